@@ -1,0 +1,70 @@
+/* What the commands of spanlight-cli share. */
+
+#pragma once
+
+#include <glib/gi18n.h>
+
+#include "analysis/sl-stats.h"
+
+typedef enum { CLI_TABLE, CLI_MARKDOWN, CLI_JSON } CliStyle;
+
+/* One run of a command. */
+typedef struct {
+  char *path;
+  CliStyle style;
+  SlStoreOptions options;
+  SlQuery *query;
+  gboolean has_grouping; /* --by was given */
+  SlStore *store;
+} Cli;
+
+typedef struct {
+  const char *name;
+  const char *summary;
+  const char *examples;
+  const GOptionEntry *options; /* its own, or NULL */
+  gboolean selects_spans;      /* it takes the options of stats */
+  gboolean (*run) (Cli *cli, GError **error);
+} CliCommand;
+
+extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_render;
+
+/* cli-options.c */
+
+gboolean cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **error);
+void cli_clear (Cli *self);
+
+/* cli-read.c */
+
+/* Opens the trace for spans of @kinds. */
+gboolean cli_open (Cli *self, guint kinds, GError **error);
+/* Runs a pass, with a progress bar on a terminal, and prints the trace's warnings. */
+gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
+/* Opens the trace and answers the query, with notes on whatever weakens the answer. */
+SlStats *cli_compute_stats (Cli *self, GError **error);
+
+/* cli-output.c */
+
+/* Prints a line on standard error. It may hold text from a trace. */
+void cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
+/* Prints as printf() does, but in UTF-8 whatever the locale. */
+void cli_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void cli_print_json_string (const char *text);
+/* Prints what goes before element number @i of the top array, and the element's first member. */
+void cli_begin_json_row (guint i, const char *member, const char *text);
+void cli_end_json_rows (guint n_rows);
+/* Begins a row with its key and, where they apply, its separate keys and whether it is the rest. */
+void cli_begin_json_stats_row (guint i, const SlStats *stats);
+
+/* cli-table.c */
+
+typedef struct _CliTable CliTable;
+
+/* @alignments has an 'l' or an 'r' for each column. The first cells that are added are the titles. */
+CliTable *cli_table_new (const char *alignments);
+void cli_table_free (CliTable *self);
+void cli_table_add (CliTable *self, const char *text);
+void cli_table_print (CliTable *self, CliStyle style);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Cli, cli_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CliTable, cli_table_free)

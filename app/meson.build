@@ -1,0 +1,24 @@
+config = configuration_data()
+config.set_quoted('APP_ID', app_id)
+config.set_quoted('VERSION', meson.project_version())
+config.set_quoted('LOCALEDIR', prefix / get_option('localedir'))
+config.set_quoted('SAMPLEDIR', prefix / pkgdatadir / 'samples')
+configure_file(output: 'config.h', configuration: config)
+
+program = declare_dependency(sources: files('sl-program.c'), include_directories: '.')
+
+cli_sources = files(
+  'cli/cli-options.c',
+  'cli/cli-output.c',
+  'cli/cli-read.c',
+  'cli/cli-table.c',
+  'cli/command-events.c',
+  'cli/command-hist.c',
+  'cli/command-info.c',
+  'cli/command-render.c',
+  'cli/command-spans.c',
+  'cli/command-stats.c',
+  'cli/main.c',
+)
+
+cli = executable('spanlight-cli', cli_sources, dependencies: [program, paint], install: true)

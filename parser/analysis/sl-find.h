@@ -1,0 +1,37 @@
+/* From one span to another. All of these block, and set @found only if there is such a span. */
+
+#pragma once
+
+#include "analysis/sl-picture.h"
+
+/* Names a span by where it is drawn. It stays true when the span's segment is evicted. */
+typedef struct {
+  guint32 row; /* SL_NONE for no span */
+  int lane;
+  gint64 start;
+  gint64 end;
+} SlSpanRef;
+
+#define SL_NO_SPAN ((SlSpanRef){ .row = SL_NONE })
+
+static inline gboolean sl_span_ref_equal (const SlSpanRef *a, const SlSpanRef *b) {
+  return a->row == b->row && a->lane == b->lane && a->start == b->start && a->end == b->end;
+}
+
+typedef enum {
+  SL_MOVE_PREVIOUS, /* in its lane */
+  SL_MOVE_NEXT,
+  SL_MOVE_PARENT,
+  SL_MOVE_CHILD,
+  SL_MOVE_PREVIOUS_NAMESAKE, /* in any row, by the time of its end */
+  SL_MOVE_NEXT_NAMESAKE,
+  SL_MOVE_HERE, /* the span of that lane that is open at `start`, whatever `end` is */
+} SlMove;
+
+gboolean sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpanRef *found, GCancellable *cancellable, GError **error);
+
+/* Sets @segment to the one that draws a span, with a reference, and @span to the span in it; or both to NULL. */
+gboolean sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment, const SlSpan **span, GCancellable *cancellable, GError **error);
+
+/* Everything that one row shows at one instant, exactly. */
+SlPicture *sl_find_instant (SlSummary *summary, guint32 row, gint64 time, GCancellable *cancellable, GError **error);

@@ -1,0 +1,78 @@
+/* Which spans a statistic is about, and how it groups them. */
+
+#pragma once
+
+#include "analysis/sl-rule.h"
+
+#define SL_MAX_LEVELS 2
+
+/* What people call a kind of span. */
+typedef struct {
+  const char *id;    /* "region", for --kind */
+  const char *title; /* "Regions" */
+  SlKind kind;
+  guint states; /* if not 0, only spans in these states, named by their reasons */
+} SlSubject;
+
+/* Ends with one whose ID is NULL. */
+extern const SlSubject sl_subjects[];
+
+const SlSubject *sl_subject_find (const char *id);
+
+typedef enum { SL_BY_NOTHING, SL_BY_NAME, SL_BY_CALLSITE, SL_BY_WORKLOAD, SL_BY_RULE } SlBy;
+
+/* Filled in by its maker, then immutable and shared. */
+typedef struct {
+  const SlSubject *subject;
+  SlRule *workload;
+  SlBy by[SL_MAX_LEVELS];
+  SlRule *by_rule[SL_MAX_LEVELS]; /* a path or a label */
+  char *name;                     /* only spans of this name, if not NULL */
+  SlRange starts;                 /* only spans that start in it */
+} SlQuery;
+
+/* All regions, by name, under the automatic rule. */
+SlQuery *sl_query_new (void);
+SlQuery *sl_query_ref (SlQuery *self);
+void sl_query_unref (SlQuery *self);
+void sl_query_set_workload (SlQuery *self, SlRule *rule);
+/* As --by spells it. */
+gboolean sl_query_parse_by (SlQuery *self, const char *text, GError **error);
+
+/* The title of a column of keys. */
+const char *sl_query_get_level_title (const SlQuery *self, guint level);
+gboolean sl_query_is_by_workload (const SlQuery *self);
+/* Whether a span counts only where its workload begins, and not wherever it inherits one. */
+gboolean sl_query_counts_beginnings (const SlQuery *self);
+/* The kinds that a store must decode to answer it. */
+guint sl_query_get_kinds (const SlQuery *self);
+
+/* Goes through the spans that one segment counts for a query. */
+typedef struct {
+  const SlSpan *span;
+  guint32 keys[SL_MAX_LEVELS]; /* numbers in the names */
+  guint64 n_without_workload;  /* outermost spans passed over because they have none */
+
+  /*< private >*/
+  const SlQuery *query;
+  const SlSegment *segment;
+  SlNames *names;
+  guint32 next;
+  gboolean counts_beginnings;
+  guint32 *callsite_names;
+  guint32 *callsite_keys;
+  SlResolver *workloads;
+  SlResolver *levels[SL_MAX_LEVELS];
+} SlMatches;
+
+void sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names);
+void sl_matches_clear (SlMatches *self);
+gboolean sl_matches_next (SlMatches *self);
+/* Of the present span, as numbers in the names. */
+guint32 sl_matches_get_name (SlMatches *self);
+guint32 sl_matches_get_workload (SlMatches *self);
+/* Call after the last span. */
+gboolean sl_matches_check (SlMatches *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlQuery, sl_query_unref)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlMatches, sl_matches_clear)

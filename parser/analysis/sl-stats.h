@@ -1,0 +1,46 @@
+/* Counts, totals and distributions of spans, by the keys of a query. */
+
+#pragma once
+
+#include "analysis/sl-durations.h"
+#include "analysis/sl-query.h"
+#include "store/sl-pass.h"
+
+/* Keys that appear after this many others share one row. */
+#define SL_STATS_MAX_KEYS 100000
+
+typedef struct {
+  char *keys[SL_MAX_LEVELS]; /* the second is empty unless the query has two levels */
+  gboolean is_rest;
+  SlDurations durations; /* of complete spans */
+  SlSum self;
+  guint64 incomplete;
+} SlStatsRow;
+
+/* Immutable and shared. */
+typedef struct {
+  SlQuery *query;
+  GPtrArray *rows; /* SlStatsRow, the greatest total first */
+  guint64 n_without_workload;
+} SlStats;
+
+SlStats *sl_stats_ref (SlStats *self);
+void sl_stats_unref (SlStats *self);
+/* The row with this first key, or NULL. */
+const SlStatsRow *sl_stats_find (const SlStats *self, const char *key);
+/* Its keys as one, joined by a semicolon. */
+char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);
+
+/* @key, or words that stand for the empty key. */
+const char *sl_key_or_none (const char *key);
+
+SlFold *sl_stats_fold_new (SlQuery *query);
+/* A copy of the answer so far. Not while a merge may run. */
+SlStats *sl_stats_fold_copy (SlFold *fold);
+/* Hands over the answer, and leaves the fold empty. */
+SlStats *sl_stats_fold_take (SlFold *fold);
+
+/* The answer for one segment alone. */
+SlStats *sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStats, sl_stats_unref)

@@ -1,0 +1,40 @@
+/* Turns a generation's string and stack IDs into a segment's callsites, reading each row once. */
+
+#pragma once
+
+#include "formats/go/sl-go-tables.h"
+#include "model/sl-builder.h"
+
+typedef enum {
+  /* By string. Those that are states are numbered as in GoStatus, and their string is the reason. */
+  GO_SITE_NAMED,
+  GO_SITE_RUNNABLE = GO_STATUS_RUNNABLE,
+  GO_SITE_RUNNING = GO_STATUS_RUNNING,
+  GO_SITE_SYSCALL = GO_STATUS_SYSCALL,
+  GO_SITE_WAITING = GO_STATUS_WAITING,
+  GO_SITE_PAUSE,
+  /* By stack. */
+  GO_SITE_LIFE,
+  /* With ID 0. */
+  GO_SITE_COLLECTION,
+  GO_SITE_ASSIST,
+  GO_SITE_SWITCHED,
+} GoSite;
+
+typedef struct {
+  const GoTables *tables;
+  SlBuilder *builder;
+  SlIdMap known;
+  gboolean lost_a_name;
+  GError *error; /* the first; after it, callsites have no names */
+} GoCallsites;
+
+guint32 go_callsites_add (GoCallsites *self, GoSite site, guint32 id);
+
+static inline guint32 go_callsites_get (GoCallsites *self, GoSite site, guint32 id) {
+  guint32 *index = sl_id_map_put (&self->known, (guint64) id << 4 | site);
+
+  if (G_UNLIKELY (*index == SL_NONE))
+    *index = go_callsites_add (self, site, id);
+  return *index;
+}

@@ -1,0 +1,56 @@
+#include "formats/go/sl-go-cut.h"
+
+/* In ticks, of 64 ns on Linux. A wider margin forgives more skew, and is decoded twice. */
+#define LEAST_MARGIN 64
+#define MOST_MARGIN 16384
+
+static int compare_weights (const void *a, const void *b) {
+  return SL_COMPARE (((const GoWeight *) a)->ticks, ((const GoWeight *) b)->ticks);
+}
+
+void go_generation_sort (GoGeneration *self) {
+  sl_vec_sort (&self->weights, compare_weights);
+}
+
+static void add_slice (const GoGeneration *self, guint unit, const GoSlice *slice, double share_done, SlScanner *scanner) {
+  guint64 size = self->end - self->offset;
+  guint64 first = self->weights.len > 0 ? self->weights.at[0].ticks : self->last_ticks;
+  SlEntry entry = {
+    .unit = unit, .offset = self->offset, .size = size,
+    .progress = self->offset + (guint64) ((double) size * share_done),
+    .time.from = go_clock_ns (&slice->clock, MAX (slice->from, first)),
+  };
+
+  entry.time.to = MAX (entry.time.from, go_clock_ns (&slice->clock, MIN (slice->to, self->last_ticks)));
+  memcpy (entry.details, slice, sizeof *slice);
+  scanner->add_segment (scanner, &entry);
+}
+
+/* A batch's bytes are taken to lie evenly between its own beginning and the next of any thread. That is wrong by at
+ * most one batch for each thread. */
+void go_generation_cut (const GoGeneration *self, guint unit, const GoClock *clock, SlScanner *scanner) {
+  guint64 total = 0;
+  SL_VEC_FOREACH (weight, &self->weights)
+    total += weight->size;
+
+  guint64 n_slices = total / scanner->segment_size + 1;
+  guint64 share = total / n_slices + 1;
+  guint64 length = total > 0 ? self->last_ticks - self->weights.at[0].ticks : 0;
+  GoSlice slice = { *clock, 0, 0, CLAMP (length / n_slices / 8, LEAST_MARGIN, MOST_MARGIN) };
+  guint64 passed = 0, next_cut = share;
+
+  SL_VEC_FOREACH (weight, &self->weights) {
+    guint64 gap = (weight < sl_vec_last (&self->weights) ? weight[1].ticks : self->last_ticks) - weight->ticks;
+    for (; next_cut < passed + weight->size; next_cut += share) {
+      guint64 cut = weight->ticks + (guint64) ((double) gap * (double) (next_cut - passed) / weight->size);
+      if (cut < slice.from || cut - slice.from < slice.margin)
+        continue;
+      slice.to = cut - 1;
+      add_slice (self, unit, &slice, (double) next_cut / (double) total, scanner);
+      slice.from = cut;
+    }
+    passed += weight->size;
+  }
+  slice.to = G_MAXUINT64;
+  add_slice (self, unit, &slice, 1, scanner);
+}

@@ -1,0 +1,307 @@
+/* From a segment's ordered steps to its spans. */
+
+#include <glib/gi18n-lib.h>
+
+#include "formats/go/sl-go-callsites.h"
+#include "formats/go/sl-go-pieces.h"
+
+static const SlNoteType note_lost_name = {
+  N_("A generation's table of names, stacks or CPU samples is damaged. A name that it lacks is shown as “(name lost)”."), TRUE
+};
+static const SlNoteType note_task_twice = {
+  N_("A task began under an ID that was already in use, and was left out."), TRUE
+};
+
+typedef struct {
+  GoPieces pieces;
+  GoCallsites callsites;
+  SlBuilder *builder;
+  GoClock clock;
+  guint kinds;
+
+  /* Of the present goroutine. */
+  gboolean has_track;
+  gboolean wants_name;
+  GoStatus status;
+} Decoder;
+
+static inline gboolean wants (const Decoder *self, SlKind kind) { return self->kinds & SL_KIND_BIT (kind); }
+
+static inline guint32 site (Decoder *self, GoSite site, guint32 id) { return go_callsites_get (&self->callsites, site, id); }
+
+/* Tasks and the runtime */
+
+static void decode_tasks (Decoder *self) {
+  sl_builder_track (self->builder, GO_TRACK_TASKS, 0);
+  SL_VEC_FOREACH (begin, &self->pieces.task_begins) {
+    gint64 time = go_clock_ns (&self->clock, begin->ticks);
+    SlSpan *span = sl_builder_begin_task (self->builder, begin->id, site (self, GO_SITE_NAMED, begin->name), time);
+    if (span != NULL)
+      span->stack = begin->stack;
+    else {
+      sl_builder_note (self->builder, &note_task_twice, 1, time);
+      begin->parent = 0;
+    }
+  }
+  SL_VEC_FOREACH (end, &self->pieces.task_ends)
+    sl_builder_end_task (self->builder, end->id, go_clock_ns (&self->clock, end->ticks));
+  /* The runtime counts IDs upwards, so insisting on that costs nothing and rules out cycles. */
+  SL_VEC_FOREACH (begin, &self->pieces.task_begins)
+    if (begin->parent != 0 && begin->parent < begin->id)
+      sl_builder_set_task_parent (self->builder, begin->id, begin->parent);
+}
+
+static void decode_runtime_spans (Decoder *self, GoTrackType type, const GoSteps *steps) {
+  sl_builder_track (self->builder, type, 0);
+  SL_VEC_FOREACH (step, steps) {
+    gint64 time = go_clock_ns (&self->clock, step->ticks);
+    guint32 callsite = step->type == GO_STW_END ? 0 : site (self, type == GO_TRACK_PAUSES ? GO_SITE_PAUSE : GO_SITE_COLLECTION, step->string);
+
+    if (step->type == GO_GC_BEGIN || step->type == GO_STW_BEGIN)
+      sl_builder_begin_serial (self->builder, SL_KIND_GC, callsite, time)->stack = step->stack;
+    else if (step->type == GO_GC_ACTIVE)
+      sl_builder_continue_serial (self->builder, SL_KIND_GC, callsite, time);
+    else
+      sl_builder_end_serial (self->builder, SL_KIND_GC, callsite, time);
+  }
+}
+
+static void decode_runtime (Decoder *self) {
+  sl_builder_track (self->builder, GO_TRACK_HEAP, 0);
+  /* With the collector off, the goal is no size. */
+  SL_VEC_FOREACH (step, &self->pieces.heap)
+    sl_builder_sample (self->builder, step->type == GO_HEAP_GOAL, go_clock_ns (&self->clock, step->ticks), step->value < (guint64) 1 << 56 ? (gint64) step->value : 0);
+  sl_builder_track (self->builder, GO_TRACK_CENSUS, 0);
+  decode_runtime_spans (self, GO_TRACK_COLLECTOR, &self->pieces.collections);
+  decode_runtime_spans (self, GO_TRACK_PAUSES, &self->pieces.pauses);
+}
+
+/* Goroutines */
+
+static void lose_track (Decoder *self, gint64 time) {
+  sl_builder_abandon (self->builder, time);
+  self->status = GO_STATUS_UNKNOWN;
+}
+
+static inline void expect (Decoder *self, GoStatus status, gint64 time) {
+  if (G_UNLIKELY (self->status != status && self->status != GO_STATUS_UNKNOWN)) {
+    sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+    lose_track (self, time);
+  }
+  self->status = status;
+}
+
+static inline void leave (Decoder *self, GoStatus status, gint64 time, guint64 waker) {
+  expect (self, status, time);
+  if (wants (self, SL_KIND_STATE))
+    sl_builder_end_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time)->id = waker;
+}
+
+static inline void enter (Decoder *self, GoSite state, guint32 reason, guint32 stack, gint64 time) {
+  self->status = state == GO_SITE_SWITCHED ? GO_STATUS_WAITING : (GoStatus) state;
+  if (wants (self, SL_KIND_STATE))
+    sl_builder_begin_serial (self->builder, SL_KIND_STATE, site (self, state, reason), time)->stack = stack;
+}
+
+/* A status is no transition: it tells what the state has been up to now. */
+static SlSpan *restate (Decoder *self, GoStatus status, gint64 time) {
+  expect (self, status, time);
+  return wants (self, SL_KIND_STATE) ? sl_builder_continue_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time) : NULL;
+}
+
+static gboolean is_creation (const GoStep *step) {
+  return step->type == GO_CREATE || step->type == GO_CREATE_BLOCKED || step->type == GO_CREATE_SYSCALL;
+}
+
+static void begin_goroutine (Decoder *self, guint64 id, const GoStep *step, gint64 time) {
+  gboolean born_here = is_creation (step);
+
+  sl_builder_track (self->builder, GO_TRACK_GOROUTINE, id);
+  sl_builder_appear (self->builder, time, born_here);
+  self->has_track = TRUE;
+  self->status = GO_STATUS_UNKNOWN;
+  self->wants_name = wants (self, SL_KIND_LIFE);
+  if (self->wants_name && born_here) {
+    guint32 callsite = site (self, GO_SITE_LIFE, step->string);
+    sl_builder_begin_serial (self->builder, SL_KIND_LIFE, callsite, time)->stack = step->stack;
+    self->wants_name = callsite == 0;
+  } else if (self->wants_name)
+    sl_builder_continue_serial (self->builder, SL_KIND_LIFE, 0, time);
+}
+
+/* A goroutine from before the trace shows its start function only at the root of its stacks. */
+static void learn_name (Decoder *self, guint32 stack, gint64 time) {
+  guint32 callsite = site (self, GO_SITE_LIFE, stack);
+
+  sl_builder_continue_serial (self->builder, SL_KIND_LIFE, 0, time)->callsite = callsite;
+  self->wants_name = callsite == 0;
+}
+
+static void end_goroutine (Decoder *self, GoStatus status, gint64 time) {
+  leave (self, status, time, 0);
+  if (wants (self, SL_KIND_LIFE))
+    sl_builder_end_serial (self->builder, SL_KIND_LIFE, 0, time);
+  sl_builder_die (self->builder, time);
+  self->has_track = FALSE;
+}
+
+static inline void begin_region (Decoder *self, const GoStep *step, gint64 time) {
+  guint32 owner = step->value != 0 && wants (self, SL_KIND_TASK) ? sl_builder_find_task (self->builder, step->value, time) : SL_NONE;
+  SlSpan *span = sl_builder_begin_nested (self->builder, site (self, GO_SITE_NAMED, step->string), time);
+
+  span->stack = step->stack;
+  span->owner = owner;
+}
+
+static void take_scheduling_step (Decoder *self, const GoStep *step, gint64 time) {
+  SlSpan *span;
+
+  switch (step->type) {
+    case GO_CREATE:
+    case GO_CREATE_BLOCKED:
+    case GO_CREATE_SYSCALL:
+      enter (self, step->type == GO_CREATE ? GO_SITE_RUNNABLE : step->type == GO_CREATE_BLOCKED ? GO_SITE_SWITCHED : GO_SITE_SYSCALL, 0, 0, time);
+      break;
+    case GO_START:
+      leave (self, GO_STATUS_RUNNABLE, time, 0);
+      enter (self, GO_SITE_RUNNING, 0, 0, time);
+      break;
+    case GO_STOP:
+    case GO_BLOCK:
+      leave (self, GO_STATUS_RUNNING, time, 0);
+      enter (self, step->type == GO_STOP ? GO_SITE_RUNNABLE : GO_SITE_WAITING, step->string, step->stack, time);
+      break;
+    case GO_SYSCALL_BEGIN:
+    case GO_SWITCH_AWAY:
+      leave (self, GO_STATUS_RUNNING, time, 0);
+      enter (self, step->type == GO_SYSCALL_BEGIN ? GO_SITE_SYSCALL : GO_SITE_SWITCHED, 0, step->stack, time);
+      break;
+    case GO_UNBLOCK:
+    case GO_SWITCH:
+      leave (self, GO_STATUS_WAITING, time, step->value);
+      enter (self, step->type == GO_UNBLOCK ? GO_SITE_RUNNABLE : GO_SITE_RUNNING, 0, 0, time);
+      break;
+    case GO_SYSCALL_END:
+    case GO_SYSCALL_END_BLOCKED:
+      leave (self, GO_STATUS_SYSCALL, time, 0);
+      enter (self, step->type == GO_SYSCALL_END ? GO_SITE_RUNNING : GO_SITE_RUNNABLE, 0, 0, time);
+      break;
+    case GO_DESTROY:
+    case GO_DESTROY_SYSCALL:
+      end_goroutine (self, step->type == GO_DESTROY ? GO_STATUS_RUNNING : GO_STATUS_SYSCALL, time);
+      break;
+    case GO_STATUS:
+    case GO_STATUS_STACK:
+      if (step->value < GO_STATUS_RUNNABLE || step->value > GO_STATUS_WAITING)
+        sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+      else if ((span = restate (self, (GoStatus) step->value, time)) != NULL && span->stack == 0)
+        span->stack = step->stack;
+      break;
+    case GO_LABEL:
+      if ((span = restate (self, GO_STATUS_RUNNING, time)) != NULL)
+        span->callsite = site (self, GO_SITE_RUNNING, step->string);
+      break;
+    case GO_ASSIST_BEGIN:
+      if (wants (self, SL_KIND_GC))
+        sl_builder_begin_serial (self->builder, SL_KIND_GC, site (self, GO_SITE_ASSIST, 0), time)->stack = step->stack;
+      break;
+    case GO_ASSIST_END:
+      if (wants (self, SL_KIND_GC))
+        sl_builder_end_serial (self->builder, SL_KIND_GC, site (self, GO_SITE_ASSIST, 0), time);
+      break;
+    case GO_UNREADABLE:
+      lose_track (self, time);
+      break;
+    default:
+      break;
+  }
+}
+
+static inline void take_step (Decoder *self, guint64 id, const GoStep *step) {
+  gint64 time = go_clock_ns (&self->clock, step->ticks);
+
+  if (G_UNLIKELY (!self->has_track || is_creation (step)))
+    begin_goroutine (self, id, step, time);
+  if (G_UNLIKELY (step->flags & GO_STEP_BEFORE))
+    sl_builder_cover (self->builder, time, time);
+  if (G_UNLIKELY (self->wants_name) && step->stack != 0 && !is_creation (step))
+    learn_name (self, step->stack, time);
+
+  if (step->type != GO_REGION_BEGIN && step->type != GO_REGION_END)
+    take_scheduling_step (self, step, time);
+  else if (wants (self, SL_KIND_REGION) && step->type == GO_REGION_BEGIN)
+    begin_region (self, step, time);
+  else if (wants (self, SL_KIND_REGION))
+    sl_builder_end_nested (self->builder, site (self, GO_SITE_NAMED, step->string), time);
+}
+
+/* @seen is the flags of the goroutine's earlier steps. sl-go-pieces.h has the rule. */
+static inline gboolean belongs_here (guint8 flags, guint8 seen) {
+  if (flags & GO_STEP_BEFORE)
+    return seen & GO_STEP_NEAR_FROM;
+  return !(flags & GO_STEP_AFTER) && !((flags & GO_STEP_NEAR_TO) && (seen & GO_STEP_AFTER));
+}
+
+static void decode_goroutine (Decoder *self, const GoGoroutine *goroutine) {
+  const GoPiece *pieces = self->pieces.pieces.at + goroutine->first_piece;
+  const GoStep *steps = self->pieces.steps.at;
+  guint8 seen = 0;
+
+  self->has_track = FALSE;
+  for (const GoPiece *piece = pieces; piece < pieces + goroutine->n_pieces; piece++) {
+    const GoStep *first = &steps[piece->first_step];
+
+    /* A missing piece may have ended any region and begun another of that name. */
+    if (G_UNLIKELY (self->has_track && piece->seq != piece[-1].seq + 1) && !is_creation (first) && belongs_here (first->flags, seen)) {
+      gint64 time = go_clock_ns (&self->clock, first->ticks);
+      sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+      lose_track (self, time);
+    }
+    for (const GoStep *step = first; step < steps + piece->end_step; step++) {
+      if (step != first && (step->flags & GO_STEP_FOREIGN))
+        continue;
+      if (belongs_here (step->flags, seen))
+        take_step (self, goroutine->id, step);
+      seen |= step->flags;
+    }
+  }
+}
+
+gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error) {
+  if (*workspace == NULL)
+    *workspace = g_new0 (Decoder, 1);
+
+  Decoder *self = *workspace;
+  GoCallsites *callsites = &self->callsites;
+  if (!go_pieces_gather (&self->pieces, part, builder, error))
+    return FALSE;
+
+  self->builder = builder;
+  self->clock = go_slice_of (part->entry).clock;
+  self->kinds = sl_builder_get_kinds (builder);
+  sl_id_map_empty (&callsites->known);
+  *callsites = (GoCallsites){ .tables = part->tables, .builder = builder, .known = callsites->known };
+
+  if (wants (self, SL_KIND_TASK))
+    decode_tasks (self);
+  if (wants (self, SL_KIND_GC))
+    decode_runtime (self);
+  SL_VEC_FOREACH (goroutine, &self->pieces.goroutines)
+    decode_goroutine (self, goroutine);
+
+  if (callsites->lost_a_name || callsites->tables->is_damaged)
+    sl_builder_note (builder, &note_lost_name, 1, part->entry->time.from);
+  if (callsites->error != NULL) {
+    g_propagate_error (error, callsites->error);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+void go_free_workspace (gpointer workspace) {
+  Decoder *self = workspace;
+
+  go_pieces_clear (&self->pieces);
+  sl_id_map_clear (&self->callsites.known);
+  g_free (self);
+}

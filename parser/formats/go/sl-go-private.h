@@ -1,0 +1,51 @@
+#pragma once
+
+#include "formats/go/sl-go-wire.h"
+#include "formats/sl-format.h"
+
+typedef enum {
+  GO_TRACK_TASKS,
+  GO_TRACK_HEAP,
+  GO_TRACK_CENSUS,
+  GO_TRACK_COLLECTOR,
+  GO_TRACK_PAUSES,
+  GO_TRACK_GOROUTINE,
+} GoTrackType;
+
+typedef struct {
+  guint64 base_ticks;
+  gint64 base_ns;
+  double ns_per_tick;
+} GoClock;
+
+static inline gint64 go_clock_ns (const GoClock *self, guint64 ticks) {
+  double ns = (double) (gint64) (ticks - self->base_ticks) * self->ns_per_tick;
+  gint64 time = self->base_ns + (gint64) CLAMP (ns, (double) -SL_TIME_MAX, (double) SL_TIME_MAX);
+
+  return CLAMP (time, -SL_TIME_MAX, SL_TIME_MAX);
+}
+
+/* A segment is the events of one generation from one tick to another, both included. This is an entry's `details`. */
+typedef struct {
+  GoClock clock;
+  guint64 from;
+  guint64 to;
+  guint64 margin; /* how far threads' clocks may disagree at a cut without harm: see sl-go-pieces.h */
+} GoSlice;
+
+G_STATIC_ASSERT (sizeof (GoSlice) <= sizeof ((SlEntry *) NULL)->details);
+
+static inline GoSlice go_slice_of (const SlEntry *entry) {
+  GoSlice slice;
+
+  memcpy (&slice, entry->details, sizeof slice);
+  return slice;
+}
+
+/* The minor number of the version that @head names, or 0 if it is no Go trace. */
+guint go_parse_header (const guint8 *head, gsize size);
+
+gboolean go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
+gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);
+void go_free_workspace (gpointer workspace);
+gboolean go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);

@@ -1,0 +1,61 @@
+/* What the segments of one generation share: where its batches, strings and stacks lie.
+ *
+ * Only positions are kept, and a row is read when it is used: log messages can make the strings as large as the
+ * events. */
+
+#pragma once
+
+#include <stdatomic.h>
+
+#include "formats/go/sl-go-wire.h"
+#include "model/sl-vec.h"
+
+#define GO_GOROUTINE_UNKNOWN G_MAXUINT64
+
+typedef struct {
+  guint64 thread;
+  guint64 offset;
+  guint64 ticks;
+  /* An event's place is its time, kept within these. Places never fall along a thread, whatever its clock does. */
+  guint64 floor;
+  guint64 ceiling;
+  guint32 size;
+  /* What the thread runs after this batch, once some reader has found out. */
+  _Atomic guint64 last_goroutine;
+  _Atomic guint64 last_seq;
+} GoEventBatch;
+
+typedef struct {
+  guint64 offset;
+  guint32 id;
+  guint32 size;
+} GoRow;
+
+typedef SL_VEC (GoRow) GoRows;
+
+typedef struct {
+  SlSource *source;
+  SL_VEC (GoEventBatch) batches; /* by thread, then in the file's order */
+  GoRows sample_batches;
+  GoRows strings; /* by ID */
+  GoRows stacks;
+  gboolean is_damaged; /* a batch of strings, stacks or samples could not be read to its end */
+} GoTables;
+
+/* Returns an atomic rc box. */
+GoTables *go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error);
+void go_tables_clear (GoTables *self);
+void go_tables_unref (GoTables *self);
+gsize go_tables_get_cost (const GoTables *self);
+
+const GoRow *go_rows_find (const GoRows *rows, guint64 id);
+
+/* Returns valid UTF-8: a stand-in if the table lacks @id, and NULL only if reading fails. */
+char *go_tables_read_string (const GoTables *self, guint64 id, GError **error);
+GArray *go_tables_read_stack (const GoTables *self, guint64 id, GError **error);
+/* The function of a stack's outermost frame, or "" if the stack is absent or was cut short. */
+char *go_tables_read_root (const GoTables *self, guint64 id, GError **error);
+/* Sets @whole to whether all strings that the stacks refer to exist. */
+gboolean go_tables_check_stacks (const GoTables *self, gboolean *whole, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GoTables, go_tables_unref)

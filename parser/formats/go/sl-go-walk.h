@@ -1,0 +1,119 @@
+/* Walks the events of a generation whose places lie between two ticks, thread by thread, and says which goroutine
+ * each thread runs.
+ *
+ * Events do not name their goroutine. A walk that begins in the middle of a thread finds it in the events that it
+ * skips, or failing that in earlier batches, and leaves the answer in the tables for the next walk. */
+
+#pragma once
+
+#include "formats/go/sl-go-tables.h"
+
+typedef struct {
+  guint64 goroutine; /* 0 for none */
+  guint64 seq;       /* of the event that began its run; 0 for a status or a creation */
+} GoRunning;
+
+typedef struct {
+  guint8 type;
+  guint64 ticks;
+  guint64 place;
+  guint64 args[GO_MAX_ARGUMENTS];
+  GoRunning before;
+  GoRunning after;
+  gboolean begins_run;
+} GoEvent;
+
+typedef struct {
+  GoTables *tables;
+  guint64 from;
+  guint64 to;
+  guint next_batch;
+  GoEventBatch *batch;
+  SlCursor cursor;
+  guint64 ticks;
+  GoRunning running;
+  GError *error;
+  guint8 bytes[GO_MAX_BATCH_SIZE];
+} GoWalk;
+
+GoWalk *go_walk_new (GoTables *tables, guint64 from, guint64 to);
+/* Frees the walk, and says whether it stopped for an error. */
+gboolean go_walk_finish (GoWalk *self, GError **error);
+
+/* For go_walk_next() alone. */
+gboolean go_walk_next_batch (GoWalk *self);
+gboolean go_walk_look_back (GoWalk *self);
+
+static inline void go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning *running, GoEvent *event) {
+  SlCursor local = *cursor;
+  guint8 type = sl_cursor_byte (&local);
+  const GoEventSpec *spec = &go_event_specs[type];
+  guint64 delta = sl_cursor_varint (&local);
+
+  for (guint i = 0; i < spec->n_arguments; i++)
+    event->args[i] = sl_cursor_varint (&local);
+  if (G_UNLIKELY (spec->name == NULL || local.failed)) {
+    type = GO_UNREADABLE;
+    delta = 0;
+    local.at = local.end;
+  }
+  cursor->at = local.at;
+  event->type = type;
+  event->ticks = *ticks += delta;
+  event->before = *running;
+  event->begins_run = FALSE;
+
+  switch (type) {
+    case GO_STATUS:
+    case GO_STATUS_STACK:
+      if (event->args[2] != GO_STATUS_RUNNING && (event->args[2] != GO_STATUS_SYSCALL || event->args[1] != thread))
+        break;
+      G_GNUC_FALLTHROUGH;
+    case GO_CREATE_SYSCALL:
+      *running = (GoRunning){ event->args[0], 0 };
+      event->begins_run = TRUE;
+      break;
+    case GO_START:
+    case GO_SWITCH:
+    case GO_SWITCH_DESTROY:
+      *running = (GoRunning){ event->args[0], event->args[1] };
+      event->begins_run = TRUE;
+      break;
+    case GO_DESTROY:
+    case GO_DESTROY_SYSCALL:
+    case GO_STOP:
+    case GO_BLOCK:
+    case GO_SYSCALL_END_BLOCKED:
+    case GO_UNREADABLE:
+      *running = (GoRunning){ 0, 0 };
+      break;
+    default:
+      break;
+  }
+  event->after = *running;
+}
+
+/* Returns FALSE at the end, or after an error. */
+static inline gboolean go_walk_next (GoWalk *self, GoEvent *event) {
+  while (G_LIKELY (sl_cursor_left (&self->cursor) > 0) || go_walk_next_batch (self)) {
+    go_walk_read_event (&self->cursor, self->batch->thread, &self->ticks, &self->running, event);
+    event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
+    if (event->place < self->from)
+      continue;
+    if (G_UNLIKELY (event->place > self->to)) {
+      self->cursor.at = self->cursor.end;
+      self->running.goroutine = GO_GOROUTINE_UNKNOWN;
+      continue;
+    }
+    if (G_UNLIKELY (event->before.goroutine == GO_GOROUTINE_UNKNOWN)) {
+      if (!go_walk_look_back (self))
+        return FALSE;
+      event->before = self->running;
+      if (event->after.goroutine == GO_GOROUTINE_UNKNOWN)
+        event->after = self->running;
+      self->running = event->after;
+    }
+    return TRUE;
+  }
+  return FALSE;
+}

@@ -1,0 +1,75 @@
+#include "formats/go/sl-go.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "formats/go/sl-go-private.h"
+#include "formats/go/sl-go-tables.h"
+
+#define OLDEST_VERSION 22
+#define NEWEST_VERSION 26
+
+static const SlTrackType track_types[] = {
+  [GO_TRACK_TASKS] = { .shape = SL_TRACK_HIDDEN, .title = N_("Tasks") },
+  [GO_TRACK_HEAP] = { .shape = SL_TRACK_GAUGE, .title = N_("Heap"), .group = N_("Runtime"), .in_bytes = TRUE,
+                      .series = { { .title = N_("in use") }, { .title = N_("goal") } } },
+  [GO_TRACK_CENSUS] = { .shape = SL_TRACK_CENSUS, .title = N_("Goroutines"), .group = N_("Runtime"),
+                        .series = { { N_("running"), SL_STATES_RUNNING }, { N_("runnable"), 1u << SL_STATE_RUNNABLE } } },
+  [GO_TRACK_COLLECTOR] = { .shape = SL_TRACK_FIXED, .title = N_("Collector"), .group = N_("Runtime") },
+  [GO_TRACK_PAUSES] = { .shape = SL_TRACK_PAUSES, .title = N_("Pauses"), .group = N_("Runtime") },
+  [GO_TRACK_GOROUTINE] = { .shape = SL_TRACK_SLOTTED, .title = N_("Goroutine"), SL_COUNTED ("goroutine", "goroutines"), .group = N_("Start function unknown") },
+};
+
+guint go_parse_header (const guint8 *head, gsize size) {
+  char text[GO_HEADER_SIZE + 1] = { 0 };
+  char *rest;
+
+  if (size < GO_HEADER_SIZE)
+    return 0;
+  memcpy (text, head, GO_HEADER_SIZE);
+  if (!g_str_has_prefix (text, "go 1.") || !g_ascii_isdigit (text[5]))
+    return 0;
+
+  guint64 minor = g_ascii_strtoull (text + 5, &rest, 10);
+  return g_str_equal (rest, " trace") ? (guint) minor : 0;
+}
+
+static char *probe (const guint8 *head, gsize size, GError **error) {
+  guint minor = go_parse_header (head, size);
+
+  if (minor > NEWEST_VERSION)
+    g_set_error (error, SL_ERROR, SL_ERROR_VERSION, _("This Go trace has version 1.%u, which is newer than 1.%d, the latest that this Spanlight reads. Update Spanlight, or record with Go 1.%d."), minor, NEWEST_VERSION, NEWEST_VERSION);
+  else if (minor >= OLDEST_VERSION)
+    return g_strdup_printf ("1.%u", minor);
+  else if (minor > 0)
+    g_set_error (error, SL_ERROR, SL_ERROR_VERSION, _("This Go trace has version 1.%u, which is older than 1.%d, the first that Spanlight reads. Build the program with Go 1.%d or later and record again."), minor, OLDEST_VERSION, OLDEST_VERSION);
+  return NULL;
+}
+
+static gpointer load_tables (SlSource *source, const SlEntry *entry, gsize *cost, GError **error) {
+  GoTables *tables = go_tables_load (source, entry->offset, entry->size, error);
+
+  if (tables != NULL)
+    *cost = go_tables_get_cost (tables);
+  return tables;
+}
+
+static GArray *read_stack (const SlPart *part, guint32 stack, GError **error) {
+  return go_tables_read_stack (part->tables, stack, error);
+}
+
+const SlFormat sl_go_format = {
+  .id = "go-trace",
+  .title = "Go",
+  .summary = N_("execution traces of Go 1.22 to 1.26"),
+  .region_hint = N_("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
+  .kinds = SL_KINDS_ALL,
+  .track_types = track_types,
+  .probe = probe,
+  .scan = go_scan,
+  .load_tables = load_tables,
+  .clear_tables = (GDestroyNotify) go_tables_clear,
+  .decode = go_decode,
+  .free_workspace = go_free_workspace,
+  .dispatch = go_dispatch,
+  .read_stack = read_stack,
+};

@@ -1,0 +1,7 @@
+/* Go execution traces, formats 1.22 to 1.26. docs/formats/go.md says how they are read. */
+
+#pragma once
+
+#include "formats/sl-format.h"
+
+extern const SlFormat sl_go_format;

@@ -1,0 +1,70 @@
+/* What a format offers. Nothing above this folder asks which format a trace has. */
+
+#pragma once
+
+#include "io/sl-source.h"
+#include "model/sl-builder.h"
+#include "model/sl-event.h"
+
+/* Enough for any format to know itself. */
+#define SL_FORMAT_HEAD_SIZE 4096
+
+/* Where a segment lies. This is all that is kept of one that is not in use. */
+typedef struct {
+  guint unit;          /* the format's own unit that it is cut from. Segments of one unit share their tables */
+  guint64 offset;      /* of the unit */
+  guint64 size;
+  guint64 progress;    /* the offset that stands for this segment being done */
+  SlRange time;        /* as far as headers tell */
+  guint64 details[6];  /* the format's own */
+} SlEntry;
+
+/* Receives what a scan finds, as it finds it. */
+typedef struct _SlScanner SlScanner;
+
+struct _SlScanner {
+  guint64 segment_size;
+  void (*add_segment) (SlScanner *self, const SlEntry *entry);
+  /* Data is missing after the segments so far, so nothing that is open may be paired with what follows. */
+  void (*add_loss) (SlScanner *self, const char *message, gboolean is_end_of_file);
+  /* The wall-clock time of the trace's start, in nanoseconds since 1970. */
+  void (*set_wall_clock) (SlScanner *self, gint64 unix_ns);
+};
+
+/* One segment and all that is needed to read it. */
+typedef struct {
+  SlSource *source;
+  const SlEntry *entry;
+  gpointer tables;
+} SlPart;
+
+typedef struct {
+  const char *id;    /* "go-trace" */
+  const char *title; /* "Go" */
+  const char *summary; /* for the list of formats that are read */
+  const char *region_hint; /* how to record regions, for a trace that has none */
+  guint kinds;
+  const SlTrackType *track_types;
+
+  /* Returns the version if @head begins a trace of this format. Otherwise NULL, with @error set if it is this
+   * format in a version that is not read. */
+  char *(*probe) (const guint8 *head, gsize size, GError **error);
+  /* Walks the whole source, reading as little as it can. It fails only if the source does. */
+  gboolean (*scan) (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
+
+  /* Tables are an atomic rc box that threads share. @cost is their size in memory. */
+  gpointer (*load_tables) (SlSource *source, const SlEntry *entry, gsize *cost, GError **error);
+  GDestroyNotify clear_tables;
+
+  /* Gives the same spans on any thread, in any order. @workspace is kept from call to call, and begins as NULL. */
+  gboolean (*decode) (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);
+  GDestroyNotify free_workspace;
+
+  /* Passes each event to its callsite's handler, in no particular order. */
+  gboolean (*dispatch) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
+  /* Returns an array from sl_stack_new(). */
+  GArray *(*read_stack) (const SlPart *part, guint32 stack, GError **error);
+} SlFormat;
+
+/* Finds the format from the content. @version is the caller's to free. */
+const SlFormat *sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, GError **error);

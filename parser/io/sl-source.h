@@ -1,0 +1,40 @@
+/* A source is the bytes of a trace, read by position from any thread.
+ *
+ * Files are read, never mapped: one that shrinks must give an error and not SIGBUS. */
+
+#pragma once
+
+#include "io/sl-error.h"
+
+typedef struct _SlSource SlSource;
+
+typedef struct {
+  gssize (*read) (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error);
+  double (*fraction) (SlSource *self, guint64 offset);
+  const char *(*damage) (SlSource *self); /* optional */
+  void (*clear) (SlSource *self);
+} SlSourceClass;
+
+/* The first member of every kind of source. */
+struct _SlSource {
+  const SlSourceClass *class;
+};
+
+SlSource *sl_source_new (const SlSourceClass *class, gsize size);
+SlSource *sl_source_new_for_bytes (GBytes *bytes);
+/* Takes @fd, a regular file of @size bytes. */
+SlSource *sl_source_new_for_file (int fd, guint64 size);
+void sl_source_free (SlSource *self);
+
+/* Returns how many bytes were read, fewer than @size only at the end, or -1. Waits for bytes yet to arrive. */
+gssize sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error);
+/* Reads bytes that are known to have been there. */
+gboolean sl_source_read_exactly (SlSource *self, guint64 offset, void *buffer, gsize size, GError **error);
+/* For a reader that does not find what was there before. */
+void sl_source_set_changed_error (GError **error);
+/* The share of the input that lies before @offset, or a negative number if its length is unknown. */
+double sl_source_get_fraction (SlSource *self, guint64 offset);
+/* Why the bytes ended early or cannot be trusted, once a read has met the end. NULL if all is well. */
+const char *sl_source_get_damage (SlSource *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSource, sl_source_free)

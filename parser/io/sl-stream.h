@@ -1,0 +1,28 @@
+/* Bytes that come only in order: a pipe, or what a decompressor gives. sl_spool_new() makes a source of them. */
+
+#pragma once
+
+#include "io/sl-source.h"
+
+typedef struct _SlStream SlStream;
+
+struct _SlStream {
+  /* Returns 0 at the end, and -1 if the input cannot be read. Damaged content is an early end, with `damage` set. */
+  gssize (*read) (SlStream *self, void *buffer, gsize size, GCancellable *cancellable, GError **error);
+  void (*free) (SlStream *self);
+  double fraction; /* of the input read so far; negative if unknown */
+  char *damage;
+};
+
+/* Takes @fd. */
+SlStream *sl_stream_new_for_pipe (int fd);
+
+/* These take @packed, also when they fail. */
+SlStream *sl_stream_new_for_gzip (SlSource *packed);
+SlStream *sl_stream_new_for_zstd (SlSource *packed);
+SlStream *sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **error);
+
+static inline void sl_stream_free (SlStream *self) {
+  g_free (self->damage);
+  self->free (self);
+}

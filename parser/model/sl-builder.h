@@ -1,0 +1,60 @@
+/* Pairs beginnings with ends inside one segment, for every format, and lists what is left over for the link.
+ *
+ * A format gives one track at a time, each in its own order. There are three ways to pair:
+ *
+ *   nested  regions: an end closes the innermost open one of its callsite
+ *   serial  states, lives, collections: one at a time, so an end closes whatever is open
+ *   keyed   tasks: by ID
+ *
+ * Functions that return a span lend it until the next call, to fill in its stack, labels or ID. */
+
+#pragma once
+
+#include "model/sl-segment.h"
+
+typedef struct _SlBuilder SlBuilder;
+
+/* @kinds are those that somebody will look at. */
+SlBuilder *sl_builder_new (guint kinds);
+void sl_builder_free (SlBuilder *self);
+
+void sl_builder_start (SlBuilder *self, SlSegment *segment);
+void sl_builder_finish (SlBuilder *self);
+
+/* A format leaves out the other kinds. */
+guint sl_builder_get_kinds (const SlBuilder *self);
+/* Both return an index for a span; equal callsites get the same one. */
+guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite);
+guint32 sl_builder_labels (SlBuilder *self, const char *const *keys_and_values);
+void sl_builder_note (SlBuilder *self, const SlNoteType *type, guint64 count, gint64 time);
+/* Says that the segment has events from @from to @to. */
+void sl_builder_cover (SlBuilder *self, gint64 from, gint64 to);
+
+/* All that follows is on this track. */
+void sl_builder_track (SlBuilder *self, guint8 type, guint64 id);
+/* Tells the time of a slotted track's first event here, and whether that is its birth. */
+void sl_builder_appear (SlBuilder *self, gint64 time, gboolean is_born);
+/* Gives up what is open, because events are missing. */
+void sl_builder_abandon (SlBuilder *self, gint64 time);
+/* The track ends, and gives up what is open. */
+void sl_builder_die (SlBuilder *self, gint64 time);
+void sl_builder_sample (SlBuilder *self, guint8 series, gint64 time, gint64 value);
+
+SlSpan *sl_builder_begin_nested (SlBuilder *self, guint32 callsite, gint64 time);
+void sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time);
+
+SlSpan *sl_builder_begin_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time);
+/* Returns the open span. If there is none, one of @callsite began at some time before @time. */
+SlSpan *sl_builder_continue_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time);
+SlSpan *sl_builder_end_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time);
+
+/* Tasks come in any order within each of three rounds: beginnings, ends, parents. All lie on one track.
+ * Beginning fails if @id has begun before. */
+SlSpan *sl_builder_begin_task (SlBuilder *self, guint64 id, guint32 callsite, gint64 time);
+void sl_builder_end_task (SlBuilder *self, guint64 id, gint64 time);
+/* The format must not make a cycle. */
+void sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id);
+/* Returns the index of the task @id if it may be open at @time, or SL_NONE. Any later track may ask. */
+guint32 sl_builder_find_task (SlBuilder *self, guint64 id, gint64 time);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlBuilder, sl_builder_free)

@@ -1,0 +1,29 @@
+/* How numbers and names are written for people, and how people write numbers. */
+
+#pragma once
+
+#include <glib.h>
+
+/* Returned by value, so that sl_figure_count (n).text can stand among a call's arguments. */
+typedef struct {
+  char text[40];
+} SlFigure;
+
+/* Three significant digits: "748 µs", "54.0 ms". */
+SlFigure sl_figure_duration (gint64 ns);
+/* A round duration with no more digits than it has: "20 ms", "1.5 s". */
+SlFigure sl_figure_tick (gint64 ns);
+/* Seconds, to the digits that tell instants @resolution apart: "4.640591 s". */
+SlFigure sl_figure_instant (gint64 ns, gint64 resolution);
+/* "38,145" */
+SlFigure sl_figure_count (guint64 count);
+/* "5.2%" */
+SlFigure sl_figure_share (double part, double whole);
+
+/* "1.5s", "200ms", "0". */
+gboolean sl_parse_duration (const char *text, gint64 *ns, GError **error);
+/* "64M", "2G", "4096". */
+gboolean sl_parse_size (const char *text, guint64 *bytes, GError **error);
+
+/* A trace's text on one line, with control characters spelled out so that they cannot act on a terminal. */
+char *sl_text_printable (const char *text);

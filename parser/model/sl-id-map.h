@@ -1,0 +1,54 @@
+/* A map from 64-bit IDs to indexes, for loops that run once for each event: open addressing, an inlined lookup, no
+ * removal, and memory that is kept from one use to the next. A zeroed map is empty. */
+
+#pragma once
+
+#include <glib.h>
+
+/* No index: no parent, no owner, no row. */
+#define SL_NONE G_MAXUINT32
+
+typedef struct {
+  guint64 id;
+  guint32 index;
+  guint32 used;
+} SlIdSlot;
+
+typedef struct {
+  SlIdSlot *slots;
+  guint capacity; /* a power of two, at least twice len */
+  guint len;
+} SlIdMap;
+
+void sl_id_map_grow (SlIdMap *self);
+void sl_id_map_empty (SlIdMap *self);
+void sl_id_map_clear (SlIdMap *self);
+
+static inline SlIdSlot *sl_id_map_probe (const SlIdMap *self, guint64 id) {
+  guint mask = self->capacity - 1;
+  guint at = (guint) (((id ^ (id >> 32)) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32) & mask;
+
+  while (self->slots[at].used && self->slots[at].id != id)
+    at = (at + 1) & mask;
+  return &self->slots[at];
+}
+
+static inline guint32 sl_id_map_get (const SlIdMap *self, guint64 id) {
+  const SlIdSlot *slot = self->len > 0 ? sl_id_map_probe (self, id) : NULL;
+  return slot != NULL && slot->used ? slot->index : SL_NONE;
+}
+
+/* Returns where the index of @id is kept, until the map next changes. It is SL_NONE if @id is new. */
+static inline guint32 *sl_id_map_put (SlIdMap *self, guint64 id) {
+  if (G_UNLIKELY (self->len * 2 >= self->capacity))
+    sl_id_map_grow (self);
+
+  SlIdSlot *slot = sl_id_map_probe (self, id);
+  if (!slot->used) {
+    *slot = (SlIdSlot){ id, SL_NONE, TRUE };
+    self->len++;
+  }
+  return &slot->index;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlIdMap, sl_id_map_clear)

@@ -1,0 +1,82 @@
+#include "model/sl-segment.h"
+
+SlSegment *sl_segment_new (const SlTrackType *track_types) {
+  SlSegment *self = g_atomic_rc_box_new0 (SlSegment);
+
+  self->track_types = track_types;
+  self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
+  self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
+  g_ptr_array_add (self->callsites, sl_callsite_copy (&(SlCallsite){ "", "", "", SL_STATE_NONE }));
+  g_ptr_array_add (self->labels, g_ref_string_new (""));
+  sl_segment_reset (self, 0);
+  return self;
+}
+
+SlSegment *sl_segment_ref (SlSegment *self) {
+  return g_atomic_rc_box_acquire (self);
+}
+
+void sl_segment_clear (SlSegment *self) {
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    sl_vec_clear (&self->spans[kind]);
+  sl_vec_clear (&self->tracks);
+  sl_vec_clear (&self->edges);
+  sl_vec_clear (&self->strays);
+  sl_vec_clear (&self->samples);
+  sl_vec_clear (&self->notes);
+  g_ptr_array_unref (self->callsites);
+  g_ptr_array_unref (self->labels);
+}
+
+void sl_segment_unref (SlSegment *self) {
+  g_atomic_rc_box_release_full (self, (GDestroyNotify) sl_segment_clear);
+}
+
+void sl_segment_reset (SlSegment *self, guint index) {
+  self->index = index;
+  self->time = SL_RANGE_EMPTY;
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    self->spans[kind].len = 0;
+  self->tracks.len = self->edges.len = self->strays.len = self->samples.len = self->notes.len = 0;
+  g_ptr_array_set_size (self->callsites, 1);
+  g_ptr_array_set_size (self->labels, 1);
+  sl_segment_end_tracks (self);
+}
+
+gsize sl_segment_trim (SlSegment *self) {
+  gsize bytes = sizeof *self + sl_vec_bytes (&self->tracks) + sl_vec_bytes (&self->strays) + sl_vec_bytes (&self->samples);
+
+  sl_vec_clear (&self->edges);
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++) {
+    sl_vec_trim (&self->spans[kind]);
+    bytes += sl_vec_bytes (&self->spans[kind]);
+  }
+  for (guint i = 0; i < self->callsites->len; i++)
+    bytes += 2 * g_atomic_rc_box_get_size (self->callsites->pdata[i]);
+  for (guint i = 0; i < self->labels->len; i++)
+    bytes += 2 * g_ref_string_length (self->labels->pdata[i]);
+  return bytes;
+}
+
+void sl_segment_end_tracks (SlSegment *self) {
+  sl_vec_reserve (&self->tracks, self->tracks.len + 1);
+
+  SlTrack *end = &self->tracks.at[self->tracks.len];
+  *end = (SlTrack){ .first_edge = self->edges.len, .row = SL_NONE };
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    end->first_span[kind] = self->spans[kind].len;
+}
+
+SlTrack *sl_segment_add_track (SlSegment *self, guint8 type, guint64 id) {
+  sl_segment_end_tracks (self);
+
+  SlTrack *track = &self->tracks.at[self->tracks.len++];
+  track->type = type;
+  track->id = id;
+  return track;
+}
+
+const char *sl_segment_owner_name (const SlSegment *self, const SlSpan *span) {
+  return span->owner == SL_NONE ? "" : sl_segment_callsite (self, &self->spans[SL_KIND_TASK].at[span->owner])->name;
+}

@@ -1,0 +1,114 @@
+/* A decoded segment: the spans of a stretch of the trace, in one array for each kind, ordered by track.
+ *
+ * A format fills it through an SlBuilder, from the stretch's bytes alone. What those cannot settle is listed as
+ * edges. The link answers with a context, which completes the spans in place and appends their ancestors. From then
+ * on the segment is immutable, and queries need nothing else. */
+
+#pragma once
+
+#include "model/sl-callsite.h"
+#include "model/sl-notes.h"
+#include "model/sl-track.h"
+
+/* What a track leaves for the link, in the order in which it happened. */
+typedef enum {
+  SL_EDGE_RUN,          /* the outermost of spans `index` to `end` are children of whatever was open before */
+  SL_EDGE_END,          /* a nested span ended that did not begin here */
+  SL_EDGE_INNER_END,    /* the same, while a span that began here was open */
+  SL_EDGE_OPEN,         /* a nested span, or a descendant of it, is still open */
+  SL_EDGE_SERIAL_FIRST, /* the first of spans that follow one another */
+  SL_EDGE_SERIAL_LAST,  /* the last of them, still open */
+  SL_EDGE_KEYED,        /* a span paired by ID began earlier, or it or a descendant is still open */
+  SL_EDGE_ABANDON,      /* at `time`, whatever is open will never be seen to end */
+} SlEdgeType;
+
+typedef struct {
+  guint8 type;
+  guint8 kind;
+  guint32 index;
+  guint32 end;
+  union {
+    gint64 total_ns; /* of a run's complete outermost spans */
+    gint64 time;
+  };
+} SlEdge;
+
+/* A span that ends here but was appended by the context, and so lies outside its track's part of the array. */
+typedef struct {
+  guint32 track;
+  guint32 index;
+  guint8 kind;
+} SlStray;
+
+typedef struct {
+  gint64 time;
+  gint64 value;
+  guint32 track;
+  guint8 series;
+} SlSample;
+
+typedef SL_VEC (SlSpan) SlSpans;
+
+typedef struct {
+  guint index;
+  const SlTrackType *track_types;
+  SlRange time; /* of its own events */
+  SlSpans spans[SL_N_KINDS];
+  SL_VEC (SlTrack) tracks; /* and one more, not counted in len, at which the last one's parts end */
+  SL_VEC (SlEdge) edges;
+  SL_VEC (SlStray) strays;
+  SL_VEC (SlSample) samples;
+  GPtrArray *callsites; /* SlCallsite; the first is nameless */
+  GPtrArray *labels;    /* GRefString; the first is empty */
+  SlNotes notes;
+} SlSegment;
+
+SlSegment *sl_segment_new (const SlTrackType *track_types);
+SlSegment *sl_segment_ref (SlSegment *self);
+void sl_segment_unref (SlSegment *self);
+/* For g_atomic_rc_box_release_full(). */
+void sl_segment_clear (SlSegment *self);
+
+/* Empties it but keeps its memory: fresh pages for every segment would cost a third of a pass. */
+void sl_segment_reset (SlSegment *self, guint index);
+/* Gives back spare memory, and returns the bytes that it then holds. */
+gsize sl_segment_trim (SlSegment *self);
+
+/* Appends a track whose parts begin at the arrays' present ends. */
+SlTrack *sl_segment_add_track (SlSegment *self, guint8 type, guint64 id);
+/* Ends the last track's parts at the arrays' present ends. */
+void sl_segment_end_tracks (SlSegment *self);
+
+static inline const SlCallsite *sl_segment_callsite (const SlSegment *self, const SlSpan *span) {
+  return g_ptr_array_index (self->callsites, span->callsite);
+}
+
+/* The name of a span's task, or "". */
+const char *sl_segment_owner_name (const SlSegment *self, const SlSpan *span);
+
+/* Goes through the spans of one kind that end on one track. */
+typedef struct {
+  const SlSegment *segment;
+  SlKind kind;
+  guint32 next, end, next_stray, end_stray;
+} SlSpanIter;
+
+static inline SlSpanIter sl_segment_iter (const SlSegment *self, const SlTrack *track, SlKind kind) {
+  return (SlSpanIter){ self, kind, track->first_span[kind], track[1].first_span[kind], track->first_stray, track[1].first_stray };
+}
+
+static inline const SlSpan *sl_span_iter_next (SlSpanIter *self) {
+  const SlSpan *spans = self->segment->spans[self->kind].at;
+
+  while (self->next < self->end)
+    if (spans[self->next++].flags & SL_SPAN_ENDS_HERE)
+      return &spans[self->next - 1];
+  while (self->next_stray < self->end_stray) {
+    const SlStray *stray = &self->segment->strays.at[self->next_stray++];
+    if (stray->kind == self->kind)
+      return &spans[stray->index];
+  }
+  return NULL;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSegment, sl_segment_unref)

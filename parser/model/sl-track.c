@@ -1,0 +1,9 @@
+#include "model/sl-track.h"
+
+#include <glib/gi18n-lib.h>
+
+char *sl_track_type_describe (const SlTrackType *type, guint64 id) {
+  if (type->shape == SL_TRACK_SLOTTED)
+    return g_strdup_printf ("%s %" G_GUINT64_FORMAT, _(type->title), id);
+  return g_strdup (_(type->title));
+}

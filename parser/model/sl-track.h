@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/sl-span.h"
+
+typedef enum {
+  SL_TRACK_HIDDEN,  /* its spans are counted, but have no row */
+  SL_TRACK_SLOTTED, /* one of many that come and go. They share rows, in groups named by their life spans */
+  SL_TRACK_FIXED,   /* spans, in a row of its own */
+  SL_TRACK_PAUSES,  /* like the last; its spans stop the whole program, and are painted behind all rows */
+  SL_TRACK_GAUGE,   /* measured values */
+  SL_TRACK_CENSUS,  /* how many tracks are in certain states, worked out from their spans */
+} SlTrackShape;
+
+#define SL_MAX_SERIES 2
+
+typedef struct {
+  const char *title;
+  guint states; /* those that a census counts, as bits */
+} SlSeries;
+
+/* What a format says of one type of its tracks. Texts are translated where they are shown. */
+typedef struct {
+  SlTrackShape shape;
+  const char *title;  /* "Goroutine" */
+  const char *singular; /* "goroutine" and "goroutines", to count those of a slotted type */
+  const char *plural;
+  const char *group;  /* of its row; for a slotted type, of tracks whose life has no name */
+  gboolean in_bytes;  /* the unit of a gauge */
+  SlSeries series[SL_MAX_SERIES];
+} SlTrackType;
+
+/* Fills in both words, and lets xgettext find them. */
+#define SL_COUNTED(one, many) .singular = (one), .plural = (many)
+
+/* A track's part in one segment. */
+typedef struct {
+  guint64 id;
+  guint8 type; /* an index into the format's track types */
+  guint8 born_here;
+  guint8 dies_here;
+  gint64 first_time; /* of its first event here */
+  gint64 death;
+  /* Where its spans, edges and strays begin in the segment's arrays. They end where the next track's begin. */
+  guint32 first_span[SL_N_KINDS];
+  guint32 first_edge;
+  guint32 first_stray;
+  /* From the link. */
+  guint32 row;
+  guint64 serial; /* unique in the trace, which `id` need not be */
+} SlTrack;
+
+/* "Goroutine 23", "Heap". */
+char *sl_track_type_describe (const SlTrackType *type, guint64 id);

@@ -1,0 +1,221 @@
+#include "store/sl-context.h"
+
+#include "io/sl-cursor.h"
+
+typedef enum { EDIT_CALLSITE, EDIT_LABELS, EDIT_RUN, EDIT_SPAN } Edit;
+
+struct _SlContextWriter {
+  const SlSegment *segment;
+  SL_VEC (SlTrack) tracks; /* only the type, ID, row and serial of each */
+  guint32 n_spans[SL_N_KINDS];
+  GHashTable *callsites; /* by address, to their indexes */
+  guint32 n_labels;
+  GString *edits;
+};
+
+/* SL_NONE wraps round to 0, the shortest number. */
+static void put_index (GString *out, guint32 index) { sl_put_varint (out, (guint32) (index + 1)); }
+
+static guint32 read_index (SlCursor *cursor) { return (guint32) sl_cursor_varint (cursor) - 1; }
+
+SlContextWriter *sl_context_writer_new (const SlSegment *segment) {
+  SlContextWriter *self = g_new0 (SlContextWriter, 1);
+
+  self->segment = segment;
+  SL_VEC_FOREACH (track, &segment->tracks)
+    *sl_vec_push (&self->tracks) = (SlTrack){ .row = SL_NONE };
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    self->n_spans[kind] = segment->spans[kind].len;
+  self->callsites = g_hash_table_new (NULL, NULL);
+  self->n_labels = segment->labels->len;
+  self->edits = g_string_new (NULL);
+  return self;
+}
+
+void sl_context_place_track (SlContextWriter *self, guint32 track, guint32 row, guint64 serial) {
+  self->tracks.at[track].row = row;
+  self->tracks.at[track].serial = serial;
+}
+
+guint32 sl_context_add_track (SlContextWriter *self, guint8 type, guint64 id, guint32 row, guint64 serial) {
+  *sl_vec_push (&self->tracks) = (SlTrack){ .id = id, .type = type, .row = row, .serial = serial };
+  return self->tracks.len - 1;
+}
+
+guint32 sl_context_add_callsite (SlContextWriter *self, const SlCallsite *callsite) {
+  guint32 index = GPOINTER_TO_UINT (g_hash_table_lookup (self->callsites, callsite));
+
+  if (index == 0) {
+    index = self->segment->callsites->len + g_hash_table_size (self->callsites);
+    g_hash_table_insert (self->callsites, (gpointer) callsite, GUINT_TO_POINTER (index));
+    sl_put_varint (self->edits, EDIT_CALLSITE);
+    sl_put_text (self->edits, callsite->key);
+    sl_put_text (self->edits, callsite->name);
+    sl_put_text (self->edits, callsite->reason);
+    sl_put_varint (self->edits, callsite->state);
+  }
+  return index;
+}
+
+guint32 sl_context_add_labels (SlContextWriter *self, const char *labels) {
+  gsize size = g_ref_string_length ((char *) labels);
+
+  sl_put_varint (self->edits, EDIT_LABELS);
+  sl_put_varint (self->edits, size);
+  g_string_append_len (self->edits, labels, (gssize) size);
+  return self->n_labels++;
+}
+
+guint32 sl_context_add_span (SlContextWriter *self, SlKind kind) {
+  return self->n_spans[kind]++;
+}
+
+void sl_context_move_run (SlContextWriter *self, guint32 first, guint32 end, guint32 parent, int depth) {
+  sl_put_varint (self->edits, EDIT_RUN);
+  sl_put_varint (self->edits, first);
+  sl_put_varint (self->edits, end - first);
+  put_index (self->edits, parent);
+  sl_put_signed (self->edits, depth);
+}
+
+void sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const SlSpan *span) {
+  const guint64 numbers[] = { EDIT_SPAN, kind, index, (guint64) sl_span_duration (span), (guint64) span->inner_ns, span->id, span->callsite, span->labels, span->track, span->stack, span->origin, span->flags };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    sl_put_varint (self->edits, numbers[i]);
+  put_index (self->edits, span->parent);
+  put_index (self->edits, span->owner);
+  sl_put_signed (self->edits, span->start);
+  sl_put_signed (self->edits, span->depth);
+}
+
+GBytes *sl_context_writer_finish (SlContextWriter *self) {
+  g_autoptr (GString) head = g_string_new (NULL);
+  GString *edits = self->edits;
+  guint64 serial = 0;
+
+  sl_put_varint (head, self->tracks.len);
+  for (guint i = 0; i < self->tracks.len; i++) {
+    const SlTrack *track = &self->tracks.at[i];
+    if (i >= self->segment->tracks.len) {
+      sl_put_varint (head, track->type);
+      sl_put_varint (head, track->id);
+    }
+    put_index (head, track->row);
+    sl_put_signed (head, (gint64) (track->serial - serial));
+    serial = track->serial;
+  }
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    sl_put_varint (head, self->n_spans[kind]);
+  g_string_prepend_len (edits, head->str, (gssize) head->len);
+
+  sl_vec_clear (&self->tracks);
+  g_hash_table_unref (self->callsites);
+  g_free (self);
+  return g_string_free_to_bytes (edits);
+}
+
+static void apply_tracks (SlCursor *cursor, SlSegment *segment) {
+  guint64 n_tracks = sl_cursor_varint (cursor), serial = 0;
+
+  for (guint i = 0; i < n_tracks; i++) {
+    if (i == segment->tracks.len) {
+      guint8 type = (guint8) sl_cursor_varint (cursor);
+      sl_segment_add_track (segment, type, sl_cursor_varint (cursor));
+    }
+    segment->tracks.at[i].row = read_index (cursor);
+    segment->tracks.at[i].serial = serial += (guint64) sl_cursor_signed (cursor);
+  }
+  sl_segment_end_tracks (segment);
+}
+
+static void apply_callsite (SlCursor *cursor, SlSegment *segment) {
+  SlCallsite callsite;
+
+  callsite.key = sl_cursor_text (cursor);
+  callsite.name = sl_cursor_text (cursor);
+  callsite.reason = sl_cursor_text (cursor);
+  callsite.state = (SlState) sl_cursor_varint (cursor);
+  g_ptr_array_add (segment->callsites, sl_callsite_copy (&callsite));
+}
+
+static void apply_labels (SlCursor *cursor, SlSegment *segment) {
+  guint64 size = sl_cursor_varint (cursor);
+
+  g_ptr_array_add (segment->labels, g_ref_string_new_len ((const char *) sl_cursor_take (cursor, size), (gssize) size));
+}
+
+static void apply_run (SlCursor *cursor, SlSegment *segment) {
+  SlSpan *span = segment->spans[SL_KIND_REGION].at + sl_cursor_varint (cursor);
+  const SlSpan *end = span + sl_cursor_varint (cursor);
+  guint32 parent = read_index (cursor);
+  int depth = (int) sl_cursor_signed (cursor);
+
+  for (; span < end; span++) {
+    span->depth = sl_depth_add (span->depth, depth);
+    if (span->parent == SL_NONE)
+      span->parent = parent;
+  }
+}
+
+static void apply_span (SlCursor *cursor, SlSegment *segment) {
+  SlKind kind = (SlKind) sl_cursor_varint (cursor);
+  guint32 index = (guint32) sl_cursor_varint (cursor);
+  gint64 duration = (gint64) sl_cursor_varint (cursor);
+  SlSpan *span = &segment->spans[kind].at[index];
+
+  span->inner_ns = (gint64) sl_cursor_varint (cursor);
+  span->id = sl_cursor_varint (cursor);
+  span->callsite = (guint32) sl_cursor_varint (cursor);
+  span->labels = (guint32) sl_cursor_varint (cursor);
+  span->track = (guint32) sl_cursor_varint (cursor);
+  span->stack = (guint32) sl_cursor_varint (cursor);
+  span->origin = (guint32) sl_cursor_varint (cursor);
+  span->flags = (guint16) sl_cursor_varint (cursor);
+  span->parent = read_index (cursor);
+  span->owner = read_index (cursor);
+  span->start = sl_cursor_signed (cursor);
+  span->depth = (gint16) sl_cursor_signed (cursor);
+  span->end = span->start + duration;
+
+  if ((span->flags & SL_SPAN_ENDS_HERE) && index >= segment->tracks.at[segment->tracks.len].first_span[kind])
+    *sl_vec_push (&segment->strays) = (SlStray){ span->track, index, kind };
+}
+
+static int compare_strays (const void *a, const void *b) {
+  const SlStray *x = a, *y = b;
+  return x->track != y->track ? SL_COMPARE (x->track, y->track) : SL_COMPARE (x->index, y->index);
+}
+
+static void index_strays (SlSegment *segment) {
+  guint stray = 0;
+
+  sl_vec_sort (&segment->strays, compare_strays);
+  for (guint track = 0; track <= segment->tracks.len; track++) {
+    while (stray < segment->strays.len && segment->strays.at[stray].track < track)
+      stray++;
+    segment->tracks.at[track].first_stray = stray;
+  }
+}
+
+/* A task that was mentioned, but that the link did not know, is nobody's parent. */
+static void orphan_tasks (SlSpans *tasks) {
+  SL_VEC_FOREACH (task, tasks)
+    if (task->parent != SL_NONE && (tasks->at[task->parent].flags & SL_SPAN_NO_START))
+      task->parent = SL_NONE;
+}
+
+void sl_context_apply (GBytes *context, SlSegment *segment) {
+  static void (*const appliers[]) (SlCursor *, SlSegment *) = {
+    [EDIT_CALLSITE] = apply_callsite, [EDIT_LABELS] = apply_labels, [EDIT_RUN] = apply_run, [EDIT_SPAN] = apply_span,
+  };
+  SlCursor cursor = sl_cursor_for_bytes (context);
+
+  apply_tracks (&cursor, segment);
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    sl_vec_extend (&segment->spans[kind], (guint) sl_cursor_varint (&cursor));
+  while (sl_cursor_left (&cursor) > 0)
+    appliers[sl_cursor_varint (&cursor)](&cursor, segment);
+  index_strays (segment);
+  orphan_tasks (&segment->spans[SL_KIND_TASK]);
+}

@@ -1,0 +1,29 @@
+/* A context is what the link knows about one segment that its own bytes do not say, as a list of edits. It is written
+ * once, kept in the index, and applied after every decoding. */
+
+#pragma once
+
+#include "model/sl-segment.h"
+
+typedef struct _SlContextWriter SlContextWriter;
+
+/* The segment is as decoded. It is only read, and must outlive the writer. */
+SlContextWriter *sl_context_writer_new (const SlSegment *segment);
+/* Frees the writer. */
+GBytes *sl_context_writer_finish (SlContextWriter *self);
+
+/* Every track has no row until this is called for it. */
+void sl_context_place_track (SlContextWriter *self, guint32 track, guint32 row, guint64 serial);
+
+/* These four return the index that the thing will have. */
+guint32 sl_context_add_track (SlContextWriter *self, guint8 type, guint64 id, guint32 row, guint64 serial);
+guint32 sl_context_add_callsite (SlContextWriter *self, const SlCallsite *callsite);
+guint32 sl_context_add_labels (SlContextWriter *self, const char *labels);
+guint32 sl_context_add_span (SlContextWriter *self, SlKind kind);
+
+/* Deepens regions @first to @end by @depth, and gives the outermost of them a parent. */
+void sl_context_move_run (SlContextWriter *self, guint32 first, guint32 end, guint32 parent, int depth);
+/* Replaces a span, or fills in an added one. This wins over a run that was moved before. */
+void sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const SlSpan *span);
+
+void sl_context_apply (GBytes *context, SlSegment *segment);

@@ -1,0 +1,171 @@
+#include "store/sl-pass.h"
+
+#include "store/sl-store-private.h"
+
+/* One trip from the first segment. Its counters are under the store's lock. */
+typedef struct {
+  const SlPass *pass;
+  SlStore *store;
+  GCancellable *stop; /* cancelled by the caller or by the first error */
+  gboolean uses_ancestors;
+  guint revision;
+  guint n_taken;
+  guint n_merged;
+  GError *error;
+} Round;
+
+static gboolean is_stale (const Round *self) {
+  return self->uses_ancestors && self->revision != self->store->revision;
+}
+
+/* Takes a decoder before a segment, so that a thread only ever waits for threads that have all they need. */
+static SlDecoder *take_segment (Round *self, guint *index, GError **error) {
+  SlStore *store = self->store;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
+
+  for (;;) {
+    gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
+    if ((is_stale (self) && is_power_of_two) || (self->n_taken == store->records.len && store->status.is_scanned))
+      return NULL;
+    if (self->n_taken < store->records.len && store->n_busy_decoders < store->options.jobs)
+      break;
+    if (!sl_store_wait (store, self->stop, error))
+      return NULL;
+  }
+
+  *index = self->n_taken++;
+  store->n_busy_decoders++;
+  return store->idle_decoders->len > 0 ? g_ptr_array_steal_index (store->idle_decoders, 0) : sl_decoder_new (store);
+}
+
+static void return_decoder (SlStore *store, SlDecoder *decoder) {
+  g_mutex_lock (&store->lock);
+  g_ptr_array_add (store->idle_decoders, decoder);
+  store->n_busy_decoders--;
+  g_cond_broadcast (&store->changed);
+  gboolean has_rivals = store->n_passes > 1;
+  g_mutex_unlock (&store->lock);
+
+  /* Otherwise this thread would take the decoder straight back, and a long pass would starve a short one. */
+  if (has_rivals)
+    g_usleep (200);
+}
+
+static gboolean can_skip (const Round *self, guint index) {
+  if (self->pass->starts == NULL || index >= sl_store_get_status (self->store).n_linked)
+    return FALSE;
+
+  SlRecord record = sl_store_get_record (self->store, index);
+  return !sl_range_meets (*self->pass->starts, record.starts);
+}
+
+static gboolean wait_to_merge (Round *self, guint index, GError **error) {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->store->lock);
+
+  while (self->n_merged < index)
+    if (!sl_store_wait (self->store, self->stop, error))
+      return FALSE;
+  return !g_cancellable_set_error_if_cancelled (self->stop, error);
+}
+
+static gboolean fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GError **error) {
+  const SlPass *pass = self->pass;
+  SlStore *store = self->store;
+  guint n_folds = pass->n_folds;
+
+  if (can_skip (self, index))
+    n_folds = 0;
+  else if (!sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
+    return FALSE;
+
+  for (guint i = 0; i < n_folds; i++)
+    if ((parts[i] = pass->folds[i]->map (pass->folds[i], decoder->segment, error)) == NULL)
+      return FALSE;
+  if (!wait_to_merge (self, index, error))
+    return FALSE;
+  for (guint i = 0; i < n_folds; i++)
+    if (!pass->folds[i]->merge (pass->folds[i], parts[i], error))
+      return FALSE;
+  if (pass->progress != NULL)
+    pass->progress (sl_source_get_fraction (store->source, sl_store_get_record (store, index).entry.progress), pass->data);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
+  self->n_merged++;
+  g_cond_broadcast (&store->changed);
+  return TRUE;
+}
+
+static gpointer work (gpointer data) {
+  Round *self = data;
+  const SlPass *pass = self->pass;
+  g_autofree gpointer *parts = g_new0 (gpointer, pass->n_folds);
+  g_autoptr (GError) error = NULL;
+  SlDecoder *decoder;
+  guint index;
+
+  while (error == NULL && (decoder = take_segment (self, &index, &error)) != NULL) {
+    fold_segment (self, decoder, index, parts, &error);
+    for (guint i = 0; i < pass->n_folds; i++)
+      g_clear_pointer (&parts[i], pass->folds[i]->free_part);
+    return_decoder (self->store, decoder);
+  }
+
+  if (error != NULL) {
+    g_mutex_lock (&self->store->lock);
+    if (self->error == NULL)
+      self->error = g_steal_pointer (&error);
+    g_mutex_unlock (&self->store->lock);
+    g_cancellable_cancel (self->stop);
+  }
+  return NULL;
+}
+
+static void run_round (Round *self) {
+  guint n_threads = self->store->options.jobs - 1;
+  g_autofree GThread **threads = g_new (GThread *, n_threads);
+
+  for (guint i = 0; i < n_threads; i++)
+    threads[i] = g_thread_new ("decode", work, self);
+  work (self);
+  for (guint i = 0; i < n_threads; i++)
+    g_thread_join (threads[i]);
+}
+
+static void forward_cancellation (GCancellable *cancellable, gpointer stop) {
+  g_cancellable_cancel (stop);
+}
+
+gboolean sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error) {
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  gulong handler = cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancellation), stop, NULL) : 0;
+  Round round = { .pass = pass, .store = store, .stop = stop };
+
+  for (guint i = 0; i < pass->n_folds; i++)
+    round.uses_ancestors |= pass->folds[i]->uses_ancestors;
+
+  g_mutex_lock (&store->lock);
+  store->n_passes++;
+  do {
+    gboolean is_again = round.n_taken > 0;
+    round.revision = store->revision;
+    round.n_taken = round.n_merged = 0;
+    g_mutex_unlock (&store->lock);
+    for (guint i = 0; is_again && i < pass->n_folds; i++)
+      if (pass->folds[i]->restart != NULL)
+        pass->folds[i]->restart (pass->folds[i]);
+    run_round (&round);
+    g_mutex_lock (&store->lock);
+  } while (round.error == NULL && is_stale (&round));
+
+  if (round.error == NULL && store->failure != NULL)
+    round.error = g_error_copy (store->failure);
+  if (--store->n_passes == 0)
+    while (store->idle_decoders->len > 0)
+      sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
+  g_mutex_unlock (&store->lock);
+
+  g_cancellable_disconnect (cancellable, handler);
+  if (round.error != NULL)
+    g_propagate_error (error, round.error);
+  return round.error == NULL;
+}

@@ -1,0 +1,39 @@
+/* A pass takes every segment through folds, on several threads and in bounded memory, linking those that are not yet
+ * linked. Several passes may run at once; they share the store's decoding threads' worth of memory. */
+
+#pragma once
+
+#include "store/sl-store.h"
+
+typedef struct _SlFold SlFold;
+
+struct _SlFold {
+  /* Works out a segment's part of the answer, on any thread and in any order. NULL is an error. */
+  gpointer (*map) (SlFold *self, const SlSegment *segment, GError **error);
+  /* Adds a part to the answer: one at a time, in the order of the segments. */
+  gboolean (*merge) (SlFold *self, gpointer part, GError **error);
+  GDestroyNotify free_part;
+  /* Forgets the answer so far, because the pass begins again. NULL if parts simply replace earlier ones. */
+  void (*restart) (SlFold *self);
+  void (*free) (SlFold *self);
+  /* Whether the answer depends on spans' ancestors. If segments that were merged turn out to have had one more, the
+   * pass begins again when it has gone twice as far. So it does at most three times the work. */
+  gboolean uses_ancestors;
+};
+
+static inline void sl_fold_free (SlFold *self) { self->free (self); }
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlFold, sl_fold_free)
+
+typedef struct {
+  SlFold **folds;
+  guint n_folds;
+  /* If not NULL, linked segments are skipped when they count no span that starts in this range. */
+  const SlRange *starts;
+  /* Called after each merge and like one, with the share of the trace done, or a negative number if unknown. */
+  void (*progress) (double fraction, gpointer data);
+  gpointer data;
+} SlPass;
+
+/* Blocks until the pass is done. The calling thread does its share. */
+gboolean sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error);

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "store/sl-cache.h"
+#include "store/sl-link.h"
+#include "store/sl-store.h"
+
+typedef struct {
+  SlEntry entry;
+  gboolean closes;
+  /* Once it is linked. */
+  SlBlock context;
+  SlRange starts; /* of the spans that it counts */
+  guint32 shape; /* a digest of its arrays' lengths, which its context relies on */
+} SlRecord;
+
+/* The memory that decoding reuses. */
+typedef struct {
+  SlBuilder *builder;
+  gpointer workspace;
+  SlSegment *segment; /* for passes, which keep none */
+} SlDecoder;
+
+struct _SlStore {
+  SlScanner scanner;
+  SlStoreOptions options;
+  SlSource *source;
+  const SlFormat *format;
+  char *version;
+  SlBlockFile *index;
+  SlCache *cache;
+  SlLateParents *late_parents;
+  GThread *scan_thread;
+  GCancellable *scan_cancellable;
+
+  GMutex lock; /* never held for long; taken after any other */
+  GCond changed;
+  SL_VEC (SlRecord) records;
+  SlStoreStatus status;
+  SlRange linked_time;
+  guint revision; /* counts the times that linked segments gained a late parent */
+  GError *failure; /* of the scan or the link, which stop there */
+  gboolean is_link_broken;
+  GPtrArray *loss_messages;
+  guint n_losses;
+  SlNotes notes;
+  guint n_passes;
+  guint n_busy_decoders;
+  GPtrArray *idle_decoders;
+
+  GMutex link_lock;
+  SlLink *link;
+  SlRows *rows;
+  SlNotes link_notes;
+
+  GMutex tables_lock;
+  GMutex cache_decoder_lock;
+  SlDecoder *cache_decoder;
+};
+
+/* sl-store-decode.c */
+
+SlDecoder *sl_decoder_new (SlStore *store);
+void sl_decoder_free (SlDecoder *self, SlStore *store);
+SlRecord sl_store_get_record (SlStore *self, guint index);
+/* Decodes a segment and applies its context. If it is not linked, this waits for its turn and links it: the caller
+ * must know that somebody is at work on every earlier one. */
+gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable, GError **error);
+/* With the lock held, waits for a change or for a moment. Returns FALSE if cancelled. */
+gboolean sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error);

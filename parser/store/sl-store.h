@@ -1,0 +1,75 @@
+/* An open trace: its table of segments, the link, the index and the cache. Any thread may use it.
+ *
+ * Opening starts the scan, and returns at once. Nothing is decoded until a pass (sl-pass.h) goes over the segments,
+ * which also links them; after that, any one can be had by its index.
+ *
+ * The table also holds closing segments, without bytes, at the trace's end and before each loss. Their spans are
+ * those that were still open there. */
+
+#pragma once
+
+#include "formats/sl-format.h"
+#include "io/sl-block-file.h"
+#include "store/sl-rows.h"
+
+typedef struct _SlStore SlStore;
+
+/* Zero means the default. No answer depends on the first three. */
+typedef struct {
+  guint64 memory;       /* the budget for decoded segments and tables */
+  guint jobs;           /* decoding threads */
+  guint64 segment_size;
+  guint kinds;          /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
+  gboolean no_cache;    /* keep temporary files out of the user's cache folder */
+} SlStoreOptions;
+
+typedef struct {
+  guint n_units;    /* the format's own, that were found whole */
+  guint n_segments;
+  guint n_linked;
+  gboolean is_scanned;
+  gboolean is_linked; /* wholly */
+  gboolean truncated;
+  gboolean has_loss;
+  SlRange time;     /* exact once it is linked */
+  gint64 wall_clock; /* of time 0, in nanoseconds since 1970; 0 if unknown */
+  guint64 n_lost_events; /* as far as they can be counted */
+  guint64 n_tracks; /* slotted ones, linked so far */
+  guint64 n_decoded; /* times that a segment was decoded for the cache */
+  gsize cache_used;
+} SlStoreStatus;
+
+SlStore *sl_store_open (const char *path, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
+/* Takes @source. Its format is detected unless @format is given. */
+SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
+SlStore *sl_store_ref (SlStore *self);
+void sl_store_unref (SlStore *self);
+
+const SlFormat *sl_store_get_format (SlStore *self);
+const char *sl_store_get_version (SlStore *self);
+SlBlockFile *sl_store_get_index (SlStore *self);
+SlStoreStatus sl_store_get_status (SlStore *self);
+/* Sentences on all that was lost or odd so far, losses first. */
+GStrv sl_store_dup_warnings (SlStore *self);
+/* SlRange: where data is missing. A fault at one instant has no length. */
+GArray *sl_store_dup_losses (SlStore *self);
+/* SlRow, by number. Sets @groups to the names of their groups. */
+GArray *sl_store_dup_rows (SlStore *self, GStrv *groups);
+
+/* The times of a segment's own events: exact once it is linked, and empty if it has none. */
+SlRange sl_store_get_segment_time (SlStore *self, guint index);
+
+/* A linked segment, from the cache or else decoded again. */
+SlSegment *sl_store_get_segment (SlStore *self, guint index, GCancellable *cancellable, GError **error);
+/* The same if it is in the cache, otherwise NULL. */
+SlSegment *sl_store_get_cached_segment (SlStore *self, guint index);
+/* A segment that the link has not reached, laid out alone: its rows are guessed, and spans stop at its edges. */
+SlSegment *sl_store_guess_segment (SlStore *self, guint index, GCancellable *cancellable, GError **error);
+/* A segment of the spans that are open in @rows as far as the link has come. */
+SlSegment *sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows);
+
+gboolean sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error);
+/* SlFrame, leaf first. */
+GArray *sl_store_read_stack (SlStore *self, guint origin, guint32 stack, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStore, sl_store_unref)

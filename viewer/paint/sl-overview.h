@@ -1,0 +1,22 @@
+/* The minimap: the whole trace's activity, with its pauses, losses and unread part, the range and the view. */
+
+#pragma once
+
+#include "analysis/sl-picture.h"
+#include "paint/sl-canvas.h"
+
+typedef struct {
+  const SlPicture *picture; /* of SL_OVERVIEW_ROW and the pauses, or NULL */
+  guint32 pause_row;
+  const GArray *losses; /* SlRange, or NULL */
+  SlRange trace;
+  SlRange view; /* empty to leave it out; likewise the range */
+  SlRange range;
+  double width;
+  double height;
+} SlOverview;
+
+void sl_overview_paint (SlCanvas *canvas, const SlOverview *overview);
+/* Where the view is drawn. */
+SlBox sl_overview_get_handle (const SlOverview *self);
+gint64 sl_overview_get_time (const SlOverview *self, double x);

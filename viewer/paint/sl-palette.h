@@ -1,0 +1,37 @@
+/* Colours. Names take cool, quiet hues; warm means waiting; strong blue means chosen. */
+
+#pragma once
+
+#include "model/sl-callsite.h"
+
+#define SL_N_HUES 12
+
+/* 0xRRGGBB */
+typedef guint32 SlColour;
+
+typedef enum {
+  SL_TONE_SPAN,
+  SL_TONE_NESTED,
+  SL_TONE_LABEL,
+  SL_TONE_DENSE,
+  SL_TONE_SWATCH,
+  SL_TONE_CURVE,
+  SL_N_TONES,
+} SlTone;
+
+typedef struct {
+  SlColour canvas, band, grid, hairline, tick;
+  SlColour text, dim_text, selection, pill, warning;
+  SlColour states[SL_N_STATES];
+  SlColour tones[SL_N_TONES][SL_N_HUES];
+} SlPalette;
+
+const SlPalette *sl_palette_get (gboolean is_dark, gboolean is_high_contrast);
+
+/* A key has the same hue in every view and every run. */
+guint sl_hue_of_key (const char *key);
+/* Names from one package share a hue. */
+guint sl_hue_of_name (const char *name);
+
+/* The collector's own spans. */
+#define SL_HUE_COLLECTOR 11
