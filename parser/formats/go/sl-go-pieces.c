@@ -43,15 +43,23 @@ static guint32 begin_piece (GoPieces *out, guint64 goroutine, guint64 seq) {
   return out->unordered.len - 1;
 }
 
-static inline void add_step (GoPieces *out, guint32 piece, GoStep step) {
-  *sl_vec_push (&out->steps) = step;
+/* Member by member: copying the whole would read back what was just stored in parts, and stall the processor. */
+G_ALWAYS_INLINE static inline void add_step (GoPieces *out, guint32 piece, GoStep step) {
+  GoStep *to = sl_vec_push (&out->steps);
+
+  to->ticks = step.ticks;
+  to->value = step.value;
+  to->string = step.string;
+  to->stack = step.stack;
+  to->type = step.type;
+  to->flags = step.flags;
   out->unordered.at[piece].end_step = out->steps.len;
 }
 
 static inline gboolean is_inside (guint8 flags) { return !(flags & (GO_STEP_BEFORE | GO_STEP_AFTER)); }
 
 /* Adds to the run of the goroutine that the thread had before the event. */
-static inline void add_own (Gather *self, const GoEvent *event, GoStep step) {
+G_ALWAYS_INLINE static inline void add_own (Gather *self, const GoEvent *event, GoStep step) {
   if (G_UNLIKELY (event->before.goroutine == 0)) {
     if (is_inside (step.flags) && step.type != GO_UNREADABLE)
       sl_builder_note (self->builder, &note_homeless, 1, go_clock_ns (&self->slice.clock, step.ticks));
@@ -63,7 +71,7 @@ static inline void add_own (Gather *self, const GoEvent *event, GoStep step) {
 }
 
 /* Begins a piece of the goroutine that the event names. */
-static void add_named (Gather *self, const GoEvent *event, guint64 seq, GoStep step) {
+G_ALWAYS_INLINE static inline void add_named (Gather *self, const GoEvent *event, guint64 seq, GoStep step) {
   guint32 piece = begin_piece (self->out, event->args[0], seq);
 
   if (event->begins_run)
@@ -162,6 +170,7 @@ static inline void gather_event (Gather *self, const GoEvent *event, guint8 flag
       break;
     case GO_CREATE_SYSCALL:
       add_named (self, event, 0, step);
+      self->out->goroutines.at[sl_vec_last (&self->out->unordered)->goroutine].may_be_reborn = TRUE;
       break;
     case GO_STATUS:
     case GO_STATUS_STACK:
@@ -204,12 +213,11 @@ static gboolean place_by_seq (GoPiece *pieces, guint32 n, GoPiece *spare) {
 }
 
 /* A goroutine that serves calls from C is destroyed and created again under one ID, and counts from 0 each time. */
-static void order_goroutine (GoPieces *self, GoPiece *pieces, guint32 n) {
-  gboolean is_reborn = FALSE;
+static void order_goroutine (GoPieces *self, const GoGoroutine *goroutine) {
+  GoPiece *pieces = self->pieces.at + goroutine->first_piece;
+  guint32 n = goroutine->n_pieces;
 
-  for (guint32 i = 0; i < n; i++)
-    is_reborn |= pieces[i].seq == 0 && self->steps.at[pieces[i].first_step].type == GO_CREATE_SYSCALL;
-  if (!is_reborn && place_by_seq (pieces, n, self->unordered.at))
+  if (!goroutine->may_be_reborn && place_by_seq (pieces, n, self->unordered.at))
     return;
 
   g_qsort_with_data (pieces, (int) n, sizeof *pieces, compare_times, self->steps.at);
@@ -236,7 +244,7 @@ static void order_pieces (GoPieces *self) {
   }
   SL_VEC_FOREACH (goroutine, &self->goroutines)
     if (goroutine->n_pieces > 1)
-      order_goroutine (self, self->pieces.at + goroutine->first_piece, goroutine->n_pieces);
+      order_goroutine (self, goroutine);
 }
 
 /* Of two at one tick, an end comes first. */

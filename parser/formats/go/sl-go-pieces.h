@@ -42,6 +42,7 @@ typedef struct {
   guint64 id;
   guint32 first_piece;
   guint32 n_pieces;
+  gboolean may_be_reborn;
 } GoGoroutine;
 
 typedef struct {

@@ -56,7 +56,7 @@ gboolean go_walk_next_batch (GoWalk *self) {
 }
 
 gboolean go_walk_look_back (GoWalk *self) {
-  g_autofree guint8 *bytes = g_malloc (GO_MAX_BATCH_SIZE);
+  g_autofree guint8 *bytes = g_malloc0 (GO_WALK_BUFFER_SIZE);
   GoEventBatch *batch = self->batch;
   GoRunning running = recall_start (self->tables, batch);
 

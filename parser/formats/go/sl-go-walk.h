@@ -8,6 +8,9 @@
 
 #include "formats/go/sl-go-tables.h"
 
+/* Room for one more event than a batch holds, so that its end is checked once for each event and not for each byte. */
+#define GO_WALK_BUFFER_SIZE (GO_MAX_BATCH_SIZE + 1 + (1 + GO_MAX_ARGUMENTS) * SL_VARINT_MAX)
+
 typedef struct {
   guint64 goroutine; /* 0 for none */
   guint64 seq;       /* of the event that began its run; 0 for a status or a creation */
@@ -33,7 +36,7 @@ typedef struct {
   guint64 ticks;
   GoRunning running;
   GError *error;
-  guint8 bytes[GO_MAX_BATCH_SIZE];
+  guint8 bytes[GO_WALK_BUFFER_SIZE];
 } GoWalk;
 
 GoWalk *go_walk_new (GoTables *tables, guint64 from, guint64 to);
@@ -44,20 +47,39 @@ gboolean go_walk_finish (GoWalk *self, GError **error);
 gboolean go_walk_next_batch (GoWalk *self);
 gboolean go_walk_look_back (GoWalk *self);
 
-static inline void go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning *running, GoEvent *event) {
-  SlCursor local = *cursor;
-  guint8 type = sl_cursor_byte (&local);
+static inline guint64 go_read_padded_varint (const guint8 **at, gboolean *is_sound) {
+  guint64 value = *(*at)++;
+
+  if (value < 0x80)
+    return value;
+  value &= 0x7f;
+#pragma GCC unroll 9
+  for (guint shift = 7; shift < 7 * SL_VARINT_MAX; shift += 7) {
+    guint64 byte = *(*at)++;
+    value |= (byte & 0x7f) << shift;
+    if (byte < 0x80)
+      return value;
+  }
+  *is_sound = FALSE;
+  return 0;
+}
+
+/* The cursor's bytes must lie in a buffer of GO_WALK_BUFFER_SIZE. */
+G_ALWAYS_INLINE static inline void go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning *running, GoEvent *event) {
+  const guint8 *at = cursor->at;
+  guint8 type = *at++;
   const GoEventSpec *spec = &go_event_specs[type];
-  guint64 delta = sl_cursor_varint (&local);
+  gboolean is_sound = spec->name != NULL;
+  guint64 delta = go_read_padded_varint (&at, &is_sound);
 
   for (guint i = 0; i < spec->n_arguments; i++)
-    event->args[i] = sl_cursor_varint (&local);
-  if (G_UNLIKELY (spec->name == NULL || local.failed)) {
+    event->args[i] = go_read_padded_varint (&at, &is_sound);
+  if (G_UNLIKELY (!is_sound || at > cursor->end)) {
     type = GO_UNREADABLE;
     delta = 0;
-    local.at = local.end;
+    at = cursor->end;
   }
-  cursor->at = local.at;
+  cursor->at = at;
   event->type = type;
   event->ticks = *ticks += delta;
   event->before = *running;
