@@ -22,3 +22,15 @@ cli_sources = files(
 )
 
 cli = executable('spanlight-cli', cli_sources, dependencies: [program, paint], install: true)
+
+desktop_sources = files(
+  'desktop/sl-application.c',
+  'desktop/sl-compat.c',
+  'desktop/sl-window.c',
+)
+
+# The window's tests and benchmark run this same application inside their own programs.
+libdesktop = static_library('desktop', desktop_sources, resources, dependencies: widgets)
+desktop = declare_dependency(link_whole: libdesktop, dependencies: [program, widgets])
+
+executable('spanlight', 'desktop/main.c', dependencies: desktop, install: true)

@@ -1,0 +1,19 @@
+resources = gnome.compile_resources(
+  'resources',
+  'spanlight.gresource.xml',
+  source_dir: ['icons', '../app/desktop', '../viewer/widgets'],
+)
+
+desktop_entry = i18n.merge_file(
+  input: app_id + '.desktop.in',
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: 'po',
+  install: true,
+  install_dir: get_option('datadir') / 'applications',
+)
+
+install_data('icons' / app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
+install_data('samples/kv-server.trace.zst', install_dir: pkgdatadir / 'samples')
+
+subdir('po')

@@ -15,3 +15,28 @@ paint_sources = files(
 
 libpaint = static_library('paint', paint_sources, dependencies: [parser, pangocairo])
 paint = declare_dependency(link_with: libpaint, include_directories: '.', dependencies: [parser, pangocairo])
+
+widget_sources = files(
+  'widgets/sl-actions.c',
+  'widgets/sl-chart.c',
+  'widgets/sl-details-view.c',
+  'widgets/sl-document.c',
+  'widgets/sl-job.c',
+  'widgets/sl-minimap.c',
+  'widgets/sl-notice.c',
+  'widgets/sl-parts.c',
+  'widgets/sl-picture-feed.c',
+  'widgets/sl-rule-chooser.c',
+  'widgets/sl-session.c',
+  'widgets/sl-stats-columns.c',
+  'widgets/sl-stats-item.c',
+  'widgets/sl-stats-table.c',
+  'widgets/sl-timeline-keyboard.c',
+  'widgets/sl-timeline-pointer.c',
+  'widgets/sl-timeline-view.c',
+  'widgets/sl-trace-view.c',
+  'widgets/sl-workloads-view.c',
+)
+
+libwidgets = static_library('widgets', widget_sources, dependencies: [paint, adwaita])
+widgets = declare_dependency(link_with: libwidgets, dependencies: [paint, adwaita])

@@ -54,10 +54,6 @@ static gboolean find_open (SlSummary *summary, guint32 row, int lane_id, gint64 
   return picture != NULL;
 }
 
-static SlSpanRef ref_of (const SlSegment *segment, SlKind kind, const SlSpan *span) {
-  return (SlSpanRef){ segment->tracks.at[span->track].row, sl_lane_of (kind, span->depth), span->start, span->end };
-}
-
 gboolean sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment, const SlSpan **span, GCancellable *cancellable, GError **error) {
   SlKind kind = sl_lane_get_kind (ref->lane);
   guint n_linked = sl_store_get_status (store).n_linked;
@@ -72,7 +68,7 @@ gboolean sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment
     if (candidate == NULL)
       return FALSE;
     SL_VEC_FOREACH (other, &candidate->spans[kind]) {
-      SlSpanRef place = other->end == ref->end && (other->flags & SL_SPAN_ENDS_HERE) ? ref_of (candidate, kind, other) : SL_NO_SPAN;
+      SlSpanRef place = other->end == ref->end && (other->flags & SL_SPAN_ENDS_HERE) ? sl_span_ref_of (candidate, kind, other) : SL_NO_SPAN;
       if (sl_span_ref_equal (&place, ref)) {
         *span = other;
         *segment = g_steal_pointer (&candidate);
@@ -110,7 +106,7 @@ static gboolean find_namesake (SlStore *store, const SlSpanRef *from, int direct
     if (segment == NULL)
       return FALSE;
     SL_VEC_FOREACH (other, &segment->spans[kind]) {
-      SlSpanRef place = ref_of (segment, kind, other);
+      SlSpanRef place = sl_span_ref_of (segment, kind, other);
       if ((other->flags & SL_SPAN_ENDS_HERE) && compare_refs (&place, from) == direction && (found->row == SL_NONE || compare_refs (found, &place) == direction) && sl_callsite_equal (sl_segment_callsite (segment, other), sl_segment_callsite (home, span)))
         *found = place;
     }

@@ -3,20 +3,7 @@
 #pragma once
 
 #include "analysis/sl-picture.h"
-
-/* Names a span by where it is drawn. It stays true when the span's segment is evicted. */
-typedef struct {
-  guint32 row; /* SL_NONE for no span */
-  int lane;
-  gint64 start;
-  gint64 end;
-} SlSpanRef;
-
-#define SL_NO_SPAN ((SlSpanRef){ .row = SL_NONE })
-
-static inline gboolean sl_span_ref_equal (const SlSpanRef *a, const SlSpanRef *b) {
-  return a->row == b->row && a->lane == b->lane && a->start == b->start && a->end == b->end;
-}
+#include "analysis/sl-span-ref.h"
 
 typedef enum {
   SL_MOVE_PREVIOUS, /* in its lane */

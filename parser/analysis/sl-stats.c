@@ -56,7 +56,13 @@ static void row_free (gpointer data) {
   g_free (row);
 }
 
+static inline gboolean is_longer (gint64 start, gint64 end, const SlSpanRef *than) {
+  return end - start != than->end - than->start ? end - start > than->end - than->start : start < than->start;
+}
+
 static void row_merge (SlStatsRow *row, const SlStatsRow *more) {
+  if (more->durations.count > 0 && (row->durations.count == 0 || is_longer (more->longest.start, more->longest.end, &row->longest)))
+    row->longest = more->longest;
   sl_durations_merge (&row->durations, &more->durations);
   sl_sum_add (&row->self, more->self);
   row->incomplete += more->incomplete;
@@ -119,7 +125,8 @@ static gpointer stats_map (SlFold *fold, const SlSegment *segment, GError **erro
       row->row.incomplete++;
     else {
       sl_sum_add (&row->row.self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
-      row->n_durations++;
+      if (row->n_durations++ == 0 || is_longer (span->start, span->end, &row->row.longest))
+        row->row.longest = sl_span_ref_of (segment, query->subject->kind, span);
       measures[n_measures++] = (Measure){ sl_span_duration (span), index };
     }
   }

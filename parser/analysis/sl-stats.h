@@ -4,6 +4,7 @@
 
 #include "analysis/sl-durations.h"
 #include "analysis/sl-query.h"
+#include "analysis/sl-span-ref.h"
 #include "store/sl-pass.h"
 
 /* Keys that appear after this many others share one row. */
@@ -15,6 +16,7 @@ typedef struct {
   SlDurations durations; /* of complete spans */
   SlSum self;
   guint64 incomplete;
+  SlSpanRef longest; /* if any is complete */
 } SlStatsRow;
 
 /* Immutable and shared. */

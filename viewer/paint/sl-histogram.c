@@ -72,7 +72,7 @@ void sl_histogram_paint_small (SlCanvas *canvas, const SlDurations *durations, S
   for (int i = 0; i < scale.n_bins; i++) {
     double height = MAX (tallest * sqrt ((double) counts[i] / (double) most), 2);
     if (counts[i] > 0)
-      sl_canvas_fill (canvas, (SlBox){ floor (box.x + i * pitch), bottom - 1 - height, MAX (floor (pitch) - 1, 1), height }, canvas->palette->tones[SL_TONE_SWATCH][hue], 1);
+      sl_canvas_fill (canvas, (SlBox){ floor (box.x + i * pitch), bottom - 1 - height, MAX (floor (box.x + (i + 1) * pitch) - floor (box.x + i * pitch) - 1, 1), height }, canvas->palette->tones[SL_TONE_SWATCH][hue], 1);
   }
   if (mark >= 0) {
     double x = floor (box.x + (sl_bin_of (mark, scale.per_octave) - scale.first_bin + 0.4) * pitch);

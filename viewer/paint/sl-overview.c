@@ -63,7 +63,7 @@ static void paint_picture (SlCanvas *canvas, const SlOverview *self) {
     paint_activity (canvas, self, activity);
   for (guint i = 0; pauses != NULL && i < pauses->items.len; i++) {
     SlBox box = box_of (self, (SlRange){ pauses->items.at[i].start, pauses->items.at[i].end });
-    sl_canvas_fill (canvas, (SlBox){ box.x, self->height - MARKS_HEIGHT + 3, box.width, 2 }, canvas->palette->states[SL_STATE_COLLECTOR], 0.7);
+    sl_canvas_fill (canvas, (SlBox){ box.x, self->height - MARKS_HEIGHT + 3, MAX (box.width, pauses->items.len < 100 ? 2 : 1), 3 }, canvas->palette->states[SL_STATE_COLLECTOR], 0.7);
   }
   if (self->picture->read_until < self->trace.to)
     sl_canvas_hatch (canvas, box_of (self, (SlRange){ self->picture->read_until, self->trace.to }), canvas->palette->tick, 1);

@@ -29,8 +29,12 @@ static void paint_background (SlCanvas *canvas, const SlScene *scene) {
   }
   if (scene->picture != NULL)
     sl_lanes_paint_pauses (canvas, scene, SL_AXIS_HEIGHT, scene->height);
-  if (!sl_range_is_empty (scene->range))
-    sl_canvas_fill (canvas, time_box (scene, scene->range), palette->selection, 0.07);
+  if (!sl_range_is_empty (scene->range)) {
+    SlBox box = time_box (scene, scene->range);
+    sl_canvas_fill (canvas, box, palette->selection, 0.07);
+    sl_canvas_fill (canvas, (SlBox){ box.x, box.y, 1, box.height }, palette->selection, 1);
+    sl_canvas_fill (canvas, (SlBox){ box.x + box.width, box.y, 1, box.height }, palette->selection, 1);
+  }
 }
 
 static void paint_chevron (SlCanvas *canvas, double x, double y, gboolean is_folded) {
@@ -142,9 +146,10 @@ void sl_timeline_paint (SlCanvas *canvas, const SlScene *scene) {
       paint_heading (canvas, scene, lines[i].group, sl_scene_get_top (scene, &lines[i]));
   cairo_restore (canvas->cr);
 
+  /* Over the spans the range's edges are faint, so that labels stay legible. */
   sl_canvas_push_clip (canvas, spans_area);
   for (int side = 0; side < 2 && !sl_range_is_empty (scene->range); side++)
-    sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, side == 0 ? scene->range.from : scene->range.to), 0, 1, scene->height }, palette->selection, 0.8);
+    sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, side == 0 ? scene->range.from : scene->range.to), 0, 1, scene->height }, palette->selection, 0.25);
   cairo_restore (canvas->cr);
 }
 

@@ -1,0 +1,113 @@
+#include "desktop/sl-application.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "config.h"
+#include "desktop/sl-window.h"
+#include "model/sl-figures.h"
+
+#define EXIT_USAGE 2
+
+struct _SlApplication {
+  AdwApplication parent_instance;
+  SlStoreOptions options;
+  GPtrArray *documents; /* named on the command line, until they have windows */
+};
+
+G_DEFINE_FINAL_TYPE (SlApplication, sl_application, ADW_TYPE_APPLICATION)
+
+static const struct {
+  const char *action;
+  const char *keys[4];
+} accelerators[] = {
+  { "win.open", { "<Control>o" } },
+  { "win.reload", { "<Control>r" } },
+  { "win.details", { "F9" } },
+  { "window.close", { "<Control>w" } },
+  { "trace.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
+  { "trace.zoom-out", { "<Control>minus", "<Control>KP_Subtract" } },
+  { "trace.zoom-to-all", { "<Control>0", "<Control>KP_0" } },
+  { "trace.back", { "<Alt>Left" } },
+  { "trace.forward", { "<Alt>Right" } },
+  { "trace.show-timeline", { "<Alt>1" } },
+  { "trace.show-workloads", { "<Alt>2" } },
+};
+
+const SlStoreOptions *sl_application_get_options (SlApplication *self) { return &self->options; }
+
+static gboolean read_size (GVariantDict *options, const char *name, guint64 *size) {
+  g_autoptr (GError) error = NULL;
+  const char *text;
+
+  if (g_variant_dict_lookup (options, name, "&s", &text) && !sl_parse_size (text, size, &error))
+    g_printerr ("spanlight: %s\n", error->message);
+  return error == NULL;
+}
+
+/* Reading begins here, so that it runs while the toolkit starts. */
+static int sl_application_handle_local_options (GApplication *application, GVariantDict *options) {
+  SlApplication *self = SL_APPLICATION (application);
+  g_autofree const char **paths = NULL;
+
+  if (g_variant_dict_contains (options, "version")) {
+    g_print ("spanlight %s\n", VERSION);
+    return EXIT_SUCCESS;
+  }
+  if (!read_size (options, "memory", &self->options.memory) || !read_size (options, "segment-size", &self->options.segment_size))
+    return EXIT_USAGE;
+
+  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
+  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
+    g_ptr_array_add (self->documents, sl_document_new (paths[i], &self->options, NULL));
+  return -1;
+}
+
+static void sl_application_startup (GApplication *application) {
+  G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
+  gtk_window_set_default_icon_name (APP_ID);
+  for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);
+}
+
+static void sl_application_activate (GApplication *application) {
+  SlApplication *self = SL_APPLICATION (application);
+
+  for (guint i = 0; i < MAX (self->documents->len, 1); i++)
+    gtk_window_present (sl_window_new (self, i < self->documents->len ? self->documents->pdata[i] : NULL));
+  g_ptr_array_set_size (self->documents, 0);
+}
+
+/* Each launch is a process of its own, with its own standard input and its own budget of memory. */
+SlApplication *sl_application_new (void) {
+  g_set_application_name ("Spanlight");
+  return g_object_new (SL_TYPE_APPLICATION, "application-id", APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
+}
+
+static void sl_application_finalize (GObject *object) {
+  g_ptr_array_unref (SL_APPLICATION (object)->documents);
+  G_OBJECT_CLASS (sl_application_parent_class)->finalize (object);
+}
+
+static void sl_application_class_init (SlApplicationClass *klass) {
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = sl_application_finalize;
+  application_class->handle_local_options = sl_application_handle_local_options;
+  application_class->startup = sl_application_startup;
+  application_class->activate = sl_application_activate;
+}
+
+static void sl_application_init (SlApplication *self) {
+  const GOptionEntry entries[] = {
+    { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _("The budget for each trace's decoded segments (160M)"), _("SIZE") },
+    { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },
+    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _("Print the version"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _("[FILE…]") },
+    { 0 },
+  };
+
+  self->documents = g_ptr_array_new_with_free_func (g_object_unref);
+  g_application_add_main_option_entries (G_APPLICATION (self), entries);
+  g_application_set_option_context_summary (G_APPLICATION (self), _("Opens each trace in a window. - is standard input."));
+}

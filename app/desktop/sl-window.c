@@ -1,0 +1,211 @@
+#include "desktop/sl-window.h"
+
+#include <glib/gi18n.h>
+
+#include "config.h"
+#include "desktop/sl-compat.h"
+#include "model/sl-figures.h"
+#include "widgets/sl-actions.h"
+#include "widgets/sl-trace-view.h"
+
+#define SAMPLE "kv-server.trace.zst"
+
+struct _SlWindow {
+  AdwApplicationWindow parent_instance;
+  SlSession *session;
+  AdwToast *toast; /* weak */
+
+  GtkWidget *back_button, *details_button;
+  GtkStack *title_stack, *states;
+  AdwViewSwitcher *switcher;
+  AdwToastOverlay *toasts;
+  AdwStatusPage *opening_page, *unreadable_page;
+  AdwBin *trace_bin;
+  GtkLabel *recipe;
+  GMenu *trace_section;
+};
+
+G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
+
+SlSession *sl_window_get_session (SlWindow *self) { return self->session; }
+
+static SlApplication *application_of (SlWindow *self) { return SL_APPLICATION (gtk_window_get_application (GTK_WINDOW (self))); }
+
+/* A new message replaces the old one, so that they do not queue up. */
+static void say (SlWindow *self, const char *message) {
+  g_autofree char *printable = sl_text_printable (message);
+  g_autofree char *markup = g_markup_escape_text (printable, -1);
+
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+  adw_toast_set_timeout (self->toast, 3);
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+static void set_trace_view (SlWindow *self, SlTraceView *view) {
+  g_autoptr (GSimpleActionGroup) actions = view != NULL ? sl_actions_new (self->session) : NULL;
+
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", G_ACTION_GROUP (actions));
+  adw_view_switcher_set_stack (self->switcher, view != NULL ? sl_trace_view_get_pages (view) : NULL);
+  gtk_stack_set_visible_child_name (self->title_stack, view != NULL ? "switcher" : "title");
+  gtk_widget_set_visible (self->back_button, view != NULL);
+  gtk_widget_set_visible (self->details_button, view != NULL);
+  g_menu_remove_all (self->trace_section);
+  g_action_map_remove_action (G_ACTION_MAP (self), "details");
+  adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
+  if (view == NULL)
+    return;
+
+  g_autoptr (GPropertyAction) details = g_property_action_new ("details", view, "shows-details");
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (details));
+  g_menu_append_section (self->trace_section, NULL, sl_trace_view_get_menu (view));
+  gtk_stack_set_visible_child_name (self->states, "trace");
+  sl_trace_view_focus_page (view);
+}
+
+static void show_status (SlWindow *self, AdwStatusPage *page, const char *title_format, const char *description) {
+  g_autofree char *name = sl_text_printable (sl_document_get_name (sl_session_get_document (self->session)));
+  g_autofree char *title = g_strdup_printf (title_format, name);
+  g_autofree char *markup = g_markup_escape_text (description, -1);
+
+  adw_status_page_set_title (page, title);
+  adw_status_page_set_description (page, markup);
+  gtk_stack_set_visible_child (self->states, GTK_WIDGET (page));
+}
+
+static void on_document_changed (SlWindow *self) {
+  const SlKnowledge *known = sl_session_peek (self->session);
+
+  if (adw_bin_get_child (self->trace_bin) != NULL)
+    return;
+  if (known->summary != NULL && known->status.n_linked > 0)
+    set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
+  else if (known->state == SL_READING)
+    show_status (self, self->opening_page, _("Opening %s"), "");
+  else if (known->state == SL_READ_ALL || known->error != NULL) {
+    g_autofree char *warnings = known->warnings != NULL ? g_strjoinv (" ", known->warnings) : NULL;
+    const char *empty = _("The trace holds no events. Record it again, and let the program finish writing it.");
+    show_status (self, self->unreadable_page, _("Cannot Show %s"), known->error != NULL ? known->error : warnings != NULL && warnings[0] != '\0' ? warnings : empty);
+  } else
+    gtk_stack_set_visible_child_name (self->states, "empty");
+}
+
+static void drop_session (SlWindow *self) {
+  if (self->session == NULL)
+    return;
+  g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
+  set_trace_view (self, NULL);
+  g_clear_object (&self->session);
+}
+
+static void set_document (SlWindow *self, SlDocument *document, const SlPlace *place) {
+  g_autofree char *name = sl_text_printable (sl_document_get_name (document));
+  g_autofree char *title = g_strdup_printf ("%s – Spanlight", name);
+  SlSession *session = sl_session_new (document, place);
+
+  drop_session (self);
+  self->session = session;
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", !g_str_equal (sl_document_get_path (document), "-"));
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "message", G_CALLBACK (say), self, G_CONNECT_SWAPPED);
+  on_document_changed (self);
+}
+
+/* A window that shows a trace keeps it. */
+static void open_path (SlWindow *self, const char *path) {
+  g_autoptr (SlDocument) document = sl_document_new (path, sl_application_get_options (application_of (self)), NULL);
+
+  if (adw_bin_get_child (self->trace_bin) != NULL)
+    gtk_window_present (sl_window_new (application_of (self), document));
+  else
+    set_document (self, document, NULL);
+}
+
+static void open_file (GtkWindow *window, GFile *file) {
+  if (g_file_peek_path (file) != NULL)
+    open_path (SL_WINDOW (window), g_file_peek_path (file));
+  else
+    say (SL_WINDOW (window), _("Only local files can be opened. Copy the trace here first."));
+}
+
+static gboolean on_drop (SlWindow *self, const GValue *value) {
+  open_file (GTK_WINDOW (self), g_value_get_object (value));
+  return TRUE;
+}
+
+static void choose (GtkWidget *widget, const char *action, GVariant *parameter) {
+  sl_choose_file (GTK_WINDOW (widget), _("Open Trace"), open_file);
+}
+
+static void open_sample (GtkWidget *widget, const char *action, GVariant *parameter) {
+  const char *folder = g_getenv ("SPANLIGHT_SAMPLES");
+  g_autofree char *path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, SAMPLE, NULL);
+
+  open_path (SL_WINDOW (widget), path);
+}
+
+static void reload (GtkWidget *widget, const char *action, GVariant *parameter) {
+  SlWindow *self = SL_WINDOW (widget);
+  SlDocument *old = sl_session_get_document (self->session);
+  g_autoptr (SlDocument) document = sl_document_new (sl_document_get_path (old), sl_application_get_options (application_of (self)), sl_document_get_query (old)->workload);
+
+  set_document (self, document, adw_bin_get_child (self->trace_bin) != NULL ? sl_session_get_place (self->session) : NULL);
+}
+
+static void stop (GtkWidget *widget, const char *action, GVariant *parameter) {
+  sl_document_stop (sl_session_get_document (SL_WINDOW (widget)->session));
+}
+
+static void copy_recipe (GtkWidget *widget, const char *action, GVariant *parameter) {
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), gtk_label_get_text (SL_WINDOW (widget)->recipe));
+  say (SL_WINDOW (widget), _("Command copied"));
+}
+
+GtkWindow *sl_window_new (SlApplication *application, SlDocument *document) {
+  SlWindow *self = g_object_new (SL_TYPE_WINDOW, "application", application, NULL);
+
+  if (document != NULL)
+    set_document (self, document, NULL);
+  return GTK_WINDOW (self);
+}
+
+static void sl_window_dispose (GObject *object) {
+  drop_session (SL_WINDOW (object));
+  g_clear_weak_pointer (&SL_WINDOW (object)->toast);
+  G_OBJECT_CLASS (sl_window_parent_class)->dispose (object);
+}
+
+static void sl_window_class_init (SlWindowClass *klass) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sl_window_dispose;
+  gtk_widget_class_install_action (widget_class, "win.open", NULL, choose);
+  gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample);
+  gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload);
+  gtk_widget_class_install_action (widget_class, "win.stop", NULL, stop);
+  gtk_widget_class_install_action (widget_class, "win.copy-recipe", NULL, copy_recipe);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, back_button);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, details_button);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, title_stack);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, states);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, switcher);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, opening_page);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, unreadable_page);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, trace_bin);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, recipe);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, trace_section);
+}
+
+static void sl_window_init (SlWindow *self) {
+  GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", FALSE);
+  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+}

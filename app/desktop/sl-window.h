@@ -1,0 +1,14 @@
+/* One window a trace: its header, and the pages for having none, opening one, and failing to. */
+
+#pragma once
+
+#include "desktop/sl-application.h"
+#include "widgets/sl-session.h"
+
+#define SL_TYPE_WINDOW (sl_window_get_type ())
+G_DECLARE_FINAL_TYPE (SlWindow, sl_window, SL, WINDOW, AdwApplicationWindow)
+
+/* @document may be NULL. */
+GtkWindow *sl_window_new (SlApplication *application, SlDocument *document);
+/* NULL while it has no trace. */
+SlSession *sl_window_get_session (SlWindow *self);

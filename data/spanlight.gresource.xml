@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/spanlight/Spanlight">
+    <file preprocess="xml-stripblanks">sl-window.ui</file>
+    <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
+    <file preprocess="xml-stripblanks">sl-workloads-view.ui</file>
+    <file>style.css</file>
+    <file>style-dark.css</file>
+    <file>style-hc.css</file>
+  </gresource>
+  <gresource prefix="/org/spanlight/Spanlight/icons/scalable/actions">
+    <file>spanlight-timeline-symbolic.svg</file>
+    <file>spanlight-workloads-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/org/spanlight/Spanlight/icons/scalable/apps">
+    <file>org.spanlight.Spanlight.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/sl-strip.h"
+#include "model/sl-segment.h"
+
+/* Names a span by where it is drawn. It stays true when the span's segment is evicted. */
+typedef struct {
+  guint32 row; /* SL_NONE for no span */
+  int lane;
+  gint64 start;
+  gint64 end;
+} SlSpanRef;
+
+#define SL_NO_SPAN ((SlSpanRef){ .row = SL_NONE })
+
+static inline SlSpanRef sl_span_ref_of (const SlSegment *segment, SlKind kind, const SlSpan *span) {
+  return (SlSpanRef){ segment->tracks.at[span->track].row, sl_lane_of (kind, span->depth), span->start, span->end };
+}
+
+static inline gboolean sl_span_ref_equal (const SlSpanRef *a, const SlSpanRef *b) {
+  return a->row == b->row && a->lane == b->lane && a->start == b->start && a->end == b->end;
+}

@@ -1,0 +1,18 @@
+/* Small widgets that several views show in the same way. */
+
+#pragma once
+
+#include "widgets/sl-chart.h"
+
+/* A label at the left. @text may come from a trace. @classes are style classes with spaces between, or NULL. */
+GtkWidget *sl_label_new (const char *text, const char *classes);
+void sl_label_set (GtkWidget *label, const char *text);
+
+/* Digits at the right, then the unit in a dim column of its own. */
+GtkWidget *sl_duration_label_new (void);
+/* A negative duration is absent, and shows as a dash. */
+void sl_duration_label_set (GtkWidget *self, gint64 ns);
+
+GtkWidget *sl_swatch_new (void);
+void sl_swatch_set_hue (GtkWidget *self, guint hue);
+void sl_swatch_set_state (GtkWidget *self, SlState state);

@@ -1,0 +1,71 @@
+/* What the views of one trace share: where the user is, and how they got there. Views watch it, never each other.
+ *
+ * Signals:
+ *   "moved"            the place changed
+ *   "layout-changed"   rows moved or grew
+ *   "details-changed"  the details of the selection came or went
+ *   "reveal"           a row should be scrolled into view (guint row)
+ *   "dead-end"         a move found no span (guint SlMove)
+ *   "message"          something to tell the user in passing (string) */
+
+#pragma once
+
+#include "analysis/sl-details.h"
+#include "widgets/sl-document.h"
+
+#define SL_TYPE_SESSION (sl_session_get_type ())
+G_DECLARE_FINAL_TYPE (SlSession, sl_session, SL, SESSION, GObject)
+
+typedef enum { SL_PAGE_TIMELINE, SL_PAGE_WORKLOADS, SL_N_PAGES } SlPage;
+
+/* What Back returns to. */
+typedef struct {
+  SlPage page;
+  SlRange view;
+  SlRange range; /* empty if there is none */
+  SlSpanRef selection;
+  /* The line at the top of the timeline, and how far it is scrolled out. */
+  guint32 top_group;
+  guint32 top_row;
+  double top_offset;
+} SlPlace;
+
+/* @place may be NULL; otherwise it is from an earlier reading of the file. */
+SlSession *sl_session_new (SlDocument *document, const SlPlace *place);
+SlDocument *sl_session_get_document (SlSession *self);
+const SlKnowledge *sl_session_peek (SlSession *self);
+const SlPlace *sl_session_get_place (SlSession *self);
+
+void sl_session_set_page (SlSession *self, SlPage page);
+/* The view is kept within the trace. */
+void sl_session_set_view (SlSession *self, SlRange view);
+/* Makes the view @factor times as long, with the instant @anchor staying put. */
+void sl_session_zoom (SlSession *self, double factor, gint64 anchor);
+/* By a share of the view's length. */
+void sl_session_pan (SlSession *self, double share);
+/* A jump to a view a little wider than @time. */
+void sl_session_fit (SlSession *self, SlRange time);
+void sl_session_set_range (SlSession *self, SlRange range);
+void sl_session_set_top (SlSession *self, guint32 group, guint32 row, double offset);
+
+void sl_session_select (SlSession *self, const SlSpanRef *span);
+/* A jump to a span on the timeline. */
+void sl_session_show (SlSession *self, const SlSpanRef *span);
+/* Looks for a span in the background, then selects it and brings it into view. */
+void sl_session_move (SlSession *self, const SlSpanRef *from, SlMove move);
+/* NULL while they are looked for, and for a span that has not been read to its end. */
+const SlDetails *sl_session_get_details (SlSession *self);
+/* Whether the details or a move are still being looked for. */
+gboolean sl_session_is_busy (SlSession *self);
+
+void sl_session_sort (SlSession *self, SlOrder order);
+/* Of all groups if @group is SL_NONE. */
+void sl_session_fold (SlSession *self, guint32 group, gboolean is_folded);
+
+/* Call before a jump, so that Back undoes it. */
+void sl_session_remember (SlSession *self);
+/* @direction is -1 for Back and 1 for Forward. */
+gboolean sl_session_can_travel (SlSession *self, int direction);
+void sl_session_travel (SlSession *self, int direction);
+
+void sl_session_say (SlSession *self, const char *message);

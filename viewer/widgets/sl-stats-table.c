@@ -1,0 +1,193 @@
+#include "widgets/sl-stats-table.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/sl-figures.h"
+#include "paint/sl-histogram.h"
+#include "widgets/sl-stats-columns.h"
+
+#define N_TICKED_AT_FIRST 3
+
+struct _SlStatsTable {
+  AdwBin parent_instance;
+  GtkColumnView *view;
+  GtkColumnViewColumn *columns[SL_N_COLUMNS];
+  GListStore *items;
+  GtkSingleSelection *selection;
+  /* The user's choices, which outlast rows that go and come back. */
+  GHashTable *ticked_keys;
+  char *selected_key;
+  gboolean is_updating;
+};
+
+G_DEFINE_FINAL_TYPE (SlStatsTable, sl_stats_table, ADW_TYPE_BIN)
+
+enum { CHOSEN, ACTIVATED, N_SIGNALS };
+
+static guint signals[N_SIGNALS];
+
+/* The list holds the item. */
+static SlStatsItem *item_at (gpointer list, guint position) {
+  g_autoptr (SlStatsItem) item = g_list_model_get_item (list, position);
+  return item;
+}
+
+const SlStatsRow *sl_stats_table_get_selected (SlStatsTable *self) {
+  const SlStatsItem *item = gtk_single_selection_get_selected_item (self->selection);
+  return item != NULL ? item->row : NULL;
+}
+
+GPtrArray *sl_stats_table_list_chosen (SlStatsTable *self) {
+  GPtrArray *rows = g_ptr_array_new ();
+  const SlStatsItem *item;
+
+  for (guint i = 0; (item = item_at (self->items, i)) != NULL; i++)
+    if (item->is_ticked || item->row == sl_stats_table_get_selected (self))
+      g_ptr_array_add (rows, (gpointer) item->row);
+  return rows;
+}
+
+static SlRange domain_of (const SlStats *stats) {
+  SlRange all = SL_RANGE_EMPTY;
+
+  for (guint i = 0; i < stats->rows->len; i++) {
+    const SlDurations *durations = &((const SlStatsRow *) stats->rows->pdata[i])->durations;
+    if (durations->count > 0)
+      sl_range_include (&all, durations->min, durations->max);
+  }
+  return sl_range_is_empty (all) ? sl_histogram_round_domain (1000, 1000000) : sl_histogram_round_domain (all.from, all.to);
+}
+
+static gboolean has_ticked_row (SlStatsTable *self, const SlStats *stats) {
+  for (guint i = 0; i < stats->rows->len; i++)
+    if (g_hash_table_contains (self->ticked_keys, ((const SlStatsRow *) stats->rows->pdata[i])->keys[0]))
+      return TRUE;
+  return FALSE;
+}
+
+static void update_items (SlStatsTable *self, SlStats *stats, SlRange domain) {
+  g_autoptr (GHashTable) old = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GPtrArray) added = g_ptr_array_new ();
+  guint n_old = g_list_model_get_n_items (G_LIST_MODEL (self->items));
+  gboolean has_choice = has_ticked_row (self, stats);
+
+  for (guint i = 0; i < n_old; i++)
+    g_hash_table_insert (old, g_strdup (item_at (self->items, i)->row->keys[0]), item_at (self->items, i));
+  for (guint i = 0; i < stats->rows->len; i++) {
+    const SlStatsRow *row = stats->rows->pdata[i];
+    SlStatsItem *item = g_hash_table_lookup (old, row->keys[0]);
+    g_ptr_array_add (all, item != NULL ? g_object_ref (item) : g_object_new (SL_TYPE_STATS_ITEM, NULL));
+    if (item == NULL)
+      g_ptr_array_add (added, all->pdata[i]);
+    sl_stats_item_set (all->pdata[i], stats, row, domain, has_choice ? g_hash_table_contains (self->ticked_keys, row->keys[0]) : i < N_TICKED_AT_FIRST);
+  }
+
+  gtk_sorter_changed (gtk_column_view_get_sorter (self->view), GTK_SORTER_CHANGE_DIFFERENT);
+  if (all->len - added->len == n_old)
+    g_list_store_splice (self->items, n_old, 0, added->pdata, added->len);
+  else
+    g_list_store_splice (self->items, 0, n_old, all->pdata, all->len);
+}
+
+static void restore_selection (SlStatsTable *self) {
+  const SlStatsItem *item;
+  guint position = 0;
+
+  for (guint i = 0; self->selected_key != NULL && (item = item_at (self->selection, i)) != NULL; i++)
+    if (g_str_equal (item->row->keys[0], self->selected_key))
+      position = i;
+  gtk_single_selection_set_selected (self->selection, position);
+}
+
+void sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats) {
+  self->is_updating = TRUE;
+  if (stats == NULL)
+    g_list_store_remove_all (self->items);
+  else {
+    SlRange domain = domain_of (stats);
+    g_autofree char *title = g_strdup_printf (_("%s to %s"), sl_figure_tick (domain.from).text, sl_figure_tick (domain.to).text);
+
+    gtk_column_view_column_set_title (self->columns[SL_COLUMN_KEY], sl_query_get_level_title (stats->query, 0));
+    gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
+    update_items (self, stats, domain);
+    restore_selection (self);
+  }
+  self->is_updating = FALSE;
+  g_signal_emit (self, signals[CHOSEN], 0);
+}
+
+static void on_selected (SlStatsTable *self) {
+  const SlStatsRow *row = sl_stats_table_get_selected (self);
+
+  if (self->is_updating || row == NULL)
+    return;
+  g_free (self->selected_key);
+  self->selected_key = g_strdup (row->keys[0]);
+  g_signal_emit (self, signals[CHOSEN], 0);
+}
+
+static void on_activated (SlStatsTable *self, guint position) {
+  gtk_single_selection_set_selected (self->selection, position);
+  g_signal_emit (self, signals[ACTIVATED], 0);
+}
+
+static void tick (SlStatsTable *self, guint position) {
+  SlStatsItem *item = item_at (self->selection, position);
+
+  if (item == NULL)
+    return;
+  sl_stats_item_set (item, item->stats, item->row, item->domain, !item->is_ticked);
+  g_hash_table_remove_all (self->ticked_keys);
+  for (guint i = 0; (item = item_at (self->items, i)) != NULL; i++)
+    if (item->is_ticked)
+      g_hash_table_add (self->ticked_keys, g_strdup (item->row->keys[0]));
+  g_signal_emit (self, signals[CHOSEN], 0);
+}
+
+static void on_tick_action (GtkWidget *widget, const char *name, GVariant *position) {
+  tick (SL_STATS_TABLE (widget), g_variant_get_uint32 (position));
+}
+
+static gboolean on_space (GtkWidget *widget, GVariant *arguments, gpointer unused) {
+  tick (SL_STATS_TABLE (widget), gtk_single_selection_get_selected (SL_STATS_TABLE (widget)->selection));
+  return GDK_EVENT_STOP;
+}
+
+static void sl_stats_table_dispose (GObject *object) {
+  SlStatsTable *self = SL_STATS_TABLE (object);
+
+  self->is_updating = TRUE;
+  g_clear_pointer (&self->ticked_keys, g_hash_table_unref);
+  g_clear_pointer (&self->selected_key, g_free);
+  G_OBJECT_CLASS (sl_stats_table_parent_class)->dispose (object);
+}
+
+static void sl_stats_table_class_init (SlStatsTableClass *klass) {
+  G_OBJECT_CLASS (klass)->dispose = sl_stats_table_dispose;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "table.tick", "u", on_tick_action);
+  signals[CHOSEN] = g_signal_new ("chosen", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[ACTIVATED] = g_signal_new ("activated", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void sl_stats_table_init (SlStatsTable *self) {
+  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
+
+  self->ticked_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->items = g_list_store_new (SL_TYPE_STATS_ITEM);
+  self->view = GTK_COLUMN_VIEW (gtk_column_view_new (NULL));
+  sl_stats_columns_add (self->view, self->columns);
+
+  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
+  self->selection = selection;
+  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
+  gtk_column_view_set_reorderable (self->view, FALSE);
+  gtk_column_view_sort_by_column (self->view, self->columns[SL_COLUMN_TOTAL], GTK_SORT_DESCENDING);
+  g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activated), self);
+  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+
+  gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_space, 0), gtk_callback_action_new (on_space, NULL, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (self), shortcuts);
+}

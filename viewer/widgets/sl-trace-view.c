@@ -1,0 +1,192 @@
+#include "widgets/sl-trace-view.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/sl-figures.h"
+#include "widgets/sl-details-view.h"
+#include "widgets/sl-minimap.h"
+#include "widgets/sl-notice.h"
+#include "widgets/sl-parts.h"
+#include "widgets/sl-timeline-view.h"
+#include "widgets/sl-workloads-view.h"
+
+static const char *const page_names[SL_N_PAGES] = { "timeline", "workloads" };
+
+struct _SlTraceView {
+  AdwBin parent_instance;
+  SlSession *session;
+  gboolean shows_details[SL_N_PAGES];
+  GtkWidget *timeline;
+
+  AdwBin *notice_bin, *minimap_bin, *workloads_bin, *details_bin;
+  GtkWidget *name, *facts, *progress, *stop_button, *range_chip, *range_label;
+  GtkStack *controls;
+  GtkDropDown *sort, *colour;
+  AdwViewStack *pages;
+  GtkBox *timeline_box;
+  GtkScrolledWindow *scroller;
+  GMenuModel *span_menu, *main_menu;
+};
+
+G_DEFINE_FINAL_TYPE (SlTraceView, sl_trace_view, ADW_TYPE_BIN)
+
+enum { PROP_SHOWS_DETAILS = 1 };
+
+static SlPage present_page (SlTraceView *self) { return self->session != NULL ? sl_session_get_place (self->session)->page : SL_PAGE_TIMELINE; }
+
+AdwViewStack *sl_trace_view_get_pages (SlTraceView *self) { return self->pages; }
+
+GMenuModel *sl_trace_view_get_menu (SlTraceView *self) { return self->main_menu; }
+
+static void show_progress (SlTraceView *self) {
+  const SlKnowledge *known = sl_session_peek (self->session);
+  SlStore *store = sl_summary_get_store (known->summary);
+  gboolean is_reading = known->state == SL_READING;
+  guint64 n_regions = sl_summary_count_spans (known->summary, SL_KIND_REGION);
+  g_autofree char *extent = NULL;
+
+  if (sl_summary_get_length (known->summary) == known->status.n_segments && known->status.is_scanned)
+    extent = n_regions > 0 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · %s region", "%s · %s regions", n_regions), sl_figure_duration (known->status.time.to - known->status.time.from).text, sl_figure_count (n_regions).text) : g_strdup (sl_figure_duration (known->status.time.to - known->status.time.from).text);
+  else
+    extent = known->fraction >= 0 ? g_strdup_printf (_("%d%% read"), (int) MIN (known->fraction * 100, 99)) : g_strdup (_("partly read"));
+
+  g_autofree char *facts = g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->title, sl_store_get_version (store), extent);
+  gtk_label_set_text (GTK_LABEL (self->facts), facts);
+  gtk_widget_set_tooltip_text (self->facts, facts);
+  gtk_widget_set_visible (self->stop_button, is_reading);
+  gtk_widget_set_visible (self->progress, is_reading);
+  if (known->fraction >= 0)
+    gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress), known->fraction);
+  else
+    gtk_progress_bar_pulse (GTK_PROGRESS_BAR (self->progress));
+}
+
+static void show_range (SlTraceView *self) {
+  SlRange range = sl_session_get_place (self->session)->range;
+
+  gtk_widget_set_visible (self->range_chip, !sl_range_is_empty (range));
+  if (sl_range_is_empty (range))
+    return;
+
+  gint64 resolution = MIN ((range.to - range.from) / 10, 1000000);
+  SlFigure from = sl_figure_instant (range.from, resolution);
+  g_autofree char *text = g_strdup_printf ("%.*s – %s", (int) strcspn (from.text, " "), from.text, sl_figure_instant (range.to, resolution).text);
+  gtk_label_set_text (GTK_LABEL (self->range_label), text);
+}
+
+void sl_trace_view_focus_page (SlTraceView *self) {
+  if (present_page (self) == SL_PAGE_TIMELINE)
+    gtk_widget_grab_focus (self->timeline);
+  else
+    gtk_widget_child_focus (GTK_WIDGET (self->workloads_bin), GTK_DIR_TAB_FORWARD);
+}
+
+static void show_page (SlTraceView *self) {
+  SlPage page = present_page (self);
+
+  /* Building this page takes as long as all the rest, and the first picture need not wait for it. */
+  if (page == SL_PAGE_WORKLOADS && adw_bin_get_child (self->workloads_bin) == NULL) {
+    GtkWidget *workloads = sl_workloads_view_new (self->session);
+    adw_bin_set_child (self->workloads_bin, workloads);
+    gtk_stack_add_named (self->controls, sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (workloads)), page_names[page]);
+  }
+  if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), page_names[page]))
+    return;
+  gtk_stack_set_visible_child_name (self->controls, page_names[page]);
+  adw_view_stack_set_visible_child_name (self->pages, page_names[page]);
+  g_object_set (self, "shows-details", self->shows_details[page], NULL);
+  sl_trace_view_focus_page (self);
+}
+
+static void on_moved (SlTraceView *self) {
+  show_range (self);
+  show_page (self);
+}
+
+static void on_page_switched (SlTraceView *self) {
+  for (SlPage page = 0; self->session != NULL && page < SL_N_PAGES; page++)
+    if (page != present_page (self) && g_strcmp0 (adw_view_stack_get_visible_child_name (self->pages), page_names[page]) == 0)
+      sl_session_set_page (self->session, page);
+}
+
+static void on_sort_chosen (SlTraceView *self) { sl_session_sort (self->session, (SlOrder) gtk_drop_down_get_selected (self->sort)); }
+
+static void on_colour_chosen (SlTraceView *self) { sl_timeline_view_set_colours_by_name (SL_TIMELINE_VIEW (self->timeline), gtk_drop_down_get_selected (self->colour) == 1); }
+
+GtkWidget *sl_trace_view_new (SlSession *session) {
+  SlTraceView *self = g_object_new (SL_TYPE_TRACE_VIEW, NULL);
+  SlDocument *document = sl_session_get_document (session);
+
+  self->session = g_object_ref (session);
+  self->timeline = sl_timeline_view_new (session, self->span_menu);
+  gtk_scrolled_window_set_child (self->scroller, self->timeline);
+  gtk_box_append (self->timeline_box, sl_timeline_view_new_legend (SL_TIMELINE_VIEW (self->timeline)));
+  adw_bin_set_child (self->notice_bin, sl_notice_new (document));
+  adw_bin_set_child (self->minimap_bin, sl_minimap_new (session));
+  adw_bin_set_child (self->details_bin, sl_details_view_new (session));
+  sl_label_set (self->name, sl_document_get_name (document));
+  gtk_widget_set_tooltip_text (self->name, gtk_label_get_text (GTK_LABEL (self->name)));
+
+  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "changed", G_CALLBACK (show_progress), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->stop_button, "clicked", G_CALLBACK (sl_document_stop), document, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->sort, "notify::selected", G_CALLBACK (on_sort_chosen), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->colour, "notify::selected", G_CALLBACK (on_colour_chosen), self, G_CONNECT_SWAPPED);
+  show_progress (self);
+  on_moved (self);
+  return GTK_WIDGET (self);
+}
+
+static void sl_trace_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec) {
+  SlTraceView *self = SL_TRACE_VIEW (object);
+  g_value_set_boolean (value, self->shows_details[present_page (self)]);
+}
+
+static void sl_trace_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec) {
+  SlTraceView *self = SL_TRACE_VIEW (object);
+
+  self->shows_details[present_page (self)] = g_value_get_boolean (value);
+  gtk_widget_set_visible (GTK_WIDGET (self->details_bin), g_value_get_boolean (value));
+}
+
+static void sl_trace_view_dispose (GObject *object) {
+  g_clear_object (&SL_TRACE_VIEW (object)->session);
+  G_OBJECT_CLASS (sl_trace_view_parent_class)->dispose (object);
+}
+
+static void sl_trace_view_class_init (SlTraceViewClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->dispose = sl_trace_view_dispose;
+  object_class->get_property = sl_trace_view_get_property;
+  object_class->set_property = sl_trace_view_set_property;
+  g_object_class_install_property (object_class, PROP_SHOWS_DETAILS, g_param_spec_boolean ("shows-details", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "trace.clear", NULL);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-trace-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, notice_bin);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, minimap_bin);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, workloads_bin);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, details_bin);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, name);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, facts);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, progress);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, range_chip);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, range_label);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, controls);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, sort);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, colour);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, pages);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, timeline_box);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, scroller);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, span_menu);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, main_menu);
+}
+
+static void sl_trace_view_init (SlTraceView *self) {
+  self->shows_details[SL_PAGE_TIMELINE] = TRUE;
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
