@@ -54,4 +54,6 @@ subdir('parser')
 subdir('viewer')
 subdir('data')
 subdir('app')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,68 @@
+support = declare_dependency(
+  link_with: static_library(
+    'support',
+    ['support/answers.c', 'support/go-simulation.c', 'support/go-writer.c'],
+    dependencies: parser,
+  ),
+  include_directories: '.',
+  dependencies: parser,
+)
+
+test_environment = environment(
+  {
+    'LC_ALL': 'C.UTF-8',
+    'SPANLIGHT_CLI': cli.full_path(),
+    'SPANLIGHT_SAMPLES': meson.project_source_root() / 'data/samples',
+    'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+    'G_SLICE': 'always-malloc',
+  },
+)
+packers = [dependency('libzstd'), dependency('libarchive')]
+
+# A name, its sources and what more it needs.
+foreach program : [
+  ['numbers', ['unit/test-numbers.c'], []],
+  ['input', ['unit/test-input.c'], packers],
+  ['store', ['unit/test-store.c'], []],
+  ['rules', ['unit/test-rules.c'], []],
+  ['picture', ['unit/test-picture.c'], []],
+  ['go', ['formats/test-go.c'], []],
+  ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-go.c'], [paint]],
+  ['cli', ['cli/test-cli.c'], [dependency('json-glib-1.0')]],
+]
+  test(
+    program[0],
+    executable('test-' + program[0], program[1], dependencies: [support, program[2]]),
+    depends: cli,
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'library',
+    timeout: 600,
+  )
+endforeach
+
+test(
+  'window',
+  find_program('gui/with-display'),
+  args: executable(
+    'test-window',
+    ['gui/test-window.c', 'gui/driver.c', 'support/widget-tree.c'],
+    dependencies: [support, desktop],
+  ),
+  env: test_environment,
+  protocol: 'tap',
+  suite: 'window',
+  is_parallel: false,
+  timeout: 600,
+)
+
+test('install', find_program('check-install'), args: [meson.project_build_root(), prefix], protocol: 'tap', timeout: 120)
+
+executable('write-trace', 'bench/write-trace.c', dependencies: support)
+executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
+executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
+
+if get_option('fuzzers')
+  executable('fuzz-go', 'fuzz/fuzz-go.c', dependencies: paint, link_args: '-fsanitize=fuzzer')
+endif

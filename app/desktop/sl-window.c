@@ -22,7 +22,8 @@ struct _SlWindow {
   AdwStatusPage *opening_page, *unreadable_page;
   AdwBin *trace_bin;
   GtkLabel *recipe;
-  GMenu *trace_section;
+  GtkMenuButton *menu_button;
+  GMenuModel *menu;
 };
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -43,6 +44,19 @@ static void say (SlWindow *self, const char *message) {
   adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 
+/* A new menu each time: GTK 4.8 keeps the pages of submenus that are removed from an old one. */
+static void set_menu (SlWindow *self, GMenuModel *trace_section) {
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (int i = 0; i < g_menu_model_get_n_items (self->menu); i++) {
+    g_autoptr (GMenuItem) section = g_menu_item_new_from_model (self->menu, i);
+    g_menu_append_item (menu, section);
+  }
+  if (trace_section != NULL)
+    g_menu_insert_section (menu, 1, NULL, trace_section);
+  gtk_menu_button_set_menu_model (self->menu_button, G_MENU_MODEL (menu));
+}
+
 static void set_trace_view (SlWindow *self, SlTraceView *view) {
   g_autoptr (GSimpleActionGroup) actions = view != NULL ? sl_actions_new (self->session) : NULL;
 
@@ -51,7 +65,7 @@ static void set_trace_view (SlWindow *self, SlTraceView *view) {
   gtk_stack_set_visible_child_name (self->title_stack, view != NULL ? "switcher" : "title");
   gtk_widget_set_visible (self->back_button, view != NULL);
   gtk_widget_set_visible (self->details_button, view != NULL);
-  g_menu_remove_all (self->trace_section);
+  set_menu (self, view != NULL ? sl_trace_view_get_menu (view) : NULL);
   g_action_map_remove_action (G_ACTION_MAP (self), "details");
   adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
   if (view == NULL)
@@ -59,7 +73,6 @@ static void set_trace_view (SlWindow *self, SlTraceView *view) {
 
   g_autoptr (GPropertyAction) details = g_property_action_new ("details", view, "shows-details");
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (details));
-  g_menu_append_section (self->trace_section, NULL, sl_trace_view_get_menu (view));
   gtk_stack_set_visible_child_name (self->states, "trace");
   sl_trace_view_focus_page (view);
 }
@@ -198,7 +211,8 @@ static void sl_window_class_init (SlWindowClass *klass) {
   gtk_widget_class_bind_template_child (widget_class, SlWindow, unreadable_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, trace_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, recipe);
-  gtk_widget_class_bind_template_child (widget_class, SlWindow, trace_section);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, menu);
 }
 
 static void sl_window_init (SlWindow *self) {

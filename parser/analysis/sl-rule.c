@@ -6,7 +6,7 @@
 
 static const char *const spellings[] = {
   [SL_RULE_AUTO] = "auto", [SL_RULE_ROOT] = "root", [SL_RULE_UNDER] = "under:", [SL_RULE_TASK] = "task",
-  [SL_RULE_LABEL] = "label:", [SL_RULE_REGEX] = "regex:", [SL_RULE_PATH] = "path",
+  [SL_RULE_LABEL] = "label:", [SL_RULE_REGEX] = "regex:",
 };
 
 SlRule *sl_rule_new (SlRuleType type, const char *argument, GError **error) {
@@ -31,10 +31,6 @@ SlRule *sl_rule_parse (const char *text, GError **error) {
   }
   g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _("“%s” is not a workload rule. Use auto, root, task, under:NAME, label:KEY or regex:PATTERN."), text);
   return NULL;
-}
-
-char *sl_rule_to_string (const SlRule *self) {
-  return g_strconcat (spellings[self->type], self->argument, NULL);
 }
 
 SlRule *sl_rule_ref (SlRule *self) { return g_atomic_rc_box_acquire (self); }

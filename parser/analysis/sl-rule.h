@@ -26,7 +26,6 @@ typedef struct {
 SlRule *sl_rule_new (SlRuleType type, const char *argument, GError **error);
 /* Reads a workload rule as the command line spells it. */
 SlRule *sl_rule_parse (const char *text, GError **error);
-char *sl_rule_to_string (const SlRule *self);
 SlRule *sl_rule_ref (SlRule *self);
 void sl_rule_unref (SlRule *self);
 

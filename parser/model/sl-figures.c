@@ -85,6 +85,10 @@ SlFigure sl_figure_count (guint64 count) {
   return figure;
 }
 
+SlFigure sl_figure_brief (guint64 count) {
+  return count < 1000000 ? sl_figure_count (count) : decimal ((double) count / 1e6, count < 99950000 ? 1 : 0, "M");
+}
+
 SlFigure sl_figure_share (double part, double whole) {
   return decimal (whole > 0 ? 100 * part / whole : 0, 1, "%");
 }

@@ -17,6 +17,8 @@ SlFigure sl_figure_tick (gint64 ns);
 SlFigure sl_figure_instant (gint64 ns, gint64 resolution);
 /* "38,145" */
 SlFigure sl_figure_count (guint64 count);
+/* The same up to a million, and then "39.6 M". */
+SlFigure sl_figure_brief (guint64 count);
 /* "5.2%" */
 SlFigure sl_figure_share (double part, double whole);
 

@@ -26,7 +26,9 @@ void sl_id_map_clear (SlIdMap *self);
 
 static inline SlIdSlot *sl_id_map_probe (const SlIdMap *self, guint64 id) {
   guint mask = self->capacity - 1;
-  guint at = (guint) (((id ^ (id >> 32)) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32) & mask;
+  /* IDs mostly count upwards, so four neighbours share a line of the processor's cache. */
+  guint64 line = ((id >> 2 ^ id >> 34) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
+  guint at = (guint) (line + id % 4) & mask;
 
   while (self->slots[at].used && self->slots[at].id != id)
     at = (at + 1) & mask;
@@ -39,7 +41,7 @@ static inline guint32 sl_id_map_get (const SlIdMap *self, guint64 id) {
 }
 
 /* Returns where the index of @id is kept, until the map next changes. It is SL_NONE if @id is new. */
-static inline guint32 *sl_id_map_put (SlIdMap *self, guint64 id) {
+G_ALWAYS_INLINE static inline guint32 *sl_id_map_put (SlIdMap *self, guint64 id) {
   if (G_UNLIKELY (self->len * 2 >= self->capacity))
     sl_id_map_grow (self);
 

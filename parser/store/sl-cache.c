@@ -49,16 +49,27 @@ gpointer sl_cache_get (SlCache *self, guint64 key) {
   return g_atomic_rc_box_acquire (item->box);
 }
 
-void sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost) {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  Item *item = g_new (Item, 1);
-
-  self->used += cost;
+static void evict (SlCache *self) {
   while (self->used > self->budget && self->by_use.length > 0) {
     Item *oldest = g_queue_pop_tail_link (&self->by_use)->data;
     self->used -= oldest->cost;
     g_hash_table_remove (self->items, &oldest->key);
   }
+}
+
+void sl_cache_set_budget (SlCache *self, gsize budget) {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->budget = budget;
+  evict (self);
+}
+
+void sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost) {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Item *item = g_new (Item, 1);
+
+  self->used += cost;
+  evict (self);
   *item = (Item){ key, g_atomic_rc_box_acquire (box), clear, cost, { .data = item } };
   g_hash_table_insert (self->items, &item->key, item);
   g_queue_push_head_link (&self->by_use, &item->link);

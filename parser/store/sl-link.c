@@ -228,6 +228,22 @@ GBytes *sl_link_peek (SlLink *self, const SlSegment *empty, const guint32 *rows,
   return sl_open_spans_finish_step (&self->open, &time);
 }
 
+/* Each end without a beginning encloses all that came before it here. */
+static void guess_nesting (SlContextWriter *writer, const SlSegment *segment, const SlTrack *track, int depth) {
+  guint32 parent = SL_NONE;
+
+  for (guint32 i = track[1].first_edge; i > track->first_edge; i--) {
+    const SlEdge *edge = &segment->edges.at[i - 1];
+    if (edge->type == SL_EDGE_RUN)
+      sl_context_move_run (writer, edge->index, edge->end, parent, depth);
+    else if (edge->type == SL_EDGE_END) {
+      sl_context_move_run (writer, edge->index, edge->index + 1, parent, depth);
+      parent = edge->index;
+      depth = sl_depth_add (depth, 1);
+    }
+  }
+}
+
 /* Tracks that are alive now keep their rows. Those born in the segment are seated in a copy of the other rows. */
 GBytes *sl_link_guess (SlLink *self, const SlSegment *segment) {
   SlContextWriter *writer = sl_context_writer_new (segment);
@@ -243,7 +259,7 @@ GBytes *sl_link_guess (SlLink *self, const SlSegment *segment) {
       *sl_vec_push (&arrivals) = (Arrival){ track->first_time, track->id, 0, i };
     else if (live != NULL) {
       sl_context_place_track (writer, i, live->row, 0);
-      sl_context_move_run (writer, track->first_span[SL_KIND_REGION], track[1].first_span[SL_KIND_REGION], SL_NONE, live->base_depth);
+      guess_nesting (writer, segment, track, live->base_depth);
     }
   }
 

@@ -144,7 +144,8 @@ gboolean sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancella
     round.uses_ancestors |= pass->folds[i]->uses_ancestors;
 
   g_mutex_lock (&store->lock);
-  store->n_passes++;
+  if (store->n_passes++ == 0)
+    sl_cache_set_budget (store->cache, store->options.memory - MIN (store->options.jobs * SL_DECODER_FACTOR * store->options.segment_size, store->options.memory * 3 / 4));
   do {
     gboolean is_again = round.n_taken > 0;
     round.revision = store->revision;
@@ -159,9 +160,11 @@ gboolean sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancella
 
   if (round.error == NULL && store->failure != NULL)
     round.error = g_error_copy (store->failure);
-  if (--store->n_passes == 0)
+  if (--store->n_passes == 0) {
     while (store->idle_decoders->len > 0)
       sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
+    sl_cache_set_budget (store->cache, store->options.memory);
+  }
   g_mutex_unlock (&store->lock);
 
   g_cancellable_disconnect (cancellable, handler);

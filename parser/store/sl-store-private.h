@@ -13,6 +13,9 @@ typedef struct {
   guint32 shape; /* a digest of its arrays' lengths, which its context relies on */
 } SlRecord;
 
+/* A decoder's memory is about this many times a segment's bytes. While passes run, theirs comes out of the cache's. */
+#define SL_DECODER_FACTOR ((guint64) 12)
+
 /* The memory that decoding reuses. */
 typedef struct {
   SlBuilder *builder;

@@ -72,8 +72,7 @@ static SlStoreOptions with_defaults (SlStoreOptions options, const SlFormat *for
   options.segment_size = options.segment_size != 0 ? options.segment_size : DEFAULT_SEGMENT_SIZE;
   options.kinds = (options.kinds != 0 ? options.kinds : SL_KINDS_ALL) & format->kinds;
   options.jobs = options.jobs != 0 ? options.jobs : g_get_num_processors ();
-  /* Each thread holds a decoded segment and the steps that it was made from. */
-  options.jobs = (guint) CLAMP (options.memory / 8 / options.segment_size, 1, options.jobs);
+  options.jobs = (guint) CLAMP (options.memory / SL_DECODER_FACTOR / options.segment_size, 1, options.jobs);
   return options;
 }
 

@@ -37,7 +37,7 @@ static guint32 premultiply (SlColour colour, guint32 alpha) {
   return alpha << 24 | ((colour >> 16) * alpha / 255) << 16 | ((colour >> 8 & 0xff) * alpha / 255) << 8 | (colour & 0xff) * alpha / 255;
 }
 
-void sl_dense_paint (SlDense *self, double top, double height, double least_alpha) {
+void sl_dense_paint (SlDense *self, double top, double height, double least_alpha, double most_alpha) {
   if (self->pixels == NULL)
     return;
 
@@ -48,7 +48,7 @@ void sl_dense_paint (SlDense *self, double top, double height, double least_alph
 
   for (int x = 0; out != NULL && x < self->n_pixels; x++)
     if (self->pixels[x].longest > 0)
-      out[x] = premultiply (self->pixels[x].colour, (guint32) (255 * (least_alpha + (1 - least_alpha) * MIN (self->pixels[x].cover, 1))));
+      out[x] = premultiply (self->pixels[x].colour, (guint32) (255 * (least_alpha + (most_alpha - least_alpha) * MIN (self->pixels[x].cover, 1))));
   cairo_surface_mark_dirty (line);
 
   sl_canvas_push_clip (canvas, (SlBox){ left, top, self->n_pixels / canvas->density, height });

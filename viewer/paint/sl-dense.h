@@ -22,7 +22,7 @@ typedef struct {
 SlDense sl_dense (SlCanvas *canvas, const SlScene *scene);
 void sl_dense_clear (SlDense *self);
 void sl_dense_add (SlDense *self, const SlItem *item, SlColour colour);
-/* A pixel that holds anything is at least @least_alpha opaque. */
-void sl_dense_paint (SlDense *self, double top, double height, double least_alpha);
+/* A pixel that holds anything is from @least_alpha to @most_alpha opaque, by how full it is. */
+void sl_dense_paint (SlDense *self, double top, double height, double least_alpha, double most_alpha);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlDense, sl_dense_clear)

@@ -142,7 +142,7 @@ static void paint_spans (const Painter *self) {
       paint_label (self, item, name, box, palette->tones[SL_TONE_LABEL][hue]);
     }
   }
-  sl_dense_paint (&dense, self->box.y, self->box.height, 0.6);
+  sl_dense_paint (&dense, self->box.y, self->box.height, 0.6, 1);
 }
 
 /* States */
@@ -179,7 +179,7 @@ static void paint_states (const Painter *self) {
       if (self->box.height > SL_STRIP_HEIGHT && layers[layer] != SL_STATE_RUNNING && item->level == 0 && box.width > 3 * LEAST_LABELLED_WIDTH)
         paint_label (self, item, item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state), (SlBox){ box.x, box.y - 3, box.width, box.height }, palette->dim_text);
     }
-    sl_dense_paint (&dense, top, thickness, 0.6);
+    sl_dense_paint (&dense, top, thickness, 0.6, 1);
   }
 }
 
@@ -188,6 +188,7 @@ void sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line,
   gboolean is_slotted = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_SLOTTED;
   Painter self = { .canvas = canvas, .scene = scene, .line = line };
 
+  /* Regions that are still open, or only guessed at, may lie outside the lanes that the row has so far. */
   for (int id = load->first_lane; id < load->first_lane + load->n_lanes; id++) {
     self.parents = self.lane;
     self.lane = sl_strip_find_lane (strip, id);
@@ -210,6 +211,6 @@ void sl_lanes_paint_pauses (SlCanvas *canvas, const SlScene *scene, double top, 
   g_auto (SlDense) dense = sl_dense (canvas, scene);
 
   for (guint i = 0; lane != NULL && i < lane->items.len; i++)
-    sl_dense_add (&dense, &lane->items.at[i], canvas->palette->tones[SL_TONE_SPAN][SL_HUE_COLLECTOR]);
-  sl_dense_paint (&dense, top, bottom - top, 0.15);
+    sl_dense_add (&dense, &lane->items.at[i], canvas->palette->states[SL_STATE_COLLECTOR]);
+  sl_dense_paint (&dense, top, bottom - top, 0.03, 0.22);
 }

@@ -21,7 +21,7 @@ static void paint_background (SlCanvas *canvas, const SlScene *scene) {
   for (gint64 time = sl_floor_to (scene->view.from, step); time <= scene->view.to; time += step)
     sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, time), 0, 1, scene->height }, palette->grid, 1);
   if (scene->picture != NULL && scene->picture->read_until < scene->view.to)
-    sl_canvas_hatch (canvas, time_box (scene, (SlRange){ scene->picture->read_until, scene->view.to }), palette->tick, 0.6);
+    sl_canvas_hatch (canvas, time_box (scene, (SlRange){ scene->picture->read_until, scene->view.to }), palette->tick, 0.4);
   for (guint i = 0; scene->losses != NULL && i < scene->losses->len; i++) {
     SlBox box = time_box (scene, g_array_index (scene->losses, SlRange, i));
     sl_canvas_hatch (canvas, box, palette->warning, 0.5);

@@ -154,6 +154,27 @@ static gboolean on_space (GtkWidget *widget, GVariant *arguments, gpointer unuse
   return GDK_EVENT_STOP;
 }
 
+static gboolean focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unused) {
+  GtkWidget *row = gtk_widget_get_first_child (list);
+
+  if (row != NULL && gtk_widget_get_mapped (list) && gtk_widget_get_width (row) == 0)
+    return G_SOURCE_CONTINUE;
+  while (row != NULL && !(gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED))
+    row = gtk_widget_get_next_sibling (row);
+  if (row != NULL && gtk_widget_is_focus (list))
+    gtk_widget_grab_focus (row);
+  return G_SOURCE_REMOVE;
+}
+
+/* The arrows start from the row that has the focus, and rows can take it only once they are laid out. */
+static gboolean sl_stats_table_grab_focus (GtkWidget *widget) {
+  GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (SL_STATS_TABLE (widget)->view));
+
+  gtk_widget_set_focusable (list, TRUE);
+  gtk_widget_add_tick_callback (list, focus_row, NULL, NULL);
+  return gtk_widget_grab_focus (list);
+}
+
 static void sl_stats_table_dispose (GObject *object) {
   SlStatsTable *self = SL_STATS_TABLE (object);
 
@@ -165,6 +186,7 @@ static void sl_stats_table_dispose (GObject *object) {
 
 static void sl_stats_table_class_init (SlStatsTableClass *klass) {
   G_OBJECT_CLASS (klass)->dispose = sl_stats_table_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = sl_stats_table_grab_focus;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "table.tick", "u", on_tick_action);
   signals[CHOSEN] = g_signal_new ("chosen", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[ACTIVATED] = g_signal_new ("activated", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);

@@ -46,7 +46,7 @@ static void show_progress (SlTraceView *self) {
   g_autofree char *extent = NULL;
 
   if (sl_summary_get_length (known->summary) == known->status.n_segments && known->status.is_scanned)
-    extent = n_regions > 0 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · %s region", "%s · %s regions", n_regions), sl_figure_duration (known->status.time.to - known->status.time.from).text, sl_figure_count (n_regions).text) : g_strdup (sl_figure_duration (known->status.time.to - known->status.time.from).text);
+    extent = n_regions > 0 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · %s region", "%s · %s regions", n_regions), sl_figure_duration (known->status.time.to - known->status.time.from).text, sl_figure_brief (n_regions).text) : g_strdup (sl_figure_duration (known->status.time.to - known->status.time.from).text);
   else
     extent = known->fraction >= 0 ? g_strdup_printf (_("%d%% read"), (int) MIN (known->fraction * 100, 99)) : g_strdup (_("partly read"));
 
@@ -75,10 +75,7 @@ static void show_range (SlTraceView *self) {
 }
 
 void sl_trace_view_focus_page (SlTraceView *self) {
-  if (present_page (self) == SL_PAGE_TIMELINE)
-    gtk_widget_grab_focus (self->timeline);
-  else
-    gtk_widget_child_focus (GTK_WIDGET (self->workloads_bin), GTK_DIR_TAB_FORWARD);
+  gtk_widget_grab_focus (present_page (self) == SL_PAGE_TIMELINE ? self->timeline : adw_bin_get_child (self->workloads_bin));
 }
 
 static void show_page (SlTraceView *self) {

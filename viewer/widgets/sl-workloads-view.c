@@ -153,6 +153,8 @@ GtkWidget *sl_workloads_view_new (SlSession *session) {
   return GTK_WIDGET (self);
 }
 
+static gboolean sl_workloads_view_grab_focus (GtkWidget *widget) { return gtk_widget_grab_focus (GTK_WIDGET (SL_WORKLOADS_VIEW (widget)->table)); }
+
 static void sl_workloads_view_dispose (GObject *object) {
   SlWorkloadsView *self = SL_WORKLOADS_VIEW (object);
 
@@ -165,6 +167,7 @@ static void sl_workloads_view_class_init (SlWorkloadsViewClass *klass) {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sl_workloads_view_dispose;
+  widget_class->grab_focus = sl_workloads_view_grab_focus;
   g_type_ensure (SL_TYPE_CHART);
   g_type_ensure (SL_TYPE_STATS_TABLE);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-workloads-view.ui");

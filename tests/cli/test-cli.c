@@ -1,0 +1,192 @@
+/* Runs spanlight-cli as a user or a script does. */
+
+#include <json-glib/json-glib.h>
+
+#include "support/answers.h"
+#include "support/go-writer.h"
+
+#define AWKWARD "a|b \"q\" \\ <b>\033[2J\n"
+
+typedef struct {
+  int status;
+  char *out;
+  char *err;
+} Result;
+
+static void result_clear (Result *self) {
+  g_free (self->out);
+  g_free (self->err);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Result, result_clear)
+
+/* A shell command in the test's folder, where "cli" is the program. */
+static Result run (const char *command) {
+  g_autofree char *script = g_strconcat ("cli () { \"$SPANLIGHT_CLI\" \"$@\"; }; ", command, NULL);
+  g_auto (GStrv) environment = g_environ_setenv (g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE), "LC_ALL", "C", TRUE);
+  const char *argv[] = { "sh", "-c", script, NULL };
+  Result result;
+
+  g_assert_true (g_spawn_sync (g_get_user_data_dir (), (char **) argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &result.out, &result.err, &result.status, NULL));
+  g_assert_true (WIFEXITED (result.status));
+  result.status = WEXITSTATUS (result.status);
+  return result;
+}
+
+static JsonNode *run_json (const char *command) {
+  g_auto (Result) result = run (command);
+  g_autoptr (GError) error = NULL;
+  JsonNode *node = json_from_string (result.out, &error);
+
+  g_assert_cmpint (result.status, ==, 0);
+  g_assert_no_error (error);
+  return node;
+}
+
+static JsonObject *row_of (JsonNode *rows, guint i) { return json_array_get_object_element (json_node_get_array (rows), i); }
+
+static guint count_rows (JsonNode *rows) { return json_array_get_length (json_node_get_array (rows)); }
+
+/* Ten requests of 1 to 10 ms under one wrapper, in two workloads by turns, each around a region of 500 µs. */
+static void save_trace (void) {
+  GoWriter *w = go_writer_new (26, NULL);
+
+  RUNNING (w, 0, 1);
+  for (guint64 i = 0; i < 10; i++) {
+    guint64 time = i * 20000000;
+    const char *workload = i % 2 == 0 ? "réad" : AWKWARD;
+    BEGIN (w, time, "runner");
+    BEGIN (w, time, workload);
+    BEGIN (w, time + 1000, "io");
+    EVENT (w, time + 2000, EV_LOG, 0, go_writer_string (w, "rows"), 0, 0);
+    END (w, time + 501000, "io");
+    END (w, time + (i + 1) * 1000000, workload);
+    END (w, time + (i + 1) * 1000000, "runner");
+    if (i == 4) {
+      go_writer_end_generation (w);
+      RUNNING (w, time + 6000000, 1);
+    }
+  }
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_free (save_bytes ("t", bytes));
+}
+
+static void test_info (void) {
+  save_trace ();
+  g_autoptr (JsonNode) whole = run_json ("cli info --json t");
+  g_autoptr (JsonNode) cut = run_json ("head -c -9 t | gzip | cli info --json -");
+  JsonObject *info = json_node_get_object (whole);
+
+  g_assert_cmpstr (json_object_get_string_member (info, "format"), ==, "go-trace");
+  g_assert_cmpstr (json_object_get_string_member (info, "version"), ==, "1.26");
+  g_assert_cmpint (json_object_get_int_member (info, "segments"), ==, 2);
+  g_assert_cmpint (json_object_get_int_member (info, "duration_ns"), ==, 190000000);
+  g_assert_cmpint (json_object_get_int_member (info, "lost_events"), ==, 0);
+  g_assert_false (json_object_get_boolean_member (info, "truncated"));
+
+  info = json_node_get_object (cut);
+  g_assert_cmpint (json_object_get_int_member (info, "segments"), ==, 1);
+  g_assert_true (json_object_get_boolean_member (info, "truncated"));
+  g_assert_cmpuint (json_array_get_length (json_object_get_array_member (info, "warnings")), ==, 1);
+}
+
+static void test_stats (void) {
+  static const struct { const char *member; gint64 value; } expected[] = {
+    { "count", 5 }, { "total_ns", 30000000 }, { "self_ns", 27500000 }, { "min_ns", 2000000 }, { "max_ns", 10000000 },
+    { "mean_ns", 6000000 }, { "p50_ns", 6000000 }, { "p90_ns", 10000000 }, { "p99_ns", 10000000 }, { "incomplete", 0 },
+  };
+
+  save_trace ();
+  g_autoptr (JsonNode) rows = run_json ("cli stats --by workload --workload under:runner --json t");
+  g_assert_cmpuint (count_rows (rows), ==, 2);
+  g_assert_cmpstr (json_object_get_string_member (row_of (rows, 0), "key"), ==, AWKWARD);
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    g_assert_cmpint (json_object_get_int_member (row_of (rows, 0), expected[i].member), ==, expected[i].value);
+
+  g_autoptr (JsonNode) window = run_json ("cli stats --by workload,name --name réad --from 40ms --to 0.12s --json t");
+  g_assert_cmpstr (json_object_get_string_member (row_of (window, 0), "key"), ==, "runner;réad");
+  g_assert_cmpint (json_object_get_int_member (row_of (window, 0), "total_ns"), ==, 8000000);
+}
+
+static void test_spans_hist_and_events (void) {
+  save_trace ();
+  g_autoptr (JsonNode) spans = run_json ("cli spans --name réad --limit 2 --json t");
+  g_assert_cmpuint (count_rows (spans), ==, 2);
+  g_assert_cmpstr (json_object_get_string_member (row_of (spans, 0), "track"), ==, "Goroutine 1");
+  g_assert_cmpstr (json_object_get_string_member (row_of (spans, 0), "workload"), ==, "runner");
+  g_assert_cmpint (json_object_get_int_member (row_of (spans, 1), "start_ns"), ==, 120000000);
+  g_assert_cmpint (json_object_get_int_member (row_of (spans, 1), "duration_ns"), ==, 7000000);
+
+  g_autoptr (JsonNode) hist = run_json ("cli hist --name runner --json t");
+  JsonArray *buckets = json_object_get_array_member (row_of (hist, 0), "buckets");
+  gint64 n_counted = 0;
+  for (guint i = 0; i < json_array_get_length (buckets); i++) {
+    JsonObject *bucket = json_array_get_object_element (buckets, i);
+    gint64 n_inside = 0;
+    for (gint64 duration = 1000000; duration <= 10000000; duration += 1000000)
+      n_inside += duration >= json_object_get_int_member (bucket, "from_ns") && duration < json_object_get_int_member (bucket, "to_ns");
+    g_assert_cmpint (json_object_get_int_member (bucket, "count"), ==, n_inside);
+    n_counted += n_inside;
+  }
+  g_assert_cmpint (n_counted, ==, 10);
+
+  g_autoptr (JsonNode) events = run_json ("cli events --count --to 50ms --json t");
+  g_assert_cmpstr (json_object_get_string_member (row_of (events, 2), "key"), ==, "log/rows");
+  g_assert_cmpint (json_object_get_int_member (row_of (events, 2), "count"), ==, 3);
+}
+
+/* The exit status, a command, and a pattern that its standard output and error together must match. */
+static const struct { int status; const char *command; const char *pattern; } commands[] = {
+  { 0, "cli --help", "stats .*\n.*spans" },
+  { 0, "cli stats --help", "--workload=RULE(?s).*Examples" },
+  { 0, "cli stats t", "^Name +Count +Total.*\nrunner +10 +55.0 ms" },
+  { 0, "cli stats t", "<b>\\\\x1b\\[2J\\\\n +5" },
+  { 0, "cli stats --markdown t", "\\| a\\\\\\|b \"q\" \\\\\\\\ \\\\<b\\\\>" },
+  { 0, "cli stats --by workload t", "--workload 'under:runner'" },
+  { 0, "cli stats --by workload --workload label:none t", "no workload under this rule.*: 10" },
+  { 0, "cli hist --name io t", "10 +█{40}" },
+  { 0, "cli render -o a.png t && head -c 4 a.png | tail -c 3", "^PNG$" },
+  { 0, "cli render -o a.svg --view histogram --dark t && grep -c '<svg' a.svg", "^1\n" },
+  { 0, "cli render -o a.PDF --from 20ms --to 30ms t && head -c 4 a.PDF", "^%PDF" },
+  { 0, "XDG_CACHE_HOME=$PWD/fresh; cli info --no-cache t && test ! -e fresh", "go-trace" },
+  { 1, "cli info missing", "missing: .*No such file.*Check its name" },
+  { 1, "cli info .", "Is a directory" },
+  { 1, ": >empty; cli info empty", "empty.*Record the trace again" },
+  { 1, "printf '\\377\\376[\\0{\\0' | cli stats -", "standard input: .*go-trace.*UTF-8" },
+  { 1, "printf 'go 1.40 trace\\0\\0\\0' | cli stats -", "1.40.*Update Spanlight" },
+  { 1, "gzip <t | head -c 12 | cli stats -", "gzip data is cut off" },
+  { 1, "cli stats --kind process t", "region, task" },
+  { 1, "cli render -o nowhere/a.png t", "cannot be written" },
+  { 1, "cli stats t >/dev/full", "cannot be written" },
+  { 2, "cli", "Usage" },
+  { 2, "cli frobnicate t", "not a command" },
+  { 2, "cli stats", "Name one trace" },
+  { 2, "cli stats --by colour t", "not a grouping" },
+  { 2, "cli stats --workload 'regex:(' t", "regular expression" },
+  { 2, "cli stats --from 2s --to 1s t", "later than" },
+  { 2, "cli stats --memory lots t", "not a size" },
+  { 2, "cli spans --limit 0 t", "--limit" },
+  { 2, "cli render -o a.gif t", "\\.png, \\.svg or \\.pdf" },
+  { 2, "cp t t.png; ln -s t.png link.png; cli render -o link.png t.png", "would replace the trace" },
+};
+
+static void test_commands (void) {
+  save_trace ();
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {
+    g_auto (Result) result = run (commands[i].command);
+    g_autofree char *both = g_strconcat (result.out, result.err, NULL);
+
+    if (result.status != commands[i].status || !g_regex_match_simple (commands[i].pattern, both, 0, 0) || strchr (both, '\033') != NULL)
+      g_test_fail_printf ("%s: exit status %d: %s", commands[i].command, result.status, both);
+  }
+}
+
+int main (int argc, char **argv) {
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/cli/info", test_info);
+  g_test_add_func ("/cli/stats", test_stats);
+  g_test_add_func ("/cli/spans-hist-and-events", test_spans_hist_and_events);
+  g_test_add_func ("/cli/commands", test_commands);
+  return g_test_run ();
+}

@@ -1,0 +1,29 @@
+/* Drives the real window with real events from xdotool, while the test looks at it from inside the process. */
+
+#pragma once
+
+#include "desktop/sl-window.h"
+#include "support/widget-tree.h"
+#include "widgets/sl-timeline-view.h"
+
+/* Runs the main loop until @condition holds. Not getting there fails the test. */
+#define AWAIT(condition) \
+  G_STMT_START { for (gint64 deadline = driver_get_deadline (); !(condition);) driver_turn (deadline, G_STRLOC ": " #condition); } G_STMT_END
+
+gint64 driver_get_deadline (void);
+void driver_turn (gint64 deadline, const char *awaited);
+
+/* Starts the tests and the application. From here on a warning of the toolkit is fatal. */
+void driver_init (int *argc, char ***argv);
+
+/* Opens a window on a file, or on none, and gives it the keyboard. */
+SlWindow *driver_open (const char *path, const SlStoreOptions *options);
+/* Waits until the trace is read and the timeline has painted it. */
+SlTimelineView *driver_await_timeline (SlWindow *window);
+void driver_close (SlWindow *window);
+
+/* Runs xdotool, and returns when the window has dealt with its events. */
+void driver_do (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void driver_point_at (gpointer widget, double x, double y);
+void driver_click_label (gpointer root, const char *text);
+gboolean driver_shows (gpointer root, const char *text);

@@ -1,0 +1,29 @@
+/* Opens traces from memory and puts their answers as text, which tests compare. Any error fails the test. */
+
+#pragma once
+
+#include "analysis/sl-stats.h"
+#include "analysis/sl-summary.h"
+
+/* @options may be NULL. */
+SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options);
+void run_fold (SlStore *store, SlFold *fold);
+
+/* @words are a subject, a grouping and optionally a workload rule and a name, with spaces between. */
+SlQuery *parse_query (const char *words);
+SlStats *compute_stats (SlStore *store, const char *words);
+
+/* "KEY COUNT TOTAL SELF INCOMPLETE" for each row, by key, with " | " between. */
+char *tell_stats (SlStore *store, const char *words);
+#define assert_stats(store, words, expected) \
+  G_STMT_START { g_autofree char *told = tell_stats (store, words); g_assert_cmpstr (told, ==, expected); } G_STMT_END
+
+/* "KEY COUNT" for each callsite, with " | " between. */
+char *tell_events (SlStore *store);
+/* All warnings after a whole pass, a line each. */
+char *tell_warnings (SlStore *store);
+/* Under the automatic rule. */
+SlSummary *summarise (SlStore *store);
+
+/* Returns the path of a new file in the test's own folder. */
+char *save_bytes (const char *name, GBytes *bytes);

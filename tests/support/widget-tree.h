@@ -1,0 +1,10 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* The first widget of @type at or below @root, or NULL. */
+gpointer find_widget (gpointer root, GType type);
+/* The first label that is on the screen and whose text is @text, or NULL. */
+GtkWidget *find_label (gpointer root, const char *text);
+/* The texts of all labels on the screen, each followed by a bar. */
+char *collect_text (gpointer root);
