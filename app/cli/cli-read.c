@@ -79,7 +79,7 @@ static void explain (Cli *self, const SlStats *stats) {
   if (has_rest)
     cli_say (_("warning: There are more than %s keys. Those that appear later share the last row."), sl_figure_count (SL_STATS_MAX_KEYS).text);
   if (stats->n_without_workload > 0)
-    cli_say (_("note: Outermost spans that have no workload under this rule, and are in no row: %s."), sl_figure_count (stats->n_without_workload).text);
+    cli_say (_("note: Some spans have no workload under this rule, and are in no row: at least %s."), sl_figure_count (stats->n_without_workload).text);
   else if (stats->rows->len == 0)
     explain_no_rows (self);
 }

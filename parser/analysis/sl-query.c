@@ -143,7 +143,7 @@ static inline gboolean begins_workload (SlMatches *self) {
   guint32 workload = sl_resolver_get (self->workloads, self->next - 1);
   guint32 parent = self->span->parent;
 
-  self->n_without_workload += workload == SL_NONE && parent == SL_NONE;
+  self->n_without_workload += workload == SL_NONE && self->span->inner_ns == 0;
   return workload != SL_NONE && (parent == SL_NONE || sl_resolver_get (self->workloads, parent) != workload);
 }
 

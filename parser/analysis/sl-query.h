@@ -51,7 +51,7 @@ guint sl_query_get_kinds (const SlQuery *self);
 typedef struct {
   const SlSpan *span;
   guint32 keys[SL_MAX_LEVELS]; /* numbers in the names */
-  guint64 n_without_workload;  /* outermost spans passed over because they have none */
+  guint64 n_without_workload;  /* spans passed over for having none. Those with children may only wrap one, and are not counted */
 
   /*< private >*/
   const SlQuery *query;

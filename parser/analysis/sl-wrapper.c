@@ -2,7 +2,9 @@
 
 #include "analysis/sl-rule.h"
 
-/* Nine tenths is such a majority that its name, if there is one, appears among the first that are met. */
+/* Whatever rounds to nine tenths. */
+#define LEAST_PERCENT 85
+/* Past this many, a name is tallied only from segments in which it has the majority. */
 #define MAX_NAMES 10000
 
 typedef struct {
@@ -112,7 +114,7 @@ char *sl_wrapper_fold_dup_name (SlFold *fold) {
   const Tally *all = ((WrapperFold *) fold)->tally;
 
   for (guint32 name = 1; name < all->roots.len; name++)
-    if (all->roots.at[name].n_spans * 10 >= all->n_spans * 9 && all->roots.at[name].has_several_children)
+    if (all->roots.at[name].n_spans * 100 >= all->n_spans * LEAST_PERCENT && all->roots.at[name].has_several_children)
       return g_strdup (sl_names_get (all->names, name));
   return NULL;
 }

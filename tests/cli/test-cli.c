@@ -144,7 +144,7 @@ static const struct { int status; const char *command; const char *pattern; } co
   { 0, "cli stats t", "<b>\\\\x1b\\[2J\\\\n +5" },
   { 0, "cli stats --markdown t", "\\| a\\\\\\|b \"q\" \\\\\\\\ \\\\<b\\\\>" },
   { 0, "cli stats --by workload t", "--workload 'under:runner'" },
-  { 0, "cli stats --by workload --workload label:none t", "no workload under this rule.*: 10" },
+  { 0, "cli stats --by workload --workload label:none t", "no workload under this rule.*least 10" },
   { 0, "cli hist --name io t", "10 +█{40}" },
   { 0, "cli render -o a.png t && head -c 4 a.png | tail -c 3", "^PNG$" },
   { 0, "cli render -o a.svg --view histogram --dark t && grep -c '<svg' a.svg", "^1\n" },

@@ -156,7 +156,8 @@ static void add_option (SlRuleChooser *self, GtkGrid *grid, int i) {
   Option *option = &self->options[i];
 
   *option = (Option){ self, rules[i].type, GTK_CHECK_BUTTON (gtk_check_button_new_with_label (_(rules[i].title))), NULL, sl_label_new ("", "secondary rule-preview"), { NULL } };
-  g_object_set (option->preview, "ellipsize", PANGO_ELLIPSIZE_END, "wrap", TRUE, "lines", 2, "width-chars", 52, "max-width-chars", 52, NULL);
+  /* Its size must not change: GTK closes a popover that outgrows its surface. */
+  g_object_set (option->preview, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 64, "max-width-chars", 64, NULL);
   gtk_check_button_set_group (option->button, i > 0 ? self->options[0].button : NULL);
   g_signal_connect_swapped (option->button, "toggled", G_CALLBACK (on_toggled), option);
   gtk_grid_attach (grid, GTK_WIDGET (option->button), 0, 2 * i, rules[i].placeholder != NULL ? 1 : 2, 1);
@@ -193,12 +194,12 @@ static void sl_rule_chooser_class_init (SlRuleChooserClass *klass) { G_OBJECT_CL
 
 static void sl_rule_chooser_init (SlRuleChooser *self) {
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "css-classes", (const char *[]){ "rules", NULL }, NULL);
-  GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", grid, NULL), *label = sl_label_new ("", NULL);
+  GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", grid, "has-arrow", FALSE, NULL), *label = sl_label_new ("", NULL);
 
   for (int i = 0; i < (int) G_N_ELEMENTS (rules); i++)
     add_option (self, grid, i);
   g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 32, NULL);
   g_signal_connect_swapped (popover, "show", G_CALLBACK (on_opened), self);
-  self->button = g_object_new (GTK_TYPE_MENU_BUTTON, "popover", popover, "child", label, "always-show-arrow", TRUE, "has-frame", FALSE, "tooltip-text", _("What makes a workload"), NULL);
+  self->button = g_object_new (GTK_TYPE_MENU_BUTTON, "popover", popover, "child", label, "always-show-arrow", TRUE, "has-frame", FALSE, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->button));
 }

@@ -80,7 +80,7 @@ static void update_items (SlStatsTable *self, SlStats *stats, SlRange domain) {
     g_ptr_array_add (all, item != NULL ? g_object_ref (item) : g_object_new (SL_TYPE_STATS_ITEM, NULL));
     if (item == NULL)
       g_ptr_array_add (added, all->pdata[i]);
-    sl_stats_item_set (all->pdata[i], stats, row, domain, has_choice ? g_hash_table_contains (self->ticked_keys, row->keys[0]) : i < N_TICKED_AT_FIRST);
+    sl_stats_item_set (all->pdata[i], stats, row, domain, has_choice ? g_hash_table_contains (self->ticked_keys, row->keys[0]) : i < N_TICKED_AT_FIRST && row->durations.count > 0);
   }
 
   gtk_sorter_changed (gtk_column_view_get_sorter (self->view), GTK_SORTER_CHANGE_DIFFERENT);
