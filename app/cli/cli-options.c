@@ -84,7 +84,7 @@ gboolean cli_parse (Cli *self, const CliCommand *command, char **arguments, GErr
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &texts.to, N_("Only what starts before this time"), N_("TIME") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &json, N_("Print JSON, with times in nanoseconds"), NULL },
     { "markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_("Print a Markdown table"), NULL },
-    { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory, N_("The budget for decoded segments (160M)"), N_("SIZE") },
+    { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory, N_("The budget for decoded segments (128M)"), N_("SIZE") },
     { "jobs", 0, 0, G_OPTION_ARG_FILENAME, &texts.jobs, N_("Decoding threads (all cores that the budget allows)"), "N" },
     { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->options.no_cache, N_("Do not use the cache folder"), NULL },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &texts.segment_size, NULL, NULL },

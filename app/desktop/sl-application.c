@@ -100,7 +100,7 @@ static void sl_application_class_init (SlApplicationClass *klass) {
 
 static void sl_application_init (SlApplication *self) {
   const GOptionEntry entries[] = {
-    { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _("The budget for each trace's decoded segments (160M)"), _("SIZE") },
+    { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _("The budget for each trace's decoded segments (128M)"), _("SIZE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },
     { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _("Print the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _("[FILE…]") },

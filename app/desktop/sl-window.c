@@ -44,17 +44,19 @@ static void say (SlWindow *self, const char *message) {
   adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 
-/* A new menu each time: GTK 4.8 keeps the pages of submenus that are removed from an old one. */
-static void set_menu (SlWindow *self, GMenuModel *trace_section) {
+/* Made as it is opened, which keeps it out of the time to the first picture. */
+static void make_menu (GtkMenuButton *button, gpointer data) {
+  SlWindow *self = data;
+  GtkWidget *view = adw_bin_get_child (self->trace_bin);
   g_autoptr (GMenu) menu = g_menu_new ();
 
   for (int i = 0; i < g_menu_model_get_n_items (self->menu); i++) {
     g_autoptr (GMenuItem) section = g_menu_item_new_from_model (self->menu, i);
     g_menu_append_item (menu, section);
   }
-  if (trace_section != NULL)
-    g_menu_insert_section (menu, 1, NULL, trace_section);
-  gtk_menu_button_set_menu_model (self->menu_button, G_MENU_MODEL (menu));
+  if (view != NULL)
+    g_menu_insert_section (menu, 1, NULL, sl_trace_view_get_menu (SL_TRACE_VIEW (view)));
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
 static void set_trace_view (SlWindow *self, SlTraceView *view) {
@@ -65,7 +67,6 @@ static void set_trace_view (SlWindow *self, SlTraceView *view) {
   gtk_stack_set_visible_child_name (self->title_stack, view != NULL ? "switcher" : "title");
   gtk_widget_set_visible (self->back_button, view != NULL);
   gtk_widget_set_visible (self->details_button, view != NULL);
-  set_menu (self, view != NULL ? sl_trace_view_get_menu (view) : NULL);
   g_action_map_remove_action (G_ACTION_MAP (self), "details");
   adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
   if (view == NULL)
@@ -219,6 +220,7 @@ static void sl_window_init (SlWindow *self) {
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->menu_button, make_menu, self, NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", FALSE);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));

@@ -2,7 +2,10 @@
 
 #include "analysis/sl-tracer.h"
 
-#define LEAST_BINS 128
+#define LEAST_BINS 64
+/* A segment with few spans can afford more, and in a short trace the minimap needs them. */
+#define LEAST_SMALL_BINS 256
+#define MOST_SMALL_SPANS 50000
 #define MAX_HEIGHT 16
 
 struct _SlSummary {
@@ -80,8 +83,8 @@ guint64 sl_summary_count_spans (SlSummary *self, SlKind kind) {
   return self->n_spans[kind];
 }
 
-static guint level_of (SlRange own) {
-  return sl_range_is_empty (own) ? 0 : sl_level_for ((own.to - own.from) / LEAST_BINS);
+static guint level_of (SlRange own, int least_bins) {
+  return sl_range_is_empty (own) ? 0 : sl_level_for ((own.to - own.from) / least_bins);
 }
 
 /* Loads */
@@ -146,7 +149,7 @@ static int compare_placed (const void *a, const void *b) {
 static void add_activity (const SlSegment *segment, Leaf *leaf, SlStrip *strip) {
   SlLane *lane = sl_strip_get_lane (strip, SL_LANE_ACTIVITY);
   gint64 first_bin = segment->time.from >> strip->level;
-  guint32 counts[2 * LEAST_BINS + 2] = { 0 };
+  guint32 counts[2 * LEAST_SMALL_BINS + 2] = { 0 };
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     SL_VEC_FOREACH (span, &segment->spans[kind]) {
@@ -163,7 +166,8 @@ static void add_activity (const SlSegment *segment, Leaf *leaf, SlStrip *strip) 
 }
 
 static gboolean write_leaf (SummaryFold *self, const SlSegment *segment, Leaf *leaf, SlStrip *strip, GError **error) {
-  guint level = level_of (segment->time);
+  gboolean is_small = segment->spans[SL_KIND_REGION].len + segment->spans[SL_KIND_STATE].len <= MOST_SMALL_SPANS;
+  guint level = level_of (segment->time, is_small ? LEAST_SMALL_BINS : LEAST_BINS);
   g_autoptr (SlNames) names = sl_names_new ();
   g_autoptr (SlDigestWriter) writer = sl_digest_writer_new (sl_store_get_index (self->summary->store), names, level, segment->time);
   g_auto (SlTracer) tracer = { 0 };
@@ -243,7 +247,7 @@ static gboolean summary_merge (SlFold *fold, gpointer part, GError **error) {
       sl_range_include (&own, children[i]->own.from, children[i]->own.to);
       level = MAX (level, children[i]->level);
     }
-    g_autoptr (SlDigest) node = sl_digest_merge (children, SL_SUMMARY_FAN, MAX (level, level_of (own)), own, sl_store_get_index (self->store), error);
+    g_autoptr (SlDigest) node = sl_digest_merge (children, SL_SUMMARY_FAN, MAX (level, level_of (own, LEAST_BINS)), own, sl_store_get_index (self->store), error);
     if (node == NULL)
       return FALSE;
 

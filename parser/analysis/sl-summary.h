@@ -1,6 +1,6 @@
 /* What the timeline shows when it is zoomed out: a tree of digests in the index.
  *
- * A leaf is one segment, in 128 to 256 bins. A node is four neighbours, merged into as many bins. A span lies in the
+ * A leaf is one segment, in about a hundred bins. A node is four neighbours, merged into as many. A span lies in the
  * digests of the segment in which it ends, so a long one is found by their extents, and needs no list of its own. */
 
 #pragma once

@@ -1,5 +1,7 @@
 #include "store/sl-pass.h"
 
+#include <sys/resource.h>
+
 #include "store/sl-store-private.h"
 
 /* One trip from the first segment. Its counters are under the store's lock. */
@@ -95,6 +97,13 @@ static gboolean fold_segment (Round *self, SlDecoder *decoder, guint index, gpoi
   return TRUE;
 }
 
+/* Only on Linux does a thread have a priority of its own. */
+static void give_way (void) {
+#ifdef __linux__
+  setpriority (PRIO_PROCESS, 0, MIN (getpriority (PRIO_PROCESS, 0) + 10, 19));
+#endif
+}
+
 static gpointer work (gpointer data) {
   Round *self = data;
   const SlPass *pass = self->pass;
@@ -103,6 +112,8 @@ static gpointer work (gpointer data) {
   SlDecoder *decoder;
   guint index;
 
+  if (pass->is_background)
+    give_way ();
   while (error == NULL && (decoder = take_segment (self, &index, &error)) != NULL) {
     fold_segment (self, decoder, index, parts, &error);
     for (guint i = 0; i < pass->n_folds; i++)
@@ -121,12 +132,11 @@ static gpointer work (gpointer data) {
 }
 
 static void run_round (Round *self) {
-  guint n_threads = self->store->options.jobs - 1;
+  guint n_threads = self->store->options.jobs;
   g_autofree GThread **threads = g_new (GThread *, n_threads);
 
   for (guint i = 0; i < n_threads; i++)
     threads[i] = g_thread_new ("decode", work, self);
-  work (self);
   for (guint i = 0; i < n_threads; i++)
     g_thread_join (threads[i]);
 }

@@ -33,7 +33,9 @@ typedef struct {
   /* Called after each merge and like one, with the share of the trace done, or a negative number if unknown. */
   void (*progress) (double fraction, gpointer data);
   gpointer data;
+  /* Its threads give way to all others, such as the one that paints. */
+  gboolean is_background;
 } SlPass;
 
-/* Blocks until the pass is done. The calling thread does its share. */
+/* Blocks until the pass is done. */
 gboolean sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error);

@@ -5,9 +5,9 @@
 #include "io/sl-input.h"
 #include "store/sl-store-private.h"
 
-#define DEFAULT_MEMORY ((guint64) 160 * 1024 * 1024)
+#define DEFAULT_MEMORY ((guint64) 128 * 1024 * 1024)
 /* It bounds the cost of a jump. Decoded, a segment is about five times as large. */
-#define DEFAULT_SEGMENT_SIZE ((guint64) 4 * 1024 * 1024)
+#define DEFAULT_SEGMENT_SIZE ((guint64) 2 * 1024 * 1024)
 #define MAX_LOSS_MESSAGES 10
 
 static void add_closing_record (SlStore *self) {

@@ -163,7 +163,7 @@ static gboolean run_counting (SlJobRun *run, gpointer data, GCancellable *cancel
 
   pass->run = run;
   pass->next_report = g_get_monotonic_time () + LEAST_REPORT_INTERVAL / 2;
-  gboolean is_done = sl_pass_run (&(SlPass){ &pass->stats_fold, 1, &pass->query->starts, on_progress, pass }, sl_summary_get_store (pass->summary), cancellable, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ &pass->stats_fold, 1, &pass->query->starts, on_progress, pass, TRUE }, sl_summary_get_store (pass->summary), cancellable, error);
   gather_news (pass, TRUE);
   return is_done;
 }
@@ -185,7 +185,7 @@ static gboolean run_reading (SlJobRun *run, gpointer data, GCancellable *unused,
   SlFold *folds[] = { summary, pass->stats_fold, names, wrapper };
 
   pass->run = run;
-  gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds), NULL, on_progress, pass }, sl_summary_get_store (pass->summary), pass->stop, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds), NULL, on_progress, pass, TRUE }, sl_summary_get_store (pass->summary), pass->stop, error);
   gather_news (pass, TRUE);
   pass->by_name = sl_stats_fold_take (names);
   pass->wrapper = sl_wrapper_fold_dup_name (wrapper);

@@ -14,7 +14,8 @@ struct _SlTimelineView {
   guint32 row_to_reveal;
   gboolean colours_by_name;
   gboolean is_painted;
-  GtkWidget *menu;
+  GMenuModel *menu_model;
+  GtkWidget *menu; /* made when it is first opened */
 
   /* The pointer, in the painters' pixels. */
   double pointer_x; /* negative outside */

@@ -102,6 +102,10 @@ static void name_selection (SlTimelineView *self) {
 void sl_timeline_view_open_menu (SlTimelineView *self, double x, double y) {
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
+  if (self->menu == NULL) {
+    self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", self->menu_model, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+    gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  }
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) (x * zoom), (int) (y * zoom), 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
 }
@@ -128,10 +132,7 @@ GtkWidget *sl_timeline_view_new (SlSession *session, GMenuModel *menu) {
 
   self->session = g_object_ref (session);
   self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_DECODE);
-  self->menu = gtk_popover_menu_new_from_model (menu);
-  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  self->menu_model = g_object_ref (menu);
 
   g_signal_connect_object (session, "moved", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "layout-changed", G_CALLBACK (restore_scroll), self, G_CONNECT_SWAPPED);
@@ -148,7 +149,8 @@ static void sl_timeline_view_size_allocate (GtkWidget *widget, int width, int he
 
   restore_scroll (self);
   reveal (self, self->row_to_reveal);
-  gtk_popover_present (GTK_POPOVER (self->menu));
+  if (self->menu != NULL)
+    gtk_popover_present (GTK_POPOVER (self->menu));
 }
 
 static void set_adjustment (SlTimelineView *self, GtkOrientation orientation, GtkAdjustment *adjustment) {
@@ -181,6 +183,7 @@ static void sl_timeline_view_dispose (GObject *object) {
   g_clear_pointer (&self->feed, sl_picture_feed_free);
   g_clear_object (&self->adjustments[0]);
   g_clear_object (&self->adjustments[1]);
+  g_clear_object (&self->menu_model);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_timeline_view_parent_class)->dispose (object);
 }
