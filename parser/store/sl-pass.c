@@ -1,7 +1,5 @@
 #include "store/sl-pass.h"
 
-#include <sys/resource.h>
-
 #include "store/sl-store-private.h"
 
 /* One trip from the first segment. Its counters are under the store's lock. */
@@ -97,24 +95,21 @@ static gboolean fold_segment (Round *self, SlDecoder *decoder, guint index, gpoi
   return TRUE;
 }
 
-/* Only on Linux does a thread have a priority of its own. */
-static void give_way (void) {
-#ifdef __linux__
-  setpriority (PRIO_PROCESS, 0, MIN (getpriority (PRIO_PROCESS, 0) + 10, 19));
-#endif
-}
-
 static gpointer work (gpointer data) {
   Round *self = data;
   const SlPass *pass = self->pass;
   g_autofree gpointer *parts = g_new0 (gpointer, pass->n_folds);
   g_autoptr (GError) error = NULL;
+  gboolean has_given_way = FALSE;
   SlDecoder *decoder;
   guint index;
 
-  if (pass->is_background)
-    give_way ();
   while (error == NULL && (decoder = take_segment (self, &index, &error)) != NULL) {
+    /* The first segment is the one that somebody is waiting for. */
+    if (pass->is_background && index > 0 && !has_given_way) {
+      sl_thread_give_way ();
+      has_given_way = TRUE;
+    }
     fold_segment (self, decoder, index, parts, &error);
     for (guint i = 0; i < pass->n_folds; i++)
       g_clear_pointer (&parts[i], pass->folds[i]->free_part);

@@ -60,6 +60,9 @@ struct _SlStore {
   SlDecoder *cache_decoder;
 };
 
+/* Lowers the calling thread's priority for good. */
+void sl_thread_give_way (void);
+
 /* sl-store-decode.c */
 
 SlDecoder *sl_decoder_new (SlStore *store);

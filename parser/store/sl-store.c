@@ -1,6 +1,7 @@
 /* Opening a trace, its scan, and what is known of it so far. */
 
 #include <glib/gi18n-lib.h>
+#include <sys/resource.h>
 
 #include "io/sl-input.h"
 #include "store/sl-store-private.h"
@@ -9,6 +10,13 @@
 /* It bounds the cost of a jump. Decoded, a segment is about five times as large. */
 #define DEFAULT_SEGMENT_SIZE ((guint64) 2 * 1024 * 1024)
 #define MAX_LOSS_MESSAGES 10
+
+/* Only on Linux does a thread have a priority of its own. */
+void sl_thread_give_way (void) {
+#ifdef __linux__
+  setpriority (PRIO_PROCESS, 0, MIN (getpriority (PRIO_PROCESS, 0) + 10, 19));
+#endif
+}
 
 static void add_closing_record (SlStore *self) {
   if (self->records.len == 0 || sl_vec_last (&self->records)->closes)
@@ -22,6 +30,9 @@ static void on_segment (SlScanner *scanner, const SlEntry *entry) {
   SlStore *self = (SlStore *) scanner;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  /* The scan is far faster than decoding, and once it is ahead it need not hurry. */
+  if (self->records.len == 16)
+    sl_thread_give_way ();
   *sl_vec_push (&self->records) = (SlRecord){ .entry = *entry };
   self->status.n_units = entry->unit + 1;
   sl_range_include (&self->status.time, entry->time.from, entry->time.to);

@@ -7,6 +7,9 @@
 
 #define LEAST_REPORT_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
 
+/* Reading pauses this long after its first news. Low priority is not enough where cores share their units. */
+#define FIRST_PICTURE_TIME (150 * G_TIME_SPAN_MILLISECOND)
+
 struct _SlDocument {
   GObject parent_instance;
   char *path;
@@ -33,6 +36,7 @@ typedef struct {
   SlSummary *summary;
   SlQuery *query;
   gboolean summarises;
+  gboolean is_opening;
   GCancellable *stop;
 
   SlJobRun *run;
@@ -153,9 +157,13 @@ static void on_progress (double fraction, gpointer data) {
   if (now < pass->next_report)
     return;
   gather_news (pass, FALSE);
+  gint64 cost = 3 * (g_get_monotonic_time () - now);
   sl_job_report (pass->run, on_news, pass);
-  /* News of very many rows is costly, and comes more seldom. */
-  pass->next_report = now + CLAMP (10 * (g_get_monotonic_time () - now), LEAST_REPORT_INTERVAL, 8 * LEAST_REPORT_INTERVAL);
+  if (pass->is_opening && fraction < 0.5)
+    g_usleep (FIRST_PICTURE_TIME);
+  pass->is_opening = FALSE;
+  /* News of very many rows is costly, here and twice over on the main thread, and comes more seldom. */
+  pass->next_report = now + CLAMP (10 * cost, LEAST_REPORT_INTERVAL, 8 * LEAST_REPORT_INTERVAL);
 }
 
 static gboolean run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error) {
@@ -220,6 +228,7 @@ static void read_trace (SlDocument *self) {
   pass->path = g_strdup (self->path);
   pass->options = self->options;
   pass->summarises = TRUE;
+  pass->is_opening = pass->summary == NULL;
   g_clear_pointer (&self->known.error, g_free);
   self->known.state = SL_READING;
   self->known.fraction = 0;

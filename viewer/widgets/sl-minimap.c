@@ -39,6 +39,7 @@ static void paint (SlChart *chart, SlCanvas *canvas, double width, double height
 
   g_array_append_vals (rows, (guint32[]){ SL_OVERVIEW_ROW, overview.pause_row }, overview.pause_row != SL_NONE ? 2 : 1);
   sl_picture_feed_want (self->feed, overview.trace, sl_level_for ((gint64) ((double) (overview.trace.to - overview.trace.from) / width * 2)), rows, rows);
+  overview.picture = sl_picture_feed_get (self->feed);
   sl_overview_paint (canvas, &overview);
 }
 

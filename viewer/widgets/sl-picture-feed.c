@@ -179,6 +179,14 @@ void sl_picture_feed_want (SlPictureFeed *self, SlRange time, guint level, const
   g_array_append_vals (g_array_set_size (self->needed, 0), needed->data, needed->len);
   g_array_unref (self->nearby);
   self->nearby = g_array_ref (nearby);
+
+  /* The summary alone costs no more than its pixels, and spares the user a first frame with nothing in it. */
+  if (self->picture == NULL) {
+    Request *request = request_new (self, SL_EFFORT_SUMMARY);
+    self->picture = sl_picture_take (request->summary, &request->viewport, NULL, NULL);
+    self->picture_edition = self->edition;
+    request_free (request);
+  }
   pump (self);
 }
 

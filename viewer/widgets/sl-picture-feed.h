@@ -17,7 +17,7 @@ void sl_picture_feed_free (SlPictureFeed *self);
 
 /* Asks for the guint32 rows in @needed, and takes those in @nearby along when a query has to be made. */
 void sl_picture_feed_want (SlPictureFeed *self, SlRange time, guint level, const GArray *needed, GArray *nearby);
-/* The best that there is, or NULL. It is replaced only from the main loop. */
+/* The best that there is, or NULL. Once there is one, it is replaced only from the main loop. */
 const SlPicture *sl_picture_feed_get (SlPictureFeed *self);
 /* Whether the picture is all that was last asked for. */
 gboolean sl_picture_feed_is_settled (SlPictureFeed *self);

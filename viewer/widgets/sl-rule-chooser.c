@@ -127,6 +127,8 @@ static void on_opened (SlRuleChooser *self) {
     else if (option->type == SL_RULE_UNDER && wrapper != NULL)
       gtk_editable_set_text (option->entry, wrapper);
     update_preview (option);
+    if (option->type == rule->type)
+      gtk_widget_grab_focus (GTK_WIDGET (option->button));
   }
   self->is_showing = FALSE;
 }
@@ -199,7 +201,7 @@ static void sl_rule_chooser_init (SlRuleChooser *self) {
   for (int i = 0; i < (int) G_N_ELEMENTS (rules); i++)
     add_option (self, grid, i);
   g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 32, NULL);
-  g_signal_connect_swapped (popover, "show", G_CALLBACK (on_opened), self);
+  g_signal_connect_data (popover, "show", G_CALLBACK (on_opened), self, NULL, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   self->button = g_object_new (GTK_TYPE_MENU_BUTTON, "popover", popover, "child", label, "always-show-arrow", TRUE, "has-frame", FALSE, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->button));
 }

@@ -34,6 +34,7 @@ static void paint (SlChart *chart, SlCanvas *canvas, double width, double height
   g_autoptr (GArray) nearby = sl_scene_list_rows (&scene, NEARBY);
 
   sl_picture_feed_want (self->feed, scene.view, sl_scene_get_level (&scene, canvas->density), needed, nearby);
+  scene.picture = sl_picture_feed_get (self->feed);
   sl_timeline_paint (canvas, &scene);
   self->is_painted = sl_picture_feed_is_settled (self->feed);
   g_signal_emit (self, painted_signal, 0);

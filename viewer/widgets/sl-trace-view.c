@@ -135,6 +135,18 @@ GtkWidget *sl_trace_view_new (SlSession *session) {
   return GTK_WIDGET (self);
 }
 
+/* With a child hidden, GtkPaned 4.8 goes on taking the clicks where its handle was. */
+static void show_pane (GtkWidget *pane, gboolean is_shown) {
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (gtk_widget_get_parent (pane));
+
+  gtk_widget_set_visible (pane, is_shown);
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
+    g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+    if (GTK_IS_GESTURE_DRAG (controller))
+      gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller), is_shown ? GTK_PHASE_CAPTURE : GTK_PHASE_NONE);
+  }
+}
+
 static void sl_trace_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec) {
   SlTraceView *self = SL_TRACE_VIEW (object);
   g_value_set_boolean (value, self->shows_details[present_page (self)]);
@@ -144,7 +156,7 @@ static void sl_trace_view_set_property (GObject *object, guint id, const GValue 
   SlTraceView *self = SL_TRACE_VIEW (object);
 
   self->shows_details[present_page (self)] = g_value_get_boolean (value);
-  gtk_widget_set_visible (GTK_WIDGET (self->details_bin), g_value_get_boolean (value));
+  show_pane (GTK_WIDGET (self->details_bin), g_value_get_boolean (value));
 }
 
 static void sl_trace_view_dispose (GObject *object) {

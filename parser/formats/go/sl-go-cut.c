@@ -37,7 +37,8 @@ void go_generation_cut (const GoGeneration *self, guint unit, const GoClock *clo
   guint64 share = total / n_slices + 1;
   guint64 length = total > 0 ? self->last_ticks - self->weights.at[0].ticks : 0;
   GoSlice slice = { *clock, 0, 0, CLAMP (length / n_slices / 8, LEAST_MARGIN, MOST_MARGIN) };
-  guint64 passed = 0, next_cut = share;
+  /* The first picture of a large trace waits for its first segment, so that one is short. */
+  guint64 passed = 0, next_cut = unit == 0 && n_slices > 4 ? share / 3 + 1 : share;
 
   SL_VEC_FOREACH (weight, &self->weights) {
     guint64 gap = (weight < sl_vec_last (&self->weights) ? weight[1].ticks : self->last_ticks) - weight->ticks;
