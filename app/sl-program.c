@@ -8,7 +8,9 @@
 
 #include "config.h"
 
-void sl_program_init (void) {
+void
+sl_program_init (void)
+{
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

@@ -4,12 +4,16 @@
 #define MAX_JOBS 1024
 
 /* Texts are taken as bytes and then checked, since a trace's names are UTF-8 whatever the locale is. */
-typedef struct {
+typedef struct
+{
   char *kind, *by, *name, *workload, *from, *to, *memory, *jobs, *segment_size;
 } Texts;
 
-static void texts_clear (Texts *self) {
-  char *all[] = { self->kind, self->by, self->name, self->workload, self->from, self->to, self->memory, self->jobs, self->segment_size };
+static void
+texts_clear (Texts *self)
+{
+  char *all[] = { self->kind, self->by,     self->name, self->workload,    self->from,
+                  self->to,   self->memory, self->jobs, self->segment_size };
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
     g_free (all[i]);
@@ -17,78 +21,100 @@ static void texts_clear (Texts *self) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Texts, texts_clear)
 
-static gboolean refuse (GError **error, const char *message) {
+static gboolean
+refuse (GError **error, const char *message)
+{
   g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, message);
   return FALSE;
 }
 
-static gboolean parse_kind (SlQuery *query, const char *text, GError **error) {
+static gboolean
+parse_kind (SlQuery *query, const char *text, GError **error)
+{
   const SlSubject *subject = sl_subject_find (text);
   gboolean is_of_boots = g_str_equal (text, "process");
 
   if (subject != NULL)
     query->subject = subject;
   else
-    g_set_error (error, SL_ERROR, is_of_boots ? SL_ERROR_UNKNOWN_FORMAT : SL_ERROR_USAGE, _("There are no spans of the kind “%s”. Use region, task, goroutine, state, wait or gc."), text);
+    g_set_error (error, SL_ERROR, is_of_boots ? SL_ERROR_UNKNOWN_FORMAT : SL_ERROR_USAGE,
+                 _ ("There are no spans of the kind “%s”. Use region, task, goroutine, state, wait or gc."), text);
   return subject != NULL;
 }
 
-static gboolean parse_window (SlQuery *query, const Texts *texts, GError **error) {
+static gboolean
+parse_window (SlQuery *query, const Texts *texts, GError **error)
+{
   gint64 end = 0;
 
-  if ((texts->from != NULL && !sl_parse_duration (texts->from, &query->starts.from, error)) || (texts->to != NULL && !sl_parse_duration (texts->to, &end, error)))
+  if ((texts->from != NULL && !sl_parse_duration (texts->from, &query->starts.from, error))
+      || (texts->to != NULL && !sl_parse_duration (texts->to, &end, error)))
     return FALSE;
   /* The end is left out, so that windows which meet add up. */
   if (texts->to != NULL)
     query->starts.to = end - 1;
-  return (query->starts.to >= MAX (query->starts.from, 0)) || refuse (error, _("--to must be later than --from."));
+  return (query->starts.to >= MAX (query->starts.from, 0)) || refuse (error, _ ("--to must be later than --from."));
 }
 
-static gboolean parse_query (SlQuery *query, const Texts *texts, GError **error) {
+static gboolean
+parse_query (SlQuery *query, const Texts *texts, GError **error)
+{
   const char *from_traces[] = { texts->by, texts->name, texts->workload };
 
   for (gsize i = 0; i < G_N_ELEMENTS (from_traces); i++)
     if (from_traces[i] != NULL && !g_utf8_validate (from_traces[i], -1, NULL))
-      return refuse (error, _("Names and patterns must be UTF-8."));
+      return refuse (error, _ ("Names and patterns must be UTF-8."));
 
   g_autoptr (SlRule) rule = sl_rule_parse (texts->workload != NULL ? texts->workload : "auto", error);
   if (rule == NULL)
     return FALSE;
   sl_query_set_workload (query, rule);
   query->name = g_strdup (texts->name);
-  return (texts->by == NULL || sl_query_parse_by (query, texts->by, error)) && parse_window (query, texts, error) && (texts->kind == NULL || parse_kind (query, texts->kind, error));
+  return (texts->by == NULL || sl_query_parse_by (query, texts->by, error)) && parse_window (query, texts, error)
+         && (texts->kind == NULL || parse_kind (query, texts->kind, error));
 }
 
-static gboolean parse_resources (SlStoreOptions *options, const Texts *texts, GError **error) {
+static gboolean
+parse_resources (SlStoreOptions *options, const Texts *texts, GError **error)
+{
   guint64 jobs = 0;
 
   if (texts->jobs != NULL && !g_ascii_string_to_unsigned (texts->jobs, 10, 1, MAX_JOBS, &jobs, NULL))
-    return refuse (error, _("--jobs takes a number from 1 to 1024."));
+    return refuse (error, _ ("--jobs takes a number from 1 to 1024."));
   options->jobs = (guint) jobs;
-  return (texts->memory == NULL || sl_parse_size (texts->memory, &options->memory, error)) && (texts->segment_size == NULL || sl_parse_size (texts->segment_size, &options->segment_size, error));
+  return (texts->memory == NULL || sl_parse_size (texts->memory, &options->memory, error))
+         && (texts->segment_size == NULL || sl_parse_size (texts->segment_size, &options->segment_size, error));
 }
 
-gboolean cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **error) {
+gboolean
+cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **error)
+{
   g_auto (Texts) texts = { 0 };
   g_auto (GStrv) files = NULL;
   gboolean json = FALSE, markdown = FALSE;
   const GOptionEntry span_options[] = {
-    { "kind", 0, 0, G_OPTION_ARG_FILENAME, &texts.kind, N_("Which spans: region (default), task, goroutine, state, wait, gc"), N_("KIND") },
-    { "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by, N_("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name"), N_("KEYS") },
-    { "name", 0, 0, G_OPTION_ARG_FILENAME, &texts.name, N_("Only spans of this name"), N_("NAME") },
-    { "workload", 0, 0, G_OPTION_ARG_FILENAME, &texts.workload, N_("What a workload is: auto (default), root, under:NAME, task, label:KEY, regex:PATTERN"), N_("RULE") },
+    { "kind", 0, 0, G_OPTION_ARG_FILENAME, &texts.kind,
+      N_ ("Which spans: region (default), task, goroutine, state, wait, gc"), N_ ("KIND") },
+    { "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by,
+      N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name"), N_ ("KEYS") },
+    { "name", 0, 0, G_OPTION_ARG_FILENAME, &texts.name, N_ ("Only spans of this name"), N_ ("NAME") },
+    { "workload", 0, 0, G_OPTION_ARG_FILENAME, &texts.workload,
+      N_ ("What a workload is: auto (default), root, under:NAME, task, label:KEY, regex:PATTERN"), N_ ("RULE") },
     { 0 },
   };
   const GOptionEntry common_options[] = {
-    { "from", 0, 0, G_OPTION_ARG_FILENAME, &texts.from, N_("Only what starts at or after this time, such as 1.5s"), N_("TIME") },
-    { "to", 0, 0, G_OPTION_ARG_FILENAME, &texts.to, N_("Only what starts before this time"), N_("TIME") },
-    { "json", 0, 0, G_OPTION_ARG_NONE, &json, N_("Print JSON, with times in nanoseconds"), NULL },
-    { "markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_("Print a Markdown table"), NULL },
-    { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory, N_("The budget for decoded segments (128M)"), N_("SIZE") },
-    { "jobs", 0, 0, G_OPTION_ARG_FILENAME, &texts.jobs, N_("Decoding threads (all cores that the budget allows)"), "N" },
-    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->options.no_cache, N_("Do not use the cache folder"), NULL },
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &texts.from, N_ ("Only what starts at or after this time, such as 1.5s"),
+      N_ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME, &texts.to, N_ ("Only what starts before this time"), N_ ("TIME") },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &json, N_ ("Print JSON, with times in nanoseconds"), NULL },
+    { "markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_ ("Print a Markdown table"), NULL },
+    { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory, N_ ("The budget for decoded segments (128M)"),
+      N_ ("SIZE") },
+    { "jobs", 0, 0, G_OPTION_ARG_FILENAME, &texts.jobs, N_ ("Decoding threads (all cores that the budget allows)"),
+      "N" },
+    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->options.no_cache, N_ ("Do not use the cache folder"), NULL },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &texts.segment_size, NULL, NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, N_("FILE") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, N_ ("FILE") },
     { 0 },
   };
   g_autofree char *program = g_strconcat ("spanlight-cli ", command->name, NULL);
@@ -96,8 +122,8 @@ gboolean cli_parse (Cli *self, const CliCommand *command, char **arguments, GErr
   g_auto (GStrv) copy = g_strdupv (arguments);
 
   g_set_prgname (program);
-  g_option_context_set_summary (context, _(command->summary));
-  g_option_context_set_description (context, _(command->examples));
+  g_option_context_set_summary (context, _ (command->summary));
+  g_option_context_set_description (context, _ (command->examples));
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (command->selects_spans)
@@ -107,9 +133,9 @@ gboolean cli_parse (Cli *self, const CliCommand *command, char **arguments, GErr
     return FALSE;
 
   if (files == NULL || g_strv_length (files) != 1)
-    return refuse (error, _("Name one trace, or - for standard input."));
+    return refuse (error, _ ("Name one trace, or - for standard input."));
   if (json && markdown)
-    return refuse (error, _("Choose --json or --markdown, not both."));
+    return refuse (error, _ ("Choose --json or --markdown, not both."));
   self->path = g_strdup (files[0]);
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
   self->has_grouping = texts.by != NULL;
@@ -117,7 +143,9 @@ gboolean cli_parse (Cli *self, const CliCommand *command, char **arguments, GErr
   return parse_resources (&self->options, &texts, error) && parse_query (self->query, &texts, error);
 }
 
-void cli_clear (Cli *self) {
+void
+cli_clear (Cli *self)
+{
   g_clear_pointer (&self->store, sl_store_unref);
   g_clear_pointer (&self->query, sl_query_unref);
   g_free (self->path);

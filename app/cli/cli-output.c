@@ -3,7 +3,9 @@
 #include "cli.h"
 #include "model/sl-figures.h"
 
-void cli_say (const char *format, ...) {
+void
+cli_say (const char *format, ...)
+{
   va_list arguments;
 
   va_start (arguments, format);
@@ -15,7 +17,9 @@ void cli_say (const char *format, ...) {
   fprintf (stderr, "spanlight-cli: %s\n", printable);
 }
 
-void cli_print (const char *format, ...) {
+void
+cli_print (const char *format, ...)
+{
   va_list arguments;
 
   va_start (arguments, format);
@@ -23,41 +27,51 @@ void cli_print (const char *format, ...) {
   va_end (arguments);
 }
 
-void cli_print_json_string (const char *text) {
+void
+cli_print_json_string (const char *text)
+{
   putchar ('"');
-  for (; *text != '\0'; text = g_utf8_next_char (text)) {
-    gunichar c = g_utf8_get_char (text);
-    if (c == '"' || c == '\\')
-      printf ("\\%c", (char) c);
-    else if (g_unichar_iscntrl (c))
-      printf ("\\u%04x", c);
-    else
-      fwrite (text, 1, (gsize) (g_utf8_next_char (text) - text), stdout);
-  }
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar c = g_utf8_get_char (text);
+      if (c == '"' || c == '\\')
+        printf ("\\%c", (char) c);
+      else if (g_unichar_iscntrl (c))
+        printf ("\\u%04x", c);
+      else
+        fwrite (text, 1, (gsize) (g_utf8_next_char (text) - text), stdout);
+    }
   putchar ('"');
 }
 
-void cli_begin_json_row (guint i, const char *member, const char *text) {
+void
+cli_begin_json_row (guint i, const char *member, const char *text)
+{
   printf ("%s{\"%s\": ", i == 0 ? "[\n  " : "},\n  ", member);
   cli_print_json_string (text);
 }
 
-void cli_end_json_rows (guint n_rows) {
+void
+cli_end_json_rows (guint n_rows)
+{
   puts (n_rows == 0 ? "[]" : "}\n]");
 }
 
-void cli_begin_json_stats_row (guint i, const SlStats *stats) {
+void
+cli_begin_json_stats_row (guint i, const SlStats *stats)
+{
   const SlStatsRow *row = stats->rows->pdata[i];
   g_autofree char *key = sl_stats_dup_key (stats, row);
 
   cli_begin_json_row (i, "key", key);
   if (row->is_rest)
     fputs (", \"rest\": true", stdout);
-  else if (stats->query->by[1] != SL_BY_NOTHING) {
-    fputs (", \"keys\": [", stdout);
-    cli_print_json_string (row->keys[0]);
-    fputs (", ", stdout);
-    cli_print_json_string (row->keys[1]);
-    putchar (']');
-  }
+  else if (stats->query->by[1] != SL_BY_NOTHING)
+    {
+      fputs (", \"keys\": [", stdout);
+      cli_print_json_string (row->keys[0]);
+      fputs (", ", stdout);
+      cli_print_json_string (row->keys[1]);
+      putchar (']');
+    }
 }

@@ -9,13 +9,16 @@
 #define BAR_DELAY (200 * G_TIME_SPAN_MILLISECOND)
 #define BAR_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
-typedef struct {
+typedef struct
+{
   gint64 next_time;
   guint n_draws;
   double fraction;
 } Bar;
 
-static void draw_bar (double fraction, gpointer data) {
+static void
+draw_bar (double fraction, gpointer data)
+{
   Bar *bar = data;
   g_autoptr (GString) cells = g_string_new (NULL);
 
@@ -29,21 +32,26 @@ static void draw_bar (double fraction, gpointer data) {
     g_string_append (cells, (fraction < 0 ? i == bar->n_draws % BAR_WIDTH : i < bar->fraction * BAR_WIDTH) ? "█" : "░");
   if (fraction >= 0)
     g_string_append_printf (cells, " %3d%%", (int) (bar->fraction * 100));
-  fprintf (stderr, "\r%s %s", _("Reading"), cells->str);
+  fprintf (stderr, "\r%s %s", _ ("Reading"), cells->str);
   bar->n_draws++;
 }
 
-gboolean cli_open (Cli *self, guint kinds, GError **error) {
-  if (g_str_equal (self->path, "-") && isatty (STDIN_FILENO)) {
-    g_set_error (error, SL_ERROR, SL_ERROR_READ, _("This is a terminal. Pipe a trace in, or name a file."));
-    return FALSE;
-  }
+gboolean
+cli_open (Cli *self, guint kinds, GError **error)
+{
+  if (g_str_equal (self->path, "-") && isatty (STDIN_FILENO))
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("This is a terminal. Pipe a trace in, or name a file."));
+      return FALSE;
+    }
   self->options.kinds = kinds;
   self->store = sl_store_open (self->path, &self->options, NULL, error);
   return self->store != NULL;
 }
 
-gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error) {
+gboolean
+cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error)
+{
   Bar bar = { .next_time = g_get_monotonic_time () + BAR_DELAY };
   SlPass pass = { folds, n_folds, NULL, isatty (STDERR_FILENO) ? draw_bar : NULL, &bar };
   gboolean is_done = sl_pass_run (&pass, self->store, NULL, error);
@@ -52,54 +60,67 @@ gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error) {
   if (bar.n_draws > 0)
     fputs ("\r\033[K", stderr);
   for (char **warning = warnings; is_done && *warning != NULL; warning++)
-    cli_say (_("warning: %s"), *warning);
+    cli_say (_ ("warning: %s"), *warning);
   return is_done;
 }
 
-static void explain_no_rows (Cli *self) {
+static void
+explain_no_rows (Cli *self)
+{
   const SlQuery *query = self->query;
   const char *hint = sl_store_get_format (self->store)->region_hint;
 
   if (query->name != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
-    cli_say (_("note: No span matches these options."));
+    cli_say (_ ("note: No span matches these options."));
   else if (query->subject->kind == SL_KIND_REGION && hint != NULL && sl_store_get_status (self->store).n_units > 0)
-    cli_say (_("note: This trace has no regions; try --kind goroutine or --kind state. %s"), _(hint));
+    cli_say (_ ("note: This trace has no regions; try --kind goroutine or --kind state. %s"), _ (hint));
 }
 
-static void explain (Cli *self, const SlStats *stats) {
+static void
+explain (Cli *self, const SlStats *stats)
+{
   gboolean overflows = FALSE, has_rest = FALSE;
 
-  for (guint i = 0; i < stats->rows->len; i++) {
-    const SlStatsRow *row = stats->rows->pdata[i];
-    overflows |= !sl_sum_fits (row->durations.total);
-    has_rest |= row->is_rest;
-  }
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+      overflows |= !sl_sum_fits (row->durations.total);
+      has_rest |= row->is_rest;
+    }
   if (overflows)
-    cli_say (_("warning: A total exceeds 292 years, the most that can be printed, and is shown as that."));
+    cli_say (_ ("warning: A total exceeds 292 years, the most that can be printed, and is shown as that."));
   if (has_rest)
-    cli_say (_("warning: There are more than %s keys. Those that appear later share the last row."), sl_figure_count (SL_STATS_MAX_KEYS).text);
+    cli_say (_ ("warning: There are more than %s keys. Those that appear later share the last row."),
+             sl_figure_count (SL_STATS_MAX_KEYS).text);
   if (stats->n_without_workload > 0)
-    cli_say (_("note: Some spans have no workload under this rule, and are in no row: at least %s."), sl_figure_count (stats->n_without_workload).text);
+    cli_say (_ ("note: Some spans have no workload under this rule, and are in no row: at least %s."),
+             sl_figure_count (stats->n_without_workload).text);
   else if (stats->rows->len == 0)
     explain_no_rows (self);
 }
 
-SlStats *cli_compute_stats (Cli *self, GError **error) {
+SlStats *
+cli_compute_stats (Cli *self, GError **error)
+{
   const SlQuery *query = self->query;
-  gboolean may_be_wrapped = sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
+  gboolean may_be_wrapped = sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION
+                            && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
   g_autoptr (SlFold) fold = sl_stats_fold_new (self->query);
   g_autoptr (SlFold) wrapper = sl_wrapper_fold_new ();
 
-  if (!cli_open (self, sl_query_get_kinds (query), error) || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped ? 2 : 1, error))
+  if (!cli_open (self, sl_query_get_kinds (query), error)
+      || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped ? 2 : 1, error))
     return NULL;
 
   SlStats *stats = sl_stats_fold_take (fold);
   g_autofree char *name = sl_wrapper_fold_dup_name (wrapper);
   explain (self, stats);
-  if (name != NULL) {
-    g_autofree char *rule = g_strconcat ("under:", name, NULL);
-    g_autofree char *quoted = g_shell_quote (rule);
-    cli_say (_("note: “%s” is wrapped round nearly every region. To see the workloads inside it, add --workload %s"), name, quoted);
-  }
+  if (name != NULL)
+    {
+      g_autofree char *rule = g_strconcat ("under:", name, NULL);
+      g_autofree char *quoted = g_shell_quote (rule);
+      cli_say (_ ("note: “%s” is wrapped round nearly every region. To see the workloads inside it, add --workload %s"),
+               name, quoted);
+    }
   return stats;
 }

@@ -6,10 +6,16 @@
 
 #include "analysis/sl-stats.h"
 
-typedef enum { CLI_TABLE, CLI_MARKDOWN, CLI_JSON } CliStyle;
+typedef enum
+{
+  CLI_TABLE,
+  CLI_MARKDOWN,
+  CLI_JSON
+} CliStyle;
 
 /* One run of a command. */
-typedef struct {
+typedef struct
+{
   char *path;
   CliStyle style;
   SlStoreOptions options;
@@ -18,7 +24,8 @@ typedef struct {
   SlStore *store;
 } Cli;
 
-typedef struct {
+typedef struct
+{
   const char *name;
   const char *summary;
   const char *examples;

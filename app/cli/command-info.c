@@ -1,42 +1,55 @@
 #include "cli.h"
 #include "model/sl-figures.h"
 
-static void print_json (Cli *cli, const SlStoreStatus *status) {
+static void
+print_json (Cli *cli, const SlStoreStatus *status)
+{
   g_auto (GStrv) warnings = sl_store_dup_warnings (cli->store);
 
-  cli_print ("{\n  \"format\": \"%s\",\n  \"version\": \"%s\",\n  \"segments\": %u,\n", sl_store_get_format (cli->store)->id, sl_store_get_version (cli->store), status->n_units);
-  cli_print ("  \"duration_ns\": %" G_GINT64_FORMAT ",\n  \"lost_events\": %" G_GUINT64_FORMAT ",\n  \"truncated\": %s,\n  \"warnings\": [", status->time.to - status->time.from, status->n_lost_events, status->truncated ? "true" : "false");
-  for (guint i = 0; warnings[i] != NULL; i++) {
-    cli_print (i == 0 ? "\n    " : ",\n    ");
-    cli_print_json_string (warnings[i]);
-  }
+  cli_print ("{\n  \"format\": \"%s\",\n  \"version\": \"%s\",\n  \"segments\": %u,\n",
+             sl_store_get_format (cli->store)->id, sl_store_get_version (cli->store), status->n_units);
+  cli_print ("  \"duration_ns\": %" G_GINT64_FORMAT ",\n  \"lost_events\": %" G_GUINT64_FORMAT
+             ",\n  \"truncated\": %s,\n  \"warnings\": [",
+             status->time.to - status->time.from, status->n_lost_events, status->truncated ? "true" : "false");
+  for (guint i = 0; warnings[i] != NULL; i++)
+    {
+      cli_print (i == 0 ? "\n    " : ",\n    ");
+      cli_print_json_string (warnings[i]);
+    }
   cli_print ("%s]\n}\n", warnings[0] != NULL ? "\n  " : "");
 }
 
-static void add_line (CliTable *table, const char *title, const char *value) {
+static void
+add_line (CliTable *table, const char *title, const char *value)
+{
   cli_table_add (table, title);
   cli_table_add (table, value);
 }
 
-static void print_table (Cli *cli, const SlStoreStatus *status) {
+static void
+print_table (Cli *cli, const SlStoreStatus *status)
+{
   g_autoptr (CliTable) table = cli_table_new ("ll");
 
-  add_line (table, _("Format"), sl_store_get_format (cli->store)->id);
-  add_line (table, _("Version"), sl_store_get_version (cli->store));
-  if (status->wall_clock != 0) {
-    g_autoptr (GDateTime) start = g_date_time_new_from_unix_utc (status->wall_clock / 1000000000);
-    g_autofree char *text = g_date_time_format (start, "%F %T UTC");
-    add_line (table, _("Recorded"), text);
-  }
-  add_line (table, _("Duration"), sl_figure_duration (status->time.to - status->time.from).text);
-  add_line (table, _("Segments"), sl_figure_count (status->n_units).text);
-  add_line (table, _("Tracks"), sl_figure_count (status->n_tracks).text);
-  add_line (table, _("Truncated"), status->truncated ? _("yes") : _("no"));
-  add_line (table, _("Data lost"), status->has_loss ? _("yes, see the warnings") : _("none"));
+  add_line (table, _ ("Format"), sl_store_get_format (cli->store)->id);
+  add_line (table, _ ("Version"), sl_store_get_version (cli->store));
+  if (status->wall_clock != 0)
+    {
+      g_autoptr (GDateTime) start = g_date_time_new_from_unix_utc (status->wall_clock / 1000000000);
+      g_autofree char *text = g_date_time_format (start, "%F %T UTC");
+      add_line (table, _ ("Recorded"), text);
+    }
+  add_line (table, _ ("Duration"), sl_figure_duration (status->time.to - status->time.from).text);
+  add_line (table, _ ("Segments"), sl_figure_count (status->n_units).text);
+  add_line (table, _ ("Tracks"), sl_figure_count (status->n_tracks).text);
+  add_line (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));
+  add_line (table, _ ("Data lost"), status->has_loss ? _ ("yes, see the warnings") : _ ("none"));
   cli_table_print (table, cli->style);
 }
 
-static gboolean run (Cli *cli, GError **error) {
+static gboolean
+run (Cli *cli, GError **error)
+{
   if (!cli_open (cli, SL_KINDS_ALL, error) || !cli_fold (cli, NULL, 0, error))
     return FALSE;
 
@@ -47,7 +60,7 @@ static gboolean run (Cli *cli, GError **error) {
 
 const CliCommand cli_info = {
   .name = "info",
-  .summary = N_("The format, the length, and whether anything was lost"),
-  .examples = N_("It always describes the whole trace."),
+  .summary = N_ ("The format, the length, and whether anything was lost"),
+  .examples = N_ ("It always describes the whole trace."),
   .run = run,
 };

@@ -6,49 +6,60 @@
 
 static int limit = 20;
 
-static void print_json (const GArray *spans) {
-  for (guint i = 0; i < spans->len; i++) {
-    const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
+static void
+print_json (const GArray *spans)
+{
+  for (guint i = 0; i < spans->len; i++)
+    {
+      const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
 
-    cli_begin_json_row (i, "name", span->name);
-    cli_print (", \"track\": ");
-    cli_print_json_string (span->track);
-    cli_print (", \"workload\": ");
-    cli_print_json_string (span->workload);
-    cli_print (", \"start_ns\": %" G_GINT64_FORMAT ", \"duration_ns\": %" G_GINT64_FORMAT, span->start, span->duration);
-  }
+      cli_begin_json_row (i, "name", span->name);
+      cli_print (", \"track\": ");
+      cli_print_json_string (span->track);
+      cli_print (", \"workload\": ");
+      cli_print_json_string (span->workload);
+      cli_print (", \"start_ns\": %" G_GINT64_FORMAT ", \"duration_ns\": %" G_GINT64_FORMAT, span->start,
+                 span->duration);
+    }
   cli_end_json_rows (spans->len);
 }
 
-static void print_table (const GArray *spans, CliStyle style) {
-  const char *const titles[] = { _("Duration"), _("Start"), _("Name"), _("Workload"), _("Track") };
+static void
+print_table (const GArray *spans, CliStyle style)
+{
+  const char *const titles[] = { _ ("Duration"), _ ("Start"), _ ("Name"), _ ("Workload"), _ ("Track") };
   g_autoptr (CliTable) table = cli_table_new ("rrlll");
 
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
     cli_table_add (table, titles[i]);
-  for (guint i = 0; i < spans->len; i++) {
-    const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
-    cli_table_add (table, sl_figure_duration (span->duration).text);
-    cli_table_add (table, sl_figure_instant (span->start, 1000).text);
-    cli_table_add (table, sl_key_or_none (span->name));
-    cli_table_add (table, sl_key_or_none (span->workload));
-    cli_table_add (table, span->track);
-  }
+  for (guint i = 0; i < spans->len; i++)
+    {
+      const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
+      cli_table_add (table, sl_figure_duration (span->duration).text);
+      cli_table_add (table, sl_figure_instant (span->start, 1000).text);
+      cli_table_add (table, sl_key_or_none (span->name));
+      cli_table_add (table, sl_key_or_none (span->workload));
+      cli_table_add (table, span->track);
+    }
   cli_table_print (table, style);
 }
 
-static gboolean run (Cli *cli, GError **error) {
-  if (limit < 1 || limit > MAX_LIMIT) {
-    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _("--limit takes a number from 1 to %d."), MAX_LIMIT);
-    return FALSE;
-  }
+static gboolean
+run (Cli *cli, GError **error)
+{
+  if (limit < 1 || limit > MAX_LIMIT)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--limit takes a number from 1 to %d."), MAX_LIMIT);
+      return FALSE;
+    }
 
   g_autoptr (SlFold) fold = sl_longest_fold_new (cli->query, (guint) limit);
   if (!cli_open (cli, sl_query_get_kinds (cli->query), error) || !cli_fold (cli, &fold, 1, error))
     return FALSE;
 
   if (sl_longest_fold_count_incomplete (fold) > 0)
-    cli_say (_("note: Incomplete spans, which have no duration and are not listed: %s."), sl_figure_count (sl_longest_fold_count_incomplete (fold)).text);
+    cli_say (_ ("note: Incomplete spans, which have no duration and are not listed: %s."),
+             sl_figure_count (sl_longest_fold_count_incomplete (fold)).text);
   if (cli->style == CLI_JSON)
     print_json (sl_longest_fold_peek (fold));
   else
@@ -58,11 +69,11 @@ static gboolean run (Cli *cli, GError **error) {
 
 const CliCommand cli_spans = {
   .name = "spans",
-  .summary = N_("The longest spans, with their tracks and times"),
-  .examples = N_("Examples:\n"
-    "  spanlight-cli spans --by workload app.trace    whole requests only\n"
-    "  spanlight-cli spans --name storage.read --limit 5 app.trace\n"),
-  .options = (const GOptionEntry[]){ { "limit", 0, 0, G_OPTION_ARG_INT, &limit, N_("How many (20)"), "N" }, { 0 } },
+  .summary = N_ ("The longest spans, with their tracks and times"),
+  .examples = N_ ("Examples:\n"
+                  "  spanlight-cli spans --by workload app.trace    whole requests only\n"
+                  "  spanlight-cli spans --name storage.read --limit 5 app.trace\n"),
+  .options = (const GOptionEntry[]){ { "limit", 0, 0, G_OPTION_ARG_INT, &limit, N_ ("How many (20)"), "N" }, { 0 } },
   .selects_spans = TRUE,
   .run = run,
 };

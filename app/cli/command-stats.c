@@ -3,26 +3,40 @@
 
 static const guint percents[] = { 50, 90, 99 };
 
-static void print_json (const SlStats *stats) {
-  for (guint i = 0; i < stats->rows->len; i++) {
-    const SlStatsRow *row = stats->rows->pdata[i];
-    const SlDurations *durations = &row->durations;
+static void
+print_json (const SlStats *stats)
+{
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+      const SlDurations *durations = &row->durations;
 
-    cli_begin_json_stats_row (i, stats);
-    cli_print (", \"count\": %" G_GUINT64_FORMAT ", \"total_ns\": %" G_GINT64_FORMAT ", \"self_ns\": %" G_GINT64_FORMAT, durations->count, sl_sum_get (durations->total), sl_sum_get (row->self));
-    cli_print (", \"min_ns\": %" G_GINT64_FORMAT ", \"max_ns\": %" G_GINT64_FORMAT ", \"mean_ns\": %" G_GINT64_FORMAT, durations->min, durations->max, sl_durations_mean (durations));
-    for (gsize p = 0; p < G_N_ELEMENTS (percents); p++)
-      cli_print (", \"p%u_ns\": %" G_GINT64_FORMAT, percents[p], sl_durations_percentile (durations, percents[p]));
-    cli_print (", \"incomplete\": %" G_GUINT64_FORMAT ", \"percentiles_exact\": %s", row->incomplete, sl_durations_are_exact (durations) ? "true" : "false");
-  }
+      cli_begin_json_stats_row (i, stats);
+      cli_print (", \"count\": %" G_GUINT64_FORMAT ", \"total_ns\": %" G_GINT64_FORMAT
+                 ", \"self_ns\": %" G_GINT64_FORMAT,
+                 durations->count, sl_sum_get (durations->total), sl_sum_get (row->self));
+      cli_print (", \"min_ns\": %" G_GINT64_FORMAT ", \"max_ns\": %" G_GINT64_FORMAT ", \"mean_ns\": %" G_GINT64_FORMAT,
+                 durations->min, durations->max, sl_durations_mean (durations));
+      for (gsize p = 0; p < G_N_ELEMENTS (percents); p++)
+        cli_print (", \"p%u_ns\": %" G_GINT64_FORMAT, percents[p], sl_durations_percentile (durations, percents[p]));
+      cli_print (", \"incomplete\": %" G_GUINT64_FORMAT ", \"percentiles_exact\": %s", row->incomplete,
+                 sl_durations_are_exact (durations) ? "true" : "false");
+    }
   cli_end_json_rows (stats->rows->len);
 }
 
-static void add_row (CliTable *table, const SlStatsRow *row, guint n_levels) {
+static void
+add_row (CliTable *table, const SlStatsRow *row, guint n_levels)
+{
   const SlDurations *durations = &row->durations;
   const gint64 times[] = {
-    sl_sum_get (durations->total), sl_sum_get (row->self), sl_durations_mean (durations),
-    sl_durations_percentile (durations, 50), sl_durations_percentile (durations, 90), sl_durations_percentile (durations, 99), durations->max,
+    sl_sum_get (durations->total),
+    sl_sum_get (row->self),
+    sl_durations_mean (durations),
+    sl_durations_percentile (durations, 50),
+    sl_durations_percentile (durations, 90),
+    sl_durations_percentile (durations, 99),
+    durations->max,
   };
 
   for (guint level = 0; level < n_levels; level++)
@@ -33,8 +47,11 @@ static void add_row (CliTable *table, const SlStatsRow *row, guint n_levels) {
   cli_table_add (table, row->incomplete > 0 ? sl_figure_count (row->incomplete).text : "–");
 }
 
-static void print_table (const SlStats *stats, CliStyle style) {
-  const char *const titles[] = { _("Count"), _("Total"), _("Self"), _("Mean"), "p50", "p90", "p99", _("Max"), _("Incomplete") };
+static void
+print_table (const SlStats *stats, CliStyle style)
+{
+  const char *const titles[] = { _ ("Count"), _ ("Total"), _ ("Self"), _ ("Mean"),      "p50",
+                                 "p90",       "p99",       _ ("Max"),  _ ("Incomplete") };
   guint n_levels = stats->query->by[1] != SL_BY_NOTHING ? 2 : 1;
   g_autoptr (CliTable) table = cli_table_new (n_levels == 2 ? "llrrrrrrrrr" : "lrrrrrrrrr");
   gboolean are_exact = TRUE;
@@ -43,17 +60,20 @@ static void print_table (const SlStats *stats, CliStyle style) {
     cli_table_add (table, sl_query_get_level_title (stats->query, level));
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
     cli_table_add (table, titles[i]);
-  for (guint i = 0; i < stats->rows->len; i++) {
-    const SlStatsRow *row = stats->rows->pdata[i];
-    add_row (table, row, n_levels);
-    are_exact &= sl_durations_are_exact (&row->durations);
-  }
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+      add_row (table, row, n_levels);
+      are_exact &= sl_durations_are_exact (&row->durations);
+    }
   cli_table_print (table, style);
   if (!are_exact)
-    cli_print (_("\nPercentiles of more than %d spans are within 1%%. All else is exact.\n"), SL_DURATIONS_EXACT);
+    cli_print (_ ("\nPercentiles of more than %d spans are within 1%%. All else is exact.\n"), SL_DURATIONS_EXACT);
 }
 
-static gboolean run (Cli *cli, GError **error) {
+static gboolean
+run (Cli *cli, GError **error)
+{
   g_autoptr (SlStats) stats = cli_compute_stats (cli, error);
 
   if (stats != NULL && cli->style == CLI_JSON)
@@ -65,12 +85,12 @@ static gboolean run (Cli *cli, GError **error) {
 
 const CliCommand cli_stats = {
   .name = "stats",
-  .summary = N_("Counts, totals and percentiles of spans, by name or workload"),
-  .examples = N_("Examples:\n"
-    "  spanlight-cli stats --by workload app.trace\n"
-    "  spanlight-cli stats --by workload,name app.trace\n"
-    "  spanlight-cli stats --by workload --name storage.read app.trace\n"
-    "  spanlight-cli stats --kind wait --from 1s --to 2s app.trace\n"),
+  .summary = N_ ("Counts, totals and percentiles of spans, by name or workload"),
+  .examples = N_ ("Examples:\n"
+                  "  spanlight-cli stats --by workload app.trace\n"
+                  "  spanlight-cli stats --by workload,name app.trace\n"
+                  "  spanlight-cli stats --by workload --name storage.read app.trace\n"
+                  "  spanlight-cli stats --kind wait --from 1s --to 2s app.trace\n"),
   .selects_spans = TRUE,
   .run = run,
 };

@@ -1,7 +1,9 @@
 #include "desktop/sl-application.h"
 #include "sl-program.h"
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   sl_program_init ();
 
   g_autoptr (SlApplication) application = sl_application_new ();

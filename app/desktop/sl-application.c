@@ -9,7 +9,8 @@
 
 #define EXIT_USAGE 2
 
-struct _SlApplication {
+struct _SlApplication
+{
   AdwApplication parent_instance;
   SlStoreOptions options;
   GPtrArray *documents; /* named on the command line, until they have windows */
@@ -17,7 +18,8 @@ struct _SlApplication {
 
 G_DEFINE_FINAL_TYPE (SlApplication, sl_application, ADW_TYPE_APPLICATION)
 
-static const struct {
+static const struct
+{
   const char *action;
   const char *keys[4];
 } accelerators[] = {
@@ -34,9 +36,15 @@ static const struct {
   { "trace.show-workloads", { "<Alt>2" } },
 };
 
-const SlStoreOptions *sl_application_get_options (SlApplication *self) { return &self->options; }
+const SlStoreOptions *
+sl_application_get_options (SlApplication *self)
+{
+  return &self->options;
+}
 
-static gboolean read_size (GVariantDict *options, const char *name, guint64 *size) {
+static gboolean
+read_size (GVariantDict *options, const char *name, guint64 *size)
+{
   g_autoptr (GError) error = NULL;
   const char *text;
 
@@ -46,15 +54,19 @@ static gboolean read_size (GVariantDict *options, const char *name, guint64 *siz
 }
 
 /* Reading begins here, so that it runs while the toolkit starts. */
-static int sl_application_handle_local_options (GApplication *application, GVariantDict *options) {
+static int
+sl_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
   SlApplication *self = SL_APPLICATION (application);
   g_autofree const char **paths = NULL;
 
-  if (g_variant_dict_contains (options, "version")) {
-    g_print ("spanlight %s\n", VERSION);
-    return EXIT_SUCCESS;
-  }
-  if (!read_size (options, "memory", &self->options.memory) || !read_size (options, "segment-size", &self->options.segment_size))
+  if (g_variant_dict_contains (options, "version"))
+    {
+      g_print ("spanlight %s\n", VERSION);
+      return EXIT_SUCCESS;
+    }
+  if (!read_size (options, "memory", &self->options.memory)
+      || !read_size (options, "segment-size", &self->options.segment_size))
     return EXIT_USAGE;
 
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
@@ -63,14 +75,18 @@ static int sl_application_handle_local_options (GApplication *application, GVari
   return -1;
 }
 
-static void sl_application_startup (GApplication *application) {
+static void
+sl_application_startup (GApplication *application)
+{
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (APP_ID);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);
 }
 
-static void sl_application_activate (GApplication *application) {
+static void
+sl_application_activate (GApplication *application)
+{
   SlApplication *self = SL_APPLICATION (application);
 
   for (guint i = 0; i < MAX (self->documents->len, 1); i++)
@@ -79,17 +95,23 @@ static void sl_application_activate (GApplication *application) {
 }
 
 /* Each launch is a process of its own, with its own standard input and its own budget of memory. */
-SlApplication *sl_application_new (void) {
+SlApplication *
+sl_application_new (void)
+{
   g_set_application_name ("Spanlight");
   return g_object_new (SL_TYPE_APPLICATION, "application-id", APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
 }
 
-static void sl_application_finalize (GObject *object) {
+static void
+sl_application_finalize (GObject *object)
+{
   g_ptr_array_unref (SL_APPLICATION (object)->documents);
   G_OBJECT_CLASS (sl_application_parent_class)->finalize (object);
 }
 
-static void sl_application_class_init (SlApplicationClass *klass) {
+static void
+sl_application_class_init (SlApplicationClass *klass)
+{
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = sl_application_finalize;
@@ -98,16 +120,20 @@ static void sl_application_class_init (SlApplicationClass *klass) {
   application_class->activate = sl_application_activate;
 }
 
-static void sl_application_init (SlApplication *self) {
+static void
+sl_application_init (SlApplication *self)
+{
   const GOptionEntry entries[] = {
-    { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _("The budget for each trace's decoded segments (128M)"), _("SIZE") },
+    { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The budget for each trace's decoded segments (128M)"),
+      _ ("SIZE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },
-    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _("Print the version"), NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _("[FILE…]") },
+    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE…]") },
     { 0 },
   };
 
   self->documents = g_ptr_array_new_with_free_func (g_object_unref);
   g_application_add_main_option_entries (G_APPLICATION (self), entries);
-  g_application_set_option_context_summary (G_APPLICATION (self), _("Opens each trace in a window. - is standard input."));
+  g_application_set_option_context_summary (G_APPLICATION (self),
+                                            _ ("Opens each trace in a window. - is standard input."));
 }

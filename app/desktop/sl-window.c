@@ -10,7 +10,8 @@
 
 #define SAMPLE "kv-server.trace.zst"
 
-struct _SlWindow {
+struct _SlWindow
+{
   AdwApplicationWindow parent_instance;
   SlSession *session;
   AdwToast *toast; /* weak */
@@ -28,12 +29,22 @@ struct _SlWindow {
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
 
-SlSession *sl_window_get_session (SlWindow *self) { return self->session; }
+SlSession *
+sl_window_get_session (SlWindow *self)
+{
+  return self->session;
+}
 
-static SlApplication *application_of (SlWindow *self) { return SL_APPLICATION (gtk_window_get_application (GTK_WINDOW (self))); }
+static SlApplication *
+application_of (SlWindow *self)
+{
+  return SL_APPLICATION (gtk_window_get_application (GTK_WINDOW (self)));
+}
 
 /* A new message replaces the old one, so that they do not queue up. */
-static void say (SlWindow *self, const char *message) {
+static void
+say (SlWindow *self, const char *message)
+{
   g_autofree char *printable = sl_text_printable (message);
   g_autofree char *markup = g_markup_escape_text (printable, -1);
 
@@ -45,21 +56,26 @@ static void say (SlWindow *self, const char *message) {
 }
 
 /* Made as it is opened, which keeps it out of the time to the first picture. */
-static void make_menu (GtkMenuButton *button, gpointer data) {
+static void
+make_menu (GtkMenuButton *button, gpointer data)
+{
   SlWindow *self = data;
   GtkWidget *view = adw_bin_get_child (self->trace_bin);
   g_autoptr (GMenu) menu = g_menu_new ();
 
-  for (int i = 0; i < g_menu_model_get_n_items (self->menu); i++) {
-    g_autoptr (GMenuItem) section = g_menu_item_new_from_model (self->menu, i);
-    g_menu_append_item (menu, section);
-  }
+  for (int i = 0; i < g_menu_model_get_n_items (self->menu); i++)
+    {
+      g_autoptr (GMenuItem) section = g_menu_item_new_from_model (self->menu, i);
+      g_menu_append_item (menu, section);
+    }
   if (view != NULL)
     g_menu_insert_section (menu, 1, NULL, sl_trace_view_get_menu (SL_TRACE_VIEW (view)));
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
-static void set_trace_view (SlWindow *self, SlTraceView *view) {
+static void
+set_trace_view (SlWindow *self, SlTraceView *view)
+{
   g_autoptr (GSimpleActionGroup) actions = view != NULL ? sl_actions_new (self->session) : NULL;
 
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", G_ACTION_GROUP (actions));
@@ -78,7 +94,9 @@ static void set_trace_view (SlWindow *self, SlTraceView *view) {
   sl_trace_view_focus_page (view);
 }
 
-static void show_status (SlWindow *self, AdwStatusPage *page, const char *title_format, const char *description) {
+static void
+show_status (SlWindow *self, AdwStatusPage *page, const char *title_format, const char *description)
+{
   g_autofree char *name = sl_text_printable (sl_document_get_name (sl_session_get_document (self->session)));
   g_autofree char *title = g_strdup_printf (title_format, name);
   g_autofree char *markup = g_markup_escape_text (description, -1);
@@ -88,7 +106,9 @@ static void show_status (SlWindow *self, AdwStatusPage *page, const char *title_
   gtk_stack_set_visible_child (self->states, GTK_WIDGET (page));
 }
 
-static void on_document_changed (SlWindow *self) {
+static void
+on_document_changed (SlWindow *self)
+{
   const SlKnowledge *known = sl_session_peek (self->session);
 
   if (adw_bin_get_child (self->trace_bin) != NULL)
@@ -96,16 +116,23 @@ static void on_document_changed (SlWindow *self) {
   if (known->summary != NULL && known->status.n_linked > 0)
     set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
   else if (known->state == SL_READING)
-    show_status (self, self->opening_page, _("Opening %s"), "");
-  else if (known->state == SL_READ_ALL || known->error != NULL) {
-    g_autofree char *warnings = known->warnings != NULL ? g_strjoinv (" ", known->warnings) : NULL;
-    const char *empty = _("The trace holds no events. Record it again, and let the program finish writing it.");
-    show_status (self, self->unreadable_page, _("Cannot Show %s"), known->error != NULL ? known->error : warnings != NULL && warnings[0] != '\0' ? warnings : empty);
-  } else
+    show_status (self, self->opening_page, _ ("Opening %s"), "");
+  else if (known->state == SL_READ_ALL || known->error != NULL)
+    {
+      g_autofree char *warnings = known->warnings != NULL ? g_strjoinv (" ", known->warnings) : NULL;
+      const char *empty = _ ("The trace holds no events. Record it again, and let the program finish writing it.");
+      show_status (self, self->unreadable_page, _ ("Cannot Show %s"),
+                   known->error != NULL                      ? known->error
+                   : warnings != NULL && warnings[0] != '\0' ? warnings
+                                                             : empty);
+    }
+  else
     gtk_stack_set_visible_child_name (self->states, "empty");
 }
 
-static void drop_session (SlWindow *self) {
+static void
+drop_session (SlWindow *self)
+{
   if (self->session == NULL)
     return;
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
@@ -113,7 +140,9 @@ static void drop_session (SlWindow *self) {
   g_clear_object (&self->session);
 }
 
-static void set_document (SlWindow *self, SlDocument *document, const SlPlace *place) {
+static void
+set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
+{
   g_autofree char *name = sl_text_printable (sl_document_get_name (document));
   g_autofree char *title = g_strdup_printf ("%s – Spanlight", name);
   SlSession *session = sl_session_new (document, place);
@@ -128,7 +157,9 @@ static void set_document (SlWindow *self, SlDocument *document, const SlPlace *p
 }
 
 /* A window that shows a trace keeps it. */
-static void open_path (SlWindow *self, const char *path) {
+static void
+open_path (SlWindow *self, const char *path)
+{
   g_autoptr (SlDocument) document = sl_document_new (path, sl_application_get_options (application_of (self)), NULL);
 
   if (adw_bin_get_child (self->trace_bin) != NULL)
@@ -137,47 +168,66 @@ static void open_path (SlWindow *self, const char *path) {
     set_document (self, document, NULL);
 }
 
-static void open_file (GtkWindow *window, GFile *file) {
+static void
+open_file (GtkWindow *window, GFile *file)
+{
   if (g_file_peek_path (file) != NULL)
     open_path (SL_WINDOW (window), g_file_peek_path (file));
   else
-    say (SL_WINDOW (window), _("Only local files can be opened. Copy the trace here first."));
+    say (SL_WINDOW (window), _ ("Only local files can be opened. Copy the trace here first."));
 }
 
-static gboolean on_drop (SlWindow *self, const GValue *value) {
+static gboolean
+on_drop (SlWindow *self, const GValue *value)
+{
   open_file (GTK_WINDOW (self), g_value_get_object (value));
   return TRUE;
 }
 
-static void choose (GtkWidget *widget, const char *action, GVariant *parameter) {
-  sl_choose_file (GTK_WINDOW (widget), _("Open Trace"), open_file);
+static void
+choose (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sl_choose_file (GTK_WINDOW (widget), _ ("Open Trace"), open_file);
 }
 
-static void open_sample (GtkWidget *widget, const char *action, GVariant *parameter) {
+static void
+open_sample (GtkWidget *widget, const char *action, GVariant *parameter)
+{
   const char *folder = g_getenv ("SPANLIGHT_SAMPLES");
   g_autofree char *path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, SAMPLE, NULL);
 
   open_path (SL_WINDOW (widget), path);
 }
 
-static void reload (GtkWidget *widget, const char *action, GVariant *parameter) {
+static void
+reload (GtkWidget *widget, const char *action, GVariant *parameter)
+{
   SlWindow *self = SL_WINDOW (widget);
   SlDocument *old = sl_session_get_document (self->session);
-  g_autoptr (SlDocument) document = sl_document_new (sl_document_get_path (old), sl_application_get_options (application_of (self)), sl_document_get_query (old)->workload);
+  g_autoptr (SlDocument) document =
+      sl_document_new (sl_document_get_path (old), sl_application_get_options (application_of (self)),
+                       sl_document_get_query (old)->workload);
 
-  set_document (self, document, adw_bin_get_child (self->trace_bin) != NULL ? sl_session_get_place (self->session) : NULL);
+  set_document (self, document,
+                adw_bin_get_child (self->trace_bin) != NULL ? sl_session_get_place (self->session) : NULL);
 }
 
-static void stop (GtkWidget *widget, const char *action, GVariant *parameter) {
+static void
+stop (GtkWidget *widget, const char *action, GVariant *parameter)
+{
   sl_document_stop (sl_session_get_document (SL_WINDOW (widget)->session));
 }
 
-static void copy_recipe (GtkWidget *widget, const char *action, GVariant *parameter) {
+static void
+copy_recipe (GtkWidget *widget, const char *action, GVariant *parameter)
+{
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), gtk_label_get_text (SL_WINDOW (widget)->recipe));
-  say (SL_WINDOW (widget), _("Command copied"));
+  say (SL_WINDOW (widget), _ ("Command copied"));
 }
 
-GtkWindow *sl_window_new (SlApplication *application, SlDocument *document) {
+GtkWindow *
+sl_window_new (SlApplication *application, SlDocument *document)
+{
   SlWindow *self = g_object_new (SL_TYPE_WINDOW, "application", application, NULL);
 
   if (document != NULL)
@@ -185,13 +235,17 @@ GtkWindow *sl_window_new (SlApplication *application, SlDocument *document) {
   return GTK_WINDOW (self);
 }
 
-static void sl_window_dispose (GObject *object) {
+static void
+sl_window_dispose (GObject *object)
+{
   drop_session (SL_WINDOW (object));
   g_clear_weak_pointer (&SL_WINDOW (object)->toast);
   G_OBJECT_CLASS (sl_window_parent_class)->dispose (object);
 }
 
-static void sl_window_class_init (SlWindowClass *klass) {
+static void
+sl_window_class_init (SlWindowClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sl_window_dispose;
@@ -216,7 +270,9 @@ static void sl_window_class_init (SlWindowClass *klass) {
   gtk_widget_class_bind_template_child (widget_class, SlWindow, menu);
 }
 
-static void sl_window_init (SlWindow *self) {
+static void
+sl_window_init (SlWindow *self)
+{
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -8,7 +8,8 @@
 
 typedef SL_VEC (SlRange) Ranges;
 
-typedef struct {
+typedef struct
+{
   SlDetails *details;
   SlStore *store;
   SlTrack track;
@@ -20,12 +21,15 @@ typedef struct {
   gint64 stated_until;
 } Reader;
 
-typedef struct {
+typedef struct
+{
   Reader *reader;
   char *category;
 } LogSite;
 
-static void reader_clear (Reader *self) {
+static void
+reader_clear (Reader *self)
+{
   g_clear_pointer (&self->names, sl_names_free);
   sl_id_map_clear (&self->paths);
   sl_vec_clear (&self->runs);
@@ -34,12 +38,16 @@ static void reader_clear (Reader *self) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 
-static void log_clear (SlLogLine *log) {
+static void
+log_clear (SlLogLine *log)
+{
   g_free (log->category);
   g_free (log->message);
 }
 
-void sl_details_free (SlDetails *self) {
+void
+sl_details_free (SlDetails *self)
+{
   SL_VEC_FOREACH (ancestor, &self->ancestors)
     g_free (ancestor->name);
   SL_VEC_FOREACH (descendants, &self->descendants)
@@ -60,7 +68,9 @@ void sl_details_free (SlDetails *self) {
   g_free (self);
 }
 
-static SlDetails *describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, const SlRule *rule) {
+static SlDetails *
+describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, const SlRule *rule)
+{
   SlKind kind = sl_lane_get_kind (ref->lane);
   const SlSpan *spans = segment->spans[kind].at;
   const SlTrack *track = &segment->tracks.at[span->track];
@@ -70,24 +80,34 @@ static SlDetails *describe (const SlSegment *segment, const SlSpan *span, const 
   SlDetails *self = g_new (SlDetails, 1);
 
   *self = (SlDetails){
-    .ref = *ref, .kind = kind, .callsite = sl_callsite_ref (segment->callsites->pdata[span->callsite]), .flags = span->flags,
+    .ref = *ref,
+    .kind = kind,
+    .callsite = sl_callsite_ref (segment->callsites->pdata[span->callsite]),
+    .flags = span->flags,
     .self_ns = (span->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED ? sl_span_self_ns (span) : -1,
     .track = sl_track_type_describe (&segment->track_types[track->type], track->id),
     .workload = g_strdup (workload != SL_NONE ? sl_names_get (names, workload) : ""),
     .task = g_strdup (sl_segment_owner_name (segment, span)),
     .labels = g_ref_string_acquire (segment->labels->pdata[span->labels]),
-    .read_until = span->end, .wait_ref = SL_NO_SPAN, .waker.place = SL_NO_SPAN,
+    .read_until = span->end,
+    .wait_ref = SL_NO_SPAN,
+    .waker.place = SL_NO_SPAN,
   };
-  for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent]) {
-    const SlSpan *parent = &spans[span->parent];
-    *sl_vec_push (&self->ancestors) = (SlLinkedName){ g_strdup (sl_segment_callsite (segment, parent)->name), { ref->row, sl_lane_of (kind, parent->depth), span->start, span->start } };
-  }
+  for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent])
+    {
+      const SlSpan *parent = &spans[span->parent];
+      *sl_vec_push (&self->ancestors) =
+          (SlLinkedName){ g_strdup (sl_segment_callsite (segment, parent)->name),
+                          { ref->row, sl_lane_of (kind, parent->depth), span->start, span->start } };
+    }
   return self;
 }
 
 /* Descendants */
 
-static void add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span) {
+static void
+add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
+{
   SlDetails *details = self->details;
   const SlSpan *spans = segment->spans[SL_KIND_REGION].at, *line[SL_DETAILS_LEVELS], *top = span;
   int n_levels = span->depth - self->depth;
@@ -95,42 +115,50 @@ static void add_descendant (Reader *self, const SlSegment *segment, const SlSpan
 
   if (n_levels < 1 || n_levels > SL_DETAILS_LEVELS || span->start > details->ref.end || span->end < details->ref.start)
     return;
-  for (int level = n_levels - 1; level >= 0; level--, top = &spans[top->parent]) {
-    line[level] = top;
-    if (top->parent == SL_NONE)
-      return;
-  }
+  for (int level = n_levels - 1; level >= 0; level--, top = &spans[top->parent])
+    {
+      line[level] = top;
+      if (top->parent == SL_NONE)
+        return;
+    }
   if (top->start != details->ref.start)
     return;
 
-  for (int level = 0; level < n_levels; level++) {
-    const char *name = sl_segment_callsite (segment, line[level])->name;
-    gboolean is_full = details->descendants.len >= MAX_PATHS;
-    guint32 number = is_full ? sl_names_find (self->names, name) : sl_names_add (self->names, name);
-    if (is_full && sl_id_map_get (&self->paths, (guint64) path << 32 | number) == SL_NONE)
-      number = sl_names_add (self->names, name = "…");
+  for (int level = 0; level < n_levels; level++)
+    {
+      const char *name = sl_segment_callsite (segment, line[level])->name;
+      gboolean is_full = details->descendants.len >= MAX_PATHS;
+      guint32 number = is_full ? sl_names_find (self->names, name) : sl_names_add (self->names, name);
+      if (is_full && sl_id_map_get (&self->paths, (guint64) path << 32 | number) == SL_NONE)
+        number = sl_names_add (self->names, name = "…");
 
-    guint32 *index = sl_id_map_put (&self->paths, (guint64) path << 32 | number);
-    if (*index == SL_NONE) {
-      *index = details->descendants.len;
-      *sl_vec_push (&details->descendants) = (SlDescendants){ .longest = { g_strdup (name), SL_NO_SPAN }, .level = (guint) level, .parent = path };
+      guint32 *index = sl_id_map_put (&self->paths, (guint64) path << 32 | number);
+      if (*index == SL_NONE)
+        {
+          *index = details->descendants.len;
+          *sl_vec_push (&details->descendants) =
+              (SlDescendants){ .longest = { g_strdup (name), SL_NO_SPAN }, .level = (guint) level, .parent = path };
+        }
+      path = *index;
     }
-    path = *index;
-  }
 
   SlDescendants *row = &details->descendants.at[path];
   if (row->longest.place.row == SL_NONE || sl_span_duration (span) > row->longest.place.end - row->longest.place.start)
-    row->longest.place = (SlSpanRef){ details->ref.row, sl_lane_of (SL_KIND_REGION, span->depth), span->start, span->end };
+    row->longest.place =
+        (SlSpanRef){ details->ref.row, sl_lane_of (SL_KIND_REGION, span->depth), span->start, span->end };
   if (span->flags & SL_SPAN_INCOMPLETE)
     row->incomplete++;
-  else {
-    row->count++;
-    sl_inner_add (&row->total_ns, sl_span_duration (span));
-  }
+  else
+    {
+      row->count++;
+      sl_inner_add (&row->total_ns, sl_span_duration (span));
+    }
 }
 
 /* Compares two rows where their lines of ancestors part. */
-static int compare_in_tree (gconstpointer a, gconstpointer b, gpointer data) {
+static int
+compare_in_tree (gconstpointer a, gconstpointer b, gpointer data)
+{
   const SlDescendants *rows = data, *x = &rows[*(const guint32 *) a], *y = &rows[*(const guint32 *) b];
   int by_level = SL_COMPARE (x->level, y->level);
 
@@ -140,14 +168,17 @@ static int compare_in_tree (gconstpointer a, gconstpointer b, gpointer data) {
     y = &rows[y->parent];
   if (x == y)
     return by_level;
-  while (x->parent != y->parent) {
-    x = &rows[x->parent];
-    y = &rows[y->parent];
-  }
+  while (x->parent != y->parent)
+    {
+      x = &rows[x->parent];
+      y = &rows[y->parent];
+    }
   return x->total_ns != y->total_ns ? SL_COMPARE (y->total_ns, x->total_ns) : strcmp (x->longest.name, y->longest.name);
 }
 
-static void order_descendants (SlDetails *self) {
+static void
+order_descendants (SlDetails *self)
+{
   guint n_rows = self->descendants.len;
   g_autofree SlDescendants *rows = g_memdup2 (self->descendants.at, n_rows * sizeof *rows);
   g_autofree guint32 *order = g_new (guint32, n_rows + 1);
@@ -161,26 +192,33 @@ static void order_descendants (SlDetails *self) {
 
 /* States */
 
-static SlRange clip (const Reader *self, gint64 start, gint64 end) {
+static SlRange
+clip (const Reader *self, gint64 start, gint64 end)
+{
   return (SlRange){ MAX (start, self->details->ref.start), MIN (end, self->details->ref.end) };
 }
 
 /* Running that helps the collector counts as the collector's. */
-static void settle_runs (Reader *self, guint n_runs) {
+static void
+settle_runs (Reader *self, guint n_runs)
+{
   gint64 *state_ns = self->details->state_ns;
 
   for (guint i = 0; i < n_runs; i++)
-    SL_VEC_FOREACH (assist, &self->assists) {
-      gint64 shared = MAX (MIN (assist->to, self->runs.at[i].to) - MAX (assist->from, self->runs.at[i].from), 0);
-      state_ns[SL_STATE_RUNNING] -= shared;
-      state_ns[SL_STATE_COLLECTOR] += shared;
-    }
+    SL_VEC_FOREACH (assist, &self->assists)
+      {
+        gint64 shared = MAX (MIN (assist->to, self->runs.at[i].to) - MAX (assist->from, self->runs.at[i].from), 0);
+        state_ns[SL_STATE_RUNNING] -= shared;
+        state_ns[SL_STATE_COLLECTOR] += shared;
+      }
   if (n_runs > 0)
     memmove (self->runs.at, self->runs.at + n_runs, (self->runs.len - n_runs) * sizeof *self->runs.at);
   self->runs.len -= n_runs;
 }
 
-static void add_state (Reader *self, SlState state, SlRange time) {
+static void
+add_state (Reader *self, SlState state, SlRange time)
+{
   if (time.from >= time.to)
     return;
   sl_inner_add (&self->details->state_ns[state], time.to - time.from);
@@ -189,24 +227,32 @@ static void add_state (Reader *self, SlState state, SlRange time) {
     *sl_vec_push (&self->runs) = time;
 }
 
-static void consider_wait (Reader *self, const SlSegment *segment, const SlSpan *span) {
+static void
+consider_wait (Reader *self, const SlSegment *segment, const SlSpan *span)
+{
   SlDetails *details = self->details;
   SlCallsite *callsite = segment->callsites->pdata[span->callsite];
 
-  if (!(SL_STATES_WAITING & 1u << callsite->state) || (span->flags & SL_SPAN_NO_END) || (details->wait != NULL && sl_span_duration (span) <= details->wait_ref.end - details->wait_ref.start))
+  if (!(SL_STATES_WAITING & 1u << callsite->state) || (span->flags & SL_SPAN_NO_END)
+      || (details->wait != NULL && sl_span_duration (span) <= details->wait_ref.end - details->wait_ref.start))
     return;
 
   g_clear_pointer (&details->wait, sl_callsite_unref);
   g_free (details->waker.name);
   details->wait = sl_callsite_ref (callsite);
   details->wait_ref = (SlSpanRef){ details->ref.row, SL_LANE_OF_KIND (SL_KIND_STATE), span->start, span->end };
-  details->waker = (SlLinkedName){ span->id != 0 ? sl_track_type_describe (&segment->track_types[self->track.type], span->id) : NULL, SL_NO_SPAN };
+  details->waker =
+      (SlLinkedName){ span->id != 0 ? sl_track_type_describe (&segment->track_types[self->track.type], span->id) : NULL,
+                      SL_NO_SPAN };
   SL_VEC_FOREACH (track, &segment->tracks)
-    if (track->type == self->track.type && track->id == span->id && (details->waker.place.row == SL_NONE || track->first_time <= span->end))
+    if (track->type == self->track.type && track->id == span->id
+        && (details->waker.place.row == SL_NONE || track->first_time <= span->end))
       details->waker.place = (SlSpanRef){ track->row, SL_LANE_OF_KIND (SL_KIND_STATE), span->end, span->end };
 }
 
-static void read_track (Reader *self, const SlSegment *segment, const SlTrack *track) {
+static void
+read_track (Reader *self, const SlSegment *segment, const SlTrack *track)
+{
   const SlSpanRef *ref = &self->details->ref;
   SlSpanIter iter = sl_segment_iter (segment, track, SL_KIND_REGION);
   const SlSpan *span;
@@ -217,47 +263,61 @@ static void read_track (Reader *self, const SlSegment *segment, const SlTrack *t
     if (span->end > ref->start && span->end <= ref->end)
       *sl_vec_push (&self->assists) = clip (self, span->start, span->end);
   for (iter = sl_segment_iter (segment, track, SL_KIND_STATE); (span = sl_span_iter_next (&iter)) != NULL;)
-    if (span->end > ref->start && span->end <= ref->end) {
-      add_state (self, sl_segment_callsite (segment, span)->state, clip (self, span->start, span->end));
-      consider_wait (self, segment, span);
-    }
+    if (span->end > ref->start && span->end <= ref->end)
+      {
+        add_state (self, sl_segment_callsite (segment, span)->state, clip (self, span->start, span->end));
+        consider_wait (self, segment, span);
+      }
   if (self->runs.len > 2 * RUNS_KEPT)
     settle_runs (self, self->runs.len - RUNS_KEPT);
 }
 
 /* What is going on as the span ends is in whichever segment that ends in. */
-static gboolean read_last_state (Reader *self, SlSummary *summary, GCancellable *cancellable, GError **error) {
+static gboolean
+read_last_state (Reader *self, SlSummary *summary, GCancellable *cancellable, GError **error)
+{
   const SlSpanRef *ref = &self->details->ref;
   g_autoptr (SlPicture) picture = sl_find_instant (summary, ref->row, ref->end, cancellable, error);
 
-  for (SlKind kind = SL_KIND_STATE; picture != NULL && kind <= SL_KIND_GC; kind++) {
-    const SlLane *lane = sl_picture_get_lane (picture, ref->row, SL_LANE_OF_KIND (kind));
-    for (guint i = 0; lane != NULL && i < lane->items.len; i++) {
-      const SlItem *item = &lane->items.at[i];
-      if (item->end > ref->end && kind == SL_KIND_STATE)
-        add_state (self, item->state, clip (self, item->start, item->end));
-      else if (item->end > ref->end)
-        *sl_vec_push (&self->assists) = clip (self, item->start, item->end);
+  for (SlKind kind = SL_KIND_STATE; picture != NULL && kind <= SL_KIND_GC; kind++)
+    {
+      const SlLane *lane = sl_picture_get_lane (picture, ref->row, SL_LANE_OF_KIND (kind));
+      for (guint i = 0; lane != NULL && i < lane->items.len; i++)
+        {
+          const SlItem *item = &lane->items.at[i];
+          if (item->end > ref->end && kind == SL_KIND_STATE)
+            add_state (self, item->state, clip (self, item->start, item->end));
+          else if (item->end > ref->end)
+            *sl_vec_push (&self->assists) = clip (self, item->start, item->end);
+        }
     }
-  }
   return picture != NULL;
 }
 
 /* Events */
 
-static gboolean is_inside (const Reader *self, const SlEvent *event) {
-  return event->track_id == self->track.id && event->track_type == self->track.type && event->time >= self->details->ref.start && event->time <= self->details->ref.end;
+static gboolean
+is_inside (const Reader *self, const SlEvent *event)
+{
+  return event->track_id == self->track.id && event->track_type == self->track.type
+         && event->time >= self->details->ref.start && event->time <= self->details->ref.end;
 }
 
-static void on_sample (const SlEvent *event, gpointer data) {
+static void
+on_sample (const SlEvent *event, gpointer data)
+{
   ((Reader *) data)->details->n_samples += is_inside (data, event) ? 1 : 0;
 }
 
-static int compare_logs (const void *a, const void *b) {
+static int
+compare_logs (const void *a, const void *b)
+{
   return SL_COMPARE (((const SlLogLine *) a)->time, ((const SlLogLine *) b)->time);
 }
 
-static void on_log (const SlEvent *event, gpointer data) {
+static void
+on_log (const SlEvent *event, gpointer data)
+{
   const LogSite *site = data;
   SlDetails *details = site->reader->details;
 
@@ -272,12 +332,15 @@ static void on_log (const SlEvent *event, gpointer data) {
   sl_vec_sort (&details->logs, compare_logs);
 }
 
-typedef struct {
+typedef struct
+{
   Reader *reader;
   GPtrArray *sites;
 } Listener;
 
-static SlEventHandler on_callsite (const SlEventCallsite *callsite, gpointer data) {
+static SlEventHandler
+on_callsite (const SlEventCallsite *callsite, gpointer data)
+{
   const Listener *listener = data;
 
   if (callsite->role != SL_EVENT_LOG)
@@ -290,7 +353,9 @@ static SlEventHandler on_callsite (const SlEventCallsite *callsite, gpointer dat
   return (SlEventHandler){ on_log, site };
 }
 
-static gboolean read_segment (Reader *self, guint index, GCancellable *cancellable, GError **error) {
+static gboolean
+read_segment (Reader *self, guint index, GCancellable *cancellable, GError **error)
+{
   g_autoptr (SlSegment) segment = sl_store_get_segment (self->store, index, cancellable, error);
   g_autoptr (GPtrArray) sites = g_ptr_array_new_with_free_func (g_free);
 
@@ -302,18 +367,22 @@ static gboolean read_segment (Reader *self, guint index, GCancellable *cancellab
   return sl_store_dispatch (self->store, index, on_callsite, &(Listener){ self, sites }, error);
 }
 
-static gboolean read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable *cancellable, GError **error) {
+static gboolean
+read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable *cancellable, GError **error)
+{
   SlDetails *details = self->details;
   guint n_linked = sl_store_get_status (self->store).n_linked, index;
 
-  for (index = 0; index < n_linked; index++) {
-    if (!sl_range_meets (sl_store_get_segment_time (self->store, index), (SlRange){ details->ref.start, details->ref.end }))
-      continue;
-    if (max_segments-- == 0)
-      break;
-    if (!read_segment (self, index, cancellable, error))
-      return FALSE;
-  }
+  for (index = 0; index < n_linked; index++)
+    {
+      if (!sl_range_meets (sl_store_get_segment_time (self->store, index),
+                           (SlRange){ details->ref.start, details->ref.end }))
+        continue;
+      if (max_segments-- == 0)
+        break;
+      if (!read_segment (self, index, cancellable, error))
+        return FALSE;
+    }
 
   if (index < n_linked)
     details->read_until = MIN (self->stated_until, details->ref.end - 1);
@@ -329,7 +398,10 @@ static gboolean read_inside (Reader *self, SlSummary *summary, guint max_segment
   return TRUE;
 }
 
-gboolean sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workload, guint max_segments, SlDetails **details, GCancellable *cancellable, GError **error) {
+gboolean
+sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
+                 SlDetails **details, GCancellable *cancellable, GError **error)
+{
   SlStore *store = sl_summary_get_store (summary);
   g_autoptr (SlSegment) segment = NULL;
   const SlSpan *span;
@@ -341,8 +413,14 @@ gboolean sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule
     return TRUE;
 
   g_autoptr (SlDetails) self = describe (segment, span, ref, workload);
-  g_auto (Reader) reader = { .details = self, .store = store, .track = segment->tracks.at[span->track], .depth = span->depth, .names = sl_names_new (), .stated_until = span->start };
-  gboolean has_inside = segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE;
+  g_auto (Reader) reader = { .details = self,
+                             .store = store,
+                             .track = segment->tracks.at[span->track],
+                             .depth = span->depth,
+                             .names = sl_names_new (),
+                             .stated_until = span->start };
+  gboolean has_inside =
+      segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE;
 
   if (self->kind == SL_KIND_STATE)
     consider_wait (&reader, segment, span);

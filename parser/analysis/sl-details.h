@@ -8,15 +8,17 @@
 #define SL_DETAILS_LEVELS 3
 
 /* A name that leads to a span by SL_MOVE_HERE, unless the row is SL_NONE. */
-typedef struct {
+typedef struct
+{
   char *name;
   SlSpanRef place;
 } SlLinkedName;
 
 /* The descendants that have one path of names below the span. */
-typedef struct {
+typedef struct
+{
   SlLinkedName longest;
-  guint level; /* 0 for children */
+  guint level;   /* 0 for children */
   guint64 count; /* of complete ones */
   guint64 incomplete;
   gint64 total_ns;
@@ -24,24 +26,26 @@ typedef struct {
   guint32 parent;
 } SlDescendants;
 
-typedef struct {
+typedef struct
+{
   gint64 time;
   char *category;
   char *message;
 } SlLogLine;
 
-typedef struct {
+typedef struct
+{
   SlSpanRef ref;
   SlKind kind;
   SlCallsite *callsite;
-  guint flags; /* SlSpanFlags */
+  guint flags;    /* SlSpanFlags */
   gint64 self_ns; /* negative if it is not known */
   char *track;
   char *workload; /* empty if it has none; likewise the task */
   char *task;
-  char *labels; /* as in a segment */
+  char *labels;                    /* as in a segment */
   SL_VEC (SlLinkedName) ancestors; /* the nearest first */
-  GArray *stack; /* SlFrame */
+  GArray *stack;                   /* SlFrame */
 
   /* These cover the span only up to here, which is before its end if too few segments were allowed. */
   gint64 read_until;
@@ -59,7 +63,8 @@ typedef struct {
 
 /* Looks into at most @max_segments for what lies inside the span. Sets @details to NULL if there is no such span,
  * as for one that was drawn provisionally. */
-gboolean sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workload, guint max_segments, SlDetails **details, GCancellable *cancellable, GError **error);
+gboolean sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
+                          SlDetails **details, GCancellable *cancellable, GError **error);
 void sl_details_free (SlDetails *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlDetails, sl_details_free)

@@ -14,7 +14,8 @@
 
 G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= IS_MERGED);
 
-struct _SlDigestWriter {
+struct _SlDigestWriter
+{
   SlBlockFile *index;
   const SlNames *names;
   SlDigest *digest;
@@ -25,21 +26,42 @@ struct _SlDigestWriter {
   GString *body;
 };
 
-SlDigest *sl_digest_ref (SlDigest *self) { return g_atomic_rc_box_acquire (self); }
+SlDigest *
+sl_digest_ref (SlDigest *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
 
-static void digest_clear (gpointer data) { sl_vec_clear (&((SlDigest *) data)->chunks); }
+static void
+digest_clear (gpointer data)
+{
+  sl_vec_clear (&((SlDigest *) data)->chunks);
+}
 
-void sl_digest_unref (SlDigest *self) { g_atomic_rc_box_release_full (self, digest_clear); }
+void
+sl_digest_unref (SlDigest *self)
+{
+  g_atomic_rc_box_release_full (self, digest_clear);
+}
 
-SlDigestWriter *sl_digest_writer_new (SlBlockFile *index, const SlNames *names, guint level, SlRange own) {
+SlDigestWriter *
+sl_digest_writer_new (SlBlockFile *index, const SlNames *names, guint level, SlRange own)
+{
   SlDigestWriter *self = g_new (SlDigestWriter, 1);
 
-  *self = (SlDigestWriter){ .index = index, .names = names, .digest = g_atomic_rc_box_new (SlDigest), .texts = g_string_new (NULL), .rows = g_string_new (NULL), .body = g_string_new (NULL) };
+  *self = (SlDigestWriter){ .index = index,
+                            .names = names,
+                            .digest = g_atomic_rc_box_new (SlDigest),
+                            .texts = g_string_new (NULL),
+                            .rows = g_string_new (NULL),
+                            .body = g_string_new (NULL) };
   *self->digest = (SlDigest){ .level = level, .own = own, .extent = SL_RANGE_EMPTY, .inexact = SL_RANGE_EMPTY };
   return self;
 }
 
-void sl_digest_writer_free (SlDigestWriter *self) {
+void
+sl_digest_writer_free (SlDigestWriter *self)
+{
   sl_digest_unref (self->digest);
   sl_id_map_clear (&self->numbers);
   g_string_free (self->texts, TRUE);
@@ -48,7 +70,9 @@ void sl_digest_writer_free (SlDigestWriter *self) {
   g_free (self);
 }
 
-static gboolean flush (SlDigestWriter *self, GError **error) {
+static gboolean
+flush (SlDigestWriter *self, GError **error)
+{
   if (self->rows->len == 0)
     return TRUE;
 
@@ -67,17 +91,22 @@ static gboolean flush (SlDigestWriter *self, GError **error) {
   return TRUE;
 }
 
-static inline void put_name (SlDigestWriter *self, guint32 name) {
+static inline void
+put_name (SlDigestWriter *self, guint32 name)
+{
   guint32 *number = sl_id_map_put (&self->numbers, name);
 
-  if (*number == SL_NONE) {
-    *number = self->numbers.len - 1;
-    sl_put_text (self->texts, sl_names_get (self->names, name));
-  }
+  if (*number == SL_NONE)
+    {
+      *number = self->numbers.len - 1;
+      sl_put_text (self->texts, sl_names_get (self->names, name));
+    }
   sl_put_varint (self->body, *number);
 }
 
-static void put_lane (SlDigestWriter *self, const SlLane *lane) {
+static void
+put_lane (SlDigestWriter *self, const SlLane *lane)
+{
   gboolean is_series = sl_lane_is_series (lane->id);
   SlDigest *digest = self->digest;
   GString *out = self->body;
@@ -86,31 +115,36 @@ static void put_lane (SlDigestWriter *self, const SlLane *lane) {
   self->chunk.has_series |= is_series;
   sl_put_signed (out, lane->id);
   sl_put_varint (out, lane->items.len);
-  SL_VEC_FOREACH (item, &lane->items) {
-    sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0));
-    sl_put_signed (out, item->start - time);
-    sl_put_varint (out, (guint64) (item->end - item->start));
-    if (item->count > 1)
-      sl_put_varint (out, item->count);
-    if (item->count > 1 || is_series)
-      sl_put_signed (out, item->value);
-    if (is_series)
-      sl_put_signed (out, item->weight);
-    else {
-      put_name (self, item->name);
-      put_name (self, item->detail);
-    }
-    time = item->end;
+  SL_VEC_FOREACH (item, &lane->items)
+    {
+      sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0));
+      sl_put_signed (out, item->start - time);
+      sl_put_varint (out, (guint64) (item->end - item->start));
+      if (item->count > 1)
+        sl_put_varint (out, item->count);
+      if (item->count > 1 || is_series)
+        sl_put_signed (out, item->value);
+      if (is_series)
+        sl_put_signed (out, item->weight);
+      else
+        {
+          put_name (self, item->name);
+          put_name (self, item->detail);
+        }
+      time = item->end;
 
-    sl_range_include (&digest->extent, item->start, item->end);
-    if (item->level != 0) {
-      SlRange bin = sl_bin_around (item->start, item->level);
-      sl_range_include (&digest->inexact, bin.from, bin.to + (is_series ? 0 : bin.to - bin.from + 1));
+      sl_range_include (&digest->extent, item->start, item->end);
+      if (item->level != 0)
+        {
+          SlRange bin = sl_bin_around (item->start, item->level);
+          sl_range_include (&digest->inexact, bin.from, bin.to + (is_series ? 0 : bin.to - bin.from + 1));
+        }
     }
-  }
 }
 
-gboolean sl_digest_writer_add (SlDigestWriter *self, guint32 row, const SlStrip *strip, GError **error) {
+gboolean
+sl_digest_writer_add (SlDigestWriter *self, guint32 row, const SlStrip *strip, GError **error)
+{
   if (self->rows->len >= CHUNK_SIZE && !flush (self, error))
     return FALSE;
 
@@ -129,7 +163,9 @@ gboolean sl_digest_writer_add (SlDigestWriter *self, guint32 row, const SlStrip 
   return TRUE;
 }
 
-SlDigest *sl_digest_writer_finish (SlDigestWriter *self, GError **error) {
+SlDigest *
+sl_digest_writer_finish (SlDigestWriter *self, GError **error)
+{
   SlDigest *digest = self->digest;
 
   if (!flush (self, error))
@@ -139,7 +175,10 @@ SlDigest *sl_digest_writer_finish (SlDigestWriter *self, GError **error) {
   return sl_digest_ref (digest);
 }
 
-gboolean sl_chunk_reader_open (SlChunkReader *self, SlBlockFile *index, const SlDigest *digest, const SlChunk *chunk, SlNames *names, GError **error) {
+gboolean
+sl_chunk_reader_open (SlChunkReader *self, SlBlockFile *index, const SlDigest *digest, const SlChunk *chunk,
+                      SlNames *names, GError **error)
+{
   g_clear_pointer (&self->bytes, g_bytes_unref);
   if ((self->bytes = sl_block_file_read (index, &chunk->block, error)) == NULL)
     return FALSE;
@@ -154,13 +193,17 @@ gboolean sl_chunk_reader_open (SlChunkReader *self, SlBlockFile *index, const Sl
   return TRUE;
 }
 
-void sl_chunk_reader_clear (SlChunkReader *self) {
+void
+sl_chunk_reader_clear (SlChunkReader *self)
+{
   g_clear_pointer (&self->bytes, g_bytes_unref);
   sl_vec_clear (&self->texts);
   sl_vec_clear (&self->numbers);
 }
 
-gboolean sl_chunk_reader_next_row (SlChunkReader *self) {
+gboolean
+sl_chunk_reader_next_row (SlChunkReader *self)
+{
   if (sl_cursor_left (&self->rows) == 0)
     return FALSE;
 
@@ -170,7 +213,9 @@ gboolean sl_chunk_reader_next_row (SlChunkReader *self) {
   return TRUE;
 }
 
-static inline guint32 read_name (SlChunkReader *self) {
+static inline guint32
+read_name (SlChunkReader *self)
+{
   guint64 number = sl_cursor_varint (&self->body);
 
   if (self->numbers.at[number] == 0)
@@ -178,7 +223,9 @@ static inline guint32 read_name (SlChunkReader *self) {
   return self->numbers.at[number];
 }
 
-static inline void read_item (SlChunkReader *self, gboolean is_series, SlItem *item) {
+static inline void
+read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
+{
   SlCursor *in = &self->body;
   guint8 head = sl_cursor_byte (in);
 
@@ -191,20 +238,25 @@ static inline void read_item (SlChunkReader *self, gboolean is_series, SlItem *i
   item->level = (guint8) ((is_series ? item->end > item->start : item->count > 1) ? self->level : 0);
   if (is_series)
     item->weight = sl_cursor_signed (in);
-  else {
-    item->name = read_name (self);
-    item->detail = read_name (self);
-  }
+  else
+    {
+      item->name = read_name (self);
+      item->detail = read_name (self);
+    }
 }
 
-void sl_chunk_reader_add_row (SlChunkReader *self, SlRange view, SlStrip *strip) {
-  while (sl_cursor_left (&self->body) > 0) {
-    SlLane *lane = sl_strip_get_lane (strip, (int) sl_cursor_signed (&self->body));
-    SlItem item = { 0 };
+void
+sl_chunk_reader_add_row (SlChunkReader *self, SlRange view, SlStrip *strip)
+{
+  while (sl_cursor_left (&self->body) > 0)
+    {
+      SlLane *lane = sl_strip_get_lane (strip, (int) sl_cursor_signed (&self->body));
+      SlItem item = { 0 };
 
-    for (guint64 left = sl_cursor_varint (&self->body); left > 0; left--) {
-      read_item (self, sl_lane_is_series (lane->id), &item);
-      sl_strip_add_visible (strip, lane, &item, view);
+      for (guint64 left = sl_cursor_varint (&self->body); left > 0; left--)
+        {
+          read_item (self, sl_lane_is_series (lane->id), &item);
+          sl_strip_add_visible (strip, lane, &item, view);
+        }
     }
-  }
 }

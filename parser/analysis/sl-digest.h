@@ -8,7 +8,8 @@
 #include "io/sl-cursor.h"
 #include "model/sl-names.h"
 
-typedef struct {
+typedef struct
+{
   SlBlock block;
   guint32 first_row;
   guint32 last_row;
@@ -16,7 +17,8 @@ typedef struct {
 } SlChunk;
 
 /* Immutable and shared, once it is written. */
-typedef struct {
+typedef struct
+{
   guint level;
   SlRange own;     /* the times of its segments' events */
   SlRange extent;  /* of all its items, which may begin much earlier */
@@ -28,7 +30,8 @@ SlDigest *sl_digest_ref (SlDigest *self);
 void sl_digest_unref (SlDigest *self);
 
 /* @level must be no finer than any of theirs. */
-SlDigest *sl_digest_merge (SlDigest *const *digests, guint n_digests, guint level, SlRange own, SlBlockFile *index, GError **error);
+SlDigest *sl_digest_merge (SlDigest *const *digests, guint n_digests, guint level, SlRange own, SlBlockFile *index,
+                           GError **error);
 
 typedef struct _SlDigestWriter SlDigestWriter;
 
@@ -40,7 +43,8 @@ gboolean sl_digest_writer_add (SlDigestWriter *self, guint32 row, const SlStrip 
 SlDigest *sl_digest_writer_finish (SlDigestWriter *self, GError **error);
 
 /* Goes through the rows of a chunk. A zeroed one has none. */
-typedef struct {
+typedef struct
+{
   guint32 row;
 
   /*< private >*/
@@ -53,7 +57,8 @@ typedef struct {
   SL_VEC (guint32) numbers; /* of texts in names; 0 until looked up */
 } SlChunkReader;
 
-gboolean sl_chunk_reader_open (SlChunkReader *self, SlBlockFile *index, const SlDigest *digest, const SlChunk *chunk, SlNames *names, GError **error);
+gboolean sl_chunk_reader_open (SlChunkReader *self, SlBlockFile *index, const SlDigest *digest, const SlChunk *chunk,
+                               SlNames *names, GError **error);
 void sl_chunk_reader_clear (SlChunkReader *self);
 gboolean sl_chunk_reader_next_row (SlChunkReader *self);
 /* Adds what the present row shows in @view. */

@@ -11,23 +11,35 @@
 #define SL_DURATIONS_EXACT 128
 
 /* A sum that cannot overflow: 100,000 goroutines that wait for a day fill 63 bits. */
-typedef struct {
+typedef struct
+{
   guint64 low;
   guint64 high;
 } SlSum;
 
-static inline void sl_sum_add (SlSum *self, SlSum more) {
+static inline void
+sl_sum_add (SlSum *self, SlSum more)
+{
   self->low += more.low;
   self->high += more.high + (self->low < more.low);
 }
 
-static inline gboolean sl_sum_fits (SlSum self) { return self.high == 0 && self.low <= G_MAXINT64; }
+static inline gboolean
+sl_sum_fits (SlSum self)
+{
+  return self.high == 0 && self.low <= G_MAXINT64;
+}
 
 /* G_MAXINT64 if it does not fit. */
-static inline gint64 sl_sum_get (SlSum self) { return sl_sum_fits (self) ? (gint64) self.low : G_MAXINT64; }
+static inline gint64
+sl_sum_get (SlSum self)
+{
+  return sl_sum_fits (self) ? (gint64) self.low : G_MAXINT64;
+}
 
 /* A zeroed one is empty. */
-typedef struct {
+typedef struct
+{
   guint64 count;
   gint64 min;
   gint64 max;
@@ -39,7 +51,11 @@ void sl_durations_init (SlDurations *self, const gint64 *values, guint n_values)
 void sl_durations_clear (SlDurations *self);
 void sl_durations_merge (SlDurations *self, const SlDurations *other);
 
-static inline gboolean sl_durations_are_exact (const SlDurations *self) { return self->count <= SL_DURATIONS_EXACT; }
+static inline gboolean
+sl_durations_are_exact (const SlDurations *self)
+{
+  return self->count <= SL_DURATIONS_EXACT;
+}
 
 gint64 sl_durations_mean (const SlDurations *self);
 /* By nearest rank. */

@@ -4,19 +4,22 @@
 
 #include "analysis/sl-stats.h"
 
-typedef struct {
+typedef struct
+{
   SlRange time;
   guint64 count;
   gint64 first;
   char key[];
 } Counter;
 
-typedef struct {
+typedef struct
+{
   SlRange time;
   GPtrArray *counters;
 } Part;
 
-typedef struct {
+typedef struct
+{
   SlFold parent;
   SlStore *store;
   SlRange time;
@@ -24,16 +27,21 @@ typedef struct {
   guint64 rest;
 } CountsFold;
 
-static void count_event (const SlEvent *event, gpointer data) {
+static void
+count_event (const SlEvent *event, gpointer data)
+{
   Counter *counter = data;
 
-  if (event->time >= counter->time.from && event->time <= counter->time.to) {
-    counter->count++;
-    counter->first = MIN (counter->first, event->time);
-  }
+  if (event->time >= counter->time.from && event->time <= counter->time.to)
+    {
+      counter->count++;
+      counter->first = MIN (counter->first, event->time);
+    }
 }
 
-static Counter *counter_new (const char *key, SlRange time) {
+static Counter *
+counter_new (const char *key, SlRange time)
+{
   Counter *counter = g_malloc (sizeof (Counter) + strlen (key) + 1);
 
   *counter = (Counter){ time, 0, G_MAXINT64 };
@@ -41,7 +49,9 @@ static Counter *counter_new (const char *key, SlRange time) {
   return counter;
 }
 
-static SlEventHandler on_callsite (const SlEventCallsite *callsite, gpointer data) {
+static SlEventHandler
+on_callsite (const SlEventCallsite *callsite, gpointer data)
+{
   Part *part = data;
   Counter *counter = counter_new (callsite->key, part->time);
 
@@ -49,12 +59,16 @@ static SlEventHandler on_callsite (const SlEventCallsite *callsite, gpointer dat
   return (SlEventHandler){ count_event, counter };
 }
 
-static int compare_appearances (gconstpointer a, gconstpointer b) {
+static int
+compare_appearances (gconstpointer a, gconstpointer b)
+{
   const Counter *x = *(Counter *const *) a, *y = *(Counter *const *) b;
   return x->first != y->first ? SL_COMPARE (x->first, y->first) : strcmp (x->key, y->key);
 }
 
-static gpointer counts_map (SlFold *fold, const SlSegment *segment, GError **error) {
+static gpointer
+counts_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
   CountsFold *self = (CountsFold *) fold;
   g_autoptr (GPtrArray) counters = g_ptr_array_new_with_free_func (g_free);
 
@@ -64,45 +78,64 @@ static gpointer counts_map (SlFold *fold, const SlSegment *segment, GError **err
   return g_steal_pointer (&counters);
 }
 
-static gboolean counts_merge (SlFold *fold, gpointer part, GError **error) {
+static gboolean
+counts_merge (SlFold *fold, gpointer part, GError **error)
+{
   CountsFold *self = (CountsFold *) fold;
   GPtrArray *counters = part;
 
-  for (guint i = 0; i < counters->len; i++) {
-    const Counter *more = counters->pdata[i];
-    Counter *counter = g_hash_table_lookup (self->counters, more->key);
-    if (counter == NULL && more->count > 0 && g_hash_table_size (self->counters) < SL_STATS_MAX_KEYS) {
-      counter = counter_new (more->key, self->time);
-      g_hash_table_insert (self->counters, counter->key, counter);
+  for (guint i = 0; i < counters->len; i++)
+    {
+      const Counter *more = counters->pdata[i];
+      Counter *counter = g_hash_table_lookup (self->counters, more->key);
+      if (counter == NULL && more->count > 0 && g_hash_table_size (self->counters) < SL_STATS_MAX_KEYS)
+        {
+          counter = counter_new (more->key, self->time);
+          g_hash_table_insert (self->counters, counter->key, counter);
+        }
+      *(counter != NULL ? &counter->count : &self->rest) += more->count;
     }
-    *(counter != NULL ? &counter->count : &self->rest) += more->count;
-  }
   return TRUE;
 }
 
-static void counts_restart (SlFold *fold) {
+static void
+counts_restart (SlFold *fold)
+{
   g_hash_table_remove_all (((CountsFold *) fold)->counters);
   ((CountsFold *) fold)->rest = 0;
 }
 
-static void counts_free (SlFold *fold) {
+static void
+counts_free (SlFold *fold)
+{
   g_hash_table_unref (((CountsFold *) fold)->counters);
   g_free (fold);
 }
 
-SlFold *sl_event_counts_fold_new (SlStore *store, SlRange time) {
+SlFold *
+sl_event_counts_fold_new (SlStore *store, SlRange time)
+{
   CountsFold *self = g_new (CountsFold, 1);
 
-  *self = (CountsFold){ { counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref, counts_restart, counts_free, FALSE }, store, time, g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free), 0 };
+  *self = (CountsFold){ { counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref, counts_restart, counts_free,
+                          FALSE },
+                        store,
+                        time,
+                        g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),
+                        0 };
   return &self->parent;
 }
 
-static int compare_counts (gconstpointer a, gconstpointer b) {
+static int
+compare_counts (gconstpointer a, gconstpointer b)
+{
   const SlEventCount *x = a, *y = b;
   return x->count != y->count ? SL_COMPARE (y->count, x->count) : strcmp (x->key, y->key);
 }
 
-GArray *sl_event_counts_fold_dup (SlFold *fold) {
+GArray *
+sl_event_counts_fold_dup (SlFold *fold)
+{
   CountsFold *self = (CountsFold *) fold;
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlEventCount));
   GHashTableIter iter;
@@ -112,6 +145,6 @@ GArray *sl_event_counts_fold_dup (SlFold *fold) {
     g_array_append_vals (rows, &(SlEventCount){ key, ((Counter *) counter)->count, FALSE }, 1);
   g_array_sort (rows, compare_counts);
   if (self->rest > 0)
-    g_array_append_vals (rows, &(SlEventCount){ _("(all further keys)"), self->rest, TRUE }, 1);
+    g_array_append_vals (rows, &(SlEventCount){ _ ("(all further keys)"), self->rest, TRUE }, 1);
   return rows;
 }

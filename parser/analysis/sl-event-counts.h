@@ -4,7 +4,8 @@
 
 #include "store/sl-pass.h"
 
-typedef struct {
+typedef struct
+{
   const char *key;
   guint64 count;
   gboolean is_rest; /* the row of all callsites past SL_STATS_MAX_KEYS */

@@ -5,7 +5,8 @@
 #include "analysis/sl-picture.h"
 #include "analysis/sl-span-ref.h"
 
-typedef enum {
+typedef enum
+{
   SL_MOVE_PREVIOUS, /* in its lane */
   SL_MOVE_NEXT,
   SL_MOVE_PARENT,
@@ -15,10 +16,12 @@ typedef enum {
   SL_MOVE_HERE, /* the span of that lane that is open at `start`, whatever `end` is */
 } SlMove;
 
-gboolean sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpanRef *found, GCancellable *cancellable, GError **error);
+gboolean sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpanRef *found,
+                           GCancellable *cancellable, GError **error);
 
 /* Sets @segment to the one that draws a span, with a reference, and @span to the span in it; or both to NULL. */
-gboolean sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment, const SlSpan **span, GCancellable *cancellable, GError **error);
+gboolean sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment, const SlSpan **span,
+                       GCancellable *cancellable, GError **error);
 
 /* Everything that one row shows at one instant, exactly. */
 SlPicture *sl_find_instant (SlSummary *summary, guint32 row, gint64 time, GCancellable *cancellable, GError **error);

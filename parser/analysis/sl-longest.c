@@ -1,18 +1,22 @@
 #include "analysis/sl-longest.h"
 
-typedef struct {
+typedef struct
+{
   GArray *spans;
   guint64 n_incomplete;
 } List;
 
-typedef struct {
+typedef struct
+{
   SlFold parent;
   SlQuery *query;
   guint limit;
   List all;
 } LongestFold;
 
-static void listed_clear (gpointer data) {
+static void
+listed_clear (gpointer data)
+{
   SlListedSpan *span = data;
 
   g_free (span->name);
@@ -20,14 +24,18 @@ static void listed_clear (gpointer data) {
   g_free (span->workload);
 }
 
-static GArray *spans_new (void) {
+static GArray *
+spans_new (void)
+{
   GArray *spans = g_array_new (FALSE, FALSE, sizeof (SlListedSpan));
 
   g_array_set_clear_func (spans, listed_clear);
   return spans;
 }
 
-static int compare_listed (gconstpointer a, gconstpointer b) {
+static int
+compare_listed (gconstpointer a, gconstpointer b)
+{
   const SlListedSpan *x = a, *y = b;
   int order = SL_COMPARE (y->duration, x->duration);
 
@@ -37,17 +45,23 @@ static int compare_listed (gconstpointer a, gconstpointer b) {
   return order != 0 ? order : strcmp (x->workload, y->workload);
 }
 
-static void keep_longest (GArray *spans, guint limit) {
+static void
+keep_longest (GArray *spans, guint limit)
+{
   g_array_sort (spans, compare_listed);
   g_array_set_size (spans, MIN (spans->len, limit));
 }
 
-static void part_free (gpointer data) {
+static void
+part_free (gpointer data)
+{
   g_array_unref (((List *) data)->spans);
   g_free (data);
 }
 
-static gpointer longest_map (SlFold *fold, const SlSegment *segment, GError **error) {
+static gpointer
+longest_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
   LongestFold *self = (LongestFold *) fold;
   g_autoptr (SlNames) names = sl_names_new ();
   g_auto (SlMatches) matches = { 0 };
@@ -56,32 +70,39 @@ static gpointer longest_map (SlFold *fold, const SlSegment *segment, GError **er
 
   *part = (List){ spans_new (), 0 };
   sl_matches_init (&matches, self->query, segment, names);
-  while (sl_matches_next (&matches)) {
-    const SlSpan *span = matches.span;
-    const SlTrack *track = &segment->tracks.at[span->track];
+  while (sl_matches_next (&matches))
+    {
+      const SlSpan *span = matches.span;
+      const SlTrack *track = &segment->tracks.at[span->track];
 
-    if (span->flags & SL_SPAN_INCOMPLETE)
-      part->n_incomplete++;
-    else if (sl_span_duration (span) >= least) {
-      SlListedSpan listed = {
-        g_strdup (sl_names_get (names, sl_matches_get_name (&matches))),
-        sl_track_type_describe (&segment->track_types[track->type], track->id),
-        g_strdup (sl_names_get (names, sl_matches_get_workload (&matches))), span->start, sl_span_duration (span),
-      };
-      g_array_append_val (part->spans, listed);
+      if (span->flags & SL_SPAN_INCOMPLETE)
+        part->n_incomplete++;
+      else if (sl_span_duration (span) >= least)
+        {
+          SlListedSpan listed = {
+            g_strdup (sl_names_get (names, sl_matches_get_name (&matches))),
+            sl_track_type_describe (&segment->track_types[track->type], track->id),
+            g_strdup (sl_names_get (names, sl_matches_get_workload (&matches))),
+            span->start,
+            sl_span_duration (span),
+          };
+          g_array_append_val (part->spans, listed);
+        }
+      if (part->spans->len / 2 > self->limit)
+        {
+          keep_longest (part->spans, self->limit);
+          least = g_array_index (part->spans, SlListedSpan, self->limit - 1).duration;
+        }
     }
-    if (part->spans->len / 2 > self->limit) {
-      keep_longest (part->spans, self->limit);
-      least = g_array_index (part->spans, SlListedSpan, self->limit - 1).duration;
-    }
-  }
 
   if (!sl_matches_check (&matches, error))
     g_clear_pointer (&part, part_free);
   return part;
 }
 
-static gboolean longest_merge (SlFold *fold, gpointer data, GError **error) {
+static gboolean
+longest_merge (SlFold *fold, gpointer data, GError **error)
+{
   LongestFold *self = (LongestFold *) fold;
   List *part = data;
   gsize n_spans;
@@ -94,14 +115,18 @@ static gboolean longest_merge (SlFold *fold, gpointer data, GError **error) {
   return TRUE;
 }
 
-static void longest_restart (SlFold *fold) {
+static void
+longest_restart (SlFold *fold)
+{
   LongestFold *self = (LongestFold *) fold;
 
   g_array_set_size (self->all.spans, 0);
   self->all.n_incomplete = 0;
 }
 
-static void longest_free (SlFold *fold) {
+static void
+longest_free (SlFold *fold)
+{
   LongestFold *self = (LongestFold *) fold;
 
   g_array_unref (self->all.spans);
@@ -109,19 +134,31 @@ static void longest_free (SlFold *fold) {
   g_free (self);
 }
 
-SlFold *sl_longest_fold_new (SlQuery *query, guint limit) {
+SlFold *
+sl_longest_fold_new (SlQuery *query, guint limit)
+{
   g_return_val_if_fail (limit > 0, NULL);
 
   LongestFold *self = g_new (LongestFold, 1);
-  *self = (LongestFold){ { longest_map, longest_merge, part_free, longest_restart, longest_free, query->subject->kind == SL_KIND_REGION }, sl_query_ref (query), limit, { spans_new (), 0 } };
+  *self = (LongestFold){ { longest_map, longest_merge, part_free, longest_restart, longest_free,
+                           query->subject->kind == SL_KIND_REGION },
+                         sl_query_ref (query),
+                         limit,
+                         { spans_new (), 0 } };
   return &self->parent;
 }
 
-const GArray *sl_longest_fold_peek (SlFold *fold) {
+const GArray *
+sl_longest_fold_peek (SlFold *fold)
+{
   LongestFold *self = (LongestFold *) fold;
 
   keep_longest (self->all.spans, self->limit);
   return self->all.spans;
 }
 
-guint64 sl_longest_fold_count_incomplete (SlFold *fold) { return ((LongestFold *) fold)->all.n_incomplete; }
+guint64
+sl_longest_fold_count_incomplete (SlFold *fold)
+{
+  return ((LongestFold *) fold)->all.n_incomplete;
+}

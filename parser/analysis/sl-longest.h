@@ -5,7 +5,8 @@
 #include "analysis/sl-query.h"
 #include "store/sl-pass.h"
 
-typedef struct {
+typedef struct
+{
   char *name;
   char *track;
   char *workload;

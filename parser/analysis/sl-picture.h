@@ -4,13 +4,15 @@
 
 #include "analysis/sl-summary.h"
 
-typedef enum {
+typedef enum
+{
   SL_EFFORT_SUMMARY, /* digests alone */
   SL_EFFORT_CACHED,  /* and segments that are in the cache */
   SL_EFFORT_DECODE,  /* and any segment: only this always gives full detail */
 } SlEffort;
 
-typedef struct {
+typedef struct
+{
   SlRange time;
   guint level;
   const guint32 *rows;
@@ -19,13 +21,14 @@ typedef struct {
   SlEffort effort;
 } SlViewport;
 
-typedef struct {
+typedef struct
+{
   SlRange time; /* the viewport's, widened to whole bins */
   guint level;
   SlNames *names;
-  gboolean is_coarse;  /* wider bins stand in somewhere, or something is left out, for want of effort */
-  gint64 read_until;   /* what follows is provisional or absent; G_MAXINT64 once all is read */
-  SlRange segments;    /* the numbers of those that it needed in full */
+  gboolean is_coarse; /* wider bins stand in somewhere, or something is left out, for want of effort */
+  gint64 read_until;  /* what follows is provisional or absent; G_MAXINT64 once all is read */
+  SlRange segments;   /* the numbers of those that it needed in full */
 
   /*< private >*/
   SlIdMap by_row;

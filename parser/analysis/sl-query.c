@@ -5,32 +5,45 @@
 #include "io/sl-error.h"
 
 const SlSubject sl_subjects[] = {
-  { "region", N_("Regions"), SL_KIND_REGION, 0 },
-  { "task", N_("Tasks"), SL_KIND_TASK, 0 },
-  { "goroutine", N_("Goroutines"), SL_KIND_LIFE, 0 },
-  { "state", N_("States"), SL_KIND_STATE, 0 },
-  { "wait", N_("Waits"), SL_KIND_STATE, SL_STATES_WAITING },
-  { "gc", N_("Collections"), SL_KIND_GC, 0 },
+  { "region", N_ ("Regions"), SL_KIND_REGION, 0 },
+  { "task", N_ ("Tasks"), SL_KIND_TASK, 0 },
+  { "goroutine", N_ ("Goroutines"), SL_KIND_LIFE, 0 },
+  { "state", N_ ("States"), SL_KIND_STATE, 0 },
+  { "wait", N_ ("Waits"), SL_KIND_STATE, SL_STATES_WAITING },
+  { "gc", N_ ("Collections"), SL_KIND_GC, 0 },
   { 0 },
 };
 
-const SlSubject *sl_subject_find (const char *id) {
+const SlSubject *
+sl_subject_find (const char *id)
+{
   for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
     if (g_str_equal (subject->id, id))
       return subject;
   return NULL;
 }
 
-SlQuery *sl_query_new (void) {
+SlQuery *
+sl_query_new (void)
+{
   SlQuery *self = g_atomic_rc_box_new (SlQuery);
 
-  *self = (SlQuery){ .subject = sl_subjects, .workload = sl_rule_new (SL_RULE_AUTO, "", NULL), .by = { SL_BY_NAME }, .starts = SL_RANGE_ALL };
+  *self = (SlQuery){ .subject = sl_subjects,
+                     .workload = sl_rule_new (SL_RULE_AUTO, "", NULL),
+                     .by = { SL_BY_NAME },
+                     .starts = SL_RANGE_ALL };
   return self;
 }
 
-SlQuery *sl_query_ref (SlQuery *self) { return g_atomic_rc_box_acquire (self); }
+SlQuery *
+sl_query_ref (SlQuery *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
 
-static void query_clear (gpointer data) {
+static void
+query_clear (gpointer data)
+{
   SlQuery *self = data;
 
   sl_rule_unref (self->workload);
@@ -39,15 +52,23 @@ static void query_clear (gpointer data) {
   g_free (self->name);
 }
 
-void sl_query_unref (SlQuery *self) { g_atomic_rc_box_release_full (self, query_clear); }
+void
+sl_query_unref (SlQuery *self)
+{
+  g_atomic_rc_box_release_full (self, query_clear);
+}
 
-void sl_query_set_workload (SlQuery *self, SlRule *rule) {
+void
+sl_query_set_workload (SlQuery *self, SlRule *rule)
+{
   sl_rule_ref (rule);
   sl_rule_unref (self->workload);
   self->workload = rule;
 }
 
-static gboolean parse_level (SlQuery *self, guint level, const char *text) {
+static gboolean
+parse_level (SlQuery *self, guint level, const char *text)
+{
   static const char label[] = "label:";
 
   g_clear_pointer (&self->by_rule[level], sl_rule_unref);
@@ -56,11 +77,17 @@ static gboolean parse_level (SlQuery *self, guint level, const char *text) {
   else if (g_str_has_prefix (text, label) && !g_str_equal (text, label))
     self->by_rule[level] = sl_rule_new (SL_RULE_LABEL, text + strlen (label), NULL);
 
-  self->by[level] = self->by_rule[level] != NULL ? SL_BY_RULE : g_str_equal (text, "name") ? SL_BY_NAME : g_str_equal (text, "callsite") ? SL_BY_CALLSITE : g_str_equal (text, "workload") ? SL_BY_WORKLOAD : SL_BY_NOTHING;
+  self->by[level] = self->by_rule[level] != NULL     ? SL_BY_RULE
+                    : g_str_equal (text, "name")     ? SL_BY_NAME
+                    : g_str_equal (text, "callsite") ? SL_BY_CALLSITE
+                    : g_str_equal (text, "workload") ? SL_BY_WORKLOAD
+                                                     : SL_BY_NOTHING;
   return self->by[level] != SL_BY_NOTHING;
 }
 
-gboolean sl_query_parse_by (SlQuery *self, const char *text, GError **error) {
+gboolean
+sl_query_parse_by (SlQuery *self, const char *text, GError **error)
+{
   g_auto (GStrv) levels = g_strsplit (text, ",", -1);
   guint n_levels = g_strv_length (levels);
   gboolean is_valid = n_levels >= 1 && n_levels <= SL_MAX_LEVELS;
@@ -68,39 +95,57 @@ gboolean sl_query_parse_by (SlQuery *self, const char *text, GError **error) {
   for (guint level = 0; is_valid && level < n_levels; level++)
     is_valid = parse_level (self, level, levels[level]);
   if (!is_valid)
-    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _("“%s” is not a grouping. Use name, path, workload, callsite or label:KEY, or two of them with a comma between."), text);
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+                 _ ("“%s” is not a grouping. Use name, path, workload, callsite or label:KEY, or two of them with a "
+                    "comma between."),
+                 text);
   return is_valid;
 }
 
-const char *sl_query_get_level_title (const SlQuery *self, guint level) {
+const char *
+sl_query_get_level_title (const SlQuery *self, guint level)
+{
   if (self->by[level] == SL_BY_RULE)
-    return self->by_rule[level]->type == SL_RULE_PATH ? _("Path") : self->by_rule[level]->argument;
+    return self->by_rule[level]->type == SL_RULE_PATH ? _ ("Path") : self->by_rule[level]->argument;
   if (self->by[level] == SL_BY_NAME)
-    return self->subject->states != 0 ? _("Reason") : self->subject->kind == SL_KIND_LIFE ? _("Start function") : _("Name");
-  return self->by[level] == SL_BY_WORKLOAD ? _("Workload") : _("Callsite");
+    return self->subject->states != 0            ? _ ("Reason")
+           : self->subject->kind == SL_KIND_LIFE ? _ ("Start function")
+                                                 : _ ("Name");
+  return self->by[level] == SL_BY_WORKLOAD ? _ ("Workload") : _ ("Callsite");
 }
 
-gboolean sl_query_is_by_workload (const SlQuery *self) {
+gboolean
+sl_query_is_by_workload (const SlQuery *self)
+{
   return self->by[0] == SL_BY_WORKLOAD || self->by[1] == SL_BY_WORKLOAD;
 }
 
-gboolean sl_query_counts_beginnings (const SlQuery *self) {
+gboolean
+sl_query_counts_beginnings (const SlQuery *self)
+{
   gboolean tells_spans_apart = self->name != NULL;
 
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
-    tells_spans_apart |= self->by[level] == SL_BY_NAME || self->by[level] == SL_BY_CALLSITE || (self->by[level] == SL_BY_RULE && self->by_rule[level]->type == SL_RULE_PATH);
+    tells_spans_apart |= self->by[level] == SL_BY_NAME || self->by[level] == SL_BY_CALLSITE
+                         || (self->by[level] == SL_BY_RULE && self->by_rule[level]->type == SL_RULE_PATH);
   return sl_query_is_by_workload (self) && !tells_spans_apart;
 }
 
-guint sl_query_get_kinds (const SlQuery *self) {
+guint
+sl_query_get_kinds (const SlQuery *self)
+{
   return SL_KIND_BIT (self->subject->kind) | (self->workload->type == SL_RULE_TASK ? SL_KIND_BIT (SL_KIND_TASK) : 0);
 }
 
-void sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names) {
+void
+sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names)
+{
   const SlSubject *subject = query->subject;
   gboolean wants_keys = query->by[0] == SL_BY_CALLSITE || query->by[1] == SL_BY_CALLSITE;
 
-  *self = (SlMatches){ .query = query, .segment = segment, .names = names, .counts_beginnings = sl_query_counts_beginnings (query) };
+  *self = (SlMatches){
+    .query = query, .segment = segment, .names = names, .counts_beginnings = sl_query_counts_beginnings (query)
+  };
   self->workloads = sl_resolver_new (query->workload, segment, subject->kind, names);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     if (query->by[level] == SL_BY_RULE)
@@ -109,16 +154,20 @@ void sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *se
   /* A callsite is judged once; SL_NONE as its name leaves its spans out. */
   self->callsite_names = g_new (guint32, segment->callsites->len);
   self->callsite_keys = g_new (guint32, segment->callsites->len);
-  for (guint i = 0; i < segment->callsites->len; i++) {
-    const SlCallsite *callsite = segment->callsites->pdata[i];
-    const char *name = subject->states != 0 ? callsite->reason : callsite->name;
-    gboolean is_wanted = (subject->states == 0 || (subject->states & 1u << callsite->state)) && (query->name == NULL || g_str_equal (query->name, name));
-    self->callsite_names[i] = is_wanted ? sl_names_add (names, name) : SL_NONE;
-    self->callsite_keys[i] = is_wanted && wants_keys ? sl_names_add (names, callsite->key) : 0;
-  }
+  for (guint i = 0; i < segment->callsites->len; i++)
+    {
+      const SlCallsite *callsite = segment->callsites->pdata[i];
+      const char *name = subject->states != 0 ? callsite->reason : callsite->name;
+      gboolean is_wanted = (subject->states == 0 || (subject->states & 1u << callsite->state))
+                           && (query->name == NULL || g_str_equal (query->name, name));
+      self->callsite_names[i] = is_wanted ? sl_names_add (names, name) : SL_NONE;
+      self->callsite_keys[i] = is_wanted && wants_keys ? sl_names_add (names, callsite->key) : 0;
+    }
 }
 
-void sl_matches_clear (SlMatches *self) {
+void
+sl_matches_clear (SlMatches *self)
+{
   g_free (self->callsite_names);
   g_free (self->callsite_keys);
   g_clear_pointer (&self->workloads, sl_resolver_free);
@@ -126,20 +175,36 @@ void sl_matches_clear (SlMatches *self) {
     g_clear_pointer (&self->levels[level], sl_resolver_free);
 }
 
-gboolean sl_matches_check (SlMatches *self, GError **error) { return sl_resolver_check (self->workloads, error); }
+gboolean
+sl_matches_check (SlMatches *self, GError **error)
+{
+  return sl_resolver_check (self->workloads, error);
+}
 
-static inline guint32 or_empty (guint32 key) { return key != SL_NONE ? key : 0; }
+static inline guint32
+or_empty (guint32 key)
+{
+  return key != SL_NONE ? key : 0;
+}
 
-guint32 sl_matches_get_name (SlMatches *self) { return self->callsite_names[self->span->callsite]; }
+guint32
+sl_matches_get_name (SlMatches *self)
+{
+  return self->callsite_names[self->span->callsite];
+}
 
-guint32 sl_matches_get_workload (SlMatches *self) {
+guint32
+sl_matches_get_workload (SlMatches *self)
+{
   /* A wait has no ancestors, and goes by its reason and not by the name of its state. */
   if (self->query->subject->states != 0)
     return sl_matches_get_name (self);
   return or_empty (sl_resolver_get (self->workloads, self->next - 1));
 }
 
-static inline gboolean begins_workload (SlMatches *self) {
+static inline gboolean
+begins_workload (SlMatches *self)
+{
   guint32 workload = sl_resolver_get (self->workloads, self->next - 1);
   guint32 parent = self->span->parent;
 
@@ -147,8 +212,11 @@ static inline gboolean begins_workload (SlMatches *self) {
   return workload != SL_NONE && (parent == SL_NONE || sl_resolver_get (self->workloads, parent) != workload);
 }
 
-static inline guint32 key_at (SlMatches *self, guint level) {
-  switch (self->query->by[level]) {
+static inline guint32
+key_at (SlMatches *self, guint level)
+{
+  switch (self->query->by[level])
+    {
     case SL_BY_NAME:
       return sl_matches_get_name (self);
     case SL_BY_CALLSITE:
@@ -160,20 +228,25 @@ static inline guint32 key_at (SlMatches *self, guint level) {
     case SL_BY_NOTHING:
     default:
       return 0;
-  }
+    }
 }
 
-gboolean sl_matches_next (SlMatches *self) {
+gboolean
+sl_matches_next (SlMatches *self)
+{
   const SlSpans *spans = &self->segment->spans[self->query->subject->kind];
   SlRange starts = self->query->starts;
 
-  while (self->next < spans->len) {
-    const SlSpan *span = self->span = &spans->at[self->next++];
-    if (!(span->flags & SL_SPAN_COUNTED) || self->callsite_names[span->callsite] == SL_NONE || span->start < starts.from || span->start > starts.to || (self->counts_beginnings && !begins_workload (self)))
-      continue;
-    for (guint level = 0; level < SL_MAX_LEVELS; level++)
-      self->keys[level] = key_at (self, level);
-    return TRUE;
-  }
+  while (self->next < spans->len)
+    {
+      const SlSpan *span = self->span = &spans->at[self->next++];
+      if (!(span->flags & SL_SPAN_COUNTED) || self->callsite_names[span->callsite] == SL_NONE
+          || span->start < starts.from || span->start > starts.to
+          || (self->counts_beginnings && !begins_workload (self)))
+        continue;
+      for (guint level = 0; level < SL_MAX_LEVELS; level++)
+        self->keys[level] = key_at (self, level);
+      return TRUE;
+    }
   return FALSE;
 }

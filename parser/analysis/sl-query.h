@@ -7,7 +7,8 @@
 #define SL_MAX_LEVELS 2
 
 /* What people call a kind of span. */
-typedef struct {
+typedef struct
+{
   const char *id;    /* "region", for --kind */
   const char *title; /* "Regions" */
   SlKind kind;
@@ -19,10 +20,18 @@ extern const SlSubject sl_subjects[];
 
 const SlSubject *sl_subject_find (const char *id);
 
-typedef enum { SL_BY_NOTHING, SL_BY_NAME, SL_BY_CALLSITE, SL_BY_WORKLOAD, SL_BY_RULE } SlBy;
+typedef enum
+{
+  SL_BY_NOTHING,
+  SL_BY_NAME,
+  SL_BY_CALLSITE,
+  SL_BY_WORKLOAD,
+  SL_BY_RULE
+} SlBy;
 
 /* Filled in by its maker, then immutable and shared. */
-typedef struct {
+typedef struct
+{
   const SlSubject *subject;
   SlRule *workload;
   SlBy by[SL_MAX_LEVELS];
@@ -48,10 +57,12 @@ gboolean sl_query_counts_beginnings (const SlQuery *self);
 guint sl_query_get_kinds (const SlQuery *self);
 
 /* Goes through the spans that one segment counts for a query. */
-typedef struct {
+typedef struct
+{
   const SlSpan *span;
   guint32 keys[SL_MAX_LEVELS]; /* numbers in the names */
-  guint64 n_without_workload;  /* spans passed over for having none. Those with children may only wrap one, and are not counted */
+  guint64 n_without_workload;  /* spans passed over for having none. Those with children may only wrap one, and are not
+                                  counted */
 
   /*< private >*/
   const SlQuery *query;

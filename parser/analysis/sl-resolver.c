@@ -9,18 +9,41 @@
 /* A claim is a key and how strong its source is. A span takes its own unless its parent's is stronger. */
 typedef guint32 Claim;
 
-enum { UNRESOLVED, NOTHING, ANCHOR, BY_ROOT, BY_NAME, BY_LABEL, STRENGTH_BITS = 3 };
+enum
+{
+  UNRESOLVED,
+  NOTHING,
+  ANCHOR,
+  BY_ROOT,
+  BY_NAME,
+  BY_LABEL,
+  STRENGTH_BITS = 3
+};
 
-static inline Claim claim (guint32 key, guint strength) { return key << STRENGTH_BITS | strength; }
-static inline guint32 key_of (Claim claim) { return claim >> STRENGTH_BITS; }
-static inline guint strength_of (Claim claim) { return claim & ((1 << STRENGTH_BITS) - 1); }
+static inline Claim
+claim (guint32 key, guint strength)
+{
+  return key << STRENGTH_BITS | strength;
+}
+static inline guint32
+key_of (Claim claim)
+{
+  return claim >> STRENGTH_BITS;
+}
+static inline guint
+strength_of (Claim claim)
+{
+  return claim & ((1 << STRENGTH_BITS) - 1);
+}
 
-typedef struct {
+typedef struct
+{
   Claim name;
   Claim match; /* what the name alone says under the rule */
 } Site;
 
-struct _SlResolver {
+struct _SlResolver
+{
   const SlRule *rule;
   const SlSegment *segment;
   SlKind kind;
@@ -32,7 +55,9 @@ struct _SlResolver {
   GError *error;
 };
 
-SlResolver *sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlNames *names) {
+SlResolver *
+sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlNames *names)
+{
   SlResolver *self = g_new (SlResolver, 1);
 
   *self = (SlResolver){ .rule = rule, .segment = segment, .kind = kind, .names = names };
@@ -41,7 +66,9 @@ SlResolver *sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKin
   return self;
 }
 
-void sl_resolver_free (SlResolver *self) {
+void
+sl_resolver_free (SlResolver *self)
+{
   g_free (self->claims);
   g_free (self->sites);
   sl_vec_clear (&self->ancestors);
@@ -50,17 +77,23 @@ void sl_resolver_free (SlResolver *self) {
   g_free (self);
 }
 
-gboolean sl_resolver_check (SlResolver *self, GError **error) {
+gboolean
+sl_resolver_check (SlResolver *self, GError **error)
+{
   if (self->error != NULL)
-    g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _("%s. Use a simpler pattern."), self->error->message);
+    g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("%s. Use a simpler pattern."), self->error->message);
   return self->error == NULL;
 }
 
-static const char *name_of (const SlResolver *self, guint32 callsite) {
+static const char *
+name_of (const SlResolver *self, guint32 callsite)
+{
   return ((const SlCallsite *) self->segment->callsites->pdata[callsite])->name;
 }
 
-guint32 sl_resolver_get_name (SlResolver *self, guint32 callsite) {
+guint32
+sl_resolver_get_name (SlResolver *self, guint32 callsite)
+{
   Site *site = &self->sites[callsite];
 
   if (G_UNLIKELY (site->name == UNRESOLVED))
@@ -68,7 +101,9 @@ guint32 sl_resolver_get_name (SlResolver *self, guint32 callsite) {
   return key_of (site->name);
 }
 
-static char *match_pattern (SlResolver *self, const char *name) {
+static char *
+match_pattern (SlResolver *self, const char *name)
+{
   g_autoptr (GMatchInfo) match = NULL;
 
   if (self->error != NULL || !g_regex_match_full (self->rule->regex, name, -1, 0, 0, &match, &self->error))
@@ -78,7 +113,9 @@ static char *match_pattern (SlResolver *self, const char *name) {
   return key != NULL ? key : g_strdup ("");
 }
 
-static Claim match_name (SlResolver *self, const char *name) {
+static Claim
+match_name (SlResolver *self, const char *name)
+{
   const char *end = g_str_has_prefix (name, "w:") ? strstr (name + 2, " r:") : NULL;
   g_autofree char *key = NULL;
 
@@ -91,7 +128,9 @@ static Claim match_name (SlResolver *self, const char *name) {
   return key != NULL ? claim (sl_names_add (self->names, key), BY_NAME) : NOTHING;
 }
 
-static inline Claim match_callsite (SlResolver *self, guint32 callsite) {
+static inline Claim
+match_callsite (SlResolver *self, guint32 callsite)
+{
   Site *site = &self->sites[callsite];
 
   if (G_UNLIKELY (site->match == UNRESOLVED))
@@ -99,47 +138,66 @@ static inline Claim match_callsite (SlResolver *self, guint32 callsite) {
   return site->match;
 }
 
-static Claim match_labels (SlResolver *self, const SlSpan *span, const char *const *keys) {
-  for (; span->labels != 0 && *keys != NULL; keys++) {
-    const char *value = sl_labels_find (self->segment->labels->pdata[span->labels], *keys);
-    if (value != NULL)
-      return claim (sl_names_add (self->names, value), BY_LABEL);
-  }
+static Claim
+match_labels (SlResolver *self, const SlSpan *span, const char *const *keys)
+{
+  for (; span->labels != 0 && *keys != NULL; keys++)
+    {
+      const char *value = sl_labels_find (self->segment->labels->pdata[span->labels], *keys);
+      if (value != NULL)
+        return claim (sl_names_add (self->names, value), BY_LABEL);
+    }
   return NOTHING;
 }
 
-static Claim match_task (SlResolver *self, const SlSpan *span) {
-  const SlSpan *task = self->kind == SL_KIND_TASK ? span : span->owner != SL_NONE ? &self->segment->spans[SL_KIND_TASK].at[span->owner] : NULL;
+static Claim
+match_task (SlResolver *self, const SlSpan *span)
+{
+  const SlSpan *task = self->kind == SL_KIND_TASK ? span
+                       : span->owner != SL_NONE   ? &self->segment->spans[SL_KIND_TASK].at[span->owner]
+                                                  : NULL;
   guint32 name = task != NULL ? sl_resolver_get_name (self, task->callsite) : 0;
 
   return name != 0 ? claim (name, BY_NAME) : NOTHING;
 }
 
-static Claim extend_path (SlResolver *self, const SlSpan *span, Claim above) {
+static Claim
+extend_path (SlResolver *self, const SlSpan *span, Claim above)
+{
   guint32 name = sl_resolver_get_name (self, span->callsite);
   if (span->parent == SL_NONE)
     return claim (name, BY_NAME);
 
   guint32 *path = sl_id_map_put (&self->paths, (guint64) key_of (above) << 32 | name);
-  if (*path == SL_NONE) {
-    const char *head = sl_names_get (self->names, key_of (above));
-    gboolean is_full = strlen (head) > MAX_PATH_LENGTH;
-    g_autofree char *text = is_full && g_str_has_suffix (head, ";…") ? g_strdup (head) : g_strconcat (head, ";", is_full ? "…" : sl_names_get (self->names, name), NULL);
-    *path = sl_names_add (self->names, text);
-  }
+  if (*path == SL_NONE)
+    {
+      const char *head = sl_names_get (self->names, key_of (above));
+      gboolean is_full = strlen (head) > MAX_PATH_LENGTH;
+      g_autofree char *text = is_full && g_str_has_suffix (head, ";…")
+                                  ? g_strdup (head)
+                                  : g_strconcat (head, ";", is_full ? "…" : sl_names_get (self->names, name), NULL);
+      *path = sl_names_add (self->names, text);
+    }
   return claim (*path, BY_NAME);
 }
 
-static inline Claim stronger (Claim own, Claim above) { return strength_of (own) >= strength_of (above) ? own : above; }
+static inline Claim
+stronger (Claim own, Claim above)
+{
+  return strength_of (own) >= strength_of (above) ? own : above;
+}
 
-static inline Claim resolve (SlResolver *self, const SlSpan *span, Claim above) {
+static inline Claim
+resolve (SlResolver *self, const SlSpan *span, Claim above)
+{
   static const char *const workload_labels[] = { "workload.id", "workload_id", "workloadID", "workload", NULL };
   SlRuleType type = self->rule->type;
 
   if (span->parent == SL_NONE && (type == SL_RULE_AUTO || type == SL_RULE_ROOT))
     above = claim (sl_resolver_get_name (self, span->callsite), BY_ROOT);
 
-  switch (type) {
+  switch (type)
+    {
     case SL_RULE_AUTO:
       if (span->labels != 0)
         above = stronger (match_labels (self, span, workload_labels), above);
@@ -159,23 +217,29 @@ static inline Claim resolve (SlResolver *self, const SlSpan *span, Claim above) 
     case SL_RULE_ROOT:
     default:
       return above;
-  }
+    }
 }
 
-static inline void resolve_at (SlResolver *self, const SlSpan *spans, guint32 index) {
+static inline void
+resolve_at (SlResolver *self, const SlSpan *spans, guint32 index)
+{
   const SlSpan *span = &spans[index];
   self->claims[index] = resolve (self, span, span->parent != SL_NONE ? self->claims[span->parent] : NOTHING);
 }
 
-guint32 sl_resolver_get (SlResolver *self, guint32 index) {
+guint32
+sl_resolver_get (SlResolver *self, guint32 index)
+{
   const SlSpan *spans = self->segment->spans[self->kind].at;
 
-  if (self->claims[index] == UNRESOLVED) {
-    for (guint32 at = spans[index].parent; G_UNLIKELY (at != SL_NONE && self->claims[at] == UNRESOLVED); at = spans[at].parent)
-      *sl_vec_push (&self->ancestors) = at;
-    while (self->ancestors.len > 0)
-      resolve_at (self, spans, self->ancestors.at[--self->ancestors.len]);
-    resolve_at (self, spans, index);
-  }
+  if (self->claims[index] == UNRESOLVED)
+    {
+      for (guint32 at = spans[index].parent; G_UNLIKELY (at != SL_NONE && self->claims[at] == UNRESOLVED);
+           at = spans[at].parent)
+        *sl_vec_push (&self->ancestors) = at;
+      while (self->ancestors.len > 0)
+        resolve_at (self, spans, self->ancestors.at[--self->ancestors.len]);
+      resolve_at (self, spans, index);
+    }
   return strength_of (self->claims[index]) > ANCHOR ? key_of (self->claims[index]) : SL_NONE;
 }

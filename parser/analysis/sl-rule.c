@@ -5,41 +5,58 @@
 #include "io/sl-error.h"
 
 static const char *const spellings[] = {
-  [SL_RULE_AUTO] = "auto", [SL_RULE_ROOT] = "root", [SL_RULE_UNDER] = "under:", [SL_RULE_TASK] = "task",
-  [SL_RULE_LABEL] = "label:", [SL_RULE_REGEX] = "regex:",
+  [SL_RULE_AUTO] = "auto", [SL_RULE_ROOT] = "root",    [SL_RULE_UNDER] = "under:",
+  [SL_RULE_TASK] = "task", [SL_RULE_LABEL] = "label:", [SL_RULE_REGEX] = "regex:",
 };
 
-SlRule *sl_rule_new (SlRuleType type, const char *argument, GError **error) {
+SlRule *
+sl_rule_new (SlRuleType type, const char *argument, GError **error)
+{
   g_autoptr (GError) fault = NULL;
   GRegex *regex = type == SL_RULE_REGEX ? g_regex_new (argument, 0, 0, &fault) : NULL;
 
-  if (fault != NULL) {
-    g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault->message);
-    return NULL;
-  }
+  if (fault != NULL)
+    {
+      g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault->message);
+      return NULL;
+    }
 
   SlRule *self = g_atomic_rc_box_new (SlRule);
   *self = (SlRule){ type, g_strdup (argument), regex };
   return self;
 }
 
-SlRule *sl_rule_parse (const char *text, GError **error) {
-  for (SlRuleType type = SL_RULE_AUTO; type < SL_RULE_PATH; type++) {
-    gsize length = strlen (spellings[type]);
-    if (g_str_has_prefix (text, spellings[type]) && (text[length] != '\0') == (spellings[type][length - 1] == ':'))
-      return sl_rule_new (type, text + length, error);
-  }
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _("“%s” is not a workload rule. Use auto, root, task, under:NAME, label:KEY or regex:PATTERN."), text);
+SlRule *
+sl_rule_parse (const char *text, GError **error)
+{
+  for (SlRuleType type = SL_RULE_AUTO; type < SL_RULE_PATH; type++)
+    {
+      gsize length = strlen (spellings[type]);
+      if (g_str_has_prefix (text, spellings[type]) && (text[length] != '\0') == (spellings[type][length - 1] == ':'))
+        return sl_rule_new (type, text + length, error);
+    }
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+               _ ("“%s” is not a workload rule. Use auto, root, task, under:NAME, label:KEY or regex:PATTERN."), text);
   return NULL;
 }
 
-SlRule *sl_rule_ref (SlRule *self) { return g_atomic_rc_box_acquire (self); }
+SlRule *
+sl_rule_ref (SlRule *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
 
-static void rule_clear (gpointer data) {
+static void
+rule_clear (gpointer data)
+{
   SlRule *self = data;
 
   g_free (self->argument);
   g_clear_pointer (&self->regex, g_regex_unref);
 }
 
-void sl_rule_unref (SlRule *self) { g_atomic_rc_box_release_full (self, rule_clear); }
+void
+sl_rule_unref (SlRule *self)
+{
+  g_atomic_rc_box_release_full (self, rule_clear);
+}

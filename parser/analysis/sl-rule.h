@@ -5,7 +5,8 @@
 #include "model/sl-names.h"
 #include "model/sl-segment.h"
 
-typedef enum {
+typedef enum
+{
   SL_RULE_AUTO,  /* a workload label; else X of a name "w:X r:Y"; else the outermost name */
   SL_RULE_ROOT,  /* the outermost name */
   SL_RULE_UNDER, /* the name just below the outermost span that has a given name */
@@ -16,7 +17,8 @@ typedef enum {
 } SlRuleType;
 
 /* Immutable and shared. */
-typedef struct {
+typedef struct
+{
   SlRuleType type;
   char *argument; /* the name, key or pattern; otherwise empty */
   GRegex *regex;

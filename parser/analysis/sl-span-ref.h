@@ -4,7 +4,8 @@
 #include "model/sl-segment.h"
 
 /* Names a span by where it is drawn. It stays true when the span's segment is evicted. */
-typedef struct {
+typedef struct
+{
   guint32 row; /* SL_NONE for no span */
   int lane;
   gint64 start;
@@ -13,10 +14,14 @@ typedef struct {
 
 #define SL_NO_SPAN ((SlSpanRef){ .row = SL_NONE })
 
-static inline SlSpanRef sl_span_ref_of (const SlSegment *segment, SlKind kind, const SlSpan *span) {
+static inline SlSpanRef
+sl_span_ref_of (const SlSegment *segment, SlKind kind, const SlSpan *span)
+{
   return (SlSpanRef){ segment->tracks.at[span->track].row, sl_lane_of (kind, span->depth), span->start, span->end };
 }
 
-static inline gboolean sl_span_ref_equal (const SlSpanRef *a, const SlSpanRef *b) {
+static inline gboolean
+sl_span_ref_equal (const SlSpanRef *a, const SlSpanRef *b)
+{
   return a->row == b->row && a->lane == b->lane && a->start == b->start && a->end == b->end;
 }

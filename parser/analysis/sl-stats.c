@@ -2,7 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-typedef struct {
+typedef struct
+{
   SlFold parent;
   SlQuery *query;
   GHashTable *rows; /* a set of SlStatsRow */
@@ -10,44 +11,59 @@ typedef struct {
   guint64 n_without_workload;
 } StatsFold;
 
-typedef struct {
+typedef struct
+{
   SlStatsRow row; /* its keys are borrowed from the part's names */
   gint64 first_end;
   guint32 n_durations;
   guint32 next_duration;
 } PartRow;
 
-typedef struct {
+typedef struct
+{
   SlNames *names;
   SL_VEC (PartRow) rows;
   guint64 n_without_workload;
 } Part;
 
-typedef struct {
+typedef struct
+{
   gint64 duration;
   guint32 row;
 } Measure;
 
-static guint row_hash (gconstpointer data) {
+static guint
+row_hash (gconstpointer data)
+{
   const SlStatsRow *row = data;
   return g_str_hash (row->keys[0]) * 31 + g_str_hash (row->keys[1]);
 }
 
-static int compare_keys (const SlStatsRow *a, const SlStatsRow *b) {
+static int
+compare_keys (const SlStatsRow *a, const SlStatsRow *b)
+{
   int order = strcmp (a->keys[0], b->keys[0]);
   return order != 0 ? order : strcmp (a->keys[1], b->keys[1]);
 }
 
-static gboolean row_equal (gconstpointer a, gconstpointer b) { return compare_keys (a, b) == 0; }
+static gboolean
+row_equal (gconstpointer a, gconstpointer b)
+{
+  return compare_keys (a, b) == 0;
+}
 
-static SlStatsRow *row_new (const char *first_key, const char *second_key, gboolean is_rest) {
+static SlStatsRow *
+row_new (const char *first_key, const char *second_key, gboolean is_rest)
+{
   SlStatsRow *row = g_new (SlStatsRow, 1);
 
   *row = (SlStatsRow){ .keys = { g_strdup (first_key), g_strdup (second_key) }, .is_rest = is_rest };
   return row;
 }
 
-static void row_free (gpointer data) {
+static void
+row_free (gpointer data)
+{
   SlStatsRow *row = data;
 
   g_free (row->keys[0]);
@@ -56,12 +72,17 @@ static void row_free (gpointer data) {
   g_free (row);
 }
 
-static inline gboolean is_longer (gint64 start, gint64 end, const SlSpanRef *than) {
+static inline gboolean
+is_longer (gint64 start, gint64 end, const SlSpanRef *than)
+{
   return end - start != than->end - than->start ? end - start > than->end - than->start : start < than->start;
 }
 
-static void row_merge (SlStatsRow *row, const SlStatsRow *more) {
-  if (more->durations.count > 0 && (row->durations.count == 0 || is_longer (more->longest.start, more->longest.end, &row->longest)))
+static void
+row_merge (SlStatsRow *row, const SlStatsRow *more)
+{
+  if (more->durations.count > 0
+      && (row->durations.count == 0 || is_longer (more->longest.start, more->longest.end, &row->longest)))
     row->longest = more->longest;
   sl_durations_merge (&row->durations, &more->durations);
   sl_sum_add (&row->self, more->self);
@@ -70,7 +91,9 @@ static void row_merge (SlStatsRow *row, const SlStatsRow *more) {
 
 /* One segment */
 
-static void part_free (gpointer data) {
+static void
+part_free (gpointer data)
+{
   Part *part = data;
 
   SL_VEC_FOREACH (row, &part->rows)
@@ -80,32 +103,42 @@ static void part_free (gpointer data) {
   g_free (part);
 }
 
-static inline guint32 find_part_row (Part *part, SlIdMap *by_keys, const guint32 *keys) {
+static inline guint32
+find_part_row (Part *part, SlIdMap *by_keys, const guint32 *keys)
+{
   guint32 *index = sl_id_map_put (by_keys, (guint64) keys[1] << 32 | keys[0]);
 
-  if (G_UNLIKELY (*index == SL_NONE)) {
-    *index = part->rows.len;
-    *sl_vec_push (&part->rows) = (PartRow){ .row.keys = { (char *) sl_names_get (part->names, keys[0]), (char *) sl_names_get (part->names, keys[1]) }, .first_end = G_MAXINT64 };
-  }
+  if (G_UNLIKELY (*index == SL_NONE))
+    {
+      *index = part->rows.len;
+      *sl_vec_push (&part->rows) = (PartRow){ .row.keys = { (char *) sl_names_get (part->names, keys[0]),
+                                                            (char *) sl_names_get (part->names, keys[1]) },
+                                              .first_end = G_MAXINT64 };
+    }
   return *index;
 }
 
 /* Sorts the durations by row, so that each row's distribution is made in one go. */
-static void distribute (Part *part, const Measure *measures, guint n_measures) {
+static void
+distribute (Part *part, const Measure *measures, guint n_measures)
+{
   g_autofree gint64 *durations = g_new (gint64, n_measures + 1);
   guint32 next = 0;
 
-  SL_VEC_FOREACH (row, &part->rows) {
-    row->next_duration = next;
-    next += row->n_durations;
-  }
+  SL_VEC_FOREACH (row, &part->rows)
+    {
+      row->next_duration = next;
+      next += row->n_durations;
+    }
   for (guint i = 0; i < n_measures; i++)
     durations[part->rows.at[measures[i].row].next_duration++] = measures[i].duration;
   SL_VEC_FOREACH (row, &part->rows)
     sl_durations_init (&row->row.durations, durations + row->next_duration - row->n_durations, row->n_durations);
 }
 
-static gpointer stats_map (SlFold *fold, const SlSegment *segment, GError **error) {
+static gpointer
+stats_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
   const SlQuery *query = ((StatsFold *) fold)->query;
   g_autofree Measure *measures = g_new (Measure, segment->spans[query->subject->kind].len);
   g_auto (SlIdMap) by_keys = { 0 };
@@ -115,21 +148,23 @@ static gpointer stats_map (SlFold *fold, const SlSegment *segment, GError **erro
 
   part->names = sl_names_new ();
   sl_matches_init (&matches, query, segment, part->names);
-  while (sl_matches_next (&matches)) {
-    const SlSpan *span = matches.span;
-    guint32 index = find_part_row (part, &by_keys, matches.keys);
-    PartRow *row = &part->rows.at[index];
+  while (sl_matches_next (&matches))
+    {
+      const SlSpan *span = matches.span;
+      guint32 index = find_part_row (part, &by_keys, matches.keys);
+      PartRow *row = &part->rows.at[index];
 
-    row->first_end = MIN (row->first_end, span->end);
-    if (span->flags & SL_SPAN_INCOMPLETE)
-      row->row.incomplete++;
-    else {
-      sl_sum_add (&row->row.self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
-      if (row->n_durations++ == 0 || is_longer (span->start, span->end, &row->row.longest))
-        row->row.longest = sl_span_ref_of (segment, query->subject->kind, span);
-      measures[n_measures++] = (Measure){ sl_span_duration (span), index };
+      row->first_end = MIN (row->first_end, span->end);
+      if (span->flags & SL_SPAN_INCOMPLETE)
+        row->row.incomplete++;
+      else
+        {
+          sl_sum_add (&row->row.self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
+          if (row->n_durations++ == 0 || is_longer (span->start, span->end, &row->row.longest))
+            row->row.longest = sl_span_ref_of (segment, query->subject->kind, span);
+          measures[n_measures++] = (Measure){ sl_span_duration (span), index };
+        }
     }
-  }
   part->n_without_workload = matches.n_without_workload;
   distribute (part, measures, n_measures);
 
@@ -140,32 +175,41 @@ static gpointer stats_map (SlFold *fold, const SlSegment *segment, GError **erro
 
 /* The whole */
 
-static int compare_appearances (const void *a, const void *b) {
+static int
+compare_appearances (const void *a, const void *b)
+{
   const PartRow *x = a, *y = b;
   return x->first_end != y->first_end ? SL_COMPARE (x->first_end, y->first_end) : compare_keys (&x->row, &y->row);
 }
 
-static gboolean stats_merge (SlFold *fold, gpointer data, GError **error) {
+static gboolean
+stats_merge (SlFold *fold, gpointer data, GError **error)
+{
   StatsFold *self = (StatsFold *) fold;
   Part *part = data;
 
   if (self->rest == NULL && g_hash_table_size (self->rows) + part->rows.len > SL_STATS_MAX_KEYS)
     sl_vec_sort (&part->rows, compare_appearances);
 
-  SL_VEC_FOREACH (more, &part->rows) {
-    SlStatsRow *row = g_hash_table_lookup (self->rows, &more->row);
-    if (row == NULL && g_hash_table_size (self->rows) < SL_STATS_MAX_KEYS) {
-      row = row_new (more->row.keys[0], more->row.keys[1], FALSE);
-      g_hash_table_add (self->rows, row);
-    } else if (row == NULL)
-      row = self->rest = self->rest != NULL ? self->rest : row_new (_("(all further keys)"), "", TRUE);
-    row_merge (row, &more->row);
-  }
+  SL_VEC_FOREACH (more, &part->rows)
+    {
+      SlStatsRow *row = g_hash_table_lookup (self->rows, &more->row);
+      if (row == NULL && g_hash_table_size (self->rows) < SL_STATS_MAX_KEYS)
+        {
+          row = row_new (more->row.keys[0], more->row.keys[1], FALSE);
+          g_hash_table_add (self->rows, row);
+        }
+      else if (row == NULL)
+        row = self->rest = self->rest != NULL ? self->rest : row_new (_ ("(all further keys)"), "", TRUE);
+      row_merge (row, &more->row);
+    }
   self->n_without_workload += part->n_without_workload;
   return TRUE;
 }
 
-static void stats_restart (SlFold *fold) {
+static void
+stats_restart (SlFold *fold)
+{
   StatsFold *self = (StatsFold *) fold;
 
   g_hash_table_remove_all (self->rows);
@@ -173,7 +217,9 @@ static void stats_restart (SlFold *fold) {
   self->n_without_workload = 0;
 }
 
-static void stats_fold_free (SlFold *fold) {
+static void
+stats_fold_free (SlFold *fold)
+{
   StatsFold *self = (StatsFold *) fold;
 
   stats_restart (fold);
@@ -182,17 +228,22 @@ static void stats_fold_free (SlFold *fold) {
   g_free (self);
 }
 
-SlFold *sl_stats_fold_new (SlQuery *query) {
+SlFold *
+sl_stats_fold_new (SlQuery *query)
+{
   StatsFold *self = g_new0 (StatsFold, 1);
   gboolean inherits = sl_query_is_by_workload (query) || query->by[0] == SL_BY_RULE || query->by[1] == SL_BY_RULE;
 
-  self->parent = (SlFold){ stats_map, stats_merge, part_free, stats_restart, stats_fold_free, inherits && query->subject->kind == SL_KIND_REGION };
+  self->parent = (SlFold){ stats_map,     stats_merge,     part_free,
+                           stats_restart, stats_fold_free, inherits && query->subject->kind == SL_KIND_REGION };
   self->query = sl_query_ref (query);
   self->rows = g_hash_table_new_full (row_hash, row_equal, row_free, NULL);
   return &self->parent;
 }
 
-static int compare_totals (gconstpointer a, gconstpointer b) {
+static int
+compare_totals (gconstpointer a, gconstpointer b)
+{
   const SlStatsRow *x = *(SlStatsRow *const *) a, *y = *(SlStatsRow *const *) b;
   gint64 x_total = sl_sum_get (x->durations.total), y_total = sl_sum_get (y->durations.total);
 
@@ -201,14 +252,18 @@ static int compare_totals (gconstpointer a, gconstpointer b) {
   return x_total != y_total ? SL_COMPARE (y_total, x_total) : compare_keys (x, y);
 }
 
-static SlStatsRow *row_copy (SlStatsRow *row) {
+static SlStatsRow *
+row_copy (SlStatsRow *row)
+{
   SlStatsRow *copy = row_new (row->keys[0], row->keys[1], row->is_rest);
 
   row_merge (copy, row);
   return copy;
 }
 
-static SlStats *collect (StatsFold *fold, gboolean copies) {
+static SlStats *
+collect (StatsFold *fold, gboolean copies)
+{
   SlStats *self = g_atomic_rc_box_new (SlStats);
   GHashTableIter iter;
   gpointer row;
@@ -222,9 +277,15 @@ static SlStats *collect (StatsFold *fold, gboolean copies) {
   return self;
 }
 
-SlStats *sl_stats_fold_copy (SlFold *fold) { return collect ((StatsFold *) fold, TRUE); }
+SlStats *
+sl_stats_fold_copy (SlFold *fold)
+{
+  return collect ((StatsFold *) fold, TRUE);
+}
 
-SlStats *sl_stats_fold_take (SlFold *fold) {
+SlStats *
+sl_stats_fold_take (SlFold *fold)
+{
   SlStats *self = collect ((StatsFold *) fold, FALSE);
 
   g_hash_table_steal_all (((StatsFold *) fold)->rows);
@@ -232,7 +293,9 @@ SlStats *sl_stats_fold_take (SlFold *fold) {
   return self;
 }
 
-SlStats *sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error) {
+SlStats *
+sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error)
+{
   g_autoptr (SlFold) fold = sl_stats_fold_new (query);
   Part *part = stats_map (fold, segment, error);
 
@@ -243,29 +306,48 @@ SlStats *sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError *
   return sl_stats_fold_take (fold);
 }
 
-SlStats *sl_stats_ref (SlStats *self) { return g_atomic_rc_box_acquire (self); }
+SlStats *
+sl_stats_ref (SlStats *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
 
-static void stats_clear (gpointer data) {
+static void
+stats_clear (gpointer data)
+{
   SlStats *self = data;
 
   sl_query_unref (self->query);
   g_ptr_array_unref (self->rows);
 }
 
-void sl_stats_unref (SlStats *self) { g_atomic_rc_box_release_full (self, stats_clear); }
+void
+sl_stats_unref (SlStats *self)
+{
+  g_atomic_rc_box_release_full (self, stats_clear);
+}
 
-const SlStatsRow *sl_stats_find (const SlStats *self, const char *key) {
-  for (guint i = 0; i < self->rows->len; i++) {
-    const SlStatsRow *row = self->rows->pdata[i];
-    if (!row->is_rest && g_str_equal (row->keys[0], key))
-      return row;
-  }
+const SlStatsRow *
+sl_stats_find (const SlStats *self, const char *key)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const SlStatsRow *row = self->rows->pdata[i];
+      if (!row->is_rest && g_str_equal (row->keys[0], key))
+        return row;
+    }
   return NULL;
 }
 
-const char *sl_key_or_none (const char *key) { return key[0] != '\0' ? key : _("(unnamed)"); }
+const char *
+sl_key_or_none (const char *key)
+{
+  return key[0] != '\0' ? key : _ ("(unnamed)");
+}
 
-char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row) {
+char *
+sl_stats_dup_key (const SlStats *self, const SlStatsRow *row)
+{
   if (self->query->by[1] == SL_BY_NOTHING || row->is_rest)
     return g_strdup (row->keys[0]);
   return g_strconcat (row->keys[0], ";", row->keys[1], NULL);

@@ -10,7 +10,8 @@
 /* Keys that appear after this many others share one row. */
 #define SL_STATS_MAX_KEYS 100000
 
-typedef struct {
+typedef struct
+{
   char *keys[SL_MAX_LEVELS]; /* the second is empty unless the query has two levels */
   gboolean is_rest;
   SlDurations durations; /* of complete spans */
@@ -20,7 +21,8 @@ typedef struct {
 } SlStatsRow;
 
 /* Immutable and shared. */
-typedef struct {
+typedef struct
+{
   SlQuery *query;
   GPtrArray *rows; /* SlStatsRow, the greatest total first */
   guint64 n_without_workload;

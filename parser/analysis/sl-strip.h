@@ -18,21 +18,33 @@
 #define SL_LANE_GAUGE 2000  /* and the following ones, by series */
 #define SL_LANE_CENSUS 3000 /* likewise */
 
-static inline int sl_lane_of (SlKind kind, int depth) {
+static inline int
+sl_lane_of (SlKind kind, int depth)
+{
   return kind == SL_KIND_REGION ? CLAMP (depth, -SL_MAX_DEPTH, SL_MAX_DEPTH) : SL_LANE_OF_KIND (kind);
 }
 
-static inline SlKind sl_lane_get_kind (int lane) { return lane <= SL_MAX_DEPTH ? SL_KIND_REGION : (SlKind) (lane - SL_LANE_OF_KIND (0)); }
+static inline SlKind
+sl_lane_get_kind (int lane)
+{
+  return lane <= SL_MAX_DEPTH ? SL_KIND_REGION : (SlKind) (lane - SL_LANE_OF_KIND (0));
+}
 
-static inline gboolean sl_lane_is_series (int lane) { return lane >= SL_LANE_GAUGE; }
+static inline gboolean
+sl_lane_is_series (int lane)
+{
+  return lane >= SL_LANE_GAUGE;
+}
 
-typedef enum {
+typedef enum
+{
   SL_ITEM_NO_START = SL_SPAN_NO_START,
   SL_ITEM_NO_END = SL_SPAN_NO_END,
   SL_ITEM_NESTED = 1 << 2, /* its parent has the same workload */
 } SlItemFlags;
 
-typedef struct {
+typedef struct
+{
   /* Of the longest span; in a series, of the first and the last change. */
   gint64 start;
   gint64 end;
@@ -49,7 +61,8 @@ typedef struct {
   guint8 level; /* of its bin, if it is inexact; otherwise 0 */
 } SlItem;
 
-typedef struct {
+typedef struct
+{
   int id;
   SL_VEC (SlItem) items; /* by bin */
 } SlLane;
@@ -57,7 +70,8 @@ typedef struct {
 #define SL_STRIP_HINTS 512
 
 /* A zeroed one is empty, at level 0. */
-typedef struct {
+typedef struct
+{
   guint level;
   SL_VEC (SlLane) lanes; /* in no order; some may be empty */
   guint16 *hints;        /* where a bin was last found, for items that come out of order */
@@ -73,10 +87,16 @@ SlLane *sl_strip_get_lane (SlStrip *self, int id);
 /* An inexact item from a coarser strip stays as it is, and stands in for its spans. */
 void sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item);
 
-static inline SlRange sl_bin_around (gint64 time, guint level) {
+static inline SlRange
+sl_bin_around (gint64 time, guint level)
+{
   gint64 size = (gint64) 1 << level;
   return (SlRange){ time & -size, (time & -size) + size - 1 };
 }
 
 /* The level whose bins are no longer than @ns, and more than half as long. */
-static inline guint sl_level_for (gint64 ns) { return 63 - (guint) __builtin_clzll ((guint64) MAX (ns, 1)); }
+static inline guint
+sl_level_for (gint64 ns)
+{
+  return 63 - (guint) __builtin_clzll ((guint64) MAX (ns, 1));
+}

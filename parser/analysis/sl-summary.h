@@ -15,11 +15,12 @@
 #define SL_LANE_ACTIVITY SL_LANE_CENSUS
 
 /* What a row holds. A zeroed one holds nothing. */
-typedef struct {
+typedef struct
+{
   gint16 first_lane; /* of its regions */
   gint16 n_lanes;
   gint64 running_ns;
-  gint64 stated_ns; /* in any state */
+  gint64 stated_ns;  /* in any state */
   gint64 longest_ns; /* of its complete regions; without those, of its runs */
   gint64 peak;       /* of a gauge's first series */
 } SlRowLoad;

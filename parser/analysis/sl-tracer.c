@@ -1,26 +1,36 @@
 #include "analysis/sl-tracer.h"
 
-void sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names) {
-  *self = (SlTracer){ segment, names, sl_resolver_new (workload, segment, SL_KIND_REGION, names), g_new0 (guint32, segment->callsites->len) };
+void
+sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names)
+{
+  *self = (SlTracer){ segment, names, sl_resolver_new (workload, segment, SL_KIND_REGION, names),
+                      g_new0 (guint32, segment->callsites->len) };
 }
 
-void sl_tracer_clear (SlTracer *self) {
+void
+sl_tracer_clear (SlTracer *self)
+{
   g_clear_pointer (&self->workloads, sl_resolver_free);
   g_free (self->reasons);
 }
 
 /* A short span belongs to the bin in which it starts, wherever it ends. */
-static inline gboolean shows (gint64 start, gint64 end, guint level, SlRange view) {
+static inline gboolean
+shows (gint64 start, gint64 end, guint level, SlRange view)
+{
   return start <= view.to && ((end - start) >> level != 0 ? end : start) >= view.from;
 }
 
-static void add_before_view (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view) {
+static void
+add_before_view (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view)
+{
   SlItem *base = lane->items.len > 0 && lane->items.at[0].start < view.from ? lane->items.at : NULL;
 
-  if (base == NULL) {
-    sl_strip_add (self, lane, &(SlItem){ .start = item->end, .end = item->end, .count = 1 });
-    base = lane->items.at;
-  }
+  if (base == NULL)
+    {
+      sl_strip_add (self, lane, &(SlItem){ .start = item->end, .end = item->end, .count = 1 });
+      base = lane->items.at;
+    }
   if (lane->id >= SL_LANE_CENSUS)
     base->value += item->value;
   else if (item->end > base->end || (item->end == base->end && item->value > base->value))
@@ -28,16 +38,21 @@ static void add_before_view (SlStrip *self, SlLane *lane, const SlItem *item, Sl
   base->start = base->end = MAX (base->end, item->end);
 }
 
-void sl_strip_add_visible (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view) {
+void
+sl_strip_add_visible (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view)
+{
   gboolean is_series = sl_lane_is_series (lane->id);
 
   if (is_series && item->end < view.from)
     add_before_view (self, lane, item, view);
-  else if (item->level > self->level ? sl_range_meets (sl_bin_around (item->start, item->level), view) : shows (item->start, is_series ? item->start : item->end, self->level, view))
+  else if (item->level > self->level ? sl_range_meets (sl_bin_around (item->start, item->level), view)
+                                     : shows (item->start, is_series ? item->start : item->end, self->level, view))
     sl_strip_add (self, lane, item);
 }
 
-static void describe_region (SlTracer *self, const SlSpan *span, SlItem *item) {
+static void
+describe_region (SlTracer *self, const SlSpan *span, SlItem *item)
+{
   guint32 workload = sl_resolver_get (self->workloads, (guint32) (span - self->segment->spans[SL_KIND_REGION].at));
 
   if (workload == SL_NONE)
@@ -47,7 +62,9 @@ static void describe_region (SlTracer *self, const SlSpan *span, SlItem *item) {
     item->flags |= SL_ITEM_NESTED;
 }
 
-static void describe_state (SlTracer *self, const SlSpan *span, SlItem *item) {
+static void
+describe_state (SlTracer *self, const SlSpan *span, SlItem *item)
+{
   const SlCallsite *callsite = sl_segment_callsite (self->segment, span);
 
   if (G_UNLIKELY (self->reasons[span->callsite] == 0))
@@ -56,41 +73,61 @@ static void describe_state (SlTracer *self, const SlSpan *span, SlItem *item) {
   item->state = (guint8) callsite->state;
 }
 
-static void add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlStrip *strip) {
+static void
+add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlStrip *strip)
+{
   SlSpanIter iter = sl_segment_iter (self->segment, track, kind);
 
-  for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;) {
-    if (!shows (span->start, span->end, strip->level, view))
-      continue;
+  for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
+    {
+      if (!shows (span->start, span->end, strip->level, view))
+        continue;
 
-    SlItem item = {
-      .start = span->start, .end = span->end, .value = sl_span_duration (span), .count = 1,
-      .name = sl_resolver_get_name (self->workloads, span->callsite), .flags = span->flags & SL_SPAN_INCOMPLETE,
-    };
-    (kind == SL_KIND_REGION ? describe_region : describe_state) (self, span, &item);
-    sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
-  }
+      SlItem item = {
+        .start = span->start,
+        .end = span->end,
+        .value = sl_span_duration (span),
+        .count = 1,
+        .name = sl_resolver_get_name (self->workloads, span->callsite),
+        .flags = span->flags & SL_SPAN_INCOMPLETE,
+      };
+      (kind == SL_KIND_REGION ? describe_region : describe_state) (self, span, &item);
+      sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
+    }
 }
 
-static void add_gauge (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip) {
+static void
+add_gauge (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
+{
   SL_VEC_FOREACH (sample, &self->segment->samples)
     if (&self->segment->tracks.at[sample->track] == track)
-      sl_strip_add_visible (strip, sl_strip_get_lane (strip, SL_LANE_GAUGE + sample->series), &(SlItem){ .start = sample->time, .end = sample->time, .value = sample->value, .weight = sample->value, .count = 1 }, view);
+      sl_strip_add_visible (
+          strip, sl_strip_get_lane (strip, SL_LANE_GAUGE + sample->series),
+          &(SlItem){
+              .start = sample->time, .end = sample->time, .value = sample->value, .weight = sample->value, .count = 1 },
+          view);
 }
 
 /* Each segment tells the changes that it holds. The count at any time is the sum of all changes before it. */
-static void add_census (SlTracer *self, const SlSeries *series, SlLane *lane, SlRange view, SlStrip *strip) {
-  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE]) {
-    if (!(series->states & 1u << sl_segment_callsite (self->segment, span)->state))
-      continue;
-    if (span->flags & SL_SPAN_BEGINS_HERE)
-      sl_strip_add_visible (strip, lane, &(SlItem){ .start = span->start, .end = span->start, .value = 1, .count = 1 }, view);
-    if (span->flags & SL_SPAN_ENDS_HERE)
-      sl_strip_add_visible (strip, lane, &(SlItem){ .start = span->end, .end = span->end, .value = -1, .count = 1 }, view);
-  }
+static void
+add_census (SlTracer *self, const SlSeries *series, SlLane *lane, SlRange view, SlStrip *strip)
+{
+  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
+    {
+      if (!(series->states & 1u << sl_segment_callsite (self->segment, span)->state))
+        continue;
+      if (span->flags & SL_SPAN_BEGINS_HERE)
+        sl_strip_add_visible (strip, lane,
+                              &(SlItem){ .start = span->start, .end = span->start, .value = 1, .count = 1 }, view);
+      if (span->flags & SL_SPAN_ENDS_HERE)
+        sl_strip_add_visible (strip, lane, &(SlItem){ .start = span->end, .end = span->end, .value = -1, .count = 1 },
+                              view);
+    }
 }
 
-void sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip) {
+void
+sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
+{
   const SlTrackType *type = &self->segment->track_types[track->type];
 
   if (type->shape == SL_TRACK_GAUGE)
@@ -98,9 +135,10 @@ void sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, Sl
   else if (type->shape == SL_TRACK_CENSUS)
     for (int i = 0; i < SL_MAX_SERIES; i++)
       add_census (self, &type->series[i], sl_strip_get_lane (strip, SL_LANE_CENSUS + i), view, strip);
-  else {
-    add_spans (self, track, SL_KIND_REGION, view, strip);
-    add_spans (self, track, SL_KIND_STATE, view, strip);
-    add_spans (self, track, SL_KIND_GC, view, strip);
-  }
+  else
+    {
+      add_spans (self, track, SL_KIND_REGION, view, strip);
+      add_spans (self, track, SL_KIND_STATE, view, strip);
+      add_spans (self, track, SL_KIND_GC, view, strip);
+    }
 }

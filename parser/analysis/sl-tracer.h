@@ -5,7 +5,8 @@
 #include "analysis/sl-rule.h"
 #include "analysis/sl-strip.h"
 
-typedef struct {
+typedef struct
+{
   const SlSegment *segment;
   SlNames *names;
   SlResolver *workloads;

@@ -10,19 +10,21 @@
 #define SL_FORMAT_HEAD_SIZE 4096
 
 /* Where a segment lies. This is all that is kept of one that is not in use. */
-typedef struct {
-  guint unit;          /* the format's own unit that it is cut from. Segments of one unit share their tables */
-  guint64 offset;      /* of the unit */
+typedef struct
+{
+  guint unit;     /* the format's own unit that it is cut from. Segments of one unit share their tables */
+  guint64 offset; /* of the unit */
   guint64 size;
-  guint64 progress;    /* the offset that stands for this segment being done */
-  SlRange time;        /* as far as headers tell */
-  guint64 details[6];  /* the format's own */
+  guint64 progress;   /* the offset that stands for this segment being done */
+  SlRange time;       /* as far as headers tell */
+  guint64 details[6]; /* the format's own */
 } SlEntry;
 
 /* Receives what a scan finds, as it finds it. */
 typedef struct _SlScanner SlScanner;
 
-struct _SlScanner {
+struct _SlScanner
+{
   guint64 segment_size;
   void (*add_segment) (SlScanner *self, const SlEntry *entry);
   /* Data is missing after the segments so far, so nothing that is open may be paired with what follows. */
@@ -32,16 +34,18 @@ struct _SlScanner {
 };
 
 /* One segment and all that is needed to read it. */
-typedef struct {
+typedef struct
+{
   SlSource *source;
   const SlEntry *entry;
   gpointer tables;
 } SlPart;
 
-typedef struct {
-  const char *id;    /* "go-trace" */
-  const char *title; /* "Go" */
-  const char *summary; /* for the list of formats that are read */
+typedef struct
+{
+  const char *id;          /* "go-trace" */
+  const char *title;       /* "Go" */
+  const char *summary;     /* for the list of formats that are read */
   const char *region_hint; /* how to record regions, for a trace that has none */
   guint kinds;
   const SlTrackType *track_types;

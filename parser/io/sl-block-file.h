@@ -6,7 +6,8 @@
 
 typedef struct _SlBlockFile SlBlockFile;
 
-typedef struct {
+typedef struct
+{
   guint64 offset;
   guint32 stored_size;
   guint32 size;

@@ -10,78 +10,103 @@
 
 #define SL_VARINT_MAX 10
 
-typedef struct {
+typedef struct
+{
   const guint8 *at;
   const guint8 *end;
   gboolean failed;
 } SlCursor;
 
-static inline SlCursor sl_cursor (const void *bytes, gsize size) {
+static inline SlCursor
+sl_cursor (const void *bytes, gsize size)
+{
   return (SlCursor){ bytes, size == 0 ? bytes : (const guint8 *) bytes + size, FALSE };
 }
 
-static inline SlCursor sl_cursor_for_bytes (GBytes *bytes) {
+static inline SlCursor
+sl_cursor_for_bytes (GBytes *bytes)
+{
   return sl_cursor (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 }
 
-static inline gsize sl_cursor_left (const SlCursor *self) {
+static inline gsize
+sl_cursor_left (const SlCursor *self)
+{
   return (gsize) (self->end - self->at);
 }
 
-static inline guint8 sl_cursor_byte (SlCursor *self) {
+static inline guint8
+sl_cursor_byte (SlCursor *self)
+{
   if (G_LIKELY (self->at < self->end))
     return *self->at++;
   self->failed = TRUE;
   return 0;
 }
 
-static inline guint64 sl_cursor_varint (SlCursor *self) {
+static inline guint64
+sl_cursor_varint (SlCursor *self)
+{
   guint64 value = sl_cursor_byte (self);
   if (value < 0x80)
     return value;
   value &= 0x7f;
-  for (guint shift = 7; shift < 7 * SL_VARINT_MAX; shift += 7) {
-    guint64 byte = sl_cursor_byte (self);
-    value |= (byte & 0x7f) << shift;
-    if (byte < 0x80)
-      return value;
-  }
+  for (guint shift = 7; shift < 7 * SL_VARINT_MAX; shift += 7)
+    {
+      guint64 byte = sl_cursor_byte (self);
+      value |= (byte & 0x7f) << shift;
+      if (byte < 0x80)
+        return value;
+    }
   self->failed = TRUE;
   return 0;
 }
 
-static inline gint64 sl_cursor_signed (SlCursor *self) {
+static inline gint64
+sl_cursor_signed (SlCursor *self)
+{
   guint64 zigzag = sl_cursor_varint (self);
   return (gint64) ((zigzag >> 1) ^ -(zigzag & 1));
 }
 
 /* Returns the next @size bytes, or NULL if there are fewer. */
-static inline const guint8 *sl_cursor_take (SlCursor *self, guint64 size) {
-  if (size > sl_cursor_left (self)) {
-    self->failed = TRUE;
-    return NULL;
-  }
+static inline const guint8 *
+sl_cursor_take (SlCursor *self, guint64 size)
+{
+  if (size > sl_cursor_left (self))
+    {
+      self->failed = TRUE;
+      return NULL;
+    }
   self->at += size;
   return self->at - size;
 }
 
 /* Reads what sl_put_text() wrote. The text is borrowed from the cursor's bytes. */
-static inline const char *sl_cursor_text (SlCursor *self) {
+static inline const char *
+sl_cursor_text (SlCursor *self)
+{
   const char *text = (const char *) self->at;
   sl_cursor_take (self, strnlen (text, sl_cursor_left (self)) + 1);
   return self->failed ? "" : text;
 }
 
-static inline void sl_put_varint (GString *out, guint64 value) {
+static inline void
+sl_put_varint (GString *out, guint64 value)
+{
   for (; value >= 0x80; value >>= 7)
     g_string_append_c (out, (char) (value | 0x80));
   g_string_append_c (out, (char) value);
 }
 
-static inline void sl_put_signed (GString *out, gint64 value) {
+static inline void
+sl_put_signed (GString *out, gint64 value)
+{
   sl_put_varint (out, ((guint64) value << 1) ^ (value < 0 ? G_MAXUINT64 : 0));
 }
 
-static inline void sl_put_text (GString *out, const char *text) {
+static inline void
+sl_put_text (GString *out, const char *text)
+{
   g_string_append_len (out, text, (gssize) strlen (text) + 1);
 }

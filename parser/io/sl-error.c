@@ -1,3 +1,3 @@
 #include "io/sl-error.h"
 
-G_DEFINE_QUARK (sl-error-quark, sl_error)
+G_DEFINE_QUARK (sl - error - quark, sl_error)

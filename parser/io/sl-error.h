@@ -5,7 +5,8 @@
 #define SL_ERROR (sl_error_quark ())
 
 /* Every message names the cause and, where there is one, the remedy. */
-typedef enum {
+typedef enum
+{
   SL_ERROR_READ,           /* the bytes cannot be had */
   SL_ERROR_WRITE,          /* an output or a temporary file cannot be written */
   SL_ERROR_UNKNOWN_FORMAT, /* the bytes are no trace */

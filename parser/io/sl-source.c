@@ -4,69 +4,93 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
-SlSource *sl_source_new (const SlSourceClass *class, gsize size) {
+SlSource *
+sl_source_new (const SlSourceClass *class, gsize size)
+{
   SlSource *self = g_malloc0 (size);
   self->class = class;
   return self;
 }
 
-void sl_source_free (SlSource *self) {
+void
+sl_source_free (SlSource *self)
+{
   self->class->clear (self);
   g_free (self);
 }
 
-gssize sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error) {
+gssize
+sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return -1;
   return self->class->read (self, offset, buffer, size, cancellable, error);
 }
 
-void sl_source_set_changed_error (GError **error) {
-  g_set_error (error, SL_ERROR, SL_ERROR_READ, _("The file has shrunk or changed since it was opened. Open it again."));
+void
+sl_source_set_changed_error (GError **error)
+{
+  g_set_error (error, SL_ERROR, SL_ERROR_READ,
+               _ ("The file has shrunk or changed since it was opened. Open it again."));
 }
 
-gboolean sl_source_read_exactly (SlSource *self, guint64 offset, void *buffer, gsize size, GError **error) {
+gboolean
+sl_source_read_exactly (SlSource *self, guint64 offset, void *buffer, gsize size, GError **error)
+{
   gssize got = sl_source_read (self, offset, buffer, size, NULL, error);
   if (got >= 0 && (gsize) got < size)
     sl_source_set_changed_error (error);
   return got >= 0 && (gsize) got == size;
 }
 
-double sl_source_get_fraction (SlSource *self, guint64 offset) {
+double
+sl_source_get_fraction (SlSource *self, guint64 offset)
+{
   return self->class->fraction (self, offset);
 }
 
-const char *sl_source_get_damage (SlSource *self) {
+const char *
+sl_source_get_damage (SlSource *self)
+{
   return self->class->damage != NULL ? self->class->damage (self) : NULL;
 }
 
 /* A source of known size: a file, or else bytes in memory. */
-typedef struct {
+typedef struct
+{
   SlSource parent;
   guint64 size;
   int fd;
   GBytes *bytes;
 } Plain;
 
-static gssize read_file (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error) {
+static gssize
+read_file (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
   Plain *self = (Plain *) source;
   gsize done = 0;
 
-  while (done < size) {
-    gssize got = pread (self->fd, (char *) buffer + done, size - done, (off_t) (offset + done));
-    if (got == 0)
-      break;
-    if (got > 0)
-      done += (gsize) got;
-    else if (errno != EINTR) {
-      g_set_error (error, SL_ERROR, SL_ERROR_READ, _("Reading failed at byte %llu: %s. Check the disk that holds the file."), (unsigned long long) offset + done, g_strerror (errno));
-      return -1;
+  while (done < size)
+    {
+      gssize got = pread (self->fd, (char *) buffer + done, size - done, (off_t) (offset + done));
+      if (got == 0)
+        break;
+      if (got > 0)
+        done += (gsize) got;
+      else if (errno != EINTR)
+        {
+          g_set_error (error, SL_ERROR, SL_ERROR_READ,
+                       _ ("Reading failed at byte %llu: %s. Check the disk that holds the file."),
+                       (unsigned long long) offset + done, g_strerror (errno));
+          return -1;
+        }
     }
-  }
   return (gssize) done;
 }
 
-static gssize read_bytes (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error) {
+static gssize
+read_bytes (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
   Plain *self = (Plain *) source;
 
   if (offset >= self->size)
@@ -76,12 +100,16 @@ static gssize read_bytes (SlSource *source, guint64 offset, void *buffer, gsize 
   return (gssize) size;
 }
 
-static double plain_fraction (SlSource *source, guint64 offset) {
+static double
+plain_fraction (SlSource *source, guint64 offset)
+{
   Plain *self = (Plain *) source;
   return offset >= self->size ? 1 : (double) offset / (double) self->size;
 }
 
-static void plain_clear (SlSource *source) {
+static void
+plain_clear (SlSource *source)
+{
   Plain *self = (Plain *) source;
 
   if (self->bytes != NULL)
@@ -90,7 +118,9 @@ static void plain_clear (SlSource *source) {
     close (self->fd);
 }
 
-SlSource *sl_source_new_for_file (int fd, guint64 size) {
+SlSource *
+sl_source_new_for_file (int fd, guint64 size)
+{
   static const SlSourceClass class = { read_file, plain_fraction, NULL, plain_clear };
   Plain *self = (Plain *) sl_source_new (&class, sizeof (Plain));
 
@@ -99,7 +129,9 @@ SlSource *sl_source_new_for_file (int fd, guint64 size) {
   return &self->parent;
 }
 
-SlSource *sl_source_new_for_bytes (GBytes *bytes) {
+SlSource *
+sl_source_new_for_bytes (GBytes *bytes)
+{
   static const SlSourceClass class = { read_bytes, plain_fraction, NULL, plain_clear };
   Plain *self = (Plain *) sl_source_new (&class, sizeof (Plain));
 

@@ -8,7 +8,8 @@
 
 typedef struct _SlSource SlSource;
 
-typedef struct {
+typedef struct
+{
   gssize (*read) (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error);
   double (*fraction) (SlSource *self, guint64 offset);
   const char *(*damage) (SlSource *self); /* optional */
@@ -16,7 +17,8 @@ typedef struct {
 } SlSourceClass;
 
 /* The first member of every kind of source. */
-struct _SlSource {
+struct _SlSource
+{
   const SlSourceClass *class;
 };
 
@@ -27,7 +29,8 @@ SlSource *sl_source_new_for_file (int fd, guint64 size);
 void sl_source_free (SlSource *self);
 
 /* Returns how many bytes were read, fewer than @size only at the end, or -1. Waits for bytes yet to arrive. */
-gssize sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error);
+gssize sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable,
+                       GError **error);
 /* Reads bytes that are known to have been there. */
 gboolean sl_source_read_exactly (SlSource *self, guint64 offset, void *buffer, gsize size, GError **error);
 /* For a reader that does not find what was there before. */

@@ -5,13 +5,15 @@
 #define FRAME_SIZE ((gsize) 128 * 1024)
 #define RECENT_FRAMES 32
 
-typedef struct {
+typedef struct
+{
   guint64 number;
   GBytes *bytes;
 } Frame;
 
 /* Two locks, so that what has arrived can be read while another thread waits for more. */
-typedef struct {
+typedef struct
+{
   SlSource parent;
   SlBlockFile *file;
 
@@ -26,20 +28,25 @@ typedef struct {
   Frame recent[RECENT_FRAMES]; /* by number, modulo their count */
 } Spool;
 
-static void remember (Spool *self, guint64 number, GBytes *bytes) {
+static void
+remember (Spool *self, guint64 number, GBytes *bytes)
+{
   Frame *frame = &self->recent[number % RECENT_FRAMES];
 
   g_clear_pointer (&frame->bytes, g_bytes_unref);
   *frame = (Frame){ number, g_bytes_ref (bytes) };
 }
 
-static gboolean pump_frame (Spool *self, GCancellable *cancellable, GError **error) {
+static gboolean
+pump_frame (Spool *self, GCancellable *cancellable, GError **error)
+{
   g_autofree char *buffer = g_malloc (FRAME_SIZE);
   gsize size = 0;
   gssize got = 1;
   SlBlock block;
 
-  while (size < FRAME_SIZE && (got = self->stream->read (self->stream, buffer + size, FRAME_SIZE - size, cancellable, error)) > 0)
+  while (size < FRAME_SIZE
+         && (got = self->stream->read (self->stream, buffer + size, FRAME_SIZE - size, cancellable, error)) > 0)
     size += (gsize) got;
   if (got < 0 || !sl_block_file_append (self->file, buffer, size, &block, error))
     return FALSE;
@@ -53,26 +60,33 @@ static gboolean pump_frame (Spool *self, GCancellable *cancellable, GError **err
   return TRUE;
 }
 
-static gboolean is_settled (Spool *self, guint64 number) {
+static gboolean
+is_settled (Spool *self, guint64 number)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return number < self->blocks->len || self->ended;
 }
 
-static gboolean pump_until (Spool *self, guint64 number, GCancellable *cancellable, GError **error) {
+static gboolean
+pump_until (Spool *self, guint64 number, GCancellable *cancellable, GError **error)
+{
   if (is_settled (self, number))
     return TRUE;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->pump_lock);
   while (!is_settled (self, number))
-    if (self->failure != NULL || !pump_frame (self, cancellable, &self->failure)) {
-      g_propagate_error (error, g_error_copy (self->failure));
-      return FALSE;
-    }
+    if (self->failure != NULL || !pump_frame (self, cancellable, &self->failure))
+      {
+        g_propagate_error (error, g_error_copy (self->failure));
+        return FALSE;
+      }
   return TRUE;
 }
 
 /* Past the end, a frame is empty. */
-static GBytes *get_frame (Spool *self, guint64 number, GError **error) {
+static GBytes *
+get_frame (Spool *self, guint64 number, GError **error)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   const Frame *frame = &self->recent[number % RECENT_FRAMES];
 
@@ -90,27 +104,32 @@ static GBytes *get_frame (Spool *self, guint64 number, GError **error) {
   return bytes;
 }
 
-static gssize spool_read (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error) {
+static gssize
+spool_read (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
   Spool *self = (Spool *) source;
   gsize done = 0;
 
-  while (done < size) {
-    guint64 number = (offset + done) / FRAME_SIZE;
-    gsize skip = (offset + done) % FRAME_SIZE;
-    g_autoptr (GBytes) frame = pump_until (self, number, cancellable, error) ? get_frame (self, number, error) : NULL;
-    if (frame == NULL)
-      return -1;
-    if (skip >= g_bytes_get_size (frame))
-      break;
+  while (done < size)
+    {
+      guint64 number = (offset + done) / FRAME_SIZE;
+      gsize skip = (offset + done) % FRAME_SIZE;
+      g_autoptr (GBytes) frame = pump_until (self, number, cancellable, error) ? get_frame (self, number, error) : NULL;
+      if (frame == NULL)
+        return -1;
+      if (skip >= g_bytes_get_size (frame))
+        break;
 
-    gsize part = MIN (size - done, g_bytes_get_size (frame) - skip);
-    memcpy ((char *) buffer + done, (const char *) g_bytes_get_data (frame, NULL) + skip, part);
-    done += part;
-  }
+      gsize part = MIN (size - done, g_bytes_get_size (frame) - skip);
+      memcpy ((char *) buffer + done, (const char *) g_bytes_get_data (frame, NULL) + skip, part);
+      done += part;
+    }
   return (gssize) done;
 }
 
-static double spool_fraction (SlSource *source, guint64 offset) {
+static double
+spool_fraction (SlSource *source, guint64 offset)
+{
   Spool *self = (Spool *) source;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   double arrived = (double) MAX (self->blocks->len, 1) * FRAME_SIZE;
@@ -120,14 +139,18 @@ static double spool_fraction (SlSource *source, guint64 offset) {
   return (self->ended ? 1 : self->fraction) * MIN (1, (double) offset / arrived);
 }
 
-static const char *spool_damage (SlSource *source) {
+static const char *
+spool_damage (SlSource *source)
+{
   Spool *self = (Spool *) source;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return self->ended ? self->stream->damage : NULL;
 }
 
-static void spool_clear (SlSource *source) {
+static void
+spool_clear (SlSource *source)
+{
   Spool *self = (Spool *) source;
 
   for (guint i = 0; i < RECENT_FRAMES; i++)
@@ -140,14 +163,17 @@ static void spool_clear (SlSource *source) {
   g_mutex_clear (&self->pump_lock);
 }
 
-SlSource *sl_spool_new (SlStream *stream, const char *folder, GError **error) {
+SlSource *
+sl_spool_new (SlStream *stream, const char *folder, GError **error)
+{
   static const SlSourceClass class = { spool_read, spool_fraction, spool_damage, spool_clear };
   SlBlockFile *file = sl_block_file_new (folder, error);
 
-  if (file == NULL) {
-    sl_stream_free (stream);
-    return NULL;
-  }
+  if (file == NULL)
+    {
+      sl_stream_free (stream);
+      return NULL;
+    }
 
   Spool *self = (Spool *) sl_source_new (&class, sizeof (Spool));
   self->file = file;

@@ -13,7 +13,8 @@ typedef struct _Compressed Compressed;
 /* Moves bytes from `in` to @out. Returns the library's complaint, or NULL. */
 typedef const char *(*Step) (Compressed *self, ZSTD_outBuffer *out);
 
-struct _Compressed {
+struct _Compressed
+{
   SlStream parent;
   const char *name;
   Step step;
@@ -26,7 +27,9 @@ struct _Compressed {
   guint8 buffer[64 * 1024];
 };
 
-static const char *gzip_step (Compressed *self, ZSTD_outBuffer *out) {
+static const char *
+gzip_step (Compressed *self, ZSTD_outBuffer *out)
+{
   z_stream *z = &self->gzip;
 
   /* Tapes and some archivers pad a member with zeros. */
@@ -51,7 +54,9 @@ static const char *gzip_step (Compressed *self, ZSTD_outBuffer *out) {
   return NULL;
 }
 
-static const char *zstd_step (Compressed *self, ZSTD_outBuffer *out) {
+static const char *
+zstd_step (Compressed *self, ZSTD_outBuffer *out)
+{
   if (self->between_members && self->in.pos == self->in.size)
     return NULL;
 
@@ -60,32 +65,41 @@ static const char *zstd_step (Compressed *self, ZSTD_outBuffer *out) {
   return ZSTD_isError (status) ? ZSTD_getErrorName (status) : NULL;
 }
 
-static gssize compressed_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable, GError **error) {
+static gssize
+compressed_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
   Compressed *self = (Compressed *) stream;
   ZSTD_outBuffer out = { buffer, size, 0 };
 
-  while (stream->damage == NULL) {
-    const char *complaint = self->step (self, &out);
-    if (complaint != NULL)
-      stream->damage = g_strdup_printf (_("The %s data is damaged at or before byte %llu of the file (%s). Whatever follows is lost, and what comes before may be wrong."), self->name, (unsigned long long) (self->offset - self->in.size + self->in.pos), complaint);
-    if (out.pos > 0 || complaint != NULL)
-      break;
-    if (self->in.pos < self->in.size)
-      continue;
+  while (stream->damage == NULL)
+    {
+      const char *complaint = self->step (self, &out);
+      if (complaint != NULL)
+        stream->damage =
+            g_strdup_printf (_ ("The %s data is damaged at or before byte %llu of the file (%s). Whatever follows is "
+                                "lost, and what comes before may be wrong."),
+                             self->name, (unsigned long long) (self->offset - self->in.size + self->in.pos), complaint);
+      if (out.pos > 0 || complaint != NULL)
+        break;
+      if (self->in.pos < self->in.size)
+        continue;
 
-    gssize got = sl_source_read (self->packed, self->offset, self->buffer, sizeof self->buffer, cancellable, error);
-    if (got == 0 && !self->between_members)
-      stream->damage = g_strdup_printf (_("The %s data is cut off after %llu bytes."), self->name, (unsigned long long) self->offset);
-    if (got <= 0)
-      return got;
-    self->in = (ZSTD_inBuffer){ self->buffer, (gsize) got, 0 };
-    self->offset += (gsize) got;
-    stream->fraction = sl_source_get_fraction (self->packed, self->offset);
-  }
+      gssize got = sl_source_read (self->packed, self->offset, self->buffer, sizeof self->buffer, cancellable, error);
+      if (got == 0 && !self->between_members)
+        stream->damage = g_strdup_printf (_ ("The %s data is cut off after %llu bytes."), self->name,
+                                          (unsigned long long) self->offset);
+      if (got <= 0)
+        return got;
+      self->in = (ZSTD_inBuffer){ self->buffer, (gsize) got, 0 };
+      self->offset += (gsize) got;
+      stream->fraction = sl_source_get_fraction (self->packed, self->offset);
+    }
   return (gssize) out.pos;
 }
 
-static void compressed_free (SlStream *stream) {
+static void
+compressed_free (SlStream *stream)
+{
   Compressed *self = (Compressed *) stream;
 
   if (self->zstd != NULL)
@@ -96,7 +110,9 @@ static void compressed_free (SlStream *stream) {
   g_free (self);
 }
 
-static Compressed *compressed_new (SlSource *packed, const char *name, Step step) {
+static Compressed *
+compressed_new (SlSource *packed, const char *name, Step step)
+{
   Compressed *self = g_new0 (Compressed, 1);
 
   self->parent = (SlStream){ compressed_read, compressed_free, 0, NULL };
@@ -107,14 +123,18 @@ static Compressed *compressed_new (SlSource *packed, const char *name, Step step
   return self;
 }
 
-SlStream *sl_stream_new_for_gzip (SlSource *packed) {
+SlStream *
+sl_stream_new_for_gzip (SlSource *packed)
+{
   Compressed *self = compressed_new (packed, "gzip", gzip_step);
 
   inflateInit2 (&self->gzip, GZIP_WINDOW_BITS);
   return &self->parent;
 }
 
-SlStream *sl_stream_new_for_zstd (SlSource *packed) {
+SlStream *
+sl_stream_new_for_zstd (SlSource *packed)
+{
   Compressed *self = compressed_new (packed, "zstd", zstd_step);
 
   self->zstd = ZSTD_createDStream ();

@@ -6,7 +6,8 @@
 #include <archive_entry.h>
 #include <glib/gi18n-lib.h>
 
-typedef struct {
+typedef struct
+{
   SlStream parent;
   SlSource *packed;
   guint64 offset;
@@ -18,12 +19,15 @@ typedef struct {
   guint8 buffer[64 * 1024];
 } Zip;
 
-static la_ssize_t feed_archive (struct archive *archive, void *data, const void **buffer) {
+static la_ssize_t
+feed_archive (struct archive *archive, void *data, const void **buffer)
+{
   Zip *self = data;
 
   if (self->read_error != NULL)
     return -1;
-  gssize got = sl_source_read (self->packed, self->offset, self->buffer, sizeof self->buffer, self->cancellable, &self->read_error);
+  gssize got = sl_source_read (self->packed, self->offset, self->buffer, sizeof self->buffer, self->cancellable,
+                               &self->read_error);
   self->offset += (gsize) MAX (got, 0);
   self->parent.fraction = sl_source_get_fraction (self->packed, self->offset);
   *buffer = self->buffer;
@@ -31,25 +35,32 @@ static la_ssize_t feed_archive (struct archive *archive, void *data, const void 
 }
 
 /* Moves to the next file, past folders and the notes that macOS adds. */
-static gboolean next_file (Zip *self) {
+static gboolean
+next_file (Zip *self)
+{
   struct archive_entry *entry;
   int status;
 
-  while ((status = archive_read_next_header (self->archive, &entry)) == ARCHIVE_OK || status == ARCHIVE_WARN) {
-    const char *path = archive_entry_pathname (entry);
-    gboolean is_note = path != NULL && (g_str_has_prefix (path, "__MACOSX/") || g_str_has_suffix (path, ".DS_Store"));
-    if (archive_entry_filetype (entry) == AE_IFREG && !is_note)
-      return TRUE;
-  }
+  while ((status = archive_read_next_header (self->archive, &entry)) == ARCHIVE_OK || status == ARCHIVE_WARN)
+    {
+      const char *path = archive_entry_pathname (entry);
+      gboolean is_note = path != NULL && (g_str_has_prefix (path, "__MACOSX/") || g_str_has_suffix (path, ".DS_Store"));
+      if (archive_entry_filetype (entry) == AE_IFREG && !is_note)
+        return TRUE;
+    }
   return FALSE;
 }
 
-static char *describe_fault (Zip *self) {
+static char *
+describe_fault (Zip *self)
+{
   const char *fault = archive_error_string (self->archive);
-  return g_strstrip (g_utf8_make_valid (fault != NULL ? fault : _("it holds no file"), -1));
+  return g_strstrip (g_utf8_make_valid (fault != NULL ? fault : _ ("it holds no file"), -1));
 }
 
-static gssize zip_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable, GError **error) {
+static gssize
+zip_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
   Zip *self = (Zip *) stream;
 
   if (self->finished)
@@ -59,22 +70,30 @@ static gssize zip_read (SlStream *stream, void *buffer, gsize size, GCancellable
   gboolean has_more_files = got == 0 && next_file (self);
   self->finished = got <= 0;
 
-  if (self->read_error != NULL) {
-    g_propagate_error (error, g_steal_pointer (&self->read_error));
-    return -1;
-  }
-  if (has_more_files) {
-    g_set_error (error, SL_ERROR, SL_ERROR_UNKNOWN_FORMAT, _("The zip archive holds more than one file. Unpack it and open the trace itself."));
-    return -1;
-  }
-  if (got < 0) {
-    g_autofree char *fault = describe_fault (self);
-    stream->damage = g_strdup_printf (_("The zip data is cut off or damaged (%s). Whatever follows is lost, and what comes before may be wrong."), fault);
-  }
+  if (self->read_error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&self->read_error));
+      return -1;
+    }
+  if (has_more_files)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_UNKNOWN_FORMAT,
+                   _ ("The zip archive holds more than one file. Unpack it and open the trace itself."));
+      return -1;
+    }
+  if (got < 0)
+    {
+      g_autofree char *fault = describe_fault (self);
+      stream->damage = g_strdup_printf (
+          _ ("The zip data is cut off or damaged (%s). Whatever follows is lost, and what comes before may be wrong."),
+          fault);
+    }
   return MAX (got, 0);
 }
 
-static void zip_free (SlStream *stream) {
+static void
+zip_free (SlStream *stream)
+{
   Zip *self = (Zip *) stream;
 
   archive_read_free (self->archive);
@@ -83,7 +102,9 @@ static void zip_free (SlStream *stream) {
   g_free (self);
 }
 
-SlStream *sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **error) {
+SlStream *
+sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **error)
+{
   Zip *self = g_new0 (Zip, 1);
 
   self->parent = (SlStream){ zip_read, zip_free, 0, NULL };
@@ -98,7 +119,8 @@ SlStream *sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GE
   if (self->read_error != NULL)
     g_propagate_error (error, g_steal_pointer (&self->read_error));
   else
-    g_set_error (error, SL_ERROR, SL_ERROR_READ, _("The zip archive cannot be opened: %s. Copy or pack the trace again."), fault);
+    g_set_error (error, SL_ERROR, SL_ERROR_READ,
+                 _ ("The zip archive cannot be opened: %s. Copy or pack the trace again."), fault);
   sl_stream_free (&self->parent);
   return NULL;
 }

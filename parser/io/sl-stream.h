@@ -6,7 +6,8 @@
 
 typedef struct _SlStream SlStream;
 
-struct _SlStream {
+struct _SlStream
+{
   /* Returns 0 at the end, and -1 if the input cannot be read. Damaged content is an early end, with `damage` set. */
   gssize (*read) (SlStream *self, void *buffer, gsize size, GCancellable *cancellable, GError **error);
   void (*free) (SlStream *self);
@@ -22,7 +23,9 @@ SlStream *sl_stream_new_for_gzip (SlSource *packed);
 SlStream *sl_stream_new_for_zstd (SlSource *packed);
 SlStream *sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **error);
 
-static inline void sl_stream_free (SlStream *self) {
+static inline void
+sl_stream_free (SlStream *self)
+{
   g_free (self->damage);
   self->free (self);
 }

@@ -2,24 +2,27 @@
 
 #define SETTLED (SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
 
-struct _SlBuilder {
+struct _SlBuilder
+{
   guint kinds;
   SlSegment *segment;
   GHashTable *callsites; /* SlCallsite to its index */
 
   /* Of the present track. */
   guint32 track;
-  gboolean knows_past;            /* it was born here, or gave up its past: nothing of it is open in the link */
-  SL_VEC (guint32) nest;          /* open regions, outermost first */
-  guint32 run_start;              /* the first region that no edge covers yet */
+  gboolean knows_past;   /* it was born here, or gave up its past: nothing of it is open in the link */
+  SL_VEC (guint32) nest; /* open regions, outermost first */
+  guint32 run_start;     /* the first region that no edge covers yet */
   guint first_run_edge;
-  guint32 serial[SL_N_KINDS];     /* the open span of each serial kind */
+  guint32 serial[SL_N_KINDS]; /* the open span of each serial kind */
 
   guint32 task_track;
   SlIdMap tasks;
 };
 
-SlBuilder *sl_builder_new (guint kinds) {
+SlBuilder *
+sl_builder_new (guint kinds)
+{
   SlBuilder *self = g_new0 (SlBuilder, 1);
 
   self->kinds = kinds;
@@ -27,14 +30,18 @@ SlBuilder *sl_builder_new (guint kinds) {
   return self;
 }
 
-void sl_builder_free (SlBuilder *self) {
+void
+sl_builder_free (SlBuilder *self)
+{
   g_hash_table_unref (self->callsites);
   sl_vec_clear (&self->nest);
   sl_id_map_clear (&self->tasks);
   g_free (self);
 }
 
-void sl_builder_start (SlBuilder *self, SlSegment *segment) {
+void
+sl_builder_start (SlBuilder *self, SlSegment *segment)
+{
   self->segment = segment;
   self->track = self->task_track = SL_NONE;
   sl_id_map_empty (&self->tasks);
@@ -42,9 +49,15 @@ void sl_builder_start (SlBuilder *self, SlSegment *segment) {
   g_hash_table_insert (self->callsites, segment->callsites->pdata[0], GUINT_TO_POINTER (0));
 }
 
-guint sl_builder_get_kinds (const SlBuilder *self) { return self->kinds; }
+guint
+sl_builder_get_kinds (const SlBuilder *self)
+{
+  return self->kinds;
+}
 
-guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite) {
+guint32
+sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite)
+{
   GPtrArray *callsites = self->segment->callsites;
   gpointer index;
 
@@ -57,7 +70,9 @@ guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite) {
   return callsites->len - 1;
 }
 
-guint32 sl_builder_labels (SlBuilder *self, const char *const *keys_and_values) {
+guint32
+sl_builder_labels (SlBuilder *self, const char *const *keys_and_values)
+{
   g_autoptr (GString) packed = g_string_new (NULL);
 
   for (; *keys_and_values != NULL; keys_and_values++)
@@ -66,32 +81,51 @@ guint32 sl_builder_labels (SlBuilder *self, const char *const *keys_and_values) 
   return self->segment->labels->len - 1;
 }
 
-void sl_builder_note (SlBuilder *self, const SlNoteType *type, guint64 count, gint64 time) {
+void
+sl_builder_note (SlBuilder *self, const SlNoteType *type, guint64 count, gint64 time)
+{
   sl_notes_add (&self->segment->notes, type, count, time);
 }
 
-void sl_builder_cover (SlBuilder *self, gint64 from, gint64 to) {
+void
+sl_builder_cover (SlBuilder *self, gint64 from, gint64 to)
+{
   sl_range_include (&self->segment->time, from, to);
 }
 
-void sl_builder_sample (SlBuilder *self, guint8 series, gint64 time, gint64 value) {
+void
+sl_builder_sample (SlBuilder *self, guint8 series, gint64 time, gint64 value)
+{
   *sl_vec_push (&self->segment->samples) = (SlSample){ time, value, self->track, series };
 }
 
-static inline SlSpan *add_span (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time, guint16 flags) {
+static inline SlSpan *
+add_span (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time, guint16 flags)
+{
   SlSpan *span = sl_vec_push (&self->segment->spans[kind]);
 
-  *span = (SlSpan){ .start = time, .end = time, .callsite = callsite, .track = self->track, .parent = SL_NONE, .owner = SL_NONE, .origin = self->segment->index, .flags = flags };
+  *span = (SlSpan){ .start = time,
+                    .end = time,
+                    .callsite = callsite,
+                    .track = self->track,
+                    .parent = SL_NONE,
+                    .owner = SL_NONE,
+                    .origin = self->segment->index,
+                    .flags = flags };
   return span;
 }
 
 /* A faulty clock can put an end before its beginning: the duration is then 0. */
-static inline void settle (SlSpan *span, gint64 time) {
+static inline void
+settle (SlSpan *span, gint64 time)
+{
   span->end = MAX (time, span->start);
   span->flags |= SETTLED;
 }
 
-static inline void end_span (SlSpan *span, gint64 time) {
+static inline void
+end_span (SlSpan *span, gint64 time)
+{
   /* Until the link finds its beginning, such a span only marks its end. */
   if (span->flags & SL_SPAN_NO_START)
     span->start = MIN (span->start, time);
@@ -99,64 +133,81 @@ static inline void end_span (SlSpan *span, gint64 time) {
   span->flags &= ~SL_SPAN_NO_END;
 }
 
-static void add_edge (SlBuilder *self, SlEdgeType type, SlKind kind, guint32 index) {
+static void
+add_edge (SlBuilder *self, SlEdgeType type, SlKind kind, guint32 index)
+{
   *sl_vec_push (&self->segment->edges) = (SlEdge){ .type = type, .kind = kind, .index = index };
 }
 
 /* Keeps the ancestors of an open span from being counted here: its time is yet to be taken from theirs. */
-static void hold_ancestors (SlSpan *spans, guint32 index) {
-  for (index = spans[index].parent; index != SL_NONE && (spans[index].flags & SL_SPAN_COUNTED); index = spans[index].parent)
+static void
+hold_ancestors (SlSpan *spans, guint32 index)
+{
+  for (index = spans[index].parent; index != SL_NONE && (spans[index].flags & SL_SPAN_COUNTED);
+       index = spans[index].parent)
     spans[index].flags &= ~SL_SPAN_COUNTED;
 }
 
 /* Nested spans */
 
-static void end_run (SlBuilder *self) {
+static void
+end_run (SlBuilder *self)
+{
   guint32 end = self->segment->spans[SL_KIND_REGION].len;
 
   if (self->run_start < end)
-    *sl_vec_push (&self->segment->edges) = (SlEdge){ .type = SL_EDGE_RUN, .kind = SL_KIND_REGION, .index = self->run_start, .end = end };
+    *sl_vec_push (&self->segment->edges) =
+        (SlEdge){ .type = SL_EDGE_RUN, .kind = SL_KIND_REGION, .index = self->run_start, .end = end };
   self->run_start = end;
 }
 
-SlSpan *sl_builder_begin_nested (SlBuilder *self, guint32 callsite, gint64 time) {
+SlSpan *
+sl_builder_begin_nested (SlBuilder *self, guint32 callsite, gint64 time)
+{
   SlSpans *spans = &self->segment->spans[SL_KIND_REGION];
   SlSpan *span = add_span (self, SL_KIND_REGION, callsite, time, SL_SPAN_NO_END | SL_SPAN_BEGINS_HERE);
 
-  if (self->nest.len > 0) {
-    span->parent = *sl_vec_last (&self->nest);
-    span->depth = sl_depth_add (spans->at[span->parent].depth, 1);
-  }
+  if (self->nest.len > 0)
+    {
+      span->parent = *sl_vec_last (&self->nest);
+      span->depth = sl_depth_add (spans->at[span->parent].depth, 1);
+    }
   *sl_vec_push (&self->nest) = spans->len - 1;
   return span;
 }
 
-void sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time) {
+void
+sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time)
+{
   SlSpans *spans = &self->segment->spans[SL_KIND_REGION];
   guint level = self->nest.len;
 
   while (level > 0 && spans->at[self->nest.at[level - 1]].callsite != callsite)
     level--;
-  if (G_UNLIKELY (level == 0)) {
-    end_run (self);
-    add_edge (self, self->nest.len > 0 ? SL_EDGE_INNER_END : SL_EDGE_END, SL_KIND_REGION, spans->len);
-    add_span (self, SL_KIND_REGION, callsite, time, SL_SPAN_NO_START | SETTLED);
-    self->run_start = spans->len;
-    return;
-  }
+  if (G_UNLIKELY (level == 0))
+    {
+      end_run (self);
+      add_edge (self, self->nest.len > 0 ? SL_EDGE_INNER_END : SL_EDGE_END, SL_KIND_REGION, spans->len);
+      add_span (self, SL_KIND_REGION, callsite, time, SL_SPAN_NO_START | SETTLED);
+      self->run_start = spans->len;
+      return;
+    }
 
   SlSpan *span = &spans->at[self->nest.at[level - 1]];
   end_span (span, time);
   if (span->parent != SL_NONE)
     sl_inner_add (&spans->at[span->parent].inner_ns, sl_span_duration (span));
-  if (G_UNLIKELY (level < self->nest.len)) {
-    memmove (&self->nest.at[level - 1], &self->nest.at[level], (self->nest.len - level) * sizeof *self->nest.at);
-    sl_builder_note (self, &sl_note_misnested, 1, time);
-  }
+  if (G_UNLIKELY (level < self->nest.len))
+    {
+      memmove (&self->nest.at[level - 1], &self->nest.at[level], (self->nest.len - level) * sizeof *self->nest.at);
+      sl_builder_note (self, &sl_note_misnested, 1, time);
+    }
   self->nest.len--;
 }
 
-static void finish_nested (SlBuilder *self) {
+static void
+finish_nested (SlBuilder *self)
+{
   SlSegment *segment = self->segment;
   SlSpans *spans = &segment->spans[SL_KIND_REGION];
 
@@ -165,12 +216,13 @@ static void finish_nested (SlBuilder *self) {
     return;
 
   end_run (self);
-  for (guint i = self->first_run_edge; i < segment->edges.len; i++) {
-    SlEdge *edge = &segment->edges.at[i];
-    for (guint32 j = edge->index; edge->type == SL_EDGE_RUN && j < edge->end; j++)
-      if (spans->at[j].parent == SL_NONE && !(spans->at[j].flags & SL_SPAN_INCOMPLETE))
-        sl_inner_add (&edge->total_ns, sl_span_duration (&spans->at[j]));
-  }
+  for (guint i = self->first_run_edge; i < segment->edges.len; i++)
+    {
+      SlEdge *edge = &segment->edges.at[i];
+      for (guint32 j = edge->index; edge->type == SL_EDGE_RUN && j < edge->end; j++)
+        if (spans->at[j].parent == SL_NONE && !(spans->at[j].flags & SL_SPAN_INCOMPLETE))
+          sl_inner_add (&edge->total_ns, sl_span_duration (&spans->at[j]));
+    }
 
   if (self->nest.len == 0)
     return;
@@ -186,7 +238,9 @@ static void finish_nested (SlBuilder *self) {
 
 /* Serial spans */
 
-static inline SlSpan *open_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time, guint16 flags) {
+static inline SlSpan *
+open_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time, guint16 flags)
+{
   SlSpans *spans = &self->segment->spans[kind];
 
   if (!self->knows_past && spans->len == self->segment->tracks.at[self->track].first_span[kind])
@@ -197,19 +251,25 @@ static inline SlSpan *open_serial (SlBuilder *self, SlKind kind, guint32 callsit
   return add_span (self, kind, callsite, time, flags | SL_SPAN_NO_END);
 }
 
-SlSpan *sl_builder_begin_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time) {
+SlSpan *
+sl_builder_begin_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time)
+{
   if (G_UNLIKELY (self->serial[kind] != SL_NONE))
     settle (&self->segment->spans[kind].at[self->serial[kind]], time);
   return open_serial (self, kind, callsite, time, SL_SPAN_BEGINS_HERE);
 }
 
-SlSpan *sl_builder_continue_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time) {
+SlSpan *
+sl_builder_continue_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time)
+{
   if (self->serial[kind] != SL_NONE)
     return &self->segment->spans[kind].at[self->serial[kind]];
   return open_serial (self, kind, callsite, time, SL_SPAN_NO_START);
 }
 
-SlSpan *sl_builder_end_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time) {
+SlSpan *
+sl_builder_end_serial (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time)
+{
   SlSpan *span = sl_builder_continue_serial (self, kind, callsite, time);
 
   end_span (span, time);
@@ -219,19 +279,24 @@ SlSpan *sl_builder_end_serial (SlBuilder *self, SlKind kind, guint32 callsite, g
 
 /* Keyed spans */
 
-static inline guint32 mention_task (SlBuilder *self, guint64 id, gint64 time) {
+static inline guint32
+mention_task (SlBuilder *self, guint64 id, gint64 time)
+{
   guint32 *index = sl_id_map_put (&self->tasks, id);
 
-  if (*index == SL_NONE) {
-    *index = self->segment->spans[SL_KIND_TASK].len;
-    SlSpan *span = add_span (self, SL_KIND_TASK, 0, time, SL_SPAN_INCOMPLETE);
-    span->id = id;
-    span->track = self->task_track;
-  }
+  if (*index == SL_NONE)
+    {
+      *index = self->segment->spans[SL_KIND_TASK].len;
+      SlSpan *span = add_span (self, SL_KIND_TASK, 0, time, SL_SPAN_INCOMPLETE);
+      span->id = id;
+      span->track = self->task_track;
+    }
   return *index;
 }
 
-SlSpan *sl_builder_begin_task (SlBuilder *self, guint64 id, guint32 callsite, gint64 time) {
+SlSpan *
+sl_builder_begin_task (SlBuilder *self, guint64 id, guint32 callsite, gint64 time)
+{
   SlSpans *tasks = &self->segment->spans[SL_KIND_TASK];
   guint before = tasks->len;
 
@@ -245,7 +310,9 @@ SlSpan *sl_builder_begin_task (SlBuilder *self, guint64 id, guint32 callsite, gi
   return span;
 }
 
-void sl_builder_end_task (SlBuilder *self, guint64 id, gint64 time) {
+void
+sl_builder_end_task (SlBuilder *self, guint64 id, gint64 time)
+{
   guint32 index = mention_task (self, id, time);
   SlSpan *span = &self->segment->spans[SL_KIND_TASK].at[index];
   gboolean has_ended = span->flags & SL_SPAN_ENDS_HERE;
@@ -258,14 +325,18 @@ void sl_builder_end_task (SlBuilder *self, guint64 id, gint64 time) {
     add_span (self, SL_KIND_TASK, 0, MAX (time, other_end), SL_SPAN_NO_START | SL_SPAN_BEGINS_HERE | SETTLED)->id = id;
 }
 
-guint32 sl_builder_find_task (SlBuilder *self, guint64 id, gint64 time) {
+guint32
+sl_builder_find_task (SlBuilder *self, guint64 id, gint64 time)
+{
   guint32 index = mention_task (self, id, time);
   const SlSpan *span = &self->segment->spans[SL_KIND_TASK].at[index];
 
   return (span->flags & SL_SPAN_ENDS_HERE) && span->end < time ? SL_NONE : index;
 }
 
-void sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id) {
+void
+sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id)
+{
   SlSpans *tasks = &self->segment->spans[SL_KIND_TASK];
   guint32 index = sl_id_map_get (&self->tasks, id);
   guint32 parent = sl_builder_find_task (self, parent_id, tasks->at[index].start);
@@ -276,7 +347,9 @@ void sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id)
 }
 
 /* Later tracks mention tasks too, so the edges of tasks come after those of all tracks. */
-static void finish_tasks (SlBuilder *self) {
+static void
+finish_tasks (SlBuilder *self)
+{
   SlSpans *tasks = &self->segment->spans[SL_KIND_TASK];
 
   for (guint32 i = 0; i < tasks->len; i++)
@@ -289,27 +362,34 @@ static void finish_tasks (SlBuilder *self) {
 
 /* Tracks */
 
-static void give_up (SlBuilder *self, gint64 time, gboolean keep_life) {
+static void
+give_up (SlBuilder *self, gint64 time, gboolean keep_life)
+{
   SlSpans *spans = self->segment->spans;
 
   SL_VEC_FOREACH (open, &self->nest)
     settle (&spans[SL_KIND_REGION].at[*open], time);
   self->nest.len = 0;
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (self->serial[kind] != SL_NONE && !(keep_life && kind == SL_KIND_LIFE)) {
-      settle (&spans[kind].at[self->serial[kind]], time);
-      self->serial[kind] = SL_NONE;
-    }
+    if (self->serial[kind] != SL_NONE && !(keep_life && kind == SL_KIND_LIFE))
+      {
+        settle (&spans[kind].at[self->serial[kind]], time);
+        self->serial[kind] = SL_NONE;
+      }
 }
 
-void sl_builder_abandon (SlBuilder *self, gint64 time) {
+void
+sl_builder_abandon (SlBuilder *self, gint64 time)
+{
   give_up (self, time, TRUE);
   end_run (self);
   *sl_vec_push (&self->segment->edges) = (SlEdge){ .type = SL_EDGE_ABANDON, .time = time };
   self->knows_past = TRUE;
 }
 
-void sl_builder_die (SlBuilder *self, gint64 time) {
+void
+sl_builder_die (SlBuilder *self, gint64 time)
+{
   if (!self->knows_past)
     sl_builder_abandon (self, time);
   give_up (self, time, FALSE);
@@ -317,16 +397,21 @@ void sl_builder_die (SlBuilder *self, gint64 time) {
   self->segment->tracks.at[self->track].death = time;
 }
 
-static void finish_track (SlBuilder *self) {
+static void
+finish_track (SlBuilder *self)
+{
   if (self->track == SL_NONE)
     return;
   finish_nested (self);
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (self->serial[kind] != SL_NONE && (self->segment->spans[kind].at[self->serial[kind]].flags & SL_SPAN_BEGINS_HERE))
+    if (self->serial[kind] != SL_NONE
+        && (self->segment->spans[kind].at[self->serial[kind]].flags & SL_SPAN_BEGINS_HERE))
       add_edge (self, SL_EDGE_SERIAL_LAST, kind, self->serial[kind]);
 }
 
-void sl_builder_track (SlBuilder *self, guint8 type, guint64 id) {
+void
+sl_builder_track (SlBuilder *self, guint8 type, guint64 id)
+{
   SlSegment *segment = self->segment;
 
   finish_track (self);
@@ -343,7 +428,9 @@ void sl_builder_track (SlBuilder *self, guint8 type, guint64 id) {
     self->serial[kind] = SL_NONE;
 }
 
-void sl_builder_appear (SlBuilder *self, gint64 time, gboolean is_born) {
+void
+sl_builder_appear (SlBuilder *self, gint64 time, gboolean is_born)
+{
   SlTrack *track = &self->segment->tracks.at[self->track];
 
   track->first_time = time;
@@ -351,7 +438,9 @@ void sl_builder_appear (SlBuilder *self, gint64 time, gboolean is_born) {
   self->knows_past = is_born;
 }
 
-void sl_builder_finish (SlBuilder *self) {
+void
+sl_builder_finish (SlBuilder *self)
+{
   finish_track (self);
   sl_segment_end_tracks (self->segment);
   finish_tasks (self);

@@ -3,7 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-SlCallsite *sl_callsite_copy (const SlCallsite *model) {
+SlCallsite *
+sl_callsite_copy (const SlCallsite *model)
+{
   gboolean has_key = !g_str_equal (model->key, model->name);
   gsize texts = strlen (model->name) + strlen (model->reason) + (has_key ? strlen (model->key) : 0) + 3;
   SlCallsite *self = g_atomic_rc_box_alloc (sizeof *self + texts);
@@ -17,41 +19,56 @@ SlCallsite *sl_callsite_copy (const SlCallsite *model) {
   return self;
 }
 
-SlCallsite *sl_callsite_ref (SlCallsite *self) {
+SlCallsite *
+sl_callsite_ref (SlCallsite *self)
+{
   return g_atomic_rc_box_acquire (self);
 }
 
-void sl_callsite_unref (SlCallsite *self) {
+void
+sl_callsite_unref (SlCallsite *self)
+{
   g_atomic_rc_box_release (self);
 }
 
-guint sl_callsite_hash (gconstpointer self) {
+guint
+sl_callsite_hash (gconstpointer self)
+{
   const SlCallsite *callsite = self;
   return g_str_hash (callsite->key) * 31 + g_str_hash (callsite->reason);
 }
 
-gboolean sl_callsite_equal (gconstpointer a, gconstpointer b) {
+gboolean
+sl_callsite_equal (gconstpointer a, gconstpointer b)
+{
   const SlCallsite *x = a, *y = b;
-  return x->state == y->state && g_str_equal (x->key, y->key) && g_str_equal (x->name, y->name) && g_str_equal (x->reason, y->reason);
+  return x->state == y->state && g_str_equal (x->key, y->key) && g_str_equal (x->name, y->name)
+         && g_str_equal (x->reason, y->reason);
 }
 
-const char *sl_state_get_title (SlState state) {
+const char *
+sl_state_get_title (SlState state)
+{
   static const char *const titles[SL_N_STATES] = {
-    [SL_STATE_NONE] = N_("Not recorded"), [SL_STATE_RUNNING] = N_("Running"), [SL_STATE_RUNNABLE] = N_("Runnable"),
-    [SL_STATE_BLOCKED] = N_("Blocked"), [SL_STATE_SYSCALL] = N_("System call"), [SL_STATE_COLLECTOR] = N_("Collector"),
-    [SL_STATE_SLEEPING] = N_("Sleeping"), [SL_STATE_WAITING] = N_("Waiting"),
+    [SL_STATE_NONE] = N_ ("Not recorded"),   [SL_STATE_RUNNING] = N_ ("Running"),
+    [SL_STATE_RUNNABLE] = N_ ("Runnable"),   [SL_STATE_BLOCKED] = N_ ("Blocked"),
+    [SL_STATE_SYSCALL] = N_ ("System call"), [SL_STATE_COLLECTOR] = N_ ("Collector"),
+    [SL_STATE_SLEEPING] = N_ ("Sleeping"),   [SL_STATE_WAITING] = N_ ("Waiting"),
   };
-  return _(titles[state]);
+  return _ (titles[state]);
 }
 
-const char *sl_labels_find (const char *labels, const char *key) {
+const char *
+sl_labels_find (const char *labels, const char *key)
+{
   const char *end = labels + g_ref_string_length ((char *) labels);
 
-  while (labels < end) {
-    const char *value = labels + strlen (labels) + 1;
-    if (g_str_equal (labels, key))
-      return value;
-    labels = value + strlen (value) + 1;
-  }
+  while (labels < end)
+    {
+      const char *value = labels + strlen (labels) + 1;
+      if (g_str_equal (labels, key))
+        return value;
+      labels = value + strlen (value) + 1;
+    }
   return NULL;
 }

@@ -5,7 +5,8 @@
 #include <glib.h>
 
 /* What a track's owner was doing. The viewer gives each a fixed colour. */
-typedef enum {
+typedef enum
+{
   SL_STATE_NONE,
   SL_STATE_RUNNING,
   SL_STATE_RUNNABLE,
@@ -21,7 +22,8 @@ typedef enum {
 #define SL_STATES_WAITING (1u << SL_STATE_BLOCKED | 1u << SL_STATE_SLEEPING | 1u << SL_STATE_WAITING)
 
 /* All texts are valid UTF-8, and empty where unknown. */
-typedef struct {
+typedef struct
+{
   const char *key; /* tells callsites of one name apart, in formats that can; otherwise the name */
   const char *name;
   const char *reason;

@@ -4,13 +4,15 @@
 
 #include <glib.h>
 
-typedef enum {
+typedef enum
+{
   SL_EVENT_PLAIN,
   SL_EVENT_LOG,    /* the program's own message */
   SL_EVENT_SAMPLE, /* a CPU sample */
 } SlEventRole;
 
-typedef struct {
+typedef struct
+{
   const char *key;  /* "log/slow" */
   const char *name; /* "slow" */
   SlEventRole role;
@@ -18,7 +20,8 @@ typedef struct {
 
 typedef struct _SlEvent SlEvent;
 
-struct _SlEvent {
+struct _SlEvent
+{
   gint64 time;
   guint8 track_type;
   guint64 track_id; /* 0 if it is on no track */
@@ -27,7 +30,8 @@ struct _SlEvent {
   char *(*read_message) (const SlEvent *self);
 };
 
-typedef struct {
+typedef struct
+{
   void (*call) (const SlEvent *event, gpointer data); /* NULL for no interest */
   gpointer data;
 } SlEventHandler;
@@ -35,7 +39,8 @@ typedef struct {
 /* Asked once for each callsite of a segment, so that no handler compares names. */
 typedef SlEventHandler (*SlEventConsumer) (const SlEventCallsite *callsite, gpointer data);
 
-typedef struct {
+typedef struct
+{
   char *function;
   char *file;
   guint64 line;

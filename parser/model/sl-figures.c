@@ -6,7 +6,8 @@
 #include "io/sl-error.h"
 #include "model/sl-span.h"
 
-typedef struct {
+typedef struct
+{
   const char *name;
   double size;
 } Unit;
@@ -14,7 +15,9 @@ typedef struct {
 static const Unit shown_units[] = { { "ns", 1 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
 
 /* The largest unit in which @ns, rounded to three digits, is at least 1. */
-static const Unit *unit_for (double ns) {
+static const Unit *
+unit_for (double ns)
+{
   const Unit *unit = shown_units;
 
   while (unit < &shown_units[G_N_ELEMENTS (shown_units) - 1] && ns >= 999.5 * unit->size)
@@ -23,7 +26,9 @@ static const Unit *unit_for (double ns) {
 }
 
 /* Figures use a full stop in every locale, as their thousands use a comma. */
-static SlFigure decimal (double value, int places, const char *unit) {
+static SlFigure
+decimal (double value, int places, const char *unit)
+{
   char format[8], digits[24];
   SlFigure figure;
 
@@ -33,19 +38,24 @@ static SlFigure decimal (double value, int places, const char *unit) {
   return figure;
 }
 
-SlFigure sl_figure_duration (gint64 ns) {
+SlFigure
+sl_figure_duration (gint64 ns)
+{
   const Unit *unit = unit_for (fabs ((double) ns));
   double value = (double) ns / unit->size;
 
-  if (value >= 999.5) {
-    SlFigure figure = sl_figure_count ((guint64) llround (value));
-    g_strlcat (figure.text, " s", sizeof figure.text);
-    return figure;
-  }
+  if (value >= 999.5)
+    {
+      SlFigure figure = sl_figure_count ((guint64) llround (value));
+      g_strlcat (figure.text, " s", sizeof figure.text);
+      return figure;
+    }
   return decimal (value, unit == shown_units || fabs (value) >= 99.95 ? 0 : fabs (value) >= 9.995 ? 1 : 2, unit->name);
 }
 
-SlFigure sl_figure_tick (gint64 ns) {
+SlFigure
+sl_figure_tick (gint64 ns)
+{
   const Unit *unit = unit_for (fabs ((double) ns));
   int places = 0;
 
@@ -56,7 +66,9 @@ SlFigure sl_figure_tick (gint64 ns) {
   return decimal ((double) ns / unit->size, places, unit->name);
 }
 
-SlFigure sl_figure_instant (gint64 ns, gint64 resolution) {
+SlFigure
+sl_figure_instant (gint64 ns, gint64 resolution)
+{
   gint64 step = 1000000000, size = ABS (ns);
   const char *sign = ns < 0 ? "−" : "";
   int places = 0;
@@ -67,34 +79,44 @@ SlFigure sl_figure_instant (gint64 ns, gint64 resolution) {
   if (places == 0)
     g_snprintf (figure.text, sizeof figure.text, "%s%" G_GINT64_FORMAT " s", sign, size / step);
   else
-    g_snprintf (figure.text, sizeof figure.text, "%s%" G_GINT64_FORMAT ".%0*d s", sign, size / 1000000000, places, (int) (size % 1000000000 / step));
+    g_snprintf (figure.text, sizeof figure.text, "%s%" G_GINT64_FORMAT ".%0*d s", sign, size / 1000000000, places,
+                (int) (size % 1000000000 / step));
   return figure;
 }
 
-SlFigure sl_figure_count (guint64 count) {
+SlFigure
+sl_figure_count (guint64 count)
+{
   char digits[24];
   int length = g_snprintf (digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
   SlFigure figure = { 0 };
   char *out = figure.text;
 
-  for (int i = 0; i < length; i++) {
-    if (i > 0 && (length - i) % 3 == 0)
-      *out++ = ',';
-    *out++ = digits[i];
-  }
+  for (int i = 0; i < length; i++)
+    {
+      if (i > 0 && (length - i) % 3 == 0)
+        *out++ = ',';
+      *out++ = digits[i];
+    }
   return figure;
 }
 
-SlFigure sl_figure_brief (guint64 count) {
+SlFigure
+sl_figure_brief (guint64 count)
+{
   return count < 1000000 ? sl_figure_count (count) : decimal ((double) count / 1e6, count < 99950000 ? 1 : 0, "M");
 }
 
-SlFigure sl_figure_share (double part, double whole) {
+SlFigure
+sl_figure_share (double part, double whole)
+{
   return decimal (whole > 0 ? 100 * part / whole : 0, 1, "%");
 }
 
 /* Reads a decimal number and one of @units. The result is at most SL_TIME_MAX. */
-static gboolean parse_with_unit (const char *text, const Unit *units, gsize n_units, gint64 *result) {
+static gboolean
+parse_with_unit (const char *text, const Unit *units, gsize n_units, gint64 *result)
+{
   char *rest;
   double number = g_ascii_strtod (text, &rest);
 
@@ -102,47 +124,60 @@ static gboolean parse_with_unit (const char *text, const Unit *units, gsize n_un
     return FALSE;
   rest += strspn (rest, " ");
   for (gsize i = 0; i < n_units; i++)
-    if ((g_ascii_strcasecmp (rest, units[i].name) == 0 || (number == 0 && *rest == '\0')) && number * units[i].size <= (double) SL_TIME_MAX) {
-      *result = llround (number * units[i].size);
-      return TRUE;
-    }
+    if ((g_ascii_strcasecmp (rest, units[i].name) == 0 || (number == 0 && *rest == '\0'))
+        && number * units[i].size <= (double) SL_TIME_MAX)
+      {
+        *result = llround (number * units[i].size);
+        return TRUE;
+      }
   return FALSE;
 }
 
-gboolean sl_parse_duration (const char *text, gint64 *ns, GError **error) {
-  static const Unit units[] = { { "ns", 1 }, { "us", 1e3 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 }, { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 } };
+gboolean
+sl_parse_duration (const char *text, gint64 *ns, GError **error)
+{
+  static const Unit units[] = { { "ns", 1 },  { "us", 1e3 }, { "µs", 1e3 },   { "ms", 1e6 },
+                                { "s", 1e9 }, { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 } };
 
   if (parse_with_unit (text, units, G_N_ELEMENTS (units), ns))
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _("“%s” is not a time. Write a number and a unit, such as 1.5s or 200ms."), text);
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+               _ ("“%s” is not a time. Write a number and a unit, such as 1.5s or 200ms."), text);
   return FALSE;
 }
 
-gboolean sl_parse_size (const char *text, guint64 *bytes, GError **error) {
-  static const Unit units[] = { { "", 1 }, { "K", 0x1p10 }, { "KB", 0x1p10 }, { "M", 0x1p20 }, { "MB", 0x1p20 }, { "G", 0x1p30 }, { "GB", 0x1p30 } };
+gboolean
+sl_parse_size (const char *text, guint64 *bytes, GError **error)
+{
+  static const Unit units[] = { { "", 1 },        { "K", 0x1p10 }, { "KB", 0x1p10 }, { "M", 0x1p20 },
+                                { "MB", 0x1p20 }, { "G", 0x1p30 }, { "GB", 0x1p30 } };
   gint64 size;
 
-  if (parse_with_unit (text, units, G_N_ELEMENTS (units), &size) && size > 0) {
-    *bytes = (guint64) size;
-    return TRUE;
-  }
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _("“%s” is not a size. Write one such as 64M or 2G."), text);
+  if (parse_with_unit (text, units, G_N_ELEMENTS (units), &size) && size > 0)
+    {
+      *bytes = (guint64) size;
+      return TRUE;
+    }
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a size. Write one such as 64M or 2G."), text);
   return FALSE;
 }
 
-char *sl_text_printable (const char *text) {
+char *
+sl_text_printable (const char *text)
+{
   GString *out = g_string_sized_new (strlen (text));
 
-  for (; *text != '\0'; text = g_utf8_next_char (text)) {
-    gunichar c = g_utf8_get_char (text);
-    /* Separators of lines and paragraphs, overrides of direction, and isolates. */
-    gboolean moves_text = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-    if (c == '\n')
-      g_string_append (out, "\\n");
-    else if (g_unichar_iscntrl (c) || moves_text)
-      g_string_append_printf (out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
-    else
-      g_string_append_unichar (out, c);
-  }
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar c = g_utf8_get_char (text);
+      /* Separators of lines and paragraphs, overrides of direction, and isolates. */
+      gboolean moves_text = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+      if (c == '\n')
+        g_string_append (out, "\\n");
+      else if (g_unichar_iscntrl (c) || moves_text)
+        g_string_append_printf (out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+      else
+        g_string_append_unichar (out, c);
+    }
   return g_string_free (out, FALSE);
 }

@@ -5,7 +5,8 @@
 #include <glib.h>
 
 /* Returned by value, so that sl_figure_count (n).text can stand among a call's arguments. */
-typedef struct {
+typedef struct
+{
   char text[40];
 } SlFigure;
 

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-void sl_id_map_grow (SlIdMap *self) {
+void
+sl_id_map_grow (SlIdMap *self)
+{
   g_autofree SlIdSlot *old = self->slots;
   guint old_capacity = self->capacity;
 
@@ -13,13 +15,17 @@ void sl_id_map_grow (SlIdMap *self) {
       *sl_id_map_probe (self, old[i].id) = old[i];
 }
 
-void sl_id_map_empty (SlIdMap *self) {
+void
+sl_id_map_empty (SlIdMap *self)
+{
   if (self->len > 0)
     memset (self->slots, 0, self->capacity * sizeof *self->slots);
   self->len = 0;
 }
 
-void sl_id_map_clear (SlIdMap *self) {
+void
+sl_id_map_clear (SlIdMap *self)
+{
   g_free (self->slots);
   *self = (SlIdMap){ 0 };
 }

@@ -8,13 +8,15 @@
 /* No index: no parent, no owner, no row. */
 #define SL_NONE G_MAXUINT32
 
-typedef struct {
+typedef struct
+{
   guint64 id;
   guint32 index;
   guint32 used;
 } SlIdSlot;
 
-typedef struct {
+typedef struct
+{
   SlIdSlot *slots;
   guint capacity; /* a power of two, at least twice len */
   guint len;
@@ -24,7 +26,9 @@ void sl_id_map_grow (SlIdMap *self);
 void sl_id_map_empty (SlIdMap *self);
 void sl_id_map_clear (SlIdMap *self);
 
-static inline SlIdSlot *sl_id_map_probe (const SlIdMap *self, guint64 id) {
+static inline SlIdSlot *
+sl_id_map_probe (const SlIdMap *self, guint64 id)
+{
   guint mask = self->capacity - 1;
   /* IDs mostly count upwards, so four neighbours share a line of the processor's cache. */
   guint64 line = ((id >> 2 ^ id >> 34) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
@@ -35,21 +39,26 @@ static inline SlIdSlot *sl_id_map_probe (const SlIdMap *self, guint64 id) {
   return &self->slots[at];
 }
 
-static inline guint32 sl_id_map_get (const SlIdMap *self, guint64 id) {
+static inline guint32
+sl_id_map_get (const SlIdMap *self, guint64 id)
+{
   const SlIdSlot *slot = self->len > 0 ? sl_id_map_probe (self, id) : NULL;
   return slot != NULL && slot->used ? slot->index : SL_NONE;
 }
 
 /* Returns where the index of @id is kept, until the map next changes. It is SL_NONE if @id is new. */
-G_ALWAYS_INLINE static inline guint32 *sl_id_map_put (SlIdMap *self, guint64 id) {
+G_ALWAYS_INLINE static inline guint32 *
+sl_id_map_put (SlIdMap *self, guint64 id)
+{
   if (G_UNLIKELY (self->len * 2 >= self->capacity))
     sl_id_map_grow (self);
 
   SlIdSlot *slot = sl_id_map_probe (self, id);
-  if (!slot->used) {
-    *slot = (SlIdSlot){ id, SL_NONE, TRUE };
-    self->len++;
-  }
+  if (!slot->used)
+    {
+      *slot = (SlIdSlot){ id, SL_NONE, TRUE };
+      self->len++;
+    }
   return &slot->index;
 }
 

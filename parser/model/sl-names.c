@@ -1,12 +1,15 @@
 #include "model/sl-names.h"
 
-struct _SlNames {
+struct _SlNames
+{
   GStringChunk *storage;
   GPtrArray *texts;
   GHashTable *numbers;
 };
 
-SlNames *sl_names_new (void) {
+SlNames *
+sl_names_new (void)
+{
   SlNames *self = g_new (SlNames, 1);
 
   self->storage = g_string_chunk_new (4096);
@@ -16,35 +19,46 @@ SlNames *sl_names_new (void) {
   return self;
 }
 
-void sl_names_free (SlNames *self) {
+void
+sl_names_free (SlNames *self)
+{
   g_hash_table_unref (self->numbers);
   g_ptr_array_unref (self->texts);
   g_string_chunk_free (self->storage);
   g_free (self);
 }
 
-guint32 sl_names_find (const SlNames *self, const char *text) {
+guint32
+sl_names_find (const SlNames *self, const char *text)
+{
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->numbers, text));
 }
 
-guint32 sl_names_add (SlNames *self, const char *text) {
+guint32
+sl_names_add (SlNames *self, const char *text)
+{
   if (text[0] == '\0')
     return 0;
 
   guint32 number = sl_names_find (self, text);
-  if (number == 0) {
-    char *copy = g_string_chunk_insert (self->storage, text);
-    number = self->texts->len;
-    g_ptr_array_add (self->texts, copy);
-    g_hash_table_insert (self->numbers, copy, GUINT_TO_POINTER (number));
-  }
+  if (number == 0)
+    {
+      char *copy = g_string_chunk_insert (self->storage, text);
+      number = self->texts->len;
+      g_ptr_array_add (self->texts, copy);
+      g_hash_table_insert (self->numbers, copy, GUINT_TO_POINTER (number));
+    }
   return number;
 }
 
-const char *sl_names_get (const SlNames *self, guint32 number) {
+const char *
+sl_names_get (const SlNames *self, guint32 number)
+{
   return g_ptr_array_index (self->texts, number);
 }
 
-guint32 sl_names_count (const SlNames *self) {
+guint32
+sl_names_count (const SlNames *self)
+{
   return self->texts->len;
 }

@@ -5,32 +5,40 @@
 #include "model/sl-figures.h"
 
 const SlNoteType sl_note_misnested = {
-  N_("Regions ended out of order. Each end closed the innermost open region of its name, and the others stayed open."), FALSE
+  N_ ("Regions ended out of order. Each end closed the innermost open region of its name, and the others stayed open."),
+  FALSE
 };
 const SlNoteType sl_note_stray_end = {
-  N_("A region ended that was not open. It counts as incomplete, and is the parent of nothing."), FALSE
+  N_ ("A region ended that was not open. It counts as incomplete, and is the parent of nothing."), FALSE
 };
 const SlNoteType sl_note_late_parents = {
-  N_("Too many regions ended without a beginning. Those past the limit count as incomplete, and enclose nothing."), FALSE
+  N_ ("Too many regions ended without a beginning. Those past the limit count as incomplete, and enclose nothing."),
+  FALSE
 };
-const SlNoteType sl_note_state_jump = {
-  N_("A state does not follow from the one before it, so events are missing. The spans around the gap count as incomplete."), TRUE
-};
+const SlNoteType sl_note_state_jump = { N_ ("A state does not follow from the one before it, so events are missing. "
+                                            "The spans around the gap count as incomplete."),
+                                        TRUE };
 
-void sl_notes_add (SlNotes *self, const SlNoteType *type, guint64 count, gint64 time) {
+void
+sl_notes_add (SlNotes *self, const SlNoteType *type, guint64 count, gint64 time)
+{
   SL_VEC_FOREACH (note, self)
-    if (note->type == type) {
-      note->count += count;
-      note->first_time = MIN (note->first_time, time);
-      return;
-    }
+    if (note->type == type)
+      {
+        note->count += count;
+        note->first_time = MIN (note->first_time, time);
+        return;
+      }
   *sl_vec_push (self) = (SlNote){ type, count, time };
 }
 
-char *sl_note_describe (const SlNote *self) {
+char *
+sl_note_describe (const SlNote *self)
+{
   SlFigure time = sl_figure_instant (self->first_time, 1000);
 
   if (self->count == 1)
-    return g_strdup_printf (_("%s Once, at %s."), _(self->type->message), time.text);
-  return g_strdup_printf (_("%s %s times, first at %s."), _(self->type->message), sl_figure_count (self->count).text, time.text);
+    return g_strdup_printf (_ ("%s Once, at %s."), _ (self->type->message), time.text);
+  return g_strdup_printf (_ ("%s %s times, first at %s."), _ (self->type->message), sl_figure_count (self->count).text,
+                          time.text);
 }

@@ -4,13 +4,15 @@
 
 #include "model/sl-vec.h"
 
-typedef struct {
-  const char *message; /* a sentence, translated where it is shown */
-  gboolean is_loss; /* data is missing, as against merely odd */
+typedef struct
+{
+  const char *message;    /* a sentence, translated where it is shown */
+  gboolean is_loss;       /* data is missing, as against merely odd */
   gboolean counts_events; /* the count is one of events that were lost */
 } SlNoteType;
 
-typedef struct {
+typedef struct
+{
   const SlNoteType *type;
   guint64 count;
   gint64 first_time;

@@ -1,6 +1,8 @@
 #include "model/sl-segment.h"
 
-SlSegment *sl_segment_new (const SlTrackType *track_types) {
+SlSegment *
+sl_segment_new (const SlTrackType *track_types)
+{
   SlSegment *self = g_atomic_rc_box_new0 (SlSegment);
 
   self->track_types = track_types;
@@ -12,11 +14,15 @@ SlSegment *sl_segment_new (const SlTrackType *track_types) {
   return self;
 }
 
-SlSegment *sl_segment_ref (SlSegment *self) {
+SlSegment *
+sl_segment_ref (SlSegment *self)
+{
   return g_atomic_rc_box_acquire (self);
 }
 
-void sl_segment_clear (SlSegment *self) {
+void
+sl_segment_clear (SlSegment *self)
+{
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_vec_clear (&self->spans[kind]);
@@ -29,11 +35,15 @@ void sl_segment_clear (SlSegment *self) {
   g_ptr_array_unref (self->labels);
 }
 
-void sl_segment_unref (SlSegment *self) {
+void
+sl_segment_unref (SlSegment *self)
+{
   g_atomic_rc_box_release_full (self, (GDestroyNotify) sl_segment_clear);
 }
 
-void sl_segment_reset (SlSegment *self, guint index) {
+void
+sl_segment_reset (SlSegment *self, guint index)
+{
   self->index = index;
   self->time = SL_RANGE_EMPTY;
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
@@ -44,14 +54,18 @@ void sl_segment_reset (SlSegment *self, guint index) {
   sl_segment_end_tracks (self);
 }
 
-gsize sl_segment_trim (SlSegment *self) {
-  gsize bytes = sizeof *self + sl_vec_bytes (&self->tracks) + sl_vec_bytes (&self->strays) + sl_vec_bytes (&self->samples);
+gsize
+sl_segment_trim (SlSegment *self)
+{
+  gsize bytes =
+      sizeof *self + sl_vec_bytes (&self->tracks) + sl_vec_bytes (&self->strays) + sl_vec_bytes (&self->samples);
 
   sl_vec_clear (&self->edges);
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++) {
-    sl_vec_trim (&self->spans[kind]);
-    bytes += sl_vec_bytes (&self->spans[kind]);
-  }
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    {
+      sl_vec_trim (&self->spans[kind]);
+      bytes += sl_vec_bytes (&self->spans[kind]);
+    }
   for (guint i = 0; i < self->callsites->len; i++)
     bytes += 2 * g_atomic_rc_box_get_size (self->callsites->pdata[i]);
   for (guint i = 0; i < self->labels->len; i++)
@@ -59,7 +73,9 @@ gsize sl_segment_trim (SlSegment *self) {
   return bytes;
 }
 
-void sl_segment_end_tracks (SlSegment *self) {
+void
+sl_segment_end_tracks (SlSegment *self)
+{
   sl_vec_reserve (&self->tracks, self->tracks.len + 1);
 
   SlTrack *end = &self->tracks.at[self->tracks.len];
@@ -68,7 +84,9 @@ void sl_segment_end_tracks (SlSegment *self) {
     end->first_span[kind] = self->spans[kind].len;
 }
 
-SlTrack *sl_segment_add_track (SlSegment *self, guint8 type, guint64 id) {
+SlTrack *
+sl_segment_add_track (SlSegment *self, guint8 type, guint64 id)
+{
   sl_segment_end_tracks (self);
 
   SlTrack *track = &self->tracks.at[self->tracks.len++];
@@ -77,6 +95,8 @@ SlTrack *sl_segment_add_track (SlSegment *self, guint8 type, guint64 id) {
   return track;
 }
 
-const char *sl_segment_owner_name (const SlSegment *self, const SlSpan *span) {
+const char *
+sl_segment_owner_name (const SlSegment *self, const SlSpan *span)
+{
   return span->owner == SL_NONE ? "" : sl_segment_callsite (self, &self->spans[SL_KIND_TASK].at[span->owner])->name;
 }

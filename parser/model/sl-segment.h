@@ -11,7 +11,8 @@
 #include "model/sl-track.h"
 
 /* What a track leaves for the link, in the order in which it happened. */
-typedef enum {
+typedef enum
+{
   SL_EDGE_RUN,          /* the outermost of spans `index` to `end` are children of whatever was open before */
   SL_EDGE_END,          /* a nested span ended that did not begin here */
   SL_EDGE_INNER_END,    /* the same, while a span that began here was open */
@@ -22,25 +23,29 @@ typedef enum {
   SL_EDGE_ABANDON,      /* at `time`, whatever is open will never be seen to end */
 } SlEdgeType;
 
-typedef struct {
+typedef struct
+{
   guint8 type;
   guint8 kind;
   guint32 index;
   guint32 end;
-  union {
+  union
+  {
     gint64 total_ns; /* of a run's complete outermost spans */
     gint64 time;
   };
 } SlEdge;
 
 /* A span that ends here but was appended by the context, and so lies outside its track's part of the array. */
-typedef struct {
+typedef struct
+{
   guint32 track;
   guint32 index;
   guint8 kind;
 } SlStray;
 
-typedef struct {
+typedef struct
+{
   gint64 time;
   gint64 value;
   guint32 track;
@@ -49,7 +54,8 @@ typedef struct {
 
 typedef SL_VEC (SlSpan) SlSpans;
 
-typedef struct {
+typedef struct
+{
   guint index;
   const SlTrackType *track_types;
   SlRange time; /* of its own events */
@@ -79,7 +85,9 @@ SlTrack *sl_segment_add_track (SlSegment *self, guint8 type, guint64 id);
 /* Ends the last track's parts at the arrays' present ends. */
 void sl_segment_end_tracks (SlSegment *self);
 
-static inline const SlCallsite *sl_segment_callsite (const SlSegment *self, const SlSpan *span) {
+static inline const SlCallsite *
+sl_segment_callsite (const SlSegment *self, const SlSpan *span)
+{
   return g_ptr_array_index (self->callsites, span->callsite);
 }
 
@@ -87,27 +95,35 @@ static inline const SlCallsite *sl_segment_callsite (const SlSegment *self, cons
 const char *sl_segment_owner_name (const SlSegment *self, const SlSpan *span);
 
 /* Goes through the spans of one kind that end on one track. */
-typedef struct {
+typedef struct
+{
   const SlSegment *segment;
   SlKind kind;
   guint32 next, end, next_stray, end_stray;
 } SlSpanIter;
 
-static inline SlSpanIter sl_segment_iter (const SlSegment *self, const SlTrack *track, SlKind kind) {
-  return (SlSpanIter){ self, kind, track->first_span[kind], track[1].first_span[kind], track->first_stray, track[1].first_stray };
+static inline SlSpanIter
+sl_segment_iter (const SlSegment *self, const SlTrack *track, SlKind kind)
+{
+  return (SlSpanIter){
+    self, kind, track->first_span[kind], track[1].first_span[kind], track->first_stray, track[1].first_stray
+  };
 }
 
-static inline const SlSpan *sl_span_iter_next (SlSpanIter *self) {
+static inline const SlSpan *
+sl_span_iter_next (SlSpanIter *self)
+{
   const SlSpan *spans = self->segment->spans[self->kind].at;
 
   while (self->next < self->end)
     if (spans[self->next++].flags & SL_SPAN_ENDS_HERE)
       return &spans[self->next - 1];
-  while (self->next_stray < self->end_stray) {
-    const SlStray *stray = &self->segment->strays.at[self->next_stray++];
-    if (stray->kind == self->kind)
-      return &spans[stray->index];
-  }
+  while (self->next_stray < self->end_stray)
+    {
+      const SlStray *stray = &self->segment->strays.at[self->next_stray++];
+      if (stray->kind == self->kind)
+        return &spans[stray->index];
+    }
   return NULL;
 }
 

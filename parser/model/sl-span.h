@@ -6,7 +6,8 @@
  * that sums and differences of a few cannot overflow. */
 #define SL_TIME_MAX ((gint64) 1 << 56)
 
-typedef struct {
+typedef struct
+{
   gint64 from;
   gint64 to;
 } SlRange;
@@ -14,20 +15,35 @@ typedef struct {
 #define SL_RANGE_ALL ((SlRange){ -2 * SL_TIME_MAX, 2 * SL_TIME_MAX })
 #define SL_RANGE_EMPTY ((SlRange){ 2 * SL_TIME_MAX, -2 * SL_TIME_MAX })
 
-static inline gboolean sl_range_is_empty (SlRange self) { return self.from > self.to; }
+static inline gboolean
+sl_range_is_empty (SlRange self)
+{
+  return self.from > self.to;
+}
 
 /* Whether they share an instant; both ends count. */
-static inline gboolean sl_range_meets (SlRange a, SlRange b) { return MAX (a.from, b.from) <= MIN (a.to, b.to); }
+static inline gboolean
+sl_range_meets (SlRange a, SlRange b)
+{
+  return MAX (a.from, b.from) <= MIN (a.to, b.to);
+}
 
-static inline gboolean sl_range_equal (SlRange a, SlRange b) { return a.from == b.from && a.to == b.to; }
+static inline gboolean
+sl_range_equal (SlRange a, SlRange b)
+{
+  return a.from == b.from && a.to == b.to;
+}
 
-static inline void sl_range_include (SlRange *self, gint64 from, gint64 to) {
+static inline void
+sl_range_include (SlRange *self, gint64 from, gint64 to)
+{
   self->from = MIN (self->from, from);
   self->to = MAX (self->to, to);
 }
 
 /* A span's parent and children are of its own kind. */
-typedef enum {
+typedef enum
+{
   SL_KIND_REGION, /* nested work that the program named */
   SL_KIND_TASK,   /* a piece of work that regions on any track belong to */
   SL_KIND_LIFE,   /* a track's whole life, named by what it started in */
@@ -40,17 +56,19 @@ typedef enum {
 #define SL_KINDS_ALL (SL_KIND_BIT (SL_N_KINDS) - 1)
 
 /* A span that crosses segments appears in several. Each of the last three flags is set in exactly one of them. */
-typedef enum {
-  SL_SPAN_NO_START = 1 << 0,    /* its beginning was not seen: `start` is only as far back as it may reach */
-  SL_SPAN_NO_END = 1 << 1,      /* its end was not seen */
+typedef enum
+{
+  SL_SPAN_NO_START = 1 << 0, /* its beginning was not seen: `start` is only as far back as it may reach */
+  SL_SPAN_NO_END = 1 << 1,   /* its end was not seen */
   SL_SPAN_BEGINS_HERE = 1 << 2,
-  SL_SPAN_ENDS_HERE = 1 << 3,   /* or is given up here. Both times are final, and this segment draws it */
-  SL_SPAN_COUNTED = 1 << 4,     /* its descendants have ended too. All is final, and this segment counts it */
+  SL_SPAN_ENDS_HERE = 1 << 3, /* or is given up here. Both times are final, and this segment draws it */
+  SL_SPAN_COUNTED = 1 << 4,   /* its descendants have ended too. All is final, and this segment counts it */
 } SlSpanFlags;
 
 #define SL_SPAN_INCOMPLETE (SL_SPAN_NO_START | SL_SPAN_NO_END)
 
-typedef struct {
+typedef struct
+{
   gint64 start;
   gint64 end;
   gint64 inner_ns; /* the time of its complete direct children */
@@ -69,11 +87,27 @@ typedef struct {
   guint16 flags;
 } SlSpan;
 
-static inline gint64 sl_span_duration (const SlSpan *self) { return self->end - self->start; }
+static inline gint64
+sl_span_duration (const SlSpan *self)
+{
+  return self->end - self->start;
+}
 
-static inline gint64 sl_span_self_ns (const SlSpan *self) { return MAX (sl_span_duration (self) - self->inner_ns, 0); }
+static inline gint64
+sl_span_self_ns (const SlSpan *self)
+{
+  return MAX (sl_span_duration (self) - self->inner_ns, 0);
+}
 
 /* Adds times of children. It stops at a value that no span reaches, which leaves any self time at 0. */
-static inline void sl_inner_add (gint64 *inner_ns, gint64 more) { *inner_ns = MIN (*inner_ns + more, 4 * SL_TIME_MAX); }
+static inline void
+sl_inner_add (gint64 *inner_ns, gint64 more)
+{
+  *inner_ns = MIN (*inner_ns + more, 4 * SL_TIME_MAX);
+}
 
-static inline gint16 sl_depth_add (int depth, int more) { return (gint16) MIN (depth + more, G_MAXINT16); }
+static inline gint16
+sl_depth_add (int depth, int more)
+{
+  return (gint16) MIN (depth + more, G_MAXINT16);
+}

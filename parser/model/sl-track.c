@@ -2,8 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
-char *sl_track_type_describe (const SlTrackType *type, guint64 id) {
+char *
+sl_track_type_describe (const SlTrackType *type, guint64 id)
+{
   if (type->shape == SL_TRACK_SLOTTED)
-    return g_strdup_printf ("%s %" G_GUINT64_FORMAT, _(type->title), id);
-  return g_strdup (_(type->title));
+    return g_strdup_printf ("%s %" G_GUINT64_FORMAT, _ (type->title), id);
+  return g_strdup (_ (type->title));
 }

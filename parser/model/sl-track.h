@@ -2,7 +2,8 @@
 
 #include "model/sl-span.h"
 
-typedef enum {
+typedef enum
+{
   SL_TRACK_HIDDEN,  /* its spans are counted, but have no row */
   SL_TRACK_SLOTTED, /* one of many that come and go. They share rows, in groups named by their life spans */
   SL_TRACK_FIXED,   /* spans, in a row of its own */
@@ -13,19 +14,21 @@ typedef enum {
 
 #define SL_MAX_SERIES 2
 
-typedef struct {
+typedef struct
+{
   const char *title;
   guint states; /* those that a census counts, as bits */
 } SlSeries;
 
 /* What a format says of one type of its tracks. Texts are translated where they are shown. */
-typedef struct {
+typedef struct
+{
   SlTrackShape shape;
-  const char *title;  /* "Goroutine" */
+  const char *title;    /* "Goroutine" */
   const char *singular; /* "goroutine" and "goroutines", to count those of a slotted type */
   const char *plural;
-  const char *group;  /* of its row; for a slotted type, of tracks whose life has no name */
-  gboolean in_bytes;  /* the unit of a gauge */
+  const char *group; /* of its row; for a slotted type, of tracks whose life has no name */
+  gboolean in_bytes; /* the unit of a gauge */
   SlSeries series[SL_MAX_SERIES];
 } SlTrackType;
 
@@ -33,7 +36,8 @@ typedef struct {
 #define SL_COUNTED(one, many) .singular = (one), .plural = (many)
 
 /* A track's part in one segment. */
-typedef struct {
+typedef struct
+{
   guint64 id;
   guint8 type; /* an index into the format's track types */
   guint8 born_here;

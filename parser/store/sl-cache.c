@@ -1,6 +1,7 @@
 #include "store/sl-cache.h"
 
-typedef struct {
+typedef struct
+{
   guint64 key;
   gpointer box;
   GDestroyNotify clear;
@@ -8,7 +9,8 @@ typedef struct {
   GList link;
 } Item;
 
-struct _SlCache {
+struct _SlCache
+{
   GMutex lock;
   gsize budget;
   gsize used;
@@ -16,14 +18,18 @@ struct _SlCache {
   GQueue by_use; /* the latest first */
 };
 
-static void item_free (gpointer data) {
+static void
+item_free (gpointer data)
+{
   Item *item = data;
 
   g_atomic_rc_box_release_full (item->box, item->clear);
   g_free (item);
 }
 
-SlCache *sl_cache_new (gsize budget) {
+SlCache *
+sl_cache_new (gsize budget)
+{
   SlCache *self = g_new0 (SlCache, 1);
 
   g_mutex_init (&self->lock);
@@ -32,13 +38,17 @@ SlCache *sl_cache_new (gsize budget) {
   return self;
 }
 
-void sl_cache_free (SlCache *self) {
+void
+sl_cache_free (SlCache *self)
+{
   g_hash_table_unref (self->items);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
 
-gpointer sl_cache_get (SlCache *self, guint64 key) {
+gpointer
+sl_cache_get (SlCache *self, guint64 key)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Item *item = g_hash_table_lookup (self->items, &key);
 
@@ -49,22 +59,29 @@ gpointer sl_cache_get (SlCache *self, guint64 key) {
   return g_atomic_rc_box_acquire (item->box);
 }
 
-static void evict (SlCache *self) {
-  while (self->used > self->budget && self->by_use.length > 0) {
-    Item *oldest = g_queue_pop_tail_link (&self->by_use)->data;
-    self->used -= oldest->cost;
-    g_hash_table_remove (self->items, &oldest->key);
-  }
+static void
+evict (SlCache *self)
+{
+  while (self->used > self->budget && self->by_use.length > 0)
+    {
+      Item *oldest = g_queue_pop_tail_link (&self->by_use)->data;
+      self->used -= oldest->cost;
+      g_hash_table_remove (self->items, &oldest->key);
+    }
 }
 
-void sl_cache_set_budget (SlCache *self, gsize budget) {
+void
+sl_cache_set_budget (SlCache *self, gsize budget)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->budget = budget;
   evict (self);
 }
 
-void sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost) {
+void
+sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Item *item = g_new (Item, 1);
 
@@ -75,7 +92,9 @@ void sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clea
   g_queue_push_head_link (&self->by_use, &item->link);
 }
 
-gsize sl_cache_get_used (SlCache *self) {
+gsize
+sl_cache_get_used (SlCache *self)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return self->used;
 }

@@ -2,9 +2,16 @@
 
 #include "io/sl-cursor.h"
 
-typedef enum { EDIT_CALLSITE, EDIT_LABELS, EDIT_RUN, EDIT_SPAN } Edit;
+typedef enum
+{
+  EDIT_CALLSITE,
+  EDIT_LABELS,
+  EDIT_RUN,
+  EDIT_SPAN
+} Edit;
 
-struct _SlContextWriter {
+struct _SlContextWriter
+{
   const SlSegment *segment;
   SL_VEC (SlTrack) tracks; /* only the type, ID, row and serial of each */
   guint32 n_spans[SL_N_KINDS];
@@ -14,11 +21,21 @@ struct _SlContextWriter {
 };
 
 /* SL_NONE wraps round to 0, the shortest number. */
-static void put_index (GString *out, guint32 index) { sl_put_varint (out, (guint32) (index + 1)); }
+static void
+put_index (GString *out, guint32 index)
+{
+  sl_put_varint (out, (guint32) (index + 1));
+}
 
-static guint32 read_index (SlCursor *cursor) { return (guint32) sl_cursor_varint (cursor) - 1; }
+static guint32
+read_index (SlCursor *cursor)
+{
+  return (guint32) sl_cursor_varint (cursor) - 1;
+}
 
-SlContextWriter *sl_context_writer_new (const SlSegment *segment) {
+SlContextWriter *
+sl_context_writer_new (const SlSegment *segment)
+{
   SlContextWriter *self = g_new0 (SlContextWriter, 1);
 
   self->segment = segment;
@@ -32,32 +49,41 @@ SlContextWriter *sl_context_writer_new (const SlSegment *segment) {
   return self;
 }
 
-void sl_context_place_track (SlContextWriter *self, guint32 track, guint32 row, guint64 serial) {
+void
+sl_context_place_track (SlContextWriter *self, guint32 track, guint32 row, guint64 serial)
+{
   self->tracks.at[track].row = row;
   self->tracks.at[track].serial = serial;
 }
 
-guint32 sl_context_add_track (SlContextWriter *self, guint8 type, guint64 id, guint32 row, guint64 serial) {
+guint32
+sl_context_add_track (SlContextWriter *self, guint8 type, guint64 id, guint32 row, guint64 serial)
+{
   *sl_vec_push (&self->tracks) = (SlTrack){ .id = id, .type = type, .row = row, .serial = serial };
   return self->tracks.len - 1;
 }
 
-guint32 sl_context_add_callsite (SlContextWriter *self, const SlCallsite *callsite) {
+guint32
+sl_context_add_callsite (SlContextWriter *self, const SlCallsite *callsite)
+{
   guint32 index = GPOINTER_TO_UINT (g_hash_table_lookup (self->callsites, callsite));
 
-  if (index == 0) {
-    index = self->segment->callsites->len + g_hash_table_size (self->callsites);
-    g_hash_table_insert (self->callsites, (gpointer) callsite, GUINT_TO_POINTER (index));
-    sl_put_varint (self->edits, EDIT_CALLSITE);
-    sl_put_text (self->edits, callsite->key);
-    sl_put_text (self->edits, callsite->name);
-    sl_put_text (self->edits, callsite->reason);
-    sl_put_varint (self->edits, callsite->state);
-  }
+  if (index == 0)
+    {
+      index = self->segment->callsites->len + g_hash_table_size (self->callsites);
+      g_hash_table_insert (self->callsites, (gpointer) callsite, GUINT_TO_POINTER (index));
+      sl_put_varint (self->edits, EDIT_CALLSITE);
+      sl_put_text (self->edits, callsite->key);
+      sl_put_text (self->edits, callsite->name);
+      sl_put_text (self->edits, callsite->reason);
+      sl_put_varint (self->edits, callsite->state);
+    }
   return index;
 }
 
-guint32 sl_context_add_labels (SlContextWriter *self, const char *labels) {
+guint32
+sl_context_add_labels (SlContextWriter *self, const char *labels)
+{
   gsize size = g_ref_string_length ((char *) labels);
 
   sl_put_varint (self->edits, EDIT_LABELS);
@@ -66,11 +92,15 @@ guint32 sl_context_add_labels (SlContextWriter *self, const char *labels) {
   return self->n_labels++;
 }
 
-guint32 sl_context_add_span (SlContextWriter *self, SlKind kind) {
+guint32
+sl_context_add_span (SlContextWriter *self, SlKind kind)
+{
   return self->n_spans[kind]++;
 }
 
-void sl_context_move_run (SlContextWriter *self, guint32 first, guint32 end, guint32 parent, int depth) {
+void
+sl_context_move_run (SlContextWriter *self, guint32 first, guint32 end, guint32 parent, int depth)
+{
   sl_put_varint (self->edits, EDIT_RUN);
   sl_put_varint (self->edits, first);
   sl_put_varint (self->edits, end - first);
@@ -78,8 +108,21 @@ void sl_context_move_run (SlContextWriter *self, guint32 first, guint32 end, gui
   sl_put_signed (self->edits, depth);
 }
 
-void sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const SlSpan *span) {
-  const guint64 numbers[] = { EDIT_SPAN, kind, index, (guint64) sl_span_duration (span), (guint64) span->inner_ns, span->id, span->callsite, span->labels, span->track, span->stack, span->origin, span->flags };
+void
+sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const SlSpan *span)
+{
+  const guint64 numbers[] = { EDIT_SPAN,
+                              kind,
+                              index,
+                              (guint64) sl_span_duration (span),
+                              (guint64) span->inner_ns,
+                              span->id,
+                              span->callsite,
+                              span->labels,
+                              span->track,
+                              span->stack,
+                              span->origin,
+                              span->flags };
 
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
     sl_put_varint (self->edits, numbers[i]);
@@ -89,22 +132,26 @@ void sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, con
   sl_put_signed (self->edits, span->depth);
 }
 
-GBytes *sl_context_writer_finish (SlContextWriter *self) {
+GBytes *
+sl_context_writer_finish (SlContextWriter *self)
+{
   g_autoptr (GString) head = g_string_new (NULL);
   GString *edits = self->edits;
   guint64 serial = 0;
 
   sl_put_varint (head, self->tracks.len);
-  for (guint i = 0; i < self->tracks.len; i++) {
-    const SlTrack *track = &self->tracks.at[i];
-    if (i >= self->segment->tracks.len) {
-      sl_put_varint (head, track->type);
-      sl_put_varint (head, track->id);
+  for (guint i = 0; i < self->tracks.len; i++)
+    {
+      const SlTrack *track = &self->tracks.at[i];
+      if (i >= self->segment->tracks.len)
+        {
+          sl_put_varint (head, track->type);
+          sl_put_varint (head, track->id);
+        }
+      put_index (head, track->row);
+      sl_put_signed (head, (gint64) (track->serial - serial));
+      serial = track->serial;
     }
-    put_index (head, track->row);
-    sl_put_signed (head, (gint64) (track->serial - serial));
-    serial = track->serial;
-  }
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_put_varint (head, self->n_spans[kind]);
   g_string_prepend_len (edits, head->str, (gssize) head->len);
@@ -115,21 +162,27 @@ GBytes *sl_context_writer_finish (SlContextWriter *self) {
   return g_string_free_to_bytes (edits);
 }
 
-static void apply_tracks (SlCursor *cursor, SlSegment *segment) {
+static void
+apply_tracks (SlCursor *cursor, SlSegment *segment)
+{
   guint64 n_tracks = sl_cursor_varint (cursor), serial = 0;
 
-  for (guint i = 0; i < n_tracks; i++) {
-    if (i == segment->tracks.len) {
-      guint8 type = (guint8) sl_cursor_varint (cursor);
-      sl_segment_add_track (segment, type, sl_cursor_varint (cursor));
+  for (guint i = 0; i < n_tracks; i++)
+    {
+      if (i == segment->tracks.len)
+        {
+          guint8 type = (guint8) sl_cursor_varint (cursor);
+          sl_segment_add_track (segment, type, sl_cursor_varint (cursor));
+        }
+      segment->tracks.at[i].row = read_index (cursor);
+      segment->tracks.at[i].serial = serial += (guint64) sl_cursor_signed (cursor);
     }
-    segment->tracks.at[i].row = read_index (cursor);
-    segment->tracks.at[i].serial = serial += (guint64) sl_cursor_signed (cursor);
-  }
   sl_segment_end_tracks (segment);
 }
 
-static void apply_callsite (SlCursor *cursor, SlSegment *segment) {
+static void
+apply_callsite (SlCursor *cursor, SlSegment *segment)
+{
   SlCallsite callsite;
 
   callsite.key = sl_cursor_text (cursor);
@@ -139,26 +192,33 @@ static void apply_callsite (SlCursor *cursor, SlSegment *segment) {
   g_ptr_array_add (segment->callsites, sl_callsite_copy (&callsite));
 }
 
-static void apply_labels (SlCursor *cursor, SlSegment *segment) {
+static void
+apply_labels (SlCursor *cursor, SlSegment *segment)
+{
   guint64 size = sl_cursor_varint (cursor);
 
   g_ptr_array_add (segment->labels, g_ref_string_new_len ((const char *) sl_cursor_take (cursor, size), (gssize) size));
 }
 
-static void apply_run (SlCursor *cursor, SlSegment *segment) {
+static void
+apply_run (SlCursor *cursor, SlSegment *segment)
+{
   SlSpan *span = segment->spans[SL_KIND_REGION].at + sl_cursor_varint (cursor);
   const SlSpan *end = span + sl_cursor_varint (cursor);
   guint32 parent = read_index (cursor);
   int depth = (int) sl_cursor_signed (cursor);
 
-  for (; span < end; span++) {
-    span->depth = sl_depth_add (span->depth, depth);
-    if (span->parent == SL_NONE)
-      span->parent = parent;
-  }
+  for (; span < end; span++)
+    {
+      span->depth = sl_depth_add (span->depth, depth);
+      if (span->parent == SL_NONE)
+        span->parent = parent;
+    }
 }
 
-static void apply_span (SlCursor *cursor, SlSegment *segment) {
+static void
+apply_span (SlCursor *cursor, SlSegment *segment)
+{
   SlKind kind = (SlKind) sl_cursor_varint (cursor);
   guint32 index = (guint32) sl_cursor_varint (cursor);
   gint64 duration = (gint64) sl_cursor_varint (cursor);
@@ -182,32 +242,44 @@ static void apply_span (SlCursor *cursor, SlSegment *segment) {
     *sl_vec_push (&segment->strays) = (SlStray){ span->track, index, kind };
 }
 
-static int compare_strays (const void *a, const void *b) {
+static int
+compare_strays (const void *a, const void *b)
+{
   const SlStray *x = a, *y = b;
   return x->track != y->track ? SL_COMPARE (x->track, y->track) : SL_COMPARE (x->index, y->index);
 }
 
-static void index_strays (SlSegment *segment) {
+static void
+index_strays (SlSegment *segment)
+{
   guint stray = 0;
 
   sl_vec_sort (&segment->strays, compare_strays);
-  for (guint track = 0; track <= segment->tracks.len; track++) {
-    while (stray < segment->strays.len && segment->strays.at[stray].track < track)
-      stray++;
-    segment->tracks.at[track].first_stray = stray;
-  }
+  for (guint track = 0; track <= segment->tracks.len; track++)
+    {
+      while (stray < segment->strays.len && segment->strays.at[stray].track < track)
+        stray++;
+      segment->tracks.at[track].first_stray = stray;
+    }
 }
 
 /* A task that was mentioned, but that the link did not know, is nobody's parent. */
-static void orphan_tasks (SlSpans *tasks) {
+static void
+orphan_tasks (SlSpans *tasks)
+{
   SL_VEC_FOREACH (task, tasks)
     if (task->parent != SL_NONE && (tasks->at[task->parent].flags & SL_SPAN_NO_START))
       task->parent = SL_NONE;
 }
 
-void sl_context_apply (GBytes *context, SlSegment *segment) {
+void
+sl_context_apply (GBytes *context, SlSegment *segment)
+{
   static void (*const appliers[]) (SlCursor *, SlSegment *) = {
-    [EDIT_CALLSITE] = apply_callsite, [EDIT_LABELS] = apply_labels, [EDIT_RUN] = apply_run, [EDIT_SPAN] = apply_span,
+    [EDIT_CALLSITE] = apply_callsite,
+    [EDIT_LABELS] = apply_labels,
+    [EDIT_RUN] = apply_run,
+    [EDIT_SPAN] = apply_span,
   };
   SlCursor cursor = sl_cursor_for_bytes (context);
 

@@ -15,5 +15,6 @@ SlLateParents *sl_late_parents_new (void);
 void sl_late_parents_free (SlLateParents *self);
 
 /* Returns FALSE if there are too many. */
-gboolean sl_late_parents_add (SlLateParents *self, guint64 track_serial, guint segment, SlCallsite *callsite, SlRange time);
+gboolean sl_late_parents_add (SlLateParents *self, guint64 track_serial, guint segment, SlCallsite *callsite,
+                              SlRange time);
 void sl_late_parents_apply (SlLateParents *self, SlSegment *segment);

@@ -4,10 +4,11 @@
 #include "store/sl-open-spans.h"
 
 /* A track that has appeared and not died. */
-typedef struct {
+typedef struct
+{
   guint64 id;
   guint64 serial;
-  gint64 birth; /* as far back as its spans without a start may reach */
+  gint64 birth;     /* as far back as its spans without a start may reach */
   SlOpenSpan *nest; /* the innermost open region */
   SlOpenSpan *serial_spans[SL_N_KINDS];
   guint32 row;
@@ -18,7 +19,8 @@ typedef struct {
   guint8 has_gap : 1; /* events are missing, so an end without a beginning says nothing of earlier regions */
 } SlLiveTrack;
 
-struct _SlLink {
+struct _SlLink
+{
   const SlTrackType *track_types;
   SlRows *rows;
   SlLateParents *late_parents;
@@ -27,9 +29,9 @@ struct _SlLink {
   gboolean has_begun;
   gint64 beginning; /* of the trace, or of its part since a loss */
   guint64 last_serial;
-  GHashTable *live;             /* a set of SlLiveTrack, by type and ID */
+  GHashTable *live;              /* a set of SlLiveTrack, by type and ID */
   SL_VEC (SlLiveTrack *) by_row; /* the latest live track of each row, or NULL */
-  GHashTable *tasks;            /* open ones, by ID */
+  GHashTable *tasks;             /* open ones, by ID */
   guint8 task_track_type;
   SlOpenSpans open;
   SlLinked result;

@@ -10,10 +10,11 @@
 
 typedef struct _SlLink SlLink;
 
-typedef struct {
+typedef struct
+{
   GBytes *context;
-  SlRange starts; /* of the spans that the segment counts */
-  gboolean revises;    /* it gave a parent to regions of earlier segments */
+  SlRange starts;   /* of the spans that the segment counts */
+  gboolean revises; /* it gave a parent to regions of earlier segments */
   guint64 n_new_tracks;
 } SlLinked;
 

@@ -10,7 +10,8 @@
 
 typedef struct _SlOpenSpan SlOpenSpan;
 
-struct _SlOpenSpan {
+struct _SlOpenSpan
+{
   gint64 start;
   gint64 end;
   gint64 inner_ns;
@@ -34,14 +35,16 @@ struct _SlOpenSpan {
   guint8 is_as_decoded : 1; /* the segment has it right already */
 };
 
-typedef struct {
+typedef struct
+{
   guint32 first;
   guint32 end;
   SlOpenSpan *parent;
   int depth;
 } SlRun;
 
-typedef struct {
+typedef struct
+{
   guint64 count;
   /* Of the step. */
   const SlSegment *segment;
@@ -49,7 +52,7 @@ typedef struct {
   SL_VEC (SlOpenSpan *) touched;
   SL_VEC (SlRun) runs;
   SlIdMap by_index; /* a kind and an index in the segment, to a position in touched */
-  SlRange starts; /* of the spans that it counts */
+  SlRange starts;   /* of the spans that it counts */
 } SlOpenSpans;
 
 void sl_open_spans_begin_step (SlOpenSpans *self, const SlSegment *segment);

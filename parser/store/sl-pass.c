@@ -3,7 +3,8 @@
 #include "store/sl-store-private.h"
 
 /* One trip from the first segment. Its counters are under the store's lock. */
-typedef struct {
+typedef struct
+{
   const SlPass *pass;
   SlStore *store;
   GCancellable *stop; /* cancelled by the caller or by the first error */
@@ -14,31 +15,38 @@ typedef struct {
   GError *error;
 } Round;
 
-static gboolean is_stale (const Round *self) {
+static gboolean
+is_stale (const Round *self)
+{
   return self->uses_ancestors && self->revision != self->store->revision;
 }
 
 /* Takes a decoder before a segment, so that a thread only ever waits for threads that have all they need. */
-static SlDecoder *take_segment (Round *self, guint *index, GError **error) {
+static SlDecoder *
+take_segment (Round *self, guint *index, GError **error)
+{
   SlStore *store = self->store;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
 
-  for (;;) {
-    gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
-    if ((is_stale (self) && is_power_of_two) || (self->n_taken == store->records.len && store->status.is_scanned))
-      return NULL;
-    if (self->n_taken < store->records.len && store->n_busy_decoders < store->options.jobs)
-      break;
-    if (!sl_store_wait (store, self->stop, error))
-      return NULL;
-  }
+  for (;;)
+    {
+      gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
+      if ((is_stale (self) && is_power_of_two) || (self->n_taken == store->records.len && store->status.is_scanned))
+        return NULL;
+      if (self->n_taken < store->records.len && store->n_busy_decoders < store->options.jobs)
+        break;
+      if (!sl_store_wait (store, self->stop, error))
+        return NULL;
+    }
 
   *index = self->n_taken++;
   store->n_busy_decoders++;
   return store->idle_decoders->len > 0 ? g_ptr_array_steal_index (store->idle_decoders, 0) : sl_decoder_new (store);
 }
 
-static void return_decoder (SlStore *store, SlDecoder *decoder) {
+static void
+return_decoder (SlStore *store, SlDecoder *decoder)
+{
   g_mutex_lock (&store->lock);
   g_ptr_array_add (store->idle_decoders, decoder);
   store->n_busy_decoders--;
@@ -51,7 +59,9 @@ static void return_decoder (SlStore *store, SlDecoder *decoder) {
     g_usleep (200);
 }
 
-static gboolean can_skip (const Round *self, guint index) {
+static gboolean
+can_skip (const Round *self, guint index)
+{
   if (self->pass->starts == NULL || index >= sl_store_get_status (self->store).n_linked)
     return FALSE;
 
@@ -59,7 +69,9 @@ static gboolean can_skip (const Round *self, guint index) {
   return !sl_range_meets (*self->pass->starts, record.starts);
 }
 
-static gboolean wait_to_merge (Round *self, guint index, GError **error) {
+static gboolean
+wait_to_merge (Round *self, guint index, GError **error)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->store->lock);
 
   while (self->n_merged < index)
@@ -68,7 +80,9 @@ static gboolean wait_to_merge (Round *self, guint index, GError **error) {
   return !g_cancellable_set_error_if_cancelled (self->stop, error);
 }
 
-static gboolean fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GError **error) {
+static gboolean
+fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GError **error)
+{
   const SlPass *pass = self->pass;
   SlStore *store = self->store;
   guint n_folds = pass->n_folds;
@@ -87,7 +101,8 @@ static gboolean fold_segment (Round *self, SlDecoder *decoder, guint index, gpoi
     if (!pass->folds[i]->merge (pass->folds[i], parts[i], error))
       return FALSE;
   if (pass->progress != NULL)
-    pass->progress (sl_source_get_fraction (store->source, sl_store_get_record (store, index).entry.progress), pass->data);
+    pass->progress (sl_source_get_fraction (store->source, sl_store_get_record (store, index).entry.progress),
+                    pass->data);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
   self->n_merged++;
@@ -95,7 +110,9 @@ static gboolean fold_segment (Round *self, SlDecoder *decoder, guint index, gpoi
   return TRUE;
 }
 
-static gpointer work (gpointer data) {
+static gpointer
+work (gpointer data)
+{
   Round *self = data;
   const SlPass *pass = self->pass;
   g_autofree gpointer *parts = g_new0 (gpointer, pass->n_folds);
@@ -104,29 +121,34 @@ static gpointer work (gpointer data) {
   SlDecoder *decoder;
   guint index;
 
-  while (error == NULL && (decoder = take_segment (self, &index, &error)) != NULL) {
-    /* The first segment is the one that somebody is waiting for. */
-    if (pass->is_background && index > 0 && !has_given_way) {
-      sl_thread_give_way ();
-      has_given_way = TRUE;
+  while (error == NULL && (decoder = take_segment (self, &index, &error)) != NULL)
+    {
+      /* The first segment is the one that somebody is waiting for. */
+      if (pass->is_background && index > 0 && !has_given_way)
+        {
+          sl_thread_give_way ();
+          has_given_way = TRUE;
+        }
+      fold_segment (self, decoder, index, parts, &error);
+      for (guint i = 0; i < pass->n_folds; i++)
+        g_clear_pointer (&parts[i], pass->folds[i]->free_part);
+      return_decoder (self->store, decoder);
     }
-    fold_segment (self, decoder, index, parts, &error);
-    for (guint i = 0; i < pass->n_folds; i++)
-      g_clear_pointer (&parts[i], pass->folds[i]->free_part);
-    return_decoder (self->store, decoder);
-  }
 
-  if (error != NULL) {
-    g_mutex_lock (&self->store->lock);
-    if (self->error == NULL)
-      self->error = g_steal_pointer (&error);
-    g_mutex_unlock (&self->store->lock);
-    g_cancellable_cancel (self->stop);
-  }
+  if (error != NULL)
+    {
+      g_mutex_lock (&self->store->lock);
+      if (self->error == NULL)
+        self->error = g_steal_pointer (&error);
+      g_mutex_unlock (&self->store->lock);
+      g_cancellable_cancel (self->stop);
+    }
   return NULL;
 }
 
-static void run_round (Round *self) {
+static void
+run_round (Round *self)
+{
   guint n_threads = self->store->options.jobs;
   g_autofree GThread **threads = g_new (GThread *, n_threads);
 
@@ -136,13 +158,18 @@ static void run_round (Round *self) {
     g_thread_join (threads[i]);
 }
 
-static void forward_cancellation (GCancellable *cancellable, gpointer stop) {
+static void
+forward_cancellation (GCancellable *cancellable, gpointer stop)
+{
   g_cancellable_cancel (stop);
 }
 
-gboolean sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error) {
+gboolean
+sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
+{
   g_autoptr (GCancellable) stop = g_cancellable_new ();
-  gulong handler = cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancellation), stop, NULL) : 0;
+  gulong handler =
+      cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancellation), stop, NULL) : 0;
   Round round = { .pass = pass, .store = store, .stop = stop };
 
   for (guint i = 0; i < pass->n_folds; i++)
@@ -150,26 +177,31 @@ gboolean sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancella
 
   g_mutex_lock (&store->lock);
   if (store->n_passes++ == 0)
-    sl_cache_set_budget (store->cache, store->options.memory - MIN (store->options.jobs * SL_DECODER_FACTOR * store->options.segment_size, store->options.memory * 3 / 4));
-  do {
-    gboolean is_again = round.n_taken > 0;
-    round.revision = store->revision;
-    round.n_taken = round.n_merged = 0;
-    g_mutex_unlock (&store->lock);
-    for (guint i = 0; is_again && i < pass->n_folds; i++)
-      if (pass->folds[i]->restart != NULL)
-        pass->folds[i]->restart (pass->folds[i]);
-    run_round (&round);
-    g_mutex_lock (&store->lock);
-  } while (round.error == NULL && is_stale (&round));
+    sl_cache_set_budget (store->cache, store->options.memory
+                                           - MIN (store->options.jobs * SL_DECODER_FACTOR * store->options.segment_size,
+                                                  store->options.memory * 3 / 4));
+  do
+    {
+      gboolean is_again = round.n_taken > 0;
+      round.revision = store->revision;
+      round.n_taken = round.n_merged = 0;
+      g_mutex_unlock (&store->lock);
+      for (guint i = 0; is_again && i < pass->n_folds; i++)
+        if (pass->folds[i]->restart != NULL)
+          pass->folds[i]->restart (pass->folds[i]);
+      run_round (&round);
+      g_mutex_lock (&store->lock);
+    }
+  while (round.error == NULL && is_stale (&round));
 
   if (round.error == NULL && store->failure != NULL)
     round.error = g_error_copy (store->failure);
-  if (--store->n_passes == 0) {
-    while (store->idle_decoders->len > 0)
-      sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
-    sl_cache_set_budget (store->cache, store->options.memory);
-  }
+  if (--store->n_passes == 0)
+    {
+      while (store->idle_decoders->len > 0)
+        sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
+      sl_cache_set_budget (store->cache, store->options.memory);
+    }
   g_mutex_unlock (&store->lock);
 
   g_cancellable_disconnect (cancellable, handler);

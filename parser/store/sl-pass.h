@@ -7,7 +7,8 @@
 
 typedef struct _SlFold SlFold;
 
-struct _SlFold {
+struct _SlFold
+{
   /* Works out a segment's part of the answer, on any thread and in any order. NULL is an error. */
   gpointer (*map) (SlFold *self, const SlSegment *segment, GError **error);
   /* Adds a part to the answer: one at a time, in the order of the segments. */
@@ -21,11 +22,16 @@ struct _SlFold {
   gboolean uses_ancestors;
 };
 
-static inline void sl_fold_free (SlFold *self) { self->free (self); }
+static inline void
+sl_fold_free (SlFold *self)
+{
+  self->free (self);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlFold, sl_fold_free)
 
-typedef struct {
+typedef struct
+{
   SlFold **folds;
   guint n_folds;
   /* If not NULL, linked segments are skipped when they count no span that starts in this range. */

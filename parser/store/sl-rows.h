@@ -13,7 +13,8 @@
 /* The number of the row that stands for the whole trace. It belongs to no group. */
 #define SL_OVERVIEW_ROW 0
 
-typedef struct {
+typedef struct
+{
   guint32 group; /* a number in the groups' names */
   guint8 type;
   guint64 first_id; /* of its first track */

@@ -9,13 +9,22 @@
 /* About 500 MB. A real program has a few for each live goroutine or thread. */
 #define MAX_OPEN_SPANS 4000000
 
-typedef enum { CACHED_TABLES, CACHED_SEGMENT, CACHED_GUESS } Cached;
+typedef enum
+{
+  CACHED_TABLES,
+  CACHED_SEGMENT,
+  CACHED_GUESS
+} Cached;
 
-static guint64 cache_key (Cached what, guint revision, guint index) {
+static guint64
+cache_key (Cached what, guint revision, guint index)
+{
   return (guint64) revision << 34 | (guint64) what << 32 | index;
 }
 
-SlDecoder *sl_decoder_new (SlStore *store) {
+SlDecoder *
+sl_decoder_new (SlStore *store)
+{
   SlDecoder *self = g_new0 (SlDecoder, 1);
 
   self->builder = sl_builder_new (store->options.kinds);
@@ -23,7 +32,9 @@ SlDecoder *sl_decoder_new (SlStore *store) {
   return self;
 }
 
-void sl_decoder_free (SlDecoder *self, SlStore *store) {
+void
+sl_decoder_free (SlDecoder *self, SlStore *store)
+{
   g_clear_pointer (&self->workspace, store->format->free_workspace);
   sl_builder_free (self->builder);
   sl_segment_unref (self->segment);
@@ -31,20 +42,25 @@ void sl_decoder_free (SlDecoder *self, SlStore *store) {
 }
 
 /* A segment's entry, with a reference to its tables. */
-typedef struct {
+typedef struct
+{
   SlPart part;
   SlEntry entry;
   GDestroyNotify clear_tables;
 } OpenPart;
 
-static void open_part_clear (OpenPart *self) {
+static void
+open_part_clear (OpenPart *self)
+{
   if (self->part.tables != NULL)
     g_atomic_rc_box_release_full (self->part.tables, self->clear_tables);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (OpenPart, open_part_clear)
 
-static gboolean open_part (SlStore *self, guint index, OpenPart *out, GError **error) {
+static gboolean
+open_part (SlStore *self, guint index, OpenPart *out, GError **error)
+{
   out->entry = sl_store_get_record (self, index).entry;
   out->clear_tables = self->format->clear_tables;
 
@@ -60,7 +76,9 @@ static gboolean open_part (SlStore *self, guint index, OpenPart *out, GError **e
   return tables != NULL;
 }
 
-static gboolean decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GError **error) {
+static gboolean
+decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GError **error)
+{
   g_auto (OpenPart) open = { 0 };
 
   sl_segment_reset (segment, index);
@@ -75,7 +93,9 @@ static gboolean decode (SlStore *self, SlDecoder *decoder, guint index, SlSegmen
   return decoded;
 }
 
-static guint32 shape_of (const SlSegment *segment) {
+static guint32
+shape_of (const SlSegment *segment)
+{
   guint32 shape = (segment->tracks.len * 31 + segment->callsites->len) * 31 + segment->labels->len;
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
@@ -85,7 +105,9 @@ static guint32 shape_of (const SlSegment *segment) {
   return shape;
 }
 
-static void publish (SlStore *self, const SlSegment *segment, const SlRecord *record, const SlLinked *linked) {
+static void
+publish (SlStore *self, const SlSegment *segment, const SlRecord *record, const SlLinked *linked)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->records.at[segment->index] = *record;
@@ -100,7 +122,9 @@ static void publish (SlStore *self, const SlSegment *segment, const SlRecord *re
 }
 
 /* The link has moved on and cannot go back, so nothing later can be linked. */
-static void break_link (SlStore *self, const GError *error) {
+static void
+break_link (SlStore *self, const GError *error)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   g_clear_error (&self->failure);
@@ -109,10 +133,13 @@ static void break_link (SlStore *self, const GError *error) {
   g_cond_broadcast (&self->changed);
 }
 
-static GBytes *link_segment (SlStore *self, const SlSegment *segment, GError **error) {
+static GBytes *
+link_segment (SlStore *self, const SlSegment *segment, GError **error)
+{
   SlRecord record = sl_store_get_record (self, segment->index);
   gint64 end = MAX (self->linked_time.to, 0);
-  SlLinked linked = record.closes ? sl_link_close (self->link, segment, end) : sl_link_add (self->link, segment, record.entry.time.from);
+  SlLinked linked = record.closes ? sl_link_close (self->link, segment, end)
+                                  : sl_link_add (self->link, segment, record.entry.time.from);
   g_autoptr (GBytes) context = linked.context;
   g_autoptr (GError) failure = NULL;
 
@@ -120,17 +147,24 @@ static GBytes *link_segment (SlStore *self, const SlSegment *segment, GError **e
   record.starts = linked.starts;
   record.shape = shape_of (segment);
   if (sl_link_count_open (self->link) > MAX_OPEN_SPANS)
-    g_set_error (&failure, SL_ERROR, SL_ERROR_LIMIT, _("More than %s spans are open at once, which is the limit. Check that the program ends its regions and tasks, or record a shorter trace."), sl_figure_count (MAX_OPEN_SPANS).text);
-  else if (sl_block_file_append (self->index, g_bytes_get_data (context, NULL), g_bytes_get_size (context), &record.context, &failure)) {
-    publish (self, segment, &record, &linked);
-    return g_steal_pointer (&context);
-  }
+    g_set_error (&failure, SL_ERROR, SL_ERROR_LIMIT,
+                 _ ("More than %s spans are open at once, which is the limit. Check that the program ends its regions "
+                    "and tasks, or record a shorter trace."),
+                 sl_figure_count (MAX_OPEN_SPANS).text);
+  else if (sl_block_file_append (self->index, g_bytes_get_data (context, NULL), g_bytes_get_size (context),
+                                 &record.context, &failure))
+    {
+      publish (self, segment, &record, &linked);
+      return g_steal_pointer (&context);
+    }
   break_link (self, failure);
   g_propagate_error (error, g_steal_pointer (&failure));
   return NULL;
 }
 
-static gboolean wait_for_turn (SlStore *self, guint index, GCancellable *cancellable, GError **error) {
+static gboolean
+wait_for_turn (SlStore *self, guint index, GCancellable *cancellable, GError **error)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   while (self->status.n_linked < index && !self->is_link_broken)
@@ -139,28 +173,37 @@ static gboolean wait_for_turn (SlStore *self, guint index, GCancellable *cancell
   return TRUE;
 }
 
-static GBytes *get_context (SlStore *self, const SlSegment *segment, GError **error) {
-  if (segment->index >= sl_store_get_status (self).n_linked) {
-    /* Whoever holds this lock alone changes what the link has published. */
-    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->link_lock);
-    if (self->is_link_broken) {
-      g_propagate_error (error, g_error_copy (self->failure));
-      return NULL;
+static GBytes *
+get_context (SlStore *self, const SlSegment *segment, GError **error)
+{
+  if (segment->index >= sl_store_get_status (self).n_linked)
+    {
+      /* Whoever holds this lock alone changes what the link has published. */
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->link_lock);
+      if (self->is_link_broken)
+        {
+          g_propagate_error (error, g_error_copy (self->failure));
+          return NULL;
+        }
+      if (segment->index == self->status.n_linked)
+        return link_segment (self, segment, error);
     }
-    if (segment->index == self->status.n_linked)
-      return link_segment (self, segment, error);
-  }
 
   SlRecord record = sl_store_get_record (self, segment->index);
-  if (record.shape != shape_of (segment)) {
-    sl_source_set_changed_error (error);
-    return NULL;
-  }
+  if (record.shape != shape_of (segment))
+    {
+      sl_source_set_changed_error (error);
+      return NULL;
+    }
   return sl_block_file_read (self->index, &record.context, error);
 }
 
-gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable, GError **error) {
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !decode (self, decoder, index, segment, error) || !wait_for_turn (self, index, cancellable, error))
+gboolean
+sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable,
+               GError **error)
+{
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !decode (self, decoder, index, segment, error)
+      || !wait_for_turn (self, index, cancellable, error))
     return FALSE;
 
   g_autoptr (GBytes) context = get_context (self, segment, error);
@@ -172,28 +215,37 @@ gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegmen
   return TRUE;
 }
 
-static guint64 segment_key (SlStore *self, guint index) {
+static guint64
+segment_key (SlStore *self, guint index)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return cache_key (CACHED_SEGMENT, self->revision, index);
 }
 
-SlSegment *sl_store_get_cached_segment (SlStore *self, guint index) {
+SlSegment *
+sl_store_get_cached_segment (SlStore *self, guint index)
+{
   return sl_cache_get (self->cache, segment_key (self, index));
 }
 
 /* With no context, a span that crosses an edge is drawn up to that edge. */
-static void stop_at_edges (SlSegment *segment) {
+static void
+stop_at_edges (SlSegment *segment)
+{
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    SL_VEC_FOREACH (span, &segment->spans[kind]) {
-      if (span->flags & SL_SPAN_NO_START)
-        span->start = MIN (span->start, segment->time.from);
-      if (!(span->flags & SL_SPAN_ENDS_HERE))
-        span->end = MAX (span->start, segment->time.to);
-      span->flags |= SL_SPAN_ENDS_HERE;
-    }
+    SL_VEC_FOREACH (span, &segment->spans[kind])
+      {
+        if (span->flags & SL_SPAN_NO_START)
+          span->start = MIN (span->start, segment->time.from);
+        if (!(span->flags & SL_SPAN_ENDS_HERE))
+          span->end = MAX (span->start, segment->time.to);
+        span->flags |= SL_SPAN_ENDS_HERE;
+      }
 }
 
-static gboolean guess (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable, GError **error) {
+static gboolean
+guess (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable, GError **error)
+{
   if (g_cancellable_set_error_if_cancelled (cancellable, error) || !decode (self, decoder, index, segment, error))
     return FALSE;
 
@@ -205,7 +257,9 @@ static gboolean guess (SlStore *self, SlDecoder *decoder, guint index, SlSegment
   return TRUE;
 }
 
-static SlSegment *get_through_cache (SlStore *self, guint index, gboolean is_guess, GCancellable *cancellable, GError **error) {
+static SlSegment *
+get_through_cache (SlStore *self, guint index, gboolean is_guess, GCancellable *cancellable, GError **error)
+{
   guint64 key = is_guess ? cache_key (CACHED_GUESS, 0, index) : segment_key (self, index);
   g_autoptr (SlSegment) segment = sl_cache_get (self->cache, key);
   if (segment != NULL)
@@ -225,16 +279,22 @@ static SlSegment *get_through_cache (SlStore *self, guint index, gboolean is_gue
   return g_steal_pointer (&segment);
 }
 
-SlSegment *sl_store_get_segment (SlStore *self, guint index, GCancellable *cancellable, GError **error) {
+SlSegment *
+sl_store_get_segment (SlStore *self, guint index, GCancellable *cancellable, GError **error)
+{
   g_return_val_if_fail (index < sl_store_get_status (self).n_linked, NULL);
   return get_through_cache (self, index, FALSE, cancellable, error);
 }
 
-SlSegment *sl_store_guess_segment (SlStore *self, guint index, GCancellable *cancellable, GError **error) {
+SlSegment *
+sl_store_guess_segment (SlStore *self, guint index, GCancellable *cancellable, GError **error)
+{
   return get_through_cache (self, index, TRUE, cancellable, error);
 }
 
-SlSegment *sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows) {
+SlSegment *
+sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows)
+{
   SlSegment *segment = sl_segment_new (self->format->track_types);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->link_lock);
   g_autoptr (GBytes) context = sl_link_peek (self->link, segment, rows, n_rows, self->linked_time.to);
@@ -243,13 +303,18 @@ SlSegment *sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows)
   return segment;
 }
 
-gboolean sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error) {
+gboolean
+sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error)
+{
   g_auto (OpenPart) open = { 0 };
 
-  return sl_store_get_record (self, index).closes || (open_part (self, index, &open, error) && self->format->dispatch (&open.part, consumer, data, error));
+  return sl_store_get_record (self, index).closes
+         || (open_part (self, index, &open, error) && self->format->dispatch (&open.part, consumer, data, error));
 }
 
-GArray *sl_store_read_stack (SlStore *self, guint origin, guint32 stack, GError **error) {
+GArray *
+sl_store_read_stack (SlStore *self, guint origin, guint32 stack, GError **error)
+{
   g_auto (OpenPart) open = { 0 };
 
   if (stack == 0)

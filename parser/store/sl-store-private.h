@@ -4,26 +4,29 @@
 #include "store/sl-link.h"
 #include "store/sl-store.h"
 
-typedef struct {
+typedef struct
+{
   SlEntry entry;
   gboolean closes;
   /* Once it is linked. */
   SlBlock context;
   SlRange starts; /* of the spans that it counts */
-  guint32 shape; /* a digest of its arrays' lengths, which its context relies on */
+  guint32 shape;  /* a digest of its arrays' lengths, which its context relies on */
 } SlRecord;
 
 /* A decoder's memory is about this many times a segment's bytes. While passes run, theirs comes out of the cache's. */
 #define SL_DECODER_FACTOR ((guint64) 12)
 
 /* The memory that decoding reuses. */
-typedef struct {
+typedef struct
+{
   SlBuilder *builder;
   gpointer workspace;
   SlSegment *segment; /* for passes, which keep none */
 } SlDecoder;
 
-struct _SlStore {
+struct _SlStore
+{
   SlScanner scanner;
   SlStoreOptions options;
   SlSource *source;
@@ -40,7 +43,7 @@ struct _SlStore {
   SL_VEC (SlRecord) records;
   SlStoreStatus status;
   SlRange linked_time;
-  guint revision; /* counts the times that linked segments gained a late parent */
+  guint revision;  /* counts the times that linked segments gained a late parent */
   GError *failure; /* of the scan or the link, which stop there */
   gboolean is_link_broken;
   GPtrArray *loss_messages;
@@ -70,6 +73,7 @@ void sl_decoder_free (SlDecoder *self, SlStore *store);
 SlRecord sl_store_get_record (SlStore *self, guint index);
 /* Decodes a segment and applies its context. If it is not linked, this waits for its turn and links it: the caller
  * must know that somebody is at work on every earlier one. */
-gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable, GError **error);
+gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable,
+                        GError **error);
 /* With the lock held, waits for a change or for a moment. Returns FALSE if cancelled. */
 gboolean sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error);

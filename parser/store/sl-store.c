@@ -12,21 +12,28 @@
 #define MAX_LOSS_MESSAGES 10
 
 /* Only on Linux does a thread have a priority of its own. */
-void sl_thread_give_way (void) {
+void
+sl_thread_give_way (void)
+{
 #ifdef __linux__
   setpriority (PRIO_PROCESS, 0, MIN (getpriority (PRIO_PROCESS, 0) + 10, 19));
 #endif
 }
 
-static void add_closing_record (SlStore *self) {
+static void
+add_closing_record (SlStore *self)
+{
   if (self->records.len == 0 || sl_vec_last (&self->records)->closes)
     return;
 
   SlEntry last = sl_vec_last (&self->records)->entry;
-  *sl_vec_push (&self->records) = (SlRecord){ .entry = { .progress = last.progress, .time = { last.time.to, last.time.to } }, .closes = TRUE };
+  *sl_vec_push (&self->records) =
+      (SlRecord){ .entry = { .progress = last.progress, .time = { last.time.to, last.time.to } }, .closes = TRUE };
 }
 
-static void on_segment (SlScanner *scanner, const SlEntry *entry) {
+static void
+on_segment (SlScanner *scanner, const SlEntry *entry)
+{
   SlStore *self = (SlStore *) scanner;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -39,7 +46,9 @@ static void on_segment (SlScanner *scanner, const SlEntry *entry) {
   g_cond_broadcast (&self->changed);
 }
 
-static void on_loss (SlScanner *scanner, const char *message, gboolean is_end_of_file) {
+static void
+on_loss (SlScanner *scanner, const char *message, gboolean is_end_of_file)
+{
   SlStore *self = (SlStore *) scanner;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -50,18 +59,23 @@ static void on_loss (SlScanner *scanner, const char *message, gboolean is_end_of
     g_ptr_array_add (self->loss_messages, g_strdup (message));
 }
 
-static void on_wall_clock (SlScanner *scanner, gint64 unix_ns) {
+static void
+on_wall_clock (SlScanner *scanner, gint64 unix_ns)
+{
   SlStore *self = (SlStore *) scanner;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->status.wall_clock = unix_ns;
 }
 
-static gpointer scan (gpointer data) {
+static gpointer
+scan (gpointer data)
+{
   SlStore *self = data;
   g_autoptr (GError) error = NULL;
 
-  if (self->format->scan (self->source, &self->scanner, self->scan_cancellable, &error) && sl_source_get_damage (self->source) != NULL)
+  if (self->format->scan (self->source, &self->scanner, self->scan_cancellable, &error)
+      && sl_source_get_damage (self->source) != NULL)
     on_loss (&self->scanner, sl_source_get_damage (self->source), TRUE);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
@@ -74,11 +88,15 @@ static gpointer scan (gpointer data) {
 }
 
 /* The system's temporary folder is often in memory, so large files go to the cache folder. */
-static char *temporary_folder (const SlStoreOptions *options) {
+static char *
+temporary_folder (const SlStoreOptions *options)
+{
   return options->no_cache ? NULL : g_build_filename (g_get_user_cache_dir (), "spanlight", NULL);
 }
 
-static SlStoreOptions with_defaults (SlStoreOptions options, const SlFormat *format) {
+static SlStoreOptions
+with_defaults (SlStoreOptions options, const SlFormat *format)
+{
   options.memory = options.memory != 0 ? options.memory : DEFAULT_MEMORY;
   options.segment_size = options.segment_size != 0 ? options.segment_size : DEFAULT_SEGMENT_SIZE;
   options.kinds = (options.kinds != 0 ? options.kinds : SL_KINDS_ALL) & format->kinds;
@@ -87,7 +105,10 @@ static SlStoreOptions with_defaults (SlStoreOptions options, const SlFormat *for
   return options;
 }
 
-SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options, GCancellable *cancellable, GError **error) {
+SlStore *
+sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
+                      GCancellable *cancellable, GError **error)
+{
   g_autoptr (SlSource) owned = source;
   g_autofree char *folder = temporary_folder (options);
   g_autofree char *version = NULL;
@@ -108,7 +129,8 @@ SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const S
   self->cache = sl_cache_new (self->options.memory);
   self->late_parents = sl_late_parents_new ();
   self->rows = sl_rows_new ();
-  self->link = sl_link_new (format->track_types, self->options.kinds & SL_KIND_BIT (SL_KIND_LIFE) ? self->rows : NULL, self->late_parents, &self->link_notes);
+  self->link = sl_link_new (format->track_types, self->options.kinds & SL_KIND_BIT (SL_KIND_LIFE) ? self->rows : NULL,
+                            self->late_parents, &self->link_notes);
   self->linked_time = SL_RANGE_EMPTY;
   self->loss_messages = g_ptr_array_new_with_free_func (g_free);
   self->idle_decoders = g_ptr_array_new ();
@@ -123,16 +145,24 @@ SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const S
   return self;
 }
 
-SlStore *sl_store_open (const char *path, const SlStoreOptions *options, GCancellable *cancellable, GError **error) {
+SlStore *
+sl_store_open (const char *path, const SlStoreOptions *options, GCancellable *cancellable, GError **error)
+{
   g_autofree char *folder = temporary_folder (options);
   SlSource *source = sl_input_open (path, folder, cancellable, error);
 
   return source != NULL ? sl_store_open_source (source, NULL, options, cancellable, error) : NULL;
 }
 
-SlStore *sl_store_ref (SlStore *self) { return g_atomic_rc_box_acquire (self); }
+SlStore *
+sl_store_ref (SlStore *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
 
-static void store_clear (gpointer data) {
+static void
+store_clear (gpointer data)
+{
   SlStore *self = data;
 
   g_cancellable_cancel (self->scan_cancellable);
@@ -160,15 +190,33 @@ static void store_clear (gpointer data) {
   g_cond_clear (&self->changed);
 }
 
-void sl_store_unref (SlStore *self) { g_atomic_rc_box_release_full (self, store_clear); }
+void
+sl_store_unref (SlStore *self)
+{
+  g_atomic_rc_box_release_full (self, store_clear);
+}
 
-const SlFormat *sl_store_get_format (SlStore *self) { return self->format; }
+const SlFormat *
+sl_store_get_format (SlStore *self)
+{
+  return self->format;
+}
 
-const char *sl_store_get_version (SlStore *self) { return self->version; }
+const char *
+sl_store_get_version (SlStore *self)
+{
+  return self->version;
+}
 
-SlBlockFile *sl_store_get_index (SlStore *self) { return self->index; }
+SlBlockFile *
+sl_store_get_index (SlStore *self)
+{
+  return self->index;
+}
 
-SlStoreStatus sl_store_get_status (SlStore *self) {
+SlStoreStatus
+sl_store_get_status (SlStore *self)
+{
   gsize cache_used = sl_cache_get_used (self->cache);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   SlStoreStatus status = self->status;
@@ -179,28 +227,34 @@ SlStoreStatus sl_store_get_status (SlStore *self) {
   status.has_loss = self->n_losses > 0;
   SL_VEC_FOREACH (note, &self->notes)
     {
-    status.has_loss |= note->type->is_loss;
-    status.n_lost_events += note->type->counts_events ? note->count : 0;
-  }
+      status.has_loss |= note->type->is_loss;
+      status.n_lost_events += note->type->counts_events ? note->count : 0;
+    }
   if (status.is_linked)
     status.time = (SlRange){ 0, 0 };
   sl_range_include (&status.time, self->linked_time.from, self->linked_time.to);
   return status;
 }
 
-static int compare_notes (const void *a, const void *b) {
+static int
+compare_notes (const void *a, const void *b)
+{
   const SlNote *x = a, *y = b;
-  return x->type->is_loss != y->type->is_loss ? y->type->is_loss - x->type->is_loss : strcmp (x->type->message, y->type->message);
+  return x->type->is_loss != y->type->is_loss ? y->type->is_loss - x->type->is_loss
+                                              : strcmp (x->type->message, y->type->message);
 }
 
-GStrv sl_store_dup_warnings (SlStore *self) {
+GStrv
+sl_store_dup_warnings (SlStore *self)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GPtrArray *warnings = g_ptr_array_new ();
 
   for (guint i = 0; i < self->loss_messages->len; i++)
     g_ptr_array_add (warnings, g_strdup (self->loss_messages->pdata[i]));
   if (self->n_losses > self->loss_messages->len)
-    g_ptr_array_add (warnings, g_strdup_printf (_("Further damaged parts that were left out: %u."), self->n_losses - self->loss_messages->len));
+    g_ptr_array_add (warnings, g_strdup_printf (_ ("Further damaged parts that were left out: %u."),
+                                                self->n_losses - self->loss_messages->len));
   sl_vec_sort (&self->notes, compare_notes);
   SL_VEC_FOREACH (note, &self->notes)
     g_ptr_array_add (warnings, sl_note_describe (note));
@@ -208,23 +262,28 @@ GStrv sl_store_dup_warnings (SlStore *self) {
   return (GStrv) g_ptr_array_free (warnings, FALSE);
 }
 
-GArray *sl_store_dup_losses (SlStore *self) {
+GArray *
+sl_store_dup_losses (SlStore *self)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GArray *losses = g_array_new (FALSE, FALSE, sizeof (SlRange));
 
-  SL_VEC_FOREACH (record, &self->records) {
-    gboolean is_last = record == sl_vec_last (&self->records);
-    gint64 from = record->entry.time.to;
-    if (record->closes && (!is_last || self->status.truncated))
-      g_array_append_vals (losses, &(SlRange){ from, is_last ? from : MAX (from, record[1].entry.time.from) }, 1);
-  }
+  SL_VEC_FOREACH (record, &self->records)
+    {
+      gboolean is_last = record == sl_vec_last (&self->records);
+      gint64 from = record->entry.time.to;
+      if (record->closes && (!is_last || self->status.truncated))
+        g_array_append_vals (losses, &(SlRange){ from, is_last ? from : MAX (from, record[1].entry.time.from) }, 1);
+    }
   SL_VEC_FOREACH (note, &self->notes)
     if (note->type->is_loss)
       g_array_append_vals (losses, &(SlRange){ note->first_time, note->first_time }, 1);
   return losses;
 }
 
-GArray *sl_store_dup_rows (SlStore *self, GStrv *groups) {
+GArray *
+sl_store_dup_rows (SlStore *self, GStrv *groups)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->link_lock);
   const SlNames *names = sl_rows_peek_groups (self->rows);
   guint n_rows;
@@ -236,16 +295,22 @@ GArray *sl_store_dup_rows (SlStore *self, GStrv *groups) {
   return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (SlRow)), rows, n_rows);
 }
 
-SlRecord sl_store_get_record (SlStore *self, guint index) {
+SlRecord
+sl_store_get_record (SlStore *self, guint index)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return self->records.at[index];
 }
 
-SlRange sl_store_get_segment_time (SlStore *self, guint index) {
+SlRange
+sl_store_get_segment_time (SlStore *self, guint index)
+{
   return sl_store_get_record (self, index).entry.time;
 }
 
-gboolean sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error) {
+gboolean
+sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error)
+{
   g_cond_wait_until (&self->changed, &self->lock, g_get_monotonic_time () + 20 * G_TIME_SPAN_MILLISECOND);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -15,33 +15,36 @@
 typedef struct _SlStore SlStore;
 
 /* Zero means the default. No answer depends on the first three. */
-typedef struct {
-  guint64 memory;       /* the budget for decoded segments and tables */
-  guint jobs;           /* decoding threads */
+typedef struct
+{
+  guint64 memory; /* the budget for decoded segments and tables */
+  guint jobs;     /* decoding threads */
   guint64 segment_size;
-  guint kinds;          /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
-  gboolean no_cache;    /* keep temporary files out of the user's cache folder */
+  guint kinds;       /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
+  gboolean no_cache; /* keep temporary files out of the user's cache folder */
 } SlStoreOptions;
 
-typedef struct {
-  guint n_units;    /* the format's own, that were found whole */
+typedef struct
+{
+  guint n_units; /* the format's own, that were found whole */
   guint n_segments;
   guint n_linked;
   gboolean is_scanned;
   gboolean is_linked; /* wholly */
   gboolean truncated;
   gboolean has_loss;
-  SlRange time;     /* exact once it is linked */
-  gint64 wall_clock; /* of time 0, in nanoseconds since 1970; 0 if unknown */
+  SlRange time;          /* exact once it is linked */
+  gint64 wall_clock;     /* of time 0, in nanoseconds since 1970; 0 if unknown */
   guint64 n_lost_events; /* as far as they can be counted */
-  guint64 n_tracks; /* slotted ones, linked so far */
-  guint64 n_decoded; /* times that a segment was decoded for the cache */
+  guint64 n_tracks;      /* slotted ones, linked so far */
+  guint64 n_decoded;     /* times that a segment was decoded for the cache */
   gsize cache_used;
 } SlStoreStatus;
 
 SlStore *sl_store_open (const char *path, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
 /* Takes @source. Its format is detected unless @format is given. */
-SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
+SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
+                               GCancellable *cancellable, GError **error);
 SlStore *sl_store_ref (SlStore *self);
 void sl_store_unref (SlStore *self);
 

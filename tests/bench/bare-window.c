@@ -4,7 +4,9 @@
 
 #include "bench/stopwatch.h"
 
-static void activate (GtkApplication *application) {
+static void
+activate (GtkApplication *application)
+{
   GtkWidget *window = adw_application_window_new (application), *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   gtk_box_append (GTK_BOX (box), adw_header_bar_new ());
@@ -14,7 +16,9 @@ static void activate (GtkApplication *application) {
   stopwatch_stop_after_frame (window);
 }
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   g_autoptr (AdwApplication) application = adw_application_new ("org.spanlight.Bare", G_APPLICATION_NON_UNIQUE);
 
   g_signal_connect (application, "activate", G_CALLBACK (activate), NULL);

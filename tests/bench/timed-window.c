@@ -7,21 +7,30 @@
 #include "sl-program.h"
 #include "widgets/sl-timeline-view.h"
 
-static SlWindow *window_of (gpointer timeline) { return SL_WINDOW (gtk_widget_get_root (timeline)); }
+static SlWindow *
+window_of (gpointer timeline)
+{
+  return SL_WINDOW (gtk_widget_get_root (timeline));
+}
 
-static gboolean shows_spans (SlTimelineView *timeline) {
+static gboolean
+shows_spans (SlTimelineView *timeline)
+{
   SlScene scene = sl_timeline_view_get_scene (timeline);
   g_autoptr (GArray) rows = sl_scene_list_rows (&scene, 0);
 
-  for (guint i = 0; scene.picture != NULL && i < rows->len; i++) {
-    guint32 row = g_array_index (rows, guint32, i);
-    if (sl_picture_get_lane (scene.picture, row, 0) != NULL && sl_layout_get_load (scene.layout, row)->n_lanes > 0)
-      return TRUE;
-  }
+  for (guint i = 0; scene.picture != NULL && i < rows->len; i++)
+    {
+      guint32 row = g_array_index (rows, guint32, i);
+      if (sl_picture_get_lane (scene.picture, row, 0) != NULL && sl_layout_get_load (scene.layout, row)->n_lanes > 0)
+        return TRUE;
+    }
   return FALSE;
 }
 
-static gboolean move_on (gpointer timeline) {
+static gboolean
+move_on (gpointer timeline)
+{
   static guint next;
   SlSession *session = sl_window_get_session (window_of (timeline));
   const SlKnowledge *known = sl_session_peek (session);
@@ -31,18 +40,23 @@ static gboolean move_on (gpointer timeline) {
     g_error ("Reading stopped: %s", known->error);
   if (!sl_timeline_view_is_settled (timeline))
     return G_SOURCE_CONTINUE;
-  if (next + 1 < sl_summary_get_length (known->summary)) {
-    SlRange time = sl_store_get_segment_time (store, next++);
-    if (!sl_range_is_empty (time))
-      sl_session_set_view (session, time);
-  } else if (known->state == SL_READ_ALL) {
-    g_print ("%u %" G_GUINT64_FORMAT "\n", next, sl_store_get_status (store).n_decoded);
-    exit (0);
-  }
+  if (next + 1 < sl_summary_get_length (known->summary))
+    {
+      SlRange time = sl_store_get_segment_time (store, next++);
+      if (!sl_range_is_empty (time))
+        sl_session_set_view (session, time);
+    }
+  else if (known->state == SL_READ_ALL)
+    {
+      g_print ("%u %" G_GUINT64_FORMAT "\n", next, sl_store_get_status (store).n_decoded);
+      exit (0);
+    }
   return G_SOURCE_CONTINUE;
 }
 
-static gboolean on_painted (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused) {
+static gboolean
+on_painted (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
   SlTimelineView *timeline = g_value_get_object (values);
 
   if (g_getenv ("STARTED_NS") == NULL)
@@ -54,12 +68,16 @@ static gboolean on_painted (GSignalInvocationHint *hint, guint n_values, const G
   return FALSE;
 }
 
-static void watch (GApplication *application) {
+static void
+watch (GApplication *application)
+{
   g_type_class_ref (SL_TYPE_TIMELINE_VIEW);
   g_signal_add_emission_hook (g_signal_lookup ("painted", SL_TYPE_TIMELINE_VIEW), 0, on_painted, NULL, NULL);
 }
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   sl_program_init ();
 
   g_autoptr (SlApplication) application = sl_application_new ();

@@ -7,13 +7,16 @@
 
 #define AWKWARD "a|b \"q\" \\ <b>\033[2J\n"
 
-typedef struct {
+typedef struct
+{
   int status;
   char *out;
   char *err;
 } Result;
 
-static void result_clear (Result *self) {
+static void
+result_clear (Result *self)
+{
   g_free (self->out);
   g_free (self->err);
 }
@@ -21,19 +24,25 @@ static void result_clear (Result *self) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Result, result_clear)
 
 /* A shell command in the test's folder, where "cli" is the program. */
-static Result run (const char *command) {
+static Result
+run (const char *command)
+{
   g_autofree char *script = g_strconcat ("cli () { \"$SPANLIGHT_CLI\" \"$@\"; }; ", command, NULL);
-  g_auto (GStrv) environment = g_environ_setenv (g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE), "LC_ALL", "C", TRUE);
+  g_auto (GStrv) environment = g_environ_setenv (
+      g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE), "LC_ALL", "C", TRUE);
   const char *argv[] = { "sh", "-c", script, NULL };
   Result result;
 
-  g_assert_true (g_spawn_sync (g_get_user_data_dir (), (char **) argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &result.out, &result.err, &result.status, NULL));
+  g_assert_true (g_spawn_sync (g_get_user_data_dir (), (char **) argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                               &result.out, &result.err, &result.status, NULL));
   g_assert_true (WIFEXITED (result.status));
   result.status = WEXITSTATUS (result.status);
   return result;
 }
 
-static JsonNode *run_json (const char *command) {
+static JsonNode *
+run_json (const char *command)
+{
   g_auto (Result) result = run (command);
   g_autoptr (GError) error = NULL;
   JsonNode *node = json_from_string (result.out, &error);
@@ -43,36 +52,50 @@ static JsonNode *run_json (const char *command) {
   return node;
 }
 
-static JsonObject *row_of (JsonNode *rows, guint i) { return json_array_get_object_element (json_node_get_array (rows), i); }
+static JsonObject *
+row_of (JsonNode *rows, guint i)
+{
+  return json_array_get_object_element (json_node_get_array (rows), i);
+}
 
-static guint count_rows (JsonNode *rows) { return json_array_get_length (json_node_get_array (rows)); }
+static guint
+count_rows (JsonNode *rows)
+{
+  return json_array_get_length (json_node_get_array (rows));
+}
 
 /* Ten requests of 1 to 10 ms under one wrapper, in two workloads by turns, each around a region of 500 µs. */
-static void save_trace (void) {
+static void
+save_trace (void)
+{
   GoWriter *w = go_writer_new (26, NULL);
 
   RUNNING (w, 0, 1);
-  for (guint64 i = 0; i < 10; i++) {
-    guint64 time = i * 20000000;
-    const char *workload = i % 2 == 0 ? "réad" : AWKWARD;
-    BEGIN (w, time, "runner");
-    BEGIN (w, time, workload);
-    BEGIN (w, time + 1000, "io");
-    EVENT (w, time + 2000, EV_LOG, 0, go_writer_string (w, "rows"), 0, 0);
-    END (w, time + 501000, "io");
-    END (w, time + (i + 1) * 1000000, workload);
-    END (w, time + (i + 1) * 1000000, "runner");
-    if (i == 4) {
-      go_writer_end_generation (w);
-      RUNNING (w, time + 6000000, 1);
+  for (guint64 i = 0; i < 10; i++)
+    {
+      guint64 time = i * 20000000;
+      const char *workload = i % 2 == 0 ? "réad" : AWKWARD;
+      BEGIN (w, time, "runner");
+      BEGIN (w, time, workload);
+      BEGIN (w, time + 1000, "io");
+      EVENT (w, time + 2000, EV_LOG, 0, go_writer_string (w, "rows"), 0, 0);
+      END (w, time + 501000, "io");
+      END (w, time + (i + 1) * 1000000, workload);
+      END (w, time + (i + 1) * 1000000, "runner");
+      if (i == 4)
+        {
+          go_writer_end_generation (w);
+          RUNNING (w, time + 6000000, 1);
+        }
     }
-  }
 
   g_autoptr (GBytes) bytes = go_writer_finish (w);
   g_free (save_bytes ("t", bytes));
 }
 
-static void test_info (void) {
+static void
+test_info (void)
+{
   save_trace ();
   g_autoptr (JsonNode) whole = run_json ("cli info --json t");
   g_autoptr (JsonNode) cut = run_json ("head -c -9 t | gzip | cli info --json -");
@@ -91,10 +114,17 @@ static void test_info (void) {
   g_assert_cmpuint (json_array_get_length (json_object_get_array_member (info, "warnings")), ==, 1);
 }
 
-static void test_stats (void) {
-  static const struct { const char *member; gint64 value; } expected[] = {
-    { "count", 5 }, { "total_ns", 30000000 }, { "self_ns", 27500000 }, { "min_ns", 2000000 }, { "max_ns", 10000000 },
-    { "mean_ns", 6000000 }, { "p50_ns", 6000000 }, { "p90_ns", 10000000 }, { "p99_ns", 10000000 }, { "incomplete", 0 },
+static void
+test_stats (void)
+{
+  static const struct
+  {
+    const char *member;
+    gint64 value;
+  } expected[] = {
+    { "count", 5 },         { "total_ns", 30000000 }, { "self_ns", 27500000 }, { "min_ns", 2000000 },
+    { "max_ns", 10000000 }, { "mean_ns", 6000000 },   { "p50_ns", 6000000 },   { "p90_ns", 10000000 },
+    { "p99_ns", 10000000 }, { "incomplete", 0 },
   };
 
   save_trace ();
@@ -109,7 +139,9 @@ static void test_stats (void) {
   g_assert_cmpint (json_object_get_int_member (row_of (window, 0), "total_ns"), ==, 8000000);
 }
 
-static void test_spans_hist_and_events (void) {
+static void
+test_spans_hist_and_events (void)
+{
   save_trace ();
   g_autoptr (JsonNode) spans = run_json ("cli spans --name réad --limit 2 --json t");
   g_assert_cmpuint (count_rows (spans), ==, 2);
@@ -121,14 +153,16 @@ static void test_spans_hist_and_events (void) {
   g_autoptr (JsonNode) hist = run_json ("cli hist --name runner --json t");
   JsonArray *buckets = json_object_get_array_member (row_of (hist, 0), "buckets");
   gint64 n_counted = 0;
-  for (guint i = 0; i < json_array_get_length (buckets); i++) {
-    JsonObject *bucket = json_array_get_object_element (buckets, i);
-    gint64 n_inside = 0;
-    for (gint64 duration = 1000000; duration <= 10000000; duration += 1000000)
-      n_inside += duration >= json_object_get_int_member (bucket, "from_ns") && duration < json_object_get_int_member (bucket, "to_ns");
-    g_assert_cmpint (json_object_get_int_member (bucket, "count"), ==, n_inside);
-    n_counted += n_inside;
-  }
+  for (guint i = 0; i < json_array_get_length (buckets); i++)
+    {
+      JsonObject *bucket = json_array_get_object_element (buckets, i);
+      gint64 n_inside = 0;
+      for (gint64 duration = 1000000; duration <= 10000000; duration += 1000000)
+        n_inside += duration >= json_object_get_int_member (bucket, "from_ns")
+                    && duration < json_object_get_int_member (bucket, "to_ns");
+      g_assert_cmpint (json_object_get_int_member (bucket, "count"), ==, n_inside);
+      n_counted += n_inside;
+    }
   g_assert_cmpint (n_counted, ==, 10);
 
   g_autoptr (JsonNode) events = run_json ("cli events --count --to 50ms --json t");
@@ -137,7 +171,12 @@ static void test_spans_hist_and_events (void) {
 }
 
 /* The exit status, a command, and a pattern that its standard output and error together must match. */
-static const struct { int status; const char *command; const char *pattern; } commands[] = {
+static const struct
+{
+  int status;
+  const char *command;
+  const char *pattern;
+} commands[] = {
   { 0, "cli --help", "stats .*\n.*spans" },
   { 0, "cli stats --help", "--workload=RULE(?s).*Examples" },
   { 0, "cli stats t", "^Name +Count +Total.*\nrunner +10 +55.0 ms" },
@@ -171,18 +210,24 @@ static const struct { int status; const char *command; const char *pattern; } co
   { 2, "cp t t.png; ln -s t.png link.png; cli render -o link.png t.png", "would replace the trace" },
 };
 
-static void test_commands (void) {
+static void
+test_commands (void)
+{
   save_trace ();
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {
-    g_auto (Result) result = run (commands[i].command);
-    g_autofree char *both = g_strconcat (result.out, result.err, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_auto (Result) result = run (commands[i].command);
+      g_autofree char *both = g_strconcat (result.out, result.err, NULL);
 
-    if (result.status != commands[i].status || !g_regex_match_simple (commands[i].pattern, both, 0, 0) || strchr (both, '\033') != NULL)
-      g_test_fail_printf ("%s: exit status %d: %s", commands[i].command, result.status, both);
-  }
+      if (result.status != commands[i].status || !g_regex_match_simple (commands[i].pattern, both, 0, 0)
+          || strchr (both, '\033') != NULL)
+        g_test_fail_printf ("%s: exit status %d: %s", commands[i].command, result.status, both);
+    }
 }
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/cli/info", test_info);
   g_test_add_func ("/cli/stats", test_stats);

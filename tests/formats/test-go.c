@@ -3,14 +3,17 @@
 #include "support/answers.h"
 #include "support/go-simulation.h"
 
-typedef struct {
+typedef struct
+{
   const char *name;
   void (*write) (GoWriter *w);
   const char *warning; /* part of one, or NULL if there must be none */
   const char *checks[5][2];
 } Case;
 
-static void write_nesting (GoWriter *w) {
+static void
+write_nesting (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 100, "a");
   BEGIN (w, 200, "b");
@@ -30,14 +33,17 @@ static void write_nesting (GoWriter *w) {
   END (w, 2400, "b");
 }
 
-static void write_late_parents (GoWriter *w) {
+static void
+write_late_parents (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 100, "x");
   END (w, 200, "x");
-  for (guint64 time = 1000; time < 6000; time += 1000) {
-    go_writer_end_generation (w);
-    RUNNING (w, time, 1);
-  }
+  for (guint64 time = 1000; time < 6000; time += 1000)
+    {
+      go_writer_end_generation (w);
+      RUNNING (w, time, 1);
+    }
   END (w, 6000, "inner");
   BEGIN (w, 6100, "x");
   END (w, 6300, "x");
@@ -48,7 +54,9 @@ static void write_late_parents (GoWriter *w) {
   END (w, 7600, "x");
 }
 
-static void write_misnesting (GoWriter *w) {
+static void
+write_misnesting (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 100, "send");
   BEGIN (w, 900, "receive");
@@ -60,14 +68,18 @@ static void write_misnesting (GoWriter *w) {
   END (w, 1300, "receive");
 }
 
-static void write_stray_end (GoWriter *w) {
+static void
+write_stray_end (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 100, "a");
   END (w, 500, "other");
   END (w, 900, "a");
 }
 
-static void write_exit_inside_region (GoWriter *w) {
+static void
+write_exit_inside_region (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   EVENT (w, 100, EV_CREATE, 2, go_writer_stack (w, "main.worker"), go_writer_stack (w, "main.spawn main.main"));
   EVENT (w, 200, EV_BLOCK, go_writer_string (w, "chan receive"), go_writer_stack (w, "main.wait main.main"));
@@ -81,7 +93,9 @@ static void write_exit_inside_region (GoWriter *w) {
   EVENT (w, 1500, EV_START, 1, 2);
 }
 
-static void write_tasks (GoWriter *w) {
+static void
+write_tasks (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   EVENT (w, 50, EV_TASK_END, 1, 0);
   EVENT (w, 100, EV_TASK_BEGIN, 2, 1, go_writer_string (w, "request"), 0);
@@ -100,7 +114,9 @@ static void write_tasks (GoWriter *w) {
   EVENT (w, 1400, EV_TASK_BEGIN, 4, 0, go_writer_string (w, "leaked"), 0);
 }
 
-static void write_coroutines (GoWriter *w) {
+static void
+write_coroutines (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 10, "pull");
   EVENT (w, 100, EV_CREATE_BLOCKED, 2, go_writer_stack (w, "iter.Pull"), 0);
@@ -113,19 +129,24 @@ static void write_coroutines (GoWriter *w) {
   END (w, 1010, "pull");
 }
 
-static void write_calls_from_c (GoWriter *w) {
-  for (guint64 time = 0; time < 3000; time += 1000) {
-    go_writer_set_thread (w, time == 1000);
-    EVENT (w, time, EV_CREATE_SYSCALL, 7);
-    EVENT0 (w, time + 10, EV_SYSCALL_END_BLOCKED);
-    EVENT (w, time + 30, EV_START, 7, 1);
-    EVENT (w, time + 130, EV_SYSCALL_BEGIN, 1, go_writer_stack (w, "main.callback"));
-    EVENT0 (w, time + 200, EV_DESTROY_SYSCALL);
-  }
+static void
+write_calls_from_c (GoWriter *w)
+{
+  for (guint64 time = 0; time < 3000; time += 1000)
+    {
+      go_writer_set_thread (w, time == 1000);
+      EVENT (w, time, EV_CREATE_SYSCALL, 7);
+      EVENT0 (w, time + 10, EV_SYSCALL_END_BLOCKED);
+      EVENT (w, time + 30, EV_START, 7, 1);
+      EVENT (w, time + 130, EV_SYSCALL_BEGIN, 1, go_writer_stack (w, "main.callback"));
+      EVENT0 (w, time + 200, EV_DESTROY_SYSCALL);
+    }
 }
 
 /* The second thread's clock is behind, so the goroutine seems to start before it is woken. */
-static void write_skew (GoWriter *w) {
+static void
+write_skew (GoWriter *w)
+{
   RUNNING (w, 1000, 1);
   BEGIN (w, 1100, "a");
   EVENT (w, 1200, EV_BLOCK, go_writer_string (w, "sleep"), 0);
@@ -136,7 +157,9 @@ static void write_skew (GoWriter *w) {
   EVENT0 (w, 1490, EV_DESTROY);
 }
 
-static void write_collector (GoWriter *w) {
+static void
+write_collector (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   EVENT (w, 0, EV_GC_ACTIVE, 4);
   EVENT (w, 100, EV_GC_END, 5);
@@ -151,7 +174,9 @@ static void write_collector (GoWriter *w) {
   EVENT (w, 1200, EV_GC_END, 8);
 }
 
-static void write_unknown_event (GoWriter *w) {
+static void
+write_unknown_event (GoWriter *w)
+{
   go_writer_set_batch_size (w, 1000);
   RUNNING (w, 0, 1);
   BEGIN (w, 100, "a");
@@ -166,7 +191,9 @@ static void write_unknown_event (GoWriter *w) {
   END (w, 5300, "a");
 }
 
-static void write_missing_run (GoWriter *w) {
+static void
+write_missing_run (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 100, "a");
   EVENT (w, 200, EV_STOP, 0, 0);
@@ -174,7 +201,9 @@ static void write_missing_run (GoWriter *w) {
   END (w, 220, "a");
 }
 
-static void write_odd_names (GoWriter *w) {
+static void
+write_odd_names (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 100, "caf\xe9");
   END (w, 300, "caf\xe9");
@@ -182,7 +211,9 @@ static void write_odd_names (GoWriter *w) {
   EVENT (w, 450, EV_REGION_END, 0, 0, 0);
 }
 
-static void write_changing_frequency (GoWriter *w) {
+static void
+write_changing_frequency (GoWriter *w)
+{
   const guint64 uptime = 1000000000000000;
 
   RUNNING (w, uptime, 1);
@@ -193,78 +224,116 @@ static void write_changing_frequency (GoWriter *w) {
   END (w, uptime + 1100, "a");
 }
 
-static void write_one_long_run (GoWriter *w) {
+static void
+write_one_long_run (GoWriter *w)
+{
   RUNNING (w, 0, 1);
   BEGIN (w, 0, "all");
-  for (guint64 time = 0; time < 200000; time += 100) {
-    BEGIN (w, time, "step");
-    END (w, time + 60, "step");
-  }
+  for (guint64 time = 0; time < 200000; time += 100)
+    {
+      BEGIN (w, time, "step");
+      END (w, time + 60, "step");
+    }
   END (w, 200000, "all");
 }
 
 static const Case cases[] = {
-  { "nesting", write_nesting, NULL,
+  { "nesting",
+    write_nesting,
+    NULL,
     { { "region name", "a 2 3000 1600 0 | b 3 500 500 0 | never 0 0 0 1" },
-      { "region path", "a 1 2000 700 0 | a;a 1 1000 900 0 | a;a;b 1 100 100 0 | a;b 1 300 300 0 | never 0 0 0 1 | never;b 1 100 100 0" },
+      { "region path", "a 1 2000 700 0 | a;a 1 1000 900 0 | a;a;b 1 100 100 0 | a;b 1 300 300 0 | never 0 0 0 1 | "
+                       "never;b 1 100 100 0" },
       { "region workload", "a 1 2000 700 0 | never 0 0 0 1" },
       { "region workload auto b", "a 2 400 400 0 | never 1 100 100 0" } } },
-  { "late-parents", write_late_parents, NULL,
-    { { "region path", "outer 0 0 0 1 | outer;inner 0 0 0 1 | outer;inner;x 1 100 100 0 | outer;x 1 200 200 0 | x 1 400 400 0" },
+  { "late-parents",
+    write_late_parents,
+    NULL,
+    { { "region path",
+        "outer 0 0 0 1 | outer;inner 0 0 0 1 | outer;inner;x 1 100 100 0 | outer;x 1 200 200 0 | x 1 400 400 0" },
       { "region workload", "outer 0 0 0 1 | x 1 400 400 0" } } },
-  { "misnesting", write_misnesting, "out of order",
+  { "misnesting",
+    write_misnesting,
+    "out of order",
     { { "region path", "send 1 900 500 0 | send;receive 1 400 350 0 | send;receive;parse 1 50 50 0" } } },
   { "stray-end", write_stray_end, "was not open", { { "region path", "a 1 800 800 0 | other 0 0 0 1" } } },
-  { "exit-inside-region", write_exit_inside_region, NULL,
+  { "exit-inside-region",
+    write_exit_inside_region,
+    NULL,
     { { "region name", "left 0 0 0 1" },
       { "state name", "runnable 2 600 600 0 | running 1 900 900 2 | waiting 1 900 900 0" },
       { "wait name", "chan receive 1 900 900 0" },
       { "goroutine name", "main.main 0 0 0 1 | main.worker 1 1100 1100 0" } } },
-  { "tasks", write_tasks, NULL,
+  { "tasks",
+    write_tasks,
+    NULL,
     { { "task path", " 0 0 0 2 | leaked 0 0 0 1 | request 1 1000 300 0 | request;flush 1 700 700 0" },
       { "region workload task", "request 1 550 550 0" } } },
-  { "coroutines", write_coroutines, NULL,
-    { { "region path", "pull 1 1000 1000 0 | yield 1 500 500 0" }, { "state name", "running 3 700 700 2 | waiting 4 800 800 0" } } },
-  { "calls-from-c", write_calls_from_c, NULL,
-    { { "state name", "runnable 3 60 60 0 | running 3 300 300 0 | syscall 6 240 240 0" }, { "goroutine name", "main.callback 3 600 600 0" } } },
-  { "skew", write_skew, NULL,
-    { { "region name", "a 1 380 380 0" }, { "state name", "runnable 1 0 0 0 | running 1 30 30 1 | waiting 1 300 300 0" } } },
-  { "collector", write_collector, NULL,
-    { { "gc name", "GC concurrent mark 1 1000 1000 1 | GC mark assist 1 700 700 0 | Pause: GC sweep termination 1 50 50 0" } } },
+  { "coroutines",
+    write_coroutines,
+    NULL,
+    { { "region path", "pull 1 1000 1000 0 | yield 1 500 500 0" },
+      { "state name", "running 3 700 700 2 | waiting 4 800 800 0" } } },
+  { "calls-from-c",
+    write_calls_from_c,
+    NULL,
+    { { "state name", "runnable 3 60 60 0 | running 3 300 300 0 | syscall 6 240 240 0" },
+      { "goroutine name", "main.callback 3 600 600 0" } } },
+  { "skew",
+    write_skew,
+    NULL,
+    { { "region name", "a 1 380 380 0" },
+      { "state name", "runnable 1 0 0 0 | running 1 30 30 1 | waiting 1 300 300 0" } } },
+  { "collector",
+    write_collector,
+    NULL,
+    { { "gc name",
+        "GC concurrent mark 1 1000 1000 1 | GC mark assist 1 700 700 0 | Pause: GC sweep termination 1 50 50 0" } } },
   /* Pairing what is left would give one region of 5100 ns that never was. */
   { "unknown-event", write_unknown_event, "rest of that batch is lost", { { "region name", "a 1 50 50 2" } } },
   { "missing-run", write_missing_run, "events are missing", { { "region name", "a 0 0 0 2" } } },
   { "odd-names", write_odd_names, NULL, { { "region name", " 1 50 50 0 | caf\xef\xbf\xbd 1 200 200 0" } } },
   { "changing-frequency", write_changing_frequency, NULL, { { "region name", "a 1 1100 1100 0" } } },
-  { "one-long-run", write_one_long_run, NULL, { { "region path", "all 1 200000 80000 0 | all;step 2000 120000 120000 0" } } },
+  { "one-long-run",
+    write_one_long_run,
+    NULL,
+    { { "region path", "all 1 200000 80000 0 | all;step 2000 120000 120000 0" } } },
 };
 
 /* Each case in every version, whole and cut as finely as it can be. */
-static void test_case (gconstpointer data) {
+static void
+test_case (gconstpointer data)
+{
   const Case *self = data;
 
-  for (guint variant = 0; variant < 8; variant++) {
-    GoWriter *writer = go_writer_new ((guint[]){ 22, 23, 25, 26 }[variant / 2], NULL);
-    gboolean is_fine = variant % 2 == 1;
+  for (guint variant = 0; variant < 8; variant++)
+    {
+      GoWriter *writer = go_writer_new ((guint[]){ 22, 23, 25, 26 }[variant / 2], NULL);
+      gboolean is_fine = variant % 2 == 1;
 
-    if (is_fine)
-      go_writer_set_batch_size (writer, self->write == write_one_long_run ? 200 : 1);
-    self->write (writer);
-    g_autoptr (GBytes) bytes = go_writer_finish (writer);
-    g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = !is_fine ? 0 : self->write == write_one_long_run ? 500 : 1 });
+      if (is_fine)
+        go_writer_set_batch_size (writer, self->write == write_one_long_run ? 200 : 1);
+      self->write (writer);
+      g_autoptr (GBytes) bytes = go_writer_finish (writer);
+      g_autoptr (SlStore) store =
+          open_bytes (bytes, &(SlStoreOptions){ .segment_size = !is_fine                            ? 0
+                                                                : self->write == write_one_long_run ? 500
+                                                                                                    : 1 });
 
-    for (guint i = 0; self->checks[i][0] != NULL; i++)
-      assert_stats (store, self->checks[i][0], self->checks[i][1]);
-    g_autofree char *warnings = tell_warnings (store);
-    if (self->warning == NULL)
-      g_assert_cmpstr (warnings, ==, "");
-    else
-      g_assert_nonnull (strstr (warnings, self->warning));
-    g_assert_false (sl_store_get_status (store).truncated);
-  }
+      for (guint i = 0; self->checks[i][0] != NULL; i++)
+        assert_stats (store, self->checks[i][0], self->checks[i][1]);
+      g_autofree char *warnings = tell_warnings (store);
+      if (self->warning == NULL)
+        g_assert_cmpstr (warnings, ==, "");
+      else
+        g_assert_nonnull (strstr (warnings, self->warning));
+      g_assert_false (sl_store_get_status (store).truncated);
+    }
 }
 
-static void test_events (void) {
+static void
+test_events (void)
+{
   GoWriter *w = go_writer_new (26, NULL);
 
   RUNNING (w, 0, 1);
@@ -281,57 +350,74 @@ static void test_events (void) {
   g_assert_cmpint (sl_store_get_status (store).wall_clock, ==, G_GINT64_CONSTANT (1700000000000000000));
 }
 
-static void test_versions (void) {
-  static const struct { guint version; const char *message; } refusals[] = { { 21, "older than 1.22" }, { 27, "version 1.27, which is newer" }, { 100, "version 1.100" } };
+static void
+test_versions (void)
+{
+  static const struct
+  {
+    guint version;
+    const char *message;
+  } refusals[] = { { 21, "older than 1.22" }, { 27, "version 1.27, which is newer" }, { 100, "version 1.100" } };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++) {
-    g_autoptr (GBytes) bytes = go_writer_finish (go_writer_new (refusals[i].version, NULL));
-    g_autoptr (GError) error = NULL;
-    g_assert_null (sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
-    g_assert_error (error, SL_ERROR, SL_ERROR_VERSION);
-    g_assert_nonnull (strstr (error->message, refusals[i].message));
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
+    {
+      g_autoptr (GBytes) bytes = go_writer_finish (go_writer_new (refusals[i].version, NULL));
+      g_autoptr (GError) error = NULL;
+      g_assert_null (
+          sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
+      g_assert_error (error, SL_ERROR, SL_ERROR_VERSION);
+      g_assert_nonnull (strstr (error->message, refusals[i].message));
+    }
 }
 
 /* Each generation has a region of 10 ns, and the end of one of 1000 ns. Sets @ends to where each generation ends. */
-static GBytes *write_generations (guint version, guint n_generations, gsize *ends) {
+static GBytes *
+write_generations (guint version, guint n_generations, gsize *ends)
+{
   GoWriter *w = go_writer_new (version, NULL);
 
-  for (guint64 i = 0; i < n_generations; i++) {
-    RUNNING (w, 1000 * i, 1);
-    if (i > 0)
-      END (w, 1000 * i + 100, "long");
-    EVENT (w, 1000 * i + 100, EV_REGION_BEGIN, 0, go_writer_string (w, "long"), go_writer_stack (w, "main.main"));
-    go_writer_end_batches (w);
-    BEGIN (w, 1000 * i + 200, "short");
-    END (w, 1000 * i + 210, "short");
-    go_writer_end_generation (w);
-    ends[i] = go_writer_get_size (w);
-  }
+  for (guint64 i = 0; i < n_generations; i++)
+    {
+      RUNNING (w, 1000 * i, 1);
+      if (i > 0)
+        END (w, 1000 * i + 100, "long");
+      EVENT (w, 1000 * i + 100, EV_REGION_BEGIN, 0, go_writer_string (w, "long"), go_writer_stack (w, "main.main"));
+      go_writer_end_batches (w);
+      BEGIN (w, 1000 * i + 200, "short");
+      END (w, 1000 * i + 210, "short");
+      go_writer_end_generation (w);
+      ends[i] = go_writer_get_size (w);
+    }
   return go_writer_finish (w);
 }
 
-static void test_cut_at_every_byte (void) {
+static void
+test_cut_at_every_byte (void)
+{
   static const char *const answers[] = { "", "long 0 0 0 1 | short 1 10 10 0", "long 1 1000 990 1 | short 2 20 20 0" };
 
-  for (guint version = 23; version <= 26; version += 3) {
-    gsize ends[3];
-    g_autoptr (GBytes) whole = write_generations (version, 3, ends);
+  for (guint version = 23; version <= 26; version += 3)
+    {
+      gsize ends[3];
+      g_autoptr (GBytes) whole = write_generations (version, 3, ends);
 
-    for (gsize size = 17; size < ends[2]; size++) {
-      g_autoptr (GBytes) part = g_bytes_new_from_bytes (whole, 0, size);
-      g_autoptr (SlStore) store = open_bytes (part, &(SlStoreOptions){ .jobs = 1 });
-      guint n_whole = size < ends[0] ? 0 : size < ends[1] ? 1 : 2;
+      for (gsize size = 17; size < ends[2]; size++)
+        {
+          g_autoptr (GBytes) part = g_bytes_new_from_bytes (whole, 0, size);
+          g_autoptr (SlStore) store = open_bytes (part, &(SlStoreOptions){ .jobs = 1 });
+          guint n_whole = size < ends[0] ? 0 : size < ends[1] ? 1 : 2;
 
-      assert_stats (store, "region name", answers[n_whole]);
-      g_assert_cmpuint (sl_store_get_status (store).n_units, ==, n_whole);
-      g_assert_cmpint (sl_store_get_status (store).truncated, ==, size != ends[0] && size != ends[1]);
+          assert_stats (store, "region name", answers[n_whole]);
+          g_assert_cmpuint (sl_store_get_status (store).n_units, ==, n_whole);
+          g_assert_cmpint (sl_store_get_status (store).truncated, ==, size != ends[0] && size != ends[1]);
+        }
     }
-  }
 }
 
 /* Whatever became of the third generation, nothing is paired across it. */
-static void assert_third_is_lost (GByteArray *array, const char *message) {
+static void
+assert_third_is_lost (GByteArray *array, const char *message)
+{
   g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (array);
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
   g_autofree char *warnings = tell_warnings (store);
@@ -344,49 +430,61 @@ static void assert_third_is_lost (GByteArray *array, const char *message) {
   g_assert_cmpint (g_array_index (losses, SlRange, 0).to, ==, 3000);
 }
 
-static void test_damage_in_the_middle (void) {
-  for (guint version = 23; version <= 26; version += 3) {
-    gsize ends[5];
-    GByteArray *zeroed = g_bytes_unref_to_array (write_generations (version, 5, ends));
-    GByteArray *shortened = g_bytes_unref_to_array (write_generations (version, 5, ends));
+static void
+test_damage_in_the_middle (void)
+{
+  for (guint version = 23; version <= 26; version += 3)
+    {
+      gsize ends[5];
+      GByteArray *zeroed = g_bytes_unref_to_array (write_generations (version, 5, ends));
+      GByteArray *shortened = g_bytes_unref_to_array (write_generations (version, 5, ends));
 
-    memset (zeroed->data + ends[1], 0, ends[2] - ends[1] - 20);
-    assert_third_is_lost (zeroed, "are damaged");
-    assert_third_is_lost (g_byte_array_remove_range (shortened, (guint) ends[1], (guint) (ends[2] - ends[1])), "Generations are missing");
-  }
-}
-
-static void test_simulations (void) {
-  for (guint32 seed = 1; seed <= 6; seed++) {
-    GoSimulation simulation = { seed, seed % 2 ? 26 : 22, 40, 4, 300000, 70000, 900, seed > 2 ? 30 : 0, seed > 4 };
-    g_autoptr (GHashTable) truth = NULL;
-    g_autoptr (GBytes) bytes = go_simulate (&simulation, NULL, &truth);
-    g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = seed % 3 != 0 ? 2000 : 0 });
-    guint n_rows = 0;
-
-    for (const char *const *kind = (const char *const[]){ "region", "task", "state", NULL }; *kind != NULL; kind++) {
-      g_autofree char *words = g_strconcat (*kind, " name", NULL);
-      g_autoptr (SlStats) stats = compute_stats (store, words);
-      for (guint i = 0; i < stats->rows->len; i++) {
-        const SlStatsRow *row = stats->rows->pdata[i];
-        g_autofree char *key = g_strconcat (*kind, " ", row->keys[0], NULL);
-        const GoTally *tally = g_hash_table_lookup (truth, key);
-        g_assert_cmpuint (row->durations.count, ==, tally != NULL ? tally->count : 0);
-        g_assert_cmpint (sl_sum_get (row->durations.total), ==, tally != NULL ? (gint64) tally->total_ns : 0);
-        n_rows += tally != NULL;
-      }
+      memset (zeroed->data + ends[1], 0, ends[2] - ends[1] - 20);
+      assert_third_is_lost (zeroed, "are damaged");
+      assert_third_is_lost (g_byte_array_remove_range (shortened, (guint) ends[1], (guint) (ends[2] - ends[1])),
+                            "Generations are missing");
     }
-    g_assert_cmpuint (n_rows, ==, g_hash_table_size (truth));
-    g_assert_false (sl_store_get_status (store).has_loss);
-  }
 }
 
-int main (int argc, char **argv) {
+static void
+test_simulations (void)
+{
+  for (guint32 seed = 1; seed <= 6; seed++)
+    {
+      GoSimulation simulation = { seed, seed % 2 ? 26 : 22, 40, 4, 300000, 70000, 900, seed > 2 ? 30 : 0, seed > 4 };
+      g_autoptr (GHashTable) truth = NULL;
+      g_autoptr (GBytes) bytes = go_simulate (&simulation, NULL, &truth);
+      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = seed % 3 != 0 ? 2000 : 0 });
+      guint n_rows = 0;
+
+      for (const char *const *kind = (const char *const[]){ "region", "task", "state", NULL }; *kind != NULL; kind++)
+        {
+          g_autofree char *words = g_strconcat (*kind, " name", NULL);
+          g_autoptr (SlStats) stats = compute_stats (store, words);
+          for (guint i = 0; i < stats->rows->len; i++)
+            {
+              const SlStatsRow *row = stats->rows->pdata[i];
+              g_autofree char *key = g_strconcat (*kind, " ", row->keys[0], NULL);
+              const GoTally *tally = g_hash_table_lookup (truth, key);
+              g_assert_cmpuint (row->durations.count, ==, tally != NULL ? tally->count : 0);
+              g_assert_cmpint (sl_sum_get (row->durations.total), ==, tally != NULL ? (gint64) tally->total_ns : 0);
+              n_rows += tally != NULL;
+            }
+        }
+      g_assert_cmpuint (n_rows, ==, g_hash_table_size (truth));
+      g_assert_false (sl_store_get_status (store).has_loss);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autofree char *path = g_strconcat ("/go/", cases[i].name, NULL);
-    g_test_add_data_func (path, &cases[i], test_case);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/go/", cases[i].name, NULL);
+      g_test_add_data_func (path, &cases[i], test_case);
+    }
   g_test_add_func ("/go/events", test_events);
   g_test_add_func ("/go/versions", test_versions);
   g_test_add_func ("/go/cut-at-every-byte", test_cut_at_every_byte);

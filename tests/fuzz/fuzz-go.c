@@ -10,7 +10,9 @@
 #include "paint/sl-sheet.h"
 #include "paint/sl-timeline.h"
 
-static void look_at (SlSummary *summary, const SlStats *stats) {
+static void
+look_at (SlSummary *summary, const SlStats *stats)
+{
   static SlSheet *sheet;
   SlStore *store = sl_summary_get_store (summary);
   SlRange time = sl_store_get_status (store).time;
@@ -26,21 +28,29 @@ static void look_at (SlSummary *summary, const SlStats *stats) {
   scene.width = scene.height = sheet->width;
 
   g_autoptr (GArray) rows = sl_scene_list_rows (&scene, 0);
-  g_autoptr (SlPicture) picture = sl_picture_take (summary, &(SlViewport){ scene.view, sl_scene_get_level (&scene, 1), (guint32 *) rows->data, rows->len, stats->query->workload, SL_EFFORT_DECODE }, NULL, NULL);
+  g_autoptr (SlPicture) picture =
+      sl_picture_take (summary,
+                       &(SlViewport){ scene.view, sl_scene_get_level (&scene, 1), (guint32 *) rows->data, rows->len,
+                                      stats->query->workload, SL_EFFORT_DECODE },
+                       NULL, NULL);
   scene.picture = picture;
   sl_timeline_paint (sheet->canvas, &scene);
 
   const SlStatsRow *row = stats->rows->len > 0 ? stats->rows->pdata[0] : NULL;
-  if (row != NULL && row->durations.count > 0) {
-    g_autoptr (SlDetails) details = NULL;
-    SlSpanRef next;
-    sl_histogram_paint (sheet->canvas, &(SlCurve){ row->keys[0], &row->durations, TRUE }, 1, sheet->width, sheet->height);
-    sl_details_load (summary, &row->longest, stats->query->workload, 4, &details, NULL, NULL);
-    sl_find_relative (summary, &row->longest, SL_MOVE_NEXT, &next, NULL, NULL);
-  }
+  if (row != NULL && row->durations.count > 0)
+    {
+      g_autoptr (SlDetails) details = NULL;
+      SlSpanRef next;
+      sl_histogram_paint (sheet->canvas, &(SlCurve){ row->keys[0], &row->durations, TRUE }, 1, sheet->width,
+                          sheet->height);
+      sl_details_load (summary, &row->longest, stats->query->workload, 4, &details, NULL, NULL);
+      sl_find_relative (summary, &row->longest, SL_MOVE_NEXT, &next, NULL, NULL);
+    }
 }
 
-int LLVMFuzzerTestOneInput (const guint8 *data, size_t size) {
+int
+LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
+{
   const SlStoreOptions options = { .jobs = 1, .no_cache = TRUE, .segment_size = size % 2 == 0 ? 0 : size / 6 + 1 };
   g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
   SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, NULL);
@@ -56,11 +66,14 @@ int LLVMFuzzerTestOneInput (const guint8 *data, size_t size) {
   tasks->subject = sl_subject_find ("task");
 
   g_autoptr (SlSummary) summary = sl_summary_new (store);
-  SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (tasks), sl_summary_fold_new (summary, regions->workload), sl_event_counts_fold_new (store, SL_RANGE_ALL) };
-  if (sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL)) {
-    g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
-    look_at (summary, stats);
-  }
+  SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (tasks),
+                      sl_summary_fold_new (summary, regions->workload),
+                      sl_event_counts_fold_new (store, SL_RANGE_ALL) };
+  if (sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL))
+    {
+      g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
+      look_at (summary, stats);
+    }
   g_strfreev (sl_store_dup_warnings (store));
   for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)
     sl_fold_free (folds[i]);

@@ -4,9 +4,15 @@
 
 static SlApplication *application;
 
-gint64 driver_get_deadline (void) { return g_get_monotonic_time () + PATIENCE; }
+gint64
+driver_get_deadline (void)
+{
+  return g_get_monotonic_time () + PATIENCE;
+}
 
-void driver_turn (gint64 deadline, const char *awaited) {
+void
+driver_turn (gint64 deadline, const char *awaited)
+{
   GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (application));
 
   if (g_get_monotonic_time () > deadline)
@@ -15,19 +21,25 @@ void driver_turn (gint64 deadline, const char *awaited) {
     g_usleep (1000);
 }
 
-void driver_init (int *argc, char ***argv) {
+void
+driver_init (int *argc, char ***argv)
+{
   g_test_init (argc, argv, NULL);
   application = sl_application_new ();
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-font-name", "Cantarell 11", NULL);
 }
 
-static void note_end (GObject *process, GAsyncResult *result, gpointer has_ended) {
+static void
+note_end (GObject *process, GAsyncResult *result, gpointer has_ended)
+{
   g_assert_true (g_subprocess_wait_check_finish (G_SUBPROCESS (process), result, NULL));
   *(gboolean *) has_ended = TRUE;
 }
 
-void driver_do (const char *format, ...) {
+void
+driver_do (const char *format, ...)
+{
   va_list arguments;
 
   va_start (arguments, format);
@@ -49,7 +61,9 @@ void driver_do (const char *format, ...) {
 }
 
 /* With no window manager, a window lies at the screen's origin. */
-void driver_point_at (gpointer widget, double x, double y) {
+void
+driver_point_at (gpointer widget, double x, double y)
+{
   double left, top;
 
   gtk_widget_translate_coordinates (widget, GTK_WIDGET (gtk_widget_get_root (widget)), x, y, &x, &y);
@@ -57,18 +71,24 @@ void driver_point_at (gpointer widget, double x, double y) {
   driver_do ("mousemove %d %d", (int) (left + x), (int) (top + y));
 }
 
-void driver_click_label (gpointer root, const char *text) {
+void
+driver_click_label (gpointer root, const char *text)
+{
   AWAIT (find_label (root, text) != NULL && gtk_widget_get_width (find_label (root, text)) > 0);
   driver_point_at (find_label (root, text), 6, gtk_widget_get_height (find_label (root, text)) / 2.0);
   driver_do ("click 1");
 }
 
-gboolean driver_shows (gpointer root, const char *text) {
+gboolean
+driver_shows (gpointer root, const char *text)
+{
   g_autofree char *shown = collect_text (root);
   return strstr (shown, text) != NULL;
 }
 
-SlWindow *driver_open (const char *path, const SlStoreOptions *options) {
+SlWindow *
+driver_open (const char *path, const SlStoreOptions *options)
+{
   g_autoptr (SlDocument) document = path != NULL ? sl_document_new (path, options, NULL) : NULL;
   GtkWindow *window = sl_window_new (application, document);
 
@@ -79,8 +99,11 @@ SlWindow *driver_open (const char *path, const SlStoreOptions *options) {
   return SL_WINDOW (window);
 }
 
-SlTimelineView *driver_await_timeline (SlWindow *window) {
-  AWAIT (sl_window_get_session (window) != NULL && sl_session_peek (sl_window_get_session (window))->state == SL_READ_ALL);
+SlTimelineView *
+driver_await_timeline (SlWindow *window)
+{
+  AWAIT (sl_window_get_session (window) != NULL
+         && sl_session_peek (sl_window_get_session (window))->state == SL_READ_ALL);
 
   SlTimelineView *timeline = find_widget (window, SL_TYPE_TIMELINE_VIEW);
   g_assert_nonnull (timeline);
@@ -88,7 +111,9 @@ SlTimelineView *driver_await_timeline (SlWindow *window) {
   return timeline;
 }
 
-void driver_close (SlWindow *window) {
+void
+driver_close (SlWindow *window)
+{
   g_autoptr (GObject) weak = NULL;
   GWeakRef session;
 

@@ -7,8 +7,13 @@
 #include "widgets/sl-timeline-view.h"
 
 /* Runs the main loop until @condition holds. Not getting there fails the test. */
-#define AWAIT(condition) \
-  G_STMT_START { for (gint64 deadline = driver_get_deadline (); !(condition);) driver_turn (deadline, G_STRLOC ": " #condition); } G_STMT_END
+#define AWAIT(condition)                                                                                               \
+  G_STMT_START                                                                                                         \
+  {                                                                                                                    \
+    for (gint64 deadline = driver_get_deadline (); !(condition);)                                                      \
+      driver_turn (deadline, G_STRLOC ": " #condition);                                                                \
+  }                                                                                                                    \
+  G_STMT_END
 
 gint64 driver_get_deadline (void);
 void driver_turn (gint64 deadline, const char *awaited);

@@ -16,56 +16,73 @@
 static const SlStoreOptions defaults;
 
 /* Every 10 ms a request of 2 ms, in two workloads by turns. One takes 8 ms, of which it waits 6 for a lock. */
-static GBytes *write_requests (const char *wrapper) {
+static GBytes *
+write_requests (const char *wrapper)
+{
   GoWriter *w = go_writer_new (26, NULL);
   guint64 seq = 0;
 
-  for (guint64 i = 0; i < N_REQUESTS; i++) {
-    guint64 time = i * 10 * MS, end = time + (i == SLOW ? 8 : 2) * MS;
-    const char *name = i % 2 == 0 ? ODD_NAME : "get";
+  for (guint64 i = 0; i < N_REQUESTS; i++)
+    {
+      guint64 time = i * 10 * MS, end = time + (i == SLOW ? 8 : 2) * MS;
+      const char *name = i % 2 == 0 ? ODD_NAME : "get";
 
-    if (i % 50 == 0) {
-      go_writer_set_thread (w, 1);
-      RUNNING (w, time, 9);
-      go_writer_set_thread (w, 0);
-      RUNNING (w, time, 7);
-      seq = 0;
+      if (i % 50 == 0)
+        {
+          go_writer_set_thread (w, 1);
+          RUNNING (w, time, 9);
+          go_writer_set_thread (w, 0);
+          RUNNING (w, time, 7);
+          seq = 0;
+        }
+      if (wrapper != NULL)
+        BEGIN (w, time, wrapper);
+      EVENT (w, time, EV_REGION_BEGIN, 0, go_writer_string (w, name), go_writer_stack (w, "main.serve main.client"));
+      BEGIN (w, time + MS / 2, "storage.read");
+      if (i == SLOW)
+        {
+          EVENT (w, time + MS, EV_LOG, 0, go_writer_string (w, "slow"), go_writer_string (w, "cache <miss>"), 0);
+          EVENT (w, time + MS, EV_BLOCK, go_writer_string (w, "sync"), 0);
+          EVENT (w, time + 7 * MS, EV_START, 7, seq + 2);
+          go_writer_set_thread (w, 1);
+          EVENT (w, time + 7 * MS, EV_UNBLOCK, 7, seq + 1, 0);
+          go_writer_set_thread (w, 0);
+        }
+      END (w, end - MS / 2, "storage.read");
+      END (w, end, name);
+      if (wrapper != NULL)
+        END (w, end, wrapper);
+      if (i % 50 == 49)
+        go_writer_end_generation (w);
     }
-    if (wrapper != NULL)
-      BEGIN (w, time, wrapper);
-    EVENT (w, time, EV_REGION_BEGIN, 0, go_writer_string (w, name), go_writer_stack (w, "main.serve main.client"));
-    BEGIN (w, time + MS / 2, "storage.read");
-    if (i == SLOW) {
-      EVENT (w, time + MS, EV_LOG, 0, go_writer_string (w, "slow"), go_writer_string (w, "cache <miss>"), 0);
-      EVENT (w, time + MS, EV_BLOCK, go_writer_string (w, "sync"), 0);
-      EVENT (w, time + 7 * MS, EV_START, 7, seq + 2);
-      go_writer_set_thread (w, 1);
-      EVENT (w, time + 7 * MS, EV_UNBLOCK, 7, seq + 1, 0);
-      go_writer_set_thread (w, 0);
-    }
-    END (w, end - MS / 2, "storage.read");
-    END (w, end, name);
-    if (wrapper != NULL)
-      END (w, end, wrapper);
-    if (i % 50 == 49)
-      go_writer_end_generation (w);
-  }
   return go_writer_finish (w);
 }
 
-static SlWindow *open_trace (GBytes *bytes, const SlStoreOptions *options) {
+static SlWindow *
+open_trace (GBytes *bytes, const SlStoreOptions *options)
+{
   g_autofree char *path = save_bytes ("test.trace", bytes);
 
   g_bytes_unref (bytes);
   return driver_open (path, options);
 }
 
-static const SlPlace *place_of (SlWindow *window) { return sl_session_get_place (sl_window_get_session (window)); }
+static const SlPlace *
+place_of (SlWindow *window)
+{
+  return sl_session_get_place (sl_window_get_session (window));
+}
 
-static gint64 view_length (SlWindow *window) { return place_of (window)->view.to - place_of (window)->view.from; }
+static gint64
+view_length (SlWindow *window)
+{
+  return place_of (window)->view.to - place_of (window)->view.from;
+}
 
 /* At a time in a lane of the first row that has regions. */
-static void point_at_span (SlTimelineView *timeline, gint64 time, int lane) {
+static void
+point_at_span (SlTimelineView *timeline, gint64 time, int lane)
+{
   AWAIT (sl_timeline_view_is_settled (timeline));
 
   SlScene scene = sl_timeline_view_get_scene (timeline);
@@ -76,7 +93,9 @@ static void point_at_span (SlTimelineView *timeline, gint64 time, int lane) {
   driver_point_at (timeline, sl_scene_get_x (&scene, time), sl_scene_get_lane_box (&scene, line, lane).y + 8);
 }
 
-static void test_zoom_select_and_details (void) {
+static void
+test_zoom_select_and_details (void)
+{
   const gint64 start = MS * SLOW * 10;
   SlWindow *window = open_trace (write_requests (NULL), &defaults);
   SlTimelineView *timeline = driver_await_timeline (window);
@@ -90,7 +109,9 @@ static void test_zoom_select_and_details (void) {
 
   point_at_span (timeline, start + 4 * MS, 0);
   driver_do ("click 1");
-  AWAIT (driver_shows (details, "get|Region on Goroutine 7|Duration|Self|Start|8.00 ms|1.00 ms|1.010000 s|Rank|1 of 100, slowest first|"));
+  AWAIT (driver_shows (
+      details,
+      "get|Region on Goroutine 7|Duration|Self|Start|8.00 ms|1.00 ms|1.010000 s|Rank|1 of 100, slowest first|"));
   g_assert_true (driver_shows (details, "Blocked|75.0%|6.00|ms|Running|25.0%|2.00|ms|"));
   g_assert_true (driver_shows (details, "storage.read|87.5%|7.00|ms|"));
   g_assert_true (driver_shows (details, "sync|6.00|ms|Woken by|Goroutine 9|"));
@@ -107,7 +128,9 @@ static void test_zoom_select_and_details (void) {
   driver_close (window);
 }
 
-static void test_keyboard (void) {
+static void
+test_keyboard (void)
+{
   SlWindow *window = open_trace (write_requests (NULL), &defaults);
   driver_await_timeline (window);
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
@@ -152,7 +175,9 @@ static void test_keyboard (void) {
   driver_close (window);
 }
 
-static void test_range_and_workloads (void) {
+static void
+test_range_and_workloads (void)
+{
   SlWindow *window = open_trace (write_requests (NULL), &defaults);
   SlTimelineView *timeline = driver_await_timeline (window);
 
@@ -178,7 +203,9 @@ static void test_range_and_workloads (void) {
   driver_close (window);
 }
 
-static void test_rules (void) {
+static void
+test_rules (void)
+{
   SlWindow *window = open_trace (write_requests ("runner"), &defaults);
 
   driver_await_timeline (window);
@@ -199,7 +226,9 @@ static void test_rules (void) {
   driver_close (window);
 }
 
-static guint64 count_in_view (SlTimelineView *timeline) {
+static guint64
+count_in_view (SlTimelineView *timeline)
+{
   AWAIT (sl_timeline_view_is_settled (timeline));
 
   SlScene scene = sl_timeline_view_get_scene (timeline);
@@ -212,9 +241,12 @@ static guint64 count_in_view (SlTimelineView *timeline) {
   return count;
 }
 
-static void test_scrolling_evicts_and_parses_again (void) {
+static void
+test_scrolling_evicts_and_parses_again (void)
+{
   const SlStoreOptions options = { .memory = 1500000, .segment_size = 20000 };
-  SlWindow *window = open_trace (go_simulate (&(GoSimulation){ 1, 26, 12, 3, 1500000, 200000, 2000 }, NULL, NULL), &options);
+  SlWindow *window =
+      open_trace (go_simulate (&(GoSimulation){ 1, 26, 12, 3, 1500000, 200000, 2000 }, NULL, NULL), &options);
   SlTimelineView *timeline = driver_await_timeline (window);
   SlStore *store = sl_summary_get_store (sl_session_peek (sl_window_get_session (window))->summary);
   const SlPlace *place = place_of (window);
@@ -229,17 +261,21 @@ static void test_scrolling_evicts_and_parses_again (void) {
   g_assert_nonnull (first);
 
   driver_point_at (timeline, 600, 300);
-  for (guint i = 0; i < 25; i++) {
-    driver_do ("keydown shift click --repeat 10 --delay 3 5 keyup shift");
-    g_assert_cmpuint (count_in_view (timeline), >, 0);
-    g_assert_cmpuint (sl_store_get_status (store).cache_used, <=, options.memory);
-  }
+  for (guint i = 0; i < 25; i++)
+    {
+      driver_do ("keydown shift click --repeat 10 --delay 3 5 keyup shift");
+      g_assert_cmpuint (count_in_view (timeline), >, 0);
+      g_assert_cmpuint (sl_store_get_status (store).cache_used, <=, options.memory);
+    }
   g_assert_cmpint (place->view.from, >, 20 * view_length (window));
   g_assert_null (sl_store_get_cached_segment (store, 0));
 
   /* The next segment in the direction of travel is read ahead. */
   g_autoptr (SlSegment) ahead = NULL;
-  AWAIT (ahead != NULL || (ahead = sl_store_get_cached_segment (store, (guint) sl_timeline_view_get_scene (timeline).picture->segments.to + 1)) != NULL);
+  AWAIT (ahead != NULL
+         || (ahead = sl_store_get_cached_segment (
+                 store, (guint) sl_timeline_view_get_scene (timeline).picture->segments.to + 1))
+                != NULL);
 
   driver_point_at (find_widget (window, SL_TYPE_MINIMAP), 1, 30);
   driver_do ("click 1");
@@ -253,7 +289,9 @@ static void test_scrolling_evicts_and_parses_again (void) {
   driver_close (window);
 }
 
-static void test_states (void) {
+static void
+test_states (void)
+{
   g_autoptr (GBytes) whole = write_requests (NULL);
   SlWindow *window = driver_open (NULL, NULL);
 
@@ -276,14 +314,18 @@ static void test_states (void) {
   driver_close (window);
 }
 
-static void test_loading_from_a_pipe (void) {
+static void
+test_loading_from_a_pipe (void)
+{
   g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 2, 26, 12, 3, 900000, 100000, 2000 }, NULL, NULL);
   g_autofree char *path = save_bytes ("piped.trace", bytes);
   g_autofree char *fifo = g_strconcat (path, ".fifo", NULL);
 
   /* The writer sends half, and the rest when it gets a line. */
   g_assert_cmpint (mkfifo (fifo, 0600), ==, 0);
-  g_autoptr (GSubprocess) writer = g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE, NULL, "sh", "-c", "{ head -c 450000 \"$0\"; read -r _; tail -c +450001 \"$0\"; } >\"$1\"", path, fifo, NULL);
+  g_autoptr (GSubprocess) writer =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE, NULL, "sh", "-c",
+                        "{ head -c 450000 \"$0\"; read -r _; tail -c +450001 \"$0\"; } >\"$1\"", path, fifo, NULL);
   SlWindow *window = driver_open (fifo, &defaults);
   AWAIT (driver_shows (window, "partly read"));
   SlTimelineView *timeline = find_widget (window, SL_TYPE_TIMELINE_VIEW);
@@ -298,7 +340,9 @@ static void test_loading_from_a_pipe (void) {
   driver_close (window);
 }
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   driver_init (&argc, &argv);
   g_test_add_func ("/window/zoom-select-and-details", test_zoom_select_and_details);
   g_test_add_func ("/window/keyboard", test_keyboard);

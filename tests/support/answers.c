@@ -3,24 +3,31 @@
 #include "analysis/sl-event-counts.h"
 #include "io/sl-input.h"
 
-SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options) {
+SlStore *
+open_bytes (GBytes *bytes, const SlStoreOptions *options)
+{
   g_autoptr (GError) error = NULL;
   SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, &error);
 
   g_assert_no_error (error);
-  SlStore *store = sl_store_open_source (source, NULL, options != NULL ? options : &(SlStoreOptions){ 0 }, NULL, &error);
+  SlStore *store =
+      sl_store_open_source (source, NULL, options != NULL ? options : &(SlStoreOptions){ 0 }, NULL, &error);
   g_assert_no_error (error);
   return store;
 }
 
-void run_fold (SlStore *store, SlFold *fold) {
+void
+run_fold (SlStore *store, SlFold *fold)
+{
   g_autoptr (GError) error = NULL;
 
   sl_pass_run (&(SlPass){ .folds = &fold, .n_folds = fold != NULL }, store, NULL, &error);
   g_assert_no_error (error);
 }
 
-SlQuery *parse_query (const char *words) {
+SlQuery *
+parse_query (const char *words)
+{
   g_auto (GStrv) parts = g_strsplit (words, " ", 4);
   g_autoptr (SlRule) rule = sl_rule_parse (parts[2] != NULL ? parts[2] : "auto", NULL);
   SlQuery *query = sl_query_new ();
@@ -32,7 +39,9 @@ SlQuery *parse_query (const char *words) {
   return query;
 }
 
-SlStats *compute_stats (SlStore *store, const char *words) {
+SlStats *
+compute_stats (SlStore *store, const char *words)
+{
   g_autoptr (SlQuery) query = parse_query (words);
   g_autoptr (SlFold) fold = sl_stats_fold_new (query);
 
@@ -40,45 +49,64 @@ SlStats *compute_stats (SlStore *store, const char *words) {
   return sl_stats_fold_take (fold);
 }
 
-static int compare_lines (gconstpointer a, gconstpointer b) { return strcmp (*(char *const *) a, *(char *const *) b); }
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
 
-static char *join_sorted (GPtrArray *lines) {
+static char *
+join_sorted (GPtrArray *lines)
+{
   g_ptr_array_sort (lines, compare_lines);
   g_ptr_array_add (lines, NULL);
   return g_strjoinv (" | ", (GStrv) lines->pdata);
 }
 
-char *tell_stats (SlStore *store, const char *words) {
+char *
+tell_stats (SlStore *store, const char *words)
+{
   g_autoptr (SlStats) stats = compute_stats (store, words);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < stats->rows->len; i++) {
-    const SlStatsRow *row = stats->rows->pdata[i];
-    g_autofree char *key = sl_stats_dup_key (stats, row);
-    g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GUINT64_FORMAT, key, row->durations.count, sl_sum_get (row->durations.total), sl_sum_get (row->self), row->incomplete));
-  }
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+      g_autofree char *key = sl_stats_dup_key (stats, row);
+      g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT
+                                               " %" G_GUINT64_FORMAT,
+                                               key, row->durations.count, sl_sum_get (row->durations.total),
+                                               sl_sum_get (row->self), row->incomplete));
+    }
   return join_sorted (lines);
 }
 
-char *tell_events (SlStore *store) {
+char *
+tell_events (SlStore *store)
+{
   g_autoptr (SlFold) fold = sl_event_counts_fold_new (store, SL_RANGE_ALL);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
   run_fold (store, fold);
   g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
   for (guint i = 0; i < rows->len; i++)
-    g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GUINT64_FORMAT, g_array_index (rows, SlEventCount, i).key, g_array_index (rows, SlEventCount, i).count));
+    g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GUINT64_FORMAT, g_array_index (rows, SlEventCount, i).key,
+                                             g_array_index (rows, SlEventCount, i).count));
   return join_sorted (lines);
 }
 
-char *tell_warnings (SlStore *store) {
+char *
+tell_warnings (SlStore *store)
+{
   run_fold (store, NULL);
 
   g_auto (GStrv) warnings = sl_store_dup_warnings (store);
   return g_strjoinv ("\n", warnings);
 }
 
-SlSummary *summarise (SlStore *store) {
+SlSummary *
+summarise (SlStore *store)
+{
   SlSummary *summary = sl_summary_new (store);
   g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
   g_autoptr (SlFold) fold = sl_summary_fold_new (summary, rule);
@@ -87,7 +115,9 @@ SlSummary *summarise (SlStore *store) {
   return summary;
 }
 
-char *save_bytes (const char *name, GBytes *bytes) {
+char *
+save_bytes (const char *name, GBytes *bytes)
+{
   char *path = g_build_filename (g_get_user_data_dir (), name, NULL);
   const char *data = g_bytes_get_data (bytes, NULL);
 

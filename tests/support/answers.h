@@ -15,8 +15,13 @@ SlStats *compute_stats (SlStore *store, const char *words);
 
 /* "KEY COUNT TOTAL SELF INCOMPLETE" for each row, by key, with " | " between. */
 char *tell_stats (SlStore *store, const char *words);
-#define assert_stats(store, words, expected) \
-  G_STMT_START { g_autofree char *told = tell_stats (store, words); g_assert_cmpstr (told, ==, expected); } G_STMT_END
+#define assert_stats(store, words, expected)                                                                           \
+  G_STMT_START                                                                                                         \
+  {                                                                                                                    \
+    g_autofree char *told = tell_stats (store, words);                                                                 \
+    g_assert_cmpstr (told, ==, expected);                                                                              \
+  }                                                                                                                    \
+  G_STMT_END
 
 /* "KEY COUNT" for each callsite, with " | " between. */
 char *tell_events (SlStore *store);

@@ -9,19 +9,21 @@
 
 #define SIMULATED_TICK 64
 
-typedef struct {
+typedef struct
+{
   guint32 seed;
   guint version;
   guint n_goroutines; /* that live throughout */
   guint n_threads;
-  guint64 size;       /* it stops at about this many bytes */
+  guint64 size; /* it stops at about this many bytes */
   guint64 generation_size;
-  gsize batch_size;   /* 0 for the runtime's */
-  guint skew;         /* how many ticks the threads' clocks may disagree by */
-  gboolean misnests;  /* some regions end out of order */
+  gsize batch_size;  /* 0 for the runtime's */
+  guint skew;        /* how many ticks the threads' clocks may disagree by */
+  gboolean misnests; /* some regions end out of order */
 } GoSimulation;
 
-typedef struct {
+typedef struct
+{
   guint64 count;
   guint64 total_ns;
 } GoTally;

@@ -2,14 +2,16 @@
 
 #define MAX_EVENT_SIZE 51
 
-typedef struct {
+typedef struct
+{
   guint64 thread;
   guint64 base_time;
   guint64 last_time;
   GString *bytes;
 } Batch;
 
-struct _GoWriter {
+struct _GoWriter
+{
   guint version;
   FILE *file;
   GString *out;
@@ -25,13 +27,17 @@ struct _GoWriter {
   GHashTable *string_ids, *stack_ids;
 };
 
-static void put (GString *out, guint64 value) {
+static void
+put (GString *out, guint64 value)
+{
   for (; value > 127; value /= 128)
     g_string_append_c (out, (char) (128 + value % 128));
   g_string_append_c (out, (char) value);
 }
 
-static void flush (GoWriter *self, Batch *batch) {
+static void
+flush (GoWriter *self, Batch *batch)
+{
   if (batch->bytes->len == 0)
     return;
   put (self->out, 1);
@@ -46,7 +52,9 @@ static void flush (GoWriter *self, Batch *batch) {
 }
 
 /* Returns the bytes to append a row of at most @size to. */
-static GString *begin_row (GoWriter *self, Batch *table, guint8 table_type, gsize size) {
+static GString *
+begin_row (GoWriter *self, Batch *table, guint8 table_type, gsize size)
+{
   table->base_time = self->last_time;
   if (table->bytes->len + size > 65536)
     flush (self, table);
@@ -56,15 +64,30 @@ static GString *begin_row (GoWriter *self, Batch *table, guint8 table_type, gsiz
   return table->bytes;
 }
 
-static Batch batch_new (guint64 thread) { return (Batch){ thread, 0, 0, g_string_new (NULL) }; }
+static Batch
+batch_new (guint64 thread)
+{
+  return (Batch){ thread, 0, 0, g_string_new (NULL) };
+}
 
-GoWriter *go_writer_new (guint version, FILE *file) {
+GoWriter *
+go_writer_new (guint version, FILE *file)
+{
   GoWriter *self = g_new (GoWriter, 1);
 
   *self = (GoWriter){
-    .version = version, .file = file, .out = g_string_new (NULL), .batch_size = 65536 - MAX_EVENT_SIZE, .frequency = 1000000000, .generation = 1,
-    .threads = g_array_new (FALSE, FALSE, sizeof (Batch)), .strings = batch_new (NO_THREAD), .stacks = batch_new (NO_THREAD), .samples = batch_new (NO_THREAD),
-    .string_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL), .stack_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .version = version,
+    .file = file,
+    .out = g_string_new (NULL),
+    .batch_size = 65536 - MAX_EVENT_SIZE,
+    .frequency = 1000000000,
+    .generation = 1,
+    .threads = g_array_new (FALSE, FALSE, sizeof (Batch)),
+    .strings = batch_new (NO_THREAD),
+    .stacks = batch_new (NO_THREAD),
+    .samples = batch_new (NO_THREAD),
+    .string_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .stack_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
   };
   g_string_printf (self->out, "go 1.%u trace", version);
   while (self->out->len < 16)
@@ -73,13 +96,27 @@ GoWriter *go_writer_new (guint version, FILE *file) {
   return self;
 }
 
-void go_writer_set_batch_size (GoWriter *self, gsize size) { self->batch_size = size; }
+void
+go_writer_set_batch_size (GoWriter *self, gsize size)
+{
+  self->batch_size = size;
+}
 
-void go_writer_set_frequency (GoWriter *self, guint64 ticks_per_second) { self->frequency = ticks_per_second; }
+void
+go_writer_set_frequency (GoWriter *self, guint64 ticks_per_second)
+{
+  self->frequency = ticks_per_second;
+}
 
-guint64 go_writer_get_size (const GoWriter *self) { return self->n_written + self->out->len; }
+guint64
+go_writer_get_size (const GoWriter *self)
+{
+  return self->n_written + self->out->len;
+}
 
-void go_writer_set_thread (GoWriter *self, guint64 thread) {
+void
+go_writer_set_thread (GoWriter *self, guint64 thread)
+{
   for (self->thread = 0; self->thread < self->threads->len; self->thread++)
     if (g_array_index (self->threads, Batch, self->thread).thread == thread)
       return;
@@ -88,7 +125,9 @@ void go_writer_set_thread (GoWriter *self, guint64 thread) {
   g_array_append_val (self->threads, batch);
 }
 
-void go_writer_event (GoWriter *self, guint64 time, guint8 type, const guint64 *arguments, gsize n_arguments) {
+void
+go_writer_event (GoWriter *self, guint64 time, guint8 type, const guint64 *arguments, gsize n_arguments)
+{
   Batch *batch = &g_array_index (self->threads, Batch, self->thread);
 
   if (batch->bytes->len >= self->batch_size || time < batch->last_time)
@@ -105,7 +144,9 @@ void go_writer_event (GoWriter *self, guint64 time, guint8 type, const guint64 *
   self->has_events = TRUE;
 }
 
-void go_writer_sample (GoWriter *self, guint64 time, guint64 goroutine, guint64 stack) {
+void
+go_writer_sample (GoWriter *self, guint64 time, guint64 goroutine, guint64 stack)
+{
   const guint64 numbers[] = { time, 0, 0, goroutine, stack };
   GString *row = begin_row (self, &self->samples, 6, MAX_EVENT_SIZE);
 
@@ -113,7 +154,9 @@ void go_writer_sample (GoWriter *self, guint64 time, guint64 goroutine, guint64 
     put (row, numbers[i]);
 }
 
-guint64 go_writer_string (GoWriter *self, const char *text) {
+guint64
+go_writer_string (GoWriter *self, const char *text)
+{
   guint id = GPOINTER_TO_UINT (g_hash_table_lookup (self->string_ids, text));
   if (id != 0)
     return id;
@@ -127,7 +170,9 @@ guint64 go_writer_string (GoWriter *self, const char *text) {
   return id;
 }
 
-guint64 go_writer_stack (GoWriter *self, const char *functions) {
+guint64
+go_writer_stack (GoWriter *self, const char *functions)
+{
   guint id = GPOINTER_TO_UINT (g_hash_table_lookup (self->stack_ids, functions));
   if (id != 0)
     return id;
@@ -138,22 +183,34 @@ guint64 go_writer_stack (GoWriter *self, const char *functions) {
   g_hash_table_insert (self->stack_ids, g_strdup (functions), GUINT_TO_POINTER (id));
   put (row, id);
   put (row, g_strv_length (frames));
-  for (guint i = 0; frames[i] != NULL; i++) {
-    put (row, g_str_hash (frames[i]));
-    put (row, go_writer_string (self, frames[i]));
-    put (row, go_writer_string (self, "/src/main.go"));
-    put (row, 10 + i);
-  }
+  for (guint i = 0; frames[i] != NULL; i++)
+    {
+      put (row, g_str_hash (frames[i]));
+      put (row, go_writer_string (self, frames[i]));
+      put (row, go_writer_string (self, "/src/main.go"));
+      put (row, 10 + i);
+    }
   return id;
 }
 
-void go_writer_end_batches (GoWriter *self) {
+void
+go_writer_end_batches (GoWriter *self)
+{
   for (guint i = 0; i < self->threads->len; i++)
     flush (self, &g_array_index (self->threads, Batch, i));
 }
 
-static void write_sync (GoWriter *self) {
-  const guint64 sync[] = { 50, 8, self->frequency, 51, 0, self->first_time, 1700000000 + self->first_time / self->frequency, self->first_time % self->frequency * (1000000000 / self->frequency) };
+static void
+write_sync (GoWriter *self)
+{
+  const guint64 sync[] = { 50,
+                           8,
+                           self->frequency,
+                           51,
+                           0,
+                           self->first_time,
+                           1700000000 + self->first_time / self->frequency,
+                           self->first_time % self->frequency * (1000000000 / self->frequency) };
   Batch batch = batch_new (NO_THREAD);
 
   batch.base_time = self->first_time;
@@ -163,7 +220,9 @@ static void write_sync (GoWriter *self) {
   g_string_free (batch.bytes, TRUE);
 }
 
-void go_writer_end_generation (GoWriter *self) {
+void
+go_writer_end_generation (GoWriter *self)
+{
   go_writer_end_batches (self);
   write_sync (self);
   self->samples.base_time = self->stacks.base_time = self->strings.base_time = self->last_time;
@@ -177,13 +236,16 @@ void go_writer_end_generation (GoWriter *self) {
   g_hash_table_remove_all (self->stack_ids);
   self->generation++;
   self->has_events = FALSE;
-  if (self->file != NULL) {
-    self->n_written += fwrite (self->out->str, 1, self->out->len, self->file);
-    g_string_truncate (self->out, 0);
-  }
+  if (self->file != NULL)
+    {
+      self->n_written += fwrite (self->out->str, 1, self->out->len, self->file);
+      g_string_truncate (self->out, 0);
+    }
 }
 
-GBytes *go_writer_finish (GoWriter *self) {
+GBytes *
+go_writer_finish (GoWriter *self)
+{
   if (self->has_events)
     go_writer_end_generation (self);
 

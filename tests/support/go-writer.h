@@ -8,15 +8,49 @@
 
 #define NO_THREAD G_MAXUINT64
 
-enum {
-  EV_PROC_STATUS = 13, EV_CREATE, EV_CREATE_SYSCALL, EV_START, EV_DESTROY, EV_DESTROY_SYSCALL, EV_STOP, EV_BLOCK,
-  EV_UNBLOCK, EV_SYSCALL_BEGIN, EV_SYSCALL_END, EV_SYSCALL_END_BLOCKED, EV_STATUS, EV_STW_BEGIN, EV_STW_END,
-  EV_GC_ACTIVE, EV_GC_BEGIN, EV_GC_END, EV_ASSIST_BEGIN = 35, EV_ASSIST_END, EV_HEAP_ALLOC, EV_HEAP_GOAL, EV_LABEL,
-  EV_TASK_BEGIN, EV_TASK_END, EV_REGION_BEGIN, EV_REGION_END, EV_LOG, EV_SWITCH, EV_SWITCH_DESTROY,
-  EV_CREATE_BLOCKED, EV_STATUS_STACK,
+enum
+{
+  EV_PROC_STATUS = 13,
+  EV_CREATE,
+  EV_CREATE_SYSCALL,
+  EV_START,
+  EV_DESTROY,
+  EV_DESTROY_SYSCALL,
+  EV_STOP,
+  EV_BLOCK,
+  EV_UNBLOCK,
+  EV_SYSCALL_BEGIN,
+  EV_SYSCALL_END,
+  EV_SYSCALL_END_BLOCKED,
+  EV_STATUS,
+  EV_STW_BEGIN,
+  EV_STW_END,
+  EV_GC_ACTIVE,
+  EV_GC_BEGIN,
+  EV_GC_END,
+  EV_ASSIST_BEGIN = 35,
+  EV_ASSIST_END,
+  EV_HEAP_ALLOC,
+  EV_HEAP_GOAL,
+  EV_LABEL,
+  EV_TASK_BEGIN,
+  EV_TASK_END,
+  EV_REGION_BEGIN,
+  EV_REGION_END,
+  EV_LOG,
+  EV_SWITCH,
+  EV_SWITCH_DESTROY,
+  EV_CREATE_BLOCKED,
+  EV_STATUS_STACK,
 };
 
-enum { IS_RUNNABLE = 1, IS_RUNNING, IS_IN_SYSCALL, IS_WAITING };
+enum
+{
+  IS_RUNNABLE = 1,
+  IS_RUNNING,
+  IS_IN_SYSCALL,
+  IS_WAITING
+};
 
 typedef struct _GoWriter GoWriter;
 
@@ -40,7 +74,9 @@ void go_writer_end_batches (GoWriter *self);
 void go_writer_end_generation (GoWriter *self);
 
 #define EVENT0(writer, time, type) go_writer_event (writer, time, type, NULL, 0)
-#define EVENT(writer, time, type, ...) go_writer_event (writer, time, type, (const guint64[]){ __VA_ARGS__ }, sizeof ((const guint64[]){ __VA_ARGS__ }) / sizeof (guint64))
+#define EVENT(writer, time, type, ...)                                                                                 \
+  go_writer_event (writer, time, type, (const guint64[]){ __VA_ARGS__ },                                               \
+                   sizeof ((const guint64[]){ __VA_ARGS__ }) / sizeof (guint64))
 #define BEGIN(writer, time, name) EVENT (writer, time, EV_REGION_BEGIN, 0, go_writer_string (writer, name), 0)
 #define END(writer, time, name) EVENT (writer, time, EV_REGION_END, 0, go_writer_string (writer, name), 0)
 /* Says that the present thread is running a goroutine. */

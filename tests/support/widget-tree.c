@@ -1,6 +1,8 @@
 #include "support/widget-tree.h"
 
-static GtkWidget *next_widget (GtkWidget *widget, GtkWidget *root) {
+static GtkWidget *
+next_widget (GtkWidget *widget, GtkWidget *root)
+{
   if (gtk_widget_get_first_child (widget) != NULL)
     return gtk_widget_get_first_child (widget);
   while (widget != root && gtk_widget_get_next_sibling (widget) == NULL)
@@ -8,7 +10,9 @@ static GtkWidget *next_widget (GtkWidget *widget, GtkWidget *root) {
   return widget != root ? gtk_widget_get_next_sibling (widget) : NULL;
 }
 
-gpointer find_widget (gpointer root, GType type) {
+gpointer
+find_widget (gpointer root, GType type)
+{
   GtkWidget *widget = root;
 
   while (widget != NULL && !g_type_is_a (G_OBJECT_TYPE (widget), type))
@@ -16,11 +20,15 @@ gpointer find_widget (gpointer root, GType type) {
   return widget;
 }
 
-static const char *text_of (GtkWidget *widget) {
+static const char *
+text_of (GtkWidget *widget)
+{
   return GTK_IS_LABEL (widget) && gtk_widget_get_mapped (widget) ? gtk_label_get_text (GTK_LABEL (widget)) : NULL;
 }
 
-GtkWidget *find_label (gpointer root, const char *text) {
+GtkWidget *
+find_label (gpointer root, const char *text)
+{
   GtkWidget *widget = root;
 
   while (widget != NULL && g_strcmp0 (text_of (widget), text) != 0)
@@ -28,7 +36,9 @@ GtkWidget *find_label (gpointer root, const char *text) {
   return widget;
 }
 
-char *collect_text (gpointer root) {
+char *
+collect_text (gpointer root)
+{
   GString *text = g_string_new (NULL);
 
   for (GtkWidget *widget = root; widget != NULL; widget = next_widget (widget, root))

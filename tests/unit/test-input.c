@@ -6,19 +6,26 @@
 #include "support/answers.h"
 #include "support/go-simulation.h"
 
-static GBytes *simulate (void) {
+static GBytes *
+simulate (void)
+{
   return go_simulate (&(GoSimulation){ 1, 26, 20, 2, 900000, 100000, 4000 }, NULL, NULL);
 }
 
-static GBytes *pack_zstd (GBytes *plain) {
+static GBytes *
+pack_zstd (GBytes *plain)
+{
   gsize capacity = ZSTD_compressBound (g_bytes_get_size (plain));
   char *packed = g_malloc (capacity);
 
-  return g_bytes_new_take (packed, ZSTD_compress (packed, capacity, g_bytes_get_data (plain, NULL), g_bytes_get_size (plain), 1));
+  return g_bytes_new_take (
+      packed, ZSTD_compress (packed, capacity, g_bytes_get_data (plain, NULL), g_bytes_get_size (plain), 1));
 }
 
 /* Without @names, plain gzip. */
-static GBytes *pack_archive (GBytes *plain, const char *const *names) {
+static GBytes *
+pack_archive (GBytes *plain, const char *const *names)
+{
   static const char *const unnamed[] = { "", NULL };
   gsize size = g_bytes_get_size (plain), used;
   char *packed = g_malloc (3 * size);
@@ -28,69 +35,98 @@ static GBytes *pack_archive (GBytes *plain, const char *const *names) {
   if (names == NULL)
     archive_write_add_filter_gzip (archive);
   archive_write_open_memory (archive, packed, 3 * size, &used);
-  for (names = names != NULL ? names : unnamed; *names != NULL; names++) {
-    struct archive_entry *entry = archive_entry_new ();
-    archive_entry_set_pathname (entry, *names);
-    archive_entry_set_filetype (entry, g_str_has_suffix (*names, "/") ? AE_IFDIR : AE_IFREG);
-    archive_write_header (archive, entry);
-    if (!g_str_has_suffix (*names, "/"))
-      archive_write_data (archive, g_bytes_get_data (plain, NULL), size);
-    archive_entry_free (entry);
-  }
+  for (names = names != NULL ? names : unnamed; *names != NULL; names++)
+    {
+      struct archive_entry *entry = archive_entry_new ();
+      archive_entry_set_pathname (entry, *names);
+      archive_entry_set_filetype (entry, g_str_has_suffix (*names, "/") ? AE_IFDIR : AE_IFREG);
+      archive_write_header (archive, entry);
+      if (!g_str_has_suffix (*names, "/"))
+        archive_write_data (archive, g_bytes_get_data (plain, NULL), size);
+      archive_entry_free (entry);
+    }
   archive_write_free (archive);
   return g_bytes_new_take (packed, used);
 }
 
-static GBytes *pack_gzip (GBytes *plain) { return pack_archive (plain, NULL); }
+static GBytes *
+pack_gzip (GBytes *plain)
+{
+  return pack_archive (plain, NULL);
+}
 
-static GBytes *pack_zip (GBytes *plain) { return pack_archive (plain, (const char *const[]){ "traces/", "traces/a.trace", "__MACOSX/._a.trace", NULL }); }
+static GBytes *
+pack_zip (GBytes *plain)
+{
+  return pack_archive (plain, (const char *const[]){ "traces/", "traces/a.trace", "__MACOSX/._a.trace", NULL });
+}
 
-static GBytes *pack_halves (GBytes *plain, GBytes *(*pack) (GBytes *)) {
+static GBytes *
+pack_halves (GBytes *plain, GBytes *(*pack) (GBytes *) )
+{
   gsize half = g_bytes_get_size (plain) / 2;
   g_autoptr (GBytes) front = g_bytes_new_from_bytes (plain, 0, half);
   g_autoptr (GBytes) back = g_bytes_new_from_bytes (plain, half, g_bytes_get_size (plain) - half);
   g_autoptr (GBytes) second = pack (back);
 
-  return g_byte_array_free_to_bytes (g_byte_array_append (g_bytes_unref_to_array (pack (front)), g_bytes_get_data (second, NULL), (guint) g_bytes_get_size (second)));
+  return g_byte_array_free_to_bytes (g_byte_array_append (
+      g_bytes_unref_to_array (pack (front)), g_bytes_get_data (second, NULL), (guint) g_bytes_get_size (second)));
 }
 
-static GBytes *pack_two_members (GBytes *plain) { return pack_halves (plain, pack_gzip); }
+static GBytes *
+pack_two_members (GBytes *plain)
+{
+  return pack_halves (plain, pack_gzip);
+}
 
-static GBytes *pack_two_frames (GBytes *plain) { return pack_halves (plain, pack_zstd); }
+static GBytes *
+pack_two_frames (GBytes *plain)
+{
+  return pack_halves (plain, pack_zstd);
+}
 
 static GBytes *(*const packers[]) (GBytes *) = { pack_gzip, pack_zstd, pack_zip, pack_two_members, pack_two_frames };
 
-static void test_packed_is_alike (void) {
+static void
+test_packed_is_alike (void)
+{
   g_autoptr (GBytes) plain = simulate ();
   g_autoptr (SlStore) reference = open_bytes (plain, NULL);
   g_autofree char *expected = tell_stats (reference, "region path");
 
-  for (gsize i = 0; i < G_N_ELEMENTS (packers); i++) {
-    g_autoptr (GBytes) packed = packers[i](plain);
-    g_autoptr (SlStore) store = open_bytes (packed, &(SlStoreOptions){ .segment_size = 30000 });
-    g_autofree char *warnings = tell_warnings (store);
-    assert_stats (store, "region path", expected);
-    g_assert_cmpstr (warnings, ==, "");
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (packers); i++)
+    {
+      g_autoptr (GBytes) packed = packers[i](plain);
+      g_autoptr (SlStore) store = open_bytes (packed, &(SlStoreOptions){ .segment_size = 30000 });
+      g_autofree char *warnings = tell_warnings (store);
+      assert_stats (store, "region path", expected);
+      g_assert_cmpstr (warnings, ==, "");
+    }
 }
 
-static void test_cut_shows_what_is_whole (void) {
+static void
+test_cut_shows_what_is_whole (void)
+{
   g_autoptr (GBytes) plain = simulate ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (packers); i++) {
-    g_autoptr (GBytes) packed = packers[i](plain);
-    g_autoptr (GBytes) cut = g_bytes_new_from_bytes (packed, 0, g_bytes_get_size (packed) * (packers[i] == pack_zip ? 3 : 7) / 10);
-    g_autoptr (SlStore) store = open_bytes (cut, NULL);
-    g_autofree char *warnings = tell_warnings (store);
-    SlStoreStatus status = sl_store_get_status (store);
+  for (gsize i = 0; i < G_N_ELEMENTS (packers); i++)
+    {
+      g_autoptr (GBytes) packed = packers[i](plain);
+      g_autoptr (GBytes) cut =
+          g_bytes_new_from_bytes (packed, 0, g_bytes_get_size (packed) * (packers[i] == pack_zip ? 3 : 7) / 10);
+      g_autoptr (SlStore) store = open_bytes (cut, NULL);
+      g_autofree char *warnings = tell_warnings (store);
+      SlStoreStatus status = sl_store_get_status (store);
 
-    g_assert_true (status.truncated);
-    g_assert_true (status.n_units >= 4 && status.n_units <= 6);
-    g_assert_nonnull (strstr (warnings, "data is cut off"));
-  }
+      g_assert_true (status.truncated);
+      g_assert_true (status.n_units >= 4 && status.n_units <= 6);
+      g_assert_nonnull (strstr (warnings, "data is cut off"));
+    }
 }
 
-static void test_wrong_checksum (void) {
+static void
+test_wrong_checksum (void)
+{
   g_autoptr (GBytes) plain = simulate ();
   GByteArray *array = g_bytes_unref_to_array (pack_gzip (plain));
 
@@ -102,7 +138,9 @@ static void test_wrong_checksum (void) {
   g_assert_nonnull (strstr (warnings, "gzip data is damaged"));
 }
 
-static void test_zip_of_two (void) {
+static void
+test_zip_of_two (void)
+{
   g_autoptr (GBytes) plain = simulate ();
   g_autoptr (GBytes) packed = pack_archive (plain, (const char *const[]){ "a.trace", "b.trace", NULL });
   g_autoptr (SlStore) store = open_bytes (packed, NULL);
@@ -112,7 +150,9 @@ static void test_zip_of_two (void) {
   g_assert_nonnull (strstr (error->message, "more than one file"));
 }
 
-static void test_spool_reads_anywhere (void) {
+static void
+test_spool_reads_anywhere (void)
+{
   g_autoptr (GBytes) plain = go_simulate (&(GoSimulation){ 2, 26, 20, 2, 6000000, 1000000 }, NULL, NULL);
   g_autoptr (GBytes) packed = pack_zstd (plain);
   g_autoptr (SlSource) source = sl_input_unpack (sl_source_new_for_bytes (packed), NULL, NULL, NULL);
@@ -120,14 +160,19 @@ static void test_spool_reads_anywhere (void) {
   g_autofree char *buffer = g_malloc (300000);
   gsize size = g_bytes_get_size (plain);
 
-  for (guint i = 0; i < 200; i++) {
-    gsize offset = (gsize) g_rand_int_range (random, 0, (gint32) size + 1), wanted = (gsize) g_rand_int_range (random, 1, 300000);
-    gssize got = sl_source_read (source, offset, buffer, wanted, NULL, NULL);
-    g_assert_cmpmem (buffer, got, (const char *) g_bytes_get_data (plain, NULL) + offset, MIN (wanted, size - offset));
-  }
+  for (guint i = 0; i < 200; i++)
+    {
+      gsize offset = (gsize) g_rand_int_range (random, 0, (gint32) size + 1),
+            wanted = (gsize) g_rand_int_range (random, 1, 300000);
+      gssize got = sl_source_read (source, offset, buffer, wanted, NULL, NULL);
+      g_assert_cmpmem (buffer, got, (const char *) g_bytes_get_data (plain, NULL) + offset,
+                       MIN (wanted, size - offset));
+    }
 }
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/input/packed-is-alike", test_packed_is_alike);
   g_test_add_func ("/input/cut-shows-what-is-whole", test_cut_shows_what_is_whole);

@@ -6,21 +6,26 @@
 
 static const SlTrackType track_types[] = { { .shape = SL_TRACK_FIXED, .title = "Thread", .group = "Threads" } };
 
-static gboolean scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error) {
+static gboolean
+scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error)
+{
   char text[1024] = { 0 };
   SlEntry entry = { 0 };
 
   sl_source_read (source, 0, text, sizeof text - 1, cancellable, error);
-  for (; text[entry.offset] != '\0'; entry.offset += entry.size + 1, entry.unit++) {
-    entry.size = strcspn (text + entry.offset, "\n");
-    scanner->add_segment (scanner, &entry);
-    for (guint64 i = 0; i <= entry.size; i++)
-      entry.time.to = entry.time.from += g_ascii_isspace (text[entry.offset + i]) ? 10 : 0;
-  }
+  for (; text[entry.offset] != '\0'; entry.offset += entry.size + 1, entry.unit++)
+    {
+      entry.size = strcspn (text + entry.offset, "\n");
+      scanner->add_segment (scanner, &entry);
+      for (guint64 i = 0; i <= entry.size; i++)
+        entry.time.to = entry.time.from += g_ascii_isspace (text[entry.offset + i]) ? 10 : 0;
+    }
   return TRUE;
 }
 
-static gpointer load_tables (SlSource *source, const SlEntry *entry, gsize *cost, GError **error) {
+static gpointer
+load_tables (SlSource *source, const SlEntry *entry, gsize *cost, GError **error)
+{
   char *line = g_atomic_rc_box_alloc0 (entry->size + 1);
 
   *cost = entry->size;
@@ -28,33 +33,45 @@ static gpointer load_tables (SlSource *source, const SlEntry *entry, gsize *cost
   return line;
 }
 
-static gboolean decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error) {
+static gboolean
+decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error)
+{
   g_auto (GStrv) words = g_strsplit (part->tables, " ", -1);
   gint64 time = part->entry->time.from;
 
   sl_builder_track (builder, 0, 1);
-  for (char **word = words; *word != NULL; word++, time += 10) {
-    g_auto (GStrv) fields = g_strsplit (g_strdelimit (*word + 1, "~", ' '), ",", -1);
-    guint32 callsite = sl_builder_callsite (builder, &(SlCallsite){ fields[0], fields[0], "", SL_STATE_NONE });
-    guint32 labels = fields[1] != NULL ? sl_builder_labels (builder, (const char *const *) fields + 1) : 0;
+  for (char **word = words; *word != NULL; word++, time += 10)
+    {
+      g_auto (GStrv) fields = g_strsplit (g_strdelimit (*word + 1, "~", ' '), ",", -1);
+      guint32 callsite = sl_builder_callsite (builder, &(SlCallsite){ fields[0], fields[0], "", SL_STATE_NONE });
+      guint32 labels = fields[1] != NULL ? sl_builder_labels (builder, (const char *const *) fields + 1) : 0;
 
-    sl_builder_cover (builder, time, time);
-    if (**word == '+')
-      sl_builder_begin_nested (builder, callsite, time)->labels = labels;
-    else
-      sl_builder_end_nested (builder, callsite, time);
-  }
+      sl_builder_cover (builder, time, time);
+      if (**word == '+')
+        sl_builder_begin_nested (builder, callsite, time)->labels = labels;
+      else
+        sl_builder_end_nested (builder, callsite, time);
+    }
   return TRUE;
 }
 
-static SlStore *open_words (const char *text) {
-  static const SlFormat format = { .id = "words", .kinds = SL_KIND_BIT (SL_KIND_REGION), .track_types = track_types, .scan = scan, .load_tables = load_tables, .decode = decode };
+static SlStore *
+open_words (const char *text)
+{
+  static const SlFormat format = { .id = "words",
+                                   .kinds = SL_KIND_BIT (SL_KIND_REGION),
+                                   .track_types = track_types,
+                                   .scan = scan,
+                                   .load_tables = load_tables,
+                                   .decode = decode };
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
 
   return sl_store_open_source (sl_source_new_for_bytes (bytes), &format, &(SlStoreOptions){ 0 }, NULL, NULL);
 }
 
-static void test_auto (void) {
+static void
+test_auto (void)
+{
   g_autoptr (SlStore) store = open_words ("+run +w:flat~r:1 +get -get -w:flat~r:1\n"
                                           "+rpc,workload,late,workload.id,first +w:weak~r:2\n"
                                           "+get,workloadID,inner -get -w:weak~r:2 -rpc -run\n");
@@ -64,7 +81,9 @@ static void test_auto (void) {
   assert_stats (store, "region workload root", "run 1 110 30 0");
 }
 
-static void test_labels (void) {
+static void
+test_labels (void)
+{
   g_autoptr (SlStore) store = open_words ("+a,user,ann +b\n-b +c,user,bob -c\n-a +d -d\n");
 
   assert_stats (store, "region label:user", " 1 10 10 0 | ann 2 60 40 0 | bob 1 10 10 0");
@@ -75,16 +94,22 @@ static void test_labels (void) {
   g_assert_cmpuint (stats->n_without_workload, ==, 1);
 }
 
-static void test_under_and_regex (void) {
+static void
+test_under_and_regex (void)
+{
   g_autoptr (SlStore) store = open_words ("+run +q1 +run +get\n-get -run -q1 +q22 -q22 -run +get -get\n");
 
   assert_stats (store, "region workload under:run", "q1 1 50 20 0 | q22 1 10 10 0");
   assert_stats (store, "region workload under:run get", " 1 10 10 0 | q1 1 10 10 0");
   assert_stats (store, "region workload regex:^q(\\d+)$", "1 1 50 20 0 | 22 1 10 10 0");
-  assert_stats (store, "region workload,name regex:q\\d", ";get 1 10 10 0 | ;run 1 90 30 0 | q1;get 1 10 10 0 | q1;q1 1 50 20 0 | q1;run 1 30 20 0 | q2;q22 1 10 10 0");
+  assert_stats (
+      store, "region workload,name regex:q\\d",
+      ";get 1 10 10 0 | ;run 1 90 30 0 | q1;get 1 10 10 0 | q1;q1 1 50 20 0 | q1;run 1 30 20 0 | q2;q22 1 10 10 0");
 }
 
-static char *find_wrapper (const char *text) {
+static char *
+find_wrapper (const char *text)
+{
   g_autoptr (SlStore) store = open_words (text);
   g_autoptr (SlFold) fold = sl_wrapper_fold_new ();
 
@@ -92,7 +117,9 @@ static char *find_wrapper (const char *text) {
   return sl_wrapper_fold_dup_name (fold);
 }
 
-static void test_wrapper (void) {
+static void
+test_wrapper (void)
+{
   g_autofree char *found = find_wrapper ("+run +a -a\n+b -b -run\n");
 
   g_assert_cmpstr (found, ==, "run");
@@ -100,21 +127,26 @@ static void test_wrapper (void) {
   g_assert_null (find_wrapper ("+run +a -a +b -b -run +other -other\n"));
 }
 
-static void test_spelling (void) {
+static void
+test_spelling (void)
+{
   static const char *const good[] = { "auto", "root", "task", "under:a: b", "label:k", "regex:(a)" };
   static const char *const bad[] = { "", "rooted", "under:", "label", "path", "regex:(" };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (good); i++) {
-    g_autoptr (SlRule) rule = sl_rule_parse (good[i], NULL);
-    g_autoptr (GError) error = NULL;
-    g_assert_cmpint (rule->argument[0] != '\0', ==, strchr (good[i], ':') != NULL);
-    g_assert_true (g_str_has_suffix (good[i], rule->argument));
-    g_assert_null (sl_rule_parse (bad[i], &error));
-    g_assert_error (error, SL_ERROR, SL_ERROR_USAGE);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (good); i++)
+    {
+      g_autoptr (SlRule) rule = sl_rule_parse (good[i], NULL);
+      g_autoptr (GError) error = NULL;
+      g_assert_cmpint (rule->argument[0] != '\0', ==, strchr (good[i], ':') != NULL);
+      g_assert_true (g_str_has_suffix (good[i], rule->argument));
+      g_assert_null (sl_rule_parse (bad[i], &error));
+      g_assert_error (error, SL_ERROR, SL_ERROR_USAGE);
+    }
 }
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/rules/auto", test_auto);
   g_test_add_func ("/rules/labels", test_labels);

@@ -5,7 +5,9 @@
 #define MAX_LAYOUTS 2000
 #define MAX_CHARACTERS 400
 
-SlCanvas *sl_canvas_new (PangoContext *pango) {
+SlCanvas *
+sl_canvas_new (PangoContext *pango)
+{
   SlCanvas *self = g_new0 (SlCanvas, 1);
 
   self->palette = sl_palette_get (FALSE, FALSE);
@@ -16,30 +18,41 @@ SlCanvas *sl_canvas_new (PangoContext *pango) {
   return self;
 }
 
-void sl_canvas_free (SlCanvas *self) {
+void
+sl_canvas_free (SlCanvas *self)
+{
   for (guint style = 0; style < SL_N_TEXT_STYLES; style++)
     g_hash_table_unref (self->layouts[style]);
   g_object_unref (self->pango);
   g_free (self);
 }
 
-void sl_canvas_set_colour (SlCanvas *self, SlColour colour, double alpha) {
-  cairo_set_source_rgba (self->cr, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0, (colour & 0xff) / 255.0, alpha);
+void
+sl_canvas_set_colour (SlCanvas *self, SlColour colour, double alpha)
+{
+  cairo_set_source_rgba (self->cr, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0, (colour & 0xff) / 255.0,
+                         alpha);
 }
 
-static SlBox snap_box (const SlCanvas *self, SlBox box) {
+static SlBox
+snap_box (const SlCanvas *self, SlBox box)
+{
   double x = sl_canvas_snap (self, box.x), y = sl_canvas_snap (self, box.y);
   return (SlBox){ x, y, sl_canvas_snap (self, box.x + box.width) - x, sl_canvas_snap (self, box.y + box.height) - y };
 }
 
-void sl_canvas_fill (SlCanvas *self, SlBox box, SlColour colour, double alpha) {
+void
+sl_canvas_fill (SlCanvas *self, SlBox box, SlColour colour, double alpha)
+{
   box = snap_box (self, box);
   sl_canvas_set_colour (self, colour, alpha);
   cairo_rectangle (self->cr, box.x, box.y, box.width, box.height);
   cairo_fill (self->cr);
 }
 
-void sl_canvas_trace_rounded (SlCanvas *self, SlBox box, double radius) {
+void
+sl_canvas_trace_rounded (SlCanvas *self, SlBox box, double radius)
+{
   box = snap_box (self, box);
   radius = MIN (radius, MIN (box.width, box.height) / 2);
   cairo_new_sub_path (self->cr);
@@ -50,15 +63,22 @@ void sl_canvas_trace_rounded (SlCanvas *self, SlBox box, double radius) {
   cairo_close_path (self->cr);
 }
 
-void sl_canvas_push_clip (SlCanvas *self, SlBox box) {
+void
+sl_canvas_push_clip (SlCanvas *self, SlBox box)
+{
   box = snap_box (self, box);
   cairo_save (self->cr);
   cairo_rectangle (self->cr, box.x, box.y, MAX (box.width, 0), MAX (box.height, 0));
   cairo_clip (self->cr);
 }
 
-void sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha) {
-  enum { PITCH = 8 };
+void
+sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha)
+{
+  enum
+  {
+    PITCH = 8
+  };
   cairo_surface_t *tile = cairo_image_surface_create (CAIRO_FORMAT_A8, PITCH, PITCH);
   guint8 *pixels = cairo_image_surface_get_data (tile);
 
@@ -77,7 +97,9 @@ void sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha) 
 }
 
 /* Shaping text costs more than all else in a frame, and the same labels return in the next. */
-static PangoLayout *get_layout (SlCanvas *self, const char *text, SlTextStyle style) {
+static PangoLayout *
+get_layout (SlCanvas *self, const char *text, SlTextStyle style)
+{
   PangoLayout *layout = g_hash_table_lookup (self->layouts[style], text);
   if (layout != NULL)
     return layout;
@@ -87,7 +109,8 @@ static PangoLayout *get_layout (SlCanvas *self, const char *text, SlTextStyle st
   PangoAttrList *attributes = pango_attr_list_new ();
 
   pango_attr_list_insert (attributes, pango_attr_size_new_absolute ((style & SL_TEXT_NORMAL ? 13 : 12) * PANGO_SCALE));
-  pango_attr_list_insert (attributes, pango_attr_weight_new (style & SL_TEXT_BOLD ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL));
+  pango_attr_list_insert (attributes,
+                          pango_attr_weight_new (style & SL_TEXT_BOLD ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL));
   if (style & SL_TEXT_FIGURES)
     pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
   layout = pango_layout_new (self->pango);
@@ -102,18 +125,25 @@ static PangoLayout *get_layout (SlCanvas *self, const char *text, SlTextStyle st
   return layout;
 }
 
-static double width_of (PangoLayout *layout) {
+static double
+width_of (PangoLayout *layout)
+{
   int width;
 
   pango_layout_get_pixel_size (layout, &width, NULL);
   return width;
 }
 
-double sl_canvas_measure (SlCanvas *self, const char *text, SlTextStyle style) {
+double
+sl_canvas_measure (SlCanvas *self, const char *text, SlTextStyle style)
+{
   return width_of (get_layout (self, text, style));
 }
 
-double sl_canvas_text (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x, double middle, double align) {
+double
+sl_canvas_text (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x, double middle,
+                double align)
+{
   PangoLayout *layout = get_layout (self, text, style);
   double width = width_of (layout);
 
@@ -124,7 +154,9 @@ double sl_canvas_text (SlCanvas *self, const char *text, SlTextStyle style, SlCo
   return width;
 }
 
-glong sl_canvas_count_fitting (SlCanvas *self, const char *text, SlTextStyle style, double width) {
+glong
+sl_canvas_count_fitting (SlCanvas *self, const char *text, SlTextStyle style, double width)
+{
   double room = width - sl_canvas_measure (self, "…", style);
   PangoLayout *layout = get_layout (self, text, style);
   int index, trailing;
@@ -135,7 +167,10 @@ glong sl_canvas_count_fitting (SlCanvas *self, const char *text, SlTextStyle sty
   return MIN (g_utf8_strlen (pango_layout_get_text (layout), index), g_utf8_strlen (text, -1));
 }
 
-double sl_canvas_text_within (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x, double middle, double width) {
+double
+sl_canvas_text_within (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x, double middle,
+                       double width)
+{
   if (sl_canvas_measure (self, text, style) <= width)
     return sl_canvas_text (self, text, style, colour, x, middle, 0);
 

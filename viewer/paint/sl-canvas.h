@@ -10,8 +10,9 @@
 
 #include "paint/sl-palette.h"
 
-typedef enum {
-  SL_TEXT_SMALL = 0, /* 12 pixels, for canvases and captions */
+typedef enum
+{
+  SL_TEXT_SMALL = 0,       /* 12 pixels, for canvases and captions */
   SL_TEXT_NORMAL = 1 << 0, /* 13 pixels */
   SL_TEXT_BOLD = 1 << 1,
   SL_TEXT_FIGURES = 1 << 2, /* digits of one width */
@@ -19,7 +20,8 @@ typedef enum {
 
 #define SL_N_TEXT_STYLES 8
 
-typedef struct {
+typedef struct
+{
   cairo_t *cr; /* borrowed, during painting */
   const SlPalette *palette;
   double density; /* device pixels to one of ours */
@@ -29,7 +31,8 @@ typedef struct {
   GHashTable *layouts[SL_N_TEXT_STYLES]; /* by text */
 } SlCanvas;
 
-typedef struct {
+typedef struct
+{
   double x, y, width, height;
 } SlBox;
 
@@ -37,7 +40,11 @@ typedef struct {
 SlCanvas *sl_canvas_new (PangoContext *pango);
 void sl_canvas_free (SlCanvas *self);
 
-static inline double sl_canvas_snap (const SlCanvas *self, double position) { return round (position * self->density) / self->density; }
+static inline double
+sl_canvas_snap (const SlCanvas *self, double position)
+{
+  return round (position * self->density) / self->density;
+}
 
 void sl_canvas_set_colour (SlCanvas *self, SlColour colour, double alpha);
 /* Both put their edges on the device's pixels. */
@@ -52,10 +59,12 @@ void sl_canvas_push_clip (SlCanvas *self, SlBox box);
 
 double sl_canvas_measure (SlCanvas *self, const char *text, SlTextStyle style);
 /* Draws one line centred on @middle. @x is its left edge if @align is 0, its right edge if 1. Returns its width. */
-double sl_canvas_text (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x, double middle, double align);
+double sl_canvas_text (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x, double middle,
+                       double align);
 /* How many characters of @text fit in @width if an ellipsis follows them. */
 glong sl_canvas_count_fitting (SlCanvas *self, const char *text, SlTextStyle style, double width);
 /* Draws from the left, ending in an ellipsis if @width is too little. Returns the width used. */
-double sl_canvas_text_within (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x, double middle, double width);
+double sl_canvas_text_within (SlCanvas *self, const char *text, SlTextStyle style, SlColour colour, double x,
+                              double middle, double width);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCanvas, sl_canvas_free)

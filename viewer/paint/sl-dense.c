@@ -1,12 +1,21 @@
 #include "paint/sl-dense.h"
 
-SlDense sl_dense (SlCanvas *canvas, const SlScene *scene) {
-  return (SlDense){ canvas, scene, (int) ceil (sl_scene_get_span_width (scene) * canvas->density), canvas->density / sl_scene_get_ns_per_pixel (scene), NULL };
+SlDense
+sl_dense (SlCanvas *canvas, const SlScene *scene)
+{
+  return (SlDense){ canvas, scene, (int) ceil (sl_scene_get_span_width (scene) * canvas->density),
+                    canvas->density / sl_scene_get_ns_per_pixel (scene), NULL };
 }
 
-void sl_dense_clear (SlDense *self) { g_free (self->pixels); }
+void
+sl_dense_clear (SlDense *self)
+{
+  g_free (self->pixels);
+}
 
-void sl_dense_add (SlDense *self, const SlItem *item, SlColour colour) {
+void
+sl_dense_add (SlDense *self, const SlItem *item, SlColour colour)
+{
   SlRange time = item->level != 0 ? sl_bin_around (item->start, item->level) : (SlRange){ item->start, item->end };
   double left = (double) (time.from - self->scene->view.from) * self->pixels_per_ns;
   double right = (double) (time.to - self->scene->view.from) * self->pixels_per_ns;
@@ -20,24 +29,32 @@ void sl_dense_add (SlDense *self, const SlItem *item, SlColour colour) {
 
   /* A span takes the pixels whose middles it holds, or else the one in which it starts. */
   int first = (int) round (MAX (left, 0)), end = (int) round (MIN (right, self->n_pixels));
-  if (end <= first) {
-    first = (int) MAX (left, 0);
-    end = first + 1;
-  }
-  for (SlDensePixel *pixel = self->pixels + first; pixel < self->pixels + end; pixel++) {
-    pixel->cover += (float) (fullness * MIN (right - left, 1));
-    if (length > pixel->longest) {
-      pixel->longest = length;
-      pixel->colour = colour;
+  if (end <= first)
+    {
+      first = (int) MAX (left, 0);
+      end = first + 1;
     }
-  }
+  for (SlDensePixel *pixel = self->pixels + first; pixel < self->pixels + end; pixel++)
+    {
+      pixel->cover += (float) (fullness * MIN (right - left, 1));
+      if (length > pixel->longest)
+        {
+          pixel->longest = length;
+          pixel->colour = colour;
+        }
+    }
 }
 
-static guint32 premultiply (SlColour colour, guint32 alpha) {
-  return alpha << 24 | ((colour >> 16) * alpha / 255) << 16 | ((colour >> 8 & 0xff) * alpha / 255) << 8 | (colour & 0xff) * alpha / 255;
+static guint32
+premultiply (SlColour colour, guint32 alpha)
+{
+  return alpha << 24 | ((colour >> 16) * alpha / 255) << 16 | ((colour >> 8 & 0xff) * alpha / 255) << 8
+         | (colour & 0xff) * alpha / 255;
 }
 
-void sl_dense_paint (SlDense *self, double top, double height, double least_alpha, double most_alpha) {
+void
+sl_dense_paint (SlDense *self, double top, double height, double least_alpha, double most_alpha)
+{
   if (self->pixels == NULL)
     return;
 
@@ -48,7 +65,9 @@ void sl_dense_paint (SlDense *self, double top, double height, double least_alph
 
   for (int x = 0; out != NULL && x < self->n_pixels; x++)
     if (self->pixels[x].longest > 0)
-      out[x] = premultiply (self->pixels[x].colour, (guint32) (255 * (least_alpha + (most_alpha - least_alpha) * MIN (self->pixels[x].cover, 1))));
+      out[x] =
+          premultiply (self->pixels[x].colour,
+                       (guint32) (255 * (least_alpha + (most_alpha - least_alpha) * MIN (self->pixels[x].cover, 1))));
   cairo_surface_mark_dirty (line);
 
   sl_canvas_push_clip (canvas, (SlBox){ left, top, self->n_pixels / canvas->density, height });

@@ -5,13 +5,15 @@
 
 #include "paint/sl-scene.h"
 
-typedef struct {
+typedef struct
+{
   gint64 longest; /* plus 1; 0 in an empty pixel */
   float cover;
   SlColour colour;
 } SlDensePixel;
 
-typedef struct {
+typedef struct
+{
   SlCanvas *canvas;
   const SlScene *scene;
   int n_pixels;

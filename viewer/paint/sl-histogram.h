@@ -6,7 +6,8 @@
 #include "model/sl-span.h"
 #include "paint/sl-canvas.h"
 
-typedef struct {
+typedef struct
+{
   const char *name;
   const SlDurations *durations;
   gboolean is_selected; /* it leads, and has its percentiles marked */
@@ -20,4 +21,5 @@ char *sl_histogram_describe (const SlCurve *curves, guint n_curves, double width
 /* Round durations that enclose those from @least to @most. */
 SlRange sl_histogram_round_domain (gint64 least, gint64 most);
 /* Bars with heights by square root. If @mark is not negative, a pin stands at that duration. */
-void sl_histogram_paint_small (SlCanvas *canvas, const SlDurations *durations, SlRange domain, guint hue, gint64 mark, SlBox box);
+void sl_histogram_paint_small (SlCanvas *canvas, const SlDurations *durations, SlRange domain, guint hue, gint64 mark,
+                               SlBox box);

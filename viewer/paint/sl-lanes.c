@@ -10,7 +10,8 @@
 #define INSET 5
 #define TOOTH 3
 
-typedef struct {
+typedef struct
+{
   SlCanvas *canvas;
   const SlScene *scene;
   const SlLine *line;
@@ -19,15 +20,23 @@ typedef struct {
   SlBox box;
 } Painter;
 
-static const char *text_of (const Painter *self, guint32 number) { return sl_names_get (self->scene->picture->names, number); }
+static const char *
+text_of (const Painter *self, guint32 number)
+{
+  return sl_names_get (self->scene->picture->names, number);
+}
 
 /* The gap before the next span comes out of a span's own width. */
-static SlBox box_of (const Painter *self, const SlItem *item) {
+static SlBox
+box_of (const Painter *self, const SlItem *item)
+{
   double left = sl_scene_get_x (self->scene, item->start);
   return (SlBox){ left, self->box.y, sl_scene_get_x (self->scene, item->end) - left, self->box.height };
 }
 
-static gboolean is_in_view (const Painter *self, const SlItem *item) {
+static gboolean
+is_in_view (const Painter *self, const SlItem *item)
+{
   SlRange time = item->level != 0 ? sl_bin_around (item->start, item->level) : (SlRange){ item->start, item->end };
   return sl_range_meets (time, self->scene->view);
 }
@@ -35,7 +44,9 @@ static gboolean is_in_view (const Painter *self, const SlItem *item) {
 /* Labels */
 
 /* "storage.read" gives "read", and "70/1:/Table/106" gives "70/1". */
-static char *shorten (const char *name) {
+static char *
+shorten (const char *name)
+{
   const char *dot = strrchr (name, '.'), *colon = strchr (name, ':');
 
   if (colon != NULL && colon > name + 1 && colon[1] != ':')
@@ -43,11 +54,15 @@ static char *shorten (const char *name) {
   return g_strdup (dot != NULL && g_ascii_isalpha (dot[1]) && strchr (dot, ' ') == NULL ? dot + 1 : name);
 }
 
-static gboolean is_fingerprint (const char *name) {
+static gboolean
+is_fingerprint (const char *name)
+{
   return strlen (name) >= 12 && name[strspn (name, "0123456789abcdefABCDEF")] == '\0';
 }
 
-static double paint_name (SlCanvas *canvas, const char *name, SlTextStyle style, SlColour colour, SlBox room) {
+static double
+paint_name (SlCanvas *canvas, const char *name, SlTextStyle style, SlColour colour, SlBox room)
+{
   double middle = room.y + room.height / 2;
 
   if (sl_canvas_measure (canvas, name, style) <= room.width)
@@ -58,23 +73,29 @@ static double paint_name (SlCanvas *canvas, const char *name, SlTextStyle style,
     return sl_canvas_text (canvas, brief, style, colour, room.x, middle, 0);
 
   glong n_fitting = sl_canvas_count_fitting (canvas, brief, style, room.width);
-  if (is_fingerprint (brief) && n_fitting >= 4) {
-    g_autofree char *head = g_strdup_printf ("%.*s…", n_fitting >= 8 ? 8 : 4, brief);
-    return sl_canvas_text (canvas, head, style, colour, room.x, middle, 0);
-  }
+  if (is_fingerprint (brief) && n_fitting >= 4)
+    {
+      g_autofree char *head = g_strdup_printf ("%.*s…", n_fitting >= 8 ? 8 : 4, brief);
+      return sl_canvas_text (canvas, head, style, colour, room.x, middle, 0);
+    }
   return n_fitting >= 5 ? sl_canvas_text_within (canvas, brief, style, colour, room.x, middle, room.width) : 0;
 }
 
-static gboolean repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duration) {
-  for (guint i = 0; self->parents != NULL && i < self->parents->items.len; i++) {
-    const SlItem *parent = &self->parents->items.at[i];
-    if (parent->start <= item->start && parent->end >= item->end && !(parent->flags & SL_SPAN_INCOMPLETE))
-      return g_str_equal (sl_figure_duration (parent->end - parent->start).text, duration->text);
-  }
+static gboolean
+repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duration)
+{
+  for (guint i = 0; self->parents != NULL && i < self->parents->items.len; i++)
+    {
+      const SlItem *parent = &self->parents->items.at[i];
+      if (parent->start <= item->start && parent->end >= item->end && !(parent->flags & SL_SPAN_INCOMPLETE))
+        return g_str_equal (sl_figure_duration (parent->end - parent->start).text, duration->text);
+    }
   return FALSE;
 }
 
-static void paint_label (const Painter *self, const SlItem *item, const char *name, SlBox box, SlColour colour) {
+static void
+paint_label (const Painter *self, const SlItem *item, const char *name, SlBox box, SlColour colour)
+{
   const SlSpanRef place = { self->line->row, self->lane->id, item->start, item->end };
   SlTextStyle style = sl_span_ref_equal (&place, &self->scene->selection) ? SL_TEXT_BOLD : SL_TEXT_SMALL;
   double left = MAX (box.x, self->box.x) + INSET, right = MIN (box.x + box.width, self->scene->width) - INSET;
@@ -88,29 +109,40 @@ static void paint_label (const Painter *self, const SlItem *item, const char *na
     return;
 
   SlFigure duration = sl_figure_duration (item->end - item->start);
-  if (sl_canvas_measure (self->canvas, duration.text, SL_TEXT_FIGURES) <= room && !repeats_parent (self, item, &duration))
+  if (sl_canvas_measure (self->canvas, duration.text, SL_TEXT_FIGURES) <= room
+      && !repeats_parent (self, item, &duration))
     sl_canvas_text (self->canvas, duration.text, SL_TEXT_FIGURES, colour, right, box.y + box.height / 2, 1);
 }
 
 /* Regions */
 
 /* An end that the trace does not hold is torn. */
-static void trace_ragged (cairo_t *cr, SlBox box, guint8 flags) {
-  enum { N_POINTS = 6 };
+static void
+trace_ragged (cairo_t *cr, SlBox box, guint8 flags)
+{
+  enum
+  {
+    N_POINTS = 6
+  };
 
   for (int i = 0; i <= N_POINTS; i++)
-    cairo_line_to (cr, box.x + ((flags & SL_ITEM_NO_START) && i % 2 == 0 ? TOOTH : 0), box.y + box.height * i / N_POINTS);
+    cairo_line_to (cr, box.x + ((flags & SL_ITEM_NO_START) && i % 2 == 0 ? TOOTH : 0),
+                   box.y + box.height * i / N_POINTS);
   for (int i = N_POINTS; i >= 0; i--)
-    cairo_line_to (cr, box.x + box.width - ((flags & SL_ITEM_NO_END) && i % 2 == 0 ? TOOTH : 0), box.y + box.height * i / N_POINTS);
+    cairo_line_to (cr, box.x + box.width - ((flags & SL_ITEM_NO_END) && i % 2 == 0 ? TOOTH : 0),
+                   box.y + box.height * i / N_POINTS);
   cairo_close_path (cr);
 }
 
-static void paint_span (const Painter *self, const SlItem *item, SlBox box, SlColour colour) {
+static void
+paint_span (const Painter *self, const SlItem *item, SlBox box, SlColour colour)
+{
   box.width -= 1;
-  if (box.width < LEAST_ROUNDED_WIDTH) {
-    sl_canvas_fill (self->canvas, box, colour, 1);
-    return;
-  }
+  if (box.width < LEAST_ROUNDED_WIDTH)
+    {
+      sl_canvas_fill (self->canvas, box, colour, 1);
+      return;
+    }
   if (item->flags & SL_SPAN_INCOMPLETE)
     trace_ragged (self->canvas->cr, box, item->flags);
   else
@@ -119,41 +151,54 @@ static void paint_span (const Painter *self, const SlItem *item, SlBox box, SlCo
   cairo_fill (self->canvas->cr);
 }
 
-static void paint_spans (const Painter *self) {
+static void
+paint_spans (const Painter *self)
+{
   const SlPalette *palette = self->canvas->palette;
   const SlScene *scene = self->scene;
   gboolean is_region = sl_lane_get_kind (self->lane->id) == SL_KIND_REGION;
   g_auto (SlDense) dense = sl_dense (self->canvas, scene);
 
-  SL_VEC_FOREACH (item, &self->lane->items) {
-    if (!is_in_view (self, item))
-      continue;
+  SL_VEC_FOREACH (item, &self->lane->items)
+    {
+      if (!is_in_view (self, item))
+        continue;
 
-    const char *name = text_of (self, item->name);
-    gboolean has_workload = is_region && item->detail != 0 && !scene->colours_by_name;
-    gboolean is_pale = scene->only_name != NULL ? !g_str_equal (name, scene->only_name) : has_workload && (item->flags & SL_ITEM_NESTED);
-    guint hue = !is_region ? SL_HUE_COLLECTOR : has_workload ? sl_hue_of_key (text_of (self, item->detail)) : sl_hue_of_name (name);
-    SlBox box = box_of (self, item);
+      const char *name = text_of (self, item->name);
+      gboolean has_workload = is_region && item->detail != 0 && !scene->colours_by_name;
+      gboolean is_pale = scene->only_name != NULL ? !g_str_equal (name, scene->only_name)
+                                                  : has_workload && (item->flags & SL_ITEM_NESTED);
+      guint hue = !is_region     ? SL_HUE_COLLECTOR
+                  : has_workload ? sl_hue_of_key (text_of (self, item->detail))
+                                 : sl_hue_of_name (name);
+      SlBox box = box_of (self, item);
 
-    if (item->level != 0 || box.width < LEAST_WIDTH)
-      sl_dense_add (&dense, item, is_region ? palette->tones[is_pale ? SL_TONE_SPAN : SL_TONE_DENSE][hue] : palette->states[SL_STATE_COLLECTOR]);
-    else {
-      paint_span (self, item, box, palette->tones[is_pale ? SL_TONE_NESTED : SL_TONE_SPAN][hue]);
-      paint_label (self, item, name, box, palette->tones[SL_TONE_LABEL][hue]);
+      if (item->level != 0 || box.width < LEAST_WIDTH)
+        sl_dense_add (&dense, item,
+                      is_region ? palette->tones[is_pale ? SL_TONE_SPAN : SL_TONE_DENSE][hue]
+                                : palette->states[SL_STATE_COLLECTOR]);
+      else
+        {
+          paint_span (self, item, box, palette->tones[is_pale ? SL_TONE_NESTED : SL_TONE_SPAN][hue]);
+          paint_label (self, item, name, box, palette->tones[SL_TONE_LABEL][hue]);
+        }
     }
-  }
   sl_dense_paint (&dense, self->box.y, self->box.height, 0.6, 1);
 }
 
 /* States */
 
-double sl_state_get_thickness (SlState state, double height) {
+double
+sl_state_get_thickness (SlState state, double height)
+{
   if (state == SL_STATE_BLOCKED)
     return 2;
   return SL_STATES_WAITING & 1u << state ? 1 : MIN (height, 13);
 }
 
-static double state_top (const Painter *self, SlState state) {
+static double
+state_top (const Painter *self, SlState state)
+{
   double thickness = sl_state_get_thickness (state, self->box.height);
   double spare = self->box.height - thickness;
 
@@ -162,52 +207,67 @@ static double state_top (const Painter *self, SlState state) {
 }
 
 /* Each thickness is a layer of its own, so that a short run shows within a pixel of waiting. */
-static void paint_states (const Painter *self) {
+static void
+paint_states (const Painter *self)
+{
   static const SlState layers[] = { SL_STATE_SLEEPING, SL_STATE_BLOCKED, SL_STATE_RUNNING };
   const SlPalette *palette = self->canvas->palette;
 
-  for (gsize layer = 0; layer < G_N_ELEMENTS (layers); layer++) {
-    double thickness = sl_state_get_thickness (layers[layer], self->box.height), top = state_top (self, layers[layer]);
-    g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
+  for (gsize layer = 0; layer < G_N_ELEMENTS (layers); layer++)
+    {
+      double thickness = sl_state_get_thickness (layers[layer], self->box.height),
+             top = state_top (self, layers[layer]);
+      g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
 
-    SL_VEC_FOREACH (item, &self->lane->items) {
-      if (sl_state_get_thickness (item->state, self->box.height) != thickness || !is_in_view (self, item))
-        continue;
+      SL_VEC_FOREACH (item, &self->lane->items)
+        {
+          if (sl_state_get_thickness (item->state, self->box.height) != thickness || !is_in_view (self, item))
+            continue;
 
-      SlBox box = box_of (self, item);
-      sl_dense_add (&dense, item, palette->states[item->state]);
-      if (self->box.height > SL_STRIP_HEIGHT && layers[layer] != SL_STATE_RUNNING && item->level == 0 && box.width > 3 * LEAST_LABELLED_WIDTH)
-        paint_label (self, item, item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state), (SlBox){ box.x, box.y - 3, box.width, box.height }, palette->dim_text);
+          SlBox box = box_of (self, item);
+          sl_dense_add (&dense, item, palette->states[item->state]);
+          if (self->box.height > SL_STRIP_HEIGHT && layers[layer] != SL_STATE_RUNNING && item->level == 0
+              && box.width > 3 * LEAST_LABELLED_WIDTH)
+            paint_label (self, item,
+                         item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state),
+                         (SlBox){ box.x, box.y - 3, box.width, box.height }, palette->dim_text);
+        }
+      sl_dense_paint (&dense, top, thickness, 0.6, 1);
     }
-    sl_dense_paint (&dense, top, thickness, 0.6, 1);
-  }
 }
 
-void sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlStrip *strip) {
+void
+sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlStrip *strip)
+{
   const SlRowLoad *load = sl_layout_get_load (scene->layout, line->row);
   gboolean is_slotted = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_SLOTTED;
   Painter self = { .canvas = canvas, .scene = scene, .line = line };
 
   /* Regions that are still open, or only guessed at, may lie outside the lanes that the row has so far. */
-  for (int id = load->first_lane; id < load->first_lane + load->n_lanes; id++) {
-    self.parents = self.lane;
-    self.lane = sl_strip_find_lane (strip, id);
-    self.box = sl_scene_get_lane_box (scene, line, id);
-    if (self.lane != NULL && self.box.y < scene->height && self.box.y + self.box.height > 0)
-      paint_spans (&self);
-  }
+  for (int id = load->first_lane; id < load->first_lane + load->n_lanes; id++)
+    {
+      self.parents = self.lane;
+      self.lane = sl_strip_find_lane (strip, id);
+      self.box = sl_scene_get_lane_box (scene, line, id);
+      if (self.lane != NULL && self.box.y < scene->height && self.box.y + self.box.height > 0)
+        paint_spans (&self);
+    }
 
   self.parents = NULL;
-  for (SlKind kind = SL_KIND_STATE; kind <= SL_KIND_GC; kind++) {
-    self.lane = sl_strip_find_lane (strip, SL_LANE_OF_KIND (kind));
-    self.box = sl_scene_get_lane_box (scene, line, SL_LANE_OF_KIND (kind));
-    if (self.lane != NULL)
-      (is_slotted ? paint_states : paint_spans) (&self);
-  }
+  for (SlKind kind = SL_KIND_STATE; kind <= SL_KIND_GC; kind++)
+    {
+      self.lane = sl_strip_find_lane (strip, SL_LANE_OF_KIND (kind));
+      self.box = sl_scene_get_lane_box (scene, line, SL_LANE_OF_KIND (kind));
+      if (self.lane != NULL)
+        (is_slotted ? paint_states : paint_spans) (&self);
+    }
 }
 
-void sl_lanes_paint_pauses (SlCanvas *canvas, const SlScene *scene, double top, double bottom) {
-  const SlLane *lane = sl_picture_get_lane (scene->picture, sl_layout_get_pause_row (scene->layout), SL_LANE_OF_KIND (SL_KIND_GC));
+void
+sl_lanes_paint_pauses (SlCanvas *canvas, const SlScene *scene, double top, double bottom)
+{
+  const SlLane *lane =
+      sl_picture_get_lane (scene->picture, sl_layout_get_pause_row (scene->layout), SL_LANE_OF_KIND (SL_KIND_GC));
   g_auto (SlDense) dense = sl_dense (canvas, scene);
 
   for (guint i = 0; lane != NULL && i < lane->items.len; i++)

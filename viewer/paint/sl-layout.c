@@ -7,7 +7,8 @@
 #define SERIES_HEIGHT 40
 #define PLAIN_HEIGHT 26
 
-struct _SlRowList {
+struct _SlRowList
+{
   GArray *rows;
   GArray *loads;
   GStrv groups;
@@ -15,7 +16,8 @@ struct _SlRowList {
 
 typedef SL_VEC (guint32) Numbers;
 
-struct _SlLayout {
+struct _SlLayout
+{
   const SlTrackType *track_types;
   SlRowList *list;
   SlOrder order;
@@ -26,7 +28,9 @@ struct _SlLayout {
   guint32 pause_row;
 };
 
-SlRowList *sl_row_list_new (SlSummary *summary) {
+SlRowList *
+sl_row_list_new (SlSummary *summary)
+{
   SlRowList *self = g_new (SlRowList, 1);
 
   self->loads = sl_summary_dup_loads (summary);
@@ -35,14 +39,18 @@ SlRowList *sl_row_list_new (SlSummary *summary) {
   return self;
 }
 
-void sl_row_list_free (SlRowList *self) {
+void
+sl_row_list_free (SlRowList *self)
+{
   g_array_unref (self->rows);
   g_array_unref (self->loads);
   g_strfreev (self->groups);
   g_free (self);
 }
 
-SlLayout *sl_layout_new (const SlTrackType *track_types) {
+SlLayout *
+sl_layout_new (const SlTrackType *track_types)
+{
   SlLayout *self = g_new0 (SlLayout, 1);
 
   self->track_types = track_types;
@@ -50,7 +58,9 @@ SlLayout *sl_layout_new (const SlTrackType *track_types) {
   return self;
 }
 
-void sl_layout_free (SlLayout *self) {
+void
+sl_layout_free (SlLayout *self)
+{
   g_clear_pointer (&self->list, sl_row_list_free);
   sl_vec_clear (&self->groups);
   sl_vec_clear (&self->group_order);
@@ -59,21 +69,45 @@ void sl_layout_free (SlLayout *self) {
   g_free (self);
 }
 
-const SlRow *sl_layout_get_row (const SlLayout *self, guint32 row) {
+const SlRow *
+sl_layout_get_row (const SlLayout *self, guint32 row)
+{
   return self->list != NULL && row < self->list->rows->len ? &g_array_index (self->list->rows, SlRow, row) : NULL;
 }
 
-static const SlRow *row_at (const SlLayout *self, guint32 row) { return &g_array_index (self->list->rows, SlRow, row); }
+static const SlRow *
+row_at (const SlLayout *self, guint32 row)
+{
+  return &g_array_index (self->list->rows, SlRow, row);
+}
 
-const SlRowLoad *sl_layout_get_load (const SlLayout *self, guint32 row) { return &g_array_index (self->list->loads, SlRowLoad, row); }
+const SlRowLoad *
+sl_layout_get_load (const SlLayout *self, guint32 row)
+{
+  return &g_array_index (self->list->loads, SlRowLoad, row);
+}
 
-const SlTrackType *sl_layout_get_type (const SlLayout *self, guint32 row) { return &self->track_types[row_at (self, row)->type]; }
+const SlTrackType *
+sl_layout_get_type (const SlLayout *self, guint32 row)
+{
+  return &self->track_types[row_at (self, row)->type];
+}
 
-const SlGroup *sl_layout_get_group (const SlLayout *self, guint32 group) { return &self->groups.at[group]; }
+const SlGroup *
+sl_layout_get_group (const SlLayout *self, guint32 group)
+{
+  return &self->groups.at[group];
+}
 
-guint32 sl_layout_get_pause_row (const SlLayout *self) { return self->pause_row; }
+guint32
+sl_layout_get_pause_row (const SlLayout *self)
+{
+  return self->pause_row;
+}
 
-static float height_of (const SlLayout *self, guint32 row) {
+static float
+height_of (const SlLayout *self, guint32 row)
+{
   SlTrackShape shape = sl_layout_get_type (self, row)->shape;
   int n_lanes = sl_layout_get_load (self, row)->n_lanes;
 
@@ -82,33 +116,40 @@ static float height_of (const SlLayout *self, guint32 row) {
   return n_lanes > 0 ? (float) (SL_LANES_TOP + n_lanes * SL_LANE_HEIGHT + SL_ROW_PADDING) : PLAIN_HEIGHT;
 }
 
-static void place_lines (SlLayout *self) {
+static void
+place_lines (SlLayout *self)
+{
   guint n_lines = 0;
   double y = 0;
 
-  SL_VEC_FOREACH (number, &self->group_order) {
-    const SlGroup *group = &self->groups.at[*number];
-    if (group->n_rows == 0)
-      continue;
-    sl_vec_reserve (&self->lines, n_lines + 1 + group->n_rows);
-    self->lines.at[n_lines++] = (SlLine){ 0, SL_GROUP_HEIGHT, *number, SL_NONE };
-    self->groups.at[*number].next_line = n_lines;
-    n_lines += group->is_folded ? 0 : group->n_rows;
-  }
+  SL_VEC_FOREACH (number, &self->group_order)
+    {
+      const SlGroup *group = &self->groups.at[*number];
+      if (group->n_rows == 0)
+        continue;
+      sl_vec_reserve (&self->lines, n_lines + 1 + group->n_rows);
+      self->lines.at[n_lines++] = (SlLine){ 0, SL_GROUP_HEIGHT, *number, SL_NONE };
+      self->groups.at[*number].next_line = n_lines;
+      n_lines += group->is_folded ? 0 : group->n_rows;
+    }
   self->lines.len = n_lines;
 
-  SL_VEC_FOREACH (row, &self->row_order) {
-    guint32 group = row_at (self, *row)->group;
-    if (!self->groups.at[group].is_folded)
-      self->lines.at[self->groups.at[group].next_line++] = (SlLine){ 0, height_of (self, *row), group, *row };
-  }
-  SL_VEC_FOREACH (line, &self->lines) {
-    line->y = y;
-    y += line->height;
-  }
+  SL_VEC_FOREACH (row, &self->row_order)
+    {
+      guint32 group = row_at (self, *row)->group;
+      if (!self->groups.at[group].is_folded)
+        self->lines.at[self->groups.at[group].next_line++] = (SlLine){ 0, height_of (self, *row), group, *row };
+    }
+  SL_VEC_FOREACH (line, &self->lines)
+    {
+      line->y = y;
+      y += line->height;
+    }
 }
 
-static int compare_rows (gconstpointer a, gconstpointer b, gpointer data) {
+static int
+compare_rows (gconstpointer a, gconstpointer b, gpointer data)
+{
   const SlLayout *self = data;
   guint32 x = *(const guint32 *) a, y = *(const guint32 *) b;
   const SlRowLoad *x_load = sl_layout_get_load (self, x), *y_load = sl_layout_get_load (self, y);
@@ -116,14 +157,17 @@ static int compare_rows (gconstpointer a, gconstpointer b, gpointer data) {
   int order = SL_COMPARE (are_slotted, sl_layout_get_type (self, y)->shape == SL_TRACK_SLOTTED);
 
   if (order == 0 && are_slotted && self->order != SL_ORDER_START)
-    order = self->order == SL_ORDER_BUSY ? SL_COMPARE (y_load->running_ns, x_load->running_ns) : SL_COMPARE (y_load->longest_ns, x_load->longest_ns);
+    order = self->order == SL_ORDER_BUSY ? SL_COMPARE (y_load->running_ns, x_load->running_ns)
+                                         : SL_COMPARE (y_load->longest_ns, x_load->longest_ns);
   order = order != 0 ? order : SL_COMPARE (row_at (self, x)->first_time, row_at (self, y)->first_time);
   order = order != 0 ? order : SL_COMPARE (row_at (self, x)->first_id, row_at (self, y)->first_id);
   return order != 0 ? order : SL_COMPARE (x, y);
 }
 
 /* The runtime's rows come first, then groups with regions. */
-static int compare_groups (gconstpointer a, gconstpointer b, gpointer data) {
+static int
+compare_groups (gconstpointer a, gconstpointer b, gpointer data)
+{
   const SlLayout *self = data;
   const SlGroup *x = &self->groups.at[*(const guint32 *) a], *y = &self->groups.at[*(const guint32 *) b];
 
@@ -131,37 +175,47 @@ static int compare_groups (gconstpointer a, gconstpointer b, gpointer data) {
     return x->is_slotted - y->is_slotted;
   if (x->has_regions != y->has_regions)
     return y->has_regions - x->has_regions;
-  return self->order == SL_ORDER_LONGEST ? SL_COMPARE (y->longest_ns, x->longest_ns) : SL_COMPARE (y->running_ns, x->running_ns);
+  return self->order == SL_ORDER_LONGEST ? SL_COMPARE (y->longest_ns, x->longest_ns)
+                                         : SL_COMPARE (y->running_ns, x->running_ns);
 }
 
-static void sort_from (SlLayout *self, Numbers *numbers, guint first, GCompareDataFunc compare) {
+static void
+sort_from (SlLayout *self, Numbers *numbers, guint first, GCompareDataFunc compare)
+{
   if (first < numbers->len)
     g_qsort_with_data (numbers->at + first, (int) (numbers->len - first), sizeof *numbers->at, compare, self);
 }
 
-static void sum_groups (SlLayout *self) {
+static void
+sum_groups (SlLayout *self)
+{
   gboolean has_regions = FALSE;
 
   sl_vec_extend (&self->groups, g_strv_length (self->list->groups));
-  for (guint i = 0; i < self->groups.len; i++) {
-    const SlGroup *old = &self->groups.at[i];
-    self->groups.at[i] = (SlGroup){ .name = self->list->groups[i], .is_folded = old->is_folded, .is_placed = old->is_placed, .is_fold_chosen = old->is_fold_chosen };
-  }
+  for (guint i = 0; i < self->groups.len; i++)
+    {
+      const SlGroup *old = &self->groups.at[i];
+      self->groups.at[i] = (SlGroup){ .name = self->list->groups[i],
+                                      .is_folded = old->is_folded,
+                                      .is_placed = old->is_placed,
+                                      .is_fold_chosen = old->is_fold_chosen };
+    }
 
-  SL_VEC_FOREACH (row, &self->row_order) {
-    const SlRowLoad *load = sl_layout_get_load (self, *row);
-    SlTrackShape shape = sl_layout_get_type (self, *row)->shape;
-    SlGroup *group = &self->groups.at[row_at (self, *row)->group];
+  SL_VEC_FOREACH (row, &self->row_order)
+    {
+      const SlRowLoad *load = sl_layout_get_load (self, *row);
+      SlTrackShape shape = sl_layout_get_type (self, *row)->shape;
+      SlGroup *group = &self->groups.at[row_at (self, *row)->group];
 
-    group->n_rows++;
-    group->n_tracks += row_at (self, *row)->n_tracks;
-    sl_inner_add (&group->running_ns, load->running_ns);
-    group->longest_ns = MAX (group->longest_ns, load->longest_ns);
-    group->is_slotted = shape == SL_TRACK_SLOTTED;
-    has_regions |= group->has_regions |= load->n_lanes > 0;
-    if (shape == SL_TRACK_PAUSES)
-      self->pause_row = *row;
-  }
+      group->n_rows++;
+      group->n_tracks += row_at (self, *row)->n_tracks;
+      sl_inner_add (&group->running_ns, load->running_ns);
+      group->longest_ns = MAX (group->longest_ns, load->longest_ns);
+      group->is_slotted = shape == SL_TRACK_SLOTTED;
+      has_regions |= group->has_regions |= load->n_lanes > 0;
+      if (shape == SL_TRACK_PAUSES)
+        self->pause_row = *row;
+    }
 
   /* Where the program named its work, the tracks on which it named none are folded away. */
   SL_VEC_FOREACH (group, &self->groups)
@@ -169,7 +223,9 @@ static void sum_groups (SlLayout *self) {
       group->is_folded = has_regions && group->is_slotted && !group->has_regions;
 }
 
-void sl_layout_update (SlLayout *self, SlRowList *rows) {
+void
+sl_layout_update (SlLayout *self, SlRowList *rows)
+{
   guint n_old_rows = self->row_order.len, n_old_groups = self->group_order.len;
 
   g_clear_pointer (&self->list, sl_row_list_free);
@@ -177,72 +233,94 @@ void sl_layout_update (SlLayout *self, SlRowList *rows) {
   for (guint32 row = SL_OVERVIEW_ROW + 1 + n_old_rows; row < rows->rows->len; row++)
     *sl_vec_push (&self->row_order) = row;
   sum_groups (self);
-  for (guint32 number = 0; number < self->groups.len; number++) {
-    SlGroup *group = &self->groups.at[number];
-    if (!group->is_placed && group->n_rows > 0)
-      *sl_vec_push (&self->group_order) = number;
-    group->is_placed |= group->n_rows > 0;
-  }
+  for (guint32 number = 0; number < self->groups.len; number++)
+    {
+      SlGroup *group = &self->groups.at[number];
+      if (!group->is_placed && group->n_rows > 0)
+        *sl_vec_push (&self->group_order) = number;
+      group->is_placed |= group->n_rows > 0;
+    }
   sort_from (self, &self->row_order, n_old_rows, compare_rows);
   sort_from (self, &self->group_order, n_old_groups, compare_groups);
   place_lines (self);
 }
 
-void sl_layout_sort (SlLayout *self, SlOrder order) {
+void
+sl_layout_sort (SlLayout *self, SlOrder order)
+{
   self->order = order;
   sort_from (self, &self->row_order, 0, compare_rows);
   sort_from (self, &self->group_order, 0, compare_groups);
   place_lines (self);
 }
 
-void sl_layout_set_folded (SlLayout *self, guint32 group, gboolean is_folded) {
+void
+sl_layout_set_folded (SlLayout *self, guint32 group, gboolean is_folded)
+{
   self->groups.at[group].is_folded = is_folded;
   self->groups.at[group].is_fold_chosen = TRUE;
   place_lines (self);
 }
 
-void sl_layout_fold_all (SlLayout *self, gboolean is_folded) {
-  SL_VEC_FOREACH (group, &self->groups) {
-    group->is_folded = is_folded;
-    group->is_fold_chosen = TRUE;
-  }
+void
+sl_layout_fold_all (SlLayout *self, gboolean is_folded)
+{
+  SL_VEC_FOREACH (group, &self->groups)
+    {
+      group->is_folded = is_folded;
+      group->is_fold_chosen = TRUE;
+    }
   place_lines (self);
 }
 
-double sl_layout_get_height (const SlLayout *self) {
+double
+sl_layout_get_height (const SlLayout *self)
+{
   return self->lines.len > 0 ? sl_vec_last (&self->lines)->y + sl_vec_last (&self->lines)->height : 0;
 }
 
-const SlLine *sl_layout_get_lines (const SlLayout *self, double y, guint *n_lines) {
+const SlLine *
+sl_layout_get_lines (const SlLayout *self, double y, guint *n_lines)
+{
   guint low = 0, high = self->lines.len;
 
-  while (high - low > 1) {
-    guint middle = (low + high) / 2;
-    *(self->lines.at[middle].y <= y ? &low : &high) = middle;
-  }
+  while (high - low > 1)
+    {
+      guint middle = (low + high) / 2;
+      *(self->lines.at[middle].y <= y ? &low : &high) = middle;
+    }
   *n_lines = self->lines.len - low;
   return *n_lines > 0 ? &self->lines.at[low] : NULL;
 }
 
-const SlLine *sl_layout_find_line (const SlLayout *self, guint32 group, guint32 row) {
+const SlLine *
+sl_layout_find_line (const SlLayout *self, guint32 group, guint32 row)
+{
   SL_VEC_FOREACH (line, &self->lines)
     if (line->row == row && (row != SL_NONE || line->group == group))
       return line;
   return NULL;
 }
 
-static char *describe_count (const SlTrackType *type, guint64 n_tracks) {
-  return g_strdup_printf ("%s %s", sl_figure_count (n_tracks).text, g_dngettext (GETTEXT_PACKAGE, type->singular, type->plural, n_tracks));
+static char *
+describe_count (const SlTrackType *type, guint64 n_tracks)
+{
+  return g_strdup_printf ("%s %s", sl_figure_count (n_tracks).text,
+                          g_dngettext (GETTEXT_PACKAGE, type->singular, type->plural, n_tracks));
 }
 
-char *sl_layout_describe_row (const SlLayout *self, guint32 row) {
+char *
+sl_layout_describe_row (const SlLayout *self, guint32 row)
+{
   const SlRow *info = row_at (self, row);
   const SlTrackType *type = sl_layout_get_type (self, row);
 
   return info->n_tracks > 1 ? describe_count (type, info->n_tracks) : sl_track_type_describe (type, info->first_id);
 }
 
-char *sl_layout_describe_tracks (const SlLayout *self) {
+char *
+sl_layout_describe_tracks (const SlLayout *self)
+{
   guint64 n_tracks = 0;
 
   SL_VEC_FOREACH (group, &self->groups)

@@ -19,17 +19,24 @@ typedef struct _SlRowList SlRowList;
 SlRowList *sl_row_list_new (SlSummary *summary);
 void sl_row_list_free (SlRowList *self);
 
-typedef enum { SL_ORDER_START, SL_ORDER_BUSY, SL_ORDER_LONGEST } SlOrder;
+typedef enum
+{
+  SL_ORDER_START,
+  SL_ORDER_BUSY,
+  SL_ORDER_LONGEST
+} SlOrder;
 
 /* A group's heading, or a row. */
-typedef struct {
+typedef struct
+{
   double y;
   float height;
   guint32 group;
   guint32 row; /* SL_NONE for a heading */
 } SlLine;
 
-typedef struct {
+typedef struct
+{
   const char *name;
   guint32 n_rows;
   guint64 n_tracks;

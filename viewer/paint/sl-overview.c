@@ -11,65 +11,95 @@
 /* The activity is averaged over columns this wide. */
 #define COLUMN 3
 
-static double ns_per_pixel (const SlOverview *self) { return (double) MAX (self->trace.to - self->trace.from, 1) / MAX (self->width - 2 * MARGIN, 1); }
+static double
+ns_per_pixel (const SlOverview *self)
+{
+  return (double) MAX (self->trace.to - self->trace.from, 1) / MAX (self->width - 2 * MARGIN, 1);
+}
 
-static double x_of (const SlOverview *self, gint64 time) {
+static double
+x_of (const SlOverview *self, gint64 time)
+{
   return CLAMP (MARGIN + (double) (time - self->trace.from) / ns_per_pixel (self), MARGIN, self->width - MARGIN);
 }
 
-gint64 sl_overview_get_time (const SlOverview *self, double x) { return self->trace.from + llround ((x - MARGIN) * ns_per_pixel (self)); }
-
-static SlBox box_of (const SlOverview *self, SlRange time) {
-  return (SlBox){ x_of (self, time.from), LABELS_HEIGHT, MAX (x_of (self, time.to) - x_of (self, time.from), 1), self->height - LABELS_HEIGHT - MARKS_HEIGHT };
+gint64
+sl_overview_get_time (const SlOverview *self, double x)
+{
+  return self->trace.from + llround ((x - MARGIN) * ns_per_pixel (self));
 }
 
-SlBox sl_overview_get_handle (const SlOverview *self) {
+static SlBox
+box_of (const SlOverview *self, SlRange time)
+{
+  return (SlBox){ x_of (self, time.from), LABELS_HEIGHT, MAX (x_of (self, time.to) - x_of (self, time.from), 1),
+                  self->height - LABELS_HEIGHT - MARKS_HEIGHT };
+}
+
+SlBox
+sl_overview_get_handle (const SlOverview *self)
+{
   SlBox box = box_of (self, self->view);
   double width = MAX (box.width, LEAST_HANDLE_WIDTH);
 
-  return (SlBox){ CLAMP (box.x + (box.width - width) / 2, MARGIN, self->width - MARGIN - width), box.y, width, box.height + 2 };
+  return (SlBox){ CLAMP (box.x + (box.width - width) / 2, MARGIN, self->width - MARGIN - width), box.y, width,
+                  box.height + 2 };
 }
 
-static void paint_activity (SlCanvas *canvas, const SlOverview *self, const SlLane *lane) {
+static void
+paint_activity (SlCanvas *canvas, const SlOverview *self, const SlLane *lane)
+{
   SlBox box = box_of (self, self->trace);
   int n_columns = (int) (self->width / COLUMN) + 1;
   g_autofree double *counts = g_new0 (double, n_columns);
   double most = 0;
 
-  SL_VEC_FOREACH (item, &lane->items) {
-    double left = x_of (self, item->start) / COLUMN, right = MAX (x_of (self, item->end) / COLUMN, left + 0.001);
-    for (int column = (int) left; column < right && column < n_columns; column++) {
-      counts[column] += (double) item->value * (MIN (right, column + 1) - MAX (left, column)) / (right - left);
-      most = MAX (most, counts[column]);
+  SL_VEC_FOREACH (item, &lane->items)
+    {
+      double left = x_of (self, item->start) / COLUMN, right = MAX (x_of (self, item->end) / COLUMN, left + 0.001);
+      for (int column = (int) left; column < right && column < n_columns; column++)
+        {
+          counts[column] += (double) item->value * (MIN (right, column + 1) - MAX (left, column)) / (right - left);
+          most = MAX (most, counts[column]);
+        }
     }
-  }
 
   sl_canvas_push_clip (canvas, box);
   cairo_move_to (canvas->cr, 0, box.y + box.height);
   /* By square roots, so that a quiet stretch still shows beside a burst. */
   for (int column = 0; column < n_columns && most > 0; column++)
-    cairo_line_to (canvas->cr, (column + 0.5) * COLUMN, box.y + box.height - (box.height - 3) * sqrt (counts[column] / most));
+    cairo_line_to (canvas->cr, (column + 0.5) * COLUMN,
+                   box.y + box.height - (box.height - 3) * sqrt (counts[column] / most));
   cairo_line_to (canvas->cr, self->width, box.y + box.height);
   sl_canvas_set_colour (canvas, canvas->palette->selection, 0.3);
   cairo_fill (canvas->cr);
   cairo_restore (canvas->cr);
 }
 
-static void paint_picture (SlCanvas *canvas, const SlOverview *self) {
+static void
+paint_picture (SlCanvas *canvas, const SlOverview *self)
+{
   const SlLane *activity = sl_picture_get_lane (self->picture, SL_OVERVIEW_ROW, SL_LANE_ACTIVITY);
   const SlLane *pauses = sl_picture_get_lane (self->picture, self->pause_row, SL_LANE_OF_KIND (SL_KIND_GC));
 
   if (activity != NULL)
     paint_activity (canvas, self, activity);
-  for (guint i = 0; pauses != NULL && i < pauses->items.len; i++) {
-    SlBox box = box_of (self, (SlRange){ pauses->items.at[i].start, pauses->items.at[i].end });
-    sl_canvas_fill (canvas, (SlBox){ box.x, self->height - MARKS_HEIGHT + 3, MAX (box.width, pauses->items.len < 100 ? 2 : 1), 3 }, canvas->palette->states[SL_STATE_COLLECTOR], 0.7);
-  }
+  for (guint i = 0; pauses != NULL && i < pauses->items.len; i++)
+    {
+      SlBox box = box_of (self, (SlRange){ pauses->items.at[i].start, pauses->items.at[i].end });
+      sl_canvas_fill (
+          canvas,
+          (SlBox){ box.x, self->height - MARKS_HEIGHT + 3, MAX (box.width, pauses->items.len < 100 ? 2 : 1), 3 },
+          canvas->palette->states[SL_STATE_COLLECTOR], 0.7);
+    }
   if (self->picture->read_until < self->trace.to)
-    sl_canvas_hatch (canvas, box_of (self, (SlRange){ self->picture->read_until, self->trace.to }), canvas->palette->tick, 1);
+    sl_canvas_hatch (canvas, box_of (self, (SlRange){ self->picture->read_until, self->trace.to }),
+                     canvas->palette->tick, 1);
 }
 
-static void paint_handle (SlCanvas *canvas, const SlOverview *self) {
+static void
+paint_handle (SlCanvas *canvas, const SlOverview *self)
+{
   SlBox box = sl_overview_get_handle (self);
 
   sl_canvas_trace_rounded (canvas, box, 4);
@@ -83,32 +113,37 @@ static void paint_handle (SlCanvas *canvas, const SlOverview *self) {
   cairo_fill (canvas->cr);
 }
 
-void sl_overview_paint (SlCanvas *canvas, const SlOverview *self) {
+void
+sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
+{
   const SlPalette *palette = canvas->palette;
   gint64 step = sl_round_step (80 * ns_per_pixel (self));
 
-  for (gint64 time = sl_floor_to (self->trace.from + step - 1, step); time <= self->trace.to; time += step) {
-    SlFigure label = sl_figure_tick (time);
-    double x = x_of (self, time);
-    sl_canvas_fill (canvas, (SlBox){ x, 3, 1, 11 }, palette->tick, 0.6);
-    if (x + 4 + sl_canvas_measure (canvas, label.text, SL_TEXT_FIGURES) < self->width)
-      sl_canvas_text (canvas, label.text, SL_TEXT_FIGURES, palette->dim_text, x + 4, 8, 0);
-  }
+  for (gint64 time = sl_floor_to (self->trace.from + step - 1, step); time <= self->trace.to; time += step)
+    {
+      SlFigure label = sl_figure_tick (time);
+      double x = x_of (self, time);
+      sl_canvas_fill (canvas, (SlBox){ x, 3, 1, 11 }, palette->tick, 0.6);
+      if (x + 4 + sl_canvas_measure (canvas, label.text, SL_TEXT_FIGURES) < self->width)
+        sl_canvas_text (canvas, label.text, SL_TEXT_FIGURES, palette->dim_text, x + 4, 8, 0);
+    }
 
   if (self->picture != NULL)
     paint_picture (canvas, self);
   else
     sl_canvas_hatch (canvas, box_of (self, self->trace), palette->tick, 1);
-  for (guint i = 0; self->losses != NULL && i < self->losses->len; i++) {
-    SlBox box = box_of (self, g_array_index (self->losses, SlRange, i));
-    sl_canvas_hatch (canvas, box, palette->warning, 1);
-    sl_canvas_fill (canvas, (SlBox){ box.x - 1, box.y, 2, box.height + MARKS_HEIGHT }, palette->warning, 1);
-  }
-  if (!sl_range_is_empty (self->range)) {
-    SlBox box = box_of (self, self->range);
-    sl_canvas_fill (canvas, box, palette->selection, 0.25);
-    sl_canvas_fill (canvas, (SlBox){ box.x, box.y + box.height, MAX (box.width, 2), 3 }, palette->pill, 1);
-  }
+  for (guint i = 0; self->losses != NULL && i < self->losses->len; i++)
+    {
+      SlBox box = box_of (self, g_array_index (self->losses, SlRange, i));
+      sl_canvas_hatch (canvas, box, palette->warning, 1);
+      sl_canvas_fill (canvas, (SlBox){ box.x - 1, box.y, 2, box.height + MARKS_HEIGHT }, palette->warning, 1);
+    }
+  if (!sl_range_is_empty (self->range))
+    {
+      SlBox box = box_of (self, self->range);
+      sl_canvas_fill (canvas, box, palette->selection, 0.25);
+      sl_canvas_fill (canvas, (SlBox){ box.x, box.y + box.height, MAX (box.width, 2), 3 }, palette->pill, 1);
+    }
   if (!sl_range_is_empty (self->view))
     paint_handle (canvas, self);
 }

@@ -5,7 +5,8 @@
 #include "analysis/sl-picture.h"
 #include "paint/sl-canvas.h"
 
-typedef struct {
+typedef struct
+{
   const SlPicture *picture; /* of SL_OVERVIEW_ROW and the pauses, or NULL */
   guint32 pause_row;
   const GArray *losses; /* SlRange, or NULL */

@@ -9,7 +9,8 @@
 /* 0xRRGGBB */
 typedef guint32 SlColour;
 
-typedef enum {
+typedef enum
+{
   SL_TONE_SPAN,
   SL_TONE_NESTED,
   SL_TONE_LABEL,
@@ -19,7 +20,8 @@ typedef enum {
   SL_N_TONES,
 } SlTone;
 
-typedef struct {
+typedef struct
+{
   SlColour canvas, band, grid, hairline, tick;
   SlColour text, dim_text, selection, pill, warning;
   SlColour states[SL_N_STATES];

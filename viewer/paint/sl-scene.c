@@ -4,11 +4,15 @@
 #define REACH 2
 #define SNAP 5
 
-guint sl_scene_get_level (const SlScene *self, double density) {
+guint
+sl_scene_get_level (const SlScene *self, double density)
+{
   return sl_level_for ((gint64) (sl_scene_get_ns_per_pixel (self) / density));
 }
 
-const SlLine *sl_scene_get_lines (const SlScene *self, double margin, guint *n_lines) {
+const SlLine *
+sl_scene_get_lines (const SlScene *self, double margin, guint *n_lines)
+{
   guint n_left;
   const SlLine *lines = sl_layout_get_lines (self->layout, self->scroll - margin, &n_left);
 
@@ -17,7 +21,9 @@ const SlLine *sl_scene_get_lines (const SlScene *self, double margin, guint *n_l
   return lines;
 }
 
-GArray *sl_scene_list_rows (const SlScene *self, double margin) {
+GArray *
+sl_scene_list_rows (const SlScene *self, double margin)
+{
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   guint32 pauses = sl_layout_get_pause_row (self->layout);
   guint n_lines;
@@ -31,50 +37,64 @@ GArray *sl_scene_list_rows (const SlScene *self, double margin) {
   return rows;
 }
 
-SlBox sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane) {
+SlBox
+sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane)
+{
   const SlRowLoad *load = sl_layout_get_load (self->layout, line->row);
-  SlBox box = { sl_gutter_width (self->width), sl_scene_get_top (self, line), sl_scene_get_span_width (self), SL_LANE_HEIGHT - 1 };
+  SlBox box = { sl_gutter_width (self->width), sl_scene_get_top (self, line), sl_scene_get_span_width (self),
+                SL_LANE_HEIGHT - 1 };
 
-  if (sl_lane_is_series (lane)) {
-    box.y += 3;
-    box.height = line->height - 4;
-  } else if (sl_lane_get_kind (lane) == SL_KIND_REGION)
+  if (sl_lane_is_series (lane))
+    {
+      box.y += 3;
+      box.height = line->height - 4;
+    }
+  else if (sl_lane_get_kind (lane) == SL_KIND_REGION)
     box.y += SL_LANES_TOP + (lane - load->first_lane) * SL_LANE_HEIGHT;
   else if (load->n_lanes == 0)
     box.y += SL_ROW_PADDING - 1;
-  else {
-    box.y += SL_ROW_PADDING;
-    box.height = SL_STRIP_HEIGHT;
-  }
+  else
+    {
+      box.y += SL_ROW_PADDING;
+      box.height = SL_STRIP_HEIGHT;
+    }
   return box;
 }
 
-static const SlLine *line_at (const SlScene *self, double y) {
+static const SlLine *
+line_at (const SlScene *self, double y)
+{
   guint n_lines;
   const SlLine *line = sl_layout_get_lines (self->layout, y - SL_AXIS_HEIGHT + round (self->scroll), &n_lines);
 
   return y >= SL_AXIS_HEIGHT && line != NULL && y < sl_scene_get_top (self, line) + line->height ? line : NULL;
 }
 
-static void hit_lane (const SlScene *self, int lane_id, double x, double reach, SlHit *hit) {
+static void
+hit_lane (const SlScene *self, int lane_id, double x, double reach, SlHit *hit)
+{
   const SlLane *lane = sl_picture_get_lane (self->picture, hit->line->row, lane_id);
   const SlItem *wide = NULL, *narrow = NULL;
   guint64 count = 0;
 
-  for (guint i = 0; lane != NULL && i < lane->items.len; i++) {
-    const SlItem *item = &lane->items.at[i];
-    SlRange time = item->level != 0 ? sl_bin_around (item->start, item->level) : (SlRange){ item->start, item->end };
-    double left = sl_scene_get_x (self, time.from), right = sl_scene_get_x (self, time.to);
+  for (guint i = 0; lane != NULL && i < lane->items.len; i++)
+    {
+      const SlItem *item = &lane->items.at[i];
+      SlRange time = item->level != 0 ? sl_bin_around (item->start, item->level) : (SlRange){ item->start, item->end };
+      double left = sl_scene_get_x (self, time.from), right = sl_scene_get_x (self, time.to);
 
-    if (item->level == 0 && right - left >= 1) {
-      if (left - reach <= x + 0.5 && x + 0.5 <= right + reach)
-        wide = item;
-    } else if (floor (left) - reach <= x && x < floor (right) + 1 + reach) {
-      count += item->count;
-      if (narrow == NULL || item->end - item->start > narrow->end - narrow->start)
-        narrow = item;
+      if (item->level == 0 && right - left >= 1)
+        {
+          if (left - reach <= x + 0.5 && x + 0.5 <= right + reach)
+            wide = item;
+        }
+      else if (floor (left) - reach <= x && x < floor (right) + 1 + reach)
+        {
+          count += item->count;
+          if (narrow == NULL || item->end - item->start > narrow->end - narrow->start)
+            narrow = item;
+        }
     }
-  }
 
   hit->item = wide != NULL ? wide : narrow;
   hit->count = wide != NULL ? 1 : count;
@@ -82,7 +102,9 @@ static void hit_lane (const SlScene *self, int lane_id, double x, double reach, 
     hit->span = (SlSpanRef){ hit->line->row, lane_id, hit->item->start, hit->item->end };
 }
 
-SlHit sl_scene_hit (const SlScene *self, double x, double y) {
+SlHit
+sl_scene_hit (const SlScene *self, double x, double y)
+{
   SlHit hit = { .line = line_at (self, y), .span = SL_NO_SPAN };
 
   if (hit.line == NULL || hit.line->row == SL_NONE || self->picture == NULL || x < sl_gutter_width (self->width))
@@ -99,25 +121,30 @@ SlHit sl_scene_hit (const SlScene *self, double x, double y) {
   return hit;
 }
 
-gint64 sl_scene_snap (const SlScene *self, double x, double y) {
+gint64
+sl_scene_snap (const SlScene *self, double x, double y)
+{
   const SlLine *line = line_at (self, y);
   const SlStrip *strip = line != NULL && self->picture != NULL ? sl_picture_get_strip (self->picture, line->row) : NULL;
   gint64 best = sl_scene_get_time (self, x);
   double nearest = SNAP;
 
-  for (guint i = 0; strip != NULL && i < strip->lanes.len; i++) {
-    const SlLane *lane = &strip->lanes.at[i];
-    SlBox box = sl_scene_get_lane_box (self, line, lane->id);
-    if (sl_lane_is_series (lane->id) || y < box.y - SL_STRIP_HEIGHT / 2.0 || y > box.y + box.height + 1)
-      continue;
-    SL_VEC_FOREACH (item, &lane->items)
-      for (int side = 0; side < 2; side++) {
-        gint64 edge = side == 0 ? item->start : item->end;
-        if (fabs (sl_scene_get_x (self, edge) - x) < nearest) {
-          nearest = fabs (sl_scene_get_x (self, edge) - x);
-          best = edge;
-        }
-      }
-  }
+  for (guint i = 0; strip != NULL && i < strip->lanes.len; i++)
+    {
+      const SlLane *lane = &strip->lanes.at[i];
+      SlBox box = sl_scene_get_lane_box (self, line, lane->id);
+      if (sl_lane_is_series (lane->id) || y < box.y - SL_STRIP_HEIGHT / 2.0 || y > box.y + box.height + 1)
+        continue;
+      SL_VEC_FOREACH (item, &lane->items)
+        for (int side = 0; side < 2; side++)
+          {
+            gint64 edge = side == 0 ? item->start : item->end;
+            if (fabs (sl_scene_get_x (self, edge) - x) < nearest)
+              {
+                nearest = fabs (sl_scene_get_x (self, edge) - x);
+                best = edge;
+              }
+          }
+    }
   return best;
 }

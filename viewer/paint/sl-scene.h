@@ -11,7 +11,8 @@
 /* The shortest view, in nanoseconds. */
 #define SL_LEAST_VIEW 1000
 
-typedef struct {
+typedef struct
+{
   const SlLayout *layout;
   const SlPicture *picture; /* may be NULL, or of another view: it is drawn where it falls */
   const GArray *losses;     /* SlRange, or NULL */
@@ -28,27 +29,50 @@ typedef struct {
   gint64 wall_clock;
 } SlScene;
 
-#define SL_SCENE_INIT { .range = SL_RANGE_EMPTY, .selection = SL_NO_SPAN, .chosen_group = SL_NONE }
+#define SL_SCENE_INIT                                                                                                  \
+  {                                                                                                                    \
+    .range = SL_RANGE_EMPTY, .selection = SL_NO_SPAN, .chosen_group = SL_NONE                                          \
+  }
 
 /* The width of the names at the left of a timeline or a minimap. */
-static inline double sl_gutter_width (double width) { return width < 860 ? 168 : 208; }
+static inline double
+sl_gutter_width (double width)
+{
+  return width < 860 ? 168 : 208;
+}
 
-static inline double sl_scene_get_span_width (const SlScene *self) { return MAX (self->width - sl_gutter_width (self->width), 1); }
+static inline double
+sl_scene_get_span_width (const SlScene *self)
+{
+  return MAX (self->width - sl_gutter_width (self->width), 1);
+}
 
-static inline double sl_scene_get_ns_per_pixel (const SlScene *self) { return (double) (self->view.to - self->view.from) / sl_scene_get_span_width (self); }
+static inline double
+sl_scene_get_ns_per_pixel (const SlScene *self)
+{
+  return (double) (self->view.to - self->view.from) / sl_scene_get_span_width (self);
+}
 
 /* The origin is subtracted in integers, so that nanoseconds hold still an hour into a trace. The result is kept near
  * the canvas, since cairo's coordinates have only 24 bits. */
-static inline double sl_scene_get_x (const SlScene *self, gint64 time) {
+static inline double
+sl_scene_get_x (const SlScene *self, gint64 time)
+{
   double x = sl_gutter_width (self->width) + (double) (time - self->view.from) / sl_scene_get_ns_per_pixel (self);
   return CLAMP (x, -1000, self->width + 1000);
 }
 
-static inline gint64 sl_scene_get_time (const SlScene *self, double x) {
+static inline gint64
+sl_scene_get_time (const SlScene *self, double x)
+{
   return self->view.from + llround ((x - sl_gutter_width (self->width)) * sl_scene_get_ns_per_pixel (self));
 }
 
-static inline double sl_scene_get_top (const SlScene *self, const SlLine *line) { return SL_AXIS_HEIGHT + line->y - round (self->scroll); }
+static inline double
+sl_scene_get_top (const SlScene *self, const SlLine *line)
+{
+  return SL_AXIS_HEIGHT + line->y - round (self->scroll);
+}
 
 /* The level whose bins are no wider than a device pixel. */
 guint sl_scene_get_level (const SlScene *self, double density);
@@ -59,11 +83,12 @@ GArray *sl_scene_list_rows (const SlScene *self, double margin);
 /* The whole width of a lane of a row. */
 SlBox sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane);
 
-typedef struct {
-  const SlLine *line;  /* NULL over the axis or below the last line */
-  const SlItem *item;  /* the longest that is there, or NULL */
-  SlSpanRef span;      /* of the item */
-  guint64 count;       /* of the spans in that pixel, where they are too narrow to tell apart; otherwise 1 */
+typedef struct
+{
+  const SlLine *line; /* NULL over the axis or below the last line */
+  const SlItem *item; /* the longest that is there, or NULL */
+  SlSpanRef span;     /* of the item */
+  guint64 count;      /* of the spans in that pixel, where they are too narrow to tell apart; otherwise 1 */
 } SlHit;
 
 SlHit sl_scene_hit (const SlScene *self, double x, double y);

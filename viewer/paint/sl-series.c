@@ -5,140 +5,187 @@
 #include "model/sl-figures.h"
 
 /* A value that holds from a time until the next step's. */
-typedef struct {
+typedef struct
+{
   gint64 time;
   double value;
   gboolean is_exact; /* and not the peak or the mean of a bin */
 } Step;
 
-static void add_step (GArray *steps, gint64 time, double value, gboolean is_exact) {
+static void
+add_step (GArray *steps, gint64 time, double value, gboolean is_exact)
+{
   if (steps->len > 0)
     time = MAX (time, g_array_index (steps, Step, steps->len - 1).time);
   g_array_append_vals (steps, &(Step){ time, value, is_exact }, 1);
 }
 
 /* Within a bin, a gauge shows its peak and a census its mean. */
-static GArray *list_steps (const SlScene *scene, const SlLine *line, int series) {
+static GArray *
+list_steps (const SlScene *scene, const SlLine *line, int series)
+{
   gboolean is_census = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_CENSUS;
-  const SlLane *lane = scene->picture != NULL ? sl_picture_get_lane (scene->picture, line->row, (is_census ? SL_LANE_CENSUS : SL_LANE_GAUGE) + series) : NULL;
+  const SlLane *lane =
+      scene->picture != NULL
+          ? sl_picture_get_lane (scene->picture, line->row, (is_census ? SL_LANE_CENSUS : SL_LANE_GAUGE) + series)
+          : NULL;
   GArray *steps = g_array_new (FALSE, FALSE, sizeof (Step));
   double value = 0;
 
-  for (guint i = 0; lane != NULL && i < lane->items.len; i++) {
-    const SlItem *item = &lane->items.at[i];
-    SlRange bin = sl_bin_around (item->start, item->level);
-    double end = (double) (bin.to + 1 - item->start);
+  for (guint i = 0; lane != NULL && i < lane->items.len; i++)
+    {
+      const SlItem *item = &lane->items.at[i];
+      SlRange bin = sl_bin_around (item->start, item->level);
+      double end = (double) (bin.to + 1 - item->start);
 
-    if (item->level != 0)
-      add_step (steps, bin.from, is_census ? value + ((double) item->value * end - (double) item->weight) / (double) (bin.to + 1 - bin.from) : (double) item->weight, FALSE);
-    value = (double) item->value + (is_census ? value : 0);
-    add_step (steps, item->level != 0 ? bin.to + 1 : item->start, value, TRUE);
-  }
+      if (item->level != 0)
+        add_step (steps, bin.from,
+                  is_census
+                      ? value + ((double) item->value * end - (double) item->weight) / (double) (bin.to + 1 - bin.from)
+                      : (double) item->weight,
+                  FALSE);
+      value = (double) item->value + (is_census ? value : 0);
+      add_step (steps, item->level != 0 ? bin.to + 1 : item->start, value, TRUE);
+    }
   return steps;
 }
 
-static gint64 end_of (const SlScene *scene, const GArray *steps, guint i) {
-  return i + 1 < steps->len ? g_array_index (steps, Step, i + 1).time : MIN (MIN (scene->picture->time.to, scene->picture->read_until), scene->end);
+static gint64
+end_of (const SlScene *scene, const GArray *steps, guint i)
+{
+  return i + 1 < steps->len ? g_array_index (steps, Step, i + 1).time
+                            : MIN (MIN (scene->picture->time.to, scene->picture->read_until), scene->end);
 }
 
-static double peak_in_view (const SlScene *scene, const GArray *steps) {
+static double
+peak_in_view (const SlScene *scene, const GArray *steps)
+{
   double peak = 0;
 
-  for (guint i = 0; i < steps->len; i++) {
-    const Step *step = &g_array_index (steps, Step, i);
-    if (end_of (scene, steps, i) > MAX (step->time, scene->view.from) && step->time <= scene->view.to)
-      peak = MAX (peak, step->value);
-  }
+  for (guint i = 0; i < steps->len; i++)
+    {
+      const Step *step = &g_array_index (steps, Step, i);
+      if (end_of (scene, steps, i) > MAX (step->time, scene->view.from) && step->time <= scene->view.to)
+        peak = MAX (peak, step->value);
+    }
   return peak;
 }
 
 /* One height for each pixel keeps the path as short as the canvas is wide, and its fill cheap. */
-static void paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox box, double top_value, SlColour colour, double fill_alpha) {
+static void
+paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox box, double top_value, SlColour colour,
+             double fill_alpha)
+{
   int n_columns = (int) ceil (box.width);
   g_autofree double *heights = g_new (double, n_columns + 1);
 
   for (int x = 0; x <= n_columns; x++)
     heights[x] = -1;
-  for (guint i = 0; i < steps->len; i++) {
-    const Step *step = &g_array_index (steps, Step, i);
-    gint64 end = end_of (scene, steps, i);
-    double right = MIN (sl_scene_get_x (scene, end) - box.x, n_columns);
-    for (int x = (int) MAX (sl_scene_get_x (scene, step->time) - box.x, 0); end > step->time && x < right; x++)
-      heights[x] = MAX (heights[x], sl_canvas_snap (canvas, CLAMP (step->value / top_value, 0, 1) * (box.height - 1)));
-  }
-
-  for (int pass = fill_alpha > 0 ? 0 : 1; pass < 2; pass++) {
-    double bottom = box.y + box.height;
-    for (int from = 0, x = 1; x <= n_columns; x++) {
-      if (heights[x] == heights[from] && x < n_columns)
-        continue;
-      if (heights[from] >= 0)
-        cairo_rectangle (canvas->cr, box.x + from, bottom - heights[from] - 1, x - from, pass == 0 ? heights[from] + 1 : 1);
-      if (pass == 1 && heights[from] >= 0 && heights[x] >= 0)
-        cairo_rectangle (canvas->cr, box.x + x, bottom - MAX (heights[from], heights[x]) - 1, 1, fabs (heights[from] - heights[x]) + 1);
-      from = x;
+  for (guint i = 0; i < steps->len; i++)
+    {
+      const Step *step = &g_array_index (steps, Step, i);
+      gint64 end = end_of (scene, steps, i);
+      double right = MIN (sl_scene_get_x (scene, end) - box.x, n_columns);
+      for (int x = (int) MAX (sl_scene_get_x (scene, step->time) - box.x, 0); end > step->time && x < right; x++)
+        heights[x] =
+            MAX (heights[x], sl_canvas_snap (canvas, CLAMP (step->value / top_value, 0, 1) * (box.height - 1)));
     }
-    sl_canvas_set_colour (canvas, colour, pass == 0 ? fill_alpha : 0.85);
-    cairo_fill (canvas->cr);
-  }
+
+  for (int pass = fill_alpha > 0 ? 0 : 1; pass < 2; pass++)
+    {
+      double bottom = box.y + box.height;
+      for (int from = 0, x = 1; x <= n_columns; x++)
+        {
+          if (heights[x] == heights[from] && x < n_columns)
+            continue;
+          if (heights[from] >= 0)
+            cairo_rectangle (canvas->cr, box.x + from, bottom - heights[from] - 1, x - from,
+                             pass == 0 ? heights[from] + 1 : 1);
+          if (pass == 1 && heights[from] >= 0 && heights[x] >= 0)
+            cairo_rectangle (canvas->cr, box.x + x, bottom - MAX (heights[from], heights[x]) - 1, 1,
+                             fabs (heights[from] - heights[x]) + 1);
+          from = x;
+        }
+      sl_canvas_set_colour (canvas, colour, pass == 0 ? fill_alpha : 0.85);
+      cairo_fill (canvas->cr);
+    }
 }
 
-static char *format_value (const SlTrackType *type, double value, gboolean is_exact) {
+static char *
+format_value (const SlTrackType *type, double value, gboolean is_exact)
+{
   if (type->in_bytes)
     return g_format_size ((guint64) value);
   if (is_exact)
     return g_strdup (sl_figure_count ((guint64) MAX (value, 0)).text);
-  return g_strdup_printf (_("%.1f on average"), value);
+  return g_strdup_printf (_ ("%.1f on average"), value);
 }
 
-static SlColour colour_of (const SlCanvas *canvas, const SlSeries *series, int number) {
+static SlColour
+colour_of (const SlCanvas *canvas, const SlSeries *series, int number)
+{
   if (series->states != 0)
     return canvas->palette->states[g_bit_nth_lsf (series->states, -1)];
   return number == 0 ? canvas->palette->tones[SL_TONE_CURVE][6] : canvas->palette->tick;
 }
 
-void sl_series_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line) {
+void
+sl_series_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
+{
   const SlTrackType *type = sl_layout_get_type (scene->layout, line->row);
   SlBox box = sl_scene_get_lane_box (scene, line, SL_LANE_GAUGE);
   GArray *steps[SL_MAX_SERIES];
   double peak = 0, x = 28;
 
-  for (int i = 0; i < SL_MAX_SERIES; i++) {
-    steps[i] = list_steps (scene, line, i);
-    peak = MAX (peak, ceil (peak_in_view (scene, steps[i])));
-  }
+  for (int i = 0; i < SL_MAX_SERIES; i++)
+    {
+      steps[i] = list_steps (scene, line, i);
+      peak = MAX (peak, ceil (peak_in_view (scene, steps[i])));
+    }
   sl_canvas_push_clip (canvas, box);
-  for (int i = SL_MAX_SERIES - 1; i >= 0; i--) {
-    paint_steps (canvas, scene, steps[i], box, MAX (peak, 1), colour_of (canvas, &type->series[i], i), i == 0 || type->series[i].states != 0 ? 0.18 : 0);
-    g_array_unref (steps[i]);
-  }
+  for (int i = SL_MAX_SERIES - 1; i >= 0; i--)
+    {
+      paint_steps (canvas, scene, steps[i], box, MAX (peak, 1), colour_of (canvas, &type->series[i], i),
+                   i == 0 || type->series[i].states != 0 ? 0.18 : 0);
+      g_array_unref (steps[i]);
+    }
   cairo_restore (canvas->cr);
 
-  for (int i = 0; i < SL_MAX_SERIES && type->series[i].title != NULL; i++) {
-    sl_canvas_fill (canvas, (SlBox){ x, box.y + 25, 7, 2 }, colour_of (canvas, &type->series[i], i), 1);
-    x += 17 + sl_canvas_text_within (canvas, _(type->series[i].title), SL_TEXT_SMALL, canvas->palette->dim_text, x + 10, box.y + 25, box.x - x - 12);
-  }
-  if (peak > 0) {
-    g_autofree char *value = format_value (type, peak, TRUE);
-    g_autofree char *scale = g_strconcat ("0 – ", value, NULL);
-    sl_canvas_text (canvas, scale, SL_TEXT_FIGURES, canvas->palette->dim_text, box.x - 10, box.y + 9, 1);
-  }
+  for (int i = 0; i < SL_MAX_SERIES && type->series[i].title != NULL; i++)
+    {
+      sl_canvas_fill (canvas, (SlBox){ x, box.y + 25, 7, 2 }, colour_of (canvas, &type->series[i], i), 1);
+      x += 17
+           + sl_canvas_text_within (canvas, _ (type->series[i].title), SL_TEXT_SMALL, canvas->palette->dim_text, x + 10,
+                                    box.y + 25, box.x - x - 12);
+    }
+  if (peak > 0)
+    {
+      g_autofree char *value = format_value (type, peak, TRUE);
+      g_autofree char *scale = g_strconcat ("0 – ", value, NULL);
+      sl_canvas_text (canvas, scale, SL_TEXT_FIGURES, canvas->palette->dim_text, box.x - 10, box.y + 9, 1);
+    }
 }
 
-char *sl_series_describe (const SlScene *scene, const SlLine *line, double x) {
+char *
+sl_series_describe (const SlScene *scene, const SlLine *line, double x)
+{
   const SlTrackType *type = sl_layout_get_type (scene->layout, line->row);
   gint64 time = sl_scene_get_time (scene, x);
   GString *text = g_string_new (NULL);
 
-  for (int series = 0; series < SL_MAX_SERIES; series++) {
-    g_autoptr (GArray) steps = list_steps (scene, line, series);
-    for (guint i = 0; i < steps->len; i++) {
-      const Step *step = &g_array_index (steps, Step, i);
-      if (step->time <= time && time < end_of (scene, steps, i)) {
-        g_autofree char *value = format_value (type, step->value, step->is_exact);
-        g_string_append_printf (text, "%s%s: %s", text->len > 0 ? "\n" : "", _(type->series[series].title), value);
-      }
+  for (int series = 0; series < SL_MAX_SERIES; series++)
+    {
+      g_autoptr (GArray) steps = list_steps (scene, line, series);
+      for (guint i = 0; i < steps->len; i++)
+        {
+          const Step *step = &g_array_index (steps, Step, i);
+          if (step->time <= time && time < end_of (scene, steps, i))
+            {
+              g_autofree char *value = format_value (type, step->value, step->is_exact);
+              g_string_append_printf (text, "%s%s: %s", text->len > 0 ? "\n" : "", _ (type->series[series].title),
+                                      value);
+            }
+        }
     }
-  }
   return g_string_free (text, text->len == 0);
 }

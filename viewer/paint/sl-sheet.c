@@ -6,12 +6,16 @@
 
 #include "io/sl-error.h"
 
-static cairo_status_t append (void *bytes, const unsigned char *data, unsigned int size) {
+static cairo_status_t
+append (void *bytes, const unsigned char *data, unsigned int size)
+{
   g_byte_array_append (bytes, data, size);
   return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *create_surface (const char *path, int width, int height, GByteArray *bytes) {
+static cairo_surface_t *
+create_surface (const char *path, int width, int height, GByteArray *bytes)
+{
   g_autofree char *lower = g_ascii_strdown (path, -1);
 
   if (g_str_has_suffix (lower, ".png"))
@@ -26,14 +30,17 @@ static cairo_surface_t *create_surface (const char *path, int width, int height,
   return surface;
 }
 
-SlSheet *sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError **error) {
+SlSheet *
+sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError **error)
+{
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   cairo_surface_t *surface = create_surface (path, width, height, bytes);
 
-  if (surface == NULL) {
-    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _("A picture's name must end in .png, .svg or .pdf."));
-    return NULL;
-  }
+  if (surface == NULL)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("A picture's name must end in .png, .svg or .pdf."));
+      return NULL;
+    }
 
   cairo_t *cr = cairo_create (surface);
   PangoContext *pango = pango_cairo_create_context (cr);
@@ -49,7 +56,9 @@ SlSheet *sl_sheet_new (const char *path, int width, int height, gboolean is_dark
   return self;
 }
 
-void sl_sheet_free (SlSheet *self) {
+void
+sl_sheet_free (SlSheet *self)
+{
   cairo_destroy (self->canvas->cr);
   sl_canvas_free (self->canvas);
   cairo_surface_destroy (self->surface);
@@ -58,20 +67,27 @@ void sl_sheet_free (SlSheet *self) {
   g_free (self);
 }
 
-double sl_sheet_paint_title (SlSheet *self, const char *trace_path, const char *subject, gboolean has_loss) {
+double
+sl_sheet_paint_title (SlSheet *self, const char *trace_path, const char *subject, gboolean has_loss)
+{
   SlCanvas *canvas = self->canvas;
   g_autofree char *name = g_filename_display_basename (trace_path);
   double middle = SL_SHEET_TITLE_HEIGHT / 2.0, x = 12, right = self->width - 12;
 
   if (has_loss)
-    right -= sl_canvas_text (canvas, _("Part of this trace is lost"), SL_TEXT_NORMAL, canvas->palette->warning, right, middle, 1) + 12;
-  x += sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | SL_TEXT_BOLD, canvas->palette->text, x, middle, right - x) + 10;
+    right -= sl_canvas_text (canvas, _ ("Part of this trace is lost"), SL_TEXT_NORMAL, canvas->palette->warning, right,
+                             middle, 1)
+             + 12;
+  x += sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | SL_TEXT_BOLD, canvas->palette->text, x, middle, right - x)
+       + 10;
   sl_canvas_text_within (canvas, subject, SL_TEXT_NORMAL, canvas->palette->dim_text, x, middle, right - x);
   sl_canvas_fill (canvas, (SlBox){ 0, SL_SHEET_TITLE_HEIGHT - 1, self->width, 1 }, canvas->palette->hairline, 1);
   return SL_SHEET_TITLE_HEIGHT;
 }
 
-gboolean sl_sheet_save (SlSheet *self, GError **error) {
+gboolean
+sl_sheet_save (SlSheet *self, GError **error)
+{
   cairo_status_t status = cairo_status (self->canvas->cr);
   g_autoptr (GError) failure = NULL;
 
@@ -80,9 +96,11 @@ gboolean sl_sheet_save (SlSheet *self, GError **error) {
   cairo_surface_finish (self->surface);
   if (status == CAIRO_STATUS_SUCCESS)
     status = cairo_surface_status (self->surface);
-  if (status == CAIRO_STATUS_SUCCESS && g_file_set_contents (self->path, (const char *) self->bytes->data, self->bytes->len, &failure))
+  if (status == CAIRO_STATUS_SUCCESS
+      && g_file_set_contents (self->path, (const char *) self->bytes->data, self->bytes->len, &failure))
     return TRUE;
 
-  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _("The picture cannot be written: %s"), failure != NULL ? failure->message : cairo_status_to_string (status));
+  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The picture cannot be written: %s"),
+               failure != NULL ? failure->message : cairo_status_to_string (status));
   return FALSE;
 }

@@ -6,7 +6,8 @@
 
 #define SL_SHEET_TITLE_HEIGHT 32
 
-typedef struct {
+typedef struct
+{
   SlCanvas *canvas;
   double width;
   double height;

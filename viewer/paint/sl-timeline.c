@@ -9,35 +9,44 @@
 
 #define NAME_X 28
 
-static SlBox time_box (const SlScene *scene, SlRange time) {
+static SlBox
+time_box (const SlScene *scene, SlRange time)
+{
   double left = sl_scene_get_x (scene, time.from);
   return (SlBox){ left, SL_AXIS_HEIGHT, sl_scene_get_x (scene, time.to) - left, scene->height - SL_AXIS_HEIGHT };
 }
 
-static void paint_background (SlCanvas *canvas, const SlScene *scene) {
+static void
+paint_background (SlCanvas *canvas, const SlScene *scene)
+{
   const SlPalette *palette = canvas->palette;
   gint64 step = sl_axis_get_step (scene);
 
   for (gint64 time = sl_floor_to (scene->view.from, step); time <= scene->view.to; time += step)
     sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, time), 0, 1, scene->height }, palette->grid, 1);
   if (scene->picture != NULL && scene->picture->read_until < scene->view.to)
-    sl_canvas_hatch (canvas, time_box (scene, (SlRange){ scene->picture->read_until, scene->view.to }), palette->tick, 0.4);
-  for (guint i = 0; scene->losses != NULL && i < scene->losses->len; i++) {
-    SlBox box = time_box (scene, g_array_index (scene->losses, SlRange, i));
-    sl_canvas_hatch (canvas, box, palette->warning, 0.5);
-    sl_canvas_fill (canvas, (SlBox){ box.x - 1, box.y, 2, box.height }, palette->warning, 0.7);
-  }
+    sl_canvas_hatch (canvas, time_box (scene, (SlRange){ scene->picture->read_until, scene->view.to }), palette->tick,
+                     0.4);
+  for (guint i = 0; scene->losses != NULL && i < scene->losses->len; i++)
+    {
+      SlBox box = time_box (scene, g_array_index (scene->losses, SlRange, i));
+      sl_canvas_hatch (canvas, box, palette->warning, 0.5);
+      sl_canvas_fill (canvas, (SlBox){ box.x - 1, box.y, 2, box.height }, palette->warning, 0.7);
+    }
   if (scene->picture != NULL)
     sl_lanes_paint_pauses (canvas, scene, SL_AXIS_HEIGHT, scene->height);
-  if (!sl_range_is_empty (scene->range)) {
-    SlBox box = time_box (scene, scene->range);
-    sl_canvas_fill (canvas, box, palette->selection, 0.07);
-    sl_canvas_fill (canvas, (SlBox){ box.x, box.y, 1, box.height }, palette->selection, 1);
-    sl_canvas_fill (canvas, (SlBox){ box.x + box.width, box.y, 1, box.height }, palette->selection, 1);
-  }
+  if (!sl_range_is_empty (scene->range))
+    {
+      SlBox box = time_box (scene, scene->range);
+      sl_canvas_fill (canvas, box, palette->selection, 0.07);
+      sl_canvas_fill (canvas, (SlBox){ box.x, box.y, 1, box.height }, palette->selection, 1);
+      sl_canvas_fill (canvas, (SlBox){ box.x + box.width, box.y, 1, box.height }, palette->selection, 1);
+    }
 }
 
-static void paint_chevron (SlCanvas *canvas, double x, double y, gboolean is_folded) {
+static void
+paint_chevron (SlCanvas *canvas, double x, double y, gboolean is_folded)
+{
   cairo_t *cr = canvas->cr;
 
   cairo_save (cr);
@@ -53,7 +62,9 @@ static void paint_chevron (SlCanvas *canvas, double x, double y, gboolean is_fol
   cairo_restore (cr);
 }
 
-static void paint_heading (SlCanvas *canvas, const SlScene *scene, guint32 number, double top) {
+static void
+paint_heading (SlCanvas *canvas, const SlScene *scene, guint32 number, double top)
+{
   const SlPalette *palette = canvas->palette;
   const SlGroup *group = sl_layout_get_group (scene->layout, number);
   double middle = top + SL_GROUP_HEIGHT / 2.0, x = NAME_X;
@@ -65,14 +76,18 @@ static void paint_heading (SlCanvas *canvas, const SlScene *scene, guint32 numbe
   sl_canvas_fill (canvas, (SlBox){ 0, top + SL_GROUP_HEIGHT - 1, scene->width, 1 }, palette->hairline, 1);
   paint_chevron (canvas, 16, middle, group->is_folded);
   x += sl_canvas_text_within (canvas, group->name, SL_TEXT_BOLD, palette->text, x, middle, scene->width - 240) + 7;
-  x += sl_canvas_text (canvas, sl_figure_count (group->n_tracks).text, SL_TEXT_FIGURES, palette->dim_text, x, middle, 0);
-  if (group->running_ns > 0) {
-    g_autofree char *busy = g_strdup_printf (_(" · ran for %s"), sl_figure_duration (group->running_ns).text);
-    sl_canvas_text (canvas, busy, SL_TEXT_FIGURES, palette->dim_text, x, middle, 0);
-  }
+  x +=
+      sl_canvas_text (canvas, sl_figure_count (group->n_tracks).text, SL_TEXT_FIGURES, palette->dim_text, x, middle, 0);
+  if (group->running_ns > 0)
+    {
+      g_autofree char *busy = g_strdup_printf (_ (" · ran for %s"), sl_figure_duration (group->running_ns).text);
+      sl_canvas_text (canvas, busy, SL_TEXT_FIGURES, palette->dim_text, x, middle, 0);
+    }
 }
 
-static void paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line) {
+static void
+paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
+{
   const SlPalette *palette = canvas->palette;
   const SlRowLoad *load = sl_layout_get_load (scene->layout, line->row);
   g_autofree char *name = sl_layout_describe_row (scene->layout, line->row);
@@ -82,19 +97,24 @@ static void paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *li
 
   if (is_selected)
     sl_canvas_fill (canvas, (SlBox){ 0, top, gutter, line->height }, palette->selection, 0.09);
-  double end = NAME_X + sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | (is_selected ? SL_TEXT_BOLD : 0), palette->text, NAME_X, middle, gutter - NAME_X - 6);
+  double end = NAME_X
+               + sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | (is_selected ? SL_TEXT_BOLD : 0), palette->text,
+                                        NAME_X, middle, gutter - NAME_X - 6);
   if (load->stated_ns == 0)
     return;
 
   SlFigure share = sl_figure_share ((double) load->running_ns, (double) load->stated_ns);
-  g_autofree char *busy = g_strdup_printf (_("%s running"), share.text);
+  g_autofree char *busy = g_strdup_printf (_ ("%s running"), share.text);
   if (load->n_lanes > 0)
-    sl_canvas_text (canvas, busy, SL_TEXT_FIGURES, palette->dim_text, NAME_X, middle + (load->n_lanes > 1 ? 17 : 14), 0);
+    sl_canvas_text (canvas, busy, SL_TEXT_FIGURES, palette->dim_text, NAME_X, middle + (load->n_lanes > 1 ? 17 : 14),
+                    0);
   else if (end + sl_canvas_measure (canvas, share.text, SL_TEXT_FIGURES) + 16 < gutter)
     sl_canvas_text (canvas, share.text, SL_TEXT_FIGURES, palette->dim_text, gutter - 10, middle, 1);
 }
 
-static void paint_selection (SlCanvas *canvas, const SlScene *scene, const SlLine *line) {
+static void
+paint_selection (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
+{
   SlBox lane = sl_scene_get_lane_box (scene, line, scene->selection.lane);
   SlBox time = time_box (scene, (SlRange){ scene->selection.start, scene->selection.end });
 
@@ -104,16 +124,20 @@ static void paint_selection (SlCanvas *canvas, const SlScene *scene, const SlLin
   cairo_stroke (canvas->cr);
 }
 
-static void paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spans_area) {
+static void
+paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spans_area)
+{
   SlTrackShape shape = sl_layout_get_type (scene->layout, line->row)->shape;
   const SlStrip *strip = scene->picture != NULL ? sl_picture_get_strip (scene->picture, line->row) : NULL;
 
   paint_name (canvas, scene, line);
-  sl_canvas_fill (canvas, (SlBox){ 0, sl_scene_get_top (scene, line) + line->height - 1, scene->width, 1 }, canvas->palette->hairline, 1);
-  if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_CENSUS) {
-    sl_series_paint (canvas, scene, line);
-    return;
-  }
+  sl_canvas_fill (canvas, (SlBox){ 0, sl_scene_get_top (scene, line) + line->height - 1, scene->width, 1 },
+                  canvas->palette->hairline, 1);
+  if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_CENSUS)
+    {
+      sl_series_paint (canvas, scene, line);
+      return;
+    }
 
   sl_canvas_push_clip (canvas, spans_area);
   if (strip != NULL)
@@ -123,7 +147,9 @@ static void paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *lin
   cairo_restore (canvas->cr);
 }
 
-void sl_timeline_paint (SlCanvas *canvas, const SlScene *scene) {
+void
+sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
+{
   const SlPalette *palette = canvas->palette;
   double gutter = sl_gutter_width (scene->width);
   SlBox spans_area = { gutter, SL_AXIS_HEIGHT, scene->width - gutter, scene->height - SL_AXIS_HEIGHT };
@@ -149,24 +175,33 @@ void sl_timeline_paint (SlCanvas *canvas, const SlScene *scene) {
   /* Over the spans the range's edges are faint, so that labels stay legible. */
   sl_canvas_push_clip (canvas, spans_area);
   for (int side = 0; side < 2 && !sl_range_is_empty (scene->range); side++)
-    sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, side == 0 ? scene->range.from : scene->range.to), 0, 1, scene->height }, palette->selection, 0.25);
+    sl_canvas_fill (
+        canvas, (SlBox){ sl_scene_get_x (scene, side == 0 ? scene->range.from : scene->range.to), 0, 1, scene->height },
+        palette->selection, 0.25);
   cairo_restore (canvas->cr);
 }
 
-void sl_legend_paint (SlCanvas *canvas, const SlScene *scene) {
+void
+sl_legend_paint (SlCanvas *canvas, const SlScene *scene)
+{
   const SlPalette *palette = canvas->palette;
   gboolean is_provisional = scene->picture != NULL && scene->picture->read_until < scene->view.from;
   g_autofree char *tracks = sl_layout_describe_tracks (scene->layout);
-  g_autofree char *extent = g_strdup_printf (_("%s%s%s in view"), tracks, tracks[0] != '\0' ? " · " : "", sl_figure_duration (scene->view.to - scene->view.from).text);
-  const char *status = is_provisional ? _("Provisional: not yet read up to here") : extent;
+  g_autofree char *extent = g_strdup_printf (_ ("%s%s%s in view"), tracks, tracks[0] != '\0' ? " · " : "",
+                                             sl_figure_duration (scene->view.to - scene->view.from).text);
+  const char *status = is_provisional ? _ ("Provisional: not yet read up to here") : extent;
   double x = 12, middle = SL_LEGEND_HEIGHT / 2.0;
 
   sl_canvas_fill (canvas, (SlBox){ 0, 0, scene->width, 1 }, palette->hairline, 1);
-  for (SlState state = SL_STATE_RUNNING; state <= SL_STATE_SLEEPING; state++) {
-    double thickness = sl_state_get_thickness (state, SL_STRIP_HEIGHT);
-    sl_canvas_fill (canvas, (SlBox){ x, middle - floor (thickness / 2), 14, thickness }, palette->states[state], 1);
-    x += 35 + sl_canvas_text (canvas, state == SL_STATE_SLEEPING ? _("Sleeping or idle") : sl_state_get_title (state), SL_TEXT_SMALL, palette->dim_text, x + 20, middle, 0);
-  }
+  for (SlState state = SL_STATE_RUNNING; state <= SL_STATE_SLEEPING; state++)
+    {
+      double thickness = sl_state_get_thickness (state, SL_STRIP_HEIGHT);
+      sl_canvas_fill (canvas, (SlBox){ x, middle - floor (thickness / 2), 14, thickness }, palette->states[state], 1);
+      x += 35
+           + sl_canvas_text (canvas, state == SL_STATE_SLEEPING ? _ ("Sleeping or idle") : sl_state_get_title (state),
+                             SL_TEXT_SMALL, palette->dim_text, x + 20, middle, 0);
+    }
   if (x + sl_canvas_measure (canvas, status, SL_TEXT_FIGURES) < scene->width)
-    sl_canvas_text (canvas, status, SL_TEXT_FIGURES, is_provisional ? palette->warning : palette->dim_text, scene->width - 12, middle, 1);
+    sl_canvas_text (canvas, status, SL_TEXT_FIGURES, is_provisional ? palette->warning : palette->dim_text,
+                    scene->width - 12, middle, 1);
 }

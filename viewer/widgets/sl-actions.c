@@ -8,76 +8,136 @@
 #define ZOOM_STEP 2.0
 #define PAN_STEP 0.25
 
-typedef enum { ALWAYS, WITH_SELECTION, WITH_TARGET, WITH_RANGE, WITH_DETAILS, WITH_CHILDREN, WITH_PAST, WITH_FUTURE } Condition;
+typedef enum
+{
+  ALWAYS,
+  WITH_SELECTION,
+  WITH_TARGET,
+  WITH_RANGE,
+  WITH_DETAILS,
+  WITH_CHILDREN,
+  WITH_PAST,
+  WITH_FUTURE
+} Condition;
 
-typedef struct {
+typedef struct
+{
   const char *name;
   void (*run) (SlSession *session, int argument);
   int argument;
   Condition condition;
 } Action;
 
-char *sl_details_describe (const SlDetails *details) {
+char *
+sl_details_describe (const SlDetails *details)
+{
   const char *reason = details->callsite->reason;
-  g_autofree char *text = g_strdup_printf (details->flags & SL_SPAN_INCOMPLETE ? _("%s%s%s on %s, at least %s from %s") : _("%s%s%s on %s, %s from %s"), details->callsite->name, reason[0] != '\0' ? ": " : "", reason, details->track, sl_figure_duration (details->ref.end - details->ref.start).text, sl_figure_instant (details->ref.start, 1).text);
+  g_autofree char *text = g_strdup_printf (
+      details->flags & SL_SPAN_INCOMPLETE ? _ ("%s%s%s on %s, at least %s from %s") : _ ("%s%s%s on %s, %s from %s"),
+      details->callsite->name, reason[0] != '\0' ? ": " : "", reason, details->track,
+      sl_figure_duration (details->ref.end - details->ref.start).text, sl_figure_instant (details->ref.start, 1).text);
 
   return sl_text_printable (text);
 }
 
-static SlRange selected_time (SlSession *session) {
+static SlRange
+selected_time (SlSession *session)
+{
   const SlSpanRef *selection = &sl_session_get_place (session)->selection;
   return selection->row != SL_NONE ? (SlRange){ selection->start, selection->end } : SL_RANGE_EMPTY;
 }
 
 /* The selection stays put if it is in view. */
-static void zoom (SlSession *session, int direction) {
+static void
+zoom (SlSession *session, int direction)
+{
   SlRange view = sl_session_get_place (session)->view, around = selected_time (session);
 
   around = sl_range_meets (around, view) ? (SlRange){ MAX (around.from, view.from), MIN (around.to, view.to) } : view;
   sl_session_zoom (session, direction > 0 ? 1 / ZOOM_STEP : ZOOM_STEP, around.from + (around.to - around.from) / 2);
 }
 
-static void pan (SlSession *session, int direction) { sl_session_pan (session, direction * PAN_STEP); }
+static void
+pan (SlSession *session, int direction)
+{
+  sl_session_pan (session, direction * PAN_STEP);
+}
 
-static void zoom_to_all (SlSession *session, int unused) { sl_session_fit (session, sl_session_peek (session)->status.time); }
+static void
+zoom_to_all (SlSession *session, int unused)
+{
+  sl_session_fit (session, sl_session_peek (session)->status.time);
+}
 
-static void zoom_to_range (SlSession *session, int unused) { sl_session_fit (session, sl_session_get_place (session)->range); }
+static void
+zoom_to_range (SlSession *session, int unused)
+{
+  sl_session_fit (session, sl_session_get_place (session)->range);
+}
 
-static void zoom_to_target (SlSession *session, int unused) {
+static void
+zoom_to_target (SlSession *session, int unused)
+{
   SlRange time = selected_time (session);
   sl_session_fit (session, sl_range_is_empty (time) ? sl_session_get_place (session)->range : time);
 }
 
-static void range_from_span (SlSession *session, int unused) { sl_session_set_range (session, selected_time (session)); }
+static void
+range_from_span (SlSession *session, int unused)
+{
+  sl_session_set_range (session, selected_time (session));
+}
 
-static void clear_range (SlSession *session, int unused) { sl_session_set_range (session, SL_RANGE_EMPTY); }
+static void
+clear_range (SlSession *session, int unused)
+{
+  sl_session_set_range (session, SL_RANGE_EMPTY);
+}
 
-static void clear (SlSession *session, int unused) {
+static void
+clear (SlSession *session, int unused)
+{
   if (sl_session_get_place (session)->selection.row != SL_NONE)
     sl_session_select (session, &SL_NO_SPAN);
   else
     clear_range (session, 0);
 }
 
-static void move (SlSession *session, int how) { sl_session_move (session, &sl_session_get_place (session)->selection, (SlMove) how); }
+static void
+move (SlSession *session, int how)
+{
+  sl_session_move (session, &sl_session_get_place (session)->selection, (SlMove) how);
+}
 
-static void copy (SlSession *session, int unused) {
+static void
+copy (SlSession *session, int unused)
+{
   g_autofree char *text = sl_details_describe (sl_session_get_details (session));
 
   gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), text);
-  sl_session_say (session, _("Span copied"));
+  sl_session_say (session, _ ("Span copied"));
 }
 
-static void use_children (SlSession *session, int unused) {
+static void
+use_children (SlSession *session, int unused)
+{
   g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_get_details (session)->callsite->name, NULL);
 
   sl_document_set_workload (sl_session_get_document (session), rule);
-  sl_session_say (session, _("Its children are now the workloads"));
+  sl_session_say (session, _ ("Its children are now the workloads"));
 }
 
-static void fold_all (SlSession *session, int is_folded) { sl_session_fold (session, SL_NONE, is_folded); }
+static void
+fold_all (SlSession *session, int is_folded)
+{
+  sl_session_fold (session, SL_NONE, is_folded);
+}
 
-static void show_page (SlSession *session, int page) { sl_session_set_page (session, (SlPage) page); }
+static void
+show_page (SlSession *session, int page)
+{
+  sl_session_set_page (session, (SlPage) page);
+}
 
 static const Action actions[] = {
   { "zoom-in", zoom, 1, ALWAYS },
@@ -106,7 +166,9 @@ static const Action actions[] = {
   { "forward", sl_session_travel, 1, WITH_FUTURE },
 };
 
-static gboolean holds (SlSession *session, Condition condition) {
+static gboolean
+holds (SlSession *session, Condition condition)
+{
   const SlDetails *details = sl_session_get_details (session);
   gboolean has_selection = sl_session_get_place (session)->selection.row != SL_NONE;
   gboolean has_range = !sl_range_is_empty (sl_session_get_place (session)->range);
@@ -124,25 +186,33 @@ static gboolean holds (SlSession *session, Condition condition) {
   return truths[condition];
 }
 
-static void update (SlSession *session, GActionMap *group) {
+static void
+update (SlSession *session, GActionMap *group)
+{
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, actions[i].name)), holds (session, actions[i].condition));
+    g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, actions[i].name)),
+                                 holds (session, actions[i].condition));
 }
 
-static void on_activate (GAction *activated, GVariant *parameter, SlSession *session) {
+static void
+on_activate (GAction *activated, GVariant *parameter, SlSession *session)
+{
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     if (g_str_equal (actions[i].name, g_action_get_name (activated)))
       actions[i].run (session, actions[i].argument);
 }
 
-GSimpleActionGroup *sl_actions_new (SlSession *session) {
+GSimpleActionGroup *
+sl_actions_new (SlSession *session)
+{
   GSimpleActionGroup *group = g_simple_action_group_new ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++) {
-    g_autoptr (GSimpleAction) action = g_simple_action_new (actions[i].name, NULL);
-    g_signal_connect_object (action, "activate", G_CALLBACK (on_activate), session, 0);
-    g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      g_autoptr (GSimpleAction) action = g_simple_action_new (actions[i].name, NULL);
+      g_signal_connect_object (action, "activate", G_CALLBACK (on_activate), session, 0);
+      g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
+    }
   g_signal_connect_object (session, "moved", G_CALLBACK (update), group, 0);
   g_signal_connect_object (session, "details-changed", G_CALLBACK (update), group, 0);
   update (session, G_ACTION_MAP (group));

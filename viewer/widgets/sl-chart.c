@@ -5,7 +5,8 @@
 /* 11 points at 96 to the inch. */
 #define DESIGN_FONT_PIXELS (11 * 96 / 72.0)
 
-typedef struct {
+typedef struct
+{
   SlPaintFunc paint;
   int least_size[2]; /* by orientation */
   gpointer subject;
@@ -17,38 +18,53 @@ typedef struct {
 G_DEFINE_TYPE_WITH_PRIVATE (SlChart, sl_chart, GTK_TYPE_WIDGET)
 
 /* From the settings and not from the widget's own font, which style classes make smaller. */
-double sl_chart_get_zoom (SlChart *self) {
+double
+sl_chart_get_zoom (SlChart *self)
+{
   SlChartPrivate *priv = sl_chart_get_instance_private (self);
 
-  if (priv->zoom == 0) {
-    g_autofree char *font_name = NULL;
-    int dpi = 0;
-    g_object_get (gtk_widget_get_settings (GTK_WIDGET (self)), "gtk-font-name", &font_name, "gtk-xft-dpi", &dpi, NULL);
+  if (priv->zoom == 0)
+    {
+      g_autofree char *font_name = NULL;
+      int dpi = 0;
+      g_object_get (gtk_widget_get_settings (GTK_WIDGET (self)), "gtk-font-name", &font_name, "gtk-xft-dpi", &dpi,
+                    NULL);
 
-    PangoFontDescription *font = pango_font_description_from_string (font_name);
-    double pixels = pango_font_description_get_size (font) / (double) PANGO_SCALE * (pango_font_description_get_size_is_absolute (font) ? 1 : (dpi > 0 ? dpi / 1024.0 : 96) / 72);
-    priv->zoom = pixels < DESIGN_FONT_PIXELS * 1.03 ? 1 : pixels / DESIGN_FONT_PIXELS;
-    pango_font_description_free (font);
-  }
+      PangoFontDescription *font = pango_font_description_from_string (font_name);
+      double pixels = pango_font_description_get_size (font) / (double) PANGO_SCALE
+                      * (pango_font_description_get_size_is_absolute (font) ? 1 : (dpi > 0 ? dpi / 1024.0 : 96) / 72);
+      priv->zoom = pixels < DESIGN_FONT_PIXELS * 1.03 ? 1 : pixels / DESIGN_FONT_PIXELS;
+      pango_font_description_free (font);
+    }
   return priv->zoom;
 }
 
-double sl_chart_get_density (SlChart *self) { return sl_chart_get_zoom (self) * gtk_widget_get_scale_factor (GTK_WIDGET (self)); }
+double
+sl_chart_get_density (SlChart *self)
+{
+  return sl_chart_get_zoom (self) * gtk_widget_get_scale_factor (GTK_WIDGET (self));
+}
 
-static GdkTexture *take_texture (cairo_surface_t *surface) {
+static GdkTexture *
+take_texture (cairo_surface_t *surface)
+{
   int height = cairo_image_surface_get_height (surface);
   gsize stride = (gsize) cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * (gsize) height, (GDestroyNotify) cairo_surface_destroy, surface);
+  g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
+      cairo_image_surface_get_data (surface), stride * (gsize) height, (GDestroyNotify) cairo_surface_destroy, surface);
 
   return gdk_memory_texture_new (cairo_image_surface_get_width (surface), height, GDK_MEMORY_DEFAULT, bytes, stride);
 }
 
 /* Into an image and not a cairo node, which would record every stroke and play it again at each repaint. */
-static void sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot) {
+static void
+sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
   SlChart *self = SL_CHART (widget);
   SlChartPrivate *priv = sl_chart_get_instance_private (self);
   AdwStyleManager *style = adw_style_manager_get_default ();
-  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget), scale = gtk_widget_get_scale_factor (widget);
+  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget),
+      scale = gtk_widget_get_scale_factor (widget);
 
   if (width == 0 || height == 0)
     return;
@@ -69,13 +85,18 @@ static void sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot) {
   gtk_snapshot_append_texture (snapshot, texture, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
 }
 
-static void sl_chart_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural, int *minimum_baseline, int *natural_baseline) {
+static void
+sl_chart_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+                  int *minimum_baseline, int *natural_baseline)
+{
   SlChartPrivate *priv = sl_chart_get_instance_private (SL_CHART (widget));
 
   *minimum = *natural = (int) ceil (priv->least_size[orientation] * sl_chart_get_zoom (SL_CHART (widget)));
 }
 
-static void sl_chart_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting) {
+static void
+sl_chart_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting)
+{
   SlChartPrivate *priv = sl_chart_get_instance_private (SL_CHART (widget));
 
   g_clear_pointer (&priv->canvas, sl_canvas_free);
@@ -84,7 +105,9 @@ static void sl_chart_system_setting_changed (GtkWidget *widget, GtkSystemSetting
   GTK_WIDGET_CLASS (sl_chart_parent_class)->system_setting_changed (widget, setting);
 }
 
-void sl_chart_set_subject (SlChart *self, gpointer subject, GDestroyNotify free_subject) {
+void
+sl_chart_set_subject (SlChart *self, gpointer subject, GDestroyNotify free_subject)
+{
   SlChartPrivate *priv = sl_chart_get_instance_private (self);
 
   if (priv->free_subject != NULL)
@@ -94,9 +117,15 @@ void sl_chart_set_subject (SlChart *self, gpointer subject, GDestroyNotify free_
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-gpointer sl_chart_get_subject (SlChart *self) { return ((SlChartPrivate *) sl_chart_get_instance_private (self))->subject; }
+gpointer
+sl_chart_get_subject (SlChart *self)
+{
+  return ((SlChartPrivate *) sl_chart_get_instance_private (self))->subject;
+}
 
-void sl_chart_setup (SlChart *self, SlPaintFunc paint, int width, int height) {
+void
+sl_chart_setup (SlChart *self, SlPaintFunc paint, int width, int height)
+{
   SlChartPrivate *priv = sl_chart_get_instance_private (self);
 
   priv->paint = paint;
@@ -104,14 +133,18 @@ void sl_chart_setup (SlChart *self, SlPaintFunc paint, int width, int height) {
   priv->least_size[GTK_ORIENTATION_VERTICAL] = height;
 }
 
-GtkWidget *sl_chart_new (SlPaintFunc paint, int width, int height) {
+GtkWidget *
+sl_chart_new (SlPaintFunc paint, int width, int height)
+{
   SlChart *self = g_object_new (SL_TYPE_CHART, NULL);
 
   sl_chart_setup (self, paint, width, height);
   return GTK_WIDGET (self);
 }
 
-static void sl_chart_finalize (GObject *object) {
+static void
+sl_chart_finalize (GObject *object)
+{
   SlChartPrivate *priv = sl_chart_get_instance_private (SL_CHART (object));
 
   if (priv->free_subject != NULL)
@@ -120,7 +153,9 @@ static void sl_chart_finalize (GObject *object) {
   G_OBJECT_CLASS (sl_chart_parent_class)->finalize (object);
 }
 
-static void sl_chart_class_init (SlChartClass *klass) {
+static void
+sl_chart_class_init (SlChartClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = sl_chart_finalize;
@@ -131,6 +166,9 @@ static void sl_chart_class_init (SlChartClass *klass) {
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
-static void sl_chart_init (SlChart *self) {
-  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+static void
+sl_chart_init (SlChart *self)
+{
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
 }

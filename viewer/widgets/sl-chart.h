@@ -13,7 +13,8 @@ G_DECLARE_DERIVABLE_TYPE (SlChart, sl_chart, SL, CHART, GtkWidget)
 /* The size is in the painters' pixels. */
 typedef void (*SlPaintFunc) (SlChart *chart, SlCanvas *canvas, double width, double height);
 
-struct _SlChartClass {
+struct _SlChartClass
+{
   GtkWidgetClass parent_class;
 };
 

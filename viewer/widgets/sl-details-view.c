@@ -11,12 +11,14 @@
 /* Details that come sooner than this replace the old ones with no blank between. */
 #define BLANK_DELAY_MS 200
 
-typedef struct {
+typedef struct
+{
   SlSpanRef place;
   gboolean is_exact; /* otherwise it is the span that is open at its start */
 } Link;
 
-struct _SlDetailsView {
+struct _SlDetailsView
+{
   AdwBin parent_instance;
   SlSession *session;
   GtkBox *content;
@@ -28,29 +30,40 @@ G_DEFINE_FINAL_TYPE (SlDetailsView, sl_details_view, ADW_TYPE_BIN)
 
 /* Building blocks */
 
-static GtkWidget *text_new (const char *text, const char *classes) {
+static GtkWidget *
+text_new (const char *text, const char *classes)
+{
   GtkWidget *label = sl_label_new (text, classes);
 
   g_object_set (label, "selectable", TRUE, "focusable", FALSE, NULL);
   return label;
 }
 
-static GtkWidget *wrapped (GtkWidget *label) {
+static GtkWidget *
+wrapped (GtkWidget *label)
+{
   g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
   return label;
 }
 
-static GtkWidget *shortened (GtkWidget *label, PangoEllipsizeMode where) {
-  g_object_set (label, "ellipsize", where, "hexpand", TRUE, "tooltip-text", gtk_label_get_text (GTK_LABEL (label)), NULL);
+static GtkWidget *
+shortened (GtkWidget *label, PangoEllipsizeMode where)
+{
+  g_object_set (label, "ellipsize", where, "hexpand", TRUE, "tooltip-text", gtk_label_get_text (GTK_LABEL (label)),
+                NULL);
   return label;
 }
 
-static GtkWidget *at_right (GtkWidget *label) {
+static GtkWidget *
+at_right (GtkWidget *label)
+{
   gtk_label_set_xalign (GTK_LABEL (label), 1);
   return label;
 }
 
-static gboolean on_link (SlDetailsView *self, const char *uri) {
+static gboolean
+on_link (SlDetailsView *self, const char *uri)
+{
   Link link = self->links.at[g_ascii_strtoull (uri, NULL, 10)];
 
   if (link.is_exact)
@@ -60,20 +73,26 @@ static gboolean on_link (SlDetailsView *self, const char *uri) {
   return GDK_EVENT_STOP;
 }
 
-static char *link_markup (SlDetailsView *self, const char *name, const SlSpanRef *place, gboolean is_exact) {
+static char *
+link_markup (SlDetailsView *self, const char *name, const SlSpanRef *place, gboolean is_exact)
+{
   g_autofree char *printable = sl_text_printable (name);
 
   *sl_vec_push (&self->links) = (Link){ *place, is_exact };
   return g_markup_printf_escaped ("<a href=\"%u\">%s</a>", self->links.len - 1, printable);
 }
 
-static GtkWidget *with_links (SlDetailsView *self, GtkWidget *label, const char *markup) {
+static GtkWidget *
+with_links (SlDetailsView *self, GtkWidget *label, const char *markup)
+{
   gtk_label_set_markup (GTK_LABEL (label), markup);
   g_signal_connect_object (label, "activate-link", G_CALLBACK (on_link), self, G_CONNECT_SWAPPED);
   return label;
 }
 
-static GtkWidget *link_new (SlDetailsView *self, const char *name, const SlSpanRef *place, gboolean is_exact) {
+static GtkWidget *
+link_new (SlDetailsView *self, const char *name, const SlSpanRef *place, gboolean is_exact)
+{
   if (place->row == SL_NONE)
     return shortened (text_new (name, NULL), PANGO_ELLIPSIZE_END);
 
@@ -81,14 +100,18 @@ static GtkWidget *link_new (SlDetailsView *self, const char *name, const SlSpanR
   return with_links (self, shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END), markup);
 }
 
-static GtkWidget *duration_new (gint64 ns) {
+static GtkWidget *
+duration_new (gint64 ns)
+{
   GtkWidget *label = sl_duration_label_new ();
 
   sl_duration_label_set (label, ns);
   return label;
 }
 
-static GtkWidget *pair_new (GtkWidget *first, GtkWidget *second) {
+static GtkWidget *
+pair_new (GtkWidget *first, GtkWidget *second)
+{
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
 
   gtk_box_append (GTK_BOX (box), first);
@@ -97,13 +120,16 @@ static GtkWidget *pair_new (GtkWidget *first, GtkWidget *second) {
 }
 
 /* A grid of three columns that is filled line by line. */
-typedef struct {
+typedef struct
+{
   GtkGrid *grid;
   int n_lines;
 } Section;
 
 /* Cells that are NULL give their room to the first. */
-static void add_line (Section *section, GtkWidget *first, GtkWidget *second, GtkWidget *third) {
+static void
+add_line (Section *section, GtkWidget *first, GtkWidget *second, GtkWidget *third)
+{
   gtk_grid_attach (section->grid, first, 0, section->n_lines, second != NULL ? 1 : third != NULL ? 2 : 3, 1);
   if (second != NULL)
     gtk_grid_attach (section->grid, second, 1, section->n_lines, 1, 1);
@@ -112,17 +138,24 @@ static void add_line (Section *section, GtkWidget *first, GtkWidget *second, Gtk
   section->n_lines++;
 }
 
-static Section add_section (SlDetailsView *self, const char *title, const char *remark) {
+static Section
+add_section (SlDetailsView *self, const char *title, const char *remark)
+{
   Section section = { g_object_new (GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 10, NULL), 0 };
 
   gtk_box_append (self->content, GTK_WIDGET (section.grid));
   if (title != NULL)
-    add_line (&section, pair_new (sl_label_new (title, "section-title"), at_right (wrapped (text_new (remark != NULL ? remark : "", "secondary numeric")))), NULL, NULL);
+    add_line (&section,
+              pair_new (sl_label_new (title, "section-title"),
+                        at_right (wrapped (text_new (remark != NULL ? remark : "", "secondary numeric")))),
+              NULL, NULL);
   return section;
 }
 
-static void add_remainder (Section *section, guint64 n_shown, guint64 n_all) {
-  g_autofree char *text = g_strdup_printf (_("and %s more"), sl_figure_count (n_all - n_shown).text);
+static void
+add_remainder (Section *section, guint64 n_shown, guint64 n_all)
+{
+  g_autofree char *text = g_strdup_printf (_ ("and %s more"), sl_figure_count (n_all - n_shown).text);
 
   if (n_all > n_shown)
     add_line (section, sl_label_new (text, "secondary"), NULL, NULL);
@@ -130,16 +163,23 @@ static void add_remainder (Section *section, guint64 n_shown, guint64 n_all) {
 
 /* Sections */
 
-static guint hue_of (const SlDetails *details) {
+static guint
+hue_of (const SlDetails *details)
+{
   return details->workload[0] != '\0' ? sl_hue_of_key (details->workload) : sl_hue_of_name (details->callsite->name);
 }
 
-static void add_title (SlDetailsView *self, const SlDetails *details) {
+static void
+add_title (SlDetailsView *self, const SlDetails *details)
+{
   const SlCallsite *callsite = details->callsite;
   gboolean is_state = details->kind == SL_KIND_STATE;
   Section section = add_section (self, NULL, NULL);
   GtkWidget *swatch = sl_swatch_new ();
-  g_autofree char *title = is_state && callsite->reason[0] != '\0' ? g_strdup_printf ("%s: %s", sl_state_get_title (callsite->state), callsite->reason) : g_strdup (is_state ? sl_state_get_title (callsite->state) : sl_key_or_none (callsite->name));
+  g_autofree char *title =
+      is_state && callsite->reason[0] != '\0'
+          ? g_strdup_printf ("%s: %s", sl_state_get_title (callsite->state), callsite->reason)
+          : g_strdup (is_state ? sl_state_get_title (callsite->state) : sl_key_or_none (callsite->name));
   g_autoptr (GString) place = g_string_new (NULL);
 
   if (callsite->state != SL_STATE_NONE)
@@ -147,90 +187,121 @@ static void add_title (SlDetailsView *self, const SlDetails *details) {
   else
     sl_swatch_set_hue (swatch, hue_of (details));
   if (details->task[0] != '\0')
-    g_string_append_printf (place, _(" · task %s"), details->task);
+    g_string_append_printf (place, _ (" · task %s"), details->task);
   if (details->workload[0] != '\0' && !g_str_equal (details->workload, callsite->name))
-    g_string_append_printf (place, _(" · workload %s"), details->workload);
+    g_string_append_printf (place, _ (" · workload %s"), details->workload);
 
   g_autofree char *rest = sl_text_printable (place->str);
   g_autofree char *track = link_markup (self, details->track, &details->ref, TRUE);
-  g_autofree char *start = g_strdup_printf (details->kind == SL_KIND_REGION ? _("Region on %s") : is_state ? _("State of %s") : "%s", track);
+  g_autofree char *start = g_strdup_printf (details->kind == SL_KIND_REGION ? _ ("Region on %s")
+                                            : is_state                      ? _ ("State of %s")
+                                                                            : "%s",
+                                            track);
   g_autofree char *end = g_markup_escape_text (rest, -1);
   g_autofree char *markup = g_strconcat (start, end, NULL);
   add_line (&section, pair_new (swatch, wrapped (text_new (title, "details-title"))), NULL, NULL);
   add_line (&section, with_links (self, wrapped (text_new ("", "secondary")), markup), NULL, NULL);
 }
 
-static void add_figures (SlDetailsView *self, const SlDetails *details) {
+static void
+add_figures (SlDetailsView *self, const SlDetails *details)
+{
   static const char *const gaps[] = {
-    [SL_SPAN_NO_START] = N_("The trace does not hold its beginning, so it is in no statistic."),
-    [SL_SPAN_NO_END] = N_("The trace does not hold its end, so it is in no statistic."),
-    [SL_SPAN_INCOMPLETE] = N_("The trace holds neither its beginning nor its end, so it is in no statistic."),
+    [SL_SPAN_NO_START] = N_ ("The trace does not hold its beginning, so it is in no statistic."),
+    [SL_SPAN_NO_END] = N_ ("The trace does not hold its end, so it is in no statistic."),
+    [SL_SPAN_INCOMPLETE] = N_ ("The trace holds neither its beginning nor its end, so it is in no statistic."),
   };
   guint missing = details->flags & SL_SPAN_INCOMPLETE;
   gboolean has_self = details->kind == SL_KIND_REGION;
   Section section = add_section (self, NULL, NULL);
   GtkWidget *values[] = {
     text_new (sl_figure_duration (details->ref.end - details->ref.start).text, "details-duration numeric"),
-    text_new (!has_self ? "" : details->self_ns >= 0 ? sl_figure_duration (details->self_ns).text : "–", "numeric"),
+    text_new (!has_self               ? ""
+              : details->self_ns >= 0 ? sl_figure_duration (details->self_ns).text
+                                      : "–",
+              "numeric"),
     text_new (missing & SL_SPAN_NO_START ? "–" : sl_figure_instant (details->ref.start, 1000).text, "numeric"),
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
     g_object_set (values[i], "valign", GTK_ALIGN_BASELINE, "hexpand", TRUE, NULL);
   gtk_grid_set_row_spacing (section.grid, 0);
-  add_line (&section, sl_label_new (missing ? _("At least") : _("Duration"), "secondary caption-text"), sl_label_new (has_self ? _("Self") : "", "secondary caption-text"), sl_label_new (_("Start"), "secondary caption-text"));
+  add_line (&section, sl_label_new (missing ? _ ("At least") : _ ("Duration"), "secondary caption-text"),
+            sl_label_new (has_self ? _ ("Self") : "", "secondary caption-text"),
+            sl_label_new (_ ("Start"), "secondary caption-text"));
   add_line (&section, values[0], values[1], values[2]);
   if (missing)
-    add_line (&section, wrapped (sl_label_new (_(gaps[missing]), "secondary")), NULL, NULL);
+    add_line (&section, wrapped (sl_label_new (_ (gaps[missing]), "secondary")), NULL, NULL);
 }
 
-typedef struct {
+typedef struct
+{
   SlStats *stats;
   const SlDurations *durations;
   gint64 mark;
   guint hue;
 } Rank;
 
-static void rank_free (gpointer data) {
+static void
+rank_free (gpointer data)
+{
   sl_stats_unref (((Rank *) data)->stats);
   g_free (data);
 }
 
-static void paint_rank (SlChart *chart, SlCanvas *canvas, double width, double height) {
+static void
+paint_rank (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
   const Rank *rank = sl_chart_get_subject (chart);
   SlRange domain = sl_histogram_round_domain (rank->durations->min, rank->durations->max);
 
-  sl_histogram_paint_small (canvas, rank->durations, domain, rank->hue, rank->mark, (SlBox){ 0, 0, width, height - 16 });
-  sl_canvas_text (canvas, sl_figure_tick (domain.from).text, SL_TEXT_FIGURES, canvas->palette->dim_text, 0, height - 7, 0);
-  sl_canvas_text (canvas, sl_figure_tick (domain.to).text, SL_TEXT_FIGURES, canvas->palette->dim_text, width, height - 7, 1);
+  sl_histogram_paint_small (canvas, rank->durations, domain, rank->hue, rank->mark,
+                            (SlBox){ 0, 0, width, height - 16 });
+  sl_canvas_text (canvas, sl_figure_tick (domain.from).text, SL_TEXT_FIGURES, canvas->palette->dim_text, 0, height - 7,
+                  0);
+  sl_canvas_text (canvas, sl_figure_tick (domain.to).text, SL_TEXT_FIGURES, canvas->palette->dim_text, width,
+                  height - 7, 1);
 }
 
-static void add_rank (SlDetailsView *self, const SlDetails *details) {
+static void
+add_rank (SlDetailsView *self, const SlDetails *details)
+{
   SlStats *stats = sl_session_peek (self->session)->by_name;
-  const SlStatsRow *row = stats != NULL && details->kind == SL_KIND_REGION && !(details->flags & SL_SPAN_INCOMPLETE) ? sl_stats_find (stats, details->callsite->name) : NULL;
+  const SlStatsRow *row = stats != NULL && details->kind == SL_KIND_REGION && !(details->flags & SL_SPAN_INCOMPLETE)
+                              ? sl_stats_find (stats, details->callsite->name)
+                              : NULL;
   if (row == NULL || row->durations.count < 2)
     return;
 
   Rank rank = { sl_stats_ref (stats), &row->durations, details->ref.end - details->ref.start, hue_of (details) };
   gboolean is_exact;
   guint64 place = sl_durations_rank (rank.durations, rank.mark, &is_exact);
-  g_autofree char *text = g_strdup_printf (_("%s%s of %s, slowest first"), is_exact ? "" : "≈ ", sl_figure_count (place).text, sl_figure_count (row->durations.count).text);
-  Section section = add_section (self, _("Rank"), text);
+  g_autofree char *text = g_strdup_printf (_ ("%s%s of %s, slowest first"), is_exact ? "" : "≈ ",
+                                           sl_figure_count (place).text, sl_figure_count (row->durations.count).text);
+  Section section = add_section (self, _ ("Rank"), text);
   GtkWidget *chart = sl_chart_new (paint_rank, 100, 54);
 
   sl_chart_set_subject (SL_CHART (chart), g_memdup2 (&rank, sizeof rank), rank_free);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (chart), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Durations of all regions of this name"), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Durations of all regions of this name"), -1);
   add_line (&section, chart, NULL, NULL);
 }
 
-typedef struct {
+typedef struct
+{
   SlState state;
   gint64 ns;
 } Share;
 
-static int compare_shares (const void *a, const void *b) { return SL_COMPARE (((const Share *) b)->ns, ((const Share *) a)->ns); }
+static int
+compare_shares (const void *a, const void *b)
+{
+  return SL_COMPARE (((const Share *) b)->ns, ((const Share *) a)->ns);
+}
 
-static void paint_shares (SlChart *chart, SlCanvas *canvas, double width, double height) {
+static void
+paint_shares (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
   const Share *shares = sl_chart_get_subject (chart);
   double total = 0, x = 0;
 
@@ -238,186 +309,241 @@ static void paint_shares (SlChart *chart, SlCanvas *canvas, double width, double
     total += (double) shares[i].ns;
   sl_canvas_trace_rounded (canvas, (SlBox){ 0, 0, width, height }, height / 2);
   cairo_clip (canvas->cr);
-  for (int i = 0; i < SL_N_STATES && shares[i].ns > 0; i++) {
-    double part = width * (double) shares[i].ns / total;
-    sl_canvas_fill (canvas, (SlBox){ x, 0, MAX (part - 1, 1), height }, canvas->palette->states[shares[i].state], 1);
-    x += part;
-  }
+  for (int i = 0; i < SL_N_STATES && shares[i].ns > 0; i++)
+    {
+      double part = width * (double) shares[i].ns / total;
+      sl_canvas_fill (canvas, (SlBox){ x, 0, MAX (part - 1, 1), height }, canvas->palette->states[shares[i].state], 1);
+      x += part;
+    }
 }
 
-static char *describe_coverage (const SlDetails *details) {
-  return details->read_until < details->ref.end ? g_strdup_printf (_("%s read"), sl_figure_share ((double) (details->read_until - details->ref.start), (double) (details->ref.end - details->ref.start)).text) : NULL;
+static char *
+describe_coverage (const SlDetails *details)
+{
+  return details->read_until < details->ref.end
+             ? g_strdup_printf (_ ("%s read"), sl_figure_share ((double) (details->read_until - details->ref.start),
+                                                                (double) (details->ref.end - details->ref.start))
+                                                   .text)
+             : NULL;
 }
 
-static void add_states (SlDetailsView *self, const SlDetails *details) {
+static void
+add_states (SlDetailsView *self, const SlDetails *details)
+{
   Share shares[SL_N_STATES];
   double total = 0;
 
-  for (SlState state = 0; state < SL_N_STATES; state++) {
-    shares[state] = (Share){ state, details->state_ns[state] };
-    total += (double) details->state_ns[state];
-  }
+  for (SlState state = 0; state < SL_N_STATES; state++)
+    {
+      shares[state] = (Share){ state, details->state_ns[state] };
+      total += (double) details->state_ns[state];
+    }
   if (total == (double) details->state_ns[SL_STATE_NONE])
     return;
 
   g_autofree char *coverage = describe_coverage (details);
-  Section section = add_section (self, _("Time by state"), coverage);
+  Section section = add_section (self, _ ("Time by state"), coverage);
   GtkWidget *bar = sl_chart_new (paint_shares, 100, 8);
   qsort (shares, SL_N_STATES, sizeof *shares, compare_shares);
   sl_chart_set_subject (SL_CHART (bar), g_memdup2 (shares, sizeof shares), g_free);
   gtk_widget_set_margin_bottom (bar, 2);
   add_line (&section, bar, NULL, NULL);
-  for (int i = 0; i < SL_N_STATES && shares[i].ns > 0; i++) {
-    GtkWidget *swatch = sl_swatch_new ();
-    sl_swatch_set_state (swatch, shares[i].state);
-    add_line (&section, pair_new (swatch, wrapped (text_new (sl_state_get_title (shares[i].state), NULL))), at_right (text_new (sl_figure_share ((double) shares[i].ns, total).text, "secondary numeric")), duration_new (shares[i].ns));
-  }
+  for (int i = 0; i < SL_N_STATES && shares[i].ns > 0; i++)
+    {
+      GtkWidget *swatch = sl_swatch_new ();
+      sl_swatch_set_state (swatch, shares[i].state);
+      add_line (&section, pair_new (swatch, wrapped (text_new (sl_state_get_title (shares[i].state), NULL))),
+                at_right (text_new (sl_figure_share ((double) shares[i].ns, total).text, "secondary numeric")),
+                duration_new (shares[i].ns));
+    }
   if (details->n_samples > 0)
-    add_line (&section, sl_label_new (_("CPU samples"), "secondary"), NULL, at_right (text_new (sl_figure_count (details->n_samples).text, "secondary numeric")));
+    add_line (&section, sl_label_new (_ ("CPU samples"), "secondary"), NULL,
+              at_right (text_new (sl_figure_count (details->n_samples).text, "secondary numeric")));
 }
 
-static void add_ancestors (SlDetailsView *self, const SlDetails *details) {
+static void
+add_ancestors (SlDetailsView *self, const SlDetails *details)
+{
   if (details->ancestors.len == 0)
     return;
 
-  Section section = add_section (self, _("Inside"), NULL);
-  for (guint i = 0; i < details->ancestors.len; i++) {
-    const SlLinkedName *ancestor = &details->ancestors.at[details->ancestors.len - 1 - i];
-    GtkWidget *link = link_new (self, sl_key_or_none (ancestor->name), &ancestor->place, FALSE);
-    gtk_widget_set_margin_start (link, 12 * (int) MIN (i, 6));
-    add_line (&section, link, NULL, NULL);
-  }
+  Section section = add_section (self, _ ("Inside"), NULL);
+  for (guint i = 0; i < details->ancestors.len; i++)
+    {
+      const SlLinkedName *ancestor = &details->ancestors.at[details->ancestors.len - 1 - i];
+      GtkWidget *link = link_new (self, sl_key_or_none (ancestor->name), &ancestor->place, FALSE);
+      gtk_widget_set_margin_start (link, 12 * (int) MIN (i, 6));
+      add_line (&section, link, NULL, NULL);
+    }
 }
 
-static void add_descendants (SlDetailsView *self, const SlDetails *details) {
+static void
+add_descendants (SlDetailsView *self, const SlDetails *details)
+{
   if (details->descendants.len == 0)
     return;
 
   g_autofree char *coverage = describe_coverage (details);
-  Section section = add_section (self, _("Children"), coverage);
+  Section section = add_section (self, _ ("Children"), coverage);
   guint n_shown = MIN (details->descendants.len, MAX_DESCENDANTS);
-  for (guint i = 0; i < n_shown; i++) {
-    const SlDescendants *row = &details->descendants.at[i];
-    g_autofree char *name = row->count + row->incomplete > 1 ? g_strdup_printf ("%s × %s", sl_figure_count (row->count + row->incomplete).text, row->longest.name) : g_strdup (sl_key_or_none (row->longest.name));
-    GtkWidget *link = link_new (self, name, &row->longest.place, TRUE);
-    gboolean has_share = row->incomplete == 0 && !(details->flags & SL_SPAN_INCOMPLETE);
-    SlFigure share = sl_figure_share ((double) row->total_ns, (double) (details->ref.end - details->ref.start));
+  for (guint i = 0; i < n_shown; i++)
+    {
+      const SlDescendants *row = &details->descendants.at[i];
+      g_autofree char *name =
+          row->count + row->incomplete > 1
+              ? g_strdup_printf ("%s × %s", sl_figure_count (row->count + row->incomplete).text, row->longest.name)
+              : g_strdup (sl_key_or_none (row->longest.name));
+      GtkWidget *link = link_new (self, name, &row->longest.place, TRUE);
+      gboolean has_share = row->incomplete == 0 && !(details->flags & SL_SPAN_INCOMPLETE);
+      SlFigure share = sl_figure_share ((double) row->total_ns, (double) (details->ref.end - details->ref.start));
 
-    gtk_widget_set_margin_start (link, 12 * (int) row->level);
-    add_line (&section, link, at_right (text_new (has_share ? share.text : row->incomplete > 0 ? _("incomplete") : "", "secondary numeric")), duration_new (row->count > 0 ? row->total_ns : -1));
-  }
+      gtk_widget_set_margin_start (link, 12 * (int) row->level);
+      add_line (&section, link,
+                at_right (text_new (has_share             ? share.text
+                                    : row->incomplete > 0 ? _ ("incomplete")
+                                                          : "",
+                                    "secondary numeric")),
+                duration_new (row->count > 0 ? row->total_ns : -1));
+    }
   add_remainder (&section, n_shown, details->descendants.len);
 }
 
-static void add_wait (SlDetailsView *self, const SlDetails *details) {
+static void
+add_wait (SlDetailsView *self, const SlDetails *details)
+{
   if (details->wait == NULL)
     return;
 
   gboolean is_itself = details->kind == SL_KIND_STATE;
-  Section section = add_section (self, is_itself ? _("Woken by") : _("Longest wait"), NULL);
-  const char *reason = details->wait->reason[0] != '\0' ? details->wait->reason : sl_state_get_title (details->wait->state);
-  GtkWidget *waker = link_new (self, details->waker.name != NULL ? details->waker.name : _("the runtime (a timer or the network)"), &details->waker.place, FALSE);
+  Section section = add_section (self, is_itself ? _ ("Woken by") : _ ("Longest wait"), NULL);
+  const char *reason =
+      details->wait->reason[0] != '\0' ? details->wait->reason : sl_state_get_title (details->wait->state);
+  GtkWidget *waker =
+      link_new (self, details->waker.name != NULL ? details->waker.name : _ ("the runtime (a timer or the network)"),
+                &details->waker.place, FALSE);
 
   if (!is_itself)
-    add_line (&section, link_new (self, reason, &details->wait_ref, TRUE), NULL, duration_new (details->wait_ref.end - details->wait_ref.start));
-  add_line (&section, is_itself ? waker : pair_new (sl_label_new (_("Woken by"), "secondary"), waker), NULL, NULL);
+    add_line (&section, link_new (self, reason, &details->wait_ref, TRUE), NULL,
+              duration_new (details->wait_ref.end - details->wait_ref.start));
+  add_line (&section, is_itself ? waker : pair_new (sl_label_new (_ ("Woken by"), "secondary"), waker), NULL, NULL);
 }
 
-static void add_labels (SlDetailsView *self, const SlDetails *details) {
+static void
+add_labels (SlDetailsView *self, const SlDetails *details)
+{
   const char *key = details->labels, *end = key + g_ref_string_length (details->labels);
   if (key == end)
     return;
 
-  Section section = add_section (self, _("Labels"), NULL);
-  while (key < end) {
-    const char *value = key + strlen (key) + 1;
-    add_line (&section, pair_new (text_new (key, "secondary"), wrapped (text_new (value, NULL))), NULL, NULL);
-    key = value + strlen (value) + 1;
-  }
+  Section section = add_section (self, _ ("Labels"), NULL);
+  while (key < end)
+    {
+      const char *value = key + strlen (key) + 1;
+      add_line (&section, pair_new (text_new (key, "secondary"), wrapped (text_new (value, NULL))), NULL, NULL);
+      key = value + strlen (value) + 1;
+    }
 }
 
-static void add_stack (SlDetailsView *self, const SlDetails *details) {
+static void
+add_stack (SlDetailsView *self, const SlDetails *details)
+{
   if (details->stack->len == 0)
     return;
 
-  Section section = add_section (self, _("Stack"), NULL);
+  Section section = add_section (self, _ ("Stack"), NULL);
   guint n_shown = MIN (details->stack->len, MAX_FRAMES);
-  for (guint i = 0; i < n_shown; i++) {
-    const SlFrame *frame = &g_array_index (details->stack, SlFrame, i);
-    const char *slash = strrchr (frame->file, '/');
-    g_autofree char *place = g_strdup_printf ("%s:%" G_GUINT64_FORMAT, frame->file, frame->line);
-    g_autofree char *printable = sl_text_printable (place);
-    GtkWidget *file = text_new (place + (slash != NULL ? slash + 1 - frame->file : 0), "secondary");
+  for (guint i = 0; i < n_shown; i++)
+    {
+      const SlFrame *frame = &g_array_index (details->stack, SlFrame, i);
+      const char *slash = strrchr (frame->file, '/');
+      g_autofree char *place = g_strdup_printf ("%s:%" G_GUINT64_FORMAT, frame->file, frame->line);
+      g_autofree char *printable = sl_text_printable (place);
+      GtkWidget *file = text_new (place + (slash != NULL ? slash + 1 - frame->file : 0), "secondary");
 
-    g_object_set (file, "tooltip-text", printable, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 18, NULL);
-    add_line (&section, pair_new (shortened (text_new (frame->function, NULL), PANGO_ELLIPSIZE_START), file), NULL, NULL);
-  }
+      g_object_set (file, "tooltip-text", printable, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 18, NULL);
+      add_line (&section, pair_new (shortened (text_new (frame->function, NULL), PANGO_ELLIPSIZE_START), file), NULL,
+                NULL);
+    }
   add_remainder (&section, n_shown, details->stack->len);
 }
 
-static void add_logs (SlDetailsView *self, const SlDetails *details) {
+static void
+add_logs (SlDetailsView *self, const SlDetails *details)
+{
   if (details->n_logs == 0)
     return;
 
   g_autofree char *coverage = describe_coverage (details);
-  Section section = add_section (self, _("Log"), coverage);
-  SL_VEC_FOREACH (log, &details->logs) {
-    g_autofree char *text = g_strconcat (log->category, log->category[0] != '\0' ? ": " : "", log->message, NULL);
-    g_autofree char *offset = g_strconcat ("+", sl_figure_duration (log->time - details->ref.start).text, NULL);
-    GtkWidget *time = at_right (text_new (offset, "secondary numeric"));
+  Section section = add_section (self, _ ("Log"), coverage);
+  SL_VEC_FOREACH (log, &details->logs)
+    {
+      g_autofree char *text = g_strconcat (log->category, log->category[0] != '\0' ? ": " : "", log->message, NULL);
+      g_autofree char *offset = g_strconcat ("+", sl_figure_duration (log->time - details->ref.start).text, NULL);
+      GtkWidget *time = at_right (text_new (offset, "secondary numeric"));
 
-    gtk_widget_set_valign (time, GTK_ALIGN_START);
-    add_line (&section, wrapped (text_new (text, NULL)), NULL, time);
-  }
+      gtk_widget_set_valign (time, GTK_ALIGN_START);
+      add_line (&section, wrapped (text_new (text, NULL)), NULL, time);
+    }
   add_remainder (&section, details->logs.len, details->n_logs);
 }
 
-static void add_hints (SlDetailsView *self) {
+static void
+add_hints (SlDetailsView *self)
+{
   const char *const hints[][2] = {
-    { _("Ctrl+wheel, W, S"), _("zoom") },
-    { _("Shift+wheel, A, D"), _("pan") },
-    { _("Drag"), _("choose a range") },
-    { _("Double click, F"), _("fit a span") },
-    { _("Arrows"), _("select a neighbour") },
-    { _("Alt+Left"), _("go back") },
+    { _ ("Ctrl+wheel, W, S"), _ ("zoom") },     { _ ("Shift+wheel, A, D"), _ ("pan") },
+    { _ ("Drag"), _ ("choose a range") },       { _ ("Double click, F"), _ ("fit a span") },
+    { _ ("Arrows"), _ ("select a neighbour") }, { _ ("Alt+Left"), _ ("go back") },
   };
-  Section section = add_section (self, _("No span selected"), NULL);
+  Section section = add_section (self, _ ("No span selected"), NULL);
 
-  add_line (&section, wrapped (sl_label_new (_("Click one on the timeline to see where its time went."), "secondary")), NULL, NULL);
+  add_line (&section, wrapped (sl_label_new (_ ("Click one on the timeline to see where its time went."), "secondary")),
+            NULL, NULL);
   section = add_section (self, NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (hints); i++)
     add_line (&section, sl_label_new (hints[i][0], NULL), wrapped (sl_label_new (hints[i][1], "secondary")), NULL);
 }
 
-static gboolean rebuild (gpointer data) {
+static gboolean
+rebuild (gpointer data)
+{
   static void (*const sections[]) (SlDetailsView *, const SlDetails *) = {
-    add_title, add_figures, add_rank, add_states, add_ancestors, add_descendants, add_wait, add_labels, add_stack, add_logs,
+    add_title,       add_figures, add_rank,   add_states, add_ancestors,
+    add_descendants, add_wait,    add_labels, add_stack,  add_logs,
   };
   SlDetailsView *self = data;
   const SlDetails *details = sl_session_get_details (self->session);
 
   self->blank_id = 0;
   self->links.len = 0;
-  self->content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 16, "css-classes", (const char *[]){ "details", NULL }, NULL);
+  self->content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 16, "css-classes",
+                                (const char *[]){ "details", NULL }, NULL);
   for (gsize i = 0; details != NULL && i < G_N_ELEMENTS (sections); i++)
     sections[i](self, details);
   if (sl_session_get_place (self->session)->selection.row == SL_NONE)
     add_hints (self);
   else if (details == NULL)
-    gtk_box_append (self->content, wrapped (sl_label_new (sl_session_is_busy (self->session) ? _("Reading…") : _("This span has not been read to its end yet."), "secondary")));
+    gtk_box_append (self->content, wrapped (sl_label_new (sl_session_is_busy (self->session)
+                                                              ? _ ("Reading…")
+                                                              : _ ("This span has not been read to its end yet."),
+                                                          "secondary")));
   gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (adw_bin_get_child (ADW_BIN (self))), GTK_WIDGET (self->content));
   return G_SOURCE_REMOVE;
 }
 
 /* Never at once: the link that was clicked would be destroyed under its own handler. */
-static void on_details_changed (SlDetailsView *self) {
+static void
+on_details_changed (SlDetailsView *self)
+{
   gboolean is_awaited = sl_session_get_details (self->session) == NULL && sl_session_is_busy (self->session);
 
   g_clear_handle_id (&self->blank_id, g_source_remove);
   self->blank_id = g_timeout_add (is_awaited ? BLANK_DELAY_MS : 0, rebuild, self);
 }
 
-GtkWidget *sl_details_view_new (SlSession *session) {
+GtkWidget *
+sl_details_view_new (SlSession *session)
+{
   SlDetailsView *self = g_object_new (SL_TYPE_DETAILS_VIEW, NULL);
 
   self->session = g_object_ref (session);
@@ -426,7 +552,9 @@ GtkWidget *sl_details_view_new (SlSession *session) {
   return GTK_WIDGET (self);
 }
 
-static void sl_details_view_dispose (GObject *object) {
+static void
+sl_details_view_dispose (GObject *object)
+{
   SlDetailsView *self = SL_DETAILS_VIEW (object);
 
   g_clear_handle_id (&self->blank_id, g_source_remove);
@@ -435,10 +563,17 @@ static void sl_details_view_dispose (GObject *object) {
   G_OBJECT_CLASS (sl_details_view_parent_class)->dispose (object);
 }
 
-static void sl_details_view_class_init (SlDetailsViewClass *klass) { G_OBJECT_CLASS (klass)->dispose = sl_details_view_dispose; }
+static void
+sl_details_view_class_init (SlDetailsViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_details_view_dispose;
+}
 
-static void sl_details_view_init (SlDetailsView *self) {
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+static void
+sl_details_view_init (SlDetailsView *self)
+{
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
   gtk_widget_set_hexpand (GTK_WIDGET (self), FALSE);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Details"), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Details"), -1);
 }

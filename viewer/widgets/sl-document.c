@@ -10,27 +10,34 @@
 /* Reading pauses this long after its first news. Low priority is not enough where cores share their units. */
 #define FIRST_PICTURE_TIME (150 * G_TIME_SPAN_MILLISECOND)
 
-struct _SlDocument {
+struct _SlDocument
+{
   GObject parent_instance;
   char *path;
   char *name;
   SlStoreOptions options;
   SlQuery *query;
   SlKnowledge known;
-  SlJob reading;  /* the summary, with the figures that were wanted as it began */
-  SlJob counting; /* figures that were wanted later */
+  SlJob reading;        /* the summary, with the figures that were wanted as it began */
+  SlJob counting;       /* figures that were wanted later */
   gboolean reads_again; /* once the present reading has stopped */
   GCancellable *stop_reading;
 };
 
 G_DEFINE_FINAL_TYPE (SlDocument, sl_document, G_TYPE_OBJECT)
 
-enum { CHANGED, STATS_CHANGED, N_SIGNALS };
+enum
+{
+  CHANGED,
+  STATS_CHANGED,
+  N_SIGNALS
+};
 
 static guint signals[N_SIGNALS];
 
 /* One pass, and its latest news. */
-typedef struct {
+typedef struct
+{
   char *path;
   SlStoreOptions options;
   SlSummary *summary;
@@ -49,7 +56,9 @@ typedef struct {
   char *wrapper;
 } Pass;
 
-static void pass_free (gpointer data) {
+static void
+pass_free (gpointer data)
+{
   Pass *pass = data;
 
   g_free (pass->path);
@@ -66,7 +75,9 @@ static void pass_free (gpointer data) {
 
 /* On the main thread */
 
-static void set_stats (SlDocument *self, SlStats *stats, double fraction, gboolean are_final, const GError *error) {
+static void
+set_stats (SlDocument *self, SlStats *stats, double fraction, gboolean are_final, const GError *error)
+{
   g_autoptr (SlStats) old = self->known.stats;
 
   self->known.stats = stats;
@@ -77,14 +88,17 @@ static void set_stats (SlDocument *self, SlStats *stats, double fraction, gboole
   g_signal_emit (self, signals[STATS_CHANGED], 0);
 }
 
-static void take_rows (SlDocument *self, Pass *pass) {
+static void
+take_rows (SlDocument *self, Pass *pass)
+{
   SlKnowledge *known = &self->known;
   SlStore *store = sl_summary_get_store (pass->summary);
 
-  if (known->summary == NULL) {
-    known->summary = sl_summary_ref (pass->summary);
-    known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
-  }
+  if (known->summary == NULL)
+    {
+      known->summary = sl_summary_ref (pass->summary);
+      known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
+    }
   sl_layout_update (known->layout, g_steal_pointer (&pass->rows));
   g_strfreev (known->warnings);
   g_clear_pointer (&known->losses, g_array_unref);
@@ -96,19 +110,24 @@ static void take_rows (SlDocument *self, Pass *pass) {
 
 static void read_trace (SlDocument *self);
 
-static void on_news (gpointer owner, gpointer data, const GError *error) {
+static void
+on_news (gpointer owner, gpointer data, const GError *error)
+{
   SlDocument *self = owner;
   Pass *pass = data;
 
-  if (pass->rows != NULL) {
-    take_rows (self, pass);
-    g_signal_emit (self, signals[CHANGED], 0);
-  }
+  if (pass->rows != NULL)
+    {
+      take_rows (self, pass);
+      g_signal_emit (self, signals[CHANGED], 0);
+    }
   if (pass->query == self->query)
     set_stats (self, g_steal_pointer (&pass->stats), pass->fraction, FALSE, NULL);
 }
 
-static void on_counted (gpointer owner, gpointer data, const GError *error) {
+static void
+on_counted (gpointer owner, gpointer data, const GError *error)
+{
   Pass *pass = data;
   gboolean is_stopped = g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
@@ -116,24 +135,29 @@ static void on_counted (gpointer owner, gpointer data, const GError *error) {
     set_stats (owner, g_steal_pointer (&pass->stats), pass->fraction, error == NULL, is_stopped ? NULL : error);
 }
 
-static void on_read (gpointer owner, gpointer data, const GError *error) {
+static void
+on_read (gpointer owner, gpointer data, const GError *error)
+{
   SlDocument *self = owner;
   SlKnowledge *known = &self->known;
   Pass *pass = data;
 
   if (pass->rows != NULL)
     take_rows (self, pass);
-  if (self->reads_again) {
-    read_trace (self);
-    return;
-  }
+  if (self->reads_again)
+    {
+      read_trace (self);
+      return;
+    }
 
-  if (error == NULL) {
-    g_clear_pointer (&known->by_name, sl_stats_unref);
-    g_free (known->wrapper);
-    known->by_name = g_steal_pointer (&pass->by_name);
-    known->wrapper = g_steal_pointer (&pass->wrapper);
-  } else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (error == NULL)
+    {
+      g_clear_pointer (&known->by_name, sl_stats_unref);
+      g_free (known->wrapper);
+      known->by_name = g_steal_pointer (&pass->by_name);
+      known->wrapper = g_steal_pointer (&pass->wrapper);
+    }
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     known->error = g_strdup (error->message);
   known->state = error == NULL ? SL_READ_ALL : SL_READ_STOPPED;
   g_signal_emit (self, signals[CHANGED], 0);
@@ -142,14 +166,18 @@ static void on_read (gpointer owner, gpointer data, const GError *error) {
 
 /* On a worker */
 
-static void gather_news (Pass *pass, gboolean is_last) {
+static void
+gather_news (Pass *pass, gboolean is_last)
+{
   g_clear_pointer (&pass->stats, sl_stats_unref);
   pass->stats = is_last ? sl_stats_fold_take (pass->stats_fold) : sl_stats_fold_copy (pass->stats_fold);
   if (pass->summarises && pass->rows == NULL)
     pass->rows = sl_row_list_new (pass->summary);
 }
 
-static void on_progress (double fraction, gpointer data) {
+static void
+on_progress (double fraction, gpointer data)
+{
   Pass *pass = data;
   gint64 now = g_get_monotonic_time ();
 
@@ -166,25 +194,31 @@ static void on_progress (double fraction, gpointer data) {
   pass->next_report = now + CLAMP (10 * cost, LEAST_REPORT_INTERVAL, 8 * LEAST_REPORT_INTERVAL);
 }
 
-static gboolean run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error) {
+static gboolean
+run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
   Pass *pass = data;
 
   pass->run = run;
   pass->next_report = g_get_monotonic_time () + LEAST_REPORT_INTERVAL / 2;
-  gboolean is_done = sl_pass_run (&(SlPass){ &pass->stats_fold, 1, &pass->query->starts, on_progress, pass, TRUE }, sl_summary_get_store (pass->summary), cancellable, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ &pass->stats_fold, 1, &pass->query->starts, on_progress, pass, TRUE },
+                                  sl_summary_get_store (pass->summary), cancellable, error);
   gather_news (pass, TRUE);
   return is_done;
 }
 
-static gboolean run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error) {
+static gboolean
+run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
+{
   Pass *pass = data;
 
-  if (pass->summary == NULL) {
-    g_autoptr (SlStore) store = sl_store_open (pass->path, &pass->options, pass->stop, error);
-    if (store == NULL)
-      return FALSE;
-    pass->summary = sl_summary_new (store);
-  }
+  if (pass->summary == NULL)
+    {
+      g_autoptr (SlStore) store = sl_store_open (pass->path, &pass->options, pass->stop, error);
+      if (store == NULL)
+        return FALSE;
+      pass->summary = sl_summary_new (store);
+    }
 
   g_autoptr (SlQuery) by_name = sl_query_new ();
   g_autoptr (SlFold) summary = sl_summary_fold_new (pass->summary, pass->query->workload);
@@ -193,14 +227,17 @@ static gboolean run_reading (SlJobRun *run, gpointer data, GCancellable *unused,
   SlFold *folds[] = { summary, pass->stats_fold, names, wrapper };
 
   pass->run = run;
-  gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds), NULL, on_progress, pass, TRUE }, sl_summary_get_store (pass->summary), pass->stop, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds), NULL, on_progress, pass, TRUE },
+                                  sl_summary_get_store (pass->summary), pass->stop, error);
   gather_news (pass, TRUE);
   pass->by_name = sl_stats_fold_take (names);
   pass->wrapper = sl_wrapper_fold_dup_name (wrapper);
   return is_done;
 }
 
-static Pass *pass_new (SlDocument *self) {
+static Pass *
+pass_new (SlDocument *self)
+{
   Pass *pass = g_new0 (Pass, 1);
 
   pass->summary = self->known.summary != NULL ? sl_summary_ref (self->known.summary) : NULL;
@@ -209,12 +246,16 @@ static Pass *pass_new (SlDocument *self) {
   return pass;
 }
 
-static void count (SlDocument *self) {
+static void
+count (SlDocument *self)
+{
   sl_job_start (&self->counting, run_counting, on_counted, self, pass_new (self), pass_free);
 }
 
 /* Only one pass may write the summary, so a new one waits for the old one's last word. */
-static void read_trace (SlDocument *self) {
+static void
+read_trace (SlDocument *self)
+{
   self->reads_again = sl_job_is_running (&self->reading);
   g_cancellable_cancel (self->stop_reading);
   sl_job_cancel (&self->counting);
@@ -236,7 +277,9 @@ static void read_trace (SlDocument *self) {
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
-static void replace_query (SlDocument *self, const SlSubject *subject, SlBy by, SlRange starts, SlRule *workload) {
+static void
+replace_query (SlDocument *self, const SlSubject *subject, SlBy by, SlRange starts, SlRule *workload)
+{
   g_autoptr (SlQuery) old = self->query;
 
   self->query = sl_query_new ();
@@ -247,7 +290,9 @@ static void replace_query (SlDocument *self, const SlSubject *subject, SlBy by, 
   set_stats (self, NULL, 0, FALSE, NULL);
 }
 
-void sl_document_ask (SlDocument *self, const SlSubject *subject, SlBy by, SlRange starts) {
+void
+sl_document_ask (SlDocument *self, const SlSubject *subject, SlBy by, SlRange starts)
+{
   g_return_if_fail (self->known.summary != NULL);
 
   if (subject == self->query->subject && by == self->query->by[0] && sl_range_equal (starts, self->query->starts))
@@ -256,31 +301,57 @@ void sl_document_ask (SlDocument *self, const SlSubject *subject, SlBy by, SlRan
   count (self);
 }
 
-void sl_document_set_workload (SlDocument *self, SlRule *workload) {
+void
+sl_document_set_workload (SlDocument *self, SlRule *workload)
+{
   replace_query (self, self->query->subject, self->query->by[0], self->query->starts, workload);
   read_trace (self);
 }
 
-void sl_document_stop (SlDocument *self) {
+void
+sl_document_stop (SlDocument *self)
+{
   self->reads_again = FALSE;
   g_cancellable_cancel (self->stop_reading);
 }
 
-void sl_document_resume (SlDocument *self) { read_trace (self); }
+void
+sl_document_resume (SlDocument *self)
+{
+  read_trace (self);
+}
 
-const char *sl_document_get_path (SlDocument *self) { return self->path; }
+const char *
+sl_document_get_path (SlDocument *self)
+{
+  return self->path;
+}
 
-const char *sl_document_get_name (SlDocument *self) { return self->name; }
+const char *
+sl_document_get_name (SlDocument *self)
+{
+  return self->name;
+}
 
-const SlKnowledge *sl_document_peek (SlDocument *self) { return &self->known; }
+const SlKnowledge *
+sl_document_peek (SlDocument *self)
+{
+  return &self->known;
+}
 
-const SlQuery *sl_document_get_query (SlDocument *self) { return self->query; }
+const SlQuery *
+sl_document_get_query (SlDocument *self)
+{
+  return self->query;
+}
 
-SlDocument *sl_document_new (const char *path, const SlStoreOptions *options, SlRule *workload) {
+SlDocument *
+sl_document_new (const char *path, const SlStoreOptions *options, SlRule *workload)
+{
   SlDocument *self = g_object_new (SL_TYPE_DOCUMENT, NULL);
 
   self->path = g_strdup (path);
-  self->name = g_str_equal (path, "-") ? g_strdup (_("Standard input")) : g_filename_display_basename (path);
+  self->name = g_str_equal (path, "-") ? g_strdup (_ ("Standard input")) : g_filename_display_basename (path);
   self->options = *options;
   self->query = sl_query_new ();
   self->query->by[0] = SL_BY_WORKLOAD;
@@ -290,7 +361,9 @@ SlDocument *sl_document_new (const char *path, const SlStoreOptions *options, Sl
   return self;
 }
 
-static void sl_document_finalize (GObject *object) {
+static void
+sl_document_finalize (GObject *object)
+{
   SlDocument *self = SL_DOCUMENT (object);
   SlKnowledge *known = &self->known;
 
@@ -313,10 +386,16 @@ static void sl_document_finalize (GObject *object) {
   G_OBJECT_CLASS (sl_document_parent_class)->finalize (object);
 }
 
-static void sl_document_class_init (SlDocumentClass *klass) {
+static void
+sl_document_class_init (SlDocumentClass *klass)
+{
   G_OBJECT_CLASS (klass)->finalize = sl_document_finalize;
   signals[CHANGED] = g_signal_new ("changed", SL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[STATS_CHANGED] = g_signal_new ("stats-changed", SL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[STATS_CHANGED] =
+      g_signal_new ("stats-changed", SL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
-static void sl_document_init (SlDocument *self) {}
+static void
+sl_document_init (SlDocument *self)
+{
+}

@@ -10,13 +10,15 @@
 #define SL_TYPE_DOCUMENT (sl_document_get_type ())
 G_DECLARE_FINAL_TYPE (SlDocument, sl_document, SL, DOCUMENT, GObject)
 
-typedef enum {
+typedef enum
+{
   SL_READING,
   SL_READ_ALL,
   SL_READ_STOPPED, /* by the user or by an error */
 } SlReadState;
 
-typedef struct {
+typedef struct
+{
   SlReadState state;
   double fraction; /* negative if unknown */
   char *error;     /* why reading stopped, unless the user stopped it */
@@ -29,8 +31,8 @@ typedef struct {
   SlStoreStatus status;
 
   /* NULL until all is read. */
-  SlStats *by_name;  /* of regions */
-  char *wrapper;     /* see sl-wrapper.h; may stay NULL */
+  SlStats *by_name; /* of regions */
+  char *wrapper;    /* see sl-wrapper.h; may stay NULL */
 
   /* The answer to the query so far, or NULL. */
   SlStats *stats;

@@ -1,7 +1,8 @@
 #include "widgets/sl-job.h"
 
 /* An atomic rc box: the worker and a message on its way each hold it. */
-struct _SlJobRun {
+struct _SlJobRun
+{
   SlJob *job;
   SlJobWork work;
   SlJobCallback done;
@@ -18,7 +19,9 @@ struct _SlJobRun {
   gboolean is_last;
 };
 
-static void run_clear (gpointer data) {
+static void
+run_clear (gpointer data)
+{
   SlJobRun *run = data;
 
   g_object_unref (run->cancellable);
@@ -26,23 +29,32 @@ static void run_clear (gpointer data) {
   g_cond_clear (&run->delivered);
 }
 
-static void run_unref (gpointer run) { g_atomic_rc_box_release_full (run, run_clear); }
+static void
+run_unref (gpointer run)
+{
+  g_atomic_rc_box_release_full (run, run_clear);
+}
 
-static gboolean deliver (gpointer data) {
+static gboolean
+deliver (gpointer data)
+{
   SlJobRun *run = data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
 
-  if (run->callback != NULL && !g_cancellable_is_cancelled (run->cancellable)) {
-    if (run->is_last)
-      g_clear_object (&run->job->cancellable);
-    run->callback (run->owner, run->news, run->error);
-  }
+  if (run->callback != NULL && !g_cancellable_is_cancelled (run->cancellable))
+    {
+      if (run->is_last)
+        g_clear_object (&run->job->cancellable);
+      run->callback (run->owner, run->news, run->error);
+    }
   run->callback = NULL;
   g_cond_signal (&run->delivered);
   return G_SOURCE_REMOVE;
 }
 
-static void send_message (SlJobRun *run, SlJobCallback callback, gpointer news, const GError *error, gboolean is_last) {
+static void
+send_message (SlJobRun *run, SlJobCallback callback, gpointer news, const GError *error, gboolean is_last)
+{
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
 
   run->callback = callback;
@@ -56,9 +68,15 @@ static void send_message (SlJobRun *run, SlJobCallback callback, gpointer news, 
   run->callback = NULL;
 }
 
-void sl_job_report (SlJobRun *run, SlJobCallback callback, gpointer news) { send_message (run, callback, news, NULL, FALSE); }
+void
+sl_job_report (SlJobRun *run, SlJobCallback callback, gpointer news)
+{
+  send_message (run, callback, news, NULL, FALSE);
+}
 
-static void run_in_thread (gpointer data, gpointer unused) {
+static void
+run_in_thread (gpointer data, gpointer unused)
+{
   SlJobRun *run = data;
   g_autoptr (GError) error = NULL;
 
@@ -68,14 +86,22 @@ static void run_in_thread (gpointer data, gpointer unused) {
   run_unref (run);
 }
 
-void sl_job_start (SlJob *self, SlJobWork work, SlJobCallback done, gpointer owner, gpointer data, GDestroyNotify free_data) {
+void
+sl_job_start (SlJob *self, SlJobWork work, SlJobCallback done, gpointer owner, gpointer data, GDestroyNotify free_data)
+{
   /* Not GTask's pool, which holds back new work once ten long jobs are running. */
   static GThreadPool *pool;
   SlJobRun *run = g_atomic_rc_box_new0 (SlJobRun);
 
   sl_job_cancel (self);
   self->cancellable = g_cancellable_new ();
-  *run = (SlJobRun){ .job = self, .work = work, .done = done, .owner = owner, .data = data, .free_data = free_data, .cancellable = g_object_ref (self->cancellable) };
+  *run = (SlJobRun){ .job = self,
+                     .work = work,
+                     .done = done,
+                     .owner = owner,
+                     .data = data,
+                     .free_data = free_data,
+                     .cancellable = g_object_ref (self->cancellable) };
   g_mutex_init (&run->lock);
   g_cond_init (&run->delivered);
   if (pool == NULL)
@@ -83,7 +109,9 @@ void sl_job_start (SlJob *self, SlJobWork work, SlJobCallback done, gpointer own
   g_thread_pool_push (pool, run, NULL);
 }
 
-void sl_job_cancel (SlJob *self) {
+void
+sl_job_cancel (SlJob *self)
+{
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
 }

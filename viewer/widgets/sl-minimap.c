@@ -7,9 +7,17 @@
 
 #define EDGE_REACH 4
 
-typedef enum { DRAG_VIEW, DRAG_FROM, DRAG_TO, DRAG_NEW_VIEW, DRAG_RANGE } Drag;
+typedef enum
+{
+  DRAG_VIEW,
+  DRAG_FROM,
+  DRAG_TO,
+  DRAG_NEW_VIEW,
+  DRAG_RANGE
+} Drag;
 
-struct _SlMinimap {
+struct _SlMinimap
+{
   SlChart parent_instance;
   SlSession *session;
   SlPictureFeed *feed;
@@ -20,30 +28,43 @@ struct _SlMinimap {
 
 G_DEFINE_FINAL_TYPE (SlMinimap, sl_minimap, SL_TYPE_CHART)
 
-static SlOverview get_overview (SlMinimap *self) {
+static SlOverview
+get_overview (SlMinimap *self)
+{
   const SlKnowledge *known = sl_session_peek (self->session);
   const SlPlace *place = sl_session_get_place (self->session);
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
   return (SlOverview){
-    sl_picture_feed_get (self->feed), sl_layout_get_pause_row (known->layout), known->losses, known->status.time,
-    place->page == SL_PAGE_TIMELINE ? place->view : SL_RANGE_EMPTY, place->range,
-    gtk_widget_get_width (GTK_WIDGET (self)) / zoom, gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
+    sl_picture_feed_get (self->feed),
+    sl_layout_get_pause_row (known->layout),
+    known->losses,
+    known->status.time,
+    place->page == SL_PAGE_TIMELINE ? place->view : SL_RANGE_EMPTY,
+    place->range,
+    gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
+    gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
   };
 }
 
-static void paint (SlChart *chart, SlCanvas *canvas, double width, double height) {
+static void
+paint (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
   SlMinimap *self = SL_MINIMAP (chart);
   SlOverview overview = get_overview (self);
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   g_array_append_vals (rows, (guint32[]){ SL_OVERVIEW_ROW, overview.pause_row }, overview.pause_row != SL_NONE ? 2 : 1);
-  sl_picture_feed_want (self->feed, overview.trace, sl_level_for ((gint64) ((double) (overview.trace.to - overview.trace.from) / width * 2)), rows, rows);
+  sl_picture_feed_want (self->feed, overview.trace,
+                        sl_level_for ((gint64) ((double) (overview.trace.to - overview.trace.from) / width * 2)), rows,
+                        rows);
   overview.picture = sl_picture_feed_get (self->feed);
   sl_overview_paint (canvas, &overview);
 }
 
-static Drag drag_at (SlMinimap *self, double x) {
+static Drag
+drag_at (SlMinimap *self, double x)
+{
   SlOverview overview = get_overview (self);
   SlBox handle = sl_overview_get_handle (&overview);
   gboolean has_edges = handle.width > 5 * EDGE_REACH;
@@ -60,39 +81,56 @@ static Drag drag_at (SlMinimap *self, double x) {
   return DRAG_VIEW;
 }
 
-static void on_drag_begin (SlMinimap *self, double x) {
+static void
+on_drag_begin (SlMinimap *self, double x)
+{
   SlOverview overview = get_overview (self);
   SlBox handle = sl_overview_get_handle (&overview);
 
   self->drag_x = x / sl_chart_get_zoom (SL_CHART (self));
   self->drag = drag_at (self, self->drag_x);
   sl_session_remember (self->session);
-  if (self->drag == DRAG_VIEW && (self->drag_x < handle.x - EDGE_REACH || self->drag_x > handle.x + handle.width + EDGE_REACH)) {
-    gint64 length = overview.view.to - overview.view.from, from = sl_overview_get_time (&overview, self->drag_x) - length / 2;
-    sl_session_set_view (self->session, (SlRange){ from, from + length });
-  }
+  if (self->drag == DRAG_VIEW
+      && (self->drag_x < handle.x - EDGE_REACH || self->drag_x > handle.x + handle.width + EDGE_REACH))
+    {
+      gint64 length = overview.view.to - overview.view.from,
+             from = sl_overview_get_time (&overview, self->drag_x) - length / 2;
+      sl_session_set_view (self->session, (SlRange){ from, from + length });
+    }
   self->drag_view = sl_session_get_place (self->session)->view;
 }
 
-static void on_drag_update (SlMinimap *self, double dx) {
+static void
+on_drag_update (SlMinimap *self, double dx)
+{
   SlOverview overview = get_overview (self);
-  gint64 start = sl_overview_get_time (&overview, self->drag_x), time = sl_overview_get_time (&overview, self->drag_x + dx / sl_chart_get_zoom (SL_CHART (self)));
+  gint64 start = sl_overview_get_time (&overview, self->drag_x),
+         time = sl_overview_get_time (&overview, self->drag_x + dx / sl_chart_get_zoom (SL_CHART (self)));
   gint64 fixed = self->drag == DRAG_FROM ? self->drag_view.to : self->drag == DRAG_TO ? self->drag_view.from : start;
   SlRange swept = { MAX (MIN (fixed, time), overview.trace.from), MIN (MAX (fixed, time), overview.trace.to) };
 
   if (self->drag == DRAG_VIEW)
-    sl_session_set_view (self->session, (SlRange){ self->drag_view.from + time - start, self->drag_view.to + time - start });
+    sl_session_set_view (self->session,
+                         (SlRange){ self->drag_view.from + time - start, self->drag_view.to + time - start });
   else if (fabs (dx) >= EDGE_REACH && swept.from < swept.to)
     (self->drag == DRAG_RANGE ? sl_session_set_range : sl_session_set_view) (self->session, swept);
 }
 
-static void on_motion (SlMinimap *self, double x) {
-  static const char *const cursors[] = { [DRAG_VIEW] = "default", [DRAG_FROM] = "ew-resize", [DRAG_TO] = "ew-resize", [DRAG_NEW_VIEW] = "text", [DRAG_RANGE] = "text" };
+static void
+on_motion (SlMinimap *self, double x)
+{
+  static const char *const cursors[] = { [DRAG_VIEW] = "default",
+                                         [DRAG_FROM] = "ew-resize",
+                                         [DRAG_TO] = "ew-resize",
+                                         [DRAG_NEW_VIEW] = "text",
+                                         [DRAG_RANGE] = "text" };
 
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self), cursors[drag_at (self, x / sl_chart_get_zoom (SL_CHART (self)))]);
 }
 
-GtkWidget *sl_minimap_new (SlSession *session) {
+GtkWidget *
+sl_minimap_new (SlSession *session)
+{
   SlMinimap *self = g_object_new (SL_TYPE_MINIMAP, NULL);
 
   self->session = g_object_ref (session);
@@ -101,7 +139,9 @@ GtkWidget *sl_minimap_new (SlSession *session) {
   return GTK_WIDGET (self);
 }
 
-static void sl_minimap_dispose (GObject *object) {
+static void
+sl_minimap_dispose (GObject *object)
+{
   SlMinimap *self = SL_MINIMAP (object);
 
   g_clear_pointer (&self->feed, sl_picture_feed_free);
@@ -109,9 +149,15 @@ static void sl_minimap_dispose (GObject *object) {
   G_OBJECT_CLASS (sl_minimap_parent_class)->dispose (object);
 }
 
-static void sl_minimap_class_init (SlMinimapClass *klass) { G_OBJECT_CLASS (klass)->dispose = sl_minimap_dispose; }
+static void
+sl_minimap_class_init (SlMinimapClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_minimap_dispose;
+}
 
-static void sl_minimap_init (SlMinimap *self) {
+static void
+sl_minimap_init (SlMinimap *self)
+{
   GtkGesture *drag = gtk_gesture_drag_new ();
   GtkEventController *motion = gtk_event_controller_motion_new ();
 
@@ -121,5 +167,6 @@ static void sl_minimap_init (SlMinimap *self) {
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (GTK_WIDGET (self), motion);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Activity over the whole trace"), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Activity over the whole trace"), -1);
 }

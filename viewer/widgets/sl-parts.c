@@ -4,12 +4,16 @@
 
 #define SWATCH_SIZE 10
 
-void sl_label_set (GtkWidget *label, const char *text) {
+void
+sl_label_set (GtkWidget *label, const char *text)
+{
   g_autofree char *printable = sl_text_printable (text);
   gtk_label_set_text (GTK_LABEL (label), printable);
 }
 
-GtkWidget *sl_label_new (const char *text, const char *classes) {
+GtkWidget *
+sl_label_new (const char *text, const char *classes)
+{
   g_auto (GStrv) names = g_strsplit (classes != NULL ? classes : "", " ", -1);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "css-classes", names, NULL);
 
@@ -17,7 +21,9 @@ GtkWidget *sl_label_new (const char *text, const char *classes) {
   return label;
 }
 
-GtkWidget *sl_duration_label_new (void) {
+GtkWidget *
+sl_duration_label_new (void)
+{
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 3);
 
   gtk_box_append (GTK_BOX (box), sl_label_new ("", "numeric"));
@@ -27,7 +33,9 @@ GtkWidget *sl_duration_label_new (void) {
   return box;
 }
 
-void sl_duration_label_set (GtkWidget *self, gint64 ns) {
+void
+sl_duration_label_set (GtkWidget *self, gint64 ns)
+{
   g_auto (GStrv) words = g_strsplit (ns >= 0 ? sl_figure_duration (ns).text : "– ", " ", 2);
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (self)), words[0]);
@@ -35,15 +43,22 @@ void sl_duration_label_set (GtkWidget *self, gint64 ns) {
 }
 
 /* The subject is a hue, or SL_N_HUES plus a state. */
-static void paint_swatch (SlChart *chart, SlCanvas *canvas, double width, double height) {
+static void
+paint_swatch (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
   guint subject = GPOINTER_TO_UINT (sl_chart_get_subject (chart));
 
   sl_canvas_trace_rounded (canvas, (SlBox){ 0, 0, SWATCH_SIZE, SWATCH_SIZE }, 3);
-  sl_canvas_set_colour (canvas, subject < SL_N_HUES ? canvas->palette->tones[SL_TONE_SWATCH][subject] : canvas->palette->states[subject - SL_N_HUES], 1);
+  sl_canvas_set_colour (canvas,
+                        subject < SL_N_HUES ? canvas->palette->tones[SL_TONE_SWATCH][subject]
+                                            : canvas->palette->states[subject - SL_N_HUES],
+                        1);
   cairo_fill (canvas->cr);
 }
 
-GtkWidget *sl_swatch_new (void) {
+GtkWidget *
+sl_swatch_new (void)
+{
   GtkWidget *swatch = sl_chart_new (paint_swatch, SWATCH_SIZE, SWATCH_SIZE);
 
   gtk_widget_set_valign (swatch, GTK_ALIGN_CENTER);
@@ -51,6 +66,14 @@ GtkWidget *sl_swatch_new (void) {
   return swatch;
 }
 
-void sl_swatch_set_hue (GtkWidget *self, guint hue) { sl_chart_set_subject (SL_CHART (self), GUINT_TO_POINTER (hue), NULL); }
+void
+sl_swatch_set_hue (GtkWidget *self, guint hue)
+{
+  sl_chart_set_subject (SL_CHART (self), GUINT_TO_POINTER (hue), NULL);
+}
 
-void sl_swatch_set_state (GtkWidget *self, SlState state) { sl_swatch_set_hue (self, SL_N_HUES + state); }
+void
+sl_swatch_set_state (GtkWidget *self, SlState state)
+{
+  sl_swatch_set_hue (self, SL_N_HUES + state);
+}

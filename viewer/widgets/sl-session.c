@@ -11,7 +11,8 @@
 /* A trace of which the first news covers less than this opens on its beginning, and not on all of it. */
 #define LEAST_SHOWN_FRACTION 0.04
 
-struct _SlSession {
+struct _SlSession
+{
   GObject parent_instance;
   SlDocument *document;
   SlPlace place;
@@ -27,30 +28,67 @@ struct _SlSession {
 
 G_DEFINE_FINAL_TYPE (SlSession, sl_session, G_TYPE_OBJECT)
 
-enum { MOVED, LAYOUT_CHANGED, DETAILS_CHANGED, REVEAL, DEAD_END, MESSAGE, N_SIGNALS };
+enum
+{
+  MOVED,
+  LAYOUT_CHANGED,
+  DETAILS_CHANGED,
+  REVEAL,
+  DEAD_END,
+  MESSAGE,
+  N_SIGNALS
+};
 
 static guint signals[N_SIGNALS];
 
-SlDocument *sl_session_get_document (SlSession *self) { return self->document; }
+SlDocument *
+sl_session_get_document (SlSession *self)
+{
+  return self->document;
+}
 
-const SlKnowledge *sl_session_peek (SlSession *self) { return sl_document_peek (self->document); }
+const SlKnowledge *
+sl_session_peek (SlSession *self)
+{
+  return sl_document_peek (self->document);
+}
 
-const SlPlace *sl_session_get_place (SlSession *self) { return &self->place; }
+const SlPlace *
+sl_session_get_place (SlSession *self)
+{
+  return &self->place;
+}
 
-const SlDetails *sl_session_get_details (SlSession *self) { return self->details; }
+const SlDetails *
+sl_session_get_details (SlSession *self)
+{
+  return self->details;
+}
 
-gboolean sl_session_is_busy (SlSession *self) { return sl_job_is_running (&self->describing) || sl_job_is_running (&self->moving); }
+gboolean
+sl_session_is_busy (SlSession *self)
+{
+  return sl_job_is_running (&self->describing) || sl_job_is_running (&self->moving);
+}
 
-void sl_session_say (SlSession *self, const char *message) { g_signal_emit (self, signals[MESSAGE], 0, message); }
+void
+sl_session_say (SlSession *self, const char *message)
+{
+  g_signal_emit (self, signals[MESSAGE], 0, message);
+}
 
 /* The view */
 
-static SlRange whole_trace (SlSession *self) {
+static SlRange
+whole_trace (SlSession *self)
+{
   SlRange time = sl_session_peek (self)->status.time;
   return (SlRange){ time.from, MAX (time.to, time.from + SL_LEAST_VIEW) };
 }
 
-void sl_session_set_view (SlSession *self, SlRange view) {
+void
+sl_session_set_view (SlSession *self, SlRange view)
+{
   SlRange all = whole_trace (self);
   gint64 length = CLAMP (view.to - view.from, SL_LEAST_VIEW, all.to - all.from);
   gint64 from = CLAMP (view.from - (length - (view.to - view.from)) / 2, all.from, all.to - length);
@@ -61,7 +99,9 @@ void sl_session_set_view (SlSession *self, SlRange view) {
   g_signal_emit (self, signals[MOVED], 0);
 }
 
-void sl_session_zoom (SlSession *self, double factor, gint64 anchor) {
+void
+sl_session_zoom (SlSession *self, double factor, gint64 anchor)
+{
   SlRange view = self->place.view, all = whole_trace (self);
   double length = (double) (view.to - view.from);
 
@@ -70,44 +110,58 @@ void sl_session_zoom (SlSession *self, double factor, gint64 anchor) {
   sl_session_set_view (self, (SlRange){ from, from + llround (length * factor) });
 }
 
-void sl_session_pan (SlSession *self, double share) {
+void
+sl_session_pan (SlSession *self, double share)
+{
   SlRange view = self->place.view;
   gint64 shift = llround ((double) (view.to - view.from) * CLAMP (share, -4, 4));
 
   sl_session_set_view (self, (SlRange){ view.from + shift, view.to + shift });
 }
 
-void sl_session_fit (SlSession *self, SlRange time) {
+void
+sl_session_fit (SlSession *self, SlRange time)
+{
   gint64 margin = (time.to - time.from) / 10;
 
   sl_session_remember (self);
   sl_session_set_view (self, (SlRange){ time.from - margin, time.to + margin });
 }
 
-void sl_session_set_page (SlSession *self, SlPage page) {
+void
+sl_session_set_page (SlSession *self, SlPage page)
+{
   self->place.page = page;
   g_signal_emit (self, signals[MOVED], 0);
 }
 
-void sl_session_set_range (SlSession *self, SlRange range) {
+void
+sl_session_set_range (SlSession *self, SlRange range)
+{
   self->place.range = range;
   g_signal_emit (self, signals[MOVED], 0);
 }
 
-void sl_session_set_top (SlSession *self, guint32 group, guint32 row, double offset) {
+void
+sl_session_set_top (SlSession *self, guint32 group, guint32 row, double offset)
+{
   self->place.top_group = group;
   self->place.top_row = row;
   self->place.top_offset = offset;
 }
 
-void sl_session_sort (SlSession *self, SlOrder order) {
+void
+sl_session_sort (SlSession *self, SlOrder order)
+{
   self->order = order;
   sl_layout_sort (sl_session_peek (self)->layout, order);
   sl_session_set_top (self, SL_NONE, SL_NONE, 0);
   g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
 }
 
-void sl_session_fold (SlSession *self, guint32 group, gboolean is_folded) {
+void
+sl_session_fold (SlSession *self, guint32 group, gboolean is_folded)
+{
   if (group == SL_NONE)
     sl_layout_fold_all (sl_session_peek (self)->layout, is_folded);
   else
@@ -117,7 +171,8 @@ void sl_session_fold (SlSession *self, guint32 group, gboolean is_folded) {
 
 /* The selection */
 
-typedef struct {
+typedef struct
+{
   SlSummary *summary;
   SlRule *workload;
   SlSpanRef from;
@@ -126,14 +181,23 @@ typedef struct {
   SlDetails *details;
 } Lookup;
 
-static Lookup *lookup_new (SlSession *self, const SlSpanRef *from, SlMove move) {
+static Lookup *
+lookup_new (SlSession *self, const SlSpanRef *from, SlMove move)
+{
   Lookup *lookup = g_new (Lookup, 1);
 
-  *lookup = (Lookup){ sl_summary_ref (sl_session_peek (self)->summary), sl_rule_ref (sl_document_get_query (self->document)->workload), *from, move, SL_NO_SPAN, NULL };
+  *lookup = (Lookup){ sl_summary_ref (sl_session_peek (self)->summary),
+                      sl_rule_ref (sl_document_get_query (self->document)->workload),
+                      *from,
+                      move,
+                      SL_NO_SPAN,
+                      NULL };
   return lookup;
 }
 
-static void lookup_free (gpointer data) {
+static void
+lookup_free (gpointer data)
+{
   Lookup *lookup = data;
 
   g_clear_pointer (&lookup->details, sl_details_free);
@@ -142,28 +206,37 @@ static void lookup_free (gpointer data) {
   g_free (lookup);
 }
 
-static void on_described (gpointer owner, gpointer data, const GError *error) {
+static void
+on_described (gpointer owner, gpointer data, const GError *error)
+{
   SlSession *self = owner;
   g_autoptr (SlDetails) old = self->details;
 
   self->details = g_steal_pointer (&((Lookup *) data)->details);
-  if (self->details != NULL && !sl_span_ref_equal (&self->details->ref, &self->place.selection)) {
-    self->place.selection = self->details->ref;
-    g_signal_emit (self, signals[MOVED], 0);
-  }
+  if (self->details != NULL && !sl_span_ref_equal (&self->details->ref, &self->place.selection))
+    {
+      self->place.selection = self->details->ref;
+      g_signal_emit (self, signals[MOVED], 0);
+    }
   g_signal_emit (self, signals[DETAILS_CHANGED], 0);
   if (error != NULL)
     sl_session_say (self, error->message);
 }
 
-static gboolean run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error) {
+static gboolean
+run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
   Lookup *lookup = data;
   SlSpanRef span = lookup->from;
 
   if (!sl_details_load (lookup->summary, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details, cancellable, error))
     return FALSE;
   /* A span that was selected while it was provisional has since got its true end. */
-  if (lookup->details == NULL && (!sl_find_relative (lookup->summary, &lookup->from, SL_MOVE_HERE, &span, cancellable, error) || (span.row != SL_NONE && span.start == lookup->from.start && !sl_details_load (lookup->summary, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details, cancellable, error))))
+  if (lookup->details == NULL
+      && (!sl_find_relative (lookup->summary, &lookup->from, SL_MOVE_HERE, &span, cancellable, error)
+          || (span.row != SL_NONE && span.start == lookup->from.start
+              && !sl_details_load (lookup->summary, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details,
+                                   cancellable, error))))
     return FALSE;
   if (lookup->details == NULL || lookup->details->read_until == span.end)
     return TRUE;
@@ -173,26 +246,34 @@ static gboolean run_describing (SlJobRun *run, gpointer data, GCancellable *canc
   return sl_details_load (lookup->summary, &span, lookup->workload, G_MAXUINT, &lookup->details, cancellable, error);
 }
 
-static void describe_selection (SlSession *self) {
+static void
+describe_selection (SlSession *self)
+{
   if (self->place.selection.row != SL_NONE)
-    sl_job_start (&self->describing, run_describing, on_described, self, lookup_new (self, &self->place.selection, SL_MOVE_HERE), lookup_free);
+    sl_job_start (&self->describing, run_describing, on_described, self,
+                  lookup_new (self, &self->place.selection, SL_MOVE_HERE), lookup_free);
 }
 
-void sl_session_select (SlSession *self, const SlSpanRef *span) {
+void
+sl_session_select (SlSession *self, const SlSpanRef *span)
+{
   g_autoptr (SlDetails) old = NULL;
 
   sl_job_cancel (&self->moving);
-  if (!sl_span_ref_equal (span, &self->place.selection)) {
-    self->place.selection = *span;
-    old = g_steal_pointer (&self->details);
-    sl_job_cancel (&self->describing);
-    describe_selection (self);
-    g_signal_emit (self, signals[DETAILS_CHANGED], 0);
-  }
+  if (!sl_span_ref_equal (span, &self->place.selection))
+    {
+      self->place.selection = *span;
+      old = g_steal_pointer (&self->details);
+      sl_job_cancel (&self->describing);
+      describe_selection (self);
+      g_signal_emit (self, signals[DETAILS_CHANGED], 0);
+    }
   g_signal_emit (self, signals[MOVED], 0);
 }
 
-static void reveal_row (SlSession *self, guint32 row) {
+static void
+reveal_row (SlSession *self, guint32 row)
+{
   const SlRow *info = sl_layout_get_row (sl_session_peek (self)->layout, row);
 
   if (info != NULL && sl_layout_get_group (sl_session_peek (self)->layout, info->group)->is_folded)
@@ -200,7 +281,9 @@ static void reveal_row (SlSession *self, guint32 row) {
   g_signal_emit (self, signals[REVEAL], 0, row);
 }
 
-void sl_session_show (SlSession *self, const SlSpanRef *span) {
+void
+sl_session_show (SlSession *self, const SlSpanRef *span)
+{
   sl_session_fit (self, (SlRange){ span->start, span->end });
   sl_session_set_page (self, SL_PAGE_TIMELINE);
   /* A track's life is not drawn as a span. */
@@ -208,7 +291,9 @@ void sl_session_show (SlSession *self, const SlSpanRef *span) {
   reveal_row (self, span->row);
 }
 
-static void on_moved (gpointer owner, gpointer data, const GError *error) {
+static void
+on_moved (gpointer owner, gpointer data, const GError *error)
+{
   SlSession *self = owner;
   const Lookup *lookup = data;
   const SlSpanRef *span = &lookup->found;
@@ -218,38 +303,51 @@ static void on_moved (gpointer owner, gpointer data, const GError *error) {
     sl_session_say (self, error->message);
   else if (span->row == SL_NONE)
     g_signal_emit (self, signals[DEAD_END], 0, lookup->move);
-  else {
-    gint64 half = (view.to - view.from) / 2, middle = span->start + MIN ((span->end - span->start) / 2, half * 3 / 4);
-    if (lookup->move == SL_MOVE_HERE)
-      sl_session_remember (self);
-    if (!sl_range_meets (view, (SlRange){ span->start, span->end }))
-      sl_session_set_view (self, (SlRange){ middle - half, middle - half + view.to - view.from });
-    sl_session_select (self, span);
-    reveal_row (self, span->row);
-  }
+  else
+    {
+      gint64 half = (view.to - view.from) / 2, middle = span->start + MIN ((span->end - span->start) / 2, half * 3 / 4);
+      if (lookup->move == SL_MOVE_HERE)
+        sl_session_remember (self);
+      if (!sl_range_meets (view, (SlRange){ span->start, span->end }))
+        sl_session_set_view (self, (SlRange){ middle - half, middle - half + view.to - view.from });
+      sl_session_select (self, span);
+      reveal_row (self, span->row);
+    }
 }
 
-static gboolean run_moving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error) {
+static gboolean
+run_moving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
   Lookup *lookup = data;
   return sl_find_relative (lookup->summary, &lookup->from, lookup->move, &lookup->found, cancellable, error);
 }
 
-void sl_session_move (SlSession *self, const SlSpanRef *from, SlMove move) {
+void
+sl_session_move (SlSession *self, const SlSpanRef *from, SlMove move)
+{
   sl_job_start (&self->moving, run_moving, on_moved, self, lookup_new (self, from, move), lookup_free);
 }
 
 /* History */
 
-void sl_session_remember (SlSession *self) {
+void
+sl_session_remember (SlSession *self)
+{
   if (self->history[0].len == MAX_HISTORY)
     memmove (self->history[0].at, self->history[0].at + 1, --self->history[0].len * sizeof (SlPlace));
   *sl_vec_push (&self->history[0]) = self->place;
   self->history[1].len = 0;
 }
 
-gboolean sl_session_can_travel (SlSession *self, int direction) { return self->history[direction > 0].len > 0; }
+gboolean
+sl_session_can_travel (SlSession *self, int direction)
+{
+  return self->history[direction > 0].len > 0;
+}
 
-void sl_session_travel (SlSession *self, int direction) {
+void
+sl_session_travel (SlSession *self, int direction)
+{
   g_return_if_fail (sl_session_can_travel (self, direction));
 
   SlPlace place = self->history[direction > 0].at[--self->history[direction > 0].len];
@@ -264,7 +362,9 @@ void sl_session_travel (SlSession *self, int direction) {
 
 /* The object */
 
-static void on_document_changed (SlSession *self) {
+static void
+on_document_changed (SlSession *self)
+{
   const SlKnowledge *known = sl_session_peek (self);
   if (known->summary == NULL)
     return;
@@ -275,7 +375,8 @@ static void on_document_changed (SlSession *self) {
   self->is_sorted |= known->state == SL_READ_ALL;
   g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
 
-  SlRange first = known->status.n_linked > 0 ? sl_store_get_segment_time (sl_summary_get_store (known->summary), 0) : SL_RANGE_EMPTY;
+  SlRange first = known->status.n_linked > 0 ? sl_store_get_segment_time (sl_summary_get_store (known->summary), 0)
+                                             : SL_RANGE_EMPTY;
   if (!self->has_view && known->fraction < LEAST_SHOWN_FRACTION && !sl_range_is_empty (first))
     sl_session_set_view (self, first);
   else if (!self->has_view || self->follows_trace)
@@ -287,17 +388,24 @@ static void on_document_changed (SlSession *self) {
     describe_selection (self);
 }
 
-SlSession *sl_session_new (SlDocument *document, const SlPlace *place) {
+SlSession *
+sl_session_new (SlDocument *document, const SlPlace *place)
+{
   SlSession *self = g_object_new (SL_TYPE_SESSION, NULL);
 
   self->document = g_object_ref (document);
   self->has_view = place != NULL;
-  self->place = place != NULL ? *place : (SlPlace){ SL_PAGE_TIMELINE, { 0, SL_LEAST_VIEW }, SL_RANGE_EMPTY, SL_NO_SPAN, SL_NONE, SL_NONE, 0 };
+  self->place =
+      place != NULL
+          ? *place
+          : (SlPlace){ SL_PAGE_TIMELINE, { 0, SL_LEAST_VIEW }, SL_RANGE_EMPTY, SL_NO_SPAN, SL_NONE, SL_NONE, 0 };
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   return self;
 }
 
-static void sl_session_finalize (GObject *object) {
+static void
+sl_session_finalize (GObject *object)
+{
   SlSession *self = SL_SESSION (object);
 
   sl_job_cancel (&self->describing);
@@ -309,11 +417,16 @@ static void sl_session_finalize (GObject *object) {
   G_OBJECT_CLASS (sl_session_parent_class)->finalize (object);
 }
 
-static guint new_signal (const char *name, GType argument) {
-  return g_signal_new (name, SL_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, argument != G_TYPE_NONE, argument);
+static guint
+new_signal (const char *name, GType argument)
+{
+  return g_signal_new (name, SL_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                       argument != G_TYPE_NONE, argument);
 }
 
-static void sl_session_class_init (SlSessionClass *klass) {
+static void
+sl_session_class_init (SlSessionClass *klass)
+{
   G_OBJECT_CLASS (klass)->finalize = sl_session_finalize;
   signals[MOVED] = new_signal ("moved", G_TYPE_NONE);
   signals[LAYOUT_CHANGED] = new_signal ("layout-changed", G_TYPE_NONE);
@@ -323,4 +436,7 @@ static void sl_session_class_init (SlSessionClass *klass) {
   signals[MESSAGE] = new_signal ("message", G_TYPE_STRING);
 }
 
-static void sl_session_init (SlSession *self) {}
+static void
+sl_session_init (SlSession *self)
+{
+}

@@ -16,10 +16,16 @@
 #define SL_TYPE_SESSION (sl_session_get_type ())
 G_DECLARE_FINAL_TYPE (SlSession, sl_session, SL, SESSION, GObject)
 
-typedef enum { SL_PAGE_TIMELINE, SL_PAGE_WORKLOADS, SL_N_PAGES } SlPage;
+typedef enum
+{
+  SL_PAGE_TIMELINE,
+  SL_PAGE_WORKLOADS,
+  SL_N_PAGES
+} SlPage;
 
 /* What Back returns to. */
-typedef struct {
+typedef struct
+{
   SlPage page;
   SlRange view;
   SlRange range; /* empty if there is none */

@@ -8,7 +8,8 @@
 #define SL_TYPE_STATS_ITEM (sl_stats_item_get_type ())
 G_DECLARE_FINAL_TYPE (SlStatsItem, sl_stats_item, SL, STATS_ITEM, GObject)
 
-struct _SlStatsItem {
+struct _SlStatsItem
+{
   GObject parent_instance;
   SlStats *stats;
   const SlStatsRow *row;

@@ -8,7 +8,8 @@
 
 #define N_TICKED_AT_FIRST 3
 
-struct _SlStatsTable {
+struct _SlStatsTable
+{
   AdwBin parent_instance;
   GtkColumnView *view;
   GtkColumnViewColumn *columns[SL_N_COLUMNS];
@@ -22,22 +23,33 @@ struct _SlStatsTable {
 
 G_DEFINE_FINAL_TYPE (SlStatsTable, sl_stats_table, ADW_TYPE_BIN)
 
-enum { CHOSEN, ACTIVATED, N_SIGNALS };
+enum
+{
+  CHOSEN,
+  ACTIVATED,
+  N_SIGNALS
+};
 
 static guint signals[N_SIGNALS];
 
 /* The list holds the item. */
-static SlStatsItem *item_at (gpointer list, guint position) {
+static SlStatsItem *
+item_at (gpointer list, guint position)
+{
   g_autoptr (SlStatsItem) item = g_list_model_get_item (list, position);
   return item;
 }
 
-const SlStatsRow *sl_stats_table_get_selected (SlStatsTable *self) {
+const SlStatsRow *
+sl_stats_table_get_selected (SlStatsTable *self)
+{
   const SlStatsItem *item = gtk_single_selection_get_selected_item (self->selection);
   return item != NULL ? item->row : NULL;
 }
 
-GPtrArray *sl_stats_table_list_chosen (SlStatsTable *self) {
+GPtrArray *
+sl_stats_table_list_chosen (SlStatsTable *self)
+{
   GPtrArray *rows = g_ptr_array_new ();
   const SlStatsItem *item;
 
@@ -47,25 +59,33 @@ GPtrArray *sl_stats_table_list_chosen (SlStatsTable *self) {
   return rows;
 }
 
-static SlRange domain_of (const SlStats *stats) {
+static SlRange
+domain_of (const SlStats *stats)
+{
   SlRange all = SL_RANGE_EMPTY;
 
-  for (guint i = 0; i < stats->rows->len; i++) {
-    const SlDurations *durations = &((const SlStatsRow *) stats->rows->pdata[i])->durations;
-    if (durations->count > 0)
-      sl_range_include (&all, durations->min, durations->max);
-  }
-  return sl_range_is_empty (all) ? sl_histogram_round_domain (1000, 1000000) : sl_histogram_round_domain (all.from, all.to);
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlDurations *durations = &((const SlStatsRow *) stats->rows->pdata[i])->durations;
+      if (durations->count > 0)
+        sl_range_include (&all, durations->min, durations->max);
+    }
+  return sl_range_is_empty (all) ? sl_histogram_round_domain (1000, 1000000)
+                                 : sl_histogram_round_domain (all.from, all.to);
 }
 
-static gboolean has_ticked_row (SlStatsTable *self, const SlStats *stats) {
+static gboolean
+has_ticked_row (SlStatsTable *self, const SlStats *stats)
+{
   for (guint i = 0; i < stats->rows->len; i++)
     if (g_hash_table_contains (self->ticked_keys, ((const SlStatsRow *) stats->rows->pdata[i])->keys[0]))
       return TRUE;
   return FALSE;
 }
 
-static void update_items (SlStatsTable *self, SlStats *stats, SlRange domain) {
+static void
+update_items (SlStatsTable *self, SlStats *stats, SlRange domain)
+{
   g_autoptr (GHashTable) old = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GPtrArray) added = g_ptr_array_new ();
@@ -74,14 +94,17 @@ static void update_items (SlStatsTable *self, SlStats *stats, SlRange domain) {
 
   for (guint i = 0; i < n_old; i++)
     g_hash_table_insert (old, g_strdup (item_at (self->items, i)->row->keys[0]), item_at (self->items, i));
-  for (guint i = 0; i < stats->rows->len; i++) {
-    const SlStatsRow *row = stats->rows->pdata[i];
-    SlStatsItem *item = g_hash_table_lookup (old, row->keys[0]);
-    g_ptr_array_add (all, item != NULL ? g_object_ref (item) : g_object_new (SL_TYPE_STATS_ITEM, NULL));
-    if (item == NULL)
-      g_ptr_array_add (added, all->pdata[i]);
-    sl_stats_item_set (all->pdata[i], stats, row, domain, has_choice ? g_hash_table_contains (self->ticked_keys, row->keys[0]) : i < N_TICKED_AT_FIRST && row->durations.count > 0);
-  }
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+      SlStatsItem *item = g_hash_table_lookup (old, row->keys[0]);
+      g_ptr_array_add (all, item != NULL ? g_object_ref (item) : g_object_new (SL_TYPE_STATS_ITEM, NULL));
+      if (item == NULL)
+        g_ptr_array_add (added, all->pdata[i]);
+      sl_stats_item_set (all->pdata[i], stats, row, domain,
+                         has_choice ? g_hash_table_contains (self->ticked_keys, row->keys[0])
+                                    : i < N_TICKED_AT_FIRST && row->durations.count > 0);
+    }
 
   gtk_sorter_changed (gtk_column_view_get_sorter (self->view), GTK_SORTER_CHANGE_DIFFERENT);
   if (all->len - added->len == n_old)
@@ -90,7 +113,9 @@ static void update_items (SlStatsTable *self, SlStats *stats, SlRange domain) {
     g_list_store_splice (self->items, 0, n_old, all->pdata, all->len);
 }
 
-static void restore_selection (SlStatsTable *self) {
+static void
+restore_selection (SlStatsTable *self)
+{
   const SlStatsItem *item;
   guint position = 0;
 
@@ -100,24 +125,30 @@ static void restore_selection (SlStatsTable *self) {
   gtk_single_selection_set_selected (self->selection, position);
 }
 
-void sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats) {
+void
+sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
+{
   self->is_updating = TRUE;
   if (stats == NULL)
     g_list_store_remove_all (self->items);
-  else {
-    SlRange domain = domain_of (stats);
-    g_autofree char *title = g_strdup_printf (_("%s to %s"), sl_figure_tick (domain.from).text, sl_figure_tick (domain.to).text);
+  else
+    {
+      SlRange domain = domain_of (stats);
+      g_autofree char *title =
+          g_strdup_printf (_ ("%s to %s"), sl_figure_tick (domain.from).text, sl_figure_tick (domain.to).text);
 
-    gtk_column_view_column_set_title (self->columns[SL_COLUMN_KEY], sl_query_get_level_title (stats->query, 0));
-    gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
-    update_items (self, stats, domain);
-    restore_selection (self);
-  }
+      gtk_column_view_column_set_title (self->columns[SL_COLUMN_KEY], sl_query_get_level_title (stats->query, 0));
+      gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
+      update_items (self, stats, domain);
+      restore_selection (self);
+    }
   self->is_updating = FALSE;
   g_signal_emit (self, signals[CHOSEN], 0);
 }
 
-static void on_selected (SlStatsTable *self) {
+static void
+on_selected (SlStatsTable *self)
+{
   const SlStatsRow *row = sl_stats_table_get_selected (self);
 
   if (self->is_updating || row == NULL)
@@ -127,12 +158,16 @@ static void on_selected (SlStatsTable *self) {
   g_signal_emit (self, signals[CHOSEN], 0);
 }
 
-static void on_activated (SlStatsTable *self, guint position) {
+static void
+on_activated (SlStatsTable *self, guint position)
+{
   gtk_single_selection_set_selected (self->selection, position);
   g_signal_emit (self, signals[ACTIVATED], 0);
 }
 
-static void tick (SlStatsTable *self, guint position) {
+static void
+tick (SlStatsTable *self, guint position)
+{
   SlStatsItem *item = item_at (self->selection, position);
 
   if (item == NULL)
@@ -145,16 +180,22 @@ static void tick (SlStatsTable *self, guint position) {
   g_signal_emit (self, signals[CHOSEN], 0);
 }
 
-static void on_tick_action (GtkWidget *widget, const char *name, GVariant *position) {
+static void
+on_tick_action (GtkWidget *widget, const char *name, GVariant *position)
+{
   tick (SL_STATS_TABLE (widget), g_variant_get_uint32 (position));
 }
 
-static gboolean on_space (GtkWidget *widget, GVariant *arguments, gpointer unused) {
+static gboolean
+on_space (GtkWidget *widget, GVariant *arguments, gpointer unused)
+{
   tick (SL_STATS_TABLE (widget), gtk_single_selection_get_selected (SL_STATS_TABLE (widget)->selection));
   return GDK_EVENT_STOP;
 }
 
-static gboolean focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unused) {
+static gboolean
+focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unused)
+{
   GtkWidget *row = gtk_widget_get_first_child (list);
 
   if (row != NULL && gtk_widget_get_mapped (list) && gtk_widget_get_width (row) == 0)
@@ -167,7 +208,9 @@ static gboolean focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unuse
 }
 
 /* The arrows start from the row that has the focus, and rows can take it only once they are laid out. */
-static gboolean sl_stats_table_grab_focus (GtkWidget *widget) {
+static gboolean
+sl_stats_table_grab_focus (GtkWidget *widget)
+{
   GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (SL_STATS_TABLE (widget)->view));
 
   gtk_widget_set_focusable (list, TRUE);
@@ -175,7 +218,9 @@ static gboolean sl_stats_table_grab_focus (GtkWidget *widget) {
   return gtk_widget_grab_focus (list);
 }
 
-static void sl_stats_table_dispose (GObject *object) {
+static void
+sl_stats_table_dispose (GObject *object)
+{
   SlStatsTable *self = SL_STATS_TABLE (object);
 
   self->is_updating = TRUE;
@@ -184,15 +229,21 @@ static void sl_stats_table_dispose (GObject *object) {
   G_OBJECT_CLASS (sl_stats_table_parent_class)->dispose (object);
 }
 
-static void sl_stats_table_class_init (SlStatsTableClass *klass) {
+static void
+sl_stats_table_class_init (SlStatsTableClass *klass)
+{
   G_OBJECT_CLASS (klass)->dispose = sl_stats_table_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_stats_table_grab_focus;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "table.tick", "u", on_tick_action);
-  signals[CHOSEN] = g_signal_new ("chosen", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[ACTIVATED] = g_signal_new ("activated", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[CHOSEN] =
+      g_signal_new ("chosen", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[ACTIVATED] =
+      g_signal_new ("activated", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
-static void sl_stats_table_init (SlStatsTable *self) {
+static void
+sl_stats_table_init (SlStatsTable *self)
+{
   GtkEventController *shortcuts = gtk_shortcut_controller_new ();
 
   self->ticked_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -200,7 +251,8 @@ static void sl_stats_table_init (SlStatsTable *self) {
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (NULL));
   sl_stats_columns_add (self->view, self->columns);
 
-  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
+  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (
+      gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
   gtk_column_view_set_reorderable (self->view, FALSE);
@@ -210,6 +262,8 @@ static void sl_stats_table_init (SlStatsTable *self) {
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
 
   gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
-  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_space, 0), gtk_callback_action_new (on_space, NULL, NULL)));
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (shortcuts),
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_space, 0), gtk_callback_action_new (on_space, NULL, NULL)));
   gtk_widget_add_controller (GTK_WIDGET (self), shortcuts);
 }

@@ -13,20 +13,39 @@
 #define SWIPE_PIXELS 40.0
 #define DRAG_THRESHOLD 4
 
-static double to_scene (SlTimelineView *self, double position) { return position / sl_chart_get_zoom (SL_CHART (self)); }
+static double
+to_scene (SlTimelineView *self, double position)
+{
+  return position / sl_chart_get_zoom (SL_CHART (self));
+}
 
-static GdkModifierType modifiers_of (gpointer controller) { return gtk_event_controller_get_current_event_state (controller); }
+static GdkModifierType
+modifiers_of (gpointer controller)
+{
+  return gtk_event_controller_get_current_event_state (controller);
+}
 
-static void on_motion (SlTimelineView *self, double x, double y) { self->pointer_x = to_scene (self, x); }
+static void
+on_motion (SlTimelineView *self, double x, double y)
+{
+  self->pointer_x = to_scene (self, x);
+}
 
-static void on_leave (SlTimelineView *self) { self->pointer_x = -1; }
+static void
+on_leave (SlTimelineView *self)
+{
+  self->pointer_x = -1;
+}
 
-static gboolean on_scroll (GtkEventControllerScroll *controller, double dx, double dy, SlTimelineView *self) {
+static gboolean
+on_scroll (GtkEventControllerScroll *controller, double dx, double dy, SlTimelineView *self)
+{
   SlScene scene = sl_timeline_view_get_scene (self);
   double unit = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? 1 : SWIPE_PIXELS;
 
   if (modifiers_of (controller) & GDK_CONTROL_MASK)
-    sl_session_zoom (self->session, pow (WHEEL_ZOOM, dy / unit), sl_scene_get_time (&scene, MAX (self->pointer_x, sl_gutter_width (scene.width))));
+    sl_session_zoom (self->session, pow (WHEEL_ZOOM, dy / unit),
+                     sl_scene_get_time (&scene, MAX (self->pointer_x, sl_gutter_width (scene.width))));
   else if ((modifiers_of (controller) & GDK_SHIFT_MASK) || fabs (dx) > fabs (dy))
     sl_session_pan (self->session, (dx + dy) / unit * WHEEL_PAN);
   else
@@ -34,7 +53,9 @@ static gboolean on_scroll (GtkEventControllerScroll *controller, double dx, doub
   return GDK_EVENT_STOP;
 }
 
-static void begin_gesture (SlTimelineView *self, double x) {
+static void
+begin_gesture (SlTimelineView *self, double x)
+{
   SlScene scene = sl_timeline_view_get_scene (self);
 
   self->gesture_view = scene.view;
@@ -42,7 +63,9 @@ static void begin_gesture (SlTimelineView *self, double x) {
   self->drag_time = sl_scene_get_time (&scene, x);
 }
 
-static void on_pinch_begin (GtkGesture *gesture, GdkEventSequence *sequence, SlTimelineView *self) {
+static void
+on_pinch_begin (GtkGesture *gesture, GdkEventSequence *sequence, SlTimelineView *self)
+{
   double x = 0, y = 0;
 
   gtk_gesture_get_bounding_box_center (gesture, &x, &y);
@@ -50,18 +73,26 @@ static void on_pinch_begin (GtkGesture *gesture, GdkEventSequence *sequence, SlT
   begin_gesture (self, to_scene (self, x));
 }
 
-static void on_pinch (SlTimelineView *self, double scale) {
+static void
+on_pinch (SlTimelineView *self, double scale)
+{
   SlRange view = sl_session_get_place (self->session)->view;
 
-  sl_session_zoom (self->session, (double) (self->gesture_view.to - self->gesture_view.from) / scale / (double) (view.to - view.from), self->drag_time);
+  sl_session_zoom (self->session,
+                   (double) (self->gesture_view.to - self->gesture_view.from) / scale / (double) (view.to - view.from),
+                   self->drag_time);
 }
 
-static gint64 time_for_range (GtkGestureDrag *drag, const SlScene *scene, double x, double y) {
+static gint64
+time_for_range (GtkGestureDrag *drag, const SlScene *scene, double x, double y)
+{
   x = CLAMP (x, sl_gutter_width (scene->width), scene->width);
   return modifiers_of (drag) & GDK_ALT_MASK ? sl_scene_get_time (scene, x) : sl_scene_snap (scene, x, y);
 }
 
-static void on_drag_begin (GtkGestureDrag *drag, double x, double y, SlTimelineView *self) {
+static void
+on_drag_begin (GtkGestureDrag *drag, double x, double y, SlTimelineView *self)
+{
   SlScene scene = sl_timeline_view_get_scene (self);
   guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (drag));
   gboolean is_finger = gtk_gesture_single_get_current_sequence (GTK_GESTURE_SINGLE (drag)) != NULL;
@@ -74,7 +105,9 @@ static void on_drag_begin (GtkGestureDrag *drag, double x, double y, SlTimelineV
     gtk_gesture_set_state (GTK_GESTURE (drag), GTK_EVENT_SEQUENCE_DENIED);
 }
 
-static void on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimelineView *self) {
+static void
+on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimelineView *self)
+{
   SlScene scene = sl_timeline_view_get_scene (self);
   double x, y;
 
@@ -84,17 +117,24 @@ static void on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimeli
   gtk_gesture_set_state (GTK_GESTURE (drag), GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_gesture_drag_get_start_point (drag, &x, &y);
 
-  if (self->drag_pans) {
-    gint64 shift = llround (to_scene (self, dx) * sl_scene_get_ns_per_pixel (&scene));
-    sl_session_set_view (self->session, (SlRange){ self->gesture_view.from - shift, self->gesture_view.to - shift });
-    gtk_adjustment_set_value (sl_timeline_view_scroller (self), self->gesture_scroll - to_scene (self, dy));
-  } else {
-    gint64 time = time_for_range (drag, &scene, to_scene (self, x + dx), to_scene (self, y + dy));
-    sl_session_set_range (self->session, time != self->drag_time ? (SlRange){ MIN (time, self->drag_time), MAX (time, self->drag_time) } : SL_RANGE_EMPTY);
-  }
+  if (self->drag_pans)
+    {
+      gint64 shift = llround (to_scene (self, dx) * sl_scene_get_ns_per_pixel (&scene));
+      sl_session_set_view (self->session, (SlRange){ self->gesture_view.from - shift, self->gesture_view.to - shift });
+      gtk_adjustment_set_value (sl_timeline_view_scroller (self), self->gesture_scroll - to_scene (self, dy));
+    }
+  else
+    {
+      gint64 time = time_for_range (drag, &scene, to_scene (self, x + dx), to_scene (self, y + dy));
+      sl_session_set_range (self->session, time != self->drag_time
+                                               ? (SlRange){ MIN (time, self->drag_time), MAX (time, self->drag_time) }
+                                               : SL_RANGE_EMPTY);
+    }
 }
 
-static void on_press (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineView *self) {
+static void
+on_press (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineView *self)
+{
   SlScene scene = sl_timeline_view_get_scene (self);
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
@@ -108,42 +148,54 @@ static void on_press (GtkGestureClick *click, int n_presses, double x, double y,
   sl_timeline_view_open_menu (self, to_scene (self, x), to_scene (self, y));
 }
 
-static void on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineView *self) {
+static void
+on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineView *self)
+{
   SlScene scene = sl_timeline_view_get_scene (self);
   SlHit hit = sl_scene_hit (&scene, to_scene (self, x), to_scene (self, y));
 
   if (self->is_dragging || gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click)) != GDK_BUTTON_PRIMARY)
     return;
   self->chosen_group = SL_NONE;
-  if (hit.line != NULL && hit.line->row == SL_NONE) {
-    sl_session_fold (self->session, hit.line->group, !sl_layout_get_group (scene.layout, hit.line->group)->is_folded);
-    return;
-  }
+  if (hit.line != NULL && hit.line->row == SL_NONE)
+    {
+      sl_session_fold (self->session, hit.line->group, !sl_layout_get_group (scene.layout, hit.line->group)->is_folded);
+      return;
+    }
   sl_session_select (self->session, &hit.span);
   if (n_presses == 2 && hit.item != NULL)
     sl_session_fit (self->session, (SlRange){ hit.span.start, hit.span.end });
 }
 
-static char *describe_hit (const SlScene *scene, const SlHit *hit) {
+static char *
+describe_hit (const SlScene *scene, const SlHit *hit)
+{
   const SlItem *item = hit->item;
-  const char *detail = sl_names_get (scene->picture->names, item->detail), *name = sl_names_get (scene->picture->names, item->name);
+  const char *detail = sl_names_get (scene->picture->names, item->detail),
+             *name = sl_names_get (scene->picture->names, item->name);
   gboolean is_state = sl_lane_get_kind (hit->span.lane) == SL_KIND_STATE;
-  g_autofree char *title = is_state && detail[0] != '\0' ? g_strdup_printf ("%s: %s", sl_state_get_title (item->state), detail) : g_strdup (is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
+  g_autofree char *title = is_state && detail[0] != '\0'
+                               ? g_strdup_printf ("%s: %s", sl_state_get_title (item->state), detail)
+                               : g_strdup (is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
   g_autofree char *printable = sl_text_printable (title);
   SlFigure duration = sl_figure_duration (item->end - item->start);
   GString *text = g_string_new (NULL);
 
   if (hit->count > 1)
-    g_string_append_printf (text, _("%s spans here. The longest:\n"), sl_figure_count (hit->count).text);
-  g_string_append_printf (text, item->flags & SL_SPAN_INCOMPLETE ? _("%s\nAt least %s") : "%s\n%s", printable, duration.text);
-  if (!is_state && detail[0] != '\0' && !g_str_equal (detail, name)) {
-    g_autofree char *workload = sl_text_printable (detail);
-    g_string_append_printf (text, _(" · workload %s"), workload);
-  }
+    g_string_append_printf (text, _ ("%s spans here. The longest:\n"), sl_figure_count (hit->count).text);
+  g_string_append_printf (text, item->flags & SL_SPAN_INCOMPLETE ? _ ("%s\nAt least %s") : "%s\n%s", printable,
+                          duration.text);
+  if (!is_state && detail[0] != '\0' && !g_str_equal (detail, name))
+    {
+      g_autofree char *workload = sl_text_printable (detail);
+      g_string_append_printf (text, _ (" · workload %s"), workload);
+    }
   return g_string_free (text, FALSE);
 }
 
-static gboolean on_query_tooltip (SlTimelineView *self, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip) {
+static gboolean
+on_query_tooltip (SlTimelineView *self, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
+{
   SlScene scene = sl_timeline_view_get_scene (self);
   SlHit hit = sl_scene_hit (&scene, to_scene (self, x), to_scene (self, y));
   g_autofree char *text = NULL;
@@ -155,19 +207,23 @@ static gboolean on_query_tooltip (SlTimelineView *self, int x, int y, gboolean i
   else if (to_scene (self, x) >= sl_gutter_width (scene.width))
     text = sl_series_describe (&scene, hit.line, to_scene (self, x));
   else if (sl_layout_get_row (scene.layout, hit.line->row)->n_tracks > 1)
-    text = g_strdup (_("These lived one after another, and share this row."));
+    text = g_strdup (_ ("These lived one after another, and share this row."));
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
 }
 
-static gpointer add_controller (SlTimelineView *self, gpointer controller) {
+static gpointer
+add_controller (SlTimelineView *self, gpointer controller)
+{
   if (GTK_IS_GESTURE_SINGLE (controller))
     gtk_gesture_single_set_button (controller, 0);
   gtk_widget_add_controller (GTK_WIDGET (self), controller);
   return controller;
 }
 
-void sl_timeline_view_add_pointer (SlTimelineView *self) {
+void
+sl_timeline_view_add_pointer (SlTimelineView *self)
+{
   gpointer motion = add_controller (self, gtk_event_controller_motion_new ());
   gpointer scroll = add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
   gpointer pinch = add_controller (self, gtk_gesture_zoom_new ());

@@ -3,9 +3,17 @@
 #include "widgets/sl-picture-feed.h"
 #include "widgets/sl-timeline-view.h"
 
-typedef enum { SL_GLIDE_IN, SL_GLIDE_OUT, SL_GLIDE_LEFT, SL_GLIDE_RIGHT, SL_N_GLIDES } SlGlide;
+typedef enum
+{
+  SL_GLIDE_IN,
+  SL_GLIDE_OUT,
+  SL_GLIDE_LEFT,
+  SL_GLIDE_RIGHT,
+  SL_N_GLIDES
+} SlGlide;
 
-struct _SlTimelineView {
+struct _SlTimelineView
+{
   SlChart parent_instance;
   SlSession *session;
   SlPictureFeed *feed;
@@ -41,4 +49,8 @@ void sl_timeline_view_open_menu (SlTimelineView *self, double x, double y);
 void sl_timeline_view_add_pointer (SlTimelineView *self);
 void sl_timeline_view_add_keyboard (SlTimelineView *self);
 
-static inline GtkAdjustment *sl_timeline_view_scroller (SlTimelineView *self) { return self->adjustments[GTK_ORIENTATION_VERTICAL]; }
+static inline GtkAdjustment *
+sl_timeline_view_scroller (SlTimelineView *self)
+{
+  return self->adjustments[GTK_ORIENTATION_VERTICAL];
+}

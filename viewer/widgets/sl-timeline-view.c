@@ -7,27 +7,46 @@
 /* Rows this far out of view are fetched along with those in it. */
 #define NEARBY 300
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (SlTimelineView, sl_timeline_view, SL_TYPE_CHART, G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
+G_DEFINE_FINAL_TYPE_WITH_CODE (SlTimelineView, sl_timeline_view, SL_TYPE_CHART,
+                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
 
-enum { PROP_HADJUSTMENT = 1, PROP_VADJUSTMENT, PROP_HSCROLL_POLICY, PROP_VSCROLL_POLICY };
+enum
+{
+  PROP_HADJUSTMENT = 1,
+  PROP_VADJUSTMENT,
+  PROP_HSCROLL_POLICY,
+  PROP_VSCROLL_POLICY
+};
 
 static guint painted_signal;
 
-SlScene sl_timeline_view_get_scene (SlTimelineView *self) {
+SlScene
+sl_timeline_view_get_scene (SlTimelineView *self)
+{
   const SlKnowledge *known = sl_session_peek (self->session);
   const SlPlace *place = sl_session_get_place (self->session);
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
   return (SlScene){
-    .layout = known->layout, .picture = sl_picture_feed_get (self->feed), .losses = known->losses,
-    .view = place->view, .end = known->status.time.to, .scroll = gtk_adjustment_get_value (sl_timeline_view_scroller (self)),
-    .width = gtk_widget_get_width (GTK_WIDGET (self)) / zoom, .height = gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
-    .range = place->range, .selection = place->selection, .chosen_group = place->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
-    .colours_by_name = self->colours_by_name, .wall_clock = known->status.wall_clock,
+    .layout = known->layout,
+    .picture = sl_picture_feed_get (self->feed),
+    .losses = known->losses,
+    .view = place->view,
+    .end = known->status.time.to,
+    .scroll = gtk_adjustment_get_value (sl_timeline_view_scroller (self)),
+    .width = gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
+    .height = gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
+    .range = place->range,
+    .selection = place->selection,
+    .chosen_group = place->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
+    .colours_by_name = self->colours_by_name,
+    .wall_clock = known->status.wall_clock,
   };
 }
 
-static void paint (SlChart *chart, SlCanvas *canvas, double width, double height) {
+static void
+paint (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
   SlTimelineView *self = SL_TIMELINE_VIEW (chart);
   SlScene scene = sl_timeline_view_get_scene (self);
   g_autoptr (GArray) needed = sl_scene_list_rows (&scene, 0);
@@ -40,52 +59,73 @@ static void paint (SlChart *chart, SlCanvas *canvas, double width, double height
   g_signal_emit (self, painted_signal, 0);
 }
 
-gboolean sl_timeline_view_is_settled (SlTimelineView *self) { return self->is_painted && sl_picture_feed_is_settled (self->feed); }
+gboolean
+sl_timeline_view_is_settled (SlTimelineView *self)
+{
+  return self->is_painted && sl_picture_feed_is_settled (self->feed);
+}
 
-static void redraw (SlTimelineView *self) {
+static void
+redraw (SlTimelineView *self)
+{
   self->is_painted = FALSE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-void sl_timeline_view_set_colours_by_name (SlTimelineView *self, gboolean by_name) {
+void
+sl_timeline_view_set_colours_by_name (SlTimelineView *self, gboolean by_name)
+{
   self->colours_by_name = by_name;
   redraw (self);
 }
 
 /* Scrolling is anchored to a line, so that rows which grow above it move nothing. */
 
-static void on_scrolled (SlTimelineView *self) {
+static void
+on_scrolled (SlTimelineView *self)
+{
   double scroll = gtk_adjustment_get_value (sl_timeline_view_scroller (self));
   guint n_lines;
   const SlLine *line = sl_layout_get_lines (sl_session_peek (self->session)->layout, scroll, &n_lines);
 
   if (!self->is_restoring_scroll && line != NULL)
-    sl_session_set_top (self->session, scroll > 0 ? line->group : SL_NONE, scroll > 0 ? line->row : SL_NONE, scroll - line->y);
+    sl_session_set_top (self->session, scroll > 0 ? line->group : SL_NONE, scroll > 0 ? line->row : SL_NONE,
+                        scroll - line->y);
   redraw (self);
 }
 
-static void restore_scroll (SlTimelineView *self) {
+static void
+restore_scroll (SlTimelineView *self)
+{
   const SlPlace *place = sl_session_get_place (self->session);
   SlScene scene = sl_timeline_view_get_scene (self);
   const SlLine *line = sl_layout_find_line (scene.layout, place->top_group, place->top_row);
   double page = MAX (scene.height - SL_AXIS_HEIGHT, 1), offset = place->top_offset;
 
-  if (line == NULL) {
-    line = sl_layout_find_line (scene.layout, place->top_group, SL_NONE);
-    offset = 0;
-  }
+  if (line == NULL)
+    {
+      line = sl_layout_find_line (scene.layout, place->top_group, SL_NONE);
+      offset = 0;
+    }
   self->is_restoring_scroll = TRUE;
-  gtk_adjustment_configure (sl_timeline_view_scroller (self), line != NULL ? line->y + offset : 0, 0, MAX (sl_layout_get_height (scene.layout), page), 3 * SL_LANE_HEIGHT, page * 0.9, page);
+  gtk_adjustment_configure (sl_timeline_view_scroller (self), line != NULL ? line->y + offset : 0, 0,
+                            MAX (sl_layout_get_height (scene.layout), page), 3 * SL_LANE_HEIGHT, page * 0.9, page);
   self->is_restoring_scroll = FALSE;
   redraw (self);
 }
 
-void sl_timeline_view_scroll_to (SlTimelineView *self, const SlLine *line) {
-  gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), line->y - SL_GROUP_HEIGHT, line->y + line->height + SL_GROUP_HEIGHT);
+void
+sl_timeline_view_scroll_to (SlTimelineView *self, const SlLine *line)
+{
+  gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), line->y - SL_GROUP_HEIGHT,
+                             line->y + line->height + SL_GROUP_HEIGHT);
 }
 
-static void reveal (SlTimelineView *self, guint row) {
-  const SlLine *line = row != SL_NONE ? sl_layout_find_line (sl_session_peek (self->session)->layout, SL_NONE, row) : NULL;
+static void
+reveal (SlTimelineView *self, guint row)
+{
+  const SlLine *line =
+      row != SL_NONE ? sl_layout_find_line (sl_session_peek (self->session)->layout, SL_NONE, row) : NULL;
 
   /* A page that has never been shown has no height yet. */
   self->row_to_reveal = gtk_widget_get_height (GTK_WIDGET (self)) == 0 ? row : SL_NONE;
@@ -93,42 +133,57 @@ static void reveal (SlTimelineView *self, guint row) {
     sl_timeline_view_scroll_to (self, line);
 }
 
-static void name_selection (SlTimelineView *self) {
+static void
+name_selection (SlTimelineView *self)
+{
   const SlDetails *details = sl_session_get_details (self->session);
-  g_autofree char *label = details != NULL ? sl_details_describe (details) : g_strdup (_("Timeline. The arrow keys select spans."));
+  g_autofree char *label =
+      details != NULL ? sl_details_describe (details) : g_strdup (_ ("Timeline. The arrow keys select spans."));
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
 }
 
-void sl_timeline_view_open_menu (SlTimelineView *self, double x, double y) {
+void
+sl_timeline_view_open_menu (SlTimelineView *self, double x, double y)
+{
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
-  if (self->menu == NULL) {
-    self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", self->menu_model, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
-    gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
-  }
+  if (self->menu == NULL)
+    {
+      self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", self->menu_model, "has-arrow", FALSE, "halign",
+                                 GTK_ALIGN_START, NULL);
+      gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+    }
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) (x * zoom), (int) (y * zoom), 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
 }
 
-static void paint_legend (SlChart *chart, SlCanvas *canvas, double width, double height) {
+static void
+paint_legend (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
   SlScene scene = sl_timeline_view_get_scene (sl_chart_get_subject (chart));
 
   scene.width = width;
   sl_legend_paint (canvas, &scene);
 }
 
-GtkWidget *sl_timeline_view_new_legend (SlTimelineView *self) {
+GtkWidget *
+sl_timeline_view_new_legend (SlTimelineView *self)
+{
   GtkWidget *legend = sl_chart_new (paint_legend, 0, SL_LEGEND_HEIGHT);
 
   sl_chart_set_subject (SL_CHART (legend), self, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (legend), GTK_ACCESSIBLE_PROPERTY_LABEL, _("The colours of states"), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (legend), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("The colours of states"),
+                                  -1);
   g_signal_connect_object (self->session, "moved", G_CALLBACK (gtk_widget_queue_draw), legend, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->session, "layout-changed", G_CALLBACK (gtk_widget_queue_draw), legend, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->session, "layout-changed", G_CALLBACK (gtk_widget_queue_draw), legend,
+                           G_CONNECT_SWAPPED);
   return legend;
 }
 
-GtkWidget *sl_timeline_view_new (SlSession *session, GMenuModel *menu) {
+GtkWidget *
+sl_timeline_view_new (SlSession *session, GMenuModel *menu)
+{
   SlTimelineView *self = g_object_new (SL_TYPE_TIMELINE_VIEW, NULL);
 
   self->session = g_object_ref (session);
@@ -145,7 +200,9 @@ GtkWidget *sl_timeline_view_new (SlSession *session, GMenuModel *menu) {
   return GTK_WIDGET (self);
 }
 
-static void sl_timeline_view_size_allocate (GtkWidget *widget, int width, int height, int baseline) {
+static void
+sl_timeline_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
   SlTimelineView *self = SL_TIMELINE_VIEW (widget);
 
   restore_scroll (self);
@@ -154,7 +211,9 @@ static void sl_timeline_view_size_allocate (GtkWidget *widget, int width, int he
     gtk_popover_present (GTK_POPOVER (self->menu));
 }
 
-static void set_adjustment (SlTimelineView *self, GtkOrientation orientation, GtkAdjustment *adjustment) {
+static void
+set_adjustment (SlTimelineView *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+{
   GtkAdjustment **held = &self->adjustments[orientation];
 
   if (*held != NULL)
@@ -165,19 +224,25 @@ static void set_adjustment (SlTimelineView *self, GtkOrientation orientation, Gt
     g_signal_connect_object (*held, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
 }
 
-static void sl_timeline_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec) {
+static void
+sl_timeline_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
   if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
     set_adjustment (SL_TIMELINE_VIEW (object), id - PROP_HADJUSTMENT, g_value_get_object (value));
 }
 
-static void sl_timeline_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec) {
+static void
+sl_timeline_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
   if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
     g_value_set_object (value, SL_TIMELINE_VIEW (object)->adjustments[id - PROP_HADJUSTMENT]);
   else
     g_value_set_enum (value, GTK_SCROLL_MINIMUM);
 }
 
-static void sl_timeline_view_dispose (GObject *object) {
+static void
+sl_timeline_view_dispose (GObject *object)
+{
   SlTimelineView *self = SL_TIMELINE_VIEW (object);
 
   g_clear_pointer (&self->menu, gtk_widget_unparent);
@@ -189,7 +254,9 @@ static void sl_timeline_view_dispose (GObject *object) {
   G_OBJECT_CLASS (sl_timeline_view_parent_class)->dispose (object);
 }
 
-static void sl_timeline_view_class_init (SlTimelineViewClass *klass) {
+static void
+sl_timeline_view_class_init (SlTimelineViewClass *klass)
+{
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
@@ -201,10 +268,13 @@ static void sl_timeline_view_class_init (SlTimelineViewClass *klass) {
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
   g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
-  painted_signal = g_signal_new ("painted", SL_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  painted_signal =
+      g_signal_new ("painted", SL_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
-static void sl_timeline_view_init (SlTimelineView *self) {
+static void
+sl_timeline_view_init (SlTimelineView *self)
+{
   self->pointer_x = -1;
   self->chosen_group = self->row_to_reveal = SL_NONE;
   sl_chart_setup (SL_CHART (self), paint, 360, 120);

@@ -12,7 +12,8 @@
 
 static const char *const page_names[SL_N_PAGES] = { "timeline", "workloads" };
 
-struct _SlTraceView {
+struct _SlTraceView
+{
   AdwBin parent_instance;
   SlSession *session;
   gboolean shows_details[SL_N_PAGES];
@@ -30,15 +31,32 @@ struct _SlTraceView {
 
 G_DEFINE_FINAL_TYPE (SlTraceView, sl_trace_view, ADW_TYPE_BIN)
 
-enum { PROP_SHOWS_DETAILS = 1 };
+enum
+{
+  PROP_SHOWS_DETAILS = 1
+};
 
-static SlPage present_page (SlTraceView *self) { return self->session != NULL ? sl_session_get_place (self->session)->page : SL_PAGE_TIMELINE; }
+static SlPage
+present_page (SlTraceView *self)
+{
+  return self->session != NULL ? sl_session_get_place (self->session)->page : SL_PAGE_TIMELINE;
+}
 
-AdwViewStack *sl_trace_view_get_pages (SlTraceView *self) { return self->pages; }
+AdwViewStack *
+sl_trace_view_get_pages (SlTraceView *self)
+{
+  return self->pages;
+}
 
-GMenuModel *sl_trace_view_get_menu (SlTraceView *self) { return self->main_menu; }
+GMenuModel *
+sl_trace_view_get_menu (SlTraceView *self)
+{
+  return self->main_menu;
+}
 
-static void show_progress (SlTraceView *self) {
+static void
+show_progress (SlTraceView *self)
+{
   const SlKnowledge *known = sl_session_peek (self->session);
   SlStore *store = sl_summary_get_store (known->summary);
   gboolean is_reading = known->state == SL_READING;
@@ -46,11 +64,17 @@ static void show_progress (SlTraceView *self) {
   g_autofree char *extent = NULL;
 
   if (sl_summary_get_length (known->summary) == known->status.n_segments && known->status.is_scanned)
-    extent = n_regions > 0 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · %s region", "%s · %s regions", n_regions), sl_figure_duration (known->status.time.to - known->status.time.from).text, sl_figure_brief (n_regions).text) : g_strdup (sl_figure_duration (known->status.time.to - known->status.time.from).text);
+    extent = n_regions > 0
+                 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · %s region", "%s · %s regions", n_regions),
+                                    sl_figure_duration (known->status.time.to - known->status.time.from).text,
+                                    sl_figure_brief (n_regions).text)
+                 : g_strdup (sl_figure_duration (known->status.time.to - known->status.time.from).text);
   else
-    extent = known->fraction >= 0 ? g_strdup_printf (_("%d%% read"), (int) MIN (known->fraction * 100, 99)) : g_strdup (_("partly read"));
+    extent = known->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->fraction * 100, 99))
+                                  : g_strdup (_ ("partly read"));
 
-  g_autofree char *facts = g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->title, sl_store_get_version (store), extent);
+  g_autofree char *facts =
+      g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->title, sl_store_get_version (store), extent);
   gtk_label_set_text (GTK_LABEL (self->facts), facts);
   gtk_widget_set_tooltip_text (self->facts, facts);
   gtk_widget_set_visible (self->stop_button, is_reading);
@@ -61,7 +85,9 @@ static void show_progress (SlTraceView *self) {
     gtk_progress_bar_pulse (GTK_PROGRESS_BAR (self->progress));
 }
 
-static void show_range (SlTraceView *self) {
+static void
+show_range (SlTraceView *self)
+{
   SlRange range = sl_session_get_place (self->session)->range;
 
   gtk_widget_set_visible (self->range_chip, !sl_range_is_empty (range));
@@ -70,23 +96,31 @@ static void show_range (SlTraceView *self) {
 
   gint64 resolution = MIN ((range.to - range.from) / 10, 1000000);
   SlFigure from = sl_figure_instant (range.from, resolution);
-  g_autofree char *text = g_strdup_printf ("%.*s – %s", (int) strcspn (from.text, " "), from.text, sl_figure_instant (range.to, resolution).text);
+  g_autofree char *text = g_strdup_printf ("%.*s – %s", (int) strcspn (from.text, " "), from.text,
+                                           sl_figure_instant (range.to, resolution).text);
   gtk_label_set_text (GTK_LABEL (self->range_label), text);
 }
 
-void sl_trace_view_focus_page (SlTraceView *self) {
-  gtk_widget_grab_focus (present_page (self) == SL_PAGE_TIMELINE ? self->timeline : adw_bin_get_child (self->workloads_bin));
+void
+sl_trace_view_focus_page (SlTraceView *self)
+{
+  gtk_widget_grab_focus (present_page (self) == SL_PAGE_TIMELINE ? self->timeline
+                                                                 : adw_bin_get_child (self->workloads_bin));
 }
 
-static void show_page (SlTraceView *self) {
+static void
+show_page (SlTraceView *self)
+{
   SlPage page = present_page (self);
 
   /* Building this page takes as long as all the rest, and the first picture need not wait for it. */
-  if (page == SL_PAGE_WORKLOADS && adw_bin_get_child (self->workloads_bin) == NULL) {
-    GtkWidget *workloads = sl_workloads_view_new (self->session);
-    adw_bin_set_child (self->workloads_bin, workloads);
-    gtk_stack_add_named (self->controls, sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (workloads)), page_names[page]);
-  }
+  if (page == SL_PAGE_WORKLOADS && adw_bin_get_child (self->workloads_bin) == NULL)
+    {
+      GtkWidget *workloads = sl_workloads_view_new (self->session);
+      adw_bin_set_child (self->workloads_bin, workloads);
+      gtk_stack_add_named (self->controls, sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (workloads)),
+                           page_names[page]);
+    }
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), page_names[page]))
     return;
   gtk_stack_set_visible_child_name (self->controls, page_names[page]);
@@ -95,22 +129,38 @@ static void show_page (SlTraceView *self) {
   sl_trace_view_focus_page (self);
 }
 
-static void on_moved (SlTraceView *self) {
+static void
+on_moved (SlTraceView *self)
+{
   show_range (self);
   show_page (self);
 }
 
-static void on_page_switched (SlTraceView *self) {
+static void
+on_page_switched (SlTraceView *self)
+{
   for (SlPage page = 0; self->session != NULL && page < SL_N_PAGES; page++)
-    if (page != present_page (self) && g_strcmp0 (adw_view_stack_get_visible_child_name (self->pages), page_names[page]) == 0)
+    if (page != present_page (self)
+        && g_strcmp0 (adw_view_stack_get_visible_child_name (self->pages), page_names[page]) == 0)
       sl_session_set_page (self->session, page);
 }
 
-static void on_sort_chosen (SlTraceView *self) { sl_session_sort (self->session, (SlOrder) gtk_drop_down_get_selected (self->sort)); }
+static void
+on_sort_chosen (SlTraceView *self)
+{
+  sl_session_sort (self->session, (SlOrder) gtk_drop_down_get_selected (self->sort));
+}
 
-static void on_colour_chosen (SlTraceView *self) { sl_timeline_view_set_colours_by_name (SL_TIMELINE_VIEW (self->timeline), gtk_drop_down_get_selected (self->colour) == 1); }
+static void
+on_colour_chosen (SlTraceView *self)
+{
+  sl_timeline_view_set_colours_by_name (SL_TIMELINE_VIEW (self->timeline),
+                                        gtk_drop_down_get_selected (self->colour) == 1);
+}
 
-GtkWidget *sl_trace_view_new (SlSession *session) {
+GtkWidget *
+sl_trace_view_new (SlSession *session)
+{
   SlTraceView *self = g_object_new (SL_TYPE_TRACE_VIEW, NULL);
   SlDocument *document = sl_session_get_document (session);
 
@@ -127,7 +177,8 @@ GtkWidget *sl_trace_view_new (SlSession *session) {
   g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (show_progress), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->stop_button, "clicked", G_CALLBACK (sl_document_stop), document, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->sort, "notify::selected", G_CALLBACK (on_sort_chosen), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->colour, "notify::selected", G_CALLBACK (on_colour_chosen), self, G_CONNECT_SWAPPED);
   show_progress (self);
@@ -136,42 +187,56 @@ GtkWidget *sl_trace_view_new (SlSession *session) {
 }
 
 /* With a child hidden, GtkPaned 4.8 goes on taking the clicks where its handle was. */
-static void show_pane (GtkWidget *pane, gboolean is_shown) {
+static void
+show_pane (GtkWidget *pane, gboolean is_shown)
+{
   g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (gtk_widget_get_parent (pane));
 
   gtk_widget_set_visible (pane, is_shown);
-  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
-    g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
-    if (GTK_IS_GESTURE_DRAG (controller))
-      gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller), is_shown ? GTK_PHASE_CAPTURE : GTK_PHASE_NONE);
-  }
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+      if (GTK_IS_GESTURE_DRAG (controller))
+        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller),
+                                                    is_shown ? GTK_PHASE_CAPTURE : GTK_PHASE_NONE);
+    }
 }
 
-static void sl_trace_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec) {
+static void
+sl_trace_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
   SlTraceView *self = SL_TRACE_VIEW (object);
   g_value_set_boolean (value, self->shows_details[present_page (self)]);
 }
 
-static void sl_trace_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec) {
+static void
+sl_trace_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
   SlTraceView *self = SL_TRACE_VIEW (object);
 
   self->shows_details[present_page (self)] = g_value_get_boolean (value);
   show_pane (GTK_WIDGET (self->details_bin), g_value_get_boolean (value));
 }
 
-static void sl_trace_view_dispose (GObject *object) {
+static void
+sl_trace_view_dispose (GObject *object)
+{
   g_clear_object (&SL_TRACE_VIEW (object)->session);
   G_OBJECT_CLASS (sl_trace_view_parent_class)->dispose (object);
 }
 
-static void sl_trace_view_class_init (SlTraceViewClass *klass) {
+static void
+sl_trace_view_class_init (SlTraceViewClass *klass)
+{
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->dispose = sl_trace_view_dispose;
   object_class->get_property = sl_trace_view_get_property;
   object_class->set_property = sl_trace_view_set_property;
-  g_object_class_install_property (object_class, PROP_SHOWS_DETAILS, g_param_spec_boolean ("shows-details", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (
+      object_class, PROP_SHOWS_DETAILS,
+      g_param_spec_boolean ("shows-details", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "trace.clear", NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-trace-view.ui");
@@ -195,7 +260,9 @@ static void sl_trace_view_class_init (SlTraceViewClass *klass) {
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, main_menu);
 }
 
-static void sl_trace_view_init (SlTraceView *self) {
+static void
+sl_trace_view_init (SlTraceView *self)
+{
   self->shows_details[SL_PAGE_TIMELINE] = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -1,7 +1,9 @@
 #include "formats/go/sl-go-callsites.h"
 
 /* Waits that hold nobody up. The texts are the runtime's, from traceBlockReasonStrings. */
-static SlState classify_wait (const char *reason) {
+static SlState
+classify_wait (const char *reason)
+{
   static const char *const idle[] = { "sleep", "forever", "system goroutine wait", "GC background sweeper wait", NULL };
 
   if (reason[0] == '\0')
@@ -9,23 +11,29 @@ static SlState classify_wait (const char *reason) {
   return g_strv_contains (idle, reason) ? SL_STATE_SLEEPING : SL_STATE_BLOCKED;
 }
 
-static guint32 add (GoCallsites *self, const char *name, const char *reason, SlState state) {
+static guint32
+add (GoCallsites *self, const char *name, const char *reason, SlState state)
+{
   g_autofree char *key = reason[0] != '\0' ? g_strconcat (name, "/", reason, NULL) : NULL;
 
   return sl_builder_callsite (self->builder, &(SlCallsite){ key != NULL ? key : name, name, reason, state });
 }
 
-guint32 go_callsites_add (GoCallsites *self, GoSite site, guint32 id) {
+guint32
+go_callsites_add (GoCallsites *self, GoSite site, guint32 id)
+{
   if (self->error != NULL)
     return 0;
 
-  g_autofree char *text = site == GO_SITE_LIFE ? go_tables_read_root (self->tables, id, &self->error) : go_tables_read_string (self->tables, id, &self->error);
+  g_autofree char *text = site == GO_SITE_LIFE ? go_tables_read_root (self->tables, id, &self->error)
+                                               : go_tables_read_string (self->tables, id, &self->error);
   if (text == NULL)
     return 0;
   if (site != GO_SITE_LIFE && id != 0 && go_rows_find (&self->tables->strings, id) == NULL)
     self->lost_a_name = TRUE;
 
-  switch (site) {
+  switch (site)
+    {
     case GO_SITE_RUNNABLE:
       return add (self, "runnable", text, SL_STATE_RUNNABLE);
     case GO_SITE_RUNNING:
@@ -41,13 +49,14 @@ guint32 go_callsites_add (GoCallsites *self, GoSite site, guint32 id) {
       return add (self, "GC concurrent mark", "", SL_STATE_COLLECTOR);
     case GO_SITE_ASSIST:
       return add (self, "GC mark assist", "", SL_STATE_COLLECTOR);
-    case GO_SITE_PAUSE: {
-      g_autofree char *name = g_strconcat ("Pause: ", text, NULL);
-      return add (self, name, "", SL_STATE_COLLECTOR);
-    }
+    case GO_SITE_PAUSE:
+      {
+        g_autofree char *name = g_strconcat ("Pause: ", text, NULL);
+        return add (self, name, "", SL_STATE_COLLECTOR);
+      }
     case GO_SITE_NAMED:
     case GO_SITE_LIFE:
     default:
       return add (self, text, "", SL_STATE_NONE);
-  }
+    }
 }

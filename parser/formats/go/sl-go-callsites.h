@@ -5,7 +5,8 @@
 #include "formats/go/sl-go-tables.h"
 #include "model/sl-builder.h"
 
-typedef enum {
+typedef enum
+{
   /* By string. Those that are states are numbered as in GoStatus, and their string is the reason. */
   GO_SITE_NAMED,
   GO_SITE_RUNNABLE = GO_STATUS_RUNNABLE,
@@ -21,7 +22,8 @@ typedef enum {
   GO_SITE_SWITCHED,
 } GoSite;
 
-typedef struct {
+typedef struct
+{
   const GoTables *tables;
   SlBuilder *builder;
   SlIdMap known;
@@ -31,7 +33,9 @@ typedef struct {
 
 guint32 go_callsites_add (GoCallsites *self, GoSite site, guint32 id);
 
-static inline guint32 go_callsites_get (GoCallsites *self, GoSite site, guint32 id) {
+static inline guint32
+go_callsites_get (GoCallsites *self, GoSite site, guint32 id)
+{
   guint32 *index = sl_id_map_put (&self->known, (guint64) id << 4 | site);
 
   if (G_UNLIKELY (*index == SL_NONE))

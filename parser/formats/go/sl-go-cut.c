@@ -4,19 +4,27 @@
 #define LEAST_MARGIN 64
 #define MOST_MARGIN 16384
 
-static int compare_weights (const void *a, const void *b) {
+static int
+compare_weights (const void *a, const void *b)
+{
   return SL_COMPARE (((const GoWeight *) a)->ticks, ((const GoWeight *) b)->ticks);
 }
 
-void go_generation_sort (GoGeneration *self) {
+void
+go_generation_sort (GoGeneration *self)
+{
   sl_vec_sort (&self->weights, compare_weights);
 }
 
-static void add_slice (const GoGeneration *self, guint unit, const GoSlice *slice, double share_done, SlScanner *scanner) {
+static void
+add_slice (const GoGeneration *self, guint unit, const GoSlice *slice, double share_done, SlScanner *scanner)
+{
   guint64 size = self->end - self->offset;
   guint64 first = self->weights.len > 0 ? self->weights.at[0].ticks : self->last_ticks;
   SlEntry entry = {
-    .unit = unit, .offset = self->offset, .size = size,
+    .unit = unit,
+    .offset = self->offset,
+    .size = size,
     .progress = self->offset + (guint64) ((double) size * share_done),
     .time.from = go_clock_ns (&slice->clock, MAX (slice->from, first)),
   };
@@ -28,7 +36,9 @@ static void add_slice (const GoGeneration *self, guint unit, const GoSlice *slic
 
 /* A batch's bytes are taken to lie evenly between its own beginning and the next of any thread. That is wrong by at
  * most one batch for each thread. */
-void go_generation_cut (const GoGeneration *self, guint unit, const GoClock *clock, SlScanner *scanner) {
+void
+go_generation_cut (const GoGeneration *self, guint unit, const GoClock *clock, SlScanner *scanner)
+{
   guint64 total = 0;
   SL_VEC_FOREACH (weight, &self->weights)
     total += weight->size;
@@ -40,18 +50,20 @@ void go_generation_cut (const GoGeneration *self, guint unit, const GoClock *clo
   /* The first picture of a large trace waits for its first segment, so that one is short. */
   guint64 passed = 0, next_cut = unit == 0 && n_slices > 4 ? share / 3 + 1 : share;
 
-  SL_VEC_FOREACH (weight, &self->weights) {
-    guint64 gap = (weight < sl_vec_last (&self->weights) ? weight[1].ticks : self->last_ticks) - weight->ticks;
-    for (; next_cut < passed + weight->size; next_cut += share) {
-      guint64 cut = weight->ticks + (guint64) ((double) gap * (double) (next_cut - passed) / weight->size);
-      if (cut < slice.from || cut - slice.from < slice.margin)
-        continue;
-      slice.to = cut - 1;
-      add_slice (self, unit, &slice, (double) next_cut / (double) total, scanner);
-      slice.from = cut;
+  SL_VEC_FOREACH (weight, &self->weights)
+    {
+      guint64 gap = (weight < sl_vec_last (&self->weights) ? weight[1].ticks : self->last_ticks) - weight->ticks;
+      for (; next_cut < passed + weight->size; next_cut += share)
+        {
+          guint64 cut = weight->ticks + (guint64) ((double) gap * (double) (next_cut - passed) / weight->size);
+          if (cut < slice.from || cut - slice.from < slice.margin)
+            continue;
+          slice.to = cut - 1;
+          add_slice (self, unit, &slice, (double) next_cut / (double) total, scanner);
+          slice.from = cut;
+        }
+      passed += weight->size;
     }
-    passed += weight->size;
-  }
   slice.to = G_MAXUINT64;
   add_slice (self, unit, &slice, 1, scanner);
 }

@@ -4,20 +4,22 @@
 
 #include "formats/go/sl-go-private.h"
 
-typedef struct {
+typedef struct
+{
   guint64 ticks;
   guint32 size;
 } GoWeight;
 
 /* What a scan learns of a generation. */
-typedef struct {
+typedef struct
+{
   guint64 number; /* 0 while there is none */
   guint64 offset;
   guint64 end;
   guint64 frequency;
   guint64 last_ticks; /* of any batch; tables are written as the generation ends */
   guint64 wall_ticks;
-  gint64 wall_ns; /* at wall_ticks; 0 if unknown */
+  gint64 wall_ns;            /* at wall_ticks; 0 if unknown */
   SL_VEC (GoWeight) weights; /* of its batches of events, by time once it is whole */
 } GoGeneration;
 

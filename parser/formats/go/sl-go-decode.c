@@ -5,14 +5,14 @@
 #include "formats/go/sl-go-callsites.h"
 #include "formats/go/sl-go-pieces.h"
 
-static const SlNoteType note_lost_name = {
-  N_("A generation's table of names, stacks or CPU samples is damaged. A name that it lacks is shown as “(name lost)”."), TRUE
-};
-static const SlNoteType note_task_twice = {
-  N_("A task began under an ID that was already in use, and was left out."), TRUE
-};
+static const SlNoteType note_lost_name = { N_ ("A generation's table of names, stacks or CPU samples is damaged. A "
+                                               "name that it lacks is shown as “(name lost)”."),
+                                           TRUE };
+static const SlNoteType note_task_twice = { N_ ("A task began under an ID that was already in use, and was left out."),
+                                            TRUE };
 
-typedef struct {
+typedef struct
+{
   GoPieces pieces;
   GoCallsites callsites;
   SlBuilder *builder;
@@ -25,24 +25,36 @@ typedef struct {
   GoStatus status;
 } Decoder;
 
-static inline gboolean wants (const Decoder *self, SlKind kind) { return self->kinds & SL_KIND_BIT (kind); }
+static inline gboolean
+wants (const Decoder *self, SlKind kind)
+{
+  return self->kinds & SL_KIND_BIT (kind);
+}
 
-static inline guint32 site (Decoder *self, GoSite site, guint32 id) { return go_callsites_get (&self->callsites, site, id); }
+static inline guint32
+site (Decoder *self, GoSite site, guint32 id)
+{
+  return go_callsites_get (&self->callsites, site, id);
+}
 
 /* Tasks and the runtime */
 
-static void decode_tasks (Decoder *self) {
+static void
+decode_tasks (Decoder *self)
+{
   sl_builder_track (self->builder, GO_TRACK_TASKS, 0);
-  SL_VEC_FOREACH (begin, &self->pieces.task_begins) {
-    gint64 time = go_clock_ns (&self->clock, begin->ticks);
-    SlSpan *span = sl_builder_begin_task (self->builder, begin->id, site (self, GO_SITE_NAMED, begin->name), time);
-    if (span != NULL)
-      span->stack = begin->stack;
-    else {
-      sl_builder_note (self->builder, &note_task_twice, 1, time);
-      begin->parent = 0;
+  SL_VEC_FOREACH (begin, &self->pieces.task_begins)
+    {
+      gint64 time = go_clock_ns (&self->clock, begin->ticks);
+      SlSpan *span = sl_builder_begin_task (self->builder, begin->id, site (self, GO_SITE_NAMED, begin->name), time);
+      if (span != NULL)
+        span->stack = begin->stack;
+      else
+        {
+          sl_builder_note (self->builder, &note_task_twice, 1, time);
+          begin->parent = 0;
+        }
     }
-  }
   SL_VEC_FOREACH (end, &self->pieces.task_ends)
     sl_builder_end_task (self->builder, end->id, go_clock_ns (&self->clock, end->ticks));
   /* The runtime counts IDs upwards, so insisting on that costs nothing and rules out cycles. */
@@ -51,26 +63,34 @@ static void decode_tasks (Decoder *self) {
       sl_builder_set_task_parent (self->builder, begin->id, begin->parent);
 }
 
-static void decode_runtime_spans (Decoder *self, GoTrackType type, const GoSteps *steps) {
+static void
+decode_runtime_spans (Decoder *self, GoTrackType type, const GoSteps *steps)
+{
   sl_builder_track (self->builder, type, 0);
-  SL_VEC_FOREACH (step, steps) {
-    gint64 time = go_clock_ns (&self->clock, step->ticks);
-    guint32 callsite = step->type == GO_STW_END ? 0 : site (self, type == GO_TRACK_PAUSES ? GO_SITE_PAUSE : GO_SITE_COLLECTION, step->string);
+  SL_VEC_FOREACH (step, steps)
+    {
+      gint64 time = go_clock_ns (&self->clock, step->ticks);
+      guint32 callsite = step->type == GO_STW_END
+                             ? 0
+                             : site (self, type == GO_TRACK_PAUSES ? GO_SITE_PAUSE : GO_SITE_COLLECTION, step->string);
 
-    if (step->type == GO_GC_BEGIN || step->type == GO_STW_BEGIN)
-      sl_builder_begin_serial (self->builder, SL_KIND_GC, callsite, time)->stack = step->stack;
-    else if (step->type == GO_GC_ACTIVE)
-      sl_builder_continue_serial (self->builder, SL_KIND_GC, callsite, time);
-    else
-      sl_builder_end_serial (self->builder, SL_KIND_GC, callsite, time);
-  }
+      if (step->type == GO_GC_BEGIN || step->type == GO_STW_BEGIN)
+        sl_builder_begin_serial (self->builder, SL_KIND_GC, callsite, time)->stack = step->stack;
+      else if (step->type == GO_GC_ACTIVE)
+        sl_builder_continue_serial (self->builder, SL_KIND_GC, callsite, time);
+      else
+        sl_builder_end_serial (self->builder, SL_KIND_GC, callsite, time);
+    }
 }
 
-static void decode_runtime (Decoder *self) {
+static void
+decode_runtime (Decoder *self)
+{
   sl_builder_track (self->builder, GO_TRACK_HEAP, 0);
   /* With the collector off, the goal is no size. */
   SL_VEC_FOREACH (step, &self->pieces.heap)
-    sl_builder_sample (self->builder, step->type == GO_HEAP_GOAL, go_clock_ns (&self->clock, step->ticks), step->value < (guint64) 1 << 56 ? (gint64) step->value : 0);
+    sl_builder_sample (self->builder, step->type == GO_HEAP_GOAL, go_clock_ns (&self->clock, step->ticks),
+                       step->value < (guint64) 1 << 56 ? (gint64) step->value : 0);
   sl_builder_track (self->builder, GO_TRACK_CENSUS, 0);
   decode_runtime_spans (self, GO_TRACK_COLLECTOR, &self->pieces.collections);
   decode_runtime_spans (self, GO_TRACK_PAUSES, &self->pieces.pauses);
@@ -78,42 +98,59 @@ static void decode_runtime (Decoder *self) {
 
 /* Goroutines */
 
-static void lose_track (Decoder *self, gint64 time) {
+static void
+lose_track (Decoder *self, gint64 time)
+{
   sl_builder_abandon (self->builder, time);
   self->status = GO_STATUS_UNKNOWN;
 }
 
-static inline void expect (Decoder *self, GoStatus status, gint64 time) {
-  if (G_UNLIKELY (self->status != status && self->status != GO_STATUS_UNKNOWN)) {
-    sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
-    lose_track (self, time);
-  }
+static inline void
+expect (Decoder *self, GoStatus status, gint64 time)
+{
+  if (G_UNLIKELY (self->status != status && self->status != GO_STATUS_UNKNOWN))
+    {
+      sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+      lose_track (self, time);
+    }
   self->status = status;
 }
 
-static inline void leave (Decoder *self, GoStatus status, gint64 time, guint64 waker) {
+static inline void
+leave (Decoder *self, GoStatus status, gint64 time, guint64 waker)
+{
   expect (self, status, time);
   if (wants (self, SL_KIND_STATE))
     sl_builder_end_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time)->id = waker;
 }
 
-static inline void enter (Decoder *self, GoSite state, guint32 reason, guint32 stack, gint64 time) {
+static inline void
+enter (Decoder *self, GoSite state, guint32 reason, guint32 stack, gint64 time)
+{
   self->status = state == GO_SITE_SWITCHED ? GO_STATUS_WAITING : (GoStatus) state;
   if (wants (self, SL_KIND_STATE))
     sl_builder_begin_serial (self->builder, SL_KIND_STATE, site (self, state, reason), time)->stack = stack;
 }
 
 /* A status is no transition: it tells what the state has been up to now. */
-static SlSpan *restate (Decoder *self, GoStatus status, gint64 time) {
+static SlSpan *
+restate (Decoder *self, GoStatus status, gint64 time)
+{
   expect (self, status, time);
-  return wants (self, SL_KIND_STATE) ? sl_builder_continue_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time) : NULL;
+  return wants (self, SL_KIND_STATE)
+             ? sl_builder_continue_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time)
+             : NULL;
 }
 
-static gboolean is_creation (const GoStep *step) {
+static gboolean
+is_creation (const GoStep *step)
+{
   return step->type == GO_CREATE || step->type == GO_CREATE_BLOCKED || step->type == GO_CREATE_SYSCALL;
 }
 
-static void begin_goroutine (Decoder *self, guint64 id, const GoStep *step, gint64 time) {
+static void
+begin_goroutine (Decoder *self, guint64 id, const GoStep *step, gint64 time)
+{
   gboolean born_here = is_creation (step);
 
   sl_builder_track (self->builder, GO_TRACK_GOROUTINE, id);
@@ -121,23 +158,29 @@ static void begin_goroutine (Decoder *self, guint64 id, const GoStep *step, gint
   self->has_track = TRUE;
   self->status = GO_STATUS_UNKNOWN;
   self->wants_name = wants (self, SL_KIND_LIFE);
-  if (self->wants_name && born_here) {
-    guint32 callsite = site (self, GO_SITE_LIFE, step->string);
-    sl_builder_begin_serial (self->builder, SL_KIND_LIFE, callsite, time)->stack = step->stack;
-    self->wants_name = callsite == 0;
-  } else if (self->wants_name)
+  if (self->wants_name && born_here)
+    {
+      guint32 callsite = site (self, GO_SITE_LIFE, step->string);
+      sl_builder_begin_serial (self->builder, SL_KIND_LIFE, callsite, time)->stack = step->stack;
+      self->wants_name = callsite == 0;
+    }
+  else if (self->wants_name)
     sl_builder_continue_serial (self->builder, SL_KIND_LIFE, 0, time);
 }
 
 /* A goroutine from before the trace shows its start function only at the root of its stacks. */
-static void learn_name (Decoder *self, guint32 stack, gint64 time) {
+static void
+learn_name (Decoder *self, guint32 stack, gint64 time)
+{
   guint32 callsite = site (self, GO_SITE_LIFE, stack);
 
   sl_builder_continue_serial (self->builder, SL_KIND_LIFE, 0, time)->callsite = callsite;
   self->wants_name = callsite == 0;
 }
 
-static void end_goroutine (Decoder *self, GoStatus status, gint64 time) {
+static void
+end_goroutine (Decoder *self, GoStatus status, gint64 time)
+{
   leave (self, status, time, 0);
   if (wants (self, SL_KIND_LIFE))
     sl_builder_end_serial (self->builder, SL_KIND_LIFE, 0, time);
@@ -145,22 +188,33 @@ static void end_goroutine (Decoder *self, GoStatus status, gint64 time) {
   self->has_track = FALSE;
 }
 
-static inline void begin_region (Decoder *self, const GoStep *step, gint64 time) {
-  guint32 owner = step->value != 0 && wants (self, SL_KIND_TASK) ? sl_builder_find_task (self->builder, step->value, time) : SL_NONE;
+static inline void
+begin_region (Decoder *self, const GoStep *step, gint64 time)
+{
+  guint32 owner = step->value != 0 && wants (self, SL_KIND_TASK)
+                      ? sl_builder_find_task (self->builder, step->value, time)
+                      : SL_NONE;
   SlSpan *span = sl_builder_begin_nested (self->builder, site (self, GO_SITE_NAMED, step->string), time);
 
   span->stack = step->stack;
   span->owner = owner;
 }
 
-static void take_scheduling_step (Decoder *self, const GoStep *step, gint64 time) {
+static void
+take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
+{
   SlSpan *span;
 
-  switch (step->type) {
+  switch (step->type)
+    {
     case GO_CREATE:
     case GO_CREATE_BLOCKED:
     case GO_CREATE_SYSCALL:
-      enter (self, step->type == GO_CREATE ? GO_SITE_RUNNABLE : step->type == GO_CREATE_BLOCKED ? GO_SITE_SWITCHED : GO_SITE_SYSCALL, 0, 0, time);
+      enter (self,
+             step->type == GO_CREATE           ? GO_SITE_RUNNABLE
+             : step->type == GO_CREATE_BLOCKED ? GO_SITE_SWITCHED
+                                               : GO_SITE_SYSCALL,
+             0, 0, time);
       break;
     case GO_START:
       leave (self, GO_STATUS_RUNNABLE, time, 0);
@@ -214,10 +268,12 @@ static void take_scheduling_step (Decoder *self, const GoStep *step, gint64 time
       break;
     default:
       break;
-  }
+    }
 }
 
-static inline void take_step (Decoder *self, guint64 id, const GoStep *step) {
+static inline void
+take_step (Decoder *self, guint64 id, const GoStep *step)
+{
   gint64 time = go_clock_ns (&self->clock, step->ticks);
 
   if (G_UNLIKELY (!self->has_track || is_creation (step)))
@@ -236,7 +292,9 @@ static inline void take_step (Decoder *self, guint64 id, const GoStep *step) {
 }
 
 /* @seen is the flags of the goroutine's earlier steps. sl-go-pieces.h has the rule. */
-static inline gboolean belongs_here (guint8 flags, guint8 seen) {
+static inline gboolean
+belongs_here (guint8 flags, guint8 seen)
+{
   if (flags & GO_STEP_BEFORE)
     return seen & GO_STEP_NEAR_FROM;
   return !(flags & GO_STEP_AFTER) && !((flags & GO_STEP_NEAR_TO) && (seen & GO_STEP_AFTER));
@@ -245,40 +303,50 @@ static inline gboolean belongs_here (guint8 flags, guint8 seen) {
 /* A goroutine's pieces lie all over the steps. Waiting for memory would be two fifths of this file's time. */
 #define PREFETCH_DISTANCE 6
 
-static inline void prefetch_steps (const GoStep *steps) {
+static inline void
+prefetch_steps (const GoStep *steps)
+{
   for (guint i = 0; i < 8; i += 2)
     __builtin_prefetch (steps + i);
 }
 
-static void decode_goroutine (Decoder *self, const GoGoroutine *goroutine) {
+static void
+decode_goroutine (Decoder *self, const GoGoroutine *goroutine)
+{
   const GoPiece *pieces = self->pieces.pieces.at + goroutine->first_piece;
   const GoPiece *last_of_all = sl_vec_last (&self->pieces.pieces);
   const GoStep *steps = self->pieces.steps.at;
   guint8 seen = 0;
 
   self->has_track = FALSE;
-  for (const GoPiece *piece = pieces; piece < pieces + goroutine->n_pieces; piece++) {
-    const GoStep *first = &steps[piece->first_step];
+  for (const GoPiece *piece = pieces; piece < pieces + goroutine->n_pieces; piece++)
+    {
+      const GoStep *first = &steps[piece->first_step];
 
-    if (piece + PREFETCH_DISTANCE <= last_of_all)
-      prefetch_steps (&steps[piece[PREFETCH_DISTANCE].first_step]);
-    /* A missing piece may have ended any region and begun another of that name. */
-    if (G_UNLIKELY (self->has_track && piece->seq != 0 && piece->seq != piece[-1].seq + 1) && belongs_here (first->flags, seen)) {
-      gint64 time = go_clock_ns (&self->clock, first->ticks);
-      sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
-      lose_track (self, time);
+      if (piece + PREFETCH_DISTANCE <= last_of_all)
+        prefetch_steps (&steps[piece[PREFETCH_DISTANCE].first_step]);
+      /* A missing piece may have ended any region and begun another of that name. */
+      if (G_UNLIKELY (self->has_track && piece->seq != 0 && piece->seq != piece[-1].seq + 1)
+          && belongs_here (first->flags, seen))
+        {
+          gint64 time = go_clock_ns (&self->clock, first->ticks);
+          sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+          lose_track (self, time);
+        }
+      for (const GoStep *step = first; step < steps + piece->end_step; step++)
+        {
+          if (step != first && (step->flags & GO_STEP_FOREIGN))
+            continue;
+          if (belongs_here (step->flags, seen))
+            take_step (self, goroutine->id, step);
+          seen |= step->flags;
+        }
     }
-    for (const GoStep *step = first; step < steps + piece->end_step; step++) {
-      if (step != first && (step->flags & GO_STEP_FOREIGN))
-        continue;
-      if (belongs_here (step->flags, seen))
-        take_step (self, goroutine->id, step);
-      seen |= step->flags;
-    }
-  }
 }
 
-gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error) {
+gboolean
+go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error)
+{
   if (*workspace == NULL)
     *workspace = g_new0 (Decoder, 1);
 
@@ -302,14 +370,17 @@ gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace,
 
   if (callsites->lost_a_name || callsites->tables->is_damaged)
     sl_builder_note (builder, &note_lost_name, 1, part->entry->time.from);
-  if (callsites->error != NULL) {
-    g_propagate_error (error, callsites->error);
-    return FALSE;
-  }
+  if (callsites->error != NULL)
+    {
+      g_propagate_error (error, callsites->error);
+      return FALSE;
+    }
   return TRUE;
 }
 
-void go_free_workspace (gpointer workspace) {
+void
+go_free_workspace (gpointer workspace)
+{
   Decoder *self = workspace;
 
   go_pieces_clear (&self->pieces);

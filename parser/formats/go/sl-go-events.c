@@ -4,13 +4,15 @@
 #include "formats/go/sl-go-private.h"
 #include "formats/go/sl-go-walk.h"
 
-typedef struct {
+typedef struct
+{
   SlEvent event;
   const GoTables *tables;
   guint64 message;
 } Log;
 
-typedef struct {
+typedef struct
+{
   const GoTables *tables;
   GoSlice slice;
   SlEventConsumer consumer;
@@ -19,14 +21,18 @@ typedef struct {
   SL_VEC (SlEventHandler) handlers;
 } Dispatch;
 
-static void dispatch_clear (Dispatch *self) {
+static void
+dispatch_clear (Dispatch *self)
+{
   sl_id_map_clear (&self->known);
   sl_vec_clear (&self->handlers);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Dispatch, dispatch_clear)
 
-static char *read_message (const SlEvent *event) {
+static char *
+read_message (const SlEvent *event)
+{
   const Log *log = (const Log *) event;
   g_autoptr (GError) error = NULL;
   char *message = go_tables_read_string (log->tables, log->message, &error);
@@ -34,51 +40,67 @@ static char *read_message (const SlEvent *event) {
   return message != NULL ? message : g_strdup_printf ("(%s)", error->message);
 }
 
-static const SlEventHandler *find_handler (Dispatch *self, guint8 type, guint32 category, GError **error) {
+static const SlEventHandler *
+find_handler (Dispatch *self, guint8 type, guint32 category, GError **error)
+{
   guint32 *index = sl_id_map_put (&self->known, (guint64) category << 8 | type);
 
-  if (G_UNLIKELY (*index == SL_NONE)) {
-    g_autofree char *name = type == GO_LOG ? go_tables_read_string (self->tables, category, error) : g_strdup (type == GO_CPU_SAMPLE ? "CPUSample" : go_event_specs[type].name);
-    if (name == NULL)
-      return NULL;
+  if (G_UNLIKELY (*index == SL_NONE))
+    {
+      g_autofree char *name = type == GO_LOG
+                                  ? go_tables_read_string (self->tables, category, error)
+                                  : g_strdup (type == GO_CPU_SAMPLE ? "CPUSample" : go_event_specs[type].name);
+      if (name == NULL)
+        return NULL;
 
-    g_autofree char *key = g_strconcat (type == GO_LOG ? "log/" : "go/", name, NULL);
-    SlEventRole role = type == GO_LOG ? SL_EVENT_LOG : type == GO_CPU_SAMPLE ? SL_EVENT_SAMPLE : SL_EVENT_PLAIN;
-    *index = self->handlers.len;
-    *sl_vec_push (&self->handlers) = self->consumer (&(SlEventCallsite){ key, name, role }, self->data);
-  }
+      g_autofree char *key = g_strconcat (type == GO_LOG ? "log/" : "go/", name, NULL);
+      SlEventRole role = type == GO_LOG ? SL_EVENT_LOG : type == GO_CPU_SAMPLE ? SL_EVENT_SAMPLE : SL_EVENT_PLAIN;
+      *index = self->handlers.len;
+      *sl_vec_push (&self->handlers) = self->consumer (&(SlEventCallsite){ key, name, role }, self->data);
+    }
   return &self->handlers.at[*index];
 }
 
 /* The event's own stack is the last that it has. */
-static guint32 stack_of (const GoEvent *event) {
+static guint32
+stack_of (const GoEvent *event)
+{
   guint stacks = go_event_specs[event->type].stacks;
   return stacks != 0 ? go_table_id (event->args[g_bit_storage (stacks) - 1]) : 0;
 }
 
-static gboolean dispatch_timed (Dispatch *self, GoTables *tables, GError **error) {
+static gboolean
+dispatch_timed (Dispatch *self, GoTables *tables, GError **error)
+{
   GoWalk *walk = go_walk_new (tables, self->slice.from, self->slice.to);
   GoEvent event = { 0 };
 
-  while (go_walk_next (walk, &event)) {
-    if (event.type == GO_UNREADABLE)
-      continue;
+  while (go_walk_next (walk, &event))
+    {
+      if (event.type == GO_UNREADABLE)
+        continue;
 
-    gboolean is_log = event.type == GO_LOG;
-    const SlEventHandler *handler = find_handler (self, event.type, is_log ? go_table_id (event.args[1]) : 0, &walk->error);
-    if (handler == NULL)
-      break;
-    if (handler->call == NULL)
-      continue;
+      gboolean is_log = event.type == GO_LOG;
+      const SlEventHandler *handler =
+          find_handler (self, event.type, is_log ? go_table_id (event.args[1]) : 0, &walk->error);
+      if (handler == NULL)
+        break;
+      if (handler->call == NULL)
+        continue;
 
-    guint64 goroutine = event.before.goroutine != 0 ? event.before.goroutine : event.after.goroutine;
-    Log log = { { go_clock_ns (&self->slice.clock, event.ticks), GO_TRACK_GOROUTINE, goroutine, stack_of (&event), is_log ? read_message : NULL }, tables, event.args[2] };
-    handler->call (&log.event, handler->data);
-  }
+      guint64 goroutine = event.before.goroutine != 0 ? event.before.goroutine : event.after.goroutine;
+      Log log = { { go_clock_ns (&self->slice.clock, event.ticks), GO_TRACK_GOROUTINE, goroutine, stack_of (&event),
+                    is_log ? read_message : NULL },
+                  tables,
+                  event.args[2] };
+      handler->call (&log.event, handler->data);
+    }
   return go_walk_finish (walk, error);
 }
 
-static gboolean dispatch_samples (Dispatch *self, const GoRow *batch, GError **error) {
+static gboolean
+dispatch_samples (Dispatch *self, const GoRow *batch, GError **error)
+{
   const SlEventHandler *handler = find_handler (self, GO_CPU_SAMPLE, 0, error);
   if (handler->call == NULL)
     return TRUE;
@@ -91,12 +113,17 @@ static gboolean dispatch_samples (Dispatch *self, const GoRow *batch, GError **e
   GoSample sample;
   while (go_sample_read (&cursor, &sample))
     if (sample.ticks >= self->slice.from && sample.ticks <= self->slice.to)
-      handler->call (&(SlEvent){ go_clock_ns (&self->slice.clock, sample.ticks), GO_TRACK_GOROUTINE, sample.goroutine, go_table_id (sample.stack), NULL }, handler->data);
+      handler->call (&(SlEvent){ go_clock_ns (&self->slice.clock, sample.ticks), GO_TRACK_GOROUTINE, sample.goroutine,
+                                 go_table_id (sample.stack), NULL },
+                     handler->data);
   return TRUE;
 }
 
-gboolean go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error) {
-  g_auto (Dispatch) self = { .tables = part->tables, .slice = go_slice_of (part->entry), .consumer = consumer, .data = data };
+gboolean
+go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+{
+  g_auto (Dispatch)
+      self = { .tables = part->tables, .slice = go_slice_of (part->entry), .consumer = consumer, .data = data };
 
   SL_VEC_FOREACH (batch, &self.tables->sample_batches)
     if (!dispatch_samples (&self, batch, error))

@@ -5,13 +5,13 @@
 #include "formats/go/sl-go-walk.h"
 
 static const SlNoteType note_unreadable = {
-  N_("A batch holds an unknown or damaged event, and the rest of that batch is lost."), TRUE
+  N_ ("A batch holds an unknown or damaged event, and the rest of that batch is lost."), TRUE
 };
-static const SlNoteType note_homeless = {
-  N_("An event was left out because its thread had no known goroutine."), TRUE, TRUE
-};
+static const SlNoteType note_homeless = { N_ ("An event was left out because its thread had no known goroutine."), TRUE,
+                                          TRUE };
 
-typedef struct {
+typedef struct
+{
   GoPieces *out;
   SlBuilder *builder;
   GoSlice slice;
@@ -21,7 +21,9 @@ typedef struct {
   guint64 thread;
 } Gather;
 
-static inline guint8 flags_at (const Gather *self, guint64 place) {
+static inline guint8
+flags_at (const Gather *self, guint64 place)
+{
   if (G_LIKELY (place > self->near_from && place < self->near_to))
     return 0;
   if (place < self->slice.from)
@@ -31,20 +33,25 @@ static inline guint8 flags_at (const Gather *self, guint64 place) {
   return (place <= self->near_from ? GO_STEP_NEAR_FROM : 0) | (place >= self->near_to ? GO_STEP_NEAR_TO : 0);
 }
 
-static guint32 begin_piece (GoPieces *out, guint64 goroutine, guint64 seq) {
+static guint32
+begin_piece (GoPieces *out, guint64 goroutine, guint64 seq)
+{
   guint32 *index = sl_id_map_put (&out->goroutine_indexes, goroutine);
 
-  if (*index == SL_NONE) {
-    *index = out->goroutines.len;
-    *sl_vec_push (&out->goroutines) = (GoGoroutine){ .id = goroutine };
-  }
+  if (*index == SL_NONE)
+    {
+      *index = out->goroutines.len;
+      *sl_vec_push (&out->goroutines) = (GoGoroutine){ .id = goroutine };
+    }
   out->goroutines.at[*index].n_pieces++;
   *sl_vec_push (&out->unordered) = (GoPiece){ seq, *index, out->steps.len, out->steps.len };
   return out->unordered.len - 1;
 }
 
 /* Member by member: copying the whole would read back what was just stored in parts, and stall the processor. */
-G_ALWAYS_INLINE static inline void add_step (GoPieces *out, guint32 piece, GoStep step) {
+G_ALWAYS_INLINE static inline void
+add_step (GoPieces *out, guint32 piece, GoStep step)
+{
   GoStep *to = sl_vec_push (&out->steps);
 
   to->ticks = step.ticks;
@@ -56,22 +63,31 @@ G_ALWAYS_INLINE static inline void add_step (GoPieces *out, guint32 piece, GoSte
   out->unordered.at[piece].end_step = out->steps.len;
 }
 
-static inline gboolean is_inside (guint8 flags) { return !(flags & (GO_STEP_BEFORE | GO_STEP_AFTER)); }
+static inline gboolean
+is_inside (guint8 flags)
+{
+  return !(flags & (GO_STEP_BEFORE | GO_STEP_AFTER));
+}
 
 /* Adds to the run of the goroutine that the thread had before the event. */
-G_ALWAYS_INLINE static inline void add_own (Gather *self, const GoEvent *event, GoStep step) {
-  if (G_UNLIKELY (event->before.goroutine == 0)) {
-    if (is_inside (step.flags) && step.type != GO_UNREADABLE)
-      sl_builder_note (self->builder, &note_homeless, 1, go_clock_ns (&self->slice.clock, step.ticks));
-    return;
-  }
+G_ALWAYS_INLINE static inline void
+add_own (Gather *self, const GoEvent *event, GoStep step)
+{
+  if (G_UNLIKELY (event->before.goroutine == 0))
+    {
+      if (is_inside (step.flags) && step.type != GO_UNREADABLE)
+        sl_builder_note (self->builder, &note_homeless, 1, go_clock_ns (&self->slice.clock, step.ticks));
+      return;
+    }
   if (G_UNLIKELY (self->run == SL_NONE))
     self->run = begin_piece (self->out, event->before.goroutine, event->before.seq);
   add_step (self->out, self->run, step);
 }
 
 /* Begins a piece of the goroutine that the event names. */
-G_ALWAYS_INLINE static inline void add_named (Gather *self, const GoEvent *event, guint64 seq, GoStep step) {
+G_ALWAYS_INLINE static inline void
+add_named (Gather *self, const GoEvent *event, guint64 seq, GoStep step)
+{
   guint32 piece = begin_piece (self->out, event->args[0], seq);
 
   if (event->begins_run)
@@ -81,7 +97,9 @@ G_ALWAYS_INLINE static inline void add_named (Gather *self, const GoEvent *event
   add_step (self->out, piece, step);
 }
 
-static inline GoStep with (GoStep step, guint64 value, guint64 string, guint64 stack) {
+static inline GoStep
+with (GoStep step, guint64 value, guint64 string, guint64 stack)
+{
   step.value = value;
   step.string = go_table_id (string);
   step.stack = go_table_id (stack);
@@ -89,14 +107,18 @@ static inline GoStep with (GoStep step, guint64 value, guint64 string, guint64 s
 }
 
 /* Events of the runtime and of tasks belong to no goroutine's order, so their places alone decide their segment. */
-static void gather_shared (Gather *self, const GoEvent *event, GoStep step) {
+static void
+gather_shared (Gather *self, const GoEvent *event, GoStep step)
+{
   GoPieces *out = self->out;
   const guint64 *args = event->args;
 
-  switch (event->type) {
+  switch (event->type)
+    {
     case GO_TASK_BEGIN:
       if (self->kinds & SL_KIND_BIT (SL_KIND_TASK))
-        *sl_vec_push (&out->task_begins) = (GoTaskStep){ step.ticks, args[0], args[1], go_table_id (args[2]), go_table_id (args[3]) };
+        *sl_vec_push (&out->task_begins) =
+            (GoTaskStep){ step.ticks, args[0], args[1], go_table_id (args[2]), go_table_id (args[3]) };
       break;
     case GO_TASK_END:
       if (self->kinds & SL_KIND_BIT (SL_KIND_TASK))
@@ -119,14 +141,17 @@ static void gather_shared (Gather *self, const GoEvent *event, GoStep step) {
       break;
     default:
       break;
-  }
+    }
 }
 
-static inline void gather_event (Gather *self, const GoEvent *event, guint8 flags) {
+static inline void
+gather_event (Gather *self, const GoEvent *event, guint8 flags)
+{
   const guint64 *args = event->args;
   GoStep step = { .ticks = event->ticks, .type = event->type, .flags = flags };
 
-  switch (event->type) {
+  switch (event->type)
+    {
     case GO_REGION_BEGIN:
     case GO_REGION_END:
     case GO_LOG:
@@ -180,40 +205,50 @@ static inline void gather_event (Gather *self, const GoEvent *event, guint8 flag
       if (is_inside (flags))
         gather_shared (self, event, step);
       break;
-  }
+    }
 }
 
 /* Ordering */
 
-static int compare_seqs (gconstpointer a, gconstpointer b, gpointer unused) {
+static int
+compare_seqs (gconstpointer a, gconstpointer b, gpointer unused)
+{
   return SL_COMPARE (((const GoPiece *) a)->seq, ((const GoPiece *) b)->seq);
 }
 
-static int compare_times (gconstpointer a, gconstpointer b, gpointer steps) {
+static int
+compare_times (gconstpointer a, gconstpointer b, gpointer steps)
+{
   const GoStep *first = steps;
   return SL_COMPARE (first[((const GoPiece *) a)->first_step].ticks, first[((const GoPiece *) b)->first_step].ticks);
 }
 
 /* In a sound trace the numbers are consecutive, so each piece can be put straight into its place. */
-static gboolean place_by_seq (GoPiece *pieces, guint32 n, GoPiece *spare) {
+static gboolean
+place_by_seq (GoPiece *pieces, guint32 n, GoPiece *spare)
+{
   guint64 least = G_MAXUINT64;
 
-  for (guint32 i = 0; i < n; i++) {
-    least = MIN (least, pieces[i].seq);
-    spare[i].goroutine = SL_NONE;
-  }
-  for (guint32 i = 0; i < n; i++) {
-    guint64 place = pieces[i].seq - least;
-    if (place >= n || spare[place].goroutine != SL_NONE)
-      return FALSE;
-    spare[place] = pieces[i];
-  }
+  for (guint32 i = 0; i < n; i++)
+    {
+      least = MIN (least, pieces[i].seq);
+      spare[i].goroutine = SL_NONE;
+    }
+  for (guint32 i = 0; i < n; i++)
+    {
+      guint64 place = pieces[i].seq - least;
+      if (place >= n || spare[place].goroutine != SL_NONE)
+        return FALSE;
+      spare[place] = pieces[i];
+    }
   memcpy (pieces, spare, n * sizeof *pieces);
   return TRUE;
 }
 
 /* A goroutine that serves calls from C is destroyed and created again under one ID, and counts from 0 each time. */
-static void order_goroutine (GoPieces *self, const GoGoroutine *goroutine) {
+static void
+order_goroutine (GoPieces *self, const GoGoroutine *goroutine)
+{
   GoPiece *pieces = self->pieces.at + goroutine->first_piece;
   guint32 n = goroutine->n_pieces;
 
@@ -222,66 +257,86 @@ static void order_goroutine (GoPieces *self, const GoGoroutine *goroutine) {
 
   g_qsort_with_data (pieces, (int) n, sizeof *pieces, compare_times, self->steps.at);
   for (guint32 first = 0, end = 1; first < n; end++)
-    if (end == n || self->steps.at[pieces[end].first_step].type == GO_CREATE_SYSCALL) {
-      g_qsort_with_data (pieces + first, (int) (end - first), sizeof *pieces, compare_seqs, NULL);
-      first = end;
-    }
+    if (end == n || self->steps.at[pieces[end].first_step].type == GO_CREATE_SYSCALL)
+      {
+        g_qsort_with_data (pieces + first, (int) (end - first), sizeof *pieces, compare_seqs, NULL);
+        first = end;
+      }
 }
 
-static void order_pieces (GoPieces *self) {
+static void
+order_pieces (GoPieces *self)
+{
   guint32 n = 0;
 
-  SL_VEC_FOREACH (goroutine, &self->goroutines) {
-    goroutine->first_piece = n;
-    n += goroutine->n_pieces;
-    goroutine->n_pieces = 0;
-  }
+  SL_VEC_FOREACH (goroutine, &self->goroutines)
+    {
+      goroutine->first_piece = n;
+      n += goroutine->n_pieces;
+      goroutine->n_pieces = 0;
+    }
   sl_vec_reserve (&self->pieces, n);
   self->pieces.len = n;
-  SL_VEC_FOREACH (piece, &self->unordered) {
-    GoGoroutine *goroutine = &self->goroutines.at[piece->goroutine];
-    self->pieces.at[goroutine->first_piece + goroutine->n_pieces++] = *piece;
-  }
+  SL_VEC_FOREACH (piece, &self->unordered)
+    {
+      GoGoroutine *goroutine = &self->goroutines.at[piece->goroutine];
+      self->pieces.at[goroutine->first_piece + goroutine->n_pieces++] = *piece;
+    }
   SL_VEC_FOREACH (goroutine, &self->goroutines)
     if (goroutine->n_pieces > 1)
       order_goroutine (self, goroutine);
 }
 
 /* Of two at one tick, an end comes first. */
-static int compare_values (const void *a, const void *b) {
+static int
+compare_values (const void *a, const void *b)
+{
   const GoStep *x = a, *y = b;
   return x->value != y->value ? SL_COMPARE (x->value, y->value) : SL_COMPARE (y->type, x->type);
 }
 
-static void empty (GoPieces *self) {
+static void
+empty (GoPieces *self)
+{
   self->steps.len = self->unordered.len = self->goroutines.len = self->task_begins.len = self->task_ends.len = 0;
   self->collections.len = self->pauses.len = self->heap.len = 0;
   sl_id_map_empty (&self->goroutine_indexes);
 }
 
-gboolean go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError **error) {
+gboolean
+go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError **error)
+{
   GoSlice slice = go_slice_of (part->entry);
   Gather gather = {
-    .out = self, .builder = builder, .slice = slice, .kinds = sl_builder_get_kinds (builder), .run = SL_NONE,
-    .near_from = slice.from + slice.margin - 1, .near_to = slice.to - slice.margin + 1,
+    .out = self,
+    .builder = builder,
+    .slice = slice,
+    .kinds = sl_builder_get_kinds (builder),
+    .run = SL_NONE,
+    .near_from = slice.from + slice.margin - 1,
+    .near_to = slice.to - slice.margin + 1,
   };
-  GoWalk *walk = go_walk_new (part->tables, slice.from - MIN (slice.from, slice.margin), slice.to + MIN (G_MAXUINT64 - slice.to, slice.margin));
+  GoWalk *walk = go_walk_new (part->tables, slice.from - MIN (slice.from, slice.margin),
+                              slice.to + MIN (G_MAXUINT64 - slice.to, slice.margin));
   guint64 first = G_MAXUINT64, last = 0;
   GoEvent event = { 0 };
 
   empty (self);
-  while (go_walk_next (walk, &event)) {
-    guint8 flags = flags_at (&gather, event.place);
-    if (G_UNLIKELY (walk->batch->thread != gather.thread)) {
-      gather.thread = walk->batch->thread;
-      gather.run = SL_NONE;
+  while (go_walk_next (walk, &event))
+    {
+      guint8 flags = flags_at (&gather, event.place);
+      if (G_UNLIKELY (walk->batch->thread != gather.thread))
+        {
+          gather.thread = walk->batch->thread;
+          gather.run = SL_NONE;
+        }
+      if (is_inside (flags))
+        {
+          first = MIN (first, event.ticks);
+          last = MAX (last, event.ticks);
+        }
+      gather_event (&gather, &event, flags);
     }
-    if (is_inside (flags)) {
-      first = MIN (first, event.ticks);
-      last = MAX (last, event.ticks);
-    }
-    gather_event (&gather, &event, flags);
-  }
   if (!go_walk_finish (walk, error))
     return FALSE;
 
@@ -293,7 +348,9 @@ gboolean go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builde
   return TRUE;
 }
 
-void go_pieces_clear (GoPieces *self) {
+void
+go_pieces_clear (GoPieces *self)
+{
   sl_vec_clear (&self->steps);
   sl_vec_clear (&self->pieces);
   sl_vec_clear (&self->goroutines);

@@ -10,42 +10,47 @@
 
 #include "formats/go/sl-go-private.h"
 
-typedef enum {
+typedef enum
+{
   GO_STEP_BEFORE = 1 << 0,    /* in the margin before the segment */
   GO_STEP_NEAR_FROM = 1 << 1, /* in the segment, within the margin of its start */
   GO_STEP_NEAR_TO = 1 << 2,
   GO_STEP_AFTER = 1 << 3,
-  GO_STEP_FOREIGN = 1 << 4,   /* about another goroutine than the one whose run it interrupts */
+  GO_STEP_FOREIGN = 1 << 4, /* about another goroutine than the one whose run it interrupts */
 } GoStepFlags;
 
 /* The half of a coroutine switch that concerns the goroutine that is left. No real event has this type. */
 #define GO_SWITCH_AWAY 255
 
 /* An event, reduced to what makes spans. */
-typedef struct {
+typedef struct
+{
   guint64 ticks;
-  guint64 value; /* a task, a status, a heap size, an order among the runtime's steps, or the goroutine that acted */
+  guint64 value;  /* a task, a status, a heap size, an order among the runtime's steps, or the goroutine that acted */
   guint32 string; /* or, for a creation, the new goroutine's stack */
   guint32 stack;
   guint8 type;
   guint8 flags;
 } GoStep;
 
-typedef struct {
+typedef struct
+{
   guint64 seq;
   guint32 goroutine; /* an index */
   guint32 first_step;
   guint32 end_step;
 } GoPiece;
 
-typedef struct {
+typedef struct
+{
   guint64 id;
   guint32 first_piece;
   guint32 n_pieces;
   gboolean may_be_reborn;
 } GoGoroutine;
 
-typedef struct {
+typedef struct
+{
   guint64 ticks;
   guint64 id;
   guint64 parent;
@@ -56,7 +61,8 @@ typedef struct {
 typedef SL_VEC (GoStep) GoSteps;
 
 /* Its memory is kept from one segment to the next. A zeroed one is empty. */
-typedef struct {
+typedef struct
+{
   GoSteps steps;
   SL_VEC (GoPiece) pieces; /* by goroutine, each one's in order */
   SL_VEC (GoGoroutine) goroutines;

@@ -3,7 +3,8 @@
 #include "formats/go/sl-go-wire.h"
 #include "formats/sl-format.h"
 
-typedef enum {
+typedef enum
+{
   GO_TRACK_TASKS,
   GO_TRACK_HEAP,
   GO_TRACK_CENSUS,
@@ -12,13 +13,16 @@ typedef enum {
   GO_TRACK_GOROUTINE,
 } GoTrackType;
 
-typedef struct {
+typedef struct
+{
   guint64 base_ticks;
   gint64 base_ns;
   double ns_per_tick;
 } GoClock;
 
-static inline gint64 go_clock_ns (const GoClock *self, guint64 ticks) {
+static inline gint64
+go_clock_ns (const GoClock *self, guint64 ticks)
+{
   double ns = (double) (gint64) (ticks - self->base_ticks) * self->ns_per_tick;
   gint64 time = self->base_ns + (gint64) CLAMP (ns, (double) -SL_TIME_MAX, (double) SL_TIME_MAX);
 
@@ -26,7 +30,8 @@ static inline gint64 go_clock_ns (const GoClock *self, guint64 ticks) {
 }
 
 /* A segment is the events of one generation from one tick to another, both included. This is an entry's `details`. */
-typedef struct {
+typedef struct
+{
   GoClock clock;
   guint64 from;
   guint64 to;
@@ -35,7 +40,9 @@ typedef struct {
 
 G_STATIC_ASSERT (sizeof (GoSlice) <= sizeof ((SlEntry *) NULL)->details);
 
-static inline GoSlice go_slice_of (const SlEntry *entry) {
+static inline GoSlice
+go_slice_of (const SlEntry *entry)
+{
   GoSlice slice;
 
   memcpy (&slice, entry->details, sizeof slice);

@@ -5,13 +5,16 @@
 /* The runtime records no more frames than this, and drops the outer ones. */
 #define MAX_FRAMES 128
 
-typedef struct {
+typedef struct
+{
   guint64 function;
   guint64 file;
   guint64 line;
 } RawFrame;
 
-static RawFrame read_frame (SlCursor *cursor) {
+static RawFrame
+read_frame (SlCursor *cursor)
+{
   RawFrame frame;
 
   sl_cursor_varint (cursor); /* the program counter */
@@ -22,31 +25,38 @@ static RawFrame read_frame (SlCursor *cursor) {
 }
 
 /* Both tables are rows of a tag, an ID, a count, and that many bytes or frames. */
-static void index_rows (GoTables *self, const GoBatch *batch, const guint8 *bytes) {
+static void
+index_rows (GoTables *self, const GoBatch *batch, const guint8 *bytes)
+{
   gboolean are_strings = batch->content == GO_STRINGS;
   SlCursor cursor = sl_cursor (bytes + 1, batch->size - 1);
 
-  while (sl_cursor_left (&cursor) > 0) {
-    guint8 tag = sl_cursor_byte (&cursor);
-    guint64 id = sl_cursor_varint (&cursor);
-    guint64 count = sl_cursor_varint (&cursor);
-    const guint8 *body = cursor.at;
+  while (sl_cursor_left (&cursor) > 0)
+    {
+      guint8 tag = sl_cursor_byte (&cursor);
+      guint64 id = sl_cursor_varint (&cursor);
+      guint64 count = sl_cursor_varint (&cursor);
+      const guint8 *body = cursor.at;
 
-    if (are_strings)
-      sl_cursor_take (&cursor, count);
-    for (; !are_strings && count > 0 && !cursor.failed; count--)
-      read_frame (&cursor);
-    if (cursor.failed || tag != batch->content + 1 || id >= G_MAXUINT32) {
-      self->is_damaged = TRUE;
-      return;
+      if (are_strings)
+        sl_cursor_take (&cursor, count);
+      for (; !are_strings && count > 0 && !cursor.failed; count--)
+        read_frame (&cursor);
+      if (cursor.failed || tag != batch->content + 1 || id >= G_MAXUINT32)
+        {
+          self->is_damaged = TRUE;
+          return;
+        }
+
+      GoRows *rows = are_strings ? &self->strings : &self->stacks;
+      *sl_vec_push (rows) =
+          (GoRow){ batch->offset + (guint64) (body - bytes), (guint32) id, (guint32) (cursor.at - body) };
     }
-
-    GoRows *rows = are_strings ? &self->strings : &self->stacks;
-    *sl_vec_push (rows) = (GoRow){ batch->offset + (guint64) (body - bytes), (guint32) id, (guint32) (cursor.at - body) };
-  }
 }
 
-static void index_samples (GoTables *self, const GoBatch *batch, const guint8 *bytes) {
+static void
+index_samples (GoTables *self, const GoBatch *batch, const guint8 *bytes)
+{
   SlCursor cursor = sl_cursor (bytes + 1, batch->size - 1);
   GoSample sample;
 
@@ -56,49 +66,63 @@ static void index_samples (GoTables *self, const GoBatch *batch, const guint8 *b
   *sl_vec_push (&self->sample_batches) = (GoRow){ batch->offset + 1, 0, batch->size - 1 };
 }
 
-static int compare_rows (const void *a, const void *b) {
+static int
+compare_rows (const void *a, const void *b)
+{
   return SL_COMPARE (((const GoRow *) a)->id, ((const GoRow *) b)->id);
 }
 
-static int compare_batches (const void *a, const void *b) {
+static int
+compare_batches (const void *a, const void *b)
+{
   const GoEventBatch *x = a, *y = b;
   return x->thread != y->thread ? SL_COMPARE (x->thread, y->thread) : SL_COMPARE (x->offset, y->offset);
 }
 
-static void order_batches (GoTables *self) {
+static void
+order_batches (GoTables *self)
+{
   sl_vec_sort (&self->batches, compare_batches);
-  for (guint i = 1; i < self->batches.len; i++) {
-    GoEventBatch *batch = &self->batches.at[i];
-    if (batch->thread == batch[-1].thread)
-      batch[-1].ceiling = batch->floor = MAX (batch->ticks, batch[-1].floor);
-  }
+  for (guint i = 1; i < self->batches.len; i++)
+    {
+      GoEventBatch *batch = &self->batches.at[i];
+      if (batch->thread == batch[-1].thread)
+        batch[-1].ceiling = batch->floor = MAX (batch->ticks, batch[-1].floor);
+    }
 }
 
-GoTables *go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error) {
+GoTables *
+go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error)
+{
   g_autoptr (GoTables) self = g_atomic_rc_box_new0 (GoTables);
   g_autofree guint8 *bytes = g_malloc (GO_MAX_BATCH_SIZE);
   GoBatch batch;
 
   self->source = source;
-  for (guint64 at = offset; at < offset + size; at = batch.offset + batch.size) {
-    GoRead result = go_batch_read (source, at, &batch, NULL, error);
-    if (result != GO_READ_OK) {
-      if (result != GO_READ_FAILED)
-        sl_source_set_changed_error (error);
-      return NULL;
-    }
+  for (guint64 at = offset; at < offset + size; at = batch.offset + batch.size)
+    {
+      GoRead result = go_batch_read (source, at, &batch, NULL, error);
+      if (result != GO_READ_OK)
+        {
+          if (result != GO_READ_FAILED)
+            sl_source_set_changed_error (error);
+          return NULL;
+        }
 
-    if (go_batch_has_events (&batch))
-      *sl_vec_push (&self->batches) = (GoEventBatch){ batch.thread, batch.offset, batch.ticks, batch.ticks, G_MAXUINT64, batch.size, GO_GOROUTINE_UNKNOWN, 0 };
-    else if (batch.type == GO_BATCH && (batch.content == GO_STRINGS || batch.content == GO_STACKS || batch.content == GO_CPU_SAMPLES)) {
-      if (!sl_source_read_exactly (source, batch.offset, bytes, batch.size, error))
-        return NULL;
-      if (batch.content == GO_CPU_SAMPLES)
-  index_samples (self, &batch, bytes);
-else
-  index_rows (self, &batch, bytes);
+      if (go_batch_has_events (&batch))
+        *sl_vec_push (&self->batches) = (GoEventBatch){ batch.thread, batch.offset, batch.ticks,          batch.ticks,
+                                                        G_MAXUINT64,  batch.size,   GO_GOROUTINE_UNKNOWN, 0 };
+      else if (batch.type == GO_BATCH
+               && (batch.content == GO_STRINGS || batch.content == GO_STACKS || batch.content == GO_CPU_SAMPLES))
+        {
+          if (!sl_source_read_exactly (source, batch.offset, bytes, batch.size, error))
+            return NULL;
+          if (batch.content == GO_CPU_SAMPLES)
+            index_samples (self, &batch, bytes);
+          else
+            index_rows (self, &batch, bytes);
+        }
     }
-  }
 
   order_batches (self);
   sl_vec_sort (&self->strings, compare_rows);
@@ -106,22 +130,31 @@ else
   return g_steal_pointer (&self);
 }
 
-void go_tables_clear (GoTables *self) {
+void
+go_tables_clear (GoTables *self)
+{
   sl_vec_clear (&self->batches);
   sl_vec_clear (&self->sample_batches);
   sl_vec_clear (&self->strings);
   sl_vec_clear (&self->stacks);
 }
 
-void go_tables_unref (GoTables *self) {
+void
+go_tables_unref (GoTables *self)
+{
   g_atomic_rc_box_release_full (self, (GDestroyNotify) go_tables_clear);
 }
 
-gsize go_tables_get_cost (const GoTables *self) {
-  return sizeof *self + sl_vec_bytes (&self->batches) + sl_vec_bytes (&self->sample_batches) + sl_vec_bytes (&self->strings) + sl_vec_bytes (&self->stacks);
+gsize
+go_tables_get_cost (const GoTables *self)
+{
+  return sizeof *self + sl_vec_bytes (&self->batches) + sl_vec_bytes (&self->sample_batches)
+         + sl_vec_bytes (&self->strings) + sl_vec_bytes (&self->stacks);
 }
 
-const GoRow *go_rows_find (const GoRows *rows, guint64 id) {
+const GoRow *
+go_rows_find (const GoRows *rows, guint64 id)
+{
   /* The runtime counts from 1 and seldom skips. */
   if (id - 1 < rows->len && rows->at[id - 1].id == id)
     return &rows->at[id - 1];
@@ -131,7 +164,9 @@ const GoRow *go_rows_find (const GoRows *rows, guint64 id) {
 }
 
 /* An absent row has no bytes. */
-static GBytes *read_row (const GoTables *self, const GoRow *row, GError **error) {
+static GBytes *
+read_row (const GoTables *self, const GoRow *row, GError **error)
+{
   if (row == NULL)
     return g_bytes_new (NULL, 0);
 
@@ -141,7 +176,9 @@ static GBytes *read_row (const GoTables *self, const GoRow *row, GError **error)
   return g_bytes_new_take (g_steal_pointer (&bytes), row->size);
 }
 
-char *go_tables_read_string (const GoTables *self, guint64 id, GError **error) {
+char *
+go_tables_read_string (const GoTables *self, guint64 id, GError **error)
+{
   const GoRow *row = go_rows_find (&self->strings, id);
 
   if (row == NULL || row->size == 0)
@@ -151,38 +188,46 @@ char *go_tables_read_string (const GoTables *self, guint64 id, GError **error) {
   return bytes != NULL ? g_utf8_make_valid (g_bytes_get_data (bytes, NULL), row->size) : NULL;
 }
 
-static GArray *read_raw_stack (const GoTables *self, const GoRow *row, GError **error) {
+static GArray *
+read_raw_stack (const GoTables *self, const GoRow *row, GError **error)
+{
   g_autoptr (GBytes) bytes = read_row (self, row, error);
   if (bytes == NULL)
     return NULL;
 
   GArray *frames = g_array_new (FALSE, FALSE, sizeof (RawFrame));
-  for (SlCursor cursor = sl_cursor_for_bytes (bytes); sl_cursor_left (&cursor) > 0;) {
-    RawFrame frame = read_frame (&cursor);
-    g_array_append_val (frames, frame);
-  }
+  for (SlCursor cursor = sl_cursor_for_bytes (bytes); sl_cursor_left (&cursor) > 0;)
+    {
+      RawFrame frame = read_frame (&cursor);
+      g_array_append_val (frames, frame);
+    }
   return frames;
 }
 
-GArray *go_tables_read_stack (const GoTables *self, guint64 id, GError **error) {
+GArray *
+go_tables_read_stack (const GoTables *self, guint64 id, GError **error)
+{
   g_autoptr (GArray) raw = read_raw_stack (self, go_rows_find (&self->stacks, id), error);
   if (raw == NULL)
     return NULL;
 
   g_autoptr (GArray) frames = sl_stack_new ();
-  for (guint i = 0; i < raw->len; i++) {
-    const RawFrame *ids = &g_array_index (raw, RawFrame, i);
-    SlFrame frame = { go_tables_read_string (self, ids->function, error), NULL, ids->line };
-    if (frame.function != NULL)
-      frame.file = go_tables_read_string (self, ids->file, error);
-    g_array_append_val (frames, frame);
-    if (frame.file == NULL)
-      return NULL;
-  }
+  for (guint i = 0; i < raw->len; i++)
+    {
+      const RawFrame *ids = &g_array_index (raw, RawFrame, i);
+      SlFrame frame = { go_tables_read_string (self, ids->function, error), NULL, ids->line };
+      if (frame.function != NULL)
+        frame.file = go_tables_read_string (self, ids->file, error);
+      g_array_append_val (frames, frame);
+      if (frame.file == NULL)
+        return NULL;
+    }
   return g_steal_pointer (&frames);
 }
 
-char *go_tables_read_root (const GoTables *self, guint64 id, GError **error) {
+char *
+go_tables_read_root (const GoTables *self, guint64 id, GError **error)
+{
   g_autoptr (GArray) raw = read_raw_stack (self, go_rows_find (&self->stacks, id), error);
 
   if (raw == NULL)
@@ -193,17 +238,22 @@ char *go_tables_read_root (const GoTables *self, guint64 id, GError **error) {
   return go_tables_read_string (self, g_array_index (raw, RawFrame, raw->len - 1).function, error);
 }
 
-gboolean go_tables_check_stacks (const GoTables *self, gboolean *whole, GError **error) {
+gboolean
+go_tables_check_stacks (const GoTables *self, gboolean *whole, GError **error)
+{
   *whole = TRUE;
-  SL_VEC_FOREACH (row, &self->stacks) {
-    g_autoptr (GArray) raw = read_raw_stack (self, row, error);
-    if (raw == NULL)
-      return FALSE;
-    for (guint i = 0; i < raw->len; i++) {
-      const RawFrame *ids = &g_array_index (raw, RawFrame, i);
-      if ((ids->function != 0 && go_rows_find (&self->strings, ids->function) == NULL) || (ids->file != 0 && go_rows_find (&self->strings, ids->file) == NULL))
-        *whole = FALSE;
+  SL_VEC_FOREACH (row, &self->stacks)
+    {
+      g_autoptr (GArray) raw = read_raw_stack (self, row, error);
+      if (raw == NULL)
+        return FALSE;
+      for (guint i = 0; i < raw->len; i++)
+        {
+          const RawFrame *ids = &g_array_index (raw, RawFrame, i);
+          if ((ids->function != 0 && go_rows_find (&self->strings, ids->function) == NULL)
+              || (ids->file != 0 && go_rows_find (&self->strings, ids->file) == NULL))
+            *whole = FALSE;
+        }
     }
-  }
   return TRUE;
 }

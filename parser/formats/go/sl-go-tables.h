@@ -12,7 +12,8 @@
 
 #define GO_GOROUTINE_UNKNOWN G_MAXUINT64
 
-typedef struct {
+typedef struct
+{
   guint64 thread;
   guint64 offset;
   guint64 ticks;
@@ -25,7 +26,8 @@ typedef struct {
   _Atomic guint64 last_seq;
 } GoEventBatch;
 
-typedef struct {
+typedef struct
+{
   guint64 offset;
   guint32 id;
   guint32 size;
@@ -33,7 +35,8 @@ typedef struct {
 
 typedef SL_VEC (GoRow) GoRows;
 
-typedef struct {
+typedef struct
+{
   SlSource *source;
   SL_VEC (GoEventBatch) batches; /* by thread, then in the file's order */
   GoRows sample_batches;

@@ -11,12 +11,14 @@
 /* Room for one more event than a batch holds, so that its end is checked once for each event and not for each byte. */
 #define GO_WALK_BUFFER_SIZE (GO_MAX_BATCH_SIZE + 1 + (1 + GO_MAX_ARGUMENTS) * SL_VARINT_MAX)
 
-typedef struct {
+typedef struct
+{
   guint64 goroutine; /* 0 for none */
   guint64 seq;       /* of the event that began its run; 0 for a status or a creation */
 } GoRunning;
 
-typedef struct {
+typedef struct
+{
   guint8 type;
   guint64 ticks;
   guint64 place;
@@ -26,7 +28,8 @@ typedef struct {
   gboolean begins_run;
 } GoEvent;
 
-typedef struct {
+typedef struct
+{
   GoTables *tables;
   guint64 from;
   guint64 to;
@@ -47,25 +50,30 @@ gboolean go_walk_finish (GoWalk *self, GError **error);
 gboolean go_walk_next_batch (GoWalk *self);
 gboolean go_walk_look_back (GoWalk *self);
 
-static inline guint64 go_read_padded_varint (const guint8 **at, gboolean *is_sound) {
+static inline guint64
+go_read_padded_varint (const guint8 **at, gboolean *is_sound)
+{
   guint64 value = *(*at)++;
 
   if (value < 0x80)
     return value;
   value &= 0x7f;
 #pragma GCC unroll 9
-  for (guint shift = 7; shift < 7 * SL_VARINT_MAX; shift += 7) {
-    guint64 byte = *(*at)++;
-    value |= (byte & 0x7f) << shift;
-    if (byte < 0x80)
-      return value;
-  }
+  for (guint shift = 7; shift < 7 * SL_VARINT_MAX; shift += 7)
+    {
+      guint64 byte = *(*at)++;
+      value |= (byte & 0x7f) << shift;
+      if (byte < 0x80)
+        return value;
+    }
   *is_sound = FALSE;
   return 0;
 }
 
 /* The cursor's bytes must lie in a buffer of GO_WALK_BUFFER_SIZE. */
-G_ALWAYS_INLINE static inline void go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning *running, GoEvent *event) {
+G_ALWAYS_INLINE static inline void
+go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning *running, GoEvent *event)
+{
   const guint8 *at = cursor->at;
   guint8 type = *at++;
   const GoEventSpec *spec = &go_event_specs[type];
@@ -74,18 +82,20 @@ G_ALWAYS_INLINE static inline void go_walk_read_event (SlCursor *cursor, guint64
 
   for (guint i = 0; i < spec->n_arguments; i++)
     event->args[i] = go_read_padded_varint (&at, &is_sound);
-  if (G_UNLIKELY (!is_sound || at > cursor->end)) {
-    type = GO_UNREADABLE;
-    delta = 0;
-    at = cursor->end;
-  }
+  if (G_UNLIKELY (!is_sound || at > cursor->end))
+    {
+      type = GO_UNREADABLE;
+      delta = 0;
+      at = cursor->end;
+    }
   cursor->at = at;
   event->type = type;
   event->ticks = *ticks += delta;
   event->before = *running;
   event->begins_run = FALSE;
 
-  switch (type) {
+  switch (type)
+    {
     case GO_STATUS:
     case GO_STATUS_STACK:
       if (event->args[2] != GO_STATUS_RUNNING && (event->args[2] != GO_STATUS_SYSCALL || event->args[1] != thread))
@@ -111,31 +121,36 @@ G_ALWAYS_INLINE static inline void go_walk_read_event (SlCursor *cursor, guint64
       break;
     default:
       break;
-  }
+    }
   event->after = *running;
 }
 
 /* Returns FALSE at the end, or after an error. */
-static inline gboolean go_walk_next (GoWalk *self, GoEvent *event) {
-  while (G_LIKELY (sl_cursor_left (&self->cursor) > 0) || go_walk_next_batch (self)) {
-    go_walk_read_event (&self->cursor, self->batch->thread, &self->ticks, &self->running, event);
-    event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
-    if (event->place < self->from)
-      continue;
-    if (G_UNLIKELY (event->place > self->to)) {
-      self->cursor.at = self->cursor.end;
-      self->running.goroutine = GO_GOROUTINE_UNKNOWN;
-      continue;
+static inline gboolean
+go_walk_next (GoWalk *self, GoEvent *event)
+{
+  while (G_LIKELY (sl_cursor_left (&self->cursor) > 0) || go_walk_next_batch (self))
+    {
+      go_walk_read_event (&self->cursor, self->batch->thread, &self->ticks, &self->running, event);
+      event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
+      if (event->place < self->from)
+        continue;
+      if (G_UNLIKELY (event->place > self->to))
+        {
+          self->cursor.at = self->cursor.end;
+          self->running.goroutine = GO_GOROUTINE_UNKNOWN;
+          continue;
+        }
+      if (G_UNLIKELY (event->before.goroutine == GO_GOROUTINE_UNKNOWN))
+        {
+          if (!go_walk_look_back (self))
+            return FALSE;
+          event->before = self->running;
+          if (event->after.goroutine == GO_GOROUTINE_UNKNOWN)
+            event->after = self->running;
+          self->running = event->after;
+        }
+      return TRUE;
     }
-    if (G_UNLIKELY (event->before.goroutine == GO_GOROUTINE_UNKNOWN)) {
-      if (!go_walk_look_back (self))
-        return FALSE;
-      event->before = self->running;
-      if (event->after.goroutine == GO_GOROUTINE_UNKNOWN)
-        event->after = self->running;
-      self->running = event->after;
-    }
-    return TRUE;
-  }
   return FALSE;
 }

@@ -55,7 +55,9 @@ const GoEventSpec go_event_specs[256] = {
   [136] = { "GoroutineStackFree", 1, 0, 0 },
 };
 
-GoRead go_batch_parse (const guint8 *bytes, gsize size, guint64 offset, GoBatch *batch) {
+GoRead
+go_batch_parse (const guint8 *bytes, gsize size, guint64 offset, GoBatch *batch)
+{
   SlCursor cursor = sl_cursor (bytes, size);
 
   *batch = (GoBatch){ .type = sl_cursor_byte (&cursor), .offset = offset + 1 };
@@ -86,7 +88,9 @@ GoRead go_batch_parse (const guint8 *bytes, gsize size, guint64 offset, GoBatch 
   return GO_READ_OK;
 }
 
-gboolean go_sample_read (SlCursor *cursor, GoSample *sample) {
+gboolean
+go_sample_read (SlCursor *cursor, GoSample *sample)
+{
   if (sl_cursor_left (cursor) == 0)
     return FALSE;
   if (sl_cursor_byte (cursor) != GO_CPU_SAMPLE)
@@ -99,7 +103,9 @@ gboolean go_sample_read (SlCursor *cursor, GoSample *sample) {
   return !cursor->failed;
 }
 
-GoRead go_batch_read (SlSource *source, guint64 offset, GoBatch *batch, GCancellable *cancellable, GError **error) {
+GoRead
+go_batch_read (SlSource *source, guint64 offset, GoBatch *batch, GCancellable *cancellable, GError **error)
+{
   guint8 bytes[GO_MAX_BATCH_HEADER_SIZE + 1];
   gssize got = sl_source_read (source, offset, bytes, sizeof bytes, cancellable, error);
   if (got < 0)

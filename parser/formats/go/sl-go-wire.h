@@ -10,26 +10,34 @@
 #define GO_MAX_BATCH_HEADER_SIZE (2 + 4 * SL_VARINT_MAX)
 #define GO_MAX_ARGUMENTS 4
 
-typedef enum {
+typedef enum
+{
   GO_UNREADABLE, /* no real event: the rest of a batch cannot be read, so the thread's goroutine is no longer known */
-  GO_BATCH, GO_STACKS, GO_STACK, GO_STRINGS, GO_STRING, GO_CPU_SAMPLES, GO_CPU_SAMPLE, GO_FREQUENCY,
+  GO_BATCH,
+  GO_STACKS,
+  GO_STACK,
+  GO_STRINGS,
+  GO_STRING,
+  GO_CPU_SAMPLES,
+  GO_CPU_SAMPLE,
+  GO_FREQUENCY,
   GO_CREATE = 14,    /* goroutine, its stack, the creator's stack */
   GO_CREATE_SYSCALL, /* goroutine */
   GO_START,          /* goroutine, seq */
   GO_DESTROY,
   GO_DESTROY_SYSCALL,
-  GO_STOP,           /* reason, stack */
-  GO_BLOCK,          /* reason, stack */
-  GO_UNBLOCK,        /* goroutine, seq, stack */
-  GO_SYSCALL_BEGIN,  /* processor's seq, stack */
+  GO_STOP,          /* reason, stack */
+  GO_BLOCK,         /* reason, stack */
+  GO_UNBLOCK,       /* goroutine, seq, stack */
+  GO_SYSCALL_BEGIN, /* processor's seq, stack */
   GO_SYSCALL_END,
   GO_SYSCALL_END_BLOCKED,
-  GO_STATUS,         /* goroutine, thread, status */
-  GO_STW_BEGIN,      /* reason, stack */
+  GO_STATUS,    /* goroutine, thread, status */
+  GO_STW_BEGIN, /* reason, stack */
   GO_STW_END,
-  GO_GC_ACTIVE,      /* seq */
-  GO_GC_BEGIN,       /* seq, stack */
-  GO_GC_END,         /* seq */
+  GO_GC_ACTIVE,         /* seq */
+  GO_GC_BEGIN,          /* seq, stack */
+  GO_GC_END,            /* seq */
   GO_ASSIST_BEGIN = 35, /* stack */
   GO_ASSIST_END,
   GO_HEAP_ALLOC,     /* bytes */
@@ -44,15 +52,24 @@ typedef enum {
   GO_SWITCH_DESTROY, /* goroutine, seq */
   GO_CREATE_BLOCKED, /* as GO_CREATE */
   GO_STATUS_STACK,   /* as GO_STATUS, then stack */
-  GO_EXPERIMENTAL_BATCH, GO_SYNC, GO_CLOCK_SNAPSHOT, GO_END_OF_GENERATION,
+  GO_EXPERIMENTAL_BATCH,
+  GO_SYNC,
+  GO_CLOCK_SNAPSHOT,
+  GO_END_OF_GENERATION,
 } GoEventType;
 
-typedef enum {
-  GO_STATUS_UNKNOWN, GO_STATUS_RUNNABLE, GO_STATUS_RUNNING, GO_STATUS_SYSCALL, GO_STATUS_WAITING,
+typedef enum
+{
+  GO_STATUS_UNKNOWN,
+  GO_STATUS_RUNNABLE,
+  GO_STATUS_RUNNING,
+  GO_STATUS_SYSCALL,
+  GO_STATUS_WAITING,
 } GoStatus;
 
-typedef struct {
-  const char *name; /* NULL for a byte that begins no timed event */
+typedef struct
+{
+  const char *name;   /* NULL for a byte that begins no timed event */
   guint8 n_arguments; /* after the time */
   guint8 strings;     /* which of them are IDs of strings, as bits */
   guint8 stacks;      /* and of stacks */
@@ -60,7 +77,8 @@ typedef struct {
 
 extern const GoEventSpec go_event_specs[256];
 
-typedef struct {
+typedef struct
+{
   guint8 type;    /* GO_BATCH, GO_EXPERIMENTAL_BATCH or GO_END_OF_GENERATION */
   guint8 content; /* the first byte of the payload, 0 if there is none */
   guint8 has_padded_size;
@@ -71,12 +89,13 @@ typedef struct {
   guint64 offset; /* of the payload */
 } GoBatch;
 
-typedef enum {
+typedef enum
+{
   GO_READ_OK,
-  GO_READ_END,      /* the source ends before the batch */
-  GO_READ_CUT,      /* inside it. `generation` is set if it could be read */
-  GO_READ_DAMAGED,  /* this is no batch */
-  GO_READ_FAILED,   /* the error is set */
+  GO_READ_END,     /* the source ends before the batch */
+  GO_READ_CUT,     /* inside it. `generation` is set if it could be read */
+  GO_READ_DAMAGED, /* this is no batch */
+  GO_READ_FAILED,  /* the error is set */
 } GoRead;
 
 /* Parses a header from memory. @offset is that of its first byte. */
@@ -84,11 +103,15 @@ GoRead go_batch_parse (const guint8 *bytes, gsize size, guint64 offset, GoBatch 
 /* Reads the header at @offset, and checks that the payload is there. */
 GoRead go_batch_read (SlSource *source, guint64 offset, GoBatch *batch, GCancellable *cancellable, GError **error);
 
-static inline gboolean go_batch_has_events (const GoBatch *self) {
-  return self->type == GO_BATCH && self->size > 0 && self->content != GO_STACKS && self->content != GO_STRINGS && self->content != GO_CPU_SAMPLES && self->content != GO_FREQUENCY && self->content != GO_SYNC;
+static inline gboolean
+go_batch_has_events (const GoBatch *self)
+{
+  return self->type == GO_BATCH && self->size > 0 && self->content != GO_STACKS && self->content != GO_STRINGS
+         && self->content != GO_CPU_SAMPLES && self->content != GO_FREQUENCY && self->content != GO_SYNC;
 }
 
-typedef struct {
+typedef struct
+{
   guint64 ticks;
   guint64 goroutine;
   guint64 stack;
@@ -98,4 +121,8 @@ typedef struct {
 gboolean go_sample_read (SlCursor *cursor, GoSample *sample);
 
 /* An ID of a string or stack. One that is too large becomes one that no table holds. */
-static inline guint32 go_table_id (guint64 id) { return (guint32) MIN (id, G_MAXUINT32); }
+static inline guint32
+go_table_id (guint64 id)
+{
+  return (guint32) MIN (id, G_MAXUINT32);
+}

@@ -9,17 +9,28 @@
 #define NEWEST_VERSION 26
 
 static const SlTrackType track_types[] = {
-  [GO_TRACK_TASKS] = { .shape = SL_TRACK_HIDDEN, .title = N_("Tasks") },
-  [GO_TRACK_HEAP] = { .shape = SL_TRACK_GAUGE, .title = N_("Heap"), .group = N_("Runtime"), .in_bytes = TRUE,
-                      .series = { { .title = N_("in use") }, { .title = N_("goal") } } },
-  [GO_TRACK_CENSUS] = { .shape = SL_TRACK_CENSUS, .title = N_("Goroutines"), .group = N_("Runtime"),
-                        .series = { { N_("running"), SL_STATES_RUNNING }, { N_("runnable"), 1u << SL_STATE_RUNNABLE } } },
-  [GO_TRACK_COLLECTOR] = { .shape = SL_TRACK_FIXED, .title = N_("Collector"), .group = N_("Runtime") },
-  [GO_TRACK_PAUSES] = { .shape = SL_TRACK_PAUSES, .title = N_("Pauses"), .group = N_("Runtime") },
-  [GO_TRACK_GOROUTINE] = { .shape = SL_TRACK_SLOTTED, .title = N_("Goroutine"), SL_COUNTED ("goroutine", "goroutines"), .group = N_("Start function unknown") },
+  [GO_TRACK_TASKS] = { .shape = SL_TRACK_HIDDEN, .title = N_ ("Tasks") },
+  [GO_TRACK_HEAP] = { .shape = SL_TRACK_GAUGE,
+                      .title = N_ ("Heap"),
+                      .group = N_ ("Runtime"),
+                      .in_bytes = TRUE,
+                      .series = { { .title = N_ ("in use") }, { .title = N_ ("goal") } } },
+  [GO_TRACK_CENSUS] = { .shape = SL_TRACK_CENSUS,
+                        .title = N_ ("Goroutines"),
+                        .group = N_ ("Runtime"),
+                        .series = { { N_ ("running"), SL_STATES_RUNNING },
+                                    { N_ ("runnable"), 1u << SL_STATE_RUNNABLE } } },
+  [GO_TRACK_COLLECTOR] = { .shape = SL_TRACK_FIXED, .title = N_ ("Collector"), .group = N_ ("Runtime") },
+  [GO_TRACK_PAUSES] = { .shape = SL_TRACK_PAUSES, .title = N_ ("Pauses"), .group = N_ ("Runtime") },
+  [GO_TRACK_GOROUTINE] = { .shape = SL_TRACK_SLOTTED,
+                           .title = N_ ("Goroutine"),
+                           SL_COUNTED ("goroutine", "goroutines"),
+                           .group = N_ ("Start function unknown") },
 };
 
-guint go_parse_header (const guint8 *head, gsize size) {
+guint
+go_parse_header (const guint8 *head, gsize size)
+{
   char text[GO_HEADER_SIZE + 1] = { 0 };
   char *rest;
 
@@ -33,19 +44,29 @@ guint go_parse_header (const guint8 *head, gsize size) {
   return g_str_equal (rest, " trace") ? (guint) minor : 0;
 }
 
-static char *probe (const guint8 *head, gsize size, GError **error) {
+static char *
+probe (const guint8 *head, gsize size, GError **error)
+{
   guint minor = go_parse_header (head, size);
 
   if (minor > NEWEST_VERSION)
-    g_set_error (error, SL_ERROR, SL_ERROR_VERSION, _("This Go trace has version 1.%u, which is newer than 1.%d, the latest that this Spanlight reads. Update Spanlight, or record with Go 1.%d."), minor, NEWEST_VERSION, NEWEST_VERSION);
+    g_set_error (error, SL_ERROR, SL_ERROR_VERSION,
+                 _ ("This Go trace has version 1.%u, which is newer than 1.%d, the latest that this Spanlight reads. "
+                    "Update Spanlight, or record with Go 1.%d."),
+                 minor, NEWEST_VERSION, NEWEST_VERSION);
   else if (minor >= OLDEST_VERSION)
     return g_strdup_printf ("1.%u", minor);
   else if (minor > 0)
-    g_set_error (error, SL_ERROR, SL_ERROR_VERSION, _("This Go trace has version 1.%u, which is older than 1.%d, the first that Spanlight reads. Build the program with Go 1.%d or later and record again."), minor, OLDEST_VERSION, OLDEST_VERSION);
+    g_set_error (error, SL_ERROR, SL_ERROR_VERSION,
+                 _ ("This Go trace has version 1.%u, which is older than 1.%d, the first that Spanlight reads. Build "
+                    "the program with Go 1.%d or later and record again."),
+                 minor, OLDEST_VERSION, OLDEST_VERSION);
   return NULL;
 }
 
-static gpointer load_tables (SlSource *source, const SlEntry *entry, gsize *cost, GError **error) {
+static gpointer
+load_tables (SlSource *source, const SlEntry *entry, gsize *cost, GError **error)
+{
   GoTables *tables = go_tables_load (source, entry->offset, entry->size, error);
 
   if (tables != NULL)
@@ -53,15 +74,18 @@ static gpointer load_tables (SlSource *source, const SlEntry *entry, gsize *cost
   return tables;
 }
 
-static GArray *read_stack (const SlPart *part, guint32 stack, GError **error) {
+static GArray *
+read_stack (const SlPart *part, guint32 stack, GError **error)
+{
   return go_tables_read_stack (part->tables, stack, error);
 }
 
 const SlFormat sl_go_format = {
   .id = "go-trace",
   .title = "Go",
-  .summary = N_("execution traces of Go 1.22 to 1.26"),
-  .region_hint = N_("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
+  .summary = N_ ("execution traces of Go 1.22 to 1.26"),
+  .region_hint =
+      N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
   .kinds = SL_KINDS_ALL,
   .track_types = track_types,
   .probe = probe,
