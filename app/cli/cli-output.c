@@ -1,3 +1,4 @@
+#include <glib/gprintf.h>
 #include <stdio.h>
 
 #include "cli.h"
@@ -23,7 +24,7 @@ cli_print (const char *format, ...)
   va_list arguments;
 
   va_start (arguments, format);
-  vprintf (format, arguments);
+  g_vprintf (format, arguments);
   va_end (arguments);
 }
 

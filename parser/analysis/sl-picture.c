@@ -127,7 +127,7 @@ add_node (Query *self, guint height, guint index, guint length, GError **error)
   SlRange view = self->picture->time;
 
   G_STATIC_ASSERT (SL_SUMMARY_FAN == 1 << 2);
-  if (first >= length || (digest != NULL && digest->extent.from > view.to))
+  if (first >= length || (digest == NULL && height == 0) || (digest != NULL && digest->extent.from > view.to))
     return TRUE;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;

@@ -103,7 +103,7 @@ part_free (gpointer data)
   g_free (part);
 }
 
-static inline guint32
+static inline PartRow *
 find_part_row (Part *part, SlIdMap *by_keys, const guint32 *keys)
 {
   guint32 *index = sl_id_map_put (by_keys, (guint64) keys[1] << 32 | keys[0]);
@@ -115,7 +115,8 @@ find_part_row (Part *part, SlIdMap *by_keys, const guint32 *keys)
                                                             (char *) sl_names_get (part->names, keys[1]) },
                                               .first_end = G_MAXINT64 };
     }
-  return *index;
+  g_assert (*index < part->rows.len && part->rows.at != NULL);
+  return &part->rows.at[*index];
 }
 
 /* Sorts the durations by row, so that each row's distribution is made in one go. */
@@ -151,8 +152,7 @@ stats_map (SlFold *fold, const SlSegment *segment, GError **error)
   while (sl_matches_next (&matches))
     {
       const SlSpan *span = matches.span;
-      guint32 index = find_part_row (part, &by_keys, matches.keys);
-      PartRow *row = &part->rows.at[index];
+      PartRow *row = find_part_row (part, &by_keys, matches.keys);
 
       row->first_end = MIN (row->first_end, span->end);
       if (span->flags & SL_SPAN_INCOMPLETE)
@@ -162,7 +162,7 @@ stats_map (SlFold *fold, const SlSegment *segment, GError **error)
           sl_sum_add (&row->row.self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
           if (row->n_durations++ == 0 || is_longer (span->start, span->end, &row->row.longest))
             row->row.longest = sl_span_ref_of (segment, query->subject->kind, span);
-          measures[n_measures++] = (Measure){ sl_span_duration (span), index };
+          measures[n_measures++] = (Measure){ sl_span_duration (span), (guint32) (row - part->rows.at) };
         }
     }
   part->n_without_workload = matches.n_without_workload;

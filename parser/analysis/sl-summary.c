@@ -127,7 +127,8 @@ load_merge (SlRowLoad *self, const SlRowLoad *more)
   if (more->n_lanes > 0)
     {
       int end = MAX (more->first_lane + more->n_lanes, self->n_lanes > 0 ? self->first_lane + self->n_lanes : G_MININT);
-      self->first_lane = self->n_lanes > 0 ? MIN (self->first_lane, more->first_lane) : more->first_lane;
+      if (self->n_lanes == 0 || more->first_lane < self->first_lane)
+        self->first_lane = more->first_lane;
       self->n_lanes = (gint16) (end - self->first_lane);
     }
   sl_inner_add (&self->running_ns, more->running_ns);

@@ -78,7 +78,7 @@ compressed_read (SlStream *stream, void *buffer, gsize size, GCancellable *cance
         stream->damage =
             g_strdup_printf (_ ("The %s data is damaged at or before byte %llu of the file (%s). Whatever follows is "
                                 "lost, and what comes before may be wrong."),
-                             self->name, (unsigned long long) (self->offset - self->in.size + self->in.pos), complaint);
+                             self->name, (unsigned long long) self->offset - self->in.size + self->in.pos, complaint);
       if (out.pos > 0 || complaint != NULL)
         break;
       if (self->in.pos < self->in.size)

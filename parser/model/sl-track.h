@@ -24,11 +24,11 @@ typedef struct
 typedef struct
 {
   SlTrackShape shape;
+  gboolean in_bytes;    /* the unit of a gauge */
   const char *title;    /* "Goroutine" */
   const char *singular; /* "goroutine" and "goroutines", to count those of a slotted type */
   const char *plural;
   const char *group; /* of its row; for a slotted type, of tracks whose life has no name */
-  gboolean in_bytes; /* the unit of a gauge */
   SlSeries series[SL_MAX_SERIES];
 } SlTrackType;
 

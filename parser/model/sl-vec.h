@@ -55,7 +55,7 @@ sl_vec_grow (gpointer elements, guint *capacity, gsize wanted, gsize element_siz
 
 /* The body must not add to the vector. */
 #define SL_VEC_FOREACH(element, vec)                                                                                   \
-  for (__typeof__ (*(vec)->at) *element = (vec)->at; (element) != NULL && (element) < (vec)->at + (vec)->len;          \
+  for (__typeof__ (*(vec)->at) *(element) = (vec)->at; (vec)->len > 0 && (element) < (vec)->at + (vec)->len;           \
        (element)++)
 
 /* -1, 0 or 1, for qsort(). */

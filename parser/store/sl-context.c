@@ -10,10 +10,18 @@ typedef enum
   EDIT_SPAN
 } Edit;
 
+typedef struct
+{
+  guint64 id;
+  guint64 serial;
+  guint32 row;
+  guint8 type;
+} Place;
+
 struct _SlContextWriter
 {
   const SlSegment *segment;
-  SL_VEC (SlTrack) tracks; /* only the type, ID, row and serial of each */
+  SL_VEC (Place) tracks;
   guint32 n_spans[SL_N_KINDS];
   GHashTable *callsites; /* by address, to their indexes */
   guint32 n_labels;
@@ -40,7 +48,7 @@ sl_context_writer_new (const SlSegment *segment)
 
   self->segment = segment;
   SL_VEC_FOREACH (track, &segment->tracks)
-    *sl_vec_push (&self->tracks) = (SlTrack){ .row = SL_NONE };
+    *sl_vec_push (&self->tracks) = (Place){ .row = SL_NONE };
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     self->n_spans[kind] = segment->spans[kind].len;
   self->callsites = g_hash_table_new (NULL, NULL);
@@ -59,7 +67,7 @@ sl_context_place_track (SlContextWriter *self, guint32 track, guint32 row, guint
 guint32
 sl_context_add_track (SlContextWriter *self, guint8 type, guint64 id, guint32 row, guint64 serial)
 {
-  *sl_vec_push (&self->tracks) = (SlTrack){ .id = id, .type = type, .row = row, .serial = serial };
+  *sl_vec_push (&self->tracks) = (Place){ .id = id, .type = type, .row = row, .serial = serial };
   return self->tracks.len - 1;
 }
 
@@ -142,7 +150,7 @@ sl_context_writer_finish (SlContextWriter *self)
   sl_put_varint (head, self->tracks.len);
   for (guint i = 0; i < self->tracks.len; i++)
     {
-      const SlTrack *track = &self->tracks.at[i];
+      const Place *track = &self->tracks.at[i];
       if (i >= self->segment->tracks.len)
         {
           sl_put_varint (head, track->type);

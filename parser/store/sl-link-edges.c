@@ -56,7 +56,7 @@ end_without_beginning (SlLink *self, SlLiveTrack *live, guint32 track, const SlE
 {
   const SlSegment *segment = self->open.segment;
   SlOpenSpan *span = sl_open_spans_hold (&self->open, SL_KIND_REGION, edge->index);
-  gboolean had_regions_before = live->kinds_seen & SL_KIND_BIT (SL_KIND_REGION);
+  gboolean had_regions_before = (live->kinds_seen & SL_KIND_BIT (SL_KIND_REGION)) != 0;
   gboolean had_regions = had_regions_before || edge->index > segment->tracks.at[track].first_span[SL_KIND_REGION];
   SlRange time = { MIN (live->birth, span->end), span->end };
 

@@ -58,7 +58,6 @@ sl_link_free (SlLink *self)
   g_hash_table_unref (self->live);
   g_hash_table_unref (self->tasks);
   sl_vec_clear (&self->by_row);
-  sl_open_spans_clear (&self->open);
   g_free (self);
 }
 
@@ -264,7 +263,9 @@ sl_link_close (SlLink *self, const SlSegment *empty, gint64 time)
   for (g_hash_table_iter_init (&iter, self->tasks); g_hash_table_iter_next (&iter, NULL, &item);)
     sl_open_spans_end (&self->open, item, track, time, FALSE);
   g_hash_table_remove_all (self->tasks);
-  return finish_step (self);
+  finish_step (self);
+  sl_open_spans_clear (&self->open);
+  return self->result;
 }
 
 GBytes *

@@ -1,5 +1,7 @@
 #include "store/sl-open-spans.h"
 
+#define BLOCK_LENGTH 8192
+
 static guint64
 key_of (SlKind kind, guint32 index)
 {
@@ -17,6 +19,11 @@ sl_open_spans_begin_step (SlOpenSpans *self, const SlSegment *segment)
 void
 sl_open_spans_clear (SlOpenSpans *self)
 {
+  SL_VEC_FOREACH (block, &self->blocks)
+    g_free (*block);
+  sl_vec_clear (&self->blocks);
+  self->n_unused = 0;
+  self->spare = NULL;
   sl_vec_clear (&self->touched);
   sl_vec_clear (&self->runs);
   sl_id_map_clear (&self->by_index);
@@ -53,12 +60,30 @@ sl_open_spans_find (const SlOpenSpans *self, SlKind kind, guint32 index)
   return position != SL_NONE ? self->touched.at[position] : NULL;
 }
 
+static SlOpenSpan *
+allocate (SlOpenSpans *self)
+{
+  SlOpenSpan *span = self->spare;
+
+  if (span != NULL)
+    {
+      self->spare = span->below;
+      return span;
+    }
+  if (self->n_unused == 0)
+    {
+      *sl_vec_push (&self->blocks) = g_new (SlOpenSpan, BLOCK_LENGTH);
+      self->n_unused = BLOCK_LENGTH;
+    }
+  return *sl_vec_last (&self->blocks) + BLOCK_LENGTH - self->n_unused--;
+}
+
 SlOpenSpan *
 sl_open_spans_hold (SlOpenSpans *self, SlKind kind, guint32 index)
 {
   const SlSegment *segment = self->segment;
   const SlSpan *local = &segment->spans[kind].at[index];
-  SlOpenSpan *span = g_new (SlOpenSpan, 1);
+  SlOpenSpan *span = allocate (self);
 
   *span = (SlOpenSpan){
     .start = local->start,
@@ -93,7 +118,8 @@ let_go (SlOpenSpans *self, SlOpenSpan *span)
   sl_callsite_unref (span->callsite);
   g_clear_pointer (&span->owner, sl_callsite_unref);
   g_clear_pointer (&span->labels, g_ref_string_release);
-  g_free (span);
+  span->below = self->spare;
+  self->spare = span;
   self->count--;
 }
 

@@ -46,6 +46,11 @@ typedef struct
 typedef struct
 {
   guint64 count;
+  /* Spans come from large blocks. Singly, they would be spread over the heaps of all threads that take turns at the
+   * link, and each heap would keep its high-water mark. */
+  SL_VEC (SlOpenSpan *) blocks;
+  guint n_unused;    /* at the end of the last block */
+  SlOpenSpan *spare; /* those that were let go, chained by `below` */
   /* Of the step. */
   const SlSegment *segment;
   SlContextWriter *writer;
@@ -58,6 +63,7 @@ typedef struct
 void sl_open_spans_begin_step (SlOpenSpans *self, const SlSegment *segment);
 /* Returns the context. If @peek_at is not NULL, touched spans that are open are drawn as reaching that time. */
 GBytes *sl_open_spans_finish_step (SlOpenSpans *self, const gint64 *peek_at);
+/* Frees its memory. It must hold no span, and may be used again. */
 void sl_open_spans_clear (SlOpenSpans *self);
 
 /* Begins to hold a span of the segment. It has no parent yet. */

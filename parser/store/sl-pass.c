@@ -176,10 +176,8 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
     round.uses_ancestors |= pass->folds[i]->uses_ancestors;
 
   g_mutex_lock (&store->lock);
-  if (store->n_passes++ == 0)
-    sl_cache_set_budget (store->cache, store->options.memory
-                                           - MIN (store->options.jobs * SL_DECODER_FACTOR * store->options.segment_size,
-                                                  store->options.memory * 3 / 4));
+  store->n_passes++;
+  sl_store_share_budget (store);
   do
     {
       gboolean is_again = round.n_taken > 0;
@@ -196,12 +194,10 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
 
   if (round.error == NULL && store->failure != NULL)
     round.error = g_error_copy (store->failure);
-  if (--store->n_passes == 0)
-    {
-      while (store->idle_decoders->len > 0)
-        sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
-      sl_cache_set_budget (store->cache, store->options.memory);
-    }
+  store->n_passes--;
+  while (store->n_passes == 0 && store->idle_decoders->len > 0)
+    sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
+  sl_store_share_budget (store);
   g_mutex_unlock (&store->lock);
 
   g_cancellable_disconnect (cancellable, handler);

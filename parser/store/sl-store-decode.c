@@ -6,7 +6,9 @@
 #include "store/sl-context.h"
 #include "store/sl-store-private.h"
 
-/* About 500 MB. A real program has a few for each live goroutine or thread. */
+/* In bytes, with its share of its track. */
+#define OPEN_SPAN_COST 160
+/* A real program has a few for each live goroutine or thread. */
 #define MAX_OPEN_SPANS 4000000
 
 typedef enum
@@ -83,7 +85,11 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
 
   sl_segment_reset (segment, index);
   if (sl_store_get_record (self, index).closes)
-    return TRUE;
+    {
+      /* It needs no workspace, and may be the largest segment of all. */
+      g_clear_pointer (&decoder->workspace, self->format->free_workspace);
+      return TRUE;
+    }
   if (!open_part (self, index, &open, error))
     return FALSE;
 
@@ -105,6 +111,15 @@ shape_of (const SlSegment *segment)
   return shape;
 }
 
+void
+sl_store_share_budget (SlStore *self)
+{
+  guint64 decoders = self->n_passes > 0 ? self->options.jobs * SL_DECODER_FACTOR * self->options.segment_size : 0;
+  guint64 others = decoders + (self->n_passes > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
+
+  sl_cache_set_budget (self->cache, self->options.memory - MIN (others, self->options.memory / 4 * 3));
+}
+
 static void
 publish (SlStore *self, const SlSegment *segment, const SlRecord *record, const SlLinked *linked)
 {
@@ -115,6 +130,9 @@ publish (SlStore *self, const SlSegment *segment, const SlRecord *record, const 
   self->revision += linked->revises ? 1 : 0;
   self->status.n_tracks += linked->n_new_tracks;
   self->status.n_linked++;
+  /* The spans of a closing segment take as much again, until its pass ends. */
+  self->n_open_spans = MAX (sl_link_count_open (self->link), record->closes ? self->n_open_spans : 0);
+  sl_store_share_budget (self);
   SL_VEC_FOREACH (note, &self->link_notes)
     sl_notes_add (&self->notes, note->type, note->count, note->first_time);
   self->link_notes.len = 0;

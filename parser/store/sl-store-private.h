@@ -14,7 +14,7 @@ typedef struct
   guint32 shape;  /* a digest of its arrays' lengths, which its context relies on */
 } SlRecord;
 
-/* A decoder's memory is about this many times a segment's bytes. While passes run, theirs comes out of the cache's. */
+/* A decoder's memory is about this many times a segment's bytes. */
 #define SL_DECODER_FACTOR ((guint64) 12)
 
 /* The memory that decoding reuses. */
@@ -49,6 +49,7 @@ struct _SlStore
   GPtrArray *loss_messages;
   guint n_losses;
   SlNotes notes;
+  guint64 n_open_spans;
   guint n_passes;
   guint n_busy_decoders;
   GPtrArray *idle_decoders;
@@ -75,5 +76,7 @@ SlRecord sl_store_get_record (SlStore *self, guint index);
  * must know that somebody is at work on every earlier one. */
 gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable,
                         GError **error);
+/* With the lock held, gives the cache what the passes and the link leave of the budget. */
+void sl_store_share_budget (SlStore *self);
 /* With the lock held, waits for a change or for a moment. Returns FALSE if cancelled. */
 gboolean sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error);

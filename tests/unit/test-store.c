@@ -80,7 +80,8 @@ test_same_answers (void)
         {
           g_autoptr (SlStore) store = open_bytes (bytes, &variants[i]);
           g_autofree char *answers = tell_everything (store);
-          g_assert_cmpuint (sl_store_get_status (store).n_segments, >, 3 * sl_store_get_status (whole).n_segments);
+          g_assert_cmpuint (sl_store_get_status (store).n_segments, >,
+                            (guint64) 3 * sl_store_get_status (whole).n_segments);
           g_assert_cmpstr (answers, ==, expected);
         }
     }

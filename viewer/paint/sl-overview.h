@@ -17,7 +17,7 @@ typedef struct
   double height;
 } SlOverview;
 
-void sl_overview_paint (SlCanvas *canvas, const SlOverview *overview);
+void sl_overview_paint (SlCanvas *canvas, const SlOverview *self);
 /* Where the view is drawn. */
 SlBox sl_overview_get_handle (const SlOverview *self);
 gint64 sl_overview_get_time (const SlOverview *self, double x);

@@ -257,13 +257,11 @@ describe_selection (SlSession *self)
 void
 sl_session_select (SlSession *self, const SlSpanRef *span)
 {
-  g_autoptr (SlDetails) old = NULL;
-
   sl_job_cancel (&self->moving);
   if (!sl_span_ref_equal (span, &self->place.selection))
     {
       self->place.selection = *span;
-      old = g_steal_pointer (&self->details);
+      g_clear_pointer (&self->details, sl_details_free);
       sl_job_cancel (&self->describing);
       describe_selection (self);
       g_signal_emit (self, signals[DETAILS_CHANGED], 0);

@@ -66,7 +66,7 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
   if (known->stats != NULL && known->stats->n_without_workload > 0)
     return g_strdup_printf (_ ("Some regions have no workload under this rule, and are in no row: at least %s."),
                             sl_figure_count (known->stats->n_without_workload).text);
-  if (known->stats_are_final && known->stats->rows->len == 0)
+  if (known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0)
     return g_strdup (sl_range_equal (query->starts, SL_RANGE_ALL)
                          ? _ ("This trace has no such spans.")
                          : _ ("No such span starts in the range. Clear it to see them all."));

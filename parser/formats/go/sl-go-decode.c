@@ -28,7 +28,7 @@ typedef struct
 static inline gboolean
 wants (const Decoder *self, SlKind kind)
 {
-  return self->kinds & SL_KIND_BIT (kind);
+  return (self->kinds & SL_KIND_BIT (kind)) != 0;
 }
 
 static inline guint32

@@ -9,7 +9,7 @@
 /* From this version on, a mark ends each generation. */
 #define MARKED_VERSION 26
 /* Of a real program, 256 GB in one second. */
-#define MAX_BATCHES (4 * 1024 * 1024)
+#define MAX_BATCHES (1u << 22)
 
 typedef struct
 {

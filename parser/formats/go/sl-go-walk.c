@@ -76,7 +76,7 @@ go_walk_look_back (GoWalk *self)
   while (running.goroutine == GO_GOROUTINE_UNKNOWN)
     {
       guint64 ticks = 0;
-      GoEvent event;
+      GoEvent event = { 0 };
 
       batch--;
       if (!sl_source_read_exactly (self->tables->source, batch->offset, bytes, batch->size, &self->error))
