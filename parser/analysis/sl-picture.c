@@ -142,12 +142,13 @@ add_node (Query *self, guint height, guint index, guint length, GError **error)
   return TRUE;
 }
 
+/* Another pass may have linked segments that the summary has not reached. Those need no guessing. */
 static gboolean
-add_guesses (Query *self, guint first, guint n_segments, GError **error)
+add_guesses (Query *self, guint first, const SlStoreStatus *status, GError **error)
 {
   guint visible[MAX_GUESSED_SEGMENTS], n_visible = 0;
 
-  for (guint index = first; index < n_segments; index++)
+  for (guint index = first; index < status->n_segments; index++)
     {
       if (!sl_range_meets (sl_store_get_segment_time (self->store, index), self->picture->time))
         continue;
@@ -159,7 +160,8 @@ add_guesses (Query *self, guint first, guint n_segments, GError **error)
   self->picture->is_coarse |= n_visible > 0 && self->viewport->effort != SL_EFFORT_DECODE;
   for (guint i = 0; i < n_visible && self->viewport->effort == SL_EFFORT_DECODE; i++)
     {
-      g_autoptr (SlSegment) segment = sl_store_guess_segment (self->store, visible[i], self->cancellable, error);
+      g_autoptr (SlSegment) segment = (visible[i] < status->n_linked ? sl_store_get_segment : sl_store_guess_segment) (
+          self->store, visible[i], self->cancellable, error);
       if (segment == NULL)
         return FALSE;
       add_segment (self, segment, TRUE);
@@ -178,8 +180,7 @@ add_provisional (Query *self, guint length, const SlStoreStatus *status, GError 
   for (guint index = length - MIN (length, SL_SUMMARY_FAN); index < length; index++)
     self->picture->read_until = MAX (self->picture->read_until, sl_store_get_segment_time (self->store, index).to);
   add_segment (self, open, TRUE);
-  return self->picture->time.from <= self->picture->read_until
-         || add_guesses (self, status->n_linked, status->n_segments, error);
+  return self->picture->time.from <= self->picture->read_until || add_guesses (self, length, status, error);
 }
 
 SlPicture *

@@ -193,7 +193,7 @@ sl_state_get_thickness (SlState state, double height)
 {
   if (state == SL_STATE_BLOCKED)
     return 2;
-  return SL_STATES_WAITING & 1u << state ? 1 : MIN (height, 13);
+  return SL_STATES_WAITING & 1u << state ? 1 : MIN (height, 10);
 }
 
 static double
@@ -203,7 +203,7 @@ state_top (const Painter *self, SlState state)
   double spare = self->box.height - thickness;
 
   /* In a tall lane a wait lies low, with its reason above it. */
-  return self->box.y + (self->box.height > SL_STRIP_HEIGHT ? spare - 1 : floor (spare / 2));
+  return self->box.y + (self->box.height > SL_STRIP_HEIGHT ? spare - 2 : floor (spare / 2));
 }
 
 /* Each thickness is a layer of its own, so that a short run shows within a pixel of waiting. */
@@ -230,9 +230,9 @@ paint_states (const Painter *self)
               && box.width > 3 * LEAST_LABELLED_WIDTH)
             paint_label (self, item,
                          item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state),
-                         (SlBox){ box.x, box.y - 3, box.width, box.height }, palette->dim_text);
+                         (SlBox){ box.x, box.y - 4, box.width, box.height }, palette->dim_text);
         }
-      sl_dense_paint (&dense, top, thickness, 0.6, 1);
+      sl_dense_paint (&dense, top, thickness, 0.6, thickness > SL_STRIP_HEIGHT ? 0.8 : 1);
     }
 }
 

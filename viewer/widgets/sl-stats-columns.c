@@ -89,6 +89,8 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer data)
   else
     child = sl_duration_label_new ();
   gtk_widget_set_valign (child, GTK_ALIGN_CENTER);
+  if (column != SL_COLUMN_KEY)
+    gtk_widget_set_margin_start (child, 16);
   g_object_set_data (G_OBJECT (child), "column", data);
   gtk_list_item_set_child (cell, child);
 }
@@ -157,7 +159,7 @@ sl_stats_columns_add (GtkColumnView *view, GtkColumnViewColumn **columns)
       g_signal_connect (factory, "setup", G_CALLBACK (on_setup), GUINT_TO_POINTER (column));
       g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
       g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
-      gtk_column_view_column_set_expand (added, TRUE);
+      gtk_column_view_column_set_expand (added, column == SL_COLUMN_KEY || column == SL_COLUMN_HISTOGRAM);
       gtk_column_view_column_set_sorter (added, column != SL_COLUMN_HISTOGRAM ? sorter : NULL);
       gtk_column_view_append_column (view, added);
       columns[column] = added;

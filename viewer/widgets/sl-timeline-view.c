@@ -127,6 +127,9 @@ reveal (SlTimelineView *self, guint row)
   const SlLine *line =
       row != SL_NONE ? sl_layout_find_line (sl_session_peek (self->session)->layout, SL_NONE, row) : NULL;
 
+  /* The link or button that led here may be gone, and the keys should work on what it found. */
+  if (row != SL_NONE)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
   /* A page that has never been shown has no height yet. */
   self->row_to_reveal = gtk_widget_get_height (GTK_WIDGET (self)) == 0 ? row : SL_NONE;
   if (line != NULL && self->row_to_reveal == SL_NONE)
