@@ -228,7 +228,7 @@ test_commands (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  init_tests (&argc, &argv);
   g_test_add_func ("/cli/info", test_info);
   g_test_add_func ("/cli/stats", test_stats);
   g_test_add_func ("/cli/spans-hist-and-events", test_spans_hist_and_events);

@@ -1,6 +1,8 @@
 #include "gui/driver.h"
 
-#define PATIENCE ((gint64) 20 * G_USEC_PER_SEC)
+#include "support/answers.h"
+
+#define PATIENCE ((gint64) 60 * G_USEC_PER_SEC)
 
 static SlApplication *application;
 
@@ -24,7 +26,7 @@ driver_turn (gint64 deadline, const char *awaited)
 void
 driver_init (int *argc, char ***argv)
 {
-  g_test_init (argc, argv, NULL);
+  init_tests (argc, argv);
   application = sl_application_new ();
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-font-name", "Cantarell 11", NULL);

@@ -3,6 +3,26 @@
 #include "analysis/sl-event-counts.h"
 #include "io/sl-input.h"
 
+static char *home;
+
+static void
+remove_home (void)
+{
+  g_spawn_sync (NULL, (char *[]){ "rm", "-rf", home, NULL }, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
+                NULL);
+}
+
+void
+init_tests (int *argc, char ***argv)
+{
+  home = g_dir_make_tmp ("spanlight-test-XXXXXX", NULL);
+  g_assert_nonnull (home);
+  g_setenv ("XDG_DATA_HOME", home, TRUE);
+  g_setenv ("XDG_CACHE_HOME", home, TRUE);
+  atexit (remove_home);
+  g_test_init (argc, argv, NULL);
+}
+
 SlStore *
 open_bytes (GBytes *bytes, const SlStoreOptions *options)
 {

@@ -5,6 +5,9 @@
 #include "analysis/sl-stats.h"
 #include "analysis/sl-summary.h"
 
+/* Starts the tests, with data and cache folders of their own. (GLib's isolation leaks, which the sanitizer reports.) */
+void init_tests (int *argc, char ***argv);
+
 /* @options may be NULL. */
 SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options);
 void run_fold (SlStore *store, SlFold *fold);

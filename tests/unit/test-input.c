@@ -173,7 +173,7 @@ test_spool_reads_anywhere (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  init_tests (&argc, &argv);
   g_test_add_func ("/input/packed-is-alike", test_packed_is_alike);
   g_test_add_func ("/input/cut-shows-what-is-whole", test_cut_shows_what_is_whole);
   g_test_add_func ("/input/wrong-checksum", test_wrong_checksum);

@@ -271,7 +271,7 @@ test_details (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  init_tests (&argc, &argv);
   g_test_add ("/picture/agrees-with-all-spans", Fixture, NULL, set_up, test_pictures, tear_down);
   g_test_add ("/picture/zoomed-out-decodes-nothing", Fixture, NULL, set_up, test_zoomed_out_decodes_nothing, tear_down);
   g_test_add ("/picture/census", Fixture, NULL, set_up, test_census, tear_down);

@@ -147,7 +147,7 @@ test_spelling (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  init_tests (&argc, &argv);
   g_test_add_func ("/rules/auto", test_auto);
   g_test_add_func ("/rules/labels", test_labels);
   g_test_add_func ("/rules/under-and-regex", test_under_and_regex);

@@ -344,7 +344,7 @@ test_key_limit (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  init_tests (&argc, &argv);
   g_test_add_func ("/store/same-answers-for-any-budget-threads-and-segments", test_same_answers);
   g_test_add_func ("/store/windows-add-up", test_windows_add_up);
   g_test_add_func ("/store/evicted-segments-decode-alike", test_eviction);
