@@ -13,7 +13,7 @@ test_environment = environment(
     'LC_ALL': 'C.UTF-8',
     'SPANLIGHT_CLI': cli.full_path(),
     'SPANLIGHT_SAMPLES': meson.project_source_root() / 'data/samples',
-    'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
     'G_SLICE': 'always-malloc',
   },
