@@ -13,6 +13,7 @@ cli_sources = files(
   'cli/cli-read.c',
   'cli/cli-table.c',
   'cli/command-events.c',
+  'cli/command-folded.c',
   'cli/command-hist.c',
   'cli/command-info.c',
   'cli/command-render.c',
@@ -26,6 +27,7 @@ cli = executable('spanlight-cli', cli_sources, dependencies: [program, paint], i
 desktop_sources = files(
   'desktop/sl-application.c',
   'desktop/sl-compat.c',
+  'desktop/sl-welcome.c',
   'desktop/sl-window.c',
 )
 

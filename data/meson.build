@@ -14,6 +14,11 @@ desktop_entry = i18n.merge_file(
 )
 
 install_data('icons' / app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
-install_data('samples/kv-server.trace.zst', install_dir: pkgdatadir / 'samples')
+install_data(
+  'samples/freebsd-simulated.tslog.zst',
+  'samples/kv-server.trace.zst',
+  'samples/linux-boot.dmesg.zst',
+  install_dir: pkgdatadir / 'samples',
+)
 
 subdir('po')

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/spanlight/Spanlight">
     <file preprocess="xml-stripblanks">sl-window.ui</file>
+    <file preprocess="xml-stripblanks">sl-boot-panel.ui</file>
     <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
     <file preprocess="xml-stripblanks">sl-workloads-view.ui</file>
     <file>style.css</file>

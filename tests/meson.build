@@ -1,7 +1,14 @@
 support = declare_dependency(
   link_with: static_library(
     'support',
-    ['support/answers.c', 'support/go-simulation.c', 'support/go-writer.c'],
+    [
+      'support/answers.c',
+      'support/boot-answers.c',
+      'support/boot-simulation.c',
+      'support/go-simulation.c',
+      'support/go-writer.c',
+      'support/tslog-oracle.c',
+    ],
     dependencies: parser,
   ),
   include_directories: '.',
@@ -27,8 +34,11 @@ foreach program : [
   ['store', ['unit/test-store.c'], []],
   ['rules', ['unit/test-rules.c'], []],
   ['picture', ['unit/test-picture.c'], []],
+  ['boot', ['unit/test-boot.c'], []],
   ['go', ['formats/test-go.c'], []],
-  ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-go.c'], [paint]],
+  ['tslog', ['formats/test-tslog.c'], []],
+  ['initcall', ['formats/test-initcall.c'], []],
+  ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-trace.c'], [paint]],
   ['cli', ['cli/test-cli.c'], [dependency('json-glib-1.0')]],
 ]
   test(
@@ -60,9 +70,10 @@ test(
 test('install', find_program('check-install'), args: [meson.project_build_root(), prefix], protocol: 'tap', timeout: 120)
 
 executable('write-trace', 'bench/write-trace.c', dependencies: support)
+executable('write-boot', 'bench/write-boot.c', dependencies: support)
 executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
 
 if get_option('fuzzers')
-  executable('fuzz-go', 'fuzz/fuzz-go.c', dependencies: paint, link_args: '-fsanitize=fuzzer')
+  executable('fuzz-trace', 'fuzz/fuzz-trace.c', dependencies: paint, link_args: '-fsanitize=fuzzer')
 endif

@@ -6,14 +6,14 @@
 /* Texts are taken as bytes and then checked, since a trace's names are UTF-8 whatever the locale is. */
 typedef struct
 {
-  char *kind, *by, *name, *workload, *from, *to, *memory, *jobs, *segment_size;
+  char *kind, *by, *name, *workload, *from, *to, *memory, *jobs, *segment_size, *tick_rate;
 } Texts;
 
 static void
 texts_clear (Texts *self)
 {
-  char *all[] = { self->kind, self->by,     self->name, self->workload,    self->from,
-                  self->to,   self->memory, self->jobs, self->segment_size };
+  char *all[] = { self->kind, self->by,     self->name, self->workload,     self->from,
+                  self->to,   self->memory, self->jobs, self->segment_size, self->tick_rate };
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
     g_free (all[i]);
@@ -32,13 +32,12 @@ static gboolean
 parse_kind (SlQuery *query, const char *text, GError **error)
 {
   const SlSubject *subject = sl_subject_find (text);
-  gboolean is_of_boots = g_str_equal (text, "process");
+  g_autofree char *all = sl_subjects_list (SL_KINDS_ALL);
 
   if (subject != NULL)
     query->subject = subject;
   else
-    g_set_error (error, SL_ERROR, is_of_boots ? SL_ERROR_UNKNOWN_FORMAT : SL_ERROR_USAGE,
-                 _ ("There are no spans of the kind “%s”. Use region, task, goroutine, state, wait or gc."), text);
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a kind of span. Use one of these: %s."), text, all);
   return subject != NULL;
 }
 
@@ -83,7 +82,8 @@ parse_resources (SlStoreOptions *options, const Texts *texts, GError **error)
     return refuse (error, _ ("--jobs takes a number from 1 to 1024."));
   options->jobs = (guint) jobs;
   return (texts->memory == NULL || sl_parse_size (texts->memory, &options->memory, error))
-         && (texts->segment_size == NULL || sl_parse_size (texts->segment_size, &options->segment_size, error));
+         && (texts->segment_size == NULL || sl_parse_size (texts->segment_size, &options->segment_size, error))
+         && (texts->tick_rate == NULL || sl_parse_rate (texts->tick_rate, &options->tick_rate, error));
 }
 
 gboolean
@@ -94,7 +94,8 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   gboolean json = FALSE, markdown = FALSE;
   const GOptionEntry span_options[] = {
     { "kind", 0, 0, G_OPTION_ARG_FILENAME, &texts.kind,
-      N_ ("Which spans: region (default), task, goroutine, state, wait, gc"), N_ ("KIND") },
+      N_ ("Which spans: region (default), task, goroutine, state, wait, gc; of a boot: process, boot, phase"),
+      N_ ("KIND") },
     { "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by,
       N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name"), N_ ("KEYS") },
     { "name", 0, 0, G_OPTION_ARG_FILENAME, &texts.name, N_ ("Only spans of this name"), N_ ("NAME") },
@@ -106,6 +107,8 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &texts.from, N_ ("Only what starts at or after this time, such as 1.5s"),
       N_ ("TIME") },
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &texts.to, N_ ("Only what starts before this time"), N_ ("TIME") },
+    { "tsc-freq", 0, 0, G_OPTION_ARG_FILENAME, &texts.tick_rate,
+      N_ ("The tick rate of a TSLOG dump that does not state it, such as 2.4GHz"), N_ ("HZ") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &json, N_ ("Print JSON, with times in nanoseconds"), NULL },
     { "markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_ ("Print a Markdown table"), NULL },
     { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory, N_ ("The budget for decoded segments (128M)"),
@@ -114,7 +117,7 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
       "N" },
     { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->options.no_cache, N_ ("Do not use the cache folder"), NULL },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &texts.segment_size, NULL, NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, N_ ("FILE") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, N_ ("FILE…") },
     { 0 },
   };
   g_autofree char *program = g_strconcat ("spanlight-cli ", command->name, NULL);
@@ -132,11 +135,11 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   if (!g_option_context_parse_strv (context, &copy, error))
     return FALSE;
 
-  if (files == NULL || g_strv_length (files) != 1)
+  if (files == NULL)
     return refuse (error, _ ("Name one trace, or - for standard input."));
   if (json && markdown)
     return refuse (error, _ ("Choose --json or --markdown, not both."));
-  self->path = g_strdup (files[0]);
+  self->inputs = sl_inputs_new ((const char *const *) files);
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
   self->has_grouping = texts.by != NULL;
   self->query = sl_query_new ();
@@ -148,5 +151,5 @@ cli_clear (Cli *self)
 {
   g_clear_pointer (&self->store, sl_store_unref);
   g_clear_pointer (&self->query, sl_query_unref);
-  g_free (self->path);
+  g_clear_pointer (&self->inputs, g_ptr_array_unref);
 }

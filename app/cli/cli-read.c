@@ -39,14 +39,47 @@ draw_bar (double fraction, gpointer data)
 gboolean
 cli_open (Cli *self, guint kinds, GError **error)
 {
-  if (g_str_equal (self->path, "-") && isatty (STDIN_FILENO))
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("This is a terminal. Pipe a trace in, or name a file."));
-      return FALSE;
-    }
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (g_str_equal (sl_input_get_path (self->inputs->pdata[i]), "-") && isatty (STDIN_FILENO))
+      {
+        g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("This is a terminal. Pipe a trace in, or name a file."));
+        return FALSE;
+      }
+
   self->options.kinds = kinds;
-  self->store = sl_store_open (self->path, &self->options, NULL, error);
-  return self->store != NULL;
+  if ((self->store = sl_store_open (self->inputs, &self->options, NULL, error)) == NULL)
+    return FALSE;
+
+  const SlFormat *format = sl_store_get_format (self->store);
+  const SlSubject *subject = self->query->subject;
+  if (format->kinds & SL_KIND_BIT (subject->kind))
+    return TRUE;
+
+  g_autofree char *offered = sl_subjects_list (format->kinds), *formats = sl_format_list_offering (subject->kind);
+  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("--kind %s is for %s, and this is %s. Its kinds are: %s."),
+               subject->id, formats, format->id, offered);
+  return FALSE;
+}
+
+SlBoot *
+cli_open_boot (Cli *self, guint kinds, const char *what, GError **error)
+{
+  if (!cli_open (self, kinds | SL_KIND_BIT (SL_KIND_PATH), error))
+    return NULL;
+
+  SlBoot *boot = sl_boot_new (self->store);
+  g_autofree char *formats = sl_format_list_offering (SL_KIND_PATH);
+  if (boot == NULL)
+    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                 _ ("%s is for boots (%s), and this is %s. Use info, stats, spans, hist, events or render."), what,
+                 formats, sl_store_get_format (self->store)->id);
+  return boot;
+}
+
+SlRange
+cli_get_window (const Cli *self)
+{
+  return (SlRange){ self->query->starts.from, self->query->starts.to + 1 };
 }
 
 gboolean

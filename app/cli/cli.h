@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/sl-boot.h"
 #include "analysis/sl-stats.h"
 
 typedef enum
@@ -16,7 +17,7 @@ typedef enum
 /* One run of a command. */
 typedef struct
 {
-  char *path;
+  GPtrArray *inputs; /* SlInput */
   CliStyle style;
   SlStoreOptions options;
   SlQuery *query;
@@ -34,7 +35,7 @@ typedef struct
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 
-extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_render;
+extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_folded, cli_render;
 
 /* cli-options.c */
 
@@ -43,8 +44,12 @@ void cli_clear (Cli *self);
 
 /* cli-read.c */
 
-/* Opens the trace for spans of @kinds. */
+/* Opens the trace for spans of @kinds. It fails if the format has none of those that the query is about. */
 gboolean cli_open (Cli *self, guint kinds, GError **error);
+/* The same for a trace that must be a boot. @what is the command or the option that needs one. */
+SlBoot *cli_open_boot (Cli *self, guint kinds, const char *what, GError **error);
+/* The time from --from to --to. */
+SlRange cli_get_window (const Cli *self);
 /* Runs a pass, with a progress bar on a terminal, and prints the trace's warnings. */
 gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
 /* Opens the trace and answers the query, with notes on whatever weakens the answer. */

@@ -2,15 +2,18 @@
 #include "model/sl-figures.h"
 
 static void
-print_json (Cli *cli, const SlStoreStatus *status)
+print_json (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 {
   g_auto (GStrv) warnings = sl_store_dup_warnings (cli->store);
 
-  cli_print ("{\n  \"format\": \"%s\",\n  \"version\": \"%s\",\n  \"segments\": %u,\n",
-             sl_store_get_format (cli->store)->id, sl_store_get_version (cli->store), status->n_units);
+  cli_print ("{\n  \"format\": \"%s\",\n  \"version\": ", sl_store_get_format (cli->store)->id);
+  cli_print_json_string (sl_store_get_version (cli->store));
+  cli_print (",\n  \"segments\": %u,\n", status->n_units);
+  if (boot != NULL)
+    cli_print ("  \"boot_ns\": %" G_GINT64_FORMAT ",\n", boot->time.to - boot->time.from);
   cli_print ("  \"duration_ns\": %" G_GINT64_FORMAT ",\n  \"lost_events\": %" G_GUINT64_FORMAT
              ",\n  \"truncated\": %s,\n  \"warnings\": [",
-             status->time.to - status->time.from, status->n_lost_events, status->truncated ? "true" : "false");
+             status->duration, status->n_lost_events, status->truncated ? "true" : "false");
   for (guint i = 0; warnings[i] != NULL; i++)
     {
       cli_print (i == 0 ? "\n    " : ",\n    ");
@@ -27,7 +30,7 @@ add_line (CliTable *table, const char *title, const char *value)
 }
 
 static void
-print_table (Cli *cli, const SlStoreStatus *status)
+print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 {
   g_autoptr (CliTable) table = cli_table_new ("ll");
 
@@ -39,7 +42,9 @@ print_table (Cli *cli, const SlStoreStatus *status)
       g_autofree char *text = g_date_time_format (start, "%F %T UTC");
       add_line (table, _ ("Recorded"), text);
     }
-  add_line (table, _ ("Duration"), sl_figure_duration (status->time.to - status->time.from).text);
+  add_line (table, _ ("Duration"), sl_figure_duration (status->duration).text);
+  if (boot != NULL)
+    add_line (table, _ ("Boot path"), sl_figure_duration (boot->time.to - boot->time.from).text);
   add_line (table, _ ("Segments"), sl_figure_count (status->n_units).text);
   add_line (table, _ ("Tracks"), sl_figure_count (status->n_tracks).text);
   add_line (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));
@@ -54,7 +59,8 @@ run (Cli *cli, GError **error)
     return FALSE;
 
   SlStoreStatus status = sl_store_get_status (cli->store);
-  (cli->style == CLI_JSON ? print_json : print_table) (cli, &status);
+  g_autoptr (SlBoot) boot = sl_boot_new (cli->store);
+  (cli->style == CLI_JSON ? print_json : print_table) (cli, &status, boot);
   return TRUE;
 }
 

@@ -1,13 +1,10 @@
-#include <glib/gstdio.h>
-#include <unistd.h>
-
 #include "cli.h"
 #include "paint/sl-histogram.h"
+#include "paint/sl-poster.h"
 #include "paint/sl-sheet.h"
-#include "paint/sl-timeline.h"
 
-#define LEAST_SIDE 320
-#define MOST_SIDE 16384
+#define LEAST_WIDTH 320
+#define LEAST_HEIGHT 160
 #define MOST_CURVES 8
 
 static char *output;
@@ -15,15 +12,17 @@ static char *view;
 static int width = 1440;
 static int height;
 static gboolean is_dark;
+static gboolean shows_firmware;
 
 static gboolean
-draw_histogram (Cli *cli, SlSheet *sheet, GError **error)
+draw_histogram (Cli *cli, GError **error)
 {
   if (!cli->has_grouping)
     cli->query->by[0] = SL_BY_WORKLOAD;
 
   g_autoptr (SlStats) stats = cli_compute_stats (cli, error);
-  if (stats == NULL)
+  g_autoptr (SlSheet) sheet = stats != NULL ? sl_sheet_new (output, width, height, is_dark, error) : NULL;
+  if (sheet == NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
@@ -40,96 +39,95 @@ draw_histogram (Cli *cli, SlSheet *sheet, GError **error)
                               ? g_strdup_printf (_ ("Durations of the %u keys with the greatest totals, out of %u"),
                                                  n_curves, stats->rows->len)
                               : g_strdup (_ ("Durations"));
-  double top = sl_sheet_paint_title (sheet, cli->path, note, sl_store_get_status (cli->store).has_loss);
+  double top = sl_sheet_paint_title (sheet, sl_input_get_name (cli->inputs->pdata[0]), note,
+                                     sl_store_get_status (cli->store).has_loss);
   cairo_translate (sheet->canvas->cr, 0, top);
   sl_histogram_paint (sheet->canvas, curves, n_curves, sheet->width, sheet->height - top);
-  return TRUE;
+  return sl_sheet_save (sheet, error);
+}
+
+/* --from and --to frame a boot as its firmware and its marker do in the window. */
+static void
+frame_boot (SlPoster *poster, const SlBoot *boot, SlRange window)
+{
+  gboolean has_start = window.from >= 0, has_end = window.to < SL_TIME_MAX;
+
+  poster->boot = (SlBootView){ boot, has_end ? MIN (window.to, boot->time.to) : boot->time.to,
+                               shows_firmware || (has_start && window.from < boot->firmware_end)
+                                   || window.to <= boot->firmware_end };
+  poster->counted = sl_boot_view_get_time (&poster->boot);
+  poster->counted.from = MAX (poster->counted.from, window.from);
+  if (boot->frames.len == 0)
+    return;
+
+  SlRange fit = sl_boot_view_get_fit (&poster->boot);
+  if (!has_start)
+    poster->view.from = fit.from;
+  if (!has_end && poster->is_boot_chart)
+    poster->view.to = fit.to;
 }
 
 static gboolean
-paint_timeline (Cli *cli, SlSheet *sheet, SlSummary *summary, GError **error)
+draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
 {
-  SlStoreStatus status = sl_store_get_status (cli->store);
-  SlRange starts = cli->query->starts;
-  g_autoptr (SlLayout) layout = sl_layout_new (sl_store_get_format (cli->store)->track_types);
-  g_autoptr (GArray) losses = sl_store_dup_losses (cli->store);
-  SlScene scene = SL_SCENE_INIT;
+  g_autoptr (SlBoot) boot = NULL;
 
-  sl_layout_update (layout, sl_row_list_new (summary));
-  scene.layout = layout;
-  scene.losses = losses;
-  scene.wall_clock = status.wall_clock;
-  scene.end = status.time.to;
-  scene.only_name = cli->query->name;
-  scene.view.from = MAX (starts.from, status.time.from);
-  scene.view.to = MAX (starts.to < SL_TIME_MAX ? starts.to + 1 : status.time.to, scene.view.from + SL_LEAST_VIEW);
-  scene.width = sheet->width;
-  scene.height = sheet->height - SL_SHEET_TITLE_HEIGHT - SL_LEGEND_HEIGHT;
-
-  g_autoptr (GArray) rows = sl_scene_list_rows (&scene, 0);
-  SlViewport viewport = { scene.view, sl_scene_get_level (&scene, 1), (guint32 *) rows->data,
-                          rows->len,  cli->query->workload,           SL_EFFORT_DECODE };
-  g_autoptr (SlPicture) picture = sl_picture_take (summary, &viewport, NULL, error);
-  if ((scene.picture = picture) == NULL)
-    return FALSE;
-
-  g_autofree char *note =
-      sl_layout_get_height (layout) + SL_AXIS_HEIGHT > scene.height
-          ? g_strdup_printf (_ ("The first rows; --height %d shows all"),
-                             (int) (sheet->height - scene.height + sl_layout_get_height (layout) + SL_AXIS_HEIGHT))
-          : g_strdup (_ ("Timeline"));
-  cairo_translate (sheet->canvas->cr, 0, sl_sheet_paint_title (sheet, cli->path, note, status.has_loss));
-  sl_timeline_paint (sheet->canvas, &scene);
-  cairo_translate (sheet->canvas->cr, 0, scene.height);
-  sl_legend_paint (sheet->canvas, &scene);
-  return TRUE;
-}
-
-static gboolean
-draw_timeline (Cli *cli, SlSheet *sheet, GError **error)
-{
-  if (!cli_open (cli, SL_KINDS_ALL, error))
+  if (is_boot_chart ? (boot = cli_open_boot (cli, SL_KINDS_ALL, "--view boot", error)) == NULL
+                    : !cli_open (cli, SL_KINDS_ALL, error))
     return FALSE;
 
   g_autoptr (SlSummary) summary = sl_summary_new (cli->store);
   g_autoptr (SlFold) fold = sl_summary_fold_new (summary, cli->query->workload);
-  return cli_fold (cli, &fold, 1, error) && paint_timeline (cli, sheet, summary, error);
-}
+  if (!cli_fold (cli, &fold, 1, error))
+    return FALSE;
 
-static gboolean
-is_the_input (const Cli *cli)
-{
-  GStatBuf in, out;
+  SlRange time = sl_store_get_status (cli->store).time, window = cli_get_window (cli);
+  SlPoster poster = {
+    .summary = summary,
+    .name = sl_input_get_name (cli->inputs->pdata[0]),
+    .workload = cli->query->workload,
+    .only_name = cli->query->name,
+    .is_boot_chart = is_boot_chart,
+    .view = { MAX (window.from, time.from), window.to < SL_TIME_MAX ? window.to : time.to },
+    .range = SL_RANGE_EMPTY,
+    .width = width,
+    .height = height,
+    .is_dark = is_dark,
+  };
 
-  return (g_str_equal (cli->path, "-") ? fstat (STDIN_FILENO, &in) : g_stat (cli->path, &in)) == 0
-         && g_stat (output, &out) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+  if (boot != NULL || (boot = sl_boot_new (cli->store)) != NULL)
+    frame_boot (&poster, boot, window);
+  gboolean is_saved = sl_poster_save (&poster, output, NULL, error);
+  height = poster.height;
+  return is_saved;
 }
 
 static gboolean
 run (Cli *cli, GError **error)
 {
   gboolean is_timeline = view == NULL || g_str_equal (view, "timeline");
+  gboolean is_histogram = g_strcmp0 (view, "histogram") == 0, is_boot = g_strcmp0 (view, "boot") == 0;
   const char *fault = NULL;
 
-  height = height != 0 ? height : is_timeline ? 900 : 480;
+  if (height == 0 && !is_boot)
+    height = is_timeline ? 900 : 480;
   if (output == NULL)
     fault = _ ("Name the picture to write, as in -o timeline.png.");
-  else if (!is_timeline && !g_str_equal (view, "histogram"))
-    fault = _ ("--view takes timeline or histogram.");
-  else if (MIN (width, height * 2) < LEAST_SIDE || MAX (width, height) > MOST_SIDE)
+  else if (!is_timeline && !is_histogram && !is_boot)
+    fault = _ ("--view takes timeline, histogram or boot.");
+  else if (width < LEAST_WIDTH || (height != 0 && height < LEAST_HEIGHT) || MAX (width, height) > SL_POSTER_MAX_SIDE)
     fault = _ ("A picture measures from 320 by 160 up to 16384 by 16384.");
-  else if (is_the_input (cli))
+  else if (sl_inputs_include (cli->inputs, output))
     fault = _ ("The picture would replace the trace. Choose another name.");
   if (fault != NULL)
     {
       g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault);
       return FALSE;
     }
-
-  g_autoptr (SlSheet) sheet = sl_sheet_new (output, width, height, is_dark, error);
-  if (sheet == NULL || !(is_timeline ? draw_timeline : draw_histogram) (cli, sheet, error)
-      || !sl_sheet_save (sheet, error))
+  if (!sl_sheet_check_path (output, error)
+      || !(is_histogram ? draw_histogram (cli, error) : draw_timeline (cli, is_boot, error)))
     return FALSE;
+
   if (cli->style == CLI_JSON)
     {
       g_autofree char *name = g_filename_display_name (output);
@@ -142,18 +140,20 @@ run (Cli *cli, GError **error)
 
 const CliCommand cli_render = {
   .name = "render",
-  .summary = N_ ("A picture of the timeline or of the histograms"),
+  .summary = N_ ("A picture of the timeline, of the histograms or of a boot"),
   .examples = N_ ("Examples:\n"
                   "  spanlight-cli render -o timeline.png --from 1s --to 1.1s app.trace\n"
-                  "  spanlight-cli render -o workloads.svg --view histogram app.trace\n"),
+                  "  spanlight-cli render -o workloads.svg --view histogram app.trace\n"
+                  "  spanlight-cli render -o boot.pdf --view boot boot.tslog boot.tslog_user\n"),
   .options =
       (const GOptionEntry[]){
           { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The picture: .png, .svg or .pdf"), N_ ("OUT") },
           { "view", 0, 0, G_OPTION_ARG_STRING, &view,
-            N_ ("timeline (default), or histogram, which groups by workload unless --by is given"), N_ ("VIEW") },
+            N_ ("timeline (default); boot; or histogram, which groups by workload unless --by is given"), N_ ("VIEW") },
           { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("In pixels (1440)"), "N" },
-          { "height", 0, 0, G_OPTION_ARG_INT, &height, N_ ("In pixels (900 for the timeline, 480 for histograms)"),
-            "N" },
+          { "height", 0, 0, G_OPTION_ARG_INT, &height,
+            N_ ("In pixels (900 for the timeline, 480 for histograms, and what a boot needs)"), "N" },
+          { "firmware", 0, 0, G_OPTION_ARG_NONE, &shows_firmware, N_ ("Show and count a boot's firmware"), NULL },
           { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark palette"), NULL },
           { 0 },
       },

@@ -12,15 +12,17 @@ enum
   EXIT_USAGE
 };
 
-static const CliCommand *const commands[] = { &cli_info, &cli_stats, &cli_spans, &cli_hist, &cli_events, &cli_render };
+static const CliCommand *const commands[] = { &cli_info,   &cli_stats,  &cli_spans, &cli_hist,
+                                              &cli_events, &cli_folded, &cli_render };
 
 static void
 print_help (FILE *out)
 {
   fprintf (out, "%s\n\n",
-           _ ("Usage: spanlight-cli COMMAND [OPTIONS] FILE\n\n"
+           _ ("Usage: spanlight-cli COMMAND [OPTIONS] FILE...\n\n"
               "Reads a trace of any size in bounded memory. FILE may be compressed with gzip,\n"
-              "zstd or zip, and - is standard input."));
+              "zstd or zip, and - is standard input. The two dumps of a TSLOG boot may be\n"
+              "named together."));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     fprintf (out, "  %-8s %s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (out, "\n%s\n",
@@ -44,10 +46,11 @@ run (const CliCommand *command, char **arguments)
       cli_say (_ ("See “spanlight-cli %s --help”."), command->name);
       return EXIT_USAGE;
     }
-  if (g_error_matches (error, SL_ERROR, SL_ERROR_WRITE))
+  const char *path = sl_input_get_path (cli.inputs->pdata[0]);
+  if (g_error_matches (error, SL_ERROR, SL_ERROR_WRITE) || cli.inputs->len > 1)
     cli_say ("%s", error->message);
   else
-    cli_say ("%s: %s", g_str_equal (cli.path, "-") ? _ ("standard input") : cli.path, error->message);
+    cli_say ("%s: %s", g_str_equal (path, "-") ? _ ("standard input") : path, error->message);
   return EXIT_FAILED;
 }
 

@@ -13,7 +13,7 @@ struct _SlApplication
 {
   AdwApplication parent_instance;
   SlStoreOptions options;
-  GPtrArray *documents; /* named on the command line, until they have windows */
+  SlDocument *document; /* of the files on the command line, until it has a window */
 };
 
 G_DEFINE_FINAL_TYPE (SlApplication, sl_application, ADW_TYPE_APPLICATION)
@@ -25,6 +25,7 @@ static const struct
 } accelerators[] = {
   { "win.open", { "<Control>o" } },
   { "win.reload", { "<Control>r" } },
+  { "win.export", { "<Control>e" } },
   { "win.details", { "F9" } },
   { "window.close", { "<Control>w" } },
   { "trace.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
@@ -43,12 +44,13 @@ sl_application_get_options (SlApplication *self)
 }
 
 static gboolean
-read_size (GVariantDict *options, const char *name, guint64 *size)
+read_number (GVariantDict *options, const char *name, gboolean (*parse) (const char *, guint64 *, GError **),
+             guint64 *number)
 {
   g_autoptr (GError) error = NULL;
   const char *text;
 
-  if (g_variant_dict_lookup (options, name, "&s", &text) && !sl_parse_size (text, size, &error))
+  if (g_variant_dict_lookup (options, name, "&s", &text) && !parse (text, number, &error))
     g_printerr ("spanlight: %s\n", error->message);
   return error == NULL;
 }
@@ -65,13 +67,16 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
       g_print ("spanlight %s\n", VERSION);
       return EXIT_SUCCESS;
     }
-  if (!read_size (options, "memory", &self->options.memory)
-      || !read_size (options, "segment-size", &self->options.segment_size))
+  if (!read_number (options, "memory", sl_parse_size, &self->options.memory)
+      || !read_number (options, "segment-size", sl_parse_size, &self->options.segment_size)
+      || !read_number (options, "tsc-freq", sl_parse_rate, &self->options.tick_rate))
     return EXIT_USAGE;
 
-  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
-  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
-    g_ptr_array_add (self->documents, sl_document_new (paths[i], &self->options, NULL));
+  if (g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths))
+    {
+      g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
+      self->document = sl_document_new (inputs, &self->options, NULL);
+    }
   return -1;
 }
 
@@ -89,9 +94,8 @@ sl_application_activate (GApplication *application)
 {
   SlApplication *self = SL_APPLICATION (application);
 
-  for (guint i = 0; i < MAX (self->documents->len, 1); i++)
-    gtk_window_present (sl_window_new (self, i < self->documents->len ? self->documents->pdata[i] : NULL));
-  g_ptr_array_set_size (self->documents, 0);
+  gtk_window_present (sl_window_new (self, self->document));
+  g_clear_object (&self->document);
 }
 
 /* Each launch is a process of its own, with its own standard input and its own budget of memory. */
@@ -105,7 +109,7 @@ sl_application_new (void)
 static void
 sl_application_finalize (GObject *object)
 {
-  g_ptr_array_unref (SL_APPLICATION (object)->documents);
+  g_clear_object (&SL_APPLICATION (object)->document);
   G_OBJECT_CLASS (sl_application_parent_class)->finalize (object);
 }
 
@@ -127,13 +131,15 @@ sl_application_init (SlApplication *self)
     { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The budget for each trace's decoded segments (128M)"),
       _ ("SIZE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },
+    { "tsc-freq", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The tick rate of a TSLOG dump that does not state it"),
+      _ ("HZ") },
     { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE…]") },
     { 0 },
   };
 
-  self->documents = g_ptr_array_new_with_free_func (g_object_unref);
   g_application_add_main_option_entries (G_APPLICATION (self), entries);
-  g_application_set_option_context_summary (G_APPLICATION (self),
-                                            _ ("Opens each trace in a window. - is standard input."));
+  g_application_set_option_context_summary (
+      G_APPLICATION (self),
+      _ ("Opens each trace in a window. - is standard input, and a TSLOG boot's two dumps are one trace."));
 }

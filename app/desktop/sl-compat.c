@@ -1,28 +1,93 @@
 #include "desktop/sl-compat.h"
 
+#include <glib/gi18n.h>
+
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 
 static void
-on_response (GtkNativeDialog *dialog, int response, SlFileChosen chosen)
+on_files_chosen (GtkNativeDialog *dialog, int response, SlFilesChosen chosen)
 {
   GtkWindow *parent = gtk_native_dialog_get_transient_for (dialog);
-  g_autoptr (GFile) file =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog)) : NULL;
+  g_autoptr (GListModel) list =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files (GTK_FILE_CHOOSER (dialog)) : NULL;
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
 
-  if (file != NULL && parent != NULL)
-    chosen (parent, file);
+  for (guint i = 0; list != NULL && i < g_list_model_get_n_items (list); i++)
+    g_ptr_array_add (files, g_list_model_get_item (list, i));
+  if (files->len > 0 && parent != NULL)
+    chosen (parent, files);
   g_object_unref (dialog);
 }
 
-void
-sl_choose_file (GtkWindow *parent, const char *title, SlFileChosen chosen)
+static void
+show_chooser (GtkFileChooserNative *chooser, SlFilesChosen chosen)
 {
-  GtkNativeDialog *dialog =
-      GTK_NATIVE_DIALOG (gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_files_chosen), (gpointer) chosen);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
 
-  gtk_native_dialog_set_modal (dialog, TRUE);
-  g_signal_connect (dialog, "response", G_CALLBACK (on_response), (gpointer) chosen);
-  gtk_native_dialog_show (dialog);
+void
+sl_choose_files (GtkWindow *parent, const char *title, SlFilesChosen chosen)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
+  show_chooser (chooser, chosen);
+}
+
+void
+sl_choose_picture (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
+  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+
+  gtk_file_filter_set_name (filter, _ ("SVG, PNG or PDF, by the name's ending"));
+  gtk_file_filter_add_suffix (filter, "svg");
+  gtk_file_filter_add_suffix (filter, "png");
+  gtk_file_filter_add_suffix (filter, "pdf");
+  gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), filter);
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  show_chooser (chooser, chosen);
+}
+
+static void
+on_typed (GtkEditable *entry, AdwMessageDialog *dialog)
+{
+  const SlQuestion *question = g_object_get_data (G_OBJECT (dialog), "question");
+
+  adw_message_dialog_set_response_enabled (dialog, "answer", question->accepts (gtk_editable_get_text (entry)));
+}
+
+static void
+on_answered (AdwMessageDialog *dialog, const char *response, GtkWindow *parent)
+{
+  const SlQuestion *question = g_object_get_data (G_OBJECT (dialog), "question");
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (adw_message_dialog_get_extra_child (dialog)));
+
+  if (question->accepts (text))
+    question->answered (parent, text);
+}
+
+void
+sl_ask (GtkWindow *parent, const SlQuestion *question)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, question->heading, question->body));
+  GtkWidget *entry =
+      g_object_new (GTK_TYPE_ENTRY, "placeholder-text", question->example, "activates-default", TRUE, NULL);
+
+  g_object_set_data_full (G_OBJECT (dialog), "question", g_memdup2 (question, sizeof *question), g_free);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, question->heading, -1);
+  adw_message_dialog_set_extra_child (dialog, entry);
+  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "answer", question->verb, NULL);
+  adw_message_dialog_set_response_appearance (dialog, "answer", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "answer");
+  g_signal_connect (entry, "changed", G_CALLBACK (on_typed), dialog);
+  g_signal_connect_object (dialog, "response::answer", G_CALLBACK (on_answered), parent, 0);
+  on_typed (GTK_EDITABLE (entry), dialog);
+  gtk_window_present (GTK_WINDOW (dialog));
+  gtk_widget_grab_focus (entry);
 }
 
 G_GNUC_END_IGNORE_DEPRECATIONS

@@ -1,10 +1,27 @@
-/* What GTK 4.8 needs and later versions deprecate. Nothing else may use such functions. */
+/* What GTK 4.8 and libadwaita 1.2 need and later versions deprecate. Nothing else may use such functions.
+ *
+ * No callback is called if the user cancels. */
 
 #pragma once
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
-typedef void (*SlFileChosen) (GtkWindow *parent, GFile *file);
+/* @files are GFile. */
+typedef void (*SlFilesChosen) (GtkWindow *parent, GPtrArray *files);
 
-/* @chosen is not called if the user cancels. */
-void sl_choose_file (GtkWindow *parent, const char *title, SlFileChosen chosen);
+void sl_choose_files (GtkWindow *parent, const char *title, SlFilesChosen chosen);
+/* For one new PNG, SVG or PDF. @name is a suggestion. */
+void sl_choose_picture (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen);
+
+typedef struct
+{
+  const char *heading;
+  const char *body;
+  const char *example;
+  const char *verb; /* on the button that answers */
+  gboolean (*accepts) (const char *text);
+  void (*answered) (GtkWindow *parent, const char *text);
+} SlQuestion;
+
+/* Asks for a line of text. */
+void sl_ask (GtkWindow *parent, const SlQuestion *question);

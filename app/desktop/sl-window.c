@@ -4,16 +4,18 @@
 
 #include "config.h"
 #include "desktop/sl-compat.h"
+#include "desktop/sl-welcome.h"
 #include "model/sl-figures.h"
 #include "widgets/sl-actions.h"
+#include "widgets/sl-export.h"
 #include "widgets/sl-trace-view.h"
-
-#define SAMPLE "kv-server.trace.zst"
 
 struct _SlWindow
 {
   AdwApplicationWindow parent_instance;
   SlSession *session;
+  SlJob exporting;
+  guint parting_id;
   AdwToast *toast; /* weak */
 
   GtkWidget *back_button, *details_button;
@@ -21,8 +23,7 @@ struct _SlWindow
   AdwViewSwitcher *switcher;
   AdwToastOverlay *toasts;
   AdwStatusPage *opening_page, *unreadable_page;
-  AdwBin *trace_bin;
-  GtkLabel *recipe;
+  AdwBin *welcome_bin, *trace_bin;
   GtkMenuButton *menu_button;
   GMenuModel *menu;
 };
@@ -107,16 +108,68 @@ show_status (SlWindow *self, AdwStatusPage *page, const char *title_format, cons
 }
 
 static void
+show_welcome (SlWindow *self)
+{
+  if (adw_bin_get_child (self->welcome_bin) == NULL)
+    adw_bin_set_child (self->welcome_bin, sl_welcome_new ());
+  gtk_stack_set_visible_child_name (self->states, "empty");
+}
+
+static void
+enable_actions (SlWindow *self)
+{
+  SlDocument *document = self->session != NULL ? sl_session_get_document (self->session) : NULL;
+  const SlKnowledge *known = document != NULL ? sl_document_peek (document) : &(SlKnowledge){ 0 };
+  gboolean has_boot = known->boot != NULL && known->state == SL_READ_ALL, can_reload = document != NULL;
+
+  for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
+    can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", has_boot);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.set-tick-rate",
+                                 known->status.guesses_rate
+                                     || (has_boot && sl_store_get_whole (known->boot->store)->uses_given_rate));
+}
+
+static void set_document (SlWindow *self, SlDocument *document, const SlPlace *place);
+
+/* Several files are first tried as one trace. If they are not, each gets a window, and tells its own faults there. */
+static gboolean
+part_files (gpointer data)
+{
+  SlWindow *self = data;
+  g_autoptr (SlDocument) joined = g_object_ref (sl_session_get_document (self->session));
+  const GPtrArray *inputs = sl_document_get_inputs (joined);
+
+  self->parting_id = 0;
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      g_autoptr (GPtrArray) one = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_input_unref);
+
+      g_ptr_array_add (one, sl_input_ref (inputs->pdata[i]));
+      g_autoptr (SlDocument) document = sl_document_new (one, sl_document_get_options (joined), NULL);
+      if (i == 0)
+        set_document (self, document, NULL);
+      else
+        gtk_window_present (sl_window_new (application_of (self), document));
+    }
+  return G_SOURCE_REMOVE;
+}
+
+static void
 on_document_changed (SlWindow *self)
 {
   const SlKnowledge *known = sl_session_peek (self->session);
 
-  if (adw_bin_get_child (self->trace_bin) != NULL)
+  enable_actions (self);
+  if (adw_bin_get_child (self->trace_bin) != NULL || self->parting_id != 0)
     return;
   if (known->summary != NULL && known->status.n_linked > 0)
     set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
   else if (known->state == SL_READING)
     show_status (self, self->opening_page, _ ("Opening %s"), "");
+  else if (known->error != NULL && sl_document_get_inputs (sl_session_get_document (self->session))->len > 1)
+    self->parting_id = g_idle_add (part_files, self);
   else if (known->state == SL_READ_ALL || known->error != NULL)
     {
       g_autofree char *warnings = known->warnings != NULL ? g_strjoinv (" ", known->warnings) : NULL;
@@ -127,7 +180,7 @@ on_document_changed (SlWindow *self)
                                                              : empty);
     }
   else
-    gtk_stack_set_visible_child_name (self->states, "empty");
+    show_welcome (self);
 }
 
 static void
@@ -135,6 +188,8 @@ drop_session (SlWindow *self)
 {
   if (self->session == NULL)
     return;
+  sl_job_cancel (&self->exporting);
+  g_clear_handle_id (&self->parting_id, g_source_remove);
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
   set_trace_view (self, NULL);
   g_clear_object (&self->session);
@@ -150,7 +205,7 @@ set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
   drop_session (self);
   self->session = session;
   gtk_window_set_title (GTK_WINDOW (self), title);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", !g_str_equal (sl_document_get_path (document), "-"));
+
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "message", G_CALLBACK (say), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
@@ -158,9 +213,10 @@ set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
 
 /* A window that shows a trace keeps it. */
 static void
-open_path (SlWindow *self, const char *path)
+open_paths (SlWindow *self, const char *const *paths)
 {
-  g_autoptr (SlDocument) document = sl_document_new (path, sl_application_get_options (application_of (self)), NULL);
+  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
+  g_autoptr (SlDocument) document = sl_document_new (inputs, sl_application_get_options (application_of (self)), NULL);
 
   if (adw_bin_get_child (self->trace_bin) != NULL)
     gtk_window_present (sl_window_new (application_of (self), document));
@@ -169,34 +225,45 @@ open_path (SlWindow *self, const char *path)
 }
 
 static void
-open_file (GtkWindow *window, GFile *file)
+open_files (GtkWindow *window, GPtrArray *files)
 {
-  if (g_file_peek_path (file) != NULL)
-    open_path (SL_WINDOW (window), g_file_peek_path (file));
-  else
-    say (SL_WINDOW (window), _ ("Only local files can be opened. Copy the trace here first."));
+  g_autofree const char **paths = g_new0 (const char *, files->len + 1);
+
+  for (guint i = 0; i < files->len; i++)
+    if ((paths[i] = g_file_peek_path (files->pdata[i])) == NULL)
+      {
+        say (SL_WINDOW (window), _ ("Only local files can be opened. Copy the trace here first."));
+        return;
+      }
+  open_paths (SL_WINDOW (window), paths);
 }
 
 static gboolean
 on_drop (SlWindow *self, const GValue *value)
 {
-  open_file (GTK_WINDOW (self), g_value_get_object (value));
-  return TRUE;
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
+    g_ptr_array_add (files, item->data);
+  if (files->len > 0)
+    open_files (GTK_WINDOW (self), files);
+  return files->len > 0;
 }
 
 static void
 choose (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  sl_choose_file (GTK_WINDOW (widget), _ ("Open Trace"), open_file);
+  sl_choose_files (GTK_WINDOW (widget), _ ("Open Trace"), open_files);
 }
 
 static void
-open_sample (GtkWidget *widget, const char *action, GVariant *parameter)
+open_sample (GtkWidget *widget, const char *action, GVariant *name)
 {
   const char *folder = g_getenv ("SPANLIGHT_SAMPLES");
-  g_autofree char *path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, SAMPLE, NULL);
+  g_autofree char *path =
+      g_build_filename (folder != NULL ? folder : SAMPLEDIR, g_variant_get_string (name, NULL), NULL);
 
-  open_path (SL_WINDOW (widget), path);
+  open_paths (SL_WINDOW (widget), (const char *const[]){ path, NULL });
 }
 
 static void
@@ -204,12 +271,69 @@ reload (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlWindow *self = SL_WINDOW (widget);
   SlDocument *old = sl_session_get_document (self->session);
-  g_autoptr (SlDocument) document =
-      sl_document_new (sl_document_get_path (old), sl_application_get_options (application_of (self)),
-                       sl_document_get_query (old)->workload);
+  const GPtrArray *opened = sl_document_get_inputs (old);
+  g_autofree const char **paths = g_new0 (const char *, opened->len + 1);
 
+  for (guint i = 0; i < opened->len; i++)
+    paths[i] = sl_input_get_path (opened->pdata[i]);
+
+  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
+  g_autoptr (SlDocument) document =
+      sl_document_new (inputs, sl_document_get_options (old), sl_document_get_query (old)->workload);
   set_document (self, document,
                 adw_bin_get_child (self->trace_bin) != NULL ? sl_session_get_place (self->session) : NULL);
+}
+
+static gboolean
+is_tick_rate (const char *text)
+{
+  g_autofree char *stripped = g_strstrip (g_strdup (text));
+
+  return sl_parse_rate (stripped, &(guint64){ 0 }, NULL);
+}
+
+/* The inputs are still open, so this works for a pipe too. */
+static void
+set_tick_rate (GtkWindow *window, const char *text)
+{
+  SlDocument *old = sl_session_get_document (SL_WINDOW (window)->session);
+  SlStoreOptions options = *sl_document_get_options (old);
+  g_autofree char *stripped = g_strstrip (g_strdup (text));
+
+  sl_parse_rate (stripped, &options.tick_rate, NULL);
+  g_autoptr (SlDocument) document =
+      sl_document_new (sl_document_get_inputs (old), &options, sl_document_get_query (old)->workload);
+  set_document (SL_WINDOW (window), document, NULL);
+}
+
+static void
+ask_tick_rate (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sl_ask (GTK_WINDOW (widget), &(SlQuestion){ _ ("Set Tick Rate"),
+                                              _ ("How fast the counter ran on the machine that booted. On amd64, "
+                                                 "“sysctl machdep.tsc_freq” prints it. On arm64 it is often 24 MHz."),
+                                              _ ("2400000000, or 2.4 GHz"), _ ("_Set"), is_tick_rate, set_tick_rate });
+}
+
+static void
+export_to (GtkWindow *window, GPtrArray *files)
+{
+  SlWindow *self = SL_WINDOW (window);
+  const char *path = g_file_peek_path (files->pdata[0]);
+
+  if (path == NULL)
+    say (self, _ ("Only local files can be written."));
+  else
+    sl_export_boot_chart (self->session, path, adw_style_manager_get_dark (adw_style_manager_get_default ()),
+                          &self->exporting);
+}
+
+static void export(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const char *trace = sl_document_get_name (sl_session_get_document (SL_WINDOW (widget)->session));
+  g_autofree char *name = g_strdup_printf ("%.*s.svg", (int) strcspn (trace, "."), trace);
+
+  sl_choose_picture (GTK_WINDOW (widget), _ ("Export Boot Chart"), name, export_to);
 }
 
 static void
@@ -219,9 +343,9 @@ stop (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-copy_recipe (GtkWidget *widget, const char *action, GVariant *parameter)
+copy_recipe (GtkWidget *widget, const char *action, GVariant *command)
 {
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), gtk_label_get_text (SL_WINDOW (widget)->recipe));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (command, NULL));
   say (SL_WINDOW (widget), _ ("Command copied"));
 }
 
@@ -232,6 +356,8 @@ sl_window_new (SlApplication *application, SlDocument *document)
 
   if (document != NULL)
     set_document (self, document, NULL);
+  else
+    show_welcome (self);
   return GTK_WINDOW (self);
 }
 
@@ -250,10 +376,12 @@ sl_window_class_init (SlWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sl_window_dispose;
   gtk_widget_class_install_action (widget_class, "win.open", NULL, choose);
-  gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample);
+  gtk_widget_class_install_action (widget_class, "win.open-sample", "s", open_sample);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload);
   gtk_widget_class_install_action (widget_class, "win.stop", NULL, stop);
-  gtk_widget_class_install_action (widget_class, "win.copy-recipe", NULL, copy_recipe);
+  gtk_widget_class_install_action (widget_class, "win.copy-recipe", "s", copy_recipe);
+  gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);
+  gtk_widget_class_install_action (widget_class, "win.export", NULL, export);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-window.ui");
   gtk_widget_class_bind_template_child (widget_class, SlWindow, back_button);
@@ -265,7 +393,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, opening_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, unreadable_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, trace_bin);
-  gtk_widget_class_bind_template_child (widget_class, SlWindow, recipe);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, welcome_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, menu);
 }
@@ -273,11 +401,11 @@ sl_window_class_init (SlWindowClass *klass)
 static void
 sl_window_init (SlWindow *self)
 {
-  GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
+  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->menu_button, make_menu, self, NULL);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", FALSE);
+  enable_actions (self);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }

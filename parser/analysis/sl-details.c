@@ -62,6 +62,7 @@ sl_details_free (SlDetails *self)
   g_clear_pointer (&self->stack, g_array_unref);
   g_ref_string_release (self->labels);
   g_free (self->waker.name);
+  g_free (self->source.name);
   g_free (self->track);
   g_free (self->workload);
   g_free (self->task);
@@ -76,7 +77,8 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
   const SlTrack *track = &segment->tracks.at[span->track];
   g_autoptr (SlNames) names = sl_names_new ();
   g_autoptr (SlResolver) resolver = sl_resolver_new (rule, segment, kind, names);
-  guint32 workload = kind == SL_KIND_REGION ? sl_resolver_get (resolver, (guint32) (span - spans)) : SL_NONE;
+  gboolean has_workload = kind == SL_KIND_REGION && sl_segment_callsite (segment, span)->category == SL_CATEGORY_NONE;
+  guint32 workload = has_workload ? sl_resolver_get (resolver, (guint32) (span - spans)) : SL_NONE;
   SlDetails *self = g_new (SlDetails, 1);
 
   *self = (SlDetails){
@@ -85,22 +87,30 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     .callsite = sl_callsite_ref (segment->callsites->pdata[span->callsite]),
     .flags = span->flags,
     .self_ns = (span->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED ? sl_span_self_ns (span) : -1,
-    .track = sl_track_type_describe (&segment->track_types[track->type], track->id),
+    .track = sl_segment_describe_track (segment, track),
     .workload = g_strdup (workload != SL_NONE ? sl_names_get (names, workload) : ""),
     .task = g_strdup (sl_segment_owner_name (segment, span)),
     .labels = g_ref_string_acquire (segment->labels->pdata[span->labels]),
     .read_until = span->end,
+    .source.place = SL_NO_SPAN,
     .wait_ref = SL_NO_SPAN,
     .waker.place = SL_NO_SPAN,
   };
   for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent])
-    {
-      const SlSpan *parent = &spans[span->parent];
-      *sl_vec_push (&self->ancestors) =
-          (SlLinkedName){ g_strdup (sl_segment_callsite (segment, parent)->name),
-                          { ref->row, sl_lane_of (kind, parent->depth), span->start, span->start } };
-    }
+    *sl_vec_push (&self->ancestors) =
+        (SlLinkedName){ g_strdup (sl_segment_callsite (segment, &spans[span->parent])->name),
+                        sl_span_ref_of_parent (segment, kind, span) };
   return self;
+}
+
+static SlLinkedName
+find_source (SlStore *store, const SlSpan *frame)
+{
+  const SlNamedTrack *track = sl_whole_get_row (sl_store_get_whole (store), frame->source.row);
+  SlKind kind = sl_store_get_format (store)->track_types[track->type].kind;
+
+  return (SlLinkedName){ g_strdup (track->name),
+                         { frame->source.row, sl_lane_of (kind, frame->source.depth), frame->start, frame->end } };
 }
 
 /* Descendants */
@@ -109,24 +119,25 @@ static void
 add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
 {
   SlDetails *details = self->details;
-  const SlSpan *spans = segment->spans[SL_KIND_REGION].at, *line[SL_DETAILS_LEVELS], *top = span;
-  int n_levels = span->depth - self->depth;
+  const SlSpan *spans = segment->spans[details->kind].at, *line[SL_DETAILS_LEVELS], *top = span;
   guint32 path = SL_NONE;
+  int n_levels = 0;
 
-  if (n_levels < 1 || n_levels > SL_DETAILS_LEVELS || span->start > details->ref.end || span->end < details->ref.start)
+  if (span->start > details->ref.end || span->end < details->ref.start)
     return;
-  for (int level = n_levels - 1; level >= 0; level--, top = &spans[top->parent])
+  do
     {
-      line[level] = top;
-      if (top->parent == SL_NONE)
+      if (n_levels == SL_DETAILS_LEVELS || top->parent == SL_NONE)
         return;
+      line[n_levels++] = top;
+      top = &spans[top->parent];
     }
-  if (top->start != details->ref.start)
-    return;
+  while (top->start != details->ref.start || top->depth != self->depth
+         || segment->tracks.at[top->track].serial != self->track.serial);
 
   for (int level = 0; level < n_levels; level++)
     {
-      const char *name = sl_segment_callsite (segment, line[level])->name;
+      const char *name = sl_segment_callsite (segment, line[n_levels - 1 - level])->name;
       gboolean is_full = details->descendants.len >= MAX_PATHS;
       guint32 number = is_full ? sl_names_find (self->names, name) : sl_names_add (self->names, name);
       if (is_full && sl_id_map_get (&self->paths, (guint64) path << 32 | number) == SL_NONE)
@@ -144,8 +155,7 @@ add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
 
   SlDescendants *row = &details->descendants.at[path];
   if (row->longest.place.row == SL_NONE || sl_span_duration (span) > row->longest.place.end - row->longest.place.start)
-    row->longest.place =
-        (SlSpanRef){ details->ref.row, sl_lane_of (SL_KIND_REGION, span->depth), span->start, span->end };
+    row->longest.place = sl_span_ref_of (segment, details->kind, span);
   if (span->flags & SL_SPAN_INCOMPLETE)
     row->incomplete++;
   else
@@ -241,9 +251,9 @@ consider_wait (Reader *self, const SlSegment *segment, const SlSpan *span)
   g_free (details->waker.name);
   details->wait = sl_callsite_ref (callsite);
   details->wait_ref = (SlSpanRef){ details->ref.row, SL_LANE_OF_KIND (SL_KIND_STATE), span->start, span->end };
-  details->waker =
-      (SlLinkedName){ span->id != 0 ? sl_track_type_describe (&segment->track_types[self->track.type], span->id) : NULL,
-                      SL_NO_SPAN };
+  details->waker = (SlLinkedName){
+    span->id != 0 ? sl_track_describe (&segment->track_types[self->track.type], span->id, NULL) : NULL, SL_NO_SPAN
+  };
   SL_VEC_FOREACH (track, &segment->tracks)
     if (track->type == self->track.type && track->id == span->id
         && (details->waker.place.row == SL_NONE || track->first_time <= span->end))
@@ -254,10 +264,10 @@ static void
 read_track (Reader *self, const SlSegment *segment, const SlTrack *track)
 {
   const SlSpanRef *ref = &self->details->ref;
-  SlSpanIter iter = sl_segment_iter (segment, track, SL_KIND_REGION);
+  SlSpanIter iter = sl_segment_iter (segment, track, self->details->kind);
   const SlSpan *span;
 
-  while (self->details->kind == SL_KIND_REGION && (span = sl_span_iter_next (&iter)) != NULL)
+  while (sl_lane_is_nested (ref->lane) && (span = sl_span_iter_next (&iter)) != NULL)
     add_descendant (self, segment, span);
   for (iter = sl_segment_iter (segment, track, SL_KIND_GC); (span = sl_span_iter_next (&iter)) != NULL;)
     if (span->end > ref->start && span->end <= ref->end)
@@ -361,8 +371,9 @@ read_segment (Reader *self, guint index, GCancellable *cancellable, GError **err
 
   if (segment == NULL)
     return FALSE;
+  /* A process's children have tracks of their own. */
   SL_VEC_FOREACH (track, &segment->tracks)
-    if (track->serial == self->track.serial)
+    if (track->serial == self->track.serial || self->details->kind == SL_KIND_PROCESS)
       read_track (self, segment, track);
   return sl_store_dispatch (self->store, index, on_callsite, &(Listener){ self, sites }, error);
 }
@@ -372,11 +383,12 @@ read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable 
 {
   SlDetails *details = self->details;
   guint n_linked = sl_store_get_status (self->store).n_linked, index;
+  /* A process's children may outlive it. */
+  SlRange ends = { details->ref.start, details->kind == SL_KIND_PROCESS ? SL_TIME_MAX : details->ref.end };
 
   for (index = 0; index < n_linked; index++)
     {
-      if (!sl_range_meets (sl_store_get_segment_time (self->store, index),
-                           (SlRange){ details->ref.start, details->ref.end }))
+      if (!sl_range_meets (sl_store_get_segment_time (self->store, index), ends))
         continue;
       if (max_segments-- == 0)
         break;
@@ -420,10 +432,13 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
                              .names = sl_names_new (),
                              .stated_until = span->start };
   gboolean has_inside =
-      segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE;
+      sl_lane_is_nested (ref->lane)
+      || (segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE);
 
   if (self->kind == SL_KIND_STATE)
     consider_wait (&reader, segment, span);
+  if (self->kind == SL_KIND_PATH && span->source.row != SL_NONE)
+    self->source = find_source (store, span);
   if ((self->stack = sl_store_read_stack (store, span->origin, span->stack, error)) == NULL)
     return FALSE;
   g_clear_pointer (&segment, sl_segment_unref);

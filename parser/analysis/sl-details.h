@@ -46,6 +46,8 @@ typedef struct
   char *labels;                    /* as in a segment */
   SL_VEC (SlLinkedName) ancestors; /* the nearest first */
   GArray *stack;                   /* SlFrame */
+  /* For a frame of the boot path, the track of its call or of its wait's holder. The name is NULL if it has none. */
+  SlLinkedName source;
 
   /* These cover the span only up to here, which is before its end if too few segments were allowed. */
   gint64 read_until;

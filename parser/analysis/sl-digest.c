@@ -7,10 +7,11 @@
 
 #define CHUNK_SIZE ((gsize) 32 * 1024)
 
-/* In an item's first byte, beside its flags and its state. */
+/* In an item's first number, beside its flags and its state. */
 #define STATE_SHIFT 3
 #define FLAGS_MASK ((1 << STATE_SHIFT) - 1)
 #define IS_MERGED 0x40
+#define CATEGORY_SHIFT 7
 
 G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= IS_MERGED);
 
@@ -117,7 +118,8 @@ put_lane (SlDigestWriter *self, const SlLane *lane)
   sl_put_varint (out, lane->items.len);
   SL_VEC_FOREACH (item, &lane->items)
     {
-      sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0));
+      sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0)
+                              | (guint) item->category << CATEGORY_SHIFT);
       sl_put_signed (out, item->start - time);
       sl_put_varint (out, (guint64) (item->end - item->start));
       if (item->count > 1)
@@ -227,10 +229,11 @@ static inline void
 read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
 {
   SlCursor *in = &self->body;
-  guint8 head = sl_cursor_byte (in);
+  guint head = (guint) sl_cursor_varint (in);
 
   item->flags = head & FLAGS_MASK;
-  item->state = (head & ~IS_MERGED) >> STATE_SHIFT;
+  item->state = (head & (IS_MERGED - 1)) >> STATE_SHIFT;
+  item->category = (guint8) (head >> CATEGORY_SHIFT);
   item->start = item->end + sl_cursor_signed (in);
   item->end = item->start + (gint64) sl_cursor_varint (in);
   item->count = head & IS_MERGED ? (guint32) sl_cursor_varint (in) : 1;

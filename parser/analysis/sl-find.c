@@ -116,6 +116,12 @@ compare_refs (const SlSpanRef *a, const SlSpanRef *b)
 }
 
 static gboolean
+are_namesakes (const SlCallsite *a, const SlCallsite *b)
+{
+  return a->state == b->state && g_str_equal (a->name, b->name) && g_str_equal (a->reason, b->reason);
+}
+
+static gboolean
 find_namesake (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef *found, GCancellable *cancellable,
                GError **error)
 {
@@ -143,11 +149,28 @@ find_namesake (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef *
           SlSpanRef place = sl_span_ref_of (segment, kind, other);
           if ((other->flags & SL_SPAN_ENDS_HERE) && compare_refs (&place, from) == direction
               && (found->row == SL_NONE || compare_refs (found, &place) == direction)
-              && sl_callsite_equal (sl_segment_callsite (segment, other), sl_segment_callsite (home, span)))
+              && are_namesakes (sl_segment_callsite (segment, other), sl_segment_callsite (home, span)))
             *found = place;
         }
     }
   return TRUE;
+}
+
+/* The lane above usually holds the parent, but not where spans overlap or a child has a row of its own. */
+static gboolean
+find_parent (SlSummary *summary, const SlSpanRef *from, SlSpanRef *found, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlSegment) segment = NULL;
+  const SlSpan *span;
+
+  if (!sl_find_span (sl_summary_get_store (summary), from, &segment, &span, cancellable, error))
+    return FALSE;
+  if (span != NULL && span->parent == SL_NONE)
+    return TRUE;
+
+  SlSpanRef place = span != NULL ? sl_span_ref_of_parent (segment, sl_lane_get_kind (from->lane), span)
+                                 : (SlSpanRef){ from->row, from->lane - 1, from->start };
+  return find_open (summary, place.row, place.lane, place.start, found, cancellable, error);
 }
 
 gboolean
@@ -156,7 +179,7 @@ sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpan
 {
   SlStore *store = sl_summary_get_store (summary);
   SlRange all = sl_store_get_status (store).time;
-  gboolean is_region = sl_lane_get_kind (from->lane) == SL_KIND_REGION;
+  gboolean is_nested = sl_lane_is_nested (from->lane);
 
   *found = SL_NO_SPAN;
   switch (move)
@@ -168,9 +191,9 @@ sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpan
       return find_in_lane (summary, from, from->lane, (SlRange){ from->start + 1, all.to }, TRUE, found, cancellable,
                            error);
     case SL_MOVE_PARENT:
-      return !is_region || find_open (summary, from->row, from->lane - 1, from->start, found, cancellable, error);
+      return !is_nested || find_parent (summary, from, found, cancellable, error);
     case SL_MOVE_CHILD:
-      return !is_region
+      return !is_nested
              || find_in_lane (summary, from, from->lane + 1, (SlRange){ from->start, from->end }, TRUE, found,
                               cancellable, error);
     case SL_MOVE_PREVIOUS_NAMESAKE:
@@ -178,6 +201,9 @@ sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpan
       return find_namesake (store, from, move == SL_MOVE_NEXT_NAMESAKE ? 1 : -1, found, cancellable, error);
     case SL_MOVE_HERE:
     default:
-      return find_open (summary, from->row, from->lane, from->start, found, cancellable, error);
+      return find_open (summary, from->row, from->lane, from->start, found, cancellable, error)
+             && (found->row != SL_NONE
+                 || find_in_lane (summary, from, from->lane, (SlRange){ from->start + 1, from->end }, TRUE, found,
+                                  cancellable, error));
     }
 }

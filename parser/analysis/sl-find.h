@@ -13,7 +13,7 @@ typedef enum
   SL_MOVE_CHILD,
   SL_MOVE_PREVIOUS_NAMESAKE, /* in any row, by the time of its end */
   SL_MOVE_NEXT_NAMESAKE,
-  SL_MOVE_HERE, /* the span of that lane that is open at `start`, whatever `end` is */
+  SL_MOVE_HERE, /* the span of that lane that is open at `start`, or else the first to begin by `end` */
 } SlMove;
 
 gboolean sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpanRef *found,

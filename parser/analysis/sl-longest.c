@@ -81,7 +81,7 @@ longest_map (SlFold *fold, const SlSegment *segment, GError **error)
         {
           SlListedSpan listed = {
             g_strdup (sl_names_get (names, sl_matches_get_name (&matches))),
-            sl_track_type_describe (&segment->track_types[track->type], track->id),
+            sl_segment_describe_track (segment, track),
             g_strdup (sl_names_get (names, sl_matches_get_workload (&matches))),
             span->start,
             sl_span_duration (span),

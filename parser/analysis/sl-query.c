@@ -11,6 +11,9 @@ const SlSubject sl_subjects[] = {
   { "state", N_ ("States"), SL_KIND_STATE, 0 },
   { "wait", N_ ("Waits"), SL_KIND_STATE, SL_STATES_WAITING },
   { "gc", N_ ("Collections"), SL_KIND_GC, 0 },
+  { "process", N_ ("Processes"), SL_KIND_PROCESS, 0 },
+  { "boot", N_ ("Boot Path"), SL_KIND_PATH, 0 },
+  { "phase", N_ ("Phases"), SL_KIND_PHASE, 0 },
   { 0 },
 };
 
@@ -21,6 +24,17 @@ sl_subject_find (const char *id)
     if (g_str_equal (subject->id, id))
       return subject;
   return NULL;
+}
+
+char *
+sl_subjects_list (guint kinds)
+{
+  GString *list = g_string_new (NULL);
+
+  for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
+    if (kinds & SL_KIND_BIT (subject->kind))
+      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", subject->id);
+  return g_string_free (list, FALSE);
 }
 
 SlQuery *

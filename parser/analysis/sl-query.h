@@ -19,6 +19,8 @@ typedef struct
 extern const SlSubject sl_subjects[];
 
 const SlSubject *sl_subject_find (const char *id);
+/* The IDs of those whose spans are among @kinds, with commas between. */
+char *sl_subjects_list (guint kinds);
 
 typedef enum
 {

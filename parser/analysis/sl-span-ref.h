@@ -20,6 +20,16 @@ sl_span_ref_of (const SlSegment *segment, SlKind kind, const SlSpan *span)
   return (SlSpanRef){ segment->tracks.at[span->track].row, sl_lane_of (kind, span->depth), span->start, span->end };
 }
 
+/* Leads to the parent of @span by SL_MOVE_HERE. The parent's end may lie in a segment that is not at hand. */
+static inline SlSpanRef
+sl_span_ref_of_parent (const SlSegment *segment, SlKind kind, const SlSpan *span)
+{
+  const SlSpan *parent = &segment->spans[kind].at[span->parent];
+  gint64 time = parent->flags & SL_SPAN_NO_START ? span->start : parent->start;
+
+  return (SlSpanRef){ segment->tracks.at[parent->track].row, sl_lane_of (kind, parent->depth), time, time };
+}
+
 static inline gboolean
 sl_span_ref_equal (const SlSpanRef *a, const SlSpanRef *b)
 {

@@ -261,14 +261,32 @@ row_copy (SlStatsRow *row)
   return copy;
 }
 
+SlStats *
+sl_stats_new (SlQuery *query)
+{
+  SlStats *self = g_atomic_rc_box_new (SlStats);
+
+  *self = (SlStats){ sl_query_ref (query), g_ptr_array_new_with_free_func (row_free), 0 };
+  return self;
+}
+
+SlStatsRow *
+sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key)
+{
+  SlStatsRow *row = row_new (first_key, second_key, FALSE);
+
+  g_ptr_array_add (self->rows, row);
+  return row;
+}
+
 static SlStats *
 collect (StatsFold *fold, gboolean copies)
 {
-  SlStats *self = g_atomic_rc_box_new (SlStats);
+  SlStats *self = sl_stats_new (fold->query);
   GHashTableIter iter;
   gpointer row;
 
-  *self = (SlStats){ sl_query_ref (fold->query), g_ptr_array_new_with_free_func (row_free), fold->n_without_workload };
+  self->n_without_workload = fold->n_without_workload;
   for (g_hash_table_iter_init (&iter, fold->rows); g_hash_table_iter_next (&iter, &row, NULL);)
     g_ptr_array_add (self->rows, copies ? row_copy (row) : row);
   if (fold->rest != NULL)

@@ -14,6 +14,7 @@ typedef struct
 {
   char *keys[SL_MAX_LEVELS]; /* the second is empty unless the query has two levels */
   gboolean is_rest;
+  SlCategory category;   /* only in a profile of the boot path */
   SlDurations durations; /* of complete spans */
   SlSum self;
   guint64 incomplete;
@@ -27,6 +28,10 @@ typedef struct
   GPtrArray *rows; /* SlStatsRow, the greatest total first */
   guint64 n_without_workload;
 } SlStats;
+
+/* For answers that no fold gives. Their maker adds the rows, and fills them in. */
+SlStats *sl_stats_new (SlQuery *query);
+SlStatsRow *sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key);
 
 SlStats *sl_stats_ref (SlStats *self);
 void sl_stats_unref (SlStats *self);

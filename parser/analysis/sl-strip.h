@@ -12,8 +12,8 @@
 #include "model/sl-span.h"
 #include "model/sl-vec.h"
 
-/* A region's lane is its depth, within this bound either way. */
-#define SL_MAX_DEPTH 256
+/* A region's lane is its depth. The other kinds that nest have their lanes in blocks below those. */
+#define SL_LANE_BLOCK 1000
 #define SL_LANE_OF_KIND(kind) (1000 + (int) (kind))
 #define SL_LANE_GAUGE 2000  /* and the following ones, by series */
 #define SL_LANE_CENSUS 3000 /* likewise */
@@ -21,13 +21,22 @@
 static inline int
 sl_lane_of (SlKind kind, int depth)
 {
-  return kind == SL_KIND_REGION ? CLAMP (depth, -SL_MAX_DEPTH, SL_MAX_DEPTH) : SL_LANE_OF_KIND (kind);
+  if (kind != SL_KIND_REGION && kind < SL_KIND_PROCESS)
+    return SL_LANE_OF_KIND (kind);
+  return CLAMP (depth, -SL_MAX_DEPTH, SL_MAX_DEPTH) - (kind == SL_KIND_REGION ? 0 : SL_LANE_BLOCK * (int) kind);
+}
+
+/* Whether it is one of a row's lanes by depth. */
+static inline gboolean
+sl_lane_is_nested (int lane)
+{
+  return lane <= SL_MAX_DEPTH;
 }
 
 static inline SlKind
 sl_lane_get_kind (int lane)
 {
-  return lane <= SL_MAX_DEPTH ? SL_KIND_REGION : (SlKind) (lane - SL_LANE_OF_KIND (0));
+  return (SlKind) (sl_lane_is_nested (lane) ? (SL_MAX_DEPTH - lane) / SL_LANE_BLOCK : lane - SL_LANE_OF_KIND (0));
 }
 
 static inline gboolean
@@ -55,8 +64,9 @@ typedef struct
   guint32 count;
   /* Of the longest span, as numbers in a pool of names. */
   guint32 name;
-  guint32 detail; /* a region's workload, or a state's reason */
+  guint32 detail; /* its label if it has a category; else a region's workload, or a state's reason */
   guint8 state;
+  guint8 category;
   guint8 flags;
   guint8 level; /* of its bin, if it is inexact; otherwise 0 */
 } SlItem;

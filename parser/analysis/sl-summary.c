@@ -141,7 +141,8 @@ static SlRowLoad
 measure_track (const SlSegment *segment, const SlTrack *track)
 {
   SlSpanIter states = sl_segment_iter (segment, track, SL_KIND_STATE);
-  SlSpanIter regions = sl_segment_iter (segment, track, SL_KIND_REGION);
+  SlKind kind = segment->track_types[track->type].kind;
+  SlSpanIter nested = sl_segment_iter (segment, track, kind);
   int first = G_MAXINT, last = G_MININT;
   SlRowLoad load = { 0 };
 
@@ -154,10 +155,10 @@ measure_track (const SlSegment *segment, const SlTrack *track)
           load.longest_ns = MAX (load.longest_ns, sl_span_duration (span));
         }
     }
-  for (const SlSpan *span; (span = sl_span_iter_next (&regions)) != NULL;)
+  for (const SlSpan *span; (span = sl_span_iter_next (&nested)) != NULL;)
     {
-      first = MIN (first, sl_lane_of (SL_KIND_REGION, span->depth));
-      last = MAX (last, sl_lane_of (SL_KIND_REGION, span->depth));
+      first = MIN (first, sl_lane_of (kind, span->depth));
+      last = MAX (last, sl_lane_of (kind, span->depth));
       if (!(span->flags & SL_SPAN_INCOMPLETE))
         load.longest_ns = MAX (load.longest_ns, sl_span_duration (span));
     }

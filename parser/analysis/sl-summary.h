@@ -17,7 +17,7 @@
 /* What a row holds. A zeroed one holds nothing. */
 typedef struct
 {
-  gint16 first_lane; /* of its regions */
+  gint16 first_lane; /* of its nested spans */
   gint16 n_lanes;
   gint64 running_ns;
   gint64 stated_ns;  /* in any state */

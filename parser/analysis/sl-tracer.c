@@ -11,7 +11,7 @@ void
 sl_tracer_clear (SlTracer *self)
 {
   g_clear_pointer (&self->workloads, sl_resolver_free);
-  g_free (self->reasons);
+  g_free (self->details);
 }
 
 /* A short span belongs to the bin in which it starts, wherever it ends. */
@@ -63,14 +63,18 @@ describe_region (SlTracer *self, const SlSpan *span, SlItem *item)
 }
 
 static void
-describe_state (SlTracer *self, const SlSpan *span, SlItem *item)
+describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
 {
   const SlCallsite *callsite = sl_segment_callsite (self->segment, span);
 
-  if (G_UNLIKELY (self->reasons[span->callsite] == 0))
-    self->reasons[span->callsite] = sl_names_add (self->names, callsite->reason) + 1;
-  item->detail = self->reasons[span->callsite] - 1;
+  if (G_UNLIKELY (self->details[span->callsite] == 0))
+    self->details[span->callsite] =
+        sl_names_add (self->names,
+                      callsite->category != SL_CATEGORY_NONE ? sl_callsite_get_label (callsite) : callsite->reason)
+        + 1;
+  item->detail = self->details[span->callsite] - 1;
   item->state = (guint8) callsite->state;
+  item->category = (guint8) callsite->category;
 }
 
 static void
@@ -91,7 +95,10 @@ add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlSt
         .name = sl_resolver_get_name (self->workloads, span->callsite),
         .flags = span->flags & SL_SPAN_INCOMPLETE,
       };
-      (kind == SL_KIND_REGION ? describe_region : describe_state) (self, span, &item);
+      if (kind == SL_KIND_REGION && sl_segment_callsite (self->segment, span)->category == SL_CATEGORY_NONE)
+        describe_region (self, span, &item);
+      else
+        describe_callsite (self, span, &item);
       sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
     }
 }
@@ -137,7 +144,7 @@ sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip
       add_census (self, &type->series[i], sl_strip_get_lane (strip, SL_LANE_CENSUS + i), view, strip);
   else
     {
-      add_spans (self, track, SL_KIND_REGION, view, strip);
+      add_spans (self, track, type->kind, view, strip);
       add_spans (self, track, SL_KIND_STATE, view, strip);
       add_spans (self, track, SL_KIND_GC, view, strip);
     }

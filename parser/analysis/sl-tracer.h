@@ -10,7 +10,7 @@ typedef struct
   const SlSegment *segment;
   SlNames *names;
   SlResolver *workloads;
-  guint32 *reasons; /* by callsite, plus 1; 0 until it is looked up */
+  guint32 *details; /* by callsite, plus 1; 0 until it is looked up */
 } SlTracer;
 
 void sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names);

@@ -3,10 +3,51 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/go/sl-go.h"
+#include "formats/initcall/sl-initcall.h"
+#include "formats/tslog/sl-tslog.h"
+
+/* A text is given up if so much of it has not even a hint of a format. */
+#define MAX_FOREIGN_TEXT ((guint64) 64 * 1024 * 1024)
 
 static const SlFormat *const formats[] = {
   &sl_go_format,
+  &sl_tslog_format,
+  &sl_initcall_format,
 };
+
+char *
+sl_format_list_offering (SlKind kind)
+{
+  GString *list = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i]->kinds & SL_KIND_BIT (kind))
+      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", formats[i]->id);
+  return g_string_free (list, FALSE);
+}
+
+/* The first format to find a record has the text, or else the first to find a hint. */
+static const SlFormat *
+recognise_lines (SlLines *lines)
+{
+  const SlFormat *hinted = NULL;
+
+  lines->stop_at = MAX_FOREIGN_TEXT;
+  while (sl_lines_next (lines))
+    for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+      {
+        SlEvidence evidence = formats[i]->recognise != NULL ? formats[i]->recognise (lines->text) : SL_EVIDENCE_NONE;
+
+        if (evidence == SL_EVIDENCE_RECORD)
+          return formats[i];
+        if (evidence == SL_EVIDENCE_HINT && hinted == NULL)
+          {
+            hinted = formats[i];
+            lines->stop_at = G_MAXUINT64;
+          }
+      }
+  return hinted;
+}
 
 static void
 refuse (SlSource *source, gsize size, GError **error)
@@ -40,7 +81,7 @@ sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, G
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     {
       GError *refusal = NULL;
-      *version = formats[i]->probe (head, (gsize) size, &refusal);
+      *version = formats[i]->probe != NULL ? formats[i]->probe (head, (gsize) size, &refusal) : NULL;
       if (*version != NULL)
         return formats[i];
       if (refusal != NULL)
@@ -49,6 +90,13 @@ sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, G
           return NULL;
         }
     }
-  refuse (source, (gsize) size, error);
-  return NULL;
+  g_auto (SlLines) lines = { 0 };
+  sl_lines_init (&lines, source, NULL, cancellable);
+
+  const SlFormat *format = recognise_lines (&lines);
+  if (!sl_lines_check (&lines, error))
+    return NULL;
+  if (format == NULL)
+    refuse (source, (gsize) size, error);
+  return format;
 }

@@ -1,10 +1,13 @@
-/* What a format offers. Nothing above this folder asks which format a trace has. */
+/* What a format offers. Nothing above this folder asks which format a trace has.
+ *
+ * A segmented format finds parts of a file that can be decoded on their own. A whole one reads it in one pass. */
 
 #pragma once
 
 #include "io/sl-source.h"
 #include "model/sl-builder.h"
 #include "model/sl-event.h"
+#include "model/sl-whole.h"
 
 /* Enough for any format to know itself. */
 #define SL_FORMAT_HEAD_SIZE 4096
@@ -41,6 +44,24 @@ typedef struct
   gpointer tables;
 } SlPart;
 
+/* The files of a trace of a whole format, and what the user has said of it. */
+typedef struct
+{
+  SlSource *const *sources;
+  const char *const *names; /* for messages; the only one is NULL */
+  guint n_sources;
+  guint64 tick_rate; /* in hertz, for a trace that states none; or 0 */
+  GCancellable *cancellable;
+} SlReading;
+
+/* What one line says of a text's format. */
+typedef enum
+{
+  SL_EVIDENCE_NONE,
+  SL_EVIDENCE_HINT, /* the format's reader can best explain this text, if no format has a record in it */
+  SL_EVIDENCE_RECORD,
+} SlEvidence;
+
 typedef struct
 {
   const char *id;          /* "go-trace" */
@@ -49,10 +70,19 @@ typedef struct
   const char *region_hint; /* how to record regions, for a trace that has none */
   guint kinds;
   const SlTrackType *track_types;
+  const char *category_titles[SL_N_CATEGORIES]; /* NULL for those that it does not use */
+  gboolean joins_files;                         /* a trace may come in several */
+
+  /* A format is known by its first bytes or, where other output may surround its records, by any line. */
+  SlEvidence (*recognise) (const char *line);
 
   /* Returns the version if @head begins a trace of this format. Otherwise NULL, with @error set if it is this
    * format in a version that is not read. */
   char *(*probe) (const guint8 *head, gsize size, GError **error);
+
+  /* A whole format has this, and none of the rest. */
+  gboolean (*read) (const SlReading *reading, SlWhole *whole, GError **error);
+
   /* Walks the whole source, reading as little as it can. It fails only if the source does. */
   gboolean (*scan) (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
 
@@ -70,5 +100,7 @@ typedef struct
   GArray *(*read_stack) (const SlPart *part, guint32 stack, GError **error);
 } SlFormat;
 
-/* Finds the format from the content. @version is the caller's to free. */
+/* The IDs of the formats that have spans of @kind, with commas between. */
+char *sl_format_list_offering (SlKind kind);
+/* Finds the format from the content. @version is the caller's to free, and NULL until a whole format has read. */
 const SlFormat *sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, GError **error);

@@ -71,7 +71,7 @@ sl_block_file_new (const char *folder, GError **error)
 void
 sl_block_file_free (SlBlockFile *self)
 {
-  sl_source_free (self->reader);
+  sl_source_unref (self->reader);
   g_free (self->folder);
   g_free (self);
 }

@@ -8,6 +8,84 @@
 
 #include "io/sl-spool.h"
 
+struct _SlInput
+{
+  char *path;
+  char *name;
+  GMutex lock;
+  SlSource *source;
+};
+
+GPtrArray *
+sl_inputs_new (const char *const *paths)
+{
+  GPtrArray *inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_input_unref);
+
+  for (; *paths != NULL; paths++)
+    {
+      SlInput *input = g_atomic_rc_box_new0 (SlInput);
+
+      input->path = g_strdup (*paths);
+      input->name = g_str_equal (*paths, "-") ? g_strdup (_ ("Standard input")) : g_filename_display_basename (*paths);
+      g_mutex_init (&input->lock);
+      g_ptr_array_add (inputs, input);
+    }
+  return inputs;
+}
+
+SlInput *
+sl_input_ref (SlInput *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+input_clear (gpointer data)
+{
+  SlInput *self = data;
+
+  g_clear_pointer (&self->source, sl_source_unref);
+  g_mutex_clear (&self->lock);
+  g_free (self->path);
+  g_free (self->name);
+}
+
+void
+sl_input_unref (SlInput *self)
+{
+  g_atomic_rc_box_release_full (self, input_clear);
+}
+
+const char *
+sl_input_get_path (const SlInput *self)
+{
+  return self->path;
+}
+
+const char *
+sl_input_get_name (const SlInput *self)
+{
+  return self->name;
+}
+
+gboolean
+sl_inputs_include (const GPtrArray *inputs, const char *path)
+{
+  struct stat in, out;
+
+  if (stat (path, &out) != 0)
+    return FALSE;
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      const char *name = sl_input_get_path (inputs->pdata[i]);
+
+      if ((g_str_equal (name, "-") ? fstat (STDIN_FILENO, &in) : stat (name, &in)) == 0 && in.st_dev == out.st_dev
+          && in.st_ino == out.st_ino)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static const char *
 remedy_for (int code)
 {
@@ -64,7 +142,7 @@ sl_input_unpack (SlSource *source, const char *spool_folder, GCancellable *cance
 
   if (sl_source_read (source, 0, head, sizeof head, cancellable, error) < 0)
     {
-      sl_source_free (source);
+      sl_source_unref (source);
       return NULL;
     }
 
@@ -80,8 +158,12 @@ sl_input_unpack (SlSource *source, const char *spool_folder, GCancellable *cance
 }
 
 SlSource *
-sl_input_open (const char *path, const char *spool_folder, GCancellable *cancellable, GError **error)
+sl_input_open (SlInput *self, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
-  SlSource *source = open_plain (path, spool_folder, error);
-  return source != NULL ? sl_input_unpack (source, spool_folder, cancellable, error) : NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  SlSource *plain = self->source == NULL ? open_plain (self->path, spool_folder, error) : NULL;
+
+  if (plain != NULL)
+    self->source = sl_input_unpack (plain, spool_folder, cancellable, error);
+  return self->source != NULL ? sl_source_ref (self->source) : NULL;
 }

@@ -7,16 +7,21 @@
 SlSource *
 sl_source_new (const SlSourceClass *class, gsize size)
 {
-  SlSource *self = g_malloc0 (size);
+  SlSource *self = g_atomic_rc_box_alloc0 (size);
   self->class = class;
   return self;
 }
 
-void
-sl_source_free (SlSource *self)
+SlSource *
+sl_source_ref (SlSource *self)
 {
-  self->class->clear (self);
-  g_free (self);
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+sl_source_unref (SlSource *self)
+{
+  g_atomic_rc_box_release_full (self, (GDestroyNotify) self->class->clear);
 }
 
 gssize

@@ -26,7 +26,8 @@ SlSource *sl_source_new (const SlSourceClass *class, gsize size);
 SlSource *sl_source_new_for_bytes (GBytes *bytes);
 /* Takes @fd, a regular file of @size bytes. */
 SlSource *sl_source_new_for_file (int fd, guint64 size);
-void sl_source_free (SlSource *self);
+SlSource *sl_source_ref (SlSource *self);
+void sl_source_unref (SlSource *self);
 
 /* Returns how many bytes were read, fewer than @size only at the end, or -1. Waits for bytes yet to arrive. */
 gssize sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCancellable *cancellable,
@@ -40,4 +41,4 @@ double sl_source_get_fraction (SlSource *self, guint64 offset);
 /* Why the bytes ended early or cannot be trusted, once a read has met the end. NULL if all is well. */
 const char *sl_source_get_damage (SlSource *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSource, sl_source_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSource, sl_source_unref)

@@ -106,7 +106,7 @@ compressed_free (SlStream *stream)
     ZSTD_freeDStream (self->zstd);
   else
     inflateEnd (&self->gzip);
-  sl_source_free (self->packed);
+  sl_source_unref (self->packed);
   g_free (self);
 }
 

@@ -97,7 +97,7 @@ zip_free (SlStream *stream)
   Zip *self = (Zip *) stream;
 
   archive_read_free (self->archive);
-  sl_source_free (self->packed);
+  sl_source_unref (self->packed);
   g_clear_error (&self->read_error);
   g_free (self);
 }

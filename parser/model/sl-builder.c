@@ -73,11 +73,7 @@ sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite)
 guint32
 sl_builder_labels (SlBuilder *self, const char *const *keys_and_values)
 {
-  g_autoptr (GString) packed = g_string_new (NULL);
-
-  for (; *keys_and_values != NULL; keys_and_values++)
-    g_string_append_len (packed, *keys_and_values, (gssize) strlen (*keys_and_values) + 1);
-  g_ptr_array_add (self->segment->labels, g_ref_string_new_len (packed->str, (gssize) packed->len));
+  g_ptr_array_add (self->segment->labels, sl_labels_new (keys_and_values));
   return self->segment->labels->len - 1;
 }
 

@@ -7,15 +7,19 @@ SlCallsite *
 sl_callsite_copy (const SlCallsite *model)
 {
   gboolean has_key = !g_str_equal (model->key, model->name);
-  gsize texts = strlen (model->name) + strlen (model->reason) + (has_key ? strlen (model->key) : 0) + 3;
+  gsize texts = strlen (model->name) + strlen (model->reason) + (has_key ? strlen (model->key) : 0)
+                + (model->label != NULL ? strlen (model->label) : 0) + 4;
   SlCallsite *self = g_atomic_rc_box_alloc (sizeof *self + texts);
   char *name = (char *) (self + 1);
   char *reason = g_stpcpy (name, model->name) + 1;
   char *key = g_stpcpy (reason, model->reason) + 1;
 
-  if (has_key)
-    g_stpcpy (key, model->key);
-  *self = (SlCallsite){ has_key ? key : name, name, reason, model->state };
+  char *label = g_stpcpy (key, has_key ? model->key : "") + 1;
+
+  g_stpcpy (label, model->label != NULL ? model->label : "");
+  *self = (SlCallsite){
+    has_key ? key : name, name, reason, model->state, model->category, model->label != NULL ? label : NULL
+  };
   return self;
 }
 
@@ -35,15 +39,15 @@ guint
 sl_callsite_hash (gconstpointer self)
 {
   const SlCallsite *callsite = self;
-  return g_str_hash (callsite->key) * 31 + g_str_hash (callsite->reason);
+  return (g_str_hash (callsite->key) * 31 + g_str_hash (callsite->reason)) * 31 + g_str_hash (callsite->name);
 }
 
 gboolean
 sl_callsite_equal (gconstpointer a, gconstpointer b)
 {
   const SlCallsite *x = a, *y = b;
-  return x->state == y->state && g_str_equal (x->key, y->key) && g_str_equal (x->name, y->name)
-         && g_str_equal (x->reason, y->reason);
+  return x->state == y->state && x->category == y->category && g_str_equal (x->key, y->key)
+         && g_str_equal (x->name, y->name) && g_str_equal (x->reason, y->reason);
 }
 
 const char *
@@ -56,6 +60,16 @@ sl_state_get_title (SlState state)
     [SL_STATE_SLEEPING] = N_ ("Sleeping"),   [SL_STATE_WAITING] = N_ ("Waiting"),
   };
   return _ (titles[state]);
+}
+
+char *
+sl_labels_new (const char *const *keys_and_values)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (; *keys_and_values != NULL; keys_and_values++)
+    g_string_append_len (text, *keys_and_values, (gssize) strlen (*keys_and_values) + 1);
+  return g_ref_string_new_len (text->str, (gssize) text->len);
 }
 
 const char *

@@ -21,6 +21,30 @@ typedef enum
 #define SL_STATES_RUNNING (1u << SL_STATE_RUNNING | 1u << SL_STATE_COLLECTOR)
 #define SL_STATES_WAITING (1u << SL_STATE_BLOCKED | 1u << SL_STATE_SLEEPING | 1u << SL_STATE_WAITING)
 
+/* What sort of work a span of a boot is. The viewer gives each a fixed colour, and the format a title. */
+typedef enum
+{
+  SL_CATEGORY_NONE,
+  SL_CATEGORY_STEP, /* one of the list of things that a boot runs through */
+  SL_CATEGORY_DEVICE,
+  SL_CATEGORY_FUNCTION,
+  SL_CATEGORY_PROCESS,
+  SL_CATEGORY_SLEEPING,
+  SL_CATEGORY_SPINNING,
+  SL_CATEGORY_CONSOLE,
+  SL_CATEGORY_WAIT,        /* for another thread, whose work lies under it */
+  SL_CATEGORY_UNEXPLAINED, /* its self time is in nothing that was recorded */
+  SL_CATEGORY_FIRMWARE,
+  SL_N_CATEGORIES,
+} SlCategory;
+
+/* Time in which no work of the boot's own gets done. */
+static inline gboolean
+sl_category_is_waste (SlCategory self)
+{
+  return self >= SL_CATEGORY_SLEEPING && self <= SL_CATEGORY_CONSOLE;
+}
+
 /* All texts are valid UTF-8, and empty where unknown. */
 typedef struct
 {
@@ -28,6 +52,9 @@ typedef struct
   const char *name;
   const char *reason;
   SlState state;
+  /* Only in whole formats, which never go through a context. */
+  SlCategory category;
+  const char *label; /* the telling part of the name; NULL stands for all of it */
 } SlCallsite;
 
 SlCallsite *sl_callsite_copy (const SlCallsite *model);
@@ -36,9 +63,17 @@ void sl_callsite_unref (SlCallsite *self);
 guint sl_callsite_hash (gconstpointer self);
 gboolean sl_callsite_equal (gconstpointer a, gconstpointer b);
 
+static inline const char *
+sl_callsite_get_label (const SlCallsite *self)
+{
+  return self->label != NULL ? self->label : self->name;
+}
+
 const char *sl_state_get_title (SlState state);
 
-/* A span's labels are one GRefString: key, NUL, value, NUL and so on. Returns the value of @key, or NULL. */
+/* A span's labels are one GRefString: key, NUL, value, NUL and so on. */
+char *sl_labels_new (const char *const *keys_and_values);
+/* Returns the value of @key, or NULL. */
 const char *sl_labels_find (const char *labels, const char *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCallsite, sl_callsite_unref)

@@ -162,6 +162,24 @@ sl_parse_size (const char *text, guint64 *bytes, GError **error)
   return FALSE;
 }
 
+gboolean
+sl_parse_rate (const char *text, guint64 *hertz, GError **error)
+{
+  static const Unit units[] = { { "", 1 }, { "Hz", 1 }, { "kHz", 1e3 }, { "MHz", 1e6 }, { "GHz", 1e9 } };
+  gint64 rate;
+
+  /* A bare "2.4" is surely not in hertz. */
+  if (parse_with_unit (text, units, G_N_ELEMENTS (units), &rate) && rate > 0 && (guint64) rate <= SL_MAX_RATE
+      && (rate >= 1000 || strchr (text, '.') == NULL))
+    {
+      *hertz = (guint64) rate;
+      return TRUE;
+    }
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a tick rate. Write one such as 2400000000 or 2.4GHz."),
+               text);
+  return FALSE;
+}
+
 char *
 sl_text_printable (const char *text)
 {

@@ -10,6 +10,9 @@ typedef struct
   char text[40];
 } SlFigure;
 
+/* Of a clock, in hertz. */
+#define SL_MAX_RATE G_GUINT64_CONSTANT (1000000000000000)
+
 /* Three significant digits: "748 µs", "54.0 ms". */
 SlFigure sl_figure_duration (gint64 ns);
 /* A round duration with no more digits than it has: "20 ms", "1.5 s". */
@@ -27,6 +30,9 @@ SlFigure sl_figure_share (double part, double whole);
 gboolean sl_parse_duration (const char *text, gint64 *ns, GError **error);
 /* "64M", "2G", "4096". */
 gboolean sl_parse_size (const char *text, guint64 *bytes, GError **error);
+
+/* "24000000", "2.4GHz", "24 MHz". */
+gboolean sl_parse_rate (const char *text, guint64 *hertz, GError **error);
 
 /* A trace's text on one line, with control characters spelled out so that they cannot act on a terminal. */
 char *sl_text_printable (const char *text);

@@ -91,6 +91,12 @@ sl_segment_callsite (const SlSegment *self, const SlSpan *span)
   return g_ptr_array_index (self->callsites, span->callsite);
 }
 
+static inline char *
+sl_segment_describe_track (const SlSegment *self, const SlTrack *track)
+{
+  return sl_track_describe (&self->track_types[track->type], track->id, track->named);
+}
+
 /* The name of a span's task, or "". */
 const char *sl_segment_owner_name (const SlSegment *self, const SlSpan *span);
 

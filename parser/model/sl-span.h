@@ -49,11 +49,18 @@ typedef enum
   SL_KIND_LIFE,   /* a track's whole life, named by what it started in */
   SL_KIND_STATE,  /* running, waiting and so on */
   SL_KIND_GC,     /* collections, pauses and help given to the collector */
+  /* Only whole formats have these. */
+  SL_KIND_PROCESS, /* from fork to exit, under the process that forked it */
+  SL_KIND_PATH,    /* a frame of the boot path: a span, or the piece of it that the boot waited for */
+  SL_KIND_PHASE,   /* of a boot */
   SL_N_KINDS,
 } SlKind;
 
 #define SL_KIND_BIT(kind) (1u << (kind))
 #define SL_KINDS_ALL (SL_KIND_BIT (SL_N_KINDS) - 1)
+
+/* Depths beyond this, either way, are drawn in one lane. */
+#define SL_MAX_DEPTH 256
 
 /* A span that crosses segments appears in several. Each of the last three flags is set in exactly one of them. */
 typedef enum
@@ -72,16 +79,28 @@ typedef struct
   gint64 start;
   gint64 end;
   gint64 inner_ns; /* the time of its complete direct children */
-  guint64 id;      /* of a task; or of the track whose owner ended this wait, 0 if none did */
+  guint64 id;      /* of a task; of the track whose owner ended this wait, or 0; of the call that this is a piece of */
   /* Indexes into the segment. */
   guint32 callsite;
   guint32 labels;
   guint32 track;
   guint32 parent;
   guint32 owner; /* its task */
-  /* The stack at its beginning, 0 if none, in the tables of the segment `origin`. */
-  guint32 stack;
-  guint32 origin;
+  union
+  {
+    /* The stack at its beginning, 0 if none, in the tables of the segment `origin`. */
+    struct
+    {
+      guint32 stack;
+      guint32 origin;
+    };
+    /* For a frame of the boot path, where its call or its wait's holder is drawn. The row may be SL_NONE. */
+    struct
+    {
+      guint32 row;
+      gint32 depth;
+    } source;
+  };
   /* Only layout. It is signed, so that a parent met late goes above its children and moves nothing. */
   gint16 depth;
   guint16 flags;

@@ -24,16 +24,28 @@ typedef struct
 typedef struct
 {
   SlTrackShape shape;
+  SlKind kind; /* of the spans that nest in its lanes */
+  gboolean starts_folded;
   gboolean in_bytes;    /* the unit of a gauge */
   const char *title;    /* "Goroutine" */
   const char *singular; /* "goroutine" and "goroutines", to count those of a slotted type */
   const char *plural;
-  const char *group; /* of its row; for a slotted type, of tracks whose life has no name */
+  const char *group; /* of its row, if that has a heading; for a slotted type, of tracks whose life has no name */
   SlSeries series[SL_MAX_SERIES];
 } SlTrackType;
 
 /* Fills in both words, and lets xgettext find them. */
 #define SL_COUNTED(one, many) .singular = (one), .plural = (many)
+
+/* A track of a whole format, which has a name and a row of its own. It lives as long as the store. */
+typedef struct
+{
+  const char *name;
+  const char *remark; /* a second line, or NULL */
+  gint64 rank;        /* the lowest comes first in its group */
+  guint8 type;
+  guint8 indent; /* where the tracks form a tree */
+} SlNamedTrack;
 
 /* A track's part in one segment. */
 typedef struct
@@ -50,8 +62,9 @@ typedef struct
   guint32 first_stray;
   /* From the link. */
   guint32 row;
-  guint64 serial; /* unique in the trace, which `id` need not be */
+  guint64 serial;            /* unique in the trace, which `id` need not be */
+  const SlNamedTrack *named; /* or NULL */
 } SlTrack;
 
-/* "Goroutine 23", "Heap". */
-char *sl_track_type_describe (const SlTrackType *type, guint64 id);
+/* "Goroutine 23", "Heap". @named may be NULL. */
+char *sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *named);

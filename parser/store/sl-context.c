@@ -191,7 +191,7 @@ apply_tracks (SlCursor *cursor, SlSegment *segment)
 static void
 apply_callsite (SlCursor *cursor, SlSegment *segment)
 {
-  SlCallsite callsite;
+  SlCallsite callsite = { 0 };
 
   callsite.key = sl_cursor_text (cursor);
   callsite.name = sl_cursor_text (cursor);

@@ -86,14 +86,16 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
   const SlPass *pass = self->pass;
   SlStore *store = self->store;
   guint n_folds = pass->n_folds;
+  SlRecord record = sl_store_get_record (store, index);
+  const SlSegment *segment = record.finished != NULL ? record.finished : decoder->segment;
 
   if (can_skip (self, index))
     n_folds = 0;
-  else if (!sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
+  else if (record.finished == NULL && !sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
     return FALSE;
 
   for (guint i = 0; i < n_folds; i++)
-    if ((parts[i] = pass->folds[i]->map (pass->folds[i], decoder->segment, error)) == NULL)
+    if ((parts[i] = pass->folds[i]->map (pass->folds[i], segment, error)) == NULL)
       return FALSE;
   if (!wait_to_merge (self, index, error))
     return FALSE;
@@ -101,7 +103,8 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
     if (!pass->folds[i]->merge (pass->folds[i], parts[i], error))
       return FALSE;
   if (pass->progress != NULL)
-    pass->progress (sl_source_get_fraction (store->source, sl_store_get_record (store, index).entry.progress),
+    pass->progress (record.finished != NULL ? (index + 1.0) / store->records.len
+                                            : sl_source_get_fraction (store->source, record.entry.progress),
                     pass->data);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);

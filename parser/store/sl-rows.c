@@ -101,6 +101,15 @@ sl_rows_add (SlRows *self, guint32 group, guint8 type, guint64 id, gint64 time)
   return self->rows.len - 1;
 }
 
+guint32
+sl_rows_add_named (SlRows *self, guint32 group, const SlNamedTrack *track)
+{
+  guint32 row = sl_rows_add (self, group, track->type, self->rows.len, track->rank);
+
+  self->rows.at[row].named = track;
+  return row;
+}
+
 void
 sl_rows_set_group (SlRows *self, guint32 row, guint32 group)
 {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "model/sl-names.h"
-#include "model/sl-span.h"
+#include "model/sl-track.h"
 #include "model/sl-vec.h"
 
 /* The number of the row that stands for the whole trace. It belongs to no group. */
@@ -19,7 +19,8 @@ typedef struct
   guint8 type;
   guint64 first_id; /* of its first track */
   guint64 n_tracks;
-  gint64 first_time;
+  gint64 first_time;         /* or its track's rank */
+  const SlNamedTrack *named; /* or NULL */
 } SlRow;
 
 typedef struct _SlRows SlRows;
@@ -33,6 +34,7 @@ SlRows *sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_
 guint32 sl_rows_find_group (SlRows *self, const char *name);
 /* Returns a new row that no other track will get. */
 guint32 sl_rows_add (SlRows *self, guint32 group, guint8 type, guint64 id, gint64 time);
+guint32 sl_rows_add_named (SlRows *self, guint32 group, const SlNamedTrack *track);
 void sl_rows_set_group (SlRows *self, guint32 row, guint32 group);
 /* Returns a row that is free at @time. Calls should come in the order of their times. */
 guint32 sl_rows_take_slot (SlRows *self, guint32 group, guint8 type, guint64 id, gint64 time);

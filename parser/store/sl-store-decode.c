@@ -243,6 +243,8 @@ segment_key (SlStore *self, guint index)
 SlSegment *
 sl_store_get_cached_segment (SlStore *self, guint index)
 {
+  if (self->whole != NULL)
+    return sl_segment_ref (sl_store_get_record (self, index).finished);
   return sl_cache_get (self->cache, segment_key (self, index));
 }
 
@@ -279,7 +281,8 @@ static SlSegment *
 get_through_cache (SlStore *self, guint index, gboolean is_guess, GCancellable *cancellable, GError **error)
 {
   guint64 key = is_guess ? cache_key (CACHED_GUESS, 0, index) : segment_key (self, index);
-  g_autoptr (SlSegment) segment = sl_cache_get (self->cache, key);
+  g_autoptr (SlSegment) segment =
+      is_guess ? sl_cache_get (self->cache, key) : sl_store_get_cached_segment (self, index);
   if (segment != NULL)
     return g_steal_pointer (&segment);
 
@@ -326,6 +329,11 @@ sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointe
 {
   g_auto (OpenPart) open = { 0 };
 
+  if (self->whole != NULL)
+    {
+      sl_store_dispatch_whole (self, index, consumer, data);
+      return TRUE;
+    }
   return sl_store_get_record (self, index).closes
          || (open_part (self, index, &open, error) && self->format->dispatch (&open.part, consumer, data, error));
 }
@@ -335,7 +343,7 @@ sl_store_read_stack (SlStore *self, guint origin, guint32 stack, GError **error)
 {
   g_auto (OpenPart) open = { 0 };
 
-  if (stack == 0)
+  if (stack == 0 || self->whole != NULL)
     return sl_stack_new ();
   return open_part (self, origin, &open, error) ? self->format->read_stack (&open.part, stack, error) : NULL;
 }

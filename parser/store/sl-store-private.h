@@ -12,6 +12,9 @@ typedef struct
   SlBlock context;
   SlRange starts; /* of the spans that it counts */
   guint32 shape;  /* a digest of its arrays' lengths, which its context relies on */
+  /* Of a whole format. */
+  SlSegment *finished;
+  guint32 first_instant, end_instant;
 } SlRecord;
 
 /* A decoder's memory is about this many times a segment's bytes. */
@@ -29,7 +32,8 @@ struct _SlStore
 {
   SlScanner scanner;
   SlStoreOptions options;
-  SlSource *source;
+  SlSource *source; /* of a segmented format */
+  SlWhole *whole;   /* of the others */
   const SlFormat *format;
   char *version;
   SlBlockFile *index;
@@ -66,6 +70,12 @@ struct _SlStore
 
 /* Lowers the calling thread's priority for good. */
 void sl_thread_give_way (void);
+
+/* sl-store-whole.c */
+
+/* Reads a whole format, and fills the table with its finished segments. */
+gboolean sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error);
+void sl_store_dispatch_whole (SlStore *self, guint index, SlEventConsumer consumer, gpointer data);
 
 /* sl-store-decode.c */
 

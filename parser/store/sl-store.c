@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 #include <sys/resource.h>
 
-#include "io/sl-input.h"
 #include "store/sl-store-private.h"
 
 #define DEFAULT_MEMORY ((guint64) 128 * 1024 * 1024)
@@ -105,26 +104,19 @@ with_defaults (SlStoreOptions options, const SlFormat *format)
   return options;
 }
 
-SlStore *
-sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
-                      GCancellable *cancellable, GError **error)
+static SlStore *
+store_new (const SlFormat *format, const SlStoreOptions *options, GError **error)
 {
-  g_autoptr (SlSource) owned = source;
   g_autofree char *folder = temporary_folder (options);
-  g_autofree char *version = NULL;
-
-  if (format == NULL && (format = sl_format_detect (source, &version, cancellable, error)) == NULL)
-    return NULL;
   SlBlockFile *index = sl_block_file_new (folder, error);
+
   if (index == NULL)
     return NULL;
 
   SlStore *self = g_atomic_rc_box_new0 (SlStore);
   self->options = with_defaults (*options, format);
   self->scanner = (SlScanner){ self->options.segment_size, on_segment, on_loss, on_wall_clock };
-  self->source = g_steal_pointer (&owned);
   self->format = format;
-  self->version = g_steal_pointer (&version);
   self->index = index;
   self->cache = sl_cache_new (self->options.memory);
   self->late_parents = sl_late_parents_new ();
@@ -141,17 +133,75 @@ sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOpt
   g_mutex_init (&self->cache_decoder_lock);
   g_cond_init (&self->changed);
   self->scan_cancellable = g_cancellable_new ();
-  self->scan_thread = g_thread_new ("scan", scan, self);
   return self;
 }
 
-SlStore *
-sl_store_open (const char *path, const SlStoreOptions *options, GCancellable *cancellable, GError **error)
+static SlStore *
+open_reading (const SlReading *reading, const SlFormat *format, const char *version, const SlStoreOptions *options,
+              GError **error)
 {
-  g_autofree char *folder = temporary_folder (options);
-  SlSource *source = sl_input_open (path, folder, cancellable, error);
+  g_autoptr (SlStore) self = store_new (format, options, error);
 
-  return source != NULL ? sl_store_open_source (source, NULL, options, cancellable, error) : NULL;
+  if (self == NULL || (format->read != NULL && !sl_store_read_whole (self, reading, error)))
+    return NULL;
+  self->version = g_strdup (self->whole != NULL ? self->whole->version : version);
+  if (self->whole == NULL)
+    {
+      self->source = sl_source_ref (reading->sources[0]);
+      self->scan_thread = g_thread_new ("scan", scan, self);
+    }
+  return g_steal_pointer (&self);
+}
+
+SlStore *
+sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlSource) owned = source;
+  g_autofree char *version = NULL;
+
+  if (format == NULL && (format = sl_format_detect (source, &version, cancellable, error)) == NULL)
+    return NULL;
+  return open_reading (&(SlReading){ &owned, (const char *[]){ NULL }, 1, options->tick_rate, cancellable }, format,
+                       version, options, error);
+}
+
+SlStore *
+sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_source_unref);
+  g_autofree const char **names = g_new0 (const char *, inputs->len);
+  g_autofree char *folder = temporary_folder (options);
+  g_autofree char *version = NULL;
+  const SlFormat *format = NULL;
+
+  g_return_val_if_fail (inputs->len > 0, NULL);
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      SlSource *source = sl_input_open (inputs->pdata[i], folder, cancellable, error);
+      const SlFormat *before = format;
+
+      names[i] = inputs->len > 1 ? sl_input_get_name (inputs->pdata[i]) : NULL;
+      g_clear_pointer (&version, g_free);
+      if (source != NULL)
+        g_ptr_array_add (sources, source);
+      if (source == NULL || (format = sl_format_detect (source, &version, cancellable, error)) == NULL)
+        {
+          if (names[i] != NULL)
+            g_prefix_error (error, "%s: ", names[i]);
+          return NULL;
+        }
+      if (inputs->len > 1 && (!format->joins_files || (before != NULL && before != format)))
+        {
+          g_set_error (
+              error, SL_ERROR, SL_ERROR_USAGE,
+              _ ("These files are not one trace: only the two dumps of a TSLOG boot go together. Name one trace."));
+          return NULL;
+        }
+    }
+  return open_reading (
+      &(SlReading){ (SlSource **) sources->pdata, names, inputs->len, options->tick_rate, cancellable }, format,
+      version, options, error);
 }
 
 SlStore *
@@ -166,7 +216,7 @@ store_clear (gpointer data)
   SlStore *self = data;
 
   g_cancellable_cancel (self->scan_cancellable);
-  g_thread_join (self->scan_thread);
+  g_clear_pointer (&self->scan_thread, g_thread_join);
   g_object_unref (self->scan_cancellable);
 
   sl_decoder_free (self->cache_decoder, self);
@@ -176,7 +226,10 @@ store_clear (gpointer data)
   sl_late_parents_free (self->late_parents);
   sl_cache_free (self->cache);
   sl_block_file_free (self->index);
-  sl_source_free (self->source);
+  g_clear_pointer (&self->source, sl_source_unref);
+  g_clear_pointer (&self->whole, sl_whole_free);
+  SL_VEC_FOREACH (record, &self->records)
+    g_clear_pointer (&record->finished, sl_segment_unref);
   sl_vec_clear (&self->records);
   sl_vec_clear (&self->notes);
   sl_vec_clear (&self->link_notes);
@@ -208,6 +261,12 @@ sl_store_get_version (SlStore *self)
   return self->version;
 }
 
+const SlWhole *
+sl_store_get_whole (SlStore *self)
+{
+  return self->whole;
+}
+
 SlBlockFile *
 sl_store_get_index (SlStore *self)
 {
@@ -221,6 +280,8 @@ sl_store_get_status (SlStore *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   SlStoreStatus status = self->status;
 
+  if (self->whole != NULL)
+    return status;
   status.n_segments = self->records.len;
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;
   status.cache_used = cache_used;
@@ -233,6 +294,7 @@ sl_store_get_status (SlStore *self)
   if (status.is_linked)
     status.time = (SlRange){ 0, 0 };
   sl_range_include (&status.time, self->linked_time.from, self->linked_time.to);
+  status.duration = status.time.to - status.time.from;
   return status;
 }
 
@@ -244,12 +306,20 @@ compare_notes (const void *a, const void *b)
                                               : strcmp (x->type->message, y->type->message);
 }
 
+static gpointer
+copy_text (gconstpointer text, gpointer unused)
+{
+  return g_strdup (text);
+}
+
 GStrv
 sl_store_dup_warnings (SlStore *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GPtrArray *warnings = g_ptr_array_new ();
 
+  for (SlWarningLevel level = 0; self->whole != NULL && level < SL_N_WARNING_LEVELS; level++)
+    g_ptr_array_extend (warnings, self->whole->warnings[level], copy_text, NULL);
   for (guint i = 0; i < self->loss_messages->len; i++)
     g_ptr_array_add (warnings, g_strdup (self->loss_messages->pdata[i]));
   if (self->n_losses > self->loss_messages->len)
@@ -268,6 +338,8 @@ sl_store_dup_losses (SlStore *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GArray *losses = g_array_new (FALSE, FALSE, sizeof (SlRange));
 
+  if (self->whole != NULL)
+    return g_array_append_vals (losses, self->whole->losses.at, self->whole->losses.len);
   SL_VEC_FOREACH (record, &self->records)
     {
       gboolean is_last = record == sl_vec_last (&self->records);

@@ -4,12 +4,15 @@
  * which also links them; after that, any one can be had by its index.
  *
  * The table also holds closing segments, without bytes, at the trace's end and before each loss. Their spans are
- * those that were still open there. */
+ * those that were still open there.
+ *
+ * A whole format is read to its end as it is opened. Its segments are then all linked, and never evicted. */
 
 #pragma once
 
 #include "formats/sl-format.h"
 #include "io/sl-block-file.h"
+#include "io/sl-input.h"
 #include "store/sl-rows.h"
 
 typedef struct _SlStore SlStore;
@@ -22,6 +25,7 @@ typedef struct
   guint64 segment_size;
   guint kinds;       /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
   gboolean no_cache; /* keep temporary files out of the user's cache folder */
+  guint64 tick_rate; /* in hertz, for a trace that states none */
 } SlStoreOptions;
 
 typedef struct
@@ -33,15 +37,19 @@ typedef struct
   gboolean is_linked; /* wholly */
   gboolean truncated;
   gboolean has_loss;
-  SlRange time;          /* exact once it is linked */
-  gint64 wall_clock;     /* of time 0, in nanoseconds since 1970; 0 if unknown */
-  guint64 n_lost_events; /* as far as they can be counted */
-  guint64 n_tracks;      /* slotted ones, linked so far */
-  guint64 n_decoded;     /* times that a segment was decoded for the cache */
+  gboolean guesses_rate;    /* the first warning says so */
+  guint n_routine_warnings; /* the last ones, which most healthy traces have too */
+  SlRange time;             /* exact once it is linked */
+  gint64 duration;          /* as the format defines it, which may leave out some of that time */
+  gint64 wall_clock;        /* of time 0, in nanoseconds since 1970; 0 if unknown */
+  guint64 n_lost_events;    /* as far as they can be counted */
+  guint64 n_tracks;         /* slotted ones, linked so far */
+  guint64 n_decoded;        /* times that a segment was decoded for the cache */
   gsize cache_used;
 } SlStoreStatus;
 
-SlStore *sl_store_open (const char *path, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
+/* @inputs are SlInput. Several must be the files of one trace. */
+SlStore *sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
 /* Takes @source. Its format is detected unless @format is given. */
 SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
                                GCancellable *cancellable, GError **error);
@@ -50,6 +58,8 @@ void sl_store_unref (SlStore *self);
 
 const SlFormat *sl_store_get_format (SlStore *self);
 const char *sl_store_get_version (SlStore *self);
+/* NULL for a segmented format. */
+const SlWhole *sl_store_get_whole (SlStore *self);
 SlBlockFile *sl_store_get_index (SlStore *self);
 SlStoreStatus sl_store_get_status (SlStore *self);
 /* Sentences on all that was lost or odd so far, losses first. */

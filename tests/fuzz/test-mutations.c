@@ -1,6 +1,7 @@
 /* Runs the fuzz target without libFuzzer, on seeded mutations. A crash, a warning or a sanitizer's report fails it. */
 
 #include "fuzz/fuzz-target.h"
+#include "support/boot-simulation.h"
 #include "support/go-simulation.h"
 
 static void
@@ -25,10 +26,43 @@ test_mutations (void)
     }
 }
 
+/* Text is mutated in its own alphabet and by whole lines, or hardly a record would survive. */
+static void
+mutate_text (GString *text, GRand *random)
+{
+  static const char alphabet[] = "0123456789 \n\"[]x;\xff";
+  gsize at = (gsize) g_rand_int_range (random, 0, (gint32) text->len), length = strcspn (text->str + at, "\n");
+  g_autofree char *rest = g_strndup (text->str + at, length + 1);
+
+  if (g_rand_boolean (random))
+    text->str[at] = alphabet[g_rand_int_range (random, 0, sizeof alphabet - 1)];
+  else if (g_rand_boolean (random))
+    g_string_insert (text, (gssize) at, "9999999");
+  else
+    g_string_insert (text, g_rand_int_range (random, 0, (gint32) text->len), rest);
+}
+
+static void
+test_boot_mutations (gconstpointer is_linux)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint32 seed = 0; seed < 300; seed++)
+    {
+      g_auto (SimulatedBoot) boot = (is_linux != NULL ? simulate_initcalls : simulate_tslog) (seed);
+
+      for (guint32 i = 0; i <= seed % 40; i++)
+        mutate_text (boot.text, random);
+      g_assert_cmpint (LLVMFuzzerTestOneInput ((const guint8 *) boot.text->str, boot.text->len), ==, 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/fuzz/go-mutations", test_mutations);
+  g_test_add_data_func ("/fuzz/tslog-mutations", NULL, test_boot_mutations);
+  g_test_add_data_func ("/fuzz/initcall-mutations", "Linux", test_boot_mutations);
   return g_test_run ();
 }

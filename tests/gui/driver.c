@@ -91,7 +91,14 @@ driver_shows (gpointer root, const char *text)
 SlWindow *
 driver_open (const char *path, const SlStoreOptions *options)
 {
-  g_autoptr (SlDocument) document = path != NULL ? sl_document_new (path, options, NULL) : NULL;
+  return driver_open_files ((const char *const[]){ path, NULL }, options);
+}
+
+SlWindow *
+driver_open_files (const char *const *paths, const SlStoreOptions *options)
+{
+  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
+  g_autoptr (SlDocument) document = inputs->len > 0 ? sl_document_new (inputs, options, NULL) : NULL;
   GtkWindow *window = sl_window_new (application, document);
 
   gtk_window_present (window);

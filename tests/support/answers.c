@@ -75,7 +75,7 @@ compare_lines (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *) a, *(char *const *) b);
 }
 
-static char *
+char *
 join_sorted (GPtrArray *lines)
 {
   g_ptr_array_sort (lines, compare_lines);

@@ -16,15 +16,20 @@ void run_fold (SlStore *store, SlFold *fold);
 SlQuery *parse_query (const char *words);
 SlStats *compute_stats (SlStore *store, const char *words);
 
-/* "KEY COUNT TOTAL SELF INCOMPLETE" for each row, by key, with " | " between. */
-char *tell_stats (SlStore *store, const char *words);
-#define assert_stats(store, words, expected)                                                                           \
+/* Sorts @lines, and joins them with " | " between. */
+char *join_sorted (GPtrArray *lines);
+/* Frees the text that @teller returns. */
+#define assert_told(teller, expected)                                                                                  \
   G_STMT_START                                                                                                         \
   {                                                                                                                    \
-    g_autofree char *told = tell_stats (store, words);                                                                 \
-    g_assert_cmpstr (told, ==, expected);                                                                              \
+    g_autofree char *told_text = teller;                                                                               \
+    g_assert_cmpstr (told_text, ==, expected);                                                                         \
   }                                                                                                                    \
   G_STMT_END
+
+/* "KEY COUNT TOTAL SELF INCOMPLETE" for each row, by key, with " | " between. */
+char *tell_stats (SlStore *store, const char *words);
+#define assert_stats(store, words, expected) assert_told (tell_stats (store, words), expected)
 
 /* "KEY COUNT" for each callsite, with " | " between. */
 char *tell_events (SlStore *store);

@@ -180,7 +180,7 @@ watched_fraction (SlSource *source, guint64 offset)
 static void
 watched_clear (SlSource *source)
 {
-  sl_source_free (((Watched *) source)->inner);
+  sl_source_unref (((Watched *) source)->inner);
 }
 
 static void
@@ -303,7 +303,8 @@ test_file_shrinks (void)
 {
   g_autoptr (GBytes) bytes = simulate (9, 0);
   g_autofree char *path = save_bytes ("shrinking.trace", bytes);
-  g_autoptr (SlStore) store = sl_store_open (path, &(SlStoreOptions){ 0 }, NULL, NULL);
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ path, NULL });
+  g_autoptr (SlStore) store = sl_store_open (inputs, &(SlStoreOptions){ 0 }, NULL, NULL);
   g_autoptr (GError) error = NULL;
 
   run_fold (store, NULL);

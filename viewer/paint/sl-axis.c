@@ -1,6 +1,7 @@
 #include "paint/sl-axis.h"
 
 #include "model/sl-figures.h"
+#include "paint/sl-boot-marks.h"
 
 #define LEAST_TICK_DISTANCE 72
 #define PILL_HEIGHT 18
@@ -38,6 +39,12 @@ paint_origin (SlCanvas *canvas, const SlScene *scene, gint64 origin, gint64 unit
   double right = sl_gutter_width (scene->width) - 10;
   gint64 resolution = MIN (unit, 1000000);
 
+  if (origin == 0 && scene->boot.boot != NULL)
+    {
+      sl_canvas_text_within (canvas, sl_store_get_whole (scene->boot.boot->store)->origin, SL_TEXT_SMALL,
+                             canvas->palette->dim_text, 28, MIDDLE, right - 24);
+      return;
+    }
   right -= sl_canvas_text (canvas, sl_figure_instant (origin, resolution).text, SL_TEXT_BOLD | SL_TEXT_FIGURES,
                            canvas->palette->text, right, MIDDLE, 1);
   if (scene->wall_clock == 0)
@@ -80,6 +87,12 @@ paint_range (SlCanvas *canvas, const SlScene *scene)
   return (SlBox){ left, 0, MAX (to, pill.x + width) - left, SL_AXIS_HEIGHT };
 }
 
+static gboolean
+is_clear_of (SlBox box, double left, double right)
+{
+  return right + 4 < box.x || left > box.x + box.width;
+}
+
 void
 sl_axis_paint (SlCanvas *canvas, const SlScene *scene)
 {
@@ -91,7 +104,7 @@ sl_axis_paint (SlCanvas *canvas, const SlScene *scene)
   paint_origin (canvas, scene, origin, unit);
   sl_canvas_push_clip (canvas, (SlBox){ sl_gutter_width (scene->width), 0, scene->width, SL_AXIS_HEIGHT });
 
-  SlBox taken = paint_range (canvas, scene);
+  SlBox taken = paint_range (canvas, scene), marker = sl_boot_get_marker_box (scene);
   for (gint64 time = sl_floor_to (scene->view.from, step); time <= scene->view.to; time += minor)
     {
       double x = sl_scene_get_x (scene, time), length = time % step == 0 ? 7 : 3;
@@ -102,9 +115,10 @@ sl_axis_paint (SlCanvas *canvas, const SlScene *scene)
       g_autofree char *label =
           g_strconcat (origin != 0 && time >= origin ? "+" : "", sl_figure_tick (time - origin).text, NULL);
       double right = x + 4 + sl_canvas_measure (canvas, label, SL_TEXT_FIGURES);
-      if (right < scene->width && (right + 4 < taken.x || x > taken.x + taken.width))
+      if (right < scene->width && is_clear_of (taken, x, right) && is_clear_of (marker, x, right))
         sl_canvas_text (canvas, label, SL_TEXT_FIGURES, palette->dim_text, x + 4, MIDDLE, 0);
     }
+  sl_boot_paint_marker (canvas, scene);
   cairo_restore (canvas->cr);
   sl_canvas_fill (canvas, (SlBox){ 0, SL_AXIS_HEIGHT - 1, scene->width, 1 }, palette->hairline, 1);
 }

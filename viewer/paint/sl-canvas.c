@@ -96,6 +96,24 @@ sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha)
   cairo_surface_destroy (tile);
 }
 
+void
+sl_canvas_chevron (SlCanvas *self, double x, double y, double angle)
+{
+  cairo_t *cr = self->cr;
+
+  cairo_save (cr);
+  cairo_translate (cr, x, y);
+  cairo_rotate (cr, angle);
+  cairo_move_to (cr, -4, -2);
+  cairo_line_to (cr, 0, 2);
+  cairo_line_to (cr, 4, -2);
+  cairo_set_line_width (cr, 1.5);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  sl_canvas_set_colour (self, self->palette->dim_text, 1);
+  cairo_stroke (cr);
+  cairo_restore (cr);
+}
+
 /* Shaping text costs more than all else in a frame, and the same labels return in the next. */
 static PangoLayout *
 get_layout (SlCanvas *self, const char *text, SlTextStyle style)

@@ -36,6 +36,12 @@ typedef struct
   double x, y, width, height;
 } SlBox;
 
+static inline gboolean
+sl_box_holds (SlBox self, double x, double y)
+{
+  return x >= self.x && x < self.x + self.width && y >= self.y && y < self.y + self.height;
+}
+
 /* Takes @pango, whose font gives the family. */
 SlCanvas *sl_canvas_new (PangoContext *pango);
 void sl_canvas_free (SlCanvas *self);
@@ -52,6 +58,8 @@ void sl_canvas_fill (SlCanvas *self, SlBox box, SlColour colour, double alpha);
 void sl_canvas_trace_rounded (SlCanvas *self, SlBox box, double radius);
 /* Diagonal lines, for what is unread or lost. */
 void sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha);
+/* It points down at an @angle of 0, and right at a quarter turn back. */
+void sl_canvas_chevron (SlCanvas *self, double x, double y, double angle);
 /* Saves the context and clips it; cairo_restore() undoes both. */
 void sl_canvas_push_clip (SlCanvas *self, SlBox box);
 

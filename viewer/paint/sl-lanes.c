@@ -1,12 +1,14 @@
 #include "paint/sl-lanes.h"
 
 #include "model/sl-figures.h"
+#include "paint/sl-boot-marks.h"
 #include "paint/sl-dense.h"
 
 /* Narrower spans are pixels, without outline or label. */
 #define LEAST_WIDTH 4
 #define LEAST_ROUNDED_WIDTH 10
 #define LEAST_LABELLED_WIDTH 22
+#define LEAST_SELF_NAMING_WIDTH 140
 #define INSET 5
 #define TOOTH 3
 
@@ -18,6 +20,7 @@ typedef struct
   const SlLane *lane;
   const SlLane *parents; /* the lane above, or NULL */
   SlBox box;
+  int last_lane;
 } Painter;
 
 static const char *
@@ -61,14 +64,14 @@ is_fingerprint (const char *name)
 }
 
 static double
-paint_name (SlCanvas *canvas, const char *name, SlTextStyle style, SlColour colour, SlBox room)
+paint_name (SlCanvas *canvas, const char *name, gboolean is_brief, SlTextStyle style, SlColour colour, SlBox room)
 {
   double middle = room.y + room.height / 2;
 
   if (sl_canvas_measure (canvas, name, style) <= room.width)
     return sl_canvas_text (canvas, name, style, colour, room.x, middle, 0);
 
-  g_autofree char *brief = shorten (name);
+  g_autofree char *brief = is_brief ? g_strdup (name) : shorten (name);
   if (sl_canvas_measure (canvas, brief, style) <= room.width)
     return sl_canvas_text (canvas, brief, style, colour, room.x, middle, 0);
 
@@ -102,10 +105,12 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
 
   if (right - left < LEAST_LABELLED_WIDTH - 2 * INSET)
     return;
-  paint_name (self->canvas, name, style, colour, (SlBox){ left, box.y, right - left + 2, box.height });
+  paint_name (self->canvas, name, item->category != SL_CATEGORY_NONE, style, colour,
+              (SlBox){ left, box.y, right - left + 2, box.height });
 
   double room = right - left - sl_canvas_measure (self->canvas, name, style) - 12;
-  if (room < 30 || (item->flags & SL_SPAN_INCOMPLETE))
+  if (room < 30 || (sl_lane_get_kind (self->lane->id) == SL_KIND_PROCESS && box.width < LEAST_SELF_NAMING_WIDTH)
+      || (item->flags & SL_SPAN_INCOMPLETE))
     return;
 
   SlFigure duration = sl_figure_duration (item->end - item->start);
@@ -151,39 +156,86 @@ paint_span (const Painter *self, const SlItem *item, SlBox box, SlColour colour)
   cairo_fill (self->canvas->cr);
 }
 
+typedef struct
+{
+  guint hue;
+  SlTone wide;
+  SlTone narrow;
+} Paint;
+
+static Paint
+choose_paint (const Painter *self, const SlItem *item)
+{
+  const SlScene *scene = self->scene;
+  const char *name = text_of (self, item->name);
+  Paint paint = { sl_hue_of_name (name), SL_TONE_SPAN, SL_TONE_DENSE };
+  gboolean is_pale = FALSE;
+
+  if (!sl_lane_is_nested (self->lane->id))
+    paint.hue = SL_HUE_COLLECTOR;
+  else if (scene->colouring != SL_COLOUR_BY_NAME && item->category != SL_CATEGORY_NONE)
+    paint.hue = sl_hue_of_category (item->category);
+  else if (scene->colouring != SL_COLOUR_BY_NAME && item->detail != 0)
+    {
+      paint.hue = sl_hue_of_key (text_of (self, item->detail));
+      is_pale = (item->flags & SL_ITEM_NESTED) != 0;
+    }
+
+  if (scene->only_name != NULL)
+    is_pale = !g_str_equal (name, scene->only_name);
+  else if (scene->colouring == SL_COLOUR_WASTE && sl_category_is_waste (item->category))
+    return (Paint){ paint.hue, SL_TONE_DENSE, SL_TONE_SWATCH };
+  else if (scene->colouring == SL_COLOUR_WASTE)
+    return (Paint){ paint.hue, SL_TONE_NESTED, SL_TONE_NESTED };
+  return is_pale ? (Paint){ paint.hue, SL_TONE_NESTED, SL_TONE_SPAN } : paint;
+}
+
 static void
 paint_spans (const Painter *self)
 {
   const SlPalette *palette = self->canvas->palette;
-  const SlScene *scene = self->scene;
-  gboolean is_region = sl_lane_get_kind (self->lane->id) == SL_KIND_REGION;
-  g_auto (SlDense) dense = sl_dense (self->canvas, scene);
+  g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
 
   SL_VEC_FOREACH (item, &self->lane->items)
     {
-      if (!is_in_view (self, item))
+      if (!is_in_view (self, item)
+          || (item->category == SL_CATEGORY_FIRMWARE && sl_boot_view_folds_firmware (&self->scene->boot)))
         continue;
 
-      const char *name = text_of (self, item->name);
-      gboolean has_workload = is_region && item->detail != 0 && !scene->colours_by_name;
-      gboolean is_pale = scene->only_name != NULL ? !g_str_equal (name, scene->only_name)
-                                                  : has_workload && (item->flags & SL_ITEM_NESTED);
-      guint hue = !is_region     ? SL_HUE_COLLECTOR
-                  : has_workload ? sl_hue_of_key (text_of (self, item->detail))
-                                 : sl_hue_of_name (name);
+      Paint paint = choose_paint (self, item);
       SlBox box = box_of (self, item);
 
+      /* A process is alone in its row, so its duration can stand beside it. */
+      if (sl_lane_get_kind (self->lane->id) == SL_KIND_PROCESS && box.width < LEAST_SELF_NAMING_WIDTH
+          && !(item->flags & SL_SPAN_INCOMPLETE))
+        sl_canvas_text (self->canvas, sl_figure_duration (item->end - item->start).text, SL_TEXT_FIGURES,
+                        palette->dim_text, box.x + box.width + INSET, box.y + box.height / 2, 0);
       if (item->level != 0 || box.width < LEAST_WIDTH)
-        sl_dense_add (&dense, item,
-                      is_region ? palette->tones[is_pale ? SL_TONE_SPAN : SL_TONE_DENSE][hue]
-                                : palette->states[SL_STATE_COLLECTOR]);
-      else
         {
-          paint_span (self, item, box, palette->tones[is_pale ? SL_TONE_NESTED : SL_TONE_SPAN][hue]);
-          paint_label (self, item, name, box, palette->tones[SL_TONE_LABEL][hue]);
+          sl_dense_add (&dense, item,
+                        sl_lane_is_nested (self->lane->id) ? palette->tones[paint.narrow][paint.hue]
+                                                           : palette->states[SL_STATE_COLLECTOR]);
+          continue;
         }
+      paint_span (self, item, box, palette->tones[paint.wide][paint.hue]);
+      /* Under such a frame, a gap between its children is not idleness. */
+      if (item->category == SL_CATEGORY_UNEXPLAINED && self->lane->id < self->last_lane)
+        sl_canvas_hatch (self->canvas, (SlBox){ box.x, box.y + box.height + 1, box.width - 1, box.height },
+                         palette->tones[SL_TONE_SWATCH][sl_hue_of_category (item->category)], 0.8);
+      if (item->category == SL_CATEGORY_WAIT || item->category == SL_CATEGORY_FIRMWARE)
+        sl_canvas_hatch (self->canvas, (SlBox){ box.x + 1, box.y, box.width - 3, box.height }, palette->tick, 0.6);
+      paint_label (self, item, text_of (self, item->category != SL_CATEGORY_NONE ? item->detail : item->name), box,
+                   palette->tones[SL_TONE_LABEL][paint.hue]);
     }
   sl_dense_paint (&dense, self->box.y, self->box.height, 0.6, 1);
+}
+
+static void
+paint_phases (const Painter *self)
+{
+  SL_VEC_FOREACH (item, &self->lane->items)
+    if (is_in_view (self, item))
+      sl_boot_paint_phase (self->canvas, self->scene, item, box_of (self, item));
 }
 
 /* States */
@@ -241,16 +293,16 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
 {
   const SlRowLoad *load = sl_layout_get_load (scene->layout, line->row);
   gboolean is_slotted = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_SLOTTED;
-  Painter self = { .canvas = canvas, .scene = scene, .line = line };
+  Painter self = { .canvas = canvas, .scene = scene, .line = line, .last_lane = load->first_lane + load->n_lanes - 1 };
 
   /* Regions that are still open, or only guessed at, may lie outside the lanes that the row has so far. */
-  for (int id = load->first_lane; id < load->first_lane + load->n_lanes; id++)
+  for (int id = load->first_lane; id <= self.last_lane; id++)
     {
       self.parents = self.lane;
       self.lane = sl_strip_find_lane (strip, id);
       self.box = sl_scene_get_lane_box (scene, line, id);
       if (self.lane != NULL && self.box.y < scene->height && self.box.y + self.box.height > 0)
-        paint_spans (&self);
+        (sl_lane_get_kind (id) == SL_KIND_PHASE && scene->boot.boot != NULL ? paint_phases : paint_spans) (&self);
     }
 
   self.parents = NULL;

@@ -105,15 +105,35 @@ sl_layout_get_pause_row (const SlLayout *self)
   return self->pause_row;
 }
 
+SlLaneMetrics
+sl_layout_get_metrics (const SlLayout *self, guint32 row)
+{
+  const SlTrackType *type = sl_layout_get_type (self, row);
+  const SlNamedTrack *named = row_at (self, row)->named;
+
+  /* Above a slotted row's regions is its strip of states, and below the boot path are the marks of the selection. */
+  if (type->shape == SL_TRACK_SLOTTED)
+    return (SlLaneMetrics){ SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING, PLAIN_HEIGHT };
+  if (type->kind == SL_KIND_PHASE)
+    return (SlLaneMetrics){ SL_ROW_PADDING, 39, SL_ROW_PADDING, PLAIN_HEIGHT };
+  if (type->kind == SL_KIND_PATH)
+    return (SlLaneMetrics){ SL_ROW_PADDING + 1, 22, 30, 68 };
+  if (type->kind == SL_KIND_PROCESS)
+    return (SlLaneMetrics){ 2, SL_LANE_HEIGHT, 2, SL_LANE_HEIGHT + 4 };
+  return (SlLaneMetrics){ SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING,
+                          named != NULL && named->remark != NULL ? 46 : PLAIN_HEIGHT };
+}
+
 static float
 height_of (const SlLayout *self, guint32 row)
 {
   SlTrackShape shape = sl_layout_get_type (self, row)->shape;
   int n_lanes = sl_layout_get_load (self, row)->n_lanes;
+  SlLaneMetrics metrics = sl_layout_get_metrics (self, row);
 
   if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_CENSUS)
     return SERIES_HEIGHT;
-  return n_lanes > 0 ? (float) (SL_LANES_TOP + n_lanes * SL_LANE_HEIGHT + SL_ROW_PADDING) : PLAIN_HEIGHT;
+  return MAX (n_lanes > 0 ? metrics.top + (float) n_lanes * metrics.pitch + metrics.bottom : 0, metrics.least_height);
 }
 
 static void
@@ -128,8 +148,10 @@ place_lines (SlLayout *self)
       if (group->n_rows == 0)
         continue;
       sl_vec_reserve (&self->lines, n_lines + 1 + group->n_rows);
-      self->lines.at[n_lines++] = (SlLine){ 0, SL_GROUP_HEIGHT, *number, SL_NONE };
+      if (*number != SL_NO_GROUP)
+        self->lines.at[n_lines++] = (SlLine){ 0, SL_GROUP_HEIGHT, *number, SL_NONE };
       self->groups.at[*number].next_line = n_lines;
+      self->groups.at[*number].is_folded &= *number != SL_NO_GROUP;
       n_lines += group->is_folded ? 0 : group->n_rows;
     }
   self->lines.len = n_lines;
@@ -164,13 +186,15 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   return order != 0 ? order : SL_COMPARE (x, y);
 }
 
-/* The runtime's rows come first, then groups with regions. */
+/* Groups of fixed rows come first, in the format's order; then those with regions. */
 static int
 compare_groups (gconstpointer a, gconstpointer b, gpointer data)
 {
   const SlLayout *self = data;
   const SlGroup *x = &self->groups.at[*(const guint32 *) a], *y = &self->groups.at[*(const guint32 *) b];
 
+  if (!x->is_slotted && !y->is_slotted)
+    return SL_COMPARE (x, y);
   if (x->is_slotted != y->is_slotted)
     return x->is_slotted - y->is_slotted;
   if (x->has_regions != y->has_regions)
@@ -212,6 +236,7 @@ sum_groups (SlLayout *self)
       sl_inner_add (&group->running_ns, load->running_ns);
       group->longest_ns = MAX (group->longest_ns, load->longest_ns);
       group->is_slotted = shape == SL_TRACK_SLOTTED;
+      group->starts_folded = sl_layout_get_type (self, *row)->starts_folded;
       has_regions |= group->has_regions |= load->n_lanes > 0;
       if (shape == SL_TRACK_PAUSES)
         self->pause_row = *row;
@@ -220,7 +245,7 @@ sum_groups (SlLayout *self)
   /* Where the program named its work, the tracks on which it named none are folded away. */
   SL_VEC_FOREACH (group, &self->groups)
     if (!group->is_fold_chosen)
-      group->is_folded = has_regions && group->is_slotted && !group->has_regions;
+      group->is_folded = group->starts_folded || (has_regions && group->is_slotted && !group->has_regions);
 }
 
 void
@@ -315,7 +340,8 @@ sl_layout_describe_row (const SlLayout *self, guint32 row)
   const SlRow *info = row_at (self, row);
   const SlTrackType *type = sl_layout_get_type (self, row);
 
-  return info->n_tracks > 1 ? describe_count (type, info->n_tracks) : sl_track_type_describe (type, info->first_id);
+  return info->n_tracks > 1 ? describe_count (type, info->n_tracks)
+                            : sl_track_describe (type, info->first_id, info->named);
 }
 
 char *

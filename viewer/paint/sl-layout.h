@@ -10,8 +10,9 @@
 #define SL_LANE_HEIGHT 18
 #define SL_ROW_PADDING 5
 #define SL_STRIP_HEIGHT 4
-/* From a row's top to its first lane of regions. */
-#define SL_LANES_TOP (SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT)
+
+/* The group of the rows that stand under no heading, at the top. */
+#define SL_NO_GROUP 0
 
 /* The rows of a trace at one moment. It may be made on any thread. */
 typedef struct _SlRowList SlRowList;
@@ -47,10 +48,20 @@ typedef struct
   gboolean is_folded;
 
   /*< private >*/
+  gboolean starts_folded;
   gboolean is_placed;
   gboolean is_fold_chosen;
   guint32 next_line;
 } SlGroup;
+
+/* How a row's nested lanes lie in it. */
+typedef struct
+{
+  float top;
+  float pitch;
+  float bottom;
+  float least_height; /* of the row, for its name */
+} SlLaneMetrics;
 
 typedef struct _SlLayout SlLayout;
 
@@ -74,6 +85,7 @@ const SlGroup *sl_layout_get_group (const SlLayout *self, guint32 group);
 const SlRow *sl_layout_get_row (const SlLayout *self, guint32 row);
 const SlRowLoad *sl_layout_get_load (const SlLayout *self, guint32 row);
 const SlTrackType *sl_layout_get_type (const SlLayout *self, guint32 row);
+SlLaneMetrics sl_layout_get_metrics (const SlLayout *self, guint32 row);
 /* The row whose spans are painted behind all others, or SL_NONE. */
 guint32 sl_layout_get_pause_row (const SlLayout *self);
 /* "Goroutine 23", or "1,204 goroutines" for a slot that several have had. */

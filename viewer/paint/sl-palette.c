@@ -16,6 +16,7 @@ static const double tones[SL_N_TONES][2][2] = {
 static const SlPalette light = {
   .canvas = 0xffffff,
   .band = 0xf6f6f7,
+  .phase = 0xebebed,
   .grid = 0xf1f1f3,
   .hairline = 0xe6e6e8,
   .tick = 0xb4b9c2,
@@ -30,6 +31,7 @@ static const SlPalette light = {
 static const SlPalette dark = {
   .canvas = 0x1e1e1e,
   .band = 0x262626,
+  .phase = 0x303030,
   .grid = 0x282828,
   .hairline = 0x363636,
   .tick = 0x666b73,
@@ -39,6 +41,30 @@ static const SlPalette dark = {
   .pill = 0x1c71d8,
   .warning = 0xf8a052,
   .states = { 0x363636, 0x6cc4b1, 0xfdca3a, 0xdf5f32, 0x629cf1, 0x8559b2, 0x4a4d53, 0x4a4d53 },
+};
+
+/* Categories of work borrow a hue. The others have tones of their own, light then dark, in the order of SlTone. */
+static const struct
+{
+  guint hue;
+  SlColour tones[2][SL_N_TONES];
+} categories[SL_N_CATEGORIES] = {
+  [SL_CATEGORY_STEP] = { 10 },
+  [SL_CATEGORY_DEVICE] = { 0 },
+  [SL_CATEGORY_FUNCTION] = { 7 },
+  [SL_CATEGORY_PROCESS] = { 3 },
+  [SL_CATEGORY_SLEEPING] = { .tones = { { 0xe3e5e8, 0xeff0f2, 0x333333, 0xc7cbd1, 0xb4b9c2, 0x66666b },
+                                        { 0x36383b, 0x2c2d30, 0xf2f2f2, 0x4a4d53, 0x666b73, 0xa8a8ad } } },
+  [SL_CATEGORY_SPINNING] = { .tones = { { 0xfc9a7c, 0xfdd9cd, 0x333333, 0xfc9a7c, 0xfc9a7c, 0xb54016 },
+                                        { 0xfc9a7c, 0xc98f7d, 0x262626, 0xfc9a7c, 0xfc9a7c, 0xfc9a7c } } },
+  [SL_CATEGORY_CONSOLE] = { .tones = { { 0xfadc7d, 0xfdf1cb, 0x333333, 0xf5cf55, 0xf5cf55, 0x8a6a00 },
+                                       { 0xfadc7d, 0xb9a870, 0x262626, 0xfadc7d, 0xfadc7d, 0xfadc7d } } },
+  [SL_CATEGORY_WAIT] = { .tones = { { 0xf4f4f6, 0xf8f8f9, 0x333333, 0xc7cbd1, 0xc7cbd1, 0x66666b },
+                                    { 0x2a2b2d, 0x242526, 0xf2f2f2, 0x4a4d53, 0x4a4d53, 0xa8a8ad } } },
+  [SL_CATEGORY_UNEXPLAINED] = { .tones = { { 0xe6dfd3, 0xf2eee8, 0x333333, 0xd6cbb8, 0xcbbfa9, 0x75674c },
+                                           { 0x4a443a, 0x35312b, 0xf2f2f2, 0x665e50, 0x7d7361, 0xcbbfa9 } } },
+  [SL_CATEGORY_FIRMWARE] = { .tones = { { 0xf4f4f6, 0xf8f8f9, 0x333333, 0x9aa0aa, 0x9aa0aa, 0x66666b },
+                                        { 0x2a2b2d, 0x242526, 0xf2f2f2, 0x80858e, 0x80858e, 0xa8a8ad } } },
 };
 
 static guint32
@@ -77,6 +103,13 @@ make_palettes (gpointer unused)
         for (guint hue = 0; hue < SL_N_HUES; hue++)
           palette->tones[tone][hue] =
               from_oklch (tones[tone][is_dark][0], tones[tone][is_dark][1], FIRST_HUE + HUE_STEP * hue);
+      for (SlTone tone = 0; tone < SL_N_TONES; tone++)
+        for (SlCategory category = 0; category < SL_N_CATEGORIES; category++)
+          {
+            SlColour own = categories[category].tones[is_dark][tone];
+            palette->tones[tone][sl_hue_of_category (category)] =
+                own != 0 ? own : palette->tones[tone][categories[category].hue];
+          }
       if (is_high_contrast)
         {
           palette->grid = palette->hairline;

@@ -5,6 +5,8 @@
 #include "model/sl-callsite.h"
 
 #define SL_N_HUES 12
+/* After the hues of names come those of categories. */
+#define SL_N_ALL_HUES (SL_N_HUES + SL_N_CATEGORIES)
 
 /* 0xRRGGBB */
 typedef guint32 SlColour;
@@ -22,10 +24,10 @@ typedef enum
 
 typedef struct
 {
-  SlColour canvas, band, grid, hairline, tick;
+  SlColour canvas, band, phase, grid, hairline, tick;
   SlColour text, dim_text, selection, pill, warning;
   SlColour states[SL_N_STATES];
-  SlColour tones[SL_N_TONES][SL_N_HUES];
+  SlColour tones[SL_N_TONES][SL_N_ALL_HUES];
 } SlPalette;
 
 const SlPalette *sl_palette_get (gboolean is_dark, gboolean is_high_contrast);
@@ -34,6 +36,12 @@ const SlPalette *sl_palette_get (gboolean is_dark, gboolean is_high_contrast);
 guint sl_hue_of_key (const char *key);
 /* Names from one package share a hue. */
 guint sl_hue_of_name (const char *name);
+
+static inline guint
+sl_hue_of_category (SlCategory category)
+{
+  return SL_N_HUES + category;
+}
 
 /* The collector's own spans. */
 #define SL_HUE_COLLECTOR 11

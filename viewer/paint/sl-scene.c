@@ -49,8 +49,13 @@ sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane)
       box.y += 3;
       box.height = line->height - 4;
     }
-  else if (sl_lane_get_kind (lane) == SL_KIND_REGION)
-    box.y += SL_LANES_TOP + (lane - load->first_lane) * SL_LANE_HEIGHT;
+  else if (sl_lane_is_nested (lane))
+    {
+      SlLaneMetrics metrics = sl_layout_get_metrics (self->layout, line->row);
+
+      box.y += metrics.top + (float) (lane - load->first_lane) * metrics.pitch;
+      box.height = metrics.pitch - 1;
+    }
   else if (load->n_lanes == 0)
     box.y += SL_ROW_PADDING - 1;
   else
@@ -98,6 +103,10 @@ hit_lane (const SlScene *self, int lane_id, double x, double reach, SlHit *hit)
 
   hit->item = wide != NULL ? wide : narrow;
   hit->count = wide != NULL ? 1 : count;
+  /* Folded firmware has only its stub among the phases. */
+  if (hit->item != NULL && hit->item->category == SL_CATEGORY_FIRMWARE && sl_lane_get_kind (lane_id) == SL_KIND_PATH
+      && sl_boot_view_folds_firmware (&self->boot))
+    hit->item = NULL;
   if (hit->item != NULL)
     hit->span = (SlSpanRef){ hit->line->row, lane_id, hit->item->start, hit->item->end };
 }
@@ -111,7 +120,8 @@ sl_scene_hit (const SlScene *self, double x, double y)
     return hit;
 
   const SlRowLoad *load = sl_layout_get_load (self->layout, hit.line->row);
-  double depth = (y - sl_scene_get_top (self, hit.line) - SL_LANES_TOP) / SL_LANE_HEIGHT;
+  SlLaneMetrics metrics = sl_layout_get_metrics (self->layout, hit.line->row);
+  double depth = (y - sl_scene_get_top (self, hit.line) - metrics.top) / metrics.pitch;
   for (int reach = 0; reach <= REACH && hit.item == NULL; reach += REACH)
     if (load->n_lanes > 0 && depth >= 0)
       hit_lane (self, load->first_lane + (int) depth, floor (x), reach, &hit);

@@ -3,13 +3,21 @@
 #pragma once
 
 #include "analysis/sl-find.h"
+#include "paint/sl-boot-view.h"
 #include "paint/sl-canvas.h"
 #include "paint/sl-layout.h"
 
 #define SL_AXIS_HEIGHT 28
-#define SL_LEGEND_HEIGHT 26
+
 /* The shortest view, in nanoseconds. */
 #define SL_LEAST_VIEW 1000
+
+typedef enum
+{
+  SL_COLOUR_BY_DEFAULT, /* a span's category if it has one, or else its workload */
+  SL_COLOUR_BY_NAME,
+  SL_COLOUR_WASTE, /* by category, with all but waste pale */
+} SlColouring;
 
 typedef struct
 {
@@ -23,10 +31,12 @@ typedef struct
   double height; /* with the axis, without the legend */
   SlRange range; /* empty if none */
   SlSpanRef selection;
-  guint32 chosen_group; /* the heading that has the keyboard, or SL_NONE */
-  gboolean colours_by_name;
+  const SlCallsite *selected; /* of the selection, once it is known */
+  guint32 chosen_group;       /* the heading that has the keyboard, or SL_NONE */
+  SlColouring colouring;
   const char *only_name; /* if not NULL, regions of other names are pale */
   gint64 wall_clock;
+  SlBootView boot;
 } SlScene;
 
 #define SL_SCENE_INIT                                                                                                  \

@@ -13,17 +13,30 @@ append (void *bytes, const unsigned char *data, unsigned int size)
   return CAIRO_STATUS_SUCCESS;
 }
 
+static gboolean
+ends_in (const char *path, const char *ending)
+{
+  const char *dot = strrchr (path, '.');
+
+  return dot != NULL && g_ascii_strcasecmp (dot, ending) == 0;
+}
+
+gboolean
+sl_sheet_check_path (const char *path, GError **error)
+{
+  if (ends_in (path, ".png") || ends_in (path, ".svg") || ends_in (path, ".pdf"))
+    return TRUE;
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("A picture's name must end in .png, .svg or .pdf."));
+  return FALSE;
+}
+
 static cairo_surface_t *
 create_surface (const char *path, int width, int height, GByteArray *bytes)
 {
-  g_autofree char *lower = g_ascii_strdown (path, -1);
-
-  if (g_str_has_suffix (lower, ".png"))
+  if (ends_in (path, ".png"))
     return cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
-  if (g_str_has_suffix (lower, ".pdf"))
+  if (ends_in (path, ".pdf"))
     return cairo_pdf_surface_create_for_stream (append, bytes, width, height);
-  if (!g_str_has_suffix (lower, ".svg"))
-    return NULL;
 
   cairo_surface_t *surface = cairo_svg_surface_create_for_stream (append, bytes, width, height);
   cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
@@ -33,15 +46,11 @@ create_surface (const char *path, int width, int height, GByteArray *bytes)
 SlSheet *
 sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError **error)
 {
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  if (!sl_sheet_check_path (path, error))
+    return NULL;
+
+  GByteArray *bytes = g_byte_array_new ();
   cairo_surface_t *surface = create_surface (path, width, height, bytes);
-
-  if (surface == NULL)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("A picture's name must end in .png, .svg or .pdf."));
-      return NULL;
-    }
-
   cairo_t *cr = cairo_create (surface);
   PangoContext *pango = pango_cairo_create_context (cr);
   PangoFontDescription *font = pango_font_description_from_string ("Cantarell, Sans");
@@ -49,7 +58,7 @@ sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError 
   pango_font_description_free (font);
 
   SlSheet *self = g_new (SlSheet, 1);
-  *self = (SlSheet){ sl_canvas_new (pango), width, height, g_strdup (path), surface, g_steal_pointer (&bytes) };
+  *self = (SlSheet){ sl_canvas_new (pango), width, height, g_strdup (path), surface, bytes };
   self->canvas->cr = cr;
   self->canvas->palette = sl_palette_get (is_dark, FALSE);
   sl_canvas_fill (self->canvas, (SlBox){ 0, 0, width, height }, self->canvas->palette->canvas, 1);
@@ -68,10 +77,10 @@ sl_sheet_free (SlSheet *self)
 }
 
 double
-sl_sheet_paint_title (SlSheet *self, const char *trace_path, const char *subject, gboolean has_loss)
+sl_sheet_paint_title (SlSheet *self, const char *name, const char *subject, gboolean has_loss)
 {
   SlCanvas *canvas = self->canvas;
-  g_autofree char *name = g_filename_display_basename (trace_path);
+
   double middle = SL_SHEET_TITLE_HEIGHT / 2.0, x = 12, right = self->width - 12;
 
   if (has_loss)

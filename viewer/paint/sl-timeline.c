@@ -4,10 +4,13 @@
 
 #include "model/sl-figures.h"
 #include "paint/sl-axis.h"
+#include "paint/sl-boot-marks.h"
 #include "paint/sl-lanes.h"
 #include "paint/sl-series.h"
 
 #define NAME_X 28
+#define INDENT 10
+#define MOST_INDENTS 6
 
 static SlBox
 time_box (const SlScene *scene, SlRange time)
@@ -45,24 +48,6 @@ paint_background (SlCanvas *canvas, const SlScene *scene)
 }
 
 static void
-paint_chevron (SlCanvas *canvas, double x, double y, gboolean is_folded)
-{
-  cairo_t *cr = canvas->cr;
-
-  cairo_save (cr);
-  cairo_translate (cr, x, y);
-  cairo_rotate (cr, is_folded ? -G_PI_2 : 0);
-  cairo_move_to (cr, -4, -2);
-  cairo_line_to (cr, 0, 2);
-  cairo_line_to (cr, 4, -2);
-  cairo_set_line_width (cr, 1.5);
-  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
-  sl_canvas_set_colour (canvas, canvas->palette->dim_text, 1);
-  cairo_stroke (cr);
-  cairo_restore (cr);
-}
-
-static void
 paint_heading (SlCanvas *canvas, const SlScene *scene, guint32 number, double top)
 {
   const SlPalette *palette = canvas->palette;
@@ -74,7 +59,7 @@ paint_heading (SlCanvas *canvas, const SlScene *scene, guint32 number, double to
   if (number == scene->chosen_group)
     sl_canvas_fill (canvas, box, palette->selection, 0.16);
   sl_canvas_fill (canvas, (SlBox){ 0, top + SL_GROUP_HEIGHT - 1, scene->width, 1 }, palette->hairline, 1);
-  paint_chevron (canvas, 16, middle, group->is_folded);
+  sl_canvas_chevron (canvas, 16, middle, group->is_folded ? -G_PI_2 : 0);
   x += sl_canvas_text_within (canvas, group->name, SL_TEXT_BOLD, palette->text, x, middle, scene->width - 240) + 7;
   x +=
       sl_canvas_text (canvas, sl_figure_count (group->n_tracks).text, SL_TEXT_FIGURES, palette->dim_text, x, middle, 0);
@@ -85,6 +70,28 @@ paint_heading (SlCanvas *canvas, const SlScene *scene, guint32 number, double to
     }
 }
 
+/* Of a row that has a name of its own. It stays in view as long as the row does. */
+static void
+paint_own_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlNamedTrack *named)
+{
+  SlLaneMetrics metrics = sl_layout_get_metrics (scene->layout, line->row);
+  gboolean is_path = sl_layout_get_type (scene->layout, line->row)->kind == SL_KIND_PATH;
+  double top = sl_scene_get_top (scene, line), x = NAME_X + INDENT * MIN (named->indent, MOST_INDENTS),
+         room = sl_gutter_width (scene->width) - x - 6;
+  double middle =
+      MAX (top, MIN (SL_AXIS_HEIGHT,
+                     top + line->height - MAX (metrics.least_height, metrics.top + metrics.pitch + metrics.top)))
+      + metrics.top + (metrics.pitch - 1) / 2;
+
+  sl_canvas_text_within (canvas, named->name,
+                         SL_TEXT_NORMAL | (is_path || line->row == scene->selection.row ? SL_TEXT_BOLD : 0),
+                         canvas->palette->text, x, middle, room);
+  if (named->remark != NULL)
+    sl_canvas_text_within (canvas, named->remark, SL_TEXT_SMALL, canvas->palette->dim_text, x, middle + 17, room);
+  else if (is_path && scene->boot.boot != NULL)
+    sl_boot_paint_caption (canvas, scene, x, middle + 18);
+}
+
 static void
 paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
 {
@@ -93,10 +100,17 @@ paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
   g_autofree char *name = sl_layout_describe_row (scene->layout, line->row);
   gboolean is_selected = line->row == scene->selection.row;
   double top = sl_scene_get_top (scene, line), gutter = sl_gutter_width (scene->width);
-  double middle = top + (load->n_lanes > 1 ? SL_LANES_TOP + 7 : 12.5);
+  double middle = top + (load->n_lanes > 1 ? sl_layout_get_metrics (scene->layout, line->row).top + 7 : 12.5);
+  const SlNamedTrack *named = sl_layout_get_row (scene->layout, line->row)->named;
 
   if (is_selected)
     sl_canvas_fill (canvas, (SlBox){ 0, top, gutter, line->height }, palette->selection, 0.09);
+  if (named != NULL)
+    {
+      paint_own_name (canvas, scene, line, named);
+      return;
+    }
+
   double end = NAME_X
                + sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | (is_selected ? SL_TEXT_BOLD : 0), palette->text,
                                         NAME_X, middle, gutter - NAME_X - 6);
@@ -162,6 +176,7 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
 
   sl_canvas_push_clip (canvas, spans_area);
   paint_background (canvas, scene);
+  sl_boot_paint_under (canvas, scene);
   cairo_restore (canvas->cr);
 
   sl_canvas_push_clip (canvas, (SlBox){ 0, SL_AXIS_HEIGHT, scene->width, spans_area.height });
@@ -178,30 +193,6 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
     sl_canvas_fill (
         canvas, (SlBox){ sl_scene_get_x (scene, side == 0 ? scene->range.from : scene->range.to), 0, 1, scene->height },
         palette->selection, 0.25);
+  sl_boot_paint_over (canvas, scene);
   cairo_restore (canvas->cr);
-}
-
-void
-sl_legend_paint (SlCanvas *canvas, const SlScene *scene)
-{
-  const SlPalette *palette = canvas->palette;
-  gboolean is_provisional = scene->picture != NULL && scene->picture->read_until < scene->view.from;
-  g_autofree char *tracks = sl_layout_describe_tracks (scene->layout);
-  g_autofree char *extent = g_strdup_printf (_ ("%s%s%s in view"), tracks, tracks[0] != '\0' ? " · " : "",
-                                             sl_figure_duration (scene->view.to - scene->view.from).text);
-  const char *status = is_provisional ? _ ("Provisional: not yet read up to here") : extent;
-  double x = 12, middle = SL_LEGEND_HEIGHT / 2.0;
-
-  sl_canvas_fill (canvas, (SlBox){ 0, 0, scene->width, 1 }, palette->hairline, 1);
-  for (SlState state = SL_STATE_RUNNING; state <= SL_STATE_SLEEPING; state++)
-    {
-      double thickness = sl_state_get_thickness (state, SL_STRIP_HEIGHT);
-      sl_canvas_fill (canvas, (SlBox){ x, middle - floor (thickness / 2), 14, thickness }, palette->states[state], 1);
-      x += 35
-           + sl_canvas_text (canvas, state == SL_STATE_SLEEPING ? _ ("Sleeping or idle") : sl_state_get_title (state),
-                             SL_TEXT_SMALL, palette->dim_text, x + 20, middle, 0);
-    }
-  if (x + sl_canvas_measure (canvas, status, SL_TEXT_FIGURES) < scene->width)
-    sl_canvas_text (canvas, status, SL_TEXT_FIGURES, is_provisional ? palette->warning : palette->dim_text,
-                    scene->width - 12, middle, 1);
 }

@@ -17,7 +17,14 @@ typedef enum
   WITH_DETAILS,
   WITH_CHILDREN,
   WITH_PAST,
-  WITH_FUTURE
+  WITH_FUTURE,
+  WITH_BOOT,
+  WITH_BOOT_SELECTION,
+  WITH_MOVED_END,
+  WITH_FOLDED_FIRMWARE,
+  WITH_SHOWN_FIRMWARE,
+  WITH_HOLDER,
+  WITH_OWN_TRACK
 } Condition;
 
 typedef struct
@@ -66,7 +73,7 @@ pan (SlSession *session, int direction)
 static void
 zoom_to_all (SlSession *session, int unused)
 {
-  sl_session_fit (session, sl_session_peek (session)->status.time);
+  sl_session_fit (session, sl_session_get_extent (session));
 }
 
 static void
@@ -139,6 +146,25 @@ show_page (SlSession *session, int page)
   sl_session_set_page (session, (SlPage) page);
 }
 
+static void
+zoom_to_boot (SlSession *session, int unused)
+{
+  sl_session_fit_boot (session);
+}
+
+static void
+move_boot_end (SlSession *session, int is_to_selection)
+{
+  sl_session_remember (session);
+  sl_session_set_boot_end (session, is_to_selection ? selected_time (session).to : SL_TIME_MAX);
+}
+
+static void
+follow (SlSession *session, int unused)
+{
+  sl_session_move (session, &sl_session_get_details (session)->source.place, SL_MOVE_HERE);
+}
+
 static const Action actions[] = {
   { "zoom-in", zoom, 1, ALWAYS },
   { "zoom-out", zoom, -1, ALWAYS },
@@ -162,6 +188,13 @@ static const Action actions[] = {
   { "unfold-all", fold_all, FALSE, ALWAYS },
   { "show-timeline", show_page, SL_PAGE_TIMELINE, ALWAYS },
   { "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
+  { "zoom-to-boot", zoom_to_boot, 0, WITH_BOOT },
+  { "show-firmware", sl_session_show_firmware, TRUE, WITH_FOLDED_FIRMWARE },
+  { "fold-firmware", sl_session_show_firmware, FALSE, WITH_SHOWN_FIRMWARE },
+  { "end-boot-here", move_boot_end, TRUE, WITH_BOOT_SELECTION },
+  { "restore-boot-end", move_boot_end, FALSE, WITH_MOVED_END },
+  { "follow-wait", follow, 0, WITH_HOLDER },
+  { "follow-call", follow, 0, WITH_OWN_TRACK },
   { "back", sl_session_travel, -1, WITH_PAST },
   { "forward", sl_session_travel, 1, WITH_FUTURE },
 };
@@ -172,15 +205,25 @@ holds (SlSession *session, Condition condition)
   const SlDetails *details = sl_session_get_details (session);
   gboolean has_selection = sl_session_get_place (session)->selection.row != SL_NONE;
   gboolean has_range = !sl_range_is_empty (sl_session_get_place (session)->range);
+  SlBootView view = sl_session_get_boot_view (session);
+  gboolean has_path = view.boot != NULL && view.boot->frames.len > 0;
+  gboolean has_source = details != NULL && details->source.name != NULL;
   const gboolean truths[] = {
     [ALWAYS] = TRUE,
     [WITH_SELECTION] = has_selection,
     [WITH_TARGET] = has_selection || has_range,
     [WITH_RANGE] = has_range,
     [WITH_DETAILS] = details != NULL,
-    [WITH_CHILDREN] = details != NULL && details->descendants.len > 0,
+    [WITH_CHILDREN] = details != NULL && details->descendants.len > 0 && details->kind == SL_KIND_REGION,
     [WITH_PAST] = sl_session_can_travel (session, -1),
     [WITH_FUTURE] = sl_session_can_travel (session, 1),
+    [WITH_BOOT] = has_path,
+    [WITH_BOOT_SELECTION] = has_path && has_selection,
+    [WITH_MOVED_END] = has_path && view.end < view.boot->time.to,
+    [WITH_FOLDED_FIRMWARE] = sl_boot_view_folds_firmware (&view),
+    [WITH_SHOWN_FIRMWARE] = has_path && view.shows_firmware,
+    [WITH_HOLDER] = has_source && details->callsite->category == SL_CATEGORY_WAIT,
+    [WITH_OWN_TRACK] = has_source && details->callsite->category != SL_CATEGORY_WAIT,
   };
 
   return truths[condition];

@@ -5,6 +5,7 @@
 #include "model/sl-figures.h"
 #include "paint/sl-histogram.h"
 #include "widgets/sl-parts.h"
+#include "widgets/sl-section.h"
 
 #define MAX_DESCENDANTS 14
 #define MAX_FRAMES 24
@@ -28,38 +29,7 @@ struct _SlDetailsView
 
 G_DEFINE_FINAL_TYPE (SlDetailsView, sl_details_view, ADW_TYPE_BIN)
 
-/* Building blocks */
-
-static GtkWidget *
-text_new (const char *text, const char *classes)
-{
-  GtkWidget *label = sl_label_new (text, classes);
-
-  g_object_set (label, "selectable", TRUE, "focusable", FALSE, NULL);
-  return label;
-}
-
-static GtkWidget *
-wrapped (GtkWidget *label)
-{
-  g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
-  return label;
-}
-
-static GtkWidget *
-shortened (GtkWidget *label, PangoEllipsizeMode where)
-{
-  g_object_set (label, "ellipsize", where, "hexpand", TRUE, "tooltip-text", gtk_label_get_text (GTK_LABEL (label)),
-                NULL);
-  return label;
-}
-
-static GtkWidget *
-at_right (GtkWidget *label)
-{
-  gtk_label_set_xalign (GTK_LABEL (label), 1);
-  return label;
-}
+/* Links */
 
 static gboolean
 on_link (SlDetailsView *self, const char *uri)
@@ -94,71 +64,10 @@ static GtkWidget *
 link_new (SlDetailsView *self, const char *name, const SlSpanRef *place, gboolean is_exact)
 {
   if (place->row == SL_NONE)
-    return shortened (text_new (name, NULL), PANGO_ELLIPSIZE_END);
+    return sl_shortened (sl_text_new (name, NULL), PANGO_ELLIPSIZE_END);
 
   g_autofree char *markup = link_markup (self, name, place, is_exact);
-  return with_links (self, shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END), markup);
-}
-
-static GtkWidget *
-duration_new (gint64 ns)
-{
-  GtkWidget *label = sl_duration_label_new ();
-
-  sl_duration_label_set (label, ns);
-  return label;
-}
-
-static GtkWidget *
-pair_new (GtkWidget *first, GtkWidget *second)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-
-  gtk_box_append (GTK_BOX (box), first);
-  gtk_box_append (GTK_BOX (box), second);
-  return box;
-}
-
-/* A grid of three columns that is filled line by line. */
-typedef struct
-{
-  GtkGrid *grid;
-  int n_lines;
-} Section;
-
-/* Cells that are NULL give their room to the first. */
-static void
-add_line (Section *section, GtkWidget *first, GtkWidget *second, GtkWidget *third)
-{
-  gtk_grid_attach (section->grid, first, 0, section->n_lines, second != NULL ? 1 : third != NULL ? 2 : 3, 1);
-  if (second != NULL)
-    gtk_grid_attach (section->grid, second, 1, section->n_lines, 1, 1);
-  if (third != NULL)
-    gtk_grid_attach (section->grid, third, 2, section->n_lines, 1, 1);
-  section->n_lines++;
-}
-
-static Section
-add_section (SlDetailsView *self, const char *title, const char *remark)
-{
-  Section section = { g_object_new (GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 10, NULL), 0 };
-
-  gtk_box_append (self->content, GTK_WIDGET (section.grid));
-  if (title != NULL)
-    add_line (&section,
-              pair_new (sl_label_new (title, "section-title"),
-                        at_right (wrapped (text_new (remark != NULL ? remark : "", "secondary numeric")))),
-              NULL, NULL);
-  return section;
-}
-
-static void
-add_remainder (Section *section, guint64 n_shown, guint64 n_all)
-{
-  g_autofree char *text = g_strdup_printf (_ ("and %s more"), sl_figure_count (n_all - n_shown).text);
-
-  if (n_all > n_shown)
-    add_line (section, sl_label_new (text, "secondary"), NULL, NULL);
+  return with_links (self, sl_shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END), markup);
 }
 
 /* Sections */
@@ -166,6 +75,8 @@ add_remainder (Section *section, guint64 n_shown, guint64 n_all)
 static guint
 hue_of (const SlDetails *details)
 {
+  if (details->callsite->category != SL_CATEGORY_NONE)
+    return sl_hue_of_category (details->callsite->category);
   return details->workload[0] != '\0' ? sl_hue_of_key (details->workload) : sl_hue_of_name (details->callsite->name);
 }
 
@@ -174,7 +85,7 @@ add_title (SlDetailsView *self, const SlDetails *details)
 {
   const SlCallsite *callsite = details->callsite;
   gboolean is_state = details->kind == SL_KIND_STATE;
-  Section section = add_section (self, NULL, NULL);
+  SlSection section = sl_section_new (self->content, NULL, NULL);
   GtkWidget *swatch = sl_swatch_new ();
   g_autofree char *title =
       is_state && callsite->reason[0] != '\0'
@@ -186,6 +97,9 @@ add_title (SlDetailsView *self, const SlDetails *details)
     sl_swatch_set_state (swatch, callsite->state);
   else
     sl_swatch_set_hue (swatch, hue_of (details));
+  if (callsite->category != SL_CATEGORY_NONE && details->kind != SL_KIND_PHASE)
+    g_string_append_printf (place, " · %s",
+                            sl_boot_get_category_title (sl_session_peek (self->session)->boot, callsite->category));
   if (details->task[0] != '\0')
     g_string_append_printf (place, _ (" · task %s"), details->task);
   if (details->workload[0] != '\0' && !g_str_equal (details->workload, callsite->name))
@@ -199,8 +113,8 @@ add_title (SlDetailsView *self, const SlDetails *details)
                                             track);
   g_autofree char *end = g_markup_escape_text (rest, -1);
   g_autofree char *markup = g_strconcat (start, end, NULL);
-  add_line (&section, pair_new (swatch, wrapped (text_new (title, "details-title"))), NULL, NULL);
-  add_line (&section, with_links (self, wrapped (text_new ("", "secondary")), markup), NULL, NULL);
+  sl_section_add_line (&section, sl_pair_new (swatch, sl_wrapped (sl_text_new (title, "details-title"))), NULL, NULL);
+  sl_section_add_line (&section, with_links (self, sl_wrapped (sl_text_new ("", "secondary")), markup), NULL, NULL);
 }
 
 static void
@@ -212,26 +126,30 @@ add_figures (SlDetailsView *self, const SlDetails *details)
     [SL_SPAN_INCOMPLETE] = N_ ("The trace holds neither its beginning nor its end, so it is in no statistic."),
   };
   guint missing = details->flags & SL_SPAN_INCOMPLETE;
-  gboolean has_self = details->kind == SL_KIND_REGION;
-  Section section = add_section (self, NULL, NULL);
+  gboolean has_self = sl_lane_is_nested (details->ref.lane) && details->kind != SL_KIND_PHASE;
+  SlSection section = sl_section_new (self->content, NULL, NULL);
   GtkWidget *values[] = {
-    text_new (sl_figure_duration (details->ref.end - details->ref.start).text, "details-duration numeric"),
-    text_new (!has_self               ? ""
-              : details->self_ns >= 0 ? sl_figure_duration (details->self_ns).text
-                                      : "–",
-              "numeric"),
-    text_new (missing & SL_SPAN_NO_START ? "–" : sl_figure_instant (details->ref.start, 1000).text, "numeric"),
+    sl_text_new (sl_figure_duration (details->ref.end - details->ref.start).text, "details-duration numeric"),
+    sl_text_new (!has_self               ? ""
+                 : details->self_ns >= 0 ? sl_figure_duration (details->self_ns).text
+                                         : "–",
+                 "numeric"),
+    sl_text_new (missing & SL_SPAN_NO_START ? "–" : sl_figure_instant (details->ref.start, 1000).text, "numeric"),
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
     g_object_set (values[i], "valign", GTK_ALIGN_BASELINE, "hexpand", TRUE, NULL);
   gtk_grid_set_row_spacing (section.grid, 0);
-  add_line (&section, sl_label_new (missing ? _ ("At least") : _ ("Duration"), "secondary caption-text"),
-            sl_label_new (has_self ? _ ("Self") : "", "secondary caption-text"),
-            sl_label_new (_ ("Start"), "secondary caption-text"));
-  add_line (&section, values[0], values[1], values[2]);
+  sl_section_add_line (&section,
+                       sl_label_new (missing                         ? _ ("At least")
+                                     : details->kind == SL_KIND_PATH ? _ ("On the path")
+                                                                     : _ ("Duration"),
+                                     "secondary caption-text"),
+                       sl_label_new (has_self ? _ ("Self") : "", "secondary caption-text"),
+                       sl_label_new (_ ("Start"), "secondary caption-text"));
+  sl_section_add_line (&section, values[0], values[1], values[2]);
   if (missing)
-    add_line (&section, wrapped (sl_label_new (_ (gaps[missing]), "secondary")), NULL, NULL);
+    sl_section_add_line (&section, sl_wrapped (sl_label_new (_ (gaps[missing]), "secondary")), NULL, NULL);
 }
 
 typedef struct
@@ -278,13 +196,13 @@ add_rank (SlDetailsView *self, const SlDetails *details)
   guint64 place = sl_durations_rank (rank.durations, rank.mark, &is_exact);
   g_autofree char *text = g_strdup_printf (_ ("%s%s of %s, slowest first"), is_exact ? "" : "≈ ",
                                            sl_figure_count (place).text, sl_figure_count (row->durations.count).text);
-  Section section = add_section (self, _ ("Rank"), text);
+  SlSection section = sl_section_new (self->content, _ ("Rank"), text);
   GtkWidget *chart = sl_chart_new (paint_rank, 100, 54);
 
   sl_chart_set_subject (SL_CHART (chart), g_memdup2 (&rank, sizeof rank), rank_free);
   gtk_accessible_update_property (GTK_ACCESSIBLE (chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Durations of all regions of this name"), -1);
-  add_line (&section, chart, NULL, NULL);
+  sl_section_add_line (&section, chart, NULL, NULL);
 }
 
 typedef struct
@@ -342,23 +260,24 @@ add_states (SlDetailsView *self, const SlDetails *details)
     return;
 
   g_autofree char *coverage = describe_coverage (details);
-  Section section = add_section (self, _ ("Time by state"), coverage);
+  SlSection section = sl_section_new (self->content, _ ("Time by state"), coverage);
   GtkWidget *bar = sl_chart_new (paint_shares, 100, 8);
   qsort (shares, SL_N_STATES, sizeof *shares, compare_shares);
   sl_chart_set_subject (SL_CHART (bar), g_memdup2 (shares, sizeof shares), g_free);
   gtk_widget_set_margin_bottom (bar, 2);
-  add_line (&section, bar, NULL, NULL);
+  sl_section_add_line (&section, bar, NULL, NULL);
   for (int i = 0; i < SL_N_STATES && shares[i].ns > 0; i++)
     {
       GtkWidget *swatch = sl_swatch_new ();
       sl_swatch_set_state (swatch, shares[i].state);
-      add_line (&section, pair_new (swatch, wrapped (text_new (sl_state_get_title (shares[i].state), NULL))),
-                at_right (text_new (sl_figure_share ((double) shares[i].ns, total).text, "secondary numeric")),
-                duration_new (shares[i].ns));
+      sl_section_add_line (
+          &section, sl_pair_new (swatch, sl_wrapped (sl_text_new (sl_state_get_title (shares[i].state), NULL))),
+          sl_at_right (sl_text_new (sl_figure_share ((double) shares[i].ns, total).text, "secondary numeric")),
+          sl_duration_new (shares[i].ns));
     }
   if (details->n_samples > 0)
-    add_line (&section, sl_label_new (_ ("CPU samples"), "secondary"), NULL,
-              at_right (text_new (sl_figure_count (details->n_samples).text, "secondary numeric")));
+    sl_section_add_line (&section, sl_label_new (_ ("CPU samples"), "secondary"), NULL,
+                         sl_at_right (sl_text_new (sl_figure_count (details->n_samples).text, "secondary numeric")));
 }
 
 static void
@@ -367,13 +286,13 @@ add_ancestors (SlDetailsView *self, const SlDetails *details)
   if (details->ancestors.len == 0)
     return;
 
-  Section section = add_section (self, _ ("Inside"), NULL);
+  SlSection section = sl_section_new (self->content, _ ("Inside"), NULL);
   for (guint i = 0; i < details->ancestors.len; i++)
     {
       const SlLinkedName *ancestor = &details->ancestors.at[details->ancestors.len - 1 - i];
       GtkWidget *link = link_new (self, sl_key_or_none (ancestor->name), &ancestor->place, FALSE);
       gtk_widget_set_margin_start (link, 12 * (int) MIN (i, 6));
-      add_line (&section, link, NULL, NULL);
+      sl_section_add_line (&section, link, NULL, NULL);
     }
 }
 
@@ -384,7 +303,7 @@ add_descendants (SlDetailsView *self, const SlDetails *details)
     return;
 
   g_autofree char *coverage = describe_coverage (details);
-  Section section = add_section (self, _ ("Children"), coverage);
+  SlSection section = sl_section_new (self->content, _ ("Children"), coverage);
   guint n_shown = MIN (details->descendants.len, MAX_DESCENDANTS);
   for (guint i = 0; i < n_shown; i++)
     {
@@ -398,14 +317,14 @@ add_descendants (SlDetailsView *self, const SlDetails *details)
       SlFigure share = sl_figure_share ((double) row->total_ns, (double) (details->ref.end - details->ref.start));
 
       gtk_widget_set_margin_start (link, 12 * (int) row->level);
-      add_line (&section, link,
-                at_right (text_new (has_share             ? share.text
-                                    : row->incomplete > 0 ? _ ("incomplete")
-                                                          : "",
-                                    "secondary numeric")),
-                duration_new (row->count > 0 ? row->total_ns : -1));
+      sl_section_add_line (&section, link,
+                           sl_at_right (sl_text_new (has_share             ? share.text
+                                                     : row->incomplete > 0 ? _ ("incomplete")
+                                                                           : "",
+                                                     "secondary numeric")),
+                           sl_duration_new (row->count > 0 ? row->total_ns : -1));
     }
-  add_remainder (&section, n_shown, details->descendants.len);
+  sl_section_add_remainder (&section, n_shown, details->descendants.len);
 }
 
 static void
@@ -415,7 +334,7 @@ add_wait (SlDetailsView *self, const SlDetails *details)
     return;
 
   gboolean is_itself = details->kind == SL_KIND_STATE;
-  Section section = add_section (self, is_itself ? _ ("Woken by") : _ ("Longest wait"), NULL);
+  SlSection section = sl_section_new (self->content, is_itself ? _ ("Woken by") : _ ("Longest wait"), NULL);
   const char *reason =
       details->wait->reason[0] != '\0' ? details->wait->reason : sl_state_get_title (details->wait->state);
   GtkWidget *waker =
@@ -423,9 +342,26 @@ add_wait (SlDetailsView *self, const SlDetails *details)
                 &details->waker.place, FALSE);
 
   if (!is_itself)
-    add_line (&section, link_new (self, reason, &details->wait_ref, TRUE), NULL,
-              duration_new (details->wait_ref.end - details->wait_ref.start));
-  add_line (&section, is_itself ? waker : pair_new (sl_label_new (_ ("Woken by"), "secondary"), waker), NULL, NULL);
+    sl_section_add_line (&section, link_new (self, reason, &details->wait_ref, TRUE), NULL,
+                         sl_duration_new (details->wait_ref.end - details->wait_ref.start));
+  sl_section_add_line (&section, is_itself ? waker : sl_pair_new (sl_label_new (_ ("Woken by"), "secondary"), waker),
+                       NULL, NULL);
+}
+
+static void
+add_source (SlDetailsView *self, const SlDetails *details)
+{
+  gboolean is_wait = details->callsite->category == SL_CATEGORY_WAIT;
+
+  if (details->source.name == NULL && !is_wait)
+    return;
+
+  SlSection section = sl_section_new (self->content, is_wait ? _ ("Held longest by") : _ ("Its own track"), NULL);
+  sl_section_add_line (
+      &section,
+      link_new (self, details->source.name != NULL ? details->source.name : _ ("No thread that was recorded"),
+                &details->source.place, FALSE),
+      NULL, NULL);
 }
 
 static void
@@ -435,11 +371,12 @@ add_labels (SlDetailsView *self, const SlDetails *details)
   if (key == end)
     return;
 
-  Section section = add_section (self, _ ("Labels"), NULL);
+  SlSection section = sl_section_new (self->content, _ ("Labels"), NULL);
   while (key < end)
     {
       const char *value = key + strlen (key) + 1;
-      add_line (&section, pair_new (text_new (key, "secondary"), wrapped (text_new (value, NULL))), NULL, NULL);
+      sl_section_add_line (
+          &section, sl_pair_new (sl_text_new (key, "secondary"), sl_wrapped (sl_text_new (value, NULL))), NULL, NULL);
       key = value + strlen (value) + 1;
     }
 }
@@ -450,7 +387,7 @@ add_stack (SlDetailsView *self, const SlDetails *details)
   if (details->stack->len == 0)
     return;
 
-  Section section = add_section (self, _ ("Stack"), NULL);
+  SlSection section = sl_section_new (self->content, _ ("Stack"), NULL);
   guint n_shown = MIN (details->stack->len, MAX_FRAMES);
   for (guint i = 0; i < n_shown; i++)
     {
@@ -458,13 +395,14 @@ add_stack (SlDetailsView *self, const SlDetails *details)
       const char *slash = strrchr (frame->file, '/');
       g_autofree char *place = g_strdup_printf ("%s:%" G_GUINT64_FORMAT, frame->file, frame->line);
       g_autofree char *printable = sl_text_printable (place);
-      GtkWidget *file = text_new (place + (slash != NULL ? slash + 1 - frame->file : 0), "secondary");
+      GtkWidget *file = sl_text_new (place + (slash != NULL ? slash + 1 - frame->file : 0), "secondary");
 
       g_object_set (file, "tooltip-text", printable, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 18, NULL);
-      add_line (&section, pair_new (shortened (text_new (frame->function, NULL), PANGO_ELLIPSIZE_START), file), NULL,
-                NULL);
+      sl_section_add_line (
+          &section, sl_pair_new (sl_shortened (sl_text_new (frame->function, NULL), PANGO_ELLIPSIZE_START), file), NULL,
+          NULL);
     }
-  add_remainder (&section, n_shown, details->stack->len);
+  sl_section_add_remainder (&section, n_shown, details->stack->len);
 }
 
 static void
@@ -474,17 +412,17 @@ add_logs (SlDetailsView *self, const SlDetails *details)
     return;
 
   g_autofree char *coverage = describe_coverage (details);
-  Section section = add_section (self, _ ("Log"), coverage);
+  SlSection section = sl_section_new (self->content, _ ("Log"), coverage);
   SL_VEC_FOREACH (log, &details->logs)
     {
       g_autofree char *text = g_strconcat (log->category, log->category[0] != '\0' ? ": " : "", log->message, NULL);
       g_autofree char *offset = g_strconcat ("+", sl_figure_duration (log->time - details->ref.start).text, NULL);
-      GtkWidget *time = at_right (text_new (offset, "secondary numeric"));
+      GtkWidget *time = sl_at_right (sl_text_new (offset, "secondary numeric"));
 
       gtk_widget_set_valign (time, GTK_ALIGN_START);
-      add_line (&section, wrapped (text_new (text, NULL)), NULL, time);
+      sl_section_add_line (&section, sl_wrapped (sl_text_new (text, NULL)), NULL, time);
     }
-  add_remainder (&section, details->logs.len, details->n_logs);
+  sl_section_add_remainder (&section, details->logs.len, details->n_logs);
 }
 
 static void
@@ -495,20 +433,22 @@ add_hints (SlDetailsView *self)
     { _ ("Drag"), _ ("choose a range") },       { _ ("Double click, F"), _ ("fit a span") },
     { _ ("Arrows"), _ ("select a neighbour") }, { _ ("Alt+Left"), _ ("go back") },
   };
-  Section section = add_section (self, _ ("No span selected"), NULL);
+  SlSection section = sl_section_new (self->content, _ ("No span selected"), NULL);
 
-  add_line (&section, wrapped (sl_label_new (_ ("Click one on the timeline to see where its time went."), "secondary")),
-            NULL, NULL);
-  section = add_section (self, NULL, NULL);
+  sl_section_add_line (
+      &section, sl_wrapped (sl_label_new (_ ("Click one on the timeline to see where its time went."), "secondary")),
+      NULL, NULL);
+  section = sl_section_new (self->content, NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (hints); i++)
-    add_line (&section, sl_label_new (hints[i][0], NULL), wrapped (sl_label_new (hints[i][1], "secondary")), NULL);
+    sl_section_add_line (&section, sl_label_new (hints[i][0], NULL),
+                         sl_wrapped (sl_label_new (hints[i][1], "secondary")), NULL);
 }
 
 static gboolean
 rebuild (gpointer data)
 {
   static void (*const sections[]) (SlDetailsView *, const SlDetails *) = {
-    add_title,       add_figures, add_rank,   add_states, add_ancestors,
+    add_title,       add_figures, add_rank,   add_states, add_source, add_ancestors,
     add_descendants, add_wait,    add_labels, add_stack,  add_logs,
   };
   SlDetailsView *self = data;
@@ -523,10 +463,10 @@ rebuild (gpointer data)
   if (sl_session_get_place (self->session)->selection.row == SL_NONE)
     add_hints (self);
   else if (details == NULL)
-    gtk_box_append (self->content, wrapped (sl_label_new (sl_session_is_busy (self->session)
-                                                              ? _ ("Reading…")
-                                                              : _ ("This span has not been read to its end yet."),
-                                                          "secondary")));
+    gtk_box_append (self->content, sl_wrapped (sl_label_new (sl_session_is_busy (self->session)
+                                                                 ? _ ("Reading…")
+                                                                 : _ ("This span has not been read to its end yet."),
+                                                             "secondary")));
   gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (adw_bin_get_child (ADW_BIN (self))), GTK_WIDGET (self->content));
   return G_SOURCE_REMOVE;
 }

@@ -13,8 +13,7 @@
 struct _SlDocument
 {
   GObject parent_instance;
-  char *path;
-  char *name;
+  GPtrArray *inputs;
   SlStoreOptions options;
   SlQuery *query;
   SlKnowledge known;
@@ -38,9 +37,10 @@ static guint signals[N_SIGNALS];
 /* One pass, and its latest news. */
 typedef struct
 {
-  char *path;
+  GPtrArray *inputs;
   SlStoreOptions options;
   SlSummary *summary;
+  SlBoot *boot;
   SlQuery *query;
   gboolean summarises;
   gboolean is_opening;
@@ -61,7 +61,8 @@ pass_free (gpointer data)
 {
   Pass *pass = data;
 
-  g_free (pass->path);
+  g_clear_pointer (&pass->inputs, g_ptr_array_unref);
+  g_clear_pointer (&pass->boot, sl_boot_unref);
   g_clear_pointer (&pass->stats_fold, sl_fold_free);
   g_clear_pointer (&pass->summary, sl_summary_unref);
   g_clear_pointer (&pass->stats, sl_stats_unref);
@@ -97,6 +98,7 @@ take_rows (SlDocument *self, Pass *pass)
   if (known->summary == NULL)
     {
       known->summary = sl_summary_ref (pass->summary);
+      known->boot = g_steal_pointer (&pass->boot);
       known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
     }
   sl_layout_update (known->layout, g_steal_pointer (&pass->rows));
@@ -214,10 +216,11 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
 
   if (pass->summary == NULL)
     {
-      g_autoptr (SlStore) store = sl_store_open (pass->path, &pass->options, pass->stop, error);
+      g_autoptr (SlStore) store = sl_store_open (pass->inputs, &pass->options, pass->stop, error);
       if (store == NULL)
         return FALSE;
       pass->summary = sl_summary_new (store);
+      pass->boot = sl_boot_new (store);
     }
 
   g_autoptr (SlQuery) by_name = sl_query_new ();
@@ -266,7 +269,7 @@ read_trace (SlDocument *self)
   g_clear_object (&self->stop_reading);
   self->stop_reading = g_cancellable_new ();
   pass->stop = g_object_ref (self->stop_reading);
-  pass->path = g_strdup (self->path);
+  pass->inputs = g_ptr_array_ref (self->inputs);
   pass->options = self->options;
   pass->summarises = TRUE;
   pass->is_opening = pass->summary == NULL;
@@ -321,16 +324,22 @@ sl_document_resume (SlDocument *self)
   read_trace (self);
 }
 
-const char *
-sl_document_get_path (SlDocument *self)
+GPtrArray *
+sl_document_get_inputs (SlDocument *self)
 {
-  return self->path;
+  return self->inputs;
+}
+
+const SlStoreOptions *
+sl_document_get_options (SlDocument *self)
+{
+  return &self->options;
 }
 
 const char *
 sl_document_get_name (SlDocument *self)
 {
-  return self->name;
+  return sl_input_get_name (self->inputs->pdata[0]);
 }
 
 const SlKnowledge *
@@ -346,12 +355,11 @@ sl_document_get_query (SlDocument *self)
 }
 
 SlDocument *
-sl_document_new (const char *path, const SlStoreOptions *options, SlRule *workload)
+sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workload)
 {
   SlDocument *self = g_object_new (SL_TYPE_DOCUMENT, NULL);
 
-  self->path = g_strdup (path);
-  self->name = g_str_equal (path, "-") ? g_strdup (_ ("Standard input")) : g_filename_display_basename (path);
+  self->inputs = g_ptr_array_ref (inputs);
   self->options = *options;
   self->query = sl_query_new ();
   self->query->by[0] = SL_BY_WORKLOAD;
@@ -372,6 +380,7 @@ sl_document_finalize (GObject *object)
   g_cancellable_cancel (self->stop_reading);
   g_clear_object (&self->stop_reading);
   g_clear_pointer (&known->layout, sl_layout_free);
+  g_clear_pointer (&known->boot, sl_boot_unref);
   g_clear_pointer (&known->summary, sl_summary_unref);
   g_clear_pointer (&known->losses, g_array_unref);
   g_clear_pointer (&known->by_name, sl_stats_unref);
@@ -381,8 +390,7 @@ sl_document_finalize (GObject *object)
   g_free (known->wrapper);
   g_free (known->stats_error);
   sl_query_unref (self->query);
-  g_free (self->path);
-  g_free (self->name);
+  g_ptr_array_unref (self->inputs);
   G_OBJECT_CLASS (sl_document_parent_class)->finalize (object);
 }
 

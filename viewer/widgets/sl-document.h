@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "analysis/sl-boot.h"
 #include "analysis/sl-stats.h"
 #include "paint/sl-layout.h"
 
@@ -26,6 +27,7 @@ typedef struct
   /* NULL until the first segment is read. */
   SlSummary *summary;
   SlLayout *layout;
+  SlBoot *boot; /* and for good, if the trace is none */
   GStrv warnings;
   GArray *losses;
   SlStoreStatus status;
@@ -41,9 +43,11 @@ typedef struct
   char *stats_error;
 } SlKnowledge;
 
-/* Begins to read at once. */
-SlDocument *sl_document_new (const char *path, const SlStoreOptions *options, SlRule *workload);
-const char *sl_document_get_path (SlDocument *self);
+/* Begins to read at once. @inputs are SlInput: the files of one trace. */
+SlDocument *sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workload);
+GPtrArray *sl_document_get_inputs (SlDocument *self);
+const SlStoreOptions *sl_document_get_options (SlDocument *self);
+/* Of the first file. */
 const char *sl_document_get_name (SlDocument *self);
 /* The members are replaced before a signal, and must not be kept across one. */
 const SlKnowledge *sl_document_peek (SlDocument *self);

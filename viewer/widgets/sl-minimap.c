@@ -39,7 +39,7 @@ get_overview (SlMinimap *self)
     sl_picture_feed_get (self->feed),
     sl_layout_get_pause_row (known->layout),
     known->losses,
-    known->status.time,
+    sl_session_get_extent (self->session),
     place->page == SL_PAGE_TIMELINE ? place->view : SL_RANGE_EMPTY,
     place->range,
     gtk_widget_get_width (GTK_WIDGET (self)) / zoom,

@@ -42,7 +42,7 @@ sl_duration_label_set (GtkWidget *self, gint64 ns)
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (self)), words[1]);
 }
 
-/* The subject is a hue, or SL_N_HUES plus a state. */
+/* The subject is a hue, or SL_N_ALL_HUES plus a state. */
 static void
 paint_swatch (SlChart *chart, SlCanvas *canvas, double width, double height)
 {
@@ -50,8 +50,8 @@ paint_swatch (SlChart *chart, SlCanvas *canvas, double width, double height)
 
   sl_canvas_trace_rounded (canvas, (SlBox){ 0, 0, SWATCH_SIZE, SWATCH_SIZE }, 3);
   sl_canvas_set_colour (canvas,
-                        subject < SL_N_HUES ? canvas->palette->tones[SL_TONE_SWATCH][subject]
-                                            : canvas->palette->states[subject - SL_N_HUES],
+                        subject < SL_N_ALL_HUES ? canvas->palette->tones[SL_TONE_SWATCH][subject]
+                                                : canvas->palette->states[subject - SL_N_ALL_HUES],
                         1);
   cairo_fill (canvas->cr);
 }
@@ -75,5 +75,5 @@ sl_swatch_set_hue (GtkWidget *self, guint hue)
 void
 sl_swatch_set_state (GtkWidget *self, SlState state)
 {
-  sl_swatch_set_hue (self, SL_N_HUES + state);
+  sl_swatch_set_hue (self, SL_N_ALL_HUES + state);
 }

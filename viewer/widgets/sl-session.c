@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "paint/sl-scene.h"
 #include "widgets/sl-job.h"
 
 #define MAX_HISTORY 100
@@ -34,6 +33,7 @@ enum
   LAYOUT_CHANGED,
   DETAILS_CHANGED,
   REVEAL,
+  TAKE_FOCUS,
   DEAD_END,
   MESSAGE,
   N_SIGNALS
@@ -79,17 +79,23 @@ sl_session_say (SlSession *self, const char *message)
 
 /* The view */
 
-static SlRange
-whole_trace (SlSession *self)
+SlRange
+sl_session_get_extent (SlSession *self)
 {
   SlRange time = sl_session_peek (self)->status.time;
+  SlBootView view = sl_session_get_boot_view (self);
+
+  if (view.boot != NULL)
+    time.to = MAX (time.to, sl_boot_view_get_fit (&view).to);
+  if (sl_boot_view_folds_firmware (&view))
+    time.from = sl_boot_view_get_fit (&view).from;
   return (SlRange){ time.from, MAX (time.to, time.from + SL_LEAST_VIEW) };
 }
 
 void
 sl_session_set_view (SlSession *self, SlRange view)
 {
-  SlRange all = whole_trace (self);
+  SlRange all = sl_session_get_extent (self);
   gint64 length = CLAMP (view.to - view.from, SL_LEAST_VIEW, all.to - all.from);
   gint64 from = CLAMP (view.from - (length - (view.to - view.from)) / 2, all.from, all.to - length);
 
@@ -102,7 +108,7 @@ sl_session_set_view (SlSession *self, SlRange view)
 void
 sl_session_zoom (SlSession *self, double factor, gint64 anchor)
 {
-  SlRange view = self->place.view, all = whole_trace (self);
+  SlRange view = self->place.view, all = sl_session_get_extent (self);
   double length = (double) (view.to - view.from);
 
   factor = CLAMP (length * factor, SL_LEAST_VIEW, (double) (all.to - all.from)) / length;
@@ -132,6 +138,13 @@ void
 sl_session_set_page (SlSession *self, SlPage page)
 {
   self->place.page = page;
+  g_signal_emit (self, signals[MOVED], 0);
+}
+
+void
+sl_session_set_colouring (SlSession *self, SlColouring colouring)
+{
+  self->place.colouring = colouring;
   g_signal_emit (self, signals[MOVED], 0);
 }
 
@@ -167,6 +180,62 @@ sl_session_fold (SlSession *self, guint32 group, gboolean is_folded)
   else
     sl_layout_set_folded (sl_session_peek (self)->layout, group, is_folded);
   g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
+}
+
+/* A boot */
+
+SlBootView
+sl_session_get_boot_view (SlSession *self)
+{
+  const SlBoot *boot = sl_session_peek (self)->boot;
+  gint64 end = boot != NULL ? boot->time.to : 0;
+
+  return (SlBootView){ boot, self->place.boot_end != 0 ? MIN (self->place.boot_end, end) : end,
+                       self->place.shows_firmware };
+}
+
+SlRange
+sl_session_get_counted (SlSession *self)
+{
+  SlBootView view = sl_session_get_boot_view (self);
+  SlRange time = sl_boot_view_get_time (&view), range = self->place.range;
+
+  return sl_range_is_empty (range)
+             ? time
+             : (SlRange){ CLAMP (range.from, time.from, time.to), CLAMP (range.to, time.from, time.to) };
+}
+
+void
+sl_session_set_boot_end (SlSession *self, gint64 time)
+{
+  const SlBoot *boot = sl_session_peek (self)->boot;
+
+  time = MAX (time, boot->firmware_end + SL_LEAST_VIEW);
+  self->place.boot_end = time < boot->time.to ? time : 0;
+  g_signal_emit (self, signals[MOVED], 0);
+}
+
+static void
+view_boot (SlSession *self)
+{
+  SlBootView view = sl_session_get_boot_view (self);
+
+  sl_session_set_view (self, view.boot->frames.len > 0 ? sl_boot_view_get_fit (&view) : sl_session_get_extent (self));
+}
+
+void
+sl_session_fit_boot (SlSession *self)
+{
+  sl_session_remember (self);
+  view_boot (self);
+}
+
+void
+sl_session_show_firmware (SlSession *self, gboolean is_shown)
+{
+  sl_session_remember (self);
+  self->place.shows_firmware = is_shown;
+  view_boot (self);
 }
 
 /* The selection */
@@ -287,6 +356,19 @@ sl_session_show (SlSession *self, const SlSpanRef *span)
   /* A track's life is not drawn as a span. */
   sl_session_select (self, sl_lane_get_kind (span->lane) != SL_KIND_LIFE ? span : &SL_NO_SPAN);
   reveal_row (self, span->row);
+  g_signal_emit (self, signals[TAKE_FOCUS], 0);
+}
+
+void
+sl_session_point_out (SlSession *self, const SlSpanRef *span)
+{
+  SlRange view = self->place.view;
+  gint64 half = (view.to - view.from) / 2, middle = span->start + MIN ((span->end - span->start) / 2, half * 3 / 4);
+
+  if (!sl_range_meets (view, (SlRange){ span->start, span->end }))
+    sl_session_set_view (self, (SlRange){ middle - half, middle - half + view.to - view.from });
+  sl_session_select (self, span);
+  reveal_row (self, span->row);
 }
 
 static void
@@ -295,7 +377,12 @@ on_moved (gpointer owner, gpointer data, const GError *error)
   SlSession *self = owner;
   const Lookup *lookup = data;
   const SlSpanRef *span = &lookup->found;
-  SlRange view = self->place.view;
+
+  /* A link leads to its row even if no span is there. */
+  if (error == NULL && lookup->move == SL_MOVE_HERE)
+    sl_session_remember (self);
+  if (error == NULL && lookup->move == SL_MOVE_HERE && span->row == SL_NONE)
+    reveal_row (self, lookup->from.row);
 
   if (error != NULL)
     sl_session_say (self, error->message);
@@ -303,13 +390,8 @@ on_moved (gpointer owner, gpointer data, const GError *error)
     g_signal_emit (self, signals[DEAD_END], 0, lookup->move);
   else
     {
-      gint64 half = (view.to - view.from) / 2, middle = span->start + MIN ((span->end - span->start) / 2, half * 3 / 4);
-      if (lookup->move == SL_MOVE_HERE)
-        sl_session_remember (self);
-      if (!sl_range_meets (view, (SlRange){ span->start, span->end }))
-        sl_session_set_view (self, (SlRange){ middle - half, middle - half + view.to - view.from });
-      sl_session_select (self, span);
-      reveal_row (self, span->row);
+      sl_session_point_out (self, span);
+      g_signal_emit (self, signals[TAKE_FOCUS], 0);
     }
 }
 
@@ -352,6 +434,8 @@ sl_session_travel (SlSession *self, int direction)
   *sl_vec_push (&self->history[direction < 0]) = self->place;
   self->place.page = place.page;
   self->place.range = place.range;
+  self->place.boot_end = place.boot_end;
+  self->place.shows_firmware = place.shows_firmware;
   sl_session_set_top (self, place.top_group, place.top_row, place.top_offset);
   g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
   sl_session_set_view (self, place.view);
@@ -375,10 +459,12 @@ on_document_changed (SlSession *self)
 
   SlRange first = known->status.n_linked > 0 ? sl_store_get_segment_time (sl_summary_get_store (known->summary), 0)
                                              : SL_RANGE_EMPTY;
-  if (!self->has_view && known->fraction < LEAST_SHOWN_FRACTION && !sl_range_is_empty (first))
+  if (!self->has_view && known->boot != NULL)
+    view_boot (self);
+  else if (!self->has_view && known->fraction < LEAST_SHOWN_FRACTION && !sl_range_is_empty (first))
     sl_session_set_view (self, first);
   else if (!self->has_view || self->follows_trace)
-    sl_session_set_view (self, whole_trace (self));
+    sl_session_set_view (self, sl_session_get_extent (self));
   else if (known->state == SL_READ_ALL)
     sl_session_set_view (self, self->place.view);
 
@@ -430,6 +516,7 @@ sl_session_class_init (SlSessionClass *klass)
   signals[LAYOUT_CHANGED] = new_signal ("layout-changed", G_TYPE_NONE);
   signals[DETAILS_CHANGED] = new_signal ("details-changed", G_TYPE_NONE);
   signals[REVEAL] = new_signal ("reveal", G_TYPE_UINT);
+  signals[TAKE_FOCUS] = new_signal ("take-focus", G_TYPE_NONE);
   signals[DEAD_END] = new_signal ("dead-end", G_TYPE_UINT);
   signals[MESSAGE] = new_signal ("message", G_TYPE_STRING);
 }

@@ -5,12 +5,14 @@
  *   "layout-changed"   rows moved or grew
  *   "details-changed"  the details of the selection came or went
  *   "reveal"           a row should be scrolled into view (guint row)
+ *   "take-focus"       the keys should now act on the selection
  *   "dead-end"         a move found no span (guint SlMove)
  *   "message"          something to tell the user in passing (string) */
 
 #pragma once
 
 #include "analysis/sl-details.h"
+#include "paint/sl-scene.h"
 #include "widgets/sl-document.h"
 
 #define SL_TYPE_SESSION (sl_session_get_type ())
@@ -34,6 +36,10 @@ typedef struct
   guint32 top_group;
   guint32 top_row;
   double top_offset;
+  /* Of a boot. */
+  gint64 boot_end; /* 0 unless it was moved */
+  gboolean shows_firmware;
+  SlColouring colouring; /* which Back leaves as it is */
 } SlPlace;
 
 /* @place may be NULL; otherwise it is from an earlier reading of the file. */
@@ -43,7 +49,10 @@ const SlKnowledge *sl_session_peek (SlSession *self);
 const SlPlace *sl_session_get_place (SlSession *self);
 
 void sl_session_set_page (SlSession *self, SlPage page);
-/* The view is kept within the trace. */
+void sl_session_set_colouring (SlSession *self, SlColouring colouring);
+/* All that can be viewed: the trace, without a boot's folded firmware. */
+SlRange sl_session_get_extent (SlSession *self);
+/* The view is kept within that. */
 void sl_session_set_view (SlSession *self, SlRange view);
 /* Makes the view @factor times as long, with the instant @anchor staying put. */
 void sl_session_zoom (SlSession *self, double factor, gint64 anchor);
@@ -54,9 +63,20 @@ void sl_session_fit (SlSession *self, SlRange time);
 void sl_session_set_range (SlSession *self, SlRange range);
 void sl_session_set_top (SlSession *self, guint32 group, guint32 row, double offset);
 
+SlBootView sl_session_get_boot_view (SlSession *self);
+/* The part of the boot path that figures cover: up to its end, without folded firmware, and within the range. */
+SlRange sl_session_get_counted (SlSession *self);
+/* The end is kept on the boot path. */
+void sl_session_set_boot_end (SlSession *self, gint64 time);
+/* Both are jumps to a view of the whole boot. */
+void sl_session_fit_boot (SlSession *self);
+void sl_session_show_firmware (SlSession *self, gboolean is_shown);
+
 void sl_session_select (SlSession *self, const SlSpanRef *span);
 /* A jump to a span on the timeline. */
 void sl_session_show (SlSession *self, const SlSpanRef *span);
+/* Selects a span and brings it into view, without zooming or taking the focus. */
+void sl_session_point_out (SlSession *self, const SlSpanRef *span);
 /* Looks for a span in the background, then selects it and brings it into view. */
 void sl_session_move (SlSession *self, const SlSpanRef *from, SlMove move);
 /* NULL while they are looked for, and for a span that has not been read to its end. */

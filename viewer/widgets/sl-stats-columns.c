@@ -6,22 +6,54 @@
 #include "paint/sl-histogram.h"
 #include "widgets/sl-parts.h"
 
+typedef enum
+{
+  CELL_KEY,
+  CELL_WORD,
+  CELL_COUNT,
+  CELL_SHARE,
+  CELL_DURATION,
+  CELL_BAR,
+  CELL_HISTOGRAM
+} Cell;
+
+static const struct
+{
+  const char *title;
+  Cell cell;
+  guint percent; /* of a percentile */
+} columns[SL_N_COLUMNS] = {
+  [SL_COLUMN_KEY] = { N_ ("Name"), CELL_KEY },
+  [SL_COLUMN_TICKED_KEY] = { N_ ("Name"), CELL_KEY },
+  [SL_COLUMN_KIND] = { N_ ("Kind"), CELL_WORD },
+  [SL_COLUMN_COUNT] = { N_ ("Count"), CELL_COUNT },
+  [SL_COLUMN_CALLS] = { N_ ("Calls"), CELL_COUNT },
+  [SL_COLUMN_SELF] = { N_ ("Self"), CELL_DURATION },
+  [SL_COLUMN_SHARE] = { N_ ("Share"), CELL_SHARE },
+  [SL_COLUMN_BAR] = { NULL, CELL_BAR },
+  [SL_COLUMN_TOTAL] = { N_ ("Total"), CELL_DURATION },
+  [SL_COLUMN_P50] = { "p50", CELL_DURATION, 50 },
+  [SL_COLUMN_P90] = { "p90", CELL_DURATION, 90 },
+  [SL_COLUMN_P99] = { "p99", CELL_DURATION, 99 },
+  [SL_COLUMN_MAX] = { N_ ("Max"), CELL_DURATION, 100 },
+  [SL_COLUMN_LONGEST] = { N_ ("Longest"), CELL_DURATION, 100 },
+  [SL_COLUMN_INCOMPLETE] = { N_ ("Incomplete"), CELL_COUNT },
+  [SL_COLUMN_HISTOGRAM] = { NULL, CELL_HISTOGRAM },
+};
+
 /* Negative where a row has none. */
 static gint64
 value_of (const SlStatsRow *row, SlColumn column)
 {
-  static const guint percents[] = {
-    [SL_COLUMN_P50] = 50, [SL_COLUMN_P90] = 90, [SL_COLUMN_P99] = 99, [SL_COLUMN_MAX] = 100
-  };
-
-  if (column == SL_COLUMN_COUNT)
-    return (gint64) row->durations.count;
   if (column == SL_COLUMN_INCOMPLETE)
     return row->incomplete > 0 ? (gint64) row->incomplete : -1;
+  if (columns[column].cell == CELL_COUNT)
+    return (gint64) row->durations.count;
   if (row->durations.count == 0)
     return -1;
-  return column == SL_COLUMN_TOTAL ? sl_sum_get (row->durations.total)
-                                   : sl_durations_percentile (&row->durations, percents[column]);
+  if (columns[column].percent != 0)
+    return sl_durations_percentile (&row->durations, columns[column].percent);
+  return sl_sum_get (column == SL_COLUMN_TOTAL ? row->durations.total : row->self);
 }
 
 static int
@@ -29,10 +61,17 @@ compare_items (gconstpointer a, gconstpointer b, gpointer data)
 {
   const SlStatsRow *x = ((const SlStatsItem *) a)->row, *y = ((const SlStatsItem *) b)->row;
   SlColumn column = GPOINTER_TO_UINT (data);
+  guint level = columns[column].cell == CELL_WORD ? 1 : 0;
 
-  if (column == SL_COLUMN_KEY)
-    return gtk_ordering_from_cmpfunc (strcmp (x->keys[0], y->keys[0]));
+  if (columns[column].cell <= CELL_WORD)
+    return gtk_ordering_from_cmpfunc (strcmp (x->keys[level], y->keys[level]));
   return SL_COMPARE (value_of (x, column), value_of (y, column));
+}
+
+static guint
+hue_of (const SlStatsRow *row)
+{
+  return row->category != SL_CATEGORY_NONE ? sl_hue_of_category (row->category) : sl_hue_of_key (row->keys[0]);
 }
 
 static void
@@ -41,8 +80,22 @@ paint_histogram (SlChart *chart, SlCanvas *canvas, double width, double height)
   const SlStatsItem *item = sl_chart_get_subject (chart);
 
   if (item != NULL)
-    sl_histogram_paint_small (canvas, &item->row->durations, item->domain, sl_hue_of_key (item->row->keys[0]), -1,
+    sl_histogram_paint_small (canvas, &item->row->durations, item->scale.domain, hue_of (item->row), -1,
                               (SlBox){ 0, 0, width, height });
+}
+
+static void
+paint_bar (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
+  const SlStatsItem *item = sl_chart_get_subject (chart);
+  gint64 self_ns = item != NULL ? sl_sum_get (item->row->self) : 0;
+
+  if (self_ns == 0)
+    return;
+  sl_canvas_trace_rounded (
+      canvas, (SlBox){ 0, 0, MAX (width * (double) self_ns / (double) item->scale.most_self_ns, 1), height }, 3);
+  sl_canvas_set_colour (canvas, canvas->palette->tones[SL_TONE_SWATCH][hue_of (item->row)], 1);
+  cairo_fill (canvas->cr);
 }
 
 static void
@@ -55,12 +108,12 @@ on_toggled (GtkCheckButton *tick, GtkListItem *cell)
 }
 
 static GtkWidget *
-key_cell_new (GtkListItem *cell)
+key_cell_new (GtkListItem *cell, gboolean has_tick)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8), *tick = gtk_check_button_new (),
             *label = sl_label_new ("", "key");
 
-  gtk_widget_set_focusable (tick, FALSE);
+  g_object_set (tick, "focusable", FALSE, "visible", has_tick, NULL);
   gtk_accessible_update_relation (GTK_ACCESSIBLE (tick), GTK_ACCESSIBLE_RELATION_LABELLED_BY, label, NULL, -1);
   g_signal_connect_object (tick, "toggled", G_CALLBACK (on_toggled), cell, 0);
   g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars", 18, "hexpand", TRUE,
@@ -75,21 +128,27 @@ static void
 on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer data)
 {
   SlColumn column = GPOINTER_TO_UINT (data);
+  Cell sort = columns[column].cell;
   GtkWidget *child;
 
-  if (column == SL_COLUMN_KEY)
-    child = key_cell_new (cell);
-  else if (column == SL_COLUMN_HISTOGRAM)
+  if (sort == CELL_KEY)
+    child = key_cell_new (cell, column == SL_COLUMN_TICKED_KEY);
+  else if (sort == CELL_HISTOGRAM)
     child = sl_chart_new (paint_histogram, 150, 18);
-  else if (column == SL_COLUMN_COUNT || column == SL_COLUMN_INCOMPLETE)
-    {
-      child = sl_label_new ("", column == SL_COLUMN_COUNT ? "numeric" : "numeric secondary");
-      gtk_label_set_xalign (GTK_LABEL (child), 1);
-    }
-  else
+  else if (sort == CELL_BAR)
+    child = sl_chart_new (paint_bar, 40, 8);
+  else if (sort == CELL_DURATION)
     child = sl_duration_label_new ();
+  else
+    {
+      child = sl_label_new ("", sort == CELL_WORD                                      ? "secondary"
+                                : sort == CELL_SHARE || column == SL_COLUMN_INCOMPLETE ? "numeric secondary"
+                                                                                       : "numeric");
+      gtk_label_set_xalign (GTK_LABEL (child), sort == CELL_WORD ? 0 : 1);
+    }
+
   gtk_widget_set_valign (child, GTK_ALIGN_CENTER);
-  if (column != SL_COLUMN_KEY)
+  if (sort > CELL_WORD && sort != CELL_BAR)
     gtk_widget_set_margin_start (child, 16);
   g_object_set_data (G_OBJECT (child), "column", data);
   gtk_list_item_set_child (cell, child);
@@ -100,18 +159,23 @@ fill_cell (SlStatsItem *item, GtkWidget *child)
 {
   SlColumn column = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (child), "column"));
   const SlStatsRow *row = item->row;
+  Cell sort = columns[column].cell;
 
-  if (column == SL_COLUMN_KEY)
+  if (sort == CELL_KEY)
     {
       GtkWidget *tick = gtk_widget_get_first_child (child), *label = gtk_widget_get_last_child (child);
       gtk_check_button_set_active (GTK_CHECK_BUTTON (tick), item->is_ticked);
-      sl_swatch_set_hue (gtk_widget_get_next_sibling (tick), sl_hue_of_key (row->keys[0]));
+      sl_swatch_set_hue (gtk_widget_get_next_sibling (tick), hue_of (row));
       sl_label_set (label, sl_key_or_none (row->keys[0]));
       gtk_widget_set_tooltip_text (label, gtk_label_get_text (GTK_LABEL (label)));
     }
-  else if (column == SL_COLUMN_HISTOGRAM)
+  else if (sort == CELL_HISTOGRAM || sort == CELL_BAR)
     sl_chart_set_subject (SL_CHART (child), g_object_ref (item), g_object_unref);
-  else if (GTK_IS_LABEL (child))
+  else if (sort == CELL_WORD)
+    sl_label_set (child, row->keys[1]);
+  else if (sort == CELL_SHARE)
+    sl_label_set (child, sl_figure_share ((double) sl_sum_get (row->self), (double) item->scale.self_ns).text);
+  else if (sort == CELL_COUNT)
     gtk_label_set_text (GTK_LABEL (child),
                         value_of (row, column) >= 0 ? sl_figure_count ((guint64) value_of (row, column)).text : "–");
   else
@@ -132,37 +196,27 @@ on_unbind (GtkSignalListItemFactory *factory, GtkListItem *cell)
   g_signal_handlers_disconnect_by_data (gtk_list_item_get_item (cell), gtk_list_item_get_child (cell));
 }
 
-/* No function aligns a column's title, so this goes through the header's own widgets. */
-static void
-align_titles (GtkColumnView *view)
+GtkColumnViewColumn *
+sl_stats_columns_append (GtkColumnView *view, SlColumn column)
 {
-  GtkWidget *button = gtk_widget_get_first_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+  Cell sort = columns[column].cell;
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkColumnViewColumn) added =
+      gtk_column_view_column_new (columns[column].title != NULL ? _ (columns[column].title) : "", factory);
+  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (compare_items, GUINT_TO_POINTER (column), NULL));
 
-  for (SlColumn column = 0; button != NULL; column++, button = gtk_widget_get_next_sibling (button))
-    if (column != SL_COLUMN_KEY && column != SL_COLUMN_HISTOGRAM)
-      gtk_widget_set_halign (gtk_widget_get_first_child (button), GTK_ALIGN_END);
-}
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), GUINT_TO_POINTER (column));
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
+  g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
+  gtk_column_view_column_set_expand (added, sort == CELL_KEY || sort >= CELL_BAR);
+  gtk_column_view_column_set_sorter (added, sort < CELL_BAR ? sorter : NULL);
+  gtk_column_view_append_column (view, added);
 
-void
-sl_stats_columns_add (GtkColumnView *view, GtkColumnViewColumn **columns)
-{
-  const char *const titles[SL_N_COLUMNS] = { "",    _ ("Count"), _ ("Total"),      "p50", "p90",
-                                             "p99", _ ("Max"),   _ ("Incomplete"), "" };
-
-  for (SlColumn column = 0; column < SL_N_COLUMNS; column++)
-    {
-      GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-      g_autoptr (GtkColumnViewColumn) added = gtk_column_view_column_new (titles[column], factory);
-      g_autoptr (GtkSorter) sorter =
-          GTK_SORTER (gtk_custom_sorter_new (compare_items, GUINT_TO_POINTER (column), NULL));
-
-      g_signal_connect (factory, "setup", G_CALLBACK (on_setup), GUINT_TO_POINTER (column));
-      g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
-      g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
-      gtk_column_view_column_set_expand (added, column == SL_COLUMN_KEY || column == SL_COLUMN_HISTOGRAM);
-      gtk_column_view_column_set_sorter (added, column != SL_COLUMN_HISTOGRAM ? sorter : NULL);
-      gtk_column_view_append_column (view, added);
-      columns[column] = added;
-    }
-  align_titles (view);
+  /* No function aligns a column's title, so this goes through the header's own widgets. */
+  GtkWidget *button = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+  if (sort == CELL_HISTOGRAM)
+    gtk_widget_set_margin_start (gtk_widget_get_first_child (button), 16);
+  else if (sort > CELL_WORD)
+    gtk_widget_set_halign (gtk_widget_get_first_child (button), GTK_ALIGN_END);
+  return added;
 }

@@ -8,17 +8,25 @@
 
 typedef enum
 {
+  SL_COLUMN_NONE,
   SL_COLUMN_KEY,
+  SL_COLUMN_TICKED_KEY,
+  SL_COLUMN_KIND, /* the second key */
   SL_COLUMN_COUNT,
+  SL_COLUMN_CALLS,
+  SL_COLUMN_SELF,
+  SL_COLUMN_SHARE, /* of all rows' self time */
+  SL_COLUMN_BAR,   /* of self time */
   SL_COLUMN_TOTAL,
   SL_COLUMN_P50,
   SL_COLUMN_P90,
   SL_COLUMN_P99,
   SL_COLUMN_MAX,
+  SL_COLUMN_LONGEST,
   SL_COLUMN_INCOMPLETE,
   SL_COLUMN_HISTOGRAM,
   SL_N_COLUMNS,
 } SlColumn;
 
-/* Ticks activate "table.tick" with the row's position. */
-void sl_stats_columns_add (GtkColumnView *view, GtkColumnViewColumn **columns);
+/* Appends a column to @view, which keeps it. Ticks activate "table.tick" with the row's position. */
+GtkColumnViewColumn *sl_stats_columns_append (GtkColumnView *view, SlColumn column);

@@ -5,13 +5,13 @@ G_DEFINE_FINAL_TYPE (SlStatsItem, sl_stats_item, G_TYPE_OBJECT)
 static guint changed_signal;
 
 void
-sl_stats_item_set (SlStatsItem *self, SlStats *stats, const SlStatsRow *row, SlRange domain, gboolean is_ticked)
+sl_stats_item_set (SlStatsItem *self, SlStats *stats, const SlStatsRow *row, SlStatsScale scale, gboolean is_ticked)
 {
   g_autoptr (SlStats) old = self->stats;
 
   self->stats = sl_stats_ref (stats);
   self->row = row;
-  self->domain = domain;
+  self->scale = scale;
   self->is_ticked = is_ticked;
   g_signal_emit (self, changed_signal, 0);
 }

@@ -5,6 +5,14 @@
 
 #include "analysis/sl-stats.h"
 
+/* What a table's rows are drawn against. */
+typedef struct
+{
+  SlRange domain; /* of the histograms */
+  gint64 self_ns; /* of all rows */
+  gint64 most_self_ns;
+} SlStatsScale;
+
 #define SL_TYPE_STATS_ITEM (sl_stats_item_get_type ())
 G_DECLARE_FINAL_TYPE (SlStatsItem, sl_stats_item, SL, STATS_ITEM, GObject)
 
@@ -13,8 +21,9 @@ struct _SlStatsItem
   GObject parent_instance;
   SlStats *stats;
   const SlStatsRow *row;
-  SlRange domain; /* of the table's histograms */
+  SlStatsScale scale;
   gboolean is_ticked;
 };
 
-void sl_stats_item_set (SlStatsItem *self, SlStats *stats, const SlStatsRow *row, SlRange domain, gboolean is_ticked);
+void sl_stats_item_set (SlStatsItem *self, SlStats *stats, const SlStatsRow *row, SlStatsScale scale,
+                        gboolean is_ticked);

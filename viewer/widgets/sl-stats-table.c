@@ -4,15 +4,14 @@
 
 #include "model/sl-figures.h"
 #include "paint/sl-histogram.h"
-#include "widgets/sl-stats-columns.h"
-
-#define N_TICKED_AT_FIRST 3
 
 struct _SlStatsTable
 {
   AdwBin parent_instance;
   GtkColumnView *view;
   GtkColumnViewColumn *columns[SL_N_COLUMNS];
+  const SlTableStyle *style;
+  SlStatsScale scale;
   GListStore *items;
   GtkSingleSelection *selection;
   /* The user's choices, which outlast rows that go and come back. */
@@ -26,6 +25,7 @@ G_DEFINE_FINAL_TYPE (SlStatsTable, sl_stats_table, ADW_TYPE_BIN)
 enum
 {
   CHOSEN,
+  PICKED,
   ACTIVATED,
   N_SIGNALS
 };
@@ -47,31 +47,56 @@ sl_stats_table_get_selected (SlStatsTable *self)
   return item != NULL ? item->row : NULL;
 }
 
-GPtrArray *
-sl_stats_table_list_chosen (SlStatsTable *self)
+static GPtrArray *
+list_ticked_and (SlStatsTable *self, const SlStatsRow *other)
 {
   GPtrArray *rows = g_ptr_array_new ();
   const SlStatsItem *item;
 
   for (guint i = 0; (item = item_at (self->items, i)) != NULL; i++)
-    if (item->is_ticked || item->row == sl_stats_table_get_selected (self))
+    if (item->is_ticked || item->row == other)
       g_ptr_array_add (rows, (gpointer) item->row);
   return rows;
 }
 
-static SlRange
-domain_of (const SlStats *stats)
+GPtrArray *
+sl_stats_table_list_ticked (SlStatsTable *self)
 {
+  return list_ticked_and (self, NULL);
+}
+
+GPtrArray *
+sl_stats_table_list_chosen (SlStatsTable *self)
+{
+  return list_ticked_and (self, sl_stats_table_get_selected (self));
+}
+
+gint64
+sl_stats_table_get_self_ns (SlStatsTable *self)
+{
+  return self->scale.self_ns;
+}
+
+static SlStatsScale
+scale_of (const SlStats *stats)
+{
+  SlStatsScale scale = { 0 };
   SlRange all = SL_RANGE_EMPTY;
+  SlSum self_ns = { 0 };
 
   for (guint i = 0; i < stats->rows->len; i++)
     {
-      const SlDurations *durations = &((const SlStatsRow *) stats->rows->pdata[i])->durations;
-      if (durations->count > 0)
-        sl_range_include (&all, durations->min, durations->max);
+      const SlStatsRow *row = stats->rows->pdata[i];
+
+      if (row->durations.count > 0)
+        sl_range_include (&all, row->durations.min, row->durations.max);
+      sl_sum_add (&self_ns, row->self);
+      scale.most_self_ns = MAX (scale.most_self_ns, sl_sum_get (row->self));
     }
-  return sl_range_is_empty (all) ? sl_histogram_round_domain (1000, 1000000)
-                                 : sl_histogram_round_domain (all.from, all.to);
+  scale.self_ns = sl_sum_get (self_ns);
+  scale.domain = sl_range_is_empty (all) ? sl_histogram_round_domain (1000, 1000000)
+                                         : sl_histogram_round_domain (all.from, all.to);
+  return scale;
 }
 
 static gboolean
@@ -84,7 +109,7 @@ has_ticked_row (SlStatsTable *self, const SlStats *stats)
 }
 
 static void
-update_items (SlStatsTable *self, SlStats *stats, SlRange domain)
+update_items (SlStatsTable *self, SlStats *stats)
 {
   g_autoptr (GHashTable) old = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_object_unref);
@@ -101,9 +126,9 @@ update_items (SlStatsTable *self, SlStats *stats, SlRange domain)
       g_ptr_array_add (all, item != NULL ? g_object_ref (item) : g_object_new (SL_TYPE_STATS_ITEM, NULL));
       if (item == NULL)
         g_ptr_array_add (added, all->pdata[i]);
-      sl_stats_item_set (all->pdata[i], stats, row, domain,
+      sl_stats_item_set (all->pdata[i], stats, row, self->scale,
                          has_choice ? g_hash_table_contains (self->ticked_keys, row->keys[0])
-                                    : i < N_TICKED_AT_FIRST && row->durations.count > 0);
+                                    : i < self->style->n_ticked && row->durations.count > 0);
     }
 
   gtk_sorter_changed (gtk_column_view_get_sorter (self->view), GTK_SORTER_CHANGE_DIFFERENT);
@@ -117,7 +142,7 @@ static void
 restore_selection (SlStatsTable *self)
 {
   const SlStatsItem *item;
-  guint position = 0;
+  guint position = self->style->needs_selection ? 0 : GTK_INVALID_LIST_POSITION;
 
   for (guint i = 0; self->selected_key != NULL && (item = item_at (self->selection, i)) != NULL; i++)
     if (g_str_equal (item->row->keys[0], self->selected_key))
@@ -133,16 +158,35 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
     g_list_store_remove_all (self->items);
   else
     {
-      SlRange domain = domain_of (stats);
-      g_autofree char *title =
-          g_strdup_printf (_ ("%s to %s"), sl_figure_tick (domain.from).text, sl_figure_tick (domain.to).text);
+      self->scale = scale_of (stats);
 
-      gtk_column_view_column_set_title (self->columns[SL_COLUMN_KEY], sl_query_get_level_title (stats->query, 0));
-      gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
-      update_items (self, stats, domain);
+      g_autofree char *title = g_strdup_printf (_ ("%s to %s"), sl_figure_tick (self->scale.domain.from).text,
+                                                sl_figure_tick (self->scale.domain.to).text);
+      gtk_column_view_column_set_title (self->columns[self->style->columns[0]],
+                                        sl_query_get_level_title (stats->query, 0));
+      if (self->columns[SL_COLUMN_HISTOGRAM] != NULL)
+        gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
+      update_items (self, stats);
       restore_selection (self);
     }
   self->is_updating = FALSE;
+  g_signal_emit (self, signals[CHOSEN], 0);
+}
+
+void
+sl_stats_table_select (SlStatsTable *self, const char *key)
+{
+  if (g_strcmp0 (key, self->selected_key) == 0)
+    return;
+  g_free (self->selected_key);
+  self->selected_key = g_strdup (key);
+  self->is_updating = TRUE;
+  restore_selection (self);
+  self->is_updating = FALSE;
+
+  if (sl_stats_table_get_selected (self) != NULL)
+    gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)), "list.scroll-to-item", "u",
+                                gtk_single_selection_get_selected (self->selection));
   g_signal_emit (self, signals[CHOSEN], 0);
 }
 
@@ -156,6 +200,7 @@ on_selected (SlStatsTable *self)
   g_free (self->selected_key);
   self->selected_key = g_strdup (row->keys[0]);
   g_signal_emit (self, signals[CHOSEN], 0);
+  g_signal_emit (self, signals[PICKED], 0);
 }
 
 static void
@@ -170,9 +215,9 @@ tick (SlStatsTable *self, guint position)
 {
   SlStatsItem *item = item_at (self->selection, position);
 
-  if (item == NULL)
+  if (item == NULL || self->columns[SL_COLUMN_TICKED_KEY] == NULL)
     return;
-  sl_stats_item_set (item, item->stats, item->row, item->domain, !item->is_ticked);
+  sl_stats_item_set (item, item->stats, item->row, item->scale, !item->is_ticked);
   g_hash_table_remove_all (self->ticked_keys);
   for (guint i = 0; (item = item_at (self->items, i)) != NULL; i++)
     if (item->is_ticked)
@@ -218,6 +263,25 @@ sl_stats_table_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (list);
 }
 
+void
+sl_stats_table_show_column (SlStatsTable *self, SlColumn column, gboolean is_shown)
+{
+  gtk_column_view_column_set_visible (self->columns[column], is_shown);
+}
+
+void
+sl_stats_table_setup (SlStatsTable *self, const SlTableStyle *style)
+{
+  self->style = style;
+  for (const SlColumn *column = style->columns; *column != SL_COLUMN_NONE; column++)
+    self->columns[*column] = sl_stats_columns_append (self->view, *column);
+  /* Beside a bar, the histograms need no more room than they ask for. */
+  if (self->columns[SL_COLUMN_BAR] != NULL)
+    gtk_column_view_column_set_expand (self->columns[SL_COLUMN_HISTOGRAM], FALSE);
+  g_object_set (self->selection, "autoselect", style->needs_selection, "can-unselect", !style->needs_selection, NULL);
+  gtk_column_view_sort_by_column (self->view, self->columns[style->order], GTK_SORT_DESCENDING);
+}
+
 static void
 sl_stats_table_dispose (GObject *object)
 {
@@ -237,6 +301,8 @@ sl_stats_table_class_init (SlStatsTableClass *klass)
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "table.tick", "u", on_tick_action);
   signals[CHOSEN] =
       g_signal_new ("chosen", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[PICKED] =
+      g_signal_new ("picked", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[ACTIVATED] =
       g_signal_new ("activated", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -249,14 +315,13 @@ sl_stats_table_init (SlStatsTable *self)
   self->ticked_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->items = g_list_store_new (SL_TYPE_STATS_ITEM);
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (NULL));
-  sl_stats_columns_add (self->view, self->columns);
 
   g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (
       gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
   gtk_column_view_set_reorderable (self->view, FALSE);
-  gtk_column_view_sort_by_column (self->view, self->columns[SL_COLUMN_TOTAL], GTK_SORT_DESCENDING);
+
   g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activated), self);
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));

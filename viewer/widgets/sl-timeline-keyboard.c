@@ -16,10 +16,18 @@ static const struct
   const char *keys;
   const char *action;
 } bindings[] = {
-  { "plus|equal|KP_Add", "trace.zoom-in" },   { "minus|KP_Subtract", "trace.zoom-out" },
-  { "0|KP_0", "trace.zoom-to-all" },          { "f", "trace.zoom-to-selection" },
-  { "r", "trace.range-from-span" },           { "comma", "trace.select-previous-namesake" },
-  { "period", "trace.select-next-namesake" }, { "<Control>c", "trace.copy" },
+  { "plus|equal|KP_Add", "trace.zoom-in" },
+  { "minus|KP_Subtract", "trace.zoom-out" },
+  { "0|KP_0", "trace.zoom-to-all" },
+  { "f", "trace.zoom-to-selection" },
+  { "r", "trace.range-from-span" },
+  { "b", "trace.zoom-to-boot" },
+  { "e", "trace.end-boot-here" },
+  { "bracketleft", "trace.follow-wait" },
+  { "bracketleft", "trace.follow-call" },
+  { "comma", "trace.select-previous-namesake" },
+  { "period", "trace.select-next-namesake" },
+  { "<Control>c", "trace.copy" },
 };
 
 /* W, S, A and D */
@@ -95,6 +103,9 @@ nearest_span (const SlScene *scene, guint32 row, gint64 time)
   SlSpanRef best = SL_NO_SPAN;
   gint64 least = G_MAXINT64;
 
+  /* The arrows begin on the boot path, and reach the phases only from there. */
+  if (sl_layout_get_type (scene->layout, row)->kind == SL_KIND_PHASE && scene->selection.row == SL_NONE)
+    return best;
   for (int i = 0; scene->picture != NULL && i < load->n_lanes + 2 && best.row == SL_NONE; i++)
     {
       int id = i < load->n_lanes ? load->first_lane + i : SL_LANE_OF_KIND (SL_KIND_STATE + i - load->n_lanes);

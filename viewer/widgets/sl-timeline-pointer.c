@@ -1,9 +1,6 @@
 /* The timeline under the mouse, the touchpad and fingers. */
 
-#include <glib/gi18n-lib.h>
-
-#include "model/sl-figures.h"
-#include "paint/sl-series.h"
+#include "paint/sl-boot-marks.h"
 #include "widgets/sl-timeline-view-private.h"
 
 /* For one click of the wheel. */
@@ -28,7 +25,12 @@ modifiers_of (gpointer controller)
 static void
 on_motion (SlTimelineView *self, double x, double y)
 {
+  SlScene scene = sl_timeline_view_get_scene (self);
+  gboolean is_on_marker = sl_box_holds (sl_boot_get_marker_box (&scene), to_scene (self, x), to_scene (self, y));
+
   self->pointer_x = to_scene (self, x);
+  if (is_on_marker != (gtk_widget_get_cursor (GTK_WIDGET (self)) != NULL))
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_on_marker ? "ew-resize" : NULL);
 }
 
 static void
@@ -100,7 +102,10 @@ on_drag_begin (GtkGestureDrag *drag, double x, double y, SlTimelineView *self)
   self->is_dragging = FALSE;
   self->drag_pans = button == GDK_BUTTON_MIDDLE || (modifiers_of (drag) & GDK_SHIFT_MASK) || is_finger;
   begin_gesture (self, to_scene (self, x));
-  self->drag_time = time_for_range (drag, &scene, to_scene (self, x), to_scene (self, y));
+  self->drag_moves_end =
+      !self->drag_pans && sl_box_holds (sl_boot_get_marker_box (&scene), to_scene (self, x), to_scene (self, y));
+  self->drag_time =
+      self->drag_moves_end ? scene.boot.end : time_for_range (drag, &scene, to_scene (self, x), to_scene (self, y));
   if (button > GDK_BUTTON_MIDDLE || (!self->drag_pans && to_scene (self, x) < sl_gutter_width (scene.width)))
     gtk_gesture_set_state (GTK_GESTURE (drag), GTK_EVENT_SEQUENCE_DENIED);
 }
@@ -113,11 +118,17 @@ on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimelineView *self
 
   if (!self->is_dragging && hypot (dx, dy) < DRAG_THRESHOLD)
     return;
+  if (!self->is_dragging && self->drag_moves_end)
+    sl_session_remember (self->session);
   self->is_dragging = TRUE;
   gtk_gesture_set_state (GTK_GESTURE (drag), GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_gesture_drag_get_start_point (drag, &x, &y);
 
-  if (self->drag_pans)
+  if (self->drag_moves_end)
+    sl_session_set_boot_end (
+        self->session, time_for_range (drag, &scene, sl_scene_get_x (&scene, self->drag_time) + to_scene (self, dx),
+                                       to_scene (self, y + dy)));
+  else if (self->drag_pans)
     {
       gint64 shift = llround (to_scene (self, dx) * sl_scene_get_ns_per_pixel (&scene));
       sl_session_set_view (self->session, (SlRange){ self->gesture_view.from - shift, self->gesture_view.to - shift });
@@ -162,52 +173,25 @@ on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelin
       sl_session_fold (self->session, hit.line->group, !sl_layout_get_group (scene.layout, hit.line->group)->is_folded);
       return;
     }
+  if (hit.item != NULL && hit.item->category == SL_CATEGORY_FIRMWARE
+      && sl_lane_get_kind (hit.span.lane) == SL_KIND_PHASE)
+    {
+      if (n_presses == 1)
+        sl_session_show_firmware (self->session, !scene.boot.shows_firmware);
+      return;
+    }
+
   sl_session_select (self->session, &hit.span);
   if (n_presses == 2 && hit.item != NULL)
     sl_session_fit (self->session, (SlRange){ hit.span.start, hit.span.end });
-}
-
-static char *
-describe_hit (const SlScene *scene, const SlHit *hit)
-{
-  const SlItem *item = hit->item;
-  const char *detail = sl_names_get (scene->picture->names, item->detail),
-             *name = sl_names_get (scene->picture->names, item->name);
-  gboolean is_state = sl_lane_get_kind (hit->span.lane) == SL_KIND_STATE;
-  g_autofree char *title = is_state && detail[0] != '\0'
-                               ? g_strdup_printf ("%s: %s", sl_state_get_title (item->state), detail)
-                               : g_strdup (is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
-  g_autofree char *printable = sl_text_printable (title);
-  SlFigure duration = sl_figure_duration (item->end - item->start);
-  GString *text = g_string_new (NULL);
-
-  if (hit->count > 1)
-    g_string_append_printf (text, _ ("%s spans here. The longest:\n"), sl_figure_count (hit->count).text);
-  g_string_append_printf (text, item->flags & SL_SPAN_INCOMPLETE ? _ ("%s\nAt least %s") : "%s\n%s", printable,
-                          duration.text);
-  if (!is_state && detail[0] != '\0' && !g_str_equal (detail, name))
-    {
-      g_autofree char *workload = sl_text_printable (detail);
-      g_string_append_printf (text, _ (" · workload %s"), workload);
-    }
-  return g_string_free (text, FALSE);
 }
 
 static gboolean
 on_query_tooltip (SlTimelineView *self, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
 {
   SlScene scene = sl_timeline_view_get_scene (self);
-  SlHit hit = sl_scene_hit (&scene, to_scene (self, x), to_scene (self, y));
-  g_autofree char *text = NULL;
-
-  if (is_for_keyboard || hit.line == NULL || hit.line->row == SL_NONE)
-    return FALSE;
-  if (hit.item != NULL)
-    text = describe_hit (&scene, &hit);
-  else if (to_scene (self, x) >= sl_gutter_width (scene.width))
-    text = sl_series_describe (&scene, hit.line, to_scene (self, x));
-  else if (sl_layout_get_row (scene.layout, hit.line->row)->n_tracks > 1)
-    text = g_strdup (_ ("These lived one after another, and share this row."));
+  g_autofree char *text =
+      is_for_keyboard ? NULL : sl_timeline_describe_point (&scene, to_scene (self, x), to_scene (self, y));
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
 }

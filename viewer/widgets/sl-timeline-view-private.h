@@ -20,7 +20,7 @@ struct _SlTimelineView
   GtkAdjustment *adjustments[2]; /* by orientation; only the vertical one is used */
   gboolean is_restoring_scroll;
   guint32 row_to_reveal;
-  gboolean colours_by_name;
+
   gboolean is_painted;
   GMenuModel *menu_model;
   GtkWidget *menu; /* made when it is first opened */
@@ -29,6 +29,7 @@ struct _SlTimelineView
   double pointer_x; /* negative outside */
   gboolean is_dragging;
   gboolean drag_pans;
+  gboolean drag_moves_end;
   gint64 drag_time;
   SlRange gesture_view;
   double gesture_scroll;
@@ -45,6 +46,9 @@ struct _SlTimelineView
 void sl_timeline_view_scroll_to (SlTimelineView *self, const SlLine *line);
 /* At a point of the scene. */
 void sl_timeline_view_open_menu (SlTimelineView *self, double x, double y);
+
+/* A tooltip's text, or NULL. */
+char *sl_timeline_describe_point (const SlScene *scene, double x, double y);
 
 void sl_timeline_view_add_pointer (SlTimelineView *self);
 void sl_timeline_view_add_keyboard (SlTimelineView *self);

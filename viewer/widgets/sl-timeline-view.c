@@ -1,5 +1,6 @@
 #include <glib/gi18n-lib.h>
 
+#include "paint/sl-legend.h"
 #include "paint/sl-timeline.h"
 #include "widgets/sl-actions.h"
 #include "widgets/sl-timeline-view-private.h"
@@ -25,6 +26,7 @@ sl_timeline_view_get_scene (SlTimelineView *self)
 {
   const SlKnowledge *known = sl_session_peek (self->session);
   const SlPlace *place = sl_session_get_place (self->session);
+  const SlDetails *details = sl_session_get_details (self->session);
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
   return (SlScene){
@@ -39,7 +41,9 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .range = place->range,
     .selection = place->selection,
     .chosen_group = place->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
-    .colours_by_name = self->colours_by_name,
+    .selected = details != NULL ? details->callsite : NULL,
+    .colouring = place->colouring,
+    .boot = sl_session_get_boot_view (self->session),
     .wall_clock = known->status.wall_clock,
   };
 }
@@ -70,13 +74,6 @@ redraw (SlTimelineView *self)
 {
   self->is_painted = FALSE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-void
-sl_timeline_view_set_colours_by_name (SlTimelineView *self, gboolean by_name)
-{
-  self->colours_by_name = by_name;
-  redraw (self);
 }
 
 /* Scrolling is anchored to a line, so that rows which grow above it move nothing. */
@@ -119,6 +116,16 @@ sl_timeline_view_scroll_to (SlTimelineView *self, const SlLine *line)
 {
   gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), line->y - SL_GROUP_HEIGHT,
                              line->y + line->height + SL_GROUP_HEIGHT);
+
+  /* The row may be higher than the view. */
+  SlScene scene = sl_timeline_view_get_scene (self);
+  if (scene.selection.row == line->row && line->row != SL_NONE)
+    {
+      SlBox lane = sl_scene_get_lane_box (&scene, line, scene.selection.lane);
+      double top = line->y + lane.y - sl_scene_get_top (&scene, line);
+
+      gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), top, top + lane.height + SL_GROUP_HEIGHT);
+    }
 }
 
 static void
@@ -127,9 +134,6 @@ reveal (SlTimelineView *self, guint row)
   const SlLine *line =
       row != SL_NONE ? sl_layout_find_line (sl_session_peek (self->session)->layout, SL_NONE, row) : NULL;
 
-  /* The link or button that led here may be gone, and the keys should work on what it found. */
-  if (row != SL_NONE)
-    gtk_widget_grab_focus (GTK_WIDGET (self));
   /* A page that has never been shown has no height yet. */
   self->row_to_reveal = gtk_widget_get_height (GTK_WIDGET (self)) == 0 ? row : SL_NONE;
   if (line != NULL && self->row_to_reveal == SL_NONE)
@@ -144,6 +148,7 @@ name_selection (SlTimelineView *self)
       details != NULL ? sl_details_describe (details) : g_strdup (_ ("Timeline. The arrow keys select spans."));
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  redraw (self);
 }
 
 void
@@ -196,6 +201,7 @@ sl_timeline_view_new (SlSession *session, GMenuModel *menu)
   g_signal_connect_object (session, "moved", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "layout-changed", G_CALLBACK (restore_scroll), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "take-focus", G_CALLBACK (gtk_widget_grab_focus), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "details-changed", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
   sl_timeline_view_add_pointer (self);
   sl_timeline_view_add_keyboard (self);

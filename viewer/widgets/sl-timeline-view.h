@@ -14,7 +14,6 @@ GtkWidget *sl_timeline_view_new (SlSession *session, GMenuModel *menu);
 /* The legend that belongs under it. */
 GtkWidget *sl_timeline_view_new_legend (SlTimelineView *self);
 
-void sl_timeline_view_set_colours_by_name (SlTimelineView *self, gboolean by_name);
 /* What it shows, good until the main loop next runs. */
 SlScene sl_timeline_view_get_scene (SlTimelineView *self);
 /* Whether it has painted the present view in full detail. */

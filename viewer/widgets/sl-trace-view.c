@@ -3,12 +3,18 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/sl-figures.h"
+#include "widgets/sl-boot-legend.h"
+#include "widgets/sl-boot-panel.h"
 #include "widgets/sl-details-view.h"
 #include "widgets/sl-minimap.h"
 #include "widgets/sl-notice.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-timeline-view.h"
 #include "widgets/sl-workloads-view.h"
+
+/* A boot's table begins with this share of its page, but no higher than this. */
+#define PANEL_SHARE 0.36
+#define MOST_PANEL_HEIGHT 270
 
 static const char *const page_names[SL_N_PAGES] = { "timeline", "workloads" };
 
@@ -20,7 +26,9 @@ struct _SlTraceView
   GtkWidget *timeline;
 
   AdwBin *notice_bin, *minimap_bin, *workloads_bin, *details_bin;
-  GtkWidget *name, *facts, *progress, *stop_button, *range_chip, *range_label;
+  GtkWidget *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
+  GtkWidget *boot_legend, *boot_panel; /* or NULL */
+  GtkBox *name_box, *toolbar;
   GtkStack *controls;
   GtkDropDown *sort, *colour;
   AdwViewStack *pages;
@@ -54,12 +62,17 @@ sl_trace_view_get_menu (SlTraceView *self)
   return self->main_menu;
 }
 
-static void
-show_progress (SlTraceView *self)
+static char *
+describe_trace (SlTraceView *self)
 {
   const SlKnowledge *known = sl_session_peek (self->session);
   SlStore *store = sl_summary_get_store (known->summary);
-  gboolean is_reading = known->state == SL_READING;
+  guint n_files = sl_document_get_inputs (sl_session_get_document (self->session))->len;
+
+  if (known->boot != NULL)
+    return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_whole (store)->title, n_files)
+                       : g_strdup_printf ("%s · %s", sl_store_get_whole (store)->title,
+                                          sl_figure_duration (known->boot->time.to - known->boot->time.from).text);
   guint64 n_regions = sl_summary_count_spans (known->summary, SL_KIND_REGION);
   g_autofree char *extent = NULL;
 
@@ -73,8 +86,15 @@ show_progress (SlTraceView *self)
     extent = known->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->fraction * 100, 99))
                                   : g_strdup (_ ("partly read"));
 
-  g_autofree char *facts =
-      g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->title, sl_store_get_version (store), extent);
+  return g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->title, sl_store_get_version (store), extent);
+}
+
+static void
+show_progress (SlTraceView *self)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+  gboolean is_reading = known->state == SL_READING;
+  g_autofree char *facts = describe_trace (self);
   gtk_label_set_text (GTK_LABEL (self->facts), facts);
   gtk_widget_set_tooltip_text (self->facts, facts);
   gtk_widget_set_visible (self->stop_button, is_reading);
@@ -108,6 +128,23 @@ sl_trace_view_focus_page (SlTraceView *self)
                                                                  : adw_bin_get_child (self->workloads_bin));
 }
 
+/* With a child hidden, GtkPaned 4.8 goes on taking the clicks where its handle was. */
+static void
+show_pane (GtkWidget *pane, gboolean is_shown)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (gtk_widget_get_parent (pane));
+
+  gtk_widget_set_visible (pane, is_shown);
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_GESTURE_DRAG (controller))
+        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller),
+                                                    is_shown ? GTK_PHASE_CAPTURE : GTK_PHASE_NONE);
+    }
+}
+
 static void
 show_page (SlTraceView *self)
 {
@@ -123,6 +160,11 @@ show_page (SlTraceView *self)
     }
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), page_names[page]))
     return;
+  if (self->boot_panel != NULL)
+    {
+      gtk_widget_set_child_visible (self->boot_legend, page == SL_PAGE_TIMELINE);
+      show_pane (self->boot_panel, page == SL_PAGE_TIMELINE);
+    }
   gtk_stack_set_visible_child_name (self->controls, page_names[page]);
   adw_view_stack_set_visible_child_name (self->pages, page_names[page]);
   g_object_set (self, "shows-details", self->shows_details[page], NULL);
@@ -154,8 +196,44 @@ on_sort_chosen (SlTraceView *self)
 static void
 on_colour_chosen (SlTraceView *self)
 {
-  sl_timeline_view_set_colours_by_name (SL_TIMELINE_VIEW (self->timeline),
-                                        gtk_drop_down_get_selected (self->colour) == 1);
+  sl_session_set_colouring (self->session, (SlColouring) gtk_drop_down_get_selected (self->colour));
+}
+
+/* This is the first that is known of the page's height. */
+static void
+place_divider (GtkPaned *paned)
+{
+  int height = gtk_widget_get_height (GTK_WIDGET (paned));
+
+  g_signal_handlers_disconnect_by_func (paned, place_divider, NULL);
+  gtk_paned_set_position (paned, height - (int) MIN (height * PANEL_SHARE, MOST_PANEL_HEIGHT));
+}
+
+/* A boot has its legend in the toolbar and a table below. Details begin closed, as the chart needs the width. */
+static void
+arrange_for_boot (SlTraceView *self)
+{
+  g_autoptr (GtkStringList) colourings =
+      gtk_string_list_new ((const char *[]){ _ ("Kind"), _ ("Name"), _ ("Waste"), NULL });
+  g_autoptr (GtkWidget) body = g_object_ref (gtk_widget_get_parent (GTK_WIDGET (self->details_bin)));
+  GtkBox *column = GTK_BOX (gtk_widget_get_parent (body));
+
+  gtk_box_remove (column, body);
+  self->boot_panel = sl_boot_panel_new (self->session);
+
+  GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "vexpand", TRUE,
+                                   "start-child", body, "end-child", self->boot_panel, "resize-end-child", FALSE,
+                                   "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+  g_signal_connect (paned, "notify::max-position", G_CALLBACK (place_divider), NULL);
+  gtk_box_append (column, paned);
+
+  self->boot_legend = sl_boot_legend_new (self->session);
+  gtk_box_insert_child_after (self->toolbar, self->boot_legend, self->range_chip);
+  gtk_widget_set_hexpand (GTK_WIDGET (self->controls), FALSE);
+  gtk_widget_set_visible (self->sort_label, FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->sort), FALSE);
+  gtk_drop_down_set_model (self->colour, G_LIST_MODEL (colourings));
+  self->shows_details[SL_PAGE_TIMELINE] = FALSE;
 }
 
 GtkWidget *
@@ -167,7 +245,16 @@ sl_trace_view_new (SlSession *session)
   self->session = g_object_ref (session);
   self->timeline = sl_timeline_view_new (session, self->span_menu);
   gtk_scrolled_window_set_child (self->scroller, self->timeline);
-  gtk_box_append (self->timeline_box, sl_timeline_view_new_legend (SL_TIMELINE_VIEW (self->timeline)));
+  if (sl_session_peek (session)->boot != NULL)
+    arrange_for_boot (self);
+  else
+    gtk_box_append (self->timeline_box, sl_timeline_view_new_legend (SL_TIMELINE_VIEW (self->timeline)));
+  g_object_set (self, "shows-details", self->shows_details[present_page (self)], NULL);
+  gtk_drop_down_set_selected (self->colour, sl_session_get_place (session)->colouring);
+
+  GtkWidget *notes = sl_notice_new_for_routine (document);
+  if (notes != NULL)
+    gtk_box_append (self->name_box, notes);
   adw_bin_set_child (self->notice_bin, sl_notice_new (document));
   adw_bin_set_child (self->minimap_bin, sl_minimap_new (session));
   adw_bin_set_child (self->details_bin, sl_details_view_new (session));
@@ -184,22 +271,6 @@ sl_trace_view_new (SlSession *session)
   show_progress (self);
   on_moved (self);
   return GTK_WIDGET (self);
-}
-
-/* With a child hidden, GtkPaned 4.8 goes on taking the clicks where its handle was. */
-static void
-show_pane (GtkWidget *pane, gboolean is_shown)
-{
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (gtk_widget_get_parent (pane));
-
-  gtk_widget_set_visible (pane, is_shown);
-  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
-    {
-      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
-      if (GTK_IS_GESTURE_DRAG (controller))
-        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller),
-                                                    is_shown ? GTK_PHASE_CAPTURE : GTK_PHASE_NONE);
-    }
 }
 
 static void
@@ -252,6 +323,9 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, range_label);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, controls);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, sort);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, sort_label);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, name_box);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, toolbar);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, colour);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, pages);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, timeline_box);

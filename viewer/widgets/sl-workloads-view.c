@@ -8,7 +8,7 @@
 #include "widgets/sl-rule-chooser.h"
 #include "widgets/sl-stats-table.h"
 
-/* In the list of subjects this comes first; the others follow in the order of sl_subjects. */
+/* In the list of subjects this comes first. */
 #define WORKLOADS 0
 
 struct _SlWorkloadsView
@@ -17,6 +17,7 @@ struct _SlWorkloadsView
   SlSession *session;
   GArray *curves; /* SlCurve */
   gboolean has_settled_subject;
+  GPtrArray *offered; /* SlSubject, by their places in the list */
 
   GtkWidget *advice, *advice_label, *unwrap_button;
   SlStatsTable *table;
@@ -30,7 +31,8 @@ G_DEFINE_FINAL_TYPE (SlWorkloadsView, sl_workloads_view, ADW_TYPE_BIN)
 static gboolean
 lacks_regions (const SlKnowledge *known)
 {
-  return known->state == SL_READ_ALL && sl_summary_count_spans (known->summary, SL_KIND_REGION) == 0;
+  return known->state == SL_READ_ALL && known->boot == NULL
+         && sl_summary_count_spans (known->summary, SL_KIND_REGION) == 0;
 }
 
 /* Figures are asked for only while they are seen, or every drag on the timeline would start a pass. */
@@ -42,7 +44,7 @@ ask (SlWorkloadsView *self)
 
   gtk_widget_set_visible (self->rule_box, choice == WORKLOADS);
   if (place->page == SL_PAGE_WORKLOADS)
-    sl_document_ask (sl_session_get_document (self->session), &sl_subjects[MAX (choice, 1) - 1],
+    sl_document_ask (sl_session_get_document (self->session), self->offered->pdata[choice],
                      choice == WORKLOADS ? SL_BY_WORKLOAD : SL_BY_NAME,
                      sl_range_is_empty (place->range) ? SL_RANGE_ALL : place->range);
 }
@@ -106,13 +108,40 @@ on_stats_changed (SlWorkloadsView *self)
 }
 
 static void
+choose_subject (SlWorkloadsView *self, const char *id)
+{
+  guint position;
+
+  if (g_ptr_array_find (self->offered, sl_subject_find (id), &position))
+    gtk_drop_down_set_selected (self->subjects, position);
+}
+
+static void
+offer_subjects (SlWorkloadsView *self)
+{
+  g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("Workloads"), NULL });
+  guint kinds = sl_store_get_format (sl_summary_get_store (sl_session_peek (self->session)->summary))->kinds;
+
+  g_ptr_array_add (self->offered, (gpointer) sl_subject_find ("region"));
+  for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
+    if (kinds & SL_KIND_BIT (subject->kind))
+      {
+        g_ptr_array_add (self->offered, (gpointer) subject);
+        gtk_string_list_append (titles, _ (subject->title));
+      }
+  gtk_drop_down_set_model (self->subjects, G_LIST_MODEL (titles));
+  /* In a boot, idle threads' sleeps would top any other ranking. */
+  choose_subject (self, "boot");
+}
+
+static void
 on_document_changed (SlWorkloadsView *self)
 {
   if (lacks_regions (sl_session_peek (self->session)) && !self->has_settled_subject
       && gtk_drop_down_get_selected (self->subjects) == WORKLOADS)
     {
       self->has_settled_subject = TRUE;
-      gtk_drop_down_set_selected (self->subjects, 1 + (guint) (sl_subject_find ("goroutine") - sl_subjects));
+      choose_subject (self, "goroutine");
     }
   show_advice (self);
 }
@@ -187,6 +216,7 @@ sl_workloads_view_new (SlSession *session)
   SlDocument *document = sl_session_get_document (session);
 
   self->session = g_object_ref (session);
+  offer_subjects (self);
   gtk_box_append (GTK_BOX (self->rule_box), sl_rule_chooser_new (session));
   g_signal_connect_object (self->subjects, "notify::selected", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
@@ -210,6 +240,7 @@ sl_workloads_view_dispose (GObject *object)
   SlWorkloadsView *self = SL_WORKLOADS_VIEW (object);
 
   g_clear_pointer (&self->curves, g_array_unref);
+  g_clear_pointer (&self->offered, g_ptr_array_unref);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_workloads_view_parent_class)->dispose (object);
 }
@@ -244,13 +275,18 @@ sl_workloads_view_class_init (SlWorkloadsViewClass *klass)
 static void
 sl_workloads_view_init (SlWorkloadsView *self)
 {
-  g_autoptr (GtkStringList) subjects = gtk_string_list_new ((const char *[]){ _ ("Workloads"), NULL });
+  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL, SL_COLUMN_P50,
+                                        SL_COLUMN_P90, SL_COLUMN_P99, SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE,
+                                        SL_COLUMN_HISTOGRAM },
+                                      SL_COLUMN_TOTAL,
+                                      3,
+                                      TRUE };
+
+  self->offered = g_ptr_array_new ();
 
   self->curves = g_array_new (FALSE, FALSE, sizeof (SlCurve));
   gtk_widget_init_template (GTK_WIDGET (self));
   sl_chart_setup (SL_CHART (self->histogram), paint, 300, 160);
   sl_chart_set_subject (SL_CHART (self->histogram), self, NULL);
-  for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
-    gtk_string_list_append (subjects, _ (subject->title));
-  gtk_drop_down_set_model (self->subjects, G_LIST_MODEL (subjects));
+  sl_stats_table_setup (self->table, &style);
 }

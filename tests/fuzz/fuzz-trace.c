@@ -1,14 +1,46 @@
-/* Takes any bytes the way a file takes: unpacking, scan, link, statistics, events, a picture and details. */
+/* Takes any bytes the way a file takes: unpacking, detection, reading, statistics, events, a picture and details.
+ * It is the fuzz target of every format, each with seeds of its own. */
 
 #include "fuzz/fuzz-target.h"
 
+#include "analysis/sl-boot-profile.h"
 #include "analysis/sl-details.h"
 #include "analysis/sl-event-counts.h"
+#include "analysis/sl-stacks.h"
 #include "analysis/sl-stats.h"
 #include "io/sl-input.h"
 #include "paint/sl-histogram.h"
 #include "paint/sl-sheet.h"
 #include "paint/sl-timeline.h"
+
+/* Whatever the input, the path has no gap and no overlap. */
+static void
+check_boot (SlSummary *summary, const SlBoot *boot, const SlRule *workload)
+{
+  g_autoptr (SlStacks) stacks = sl_stacks_new_for_boot (boot, boot->time);
+  g_autoptr (SlStats) names = sl_boot_profile_names (boot, boot->time);
+  gint64 in_stacks = 0, in_names = 0;
+
+  SL_VEC_FOREACH (node, &stacks->nodes)
+    {
+      g_assert_cmpint (node->self, >=, 0);
+      in_stacks += node->self;
+    }
+  for (guint i = 0; i < names->rows->len; i++)
+    {
+      const SlStatsRow *row = names->rows->pdata[i];
+      g_autoptr (SlDetails) details = NULL;
+
+      in_names += sl_sum_get (row->self);
+      if (i > 2)
+        continue;
+      sl_stats_unref (sl_boot_profile_callers (boot, boot->time, row->keys[0]));
+      sl_details_load (summary, &row->longest, workload, 4, &details, NULL, NULL);
+      g_assert_nonnull (details);
+    }
+  g_assert_cmpint (in_stacks, ==, boot->time.to - boot->time.from);
+  g_assert_cmpint (in_names, ==, in_stacks);
+}
 
 static void
 look_at (SlSummary *summary, const SlStats *stats)
@@ -17,12 +49,18 @@ look_at (SlSummary *summary, const SlStats *stats)
   SlStore *store = sl_summary_get_store (summary);
   SlRange time = sl_store_get_status (store).time;
   g_autoptr (SlLayout) layout = sl_layout_new (sl_store_get_format (store)->track_types);
+  g_autoptr (SlBoot) boot = sl_boot_new (store);
   SlScene scene = SL_SCENE_INIT;
 
   if (sheet == NULL)
     sheet = sl_sheet_new ("unsaved.png", 320, 320, FALSE, NULL);
   sl_layout_update (layout, sl_row_list_new (summary));
   scene.layout = layout;
+  if (boot != NULL)
+    {
+      check_boot (summary, boot, stats->query->workload);
+      scene.boot = (SlBootView){ boot, boot->time.to, FALSE };
+    }
   scene.view = (SlRange){ time.from, MAX (time.to, time.from + SL_LEAST_VIEW) };
   scene.end = time.to;
   scene.width = scene.height = sheet->width;
@@ -60,13 +98,13 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
     return 0;
 
   g_autoptr (SlQuery) regions = sl_query_new ();
-  g_autoptr (SlQuery) tasks = sl_query_new ();
+  g_autoptr (SlQuery) trees = sl_query_new ();
   sl_query_parse_by (regions, "workload,path", NULL);
-  sl_query_parse_by (tasks, "path", NULL);
-  tasks->subject = sl_subject_find ("task");
+  sl_query_parse_by (trees, "path", NULL);
+  trees->subject = sl_subject_find (sl_store_get_whole (store) != NULL ? "process" : "task");
 
   g_autoptr (SlSummary) summary = sl_summary_new (store);
-  SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (tasks),
+  SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (trees),
                       sl_summary_fold_new (summary, regions->workload),
                       sl_event_counts_fold_new (store, SL_RANGE_ALL) };
   if (sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL))

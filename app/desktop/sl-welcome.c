@@ -1,0 +1,87 @@
+#include "desktop/sl-welcome.h"
+
+#include <glib/gi18n.h>
+
+#include "config.h"
+
+static const struct
+{
+  const char *file;
+  const char *icon;
+  const char *title;
+  const char *subtitle;
+} samples[] = {
+  { "kv-server.trace.zst", "spanlight-workloads-symbolic", N_ ("A Key-Value Server"),
+    N_ ("Eight workloads in Go, one of them with a slow tail") },
+  { "freebsd-simulated.tslog.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
+    N_ ("From the loader to the end of rc, with a long wait for USB") },
+  { "linux-boot.dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),
+    N_ ("The initcalls and probes of Debian's kernel under QEMU") },
+};
+
+static const struct
+{
+  const char *title;
+  const char *command;
+} recipes[] = {
+  { N_ ("A Go program that serves net/http/pprof"),
+    "curl -o app.trace \"http://localhost:6060/debug/pprof/trace?seconds=10\"" },
+  { N_ ("FreeBSD, built with options TSLOG"), "sysctl debug.tslog debug.tslog_user machdep.tsc_freq > boot.txt" },
+  { N_ ("Linux, booted with initcall_debug log_buf_len=4M"), "dmesg | spanlight -" },
+};
+
+static GtkWidget *
+samples_new (void)
+{
+  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Samples"), NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
+    {
+      AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (samples[i].title), "subtitle",
+                                        _ (samples[i].subtitle), "activatable", TRUE, "action-target",
+                                        g_variant_new_string (samples[i].file), "action-name", "win.open-sample", NULL);
+
+      adw_action_row_add_prefix (row, gtk_image_new_from_icon_name (samples[i].icon));
+      adw_action_row_add_suffix (row, gtk_image_new_from_icon_name ("go-next-symbolic"));
+      adw_preferences_group_add (group, GTK_WIDGET (row));
+    }
+  return GTK_WIDGET (group);
+}
+
+static GtkWidget *
+recipes_new (void)
+{
+  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Record a Trace"), "css-classes",
+                                             (const char *[]){ "recipes", NULL }, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
+    {
+      g_autofree char *command = g_markup_escape_text (recipes[i].command, -1);
+      AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (recipes[i].title), "subtitle", command, NULL);
+      GtkWidget *button =
+          g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "tooltip-text", _ ("Copy Command"),
+                        "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, "action-target",
+                        g_variant_new_string (recipes[i].command), "action-name", "win.copy-recipe", NULL);
+
+      gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Copy Command"), -1);
+      adw_action_row_add_suffix (row, button);
+      adw_preferences_group_add (group, GTK_WIDGET (row));
+    }
+  return GTK_WIDGET (group);
+}
+
+GtkWidget *
+sl_welcome_new (void)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 24));
+
+  gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Open Trace…"), "use-underline", TRUE, "action-name",
+                                     "win.open", "halign", GTK_ALIGN_CENTER, "css-classes",
+                                     (const char *[]){ "pill", "suggested-action", NULL }, NULL));
+  gtk_box_append (box, samples_new ());
+  gtk_box_append (box, recipes_new ());
+  return g_object_new (
+      ADW_TYPE_STATUS_PAGE, "icon-name", APP_ID, "title", _ ("See Where the Time Went"), "description",
+      _ ("Open a Go trace of any size or a boot, or drop one here"), "child",
+      g_object_new (ADW_TYPE_CLAMP, "maximum-size", 640, "tightening-threshold", 640, "child", box, NULL), NULL);
+}

@@ -1,0 +1,59 @@
+/* A boot's path, gathered from the segments into one tree. It is immutable and shared. */
+
+#pragma once
+
+#include "analysis/sl-span-ref.h"
+#include "store/sl-store.h"
+
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+  const SlCallsite *callsite;
+  guint32 name;   /* a number in the boot's names */
+  guint32 parent; /* or SL_NONE */
+  guint32 call;   /* pieces of one call share it */
+  int depth;
+} SlBootFrame;
+
+/* A part of a wait, and the row of the thread that it is blamed on. */
+typedef struct
+{
+  SlSpanRef frame;
+  guint32 holder_row;
+} SlBlame;
+
+typedef struct
+{
+  SlStore *store;
+  guint32 row;                 /* of the path */
+  SlRange time;                /* both ends are 0 if there is no path */
+  gint64 firmware_end;         /* where the path begins if it has no firmware */
+  SL_VEC (SlBootFrame) frames; /* by start, each after its parent */
+  SL_VEC (SlBlame) blames;
+  SlNames *names;
+  guint32 n_calls;
+} SlBoot;
+
+/* Returns NULL if the trace is no boot. @store must hold spans of SL_KIND_PATH if its format has them. */
+SlBoot *sl_boot_new (SlStore *store);
+SlBoot *sl_boot_ref (SlBoot *self);
+void sl_boot_unref (SlBoot *self);
+
+static inline SlSpanRef
+sl_boot_get_ref (const SlBoot *self, const SlBootFrame *frame)
+{
+  return (SlSpanRef){ self->row, sl_lane_of (SL_KIND_PATH, frame->depth), frame->start, frame->end };
+}
+
+/* How much of a frame lies in @window. */
+static inline gint64
+sl_boot_frame_clip (const SlBootFrame *self, SlRange window)
+{
+  return MAX (MIN (self->end, window.to) - MAX (self->start, window.from), 0);
+}
+
+/* Translated. NULL if the boot's format does not use @category. */
+const char *sl_boot_get_category_title (const SlBoot *self, SlCategory category);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlBoot, sl_boot_unref)

@@ -1,0 +1,275 @@
+/* From lines to the records of the last boot that has any. A record ends its line, whatever a console, a logger or
+ * a mail has put before it. */
+
+#include <glib/gi18n-lib.h>
+
+#include "formats/initcall/sl-initcall-private.h"
+#include "model/sl-figures.h"
+
+/* The kernel's own lines are at most 1,024 bytes. This bounds the patterns' work. */
+#define MAX_RECORD_LINE 2048
+/* A boot has a few thousand. */
+#define MAX_RECORDS 10000000
+
+#define MESSAGE(body) "(?:^|[]>]|kernel:) *\\K" body " *$"
+#define FUNCTION "(?<name>[^ +]++)(?:\\+\\S++)?(?: +\\[(?<module>[^] ]++)\\])?"
+#define RESULT "returned +(?<result>-?[0-9]++) +after +(?<usecs>[0-9]++) +usecs"
+
+enum
+{
+  STAMP = INITCALL_N_TYPES,
+  CALLER,
+  DROPPED,
+  COLOUR,
+  DAMAGED,
+  N_PATTERNS
+};
+
+static const struct
+{
+  const char *sign; /* a line without it cannot match */
+  const char *pattern;
+} patterns[N_PATTERNS] = {
+  [INITCALL_CALLING] = { "calling ", MESSAGE ("calling +" FUNCTION " +@ +(?<pid>[0-9]++)") },
+  [INITCALL_RETURN] = { "initcall ", MESSAGE ("initcall +" FUNCTION " +" RESULT) },
+  [INITCALL_PROBE] = { "probe of ", MESSAGE ("probe of (?<name>.+?)(?: with driver .+)? +" RESULT) },
+  [INITCALL_RUN] = { " as init process", MESSAGE ("Run \\S+ as init process") },
+  [INITCALL_BANNER] = { "Linux version ", MESSAGE ("Linux version (?<name>[0-9]\\S*+).*") },
+  [STAMP] = { "[", "^.*\\[ *([0-9]++)\\.([0-9]{6})\\]" },
+  [CALLER] = { "[", "^.*\\[ *([TC][0-9]++)\\]" },
+  [DROPPED] = { " printk messages dropped ", "\\*\\* ([0-9]++) printk messages dropped \\*\\*" },
+  [COLOUR] = { "", "\\r|\\e\\[[0-9;]*m" },
+  [DAMAGED] = { " ", "(?:^|[]>]|kernel:) *(?:calling +\\S+\\+0x(?!.*parent:)|initcall +\\S+(?:\\+0x| +returned)(?!.* "
+                     "returned with )|probe of .* returned )" },
+};
+
+static gpointer
+compile_patterns (gpointer unused)
+{
+  static GRegex *compiled[N_PATTERNS];
+
+  for (int i = 0; i < N_PATTERNS; i++)
+    compiled[i] = g_regex_new (patterns[i].pattern, G_REGEX_RAW, 0, NULL);
+  return compiled;
+}
+
+static GRegex *
+get_regex (int pattern)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return ((GRegex **) g_once (&once, compile_patterns, NULL))[pattern];
+}
+
+/* Looks in the first @length bytes. Returns NULL if it does not match. */
+static GMatchInfo *
+match (int pattern, const char *line, gssize length)
+{
+  g_autoptr (GMatchInfo) info = NULL;
+
+  if (strstr (line, patterns[pattern].sign) == NULL
+      || !g_regex_match_full (get_regex (pattern), line, length, 0, 0, &info, NULL))
+    return NULL;
+  return g_steal_pointer (&info);
+}
+
+static gboolean
+matches (int pattern, const char *line)
+{
+  g_autoptr (GMatchInfo) info = match (pattern, line, -1);
+
+  return info != NULL;
+}
+
+/* Returns the end of the line, where a record would be, without colours. */
+static char *
+clean (const char *line)
+{
+  gsize length = strlen (line);
+
+  line += length - MIN (length, MAX_RECORD_LINE);
+  while (((guint8) *line & 0xc0) == 0x80)
+    line++;
+  return strpbrk (line, "\r\033") != NULL ? g_regex_replace_literal (get_regex (COLOUR), line, -1, 0, "", 0, NULL)
+                                          : g_strdup (line);
+}
+
+static GMatchInfo *
+match_record (const char *line, InitcallType *type)
+{
+  GMatchInfo *info = NULL;
+
+  for (*type = 0; *type < INITCALL_N_TYPES && (info = match (*type, line, -1)) == NULL;)
+    ++*type;
+  return info;
+}
+
+SlEvidence
+initcall_recognise (const char *text)
+{
+  g_autofree char *line = clean (text);
+  InitcallType type;
+  g_autoptr (GMatchInfo) info = match_record (line, &type);
+
+  if (info != NULL)
+    return type <= INITCALL_PROBE ? SL_EVIDENCE_RECORD : SL_EVIDENCE_HINT;
+  return matches (STAMP, line) || matches (DAMAGED, line) || strstr (line, " kernel: ") != NULL ? SL_EVIDENCE_HINT
+                                                                                                : SL_EVIDENCE_NONE;
+}
+
+/* Takes @text, which may be NULL. */
+static guint32
+take_text (Initcall *self, char *text)
+{
+  g_autofree char *owned = text;
+
+  return text != NULL ? sl_names_add (self->whole->texts, text) : 0;
+}
+
+/* Takes @digits, which may be NULL. The result is at most SL_TIME_MAX, which is too much for any time. */
+static gint64
+take_number (char *digits, gint64 unit)
+{
+  g_autofree char *owned = digits;
+  guint64 number = digits != NULL ? g_ascii_strtoull (digits, NULL, 10) : 0;
+
+  return number < (guint64) (SL_TIME_MAX / unit) ? (gint64) number * unit : SL_TIME_MAX;
+}
+
+static InitcallRecord
+make_record (Initcall *self, const char *line, InitcallType type, const GMatchInfo *info)
+{
+  int start = 0;
+
+  g_match_info_fetch_pos (info, 0, &start, NULL);
+
+  g_autoptr (GMatchInfo) stamp = match (STAMP, line, start);
+  g_autoptr (GMatchInfo) caller = match (CALLER, line, start);
+  g_autofree char *name = g_match_info_fetch_named (info, "name");
+  InitcallRecord record = {
+    .type = type,
+    .module = take_text (self, g_match_info_fetch_named (info, "module")),
+    .thread = caller != NULL ? take_text (self, g_match_info_fetch (caller, 1)) : 0,
+    .pid = take_text (self, g_match_info_fetch_named (info, "pid")),
+    .result = take_text (self, g_match_info_fetch_named (info, "result")),
+    .stamp = stamp != NULL ? take_number (g_match_info_fetch (stamp, 1), 1000000000)
+                                 + take_number (g_match_info_fetch (stamp, 2), 1000)
+                           : -1,
+    .reported_ns = take_number (g_match_info_fetch_named (info, "usecs"), 1000),
+  };
+
+  record.name =
+      take_text (self, type == INITCALL_PROBE ? g_strconcat ("probe ", name, NULL)
+                       : record.module != 0   ? g_strdup_printf ("%s [%s]", name, initcall_text (self, record.module))
+                                              : g_strdup (name));
+  return record;
+}
+
+/* Whether the stamp comes before "kernel:", and so is the journal's and not the kernel's. */
+static gboolean
+is_from_journal (const char *line)
+{
+  const char *mark = g_strrstr (line, "kernel:");
+
+  return mark != NULL
+         && g_str_has_prefix (mark + strlen ("kernel:") + strspn (mark + strlen ("kernel:"), " "), "Linux version");
+}
+
+void
+initcall_boot_clear (InitcallBoot *self)
+{
+  sl_vec_clear (&self->records);
+  sl_vec_clear (&self->drops);
+  *self = (InitcallBoot){ 0 };
+}
+
+/* Keeps @boot if it has a span, and leaves it empty. Returns how many boots that makes: 0 or 1. */
+static guint
+end_boot (Initcall *self, InitcallBoot *boot)
+{
+  gboolean is_kept = boot->has_span;
+
+  initcall_boot_clear (is_kept ? &self->boot : boot);
+  if (is_kept)
+    self->boot = *boot;
+  *boot = (InitcallBoot){ 0 };
+  return is_kept ? 1 : 0;
+}
+
+static guint
+parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
+{
+  g_autofree char *line = clean (lines->text);
+  InitcallType type;
+  g_autoptr (GMatchInfo) info = match_record (line, &type);
+  g_autoptr (GMatchInfo) dropped = match (DROPPED, line, -1);
+
+  if (dropped != NULL)
+    *sl_vec_push (&boot->drops) = boot->records.len;
+  for (; dropped != NULL && g_match_info_matches (dropped); g_match_info_next (dropped, NULL))
+    boot->n_dropped =
+        MIN (boot->n_dropped + (guint64) take_number (g_match_info_fetch (dropped, 1), 1), (guint64) SL_TIME_MAX);
+
+  if (info == NULL)
+    {
+      if (matches (DAMAGED, line))
+        sl_lines_tally (lines, &boot->damaged);
+      return 0;
+    }
+
+  InitcallRecord record = make_record (self, line, type, info);
+  if (type == INITCALL_BANNER)
+    {
+      guint n_ended = end_boot (self, boot);
+
+      *boot = (InitcallBoot){ .version = record.name,
+                              .has_banner = TRUE,
+                              .has_late_stamps = record.stamp > 0 && is_from_journal (line) };
+      return n_ended;
+    }
+
+  record.line = lines->number;
+  boot->has_span |= type != INITCALL_RUN;
+  boot->has_stamp |= record.stamp >= 0;
+  *sl_vec_push (&boot->records) = record;
+  return 0;
+}
+
+gboolean
+initcall_parse (Initcall *self, const SlReading *reading, GError **error)
+{
+  g_auto (SlLines) lines = { 0 };
+  InitcallBoot boot = { 0 };
+  guint n_boots = 0;
+
+  sl_lines_init (&lines, reading->sources[0], NULL, reading->cancellable);
+  while (boot.records.len <= MAX_RECORDS && sl_lines_next (&lines))
+    n_boots += parse_line (self, &boot, &lines);
+
+  gboolean is_too_long = boot.records.len > MAX_RECORDS, is_last = boot.has_span;
+  n_boots += end_boot (self, &boot);
+  if (!sl_lines_check (&lines, error))
+    return FALSE;
+
+  if (is_too_long)
+    g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
+                 _ ("A boot in this log has more than %s records, which is the limit."),
+                 sl_figure_count (MAX_RECORDS).text);
+  else if (n_boots == 0)
+    g_set_error (
+        error, SL_ERROR, SL_ERROR_ABSENT,
+        _ ("This Linux log has no initcall records. Boot with “initcall_debug log_buf_len=4M printk.time=1” on the "
+           "kernel's command line, and save the output of dmesg. A serial console also needs “ignore_loglevel”."));
+  else if (n_boots > 1)
+    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
+                   _ ("The log holds %u boots with initcalls, and only the last of them is read."), n_boots);
+  else if (!is_last)
+    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
+                   _ ("The log's last boot has no initcall records, so an earlier one is read."));
+
+  sl_line_tally_add (&self->boot.damaged, &lines.overlong);
+  sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &self->boot.damaged,
+                          _ ("A line that may be a record is cut or damaged, and was skipped."));
+  self->is_stamped = self->boot.has_stamp && !self->boot.has_late_stamps;
+  return n_boots > 0 && !is_too_long;
+}

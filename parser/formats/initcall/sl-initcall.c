@@ -1,0 +1,88 @@
+#include "formats/initcall/sl-initcall.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "formats/initcall/sl-initcall-private.h"
+#include "model/sl-figures.h"
+
+static const SlTrackType track_types[] = {
+  SL_PATH_TRACK_TYPES,
+  [INITCALL_TRACK] = { .shape = SL_TRACK_FIXED, .group = N_ ("Threads") },
+};
+
+static void
+initcall_clear (Initcall *self)
+{
+  initcall_boot_clear (&self->boot);
+  sl_vec_clear (&self->calls);
+  sl_vec_clear (&self->by_start);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Initcall, initcall_clear)
+
+static void
+warn_of_gaps (Initcall *self)
+{
+  SlWhole *whole = self->whole;
+  const InitcallBoot *boot = &self->boot;
+  guint n_incomplete = self->calls.len - self->n_complete;
+
+  whole->truncated = !boot->has_banner || n_incomplete > 0;
+  whole->n_lost_events = boot->n_dropped;
+
+  if (boot->has_late_stamps)
+    sl_whole_warn (
+        whole, SL_WARN_OF_LOSS,
+        _ ("The stamps tell when the journal read each line, so spans are laid end to end, as long as the kernel "
+           "reported them, which can be far too short. Save dmesg itself, from a boot with printk.time=1."));
+  else if (!self->is_stamped)
+    sl_whole_warn (whole, SL_WARN_OF_LOSS,
+                   _ ("The log has no stamps, so spans are laid end to end, as long as the kernel reported them, which "
+                      "can be far too short. Boot with printk.time=1, and save dmesg without -t or -T."));
+  if (!boot->has_banner)
+    sl_whole_warn (whole, SL_WARN_OF_LOSS,
+                   _ ("The log lacks its beginning, which was overwritten or left out, so early initcalls may be "
+                      "missing. Boot with log_buf_len=4M to keep it all."));
+  if (!boot->has_banner && self->is_stamped && self->calls.len > 0)
+    *sl_vec_push (&whole->losses) = (SlRange){ 0, self->calls.at[self->by_start.at[0]].start };
+  if (n_incomplete > 0)
+    sl_whole_warn (
+        whole, SL_WARN_OF_LOSS, _ ("%s is called but never returns, so it is off the boot path. Such initcalls: %s."),
+        initcall_text (self, self->calls.at[self->n_complete].record->name), sl_figure_count (n_incomplete).text);
+  if (boot->n_dropped > 0)
+    sl_whole_warn (
+        whole, SL_WARN_OF_LOSS,
+        _ ("Messages that the kernel dropped: %s. Save dmesg, not a console, from a boot with log_buf_len=4M."),
+        sl_figure_count (boot->n_dropped).text);
+}
+
+static gboolean
+read_boot (const SlReading *reading, SlWhole *whole, GError **error)
+{
+  g_auto (Initcall) self = { .whole = whole };
+
+  if (!initcall_parse (&self, reading, error) || !initcall_add_spans (&self, error))
+    return FALSE;
+  warn_of_gaps (&self);
+
+  whole->version = initcall_text (&self, self.boot.version);
+  whole->title = _ ("Linux boot");
+  whole->origin = self.is_stamped ? _ ("Since the kernel started") : _ ("Laid end to end");
+  return initcall_write_path (&self, error);
+}
+
+const SlFormat sl_initcall_format = {
+  .id = "linux-initcall",
+  .title = "Linux",
+  .summary = N_ ("logs of Linux booted with initcall_debug"),
+  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_PATH_KINDS,
+  .track_types = track_types,
+  .category_titles = {
+    [SL_CATEGORY_STEP] = N_ ("Initcall"),
+    [SL_CATEGORY_DEVICE] = N_ ("Probe"),
+    [SL_CATEGORY_FUNCTION] = N_ ("Module"),
+    [SL_CATEGORY_UNEXPLAINED] = N_ ("Unexplained"),
+  },
+  .recognise = initcall_recognise,
+  .read = read_boot,
+};

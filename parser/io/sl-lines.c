@@ -1,0 +1,125 @@
+#include "io/sl-lines.h"
+
+#include <string.h>
+
+#define BUFFER_SIZE ((gsize) SL_MAX_LINE + 1)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+void
+sl_lines_init (SlLines *self, SlSource *source, const char *file, GCancellable *cancellable)
+{
+  *self = (SlLines){ .stop_at = G_MAXUINT64,
+                     .source = source,
+                     .file = file,
+                     .cancellable = cancellable,
+                     .buffer = g_malloc (BUFFER_SIZE + 1) };
+}
+
+void
+sl_lines_clear (SlLines *self)
+{
+  g_clear_error (&self->error);
+  g_free (self->buffer);
+  g_free (self->repaired);
+}
+
+gboolean
+sl_lines_check (SlLines *self, GError **error)
+{
+  if (self->error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&self->error));
+  return FALSE;
+}
+
+void
+sl_line_tally_add (SlLineTally *self, const SlLineTally *later)
+{
+  if (self->count == 0)
+    *self = *later;
+  else
+    self->count += later->count;
+}
+
+void
+sl_lines_tally (const SlLines *self, SlLineTally *tally)
+{
+  sl_line_tally_add (tally, &(SlLineTally){ 1, self->number, self->file });
+}
+
+static inline gboolean
+is_padding (char c)
+{
+  return c == '\0' || c == '\r' || c == ' ' || c == '\t';
+}
+
+/* Moves the unfinished line to the front, and reads on behind it. */
+static void
+refill (SlLines *self)
+{
+  gsize kept = self->filled - self->next, wanted = BUFFER_SIZE - kept;
+
+  memmove (self->buffer, self->buffer + self->next, kept);
+  gssize got =
+      sl_source_read (self->source, self->offset, self->buffer + kept, wanted, self->cancellable, &self->error);
+
+  self->next = 0;
+  self->filled = got < 0 ? 0 : kept + (gsize) got;
+  self->offset += (guint64) MAX (got, 0);
+  self->has_ended = got < (gssize) wanted || self->offset >= self->stop_at;
+}
+
+/* Returns where the line that begins at `next` ends. An overlong one is left empty. */
+static char *
+find_end (SlLines *self)
+{
+  for (gboolean is_overlong = FALSE;; refill (self))
+    {
+      while (self->next < self->filled && is_padding (self->buffer[self->next]))
+        self->next++;
+
+      char *end = memchr (self->buffer + self->next, '\n', self->filled - self->next);
+      if (end == NULL && self->filled - self->next == BUFFER_SIZE)
+        {
+          if (!is_overlong)
+            sl_lines_tally (self, &self->overlong);
+          is_overlong = TRUE;
+        }
+      if (end == NULL && self->has_ended)
+        end = self->buffer + self->filled;
+      if (is_overlong)
+        self->next = end != NULL ? (gsize) (end - self->buffer) : self->filled;
+      if (end != NULL)
+        return end;
+    }
+}
+
+gboolean
+sl_lines_next (SlLines *self)
+{
+  g_clear_pointer (&self->repaired, g_free);
+  while (!self->has_ended || self->next < self->filled)
+    {
+      self->number++;
+
+      char *end = find_end (self), *start = self->buffer + self->next;
+      self->next = (gsize) (end - self->buffer) + 1;
+
+      /* Files that were joined each bring their own mark. */
+      if (end - start >= 3 && memcmp (start, BYTE_ORDER_MARK, 3) == 0)
+        start += 3;
+      while (start < end && is_padding (*start))
+        start++;
+      while (start < end && is_padding (end[-1]))
+        end--;
+      if (start == end)
+        continue;
+
+      *end = '\0';
+      if (!g_utf8_validate (start, end - start, NULL))
+        start = self->repaired = g_utf8_make_valid (start, end - start);
+      self->text = start;
+      return TRUE;
+    }
+  return FALSE;
+}

@@ -1,0 +1,163 @@
+#include "model/sl-whole.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/sl-figures.h"
+
+SlWhole *
+sl_whole_new (void)
+{
+  SlWhole *self = g_new0 (SlWhole, 1);
+
+  self->version = self->title = self->origin = "";
+  for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
+    self->warnings[level] = g_ptr_array_new_with_free_func (g_free);
+  self->texts = sl_names_new ();
+  self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
+  self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
+  self->callsite_indexes = g_hash_table_new (sl_callsite_hash, sl_callsite_equal);
+  self->kept = g_string_chunk_new (4096);
+  sl_whole_add_labels (self, (const char *const[]){ NULL });
+  return self;
+}
+
+void
+sl_whole_drop_spans (SlWhole *self)
+{
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    sl_vec_clear (&self->spans[kind]);
+  g_clear_pointer (&self->callsite_indexes, g_hash_table_unref);
+  g_clear_pointer (&self->callsites, g_ptr_array_unref);
+  g_clear_pointer (&self->labels, g_ptr_array_unref);
+}
+
+void
+sl_whole_free (SlWhole *self)
+{
+  sl_whole_drop_spans (self);
+  for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
+    g_ptr_array_unref (self->warnings[level]);
+  sl_vec_clear (&self->losses);
+  sl_vec_clear (&self->tracks);
+  sl_vec_clear (&self->instants);
+  sl_names_free (self->texts);
+  g_string_chunk_free (self->kept);
+  g_free (self);
+}
+
+const char *
+sl_whole_keep_text (SlWhole *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  return g_string_chunk_insert (self->kept, text);
+}
+
+void
+sl_whole_warn (SlWhole *self, SlWarningLevel level, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (self->warnings[level], g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+void
+sl_whole_warn_of_lines (SlWhole *self, SlWarningLevel level, const SlLineTally *tally, const char *message)
+{
+  SlFigure number = sl_figure_count (tally->first);
+  g_autofree char *place = tally->file != NULL ? g_strdup_printf (_ ("line %s of %s"), number.text, tally->file)
+                                               : g_strdup_printf (_ ("line %s"), number.text);
+
+  if (tally->count == 1)
+    sl_whole_warn (self, level, _ ("%s Once, at %s."), message, place);
+  else if (tally->count > 1)
+    sl_whole_warn (self, level, _ ("%s %s times, first at %s."), message, sl_figure_count (tally->count).text, place);
+}
+
+guint32
+sl_whole_add_track (SlWhole *self, const SlNamedTrack *track)
+{
+  *sl_vec_push (&self->tracks) = *track;
+  return self->tracks.len - 1;
+}
+
+guint32
+sl_whole_add_callsite (SlWhole *self, const SlCallsite *callsite)
+{
+  gpointer index;
+
+  if (g_hash_table_lookup_extended (self->callsite_indexes, callsite, NULL, &index))
+    return GPOINTER_TO_UINT (index);
+
+  SlCallsite *copy = sl_callsite_copy (callsite);
+  g_hash_table_insert (self->callsite_indexes, copy, GUINT_TO_POINTER (self->callsites->len));
+  g_ptr_array_add (self->callsites, copy);
+  return self->callsites->len - 1;
+}
+
+guint32
+sl_whole_add_labels (SlWhole *self, const char *const *keys_and_values)
+{
+  g_ptr_array_add (self->labels, sl_labels_new (keys_and_values));
+  return self->labels->len - 1;
+}
+
+guint32
+sl_whole_add_span (SlWhole *self, SlKind kind, const SlSpan *span)
+{
+  SlSpan *added = sl_vec_push (&self->spans[kind]);
+
+  *added = *span;
+  added->owner = SL_NONE;
+  return self->spans[kind].len - 1;
+}
+
+void
+sl_whole_pack_lanes (SlWhole *self, SlKind kind)
+{
+  g_auto (SlIdMap) latest = { 0 }; /* a track and a depth, to the last span there */
+  SlSpan *spans = self->spans[kind].at;
+
+  for (guint32 i = 0; i < self->spans[kind].len; i++)
+    {
+      int depth = spans[i].parent != SL_NONE ? MIN (spans[spans[i].parent].depth + 1, SL_MAX_DEPTH) : 0;
+      guint32 *last;
+
+      for (;; depth++)
+        {
+          last = sl_id_map_put (&latest, (guint64) spans[i].track << 32 | (guint) depth);
+          if (*last == SL_NONE || spans[*last].end <= spans[i].start || depth == SL_MAX_DEPTH)
+            break;
+        }
+      *last = i;
+      spans[i].depth = (gint16) depth;
+    }
+}
+
+void
+sl_whole_measure_children (SlWhole *self, SlKind kind)
+{
+  SlSpans *spans = &self->spans[kind];
+  g_autofree gint64 *covered_until = g_new (gint64, spans->len + 1);
+
+  for (guint32 i = 0; i < spans->len; i++)
+    covered_until[i] = spans->at[i].start;
+  SL_VEC_FOREACH (child, spans)
+    {
+      if (child->parent == SL_NONE || (child->flags & SL_SPAN_INCOMPLETE))
+        continue;
+
+      SlSpan *parent = &spans->at[child->parent];
+      gint64 from = MAX (child->start, covered_until[child->parent]), to = MIN (child->end, parent->end);
+      if (from < to)
+        {
+          parent->inner_ns += to - from;
+          covered_until[child->parent] = to;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+/* A trace of a whole format: one that is read in one pass and pairs its own spans, because its pairing depends on all
+ * that came before. The format fills this in, and the store cuts it into finished segments.
+ *
+ * Memory follows the number of spans. A track's row is its index plus 1. */
+
+#pragma once
+
+#include "io/sl-lines.h"
+#include "model/sl-names.h"
+#include "model/sl-segment.h"
+
+typedef enum
+{
+  SL_WARN_OF_RATE, /* the clock's rate is a guess */
+  SL_WARN_OF_LOSS,
+  SL_WARN_OF_ODDITY,
+  SL_WARN_OF_ROUTINE, /* worth knowing, but true of most healthy traces */
+  SL_N_WARNING_LEVELS,
+} SlWarningLevel;
+
+typedef struct
+{
+  gint64 time;
+  guint32 track;
+  guint32 text; /* a number in the texts */
+} SlInstant;
+
+typedef struct
+{
+  /* What the format says of the trace. Texts are from sl_whole_keep_text(). */
+  const char *version;
+  const char *title;  /* "FreeBSD boot" */
+  const char *origin; /* what times are counted from: "Since power-on" */
+  SlRange time;
+  gint64 duration; /* as the format defines it */
+  guint64 n_lost_events;
+  gboolean truncated;
+  gboolean uses_given_rate; /* its times depend on the tick rate that the user gave */
+  SL_VEC (SlRange) losses;
+  GPtrArray *warnings[SL_N_WARNING_LEVELS];
+
+  SL_VEC (SlNamedTrack) tracks;
+  SL_VEC (SlInstant) instants;
+  SlNames *texts;
+
+  /* These are given up to the segments. */
+  SlSpans spans[SL_N_KINDS];
+  GPtrArray *callsites;
+  GPtrArray *labels;
+
+  /*< private >*/
+  GHashTable *callsite_indexes;
+  GStringChunk *kept;
+} SlWhole;
+
+SlWhole *sl_whole_new (void);
+void sl_whole_free (SlWhole *self);
+void sl_whole_drop_spans (SlWhole *self);
+
+/* Returns a text that lives as long as the trace. */
+const char *sl_whole_keep_text (SlWhole *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void sl_whole_warn (SlWhole *self, SlWarningLevel level, const char *format, ...) G_GNUC_PRINTF (3, 4);
+/* Warns if @tally has any lines, and says where they are. */
+void sl_whole_warn_of_lines (SlWhole *self, SlWarningLevel level, const SlLineTally *tally, const char *message);
+
+/* These four return an index. Equal callsites get the same one. */
+guint32 sl_whole_add_track (SlWhole *self, const SlNamedTrack *track);
+guint32 sl_whole_add_callsite (SlWhole *self, const SlCallsite *callsite);
+guint32 sl_whole_add_labels (SlWhole *self, const char *const *keys_and_values);
+/* It needs its times, callsite, track, parent and depth. Of flags it has only those of being incomplete.
+ * Siblings must come in the order of their starts, and parents must make no cycle. */
+guint32 sl_whole_add_span (SlWhole *self, SlKind kind, const SlSpan *span);
+
+/* Gives each span of @kind the first depth below its parent's at which its track is free, for spans that overlap
+ * without nesting. They must be in the order of their starts, each after its parent. */
+void sl_whole_pack_lanes (SlWhole *self, SlKind kind);
+/* Sets the time of each span's children: the union of the complete ones, cut to its own ends. */
+void sl_whole_measure_children (SlWhole *self, SlKind kind);
+
+static inline guint32
+sl_whole_row_of (guint32 track)
+{
+  return track + 1;
+}
+
+static inline const SlNamedTrack *
+sl_whole_get_row (const SlWhole *self, guint32 row)
+{
+  return &self->tracks.at[row - 1];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlWhole, sl_whole_free)

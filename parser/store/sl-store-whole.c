@@ -1,0 +1,134 @@
+/* A whole format's way into the table of segments. All of it happens before anybody else has the store. */
+
+#include <glib/gi18n-lib.h>
+
+#include "model/sl-cutter.h"
+#include "store/sl-store-private.h"
+
+static SlRange
+counted_starts (const SlSegment *segment)
+{
+  SlRange starts = SL_RANGE_EMPTY;
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    SL_VEC_FOREACH (span, &segment->spans[kind])
+      if (span->flags & SL_SPAN_COUNTED)
+        sl_range_include (&starts, span->start, span->start);
+  return starts;
+}
+
+static int
+compare_instants (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return SL_COMPARE (((const SlInstant *) a)->time, ((const SlInstant *) b)->time);
+}
+
+static void
+add_records (SlStore *self)
+{
+  SlWhole *whole = self->whole;
+  g_autoptr (SlCutter) cutter =
+      sl_cutter_new (whole, self->format->track_types, self->options.kinds,
+                     (guint) MIN (self->options.segment_size / sizeof (SlSpan), G_MAXINT / 2));
+  guint32 instant = 0;
+
+  g_qsort_with_data (whole->instants.at, (int) whole->instants.len, sizeof (SlInstant), compare_instants, NULL);
+  for (SlSegment *segment; (segment = sl_cutter_next (cutter)) != NULL;)
+    {
+      SlRecord record = {
+        .entry.time = segment->time, .starts = counted_starts (segment), .finished = segment, .first_instant = instant
+      };
+
+      while (instant < whole->instants.len && whole->instants.at[instant].time <= segment->time.to)
+        instant++;
+      record.end_instant = instant;
+      *sl_vec_push (&self->records) = record;
+    }
+}
+
+gboolean
+sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error)
+{
+  SlWhole *whole = self->whole = sl_whole_new ();
+  g_autoptr (GError) failure = NULL;
+  gboolean is_read = self->format->read (reading, whole, &failure);
+
+  for (guint i = 0; i < reading->n_sources; i++)
+    {
+      const char *damage = sl_source_get_damage (reading->sources[i]);
+
+      if (damage == NULL)
+        continue;
+      whole->truncated = TRUE;
+      sl_whole_warn (whole, SL_WARN_OF_LOSS, "%s", damage);
+      g_prefix_error (&failure, "%s ", damage);
+    }
+  if (!is_read)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+
+  SL_VEC_FOREACH (track, &whole->tracks)
+    {
+      const char *group = self->format->track_types[track->type].group;
+      sl_rows_add_named (self->rows, sl_rows_find_group (self->rows, group != NULL ? _ (group) : ""), track);
+    }
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    if (self->options.kinds & SL_KIND_BIT (kind))
+      sl_whole_measure_children (whole, kind);
+  add_records (self);
+  sl_whole_drop_spans (whole);
+
+  self->status = (SlStoreStatus){
+    .n_units = 1,
+    .n_segments = self->records.len,
+    .n_linked = self->records.len,
+    .is_scanned = TRUE,
+    .is_linked = TRUE,
+    .truncated = whole->truncated,
+    .has_loss = whole->warnings[SL_WARN_OF_LOSS]->len > 0,
+    .guesses_rate = whole->warnings[SL_WARN_OF_RATE]->len > 0,
+    .n_routine_warnings = whole->warnings[SL_WARN_OF_ROUTINE]->len,
+    .time = whole->time,
+    .duration = whole->duration,
+    .n_lost_events = whole->n_lost_events,
+    .n_tracks = whole->tracks.len,
+  };
+  return TRUE;
+}
+
+typedef struct
+{
+  SlEvent parent;
+  const char *text;
+} TextEvent;
+
+static char *
+read_message (const SlEvent *event)
+{
+  return g_strdup (((const TextEvent *) event)->text);
+}
+
+void
+sl_store_dispatch_whole (SlStore *self, guint index, SlEventConsumer consumer, gpointer data)
+{
+  const SlWhole *whole = self->whole;
+  SlRecord record = sl_store_get_record (self, index);
+  g_autofree SlEventHandler *handlers = g_new (SlEventHandler, record.end_instant - record.first_instant + 1);
+  g_auto (SlIdMap) by_text = { 0 };
+
+  for (guint32 i = record.first_instant; i < record.end_instant; i++)
+    {
+      const SlInstant *instant = &whole->instants.at[i];
+      TextEvent event = { { instant->time, whole->tracks.at[instant->track].type, sl_whole_row_of (instant->track), 0,
+                            read_message },
+                          sl_names_get (whole->texts, instant->text) };
+      guint32 *handler = sl_id_map_put (&by_text, instant->text);
+
+      if (*handler == SL_NONE)
+        handlers[ *handler = by_text.len - 1] = consumer (&(SlEventCallsite){ event.text, "", SL_EVENT_LOG }, data);
+      if (handlers[*handler].call != NULL)
+        handlers[*handler].call (&event.parent, handlers[*handler].data);
+    }
+}

@@ -1,0 +1,63 @@
+#include "support/boot-answers.h"
+
+#include "analysis/sl-stacks.h"
+
+SlStore *
+open_texts (const char *const *texts, const SlStoreOptions *options, GError **error)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (2, g_free, TRUE);
+
+  for (guint i = 0; texts[i] != NULL; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("file-%u", i);
+      g_autoptr (GBytes) bytes = g_bytes_new_static (texts[i], strlen (texts[i]));
+
+      g_ptr_array_add (paths, save_bytes (name, bytes));
+    }
+
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) paths->pdata);
+  return sl_store_open (inputs, options != NULL ? options : &(SlStoreOptions){ 0 }, NULL, error);
+}
+
+SlStore *
+open_text (const char *text)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
+
+  return open_bytes (bytes, NULL);
+}
+
+char *
+tell_folded (SlStore *store)
+{
+  g_autoptr (SlBoot) boot = sl_boot_new (store);
+  g_autoptr (SlStacks) stacks = sl_stacks_new_for_boot (boot, SL_RANGE_ALL);
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+
+  SL_VEC_FOREACH (node, &stacks->nodes)
+    if (node->self != 0)
+      {
+        g_autofree char *key = sl_stacks_dup_key (stacks, node);
+        g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GINT64_FORMAT, key, node->self));
+      }
+  return join_sorted (lines);
+}
+
+void
+assert_warns (SlStore *store, const char *words)
+{
+  g_autofree char *warnings = tell_warnings (store);
+
+  if (strstr (warnings, words) == NULL)
+    g_test_fail_printf ("“%s” is in none of these warnings: %s", words, warnings);
+}
+
+void
+assert_refused (const char *text, SlError code, const char *words)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (open_texts ((const char *const[]){ text, NULL }, NULL, &error));
+  g_assert_error (error, SL_ERROR, (int) code);
+  g_assert_nonnull (strstr (error->message, words));
+}

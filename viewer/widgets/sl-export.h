@@ -1,0 +1,8 @@
+#pragma once
+
+#include "widgets/sl-job.h"
+#include "widgets/sl-session.h"
+
+/* Writes the chart of the session's boot as it is framed and zoomed, in the background, and says how that went.
+ * The ending of @path chooses PNG, SVG or PDF. The session must outlive @job. */
+void sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, SlJob *job);

@@ -1,0 +1,91 @@
+#include "widgets/sl-section.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/sl-figures.h"
+#include "widgets/sl-parts.h"
+
+GtkWidget *
+sl_text_new (const char *text, const char *classes)
+{
+  GtkWidget *label = sl_label_new (text, classes);
+
+  g_object_set (label, "selectable", TRUE, "focusable", FALSE, NULL);
+  return label;
+}
+
+GtkWidget *
+sl_wrapped (GtkWidget *label)
+{
+  g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
+  return label;
+}
+
+GtkWidget *
+sl_shortened (GtkWidget *label, PangoEllipsizeMode where)
+{
+  g_object_set (label, "ellipsize", where, "hexpand", TRUE, "tooltip-text", gtk_label_get_text (GTK_LABEL (label)),
+                NULL);
+  return label;
+}
+
+GtkWidget *
+sl_at_right (GtkWidget *label)
+{
+  gtk_label_set_xalign (GTK_LABEL (label), 1);
+  return label;
+}
+
+GtkWidget *
+sl_duration_new (gint64 ns)
+{
+  GtkWidget *label = sl_duration_label_new ();
+
+  sl_duration_label_set (label, ns);
+  return label;
+}
+
+GtkWidget *
+sl_pair_new (GtkWidget *first, GtkWidget *second)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+
+  gtk_box_append (GTK_BOX (box), first);
+  gtk_box_append (GTK_BOX (box), second);
+  return box;
+}
+
+void
+sl_section_add_line (SlSection *section, GtkWidget *first, GtkWidget *second, GtkWidget *third)
+{
+  gtk_grid_attach (section->grid, first, 0, section->n_lines, second != NULL ? 1 : third != NULL ? 2 : 3, 1);
+  if (second != NULL)
+    gtk_grid_attach (section->grid, second, 1, section->n_lines, 1, 1);
+  if (third != NULL)
+    gtk_grid_attach (section->grid, third, 2, section->n_lines, 1, 1);
+  section->n_lines++;
+}
+
+SlSection
+sl_section_new (GtkBox *content, const char *title, const char *remark)
+{
+  SlSection section = { g_object_new (GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 10, NULL), 0 };
+
+  gtk_box_append (content, GTK_WIDGET (section.grid));
+  if (title != NULL)
+    sl_section_add_line (
+        &section,
+        sl_pair_new (sl_label_new (title, "section-title"),
+                     sl_at_right (sl_wrapped (sl_text_new (remark != NULL ? remark : "", "secondary numeric")))),
+        NULL, NULL);
+  return section;
+}
+
+void
+sl_section_add_remainder (SlSection *section, guint64 n_shown, guint64 n_all)
+{
+  g_autofree char *text = g_strdup_printf (_ ("and %s more"), sl_figure_count (n_all - n_shown).text);
+
+  if (n_all > n_shown)
+    sl_section_add_line (section, sl_label_new (text, "secondary"), NULL, NULL);
+}
