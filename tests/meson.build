@@ -52,20 +52,20 @@ foreach program : [
   )
 endforeach
 
-test(
-  'window',
-  find_program('gui/with-display'),
-  args: executable(
-    'test-window',
-    ['gui/test-window.c', 'gui/driver.c', 'support/widget-tree.c'],
-    dependencies: [support, desktop],
-  ),
-  env: test_environment,
-  protocol: 'tap',
-  suite: 'window',
-  is_parallel: false,
-  timeout: 600,
-)
+driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
+
+foreach name : ['window', 'boot-window']
+  test(
+    name,
+    find_program('gui/with-display'),
+    args: executable('test-' + name, 'gui/test-@0@.c'.format(name), link_with: driver, dependencies: [support, desktop]),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'window',
+    is_parallel: false,
+    timeout: 600,
+  )
+endforeach
 
 test('install', find_program('check-install'), args: [meson.project_build_root(), prefix], protocol: 'tap', timeout: 120)
 

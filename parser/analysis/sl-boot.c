@@ -21,7 +21,7 @@ is_holder (const SlSegment *segment, const SlSpan *span)
 
 /* A whole format's segments live as long as the store, so their callsites can be borrowed. */
 static void
-add_segment (SlBoot *self, const SlSegment *segment, SlIdMap *calls)
+add_segment (SlBoot *self, const SlSegment *segment)
 {
   SL_VEC_FOREACH (span, &segment->spans[SL_KIND_PATH])
     {
@@ -29,14 +29,12 @@ add_segment (SlBoot *self, const SlSegment *segment, SlIdMap *calls)
         continue;
 
       const SlCallsite *callsite = sl_segment_callsite (segment, span);
-      guint32 *call = sl_id_map_put (calls, span->id);
 
-      if (*call == SL_NONE)
-        *call = self->n_calls++;
+      self->n_calls = MAX (self->n_calls, (guint32) span->id + 1);
       self->row = segment->tracks.at[span->track].row;
       *sl_vec_push (&self->frames) =
-          (SlBootFrame){ span->start, span->end, callsite,   sl_names_add (self->names, callsite->name),
-                         SL_NONE,     *call,     span->depth };
+          (SlBootFrame){ span->start, span->end,          callsite,         sl_names_add (self->names, callsite->name),
+                         SL_NONE,     (guint32) span->id, span->source.row, span->depth };
       if (is_holder (segment, span))
         *sl_vec_push (&self->blames) = (SlBlame){ sl_span_ref_of (segment, SL_KIND_PATH, span), span->source.row };
     }
@@ -65,13 +63,12 @@ sl_boot_new (SlStore *store)
     return NULL;
 
   SlBoot *self = g_atomic_rc_box_new (SlBoot);
-  g_auto (SlIdMap) calls = { 0 };
 
   *self = (SlBoot){ .store = sl_store_ref (store), .row = SL_NONE, .names = sl_names_new () };
   for (guint index = 0, n_segments = sl_store_get_status (store).n_segments; index < n_segments; index++)
     {
       g_autoptr (SlSegment) segment = sl_store_get_cached_segment (store, index);
-      add_segment (self, segment, &calls);
+      add_segment (self, segment);
     }
   sl_vec_sort (&self->frames, compare_frames);
   find_parents (self);
@@ -109,6 +106,15 @@ void
 sl_boot_unref (SlBoot *self)
 {
   g_atomic_rc_box_release_full (self, boot_clear);
+}
+
+const SlNamedTrack *
+sl_boot_get_process (const SlBoot *self, guint32 row)
+{
+  const SlNamedTrack *track = row != SL_NONE ? sl_whole_get_row (sl_store_get_whole (self->store), row) : NULL;
+
+  return track != NULL && sl_store_get_format (self->store)->track_types[track->type].kind == SL_KIND_PROCESS ? track
+                                                                                                              : NULL;
 }
 
 const char *

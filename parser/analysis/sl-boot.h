@@ -10,9 +10,10 @@ typedef struct
   gint64 start;
   gint64 end;
   const SlCallsite *callsite;
-  guint32 name;   /* a number in the boot's names */
-  guint32 parent; /* or SL_NONE */
-  guint32 call;   /* pieces of one call share it */
+  guint32 name;       /* a number in the boot's names */
+  guint32 parent;     /* or SL_NONE */
+  guint32 call;       /* pieces of one call share it */
+  guint32 source_row; /* where it is seen off the path, or SL_NONE */
   int depth;
 } SlBootFrame;
 
@@ -53,6 +54,8 @@ sl_boot_frame_clip (const SlBootFrame *self, SlRange window)
   return MAX (MIN (self->end, window.to) - MAX (self->start, window.from), 0);
 }
 
+/* The track of the process that a row shows, or NULL if it shows none. @row may be SL_NONE. */
+const SlNamedTrack *sl_boot_get_process (const SlBoot *self, guint32 row);
 /* Translated. NULL if the boot's format does not use @category. */
 const char *sl_boot_get_category_title (const SlBoot *self, SlCategory category);
 

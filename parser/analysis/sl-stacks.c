@@ -37,7 +37,11 @@ sl_stacks_new_for_boot (const SlBoot *boot, SlRange window)
         continue;
 
       guint32 parent = frame->parent != SL_NONE ? nodes[frame->parent] : SL_NONE;
-      nodes[i] = descend (self, parent, frame->callsite->key);
+      const SlNamedTrack *process = sl_boot_get_process (boot, frame->source_row);
+      g_autofree char *numbered =
+          process != NULL ? g_strdup_printf ("%u %s", process->pid, frame->callsite->key) : NULL;
+
+      nodes[i] = descend (self, parent, process != NULL ? numbered : frame->callsite->key);
       if (nodes[i] != parent)
         self->nodes.at[nodes[i]].self += ns;
       if (nodes[i] != parent && parent != SL_NONE)

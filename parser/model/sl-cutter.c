@@ -20,11 +20,12 @@ enum
 
 struct _SlCutter
 {
-  const SlWhole *whole;
+  SlWhole *whole;
   const SlTrackType *track_types;
   guint n_spans;
   List by_end;
   guint n_taken;
+  guint n_left[SL_N_KINDS];
   guint n_segments;
   gint64 time;
 
@@ -45,7 +46,7 @@ compare_listed (const void *a, const void *b)
 }
 
 SlCutter *
-sl_cutter_new (const SlWhole *whole, const SlTrackType *track_types, guint kinds, guint n_spans)
+sl_cutter_new (SlWhole *whole, const SlTrackType *track_types, guint kinds, guint n_spans)
 {
   SlCutter *self = g_new (SlCutter, 1);
 
@@ -56,6 +57,9 @@ sl_cutter_new (const SlWhole *whole, const SlTrackType *track_types, guint kinds
       guint length = kinds & SL_KIND_BIT (kind) ? whole->spans[kind].len : 0;
 
       self->places[kind] = g_new0 (guint32, length);
+      self->n_left[kind] = length;
+      if (length == 0)
+        sl_vec_clear (&whole->spans[kind]);
       for (guint32 i = 0; i < length; i++)
         *sl_vec_push (&self->by_end) = (Listed){ whole->spans[kind].at[i].end, i, (guint8) kind };
     }
@@ -93,6 +97,7 @@ choose_members (SlCutter *self)
           *sl_vec_push (&self->members) = (Listed){ spans[i].track, i, next->kind };
         }
       places[next->index] = OWN;
+      self->n_left[next->kind]--;
       self->time = next->key;
     }
   sl_vec_sort (&self->members, compare_listed);
@@ -165,6 +170,9 @@ sl_cutter_next (SlCutter *self)
         span->parent = self->places[kind][span->parent];
   SL_VEC_FOREACH (member, &self->members)
     self->places[member->kind][member->index] = OUTSIDE;
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    if (self->n_left[kind] == 0)
+      sl_vec_clear (&self->whole->spans[kind]);
   sl_segment_trim (segment);
   return segment;
 }

@@ -7,8 +7,8 @@
 
 typedef struct _SlCutter SlCutter;
 
-/* Cuts the spans of @kinds, about @n_spans to a segment. @whole must keep its spans until the cutter is freed. */
-SlCutter *sl_cutter_new (const SlWhole *whole, const SlTrackType *track_types, guint kinds, guint n_spans);
+/* Cuts the spans of @kinds, about @n_spans to a segment. It uses up the spans of @whole as it goes. */
+SlCutter *sl_cutter_new (SlWhole *whole, const SlTrackType *track_types, guint kinds, guint n_spans);
 void sl_cutter_free (SlCutter *self);
 
 /* Returns NULL after the last. There is at least one, and together they cover the trace's time. */

@@ -12,6 +12,7 @@ void
 sl_path_init (SlPath *self, SlWhole *whole, gint64 start)
 {
   *self = (SlPath){ .now = start, .whole = whole, .phase_start = start };
+  self->n_calls = self->n_sources = whole->spans[SL_KIND_REGION].len + whole->spans[SL_KIND_PROCESS].len;
   self->tracks[SL_PATH_PHASE_TRACK] =
       sl_whole_add_track (whole, &(SlNamedTrack){ .name = _ ("Phases"), .type = SL_PATH_PHASE_TRACK });
   self->tracks[SL_PATH_TRACK] =
@@ -23,14 +24,15 @@ sl_path_frame_of (const SlPath *self, SlKind kind, guint32 index)
 {
   const SlSpan *span = &self->whole->spans[kind].at[index];
 
-  return (SlPathFrame){ (guint64) kind << 32 | index, span->callsite, span->labels, span->track, span->depth };
+  guint32 call = kind == SL_KIND_REGION ? index : self->whole->spans[SL_KIND_REGION].len + index;
+
+  return (SlPathFrame){ call, span->callsite, span->labels, span->track, span->depth };
 }
 
 SlPathFrame
 sl_path_frame_new (SlPath *self, const SlCallsite *callsite)
 {
-  return (SlPathFrame){ ((guint64) SL_N_KINDS << 32) + self->n_own_calls++,
-                        sl_whole_add_callsite (self->whole, callsite), 0, SL_NONE, 0 };
+  return (SlPathFrame){ self->n_calls++, sl_whole_add_callsite (self->whole, callsite), 0, SL_NONE, 0 };
 }
 
 static SlSpan *
@@ -55,9 +57,6 @@ sl_path_has (const SlPath *self, guint level, const SlPathFrame *frame)
 void
 sl_path_enter (SlPath *self, guint level, const SlPathFrame *frame)
 {
-  const SlSpans *spans = self->whole->spans;
-  guint64 n_sources = (guint64) spans[SL_KIND_REGION].len + spans[SL_KIND_PROCESS].len;
-
   if (sl_path_has (self, level, frame))
     return;
   g_return_if_fail (level <= self->stack.len);
@@ -75,7 +74,8 @@ sl_path_enter (SlPath *self, guint level, const SlPathFrame *frame)
 
   leave (self, level);
   *sl_vec_push (&self->stack) = sl_whole_add_span (self->whole, SL_KIND_PATH, &piece);
-  self->is_full = spans[SL_KIND_PATH].len > MAX_PIECES_A_SPAN * n_sources + MAX_FURTHER_PIECES;
+  self->is_full =
+      self->whole->spans[SL_KIND_PATH].len > MAX_PIECES_A_SPAN * (guint64) self->n_sources + MAX_FURTHER_PIECES;
 }
 
 void

@@ -28,8 +28,9 @@ enum
 
 typedef struct
 {
-  guint64 call; /* the same for all pieces of one call, and for no other */
-  /* Its key is the frame in a folded stack. One with an empty key is drawn, but left out of those. */
+  guint32 call; /* a small number: the same for all pieces of one call, and for no other */
+  /* Its key is the frame in a folded stack, after the pid if its source is a process. One with an empty key is drawn,
+   * but left out of those. */
   guint32 callsite;
   guint32 labels;
   /* Where it can be seen off the path; SL_NONE if nowhere. */
@@ -46,11 +47,13 @@ typedef struct
   SlWhole *whole;
   guint32 tracks[SL_PATH_N_TRACKS];
   gint64 phase_start;
-  guint64 n_own_calls;
+  guint32 n_sources; /* regions and processes */
+  guint32 n_calls;
   gboolean is_full;
   SL_VEC (guint32) stack;
 } SlPath;
 
+/* The trace must have all of its other spans by now. */
 void sl_path_init (SlPath *self, SlWhole *whole, gint64 start);
 /* Must be called. It fails if the path has more pieces than any boot could need. */
 gboolean sl_path_finish (SlPath *self, GError **error);

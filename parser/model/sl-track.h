@@ -43,6 +43,7 @@ typedef struct
   const char *name;
   const char *remark; /* a second line, or NULL */
   gint64 rank;        /* the lowest comes first in its group */
+  guint32 pid;        /* of a process's track */
   guint8 type;
   guint8 indent; /* where the tracks form a tree */
 } SlNamedTrack;

@@ -5,6 +5,10 @@
 #include "support/answers.h"
 #include "support/go-writer.h"
 
+/* Writes a boot's two dumps, k and u. */
+#define BOOT                                                                                                           \
+  "printf '0xa 10 ENTER start_init\\n0xa 20 ENTER a\\033;b\\n0xa 30 EXIT a\\033;b\\n0xa 50 EXIT start_init\\n' >k; "   \
+  "echo '5 1 60 90 \"sh\" \"\"' >u; "
 #define AWKWARD "a|b \"q\" \\ <b>\033[2J\n"
 
 typedef struct
@@ -189,6 +193,28 @@ static const struct
   { 0, "cli render -o a.svg --view histogram --dark t && grep -c '<svg' a.svg", "^1\n" },
   { 0, "cli render -o a.PDF --from 20ms --to 30ms t && head -c 4 a.PDF", "^%PDF" },
   { 0, "XDG_CACHE_HOME=$PWD/fresh; cli info --no-cache t && test ! -e fresh", "go-trace" },
+  { 0, BOOT "cli folded k u",
+    "^BIOS 10\nkernel;start_init 30\nkernel;start_init;a\\\\x1b;b 10\n1 /sbin/init 10\n1 /sbin/init;5 /etc/rc "
+    "30\n.*--tsc-freq" },
+  { 0, BOOT "cat u k | gzip | cli folded --json --tsc-freq 0.5GHz --from 30ns --to 130ns -",
+    "^\\[\n.*start_init\", \"self\": 50},\n.*a\\\\u001b;b\", \"self\": 20},\n.*init\", \"self\": 20},\n.*rc\", "
+    "\"self\": 10}\n\\]" },
+  { 0, BOOT "cli folded --markdown k", "\\| BIOS \\| 10 ns \\|" },
+  { 0, BOOT "cli stats --kind process k u", "\n/etc/rc +1 +30 ns" },
+  { 0, BOOT "cli stats --kind phase k u", "\nrc +1 +40 ns" },
+  { 0, BOOT "cli info --json k u", "\"boot_ns\": 90,\n  \"duration_ns\": 80," },
+  { 0, "printf '[0.000000] Linux version 6\"\\\\\\n[1.000000] calling a @ 1' | cli info --json -",
+    "\"version\": \"6\\\\\"\\\\\\\\\"," },
+  { 0, BOOT "for e in png svg pdf; do cli render --view boot -o b.$e k u && head -c 4 b.$e | tail -c 3; done",
+    "^PNG\\?xmPDF" },
+  { 0, BOOT "cli render --json --view boot --firmware --height 160 --width 320 -o b.png u", "\"height\": 160" },
+  { 1, BOOT "cli stats --kind goroutine k", "is for go-trace, and this is tslog.*region, process, boot, phase" },
+  { 1, BOOT "cli stats k missing", "missing: .*No such file" },
+  { 1, "cli folded t", "is for boots \\(tslog, linux-initcall\\).*stats" },
+  { 1, "cli render --view boot -o b.png t", "is for boots" },
+  { 2, BOOT "cli stats k t", "not one trace" },
+  { 2, BOOT "cli stats --tsc-freq 2.4 k", "not a tick rate" },
+  { 2, BOOT "cp u u.svg; cli render --view boot -o u.svg k u.svg", "would replace the trace" },
   { 1, "cli info missing", "missing: .*No such file.*Check its name" },
   { 1, "cli info .", "Is a directory" },
   { 1, ": >empty; cli info empty", "empty.*Record the trace again" },

@@ -88,6 +88,15 @@ driver_shows (gpointer root, const char *text)
   return strstr (shown, text) != NULL;
 }
 
+void
+driver_focus (SlWindow *window)
+{
+  const char *title = gtk_window_get_title (GTK_WINDOW (window));
+
+  driver_do ("search --sync --onlyvisible --name ^%.*s windowfocus --sync", (int) strcspn (title, " "), title);
+  AWAIT (gtk_window_is_active (GTK_WINDOW (window)));
+}
+
 SlWindow *
 driver_open (const char *path, const SlStoreOptions *options)
 {
@@ -103,8 +112,7 @@ driver_open_files (const char *const *paths, const SlStoreOptions *options)
 
   gtk_window_present (window);
   AWAIT (gtk_widget_get_width (GTK_WIDGET (window)) > 0);
-  driver_do ("search --sync --onlyvisible --name Spanlight windowfocus --sync");
-  AWAIT (gtk_window_is_active (window));
+  driver_focus (SL_WINDOW (window));
   return SL_WINDOW (window);
 }
 

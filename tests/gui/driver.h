@@ -26,6 +26,7 @@ SlWindow *driver_open (const char *path, const SlStoreOptions *options);
 SlWindow *driver_open_files (const char *const *paths, const SlStoreOptions *options);
 /* Waits until the trace is read and the timeline has painted it. */
 SlTimelineView *driver_await_timeline (SlWindow *window);
+void driver_focus (SlWindow *window);
 void driver_close (SlWindow *window);
 
 /* Runs xdotool, and returns when the window has dealt with its events. */

@@ -46,3 +46,23 @@ collect_text (gpointer root)
       g_string_append_printf (text, "%s|", text_of (widget));
   return g_string_free (text, FALSE);
 }
+
+guint32
+get_colour_at (gpointer widget, double x, double y)
+{
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  guint32 pixel = 0;
+
+  GTK_WIDGET_GET_CLASS (widget)->snapshot (widget, snapshot);
+
+  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
+  cairo_surface_t *surface =
+      cairo_image_surface_create_for_data ((guint8 *) &pixel, CAIRO_FORMAT_RGB24, 1, 1, sizeof pixel);
+  cairo_t *cr = cairo_create (surface);
+
+  cairo_translate (cr, -(int) x, -(int) y);
+  gsk_render_node_draw (node, cr);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+  return pixel & 0xffffff;
+}

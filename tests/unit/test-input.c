@@ -170,6 +170,32 @@ test_spool_reads_anywhere (void)
     }
 }
 
+static void
+test_lines (void)
+{
+  g_autoptr (GString) text = g_string_new ("\xef\xbb\xbf"
+                                           "first \r\n\n\t\n");
+  g_autofree char *longest = g_strnfill (SL_MAX_LINE, 'x'), *nuls = g_malloc0 ((gsize) 3 * SL_MAX_LINE);
+  g_autoptr (GString) told = g_string_new (NULL);
+  g_auto (SlLines) lines = { 0 };
+
+  g_string_append_printf (text, "%s\n%sy\n%s%s%s\n", longest, longest, longest, longest, longest);
+  g_string_append_len (text, nuls, (gssize) 3 * SL_MAX_LINE);
+  g_string_append_len (text, "a\0b\xff\nlast", 9);
+
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text->str, text->len);
+  g_autoptr (SlSource) source = sl_source_new_for_bytes (bytes);
+  sl_lines_init (&lines, source, NULL, NULL);
+  while (sl_lines_next (&lines))
+    g_string_append_printf (told, "%u %s, ", (guint) lines.number,
+                            g_str_equal (lines.text, longest) ? "longest" : lines.text);
+
+  g_assert_true (sl_lines_check (&lines, NULL));
+  g_assert_cmpstr (told->str, ==, "1 first, 4 longest, 7 a\ufffdb\ufffd, 8 last, ");
+  g_assert_cmpuint (lines.overlong.count, ==, 2);
+  g_assert_cmpuint (lines.overlong.first, ==, 5);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -179,5 +205,6 @@ main (int argc, char **argv)
   g_test_add_func ("/input/wrong-checksum", test_wrong_checksum);
   g_test_add_func ("/input/zip-of-two", test_zip_of_two);
   g_test_add_func ("/input/spool-reads-anywhere", test_spool_reads_anywhere);
+  g_test_add_func ("/input/lines", test_lines);
   return g_test_run ();
 }

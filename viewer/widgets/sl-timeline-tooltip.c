@@ -33,6 +33,11 @@ append_boot_facts (GString *text, const SlScene *scene, const SlHit *hit)
   if (!sl_find_span (scene->boot.boot->store, &hit->span, &segment, &span, NULL, NULL) || span == NULL)
     return;
 
+  const SlNamedTrack *process = sl_boot_get_process (
+      scene->boot.boot, sl_lane_get_kind (hit->span.lane) == SL_KIND_PATH ? span->source.row : hit->span.row);
+  if (process != NULL)
+    g_string_append_printf (text, " · pid %u", process->pid);
+
   char *labels = segment->labels->pdata[span->labels];
   for (const char *key = labels, *value; key < labels + g_ref_string_length (labels); key = value + strlen (value) + 1)
     {

@@ -47,9 +47,6 @@ void sl_timeline_view_scroll_to (SlTimelineView *self, const SlLine *line);
 /* At a point of the scene. */
 void sl_timeline_view_open_menu (SlTimelineView *self, double x, double y);
 
-/* A tooltip's text, or NULL. */
-char *sl_timeline_describe_point (const SlScene *scene, double x, double y);
-
 void sl_timeline_view_add_pointer (SlTimelineView *self);
 void sl_timeline_view_add_keyboard (SlTimelineView *self);
 

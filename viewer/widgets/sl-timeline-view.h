@@ -18,3 +18,6 @@ GtkWidget *sl_timeline_view_new_legend (SlTimelineView *self);
 SlScene sl_timeline_view_get_scene (SlTimelineView *self);
 /* Whether it has painted the present view in full detail. */
 gboolean sl_timeline_view_is_settled (SlTimelineView *self);
+
+/* The tooltip for a point of a scene, or NULL. */
+char *sl_timeline_describe_point (const SlScene *scene, double x, double y);

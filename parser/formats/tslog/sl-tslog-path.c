@@ -286,17 +286,6 @@ write_kernel (Writer *self)
 
 /* Userland */
 
-static void
-enter_process (Writer *self, guint level, SlPathFrame frame, guint32 pid)
-{
-  SlCallsite callsite = *(const SlCallsite *) self->tslog->whole->callsites->pdata[frame.callsite];
-  g_autofree char *key = g_strdup_printf ("%u %s", pid, callsite.name);
-
-  callsite.key = key;
-  frame.callsite = sl_whole_add_callsite (self->tslog->whole, &callsite);
-  sl_path_enter (&self->path, level, &frame);
-}
-
 /* Each child starts no earlier than the last one ended, and ends no later than its parent. */
 static void
 follow_process (Writer *self, guint32 index, guint level, gint64 until)
@@ -304,7 +293,9 @@ follow_process (Writer *self, guint32 index, guint level, gint64 until)
   const TslogProcess *processes = self->tslog->processes.at;
   SlPath *path = &self->path;
 
-  enter_process (self, level, sl_path_frame_of (path, SL_KIND_PROCESS, index), processes[index].pid);
+  SlPathFrame frame = sl_path_frame_of (path, SL_KIND_PROCESS, index);
+
+  sl_path_enter (path, level, &frame);
   for (guint32 child = processes[index].first_child; child != SL_NONE; child = processes[child].next_sibling)
     {
       gint64 start = MAX ((gint64) processes[child].fork, path->now), end = MIN ((gint64) processes[child].exit, until);
@@ -330,13 +321,12 @@ write_userland (Writer *self)
   if (end <= path->now)
     return;
 
-  SlPathFrame init =
-      sl_path_frame_new (path, &(SlCallsite){ "1 /sbin/init", "/sbin/init", "", .category = SL_CATEGORY_PROCESS });
+  /* Without a row in the table, init has no track to take its pid from. */
+  SlPathFrame init = sl_path_frame_new (path, &(SlCallsite){ parent != SL_NONE ? "/sbin/init" : "1 /sbin/init",
+                                                             "/sbin/init", "", .category = SL_CATEGORY_PROCESS });
+
   if (parent != SL_NONE)
-    {
-      init.labels = sl_path_frame_of (path, SL_KIND_PROCESS, parent).labels;
-      init.source_track = sl_path_frame_of (path, SL_KIND_PROCESS, parent).source_track;
-    }
+    init.source_track = sl_path_frame_of (path, SL_KIND_PROCESS, parent).source_track;
   sl_path_enter (path, 0, &init);
   sl_path_run (path, 1, MIN ((gint64) rc->fork, end));
   if (tslog->whole->truncated)

@@ -101,37 +101,43 @@ add_callsite (Tslog *self, guint32 index)
 }
 
 static void
-describe (Tslog *self, guint32 index, guint level)
+describe (Tslog *self, SlIdMap *labels, guint32 index, guint level)
 {
   SlWhole *whole = self->whole;
   const TslogProcess *process = &self->processes.at[index];
   SlSpan *span = &whole->spans[SL_KIND_PROCESS].at[index];
-  char pid[16];
 
   span->callsite = add_callsite (self, index);
 
   const SlCallsite *callsite = whole->callsites->pdata[span->callsite];
   const char *namei = tslog_text (self, process->namei);
-  g_snprintf (pid, sizeof pid, "%u", process->pid);
-  span->labels = sl_whole_add_labels (
-      whole, (const char *const[]){
-                 "pid", pid, namei[0] != '\0' && !g_str_equal (namei, callsite->name) ? "namei" : NULL, namei, NULL });
+
+  if (namei[0] != '\0' && !g_str_equal (namei, callsite->name))
+    {
+      guint32 *known = sl_id_map_put (labels, process->namei);
+
+      if (*known == SL_NONE)
+        *known = sl_whole_add_labels (whole, (const char *const[]){ "namei", namei, NULL });
+      span->labels = *known;
+    }
   span->track = sl_whole_add_track (
-      whole, &(SlNamedTrack){ .name = sl_whole_keep_text (whole, "%s (%s)", sl_callsite_get_label (callsite), pid),
-                              .type = TSLOG_TRACK_PROCESS,
-                              .indent = (guint8) MIN (level, G_MAXUINT8) });
+      whole,
+      &(SlNamedTrack){ .name = sl_whole_keep_text (whole, "%s (%u)", sl_callsite_get_label (callsite), process->pid),
+                       .pid = process->pid,
+                       .type = TSLOG_TRACK_PROCESS,
+                       .indent = (guint8) MIN (level, G_MAXUINT8) });
 }
 
 /* Parents come before their children, without recursion: a chain can be as long as the table. */
 static void
-describe_tree (Tslog *self, guint32 root)
+describe_tree (Tslog *self, SlIdMap *labels, guint32 root)
 {
   const TslogProcess *processes = self->processes.at;
   guint level = 0;
 
   for (guint32 at = root;;)
     {
-      describe (self, at, level);
+      describe (self, labels, at, level);
       if (processes[at].first_child != SL_NONE)
         {
           at = processes[at].first_child;
@@ -154,6 +160,7 @@ tslog_add_processes (Tslog *self)
 
   const SlSpan *spans = self->whole->spans[SL_KIND_PROCESS].at;
   TslogProcess *processes = self->processes.at;
+  g_auto (SlIdMap) labels = { 0 }; /* by the text of a NAMEI */
 
   for (guint32 i = self->processes.len; i-- > 0;)
     if (spans[i].parent != SL_NONE)
@@ -166,7 +173,7 @@ tslog_add_processes (Tslog *self)
   for (int round = 0; round < 2; round++)
     for (guint32 i = 0; i < self->processes.len; i++)
       if (spans[i].parent == SL_NONE && (processes[i].pid == INIT_PID || i == self->rc) == (round == 0))
-        describe_tree (self, i);
+        describe_tree (self, &labels, i);
 
   if (self->rc == SL_NONE && self->processes.len > 0)
     sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
