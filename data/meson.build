@@ -15,9 +15,9 @@ desktop_entry = i18n.merge_file(
 
 install_data('icons' / app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
 install_data(
-  'samples/freebsd-simulated.tslog.zst',
+  'samples/simulated-freebsd.zst',
   'samples/kv-server.trace.zst',
-  'samples/linux-boot.dmesg.zst',
+  'samples/linux-dmesg.zst',
   install_dir: pkgdatadir / 'samples',
 )
 

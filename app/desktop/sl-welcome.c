@@ -13,9 +13,9 @@ static const struct
 } samples[] = {
   { "kv-server.trace.zst", "spanlight-workloads-symbolic", N_ ("A Key-Value Server"),
     N_ ("Eight workloads in Go, one of them with a slow tail") },
-  { "freebsd-simulated.tslog.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
+  { "simulated-freebsd.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
     N_ ("From the loader to the end of rc, with a long wait for USB") },
-  { "linux-boot.dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),
+  { "linux-dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),
     N_ ("The initcalls and probes of Debian's kernel under QEMU") },
 };
 

@@ -9,6 +9,7 @@ typedef struct
   gint64 total_ns;
   gint64 covered_until;
   gint64 longest_call;
+  guint32 longest_id; /* of that call */
   SL_VEC (gint64) calls;
 } Tally;
 
@@ -95,12 +96,16 @@ answer (const Question *self)
       tally->total_ns += end > tally->covered_until ? ns : 0;
       tally->covered_until = MAX (tally->covered_until, end);
 
-      /* A call counts at its first piece. */
+      /* A call counts at its first piece, and is shown by its longest. */
       if (call_ns[frame->call] > tally->longest_call)
         {
           tally->longest_call = call_ns[frame->call];
+          tally->longest_id = frame->call;
           tally->row->longest = sl_boot_get_ref (boot, frame);
         }
+      else if (frame->call == tally->longest_id
+               && frame->end - frame->start > tally->row->longest.end - tally->row->longest.start)
+        tally->row->longest = sl_boot_get_ref (boot, frame);
       if (call_ns[frame->call] > 0)
         *sl_vec_push (&tally->calls) = call_ns[frame->call];
       call_ns[frame->call] = 0;

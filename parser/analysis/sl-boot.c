@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sl-figures.h"
+
 static int
 compare_frames (const void *a, const void *b)
 {
@@ -23,6 +25,8 @@ is_holder (const SlSegment *segment, const SlSpan *span)
 static void
 add_segment (SlBoot *self, const SlSegment *segment)
 {
+  SL_VEC_FOREACH (span, &segment->spans[SL_KIND_PHASE])
+    *sl_vec_push (&self->phases) = (SlBootFrame){ span->start, span->end, sl_segment_callsite (segment, span) };
   SL_VEC_FOREACH (span, &segment->spans[SL_KIND_PATH])
     {
       if (!(span->flags & SL_SPAN_COUNTED))
@@ -98,6 +102,7 @@ boot_clear (gpointer data)
 
   sl_vec_clear (&self->frames);
   sl_vec_clear (&self->blames);
+  sl_vec_clear (&self->phases);
   sl_names_free (self->names);
   sl_store_unref (self->store);
 }
@@ -106,6 +111,37 @@ void
 sl_boot_unref (SlBoot *self)
 {
   g_atomic_rc_box_release_full (self, boot_clear);
+}
+
+gint64
+sl_boot_measure_call (const SlBoot *self, const SlSpanRef *frame, guint *n_pieces)
+{
+  guint32 call = SL_NONE;
+  gint64 ns = 0;
+
+  SL_VEC_FOREACH (other, &self->frames)
+    if (other->start == frame->start && sl_lane_of (SL_KIND_PATH, other->depth) == frame->lane)
+      call = other->call;
+  *n_pieces = 0;
+  SL_VEC_FOREACH (other, &self->frames)
+    if (other->call == call)
+      {
+        ns += other->end - other->start;
+        ++*n_pieces;
+      }
+  return ns;
+}
+
+char *
+sl_boot_describe_phases (const SlBoot *self, SlRange window, const char *separator)
+{
+  GString *text = g_string_new (NULL);
+
+  SL_VEC_FOREACH (phase, &self->phases)
+    if (sl_boot_frame_clip (phase, window) > 0)
+      g_string_append_printf (text, "%s%s %s", text->len > 0 ? separator : "", sl_callsite_get_label (phase->callsite),
+                              sl_figure_duration (sl_boot_frame_clip (phase, window)).text);
+  return g_string_free (text, FALSE);
 }
 
 const SlNamedTrack *

@@ -32,6 +32,7 @@ typedef struct
   gint64 firmware_end;         /* where the path begins if it has no firmware */
   SL_VEC (SlBootFrame) frames; /* by start, each after its parent */
   SL_VEC (SlBlame) blames;
+  SL_VEC (SlBootFrame) phases; /* only their times and callsites */
   SlNames *names;
   guint32 n_calls;
 } SlBoot;
@@ -54,6 +55,10 @@ sl_boot_frame_clip (const SlBootFrame *self, SlRange window)
   return MAX (MIN (self->end, window.to) - MAX (self->start, window.from), 0);
 }
 
+/* Returns the time on the path of the call that a frame is a piece of, and sets @n_pieces. */
+gint64 sl_boot_measure_call (const SlBoot *self, const SlSpanRef *frame, guint *n_pieces);
+/* "Loader 222 ms", and so on with @separator between, for the part of each phase that lies in @window. */
+char *sl_boot_describe_phases (const SlBoot *self, SlRange window, const char *separator);
 /* The track of the process that a row shows, or NULL if it shows none. @row may be SL_NONE. */
 const SlNamedTrack *sl_boot_get_process (const SlBoot *self, guint32 row);
 /* Translated. NULL if the boot's format does not use @category. */

@@ -79,7 +79,11 @@ find_end (SlLines *self)
         self->next++;
 
       char *end = memchr (self->buffer + self->next, '\n', self->filled - self->next);
-      if (end == NULL && self->filled - self->next == BUFFER_SIZE)
+      gboolean is_full = self->filled - self->next == BUFFER_SIZE;
+
+      if (end == NULL && (is_full || self->has_ended))
+        end = memchr (self->buffer + self->next, '\r', self->filled - self->next);
+      if (end == NULL && is_full)
         {
           if (!is_overlong)
             sl_lines_tally (self, &self->overlong);

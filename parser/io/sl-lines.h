@@ -1,7 +1,8 @@
 /* The lines of a text, in bounded memory.
  *
  * Text is UTF-8: a byte order mark is skipped, and an invalid byte becomes U+FFFD. What terminals and crashes leave
- * at either end of a line is dropped: blanks, carriage returns and NULs. */
+ * at either end of a line is dropped: blanks, carriage returns and NULs. Where no line feed comes, a carriage return
+ * ends a line. */
 
 #pragma once
 

@@ -43,6 +43,8 @@ test_as_people_save_it (void)
 {
   static const char *const rewrites[][2] = {
     { "\n", "\r\n" },
+    { "\n", "\r" },
+    { "\\] ", "]\r " },
     { " +", " " },
     { "^", "> " },
     { "^", "<7>" },

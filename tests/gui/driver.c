@@ -92,9 +92,12 @@ void
 driver_focus (SlWindow *window)
 {
   const char *title = gtk_window_get_title (GTK_WINDOW (window));
+  g_autofree char *word = g_strndup (title, strcspn (title, " "));
 
-  driver_do ("search --sync --onlyvisible --name ^%.*s windowfocus --sync", (int) strcspn (title, " "), title);
-  AWAIT (gtk_window_is_active (GTK_WINDOW (window)));
+  /* Another window that is just opening may take the focus first. */
+  for (gint64 deadline = driver_get_deadline (); !gtk_window_is_active (GTK_WINDOW (window));
+       driver_turn (deadline, G_STRLOC))
+    driver_do ("search --sync --onlyvisible --name ^%s windowfocus", word);
 }
 
 SlWindow *

@@ -253,7 +253,7 @@ test_linux_from_a_pipe (void)
   g_assert_true (driver_shows (window, "Standard input|Linux boot · 900 ms|")
                  && driver_shows (window, "lacks its beginning"));
   assert_told (point_at (timeline, SL_KIND_PATH, 2, 650 * MS),
-               "probe 0000:00:01.0\n100 ms · Probe\nreturned -517 (deferred) · reported 100000 µs");
+               "probe 0000:00:01.0\n100 ms · Probe\nreturned -517 (deferred) · reported 100,000 µs");
   driver_close (window);
 }
 
@@ -279,8 +279,7 @@ test_files_that_are_not_one_trace (void)
 static void
 test_samples (void)
 {
-  static const char *const samples[][2] = { { "A FreeBSD Boot (Simulated)",
-                                              "freebsd-simulated.tslog.zst|FreeBSD boot · " },
+  static const char *const samples[][2] = { { "A FreeBSD Boot (Simulated)", "simulated-freebsd.zst|FreeBSD boot · " },
                                             { "A Linux Boot", "Linux boot · 4.07 s|" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)

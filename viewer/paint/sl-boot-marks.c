@@ -53,8 +53,8 @@ sl_boot_paint_phase (SlCanvas *canvas, const SlScene *scene, const SlItem *item,
       sl_canvas_chevron (canvas, box.x + box.width - MIN (box.width / 2, 12), box.y + box.height / 2,
                          sl_boot_view_folds_firmware (&scene->boot) ? -G_PI_2 : G_PI_2);
     }
-  double inset = right - left < 60 ? 3 : INSET;
-  paint_phase_text (canvas, scene, item, (SlBox){ left + inset, box.y, right - left - inset - 1, box.height });
+  double inset = right - left < 60 ? 2 : INSET;
+  paint_phase_text (canvas, scene, item, (SlBox){ left + inset, box.y, right - left - inset, box.height });
 }
 
 void

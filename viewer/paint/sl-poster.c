@@ -98,7 +98,11 @@ describe (const SlPoster *self, double lacking)
 
   if (lacking > 0)
     return g_strdup_printf (_ ("The first rows; --height %d shows all%s"), self->height + (int) lacking, caveat);
-  return g_strconcat (self->is_boot_chart ? whole->title : _ ("Timeline"), caveat, NULL);
+  if (!self->is_boot_chart)
+    return g_strconcat (_ ("Timeline"), caveat, NULL);
+
+  g_autofree char *phases = sl_boot_describe_phases (self->boot.boot, self->counted, " · ");
+  return g_strconcat (whole->title, caveat, phases[0] != '\0' ? " · " : "", phases, NULL);
 }
 
 static void

@@ -148,6 +148,15 @@ add_figures (SlDetailsView *self, const SlDetails *details)
                        sl_label_new (has_self ? _ ("Self") : "", "secondary caption-text"),
                        sl_label_new (_ ("Start"), "secondary caption-text"));
   sl_section_add_line (&section, values[0], values[1], values[2]);
+  guint n_pieces = 0;
+  gint64 call_ns = details->kind == SL_KIND_PATH
+                       ? sl_boot_measure_call (sl_session_peek (self->session)->boot, &details->ref, &n_pieces)
+                       : 0;
+  g_autofree char *pieces =
+      g_strdup_printf (_ ("Other work interrupts this call on the path. Its %s pieces there take %s."),
+                       sl_figure_count (n_pieces).text, sl_figure_duration (call_ns).text);
+  if (n_pieces > 1)
+    sl_section_add_line (&section, sl_wrapped (sl_label_new (pieces, "secondary")), NULL, NULL);
   if (missing)
     sl_section_add_line (&section, sl_wrapped (sl_label_new (_ (gaps[missing]), "secondary")), NULL, NULL);
 }

@@ -107,6 +107,13 @@ on_toggled (GtkCheckButton *tick, GtkListItem *cell)
     gtk_widget_activate_action (GTK_WIDGET (tick), "table.tick", "u", gtk_list_item_get_position (cell));
 }
 
+static gboolean
+tell_if_shortened (GtkLabel *label, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
 static GtkWidget *
 key_cell_new (GtkListItem *cell, gboolean has_tick)
 {
@@ -117,7 +124,8 @@ key_cell_new (GtkListItem *cell, gboolean has_tick)
   gtk_accessible_update_relation (GTK_ACCESSIBLE (tick), GTK_ACCESSIBLE_RELATION_LABELLED_BY, label, NULL, -1);
   g_signal_connect_object (tick, "toggled", G_CALLBACK (on_toggled), cell, 0);
   g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars", 18, "hexpand", TRUE,
-                NULL);
+                "has-tooltip", TRUE, NULL);
+  g_signal_connect (label, "query-tooltip", G_CALLBACK (tell_if_shortened), NULL);
   gtk_box_append (GTK_BOX (box), tick);
   gtk_box_append (GTK_BOX (box), sl_swatch_new ());
   gtk_box_append (GTK_BOX (box), label);
@@ -167,7 +175,6 @@ fill_cell (SlStatsItem *item, GtkWidget *child)
       gtk_check_button_set_active (GTK_CHECK_BUTTON (tick), item->is_ticked);
       sl_swatch_set_hue (gtk_widget_get_next_sibling (tick), hue_of (row));
       sl_label_set (label, sl_key_or_none (row->keys[0]));
-      gtk_widget_set_tooltip_text (label, gtk_label_get_text (GTK_LABEL (label)));
     }
   else if (sort == CELL_HISTOGRAM || sort == CELL_BAR)
     sl_chart_set_subject (SL_CHART (child), g_object_ref (item), g_object_unref);

@@ -86,6 +86,8 @@ sl_timeline_describe_point (const SlScene *scene, double x, double y)
     return sl_series_describe (scene, hit.line, x);
 
   const SlRow *row = sl_layout_get_row (scene->layout, hit.line->row);
+  if (sl_layout_get_type (scene->layout, hit.line->row)->kind == SL_KIND_PHASE)
+    return sl_boot_describe_phases (scene->boot.boot, sl_boot_view_get_time (&scene->boot), "\n");
   if (row->named != NULL && row->group != SL_NO_GROUP)
     return sl_text_printable (row->named->name);
   return row->n_tracks > 1 ? g_strdup (_ ("These lived one after another, and share this row.")) : NULL;

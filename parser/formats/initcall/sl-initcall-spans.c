@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/initcall/sl-initcall-private.h"
+#include "model/sl-figures.h"
 
 /* A `calling`, while it waits for its return. */
 typedef struct
@@ -202,7 +203,7 @@ add_labels (Initcall *self, const InitcallRecord *record)
   const char *result = initcall_text (self, record->result), *size = result + (result[0] == '-');
   const char *meaning = g_str_equal (size, "517") ? " (deferred)" : g_str_equal (size, "19") ? " (no such device)" : "";
   g_autofree char *returned = g_strconcat (result, meaning, NULL);
-  g_autofree char *reported = g_strdup_printf ("%" G_GINT64_FORMAT " µs", record->reported_ns / 1000);
+  g_autofree char *reported = g_strconcat (sl_figure_count ((guint64) record->reported_ns / 1000).text, " µs", NULL);
 
   return sl_whole_add_labels (self->whole, (const char *const[]){ "returned", returned, "reported", reported, NULL });
 }
