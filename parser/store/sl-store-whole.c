@@ -115,7 +115,7 @@ sl_store_dispatch_whole (SlStore *self, guint index, SlEventConsumer consumer, g
 {
   const SlWhole *whole = self->whole;
   SlRecord record = sl_store_get_record (self, index);
-  g_autofree SlEventHandler *handlers = g_new (SlEventHandler, record.end_instant - record.first_instant + 1);
+  g_autofree SlEventHandler *handlers = g_new0 (SlEventHandler, record.end_instant - record.first_instant + 1);
   g_auto (SlIdMap) by_text = { 0 };
 
   for (guint32 i = record.first_instant; i < record.end_instant; i++)

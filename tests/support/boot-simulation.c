@@ -62,8 +62,8 @@ run_processes (Simulation *self)
   for (int i = 0, count = 1 + below (self, 25); i < count; i++)
     {
       int fork = self->now += 1 + below (self, 8);
-      SimulatedProcess process = { 2 + (i * 7) % 31,
-                                   i == 0 ? 1 : boot->processes.at[below (self, 2) * below (self, i)].pid, fork,
+      int parent = i == 0 ? 0 : below (self, 2) * below (self, i);
+      SimulatedProcess process = { 2 + (i * 7) % 31, i == 0 ? 1 : boot->processes.at[parent].pid, fork,
                                    below (self, 6) == 0 ? 0 : fork + below (self, i == 0 ? 200 : 30),
                                    PICK (self->random, programs) };
 
@@ -72,6 +72,7 @@ run_processes (Simulation *self)
       g_string_append_printf (boot->text, "%d %d %d %d \"%s\" \"\"\n", process.pid, process.ppid, process.fork,
                               process.exit, process.exec);
     }
+  g_assert_nonnull (boot->processes.at);
   boot->length = boot->processes.at[0].exit != 0 ? boot->processes.at[0].exit : latest;
 }
 

@@ -126,7 +126,7 @@ paint (const SlPoster *self, SlSheet *sheet, const SlScene *scene, const SlStats
   cairo_translate (canvas->cr, 0, scene->height);
   if (self->boot.boot == NULL)
     sl_legend_paint (canvas, scene);
-  else if (measure_table (table) > 0)
+  else if (table != NULL && table->rows->len > 0)
     paint_table (canvas, table, scene->width);
 }
 

@@ -198,6 +198,9 @@ SlRange
 sl_session_get_counted (SlSession *self)
 {
   SlBootView view = sl_session_get_boot_view (self);
+
+  g_return_val_if_fail (view.boot != NULL, SL_RANGE_EMPTY);
+
   SlRange time = sl_boot_view_get_time (&view), range = self->place.range;
 
   return sl_range_is_empty (range)
@@ -220,7 +223,8 @@ view_boot (SlSession *self)
 {
   SlBootView view = sl_session_get_boot_view (self);
 
-  sl_session_set_view (self, view.boot->frames.len > 0 ? sl_boot_view_get_fit (&view) : sl_session_get_extent (self));
+  sl_session_set_view (self, view.boot != NULL && view.boot->frames.len > 0 ? sl_boot_view_get_fit (&view)
+                                                                            : sl_session_get_extent (self));
 }
 
 void

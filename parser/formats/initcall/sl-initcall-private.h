@@ -70,7 +70,7 @@ typedef struct
   gint64 handover;           /* from the kernel to userspace */
 } Initcall;
 
-SlEvidence initcall_recognise (const char *line);
+SlEvidence initcall_recognise (const char *text);
 gboolean initcall_parse (Initcall *self, const SlReading *reading, GError **error);
 void initcall_boot_clear (InitcallBoot *self);
 gboolean initcall_add_spans (Initcall *self, GError **error);

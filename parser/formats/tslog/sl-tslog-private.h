@@ -133,7 +133,7 @@ gboolean tslog_parse (Tslog *self, const SlReading *reading, GError **error);
 gboolean tslog_set_clock (Tslog *self, guint64 given_rate, GError **error);
 void tslog_pair_threads (Tslog *self);
 /* Gives the thread a track if it has none. */
-guint32 tslog_get_track (Tslog *self, guint32 thread);
+guint32 tslog_get_track (Tslog *self, guint32 index);
 void tslog_add_processes (Tslog *self);
 gboolean tslog_write_path (Tslog *self, GError **error);
 
