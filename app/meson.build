@@ -17,8 +17,10 @@ cli_sources = files(
   'cli/command-hist.c',
   'cli/command-info.c',
   'cli/command-render.c',
+  'cli/command-slice.c',
   'cli/command-spans.c',
   'cli/command-stats.c',
+  'cli/command-top.c',
   'cli/main.c',
 )
 

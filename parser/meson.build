@@ -6,7 +6,11 @@ parser_sources = files(
   'analysis/sl-digest.c',
   'analysis/sl-durations.c',
   'analysis/sl-event-counts.c',
+  'analysis/sl-event-filter.c',
+  'analysis/sl-event-page.c',
+  'analysis/sl-event-stream.c',
   'analysis/sl-find.c',
+  'analysis/sl-highlights.c',
   'analysis/sl-longest.c',
   'analysis/sl-picture.c',
   'analysis/sl-query.c',
@@ -16,6 +20,7 @@ parser_sources = files(
   'analysis/sl-stats.c',
   'analysis/sl-strip.c',
   'analysis/sl-summary.c',
+  'analysis/sl-top.c',
   'analysis/sl-tracer.c',
   'analysis/sl-wrapper.c',
   'formats/go/sl-go-callsites.c',
@@ -32,6 +37,21 @@ parser_sources = files(
   'formats/initcall/sl-initcall-path.c',
   'formats/initcall/sl-initcall-spans.c',
   'formats/initcall/sl-initcall.c',
+  'formats/nettrace/sl-nettrace-catalogue.c',
+  'formats/nettrace/sl-nettrace-decode.c',
+  'formats/nettrace/sl-nettrace-events.c',
+  'formats/nettrace/sl-nettrace-labels.c',
+  'formats/nettrace/sl-nettrace-meanings.c',
+  'formats/nettrace/sl-nettrace-metadata.c',
+  'formats/nettrace/sl-nettrace-numbers.c',
+  'formats/nettrace/sl-nettrace-payload.c',
+  'formats/nettrace/sl-nettrace-reader.c',
+  'formats/nettrace/sl-nettrace-runtime.c',
+  'formats/nettrace/sl-nettrace-scan.c',
+  'formats/nettrace/sl-nettrace-slice.c',
+  'formats/nettrace/sl-nettrace-tables.c',
+  'formats/nettrace/sl-nettrace-wire.c',
+  'formats/nettrace/sl-nettrace.c',
   'formats/sl-format.c',
   'formats/tslog/sl-tslog-clock.c',
   'formats/tslog/sl-tslog-parse.c',
@@ -43,6 +63,7 @@ parser_sources = files(
   'io/sl-error.c',
   'io/sl-input.c',
   'io/sl-lines.c',
+  'io/sl-output.c',
   'io/sl-source.c',
   'io/sl-spool.c',
   'io/sl-stream-compressed.c',
@@ -52,6 +73,7 @@ parser_sources = files(
   'model/sl-callsite.c',
   'model/sl-cutter.c',
   'model/sl-event.c',
+  'model/sl-fields.c',
   'model/sl-figures.c',
   'model/sl-id-map.c',
   'model/sl-names.c',
@@ -60,23 +82,47 @@ parser_sources = files(
   'model/sl-segment.c',
   'model/sl-track.c',
   'model/sl-whole.c',
+  'public/sl-public-event.c',
+  'public/sl-public-trace.c',
   'store/sl-cache.c',
   'store/sl-context.c',
+  'store/sl-knots.c',
   'store/sl-late-parents.c',
   'store/sl-link-edges.c',
   'store/sl-link.c',
+  'store/sl-lost-events.c',
   'store/sl-open-spans.c',
   'store/sl-pass.c',
   'store/sl-rows.c',
+  'store/sl-slice.c',
   'store/sl-store-decode.c',
   'store/sl-store-whole.c',
   'store/sl-store.c',
+  'store/sl-symbols.c',
 )
 
-libspanlight = static_library(
-  'spanlight',
+# The programs and the tests link all of it. Others get only what include/spanlight.h declares.
+libparser = static_library(
+  'parser',
   parser_sources,
-  dependencies: [gio, libm, dependency('libzstd'), dependency('zlib'), dependency('libarchive')],
+  dependencies: [gio, libm, dependency('libzstd'), dependency('zlib'), dependency('libarchive'), dependency('libxxhash')],
 )
+parser = declare_dependency(link_with: libparser, include_directories: '.', dependencies: [gio, libm])
 
-parser = declare_dependency(link_with: libspanlight, include_directories: '.', dependencies: [gio, libm])
+libspanlight = shared_library(
+  'spanlight',
+  link_whole: libparser,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'public/spanlight.map',
+  link_depends: 'public/spanlight.map',
+  version: meson.project_version(),
+  install: true,
+)
+spanlight = declare_dependency(link_with: libspanlight, include_directories: 'include', dependencies: gio[0])
+
+install_headers('include/spanlight.h')
+import('pkgconfig').generate(
+  name: 'spanlight',
+  description: 'Reads traces of any size in bounded memory',
+  libraries: ['-L${libdir}', '-lspanlight'],
+  requires: 'gio-2.0',
+)

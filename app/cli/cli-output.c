@@ -31,18 +31,10 @@ cli_print (const char *format, ...)
 void
 cli_print_json_string (const char *text)
 {
-  putchar ('"');
-  for (; *text != '\0'; text = g_utf8_next_char (text))
-    {
-      gunichar c = g_utf8_get_char (text);
-      if (c == '"' || c == '\\')
-        printf ("\\%c", (char) c);
-      else if (g_unichar_iscntrl (c))
-        printf ("\\u%04x", c);
-      else
-        fwrite (text, 1, (gsize) (g_utf8_next_char (text) - text), stdout);
-    }
-  putchar ('"');
+  g_autoptr (GString) quoted = g_string_new (NULL);
+
+  sl_print_json_string (text, quoted);
+  fputs (quoted->str, stdout);
 }
 
 void

@@ -70,9 +70,10 @@ cli_open_boot (Cli *self, guint kinds, const char *what, GError **error)
   SlBoot *boot = sl_boot_new (self->store);
   g_autofree char *formats = sl_format_list_offering (SL_KIND_PATH);
   if (boot == NULL)
-    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                 _ ("%s is for boots (%s), and this is %s. Use info, stats, spans, hist, events or render."), what,
-                 formats, sl_store_get_format (self->store)->id);
+    g_set_error (
+        error, SL_ERROR, SL_ERROR_ABSENT,
+        _ ("%s is for boots (%s), and this is %s. Use info, stats, spans, hist, events, top, render or slice."), what,
+        formats, sl_store_get_format (self->store)->id);
   return boot;
 }
 
@@ -83,18 +84,41 @@ cli_get_window (const Cli *self)
 }
 
 gboolean
-cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error)
+cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error)
 {
   Bar bar = { .next_time = g_get_monotonic_time () + BAR_DELAY };
-  SlPass pass = { folds, n_folds, NULL, isatty (STDERR_FILENO) ? draw_bar : NULL, &bar };
-  gboolean is_done = sl_pass_run (&pass, self->store, NULL, error);
-  g_auto (GStrv) warnings = sl_store_dup_warnings (self->store);
+  gboolean shows_bar = isatty (STDERR_FILENO) && !self->prints_while_reading;
+  gboolean is_done =
+      sl_pass_run (&(SlPass){ folds, n_folds, NULL, shows_bar ? draw_bar : NULL, &bar }, self->store, NULL, error);
 
   if (bar.n_draws > 0)
     fputs ("\r\033[K", stderr);
-  for (char **warning = warnings; is_done && *warning != NULL; warning++)
-    cli_say (_ ("warning: %s"), *warning);
   return is_done;
+}
+
+void
+cli_print_warnings (Cli *self)
+{
+  g_auto (GStrv) warnings = sl_store_dup_warnings (self->store);
+
+  for (char **warning = warnings; *warning != NULL; warning++)
+    cli_say (_ ("warning: %s"), *warning);
+}
+
+void
+cli_warn_of_rest (void)
+{
+  cli_say (_ ("warning: There are more than %s keys. Those that appear later share the last row."),
+           sl_figure_count (SL_STATS_MAX_KEYS).text);
+}
+
+gboolean
+cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error)
+{
+  if (!cli_read (self, folds, n_folds, error))
+    return FALSE;
+  cli_print_warnings (self);
+  return TRUE;
 }
 
 static void
@@ -102,11 +126,12 @@ explain_no_rows (Cli *self)
 {
   const SlQuery *query = self->query;
   const char *hint = sl_store_get_format (self->store)->region_hint;
+  g_autofree char *kinds = sl_subjects_list (sl_store_get_format (self->store)->kinds & ~SL_KIND_BIT (SL_KIND_REGION));
 
   if (query->name != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
     cli_say (_ ("note: No span matches these options."));
   else if (query->subject->kind == SL_KIND_REGION && hint != NULL && sl_store_get_status (self->store).n_units > 0)
-    cli_say (_ ("note: This trace has no regions; try --kind goroutine or --kind state. %s"), _ (hint));
+    cli_say (_ ("note: This trace has no regions; try another --kind (%s). %s"), kinds, _ (hint));
 }
 
 static void
@@ -123,8 +148,7 @@ explain (Cli *self, const SlStats *stats)
   if (overflows)
     cli_say (_ ("warning: A total exceeds 292 years, the most that can be printed, and is shown as that."));
   if (has_rest)
-    cli_say (_ ("warning: There are more than %s keys. Those that appear later share the last row."),
-             sl_figure_count (SL_STATS_MAX_KEYS).text);
+    cli_warn_of_rest ();
   if (stats->n_without_workload > 0)
     cli_say (_ ("note: Some spans have no workload under this rule, and are in no row: at least %s."),
              sl_figure_count (stats->n_without_workload).text);

@@ -39,6 +39,25 @@ width_of (const char *text)
   return width;
 }
 
+void
+cli_append_padded (GString *out, const char *text, int width)
+{
+  int padding = width != 0 ? MAX (ABS (width) - width_of (text), 0) : 0;
+
+  g_string_append_printf (out, "%*s%s%*s", width < 0 ? padding : 0, "", text, width < 0 ? 0 : padding, "");
+}
+
+void
+cli_append_markdown (GString *out, const char *text)
+{
+  for (; *text != '\0'; text++)
+    {
+      if (strchr ("\\`*_[]<>|&~$:@", *text) != NULL)
+        g_string_append_c (out, '\\');
+      g_string_append_c (out, *text);
+    }
+}
+
 static void
 print_aligned (CliTable *self, guint n_columns)
 {
@@ -49,12 +68,12 @@ print_aligned (CliTable *self, guint n_columns)
 
   for (guint i = 0; i < self->cells->len; i++)
     {
-      const char *text = self->cells->pdata[i];
+      g_autoptr (GString) cell = g_string_new (NULL);
       guint column = i % n_columns;
       gboolean is_last = column == n_columns - 1, is_right = self->alignments[column] == 'r';
-      int padding = widths[column] - width_of (text);
-      cli_print ("%*s%s%*s%s", is_right ? padding : 0, "", text, is_right || is_last ? 0 : padding, "",
-                 is_last ? "\n" : "  ");
+
+      cli_append_padded (cell, self->cells->pdata[i], is_right ? -widths[column] : is_last ? 0 : widths[column]);
+      cli_print ("%s%s", cell->str, is_last ? "\n" : "  ");
     }
 }
 
@@ -63,10 +82,10 @@ print_markdown (CliTable *self, guint n_columns)
 {
   for (guint i = 0; i < self->cells->len; i++)
     {
-      cli_print ("| ");
-      for (const char *c = self->cells->pdata[i]; *c != '\0'; c++)
-        cli_print (strchr ("\\`*_[]<>|&~$:@", *c) != NULL ? "\\%c" : "%c", *c);
-      cli_print ((i + 1) % n_columns == 0 ? " |\n" : " ");
+      g_autoptr (GString) cell = g_string_new ("| ");
+
+      cli_append_markdown (cell, self->cells->pdata[i]);
+      cli_print ("%s%s", cell->str, (i + 1) % n_columns == 0 ? " |\n" : " ");
 
       for (guint column = 0; i + 1 == n_columns && column < n_columns; column++)
         cli_print ("| %s %s", self->alignments[column] == 'r' ? "---:" : "---", column + 1 == n_columns ? "|\n" : "");

@@ -22,8 +22,12 @@ typedef struct
   SlStoreOptions options;
   SlQuery *query;
   gboolean has_grouping; /* --by was given */
+  gboolean prints_while_reading;
   SlStore *store;
 } Cli;
+
+/* For a command that wants no spans. */
+#define CLI_FEWEST_KINDS SL_KIND_BIT (SL_KIND_GC)
 
 typedef struct
 {
@@ -35,7 +39,8 @@ typedef struct
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 
-extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_folded, cli_render;
+extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
+    cli_slice;
 
 /* cli-options.c */
 
@@ -50,7 +55,11 @@ gboolean cli_open (Cli *self, guint kinds, GError **error);
 SlBoot *cli_open_boot (Cli *self, guint kinds, const char *what, GError **error);
 /* The time from --from to --to. */
 SlRange cli_get_window (const Cli *self);
-/* Runs a pass, with a progress bar on a terminal, and prints the trace's warnings. */
+/* Runs a pass, with a progress bar on a terminal. */
+gboolean cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error);
+void cli_print_warnings (Cli *self);
+void cli_warn_of_rest (void);
+/* Runs a pass, and prints the trace's warnings. */
 gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
 /* Opens the trace and answers the query, with notes on whatever weakens the answer. */
 SlStats *cli_compute_stats (Cli *self, GError **error);
@@ -69,6 +78,10 @@ void cli_end_json_rows (guint n_rows);
 void cli_begin_json_stats_row (guint i, const SlStats *stats);
 
 /* cli-table.c */
+
+/* A negative @width aligns it to the right. */
+void cli_append_padded (GString *out, const char *text, int width);
+void cli_append_markdown (GString *out, const char *text);
 
 typedef struct _CliTable CliTable;
 

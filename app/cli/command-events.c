@@ -1,66 +1,239 @@
+#include <errno.h>
+#include <stdio.h>
+
 #include "analysis/sl-event-counts.h"
+#include "analysis/sl-event-stream.h"
 #include "cli.h"
 #include "model/sl-figures.h"
 
+/* As text, a segment is about fifty times as large. */
+#define LISTED_SEGMENT_SIZE ((guint64) 512 * 1024)
+#define MAX_TRAIT 255
+
 static gboolean wants_count;
+static char *provider;
+static char *callsite_key;
+static char *keywords;
+static int level = SL_ANY;
+static int opcode = SL_ANY;
+
+/* Counts */
 
 static void
-print_json (const GArray *rows)
+print_json_counts (const GArray *rows)
 {
   for (guint i = 0; i < rows->len; i++)
     {
       const SlEventCount *row = &g_array_index (rows, SlEventCount, i);
-      cli_begin_json_row (i, "key", row->key);
-      cli_print ("%s, \"count\": %" G_GUINT64_FORMAT, row->is_rest ? ", \"rest\": true" : "", row->count);
+
+      cli_begin_json_row (i, "key", row->callsite.key);
+      cli_print ("%s, \"count\": %" G_GUINT64_FORMAT ", \"name\": ", row->is_rest ? ", \"rest\": true" : "",
+                 row->count);
+      cli_print_json_string (row->callsite.name);
     }
   cli_end_json_rows (rows->len);
 }
 
-static void
-print_table (const GArray *rows, CliStyle style)
+/* A name is only worth a column where it is no part of the key. */
+static gboolean
+has_own_name (const SlEventCallsite *callsite)
 {
-  g_autoptr (CliTable) table = cli_table_new ("lr");
+  return !g_str_has_suffix (callsite->key, callsite->name);
+}
 
-  cli_table_add (table, _ ("Callsite"));
-  cli_table_add (table, _ ("Count"));
+static void
+print_table_of_counts (const GArray *rows, CliStyle style)
+{
+  gboolean has_names = FALSE;
+
   for (guint i = 0; i < rows->len; i++)
+    has_names |= has_own_name (&g_array_index (rows, SlEventCount, i).callsite);
+
+  g_autoptr (CliTable) table = cli_table_new (has_names ? "llr" : "lr");
+
+  for (guint i = 0; i <= rows->len; i++)
     {
-      cli_table_add (table, g_array_index (rows, SlEventCount, i).key);
-      cli_table_add (table, sl_figure_count (g_array_index (rows, SlEventCount, i).count).text);
+      const SlEventCount *row = i > 0 ? &g_array_index (rows, SlEventCount, i - 1) : NULL;
+
+      cli_table_add (table, row != NULL ? row->callsite.key : _ ("Callsite"));
+      if (has_names)
+        cli_table_add (table, row != NULL ? row->callsite.name : _ ("Name"));
+      cli_table_add (table, row != NULL ? sl_figure_count (row->count).text : _ ("Count"));
     }
   cli_table_print (table, style);
 }
 
 static gboolean
-run (Cli *cli, GError **error)
+count (Cli *cli, const SlEventFilter *filter, GError **error)
 {
-  if (!wants_count)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("events needs --count."));
-      return FALSE;
-    }
-  /* No spans are wanted, and these are the fewest. */
-  if (!cli_open (cli, SL_KIND_BIT (SL_KIND_GC), error))
-    return FALSE;
+  g_autoptr (SlFold) fold = sl_event_counts_fold_new (cli->store, filter);
 
-  g_autoptr (SlFold) fold = sl_event_counts_fold_new (cli->store, cli->query->starts);
   if (!cli_fold (cli, &fold, 1, error))
     return FALSE;
 
   g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
+
+  if (rows->len > SL_STATS_MAX_KEYS)
+    cli_warn_of_rest ();
   if (cli->style == CLI_JSON)
-    print_json (rows);
+    print_json_counts (rows);
   else
-    print_table (rows, cli->style);
+    print_table_of_counts (rows, cli->style);
   return TRUE;
+}
+
+/* The list */
+
+static void
+print_json_event (const SlEvent *event, const SlEventCallsite *callsite, SlFields *fields, GString *out, gpointer data)
+{
+  g_autofree char *track = sl_event_describe_track (event);
+  SlTraits traits;
+
+  g_string_append_printf (out, "{\"time_ns\": %" G_GINT64_FORMAT ", \"callsite\": ", event->time);
+  sl_print_json_string (callsite->key, out);
+  sl_print_json_string (callsite->name, g_string_append (out, ", \"name\": "));
+  sl_print_json_string (track, g_string_append (out, ", \"track\": "));
+  sl_event_read_fields (event, fields);
+  sl_fields_print_json (fields, g_string_append (out, ", \"fields\": "));
+  sl_event_read_labels (event, fields);
+  sl_fields_print_json (fields, g_string_append (out, ", \"labels\": "));
+  if (sl_event_read_traits (event, &traits))
+    g_string_append_printf (out,
+                            ", \"opcode\": %" G_GUINT64_FORMAT ", \"level\": %" G_GUINT64_FORMAT
+                            ", \"keywords\": %" G_GUINT64_FORMAT ", \"version\": %" G_GUINT64_FORMAT,
+                            traits.values[SL_TRAIT_OPCODE], traits.values[SL_TRAIT_LEVEL],
+                            traits.values[SL_TRAIT_KEYWORDS], traits.values[SL_TRAIT_VERSION]);
+  g_string_append (out, "}\n");
+}
+
+/* A list without end cannot be measured first, so its columns have fixed widths. */
+static void
+print_cells (const char *const cells[4], CliStyle style, GString *out)
+{
+  static const int widths[] = { -16, 24, 40, 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (widths); i++)
+    {
+      g_autofree char *text = sl_text_printable (cells[i]);
+
+      if (style == CLI_MARKDOWN)
+        cli_append_markdown (g_string_append (out, i == 0 ? "| " : " | "), text);
+      else
+        cli_append_padded (g_string_append (out, i == 0 ? "" : "  "), text, widths[i]);
+    }
+  g_string_append (out, style == CLI_MARKDOWN ? " |\n" : "\n");
+}
+
+static void
+print_event_line (const SlEvent *event, const SlEventCallsite *callsite, SlFields *fields, GString *out, gpointer data)
+{
+  g_autofree char *track = sl_event_describe_track (event);
+  g_autofree char *title =
+      has_own_name (callsite) ? g_strconcat (callsite->key, " ", callsite->name, NULL) : g_strdup (callsite->key);
+  g_autoptr (GString) values = g_string_new (NULL);
+
+  sl_event_read_fields (event, fields);
+  sl_fields_print_line (fields, G_MAXSIZE, values);
+  sl_event_read_labels (event, fields);
+  sl_fields_print_line (fields, G_MAXSIZE, values);
+  print_cells ((const char *[]){ sl_figure_instant (event->time, 1).text, track, title, values->str },
+               ((Cli *) data)->style, out);
+}
+
+static gboolean
+emit (const char *text, gsize size, gpointer data, GError **error)
+{
+  if (fwrite (text, 1, size, stdout) == size)
+    return TRUE;
+  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The output cannot be written: %s."), g_strerror (errno));
+  clearerr (stdout);
+  return FALSE;
+}
+
+static gboolean
+list (Cli *cli, const SlEventFilter *filter, GError **error)
+{
+  g_autoptr (SlFold) fold = sl_event_stream_fold_new (
+      cli->store, filter, &(SlEventSink){ cli->style == CLI_JSON ? print_json_event : print_event_line, emit, cli });
+  g_autoptr (GString) head = g_string_new (NULL);
+  guint64 n_late;
+
+  if (cli->style != CLI_JSON)
+    print_cells ((const char *[]){ _ ("Time"), _ ("Track"), _ ("Callsite"), _ ("Fields and labels") }, cli->style,
+                 head);
+  cli_print ("%s%s", head->str, cli->style == CLI_MARKDOWN ? "| ---: | --- | --- | --- |\n" : "");
+  cli->prints_while_reading = TRUE;
+  if (!cli_read (cli, &fold, 1, error) || !sl_event_stream_fold_finish (fold, &n_late, error))
+    return FALSE;
+  cli_print_warnings (cli);
+  if (n_late > 0)
+    cli_say (
+        _ ("warning: The trace's clock goes back between segments, so some events are listed after later ones: %s."),
+        sl_figure_count (n_late).text);
+  return TRUE;
+}
+
+static gboolean
+parse_filter (SlEventFilter *filter, GError **error)
+{
+  gboolean is_hexadecimal = keywords != NULL && g_ascii_strncasecmp (keywords, "0x", 2) == 0;
+
+  filter->provider = provider;
+  filter->callsite = callsite_key;
+  filter->level = level;
+  filter->opcode = opcode;
+  if (MIN (level, opcode) < SL_ANY || MAX (level, opcode) > MAX_TRAIT)
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--level and --opcode take a number from 0 to %d."), MAX_TRAIT);
+  else if (keywords != NULL
+           && !g_ascii_string_to_unsigned (keywords + (is_hexadecimal ? 2 : 0), is_hexadecimal ? 16 : 10, 1,
+                                           G_MAXUINT64, &filter->keywords, NULL))
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--keywords takes a mask with at least one bit, such as 0x80."));
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static gboolean
+run (Cli *cli, GError **error)
+{
+  SlEventFilter filter = SL_ALL_EVENTS;
+
+  filter.time = cli->query->starts;
+  if (!wants_count && cli->options.segment_size == 0)
+    cli->options.segment_size = LISTED_SEGMENT_SIZE;
+  if (!parse_filter (&filter, error) || !cli_open (cli, CLI_FEWEST_KINDS, error))
+    return FALSE;
+  if (sl_event_filter_needs_traits (&filter) && !sl_store_get_format (cli->store)->has_traits)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                   _ ("The events of %s have no level, keywords or opcode. Use --provider or --callsite."),
+                   sl_store_get_format (cli->store)->id);
+      return FALSE;
+    }
+  return (wants_count ? count : list) (cli, &filter, error);
 }
 
 const CliCommand cli_events = {
   .name = "events",
-  .summary = N_ ("With --count, how many events each callsite has"),
-  .examples = N_ ("Example:\n  spanlight-cli events --count app.trace\n"),
+  .summary = N_ ("Every event in the order of time, or how many each callsite has"),
+  .examples = N_ ("With --json each event is one line. Examples:\n"
+                  "  spanlight-cli events --count app.nettrace\n"
+                  "  spanlight-cli events --from 1.5s --to 1.6s --level 3 app.nettrace\n"
+                  "  spanlight-cli events --provider log --json app.trace\n"),
   .options =
       (const GOptionEntry[]){
-          { "count", 0, 0, G_OPTION_ARG_NONE, &wants_count, N_ ("Count the events of each callsite"), NULL }, { 0 } },
+          { "count", 0, 0, G_OPTION_ARG_NONE, &wants_count, N_ ("Count the events of each callsite"), NULL },
+          { "provider", 0, 0, G_OPTION_ARG_FILENAME, &provider, N_ ("Only this provider's; of Go, go or log"),
+            N_ ("NAME") },
+          { "callsite", 0, 0, G_OPTION_ARG_FILENAME, &callsite_key, N_ ("Only this callsite's, as --count names it"),
+            N_ ("KEY") },
+          { "level", 0, 0, G_OPTION_ARG_INT, &level,
+            N_ ("Only this level and the more severe: 1 critical to 5 verbose"), "N" },
+          { "keywords", 0, 0, G_OPTION_ARG_STRING, &keywords, N_ ("Only events with any of these keywords"),
+            N_ ("MASK") },
+          { "opcode", 0, 0, G_OPTION_ARG_INT, &opcode, N_ ("Only this opcode: 1 is Start, 2 is Stop"), "N" },
+          { 0 },
+      },
   .run = run,
 };

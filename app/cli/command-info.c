@@ -48,6 +48,8 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
   add_line (table, _ ("Segments"), sl_figure_count (status->n_units).text);
   add_line (table, _ ("Tracks"), sl_figure_count (status->n_tracks).text);
   add_line (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));
+  if (status->n_lost_events > 0)
+    add_line (table, _ ("Lost events"), sl_figure_count (status->n_lost_events).text);
   add_line (table, _ ("Data lost"), status->has_loss ? _ ("yes, see the warnings") : _ ("none"));
   cli_table_print (table, cli->style);
 }

@@ -12,8 +12,8 @@ enum
   EXIT_USAGE
 };
 
-static const CliCommand *const commands[] = { &cli_info,   &cli_stats,  &cli_spans, &cli_hist,
-                                              &cli_events, &cli_folded, &cli_render };
+static const CliCommand *const commands[] = { &cli_info, &cli_stats,  &cli_spans,  &cli_hist, &cli_events,
+                                              &cli_top,  &cli_folded, &cli_render, &cli_slice };
 
 static void
 print_help (FILE *out)

@@ -338,7 +338,13 @@ on_log (const SlEvent *event, gpointer data)
     return;
   if (details->logs.len == MAX_LOGS)
     log_clear (&details->logs.at[--details->logs.len]);
-  *sl_vec_push (&details->logs) = (SlLogLine){ event->time, g_strdup (site->category), event->read_message (event) };
+  g_auto (SlFields) fields = { 0 };
+  GString *message = g_string_new (NULL);
+
+  sl_event_read_fields (event, &fields);
+  if (sl_fields_find (&fields, "message") >= 0)
+    sl_fields_print_value (&fields, (guint) sl_fields_find (&fields, "message"), message);
+  *sl_vec_push (&details->logs) = (SlLogLine){ event->time, g_strdup (site->category), g_string_free (message, FALSE) };
   sl_vec_sort (&details->logs, compare_logs);
 }
 
@@ -439,7 +445,7 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
     consider_wait (&reader, segment, span);
   if (self->kind == SL_KIND_PATH && span->source.row != SL_NONE)
     self->source = find_source (store, span);
-  if ((self->stack = sl_store_read_stack (store, span->origin, span->stack, error)) == NULL)
+  if ((self->stack = sl_store_read_stack (store, span, error)) == NULL)
     return FALSE;
   g_clear_pointer (&segment, sl_segment_unref);
   if (has_inside && !read_inside (&reader, summary, max_segments, cancellable, error))

@@ -8,12 +8,12 @@
 #define CHUNK_SIZE ((gsize) 32 * 1024)
 
 /* In an item's first number, beside its flags and its state. */
-#define STATE_SHIFT 3
-#define FLAGS_MASK ((1 << STATE_SHIFT) - 1)
-#define IS_MERGED 0x40
-#define CATEGORY_SHIFT 7
+#define IS_MERGED 0x8
+#define FLAGS_MASK (IS_MERGED - 1)
+#define STATE_SHIFT 4
+#define CATEGORY_SHIFT 8
 
-G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= IS_MERGED);
+G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT);
 
 struct _SlDigestWriter
 {
@@ -232,7 +232,7 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
   guint head = (guint) sl_cursor_varint (in);
 
   item->flags = head & FLAGS_MASK;
-  item->state = (head & (IS_MERGED - 1)) >> STATE_SHIFT;
+  item->state = (guint8) head >> STATE_SHIFT;
   item->category = (guint8) (head >> CATEGORY_SHIFT);
   item->start = item->end + sl_cursor_signed (in);
   item->end = item->start + (gint64) sl_cursor_varint (in);

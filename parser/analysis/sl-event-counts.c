@@ -6,15 +6,14 @@
 
 typedef struct
 {
-  SlRange time;
+  SlKeptCallsite site; /* its owner is the filter */
   guint64 count;
   gint64 first;
-  char key[];
 } Counter;
 
 typedef struct
 {
-  SlRange time;
+  SlEventFilter *filter;
   GPtrArray *counters;
 } Part;
 
@@ -22,7 +21,7 @@ typedef struct
 {
   SlFold parent;
   SlStore *store;
-  SlRange time;
+  SlEventFilter filter;
   GHashTable *counters; /* by key */
   guint64 rest;
 } CountsFold;
@@ -32,28 +31,19 @@ count_event (const SlEvent *event, gpointer data)
 {
   Counter *counter = data;
 
-  if (event->time >= counter->time.from && event->time <= counter->time.to)
-    {
-      counter->count++;
-      counter->first = MIN (counter->first, event->time);
-    }
-}
-
-static Counter *
-counter_new (const char *key, SlRange time)
-{
-  Counter *counter = g_malloc (sizeof (Counter) + strlen (key) + 1);
-
-  *counter = (Counter){ time, 0, G_MAXINT64 };
-  g_stpcpy (counter->key, key);
-  return counter;
+  if (sl_event_filter_passes (counter->site.owner, event))
+    counter->first = counter->count++ == 0 ? event->time : MIN (counter->first, event->time);
 }
 
 static SlEventHandler
 on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Part *part = data;
-  Counter *counter = counter_new (callsite->key, part->time);
+
+  if (!sl_event_filter_wants (part->filter, callsite))
+    return (SlEventHandler){ 0 };
+
+  Counter *counter = sl_kept_callsite_new_sized (callsite, part->filter, sizeof (Counter));
 
   g_ptr_array_add (part->counters, counter);
   return (SlEventHandler){ count_event, counter };
@@ -63,7 +53,8 @@ static int
 compare_appearances (gconstpointer a, gconstpointer b)
 {
   const Counter *x = *(Counter *const *) a, *y = *(Counter *const *) b;
-  return x->first != y->first ? SL_COMPARE (x->first, y->first) : strcmp (x->key, y->key);
+
+  return x->first != y->first ? SL_COMPARE (x->first, y->first) : strcmp (x->site.callsite.key, y->site.callsite.key);
 }
 
 static gpointer
@@ -72,7 +63,7 @@ counts_map (SlFold *fold, const SlSegment *segment, GError **error)
   CountsFold *self = (CountsFold *) fold;
   g_autoptr (GPtrArray) counters = g_ptr_array_new_with_free_func (g_free);
 
-  if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ self->time, counters }, error))
+  if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ &self->filter, counters }, error))
     return NULL;
   g_ptr_array_sort (counters, compare_appearances);
   return g_steal_pointer (&counters);
@@ -87,11 +78,12 @@ counts_merge (SlFold *fold, gpointer part, GError **error)
   for (guint i = 0; i < counters->len; i++)
     {
       const Counter *more = counters->pdata[i];
-      Counter *counter = g_hash_table_lookup (self->counters, more->key);
+      Counter *counter = g_hash_table_lookup (self->counters, more->site.callsite.key);
+
       if (counter == NULL && more->count > 0 && g_hash_table_size (self->counters) < SL_STATS_MAX_KEYS)
         {
-          counter = counter_new (more->key, self->time);
-          g_hash_table_insert (self->counters, counter->key, counter);
+          counter = sl_kept_callsite_new_sized (&more->site.callsite, NULL, sizeof (Counter));
+          g_hash_table_insert (self->counters, (gpointer) counter->site.callsite.key, counter);
         }
       *(counter != NULL ? &counter->count : &self->rest) += more->count;
     }
@@ -113,14 +105,14 @@ counts_free (SlFold *fold)
 }
 
 SlFold *
-sl_event_counts_fold_new (SlStore *store, SlRange time)
+sl_event_counts_fold_new (SlStore *store, const SlEventFilter *filter)
 {
   CountsFold *self = g_new (CountsFold, 1);
 
   *self = (CountsFold){ { counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref, counts_restart, counts_free,
-                          FALSE },
+                          .reads_only_events = TRUE },
                         store,
-                        time,
+                        *filter,
                         g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),
                         0 };
   return &self->parent;
@@ -130,7 +122,8 @@ static int
 compare_counts (gconstpointer a, gconstpointer b)
 {
   const SlEventCount *x = a, *y = b;
-  return x->count != y->count ? SL_COMPARE (y->count, x->count) : strcmp (x->key, y->key);
+
+  return x->count != y->count ? SL_COMPARE (y->count, x->count) : strcmp (x->callsite.key, y->callsite.key);
 }
 
 GArray *
@@ -139,12 +132,14 @@ sl_event_counts_fold_dup (SlFold *fold)
   CountsFold *self = (CountsFold *) fold;
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlEventCount));
   GHashTableIter iter;
-  gpointer key, counter;
+  gpointer counter;
 
-  for (g_hash_table_iter_init (&iter, self->counters); g_hash_table_iter_next (&iter, &key, &counter);)
-    g_array_append_vals (rows, &(SlEventCount){ key, ((Counter *) counter)->count, FALSE }, 1);
+  for (g_hash_table_iter_init (&iter, self->counters); g_hash_table_iter_next (&iter, NULL, &counter);)
+    g_array_append_vals (
+        rows, &(SlEventCount){ ((Counter *) counter)->site.callsite, ((Counter *) counter)->count, FALSE }, 1);
   g_array_sort (rows, compare_counts);
   if (self->rest > 0)
-    g_array_append_vals (rows, &(SlEventCount){ _ ("(all further keys)"), self->rest, TRUE }, 1);
+    g_array_append_vals (rows,
+                         &(SlEventCount){ { _ ("(all further keys)"), "", "", SL_EVENT_PLAIN }, self->rest, TRUE }, 1);
   return rows;
 }

@@ -147,5 +147,6 @@ sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip
       add_spans (self, track, type->kind, view, strip);
       add_spans (self, track, SL_KIND_STATE, view, strip);
       add_spans (self, track, SL_KIND_GC, view, strip);
+      add_spans (self, track, SL_KIND_EVENT, view, strip);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "formats/go/sl-go.h"
 #include "formats/initcall/sl-initcall.h"
+#include "formats/nettrace/sl-nettrace.h"
 #include "formats/tslog/sl-tslog.h"
 
 /* A text is given up if so much of it has not even a hint of a format. */
@@ -11,6 +12,7 @@
 
 static const SlFormat *const formats[] = {
   &sl_go_format,
+  &sl_nettrace_format,
   &sl_tslog_format,
   &sl_initcall_format,
 };

@@ -18,9 +18,10 @@ typedef struct
   guint unit;     /* the format's own unit that it is cut from. Segments of one unit share their tables */
   guint64 offset; /* of the unit */
   guint64 size;
-  guint64 progress;   /* the offset that stands for this segment being done */
-  SlRange time;       /* as far as headers tell */
-  guint64 details[6]; /* the format's own */
+  guint64 progress;       /* the offset that stands for this segment being done */
+  SlRange time;           /* as far as headers tell */
+  gboolean follows_flush; /* its unit needs no definitions from those before it */
+  guint64 details[6];     /* the format's own */
 } SlEntry;
 
 /* Receives what a scan finds, as it finds it. */
@@ -29,20 +30,38 @@ typedef struct _SlScanner SlScanner;
 struct _SlScanner
 {
   guint64 segment_size;
+  gpointer shared; /* what the format's `open` gave */
   void (*add_segment) (SlScanner *self, const SlEntry *entry);
   /* Data is missing after the segments so far, so nothing that is open may be paired with what follows. */
   void (*add_loss) (SlScanner *self, const char *message, gboolean is_end_of_file);
   /* The wall-clock time of the trace's start, in nanoseconds since 1970. */
   void (*set_wall_clock) (SlScanner *self, gint64 unix_ns);
+  /* For a version that the head alone does not tell. */
+  void (*set_version) (SlScanner *self, const char *version);
+  /* Something that the trace says of itself, for people. */
+  void (*add_fact) (SlScanner *self, const char *title, const char *value);
 };
 
 /* One segment and all that is needed to read it. */
 typedef struct
 {
   SlSource *source;
+  gpointer shared;
   const SlEntry *entry;
   gpointer tables;
 } SlPart;
+
+/* Whole units that follow one another, to be written as a trace of their own. */
+typedef struct
+{
+  SlSource *source;
+  gpointer shared;
+  const SlEntry *units; /* a segment of each */
+  guint n_units;
+  GOutputStream *out;
+  GCancellable *cancellable;
+  gboolean has_addresses; /* set by the format: its stacks need symbols, which may lie anywhere in the trace */
+} SlSlicing;
 
 /* The files of a trace of a whole format, and what the user has said of it. */
 typedef struct
@@ -71,7 +90,13 @@ typedef struct
   guint kinds;
   const SlTrackType *track_types;
   const char *category_titles[SL_N_CATEGORIES]; /* NULL for those that it does not use */
-  gboolean joins_files;                         /* a trace may come in several */
+  const char *unit_title;                       /* "Generations", of a segmented format */
+  gboolean has_traits;                          /* its events have SlTraits */
+  gboolean tells_silences;
+  gboolean has_exact_times;   /* no event lies outside its segment's time */
+  const char *sample_meaning; /* what its samples stand for; NULL if it has none */
+  const char *sample_hint;    /* how to record them */
+  gboolean joins_files;       /* a trace may come in several */
 
   /* A format is known by its first bytes or, where other output may surround its records, by any line. */
   SlEvidence (*recognise) (const char *line);
@@ -83,11 +108,15 @@ typedef struct
   /* A whole format has this, and none of the rest. */
   gboolean (*read) (const SlReading *reading, SlWhole *whole, GError **error);
 
+  /* If the format has these, all other functions share what `open` returns, from any thread. */
+  gpointer (*open) (SlSource *source, GCancellable *cancellable, GError **error);
+  GDestroyNotify close;
+
   /* Walks the whole source, reading as little as it can. It fails only if the source does. */
   gboolean (*scan) (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
 
   /* Tables are an atomic rc box that threads share. @cost is their size in memory. */
-  gpointer (*load_tables) (SlSource *source, const SlEntry *entry, gsize *cost, GError **error);
+  gpointer (*load_tables) (const SlPart *part, gsize *cost, GError **error);
   GDestroyNotify clear_tables;
 
   /* Gives the same spans on any thread, in any order. @workspace is kept from call to call, and begins as NULL. */
@@ -96,8 +125,10 @@ typedef struct
 
   /* Passes each event to its callsite's handler, in no particular order. */
   gboolean (*dispatch) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
-  /* Returns an array from sl_stack_new(). */
-  GArray *(*read_stack) (const SlPart *part, guint32 stack, GError **error);
+  /* Appends SlFrame to @frames. @id is that of the stack's span. */
+  gboolean (*read_stack) (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error);
+
+  gboolean (*write_slice) (SlSlicing *slicing, GError **error);
 } SlFormat;
 
 /* The IDs of the formats that have spans of @kind, with commas between. */

@@ -1,4 +1,4 @@
-/* Reads and writes LEB128 numbers in a byte range.
+/* Reads and writes LEB128 numbers in a byte range, and reads little-endian ones.
  *
  * A cursor fails softly: a read past the end yields 0 and sets `failed`, so a caller reads a whole record and
  * checks once. */
@@ -80,6 +80,27 @@ sl_cursor_take (SlCursor *self, guint64 size)
     }
   self->at += size;
   return self->at - size;
+}
+
+/* A little-endian number of @size bytes, which is at most 8. */
+static inline guint64
+sl_cursor_fixed (SlCursor *self, gsize size)
+{
+  const guint8 *bytes = sl_cursor_take (self, size);
+  guint64 value = 0;
+
+  if (bytes != NULL)
+    memcpy (&value, bytes, size);
+  return GUINT64_FROM_LE (value);
+}
+
+/* A cursor for the next @size bytes, which has failed if there are fewer. */
+static inline SlCursor
+sl_cursor_part (SlCursor *self, guint64 size)
+{
+  const guint8 *bytes = sl_cursor_take (self, size);
+
+  return self->failed ? (SlCursor){ self->at, self->at, TRUE } : sl_cursor (bytes, size);
 }
 
 /* Reads what sl_put_text() wrote. The text is borrowed from the cursor's bytes. */

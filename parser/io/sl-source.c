@@ -144,3 +144,20 @@ sl_source_new_for_bytes (GBytes *bytes)
   self->size = g_bytes_get_size (bytes);
   return &self->parent;
 }
+
+gboolean
+sl_source_copy (SlSource *self, guint64 offset, guint64 size, GOutputStream *out, GCancellable *cancellable,
+                GError **error)
+{
+  guint8 bytes[64 * 1024];
+
+  for (guint64 done = 0; done < size; done += sizeof bytes)
+    {
+      gsize part = (gsize) MIN (size - done, sizeof bytes);
+
+      if (!sl_source_read_exactly (self, offset + done, bytes, part, error)
+          || !g_output_stream_write_all (out, bytes, part, NULL, cancellable, error))
+        return FALSE;
+    }
+  return TRUE;
+}

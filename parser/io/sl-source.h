@@ -34,6 +34,9 @@ gssize sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size,
                        GError **error);
 /* Reads bytes that are known to have been there. */
 gboolean sl_source_read_exactly (SlSource *self, guint64 offset, void *buffer, gsize size, GError **error);
+/* Writes such bytes to @out. */
+gboolean sl_source_copy (SlSource *self, guint64 offset, guint64 size, GOutputStream *out, GCancellable *cancellable,
+                         GError **error);
 /* For a reader that does not find what was there before. */
 void sl_source_set_changed_error (GError **error);
 /* The share of the input that lies before @offset, or a negative number if its length is unknown. */

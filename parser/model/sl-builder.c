@@ -1,5 +1,7 @@
 #include "model/sl-builder.h"
 
+#include <xxhash.h>
+
 #define SETTLED (SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
 
 struct _SlBuilder
@@ -7,6 +9,9 @@ struct _SlBuilder
   guint kinds;
   SlSegment *segment;
   GHashTable *callsites; /* SlCallsite to its index */
+
+  SlIdMap labels; /* by a hash of their text */
+  gboolean is_loose;
 
   /* Of the present track. */
   guint32 track;
@@ -36,6 +41,7 @@ sl_builder_free (SlBuilder *self)
   g_hash_table_unref (self->callsites);
   sl_vec_clear (&self->nest);
   sl_id_map_clear (&self->tasks);
+  sl_id_map_clear (&self->labels);
   g_free (self);
 }
 
@@ -44,7 +50,9 @@ sl_builder_start (SlBuilder *self, SlSegment *segment)
 {
   self->segment = segment;
   self->track = self->task_track = SL_NONE;
+  self->is_loose = FALSE;
   sl_id_map_empty (&self->tasks);
+  sl_id_map_empty (&self->labels);
   g_hash_table_remove_all (self->callsites);
   g_hash_table_insert (self->callsites, segment->callsites->pdata[0], GUINT_TO_POINTER (0));
 }
@@ -71,10 +79,21 @@ sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite)
 }
 
 guint32
-sl_builder_labels (SlBuilder *self, const char *const *keys_and_values)
+sl_builder_labels (SlBuilder *self, const char *text, gsize size)
 {
-  g_ptr_array_add (self->segment->labels, sl_labels_new (keys_and_values));
-  return self->segment->labels->len - 1;
+  GPtrArray *labels = self->segment->labels;
+
+  if (size == 0)
+    return 0;
+
+  guint32 *index = sl_id_map_put (&self->labels, XXH3_64bits (text, size));
+  if (*index == SL_NONE || g_ref_string_length (labels->pdata[*index]) != size
+      || memcmp (labels->pdata[*index], text, size) != 0)
+    {
+      *index = labels->len;
+      g_ptr_array_add (labels, g_ref_string_new_len (text, (gssize) size));
+    }
+  return *index;
 }
 
 void
@@ -356,6 +375,122 @@ finish_tasks (SlBuilder *self)
       add_edge (self, SL_EDGE_KEYED, SL_KIND_TASK, i);
 }
 
+/* Loose tracks and spans */
+
+guint32
+sl_builder_add_loose_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time)
+{
+  SlTrack *track = sl_segment_add_empty_track (self->segment, type, id);
+
+  track->title = title;
+  track->first_time = time;
+  self->is_loose = TRUE;
+  return self->segment->tracks.len - 1;
+}
+
+void
+sl_builder_choose_track (SlBuilder *self, guint32 track)
+{
+  self->track = track;
+}
+
+static inline SlSpan *
+add_loose_span (SlBuilder *self, SlKind kind, guint32 track, guint32 callsite, gint64 time, guint16 flags)
+{
+  SlSpan *span = add_span (self, kind, callsite, time, flags | SL_SPAN_BEGINS_HERE);
+
+  span->track = track;
+  span->id = self->segment->tracks.at[track].id;
+  return span;
+}
+
+SlSpan *
+sl_builder_add_instant (SlBuilder *self, guint32 track, guint32 callsite, gint64 time)
+{
+  return add_loose_span (self, SL_KIND_EVENT, track, callsite, time, SETTLED);
+}
+
+SlSpan *
+sl_builder_tie (SlBuilder *self, const SlTie *tie, guint32 callsite)
+{
+  SlTie *copy = sl_vec_push (&self->segment->ties);
+
+  *copy = *tie;
+  copy->callsite = callsite;
+  if (!sl_tie_begins (tie))
+    return NULL;
+  copy->span = self->segment->spans[tie->kind].len;
+  return add_loose_span (self, tie->kind, tie->track, callsite, tie->time, SL_SPAN_NO_END);
+}
+
+void
+sl_builder_number (SlBuilder *self, const SlNumbering *numbering)
+{
+  *sl_vec_push (&self->segment->numberings) = *numbering;
+}
+
+void
+sl_builder_symbol (SlBuilder *self, const SlSymbol *symbol)
+{
+  *sl_vec_push (&self->segment->symbols) = *symbol;
+}
+
+static void
+keep_silence (SlSegment *segment, SlRange gap)
+{
+  guint at = segment->silences.len;
+
+  if (at < SL_MAX_SILENCES)
+    (void) sl_vec_push (&segment->silences);
+  for (; at > 0 && segment->silences.at[at - 1].to - segment->silences.at[at - 1].from < gap.to - gap.from; at--)
+    if (at < SL_MAX_SILENCES)
+      segment->silences.at[at] = segment->silences.at[at - 1];
+  if (at < SL_MAX_SILENCES)
+    segment->silences.at[at] = gap;
+}
+
+/* With bins no wider than the average gap, every longer gap lies between two bins, so nothing need be sorted. */
+void
+sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times)
+{
+  if (n_times < 2)
+    return;
+
+  SlRange all = self->segment->time;
+  guint shift = 63 - (guint) __builtin_clzll ((guint64) (all.to - all.from) / n_times | 1);
+  gsize n_bins = (gsize) ((all.to - all.from) >> shift) + 1;
+  g_autofree SlRange *bins = g_new (SlRange, n_bins);
+
+  for (gsize i = 0; i < n_bins; i++)
+    bins[i] = SL_RANGE_EMPTY;
+  for (guint i = 0; i < n_times; i++)
+    sl_range_include (&bins[(times[i] - all.from) >> shift], times[i], times[i]);
+  for (gsize i = 1, last = 0; i < n_bins; i++)
+    if (!sl_range_is_empty (bins[i]))
+      {
+        keep_silence (self->segment, (SlRange){ bins[last].to, bins[i].from });
+        last = i;
+      }
+}
+
+static int
+compare_ties (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return SL_COMPARE (((const SlTie *) a)->time, ((const SlTie *) b)->time);
+}
+
+/* Those of one time keep their order. */
+static void
+sort_ties (SlSegment *segment)
+{
+  guint n_sorted = 1;
+
+  while (n_sorted < segment->ties.len && segment->ties.at[n_sorted - 1].time <= segment->ties.at[n_sorted].time)
+    n_sorted++;
+  if (n_sorted < segment->ties.len)
+    g_qsort_with_data (segment->ties.at, (int) segment->ties.len, sizeof (SlTie), compare_ties, NULL);
+}
+
 /* Tracks */
 
 static void
@@ -437,8 +572,13 @@ sl_builder_appear (SlBuilder *self, gint64 time, gboolean is_born)
 void
 sl_builder_finish (SlBuilder *self)
 {
-  finish_track (self);
-  sl_segment_end_tracks (self->segment);
-  finish_tasks (self);
+  if (self->is_loose)
+    sort_ties (self->segment);
+  else
+    {
+      finish_track (self);
+      sl_segment_end_tracks (self->segment);
+      finish_tasks (self);
+    }
   self->segment = NULL;
 }

@@ -58,6 +58,7 @@ sl_state_get_title (SlState state)
     [SL_STATE_RUNNABLE] = N_ ("Runnable"),   [SL_STATE_BLOCKED] = N_ ("Blocked"),
     [SL_STATE_SYSCALL] = N_ ("System call"), [SL_STATE_COLLECTOR] = N_ ("Collector"),
     [SL_STATE_SLEEPING] = N_ ("Sleeping"),   [SL_STATE_WAITING] = N_ ("Waiting"),
+    [SL_STATE_COMPILING] = N_ ("Compiling"),
   };
   return _ (titles[state]);
 }

@@ -15,6 +15,7 @@ typedef enum
   SL_STATE_COLLECTOR, /* running, for the garbage collector */
   SL_STATE_SLEEPING,  /* on a timer, or idle for want of work */
   SL_STATE_WAITING,   /* for a reason that the trace does not hold */
+  SL_STATE_COMPILING, /* running, in a just-in-time compiler */
   SL_N_STATES,
 } SlState;
 

@@ -1,5 +1,74 @@
 #include "model/sl-event.h"
 
+#include <glib/gi18n-lib.h>
+
+void
+sl_event_read_fields (const SlEvent *self, SlFields *fields)
+{
+  sl_fields_reset (fields);
+  if (self->class->read_fields != NULL)
+    self->class->read_fields (self, fields);
+}
+
+void
+sl_event_read_labels (const SlEvent *self, SlFields *labels)
+{
+  sl_fields_reset (labels);
+  if (self->class->read_labels != NULL)
+    self->class->read_labels (self, labels);
+}
+
+gboolean
+sl_event_read_traits (const SlEvent *self, SlTraits *traits)
+{
+  *traits = (SlTraits){ 0 };
+  if (self->class->read_traits != NULL)
+    self->class->read_traits (self, traits);
+  return self->class->read_traits != NULL;
+}
+
+GArray *
+sl_event_read_stack (const SlEvent *self)
+{
+  GArray *frames = sl_stack_new ();
+
+  if (self->stack != 0)
+    self->class->read_stack (self, frames);
+  return frames;
+}
+
+const char *
+sl_trait_get_id (SlTrait trait)
+{
+  static const char *const ids[SL_N_TRAITS] = { "opcode", "level", "keywords", "version" };
+
+  return ids[trait];
+}
+
+const char *
+sl_trait_get_title (SlTrait trait)
+{
+  static const char *const titles[SL_N_TRAITS] = { N_ ("Opcode"), N_ ("Level"), N_ ("Keywords"), N_ ("Version") };
+
+  return _ (titles[trait]);
+}
+
+/* The numbers are those of .NET's EventOpcode and EventLevel. */
+char *
+sl_trait_describe (SlTrait trait, guint64 value)
+{
+  static const char *const names[SL_N_TRAITS][10] = {
+    [SL_TRAIT_OPCODE] = { N_ ("Info"), N_ ("Start"), N_ ("Stop"), N_ ("Collection start"), N_ ("Collection stop"),
+                          N_ ("Extension"), N_ ("Reply"), N_ ("Resume"), N_ ("Suspend"), N_ ("Send") },
+    [SL_TRAIT_LEVEL] = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"),
+                         N_ ("Verbose") },
+  };
+
+  if (value < G_N_ELEMENTS (names[trait]) && names[trait][value] != NULL)
+    return g_strdup (_ (names[trait][value]));
+  return g_strdup_printf (trait == SL_TRAIT_KEYWORDS ? "0x%" G_GINT64_MODIFIER "x" : "%" G_GUINT64_FORMAT, value);
+}
+
 static void
 frame_clear (gpointer data)
 {

@@ -2,33 +2,83 @@
 
 #pragma once
 
-#include <glib.h>
+#include "model/sl-fields.h"
 
 typedef enum
 {
   SL_EVENT_PLAIN,
-  SL_EVENT_LOG,    /* the program's own message */
-  SL_EVENT_SAMPLE, /* a CPU sample */
+  SL_EVENT_LOG,    /* the program's own message, in the field "message" */
+  SL_EVENT_SAMPLE, /* of where a thread stood */
 } SlEventRole;
 
-typedef struct
+typedef struct _SlEventCallsite
 {
-  const char *key;  /* "log/slow" */
-  const char *name; /* "slow" */
+  const char *key;      /* "log/slow" */
+  const char *name;     /* "slow"; may be empty */
+  const char *provider; /* "log"; may be empty */
   SlEventRole role;
 } SlEventCallsite;
 
+typedef enum
+{
+  SL_TRAIT_OPCODE,
+  SL_TRAIT_LEVEL,
+  SL_TRAIT_KEYWORDS,
+  SL_TRAIT_VERSION,
+  SL_N_TRAITS
+} SlTrait;
+
+/* What an event has from its callsite, unless it says otherwise. */
+typedef struct
+{
+  guint64 values[SL_N_TRAITS];
+  guint64 usual[SL_N_TRAITS]; /* the callsite's */
+  guint overridden;           /* as bits */
+} SlTraits;
+
 typedef struct _SlEvent SlEvent;
+
+/* Each of these decodes a part of an event, and only during the handler's call. A format leaves out those that its
+ * events lack. What cannot be read fails the dispatch. */
+typedef struct
+{
+  void (*read_fields) (const SlEvent *self, SlFields *fields);
+  void (*read_labels) (const SlEvent *self, SlFields *labels);
+  void (*read_traits) (const SlEvent *self, SlTraits *traits);
+  void (*read_stack) (const SlEvent *self, GArray *frames);
+  char *(*describe_track) (const SlEvent *self);
+} SlEventClass;
 
 struct _SlEvent
 {
+  const SlEventClass *class;
   gint64 time;
+  guint64 place;    /* unique in its segment. Of two events at one time, the lower came first */
+  guint64 track_id; /* 0 may be no track */
+  guint32 stack;    /* 0 for none; the same for one track's equal stacks in a segment, as a rule */
   guint8 track_type;
-  guint64 track_id; /* 0 if it is on no track */
-  guint32 stack;
-  /* Decodes a log's message, during the handler's call only. NULL for other events. */
-  char *(*read_message) (const SlEvent *self);
 };
+
+/* Both replace what the list held. */
+void sl_event_read_fields (const SlEvent *self, SlFields *fields);
+void sl_event_read_labels (const SlEvent *self, SlFields *labels);
+/* Returns FALSE, and zeros, if its format has none. */
+gboolean sl_event_read_traits (const SlEvent *self, SlTraits *traits);
+/* Returns an array from sl_stack_new(). */
+GArray *sl_event_read_stack (const SlEvent *self);
+/* "Thread 12", or "" if it is on no track. */
+static inline char *
+sl_event_describe_track (const SlEvent *self)
+{
+  return self->class->describe_track (self);
+}
+
+/* "opcode" */
+const char *sl_trait_get_id (SlTrait trait);
+/* "Opcode" */
+const char *sl_trait_get_title (SlTrait trait);
+/* "Start", "Warning", "0x80" */
+char *sl_trait_describe (SlTrait trait, guint64 value);
 
 typedef struct
 {
@@ -36,14 +86,16 @@ typedef struct
   gpointer data;
 } SlEventHandler;
 
-/* Asked once for each callsite of a segment, so that no handler compares names. */
+/* Asked once for each callsite of a segment, so that no handler compares names. The callsite is only lent. */
 typedef SlEventHandler (*SlEventConsumer) (const SlEventCallsite *callsite, gpointer data);
 
 typedef struct
 {
-  char *function;
+  char *function; /* NULL if the trace gives only an address, until sl_symbols_name_stack() */
   char *file;
   guint64 line;
+  guint64 address;
+  guint32 process;
 } SlFrame;
 
 /* An empty array of SlFrame, which frees its frames' texts. Stacks are leaf first. */

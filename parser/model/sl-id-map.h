@@ -1,5 +1,5 @@
-/* A map from 64-bit IDs to indexes, for loops that run once for each event: open addressing, an inlined lookup, no
- * removal, and memory that is kept from one use to the next. A zeroed map is empty. */
+/* A map from 64-bit IDs to indexes, for loops that run once for each event: open addressing, an inlined lookup,
+ * and memory that is kept from one use to the next. A zeroed map is empty. */
 
 #pragma once
 
@@ -26,13 +26,22 @@ void sl_id_map_grow (SlIdMap *self);
 void sl_id_map_empty (SlIdMap *self);
 void sl_id_map_clear (SlIdMap *self);
 
+/* Returns the index that @id had, or SL_NONE. */
+guint32 sl_id_map_remove (SlIdMap *self, guint64 id);
+
+static inline guint
+sl_id_map_home (const SlIdMap *self, guint64 id)
+{
+  /* IDs mostly count upwards, so four neighbours share a line of the processor's cache. */
+  guint64 line = ((id >> 2 ^ id >> 34) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
+
+  return (guint) (line + id % 4) & (self->capacity - 1);
+}
+
 static inline SlIdSlot *
 sl_id_map_probe (const SlIdMap *self, guint64 id)
 {
-  guint mask = self->capacity - 1;
-  /* IDs mostly count upwards, so four neighbours share a line of the processor's cache. */
-  guint64 line = ((id >> 2 ^ id >> 34) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
-  guint at = (guint) (line + id % 4) & mask;
+  guint mask = self->capacity - 1, at = sl_id_map_home (self, id);
 
   while (self->slots[at].used && self->slots[at].id != id)
     at = (at + 1) & mask;

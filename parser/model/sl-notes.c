@@ -19,6 +19,13 @@ const SlNoteType sl_note_state_jump = { N_ ("A state does not follow from the on
                                             "The spans around the gap count as incomplete."),
                                         TRUE };
 
+const SlNoteType sl_note_lost_events = { N_ ("Events were lost while recording, so counts are too low, and a span may "
+                                             "end at another's Stop. A larger buffer or fewer providers would help."),
+                                         TRUE, TRUE };
+const SlNoteType sl_note_many_symbols = {
+  N_ ("There are too many symbols. Those past the limit were left out, and show as addresses."), TRUE
+};
+
 void
 sl_notes_add (SlNotes *self, const SlNoteType *type, guint64 count, gint64 time)
 {
@@ -37,6 +44,9 @@ sl_note_describe (const SlNote *self)
 {
   SlFigure time = sl_figure_instant (self->first_time, 1000);
 
+  if (self->type->counts_events)
+    return g_strdup_printf (_ ("%s %s lost, from %s on."), _ (self->type->message), sl_figure_count (self->count).text,
+                            time.text);
   if (self->count == 1)
     return g_strdup_printf (_ ("%s Once, at %s."), _ (self->type->message), time.text);
   return g_strdup_printf (_ ("%s %s times, first at %s."), _ (self->type->message), sl_figure_count (self->count).text,

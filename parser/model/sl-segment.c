@@ -20,14 +20,33 @@ sl_segment_ref (SlSegment *self)
   return g_atomic_rc_box_acquire (self);
 }
 
+static void
+drop_symbols (SlSegment *self)
+{
+  SL_VEC_FOREACH (symbol, &self->symbols)
+    g_free (symbol->name);
+  sl_vec_clear (&self->symbols);
+}
+
+/* All that only the link needs. */
+static void
+drop_leftovers (SlSegment *self)
+{
+  sl_vec_clear (&self->edges);
+  sl_vec_clear (&self->ties);
+  sl_vec_clear (&self->numberings);
+  drop_symbols (self);
+}
+
 void
 sl_segment_clear (SlSegment *self)
 {
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_vec_clear (&self->spans[kind]);
+  drop_leftovers (self);
   sl_vec_clear (&self->tracks);
-  sl_vec_clear (&self->edges);
+  sl_vec_clear (&self->silences);
   sl_vec_clear (&self->strays);
   sl_vec_clear (&self->samples);
   sl_vec_clear (&self->notes);
@@ -49,6 +68,8 @@ sl_segment_reset (SlSegment *self, guint index)
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     self->spans[kind].len = 0;
   self->tracks.len = self->edges.len = self->strays.len = self->samples.len = self->notes.len = 0;
+  self->ties.len = self->numberings.len = self->silences.len = 0;
+  drop_symbols (self);
   g_ptr_array_set_size (self->callsites, 1);
   g_ptr_array_set_size (self->labels, 1);
   sl_segment_end_tracks (self);
@@ -60,7 +81,7 @@ sl_segment_trim (SlSegment *self)
   gsize bytes =
       sizeof *self + sl_vec_bytes (&self->tracks) + sl_vec_bytes (&self->strays) + sl_vec_bytes (&self->samples);
 
-  sl_vec_clear (&self->edges);
+  drop_leftovers (self);
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     {
       sl_vec_trim (&self->spans[kind]);
@@ -99,4 +120,47 @@ const char *
 sl_segment_owner_name (const SlSegment *self, const SlSpan *span)
 {
   return span->owner == SL_NONE ? "" : sl_segment_callsite (self, &self->spans[SL_KIND_TASK].at[span->owner])->name;
+}
+
+SlTrack *
+sl_segment_add_empty_track (SlSegment *self, guint8 type, guint64 id)
+{
+  sl_vec_reserve (&self->tracks, self->tracks.len + 2);
+
+  SlTrack *track = &self->tracks.at[self->tracks.len++];
+  track[1] = *track;
+  track->type = type;
+  track->id = id;
+  return track;
+}
+
+/* A counting sort: first_stray is each track's count, then the end of its strays, then their beginning. */
+void
+sl_segment_index_strays (SlSegment *self)
+{
+  SlTrack *tracks = self->tracks.at, *end = tracks + self->tracks.len;
+
+  for (SlTrack *track = tracks; track <= end; track++)
+    track->first_stray = 0;
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    for (guint32 i = end->first_span[kind]; i < self->spans[kind].len; i++)
+      if (self->spans[kind].at[i].flags & SL_SPAN_ENDS_HERE)
+        tracks[self->spans[kind].at[i].track].first_stray++;
+  for (SlTrack *track = tracks; track < end; track++)
+    track[1].first_stray += track->first_stray;
+
+  sl_vec_reserve (&self->strays, end->first_stray);
+  self->strays.len = end->first_stray;
+  for (guint kind = SL_N_KINDS; self->strays.len > 0 && kind-- > 0;)
+    for (guint32 i = self->spans[kind].len; i-- > end->first_span[kind];)
+      if (self->spans[kind].at[i].flags & SL_SPAN_ENDS_HERE)
+        self->strays.at[--tracks[self->spans[kind].at[i].track].first_stray] = (SlStray){ i, (guint8) kind };
+}
+
+char *
+sl_segment_describe_track (const SlSegment *self, const SlTrack *track)
+{
+  if (track->title != 0)
+    return g_strdup (((const SlCallsite *) self->callsites->pdata[track->title])->name);
+  return sl_track_describe (&self->track_types[track->type], track->id, track->named);
 }

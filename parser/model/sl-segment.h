@@ -7,6 +7,7 @@
 #pragma once
 
 #include "model/sl-callsite.h"
+#include "model/sl-loose.h"
 #include "model/sl-notes.h"
 #include "model/sl-track.h"
 
@@ -36,10 +37,9 @@ typedef struct
   };
 } SlEdge;
 
-/* A span that ends here but was appended by the context, and so lies outside its track's part of the array. */
+/* A span that ends here but lies outside its track's part of the array: it is loose, or the context appended it. */
 typedef struct
 {
-  guint32 track;
   guint32 index;
   guint8 kind;
 } SlStray;
@@ -54,6 +54,8 @@ typedef struct
 
 typedef SL_VEC (SlSpan) SlSpans;
 
+#define SL_MAX_SILENCES 20
+
 typedef struct
 {
   guint index;
@@ -64,8 +66,12 @@ typedef struct
   SL_VEC (SlEdge) edges;
   SL_VEC (SlStray) strays;
   SL_VEC (SlSample) samples;
-  GPtrArray *callsites; /* SlCallsite; the first is nameless */
-  GPtrArray *labels;    /* GRefString; the first is empty */
+  SL_VEC (SlTie) ties; /* by time */
+  SL_VEC (SlNumbering) numberings;
+  SL_VEC (SlSymbol) symbols;
+  SL_VEC (SlRange) silences; /* the longest times between its events, if its format tells them */
+  GPtrArray *callsites;      /* SlCallsite; the first is nameless */
+  GPtrArray *labels;         /* GRefString; the first is empty */
   SlNotes notes;
 } SlSegment;
 
@@ -84,6 +90,10 @@ gsize sl_segment_trim (SlSegment *self);
 SlTrack *sl_segment_add_track (SlSegment *self, guint8 type, guint64 id);
 /* Ends the last track's parts at the arrays' present ends. */
 void sl_segment_end_tracks (SlSegment *self);
+/* Appends a track whose parts are empty. */
+SlTrack *sl_segment_add_empty_track (SlSegment *self, guint8 type, guint64 id);
+/* Lists the strays of each track. */
+void sl_segment_index_strays (SlSegment *self);
 
 static inline const SlCallsite *
 sl_segment_callsite (const SlSegment *self, const SlSpan *span)
@@ -91,11 +101,7 @@ sl_segment_callsite (const SlSegment *self, const SlSpan *span)
   return g_ptr_array_index (self->callsites, span->callsite);
 }
 
-static inline char *
-sl_segment_describe_track (const SlSegment *self, const SlTrack *track)
-{
-  return sl_track_describe (&self->track_types[track->type], track->id, track->named);
-}
+char *sl_segment_describe_track (const SlSegment *self, const SlTrack *track);
 
 /* The name of a span's task, or "". */
 const char *sl_segment_owner_name (const SlSegment *self, const SlSpan *span);

@@ -49,6 +49,8 @@ typedef enum
   SL_KIND_LIFE,   /* a track's whole life, named by what it started in */
   SL_KIND_STATE,  /* running, waiting and so on */
   SL_KIND_GC,     /* collections, pauses and help given to the collector */
+  SL_KIND_EVENT,  /* an instant on a track that is the end of no span */
+
   /* Only whole formats have these. */
   SL_KIND_PROCESS, /* from fork to exit, under the process that forked it */
   SL_KIND_PATH,    /* a frame of the boot path: a span, or the piece of it that the boot waited for */
@@ -79,7 +81,8 @@ typedef struct
   gint64 start;
   gint64 end;
   gint64 inner_ns; /* the time of its complete direct children */
-  guint64 id;      /* of a task; of the track whose owner ended this wait, or 0; of the call that this is a piece of */
+  guint64 id; /* of a task; of the track whose owner ended this wait, or 0; of the call that this is a piece of. Of a
+               * loose span, that of the track on which it began */
   /* Indexes into the segment. */
   guint32 callsite;
   guint32 labels;

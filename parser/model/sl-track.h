@@ -26,6 +26,8 @@ typedef struct
   SlTrackShape shape;
   SlKind kind; /* of the spans that nest in its lanes */
   gboolean starts_folded;
+  gboolean has_events;  /* it marks its instants, and its states are only the few that were recorded */
+  guint8 adrift_type;   /* of the slots for the spans that begin on it but belong to no track */
   gboolean in_bytes;    /* the unit of a gauge */
   const char *title;    /* "Goroutine" */
   const char *singular; /* "goroutine" and "goroutines", to count those of a slotted type */
@@ -61,6 +63,8 @@ typedef struct
   guint32 first_span[SL_N_KINDS];
   guint32 first_edge;
   guint32 first_stray;
+
+  guint32 title; /* if not 0, a callsite whose name is the track's, and whose reason is its group's */
   /* From the link. */
   guint32 row;
   guint64 serial;            /* unique in the trace, which `id` need not be */

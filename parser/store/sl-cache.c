@@ -59,6 +59,14 @@ sl_cache_get (SlCache *self, guint64 key)
   return g_atomic_rc_box_acquire (item->box);
 }
 
+gboolean
+sl_cache_has (SlCache *self, guint64 key)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return g_hash_table_contains (self->items, &key);
+}
+
 static void
 evict (SlCache *self)
 {
@@ -97,4 +105,12 @@ sl_cache_get_used (SlCache *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return self->used;
+}
+
+gsize
+sl_cache_get_budget (SlCache *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->budget;
 }

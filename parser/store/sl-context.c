@@ -10,21 +10,14 @@ typedef enum
   EDIT_SPAN
 } Edit;
 
-typedef struct
-{
-  guint64 id;
-  guint64 serial;
-  guint32 row;
-  guint8 type;
-} Place;
-
 struct _SlContextWriter
 {
   const SlSegment *segment;
-  SL_VEC (Place) tracks;
+  SL_VEC (SlTrackPlace) tracks;
   guint32 n_spans[SL_N_KINDS];
   GHashTable *callsites; /* by address, to their indexes */
   guint32 n_labels;
+  GString *ties;
   GString *edits;
 };
 
@@ -48,11 +41,13 @@ sl_context_writer_new (const SlSegment *segment)
 
   self->segment = segment;
   SL_VEC_FOREACH (track, &segment->tracks)
-    *sl_vec_push (&self->tracks) = (Place){ .row = SL_NONE };
+    *sl_vec_push (&self->tracks) =
+        (SlTrackPlace){ .id = track->id, .row = SL_NONE, .title = track->title, .type = track->type };
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     self->n_spans[kind] = segment->spans[kind].len;
   self->callsites = g_hash_table_new (NULL, NULL);
   self->n_labels = segment->labels->len;
+  self->ties = g_string_new (NULL);
   self->edits = g_string_new (NULL);
   return self;
 }
@@ -64,10 +59,16 @@ sl_context_place_track (SlContextWriter *self, guint32 track, guint32 row, guint
   self->tracks.at[track].serial = serial;
 }
 
-guint32
-sl_context_add_track (SlContextWriter *self, guint8 type, guint64 id, guint32 row, guint64 serial)
+const SlTrackPlace *
+sl_context_get_place (const SlContextWriter *self, guint32 track)
 {
-  *sl_vec_push (&self->tracks) = (Place){ .id = id, .type = type, .row = row, .serial = serial };
+  return &self->tracks.at[track];
+}
+
+guint32
+sl_context_add_track (SlContextWriter *self, const SlTrackPlace *place)
+{
+  *sl_vec_push (&self->tracks) = *place;
   return self->tracks.len - 1;
 }
 
@@ -140,6 +141,22 @@ sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const Sl
   sl_put_signed (self->edits, span->depth);
 }
 
+void
+sl_context_tie_beginning (SlContextWriter *self, const SlTie *tie, guint32 parent, guint32 track, int depth)
+{
+  /* No span is its own parent, so 0 is none. */
+  sl_put_signed (self->ties, parent != SL_NONE ? (gint64) parent - tie->span : 0);
+  sl_put_varint (self->ties, (guint64) depth << 1 | (track != tie->track));
+  if (track != tie->track)
+    sl_put_varint (self->ties, track);
+}
+
+void
+sl_context_tie_end (SlContextWriter *self, guint32 distance)
+{
+  sl_put_varint (self->ties, distance);
+}
+
 GBytes *
 sl_context_writer_finish (SlContextWriter *self)
 {
@@ -150,11 +167,12 @@ sl_context_writer_finish (SlContextWriter *self)
   sl_put_varint (head, self->tracks.len);
   for (guint i = 0; i < self->tracks.len; i++)
     {
-      const Place *track = &self->tracks.at[i];
+      const SlTrackPlace *track = &self->tracks.at[i];
       if (i >= self->segment->tracks.len)
         {
           sl_put_varint (head, track->type);
           sl_put_varint (head, track->id);
+          sl_put_varint (head, track->title);
         }
       put_index (head, track->row);
       sl_put_signed (head, (gint64) (track->serial - serial));
@@ -162,6 +180,8 @@ sl_context_writer_finish (SlContextWriter *self)
     }
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_put_varint (head, self->n_spans[kind]);
+  g_string_append_len (head, self->ties->str, (gssize) self->ties->len);
+  g_string_free (self->ties, TRUE);
   g_string_prepend_len (edits, head->str, (gssize) head->len);
 
   sl_vec_clear (&self->tracks);
@@ -180,12 +200,40 @@ apply_tracks (SlCursor *cursor, SlSegment *segment)
       if (i == segment->tracks.len)
         {
           guint8 type = (guint8) sl_cursor_varint (cursor);
-          sl_segment_add_track (segment, type, sl_cursor_varint (cursor));
+          SlTrack *track = sl_segment_add_empty_track (segment, type, sl_cursor_varint (cursor));
+
+          track->title = (guint32) sl_cursor_varint (cursor);
         }
       segment->tracks.at[i].row = read_index (cursor);
       segment->tracks.at[i].serial = serial += (guint64) sl_cursor_signed (cursor);
     }
-  sl_segment_end_tracks (segment);
+}
+
+static void
+apply_beginning (SlCursor *cursor, const SlTie *tie, SlSpan *spans)
+{
+  gint64 to_parent = sl_cursor_signed (cursor);
+  guint64 place = sl_cursor_varint (cursor);
+  SlSpan *span = &spans[tie->span];
+
+  span->parent = to_parent != 0 ? (guint32) (tie->span + to_parent) : SL_NONE;
+  span->depth = (gint16) (place >> 1);
+  span->track = place & 1 ? (guint32) sl_cursor_varint (cursor) : tie->track;
+}
+
+static void
+apply_end (SlCursor *cursor, const SlTie *tie, SlSpan *spans)
+{
+  const SlTie *beginning = tie - sl_cursor_varint (cursor);
+
+  if (beginning == tie)
+    return;
+
+  SlSpan *span = &spans[beginning->span];
+  span->end = tie->time;
+  span->flags = SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED;
+  if (span->parent != SL_NONE)
+    sl_inner_add (&spans[span->parent].inner_ns, sl_span_duration (span));
 }
 
 static void
@@ -245,30 +293,6 @@ apply_span (SlCursor *cursor, SlSegment *segment)
   span->start = sl_cursor_signed (cursor);
   span->depth = (gint16) sl_cursor_signed (cursor);
   span->end = span->start + duration;
-
-  if ((span->flags & SL_SPAN_ENDS_HERE) && index >= segment->tracks.at[segment->tracks.len].first_span[kind])
-    *sl_vec_push (&segment->strays) = (SlStray){ span->track, index, kind };
-}
-
-static int
-compare_strays (const void *a, const void *b)
-{
-  const SlStray *x = a, *y = b;
-  return x->track != y->track ? SL_COMPARE (x->track, y->track) : SL_COMPARE (x->index, y->index);
-}
-
-static void
-index_strays (SlSegment *segment)
-{
-  guint stray = 0;
-
-  sl_vec_sort (&segment->strays, compare_strays);
-  for (guint track = 0; track <= segment->tracks.len; track++)
-    {
-      while (stray < segment->strays.len && segment->strays.at[stray].track < track)
-        stray++;
-      segment->tracks.at[track].first_stray = stray;
-    }
 }
 
 /* A task that was mentioned, but that the link did not know, is nobody's parent. */
@@ -294,8 +318,10 @@ sl_context_apply (GBytes *context, SlSegment *segment)
   apply_tracks (&cursor, segment);
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_vec_extend (&segment->spans[kind], (guint) sl_cursor_varint (&cursor));
+  SL_VEC_FOREACH (tie, &segment->ties)
+    (sl_tie_begins (tie) ? apply_beginning : apply_end) (&cursor, tie, segment->spans[tie->kind].at);
   while (sl_cursor_left (&cursor) > 0)
     appliers[sl_cursor_varint (&cursor)](&cursor, segment);
-  index_strays (segment);
+  sl_segment_index_strays (segment);
   orphan_tasks (&segment->spans[SL_KIND_TASK]);
 }

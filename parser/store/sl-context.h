@@ -7,6 +7,16 @@
 
 typedef struct _SlContextWriter SlContextWriter;
 
+/* What stays the same of a track from segment to segment, as in SlTrack. */
+typedef struct
+{
+  guint64 id;
+  guint64 serial;
+  guint32 row;
+  guint32 title;
+  guint8 type;
+} SlTrackPlace;
+
 /* The segment is as decoded. It is only read, and must outlive the writer. */
 SlContextWriter *sl_context_writer_new (const SlSegment *segment);
 /* Frees the writer. */
@@ -15,8 +25,11 @@ GBytes *sl_context_writer_finish (SlContextWriter *self);
 /* Every track has no row until this is called for it. */
 void sl_context_place_track (SlContextWriter *self, guint32 track, guint32 row, guint64 serial);
 
+/* It is borrowed until a track is added. */
+const SlTrackPlace *sl_context_get_place (const SlContextWriter *self, guint32 track);
+
 /* These four return the index that the thing will have. */
-guint32 sl_context_add_track (SlContextWriter *self, guint8 type, guint64 id, guint32 row, guint64 serial);
+guint32 sl_context_add_track (SlContextWriter *self, const SlTrackPlace *place);
 guint32 sl_context_add_callsite (SlContextWriter *self, const SlCallsite *callsite);
 guint32 sl_context_add_labels (SlContextWriter *self, const char *labels);
 guint32 sl_context_add_span (SlContextWriter *self, SlKind kind);
@@ -25,5 +38,10 @@ guint32 sl_context_add_span (SlContextWriter *self, SlKind kind);
 void sl_context_move_run (SlContextWriter *self, guint32 first, guint32 end, guint32 parent, int depth);
 /* Replaces a span, or fills in an added one. This wins over a run that was moved before. */
 void sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const SlSpan *span);
+
+/* One of these two answers each of the segment's ties, in their order. Setting a span wins over both. */
+void sl_context_tie_beginning (SlContextWriter *self, const SlTie *tie, guint32 parent, guint32 track, int depth);
+/* Its span began @distance ties before, and is counted. 0 leaves it to sl_context_set_span(). */
+void sl_context_tie_end (SlContextWriter *self, guint32 distance);
 
 void sl_context_apply (GBytes *context, SlSegment *segment);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/sl-knots.h"
 #include "store/sl-link.h"
 #include "store/sl-open-spans.h"
 
@@ -13,8 +14,8 @@ typedef struct
   SlOpenSpan *serial_spans[SL_N_KINDS];
   guint32 row;
   gint16 base_depth; /* of its outermost regions */
+  guint16 kinds_seen;
   guint8 type;
-  guint8 kinds_seen;
   guint8 has_slot : 1;
   guint8 has_gap : 1; /* events are missing, so an end without a beginning says nothing of earlier regions */
 } SlLiveTrack;
@@ -34,6 +35,7 @@ struct _SlLink
   GHashTable *tasks;             /* open ones, by ID */
   guint8 task_track_type;
   SlOpenSpans open;
+  SlKnots *knots;
   SlLinked result;
 };
 

@@ -46,6 +46,7 @@ sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_p
   self->notes = notes;
   self->live = g_hash_table_new_full (live_hash, live_equal, g_free, NULL);
   self->tasks = g_hash_table_new (g_int64_hash, g_int64_equal);
+  self->knots = sl_knots_new (rows);
   return self;
 }
 
@@ -57,6 +58,7 @@ sl_link_free (SlLink *self)
   g_bytes_unref (sl_link_close (self, empty, 0).context);
   g_hash_table_unref (self->live);
   g_hash_table_unref (self->tasks);
+  sl_knots_free (self->knots);
   sl_vec_clear (&self->by_row);
   g_free (self);
 }
@@ -64,7 +66,7 @@ sl_link_free (SlLink *self)
 guint64
 sl_link_count_open (const SlLink *self)
 {
-  return self->open.count;
+  return self->open.count + sl_knots_count (self->knots);
 }
 
 /* Rows */
@@ -82,8 +84,20 @@ life_name (const SlSegment *segment, const SlTrack *track)
 static guint32
 group_of (SlLink *self, const SlSegment *segment, const SlTrack *track)
 {
-  const char *name = life_name (segment, track);
+  const SlCallsite *title = segment->callsites->pdata[track->title];
+  const char *name = track->title != 0 ? title->reason : life_name (segment, track);
   return sl_rows_find_group (self->rows, name[0] != '\0' ? name : _ (self->track_types[track->type].group));
+}
+
+/* For a track that keeps it to itself. */
+static guint32
+add_row (SlLink *self, const SlSegment *segment, const SlTrack *track)
+{
+  guint32 row = sl_rows_add (self->rows, group_of (self, segment, track), track->type, track->id, self->beginning);
+
+  if (track->title != 0)
+    sl_rows_set_title (self->rows, row, ((const SlCallsite *) segment->callsites->pdata[track->title])->name);
+  return row;
 }
 
 static void
@@ -121,9 +135,9 @@ seat_arrivals (SlLink *self, const SlSegment *segment, Arrivals *arrivals)
   SL_VEC_FOREACH (arrival, arrivals)
     {
       const SlTrack *track = &segment->tracks.at[arrival->track];
-      guint32 group = group_of (self, segment, track);
-      guint32 row = track->born_here ? sl_rows_take_slot (self->rows, group, track->type, track->id, arrival->time)
-                                     : sl_rows_add (self->rows, group, track->type, track->id, self->beginning);
+      guint32 row = track->born_here ? sl_rows_take_slot (self->rows, group_of (self, segment, track), track->type,
+                                                          track->id, arrival->time)
+                                     : add_row (self, segment, track);
       SlLiveTrack *live = track->dies_here ? NULL : find_live (self, track);
 
       sl_context_place_track (self->open.writer, arrival->track, row, arrival->serial);
@@ -144,15 +158,31 @@ fixed_row (SlLink *self, const SlSegment *segment, const SlTrack *track)
   for (guint32 row = SL_OVERVIEW_ROW + 1; row < n_rows; row++)
     if (rows[row].type == track->type && rows[row].first_id == track->id)
       return row;
-  return sl_rows_add (self->rows, group_of (self, segment, track), track->type, track->id, self->beginning);
+  return add_row (self, segment, track);
 }
 
 /* Tracks */
 
+static guint32
+append_track (SlLink *self, const SlLiveTrack *live)
+{
+  return sl_context_add_track (
+      self->open.writer,
+      &(SlTrackPlace){ .id = live->id, .serial = live->serial, .row = live->row, .type = live->type });
+}
+
+/* A track with nothing open needs no part in the segment, unless it counts the spans of others. */
+static gboolean needs_part (const SlLink *self, const SlLiveTrack *live) {
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    if (live->serial_spans[kind] != NULL)
+      return TRUE;
+  return live->nest != NULL || self->track_types[live->type].shape == SL_TRACK_CENSUS;
+}
+
 static void
 give_up_track (SlLink *self, SlLiveTrack *live, gint64 time)
 {
-  guint32 track = sl_context_add_track (self->open.writer, live->type, live->id, live->row, live->serial);
+  guint32 track = needs_part (self, live) ? append_track (self, live) : SL_NONE;
 
   sl_link_abandon (self, live, track, time, FALSE);
   leave_row (self, live, time);
@@ -242,6 +272,7 @@ sl_link_add (SlLink *self, const SlSegment *segment, gint64 start)
     link_track (self, segment, i, &arrivals);
   seat_arrivals (self, segment, &arrivals);
   sl_vec_clear (&arrivals);
+  sl_knots_add (self->knots, segment, self->open.writer, &self->open.starts);
   return finish_step (self);
 }
 
@@ -259,7 +290,10 @@ sl_link_close (SlLink *self, const SlSegment *empty, gint64 time)
     give_up_track (self, item, time);
   g_hash_table_remove_all (self->live);
 
-  guint32 track = sl_context_add_track (self->open.writer, self->task_track_type, 0, SL_NONE, 0);
+  sl_knots_close (self->knots, empty, self->open.writer, time, &self->open.starts);
+
+  guint32 track =
+      sl_context_add_track (self->open.writer, &(SlTrackPlace){ .row = SL_NONE, .type = self->task_track_type });
   for (g_hash_table_iter_init (&iter, self->tasks); g_hash_table_iter_next (&iter, NULL, &item);)
     sl_open_spans_end (&self->open, item, track, time, FALSE);
   g_hash_table_remove_all (self->tasks);
@@ -275,16 +309,17 @@ sl_link_peek (SlLink *self, const SlSegment *empty, const guint32 *rows, guint n
   for (guint i = 0; i < n_rows; i++)
     {
       const SlLiveTrack *live = rows[i] < self->by_row.len ? self->by_row.at[rows[i]] : NULL;
-      if (live == NULL)
+      if (live == NULL || !needs_part (self, live))
         continue;
 
-      guint32 track = sl_context_add_track (self->open.writer, live->type, live->id, live->row, live->serial);
+      guint32 track = append_track (self, live);
       for (SlOpenSpan *span = live->nest; span != NULL; span = span->below)
         sl_open_spans_touch (&self->open, span, track);
       for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
         if (live->serial_spans[kind] != NULL)
           sl_open_spans_touch (&self->open, live->serial_spans[kind], track);
     }
+  sl_knots_peek (self->knots, empty, self->open.writer, rows, n_rows, time);
   return sl_open_spans_finish_step (&self->open, &time);
 }
 
@@ -342,6 +377,9 @@ sl_link_guess (SlLink *self, const SlSegment *segment)
       if (row < n_rows)
         sl_context_place_track (writer, arrival->track, row, 0);
     }
+  SlKnots *knots = sl_knots_new (copy);
+  sl_knots_add (knots, segment, writer, &SL_RANGE_EMPTY);
+  sl_knots_free (knots);
   sl_vec_clear (&arrivals);
   sl_rows_free (copy);
   return sl_context_writer_finish (writer);

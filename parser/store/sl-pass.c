@@ -9,6 +9,7 @@ typedef struct
   SlStore *store;
   GCancellable *stop; /* cancelled by the caller or by the first error */
   gboolean uses_ancestors;
+  gboolean uses_spans;
   guint revision;
   guint n_taken;
   guint n_merged;
@@ -91,6 +92,11 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
 
   if (can_skip (self, index))
     n_folds = 0;
+  else if (record.finished == NULL && !self->uses_spans && index < sl_store_get_status (store).n_linked)
+    {
+      sl_segment_reset (decoder->segment, index);
+      decoder->segment->time = sl_store_get_segment_time (store, index);
+    }
   else if (record.finished == NULL && !sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
     return FALSE;
 
@@ -176,7 +182,10 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
   Round round = { .pass = pass, .store = store, .stop = stop };
 
   for (guint i = 0; i < pass->n_folds; i++)
-    round.uses_ancestors |= pass->folds[i]->uses_ancestors;
+    {
+      round.uses_ancestors |= pass->folds[i]->uses_ancestors;
+      round.uses_spans |= !pass->folds[i]->reads_only_events;
+    }
 
   g_mutex_lock (&store->lock);
   store->n_passes++;

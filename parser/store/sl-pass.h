@@ -20,6 +20,8 @@ struct _SlFold
   /* Whether the answer depends on spans' ancestors. If segments that were merged turn out to have had one more, the
    * pass begins again when it has gone twice as far. So it does at most three times the work. */
   gboolean uses_ancestors;
+  /* Of a segment it needs only the index and the time, so one that is linked is not decoded for its sake. */
+  gboolean reads_only_events;
 };
 
 static inline void

@@ -14,6 +14,7 @@ struct _SlRows
 {
   SL_VEC (SlRow) rows;
   SlNames *groups;
+  SlNames *titles;
   SL_VEC (Heap) free_slots; /* of each group, by row */
   Heap releases;            /* slots whose tracks die at a time that births have not reached, by that time */
 };
@@ -54,6 +55,7 @@ sl_rows_new (void)
   SlRows *self = g_new0 (SlRows, 1);
 
   self->groups = sl_names_new ();
+  self->titles = sl_names_new ();
   sl_vec_extend (&self->rows, SL_OVERVIEW_ROW + 1);
   return self;
 }
@@ -67,6 +69,7 @@ sl_rows_free (SlRows *self)
   sl_vec_clear (&self->releases);
   sl_vec_clear (&self->rows);
   sl_names_free (self->groups);
+  sl_names_free (self->titles);
   g_free (self);
 }
 
@@ -108,6 +111,12 @@ sl_rows_add_named (SlRows *self, guint32 group, const SlNamedTrack *track)
 
   self->rows.at[row].named = track;
   return row;
+}
+
+void
+sl_rows_set_title (SlRows *self, guint32 row, const char *title)
+{
+  self->rows.at[row].title = sl_names_get (self->titles, sl_names_add (self->titles, title));
 }
 
 void

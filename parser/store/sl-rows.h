@@ -21,6 +21,7 @@ typedef struct
   guint64 n_tracks;
   gint64 first_time;         /* or its track's rank */
   const SlNamedTrack *named; /* or NULL */
+  const char *title;         /* its track's own, or NULL. It lives as long as the rows */
 } SlRow;
 
 typedef struct _SlRows SlRows;
@@ -35,6 +36,7 @@ guint32 sl_rows_find_group (SlRows *self, const char *name);
 /* Returns a new row that no other track will get. */
 guint32 sl_rows_add (SlRows *self, guint32 group, guint8 type, guint64 id, gint64 time);
 guint32 sl_rows_add_named (SlRows *self, guint32 group, const SlNamedTrack *track);
+void sl_rows_set_title (SlRows *self, guint32 row, const char *title);
 void sl_rows_set_group (SlRows *self, guint32 row, guint32 group);
 /* Returns a row that is free at @time. Calls should come in the order of their times. */
 guint32 sl_rows_take_slot (SlRows *self, guint32 group, guint8 type, guint64 id, gint64 time);

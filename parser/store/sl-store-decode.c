@@ -68,14 +68,14 @@ open_part (SlStore *self, guint index, OpenPart *out, GError **error)
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
   guint64 key = cache_key (CACHED_TABLES, 0, out->entry.unit);
-  gpointer tables = sl_cache_get (self->cache, key);
+  SlPart *part = &out->part;
   gsize cost;
 
-  if (tables == NULL && (tables = self->format->load_tables (self->source, &out->entry, &cost, error)) != NULL)
+  *part = (SlPart){ self->source, self->scanner.shared, &out->entry, sl_cache_get (self->cache, key) };
+  if (part->tables == NULL && (part->tables = self->format->load_tables (part, &cost, error)) != NULL)
     /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
-    sl_cache_put (self->cache, key, tables, out->clear_tables, MAX (cost, self->options.segment_size));
-  out->part = (SlPart){ self->source, &out->entry, tables };
-  return tables != NULL;
+    sl_cache_put (self->cache, key, part->tables, out->clear_tables, MAX (cost, self->options.segment_size));
+  return part->tables != NULL;
 }
 
 static gboolean
@@ -108,6 +108,8 @@ shape_of (const SlSegment *segment)
     shape = shape * 1000003 + segment->spans[kind].len;
   SL_VEC_FOREACH (edge, &segment->edges)
     shape = shape * 31 + edge->index;
+  SL_VEC_FOREACH (tie, &segment->ties)
+    shape = shape * 31 + (guint32) tie->key + tie->type;
   return shape;
 }
 
@@ -160,6 +162,11 @@ link_segment (SlStore *self, const SlSegment *segment, GError **error)
                                   : sl_link_add (self->link, segment, record.entry.time.from);
   g_autoptr (GBytes) context = linked.context;
   g_autoptr (GError) failure = NULL;
+
+  sl_lost_events_add (self->lost_events, segment, &self->link_notes);
+  SL_VEC_FOREACH (symbol, &segment->symbols)
+    if (!sl_symbols_add (self->symbols, symbol))
+      sl_notes_add (&self->link_notes, &sl_note_many_symbols, 1, segment->time.from);
 
   record.entry.time = record.closes ? (SlRange){ end, end } : segment->time;
   record.starts = linked.starts;
@@ -248,6 +255,30 @@ sl_store_get_cached_segment (SlStore *self, guint index)
   return sl_cache_get (self->cache, segment_key (self, index));
 }
 
+gboolean
+sl_store_get_segment_state (SlStore *self, guint index, SlSegmentState *state)
+{
+  SlRecord record = sl_store_get_record (self, index), before = sl_store_get_record (self, MAX (index, 1) - 1);
+  gboolean begins_unit = index == 0 || before.closes || before.entry.unit != record.entry.unit;
+
+  *state = (SlSegmentState){ record.entry.time, begins_unit, begins_unit && record.entry.follows_flush,
+                             sl_cache_has (self->cache, segment_key (self, index))
+                                 || sl_cache_has (self->cache, cache_key (CACHED_GUESS, 0, index)) };
+  return self->whole == NULL && !record.closes && !sl_range_is_empty (record.entry.time);
+}
+
+GArray *
+sl_store_dup_segment_states (SlStore *self)
+{
+  GArray *states = g_array_new (FALSE, FALSE, sizeof (SlSegmentState));
+  SlSegmentState state;
+
+  for (guint index = 0, n_segments = sl_store_get_status (self).n_segments; index < n_segments; index++)
+    if (sl_store_get_segment_state (self, index, &state))
+      g_array_append_val (states, state);
+  return states;
+}
+
 /* With no context, a span that crosses an edge is drawn up to that edge. */
 static void
 stop_at_edges (SlSegment *segment)
@@ -261,6 +292,7 @@ stop_at_edges (SlSegment *segment)
           span->end = MAX (span->start, segment->time.to);
         span->flags |= SL_SPAN_ENDS_HERE;
       }
+  sl_segment_index_strays (segment);
 }
 
 static gboolean
@@ -339,11 +371,15 @@ sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointe
 }
 
 GArray *
-sl_store_read_stack (SlStore *self, guint origin, guint32 stack, GError **error)
+sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error)
 {
+  g_autoptr (GArray) frames = sl_stack_new ();
   g_auto (OpenPart) open = { 0 };
 
-  if (stack == 0 || self->whole != NULL)
-    return sl_stack_new ();
-  return open_part (self, origin, &open, error) ? self->format->read_stack (&open.part, stack, error) : NULL;
+  if (self->whole == NULL && span->stack != 0
+      && (!open_part (self, span->origin, &open, error)
+          || !self->format->read_stack (&open.part, span->stack, span->id, frames, error)))
+    return NULL;
+  sl_symbols_name_stack (self->symbols, frames);
+  return g_steal_pointer (&frames);
 }

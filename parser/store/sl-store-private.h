@@ -2,6 +2,7 @@
 
 #include "store/sl-cache.h"
 #include "store/sl-link.h"
+#include "store/sl-lost-events.h"
 #include "store/sl-store.h"
 
 typedef struct
@@ -35,7 +36,8 @@ struct _SlStore
   SlSource *source; /* of a segmented format */
   SlWhole *whole;   /* of the others */
   const SlFormat *format;
-  char *version;
+  const char *version; /* interned */
+  SlSymbols *symbols;
   SlBlockFile *index;
   SlCache *cache;
   SlLateParents *late_parents;
@@ -50,6 +52,8 @@ struct _SlStore
   guint revision;  /* counts the times that linked segments gained a late parent */
   GError *failure; /* of the scan or the link, which stop there */
   gboolean is_link_broken;
+  gint64 origin; /* where the first segment begins */
+  GPtrArray *facts;
   GPtrArray *loss_messages;
   guint n_losses;
   SlNotes notes;
@@ -61,6 +65,7 @@ struct _SlStore
   GMutex link_lock;
   SlLink *link;
   SlRows *rows;
+  SlLostEvents *lost_events;
   SlNotes link_notes;
 
   GMutex tables_lock;

@@ -102,13 +102,22 @@ typedef struct
 {
   SlEvent parent;
   const char *text;
+  const char *track;
 } TextEvent;
 
-static char *
-read_message (const SlEvent *event)
+static void
+read_fields (const SlEvent *event, SlFields *fields)
 {
-  return g_strdup (((const TextEvent *) event)->text);
+  sl_fields_add_text (fields, "message", ((const TextEvent *) event)->text, -1);
 }
+
+static char *
+describe_track (const SlEvent *event)
+{
+  return g_strdup (((const TextEvent *) event)->track);
+}
+
+static const SlEventClass text_event_class = { .read_fields = read_fields, .describe_track = describe_track };
 
 void
 sl_store_dispatch_whole (SlStore *self, guint index, SlEventConsumer consumer, gpointer data)
@@ -121,13 +130,14 @@ sl_store_dispatch_whole (SlStore *self, guint index, SlEventConsumer consumer, g
   for (guint32 i = record.first_instant; i < record.end_instant; i++)
     {
       const SlInstant *instant = &whole->instants.at[i];
-      TextEvent event = { { instant->time, whole->tracks.at[instant->track].type, sl_whole_row_of (instant->track), 0,
-                            read_message },
-                          sl_names_get (whole->texts, instant->text) };
+      const SlNamedTrack *track = &whole->tracks.at[instant->track];
+      TextEvent event = { { &text_event_class, instant->time, i, sl_whole_row_of (instant->track), 0, track->type },
+                          sl_names_get (whole->texts, instant->text),
+                          track->name };
       guint32 *handler = sl_id_map_put (&by_text, instant->text);
 
       if (*handler == SL_NONE)
-        handlers[ *handler = by_text.len - 1] = consumer (&(SlEventCallsite){ event.text, "", SL_EVENT_LOG }, data);
+        handlers[ *handler = by_text.len - 1] = consumer (&(SlEventCallsite){ event.text, "", "", SL_EVENT_LOG }, data);
       if (handlers[*handler].call != NULL)
         handlers[*handler].call (&event.parent, handlers[*handler].data);
     }

@@ -9,6 +9,7 @@
 /* It bounds the cost of a jump. Decoded, a segment is about five times as large. */
 #define DEFAULT_SEGMENT_SIZE ((guint64) 2 * 1024 * 1024)
 #define MAX_LOSS_MESSAGES 10
+#define MAX_FACTS 100
 
 /* Only on Linux does a thread have a priority of its own. */
 void
@@ -39,6 +40,8 @@ on_segment (SlScanner *scanner, const SlEntry *entry)
   /* The scan is far faster than decoding, and once it is ahead it need not hurry. */
   if (self->records.len == 16)
     sl_thread_give_way ();
+  if (self->records.len == 0)
+    self->status.time.from = self->status.time.to = self->origin = entry->time.from;
   *sl_vec_push (&self->records) = (SlRecord){ .entry = *entry };
   self->status.n_units = entry->unit + 1;
   sl_range_include (&self->status.time, entry->time.from, entry->time.to);
@@ -65,6 +68,25 @@ on_wall_clock (SlScanner *scanner, gint64 unix_ns)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->status.wall_clock = unix_ns;
+}
+
+static void
+on_version (SlScanner *scanner, const char *version)
+{
+  g_atomic_pointer_set (&((SlStore *) scanner)->version, g_intern_string (version));
+}
+
+static void
+on_fact (SlScanner *scanner, const char *title, const char *value)
+{
+  SlStore *self = (SlStore *) scanner;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  gboolean is_last = self->facts->len == 2 * MAX_FACTS;
+
+  if (self->facts->len > 2 * MAX_FACTS)
+    return;
+  g_ptr_array_add (self->facts, g_strdup (is_last ? "…" : title));
+  g_ptr_array_add (self->facts, g_strdup (is_last ? _ ("The rest are not shown.") : value));
 }
 
 static gpointer
@@ -114,15 +136,19 @@ store_new (const SlFormat *format, const SlStoreOptions *options, GError **error
     return NULL;
 
   SlStore *self = g_atomic_rc_box_new0 (SlStore);
+  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFE));
   self->options = with_defaults (*options, format);
-  self->scanner = (SlScanner){ self->options.segment_size, on_segment, on_loss, on_wall_clock };
+  self->scanner =
+      (SlScanner){ self->options.segment_size, NULL, on_segment, on_loss, on_wall_clock, on_version, on_fact };
   self->format = format;
   self->index = index;
   self->cache = sl_cache_new (self->options.memory);
   self->late_parents = sl_late_parents_new ();
   self->rows = sl_rows_new ();
-  self->link = sl_link_new (format->track_types, self->options.kinds & SL_KIND_BIT (SL_KIND_LIFE) ? self->rows : NULL,
-                            self->late_parents, &self->link_notes);
+  self->symbols = sl_symbols_new ();
+  self->lost_events = sl_lost_events_new ();
+  self->facts = g_ptr_array_new_with_free_func (g_free);
+  self->link = sl_link_new (format->track_types, wants_rows ? self->rows : NULL, self->late_parents, &self->link_notes);
   self->linked_time = SL_RANGE_EMPTY;
   self->loss_messages = g_ptr_array_new_with_free_func (g_free);
   self->idle_decoders = g_ptr_array_new ();
@@ -144,7 +170,11 @@ open_reading (const SlReading *reading, const SlFormat *format, const char *vers
 
   if (self == NULL || (format->read != NULL && !sl_store_read_whole (self, reading, error)))
     return NULL;
-  self->version = g_strdup (self->whole != NULL ? self->whole->version : version);
+  if (format->open != NULL
+      && (self->scanner.shared = format->open (reading->sources[0], reading->cancellable, error)) == NULL)
+    return NULL;
+
+  self->version = g_intern_string (self->whole != NULL ? self->whole->version : version);
   if (self->whole == NULL)
     {
       self->source = sl_source_ref (reading->sources[0]);
@@ -225,6 +255,10 @@ store_clear (gpointer data)
   sl_rows_free (self->rows);
   sl_late_parents_free (self->late_parents);
   sl_cache_free (self->cache);
+  g_clear_pointer (&self->scanner.shared, self->format->close);
+  sl_symbols_free (self->symbols);
+  sl_lost_events_free (self->lost_events);
+  g_ptr_array_unref (self->facts);
   sl_block_file_free (self->index);
   g_clear_pointer (&self->source, sl_source_unref);
   g_clear_pointer (&self->whole, sl_whole_free);
@@ -235,7 +269,7 @@ store_clear (gpointer data)
   sl_vec_clear (&self->link_notes);
   g_ptr_array_unref (self->loss_messages);
   g_clear_error (&self->failure);
-  g_free (self->version);
+
   g_mutex_clear (&self->lock);
   g_mutex_clear (&self->link_lock);
   g_mutex_clear (&self->tables_lock);
@@ -258,7 +292,13 @@ sl_store_get_format (SlStore *self)
 const char *
 sl_store_get_version (SlStore *self)
 {
-  return self->version;
+  return g_atomic_pointer_get (&self->version);
+}
+
+SlSymbols *
+sl_store_get_symbols (SlStore *self)
+{
+  return self->symbols;
 }
 
 const SlWhole *
@@ -276,7 +316,7 @@ sl_store_get_index (SlStore *self)
 SlStoreStatus
 sl_store_get_status (SlStore *self)
 {
-  gsize cache_used = sl_cache_get_used (self->cache);
+  gsize cache_used = sl_cache_get_used (self->cache), cache_budget = sl_cache_get_budget (self->cache);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   SlStoreStatus status = self->status;
 
@@ -285,6 +325,7 @@ sl_store_get_status (SlStore *self)
   status.n_segments = self->records.len;
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;
   status.cache_used = cache_used;
+  status.cache_budget = cache_budget;
   status.has_loss = self->n_losses > 0;
   SL_VEC_FOREACH (note, &self->notes)
     {
@@ -292,7 +333,7 @@ sl_store_get_status (SlStore *self)
       status.n_lost_events += note->type->counts_events ? note->count : 0;
     }
   if (status.is_linked)
-    status.time = (SlRange){ 0, 0 };
+    status.time = (SlRange){ self->origin, self->origin };
   sl_range_include (&status.time, self->linked_time.from, self->linked_time.to);
   status.duration = status.time.to - status.time.from;
   return status;
@@ -332,9 +373,20 @@ sl_store_dup_warnings (SlStore *self)
   return (GStrv) g_ptr_array_free (warnings, FALSE);
 }
 
+GStrv
+sl_store_dup_facts (SlStore *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GPtrArray *facts = g_ptr_array_copy (self->facts, copy_text, NULL);
+
+  g_ptr_array_add (facts, NULL);
+  return (GStrv) g_ptr_array_free (facts, FALSE);
+}
+
 GArray *
 sl_store_dup_losses (SlStore *self)
 {
+  g_autoptr (GMutexLocker) link_locker = g_mutex_locker_new (&self->link_lock);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GArray *losses = g_array_new (FALSE, FALSE, sizeof (SlRange));
 
@@ -348,8 +400,9 @@ sl_store_dup_losses (SlStore *self)
         g_array_append_vals (losses, &(SlRange){ from, is_last ? from : MAX (from, record[1].entry.time.from) }, 1);
     }
   SL_VEC_FOREACH (note, &self->notes)
-    if (note->type->is_loss)
+    if (note->type->is_loss && !note->type->counts_events)
       g_array_append_vals (losses, &(SlRange){ note->first_time, note->first_time }, 1);
+  sl_lost_events_list (self->lost_events, losses);
   return losses;
 }
 
@@ -384,5 +437,22 @@ gboolean
 sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error)
 {
   g_cond_wait_until (&self->changed, &self->lock, g_get_monotonic_time () + 20 * G_TIME_SPAN_MILLISECOND);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+gboolean
+sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  while (index >= self->records.len && !self->status.is_scanned)
+    if (!sl_store_wait (self, cancellable, error))
+      return FALSE;
+  *exists = index < self->records.len;
+  if (!*exists && self->failure != NULL)
+    {
+      g_propagate_error (error, g_error_copy (self->failure));
+      return FALSE;
+    }
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

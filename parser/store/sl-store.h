@@ -14,6 +14,7 @@
 #include "io/sl-block-file.h"
 #include "io/sl-input.h"
 #include "store/sl-rows.h"
+#include "store/sl-symbols.h"
 
 typedef struct _SlStore SlStore;
 
@@ -46,6 +47,7 @@ typedef struct
   guint64 n_tracks;         /* slotted ones, linked so far */
   guint64 n_decoded;        /* times that a segment was decoded for the cache */
   gsize cache_used;
+  gsize cache_budget;
 } SlStoreStatus;
 
 /* @inputs are SlInput. Several must be the files of one trace. */
@@ -64,14 +66,33 @@ SlBlockFile *sl_store_get_index (SlStore *self);
 SlStoreStatus sl_store_get_status (SlStore *self);
 /* Sentences on all that was lost or odd so far, losses first. */
 GStrv sl_store_dup_warnings (SlStore *self);
+/* What the trace says of itself: a title, a value, a title and so on. */
+GStrv sl_store_dup_facts (SlStore *self);
+/* Those of the segments that are linked. */
+SlSymbols *sl_store_get_symbols (SlStore *self);
 /* SlRange: where data is missing. A fault at one instant has no length. */
 GArray *sl_store_dup_losses (SlStore *self);
 /* SlRow, by number. Sets @groups to the names of their groups. */
 GArray *sl_store_dup_rows (SlStore *self, GStrv *groups);
 
+typedef struct
+{
+  SlRange time;
+  gboolean begins_unit;
+  gboolean follows_flush;
+  gboolean is_decoded; /* it is in the cache now */
+} SlSegmentState;
+
+/* Returns FALSE if the segment has no events, or the format is whole. */
+gboolean sl_store_get_segment_state (SlStore *self, guint index, SlSegmentState *state);
+/* SlSegmentState, for the segments that have events. It is empty for a whole format. */
+GArray *sl_store_dup_segment_states (SlStore *self);
 /* The times of a segment's own events: exact once it is linked, and empty if it has none. */
 SlRange sl_store_get_segment_time (SlStore *self, guint index);
 
+/* Waits until the scan has found the segment, or has ended. */
+gboolean sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable,
+                                 GError **error);
 /* A linked segment, from the cache or else decoded again. */
 SlSegment *sl_store_get_segment (SlStore *self, guint index, GCancellable *cancellable, GError **error);
 /* The same if it is in the cache, otherwise NULL. */
@@ -82,7 +103,7 @@ SlSegment *sl_store_guess_segment (SlStore *self, guint index, GCancellable *can
 SlSegment *sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows);
 
 gboolean sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error);
-/* SlFrame, leaf first. */
-GArray *sl_store_read_stack (SlStore *self, guint origin, guint32 stack, GError **error);
+/* SlFrame, leaf first, named as far as the symbols are known. */
+GArray *sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStore, sl_store_unref)

@@ -106,7 +106,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_autoptr (SlSummary) summary = sl_summary_new (store);
   SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (trees),
                       sl_summary_fold_new (summary, regions->workload),
-                      sl_event_counts_fold_new (store, SL_RANGE_ALL) };
+                      sl_event_counts_fold_new (store, &SL_ALL_EVENTS) };
   if (sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL))
     {
       g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);

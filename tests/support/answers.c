@@ -104,13 +104,13 @@ tell_stats (SlStore *store, const char *words)
 char *
 tell_events (SlStore *store)
 {
-  g_autoptr (SlFold) fold = sl_event_counts_fold_new (store, SL_RANGE_ALL);
+  g_autoptr (SlFold) fold = sl_event_counts_fold_new (store, &SL_ALL_EVENTS);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
   run_fold (store, fold);
   g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
   for (guint i = 0; i < rows->len; i++)
-    g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GUINT64_FORMAT, g_array_index (rows, SlEventCount, i).key,
+    g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GUINT64_FORMAT, g_array_index (rows, SlEventCount, i).callsite.key,
                                              g_array_index (rows, SlEventCount, i).count));
   return join_sorted (lines);
 }

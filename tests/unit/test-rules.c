@@ -24,12 +24,13 @@ scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **
 }
 
 static gpointer
-load_tables (SlSource *source, const SlEntry *entry, gsize *cost, GError **error)
+load_tables (const SlPart *part, gsize *cost, GError **error)
 {
+  const SlEntry *entry = part->entry;
   char *line = g_atomic_rc_box_alloc0 (entry->size + 1);
 
   *cost = entry->size;
-  sl_source_read_exactly (source, entry->offset, line, entry->size, error);
+  sl_source_read_exactly (part->source, entry->offset, line, entry->size, error);
   return line;
 }
 
@@ -44,7 +45,8 @@ decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **er
     {
       g_auto (GStrv) fields = g_strsplit (g_strdelimit (*word + 1, "~", ' '), ",", -1);
       guint32 callsite = sl_builder_callsite (builder, &(SlCallsite){ fields[0], fields[0], "", SL_STATE_NONE });
-      guint32 labels = fields[1] != NULL ? sl_builder_labels (builder, (const char *const *) fields + 1) : 0;
+      g_autoptr (GRefString) text = sl_labels_new ((const char *const *) fields + 1);
+      guint32 labels = sl_builder_labels (builder, text, g_ref_string_length (text));
 
       sl_builder_cover (builder, time, time);
       if (**word == '+')

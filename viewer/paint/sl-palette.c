@@ -25,7 +25,7 @@ static const SlPalette light = {
   .selection = 0x1a66c7,
   .pill = 0x1c71d8,
   .warning = 0xaa4d0a,
-  .states = { 0xe6e6e8, 0x29a288, 0xe8b616, 0xb54016, 0x62a4f7, 0x7c419d, 0xc7cbd1, 0xc7cbd1 },
+  .states = { 0xe6e6e8, 0x29a288, 0xe8b616, 0xb54016, 0x62a4f7, 0x7c419d, 0xc7cbd1, 0xc7cbd1, 0x1f8fb5 },
 };
 
 static const SlPalette dark = {
@@ -40,7 +40,7 @@ static const SlPalette dark = {
   .selection = 0x78aeed,
   .pill = 0x1c71d8,
   .warning = 0xf8a052,
-  .states = { 0x363636, 0x6cc4b1, 0xfdca3a, 0xdf5f32, 0x629cf1, 0x8559b2, 0x4a4d53, 0x4a4d53 },
+  .states = { 0x363636, 0x6cc4b1, 0xfdca3a, 0xdf5f32, 0x629cf1, 0x8559b2, 0x4a4d53, 0x4a4d53, 0x58bddf },
 };
 
 /* Categories of work borrow a hue. The others have tones of their own, light then dark, in the order of SlTone. */

@@ -3,13 +3,7 @@
 
 #include "formats/go/sl-go-private.h"
 #include "formats/go/sl-go-walk.h"
-
-typedef struct
-{
-  SlEvent event;
-  const GoTables *tables;
-  guint64 message;
-} Log;
+#include "formats/go/sl-go.h"
 
 typedef struct
 {
@@ -19,26 +13,69 @@ typedef struct
   gpointer data;
   SlIdMap known; /* an event's type and category, to an index of handlers */
   SL_VEC (SlEventHandler) handlers;
+  GError *error; /* the first that a handler met */
 } Dispatch;
+
+typedef struct
+{
+  SlEvent parent;
+  Dispatch *dispatch;
+  const GoEvent *raw; /* NULL for a sample */
+} Event;
 
 static void
 dispatch_clear (Dispatch *self)
 {
   sl_id_map_clear (&self->known);
   sl_vec_clear (&self->handlers);
+  g_clear_error (&self->error);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Dispatch, dispatch_clear)
 
-static char *
-read_message (const SlEvent *event)
+static void
+read_fields (const SlEvent *event, SlFields *fields)
 {
-  const Log *log = (const Log *) event;
-  g_autoptr (GError) error = NULL;
-  char *message = go_tables_read_string (log->tables, log->message, &error);
+  const Event *self = (const Event *) event;
+  const GoEventSpec *spec = &go_event_specs[self->raw != NULL ? self->raw->type : GO_UNREADABLE];
+  Dispatch *dispatch = self->dispatch;
 
-  return message != NULL ? message : g_strdup_printf ("(%s)", error->message);
+  for (guint i = 0; i < spec->n_arguments && spec->fields[i] != NULL && dispatch->error == NULL; i++)
+    {
+      guint64 value = self->raw->args[i];
+      g_autofree char *text = NULL;
+
+      if (spec->strings & 1u << i)
+        text = go_tables_read_string (dispatch->tables, value, &dispatch->error);
+      else if (spec->stacks & 1u << i)
+        text = go_tables_read_root (dispatch->tables, value, &dispatch->error);
+
+      if (text != NULL)
+        sl_fields_add_text (fields, spec->fields[i], text, -1);
+      else
+        sl_fields_add (fields, spec->fields[i], SL_FIELD_UNSIGNED)->natural = value;
+    }
 }
+
+static void
+read_stack (const SlEvent *event, GArray *frames)
+{
+  Dispatch *dispatch = ((const Event *) event)->dispatch;
+
+  if (dispatch->error == NULL)
+    go_tables_read_stack (dispatch->tables, event->stack, frames, &dispatch->error);
+}
+
+static char *
+describe_track (const SlEvent *event)
+{
+  return event->track_id != 0 ? sl_track_describe (&sl_go_format.track_types[GO_TRACK_GOROUTINE], event->track_id, NULL)
+                              : g_strdup ("");
+}
+
+static const SlEventClass event_class = { .read_fields = read_fields,
+                                          .read_stack = read_stack,
+                                          .describe_track = describe_track };
 
 static const SlEventHandler *
 find_handler (Dispatch *self, guint8 type, guint32 category, GError **error)
@@ -56,7 +93,8 @@ find_handler (Dispatch *self, guint8 type, guint32 category, GError **error)
       g_autofree char *key = g_strconcat (type == GO_LOG ? "log/" : "go/", name, NULL);
       SlEventRole role = type == GO_LOG ? SL_EVENT_LOG : type == GO_CPU_SAMPLE ? SL_EVENT_SAMPLE : SL_EVENT_PLAIN;
       *index = self->handlers.len;
-      *sl_vec_push (&self->handlers) = self->consumer (&(SlEventCallsite){ key, name, role }, self->data);
+      *sl_vec_push (&self->handlers) =
+          self->consumer (&(SlEventCallsite){ key, name, type == GO_LOG ? "log" : "go", role }, self->data);
     }
   return &self->handlers.at[*index];
 }
@@ -89,11 +127,13 @@ dispatch_timed (Dispatch *self, GoTables *tables, GError **error)
         continue;
 
       guint64 goroutine = event.before.goroutine != 0 ? event.before.goroutine : event.after.goroutine;
-      Log log = { { go_clock_ns (&self->slice.clock, event.ticks), GO_TRACK_GOROUTINE, goroutine, stack_of (&event),
-                    is_log ? read_message : NULL },
-                  tables,
-                  event.args[2] };
-      handler->call (&log.event, handler->data);
+      guint64 place = walk->batch->offset + (guint64) (walk->cursor.at - walk->bytes);
+      Event timed = { { &event_class, go_clock_ns (&self->slice.clock, event.ticks), place, goroutine,
+                        stack_of (&event), GO_TRACK_GOROUTINE },
+                      self,
+                      &event };
+
+      handler->call (&timed.parent, handler->data);
     }
   return go_walk_finish (walk, error);
 }
@@ -113,9 +153,15 @@ dispatch_samples (Dispatch *self, const GoRow *batch, GError **error)
   GoSample sample;
   while (go_sample_read (&cursor, &sample))
     if (sample.ticks >= self->slice.from && sample.ticks <= self->slice.to)
-      handler->call (&(SlEvent){ go_clock_ns (&self->slice.clock, sample.ticks), GO_TRACK_GOROUTINE, sample.goroutine,
-                                 go_table_id (sample.stack), NULL },
-                     handler->data);
+      {
+        guint64 place = batch->offset + (guint64) (cursor.at - bytes);
+        Event event = { { &event_class, go_clock_ns (&self->slice.clock, sample.ticks), place, sample.goroutine,
+                          go_table_id (sample.stack), GO_TRACK_GOROUTINE },
+                        self,
+                        NULL };
+
+        handler->call (&event.parent, handler->data);
+      }
   return TRUE;
 }
 
@@ -128,5 +174,10 @@ go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError
   SL_VEC_FOREACH (batch, &self.tables->sample_batches)
     if (!dispatch_samples (&self, batch, error))
       return FALSE;
-  return dispatch_timed (&self, part->tables, error);
+  if (!dispatch_timed (&self, part->tables, error))
+    return FALSE;
+  if (self.error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&self.error));
+  return FALSE;
 }

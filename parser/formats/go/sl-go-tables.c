@@ -204,14 +204,13 @@ read_raw_stack (const GoTables *self, const GoRow *row, GError **error)
   return frames;
 }
 
-GArray *
-go_tables_read_stack (const GoTables *self, guint64 id, GError **error)
+gboolean
+go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error)
 {
   g_autoptr (GArray) raw = read_raw_stack (self, go_rows_find (&self->stacks, id), error);
-  if (raw == NULL)
-    return NULL;
 
-  g_autoptr (GArray) frames = sl_stack_new ();
+  if (raw == NULL)
+    return FALSE;
   for (guint i = 0; i < raw->len; i++)
     {
       const RawFrame *ids = &g_array_index (raw, RawFrame, i);
@@ -220,9 +219,9 @@ go_tables_read_stack (const GoTables *self, guint64 id, GError **error)
         frame.file = go_tables_read_string (self, ids->file, error);
       g_array_append_val (frames, frame);
       if (frame.file == NULL)
-        return NULL;
+        return FALSE;
     }
-  return g_steal_pointer (&frames);
+  return TRUE;
 }
 
 char *

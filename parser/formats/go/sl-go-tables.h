@@ -55,7 +55,8 @@ const GoRow *go_rows_find (const GoRows *rows, guint64 id);
 
 /* Returns valid UTF-8: a stand-in if the table lacks @id, and NULL only if reading fails. */
 char *go_tables_read_string (const GoTables *self, guint64 id, GError **error);
-GArray *go_tables_read_stack (const GoTables *self, guint64 id, GError **error);
+/* Appends SlFrame to @frames. */
+gboolean go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error);
 /* The function of a stack's outermost frame, or "" if the stack is absent or was cut short. */
 char *go_tables_read_root (const GoTables *self, guint64 id, GError **error);
 /* Sets @whole to whether all strings that the stacks refer to exist. */

@@ -69,10 +69,11 @@ typedef enum
 
 typedef struct
 {
-  const char *name;   /* NULL for a byte that begins no timed event */
-  guint8 n_arguments; /* after the time */
-  guint8 strings;     /* which of them are IDs of strings, as bits */
-  guint8 stacks;      /* and of stacks */
+  const char *name;                     /* NULL for a byte that begins no timed event */
+  guint8 n_arguments;                   /* after the time */
+  guint8 strings;                       /* which of them are IDs of strings, as bits */
+  guint8 stacks;                        /* and of stacks */
+  const char *fields[GO_MAX_ARGUMENTS]; /* their names, but for the event's own stack */
 } GoEventSpec;
 
 extern const GoEventSpec go_event_specs[256];

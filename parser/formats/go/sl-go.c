@@ -65,19 +65,31 @@ probe (const guint8 *head, gsize size, GError **error)
 }
 
 static gpointer
-load_tables (SlSource *source, const SlEntry *entry, gsize *cost, GError **error)
+load_tables (const SlPart *part, gsize *cost, GError **error)
 {
-  GoTables *tables = go_tables_load (source, entry->offset, entry->size, error);
+  GoTables *tables = go_tables_load (part->source, part->entry->offset, part->entry->size, error);
 
   if (tables != NULL)
     *cost = go_tables_get_cost (tables);
   return tables;
 }
 
-static GArray *
-read_stack (const SlPart *part, guint32 stack, GError **error)
+static gboolean
+read_stack (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error)
 {
-  return go_tables_read_stack (part->tables, stack, error);
+  return go_tables_read_stack (part->tables, stack, frames, error);
+}
+
+/* A generation restates all that it needs, so any run of them is a trace. */
+static gboolean
+write_slice (SlSlicing *slicing, GError **error)
+{
+  gboolean is_written = sl_source_copy (slicing->source, 0, GO_HEADER_SIZE, slicing->out, slicing->cancellable, error);
+
+  for (guint i = 0; is_written && i < slicing->n_units; i++)
+    is_written = sl_source_copy (slicing->source, slicing->units[i].offset, slicing->units[i].size, slicing->out,
+                                 slicing->cancellable, error);
+  return is_written;
 }
 
 const SlFormat sl_go_format = {
@@ -89,6 +101,9 @@ const SlFormat sl_go_format = {
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFE)
            | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC),
   .track_types = track_types,
+  .unit_title = N_ ("Generations"),
+  .sample_meaning = N_ ("Each stands for a tick of the CPU profiler, which is 10 ms unless the program changed it."),
+  .sample_hint = N_ ("Run the CPU profiler of runtime/pprof while tracing."),
   .probe = probe,
   .scan = go_scan,
   .load_tables = load_tables,
@@ -97,4 +112,5 @@ const SlFormat sl_go_format = {
   .free_workspace = go_free_workspace,
   .dispatch = go_dispatch,
   .read_stack = read_stack,
+  .write_slice = write_slice,
 };

@@ -1,0 +1,100 @@
+/* Passes a segment's events to the handlers of their callsites. Several rows of metadata may share a callsite. */
+
+#include "formats/nettrace/sl-nettrace-payload.h"
+#include "formats/nettrace/sl-nettrace-reader.h"
+
+typedef struct
+{
+  SlEvent event;
+  NtReader *reader;
+  guint32 thread;
+} Event;
+
+static NtReader *
+reader_of (const SlEvent *event)
+{
+  return ((const Event *) event)->reader;
+}
+
+static void
+read_fields (const SlEvent *event, SlFields *fields)
+{
+  const NtReader *reader = reader_of (event);
+
+  nt_payload_read (reader->header, reader->type, &reader->rows.row, fields);
+}
+
+static void
+read_labels (const SlEvent *event, SlFields *fields)
+{
+  NtLabels labels;
+
+  nt_reader_read_labels (reader_of (event), &labels);
+  nt_labels_list (&labels, fields);
+}
+
+static void
+read_traits (const SlEvent *event, SlTraits *traits)
+{
+  const NtType *type = reader_of (event)->type;
+  NtLabels labels;
+
+  nt_reader_read_labels (reader_of (event), &labels);
+  traits->overridden = labels.overridden;
+  for (SlTrait trait = 0; trait < SL_N_TRAITS; trait++)
+    {
+      traits->usual[trait] = type->traits[trait];
+      traits->values[trait] = labels.overridden & 1u << trait ? labels.traits[trait] : type->traits[trait];
+    }
+}
+
+static void
+read_stack (const SlEvent *event, GArray *frames)
+{
+  nt_reader_read_stack (reader_of (event), event->stack, nt_process_of (event->track_id), frames);
+}
+
+static char *
+describe_track (const SlEvent *event)
+{
+  return g_strdup (nt_reader_get_thread (reader_of (event), ((const Event *) event)->thread)->title);
+}
+
+static const SlEventClass event_class = { read_fields, read_labels, read_traits, read_stack, describe_track };
+
+gboolean
+nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+{
+  g_autoptr (GHashTable) sites = g_hash_table_new (g_str_hash, g_str_equal); /* the first of each key, plus 1 */
+  g_auto (NtReader) reader = { 0 };
+  SL_VEC (SlEventHandler) handlers = { 0 };
+
+  for (nt_reader_init (&reader, part); nt_reader_next (&reader);)
+    {
+      if (G_UNLIKELY (reader.site >= handlers.len))
+        {
+          const SlEventCallsite *callsite = &reader.type->callsite;
+          guint first = GPOINTER_TO_UINT (g_hash_table_lookup (sites, callsite->key));
+          SlEventHandler answer = first != 0 ? handlers.at[first - 1] : consumer (callsite, data);
+
+          *sl_vec_push (&handlers) = answer;
+          if (first == 0)
+            g_hash_table_insert (sites, (gpointer) callsite->key, GUINT_TO_POINTER (handlers.len));
+        }
+
+      const SlEventHandler *handler = &handlers.at[reader.site];
+
+      if (handler->call == NULL)
+        continue;
+
+      guint32 thread = nt_reader_find_thread (&reader, reader.rows.row.thread);
+      Event event = { { &event_class, reader.time, nt_reader_get_place (&reader),
+                        nt_reader_get_thread (&reader, thread)->id, nt_reader_get_stack (&reader), NT_TRACK_THREAD },
+                      &reader,
+                      thread };
+
+      handler->call (&event.event, handler->data);
+    }
+  sl_vec_clear (&handlers);
+  return nt_reader_check (&reader, error);
+}

@@ -1,0 +1,28 @@
+/* An event's label list or, before version 6, the two IDs in its header. */
+
+#pragma once
+
+#include "formats/nettrace/sl-nettrace-wire.h"
+#include "model/sl-event.h"
+
+/* It borrows its bytes. A zeroed one is empty. */
+typedef struct
+{
+  /* Each is NULL if it is absent, and the first two also if they are zero. */
+  const guint8 *activity;
+  const guint8 *related_activity;
+  const guint8 *trace_id;
+  const guint8 *span_id;
+
+  guint64 traits[SL_N_TRAITS];
+  guint overridden; /* as bits */
+  SlCursor pairs;   /* from the first key with a value on */
+} NtLabels;
+
+#define NT_SPAN_ID_SIZE 8
+
+/* Reads one list. A label of an unknown kind has no known length, so that fails @in. */
+void nt_labels_parse (NtLabels *self, SlCursor *in);
+void nt_labels_init_for_row (NtLabels *self, const NtRow *row);
+/* Appends all but the overrides. */
+void nt_labels_list (const NtLabels *self, SlFields *fields);

@@ -1,0 +1,86 @@
+#include "formats/nettrace/sl-nettrace.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "formats/nettrace/sl-nettrace-reader.h"
+
+static const SlTrackType track_types[] = {
+  [NT_TRACK_HEAP] = { .shape = SL_TRACK_GAUGE,
+                      .title = N_ ("Heap"),
+                      .group = N_ ("Runtime"),
+                      .in_bytes = TRUE,
+                      .series = { { .title = N_ ("after a collection") } } },
+  [NT_TRACK_COLLECTOR] = { .shape = SL_TRACK_FIXED, .title = N_ ("Collector"), .group = N_ ("Runtime") },
+  [NT_TRACK_BACKGROUND] = { .shape = SL_TRACK_FIXED, .title = N_ ("Background collector"), .group = N_ ("Runtime") },
+  [NT_TRACK_PAUSES] = { .shape = SL_TRACK_PAUSES, .title = N_ ("Pauses"), .group = N_ ("Runtime") },
+  [NT_TRACK_THREAD] = { .shape = SL_TRACK_SLOTTED,
+                        .has_events = TRUE,
+                        .adrift_type = NT_TRACK_ACTIVITY,
+                        .title = N_ ("Thread"),
+                        SL_COUNTED ("thread", "threads"),
+                        .group = N_ ("Threads") },
+  [NT_TRACK_ACTIVITY] = { .shape = SL_TRACK_SLOTTED,
+                          .title = N_ ("Activity"),
+                          SL_COUNTED ("activity", "activities"),
+                          .group = N_ ("Activities") },
+};
+
+static void
+close_trace (gpointer data)
+{
+  NtTrace *trace = data;
+
+  nt_catalogue_free (trace->catalogue);
+  nt_header_clear (&trace->header);
+  g_free (trace);
+}
+
+static gpointer
+open_trace (SlSource *source, GCancellable *cancellable, GError **error)
+{
+  NtTrace *trace = g_new0 (NtTrace, 1);
+
+  trace->catalogue = nt_catalogue_new (&trace->header);
+  if (!nt_header_read (&trace->header, source, cancellable, error))
+    g_clear_pointer (&trace, close_trace);
+  return trace;
+}
+
+/* A span's ID is that of the thread on which it began. */
+static gboolean
+read_stack (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error)
+{
+  g_auto (NtReader) reader = { .header = &((NtTrace *) part->shared)->header, .tables = part->tables };
+
+  nt_reader_read_stack (&reader, stack, nt_process_of (id), frames);
+  return nt_reader_check (&reader, error);
+}
+
+const SlFormat sl_nettrace_format = {
+  .id = "nettrace",
+  .title = "NetTrace",
+  .summary = N_ ("NetTrace 4 to 6, from .NET and record-trace"),
+  .region_hint = N_ (
+      "Write events named …Start and …Stop from an EventSource, and record its provider, to see them as activities."),
+  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC)
+           | SL_KIND_BIT (SL_KIND_EVENT),
+  .track_types = track_types,
+  .unit_title = N_ ("Segments"),
+  .has_traits = TRUE,
+  .tells_silences = TRUE,
+  .has_exact_times = TRUE,
+  .sample_meaning = N_ ("The runtime samples every thread, also one that sleeps, so its samples stand for thread time "
+                        "and not for CPU time."),
+  .sample_hint = N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."),
+  .probe = nt_probe,
+  .open = open_trace,
+  .close = close_trace,
+  .scan = nt_scan,
+  .load_tables = nt_tables_load,
+  .clear_tables = (GDestroyNotify) nt_tables_clear,
+  .decode = nt_decode,
+  .free_workspace = nt_free_workspace,
+  .dispatch = nt_dispatch,
+  .read_stack = read_stack,
+  .write_slice = nt_write_slice,
+};

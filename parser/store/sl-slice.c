@@ -1,0 +1,99 @@
+#include "store/sl-slice.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "io/sl-output.h"
+#include "model/sl-figures.h"
+#include "store/sl-store-private.h"
+
+/* SlEntry: one for each unit, with the time of all its segments. */
+static GArray *
+list_units (SlStore *store, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (SlEntry));
+  gboolean exists;
+
+  for (guint index = 0; sl_store_await_segment (store, index, &exists, cancellable, error); index++)
+    {
+      if (!exists)
+        return g_steal_pointer (&units);
+
+      SlRecord record = sl_store_get_record (store, index);
+
+      if (record.closes)
+        continue;
+      if (record.entry.unit == units->len)
+        g_array_append_val (units, record.entry);
+      sl_range_include (&g_array_index (units, SlEntry, units->len - 1).time, record.entry.time.from,
+                        record.entry.time.to);
+    }
+  return NULL;
+}
+
+static gboolean
+choose_units (SlStore *store, GArray *units, SlRange time, SlSlice *slice, GError **error)
+{
+  SlRange touched = SL_RANGE_EMPTY, all = sl_store_get_status (store).time;
+
+  for (guint i = 0; i < units->len; i++)
+    if (sl_range_meets (g_array_index (units, SlEntry, i).time, time))
+      sl_range_include (&touched, i, i);
+  if (sl_range_is_empty (touched))
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                   _ ("No segment lies in that time. The trace's events are from %s to %s."),
+                   sl_figure_instant (all.from, 1000).text, sl_figure_instant (all.to, 1000).text);
+      return FALSE;
+    }
+  *slice = (SlSlice){ (guint) (touched.to - touched.from + 1), units->len, SL_RANGE_EMPTY, FALSE };
+  g_array_set_size (g_array_remove_range (units, 0, (guint) touched.from), slice->n_units);
+  for (guint i = 0; i < units->len; i++)
+    sl_range_include (&slice->time, g_array_index (units, SlEntry, i).time.from,
+                      g_array_index (units, SlEntry, i).time.to);
+  return TRUE;
+}
+
+gboolean
+sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const char *path, SlSlice *slice,
+                GCancellable *cancellable, GError **error)
+{
+  if (sl_inputs_include (inputs, path))
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("The slice would replace the trace. Choose another name."));
+      return FALSE;
+    }
+  if (store->format->write_slice == NULL)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                   _ ("Only a trace that comes in segments can be sliced (go-trace, nettrace), and this is %s. Use "
+                      "info, stats, spans, hist, events, folded or render."),
+                   store->format->id);
+      return FALSE;
+    }
+
+  g_autoptr (GArray) units = list_units (store, cancellable, error);
+  g_autoptr (SlOutput) output =
+      units != NULL && choose_units (store, units, time, slice, error) ? sl_output_new (path, error) : NULL;
+
+  if (output == NULL)
+    return FALSE;
+
+  SlSlicing slicing = { store->source, store->scanner.shared,         &g_array_index (units, SlEntry, 0),
+                        units->len,    sl_output_get_stream (output), cancellable,
+                        FALSE };
+
+  if (!store->format->write_slice (&slicing, error))
+    {
+      sl_output_explain (output, error);
+      return FALSE;
+    }
+  slice->leaves_symbols = slicing.has_addresses && slice->n_units < slice->n_all_units;
+  return sl_output_commit (output, error);
+}
+
+const char *
+sl_slice_get_symbols_remark (void)
+{
+  return _ ("Symbols in the other segments stay behind, so the slice's stacks may show addresses. The runtime writes "
+            "most symbols at a trace's end.");
+}

@@ -1,0 +1,102 @@
+#include "store/sl-symbols.h"
+
+#include "model/sl-event.h"
+
+struct _SlSymbols
+{
+  GMutex lock;
+  GStringChunk *names;
+  GTree *tree; /* a set of SlSymbol. A process's own name comes before its addresses */
+};
+
+static int
+compare_symbols (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const SlSymbol *x = a, *y = b;
+  int order = SL_COMPARE (x->process, y->process);
+
+  order = order != 0 ? order : SL_COMPARE (x->size > 0, y->size > 0);
+  return order != 0 ? order : SL_COMPARE (x->address, y->address);
+}
+
+SlSymbols *
+sl_symbols_new (void)
+{
+  SlSymbols *self = g_new0 (SlSymbols, 1);
+
+  g_mutex_init (&self->lock);
+  self->names = g_string_chunk_new (4096);
+  self->tree = g_tree_new_full (compare_symbols, NULL, g_free, NULL);
+  return self;
+}
+
+void
+sl_symbols_free (SlSymbols *self)
+{
+  g_tree_unref (self->tree);
+  g_string_chunk_free (self->names);
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+gboolean
+sl_symbols_add (SlSymbols *self, const SlSymbol *symbol)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (g_tree_nnodes (self->tree) == SL_MAX_SYMBOLS)
+    return FALSE;
+
+  SlSymbol *copy = g_memdup2 (symbol, sizeof *symbol);
+  copy->name = g_string_chunk_insert_const (self->names, symbol->name);
+  g_tree_replace (self->tree, copy, copy);
+  return TRUE;
+}
+
+const char *
+sl_symbols_find (SlSymbols *self, guint32 process, guint64 address)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GTreeNode *after = g_tree_upper_bound (self->tree, &(SlSymbol){ address, 1, process });
+  GTreeNode *node = after != NULL ? g_tree_node_previous (after) : g_tree_node_last (self->tree);
+  const SlSymbol *symbol = node != NULL ? g_tree_node_value (node) : NULL;
+
+  return symbol != NULL && symbol->process == process && address - symbol->address < symbol->size ? symbol->name : NULL;
+}
+
+const char *
+sl_symbols_find_process (SlSymbols *self, guint32 process)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const SlSymbol *symbol = g_tree_lookup (self->tree, &(SlSymbol){ .process = process });
+
+  return symbol != NULL ? symbol->name : NULL;
+}
+
+guint
+sl_symbols_count (SlSymbols *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return (guint) g_tree_nnodes (self->tree);
+}
+
+char *
+sl_symbols_describe (SlSymbols *self, guint32 process, guint64 address)
+{
+  const char *name = sl_symbols_find (self, process, address);
+
+  return name != NULL ? g_strdup (name) : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
+}
+
+void
+sl_symbols_name_stack (SlSymbols *self, GArray *frames)
+{
+  for (guint i = 0; i < frames->len; i++)
+    {
+      SlFrame *frame = &g_array_index (frames, SlFrame, i);
+
+      if (frame->function == NULL)
+        frame->function = sl_symbols_describe (self, frame->process, frame->address);
+    }
+}
