@@ -18,6 +18,7 @@ install_data(
   'samples/simulated-freebsd.zst',
   'samples/kv-server.trace.zst',
   'samples/linux-dmesg.zst',
+  'samples/shop.nettrace.zst',
   install_dir: pkgdatadir / 'samples',
 )
 

@@ -3,6 +3,7 @@
   <gresource prefix="/org/spanlight/Spanlight">
     <file preprocess="xml-stripblanks">sl-window.ui</file>
     <file preprocess="xml-stripblanks">sl-boot-panel.ui</file>
+    <file preprocess="xml-stripblanks">sl-events-view.ui</file>
     <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
     <file preprocess="xml-stripblanks">sl-workloads-view.ui</file>
     <file>style.css</file>
@@ -10,6 +11,7 @@
     <file>style-hc.css</file>
   </gresource>
   <gresource prefix="/org/spanlight/Spanlight/icons/scalable/actions">
+    <file>spanlight-events-symbolic.svg</file>
     <file>spanlight-timeline-symbolic.svg</file>
     <file>spanlight-workloads-symbolic.svg</file>
   </gresource>

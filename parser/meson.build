@@ -11,6 +11,7 @@ parser_sources = files(
   'analysis/sl-event-stream.c',
   'analysis/sl-find.c',
   'analysis/sl-highlights.c',
+  'analysis/sl-idle.c',
   'analysis/sl-longest.c',
   'analysis/sl-picture.c',
   'analysis/sl-query.c',

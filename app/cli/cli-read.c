@@ -163,7 +163,7 @@ cli_compute_stats (Cli *self, GError **error)
   gboolean may_be_wrapped = sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION
                             && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
   g_autoptr (SlFold) fold = sl_stats_fold_new (self->query);
-  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new ();
+  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new (query->workload);
 
   if (!cli_open (self, sl_query_get_kinds (query), error)
       || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped ? 2 : 1, error))

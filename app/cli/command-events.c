@@ -177,20 +177,14 @@ list (Cli *cli, const SlEventFilter *filter, GError **error)
 static gboolean
 parse_filter (SlEventFilter *filter, GError **error)
 {
-  gboolean is_hexadecimal = keywords != NULL && g_ascii_strncasecmp (keywords, "0x", 2) == 0;
 
   filter->provider = provider;
   filter->callsite = callsite_key;
   filter->level = level;
   filter->opcode = opcode;
-  if (MIN (level, opcode) < SL_ANY || MAX (level, opcode) > MAX_TRAIT)
-    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--level and --opcode take a number from 0 to %d."), MAX_TRAIT);
-  else if (keywords != NULL
-           && !g_ascii_string_to_unsigned (keywords + (is_hexadecimal ? 2 : 0), is_hexadecimal ? 16 : 10, 1,
-                                           G_MAXUINT64, &filter->keywords, NULL))
-    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--keywords takes a mask with at least one bit, such as 0x80."));
-  else
-    return TRUE;
+  if (MIN (level, opcode) >= SL_ANY && MAX (level, opcode) <= MAX_TRAIT)
+    return keywords == NULL || sl_parse_mask (keywords, &filter->keywords, error);
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--level and --opcode take a number from 0 to %d."), MAX_TRAIT);
   return FALSE;
 }
 

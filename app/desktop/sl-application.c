@@ -14,6 +14,7 @@ struct _SlApplication
   AdwApplication parent_instance;
   SlStoreOptions options;
   SlDocument *document; /* of the files on the command line, until it has a window */
+  char *time;           /* to go to in it, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (SlApplication, sl_application, ADW_TYPE_APPLICATION)
@@ -35,6 +36,11 @@ static const struct
   { "trace.forward", { "<Alt>Right" } },
   { "trace.show-timeline", { "<Alt>1" } },
   { "trace.show-workloads", { "<Alt>2" } },
+  { "trace.show-events", { "<Alt>3" } },
+  { "trace.show-info", { "<Alt>4" } },
+  { "win.go-to-time", { "<Control>i" } },
+  { "win.longest", { "<Control>l" } },
+  { "win.save-range", { "<Control>s" } },
 };
 
 const SlStoreOptions *
@@ -61,6 +67,7 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
 {
   SlApplication *self = SL_APPLICATION (application);
   g_autofree const char **paths = NULL;
+  g_autoptr (GError) error = NULL;
 
   if (g_variant_dict_contains (options, "version"))
     {
@@ -72,6 +79,12 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
       || !read_number (options, "tsc-freq", sl_parse_rate, &self->options.tick_rate))
     return EXIT_USAGE;
 
+  if (g_variant_dict_lookup (options, "at", "s", &self->time)
+      && !sl_parse_instant (self->time, 1, &(gint64){ 0 }, &error))
+    {
+      g_printerr ("spanlight: %s\n", error->message);
+      return EXIT_USAGE;
+    }
   if (g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths))
     {
       g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
@@ -94,7 +107,11 @@ sl_application_activate (GApplication *application)
 {
   SlApplication *self = SL_APPLICATION (application);
 
-  gtk_window_present (sl_window_new (self, self->document));
+  GtkWindow *window = sl_window_new (self, self->document);
+
+  if (self->document != NULL && self->time != NULL)
+    sl_session_go_to (sl_window_get_session (SL_WINDOW (window)), self->time);
+  gtk_window_present (window);
   g_clear_object (&self->document);
 }
 
@@ -110,6 +127,7 @@ static void
 sl_application_finalize (GObject *object)
 {
   g_clear_object (&SL_APPLICATION (object)->document);
+  g_free (SL_APPLICATION (object)->time);
   G_OBJECT_CLASS (sl_application_parent_class)->finalize (object);
 }
 
@@ -128,6 +146,8 @@ static void
 sl_application_init (SlApplication *self)
 {
   const GOptionEntry entries[] = {
+    { "at", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open at this time: 1.5s from the start, or 14:02:35.630"),
+      _ ("TIME") },
     { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The budget for each trace's decoded segments (128M)"),
       _ ("SIZE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },

@@ -52,6 +52,15 @@ sl_choose_picture (GtkWindow *parent, const char *title, const char *name, SlFil
   show_chooser (chooser, chosen);
 }
 
+void
+sl_choose_new_trace (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  show_chooser (chooser, chosen);
+}
+
 static void
 on_typed (GtkEditable *entry, AdwMessageDialog *dialog)
 {

@@ -13,6 +13,9 @@ void sl_choose_files (GtkWindow *parent, const char *title, SlFilesChosen chosen
 /* For one new PNG, SVG or PDF. @name is a suggestion. */
 void sl_choose_picture (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen);
 
+/* The same for a trace. */
+void sl_choose_new_trace (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen);
+
 typedef struct
 {
   const char *heading;

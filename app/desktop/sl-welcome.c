@@ -13,6 +13,8 @@ static const struct
 } samples[] = {
   { "kv-server.trace.zst", "spanlight-workloads-symbolic", N_ ("A Key-Value Server"),
     N_ ("Eight workloads in Go, one of them with a slow tail") },
+  { "shop.nettrace.zst", "spanlight-events-symbolic", N_ ("A .NET Shop"),
+    N_ ("Requests and jobs, with collections, locks, exceptions and samples") },
   { "simulated-freebsd.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
     N_ ("From the loader to the end of rc, with a long wait for USB") },
   { "linux-dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),
@@ -26,6 +28,8 @@ static const struct
 } recipes[] = {
   { N_ ("A Go program that serves net/http/pprof"),
     "curl -o app.trace \"http://localhost:6060/debug/pprof/trace?seconds=10\"" },
+  { N_ ("A .NET program, with the provider of its EventSource"),
+    "dotnet-trace collect -p PID --providers NAME,System.Threading.Tasks.TplEventSource:0x80" },
   { N_ ("FreeBSD, built with options TSLOG"), "sysctl debug.tslog debug.tslog_user machdep.tsc_freq > boot.txt" },
   { N_ ("Linux, booted with initcall_debug log_buf_len=4M"), "dmesg | spanlight -" },
 };
@@ -82,6 +86,6 @@ sl_welcome_new (void)
   gtk_box_append (box, recipes_new ());
   return g_object_new (
       ADW_TYPE_STATUS_PAGE, "icon-name", APP_ID, "title", _ ("See Where the Time Went"), "description",
-      _ ("Open a Go trace of any size or a boot, or drop one here"), "child",
+      _ ("Open a Go or .NET trace of any size, or a boot, or drop one here"), "child",
       g_object_new (ADW_TYPE_CLAMP, "maximum-size", 640, "tightening-threshold", 640, "child", box, NULL), NULL);
 }

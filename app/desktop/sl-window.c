@@ -15,6 +15,7 @@ struct _SlWindow
   AdwApplicationWindow parent_instance;
   SlSession *session;
   SlJob exporting;
+  SlJob saving;
   guint parting_id;
   AdwToast *toast; /* weak */
 
@@ -52,7 +53,7 @@ say (SlWindow *self, const char *message)
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
   g_set_weak_pointer (&self->toast, adw_toast_new (markup));
-  adw_toast_set_timeout (self->toast, 3);
+  adw_toast_set_timeout (self->toast, 3 + (guint) MIN (strlen (message) / 20, 7));
   adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 
@@ -126,6 +127,12 @@ enable_actions (SlWindow *self)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", has_boot);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.go-to-time", known->summary != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.longest", known->summary != NULL && known->boot == NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-range",
+                                 known->summary != NULL
+                                     && sl_store_get_format (sl_summary_get_store (known->summary))->write_slice != NULL
+                                     && !sl_range_is_empty (sl_session_get_place (self->session)->range));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.set-tick-rate",
                                  known->status.guesses_rate
                                      || (has_boot && sl_store_get_whole (known->boot->store)->uses_given_rate));
@@ -189,6 +196,7 @@ drop_session (SlWindow *self)
   if (self->session == NULL)
     return;
   sl_job_cancel (&self->exporting);
+  sl_job_cancel (&self->saving);
   g_clear_handle_id (&self->parting_id, g_source_remove);
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
   set_trace_view (self, NULL);
@@ -208,6 +216,7 @@ set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
 
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "message", G_CALLBACK (say), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "moved", G_CALLBACK (enable_actions), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
 }
 
@@ -315,15 +324,76 @@ ask_tick_rate (GtkWidget *widget, const char *action, GVariant *parameter)
                                               _ ("2400000000, or 2.4 GHz"), _ ("_Set"), is_tick_rate, set_tick_rate });
 }
 
+static gboolean
+is_time (const char *text)
+{
+  return sl_parse_instant (text, 1, &(gint64){ 0 }, NULL);
+}
+
+static void
+go_to (GtkWindow *window, const char *text)
+{
+  sl_session_go_to (SL_WINDOW (window)->session, text);
+}
+
+static void
+ask_time (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gboolean has_clock = sl_session_peek (SL_WINDOW (widget)->session)->status.wall_clock != 0;
+
+  sl_ask (GTK_WINDOW (widget),
+          &(SlQuestion){ _ ("Go To Time"),
+                         has_clock ? _ ("A time from the trace's start, a time of day in this computer's zone, or a "
+                                        "log's time stamp as in ISO 8601.")
+                                   : _ ("A time from the trace's start."),
+                         has_clock ? _ ("1.5s, or 14:02:35.630") : "1.5s", _ ("_Go"), is_time, go_to });
+}
+
+static void
+show_longest (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sl_trace_view_show_longest (SL_TRACE_VIEW (adw_bin_get_child (SL_WINDOW (widget)->trace_bin)));
+}
+
+/* Says so, and returns NULL, if it has none. */
+static const char *
+peek_local_path (SlWindow *self, GFile *file)
+{
+  if (g_file_peek_path (file) == NULL)
+    say (self, _ ("Only local files can be written."));
+  return g_file_peek_path (file);
+}
+
+static void
+save_range_to (GtkWindow *window, GPtrArray *files)
+{
+  SlWindow *self = SL_WINDOW (window);
+  const char *path = peek_local_path (self, files->pdata[0]);
+
+  if (path != NULL)
+    sl_export_range (self->session, path, &self->saving);
+}
+
+/* "app.nettrace.zst" gives "app-range.nettrace": a slice is not compressed. */
+static void
+save_range (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  SlSession *session = SL_WINDOW (widget)->session;
+  const char *trace = sl_document_get_name (sl_session_get_document (session));
+  g_autofree char *name =
+      g_strdup_printf (_ ("%.*s-range%s"), (int) strcspn (trace, "."), trace,
+                       sl_store_get_format (sl_summary_get_store (sl_session_peek (session)->summary))->suffix);
+
+  sl_choose_new_trace (GTK_WINDOW (widget), _ ("Save Range"), name, save_range_to);
+}
+
 static void
 export_to (GtkWindow *window, GPtrArray *files)
 {
   SlWindow *self = SL_WINDOW (window);
-  const char *path = g_file_peek_path (files->pdata[0]);
+  const char *path = peek_local_path (self, files->pdata[0]);
 
-  if (path == NULL)
-    say (self, _ ("Only local files can be written."));
-  else
+  if (path != NULL)
     sl_export_boot_chart (self->session, path, adw_style_manager_get_dark (adw_style_manager_get_default ()),
                           &self->exporting);
 }
@@ -382,6 +452,9 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.copy-recipe", "s", copy_recipe);
   gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);
   gtk_widget_class_install_action (widget_class, "win.export", NULL, export);
+  gtk_widget_class_install_action (widget_class, "win.save-range", NULL, save_range);
+  gtk_widget_class_install_action (widget_class, "win.go-to-time", NULL, ask_time);
+  gtk_widget_class_install_action (widget_class, "win.longest", NULL, show_longest);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-window.ui");
   gtk_widget_class_bind_template_child (widget_class, SlWindow, back_button);

@@ -64,9 +64,24 @@ sl_details_free (SlDetails *self)
   g_free (self->waker.name);
   g_free (self->source.name);
   g_free (self->track);
+  g_free (self->origin);
   g_free (self->workload);
   g_free (self->task);
   g_free (self);
+}
+
+/* A loose span knows the track on which it began, which may have no part in the segment where it ends. */
+static char *
+describe_origin (const SlSegment *segment, const SlSpan *span, SlKind kind)
+{
+  const SlTrack *own = &segment->tracks.at[span->track];
+
+  if ((kind != SL_KIND_REGION && kind != SL_KIND_GC) || span->id == 0 || span->id == own->id)
+    return NULL;
+  SL_VEC_FOREACH (track, &segment->tracks)
+    if (track->id == span->id && segment->track_types[track->type].has_events)
+      return sl_segment_describe_track (segment, track);
+  return NULL;
 }
 
 static SlDetails *
@@ -88,6 +103,9 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     .flags = span->flags,
     .self_ns = (span->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED ? sl_span_self_ns (span) : -1,
     .track = sl_segment_describe_track (segment, track),
+    .track_id = track->id,
+    .origin = describe_origin (segment, span, kind),
+    .knows_wakers = !segment->track_types[track->type].has_events,
     .workload = g_strdup (workload != SL_NONE ? sl_names_get (names, workload) : ""),
     .task = g_strdup (sl_segment_owner_name (segment, span)),
     .labels = g_ref_string_acquire (segment->labels->pdata[span->labels]),
@@ -251,6 +269,9 @@ consider_wait (Reader *self, const SlSegment *segment, const SlSpan *span)
   g_free (details->waker.name);
   details->wait = sl_callsite_ref (callsite);
   details->wait_ref = (SlSpanRef){ details->ref.row, SL_LANE_OF_KIND (SL_KIND_STATE), span->start, span->end };
+  details->waker.name = NULL;
+  if (!details->knows_wakers)
+    return;
   details->waker = (SlLinkedName){
     span->id != 0 ? sl_track_describe (&segment->track_types[self->track.type], span->id, NULL) : NULL, SL_NO_SPAN
   };
@@ -273,7 +294,7 @@ read_track (Reader *self, const SlSegment *segment, const SlTrack *track)
     if (span->end > ref->start && span->end <= ref->end)
       *sl_vec_push (&self->assists) = clip (self, span->start, span->end);
   for (iter = sl_segment_iter (segment, track, SL_KIND_STATE); (span = sl_span_iter_next (&iter)) != NULL;)
-    if (span->end > ref->start && span->end <= ref->end)
+    if (span->end > ref->start && span->end <= ref->end && span->parent == SL_NONE)
       {
         add_state (self, sl_segment_callsite (segment, span)->state, clip (self, span->start, span->end));
         consider_wait (self, segment, span);
@@ -296,7 +317,7 @@ read_last_state (Reader *self, SlSummary *summary, GCancellable *cancellable, GE
         {
           const SlItem *item = &lane->items.at[i];
           if (item->end > ref->end && kind == SL_KIND_STATE)
-            add_state (self, item->state, clip (self, item->start, item->end));
+            add_state (self, item->state, clip (self, MAX (item->start, self->stated_until), item->end));
           else if (item->end > ref->end)
             *sl_vec_push (&self->assists) = clip (self, item->start, item->end);
         }
@@ -437,9 +458,9 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
                              .depth = span->depth,
                              .names = sl_names_new (),
                              .stated_until = span->start };
-  gboolean has_inside =
-      sl_lane_is_nested (ref->lane)
-      || (segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE);
+  gboolean has_inside = sl_lane_is_nested (ref->lane)
+                        || (segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED
+                            && self->kind != SL_KIND_STATE && self->kind != SL_KIND_EVENT);
 
   if (self->kind == SL_KIND_STATE)
     consider_wait (&reader, segment, span);

@@ -41,6 +41,8 @@ typedef struct
   guint flags;    /* SlSpanFlags */
   gint64 self_ns; /* negative if it is not known */
   char *track;
+  guint64 track_id;
+  char *origin;   /* the track on which it began, if that is another; or NULL */
   char *workload; /* empty if it has none; likewise the task */
   char *task;
   char *labels;                    /* as in a segment */
@@ -60,6 +62,7 @@ typedef struct
   /* Its longest wait that has ended, or itself if it is one. */
   SlCallsite *wait;
   SlSpanRef wait_ref;
+  gboolean knows_wakers;
   SlLinkedName waker; /* with no name if no track ended the wait: a timer or the network did */
 } SlDetails;
 

@@ -63,6 +63,8 @@ counts_map (SlFold *fold, const SlSegment *segment, GError **error)
   CountsFold *self = (CountsFold *) fold;
   g_autoptr (GPtrArray) counters = g_ptr_array_new_with_free_func (g_free);
 
+  if (sl_store_get_format (self->store)->has_exact_times && !sl_range_meets (segment->time, self->filter.time))
+    return g_steal_pointer (&counters);
   if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ &self->filter, counters }, error))
     return NULL;
   g_ptr_array_sort (counters, compare_appearances);

@@ -21,6 +21,10 @@ typedef struct
 
 #define SL_ALL_EVENTS ((SlEventFilter){ .time = SL_RANGE_ALL, .level = SL_ANY, .opcode = SL_ANY })
 
+/* The copy has texts of its own, and is freed with g_free(). */
+SlEventFilter *sl_event_filter_copy (const SlEventFilter *self);
+gboolean sl_event_filter_equal (const SlEventFilter *a, const SlEventFilter *b);
+
 static inline gboolean
 sl_event_filter_needs_traits (const SlEventFilter *self)
 {

@@ -48,9 +48,9 @@ key_of (const SlItem *item, guint level, gboolean is_series)
 }
 
 static inline void
-merge_spans (SlItem *self, const SlItem *more)
+merge_spans (SlItem *self, const SlItem *more, int lane)
 {
-  gint64 mine = self->end - self->start, theirs = more->end - more->start;
+  gint64 mine = sl_item_get_rank (self, lane), theirs = sl_item_get_rank (more, lane);
   gint64 value = self->value;
 
   if (theirs > mine || (theirs == mine && more->start < self->start))
@@ -87,7 +87,7 @@ merge (SlItem *self, const SlItem *more, int lane, guint level)
   gboolean is_series = sl_lane_is_series (lane);
 
   if (!is_series)
-    merge_spans (self, more);
+    merge_spans (self, more, lane);
   else
     {
       (lane >= SL_LANE_CENSUS ? merge_census : merge_gauge) (self, more);

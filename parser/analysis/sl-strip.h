@@ -71,6 +71,15 @@ typedef struct
   guint8 level; /* of its bin, if it is inexact; otherwise 0 */
 } SlItem;
 
+/* Which item stands for others: the longest or, since instants are all of one length, the most notable. */
+static inline gint64
+sl_item_get_rank (const SlItem *self, int lane)
+{
+  if (lane != SL_LANE_OF_KIND (SL_KIND_EVENT))
+    return self->end - self->start;
+  return self->state == SL_STATE_OF_SAMPLE ? 0 : self->state == SL_STATE_OF_WARNING ? 2 : 1;
+}
+
 typedef struct
 {
   int id;

@@ -219,7 +219,9 @@ add_activity (const SlSegment *segment, Leaf *leaf, SlStrip *strip)
 static gboolean
 write_leaf (SummaryFold *self, const SlSegment *segment, Leaf *leaf, SlStrip *strip, GError **error)
 {
-  gboolean is_small = segment->spans[SL_KIND_REGION].len + segment->spans[SL_KIND_STATE].len <= MOST_SMALL_SPANS;
+  gboolean is_small =
+      segment->spans[SL_KIND_REGION].len + segment->spans[SL_KIND_STATE].len + segment->spans[SL_KIND_EVENT].len
+      <= MOST_SMALL_SPANS;
   guint level = level_of (segment->time, is_small ? LEAST_SMALL_BINS : LEAST_BINS);
   g_autoptr (SlNames) names = sl_names_new ();
   g_autoptr (SlDigestWriter) writer =

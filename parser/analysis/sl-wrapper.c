@@ -1,7 +1,5 @@
 #include "analysis/sl-wrapper.h"
 
-#include "analysis/sl-rule.h"
-
 /* Whatever rounds to nine tenths. */
 #define LEAST_PERCENT 85
 /* Past this many, a name is tallied only from segments in which it has the majority. */
@@ -26,6 +24,7 @@ typedef struct
 {
   SlFold parent;
   SlRule *rule;
+  SlRule *workload;
   Tally *tally;
 } WrapperFold;
 
@@ -68,6 +67,9 @@ wrapper_map (SlFold *fold, const SlSegment *segment, GError **error)
   Tally *part = tally_new ();
   g_autoptr (SlResolver) resolver =
       sl_resolver_new (((WrapperFold *) fold)->rule, segment, SL_KIND_REGION, part->names);
+  g_autoptr (SlResolver) workloads = segment->labels->len > 1 ? sl_resolver_new (((WrapperFold *) fold)->workload,
+                                                                                 segment, SL_KIND_REGION, part->names)
+                                                              : NULL;
   const SlSpans *spans = &segment->spans[SL_KIND_REGION];
 
   for (guint32 i = 0; i < spans->len; i++)
@@ -76,9 +78,13 @@ wrapper_map (SlFold *fold, const SlSegment *segment, GError **error)
       if (!(span->flags & SL_SPAN_COUNTED))
         continue;
 
-      Root *root = get_root (part, sl_resolver_get (resolver, i));
-      root->n_spans++;
       part->n_spans++;
+      if (workloads != NULL && sl_resolver_get (workloads, i) != sl_resolver_get (resolver, i))
+        continue;
+
+      Root *root = get_root (part, sl_resolver_get (resolver, i));
+
+      root->n_spans++;
       if (!root->has_several_children && span->parent != SL_NONE && spans->at[span->parent].parent == SL_NONE)
         add_child (root, sl_resolver_get_name (resolver, span->callsite));
     }
@@ -122,16 +128,18 @@ wrapper_free (SlFold *fold)
 
   tally_free (self->tally);
   sl_rule_unref (self->rule);
+  sl_rule_unref (self->workload);
   g_free (self);
 }
 
 SlFold *
-sl_wrapper_fold_new (void)
+sl_wrapper_fold_new (SlRule *workload)
 {
   WrapperFold *self = g_new (WrapperFold, 1);
 
   *self = (WrapperFold){ { wrapper_map, wrapper_merge, tally_free, wrapper_restart, wrapper_free, TRUE },
                          sl_rule_new (SL_RULE_ROOT, "", NULL),
+                         sl_rule_ref (workload),
                          tally_new () };
   return &self->parent;
 }

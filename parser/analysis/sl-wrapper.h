@@ -3,8 +3,10 @@
 
 #pragma once
 
+#include "analysis/sl-rule.h"
 #include "store/sl-pass.h"
 
-SlFold *sl_wrapper_fold_new (void);
+/* Regions to which @workload gives a key from their labels are not hidden by any wrapper. */
+SlFold *sl_wrapper_fold_new (SlRule *workload);
 /* The outermost name that holds nine tenths of the regions and has several kinds of child, or NULL. */
 char *sl_wrapper_fold_dup_name (SlFold *fold);

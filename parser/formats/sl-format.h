@@ -90,6 +90,7 @@ typedef struct
   guint kinds;
   const SlTrackType *track_types;
   const char *category_titles[SL_N_CATEGORIES]; /* NULL for those that it does not use */
+  const char *suffix;                           /* of the slices that it writes */
   const char *unit_title;                       /* "Generations", of a segmented format */
   gboolean has_traits;                          /* its events have SlTraits */
   gboolean tells_silences;

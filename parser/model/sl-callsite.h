@@ -19,6 +19,10 @@ typedef enum
   SL_N_STATES,
 } SlState;
 
+/* An instant has no state, and borrows two. */
+#define SL_STATE_OF_SAMPLE SL_STATE_WAITING
+#define SL_STATE_OF_WARNING SL_STATE_BLOCKED
+
 #define SL_STATES_RUNNING (1u << SL_STATE_RUNNING | 1u << SL_STATE_COLLECTOR)
 #define SL_STATES_WAITING (1u << SL_STATE_BLOCKED | 1u << SL_STATE_SLEEPING | 1u << SL_STATE_WAITING)
 

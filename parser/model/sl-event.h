@@ -28,6 +28,16 @@ typedef enum
   SL_N_TRAITS
 } SlTrait;
 
+/* Level 0 is that of events which are always written. */
+enum
+{
+  SL_LEVEL_CRITICAL = 1,
+  SL_LEVEL_ERROR,
+  SL_LEVEL_WARNING,
+  SL_LEVEL_INFORMATION,
+  SL_LEVEL_VERBOSE
+};
+
 /* What an event has from its callsite, unless it says otherwise. */
 typedef struct
 {

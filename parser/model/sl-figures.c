@@ -146,6 +146,62 @@ sl_parse_duration (const char *text, gint64 *ns, GError **error)
   return FALSE;
 }
 
+/* A time of day is the first such from an hour before the trace on. */
+static GDateTime *
+parse_wall_time (const char *text, gint64 wall_clock)
+{
+  g_autoptr (GTimeZone) zone = g_time_zone_new_local ();
+  g_autoptr (GDateTime) earliest = g_date_time_new_from_unix_local (wall_clock / 1000000000 - 3600);
+  g_autofree char *day = g_date_time_format (earliest, "%FT");
+  g_autofree char *dated = g_strconcat (day, text, strchr (text, ':') == strrchr (text, ':') ? ":00" : "", NULL);
+  g_autoptr (GDateTime) time = g_date_time_new_from_iso8601 (dated, zone);
+
+  if (time == NULL)
+    return g_date_time_new_from_iso8601 (text, zone);
+  return g_date_time_add_days (time, g_date_time_compare (time, earliest) < 0 ? 1 : 0);
+}
+
+gboolean
+sl_parse_instant (const char *text, gint64 wall_clock, gint64 *ns, GError **error)
+{
+  g_autofree char *stripped = g_strstrip (g_strdup (text));
+  g_autofree char *in_seconds = g_strconcat (stripped, "s", NULL);
+  g_autoptr (GDateTime) time = strchr (text, ':') != NULL ? parse_wall_time (stripped, wall_clock) : NULL;
+
+  if (sl_parse_duration (stripped, ns, NULL) || sl_parse_duration (in_seconds, ns, NULL))
+    return TRUE;
+  if (time == NULL)
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+                 _ ("“%s” is not a time. Write one from the trace's start, such as 1.5s, or a time of day, such as "
+                    "14:02:35.630."),
+                 text);
+  else if (wall_clock == 0)
+    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                 _ ("This trace does not say when it was recorded. Give a time from its start, such as 1.5s."));
+  else
+    {
+      gint64 seconds = CLAMP (g_date_time_to_unix (time) - wall_clock / 1000000000, -SL_TIME_MAX / 1000000000,
+                              SL_TIME_MAX / 1000000000);
+
+      *ns = seconds * 1000000000 + (gint64) g_date_time_get_microsecond (time) * 1000 - wall_clock % 1000000000;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+sl_parse_mask (const char *text, guint64 *mask, GError **error)
+{
+  gboolean is_hexadecimal = g_ascii_strncasecmp (text, "0x", 2) == 0;
+
+  if (g_ascii_string_to_unsigned (text + (is_hexadecimal ? 2 : 0), is_hexadecimal ? 16 : 10, 1, G_MAXUINT64, mask,
+                                  NULL))
+    return TRUE;
+  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+               _ ("“%s” is not a mask. Write a number with at least one bit, such as 0x80."), text);
+  return FALSE;
+}
+
 gboolean
 sl_parse_size (const char *text, guint64 *bytes, GError **error)
 {

@@ -172,7 +172,9 @@ append_track (SlLink *self, const SlLiveTrack *live)
 }
 
 /* A track with nothing open needs no part in the segment, unless it counts the spans of others. */
-static gboolean needs_part (const SlLink *self, const SlLiveTrack *live) {
+static gboolean
+needs_part (const SlLink *self, const SlLiveTrack *live)
+{
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     if (live->serial_spans[kind] != NULL)
       return TRUE;

@@ -110,8 +110,9 @@ tell_events (SlStore *store)
   run_fold (store, fold);
   g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
   for (guint i = 0; i < rows->len; i++)
-    g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GUINT64_FORMAT, g_array_index (rows, SlEventCount, i).callsite.key,
-                                             g_array_index (rows, SlEventCount, i).count));
+    g_ptr_array_add (lines,
+                     g_strdup_printf ("%s %" G_GUINT64_FORMAT, g_array_index (rows, SlEventCount, i).callsite.key,
+                                      g_array_index (rows, SlEventCount, i).count));
   return join_sorted (lines);
 }
 

@@ -113,7 +113,8 @@ static char *
 find_wrapper (const char *text)
 {
   g_autoptr (SlStore) store = open_words (text);
-  g_autoptr (SlFold) fold = sl_wrapper_fold_new ();
+  g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
+  g_autoptr (SlFold) fold = sl_wrapper_fold_new (rule);
 
   run_fold (store, fold);
   return sl_wrapper_fold_dup_name (fold);

@@ -190,6 +190,24 @@ choose_paint (const Painter *self, const SlItem *item)
   return is_pale ? (Paint){ paint.hue, SL_TONE_NESTED, SL_TONE_SPAN } : paint;
 }
 
+/* Where a workload begins and its name does not tell it, it is added if it fits. */
+static char *
+compose_label (const Painter *self, const SlItem *item, double width)
+{
+  const char *name = text_of (self, item->name), *detail = text_of (self, item->detail);
+
+  if (item->category != SL_CATEGORY_NONE)
+    return g_strdup (detail);
+  if (width < 4 * LEAST_LABELLED_WIDTH || !sl_lane_is_nested (self->lane->id) || (item->flags & SL_ITEM_NESTED)
+      || strstr (name, detail) != NULL)
+    return g_strdup (name);
+
+  g_autofree char *both = g_strdup_printf ("%s · %s", name, detail);
+
+  return sl_canvas_measure (self->canvas, both, SL_TEXT_BOLD) <= width - 2 * INSET ? g_steal_pointer (&both)
+                                                                                   : g_strdup (name);
+}
+
 static void
 paint_spans (const Painter *self)
 {
@@ -224,8 +242,10 @@ paint_spans (const Painter *self)
                          palette->tones[SL_TONE_SWATCH][sl_hue_of_category (item->category)], 0.8);
       if (item->category == SL_CATEGORY_WAIT || item->category == SL_CATEGORY_FIRMWARE)
         sl_canvas_hatch (self->canvas, (SlBox){ box.x + 1, box.y, box.width - 3, box.height }, palette->tick, 0.6);
-      paint_label (self, item, text_of (self, item->category != SL_CATEGORY_NONE ? item->detail : item->name), box,
-                   palette->tones[SL_TONE_LABEL][paint.hue]);
+
+      g_autofree char *label = compose_label (self, item, box.width);
+
+      paint_label (self, item, label, box, palette->tones[SL_TONE_LABEL][paint.hue]);
     }
   sl_dense_paint (&dense, self->box.y, self->box.height, 0.6, 1);
 }
@@ -288,6 +308,39 @@ paint_states (const Painter *self)
     }
 }
 
+/* Instants */
+
+double
+sl_tick_get_height (SlState state)
+{
+  return state == SL_STATE_OF_SAMPLE ? 2 : state == SL_STATE_OF_WARNING ? SL_TICKS_HEIGHT - 1 : 4;
+}
+
+SlColour
+sl_tick_get_colour (const SlPalette *palette, SlState state)
+{
+  return state == SL_STATE_OF_SAMPLE    ? palette->tick
+         : state == SL_STATE_OF_WARNING ? palette->states[state]
+                                        : palette->dim_text;
+}
+
+static void
+paint_ticks (const Painter *self)
+{
+  static const SlState layers[] = { SL_STATE_OF_SAMPLE, SL_STATE_NONE, SL_STATE_OF_WARNING };
+
+  for (gsize layer = 0; layer < G_N_ELEMENTS (layers); layer++)
+    {
+      double height = sl_tick_get_height (layers[layer]);
+      g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
+
+      SL_VEC_FOREACH (item, &self->lane->items)
+        if (item->state == layers[layer] && is_in_view (self, item))
+          sl_dense_add (&dense, item, sl_tick_get_colour (self->canvas->palette, item->state));
+      sl_dense_paint (&dense, self->box.y + self->box.height - height, height, 0.85, 1);
+    }
+}
+
 void
 sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlStrip *strip)
 {
@@ -306,12 +359,12 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
     }
 
   self.parents = NULL;
-  for (SlKind kind = SL_KIND_STATE; kind <= SL_KIND_GC; kind++)
+  for (SlKind kind = SL_KIND_STATE; kind <= SL_KIND_EVENT; kind++)
     {
       self.lane = sl_strip_find_lane (strip, SL_LANE_OF_KIND (kind));
       self.box = sl_scene_get_lane_box (scene, line, SL_LANE_OF_KIND (kind));
       if (self.lane != NULL)
-        (is_slotted ? paint_states : paint_spans) (&self);
+        (kind == SL_KIND_EVENT ? paint_ticks : is_slotted ? paint_states : paint_spans) (&self);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #define SERIES_HEIGHT 40
 #define PLAIN_HEIGHT 26
+#define MOST_UNFOLDED_ROWS 12
 
 struct _SlRowList
 {
@@ -26,6 +27,8 @@ struct _SlLayout
   Numbers row_order; /* of all groups together */
   SL_VEC (SlLine) lines;
   guint32 pause_row;
+  gboolean has_events;
+  GArray *idle; /* or NULL */
 };
 
 SlRowList *
@@ -66,6 +69,7 @@ sl_layout_free (SlLayout *self)
   sl_vec_clear (&self->group_order);
   sl_vec_clear (&self->row_order);
   sl_vec_clear (&self->lines);
+  g_clear_pointer (&self->idle, g_array_unref);
   g_free (self);
 }
 
@@ -112,7 +116,10 @@ sl_layout_get_metrics (const SlLayout *self, guint32 row)
   const SlNamedTrack *named = row_at (self, row)->named;
 
   /* Above a slotted row's regions is its strip of states, and below the boot path are the marks of the selection. */
-  if (type->shape == SL_TRACK_SLOTTED)
+  if (type->has_events)
+    return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING,
+                            SL_TICKS_HEIGHT + PLAIN_HEIGHT };
+  if (type->shape == SL_TRACK_SLOTTED && row_at (self, row)->first_id != 0)
     return (SlLaneMetrics){ SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING, PLAIN_HEIGHT };
   if (type->kind == SL_KIND_PHASE)
     return (SlLaneMetrics){ SL_ROW_PADDING, 39, SL_ROW_PADDING, PLAIN_HEIGHT };
@@ -136,30 +143,41 @@ height_of (const SlLayout *self, guint32 row)
   return MAX (n_lanes > 0 ? metrics.top + (float) n_lanes * metrics.pitch + metrics.bottom : 0, metrics.least_height);
 }
 
+static gboolean
+is_hidden (const SlLayout *self, guint32 row)
+{
+  return self->idle != NULL && row < self->idle->len && g_array_index (self->idle, gboolean, row);
+}
+
 static void
 place_lines (SlLayout *self)
 {
   guint n_lines = 0;
   double y = 0;
 
+  SL_VEC_FOREACH (group, &self->groups)
+    group->n_hidden = 0;
+  SL_VEC_FOREACH (row, &self->row_order)
+    self->groups.at[row_at (self, *row)->group].n_hidden += is_hidden (self, *row);
+
   SL_VEC_FOREACH (number, &self->group_order)
     {
       const SlGroup *group = &self->groups.at[*number];
-      if (group->n_rows == 0)
+      if (group->n_rows == group->n_hidden)
         continue;
       sl_vec_reserve (&self->lines, n_lines + 1 + group->n_rows);
       if (*number != SL_NO_GROUP)
         self->lines.at[n_lines++] = (SlLine){ 0, SL_GROUP_HEIGHT, *number, SL_NONE };
       self->groups.at[*number].next_line = n_lines;
       self->groups.at[*number].is_folded &= *number != SL_NO_GROUP;
-      n_lines += group->is_folded ? 0 : group->n_rows;
+      n_lines += group->is_folded ? 0 : group->n_rows - group->n_hidden;
     }
   self->lines.len = n_lines;
 
   SL_VEC_FOREACH (row, &self->row_order)
     {
       guint32 group = row_at (self, *row)->group;
-      if (!self->groups.at[group].is_folded)
+      if (!self->groups.at[group].is_folded && !is_hidden (self, *row))
         self->lines.at[self->groups.at[group].next_line++] = (SlLine){ 0, height_of (self, *row), group, *row };
     }
   SL_VEC_FOREACH (line, &self->lines)
@@ -181,6 +199,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   if (order == 0 && are_slotted && self->order != SL_ORDER_START)
     order = self->order == SL_ORDER_BUSY ? SL_COMPARE (y_load->running_ns, x_load->running_ns)
                                          : SL_COMPARE (y_load->longest_ns, x_load->longest_ns);
+  if (order == 0 && !are_slotted && row_at (self, x)->named == NULL)
+    order = SL_COMPARE (row_at (self, x)->type, row_at (self, y)->type);
   order = order != 0 ? order : SL_COMPARE (row_at (self, x)->first_time, row_at (self, y)->first_time);
   order = order != 0 ? order : SL_COMPARE (row_at (self, x)->first_id, row_at (self, y)->first_id);
   return order != 0 ? order : SL_COMPARE (x, y);
@@ -197,10 +217,14 @@ compare_groups (gconstpointer a, gconstpointer b, gpointer data)
     return SL_COMPARE (x, y);
   if (x->is_slotted != y->is_slotted)
     return x->is_slotted - y->is_slotted;
+  if (x->has_events != y->has_events)
+    return x->has_events - y->has_events;
   if (x->has_regions != y->has_regions)
     return y->has_regions - x->has_regions;
-  return self->order == SL_ORDER_LONGEST ? SL_COMPARE (y->longest_ns, x->longest_ns)
-                                         : SL_COMPARE (y->running_ns, x->running_ns);
+  int order = self->order == SL_ORDER_LONGEST ? SL_COMPARE (y->longest_ns, x->longest_ns)
+                                              : SL_COMPARE (y->running_ns, x->running_ns);
+
+  return order != 0 ? order : SL_COMPARE (y->n_tracks, x->n_tracks);
 }
 
 static void
@@ -214,6 +238,8 @@ static void
 sum_groups (SlLayout *self)
 {
   gboolean has_regions = FALSE;
+  guint n_pause_rows = 0;
+  guint64 most_tracks = 0;
 
   sl_vec_extend (&self->groups, g_strv_length (self->list->groups));
   for (guint i = 0; i < self->groups.len; i++)
@@ -238,14 +264,24 @@ sum_groups (SlLayout *self)
       group->is_slotted = shape == SL_TRACK_SLOTTED;
       group->starts_folded = sl_layout_get_type (self, *row)->starts_folded;
       has_regions |= group->has_regions |= load->n_lanes > 0;
+      self->has_events |= group->has_events = sl_layout_get_type (self, *row)->has_events;
+
+      /* One process's pauses do not stop another. */
       if (shape == SL_TRACK_PAUSES)
-        self->pause_row = *row;
+        self->pause_row = n_pause_rows++ == 0 ? *row : SL_NONE;
     }
 
-  /* Where the program named its work, the tracks on which it named none are folded away. */
+  SL_VEC_FOREACH (group, &self->groups)
+    most_tracks = MAX (most_tracks, group->has_regions ? group->n_tracks : 0);
+
+  /* Where the program named its work, the tracks on which it named none are folded away. Threads with events are worth
+   * seeing, so there it is the lesser activities that are folded, if they take many rows. */
   SL_VEC_FOREACH (group, &self->groups)
     if (!group->is_fold_chosen)
-      group->is_folded = group->starts_folded || (has_regions && group->is_slotted && !group->has_regions);
+      group->is_folded = group->starts_folded
+                         || (self->has_events ? group->has_regions && group->n_rows > MOST_UNFOLDED_ROWS
+                                                    && group->n_tracks < most_tracks && !group->has_events
+                                              : has_regions && group->is_slotted && !group->has_regions);
 }
 
 void
@@ -298,6 +334,30 @@ sl_layout_fold_all (SlLayout *self, gboolean is_folded)
   place_lines (self);
 }
 
+void
+sl_layout_hide (SlLayout *self, GArray *idle)
+{
+  g_clear_pointer (&self->idle, g_array_unref);
+  self->idle = idle != NULL ? g_array_ref (idle) : NULL;
+  place_lines (self);
+}
+
+gboolean
+sl_layout_unhide (SlLayout *self, guint32 row)
+{
+  if (!is_hidden (self, row))
+    return FALSE;
+  g_array_index (self->idle, gboolean, row) = FALSE;
+  place_lines (self);
+  return TRUE;
+}
+
+gboolean
+sl_layout_has_events (const SlLayout *self)
+{
+  return self->has_events;
+}
+
 double
 sl_layout_get_height (const SlLayout *self)
 {
@@ -340,19 +400,34 @@ sl_layout_describe_row (const SlLayout *self, guint32 row)
   const SlRow *info = row_at (self, row);
   const SlTrackType *type = sl_layout_get_type (self, row);
 
-  return info->n_tracks > 1 ? describe_count (type, info->n_tracks)
-                            : sl_track_describe (type, info->first_id, info->named);
+  if (info->title != NULL)
+    return g_strdup (info->title);
+  return info->n_tracks > 1 || (type->shape == SL_TRACK_SLOTTED && info->first_id == 0)
+             ? describe_count (type, info->n_tracks)
+             : sl_track_describe (type, info->first_id, info->named);
 }
 
 char *
 sl_layout_describe_tracks (const SlLayout *self)
 {
-  guint64 n_tracks = 0;
+  guint64 n_tracks[G_MAXUINT8 + 1] = { 0 };
+  GString *text = g_string_new (NULL);
+  guint n_hidden = 0;
 
-  SL_VEC_FOREACH (group, &self->groups)
-    n_tracks += group->is_slotted ? group->n_tracks : 0;
   SL_VEC_FOREACH (row, &self->row_order)
-    if (sl_layout_get_type (self, *row)->shape == SL_TRACK_SLOTTED)
-      return describe_count (sl_layout_get_type (self, *row), n_tracks);
-  return g_strdup ("");
+    {
+      n_tracks[row_at (self, *row)->type] += row_at (self, *row)->n_tracks;
+      n_hidden += is_hidden (self, *row);
+    }
+  if (n_hidden > 0)
+    g_string_printf (text, g_dngettext (GETTEXT_PACKAGE, "%s idle row hidden", "%s idle rows hidden", n_hidden),
+                     sl_figure_count (n_hidden).text);
+  for (gsize type = 0; type < G_N_ELEMENTS (n_tracks); type++)
+    if (n_tracks[type] > 0 && self->track_types[type].shape == SL_TRACK_SLOTTED)
+      {
+        g_autofree char *count = describe_count (&self->track_types[type], n_tracks[type]);
+
+        g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", count);
+      }
+  return g_string_free (text, FALSE);
 }

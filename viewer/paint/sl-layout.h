@@ -10,6 +10,8 @@
 #define SL_LANE_HEIGHT 18
 #define SL_ROW_PADDING 5
 #define SL_STRIP_HEIGHT 4
+/* A row that marks its instants has this much more at its top. */
+#define SL_TICKS_HEIGHT 8
 
 /* The group of the rows that stand under no heading, at the top. */
 #define SL_NO_GROUP 0
@@ -45,6 +47,8 @@ typedef struct
   gint64 longest_ns;
   gboolean is_slotted;
   gboolean has_regions;
+  gboolean has_events;
+  guint32 n_hidden; /* of its rows */
   gboolean is_folded;
 
   /*< private >*/
@@ -74,6 +78,11 @@ void sl_layout_sort (SlLayout *self, SlOrder order);
 void sl_layout_set_folded (SlLayout *self, guint32 group, gboolean is_folded);
 void sl_layout_fold_all (SlLayout *self, gboolean is_folded);
 
+/* Takes a reference to @idle, which has a gboolean for each row that there was. NULL shows all again. */
+void sl_layout_hide (SlLayout *self, GArray *idle);
+/* Returns whether it was hidden. */
+gboolean sl_layout_unhide (SlLayout *self, guint32 row);
+
 double sl_layout_get_height (const SlLayout *self);
 /* What follows is borrowed until the layout next changes. */
 /* The lines from the one that holds @y, or else the nearest, to the last. */
@@ -90,7 +99,9 @@ SlLaneMetrics sl_layout_get_metrics (const SlLayout *self, guint32 row);
 guint32 sl_layout_get_pause_row (const SlLayout *self);
 /* "Goroutine 23", or "1,204 goroutines" for a slot that several have had. */
 char *sl_layout_describe_row (const SlLayout *self, guint32 row);
-/* "1,204 goroutines" for all slotted tracks. */
+/* Whether any row marks its instants. */
+gboolean sl_layout_has_events (const SlLayout *self);
+/* "1,204 goroutines" for all slotted tracks, and how many rows are hidden. */
 char *sl_layout_describe_tracks (const SlLayout *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLayout, sl_layout_free)

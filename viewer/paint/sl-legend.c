@@ -9,6 +9,28 @@
 #define MARGIN 12
 #define GAP 14
 
+/* Returns where the next entry begins. */
+static double
+paint_entry (SlCanvas *canvas, double x, double width, double height, SlColour colour, const char *title)
+{
+  sl_canvas_fill (canvas, (SlBox){ x, MIDDLE - floor (height / 2), width, height }, colour, 1);
+  return x + width + 21
+         + sl_canvas_text (canvas, title, SL_TEXT_SMALL, canvas->palette->dim_text, x + width + 6, MIDDLE, 0);
+}
+
+static double
+paint_state (SlCanvas *canvas, double x, SlState state)
+{
+  return paint_entry (canvas, x, 14, sl_state_get_thickness (state, SL_STRIP_HEIGHT), canvas->palette->states[state],
+                      state == SL_STATE_SLEEPING ? _ ("Sleeping or idle") : sl_state_get_title (state));
+}
+
+static double
+paint_tick (SlCanvas *canvas, double x, SlState state, const char *title)
+{
+  return paint_entry (canvas, x, 2, sl_tick_get_height (state) + 2, sl_tick_get_colour (canvas->palette, state), title);
+}
+
 void
 sl_legend_paint (SlCanvas *canvas, const SlScene *scene)
 {
@@ -21,15 +43,18 @@ sl_legend_paint (SlCanvas *canvas, const SlScene *scene)
   double x = MARGIN;
 
   sl_canvas_fill (canvas, (SlBox){ 0, 0, scene->width, 1 }, palette->hairline, 1);
-  for (SlState state = SL_STATE_RUNNING; state <= SL_STATE_SLEEPING; state++)
+  if (sl_layout_has_events (scene->layout))
     {
-      double thickness = sl_state_get_thickness (state, SL_STRIP_HEIGHT);
-
-      sl_canvas_fill (canvas, (SlBox){ x, MIDDLE - floor (thickness / 2), 14, thickness }, palette->states[state], 1);
-      x += 35
-           + sl_canvas_text (canvas, state == SL_STATE_SLEEPING ? _ ("Sleeping or idle") : sl_state_get_title (state),
-                             SL_TEXT_SMALL, palette->dim_text, x + 20, MIDDLE, 0);
+      x = paint_tick (canvas, x, SL_STATE_NONE, _ ("Event"));
+      x = paint_tick (canvas, x, SL_STATE_OF_WARNING, _ ("Warning or error"));
+      x = paint_tick (canvas, x, SL_STATE_OF_SAMPLE, _ ("Sample"));
+      x = paint_state (canvas, x, SL_STATE_COMPILING);
+      x = paint_state (canvas, x, SL_STATE_BLOCKED);
+      x = paint_state (canvas, x, SL_STATE_COLLECTOR);
     }
+  else
+    for (SlState state = SL_STATE_RUNNING; state <= SL_STATE_SLEEPING; state++)
+      x = paint_state (canvas, x, state);
   if (x + sl_canvas_measure (canvas, status, SL_TEXT_FIGURES) < scene->width)
     sl_canvas_text (canvas, status, SL_TEXT_FIGURES, is_provisional ? palette->warning : palette->dim_text,
                     scene->width - MARGIN, MIDDLE, 1);

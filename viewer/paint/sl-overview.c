@@ -1,5 +1,7 @@
 #include "paint/sl-overview.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "model/sl-figures.h"
 #include "paint/sl-axis.h"
 
@@ -10,6 +12,9 @@
 #define MARGIN 2
 /* The activity is averaged over columns this wide. */
 #define COLUMN 3
+#define RIBBON_HEIGHT 3
+/* Boundaries that are closer than this would hide one another, so only the first is drawn. */
+#define LEAST_BOUNDARY_GAP 5
 
 static double
 ns_per_pixel (const SlOverview *self)
@@ -97,6 +102,68 @@ paint_picture (SlCanvas *canvas, const SlOverview *self)
                      canvas->palette->tick, 1);
 }
 
+/* A ribbon of the segments, with a gap between units and a stroke at a flush. */
+static void
+paint_segments (SlCanvas *canvas, const SlOverview *self)
+{
+  const SlPalette *palette = canvas->palette;
+  const SlSegmentState *states = (const SlSegmentState *) self->segments->data;
+  double last_boundary = 0, last_flush = 0;
+
+  for (guint first = 0, end = 1; first < self->segments->len; first = end++)
+    {
+      SlBox box = box_of (self, states[first].time);
+      double gap = states[first].begins_unit && box.x - last_boundary >= LEAST_BOUNDARY_GAP ? 2 : 0;
+
+      /* Where there are thousands, they are drawn a pixel at a time. */
+      for (; end < self->segments->len && x_of (self, states[end].time.to) < box.x + 1; end++)
+        continue;
+      box.width = MAX (x_of (self, states[end - 1].time.to) - box.x, 1);
+      if (box.width > gap)
+        sl_canvas_fill (canvas, (SlBox){ box.x + gap, box.y, box.width - gap, RIBBON_HEIGHT }, palette->hairline, 1);
+      last_boundary = gap > 0 ? box.x : last_boundary;
+    }
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      SlBox box = box_of (self, states[i].time);
+
+      if (states[i].is_decoded)
+        sl_canvas_fill (canvas, (SlBox){ box.x, box.y, MAX (box.width - 1, 2), RIBBON_HEIGHT },
+                        palette->states[SL_STATE_RUNNING], 1);
+      if (!states[i].follows_flush || box.x - last_flush < LEAST_BOUNDARY_GAP)
+        continue;
+      sl_canvas_fill (canvas, (SlBox){ box.x, box.y - 1, 1, RIBBON_HEIGHT + 4 }, palette->tick, 1);
+      last_flush = box.x;
+    }
+}
+
+char *
+sl_overview_describe (const SlOverview *self, double x)
+{
+  SlRange around = { sl_overview_get_time (self, x - 1), sl_overview_get_time (self, x + 1) };
+  const SlSegmentState *found = NULL;
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; self->segments != NULL && i < self->segments->len; i++)
+    {
+      const SlSegmentState *state = &g_array_index (self->segments, SlSegmentState, i);
+
+      found = sl_range_meets (state->time, around) && (found == NULL || state->is_decoded) ? state : found;
+    }
+  if (found != NULL)
+    g_string_printf (
+        text, _ ("A segment from %s to %s%s\n%s"), sl_figure_instant (found->time.from, 1000).text,
+        sl_figure_instant (found->time.to, 1000).text, found->follows_flush ? _ (", after a flush of metadata") : "",
+        found->is_decoded ? _ ("Decoded now (green)") : _ ("Not in memory: it is decoded when you zoom in"));
+  for (guint i = 0; self->losses != NULL && i < self->losses->len; i++)
+    if (sl_range_meets (g_array_index (self->losses, SlRange, i), around))
+      {
+        g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", _ ("Data was lost here"));
+        break;
+      }
+  return g_string_free (text, text->len == 0);
+}
+
 static void
 paint_handle (SlCanvas *canvas, const SlOverview *self)
 {
@@ -132,6 +199,8 @@ sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
     paint_picture (canvas, self);
   else
     sl_canvas_hatch (canvas, box_of (self, self->trace), palette->tick, 1);
+  if (self->segments != NULL)
+    paint_segments (canvas, self);
   for (guint i = 0; self->losses != NULL && i < self->losses->len; i++)
     {
       SlBox box = box_of (self, g_array_index (self->losses, SlRange, i));

@@ -1,4 +1,5 @@
-/* The minimap: the whole trace's activity, with its pauses, losses and unread part, the range and the view. */
+/* The minimap: the whole trace's activity, with its segments, pauses, losses and unread part, the range and the view.
+ */
 
 #pragma once
 
@@ -9,7 +10,8 @@ typedef struct
 {
   const SlPicture *picture; /* of SL_OVERVIEW_ROW and the pauses, or NULL */
   guint32 pause_row;
-  const GArray *losses; /* SlRange, or NULL */
+  const GArray *losses;   /* SlRange, or NULL */
+  const GArray *segments; /* SlSegmentState, or NULL */
   SlRange trace;
   SlRange view; /* empty to leave it out; likewise the range */
   SlRange range;
@@ -21,3 +23,5 @@ void sl_overview_paint (SlCanvas *canvas, const SlOverview *self);
 /* Where the view is drawn. */
 SlBox sl_overview_get_handle (const SlOverview *self);
 gint64 sl_overview_get_time (const SlOverview *self, double x);
+/* The segment and the losses at @x, in words. NULL if there are none. */
+char *sl_overview_describe (const SlOverview *self, double x);

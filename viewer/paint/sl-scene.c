@@ -44,6 +44,11 @@ sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane)
   SlBox box = { sl_gutter_width (self->width), sl_scene_get_top (self, line), sl_scene_get_span_width (self),
                 SL_LANE_HEIGHT - 1 };
 
+  if (lane == SL_LANE_OF_KIND (SL_KIND_EVENT))
+    return (SlBox){ box.x, box.y + 3, box.width, SL_TICKS_HEIGHT - 1 };
+  if (!sl_lane_is_nested (lane) && sl_layout_get_type (self->layout, line->row)->has_events)
+    box.y += SL_TICKS_HEIGHT;
+
   if (sl_lane_is_series (lane))
     {
       box.y += 3;
@@ -96,7 +101,7 @@ hit_lane (const SlScene *self, int lane_id, double x, double reach, SlHit *hit)
       else if (floor (left) - reach <= x && x < floor (right) + 1 + reach)
         {
           count += item->count;
-          if (narrow == NULL || item->end - item->start > narrow->end - narrow->start)
+          if (narrow == NULL || sl_item_get_rank (item, lane_id) > sl_item_get_rank (narrow, lane_id))
             narrow = item;
         }
     }
@@ -123,7 +128,10 @@ sl_scene_hit (const SlScene *self, double x, double y)
   SlLaneMetrics metrics = sl_layout_get_metrics (self->layout, hit.line->row);
   double depth = (y - sl_scene_get_top (self, hit.line) - metrics.top) / metrics.pitch;
   for (int reach = 0; reach <= REACH && hit.item == NULL; reach += REACH)
-    if (load->n_lanes > 0 && depth >= 0)
+    if (sl_layout_get_type (self->layout, hit.line->row)->has_events
+        && y - sl_scene_get_top (self, hit.line) < SL_TICKS_HEIGHT + SL_ROW_PADDING - 1)
+      hit_lane (self, SL_LANE_OF_KIND (SL_KIND_EVENT), floor (x), reach, &hit);
+    else if (load->n_lanes > 0 && depth >= 0)
       hit_lane (self, load->first_lane + (int) depth, floor (x), reach, &hit);
     else
       for (SlKind kind = SL_KIND_GC; kind >= SL_KIND_STATE && hit.item == NULL; kind--)

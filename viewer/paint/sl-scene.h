@@ -8,6 +8,7 @@
 #include "paint/sl-layout.h"
 
 #define SL_AXIS_HEIGHT 28
+#define SL_NO_CURSOR G_MININT64
 
 /* The shortest view, in nanoseconds. */
 #define SL_LEAST_VIEW 1000
@@ -30,6 +31,7 @@ typedef struct
   double width;
   double height; /* with the axis, without the legend */
   SlRange range; /* empty if none */
+  gint64 cursor; /* a time that was gone to, or SL_NO_CURSOR */
   SlSpanRef selection;
   const SlCallsite *selected; /* of the selection, once it is known */
   guint32 chosen_group;       /* the heading that has the keyboard, or SL_NONE */
@@ -41,7 +43,7 @@ typedef struct
 
 #define SL_SCENE_INIT                                                                                                  \
   {                                                                                                                    \
-    .range = SL_RANGE_EMPTY, .selection = SL_NO_SPAN, .chosen_group = SL_NONE                                          \
+    .range = SL_RANGE_EMPTY, .cursor = SL_NO_CURSOR, .selection = SL_NO_SPAN, .chosen_group = SL_NONE                  \
   }
 
 /* The width of the names at the left of a timeline or a minimap. */

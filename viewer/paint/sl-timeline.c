@@ -114,7 +114,7 @@ paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
   double end = NAME_X
                + sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | (is_selected ? SL_TEXT_BOLD : 0), palette->text,
                                         NAME_X, middle, gutter - NAME_X - 6);
-  if (load->stated_ns == 0)
+  if (load->stated_ns == 0 || sl_layout_get_type (scene->layout, line->row)->has_events)
     return;
 
   SlFigure share = sl_figure_share ((double) load->running_ns, (double) load->stated_ns);
@@ -161,6 +161,19 @@ paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spa
   cairo_restore (canvas->cr);
 }
 
+static void
+paint_cursor (SlCanvas *canvas, const SlScene *scene)
+{
+  double x = sl_canvas_snap (canvas, sl_scene_get_x (scene, scene->cursor)) + 0.5;
+
+  sl_canvas_set_colour (canvas, canvas->palette->selection, 1);
+  cairo_move_to (canvas->cr, x - 5, SL_AXIS_HEIGHT);
+  cairo_rel_line_to (canvas->cr, 10, 0);
+  cairo_rel_line_to (canvas->cr, -5, 7);
+  cairo_fill (canvas->cr);
+  sl_canvas_fill (canvas, (SlBox){ x - 0.5, SL_AXIS_HEIGHT, 1, scene->height }, canvas->palette->selection, 0.8);
+}
+
 void
 sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
 {
@@ -193,6 +206,8 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
     sl_canvas_fill (
         canvas, (SlBox){ sl_scene_get_x (scene, side == 0 ? scene->range.from : scene->range.to), 0, 1, scene->height },
         palette->selection, 0.25);
+  if (scene->cursor != SL_NO_CURSOR)
+    paint_cursor (canvas, scene);
   sl_boot_paint_over (canvas, scene);
   cairo_restore (canvas->cr);
 }

@@ -15,6 +15,8 @@ typedef enum
   WITH_TARGET,
   WITH_RANGE,
   WITH_DETAILS,
+  WITH_EVENT,
+  WITH_ANYTHING,
   WITH_CHILDREN,
   WITH_PAST,
   WITH_FUTURE,
@@ -43,6 +45,16 @@ sl_details_describe (const SlDetails *details)
       details->flags & SL_SPAN_INCOMPLETE ? _ ("%s%s%s on %s, at least %s from %s") : _ ("%s%s%s on %s, %s from %s"),
       details->callsite->name, reason[0] != '\0' ? ": " : "", reason, details->track,
       sl_figure_duration (details->ref.end - details->ref.start).text, sl_figure_instant (details->ref.start, 1).text);
+
+  return sl_text_printable (text);
+}
+
+char *
+sl_event_record_describe (const SlEventRecord *event)
+{
+  g_autofree char *text =
+      g_strdup_printf (_ ("%s %s on %s at %s: %s"), event->site->callsite.key, event->site->callsite.name, event->track,
+                       sl_figure_instant (event->key.time, 1).text, event->summary);
 
   return sl_text_printable (text);
 }
@@ -92,7 +104,10 @@ zoom_to_target (SlSession *session, int unused)
 static void
 range_from_span (SlSession *session, int unused)
 {
-  sl_session_set_range (session, selected_time (session));
+  SlRange time = selected_time (session);
+
+  if (time.from < time.to)
+    sl_session_set_range (session, time);
 }
 
 static void
@@ -104,7 +119,7 @@ clear_range (SlSession *session, int unused)
 static void
 clear (SlSession *session, int unused)
 {
-  if (sl_session_get_place (session)->selection.row != SL_NONE)
+  if (sl_session_get_place (session)->selection.row != SL_NONE || sl_session_get_place (session)->has_event)
     sl_session_select (session, &SL_NO_SPAN);
   else
     clear_range (session, 0);
@@ -119,10 +134,12 @@ move (SlSession *session, int how)
 static void
 copy (SlSession *session, int unused)
 {
-  g_autofree char *text = sl_details_describe (sl_session_get_details (session));
+  const SlEventRecord *event = sl_session_get_event (session);
+  g_autofree char *text =
+      event != NULL ? sl_event_record_describe (event) : sl_details_describe (sl_session_get_details (session));
 
   gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), text);
-  sl_session_say (session, _ ("Span copied"));
+  sl_session_say (session, event != NULL ? _ ("Event copied") : _ ("Span copied"));
 }
 
 static void
@@ -144,6 +161,12 @@ static void
 show_page (SlSession *session, int page)
 {
   sl_session_set_page (session, (SlPage) page);
+}
+
+static void
+show_event (SlSession *session, int unused)
+{
+  sl_session_show_event (session);
 }
 
 static void
@@ -175,7 +198,7 @@ static const Action actions[] = {
   { "pan-right", pan, 1, ALWAYS },
   { "range-from-span", range_from_span, 0, WITH_SELECTION },
   { "clear-range", clear_range, 0, WITH_RANGE },
-  { "clear", clear, 0, WITH_TARGET },
+  { "clear", clear, 0, WITH_ANYTHING },
   { "select-previous", move, SL_MOVE_PREVIOUS, WITH_SELECTION },
   { "select-next", move, SL_MOVE_NEXT, WITH_SELECTION },
   { "select-parent", move, SL_MOVE_PARENT, WITH_SELECTION },
@@ -188,6 +211,9 @@ static const Action actions[] = {
   { "unfold-all", fold_all, FALSE, ALWAYS },
   { "show-timeline", show_page, SL_PAGE_TIMELINE, ALWAYS },
   { "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
+  { "show-events", show_page, SL_PAGE_EVENTS, ALWAYS },
+  { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
+  { "show-event", show_event, 0, WITH_EVENT },
   { "zoom-to-boot", zoom_to_boot, 0, WITH_BOOT },
   { "show-firmware", sl_session_show_firmware, TRUE, WITH_FOLDED_FIRMWARE },
   { "fold-firmware", sl_session_show_firmware, FALSE, WITH_SHOWN_FIRMWARE },
@@ -213,7 +239,9 @@ holds (SlSession *session, Condition condition)
     [WITH_SELECTION] = has_selection,
     [WITH_TARGET] = has_selection || has_range,
     [WITH_RANGE] = has_range,
-    [WITH_DETAILS] = details != NULL,
+    [WITH_DETAILS] = details != NULL || sl_session_get_event (session) != NULL,
+    [WITH_EVENT] = sl_session_get_place (session)->has_event,
+    [WITH_ANYTHING] = has_selection || has_range || sl_session_get_place (session)->has_event,
     [WITH_CHILDREN] = details != NULL && details->descendants.len > 0 && details->kind == SL_KIND_REGION,
     [WITH_PAST] = sl_session_can_travel (session, -1),
     [WITH_FUTURE] = sl_session_can_travel (session, 1),
@@ -235,6 +263,17 @@ update (SlSession *session, GActionMap *group)
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, actions[i].name)),
                                  holds (session, actions[i].condition));
+
+  GSimpleAction *hiding = G_SIMPLE_ACTION (g_action_map_lookup_action (group, "hide-idle"));
+
+  g_simple_action_set_enabled (hiding, holds (session, WITH_RANGE));
+  g_simple_action_set_state (hiding, g_variant_new_boolean (sl_session_get_place (session)->hides_idle));
+}
+
+static void
+on_hiding_toggled (SlSession *session, GVariant *state)
+{
+  sl_session_hide_idle (session, g_variant_get_boolean (state));
 }
 
 static void
@@ -249,6 +288,10 @@ GSimpleActionGroup *
 sl_actions_new (SlSession *session)
 {
   GSimpleActionGroup *group = g_simple_action_group_new ();
+  g_autoptr (GSimpleAction) hiding = g_simple_action_new_stateful ("hide-idle", NULL, g_variant_new_boolean (FALSE));
+
+  g_signal_connect_object (hiding, "change-state", G_CALLBACK (on_hiding_toggled), session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (hiding));
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {

@@ -4,11 +4,12 @@
 
 #include "model/sl-figures.h"
 #include "paint/sl-histogram.h"
+#include "widgets/sl-event-sections.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-section.h"
 
 #define MAX_DESCENDANTS 14
-#define MAX_FRAMES 24
+
 /* Details that come sooner than this replace the old ones with no blank between. */
 #define BLANK_DELAY_MS 200
 
@@ -100,16 +101,19 @@ add_title (SlDetailsView *self, const SlDetails *details)
   if (callsite->category != SL_CATEGORY_NONE && details->kind != SL_KIND_PHASE)
     g_string_append_printf (place, " · %s",
                             sl_boot_get_category_title (sl_session_peek (self->session)->boot, callsite->category));
+  if (details->origin != NULL)
+    g_string_append_printf (place, _ (" · began on %s"), details->origin);
   if (details->task[0] != '\0')
     g_string_append_printf (place, _ (" · task %s"), details->task);
   if (details->workload[0] != '\0' && !g_str_equal (details->workload, callsite->name))
     g_string_append_printf (place, _ (" · workload %s"), details->workload);
 
   g_autofree char *rest = sl_text_printable (place->str);
-  g_autofree char *track = link_markup (self, details->track, &details->ref, TRUE);
-  g_autofree char *start = g_strdup_printf (details->kind == SL_KIND_REGION ? _ ("Region on %s")
-                                            : is_state                      ? _ ("State of %s")
-                                                                            : "%s",
+  gboolean is_adrift = details->kind == SL_KIND_REGION && details->track_id == 0;
+  g_autofree char *track = link_markup (self, is_adrift ? _ ("Activity") : details->track, &details->ref, TRUE);
+  g_autofree char *start = g_strdup_printf (details->kind == SL_KIND_REGION && !is_adrift ? _ ("Region on %s")
+                                            : is_state                                    ? _ ("State of %s")
+                                                                                          : "%s",
                                             track);
   g_autofree char *end = g_markup_escape_text (rest, -1);
   g_autofree char *markup = g_strconcat (start, end, NULL);
@@ -285,7 +289,8 @@ add_states (SlDetailsView *self, const SlDetails *details)
           sl_duration_new (shares[i].ns));
     }
   if (details->n_samples > 0)
-    sl_section_add_line (&section, sl_label_new (_ ("CPU samples"), "secondary"), NULL,
+    sl_section_add_line (&section,
+                         sl_label_new (details->knows_wakers ? _ ("CPU samples") : _ ("Samples"), "secondary"), NULL,
                          sl_at_right (sl_text_new (sl_figure_count (details->n_samples).text, "secondary numeric")));
 }
 
@@ -339,20 +344,24 @@ add_descendants (SlDetailsView *self, const SlDetails *details)
 static void
 add_wait (SlDetailsView *self, const SlDetails *details)
 {
-  if (details->wait == NULL)
+  if (details->wait == NULL || (!details->knows_wakers && details->kind == SL_KIND_STATE))
     return;
 
   gboolean is_itself = details->kind == SL_KIND_STATE;
   SlSection section = sl_section_new (self->content, is_itself ? _ ("Woken by") : _ ("Longest wait"), NULL);
   const char *reason =
       details->wait->reason[0] != '\0' ? details->wait->reason : sl_state_get_title (details->wait->state);
-  GtkWidget *waker =
-      link_new (self, details->waker.name != NULL ? details->waker.name : _ ("the runtime (a timer or the network)"),
-                &details->waker.place, FALSE);
 
   if (!is_itself)
     sl_section_add_line (&section, link_new (self, reason, &details->wait_ref, TRUE), NULL,
                          sl_duration_new (details->wait_ref.end - details->wait_ref.start));
+  if (!details->knows_wakers)
+    return;
+
+  GtkWidget *waker =
+      link_new (self, details->waker.name != NULL ? details->waker.name : _ ("the runtime (a timer or the network)"),
+                &details->waker.place, FALSE);
+
   sl_section_add_line (&section, is_itself ? waker : sl_pair_new (sl_label_new (_ ("Woken by"), "secondary"), waker),
                        NULL, NULL);
 }
@@ -384,8 +393,7 @@ add_labels (SlDetailsView *self, const SlDetails *details)
   while (key < end)
     {
       const char *value = key + strlen (key) + 1;
-      sl_section_add_line (
-          &section, sl_pair_new (sl_text_new (key, "secondary"), sl_wrapped (sl_text_new (value, NULL))), NULL, NULL);
+      sl_section_add_value (&section, key, value);
       key = value + strlen (value) + 1;
     }
 }
@@ -393,25 +401,7 @@ add_labels (SlDetailsView *self, const SlDetails *details)
 static void
 add_stack (SlDetailsView *self, const SlDetails *details)
 {
-  if (details->stack->len == 0)
-    return;
-
-  SlSection section = sl_section_new (self->content, _ ("Stack"), NULL);
-  guint n_shown = MIN (details->stack->len, MAX_FRAMES);
-  for (guint i = 0; i < n_shown; i++)
-    {
-      const SlFrame *frame = &g_array_index (details->stack, SlFrame, i);
-      const char *slash = strrchr (frame->file, '/');
-      g_autofree char *place = g_strdup_printf ("%s:%" G_GUINT64_FORMAT, frame->file, frame->line);
-      g_autofree char *printable = sl_text_printable (place);
-      GtkWidget *file = sl_text_new (place + (slash != NULL ? slash + 1 - frame->file : 0), "secondary");
-
-      g_object_set (file, "tooltip-text", printable, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 18, NULL);
-      sl_section_add_line (
-          &section, sl_pair_new (sl_shortened (sl_text_new (frame->function, NULL), PANGO_ELLIPSIZE_START), file), NULL,
-          NULL);
-    }
-  sl_section_add_remainder (&section, n_shown, details->stack->len);
+  sl_sections_add_stack (self->content, details->stack);
 }
 
 static void
@@ -440,13 +430,15 @@ add_hints (SlDetailsView *self)
   const char *const hints[][2] = {
     { _ ("Ctrl+wheel, W, S"), _ ("zoom") },     { _ ("Shift+wheel, A, D"), _ ("pan") },
     { _ ("Drag"), _ ("choose a range") },       { _ ("Double click, F"), _ ("fit a span") },
-    { _ ("Arrows"), _ ("select a neighbour") }, { _ ("Alt+Left"), _ ("go back") },
+    { _ ("Arrows"), _ ("select a neighbour") }, { _ ("Ctrl+I"), _ ("go to a time") },
+    { _ ("Alt+Left"), _ ("go back") },
   };
-  SlSection section = sl_section_new (self->content, _ ("No span selected"), NULL);
+  SlSection section = sl_section_new (self->content, _ ("Nothing selected"), NULL);
 
-  sl_section_add_line (
-      &section, sl_wrapped (sl_label_new (_ ("Click one on the timeline to see where its time went."), "secondary")),
-      NULL, NULL);
+  sl_section_add_line (&section,
+                       sl_wrapped (sl_label_new (
+                           _ ("Click a span to see where its time went, or an event to see its fields."), "secondary")),
+                       NULL, NULL);
   section = sl_section_new (self->content, NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (hints); i++)
     sl_section_add_line (&section, sl_label_new (hints[i][0], NULL),
@@ -469,7 +461,11 @@ rebuild (gpointer data)
                                 (const char *[]){ "details", NULL }, NULL);
   for (gsize i = 0; details != NULL && i < G_N_ELEMENTS (sections); i++)
     sections[i](self, details);
-  if (sl_session_get_place (self->session)->selection.row == SL_NONE)
+  if (sl_session_get_event (self->session) != NULL)
+    sl_sections_add_event (self->content, sl_session_get_event (self->session),
+                           sl_session_peek (self->session)->status.wall_clock);
+  else if (sl_session_get_place (self->session)->selection.row == SL_NONE
+           && !sl_session_get_place (self->session)->has_event)
     add_hints (self);
   else if (details == NULL)
     gtk_box_append (self->content, sl_wrapped (sl_label_new (sl_session_is_busy (self->session)

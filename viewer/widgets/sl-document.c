@@ -48,10 +48,12 @@ typedef struct
 
   SlJobRun *run;
   SlFold *stats_fold;
+  SlFold *highlights_fold;
   gint64 next_report;
   double fraction;
   SlStats *stats;
   SlRowList *rows;
+  SlHighlights *highlights;
   SlStats *by_name;
   char *wrapper;
 } Pass;
@@ -64,9 +66,11 @@ pass_free (gpointer data)
   g_clear_pointer (&pass->inputs, g_ptr_array_unref);
   g_clear_pointer (&pass->boot, sl_boot_unref);
   g_clear_pointer (&pass->stats_fold, sl_fold_free);
+  g_clear_pointer (&pass->highlights_fold, sl_fold_free);
   g_clear_pointer (&pass->summary, sl_summary_unref);
   g_clear_pointer (&pass->stats, sl_stats_unref);
   g_clear_pointer (&pass->rows, sl_row_list_free);
+  g_clear_pointer (&pass->highlights, sl_highlights_unref);
   g_clear_pointer (&pass->by_name, sl_stats_unref);
   g_clear_object (&pass->stop);
   sl_query_unref (pass->query);
@@ -102,6 +106,8 @@ take_rows (SlDocument *self, Pass *pass)
       known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
     }
   sl_layout_update (known->layout, g_steal_pointer (&pass->rows));
+  g_clear_pointer (&known->highlights, sl_highlights_unref);
+  known->highlights = g_steal_pointer (&pass->highlights);
   g_strfreev (known->warnings);
   g_clear_pointer (&known->losses, g_array_unref);
   known->warnings = sl_store_dup_warnings (store);
@@ -173,7 +179,11 @@ gather_news (Pass *pass, gboolean is_last)
 {
   g_clear_pointer (&pass->stats, sl_stats_unref);
   pass->stats = is_last ? sl_stats_fold_take (pass->stats_fold) : sl_stats_fold_copy (pass->stats_fold);
-  if (pass->summarises && pass->rows == NULL)
+  if (!pass->summarises)
+    return;
+  g_clear_pointer (&pass->highlights, sl_highlights_unref);
+  pass->highlights = sl_highlights_fold_copy (pass->highlights_fold);
+  if (pass->rows == NULL)
     pass->rows = sl_row_list_new (pass->summary);
 }
 
@@ -226,8 +236,11 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
   g_autoptr (SlQuery) by_name = sl_query_new ();
   g_autoptr (SlFold) summary = sl_summary_fold_new (pass->summary, pass->query->workload);
   g_autoptr (SlFold) names = sl_stats_fold_new (by_name);
-  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new ();
-  SlFold *folds[] = { summary, pass->stats_fold, names, wrapper };
+  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new (pass->query->workload);
+
+  pass->highlights_fold = sl_highlights_fold_new (sl_summary_get_store (pass->summary));
+
+  SlFold *folds[] = { summary, pass->stats_fold, names, wrapper, pass->highlights_fold };
 
   pass->run = run;
   gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds), NULL, on_progress, pass, TRUE },
@@ -385,6 +398,7 @@ sl_document_finalize (GObject *object)
   g_clear_pointer (&known->losses, g_array_unref);
   g_clear_pointer (&known->by_name, sl_stats_unref);
   g_clear_pointer (&known->stats, sl_stats_unref);
+  g_clear_pointer (&known->highlights, sl_highlights_unref);
   g_strfreev (known->warnings);
   g_free (known->error);
   g_free (known->wrapper);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/sl-boot.h"
+#include "analysis/sl-highlights.h"
 #include "analysis/sl-stats.h"
 #include "paint/sl-layout.h"
 
@@ -31,6 +32,8 @@ typedef struct
   GStrv warnings;
   GArray *losses;
   SlStoreStatus status;
+
+  SlHighlights *highlights; /* so far */
 
   /* NULL until all is read. */
   SlStats *by_name; /* of regions */

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sl-figures.h"
 #include "paint/sl-poster.h"
+#include "store/sl-slice.h"
 
 #define WIDTH 1440
 
@@ -76,4 +78,57 @@ sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, Sl
     .is_dark = is_dark,
   };
   sl_job_start (job, run_export, on_exported, session, export, export_free);
+}
+
+typedef struct
+{
+  SlStore *store;
+  GPtrArray *inputs;
+  SlRange time;
+  char *path;
+  SlSlice slice;
+} Saving;
+
+static void
+saving_free (gpointer data)
+{
+  Saving *saving = data;
+
+  sl_store_unref (saving->store);
+  g_ptr_array_unref (saving->inputs);
+  g_free (saving->path);
+  g_free (saving);
+}
+
+static gboolean
+run_saving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Saving *saving = data;
+
+  return sl_slice_write (saving->store, saving->inputs, saving->time, saving->path, &saving->slice, cancellable, error);
+}
+
+static void
+on_saved (gpointer owner, gpointer data, const GError *error)
+{
+  const Saving *saving = data;
+  g_autofree char *name = g_filename_display_basename (saving->path);
+  g_autofree char *done =
+      g_strdup_printf (_ ("Saved %s of %s segments as %s.%s"), sl_figure_count (saving->slice.n_units).text,
+                       sl_figure_count (saving->slice.n_all_units).text, name,
+                       saving->slice.leaves_symbols ? _ (" Symbols in the others stay behind.") : "");
+
+  sl_session_say (owner, error != NULL ? error->message : done);
+}
+
+void
+sl_export_range (SlSession *session, const char *path, SlJob *job)
+{
+  Saving saving = { sl_store_ref (sl_summary_get_store (sl_session_peek (session)->summary)),
+                    g_ptr_array_ref (sl_document_get_inputs (sl_session_get_document (session))),
+                    sl_session_get_place (session)->range,
+                    g_strdup (path),
+                    { 0 } };
+
+  sl_job_start (job, run_saving, on_saved, session, g_memdup2 (&saving, sizeof saving), saving_free);
 }

@@ -21,6 +21,7 @@ struct _SlMinimap
   SlChart parent_instance;
   SlSession *session;
   SlPictureFeed *feed;
+  GArray *segments; /* NULL until they are next painted */
   Drag drag;
   SlRange drag_view;
   double drag_x;
@@ -39,8 +40,11 @@ get_overview (SlMinimap *self)
     sl_picture_feed_get (self->feed),
     sl_layout_get_pause_row (known->layout),
     known->losses,
+    self->segments,
     sl_session_get_extent (self->session),
-    place->page == SL_PAGE_TIMELINE ? place->view : SL_RANGE_EMPTY,
+    place->page == SL_PAGE_TIMELINE ? place->view
+    : place->page == SL_PAGE_EVENTS ? place->listed
+                                    : SL_RANGE_EMPTY,
     place->range,
     gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
     gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
@@ -51,6 +55,10 @@ static void
 paint (SlChart *chart, SlCanvas *canvas, double width, double height)
 {
   SlMinimap *self = SL_MINIMAP (chart);
+
+  if (self->segments == NULL)
+    self->segments = sl_store_dup_segment_states (sl_summary_get_store (sl_session_peek (self->session)->summary));
+
   SlOverview overview = get_overview (self);
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
 
@@ -69,7 +77,7 @@ drag_at (SlMinimap *self, double x)
   SlBox handle = sl_overview_get_handle (&overview);
   gboolean has_edges = handle.width > 5 * EDGE_REACH;
 
-  if (sl_range_is_empty (overview.view))
+  if (sl_session_get_place (self->session)->page != SL_PAGE_TIMELINE)
     return DRAG_RANGE;
   if (has_edges && fabs (x - handle.x) <= EDGE_REACH)
     return DRAG_FROM;
@@ -116,6 +124,34 @@ on_drag_update (SlMinimap *self, double dx)
     (self->drag == DRAG_RANGE ? sl_session_set_range : sl_session_set_view) (self->session, swept);
 }
 
+/* In the list of events, a click goes to its time. */
+static void
+on_drag_end (SlMinimap *self, double dx)
+{
+  SlOverview overview = get_overview (self);
+  gint64 time = sl_overview_get_time (&overview, self->drag_x);
+
+  if (fabs (dx) < EDGE_REACH && sl_session_get_place (self->session)->page == SL_PAGE_EVENTS)
+    sl_session_set_cursor (self->session, CLAMP (time, overview.trace.from, overview.trace.to));
+}
+
+static gboolean
+on_query_tooltip (SlMinimap *self, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
+{
+  SlOverview overview = get_overview (self);
+  g_autofree char *text = sl_overview_describe (&overview, x / sl_chart_get_zoom (SL_CHART (self)));
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static void
+forget_segments (SlMinimap *self)
+{
+  g_clear_pointer (&self->segments, g_array_unref);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
 static void
 on_motion (SlMinimap *self, double x)
 {
@@ -136,6 +172,7 @@ sl_minimap_new (SlSession *session)
   self->session = g_object_ref (session);
   self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_SUMMARY);
   g_signal_connect_object (session, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "cache-changed", G_CALLBACK (forget_segments), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 
@@ -145,6 +182,7 @@ sl_minimap_dispose (GObject *object)
   SlMinimap *self = SL_MINIMAP (object);
 
   g_clear_pointer (&self->feed, sl_picture_feed_free);
+  g_clear_pointer (&self->segments, g_array_unref);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_minimap_parent_class)->dispose (object);
 }
@@ -164,7 +202,10 @@ sl_minimap_init (SlMinimap *self)
   sl_chart_setup (SL_CHART (self), paint, 200, 50);
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (GTK_WIDGET (self), motion);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -21,6 +21,23 @@ sl_label_new (const char *text, const char *classes)
   return label;
 }
 
+static gboolean
+tell_if_shortened (GtkLabel *label, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
+GtkWidget *
+sl_cell_label_new (const char *classes, PangoEllipsizeMode where)
+{
+  GtkWidget *label = sl_label_new ("", classes);
+
+  g_object_set (label, "ellipsize", where, "hexpand", TRUE, "has-tooltip", TRUE, NULL);
+  g_signal_connect (label, "query-tooltip", G_CALLBACK (tell_if_shortened), NULL);
+  return label;
+}
+
 GtkWidget *
 sl_duration_label_new (void)
 {

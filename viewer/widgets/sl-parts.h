@@ -8,6 +8,9 @@
 GtkWidget *sl_label_new (const char *text, const char *classes);
 void sl_label_set (GtkWidget *label, const char *text);
 
+/* An empty label that is shortened to fit, and then has its whole text as a tooltip. */
+GtkWidget *sl_cell_label_new (const char *classes, PangoEllipsizeMode where);
+
 /* Digits at the right, then the unit in a dim column of its own. */
 GtkWidget *sl_duration_label_new (void);
 /* A negative duration is absent, and shows as a dash. */

@@ -94,6 +94,7 @@ run_read_ahead (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
 static void
 on_read_ahead (gpointer owner, gpointer data, const GError *error)
 {
+  sl_session_note_decoding (((SlPictureFeed *) owner)->session);
 }
 
 static void
@@ -186,6 +187,7 @@ on_deep (gpointer owner, gpointer data, const GError *error)
   if (covers (self, request->picture) && !sl_picture_feed_is_settled (self))
     show (self, request);
   /* What it decoded is in the cache, and may serve the present view. */
+  sl_session_note_decoding (self->session);
   self->needs_quick = TRUE;
   pump (self);
 }

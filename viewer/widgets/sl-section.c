@@ -5,6 +5,8 @@
 #include "model/sl-figures.h"
 #include "widgets/sl-parts.h"
 
+#define MOST_CHARACTERS 2000
+
 GtkWidget *
 sl_text_new (const char *text, const char *classes)
 {
@@ -88,4 +90,20 @@ sl_section_add_remainder (SlSection *section, guint64 n_shown, guint64 n_all)
 
   if (n_all > n_shown)
     sl_section_add_line (section, sl_label_new (text, "secondary"), NULL, NULL);
+}
+
+void
+sl_section_add_value (SlSection *section, const char *name, const char *value)
+{
+  gboolean is_long = g_utf8_strlen (value, -1) > MOST_CHARACTERS;
+  g_autofree char *head = is_long ? g_utf8_substring (value, 0, MOST_CHARACTERS) : NULL;
+  g_autofree char *shortened = is_long ? g_strdup_printf (_ ("%s… (%s characters in all)"), head,
+                                                          sl_figure_count ((guint64) g_utf8_strlen (value, -1)).text)
+                                       : NULL;
+  GtkWidget *title = sl_text_new (name, "secondary");
+
+  g_object_set (title, "valign", GTK_ALIGN_START, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 24,
+                "width-chars", (int) MIN (g_utf8_strlen (name, -1) * 3 / 4, 18), NULL);
+  sl_section_add_line (section, sl_pair_new (title, sl_wrapped (sl_text_new (is_long ? shortened : value, NULL))), NULL,
+                       NULL);
 }

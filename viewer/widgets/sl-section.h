@@ -14,6 +14,8 @@ typedef struct
 SlSection sl_section_new (GtkBox *content, const char *title, const char *remark);
 /* Cells that are NULL give their room to the first. */
 void sl_section_add_line (SlSection *section, GtkWidget *first, GtkWidget *second, GtkWidget *third);
+/* A line of a name and its value, both of which may come from a trace. */
+void sl_section_add_value (SlSection *section, const char *name, const char *value);
 /* Says how many lines were left out, if any were. */
 void sl_section_add_remainder (SlSection *section, guint64 n_shown, guint64 n_all);
 

@@ -1,45 +1,19 @@
-#include "widgets/sl-session.h"
-
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "widgets/sl-job.h"
+#include "analysis/sl-idle.h"
+#include "model/sl-figures.h"
+#include "widgets/sl-session-private.h"
 
 #define MAX_HISTORY 100
-/* Details look into this many segments at first, and into all of a longer span afterwards. */
-#define QUICK_SEGMENTS 4
+/* Going to a time shows no more than this part of the trace. */
+#define CURSOR_ZOOM 10
 /* A trace of which the first news covers less than this opens on its beginning, and not on all of it. */
 #define LEAST_SHOWN_FRACTION 0.04
 
-struct _SlSession
-{
-  GObject parent_instance;
-  SlDocument *document;
-  SlPlace place;
-  SL_VEC (SlPlace) history[2]; /* back, forward */
-  gboolean has_view;
-  gboolean follows_trace; /* the view is all of it, and grows with it */
-  gboolean is_sorted;     /* for good */
-  SlOrder order;
-  SlDetails *details;
-  SlJob describing;
-  SlJob moving;
-};
-
 G_DEFINE_FINAL_TYPE (SlSession, sl_session, G_TYPE_OBJECT)
 
-enum
-{
-  MOVED,
-  LAYOUT_CHANGED,
-  DETAILS_CHANGED,
-  REVEAL,
-  TAKE_FOCUS,
-  DEAD_END,
-  MESSAGE,
-  N_SIGNALS
-};
-
-static guint signals[N_SIGNALS];
+guint sl_session_signals[N_SIGNALS];
 
 SlDocument *
 sl_session_get_document (SlSession *self)
@@ -68,13 +42,85 @@ sl_session_get_details (SlSession *self)
 gboolean
 sl_session_is_busy (SlSession *self)
 {
-  return sl_job_is_running (&self->describing) || sl_job_is_running (&self->moving);
+  return sl_job_is_running (&self->describing) || sl_job_is_running (&self->moving)
+         || sl_job_is_running (&self->finding_idle);
 }
 
 void
 sl_session_say (SlSession *self, const char *message)
 {
-  g_signal_emit (self, signals[MESSAGE], 0, message);
+  g_signal_emit (self, sl_session_signals[MESSAGE], 0, message);
+}
+
+void
+sl_session_note_decoding (SlSession *self)
+{
+  g_signal_emit (self, sl_session_signals[CACHE_CHANGED], 0);
+}
+
+/* Idle rows */
+
+typedef struct
+{
+  SlSummary *summary;
+  SlRange time;
+  GArray *idle;
+} Idleness;
+
+static void
+idleness_free (gpointer data)
+{
+  Idleness *idleness = data;
+
+  g_clear_pointer (&idleness->idle, g_array_unref);
+  sl_summary_unref (idleness->summary);
+  g_free (idleness);
+}
+
+static gboolean
+run_finding_idle (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Idleness *idleness = data;
+
+  return (idleness->idle = sl_idle_find (idleness->summary, idleness->time, cancellable, error)) != NULL;
+}
+
+static void
+on_idle_found (gpointer owner, gpointer data, const GError *error)
+{
+  SlSession *self = owner;
+
+  sl_layout_hide (sl_session_peek (self)->layout, data != NULL ? ((Idleness *) data)->idle : NULL);
+  sl_layout_unhide (sl_session_peek (self)->layout, self->place.selection.row);
+  g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
+  g_signal_emit (self, sl_session_signals[REVEAL], 0, self->place.selection.row);
+  if (error != NULL)
+    sl_session_say (self, error->message);
+}
+
+static void
+update_idle (SlSession *self, gboolean is_forced)
+{
+  SlRange time = self->place.hides_idle ? self->place.range : SL_RANGE_EMPTY;
+
+  if (sl_range_equal (time, self->idle_time) && (!is_forced || sl_range_is_empty (time)))
+    return;
+  self->idle_time = time;
+  sl_job_cancel (&self->finding_idle);
+  if (sl_range_is_empty (time))
+    on_idle_found (self, NULL, NULL);
+  else
+    sl_job_start (
+        &self->finding_idle, run_finding_idle, on_idle_found, self,
+        g_memdup2 (&(Idleness){ sl_summary_ref (sl_session_peek (self)->summary), time, NULL }, sizeof (Idleness)),
+        idleness_free);
+}
+
+void
+sl_session_hide_idle (SlSession *self, gboolean is_hidden)
+{
+  self->place.hides_idle = is_hidden;
+  sl_session_set_range (self, self->place.range);
 }
 
 /* The view */
@@ -102,7 +148,7 @@ sl_session_set_view (SlSession *self, SlRange view)
   self->place.view = (SlRange){ from, from + length };
   self->has_view = TRUE;
   self->follows_trace = sl_range_equal (self->place.view, all);
-  g_signal_emit (self, signals[MOVED], 0);
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
 void
@@ -138,21 +184,93 @@ void
 sl_session_set_page (SlSession *self, SlPage page)
 {
   self->place.page = page;
-  g_signal_emit (self, signals[MOVED], 0);
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
 void
 sl_session_set_colouring (SlSession *self, SlColouring colouring)
 {
   self->place.colouring = colouring;
-  g_signal_emit (self, signals[MOVED], 0);
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
 void
 sl_session_set_range (SlSession *self, SlRange range)
 {
   self->place.range = range;
-  g_signal_emit (self, signals[MOVED], 0);
+  self->place.hides_idle &= !sl_range_is_empty (range);
+  update_idle (self, FALSE);
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
+}
+
+void
+sl_session_set_listed (SlSession *self, SlRange time)
+{
+  if (sl_range_equal (time, self->place.listed))
+    return;
+  self->place.listed = time;
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
+}
+
+/* The length of the first segment that reaches @time. */
+static gint64
+measure_segment (SlSession *self, gint64 time)
+{
+  const SlKnowledge *known = sl_session_peek (self);
+  SlRange found = SL_RANGE_EMPTY;
+
+  for (guint index = 0; index < known->status.n_segments && found.to < time; index++)
+    found = sl_store_get_segment_time (sl_summary_get_store (known->summary), index);
+  return found.to - found.from;
+}
+
+void
+sl_session_set_cursor (SlSession *self, gint64 time)
+{
+  SlRange all = sl_session_get_extent (self);
+  gint64 length = MIN (self->place.view.to - self->place.view.from, (all.to - all.from) / CURSOR_ZOOM);
+
+  length = MIN (length, MAX (measure_segment (self, time) / 4, SL_LEAST_VIEW * 1000));
+  sl_session_remember (self);
+  self->place.cursor = time;
+  sl_session_set_view (self, (SlRange){ time - length / 2, time - length / 2 + length });
+  g_signal_emit (self, sl_session_signals[WENT_TO], 0);
+}
+
+static void
+try_destination (SlSession *self)
+{
+  const SlKnowledge *known = sl_session_peek (self);
+  g_autoptr (GError) error = NULL;
+  gint64 time;
+
+  if (self->destination == NULL || known->summary == NULL)
+    return;
+
+  SlRange all = known->status.time;
+  gboolean is_time = sl_parse_instant (self->destination, known->status.wall_clock, &time, &error);
+  g_autofree char *outside =
+      g_strdup_printf (_ ("The trace only runs from %s to %s."), sl_figure_instant (all.from, 1000000).text,
+                       sl_figure_instant (all.to, 1000000).text);
+
+  if (is_time && time > all.to && known->state == SL_READING && !known->status.is_scanned)
+    return;
+  g_clear_pointer (&self->destination, g_free);
+  if (is_time)
+    {
+      sl_session_set_cursor (self, CLAMP (time, all.from, all.to));
+      sl_session_set_page (self, self->place.page == SL_PAGE_EVENTS ? SL_PAGE_EVENTS : SL_PAGE_TIMELINE);
+    }
+  if (!is_time || time < all.from || time > all.to)
+    sl_session_say (self, is_time ? outside : error->message);
+}
+
+void
+sl_session_go_to (SlSession *self, const char *text)
+{
+  g_free (self->destination);
+  self->destination = g_strdup (text);
+  try_destination (self);
 }
 
 void
@@ -169,7 +287,7 @@ sl_session_sort (SlSession *self, SlOrder order)
   self->order = order;
   sl_layout_sort (sl_session_peek (self)->layout, order);
   sl_session_set_top (self, SL_NONE, SL_NONE, 0);
-  g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
+  g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
 }
 
 void
@@ -179,7 +297,7 @@ sl_session_fold (SlSession *self, guint32 group, gboolean is_folded)
     sl_layout_fold_all (sl_session_peek (self)->layout, is_folded);
   else
     sl_layout_set_folded (sl_session_peek (self)->layout, group, is_folded);
-  g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
+  g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
 }
 
 /* A boot */
@@ -215,7 +333,7 @@ sl_session_set_boot_end (SlSession *self, gint64 time)
 
   time = MAX (time, boot->firmware_end + SL_LEAST_VIEW);
   self->place.boot_end = time < boot->time.to ? time : 0;
-  g_signal_emit (self, signals[MOVED], 0);
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
 static void
@@ -240,176 +358,6 @@ sl_session_show_firmware (SlSession *self, gboolean is_shown)
   sl_session_remember (self);
   self->place.shows_firmware = is_shown;
   view_boot (self);
-}
-
-/* The selection */
-
-typedef struct
-{
-  SlSummary *summary;
-  SlRule *workload;
-  SlSpanRef from;
-  SlMove move;
-  SlSpanRef found;
-  SlDetails *details;
-} Lookup;
-
-static Lookup *
-lookup_new (SlSession *self, const SlSpanRef *from, SlMove move)
-{
-  Lookup *lookup = g_new (Lookup, 1);
-
-  *lookup = (Lookup){ sl_summary_ref (sl_session_peek (self)->summary),
-                      sl_rule_ref (sl_document_get_query (self->document)->workload),
-                      *from,
-                      move,
-                      SL_NO_SPAN,
-                      NULL };
-  return lookup;
-}
-
-static void
-lookup_free (gpointer data)
-{
-  Lookup *lookup = data;
-
-  g_clear_pointer (&lookup->details, sl_details_free);
-  sl_rule_unref (lookup->workload);
-  sl_summary_unref (lookup->summary);
-  g_free (lookup);
-}
-
-static void
-on_described (gpointer owner, gpointer data, const GError *error)
-{
-  SlSession *self = owner;
-  g_autoptr (SlDetails) old = self->details;
-
-  self->details = g_steal_pointer (&((Lookup *) data)->details);
-  if (self->details != NULL && !sl_span_ref_equal (&self->details->ref, &self->place.selection))
-    {
-      self->place.selection = self->details->ref;
-      g_signal_emit (self, signals[MOVED], 0);
-    }
-  g_signal_emit (self, signals[DETAILS_CHANGED], 0);
-  if (error != NULL)
-    sl_session_say (self, error->message);
-}
-
-static gboolean
-run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
-{
-  Lookup *lookup = data;
-  SlSpanRef span = lookup->from;
-
-  if (!sl_details_load (lookup->summary, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details, cancellable, error))
-    return FALSE;
-  /* A span that was selected while it was provisional has since got its true end. */
-  if (lookup->details == NULL
-      && (!sl_find_relative (lookup->summary, &lookup->from, SL_MOVE_HERE, &span, cancellable, error)
-          || (span.row != SL_NONE && span.start == lookup->from.start
-              && !sl_details_load (lookup->summary, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details,
-                                   cancellable, error))))
-    return FALSE;
-  if (lookup->details == NULL || lookup->details->read_until == span.end)
-    return TRUE;
-
-  sl_job_report (run, on_described, lookup);
-  g_clear_pointer (&lookup->details, sl_details_free);
-  return sl_details_load (lookup->summary, &span, lookup->workload, G_MAXUINT, &lookup->details, cancellable, error);
-}
-
-static void
-describe_selection (SlSession *self)
-{
-  if (self->place.selection.row != SL_NONE)
-    sl_job_start (&self->describing, run_describing, on_described, self,
-                  lookup_new (self, &self->place.selection, SL_MOVE_HERE), lookup_free);
-}
-
-void
-sl_session_select (SlSession *self, const SlSpanRef *span)
-{
-  sl_job_cancel (&self->moving);
-  if (!sl_span_ref_equal (span, &self->place.selection))
-    {
-      self->place.selection = *span;
-      g_clear_pointer (&self->details, sl_details_free);
-      sl_job_cancel (&self->describing);
-      describe_selection (self);
-      g_signal_emit (self, signals[DETAILS_CHANGED], 0);
-    }
-  g_signal_emit (self, signals[MOVED], 0);
-}
-
-static void
-reveal_row (SlSession *self, guint32 row)
-{
-  const SlRow *info = sl_layout_get_row (sl_session_peek (self)->layout, row);
-
-  if (info != NULL && sl_layout_get_group (sl_session_peek (self)->layout, info->group)->is_folded)
-    sl_session_fold (self, info->group, FALSE);
-  g_signal_emit (self, signals[REVEAL], 0, row);
-}
-
-void
-sl_session_show (SlSession *self, const SlSpanRef *span)
-{
-  sl_session_fit (self, (SlRange){ span->start, span->end });
-  sl_session_set_page (self, SL_PAGE_TIMELINE);
-  /* A track's life is not drawn as a span. */
-  sl_session_select (self, sl_lane_get_kind (span->lane) != SL_KIND_LIFE ? span : &SL_NO_SPAN);
-  reveal_row (self, span->row);
-  g_signal_emit (self, signals[TAKE_FOCUS], 0);
-}
-
-void
-sl_session_point_out (SlSession *self, const SlSpanRef *span)
-{
-  SlRange view = self->place.view;
-  gint64 half = (view.to - view.from) / 2, middle = span->start + MIN ((span->end - span->start) / 2, half * 3 / 4);
-
-  if (!sl_range_meets (view, (SlRange){ span->start, span->end }))
-    sl_session_set_view (self, (SlRange){ middle - half, middle - half + view.to - view.from });
-  sl_session_select (self, span);
-  reveal_row (self, span->row);
-}
-
-static void
-on_moved (gpointer owner, gpointer data, const GError *error)
-{
-  SlSession *self = owner;
-  const Lookup *lookup = data;
-  const SlSpanRef *span = &lookup->found;
-
-  /* A link leads to its row even if no span is there. */
-  if (error == NULL && lookup->move == SL_MOVE_HERE)
-    sl_session_remember (self);
-  if (error == NULL && lookup->move == SL_MOVE_HERE && span->row == SL_NONE)
-    reveal_row (self, lookup->from.row);
-
-  if (error != NULL)
-    sl_session_say (self, error->message);
-  else if (span->row == SL_NONE)
-    g_signal_emit (self, signals[DEAD_END], 0, lookup->move);
-  else
-    {
-      sl_session_point_out (self, span);
-      g_signal_emit (self, signals[TAKE_FOCUS], 0);
-    }
-}
-
-static gboolean
-run_moving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
-{
-  Lookup *lookup = data;
-  return sl_find_relative (lookup->summary, &lookup->from, lookup->move, &lookup->found, cancellable, error);
-}
-
-void
-sl_session_move (SlSession *self, const SlSpanRef *from, SlMove move)
-{
-  sl_job_start (&self->moving, run_moving, on_moved, self, lookup_new (self, from, move), lookup_free);
 }
 
 /* History */
@@ -438,12 +386,18 @@ sl_session_travel (SlSession *self, int direction)
   *sl_vec_push (&self->history[direction < 0]) = self->place;
   self->place.page = place.page;
   self->place.range = place.range;
+  self->place.cursor = place.cursor;
+  self->place.hides_idle = place.hides_idle;
+  update_idle (self, FALSE);
   self->place.boot_end = place.boot_end;
   self->place.shows_firmware = place.shows_firmware;
   sl_session_set_top (self, place.top_group, place.top_row, place.top_offset);
-  g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
+  g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
   sl_session_set_view (self, place.view);
-  sl_session_select (self, &place.selection);
+  if (place.has_event)
+    sl_session_select_event (self, place.event);
+  else
+    sl_session_select (self, &place.selection);
 }
 
 /* The object */
@@ -459,7 +413,7 @@ on_document_changed (SlSession *self)
   if (known->state == SL_READ_ALL && !self->is_sorted && self->place.top_group == SL_NONE)
     sl_layout_sort (known->layout, self->order);
   self->is_sorted |= known->state == SL_READ_ALL;
-  g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
+  g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
 
   SlRange first = known->status.n_linked > 0 ? sl_store_get_segment_time (sl_summary_get_store (known->summary), 0)
                                              : SL_RANGE_EMPTY;
@@ -472,8 +426,12 @@ on_document_changed (SlSession *self)
   else if (known->state == SL_READ_ALL)
     sl_session_set_view (self, self->place.view);
 
-  if (known->state == SL_READ_ALL || (self->details == NULL && !sl_job_is_running (&self->describing)))
-    describe_selection (self);
+  if (known->state == SL_READ_ALL
+      || (self->details == NULL && self->event == NULL && !sl_job_is_running (&self->describing)))
+    sl_session_describe_selection (self);
+  update_idle (self, known->state == SL_READ_ALL);
+  try_destination (self);
+  sl_session_note_decoding (self);
 }
 
 SlSession *
@@ -483,10 +441,18 @@ sl_session_new (SlDocument *document, const SlPlace *place)
 
   self->document = g_object_ref (document);
   self->has_view = place != NULL;
-  self->place =
-      place != NULL
-          ? *place
-          : (SlPlace){ SL_PAGE_TIMELINE, { 0, SL_LEAST_VIEW }, SL_RANGE_EMPTY, SL_NO_SPAN, SL_NONE, SL_NONE, 0 };
+  self->place = place != NULL ? *place
+                              : (SlPlace){ .view = { 0, SL_LEAST_VIEW },
+                                           .range = SL_RANGE_EMPTY,
+                                           .selection = SL_NO_SPAN,
+                                           .cursor = SL_NO_CURSOR,
+                                           .listed = SL_RANGE_EMPTY,
+                                           .top_group = SL_NONE,
+                                           .top_row = SL_NONE };
+  self->idle_time = SL_RANGE_EMPTY;
+
+  /* An event's key only holds for one reading of a file. */
+  self->place.has_event = FALSE;
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -497,8 +463,11 @@ sl_session_finalize (GObject *object)
   SlSession *self = SL_SESSION (object);
 
   sl_job_cancel (&self->describing);
+  sl_job_cancel (&self->finding_idle);
   sl_job_cancel (&self->moving);
   g_clear_pointer (&self->details, sl_details_free);
+  g_clear_pointer (&self->event, sl_event_record_unref);
+  g_free (self->destination);
   sl_vec_clear (&self->history[0]);
   sl_vec_clear (&self->history[1]);
   g_object_unref (self->document);
@@ -516,13 +485,15 @@ static void
 sl_session_class_init (SlSessionClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_session_finalize;
-  signals[MOVED] = new_signal ("moved", G_TYPE_NONE);
-  signals[LAYOUT_CHANGED] = new_signal ("layout-changed", G_TYPE_NONE);
-  signals[DETAILS_CHANGED] = new_signal ("details-changed", G_TYPE_NONE);
-  signals[REVEAL] = new_signal ("reveal", G_TYPE_UINT);
-  signals[TAKE_FOCUS] = new_signal ("take-focus", G_TYPE_NONE);
-  signals[DEAD_END] = new_signal ("dead-end", G_TYPE_UINT);
-  signals[MESSAGE] = new_signal ("message", G_TYPE_STRING);
+  sl_session_signals[MOVED] = new_signal ("moved", G_TYPE_NONE);
+  sl_session_signals[LAYOUT_CHANGED] = new_signal ("layout-changed", G_TYPE_NONE);
+  sl_session_signals[DETAILS_CHANGED] = new_signal ("details-changed", G_TYPE_NONE);
+  sl_session_signals[REVEAL] = new_signal ("reveal", G_TYPE_UINT);
+  sl_session_signals[TAKE_FOCUS] = new_signal ("take-focus", G_TYPE_NONE);
+  sl_session_signals[DEAD_END] = new_signal ("dead-end", G_TYPE_UINT);
+  sl_session_signals[WENT_TO] = new_signal ("went-to", G_TYPE_NONE);
+  sl_session_signals[CACHE_CHANGED] = new_signal ("cache-changed", G_TYPE_NONE);
+  sl_session_signals[MESSAGE] = new_signal ("message", G_TYPE_STRING);
 }
 
 static void

@@ -7,11 +7,14 @@
  *   "reveal"           a row should be scrolled into view (guint row)
  *   "take-focus"       the keys should now act on the selection
  *   "dead-end"         a move found no span (guint SlMove)
+ *   "went-to"          the cursor was set
+ *   "cache-changed"    other segments may be decoded now
  *   "message"          something to tell the user in passing (string) */
 
 #pragma once
 
 #include "analysis/sl-details.h"
+#include "analysis/sl-event-page.h"
 #include "paint/sl-scene.h"
 #include "widgets/sl-document.h"
 
@@ -22,6 +25,8 @@ typedef enum
 {
   SL_PAGE_TIMELINE,
   SL_PAGE_WORKLOADS,
+  SL_PAGE_EVENTS,
+  SL_PAGE_INFO,
   SL_N_PAGES
 } SlPage;
 
@@ -32,6 +37,11 @@ typedef struct
   SlRange view;
   SlRange range; /* empty if there is none */
   SlSpanRef selection;
+  gboolean has_event; /* the selection is this event, and may also be its place on the timeline */
+  SlEventKey event;
+  gint64 cursor;       /* the time that was last gone to, or SL_NO_CURSOR */
+  gboolean hides_idle; /* the rows on which nothing happens in the range */
+  SlRange listed;      /* the time of the events that the list shows, or empty */
   /* The line at the top of the timeline, and how far it is scrolled out. */
   guint32 top_group;
   guint32 top_row;
@@ -63,6 +73,14 @@ void sl_session_fit (SlSession *self, SlRange time);
 void sl_session_set_range (SlSession *self, SlRange range);
 void sl_session_set_top (SlSession *self, guint32 group, guint32 row, double offset);
 
+void sl_session_set_listed (SlSession *self, SlRange time);
+void sl_session_hide_idle (SlSession *self, gboolean is_hidden);
+
+/* A jump to a time, at a zoom that shows single spans. */
+void sl_session_set_cursor (SlSession *self, gint64 time);
+/* The same for a time as sl_parse_instant() reads it. If the trace has not been scanned so far, it waits. */
+void sl_session_go_to (SlSession *self, const char *text);
+
 SlBootView sl_session_get_boot_view (SlSession *self);
 /* The part of the boot path that figures cover: up to its end, without folded firmware, and within the range. */
 SlRange sl_session_get_counted (SlSession *self);
@@ -75,12 +93,19 @@ void sl_session_show_firmware (SlSession *self, gboolean is_shown);
 void sl_session_select (SlSession *self, const SlSpanRef *span);
 /* A jump to a span on the timeline. */
 void sl_session_show (SlSession *self, const SlSpanRef *span);
+/* A jump to a time on the timeline, which becomes the range. */
+void sl_session_show_range (SlSession *self, SlRange time);
 /* Selects a span and brings it into view, without zooming or taking the focus. */
 void sl_session_point_out (SlSession *self, const SlSpanRef *span);
 /* Looks for a span in the background, then selects it and brings it into view. */
 void sl_session_move (SlSession *self, const SlSpanRef *from, SlMove move);
 /* NULL while they are looked for, and for a span that has not been read to its end. */
 const SlDetails *sl_session_get_details (SlSession *self);
+void sl_session_select_event (SlSession *self, SlEventKey key);
+/* NULL unless an event is selected and has been read. */
+const SlEventRecord *sl_session_get_event (SlSession *self);
+/* A jump to that event on the timeline. */
+void sl_session_show_event (SlSession *self);
 /* Whether the details or a move are still being looked for. */
 gboolean sl_session_is_busy (SlSession *self);
 
@@ -95,3 +120,5 @@ gboolean sl_session_can_travel (SlSession *self, int direction);
 void sl_session_travel (SlSession *self, int direction);
 
 void sl_session_say (SlSession *self, const char *message);
+/* Call after work that may have decoded segments. */
+void sl_session_note_decoding (SlSession *self);

@@ -107,25 +107,16 @@ on_toggled (GtkCheckButton *tick, GtkListItem *cell)
     gtk_widget_activate_action (GTK_WIDGET (tick), "table.tick", "u", gtk_list_item_get_position (cell));
 }
 
-static gboolean
-tell_if_shortened (GtkLabel *label, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
-{
-  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
-  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
-}
-
 static GtkWidget *
 key_cell_new (GtkListItem *cell, gboolean has_tick)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8), *tick = gtk_check_button_new (),
-            *label = sl_label_new ("", "key");
+            *label = sl_cell_label_new ("key", PANGO_ELLIPSIZE_MIDDLE);
 
   g_object_set (tick, "focusable", FALSE, "visible", has_tick, NULL);
   gtk_accessible_update_relation (GTK_ACCESSIBLE (tick), GTK_ACCESSIBLE_RELATION_LABELLED_BY, label, NULL, -1);
   g_signal_connect_object (tick, "toggled", G_CALLBACK (on_toggled), cell, 0);
-  g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars", 18, "hexpand", TRUE,
-                "has-tooltip", TRUE, NULL);
-  g_signal_connect (label, "query-tooltip", G_CALLBACK (tell_if_shortened), NULL);
+  g_object_set (label, "width-chars", 12, "max-width-chars", 18, NULL);
   gtk_box_append (GTK_BOX (box), tick);
   gtk_box_append (GTK_BOX (box), sl_swatch_new ());
   gtk_box_append (GTK_BOX (box), label);

@@ -21,6 +21,7 @@ static const struct
   { "0|KP_0", "trace.zoom-to-all" },
   { "f", "trace.zoom-to-selection" },
   { "r", "trace.range-from-span" },
+  { "h", "trace.hide-idle" },
   { "b", "trace.zoom-to-boot" },
   { "e", "trace.end-boot-here" },
   { "bracketleft", "trace.follow-wait" },
@@ -106,7 +107,8 @@ nearest_span (const SlScene *scene, guint32 row, gint64 time)
   /* The arrows begin on the boot path, and reach the phases only from there. */
   if (sl_layout_get_type (scene->layout, row)->kind == SL_KIND_PHASE && scene->selection.row == SL_NONE)
     return best;
-  for (int i = 0; scene->picture != NULL && i < load->n_lanes + 2 && best.row == SL_NONE; i++)
+  for (int i = 0; scene->picture != NULL && i <= load->n_lanes + SL_KIND_EVENT - SL_KIND_STATE && best.row == SL_NONE;
+       i++)
     {
       int id = i < load->n_lanes ? load->first_lane + i : SL_LANE_OF_KIND (SL_KIND_STATE + i - load->n_lanes);
       const SlLane *lane = sl_picture_get_lane (scene->picture, row, id);

@@ -56,6 +56,14 @@ describe_hit (const SlScene *scene, const SlHit *hit)
   gboolean is_state = sl_lane_get_kind (hit->span.lane) == SL_KIND_STATE;
   GString *text = g_string_new (NULL);
 
+  if (sl_lane_get_kind (hit->span.lane) == SL_KIND_EVENT)
+    {
+      if (hit->count > 1)
+        g_string_append_printf (text, _ ("%s events here. One of them:\n"), sl_figure_count (hit->count).text);
+      append_printable (text, "%s", name);
+      append_printable (text, "\n%s", detail);
+      return g_string_free (text, FALSE);
+    }
   if (hit->count > 1)
     g_string_append_printf (text, _ ("%s spans here. The longest:\n"), sl_figure_count (hit->count).text);
   append_printable (text, "%s", is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
@@ -90,5 +98,7 @@ sl_timeline_describe_point (const SlScene *scene, double x, double y)
     return sl_boot_describe_phases (scene->boot.boot, sl_boot_view_get_time (&scene->boot), "\n");
   if (row->named != NULL && row->group != SL_NO_GROUP)
     return sl_text_printable (row->named->name);
+  if (row->title != NULL)
+    return sl_text_printable (row->title);
   return row->n_tracks > 1 ? g_strdup (_ ("These lived one after another, and share this row.")) : NULL;
 }

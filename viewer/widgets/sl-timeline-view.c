@@ -39,6 +39,7 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .width = gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
     .height = gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
     .range = place->range,
+    .cursor = place->cursor,
     .selection = place->selection,
     .chosen_group = place->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
     .selected = details != NULL ? details->callsite : NULL,
@@ -144,8 +145,10 @@ static void
 name_selection (SlTimelineView *self)
 {
   const SlDetails *details = sl_session_get_details (self->session);
-  g_autofree char *label =
-      details != NULL ? sl_details_describe (details) : g_strdup (_ ("Timeline. The arrow keys select spans."));
+  const SlEventRecord *event = sl_session_get_event (self->session);
+  g_autofree char *label = event != NULL     ? sl_event_record_describe (event)
+                           : details != NULL ? sl_details_describe (details)
+                                             : g_strdup (_ ("Timeline. The arrow keys select spans."));
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   redraw (self);

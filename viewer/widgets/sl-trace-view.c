@@ -6,6 +6,9 @@
 #include "widgets/sl-boot-legend.h"
 #include "widgets/sl-boot-panel.h"
 #include "widgets/sl-details-view.h"
+#include "widgets/sl-events-view.h"
+#include "widgets/sl-info-view.h"
+#include "widgets/sl-longest-list.h"
 #include "widgets/sl-minimap.h"
 #include "widgets/sl-notice.h"
 #include "widgets/sl-parts.h"
@@ -16,7 +19,7 @@
 #define PANEL_SHARE 0.36
 #define MOST_PANEL_HEIGHT 270
 
-static const char *const page_names[SL_N_PAGES] = { "timeline", "workloads" };
+static const char *const page_names[SL_N_PAGES] = { "timeline", "workloads", "events", "info" };
 
 struct _SlTraceView
 {
@@ -25,7 +28,8 @@ struct _SlTraceView
   gboolean shows_details[SL_N_PAGES];
   GtkWidget *timeline;
 
-  AdwBin *notice_bin, *minimap_bin, *workloads_bin, *details_bin;
+  AdwBin *notice_bin, *minimap_bin, *details_bin;
+  GtkMenuButton *longest_button;
   GtkWidget *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
   GtkWidget *boot_legend, *boot_panel; /* or NULL */
   GtkBox *name_box, *toolbar;
@@ -48,6 +52,13 @@ static SlPage
 present_page (SlTraceView *self)
 {
   return self->session != NULL ? sl_session_get_place (self->session)->page : SL_PAGE_TIMELINE;
+}
+
+/* Of any page but the timeline. */
+static AdwBin *
+bin_of (SlTraceView *self, SlPage page)
+{
+  return ADW_BIN (adw_view_stack_get_child_by_name (self->pages, page_names[page]));
 }
 
 AdwViewStack *
@@ -124,8 +135,22 @@ show_range (SlTraceView *self)
 void
 sl_trace_view_focus_page (SlTraceView *self)
 {
-  gtk_widget_grab_focus (present_page (self) == SL_PAGE_TIMELINE ? self->timeline
-                                                                 : adw_bin_get_child (self->workloads_bin));
+  gtk_widget_grab_focus (present_page (self) == SL_PAGE_TIMELINE
+                             ? self->timeline
+                             : adw_bin_get_child (bin_of (self, present_page (self))));
+}
+
+void
+sl_trace_view_show_longest (SlTraceView *self)
+{
+  gtk_menu_button_popup (self->longest_button);
+}
+
+static void
+make_longest_list (GtkMenuButton *button, gpointer self)
+{
+  if (gtk_menu_button_get_popover (button) == NULL)
+    gtk_menu_button_set_popover (button, sl_longest_list_new (SL_TRACE_VIEW (self)->session));
 }
 
 /* With a child hidden, GtkPaned 4.8 goes on taking the clicks where its handle was. */
@@ -145,19 +170,28 @@ show_pane (GtkWidget *pane, gboolean is_shown)
     }
 }
 
+/* A page takes about as long to build as all the rest, and the first picture need not wait for it. */
+static void
+build_page (SlTraceView *self, SlPage page)
+{
+  GtkWidget *view = (page == SL_PAGE_WORKLOADS ? sl_workloads_view_new
+                     : page == SL_PAGE_EVENTS  ? sl_events_view_new
+                                               : sl_info_view_new) (self->session);
+  GtkWidget *controls = page == SL_PAGE_WORKLOADS ? sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (view))
+                        : page == SL_PAGE_EVENTS  ? sl_events_view_get_controls (SL_EVENTS_VIEW (view))
+                                                  : adw_bin_new ();
+
+  adw_bin_set_child (bin_of (self, page), view);
+  gtk_stack_add_named (self->controls, controls, page_names[page]);
+}
+
 static void
 show_page (SlTraceView *self)
 {
   SlPage page = present_page (self);
 
-  /* Building this page takes as long as all the rest, and the first picture need not wait for it. */
-  if (page == SL_PAGE_WORKLOADS && adw_bin_get_child (self->workloads_bin) == NULL)
-    {
-      GtkWidget *workloads = sl_workloads_view_new (self->session);
-      adw_bin_set_child (self->workloads_bin, workloads);
-      gtk_stack_add_named (self->controls, sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (workloads)),
-                           page_names[page]);
-    }
+  if (page != SL_PAGE_TIMELINE && adw_bin_get_child (bin_of (self, page)) == NULL)
+    build_page (self, page);
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), page_names[page]))
     return;
   if (self->boot_panel != NULL)
@@ -230,6 +264,7 @@ arrange_for_boot (SlTraceView *self)
   self->boot_legend = sl_boot_legend_new (self->session);
   gtk_box_insert_child_after (self->toolbar, self->boot_legend, self->range_chip);
   gtk_widget_set_hexpand (GTK_WIDGET (self->controls), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->longest_button), FALSE);
   gtk_widget_set_visible (self->sort_label, FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->sort), FALSE);
   gtk_drop_down_set_model (self->colour, G_LIST_MODEL (colourings));
@@ -313,7 +348,7 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-trace-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, notice_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, minimap_bin);
-  gtk_widget_class_bind_template_child (widget_class, SlTraceView, workloads_bin);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, longest_button);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, details_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, name);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, facts);
@@ -337,6 +372,7 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
 static void
 sl_trace_view_init (SlTraceView *self)
 {
-  self->shows_details[SL_PAGE_TIMELINE] = TRUE;
+  self->shows_details[SL_PAGE_TIMELINE] = self->shows_details[SL_PAGE_EVENTS] = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->longest_button, make_longest_list, self, NULL);
 }

@@ -17,3 +17,5 @@ AdwViewStack *sl_trace_view_get_pages (SlTraceView *self);
 GMenuModel *sl_trace_view_get_menu (SlTraceView *self);
 /* Puts the focus on the present page. */
 void sl_trace_view_focus_page (SlTraceView *self);
+/* Opens the list of the longest spans and gaps. */
+void sl_trace_view_show_longest (SlTraceView *self);

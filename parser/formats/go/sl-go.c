@@ -101,6 +101,7 @@ const SlFormat sl_go_format = {
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFE)
            | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC),
   .track_types = track_types,
+  .suffix = ".trace",
   .unit_title = N_ ("Generations"),
   .sample_meaning = N_ ("Each stands for a tick of the CPU profiler, which is 10 ms unless the program changed it."),
   .sample_hint = N_ ("Run the CPU profiler of runtime/pprof while tracing."),

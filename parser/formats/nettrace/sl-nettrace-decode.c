@@ -176,17 +176,20 @@ tie_region (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean begi
 }
 
 static void
-add_instant (NtDecoder *self, NtSite *site)
+add_instant (NtDecoder *self, NtSite *site, guint64 level)
 {
   const SlEventCallsite *callsite = &self->reader.type->callsite;
+  gboolean warns = level >= SL_LEVEL_CRITICAL && level <= SL_LEVEL_WARNING;
+  SlState state = callsite->role == SL_EVENT_SAMPLE ? SL_STATE_OF_SAMPLE : warns ? SL_STATE_OF_WARNING : SL_STATE_NONE;
 
-  if (G_UNLIKELY (site->instant == 0))
-    site->instant =
+  if (G_UNLIKELY (site->instants[warns] == 0))
+    site->instants[warns] =
         sl_builder_callsite (self->builder,
                              &(SlCallsite){ callsite->key, callsite->name[0] != '\0' ? callsite->name : callsite->key,
-                                            callsite->provider, SL_STATE_NONE })
+                                            callsite->provider, state })
         + 1;
-  sl_builder_add_instant (self->builder, self->track, site->instant - 1, self->reader.time)->stack = self->stack;
+  sl_builder_add_instant (self->builder, self->track, site->instants[warns] - 1, self->reader.time)->stack =
+      self->stack;
 }
 
 static void
@@ -206,14 +209,13 @@ read_event (NtDecoder *self)
   if (type->meaning != NT_MEANS_NOTHING)
     nt_decoder_interpret (self);
 
-  guint64 opcode =
-      labels.overridden & 1u << SL_TRAIT_OPCODE ? labels.traits[SL_TRAIT_OPCODE] : type->traits[SL_TRAIT_OPCODE];
+  guint64 opcode = nt_labels_choose (&labels, type->traits, SL_TRAIT_OPCODE);
   gboolean is_tie = type->span_name != NULL && (opcode == NT_OPCODE_START || opcode == NT_OPCODE_STOP);
 
   if (is_tie && (self->kinds & SL_KIND_BIT (SL_KIND_REGION)))
     tie_region (self, &self->sites.at[reader->site], &labels, opcode == NT_OPCODE_START);
   else if (!is_tie && (self->kinds & SL_KIND_BIT (SL_KIND_EVENT)))
-    add_instant (self, &self->sites.at[reader->site]);
+    add_instant (self, &self->sites.at[reader->site], nt_labels_choose (&labels, type->traits, SL_TRAIT_LEVEL));
 }
 
 /* Segments */

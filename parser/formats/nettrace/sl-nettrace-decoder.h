@@ -8,7 +8,7 @@
  */
 typedef struct
 {
-  guint32 instant;
+  guint32 instants[2]; /* of plain events, and of those that warn */
   guint32 region;
   guint64 name_hash; /* of its provider and its spans' name */
 } NtSite;

@@ -44,7 +44,7 @@ read_traits (const SlEvent *event, SlTraits *traits)
   for (SlTrait trait = 0; trait < SL_N_TRAITS; trait++)
     {
       traits->usual[trait] = type->traits[trait];
-      traits->values[trait] = labels.overridden & 1u << trait ? labels.traits[trait] : type->traits[trait];
+      traits->values[trait] = nt_labels_choose (&labels, type->traits, trait);
     }
 }
 

@@ -26,3 +26,9 @@ void nt_labels_parse (NtLabels *self, SlCursor *in);
 void nt_labels_init_for_row (NtLabels *self, const NtRow *row);
 /* Appends all but the overrides. */
 void nt_labels_list (const NtLabels *self, SlFields *fields);
+
+static inline guint64
+nt_labels_choose (const NtLabels *self, const guint64 *usual, SlTrait trait)
+{
+  return self->overridden & 1u << trait ? self->traits[trait] : usual[trait];
+}

@@ -15,6 +15,7 @@ static const SlTrackType track_types[] = {
   [NT_TRACK_PAUSES] = { .shape = SL_TRACK_PAUSES, .title = N_ ("Pauses"), .group = N_ ("Runtime") },
   [NT_TRACK_THREAD] = { .shape = SL_TRACK_SLOTTED,
                         .has_events = TRUE,
+                        .has_process = TRUE,
                         .adrift_type = NT_TRACK_ACTIVITY,
                         .title = N_ ("Thread"),
                         SL_COUNTED ("thread", "threads"),
@@ -65,6 +66,7 @@ const SlFormat sl_nettrace_format = {
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC)
            | SL_KIND_BIT (SL_KIND_EVENT),
   .track_types = track_types,
+  .suffix = ".nettrace",
   .unit_title = N_ ("Segments"),
   .has_traits = TRUE,
   .tells_silences = TRUE,

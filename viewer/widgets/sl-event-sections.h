@@ -1,0 +1,12 @@
+/* The sections of Details that tell of an event. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "analysis/sl-event-page.h"
+
+/* @wall_clock is as in SlStoreStatus. */
+void sl_sections_add_event (GtkBox *content, const SlEventRecord *event, gint64 wall_clock);
+/* @frames are SlFrame, all named. */
+void sl_sections_add_stack (GtkBox *content, const GArray *frames);
