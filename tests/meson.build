@@ -7,6 +7,8 @@ support = declare_dependency(
       'support/boot-simulation.c',
       'support/go-simulation.c',
       'support/go-writer.c',
+      'support/net-simulation.c',
+      'support/net-writer.c',
       'support/tslog-oracle.c',
     ],
     dependencies: parser,
@@ -35,7 +37,12 @@ foreach program : [
   ['rules', ['unit/test-rules.c'], []],
   ['picture', ['unit/test-picture.c'], []],
   ['boot', ['unit/test-boot.c'], []],
+  ['events', ['unit/test-events.c'], []],
+  ['slice', ['unit/test-slice.c'], []],
+  ['public', ['unit/test-public.c'], []],
   ['go', ['formats/test-go.c'], []],
+  ['nettrace', ['formats/test-nettrace.c'], []],
+  ['nettrace-segments', ['formats/test-nettrace-segments.c'], []],
   ['tslog', ['formats/test-tslog.c'], []],
   ['initcall', ['formats/test-initcall.c'], []],
   ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-trace.c'], [paint]],
@@ -54,7 +61,7 @@ endforeach
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['window', 'boot-window']
+foreach name : ['window', 'boot-window', 'events-window']
   test(
     name,
     find_program('gui/with-display'),
@@ -71,6 +78,9 @@ test('install', find_program('check-install'), args: [meson.project_build_root()
 
 executable('write-trace', 'bench/write-trace.c', dependencies: support)
 executable('write-boot', 'bench/write-boot.c', dependencies: support)
+executable('write-nettrace', 'bench/write-nettrace.c', dependencies: support)
+executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
+executable('consumer', 'bench/consumer.c', dependencies: spanlight)
 executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
 

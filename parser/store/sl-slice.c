@@ -35,6 +35,14 @@ choose_units (SlStore *store, GArray *units, SlRange time, SlSlice *slice, GErro
 {
   SlRange touched = SL_RANGE_EMPTY, all = sl_store_get_status (store).time;
 
+  /* Where headers only say when batches begin, a unit lasts until the next. */
+  for (guint i = 0; !store->format->has_exact_times && i < units->len; i++)
+    {
+      SlEntry *unit = &g_array_index (units, SlEntry, i);
+
+      unit->time.to = MAX (unit->time.to, i + 1 < units->len ? unit[1].time.from - 1 : all.to);
+    }
+
   for (guint i = 0; i < units->len; i++)
     if (sl_range_meets (g_array_index (units, SlEntry, i).time, time))
       sl_range_include (&touched, i, i);

@@ -6,6 +6,9 @@
 #include "analysis/sl-boot-profile.h"
 #include "analysis/sl-details.h"
 #include "analysis/sl-event-counts.h"
+#include "analysis/sl-event-page.h"
+#include "analysis/sl-highlights.h"
+#include "analysis/sl-top.h"
 #include "analysis/sl-stacks.h"
 #include "analysis/sl-stats.h"
 #include "io/sl-input.h"
@@ -86,6 +89,22 @@ look_at (SlSummary *summary, const SlStats *stats)
     }
 }
 
+/* Pages read fields and labels, and a record reads the stack too. */
+static void
+list_events (SlStore *store)
+{
+  g_autoptr (GPtrArray) page = sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (SL_RANGE_ALL.from), 500, NULL, NULL);
+  g_autoptr (SlFold) top = sl_top_fold_new (store, SL_RANGE_ALL, NULL);
+
+  for (guint i = 0; page != NULL && i < page->len; i += 37)
+    {
+      g_autoptr (SlEventRecord) event = sl_event_record_load (store, ((SlEventRecord *) page->pdata[i])->key, NULL, NULL);
+
+      g_assert_true (event != NULL && g_utf8_validate (event->summary, -1, NULL));
+    }
+  sl_pass_run (&(SlPass){ .folds = &top, .n_folds = 1 }, store, NULL, NULL);
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
@@ -106,11 +125,12 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_autoptr (SlSummary) summary = sl_summary_new (store);
   SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (trees),
                       sl_summary_fold_new (summary, regions->workload),
-                      sl_event_counts_fold_new (store, &SL_ALL_EVENTS) };
+                      sl_event_counts_fold_new (store, &SL_ALL_EVENTS), sl_highlights_fold_new (store) };
   if (sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL))
     {
       g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
       look_at (summary, stats);
+      list_events (store);
     }
   g_strfreev (sl_store_dup_warnings (store));
   for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)

@@ -3,6 +3,7 @@
 #include "fuzz/fuzz-target.h"
 #include "support/boot-simulation.h"
 #include "support/go-simulation.h"
+#include "support/net-simulation.h"
 
 static void
 test_mutations (void)
@@ -22,6 +23,22 @@ test_mutations (void)
           else
             bytes->data[at] = (guint8) g_rand_int_range (random, 0, 56);
         }
+      g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
+    }
+}
+
+static void
+test_nettrace_mutations (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint32 seed = 0; seed < 600; seed++)
+    {
+      NetSimulation simulation = { seed, { 4 + MIN (seed % 4, 2), seed % 5 == 0, 120 }, 3, 5000, 1500, seed / 4 % 4, 100000 };
+      g_autoptr (GByteArray) bytes = g_bytes_unref_to_array (net_simulate (&simulation, NULL));
+
+      for (guint32 i = 0; i <= seed % 20; i++)
+        bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] = (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 27 : 256);
       g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
     }
 }
@@ -62,6 +79,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/fuzz/go-mutations", test_mutations);
+  g_test_add_func ("/fuzz/nettrace-mutations", test_nettrace_mutations);
   g_test_add_data_func ("/fuzz/tslog-mutations", NULL, test_boot_mutations);
   g_test_add_data_func ("/fuzz/initcall-mutations", "Linux", test_boot_mutations);
   return g_test_run ();

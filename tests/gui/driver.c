@@ -145,3 +145,11 @@ driver_close (SlWindow *window)
   g_assert_null (weak);
   g_weak_ref_clear (&session);
 }
+
+void
+driver_answer (const char *title, const char *text)
+{
+  driver_do ("search --sync --onlyvisible --name ^%s windowfocus --sync sleep 0.3 key ctrl+a", title);
+  driver_do ("type %s", text);
+  driver_do ("key Return");
+}

@@ -28,6 +28,8 @@ SlWindow *driver_open_files (const char *const *paths, const SlStoreOptions *opt
 SlTimelineView *driver_await_timeline (SlWindow *window);
 void driver_focus (SlWindow *window);
 void driver_close (SlWindow *window);
+/* Replaces the text in a dialog whose title matches @title, and presses Enter. Neither may have spaces. */
+void driver_answer (const char *title, const char *text);
 
 /* Runs xdotool, and returns when the window has dealt with its events. */
 void driver_do (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -172,7 +172,7 @@ choose_paint (const Painter *self, const SlItem *item)
   gboolean is_pale = FALSE;
 
   if (!sl_lane_is_nested (self->lane->id))
-    paint.hue = SL_HUE_COLLECTOR;
+    paint = (Paint){ SL_HUE_COLLECTOR, SL_TONE_DENSE, SL_TONE_DENSE }; /* to stand out from the pauses behind it */
   else if (scene->colouring != SL_COLOUR_BY_NAME && item->category != SL_CATEGORY_NONE)
     paint.hue = sl_hue_of_category (item->category);
   else if (scene->colouring != SL_COLOUR_BY_NAME && item->detail != 0)
@@ -235,7 +235,7 @@ paint_spans (const Painter *self)
                                                            : palette->states[SL_STATE_COLLECTOR]);
           continue;
         }
-      paint_span (self, item, box, palette->tones[paint.wide][paint.hue]);
+      paint_span (self, item, box, sl_lane_is_nested (self->lane->id) || box.width >= 2 * LEAST_LABELLED_WIDTH ? palette->tones[paint.wide][paint.hue] : palette->states[SL_STATE_COLLECTOR]);
       /* Under such a frame, a gap between its children is not idleness. */
       if (item->category == SL_CATEGORY_UNEXPLAINED && self->lane->id < self->last_lane)
         sl_canvas_hatch (self->canvas, (SlBox){ box.x, box.y + box.height + 1, box.width - 1, box.height },

@@ -412,16 +412,8 @@ sl_layout_describe_tracks (const SlLayout *self)
 {
   guint64 n_tracks[G_MAXUINT8 + 1] = { 0 };
   GString *text = g_string_new (NULL);
-  guint n_hidden = 0;
-
-  SL_VEC_FOREACH (row, &self->row_order)
-    {
-      n_tracks[row_at (self, *row)->type] += row_at (self, *row)->n_tracks;
-      n_hidden += is_hidden (self, *row);
-    }
-  if (n_hidden > 0)
-    g_string_printf (text, g_dngettext (GETTEXT_PACKAGE, "%s idle row hidden", "%s idle rows hidden", n_hidden),
-                     sl_figure_count (n_hidden).text);
+    SL_VEC_FOREACH (row, &self->row_order)
+    n_tracks[row_at (self, *row)->type] += row_at (self, *row)->n_tracks;
   for (gsize type = 0; type < G_N_ELEMENTS (n_tracks); type++)
     if (n_tracks[type] > 0 && self->track_types[type].shape == SL_TRACK_SLOTTED)
       {
@@ -430,4 +422,14 @@ sl_layout_describe_tracks (const SlLayout *self)
         g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", count);
       }
   return g_string_free (text, FALSE);
+}
+
+guint
+sl_layout_count_hidden (const SlLayout *self)
+{
+  guint n_hidden = 0;
+
+  SL_VEC_FOREACH (row, &self->row_order)
+    n_hidden += is_hidden (self, *row);
+  return n_hidden;
 }

@@ -101,7 +101,8 @@ guint32 sl_layout_get_pause_row (const SlLayout *self);
 char *sl_layout_describe_row (const SlLayout *self, guint32 row);
 /* Whether any row marks its instants. */
 gboolean sl_layout_has_events (const SlLayout *self);
-/* "1,204 goroutines" for all slotted tracks, and how many rows are hidden. */
+/* "1,204 goroutines" for all slotted tracks. */
 char *sl_layout_describe_tracks (const SlLayout *self);
+guint sl_layout_count_hidden (const SlLayout *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLayout, sl_layout_free)

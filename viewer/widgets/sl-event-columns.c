@@ -25,7 +25,7 @@ static const struct
   PangoEllipsizeMode ellipsize;
 } columns[N_COLUMNS] = {
   [COLUMN_TIME] = { N_ ("Time"), 132, PANGO_ELLIPSIZE_END },
-  [COLUMN_TRACK] = { N_ ("Track"), 120, PANGO_ELLIPSIZE_END },
+  [COLUMN_TRACK] = { N_ ("Track"), 130, PANGO_ELLIPSIZE_END },
   [COLUMN_EVENT] = { N_ ("Event"), 170, PANGO_ELLIPSIZE_MIDDLE },
   [COLUMN_PROVIDER] = { N_ ("Provider"), 130, PANGO_ELLIPSIZE_START },
   [COLUMN_LEVEL] = { N_ ("Level"), 100, PANGO_ELLIPSIZE_END },

@@ -26,6 +26,7 @@ struct _SlEventsView
   SlPlace left;          /* as the page was left */
   gboolean is_shown;
   gboolean is_updating;
+  gboolean wants_focus; /* for a row that is still to be read */
   guint n_scanned;
 
   guint target; /* the position to scroll to, once the rows have their heights */
@@ -208,10 +209,9 @@ on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
                                         - gtk_adjustment_get_page_size (scroll) * LEAD_IN);
   if (++self->n_frames < 3)
     return G_SOURCE_CONTINUE;
-  if (self->is_shown
-      && (focus == NULL || focus == GTK_WIDGET (self->table)
-          || gtk_widget_is_ancestor (focus, GTK_WIDGET (self->table))))
+  if (self->is_shown && (self->wants_focus || focus == NULL || gtk_widget_is_ancestor (focus, GTK_WIDGET (self->table))))
     focus_row (self, self->target);
+  self->wants_focus = FALSE;
   self->scroll_id = 0;
   on_scrolled (self);
   return G_SOURCE_REMOVE;
@@ -428,7 +428,7 @@ sl_events_view_grab_focus (GtkWidget *widget)
   SlEventsView *self = SL_EVENTS_VIEW (widget);
   guint selected = gtk_single_selection_get_selected (self->selection);
 
-  gtk_root_set_focus (gtk_widget_get_root (widget), NULL);
+  self->wants_focus = sl_event_list_is_busy (self->list) || self->scroll_id != 0;
   if (count_rows (self) > 0)
     focus_row (self, selected != GTK_INVALID_LIST_POSITION ? selected : (guint) get_visible_rows (self).from);
   return TRUE;

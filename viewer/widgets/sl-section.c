@@ -6,6 +6,8 @@
 #include "widgets/sl-parts.h"
 
 #define MOST_CHARACTERS 2000
+/* Values after names of up to so many characters line up. */
+#define LEAST_NAME_WIDTH 10
 
 GtkWidget *
 sl_text_new (const char *text, const char *classes)
@@ -102,8 +104,6 @@ sl_section_add_value (SlSection *section, const char *name, const char *value)
                                        : NULL;
   GtkWidget *title = sl_text_new (name, "secondary");
 
-  g_object_set (title, "valign", GTK_ALIGN_START, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 24,
-                "width-chars", (int) MIN (g_utf8_strlen (name, -1) * 3 / 4, 18), NULL);
-  sl_section_add_line (section, sl_pair_new (title, sl_wrapped (sl_text_new (is_long ? shortened : value, NULL))), NULL,
-                       NULL);
+  g_object_set (title, "valign", GTK_ALIGN_START, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 24, "width-chars", (int) CLAMP (g_utf8_strlen (name, -1) * 3 / 4, LEAST_NAME_WIDTH, 18), NULL);
+  sl_section_add_line (section, sl_pair_new (title, sl_wrapped (sl_text_new (is_long ? shortened : value, NULL))), NULL, NULL);
 }
