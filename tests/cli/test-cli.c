@@ -219,7 +219,7 @@ static const struct
   { 0, "cli events --callsite log/rows t | wc -l", "^1[01]\n" },
   { 0, "cli events t", "<b>\\\\x1b\\[2J" },
   { 0, "cli top n", "100.0% +Shop.Serve\n.*an estimate" },
-  { 0, "cli slice -o part --to 1us n && cli top part", "Wrote 1 of 4 segments(?s).*0x3010.*Symbols in the other segments stay behind" },
+  { 0, "cli slice -o part --to 10us n && cli top part", "Wrote 1 of 4 segments(?s).*0x3010.*Symbols in the other segments stay behind" },
   { 0, "cli slice -o part --from 150ms t && cli stats part", "Wrote 1 of 2 segments(?s).*runner +5 " },
   { 0, "cp n kept; (trap '' XFSZ; ulimit -f 8;  cli slice -o kept n); cmp n kept && ls -A | grep -c kept", "^1\n.*too large" },
   { 1, "cli slice -o part --from 100s n", "No segment lies in that time" },

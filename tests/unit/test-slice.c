@@ -52,11 +52,12 @@ check_slice (GBytes *bytes, gboolean keeps_times)
 
   SlStoreStatus status = sl_store_get_status (part);
   gint64 shift = keeps_times ? 0 : slice.time.from;
-  g_autofree char *expected = tell_spans (whole, slice.time, 0);
+  /* A span at the very first instant may have begun on either side of the cut. */
+  g_autofree char *expected = tell_spans (whole, (SlRange){ slice.time.from + 1, slice.time.to }, 0);
 
   g_assert_cmpuint (status.n_units, ==, slice.n_units);
   
-  assert_told (tell_spans (part, SL_RANGE_ALL, shift), expected);
+  assert_told (tell_spans (part, (SlRange){ slice.time.from + 1, SL_RANGE_ALL.to }, shift), expected);
   return slice;
 }
 

@@ -205,6 +205,7 @@ on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment (self->scroller);
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
 
+  if (self->n_frames > 0)
   gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * self->target / MAX (count_rows (self), 1)
                                         - gtk_adjustment_get_page_size (scroll) * LEAD_IN);
   if (++self->n_frames < 3)
