@@ -95,7 +95,8 @@ save_trace (void)
     }
 
   g_autoptr (GBytes) bytes = go_writer_finish (w);
-  g_autoptr (GBytes) server = net_simulate (&(NetSimulation){ 1, { 6, FALSE, 300 }, 3, 40000, 10000, NET_FLUSH_BOTH, 1000000 }, NULL);
+  g_autoptr (GBytes) server =
+      net_simulate (&(NetSimulation){ 1, { 6, FALSE, 300 }, 3, 40000, 10000, NET_FLUSH_BOTH, 1000000 }, NULL);
 
   g_free (save_bytes ("t", bytes));
   g_free (save_bytes ("n", server));
@@ -213,15 +214,20 @@ static const struct
     "^PNG\\?xmPDF" },
   { 0, BOOT "cli render --json --view boot --firmware --height 160 --width 320 -o b.png u", "\"height\": 160" },
   { 0, "cli info --json n", "\"nettrace\",\n.*\"version\": \"6\"" },
-  { 0, "cli events --json --callsite Shop/9 n | tail -n 1", "^{\"time_ns\": \\d+, \"callsite\": \"Shop/9\", \"name\": \"Alarm\", \"track\": \"Thread 1\", \"fields\": {\"message\": \"memory-is-low\"}, \"labels\": {}, \"opcode\": 0, \"level\": 2, \"keywords\": 8, \"version\": 0}\n$" },
+  { 0, "cli events --json --callsite Shop/9 n | tail -n 1",
+    "^{\"time_ns\": \\d+, \"callsite\": \"Shop/9\", \"name\": \"Alarm\", \"track\": \"Thread 1\", \"fields\": "
+    "{\"message\": \"memory-is-low\"}, \"labels\": {}, \"opcode\": 0, \"level\": 2, \"keywords\": 8, \"version\": "
+    "0}\n$" },
   { 0, "cli events --level 2 n", "Thread 1 +Shop/9 Alarm +message=memory-is-low" },
   { 0, "cli events --count --provider Shop --keywords 0x2 --opcode 1 n", "^[^\n]*\n[^\n]*Shop/3[^\n]*\n$" },
   { 0, "cli events --callsite log/rows t | wc -l", "^1[01]\n" },
   { 0, "cli events t", "<b>\\\\x1b\\[2J" },
   { 0, "cli top n", "100.0% +Shop.Serve\n.*an estimate" },
-  { 0, "cli slice -o part --to 10us n && cli top part", "Wrote 1 of 4 segments(?s).*0x3010.*Symbols in the other segments stay behind" },
+  { 0, "cli slice -o part --to 10us n && cli top part",
+    "Wrote 1 of 4 segments(?s).*0x3010.*Symbols in the other segments stay behind" },
   { 0, "cli slice -o part --from 150ms t && cli stats part", "Wrote 1 of 2 segments(?s).*runner +5 " },
-  { 0, "cp n kept; (trap '' XFSZ; ulimit -f 8;  cli slice -o kept n); cmp n kept && ls -A | grep -c kept", "^1\n.*too large" },
+  { 0, "cp n kept; (trap '' XFSZ; ulimit -f 8;  cli slice -o kept n); cmp n kept && ls -A | grep -c kept",
+    "^1\n.*too large" },
   { 1, "cli slice -o part --from 100s n", "No segment lies in that time" },
   { 1, BOOT "cli slice -o part k", "Only a trace that comes in segments" },
   { 1, "cli top --value bytes n", "Its values are: samples" },

@@ -76,7 +76,8 @@ open_watched (GBytes *bytes, Watched **watched)
   return store;
 }
 
-/* In each segment, IDs 1 and 2 are the Start and the Stop of another span, and index 1 is another thread. Sets @starts to the offsets of the segments. */
+/* In each segment, IDs 1 and 2 are the Start and the Stop of another span, and index 1 is another thread. Sets @starts
+ * to the offsets of the segments. */
 static GBytes *
 write_reused_ids (guint64 *starts)
 {
@@ -103,14 +104,18 @@ write_reused_ids (guint64 *starts)
 static void
 visit (SlStore *store, guint index, gboolean is_linked)
 {
-  g_autoptr (SlSegment) segment = (is_linked ? sl_store_get_segment : sl_store_guess_segment) (store, index, NULL, NULL);
-  g_autoptr (GPtrArray) page = sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (index * 1000 + 2), 1, NULL, NULL);
+  g_autoptr (SlSegment) segment =
+      (is_linked ? sl_store_get_segment : sl_store_guess_segment) (store, index, NULL, NULL);
+  g_autoptr (GPtrArray) page =
+      sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (index * 1000 + 2), 1, NULL, NULL);
   const SlEventRecord *event = page->pdata[0];
   g_autofree char *expected = g_strdup_printf ("Step%u|Step%uStart|Thread 10%u|field%u=7", index, index, index, index);
 
   g_assert_cmpuint (segment->spans[SL_KIND_REGION].len, ==, N_EVENTS / 2);
   SL_VEC_FOREACH (span, &segment->spans[SL_KIND_REGION])
-    assert_told (g_strjoin ("|", sl_segment_callsite (segment, span)->name, event->site->callsite.name, event->track, event->summary, NULL), expected);
+    assert_told (g_strjoin ("|", sl_segment_callsite (segment, span)->name, event->site->callsite.name, event->track,
+                            event->summary, NULL),
+                 expected);
 }
 
 static void
@@ -142,7 +147,11 @@ test_jumps_in_any_order (void)
 static void
 test_metadata_without_a_flush (void)
 {
-  enum { N_ROWS = 300, N_UNITS = 40 };
+  enum
+  {
+    N_ROWS = 300,
+    N_UNITS = 40
+  };
   NetWriter *w = net_writer_new (&(NetStyle){ 6 });
   Watched *watched;
 
@@ -180,12 +189,20 @@ test_simulations (void)
 {
   for (guint32 seed = 0; seed < 48; seed++)
     {
-      NetSimulation simulation = { seed, { 4 + MIN (seed % 4, 2), seed % 5 == 0, 40 + 50 * seed }, 1 + seed % 7, 60000, 2000 + 900 * seed, seed / 4 % 4 };
+      NetSimulation simulation = {
+        seed,        { 4 + MIN (seed % 4, 2), seed % 5 == 0, 40 + 50 * seed }, 1 + seed % 7, 60000, 2000 + 900 * seed,
+        seed / 4 % 4
+      };
       NetTruth truth;
       g_autoptr (GBytes) bytes = net_simulate (&simulation, &truth);
       g_autoptr (SlStore) whole = open_bytes (bytes, NULL);
-      g_autoptr (SlStore) cut = open_bytes (bytes, &(SlStoreOptions){ .memory = 100000, .jobs = 1 + seed % 3, .segment_size = 300 + 100 * seed });
-      g_autofree char *expected = g_strdup_printf ("Query %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " 0 | Request %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " 0", truth.n_queries, truth.queries_ns, truth.queries_ns, truth.n_requests, truth.requests_ns, truth.requests_ns - truth.queries_ns);
+      g_autoptr (SlStore) cut = open_bytes (
+          bytes, &(SlStoreOptions){ .memory = 100000, .jobs = 1 + seed % 3, .segment_size = 300 + 100 * seed });
+      g_autofree char *expected =
+          g_strdup_printf ("Query %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT
+                           " 0 | Request %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " 0",
+                           truth.n_queries, truth.queries_ns, truth.queries_ns, truth.n_requests, truth.requests_ns,
+                           truth.requests_ns - truth.queries_ns);
       g_autofree char *workloads = tell_stats (whole, "region workload,path"), *events = tell_events (whole);
 
       assert_stats (whole, "region name", expected);

@@ -6,7 +6,15 @@
 
 #define RUNTIME "Microsoft-Windows-DotNETRuntime"
 
-enum { A_START = 1, A_STOP, B_START, B_STOP, LOG, FIRST_FREE };
+enum
+{
+  A_START = 1,
+  A_STOP,
+  B_START,
+  B_STOP,
+  LOG,
+  FIRST_FREE
+};
 
 static void
 define_all (NetWriter *w)
@@ -77,11 +85,13 @@ test_fields (void)
     const char *fields, *payload, *json;
   } cases[] = {
     { 4, "a:5 b:6 c:7 d:8", "1:-128 1:255 2:-2 2:65535", "{'a': -128, 'b': 255, 'c': -2, 'd': 65535}" },
-    { 4, "a:9 b:10 c:11 d:12", "4:-3 4:-1 8:-4 8:-1", "{'a': -3, 'b': 4294967295, 'c': -4, 'd': 18446744073709551615}" },
+    { 4, "a:9 b:10 c:11 d:12", "4:-3 4:-1 8:-4 8:-1",
+      "{'a': -3, 'b': 4294967295, 'c': -4, 'd': 18446744073709551615}" },
     { 4, "a:13 b:14", "4:0x3fc00000 8:0xbfc0000000000000", "{'a': 1.5, 'b': -0.125}" },
     { 4, "a:3 b:4 c:18", "4:1 2:0xe9 w:naïve😀", "{'a': true, 'b': 'é', 'c': 'naïve😀'}" },
     { 4, "half:18", "2:0xd800 2:0x61 2:0", "{'half': '\uFFFDa'}" },
-    { 4, "id:17", "4:0x01020304 2:0x0506 2:0x0708 8:0x100f0e0d0c0b0a09", "{'id': '01020304-0506-0708-090a-0b0c0d0e0f10'}" },
+    { 4, "id:17", "4:0x01020304 2:0x0506 2:0x0708 8:0x100f0e0d0c0b0a09",
+      "{'id': '01020304-0506-0708-090a-0b0c0d0e0f10'}" },
     { 4, "at:16", "8:133536834450000001", "{'at': '2024-02-29T12:30:45.0000001Z'}" },
     { 4, "at:16", "2:2024 2:2 2:4 2:29 2:12 2:30 2:45 2:7", "{'at': '2024-02-29T12:30:45.0070000Z'}" },
     { 4, ":1{ x:6 inner:1{ y:6 } } z:6", "1:1 1:2 1:3", "{'x': 1, 'inner': {'y': 2}, 'z': 3}" },
@@ -353,7 +363,8 @@ test_cut_anywhere (void)
 {
   for (guint version = 5; version <= 6; version++)
     {
-      g_autoptr (GBytes) whole = net_simulate (&(NetSimulation){ 1, { version, FALSE, 60 }, 2, 3500, 700, NET_FLUSH_BOTH }, NULL);
+      g_autoptr (GBytes) whole =
+          net_simulate (&(NetSimulation){ 1, { version, FALSE, 60 }, 2, 3500, 700, NET_FLUSH_BOTH }, NULL);
       guint n_events = 0;
 
       for (gsize size = 110; size <= g_bytes_get_size (whole); size += size + 30 < g_bytes_get_size (whole) ? 13 : 1)
@@ -363,7 +374,8 @@ test_cut_anywhere (void)
 
           assert_warns (store, size < g_bytes_get_size (whole) ? "^The trace is cut off after byte [^\n]*$" : "^$");
 
-          g_autoptr (GPtrArray) events = sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (0), 1000, NULL, NULL);
+          g_autoptr (GPtrArray) events =
+              sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (0), 1000, NULL, NULL);
 
           g_assert_cmpuint (events->len, >=, n_events);
           n_events = events->len;
@@ -394,7 +406,8 @@ test_refusals (void)
 
       g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (array);
 
-      g_assert_null (sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
+      g_assert_null (
+          sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
       g_assert_true (g_pattern_match_simple (cases[i].pattern, error->message));
     }
 }

@@ -8,9 +8,9 @@
 #include "analysis/sl-event-counts.h"
 #include "analysis/sl-event-page.h"
 #include "analysis/sl-highlights.h"
-#include "analysis/sl-top.h"
 #include "analysis/sl-stacks.h"
 #include "analysis/sl-stats.h"
+#include "analysis/sl-top.h"
 #include "io/sl-input.h"
 #include "paint/sl-histogram.h"
 #include "paint/sl-sheet.h"
@@ -93,12 +93,14 @@ look_at (SlSummary *summary, const SlStats *stats)
 static void
 list_events (SlStore *store)
 {
-  g_autoptr (GPtrArray) page = sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (SL_RANGE_ALL.from), 500, NULL, NULL);
+  g_autoptr (GPtrArray) page =
+      sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (SL_RANGE_ALL.from), 500, NULL, NULL);
   g_autoptr (SlFold) top = sl_top_fold_new (store, SL_RANGE_ALL, NULL);
 
   for (guint i = 0; page != NULL && i < page->len; i += 37)
     {
-      g_autoptr (SlEventRecord) event = sl_event_record_load (store, ((SlEventRecord *) page->pdata[i])->key, NULL, NULL);
+      g_autoptr (SlEventRecord) event =
+          sl_event_record_load (store, ((SlEventRecord *) page->pdata[i])->key, NULL, NULL);
 
       g_assert_true (event != NULL && g_utf8_validate (event->summary, -1, NULL));
     }

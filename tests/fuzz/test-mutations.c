@@ -34,11 +34,13 @@ test_nettrace_mutations (void)
 
   for (guint32 seed = 0; seed < 600; seed++)
     {
-      NetSimulation simulation = { seed, { 4 + MIN (seed % 4, 2), seed % 5 == 0, 120 }, 3, 5000, 1500, seed / 4 % 4, 100000 };
+      NetSimulation simulation = { seed,  { 4 + MIN (seed % 4, 2), seed % 5 == 0, 120 }, 3, 5000, 1500, seed / 4 % 4,
+                                   100000 };
       g_autoptr (GByteArray) bytes = g_bytes_unref_to_array (net_simulate (&simulation, NULL));
 
       for (guint32 i = 0; i <= seed % 20; i++)
-        bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] = (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 27 : 256);
+        bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] =
+            (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 27 : 256);
       g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
     }
 }

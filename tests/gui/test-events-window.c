@@ -5,8 +5,8 @@
 #include "support/widget-tree.h"
 #include "widgets/sl-details-view.h"
 
-#include "widgets/sl-longest-list.h"
 #include "model/sl-figures.h"
+#include "widgets/sl-longest-list.h"
 
 #define STALL 800000000
 
@@ -87,7 +87,9 @@ test_a_stall (void)
   driver_do ("key alt+4");
   AWAIT (driver_shows (window, "|Format|NetTrace 6|") && driver_shows (window, "|Segments|1|"));
   g_assert_true (driver_shows (window, "|Lost events|None|Cut off|No|"));
-  g_assert_cmpint (sl_session_peek (sl_window_get_session (window))->highlights->lists[SL_HIGHLIGHT_REGION].at[0].place.start, ==, start);
+  g_assert_cmpint (
+      sl_session_peek (sl_window_get_session (window))->highlights->lists[SL_HIGHLIGHT_REGION].at[0].place.start, ==,
+      start);
   driver_close (window);
 }
 

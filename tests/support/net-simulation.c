@@ -3,7 +3,22 @@
 #define RUNTIME "Microsoft-Windows-DotNETRuntime"
 #define MOST_WORKERS 32
 
-enum { REQUEST_START, REQUEST_STOP, QUERY_START, QUERY_STOP, LOG, ALARM, SAMPLE, SUSPEND, COLLECT, COLLECTED, RESUME, METHOD, N_TYPES };
+enum
+{
+  REQUEST_START,
+  REQUEST_STOP,
+  QUERY_START,
+  QUERY_STOP,
+  LOG,
+  ALARM,
+  SAMPLE,
+  SUSPEND,
+  COLLECT,
+  COLLECTED,
+  RESUME,
+  METHOD,
+  N_TYPES
+};
 
 static const NetType types[N_TYPES] = {
   [REQUEST_START] = { "Shop", 1, "RequestStart", "workload:18 id:10", 4, 0x1 },
@@ -93,11 +108,13 @@ advance (Server *self, guint thread)
     case 0:
       worker->activity = pick (self, 2) == 0 ? 2 * (guint64) ++self->n_activities : 0;
       worker->request_start = self->time;
-      emit (self, (NetEvent){ REQUEST_START, .thread = thread, .payload = requests[pick (self, 3)], .activity = worker->activity });
+      emit (self, (NetEvent){ REQUEST_START, .thread = thread, .payload = requests[pick (self, 3)],
+                              .activity = worker->activity });
       break;
     case 1:
       worker->query_start = self->time;
-      emit (self, (NetEvent){ QUERY_START, .thread = thread, .payload = "w:orders", .activity = inner, .related_activity = worker->activity });
+      emit (self, (NetEvent){ QUERY_START, .thread = thread, .payload = "w:orders", .activity = inner,
+                              .related_activity = worker->activity });
       break;
     case 2:
       self->truth.n_queries++;
@@ -187,7 +204,8 @@ net_simulate (const NetSimulation *simulation, NetTruth *truth)
 
   for (guint i = 0; i < G_N_ELEMENTS (methods); i++)
     {
-      g_autofree char *payload = g_strdup_printf ("8:%u 8:1 8:0x%u000 4:256 4:0 4:0 w:Shop w:%s w:void()", i, i + 1, methods[i]);
+      g_autofree char *payload =
+          g_strdup_printf ("8:%u 8:1 8:0x%u000 4:256 4:0 4:0 w:Shop w:%s w:void()", i, i + 1, methods[i]);
 
       emit (&self, (NetEvent){ METHOD, .thread = 1, .payload = payload });
     }

@@ -1,6 +1,8 @@
 /* A seeded imitation of a .NET server, which knows the right answers for the trace that it writes.
  *
- * A request has a workload and a query inside. Half are tied by their thread, and half by activity IDs; those stop on another thread. There are logs, samples, collections, one "Shop/9" in about 10,000 events, and symbols at the end. Metadata IDs change their meanings at each flush. */
+ * A request has a workload and a query inside. Half are tied by their thread, and half by activity IDs; those stop on
+ * another thread. There are logs, samples, collections, one "Shop/9" in about 10,000 events, and symbols at the end.
+ * Metadata IDs change their meanings at each flush. */
 #pragma once
 
 #include "net-writer.h"
@@ -13,7 +15,8 @@ typedef struct
   guint64 size; /* it stops at about this many bytes */
   guint64 segment_size;
   guint flushes; /* of each sequence point */
-  guint64 stall; /* two thirds through, one request waits so many nanoseconds for a collection, and all others stand idle */
+  guint64
+      stall; /* two thirds through, one request waits so many nanoseconds for a collection, and all others stand idle */
 } NetSimulation;
 
 typedef struct

@@ -5,8 +5,24 @@
 
 #define MOST_THREADS 64
 
-enum { TRACE = 1, EVENTS, METADATA, SEQUENCE, STACKS, THREADS, REMOVAL, LABELS, N_KINDS };
-enum { OBJECT = 1, ARRAY = 19, FIXED_ARRAY = 22 };
+enum
+{
+  TRACE = 1,
+  EVENTS,
+  METADATA,
+  SEQUENCE,
+  STACKS,
+  THREADS,
+  REMOVAL,
+  LABELS,
+  N_KINDS
+};
+enum
+{
+  OBJECT = 1,
+  ARRAY = 19,
+  FIXED_ARRAY = 22
+};
 
 typedef struct
 {
@@ -111,7 +127,11 @@ is_old (const NetWriter *self)
 static void
 write_body (NetWriter *self, guint8 kind)
 {
-  static const char *const names[] = { [TRACE] = "Trace", [EVENTS] = "EventBlock", [METADATA] = "MetadataBlock", [SEQUENCE] = "SPBlock", [STACKS] = "StackBlock" };
+  static const char *const names[] = { [TRACE] = "Trace",
+                                       [EVENTS] = "EventBlock",
+                                       [METADATA] = "MetadataBlock",
+                                       [SEQUENCE] = "SPBlock",
+                                       [STACKS] = "StackBlock" };
   GByteArray *out = self->out;
 
   if (is_old (self))
@@ -236,7 +256,10 @@ static void
 put_compressed_header (NetWriter *self, GByteArray *out, const Header *header, const Header *last)
 {
   guint32 skipped = header->number - last->number - (!is_old (self) || header->metadata != 0);
-  guint present = (header->metadata != last->metadata) | (skipped != 0 || header->thread != last->thread) << 1 | (header->thread != last->thread) << 2 | (header->stack != last->stack) << 3 | (header->labels != last->labels || header->activity != last->activity) << 4 | (header->related_activity != last->related_activity) << 5 | (header->size != last->size) << 7;
+  guint present = (header->metadata != last->metadata) | (skipped != 0 || header->thread != last->thread) << 1
+                  | (header->thread != last->thread) << 2 | (header->stack != last->stack) << 3
+                  | (header->labels != last->labels || header->activity != last->activity) << 4
+                  | (header->related_activity != last->related_activity) << 5 | (header->size != last->size) << 7;
 
   put (out, present, 1);
   if (present & 1)
@@ -313,7 +336,8 @@ net_writer_event (NetWriter *self, const NetEvent *event)
   g_assert_cmpuint (event->thread, <, MOST_THREADS);
 
   Block *block = &self->events[event->thread];
-  Header header = { event->type, self->numbers[event->thread] += 1 + event->n_lost_before, event->thread, .time = event->time };
+  Header header = { event->type, self->numbers[event->thread] += 1 + event->n_lost_before, event->thread,
+                    .time = event->time };
 
   header.stack = event->stack != NULL ? add_stack (&self->tables[STACKS], event->stack) : 0;
   if (is_old (self))
@@ -340,7 +364,12 @@ net_writer_lose (NetWriter *self, guint32 thread, guint32 n_lost)
 
 /* Metadata. Its three lists of fields differ in their order, and in the sizes of their numbers. */
 
-typedef enum { FIRST_LIST, SECOND_LIST, NEW_LIST } List;
+typedef enum
+{
+  FIRST_LIST,
+  SECOND_LIST,
+  NEW_LIST
+} List;
 
 static const char *put_fields (GByteArray *out, const char *text, List list);
 
@@ -351,7 +380,9 @@ put_field_type (GByteArray *out, const char *text, List list)
   gulong code = strtoul (text, &rest, 10);
 
   put (out, code, list == NEW_LIST ? 1 : 4);
-  text = *rest == '{' ? put_fields (out, rest + 1, list) + 1 : *rest == '.' ? put_field_type (out, rest + 1, list) : rest;
+  text = *rest == '{'   ? put_fields (out, rest + 1, list) + 1
+         : *rest == '.' ? put_field_type (out, rest + 1, list)
+                        : rest;
   if (code != FIXED_ARRAY)
     return text;
   put (out, strtoul (text + 1, &rest, 10), 2);
@@ -486,7 +517,8 @@ net_writer_new (const NetStyle *style)
 
   net_pack (self->out, is_old (self) ? "c:Nettrace 4:20 c:!FastSerialization.1" : "c:Nettrace 4:0 4:6 4:0");
   net_pack (self->body, "2:2025 2:6 2:1 2:2 2:9 2:30 2:0 2:0 8:0 8:1000000000 4:8");
-  net_pack (self->body, is_old (self) ? "4:" G_STRINGIFY (NET_PROCESS) " 4:2 4:1000000" : "4:1 u:ProcessId u:" G_STRINGIFY (NET_PROCESS));
+  net_pack (self->body, is_old (self) ? "4:" G_STRINGIFY (NET_PROCESS) " 4:2 4:1000000"
+                                      : "4:1 u:ProcessId u:" G_STRINGIFY (NET_PROCESS));
   write_body (self, TRACE);
   return self;
 }

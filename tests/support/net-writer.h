@@ -6,7 +6,12 @@
 
 #define NET_PROCESS 77
 
-enum { NET_FLUSH_THREADS = 1, NET_FLUSH_METADATA = 2, NET_FLUSH_BOTH = 3 };
+enum
+{
+  NET_FLUSH_THREADS = 1,
+  NET_FLUSH_METADATA = 2,
+  NET_FLUSH_BOTH = 3
+};
 
 typedef struct _NetWriter NetWriter;
 
@@ -14,8 +19,8 @@ typedef struct
 {
   guint version;
   gboolean is_plain; /* its events' headers are not compressed */
-  gsize block_size; /* 0 for the runtime's */
-  FILE *file; /* or NULL */
+  gsize block_size;  /* 0 for the runtime's */
+  FILE *file;        /* or NULL */
 } NetStyle;
 
 typedef struct
@@ -23,7 +28,8 @@ typedef struct
   const char *provider;
   guint32 id;
   const char *name;
-  /* "NAME:CODE", with spaces between, or NULL. An array's code goes on with its element's: "19.9". A fixed one ends with its length: "22.6*3". An object's members are in braces: "1{ x:7 y:7 }". */
+  /* "NAME:CODE", with spaces between, or NULL. An array's code goes on with its element's: "19.9". A fixed one ends
+   * with its length: "22.6*3". An object's members are in braces: "1{ x:7 y:7 }". */
   const char *fields;
   guint8 level;
   guint64 keywords;
@@ -34,16 +40,17 @@ typedef struct
 {
   guint32 type;
   guint64 time;
-  guint32 thread; /* its index, and before version 6 its ID. It also captures the event */
+  guint32 thread;      /* its index, and before version 6 its ID. It also captures the event */
   const char *payload; /* as for net_pack(), or NULL */
-  const char *labels; /* the same, of a whole list, in version 6 */
-  guint64 activity; /* the first bytes of the two IDs, unless there are labels */
+  const char *labels;  /* the same, of a whole list, in version 6 */
+  guint64 activity;    /* the first bytes of the two IDs, unless there are labels */
   guint64 related_activity;
   const guint64 *stack; /* up to a 0, or NULL */
   guint32 n_lost_before;
 } NetEvent;
 
-/* Appends words, which are parted by spaces: "4:-7" is an integer of so many bytes, "v:300" a varint, "u:text" UTF-8 after a varint, "c:text" UTF-8 alone, and "w:text" UTF-16 with a zero. */
+/* Appends words, which are parted by spaces: "4:-7" is an integer of so many bytes, "v:300" a varint, "u:text" UTF-8
+ * after a varint, "c:text" UTF-8 alone, and "w:text" UTF-16 with a zero. */
 void net_pack (GByteArray *out, const char *words);
 
 NetWriter *net_writer_new (const NetStyle *style);

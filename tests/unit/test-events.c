@@ -53,7 +53,8 @@ tell_pages (SlStore *store, const SlEventFilter *filter, int length)
       for (guint i = 0; i < page->len; i++)
         {
           const SlEventRecord *event = page->pdata[length > 0 ? i : page->len - 1 - i];
-          g_autofree char *line = g_strdup_printf ("%" G_GINT64_FORMAT " %s\n", event->key.time, event->site->callsite.key);
+          g_autofree char *line =
+              g_strdup_printf ("%" G_GINT64_FORMAT " %s\n", event->key.time, event->site->callsite.key);
 
           g_assert_cmpint (sl_event_key_compare (&event->key, &from) * length, >, 0);
           g_string_insert (all, length > 0 ? -1 : 0, line);
@@ -121,7 +122,9 @@ test_top (void)
   g_autoptr (SlStore) store = open_bytes (bytes, &small_segments);
   g_autoptr (SlFold) fold = sl_top_fold_new (store, SL_RANGE_ALL, NULL);
   const guint64 n_in_query = truth.n_samples - truth.n_in_parse;
-  const SlTopRow expected[] = { { "Shop.Query", n_in_query, n_in_query }, { "Shop.Parse", truth.n_in_parse, truth.n_in_parse }, { "Shop.Serve", 0, truth.n_samples } };
+  const SlTopRow expected[] = { { "Shop.Query", n_in_query, n_in_query },
+                                { "Shop.Parse", truth.n_in_parse, truth.n_in_parse },
+                                { "Shop.Serve", 0, truth.n_samples } };
   SlTopTally tally;
 
   run_fold (store, NULL);
@@ -173,7 +176,13 @@ test_instants (void)
     const char *text;
     gint64 ns;
   } cases[] = {
-    { "1.5s", second * 3 / 2 }, { "2.25", second * 9 / 4 }, { " 200 ms ", second / 5 }, { "23:59:59.5", second * 3 / 2 }, { "00:00:01", 3 * second }, { "2025-06-03T02:00:00.25+02:00", second * 9 / 4 }, { "2025-06-03 00:00:00Z", 2 * second },
+    { "1.5s", second * 3 / 2 },
+    { "2.25", second * 9 / 4 },
+    { " 200 ms ", second / 5 },
+    { "23:59:59.5", second * 3 / 2 },
+    { "00:00:01", 3 * second },
+    { "2025-06-03T02:00:00.25+02:00", second * 9 / 4 },
+    { "2025-06-03 00:00:00Z", 2 * second },
   };
   gint64 ns;
 

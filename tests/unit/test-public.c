@@ -24,7 +24,8 @@ on_event (const SpanlightEvent *event, gpointer data)
 
   g_assert_true (g_variant_is_of_type (labels, G_VARIANT_TYPE_VARDICT));
   if (watch->n_events++ == 0)
-    watch->first = g_strdup_printf ("%" G_GINT64_FORMAT "|%s|%d|%s", spanlight_event_get_time (event), track, has_level ? (int) level : -1, text);
+    watch->first = g_strdup_printf ("%" G_GINT64_FORMAT "|%s|%d|%s", spanlight_event_get_time (event), track,
+                                    has_level ? (int) level : -1, text);
 }
 
 static SpanlightHandler
@@ -62,7 +63,8 @@ static void
 test_asks_once_and_counts (void)
 {
   NetTruth truth;
-  g_autoptr (SpanlightTrace) trace = open_trace (net_simulate (&(NetSimulation){ 1, { 6, FALSE, 300 }, 3, 50000, 5000, NET_FLUSH_BOTH }, &truth));
+  g_autoptr (SpanlightTrace) trace =
+      open_trace (net_simulate (&(NetSimulation){ 1, { 6, FALSE, 300 }, 3, 50000, 5000, NET_FLUSH_BOTH }, &truth));
   Watch watch = watch_events (trace, "QueryStop");
   g_autoptr (SpanlightStats) stats = spanlight_trace_compute_stats (trace, NULL, NULL, NULL, NULL, NULL);
   g_auto (GStrv) warnings = spanlight_trace_dup_warnings (trace, NULL, NULL);
@@ -90,13 +92,15 @@ test_fields (void)
 
   g_autoptr (SpanlightTrace) trace = open_trace (net_writer_finish (w));
 
-  assert_told (watch_events (trace, "E").first, "40|Thread 12|3|{'a': <true>, 'b': <int64 -2>, 'c': <[<uint64 9>]>, 'd': <{'e': <'é'>, 'f': <1.5>}>}");
+  assert_told (watch_events (trace, "E").first,
+               "40|Thread 12|3|{'a': <true>, 'b': <int64 -2>, 'c': <[<uint64 9>]>, 'd': <{'e': <'é'>, 'f': <1.5>}>}");
 }
 
 static void
 test_errors (void)
 {
-  g_autoptr (SpanlightTrace) trace = open_trace (go_simulate (&(GoSimulation){ 1, 26, 4, 2, 9000, 3000, 300 }, NULL, NULL));
+  g_autoptr (SpanlightTrace) trace =
+      open_trace (go_simulate (&(GoSimulation){ 1, 26, 4, 2, 9000, 3000, 300 }, NULL, NULL));
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) absent = NULL;
   g_autoptr (GError) missing = NULL;

@@ -22,7 +22,8 @@ tell_spans (SlStore *store, SlRange time, gint64 shift)
       const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
 
       if (span->start + shift >= time.from && span->start + span->duration + shift <= time.to)
-        g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, span->name, span->start + shift, span->duration));
+        g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, span->name,
+                                                 span->start + shift, span->duration));
     }
   g_assert_cmpuint (lines->len, >, 20);
   return join_sorted (lines);
@@ -44,7 +45,8 @@ check_slice (GBytes *bytes, gboolean keeps_times)
   gint64 end = sl_store_get_status (whole).time.to;
 
   g_assert_true (sl_slice_write (whole, inputs, (SlRange){ end * 2 / 5, end * 3 / 5 }, part_path, &slice, NULL, NULL));
-  g_assert_true (slice.time.from > 0 && slice.time.from <= end * 2 / 5 && slice.time.to >= end * 3 / 5 && slice.time.to < end);
+  g_assert_true (slice.time.from > 0 && slice.time.from <= end * 2 / 5 && slice.time.to >= end * 3 / 5
+                 && slice.time.to < end);
 
   g_autoptr (SlStore) part = sl_store_open (part_inputs, &(SlStoreOptions){ 0 }, NULL, NULL);
 
@@ -56,7 +58,7 @@ check_slice (GBytes *bytes, gboolean keeps_times)
   g_autofree char *expected = tell_spans (whole, (SlRange){ slice.time.from + 1, slice.time.to }, 0);
 
   g_assert_cmpuint (status.n_units, ==, slice.n_units);
-  
+
   assert_told (tell_spans (part, (SlRange){ slice.time.from + 1, SL_RANGE_ALL.to }, shift), expected);
   return slice;
 }

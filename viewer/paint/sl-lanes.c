@@ -235,7 +235,10 @@ paint_spans (const Painter *self)
                                                            : palette->states[SL_STATE_COLLECTOR]);
           continue;
         }
-      paint_span (self, item, box, sl_lane_is_nested (self->lane->id) || box.width >= 2 * LEAST_LABELLED_WIDTH ? palette->tones[paint.wide][paint.hue] : palette->states[SL_STATE_COLLECTOR]);
+      paint_span (self, item, box,
+                  sl_lane_is_nested (self->lane->id) || box.width >= 2 * LEAST_LABELLED_WIDTH
+                      ? palette->tones[paint.wide][paint.hue]
+                      : palette->states[SL_STATE_COLLECTOR]);
       /* Under such a frame, a gap between its children is not idleness. */
       if (item->category == SL_CATEGORY_UNEXPLAINED && self->lane->id < self->last_lane)
         sl_canvas_hatch (self->canvas, (SlBox){ box.x, box.y + box.height + 1, box.width - 1, box.height },

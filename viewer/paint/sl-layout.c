@@ -412,7 +412,7 @@ sl_layout_describe_tracks (const SlLayout *self)
 {
   guint64 n_tracks[G_MAXUINT8 + 1] = { 0 };
   GString *text = g_string_new (NULL);
-    SL_VEC_FOREACH (row, &self->row_order)
+  SL_VEC_FOREACH (row, &self->row_order)
     n_tracks[row_at (self, *row)->type] += row_at (self, *row)->n_tracks;
   for (gsize type = 0; type < G_N_ELEMENTS (n_tracks); type++)
     if (n_tracks[type] > 0 && self->track_types[type].shape == SL_TRACK_SLOTTED)

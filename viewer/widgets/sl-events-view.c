@@ -206,11 +206,12 @@ on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
 
   if (self->n_frames > 0)
-  gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * self->target / MAX (count_rows (self), 1)
-                                        - gtk_adjustment_get_page_size (scroll) * LEAD_IN);
+    gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * self->target / MAX (count_rows (self), 1)
+                                          - gtk_adjustment_get_page_size (scroll) * LEAD_IN);
   if (++self->n_frames < 3)
     return G_SOURCE_CONTINUE;
-  if (self->is_shown && (self->wants_focus || focus == NULL || gtk_widget_is_ancestor (focus, GTK_WIDGET (self->table))))
+  if (self->is_shown
+      && (self->wants_focus || focus == NULL || gtk_widget_is_ancestor (focus, GTK_WIDGET (self->table))))
     focus_row (self, self->target);
   self->wants_focus = FALSE;
   self->scroll_id = 0;

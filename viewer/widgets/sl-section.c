@@ -104,6 +104,8 @@ sl_section_add_value (SlSection *section, const char *name, const char *value)
                                        : NULL;
   GtkWidget *title = sl_text_new (name, "secondary");
 
-  g_object_set (title, "valign", GTK_ALIGN_START, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 24, "width-chars", (int) CLAMP (g_utf8_strlen (name, -1) * 3 / 4, LEAST_NAME_WIDTH, 18), NULL);
-  sl_section_add_line (section, sl_pair_new (title, sl_wrapped (sl_text_new (is_long ? shortened : value, NULL))), NULL, NULL);
+  g_object_set (title, "valign", GTK_ALIGN_START, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 24,
+                "width-chars", (int) CLAMP (g_utf8_strlen (name, -1) * 3 / 4, LEAST_NAME_WIDTH, 18), NULL);
+  sl_section_add_line (section, sl_pair_new (title, sl_wrapped (sl_text_new (is_long ? shortened : value, NULL))), NULL,
+                       NULL);
 }
