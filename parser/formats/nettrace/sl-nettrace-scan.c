@@ -60,7 +60,7 @@ compare_weights (const void *a, const void *b)
   return SL_COMPARE (((const Weight *) a)->time, ((const Weight *) b)->time);
 }
 
-/* A large block is spread evenly over its time. Returns the bytes of all. */
+/* A block is spread evenly over its time: the threads' blocks all begin at about the same moment. Returns the bytes of all. */
 static guint64
 weigh (Scan *self, guint64 grain)
 {
@@ -72,7 +72,7 @@ weigh (Scan *self, guint64 grain)
       gint64 n_grains = (gint64) MIN (block->size / grain, 64) + 1;
 
       for (gint64 i = 0; i < n_grains; i++)
-        *sl_vec_push (&self->weights) = (Weight){ block->time.from + (block->time.to - block->time.from) / n_grains * i,
+        *sl_vec_push (&self->weights) = (Weight){ block->time.from + (block->time.to - block->time.from) / (2 * n_grains) * (2 * i + 1),
                                                   (guint32) (block->size / n_grains) };
       total += block->size;
     }
@@ -130,7 +130,7 @@ cut (Scan *self)
   if (n_pieces < 2)
     return;
 
-  guint64 total = weigh (self, target / 4), share = total / n_pieces + 1;
+  guint64 total = weigh (self, target / 128 + 1), share = total / n_pieces + 1;
 
   for (place_cuts (self, share); count_bytes_read (self) > MOST_READINGS * total;)
     place_cuts (self, share *= 2);
