@@ -11,6 +11,7 @@ cli_sources = files(
   'cli/cli-options.c',
   'cli/cli-output.c',
   'cli/cli-read.c',
+  'cli/cli-stacks.c',
   'cli/cli-table.c',
   'cli/command-events.c',
   'cli/command-folded.c',

@@ -16,6 +16,8 @@ desktop_entry = i18n.merge_file(
 install_data('icons' / app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
 install_data(
   'samples/simulated-freebsd.zst',
+  'samples/block-go1.15.pb.gz',
+  'samples/kv-server-cpu.pb.gz',
   'samples/kv-server.trace.zst',
   'samples/linux-dmesg.zst',
   'samples/shop.nettrace.zst',

@@ -4,6 +4,7 @@
     <file preprocess="xml-stripblanks">sl-window.ui</file>
     <file preprocess="xml-stripblanks">sl-boot-panel.ui</file>
     <file preprocess="xml-stripblanks">sl-events-view.ui</file>
+    <file preprocess="xml-stripblanks">sl-flame-view.ui</file>
     <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
     <file preprocess="xml-stripblanks">sl-workloads-view.ui</file>
     <file>style.css</file>
@@ -12,6 +13,7 @@
   </gresource>
   <gresource prefix="/org/spanlight/Spanlight/icons/scalable/actions">
     <file>spanlight-events-symbolic.svg</file>
+    <file>spanlight-flame-symbolic.svg</file>
     <file>spanlight-timeline-symbolic.svg</file>
     <file>spanlight-workloads-symbolic.svg</file>
   </gresource>

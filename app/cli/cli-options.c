@@ -96,9 +96,11 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     { "kind", 0, 0, G_OPTION_ARG_FILENAME, &texts.kind,
       N_ ("Which spans: region (default), task, goroutine, state, wait, gc; of a boot: process, boot, phase"),
       N_ ("KIND") },
-    { "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by,
-      N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name"), N_ ("KEYS") },
     { "name", 0, 0, G_OPTION_ARG_FILENAME, &texts.name, N_ ("Only spans of this name"), N_ ("NAME") },
+{ 0 },
+};
+const GOptionEntry grouping_options[] = {
+{ "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by, command->selects_spans ? N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name") : N_ ("Group by function (default), workload, track or label:KEY"), N_ ("KEYS") },
     { "workload", 0, 0, G_OPTION_ARG_FILENAME, &texts.workload,
       N_ ("What a workload is: auto (default), root, under:NAME, task, label:KEY, regex:PATTERN"), N_ ("RULE") },
     { 0 },
@@ -131,7 +133,9 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (command->selects_spans)
     g_option_context_add_main_entries (context, span_options, GETTEXT_PACKAGE);
-  g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
+  if (command->sums_stacks) g_option_context_add_main_entries (context, cli_stack_options, GETTEXT_PACKAGE);
+if (command->selects_spans || command->sums_stacks) g_option_context_add_main_entries (context, grouping_options, GETTEXT_PACKAGE);
+g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &copy, error))
     return FALSE;
 
@@ -141,7 +145,9 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     return refuse (error, _ ("Choose --json or --markdown, not both."));
   self->inputs = sl_inputs_new ((const char *const *) files);
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
-  self->has_grouping = texts.by != NULL;
+  self->is_by_track = command->sums_stacks && g_strcmp0 (texts.by, "track") == 0;
+if (self->is_by_track || (command->sums_stacks && g_strcmp0 (texts.by, "function") == 0)) g_clear_pointer (&texts.by, g_free);
+self->has_grouping = texts.by != NULL;
   self->query = sl_query_new ();
   return parse_resources (&self->options, &texts, error) && parse_query (self->query, &texts, error);
 }

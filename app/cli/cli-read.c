@@ -9,17 +9,12 @@
 #define BAR_DELAY (200 * G_TIME_SPAN_MILLISECOND)
 #define BAR_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
-typedef struct
-{
-  gint64 next_time;
-  guint n_draws;
-  double fraction;
-} Bar;
+
 
 static void
 draw_bar (double fraction, gpointer data)
 {
-  Bar *bar = data;
+  CliBar *bar = data;
   g_autoptr (GString) cells = g_string_new (NULL);
 
   /* A pass may begin again; the bar waits for it to catch up. */
@@ -37,8 +32,9 @@ draw_bar (double fraction, gpointer data)
 }
 
 gboolean
-cli_open (Cli *self, guint kinds, GError **error)
+cli_open_any (Cli *self, guint kinds, GError **error)
 {
+  if (self->store != NULL) return TRUE;
   for (guint i = 0; i < self->inputs->len; i++)
     if (g_str_equal (sl_input_get_path (self->inputs->pdata[i]), "-") && isatty (STDIN_FILENO))
       {
@@ -47,8 +43,18 @@ cli_open (Cli *self, guint kinds, GError **error)
       }
 
   self->options.kinds = kinds;
-  if ((self->store = sl_store_open (self->inputs, &self->options, NULL, error)) == NULL)
-    return FALSE;
+  return (self->store = sl_store_open (self->inputs, &self->options, NULL, error)) != NULL;
+}
+
+gboolean
+cli_open (Cli *self, guint kinds, GError **error)
+{
+  if (!cli_open_any (self, kinds, error)) return FALSE;
+  if (sl_store_get_profile (self->store) != NULL)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("This is a profile, which has no spans and no events. Use info, top, folded or render --view flame."));
+      return FALSE;
+    }
 
   const SlFormat *format = sl_store_get_format (self->store);
   const SlSubject *subject = self->query->subject;
@@ -72,7 +78,7 @@ cli_open_boot (Cli *self, guint kinds, const char *what, GError **error)
   if (boot == NULL)
     g_set_error (
         error, SL_ERROR, SL_ERROR_ABSENT,
-        _ ("%s is for boots (%s), and this is %s. Use info, stats, spans, hist, events, top, render or slice."), what,
+        _ ("%s is for boots (%s), and this is %s. Use info, stats, spans, hist, events, top, folded, render or slice."), what,
         formats, sl_store_get_format (self->store)->id);
   return boot;
 }
@@ -83,16 +89,31 @@ cli_get_window (const Cli *self)
   return (SlRange){ self->query->starts.from, self->query->starts.to + 1 };
 }
 
+SlPass
+cli_begin_pass (const Cli *self, CliBar *bar)
+{
+  *bar = (CliBar){ .next_time = g_get_monotonic_time () + BAR_DELAY };
+  return (SlPass){ .progress = isatty (STDERR_FILENO) && !self->prints_while_reading ? draw_bar : NULL, .data = bar };
+}
+
+void
+cli_end_pass (const CliBar *bar)
+{
+  if (bar->n_draws > 0) fputs ("\r\033[K", stderr);
+}
+
 gboolean
 cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error)
 {
-  Bar bar = { .next_time = g_get_monotonic_time () + BAR_DELAY };
-  gboolean shows_bar = isatty (STDERR_FILENO) && !self->prints_while_reading;
-  gboolean is_done =
-      sl_pass_run (&(SlPass){ folds, n_folds, NULL, shows_bar ? draw_bar : NULL, &bar }, self->store, NULL, error);
+  CliBar bar;
+  SlPass pass = cli_begin_pass (self, &bar);
 
-  if (bar.n_draws > 0)
-    fputs ("\r\033[K", stderr);
+  pass.folds = folds;
+  pass.n_folds = n_folds;
+
+  gboolean is_done = sl_pass_run (&pass, self->store, NULL, error);
+
+  cli_end_pass (&bar);
   return is_done;
 }
 

@@ -21,7 +21,8 @@ typedef struct
   CliStyle style;
   SlStoreOptions options;
   SlQuery *query;
-  gboolean has_grouping; /* --by was given */
+  gboolean has_grouping; /* --by was given, and is in the query */
+  gboolean is_by_track;
   gboolean prints_while_reading;
   SlStore *store;
 } Cli;
@@ -36,6 +37,7 @@ typedef struct
   const char *examples;
   const GOptionEntry *options; /* its own, or NULL */
   gboolean selects_spans;      /* it takes the options of stats */
+  gboolean sums_stacks; /* and those of top */
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 
@@ -49,13 +51,25 @@ void cli_clear (Cli *self);
 
 /* cli-read.c */
 
-/* Opens the trace for spans of @kinds. It fails if the format has none of those that the query is about. */
+/* Opens the trace for spans of @kinds, unless it is open. */
+gboolean cli_open_any (Cli *self, guint kinds, GError **error);
+/* The same, but it fails if the format has none of those that the query is about. */
 gboolean cli_open (Cli *self, guint kinds, GError **error);
 /* The same for a trace that must be a boot. @what is the command or the option that needs one. */
 SlBoot *cli_open_boot (Cli *self, guint kinds, const char *what, GError **error);
 /* The time from --from to --to. */
 SlRange cli_get_window (const Cli *self);
-/* Runs a pass, with a progress bar on a terminal. */
+typedef struct
+{
+  gint64 next_time;
+  guint n_draws;
+  double fraction;
+} CliBar;
+
+/* A pass without folds, with a progress bar on a terminal. */
+SlPass cli_begin_pass (const Cli *self, CliBar *bar);
+void cli_end_pass (const CliBar *bar);
+/* Runs one. */
 gboolean cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error);
 void cli_print_warnings (Cli *self);
 void cli_warn_of_rest (void);
@@ -63,6 +77,12 @@ void cli_warn_of_rest (void);
 gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
 /* Opens the trace and answers the query, with notes on whatever weakens the answer. */
 SlStats *cli_compute_stats (Cli *self, GError **error);
+
+/* cli-stacks.c */
+
+extern const GOptionEntry cli_stack_options[];
+/* Opens the trace and adds up the value that the options choose, with notes on how to read it. */
+SlStacks *cli_compute_stacks (Cli *cli, GError **error);
 
 /* cli-output.c */
 

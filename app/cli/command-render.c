@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "paint/sl-flame-poster.h"
 #include "paint/sl-histogram.h"
 #include "paint/sl-poster.h"
 #include "paint/sl-sheet.h"
@@ -13,6 +14,23 @@ static int width = 1440;
 static int height;
 static gboolean is_dark;
 static gboolean shows_firmware;
+static gboolean is_bottom_up;
+static char *callers_of;
+
+static gboolean
+draw_flame (Cli *cli, GError **error)
+{
+  g_autoptr (SlStacks) stacks = cli_compute_stacks (cli, error);
+  SlFlameMode mode = callers_of != NULL ? SL_FLAME_CALLERS : is_bottom_up ? SL_FLAME_BOTTOM_UP : SL_FLAME_HEAVIEST;
+  g_autoptr (SlFlame) flame = stacks != NULL ? sl_flame_new (stacks, mode, (const char *[]){ callers_of, NULL }, NULL, error) : NULL;
+  SlFlameScene scene = { flame, NULL, callers_of, SL_NONE, width, height, 0 };
+
+  if (flame != NULL && callers_of != NULL && flame->nodes.at[0].width == 0)
+    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("No stack has that function. The command top lists those that there are."));
+  if (*error != NULL || !sl_flame_poster_save (&scene, sl_input_get_name (cli->inputs->pdata[0]), is_dark, output, error)) return FALSE;
+  height = (int) scene.height;
+  return TRUE;
+}
 
 static gboolean
 draw_histogram (Cli *cli, GError **error)
@@ -102,19 +120,29 @@ draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
   return is_saved;
 }
 
+/* A profile has only a flame graph. */
+static gboolean
+draw (Cli *cli, GError **error)
+{
+  if (view == NULL && !cli_open_any (cli, SL_KINDS_ALL, error)) return FALSE;
+
+  const char *chosen = view != NULL ? view : sl_store_get_profile (cli->store) != NULL ? "flame" : "timeline";
+
+  if (g_str_equal (chosen, "flame")) return draw_flame (cli, error);
+  if (g_str_equal (chosen, "boot")) return draw_timeline (cli, TRUE, error);
+  height = height != 0 ? height : g_str_equal (chosen, "timeline") ? 900 : 480;
+  return g_str_equal (chosen, "timeline") ? draw_timeline (cli, FALSE, error) : draw_histogram (cli, error);
+}
+
 static gboolean
 run (Cli *cli, GError **error)
 {
-  gboolean is_timeline = view == NULL || g_str_equal (view, "timeline");
-  gboolean is_histogram = g_strcmp0 (view, "histogram") == 0, is_boot = g_strcmp0 (view, "boot") == 0;
   const char *fault = NULL;
 
-  if (height == 0 && !is_boot)
-    height = is_timeline ? 900 : 480;
   if (output == NULL)
     fault = _ ("Name the picture to write, as in -o timeline.png.");
-  else if (!is_timeline && !is_histogram && !is_boot)
-    fault = _ ("--view takes timeline, histogram or boot.");
+  else if (view != NULL && !g_strv_contains ((const char *[]){ "timeline", "flame", "histogram", "boot", NULL }, view))
+    fault = _ ("--view takes timeline, flame, histogram or boot.");
   else if (width < LEAST_WIDTH || (height != 0 && height < LEAST_HEIGHT) || MAX (width, height) > SL_POSTER_MAX_SIDE)
     fault = _ ("A picture measures from 320 by 160 up to 16384 by 16384.");
   else if (sl_inputs_include (cli->inputs, output))
@@ -125,7 +153,7 @@ run (Cli *cli, GError **error)
       return FALSE;
     }
   if (!sl_sheet_check_path (output, error)
-      || !(is_histogram ? draw_histogram (cli, error) : draw_timeline (cli, is_boot, error)))
+      || !draw (cli, error))
     return FALSE;
 
   if (cli->style == CLI_JSON)
@@ -140,23 +168,27 @@ run (Cli *cli, GError **error)
 
 const CliCommand cli_render = {
   .name = "render",
-  .summary = N_ ("A picture of the timeline, of the histograms or of a boot"),
+  .summary = N_ ("A picture of the timeline, a flame graph, the histograms or a boot"),
   .examples = N_ ("Examples:\n"
                   "  spanlight-cli render -o timeline.png --from 1s --to 1.1s app.trace\n"
-                  "  spanlight-cli render -o workloads.svg --view histogram app.trace\n"
+                  "  spanlight-cli render -o locks.svg --view flame --value lock app.trace\n"
+"  spanlight-cli render -o workloads.svg --view histogram app.trace\n"
                   "  spanlight-cli render -o boot.pdf --view boot boot.tslog boot.tslog_user\n"),
   .options =
       (const GOptionEntry[]){
           { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The picture: .png, .svg or .pdf"), N_ ("OUT") },
           { "view", 0, 0, G_OPTION_ARG_STRING, &view,
-            N_ ("timeline (default); boot; or histogram, which groups by workload unless --by is given"), N_ ("VIEW") },
+            N_ ("timeline (default); flame; boot; or histogram, which groups by workload unless --by is given"), N_ ("VIEW") },
           { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("In pixels (1440)"), "N" },
           { "height", 0, 0, G_OPTION_ARG_INT, &height,
-            N_ ("In pixels (900 for the timeline, 480 for histograms, and what a boot needs)"), "N" },
+            N_ ("In pixels (900 for the timeline, 480 for histograms, and what the others need)"), "N" },
           { "firmware", 0, 0, G_OPTION_ARG_NONE, &shows_firmware, N_ ("Show and count a boot's firmware"), NULL },
-          { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark palette"), NULL },
+          { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Draw a flame graph from its leaves"), NULL },
+{ "callers", 0, 0, G_OPTION_ARG_FILENAME, &callers_of, N_ ("Draw this function's callers above its callees"), N_ ("FUNCTION") },
+{ "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark palette"), NULL },
           { 0 },
       },
   .selects_spans = TRUE,
+.sums_stacks = TRUE,
   .run = run,
 };

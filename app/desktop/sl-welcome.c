@@ -15,7 +15,9 @@ static const struct
     N_ ("Eight workloads in Go, one of them with a slow tail") },
   { "shop.nettrace.zst", "spanlight-events-symbolic", N_ ("A .NET Shop"),
     N_ ("Requests and jobs, with collections, locks, exceptions and samples") },
-  { "simulated-freebsd.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
+  { "kv-server-cpu.pb.gz", "spanlight-flame-symbolic", N_ ("A CPU Profile"), N_ ("The same server's functions, labelled by workload") },
+{ "block-go1.15.pb.gz", "spanlight-flame-symbolic", N_ ("An Old Block Profile"), N_ ("Two goroutines wait equally long. Correct it for a rate of 40 ms to see that") },
+{ "simulated-freebsd.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
     N_ ("From the loader to the end of rc, with a long wait for USB") },
   { "linux-dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),
     N_ ("The initcalls and probes of Debian's kernel under QEMU") },
@@ -28,7 +30,8 @@ static const struct
 } recipes[] = {
   { N_ ("A Go program that serves net/http/pprof"),
     "curl -o app.trace \"http://localhost:6060/debug/pprof/trace?seconds=10\"" },
-  { N_ ("A .NET program, with the provider of its EventSource"),
+  { N_ ("The same program's CPU profile"), "curl -o cpu.pb.gz \"http://localhost:6060/debug/pprof/profile?seconds=10\"" },
+{ N_ ("A .NET program, with the provider of its EventSource"),
     "dotnet-trace collect -p PID --providers NAME,System.Threading.Tasks.TplEventSource:0x80" },
   { N_ ("FreeBSD, built with options TSLOG"), "sysctl debug.tslog debug.tslog_user machdep.tsc_freq > boot.txt" },
   { N_ ("Linux, booted with initcall_debug log_buf_len=4M"), "dmesg | spanlight -" },
@@ -86,6 +89,6 @@ sl_welcome_new (void)
   gtk_box_append (box, recipes_new ());
   return g_object_new (
       ADW_TYPE_STATUS_PAGE, "icon-name", APP_ID, "title", _ ("See Where the Time Went"), "description",
-      _ ("Open a Go or .NET trace of any size, or a boot, or drop one here"), "child",
+      _ ("Open a Go or .NET trace of any size, a profile or a boot, or drop one here"), "child",
       g_object_new (ADW_TYPE_CLAMP, "maximum-size", 640, "tightening-threshold", 640, "child", box, NULL), NULL);
 }

@@ -139,15 +139,11 @@ match_callsite (SlResolver *self, guint32 callsite)
 }
 
 static Claim
-match_labels (SlResolver *self, const SlSpan *span, const char *const *keys)
+match_labels (SlResolver *self, const SlSpan *span)
 {
-  for (; span->labels != 0 && *keys != NULL; keys++)
-    {
-      const char *value = sl_labels_find (self->segment->labels->pdata[span->labels], *keys);
-      if (value != NULL)
-        return claim (sl_names_add (self->names, value), BY_LABEL);
-    }
-  return NOTHING;
+  const char *value = span->labels != 0 ? sl_rule_find_label (self->rule, self->segment->labels->pdata[span->labels]) : NULL;
+
+  return value != NULL ? claim (sl_names_add (self->names, value), BY_LABEL) : NOTHING;
 }
 
 static Claim
@@ -190,7 +186,7 @@ stronger (Claim own, Claim above)
 static inline Claim
 resolve (SlResolver *self, const SlSpan *span, Claim above)
 {
-  static const char *const workload_labels[] = { "workload.id", "workload_id", "workloadID", "workload", NULL };
+  
   SlRuleType type = self->rule->type;
 
   if (span->parent == SL_NONE && (type == SL_RULE_AUTO || type == SL_RULE_ROOT))
@@ -200,7 +196,7 @@ resolve (SlResolver *self, const SlSpan *span, Claim above)
     {
     case SL_RULE_AUTO:
       if (span->labels != 0)
-        above = stronger (match_labels (self, span, workload_labels), above);
+        above = stronger (match_labels (self, span), above);
       return stronger (match_callsite (self, span->callsite), above);
     case SL_RULE_UNDER:
       if (above == ANCHOR)
@@ -209,7 +205,7 @@ resolve (SlResolver *self, const SlSpan *span, Claim above)
     case SL_RULE_TASK:
       return stronger (match_task (self, span), above);
     case SL_RULE_LABEL:
-      return stronger (match_labels (self, span, (const char *const[]){ self->rule->argument, NULL }), above);
+      return stronger (match_labels (self, span), above);
     case SL_RULE_REGEX:
       return stronger (match_callsite (self, span->callsite), above);
     case SL_RULE_PATH:

@@ -22,7 +22,9 @@ sl_rule_new (SlRuleType type, const char *argument, GError **error)
     }
 
   SlRule *self = g_atomic_rc_box_new (SlRule);
-  *self = (SlRule){ type, g_strdup (argument), regex };
+  if (type == SL_RULE_AUTO) *self = (SlRule){ type, g_strdup (argument), NULL, { "workload.id", "workload_id", "workloadID", "workload" } };
+else *self = (SlRule){ type, g_strdup (argument), regex };
+if (type == SL_RULE_LABEL) self->label_keys[0] = self->argument;
   return self;
 }
 
@@ -38,6 +40,15 @@ sl_rule_parse (const char *text, GError **error)
   g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
                _ ("“%s” is not a workload rule. Use auto, root, task, under:NAME, label:KEY or regex:PATTERN."), text);
   return NULL;
+}
+
+const char *
+sl_rule_find_label (const SlRule *self, const char *labels)
+{
+  const char *value = NULL;
+
+  for (const char *const *key = self->label_keys; *key != NULL && value == NULL; key++) value = sl_labels_find (labels, *key);
+  return value;
 }
 
 SlRule *

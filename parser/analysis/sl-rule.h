@@ -22,12 +22,15 @@ typedef struct
   SlRuleType type;
   char *argument; /* the name, key or pattern; otherwise empty */
   GRegex *regex;
+  const char *label_keys[5]; /* of the labels that it takes a key from, up to a NULL */
 } SlRule;
 
 /* Fails only for a faulty pattern. */
 SlRule *sl_rule_new (SlRuleType type, const char *argument, GError **error);
 /* Reads a workload rule as the command line spells it. */
 SlRule *sl_rule_parse (const char *text, GError **error);
+/* The key that it takes from @labels, which are as in a segment; or NULL. */
+const char *sl_rule_find_label (const SlRule *self, const char *labels);
 SlRule *sl_rule_ref (SlRule *self);
 void sl_rule_unref (SlRule *self);
 

@@ -1,30 +1,108 @@
-/* Time by stack, as a tree of frames. A semicolon in a frame parts it in two, as it would for any reader of folded
- * stacks, so no two nodes are written alike. */
+/* One value added up by stack, and optionally by a group such as the workload. Flame graphs, `top` and `folded` are all
+ * views of this one answer. It is filled by one thread at a time, then finished and shared. */
 
 #pragma once
 
-#include "analysis/sl-boot.h"
+#include "model/sl-stack-table.h"
+#include "store/sl-store.h"
+
+/* Past these, a trace's further stacks share one that is marked. A profile is in memory anyway, and has all. */
+#define SL_MAX_STACKS (1 << 20)
+#define SL_MAX_GATHERED_FRAMES (1 << 25)
+#define SL_MAX_GROUPS 100000
+/* Regions or calls that nest more deeply share one marked frame. */
+#define SL_MAX_EXTENSION 2048
 
 typedef struct
 {
-  guint32 parent; /* or SL_NONE */
-  guint32 frame;  /* a number in the names */
-  gint64 self;
-} SlStackNode;
+  gint64 value;
+  gint64 basis; /* what an estimate was made from: a number of samples, or the value before its correction */
+  gint64 most; /* the upper end of a corrected value's range, or 0 if it has none */
+} SlAmount;
+
+/* For parts of finished stacks, whose sums cannot overflow. */
+static inline void
+sl_amount_add (SlAmount *self, SlAmount more)
+{
+  *self = (SlAmount){ self->value + more.value, self->basis + more.basis, self->most + more.most };
+}
 
 typedef struct
 {
-  SL_VEC (SlStackNode) nodes; /* in the order of their first appearance */
-  SlNames *names;
+  guint32 stack;
+  guint32 group; /* a number in the groups */
+  SlAmount amount;
+} SlWeight;
+
+/* What the figures leave out, or should be read with. */
+typedef struct
+{
+  guint64 n_samples;
+  guint64 n_stackless; /* samples of a trace, which are not among those */
+  guint64 n_unnamed; /* samples whose leaf is an address without a symbol */
+  guint64 n_unbegun; /* spans whose beginning the trace lacks */
+  gboolean has_unended;
+  gboolean has_rest;
+gboolean overflows;
+} SlStackTally;
+
+typedef struct
+{
+  SlStore *store;
+  const SlValue *value; /* the store's */
+  SlStackTable *table;
+  SlNames *groups;
+  gboolean is_split;
+  SL_VEC (SlWeight) weights; /* in the order of their first appearance; once finished, none is 0 */
+  SlStackTally tally;
+  gboolean has_samples; /* that is what each basis is */
+  guint64 block_rate; /* by which it is corrected, or 0 */
+  const char *refusal; /* why it was not corrected though that was asked for, or NULL */
+
+  /* Once it is finished. */
+  SlAmount sum;
+  gboolean has_negatives;
+
   /*< private >*/
-  SlIdMap children;
+  gboolean is_sharing;
+  
+  SlIdMap by_key;
+  SlIdMap extensions;
+  SL_VEC (guint32) scratch;
 } SlStacks;
 
-/* The boot path's stacks, cut to @window, in nanoseconds. */
-SlStacks *sl_stacks_new_for_boot (const SlBoot *boot, SlRange window);
-void sl_stacks_free (SlStacks *self);
+/* @table is a sealed one to share, or NULL. */
+SlStacks *sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *table);
+SlStacks *sl_stacks_ref (SlStacks *self);
+void sl_stacks_unref (SlStacks *self);
 
-/* Its frames from the root down, with semicolons between. */
-char *sl_stacks_dup_key (const SlStacks *self, const SlStackNode *node);
+/* These three return a stack of the table, which must be its own. */
+/* @frames are SlFrame, all named and leaf first. */
+guint32 sl_stacks_add_frames (SlStacks *self, const GArray *frames);
+guint32 sl_stacks_copy_stack (SlStacks *self, const SlStackTable *from, guint32 stack);
+/* One frame deeper. @name is a number in the table's names. */
+guint32 sl_stacks_extend (SlStacks *self, guint32 stack, guint32 name);
+/* The same, for the marked frame that has the time of a span without an end. */
+guint32 sl_stacks_extend_unended (SlStacks *self, guint32 stack);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStacks, sl_stacks_free)
+/* These return a number for the others. */
+guint32 sl_stacks_add_name (SlStacks *self, const char *name);
+guint32 sl_stacks_add_group (SlStacks *self, const char *name);
+
+/* Both return the index of a weight. */
+guint32 sl_stacks_find_weight (SlStacks *self, guint32 stack, guint32 group);
+guint32 sl_stacks_copy_weight (SlStacks *self, const SlStacks *from, guint32 weight);
+void sl_stacks_add (SlStacks *self, guint32 weight, SlAmount amount);
+void sl_stacks_add_tally (SlStacks *self, const SlStackTally *more);
+
+/* Fails if the magnitudes add up to more than 63 bits hold. So no sum of any of them overflows. */
+gboolean sl_stacks_finish (SlStacks *self, GError **error);
+
+/* The marked frames: of all past the limits, which is also a group; of spans without an end; of waits without a stack. */
+const char *sl_stacks_get_rest_name (void);
+const char *sl_stacks_get_unended_name (void);
+const char *sl_stacks_get_bare_name (void);
+/* Its group if it is split, and its frames from the root down, with semicolons between. One in a name becomes a colon. */
+char *sl_stacks_dup_key (const SlStacks *self, const SlWeight *weight);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStacks, sl_stacks_unref)

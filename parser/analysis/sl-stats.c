@@ -279,6 +279,21 @@ sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key)
   return row;
 }
 
+void
+sl_stats_add_cpu (SlStats *self, const SlStacks *samples)
+{
+  g_autofree gint64 *sums = g_new0 (gint64, sl_names_count (samples->groups));
+
+  SL_VEC_FOREACH (weight, &samples->weights) sums[weight->group] += weight->group != 0 ? weight->amount.value : 0;
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      SlStatsRow *row = self->rows->pdata[i];
+
+      row->cpu_ns = sums[sl_names_find (samples->groups, row->keys[0])];
+    }
+  self->has_cpu = samples->weights.len > 0;
+}
+
 static SlStats *
 collect (StatsFold *fold, gboolean copies)
 {

@@ -5,6 +5,7 @@
 #include "analysis/sl-durations.h"
 #include "analysis/sl-query.h"
 #include "analysis/sl-span-ref.h"
+#include "analysis/sl-stacks.h"
 #include "store/sl-pass.h"
 
 /* Keys that appear after this many others share one row. */
@@ -19,6 +20,7 @@ typedef struct
   SlSum self;
   guint64 incomplete;
   SlSpanRef longest; /* if any is complete */
+  gint64 cpu_ns; /* an estimate, if the statistics have it */
 } SlStatsRow;
 
 /* Immutable and shared. */
@@ -27,12 +29,15 @@ typedef struct
   SlQuery *query;
   GPtrArray *rows; /* SlStatsRow, the greatest total first */
   guint64 n_without_workload;
+  gboolean has_cpu; /* from sl_stats_add_cpu() */
 } SlStats;
 
 /* For answers that no fold gives. Their maker adds the rows, and fills them in. */
 SlStats *sl_stats_new (SlQuery *query);
 SlStatsRow *sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key);
 
+/* Gives workloads' rows the time of their samples. @samples are split by the same rule. */
+void sl_stats_add_cpu (SlStats *self, const SlStacks *samples);
 SlStats *sl_stats_ref (SlStats *self);
 void sl_stats_unref (SlStats *self);
 /* The row with this first key, or NULL. */

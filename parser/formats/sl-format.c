@@ -2,7 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "formats/folded/sl-folded.h"
 #include "formats/go/sl-go.h"
+#include "formats/pprof/sl-pprof.h"
 #include "formats/initcall/sl-initcall.h"
 #include "formats/nettrace/sl-nettrace.h"
 #include "formats/tslog/sl-tslog.h"
@@ -10,11 +12,15 @@
 /* A text is given up if so much of it has not even a hint of a format. */
 #define MAX_FOREIGN_TEXT ((guint64) 64 * 1024 * 1024)
 
+/* Or if so much has none, and it resembles one. */
+#define MAX_RESEMBLING_TEXT ((guint64) 1024 * 1024)
+#define N_VOTING_LINES 100
+
 static const SlFormat *const formats[] = {
   &sl_go_format,
   &sl_nettrace_format,
   &sl_tslog_format,
-  &sl_initcall_format,
+  &sl_initcall_format, &sl_pprof_format, &sl_folded_format,
 };
 
 char *
@@ -28,27 +34,53 @@ sl_format_list_offering (SlKind kind)
   return g_string_free (list, FALSE);
 }
 
-/* The first format to find a record has the text, or else the first to find a hint. */
+const SlValue *
+sl_format_find_any_value (const char *id)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    for (const SlValue *value = formats[i]->values; value != NULL && value->id != NULL; value++)
+      if (g_str_equal (value->id, id)) return value;
+  return NULL;
+}
+
+/* The format that most of the first @n_lines resemble, or NULL. */
+static const SlFormat *
+elect (const guint *votes, guint64 n_lines)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (votes[i] > MIN (n_lines, N_VOTING_LINES) / 2) return formats[i];
+  return NULL;
+}
+
+/* The first format to find a record has the text, or else the first to find a hint, or else one that it resembles. */
 static const SlFormat *
 recognise_lines (SlLines *lines)
 {
   const SlFormat *hinted = NULL;
+  guint votes[G_N_ELEMENTS (formats)] = { 0 };
+  guint64 n_lines = 0;
 
   lines->stop_at = MAX_FOREIGN_TEXT;
+  lines->longest = SL_MAX_STACK_LINE;
   while (sl_lines_next (lines))
-    for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-      {
-        SlEvidence evidence = formats[i]->recognise != NULL ? formats[i]->recognise (lines->text) : SL_EVIDENCE_NONE;
+    {
+      gboolean is_voting = n_lines++ < N_VOTING_LINES, may_be_record = strlen (lines->text) <= SL_MAX_LINE;
 
-        if (evidence == SL_EVIDENCE_RECORD)
-          return formats[i];
-        if (evidence == SL_EVIDENCE_HINT && hinted == NULL)
-          {
-            hinted = formats[i];
-            lines->stop_at = G_MAXUINT64;
-          }
-      }
-  return hinted;
+      for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+        {
+          SlEvidence evidence = formats[i]->recognise != NULL && may_be_record ? formats[i]->recognise (lines->text) : SL_EVIDENCE_NONE;
+
+          if (evidence == SL_EVIDENCE_RECORD) return formats[i];
+          if (evidence == SL_EVIDENCE_HINT && hinted == NULL)
+            {
+              hinted = formats[i];
+              lines->stop_at = G_MAXUINT64;
+            }
+          votes[i] += is_voting && formats[i]->resembles != NULL && formats[i]->resembles (lines->text);
+        }
+      if (n_lines == N_VOTING_LINES && hinted == NULL && elect (votes, n_lines) != NULL) lines->stop_at = MAX_RESEMBLING_TEXT;
+    }
+  return hinted != NULL ? hinted : elect (votes, n_lines);
 }
 
 static void

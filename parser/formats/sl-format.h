@@ -95,12 +95,15 @@ typedef struct
   gboolean has_traits;                          /* its events have SlTraits */
   gboolean tells_silences;
   gboolean has_exact_times;   /* no event lies outside its segment's time */
-  const char *sample_meaning; /* what its samples stand for; NULL if it has none */
-  const char *sample_hint;    /* how to record them */
+  const SlValue *values; /* up to a zeroed one; the first that a trace has is its default. A profile has its own */
+  guint8 worker_type; /* of the tracks that wait and are sampled */
+  gboolean has_late_symbols; /* its stacks are addresses, which have names only once all of it is linked */
   gboolean joins_files;       /* a trace may come in several */
 
   /* A format is known by its first bytes or, where other output may surround its records, by any line. */
   SlEvidence (*recognise) (const char *line);
+  /* Failing all else, by what most of its first lines look like. */
+  gboolean (*resembles) (const char *line);
 
   /* Returns the version if @head begins a trace of this format. Otherwise NULL, with @error set if it is this
    * format in a version that is not read. */
@@ -126,7 +129,9 @@ typedef struct
 
   /* Passes each event to its callsite's handler, in no particular order. */
   gboolean (*dispatch) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
-  /* Appends SlFrame to @frames. @id is that of the stack's span. */
+  /* The same for only the samples, if the format can find those sooner; or NULL. */
+  gboolean (*dispatch_samples) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
+/* Appends SlFrame to @frames. @id is that of the stack's span. */
   gboolean (*read_stack) (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error);
 
   gboolean (*write_slice) (SlSlicing *slicing, GError **error);
@@ -134,5 +139,8 @@ typedef struct
 
 /* The IDs of the formats that have spans of @kind, with commas between. */
 char *sl_format_list_offering (SlKind kind);
+/* A value of this ID in any format, or NULL. */
+const SlValue *sl_format_find_any_value (const char *id);
+
 /* Finds the format from the content. @version is the caller's to free, and NULL until a whole format has read. */
 const SlFormat *sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, GError **error);

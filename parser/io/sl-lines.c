@@ -8,7 +8,7 @@
 void
 sl_lines_init (SlLines *self, SlSource *source, const char *file, GCancellable *cancellable)
 {
-  *self = (SlLines){ .stop_at = G_MAXUINT64,
+  *self = (SlLines){ .stop_at = G_MAXUINT64, .longest = SL_MAX_LINE, .size = BUFFER_SIZE,
                      .source = source,
                      .file = file,
                      .cancellable = cancellable,
@@ -53,11 +53,17 @@ is_padding (char c)
   return c == '\0' || c == '\r' || c == ' ' || c == '\t';
 }
 
+static inline gboolean
+is_leading_padding (const SlLines *self, char c)
+{
+  return is_padding (c) && !(c == ' ' && self->keeps_indent);
+}
+
 /* Moves the unfinished line to the front, and reads on behind it. */
 static void
 refill (SlLines *self)
 {
-  gsize kept = self->filled - self->next, wanted = BUFFER_SIZE - kept;
+  gsize kept = self->filled - self->next, wanted = self->size - kept;
 
   memmove (self->buffer, self->buffer + self->next, kept);
   gssize got =
@@ -75,15 +81,20 @@ find_end (SlLines *self)
 {
   for (gboolean is_overlong = FALSE;; refill (self))
     {
-      while (self->next < self->filled && is_padding (self->buffer[self->next]))
+      while (self->next < self->filled && is_leading_padding (self, self->buffer[self->next]))
         self->next++;
 
       char *end = memchr (self->buffer + self->next, '\n', self->filled - self->next);
-      gboolean is_full = self->filled - self->next == BUFFER_SIZE;
+      gboolean is_full = self->filled - self->next == self->size;
 
       if (end == NULL && (is_full || self->has_ended))
         end = memchr (self->buffer + self->next, '\r', self->filled - self->next);
-      if (end == NULL && is_full)
+      if (end == NULL && is_full && !is_overlong && self->size <= self->longest)
+  {
+    self->size = MIN (2 * self->size, self->longest + 1);
+    self->buffer = g_realloc (self->buffer, self->size + 1);
+  }
+else if (end == NULL && is_full)
         {
           if (!is_overlong)
             sl_lines_tally (self, &self->overlong);
@@ -112,7 +123,7 @@ sl_lines_next (SlLines *self)
       /* Files that were joined each bring their own mark. */
       if (end - start >= 3 && memcmp (start, BYTE_ORDER_MARK, 3) == 0)
         start += 3;
-      while (start < end && is_padding (*start))
+      while (start < end && is_leading_padding (self, *start))
         start++;
       while (start < end && is_padding (end[-1]))
         end--;

@@ -10,6 +10,8 @@
 
 /* A longer line is passed over, and tallied. */
 #define SL_MAX_LINE 65536
+/* What a format may ask for instead, if it has a whole stack on a line. */
+#define SL_MAX_STACK_LINE ((gsize) 16 * 1024 * 1024)
 
 /* Lines that have one fault. A zeroed one has none. */
 typedef struct
@@ -25,6 +27,8 @@ typedef struct
   guint64 number;
   SlLineTally overlong;
   guint64 stop_at; /* an offset at which the text is taken to end */
+  gsize longest; /* SL_MAX_LINE at first */
+  gboolean keeps_indent; /* spaces at a line's start */
 
   /*< private >*/
   SlSource *source;
@@ -33,7 +37,7 @@ typedef struct
   GError *error;
   char *buffer;
   char *repaired;
-  gsize next, filled;
+  gsize size, next, filled;
   guint64 offset;
   gboolean has_ended;
 } SlLines;

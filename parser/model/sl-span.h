@@ -109,6 +109,13 @@ typedef struct
   guint16 flags;
 } SlSpan;
 
+/* Of a linked segment: whether it goes on into a later one. */
+static inline gboolean
+sl_span_is_open (const SlSpan *self)
+{
+  return (self->flags & (SL_SPAN_NO_END | SL_SPAN_ENDS_HERE)) == SL_SPAN_NO_END;
+}
+
 static inline gint64
 sl_span_duration (const SlSpan *self)
 {

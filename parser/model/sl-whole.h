@@ -6,7 +6,7 @@
 #pragma once
 
 #include "io/sl-lines.h"
-#include "model/sl-names.h"
+#include "model/sl-profile.h"
 #include "model/sl-segment.h"
 
 typedef enum
@@ -33,11 +33,15 @@ typedef struct
   const char *origin; /* what times are counted from: "Since power-on" */
   SlRange time;
   gint64 duration; /* as the format defines it */
-  guint64 n_lost_events;
+  gint64 wall_clock; /* of time 0, in nanoseconds since 1970; 0 if unknown */
+guint64 n_lost_events;
   gboolean truncated;
   gboolean uses_given_rate; /* its times depend on the tick rate that the user gave */
   SL_VEC (SlRange) losses;
   GPtrArray *warnings[SL_N_WARNING_LEVELS];
+  GPtrArray *facts; /* a title, a value, a title and so on */
+
+  SlProfile *profile; /* NULL unless it is one. It then has no tracks and no spans */
 
   SL_VEC (SlNamedTrack) tracks;
   SL_VEC (SlInstant) instants;
@@ -60,6 +64,8 @@ void sl_whole_drop_spans (SlWhole *self);
 /* Returns a text that lives as long as the trace. */
 const char *sl_whole_keep_text (SlWhole *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void sl_whole_warn (SlWhole *self, SlWarningLevel level, const char *format, ...) G_GNUC_PRINTF (3, 4);
+/* Something that the trace says of itself, for people. */
+void sl_whole_add_fact (SlWhole *self, const char *title, const char *value);
 /* Warns if @tally has any lines, and says where they are. */
 void sl_whole_warn_of_lines (SlWhole *self, SlWarningLevel level, const SlLineTally *tally, const char *message);
 

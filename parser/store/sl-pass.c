@@ -61,13 +61,19 @@ return_decoder (SlStore *store, SlDecoder *decoder)
 }
 
 static gboolean
+is_needed (const Round *self, const SlFold *fold, guint index)
+{
+  if (index >= sl_store_get_status (self->store).n_linked) return TRUE;
+  if (fold->time != NULL) return sl_range_meets (*fold->time, sl_store_get_segment_reach (self->store, index));
+  return self->pass->starts == NULL || sl_range_meets (*self->pass->starts, sl_store_get_record (self->store, index).starts);
+}
+
+static gboolean
 can_skip (const Round *self, guint index)
 {
-  if (self->pass->starts == NULL || index >= sl_store_get_status (self->store).n_linked)
-    return FALSE;
-
-  SlRecord record = sl_store_get_record (self->store, index);
-  return !sl_range_meets (*self->pass->starts, record.starts);
+  for (guint i = 0; i < self->pass->n_folds; i++)
+    if (is_needed (self, self->pass->folds[i], index)) return FALSE;
+  return self->pass->n_folds > 0;
 }
 
 static gboolean

@@ -9,7 +9,8 @@ typedef struct _SlFold SlFold;
 
 struct _SlFold
 {
-  /* Works out a segment's part of the answer, on any thread and in any order. NULL is an error. */
+  /* Works out a segment's part of the answer, on any thread and in any order. NULL is an error.
+   * The segment stays as it is until the part is freed. */
   gpointer (*map) (SlFold *self, const SlSegment *segment, GError **error);
   /* Adds a part to the answer: one at a time, in the order of the segments. */
   gboolean (*merge) (SlFold *self, gpointer part, GError **error);
@@ -22,6 +23,8 @@ struct _SlFold
   gboolean uses_ancestors;
   /* Of a segment it needs only the index and the time, so one that is linked is not decoded for its sake. */
   gboolean reads_only_events;
+  /* If not NULL, only events and spans that meet this time matter, and the pass's `starts` do not apply. */
+  const SlRange *time;
 };
 
 static inline void

@@ -370,6 +370,15 @@ sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointe
          || (open_part (self, index, &open, error) && self->format->dispatch (&open.part, consumer, data, error));
 }
 
+gboolean
+sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error)
+{
+  g_auto (OpenPart) open = { 0 };
+
+  if (self->format->dispatch_samples == NULL) return sl_store_dispatch (self, index, consumer, data, error);
+  return sl_store_get_record (self, index).closes || (open_part (self, index, &open, error) && self->format->dispatch_samples (&open.part, consumer, data, error));
+}
+
 GArray *
 sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error)
 {

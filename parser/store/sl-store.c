@@ -136,7 +136,7 @@ store_new (const SlFormat *format, const SlStoreOptions *options, GError **error
     return NULL;
 
   SlStore *self = g_atomic_rc_box_new0 (SlStore);
-  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFE));
+  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFE)) || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFE)));
   self->options = with_defaults (*options, format);
   self->scanner =
       (SlScanner){ self->options.segment_size, NULL, on_segment, on_loss, on_wall_clock, on_version, on_fact };
@@ -307,6 +307,12 @@ sl_store_get_whole (SlStore *self)
   return self->whole;
 }
 
+const SlProfile *
+sl_store_get_profile (SlStore *self)
+{
+  return self->whole != NULL ? self->whole->profile : NULL;
+}
+
 SlBlockFile *
 sl_store_get_index (SlStore *self)
 {
@@ -377,7 +383,7 @@ GStrv
 sl_store_dup_facts (SlStore *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  GPtrArray *facts = g_ptr_array_copy (self->facts, copy_text, NULL);
+  GPtrArray *facts = g_ptr_array_copy (self->whole != NULL ? self->whole->facts : self->facts, copy_text, NULL);
 
   g_ptr_array_add (facts, NULL);
   return (GStrv) g_ptr_array_free (facts, FALSE);
@@ -431,6 +437,20 @@ SlRange
 sl_store_get_segment_time (SlStore *self, guint index)
 {
   return sl_store_get_record (self, index).entry.time;
+}
+
+/* A segment's time is that of the events that it links. Samples may lie in the gaps on either side. */
+SlRange
+sl_store_get_segment_reach (SlStore *self, guint index)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const SlRecord *record = &self->records.at[index];
+  SlRange reach = record->entry.time;
+
+  sl_range_include (&reach, index > 0 ? record[-1].entry.time.to : SL_RANGE_ALL.from,
+    index + 1 < self->records.len && !record[1].closes ? record[1].entry.time.from : SL_RANGE_ALL.to);
+  if (index < self->status.n_linked) reach.from = MIN (reach.from, record->starts.from);
+  return sl_range_is_empty (reach) ? SL_RANGE_ALL : reach;
 }
 
 gboolean

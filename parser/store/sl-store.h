@@ -25,7 +25,8 @@ typedef struct
   guint jobs;     /* decoding threads */
   guint64 segment_size;
   guint kinds;       /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
-  gboolean no_cache; /* keep temporary files out of the user's cache folder */
+  gboolean tells_tracks_apart; /* spans that belong to no track get their slots, even without that kind */
+gboolean no_cache; /* keep temporary files out of the user's cache folder */
   guint64 tick_rate; /* in hertz, for a trace that states none */
 } SlStoreOptions;
 
@@ -62,6 +63,8 @@ const SlFormat *sl_store_get_format (SlStore *self);
 const char *sl_store_get_version (SlStore *self);
 /* NULL for a segmented format. */
 const SlWhole *sl_store_get_whole (SlStore *self);
+/* NULL unless the trace is one. */
+const SlProfile *sl_store_get_profile (SlStore *self);
 SlBlockFile *sl_store_get_index (SlStore *self);
 SlStoreStatus sl_store_get_status (SlStore *self);
 /* Sentences on all that was lost or odd so far, losses first. */
@@ -90,6 +93,8 @@ GArray *sl_store_dup_segment_states (SlStore *self);
 /* The times of a segment's own events: exact once it is linked, and empty if it has none. */
 SlRange sl_store_get_segment_time (SlStore *self, guint index);
 
+/* A time that holds all of a segment's events and, once it is linked, all spans that it counts. */
+SlRange sl_store_get_segment_reach (SlStore *self, guint index);
 /* Waits until the scan has found the segment, or has ended. */
 gboolean sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable,
                                  GError **error);
@@ -103,6 +108,8 @@ SlSegment *sl_store_guess_segment (SlStore *self, guint index, GCancellable *can
 SlSegment *sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows);
 
 gboolean sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error);
+/* The same, but it may leave out all events that are no samples. */
+gboolean sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error);
 /* SlFrame, leaf first, named as far as the symbols are known. */
 GArray *sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error);
 

@@ -227,7 +227,7 @@ test_firmware_end_and_range (void)
   driver_do ("key Escape key Escape key ctrl+r");
   driver_await_timeline (window);
   AWAIT (driver_shows (window, "boot path|6.00 s|"));
-  driver_do ("key alt+2");
+  driver_do ("key alt+3");
   AWAIT (driver_shows (window, "Boot Path|") && driver_shows (window, "/sbin/init|1|4.00|s|"));
   driver_close (window);
 }

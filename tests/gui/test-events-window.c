@@ -63,7 +63,7 @@ test_a_stall (void)
   driver_await_timeline (window);
 
   /* What came just before. */
-  driver_do ("key alt+3");
+  driver_do ("key alt+4");
   AWAIT (shows_count (window, 9) && driver_shows (window, "|GC/Start|"));
   g_assert_false (driver_shows (window, "memory-is-low"));
   driver_click_label (window, "Only in range");
@@ -84,7 +84,7 @@ test_a_stall (void)
 
   window = driver_open (path, &(SlStoreOptions){ 0 });
   driver_await_timeline (window);
-  driver_do ("key alt+4");
+  driver_do ("key alt+5");
   AWAIT (driver_shows (window, "|Format|NetTrace 6|") && driver_shows (window, "|Segments|1|"));
   g_assert_true (driver_shows (window, "|Lost events|None|Cut off|No|"));
   g_assert_cmpint (
@@ -101,7 +101,7 @@ test_sliding_and_filters (void)
   SlSession *session = sl_window_get_session (window);
   const SlPlace *place = sl_session_get_place (session);
 
-  driver_do ("key alt+3");
+  driver_do ("key alt+4");
   AWAIT (shows_count (window, truth.n_events) && !sl_range_is_empty (place->listed));
 
   /* Far beyond the events that the list holds at first, it goes on without a step back. */
@@ -140,12 +140,12 @@ test_overrides_and_losses (void)
 
   SlWindow *window = open_trace (net_writer_finish (w));
 
-  driver_do ("key alt+3");
+  driver_do ("key alt+4");
   driver_click_label (window, "Error *");
   AWAIT (driver_shows (window, "|Level|Error|Overridden by its label list. The metadata says Information.|"));
   g_assert_true (driver_shows (window, "|<b>Log</b>|P/1|"));
 
-  driver_do ("key alt+4");
+  driver_do ("key alt+5");
   AWAIT (driver_shows (window, "|Lost events|12|"));
   driver_do ("key ctrl+l key alt+g");
   AWAIT (driver_shows (window, "|5.00|ms|Events were lost here|"));
@@ -160,7 +160,7 @@ test_sample (void)
 
   driver_click_label (window, "A .NET Shop");
   driver_await_timeline (window);
-  driver_do ("key alt+2");
+  driver_do ("key alt+3");
   AWAIT (driver_shows (window, "|checkout|"));
   driver_close (window);
 }

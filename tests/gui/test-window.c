@@ -181,7 +181,7 @@ test_range_and_workloads (void)
   SlWindow *window = open_trace (write_requests (NULL), &defaults);
   SlTimelineView *timeline = driver_await_timeline (window);
 
-  driver_do ("key alt+2");
+  driver_do ("key alt+3");
   SlStatsTable *table = find_widget (window, SL_TYPE_STATS_TABLE);
   AWAIT (driver_shows (table, "get|100|206|ms|2.00|ms|2.00|ms|2.00|ms|8.00|ms|–|"));
   g_assert_true (driver_shows (window, "2 rows · percentiles of get|"));
@@ -196,7 +196,7 @@ test_range_and_workloads (void)
   point_at_span (timeline, 1010 * MS - 20000, 0);
   driver_do ("mousedown 1");
   point_at_span (timeline, 1018 * MS + 20000, 0);
-  driver_do ("mouseup 1 key alt+2");
+  driver_do ("mouseup 1 key alt+3");
   g_assert_true (sl_range_equal (place_of (window)->range, (SlRange){ 1010 * MS, 1018 * MS }));
   AWAIT (driver_shows (table, "get|1|8.00|ms|"));
   g_assert_false (driver_shows (table, "put"));

@@ -146,3 +146,42 @@ save_bytes (const char *name, GBytes *bytes)
   g_assert_true (g_file_set_contents (path, data != NULL ? data : "", (gssize) g_bytes_get_size (bytes), NULL));
   return path;
 }
+
+SlStacks *
+gather_stacks (SlStore *store, const char *words, SlRange window)
+{
+  g_auto (GStrv) parts = g_strsplit (words, " ", 2);
+  gboolean is_by_track = g_strcmp0 (parts[1], "track") == 0;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SlRule) rule = parts[1] != NULL && !is_by_track ? sl_rule_parse (parts[1], &error) : NULL;
+  SlStackQuery query = { sl_value_find (store, parts[0], &error), window, rule, is_by_track };
+
+  g_assert_no_error (error);
+
+  SlStacks *stacks = sl_stacks_gather (store, &query, &(SlPass){ 0 }, NULL, &error);
+
+  g_assert_no_error (error);
+  return stacks;
+}
+
+char *
+tell_weights (const SlStacks *stacks)
+{
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+
+  SL_VEC_FOREACH (weight, &stacks->weights)
+    {
+      g_autofree char *key = sl_stacks_dup_key (stacks, weight);
+
+      g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GINT64_FORMAT, key, weight->amount.value));
+    }
+  return join_sorted (lines);
+}
+
+char *
+tell_stacks (SlStore *store, const char *words, SlRange window)
+{
+  g_autoptr (SlStacks) stacks = gather_stacks (store, words, window);
+
+  return tell_weights (stacks);
+}

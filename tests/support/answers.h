@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/sl-stack-query.h"
 #include "analysis/sl-stats.h"
 #include "analysis/sl-summary.h"
 
@@ -30,6 +31,13 @@ char *join_sorted (GPtrArray *lines);
 /* "KEY COUNT TOTAL SELF INCOMPLETE" for each row, by key, with " | " between. */
 char *tell_stats (SlStore *store, const char *words);
 #define assert_stats(store, words, expected) assert_told (tell_stats (store, words), expected)
+
+/* @words are a value, and optionally a rule to split by or "track", with a space between. */
+SlStacks *gather_stacks (SlStore *store, const char *words, SlRange window);
+/* "STACK VALUE" for each, by stack, with " | " between. */
+char *tell_weights (const SlStacks *stacks);
+char *tell_stacks (SlStore *store, const char *words, SlRange window);
+#define assert_stacks(store, words, expected) assert_told (tell_stacks (store, words, SL_RANGE_ALL), expected)
 
 /* "KEY COUNT" for each callsite, with " | " between. */
 char *tell_events (SlStore *store);

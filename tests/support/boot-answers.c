@@ -1,6 +1,6 @@
 #include "support/boot-answers.h"
 
-#include "analysis/sl-stacks.h"
+
 
 SlStore *
 open_texts (const char *const *texts, const SlStoreOptions *options, GError **error)
@@ -30,17 +30,7 @@ open_text (const char *text)
 char *
 tell_folded (SlStore *store)
 {
-  g_autoptr (SlBoot) boot = sl_boot_new (store);
-  g_autoptr (SlStacks) stacks = sl_stacks_new_for_boot (boot, SL_RANGE_ALL);
-  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
-
-  SL_VEC_FOREACH (node, &stacks->nodes)
-    if (node->self != 0)
-      {
-        g_autofree char *key = sl_stacks_dup_key (stacks, node);
-        g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GINT64_FORMAT, key, node->self));
-      }
-  return join_sorted (lines);
+  return tell_stacks (store, "boot", SL_RANGE_ALL);
 }
 
 void

@@ -22,16 +22,16 @@ sum_rows (SlStats *stats)
 static void
 assert_adds_up (const SlBoot *boot, SlRange window)
 {
-  g_autoptr (SlStacks) stacks = sl_stacks_new_for_boot (boot, window);
+  g_autoptr (SlStacks) stacks = gather_stacks (boot->store, "boot", window);
   g_autoptr (SlStats) names = sl_boot_profile_names (boot, window);
   SlBootTotals totals = sl_boot_sum_categories (boot, window);
   gint64 in_stacks = 0, in_categories = 0;
 
-  SL_VEC_FOREACH (node, &stacks->nodes)
-    {
-      g_assert_cmpint (node->self, >=, 0);
-      in_stacks += node->self;
-    }
+  SL_VEC_FOREACH (weight, &stacks->weights)
+  {
+    g_assert_cmpint (weight->amount.value, >, 0);
+    in_stacks += weight->amount.value;
+  }
   for (SlCategory category = 0; category < SL_N_CATEGORIES; category++)
     in_categories += totals.self_ns[category];
   g_assert_cmpint (in_stacks, ==, window.to - window.from);

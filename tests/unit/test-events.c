@@ -120,24 +120,20 @@ test_top (void)
   NetTruth truth;
   g_autoptr (GBytes) bytes = net_simulate (&server, &truth);
   g_autoptr (SlStore) store = open_bytes (bytes, &small_segments);
-  g_autoptr (SlFold) fold = sl_top_fold_new (store, SL_RANGE_ALL, NULL);
-  const guint64 n_in_query = truth.n_samples - truth.n_in_parse;
-  const SlTopRow expected[] = { { "Shop.Query", n_in_query, n_in_query },
-                                { "Shop.Parse", truth.n_in_parse, truth.n_in_parse },
-                                { "Shop.Serve", 0, truth.n_samples } };
-  SlTopTally tally;
+  const gint64 n_samples = (gint64) truth.n_samples, n_in_parse = (gint64) truth.n_in_parse, n_in_query = n_samples - n_in_parse;
+  const SlTopRow expected[] = { { "Shop.Query", { n_in_query }, { n_in_query } }, { "Shop.Parse", { n_in_parse }, { n_in_parse } }, { "Shop.Serve", { 0 }, { n_samples } } };
 
   run_fold (store, NULL);
-  run_fold (store, fold);
 
-  g_autoptr (GArray) rows = sl_top_fold_dup (fold, &tally);
+  g_autoptr (SlStacks) stacks = gather_stacks (store, "samples", SL_RANGE_ALL);
+  g_autoptr (GArray) rows = sl_top_functions (stacks);
 
   g_assert_cmpuint (rows->len, ==, G_N_ELEMENTS (expected));
   for (guint i = 0; i < rows->len; i++)
     {
       g_assert_cmpstr (g_array_index (rows, SlTopRow, i).key, ==, expected[i].key);
-      g_assert_cmpuint (g_array_index (rows, SlTopRow, i).self, ==, expected[i].self);
-      g_assert_cmpuint (g_array_index (rows, SlTopRow, i).total, ==, expected[i].total);
+      g_assert_cmpint (g_array_index (rows, SlTopRow, i).self.value, ==, expected[i].self.value);
+      g_assert_cmpint (g_array_index (rows, SlTopRow, i).total.value, ==, expected[i].total.value);
     }
 }
 

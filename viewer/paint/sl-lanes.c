@@ -3,6 +3,7 @@
 #include "model/sl-figures.h"
 #include "paint/sl-boot-marks.h"
 #include "paint/sl-dense.h"
+#include "paint/sl-name-paint.h"
 
 /* Narrower spans are pixels, without outline or label. */
 #define LEAST_WIDTH 4
@@ -46,43 +47,7 @@ is_in_view (const Painter *self, const SlItem *item)
 
 /* Labels */
 
-/* "storage.read" gives "read", and "70/1:/Table/106" gives "70/1". */
-static char *
-shorten (const char *name)
-{
-  const char *dot = strrchr (name, '.'), *colon = strchr (name, ':');
 
-  if (colon != NULL && colon > name + 1 && colon[1] != ':')
-    return g_strndup (name, (gsize) (colon - name));
-  return g_strdup (dot != NULL && g_ascii_isalpha (dot[1]) && strchr (dot, ' ') == NULL ? dot + 1 : name);
-}
-
-static gboolean
-is_fingerprint (const char *name)
-{
-  return strlen (name) >= 12 && name[strspn (name, "0123456789abcdefABCDEF")] == '\0';
-}
-
-static double
-paint_name (SlCanvas *canvas, const char *name, gboolean is_brief, SlTextStyle style, SlColour colour, SlBox room)
-{
-  double middle = room.y + room.height / 2;
-
-  if (sl_canvas_measure (canvas, name, style) <= room.width)
-    return sl_canvas_text (canvas, name, style, colour, room.x, middle, 0);
-
-  g_autofree char *brief = is_brief ? g_strdup (name) : shorten (name);
-  if (sl_canvas_measure (canvas, brief, style) <= room.width)
-    return sl_canvas_text (canvas, brief, style, colour, room.x, middle, 0);
-
-  glong n_fitting = sl_canvas_count_fitting (canvas, brief, style, room.width);
-  if (is_fingerprint (brief) && n_fitting >= 4)
-    {
-      g_autofree char *head = g_strdup_printf ("%.*s…", n_fitting >= 8 ? 8 : 4, brief);
-      return sl_canvas_text (canvas, head, style, colour, room.x, middle, 0);
-    }
-  return n_fitting >= 5 ? sl_canvas_text_within (canvas, brief, style, colour, room.x, middle, room.width) : 0;
-}
 
 static gboolean
 repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duration)
@@ -105,7 +70,7 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
 
   if (right - left < LEAST_LABELLED_WIDTH - 2 * INSET)
     return;
-  paint_name (self->canvas, name, item->category != SL_CATEGORY_NONE, style, colour,
+  sl_paint_name (self->canvas, name, item->category != SL_CATEGORY_NONE, style, colour,
               (SlBox){ left, box.y, right - left + 2, box.height });
 
   double room = right - left - sl_canvas_measure (self->canvas, name, style) - 12;

@@ -10,8 +10,7 @@
 
 typedef enum
 {
-  ALWAYS,
-  WITH_SELECTION,
+  ALWAYS, WITH_TIMELINE, WITH_SELECTION,
   WITH_TARGET,
   WITH_RANGE,
   WITH_DETAILS,
@@ -189,13 +188,13 @@ follow (SlSession *session, int unused)
 }
 
 static const Action actions[] = {
-  { "zoom-in", zoom, 1, ALWAYS },
-  { "zoom-out", zoom, -1, ALWAYS },
-  { "zoom-to-all", zoom_to_all, 0, ALWAYS },
+  { "zoom-in", zoom, 1, WITH_TIMELINE },
+  { "zoom-out", zoom, -1, WITH_TIMELINE },
+  { "zoom-to-all", zoom_to_all, 0, WITH_TIMELINE },
   { "zoom-to-selection", zoom_to_target, 0, WITH_TARGET },
   { "zoom-to-range", zoom_to_range, 0, WITH_RANGE },
-  { "pan-left", pan, -1, ALWAYS },
-  { "pan-right", pan, 1, ALWAYS },
+  { "pan-left", pan, -1, WITH_TIMELINE },
+  { "pan-right", pan, 1, WITH_TIMELINE },
   { "range-from-span", range_from_span, 0, WITH_SELECTION },
   { "clear-range", clear_range, 0, WITH_RANGE },
   { "clear", clear, 0, WITH_ANYTHING },
@@ -207,11 +206,12 @@ static const Action actions[] = {
   { "select-next-namesake", move, SL_MOVE_NEXT_NAMESAKE, WITH_SELECTION },
   { "copy", copy, 0, WITH_DETAILS },
   { "use-children", use_children, 0, WITH_CHILDREN },
-  { "fold-all", fold_all, TRUE, ALWAYS },
-  { "unfold-all", fold_all, FALSE, ALWAYS },
-  { "show-timeline", show_page, SL_PAGE_TIMELINE, ALWAYS },
-  { "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
-  { "show-events", show_page, SL_PAGE_EVENTS, ALWAYS },
+  { "fold-all", fold_all, TRUE, WITH_TIMELINE },
+  { "unfold-all", fold_all, FALSE, WITH_TIMELINE },
+  { "show-timeline", show_page, SL_PAGE_TIMELINE, WITH_TIMELINE },
+  { "show-flame", show_page, SL_PAGE_FLAME, ALWAYS },
+{ "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
+  { "show-events", show_page, SL_PAGE_EVENTS, WITH_TIMELINE },
   { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
   { "show-event", show_event, 0, WITH_EVENT },
   { "zoom-to-boot", zoom_to_boot, 0, WITH_BOOT },
@@ -235,7 +235,7 @@ holds (SlSession *session, Condition condition)
   gboolean has_path = view.boot != NULL && view.boot->frames.len > 0;
   gboolean has_source = details != NULL && details->source.name != NULL;
   const gboolean truths[] = {
-    [ALWAYS] = TRUE,
+    [ALWAYS] = TRUE, [WITH_TIMELINE] = sl_store_get_profile (sl_session_get_store (session)) == NULL,
     [WITH_SELECTION] = has_selection,
     [WITH_TARGET] = has_selection || has_range,
     [WITH_RANGE] = has_range,

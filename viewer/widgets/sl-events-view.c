@@ -51,7 +51,7 @@ G_DEFINE_FINAL_TYPE (SlEventsView, sl_events_view, ADW_TYPE_BIN)
 static SlStore *
 store_of (SlEventsView *self)
 {
-  return sl_summary_get_store (sl_session_peek (self->session)->summary);
+  return sl_session_get_store (self->session);
 }
 
 static guint

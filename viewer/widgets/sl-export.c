@@ -124,7 +124,7 @@ on_saved (gpointer owner, gpointer data, const GError *error)
 void
 sl_export_range (SlSession *session, const char *path, SlJob *job)
 {
-  Saving saving = { sl_store_ref (sl_summary_get_store (sl_session_peek (session)->summary)),
+  Saving saving = { sl_store_ref (sl_session_get_store (session)),
                     g_ptr_array_ref (sl_document_get_inputs (sl_session_get_document (session))),
                     sl_session_get_place (session)->range,
                     g_strdup (path),

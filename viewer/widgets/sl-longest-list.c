@@ -45,22 +45,13 @@ explain_silence (const SlKnowledge *known, const SlHighlight *silence)
 static GtkWidget *
 row_new (const SlKnowledge *known, const SlHighlight *highlight)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12),
-            *duration = sl_duration_new (highlight->place.end - highlight->place.start);
+  
   g_autofree char *name =
       highlight->callsite == NULL
           ? g_strdup (explain_silence (known, highlight))
           : g_strdup_printf (highlight->doubt == SL_DOUBT_INCOMPLETE ? _ ("%s (incomplete: at least so long)") : "%s",
                              sl_key_or_none (highlight->callsite->name));
-  g_autofree char *start = g_strdup_printf (_ ("at %s"), sl_figure_instant (highlight->place.start, 1000000).text);
-  GtkWidget *label = sl_shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END);
-
-  g_object_set (label, "max-width-chars", 34, "width-chars", 34, "has-tooltip", FALSE, NULL);
-  g_object_set (gtk_widget_get_first_child (duration), "width-chars", 4, "xalign", 1.0, NULL);
-  gtk_box_append (GTK_BOX (box), duration);
-  gtk_box_append (GTK_BOX (box), label);
-  gtk_box_append (GTK_BOX (box), sl_label_new (start, "secondary numeric"));
-  return box;
+  return sl_listed_span_new (highlight->place.start, highlight->place.end, name);
 }
 
 static gboolean
@@ -149,7 +140,7 @@ sl_longest_list_new (SlSession *session)
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
                               (const char *[]){ "longest", NULL }, NULL);
   gboolean has_silences =
-      sl_store_get_format (sl_summary_get_store (sl_session_peek (session)->summary))->tells_silences;
+      sl_store_get_format (sl_session_get_store (session))->tells_silences;
 
   self->session = g_object_ref (session);
   self->stack = GTK_STACK (gtk_stack_new ());

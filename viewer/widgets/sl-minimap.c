@@ -57,7 +57,7 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
   SlMinimap *self = SL_MINIMAP (chart);
 
   if (self->segments == NULL)
-    self->segments = sl_store_dup_segment_states (sl_summary_get_store (sl_session_peek (self->session)->summary));
+    self->segments = sl_store_dup_segment_states (sl_session_get_store (self->session));
 
   SlOverview overview = get_overview (self);
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));

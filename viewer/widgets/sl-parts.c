@@ -51,12 +51,56 @@ sl_duration_label_new (void)
 }
 
 void
+sl_figure_label_set (GtkWidget *self, const char *figure)
+{
+  const char *unit = figure + strlen (figure);
+
+  while (unit > figure && g_unichar_isalpha (g_utf8_get_char (g_utf8_prev_char (unit)))) unit = g_utf8_prev_char (unit);
+
+  g_autofree char *digits = g_strndup (figure, (gsize) ((*unit != '\0' && unit > figure ? g_utf8_prev_char (unit) : unit) - figure));
+
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (self)), digits);
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (self)), unit);
+}
+
+void
 sl_duration_label_set (GtkWidget *self, gint64 ns)
 {
-  g_auto (GStrv) words = g_strsplit (ns >= 0 ? sl_figure_duration (ns).text : "– ", " ", 2);
+  sl_figure_label_set (self, ns >= 0 ? sl_figure_duration (ns).text : "–");
+}
 
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (self)), words[0]);
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (self)), words[1]);
+GtkWidget *
+sl_column_view_get_last_title (GtkColumnView *view)
+{
+  return gtk_widget_get_first_child (gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view))));
+}
+
+void
+sl_column_view_scroll_to (GtkColumnView *view, guint position)
+{
+  gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (view)), "list.scroll-to-item", "u", position);
+}
+
+/* Rows can take the focus only once they are laid out. */
+static gboolean
+focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unused)
+{
+  GtkWidget *row = gtk_widget_get_first_child (list);
+
+  if (row != NULL && gtk_widget_get_mapped (list) && gtk_widget_get_width (row) == 0) return G_SOURCE_CONTINUE;
+  while (row != NULL && !(gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED)) row = gtk_widget_get_next_sibling (row);
+  if (row != NULL && gtk_widget_is_focus (list)) gtk_widget_grab_focus (row);
+  return G_SOURCE_REMOVE;
+}
+
+gboolean
+sl_column_view_grab_focus (GtkColumnView *view)
+{
+  GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (view));
+
+  gtk_widget_set_focusable (list, TRUE);
+  gtk_widget_add_tick_callback (list, focus_row, NULL, NULL);
+  return gtk_widget_grab_focus (list);
 }
 
 /* The subject is a hue, or SL_N_ALL_HUES plus a state. */

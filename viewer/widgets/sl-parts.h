@@ -16,6 +16,15 @@ GtkWidget *sl_duration_label_new (void);
 /* A negative duration is absent, and shows as a dash. */
 void sl_duration_label_set (GtkWidget *self, gint64 ns);
 
+/* The same widget for any figure, with or without a unit. */
+void sl_figure_label_set (GtkWidget *self, const char *figure);
+
+/* No function aligns a column's title, so this finds it among the header's own widgets. */
+GtkWidget *sl_column_view_get_last_title (GtkColumnView *view);
+void sl_column_view_scroll_to (GtkColumnView *view, guint position);
+/* The arrows start from the row that has the focus, so it goes to the selected one. */
+gboolean sl_column_view_grab_focus (GtkColumnView *view);
+
 GtkWidget *sl_swatch_new (void);
 void sl_swatch_set_hue (GtkWidget *self, guint hue);
 void sl_swatch_set_state (GtkWidget *self, SlState state);

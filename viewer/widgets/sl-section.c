@@ -109,3 +109,18 @@ sl_section_add_value (SlSection *section, const char *name, const char *value)
   sl_section_add_line (section, sl_pair_new (title, sl_wrapped (sl_text_new (is_long ? shortened : value, NULL))), NULL,
                        NULL);
 }
+
+GtkWidget *
+sl_listed_span_new (gint64 start, gint64 end, const char *title)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12), *duration = sl_duration_new (end - start);
+  GtkWidget *label = sl_shortened (sl_label_new (title, NULL), PANGO_ELLIPSIZE_END);
+  g_autofree char *time = g_strdup_printf (_ ("at %s"), sl_figure_instant (start, 1000000).text);
+
+  g_object_set (label, "max-width-chars", 34, "width-chars", 34, "has-tooltip", FALSE, NULL);
+  g_object_set (gtk_widget_get_first_child (duration), "width-chars", 4, "xalign", 1.0, NULL);
+  gtk_box_append (GTK_BOX (box), duration);
+  gtk_box_append (GTK_BOX (box), label);
+  gtk_box_append (GTK_BOX (box), sl_label_new (time, "secondary numeric"));
+  return box;
+}

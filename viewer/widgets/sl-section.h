@@ -24,6 +24,8 @@ GtkWidget *sl_text_new (const char *text, const char *classes);
 GtkWidget *sl_duration_new (gint64 ns);
 GtkWidget *sl_pair_new (GtkWidget *first, GtkWidget *second);
 
+/* A row of a list of long spans: its duration, @title and its start. */
+GtkWidget *sl_listed_span_new (gint64 start, gint64 end, const char *title);
 /* These return @label, changed. */
 GtkWidget *sl_wrapped (GtkWidget *label);
 GtkWidget *sl_shortened (GtkWidget *label, PangoEllipsizeMode where);

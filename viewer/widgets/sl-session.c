@@ -27,6 +27,12 @@ sl_session_peek (SlSession *self)
   return sl_document_peek (self->document);
 }
 
+SlStore *
+sl_session_get_store (SlSession *self)
+{
+  return sl_summary_get_store (sl_session_peek (self)->summary);
+}
+
 const SlPlace *
 sl_session_get_place (SlSession *self)
 {
@@ -188,6 +194,16 @@ sl_session_set_page (SlSession *self, SlPage page)
 }
 
 void
+sl_session_set_flame (SlSession *self, SlFlamePlace flame)
+{
+  const char **texts[] = { &flame.value, &flame.split, &flame.track, &flame.hidden, &flame.focus, &flame.function };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) *texts[i] = g_intern_string (*texts[i]);
+  self->place.flame = flame;
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
+}
+
+void
 sl_session_set_colouring (SlSession *self, SlColouring colouring)
 {
   self->place.colouring = colouring;
@@ -241,10 +257,9 @@ static void
 try_destination (SlSession *self)
 {
   const SlKnowledge *known = sl_session_peek (self);
-  g_autoptr (GError) error = NULL;
-  gint64 time;
+  g_autoptr (GError) error = NULL; gint64 time;
 
-  if (self->destination == NULL || known->summary == NULL)
+if (self->destination == NULL || known->summary == NULL || sl_store_get_profile (sl_session_get_store (self)) != NULL)
     return;
 
   SlRange all = known->status.time;
@@ -387,6 +402,7 @@ sl_session_travel (SlSession *self, int direction)
   self->place.page = place.page;
   self->place.range = place.range;
   self->place.cursor = place.cursor;
+self->place.flame = place.flame;
   self->place.hides_idle = place.hides_idle;
   update_idle (self, FALSE);
   self->place.boot_end = place.boot_end;
@@ -409,7 +425,9 @@ on_document_changed (SlSession *self)
   if (known->summary == NULL)
     return;
 
-  /* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
+  if (sl_store_get_profile (sl_session_get_store (self)) != NULL && (self->place.page == SL_PAGE_TIMELINE || self->place.page == SL_PAGE_EVENTS)) self->place.page = SL_PAGE_FLAME;
+
+/* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
   if (known->state == SL_READ_ALL && !self->is_sorted && self->place.top_group == SL_NONE)
     sl_layout_sort (known->layout, self->order);
   self->is_sorted |= known->state == SL_READ_ALL;

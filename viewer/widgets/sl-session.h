@@ -15,6 +15,7 @@
 
 #include "analysis/sl-details.h"
 #include "analysis/sl-event-page.h"
+#include "analysis/sl-flame.h"
 #include "paint/sl-scene.h"
 #include "widgets/sl-document.h"
 
@@ -23,12 +24,28 @@ G_DECLARE_FINAL_TYPE (SlSession, sl_session, SL, SESSION, GObject)
 
 typedef enum
 {
-  SL_PAGE_TIMELINE,
-  SL_PAGE_WORKLOADS,
+  SL_PAGE_TIMELINE, SL_PAGE_FLAME, SL_PAGE_WORKLOADS,
   SL_PAGE_EVENTS,
   SL_PAGE_INFO,
   SL_N_PAGES
 } SlPage;
+
+/* Parts the names of a focus. No text holds it. */
+#define SL_FOCUS_SEPARATOR "\xff"
+
+/* What the flame graph is asked. Its texts are interned, and NULL where nothing is chosen. */
+typedef struct
+{
+  const char *value; /* an ID */
+  const char *split; /* as --by spells it */
+  const char *track;
+  guint64 block_rate;
+  const char *hidden; /* a pattern */
+  gboolean folds_recursion;
+  SlFlameMode mode;
+  const char *focus; /* as for sl_flame_new() */
+  const char *function; /* that is selected */
+} SlFlamePlace;
 
 /* What Back returns to. */
 typedef struct
@@ -50,15 +67,20 @@ typedef struct
   gint64 boot_end; /* 0 unless it was moved */
   gboolean shows_firmware;
   SlColouring colouring; /* which Back leaves as it is */
+  SlFlamePlace flame;
 } SlPlace;
 
 /* @place may be NULL; otherwise it is from an earlier reading of the file. */
 SlSession *sl_session_new (SlDocument *document, const SlPlace *place);
 SlDocument *sl_session_get_document (SlSession *self);
 const SlKnowledge *sl_session_peek (SlSession *self);
+/* The document must have a summary. */
+SlStore *sl_session_get_store (SlSession *self);
 const SlPlace *sl_session_get_place (SlSession *self);
 
 void sl_session_set_page (SlSession *self, SlPage page);
+/* It interns the texts. */
+void sl_session_set_flame (SlSession *self, SlFlamePlace flame);
 void sl_session_set_colouring (SlSession *self, SlColouring colouring);
 /* All that can be viewed: the trace, without a boot's folded firmware. */
 SlRange sl_session_get_extent (SlSession *self);

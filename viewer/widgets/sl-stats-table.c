@@ -2,7 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sl-reshape.h"
 #include "model/sl-figures.h"
+#include "widgets/sl-parts.h"
 #include "paint/sl-histogram.h"
 
 struct _SlStatsTable
@@ -13,6 +15,7 @@ struct _SlStatsTable
   const SlTableStyle *style;
   SlStatsScale scale;
   GListStore *items;
+GtkCustomFilter *filter;
   GtkSingleSelection *selection;
   /* The user's choices, which outlast rows that go and come back. */
   GHashTable *ticked_keys;
@@ -166,7 +169,8 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
                                         sl_query_get_level_title (stats->query, 0));
       if (self->columns[SL_COLUMN_HISTOGRAM] != NULL)
         gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
-      update_items (self, stats);
+      if (self->columns[SL_COLUMN_CPU] != NULL) sl_stats_table_show_column (self, SL_COLUMN_CPU, stats->has_cpu);
+update_items (self, stats);
       restore_selection (self);
     }
   self->is_updating = FALSE;
@@ -185,7 +189,7 @@ sl_stats_table_select (SlStatsTable *self, const char *key)
   self->is_updating = FALSE;
 
   if (sl_stats_table_get_selected (self) != NULL)
-    gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)), "list.scroll-to-item", "u",
+    sl_column_view_scroll_to (self->view,
                                 gtk_single_selection_get_selected (self->selection));
   g_signal_emit (self, signals[CHOSEN], 0);
 }
@@ -239,28 +243,23 @@ on_space (GtkWidget *widget, GVariant *arguments, gpointer unused)
 }
 
 static gboolean
-focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unused)
-{
-  GtkWidget *row = gtk_widget_get_first_child (list);
-
-  if (row != NULL && gtk_widget_get_mapped (list) && gtk_widget_get_width (row) == 0)
-    return G_SOURCE_CONTINUE;
-  while (row != NULL && !(gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED))
-    row = gtk_widget_get_next_sibling (row);
-  if (row != NULL && gtk_widget_is_focus (list))
-    gtk_widget_grab_focus (row);
-  return G_SOURCE_REMOVE;
-}
-
-/* The arrows start from the row that has the focus, and rows can take it only once they are laid out. */
-static gboolean
 sl_stats_table_grab_focus (GtkWidget *widget)
 {
-  GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (SL_STATS_TABLE (widget)->view));
+  return sl_column_view_grab_focus (SL_STATS_TABLE (widget)->view);
+}
 
-  gtk_widget_set_focusable (list, TRUE);
-  gtk_widget_add_tick_callback (list, focus_row, NULL, NULL);
-  return gtk_widget_grab_focus (list);
+static gboolean
+passes_filter (gpointer item, gpointer pattern)
+{
+  return g_regex_match (pattern, SL_STATS_ITEM (item)->row->keys[0], 0, NULL);
+}
+
+guint
+sl_stats_table_filter (SlStatsTable *self, const char *text)
+{
+  gtk_custom_filter_set_filter_func (self->filter, passes_filter, sl_pattern_for_key (text), (GDestroyNotify) g_regex_unref);
+  g_signal_emit (self, signals[CHOSEN], 0);
+  return g_list_model_get_n_items (G_LIST_MODEL (self->selection));
 }
 
 void
@@ -314,10 +313,11 @@ sl_stats_table_init (SlStatsTable *self)
 
   self->ticked_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->items = g_list_store_new (SL_TYPE_STATS_ITEM);
+self->filter = gtk_custom_filter_new (NULL, NULL, NULL);
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (NULL));
 
   g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (
-      gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
+      gtk_sort_list_model_new (G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (self->items), GTK_FILTER (self->filter))), g_object_ref (gtk_column_view_get_sorter (self->view)))));
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
   gtk_column_view_set_reorderable (self->view, FALSE);

@@ -26,6 +26,8 @@ void sl_stats_table_show_column (SlStatsTable *self, SlColumn column, gboolean i
 
 /* Selects the row of @key and scrolls to it. If there is none, or @key is NULL, no row is selected. */
 void sl_stats_table_select (SlStatsTable *self, const char *key);
+/* Shows only the rows whose keys hold @text, as sl_pattern_for_key() reads it. Returns how many those are. */
+guint sl_stats_table_filter (SlStatsTable *self, const char *text);
 /* Of all rows. */
 gint64 sl_stats_table_get_self_ns (SlStatsTable *self);
 

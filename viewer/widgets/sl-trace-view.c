@@ -7,7 +7,10 @@
 #include "widgets/sl-boot-panel.h"
 #include "widgets/sl-details-view.h"
 #include "widgets/sl-events-view.h"
+#include "widgets/sl-flame-controls.h"
+#include "widgets/sl-flame-view.h"
 #include "widgets/sl-info-view.h"
+#include "widgets/sl-profile-workloads.h"
 #include "widgets/sl-longest-list.h"
 #include "widgets/sl-minimap.h"
 #include "widgets/sl-notice.h"
@@ -19,7 +22,7 @@
 #define PANEL_SHARE 0.36
 #define MOST_PANEL_HEIGHT 270
 
-static const char *const page_names[SL_N_PAGES] = { "timeline", "workloads", "events", "info" };
+static const char *const page_names[SL_N_PAGES] = { "timeline", "flame", "workloads", "events", "info" };
 
 struct _SlTraceView
 {
@@ -54,6 +57,12 @@ present_page (SlTraceView *self)
   return self->session != NULL ? sl_session_get_place (self->session)->page : SL_PAGE_TIMELINE;
 }
 
+static gboolean
+is_profile (SlTraceView *self)
+{
+  return sl_store_get_profile (sl_session_get_store (self->session)) != NULL;
+}
+
 /* Of any page but the timeline. */
 static AdwBin *
 bin_of (SlTraceView *self, SlPage page)
@@ -80,7 +89,9 @@ describe_trace (SlTraceView *self)
   SlStore *store = sl_summary_get_store (known->summary);
   guint n_files = sl_document_get_inputs (sl_session_get_document (self->session))->len;
 
-  if (known->boot != NULL)
+  if (sl_store_get_profile (store) != NULL)
+  return g_strjoin (" · ", sl_store_get_whole (store)->title, known->status.duration > 0 ? sl_figure_duration (known->status.duration).text : NULL, NULL);
+if (known->boot != NULL)
     return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_whole (store)->title, n_files)
                        : g_strdup_printf ("%s · %s", sl_store_get_whole (store)->title,
                                           sl_figure_duration (known->boot->time.to - known->boot->time.from).text);
@@ -143,7 +154,8 @@ sl_trace_view_focus_page (SlTraceView *self)
 void
 sl_trace_view_show_longest (SlTraceView *self)
 {
-  gtk_menu_button_popup (self->longest_button);
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->longest_button))) sl_session_set_page (self->session, SL_PAGE_TIMELINE);
+gtk_menu_button_popup (self->longest_button);
 }
 
 static void
@@ -174,12 +186,20 @@ show_pane (GtkWidget *pane, gboolean is_shown)
 static void
 build_page (SlTraceView *self, SlPage page)
 {
-  GtkWidget *view = (page == SL_PAGE_WORKLOADS ? sl_workloads_view_new
-                     : page == SL_PAGE_EVENTS  ? sl_events_view_new
-                                               : sl_info_view_new) (self->session);
-  GtkWidget *controls = page == SL_PAGE_WORKLOADS ? sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (view))
-                        : page == SL_PAGE_EVENTS  ? sl_events_view_get_controls (SL_EVENTS_VIEW (view))
-                                                  : adw_bin_new ();
+  GtkWidget *view, *controls;
+
+  if (page == SL_PAGE_FLAME || (page == SL_PAGE_WORKLOADS && is_profile (self)))
+    {
+      view = (page == SL_PAGE_FLAME ? sl_flame_view_new : sl_profile_workloads_new) (self->session);
+      controls = sl_flame_controls_new (self->session, page == SL_PAGE_FLAME);
+    }
+  else if (page == SL_PAGE_WORKLOADS) controls = sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (view = sl_workloads_view_new (self->session)));
+  else if (page == SL_PAGE_EVENTS) controls = sl_events_view_get_controls (SL_EVENTS_VIEW (view = sl_events_view_new (self->session)));
+  else
+    {
+      view = sl_info_view_new (self->session);
+      controls = adw_bin_new ();
+    }
 
   adw_bin_set_child (bin_of (self, page), view);
   gtk_stack_add_named (self->controls, controls, page_names[page]);
@@ -196,10 +216,13 @@ show_page (SlTraceView *self)
     return;
   if (self->boot_panel != NULL)
     {
-      gtk_widget_set_child_visible (self->boot_legend, page == SL_PAGE_TIMELINE);
+      gtk_widget_set_visible (self->boot_legend, page == SL_PAGE_TIMELINE);
+gtk_widget_set_hexpand (GTK_WIDGET (self->controls), page != SL_PAGE_TIMELINE);
       show_pane (self->boot_panel, page == SL_PAGE_TIMELINE);
     }
-  gtk_stack_set_visible_child_name (self->controls, page_names[page]);
+  gtk_widget_set_visible (GTK_WIDGET (self->longest_button), page != SL_PAGE_FLAME && self->boot_panel == NULL && !is_profile (self));
+gtk_widget_set_halign (GTK_WIDGET (self->controls), page == SL_PAGE_FLAME ? GTK_ALIGN_FILL : GTK_ALIGN_END);
+gtk_stack_set_visible_child_name (self->controls, page_names[page]);
   adw_view_stack_set_visible_child_name (self->pages, page_names[page]);
   g_object_set (self, "shows-details", self->shows_details[page], NULL);
   sl_trace_view_focus_page (self);
@@ -271,6 +294,16 @@ arrange_for_boot (SlTraceView *self)
   self->shows_details[SL_PAGE_TIMELINE] = FALSE;
 }
 
+/* A profile has no time, and so none of what shows it. */
+static void
+arrange_for_profile (SlTraceView *self)
+{
+  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (self->timeline_box)), FALSE);
+  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_EVENTS))), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->minimap_bin), FALSE);
+  g_object_set (self->name_box, "hexpand", TRUE, "margin-bottom", 6, NULL);
+}
+
 GtkWidget *
 sl_trace_view_new (SlSession *session)
 {
@@ -282,7 +315,8 @@ sl_trace_view_new (SlSession *session)
   gtk_scrolled_window_set_child (self->scroller, self->timeline);
   if (sl_session_peek (session)->boot != NULL)
     arrange_for_boot (self);
-  else
+  else if (is_profile (self)) arrange_for_profile (self);
+else
     gtk_box_append (self->timeline_box, sl_timeline_view_new_legend (SL_TIMELINE_VIEW (self->timeline)));
   g_object_set (self, "shows-details", self->shows_details[present_page (self)], NULL);
   gtk_drop_down_set_selected (self->colour, sl_session_get_place (session)->colouring);

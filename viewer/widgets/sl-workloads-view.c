@@ -4,6 +4,7 @@
 
 #include "model/sl-figures.h"
 #include "paint/sl-histogram.h"
+#include "widgets/sl-key-filter.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-rule-chooser.h"
 #include "widgets/sl-stats-table.h"
@@ -24,6 +25,8 @@ struct _SlWorkloadsView
   GtkWidget *remark, *longest_button, *histogram;
   GtkWidget *controls, *progress, *rule_box;
   GtkDropDown *subjects;
+GtkSearchEntry *filter;
+gboolean hides_all; /* the filter does */
 };
 
 G_DEFINE_FINAL_TYPE (SlWorkloadsView, sl_workloads_view, ADW_TYPE_BIN)
@@ -60,7 +63,8 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
 
   if (known->stats_error != NULL)
     return g_strdup (known->stats_error);
-  if (lacks_regions (known))
+  if (self->hides_all && known->stats != NULL && known->stats->rows->len > 0) return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
+if (lacks_regions (known))
     return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
   if ((*offers_children = known->wrapper != NULL && is_by_root))
     return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
@@ -87,6 +91,13 @@ show_advice (SlWorkloadsView *self)
 }
 
 static void
+on_filtered (SlWorkloadsView *self)
+{
+  self->hides_all = sl_stats_table_filter (self->table, gtk_editable_get_text (GTK_EDITABLE (self->filter))) == 0;
+  show_advice (self);
+}
+
+static void
 on_unwrap (SlWorkloadsView *self)
 {
   g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_peek (self->session)->wrapper, NULL);
@@ -104,7 +115,7 @@ on_stats_changed (SlWorkloadsView *self)
   gtk_label_set_text (GTK_LABEL (self->progress), progress);
   gtk_widget_set_visible (self->progress, !known->stats_are_final);
   sl_stats_table_set_stats (self->table, known->stats);
-  show_advice (self);
+on_filtered (self);
 }
 
 static void
@@ -120,7 +131,7 @@ static void
 offer_subjects (SlWorkloadsView *self)
 {
   g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("Workloads"), NULL });
-  guint kinds = sl_store_get_format (sl_summary_get_store (sl_session_peek (self->session)->summary))->kinds;
+  guint kinds = sl_store_get_format (sl_session_get_store (self->session))->kinds;
 
   g_ptr_array_add (self->offered, (gpointer) sl_subject_find ("region"));
   for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
@@ -266,7 +277,9 @@ sl_workloads_view_class_init (SlWorkloadsViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, progress);
   gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, rule_box);
   gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, subjects);
-  gtk_widget_class_bind_template_callback (widget_class, on_unwrap);
+  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, filter);
+gtk_widget_class_bind_template_callback (widget_class, on_filtered);
+gtk_widget_class_bind_template_callback (widget_class, on_unwrap);
   gtk_widget_class_bind_template_callback (widget_class, on_chosen);
   gtk_widget_class_bind_template_callback (widget_class, show_longest);
   gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
@@ -275,7 +288,7 @@ sl_workloads_view_class_init (SlWorkloadsViewClass *klass)
 static void
 sl_workloads_view_init (SlWorkloadsView *self)
 {
-  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL, SL_COLUMN_P50,
+  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL, SL_COLUMN_CPU, SL_COLUMN_P50,
                                         SL_COLUMN_P90, SL_COLUMN_P99, SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE,
                                         SL_COLUMN_HISTOGRAM },
                                       SL_COLUMN_TOTAL,
@@ -289,4 +302,6 @@ sl_workloads_view_init (SlWorkloadsView *self)
   sl_chart_setup (SL_CHART (self->histogram), paint, 300, 160);
   sl_chart_set_subject (SL_CHART (self->histogram), self, NULL);
   sl_stats_table_setup (self->table, &style);
+sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
+sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
 }

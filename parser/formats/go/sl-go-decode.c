@@ -116,12 +116,17 @@ expect (Decoder *self, GoStatus status, gint64 time)
   self->status = status;
 }
 
-static inline void
+/* Returns the stack of the state that ends, as far as this segment knows it. */
+static inline guint32
 leave (Decoder *self, GoStatus status, gint64 time, guint64 waker)
 {
   expect (self, status, time);
-  if (wants (self, SL_KIND_STATE))
-    sl_builder_end_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time)->id = waker;
+  if (!wants (self, SL_KIND_STATE)) return 0;
+
+  SlSpan *span = sl_builder_end_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time);
+
+  span->id = waker;
+  return span->stack;
 }
 
 static inline void
@@ -200,10 +205,12 @@ begin_region (Decoder *self, const GoStep *step, gint64 time)
   span->owner = owner;
 }
 
+/* A runnable goroutine stands where it waited, or at its start function. */
 static void
 take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
 {
   SlSpan *span;
+guint32 stack;
 
   switch (step->type)
     {
@@ -213,8 +220,7 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
       enter (self,
              step->type == GO_CREATE           ? GO_SITE_RUNNABLE
              : step->type == GO_CREATE_BLOCKED ? GO_SITE_SWITCHED
-                                               : GO_SITE_SYSCALL,
-             0, 0, time);
+                                               : GO_SITE_SYSCALL, 0, step->string, time);
       break;
     case GO_START:
       leave (self, GO_STATUS_RUNNABLE, time, 0);
@@ -232,13 +238,13 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
       break;
     case GO_UNBLOCK:
     case GO_SWITCH:
-      leave (self, GO_STATUS_WAITING, time, step->value);
-      enter (self, step->type == GO_UNBLOCK ? GO_SITE_RUNNABLE : GO_SITE_RUNNING, 0, 0, time);
+      stack = leave (self, GO_STATUS_WAITING, time, step->value);
+enter (self, step->type == GO_UNBLOCK ? GO_SITE_RUNNABLE : GO_SITE_RUNNING, 0, step->type == GO_UNBLOCK ? stack : 0, time);
       break;
     case GO_SYSCALL_END:
     case GO_SYSCALL_END_BLOCKED:
-      leave (self, GO_STATUS_SYSCALL, time, 0);
-      enter (self, step->type == GO_SYSCALL_END ? GO_SITE_RUNNING : GO_SITE_RUNNABLE, 0, 0, time);
+      stack = leave (self, GO_STATUS_SYSCALL, time, 0);
+enter (self, step->type == GO_SYSCALL_END ? GO_SITE_RUNNING : GO_SITE_RUNNABLE, 0, step->type == GO_SYSCALL_END ? 0 : stack, time);
       break;
     case GO_DESTROY:
     case GO_DESTROY_SYSCALL:

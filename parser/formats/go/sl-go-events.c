@@ -165,8 +165,8 @@ dispatch_samples (Dispatch *self, const GoRow *batch, GError **error)
   return TRUE;
 }
 
-gboolean
-go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+static gboolean
+dispatch (const SlPart *part, gboolean has_timed, SlEventConsumer consumer, gpointer data, GError **error)
 {
   g_auto (Dispatch)
       self = { .tables = part->tables, .slice = go_slice_of (part->entry), .consumer = consumer, .data = data };
@@ -174,10 +174,22 @@ go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError
   SL_VEC_FOREACH (batch, &self.tables->sample_batches)
     if (!dispatch_samples (&self, batch, error))
       return FALSE;
-  if (!dispatch_timed (&self, part->tables, error))
+  if (has_timed && !dispatch_timed (&self, part->tables, error))
     return FALSE;
   if (self.error == NULL)
     return TRUE;
   g_propagate_error (error, g_steal_pointer (&self.error));
   return FALSE;
+}
+
+gboolean
+go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+{
+  return dispatch (part, TRUE, consumer, data, error);
+}
+
+gboolean
+go_dispatch_samples (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+{
+  return dispatch (part, FALSE, consumer, data, error);
 }

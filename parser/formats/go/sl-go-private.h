@@ -55,4 +55,5 @@ guint go_parse_header (const guint8 *head, gsize size);
 gboolean go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
 gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);
 void go_free_workspace (gpointer workspace);
+gboolean go_dispatch_samples (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
 gboolean go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);

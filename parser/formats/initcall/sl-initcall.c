@@ -83,6 +83,7 @@ const SlFormat sl_initcall_format = {
     [SL_CATEGORY_FUNCTION] = N_ ("Module"),
     [SL_CATEGORY_UNEXPLAINED] = N_ ("Unexplained"),
   },
-  .recognise = initcall_recognise,
+  .values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
+.recognise = initcall_recognise,
   .read = read_boot,
 };

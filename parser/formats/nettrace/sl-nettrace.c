@@ -26,6 +26,13 @@ static const SlTrackType track_types[] = {
                           .group = N_ ("Activities") },
 };
 
+static const SlValue values[] = {
+  { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT, N_ ("The runtime samples sleeping threads too, so its samples are thread time and not CPU time."), N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."), TRUE },
+  SL_VALUE_WALL,
+  { "lock", N_ ("Lock Waits"), SL_OF_WAITS, SL_UNIT_NANOSECONDS, N_ ("Every wait for a contended lock."), N_ ("Record Microsoft-Windows-DotNETRuntime with the keyword 0x4000."), .states = 1u << SL_STATE_BLOCKED },
+  { 0 },
+};
+
 static void
 close_trace (gpointer data)
 {
@@ -71,9 +78,9 @@ const SlFormat sl_nettrace_format = {
   .has_traits = TRUE,
   .tells_silences = TRUE,
   .has_exact_times = TRUE,
-  .sample_meaning = N_ ("The runtime samples every thread, also one that sleeps, so its samples stand for thread time "
-                        "and not for CPU time."),
-  .sample_hint = N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."),
+  .values = values,
+.worker_type = NT_TRACK_THREAD,
+.has_late_symbols = TRUE,
   .probe = nt_probe,
   .open = open_trace,
   .close = close_trace,

@@ -107,7 +107,8 @@ const SlFormat sl_tslog_format = {
     [SL_CATEGORY_UNEXPLAINED] = N_ ("Unexplained"),
     [SL_CATEGORY_FIRMWARE] = N_ ("Firmware"),
   },
-  .joins_files = TRUE,
+  .values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
+.joins_files = TRUE,
   .recognise = tslog_recognise,
   .read = read_boot,
 };

@@ -1,0 +1,32 @@
+/* The spans behind a function of a flame graph: the regions or calls of that name, or the waits under it. */
+
+#pragma once
+
+#include "analysis/sl-span-ref.h"
+#include "analysis/sl-stack-query.h"
+
+#define SL_MAX_INSTANCES 200
+
+typedef struct
+{
+  SlSpanRef place;
+  char *track;
+  gboolean is_unended;
+} SlInstance;
+
+typedef struct
+{
+  SL_VEC (SlInstance) longest; /* the longest first */
+  guint64 count; /* of all that meet the window */
+} SlInstances;
+
+static inline gboolean
+sl_value_has_instances (const SlValue *value)
+{
+  return value->source != SL_OF_PROFILE && value->source != SL_OF_SAMPLES;
+}
+
+SlInstances *sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function, GCancellable *cancellable, GError **error);
+void sl_instances_free (SlInstances *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlInstances, sl_instances_free)

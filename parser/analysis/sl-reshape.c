@@ -1,0 +1,130 @@
+#include "analysis/sl-reshape.h"
+
+#include <glib/gi18n-lib.h>
+
+#define LONGEST_CYCLE 8
+#define LEAST_ID_LENGTH 12
+
+GRegex *
+sl_pattern_parse (const char *text, GError **error)
+{
+  gsize length = strlen (text);
+  gboolean is_regex = length > 2 && text[0] == '/' && text[length - 1] == '/';
+  g_autofree char *source = is_regex ? g_strndup (text + 1, length - 2) : g_regex_escape_string (text, -1);
+  g_autoptr (GError) fault = NULL;
+  GRegex *regex = g_regex_new (source, is_regex ? 0 : G_REGEX_CASELESS, 0, &fault);
+
+  if (regex == NULL) g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault->message);
+  return regex;
+}
+
+char *
+sl_pattern_add_name (const char *text, const char *name)
+{
+  g_autoptr (GRegex) old = text != NULL ? sl_pattern_parse (text, NULL) : NULL;
+  g_autofree char *escaped = g_regex_escape_string (name, -1);
+
+  if (old == NULL) return g_strdup_printf ("/^%s$/", escaped);
+  return g_strdup_printf (g_regex_get_compile_flags (old) & G_REGEX_CASELESS ? "/(?i:%s)|^%s$/" : "/%s|^%s$/", g_regex_get_pattern (old), escaped);
+}
+
+GRegex *
+sl_pattern_for_key (const char *text)
+{
+  g_autoptr (GRegex) wrapping = g_regex_new ("^[\\s\"'`]*(?:(?:0x|\\\\x)(?=[[:xdigit:]]))?(.{0,1000}?)[\\s\"'`,]*$", G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *id = g_regex_match (wrapping, text, 0, &match) ? g_match_info_fetch (match, 1) : g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), 1000));
+  g_autofree char *escaped = g_regex_escape_string (id, -1);
+  g_autoptr (GString) source = g_string_new (escaped);
+  guint64 number;
+
+  for (guint base = 10; base <= 16 && strlen (id) >= LEAST_ID_LENGTH; base += 6)
+    if (g_ascii_string_to_unsigned (id, base, 0, G_MAXUINT64, &number, NULL))
+      g_string_append_printf (source, "|^(0x)?0*(%" G_GINT64_MODIFIER "x|%" G_GUINT64_FORMAT ")$", number, number);
+  return g_regex_new (source->str, G_REGEX_CASELESS, 0, NULL);
+}
+
+guint8 *
+sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error)
+{
+  const SlNames *names = stacks->table->names;
+  g_autofree guint8 *matches = g_new0 (guint8, sl_names_count (names));
+  g_autoptr (GError) fault = NULL;
+
+  for (guint32 i = 0; pattern != NULL && fault == NULL && i < sl_names_count (names); i++)
+    matches[i] = (guint8) g_regex_match_full (pattern, sl_names_get (names, i), -1, 0, 0, NULL, &fault);
+  if (fault == NULL) return g_steal_pointer (&matches);
+  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("%s. Use a simpler pattern."), fault->message);
+  return NULL;
+}
+
+SlAmount
+sl_stacks_sum_matches (const SlStacks *stacks, const guint8 *matches)
+{
+  SlAmount sum = { 0 };
+
+  SL_VEC_FOREACH (weight, &stacks->weights)
+    {
+      SlFrames frames = sl_stack_table_get (stacks->table, weight->stack);
+      guint at = 0;
+
+      while (at < frames.len && !matches[frames.at[at]]) at++;
+      if (at < frames.len) sl_amount_add (&sum, weight->amount);
+    }
+  return sum;
+}
+
+/* How many of the last frames repeat those just before them. */
+static guint
+count_repeated (const guint32 *frames, guint length)
+{
+  for (guint cycle = 1; cycle <= LONGEST_CYCLE && 2 * cycle <= length; cycle++)
+    if (frames[length - 1] == frames[length - 1 - cycle] && memcmp (frames + length - cycle, frames + length - cycle - cycle, cycle * sizeof *frames) == 0) return cycle;
+  return 0;
+}
+
+/* Names keep their numbers. */
+static void
+copy_names (SlNames *to, const SlNames *from)
+{
+  for (guint32 i = 0; i < sl_names_count (from); i++) sl_names_add (to, sl_names_get (from, i));
+}
+
+SlStacks *
+sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recursion, GError **error)
+{
+  if (hidden == NULL && !folds_recursion) return sl_stacks_ref (stacks);
+
+  g_autofree guint8 *is_hidden = sl_stacks_match (stacks, hidden, error);
+
+  if (is_hidden == NULL) return NULL;
+
+  g_autoptr (SlStackTable) table = sl_stack_table_new ();
+  g_autoptr (SlStacks) self = sl_stacks_new (stacks->store, stacks->value, table);
+  SL_VEC (guint32) kept = { 0 };
+
+  copy_names (table->names, stacks->table->names);
+  copy_names (self->groups, stacks->groups);
+  self->is_split = stacks->is_split;
+  self->tally = stacks->tally;
+  self->has_samples = stacks->has_samples;
+  self->block_rate = stacks->block_rate;
+  self->refusal = stacks->refusal;
+  SL_VEC_FOREACH (weight, &stacks->weights)
+    {
+      SlFrames frames = sl_stack_table_get (stacks->table, weight->stack);
+
+      kept.len = 0;
+      for (guint i = 0; i < frames.len; i++)
+        if (!is_hidden[frames.at[i]])
+          {
+            *sl_vec_push (&kept) = frames.at[i];
+            kept.len -= folds_recursion ? count_repeated (kept.at, kept.len) : 0;
+          }
+      /* No stack grows, so the new table has room for all. */
+      sl_stacks_add (self, sl_stacks_find_weight (self, sl_stack_table_add (table, (SlFrames){ kept.at, kept.len }), weight->group), weight->amount);
+    }
+  sl_vec_clear (&kept);
+  sl_stack_table_seal (table);
+  return sl_stacks_finish (self, error) ? g_steal_pointer (&self) : NULL;
+}

@@ -1,0 +1,22 @@
+/* Finds frames by their names, hides them, and folds recursion. None of it changes the sum. */
+
+#pragma once
+
+#include "analysis/sl-stacks.h"
+
+/* A part of a name in either case, or a regular expression between slashes. */
+GRegex *sl_pattern_parse (const char *text, GError **error);
+
+/* A text for that function which also matches exactly @name. @text may be NULL. */
+char *sl_pattern_add_name (const char *text, const char *name);
+/* For a workload's ID as people paste it: in quotes, with 0x or leading zeros, or in the other of hexadecimal and decimal. */
+GRegex *sl_pattern_for_key (const char *text);
+
+/* A truth for each of the table's names. Fails if the pattern cannot be matched to the end. */
+guint8 *sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error);
+/* Of the stacks that hold any of @matches. */
+SlAmount sl_stacks_sum_matches (const SlStacks *stacks, const guint8 *matches);
+
+/* Leaves out the frames that @hidden matches, if it is not NULL: their callees and their own time go to their callers.
+ * Folding leaves one round of any cycle of a few frames, so each function keeps its self and its total. */
+SlStacks *sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recursion, GError **error);

@@ -1,0 +1,52 @@
+/* A profile: sums for stacks, and no timeline. Its records stay as the file has them, since a correction for sampling
+ * needs each by itself. */
+
+#pragma once
+
+#include "io/sl-source.h"
+#include "model/sl-stack-table.h"
+#include "model/sl-value.h"
+
+#define SL_MAX_PROFILE_AMOUNTS (1 << 27)
+
+typedef struct
+{
+  guint32 stack;
+  guint32 labels;
+} SlProfileRecord;
+
+typedef struct
+{
+  SlStackTable *table;
+  SL_VEC (SlValue) values; /* and a zeroed one after the last */
+  guint default_value;
+  SL_VEC (SlProfileRecord) records;
+  SL_VEC (gint64) amounts; /* one for each value of each record */
+  GPtrArray *labels; /* as in a segment */
+  SlNames *label_keys;
+
+  gboolean is_of_mutexes; /* it says so. A profile that does not may be, too */
+  gboolean has_start_lines; /* which Go writes from 1.20 on */
+} SlProfile;
+
+SlProfile *sl_profile_new (void);
+void sl_profile_free (SlProfile *self);
+
+/* All values come before any record. Their texts must outlive the profile. */
+void sl_profile_add_value (SlProfile *self, const SlValue *value);
+/* Fails past the limits. */
+gboolean sl_profile_add_record (SlProfile *self, SlFrames frames, guint32 labels, const gint64 *amounts, GError **error);
+/* Call after the last record. A part of a profile would pass for all of it, so this fails if @source is damaged. */
+gboolean sl_profile_finish (SlProfile *self, SlSource *source, GError **error);
+
+/* The index of the value with this ID, or SL_NONE. */
+guint32 sl_profile_find_value (const SlProfile *self, const char *id);
+
+static inline gint64
+sl_profile_get_amount (const SlProfile *self, guint record, guint value)
+{
+  return self->amounts.at[(gsize) record * self->values.len + value];
+}
+
+/* Returns FALSE. */
+gboolean sl_profile_refuse_size (GError **error);

@@ -1,0 +1,85 @@
+#define XXH_INLINE_ALL
+
+#include "model/sl-stack-table.h"
+
+#include <xxhash.h>
+
+SlStackTable *
+sl_stack_table_new (void)
+{
+  SlStackTable *self = g_atomic_rc_box_new0 (SlStackTable);
+
+  self->names = sl_names_new ();
+  *sl_vec_push (&self->ends) = 0;
+  return self;
+}
+
+SlStackTable *
+sl_stack_table_ref (SlStackTable *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+table_clear (gpointer data)
+{
+  SlStackTable *self = data;
+
+  sl_names_free (self->names);
+  sl_vec_clear (&self->frames);
+  sl_vec_clear (&self->ends);
+  sl_id_map_clear (&self->by_hash);
+}
+
+void
+sl_stack_table_unref (SlStackTable *self)
+{
+  g_atomic_rc_box_release_full (self, table_clear);
+}
+
+/* A stack whose hash is taken by another has the next free one, which is left in @hash. */
+static guint32
+look_up (const SlStackTable *self, SlFrames frames, guint64 *hash)
+{
+  gsize size = frames.len * sizeof (guint32);
+
+  for (*hash = XXH3_64bits (frames.at, size);; ++*hash)
+    {
+      guint32 stack = sl_id_map_get (&self->by_hash, *hash);
+
+      if (stack == SL_NONE) return SL_NONE;
+
+      SlFrames known = sl_stack_table_get (self, stack);
+
+      if (known.len == frames.len && known.len > 0 && memcmp (known.at, frames.at, size) == 0) return stack;
+    }
+}
+
+guint32
+sl_stack_table_find (const SlStackTable *self, SlFrames frames)
+{
+  return frames.len > 0 ? look_up (self, frames, &(guint64){ 0 }) : SL_EMPTY_STACK;
+}
+
+guint32
+sl_stack_table_add (SlStackTable *self, SlFrames frames)
+{
+  guint64 hash = 0;
+  guint32 stack = frames.len > 0 ? look_up (self, frames, &hash) : SL_EMPTY_STACK;
+
+  if (stack != SL_NONE || frames.len > SL_MAX_FRAMES - self->frames.len) return stack;
+
+  sl_vec_reserve (&self->frames, (gsize) self->frames.len + frames.len);
+  memcpy (self->frames.at + self->frames.len, frames.at, frames.len * sizeof (guint32));
+  self->frames.len += frames.len;
+  *sl_vec_push (&self->ends) = self->frames.len;
+  return *sl_id_map_put (&self->by_hash, hash) = self->ends.len - 1;
+}
+
+void
+sl_stack_table_seal (SlStackTable *self)
+{
+  sl_id_map_clear (&self->by_hash);
+  sl_vec_trim (&self->frames);
+  sl_vec_trim (&self->ends);
+}

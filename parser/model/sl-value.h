@@ -1,0 +1,42 @@
+/* Something that can be added up by stack: a profile's sample type, or a trace's samples, regions or waits. */
+
+#pragma once
+
+#include "model/sl-callsite.h"
+#include "model/sl-figures.h"
+#include "model/sl-span.h"
+
+typedef enum { SL_OF_PROFILE, SL_OF_SAMPLES, SL_OF_REGIONS, SL_OF_BOOT, SL_OF_WAITS } SlValueSource;
+
+typedef enum { SL_UNIT_COUNT, SL_UNIT_BYTES, SL_UNIT_NANOSECONDS, SL_UNIT_MICROSECONDS, SL_UNIT_MILLISECONDS, SL_UNIT_SECONDS } SlUnit;
+
+/* Those of a format are translated where they are shown. */
+typedef struct
+{
+  const char *id; /* "cpu", for --value */
+  const char *title; /* "CPU" */
+  SlValueSource source;
+  SlUnit unit;
+  const char *meaning; /* a sentence, or empty */
+  const char *hint; /* how to record it, or NULL */
+  gboolean is_estimate;
+
+  gint64 per_sample; /* what one sample counts for; 0 unless it is worked out from their number */
+  guint states; /* of the waits, as bits */
+  const char *const *reasons; /* of the waits, up to a NULL; or NULL for any */
+} SlValue;
+
+#define SL_VALUE_WALL { "wall", N_ ("Wall Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS, N_ ("Each instant goes to the deepest region that was open.") }
+#define SL_VALUE_BOOT { "boot", N_ ("Boot Path"), SL_OF_BOOT, SL_UNIT_NANOSECONDS, N_ ("Width is boot time.") }
+
+/* Whether its frames are functions, and not the names of spans. */
+static inline gboolean
+sl_value_has_functions (const SlValue *self)
+{
+  return self->source != SL_OF_REGIONS && self->source != SL_OF_BOOT;
+}
+
+/* "2.84 s", "1.2 MB", "38,145" */
+SlFigure sl_value_format (const SlValue *self, gint64 amount);
+/* Whether a state is one of the waits that it is of. */
+gboolean sl_value_covers (const SlValue *self, const SlCallsite *state);
