@@ -9,6 +9,7 @@ support = declare_dependency(
       'support/go-writer.c',
       'support/net-simulation.c',
       'support/net-writer.c',
+      'support/pprof-writer.c',
       'support/tslog-oracle.c',
     ],
     dependencies: parser,
@@ -38,6 +39,8 @@ foreach program : [
   ['picture', ['unit/test-picture.c'], []],
   ['boot', ['unit/test-boot.c'], []],
   ['events', ['unit/test-events.c'], []],
+  ['stacks', ['unit/test-stacks.c'], []],
+  ['flame', ['unit/test-flame.c'], []],
   ['slice', ['unit/test-slice.c'], []],
   ['public', ['unit/test-public.c'], []],
   ['go', ['formats/test-go.c'], []],
@@ -45,6 +48,8 @@ foreach program : [
   ['nettrace-segments', ['formats/test-nettrace-segments.c'], []],
   ['tslog', ['formats/test-tslog.c'], []],
   ['initcall', ['formats/test-initcall.c'], []],
+  ['pprof', ['formats/test-pprof.c'], []],
+  ['folded', ['formats/test-folded.c'], []],
   ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-trace.c'], [paint]],
   ['cli', ['cli/test-cli.c'], [dependency('json-glib-1.0')]],
 ]
@@ -61,7 +66,7 @@ endforeach
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['window', 'boot-window', 'events-window']
+foreach name : ['window', 'boot-window', 'events-window', 'flame-window']
   test(
     name,
     find_program('gui/with-display'),
@@ -79,10 +84,12 @@ test('install', find_program('check-install'), args: [meson.project_build_root()
 executable('write-trace', 'bench/write-trace.c', dependencies: support)
 executable('write-boot', 'bench/write-boot.c', dependencies: support)
 executable('write-nettrace', 'bench/write-nettrace.c', dependencies: support)
+executable('write-profile', 'bench/write-profile.c', dependencies: support)
 executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
 executable('consumer', 'bench/consumer.c', dependencies: spanlight)
 executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
+executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])
 
 if get_option('fuzzers')
   executable('fuzz-trace', 'fuzz/fuzz-trace.c', dependencies: paint, link_args: '-fsanitize=fuzzer')

@@ -41,7 +41,8 @@ sl_stacks_describe (const SlStacks *self)
 
   if (self->weights.len == 0 && value->source == SL_OF_PROFILE)
     return g_strdup (sl_store_get_profile (self->store)->records.len == 0 ? _ ("The profile has no samples. The program was idle, or its profiler was off.") : _ ("No sample has any of this value."));
-  if (self->weights.len == 0)
+  if (self->weights.len == 0 && self->tally.is_narrowed) return g_strdup (_ ("The chosen time or track has none of this value."));
+if (self->weights.len == 0)
     return g_strstrip (g_strconcat (value->source == SL_OF_SAMPLES ? _ ("There are no samples here.") : _ ("There is no such time here."), " ", hint != NULL ? _ (hint) : "", NULL));
   if (self->block_rate != 0)
     return g_strdup_printf (_ ("Corrected for a sampling rate of %s, so each figure is an estimate of at least so much."), sl_figure_tick ((gint64) self->block_rate).text);

@@ -80,7 +80,8 @@ stacks_new (SlStore *store, const SlStackQuery *query)
   const SlProfile *profile = sl_store_get_profile (store);
   SlStacks *stacks = sl_stacks_new (store, query->value, profile != NULL ? profile->table : NULL);
 
-  stacks->is_split = query->split != NULL || query->splits_by_track;
+  stacks->tally.is_narrowed = query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
+stacks->is_split = query->split != NULL || query->splits_by_track;
   return stacks;
 }
 

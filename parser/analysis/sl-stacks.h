@@ -43,6 +43,7 @@ typedef struct
   guint64 n_unbegun; /* spans whose beginning the trace lacks */
   gboolean has_unended;
   gboolean has_rest;
+gboolean is_narrowed; /* to a window or a track */
 gboolean overflows;
 } SlStackTally;
 

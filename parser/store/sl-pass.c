@@ -10,7 +10,8 @@ typedef struct
   GCancellable *stop; /* cancelled by the caller or by the first error */
   gboolean uses_ancestors;
   gboolean uses_spans;
-  guint revision;
+  guint first_reaching; /* the first segment that reaches any fold's time */
+guint revision;
   guint n_taken;
   guint n_merged;
   GError *error;
@@ -64,7 +65,7 @@ static gboolean
 is_needed (const Round *self, const SlFold *fold, guint index)
 {
   if (index >= sl_store_get_status (self->store).n_linked) return TRUE;
-  if (fold->time != NULL) return sl_range_meets (*fold->time, sl_store_get_segment_reach (self->store, index));
+  if (fold->time != NULL) return index >= self->first_reaching && sl_store_get_segment_reach (self->store, index).from <= fold->time->to;
   return self->pass->starts == NULL || sl_range_meets (*self->pass->starts, sl_store_get_record (self->store, index).starts);
 }
 
@@ -173,6 +174,15 @@ run_round (Round *self)
     g_thread_join (threads[i]);
 }
 
+static guint
+find_first_reaching (SlStore *store, gint64 time)
+{
+  guint index = 0;
+
+  for (guint n_linked = sl_store_get_status (store).n_linked; index < n_linked && sl_store_get_segment_reach (store, index).to < time;) index++;
+  return index;
+}
+
 static void
 forward_cancellation (GCancellable *cancellable, gpointer stop)
 {
@@ -185,12 +195,13 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
   g_autoptr (GCancellable) stop = g_cancellable_new ();
   gulong handler =
       cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancellation), stop, NULL) : 0;
-  Round round = { .pass = pass, .store = store, .stop = stop };
+  Round round = { .pass = pass, .store = store, .stop = stop, .first_reaching = G_MAXUINT };
 
   for (guint i = 0; i < pass->n_folds; i++)
     {
       round.uses_ancestors |= pass->folds[i]->uses_ancestors;
       round.uses_spans |= !pass->folds[i]->reads_only_events;
+if (pass->folds[i]->time != NULL) round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, pass->folds[i]->time->from));
     }
 
   g_mutex_lock (&store->lock);

@@ -23,7 +23,8 @@ struct _SlFold
   gboolean uses_ancestors;
   /* Of a segment it needs only the index and the time, so one that is linked is not decoded for its sake. */
   gboolean reads_only_events;
-  /* If not NULL, only events and spans that meet this time matter, and the pass's `starts` do not apply. */
+  /* If not NULL, only events and spans that meet this time matter, and the pass's `starts` do not apply.
+   * It gets every segment from the first that reaches the time, but for those that hold nothing from before its end. */
   const SlRange *time;
 };
 

@@ -439,6 +439,15 @@ sl_store_get_segment_time (SlStore *self, guint index)
   return sl_store_get_record (self, index).entry.time;
 }
 
+/* The time of the nearest segment in @direction that has any, with the lock held. */
+static SlRange
+find_neighbour (SlStore *self, guint index, int direction)
+{
+  for (index += (guint) direction; index < self->records.len; index += (guint) direction)
+    if (!self->records.at[index].closes && !sl_range_is_empty (self->records.at[index].entry.time)) return self->records.at[index].entry.time;
+  return SL_RANGE_EMPTY;
+}
+
 /* A segment's time is that of the events that it links. Samples may lie in the gaps on either side. */
 SlRange
 sl_store_get_segment_reach (SlStore *self, guint index)
@@ -447,10 +456,9 @@ sl_store_get_segment_reach (SlStore *self, guint index)
   const SlRecord *record = &self->records.at[index];
   SlRange reach = record->entry.time;
 
-  sl_range_include (&reach, index > 0 ? record[-1].entry.time.to : SL_RANGE_ALL.from,
-    index + 1 < self->records.len && !record[1].closes ? record[1].entry.time.from : SL_RANGE_ALL.to);
+  sl_range_include (&reach, find_neighbour (self, index, -1).to, find_neighbour (self, index, 1).from);
   if (index < self->status.n_linked) reach.from = MIN (reach.from, record->starts.from);
-  return sl_range_is_empty (reach) ? SL_RANGE_ALL : reach;
+  return (SlRange){ MIN (reach.from, reach.to), MAX (reach.from, reach.to) };
 }
 
 gboolean

@@ -236,7 +236,7 @@ static const struct
   { 2, "cli events --keywords none n", "0x" },
   { 1, BOOT "cli stats --kind goroutine k", "is for go-trace, and this is tslog.*region, process, boot, phase" },
   { 1, BOOT "cli stats k missing", "missing: .*No such file" },
-  { 0, "cli folded --hide '/^a/' --to 40ms t", "^runner 1500000\nrunner;réad 500000\nrunner;réad;io 500000\nrunner;io 500000\n.*The value is wall" },
+  { 0, "cli folded --hide '/^a/' --to 40ms t | sort", "^runner 1500000\nrunner;io 500000\nrunner;réad 500000\nrunner;réad;io 500000\n.*The value is wall" },
   { 0, "cli top --by workload --workload under:runner --json t", "\"réad\", \"self\": 25000000, \"total\": 25000000}" },
   { 0, "cli folded --value wall n | cli top - | grep Request", "100.0% +Request" },
   { 0, "cli top --value samples --by track n", "Track\n.*Thread \\d" },

@@ -62,6 +62,10 @@ test_a_stall (void)
   AWAIT (sl_layout_count_hidden (sl_session_peek (session)->layout) >= 5);
   driver_await_timeline (window);
 
+  /* Where the threads stood, by the names from the trace's end. */
+  driver_do ("key alt+2");
+  AWAIT (driver_shows (window, "|Parse|Shop|1|100.0%|"));
+
   /* What came just before. */
   driver_do ("key alt+4");
   AWAIT (shows_count (window, 9) && driver_shows (window, "|GC/Start|"));

@@ -75,7 +75,7 @@ sl_flame_describe (const SlFlame *flame, const SlFlameNode *node)
 
   g_string_append_printf (text, "\n%s", sl_stacks_format (stacks, node->total.value).text);
   if (!stacks->has_negatives) g_string_append_printf (text, _ (", %s of everything"), sl_figure_share ((double) node->total.value, (double) stacks->sum.value).text);
-  if (node->type == SL_FLAME_FRAME && flame->mode != SL_FLAME_BOTTOM_UP && node->row >= flame->nodes.at[0].row)
+  if (node->type == SL_FLAME_FRAME && node->self != 0 && flame->mode != SL_FLAME_BOTTOM_UP && node->row >= flame->nodes.at[0].row)
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Self %s"), sl_stacks_format (stacks, node->self).text);
   if (stacks->has_samples)
     g_string_append_printf (g_string_append_c (text, '\n'), g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", (gulong) ABS (node->total.basis)), sl_figure_count ((guint64) ABS (node->total.basis)).text);

@@ -186,7 +186,6 @@ sl_flame_chart_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_for_k
   g_autofree char *text = node != SL_NONE ? sl_flame_describe (self->answer->flame, &self->answer->flame->nodes.at[node]) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x, y, 1, 1 });
   return text != NULL;
 }
 

@@ -23,7 +23,8 @@ struct _SlFlameControls
   GtkBox parent_instance;
 
   SlSession *session;
-  gboolean has_graph;
+  SlFlamePlace shown;
+gboolean has_graph;
   gboolean is_updating;
   Choice choices[N_CHOICES];
   GtkToggleButton *modes[SL_FLAME_CALLERS + 1];
@@ -97,7 +98,8 @@ update (SlFlameControls *self)
   gboolean can_split = value != NULL && value->source != SL_OF_BOOT && self->choices[SPLIT].ids->len > 1;
 
   self->is_updating = TRUE;
-  offer_selection (self);
+  self->shown = *place;
+offer_selection (self);
   show_choice (&self->choices[VALUE], place->value, value != NULL && self->choices[VALUE].ids->len > 1);
   show_choice (&self->choices[TRACK], place->track, can_split && value->source != SL_OF_PROFILE);
   show_choice (&self->choices[SPLIT], place->split, can_split);
@@ -109,6 +111,13 @@ update (SlFlameControls *self)
       if (!gtk_widget_get_mapped (GTK_WIDGET (self->hiding))) gtk_editable_set_text (self->hiding, place->hidden != NULL ? place->hidden : "");
     }
   self->is_updating = FALSE;
+}
+
+/* The session also moves while another page is laid out, when no widget may change its size. */
+static void
+on_moved (SlFlameControls *self)
+{
+  if (memcmp (&self->shown, &sl_session_get_place (self->session)->flame, sizeof self->shown) != 0) update (self);
 }
 
 /* To the place */
@@ -133,6 +142,7 @@ go (SlFlameControls *self, SlFlamePlace place, gboolean changes_frames)
 static void
 on_chosen (SlFlameControls *self)
 {
+if (self->is_updating) return;
   SlFlamePlace place = sl_session_get_place (self->session)->flame;
   gboolean changes_frames = place.split != get_chosen (&self->choices[SPLIT]) || (place.value != get_chosen (&self->choices[VALUE]) && sl_store_get_profile (sl_session_get_store (self->session)) == NULL);
 
@@ -286,7 +296,7 @@ sl_flame_controls_new (SlSession *session, gboolean has_graph)
   if (has_graph) add_modes (self);
   add_choices (self);
   if (has_graph) add_frames (self);
-  g_signal_connect_object (session, "moved", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "details-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
   return GTK_WIDGET (self);

@@ -97,7 +97,7 @@ sl_instance_list_new (SlSession *session)
   SlInstanceList *self = g_object_new (SL_TYPE_INSTANCE_LIST, "has-arrow", FALSE, "halign", GTK_ALIGN_END, NULL);
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes", (const char *[]){ "longest", NULL }, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = session;
   self->title = sl_cell_label_new ("section-title", PANGO_ELLIPSIZE_END);
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   /* Its size must not change: GTK closes a popover that outgrows its surface. */
@@ -117,7 +117,7 @@ sl_instance_list_dispose (GObject *object)
 
   sl_job_cancel (&self->job);
   g_clear_pointer (&self->instances, sl_instances_free);
-  g_clear_object (&self->session);
+  
   G_OBJECT_CLASS (sl_instance_list_parent_class)->dispose (object);
 }
 

@@ -97,6 +97,7 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer column)
 
   if (part != SL_TOP_KEY && part != SL_TOP_VALUE) gtk_widget_add_css_class (child, "secondary");
   gtk_widget_set_valign (child, GTK_ALIGN_CENTER);
+gtk_widget_set_margin_start (child, part == SL_TOP_BASIS || part == SL_TOP_VALUE ? 16 : 0);
   g_object_set_data (G_OBJECT (child), "column", column);
   gtk_list_item_set_child (cell, child);
 }
