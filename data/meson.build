@@ -20,6 +20,7 @@ install_data(
   'samples/kv-server-cpu.pb.gz',
   'samples/kv-server.trace.zst',
   'samples/linux-dmesg.zst',
+  'samples/shop.folded.zst',
   'samples/shop.nettrace.zst',
   install_dir: pkgdatadir / 'samples',
 )

@@ -17,6 +17,7 @@ static const struct
     N_ ("Requests and jobs, with collections, locks, exceptions and samples") },
   { "kv-server-cpu.pb.gz", "spanlight-flame-symbolic", N_ ("A CPU Profile"), N_ ("The same server's functions, labelled by workload") },
 { "block-go1.15.pb.gz", "spanlight-flame-symbolic", N_ ("An Old Block Profile"), N_ ("Two goroutines wait equally long. Correct it for a rate of 40 ms to see that") },
+{ "shop.folded.zst", "spanlight-flame-symbolic", N_ ("Folded Stacks"), N_ ("The shop's samples, as flamegraph.pl reads them") },
 { "simulated-freebsd.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
     N_ ("From the loader to the end of rc, with a long wait for USB") },
   { "linux-dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),

@@ -228,7 +228,7 @@ test_trace (void)
 static void
 test_samples (void)
 {
-  static const char *const samples[][2] = { { "kv-server-cpu.pb.gz", "|compute|main|" }, { "shop.nettrace.zst", "thread time" }, { "simulated-freebsd.zst", "|DELAY|" } };
+  static const char *const samples[][2] = { { "kv-server-cpu.pb.gz", "|compute|main|" }, { "shop.nettrace.zst", "thread time" }, { "shop.folded.zst", "|Hash|Shop.Program|" }, { "simulated-freebsd.zst", "|DELAY|" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     {
