@@ -97,10 +97,13 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
       N_ ("Which spans: region (default), task, goroutine, state, wait, gc; of a boot: process, boot, phase"),
       N_ ("KIND") },
     { "name", 0, 0, G_OPTION_ARG_FILENAME, &texts.name, N_ ("Only spans of this name"), N_ ("NAME") },
-{ 0 },
-};
-const GOptionEntry grouping_options[] = {
-{ "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by, command->selects_spans ? N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name") : N_ ("Group by function (default), workload, track or label:KEY"), N_ ("KEYS") },
+    { 0 },
+  };
+  const GOptionEntry grouping_options[] = {
+    { "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by,
+      command->selects_spans ? N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name")
+                             : N_ ("Group by function (default), workload, track or label:KEY"),
+      N_ ("KEYS") },
     { "workload", 0, 0, G_OPTION_ARG_FILENAME, &texts.workload,
       N_ ("What a workload is: auto (default), root, under:NAME, task, label:KEY, regex:PATTERN"), N_ ("RULE") },
     { 0 },
@@ -133,9 +136,11 @@ const GOptionEntry grouping_options[] = {
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (command->selects_spans)
     g_option_context_add_main_entries (context, span_options, GETTEXT_PACKAGE);
-  if (command->sums_stacks) g_option_context_add_main_entries (context, cli_stack_options, GETTEXT_PACKAGE);
-if (command->selects_spans || command->sums_stacks) g_option_context_add_main_entries (context, grouping_options, GETTEXT_PACKAGE);
-g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
+  if (command->sums_stacks)
+    g_option_context_add_main_entries (context, cli_stack_options, GETTEXT_PACKAGE);
+  if (command->selects_spans || command->sums_stacks)
+    g_option_context_add_main_entries (context, grouping_options, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &copy, error))
     return FALSE;
 
@@ -146,8 +151,9 @@ g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
   self->inputs = sl_inputs_new ((const char *const *) files);
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
   self->is_by_track = command->sums_stacks && g_strcmp0 (texts.by, "track") == 0;
-if (self->is_by_track || (command->sums_stacks && g_strcmp0 (texts.by, "function") == 0)) g_clear_pointer (&texts.by, g_free);
-self->has_grouping = texts.by != NULL;
+  if (self->is_by_track || (command->sums_stacks && g_strcmp0 (texts.by, "function") == 0))
+    g_clear_pointer (&texts.by, g_free);
+  self->has_grouping = texts.by != NULL;
   self->query = sl_query_new ();
   return parse_resources (&self->options, &texts, error) && parse_query (self->query, &texts, error);
 }

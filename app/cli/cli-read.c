@@ -9,8 +9,6 @@
 #define BAR_DELAY (200 * G_TIME_SPAN_MILLISECOND)
 #define BAR_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
-
-
 static void
 draw_bar (double fraction, gpointer data)
 {
@@ -34,7 +32,8 @@ draw_bar (double fraction, gpointer data)
 gboolean
 cli_open_any (Cli *self, guint kinds, GError **error)
 {
-  if (self->store != NULL) return TRUE;
+  if (self->store != NULL)
+    return TRUE;
   for (guint i = 0; i < self->inputs->len; i++)
     if (g_str_equal (sl_input_get_path (self->inputs->pdata[i]), "-") && isatty (STDIN_FILENO))
       {
@@ -49,10 +48,13 @@ cli_open_any (Cli *self, guint kinds, GError **error)
 gboolean
 cli_open (Cli *self, guint kinds, GError **error)
 {
-  if (!cli_open_any (self, kinds, error)) return FALSE;
+  if (!cli_open_any (self, kinds, error))
+    return FALSE;
   if (sl_store_get_profile (self->store) != NULL)
     {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("This is a profile, which has no spans and no events. Use info, top, folded or render --view flame."));
+      g_set_error (
+          error, SL_ERROR, SL_ERROR_ABSENT,
+          _ ("This is a profile, which has no spans and no events. Use info, top, folded or render --view flame."));
       return FALSE;
     }
 
@@ -78,8 +80,8 @@ cli_open_boot (Cli *self, guint kinds, const char *what, GError **error)
   if (boot == NULL)
     g_set_error (
         error, SL_ERROR, SL_ERROR_ABSENT,
-        _ ("%s is for boots (%s), and this is %s. Use info, stats, spans, hist, events, top, folded, render or slice."), what,
-        formats, sl_store_get_format (self->store)->id);
+        _ ("%s is for boots (%s), and this is %s. Use info, stats, spans, hist, events, top, folded, render or slice."),
+        what, formats, sl_store_get_format (self->store)->id);
   return boot;
 }
 
@@ -99,7 +101,8 @@ cli_begin_pass (const Cli *self, CliBar *bar)
 void
 cli_end_pass (const CliBar *bar)
 {
-  if (bar->n_draws > 0) fputs ("\r\033[K", stderr);
+  if (bar->n_draws > 0)
+    fputs ("\r\033[K", stderr);
 }
 
 gboolean

@@ -15,10 +15,16 @@ static char *hidden;
 static gboolean folds_recursion;
 
 const GOptionEntry cli_stack_options[] = {
-  { "value", 0, 0, G_OPTION_ARG_FILENAME, &value_id, N_ ("What to add up: a profile's sample type; or cpu, samples, wall, boot, lock, channel, network, syscall, scheduler, wait"), N_ ("VALUE") },
-  { "block-rate", 0, 0, G_OPTION_ARG_STRING, &block_rate, N_ ("Correct a block profile from before Go 1.17 that was sampled at this rate"), N_ ("NS") },
-  { "track", 0, 0, G_OPTION_ARG_FILENAME, &track, N_ ("Only the stacks of this track, such as \"Goroutine 23\""), N_ ("NAME") },
-  { "hide", 0, 0, G_OPTION_ARG_FILENAME, &hidden, N_ ("Leave out the frames that hold this text, or match /REGEX/"), N_ ("PATTERN") },
+  { "value", 0, 0, G_OPTION_ARG_FILENAME, &value_id,
+    N_ ("What to add up: a profile's sample type; or cpu, samples, wall, boot, lock, channel, network, syscall, "
+        "scheduler, wait"),
+    N_ ("VALUE") },
+  { "block-rate", 0, 0, G_OPTION_ARG_STRING, &block_rate,
+    N_ ("Correct a block profile from before Go 1.17 that was sampled at this rate"), N_ ("NS") },
+  { "track", 0, 0, G_OPTION_ARG_FILENAME, &track, N_ ("Only the stacks of this track, such as \"Goroutine 23\""),
+    N_ ("NAME") },
+  { "hide", 0, 0, G_OPTION_ARG_FILENAME, &hidden, N_ ("Leave out the frames that hold this text, or match /REGEX/"),
+    N_ ("PATTERN") },
   { "fold-recursion", 0, 0, G_OPTION_ARG_NONE, &folds_recursion, N_ ("Keep one round of each recursion"), NULL },
   { 0 },
 };
@@ -30,13 +36,22 @@ parse (const Cli *cli, SlStackQuery *query, GRegex **pattern, GError **error)
   const char *texts[] = { value_id, track, hidden }, *fault = NULL;
   gboolean is_by_label = spans->by[0] == SL_BY_RULE && spans->by_rule[0]->type == SL_RULE_LABEL;
 
-  *query = (SlStackQuery){ NULL, cli_get_window (cli), spans->by[0] == SL_BY_WORKLOAD ? spans->workload : is_by_label ? spans->by_rule[0] : NULL, cli->is_by_track, track };
-  if (cli->has_grouping && (query->split == NULL || spans->by[1] != SL_BY_NOTHING)) fault = _ ("For stacks, --by takes function, workload, track or label:KEY.");
-  if (spans->name != NULL || spans->subject != sl_subject_find ("region")) fault = _ ("A flame graph takes --value, and not --kind or --name.");
+  *query = (SlStackQuery){ NULL, cli_get_window (cli),
+                           spans->by[0] == SL_BY_WORKLOAD ? spans->workload
+                           : is_by_label                  ? spans->by_rule[0]
+                                                          : NULL,
+                           cli->is_by_track, track };
+  if (cli->has_grouping && (query->split == NULL || spans->by[1] != SL_BY_NOTHING))
+    fault = _ ("For stacks, --by takes function, workload, track or label:KEY.");
+  if (spans->name != NULL || spans->subject != sl_subject_find ("region"))
+    fault = _ ("A flame graph takes --value, and not --kind or --name.");
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
-    if (texts[i] != NULL && !g_utf8_validate (texts[i], -1, NULL)) fault = _ ("Names and patterns must be UTF-8.");
-  if (fault != NULL) g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault);
-  return fault == NULL && (block_rate == NULL || sl_block_rate_parse (block_rate, &query->block_rate, error)) && (hidden == NULL || hidden[0] == '\0' || (*pattern = sl_pattern_parse (hidden, error)) != NULL);
+    if (texts[i] != NULL && !g_utf8_validate (texts[i], -1, NULL))
+      fault = _ ("Names and patterns must be UTF-8.");
+  if (fault != NULL)
+    g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault);
+  return fault == NULL && (block_rate == NULL || sl_block_rate_parse (block_rate, &query->block_rate, error))
+         && (hidden == NULL || hidden[0] == '\0' || (*pattern = sl_pattern_parse (hidden, error)) != NULL);
 }
 
 /* The format is not known yet, but a value's ID means the same in all. */
@@ -45,7 +60,9 @@ choose_kinds (SlStackQuery query)
 {
   query.value = value_id != NULL ? sl_format_find_any_value (value_id) : NULL;
 
-  guint kinds = query.value != NULL ? sl_stack_query_get_kinds (&query) : SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PATH) | (query.split != NULL ? SL_KIND_BIT (SL_KIND_TASK) : 0);
+  guint kinds = query.value != NULL ? sl_stack_query_get_kinds (&query)
+                                    : SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PATH)
+                                          | (query.split != NULL ? SL_KIND_BIT (SL_KIND_TASK) : 0);
 
   return kinds != 0 ? kinds : CLI_FEWEST_KINDS;
 }
@@ -56,14 +73,17 @@ gather (Cli *cli, const SlStackQuery *query, GError **error)
   gboolean needs_symbols = sl_store_get_format (cli->store)->has_late_symbols && query->value->source != SL_OF_REGIONS;
   CliBar bar;
 
-  if (needs_symbols && !cli_read (cli, NULL, 0, error)) return NULL;
+  if (needs_symbols && !cli_read (cli, NULL, 0, error))
+    return NULL;
 
   SlPass pass = cli_begin_pass (cli, &bar);
   g_autoptr (SlStacks) stacks = sl_stacks_gather (cli->store, query, &pass, NULL, error);
 
   cli_end_pass (&bar);
   /* The link finds what was lost. */
-  return stacks != NULL && (sl_store_get_status (cli->store).is_linked || cli_read (cli, NULL, 0, error)) ? g_steal_pointer (&stacks) : NULL;
+  return stacks != NULL && (sl_store_get_status (cli->store).is_linked || cli_read (cli, NULL, 0, error))
+             ? g_steal_pointer (&stacks)
+             : NULL;
 }
 
 static void
@@ -72,9 +92,12 @@ explain (const SlStacks *stacks)
   g_autofree char *meaning = sl_stacks_describe (stacks);
   g_auto (GStrv) notes = sl_stacks_dup_notes (stacks);
 
-  if (stacks->refusal != NULL) cli_say (_ ("warning: %s"), stacks->refusal);
-  if (meaning[0] != '\0' || value_id == NULL) cli_say (_ ("note: The value is %s. %s"), stacks->value->id, meaning);
-  for (char **note = notes; *note != NULL; note++) cli_say (_ ("note: %s"), *note);
+  if (stacks->refusal != NULL)
+    cli_say (_ ("warning: %s"), stacks->refusal);
+  if (meaning[0] != '\0' || value_id == NULL)
+    cli_say (_ ("note: The value is %s. %s"), stacks->value->id, meaning);
+  for (char **note = notes; *note != NULL; note++)
+    cli_say (_ ("note: %s"), *note);
 }
 
 SlStacks *
@@ -84,13 +107,16 @@ cli_compute_stacks (Cli *cli, GError **error)
   SlStackQuery query;
 
   cli->options.tells_tracks_apart = TRUE;
-  if (!parse (cli, &query, &pattern, error) || !cli_open_any (cli, choose_kinds (query), error)) return NULL;
-  query.value = value_id != NULL ? sl_value_find (cli->store, value_id, error) : sl_value_choose_default (cli->store, NULL, error);
+  if (!parse (cli, &query, &pattern, error) || !cli_open_any (cli, choose_kinds (query), error))
+    return NULL;
+  query.value = value_id != NULL ? sl_value_find (cli->store, value_id, error)
+                                 : sl_value_choose_default (cli->store, NULL, error);
 
   g_autoptr (SlStacks) whole = query.value != NULL ? gather (cli, &query, error) : NULL;
   SlStacks *stacks = whole != NULL ? sl_stacks_reshape (whole, pattern, folds_recursion, error) : NULL;
 
-  if (stacks == NULL) return NULL;
+  if (stacks == NULL)
+    return NULL;
   cli_print_warnings (cli);
   explain (stacks);
   return stacks;

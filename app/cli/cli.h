@@ -37,7 +37,7 @@ typedef struct
   const char *examples;
   const GOptionEntry *options; /* its own, or NULL */
   gboolean selects_spans;      /* it takes the options of stats */
-  gboolean sums_stacks; /* and those of top */
+  gboolean sums_stacks;        /* and those of top */
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 

@@ -10,7 +10,8 @@ run (Cli *cli, GError **error)
   g_autoptr (CliTable) table = cli_table_new ("lr");
   guint n_rows = 0;
 
-  if (stacks == NULL) return FALSE;
+  if (stacks == NULL)
+    return FALSE;
   cli_table_add (table, _ ("Stack"));
   cli_table_add (table, _ ("Self"));
   SL_VEC_FOREACH (weight, &stacks->weights)
@@ -21,7 +22,8 @@ run (Cli *cli, GError **error)
         {
           cli_begin_json_row (n_rows++, "key", key);
           cli_print (", \"self\": %" G_GINT64_FORMAT, weight->amount.value);
-          if (stacks->block_rate != 0) cli_print (", \"raw_self\": %" G_GINT64_FORMAT, weight->amount.basis);
+          if (stacks->block_rate != 0)
+            cli_print (", \"raw_self\": %" G_GINT64_FORMAT, weight->amount.basis);
         }
       else if (cli->style == CLI_MARKDOWN)
         {
@@ -36,8 +38,10 @@ run (Cli *cli, GError **error)
         }
     }
 
-  if (cli->style == CLI_JSON) cli_end_json_rows (n_rows);
-  else if (cli->style == CLI_MARKDOWN) cli_table_print (table, cli->style);
+  if (cli->style == CLI_JSON)
+    cli_end_json_rows (n_rows);
+  else if (cli->style == CLI_MARKDOWN)
+    cli_table_print (table, cli->style);
   return TRUE;
 }
 

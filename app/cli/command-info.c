@@ -34,8 +34,8 @@ static void
 print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 {
   const SlProfile *profile = sl_store_get_profile (cli->store);
-g_autoptr (GString) values = g_string_new (NULL);
-g_autoptr (CliTable) table = cli_table_new ("ll");
+  g_autoptr (GString) values = g_string_new (NULL);
+  g_autoptr (CliTable) table = cli_table_new ("ll");
 
   add_line (table, _ ("Format"), sl_store_get_format (cli->store)->id);
   add_line (table, _ ("Version"), sl_store_get_version (cli->store));
@@ -45,12 +45,17 @@ g_autoptr (CliTable) table = cli_table_new ("ll");
       g_autofree char *text = g_date_time_format (start, "%F %T UTC");
       add_line (table, _ ("Recorded"), text);
     }
-  if (status->duration > 0 || profile == NULL) add_line (table, _ ("Duration"), sl_figure_duration (status->duration).text);
-if (boot != NULL) add_line (table, _ ("Boot path"), sl_figure_duration (boot->time.to - boot->time.from).text);
-add_line (table, profile != NULL ? _ ("Records") : _ ("Segments"), sl_figure_count (profile != NULL ? profile->records.len : status->n_units).text);
-if (profile == NULL) add_line (table, _ ("Tracks"), sl_figure_count (status->n_tracks).text);
-for (const SlValue *value = sl_values_of (cli->store); value->id != NULL; value++) g_string_append_printf (values, "%s%s", values->len > 0 ? ", " : "", value->id);
-add_line (table, _ ("Values"), values->str);
+  if (status->duration > 0 || profile == NULL)
+    add_line (table, _ ("Duration"), sl_figure_duration (status->duration).text);
+  if (boot != NULL)
+    add_line (table, _ ("Boot path"), sl_figure_duration (boot->time.to - boot->time.from).text);
+  add_line (table, profile != NULL ? _ ("Records") : _ ("Segments"),
+            sl_figure_count (profile != NULL ? profile->records.len : status->n_units).text);
+  if (profile == NULL)
+    add_line (table, _ ("Tracks"), sl_figure_count (status->n_tracks).text);
+  for (const SlValue *value = sl_values_of (cli->store); value->id != NULL; value++)
+    g_string_append_printf (values, "%s%s", values->len > 0 ? ", " : "", value->id);
+  add_line (table, _ ("Values"), values->str);
   add_line (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));
   if (status->n_lost_events > 0)
     add_line (table, _ ("Lost events"), sl_figure_count (status->n_lost_events).text);

@@ -22,12 +22,16 @@ draw_flame (Cli *cli, GError **error)
 {
   g_autoptr (SlStacks) stacks = cli_compute_stacks (cli, error);
   SlFlameMode mode = callers_of != NULL ? SL_FLAME_CALLERS : is_bottom_up ? SL_FLAME_BOTTOM_UP : SL_FLAME_HEAVIEST;
-  g_autoptr (SlFlame) flame = stacks != NULL ? sl_flame_new (stacks, mode, (const char *[]){ callers_of, NULL }, NULL, error) : NULL;
+  g_autoptr (SlFlame) flame =
+      stacks != NULL ? sl_flame_new (stacks, mode, (const char *[]){ callers_of, NULL }, NULL, error) : NULL;
   SlFlameScene scene = { flame, NULL, callers_of, SL_NONE, width, height, 0 };
 
   if (flame != NULL && callers_of != NULL && flame->nodes.at[0].width == 0)
-    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("No stack has that function. The command top lists those that there are."));
-  if (*error != NULL || !sl_flame_poster_save (&scene, sl_input_get_name (cli->inputs->pdata[0]), is_dark, output, error)) return FALSE;
+    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                 _ ("No stack has that function. The command top lists those that there are."));
+  if (*error != NULL
+      || !sl_flame_poster_save (&scene, sl_input_get_name (cli->inputs->pdata[0]), is_dark, output, error))
+    return FALSE;
   height = (int) scene.height;
   return TRUE;
 }
@@ -124,12 +128,15 @@ draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
 static gboolean
 draw (Cli *cli, GError **error)
 {
-  if (view == NULL && !cli_open_any (cli, SL_KINDS_ALL, error)) return FALSE;
+  if (view == NULL && !cli_open_any (cli, SL_KINDS_ALL, error))
+    return FALSE;
 
   const char *chosen = view != NULL ? view : sl_store_get_profile (cli->store) != NULL ? "flame" : "timeline";
 
-  if (g_str_equal (chosen, "flame")) return draw_flame (cli, error);
-  if (g_str_equal (chosen, "boot")) return draw_timeline (cli, TRUE, error);
+  if (g_str_equal (chosen, "flame"))
+    return draw_flame (cli, error);
+  if (g_str_equal (chosen, "boot"))
+    return draw_timeline (cli, TRUE, error);
   height = height != 0 ? height : g_str_equal (chosen, "timeline") ? 900 : 480;
   return g_str_equal (chosen, "timeline") ? draw_timeline (cli, FALSE, error) : draw_histogram (cli, error);
 }
@@ -152,8 +159,7 @@ run (Cli *cli, GError **error)
       g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault);
       return FALSE;
     }
-  if (!sl_sheet_check_path (output, error)
-      || !draw (cli, error))
+  if (!sl_sheet_check_path (output, error) || !draw (cli, error))
     return FALSE;
 
   if (cli->style == CLI_JSON)
@@ -172,23 +178,25 @@ const CliCommand cli_render = {
   .examples = N_ ("Examples:\n"
                   "  spanlight-cli render -o timeline.png --from 1s --to 1.1s app.trace\n"
                   "  spanlight-cli render -o locks.svg --view flame --value lock app.trace\n"
-"  spanlight-cli render -o workloads.svg --view histogram app.trace\n"
+                  "  spanlight-cli render -o workloads.svg --view histogram app.trace\n"
                   "  spanlight-cli render -o boot.pdf --view boot boot.tslog boot.tslog_user\n"),
   .options =
       (const GOptionEntry[]){
           { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The picture: .png, .svg or .pdf"), N_ ("OUT") },
           { "view", 0, 0, G_OPTION_ARG_STRING, &view,
-            N_ ("timeline (default); flame; boot; or histogram, which groups by workload unless --by is given"), N_ ("VIEW") },
+            N_ ("timeline (default); flame; boot; or histogram, which groups by workload unless --by is given"),
+            N_ ("VIEW") },
           { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("In pixels (1440)"), "N" },
           { "height", 0, 0, G_OPTION_ARG_INT, &height,
             N_ ("In pixels (900 for the timeline, 480 for histograms, and what the others need)"), "N" },
           { "firmware", 0, 0, G_OPTION_ARG_NONE, &shows_firmware, N_ ("Show and count a boot's firmware"), NULL },
           { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Draw a flame graph from its leaves"), NULL },
-{ "callers", 0, 0, G_OPTION_ARG_FILENAME, &callers_of, N_ ("Draw this function's callers above its callees"), N_ ("FUNCTION") },
-{ "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark palette"), NULL },
+          { "callers", 0, 0, G_OPTION_ARG_FILENAME, &callers_of, N_ ("Draw this function's callers above its callees"),
+            N_ ("FUNCTION") },
+          { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark palette"), NULL },
           { 0 },
       },
   .selects_spans = TRUE,
-.sums_stacks = TRUE,
+  .sums_stacks = TRUE,
   .run = run,
 };

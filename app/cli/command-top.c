@@ -12,11 +12,17 @@ print_json (const GArray *rows, const SlStacks *stacks)
       const SlTopRow *row = &g_array_index (rows, SlTopRow, i);
 
       cli_begin_json_row (i, "key", row->key);
-      if (stacks->tally.has_rest && g_str_equal (row->key, sl_stacks_get_rest_name ())) cli_print (", \"rest\": true");
+      if (stacks->tally.has_rest && g_str_equal (row->key, sl_stacks_get_rest_name ()))
+        cli_print (", \"rest\": true");
       cli_print (", \"self\": %" G_GINT64_FORMAT ", \"total\": %" G_GINT64_FORMAT, row->self.value, row->total.value);
-      if (sl_stacks_are_estimates (stacks)) cli_print (", \"estimate\": true");
-      if (stacks->block_rate != 0) cli_print (", \"raw_self\": %" G_GINT64_FORMAT ", \"raw_total\": %" G_GINT64_FORMAT, row->self.basis, row->total.basis);
-      if (stacks->sum.most != 0) cli_print (", \"self_up_to\": %" G_GINT64_FORMAT ", \"total_up_to\": %" G_GINT64_FORMAT, row->self.most, row->total.most);
+      if (sl_stacks_are_estimates (stacks))
+        cli_print (", \"estimate\": true");
+      if (stacks->block_rate != 0)
+        cli_print (", \"raw_self\": %" G_GINT64_FORMAT ", \"raw_total\": %" G_GINT64_FORMAT, row->self.basis,
+                   row->total.basis);
+      if (stacks->sum.most != 0)
+        cli_print (", \"self_up_to\": %" G_GINT64_FORMAT ", \"total_up_to\": %" G_GINT64_FORMAT, row->self.most,
+                   row->total.most);
     }
   cli_end_json_rows (rows->len);
 }
@@ -25,10 +31,17 @@ print_json (const GArray *rows, const SlStacks *stacks)
 static void
 add_amount (CliTable *table, const SlStacks *stacks, const SlAmount *amount, const char *title)
 {
-  if (stacks->block_rate != 0) cli_table_add (table, amount != NULL ? sl_value_format (stacks->value, amount->basis).text : _ ("Raw"));
-  cli_table_add (table, amount == NULL ? title : amount->value != 0 ? sl_stacks_format (stacks, amount->value).text : "–");
-  if (stacks->sum.most != 0) cli_table_add (table, amount != NULL ? sl_value_format (stacks->value, amount->most).text : _ ("Up to"));
-  cli_table_add (table, amount == NULL ? _ ("Share") : stacks->has_negatives ? "–" : sl_figure_share ((double) amount->value, (double) stacks->sum.value).text);
+  if (stacks->block_rate != 0)
+    cli_table_add (table, amount != NULL ? sl_value_format (stacks->value, amount->basis).text : _ ("Raw"));
+  cli_table_add (table, amount == NULL       ? title
+                        : amount->value != 0 ? sl_stacks_format (stacks, amount->value).text
+                                             : "–");
+  if (stacks->sum.most != 0)
+    cli_table_add (table, amount != NULL ? sl_value_format (stacks->value, amount->most).text : _ ("Up to"));
+  cli_table_add (table, amount == NULL ? _ ("Share")
+                        : stacks->has_negatives
+                            ? "–"
+                            : sl_figure_share ((double) amount->value, (double) stacks->sum.value).text);
 }
 
 static void
@@ -45,9 +58,13 @@ print_table (const Cli *cli, const GArray *rows, const SlStacks *stacks)
     {
       const SlTopRow *row = i > 0 ? &g_array_index (rows, SlTopRow, i - 1) : NULL;
 
-      if (!stacks->is_split) add_amount (table, stacks, row != NULL ? &row->self : NULL, _ ("Self"));
+      if (!stacks->is_split)
+        add_amount (table, stacks, row != NULL ? &row->self : NULL, _ ("Self"));
       add_amount (table, stacks, row != NULL ? &row->total : NULL, _ ("Total"));
-      cli_table_add (table, row != NULL ? (stacks->is_split ? sl_group_or_none : sl_key_or_none) (row->key) : cli->is_by_track ? _ ("Track") : stacks->is_split ? sl_query_get_level_title (cli->query, 0) : _ ("Function"));
+      cli_table_add (table, row != NULL        ? (stacks->is_split ? sl_group_or_none : sl_key_or_none) (row->key)
+                            : cli->is_by_track ? _ ("Track")
+                            : stacks->is_split ? sl_query_get_level_title (cli->query, 0)
+                                               : _ ("Function"));
     }
   cli_table_print (table, cli->style);
 }
@@ -57,12 +74,15 @@ run (Cli *cli, GError **error)
 {
   g_autoptr (SlStacks) stacks = cli_compute_stacks (cli, error);
 
-  if (stacks == NULL) return FALSE;
+  if (stacks == NULL)
+    return FALSE;
 
   g_autoptr (GArray) rows = (stacks->is_split ? sl_top_groups : sl_top_functions) (stacks);
 
-  if (cli->style == CLI_JSON) print_json (rows, stacks);
-  else print_table (cli, rows, stacks);
+  if (cli->style == CLI_JSON)
+    print_json (rows, stacks);
+  else
+    print_table (cli, rows, stacks);
   return TRUE;
 }
 

@@ -79,7 +79,7 @@ static void
 set_trace_view (SlWindow *self, SlTraceView *view)
 {
   g_autoptr (GSimpleActionGroup) actions = view != NULL ? sl_actions_new (self->session) : NULL;
-gboolean has_details = view != NULL && sl_store_get_profile (sl_session_get_store (self->session)) == NULL;
+  gboolean has_details = view != NULL && sl_store_get_profile (sl_session_get_store (self->session)) == NULL;
 
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", G_ACTION_GROUP (actions));
   adw_view_switcher_set_stack (self->switcher, view != NULL ? sl_trace_view_get_pages (view) : NULL);
@@ -92,7 +92,8 @@ gboolean has_details = view != NULL && sl_store_get_profile (sl_session_get_stor
     return;
 
   g_autoptr (GPropertyAction) details = g_property_action_new ("details", view, "shows-details");
-  if (has_details) g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (details));
+  if (has_details)
+    g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (details));
   gtk_stack_set_visible_child_name (self->states, "trace");
   sl_trace_view_focus_page (view);
 }
@@ -124,9 +125,10 @@ enable_actions (SlWindow *self)
   const SlKnowledge *known = document != NULL ? sl_document_peek (document) : &(SlKnowledge){ 0 };
   gboolean has_boot = known->boot != NULL && known->state == SL_READ_ALL, can_reload = document != NULL;
 
-  gboolean has_timeline = known->summary != NULL && sl_store_get_profile (sl_summary_get_store (known->summary)) == NULL;
+  gboolean has_timeline =
+      known->summary != NULL && sl_store_get_profile (sl_summary_get_store (known->summary)) == NULL;
 
-for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
+  for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", has_boot);
@@ -383,9 +385,8 @@ save_range (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlSession *session = SL_WINDOW (widget)->session;
   const char *trace = sl_document_get_name (sl_session_get_document (session));
-  g_autofree char *name =
-      g_strdup_printf (_ ("%.*s-range%s"), (int) strcspn (trace, "."), trace,
-                       sl_store_get_format (sl_session_get_store (session))->suffix);
+  g_autofree char *name = g_strdup_printf (_ ("%.*s-range%s"), (int) strcspn (trace, "."), trace,
+                                           sl_store_get_format (sl_session_get_store (session))->suffix);
 
   sl_choose_new_trace (GTK_WINDOW (widget), _ ("Save Range"), name, save_range_to);
 }

@@ -1,4 +1,5 @@
-/* Each stack has a cursor. A node is a run of the cursors, and its children come from parting that run by the next frame. */
+/* Each stack has a cursor. A node is a run of the cursors, and its children come from parting that run by the next
+ * frame. */
 
 #include "analysis/sl-flame.h"
 
@@ -29,7 +30,7 @@ typedef struct
   SL_VEC (Cursor) cursors;
   Cursor *spare;
   SL_VEC (SlFlameRow) runs; /* of the cursors, by node */
-  guint32 *numbers; /* of the children, plus 1, by name */
+  guint32 *numbers;         /* of the children, plus 1, by name */
   SL_VEC (Child) children;
   SL_VEC (guint32) places; /* by a child's number: where its next cursor goes, or SL_NONE */
 } Builder;
@@ -50,7 +51,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
 const char *
 sl_flame_get_name (const SlFlame *self, const SlFlameNode *node)
 {
-  if (node->type == SL_FLAME_GROUP) return sl_names_get (self->stacks->groups, node->name);
+  if (node->type == SL_FLAME_GROUP)
+    return sl_names_get (self->stacks->groups, node->name);
   return node->type == SL_FLAME_FRAME ? sl_names_get (self->stacks->table->names, node->name) : NULL;
 }
 
@@ -85,16 +87,21 @@ follow (const Builder *self, Cursor *cursor, const GArray *focus)
     {
       const guint32 *frames = self->stacks->table->frames.at + cursor->at;
 
-      while (next < cursor->left && frames[next] != names[0]) next++;
-      if (next == cursor->left) return FALSE;
+      while (next < cursor->left && frames[next] != names[0])
+        next++;
+      if (next == cursor->left)
+        return FALSE;
       cursor->at += next + (guint32) self->step;
       cursor->left = self->step > 0 ? cursor->left - next - 1 : next;
       return TRUE;
     }
-  if (self->step < 0) cursor->at += cursor->left - 1;
-  if (self->stacks->is_split && focus->len > 0 && self->stacks->weights.at[cursor->weight].group != names[next++]) return FALSE;
+  if (self->step < 0)
+    cursor->at += cursor->left - 1;
+  if (self->stacks->is_split && focus->len > 0 && self->stacks->weights.at[cursor->weight].group != names[next++])
+    return FALSE;
   while (next < focus->len)
-    if (cursor->left == 0 || take_frame (self, cursor) != names[next++]) return FALSE;
+    if (cursor->left == 0 || take_frame (self, cursor) != names[next++])
+      return FALSE;
   return TRUE;
 }
 
@@ -125,7 +132,8 @@ find_root (Builder *self, const char *const *names)
       SlFrames frames = sl_stack_table_get (stacks->table, stacks->weights.at[i].stack);
       Cursor cursor = { i, frames.len > 0 ? (guint32) (frames.at - stacks->table->frames.at) : 0, frames.len, 0 };
 
-      if (!follow (self, &cursor, focus)) continue;
+      if (!follow (self, &cursor, focus))
+        continue;
       *sl_vec_push (&self->cursors) = cursor;
       weigh (&root, stacks->weights.at[i].amount);
     }
@@ -171,7 +179,8 @@ compare_children (gconstpointer a, gconstpointer b, gpointer flame)
 {
   const SlFlameNode *x = &((const Child *) a)->node, *y = &((const Child *) b)->node;
 
-  return x->width != y->width ? SL_COMPARE (y->width, x->width) : strcmp (sl_flame_get_name (flame, x), sl_flame_get_name (flame, y));
+  return x->width != y->width ? SL_COMPARE (y->width, x->width)
+                              : strcmp (sl_flame_get_name (flame, x), sl_flame_get_name (flame, y));
 }
 
 /* Sorts those that are wide enough, and puts one for all the others last. */
@@ -187,7 +196,8 @@ choose_children (Builder *self)
     {
       self->numbers[child->node.name] = 0;
       *sl_vec_push (&self->places) = SL_NONE;
-      if (child->node.width > least) self->children.at[n_kept++] = *child;
+      if (child->node.width > least)
+        self->children.at[n_kept++] = *child;
       else
         {
           narrow.node.name++;
@@ -196,9 +206,11 @@ choose_children (Builder *self)
         }
     }
   self->children.len = n_kept;
-  if (n_kept > 1) g_qsort_with_data (self->children.at, (int) n_kept, sizeof (Child), compare_children, self->flame);
+  if (n_kept > 1)
+    g_qsort_with_data (self->children.at, (int) n_kept, sizeof (Child), compare_children, self->flame);
   narrow.node.self = narrow.node.total.value;
-  if (narrow.node.name > 0) *sl_vec_push (&self->children) = narrow;
+  if (narrow.node.name > 0)
+    *sl_vec_push (&self->children) = narrow;
 }
 
 /* Returns the value of the stacks that end at the node. */
@@ -214,15 +226,18 @@ part (Builder *self, guint32 parent, SlFlameRow run, SlFlameNodeType type)
       child->node.parent = parent;
       child->node.offset = offset;
       offset += child->node.width;
-      if (child->count > 0) self->places.at[child->number] = next;
+      if (child->count > 0)
+        self->places.at[child->number] = next;
       *sl_vec_push (&self->flame->nodes) = child->node;
       *sl_vec_push (&self->runs) = (SlFlameRow){ next, next + child->count };
       next += child->count;
     }
 
   for (const Cursor *cursor = self->cursors.at + run.first; cursor < self->cursors.at + run.end; cursor++)
-    if (cursor->child != SL_NONE && self->places.at[cursor->child] != SL_NONE) self->spare[self->places.at[cursor->child]++] = *cursor;
-  if (next > run.first) memcpy (self->cursors.at + run.first, self->spare + run.first, (next - run.first) * sizeof (Cursor));
+    if (cursor->child != SL_NONE && self->places.at[cursor->child] != SL_NONE)
+      self->spare[self->places.at[cursor->child]++] = *cursor;
+  if (next > run.first)
+    memcpy (self->cursors.at + run.first, self->spare + run.first, (next - run.first) * sizeof (Cursor));
   return own;
 }
 
@@ -231,7 +246,8 @@ static gint64
 grow (Builder *self, GCancellable *cancellable)
 {
   SlFlame *flame = self->flame;
-  gboolean has_groups = self->stacks->is_split && (flame->nodes.at[0].type == SL_FLAME_ALL || flame->mode == SL_FLAME_CALLERS);
+  gboolean has_groups =
+      self->stacks->is_split && (flame->nodes.at[0].type == SL_FLAME_ALL || flame->mode == SL_FLAME_CALLERS);
   SlFlameRow row = { flame->nodes.len, 0 };
   guint32 most = flame->nodes.len + MOST_NODES_A_SIDE;
   gint64 own = part (self, 0, (SlFlameRow){ 0, self->cursors.len }, has_groups ? SL_FLAME_GROUP : SL_FLAME_FRAME);
@@ -273,7 +289,10 @@ sl_flame_new (SlStacks *stacks, SlFlameMode mode, const char *const *focus, GCan
   g_return_val_if_fail (mode != SL_FLAME_CALLERS || (focus[0] != NULL && focus[1] == NULL), NULL);
 
   g_autoptr (SlFlame) self = g_memdup2 (&(SlFlame){ sl_stacks_ref (stacks), mode }, sizeof (SlFlame));
-  g_auto (Builder) builder = { self, stacks, mode == SL_FLAME_HEAVIEST ? 1 : -1, .spare = g_new (Cursor, stacks->weights.len + 1), .numbers = g_new0 (guint32, MAX (sl_names_count (stacks->groups), sl_names_count (stacks->table->names))) };
+  g_auto (Builder)
+      builder = { self, stacks, mode == SL_FLAME_HEAVIEST ? 1 : -1, .spare = g_new (Cursor, stacks->weights.len + 1),
+                  .numbers =
+                      g_new0 (guint32, MAX (sl_names_count (stacks->groups), sl_names_count (stacks->table->names))) };
 
   *sl_vec_push (&self->nodes) = find_root (&builder, focus);
   *sl_vec_push (&builder.runs) = (SlFlameRow){ 0, 0 };
@@ -290,7 +309,8 @@ sl_flame_new (SlStacks *stacks, SlFlameMode mode, const char *const *focus, GCan
 
   self->nodes.at[0].self = own;
   for (guint32 row = 0; row < self->rows.len; row++)
-    for (guint32 i = self->rows.at[row].first; i < self->rows.at[row].end; i++) self->nodes.at[i].row = row;
+    for (guint32 i = self->rows.at[row].first; i < self->rows.at[row].end; i++)
+      self->nodes.at[i].row = row;
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
 }
 
@@ -306,13 +326,16 @@ sl_flame_free (SlFlame *self)
 guint32
 sl_flame_find_from (const SlFlame *self, guint32 row, gint64 offset)
 {
-  if (row >= self->rows.len) return SL_NONE;
+  if (row >= self->rows.len)
+    return SL_NONE;
 
   guint32 low = self->rows.at[row].first;
 
   for (guint32 high = self->rows.at[row].end; low < high;)
-    if (self->nodes.at[(low + high) / 2].offset + self->nodes.at[(low + high) / 2].width > offset) high = (low + high) / 2;
-    else low = (low + high) / 2 + 1;
+    if (self->nodes.at[(low + high) / 2].offset + self->nodes.at[(low + high) / 2].width > offset)
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
   return low < self->rows.at[row].end ? low : SL_NONE;
 }
 
@@ -322,6 +345,8 @@ sl_flame_find_function (const SlFlame *self, const char *name)
   guint32 number = name != NULL ? find_name (self->stacks->table->names, name) : SL_NONE, widest = SL_NONE;
 
   for (guint32 i = 0; i < self->nodes.len; i++)
-    if (self->nodes.at[i].type == SL_FLAME_FRAME && self->nodes.at[i].name == number && (widest == SL_NONE || self->nodes.at[i].width > self->nodes.at[widest].width)) widest = i;
+    if (self->nodes.at[i].type == SL_FLAME_FRAME && self->nodes.at[i].name == number
+        && (widest == SL_NONE || self->nodes.at[i].width > self->nodes.at[widest].width))
+      widest = i;
   return widest;
 }

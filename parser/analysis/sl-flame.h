@@ -7,9 +7,9 @@
 
 typedef enum
 {
-  SL_FLAME_HEAVIEST, /* from the roots down */
+  SL_FLAME_HEAVIEST,  /* from the roots down */
   SL_FLAME_BOTTOM_UP, /* from the leaves */
-  SL_FLAME_CALLERS, /* of one function's outermost calls: its callers above, and its callees below */
+  SL_FLAME_CALLERS,   /* of one function's outermost calls: its callers above, and its callees below */
 } SlFlameMode;
 
 typedef enum
@@ -23,7 +23,7 @@ typedef enum
 typedef struct
 {
   SlFlameNodeType type;
-  guint32 name; /* a number in the groups or in the table's names; or how many narrow ones it stands for */
+  guint32 name;   /* a number in the groups or in the table's names; or how many narrow ones it stands for */
   guint32 parent; /* towards the root; SL_NONE for that */
   guint32 row;
   gint64 offset; /* both are sums of magnitudes */
@@ -44,13 +44,14 @@ typedef struct
   SlStacks *stacks;
   SlFlameMode mode;
   SL_VEC (SlFlameNode) nodes; /* the root, then row by row from the left */
-  SL_VEC (SlFlameRow) rows; /* from the top */
-  gboolean is_cut; /* it has too many frames, and the outermost rows are left out */
+  SL_VEC (SlFlameRow) rows;   /* from the top */
+  gboolean is_cut;            /* it has too many frames, and the outermost rows are left out */
 } SlFlame;
 
 /* @focus is the names from the top down to the frame that is to be the root, a group's first if the stacks are split;
  * for SL_FLAME_CALLERS it is the one function. If no stack has it, the root has no width. */
-SlFlame *sl_flame_new (SlStacks *stacks, SlFlameMode mode, const char *const *focus, GCancellable *cancellable, GError **error);
+SlFlame *sl_flame_new (SlStacks *stacks, SlFlameMode mode, const char *const *focus, GCancellable *cancellable,
+                       GError **error);
 void sl_flame_free (SlFlame *self);
 
 /* Of a group or a frame; otherwise NULL. */

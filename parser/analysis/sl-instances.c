@@ -16,7 +16,8 @@ typedef struct
 void
 sl_instances_free (SlInstances *self)
 {
-  SL_VEC_FOREACH (instance, &self->longest) g_free (instance->track);
+  SL_VEC_FOREACH (instance, &self->longest)
+    g_free (instance->track);
   sl_vec_clear (&self->longest);
   g_free (self);
 }
@@ -31,12 +32,15 @@ is_longer (const SlSpanRef *a, const SlSpanRef *b)
 static char **
 insert (SlInstances *self, SlSpanRef place, gboolean is_unended)
 {
-  if (self->longest.len == SL_MAX_INSTANCES && !is_longer (&place, &sl_vec_last (&self->longest)->place)) return NULL;
-  if (self->longest.len == SL_MAX_INSTANCES) g_free (self->longest.at[--self->longest.len].track);
+  if (self->longest.len == SL_MAX_INSTANCES && !is_longer (&place, &sl_vec_last (&self->longest)->place))
+    return NULL;
+  if (self->longest.len == SL_MAX_INSTANCES)
+    g_free (self->longest.at[--self->longest.len].track);
 
   SlInstance *at = sl_vec_push (&self->longest);
 
-  for (; at > self->longest.at && is_longer (&place, &at[-1].place); at--) at[0] = at[-1];
+  for (; at > self->longest.at && is_longer (&place, &at[-1].place); at--)
+    at[0] = at[-1];
   *at = (SlInstance){ place, NULL, is_unended };
   return &at->track;
 }
@@ -51,12 +55,16 @@ find_in_boot (SlStore *store, SlRange window, const char *function)
     {
       g_auto (GStrv) names = sl_boot_dup_frame_names (boot, frame);
 
-      if (sl_boot_frame_clip (frame, window) == 0 || !g_strv_contains ((const char *const *) names, function)) continue;
+      if (sl_boot_frame_clip (frame, window) == 0 || !g_strv_contains ((const char *const *) names, function))
+        continue;
 
       char **track = insert (self, sl_boot_get_ref (boot, frame), FALSE);
 
       self->count++;
-      if (track != NULL) *track = g_strdup (frame->source_row != SL_NONE ? sl_whole_get_row (sl_store_get_whole (store), frame->source_row)->name : _ ("Boot path"));
+      if (track != NULL)
+        *track = g_strdup (frame->source_row != SL_NONE
+                               ? sl_whole_get_row (sl_store_get_whole (store), frame->source_row)->name
+                               : _ ("Boot path"));
     }
   return self;
 }
@@ -72,7 +80,8 @@ is_under (const InstanceFold *self, const SlSpan *wait, SlIdMap *verdicts, GErro
       g_autoptr (GArray) frames = sl_store_read_stack (self->store, wait, error);
 
       *verdict = frames != NULL && frames->len == 0 && g_str_equal (self->function, sl_stacks_get_bare_name ());
-      for (guint i = 0; frames != NULL && i < frames->len; i++) *verdict |= g_str_equal (g_array_index (frames, SlFrame, i).function, self->function);
+      for (guint i = 0; frames != NULL && i < frames->len; i++)
+        *verdict |= g_str_equal (g_array_index (frames, SlFrame, i).function, self->function);
     }
   return *verdict != 0;
 }
@@ -80,7 +89,8 @@ is_under (const InstanceFold *self, const SlSpan *wait, SlIdMap *verdicts, GErro
 static gboolean
 is_on_track (const InstanceFold *self, const SlSegment *segment, const SlSpan *span)
 {
-  g_autofree char *name = self->query->track != NULL ? sl_segment_describe_track (segment, &segment->tracks.at[span->track]) : NULL;
+  g_autofree char *name =
+      self->query->track != NULL ? sl_segment_describe_track (segment, &segment->tracks.at[span->track]) : NULL;
 
   return g_strcmp0 (name, self->query->track) == 0;
 }
@@ -97,23 +107,30 @@ instances_map (SlFold *fold, const SlSegment *segment, GError **error)
   GError *fault = NULL;
 
   for (guint i = 0; i < segment->callsites->len; i++)
-    is_wanted[i] = kind == SL_KIND_STATE ? sl_value_covers (self->query->value, segment->callsites->pdata[i]) : wants_unended || g_str_equal (((const SlCallsite *) segment->callsites->pdata[i])->name, self->function);
+    is_wanted[i] =
+        kind == SL_KIND_STATE
+            ? sl_value_covers (self->query->value, segment->callsites->pdata[i])
+            : wants_unended || g_str_equal (((const SlCallsite *) segment->callsites->pdata[i])->name, self->function);
 
   for (guint i = 0; fault == NULL && i < segment->spans[kind].len; i++)
     {
       const SlSpan *span = &segment->spans[kind].at[i];
       gboolean is_unended = (span->flags & SL_SPAN_NO_END) != 0;
 
-      if (!is_wanted[span->callsite] || (span->flags & (SL_SPAN_COUNTED | SL_SPAN_NO_START)) != SL_SPAN_COUNTED || sl_stack_query_clip (self->query, span) == 0
-          || (wants_unended ? !is_unended : kind == SL_KIND_STATE && !is_under (self, span, &verdicts, &fault)) || !is_on_track (self, segment, span))
+      if (!is_wanted[span->callsite] || (span->flags & (SL_SPAN_COUNTED | SL_SPAN_NO_START)) != SL_SPAN_COUNTED
+          || sl_stack_query_clip (self->query, span) == 0
+          || (wants_unended ? !is_unended : kind == SL_KIND_STATE && !is_under (self, span, &verdicts, &fault))
+          || !is_on_track (self, segment, span))
         continue;
 
       char **track = insert (part, sl_span_ref_of (segment, kind, span), is_unended);
 
       part->count++;
-      if (track != NULL) *track = sl_segment_describe_track (segment, &segment->tracks.at[span->track]);
+      if (track != NULL)
+        *track = sl_segment_describe_track (segment, &segment->tracks.at[span->track]);
     }
-  if (fault == NULL) return g_steal_pointer (&part);
+  if (fault == NULL)
+    return g_steal_pointer (&part);
   g_propagate_error (error, fault);
   return NULL;
 }
@@ -128,18 +145,27 @@ instances_merge (SlFold *fold, gpointer data, GError **error)
     {
       char **track = insert (all, instance->place, instance->is_unended);
 
-      if (track != NULL) *track = g_steal_pointer (&instance->track);
+      if (track != NULL)
+        *track = g_steal_pointer (&instance->track);
     }
   return TRUE;
 }
 
 SlInstances *
-sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function, GCancellable *cancellable, GError **error)
+sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function, GCancellable *cancellable,
+                   GError **error)
 {
-  if (query->value->source == SL_OF_BOOT) return find_in_boot (store, query->window, function);
+  if (query->value->source == SL_OF_BOOT)
+    return find_in_boot (store, query->window, function);
 
   g_autoptr (SlInstances) all = g_new0 (SlInstances, 1);
-  InstanceFold fold = { { instances_map, instances_merge, (GDestroyNotify) sl_instances_free, .time = &query->window }, store, query, function, all };
+  InstanceFold fold = { { instances_map, instances_merge, (GDestroyNotify) sl_instances_free, .time = &query->window },
+                        store,
+                        query,
+                        function,
+                        all };
 
-  return sl_pass_run (&(SlPass){ (SlFold *[]){ &fold.parent }, 1, .is_background = TRUE }, store, cancellable, error) ? g_steal_pointer (&all) : NULL;
+  return sl_pass_run (&(SlPass){ (SlFold *[]){ &fold.parent }, 1, .is_background = TRUE }, store, cancellable, error)
+             ? g_steal_pointer (&all)
+             : NULL;
 }

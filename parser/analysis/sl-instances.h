@@ -17,7 +17,7 @@ typedef struct
 typedef struct
 {
   SL_VEC (SlInstance) longest; /* the longest first */
-  guint64 count; /* of all that meet the window */
+  guint64 count;               /* of all that meet the window */
 } SlInstances;
 
 static inline gboolean
@@ -26,7 +26,8 @@ sl_value_has_instances (const SlValue *value)
   return value->source != SL_OF_PROFILE && value->source != SL_OF_SAMPLES;
 }
 
-SlInstances *sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function, GCancellable *cancellable, GError **error);
+SlInstances *sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function,
+                                GCancellable *cancellable, GError **error);
 void sl_instances_free (SlInstances *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlInstances, sl_instances_free)

@@ -14,7 +14,8 @@ sl_pattern_parse (const char *text, GError **error)
   g_autoptr (GError) fault = NULL;
   GRegex *regex = g_regex_new (source, is_regex ? 0 : G_REGEX_CASELESS, 0, &fault);
 
-  if (regex == NULL) g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault->message);
+  if (regex == NULL)
+    g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault->message);
   return regex;
 }
 
@@ -24,16 +25,21 @@ sl_pattern_add_name (const char *text, const char *name)
   g_autoptr (GRegex) old = text != NULL ? sl_pattern_parse (text, NULL) : NULL;
   g_autofree char *escaped = g_regex_escape_string (name, -1);
 
-  if (old == NULL) return g_strdup_printf ("/^%s$/", escaped);
-  return g_strdup_printf (g_regex_get_compile_flags (old) & G_REGEX_CASELESS ? "/(?i:%s)|^%s$/" : "/%s|^%s$/", g_regex_get_pattern (old), escaped);
+  if (old == NULL)
+    return g_strdup_printf ("/^%s$/", escaped);
+  return g_strdup_printf (g_regex_get_compile_flags (old) & G_REGEX_CASELESS ? "/(?i:%s)|^%s$/" : "/%s|^%s$/",
+                          g_regex_get_pattern (old), escaped);
 }
 
 GRegex *
 sl_pattern_for_key (const char *text)
 {
-  g_autoptr (GRegex) wrapping = g_regex_new ("^[\\s\"'`]*(?:(?:0x|\\\\x)(?=[[:xdigit:]]))?(.{0,1000}?)[\\s\"'`,]*$", G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+  g_autoptr (GRegex) wrapping = g_regex_new ("^[\\s\"'`]*(?:(?:0x|\\\\x)(?=[[:xdigit:]]))?(.{0,1000}?)[\\s\"'`,]*$",
+                                             G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *id = g_regex_match (wrapping, text, 0, &match) ? g_match_info_fetch (match, 1) : g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), 1000));
+  g_autofree char *id = g_regex_match (wrapping, text, 0, &match)
+                            ? g_match_info_fetch (match, 1)
+                            : g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), 1000));
   g_autofree char *escaped = g_regex_escape_string (id, -1);
   g_autoptr (GString) source = g_string_new (escaped);
   guint64 number;
@@ -53,7 +59,8 @@ sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error)
 
   for (guint32 i = 0; pattern != NULL && fault == NULL && i < sl_names_count (names); i++)
     matches[i] = (guint8) g_regex_match_full (pattern, sl_names_get (names, i), -1, 0, 0, NULL, &fault);
-  if (fault == NULL) return g_steal_pointer (&matches);
+  if (fault == NULL)
+    return g_steal_pointer (&matches);
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("%s. Use a simpler pattern."), fault->message);
   return NULL;
 }
@@ -68,8 +75,10 @@ sl_stacks_sum_matches (const SlStacks *stacks, const guint8 *matches)
       SlFrames frames = sl_stack_table_get (stacks->table, weight->stack);
       guint at = 0;
 
-      while (at < frames.len && !matches[frames.at[at]]) at++;
-      if (at < frames.len) sl_amount_add (&sum, weight->amount);
+      while (at < frames.len && !matches[frames.at[at]])
+        at++;
+      if (at < frames.len)
+        sl_amount_add (&sum, weight->amount);
     }
   return sum;
 }
@@ -79,7 +88,9 @@ static guint
 count_repeated (const guint32 *frames, guint length)
 {
   for (guint cycle = 1; cycle <= LONGEST_CYCLE && 2 * cycle <= length; cycle++)
-    if (frames[length - 1] == frames[length - 1 - cycle] && memcmp (frames + length - cycle, frames + length - cycle - cycle, cycle * sizeof *frames) == 0) return cycle;
+    if (frames[length - 1] == frames[length - 1 - cycle]
+        && memcmp (frames + length - cycle, frames + length - cycle - cycle, cycle * sizeof *frames) == 0)
+      return cycle;
   return 0;
 }
 
@@ -87,17 +98,20 @@ count_repeated (const guint32 *frames, guint length)
 static void
 copy_names (SlNames *to, const SlNames *from)
 {
-  for (guint32 i = 0; i < sl_names_count (from); i++) sl_names_add (to, sl_names_get (from, i));
+  for (guint32 i = 0; i < sl_names_count (from); i++)
+    sl_names_add (to, sl_names_get (from, i));
 }
 
 SlStacks *
 sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recursion, GError **error)
 {
-  if (hidden == NULL && !folds_recursion) return sl_stacks_ref (stacks);
+  if (hidden == NULL && !folds_recursion)
+    return sl_stacks_ref (stacks);
 
   g_autofree guint8 *is_hidden = sl_stacks_match (stacks, hidden, error);
 
-  if (is_hidden == NULL) return NULL;
+  if (is_hidden == NULL)
+    return NULL;
 
   g_autoptr (SlStackTable) table = sl_stack_table_new ();
   g_autoptr (SlStacks) self = sl_stacks_new (stacks->store, stacks->value, table);
@@ -122,7 +136,10 @@ sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recurs
             kept.len -= folds_recursion ? count_repeated (kept.at, kept.len) : 0;
           }
       /* No stack grows, so the new table has room for all. */
-      sl_stacks_add (self, sl_stacks_find_weight (self, sl_stack_table_add (table, (SlFrames){ kept.at, kept.len }), weight->group), weight->amount);
+      sl_stacks_add (
+          self,
+          sl_stacks_find_weight (self, sl_stack_table_add (table, (SlFrames){ kept.at, kept.len }), weight->group),
+          weight->amount);
     }
   sl_vec_clear (&kept);
   sl_stack_table_seal (table);

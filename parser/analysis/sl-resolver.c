@@ -141,7 +141,8 @@ match_callsite (SlResolver *self, guint32 callsite)
 static Claim
 match_labels (SlResolver *self, const SlSpan *span)
 {
-  const char *value = span->labels != 0 ? sl_rule_find_label (self->rule, self->segment->labels->pdata[span->labels]) : NULL;
+  const char *value =
+      span->labels != 0 ? sl_rule_find_label (self->rule, self->segment->labels->pdata[span->labels]) : NULL;
 
   return value != NULL ? claim (sl_names_add (self->names, value), BY_LABEL) : NOTHING;
 }
@@ -186,7 +187,7 @@ stronger (Claim own, Claim above)
 static inline Claim
 resolve (SlResolver *self, const SlSpan *span, Claim above)
 {
-  
+
   SlRuleType type = self->rule->type;
 
   if (span->parent == SL_NONE && (type == SL_RULE_AUTO || type == SL_RULE_ROOT))

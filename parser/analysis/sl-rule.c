@@ -22,9 +22,12 @@ sl_rule_new (SlRuleType type, const char *argument, GError **error)
     }
 
   SlRule *self = g_atomic_rc_box_new (SlRule);
-  if (type == SL_RULE_AUTO) *self = (SlRule){ type, g_strdup (argument), NULL, { "workload.id", "workload_id", "workloadID", "workload" } };
-else *self = (SlRule){ type, g_strdup (argument), regex };
-if (type == SL_RULE_LABEL) self->label_keys[0] = self->argument;
+  if (type == SL_RULE_AUTO)
+    *self = (SlRule){ type, g_strdup (argument), NULL, { "workload.id", "workload_id", "workloadID", "workload" } };
+  else
+    *self = (SlRule){ type, g_strdup (argument), regex };
+  if (type == SL_RULE_LABEL)
+    self->label_keys[0] = self->argument;
   return self;
 }
 
@@ -47,7 +50,8 @@ sl_rule_find_label (const SlRule *self, const char *labels)
 {
   const char *value = NULL;
 
-  for (const char *const *key = self->label_keys; *key != NULL && value == NULL; key++) value = sl_labels_find (labels, *key);
+  for (const char *const *key = self->label_keys; *key != NULL && value == NULL; key++)
+    value = sl_labels_find (labels, *key);
   return value;
 }
 

@@ -24,7 +24,8 @@ sl_value_find (SlStore *store, const char *id, GError **error)
 
   for (const SlValue *value = sl_values_of (store); value->id != NULL; value++)
     {
-      if (g_str_equal (value->id, id)) return value;
+      if (g_str_equal (value->id, id))
+        return value;
       g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", value->id);
     }
   g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("This file has no value “%s”. Its values are: %s."), id, ids->str);
@@ -49,11 +50,14 @@ sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **err
   const SlValue *value = sl_values_of (store);
   gboolean has_samples = FALSE, exists = TRUE;
 
-  if (sl_store_get_profile (store) != NULL) return value + sl_store_get_profile (store)->default_value;
+  if (sl_store_get_profile (store) != NULL)
+    return value + sl_store_get_profile (store)->default_value;
   for (guint index = 0; value->source == SL_OF_SAMPLES && index < N_SEGMENTS_PROBED && exists && !has_samples; index++)
-    if (!sl_store_await_segment (store, index, &exists, cancellable, error) || (exists && !sl_store_dispatch_samples (store, index, want_samples, &has_samples, error)))
+    if (!sl_store_await_segment (store, index, &exists, cancellable, error)
+        || (exists && !sl_store_dispatch_samples (store, index, want_samples, &has_samples, error)))
       return NULL;
-  while (value->source == SL_OF_SAMPLES && !has_samples) value++;
+  while (value->source == SL_OF_SAMPLES && !has_samples)
+    value++;
   return value;
 }
 
@@ -62,13 +66,17 @@ sl_stack_query_get_kinds (const SlStackQuery *self)
 {
   SlValueSource source = self->value->source;
 
-  return (source == SL_OF_REGIONS || self->split != NULL ? SL_KIND_BIT (SL_KIND_REGION) : 0) | (source == SL_OF_WAITS ? SL_KIND_BIT (SL_KIND_STATE) : 0) | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0) | (self->split != NULL && self->split->type == SL_RULE_TASK ? SL_KIND_BIT (SL_KIND_TASK) : 0);
+  return (source == SL_OF_REGIONS || self->split != NULL ? SL_KIND_BIT (SL_KIND_REGION) : 0)
+         | (source == SL_OF_WAITS ? SL_KIND_BIT (SL_KIND_STATE) : 0)
+         | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0)
+         | (self->split != NULL && self->split->type == SL_RULE_TASK ? SL_KIND_BIT (SL_KIND_TASK) : 0);
 }
 
 guint32
 sl_stack_query_judge_track (const SlStackQuery *self, const char *name, SlStacks *stacks)
 {
-  if (self->track != NULL && !g_str_equal (name, self->track)) return SL_NONE;
+  if (self->track != NULL && !g_str_equal (name, self->track))
+    return SL_NONE;
   return self->splits_by_track ? sl_stacks_add_group (stacks, name) : 0;
 }
 
@@ -80,8 +88,9 @@ stacks_new (SlStore *store, const SlStackQuery *query)
   const SlProfile *profile = sl_store_get_profile (store);
   SlStacks *stacks = sl_stacks_new (store, query->value, profile != NULL ? profile->table : NULL);
 
-  stacks->tally.is_narrowed = query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
-stacks->is_split = query->split != NULL || query->splits_by_track;
+  stacks->tally.is_narrowed =
+      query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
+  stacks->is_split = query->split != NULL || query->splits_by_track;
   return stacks;
 }
 
@@ -114,7 +123,8 @@ find_first_overlap (SlStore *store, SlRange window)
   SlStoreStatus status = sl_store_get_status (store);
   gint64 first = window.from;
 
-  if (format->track_types[format->worker_type].adrift_type == 0) return first;
+  if (format->track_types[format->worker_type].adrift_type == 0)
+    return first;
   for (guint index = 0; index < status.n_linked; index++)
     if (sl_range_meets (sl_store_get_segment_reach (store, index), window))
       first = MIN (first, sl_store_get_segment_reach (store, index).from);
@@ -132,7 +142,8 @@ sl_stack_fold_new (SlStore *store, const SlStackQuery *query)
   self->parent.time = &self->time;
   self->store = store;
   self->query = *query;
-  self->time = (SlRange){ is_of_regions ? find_first_overlap (store, query->window) : query->window.from, query->window.to };
+  self->time =
+      (SlRange){ is_of_regions ? find_first_overlap (store, query->window) : query->window.from, query->window.to };
   self->all = stacks_new (store, query);
   return &self->parent;
 }
@@ -156,8 +167,11 @@ fold_unlinked (SlStore *store, SlFold *fold, GCancellable *cancellable, GError *
   for (guint index = 0; has_next; index++)
     {
       /* A segment's reach is known once the next is found. */
-      if (!sl_store_await_segment (store, index + 1, &has_next, cancellable, error)) return FALSE;
-      if (index == sl_store_get_status (store).n_segments || !sl_range_meets (*fold->time, sl_store_get_segment_reach (store, index))) continue;
+      if (!sl_store_await_segment (store, index + 1, &has_next, cancellable, error))
+        return FALSE;
+      if (index == sl_store_get_status (store).n_segments
+          || !sl_range_meets (*fold->time, sl_store_get_segment_reach (store, index)))
+        continue;
 
       segment->index = index;
 
@@ -165,7 +179,8 @@ fold_unlinked (SlStore *store, SlFold *fold, GCancellable *cancellable, GError *
       gboolean is_merged = part != NULL && fold->merge (fold, part, error);
 
       g_clear_pointer (&part, fold->free_part);
-      if (!is_merged) return FALSE;
+      if (!is_merged)
+        return FALSE;
     }
   return TRUE;
 }
@@ -174,11 +189,13 @@ static SlStacks *
 fold_stacks (SlStore *store, const SlStackQuery *query, SlPass pass, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlFold) fold = sl_stack_fold_new (store, query);
-  gboolean skips_link = fold->reads_only_events && !sl_store_get_status (store).is_linked && query->window.from > SL_RANGE_ALL.from;
+  gboolean skips_link =
+      fold->reads_only_events && !sl_store_get_status (store).is_linked && query->window.from > SL_RANGE_ALL.from;
 
   pass.folds = &fold;
   pass.n_folds = 1;
-  if (skips_link ? !fold_unlinked (store, fold, cancellable, error) : !sl_pass_run (&pass, store, cancellable, error)) return NULL;
+  if (skips_link ? !fold_unlinked (store, fold, cancellable, error) : !sl_pass_run (&pass, store, cancellable, error))
+    return NULL;
   return sl_stack_fold_finish (fold, error);
 }
 
@@ -187,16 +204,22 @@ find_misfit (const SlStackQuery *query)
 {
   SlValueSource source = query->value->source;
 
-  if (source != SL_OF_PROFILE && query->block_rate != 0) return _ ("Only a block profile has a sampling rate to correct for. A trace holds every wait.");
-  if (source == SL_OF_BOOT && (query->split != NULL || sl_stack_query_names_tracks (query))) return _ ("A boot path has no workloads and no tracks. The value “wall” has both.");
-  if (source == SL_OF_PROFILE && sl_stack_query_names_tracks (query)) return _ ("A profile has no tracks.");
-  if (source == SL_OF_PROFILE && (query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to)) return _ ("A profile has no timeline, so no part of its time can be chosen.");
-  if (source == SL_OF_PROFILE && query->split != NULL && query->split->label_keys[0] == NULL) return _ ("A profile has no spans, so its workloads come from labels. Use the rule auto or label:KEY.");
+  if (source != SL_OF_PROFILE && query->block_rate != 0)
+    return _ ("Only a block profile has a sampling rate to correct for. A trace holds every wait.");
+  if (source == SL_OF_BOOT && (query->split != NULL || sl_stack_query_names_tracks (query)))
+    return _ ("A boot path has no workloads and no tracks. The value “wall” has both.");
+  if (source == SL_OF_PROFILE && sl_stack_query_names_tracks (query))
+    return _ ("A profile has no tracks.");
+  if (source == SL_OF_PROFILE && (query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to))
+    return _ ("A profile has no timeline, so no part of its time can be chosen.");
+  if (source == SL_OF_PROFILE && query->split != NULL && query->split->label_keys[0] == NULL)
+    return _ ("A profile has no spans, so its workloads come from labels. Use the rule auto or label:KEY.");
   return NULL;
 }
 
 SlStacks *
-sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style, GCancellable *cancellable, GError **error)
+sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style, GCancellable *cancellable,
+                  GError **error)
 {
   const char *misfit = find_misfit (query);
 
@@ -205,11 +228,14 @@ sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style
       g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, misfit);
       return NULL;
     }
-  if (query->value->source != SL_OF_PROFILE && query->value->source != SL_OF_BOOT) return fold_stacks (store, query, *style, cancellable, error);
+  if (query->value->source != SL_OF_PROFILE && query->value->source != SL_OF_BOOT)
+    return fold_stacks (store, query, *style, cancellable, error);
 
   g_autoptr (SlStacks) stacks = stacks_new (store, query);
 
-  if (query->value->source == SL_OF_BOOT) sl_stacks_add_boot (stacks, query);
-  else if (!sl_stacks_add_profile (stacks, query, error)) return NULL;
+  if (query->value->source == SL_OF_BOOT)
+    sl_stacks_add_boot (stacks, query);
+  else if (!sl_stacks_add_profile (stacks, query, error))
+    return NULL;
   return sl_stacks_finish (stacks, error) ? g_steal_pointer (&stacks) : NULL;
 }

@@ -10,11 +10,11 @@
 typedef struct
 {
   const SlValue *value;
-  SlRange window; /* spans are cut to it; its end is left out. A profile has no time */
+  SlRange window;      /* spans are cut to it; its end is left out. A profile has no time */
   const SlRule *split; /* gives the groups, or is NULL */
   gboolean splits_by_track;
-  const char *track; /* only the one of this name, or NULL */
-  guint64 block_rate; /* in nanoseconds, to correct a block profile; or 0 */
+  const char *track;          /* only the one of this name, or NULL */
+  guint64 block_rate;         /* in nanoseconds, to correct a block profile; or 0 */
   gboolean wants_only_groups; /* samples' stacks are not read */
 } SlStackQuery;
 
@@ -28,9 +28,8 @@ const SlValue *sl_value_choose_default (SlStore *store, GCancellable *cancellabl
 guint sl_stack_query_get_kinds (const SlStackQuery *self);
 
 /* Of @style it takes all but the folds. Addresses are named as far as the trace is linked. */
-SlStacks *sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style, GCancellable *cancellable, GError **error);
-
-
+SlStacks *sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style, GCancellable *cancellable,
+                            GError **error);
 
 /* What the folds behind it share. */
 typedef struct _SlStackFold SlStackFold;

@@ -21,14 +21,17 @@ sl_stacks_add_boot (SlStacks *self, const SlStackQuery *query)
       const SlBootFrame *frame = &boot->frames.at[i];
       gint64 ns = sl_boot_frame_clip (frame, query->window);
 
-      if (ns == 0) continue;
+      if (ns == 0)
+        continue;
 
       g_auto (GStrv) names = sl_boot_dup_frame_names (boot, frame);
       guint32 stack = frame->parent != SL_NONE ? self->weights.at[weights[frame->parent]].stack : SL_EMPTY_STACK;
 
-      for (char **name = names; *name != NULL; name++) stack = sl_stacks_extend (self, stack, sl_stacks_add_name (self, *name));
+      for (char **name = names; *name != NULL; name++)
+        stack = sl_stacks_extend (self, stack, sl_stacks_add_name (self, *name));
       weights[i] = sl_stacks_find_weight (self, stack, 0);
       sl_stacks_add (self, weights[i], (SlAmount){ ns });
-      if (frame->parent != SL_NONE) sl_stacks_add (self, weights[frame->parent], (SlAmount){ -ns });
+      if (frame->parent != SL_NONE)
+        sl_stacks_add (self, weights[frame->parent], (SlAmount){ -ns });
     }
 }

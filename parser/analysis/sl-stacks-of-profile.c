@@ -7,10 +7,12 @@
 static gboolean
 settle_rate (SlStacks *self, const SlProfile *profile, guint64 rate, GError **error)
 {
-  if (rate == 0) return TRUE;
+  if (rate == 0)
+    return TRUE;
   if (!sl_value_is_of_blocking (self->value, profile))
     {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("Only the delay and the contentions of a block profile have a sampling rate to correct for."));
+      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                   _ ("Only the delay and the contentions of a block profile have a sampling rate to correct for."));
       return FALSE;
     }
   self->refusal = sl_block_rate_find_objection (profile, (gint64) rate);
@@ -23,7 +25,10 @@ correct (SlStacks *self, const SlProfile *profile, guint record)
 {
   SlAmount counts, delays;
 
-  self->tally.overflows |= !sl_block_rate_correct ((gint64) self->block_rate, sl_profile_get_amount (profile, record, sl_profile_find_value (profile, "contentions")), sl_profile_get_amount (profile, record, sl_profile_find_value (profile, "delay")), &counts, &delays);
+  self->tally.overflows |= !sl_block_rate_correct (
+      (gint64) self->block_rate,
+      sl_profile_get_amount (profile, record, sl_profile_find_value (profile, "contentions")),
+      sl_profile_get_amount (profile, record, sl_profile_find_value (profile, "delay")), &counts, &delays);
   return g_str_equal (self->value->id, "delay") ? delays : counts;
 }
 
@@ -34,7 +39,8 @@ sl_stacks_add_profile (SlStacks *self, const SlStackQuery *query, GError **error
   guint32 value = (guint32) (query->value - profile->values.at), samples = sl_profile_find_value (profile, "samples");
   g_autofree guint32 *groups = g_new0 (guint32, profile->labels->len);
 
-  if (!settle_rate (self, profile, query->block_rate, error)) return FALSE;
+  if (!settle_rate (self, profile, query->block_rate, error))
+    return FALSE;
   self->has_samples = samples != SL_NONE && samples != value && self->block_rate == 0;
   for (guint i = 0; query->split != NULL && i < profile->labels->len; i++)
     {
@@ -45,9 +51,12 @@ sl_stacks_add_profile (SlStacks *self, const SlStackQuery *query, GError **error
 
   for (guint i = 0; i < profile->records.len; i++)
     {
-      SlAmount amount = { sl_profile_get_amount (profile, i, value), self->has_samples ? sl_profile_get_amount (profile, i, samples) : 0, 0 };
+      SlAmount amount = { sl_profile_get_amount (profile, i, value),
+                          self->has_samples ? sl_profile_get_amount (profile, i, samples) : 0, 0 };
 
-      sl_stacks_add (self, sl_stacks_find_weight (self, profile->records.at[i].stack, groups[profile->records.at[i].labels]), self->block_rate != 0 ? correct (self, profile, i) : amount);
+      sl_stacks_add (self,
+                     sl_stacks_find_weight (self, profile->records.at[i].stack, groups[profile->records.at[i].labels]),
+                     self->block_rate != 0 ? correct (self, profile, i) : amount);
     }
   return TRUE;
 }

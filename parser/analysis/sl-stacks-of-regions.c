@@ -28,8 +28,8 @@ typedef struct
 typedef struct
 {
   SlStackFold parent;
-  GHashTable *trees; /* a set of Tree, or NULL */
-  SlSweep passing; /* for a tree that lies in one segment */
+  GHashTable *trees;  /* a set of Tree, or NULL */
+  SlSweep passing;    /* for a tree that lies in one segment */
   SL_VEC (Kept) kept; /* a whole format's segments go by their spans' ends, so it is swept after the last */
 } WallFold;
 
@@ -85,25 +85,36 @@ place_region (Part *self, guint32 index, guint32 name, guint32 group)
   const SlSpan *span = &self->spans[index];
   const Node *parent = span->parent != SL_NONE ? &self->nodes[span->parent] : NULL;
   SlStacks *stacks = self->stacks;
-  guint32 stack = sl_stacks_extend (stacks, parent != NULL ? stacks->weights.at[parent->weight - 1].stack : SL_EMPTY_STACK, name);
+  guint32 stack =
+      sl_stacks_extend (stacks, parent != NULL ? stacks->weights.at[parent->weight - 1].stack : SL_EMPTY_STACK, name);
   gboolean is_swept = group != SL_NONE && !(span->flags & SL_SPAN_NO_START);
 
-  self->nodes[index] = (Node){ sl_stacks_find_weight (stacks, stack, group != SL_NONE ? group : 0) + 1, parent != NULL ? parent->level + 1 : 0, !is_swept ? SL_NONE : parent != NULL && parent->root != SL_NONE ? parent->root : index };
-  if (!is_swept && group != SL_NONE && (span->flags & SL_SPAN_COUNTED) && sl_range_meets ((SlRange){ span->start, span->end }, self->query->window)) stacks->tally.n_unbegun++;
+  self->nodes[index] = (Node){ sl_stacks_find_weight (stacks, stack, group != SL_NONE ? group : 0) + 1,
+                               parent != NULL ? parent->level + 1 : 0,
+                               !is_swept                                   ? SL_NONE
+                               : parent != NULL && parent->root != SL_NONE ? parent->root
+                                                                           : index };
+  if (!is_swept && group != SL_NONE && (span->flags & SL_SPAN_COUNTED)
+      && sl_range_meets ((SlRange){ span->start, span->end }, self->query->window))
+    stacks->tally.n_unbegun++;
 }
 
 static gboolean
 place_regions (Part *self, GError **error)
 {
   const SlSegment *segment = self->segment;
-  g_autoptr (SlResolver) resolver = self->query->split != NULL ? sl_resolver_new (self->query->split, segment, SL_KIND_REGION, self->stacks->groups) : NULL;
+  g_autoptr (SlResolver) resolver =
+      self->query->split != NULL ? sl_resolver_new (self->query->split, segment, SL_KIND_REGION, self->stacks->groups)
+                                 : NULL;
   g_autofree guint32 *groups = judge_tracks (self), *names = g_new (guint32, segment->callsites->len);
   SL_VEC (guint32) unplaced = { 0 };
 
-  for (guint i = 0; i < segment->callsites->len; i++) names[i] = sl_stacks_add_name (self->stacks, ((const SlCallsite *) segment->callsites->pdata[i])->name);
+  for (guint i = 0; i < segment->callsites->len; i++)
+    names[i] = sl_stacks_add_name (self->stacks, ((const SlCallsite *) segment->callsites->pdata[i])->name);
   for (guint32 i = 0; i < segment->spans[SL_KIND_REGION].len; i++)
     {
-      for (guint32 at = i; at != SL_NONE && self->nodes[at].weight == 0; at = self->spans[at].parent) *sl_vec_push (&unplaced) = at;
+      for (guint32 at = i; at != SL_NONE && self->nodes[at].weight == 0; at = self->spans[at].parent)
+        *sl_vec_push (&unplaced) = at;
       while (unplaced.len > 0)
         {
           guint32 index = unplaced.at[--unplaced.len], group = groups[self->spans[index].track];
@@ -125,7 +136,8 @@ rank_of (const SlSpan *span)
 static int
 compare_ranks (gconstpointer a, gconstpointer b, gpointer spans)
 {
-  return SL_COMPARE (rank_of ((const SlSpan *) spans + *(const guint32 *) a), rank_of ((const SlSpan *) spans + *(const guint32 *) b));
+  return SL_COMPARE (rank_of ((const SlSpan *) spans + *(const guint32 *) a),
+                     rank_of ((const SlSpan *) spans + *(const guint32 *) b));
 }
 
 /* A counting sort by root. Most trees are then in order already. */
@@ -136,17 +148,21 @@ order_regions (Part *self)
   g_autofree guint32 *next = g_new0 (guint32, n_spans + 1);
 
   for (guint32 i = 0; i < n_spans; i++)
-    if (self->nodes[i].root != SL_NONE) next[self->nodes[i].root + 1]++;
-  for (guint32 i = 0; i < n_spans; i++) next[i + 1] += next[i];
+    if (self->nodes[i].root != SL_NONE)
+      next[self->nodes[i].root + 1]++;
+  for (guint32 i = 0; i < n_spans; i++)
+    next[i + 1] += next[i];
   self->n_ordered = next[n_spans];
   for (guint32 i = 0; i < n_spans; i++)
-    if (self->nodes[i].root != SL_NONE) self->order[next[self->nodes[i].root]++] = i;
+    if (self->nodes[i].root != SL_NONE)
+      self->order[next[self->nodes[i].root]++] = i;
 
   for (guint32 root = 0, first = 0; root < n_spans; first = next[root++])
     for (guint32 i = first + 1; i < next[root]; i++)
       if (rank_of (&self->spans[self->order[i - 1]]) > rank_of (&self->spans[self->order[i]]))
         {
-          g_qsort_with_data (self->order + first, (int) (next[root] - first), sizeof (guint32), compare_ranks, (gpointer) self->spans);
+          g_qsort_with_data (self->order + first, (int) (next[root] - first), sizeof (guint32), compare_ranks,
+                             (gpointer) self->spans);
           break;
         }
 }
@@ -158,9 +174,17 @@ wall_map (SlFold *fold, const SlSegment *segment, GError **error)
   const SlSpans *spans = &segment->spans[SL_KIND_REGION];
   Part *part = g_new (Part, 1);
 
-  *part = (Part){ &self->query, segment, spans->at, sl_stacks_new (self->store, self->query.value, NULL), g_new0 (Node, spans->len + 1), g_new (guint32, spans->len + 1), 0 };
-  if (place_regions (part, error)) order_regions (part);
-  else g_clear_pointer (&part, part_free);
+  *part = (Part){ &self->query,
+                  segment,
+                  spans->at,
+                  sl_stacks_new (self->store, self->query.value, NULL),
+                  g_new0 (Node, spans->len + 1),
+                  g_new (guint32, spans->len + 1),
+                  0 };
+  if (place_regions (part, error))
+    order_regions (part);
+  else
+    g_clear_pointer (&part, part_free);
   return part;
 }
 
@@ -169,7 +193,9 @@ wall_map (SlFold *fold, const SlSegment *segment, GError **error)
 static int
 compare_trees (const TreeKey *a, const TreeKey *b)
 {
-  return a->track != b->track ? SL_COMPARE (a->track, b->track) : a->start != b->start ? SL_COMPARE (a->start, b->start) : SL_COMPARE (a->lane, b->lane);
+  return a->track != b->track   ? SL_COMPARE (a->track, b->track)
+         : a->start != b->start ? SL_COMPARE (a->start, b->start)
+                                : SL_COMPARE (a->lane, b->lane);
 }
 
 static guint
@@ -197,7 +223,8 @@ tree_end (gpointer data)
 static Tree *
 find_tree (WallFold *self, TreeKey key)
 {
-  if (self->trees == NULL) self->trees = g_hash_table_new_full (tree_hash, tree_equal, tree_end, NULL);
+  if (self->trees == NULL)
+    self->trees = g_hash_table_new_full (tree_hash, tree_equal, tree_end, NULL);
 
   Tree *tree = g_hash_table_lookup (self->trees, &key);
 
@@ -216,8 +243,15 @@ prepare (WallFold *self, const Part *part, guint32 index, guint32 *weights)
   const SlSpan *span = &part->spans[index];
   const Node *node = &part->nodes[index];
 
-  if (G_UNLIKELY (weights[node->weight] == 0)) weights[node->weight] = sl_stacks_copy_weight (self->parent.all, part->stacks, node->weight - 1) + 1;
-  return (SlSwept){ span->start, sl_span_is_open (span) ? G_MAXINT64 : span->end, 0, weights[node->weight] - 1, node->level, span->depth, (span->flags & SL_SPAN_NO_END) != 0 };
+  if (G_UNLIKELY (weights[node->weight] == 0))
+    weights[node->weight] = sl_stacks_copy_weight (self->parent.all, part->stacks, node->weight - 1) + 1;
+  return (SlSwept){ span->start,
+                    sl_span_is_open (span) ? G_MAXINT64 : span->end,
+                    0,
+                    weights[node->weight] - 1,
+                    node->level,
+                    span->depth,
+                    (span->flags & SL_SPAN_NO_END) != 0 };
 }
 
 /* Takes the tree that begins at @first of the order, and returns where the next begins. */
@@ -240,18 +274,24 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
       const SlSpan *span = &part->spans[part->order[next]];
 
       latest = MAX (latest, sl_span_is_open (span) ? span->start : span->end);
-      if (span->start >= window.to || ((span->flags & all_here) == all_here && span->end <= window.from)) continue;
+      if (span->start >= window.to || ((span->flags & all_here) == all_here && span->end <= window.from))
+        continue;
 
       SlSwept swept = prepare (self, part, part->order[next], weights);
 
       swept.end = is_whole ? span->end : swept.end;
-      if (is_whole && (span->flags & SL_SPAN_COUNTED)) *sl_vec_push (&self->kept) = (Kept){ key, swept };
-      else if (!is_whole && ((span->flags & SL_SPAN_BEGINS_HERE) || !sl_sweep_update (sweep, &swept))) sl_sweep_add (sweep, &swept);
+      if (is_whole && (span->flags & SL_SPAN_COUNTED))
+        *sl_vec_push (&self->kept) = (Kept){ key, swept };
+      else if (!is_whole && ((span->flags & SL_SPAN_BEGINS_HERE) || !sl_sweep_update (sweep, &swept)))
+        sl_sweep_add (sweep, &swept);
     }
 
-  if (tree == NULL) sl_sweep_end (sweep);
-  else if (top->flags & SL_SPAN_COUNTED) g_hash_table_remove (self->trees, tree);
-  else sl_sweep_settle (sweep, latest);
+  if (tree == NULL)
+    sl_sweep_end (sweep);
+  else if (top->flags & SL_SPAN_COUNTED)
+    g_hash_table_remove (self->trees, tree);
+  else
+    sl_sweep_settle (sweep, latest);
   return next;
 }
 
@@ -262,7 +302,8 @@ wall_merge (SlFold *fold, gpointer data, GError **error)
   const Part *part = data;
   g_autofree guint32 *weights = g_new0 (guint32, part->stacks->weights.len + 1);
 
-  for (guint first = 0; first < part->n_ordered;) first = sweep_tree (self, part, first, weights);
+  for (guint first = 0; first < part->n_ordered;)
+    first = sweep_tree (self, part, first, weights);
   sl_stacks_add_tally (self->parent.all, &part->stacks->tally);
   return TRUE;
 }

@@ -43,8 +43,8 @@ typedef struct
   SlStacks *stacks;
   SlWhereabouts *whereabouts; /* NULL until it is needed */
   SL_VEC (Spot) unplaced;
-  SlIdMap tracks; /* to a group, or UNWANTED */
-  SlIdMap scopes; /* of stacks' handles */
+  SlIdMap tracks;    /* to a group, or UNWANTED */
+  SlIdMap scopes;    /* of stacks' handles */
   SlIdMap by_handle; /* to a wait's stack, or to an index of those that were read */
   SL_VEC (ReadStack) read;
   SlFields labels;
@@ -60,7 +60,7 @@ part_free (gpointer data)
   sl_stacks_unref (self->stacks);
   sl_vec_clear (&self->unplaced);
   sl_id_map_clear (&self->tracks);
-sl_id_map_clear (&self->scopes);
+  sl_id_map_clear (&self->scopes);
   sl_id_map_clear (&self->by_handle);
   sl_vec_clear (&self->read);
   sl_fields_clear (&self->labels);
@@ -71,7 +71,9 @@ sl_id_map_clear (&self->scopes);
 static guint32
 find_region (Part *self, guint64 track_id, gint64 time)
 {
-  if (self->whereabouts == NULL) self->whereabouts = sl_whereabouts_new (self->query->split, self->segment, self->format->worker_type, self->stacks->groups);
+  if (self->whereabouts == NULL)
+    self->whereabouts =
+        sl_whereabouts_new (self->query->split, self->segment, self->format->worker_type, self->stacks->groups);
   return sl_whereabouts_find (self->whereabouts, track_id, time);
 }
 
@@ -79,9 +81,12 @@ find_region (Part *self, guint64 track_id, gint64 time)
 static void
 add_spot (Part *self, const Spot *spot, guint32 group)
 {
-  if (group == 0 && self->query->split != NULL && spot->track_id != 0) group = find_region (self, spot->track_id, spot->time);
-  if (group != SL_NONE) sl_stacks_add (self->stacks, sl_stacks_find_weight (self->stacks, spot->stack, group), spot->amount);
-  else *sl_vec_push (&self->unplaced) = *spot;
+  if (group == 0 && self->query->split != NULL && spot->track_id != 0)
+    group = find_region (self, spot->track_id, spot->time);
+  if (group != SL_NONE)
+    sl_stacks_add (self->stacks, sl_stacks_find_weight (self->stacks, spot->stack, group), spot->amount);
+  else
+    *sl_vec_push (&self->unplaced) = *spot;
 }
 
 /* Takes @name. */
@@ -118,7 +123,8 @@ read_sampled_stack (Part *self, const SlEvent *event)
       SlSymbols *symbols = sl_store_get_symbols (self->stacks->store);
       g_autoptr (GArray) frames = sl_event_read_stack (event);
       const SlFrame *leaf = frames->len > 0 ? &g_array_index (frames, SlFrame, 0) : NULL;
-      gboolean is_unnamed = leaf != NULL && leaf->function == NULL && sl_symbols_find (symbols, leaf->process, leaf->address) == NULL;
+      gboolean is_unnamed =
+          leaf != NULL && leaf->function == NULL && sl_symbols_find (symbols, leaf->process, leaf->address) == NULL;
 
       sl_symbols_name_stack (symbols, frames);
       *index = self->read.len;
@@ -134,7 +140,8 @@ read_label (Part *self, const SlEvent *event)
   for (const char *const *key = self->query->split->label_keys; *key != NULL; key++)
     if (sl_fields_find (&self->labels, *key) >= 0)
       {
-        sl_fields_print_value (&self->labels, (guint) sl_fields_find (&self->labels, *key), g_string_truncate (self->label, 0));
+        sl_fields_print_value (&self->labels, (guint) sl_fields_find (&self->labels, *key),
+                               g_string_truncate (self->label, 0));
         return sl_stacks_add_group (self->stacks, self->label->str);
       }
   return 0;
@@ -148,8 +155,11 @@ on_sample (const SlEvent *event, gpointer data)
   SlStackTally *tally = &self->stacks->tally;
   guint32 group = sl_stack_query_names_tracks (query) ? sl_id_map_get (&self->tracks, event->track_id) : 0;
 
-  if (event->time < query->window.from || event->time >= query->window.to) return;
-  if ((group = group != SL_NONE ? group : judge_track (self, event->track_id, sl_event_describe_track (event))) == UNWANTED) return;
+  if (event->time < query->window.from || event->time >= query->window.to)
+    return;
+  if ((group = group != SL_NONE ? group : judge_track (self, event->track_id, sl_event_describe_track (event)))
+      == UNWANTED)
+    return;
 
   ReadStack read = query->wants_only_groups ? (ReadStack){ SL_EMPTY_STACK, FALSE } : read_sampled_stack (self, event);
 
@@ -160,7 +170,12 @@ on_sample (const SlEvent *event, gpointer data)
     }
   tally->n_samples++;
   tally->n_unnamed += read.is_unnamed;
-  add_spot (self, &(Spot){ event->track_id, event->time, read.stack, { MAX (query->value->per_sample, 1), query->value->per_sample != 0, 0 } }, query->split != NULL ? read_label (self, event) : group);
+  add_spot (self,
+            &(Spot){ event->track_id,
+                     event->time,
+                     read.stack,
+                     { MAX (query->value->per_sample, 1), query->value->per_sample != 0, 0 } },
+            query->split != NULL ? read_label (self, event) : group);
 }
 
 static SlEventHandler
@@ -178,9 +193,13 @@ add_wait (Part *self, const SlSpan *span, GError **error)
   guint32 group = sl_stack_query_names_tracks (self->query) ? sl_id_map_get (&self->tracks, track->id) : 0;
   gint64 ns = sl_stack_query_clip (self->query, span);
 
-  if ((group = group != SL_NONE ? group : judge_track (self, track->id, sl_segment_describe_track (self->segment, track))) == UNWANTED) return TRUE;
+  if ((group =
+           group != SL_NONE ? group : judge_track (self, track->id, sl_segment_describe_track (self->segment, track)))
+      == UNWANTED)
+    return TRUE;
   self->stacks->tally.n_unbegun += (span->flags & SL_SPAN_NO_START) != 0;
-  if (ns == 0 || (span->flags & SL_SPAN_NO_START)) return TRUE;
+  if (ns == 0 || (span->flags & SL_SPAN_NO_START))
+    return TRUE;
 
   guint32 *stack = look_up_stack (self, span->stack, span->origin, track->id);
 
@@ -188,10 +207,18 @@ add_wait (Part *self, const SlSpan *span, GError **error)
     {
       g_autoptr (GArray) frames = sl_store_read_stack (self->stacks->store, span, error);
 
-      if (frames == NULL) return FALSE;
-      *stack = frames->len > 0 ? sl_stacks_add_frames (self->stacks, frames) : sl_stacks_extend (self->stacks, SL_EMPTY_STACK, sl_stacks_add_name (self->stacks, sl_stacks_get_bare_name ()));
+      if (frames == NULL)
+        return FALSE;
+      *stack = frames->len > 0 ? sl_stacks_add_frames (self->stacks, frames)
+                               : sl_stacks_extend (self->stacks, SL_EMPTY_STACK,
+                                                   sl_stacks_add_name (self->stacks, sl_stacks_get_bare_name ()));
     }
-  add_spot (self, &(Spot){ track->id, span->start, span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, *stack) : *stack, { ns } }, group);
+  add_spot (self,
+            &(Spot){ track->id,
+                     span->start,
+                     span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, *stack) : *stack,
+                     { ns } },
+            group);
   return TRUE;
 }
 
@@ -202,9 +229,12 @@ add_waits (Part *self, GError **error)
   g_autofree gboolean *is_wanted = g_new (gboolean, callsites->len);
   SlRange window = self->query->window;
 
-  for (guint i = 0; i < callsites->len; i++) is_wanted[i] = sl_value_covers (self->query->value, callsites->pdata[i]);
+  for (guint i = 0; i < callsites->len; i++)
+    is_wanted[i] = sl_value_covers (self->query->value, callsites->pdata[i]);
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
-    if (is_wanted[span->callsite] && (span->flags & SL_SPAN_COUNTED) && span->start < window.to && span->end >= window.from && !add_wait (self, span, error)) return FALSE;
+    if (is_wanted[span->callsite] && (span->flags & SL_SPAN_COUNTED) && span->start < window.to
+        && span->end >= window.from && !add_wait (self, span, error))
+      return FALSE;
   return TRUE;
 }
 
@@ -216,8 +246,11 @@ spots_map (SlFold *fold, const SlSegment *segment, GError **error)
   const SlStackFold *self = (SlStackFold *) fold;
   Part *part = g_new (Part, 1);
 
-  *part = (Part){ &self->query, segment, sl_store_get_format (self->store), sl_stacks_new (self->store, self->query.value, NULL), .label = g_string_new (NULL) };
-  if (!(self->query.value->source == SL_OF_WAITS ? add_waits (part, error) : sl_store_dispatch_samples (self->store, segment->index, on_callsite, part, error)))
+  *part = (Part){ &self->query, segment, sl_store_get_format (self->store),
+                  sl_stacks_new (self->store, self->query.value, NULL), .label = g_string_new (NULL) };
+  if (!(self->query.value->source == SL_OF_WAITS
+            ? add_waits (part, error)
+            : sl_store_dispatch_samples (self->store, segment->index, on_callsite, part, error)))
     g_clear_pointer (&part, part_free);
   return part;
 }
@@ -242,7 +275,8 @@ compare_stacks (const void *a, const void *b)
   return SL_COMPARE (((const SlWeight *) a)->stack, ((const SlWeight *) b)->stack);
 }
 
-/* A track that is never in a region must not keep every spot. Its waits do not overlap, so their sum cannot overflow. */
+/* A track that is never in a region must not keep every spot. Its waits do not overlap, so their sum cannot overflow.
+ */
 static void
 add_up_equals (Waiting *self)
 {
@@ -250,8 +284,10 @@ add_up_equals (Waiting *self)
 
   sl_vec_sort (&self->weights, compare_stacks);
   SL_VEC_FOREACH (weight, &self->weights)
-    if (n_kept > 0 && self->weights.at[n_kept - 1].stack == weight->stack) sl_amount_add (&self->weights.at[n_kept - 1].amount, weight->amount);
-    else self->weights.at[n_kept++] = *weight;
+    if (n_kept > 0 && self->weights.at[n_kept - 1].stack == weight->stack)
+      sl_amount_add (&self->weights.at[n_kept - 1].amount, weight->amount);
+    else
+      self->weights.at[n_kept++] = *weight;
   self->weights.len = n_kept;
   sl_vec_reserve (&self->weights, (gsize) 2 * n_kept);
 }
@@ -261,14 +297,19 @@ hold (SpotFold *self, const Part *part)
 {
   g_autofree guint32 *stacks = g_new0 (guint32, sl_stack_table_count (part->stacks->table));
 
-  if (self->waiting == NULL) self->waiting = g_hash_table_new_full (g_int64_hash, g_int64_equal, waiting_free, NULL);
+  if (self->waiting == NULL)
+    self->waiting = g_hash_table_new_full (g_int64_hash, g_int64_equal, waiting_free, NULL);
   SL_VEC_FOREACH (spot, &part->unplaced)
     {
       Waiting *waiting = g_hash_table_lookup (self->waiting, &spot->track_id);
 
-      if (waiting == NULL) g_hash_table_add (self->waiting, waiting = g_memdup2 (&(Waiting){ spot->track_id, spot->time, { 0 } }, sizeof (Waiting)));
-      if (stacks[spot->stack] == SL_EMPTY_STACK) stacks[spot->stack] = sl_stacks_copy_stack (self->parent.all, part->stacks->table, spot->stack);
-      if (waiting->weights.len == waiting->weights.capacity) add_up_equals (waiting);
+      if (waiting == NULL)
+        g_hash_table_add (self->waiting,
+                          waiting = g_memdup2 (&(Waiting){ spot->track_id, spot->time, { 0 } }, sizeof (Waiting)));
+      if (stacks[spot->stack] == SL_EMPTY_STACK)
+        stacks[spot->stack] = sl_stacks_copy_stack (self->parent.all, part->stacks->table, spot->stack);
+      if (waiting->weights.len == waiting->weights.capacity)
+        add_up_equals (waiting);
       *sl_vec_push (&waiting->weights) = (SlWeight){ stacks[spot->stack], 0, spot->amount };
     }
 }
@@ -283,14 +324,17 @@ spots_merge (SlFold *fold, gpointer data, GError **error)
   for (guint i = 0; self->waiting != NULL && i < part->segment->tracks.len; i++)
     {
       const SlTrack *track = &part->segment->tracks.at[i];
-      const Waiting *waiting = track->type == part->format->worker_type ? g_hash_table_lookup (self->waiting, &track->id) : NULL;
+      const Waiting *waiting =
+          track->type == part->format->worker_type ? g_hash_table_lookup (self->waiting, &track->id) : NULL;
       guint32 group = waiting != NULL ? find_region (part, track->id, waiting->time) : SL_NONE;
 
-      if (group == SL_NONE) continue;
+      if (group == SL_NONE)
+        continue;
       place (all, waiting, sl_names_get (part->stacks->groups, group));
       g_hash_table_remove (self->waiting, waiting);
     }
-  if (part->unplaced.len > 0) hold (self, part);
+  if (part->unplaced.len > 0)
+    hold (self, part);
   for (guint32 i = 0; i < part->stacks->weights.len; i++)
     sl_stacks_add (all, sl_stacks_copy_weight (all, part->stacks, i), part->stacks->weights.at[i].amount);
   sl_stacks_add_tally (all, &part->stacks->tally);
@@ -309,7 +353,8 @@ spots_flush (SlStackFold *fold)
   g_autoptr (GHashTable) waiting = g_steal_pointer (&((SpotFold *) fold)->waiting);
   g_autoptr (GList) tracks = waiting != NULL ? g_list_sort (g_hash_table_get_keys (waiting), compare_tracks) : NULL;
 
-  for (const GList *track = tracks; track != NULL; track = track->next) place (fold->all, track->data, "");
+  for (const GList *track = tracks; track != NULL; track = track->next)
+    place (fold->all, track->data, "");
 }
 
 SlStackFold *
@@ -317,7 +362,8 @@ sl_spot_fold_new (const SlStackQuery *query)
 {
   SpotFold *self = g_new0 (SpotFold, 1);
 
-  self->parent.parent = (SlFold){ spots_map, spots_merge, part_free, .uses_ancestors = query->split != NULL, .reads_only_events = query->split == NULL && query->value->source == SL_OF_SAMPLES };
+  self->parent.parent = (SlFold){ spots_map, spots_merge, part_free, .uses_ancestors = query->split != NULL,
+                                  .reads_only_events = query->split == NULL && query->value->source == SL_OF_SAMPLES };
   self->parent.flush = spots_flush;
   return &self->parent;
 }

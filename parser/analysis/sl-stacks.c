@@ -7,7 +7,12 @@ sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *table)
 {
   SlStacks *self = g_atomic_rc_box_new (SlStacks);
 
-  *self = (SlStacks){ sl_store_ref (store), value, table != NULL ? sl_stack_table_ref (table) : sl_stack_table_new (), sl_names_new (), .has_samples = value->per_sample != 0, .is_sharing = table != NULL };
+  *self = (SlStacks){ sl_store_ref (store),
+                      value,
+                      table != NULL ? sl_stack_table_ref (table) : sl_stack_table_new (),
+                      sl_names_new (),
+                      .has_samples = value->per_sample != 0,
+                      .is_sharing = table != NULL };
   return self;
 }
 
@@ -74,7 +79,8 @@ static guint32
 get_rest (SlStacks *self)
 {
   self->tally.has_rest = TRUE;
-  return sl_stack_table_add (self->table, (SlFrames){ &(guint32){ sl_names_add (self->table->names, sl_stacks_get_rest_name ()) }, 1 });
+  return sl_stack_table_add (
+      self->table, (SlFrames){ &(guint32){ sl_names_add (self->table->names, sl_stacks_get_rest_name ()) }, 1 });
 }
 
 /* Once it is full, a new name is SL_NONE, which is in no stack. */
@@ -120,13 +126,17 @@ sl_stacks_extend (SlStacks *self, guint32 stack, guint32 name)
   guint64 key = (guint64) stack << 32 | name;
   guint32 known = sl_id_map_get (&self->extensions, key);
 
-  if (G_LIKELY (known != SL_NONE)) return known;
+  if (G_LIKELY (known != SL_NONE))
+    return known;
 
   SlFrames frames = sl_stack_table_get (self->table, stack);
 
-  if (frames.len > SL_MAX_EXTENSION) return stack;
-  for (guint i = 0; i < frames.len; i++) *sl_vec_push (&self->scratch) = frames.at[i];
-  *sl_vec_push (&self->scratch) = frames.len < SL_MAX_EXTENSION ? name : sl_stacks_add_name (self, _ ("(deeper frames)"));
+  if (frames.len > SL_MAX_EXTENSION)
+    return stack;
+  for (guint i = 0; i < frames.len; i++)
+    *sl_vec_push (&self->scratch) = frames.at[i];
+  *sl_vec_push (&self->scratch) =
+      frames.len < SL_MAX_EXTENSION ? name : sl_stacks_add_name (self, _ ("(deeper frames)"));
   known = add_scratch (self);
   return is_full (self) ? known : (*sl_id_map_put (&self->extensions, key) = known);
 }
@@ -143,7 +153,8 @@ sl_stacks_extend_unended (SlStacks *self, guint32 stack)
 guint32
 sl_stacks_add_group (SlStacks *self, const char *name)
 {
-  if (self->is_sharing || sl_names_count (self->groups) <= SL_MAX_GROUPS || name[0] == '\0' || sl_names_find (self->groups, name) != 0)
+  if (self->is_sharing || sl_names_count (self->groups) <= SL_MAX_GROUPS || name[0] == '\0'
+      || sl_names_find (self->groups, name) != 0)
     return sl_names_add (self->groups, name);
   self->tally.has_rest = TRUE;
   return sl_names_add (self->groups, sl_stacks_get_rest_name ());
@@ -155,8 +166,10 @@ sl_stacks_find_weight (SlStacks *self, guint32 stack, guint32 group)
 {
   guint32 known = sl_id_map_get (&self->by_key, (guint64) group << 32 | stack);
 
-  if (G_LIKELY (known != SL_NONE)) return known;
-  if (!self->is_sharing && self->weights.len >= SL_MAX_STACKS) stack = get_rest (self);
+  if (G_LIKELY (known != SL_NONE))
+    return known;
+  if (!self->is_sharing && self->weights.len >= SL_MAX_STACKS)
+    stack = get_rest (self);
 
   guint32 *index = sl_id_map_put (&self->by_key, (guint64) group << 32 | stack);
 
@@ -173,13 +186,16 @@ sl_stacks_copy_weight (SlStacks *self, const SlStacks *from, guint32 weight)
 {
   const SlWeight *model = &from->weights.at[weight];
 
-  return sl_stacks_find_weight (self, sl_stacks_copy_stack (self, from->table, model->stack), sl_stacks_add_group (self, sl_names_get (from->groups, model->group)));
+  return sl_stacks_find_weight (self, sl_stacks_copy_stack (self, from->table, model->stack),
+                                sl_stacks_add_group (self, sl_names_get (from->groups, model->group)));
 }
 
 static gboolean
 add_checked (SlAmount *sum, SlAmount more)
 {
-  return !__builtin_add_overflow (sum->value, more.value, &sum->value) && !__builtin_add_overflow (sum->basis, more.basis, &sum->basis) && !__builtin_add_overflow (sum->most, more.most, &sum->most);
+  return !__builtin_add_overflow (sum->value, more.value, &sum->value)
+         && !__builtin_add_overflow (sum->basis, more.basis, &sum->basis)
+         && !__builtin_add_overflow (sum->most, more.most, &sum->most);
 }
 
 void
@@ -207,19 +223,24 @@ sl_stacks_finish (SlStacks *self, GError **error)
   guint n_kept = 0;
 
   drop_maps (self);
-  if (!self->is_sharing) sl_stack_table_seal (self->table);
+  if (!self->is_sharing)
+    sl_stack_table_seal (self->table);
   SL_VEC_FOREACH (weight, &self->weights)
     {
       SlAmount amount = weight->amount;
 
-      if (self->tally.overflows || MIN (amount.value, MIN (amount.basis, amount.most)) == G_MININT64 || !add_checked (&magnitude, (SlAmount){ ABS (amount.value), ABS (amount.basis), ABS (amount.most) }))
+      if (self->tally.overflows || MIN (amount.value, MIN (amount.basis, amount.most)) == G_MININT64
+          || !add_checked (&magnitude, (SlAmount){ ABS (amount.value), ABS (amount.basis), ABS (amount.most) }))
         {
-          g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The values of “%s” add up to more than 63 bits hold, so no figure of them would be right."), self->value->id);
+          g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
+                       _ ("The values of “%s” add up to more than 63 bits hold, so no figure of them would be right."),
+                       self->value->id);
           return FALSE;
         }
       sl_amount_add (&self->sum, amount);
       self->has_negatives |= amount.value < 0;
-      if (amount.value != 0) self->weights.at[n_kept++] = *weight;
+      if (amount.value != 0)
+        self->weights.at[n_kept++] = *weight;
     }
   self->weights.len = n_kept;
   sl_vec_trim (&self->weights);
@@ -241,7 +262,9 @@ sl_stacks_dup_key (const SlStacks *self, const SlWeight *weight)
   SlFrames frames = sl_stack_table_get (self->table, weight->stack);
   GString *key = g_string_new (NULL);
 
-  if (self->is_split) append_name (key, sl_names_get (self->groups, weight->group));
-  for (guint i = 0; i < frames.len; i++) append_name (key, sl_names_get (self->table->names, frames.at[i]));
+  if (self->is_split)
+    append_name (key, sl_names_get (self->groups, weight->group));
+  for (guint i = 0; i < frames.len; i++)
+    append_name (key, sl_names_get (self->table->names, frames.at[i]));
   return g_string_free (g_string_truncate (key, MAX (key->len, 1) - 1), FALSE);
 }

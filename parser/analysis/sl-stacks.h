@@ -17,7 +17,7 @@ typedef struct
 {
   gint64 value;
   gint64 basis; /* what an estimate was made from: a number of samples, or the value before its correction */
-  gint64 most; /* the upper end of a corrected value's range, or 0 if it has none */
+  gint64 most;  /* the upper end of a corrected value's range, or 0 if it has none */
 } SlAmount;
 
 /* For parts of finished stacks, whose sums cannot overflow. */
@@ -39,12 +39,12 @@ typedef struct
 {
   guint64 n_samples;
   guint64 n_stackless; /* samples of a trace, which are not among those */
-  guint64 n_unnamed; /* samples whose leaf is an address without a symbol */
-  guint64 n_unbegun; /* spans whose beginning the trace lacks */
+  guint64 n_unnamed;   /* samples whose leaf is an address without a symbol */
+  guint64 n_unbegun;   /* spans whose beginning the trace lacks */
   gboolean has_unended;
   gboolean has_rest;
-gboolean is_narrowed; /* to a window or a track */
-gboolean overflows;
+  gboolean is_narrowed; /* to a window or a track */
+  gboolean overflows;
 } SlStackTally;
 
 typedef struct
@@ -57,8 +57,8 @@ typedef struct
   SL_VEC (SlWeight) weights; /* in the order of their first appearance; once finished, none is 0 */
   SlStackTally tally;
   gboolean has_samples; /* that is what each basis is */
-  guint64 block_rate; /* by which it is corrected, or 0 */
-  const char *refusal; /* why it was not corrected though that was asked for, or NULL */
+  guint64 block_rate;   /* by which it is corrected, or 0 */
+  const char *refusal;  /* why it was not corrected though that was asked for, or NULL */
 
   /* Once it is finished. */
   SlAmount sum;
@@ -66,7 +66,7 @@ typedef struct
 
   /*< private >*/
   gboolean is_sharing;
-  
+
   SlIdMap by_key;
   SlIdMap extensions;
   SL_VEC (guint32) scratch;
@@ -99,11 +99,13 @@ void sl_stacks_add_tally (SlStacks *self, const SlStackTally *more);
 /* Fails if the magnitudes add up to more than 63 bits hold. So no sum of any of them overflows. */
 gboolean sl_stacks_finish (SlStacks *self, GError **error);
 
-/* The marked frames: of all past the limits, which is also a group; of spans without an end; of waits without a stack. */
+/* The marked frames: of all past the limits, which is also a group; of spans without an end; of waits without a stack.
+ */
 const char *sl_stacks_get_rest_name (void);
 const char *sl_stacks_get_unended_name (void);
 const char *sl_stacks_get_bare_name (void);
-/* Its group if it is split, and its frames from the root down, with semicolons between. One in a name becomes a colon. */
+/* Its group if it is split, and its frames from the root down, with semicolons between. One in a name becomes a colon.
+ */
 char *sl_stacks_dup_key (const SlStacks *self, const SlWeight *weight);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStacks, sl_stacks_unref)

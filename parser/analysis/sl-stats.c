@@ -284,7 +284,8 @@ sl_stats_add_cpu (SlStats *self, const SlStacks *samples)
 {
   g_autofree gint64 *sums = g_new0 (gint64, sl_names_count (samples->groups));
 
-  SL_VEC_FOREACH (weight, &samples->weights) sums[weight->group] += weight->group != 0 ? weight->amount.value : 0;
+  SL_VEC_FOREACH (weight, &samples->weights)
+    sums[weight->group] += weight->group != 0 ? weight->amount.value : 0;
   for (guint i = 0; i < self->rows->len; i++)
     {
       SlStatsRow *row = self->rows->pdata[i];

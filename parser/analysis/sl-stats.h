@@ -20,7 +20,7 @@ typedef struct
   SlSum self;
   guint64 incomplete;
   SlSpanRef longest; /* if any is complete */
-  gint64 cpu_ns; /* an estimate, if the statistics have it */
+  gint64 cpu_ns;     /* an estimate, if the statistics have it */
 } SlStatsRow;
 
 /* Immutable and shared. */

@@ -13,7 +13,8 @@ retire (SlSweep *self, const SlSwept *span)
   guint32 weight = span->weight;
 
   if (G_UNLIKELY (span->is_unended) && span->own_ns > 0)
-    weight = sl_stacks_find_weight (stacks, sl_stacks_extend_unended (stacks, stacks->weights.at[weight].stack), stacks->weights.at[weight].group);
+    weight = sl_stacks_find_weight (stacks, sl_stacks_extend_unended (stacks, stacks->weights.at[weight].stack),
+                                    stacks->weights.at[weight].group);
   sl_stacks_add (stacks, weight, (SlAmount){ span->own_ns });
 }
 
@@ -27,7 +28,8 @@ advance (SlSweep *self, gint64 time)
 
       top->own_ns += reached - self->now;
       self->now = reached;
-      if (top->end > time) break;
+      if (top->end > time)
+        break;
       retire (self, top);
     }
   self->now = MAX (self->now, time);
@@ -36,7 +38,9 @@ advance (SlSweep *self, gint64 time)
 static inline int
 compare_claims (const SlSwept *a, const SlSwept *b)
 {
-  return a->level != b->level ? SL_COMPARE (a->level, b->level) : a->start != b->start ? SL_COMPARE (a->start, b->start) : a->lane - b->lane;
+  return a->level != b->level   ? SL_COMPARE (a->level, b->level)
+         : a->start != b->start ? SL_COMPARE (a->start, b->start)
+                                : a->lane - b->lane;
 }
 
 /* The position after all whose claims are no stronger. */
@@ -45,10 +49,13 @@ find_place (const SlSweep *self, const SlSwept *span)
 {
   guint low = 0, high = self->open.len;
 
-  if (high == 0 || compare_claims (&self->open.at[high - 1], span) <= 0) return high;
+  if (high == 0 || compare_claims (&self->open.at[high - 1], span) <= 0)
+    return high;
   while (low < high)
-    if (compare_claims (&self->open.at[(low + high) / 2], span) > 0) high = (low + high) / 2;
-    else low = (low + high) / 2 + 1;
+    if (compare_claims (&self->open.at[(low + high) / 2], span) > 0)
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
   return low;
 }
 
@@ -60,7 +67,8 @@ sl_sweep_add (SlSweep *self, const SlSwept *span)
   guint place = find_place (self, span);
 
   *sl_vec_push (&self->open) = *span;
-  if (G_LIKELY (place == self->open.len - 1)) return;
+  if (G_LIKELY (place == self->open.len - 1))
+    return;
   memmove (self->open.at + place + 1, self->open.at + place, (self->open.len - 1 - place) * sizeof *span);
   self->open.at[place] = *span;
 }
@@ -69,9 +77,11 @@ gboolean
 sl_sweep_update (SlSweep *self, const SlSwept *span)
 {
   guint place = find_place (self, span);
-  SlSwept *known = place > 0 && compare_claims (&self->open.at[place - 1], span) == 0 ? &self->open.at[place - 1] : NULL;
+  SlSwept *known =
+      place > 0 && compare_claims (&self->open.at[place - 1], span) == 0 ? &self->open.at[place - 1] : NULL;
 
-  if (known == NULL) return FALSE;
+  if (known == NULL)
+    return FALSE;
   known->end = span->end;
   known->is_unended = span->is_unended;
   return TRUE;
@@ -84,8 +94,10 @@ sl_sweep_settle (SlSweep *self, gint64 time)
 
   advance (self, time);
   SL_VEC_FOREACH (span, &self->open)
-    if (span->end <= self->now) retire (self, span);
-    else self->open.at[n_kept++] = *span;
+    if (span->end <= self->now)
+      retire (self, span);
+    else
+      self->open.at[n_kept++] = *span;
   self->open.len = n_kept;
 }
 
@@ -96,5 +108,6 @@ sl_sweep_end (SlSweep *self)
   SL_VEC_FOREACH (span, &self->open)
     span->end = span->end != G_MAXINT64 ? span->end : self->now;
   advance (self, G_MAXINT64);
-  while (self->open.len > 0) retire (self, &self->open.at[--self->open.len]);
+  while (self->open.len > 0)
+    retire (self, &self->open.at[--self->open.len]);
 }

@@ -1,5 +1,5 @@
-/* Shares out the instants of one tree of spans: each goes to the deepest that is open, and of those to the latest begun.
- * So the tree's time is counted once, however its spans overlap. */
+/* Shares out the instants of one tree of spans: each goes to the deepest that is open, and of those to the latest
+ * begun. So the tree's time is counted once, however its spans overlap. */
 
 #pragma once
 
@@ -11,8 +11,8 @@ typedef struct
   gint64 end; /* G_MAXINT64 while it is not known */
   gint64 own_ns;
   guint32 weight; /* which is given its time */
-  guint32 level; /* how many ancestors it has */
-  gint16 lane; /* tells equal siblings apart */
+  guint32 level;  /* how many ancestors it has */
+  gint16 lane;    /* tells equal siblings apart */
   gboolean is_unended;
 } SlSwept;
 

@@ -26,7 +26,8 @@ finish (GArray *rows, const SlNames *keys)
       SlTopRow row = g_array_index (rows, SlTopRow, i);
 
       row.key = sl_names_get (keys, i);
-      if (row.self.value != 0 || row.total.value != 0) g_array_index (rows, SlTopRow, n_kept++) = row;
+      if (row.self.value != 0 || row.total.value != 0)
+        g_array_index (rows, SlTopRow, n_kept++) = row;
     }
   g_array_sort (g_array_set_size (rows, n_kept), compare_rows);
   return rows;
@@ -44,10 +45,12 @@ sl_top_functions (const SlStacks *stacks)
 
       for (guint i = 0; i < frames.len; i++)
         {
-          if (last_in[frames.at[i]] != weight) sl_amount_add (&g_array_index (rows, SlTopRow, frames.at[i]).total, weight->amount);
+          if (last_in[frames.at[i]] != weight)
+            sl_amount_add (&g_array_index (rows, SlTopRow, frames.at[i]).total, weight->amount);
           last_in[frames.at[i]] = weight;
         }
-      if (frames.len > 0) sl_amount_add (&g_array_index (rows, SlTopRow, frames.at[frames.len - 1]).self, weight->amount);
+      if (frames.len > 0)
+        sl_amount_add (&g_array_index (rows, SlTopRow, frames.at[frames.len - 1]).self, weight->amount);
     }
   return finish (rows, stacks->table->names);
 }

@@ -7,8 +7,8 @@
 typedef struct
 {
   const char *key; /* the stacks' */
-  SlAmount self; /* of the stacks whose leaf it is */
-  SlAmount total; /* of those that hold it, however often */
+  SlAmount self;   /* of the stacks whose leaf it is */
+  SlAmount total;  /* of those that hold it, however often */
 } SlTopRow;
 
 /* Both return SlTopRow, the greatest magnitude of its own first. */

@@ -26,7 +26,8 @@ sl_whereabouts_new (const SlRule *rule, const SlSegment *segment, guint8 track_t
   guint32 first = 0;
 
   /* The first track takes the regions of all other types. An ID may have several parts in a segment. */
-  *self = (SlWhereabouts){ spans->at, sl_resolver_new (rule, segment, SL_KIND_REGION, names), .regions = g_new (guint32, spans->len + 1) };
+  *self = (SlWhereabouts){ spans->at, sl_resolver_new (rule, segment, SL_KIND_REGION, names),
+                           .regions = g_new (guint32, spans->len + 1) };
   sl_vec_extend (&self->tracks, 1);
   for (guint i = 0; i < segment->tracks.len; i++)
     if (segment->tracks.at[i].type == track_type)
@@ -38,14 +39,16 @@ sl_whereabouts_new (const SlRule *rule, const SlSegment *segment, guint8 track_t
         self->tracks.at[*number].dies |= segment->tracks.at[i].dies_here;
       }
 
-  SL_VEC_FOREACH (span, spans) self->tracks.at[numbers[span->track]].end++;
+  SL_VEC_FOREACH (span, spans)
+    self->tracks.at[numbers[span->track]].end++;
   SL_VEC_FOREACH (track, &self->tracks)
     {
       track->first = first;
       first += track->end;
       track->end = track->first;
     }
-  for (guint32 i = 0; i < spans->len; i++) self->regions[self->tracks.at[numbers[spans->at[i].track]].end++] = i;
+  for (guint32 i = 0; i < spans->len; i++)
+    self->regions[self->tracks.at[numbers[spans->at[i].track]].end++] = i;
   return self;
 }
 
@@ -79,19 +82,25 @@ sl_whereabouts_find (SlWhereabouts *self, guint64 track_id, gint64 time)
   guint32 number = sl_id_map_get (&self->by_id, track_id);
   Track *track = number != SL_NONE ? &self->tracks.at[number] : NULL;
 
-  if (track == NULL || track->first == track->end) return track != NULL && track->dies ? 0 : SL_NONE;
-  if (!track->is_sorted) g_qsort_with_data (self->regions + track->first, (int) (track->end - track->first), sizeof (guint32), compare_regions, (gpointer) self->spans);
+  if (track == NULL || track->first == track->end)
+    return track != NULL && track->dies ? 0 : SL_NONE;
+  if (!track->is_sorted)
+    g_qsort_with_data (self->regions + track->first, (int) (track->end - track->first), sizeof (guint32),
+                       compare_regions, (gpointer) self->spans);
   track->is_sorted = TRUE;
 
   guint32 low = track->first;
 
   for (guint32 high = track->end; low < high;)
-    if (self->spans[self->regions[(low + high) / 2]].start > time) high = (low + high) / 2;
-    else low = (low + high) / 2 + 1;
+    if (self->spans[self->regions[(low + high) / 2]].start > time)
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
 
   guint32 region = low > track->first ? self->regions[low - 1] : SL_NONE;
 
-  while (region != SL_NONE && !sl_span_is_open (&self->spans[region]) && self->spans[region].end <= time) region = self->spans[region].parent;
+  while (region != SL_NONE && !sl_span_is_open (&self->spans[region]) && self->spans[region].end <= time)
+    region = self->spans[region].parent;
 
   guint32 key = region != SL_NONE ? sl_resolver_get (self->resolver, region) : SL_NONE;
 

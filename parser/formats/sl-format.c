@@ -4,9 +4,9 @@
 
 #include "formats/folded/sl-folded.h"
 #include "formats/go/sl-go.h"
-#include "formats/pprof/sl-pprof.h"
 #include "formats/initcall/sl-initcall.h"
 #include "formats/nettrace/sl-nettrace.h"
+#include "formats/pprof/sl-pprof.h"
 #include "formats/tslog/sl-tslog.h"
 
 /* A text is given up if so much of it has not even a hint of a format. */
@@ -17,10 +17,7 @@
 #define N_VOTING_LINES 100
 
 static const SlFormat *const formats[] = {
-  &sl_go_format,
-  &sl_nettrace_format,
-  &sl_tslog_format,
-  &sl_initcall_format, &sl_pprof_format, &sl_folded_format,
+  &sl_go_format, &sl_nettrace_format, &sl_tslog_format, &sl_initcall_format, &sl_pprof_format, &sl_folded_format,
 };
 
 char *
@@ -39,7 +36,8 @@ sl_format_find_any_value (const char *id)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     for (const SlValue *value = formats[i]->values; value != NULL && value->id != NULL; value++)
-      if (g_str_equal (value->id, id)) return value;
+      if (g_str_equal (value->id, id))
+        return value;
   return NULL;
 }
 
@@ -48,7 +46,8 @@ static const SlFormat *
 elect (const guint *votes, guint64 n_lines)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (votes[i] > MIN (n_lines, N_VOTING_LINES) / 2) return formats[i];
+    if (votes[i] > MIN (n_lines, N_VOTING_LINES) / 2)
+      return formats[i];
   return NULL;
 }
 
@@ -68,9 +67,11 @@ recognise_lines (SlLines *lines)
 
       for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
         {
-          SlEvidence evidence = formats[i]->recognise != NULL && may_be_record ? formats[i]->recognise (lines->text) : SL_EVIDENCE_NONE;
+          SlEvidence evidence =
+              formats[i]->recognise != NULL && may_be_record ? formats[i]->recognise (lines->text) : SL_EVIDENCE_NONE;
 
-          if (evidence == SL_EVIDENCE_RECORD) return formats[i];
+          if (evidence == SL_EVIDENCE_RECORD)
+            return formats[i];
           if (evidence == SL_EVIDENCE_HINT && hinted == NULL)
             {
               hinted = formats[i];
@@ -78,7 +79,8 @@ recognise_lines (SlLines *lines)
             }
           votes[i] += is_voting && formats[i]->resembles != NULL && formats[i]->resembles (lines->text);
         }
-      if (n_lines == N_VOTING_LINES && hinted == NULL && elect (votes, n_lines) != NULL) lines->stop_at = MAX_RESEMBLING_TEXT;
+      if (n_lines == N_VOTING_LINES && hinted == NULL && elect (votes, n_lines) != NULL)
+        lines->stop_at = MAX_RESEMBLING_TEXT;
     }
   return hinted != NULL ? hinted : elect (votes, n_lines);
 }

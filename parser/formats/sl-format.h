@@ -94,11 +94,11 @@ typedef struct
   const char *unit_title;                       /* "Generations", of a segmented format */
   gboolean has_traits;                          /* its events have SlTraits */
   gboolean tells_silences;
-  gboolean has_exact_times;   /* no event lies outside its segment's time */
-  const SlValue *values; /* up to a zeroed one; the first that a trace has is its default. A profile has its own */
-  guint8 worker_type; /* of the tracks that wait and are sampled */
+  gboolean has_exact_times;  /* no event lies outside its segment's time */
+  const SlValue *values;     /* up to a zeroed one; the first that a trace has is its default. A profile has its own */
+  guint8 worker_type;        /* of the tracks that wait and are sampled */
   gboolean has_late_symbols; /* its stacks are addresses, which have names only once all of it is linked */
-  gboolean joins_files;       /* a trace may come in several */
+  gboolean joins_files;      /* a trace may come in several */
 
   /* A format is known by its first bytes or, where other output may surround its records, by any line. */
   SlEvidence (*recognise) (const char *line);
@@ -131,7 +131,7 @@ typedef struct
   gboolean (*dispatch) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
   /* The same for only the samples, if the format can find those sooner; or NULL. */
   gboolean (*dispatch_samples) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
-/* Appends SlFrame to @frames. @id is that of the stack's span. */
+  /* Appends SlFrame to @frames. @id is that of the stack's span. */
   gboolean (*read_stack) (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error);
 
   gboolean (*write_slice) (SlSlicing *slicing, GError **error);

@@ -8,7 +8,9 @@
 void
 sl_lines_init (SlLines *self, SlSource *source, const char *file, GCancellable *cancellable)
 {
-  *self = (SlLines){ .stop_at = G_MAXUINT64, .longest = SL_MAX_LINE, .size = BUFFER_SIZE,
+  *self = (SlLines){ .stop_at = G_MAXUINT64,
+                     .longest = SL_MAX_LINE,
+                     .size = BUFFER_SIZE,
                      .source = source,
                      .file = file,
                      .cancellable = cancellable,
@@ -90,11 +92,11 @@ find_end (SlLines *self)
       if (end == NULL && (is_full || self->has_ended))
         end = memchr (self->buffer + self->next, '\r', self->filled - self->next);
       if (end == NULL && is_full && !is_overlong && self->size <= self->longest)
-  {
-    self->size = MIN (2 * self->size, self->longest + 1);
-    self->buffer = g_realloc (self->buffer, self->size + 1);
-  }
-else if (end == NULL && is_full)
+        {
+          self->size = MIN (2 * self->size, self->longest + 1);
+          self->buffer = g_realloc (self->buffer, self->size + 1);
+        }
+      else if (end == NULL && is_full)
         {
           if (!is_overlong)
             sl_lines_tally (self, &self->overlong);

@@ -26,8 +26,8 @@ typedef struct
   char *text; /* the caller may change it; good until the next line */
   guint64 number;
   SlLineTally overlong;
-  guint64 stop_at; /* an offset at which the text is taken to end */
-  gsize longest; /* SL_MAX_LINE at first */
+  guint64 stop_at;       /* an offset at which the text is taken to end */
+  gsize longest;         /* SL_MAX_LINE at first */
   gboolean keeps_indent; /* spaces at a line's start */
 
   /*< private >*/

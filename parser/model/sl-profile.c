@@ -37,7 +37,9 @@ sl_profile_add_value (SlProfile *self, const SlValue *value)
 gboolean
 sl_profile_refuse_size (GError **error)
 {
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The profile has more than %s frames or %s values in all, which are the limits."), sl_figure_count (SL_MAX_FRAMES).text, sl_figure_count (SL_MAX_PROFILE_AMOUNTS).text);
+  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
+               _ ("The profile has more than %s frames or %s values in all, which are the limits."),
+               sl_figure_count (SL_MAX_FRAMES).text, sl_figure_count (SL_MAX_PROFILE_AMOUNTS).text);
   return FALSE;
 }
 
@@ -46,9 +48,11 @@ sl_profile_add_record (SlProfile *self, SlFrames frames, guint32 labels, const g
 {
   guint32 stack = sl_stack_table_add (self->table, frames);
 
-  if (stack == SL_NONE || self->amounts.len + self->values.len > SL_MAX_PROFILE_AMOUNTS) return sl_profile_refuse_size (error);
+  if (stack == SL_NONE || self->amounts.len + self->values.len > SL_MAX_PROFILE_AMOUNTS)
+    return sl_profile_refuse_size (error);
   *sl_vec_push (&self->records) = (SlProfileRecord){ stack, labels };
-  for (guint i = 0; i < self->values.len; i++) *sl_vec_push (&self->amounts) = amounts[i];
+  for (guint i = 0; i < self->values.len; i++)
+    *sl_vec_push (&self->amounts) = amounts[i];
   return TRUE;
 }
 
@@ -56,8 +60,10 @@ gboolean
 sl_profile_finish (SlProfile *self, SlSource *source, GError **error)
 {
   sl_stack_table_seal (self->table);
-  if (sl_source_get_damage (source) == NULL) return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("A profile that is cut off or damaged would give wrong figures. Copy or record it again."));
+  if (sl_source_get_damage (source) == NULL)
+    return TRUE;
+  g_set_error (error, SL_ERROR, SL_ERROR_READ,
+               _ ("A profile that is cut off or damaged would give wrong figures. Copy or record it again."));
   return FALSE;
 }
 
@@ -65,6 +71,7 @@ guint32
 sl_profile_find_value (const SlProfile *self, const char *id)
 {
   for (guint32 i = 0; i < self->values.len; i++)
-    if (g_str_equal (self->values.at[i].id, id)) return i;
+    if (g_str_equal (self->values.at[i].id, id))
+      return i;
   return SL_NONE;
 }

@@ -22,10 +22,10 @@ typedef struct
   guint default_value;
   SL_VEC (SlProfileRecord) records;
   SL_VEC (gint64) amounts; /* one for each value of each record */
-  GPtrArray *labels; /* as in a segment */
+  GPtrArray *labels;       /* as in a segment */
   SlNames *label_keys;
 
-  gboolean is_of_mutexes; /* it says so. A profile that does not may be, too */
+  gboolean is_of_mutexes;   /* it says so. A profile that does not may be, too */
   gboolean has_start_lines; /* which Go writes from 1.20 on */
 } SlProfile;
 
@@ -35,7 +35,8 @@ void sl_profile_free (SlProfile *self);
 /* All values come before any record. Their texts must outlive the profile. */
 void sl_profile_add_value (SlProfile *self, const SlValue *value);
 /* Fails past the limits. */
-gboolean sl_profile_add_record (SlProfile *self, SlFrames frames, guint32 labels, const gint64 *amounts, GError **error);
+gboolean sl_profile_add_record (SlProfile *self, SlFrames frames, guint32 labels, const gint64 *amounts,
+                                GError **error);
 /* Call after the last record. A part of a profile would pass for all of it, so this fails if @source is damaged. */
 gboolean sl_profile_finish (SlProfile *self, SlSource *source, GError **error);
 

@@ -47,11 +47,13 @@ look_up (const SlStackTable *self, SlFrames frames, guint64 *hash)
     {
       guint32 stack = sl_id_map_get (&self->by_hash, *hash);
 
-      if (stack == SL_NONE) return SL_NONE;
+      if (stack == SL_NONE)
+        return SL_NONE;
 
       SlFrames known = sl_stack_table_get (self, stack);
 
-      if (known.len == frames.len && known.len > 0 && memcmp (known.at, frames.at, size) == 0) return stack;
+      if (known.len == frames.len && known.len > 0 && memcmp (known.at, frames.at, size) == 0)
+        return stack;
     }
 }
 
@@ -67,7 +69,8 @@ sl_stack_table_add (SlStackTable *self, SlFrames frames)
   guint64 hash = 0;
   guint32 stack = frames.len > 0 ? look_up (self, frames, &hash) : SL_EMPTY_STACK;
 
-  if (stack != SL_NONE || frames.len > SL_MAX_FRAMES - self->frames.len) return stack;
+  if (stack != SL_NONE || frames.len > SL_MAX_FRAMES - self->frames.len)
+    return stack;
 
   sl_vec_reserve (&self->frames, (gsize) self->frames.len + frames.len);
   memcpy (self->frames.at + self->frames.len, frames.at, frames.len * sizeof (guint32));

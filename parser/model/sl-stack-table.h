@@ -47,7 +47,8 @@ sl_stack_table_count (const SlStackTable *self)
 static inline SlFrames
 sl_stack_table_get (const SlStackTable *self, guint32 stack)
 {
-  if (stack == SL_EMPTY_STACK) return (SlFrames){ NULL, 0 };
+  if (stack == SL_EMPTY_STACK)
+    return (SlFrames){ NULL, 0 };
   return (SlFrames){ self->frames.at + self->ends.at[stack - 1], self->ends.at[stack] - self->ends.at[stack - 1] };
 }
 

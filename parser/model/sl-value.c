@@ -3,19 +3,24 @@
 SlFigure
 sl_value_format (const SlValue *self, gint64 amount)
 {
-  static const gint64 lengths[] = { [SL_UNIT_NANOSECONDS] = 1, [SL_UNIT_MICROSECONDS] = 1000, [SL_UNIT_MILLISECONDS] = 1000000, [SL_UNIT_SECONDS] = 1000000000 };
+  static const gint64 lengths[] = { [SL_UNIT_NANOSECONDS] = 1,
+                                    [SL_UNIT_MICROSECONDS] = 1000,
+                                    [SL_UNIT_MILLISECONDS] = 1000000,
+                                    [SL_UNIT_SECONDS] = 1000000000 };
   guint64 size = amount < 0 ? -(guint64) amount : (guint64) amount;
   gint64 length = lengths[self->unit];
   SlFigure figure;
 
-  if (self->unit == SL_UNIT_COUNT) figure = sl_figure_count (size);
+  if (self->unit == SL_UNIT_COUNT)
+    figure = sl_figure_count (size);
   else if (self->unit == SL_UNIT_BYTES)
-  {
-    g_autofree char *text = g_format_size (size);
+    {
+      g_autofree char *text = g_format_size (size);
 
-    g_strlcpy (figure.text, text, sizeof figure.text);
-  }
-  else if (size <= (guint64) (G_MAXINT64 / length)) figure = sl_figure_duration ((gint64) size * length);
+      g_strlcpy (figure.text, text, sizeof figure.text);
+    }
+  else if (size <= (guint64) (G_MAXINT64 / length))
+    figure = sl_figure_duration ((gint64) size * length);
   else
     {
       figure = sl_figure_count (size / (guint64) (lengths[SL_UNIT_SECONDS] / length));
@@ -31,5 +36,6 @@ sl_value_format (const SlValue *self, gint64 amount)
 gboolean
 sl_value_covers (const SlValue *self, const SlCallsite *state)
 {
-  return (self->states & 1u << state->state) && (self->reasons == NULL || g_strv_contains (self->reasons, state->reason));
+  return (self->states & 1u << state->state)
+         && (self->reasons == NULL || g_strv_contains (self->reasons, state->reason));
 }

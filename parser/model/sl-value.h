@@ -6,28 +6,50 @@
 #include "model/sl-figures.h"
 #include "model/sl-span.h"
 
-typedef enum { SL_OF_PROFILE, SL_OF_SAMPLES, SL_OF_REGIONS, SL_OF_BOOT, SL_OF_WAITS } SlValueSource;
+typedef enum
+{
+  SL_OF_PROFILE,
+  SL_OF_SAMPLES,
+  SL_OF_REGIONS,
+  SL_OF_BOOT,
+  SL_OF_WAITS
+} SlValueSource;
 
-typedef enum { SL_UNIT_COUNT, SL_UNIT_BYTES, SL_UNIT_NANOSECONDS, SL_UNIT_MICROSECONDS, SL_UNIT_MILLISECONDS, SL_UNIT_SECONDS } SlUnit;
+typedef enum
+{
+  SL_UNIT_COUNT,
+  SL_UNIT_BYTES,
+  SL_UNIT_NANOSECONDS,
+  SL_UNIT_MICROSECONDS,
+  SL_UNIT_MILLISECONDS,
+  SL_UNIT_SECONDS
+} SlUnit;
 
 /* Those of a format are translated where they are shown. */
 typedef struct
 {
-  const char *id; /* "cpu", for --value */
+  const char *id;    /* "cpu", for --value */
   const char *title; /* "CPU" */
   SlValueSource source;
   SlUnit unit;
   const char *meaning; /* a sentence, or empty */
-  const char *hint; /* how to record it, or NULL */
+  const char *hint;    /* how to record it, or NULL */
   gboolean is_estimate;
 
-  gint64 per_sample; /* what one sample counts for; 0 unless it is worked out from their number */
-  guint states; /* of the waits, as bits */
+  gint64 per_sample;          /* what one sample counts for; 0 unless it is worked out from their number */
+  guint states;               /* of the waits, as bits */
   const char *const *reasons; /* of the waits, up to a NULL; or NULL for any */
 } SlValue;
 
-#define SL_VALUE_WALL { "wall", N_ ("Wall Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS, N_ ("Each instant goes to the deepest region that was open.") }
-#define SL_VALUE_BOOT { "boot", N_ ("Boot Path"), SL_OF_BOOT, SL_UNIT_NANOSECONDS, N_ ("Width is boot time.") }
+#define SL_VALUE_WALL                                                                                                  \
+  {                                                                                                                    \
+    "wall", N_ ("Wall Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,                                                      \
+        N_ ("Each instant goes to the deepest region that was open.")                                                  \
+  }
+#define SL_VALUE_BOOT                                                                                                  \
+  {                                                                                                                    \
+    "boot", N_ ("Boot Path"), SL_OF_BOOT, SL_UNIT_NANOSECONDS, N_ ("Width is boot time.")                              \
+  }
 
 /* Whether its frames are functions, and not the names of spans. */
 static inline gboolean

@@ -13,7 +13,7 @@ sl_whole_new (void)
   for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
     self->warnings[level] = g_ptr_array_new_with_free_func (g_free);
   self->texts = sl_names_new ();
-self->facts = g_ptr_array_new_with_free_func (g_free);
+  self->facts = g_ptr_array_new_with_free_func (g_free);
   self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
   self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
   self->callsite_indexes = g_hash_table_new (sl_callsite_hash, sl_callsite_equal);
@@ -42,8 +42,8 @@ sl_whole_free (SlWhole *self)
   sl_vec_clear (&self->tracks);
   sl_vec_clear (&self->instants);
   sl_names_free (self->texts);
-g_ptr_array_unref (self->facts);
-g_clear_pointer (&self->profile, sl_profile_free);
+  g_ptr_array_unref (self->facts);
+  g_clear_pointer (&self->profile, sl_profile_free);
   g_string_chunk_free (self->kept);
   g_free (self);
 }

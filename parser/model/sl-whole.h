@@ -32,9 +32,9 @@ typedef struct
   const char *title;  /* "FreeBSD boot" */
   const char *origin; /* what times are counted from: "Since power-on" */
   SlRange time;
-  gint64 duration; /* as the format defines it */
+  gint64 duration;   /* as the format defines it */
   gint64 wall_clock; /* of time 0, in nanoseconds since 1970; 0 if unknown */
-guint64 n_lost_events;
+  guint64 n_lost_events;
   gboolean truncated;
   gboolean uses_given_rate; /* its times depend on the tick rate that the user gave */
   SL_VEC (SlRange) losses;

@@ -146,7 +146,9 @@ pass_on_stack (SlLink *self, const SlOpenSpan *wait, const SlEdge *edge)
 {
   const SlSpan *next = local_span (self, edge) + 1;
 
-  if (wait->stack == 0 || edge->index + 1 == self->open.segment->tracks.at[next[-1].track + 1].first_span[edge->kind] || (next->flags & SL_SPAN_NO_START) || local_callsite (self, next)->state != SL_STATE_RUNNABLE || next->stack != 0)
+  if (wait->stack == 0 || edge->index + 1 == self->open.segment->tracks.at[next[-1].track + 1].first_span[edge->kind]
+      || (next->flags & SL_SPAN_NO_START) || local_callsite (self, next)->state != SL_STATE_RUNNABLE
+      || next->stack != 0)
     return NULL;
 
   SlOpenSpan *runnable = sl_open_spans_hold (&self->open, edge->kind, edge->index + 1);
@@ -179,10 +181,10 @@ join_serial (SlLink *self, SlLiveTrack *live, guint32 track, const SlEdge *edge)
     {
       learn_from (self, *held, local);
       if (local->flags & SL_SPAN_ENDS_HERE)
-  {
-    end_as (self, *held, edge);
-    *held = pass_on_stack (self, *held, edge);
-  }
+        {
+          end_as (self, *held, edge);
+          *held = pass_on_stack (self, *held, edge);
+        }
       return;
     }
 
@@ -218,8 +220,8 @@ sl_link_pair_track (SlLink *self, SlLiveTrack *live, guint32 track)
           join_serial (self, live, track, edge);
           break;
         case SL_EDGE_SERIAL_LAST:
-if (live->serial_spans[edge->kind] == NULL)
-          live->serial_spans[edge->kind] = sl_open_spans_hold (&self->open, edge->kind, edge->index);
+          if (live->serial_spans[edge->kind] == NULL)
+            live->serial_spans[edge->kind] = sl_open_spans_hold (&self->open, edge->kind, edge->index);
           break;
         case SL_EDGE_ABANDON:
           sl_link_abandon (self, live, track, edge->time, TRUE);

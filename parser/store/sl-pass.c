@@ -11,7 +11,7 @@ typedef struct
   gboolean uses_ancestors;
   gboolean uses_spans;
   guint first_reaching; /* the first segment that reaches any fold's time */
-guint revision;
+  guint revision;
   guint n_taken;
   guint n_merged;
   GError *error;
@@ -64,16 +64,20 @@ return_decoder (SlStore *store, SlDecoder *decoder)
 static gboolean
 is_needed (const Round *self, const SlFold *fold, guint index)
 {
-  if (index >= sl_store_get_status (self->store).n_linked) return TRUE;
-  if (fold->time != NULL) return index >= self->first_reaching && sl_store_get_segment_reach (self->store, index).from <= fold->time->to;
-  return self->pass->starts == NULL || sl_range_meets (*self->pass->starts, sl_store_get_record (self->store, index).starts);
+  if (index >= sl_store_get_status (self->store).n_linked)
+    return TRUE;
+  if (fold->time != NULL)
+    return index >= self->first_reaching && sl_store_get_segment_reach (self->store, index).from <= fold->time->to;
+  return self->pass->starts == NULL
+         || sl_range_meets (*self->pass->starts, sl_store_get_record (self->store, index).starts);
 }
 
 static gboolean
 can_skip (const Round *self, guint index)
 {
   for (guint i = 0; i < self->pass->n_folds; i++)
-    if (is_needed (self, self->pass->folds[i], index)) return FALSE;
+    if (is_needed (self, self->pass->folds[i], index))
+      return FALSE;
   return self->pass->n_folds > 0;
 }
 
@@ -179,7 +183,9 @@ find_first_reaching (SlStore *store, gint64 time)
 {
   guint index = 0;
 
-  for (guint n_linked = sl_store_get_status (store).n_linked; index < n_linked && sl_store_get_segment_reach (store, index).to < time;) index++;
+  for (guint n_linked = sl_store_get_status (store).n_linked;
+       index < n_linked && sl_store_get_segment_reach (store, index).to < time;)
+    index++;
   return index;
 }
 
@@ -201,7 +207,8 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
     {
       round.uses_ancestors |= pass->folds[i]->uses_ancestors;
       round.uses_spans |= !pass->folds[i]->reads_only_events;
-if (pass->folds[i]->time != NULL) round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, pass->folds[i]->time->from));
+      if (pass->folds[i]->time != NULL)
+        round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, pass->folds[i]->time->from));
     }
 
   g_mutex_lock (&store->lock);

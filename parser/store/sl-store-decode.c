@@ -375,8 +375,11 @@ sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer,
 {
   g_auto (OpenPart) open = { 0 };
 
-  if (self->format->dispatch_samples == NULL) return sl_store_dispatch (self, index, consumer, data, error);
-  return sl_store_get_record (self, index).closes || (open_part (self, index, &open, error) && self->format->dispatch_samples (&open.part, consumer, data, error));
+  if (self->format->dispatch_samples == NULL)
+    return sl_store_dispatch (self, index, consumer, data, error);
+  return sl_store_get_record (self, index).closes
+         || (open_part (self, index, &open, error)
+             && self->format->dispatch_samples (&open.part, consumer, data, error));
 }
 
 GArray *

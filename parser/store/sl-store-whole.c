@@ -92,7 +92,7 @@ sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error)
     .n_routine_warnings = whole->warnings[SL_WARN_OF_ROUTINE]->len,
     .time = whole->time,
     .duration = whole->duration,
-.wall_clock = whole->wall_clock,
+    .wall_clock = whole->wall_clock,
     .n_lost_events = whole->n_lost_events,
     .n_tracks = whole->tracks.len,
   };

@@ -136,7 +136,8 @@ store_new (const SlFormat *format, const SlStoreOptions *options, GError **error
     return NULL;
 
   SlStore *self = g_atomic_rc_box_new0 (SlStore);
-  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFE)) || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFE)));
+  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFE))
+                        || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFE)));
   self->options = with_defaults (*options, format);
   self->scanner =
       (SlScanner){ self->options.segment_size, NULL, on_segment, on_loss, on_wall_clock, on_version, on_fact };
@@ -444,7 +445,8 @@ static SlRange
 find_neighbour (SlStore *self, guint index, int direction)
 {
   for (index += (guint) direction; index < self->records.len; index += (guint) direction)
-    if (!self->records.at[index].closes && !sl_range_is_empty (self->records.at[index].entry.time)) return self->records.at[index].entry.time;
+    if (!self->records.at[index].closes && !sl_range_is_empty (self->records.at[index].entry.time))
+      return self->records.at[index].entry.time;
   return SL_RANGE_EMPTY;
 }
 
@@ -457,7 +459,8 @@ sl_store_get_segment_reach (SlStore *self, guint index)
   SlRange reach = record->entry.time;
 
   sl_range_include (&reach, find_neighbour (self, index, -1).to, find_neighbour (self, index, 1).from);
-  if (index < self->status.n_linked) reach.from = MIN (reach.from, record->starts.from);
+  if (index < self->status.n_linked)
+    reach.from = MIN (reach.from, record->starts.from);
   return (SlRange){ MIN (reach.from, reach.to), MAX (reach.from, reach.to) };
 }
 

@@ -24,10 +24,10 @@ typedef struct
   guint64 memory; /* the budget for decoded segments and tables */
   guint jobs;     /* decoding threads */
   guint64 segment_size;
-  guint kinds;       /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
+  guint kinds;                 /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
   gboolean tells_tracks_apart; /* spans that belong to no track get their slots, even without that kind */
-gboolean no_cache; /* keep temporary files out of the user's cache folder */
-  guint64 tick_rate; /* in hertz, for a trace that states none */
+  gboolean no_cache;           /* keep temporary files out of the user's cache folder */
+  guint64 tick_rate;           /* in hertz, for a trace that states none */
 } SlStoreOptions;
 
 typedef struct
@@ -109,7 +109,8 @@ SlSegment *sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows)
 
 gboolean sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error);
 /* The same, but it may leave out all events that are no samples. */
-gboolean sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error);
+gboolean sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer, gpointer data,
+                                    GError **error);
 /* SlFrame, leaf first, named as far as the symbols are known. */
 GArray *sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error);
 

@@ -51,13 +51,15 @@ move_on (gpointer application)
   GtkWindow *window = gtk_application_get_active_window (application);
   SlFlameView *view = window != NULL ? find_widget (window, SL_TYPE_FLAME_VIEW) : NULL;
 
-  if (view == NULL || !sl_flame_view_is_settled (view) || gtk_widget_get_width (GTK_WIDGET (view)) == 0) return G_SOURCE_CONTINUE;
+  if (view == NULL || !sl_flame_view_is_settled (view) || gtk_widget_get_width (GTK_WIDGET (view)) == 0)
+    return G_SOURCE_CONTINUE;
 
   SlSession *session = sl_window_get_session (SL_WINDOW (window));
   SlFlamePlace place = sl_session_get_place (session)->flame;
 
   g_print ("%.0f ", take_lap ());
-  if (place.mode == SL_FLAME_HEAVIEST) g_print ("%.1f ", time_painting (find_widget (view, SL_TYPE_FLAME_CHART)));
+  if (place.mode == SL_FLAME_HEAVIEST)
+    g_print ("%.1f ", time_painting (find_widget (view, SL_TYPE_FLAME_CHART)));
   if (place.mode++ == SL_FLAME_CALLERS)
     {
       g_print ("%u\n", sl_flame_chart_get_scene (find_widget (view, SL_TYPE_FLAME_CHART)).flame->stacks->weights.len);

@@ -7,7 +7,8 @@
 #include "support/net-simulation.h"
 
 /* Writes a boot's two dumps, k and u. */
-#define BLOCK "printf -- '--- contention:\\ncycles/second=1000000000\\n400 4 @ 0x1\\n#\\t0x1\\twait+0x1\\ta.go:1\\n' >b; "
+#define BLOCK                                                                                                          \
+  "printf -- '--- contention:\\ncycles/second=1000000000\\n400 4 @ 0x1\\n#\\t0x1\\twait+0x1\\ta.go:1\\n' >b; "
 #define BOOT                                                                                                           \
   "printf '0xa 10 ENTER start_init\\n0xa 20 ENTER a\\033;b\\n0xa 30 EXIT a\\033;b\\n0xa 50 EXIT start_init\\n' >k; "   \
   "echo '5 1 60 90 \"sh\" \"\"' >u; "
@@ -236,14 +237,20 @@ static const struct
   { 2, "cli events --keywords none n", "0x" },
   { 1, BOOT "cli stats --kind goroutine k", "is for go-trace, and this is tslog.*region, process, boot, phase" },
   { 1, BOOT "cli stats k missing", "missing: .*No such file" },
-  { 0, "cli folded --hide '/^a/' --to 40ms t | sort", "^runner 1500000\nrunner;io 500000\nrunner;réad 500000\nrunner;réad;io 500000\n.*The value is wall" },
+  { 0, "cli folded --hide '/^a/' --to 40ms t | sort",
+    "^runner 1500000\nrunner;io 500000\nrunner;réad 500000\nrunner;réad;io 500000\n.*The value is wall" },
   { 0, "cli top --by workload --workload under:runner --json t", "\"réad\", \"self\": 25000000, \"total\": 25000000}" },
   { 0, "cli folded --value wall n | cli top - | grep Request", "100.0% +Request" },
   { 0, "cli top --value samples --by track n", "Track\n.*Thread \\d" },
   { 0, "cli top --value lock t", "no such time" },
   { 0, "cli top --value cpu t", "no samples here.*CPU profiler" },
-  { 0, "for o in '' --bottom-up '--callers io'; do cli render --view flame $o -o f.png t && head -c 4 f.png | tail -c 3; done", "^PNGPNGPNG" },
-  { 0, BLOCK "cli top --block-rate 1000 --json b", "\"wait\", \"self\": 4000, \"total\": 4000, \"estimate\": true, \"raw_self\": 400, \"raw_total\": 400, \"self_up_to\": 4400" },
+  { 0,
+    "for o in '' --bottom-up '--callers io'; do cli render --view flame $o -o f.png t && head -c 4 f.png | tail -c 3; "
+    "done",
+    "^PNGPNGPNG" },
+  { 0, BLOCK "cli top --block-rate 1000 --json b",
+    "\"wait\", \"self\": 4000, \"total\": 4000, \"estimate\": true, \"raw_self\": 400, \"raw_total\": 400, "
+    "\"self_up_to\": 4400" },
   { 0, BLOCK "cli top --block-rate 1us --value contentions b", "\n +4 +≥ 40 +100.0%" },
   { 0, BLOCK "cli render --json -o f.svg b && cli info b", "\"height\": 1\\d\\d(?s).*Values +contentions, delay" },
   { 1, BLOCK "cli stats b", "a profile.*Use info, top, folded" },

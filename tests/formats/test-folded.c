@@ -4,9 +4,16 @@
 static void
 test_lines (void)
 {
-  static const struct { const char *text; const char *stacks; const char *warning; } cases[] = {
+  static const struct
+  {
+    const char *text;
+    const char *stacks;
+    const char *warning;
+  } cases[] = {
     { "a;b 1\na 2\na;b 4", "a 2 | a;b 5" },
-    { "\xef\xbb\xbf" "a;retry 3;x_[k] 4 \r\n\r\nca\xe9 1\r\n", "a;retry 3;x_[k] 4 | ca\xef\xbf\xbd 1" },
+    { "\xef\xbb\xbf"
+      "a;retry 3;x_[k] 4 \r\n\r\nca\xe9 1\r\n",
+      "a;retry 3;x_[k] 4 | ca\xef\xbf\xbd 1" },
     { " ;a 1\na;  2\na;;b 3\n 4\n", " 4 |  ;a 1 | a;  2 | a;;b 3" },
     { "a 5\nb -2\nc 0\n", "a 5 | b -2" },
     { "a 1\nno count\nb 2\n", "a 1 | b 2", "do not end in a count were left out. Once, at line 2" },
@@ -20,8 +27,10 @@ test_lines (void)
 
       g_assert_cmpstr (sl_store_get_format (store)->id, ==, "folded");
       assert_stacks (store, "samples", cases[i].stacks);
-      if (cases[i].warning != NULL) assert_warns (store, cases[i].warning);
-      else assert_told (tell_warnings (store), "");
+      if (cases[i].warning != NULL)
+        assert_warns (store, cases[i].warning);
+      else
+        assert_told (tell_warnings (store), "");
     }
 }
 
@@ -37,7 +46,8 @@ test_one_long_line (void)
 {
   g_autoptr (GString) text = g_string_new ("main");
 
-  for (int i = 1; i < 100000; i++) g_string_append_printf (text, ";frame%d", i);
+  for (int i = 1; i < 100000; i++)
+    g_string_append_printf (text, ";frame%d", i);
   g_string_append (text, " 3");
 
   g_autoptr (SlStore) store = open_text (text->str);

@@ -52,9 +52,12 @@ test_fields (void)
       g_assert_cmpstr (sl_store_get_format (store)->id, ==, "pprof");
       g_assert_cmpstr (sl_value_choose_default (store, NULL, NULL)->id, ==, is_odd ? "samples" : "cpu");
       assert_told (tell_weights (stacks), " 80 | main;0x4f0;f[a:b] -40 | main;outer;inner 30");
-      assert_stacks (store, "samples auto", " 8 | -7;main;0x4f0;f[a:b] 4 | a;main;outer;inner 1 | b;main;outer;inner 2");
-      assert_stacks (store, "samples label:tenant", " 8 | ;main;0x4f0;f[a:b] 4 | ;main;outer;inner 2 | x;main;outer;inner 1");
-      assert_told (sl_stacks_describe (stacks), "15 samples, and so an estimate. The profiler sampled once every 10 ns.");
+      assert_stacks (store, "samples auto",
+                     " 8 | -7;main;0x4f0;f[a:b] 4 | a;main;outer;inner 1 | b;main;outer;inner 2");
+      assert_stacks (store, "samples label:tenant",
+                     " 8 | ;main;0x4f0;f[a:b] 4 | ;main;outer;inner 2 | x;main;outer;inner 1");
+      assert_told (sl_stacks_describe (stacks),
+                   "15 samples, and so an estimate. The profiler sampled once every 10 ns.");
       g_assert_cmpuint (g_strv_length (notes), ==, 2);
       g_assert_nonnull (strstr (notes[0], "negative"));
       g_assert_nonnull (strstr (notes[1], "80 ns has no frames"));
@@ -80,7 +83,12 @@ test_cut_anywhere (void)
 static void
 test_damage (void)
 {
-  static const struct { guint field; const char *bytes; const char *words; } cases[] = {
+  static const struct
+  {
+    guint field;
+    const char *bytes;
+    const char *words;
+  } cases[] = {
     { 2, "\x08\x63\x10\x01\x10\x01", "lacks location 99" },
     { 2, "\x08\x01\x10\x01", "sample 2 does not have one value for each" },
     { 2, "\x0a\x01\x81\x10\x01\x10\x01", "cut off or damaged" },
@@ -108,7 +116,9 @@ test_damage (void)
 static SlStacks *
 try_correcting (SlStore *store, const char *value, guint64 rate, GError **error)
 {
-  return sl_stacks_gather (store, &(SlStackQuery){ sl_value_find (store, value, NULL), SL_RANGE_ALL, .block_rate = rate }, &(SlPass){ 0 }, NULL, error);
+  return sl_stacks_gather (store,
+                           &(SlStackQuery){ sl_value_find (store, value, NULL), SL_RANGE_ALL, .block_rate = rate },
+                           &(SlPass){ 0 }, NULL, error);
 }
 
 static void
@@ -117,12 +127,14 @@ test_extremes (void)
   g_autoptr (SlStore) empty = open_written (pprof_writer_new (&(PprofStyle){ CPU }));
   g_autoptr (SlStacks) nothing = gather_stacks (empty, "cpu", SL_RANGE_ALL);
 
-  assert_told (sl_stacks_describe (nothing), "The profile has no samples. The program was idle, or its profiler was off.");
+  assert_told (sl_stacks_describe (nothing),
+               "The profile has no samples. The program was idle, or its profiler was off.");
 
   PprofWriter *w = pprof_writer_new (&(PprofStyle){ BLOCK });
   g_autoptr (GString) deep = g_string_new ("main");
 
-  for (int i = 1; i < 100000; i++) g_string_append (deep, " again");
+  for (int i = 1; i < 100000; i++)
+    g_string_append (deep, " again");
   pprof_writer_sample (w, deep->str, (gint64[]){ (gint64) 1 << 40, G_MAXINT64 / 2 + 1 }, NULL);
   pprof_writer_sample (w, "main", (gint64[]){ 1, G_MAXINT64 / 2 + 1 }, NULL);
 
@@ -142,12 +154,15 @@ test_extremes (void)
 }
 
 #define HEAD "--- contention:\ncycles/second=2000000000\n"
-#define RECORD "9001 3 @ 0x11 0x21\n#\t0x10\tsync.(*Mutex).Lock+0x10\tsync/mutex.go:190\n#\t0x20\tmain.f[a b]+0x20\t\tmy file.go:14\n\n"
+#define RECORD                                                                                                         \
+  "9001 3 @ 0x11 0x21\n#\t0x10\tsync.(*Mutex).Lock+0x10\tsync/mutex.go:190\n#\t0x20\tmain.f[a b]+0x20\t\tmy "          \
+  "file.go:14\n\n"
 
 static void
 test_text (void)
 {
-  g_autoptr (SlStore) store = open_text ("\xef\xbb\xbf$ curl\r\n" HEAD "200 1 @ 0x31 0x41\r\n" RECORD RECORD "$ exit\n");
+  g_autoptr (SlStore) store =
+      open_text ("\xef\xbb\xbf$ curl\r\n" HEAD "200 1 @ 0x31 0x41\r\n" RECORD RECORD "$ exit\n");
   g_autoptr (SlStore) mutexes = open_text ("--- mutex:\ncycles/second=1000000000\nsampling period=5\n" RECORD);
   g_autoptr (SlStacks) declined = try_correcting (mutexes, "delay", RATE, NULL);
 
@@ -178,7 +193,8 @@ add_waits (PprofWriter *w, GRand *random, const char *stack, gint64 n_waits, gin
     {
       gint64 length = meant + g_rand_int_range (random, 0, (gint32) (meant / 1000));
 
-      if (g_rand_double (random) * RATE >= (double) length) continue;
+      if (g_rand_double (random) * RATE >= (double) length)
+        continue;
       count += is_fixed && length < RATE ? (double) RATE / (double) length : 1;
       delay += is_fixed ? MAX (length, RATE) : length;
     }
@@ -207,7 +223,8 @@ test_bias (void)
   for (guint32 seed = 0; seed < 100; seed++)
     {
       g_autoptr (SlStore) store = simulate_blocking (seed, FALSE, FALSE);
-      g_autoptr (SlStacks) delays = try_correcting (store, "delay", RATE, NULL), counts = try_correcting (store, "contentions", RATE, NULL);
+      g_autoptr (SlStacks) delays = try_correcting (store, "delay", RATE, NULL),
+                           counts = try_correcting (store, "contentions", RATE, NULL);
       SlAmount few = delays->weights.at[0].amount, many = delays->weights.at[1].amount;
 
       g_assert_null (delays->refusal);
@@ -215,8 +232,10 @@ test_bias (void)
       g_assert_cmpfloat_with_epsilon ((double) many.value / (double) few.value, 1, 4 * noise);
       g_assert_cmpint (many.basis, <, few.basis / 8);
       g_assert_cmpint (many.most, ==, many.value + many.basis);
-      g_assert_cmpfloat_with_epsilon ((double) many.value / (double) counts->weights.at[1].amount.value, RATE / 10.0, RATE / 10000.0);
-      g_assert_cmpfloat_with_epsilon ((double) few.value / (double) counts->weights.at[0].amount.value, RATE, RATE / 1000.0);
+      g_assert_cmpfloat_with_epsilon ((double) many.value / (double) counts->weights.at[1].amount.value, RATE / 10.0,
+                                      RATE / 10000.0);
+      g_assert_cmpfloat_with_epsilon ((double) few.value / (double) counts->weights.at[0].amount.value, RATE,
+                                      RATE / 1000.0);
       sum += (double) many.value / (double) few.value;
     }
   g_assert_cmpfloat_with_epsilon (sum / 100, 1, 4 * noise / 10);
@@ -228,7 +247,8 @@ test_already_corrected (void)
   for (guint32 seed = 0; seed < 20; seed++)
     {
       g_autoptr (SlStore) store = simulate_blocking (seed, seed % 2 == 0, seed % 2 == 1);
-      g_autoptr (SlStacks) declined = try_correcting (store, "delay", RATE, NULL), raw = try_correcting (store, "delay", 0, NULL);
+      g_autoptr (SlStacks) declined = try_correcting (store, "delay", RATE, NULL),
+                           raw = try_correcting (store, "delay", 0, NULL);
 
       g_assert_nonnull (strstr (declined->refusal, "already"));
       g_assert_cmpuint (declined->block_rate, ==, 0);

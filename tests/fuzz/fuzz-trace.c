@@ -1,5 +1,5 @@
-/* Takes any bytes the way a file takes: unpacking, detection, reading, statistics, events, stacks, pictures and details.
- * It is the fuzz target of every format, each with seeds of its own. */
+/* Takes any bytes the way a file takes: unpacking, detection, reading, statistics, events, stacks, pictures and
+ * details. It is the fuzz target of every format, each with seeds of its own. */
 
 #include "fuzz/fuzz-target.h"
 
@@ -33,9 +33,11 @@ check_flame (SlStacks *stacks, SlFlameMode mode)
   g_autoptr (SlFlame) flame = sl_flame_new (stacks, mode, (const char *[]){ NULL }, NULL, NULL);
   gint64 sum = 0;
 
-  SL_VEC_FOREACH (node, &flame->nodes) sum += node->self;
+  SL_VEC_FOREACH (node, &flame->nodes)
+    sum += node->self;
   g_assert_true (flame->is_cut || sum == stacks->sum.value);
-  sl_flame_paint (get_sheet ()->canvas, &(SlFlameScene){ flame, NULL, NULL, 0, get_sheet ()->width, get_sheet ()->height, 0 });
+  sl_flame_paint (get_sheet ()->canvas,
+                  &(SlFlameScene){ flame, NULL, NULL, 0, get_sheet ()->width, get_sheet ()->height, 0 });
   g_free (sl_flame_describe (flame, sl_vec_last (&flame->nodes)));
 }
 
@@ -46,13 +48,20 @@ sum_stacks (SlStore *store, const SlRule *workload, gsize choice)
   SlRange time = sl_store_get_status (store).time;
   gboolean is_profile = sl_store_get_profile (store) != NULL;
 
-  for (const SlValue *value = sl_values_of (store); value->id != NULL && value < sl_values_of (store) + 9; value++, choice++)
+  for (const SlValue *value = sl_values_of (store); value->id != NULL && value < sl_values_of (store) + 9;
+       value++, choice++)
     {
-      SlStackQuery query = { value, is_profile || choice % 3 != 0 ? SL_RANGE_ALL : (SlRange){ time.from + (time.to - time.from) / 2, time.to }, value->source != SL_OF_BOOT && choice % 2 == 0 ? workload : NULL, .block_rate = is_profile && choice % 5 == 0 ? 40000000 : 0 };
+      SlStackQuery query = { value,
+                             is_profile || choice % 3 != 0
+                                 ? SL_RANGE_ALL
+                                 : (SlRange){ time.from + (time.to - time.from) / 2, time.to },
+                             value->source != SL_OF_BOOT && choice % 2 == 0 ? workload : NULL,
+                             .block_rate = is_profile && choice % 5 == 0 ? 40000000 : 0 };
       g_autoptr (SlStacks) stacks = sl_stacks_gather (store, &query, &(SlPass){ 0 }, NULL, NULL);
       g_autoptr (SlStacks) folded = stacks != NULL ? sl_stacks_reshape (stacks, NULL, TRUE, NULL) : NULL;
 
-      if (stacks == NULL) continue;
+      if (stacks == NULL)
+        continue;
       g_assert_true (is_profile || !stacks->has_negatives);
       g_array_unref (sl_top_functions (stacks));
       check_flame (choice % 7 == 0 ? folded : stacks, choice % 4 < 2 ? SL_FLAME_HEAVIEST : SL_FLAME_BOTTOM_UP);
@@ -63,7 +72,8 @@ sum_stacks (SlStore *store, const SlRule *workload, gsize choice)
 static void
 check_boot (SlSummary *summary, const SlBoot *boot, const SlRule *workload)
 {
-  g_autoptr (SlStacks) stacks = sl_stacks_gather (boot->store, &(SlStackQuery){ sl_values_of (boot->store), boot->time }, &(SlPass){ 0 }, NULL, NULL);
+  g_autoptr (SlStacks) stacks = sl_stacks_gather (
+      boot->store, &(SlStackQuery){ sl_values_of (boot->store), boot->time }, &(SlPass){ 0 }, NULL, NULL);
   g_autoptr (SlStats) names = sl_boot_profile_names (boot, boot->time);
   gint64 in_stacks = stacks->sum.value, in_names = 0;
 
@@ -87,14 +97,13 @@ check_boot (SlSummary *summary, const SlBoot *boot, const SlRule *workload)
 static void
 look_at (SlSummary *summary, const SlStats *stats)
 {
-SlSheet *sheet = get_sheet ();
-SlStore *store = sl_summary_get_store (summary);
+  SlSheet *sheet = get_sheet ();
+  SlStore *store = sl_summary_get_store (summary);
   SlRange time = sl_store_get_status (store).time;
   g_autoptr (SlLayout) layout = sl_layout_new (sl_store_get_format (store)->track_types);
   g_autoptr (SlBoot) boot = sl_boot_new (store);
   SlScene scene = SL_SCENE_INIT;
 
-  
   sl_layout_update (layout, sl_row_list_new (summary));
   scene.layout = layout;
   if (boot != NULL)
@@ -133,7 +142,6 @@ list_events (SlStore *store)
 {
   g_autoptr (GPtrArray) page =
       sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (SL_RANGE_ALL.from), 500, NULL, NULL);
-  
 
   for (guint i = 0; page != NULL && i < page->len; i += 37)
     {
@@ -142,7 +150,6 @@ list_events (SlStore *store)
 
       g_assert_true (event != NULL && g_utf8_validate (event->summary, -1, NULL));
     }
-  
 }
 
 int
@@ -171,8 +178,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
       g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
       look_at (summary, stats);
       list_events (store);
-sum_stacks (store, regions->workload, size / 2);
-}
+      sum_stacks (store, regions->workload, size / 2);
+    }
   g_strfreev (sl_store_dup_warnings (store));
   for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)
     sl_fold_free (folds[i]);

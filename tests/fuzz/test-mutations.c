@@ -80,7 +80,9 @@ test_boot_mutations (gconstpointer is_linux)
 static void
 test_profile_mutations (void)
 {
-  static const char *const texts[] = { "a;b;c 12\na;d 3.5\n e;; -4\n", "--- contention:\ncycles/second=2000\nsampling period=1\n90 3 @ 0x1 0x2\n#\t0x1\ta+0x1\tf:1\n#\t0x2\n\n5 1 @ 0x3\n#\t0x3\tb+0x1\n" };
+  static const char *const texts[] = { "a;b;c 12\na;d 3.5\n e;; -4\n",
+                                       "--- contention:\ncycles/second=2000\nsampling period=1\n90 3 @ 0x1 "
+                                       "0x2\n#\t0x1\ta+0x1\tf:1\n#\t0x2\n\n5 1 @ 0x3\n#\t0x3\tb+0x1\n" };
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
   for (guint32 seed = 0; seed < 600; seed++)
@@ -90,7 +92,8 @@ test_profile_mutations (void)
 
       for (guint32 i = 0; i <= seed % 4; i++)
         {
-          bytes->data[g_rand_int_range (random, 0, (gint32) bytes->len)] = (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 40 : 256);
+          bytes->data[g_rand_int_range (random, 0, (gint32) bytes->len)] =
+              (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 40 : 256);
           mutate_text (text, random);
         }
       g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
@@ -107,5 +110,5 @@ main (int argc, char **argv)
   g_test_add_data_func ("/fuzz/tslog-mutations", NULL, test_boot_mutations);
   g_test_add_data_func ("/fuzz/initcall-mutations", "Linux", test_boot_mutations);
   g_test_add_func ("/fuzz/profile-mutations", test_profile_mutations);
-return g_test_run ();
+  return g_test_run ();
 }

@@ -30,7 +30,9 @@ open_sample (const char *name)
 static SlFlameScene
 await_flame (SlWindow *window)
 {
-  AWAIT (find_widget (window, SL_TYPE_FLAME_VIEW) != NULL && sl_flame_view_is_settled (find_widget (window, SL_TYPE_FLAME_VIEW)) && gtk_widget_get_width (find_widget (window, SL_TYPE_FLAME_CHART)) > 0);
+  AWAIT (find_widget (window, SL_TYPE_FLAME_VIEW) != NULL
+         && sl_flame_view_is_settled (find_widget (window, SL_TYPE_FLAME_VIEW))
+         && gtk_widget_get_width (find_widget (window, SL_TYPE_FLAME_CHART)) > 0);
   driver_do ("sleep 0.05");
   return sl_flame_chart_get_scene (find_widget (window, SL_TYPE_FLAME_CHART));
 }
@@ -80,7 +82,8 @@ test_focus (void)
   g_assert_true (driver_shows (table, "|read|db|80|≈ 800|ms|80.0%|≈ 800|ms|80.0%|"));
   g_assert_true (driver_shows (window, "|100 samples, and so an estimate."));
   g_assert_false (driver_shows (window, "|Timeline|"));
-  g_assert_cmphex (get_colour_at (find_widget (window, SL_TYPE_FLAME_CHART), box.x + box.width / 2, box.y + 8), ==, sl_palette_get (FALSE, FALSE)->tones[SL_TONE_SPAN][sl_hue_of_name ("db.scan")]);
+  g_assert_cmphex (get_colour_at (find_widget (window, SL_TYPE_FLAME_CHART), box.x + box.width / 2, box.y + 8), ==,
+                   sl_palette_get (FALSE, FALSE)->tones[SL_TONE_SPAN][sl_hue_of_name ("db.scan")]);
 
   /* A double click focuses, the breadcrumb leads out, and Back leads in again. */
   driver_do ("click --repeat 2 --delay 30 1");
@@ -183,7 +186,8 @@ write_trace (void)
   EVENT (w, 400 * ms, EV_SYSCALL_BEGIN, 1, go_writer_stack (w, "os.Read main.serve"));
   EVENT0 (w, 450 * ms, EV_SYSCALL_END);
   END (w, 500 * ms, WORKLOAD);
-  for (guint64 time = 20 * ms; time < 400 * ms; time += 40 * ms + 1) go_writer_sample (w, time, 1, go_writer_stack (w, "main.work main.serve"));
+  for (guint64 time = 20 * ms; time < 400 * ms; time += 40 * ms + 1)
+    go_writer_sample (w, time, 1, go_writer_stack (w, "main.work main.serve"));
   return go_writer_finish (w);
 }
 
@@ -195,7 +199,8 @@ test_trace (void)
 
   driver_await_timeline (window);
   driver_do ("key alt+3");
-  AWAIT (driver_shows (window, "|" WORKLOAD "|1|300|ms|≈ 50.0|ms|") && driver_shows (window, "|RAFT|1|100|ms|≈ 20.0|ms|"));
+  AWAIT (driver_shows (window, "|" WORKLOAD "|1|300|ms|≈ 50.0|ms|")
+         && driver_shows (window, "|RAFT|1|100|ms|≈ 20.0|ms|"));
   driver_do ("key ctrl+f type 0x" WORKLOAD);
   AWAIT (!driver_shows (window, "|RAFT|"));
 
@@ -206,7 +211,8 @@ test_trace (void)
   g_assert_cmpint (await_root (window), ==, 90000000);
   choose (window, "Nothing", "Down");
   AWAIT (await_flame (window).flame->stacks->is_split);
-  g_assert_cmpstr (sl_flame_get_name (await_flame (window).flame, &await_flame (window).flame->nodes.at[1]), ==, WORKLOAD);
+  g_assert_cmpstr (sl_flame_get_name (await_flame (window).flame, &await_flame (window).flame->nodes.at[1]), ==,
+                   WORKLOAD);
   choose (window, "CPU", "Down Down");
   AWAIT (await_root (window) == 270000000);
   choose (window, "Wall Time", "Down Down Down Down");
@@ -228,7 +234,10 @@ test_trace (void)
 static void
 test_samples (void)
 {
-  static const char *const samples[][2] = { { "kv-server-cpu.pb.gz", "|compute|main|" }, { "shop.nettrace.zst", "thread time" }, { "shop.folded.zst", "|Hash|Shop.Program|" }, { "simulated-freebsd.zst", "|DELAY|" } };
+  static const char *const samples[][2] = { { "kv-server-cpu.pb.gz", "|compute|main|" },
+                                            { "shop.nettrace.zst", "thread time" },
+                                            { "shop.folded.zst", "|Hash|Shop.Program|" },
+                                            { "simulated-freebsd.zst", "|DELAY|" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     {

@@ -1,7 +1,5 @@
 #include "support/boot-answers.h"
 
-
-
 SlStore *
 open_texts (const char *const *texts, const SlStoreOptions *options, GError **error)
 {

@@ -13,12 +13,18 @@ struct _PprofWriter
   GHashTable *tables[3];
 };
 
-enum { STRINGS, FUNCTIONS, LOCATIONS };
+enum
+{
+  STRINGS,
+  FUNCTIONS,
+  LOCATIONS
+};
 
 static void
 put_varint (GString *out, guint64 value)
 {
-  for (; value >= 0x80; value >>= 7) g_string_append_c (out, (char) (value | 0x80));
+  for (; value >= 0x80; value >>= 7)
+    g_string_append_c (out, (char) (value | 0x80));
   g_string_append_c (out, (char) value);
 }
 
@@ -51,11 +57,14 @@ static gboolean
 number (PprofWriter *self, guint table, const char *text, guint64 *id)
 {
   gpointer known;
-  gboolean is_new = !g_hash_table_lookup_extended (self->tables[table], text, NULL, &known) ;
+  gboolean is_new = !g_hash_table_lookup_extended (self->tables[table], text, NULL, &known);
 
   known = is_new ? GUINT_TO_POINTER (g_hash_table_size (self->tables[table])) : known;
-  if (is_new) g_hash_table_insert (self->tables[table], g_strdup (text), known);
-  *id = table == STRINGS ? GPOINTER_TO_UINT (known) : (GPOINTER_TO_UINT (known) + 1) * (self->style.is_odd ? G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) : 1);
+  if (is_new)
+    g_hash_table_insert (self->tables[table], g_strdup (text), known);
+  *id = table == STRINGS
+            ? GPOINTER_TO_UINT (known)
+            : (GPOINTER_TO_UINT (known) + 1) * (self->style.is_odd ? G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) : 1);
   return is_new;
 }
 
@@ -64,7 +73,8 @@ string (PprofWriter *self, const char *text)
 {
   guint64 index;
 
-  if (number (self, STRINGS, text, &index)) put_bytes (self->strings, 6, text, strlen (text));
+  if (number (self, STRINGS, text, &index))
+    put_bytes (self->strings, 6, text, strlen (text));
   return index;
 }
 
@@ -74,7 +84,9 @@ function (PprofWriter *self, const char *name)
   guint64 id;
 
   if (number (self, FUNCTIONS, name, &id))
-    put_message (self->body, 5, put_number (put_number (put_number (g_string_new (NULL), 1, id), 2, string (self, name)), 5, self->style.has_start_lines ? 7 : 0));
+    put_message (self->body, 5,
+                 put_number (put_number (put_number (g_string_new (NULL), 1, id), 2, string (self, name)), 5,
+                             self->style.has_start_lines ? 7 : 0));
   return id;
 }
 
@@ -83,13 +95,16 @@ location (PprofWriter *self, const char *text)
 {
   guint64 id;
 
-  if (!number (self, LOCATIONS, text, &id)) return id;
+  if (!number (self, LOCATIONS, text, &id))
+    return id;
 
   gboolean is_bare = g_str_has_prefix (text, "0x");
   g_auto (GStrv) names = g_strsplit (is_bare ? "" : text, "+", -1);
-  GString *message = put_number (put_number (g_string_new (NULL), 1, id), 3, is_bare ? g_ascii_strtoull (text, NULL, 16) : 0);
+  GString *message =
+      put_number (put_number (g_string_new (NULL), 1, id), 3, is_bare ? g_ascii_strtoull (text, NULL, 16) : 0);
 
-  for (guint i = g_strv_length (names); i > 0; i--) put_message (message, 4, put_number (g_string_new (NULL), 1, function (self, names[i - 1])));
+  for (guint i = g_strv_length (names); i > 0; i--)
+    put_message (message, 4, put_number (g_string_new (NULL), 1, function (self, names[i - 1])));
   put_message (self->body, 4, message);
   return id;
 }
@@ -98,15 +113,20 @@ PprofWriter *
 pprof_writer_new (const PprofStyle *style)
 {
   g_auto (GStrv) words = g_strsplit_set (style->types, " /", -1);
-  PprofWriter *self = g_memdup2 (&(PprofWriter){ *style, g_strv_length (words) / 2, g_string_new (NULL), g_string_new (NULL) }, sizeof (PprofWriter));
+  PprofWriter *self =
+      g_memdup2 (&(PprofWriter){ *style, g_strv_length (words) / 2, g_string_new (NULL), g_string_new (NULL) },
+                 sizeof (PprofWriter));
 
-  for (gsize i = 0; i < G_N_ELEMENTS (self->tables); i++) self->tables[i] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->tables); i++)
+    self->tables[i] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   string (self, "");
   for (char **type = words; *type != NULL; type += 2)
     for (guint field = 1; field <= (type[2] == NULL ? 11 : 1); field += 10)
-      put_message (self->body, field, put_number (put_number (g_string_new (NULL), 1, string (self, type[0])), 2, string (self, type[1])));
+      put_message (self->body, field,
+                   put_number (put_number (g_string_new (NULL), 1, string (self, type[0])), 2, string (self, type[1])));
   put_number (self->body, 12, style->period);
-  if (style->default_type != NULL) put_number (self->body, 14, string (self, style->default_type));
+  if (style->default_type != NULL)
+    put_number (self->body, 14, string (self, style->default_type));
   return self;
 }
 
@@ -116,8 +136,10 @@ put_repeated (PprofWriter *self, GString *out, guint field, const guint64 *numbe
   GString *packed = g_string_new (NULL);
 
   for (guint i = 0; i < n_numbers; i++)
-    if (self->style.is_odd) put_number (out, field, numbers[i]);
-    else put_varint (packed, numbers[i]);
+    if (self->style.is_odd)
+      put_number (out, field, numbers[i]);
+    else
+      put_varint (packed, numbers[i]);
   put_message (out, field, packed);
 }
 
@@ -129,7 +151,8 @@ pprof_writer_sample (PprofWriter *self, const char *stack, const gint64 *values,
   g_autofree guint64 *ids = g_new (guint64, n_frames + 1);
   GString *message = g_string_new (NULL);
 
-  for (guint i = 0; i < n_frames; i++) ids[n_frames - 1 - i] = location (self, frames[i]);
+  for (guint i = 0; i < n_frames; i++)
+    ids[n_frames - 1 - i] = location (self, frames[i]);
   put_repeated (self, message, 1, ids, n_frames);
   put_repeated (self, message, 2, (const guint64 *) values, self->n_types);
   for (char **label = words; *label != NULL; label += 2)
@@ -137,7 +160,9 @@ pprof_writer_sample (PprofWriter *self, const char *stack, const gint64 *values,
       gint64 count;
       gboolean is_number = g_ascii_string_to_signed (label[1], 10, G_MININT64, G_MAXINT64, &count, NULL);
 
-      put_message (message, 3, put_number (put_number (g_string_new (NULL), 1, string (self, label[0])), is_number ? 3 : 2, is_number ? (guint64) count : string (self, label[1])));
+      put_message (message, 3,
+                   put_number (put_number (g_string_new (NULL), 1, string (self, label[0])), is_number ? 3 : 2,
+                               is_number ? (guint64) count : string (self, label[1])));
     }
   put_message (self->body, 2, message);
 }
@@ -151,10 +176,12 @@ pprof_writer_field (PprofWriter *self, guint field, const char *bytes, gsize siz
 GBytes *
 pprof_writer_finish (PprofWriter *self)
 {
-  GString *all = g_string_insert_len (self->body, self->style.is_odd ? 0 : -1, self->strings->str, (gssize) self->strings->len);
+  GString *all =
+      g_string_insert_len (self->body, self->style.is_odd ? 0 : -1, self->strings->str, (gssize) self->strings->len);
 
   g_string_free (self->strings, TRUE);
-  for (gsize i = 0; i < G_N_ELEMENTS (self->tables); i++) g_hash_table_unref (self->tables[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->tables); i++)
+    g_hash_table_unref (self->tables[i]);
   g_free (self);
   return g_string_free_to_bytes (all);
 }
@@ -163,7 +190,8 @@ pprof_writer_finish (PprofWriter *self)
 GBytes *
 pprof_simulate (guint32 seed, guint n_stacks, gboolean is_odd)
 {
-  PprofWriter *writer = pprof_writer_new (&(PprofStyle){ "samples/count cpu/nanoseconds", NULL, 10000000, is_odd, TRUE });
+  PprofWriter *writer =
+      pprof_writer_new (&(PprofStyle){ "samples/count cpu/nanoseconds", NULL, 10000000, is_odd, TRUE });
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   g_autoptr (GString) stack = g_string_new (NULL);
 

@@ -8,10 +8,10 @@ typedef struct _PprofWriter PprofWriter;
 
 typedef struct
 {
-  const char *types; /* "samples/count cpu/nanoseconds" */
+  const char *types;        /* "samples/count cpu/nanoseconds" */
   const char *default_type; /* or NULL */
-  guint64 period; /* in the last type's unit */
-  gboolean is_odd; /* its numbers are not packed, its IDs are sparse, and its strings come first */
+  guint64 period;           /* in the last type's unit */
+  gboolean is_odd;          /* its numbers are not packed, its IDs are sparse, and its strings come first */
   gboolean has_start_lines;
 } PprofStyle;
 

@@ -28,10 +28,10 @@ assert_adds_up (const SlBoot *boot, SlRange window)
   gint64 in_stacks = 0, in_categories = 0;
 
   SL_VEC_FOREACH (weight, &stacks->weights)
-  {
-    g_assert_cmpint (weight->amount.value, >, 0);
-    in_stacks += weight->amount.value;
-  }
+    {
+      g_assert_cmpint (weight->amount.value, >, 0);
+      in_stacks += weight->amount.value;
+    }
   for (SlCategory category = 0; category < SL_N_CATEGORIES; category++)
     in_categories += totals.self_ns[category];
   g_assert_cmpint (in_stacks, ==, window.to - window.from);

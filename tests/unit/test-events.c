@@ -120,8 +120,11 @@ test_top (void)
   NetTruth truth;
   g_autoptr (GBytes) bytes = net_simulate (&server, &truth);
   g_autoptr (SlStore) store = open_bytes (bytes, &small_segments);
-  const gint64 n_samples = (gint64) truth.n_samples, n_in_parse = (gint64) truth.n_in_parse, n_in_query = n_samples - n_in_parse;
-  const SlTopRow expected[] = { { "Shop.Query", { n_in_query }, { n_in_query } }, { "Shop.Parse", { n_in_parse }, { n_in_parse } }, { "Shop.Serve", { 0 }, { n_samples } } };
+  const gint64 n_samples = (gint64) truth.n_samples, n_in_parse = (gint64) truth.n_in_parse,
+               n_in_query = n_samples - n_in_parse;
+  const SlTopRow expected[] = { { "Shop.Query", { n_in_query }, { n_in_query } },
+                                { "Shop.Parse", { n_in_parse }, { n_in_parse } },
+                                { "Shop.Serve", { 0 }, { n_samples } } };
 
   run_fold (store, NULL);
 

@@ -27,8 +27,12 @@ make_stacks (guint32 seed)
       g_autoptr (GString) stack = g_string_new (NULL);
       gint64 value = (gint64) 1 << g_rand_int_range (random, 0, 16);
 
-      for (int depth = g_rand_int_range (random, 0, 9); depth > 0; depth--) g_string_append_printf (stack, "%s%c", stack->len > 0 ? " " : "", 'a' + g_rand_int_range (random, 0, 4));
-      pprof_writer_sample (w, stack->str, &(gint64){ seed % 5 == 0 && i % 3 == 0 ? -value : value }, i % 3 == 0 ? NULL : i % 3 == 1 ? "workload=x" : "workload=a");
+      for (int depth = g_rand_int_range (random, 0, 9); depth > 0; depth--)
+        g_string_append_printf (stack, "%s%c", stack->len > 0 ? " " : "", 'a' + g_rand_int_range (random, 0, 4));
+      pprof_writer_sample (w, stack->str, &(gint64){ seed % 5 == 0 && i % 3 == 0 ? -value : value },
+                           i % 3 == 0   ? NULL
+                           : i % 3 == 1 ? "workload=x"
+                                        : "workload=a");
     }
 
   g_autoptr (GBytes) bytes = pprof_writer_finish (w);
@@ -55,15 +59,20 @@ assert_adds_up (const SlFlame *flame)
       g_assert_cmpuint (node->row, ==, is_caller ? parent->row - 1 : parent->row + 1);
       g_assert_true (node->offset >= parent->offset && node->offset + node->width <= parent->offset + parent->width);
       g_assert_cmpuint (sl_flame_find_from (flame, node->row, node->offset), ==, i);
-      g_assert_true (node[-1].parent != node->parent || node[-1].row != node->row || node->type == SL_FLAME_NARROW || node->width <= node[-1].width);
+      g_assert_true (node[-1].parent != node->parent || node[-1].row != node->row || node->type == SL_FLAME_NARROW
+                     || node->width <= node[-1].width);
     }
-  for (guint32 i = 0; i < flame->nodes.len; i++) g_assert_cmpint (nodes[i].self + below[i], ==, nodes[i].total.value);
+  for (guint32 i = 0; i < flame->nodes.len; i++)
+    g_assert_cmpint (nodes[i].self + below[i], ==, nodes[i].total.value);
   g_assert_cmpint (sums[0], ==, nodes[0].total.value);
 
   /* The callers lack only the stacks that begin at the function itself. */
-  g_autoptr (SlFlame) roots = flame->mode == SL_FLAME_CALLERS && !flame->stacks->is_split ? build (flame->stacks, SL_FLAME_HEAVIEST, sl_flame_get_name (flame, nodes)) : NULL;
+  g_autoptr (SlFlame) roots = flame->mode == SL_FLAME_CALLERS && !flame->stacks->is_split
+                                  ? build (flame->stacks, SL_FLAME_HEAVIEST, sl_flame_get_name (flame, nodes))
+                                  : NULL;
 
-  if (flame->mode == SL_FLAME_CALLERS) g_assert_cmpint (sums[1] + (roots != NULL ? roots->nodes.at[0].total.value : 0), ==, nodes[0].total.value);
+  if (flame->mode == SL_FLAME_CALLERS)
+    g_assert_cmpint (sums[1] + (roots != NULL ? roots->nodes.at[0].total.value : 0), ==, nodes[0].total.value);
 }
 
 static void
@@ -75,7 +84,8 @@ check_modes (SlStacks *stacks)
     {
       g_autoptr (SlFlame) all = build (stacks, mode, "");
       const SlFlameNode *first = &all->nodes.at[all->rows.at[1].first], *second = &all->nodes.at[all->rows.at[2].first];
-      const char *way[] = { sl_flame_get_name (all, &all->nodes.at[second->parent]), sl_flame_get_name (all, second), NULL };
+      const char *way[] = { sl_flame_get_name (all, &all->nodes.at[second->parent]), sl_flame_get_name (all, second),
+                            NULL };
       g_autoptr (SlFlame) focused = sl_flame_new (stacks, mode, way, NULL, NULL);
 
       assert_adds_up (all);
@@ -88,11 +98,13 @@ check_modes (SlStacks *stacks)
   for (guint i = 0; i < rows->len; i++)
     {
       const SlTopRow *row = &g_array_index (rows, SlTopRow, i);
-      g_autoptr (SlFlame) callers = build (stacks, SL_FLAME_CALLERS, row->key), leaves = build (stacks, SL_FLAME_BOTTOM_UP, row->key);
+      g_autoptr (SlFlame) callers = build (stacks, SL_FLAME_CALLERS, row->key),
+                          leaves = build (stacks, SL_FLAME_BOTTOM_UP, row->key);
 
       assert_adds_up (callers);
       g_assert_cmpint (callers->nodes.at[0].total.value, ==, row->total.value);
-      if (!stacks->is_split) g_assert_cmpint (leaves->nodes.at[0].total.value, ==, row->self.value);
+      if (!stacks->is_split)
+        g_assert_cmpint (leaves->nodes.at[0].total.value, ==, row->self.value);
     }
 }
 
@@ -104,7 +116,8 @@ test_adds_up (void)
   for (guint32 seed = 0; seed < 200; seed++)
     {
       g_autoptr (SlStacks) stacks = make_stacks (seed);
-      g_autoptr (SlStacks) folded = sl_stacks_reshape (stacks, NULL, TRUE, NULL), fewer = sl_stacks_reshape (stacks, hidden, FALSE, NULL);
+      g_autoptr (SlStacks) folded = sl_stacks_reshape (stacks, NULL, TRUE, NULL),
+                           fewer = sl_stacks_reshape (stacks, hidden, FALSE, NULL);
       g_autoptr (GArray) rows = sl_top_functions (stacks), folded_rows = sl_top_functions (folded);
 
       check_modes (stacks);
@@ -114,8 +127,10 @@ test_adds_up (void)
       g_assert_cmpuint (folded_rows->len, ==, rows->len);
       for (guint i = 0; i < rows->len; i++)
         {
-          g_assert_cmpint (g_array_index (folded_rows, SlTopRow, i).self.value, ==, g_array_index (rows, SlTopRow, i).self.value);
-          g_assert_cmpint (g_array_index (folded_rows, SlTopRow, i).total.value, ==, g_array_index (rows, SlTopRow, i).total.value);
+          g_assert_cmpint (g_array_index (folded_rows, SlTopRow, i).self.value, ==,
+                           g_array_index (rows, SlTopRow, i).self.value);
+          g_assert_cmpint (g_array_index (folded_rows, SlTopRow, i).total.value, ==,
+                           g_array_index (rows, SlTopRow, i).total.value);
         }
     }
 }
@@ -146,7 +161,8 @@ test_reshaping (void)
 static void
 test_pasted_ids (void)
 {
-  static const char *const pastes[] = { "0e77d2485ab19c3f", " 0E77D2485AB19C3F\n", "\\x0e77d2485ab19c3f", "'0xe77d2485ab19c3f'", "1042533046960626751", "77d2" };
+  static const char *const pastes[] = { "0e77d2485ab19c3f",    " 0E77D2485AB19C3F\n", "\\x0e77d2485ab19c3f",
+                                        "'0xe77d2485ab19c3f'", "1042533046960626751", "77d2" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (pastes); i++)
     {
@@ -163,7 +179,8 @@ test_deep (void)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (int line = 0; line < 2; line++)
-    for (int i = 0; i < 100000; i++) g_string_append_printf (text, "f%d%s", line, i < 99999 ? ";" : " 1\n");
+    for (int i = 0; i < 100000; i++)
+      g_string_append_printf (text, "f%d%s", line, i < 99999 ? ";" : " 1\n");
 
   g_autoptr (SlStore) store = open_text (text->str);
   g_autoptr (SlStacks) stacks = gather_stacks (store, "samples", SL_RANGE_ALL);

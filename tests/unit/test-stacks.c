@@ -18,7 +18,12 @@ typedef struct
   GHashTable *sums[3];
 } Oracle;
 
-enum { WALL, SAMPLES, SYSCALLS };
+enum
+{
+  WALL,
+  SAMPLES,
+  SYSCALLS
+};
 
 static Oracle
 oracle_new (guint32 seed)
@@ -30,7 +35,8 @@ oracle_new (guint32 seed)
       self.window.from = g_rand_int_range (self.random, 0, N_STEPS * STEP);
       self.window.to = self.window.from + g_rand_int_range (self.random, 1, N_STEPS * STEP / 3);
     }
-  for (gsize i = 0; i < G_N_ELEMENTS (self.sums); i++) self.sums[i] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (self.sums); i++)
+    self.sums[i] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
 
@@ -38,7 +44,8 @@ static void
 oracle_clear (Oracle *self)
 {
   g_rand_free (self->random);
-  for (gsize i = 0; i < G_N_ELEMENTS (self->sums); i++) g_hash_table_unref (self->sums[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->sums); i++)
+    g_hash_table_unref (self->sums[i]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Oracle, oracle_clear)
@@ -55,7 +62,10 @@ credit (Oracle *self, guint sum, char *stack, gint64 from, gint64 to)
 {
   gint64 ns = MIN (to, self->window.to) - MAX (from, self->window.from);
 
-  if (ns > 0) g_hash_table_insert (self->sums[sum], g_strdup (stack), GSIZE_TO_POINTER (GPOINTER_TO_SIZE (g_hash_table_lookup (self->sums[sum], stack)) + (gsize) ns));
+  if (ns > 0)
+    g_hash_table_insert (
+        self->sums[sum], g_strdup (stack),
+        GSIZE_TO_POINTER (GPOINTER_TO_SIZE (g_hash_table_lookup (self->sums[sum], stack)) + (gsize) ns));
   g_free (stack);
 }
 
@@ -92,7 +102,8 @@ act (Oracle *self, GoWriter *w, Goroutine *g, guint64 time, guint choice)
       EVENT0 (w, time, EV_SYSCALL_END);
       g->call = NULL;
     }
-  else if (choice == 0) EVENT (w, time, EV_SYSCALL_BEGIN, 1, go_writer_stack (w, g->call = names[pick (self, 2)]));
+  else if (choice == 0)
+    EVENT (w, time, EV_SYSCALL_BEGIN, 1, go_writer_stack (w, g->call = names[pick (self, 2)]));
   else if (choice < 3 && g->depth < G_N_ELEMENTS (names))
     {
       g->regions[g->depth] = names[pick (self, G_N_ELEMENTS (names))];
@@ -118,21 +129,27 @@ write_goroutines (Oracle *self)
     {
       gboolean is_new_generation = step == 0 || pick (self, 25) == 0;
 
-      if (is_new_generation && step > 0) go_writer_end_generation (w);
+      if (is_new_generation && step > 0)
+        go_writer_end_generation (w);
       for (guint64 id = 1; id <= N_GOROUTINES; id++)
         {
           Goroutine *g = &all[id - 1];
 
           go_writer_set_thread (w, id);
-          if (is_new_generation) EVENT (w, (guint64) time, EV_STATUS, id, id, g->call != NULL ? IS_IN_SYSCALL : IS_RUNNING);
-          if (step >= N_STEPS || pick (self, id == N_GOROUTINES ? 40 : 2) == 0) act (self, w, g, (guint64) time, step >= N_STEPS ? 3 : pick (self, 5));
+          if (is_new_generation)
+            EVENT (w, (guint64) time, EV_STATUS, id, id, g->call != NULL ? IS_IN_SYSCALL : IS_RUNNING);
+          if (step >= N_STEPS || pick (self, id == N_GOROUTINES ? 40 : 2) == 0)
+            act (self, w, g, (guint64) time, step >= N_STEPS ? 3 : pick (self, 5));
 
           g_autofree char *path = g_strjoinv (";", (char **) g->regions);
           const char *workload = g->depth > 0 ? g->regions[0] : "", *function = names[pick (self, 2)];
 
-          if (g->depth > 0) credit (self, WALL, g_strconcat (workload, ";", path, NULL), time, time + STEP);
-          if (g->call != NULL) credit (self, SYSCALLS, g_strconcat (workload, ";", g->call, NULL), time, time + STEP);
-          if (step >= N_STEPS || pick (self, 3) != 0) continue;
+          if (g->depth > 0)
+            credit (self, WALL, g_strconcat (workload, ";", path, NULL), time, time + STEP);
+          if (g->call != NULL)
+            credit (self, SYSCALLS, g_strconcat (workload, ";", g->call, NULL), time, time + STEP);
+          if (step >= N_STEPS || pick (self, 3) != 0)
+            continue;
           go_writer_sample (w, (guint64) time + 5, id, go_writer_stack (w, function));
           credit (self, SAMPLES, g_strconcat (workload, ";", function, NULL), time + 5, time + 6);
         }
@@ -152,7 +169,8 @@ test_go (void)
       /* The first reading links, and the second skips what lies outside the window. */
       for (int reading = 0; reading < 2; reading++)
         for (guint i = 0; i < 3; i++)
-          check (&oracle, (seed / 3 + i) % 3, store, (const char *[]){ "wall root", "samples root", "syscall root" }[(seed / 3 + i) % 3]);
+          check (&oracle, (seed / 3 + i) % 3, store,
+                 (const char *[]){ "wall root", "samples root", "syscall root" }[(seed / 3 + i) % 3]);
     }
 }
 
@@ -173,9 +191,11 @@ credit_deepest (Oracle *self, const GArray *all, gint64 time)
   g_autofree const Activity **deepest = g_new0 (const Activity *, all->len + 1);
 
   for (const Activity *a = (Activity *) all->data; all->len > 0 && a < (Activity *) all->data + all->len; a++)
-    if (a->is_open && (deepest[a->root] == NULL || a->level >= deepest[a->root]->level)) deepest[a->root] = a;
+    if (a->is_open && (deepest[a->root] == NULL || a->level >= deepest[a->root]->level))
+      deepest[a->root] = a;
   for (guint i = 0; i < all->len; i++)
-    if (deepest[i] != NULL) credit (self, WALL, g_strdup (deepest[i]->path), time, time + STEP);
+    if (deepest[i] != NULL)
+      credit (self, WALL, g_strdup (deepest[i]->path), time, time + STEP);
 }
 
 /* Children overlap each other, outlive their parents, and stop on other threads. */
@@ -183,17 +203,21 @@ static GBytes *
 write_activities (Oracle *self)
 {
   NetWriter *w = net_writer_new (&(NetStyle){ 6, FALSE, 100 });
-  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Activity)), open = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Activity)),
+                     open = g_array_new (FALSE, FALSE, sizeof (guint));
 
   for (guint32 type = 0; type < 2 * G_N_ELEMENTS (names); type++)
     net_writer_define (w, type + 1, &(NetType){ "P", type + 1, names[type / 2], .opcode = (guint8) (type % 2 + 1) });
-  for (guint32 thread = 1; thread <= 2; thread++) net_writer_add_thread (w, thread, NET_PROCESS, thread);
+  for (guint32 thread = 1; thread <= 2; thread++)
+    net_writer_add_thread (w, thread, NET_PROCESS, thread);
   for (gint64 time = 0; time < (gint64) N_STEPS * STEP || open->len > 0; time += STEP)
     {
-      guint place = open->len > 0 ? MAX (pick (self, open->len), pick (self, open->len)) : 0, index = open->len > 0 ? g_array_index (open, guint, place) : 0;
+      guint place = open->len > 0 ? MAX (pick (self, open->len), pick (self, open->len)) : 0,
+            index = open->len > 0 ? g_array_index (open, guint, place) : 0;
       Activity *chosen = open->len > 0 ? &g_array_index (all, Activity, index) : NULL;
 
-      if (pick (self, 30) == 0) net_writer_sequence_point (w, (guint64) time, 0);
+      if (pick (self, 30) == 0)
+        net_writer_sequence_point (w, (guint64) time, 0);
       if (chosen != NULL && (time >= (gint64) N_STEPS * STEP || pick (self, 12) < open->len))
         {
           NET_EVENT (w, 2 * chosen->name + 2, (guint64) time, 1 + pick (self, 2), .activity = index + 1);
@@ -204,15 +228,20 @@ write_activities (Oracle *self)
         {
           const Activity *parent = pick (self, 4) != 0 ? chosen : NULL;
           guint name = pick (self, G_N_ELEMENTS (names));
-          Activity added = { name, g_strjoin (";", parent != NULL ? parent->path : names[name], parent != NULL ? names[name] : NULL, NULL), parent != NULL ? parent->root : all->len, parent != NULL ? parent->level + 1 : 0, TRUE };
+          Activity added = { name,
+                             g_strjoin (";", parent != NULL ? parent->path : names[name],
+                                        parent != NULL ? names[name] : NULL, NULL),
+                             parent != NULL ? parent->root : all->len, parent != NULL ? parent->level + 1 : 0, TRUE };
 
-          NET_EVENT (w, 2 * name + 1, (guint64) time, 1 + pick (self, 2), .activity = all->len + 1, .related_activity = parent != NULL ? index + 1 : 0);
+          NET_EVENT (w, 2 * name + 1, (guint64) time, 1 + pick (self, 2), .activity = all->len + 1,
+                     .related_activity = parent != NULL ? index + 1 : 0);
           g_array_append_val (open, all->len);
           g_array_append_val (all, added);
         }
       credit_deepest (self, all, time);
     }
-  for (guint i = 0; i < all->len; i++) g_free (g_array_index (all, Activity, i).path);
+  for (guint i = 0; i < all->len; i++)
+    g_free (g_array_index (all, Activity, i).path);
   return net_writer_finish (w);
 }
 
@@ -225,7 +254,8 @@ test_overlapping (void)
       g_autoptr (GBytes) bytes = write_activities (&oracle);
       g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = seed % 4 * 200 });
 
-      for (int reading = 0; reading < 2; reading++) check (&oracle, WALL, store, "wall");
+      for (int reading = 0; reading < 2; reading++)
+        check (&oracle, WALL, store, "wall");
     }
 }
 
@@ -251,14 +281,18 @@ test_waits_are_exact (void)
 {
   g_autoptr (GHashTable) truth = NULL;
   g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 12, 3, 60000, 9000, 300 }, NULL, &truth);
-  g_autoptr (SlStore) whole = open_bytes (bytes, NULL), cut = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 300 });
-  const char *const pairs[][2] = { { "wait", "state waiting" }, { "scheduler auto", "state runnable" }, { "syscall track", "state syscall" } };
+  g_autoptr (SlStore) whole = open_bytes (bytes, NULL),
+                      cut = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 300 });
+  const char *const pairs[][2] = { { "wait", "state waiting" },
+                                   { "scheduler auto", "state runnable" },
+                                   { "syscall track", "state syscall" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++)
     {
       g_autofree char *expected = tell_stacks (whole, pairs[i][0], SL_RANGE_ALL);
 
-      g_assert_cmpint (sum_ended (whole, pairs[i][0]), ==, (gint64) ((const GoTally *) g_hash_table_lookup (truth, pairs[i][1]))->total_ns);
+      g_assert_cmpint (sum_ended (whole, pairs[i][0]), ==,
+                       (gint64) ((const GoTally *) g_hash_table_lookup (truth, pairs[i][1]))->total_ns);
       assert_stacks (cut, pairs[i][0], expected);
     }
 }
@@ -293,7 +327,8 @@ test_waits_across_generations (void)
   assert_stacks (store, "wall", "get 2350 | put;(never ended) 500");
   assert_told (tell_stacks (store, "lock", locks.window), "main;Lock 100");
 
-  g_autoptr (SlInstances) found = sl_instances_find (store, &locks, "main", NULL, NULL), none = sl_instances_find (store, &locks, "send", NULL, NULL);
+  g_autoptr (SlInstances) found = sl_instances_find (store, &locks, "main", NULL, NULL),
+                          none = sl_instances_find (store, &locks, "send", NULL, NULL);
 
   g_assert_cmpuint (none->count, ==, 0);
   g_assert_cmpuint (found->count, ==, 1);
@@ -307,7 +342,8 @@ test_deep_regions (void)
   GoWriter *w = go_writer_new (26, NULL);
 
   RUNNING (w, 0, 1);
-  for (guint64 i = 0; i < 2 * depth; i++) EVENT (w, i, i < depth ? EV_REGION_BEGIN : EV_REGION_END, 0, go_writer_string (w, "again"), 0);
+  for (guint64 i = 0; i < 2 * depth; i++)
+    EVENT (w, i, i < depth ? EV_REGION_BEGIN : EV_REGION_END, 0, go_writer_string (w, "again"), 0);
 
   g_autoptr (GBytes) bytes = go_writer_finish (w);
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);

@@ -31,7 +31,9 @@ scale_of (const SlFlameScene *self)
 SlBox
 sl_flame_scene_get_box (const SlFlameScene *self, const SlFlameNode *node)
 {
-  return (SlBox){ SL_FLAME_MARGIN + (double) node->offset * scale_of (self), SL_FLAME_MARGIN + (double) node->row * SL_FLAME_ROW_HEIGHT - self->scroll, MAX ((double) node->width * scale_of (self) - 1, 1), SL_FLAME_ROW_HEIGHT - 1 };
+  return (SlBox){ SL_FLAME_MARGIN + (double) node->offset * scale_of (self),
+                  SL_FLAME_MARGIN + (double) node->row * SL_FLAME_ROW_HEIGHT - self->scroll,
+                  MAX ((double) node->width * scale_of (self) - 1, 1), SL_FLAME_ROW_HEIGHT - 1 };
 }
 
 static guint32
@@ -45,7 +47,8 @@ sl_flame_scene_pick (const SlFlameScene *self, double x, double y)
 {
   double offset = (x - SL_FLAME_MARGIN) / scale_of (self);
 
-  if (offset < 0 || offset >= (double) self->flame->nodes.at[0].width || y + self->scroll < SL_FLAME_MARGIN) return SL_NONE;
+  if (offset < 0 || offset >= (double) self->flame->nodes.at[0].width || y + self->scroll < SL_FLAME_MARGIN)
+    return SL_NONE;
 
   guint32 index = sl_flame_find_from (self->flame, row_at (self, y), (gint64) offset);
 
@@ -54,34 +57,46 @@ sl_flame_scene_pick (const SlFlameScene *self, double x, double y)
 
 /* Words */
 
-
-
 static char *
 dup_title (const SlFlame *flame, const SlFlameNode *node)
 {
   const char *name = sl_flame_get_name (flame, node);
 
-  if (node->type == SL_FLAME_NARROW) return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s narrow frame", "%s narrow frames", node->name), sl_figure_count (node->name).text);
-  return g_strdup (name == NULL ? _ ("Everything") : node->type == SL_FLAME_GROUP ? sl_group_or_none (name) : sl_key_or_none (name));
+  if (node->type == SL_FLAME_NARROW)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s narrow frame", "%s narrow frames", node->name),
+                            sl_figure_count (node->name).text);
+  return g_strdup (name == NULL                   ? _ ("Everything")
+                   : node->type == SL_FLAME_GROUP ? sl_group_or_none (name)
+                                                  : sl_key_or_none (name));
 }
 
 char *
 sl_flame_describe (const SlFlame *flame, const SlFlameNode *node)
 {
   const SlStacks *stacks = flame->stacks;
-  g_autofree char *title = dup_title (flame, node), *head = g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MOST_TOLD_CHARACTERS));
+  g_autofree char *title = dup_title (flame, node),
+                  *head = g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MOST_TOLD_CHARACTERS));
   g_autofree char *printable = sl_text_printable (head);
   GString *text = g_string_new (printable);
 
   g_string_append_printf (text, "\n%s", sl_stacks_format (stacks, node->total.value).text);
-  if (!stacks->has_negatives) g_string_append_printf (text, _ (", %s of everything"), sl_figure_share ((double) node->total.value, (double) stacks->sum.value).text);
-  if (node->type == SL_FLAME_FRAME && node->self != 0 && flame->mode != SL_FLAME_BOTTOM_UP && node->row >= flame->nodes.at[0].row)
+  if (!stacks->has_negatives)
+    g_string_append_printf (text, _ (", %s of everything"),
+                            sl_figure_share ((double) node->total.value, (double) stacks->sum.value).text);
+  if (node->type == SL_FLAME_FRAME && node->self != 0 && flame->mode != SL_FLAME_BOTTOM_UP
+      && node->row >= flame->nodes.at[0].row)
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Self %s"), sl_stacks_format (stacks, node->self).text);
   if (stacks->has_samples)
-    g_string_append_printf (g_string_append_c (text, '\n'), g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", (gulong) ABS (node->total.basis)), sl_figure_count ((guint64) ABS (node->total.basis)).text);
-  if (stacks->block_rate != 0) g_string_append_printf (g_string_append_c (text, '\n'), _ ("Recorded as %s"), sl_value_format (stacks->value, node->total.basis).text);
-  if (node->total.most != 0) g_string_append_printf (text, _ ("; it may be up to %s"), sl_value_format (stacks->value, node->total.most).text);
-  if (node->type == SL_FLAME_NARROW) g_string_append_printf (text, "\n%s", _ ("Focus on a frame nearer the root to see them."));
+    g_string_append_printf (g_string_append_c (text, '\n'),
+                            g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", (gulong) ABS (node->total.basis)),
+                            sl_figure_count ((guint64) ABS (node->total.basis)).text);
+  if (stacks->block_rate != 0)
+    g_string_append_printf (g_string_append_c (text, '\n'), _ ("Recorded as %s"),
+                            sl_value_format (stacks->value, node->total.basis).text);
+  if (node->total.most != 0)
+    g_string_append_printf (text, _ ("; it may be up to %s"), sl_value_format (stacks->value, node->total.most).text);
+  if (node->type == SL_FLAME_NARROW)
+    g_string_append_printf (text, "\n%s", _ ("Focus on a frame nearer the root to see them."));
   return g_string_free (text, FALSE);
 }
 
@@ -97,7 +112,8 @@ typedef struct
 static gboolean
 is_of_runtime (const char *name)
 {
-  return g_str_has_prefix (name, "runtime.") || g_str_has_prefix (name, "runtime/") || g_str_has_prefix (name, "internal/") || g_str_has_prefix (name, "System.");
+  return g_str_has_prefix (name, "runtime.") || g_str_has_prefix (name, "runtime/")
+         || g_str_has_prefix (name, "internal/") || g_str_has_prefix (name, "System.");
 }
 
 static gboolean
@@ -110,29 +126,41 @@ static Paint
 choose_paint (const SlPalette *palette, const SlFlameScene *scene, const SlFlameNode *node)
 {
   const char *name = sl_flame_get_name (scene->flame, node);
-  gboolean is_frame = node->type == SL_FLAME_FRAME, is_match = is_frame && scene->matches != NULL && scene->matches[node->name];
+  gboolean is_frame = node->type == SL_FLAME_FRAME,
+           is_match = is_frame && scene->matches != NULL && scene->matches[node->name];
 
-  if (name == NULL || name[0] == '\0') return (Paint){ palette->tones[SL_TONE_SPAN][sl_hue_of_category (SL_CATEGORY_SLEEPING)], palette->text, FALSE };
-  if (is_frame && scene->matches != NULL && !is_match) return (Paint){ palette->phase, palette->dim_text, is_chosen (scene, node) };
+  if (name == NULL || name[0] == '\0')
+    return (Paint){ palette->tones[SL_TONE_SPAN][sl_hue_of_category (SL_CATEGORY_SLEEPING)], palette->text, FALSE };
+  if (is_frame && scene->matches != NULL && !is_match)
+    return (Paint){ palette->phase, palette->dim_text, is_chosen (scene, node) };
 
   guint hue = is_frame ? sl_hue_of_frame (name) : sl_hue_of_key (name);
   gboolean is_notable = is_match || is_chosen (scene, node);
 
-  return (Paint){ palette->tones[is_frame && is_of_runtime (name) && !is_notable ? SL_TONE_NESTED : SL_TONE_SPAN][hue], palette->tones[SL_TONE_LABEL][hue], is_notable };
+  return (Paint){ palette->tones[is_frame && is_of_runtime (name) && !is_notable ? SL_TONE_NESTED : SL_TONE_SPAN][hue],
+                  palette->tones[SL_TONE_LABEL][hue], is_notable };
 }
 
 static void
 paint_label (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *node, SlBox box, SlColour colour)
 {
   const SlFlame *flame = scene->flame;
-  SlTextStyle style = node->type == SL_FLAME_GROUP || (guint32) (node - flame->nodes.at) == scene->selected ? SL_TEXT_BOLD : SL_TEXT_SMALL;
+  SlTextStyle style = node->type == SL_FLAME_GROUP || (guint32) (node - flame->nodes.at) == scene->selected
+                          ? SL_TEXT_BOLD
+                          : SL_TEXT_SMALL;
   SlFigure figure = sl_stacks_format (flame->stacks, node->total.value);
   g_autofree char *title = dup_title (flame, node);
   double room = box.width - 2 * INSET - sl_canvas_measure (canvas, title, style) - 12;
 
-  sl_paint_name (canvas, title, node->type != SL_FLAME_FRAME, style, colour, (SlBox){ box.x + INSET, box.y, box.width - 2 * INSET + 2, box.height });
-  if (room < 20 || (node->parent != SL_NONE && g_str_equal (figure.text, sl_stacks_format (flame->stacks, flame->nodes.at[node->parent].total.value).text))) return;
-  if (sl_canvas_measure (canvas, figure.text, SL_TEXT_FIGURES) <= room) sl_canvas_text (canvas, figure.text, SL_TEXT_FIGURES, colour, box.x + box.width - INSET, box.y + box.height / 2, 1);
+  sl_paint_name (canvas, title, node->type != SL_FLAME_FRAME, style, colour,
+                 (SlBox){ box.x + INSET, box.y, box.width - 2 * INSET + 2, box.height });
+  if (room < 20
+      || (node->parent != SL_NONE
+          && g_str_equal (figure.text,
+                          sl_stacks_format (flame->stacks, flame->nodes.at[node->parent].total.value).text)))
+    return;
+  if (sl_canvas_measure (canvas, figure.text, SL_TEXT_FIGURES) <= room)
+    sl_canvas_text (canvas, figure.text, SL_TEXT_FIGURES, colour, box.x + box.width - INSET, box.y + box.height / 2, 1);
 }
 
 static void
@@ -141,7 +169,11 @@ paint_ring (SlCanvas *canvas, SlBox box, double thickness)
   double radius = box.width < LEAST_ROUNDED_WIDTH ? 1 : 3;
 
   sl_canvas_trace_rounded (canvas, (SlBox){ box.x - 1, box.y - 1, box.width + 2, box.height + 2 }, radius + 1);
-  if (box.width > 2 * thickness - 2) sl_canvas_trace_rounded (canvas, (SlBox){ box.x + thickness - 1, box.y + thickness - 1, box.width - 2 * thickness + 2, box.height - 2 * thickness + 2 }, radius + 1 - thickness);
+  if (box.width > 2 * thickness - 2)
+    sl_canvas_trace_rounded (canvas,
+                             (SlBox){ box.x + thickness - 1, box.y + thickness - 1, box.width - 2 * thickness + 2,
+                                      box.height - 2 * thickness + 2 },
+                             radius + 1 - thickness);
   sl_canvas_set_colour (canvas, canvas->palette->selection, 1);
   cairo_set_fill_rule (canvas->cr, CAIRO_FILL_RULE_EVEN_ODD);
   cairo_fill (canvas->cr);
@@ -151,15 +183,18 @@ paint_ring (SlCanvas *canvas, SlBox box, double thickness)
 static void
 paint_frame (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *node, SlBox box, Paint paint)
 {
-  if (box.width < LEAST_ROUNDED_WIDTH) sl_canvas_fill (canvas, box, paint.fill, 1);
+  if (box.width < LEAST_ROUNDED_WIDTH)
+    sl_canvas_fill (canvas, box, paint.fill, 1);
   else
     {
       sl_canvas_trace_rounded (canvas, box, 3);
       sl_canvas_set_colour (canvas, paint.fill, 1);
       cairo_fill (canvas->cr);
     }
-  if (box.width >= LEAST_LABELLED_WIDTH) paint_label (canvas, scene, node, box, paint.label);
-  if (is_chosen (scene, node)) paint_ring (canvas, box, 1);
+  if (box.width >= LEAST_LABELLED_WIDTH)
+    paint_label (canvas, scene, node, box, paint.label);
+  if (is_chosen (scene, node))
+    paint_ring (canvas, box, 1);
 }
 
 /* A run of narrow frames is one rectangle, in the colour of its first. */
@@ -180,12 +215,15 @@ paint_row (SlCanvas *canvas, const SlFlameScene *scene, SlFlameRow row)
           run.width = box.x + box.width - run.x;
           continue;
         }
-      if (run.width > 0) sl_canvas_fill (canvas, run, run_colour, 1);
+      if (run.width > 0)
+        sl_canvas_fill (canvas, run, run_colour, 1);
       run = is_narrow ? box : (SlBox){ 0 };
       run_colour = paint.fill;
-      if (!is_narrow) paint_frame (canvas, scene, node, box, paint);
+      if (!is_narrow)
+        paint_frame (canvas, scene, node, box, paint);
     }
-  if (run.width > 0) sl_canvas_fill (canvas, run, run_colour, 1);
+  if (run.width > 0)
+    sl_canvas_fill (canvas, run, run_colour, 1);
 }
 
 void
@@ -193,9 +231,15 @@ sl_flame_paint (SlCanvas *canvas, const SlFlameScene *scene)
 {
   const SlFlame *flame = scene->flame;
 
-  if (flame->nodes.at[0].width == 0) return;
-  for (guint32 row = row_at (scene, 0); row <= row_at (scene, scene->height) && row < flame->rows.len; row++) paint_row (canvas, scene, flame->rows.at[row]);
-  if (scene->selected != SL_NONE) paint_ring (canvas, sl_flame_scene_get_box (scene, &flame->nodes.at[scene->selected]), 2);
+  if (flame->nodes.at[0].width == 0)
+    return;
+  for (guint32 row = row_at (scene, 0); row <= row_at (scene, scene->height) && row < flame->rows.len; row++)
+    paint_row (canvas, scene, flame->rows.at[row]);
+  if (scene->selected != SL_NONE)
+    paint_ring (canvas, sl_flame_scene_get_box (scene, &flame->nodes.at[scene->selected]), 2);
   if (flame->is_cut)
-    sl_canvas_text (canvas, _ ("There are too many frames, so the outermost rows are left out. Focus on a frame to go on."), SL_TEXT_SMALL, canvas->palette->warning, SL_FLAME_MARGIN, sl_flame_get_height (flame) - SL_FLAME_MARGIN - SL_FLAME_ROW_HEIGHT / 2.0 - scene->scroll, 0);
+    sl_canvas_text (canvas,
+                    _ ("There are too many frames, so the outermost rows are left out. Focus on a frame to go on."),
+                    SL_TEXT_SMALL, canvas->palette->warning, SL_FLAME_MARGIN,
+                    sl_flame_get_height (flame) - SL_FLAME_MARGIN - SL_FLAME_ROW_HEIGHT / 2.0 - scene->scroll, 0);
 }

@@ -12,8 +12,8 @@ typedef struct
 {
   const SlFlame *flame;
   const guint8 *matches; /* by name, or NULL. The other frames are pale */
-  const char *function; /* whose frames are all outlined, or NULL */
-  guint32 selected; /* a node, or SL_NONE */
+  const char *function;  /* whose frames are all outlined, or NULL */
+  guint32 selected;      /* a node, or SL_NONE */
   double width;
   double height;
   double scroll;
@@ -28,4 +28,3 @@ guint32 sl_flame_scene_pick (const SlFlameScene *self, double x, double y);
 
 /* Its name and figures, in lines of plain text. */
 char *sl_flame_describe (const SlFlame *flame, const SlFlameNode *node);
-

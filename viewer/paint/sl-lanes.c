@@ -47,8 +47,6 @@ is_in_view (const Painter *self, const SlItem *item)
 
 /* Labels */
 
-
-
 static gboolean
 repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duration)
 {
@@ -71,7 +69,7 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
   if (right - left < LEAST_LABELLED_WIDTH - 2 * INSET)
     return;
   sl_paint_name (self->canvas, name, item->category != SL_CATEGORY_NONE, style, colour,
-              (SlBox){ left, box.y, right - left + 2, box.height });
+                 (SlBox){ left, box.y, right - left + 2, box.height });
 
   double room = right - left - sl_canvas_measure (self->canvas, name, style) - 12;
   if (room < 30 || (sl_lane_get_kind (self->lane->id) == SL_KIND_PROCESS && box.width < LEAST_SELF_NAMING_WIDTH)

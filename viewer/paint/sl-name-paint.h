@@ -11,4 +11,5 @@ gsize sl_name_find_function (const char *name);
 guint sl_hue_of_frame (const char *name);
 
 /* Draws as much as fits: the whole name; or, unless it @is_brief, its telling part; or the beginning of that. */
-void sl_paint_name (SlCanvas *canvas, const char *name, gboolean is_brief, SlTextStyle style, SlColour colour, SlBox room);
+void sl_paint_name (SlCanvas *canvas, const char *name, gboolean is_brief, SlTextStyle style, SlColour colour,
+                    SlBox room);

@@ -10,7 +10,9 @@
 
 typedef enum
 {
-  ALWAYS, WITH_TIMELINE, WITH_SELECTION,
+  ALWAYS,
+  WITH_TIMELINE,
+  WITH_SELECTION,
   WITH_TARGET,
   WITH_RANGE,
   WITH_DETAILS,
@@ -210,7 +212,7 @@ static const Action actions[] = {
   { "unfold-all", fold_all, FALSE, WITH_TIMELINE },
   { "show-timeline", show_page, SL_PAGE_TIMELINE, WITH_TIMELINE },
   { "show-flame", show_page, SL_PAGE_FLAME, ALWAYS },
-{ "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
+  { "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
   { "show-events", show_page, SL_PAGE_EVENTS, WITH_TIMELINE },
   { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
   { "show-event", show_event, 0, WITH_EVENT },
@@ -235,7 +237,8 @@ holds (SlSession *session, Condition condition)
   gboolean has_path = view.boot != NULL && view.boot->frames.len > 0;
   gboolean has_source = details != NULL && details->source.name != NULL;
   const gboolean truths[] = {
-    [ALWAYS] = TRUE, [WITH_TIMELINE] = sl_store_get_profile (sl_session_get_store (session)) == NULL,
+    [ALWAYS] = TRUE,
+    [WITH_TIMELINE] = sl_store_get_profile (sl_session_get_store (session)) == NULL,
     [WITH_SELECTION] = has_selection,
     [WITH_TARGET] = has_selection || has_range,
     [WITH_RANGE] = has_range,

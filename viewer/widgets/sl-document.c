@@ -50,7 +50,7 @@ typedef struct
   SlJobRun *run;
   SlFold *stats_fold;
   SlFold *cpu_fold; /* NULL unless the figures are of workloads that may have samples */
-SlFold *highlights_fold;
+  SlFold *highlights_fold;
   gint64 next_report;
   double fraction;
   SlStats *stats;
@@ -69,7 +69,7 @@ pass_free (gpointer data)
   g_clear_pointer (&pass->boot, sl_boot_unref);
   g_clear_pointer (&pass->stats_fold, sl_fold_free);
   g_clear_pointer (&pass->cpu_fold, sl_fold_free);
-g_clear_pointer (&pass->highlights_fold, sl_fold_free);
+  g_clear_pointer (&pass->highlights_fold, sl_fold_free);
   g_clear_pointer (&pass->summary, sl_summary_unref);
   g_clear_pointer (&pass->stats, sl_stats_unref);
   g_clear_pointer (&pass->rows, sl_row_list_free);
@@ -185,7 +185,9 @@ begin_cpu (Pass *pass)
   SlRange starts = pass->query->starts;
 
   if (value->per_sample != 0 && pass->query->by[0] == SL_BY_WORKLOAD)
-    pass->cpu_fold = sl_stack_fold_new (store, &(SlStackQuery){ value, { starts.from, starts.to + 1 }, pass->query->workload, .wants_only_groups = TRUE });
+    pass->cpu_fold = sl_stack_fold_new (
+        store,
+        &(SlStackQuery){ value, { starts.from, starts.to + 1 }, pass->query->workload, .wants_only_groups = TRUE });
 }
 
 /* A sample's region may be known only at the end, so partial figures have none. */
@@ -194,7 +196,8 @@ finish_cpu (Pass *pass, GError **error)
 {
   g_autoptr (SlStacks) samples = pass->cpu_fold != NULL ? sl_stack_fold_finish (pass->cpu_fold, error) : NULL;
 
-  if (samples != NULL) sl_stats_add_cpu (pass->stats, samples);
+  if (samples != NULL)
+    sl_stats_add_cpu (pass->stats, samples);
   return pass->cpu_fold == NULL || samples != NULL;
 }
 
@@ -240,7 +243,9 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
   begin_cpu (pass);
 
   SlFold *folds[] = { pass->stats_fold, pass->cpu_fold };
-  gboolean is_done = sl_pass_run (&(SlPass){ folds, pass->cpu_fold != NULL ? 2 : 1, &pass->query->starts, on_progress, pass, TRUE }, sl_summary_get_store (pass->summary), cancellable, error);
+  gboolean is_done =
+      sl_pass_run (&(SlPass){ folds, pass->cpu_fold != NULL ? 2 : 1, &pass->query->starts, on_progress, pass, TRUE },
+                   sl_summary_get_store (pass->summary), cancellable, error);
 
   gather_news (pass, TRUE);
   return is_done && finish_cpu (pass, error);
@@ -269,15 +274,16 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
 
   begin_cpu (pass);
 
-SlFold *folds[] = { summary, pass->stats_fold, names, wrapper, pass->highlights_fold, pass->cpu_fold };
+  SlFold *folds[] = { summary, pass->stats_fold, names, wrapper, pass->highlights_fold, pass->cpu_fold };
 
   pass->run = run;
-  gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds) - (pass->cpu_fold == NULL), NULL, on_progress, pass, TRUE },
-                                  sl_summary_get_store (pass->summary), pass->stop, error);
+  gboolean is_done =
+      sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds) - (pass->cpu_fold == NULL), NULL, on_progress, pass, TRUE },
+                   sl_summary_get_store (pass->summary), pass->stop, error);
   gather_news (pass, TRUE);
   pass->by_name = sl_stats_fold_take (names);
   pass->wrapper = sl_wrapper_fold_dup_name (wrapper);
-return is_done && finish_cpu (pass, error);
+  return is_done && finish_cpu (pass, error);
 }
 
 static Pass *

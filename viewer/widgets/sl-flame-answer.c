@@ -34,7 +34,8 @@ reshape (SlFlameAnswer *self, GError **error)
 {
   g_autoptr (GRegex) hidden = self->place.hidden != NULL ? sl_pattern_parse (self->place.hidden, error) : NULL;
 
-  return (self->place.hidden == NULL || hidden != NULL) && (self->stacks = sl_stacks_reshape (self->gathered, hidden, self->place.folds_recursion, error)) != NULL;
+  return (self->place.hidden == NULL || hidden != NULL)
+         && (self->stacks = sl_stacks_reshape (self->gathered, hidden, self->place.folds_recursion, error)) != NULL;
 }
 
 static gboolean
@@ -42,7 +43,8 @@ find_matches (SlFlameAnswer *self, GError **error)
 {
   g_autoptr (GRegex) pattern = sl_pattern_parse (self->search, error);
 
-  if (pattern == NULL || (self->matches = sl_stacks_match (self->stacks, pattern, error)) == NULL) return FALSE;
+  if (pattern == NULL || (self->matches = sl_stacks_match (self->stacks, pattern, error)) == NULL)
+    return FALSE;
   self->matched = sl_stacks_sum_matches (self->stacks, self->matches);
   return TRUE;
 }
@@ -54,7 +56,8 @@ list_functions (SlFlameAnswer *self)
   guint n_kept = 0;
 
   for (guint i = 0; i < rows->len; i++)
-    if (self->matches == NULL || self->matches[sl_names_find (self->stacks->table->names, g_array_index (rows, SlTopRow, i).key)])
+    if (self->matches == NULL
+        || self->matches[sl_names_find (self->stacks->table->names, g_array_index (rows, SlTopRow, i).key)])
       g_array_index (rows, SlTopRow, n_kept++) = g_array_index (rows, SlTopRow, i);
   g_array_set_size (rows, n_kept);
 }
@@ -65,8 +68,10 @@ split_focus (const SlFlameAnswer *self)
 {
   const char *focus = self->place.focus;
 
-  if (focus == NULL && self->place.mode == SL_FLAME_CALLERS) focus = self->functions->len > 0 ? g_array_index (self->functions, SlTopRow, 0).key : "";
-  if (focus == NULL || focus[0] == '\0') return g_strdupv ((char *[]){ (char *) focus, NULL });
+  if (focus == NULL && self->place.mode == SL_FLAME_CALLERS)
+    focus = self->functions->len > 0 ? g_array_index (self->functions, SlTopRow, 0).key : "";
+  if (focus == NULL || focus[0] == '\0')
+    return g_strdupv ((char *[]){ (char *) focus, NULL });
   return g_strsplit (focus, SL_FOCUS_SEPARATOR, -1);
 }
 
@@ -75,13 +80,16 @@ run_answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 {
   SlFlameAnswer *self = data;
 
-  if ((self->stacks == NULL && !reshape (self, error)) || (self->search[0] != '\0' && !find_matches (self, error))) return FALSE;
-  if (self->functions == NULL) list_functions (self);
+  if ((self->stacks == NULL && !reshape (self, error)) || (self->search[0] != '\0' && !find_matches (self, error)))
+    return FALSE;
+  if (self->functions == NULL)
+    list_functions (self);
 
   g_auto (GStrv) focus = split_focus (self);
 
   self->notes = sl_stacks_dup_notes (self->stacks);
-  return (self->flame = sl_flame_new (self->stacks, self->place.mode, (const char *const *) focus, cancellable, error)) != NULL;
+  return (self->flame = sl_flame_new (self->stacks, self->place.mode, (const char *const *) focus, cancellable, error))
+         != NULL;
 }
 
 static gboolean
@@ -97,7 +105,8 @@ sl_flame_place_looks_like (const SlFlamePlace *a, const SlFlamePlace *b)
 }
 
 void
-sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, const char *search, SlFlameAnswer *last, SlJobCallback callback, gpointer owner)
+sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, const char *search,
+                       SlFlameAnswer *last, SlJobCallback callback, gpointer owner)
 {
   SlFlameAnswer *self = g_atomic_rc_box_new (SlFlameAnswer);
 
@@ -116,12 +125,15 @@ sl_flame_answer_dup_focus (const SlFlameAnswer *self, guint32 node)
   const SlFlame *flame = self->flame;
   g_autoptr (GSList) names = NULL;
 
-  if (flame->mode == SL_FLAME_CALLERS) return g_strdup (sl_flame_get_name (flame, &flame->nodes.at[node]));
-  for (; node != 0; node = flame->nodes.at[node].parent) names = g_slist_prepend (names, (gpointer) sl_flame_get_name (flame, &flame->nodes.at[node]));
+  if (flame->mode == SL_FLAME_CALLERS)
+    return g_strdup (sl_flame_get_name (flame, &flame->nodes.at[node]));
+  for (; node != 0; node = flame->nodes.at[node].parent)
+    names = g_slist_prepend (names, (gpointer) sl_flame_get_name (flame, &flame->nodes.at[node]));
 
   GString *focus = self->place.focus != NULL ? g_string_new (self->place.focus) : NULL;
 
   for (const GSList *name = names; name != NULL; name = name->next)
-    focus = g_string_append (focus != NULL ? g_string_append (focus, SL_FOCUS_SEPARATOR) : g_string_new (NULL), name->data);
+    focus =
+        g_string_append (focus != NULL ? g_string_append (focus, SL_FOCUS_SEPARATOR) : g_string_new (NULL), name->data);
   return focus != NULL ? g_string_free (focus, FALSE) : NULL;
 }

@@ -13,9 +13,9 @@ typedef struct
   SlFlamePlace place;
   char *search;
 
-  SlStacks *stacks; /* with frames hidden and folded */
+  SlStacks *stacks;  /* with frames hidden and folded */
   GArray *functions; /* SlTopRow: those that match the search. It is the same array for as long as they are the same */
-  guint8 *matches; /* NULL without a search */
+  guint8 *matches;   /* NULL without a search */
   SlAmount matched;
   SlFlame *flame;
   GStrv notes;
@@ -23,7 +23,8 @@ typedef struct
 
 /* @callback gets an SlFlameAnswer, which is whole unless there is an error. What still holds of @last, which may be
  * NULL, is not worked out again. */
-void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, const char *search, SlFlameAnswer *last, SlJobCallback callback, gpointer owner);
+void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, const char *search,
+                            SlFlameAnswer *last, SlJobCallback callback, gpointer owner);
 
 SlFlameAnswer *sl_flame_answer_ref (SlFlameAnswer *self);
 void sl_flame_answer_unref (SlFlameAnswer *self);

@@ -12,7 +12,7 @@ struct _SlFlameChart
   const char *function;
   guint32 selected;
   GtkAdjustment *scroll; /* in the painters' pixels */
-  gboolean shows_root; /* at the next allocation */
+  gboolean shows_root;   /* at the next allocation */
   GtkWidget *menu;
 };
 
@@ -25,8 +25,13 @@ sl_flame_chart_get_scene (SlFlameChart *self)
 {
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
-  return (SlFlameScene){ self->answer != NULL ? self->answer->flame : NULL, self->answer != NULL ? self->answer->matches : NULL, self->function, self->selected,
-    gtk_widget_get_width (GTK_WIDGET (self)) / zoom, gtk_widget_get_height (GTK_WIDGET (self)) / zoom, gtk_adjustment_get_value (self->scroll) };
+  return (SlFlameScene){ self->answer != NULL ? self->answer->flame : NULL,
+                         self->answer != NULL ? self->answer->matches : NULL,
+                         self->function,
+                         self->selected,
+                         gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
+                         gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
+                         gtk_adjustment_get_value (self->scroll) };
 }
 
 static void
@@ -34,7 +39,8 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
 {
   SlFlameScene scene = sl_flame_chart_get_scene (SL_FLAME_CHART (chart));
 
-  if (scene.flame != NULL) sl_flame_paint (canvas, &scene);
+  if (scene.flame != NULL)
+    sl_flame_paint (canvas, &scene);
 }
 
 /* Selection */
@@ -42,7 +48,9 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
 static void
 select_node (SlFlameChart *self, guint32 node)
 {
-  g_autofree char *label = node != SL_NONE ? sl_flame_describe (self->answer->flame, &self->answer->flame->nodes.at[node]) : g_strdup (_ ("Flame graph"));
+  g_autofree char *label = node != SL_NONE
+                               ? sl_flame_describe (self->answer->flame, &self->answer->flame->nodes.at[node])
+                               : g_strdup (_ ("Flame graph"));
 
   self->selected = node;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
@@ -52,9 +60,11 @@ select_node (SlFlameChart *self, guint32 node)
 static void
 reveal_selection (SlFlameChart *self)
 {
-  double top = self->selected != SL_NONE ? (double) self->answer->flame->nodes.at[self->selected].row * SL_FLAME_ROW_HEIGHT : -1;
+  double top =
+      self->selected != SL_NONE ? (double) self->answer->flame->nodes.at[self->selected].row * SL_FLAME_ROW_HEIGHT : -1;
 
-  if (top >= 0) gtk_adjustment_clamp_page (self->scroll, top, top + SL_FLAME_ROW_HEIGHT + 2 * SL_FLAME_MARGIN);
+  if (top >= 0)
+    gtk_adjustment_clamp_page (self->scroll, top, top + SL_FLAME_ROW_HEIGHT + 2 * SL_FLAME_MARGIN);
 }
 
 static void
@@ -62,7 +72,9 @@ pick (SlFlameChart *self, guint32 node)
 {
   const SlFlameNode *picked = node != SL_NONE ? &self->answer->flame->nodes.at[node] : NULL;
 
-  self->function = picked != NULL && picked->type == SL_FLAME_FRAME ? g_intern_string (sl_flame_get_name (self->answer->flame, picked)) : NULL;
+  self->function = picked != NULL && picked->type == SL_FLAME_FRAME
+                       ? g_intern_string (sl_flame_get_name (self->answer->flame, picked))
+                       : NULL;
   select_node (self, node);
   g_signal_emit (self, picked_signal, 0);
 }
@@ -76,7 +88,8 @@ sl_flame_chart_unselect (SlFlameChart *self)
 void
 sl_flame_chart_set_function (SlFlameChart *self, const char *function)
 {
-  if (function == self->function) return;
+  if (function == self->function)
+    return;
   self->function = function;
   select_node (self, self->answer != NULL ? sl_flame_find_function (self->answer->flame, function) : SL_NONE);
   reveal_selection (self);
@@ -87,7 +100,9 @@ sl_flame_chart_set_answer (SlFlameChart *self, SlFlameAnswer *answer)
 {
   SlFlameAnswer *old = self->answer;
   const SlFlame *flame = answer != NULL ? answer->flame : NULL;
-  gboolean has_root_chosen = flame != NULL && flame->nodes.at[0].type != SL_FLAME_ALL && (self->function == NULL || g_str_equal (sl_flame_get_name (flame, flame->nodes.at), self->function));
+  gboolean has_root_chosen =
+      flame != NULL && flame->nodes.at[0].type != SL_FLAME_ALL
+      && (self->function == NULL || g_str_equal (sl_flame_get_name (flame, flame->nodes.at), self->function));
 
   self->shows_root |= old == NULL || answer == NULL || !sl_flame_place_looks_like (&old->place, &answer->place);
   self->answer = answer != NULL ? sl_flame_answer_ref (answer) : NULL;
@@ -120,16 +135,22 @@ on_pressed (SlFlameChart *self, int n_presses, double x, double y, GtkGestureSin
   guint button = gtk_gesture_single_get_current_button (click);
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (self->answer == NULL || (button != GDK_BUTTON_PRIMARY && button != GDK_BUTTON_SECONDARY)) return;
+  if (self->answer == NULL || (button != GDK_BUTTON_PRIMARY && button != GDK_BUTTON_SECONDARY))
+    return;
   pick (self, find_at (self, x, y));
-  if (button == GDK_BUTTON_SECONDARY) open_menu (self, x, y);
-  else if (n_presses == 2) gtk_widget_activate_action (GTK_WIDGET (self), self->selected == 0 ? "flame.widen" : "flame.focus", NULL);
+  if (button == GDK_BUTTON_SECONDARY)
+    open_menu (self, x, y);
+  else if (n_presses == 2)
+    gtk_widget_activate_action (GTK_WIDGET (self), self->selected == 0 ? "flame.widen" : "flame.focus", NULL);
 }
 
 static gboolean
 on_scroll (SlFlameChart *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
-  gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_value (self->scroll) + dy * (gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? WHEEL_STEP : 1));
+  gtk_adjustment_set_value (
+      self->scroll,
+      gtk_adjustment_get_value (self->scroll)
+          + dy * (gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? WHEEL_STEP : 1));
   return GDK_EVENT_STOP;
 }
 
@@ -139,9 +160,11 @@ find_neighbour (const SlFlame *flame, guint32 from, int across, int down)
 {
   const SlFlameNode *node = &flame->nodes.at[from];
   SlFlameRow row = flame->rows.at[node->row];
-  guint32 next = across != 0 ? from + (guint32) across : sl_flame_find_from (flame, node->row + (guint32) down, node->offset);
+  guint32 next =
+      across != 0 ? from + (guint32) across : sl_flame_find_from (flame, node->row + (guint32) down, node->offset);
 
-  if (across != 0) return next >= row.first && next < row.end ? next : from;
+  if (across != 0)
+    return next >= row.first && next < row.end ? next : from;
   return next != SL_NONE && flame->nodes.at[next].offset < node->offset + node->width ? next : from;
 }
 
@@ -152,7 +175,8 @@ on_arrow (GtkWidget *widget, GVariant *arguments, gpointer unused)
   int across, down;
 
   g_variant_get (arguments, "(ii)", &across, &down);
-  if (self->answer == NULL) return GDK_EVENT_PROPAGATE;
+  if (self->answer == NULL)
+    return GDK_EVENT_PROPAGATE;
   pick (self, self->selected != SL_NONE ? find_neighbour (self->answer->flame, self->selected, across, down) : 0);
   reveal_selection (self);
   return GDK_EVENT_STOP;
@@ -163,7 +187,8 @@ on_page_key (GtkWidget *widget, GVariant *pages, gpointer unused)
 {
   GtkAdjustment *scroll = SL_FLAME_CHART (widget)->scroll;
 
-  gtk_adjustment_set_value (scroll, gtk_adjustment_get_value (scroll) + g_variant_get_double (pages) * gtk_adjustment_get_page_size (scroll));
+  gtk_adjustment_set_value (scroll, gtk_adjustment_get_value (scroll)
+                                        + g_variant_get_double (pages) * gtk_adjustment_get_page_size (scroll));
   return GDK_EVENT_STOP;
 }
 
@@ -172,9 +197,11 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer unused)
 {
   SlFlameChart *self = SL_FLAME_CHART (widget);
   SlFlameScene scene = sl_flame_chart_get_scene (self);
-  SlBox box = self->selected != SL_NONE ? sl_flame_scene_get_box (&scene, &scene.flame->nodes.at[self->selected]) : (SlBox){ 0 };
+  SlBox box = self->selected != SL_NONE ? sl_flame_scene_get_box (&scene, &scene.flame->nodes.at[self->selected])
+                                        : (SlBox){ 0 };
 
-  open_menu (self, box.x * sl_chart_get_zoom (SL_CHART (self)), (box.y + box.height) * sl_chart_get_zoom (SL_CHART (self)));
+  open_menu (self, box.x * sl_chart_get_zoom (SL_CHART (self)),
+             (box.y + box.height) * sl_chart_get_zoom (SL_CHART (self)));
   return GDK_EVENT_STOP;
 }
 
@@ -183,7 +210,8 @@ sl_flame_chart_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_for_k
 {
   SlFlameChart *self = SL_FLAME_CHART (widget);
   guint32 node = is_for_keyboard ? self->selected : find_at (self, x, y);
-  g_autofree char *text = node != SL_NONE ? sl_flame_describe (self->answer->flame, &self->answer->flame->nodes.at[node]) : NULL;
+  g_autofree char *text =
+      node != SL_NONE ? sl_flame_describe (self->answer->flame, &self->answer->flame->nodes.at[node]) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
@@ -196,9 +224,12 @@ sl_flame_chart_size_allocate (GtkWidget *widget, int width, int height, int base
 {
   SlFlameChart *self = SL_FLAME_CHART (widget);
   const SlFlame *flame = self->answer != NULL ? self->answer->flame : NULL;
-  double page = height / sl_chart_get_zoom (SL_CHART (self)), root = flame != NULL ? (double) flame->nodes.at[0].row * SL_FLAME_ROW_HEIGHT : 0;
+  double page = height / sl_chart_get_zoom (SL_CHART (self)),
+         root = flame != NULL ? (double) flame->nodes.at[0].row * SL_FLAME_ROW_HEIGHT : 0;
 
-  gtk_adjustment_configure (self->scroll, self->shows_root ? MAX (root - page / 2, 0) : gtk_adjustment_get_value (self->scroll), 0, MAX (flame != NULL ? sl_flame_get_height (flame) : 0, page), SL_FLAME_ROW_HEIGHT, page, page);
+  gtk_adjustment_configure (
+      self->scroll, self->shows_root ? MAX (root - page / 2, 0) : gtk_adjustment_get_value (self->scroll), 0,
+      MAX (flame != NULL ? sl_flame_get_height (flame) : 0, page), SL_FLAME_ROW_HEIGHT, page, page);
   self->shows_root = FALSE;
   gtk_popover_present (GTK_POPOVER (self->menu));
 }
@@ -229,9 +260,16 @@ sl_flame_chart_dispose (GObject *object)
 static void
 sl_flame_chart_class_init (SlFlameChartClass *klass)
 {
-  static const struct { guint key; GdkModifierType modifiers; const char *action; } actions[] = {
-    { GDK_KEY_Return, 0, "flame.focus" }, { GDK_KEY_KP_Enter, 0, "flame.focus" }, { GDK_KEY_f, 0, "flame.focus" }, { GDK_KEY_BackSpace, 0, "flame.widen" }, { GDK_KEY_0, 0, "flame.show-all" },
-    { GDK_KEY_c, 0, "flame.show-callers" }, { GDK_KEY_s, 0, "flame.show-spans" }, { GDK_KEY_h, 0, "flame.hide" },
+  static const struct
+  {
+    guint key;
+    GdkModifierType modifiers;
+    const char *action;
+  } actions[] = {
+    { GDK_KEY_Return, 0, "flame.focus" }, { GDK_KEY_KP_Enter, 0, "flame.focus" },
+    { GDK_KEY_f, 0, "flame.focus" },      { GDK_KEY_BackSpace, 0, "flame.widen" },
+    { GDK_KEY_0, 0, "flame.show-all" },   { GDK_KEY_c, 0, "flame.show-callers" },
+    { GDK_KEY_s, 0, "flame.show-spans" }, { GDK_KEY_h, 0, "flame.hide" },
   };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
@@ -240,7 +278,8 @@ sl_flame_chart_class_init (SlFlameChartClass *klass)
   widget_class->query_tooltip = sl_flame_chart_query_tooltip;
   picked_signal = g_signal_new ("picked", SL_TYPE_FLAME_CHART, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++) gtk_widget_class_add_binding_action (widget_class, actions[i].key, actions[i].modifiers, actions[i].action, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_class_add_binding_action (widget_class, actions[i].key, actions[i].modifiers, actions[i].action, NULL);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, 0, on_arrow, "(ii)", -1, 0);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, 0, on_arrow, "(ii)", 1, 0);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Up, 0, on_arrow, "(ii)", 0, -1);

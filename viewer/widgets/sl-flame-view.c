@@ -22,7 +22,7 @@ struct _SlFlameView
   SlSession *session;
   SlStackFeed *feed;
   SlJob job;
-  SlFlamePlace asked; /* of the job */
+  SlFlamePlace asked;    /* of the job */
   SlFlameAnswer *answer; /* the last, which is dimmed while other stacks are gathered; or NULL */
   char *error;
 
@@ -72,10 +72,14 @@ enable_actions (SlFlameView *self)
   GtkWidget *widget = GTK_WIDGET (self);
   SlFlamePlace place = get_place (self);
   const SlFlameNode *node = get_selected (self);
-  gboolean has_function = is_current (self) && place.function != NULL, has_focus = place.focus != NULL && place.mode != SL_FLAME_CALLERS;
+  gboolean has_function = is_current (self) && place.function != NULL,
+           has_focus = place.focus != NULL && place.mode != SL_FLAME_CALLERS;
   gboolean has_spans = self->answer != NULL && sl_value_has_instances (self->answer->stacks->value);
 
-  gtk_widget_action_set_enabled (widget, "flame.focus", has_function || (is_current (self) && node != NULL && node->type == SL_FLAME_GROUP && place.mode != SL_FLAME_CALLERS));
+  gtk_widget_action_set_enabled (
+      widget, "flame.focus",
+      has_function
+          || (is_current (self) && node != NULL && node->type == SL_FLAME_GROUP && place.mode != SL_FLAME_CALLERS));
   gtk_widget_action_set_enabled (widget, "flame.widen", has_focus);
   gtk_widget_action_set_enabled (widget, "flame.show-all", has_focus);
   gtk_widget_action_set_enabled (widget, "flame.show-callers", has_function);
@@ -88,10 +92,14 @@ enable_actions (SlFlameView *self)
 static char *
 describe_status (SlFlameView *self)
 {
-  if (sl_stack_feed_get (self->feed) == NULL) return sl_stack_feed_describe (self->feed);
-  if (!is_current (self)) return g_strdup (self->error != NULL ? self->error : _ ("Reading…"));
-  if (self->answer->stacks->weights.len == 0) return sl_stacks_describe (self->answer->stacks);
-  return self->answer->flame->nodes.at[0].width == 0 ? g_strdup (_ ("The frame in focus has none of this value here.")) : NULL;
+  if (sl_stack_feed_get (self->feed) == NULL)
+    return sl_stack_feed_describe (self->feed);
+  if (!is_current (self))
+    return g_strdup (self->error != NULL ? self->error : _ ("Reading…"));
+  if (self->answer->stacks->weights.len == 0)
+    return sl_stacks_describe (self->answer->stacks);
+  return self->answer->flame->nodes.at[0].width == 0 ? g_strdup (_ ("The frame in focus has none of this value here."))
+                                                     : NULL;
 }
 
 static void
@@ -102,7 +110,8 @@ show_status (SlFlameView *self)
 
   sl_label_set (self->status, status != NULL ? status : "");
   gtk_widget_set_visible (self->status, status != NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++) (is_current (self) ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (figures[i], "stale");
+  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
+    (is_current (self) ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (figures[i], "stale");
   enable_actions (self);
 }
 
@@ -111,10 +120,14 @@ describe_matches (const SlFlameAnswer *answer)
 {
   const SlStacks *stacks = answer->stacks;
 
-  if (answer->matches == NULL) return g_strdup ("");
-  if (answer->functions->len == 0) return g_strdup (_ ("No match"));
-  if (stacks->has_negatives) return g_strdup_printf (_ ("Matches: %s"), sl_stacks_format (stacks, answer->matched.value).text);
-  return g_strdup_printf (_ ("Matches: %s, %s"), sl_stacks_format (stacks, answer->matched.value).text, sl_figure_share ((double) answer->matched.value, (double) stacks->sum.value).text);
+  if (answer->matches == NULL)
+    return g_strdup ("");
+  if (answer->functions->len == 0)
+    return g_strdup (_ ("No match"));
+  if (stacks->has_negatives)
+    return g_strdup_printf (_ ("Matches: %s"), sl_stacks_format (stacks, answer->matched.value).text);
+  return g_strdup_printf (_ ("Matches: %s, %s"), sl_stacks_format (stacks, answer->matched.value).text,
+                          sl_figure_share ((double) answer->matched.value, (double) stacks->sum.value).text);
 }
 
 static void
@@ -126,8 +139,10 @@ show_words (SlFlameView *self, const SlFlameAnswer *answer)
   g_autofree char *count = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u Note", "%u Notes", n_notes), n_notes);
 
   if (answer->functions->len > SL_MAX_TOP_ROWS)
-    g_string_printf (notes, _ ("The table has the %s greatest totals of %s. Search to find any other."), sl_figure_count (SL_MAX_TOP_ROWS).text, sl_figure_count (answer->functions->len).text);
-  for (char **note = answer->notes; *note != NULL; note++) g_string_append_printf (notes, "%s%s", notes->len > 0 ? "\n\n" : "", *note);
+    g_string_printf (notes, _ ("The table has the %s greatest totals of %s. Search to find any other."),
+                     sl_figure_count (SL_MAX_TOP_ROWS).text, sl_figure_count (answer->functions->len).text);
+  for (char **note = answer->notes; *note != NULL; note++)
+    g_string_append_printf (notes, "%s%s", notes->len > 0 ? "\n\n" : "", *note);
   gtk_label_set_text (GTK_LABEL (self->notes), notes->str);
   g_object_set (self->notes_button, "label", count, "visible", n_notes > 0, NULL);
   sl_label_set (self->title, sl_value_has_functions (answer->stacks->value) ? _ ("Functions") : _ ("Names"));
@@ -144,11 +159,13 @@ on_answered (gpointer owner, gpointer data, const GError *error)
   g_free (self->error);
   self->error = error != NULL ? g_strdup (error->message) : NULL;
   (error != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->matched, "error");
-  if (error != NULL) sl_label_set (self->matched, error->message);
+  if (error != NULL)
+    sl_label_set (self->matched, error->message);
   else
     {
       self->answer = sl_flame_answer_ref (answer);
-      if (old == NULL || old->functions != answer->functions) sl_top_table_set_rows (self->table, answer->stacks, answer->functions, NULL);
+      if (old == NULL || old->functions != answer->functions)
+        sl_top_table_set_rows (self->table, answer->stacks, answer->functions, NULL);
       sl_top_table_select (self->table, get_place (self).function);
       sl_flame_chart_set_answer (self->chart, answer);
       sl_crumbs_show (self->crumbs, answer->place.mode != SL_FLAME_CALLERS ? answer->place.focus : NULL);
@@ -165,7 +182,9 @@ ask (SlFlameView *self)
 
   self->asked = get_place (self);
   sl_job_cancel (&self->job);
-  if (stacks != NULL) sl_flame_answer_start (&self->job, stacks, &self->asked, gtk_editable_get_text (GTK_EDITABLE (self->search)), self->answer, on_answered, self);
+  if (stacks != NULL)
+    sl_flame_answer_start (&self->job, stacks, &self->asked, gtk_editable_get_text (GTK_EDITABLE (self->search)),
+                           self->answer, on_answered, self);
   show_status (self);
 }
 
@@ -174,10 +193,12 @@ on_moved (SlFlameView *self)
 {
   SlFlamePlace place = get_place (self);
 
-  if (sl_session_get_place (self->session)->page != SL_PAGE_FLAME) return;
+  if (sl_session_get_place (self->session)->page != SL_PAGE_FLAME)
+    return;
   sl_flame_chart_set_function (self->chart, place.function);
   sl_top_table_select (self->table, place.function);
-  if (!sl_flame_place_looks_like (&place, &self->asked)) ask (self);
+  if (!sl_flame_place_looks_like (&place, &self->asked))
+    ask (self);
   enable_actions (self);
 }
 
@@ -208,7 +229,8 @@ jump (SlFlameView *self, SlFlameMode mode, const char *focus)
 {
   SlFlamePlace place = get_place (self);
 
-  if (place.mode == mode && place.focus == g_intern_string (focus)) return;
+  if (place.mode == mode && place.focus == g_intern_string (focus))
+    return;
   place.mode = mode;
   place.focus = focus;
   sl_session_remember (self->session);
@@ -229,8 +251,10 @@ focus (GtkWidget *widget, const char *action, GVariant *parameter)
   guint32 node = sl_flame_chart_get_scene (self->chart).selected;
   g_autofree char *way = node != SL_NONE ? sl_flame_answer_dup_focus (self->answer, node) : NULL;
 
-  if (node != SL_NONE) jump (self, self->answer->place.mode, way);
-  else show_callers (widget, action, parameter);
+  if (node != SL_NONE)
+    jump (self, self->answer->place.mode, way);
+  else
+    show_callers (widget, action, parameter);
 }
 
 static void
@@ -244,7 +268,11 @@ keep (GtkWidget *widget, const char *action, GVariant *n_names)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
   SlFlamePlace place = get_place (self);
-  g_autofree char *way = place.focus != NULL ? sl_crumbs_cut (place.focus, n_names != NULL ? g_variant_get_int32 (n_names) : g_str_equal (action, "flame.widen") ? -1 : 0) : NULL;
+  g_autofree char *way = place.focus != NULL
+                             ? sl_crumbs_cut (place.focus, n_names != NULL ? g_variant_get_int32 (n_names)
+                                                           : g_str_equal (action, "flame.widen") ? -1
+                                                                                                 : 0)
+                             : NULL;
 
   jump (self, place.mode, way);
   gtk_widget_grab_focus (GTK_WIDGET (self->chart));
@@ -268,7 +296,8 @@ static void
 copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
-  const char *name = get_selected (self) != NULL ? sl_flame_get_name (self->answer->flame, get_selected (self)) : get_place (self).function;
+  const char *name = get_selected (self) != NULL ? sl_flame_get_name (self->answer->flame, get_selected (self))
+                                                 : get_place (self).function;
   g_autofree char *printable = sl_text_printable (name != NULL ? name : "");
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), printable);
@@ -295,10 +324,14 @@ on_escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
 
-  if (gtk_editable_get_text (GTK_EDITABLE (self->search))[0] != '\0') gtk_editable_set_text (GTK_EDITABLE (self->search), "");
-  else if (get_selected (self) != NULL || get_place (self).function != NULL) sl_flame_chart_unselect (self->chart);
-  else if (get_place (self).focus != NULL && get_place (self).mode != SL_FLAME_CALLERS) jump (self, get_place (self).mode, NULL);
-  else return GDK_EVENT_PROPAGATE;
+  if (gtk_editable_get_text (GTK_EDITABLE (self->search))[0] != '\0')
+    gtk_editable_set_text (GTK_EDITABLE (self->search), "");
+  else if (get_selected (self) != NULL || get_place (self).function != NULL)
+    sl_flame_chart_unselect (self->chart);
+  else if (get_place (self).focus != NULL && get_place (self).mode != SL_FLAME_CALLERS)
+    jump (self, get_place (self).mode, NULL);
+  else
+    return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
 }
 
@@ -403,8 +436,9 @@ sl_flame_view_init (SlFlameView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_scrollbar_set_adjustment (self->scrollbar, sl_flame_chart_get_adjustment (self->chart));
-  g_signal_connect_object (sl_flame_chart_get_adjustment (self->chart), "changed", G_CALLBACK (show_scrollbar), self->scrollbar, G_CONNECT_SWAPPED);
+  g_signal_connect_object (sl_flame_chart_get_adjustment (self->chart), "changed", G_CALLBACK (show_scrollbar),
+                           self->scrollbar, G_CONNECT_SWAPPED);
   sl_flame_chart_set_menu (self->chart, self->menu);
-g_object_bind_property (self->meaning, "label", self->meaning, "tooltip-text", G_BINDING_DEFAULT);
+  g_object_bind_property (self->meaning, "label", self->meaning, "tooltip-text", G_BINDING_DEFAULT);
   sl_key_filter_setup (self->search, GTK_WIDGET (self), GTK_WIDGET (self->table));
 }

@@ -48,7 +48,7 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
 {
   const SlFormat *format = sl_store_get_format (store);
   const SlProfile *profile = sl_store_get_profile (store);
-const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_document (self->session));
+  const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_document (self->session));
   SlSection section = add_panel (self, _ ("Trace"), caveat);
   g_auto (GStrv) facts = sl_store_dup_facts (store);
   g_autofree char *tracks = sl_layout_describe_tracks (sl_session_peek (self->session)->layout);
@@ -61,14 +61,18 @@ const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_document (self-
   add_fact (&section, _ ("Format"), "%s %s", format->title, sl_store_get_version (store));
   if (recorded != NULL)
     add_fact (&section, _ ("Recorded"), "%s", recorded);
-  if (profile != NULL && status->duration > 0) add_fact (&section, _ ("Duration"), "%s", sl_figure_duration (status->duration).text);
-if (profile != NULL) add_fact (&section, _ ("Records"), "%s", sl_figure_count (profile->records.len).text);
-else add_fact (&section, _ ("Duration"), _ ("%s, from %s to %s"),
-            sl_figure_duration (status->time.to - status->time.from).text,
-            sl_figure_instant (status->time.from, 1000).text, sl_figure_instant (status->time.to, 1000).text);
+  if (profile != NULL && status->duration > 0)
+    add_fact (&section, _ ("Duration"), "%s", sl_figure_duration (status->duration).text);
+  if (profile != NULL)
+    add_fact (&section, _ ("Records"), "%s", sl_figure_count (profile->records.len).text);
+  else
+    add_fact (&section, _ ("Duration"), _ ("%s, from %s to %s"),
+              sl_figure_duration (status->time.to - status->time.from).text,
+              sl_figure_instant (status->time.from, 1000).text, sl_figure_instant (status->time.to, 1000).text);
   if (format->unit_title != NULL)
     add_fact (&section, _ (format->unit_title), "%s", sl_figure_count (status->n_units).text);
-  if (profile == NULL) add_fact (&section, _ ("Tracks"), "%s", tracks[0] != '\0' ? tracks : sl_figure_count (status->n_tracks).text);
+  if (profile == NULL)
+    add_fact (&section, _ ("Tracks"), "%s", tracks[0] != '\0' ? tracks : sl_figure_count (status->n_tracks).text);
   if (sl_symbols_count (sl_store_get_symbols (store)) > 0)
     add_fact (&section, _ ("Symbols"), "%s", sl_figure_count (sl_symbols_count (sl_store_get_symbols (store))).text);
   for (char **fact = facts; *fact != NULL; fact += 2)

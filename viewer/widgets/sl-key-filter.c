@@ -20,7 +20,9 @@ sl_key_filter_setup (GtkSearchEntry *entry, GtkWidget *page, GtkWidget *target)
 {
   GtkEventController *shortcuts = gtk_shortcut_controller_new ();
 
-  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts), gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("<Control>f|slash"), gtk_callback_action_new (begin, entry, NULL)));
+  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts),
+                                        gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("<Control>f|slash"),
+                                                          gtk_callback_action_new (begin, entry, NULL)));
   gtk_widget_add_controller (page, shortcuts);
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Search"), -1);
   g_signal_connect (entry, "stop-search", G_CALLBACK (clear), NULL);

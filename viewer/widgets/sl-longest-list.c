@@ -45,7 +45,7 @@ explain_silence (const SlKnowledge *known, const SlHighlight *silence)
 static GtkWidget *
 row_new (const SlKnowledge *known, const SlHighlight *highlight)
 {
-  
+
   g_autofree char *name =
       highlight->callsite == NULL
           ? g_strdup (explain_silence (known, highlight))
@@ -139,8 +139,7 @@ sl_longest_list_new (SlSession *session)
   SlLongestList *self = g_object_new (SL_TYPE_LONGEST_LIST, NULL);
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
                               (const char *[]){ "longest", NULL }, NULL);
-  gboolean has_silences =
-      sl_store_get_format (sl_session_get_store (session))->tells_silences;
+  gboolean has_silences = sl_store_get_format (sl_session_get_store (session))->tells_silences;
 
   self->session = g_object_ref (session);
   self->stack = GTK_STACK (gtk_stack_new ());

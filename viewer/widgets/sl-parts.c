@@ -55,9 +55,11 @@ sl_figure_label_set (GtkWidget *self, const char *figure)
 {
   const char *unit = figure + strlen (figure);
 
-  while (unit > figure && g_unichar_isalpha (g_utf8_get_char (g_utf8_prev_char (unit)))) unit = g_utf8_prev_char (unit);
+  while (unit > figure && g_unichar_isalpha (g_utf8_get_char (g_utf8_prev_char (unit))))
+    unit = g_utf8_prev_char (unit);
 
-  g_autofree char *digits = g_strndup (figure, (gsize) ((*unit != '\0' && unit > figure ? g_utf8_prev_char (unit) : unit) - figure));
+  g_autofree char *digits =
+      g_strndup (figure, (gsize) ((*unit != '\0' && unit > figure ? g_utf8_prev_char (unit) : unit) - figure));
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (self)), digits);
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (self)), unit);
@@ -87,9 +89,12 @@ focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unused)
 {
   GtkWidget *row = gtk_widget_get_first_child (list);
 
-  if (row != NULL && gtk_widget_get_mapped (list) && gtk_widget_get_width (row) == 0) return G_SOURCE_CONTINUE;
-  while (row != NULL && !(gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED)) row = gtk_widget_get_next_sibling (row);
-  if (row != NULL && gtk_widget_is_focus (list)) gtk_widget_grab_focus (row);
+  if (row != NULL && gtk_widget_get_mapped (list) && gtk_widget_get_width (row) == 0)
+    return G_SOURCE_CONTINUE;
+  while (row != NULL && !(gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED))
+    row = gtk_widget_get_next_sibling (row);
+  if (row != NULL && gtk_widget_is_focus (list))
+    gtk_widget_grab_focus (row);
   return G_SOURCE_REMOVE;
 }
 

@@ -39,19 +39,23 @@ list_rows (SlProfileWorkloads *self, const SlStacks *stacks)
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlTopRow));
 
   for (guint i = 0; i < all->len; i++)
-    if (g_regex_match (pattern, g_array_index (all, SlTopRow, i).key, 0, NULL)) g_array_append_val (rows, g_array_index (all, SlTopRow, i));
+    if (g_regex_match (pattern, g_array_index (all, SlTopRow, i).key, 0, NULL))
+      g_array_append_val (rows, g_array_index (all, SlTopRow, i));
   return rows;
 }
 
 static char *
 describe (SlProfileWorkloads *self, const SlStacks *stacks, const GArray *rows)
 {
-  if (stacks == NULL) return sl_stack_feed_describe (self->feed);
+  if (stacks == NULL)
+    return sl_stack_feed_describe (self->feed);
   if (stacks->weights.len > 0 && sl_names_count (stacks->groups) == 1)
     return g_strdup (_ ("No sample has a label “workload.id”. In Go, set one with pprof.Do and pprof.Labels."));
-  if (stacks->weights.len > 0 && rows->len == 0) return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
+  if (stacks->weights.len > 0 && rows->len == 0)
+    return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (rows->len > SL_MAX_TOP_ROWS)
-    return g_strdup_printf (_ ("The greatest %s of %s. Filter to find any other."), sl_figure_count (SL_MAX_TOP_ROWS).text, sl_figure_count (rows->len).text);
+    return g_strdup_printf (_ ("The greatest %s of %s. Filter to find any other."),
+                            sl_figure_count (SL_MAX_TOP_ROWS).text, sl_figure_count (rows->len).text);
   return sl_stacks_describe (stacks);
 }
 
@@ -60,15 +64,18 @@ update (SlProfileWorkloads *self)
 {
   SlStacks *stacks = sl_stack_feed_get (self->feed);
   g_autoptr (GArray) rows = stacks != NULL ? list_rows (self, stacks) : NULL;
-  g_autofree char *remark = describe (self, stacks, rows), *selected = g_strdup (sl_top_table_get_selected (self->table));
+  g_autofree char *remark = describe (self, stacks, rows),
+                  *selected = g_strdup (sl_top_table_get_selected (self->table));
   const char *colon = strchr (get_split (self), ':');
   g_autofree char *title = sl_text_printable (colon != NULL ? colon + 1 : _ ("Workload"));
 
   sl_label_set (self->remark, remark);
   sl_top_table_set_rows (self->table, stacks, rows, title);
   sl_top_table_select (self->table, selected);
-  if (sl_top_table_get_selected (self->table) == NULL && rows != NULL && rows->len > 0) sl_top_table_select (self->table, g_array_index (rows, SlTopRow, 0).key);
-  if (gtk_widget_get_focus_child (GTK_WIDGET (self->table)) != NULL) gtk_widget_grab_focus (GTK_WIDGET (self->table));
+  if (sl_top_table_get_selected (self->table) == NULL && rows != NULL && rows->len > 0)
+    sl_top_table_select (self->table, g_array_index (rows, SlTopRow, 0).key);
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->table)) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->table));
 }
 
 static void
@@ -88,15 +95,19 @@ show_flame (SlProfileWorkloads *self)
 GtkWidget *
 sl_profile_workloads_new (SlSession *session)
 {
-  SlProfileWorkloads *self = g_object_new (SL_TYPE_PROFILE_WORKLOADS, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, "css-classes", (const char *[]){ "workloads", NULL }, NULL);
-  GtkBox *panel = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow", GTK_OVERFLOW_HIDDEN, "css-classes", (const char *[]){ "panel", NULL }, NULL);
-  GtkBox *title = g_object_new (GTK_TYPE_BOX, "spacing", 8, "css-classes", (const char *[]){ "panel-title", NULL }, NULL);
+  SlProfileWorkloads *self = g_object_new (SL_TYPE_PROFILE_WORKLOADS, "orientation", GTK_ORIENTATION_VERTICAL,
+                                           "spacing", 8, "css-classes", (const char *[]){ "workloads", NULL }, NULL);
+  GtkBox *panel = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow", GTK_OVERFLOW_HIDDEN,
+                                "css-classes", (const char *[]){ "panel", NULL }, NULL);
+  GtkBox *title =
+      g_object_new (GTK_TYPE_BOX, "spacing", 8, "css-classes", (const char *[]){ "panel-title", NULL }, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Flame Graph"), "valign", GTK_ALIGN_CENTER, NULL);
 
   self->session = g_object_ref (session);
   self->feed = sl_stack_feed_new (session, SL_PAGE_WORKLOADS);
   self->remark = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END);
-  self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign", GTK_ALIGN_CENTER, NULL);
+  self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
+                               GTK_ALIGN_CENTER, NULL);
   self->table = g_object_new (SL_TYPE_TOP_TABLE, "vexpand", TRUE, NULL);
   gtk_box_append (title, sl_label_new (_ ("Workloads"), "section-title"));
   gtk_box_append (title, self->remark);

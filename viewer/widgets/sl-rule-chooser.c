@@ -118,8 +118,7 @@ update_preview (Option *option)
     }
 
   Preview *preview = g_new (Preview, 1);
-  *preview = (Preview){ sl_store_ref (sl_session_get_store (option->chooser->session)),
-                        sl_query_new (), NULL };
+  *preview = (Preview){ sl_store_ref (sl_session_get_store (option->chooser->session)), sl_query_new (), NULL };
   preview->query->by[0] = SL_BY_WORKLOAD;
   sl_query_set_workload (preview->query, rule);
   sl_job_start (&option->job, run_preview, on_previewed, option, preview, preview_free);

@@ -198,7 +198,8 @@ sl_session_set_flame (SlSession *self, SlFlamePlace flame)
 {
   const char **texts[] = { &flame.value, &flame.split, &flame.track, &flame.hidden, &flame.focus, &flame.function };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) *texts[i] = g_intern_string (*texts[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    *texts[i] = g_intern_string (*texts[i]);
   self->place.flame = flame;
   g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
@@ -257,9 +258,10 @@ static void
 try_destination (SlSession *self)
 {
   const SlKnowledge *known = sl_session_peek (self);
-  g_autoptr (GError) error = NULL; gint64 time;
+  g_autoptr (GError) error = NULL;
+  gint64 time;
 
-if (self->destination == NULL || known->summary == NULL || sl_store_get_profile (sl_session_get_store (self)) != NULL)
+  if (self->destination == NULL || known->summary == NULL || sl_store_get_profile (sl_session_get_store (self)) != NULL)
     return;
 
   SlRange all = known->status.time;
@@ -402,7 +404,7 @@ sl_session_travel (SlSession *self, int direction)
   self->place.page = place.page;
   self->place.range = place.range;
   self->place.cursor = place.cursor;
-self->place.flame = place.flame;
+  self->place.flame = place.flame;
   self->place.hides_idle = place.hides_idle;
   update_idle (self, FALSE);
   self->place.boot_end = place.boot_end;
@@ -425,9 +427,11 @@ on_document_changed (SlSession *self)
   if (known->summary == NULL)
     return;
 
-  if (sl_store_get_profile (sl_session_get_store (self)) != NULL && (self->place.page == SL_PAGE_TIMELINE || self->place.page == SL_PAGE_EVENTS)) self->place.page = SL_PAGE_FLAME;
+  if (sl_store_get_profile (sl_session_get_store (self)) != NULL
+      && (self->place.page == SL_PAGE_TIMELINE || self->place.page == SL_PAGE_EVENTS))
+    self->place.page = SL_PAGE_FLAME;
 
-/* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
+  /* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
   if (known->state == SL_READ_ALL && !self->is_sorted && self->place.top_group == SL_NONE)
     sl_layout_sort (known->layout, self->order);
   self->is_sorted |= known->state == SL_READ_ALL;

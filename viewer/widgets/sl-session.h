@@ -24,7 +24,9 @@ G_DECLARE_FINAL_TYPE (SlSession, sl_session, SL, SESSION, GObject)
 
 typedef enum
 {
-  SL_PAGE_TIMELINE, SL_PAGE_FLAME, SL_PAGE_WORKLOADS,
+  SL_PAGE_TIMELINE,
+  SL_PAGE_FLAME,
+  SL_PAGE_WORKLOADS,
   SL_PAGE_EVENTS,
   SL_PAGE_INFO,
   SL_N_PAGES
@@ -43,7 +45,7 @@ typedef struct
   const char *hidden; /* a pattern */
   gboolean folds_recursion;
   SlFlameMode mode;
-  const char *focus; /* as for sl_flame_new() */
+  const char *focus;    /* as for sl_flame_new() */
   const char *function; /* that is selected */
 } SlFlamePlace;
 

@@ -68,7 +68,8 @@ on_progress (double fraction, gpointer data)
 {
   Gathering *self = data;
 
-  if (g_get_monotonic_time () < self->next_report) return;
+  if (g_get_monotonic_time () < self->next_report)
+    return;
   self->fraction = fraction;
   sl_job_report (self->run, on_news, self);
   self->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
@@ -80,12 +81,16 @@ run_gathering (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
 {
   Gathering *self = data;
   SlPass pass = { .progress = on_progress, .data = self, .is_background = TRUE };
-  gboolean awaits_symbols = sl_store_get_format (self->store)->has_late_symbols && sl_range_equal (self->query.window, SL_RANGE_ALL);
+  gboolean awaits_symbols =
+      sl_store_get_format (self->store)->has_late_symbols && sl_range_equal (self->query.window, SL_RANGE_ALL);
 
   self->run = run;
   self->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
-  if (self->query.value == NULL) return (self->query.value = sl_value_choose_default (self->store, cancellable, error)) != NULL;
-  if (awaits_symbols && self->query.value->source != SL_OF_REGIONS && !sl_pass_run (&pass, self->store, cancellable, error)) return FALSE;
+  if (self->query.value == NULL)
+    return (self->query.value = sl_value_choose_default (self->store, cancellable, error)) != NULL;
+  if (awaits_symbols && self->query.value->source != SL_OF_REGIONS
+      && !sl_pass_run (&pass, self->store, cancellable, error))
+    return FALSE;
   return (self->stacks = sl_stacks_gather (self->store, &self->query, &pass, cancellable, error)) != NULL;
 }
 
@@ -98,7 +103,8 @@ on_gathered (gpointer owner, gpointer data, const GError *error)
 
   self->error = error != NULL ? g_strdup (error->message) : NULL;
   self->stacks = g_steal_pointer (&gathering->stacks);
-  if (self->stacks != NULL || error != NULL) g_signal_emit (self, changed_signal, 0);
+  if (self->stacks != NULL || error != NULL)
+    g_signal_emit (self, changed_signal, 0);
   else
     {
       place.value = gathering->query.value->id;
@@ -115,15 +121,21 @@ make_question (SlStackFeed *self)
   const SlValue *value = place->flame.value != NULL ? sl_value_find (store, place->flame.value, NULL) : NULL;
   Question question = { { value, sl_range_is_empty (place->range) ? SL_RANGE_ALL : place->range } };
 
-  if (value != NULL && value->source == SL_OF_BOOT) question.query.window = sl_session_get_counted (self->session);
+  if (value != NULL && value->source == SL_OF_BOOT)
+    question.query.window = sl_session_get_counted (self->session);
   else if (value != NULL)
     {
-      question.split = place->flame.split != NULL || self->page == SL_PAGE_FLAME ? place->flame.split : g_intern_static_string ("workload");
-      question.workload = g_strcmp0 (question.split, "workload") == 0 ? sl_document_get_query (sl_session_get_document (self->session))->workload : NULL;
+      question.split = place->flame.split != NULL || self->page == SL_PAGE_FLAME ? place->flame.split
+                                                                                 : g_intern_static_string ("workload");
+      question.workload = g_strcmp0 (question.split, "workload") == 0
+                              ? sl_document_get_query (sl_session_get_document (self->session))->workload
+                              : NULL;
       question.query.splits_by_track = g_strcmp0 (question.split, "track") == 0;
       question.query.track = place->flame.track;
-      question.query.block_rate = sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? place->flame.block_rate : 0;
-      question.has_symbols = sl_store_get_format (store)->has_late_symbols && value->source != SL_OF_REGIONS && !sl_range_is_empty (place->range) && sl_session_peek (self->session)->status.is_linked;
+      question.query.block_rate =
+          sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? place->flame.block_rate : 0;
+      question.has_symbols = sl_store_get_format (store)->has_late_symbols && value->source != SL_OF_REGIONS
+                             && !sl_range_is_empty (place->range) && sl_session_peek (self->session)->status.is_linked;
     }
   return question;
 }
@@ -131,7 +143,9 @@ make_question (SlStackFeed *self)
 static gboolean
 questions_equal (const Question *a, const Question *b)
 {
-  return a->query.value == b->query.value && sl_range_equal (a->query.window, b->query.window) && a->query.track == b->query.track && a->query.block_rate == b->query.block_rate && a->split == b->split && a->workload == b->workload && a->has_symbols == b->has_symbols;
+  return a->query.value == b->query.value && sl_range_equal (a->query.window, b->query.window)
+         && a->query.track == b->query.track && a->query.block_rate == b->query.block_rate && a->split == b->split
+         && a->workload == b->workload && a->has_symbols == b->has_symbols;
 }
 
 static void
@@ -147,16 +161,20 @@ forget (SlStackFeed *self)
 static void
 ask (SlStackFeed *self)
 {
-  if (sl_session_get_place (self->session)->page != self->page) return;
+  if (sl_session_get_place (self->session)->page != self->page)
+    return;
 
   Question question = make_question (self);
 
-  if (self->has_asked && questions_equal (&question, &self->question)) return;
+  if (self->has_asked && questions_equal (&question, &self->question))
+    return;
 
   Gathering gathering = { sl_store_ref (sl_session_get_store (self->session)), question.query };
 
-  if (question.workload != NULL) gathering.rule = sl_rule_ref (sl_rule_ref (question.workload));
-  else if (question.split != NULL) gathering.rule = sl_rule_parse (question.split, NULL);
+  if (question.workload != NULL)
+    gathering.rule = sl_rule_ref (sl_rule_ref (question.workload));
+  else if (question.split != NULL)
+    gathering.rule = sl_rule_parse (question.split, NULL);
   gathering.query.split = gathering.rule;
 
   forget (self);
@@ -182,8 +200,10 @@ sl_stack_feed_get_query (SlStackFeed *self)
 char *
 sl_stack_feed_describe (SlStackFeed *self)
 {
-  if (self->error != NULL) return g_strdup (self->error);
-  return self->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (self->fraction * 100, 99)) : g_strdup (_ ("Reading…"));
+  if (self->error != NULL)
+    return g_strdup (self->error);
+  return self->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (self->fraction * 100, 99))
+                             : g_strdup (_ ("Reading…"));
 }
 
 SlStackFeed *

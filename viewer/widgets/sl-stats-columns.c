@@ -33,7 +33,7 @@ static const struct
   [SL_COLUMN_BAR] = { NULL, CELL_BAR },
   [SL_COLUMN_TOTAL] = { N_ ("Total"), CELL_DURATION },
   [SL_COLUMN_CPU] = { N_ ("CPU (estimate)"), CELL_DURATION },
-[SL_COLUMN_P50] = { "p50", CELL_DURATION, 50 },
+  [SL_COLUMN_P50] = { "p50", CELL_DURATION, 50 },
   [SL_COLUMN_P90] = { "p90", CELL_DURATION, 90 },
   [SL_COLUMN_P99] = { "p99", CELL_DURATION, 99 },
   [SL_COLUMN_MAX] = { N_ ("Max"), CELL_DURATION, 100 },
@@ -48,8 +48,9 @@ value_of (const SlStatsRow *row, SlColumn column)
 {
   if (column == SL_COLUMN_INCOMPLETE)
     return row->incomplete > 0 ? (gint64) row->incomplete : -1;
-  if (column == SL_COLUMN_CPU) return row->cpu_ns > 0 ? row->cpu_ns : -1;
-if (columns[column].cell == CELL_COUNT)
+  if (column == SL_COLUMN_CPU)
+    return row->cpu_ns > 0 ? row->cpu_ns : -1;
+  if (columns[column].cell == CELL_COUNT)
     return (gint64) row->durations.count;
   if (row->durations.count == 0)
     return -1;
@@ -179,12 +180,12 @@ fill_cell (SlStatsItem *item, GtkWidget *child)
     gtk_label_set_text (GTK_LABEL (child),
                         value_of (row, column) >= 0 ? sl_figure_count ((guint64) value_of (row, column)).text : "–");
   else if (column == SL_COLUMN_CPU && row->cpu_ns > 0)
-  {
-    g_autofree char *estimate = g_strconcat ("≈ ", sl_figure_duration (row->cpu_ns).text, NULL);
+    {
+      g_autofree char *estimate = g_strconcat ("≈ ", sl_figure_duration (row->cpu_ns).text, NULL);
 
-    sl_figure_label_set (child, estimate);
-  }
-else
+      sl_figure_label_set (child, estimate);
+    }
+  else
     sl_duration_label_set (child, value_of (row, column));
 }
 
@@ -218,7 +219,9 @@ sl_stats_columns_append (GtkColumnView *view, SlColumn column)
   gtk_column_view_column_set_sorter (added, sort < CELL_BAR ? sorter : NULL);
   gtk_column_view_append_column (view, added);
 
-  if (sort == CELL_HISTOGRAM) gtk_widget_set_margin_start (sl_column_view_get_last_title (view), 16);
-else if (sort > CELL_WORD) gtk_widget_set_halign (sl_column_view_get_last_title (view), GTK_ALIGN_END);
+  if (sort == CELL_HISTOGRAM)
+    gtk_widget_set_margin_start (sl_column_view_get_last_title (view), 16);
+  else if (sort > CELL_WORD)
+    gtk_widget_set_halign (sl_column_view_get_last_title (view), GTK_ALIGN_END);
   return added;
 }

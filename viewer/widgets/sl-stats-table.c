@@ -4,8 +4,8 @@
 
 #include "analysis/sl-reshape.h"
 #include "model/sl-figures.h"
-#include "widgets/sl-parts.h"
 #include "paint/sl-histogram.h"
+#include "widgets/sl-parts.h"
 
 struct _SlStatsTable
 {
@@ -15,7 +15,7 @@ struct _SlStatsTable
   const SlTableStyle *style;
   SlStatsScale scale;
   GListStore *items;
-GtkCustomFilter *filter;
+  GtkCustomFilter *filter;
   GtkSingleSelection *selection;
   /* The user's choices, which outlast rows that go and come back. */
   GHashTable *ticked_keys;
@@ -169,8 +169,9 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
                                         sl_query_get_level_title (stats->query, 0));
       if (self->columns[SL_COLUMN_HISTOGRAM] != NULL)
         gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
-      if (self->columns[SL_COLUMN_CPU] != NULL) sl_stats_table_show_column (self, SL_COLUMN_CPU, stats->has_cpu);
-update_items (self, stats);
+      if (self->columns[SL_COLUMN_CPU] != NULL)
+        sl_stats_table_show_column (self, SL_COLUMN_CPU, stats->has_cpu);
+      update_items (self, stats);
       restore_selection (self);
     }
   self->is_updating = FALSE;
@@ -189,8 +190,7 @@ sl_stats_table_select (SlStatsTable *self, const char *key)
   self->is_updating = FALSE;
 
   if (sl_stats_table_get_selected (self) != NULL)
-    sl_column_view_scroll_to (self->view,
-                                gtk_single_selection_get_selected (self->selection));
+    sl_column_view_scroll_to (self->view, gtk_single_selection_get_selected (self->selection));
   g_signal_emit (self, signals[CHOSEN], 0);
 }
 
@@ -257,7 +257,8 @@ passes_filter (gpointer item, gpointer pattern)
 guint
 sl_stats_table_filter (SlStatsTable *self, const char *text)
 {
-  gtk_custom_filter_set_filter_func (self->filter, passes_filter, sl_pattern_for_key (text), (GDestroyNotify) g_regex_unref);
+  gtk_custom_filter_set_filter_func (self->filter, passes_filter, sl_pattern_for_key (text),
+                                     (GDestroyNotify) g_regex_unref);
   g_signal_emit (self, signals[CHOSEN], 0);
   return g_list_model_get_n_items (G_LIST_MODEL (self->selection));
 }
@@ -313,11 +314,12 @@ sl_stats_table_init (SlStatsTable *self)
 
   self->ticked_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->items = g_list_store_new (SL_TYPE_STATS_ITEM);
-self->filter = gtk_custom_filter_new (NULL, NULL, NULL);
+  self->filter = gtk_custom_filter_new (NULL, NULL, NULL);
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (NULL));
 
-  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (
-      gtk_sort_list_model_new (G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (self->items), GTK_FILTER (self->filter))), g_object_ref (gtk_column_view_get_sorter (self->view)))));
+  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (gtk_sort_list_model_new (
+      G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (self->items), GTK_FILTER (self->filter))),
+      g_object_ref (gtk_column_view_get_sorter (self->view)))));
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
   gtk_column_view_set_reorderable (self->view, FALSE);

@@ -44,7 +44,9 @@ value_of (const SlTopItem *item, gpointer column)
 {
   const SlAmount *amount = is_of_total (column) ? &item->row.total : &item->row.self;
 
-  return part_of (column) == SL_TOP_BASIS ? amount->basis : part_of (column) == SL_TOP_MOST ? amount->most : amount->value;
+  return part_of (column) == SL_TOP_BASIS  ? amount->basis
+         : part_of (column) == SL_TOP_MOST ? amount->most
+                                           : amount->value;
 }
 
 static int
@@ -52,13 +54,15 @@ compare_items (gconstpointer a, gconstpointer b, gpointer column)
 {
   const SlTopItem *x = a, *y = b;
 
-  return part_of (column) == SL_TOP_KEY ? gtk_ordering_from_cmpfunc (strcmp (x->row.key, y->row.key)) : SL_COMPARE (value_of (x, column), value_of (y, column));
+  return part_of (column) == SL_TOP_KEY ? gtk_ordering_from_cmpfunc (strcmp (x->row.key, y->row.key))
+                                        : SL_COMPARE (value_of (x, column), value_of (y, column));
 }
 
 static guint
 hue_of (const SlTopItem *item)
 {
-  if (item->row.key[0] == '\0') return sl_hue_of_category (SL_CATEGORY_SLEEPING);
+  if (item->row.key[0] == '\0')
+    return sl_hue_of_category (SL_CATEGORY_SLEEPING);
   return item->is_group ? sl_hue_of_key (item->row.key) : sl_hue_of_frame (item->row.key);
 }
 
@@ -69,9 +73,15 @@ paint_bar (SlChart *chart, SlCanvas *canvas, double width, double height)
   gpointer column = g_object_get_data (G_OBJECT (chart), "column");
   gint64 value = item != NULL ? ABS (value_of (item, column)) : 0;
 
-  if (value == 0) return;
-  sl_canvas_trace_rounded (canvas, (SlBox){ 0, 0, MAX (width * (double) value / (double) item->greatest[is_of_total (column)], 1), height }, 3);
-  sl_canvas_set_colour (canvas, is_of_total (column) && !item->is_group ? canvas->palette->tick : canvas->palette->tones[SL_TONE_SWATCH][hue_of (item)], 1);
+  if (value == 0)
+    return;
+  sl_canvas_trace_rounded (
+      canvas, (SlBox){ 0, 0, MAX (width * (double) value / (double) item->greatest[is_of_total (column)], 1), height },
+      3);
+  sl_canvas_set_colour (canvas,
+                        is_of_total (column) && !item->is_group ? canvas->palette->tick
+                                                                : canvas->palette->tones[SL_TONE_SWATCH][hue_of (item)],
+                        1);
   cairo_fill (canvas->cr);
 }
 
@@ -79,7 +89,8 @@ static GtkWidget *
 key_cell_new (void)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
-  GtkWidget *name = sl_cell_label_new ("key", PANGO_ELLIPSIZE_MIDDLE), *scope = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_START);
+  GtkWidget *name = sl_cell_label_new ("key", PANGO_ELLIPSIZE_MIDDLE),
+            *scope = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_START);
 
   g_object_set (name, "hexpand", FALSE, NULL);
   g_object_set (scope, "max-width-chars", 1, NULL);
@@ -93,11 +104,14 @@ static void
 on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer column)
 {
   SlTopPart part = part_of (column);
-  GtkWidget *child = part == SL_TOP_KEY ? key_cell_new () : part == SL_TOP_BAR ? sl_chart_new (paint_bar, 24, 8) : sl_duration_label_new ();
+  GtkWidget *child = part == SL_TOP_KEY   ? key_cell_new ()
+                     : part == SL_TOP_BAR ? sl_chart_new (paint_bar, 24, 8)
+                                          : sl_duration_label_new ();
 
-  if (part != SL_TOP_KEY && part != SL_TOP_VALUE) gtk_widget_add_css_class (child, "secondary");
+  if (part != SL_TOP_KEY && part != SL_TOP_VALUE)
+    gtk_widget_add_css_class (child, "secondary");
   gtk_widget_set_valign (child, GTK_ALIGN_CENTER);
-gtk_widget_set_margin_start (child, part == SL_TOP_BASIS || part == SL_TOP_VALUE ? 16 : 0);
+  gtk_widget_set_margin_start (child, part == SL_TOP_BASIS || part == SL_TOP_VALUE ? 16 : 0);
   g_object_set_data (G_OBJECT (child), "column", column);
   gtk_list_item_set_child (cell, child);
 }
@@ -111,18 +125,23 @@ fill_key (const SlTopItem *item, GtkWidget *child)
   g_autofree char *scope = g_strndup (key, start);
   GtkWidget *swatch = gtk_widget_get_first_child (child);
 
-  while (start > 0 && scope[0] != '\0' && strchr (".:", scope[strlen (scope) - 1]) != NULL) scope[strlen (scope) - 1] = '\0';
+  while (start > 0 && scope[0] != '\0' && strchr (".:", scope[strlen (scope) - 1]) != NULL)
+    scope[strlen (scope) - 1] = '\0';
   sl_swatch_set_hue (swatch, hue_of (item));
-  sl_label_set (gtk_widget_get_next_sibling (swatch), (item->is_group ? sl_group_or_none : sl_key_or_none) (key + start));
+  sl_label_set (gtk_widget_get_next_sibling (swatch),
+                (item->is_group ? sl_group_or_none : sl_key_or_none) (key + start));
   sl_label_set (gtk_widget_get_last_child (child), scope);
 }
 
 static SlFigure
 format (const SlStacks *stacks, SlTopPart part, gint64 value)
 {
-  if (value == 0 || (part == SL_TOP_SHARE && stacks->has_negatives)) return (SlFigure){ "–" };
-  if (part == SL_TOP_SHARE) return sl_figure_share ((double) value, (double) stacks->sum.value);
-  if (part == SL_TOP_BASIS && stacks->has_samples) return sl_value_format (&(SlValue){ .unit = SL_UNIT_COUNT }, value);
+  if (value == 0 || (part == SL_TOP_SHARE && stacks->has_negatives))
+    return (SlFigure){ "–" };
+  if (part == SL_TOP_SHARE)
+    return sl_figure_share ((double) value, (double) stacks->sum.value);
+  if (part == SL_TOP_BASIS && stacks->has_samples)
+    return sl_value_format (&(SlValue){ .unit = SL_UNIT_COUNT }, value);
   return part == SL_TOP_VALUE ? sl_stacks_format (stacks, value) : sl_value_format (stacks->value, value);
 }
 
@@ -133,12 +152,16 @@ on_bind (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer column)
   GtkWidget *child = gtk_list_item_get_child (cell);
   SlTopPart part = part_of (column);
 
-  if (part == SL_TOP_KEY) fill_key (item, child);
-  else if (part == SL_TOP_BAR) sl_chart_set_subject (SL_CHART (child), g_object_ref (item), g_object_unref);
+  if (part == SL_TOP_KEY)
+    fill_key (item, child);
+  else if (part == SL_TOP_BAR)
+    sl_chart_set_subject (SL_CHART (child), g_object_ref (item), g_object_unref);
   else
     {
       sl_figure_label_set (child, format (item->stacks, part, value_of (item, column)).text);
-      gtk_widget_set_visible (gtk_widget_get_last_child (child), part != SL_TOP_SHARE && item->stacks->value->unit != SL_UNIT_COUNT && !(part == SL_TOP_BASIS && item->stacks->has_samples));
+      gtk_widget_set_visible (gtk_widget_get_last_child (child),
+                              part != SL_TOP_SHARE && item->stacks->value->unit != SL_UNIT_COUNT
+                                  && !(part == SL_TOP_BASIS && item->stacks->has_samples));
     }
 }
 
@@ -156,6 +179,7 @@ sl_top_columns_append (GtkColumnView *view, SlTopPart part, gboolean is_total)
   gtk_column_view_column_set_fixed_width (added, part == SL_TOP_KEY ? 280 : -1);
   gtk_column_view_column_set_sorter (added, part < SL_TOP_SHARE ? sorter : NULL);
   gtk_column_view_append_column (view, added);
-  if (part != SL_TOP_KEY) gtk_widget_set_halign (sl_column_view_get_last_title (view), GTK_ALIGN_END);
+  if (part != SL_TOP_KEY)
+    gtk_widget_set_halign (sl_column_view_get_last_title (view), GTK_ALIGN_END);
   return added;
 }

@@ -20,7 +20,16 @@ struct _SlTopItem
 };
 
 /* Each amount has all columns from SL_TOP_BASIS on: first the self, then the total. */
-typedef enum { SL_TOP_KEY, SL_TOP_BASIS, SL_TOP_VALUE, SL_TOP_MOST, SL_TOP_SHARE, SL_TOP_BAR, SL_TOP_N_PARTS } SlTopPart;
+typedef enum
+{
+  SL_TOP_KEY,
+  SL_TOP_BASIS,
+  SL_TOP_VALUE,
+  SL_TOP_MOST,
+  SL_TOP_SHARE,
+  SL_TOP_BAR,
+  SL_TOP_N_PARTS
+} SlTopPart;
 
 /* Appends a column to @view, which keeps it. */
 GtkColumnViewColumn *sl_top_columns_append (GtkColumnView *view, SlTopPart part, gboolean is_total);

@@ -6,7 +6,11 @@
 
 #include <glib/gi18n-lib.h>
 
-enum { SELF, TOTAL };
+enum
+{
+  SELF,
+  TOTAL
+};
 
 struct _SlTopTable
 {
@@ -21,7 +25,12 @@ struct _SlTopTable
 
 G_DEFINE_FINAL_TYPE (SlTopTable, sl_top_table, ADW_TYPE_BIN)
 
-enum { PICKED, ACTIVATED, N_SIGNALS };
+enum
+{
+  PICKED,
+  ACTIVATED,
+  N_SIGNALS
+};
 static guint signals[N_SIGNALS];
 
 const char *
@@ -39,7 +48,8 @@ find_row (SlTopTable *self, const char *key)
     {
       g_autoptr (SlTopItem) item = g_list_model_get_item (G_LIST_MODEL (self->selection), i);
 
-      if (g_str_equal (item->row.key, key)) return i;
+      if (g_str_equal (item->row.key, key))
+        return i;
     }
   return GTK_INVALID_LIST_POSITION;
 }
@@ -47,11 +57,13 @@ find_row (SlTopTable *self, const char *key)
 void
 sl_top_table_select (SlTopTable *self, const char *key)
 {
-  if (g_strcmp0 (key, sl_top_table_get_selected (self)) == 0) return;
+  if (g_strcmp0 (key, sl_top_table_get_selected (self)) == 0)
+    return;
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, find_row (self, key));
   self->is_updating = FALSE;
-  if (sl_top_table_get_selected (self) != NULL) sl_column_view_scroll_to (self->view, gtk_single_selection_get_selected (self->selection));
+  if (sl_top_table_get_selected (self) != NULL)
+    sl_column_view_scroll_to (self->view, gtk_single_selection_get_selected (self->selection));
 }
 
 /* A group has only one amount, which its row has twice. */
@@ -60,26 +72,36 @@ arrange_columns (SlTopTable *self, const SlStacks *stacks, const char *group_tit
 {
   gboolean is_corrected = stacks->block_rate != 0;
 
-  gtk_column_view_column_set_title (self->columns[SELF][SL_TOP_KEY], group_title != NULL ? group_title : sl_value_has_functions (stacks->value) ? _ ("Function") : _ ("Name"));
+  gtk_column_view_column_set_title (self->columns[SELF][SL_TOP_KEY], group_title != NULL ? group_title
+                                                                     : sl_value_has_functions (stacks->value)
+                                                                         ? _ ("Function")
+                                                                         : _ ("Name"));
   for (int side = SELF; side <= TOTAL; side++)
     {
       const char *titles[SL_TOP_N_PARTS] = {
-        [SL_TOP_BASIS] = is_corrected ? _ ("Raw") : stacks->has_samples && side == SELF ? _ ("Samples") : NULL,
-        [SL_TOP_VALUE] = group_title != NULL ? is_corrected ? _ ("Corrected") : sl_value_get_title (stacks->value) : side == SELF ? is_corrected ? _ ("Self, corrected") : _ ("Self") : is_corrected ? _ ("Total, corrected") : _ ("Total"),
+        [SL_TOP_BASIS] = is_corrected                          ? _ ("Raw")
+                         : stacks->has_samples && side == SELF ? _ ("Samples")
+                                                               : NULL,
+        [SL_TOP_VALUE] = group_title != NULL ? is_corrected ? _ ("Corrected") : sl_value_get_title (stacks->value)
+                         : side == SELF ? is_corrected ? _ ("Self, corrected") : _ ("Self")
+                         : is_corrected ? _ ("Total, corrected")
+                                             : _ ("Total"),
         [SL_TOP_MOST] = stacks->sum.most != 0 ? _ ("Up to") : NULL,
         [SL_TOP_SHARE] = _ ("Share"),
         [SL_TOP_BAR] = "",
       };
 
       for (SlTopPart part = SL_TOP_BASIS; part < SL_TOP_N_PARTS; part++)
-        g_object_set (self->columns[side][part], "title", titles[part] != NULL ? titles[part] : "", "visible", titles[part] != NULL && (side == SELF || group_title == NULL), NULL);
+        g_object_set (self->columns[side][part], "title", titles[part] != NULL ? titles[part] : "", "visible",
+                      titles[part] != NULL && (side == SELF || group_title == NULL), NULL);
     }
 }
 
 static int
 compare_totals (gconstpointer a, gconstpointer b)
 {
-  return SL_COMPARE (ABS ((*(const SlTopRow *const *) b)->total.value), ABS ((*(const SlTopRow *const *) a)->total.value));
+  return SL_COMPARE (ABS ((*(const SlTopRow *const *) b)->total.value),
+                     ABS ((*(const SlTopRow *const *) a)->total.value));
 }
 
 static void
@@ -97,7 +119,8 @@ add_items (SlTopTable *self, SlStacks *stacks, const GArray *rows, gboolean are_
       greatest[TOTAL] = MAX (greatest[TOTAL], ABS (row->total.value));
       g_ptr_array_add (listed, (gpointer) row);
     }
-  if (listed->len > SL_MAX_TOP_ROWS) g_ptr_array_sort (listed, compare_totals);
+  if (listed->len > SL_MAX_TOP_ROWS)
+    g_ptr_array_sort (listed, compare_totals);
   for (guint i = 0; i < MIN (listed->len, SL_MAX_TOP_ROWS); i++)
     {
       SlTopItem *item = g_object_new (SL_TYPE_TOP_ITEM, NULL);
@@ -127,7 +150,8 @@ sl_top_table_set_rows (SlTopTable *self, SlStacks *stacks, const GArray *rows, c
 static void
 on_selected (SlTopTable *self)
 {
-  if (!self->is_updating && sl_top_table_get_selected (self) != NULL) g_signal_emit (self, signals[PICKED], 0);
+  if (!self->is_updating && sl_top_table_get_selected (self) != NULL)
+    g_signal_emit (self, signals[PICKED], 0);
 }
 
 static void
@@ -142,7 +166,8 @@ sl_top_table_grab_focus (GtkWidget *widget)
 {
   SlTopTable *self = SL_TOP_TABLE (widget);
 
-  if (sl_top_table_get_selected (self) == NULL) gtk_single_selection_set_selected (self->selection, 0);
+  if (sl_top_table_get_selected (self) == NULL)
+    gtk_single_selection_set_selected (self->selection, 0);
   return sl_column_view_grab_focus (self->view);
 }
 
@@ -159,7 +184,8 @@ sl_top_table_class_init (SlTopTableClass *klass)
   G_OBJECT_CLASS (klass)->dispose = sl_top_table_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_top_table_grab_focus;
   signals[PICKED] = g_signal_new ("picked", SL_TYPE_TOP_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[ACTIVATED] = g_signal_new ("activated", SL_TYPE_TOP_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[ACTIVATED] =
+      g_signal_new ("activated", SL_TYPE_TOP_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -171,8 +197,10 @@ sl_top_table_init (SlTopTable *self)
     for (SlTopPart part = side == SELF ? SL_TOP_KEY : SL_TOP_BASIS; part < SL_TOP_N_PARTS; part++)
       self->columns[side][part] = sl_top_columns_append (self->view, part, side == TOTAL);
 
-  g_autoptr (GtkSortListModel) sorted = gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)));
-  g_autoptr (GtkSingleSelection) selection = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model", sorted, NULL);
+  g_autoptr (GtkSortListModel) sorted =
+      gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)));
+  g_autoptr (GtkSingleSelection) selection =
+      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model", sorted, NULL);
 
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));

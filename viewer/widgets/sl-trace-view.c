@@ -10,11 +10,11 @@
 #include "widgets/sl-flame-controls.h"
 #include "widgets/sl-flame-view.h"
 #include "widgets/sl-info-view.h"
-#include "widgets/sl-profile-workloads.h"
 #include "widgets/sl-longest-list.h"
 #include "widgets/sl-minimap.h"
 #include "widgets/sl-notice.h"
 #include "widgets/sl-parts.h"
+#include "widgets/sl-profile-workloads.h"
 #include "widgets/sl-timeline-view.h"
 #include "widgets/sl-workloads-view.h"
 
@@ -90,8 +90,9 @@ describe_trace (SlTraceView *self)
   guint n_files = sl_document_get_inputs (sl_session_get_document (self->session))->len;
 
   if (sl_store_get_profile (store) != NULL)
-  return g_strjoin (" · ", sl_store_get_whole (store)->title, known->status.duration > 0 ? sl_figure_duration (known->status.duration).text : NULL, NULL);
-if (known->boot != NULL)
+    return g_strjoin (" · ", sl_store_get_whole (store)->title,
+                      known->status.duration > 0 ? sl_figure_duration (known->status.duration).text : NULL, NULL);
+  if (known->boot != NULL)
     return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_whole (store)->title, n_files)
                        : g_strdup_printf ("%s · %s", sl_store_get_whole (store)->title,
                                           sl_figure_duration (known->boot->time.to - known->boot->time.from).text);
@@ -154,8 +155,9 @@ sl_trace_view_focus_page (SlTraceView *self)
 void
 sl_trace_view_show_longest (SlTraceView *self)
 {
-  if (!gtk_widget_get_visible (GTK_WIDGET (self->longest_button))) sl_session_set_page (self->session, SL_PAGE_TIMELINE);
-gtk_menu_button_popup (self->longest_button);
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->longest_button)))
+    sl_session_set_page (self->session, SL_PAGE_TIMELINE);
+  gtk_menu_button_popup (self->longest_button);
 }
 
 static void
@@ -193,8 +195,10 @@ build_page (SlTraceView *self, SlPage page)
       view = (page == SL_PAGE_FLAME ? sl_flame_view_new : sl_profile_workloads_new) (self->session);
       controls = sl_flame_controls_new (self->session, page == SL_PAGE_FLAME);
     }
-  else if (page == SL_PAGE_WORKLOADS) controls = sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (view = sl_workloads_view_new (self->session)));
-  else if (page == SL_PAGE_EVENTS) controls = sl_events_view_get_controls (SL_EVENTS_VIEW (view = sl_events_view_new (self->session)));
+  else if (page == SL_PAGE_WORKLOADS)
+    controls = sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (view = sl_workloads_view_new (self->session)));
+  else if (page == SL_PAGE_EVENTS)
+    controls = sl_events_view_get_controls (SL_EVENTS_VIEW (view = sl_events_view_new (self->session)));
   else
     {
       view = sl_info_view_new (self->session);
@@ -217,12 +221,13 @@ show_page (SlTraceView *self)
   if (self->boot_panel != NULL)
     {
       gtk_widget_set_visible (self->boot_legend, page == SL_PAGE_TIMELINE);
-gtk_widget_set_hexpand (GTK_WIDGET (self->controls), page != SL_PAGE_TIMELINE);
+      gtk_widget_set_hexpand (GTK_WIDGET (self->controls), page != SL_PAGE_TIMELINE);
       show_pane (self->boot_panel, page == SL_PAGE_TIMELINE);
     }
-  gtk_widget_set_visible (GTK_WIDGET (self->longest_button), page != SL_PAGE_FLAME && self->boot_panel == NULL && !is_profile (self));
-gtk_widget_set_halign (GTK_WIDGET (self->controls), page == SL_PAGE_FLAME ? GTK_ALIGN_FILL : GTK_ALIGN_END);
-gtk_stack_set_visible_child_name (self->controls, page_names[page]);
+  gtk_widget_set_visible (GTK_WIDGET (self->longest_button),
+                          page != SL_PAGE_FLAME && self->boot_panel == NULL && !is_profile (self));
+  gtk_widget_set_halign (GTK_WIDGET (self->controls), page == SL_PAGE_FLAME ? GTK_ALIGN_FILL : GTK_ALIGN_END);
+  gtk_stack_set_visible_child_name (self->controls, page_names[page]);
   adw_view_stack_set_visible_child_name (self->pages, page_names[page]);
   g_object_set (self, "shows-details", self->shows_details[page], NULL);
   sl_trace_view_focus_page (self);
@@ -299,7 +304,8 @@ static void
 arrange_for_profile (SlTraceView *self)
 {
   adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (self->timeline_box)), FALSE);
-  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_EVENTS))), FALSE);
+  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_EVENTS))),
+                                   FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->minimap_bin), FALSE);
   g_object_set (self->name_box, "hexpand", TRUE, "margin-bottom", 6, NULL);
 }
@@ -315,8 +321,9 @@ sl_trace_view_new (SlSession *session)
   gtk_scrolled_window_set_child (self->scroller, self->timeline);
   if (sl_session_peek (session)->boot != NULL)
     arrange_for_boot (self);
-  else if (is_profile (self)) arrange_for_profile (self);
-else
+  else if (is_profile (self))
+    arrange_for_profile (self);
+  else
     gtk_box_append (self->timeline_box, sl_timeline_view_new_legend (SL_TIMELINE_VIEW (self->timeline)));
   g_object_set (self, "shows-details", self->shows_details[present_page (self)], NULL);
   gtk_drop_down_set_selected (self->colour, sl_session_get_place (session)->colouring);

@@ -25,8 +25,8 @@ struct _SlWorkloadsView
   GtkWidget *remark, *longest_button, *histogram;
   GtkWidget *controls, *progress, *rule_box;
   GtkDropDown *subjects;
-GtkSearchEntry *filter;
-gboolean hides_all; /* the filter does */
+  GtkSearchEntry *filter;
+  gboolean hides_all; /* the filter does */
 };
 
 G_DEFINE_FINAL_TYPE (SlWorkloadsView, sl_workloads_view, ADW_TYPE_BIN)
@@ -63,8 +63,9 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
 
   if (known->stats_error != NULL)
     return g_strdup (known->stats_error);
-  if (self->hides_all && known->stats != NULL && known->stats->rows->len > 0) return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
-if (lacks_regions (known))
+  if (self->hides_all && known->stats != NULL && known->stats->rows->len > 0)
+    return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
+  if (lacks_regions (known))
     return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
   if ((*offers_children = known->wrapper != NULL && is_by_root))
     return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
@@ -115,7 +116,7 @@ on_stats_changed (SlWorkloadsView *self)
   gtk_label_set_text (GTK_LABEL (self->progress), progress);
   gtk_widget_set_visible (self->progress, !known->stats_are_final);
   sl_stats_table_set_stats (self->table, known->stats);
-on_filtered (self);
+  on_filtered (self);
 }
 
 static void
@@ -278,8 +279,8 @@ sl_workloads_view_class_init (SlWorkloadsViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, rule_box);
   gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, subjects);
   gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, filter);
-gtk_widget_class_bind_template_callback (widget_class, on_filtered);
-gtk_widget_class_bind_template_callback (widget_class, on_unwrap);
+  gtk_widget_class_bind_template_callback (widget_class, on_filtered);
+  gtk_widget_class_bind_template_callback (widget_class, on_unwrap);
   gtk_widget_class_bind_template_callback (widget_class, on_chosen);
   gtk_widget_class_bind_template_callback (widget_class, show_longest);
   gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
@@ -288,9 +289,9 @@ gtk_widget_class_bind_template_callback (widget_class, on_unwrap);
 static void
 sl_workloads_view_init (SlWorkloadsView *self)
 {
-  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL, SL_COLUMN_CPU, SL_COLUMN_P50,
-                                        SL_COLUMN_P90, SL_COLUMN_P99, SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE,
-                                        SL_COLUMN_HISTOGRAM },
+  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL, SL_COLUMN_CPU,
+                                        SL_COLUMN_P50, SL_COLUMN_P90, SL_COLUMN_P99, SL_COLUMN_MAX,
+                                        SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
                                       SL_COLUMN_TOTAL,
                                       3,
                                       TRUE };
@@ -302,6 +303,6 @@ sl_workloads_view_init (SlWorkloadsView *self)
   sl_chart_setup (SL_CHART (self->histogram), paint, 300, 160);
   sl_chart_set_subject (SL_CHART (self->histogram), self, NULL);
   sl_stats_table_setup (self->table, &style);
-sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
-sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
+  sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
+  sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
 }

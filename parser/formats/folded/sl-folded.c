@@ -31,11 +31,13 @@ find_count (const char *line)
 {
   const char *space = strrchr (line, ' ');
 
-  if (space == NULL) return NULL;
+  if (space == NULL)
+    return NULL;
 
   const char *digits = space + (space[1] == '-' ? 2 : 1), *rest = digits + strspn (digits, DIGITS);
 
-  if (rest > digits && *rest == '.') rest += 1 + strspn (rest + 1, DIGITS);
+  if (rest > digits && *rest == '.')
+    rest += 1 + strspn (rest + 1, DIGITS);
   return rest > digits && *rest == '\0' ? space : NULL;
 }
 
@@ -53,11 +55,15 @@ parse_count (Reader *self, char *text, gint64 *count, GError **error)
 
   if (point != NULL)
     {
-      if (point[1 + strspn (point + 1, "0")] != '\0') sl_lines_tally (&self->lines, &self->fractional);
+      if (point[1 + strspn (point + 1, "0")] != '\0')
+        sl_lines_tally (&self->lines, &self->fractional);
       *point = '\0';
     }
-  if (g_ascii_string_to_signed (text, 10, -G_MAXINT64, G_MAXINT64, count, NULL) && !__builtin_add_overflow (*count, rounding, count)) return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The count on line %s does not fit in 64 bits."), sl_figure_count (self->lines.number).text);
+  if (g_ascii_string_to_signed (text, 10, -G_MAXINT64, G_MAXINT64, count, NULL)
+      && !__builtin_add_overflow (*count, rounding, count))
+    return TRUE;
+  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The count on line %s does not fit in 64 bits."),
+               sl_figure_count (self->lines.number).text);
   return FALSE;
 }
 
@@ -81,7 +87,8 @@ read_line (Reader *self, char *line, GError **error)
       *end = '\0';
       *sl_vec_push (&self->frames) = sl_names_add (self->profile->table->names, frame);
     }
-  return parse_count (self, space + 1, &count, error) && sl_profile_add_record (self->profile, (SlFrames){ self->frames.at, self->frames.len }, 0, &count, error);
+  return parse_count (self, space + 1, &count, error)
+         && sl_profile_add_record (self->profile, (SlFrames){ self->frames.at, self->frames.len }, 0, &count, error);
 }
 
 static gboolean
@@ -90,18 +97,24 @@ read_stacks (const SlReading *reading, SlWhole *whole, GError **error)
   g_auto (Reader) self = { whole->profile = sl_profile_new () };
 
   whole->title = _ ("Folded stacks");
-  sl_profile_add_value (self.profile, &(SlValue){ "samples", _ ("Count"), SL_OF_PROFILE, SL_UNIT_COUNT, _ ("The file does not say what its numbers count.") });
+  sl_profile_add_value (self.profile, &(SlValue){ "samples", _ ("Count"), SL_OF_PROFILE, SL_UNIT_COUNT,
+                                                  _ ("The file does not say what its numbers count.") });
   sl_lines_init (&self.lines, reading->sources[0], NULL, reading->cancellable);
   self.lines.longest = SL_MAX_STACK_LINE;
   self.lines.keeps_indent = TRUE;
   while (sl_lines_next (&self.lines))
-    if (!read_line (&self, self.lines.text, error)) return FALSE;
+    if (!read_line (&self, self.lines.text, error))
+      return FALSE;
 
   sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &self.lines.overlong, _ ("Lines of more than 16 MB were left out."));
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &self.uncounted, _ ("Lines that do not end in a count were left out."));
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.fractional, _ ("Counts with a fraction were rounded to whole numbers. Write them in a smaller unit."));
+  sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &self.uncounted,
+                          _ ("Lines that do not end in a count were left out."));
+  sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.fractional,
+                          _ ("Counts with a fraction were rounded to whole numbers. Write them in a smaller unit."));
   if (self.n_with_two_counts == self.profile->records.len && self.n_with_two_counts > 1)
-    sl_whole_warn (whole, SL_WARN_OF_ODDITY, _ ("Every line ends in two numbers, as in a difference of two profiles. The last was read as the count, and the other as part of a name."));
+    sl_whole_warn (whole, SL_WARN_OF_ODDITY,
+                   _ ("Every line ends in two numbers, as in a difference of two profiles. The last was read as the "
+                      "count, and the other as part of a name."));
   return sl_lines_check (&self.lines, error) && sl_profile_finish (self.profile, reading->sources[0], error);
 }
 

@@ -121,7 +121,8 @@ static inline guint32
 leave (Decoder *self, GoStatus status, gint64 time, guint64 waker)
 {
   expect (self, status, time);
-  if (!wants (self, SL_KIND_STATE)) return 0;
+  if (!wants (self, SL_KIND_STATE))
+    return 0;
 
   SlSpan *span = sl_builder_end_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time);
 
@@ -210,7 +211,7 @@ static void
 take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
 {
   SlSpan *span;
-guint32 stack;
+  guint32 stack;
 
   switch (step->type)
     {
@@ -220,7 +221,8 @@ guint32 stack;
       enter (self,
              step->type == GO_CREATE           ? GO_SITE_RUNNABLE
              : step->type == GO_CREATE_BLOCKED ? GO_SITE_SWITCHED
-                                               : GO_SITE_SYSCALL, 0, step->string, time);
+                                               : GO_SITE_SYSCALL,
+             0, step->string, time);
       break;
     case GO_START:
       leave (self, GO_STATUS_RUNNABLE, time, 0);
@@ -239,12 +241,14 @@ guint32 stack;
     case GO_UNBLOCK:
     case GO_SWITCH:
       stack = leave (self, GO_STATUS_WAITING, time, step->value);
-enter (self, step->type == GO_UNBLOCK ? GO_SITE_RUNNABLE : GO_SITE_RUNNING, 0, step->type == GO_UNBLOCK ? stack : 0, time);
+      enter (self, step->type == GO_UNBLOCK ? GO_SITE_RUNNABLE : GO_SITE_RUNNING, 0,
+             step->type == GO_UNBLOCK ? stack : 0, time);
       break;
     case GO_SYSCALL_END:
     case GO_SYSCALL_END_BLOCKED:
       stack = leave (self, GO_STATUS_SYSCALL, time, 0);
-enter (self, step->type == GO_SYSCALL_END ? GO_SITE_RUNNING : GO_SITE_RUNNABLE, 0, step->type == GO_SYSCALL_END ? 0 : stack, time);
+      enter (self, step->type == GO_SYSCALL_END ? GO_SITE_RUNNING : GO_SITE_RUNNABLE, 0,
+             step->type == GO_SYSCALL_END ? 0 : stack, time);
       break;
     case GO_DESTROY:
     case GO_DESTROY_SYSCALL:

@@ -29,20 +29,30 @@ static const SlTrackType track_types[] = {
 };
 
 #define SAMPLE_HINT N_ ("Run the CPU profiler of runtime/pprof while tracing.")
-#define WAITS(id, title, meaning, bits, ...) { id, title, SL_OF_WAITS, SL_UNIT_NANOSECONDS, meaning, .states = (bits), __VA_ARGS__ }
-#define BLOCKED_BY(id, title, meaning, ...) WAITS (id, title, meaning, 1u << SL_STATE_BLOCKED, .reasons = (const char *const[]){ __VA_ARGS__, NULL })
+#define WAITS(id, title, meaning, bits, ...)                                                                           \
+  {                                                                                                                    \
+    id, title, SL_OF_WAITS, SL_UNIT_NANOSECONDS, meaning, .states = (bits), __VA_ARGS__                                \
+  }
+#define BLOCKED_BY(id, title, meaning, ...)                                                                            \
+  WAITS (id, title, meaning, 1u << SL_STATE_BLOCKED, .reasons = (const char *const[]){ __VA_ARGS__, NULL })
 
 /* The reasons are the runtime's, from traceBlockReasonStrings. */
 static const SlValue values[] = {
-  { "cpu", N_ ("CPU"), SL_OF_SAMPLES, SL_UNIT_NANOSECONDS, N_ ("Each counts 10 ms, Go's usual tick: the trace does not state it."), SAMPLE_HINT, TRUE, 10000000 },
-  { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT, N_ ("Each is a tick of the CPU profiler."), SAMPLE_HINT, TRUE },
+  { "cpu", N_ ("CPU"), SL_OF_SAMPLES, SL_UNIT_NANOSECONDS,
+    N_ ("Each counts 10 ms, Go's usual tick: the trace does not state it."), SAMPLE_HINT, TRUE, 10000000 },
+  { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT, N_ ("Each is a tick of the CPU profiler."), SAMPLE_HINT,
+    TRUE },
   SL_VALUE_WALL,
-  BLOCKED_BY ("lock", N_ ("Lock Waits"), N_ ("Every wait for a mutex, a condition or a wait group."), "sync", "sync.(*Cond).Wait"),
-  BLOCKED_BY ("channel", N_ ("Channel Waits"), N_ ("Every wait to send, receive or select."), "chan send", "chan receive", "select"),
+  BLOCKED_BY ("lock", N_ ("Lock Waits"), N_ ("Every wait for a mutex, a condition or a wait group."), "sync",
+              "sync.(*Cond).Wait"),
+  BLOCKED_BY ("channel", N_ ("Channel Waits"), N_ ("Every wait to send, receive or select."), "chan send",
+              "chan receive", "select"),
   BLOCKED_BY ("network", N_ ("Network Waits"), N_ ("Every wait for the network poller."), "network"),
   WAITS ("syscall", N_ ("System Calls"), N_ ("All time in system calls."), 1u << SL_STATE_SYSCALL, ),
-  WAITS ("scheduler", N_ ("Scheduler Waits"), N_ ("Every wait for a processor, under the stack that was ready to go on."), 1u << SL_STATE_RUNNABLE, ),
-  WAITS ("wait", N_ ("All Blocking"), N_ ("Every wait of a goroutine that could not run, sleeps too."), SL_STATES_WAITING, ),
+  WAITS ("scheduler", N_ ("Scheduler Waits"),
+         N_ ("Every wait for a processor, under the stack that was ready to go on."), 1u << SL_STATE_RUNNABLE, ),
+  WAITS ("wait", N_ ("All Blocking"), N_ ("Every wait of a goroutine that could not run, sleeps too."),
+         SL_STATES_WAITING, ),
   { 0 },
 };
 
@@ -122,7 +132,7 @@ const SlFormat sl_go_format = {
   .suffix = ".trace",
   .unit_title = N_ ("Generations"),
   .values = values,
-.worker_type = GO_TRACK_GOROUTINE,
+  .worker_type = GO_TRACK_GOROUTINE,
   .probe = probe,
   .scan = go_scan,
   .load_tables = load_tables,
@@ -130,7 +140,7 @@ const SlFormat sl_go_format = {
   .decode = go_decode,
   .free_workspace = go_free_workspace,
   .dispatch = go_dispatch,
-.dispatch_samples = go_dispatch_samples,
+  .dispatch_samples = go_dispatch_samples,
   .read_stack = read_stack,
   .write_slice = write_slice,
 };

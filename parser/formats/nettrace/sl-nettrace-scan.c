@@ -60,7 +60,8 @@ compare_weights (const void *a, const void *b)
   return SL_COMPARE (((const Weight *) a)->time, ((const Weight *) b)->time);
 }
 
-/* A block is spread evenly over its time: the threads' blocks all begin at about the same moment. Returns the bytes of all. */
+/* A block is spread evenly over its time: the threads' blocks all begin at about the same moment. Returns the bytes of
+ * all. */
 static guint64
 weigh (Scan *self, guint64 grain)
 {
@@ -72,8 +73,9 @@ weigh (Scan *self, guint64 grain)
       gint64 n_grains = (gint64) MIN (block->size / grain, 64) + 1;
 
       for (gint64 i = 0; i < n_grains; i++)
-        *sl_vec_push (&self->weights) = (Weight){ block->time.from + (block->time.to - block->time.from) / (2 * n_grains) * (2 * i + 1),
-                                                  (guint32) (block->size / n_grains) };
+        *sl_vec_push (&self->weights) =
+            (Weight){ block->time.from + (block->time.to - block->time.from) / (2 * n_grains) * (2 * i + 1),
+                      (guint32) (block->size / n_grains) };
       total += block->size;
     }
   sl_vec_sort (&self->weights, compare_weights);

@@ -27,9 +27,12 @@ static const SlTrackType track_types[] = {
 };
 
 static const SlValue values[] = {
-  { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT, N_ ("The runtime samples sleeping threads too, so its samples are thread time and not CPU time."), N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."), TRUE },
+  { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT,
+    N_ ("The runtime samples sleeping threads too, so its samples are thread time and not CPU time."),
+    N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."), TRUE },
   SL_VALUE_WALL,
-  { "lock", N_ ("Lock Waits"), SL_OF_WAITS, SL_UNIT_NANOSECONDS, N_ ("Every wait for a contended lock."), N_ ("Record Microsoft-Windows-DotNETRuntime with the keyword 0x4000."), .states = 1u << SL_STATE_BLOCKED },
+  { "lock", N_ ("Lock Waits"), SL_OF_WAITS, SL_UNIT_NANOSECONDS, N_ ("Every wait for a contended lock."),
+    N_ ("Record Microsoft-Windows-DotNETRuntime with the keyword 0x4000."), .states = 1u << SL_STATE_BLOCKED },
   { 0 },
 };
 
@@ -79,8 +82,8 @@ const SlFormat sl_nettrace_format = {
   .tells_silences = TRUE,
   .has_exact_times = TRUE,
   .values = values,
-.worker_type = NT_TRACK_THREAD,
-.has_late_symbols = TRUE,
+  .worker_type = NT_TRACK_THREAD,
+  .has_late_symbols = TRUE,
   .probe = nt_probe,
   .open = open_trace,
   .close = close_trace,

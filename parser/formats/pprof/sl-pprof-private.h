@@ -11,7 +11,8 @@ void pprof_add_value (SlWhole *whole, const char *type, const char *unit, const 
 /* The name of a frame that has only an address. */
 guint32 pprof_name_address (SlProfile *profile, guint64 address);
 /* @frames are leaf first, and are turned round. */
-gboolean pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 labels, const gint64 *amounts, GError **error);
+gboolean pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 labels, const gint64 *amounts,
+                           GError **error);
 
 /* sl-pprof-proto.c */
 

@@ -1,4 +1,5 @@
-/* Fields may come in any order, so the message is walked once for each layer: strings, functions, locations, samples. */
+/* Fields may come in any order, so the message is walked once for each layer: strings, functions, locations, samples.
+ */
 
 #include "formats/pprof/sl-pprof-private.h"
 
@@ -11,14 +12,65 @@
 #define CHUNK_SIZE (1 << 20)
 
 /* The numbers of the fields, from profile.proto. */
-enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, DROP_FRAMES, KEEP_FRAMES, TIME, DURATION, PERIOD_TYPE, PERIOD, COMMENT, DEFAULT_TYPE, DOC_URL, N_FIELDS };
-enum { TYPE_NAME = 1, TYPE_UNIT };
-enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER };
-enum { MAPPING_FILE = 5, MAPPING_BUILD };
-enum { LOCATION_ID = 1, LOCATION_ADDRESS = 3, LOCATION_LINE };
-enum { LINE_FUNCTION = 1 };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILE, FUNCTION_START_LINE };
+enum
+{
+  SAMPLE_TYPE = 1,
+  SAMPLE,
+  MAPPING,
+  LOCATION,
+  FUNCTION,
+  STRING,
+  DROP_FRAMES,
+  KEEP_FRAMES,
+  TIME,
+  DURATION,
+  PERIOD_TYPE,
+  PERIOD,
+  COMMENT,
+  DEFAULT_TYPE,
+  DOC_URL,
+  N_FIELDS
+};
+enum
+{
+  TYPE_NAME = 1,
+  TYPE_UNIT
+};
+enum
+{
+  SAMPLE_LOCATION = 1,
+  SAMPLE_VALUE,
+  SAMPLE_LABEL
+};
+enum
+{
+  LABEL_KEY = 1,
+  LABEL_TEXT,
+  LABEL_NUMBER
+};
+enum
+{
+  MAPPING_FILE = 5,
+  MAPPING_BUILD
+};
+enum
+{
+  LOCATION_ID = 1,
+  LOCATION_ADDRESS = 3,
+  LOCATION_LINE
+};
+enum
+{
+  LINE_FUNCTION = 1
+};
+enum
+{
+  FUNCTION_ID = 1,
+  FUNCTION_NAME,
+  FUNCTION_SYSTEM_NAME,
+  FUNCTION_FILE,
+  FUNCTION_START_LINE
+};
 
 /* Its frames, innermost first. */
 typedef struct
@@ -39,7 +91,7 @@ typedef struct
 
   SlNames *texts;
   SL_VEC (guint32) strings; /* numbers in the texts */
-  SlIdMap functions; /* to names */
+  SlIdMap functions;        /* to names */
   SlIdMap location_ids;
   SL_VEC (Location) locations;
   SL_VEC (guint32) lines;
@@ -86,9 +138,13 @@ pprof_is_proto (const guint8 *head, gsize size)
 
   while (pprof_next_field (&in, &field) && field.number < N_FIELDS)
     {
-      if (field.number != COMMENT && field.type != (is_message (field.number) || field.number == STRING ? PPROF_BYTES : PPROF_VARINT)) return FALSE;
-      if (field.number == STRING) return sl_cursor_left (&field.body) == 0;
-      if (is_message (field.number) && sl_cursor_left (&field.body) > 0 && *field.body.at <= (LOCATION_ADDRESS << 3) && (*field.body.at % 8 == 0 || field.number == SAMPLE))
+      if (field.number != COMMENT
+          && field.type != (is_message (field.number) || field.number == STRING ? PPROF_BYTES : PPROF_VARINT))
+        return FALSE;
+      if (field.number == STRING)
+        return sl_cursor_left (&field.body) == 0;
+      if (is_message (field.number) && sl_cursor_left (&field.body) > 0 && *field.body.at <= (LOCATION_ADDRESS << 3)
+          && (*field.body.at % 8 == 0 || field.number == SAMPLE))
         return pprof_read_numbers (field.body, &(guint64){ 0 }, 1);
     }
   /* The first sample may be longer than the head. */
@@ -102,21 +158,25 @@ refuse (Reader *self, const char *fault, guint64 number)
   g_autofree char *middle = g_strdup_printf (fault, sl_figure_count (number).text);
 
   if (self->error == NULL)
-    g_set_error (&self->error, SL_ERROR, SL_ERROR_READ, _ ("The profile is cut off or damaged: %s. Copy or record it again."), middle);
+    g_set_error (&self->error, SL_ERROR, SL_ERROR_READ,
+                 _ ("The profile is cut off or damaged: %s. Copy or record it again."), middle);
 }
 
 static void
 check_message (Reader *self, gboolean is_whole, const guint8 *start)
 {
-  if (!is_whole) refuse (self, _ ("the field at byte %s is not whole"), (guint64) (start - self->bytes.at));
+  if (!is_whole)
+    refuse (self, _ ("the field at byte %s is not whole"), (guint64) (start - self->bytes.at));
 }
 
-#define READ_NUMBERS(self, in, numbers) check_message (self, pprof_read_numbers (in, numbers, G_N_ELEMENTS (numbers)), (in).at)
+#define READ_NUMBERS(self, in, numbers)                                                                                \
+  check_message (self, pprof_read_numbers (in, numbers, G_N_ELEMENTS (numbers)), (in).at)
 
 static const char *
 get_string (Reader *self, guint64 index)
 {
-  if (index < self->strings.len) return sl_names_get (self->texts, self->strings.at[index]);
+  if (index < self->strings.len)
+    return sl_names_get (self->texts, self->strings.at[index]);
   refuse (self, _ ("it lacks string %s"), index);
   return "";
 }
@@ -127,9 +187,11 @@ load (Reader *self, SlSource *source)
   for (gssize size = CHUNK_SIZE; size == CHUNK_SIZE && self->error == NULL; self->bytes.len += (guint) MAX (size, 0))
     {
       sl_vec_reserve (&self->bytes, (gsize) self->bytes.len + CHUNK_SIZE);
-      size = sl_source_read (source, self->bytes.len, self->bytes.at + self->bytes.len, CHUNK_SIZE, self->cancellable, &self->error);
+      size = sl_source_read (source, self->bytes.len, self->bytes.at + self->bytes.len, CHUNK_SIZE, self->cancellable,
+                             &self->error);
       if (size > 0 && self->bytes.len >= MAX_SIZE)
-        g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT, _ ("The profile unpacks to more than 1 GB, which is the limit."));
+        g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
+                     _ ("The profile unpacks to more than 1 GB, which is the limit."));
     }
 }
 
@@ -183,7 +245,8 @@ read_period (Reader *self, SlCursor body)
 
   SlValue value = { .unit = pprof_parse_unit (get_string (self, numbers[TYPE_UNIT])) };
 
-  if (period > 1) self->period = sl_whole_keep_text (self->whole, "%s", sl_value_format (&value, period).text);
+  if (period > 1)
+    self->period = sl_whole_keep_text (self->whole, "%s", sl_value_format (&value, period).text);
 }
 
 static void
@@ -192,8 +255,10 @@ read_sample_type (Reader *self, SlCursor body)
   guint64 numbers[TYPE_UNIT + 1];
 
   READ_NUMBERS (self, body, numbers);
-  if (self->profile->values.len == MAX_SAMPLE_TYPES) refuse (self, _ ("it has more than %s sample types"), MAX_SAMPLE_TYPES);
-  pprof_add_value (self->whole, get_string (self, numbers[TYPE_NAME]), get_string (self, numbers[TYPE_UNIT]), self->period);
+  if (self->profile->values.len == MAX_SAMPLE_TYPES)
+    refuse (self, _ ("it has more than %s sample types"), MAX_SAMPLE_TYPES);
+  pprof_add_value (self->whole, get_string (self, numbers[TYPE_NAME]), get_string (self, numbers[TYPE_UNIT]),
+                   self->period);
 }
 
 static void
@@ -203,11 +268,13 @@ read_function (Reader *self, SlCursor body)
 
   READ_NUMBERS (self, body, numbers);
 
-  const char *name = get_string (self, numbers[FUNCTION_NAME]), *system_name = get_string (self, numbers[FUNCTION_SYSTEM_NAME]);
+  const char *name = get_string (self, numbers[FUNCTION_NAME]),
+             *system_name = get_string (self, numbers[FUNCTION_SYSTEM_NAME]);
   guint32 *known = sl_id_map_put (&self->functions, numbers[FUNCTION_ID]);
 
   get_string (self, numbers[FUNCTION_FILE]);
-  if (*known != SL_NONE) refuse (self, _ ("two functions have the ID %s"), numbers[FUNCTION_ID]);
+  if (*known != SL_NONE)
+    refuse (self, _ ("two functions have the ID %s"), numbers[FUNCTION_ID]);
   *known = sl_names_add (self->profile->table->names, name[0] != '\0' ? name : system_name);
   self->profile->has_start_lines |= numbers[FUNCTION_START_LINE] != 0;
 }
@@ -226,14 +293,18 @@ read_location (Reader *self, SlCursor body)
 
         guint32 name = sl_id_map_get (&self->functions, line[LINE_FUNCTION]);
 
-        if (name == SL_NONE && line[LINE_FUNCTION] != 0) refuse (self, _ ("it lacks function %s"), line[LINE_FUNCTION]);
-        *sl_vec_push (&self->lines) = name != SL_NONE && name != 0 ? name : pprof_name_address (self->profile, numbers[LOCATION_ADDRESS]);
+        if (name == SL_NONE && line[LINE_FUNCTION] != 0)
+          refuse (self, _ ("it lacks function %s"), line[LINE_FUNCTION]);
+        *sl_vec_push (&self->lines) =
+            name != SL_NONE && name != 0 ? name : pprof_name_address (self->profile, numbers[LOCATION_ADDRESS]);
       }
-  if (self->lines.len == first) *sl_vec_push (&self->lines) = pprof_name_address (self->profile, numbers[LOCATION_ADDRESS]);
+  if (self->lines.len == first)
+    *sl_vec_push (&self->lines) = pprof_name_address (self->profile, numbers[LOCATION_ADDRESS]);
 
   guint32 *known = sl_id_map_put (&self->location_ids, numbers[LOCATION_ID]);
 
-  if (*known != SL_NONE) refuse (self, _ ("two locations have the ID %s"), numbers[LOCATION_ID]);
+  if (*known != SL_NONE)
+    refuse (self, _ ("two locations have the ID %s"), numbers[LOCATION_ID]);
   *known = self->locations.len;
   *sl_vec_push (&self->locations) = (Location){ first, self->lines.len };
 }
@@ -245,8 +316,10 @@ add_frames (Reader *self, guint64 id)
 {
   guint32 index = sl_id_map_get (&self->location_ids, id);
 
-  if (index == SL_NONE) refuse (self, _ ("it lacks location %s"), id);
-  else if (self->frames.len + (self->locations.at[index].end - self->locations.at[index].first) > SL_MAX_FRAMES) sl_profile_refuse_size (&self->error);
+  if (index == SL_NONE)
+    refuse (self, _ ("it lacks location %s"), id);
+  else if (self->frames.len + (self->locations.at[index].end - self->locations.at[index].first) > SL_MAX_FRAMES)
+    sl_profile_refuse_size (&self->error);
   else
     for (guint32 line = self->locations.at[index].first; line < self->locations.at[index].end; line++)
       *sl_vec_push (&self->frames) = self->lines.at[line];
@@ -259,28 +332,33 @@ add_label (Reader *self, SlCursor body)
   char digits[24] = "";
 
   READ_NUMBERS (self, body, numbers);
-  if (numbers[LABEL_TEXT] == 0 && numbers[LABEL_NUMBER] != 0) g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, (gint64) numbers[LABEL_NUMBER]);
+  if (numbers[LABEL_TEXT] == 0 && numbers[LABEL_NUMBER] != 0)
+    g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, (gint64) numbers[LABEL_NUMBER]);
   sl_names_add (self->profile->label_keys, get_string (self, numbers[LABEL_KEY]));
   sl_put_text (self->labels, get_string (self, numbers[LABEL_KEY]));
   sl_put_text (self->labels, numbers[LABEL_TEXT] != 0 ? get_string (self, numbers[LABEL_TEXT]) : digits);
   if (self->n_label_bytes + self->labels->len > MAX_SIZE && self->error == NULL)
-    g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT, _ ("The profile's labels take more than 1 GB, which is the limit."));
+    g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
+                 _ ("The profile's labels take more than 1 GB, which is the limit."));
 }
 
 static guint32
 keep_labels (Reader *self)
 {
-  if (self->labels->len == 0) return 0;
+  if (self->labels->len == 0)
+    return 0;
 
   g_autoptr (GBytes) text = g_bytes_new_static (self->labels->str, self->labels->len);
   guint32 index = GPOINTER_TO_UINT (g_hash_table_lookup (self->label_sets, text));
 
-  if (index != 0) return index;
+  if (index != 0)
+    return index;
 
   char *labels = g_ref_string_new_len (self->labels->str, (gssize) self->labels->len);
 
   self->n_label_bytes += self->labels->len;
-  g_hash_table_insert (self->label_sets, g_bytes_new_static (labels, self->labels->len), GUINT_TO_POINTER (self->profile->labels->len));
+  g_hash_table_insert (self->label_sets, g_bytes_new_static (labels, self->labels->len),
+                       GUINT_TO_POINTER (self->profile->labels->len));
   g_ptr_array_add (self->profile->labels, labels);
   return self->profile->labels->len - 1;
 }
@@ -293,15 +371,21 @@ read_sample (Reader *self, SlCursor body)
   self->frames.len = self->amounts.len = 0;
   g_string_truncate (self->labels, 0);
   for (PprofField field; self->error == NULL && pprof_next_field (&body, &field); body.failed |= field.body.failed)
-    if (field.number == SAMPLE_LABEL) add_label (self, field.body);
+    if (field.number == SAMPLE_LABEL)
+      add_label (self, field.body);
     else if (field.number == SAMPLE_LOCATION)
-      while (sl_cursor_left (&field.body) > 0 && self->error == NULL) add_frames (self, sl_cursor_varint (&field.body));
+      while (sl_cursor_left (&field.body) > 0 && self->error == NULL)
+        add_frames (self, sl_cursor_varint (&field.body));
     else if (field.number == SAMPLE_VALUE)
-      while (sl_cursor_left (&field.body) > 0 && self->amounts.len <= MAX_SAMPLE_TYPES) *sl_vec_push (&self->amounts) = (gint64) sl_cursor_varint (&field.body);
+      while (sl_cursor_left (&field.body) > 0 && self->amounts.len <= MAX_SAMPLE_TYPES)
+        *sl_vec_push (&self->amounts) = (gint64) sl_cursor_varint (&field.body);
 
   check_message (self, !body.failed, start);
-  if (self->amounts.len != self->profile->values.len) refuse (self, _ ("sample %s does not have one value for each sample type"), self->profile->records.len + 1);
-  if (self->error == NULL) pprof_add_record (self->profile, self->frames.at, self->frames.len, keep_labels (self), self->amounts.at, &self->error);
+  if (self->amounts.len != self->profile->values.len)
+    refuse (self, _ ("sample %s does not have one value for each sample type"), self->profile->records.len + 1);
+  if (self->error == NULL)
+    pprof_add_record (self->profile, self->frames.at, self->frames.len, keep_labels (self), self->amounts.at,
+                      &self->error);
 }
 
 static void
@@ -310,20 +394,29 @@ describe (Reader *self)
   SlWhole *whole = self->whole;
   guint32 named = sl_profile_find_value (self->profile, get_string (self, self->numbers[DEFAULT_TYPE]));
 
-  self->profile->default_value = self->numbers[DEFAULT_TYPE] != 0 && named != SL_NONE ? named : self->profile->values.len - 1;
+  self->profile->default_value =
+      self->numbers[DEFAULT_TYPE] != 0 && named != SL_NONE ? named : self->profile->values.len - 1;
   whole->version = "protobuf";
   whole->duration = MAX ((gint64) self->numbers[DURATION], 0);
   whole->wall_clock = MAX ((gint64) self->numbers[TIME], 0);
-  if (self->period != NULL) sl_whole_add_fact (whole, _ ("Sampling period"), self->period);
+  if (self->period != NULL)
+    sl_whole_add_fact (whole, _ ("Sampling period"), self->period);
   if (get_string (self, self->numbers[DROP_FRAMES])[0] != '\0')
-    sl_whole_warn (whole, SL_WARN_OF_ROUTINE, _ ("The profile names frames that pprof would leave out, with all that they call. Here they are kept."));
+    sl_whole_warn (
+        whole, SL_WARN_OF_ROUTINE,
+        _ ("The profile names frames that pprof would leave out, with all that they call. Here they are kept."));
 }
 
 gboolean
 pprof_read_proto (const SlReading *reading, SlWhole *whole, GError **error)
 {
-  g_auto (Reader) self = { whole, whole->profile, reading->cancellable, .texts = sl_names_new (), .labels = g_string_new (NULL),
-    .label_sets = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL) };
+  g_auto (Reader) self = { whole,
+                           whole->profile,
+                           reading->cancellable,
+                           .texts = sl_names_new (),
+                           .labels = g_string_new (NULL),
+                           .label_sets = g_hash_table_new_full (g_bytes_hash, g_bytes_equal,
+                                                                (GDestroyNotify) g_bytes_unref, NULL) };
 
   load (&self, reading->sources[0]);
   walk (&self, STRING, read_string);
@@ -333,11 +426,13 @@ pprof_read_proto (const SlReading *reading, SlWhole *whole, GError **error)
   walk (&self, COMMENT, read_comment);
   walk (&self, PERIOD_TYPE, read_period);
   walk (&self, SAMPLE_TYPE, read_sample_type);
-  if (self.profile->values.len == 0) pprof_add_value (whole, "samples", "count", NULL);
+  if (self.profile->values.len == 0)
+    pprof_add_value (whole, "samples", "count", NULL);
   walk (&self, FUNCTION, read_function);
   walk (&self, LOCATION, read_location);
   walk (&self, SAMPLE, read_sample);
   describe (&self);
-  if (self.error != NULL) g_propagate_error (error, self.error);
+  if (self.error != NULL)
+    g_propagate_error (error, self.error);
   return self.error == NULL;
 }

@@ -8,7 +8,12 @@
 #define RATE "cycles/second="
 #define PERIOD "sampling period="
 
-enum { CONTENTIONS, DELAY, N_VALUES };
+enum
+{
+  CONTENTIONS,
+  DELAY,
+  N_VALUES
+};
 
 typedef struct
 {
@@ -38,14 +43,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 SlEvidence
 pprof_recognise_text (const char *line)
 {
-  if (g_str_equal (line, "--- contention:") || g_str_equal (line, "--- mutex:")) return SL_EVIDENCE_RECORD;
-  return g_str_has_prefix (line, "heap profile: ") || g_str_has_prefix (line, "goroutine profile: ") || g_str_has_prefix (line, "threadcreate profile: ") ? SL_EVIDENCE_HINT : SL_EVIDENCE_NONE;
+  if (g_str_equal (line, "--- contention:") || g_str_equal (line, "--- mutex:"))
+    return SL_EVIDENCE_RECORD;
+  return g_str_has_prefix (line, "heap profile: ") || g_str_has_prefix (line, "goroutine profile: ")
+                 || g_str_has_prefix (line, "threadcreate profile: ")
+             ? SL_EVIDENCE_HINT
+             : SL_EVIDENCE_NONE;
 }
 
 static gboolean
 refuse (Reader *self, const char *fault, GError **error)
 {
-  g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The profile cannot be read at line %s: %s"), sl_figure_count (self->lines.number).text, fault);
+  g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The profile cannot be read at line %s: %s"),
+               sl_figure_count (self->lines.number).text, fault);
   return FALSE;
 }
 
@@ -56,7 +66,8 @@ end_record (Reader *self, GError **error)
   g_autofree char *addresses = g_steal_pointer (&self->addresses);
   char *rest = addresses;
 
-  if (addresses == NULL) return TRUE;
+  if (addresses == NULL)
+    return TRUE;
   for (gboolean is_bare = self->frames.len == 0; is_bare && g_str_has_prefix (rest += strspn (rest, BLANKS), "0x");)
     *sl_vec_push (&self->frames) = pprof_name_address (self->whole->profile, g_ascii_strtoull (rest + 2, &rest, 16));
   return pprof_add_record (self->whole->profile, self->frames.at, self->frames.len, 0, self->amounts, error);
@@ -69,11 +80,16 @@ begin_record (Reader *self, const char *line, GError **error)
   g_auto (GStrv) words = g_regex_split_simple ("[ \t]+", line, 0, 0);
   gint64 cycles;
 
-  if (!end_record (self, error)) return FALSE;
-  if (g_strv_length (words) < 3 || !g_str_equal (words[2], "@") || !g_ascii_string_to_signed (words[0], 10, 0, G_MAXINT64, &cycles, NULL) || !g_ascii_string_to_signed (words[1], 10, 0, G_MAXINT64, &self->amounts[CONTENTIONS], NULL))
+  if (!end_record (self, error))
+    return FALSE;
+  if (g_strv_length (words) < 3 || !g_str_equal (words[2], "@")
+      || !g_ascii_string_to_signed (words[0], 10, 0, G_MAXINT64, &cycles, NULL)
+      || !g_ascii_string_to_signed (words[1], 10, 0, G_MAXINT64, &self->amounts[CONTENTIONS], NULL))
     return refuse (self, _ ("a record is cut off or damaged."), error);
-  if (!(self->cycles_per_ns > 0)) return refuse (self, _ ("no “cycles/second” comes before the first record."), error);
-  if (!((double) cycles / self->cycles_per_ns < 0x1p63)) return refuse (self, _ ("a delay does not fit in 64 bits."), error);
+  if (!(self->cycles_per_ns > 0))
+    return refuse (self, _ ("no “cycles/second” comes before the first record."), error);
+  if (!((double) cycles / self->cycles_per_ns < 0x1p63))
+    return refuse (self, _ ("a delay does not fit in 64 bits."), error);
 
   self->amounts[DELAY] = (gint64) ((double) cycles / self->cycles_per_ns);
   self->addresses = g_strdup (strchr (line, '@') + 1);
@@ -92,9 +108,12 @@ add_frame (Reader *self, char *text, GError **error)
 
   char *offset = strstr (name, "+0x");
 
-  if (offset == NULL && *name != '\0') return refuse (self, _ ("a frame is cut off or damaged."), error);
-  if (offset != NULL) *offset = '\0';
-  *sl_vec_push (&self->frames) = *name != '\0' ? sl_names_add (self->whole->profile->table->names, name) : pprof_name_address (self->whole->profile, address);
+  if (offset == NULL && *name != '\0')
+    return refuse (self, _ ("a frame is cut off or damaged."), error);
+  if (offset != NULL)
+    *offset = '\0';
+  *sl_vec_push (&self->frames) = *name != '\0' ? sl_names_add (self->whole->profile->table->names, name)
+                                               : pprof_name_address (self->whole->profile, address);
   self->has_names = TRUE;
   return TRUE;
 }
@@ -104,21 +123,29 @@ read_line (Reader *self, char *line, GError **error)
 {
   if (pprof_recognise_text (line) == SL_EVIDENCE_RECORD)
     {
-      if (self->has_heading) return refuse (self, _ ("another profile begins. Open one at a time."), error);
+      if (self->has_heading)
+        return refuse (self, _ ("another profile begins. Open one at a time."), error);
       self->has_heading = TRUE;
       self->whole->profile->is_of_mutexes = strstr (line, "mutex") != NULL;
     }
-  else if (!self->has_heading) return TRUE;
-  else if (g_ascii_isdigit (line[0])) return begin_record (self, line, error);
+  else if (!self->has_heading)
+    return TRUE;
+  else if (g_ascii_isdigit (line[0]))
+    return begin_record (self, line, error);
   else if (line[0] == '#')
     {
       line += 1 + strspn (line + 1, BLANKS);
       return self->addresses == NULL || !g_str_has_prefix (line, "0x") || add_frame (self, line, error);
     }
-  else if (g_str_has_prefix (line, RATE)) self->cycles_per_ns = (double) g_ascii_strtoll (line + strlen (RATE), NULL, 10) / 1e9;
-  else if (!g_str_has_prefix (line, PERIOD)) sl_lines_tally (&self->lines, &self->foreign);
+  else if (g_str_has_prefix (line, RATE))
+    self->cycles_per_ns = (double) g_ascii_strtoll (line + strlen (RATE), NULL, 10) / 1e9;
+  else if (!g_str_has_prefix (line, PERIOD))
+    sl_lines_tally (&self->lines, &self->foreign);
   else if (g_ascii_strtoll (line + strlen (PERIOD), NULL, 10) > 1 && self->whole->warnings[SL_WARN_OF_ODDITY]->len == 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY, _ ("One wait in %s was sampled. The values are shown as they stand: a recent Go has scaled them up already, and an old one has not."), line + strlen (PERIOD));
+    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
+                   _ ("One wait in %s was sampled. The values are shown as they stand: a recent Go has scaled them up "
+                      "already, and an old one has not."),
+                   line + strlen (PERIOD));
   return TRUE;
 }
 
@@ -135,16 +162,22 @@ pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
   sl_lines_init (&self.lines, reading->sources[0], NULL, reading->cancellable);
   self.lines.longest = SL_MAX_STACK_LINE;
   while (sl_lines_next (&self.lines))
-    if (!read_line (&self, self.lines.text, error)) return FALSE;
-  if (!sl_lines_check (&self.lines, error)) return FALSE;
+    if (!read_line (&self, self.lines.text, error))
+      return FALSE;
+  if (!sl_lines_check (&self.lines, error))
+    return FALSE;
 
   if (!self.has_heading)
     {
-      g_set_error (error, SL_ERROR, SL_ERROR_VERSION, _ ("Only block and mutex profiles are read as text. Fetch this one again without debug=1."));
+      g_set_error (error, SL_ERROR, SL_ERROR_VERSION,
+                   _ ("Only block and mutex profiles are read as text. Fetch this one again without debug=1."));
       return FALSE;
     }
-  if (self.lines.overlong.count > 0) return refuse (&self, _ ("a line before it is longer than 16 MB."), error);
-  if (self.has_names && self.frames.len == 0) return refuse (&self, _ ("it is cut off before the last record's frames."), error);
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.foreign, _ ("Lines that are no part of a profile were passed over."));
+  if (self.lines.overlong.count > 0)
+    return refuse (&self, _ ("a line before it is longer than 16 MB."), error);
+  if (self.has_names && self.frames.len == 0)
+    return refuse (&self, _ ("it is cut off before the last record's frames."), error);
+  sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.foreign,
+                          _ ("Lines that are no part of a profile were passed over."));
   return end_record (&self, error);
 }

@@ -4,7 +4,13 @@
 
 #include "io/sl-cursor.h"
 
-enum { PPROF_VARINT = 0, PPROF_FIXED64 = 1, PPROF_BYTES = 2, PPROF_FIXED32 = 5 };
+enum
+{
+  PPROF_VARINT = 0,
+  PPROF_FIXED64 = 1,
+  PPROF_BYTES = 2,
+  PPROF_FIXED32 = 5
+};
 
 typedef struct
 {
@@ -18,19 +24,23 @@ typedef struct
 static inline gboolean
 pprof_next_field (SlCursor *in, PprofField *field)
 {
-  if (in->failed || sl_cursor_left (in) == 0) return FALSE;
+  if (in->failed || sl_cursor_left (in) == 0)
+    return FALSE;
 
   guint64 tag = sl_cursor_varint (in);
 
   *field = (PprofField){ tag >> 3, tag & 7, 0, *in };
-  if (field->type == PPROF_BYTES) field->body = sl_cursor_part (in, sl_cursor_varint (in));
+  if (field->type == PPROF_BYTES)
+    field->body = sl_cursor_part (in, sl_cursor_varint (in));
   else if (field->type == PPROF_VARINT)
     {
       field->value = sl_cursor_varint (in);
       field->body.end = in->at;
     }
-  else if (field->type == PPROF_FIXED64 || field->type == PPROF_FIXED32) field->value = sl_cursor_fixed (in, field->type == PPROF_FIXED64 ? 8 : 4);
-  else in->failed = TRUE;
+  else if (field->type == PPROF_FIXED64 || field->type == PPROF_FIXED32)
+    field->value = sl_cursor_fixed (in, field->type == PPROF_FIXED64 ? 8 : 4);
+  else
+    in->failed = TRUE;
   in->failed |= field->number == 0;
   return !in->failed;
 }
@@ -41,6 +51,7 @@ pprof_read_numbers (SlCursor in, guint64 *numbers, guint n_numbers)
 {
   memset (numbers, 0, n_numbers * sizeof *numbers);
   for (PprofField field; pprof_next_field (&in, &field);)
-    if (field.number < n_numbers) numbers[field.number] = field.value;
+    if (field.number < n_numbers)
+      numbers[field.number] = field.value;
   return !in.failed;
 }

@@ -7,30 +7,47 @@ static const struct
   const char *type;
   const char *title;
 } titles[] = {
-  { "cpu", N_ ("CPU") }, { "samples", N_ ("Samples") }, { "delay", N_ ("Delay") }, { "contentions", N_ ("Waits") }, { "goroutine", N_ ("Goroutines") },
-  { "alloc_space", N_ ("Bytes Allocated") }, { "alloc_objects", N_ ("Objects Allocated") }, { "inuse_space", N_ ("Bytes in Use") }, { "inuse_objects", N_ ("Objects in Use") },
+  { "cpu", N_ ("CPU") },
+  { "samples", N_ ("Samples") },
+  { "delay", N_ ("Delay") },
+  { "contentions", N_ ("Waits") },
+  { "goroutine", N_ ("Goroutines") },
+  { "alloc_space", N_ ("Bytes Allocated") },
+  { "alloc_objects", N_ ("Objects Allocated") },
+  { "inuse_space", N_ ("Bytes in Use") },
+  { "inuse_objects", N_ ("Objects in Use") },
 };
 
-static const char *const units[] = { [SL_UNIT_COUNT] = "count", [SL_UNIT_BYTES] = "bytes", [SL_UNIT_NANOSECONDS] = "nanoseconds", [SL_UNIT_MICROSECONDS] = "microseconds", [SL_UNIT_MILLISECONDS] = "milliseconds", [SL_UNIT_SECONDS] = "seconds" };
+static const char *const units[] = { [SL_UNIT_COUNT] = "count",
+                                     [SL_UNIT_BYTES] = "bytes",
+                                     [SL_UNIT_NANOSECONDS] = "nanoseconds",
+                                     [SL_UNIT_MICROSECONDS] = "microseconds",
+                                     [SL_UNIT_MILLISECONDS] = "milliseconds",
+                                     [SL_UNIT_SECONDS] = "seconds" };
 
 SlUnit
 pprof_parse_unit (const char *name)
 {
   for (SlUnit unit = 0; unit < G_N_ELEMENTS (units); unit++)
-    if (g_str_equal (name, units[unit])) return unit;
+    if (g_str_equal (name, units[unit]))
+      return unit;
   return SL_UNIT_COUNT;
 }
 
 void
 pprof_add_value (SlWhole *whole, const char *type, const char *unit, const char *period)
 {
-  SlValue value = { sl_whole_keep_text (whole, "%s", type), NULL, SL_OF_PROFILE, pprof_parse_unit (unit), "", .is_estimate = period != NULL };
+  SlValue value = { sl_whole_keep_text (whole, "%s", type), NULL, SL_OF_PROFILE, pprof_parse_unit (unit), "",
+                    .is_estimate = period != NULL };
   const char *title = value.id;
 
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
     title = g_str_equal (type, titles[i].type) ? _ (titles[i].title) : title;
-  value.title = unit[0] == '\0' || g_str_equal (unit, units[value.unit]) ? title : sl_whole_keep_text (whole, "%s (%s)", title, unit);
-  if (period != NULL) value.meaning = sl_whole_keep_text (whole, _ ("The profiler sampled once every %s."), period);
+  value.title = unit[0] == '\0' || g_str_equal (unit, units[value.unit])
+                    ? title
+                    : sl_whole_keep_text (whole, "%s (%s)", title, unit);
+  if (period != NULL)
+    value.meaning = sl_whole_keep_text (whole, _ ("The profiler sampled once every %s."), period);
   sl_profile_add_value (whole->profile, &value);
 }
 
@@ -44,7 +61,8 @@ pprof_name_address (SlProfile *profile, guint64 address)
 }
 
 gboolean
-pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 labels, const gint64 *amounts, GError **error)
+pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 labels, const gint64 *amounts,
+                  GError **error)
 {
   for (guint i = 0; i < n_frames / 2; i++)
     {
@@ -70,7 +88,8 @@ read_profile (const SlReading *reading, SlWhole *whole, GError **error)
 
   whole->profile = sl_profile_new ();
   whole->title = _ ("pprof profile");
-  return size >= 0 && (pprof_is_proto (head, (gsize) size) ? pprof_read_proto : pprof_read_text) (reading, whole, error) && sl_profile_finish (whole->profile, reading->sources[0], error);
+  return size >= 0 && (pprof_is_proto (head, (gsize) size) ? pprof_read_proto : pprof_read_text) (reading, whole, error)
+         && sl_profile_finish (whole->profile, reading->sources[0], error);
 }
 
 const SlFormat sl_pprof_format = {
