@@ -87,7 +87,7 @@ keep_nearest (Search *self)
   g_qsort_with_data (self->keys.at, (int) self->keys.len, sizeof (SlEventKey), compare_distances,
                      GINT_TO_POINTER (self->direction));
   self->keys.len = MIN (self->keys.len, self->count);
-  if (self->keys.len == self->count)
+  if (self->keys.len > 0 && self->keys.len == self->count)
     *(self->direction > 0 ? &self->filter.time.to : &self->filter.time.from) = sl_vec_last (&self->keys)->time;
 }
 

@@ -164,10 +164,11 @@ count_children (Builder *self, SlFlameRow run, SlFlameNodeType type)
 
       if (self->numbers[name] == 0)
         {
-          sl_vec_extend (&self->children, self->numbers[name] = self->children.len + 1);
-          *sl_vec_last (&self->children) = (Child){ { type, name }, .number = self->children.len - 1 };
+          self->numbers[name] = self->children.len + 1;
+          *sl_vec_push (&self->children) = (Child){ { type, name }, .number = self->numbers[name] - 1 };
         }
       cursor->child = self->numbers[name] - 1;
+      g_assert (cursor->child < self->children.len && self->children.at != NULL);
       self->children.at[cursor->child].count++;
       weigh (&self->children.at[cursor->child].node, weight->amount);
     }
@@ -255,6 +256,7 @@ grow (Builder *self, GCancellable *cancellable)
   for (; (row.end = flame->nodes.len) > row.first && !g_cancellable_is_cancelled (cancellable); row.first = row.end)
     {
       *sl_vec_push (&flame->rows) = row;
+      g_assert (self->runs.len == flame->nodes.len);
       for (guint32 i = row.first; i < row.end; i++)
         if (flame->nodes.at[i].type != SL_FLAME_NARROW)
           {

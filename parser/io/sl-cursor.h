@@ -89,7 +89,7 @@ sl_cursor_fixed (SlCursor *self, gsize size)
   const guint8 *bytes = sl_cursor_take (self, size);
   guint64 value = 0;
 
-  if (bytes != NULL)
+  if (!self->failed)
     memcpy (&value, bytes, size);
   return GUINT64_FROM_LE (value);
 }

@@ -77,6 +77,14 @@ refill (SlLines *self)
   self->has_ended = got < (gssize) wanted || self->offset >= self->stop_at;
 }
 
+static void
+grow (SlLines *self)
+{
+  self->size = MIN (2 * self->size, self->longest + 1);
+  self->buffer = g_realloc (self->buffer, self->size + 1);
+  g_assert (self->buffer != NULL);
+}
+
 /* Returns where the line that begins at `next` ends. An overlong one is left empty. */
 static char *
 find_end (SlLines *self)
@@ -92,10 +100,7 @@ find_end (SlLines *self)
       if (end == NULL && (is_full || self->has_ended))
         end = memchr (self->buffer + self->next, '\r', self->filled - self->next);
       if (end == NULL && is_full && !is_overlong && self->size <= self->longest)
-        {
-          self->size = MIN (2 * self->size, self->longest + 1);
-          self->buffer = g_realloc (self->buffer, self->size + 1);
-        }
+        grow (self);
       else if (end == NULL && is_full)
         {
           if (!is_overlong)

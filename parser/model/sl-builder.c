@@ -459,7 +459,7 @@ sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times)
   SlRange all = self->segment->time;
   guint shift = 63 - (guint) __builtin_clzll ((guint64) (all.to - all.from) / n_times | 1);
   gsize n_bins = (gsize) ((all.to - all.from) >> shift) + 1;
-  g_autofree SlRange *bins = g_new (SlRange, n_bins);
+  g_autofree SlRange *bins = g_new0 (SlRange, n_bins);
 
   for (gsize i = 0; i < n_bins; i++)
     bins[i] = SL_RANGE_EMPTY;

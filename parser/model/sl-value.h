@@ -34,9 +34,8 @@ typedef struct
   SlUnit unit;
   const char *meaning; /* a sentence, or empty */
   const char *hint;    /* how to record it, or NULL */
+  gint64 per_sample;   /* what one sample counts for; 0 unless it is worked out from their number */
   gboolean is_estimate;
-
-  gint64 per_sample;          /* what one sample counts for; 0 unless it is worked out from their number */
   guint states;               /* of the waits, as bits */
   const char *const *reasons; /* of the waits, up to a NULL; or NULL for any */
 } SlValue;

@@ -22,8 +22,8 @@ typedef struct _SlStore SlStore;
 typedef struct
 {
   guint64 memory; /* the budget for decoded segments and tables */
-  guint jobs;     /* decoding threads */
   guint64 segment_size;
+  guint jobs;                  /* decoding threads */
   guint kinds;                 /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
   gboolean tells_tracks_apart; /* spans that belong to no track get their slots, even without that kind */
   gboolean no_cache;           /* keep temporary files out of the user's cache folder */

@@ -138,7 +138,7 @@ test_jumps_in_any_order (void)
           forget_readings (watched);
           visit (store, index, is_linked);
           g_assert_cmpuint (count_readings (watched, 0, starts[index]), ==, 0);
-          g_assert_cmpuint (count_readings (watched, starts[index], starts[index + 1]), >=, N_EVENTS * 4);
+          g_assert_cmpuint (count_readings (watched, starts[index], starts[index + 1]), >=, (guint64) N_EVENTS * 4);
           g_assert_cmpuint (count_readings (watched, starts[index + 1] + LOOK_AHEAD, starts[N_SEGMENTS]), ==, 0);
         }
     }

@@ -114,7 +114,7 @@ test_fields (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     for (guint style = 2 * cases[i].least_version; style < 2 * 7; style++)
       {
-        NetWriter *w = net_writer_new (&(NetStyle){ style / 2, style % 2 });
+        NetWriter *w = net_writer_new (&(NetStyle){ style / 2, style % 2 == 1 });
 
         net_writer_define (w, 1, &(NetType){ "P", 1, "E", cases[i].fields });
         NET_EVENT (w, 1, 0, 1, cases[i].payload);
@@ -123,7 +123,7 @@ test_fields (void)
         g_autoptr (SlEventRecord) event = load_event (store, 0);
 
         assert_told (tell_fields (&event->fields), cases[i].json);
-        g_assert_cmpint (sl_store_get_version (store)[0], ==, '0' + style / 2);
+        g_assert_cmpint ((guchar) sl_store_get_version (store)[0], ==, '0' + style / 2);
       }
 }
 

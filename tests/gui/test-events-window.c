@@ -116,7 +116,7 @@ test_sliding_and_filters (void)
       driver_do ("key Next");
       g_assert_cmpint (place->listed.from, >=, before);
     }
-  g_assert_cmpint (place->listed.from, >, 1000 * 2000);
+  g_assert_cmpint (place->listed.from, >, 2000000);
   driver_do ("key End");
   AWAIT (place->listed.to == sl_session_peek (session)->status.time.to && driver_shows (window, "MethodName=Query"));
 

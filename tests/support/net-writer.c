@@ -136,6 +136,7 @@ write_body (NetWriter *self, guint8 kind)
 
   if (is_old (self))
     {
+      g_assert_true (kind < G_N_ELEMENTS (names) && names[kind] != NULL);
       net_pack (out, kind == TRACE ? "1:5 1:5 1:1 4:4 4:4" : "1:5 1:5 1:1 4:2 4:2");
       put (out, strlen (names[kind]), 4);
       put_text (out, 'c', names[kind], strlen (names[kind]));
@@ -180,7 +181,7 @@ write_block (NetWriter *self, guint8 kind, Block *block)
 static void
 write_tables (NetWriter *self)
 {
-  for (guint8 kind = 0; kind < N_KINDS; kind++)
+  for (guint8 kind = 0; kind < (guint8) N_KINDS; kind++)
     write_block (self, kind, &self->tables[kind]);
 }
 

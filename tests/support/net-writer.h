@@ -26,12 +26,12 @@ typedef struct
 typedef struct
 {
   const char *provider;
-  guint32 id;
+  guint64 id;
   const char *name;
   /* "NAME:CODE", with spaces between, or NULL. An array's code goes on with its element's: "19.9". A fixed one ends
    * with its length: "22.6*3". An object's members are in braces: "1{ x:7 y:7 }". */
   const char *fields;
-  guint8 level;
+  guint64 level;
   guint64 keywords;
   guint8 opcode;
 } NetType;

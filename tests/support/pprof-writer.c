@@ -148,13 +148,14 @@ pprof_writer_sample (PprofWriter *self, const char *stack, const gint64 *values,
 {
   g_auto (GStrv) frames = g_strsplit (stack, " ", -1), words = g_strsplit_set (labels != NULL ? labels : "", " =", -1);
   guint n_frames = g_strv_length (frames);
-  g_autofree guint64 *ids = g_new (guint64, n_frames + 1);
+  g_autofree guint64 *ids = g_new0 (guint64, n_frames + 1);
+  g_autofree guint64 *amounts = g_memdup2 (values, self->n_types * sizeof *values);
   GString *message = g_string_new (NULL);
 
   for (guint i = 0; i < n_frames; i++)
     ids[n_frames - 1 - i] = location (self, frames[i]);
   put_repeated (self, message, 1, ids, n_frames);
-  put_repeated (self, message, 2, (const guint64 *) values, self->n_types);
+  put_repeated (self, message, 2, amounts, self->n_types);
   for (char **label = words; *label != NULL; label += 2)
     {
       gint64 count;

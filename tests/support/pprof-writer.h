@@ -20,7 +20,7 @@ PprofWriter *pprof_writer_new (const PprofStyle *style);
  * @labels are "key=value" with spaces between, or NULL; a value that is a number is written as one. */
 void pprof_writer_sample (PprofWriter *self, const char *stack, const gint64 *values, const char *labels);
 /* A field of the profile itself. */
-void pprof_writer_field (PprofWriter *self, guint number, const char *bytes, gsize size);
+void pprof_writer_field (PprofWriter *self, guint field, const char *bytes, gsize size);
 /* Frees the writer. */
 GBytes *pprof_writer_finish (PprofWriter *self);
 

@@ -56,7 +56,7 @@ tell_pages (SlStore *store, const SlEventFilter *filter, int length)
           g_autofree char *line =
               g_strdup_printf ("%" G_GINT64_FORMAT " %s\n", event->key.time, event->site->callsite.key);
 
-          g_assert_cmpint (sl_event_key_compare (&event->key, &from) * length, >, 0);
+          g_assert_cmpint ((gint64) sl_event_key_compare (&event->key, &from) * length, >, 0);
           g_string_insert (all, length > 0 ? -1 : 0, line);
           from = event->key;
         }

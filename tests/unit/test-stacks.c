@@ -164,7 +164,7 @@ test_go (void)
     {
       g_auto (Oracle) oracle = oracle_new (seed);
       g_autoptr (GBytes) bytes = write_goroutines (&oracle);
-      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = seed % 4 * 70 });
+      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = (guint64) seed % 4 * 70 });
 
       /* The first reading links, and the second skips what lies outside the window. */
       for (int reading = 0; reading < 2; reading++)
@@ -212,7 +212,7 @@ write_activities (Oracle *self)
     net_writer_add_thread (w, thread, NET_PROCESS, thread);
   for (gint64 time = 0; time < (gint64) N_STEPS * STEP || open->len > 0; time += STEP)
     {
-      guint place = open->len > 0 ? MAX (pick (self, open->len), pick (self, open->len)) : 0,
+      guint place = open->len > 0 ? open->len - 1 - pick (self, pick (self, open->len) + 1) : 0,
             index = open->len > 0 ? g_array_index (open, guint, place) : 0;
       Activity *chosen = open->len > 0 ? &g_array_index (all, Activity, index) : NULL;
 
@@ -252,7 +252,7 @@ test_overlapping (void)
     {
       g_auto (Oracle) oracle = oracle_new (seed);
       g_autoptr (GBytes) bytes = write_activities (&oracle);
-      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = seed % 4 * 200 });
+      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = (guint64) seed % 4 * 200 });
 
       for (int reading = 0; reading < 2; reading++)
         check (&oracle, WALL, store, "wall");

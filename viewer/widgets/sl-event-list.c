@@ -143,7 +143,7 @@ on_read (gpointer owner, gpointer data, const GError *error)
       g_list_store_splice (self->items, reading->direction > 0 ? 0 : MOST_EVENTS, n_old + items->len - MOST_EVENTS,
                            NULL, 0);
     }
-  if (reading->direction == 0 && error == NULL)
+  if (reading->direction == 0 && error == NULL && reading->pages[0] != NULL)
     g_signal_emit (self, signals[JUMPED], 0, reading->pages[0]->len);
   g_signal_emit (self, signals[CHANGED], 0);
 }

@@ -197,8 +197,9 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer unused)
 {
   SlFlameChart *self = SL_FLAME_CHART (widget);
   SlFlameScene scene = sl_flame_chart_get_scene (self);
-  SlBox box = self->selected != SL_NONE ? sl_flame_scene_get_box (&scene, &scene.flame->nodes.at[self->selected])
-                                        : (SlBox){ 0 };
+  SlBox box = scene.flame != NULL && self->selected != SL_NONE
+                  ? sl_flame_scene_get_box (&scene, &scene.flame->nodes.at[self->selected])
+                  : (SlBox){ 0 };
 
   open_menu (self, box.x * sl_chart_get_zoom (SL_CHART (self)),
              (box.y + box.height) * sl_chart_get_zoom (SL_CHART (self)));
@@ -210,11 +211,21 @@ sl_flame_chart_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_for_k
 {
   SlFlameChart *self = SL_FLAME_CHART (widget);
   guint32 node = is_for_keyboard ? self->selected : find_at (self, x, y);
-  g_autofree char *text =
-      node != SL_NONE ? sl_flame_describe (self->answer->flame, &self->answer->flame->nodes.at[node]) : NULL;
+  SlFlameScene scene = sl_flame_chart_get_scene (self);
 
+  if (scene.flame == NULL || node == SL_NONE)
+    return FALSE;
+
+  g_autofree char *text = sl_flame_describe (scene.flame, &scene.flame->nodes.at[node]);
+  SlBox box = sl_flame_scene_get_box (&scene, &scene.flame->nodes.at[node]);
+  double zoom = sl_chart_get_zoom (SL_CHART (self));
+
+  /* The tooltip stays put while the pointer is in this area, and so must follow it from frame to frame. */
+  gtk_tooltip_set_tip_area (tooltip,
+                            &(GdkRectangle){ (int) (box.x * zoom), (int) (box.y * zoom), (int) ((box.width + 2) * zoom),
+                                             (int) (SL_FLAME_ROW_HEIGHT * zoom) });
   gtk_tooltip_set_text (tooltip, text);
-  return text != NULL;
+  return TRUE;
 }
 
 /* The widget */

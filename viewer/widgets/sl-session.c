@@ -247,7 +247,7 @@ sl_session_set_cursor (SlSession *self, gint64 time)
   SlRange all = sl_session_get_extent (self);
   gint64 length = MIN (self->place.view.to - self->place.view.from, (all.to - all.from) / CURSOR_ZOOM);
 
-  length = MIN (length, MAX (measure_segment (self, time) / 4, SL_LEAST_VIEW * 1000));
+  length = MIN (length, MAX (measure_segment (self, time) / 4, (gint64) SL_LEAST_VIEW * 1000));
   sl_session_remember (self);
   self->place.cursor = time;
   sl_session_set_view (self, (SlRange){ time - length / 2, time - length / 2 + length });

@@ -37,8 +37,12 @@ static void
 read_fields (const SlEvent *event, SlFields *fields)
 {
   const Event *self = (const Event *) event;
-  const GoEventSpec *spec = &go_event_specs[self->raw != NULL ? self->raw->type : GO_UNREADABLE];
   Dispatch *dispatch = self->dispatch;
+
+  if (self->raw == NULL)
+    return;
+
+  const GoEventSpec *spec = &go_event_specs[self->raw->type];
 
   for (guint i = 0; i < spec->n_arguments && spec->fields[i] != NULL && dispatch->error == NULL; i++)
     {

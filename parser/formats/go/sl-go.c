@@ -39,9 +39,10 @@ static const SlTrackType track_types[] = {
 /* The reasons are the runtime's, from traceBlockReasonStrings. */
 static const SlValue values[] = {
   { "cpu", N_ ("CPU"), SL_OF_SAMPLES, SL_UNIT_NANOSECONDS,
-    N_ ("Each counts 10 ms, Go's usual tick: the trace does not state it."), SAMPLE_HINT, TRUE, 10000000 },
+    N_ ("Each counts 10 ms, Go's usual tick: the trace does not state it."), SAMPLE_HINT, .per_sample = 10000000,
+    .is_estimate = TRUE },
   { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT, N_ ("Each is a tick of the CPU profiler."), SAMPLE_HINT,
-    TRUE },
+    .is_estimate = TRUE },
   SL_VALUE_WALL,
   BLOCKED_BY ("lock", N_ ("Lock Waits"), N_ ("Every wait for a mutex, a condition or a wait group."), "sync",
               "sync.(*Cond).Wait"),

@@ -100,10 +100,11 @@ nt_catalogue_note (NtCatalogue *self, const NtBlock *block, guint64 start, guint
     return;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  Stretch *last = self->stretches[subject].len > 0 ? sl_vec_last (&self->stretches[subject]) : NULL;
+  Stretch *stretches = self->stretches[subject].at;
+  guint n = self->stretches[subject].len;
 
-  if (last != NULL && last->start >= self->last_point && start - last->end < LEAST_GAP)
-    last->end = end;
+  if (n > 0 && stretches[n - 1].start >= self->last_point && start - stretches[n - 1].end < LEAST_GAP)
+    stretches[n - 1].end = end;
   else
     *sl_vec_push (&self->stretches[subject]) = (Stretch){ start, end };
 }

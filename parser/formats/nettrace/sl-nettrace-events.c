@@ -77,9 +77,10 @@ nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError
           guint first = GPOINTER_TO_UINT (g_hash_table_lookup (sites, callsite->key));
           SlEventHandler answer = first != 0 ? handlers.at[first - 1] : consumer (callsite, data);
 
-          *sl_vec_push (&handlers) = answer;
+          sl_vec_extend (&handlers, reader.site + 1);
+          handlers.at[reader.site] = answer;
           if (first == 0)
-            g_hash_table_insert (sites, (gpointer) callsite->key, GUINT_TO_POINTER (handlers.len));
+            g_hash_table_insert (sites, (gpointer) callsite->key, GUINT_TO_POINTER (reader.site + 1));
         }
 
       const SlEventHandler *handler = &handlers.at[reader.site];

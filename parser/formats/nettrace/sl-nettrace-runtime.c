@@ -12,7 +12,7 @@ typedef struct
 
 typedef struct
 {
-  guint32 id;
+  guint64 id;
   const char *name;
   const Member *members; /* up to one without a name; or NULL */
   NtMeaning meaning;

@@ -200,7 +200,7 @@ look_for_tags (Scan *self, const NtBlock *block, GError **error)
     {
       NtType *type = nt_type_parse (header, sl_cursor (rows.row.payload, rows.row.size));
 
-      self->knows_version = type->has_tags;
+      self->knows_version = type->has_tags != 0;
       g_atomic_rc_box_release (type);
     }
   if (self->knows_version)

@@ -10,11 +10,11 @@
 static void
 shelve (NtShelves *self, const NtBlock *block, NtTables *tables)
 {
-  const NtShelf *last = self->len > 0 ? sl_vec_last (self) : NULL;
-  NtShelf shelf = { *block, last != NULL ? last->first_handle + last->block.rows.count : 1, self->len };
+  NtShelf last = self->len > 0 ? *sl_vec_last (self) : (NtShelf){ .first_handle = 1 };
+  NtShelf shelf = { *block, last.first_handle + last.block.rows.count, self->len };
 
-  if (last != NULL && block->rows.first_id >= (guint64) last->block.rows.first_id + last->block.rows.count)
-    shelf.run = last->run;
+  if (block->rows.first_id >= (guint64) last.block.rows.first_id + last.block.rows.count)
+    shelf.run = last.run;
   if (block->rows.count > G_MAXUINT32 - shelf.first_handle)
     tables->n_faulty++;
   else if (block->rows.count > 0)
