@@ -41,16 +41,16 @@ parse_kind (SlQuery *query, const char *text, GError **error)
   return subject != NULL;
 }
 
-static gboolean
-parse_window (SlQuery *query, const Texts *texts, GError **error)
+gboolean
+cli_parse_window (SlQuery *query, const char *from, const char *to, GError **error)
 {
   gint64 end = 0;
 
-  if ((texts->from != NULL && !sl_parse_duration (texts->from, &query->starts.from, error))
-      || (texts->to != NULL && !sl_parse_duration (texts->to, &end, error)))
+  if ((from != NULL && !sl_parse_duration (from, &query->starts.from, error))
+      || (to != NULL && !sl_parse_duration (to, &end, error)))
     return FALSE;
   /* The end is left out, so that windows which meet add up. */
-  if (texts->to != NULL)
+  if (to != NULL)
     query->starts.to = end - 1;
   return (query->starts.to >= MAX (query->starts.from, 0)) || refuse (error, _ ("--to must be later than --from."));
 }
@@ -69,7 +69,8 @@ parse_query (SlQuery *query, const Texts *texts, GError **error)
     return FALSE;
   sl_query_set_workload (query, rule);
   query->name = g_strdup (texts->name);
-  return (texts->by == NULL || sl_query_parse_by (query, texts->by, error)) && parse_window (query, texts, error)
+  return (texts->by == NULL || sl_query_parse_by (query, texts->by, error))
+         && cli_parse_window (query, texts->from, texts->to, error)
          && (texts->kind == NULL || parse_kind (query, texts->kind, error));
 }
 
@@ -136,6 +137,8 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (command->selects_spans)
     g_option_context_add_main_entries (context, span_options, GETTEXT_PACKAGE);
+  if (command->has_sides)
+    g_option_context_add_main_entries (context, cli_side_options, GETTEXT_PACKAGE);
   if (command->sums_stacks)
     g_option_context_add_main_entries (context, cli_stack_options, GETTEXT_PACKAGE);
   if (command->selects_spans || command->sums_stacks)
@@ -153,6 +156,7 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   self->is_by_track = command->sums_stacks && g_strcmp0 (texts.by, "track") == 0;
   if (self->is_by_track || (command->sums_stacks && g_strcmp0 (texts.by, "function") == 0))
     g_clear_pointer (&texts.by, g_free);
+  self->has_kind = texts.kind != NULL;
   self->has_grouping = texts.by != NULL;
   self->query = sl_query_new ();
   return parse_resources (&self->options, &texts, error) && parse_query (self->query, &texts, error);

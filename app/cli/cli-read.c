@@ -52,9 +52,9 @@ cli_open (Cli *self, guint kinds, GError **error)
     return FALSE;
   if (sl_store_get_profile (self->store) != NULL)
     {
-      g_set_error (
-          error, SL_ERROR, SL_ERROR_ABSENT,
-          _ ("This is a profile, which has no spans and no events. Use info, top, folded or render --view flame."));
+      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                   _ ("This is a profile, which has no spans and no events. Use info, top, folded, compare or render "
+                      "--view flame."));
       return FALSE;
     }
 

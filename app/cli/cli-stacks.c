@@ -29,6 +29,12 @@ const GOptionEntry cli_stack_options[] = {
   { 0 },
 };
 
+gboolean
+cli_has_stack_options (void)
+{
+  return value_id != NULL || block_rate != NULL || track != NULL || hidden != NULL || folds_recursion;
+}
+
 static gboolean
 parse (const Cli *cli, SlStackQuery *query, GRegex **pattern, GError **error)
 {

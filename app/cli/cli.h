@@ -6,6 +6,7 @@
 
 #include "analysis/sl-boot.h"
 #include "analysis/sl-stats.h"
+#include "analysis/sl-top.h"
 
 typedef enum
 {
@@ -23,6 +24,8 @@ typedef struct
   SlQuery *query;
   gboolean has_grouping; /* --by was given, and is in the query */
   gboolean is_by_track;
+  gboolean has_kind;       /* --kind was given */
+  gboolean has_regression; /* for which the program is to fail */
   gboolean prints_while_reading;
   SlStore *store;
 } Cli;
@@ -38,15 +41,18 @@ typedef struct
   const GOptionEntry *options; /* its own, or NULL */
   gboolean selects_spans;      /* it takes the options of stats */
   gboolean sums_stacks;        /* and those of top */
+  gboolean has_sides;          /* and a time for each of two runs */
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 
 extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
-    cli_slice;
+    cli_slice, cli_compare, cli_explain;
 
 /* cli-options.c */
 
 gboolean cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **error);
+/* Either text may be NULL, which leaves that end as it is. */
+gboolean cli_parse_window (SlQuery *query, const char *from, const char *to, GError **error);
 void cli_clear (Cli *self);
 
 /* cli-read.c */
@@ -81,10 +87,24 @@ SlStats *cli_compute_stats (Cli *self, GError **error);
 /* cli-stacks.c */
 
 extern const GOptionEntry cli_stack_options[];
+/* Whether any of those was given. */
+gboolean cli_has_stack_options (void);
 /* Opens the trace and adds up the value that the options choose, with notes on how to read it. */
 SlStacks *cli_compute_stacks (Cli *cli, GError **error);
 
+/* cli-sides.c */
+
+typedef gboolean (*CliSideFunc) (Cli sides[2], guint side, gpointer data, GError **error);
+
+extern const GOptionEntry cli_side_options[];
+gboolean cli_has_sides (const Cli *self);
+/* Fills in @sides, which the caller clears, and reads A and then B. All that is said meanwhile names its side. */
+gboolean cli_read_sides (const Cli *self, Cli sides[2], CliSideFunc read, gpointer data, GError **error);
+
 /* cli-output.c */
+
+/* Goes before each line that is said from now on. It must last until the next is set. */
+void cli_set_speaker (const char *text);
 
 /* Prints a line on standard error. It may hold text from a trace. */
 void cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
@@ -96,6 +116,12 @@ void cli_begin_json_row (guint i, const char *member, const char *text);
 void cli_end_json_rows (guint n_rows);
 /* Begins a row with its key and, where they apply, its separate keys and whether it is the rest. */
 void cli_begin_json_stats_row (guint i, const SlStats *stats);
+
+/* Both print an object, all but its closing brace. */
+void cli_print_json_stats_row (const SlStats *stats, const SlStatsRow *row);
+void cli_print_json_top_row (const SlStacks *stacks, const SlTopRow *row);
+/* What goes before such an element number @i of the top array. */
+void cli_separate_json_rows (guint i);
 
 /* cli-table.c */
 

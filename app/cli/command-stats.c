@@ -1,26 +1,13 @@
 #include "cli.h"
 #include "model/sl-figures.h"
 
-static const guint percents[] = { 50, 90, 99 };
-
 static void
 print_json (const SlStats *stats)
 {
   for (guint i = 0; i < stats->rows->len; i++)
     {
-      const SlStatsRow *row = stats->rows->pdata[i];
-      const SlDurations *durations = &row->durations;
-
-      cli_begin_json_stats_row (i, stats);
-      cli_print (", \"count\": %" G_GUINT64_FORMAT ", \"total_ns\": %" G_GINT64_FORMAT
-                 ", \"self_ns\": %" G_GINT64_FORMAT,
-                 durations->count, sl_sum_get (durations->total), sl_sum_get (row->self));
-      cli_print (", \"min_ns\": %" G_GINT64_FORMAT ", \"max_ns\": %" G_GINT64_FORMAT ", \"mean_ns\": %" G_GINT64_FORMAT,
-                 durations->min, durations->max, sl_durations_mean (durations));
-      for (gsize p = 0; p < G_N_ELEMENTS (percents); p++)
-        cli_print (", \"p%u_ns\": %" G_GINT64_FORMAT, percents[p], sl_durations_percentile (durations, percents[p]));
-      cli_print (", \"incomplete\": %" G_GUINT64_FORMAT ", \"percentiles_exact\": %s", row->incomplete,
-                 sl_durations_are_exact (durations) ? "true" : "false");
+      cli_separate_json_rows (i);
+      cli_print_json_stats_row (stats, stats->rows->pdata[i]);
     }
   cli_end_json_rows (stats->rows->len);
 }

@@ -9,20 +9,8 @@ print_json (const GArray *rows, const SlStacks *stacks)
 {
   for (guint i = 0; i < rows->len; i++)
     {
-      const SlTopRow *row = &g_array_index (rows, SlTopRow, i);
-
-      cli_begin_json_row (i, "key", row->key);
-      if (stacks->tally.has_rest && g_str_equal (row->key, sl_stacks_get_rest_name ()))
-        cli_print (", \"rest\": true");
-      cli_print (", \"self\": %" G_GINT64_FORMAT ", \"total\": %" G_GINT64_FORMAT, row->self.value, row->total.value);
-      if (sl_stacks_are_estimates (stacks))
-        cli_print (", \"estimate\": true");
-      if (stacks->block_rate != 0)
-        cli_print (", \"raw_self\": %" G_GINT64_FORMAT ", \"raw_total\": %" G_GINT64_FORMAT, row->self.basis,
-                   row->total.basis);
-      if (stacks->sum.most != 0)
-        cli_print (", \"self_up_to\": %" G_GINT64_FORMAT ", \"total_up_to\": %" G_GINT64_FORMAT, row->self.most,
-                   row->total.most);
+      cli_separate_json_rows (i);
+      cli_print_json_top_row (stacks, &g_array_index (rows, SlTopRow, i));
     }
   cli_end_json_rows (rows->len);
 }

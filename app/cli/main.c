@@ -9,11 +9,13 @@ enum
 {
   EXIT_DONE,
   EXIT_FAILED,
-  EXIT_USAGE
+  EXIT_USAGE,
+  EXIT_REGRESSION
 };
 
-static const CliCommand *const commands[] = { &cli_info, &cli_stats,  &cli_spans,  &cli_hist, &cli_events,
-                                              &cli_top,  &cli_folded, &cli_render, &cli_slice };
+static const CliCommand *const commands[] = { &cli_info,    &cli_stats,   &cli_spans,  &cli_hist,
+                                              &cli_compare, &cli_explain, &cli_events, &cli_top,
+                                              &cli_folded,  &cli_render,  &cli_slice };
 
 static void
 print_help (FILE *out)
@@ -28,7 +30,7 @@ print_help (FILE *out)
   fprintf (out, "\n%s\n",
            _ ("Start with:  spanlight-cli stats --by workload app.trace\n"
               "Each command has --help, and prints JSON with --json.\n"
-              "Exit status: 0 done, 1 the input or output failed, 2 wrong usage."));
+              "Exit status: 0 done, 1 the input or output failed, 2 wrong usage, 3 a regression."));
 }
 
 static int
@@ -38,7 +40,7 @@ run (const CliCommand *command, char **arguments)
   g_autoptr (GError) error = NULL;
 
   if (cli_parse (&cli, command, arguments, &error) && command->run (&cli, &error))
-    return EXIT_DONE;
+    return cli.has_regression ? EXIT_REGRESSION : EXIT_DONE;
 
   if (error->domain == G_OPTION_ERROR || g_error_matches (error, SL_ERROR, SL_ERROR_USAGE))
     {

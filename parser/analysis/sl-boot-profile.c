@@ -135,6 +135,64 @@ sl_boot_profile_callers (const SlBoot *boot, SlRange window, const char *name)
   return answer (&(Question){ boot, window, sl_names_find (boot->names, name) });
 }
 
+/* Paths */
+
+/* A key has the innermost names, or the keys' size would grow with the square of the depth. */
+#define MOST_PATH_NAMES 24
+
+static char *
+dup_path (const SlBoot *boot, guint32 frame)
+{
+  const char *names[MOST_PATH_NAMES + 2] = { NULL };
+  guint first = MOST_PATH_NAMES + 1;
+
+  for (; frame != SL_NONE && first > 0; frame = boot->frames.at[frame].parent, first--)
+    names[first - 1] = first > 1 ? boot->frames.at[frame].callsite->name : "…";
+  return g_strjoinv (";", (char **) names + first);
+}
+
+SlStats *
+sl_boot_profile_paths (const SlBoot *boot, SlRange window)
+{
+  g_autofree gint64 *self_ns = g_new0 (gint64, boot->frames.len + 1);
+  g_autoptr (GHashTable) rows = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (SlQuery) query = sl_query_new ();
+
+  query->subject = sl_subject_find ("boot");
+  sl_query_parse_by (query, "path", NULL);
+
+  SlStats *stats = sl_stats_new (query);
+
+  SL_VEC_FOREACH (frame, &boot->frames)
+    {
+      self_ns[frame - boot->frames.at] += sl_boot_frame_clip (frame, window);
+      if (frame->parent != SL_NONE)
+        self_ns[frame->parent] -= sl_boot_frame_clip (frame, window);
+    }
+  for (guint32 i = 0; i < boot->frames.len; i++)
+    {
+      g_autofree char *path = self_ns[i] > 0 ? dup_path (boot, i) : NULL;
+      SlStatsRow *row = path != NULL ? g_hash_table_lookup (rows, path) : NULL;
+      SlDurations one;
+
+      if (path == NULL)
+        continue;
+      if (row == NULL)
+        {
+          row = sl_stats_add_row (stats, path, "");
+          g_hash_table_insert (rows, row->keys[0], row);
+        }
+      if (self_ns[i] > row->durations.max)
+        row->longest = sl_boot_get_ref (boot, &boot->frames.at[i]);
+      sl_durations_init (&one, &self_ns[i], 1);
+      sl_durations_merge (&row->durations, &one);
+      sl_durations_clear (&one);
+      row->self = row->durations.total;
+    }
+  g_ptr_array_sort (stats->rows, compare_self_times);
+  return stats;
+}
+
 SlBootTotals
 sl_boot_sum_categories (const SlBoot *boot, SlRange window)
 {

@@ -14,6 +14,9 @@ SlStats *sl_boot_profile_names (const SlBoot *boot, SlRange window);
 /* The frames of one name, in a row for the name of each direct caller. */
 SlStats *sl_boot_profile_callers (const SlBoot *boot, SlRange window, const char *name);
 
+/* A row for each stack of names, which hold no pids. Its durations are its frames' self times, so the totals add up. */
+SlStats *sl_boot_profile_paths (const SlBoot *boot, SlRange window);
+
 typedef struct
 {
   gint64 self_ns[SL_N_CATEGORIES];

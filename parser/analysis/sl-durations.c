@@ -1,5 +1,7 @@
 #include "analysis/sl-durations.h"
 
+#include <math.h>
+
 #define STEP_BITS 6
 #define STEPS (1 << STEP_BITS)
 #define N_BUCKETS (64 * STEPS)
@@ -132,6 +134,32 @@ sl_durations_mean (const SlDurations *self)
                    / (long double) self->count);
 }
 
+static gint64
+middle_of (const SlDurations *self, guint bucket)
+{
+  gint64 middle = (gint64) ((bucket_start (bucket) + bucket_start (bucket + 1) - 1) / 2);
+
+  return CLAMP (middle, self->min, self->max);
+}
+
+double
+sl_durations_real_mean (const SlDurations *self)
+{
+  return ((double) self->total.high * 0x1p64 + (double) self->total.low) / (double) self->count;
+}
+
+double
+sl_durations_deviation (const SlDurations *self)
+{
+  double mean = sl_durations_real_mean (self), squares = 0;
+
+  SL_VEC_FOREACH (value, &self->values)
+    squares += sl_durations_are_exact (self)
+                   ? pow ((double) *value - mean, 2)
+                   : (double) count_in (*value) * pow ((double) middle_of (self, bucket_in (*value)) - mean, 2);
+  return sqrt (squares / (double) (self->count - 1));
+}
+
 gint64
 sl_durations_percentile (const SlDurations *self, guint percent)
 {
@@ -145,8 +173,7 @@ sl_durations_percentile (const SlDurations *self, guint percent)
   const guint64 *packed = self->values.at;
   while ((passed += count_in (*packed)) < rank)
     packed++;
-  gint64 middle = (gint64) ((bucket_start (bucket_in (*packed)) + bucket_start (bucket_in (*packed) + 1) - 1) / 2);
-  return CLAMP (middle, self->min, self->max);
+  return middle_of (self, bucket_in (*packed));
 }
 
 guint64

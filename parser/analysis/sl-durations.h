@@ -58,6 +58,10 @@ sl_durations_are_exact (const SlDurations *self)
 }
 
 gint64 sl_durations_mean (const SlDurations *self);
+/* Not rounded. It needs one duration, and the next two. */
+double sl_durations_real_mean (const SlDurations *self);
+/* The sample's standard deviation; that of buckets is worked out from their middles. */
+double sl_durations_deviation (const SlDurations *self);
 /* By nearest rank. */
 gint64 sl_durations_percentile (const SlDurations *self, guint percent);
 /* Where @duration ranks, 1 being the longest. @is_exact says whether that is certain. */

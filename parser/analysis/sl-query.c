@@ -50,6 +50,19 @@ sl_query_new (void)
 }
 
 SlQuery *
+sl_query_copy (const SlQuery *self)
+{
+  SlQuery *copy = g_atomic_rc_box_dup (sizeof *self, (SlQuery *) self);
+
+  sl_rule_ref (copy->workload);
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    if (copy->by_rule[level] != NULL)
+      sl_rule_ref (copy->by_rule[level]);
+  copy->name = g_strdup (self->name);
+  return copy;
+}
+
+SlQuery *
 sl_query_ref (SlQuery *self)
 {
   return g_atomic_rc_box_acquire (self);

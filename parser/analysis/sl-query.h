@@ -44,6 +44,8 @@ typedef struct
 
 /* All regions, by name, under the automatic rule. */
 SlQuery *sl_query_new (void);
+/* One that its maker may change. */
+SlQuery *sl_query_copy (const SlQuery *self);
 SlQuery *sl_query_ref (SlQuery *self);
 void sl_query_unref (SlQuery *self);
 void sl_query_set_workload (SlQuery *self, SlRule *rule);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/sl-rule.h"
+#include "analysis/sl-cohort.h"
 #include "analysis/sl-stacks.h"
 #include "store/sl-pass.h"
 
@@ -15,6 +15,7 @@ typedef struct
   gboolean splits_by_track;
   const char *track;          /* only the one of this name, or NULL */
   guint64 block_rate;         /* in nanoseconds, to correct a block profile; or 0 */
+  const SlCohort *cohort;     /* if not NULL, wall time is only that of its members, each as the root of its stacks */
   gboolean wants_only_groups; /* samples' stacks are not read */
 } SlStackQuery;
 

@@ -38,7 +38,8 @@ typedef struct
 {
   guint32 weight; /* plus 1; 0 until it is worked out */
   guint32 level;
-  guint32 root; /* the outermost that has a beginning, or SL_NONE if it has none itself or is not wanted */
+  guint32 times; /* how many of the cohort's members it is in; 1 without a cohort */
+  guint32 root;  /* the outermost that has a beginning, or SL_NONE if it has none itself or is not wanted */
 } Node;
 
 typedef struct
@@ -85,16 +86,21 @@ place_region (Part *self, guint32 index, guint32 name, guint32 group)
   const SlSpan *span = &self->spans[index];
   const Node *parent = span->parent != SL_NONE ? &self->nodes[span->parent] : NULL;
   SlStacks *stacks = self->stacks;
-  guint32 stack =
-      sl_stacks_extend (stacks, parent != NULL ? stacks->weights.at[parent->weight - 1].stack : SL_EMPTY_STACK, name);
-  gboolean is_swept = group != SL_NONE && !(span->flags & SL_SPAN_NO_START);
+  const SlCohort *cohort = self->query->cohort;
+  guint32 inherited = parent != NULL ? parent->times : 0,
+          times = cohort == NULL ? 1 : inherited + (sl_cohort_find (cohort, self->segment, span) != NULL);
+  guint32 stack = times == 0
+                      ? SL_EMPTY_STACK
+                      : sl_stacks_extend (
+                          stacks, inherited > 0 ? stacks->weights.at[parent->weight - 1].stack : SL_EMPTY_STACK, name);
+  gboolean is_wanted = group != SL_NONE && times > 0, is_swept = is_wanted && !(span->flags & SL_SPAN_NO_START);
 
   self->nodes[index] = (Node){ sl_stacks_find_weight (stacks, stack, group != SL_NONE ? group : 0) + 1,
-                               parent != NULL ? parent->level + 1 : 0,
+                               parent != NULL ? parent->level + 1 : 0, times,
                                !is_swept                                   ? SL_NONE
                                : parent != NULL && parent->root != SL_NONE ? parent->root
                                                                            : index };
-  if (!is_swept && group != SL_NONE && (span->flags & SL_SPAN_COUNTED)
+  if (!is_swept && is_wanted && (span->flags & SL_SPAN_COUNTED)
       && sl_range_meets ((SlRange){ span->start, span->end }, self->query->window))
     stacks->tally.n_unbegun++;
 }
@@ -221,7 +227,7 @@ tree_end (gpointer data)
 }
 
 static Tree *
-find_tree (WallFold *self, TreeKey key)
+find_tree (WallFold *self, TreeKey key, SlRange window)
 {
   if (self->trees == NULL)
     self->trees = g_hash_table_new_full (tree_hash, tree_equal, tree_end, NULL);
@@ -231,7 +237,7 @@ find_tree (WallFold *self, TreeKey key)
   if (tree == NULL)
     {
       g_hash_table_add (self->trees, tree = g_memdup2 (&(Tree){ key, { 0 } }, sizeof (Tree)));
-      sl_sweep_begin (&tree->sweep, self->parent.all, self->parent.query.window);
+      sl_sweep_begin (&tree->sweep, self->parent.all, window);
     }
   return tree;
 }
@@ -245,13 +251,10 @@ prepare (WallFold *self, const Part *part, guint32 index, guint32 *weights)
 
   if (G_UNLIKELY (weights[node->weight] == 0))
     weights[node->weight] = sl_stacks_copy_weight (self->parent.all, part->stacks, node->weight - 1) + 1;
-  return (SlSwept){ span->start,
-                    sl_span_is_open (span) ? G_MAXINT64 : span->end,
-                    0,
-                    weights[node->weight] - 1,
-                    node->level,
-                    span->depth,
-                    (span->flags & SL_SPAN_NO_END) != 0 };
+  return (SlSwept){ span->start, sl_span_is_open (span) ? G_MAXINT64 : span->end,
+                    0,           weights[node->weight] - 1,
+                    node->level, node->times,
+                    span->depth, (span->flags & SL_SPAN_NO_END) != 0 };
 }
 
 /* Takes the tree that begins at @first of the order, and returns where the next begins. */
@@ -262,9 +265,12 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
   const SlSpan *top = &part->spans[root];
   TreeKey key = { part->segment->tracks.at[top->track].serial, top->start, top->depth };
   gboolean is_whole = part->segment->tracks.at[top->track].named != NULL;
-  Tree *tree = is_whole || (top->flags & all_here) == all_here ? NULL : find_tree (self, key);
+  const SlStackQuery *query = &self->parent.query;
+  /* What a member's children do after its end is no part of its duration. */
+  SlRange window = { query->window.from, query->cohort != NULL ? sl_cohort_find (query->cohort, part->segment, top)->end
+                                                               : query->window.to };
+  Tree *tree = is_whole || (top->flags & all_here) == all_here ? NULL : find_tree (self, key, window);
   SlSweep *sweep = tree != NULL ? &tree->sweep : &self->passing;
-  SlRange window = self->parent.query.window;
   gint64 latest = top->start;
   guint next = first;
 
@@ -279,7 +285,7 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
 
       SlSwept swept = prepare (self, part, part->order[next], weights);
 
-      swept.end = is_whole ? span->end : swept.end;
+      swept.end = is_whole ? MIN (span->end, window.to) : swept.end;
       if (is_whole && (span->flags & SL_SPAN_COUNTED))
         *sl_vec_push (&self->kept) = (Kept){ key, swept };
       else if (!is_whole && ((span->flags & SL_SPAN_BEGINS_HERE) || !sl_sweep_update (sweep, &swept)))

@@ -32,8 +32,8 @@ typedef struct
   guint32 row;
 } Measure;
 
-static guint
-row_hash (gconstpointer data)
+guint
+sl_stats_row_hash (gconstpointer data)
 {
   const SlStatsRow *row = data;
   return g_str_hash (row->keys[0]) * 31 + g_str_hash (row->keys[1]);
@@ -46,8 +46,8 @@ compare_keys (const SlStatsRow *a, const SlStatsRow *b)
   return order != 0 ? order : strcmp (a->keys[1], b->keys[1]);
 }
 
-static gboolean
-row_equal (gconstpointer a, gconstpointer b)
+gboolean
+sl_stats_row_equal (gconstpointer a, gconstpointer b)
 {
   return compare_keys (a, b) == 0;
 }
@@ -237,7 +237,7 @@ sl_stats_fold_new (SlQuery *query)
   self->parent = (SlFold){ stats_map,     stats_merge,     part_free,
                            stats_restart, stats_fold_free, inherits && query->subject->kind == SL_KIND_REGION };
   self->query = sl_query_ref (query);
-  self->rows = g_hash_table_new_full (row_hash, row_equal, row_free, NULL);
+  self->rows = g_hash_table_new_full (sl_stats_row_hash, sl_stats_row_equal, row_free, NULL);
   return &self->parent;
 }
 

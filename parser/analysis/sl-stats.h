@@ -40,6 +40,9 @@ SlStatsRow *sl_stats_add_row (SlStats *self, const char *first_key, const char *
 void sl_stats_add_cpu (SlStats *self, const SlStacks *samples);
 SlStats *sl_stats_ref (SlStats *self);
 void sl_stats_unref (SlStats *self);
+/* Of SlStatsRow, by their keys. */
+guint sl_stats_row_hash (gconstpointer data);
+gboolean sl_stats_row_equal (gconstpointer a, gconstpointer b);
 /* The row with this first key, or NULL. */
 const SlStatsRow *sl_stats_find (const SlStats *self, const char *key);
 /* Its keys as one, joined by a semicolon. */

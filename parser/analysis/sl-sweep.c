@@ -11,11 +11,13 @@ retire (SlSweep *self, const SlSwept *span)
 {
   SlStacks *stacks = self->stacks;
   guint32 weight = span->weight;
+  gint64 ns;
 
   if (G_UNLIKELY (span->is_unended) && span->own_ns > 0)
     weight = sl_stacks_find_weight (stacks, sl_stacks_extend_unended (stacks, stacks->weights.at[weight].stack),
                                     stacks->weights.at[weight].group);
-  sl_stacks_add (stacks, weight, (SlAmount){ span->own_ns });
+  stacks->tally.overflows |= __builtin_mul_overflow (span->own_ns, span->times, &ns);
+  sl_stacks_add (stacks, weight, (SlAmount){ ns });
 }
 
 static inline void

@@ -12,6 +12,7 @@ typedef struct
   gint64 own_ns;
   guint32 weight; /* which is given its time */
   guint32 level;  /* how many ancestors it has */
+  guint32 times;  /* that its time counts */
   gint16 lane;    /* tells equal siblings apart */
   gboolean is_unended;
 } SlSwept;

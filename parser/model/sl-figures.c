@@ -108,6 +108,22 @@ sl_figure_brief (guint64 count)
 }
 
 SlFigure
+sl_figure_change (double ratio)
+{
+  double percent = round (100 * (ratio - 1));
+  SlFigure figure = { "" };
+
+  if (ratio >= 1e6)
+    return (SlFigure){ "> ×1,000,000" };
+  g_strlcat (figure.text, percent >= 100 ? "×" : percent > 0 ? "+" : "", sizeof figure.text);
+  g_strlcat (figure.text,
+             percent >= 100 ? decimal (ratio, ratio < 9.95 ? 1 : 0, "").text : decimal (percent, 0, "%").text,
+             sizeof figure.text);
+  g_strchomp (figure.text);
+  return figure;
+}
+
+SlFigure
 sl_figure_share (double part, double whole)
 {
   return decimal (whole > 0 ? 100 * part / whole : 0, 1, "%");

@@ -23,6 +23,8 @@ SlFigure sl_figure_instant (gint64 ns, gint64 resolution);
 SlFigure sl_figure_count (guint64 count);
 /* The same up to a million, and then "39.6 M". */
 SlFigure sl_figure_brief (guint64 count);
+/* Of a ratio: "+48%", "−21%", and from double upwards "×8.8". */
+SlFigure sl_figure_change (double ratio);
 /* "5.2%" */
 SlFigure sl_figure_share (double part, double whole);
 
