@@ -8,6 +8,7 @@ configure_file(output: 'config.h', configuration: config)
 program = declare_dependency(sources: files('sl-program.c'), include_directories: '.')
 
 cli_sources = files(
+  'cli/cli-comparison.c',
   'cli/cli-options.c',
   'cli/cli-output.c',
   'cli/cli-read.c',

@@ -6,12 +6,12 @@
     <file preprocess="xml-stripblanks">sl-events-view.ui</file>
     <file preprocess="xml-stripblanks">sl-flame-view.ui</file>
     <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
-    <file preprocess="xml-stripblanks">sl-workloads-view.ui</file>
     <file>style.css</file>
     <file>style-dark.css</file>
     <file>style-hc.css</file>
   </gresource>
   <gresource prefix="/org/spanlight/Spanlight/icons/scalable/actions">
+    <file>spanlight-compare-symbolic.svg</file>
     <file>spanlight-events-symbolic.svg</file>
     <file>spanlight-flame-symbolic.svg</file>
     <file>spanlight-timeline-symbolic.svg</file>

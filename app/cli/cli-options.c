@@ -139,6 +139,8 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     g_option_context_add_main_entries (context, span_options, GETTEXT_PACKAGE);
   if (command->has_sides)
     g_option_context_add_main_entries (context, cli_side_options, GETTEXT_PACKAGE);
+  if (command->compares)
+    g_option_context_add_main_entries (context, cli_comparison_options, GETTEXT_PACKAGE);
   if (command->sums_stacks)
     g_option_context_add_main_entries (context, cli_stack_options, GETTEXT_PACKAGE);
   if (command->selects_spans || command->sums_stacks)

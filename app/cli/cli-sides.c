@@ -15,10 +15,15 @@ const GOptionEntry cli_side_options[] = {
 };
 
 gboolean
+cli_has_side_times (void)
+{
+  return bounds[0][0] != NULL || bounds[0][1] != NULL || bounds[1][0] != NULL || bounds[1][1] != NULL;
+}
+
+gboolean
 cli_has_sides (const Cli *self)
 {
-  return self->inputs->len > 1 || bounds[0][0] != NULL || bounds[0][1] != NULL || bounds[1][0] != NULL
-         || bounds[1][1] != NULL;
+  return self->inputs->len > 1 || cli_has_side_times ();
 }
 
 static gboolean

@@ -1,11 +1,82 @@
 #include "cli.h"
-#include "model/sl-figures.h"
 
 struct _CliTable
 {
   const char *alignments;
   GPtrArray *cells;
 };
+
+static int
+width_of (const char *text)
+{
+  int width = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    width += g_unichar_iszerowidth (g_utf8_get_char (text)) ? 0 : g_unichar_iswide (g_utf8_get_char (text)) ? 2 : 1;
+  return width;
+}
+
+void
+cli_append_padded (GString *out, const char *text, int width)
+{
+  int padding = width != 0 ? MAX (ABS (width) - width_of (text), 0) : 0;
+
+  g_string_append_printf (out, "%*s%s%*s", width < 0 ? padding : 0, "", text, width < 0 ? 0 : padding, "");
+}
+
+/* The titles are line 0. */
+static char *
+dup_text (const SlTable *table, guint line, guint column)
+{
+  SlCell cell = line == 0 ? (SlCell){ table->columns[column].title } : sl_table_get (table, line - 1, column);
+
+  return sl_text_printable (sl_cell_get_text (&cell));
+}
+
+static void
+print_line (const SlTable *table, guint line, const int *widths)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  for (guint column = 0; column < table->n_columns; column++)
+    if (sl_table_column_is_read (&table->columns[column]))
+      {
+        g_autofree char *text = dup_text (table, line, column);
+        gboolean is_last = column == table->n_columns - 1;
+
+        cli_append_padded (out, text,
+                           table->columns[column].shows >= SL_SHOWS_NUMBER ? -widths[column]
+                           : is_last                                       ? 0
+                                                                           : widths[column]);
+        g_string_append (out, is_last ? "" : "  ");
+      }
+  cli_print ("%s\n", out->str);
+}
+
+void
+cli_print_table (const SlTable *table, CliStyle style)
+{
+  int widths[SL_MAX_COLUMNS] = { 0 };
+
+  if (style == CLI_MARKDOWN)
+    {
+      g_autofree char *text = sl_table_to_markdown (table);
+
+      cli_print ("%s", text);
+      return;
+    }
+  for (guint line = 0; line <= table->n_rows; line++)
+    for (guint column = 0; column < table->n_columns; column++)
+      {
+        g_autofree char *text = dup_text (table, line, column);
+
+        widths[column] = MAX (widths[column], width_of (text));
+      }
+  for (guint line = 0; line <= table->n_rows; line++)
+    print_line (table, line, widths);
+}
+
+/* A table that is filled cell by cell */
 
 CliTable *
 cli_table_new (const char *alignments)
@@ -26,74 +97,24 @@ cli_table_free (CliTable *self)
 void
 cli_table_add (CliTable *self, const char *text)
 {
-  g_ptr_array_add (self->cells, sl_text_printable (text));
-}
-
-static int
-width_of (const char *text)
-{
-  int width = 0;
-
-  for (; *text != '\0'; text = g_utf8_next_char (text))
-    width += g_unichar_iszerowidth (g_utf8_get_char (text)) ? 0 : g_unichar_iswide (g_utf8_get_char (text)) ? 2 : 1;
-  return width;
-}
-
-void
-cli_append_padded (GString *out, const char *text, int width)
-{
-  int padding = width != 0 ? MAX (ABS (width) - width_of (text), 0) : 0;
-
-  g_string_append_printf (out, "%*s%s%*s", width < 0 ? padding : 0, "", text, width < 0 ? 0 : padding, "");
-}
-
-void
-cli_append_markdown (GString *out, const char *text)
-{
-  for (; *text != '\0'; text++)
-    {
-      if (strchr ("\\`*_[]<>|&~$:@", *text) != NULL)
-        g_string_append_c (out, '\\');
-      g_string_append_c (out, *text);
-    }
+  g_ptr_array_add (self->cells, g_strdup (text));
 }
 
 static void
-print_aligned (CliTable *self, guint n_columns)
+fill_cell (gconstpointer data, guint row, int column, SlCell *cell)
 {
-  g_autofree int *widths = g_new0 (int, n_columns);
+  const CliTable *self = data;
 
-  for (guint i = 0; i < self->cells->len; i++)
-    widths[i % n_columns] = MAX (widths[i % n_columns], width_of (self->cells->pdata[i]));
-
-  for (guint i = 0; i < self->cells->len; i++)
-    {
-      g_autoptr (GString) cell = g_string_new (NULL);
-      guint column = i % n_columns;
-      gboolean is_last = column == n_columns - 1, is_right = self->alignments[column] == 'r';
-
-      cli_append_padded (cell, self->cells->pdata[i], is_right ? -widths[column] : is_last ? 0 : widths[column]);
-      cli_print ("%s%s", cell->str, is_last ? "\n" : "  ");
-    }
-}
-
-static void
-print_markdown (CliTable *self, guint n_columns)
-{
-  for (guint i = 0; i < self->cells->len; i++)
-    {
-      g_autoptr (GString) cell = g_string_new ("| ");
-
-      cli_append_markdown (cell, self->cells->pdata[i]);
-      cli_print ("%s%s", cell->str, (i + 1) % n_columns == 0 ? " |\n" : " ");
-
-      for (guint column = 0; i + 1 == n_columns && column < n_columns; column++)
-        cli_print ("| %s %s", self->alignments[column] == 'r' ? "---:" : "---", column + 1 == n_columns ? "|\n" : "");
-    }
+  cell->text = self->cells->pdata[(row + 1) * strlen (self->alignments) + (guint) column];
 }
 
 void
 cli_table_print (CliTable *self, CliStyle style)
 {
-  (style == CLI_MARKDOWN ? print_markdown : print_aligned) (self, (guint) strlen (self->alignments));
+  SlTable table = { fill_cell, self, self->cells->len / (guint) strlen (self->alignments) - 1 };
+
+  for (int column = 0; self->alignments[column] != '\0'; column++)
+    sl_table_add_column (&table, (SlTableColumn){ self->cells->pdata[column], NULL, column,
+                                                  self->alignments[column] == 'r' ? SL_SHOWS_NUMBER : SL_SHOWS_TEXT });
+  cli_print_table (&table, style);
 }

@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/sl-boot.h"
-#include "analysis/sl-stats.h"
-#include "analysis/sl-top.h"
+#include "analysis/sl-comparison.h"
+#include "model/sl-table.h"
 
 typedef enum
 {
@@ -42,6 +42,7 @@ typedef struct
   gboolean selects_spans;      /* it takes the options of stats */
   gboolean sums_stacks;        /* and those of top */
   gboolean has_sides;          /* and a time for each of two runs */
+  gboolean compares;           /* and a threshold */
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 
@@ -97,9 +98,17 @@ SlStacks *cli_compute_stacks (Cli *cli, GError **error);
 typedef gboolean (*CliSideFunc) (Cli sides[2], guint side, gpointer data, GError **error);
 
 extern const GOptionEntry cli_side_options[];
+gboolean cli_has_side_times (void);
 gboolean cli_has_sides (const Cli *self);
 /* Fills in @sides, which the caller clears, and reads A and then B. All that is said meanwhile names its side. */
 gboolean cli_read_sides (const Cli *self, Cli sides[2], CliSideFunc read, gpointer data, GError **error);
+
+/* cli-comparison.c */
+
+extern const GOptionEntry cli_comparison_options[];
+
+/* Reads both runs, and warns of whatever weakens the figures. */
+SlComparison *cli_compare_runs (const Cli *cli, GError **error);
 
 /* cli-output.c */
 
@@ -127,7 +136,7 @@ void cli_separate_json_rows (guint i);
 
 /* A negative @width aligns it to the right. */
 void cli_append_padded (GString *out, const char *text, int width);
-void cli_append_markdown (GString *out, const char *text);
+void cli_print_table (const SlTable *table, CliStyle style);
 
 typedef struct _CliTable CliTable;
 

@@ -118,7 +118,7 @@ print_cells (const char *const cells[4], CliStyle style, GString *out)
       g_autofree char *text = sl_text_printable (cells[i]);
 
       if (style == CLI_MARKDOWN)
-        cli_append_markdown (g_string_append (out, i == 0 ? "| " : " | "), text);
+        sl_markdown_append (g_string_append (out, i == 0 ? "| " : " | "), text);
       else
         cli_append_padded (g_string_append (out, i == 0 ? "" : "  "), text, widths[i]);
     }

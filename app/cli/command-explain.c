@@ -28,7 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Runs, runs_clear)
 static SlCohort *
 gather_row (Cli *cli, GError **error)
 {
-  g_autoptr (SlFold) fold = sl_cohort_fold_new (cli->query, key);
+  g_autoptr (SlFold) fold = sl_cohort_fold_new (cli->query, key, SL_NO_BRUSH);
 
   cli->options.tells_tracks_apart = TRUE;
   if (!cli_open (cli, sl_query_get_kinds (cli->query) | SL_ANATOMY_KINDS, error) || !cli_fold (cli, &fold, 1, error))
@@ -122,13 +122,11 @@ print_json (const SlAnatomy sides[2], const SlBreakdown *breakdown)
 static void
 add_means (CliTable *table, const char *name, const gint64 ns[2])
 {
-  g_autofree char *growth = g_strconcat (
-      ns[1] > ns[0] ? "+" : "", sl_value_format (&(SlValue){ .unit = SL_UNIT_NANOSECONDS }, ns[1] - ns[0]).text, NULL);
 
   cli_table_add (table, name);
   for (guint side = 0; side < 2; side++)
     cli_table_add (table, ns[side] != 0 ? sl_figure_duration (ns[side]).text : "–");
-  cli_table_add (table, growth);
+  cli_table_add (table, sl_value_format_growth (&sl_value_of_time, (double) (ns[1] - ns[0])).text);
 }
 
 static CliTable *

@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "paint/sl-comparison-poster.h"
 #include "paint/sl-flame-poster.h"
 #include "paint/sl-histogram.h"
 #include "paint/sl-poster.h"
@@ -64,8 +65,21 @@ draw_histogram (Cli *cli, GError **error)
   double top = sl_sheet_paint_title (sheet, sl_input_get_name (cli->inputs->pdata[0]), note,
                                      sl_store_get_status (cli->store).has_loss);
   cairo_translate (sheet->canvas->cr, 0, top);
-  sl_histogram_paint (sheet->canvas, curves, n_curves, sheet->width, sheet->height - top);
+
+  SlHistogram histogram = sl_histogram_new (curves, n_curves, SL_HEIGHTS_COUNT, sheet->width, sheet->height - top);
+
+  histogram.plot.class->paint (sheet->canvas, &histogram.plot);
   return sl_sheet_save (sheet, error);
+}
+
+static gboolean
+draw_comparison (Cli *cli, GError **error)
+{
+  g_autoptr (SlComparison) comparison = cli_compare_runs (cli, error);
+  g_autofree char *title = g_strdup_printf (_ ("A: %s    B: %s"), sl_input_get_name (cli->inputs->pdata[0]),
+                                            sl_input_get_name (cli->inputs->pdata[cli->inputs->len - 1]));
+
+  return comparison != NULL && sl_comparison_poster_save (comparison, title, width, &height, is_dark, output, error);
 }
 
 /* --from and --to frame a boot as its firmware and its marker do in the window. */
@@ -135,6 +149,8 @@ draw (Cli *cli, GError **error)
 
   if (g_str_equal (chosen, "flame"))
     return draw_flame (cli, error);
+  if (g_str_equal (chosen, "compare"))
+    return draw_comparison (cli, error);
   if (g_str_equal (chosen, "boot"))
     return draw_timeline (cli, TRUE, error);
   height = height != 0 ? height : g_str_equal (chosen, "timeline") ? 900 : 480;
@@ -148,8 +164,11 @@ run (Cli *cli, GError **error)
 
   if (output == NULL)
     fault = _ ("Name the picture to write, as in -o timeline.png.");
-  else if (view != NULL && !g_strv_contains ((const char *[]){ "timeline", "flame", "histogram", "boot", NULL }, view))
-    fault = _ ("--view takes timeline, flame, histogram or boot.");
+  else if (view != NULL
+           && !g_strv_contains ((const char *[]){ "timeline", "flame", "histogram", "boot", "compare", NULL }, view))
+    fault = _ ("--view takes timeline, flame, histogram, boot or compare.");
+  else if (cli_has_side_times () && g_strcmp0 (view, "compare") != 0)
+    fault = _ ("The times of A and B are for --view compare.");
   else if (width < LEAST_WIDTH || (height != 0 && height < LEAST_HEIGHT) || MAX (width, height) > SL_POSTER_MAX_SIDE)
     fault = _ ("A picture measures from 320 by 160 up to 16384 by 16384.");
   else if (sl_inputs_include (cli->inputs, output))
@@ -174,17 +193,19 @@ run (Cli *cli, GError **error)
 
 const CliCommand cli_render = {
   .name = "render",
-  .summary = N_ ("A picture of the timeline, a flame graph, the histograms or a boot"),
+  .summary = N_ ("A picture of the timeline, a flame graph, the histograms, a boot or a comparison"),
   .examples = N_ ("Examples:\n"
                   "  spanlight-cli render -o timeline.png --from 1s --to 1.1s app.trace\n"
                   "  spanlight-cli render -o locks.svg --view flame --value lock app.trace\n"
                   "  spanlight-cli render -o workloads.svg --view histogram app.trace\n"
-                  "  spanlight-cli render -o boot.pdf --view boot boot.tslog boot.tslog_user\n"),
+                  "  spanlight-cli render -o boot.pdf --view boot boot.tslog boot.tslog_user\n"
+                  "  spanlight-cli render -o change.png --view compare --by workload old.trace new.trace\n"),
   .options =
       (const GOptionEntry[]){
           { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The picture: .png, .svg or .pdf"), N_ ("OUT") },
           { "view", 0, 0, G_OPTION_ARG_STRING, &view,
-            N_ ("timeline (default); flame; boot; or histogram, which groups by workload unless --by is given"),
+            N_ ("timeline (default); flame; boot; compare; or histogram, which groups by workload unless --by is "
+                "given"),
             N_ ("VIEW") },
           { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("In pixels (1440)"), "N" },
           { "height", 0, 0, G_OPTION_ARG_INT, &height,
@@ -198,5 +219,7 @@ const CliCommand cli_render = {
       },
   .selects_spans = TRUE,
   .sums_stacks = TRUE,
+  .has_sides = TRUE,
+  .compares = TRUE,
   .run = run,
 };

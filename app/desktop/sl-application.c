@@ -15,6 +15,7 @@ struct _SlApplication
   SlStoreOptions options;
   SlDocument *document; /* of the files on the command line, until it has a window */
   char *time;           /* to go to in it, or NULL */
+  char *other;          /* the path of A, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (SlApplication, sl_application, ADW_TYPE_APPLICATION)
@@ -38,7 +39,9 @@ static const struct
   { "trace.show-flame", { "<Alt>2" } },
   { "trace.show-workloads", { "<Alt>3" } },
   { "trace.show-events", { "<Alt>4" } },
-  { "trace.show-info", { "<Alt>5" } },
+  { "trace.show-compare", { "<Alt>5" } },
+  { "trace.show-info", { "<Alt>6" } },
+  { "win.compare", { "<Control><Shift>o" } },
   { "win.go-to-time", { "<Control>i" } },
   { "win.longest", { "<Control>l" } },
   { "win.save-range", { "<Control>s" } },
@@ -86,9 +89,17 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
       g_printerr ("spanlight: %s\n", error->message);
       return EXIT_USAGE;
     }
-  if (g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths))
+  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
+  if (g_variant_dict_contains (options, "compare") && (paths == NULL || g_strv_length ((char **) paths) != 2))
     {
-      g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
+      g_printerr ("spanlight: %s\n", _ ("--compare takes two files, A and then B. Join a boot's two dumps with cat."));
+      return EXIT_USAGE;
+    }
+  if (paths != NULL)
+    {
+      self->other = g_variant_dict_contains (options, "compare") ? g_strdup (paths[0]) : NULL;
+
+      g_autoptr (GPtrArray) inputs = sl_inputs_new (self->other != NULL ? paths + 1 : paths);
       self->document = sl_document_new (inputs, &self->options, NULL);
     }
   return -1;
@@ -112,6 +123,8 @@ sl_application_activate (GApplication *application)
 
   if (self->document != NULL && self->time != NULL)
     sl_session_go_to (sl_window_get_session (SL_WINDOW (window)), self->time);
+  if (self->document != NULL && self->other != NULL)
+    sl_window_compare_with (SL_WINDOW (window), (const char *const[]){ self->other, NULL });
   gtk_window_present (window);
   g_clear_object (&self->document);
 }
@@ -129,6 +142,7 @@ sl_application_finalize (GObject *object)
 {
   g_clear_object (&SL_APPLICATION (object)->document);
   g_free (SL_APPLICATION (object)->time);
+  g_free (SL_APPLICATION (object)->other);
   G_OBJECT_CLASS (sl_application_parent_class)->finalize (object);
 }
 
@@ -149,6 +163,7 @@ sl_application_init (SlApplication *self)
   const GOptionEntry entries[] = {
     { "at", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open at this time: 1.5s from the start, or 14:02:35.630"),
       _ ("TIME") },
+    { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Compare two files, A and then B"), NULL },
     { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The budget for each trace's decoded segments (128M)"),
       _ ("SIZE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },

@@ -17,7 +17,8 @@ struct _SlWindow
   SlJob exporting;
   SlJob saving;
   guint parting_id;
-  AdwToast *toast; /* weak */
+  AdwToast *toast;        /* weak */
+  SlWindow *other_window; /* weak; it shows spans of the other side of a comparison */
 
   GtkWidget *back_button, *details_button;
   GtkStack *title_stack, *states;
@@ -132,6 +133,7 @@ enable_actions (SlWindow *self)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", has_boot);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", known->summary != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.go-to-time", has_timeline);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.longest", has_timeline && known->boot == NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-range",
@@ -196,6 +198,18 @@ on_document_changed (SlWindow *self)
 }
 
 static void
+show_other (SlWindow *self, const SlInstance *span)
+{
+  SlDocument *document = sl_session_get_document (sl_session_get_other (self->session));
+
+  if (self->other_window == NULL || self->other_window->session == NULL
+      || sl_session_get_document (self->other_window->session) != document)
+    g_set_weak_pointer (&self->other_window, SL_WINDOW (sl_window_new (application_of (self), document)));
+  sl_session_show_instance (self->other_window->session, span);
+  gtk_window_present (GTK_WINDOW (self->other_window));
+}
+
+static void
 drop_session (SlWindow *self)
 {
   if (self->session == NULL)
@@ -220,6 +234,7 @@ set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
   gtk_window_set_title (GTK_WINDOW (self), title);
 
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "show-other", G_CALLBACK (show_other), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "message", G_CALLBACK (say), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (enable_actions), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
@@ -238,8 +253,21 @@ open_paths (SlWindow *self, const char *const *paths)
     set_document (self, document, NULL);
 }
 
+void
+sl_window_compare_with (SlWindow *self, const char *const *paths)
+{
+  SlDocument *own = sl_session_get_document (self->session);
+  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
+  g_autoptr (SlDocument) other =
+      sl_document_new (inputs, sl_document_get_options (own), sl_document_get_query (own)->workload);
+
+  if (adw_bin_get_child (self->trace_bin) != NULL)
+    sl_session_remember (self->session);
+  sl_session_compare (self->session, other);
+}
+
 static void
-open_files (GtkWindow *window, GPtrArray *files)
+use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, const char *const *paths))
 {
   g_autofree const char **paths = g_new0 (const char *, files->len + 1);
 
@@ -249,7 +277,25 @@ open_files (GtkWindow *window, GPtrArray *files)
         say (SL_WINDOW (window), _ ("Only local files can be opened. Copy the trace here first."));
         return;
       }
-  open_paths (SL_WINDOW (window), paths);
+  use (SL_WINDOW (window), paths);
+}
+
+static void
+open_files (GtkWindow *window, GPtrArray *files)
+{
+  use_files (window, files, open_paths);
+}
+
+static void
+compare_files (GtkWindow *window, GPtrArray *files)
+{
+  use_files (window, files, sl_window_compare_with);
+}
+
+static void
+choose_other (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sl_choose_files (GTK_WINDOW (widget), _ ("Compare With"), compare_files);
 }
 
 static gboolean
@@ -280,6 +326,18 @@ open_sample (GtkWidget *widget, const char *action, GVariant *name)
   open_paths (SL_WINDOW (widget), (const char *const[]){ path, NULL });
 }
 
+/* A comparison goes on, with the other side as it was read. */
+static void
+replace_document (SlWindow *self, SlDocument *document, const SlPlace *place)
+{
+  g_autoptr (SlSession) old = g_object_ref (self->session);
+  SlDocument *other = sl_session_get_other (old) != NULL ? sl_session_get_document (sl_session_get_other (old)) : NULL;
+
+  set_document (self, document, place);
+  if (other != NULL)
+    sl_session_resume_comparing (self->session, old, other == sl_session_get_document (old) ? document : other);
+}
+
 static void
 reload (GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -294,8 +352,8 @@ reload (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
   g_autoptr (SlDocument) document =
       sl_document_new (inputs, sl_document_get_options (old), sl_document_get_query (old)->workload);
-  set_document (self, document,
-                adw_bin_get_child (self->trace_bin) != NULL ? sl_session_get_place (self->session) : NULL);
+  replace_document (self, document,
+                    adw_bin_get_child (self->trace_bin) != NULL ? sl_session_get_place (self->session) : NULL);
 }
 
 static gboolean
@@ -417,6 +475,12 @@ stop (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+say_action (GtkWidget *widget, const char *action, GVariant *message)
+{
+  say (SL_WINDOW (widget), g_variant_get_string (message, NULL));
+}
+
+static void
 copy_recipe (GtkWidget *widget, const char *action, GVariant *command)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (command, NULL));
@@ -440,6 +504,7 @@ sl_window_dispose (GObject *object)
 {
   drop_session (SL_WINDOW (object));
   g_clear_weak_pointer (&SL_WINDOW (object)->toast);
+  g_clear_weak_pointer (&SL_WINDOW (object)->other_window);
   G_OBJECT_CLASS (sl_window_parent_class)->dispose (object);
 }
 
@@ -452,6 +517,8 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.open", NULL, choose);
   gtk_widget_class_install_action (widget_class, "win.open-sample", "s", open_sample);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload);
+  gtk_widget_class_install_action (widget_class, "win.compare", NULL, choose_other);
+  gtk_widget_class_install_action (widget_class, "win.say", "s", say_action);
   gtk_widget_class_install_action (widget_class, "win.stop", NULL, stop);
   gtk_widget_class_install_action (widget_class, "win.copy-recipe", "s", copy_recipe);
   gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);

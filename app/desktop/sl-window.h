@@ -10,5 +10,8 @@ G_DECLARE_FINAL_TYPE (SlWindow, sl_window, SL, WINDOW, AdwApplicationWindow)
 
 /* @document may be NULL. */
 GtkWindow *sl_window_new (SlApplication *application, SlDocument *document);
+/* Compares its trace with the one in these files, which becomes A. */
+void sl_window_compare_with (SlWindow *self, const char *const *paths);
+
 /* NULL while it has no trace. */
 SlSession *sl_window_get_session (SlWindow *self);

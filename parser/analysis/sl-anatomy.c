@@ -31,6 +31,7 @@ typedef struct
   const SlSegment *segment;
   gboolean has_named_events;
   SlSums by_state;
+  SL_VEC (SlState) states; /* by its keys */
   SlNames *marks;
   SlIdMap marked;
   SL_VEC (Marking) markings;
@@ -46,6 +47,7 @@ part_free (gpointer data)
   Part *self = data;
 
   sl_sums_clear (&self->by_state);
+  sl_vec_clear (&self->states);
   sl_names_free (self->marks);
   sl_id_map_clear (&self->marked);
   sl_vec_clear (&self->markings);
@@ -77,7 +79,11 @@ name_state (Part *self, const SlCallsite *state)
   g_autofree char *key = g_strjoin (": ", state->state == SL_STATE_COLLECTOR ? "collector" : state->name,
                                     tells_reason ? state->reason : NULL, NULL);
 
-  return sl_names_add (self->by_state.keys, key);
+  guint32 number = sl_names_add (self->by_state.keys, key);
+
+  sl_vec_extend (&self->states, number + 1);
+  self->states.at[number] = state->state;
+  return number;
 }
 
 static void
@@ -126,8 +132,8 @@ add_assists (Part *self)
 
           if (ns == 0)
             continue;
-          *sl_sums_of (&self->by_state, sl_segment_callsite (segment, run)->name) -= ns;
-          *sl_sums_of (&self->by_state, "collector") += ns;
+          *sl_sums_at (&self->by_state, name_state (self, sl_segment_callsite (segment, run))) -= ns;
+          *sl_sums_at (&self->by_state, name_state (self, &(SlCallsite){ .state = SL_STATE_COLLECTOR })) += ns;
         }
     }
 }
@@ -220,7 +226,7 @@ inside_map (SlFold *fold, const SlSegment *segment, GError **error)
                   segment,
                   format->has_traits,
                   sl_sums_new (),
-                  sl_names_new (),
+                  .marks = sl_names_new (),
                   .sites = g_ptr_array_new_with_free_func (g_free),
                   .text = g_string_new (NULL) };
   SL_VEC_FOREACH (track, &segment->tracks)
@@ -243,6 +249,8 @@ inside_merge (SlFold *fold, gpointer data, GError **error)
 
   for (guint32 i = 0; i < part->by_state.sums.len; i++)
     *sl_sums_of (&all->by_state, sl_names_get (part->by_state.keys, i)) += part->by_state.sums.at[i];
+  for (guint32 i = 0; i < part->states.len; i++)
+    *sl_sums_of (&all->states, sl_names_get (part->by_state.keys, i)) = part->states.at[i];
   SL_VEC_FOREACH (marking, &part->markings)
     {
       const SlMember *member = &self->cohort->members.at[marking->member];
@@ -273,7 +281,9 @@ sl_anatomy_clear (SlAnatomy *self)
 {
   sl_sums_clear (&self->by_name);
   sl_sums_clear (&self->by_state);
+  sl_sums_clear (&self->states);
   sl_sums_clear (&self->marks);
+  g_clear_pointer (&self->stacks, sl_stacks_unref);
 }
 
 /* Half of the range is left as room for clocks that disagree. */
@@ -284,9 +294,8 @@ begin (SlAnatomy *self, const SlCohort *cohort, GError **error)
 
   SL_VEC_FOREACH (member, &cohort->members)
     sl_sum_add (&total, (SlSum){ (guint64) (member->end - member->start), 0 });
-  *self = (SlAnatomy){
-    cohort->members.len, sl_sum_get (total), cohort->is_sampled, sl_sums_new (), sl_sums_new (), sl_sums_new (), FALSE
-  };
+  *self = (SlAnatomy){ cohort->members.len, sl_sum_get (total), cohort->is_sampled, sl_sums_new (),
+                       sl_sums_new (),      sl_sums_new (),     sl_sums_new () };
   if (self->total_ns < G_MAXINT64 / 2)
     return TRUE;
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("These spans add up to more than 146 years, which is the limit."));
@@ -296,7 +305,7 @@ begin (SlAnatomy *self, const SlCohort *cohort, GError **error)
 static gboolean
 finish (SlAnatomy *self, SlFold *wall, GError **error)
 {
-  g_autoptr (SlStacks) stacks = sl_stack_fold_finish (wall, error);
+  const SlStacks *stacks = self->stacks = sl_stack_fold_finish (wall, error);
   g_autoptr (GArray) rows = stacks != NULL ? sl_top_functions (stacks) : NULL;
 
   for (guint i = 0; rows != NULL && i < rows->len; i++)
@@ -327,8 +336,13 @@ sl_anatomy_take (SlStore *store, SlCohort *const *cohorts, SlAnatomy *anatomies,
                        sl_stack_fold_new (store, &(SlStackQuery){ &wall, cohorts[i]->time, .cohort = cohorts[i] }));
       g_ptr_array_add (folds, g_memdup2 (&inside, sizeof inside));
     }
-  pass.folds = (SlFold **) folds->pdata;
-  pass.n_folds = folds->len;
+  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+
+  g_ptr_array_extend (all, folds, NULL, NULL);
+  for (guint i = 0; i < style->n_folds; i++)
+    g_ptr_array_add (all, style->folds[i]);
+  pass.folds = (SlFold **) all->pdata;
+  pass.n_folds = all->len;
 
   gboolean is_done = sl_pass_run (&pass, store, cancellable, error);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/sl-cohort.h"
+#include "analysis/sl-stacks.h"
 #include "analysis/sl-sums.h"
 
 #define SL_MAX_MARKS 100000
@@ -17,11 +18,13 @@ typedef struct
   gboolean is_sampled;
   SlSums by_name;          /* each instant goes to the deepest open region */
   SlSums by_state;         /* which need not cover all of the time */
+  SlSums states;           /* the SlState of each of those keys */
   SlSums marks;            /* how many spans hold each log, label or field */
   gboolean has_more_marks; /* than SL_MAX_MARKS, and the later ones are left out */
+  SlStacks *stacks;        /* of wall time, each span being a root */
 } SlAnatomy;
 
-/* Fills in one for each of @cohorts, in one pass. Of @style it takes all but the folds. Clear them even if it fails. */
+/* Fills in one for each of @cohorts, in one pass. The folds of @style are run too. Clear them even if it fails. */
 gboolean sl_anatomy_take (SlStore *store, SlCohort *const *cohorts, SlAnatomy *anatomies, guint n_cohorts,
                           const SlPass *style, GCancellable *cancellable, GError **error);
 void sl_anatomy_clear (SlAnatomy *self);

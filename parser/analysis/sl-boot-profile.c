@@ -151,10 +151,44 @@ dup_path (const SlBoot *boot, guint32 frame)
   return g_strjoinv (";", (char **) names + first);
 }
 
+/* By frame. */
+static gint64 *
+measure_self_times (const SlBoot *boot, SlRange window)
+{
+  gint64 *self_ns = g_new0 (gint64, boot->frames.len + 1);
+
+  SL_VEC_FOREACH (frame, &boot->frames)
+    {
+      self_ns[frame - boot->frames.at] += sl_boot_frame_clip (frame, window);
+      if (frame->parent != SL_NONE)
+        self_ns[frame->parent] -= sl_boot_frame_clip (frame, window);
+    }
+  return self_ns;
+}
+
+SlStacks *
+sl_boot_profile_stacks (const SlBoot *boot, SlRange window, GError **error)
+{
+  static const SlValue value = SL_VALUE_BOOT;
+  g_autoptr (SlStacks) stacks = sl_stacks_new (boot->store, &value, NULL);
+  g_autofree gint64 *self_ns = measure_self_times (boot, window);
+  g_autofree guint32 *by_frame = g_new0 (guint32, boot->frames.len + 1);
+
+  for (guint32 i = 0; i < boot->frames.len; i++)
+    {
+      const SlBootFrame *frame = &boot->frames.at[i];
+
+      by_frame[i] = sl_stacks_extend (stacks, frame->parent != SL_NONE ? by_frame[frame->parent] : 0,
+                                      sl_stacks_add_name (stacks, frame->callsite->name));
+      sl_stacks_add (stacks, sl_stacks_find_weight (stacks, by_frame[i], 0), (SlAmount){ MAX (self_ns[i], 0) });
+    }
+  return sl_stacks_finish (stacks, error) ? g_steal_pointer (&stacks) : NULL;
+}
+
 SlStats *
 sl_boot_profile_paths (const SlBoot *boot, SlRange window)
 {
-  g_autofree gint64 *self_ns = g_new0 (gint64, boot->frames.len + 1);
+  g_autofree gint64 *self_ns = measure_self_times (boot, window);
   g_autoptr (GHashTable) rows = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (SlQuery) query = sl_query_new ();
 
@@ -163,12 +197,6 @@ sl_boot_profile_paths (const SlBoot *boot, SlRange window)
 
   SlStats *stats = sl_stats_new (query);
 
-  SL_VEC_FOREACH (frame, &boot->frames)
-    {
-      self_ns[frame - boot->frames.at] += sl_boot_frame_clip (frame, window);
-      if (frame->parent != SL_NONE)
-        self_ns[frame->parent] -= sl_boot_frame_clip (frame, window);
-    }
   for (guint32 i = 0; i < boot->frames.len; i++)
     {
       g_autofree char *path = self_ns[i] > 0 ? dup_path (boot, i) : NULL;

@@ -16,6 +16,8 @@ SlStats *sl_boot_profile_callers (const SlBoot *boot, SlRange window, const char
 
 /* A row for each stack of names, which hold no pids. Its durations are its frames' self times, so the totals add up. */
 SlStats *sl_boot_profile_paths (const SlBoot *boot, SlRange window);
+/* The same as stacks. */
+SlStacks *sl_boot_profile_stacks (const SlBoot *boot, SlRange window, GError **error);
 
 typedef struct
 {

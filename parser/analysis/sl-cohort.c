@@ -9,6 +9,7 @@ typedef struct
   SlFold parent;
   const SlQuery *query;
   const char *key;
+  SlBrush brush;
   SlCohort *all;
   guint64 mask; /* the bits that are 0 in the hash of a member that is kept */
 } CohortFold;
@@ -49,15 +50,6 @@ settle (SlCohort *self)
 
 /* Gathering */
 
-static gboolean
-has_key (const CohortFold *self, const SlNames *names, const guint32 *keys)
-{
-  g_autofree char *key = g_strjoin (";", sl_names_get (names, keys[0]),
-                                    self->query->by[1] != SL_BY_NOTHING ? sl_names_get (names, keys[1]) : NULL, NULL);
-
-  return g_str_equal (key, self->key);
-}
-
 static gpointer
 cohort_map (SlFold *fold, const SlSegment *segment, GError **error)
 {
@@ -65,15 +57,12 @@ cohort_map (SlFold *fold, const SlSegment *segment, GError **error)
   g_autoptr (SlCohort) part = g_new0 (SlCohort, 1);
   g_autoptr (SlNames) names = sl_names_new ();
   g_auto (SlMatches) matches = { 0 };
-  g_auto (SlIdMap) verdicts = { 0 };
 
-  for (sl_matches_init (&matches, self->query, segment, names); sl_matches_next (&matches);)
+  for (sl_matches_init (&matches, self->query, segment, names); sl_matches_next_of (&matches, self->key);)
     {
       const SlSpan *span = matches.span;
-      guint32 *verdict = sl_id_map_put (&verdicts, (guint64) matches.keys[1] << 32 | matches.keys[0]);
 
-      *verdict = *verdict != SL_NONE ? *verdict : (guint32) has_key (self, names, matches.keys);
-      if (*verdict != 0 && !(span->flags & SL_SPAN_INCOMPLETE))
+      if (!(span->flags & SL_SPAN_INCOMPLETE) && sl_brush_holds (&self->brush, span))
         *sl_vec_push (&part->members) =
             (SlMember){ segment->tracks.at[span->track].serial, span->start, span->end, 0, span->depth };
     }
@@ -135,12 +124,13 @@ cohort_fold_free (SlFold *fold)
 }
 
 SlFold *
-sl_cohort_fold_new (const SlQuery *query, const char *key)
+sl_cohort_fold_new (const SlQuery *query, const char *key, SlBrush brush)
 {
   CohortFold fold = { { cohort_map, cohort_merge, (GDestroyNotify) sl_cohort_free, cohort_restart, cohort_fold_free,
                         TRUE },
                       query,
                       key,
+                      brush,
                       g_new0 (SlCohort, 1),
                       0 };
 

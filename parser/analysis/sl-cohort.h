@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/sl-brush.h"
 #include "analysis/sl-query.h"
 #include "store/sl-pass.h"
 
@@ -26,7 +27,7 @@ typedef struct
 } SlCohort;
 
 /* @key is as sl_stats_dup_key() gives it. It and @query must outlive the fold. */
-SlFold *sl_cohort_fold_new (const SlQuery *query, const char *key);
+SlFold *sl_cohort_fold_new (const SlQuery *query, const char *key, SlBrush brush);
 SlCohort *sl_cohort_fold_take (SlFold *fold);
 void sl_cohort_free (SlCohort *self);
 

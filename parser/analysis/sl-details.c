@@ -3,6 +3,8 @@
 #define MAX_ANCESTORS 32
 #define MAX_PATHS 1000
 #define MAX_LOGS 20
+/* A task may last as long as its program, and each click would read all of that. */
+#define STORY_SEGMENTS 8
 /* Runs are kept until no assist can reach back to them, which is taken to be this many later. */
 #define RUNS_KEPT 4096
 
@@ -60,6 +62,8 @@ sl_details_free (SlDetails *self)
   sl_callsite_unref (self->callsite);
   g_clear_pointer (&self->wait, sl_callsite_unref);
   g_clear_pointer (&self->stack, g_array_unref);
+  g_clear_pointer (&self->moment_stack, g_array_unref);
+  g_clear_pointer (&self->story, sl_story_free);
   g_ref_string_release (self->labels);
   g_free (self->waker.name);
   g_free (self->source.name);
@@ -108,6 +112,8 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     .knows_wakers = !segment->track_types[track->type].has_events,
     .workload = g_strdup (workload != SL_NONE ? sl_names_get (names, workload) : ""),
     .task = g_strdup (sl_segment_owner_name (segment, span)),
+    .task_id = span->owner != SL_NONE ? segment->spans[SL_KIND_TASK].at[span->owner].id : 0,
+    .task_start = span->owner != SL_NONE ? MIN (segment->spans[SL_KIND_TASK].at[span->owner].start, span->start) : 0,
     .labels = g_ref_string_acquire (segment->labels->pdata[span->labels]),
     .read_until = span->end,
     .source.place = SL_NO_SPAN,
@@ -129,6 +135,18 @@ find_source (SlStore *store, const SlSpan *frame)
 
   return (SlLinkedName){ g_strdup (track->name),
                          { frame->source.row, sl_lane_of (kind, frame->source.depth), frame->start, frame->end } };
+}
+
+/* The state of the slotted track @id at @time. An ID may have several lives in one segment. */
+static SlLinkedName
+find_worker (const SlSegment *segment, guint8 type, guint64 id, gint64 time)
+{
+  SlLinkedName worker = { id != 0 ? sl_track_describe (&segment->track_types[type], id, NULL) : NULL, SL_NO_SPAN };
+
+  SL_VEC_FOREACH (track, &segment->tracks)
+    if (track->type == type && track->id == id && (worker.place.row == SL_NONE || track->first_time <= time))
+      worker.place = (SlSpanRef){ track->row, SL_LANE_OF_KIND (SL_KIND_STATE), time, time };
+  return worker;
 }
 
 /* Descendants */
@@ -269,16 +287,7 @@ consider_wait (Reader *self, const SlSegment *segment, const SlSpan *span)
   g_free (details->waker.name);
   details->wait = sl_callsite_ref (callsite);
   details->wait_ref = (SlSpanRef){ details->ref.row, SL_LANE_OF_KIND (SL_KIND_STATE), span->start, span->end };
-  details->waker.name = NULL;
-  if (!details->knows_wakers)
-    return;
-  details->waker = (SlLinkedName){
-    span->id != 0 ? sl_track_describe (&segment->track_types[self->track.type], span->id, NULL) : NULL, SL_NO_SPAN
-  };
-  SL_VEC_FOREACH (track, &segment->tracks)
-    if (track->type == self->track.type && track->id == span->id
-        && (details->waker.place.row == SL_NONE || track->first_time <= span->end))
-      details->waker.place = (SlSpanRef){ track->row, SL_LANE_OF_KIND (SL_KIND_STATE), span->end, span->end };
+  details->waker = find_worker (segment, self->track.type, details->knows_wakers ? span->id : 0, span->end);
 }
 
 static void
@@ -458,7 +467,7 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
                              .depth = span->depth,
                              .names = sl_names_new (),
                              .stated_until = span->start };
-  gboolean has_inside = sl_lane_is_nested (ref->lane)
+  gboolean has_inside = (sl_lane_is_nested (ref->lane) && self->kind != SL_KIND_TURN)
                         || (segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED
                             && self->kind != SL_KIND_STATE && self->kind != SL_KIND_EVENT);
 
@@ -466,10 +475,17 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
     consider_wait (&reader, segment, span);
   if (self->kind == SL_KIND_PATH && span->source.row != SL_NONE)
     self->source = find_source (store, span);
+  if (self->kind == SL_KIND_TURN)
+    self->source = find_worker (segment, sl_store_get_format (store)->worker_type, span->id,
+                                span->start + sl_span_duration (span) / 2);
   if ((self->stack = sl_store_read_stack (store, span, error)) == NULL)
     return FALSE;
   g_clear_pointer (&segment, sl_segment_unref);
   if (has_inside && !read_inside (&reader, summary, max_segments, cancellable, error))
+    return FALSE;
+  if (self->task_id != 0
+      && (self->story = sl_story_load (store, self->task_id, self->task_start, STORY_SEGMENTS, cancellable, error))
+             == NULL)
     return FALSE;
   *details = g_steal_pointer (&self);
   return TRUE;

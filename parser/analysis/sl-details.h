@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/sl-find.h"
+#include "analysis/sl-story.h"
 
 /* Descendants are listed down to this many levels. */
 #define SL_DETAILS_LEVELS 3
@@ -48,7 +49,15 @@ typedef struct
   char *labels;                    /* as in a segment */
   SL_VEC (SlLinkedName) ancestors; /* the nearest first */
   GArray *stack;                   /* SlFrame */
-  /* For a frame of the boot path, the track of its call or of its wait's holder. The name is NULL if it has none. */
+  guint64 task_id;                 /* 0 if it has none */
+  gint64 task_start;
+  SlStory *story; /* of that task, or NULL */
+
+  /* Its track's stack at an instant inside it, if somebody asked for that; or NULL. */
+  GArray *moment_stack;
+
+  /* For a frame of the boot path, the track of its call or of its wait's holder; for a turn, whose it is. The name is
+   * NULL if it has none. */
   SlLinkedName source;
 
   /* These cover the span only up to here, which is before its end if too few segments were allowed. */

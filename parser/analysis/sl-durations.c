@@ -231,3 +231,18 @@ sl_durations_fill (const SlDurations *self, guint per_octave, int first_bin, int
         counts[bin] += count_in (packed);
     }
 }
+
+void
+sl_durations_fill_time (const SlDurations *self, guint per_octave, int first_bin, int n_bins, double *ns)
+{
+  for (guint i = 0; i < self->values.len; i++)
+    {
+      guint64 packed = packed_at (self, i);
+      int bin = sl_bin_of ((gint64) bucket_start (bucket_in (packed)), per_octave) - first_bin;
+
+      if (bin >= 0 && bin < n_bins)
+        ns[bin] += sl_durations_are_exact (self)
+                       ? (double) self->values.at[i]
+                       : (double) count_in (packed) * (double) middle_of (self, bucket_in (packed));
+    }
+}

@@ -73,5 +73,7 @@ guint64 sl_durations_rank (const SlDurations *self, gint64 duration, gboolean *i
 int sl_bin_of (gint64 duration, guint per_octave);
 /* The least duration in or after @bin. */
 gint64 sl_bin_start (int bin, guint per_octave);
+/* Adds each bin's total time to @ns, as the next does. That of buckets is worked out from their middles. */
+void sl_durations_fill_time (const SlDurations *self, guint per_octave, int first_bin, int n_bins, double *ns);
 /* Adds to @counts, which begins at @first_bin. Durations outside the bins are left out. */
 void sl_durations_fill (const SlDurations *self, guint per_octave, int first_bin, int n_bins, guint64 *counts);

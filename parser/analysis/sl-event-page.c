@@ -84,6 +84,8 @@ compare_distances (gconstpointer a, gconstpointer b, gpointer direction)
 static void
 keep_nearest (Search *self)
 {
+  if (self->keys.at == NULL)
+    return;
   g_qsort_with_data (self->keys.at, (int) self->keys.len, sizeof (SlEventKey), compare_distances,
                      GINT_TO_POINTER (self->direction));
   self->keys.len = MIN (self->keys.len, self->count);

@@ -30,8 +30,10 @@ is_longer (const SlSpanRef *a, const SlSpanRef *b)
 
 /* Returns the place for its track's name, or NULL if it is too short to be listed. */
 static char **
-insert (SlInstances *self, SlSpanRef place, gboolean is_unended)
+insert (SlInstances *self, SlInstance instance)
 {
+  SlSpanRef place = instance.place;
+
   if (self->longest.len == SL_MAX_INSTANCES && !is_longer (&place, &sl_vec_last (&self->longest)->place))
     return NULL;
   if (self->longest.len == SL_MAX_INSTANCES)
@@ -41,8 +43,20 @@ insert (SlInstances *self, SlSpanRef place, gboolean is_unended)
 
   for (; at > self->longest.at && is_longer (&place, &at[-1].place); at--)
     at[0] = at[-1];
-  *at = (SlInstance){ place, NULL, is_unended };
+  *at = instance;
   return &at->track;
+}
+
+void
+sl_instances_add (SlInstances *self, const SlSegment *segment, SlKind kind, const SlSpan *span)
+{
+  const SlTrack *own = &segment->tracks.at[span->track];
+  char **track = insert (self, (SlInstance){ sl_span_ref_of (segment, kind, span), NULL, own->serial, span->id,
+                                             (span->flags & SL_SPAN_NO_END) != 0 });
+
+  self->count++;
+  if (track != NULL)
+    *track = sl_segment_describe_track (segment, own);
 }
 
 static SlInstances *
@@ -58,7 +72,7 @@ find_in_boot (SlStore *store, SlRange window, const char *function)
       if (sl_boot_frame_clip (frame, window) == 0 || !g_strv_contains ((const char *const *) names, function))
         continue;
 
-      char **track = insert (self, sl_boot_get_ref (boot, frame), FALSE);
+      char **track = insert (self, (SlInstance){ sl_boot_get_ref (boot, frame) });
 
       self->count++;
       if (track != NULL)
@@ -123,11 +137,7 @@ instances_map (SlFold *fold, const SlSegment *segment, GError **error)
           || !is_on_track (self, segment, span))
         continue;
 
-      char **track = insert (part, sl_span_ref_of (segment, kind, span), is_unended);
-
-      part->count++;
-      if (track != NULL)
-        *track = sl_segment_describe_track (segment, &segment->tracks.at[span->track]);
+      sl_instances_add (part, segment, kind, span);
     }
   if (fault == NULL)
     return g_steal_pointer (&part);
@@ -143,10 +153,10 @@ instances_merge (SlFold *fold, gpointer data, GError **error)
   all->count += part->count;
   SL_VEC_FOREACH (instance, &part->longest)
     {
-      char **track = insert (all, instance->place, instance->is_unended);
+      char **track = insert (all, *instance);
 
       if (track != NULL)
-        *track = g_steal_pointer (&instance->track);
+        instance->track = NULL;
     }
   return TRUE;
 }

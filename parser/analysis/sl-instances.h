@@ -11,6 +11,8 @@ typedef struct
 {
   SlSpanRef place;
   char *track;
+  guint64 serial; /* of that */
+  guint64 id;     /* of a task */
   gboolean is_unended;
 } SlInstance;
 
@@ -28,6 +30,8 @@ sl_value_has_instances (const SlValue *value)
 
 SlInstances *sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function,
                                 GCancellable *cancellable, GError **error);
+/* Counts a span, and lists it if it is among the longest. */
+void sl_instances_add (SlInstances *self, const SlSegment *segment, SlKind kind, const SlSpan *span);
 void sl_instances_free (SlInstances *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlInstances, sl_instances_free)

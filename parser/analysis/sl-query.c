@@ -158,6 +158,22 @@ sl_query_counts_beginnings (const SlQuery *self)
   return sl_query_is_by_workload (self) && !tells_spans_apart;
 }
 
+static gboolean
+rules_equal (const SlRule *a, const SlRule *b)
+{
+  return a == NULL || b == NULL ? a == b : a->type == b->type && g_str_equal (a->argument, b->argument);
+}
+
+gboolean
+sl_query_equal (const SlQuery *a, const SlQuery *b)
+{
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    if (a->by[level] != b->by[level] || !rules_equal (a->by_rule[level], b->by_rule[level]))
+      return FALSE;
+  return a->subject == b->subject && rules_equal (a->workload, b->workload) && g_strcmp0 (a->name, b->name) == 0
+         && sl_range_equal (a->starts, b->starts);
+}
+
 guint
 sl_query_get_kinds (const SlQuery *self)
 {
@@ -197,6 +213,7 @@ sl_matches_clear (SlMatches *self)
 {
   g_free (self->callsite_names);
   g_free (self->callsite_keys);
+  sl_id_map_clear (&self->verdicts);
   g_clear_pointer (&self->workloads, sl_resolver_free);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     g_clear_pointer (&self->levels[level], sl_resolver_free);
@@ -274,6 +291,31 @@ sl_matches_next (SlMatches *self)
       for (guint level = 0; level < SL_MAX_LEVELS; level++)
         self->keys[level] = key_at (self, level);
       return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+has_key (const SlMatches *self, const char *key)
+{
+  g_autofree char *own =
+      g_strjoin (";", sl_names_get (self->names, self->keys[0]),
+                 self->query->by[1] != SL_BY_NOTHING ? sl_names_get (self->names, self->keys[1]) : NULL, NULL);
+
+  return g_str_equal (own, key);
+}
+
+gboolean
+sl_matches_next_of (SlMatches *self, const char *key)
+{
+  while (sl_matches_next (self))
+    {
+      guint32 *verdict = sl_id_map_put (&self->verdicts, (guint64) self->keys[1] << 32 | self->keys[0]);
+
+      if (*verdict == SL_NONE)
+        *verdict = (guint32) has_key (self, key);
+      if (*verdict != 0)
+        return TRUE;
     }
   return FALSE;
 }

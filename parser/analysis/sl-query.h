@@ -57,6 +57,9 @@ const char *sl_query_get_level_title (const SlQuery *self, guint level);
 gboolean sl_query_is_by_workload (const SlQuery *self);
 /* Whether a span counts only where its workload begins, and not wherever it inherits one. */
 gboolean sl_query_counts_beginnings (const SlQuery *self);
+/* Whether they have the same answer. */
+gboolean sl_query_equal (const SlQuery *a, const SlQuery *b);
+
 /* The kinds that a store must decode to answer it. */
 guint sl_query_get_kinds (const SlQuery *self);
 
@@ -76,6 +79,7 @@ typedef struct
   gboolean counts_beginnings;
   guint32 *callsite_names;
   guint32 *callsite_keys;
+  SlIdMap verdicts; /* by keys: whether they are the row's */
   SlResolver *workloads;
   SlResolver *levels[SL_MAX_LEVELS];
 } SlMatches;
@@ -83,6 +87,8 @@ typedef struct
 void sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names);
 void sl_matches_clear (SlMatches *self);
 gboolean sl_matches_next (SlMatches *self);
+/* The same for one row. @key is as sl_stats_dup_key() gives it, and the same in every call. */
+gboolean sl_matches_next_of (SlMatches *self, const char *key);
 /* Of the present span, as numbers in the names. */
 guint32 sl_matches_get_name (SlMatches *self);
 guint32 sl_matches_get_workload (SlMatches *self);

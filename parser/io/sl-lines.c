@@ -107,12 +107,13 @@ find_end (SlLines *self)
             sl_lines_tally (self, &self->overlong);
           is_overlong = TRUE;
         }
-      if (end == NULL && self->has_ended)
-        end = self->buffer + self->filled;
+
+      gsize place = end != NULL ? (gsize) (end - self->buffer) : self->filled;
+
       if (is_overlong)
-        self->next = end != NULL ? (gsize) (end - self->buffer) : self->filled;
-      if (end != NULL)
-        return end;
+        self->next = place;
+      if (end != NULL || self->has_ended)
+        return self->buffer + place;
     }
 }
 

@@ -51,10 +51,12 @@ typedef enum
   SL_KIND_GC,     /* collections, pauses and help given to the collector */
   SL_KIND_EVENT,  /* an instant on a track that is the end of no span */
 
-  /* Only whole formats have these. */
+  /* Only whole formats have these three. */
   SL_KIND_PROCESS, /* from fork to exit, under the process that forked it */
   SL_KIND_PATH,    /* a frame of the boot path: a span, or the piece of it that the boot waited for */
   SL_KIND_PHASE,   /* of a boot */
+
+  SL_KIND_TURN, /* a track's time on a processor, on the processor's own track */
   SL_N_KINDS,
 } SlKind;
 
@@ -81,8 +83,8 @@ typedef struct
   gint64 start;
   gint64 end;
   gint64 inner_ns; /* the time of its complete direct children */
-  guint64 id; /* of a task; of the track whose owner ended this wait, or 0; of the call that this is a piece of. Of a
-               * loose span, that of the track on which it began */
+  guint64 id; /* of a task; of the track whose turn it is; of the track whose owner ended this wait, or 0; of the call
+               * that this is a piece of. Of a loose span, that of the track on which it began */
   /* Indexes into the segment. */
   guint32 callsite;
   guint32 labels;

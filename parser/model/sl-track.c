@@ -7,7 +7,7 @@ sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *name
 {
   if (named != NULL)
     return g_strdup (named->name);
-  if (type->shape == SL_TRACK_SLOTTED)
+  if (type->shape == SL_TRACK_SLOTTED || type->is_numbered)
     return g_strdup_printf ("%s %" G_GUINT64_FORMAT, _ (type->title), id);
   return g_strdup (_ (type->title));
 }

@@ -27,6 +27,7 @@ typedef struct
   SlKind kind; /* of the spans that nest in its lanes */
   gboolean starts_folded;
   gboolean has_events;  /* it marks its instants, and its states are only the few that were recorded */
+  gboolean is_numbered; /* its name has its ID, though it is not slotted */
   gboolean has_process; /* which is the upper half of its ID */
   guint8 adrift_type;   /* of the slots for the spans that begin on it but belong to no track */
   gboolean in_bytes;    /* the unit of a gauge */

@@ -1,5 +1,18 @@
 #include "model/sl-value.h"
 
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+const SlValue sl_value_of_time = { .unit = SL_UNIT_NANOSECONDS };
+
+const char *
+sl_unit_get_title (SlUnit unit)
+{
+  static const char *const titles[] = { N_ ("counts"), N_ ("bytes"), "ns", "µs", "ms", "s" };
+
+  return _ (titles[unit]);
+}
+
 SlFigure
 sl_value_format (const SlValue *self, gint64 amount)
 {
@@ -31,6 +44,16 @@ sl_value_format (const SlValue *self, gint64 amount)
 
   g_strlcat (with_sign.text, figure.text, sizeof with_sign.text);
   return amount < 0 ? with_sign : figure;
+}
+
+SlFigure
+sl_value_format_growth (const SlValue *self, double growth)
+{
+  gint64 amount = llround (CLAMP (growth, -0x1.fp62, 0x1.fp62));
+  SlFigure figure;
+
+  g_snprintf (figure.text, sizeof figure.text, "%s%s", amount > 0 ? "+" : "", sl_value_format (self, amount).text);
+  return figure;
 }
 
 gboolean

@@ -59,5 +59,13 @@ sl_value_has_functions (const SlValue *self)
 
 /* "2.84 s", "1.2 MB", "38,145" */
 SlFigure sl_value_format (const SlValue *self, gint64 amount);
+/* "+2.84 s", "−1.2 MB" */
+SlFigure sl_value_format_growth (const SlValue *self, double growth);
+/* "ns", "bytes" */
+const char *sl_unit_get_title (SlUnit unit);
+
+/* For writing plain nanoseconds. */
+extern const SlValue sl_value_of_time;
+
 /* Whether a state is one of the waits that it is of. */
 gboolean sl_value_covers (const SlValue *self, const SlCallsite *state);

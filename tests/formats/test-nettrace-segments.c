@@ -90,7 +90,7 @@ write_reused_ids (guint64 *starts)
 
       starts[i] = net_writer_get_size (w);
       net_writer_add_thread (w, 1, NET_PROCESS, 100 + i);
-      net_writer_define (w, 1, &(NetType){ "P", 10 * i, start, fields });
+      net_writer_define (w, 1, &(NetType){ "P", (guint64) 10 * i, start, fields });
       net_writer_define (w, 2, &(NetType){ "P", 10 * i + 1, stop, fields });
       for (guint32 n = 0; n < N_EVENTS; n++)
         NET_EVENT (w, n % 2 + 1, i * 1000 + n, 1, "4:7");

@@ -4,6 +4,7 @@
 #include "fuzz/fuzz-target.h"
 
 #include "analysis/sl-boot-profile.h"
+#include "analysis/sl-breakdown.h"
 #include "analysis/sl-details.h"
 #include "analysis/sl-event-counts.h"
 #include "analysis/sl-event-page.h"
@@ -11,9 +12,11 @@
 #include "analysis/sl-reshape.h"
 #include "analysis/sl-stack-query.h"
 #include "analysis/sl-stats.h"
+#include "analysis/sl-study.h"
 #include "analysis/sl-top.h"
 #include "io/sl-input.h"
 #include "paint/sl-flame-paint.h"
+#include "paint/sl-heatmap.h"
 #include "paint/sl-histogram.h"
 #include "paint/sl-sheet.h"
 #include "paint/sl-timeline.h"
@@ -38,7 +41,27 @@ check_flame (SlStacks *stacks, SlFlameMode mode)
   g_assert_true (flame->is_cut || sum == stacks->sum.value);
   sl_flame_paint (get_sheet ()->canvas,
                   &(SlFlameScene){ flame, NULL, NULL, 0, get_sheet ()->width, get_sheet ()->height, 0 });
-  g_free (sl_flame_describe (flame, sl_vec_last (&flame->nodes)));
+  g_free (sl_flame_describe (&(SlFlameScene){ flame }, sl_vec_last (&flame->nodes)));
+}
+
+static void
+study_row (SlStore *store, const SlStats *stats, const SlStatsRow *row)
+{
+  g_autofree char *key = sl_stats_dup_key (stats, row);
+  g_auto (SlStudy) study = { store, stats->query, key, SL_NO_BRUSH };
+
+  if (!sl_study_list (&study, &(SlPass){ 0 }, NULL, NULL) || !sl_study_look_inside (&study, &(SlPass){ 0 }, NULL, NULL))
+    return;
+
+  SlHeatmap heatmap = sl_heatmap_new (study.roster, 0, get_sheet ()->width, get_sheet ()->height);
+  g_auto (SlBreakdown) breakdown =
+      study.anatomies[1].count > 0 ? sl_breakdown_new (study.anatomies) : (SlBreakdown){ 0 };
+  gint64 sum = 0;
+
+  heatmap.plot.class->paint (get_sheet ()->canvas, &heatmap.plot);
+  for (guint i = 0; breakdown.by_name != NULL && i < breakdown.by_name->len; i++)
+    sum += g_array_index (breakdown.by_name, SlBreakdownRow, i).ns[1];
+  g_assert_true (sum == breakdown.mean_ns[1]);
 }
 
 /* @choice varies the question from input to input. */
@@ -129,8 +152,15 @@ look_at (SlSummary *summary, const SlStats *stats)
     {
       g_autoptr (SlDetails) details = NULL;
       SlSpanRef next;
-      sl_histogram_paint (sheet->canvas, &(SlCurve){ row->keys[0], &row->durations, TRUE }, 1, sheet->width,
-                          sheet->height);
+      SlCurve curve = { row->keys[0], &row->durations, TRUE };
+
+      for (SlHeights heights = 0; heights <= SL_HEIGHTS_CUMULATIVE; heights++)
+        {
+          SlHistogram histogram = sl_histogram_new (&curve, 1, heights, sheet->width, sheet->height);
+
+          histogram.plot.class->paint (sheet->canvas, &histogram.plot);
+        }
+      study_row (sl_summary_get_store (summary), stats, row);
       sl_details_load (summary, &row->longest, stats->query->workload, 4, &details, NULL, NULL);
       sl_find_relative (summary, &row->longest, SL_MOVE_NEXT, &next, NULL, NULL);
     }

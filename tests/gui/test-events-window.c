@@ -88,7 +88,7 @@ test_a_stall (void)
 
   window = driver_open (path, &(SlStoreOptions){ 0 });
   driver_await_timeline (window);
-  driver_do ("key alt+5");
+  driver_do ("key alt+6");
   AWAIT (driver_shows (window, "|Format|NetTrace 6|") && driver_shows (window, "|Segments|1|"));
   g_assert_true (driver_shows (window, "|Lost events|None|Cut off|No|"));
   g_assert_cmpint (
@@ -149,7 +149,7 @@ test_overrides_and_losses (void)
   AWAIT (driver_shows (window, "|Level|Error|Overridden by its label list. The metadata says Information.|"));
   g_assert_true (driver_shows (window, "|<b>Log</b>|P/1|"));
 
-  driver_do ("key alt+5");
+  driver_do ("key alt+6");
   AWAIT (driver_shows (window, "|Lost events|12|"));
   driver_do ("key ctrl+l key alt+g");
   AWAIT (driver_shows (window, "|5.00|ms|Events were lost here|"));

@@ -167,7 +167,7 @@ test_empty_profile (void)
   SlWindow *window = open_bytes_in_window (pprof_writer_finish (pprof_writer_new (&(PprofStyle){ "cpu/nanoseconds" })));
 
   AWAIT (driver_shows (window, "|The profile has no samples."));
-  driver_do ("key Down key Return key c key alt+1 key alt+4 key ctrl+l key alt+5");
+  driver_do ("key Down key Return key c key alt+1 key alt+4 key ctrl+l key alt+6");
   AWAIT (driver_shows (window, "|Records|0|"));
   driver_close (window);
 }

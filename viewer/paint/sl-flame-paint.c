@@ -1,5 +1,6 @@
 #include "paint/sl-flame-paint.h"
 
+#include "analysis/sl-difference.h"
 #include "analysis/sl-stack-notes.h"
 #include "analysis/sl-stats.h"
 #include "paint/sl-name-paint.h"
@@ -70,15 +71,51 @@ dup_title (const SlFlame *flame, const SlFlameNode *node)
                                                   : sl_key_or_none (name));
 }
 
-char *
-sl_flame_describe (const SlFlame *flame, const SlFlameNode *node)
+static SlFigure
+format_change (const SlFlameScene *scene, const SlFlameNode *node)
 {
+  const SlStacks *stacks = scene->flame->stacks;
+  double growth = sl_difference_get_side (scene->divisors, node->total, 1)
+                  - sl_difference_get_side (scene->divisors, node->total, 0);
+  SlFigure figure;
+
+  g_snprintf (figure.text, sizeof figure.text, "%s%s", sl_stacks_are_estimates (stacks) ? "≈ " : "",
+              sl_value_format_growth (stacks->value, growth).text);
+  return figure;
+}
+
+static char *
+describe_change (GString *text, const SlFlameScene *scene, const SlFlameNode *node)
+{
+  double sides[2];
+
+  for (guint side = 0; side < 2; side++)
+    {
+      sides[side] = sl_difference_get_side (scene->divisors, node->total, side);
+      g_string_append_printf (
+          text, side == 0 ? "\nA  %s" : "\nB  %s",
+          sides[side] != 0
+              ? sl_stacks_format (scene->flame->stacks, llround (CLAMP (sides[side], -0x1p62, 0x1p62))).text
+              : "–");
+    }
+  g_string_append_printf (text, "\n%s", format_change (scene, node).text);
+  if (sides[0] > 0 && sides[1] > 0)
+    g_string_append_printf (text, " (%s)", sl_figure_change (sides[1] / sides[0]).text);
+  return g_string_free (text, FALSE);
+}
+
+char *
+sl_flame_describe (const SlFlameScene *scene, const SlFlameNode *node)
+{
+  const SlFlame *flame = scene->flame;
   const SlStacks *stacks = flame->stacks;
   g_autofree char *title = dup_title (flame, node),
                   *head = g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MOST_TOLD_CHARACTERS));
   g_autofree char *printable = sl_text_printable (head);
   GString *text = g_string_new (printable);
 
+  if (scene->divisors != NULL)
+    return describe_change (text, scene, node);
   g_string_append_printf (text, "\n%s", sl_stacks_format (stacks, node->total.value).text);
   if (!stacks->has_negatives)
     g_string_append_printf (text, _ (", %s of everything"),
@@ -122,6 +159,28 @@ is_chosen (const SlFlameScene *scene, const SlFlameNode *node)
   return node->type == SL_FLAME_FRAME && g_strcmp0 (scene->function, sl_flame_get_name (scene->flame, node)) == 0;
 }
 
+SlColour
+sl_flame_get_change_colour (const SlPalette *palette, double change)
+{
+  SlColour full = change > 0 ? palette->more : palette->less, mixed = 0;
+  double strength = MIN (fabs (change) * 1.5, 1);
+
+  for (guint shift = 0; shift < 24; shift += 8)
+    mixed |= (SlColour) lround ((full >> shift & 0xff) * strength + (palette->phase >> shift & 0xff) * (1 - strength))
+             << shift;
+  return mixed;
+}
+
+static Paint
+choose_change_paint (const SlPalette *palette, const SlFlameScene *scene, const SlFlameNode *node)
+{
+  double a = sl_difference_get_side (scene->divisors, node->total, 0),
+         b = sl_difference_get_side (scene->divisors, node->total, 1);
+
+  return (Paint){ sl_flame_get_change_colour (palette, a != b ? (b - a) / MAX (fabs (a), fabs (b)) : 0), palette->text,
+                  is_chosen (scene, node) };
+}
+
 static Paint
 choose_paint (const SlPalette *palette, const SlFlameScene *scene, const SlFlameNode *node)
 {
@@ -129,6 +188,8 @@ choose_paint (const SlPalette *palette, const SlFlameScene *scene, const SlFlame
   gboolean is_frame = node->type == SL_FLAME_FRAME,
            is_match = is_frame && scene->matches != NULL && scene->matches[node->name];
 
+  if (scene->divisors != NULL)
+    return choose_change_paint (palette, scene, node);
   if (name == NULL || name[0] == '\0')
     return (Paint){ palette->tones[SL_TONE_SPAN][sl_hue_of_category (SL_CATEGORY_SLEEPING)], palette->text, FALSE };
   if (is_frame && scene->matches != NULL && !is_match)
@@ -148,14 +209,15 @@ paint_label (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *nod
   SlTextStyle style = node->type == SL_FLAME_GROUP || (guint32) (node - flame->nodes.at) == scene->selected
                           ? SL_TEXT_BOLD
                           : SL_TEXT_SMALL;
-  SlFigure figure = sl_stacks_format (flame->stacks, node->total.value);
+  SlFigure figure =
+      scene->divisors != NULL ? format_change (scene, node) : sl_stacks_format (flame->stacks, node->total.value);
   g_autofree char *title = dup_title (flame, node);
   double room = box.width - 2 * INSET - sl_canvas_measure (canvas, title, style) - 12;
 
   sl_paint_name (canvas, title, node->type != SL_FLAME_FRAME, style, colour,
                  (SlBox){ box.x + INSET, box.y, box.width - 2 * INSET + 2, box.height });
   if (room < 20
-      || (node->parent != SL_NONE
+      || (node->parent != SL_NONE && scene->divisors == NULL
           && g_str_equal (figure.text,
                           sl_stacks_format (flame->stacks, flame->nodes.at[node->parent].total.value).text)))
     return;
@@ -191,6 +253,8 @@ paint_frame (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *nod
       sl_canvas_set_colour (canvas, paint.fill, 1);
       cairo_fill (canvas->cr);
     }
+  if (scene->divisors != NULL && sl_difference_get_side (scene->divisors, node->total, 1) == 0)
+    sl_canvas_hatch (canvas, box, canvas->palette->canvas, 0.5);
   if (box.width >= LEAST_LABELLED_WIDTH)
     paint_label (canvas, scene, node, box, paint.label);
   if (is_chosen (scene, node))

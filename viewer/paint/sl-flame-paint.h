@@ -17,6 +17,7 @@ typedef struct
   double width;
   double height;
   double scroll;
+  const double *divisors; /* if the flame is of a difference, as in SlDifference; otherwise NULL */
 } SlFlameScene;
 
 void sl_flame_paint (SlCanvas *canvas, const SlFlameScene *scene);
@@ -27,4 +28,7 @@ SlBox sl_flame_scene_get_box (const SlFlameScene *self, const SlFlameNode *node)
 guint32 sl_flame_scene_pick (const SlFlameScene *self, double x, double y);
 
 /* Its name and figures, in lines of plain text. */
-char *sl_flame_describe (const SlFlame *flame, const SlFlameNode *node);
+char *sl_flame_describe (const SlFlameScene *scene, const SlFlameNode *node);
+
+/* The fill of a difference's frame, from -1 for one that vanished to 1 for a new one. */
+SlColour sl_flame_get_change_colour (const SlPalette *palette, double change);

@@ -2,9 +2,8 @@
 
 #pragma once
 
-#include "analysis/sl-durations.h"
-#include "model/sl-span.h"
-#include "paint/sl-canvas.h"
+#include "analysis/sl-comparison.h"
+#include "paint/sl-plot.h"
 
 typedef struct
 {
@@ -13,13 +12,24 @@ typedef struct
   gboolean is_selected; /* it leads, and has its percentiles marked */
 } SlCurve;
 
-/* Lays the curves over each other, each named at its peak. */
-void sl_histogram_paint (SlCanvas *canvas, const SlCurve *curves, guint n_curves, double width, double height);
-/* The bin at @x and each curve's count in it, in words. NULL outside the plot. */
-char *sl_histogram_describe (const SlCurve *curves, guint n_curves, double width, double x);
+typedef enum
+{
+  /* Each curve is named at its peak. */
+  SL_HEIGHTS_COUNT,
+  SL_HEIGHTS_TIME,
+  SL_HEIGHTS_CUMULATIVE,
+  SL_HEIGHTS_OF_SIDES, /* shares of two curves: A outlined and B filled */
+} SlHeights;
 
-/* Round durations that enclose those from @least to @most. */
-SlRange sl_histogram_round_domain (gint64 least, gint64 most);
-/* Bars with heights by square root. If @mark is not negative, a pin stands at that duration. */
-void sl_histogram_paint_small (SlCanvas *canvas, const SlDurations *durations, SlRange domain, guint hue, gint64 mark,
-                               SlBox box);
+typedef struct
+{
+  SlPlot plot;
+  const SlCurve *curves;
+  guint n_curves;
+  SlHeights heights;
+} SlHistogram;
+
+/* It has no brush, and borrows @curves. */
+SlHistogram sl_histogram_new (const SlCurve *curves, guint n_curves, SlHeights heights, double width, double height);
+/* The same for a row of spans, whose curves it puts in @curves. */
+SlHistogram sl_histogram_of_sides (const SlComparedRow *row, SlCurve curves[2], double width, double height);

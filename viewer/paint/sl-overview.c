@@ -76,7 +76,8 @@ paint_activity (SlCanvas *canvas, const SlOverview *self, const SlLane *lane)
     cairo_line_to (canvas->cr, (column + 0.5) * COLUMN,
                    box.y + box.height - (box.height - 3) * sqrt (counts[column] / most));
   cairo_line_to (canvas->cr, self->width, box.y + box.height);
-  sl_canvas_set_colour (canvas, canvas->palette->selection, 0.3);
+  sl_canvas_set_colour (canvas, self->is_side_b ? canvas->palette->more : canvas->palette->selection,
+                        self->is_side_b ? 0.65 : 0.3);
   cairo_fill (canvas->cr);
   cairo_restore (canvas->cr);
 }
@@ -89,7 +90,7 @@ paint_picture (SlCanvas *canvas, const SlOverview *self)
 
   if (activity != NULL)
     paint_activity (canvas, self, activity);
-  for (guint i = 0; pauses != NULL && i < pauses->items.len; i++)
+  for (guint i = 0; self->ticks == NULL && pauses != NULL && i < pauses->items.len; i++)
     {
       SlBox box = box_of (self, (SlRange){ pauses->items.at[i].start, pauses->items.at[i].end });
       sl_canvas_fill (
@@ -165,6 +166,20 @@ sl_overview_describe (const SlOverview *self, double x)
 }
 
 static void
+paint_ticks (SlCanvas *canvas, const SlOverview *self)
+{
+  SlRange time = self->ticks->time;
+
+  for (int i = 0; i < SL_N_TICKS; i++)
+    if (self->ticks->are_lit[i])
+      sl_canvas_fill (
+          canvas,
+          (SlBox){ x_of (self, time.from + llround ((i + 0.5) / SL_N_TICKS * (double) (time.to - time.from))),
+                   self->height - MARKS_HEIGHT + 1, 1, MARKS_HEIGHT - 2 },
+          canvas->palette->selection, 1);
+}
+
+static void
 paint_handle (SlCanvas *canvas, const SlOverview *self)
 {
   SlBox box = sl_overview_get_handle (self);
@@ -210,9 +225,12 @@ sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
   if (!sl_range_is_empty (self->range))
     {
       SlBox box = box_of (self, self->range);
-      sl_canvas_fill (canvas, box, palette->selection, 0.25);
-      sl_canvas_fill (canvas, (SlBox){ box.x, box.y + box.height, MAX (box.width, 2), 3 }, palette->pill, 1);
+      sl_canvas_fill (canvas, box, self->is_side_b ? palette->more : palette->selection, 0.25);
+      sl_canvas_fill (canvas, (SlBox){ box.x, box.y + box.height, MAX (box.width, 2), self->ticks != NULL ? 1 : 3 },
+                      palette->pill, 1);
     }
+  if (self->ticks != NULL)
+    paint_ticks (canvas, self);
   if (!sl_range_is_empty (self->view))
     paint_handle (canvas, self);
 }

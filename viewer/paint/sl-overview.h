@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/sl-picture.h"
+#include "analysis/sl-roster.h"
 #include "paint/sl-canvas.h"
 
 typedef struct
@@ -17,6 +18,8 @@ typedef struct
   SlRange range;
   double width;
   double height;
+  const SlTicks *ticks; /* of brushed spans, or NULL. They take the pauses' place */
+  gboolean is_side_b;
 } SlOverview;
 
 void sl_overview_paint (SlCanvas *canvas, const SlOverview *self);

@@ -20,6 +20,15 @@ typedef enum
   SL_COLOUR_WASTE, /* by category, with all but waste pale */
 } SlColouring;
 
+/* One row's track ended the wait of another's. */
+typedef struct
+{
+  guint32 waker; /* SL_NONE if there is none to show */
+  guint32 woken;
+  gint64 time;
+  const char *waker_name; /* or NULL */
+} SlWake;
+
 typedef struct
 {
   const SlLayout *layout;
@@ -38,12 +47,14 @@ typedef struct
   SlColouring colouring;
   const char *only_name; /* if not NULL, regions of other names are pale */
   gint64 wall_clock;
+  SlWake wake;
   SlBootView boot;
 } SlScene;
 
 #define SL_SCENE_INIT                                                                                                  \
   {                                                                                                                    \
-    .range = SL_RANGE_EMPTY, .cursor = SL_NO_CURSOR, .selection = SL_NO_SPAN, .chosen_group = SL_NONE                  \
+    .range = SL_RANGE_EMPTY, .cursor = SL_NO_CURSOR, .selection = SL_NO_SPAN, .chosen_group = SL_NONE,                 \
+    .wake.waker = SL_NONE                                                                                              \
   }
 
 /* The width of the names at the left of a timeline or a minimap. */

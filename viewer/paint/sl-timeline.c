@@ -7,6 +7,7 @@
 #include "paint/sl-boot-marks.h"
 #include "paint/sl-lanes.h"
 #include "paint/sl-series.h"
+#include "paint/sl-wake-paint.h"
 
 #define NAME_X 28
 #define INDENT 10
@@ -208,6 +209,7 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
         palette->selection, 0.25);
   if (scene->cursor != SL_NO_CURSOR)
     paint_cursor (canvas, scene);
+  sl_wake_paint (canvas, scene);
   sl_boot_paint_over (canvas, scene);
   cairo_restore (canvas->cr);
 }

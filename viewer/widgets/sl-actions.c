@@ -27,7 +27,10 @@ typedef enum
   WITH_FOLDED_FIRMWARE,
   WITH_SHOWN_FIRMWARE,
   WITH_HOLDER,
-  WITH_OWN_TRACK
+  WITH_OWN_TRACK,
+  WITH_WAKER,
+  WITH_OTHER,
+  WITH_BRUSH
 } Condition;
 
 typedef struct
@@ -118,9 +121,22 @@ clear_range (SlSession *session, int unused)
 }
 
 static void
+clear_brush (SlSession *session, int unused)
+{
+  sl_session_clear_brush (session);
+}
+
+/* The brush goes first on its own pages, and last on the others. */
+static void
 clear (SlSession *session, int unused)
 {
-  if (sl_session_get_place (session)->selection.row != SL_NONE || sl_session_get_place (session)->has_event)
+  const SlPlace *place = sl_session_get_place (session);
+  gboolean has_other = place->selection.row != SL_NONE || place->has_event || !sl_range_is_empty (place->range);
+
+  if (sl_brush_is_set (place->brush)
+      && (place->page == SL_PAGE_WORKLOADS || place->page == SL_PAGE_COMPARE || !has_other))
+    sl_session_clear_brush (session);
+  else if (sl_session_get_place (session)->selection.row != SL_NONE || sl_session_get_place (session)->has_event)
     sl_session_select (session, &SL_NO_SPAN);
   else
     clear_range (session, 0);
@@ -189,6 +205,25 @@ follow (SlSession *session, int unused)
   sl_session_move (session, &sl_session_get_details (session)->source.place, SL_MOVE_HERE);
 }
 
+static void
+follow_waker (SlSession *session, int unused)
+{
+  sl_session_follow_waker (session);
+}
+
+static void
+compare_ranges (SlSession *session, int unused)
+{
+  sl_session_remember (session);
+  sl_session_compare (session, sl_session_get_document (session));
+}
+
+static void
+swap_sides (SlSession *session, int unused)
+{
+  sl_session_swap_sides (session);
+}
+
 static const Action actions[] = {
   { "zoom-in", zoom, 1, WITH_TIMELINE },
   { "zoom-out", zoom, -1, WITH_TIMELINE },
@@ -223,6 +258,11 @@ static const Action actions[] = {
   { "restore-boot-end", move_boot_end, FALSE, WITH_MOVED_END },
   { "follow-wait", follow, 0, WITH_HOLDER },
   { "follow-call", follow, 0, WITH_OWN_TRACK },
+  { "follow-waker", follow_waker, 0, WITH_WAKER },
+  { "compare-ranges", compare_ranges, 0, WITH_TIMELINE },
+  { "show-compare", show_page, SL_PAGE_COMPARE, WITH_OTHER },
+  { "swap-sides", swap_sides, 0, WITH_OTHER },
+  { "clear-brush", clear_brush, 0, WITH_BRUSH },
   { "back", sl_session_travel, -1, WITH_PAST },
   { "forward", sl_session_travel, 1, WITH_FUTURE },
 };
@@ -244,7 +284,11 @@ holds (SlSession *session, Condition condition)
     [WITH_RANGE] = has_range,
     [WITH_DETAILS] = details != NULL || sl_session_get_event (session) != NULL,
     [WITH_EVENT] = sl_session_get_place (session)->has_event,
-    [WITH_ANYTHING] = has_selection || has_range || sl_session_get_place (session)->has_event,
+    [WITH_WAKER] = details != NULL && details->waker.place.row != SL_NONE,
+    [WITH_OTHER] = sl_session_get_other (session) != NULL,
+    [WITH_BRUSH] = sl_brush_is_set (sl_session_get_place (session)->brush),
+    [WITH_ANYTHING] = sl_brush_is_set (sl_session_get_place (session)->brush) || has_selection || has_range
+                      || sl_session_get_place (session)->has_event,
     [WITH_CHILDREN] = details != NULL && details->descendants.len > 0 && details->kind == SL_KIND_REGION,
     [WITH_PAST] = sl_session_can_travel (session, -1),
     [WITH_FUTURE] = sl_session_can_travel (session, 1),

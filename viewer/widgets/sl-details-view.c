@@ -3,15 +3,19 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/sl-figures.h"
-#include "paint/sl-histogram.h"
+#include "paint/sl-small-histogram.h"
 #include "widgets/sl-event-sections.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-section.h"
+#include "widgets/sl-story-section.h"
 
 #define MAX_DESCENDANTS 14
 
 /* Details that come sooner than this replace the old ones with no blank between. */
 #define BLANK_DELAY_MS 200
+
+/* The address of the link to the waker. The others are numbers. */
+#define WAKER_LINK "waker"
 
 typedef struct
 {
@@ -35,6 +39,9 @@ G_DEFINE_FINAL_TYPE (SlDetailsView, sl_details_view, ADW_TYPE_BIN)
 static gboolean
 on_link (SlDetailsView *self, const char *uri)
 {
+  if (g_str_equal (uri, WAKER_LINK))
+    return gtk_widget_activate_action (GTK_WIDGET (self), "trace.follow-waker", NULL);
+
   Link link = self->links.at[g_ascii_strtoull (uri, NULL, 10)];
 
   if (link.is_exact)
@@ -130,7 +137,8 @@ add_figures (SlDetailsView *self, const SlDetails *details)
     [SL_SPAN_INCOMPLETE] = N_ ("The trace holds neither its beginning nor its end, so it is in no statistic."),
   };
   guint missing = details->flags & SL_SPAN_INCOMPLETE;
-  gboolean has_self = sl_lane_is_nested (details->ref.lane) && details->kind != SL_KIND_PHASE;
+  gboolean has_self =
+      sl_lane_is_nested (details->ref.lane) && details->kind != SL_KIND_PHASE && details->kind != SL_KIND_TURN;
   SlSection section = sl_section_new (self->content, NULL, NULL);
   GtkWidget *values[] = {
     sl_text_new (sl_figure_duration (details->ref.end - details->ref.start).text, "details-duration numeric"),
@@ -184,9 +192,9 @@ static void
 paint_rank (SlChart *chart, SlCanvas *canvas, double width, double height)
 {
   const Rank *rank = sl_chart_get_subject (chart);
-  SlRange domain = sl_histogram_round_domain (rank->durations->min, rank->durations->max);
+  SlRange domain = sl_duration_scale_round_domain (rank->durations->min, rank->durations->max);
 
-  sl_histogram_paint_small (canvas, rank->durations, domain, rank->hue, rank->mark,
+  sl_small_histogram_paint (canvas, rank->durations, domain, rank->hue, rank->mark,
                             (SlBox){ 0, 0, width, height - 16 });
   sl_canvas_text (canvas, sl_figure_tick (domain.from).text, SL_TEXT_FIGURES, canvas->palette->dim_text, 0, height - 7,
                   0);
@@ -362,6 +370,11 @@ add_wait (SlDetailsView *self, const SlDetails *details)
       link_new (self, details->waker.name != NULL ? details->waker.name : _ ("the runtime (a timer or the network)"),
                 &details->waker.place, FALSE);
 
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<a href=\"" WAKER_LINK "\">%s</a>", gtk_label_get_text (GTK_LABEL (waker)));
+
+  if (details->waker.place.row != SL_NONE)
+    gtk_label_set_markup (GTK_LABEL (waker), markup);
   sl_section_add_line (&section, is_itself ? waker : sl_pair_new (sl_label_new (_ ("Woken by"), "secondary"), waker),
                        NULL, NULL);
 }
@@ -401,7 +414,26 @@ add_labels (SlDetailsView *self, const SlDetails *details)
 static void
 add_stack (SlDetailsView *self, const SlDetails *details)
 {
-  sl_sections_add_stack (self->content, details->stack);
+  sl_sections_add_stack (self->content, _ ("Stack"), details->stack);
+}
+
+static void
+add_moment (SlDetailsView *self, const SlDetails *details)
+{
+  if (details->moment_stack != NULL)
+    sl_sections_add_stack (self->content, _ ("Stack as it ended the wait"), details->moment_stack);
+}
+
+static GtkWidget *
+story_link_new (gpointer self, const char *name, const SlSpanRef *place)
+{
+  return link_new (self, name, place, TRUE);
+}
+
+static void
+add_story (SlDetailsView *self, const SlDetails *details)
+{
+  sl_sections_add_story (self->content, details, story_link_new, self);
 }
 
 static void
@@ -449,8 +481,8 @@ static gboolean
 rebuild (gpointer data)
 {
   static void (*const sections[]) (SlDetailsView *, const SlDetails *) = {
-    add_title,       add_figures, add_rank,   add_states, add_source, add_ancestors,
-    add_descendants, add_wait,    add_labels, add_stack,  add_logs,
+    add_title, add_figures, add_rank,   add_states, add_source, add_ancestors, add_descendants,
+    add_wait,  add_labels,  add_moment, add_logs,   add_story,  add_stack,
   };
   SlDetailsView *self = data;
   const SlDetails *details = sl_session_get_details (self->session);

@@ -184,7 +184,7 @@ begin_cpu (Pass *pass)
   const SlValue *value = sl_values_of (store);
   SlRange starts = pass->query->starts;
 
-  if (value->per_sample != 0 && pass->query->by[0] == SL_BY_WORKLOAD)
+  if (value->per_sample != 0 && pass->query->by[0] == SL_BY_WORKLOAD && pass->query->by[1] == SL_BY_NOTHING)
     pass->cpu_fold = sl_stack_fold_new (
         store,
         &(SlStackQuery){ value, { starts.from, starts.to + 1 }, pass->query->workload, .wants_only_groups = TRUE });
@@ -329,33 +329,32 @@ read_trace (SlDocument *self)
 }
 
 static void
-replace_query (SlDocument *self, const SlSubject *subject, SlBy by, SlRange starts, SlRule *workload)
+replace_query (SlDocument *self, SlQuery *query)
 {
   g_autoptr (SlQuery) old = self->query;
 
-  self->query = sl_query_new ();
-  self->query->subject = subject;
-  self->query->by[0] = by;
-  self->query->starts = starts;
-  sl_query_set_workload (self->query, workload);
+  self->query = sl_query_ref (query);
   set_stats (self, NULL, 0, FALSE, NULL);
 }
 
 void
-sl_document_ask (SlDocument *self, const SlSubject *subject, SlBy by, SlRange starts)
+sl_document_ask (SlDocument *self, SlQuery *query)
 {
   g_return_if_fail (self->known.summary != NULL);
 
-  if (subject == self->query->subject && by == self->query->by[0] && sl_range_equal (starts, self->query->starts))
+  if (sl_query_equal (query, self->query))
     return;
-  replace_query (self, subject, by, starts, self->query->workload);
+  replace_query (self, query);
   count (self);
 }
 
 void
 sl_document_set_workload (SlDocument *self, SlRule *workload)
 {
-  replace_query (self, self->query->subject, self->query->by[0], self->query->starts, workload);
+  g_autoptr (SlQuery) query = sl_query_copy (self->query);
+
+  sl_query_set_workload (query, workload);
+  replace_query (self, query);
   read_trace (self);
 }
 

@@ -59,7 +59,7 @@ void sl_document_stop (SlDocument *self);
 void sl_document_resume (SlDocument *self);
 
 const SlQuery *sl_document_get_query (SlDocument *self);
-/* Asks for other figures, under the document's workload rule. */
-void sl_document_ask (SlDocument *self, const SlSubject *subject, SlBy by, SlRange starts);
+/* Asks for other figures. @query must have the document's workload rule. */
+void sl_document_ask (SlDocument *self, SlQuery *query);
 /* Changes the figures, and the colours of the timeline. */
 void sl_document_set_workload (SlDocument *self, SlRule *workload);

@@ -5,6 +5,7 @@
 #include "model/sl-figures.h"
 #include "widgets/sl-event-list.h"
 #include "widgets/sl-parts.h"
+#include "widgets/sl-table-copy.h"
 
 typedef enum
 {
@@ -52,28 +53,51 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell)
   gtk_list_item_set_child (cell, label);
 }
 
-static char *
-describe (const SlEventRecord *event, Column column)
+static void
+describe (const SlEventRecord *event, Column column, SlCell *cell)
 {
   const SlEventCallsite *callsite = &event->site->callsite;
   g_autofree char *level =
       column == COLUMN_LEVEL ? sl_trait_describe (SL_TRAIT_LEVEL, event->traits.values[SL_TRAIT_LEVEL]) : NULL;
+  const char *const texts[N_COLUMNS] = { [COLUMN_TRACK] = event->track,
+                                         [COLUMN_EVENT] = callsite->name[0] != '\0' ? callsite->name : callsite->key,
+                                         [COLUMN_PROVIDER] = callsite->provider,
+                                         [COLUMN_FIELDS] = event->summary };
 
-  switch (column)
+  cell->text = texts[column];
+  if (column == COLUMN_TIME)
+    sl_cell_print (cell, (double) event->key.time, "%s", sl_figure_instant (event->key.time, 1).text);
+  else if (column == COLUMN_LEVEL)
+    sl_cell_print (cell, 0, "%s%s", level, event->traits.overridden & 1u << SL_TRAIT_LEVEL ? " *" : "");
+}
+
+static void
+fill_cell (gconstpointer model, guint row, int column, SlCell *cell)
+{
+  g_autoptr (GObject) item = g_list_model_get_item ((gpointer) model, row);
+
+  describe (sl_event_item_peek (item), (Column) column, cell);
+}
+
+/* Of the events that the list holds now. */
+static SlTable
+get_table (GtkWidget *bin)
+{
+  GtkColumnView *view =
+      GTK_COLUMN_VIEW (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (gtk_widget_get_first_child (bin))));
+  GListModel *shown = gtk_column_view_get_columns (view), *model = G_LIST_MODEL (gtk_column_view_get_model (view));
+  SlTable table = { fill_cell, model, g_list_model_get_n_items (model) };
+
+  for (guint i = 0; i < g_list_model_get_n_items (shown); i++)
     {
-    case COLUMN_TIME:
-      return g_strdup (sl_figure_instant (event->key.time, 1).text);
-    case COLUMN_TRACK:
-      return g_strdup (event->track);
-    case COLUMN_EVENT:
-      return g_strdup (callsite->name[0] != '\0' ? callsite->name : callsite->key);
-    case COLUMN_PROVIDER:
-      return g_strdup (callsite->provider);
-    case COLUMN_LEVEL:
-      return g_strconcat (level, event->traits.overridden & 1u << SL_TRAIT_LEVEL ? " *" : "", NULL);
-    default:
-      return g_strdup (event->summary);
+      g_autoptr (GtkColumnViewColumn) own = g_list_model_get_item (shown, i);
+      Column column = column_of (GTK_SIGNAL_LIST_ITEM_FACTORY (gtk_column_view_column_get_factory (own)));
+
+      sl_table_add_column (&table,
+                           (SlTableColumn){ _ (columns[column].title), column == COLUMN_TIME ? "ns" : NULL,
+                                            (int) column, column == COLUMN_TIME ? SL_SHOWS_NUMBER : SL_SHOWS_TEXT });
     }
+  return table;
 }
 
 static void
@@ -89,9 +113,10 @@ on_bind (GtkSignalListItemFactory *factory, GtkListItem *cell, SlSession *sessio
   GtkWidget *label = gtk_list_item_get_child (cell);
   SlRange range = sl_session_get_place (session)->range;
   guint64 level = event->traits.values[SL_TRAIT_LEVEL];
-  g_autofree char *text = describe (event, column_of (factory));
+  SlCell own = { 0 };
 
-  sl_label_set (label, text);
+  describe (event, column_of (factory), &own);
+  sl_label_set (label, sl_cell_get_text (&own));
   g_object_set_data (G_OBJECT (label), "event", (gpointer) event);
   set_class (label, "outside",
              !sl_range_is_empty (range) && !sl_range_meets (range, (SlRange){ event->key.time, event->key.time }));
@@ -102,6 +127,7 @@ on_bind (GtkSignalListItemFactory *factory, GtkListItem *cell, SlSession *sessio
 void
 sl_event_columns_append (GtkColumnView *view, SlSession *session, gboolean has_traits)
 {
+  sl_table_copy_offer (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (view))), get_table);
   for (Column column = 0; column < N_COLUMNS; column++)
     {
       if (!has_traits && (column == COLUMN_PROVIDER || column == COLUMN_LEVEL))

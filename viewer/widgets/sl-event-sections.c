@@ -75,12 +75,12 @@ source_line_new (const SlFrame *frame)
 }
 
 void
-sl_sections_add_stack (GtkBox *content, const GArray *frames)
+sl_sections_add_stack (GtkBox *content, const char *title, const GArray *frames)
 {
   if (frames->len == 0)
     return;
 
-  SlSection section = sl_section_new (content, _ ("Stack"), NULL);
+  SlSection section = sl_section_new (content, title, NULL);
   guint n_shown = MIN (frames->len, MAX_FRAMES);
 
   for (guint i = 0; i < n_shown; i++)
@@ -100,5 +100,5 @@ sl_sections_add_event (GtkBox *content, const SlEventRecord *event, gint64 wall_
   add_title (content, event, wall_clock);
   add_fields (content, _ ("Fields"), &event->fields);
   add_fields (content, _ ("Labels"), &event->labels);
-  sl_sections_add_stack (content, event->stack);
+  sl_sections_add_stack (content, _ ("Stack"), event->stack);
 }

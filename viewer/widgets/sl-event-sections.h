@@ -9,4 +9,4 @@
 /* @wall_clock is as in SlStoreStatus. */
 void sl_sections_add_event (GtkBox *content, const SlEventRecord *event, gint64 wall_clock);
 /* @frames are SlFrame, all named. */
-void sl_sections_add_stack (GtkBox *content, const GArray *frames);
+void sl_sections_add_stack (GtkBox *content, const char *title, const GArray *frames);

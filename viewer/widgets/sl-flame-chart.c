@@ -10,6 +10,7 @@ struct _SlFlameChart
 
   SlFlameAnswer *answer;
   const char *function;
+  const double *divisors;
   guint32 selected;
   GtkAdjustment *scroll; /* in the painters' pixels */
   gboolean shows_root;   /* at the next allocation */
@@ -31,7 +32,8 @@ sl_flame_chart_get_scene (SlFlameChart *self)
                          self->selected,
                          gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
                          gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
-                         gtk_adjustment_get_value (self->scroll) };
+                         gtk_adjustment_get_value (self->scroll),
+                         self->divisors };
 }
 
 static void
@@ -48,9 +50,9 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
 static void
 select_node (SlFlameChart *self, guint32 node)
 {
-  g_autofree char *label = node != SL_NONE
-                               ? sl_flame_describe (self->answer->flame, &self->answer->flame->nodes.at[node])
-                               : g_strdup (_ ("Flame graph"));
+  SlFlameScene scene = sl_flame_chart_get_scene (self);
+  g_autofree char *label =
+      node != SL_NONE ? sl_flame_describe (&scene, &self->answer->flame->nodes.at[node]) : g_strdup (_ ("Flame graph"));
 
   self->selected = node;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
@@ -216,7 +218,7 @@ sl_flame_chart_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_for_k
   if (scene.flame == NULL || node == SL_NONE)
     return FALSE;
 
-  g_autofree char *text = sl_flame_describe (scene.flame, &scene.flame->nodes.at[node]);
+  g_autofree char *text = sl_flame_describe (&scene, &scene.flame->nodes.at[node]);
   SlBox box = sl_flame_scene_get_box (&scene, &scene.flame->nodes.at[node]);
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
@@ -249,6 +251,12 @@ GtkAdjustment *
 sl_flame_chart_get_adjustment (SlFlameChart *self)
 {
   return self->scroll;
+}
+
+void
+sl_flame_chart_set_divisors (SlFlameChart *self, const double *divisors)
+{
+  self->divisors = divisors;
 }
 
 void

@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE (SlFlameChart, sl_flame_chart, SL, FLAME_CHART, SlChart)
 GtkAdjustment *sl_flame_chart_get_adjustment (SlFlameChart *self);
 void sl_flame_chart_set_menu (SlFlameChart *self, GMenuModel *menu);
 
+/* Its answers are then of a difference. It borrows @divisors. */
+void sl_flame_chart_set_divisors (SlFlameChart *self, const double *divisors);
+
 /* @answer may be NULL. */
 void sl_flame_chart_set_answer (SlFlameChart *self, SlFlameAnswer *answer);
 /* Selects the widest frame of @function, which is interned or NULL, unless one of them is selected. */

@@ -20,6 +20,8 @@ struct _SlMinimap
 {
   SlChart parent_instance;
   SlSession *session;
+  SlSession *owner; /* of the brush */
+  gboolean is_side_b;
   SlPictureFeed *feed;
   GArray *segments; /* NULL until they are next painted */
   Drag drag;
@@ -48,6 +50,8 @@ get_overview (SlMinimap *self)
     place->range,
     gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
     gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
+    sl_session_get_ticks (self->session, self->owner),
+    self->is_side_b,
   };
 }
 
@@ -170,9 +174,23 @@ sl_minimap_new (SlSession *session)
   SlMinimap *self = g_object_new (SL_TYPE_MINIMAP, NULL);
 
   self->session = g_object_ref (session);
+  self->owner = g_object_ref (session);
   self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_SUMMARY);
   g_signal_connect_object (session, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "cache-changed", G_CALLBACK (forget_segments), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+GtkWidget *
+sl_minimap_new_for_side (SlSession *owner, guint side)
+{
+  SlMinimap *self = SL_MINIMAP (sl_minimap_new (sl_session_get_side (owner, side)));
+
+  g_set_object (&self->owner, owner);
+  self->is_side_b = side == 1;
+  sl_chart_setup (SL_CHART (self), paint, 200, 42);
+  gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
+  g_signal_connect_object (owner, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 
@@ -184,6 +202,7 @@ sl_minimap_dispose (GObject *object)
   g_clear_pointer (&self->feed, sl_picture_feed_free);
   g_clear_pointer (&self->segments, g_array_unref);
   g_clear_object (&self->session);
+  g_clear_object (&self->owner);
   G_OBJECT_CLASS (sl_minimap_parent_class)->dispose (object);
 }
 

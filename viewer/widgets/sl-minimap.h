@@ -10,3 +10,5 @@
 G_DECLARE_FINAL_TYPE (SlMinimap, sl_minimap, SL, MINIMAP, SlChart)
 
 GtkWidget *sl_minimap_new (SlSession *session);
+/* For one side of the comparison of @owner. */
+GtkWidget *sl_minimap_new_for_side (SlSession *owner, guint side);

@@ -23,6 +23,12 @@ struct _SlSession
   SlEventRecord *event;
   SlJob describing;
   SlJob moving;
+
+  SlTicks ticks;
+  const char *ticked_row; /* interned */
+  SlBrush ticked_brush;
+
+  SlSession *other;
 };
 
 typedef enum
@@ -36,6 +42,8 @@ typedef enum
   WENT_TO,
   CACHE_CHANGED,
   MESSAGE,
+  OTHER_CHANGED,
+  SHOW_OTHER,
   N_SIGNALS
 } SlSessionSignal;
 

@@ -1,6 +1,9 @@
 /* The selected span or event, its details, and moves from it to others. */
 
+#include "analysis/sl-moment.h"
 #include "widgets/sl-session-private.h"
+
+#include <glib/gi18n-lib.h>
 
 /* Details look into this many segments at first, and into all of a longer span afterwards. */
 #define QUICK_SEGMENTS 4
@@ -15,6 +18,8 @@ typedef struct
   SlDetails *details;
   SlEventKey key;
   SlEventRecord *event;
+  SlWake wake;
+  guint64 task;
 } Lookup;
 
 static Lookup *
@@ -29,7 +34,9 @@ lookup_new (SlSession *self, const SlSpanRef *from, SlMove move)
                       SL_NO_SPAN,
                       NULL,
                       self->place.event,
-                      NULL };
+                      NULL,
+                      self->place.wake,
+                      0 };
   return lookup;
 }
 
@@ -114,6 +121,13 @@ find_event (Lookup *lookup, GCancellable *cancellable, GError **error)
 }
 
 static gboolean
+is_waker (const SlWake *wake, const SlSpanRef *span)
+{
+  return span->row != SL_NONE && span->row == wake->waker && span->start <= wake->time && wake->time <= span->end
+         && sl_lane_get_kind (span->lane) == SL_KIND_STATE;
+}
+
+static gboolean
 run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Lookup *lookup = data;
@@ -130,6 +144,10 @@ run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
     return FALSE;
   if (lookup->details != NULL && lookup->details->kind == SL_KIND_EVENT)
     return find_event (lookup, cancellable, error);
+  if (lookup->details != NULL && is_waker (&lookup->wake, &span))
+    return (lookup->details->moment_stack = sl_moment_read_stack (sl_summary_get_store (lookup->summary),
+                                                                  lookup->details->track_id, lookup->wake.time, error))
+           != NULL;
   if (lookup->details == NULL || lookup->details->read_until == span.end)
     return TRUE;
 
@@ -252,6 +270,7 @@ on_moved (gpointer owner, gpointer data, const GError *error)
   /* A link leads to its row even if no span is there. */
   if (error == NULL && lookup->move == SL_MOVE_HERE)
     sl_session_remember (self);
+  self->place.wake = lookup->wake;
   if (error == NULL && lookup->move == SL_MOVE_HERE && span->row == SL_NONE)
     reveal_row (self, lookup->from.row);
 
@@ -277,4 +296,65 @@ void
 sl_session_move (SlSession *self, const SlSpanRef *from, SlMove move)
 {
   sl_job_start (&self->moving, run_moving, on_moved, self, lookup_new (self, from, move), lookup_free);
+}
+
+/* Wakers */
+
+SlWake
+sl_session_get_wake (SlSession *self)
+{
+  const SlDetails *details = self->details;
+
+  if (details != NULL && details->waker.place.row != SL_NONE)
+    return (SlWake){ details->waker.place.row, details->ref.row, details->wait_ref.end, details->waker.name };
+  return is_waker (&self->place.wake, &self->place.selection) ? self->place.wake : (SlWake){ .waker = SL_NONE };
+}
+
+void
+sl_session_follow_waker (SlSession *self)
+{
+  Lookup *lookup = lookup_new (self, &self->details->waker.place, SL_MOVE_HERE);
+
+  lookup->wake = sl_session_get_wake (self);
+  lookup->wake.waker_name = NULL;
+  sl_job_start (&self->moving, run_moving, on_moved, self, lookup, lookup_free);
+}
+
+/* Listed spans */
+
+static gboolean
+run_finding_task (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Lookup *lookup = data;
+  g_autoptr (SlStory) story = sl_story_load (sl_summary_get_store (lookup->summary), lookup->task, lookup->from.start,
+                                             QUICK_SEGMENTS, cancellable, error);
+
+  for (guint i = 0; story != NULL && i < story->lines.len && lookup->found.row == SL_NONE; i++)
+    lookup->found = story->lines.at[i].place;
+  return story != NULL;
+}
+
+static void
+on_task_found (gpointer owner, gpointer data, const GError *error)
+{
+  if (((const Lookup *) data)->found.row != SL_NONE)
+    sl_session_point_out (owner, &((const Lookup *) data)->found);
+  else
+    sl_session_say (owner, error != NULL ? error->message : _ ("No region of this task was found near its start."));
+}
+
+void
+sl_session_show_instance (SlSession *self, const SlInstance *span)
+{
+  SlInstance own = *span; /* The list may change under the jump. */
+
+  sl_session_show (self,
+                   own.place.row != SL_NONE ? &own.place : &(SlSpanRef){ SL_NONE, 0, own.place.start, own.place.end });
+  if (sl_lane_get_kind (own.place.lane) != SL_KIND_TASK || own.id == 0)
+    return;
+
+  Lookup *lookup = lookup_new (self, &own.place, SL_MOVE_HERE);
+
+  lookup->task = own.id;
+  sl_job_start (&self->moving, run_finding_task, on_task_found, self, lookup, lookup_free);
 }

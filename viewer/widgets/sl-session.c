@@ -405,6 +405,10 @@ sl_session_travel (SlSession *self, int direction)
   self->place.range = place.range;
   self->place.cursor = place.cursor;
   self->place.flame = place.flame;
+  self->place.wake = place.wake;
+  self->place.rows = place.rows;
+  self->place.row = place.row;
+  self->place.brush = place.brush;
   self->place.hides_idle = place.hides_idle;
   update_idle (self, FALSE);
   self->place.boot_end = place.boot_end;
@@ -470,11 +474,18 @@ sl_session_new (SlDocument *document, const SlPlace *place)
                                            .cursor = SL_NO_CURSOR,
                                            .listed = SL_RANGE_EMPTY,
                                            .top_group = SL_NONE,
-                                           .top_row = SL_NONE };
+                                           .top_row = SL_NONE,
+                                           .wake.waker = SL_NONE,
+                                           .brush = SL_NO_BRUSH };
   self->idle_time = SL_RANGE_EMPTY;
+  /* A document that has been read may have another session, whose order stands. */
+  self->is_sorted = sl_document_peek (document)->state == SL_READ_ALL;
 
   /* An event's key only holds for one reading of a file. */
   self->place.has_event = FALSE;
+  if (self->place.page == SL_PAGE_COMPARE)
+    self->place.page = SL_PAGE_TIMELINE;
+  on_document_changed (self);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -489,6 +500,7 @@ sl_session_finalize (GObject *object)
   sl_job_cancel (&self->moving);
   g_clear_pointer (&self->details, sl_details_free);
   g_clear_pointer (&self->event, sl_event_record_unref);
+  g_clear_object (&self->other);
   g_free (self->destination);
   sl_vec_clear (&self->history[0]);
   sl_vec_clear (&self->history[1]);
@@ -516,6 +528,8 @@ sl_session_class_init (SlSessionClass *klass)
   sl_session_signals[WENT_TO] = new_signal ("went-to", G_TYPE_NONE);
   sl_session_signals[CACHE_CHANGED] = new_signal ("cache-changed", G_TYPE_NONE);
   sl_session_signals[MESSAGE] = new_signal ("message", G_TYPE_STRING);
+  sl_session_signals[OTHER_CHANGED] = new_signal ("other-changed", G_TYPE_NONE);
+  sl_session_signals[SHOW_OTHER] = new_signal ("show-other", G_TYPE_POINTER);
 }
 
 static void

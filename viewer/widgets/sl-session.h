@@ -9,13 +9,16 @@
  *   "dead-end"         a move found no span (guint SlMove)
  *   "went-to"          the cursor was set
  *   "cache-changed"    other segments may be decoded now
- *   "message"          something to tell the user in passing (string) */
+ *   "message"          something to tell the user in passing (string)
+ *   "other-changed"    the other side of a comparison came, moved, was read further or changed places with this one
+ *   "show-other"       a span should be shown on the other side's timeline (const SlInstance *) */
 
 #pragma once
 
 #include "analysis/sl-details.h"
 #include "analysis/sl-event-page.h"
 #include "analysis/sl-flame.h"
+#include "analysis/sl-roster.h"
 #include "paint/sl-scene.h"
 #include "widgets/sl-document.h"
 
@@ -28,6 +31,7 @@ typedef enum
   SL_PAGE_FLAME,
   SL_PAGE_WORKLOADS,
   SL_PAGE_EVENTS,
+  SL_PAGE_COMPARE,
   SL_PAGE_INFO,
   SL_N_PAGES
 } SlPage;
@@ -48,6 +52,13 @@ typedef struct
   const char *focus;    /* as for sl_flame_new() */
   const char *function; /* that is selected */
 } SlFlamePlace;
+
+/* What the rows of Workloads and Compare are. */
+typedef struct
+{
+  const SlSubject *subject;
+  SlBy by[SL_MAX_LEVELS];
+} SlRowChoice;
 
 /* What Back returns to. */
 typedef struct
@@ -70,6 +81,13 @@ typedef struct
   gboolean shows_firmware;
   SlColouring colouring; /* which Back leaves as it is */
   SlFlamePlace flame;
+
+  SlWake wake; /* that was last followed to its waker. It has no name */
+
+  SlRowChoice rows;   /* without a subject until some are chosen */
+  const char *row;    /* the key of the selected one, interned; or NULL */
+  SlBrush brush;      /* of that row */
+  gboolean is_side_a; /* of a comparison, which Back leaves as it is */
 } SlPlace;
 
 /* @place may be NULL; otherwise it is from an earlier reading of the file. */
@@ -117,6 +135,12 @@ void sl_session_show_firmware (SlSession *self, gboolean is_shown);
 void sl_session_select (SlSession *self, const SlSpanRef *span);
 /* A jump to a span on the timeline. */
 void sl_session_show (SlSession *self, const SlSpanRef *span);
+/* The same for a listed span. A task has no place of its own, and is shown by its first region. */
+void sl_session_show_instance (SlSession *self, const SlInstance *span);
+/* A jump to the track that ended the selection's longest wait. The details must have one. */
+void sl_session_follow_waker (SlSession *self);
+/* The arrow that goes with the selection. Its name is borrowed from the details. */
+SlWake sl_session_get_wake (SlSession *self);
 /* A jump to a time on the timeline, which becomes the range. */
 void sl_session_show_range (SlSession *self, SlRange time);
 /* Selects a span and brings it into view, without zooming or taking the focus. */
@@ -132,6 +156,34 @@ const SlEventRecord *sl_session_get_event (SlSession *self);
 void sl_session_show_event (SlSession *self);
 /* Whether the details or a move are still being looked for. */
 gboolean sl_session_is_busy (SlSession *self);
+
+/* Whether it is all read, and has none. */
+gboolean sl_session_lacks_regions (SlSession *self);
+/* The place's, or else those that suit the trace. */
+SlRowChoice sl_session_get_rows (SlSession *self);
+void sl_session_set_rows (SlSession *self, SlRowChoice rows);
+/* Of those rows, in the range and under the document's rule. The caller may change it. */
+SlQuery *sl_session_dup_query (SlSession *self);
+
+void sl_session_set_row (SlSession *self, const char *key, SlBrush brush);
+void sl_session_clear_brush (SlSession *self);
+/* SL_NO_BRUSH unless @key is the place's row. */
+SlBrush sl_session_get_brush (SlSession *self, const char *key);
+
+/* Keeps a row's ticks for the minimap. It gives them back while they are of the row and the brush of @owner. */
+void sl_session_set_ticks (SlSession *self, const char *key, const SlRoster *roster);
+const SlTicks *sl_session_get_ticks (SlSession *self, SlSession *owner);
+
+/* Opens Compare, with @other as A. For two times of one trace, that is the session's own document. */
+void sl_session_compare (SlSession *self, SlDocument *other);
+/* The same as @old had it, after a reload. */
+void sl_session_resume_comparing (SlSession *self, SlSession *old, SlDocument *other);
+/* NULL without a comparison. Of its place only the range counts. */
+SlSession *sl_session_get_other (SlSession *self);
+/* Itself or the other. Side 0 is A. */
+SlSession *sl_session_get_side (SlSession *self, guint side);
+void sl_session_swap_sides (SlSession *self);
+void sl_session_show_on_side (SlSession *self, guint side, const SlInstance *span);
 
 void sl_session_sort (SlSession *self, SlOrder order);
 /* Of all groups if @group is SL_NONE. */

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/sl-figures.h"
-#include "paint/sl-histogram.h"
+#include "paint/sl-small-histogram.h"
 #include "widgets/sl-parts.h"
 
 typedef enum
@@ -25,6 +25,7 @@ static const struct
 } columns[SL_N_COLUMNS] = {
   [SL_COLUMN_KEY] = { N_ ("Name"), CELL_KEY },
   [SL_COLUMN_TICKED_KEY] = { N_ ("Name"), CELL_KEY },
+  [SL_COLUMN_INNER_KEY] = { N_ ("Region"), CELL_WORD },
   [SL_COLUMN_KIND] = { N_ ("Kind"), CELL_WORD },
   [SL_COLUMN_COUNT] = { N_ ("Count"), CELL_COUNT },
   [SL_COLUMN_CALLS] = { N_ ("Calls"), CELL_COUNT },
@@ -72,9 +73,37 @@ compare_items (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static guint
-hue_of (const SlStatsRow *row)
+hue_of (const SlStatsItem *item)
 {
-  return row->category != SL_CATEGORY_NONE ? sl_hue_of_category (row->category) : sl_hue_of_key (row->keys[0]);
+  return item->row->category != SL_CATEGORY_NONE ? sl_hue_of_category (item->row->category) : sl_hue_of_key (item->key);
+}
+
+SlTableColumn
+sl_stats_column_describe (SlColumn column, const char *title)
+{
+  Cell sort = columns[column].cell;
+
+  return (SlTableColumn){ title, sort == CELL_DURATION ? "ns" : NULL, (int) column,
+                          sort <= CELL_WORD  ? SL_SHOWS_TEXT
+                          : sort >= CELL_BAR ? SL_SHOWS_BAR
+                                             : SL_SHOWS_NUMBER };
+}
+
+void
+sl_stats_column_fill (SlColumn column, const SlStatsItem *item, SlCell *cell)
+{
+  Cell sort = columns[column].cell;
+  gint64 value = value_of (item->row, column);
+
+  if (sort <= CELL_WORD)
+    cell->text = sort == CELL_KEY ? sl_key_or_none (item->row->keys[0]) : item->row->keys[1];
+  else if (sort == CELL_SHARE)
+    sl_cell_print (cell, (double) MAX (value, 0) / (double) MAX (item->scale.self_ns, 1), "%s",
+                   sl_figure_share ((double) MAX (value, 0), (double) item->scale.self_ns).text);
+  else if (value >= 0 && sort == CELL_COUNT)
+    sl_cell_set_count (cell, (guint64) value);
+  else if (value >= 0)
+    sl_cell_print (cell, (double) value, "%s%s", column == SL_COLUMN_CPU ? "≈ " : "", sl_figure_duration (value).text);
 }
 
 static void
@@ -83,7 +112,7 @@ paint_histogram (SlChart *chart, SlCanvas *canvas, double width, double height)
   const SlStatsItem *item = sl_chart_get_subject (chart);
 
   if (item != NULL)
-    sl_histogram_paint_small (canvas, &item->row->durations, item->scale.domain, hue_of (item->row), -1,
+    sl_small_histogram_paint (canvas, &item->row->durations, item->scale.domain, hue_of (item), -1,
                               (SlBox){ 0, 0, width, height });
 }
 
@@ -97,7 +126,7 @@ paint_bar (SlChart *chart, SlCanvas *canvas, double width, double height)
     return;
   sl_canvas_trace_rounded (
       canvas, (SlBox){ 0, 0, MAX (width * (double) self_ns / (double) item->scale.most_self_ns, 1), height }, 3);
-  sl_canvas_set_colour (canvas, canvas->palette->tones[SL_TONE_SWATCH][hue_of (item->row)], 1);
+  sl_canvas_set_colour (canvas, canvas->palette->tones[SL_TONE_SWATCH][hue_of (item)], 1);
   cairo_fill (canvas->cr);
 }
 
@@ -136,11 +165,14 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer data)
   if (sort == CELL_KEY)
     child = key_cell_new (cell, column == SL_COLUMN_TICKED_KEY);
   else if (sort == CELL_HISTOGRAM)
-    child = sl_chart_new (paint_histogram, 150, 18);
+    child = sl_chart_new (paint_histogram, 110, 18);
   else if (sort == CELL_BAR)
     child = sl_chart_new (paint_bar, 40, 8);
   else if (sort == CELL_DURATION)
     child = sl_duration_label_new ();
+  else if (column == SL_COLUMN_INNER_KEY)
+    g_object_set (child = sl_cell_label_new (NULL, PANGO_ELLIPSIZE_MIDDLE), "width-chars", 12, "max-width-chars", 18,
+                  NULL);
   else
     {
       child = sl_label_new ("", sort == CELL_WORD                                      ? "secondary"
@@ -151,7 +183,7 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer data)
 
   gtk_widget_set_valign (child, GTK_ALIGN_CENTER);
   if (sort > CELL_WORD && sort != CELL_BAR)
-    gtk_widget_set_margin_start (child, 16);
+    gtk_widget_set_margin_start (child, sort == CELL_HISTOGRAM ? 16 : 6);
   g_object_set_data (G_OBJECT (child), "column", data);
   gtk_list_item_set_child (cell, child);
 }
@@ -167,26 +199,18 @@ fill_cell (SlStatsItem *item, GtkWidget *child)
     {
       GtkWidget *tick = gtk_widget_get_first_child (child), *label = gtk_widget_get_last_child (child);
       gtk_check_button_set_active (GTK_CHECK_BUTTON (tick), item->is_ticked);
-      sl_swatch_set_hue (gtk_widget_get_next_sibling (tick), hue_of (row));
+      sl_swatch_set_hue (gtk_widget_get_next_sibling (tick), hue_of (item));
       sl_label_set (label, sl_key_or_none (row->keys[0]));
     }
   else if (sort == CELL_HISTOGRAM || sort == CELL_BAR)
     sl_chart_set_subject (SL_CHART (child), g_object_ref (item), g_object_unref);
-  else if (sort == CELL_WORD)
-    sl_label_set (child, row->keys[1]);
-  else if (sort == CELL_SHARE)
-    sl_label_set (child, sl_figure_share ((double) sl_sum_get (row->self), (double) item->scale.self_ns).text);
-  else if (sort == CELL_COUNT)
-    gtk_label_set_text (GTK_LABEL (child),
-                        value_of (row, column) >= 0 ? sl_figure_count ((guint64) value_of (row, column)).text : "–");
-  else if (column == SL_COLUMN_CPU && row->cpu_ns > 0)
-    {
-      g_autofree char *estimate = g_strconcat ("≈ ", sl_figure_duration (row->cpu_ns).text, NULL);
-
-      sl_figure_label_set (child, estimate);
-    }
   else
-    sl_duration_label_set (child, value_of (row, column));
+    {
+      SlCell cell = { .own = "–" };
+
+      sl_stats_column_fill (column, item, &cell);
+      (sort == CELL_DURATION ? sl_figure_label_set : sl_label_set) (child, sl_cell_get_text (&cell));
+    }
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include <gtk/gtk.h>
 
+#include "model/sl-table.h"
 #include "widgets/sl-stats-item.h"
 
 typedef enum
@@ -11,7 +12,8 @@ typedef enum
   SL_COLUMN_NONE,
   SL_COLUMN_KEY,
   SL_COLUMN_TICKED_KEY,
-  SL_COLUMN_KIND, /* the second key */
+  SL_COLUMN_INNER_KEY, /* of a query with two levels */
+  SL_COLUMN_KIND,      /* the second key */
   SL_COLUMN_COUNT,
   SL_COLUMN_CALLS,
   SL_COLUMN_SELF,
@@ -31,3 +33,7 @@ typedef enum
 
 /* Appends a column to @view, which keeps it. Ticks activate "table.tick" with the row's position. */
 GtkColumnViewColumn *sl_stats_columns_append (GtkColumnView *view, SlColumn column);
+
+/* The same column and its cells for a table that is copied. */
+SlTableColumn sl_stats_column_describe (SlColumn column, const char *title);
+void sl_stats_column_fill (SlColumn column, const SlStatsItem *item, SlCell *cell);

@@ -11,6 +11,7 @@ sl_stats_item_set (SlStatsItem *self, SlStats *stats, const SlStatsRow *row, SlS
 
   self->stats = sl_stats_ref (stats);
   self->row = row;
+  self->key = self->key != NULL ? self->key : sl_stats_dup_key (stats, row);
   self->scale = scale;
   self->is_ticked = is_ticked;
   g_signal_emit (self, changed_signal, 0);
@@ -20,6 +21,7 @@ static void
 sl_stats_item_finalize (GObject *object)
 {
   g_clear_pointer (&SL_STATS_ITEM (object)->stats, sl_stats_unref);
+  g_free (SL_STATS_ITEM (object)->key);
   G_OBJECT_CLASS (sl_stats_item_parent_class)->finalize (object);
 }
 

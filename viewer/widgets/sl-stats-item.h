@@ -21,6 +21,7 @@ struct _SlStatsItem
   GObject parent_instance;
   SlStats *stats;
   const SlStatsRow *row;
+  char *key; /* all of the row's, as one */
   SlStatsScale scale;
   gboolean is_ticked;
 };

@@ -4,8 +4,9 @@
 
 #include "analysis/sl-reshape.h"
 #include "model/sl-figures.h"
-#include "paint/sl-histogram.h"
+#include "paint/sl-small-histogram.h"
 #include "widgets/sl-parts.h"
+#include "widgets/sl-table-copy.h"
 
 struct _SlStatsTable
 {
@@ -97,8 +98,8 @@ scale_of (const SlStats *stats)
       scale.most_self_ns = MAX (scale.most_self_ns, sl_sum_get (row->self));
     }
   scale.self_ns = sl_sum_get (self_ns);
-  scale.domain = sl_range_is_empty (all) ? sl_histogram_round_domain (1000, 1000000)
-                                         : sl_histogram_round_domain (all.from, all.to);
+  scale.domain = sl_range_is_empty (all) ? sl_duration_scale_round_domain (1000, 1000000)
+                                         : sl_duration_scale_round_domain (all.from, all.to);
   return scale;
 }
 
@@ -106,8 +107,12 @@ static gboolean
 has_ticked_row (SlStatsTable *self, const SlStats *stats)
 {
   for (guint i = 0; i < stats->rows->len; i++)
-    if (g_hash_table_contains (self->ticked_keys, ((const SlStatsRow *) stats->rows->pdata[i])->keys[0]))
-      return TRUE;
+    {
+      g_autofree char *key = sl_stats_dup_key (stats, stats->rows->pdata[i]);
+
+      if (g_hash_table_contains (self->ticked_keys, key))
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -121,16 +126,17 @@ update_items (SlStatsTable *self, SlStats *stats)
   gboolean has_choice = has_ticked_row (self, stats);
 
   for (guint i = 0; i < n_old; i++)
-    g_hash_table_insert (old, g_strdup (item_at (self->items, i)->row->keys[0]), item_at (self->items, i));
+    g_hash_table_insert (old, g_strdup (item_at (self->items, i)->key), item_at (self->items, i));
   for (guint i = 0; i < stats->rows->len; i++)
     {
       const SlStatsRow *row = stats->rows->pdata[i];
-      SlStatsItem *item = g_hash_table_lookup (old, row->keys[0]);
+      g_autofree char *key = sl_stats_dup_key (stats, row);
+      SlStatsItem *item = g_hash_table_lookup (old, key);
       g_ptr_array_add (all, item != NULL ? g_object_ref (item) : g_object_new (SL_TYPE_STATS_ITEM, NULL));
       if (item == NULL)
         g_ptr_array_add (added, all->pdata[i]);
       sl_stats_item_set (all->pdata[i], stats, row, self->scale,
-                         has_choice ? g_hash_table_contains (self->ticked_keys, row->keys[0])
+                         has_choice ? g_hash_table_contains (self->ticked_keys, key)
                                     : i < self->style->n_ticked && row->durations.count > 0);
     }
 
@@ -148,7 +154,7 @@ restore_selection (SlStatsTable *self)
   guint position = self->style->needs_selection ? 0 : GTK_INVALID_LIST_POSITION;
 
   for (guint i = 0; self->selected_key != NULL && (item = item_at (self->selection, i)) != NULL; i++)
-    if (g_str_equal (item->row->keys[0], self->selected_key))
+    if (g_str_equal (item->key, self->selected_key))
       position = i;
   gtk_single_selection_set_selected (self->selection, position);
 }
@@ -171,6 +177,8 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
         gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
       if (self->columns[SL_COLUMN_CPU] != NULL)
         sl_stats_table_show_column (self, SL_COLUMN_CPU, stats->has_cpu);
+      if (self->columns[SL_COLUMN_INNER_KEY] != NULL)
+        sl_stats_table_show_column (self, SL_COLUMN_INNER_KEY, stats->query->by[1] != SL_BY_NOTHING);
       update_items (self, stats);
       restore_selection (self);
     }
@@ -197,12 +205,12 @@ sl_stats_table_select (SlStatsTable *self, const char *key)
 static void
 on_selected (SlStatsTable *self)
 {
-  const SlStatsRow *row = sl_stats_table_get_selected (self);
+  const SlStatsItem *item = gtk_single_selection_get_selected_item (self->selection);
 
-  if (self->is_updating || row == NULL)
+  if (self->is_updating || item == NULL)
     return;
   g_free (self->selected_key);
-  self->selected_key = g_strdup (row->keys[0]);
+  self->selected_key = g_strdup (item->key);
   g_signal_emit (self, signals[CHOSEN], 0);
   g_signal_emit (self, signals[PICKED], 0);
 }
@@ -225,7 +233,7 @@ tick (SlStatsTable *self, guint position)
   g_hash_table_remove_all (self->ticked_keys);
   for (guint i = 0; (item = item_at (self->items, i)) != NULL; i++)
     if (item->is_ticked)
-      g_hash_table_add (self->ticked_keys, g_strdup (item->row->keys[0]));
+      g_hash_table_add (self->ticked_keys, g_strdup (item->key));
   g_signal_emit (self, signals[CHOSEN], 0);
 }
 
@@ -251,14 +259,17 @@ sl_stats_table_grab_focus (GtkWidget *widget)
 static gboolean
 passes_filter (gpointer item, gpointer pattern)
 {
-  return g_regex_match (pattern, SL_STATS_ITEM (item)->row->keys[0], 0, NULL);
+  return g_regex_match (pattern, SL_STATS_ITEM (item)->key, 0, NULL);
 }
 
 guint
 sl_stats_table_filter (SlStatsTable *self, const char *text)
 {
+  self->is_updating = TRUE;
   gtk_custom_filter_set_filter_func (self->filter, passes_filter, sl_pattern_for_key (text),
                                      (GDestroyNotify) g_regex_unref);
+  restore_selection (self);
+  self->is_updating = FALSE;
   g_signal_emit (self, signals[CHOSEN], 0);
   return g_list_model_get_n_items (G_LIST_MODEL (self->selection));
 }
@@ -269,9 +280,29 @@ sl_stats_table_show_column (SlStatsTable *self, SlColumn column, gboolean is_sho
   gtk_column_view_column_set_visible (self->columns[column], is_shown);
 }
 
+static void
+fill_cell (gconstpointer selection, guint row, int column, SlCell *cell)
+{
+  sl_stats_column_fill ((SlColumn) column, item_at ((gpointer) selection, row), cell);
+}
+
+static SlTable
+get_table (GtkWidget *widget)
+{
+  SlStatsTable *self = SL_STATS_TABLE (widget);
+  SlTable table = { fill_cell, self->selection, g_list_model_get_n_items (G_LIST_MODEL (self->selection)) };
+
+  for (const SlColumn *column = self->style->columns; *column != SL_COLUMN_NONE; column++)
+    if (gtk_column_view_column_get_visible (self->columns[*column]))
+      sl_table_add_column (
+          &table, sl_stats_column_describe (*column, gtk_column_view_column_get_title (self->columns[*column])));
+  return table;
+}
+
 void
 sl_stats_table_setup (SlStatsTable *self, const SlTableStyle *style)
 {
+  sl_table_copy_offer (GTK_WIDGET (self), get_table);
   self->style = style;
   for (const SlColumn *column = style->columns; *column != SL_COLUMN_NONE; column++)
     self->columns[*column] = sl_stats_columns_append (self->view, *column);

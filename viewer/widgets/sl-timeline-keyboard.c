@@ -26,6 +26,7 @@ static const struct
   { "e", "trace.end-boot-here" },
   { "bracketleft", "trace.follow-wait" },
   { "bracketleft", "trace.follow-call" },
+  { "bracketleft", "trace.follow-waker" },
   { "comma", "trace.select-previous-namesake" },
   { "period", "trace.select-next-namesake" },
   { "<Control>c", "trace.copy" },

@@ -183,3 +183,28 @@ sl_top_columns_append (GtkColumnView *view, SlTopPart part, gboolean is_total)
     gtk_widget_set_halign (sl_column_view_get_last_title (view), GTK_ALIGN_END);
   return added;
 }
+
+SlTableColumn
+sl_top_column_describe (SlTopPart part, gboolean is_total, const char *title, const SlStacks *stacks)
+{
+  gboolean has_unit = part == SL_TOP_VALUE || part == SL_TOP_MOST || (part == SL_TOP_BASIS && !stacks->has_samples);
+
+  return (SlTableColumn){ title, has_unit ? sl_unit_get_title (stacks->value->unit) : NULL,
+                          (int) (2 * part) + (is_total ? 1 : 0),
+                          part == SL_TOP_KEY   ? SL_SHOWS_TEXT
+                          : part == SL_TOP_BAR ? SL_SHOWS_BAR
+                                               : SL_SHOWS_NUMBER };
+}
+
+void
+sl_top_column_fill (int id, const SlTopItem *item, SlCell *cell)
+{
+  SlTopPart part = part_of (GINT_TO_POINTER (id));
+  gint64 value = value_of (item, GINT_TO_POINTER (id));
+
+  if (part == SL_TOP_KEY)
+    cell->text = (item->is_group ? sl_group_or_none : sl_key_or_none) (item->row.key);
+  else if (part != SL_TOP_SHARE || !item->stacks->has_negatives)
+    sl_cell_print (cell, (double) value / (part == SL_TOP_SHARE ? (double) item->stacks->sum.value : 1), "%s",
+                   format (item->stacks, part, value).text);
+}

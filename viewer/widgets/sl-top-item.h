@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/sl-top.h"
+#include "model/sl-table.h"
 
 #include <gtk/gtk.h>
 
@@ -33,3 +34,7 @@ typedef enum
 
 /* Appends a column to @view, which keeps it. */
 GtkColumnViewColumn *sl_top_columns_append (GtkColumnView *view, SlTopPart part, gboolean is_total);
+
+/* The same column for a table that is copied. Its cells are filled by its ID. */
+SlTableColumn sl_top_column_describe (SlTopPart part, gboolean is_total, const char *title, const SlStacks *stacks);
+void sl_top_column_fill (int id, const SlTopItem *item, SlCell *cell);

@@ -2,6 +2,7 @@
 
 #include "analysis/sl-stack-notes.h"
 #include "widgets/sl-parts.h"
+#include "widgets/sl-table-copy.h"
 #include "widgets/sl-top-item.h"
 
 #include <glib/gi18n-lib.h>
@@ -161,6 +162,30 @@ on_activated (SlTopTable *self, guint position)
   g_signal_emit (self, signals[ACTIVATED], 0);
 }
 
+static void
+fill_cell (gconstpointer selection, guint row, int id, SlCell *cell)
+{
+  g_autoptr (SlTopItem) item = g_list_model_get_item ((gpointer) selection, row);
+
+  sl_top_column_fill (id, item, cell);
+}
+
+static SlTable
+get_table (GtkWidget *widget)
+{
+  SlTopTable *self = SL_TOP_TABLE (widget);
+  SlTable table = { fill_cell, self->selection, g_list_model_get_n_items (G_LIST_MODEL (self->selection)) };
+  g_autoptr (SlTopItem) first = g_list_model_get_item (G_LIST_MODEL (self->items), 0);
+
+  for (int side = SELF; first != NULL && side <= TOTAL; side++)
+    for (SlTopPart part = side == SELF ? SL_TOP_KEY : SL_TOP_BASIS; part < SL_TOP_N_PARTS; part++)
+      if (gtk_column_view_column_get_visible (self->columns[side][part]))
+        sl_table_add_column (&table, sl_top_column_describe (
+                                         part, side == TOTAL,
+                                         gtk_column_view_column_get_title (self->columns[side][part]), first->stacks));
+  return table;
+}
+
 static gboolean
 sl_top_table_grab_focus (GtkWidget *widget)
 {
@@ -208,4 +233,5 @@ sl_top_table_init (SlTopTable *self)
   g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activated), self);
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+  sl_table_copy_offer (GTK_WIDGET (self), get_table);
 }

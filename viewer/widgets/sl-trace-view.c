@@ -3,8 +3,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/sl-figures.h"
+#include "paint/sl-plot.h"
 #include "widgets/sl-boot-legend.h"
 #include "widgets/sl-boot-panel.h"
+#include "widgets/sl-chips.h"
+#include "widgets/sl-compare-view.h"
 #include "widgets/sl-details-view.h"
 #include "widgets/sl-events-view.h"
 #include "widgets/sl-flame-controls.h"
@@ -22,7 +25,7 @@
 #define PANEL_SHARE 0.36
 #define MOST_PANEL_HEIGHT 270
 
-static const char *const page_names[SL_N_PAGES] = { "timeline", "flame", "workloads", "events", "info" };
+static const char *const page_names[SL_N_PAGES] = { "timeline", "flame", "workloads", "events", "compare", "info" };
 
 struct _SlTraceView
 {
@@ -33,7 +36,7 @@ struct _SlTraceView
 
   AdwBin *notice_bin, *minimap_bin, *details_bin;
   GtkMenuButton *longest_button;
-  GtkWidget *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
+  GtkWidget *overview, *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
   GtkWidget *boot_legend, *boot_panel; /* or NULL */
   GtkBox *name_box, *toolbar;
   GtkStack *controls;
@@ -137,10 +140,7 @@ show_range (SlTraceView *self)
   if (sl_range_is_empty (range))
     return;
 
-  gint64 resolution = MIN ((range.to - range.from) / 10, 1000000);
-  SlFigure from = sl_figure_instant (range.from, resolution);
-  g_autofree char *text = g_strdup_printf ("%.*s – %s", (int) strcspn (from.text, " "), from.text,
-                                           sl_figure_instant (range.to, resolution).text);
+  g_autofree char *text = sl_range_describe (range);
   gtk_label_set_text (GTK_LABEL (self->range_label), text);
 }
 
@@ -201,7 +201,7 @@ build_page (SlTraceView *self, SlPage page)
     controls = sl_events_view_get_controls (SL_EVENTS_VIEW (view = sl_events_view_new (self->session)));
   else
     {
-      view = sl_info_view_new (self->session);
+      view = (page == SL_PAGE_COMPARE ? sl_compare_view_new : sl_info_view_new) (self->session);
       controls = adw_bin_new ();
     }
 
@@ -216,16 +216,21 @@ show_page (SlTraceView *self)
 
   if (page != SL_PAGE_TIMELINE && adw_bin_get_child (bin_of (self, page)) == NULL)
     build_page (self, page);
+  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_COMPARE))),
+                                   sl_session_get_other (self->session) != NULL);
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), page_names[page]))
     return;
+
+  gtk_widget_set_visible (self->overview, page != SL_PAGE_COMPARE);
+  gtk_widget_set_visible (GTK_WIDGET (self->toolbar), page != SL_PAGE_COMPARE);
   if (self->boot_panel != NULL)
     {
       gtk_widget_set_visible (self->boot_legend, page == SL_PAGE_TIMELINE);
       gtk_widget_set_hexpand (GTK_WIDGET (self->controls), page != SL_PAGE_TIMELINE);
       show_pane (self->boot_panel, page == SL_PAGE_TIMELINE);
     }
-  gtk_widget_set_visible (GTK_WIDGET (self->longest_button),
-                          page != SL_PAGE_FLAME && self->boot_panel == NULL && !is_profile (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->longest_button), page != SL_PAGE_FLAME && page != SL_PAGE_WORKLOADS
+                                                                 && self->boot_panel == NULL && !is_profile (self));
   gtk_widget_set_halign (GTK_WIDGET (self->controls), page == SL_PAGE_FLAME ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   gtk_stack_set_visible_child_name (self->controls, page_names[page]);
   adw_view_stack_set_visible_child_name (self->pages, page_names[page]);
@@ -331,6 +336,7 @@ sl_trace_view_new (SlSession *session)
   GtkWidget *notes = sl_notice_new_for_routine (document);
   if (notes != NULL)
     gtk_box_append (self->name_box, notes);
+  gtk_box_insert_child_after (self->toolbar, sl_brush_chip_new (session, TRUE), self->range_chip);
   adw_bin_set_child (self->notice_bin, sl_notice_new (document));
   adw_bin_set_child (self->minimap_bin, sl_minimap_new (session));
   adw_bin_set_child (self->details_bin, sl_details_view_new (session));
@@ -388,6 +394,7 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-trace-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, notice_bin);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, overview);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, minimap_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, longest_button);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, details_bin);

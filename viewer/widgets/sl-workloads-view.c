@@ -1,56 +1,30 @@
 #include "widgets/sl-workloads-view.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "model/sl-figures.h"
-#include "paint/sl-histogram.h"
 #include "widgets/sl-key-filter.h"
+#include "widgets/sl-panel.h"
 #include "widgets/sl-parts.h"
-#include "widgets/sl-rule-chooser.h"
+#include "widgets/sl-row-panels.h"
+#include "widgets/sl-rows-chooser.h"
 #include "widgets/sl-stats-table.h"
+#include "widgets/sl-table-copy.h"
 
-/* In the list of subjects this comes first. */
-#define WORKLOADS 0
+#include <glib/gi18n-lib.h>
 
 struct _SlWorkloadsView
 {
   AdwBin parent_instance;
-  SlSession *session;
-  GArray *curves; /* SlCurve */
-  gboolean has_settled_subject;
-  GPtrArray *offered; /* SlSubject, by their places in the list */
 
-  GtkWidget *advice, *advice_label, *unwrap_button;
-  SlStatsTable *table;
-  GtkWidget *remark, *longest_button, *histogram;
-  GtkWidget *controls, *progress, *rule_box;
-  GtkDropDown *subjects;
-  GtkSearchEntry *filter;
+  SlSession *session;
+  SlRowPanels *panels;
   gboolean hides_all; /* the filter does */
+
+  GtkWidget *advice, *unwrap_button;
+  SlStatsTable *table;
+  GtkWidget *controls, *progress;
+  GtkSearchEntry *filter;
 };
 
 G_DEFINE_FINAL_TYPE (SlWorkloadsView, sl_workloads_view, ADW_TYPE_BIN)
-
-static gboolean
-lacks_regions (const SlKnowledge *known)
-{
-  return known->state == SL_READ_ALL && known->boot == NULL
-         && sl_summary_count_spans (known->summary, SL_KIND_REGION) == 0;
-}
-
-/* Figures are asked for only while they are seen, or every drag on the timeline would start a pass. */
-static void
-ask (SlWorkloadsView *self)
-{
-  const SlPlace *place = sl_session_get_place (self->session);
-  guint choice = gtk_drop_down_get_selected (self->subjects);
-
-  gtk_widget_set_visible (self->rule_box, choice == WORKLOADS);
-  if (place->page == SL_PAGE_WORKLOADS)
-    sl_document_ask (sl_session_get_document (self->session), self->offered->pdata[choice],
-                     choice == WORKLOADS ? SL_BY_WORKLOAD : SL_BY_NAME,
-                     sl_range_is_empty (place->range) ? SL_RANGE_ALL : place->range);
-}
 
 static char *
 find_advice (SlWorkloadsView *self, gboolean *offers_children)
@@ -65,7 +39,7 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
     return g_strdup (known->stats_error);
   if (self->hides_all && known->stats != NULL && known->stats->rows->len > 0)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
-  if (lacks_regions (known))
+  if (sl_session_lacks_regions (self->session))
     return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
   if ((*offers_children = known->wrapper != NULL && is_by_root))
     return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
@@ -86,9 +60,30 @@ show_advice (SlWorkloadsView *self)
   gboolean offers_children = FALSE;
   g_autofree char *advice = find_advice (self, &offers_children);
 
-  sl_label_set (self->advice_label, advice != NULL ? advice : "");
-  gtk_widget_set_visible (self->advice, advice != NULL);
+  sl_advice_set (self->advice, advice);
   gtk_widget_set_visible (self->unwrap_button, offers_children);
+}
+
+/* Figures are asked for only while they are seen, or every drag on the timeline would start a pass. */
+static void
+ask (SlWorkloadsView *self)
+{
+  const SlPlace *place = sl_session_get_place (self->session);
+
+  if (place->page != SL_PAGE_WORKLOADS)
+    return;
+
+  g_autoptr (SlQuery) query = sl_session_dup_query (self->session);
+
+  sl_document_ask (sl_session_get_document (self->session), query);
+  sl_stats_table_select (self->table, place->row);
+}
+
+static void
+on_document_changed (SlWorkloadsView *self)
+{
+  ask (self);
+  show_advice (self);
 }
 
 static void
@@ -102,6 +97,7 @@ static void
 on_unwrap (SlWorkloadsView *self)
 {
   g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_peek (self->session)->wrapper, NULL);
+
   sl_document_set_workload (sl_session_get_document (self->session), rule);
 }
 
@@ -120,67 +116,21 @@ on_stats_changed (SlWorkloadsView *self)
 }
 
 static void
-choose_subject (SlWorkloadsView *self, const char *id)
-{
-  guint position;
-
-  if (g_ptr_array_find (self->offered, sl_subject_find (id), &position))
-    gtk_drop_down_set_selected (self->subjects, position);
-}
-
-static void
-offer_subjects (SlWorkloadsView *self)
-{
-  g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("Workloads"), NULL });
-  guint kinds = sl_store_get_format (sl_session_get_store (self->session))->kinds;
-
-  g_ptr_array_add (self->offered, (gpointer) sl_subject_find ("region"));
-  for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
-    if (kinds & SL_KIND_BIT (subject->kind))
-      {
-        g_ptr_array_add (self->offered, (gpointer) subject);
-        gtk_string_list_append (titles, _ (subject->title));
-      }
-  gtk_drop_down_set_model (self->subjects, G_LIST_MODEL (titles));
-  /* In a boot, idle threads' sleeps would top any other ranking. */
-  choose_subject (self, "boot");
-}
-
-static void
-on_document_changed (SlWorkloadsView *self)
-{
-  if (lacks_regions (sl_session_peek (self->session)) && !self->has_settled_subject
-      && gtk_drop_down_get_selected (self->subjects) == WORKLOADS)
-    {
-      self->has_settled_subject = TRUE;
-      choose_subject (self, "goroutine");
-    }
-  show_advice (self);
-}
-
-static void
 on_chosen (SlWorkloadsView *self)
 {
   g_autoptr (GPtrArray) rows = sl_stats_table_list_chosen (self->table);
-  const SlStatsRow *selected = sl_stats_table_get_selected (self->table);
-  g_autoptr (GString) remark = g_string_new (NULL);
 
-  g_array_set_size (self->curves, 0);
-  for (guint i = 0; i < rows->len; i++)
-    {
-      const SlStatsRow *row = rows->pdata[i];
-      g_array_append_vals (self->curves, &(SlCurve){ row->keys[0], &row->durations, row == selected }, 1);
-    }
-  if (selected != NULL)
-    g_string_printf (
-        remark, g_dngettext (GETTEXT_PACKAGE, "%u row · percentiles of %s", "%u rows · percentiles of %s", rows->len),
-        rows->len, sl_key_or_none (selected->keys[0]));
-  if (selected != NULL && !sl_durations_are_exact (&selected->durations))
-    g_string_append (remark, _ (", within 1%"));
-  sl_label_set (self->remark, remark->str);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->histogram), GTK_ACCESSIBLE_PROPERTY_LABEL, remark->str, -1);
-  gtk_widget_set_sensitive (self->longest_button, selected != NULL && selected->durations.count > 0);
-  gtk_widget_queue_draw (self->histogram);
+  sl_row_panels_set (self->panels, sl_session_peek (self->session)->stats, rows,
+                     sl_stats_table_get_selected (self->table));
+}
+
+static void
+on_picked (SlWorkloadsView *self)
+{
+  g_autofree char *key =
+      sl_stats_dup_key (sl_session_peek (self->session)->stats, sl_stats_table_get_selected (self->table));
+
+  sl_session_set_row (self->session, key, sl_session_get_brush (self->session, key));
 }
 
 static void
@@ -189,36 +139,66 @@ show_longest (SlWorkloadsView *self)
   const SlStatsRow *row = sl_stats_table_get_selected (self->table);
 
   if (row != NULL && row->durations.count > 0)
-    {
-      SlSpanRef span = row->longest;
-      sl_session_show (self->session, &span);
-    }
-}
-
-static void
-paint (SlChart *chart, SlCanvas *canvas, double width, double height)
-{
-  SlWorkloadsView *self = sl_chart_get_subject (chart);
-
-  if (sl_session_peek (self->session)->stats != NULL)
-    sl_histogram_paint (canvas, (SlCurve *) self->curves->data, self->curves->len, width, height);
-}
-
-static gboolean
-on_query_tooltip (SlWorkloadsView *self, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
-{
-  double zoom = sl_chart_get_zoom (SL_CHART (self->histogram));
-  g_autofree char *text = sl_histogram_describe ((SlCurve *) self->curves->data, self->curves->len,
-                                                 gtk_widget_get_width (self->histogram) / zoom, x / zoom);
-
-  gtk_tooltip_set_text (tooltip, text);
-  return text != NULL;
+    sl_session_show_instance (self->session, &(SlInstance){ row->longest });
 }
 
 GtkWidget *
 sl_workloads_view_get_controls (SlWorkloadsView *self)
 {
   return self->controls;
+}
+
+static void
+build_table (SlWorkloadsView *self)
+{
+  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_INNER_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL,
+                                        SL_COLUMN_CPU, SL_COLUMN_P50, SL_COLUMN_P90, SL_COLUMN_P99, SL_COLUMN_MAX,
+                                        SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
+                                      SL_COLUMN_TOTAL,
+                                      3,
+                                      TRUE };
+
+  self->table = g_object_new (SL_TYPE_STATS_TABLE, "overflow", GTK_OVERFLOW_HIDDEN, "height-request", 146,
+                              "css-classes", (const char *[]){ "panel", NULL }, NULL);
+  sl_stats_table_setup (self->table, &style);
+  sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
+  sl_stats_table_show_column (self->table, SL_COLUMN_INNER_KEY, FALSE);
+  g_signal_connect_object (self->table, "chosen", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "activated", G_CALLBACK (show_longest), self, G_CONNECT_SWAPPED);
+}
+
+static void
+build_controls (SlWorkloadsView *self)
+{
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "spacing", 12, NULL);
+
+  self->controls = GTK_WIDGET (box);
+  self->progress = sl_label_new ("", "partial numeric");
+  self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
+                               GTK_ALIGN_CENTER, NULL);
+  gtk_box_append (box, self->progress);
+  gtk_box_append (box, GTK_WIDGET (self->filter));
+  gtk_box_append (box, sl_rows_chooser_new (self->session));
+  gtk_box_append (box, sl_table_copy_button_new (GTK_WIDGET (self->table)));
+  sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
+  g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (on_filtered), self, G_CONNECT_SWAPPED);
+}
+
+static void
+build_page (SlWorkloadsView *self)
+{
+  GtkBox *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
+  GtkWidget *charts, *side;
+
+  self->panels = sl_row_panels_new (self->session, &charts, &side);
+  self->advice = sl_advice_new ();
+  self->unwrap_button = sl_button_new (_ ("Group by Its Children"), G_CALLBACK (on_unwrap), self);
+  gtk_box_append (GTK_BOX (self->advice), self->unwrap_button);
+  gtk_box_append (page, self->advice);
+  gtk_box_append (page, sl_split_beside (sl_split_above (GTK_WIDGET (self->table), charts, 0.385), side));
+  gtk_widget_add_css_class (GTK_WIDGET (page), "workloads");
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (page));
 }
 
 GtkWidget *
@@ -228,14 +208,13 @@ sl_workloads_view_new (SlSession *session)
   SlDocument *document = sl_session_get_document (session);
 
   self->session = g_object_ref (session);
-  offer_subjects (self);
-  gtk_box_append (GTK_BOX (self->rule_box), sl_rule_chooser_new (session));
-  g_signal_connect_object (self->subjects, "notify::selected", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  build_table (self);
+  build_controls (self);
+  build_page (self);
   g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "stats-changed", G_CALLBACK (on_stats_changed), self, G_CONNECT_SWAPPED);
   on_stats_changed (self);
-  on_document_changed (self);
   ask (self);
   return GTK_WIDGET (self);
 }
@@ -249,60 +228,19 @@ sl_workloads_view_grab_focus (GtkWidget *widget)
 static void
 sl_workloads_view_dispose (GObject *object)
 {
-  SlWorkloadsView *self = SL_WORKLOADS_VIEW (object);
-
-  g_clear_pointer (&self->curves, g_array_unref);
-  g_clear_pointer (&self->offered, g_ptr_array_unref);
-  g_clear_object (&self->session);
+  g_clear_object (&SL_WORKLOADS_VIEW (object)->panels);
+  g_clear_object (&SL_WORKLOADS_VIEW (object)->session);
   G_OBJECT_CLASS (sl_workloads_view_parent_class)->dispose (object);
 }
 
 static void
 sl_workloads_view_class_init (SlWorkloadsViewClass *klass)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->dispose = sl_workloads_view_dispose;
-  widget_class->grab_focus = sl_workloads_view_grab_focus;
-  g_type_ensure (SL_TYPE_CHART);
-  g_type_ensure (SL_TYPE_STATS_TABLE);
-  gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-workloads-view.ui");
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, advice);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, advice_label);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, unwrap_button);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, table);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, remark);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, longest_button);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, histogram);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, controls);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, progress);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, rule_box);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, subjects);
-  gtk_widget_class_bind_template_child (widget_class, SlWorkloadsView, filter);
-  gtk_widget_class_bind_template_callback (widget_class, on_filtered);
-  gtk_widget_class_bind_template_callback (widget_class, on_unwrap);
-  gtk_widget_class_bind_template_callback (widget_class, on_chosen);
-  gtk_widget_class_bind_template_callback (widget_class, show_longest);
-  gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
+  GTK_WIDGET_CLASS (klass)->grab_focus = sl_workloads_view_grab_focus;
 }
 
 static void
 sl_workloads_view_init (SlWorkloadsView *self)
 {
-  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL, SL_COLUMN_CPU,
-                                        SL_COLUMN_P50, SL_COLUMN_P90, SL_COLUMN_P99, SL_COLUMN_MAX,
-                                        SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
-                                      SL_COLUMN_TOTAL,
-                                      3,
-                                      TRUE };
-
-  self->offered = g_ptr_array_new ();
-
-  self->curves = g_array_new (FALSE, FALSE, sizeof (SlCurve));
-  gtk_widget_init_template (GTK_WIDGET (self));
-  sl_chart_setup (SL_CHART (self->histogram), paint, 300, 160);
-  sl_chart_set_subject (SL_CHART (self->histogram), self, NULL);
-  sl_stats_table_setup (self->table, &style);
-  sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
-  sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
 }

@@ -375,6 +375,7 @@ go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError *
     decode_tasks (self);
   if (wants (self, SL_KIND_GC))
     decode_runtime (self);
+  go_turns_build (&self->pieces.turns, builder, &self->clock);
   SL_VEC_FOREACH (goroutine, &self->pieces.goroutines)
     decode_goroutine (self, goroutine);
 

@@ -301,6 +301,7 @@ empty (GoPieces *self)
   self->steps.len = self->unordered.len = self->goroutines.len = self->task_begins.len = self->task_ends.len = 0;
   self->collections.len = self->pauses.len = self->heap.len = 0;
   sl_id_map_empty (&self->goroutine_indexes);
+  go_turns_empty (&self->turns);
 }
 
 gboolean
@@ -322,7 +323,7 @@ go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError
   GoEvent event = { 0 };
 
   empty (self);
-  while (go_walk_next (walk, &event))
+  while (walk->error == NULL && go_walk_next (walk, &event))
     {
       guint8 flags = flags_at (&gather, event.place);
       if (G_UNLIKELY (walk->batch->thread != gather.thread))
@@ -334,6 +335,8 @@ go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError
         {
           first = MIN (first, event.ticks);
           last = MAX (last, event.ticks);
+          if (gather.kinds & SL_KIND_BIT (SL_KIND_TURN))
+            go_turns_take (&self->turns, walk, &event);
         }
       gather_event (&gather, &event, flags);
     }
@@ -359,6 +362,7 @@ go_pieces_clear (GoPieces *self)
   sl_vec_clear (&self->collections);
   sl_vec_clear (&self->pauses);
   sl_vec_clear (&self->heap);
+  go_turns_clear (&self->turns);
   sl_vec_clear (&self->unordered);
   sl_id_map_clear (&self->goroutine_indexes);
 }

@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "formats/go/sl-go-private.h"
+#include "formats/go/sl-go-turns.h"
 
 typedef enum
 {
@@ -71,6 +71,7 @@ typedef struct
   GoSteps collections; /* in order */
   GoSteps pauses;      /* in order */
   GoSteps heap;
+  GoTurns turns;
 
   SL_VEC (GoPiece) unordered;
   SlIdMap goroutine_indexes;

@@ -11,6 +11,7 @@ typedef enum
   GO_TRACK_COLLECTOR,
   GO_TRACK_PAUSES,
   GO_TRACK_GOROUTINE,
+  GO_TRACK_PROCESSOR,
 } GoTrackType;
 
 typedef struct

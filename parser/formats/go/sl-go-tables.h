@@ -24,6 +24,7 @@ typedef struct
   /* What the thread runs after this batch, once some reader has found out. */
   _Atomic guint64 last_goroutine;
   _Atomic guint64 last_seq;
+  _Atomic guint64 last_processor; /* that it took, as in a walk */
 } GoEventBatch;
 
 typedef struct

@@ -44,9 +44,18 @@ recall_start (const GoTables *tables, const GoEventBatch *batch)
   return (GoRunning){ goroutine, batch[-1].last_seq };
 }
 
+static guint64
+recall_processor (const GoTables *tables, const GoEventBatch *batch)
+{
+  return batch == tables->batches.at || batch[-1].thread != batch->thread ? GO_NO_PROCESSOR + 1
+                                                                          : batch[-1].last_processor;
+}
+
 gboolean
 go_walk_next_batch (GoWalk *self)
 {
+  if (self->batch != NULL && self->processor != 0)
+    self->batch->last_processor = self->processor;
   if (self->batch != NULL)
     remember_end (self->batch, self->running);
 
@@ -60,6 +69,7 @@ go_walk_next_batch (GoWalk *self)
       self->cursor = sl_cursor (self->bytes, batch->size);
       self->ticks = batch->ticks;
       self->running = recall_start (self->tables, batch);
+      self->processor = recall_processor (self->tables, batch);
       return TRUE;
     }
   self->batch = NULL;
@@ -91,4 +101,34 @@ go_walk_look_back (GoWalk *self)
     remember_end (batch, running);
   self->running = running;
   return TRUE;
+}
+
+guint64
+go_walk_find_processor (GoWalk *self)
+{
+  if (G_LIKELY (self->processor != 0))
+    return self->processor - 1;
+
+  g_autofree guint8 *bytes = g_malloc0 (GO_WALK_BUFFER_SIZE);
+  GoEventBatch *batch = self->batch;
+
+  while (self->processor == 0 && (self->processor = recall_processor (self->tables, batch)) == 0)
+    {
+      GoRunning running = unknown;
+      GoEvent event = { 0 };
+      guint64 ticks = 0;
+
+      batch--;
+      if (self->error != NULL
+          || !sl_source_read_exactly (self->tables->source, batch->offset, bytes, batch->size, &self->error))
+        return GO_NO_PROCESSOR;
+      for (SlCursor cursor = sl_cursor (bytes, batch->size); sl_cursor_left (&cursor) > 0;)
+        {
+          go_walk_read_event (&cursor, batch->thread, &ticks, &running, &event);
+          go_walk_note_processor (&event, &self->processor);
+        }
+    }
+  for (; batch < self->batch; batch++)
+    batch->last_processor = self->processor;
+  return self->processor - 1;
 }

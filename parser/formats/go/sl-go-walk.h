@@ -38,6 +38,7 @@ typedef struct
   SlCursor cursor;
   guint64 ticks;
   GoRunning running;
+  guint64 processor; /* the last that the thread took, plus 1; or 0 if that is not known */
   GError *error;
   guint8 bytes[GO_WALK_BUFFER_SIZE];
 } GoWalk;
@@ -45,6 +46,11 @@ typedef struct
 GoWalk *go_walk_new (GoTables *tables, guint64 from, guint64 to);
 /* Frees the walk, and says whether it stopped for an error. */
 gboolean go_walk_finish (GoWalk *self, GError **error);
+
+#define GO_NO_PROCESSOR (G_MAXUINT64 - 1)
+
+/* The processor that the thread last took. GO_NO_PROCESSOR if it has had none, or after an error. */
+guint64 go_walk_find_processor (GoWalk *self);
 
 /* For go_walk_next() alone. */
 gboolean go_walk_next_batch (GoWalk *self);
@@ -125,6 +131,15 @@ go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning 
   event->after = *running;
 }
 
+/* A processor whose status is running (1) or in a system call (3) is that of the thread which tells it. */
+static inline void
+go_walk_note_processor (const GoEvent *event, guint64 *processor)
+{
+  if (G_UNLIKELY (event->type == GO_PROC_START
+                  || (event->type == GO_PROC_STATUS && (event->args[1] == 1 || event->args[1] == 3))))
+    *processor = MIN (event->args[0], GO_NO_PROCESSOR - 1) + 1;
+}
+
 /* Returns FALSE at the end, or after an error. */
 static inline gboolean
 go_walk_next (GoWalk *self, GoEvent *event)
@@ -132,6 +147,7 @@ go_walk_next (GoWalk *self, GoEvent *event)
   while (G_LIKELY (sl_cursor_left (&self->cursor) > 0) || go_walk_next_batch (self))
     {
       go_walk_read_event (&self->cursor, self->batch->thread, &self->ticks, &self->running, event);
+      go_walk_note_processor (event, &self->processor);
       event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
       if (event->place < self->from)
         continue;
@@ -139,6 +155,7 @@ go_walk_next (GoWalk *self, GoEvent *event)
         {
           self->cursor.at = self->cursor.end;
           self->running.goroutine = GO_GOROUTINE_UNKNOWN;
+          self->processor = 0;
           continue;
         }
       if (G_UNLIKELY (event->before.goroutine == GO_GOROUTINE_UNKNOWN))

@@ -21,9 +21,11 @@ typedef enum
   GO_CPU_SAMPLES,
   GO_CPU_SAMPLE,
   GO_FREQUENCY,
-  GO_CREATE = 14,    /* goroutine, its stack, the creator's stack */
-  GO_CREATE_SYSCALL, /* goroutine */
-  GO_START,          /* goroutine, seq */
+  GO_PROC_START = 10,  /* processor, seq */
+  GO_PROC_STATUS = 13, /* processor, status */
+  GO_CREATE,           /* goroutine, its stack, the creator's stack */
+  GO_CREATE_SYSCALL,   /* goroutine */
+  GO_START,            /* goroutine, seq */
   GO_DESTROY,
   GO_DESTROY_SYSCALL,
   GO_STOP,          /* reason, stack */

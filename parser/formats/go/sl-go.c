@@ -26,6 +26,12 @@ static const SlTrackType track_types[] = {
                            .title = N_ ("Goroutine"),
                            SL_COUNTED ("goroutine", "goroutines"),
                            .group = N_ ("Start function unknown") },
+  [GO_TRACK_PROCESSOR] = { .shape = SL_TRACK_FIXED,
+                           .kind = SL_KIND_TURN,
+                           .starts_folded = TRUE,
+                           .title = N_ ("Processor"),
+                           .is_numbered = TRUE,
+                           .group = N_ ("Processors") },
 };
 
 #define SAMPLE_HINT N_ ("Run the CPU profiler of runtime/pprof while tracing.")

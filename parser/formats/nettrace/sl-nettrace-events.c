@@ -78,6 +78,7 @@ nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError
           SlEventHandler answer = first != 0 ? handlers.at[first - 1] : consumer (callsite, data);
 
           sl_vec_extend (&handlers, reader.site + 1);
+          g_assert (handlers.at != NULL);
           handlers.at[reader.site] = answer;
           if (first == 0)
             g_hash_table_insert (sites, (gpointer) callsite->key, GUINT_TO_POINTER (reader.site + 1));

@@ -1,0 +1,32 @@
+/* Who ran on each processor. A turn begins and ends on one thread, so they are paired as the threads are walked. */
+
+#pragma once
+
+#include "formats/go/sl-go-private.h"
+#include "formats/go/sl-go-walk.h"
+
+typedef struct
+{
+  guint64 from, to; /* in ticks */
+  guint64 goroutine;
+  guint missing; /* SL_SPAN_NO_START and SL_SPAN_NO_END */
+} GoTurn;
+
+typedef SL_VEC (GoTurn) GoProcessor;
+
+/* Its memory is kept from one segment to the next. A zeroed one is empty. */
+typedef struct
+{
+  SL_VEC (GoProcessor) processors; /* by ID */
+  guint64 thread;
+  GoProcessor *running; /* whose last turn is open on that thread, or NULL */
+  gboolean has_strays;  /* turns on processors past the limit */
+  SlIdMap callsites;
+} GoTurns;
+
+/* For each of a segment's own events, in the order of the walk. It may leave an error in that. */
+void go_turns_take (GoTurns *self, GoWalk *walk, const GoEvent *event);
+/* Makes their tracks. */
+void go_turns_build (GoTurns *self, SlBuilder *builder, const GoClock *clock);
+void go_turns_empty (GoTurns *self);
+void go_turns_clear (GoTurns *self);

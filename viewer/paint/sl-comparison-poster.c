@@ -1,0 +1,97 @@
+#include "paint/sl-comparison-poster.h"
+
+#include "analysis/sl-comparison-table.h"
+#include "analysis/sl-difference.h"
+#include "paint/sl-flame-paint.h"
+#include "paint/sl-histogram.h"
+#include "paint/sl-poster.h"
+#include "paint/sl-sheet.h"
+#include "paint/sl-table-paint.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_ROWS 12
+#define MARGIN 12
+#define LINE_HEIGHT 20
+#define HISTOGRAM_HEIGHT 260
+
+static const double raw[] = { 1, 1 };
+
+static SlFlame *
+build_flame (const SlComparison *comparison, GError **error)
+{
+  g_autoptr (SlStacks) both = sl_difference_merge (
+      &(SlDifference){ { comparison->sides[0].stacks, comparison->sides[1].stacks }, { raw[0], raw[1] } }, error);
+
+  return both != NULL ? sl_flame_new (both, SL_FLAME_HEAVIEST, (const char *[]){ NULL }, NULL, error) : NULL;
+}
+
+/* Returns where the next line goes. */
+static double
+paint_line (SlSheet *sheet, const char *text, SlColour colour, double y)
+{
+  sl_canvas_text_within (sheet->canvas, text, SL_TEXT_SMALL, colour, MARGIN, y + LINE_HEIGHT / 2.0,
+                         sheet->width - 2 * MARGIN);
+  return y + LINE_HEIGHT;
+}
+
+static void
+paint_chart (SlSheet *sheet, const SlComparedRow *first, const SlFlame *flame, double y)
+{
+  SlCanvas *canvas = sheet->canvas;
+  g_autofree char *caption =
+      flame == NULL ? g_strdup_printf (_ ("%s: share of spans by duration. A is outlined, and B is filled."),
+                                       sl_key_or_none (first->key))
+                    : g_strconcat (_ ("Widths are B's. Orange is more, and blue is less."),
+                                   sl_flame_get_height (flame) + LINE_HEIGHT > sheet->height - y + SL_FLAME_MARGIN
+                                       ? _ (" More rows lie below.")
+                                       : "",
+                                   NULL);
+
+  y = paint_line (sheet, caption, canvas->palette->text, y);
+  cairo_translate (canvas->cr, 0, y);
+  if (flame != NULL)
+    sl_flame_paint (canvas, &(SlFlameScene){ flame, NULL, NULL, SL_NONE, sheet->width, sheet->height - y, 0, raw });
+  else
+    {
+      SlCurve curves[2];
+      SlHistogram histogram = sl_histogram_of_sides (first, curves, sheet->width, sheet->height - y);
+
+      histogram.plot.class->paint (canvas, &histogram.plot);
+    }
+}
+
+gboolean
+sl_comparison_poster_save (const SlComparison *comparison, const char *title, int width, int *height, gboolean is_dark,
+                           const char *path, GError **error)
+{
+  g_autoptr (SlFlame) flame = NULL;
+
+  if (comparison->sides[0].stacks != NULL && (flame = build_flame (comparison, error)) == NULL)
+    return FALSE;
+
+  g_auto (GStrv) caveats = sl_comparison_dup_caveats (comparison);
+  g_autofree char *legend = sl_comparison_dup_legend (comparison);
+  SlTable table = sl_comparison_get_table (comparison);
+  guint n_rows = MIN (table.n_rows, *height > 0 ? (guint) MAX (*height / 2 / SL_TABLE_ROW_HEIGHT - 2, 1) : MOST_ROWS);
+  double y = SL_SHEET_TITLE_HEIGHT + (n_rows + 1) * SL_TABLE_ROW_HEIGHT + MARGIN;
+  double needed = y + (g_strv_length (caveats) + 2) * LINE_HEIGHT + MARGIN
+                  + (flame != NULL ? sl_flame_get_height (flame) : HISTOGRAM_HEIGHT);
+
+  *height = *height > 0 ? *height : (int) MIN (needed, SL_POSTER_MAX_SIDE);
+
+  g_autoptr (SlSheet) sheet = sl_sheet_new (path, width, *height, is_dark, error);
+  g_autofree char *extent =
+      g_strdup_printf (_ ("The first %u of %s rows"), n_rows, sl_figure_count (table.n_rows).text);
+
+  if (sheet == NULL)
+    return FALSE;
+  sl_table_paint (sheet->canvas, &table, n_rows, MARGIN,
+                  sl_sheet_paint_title (sheet, title, n_rows < table.n_rows ? extent : "", FALSE) + 4,
+                  width - 2 * MARGIN);
+  for (char **caveat = caveats; *caveat != NULL; caveat++)
+    y = paint_line (sheet, *caveat, sheet->canvas->palette->warning, y);
+  paint_chart (sheet, comparison->rows.at, flame,
+               paint_line (sheet, legend, sheet->canvas->palette->dim_text, y) + MARGIN);
+  return sl_sheet_save (sheet, error);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "paint/sl-scene.h"
+
+/* The arrow from the track that ended a wait to the one that waited. An end that is out of view is named. */
+void sl_wake_paint (SlCanvas *canvas, const SlScene *scene);
