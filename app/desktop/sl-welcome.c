@@ -10,9 +10,12 @@ static const struct
   const char *icon;
   const char *title;
   const char *subtitle;
+  const char *other; /* to compare it with, or NULL */
 } samples[] = {
   { "kv-server.trace.zst", "spanlight-workloads-symbolic", N_ ("A Key-Value Server"),
     N_ ("Eight workloads in Go, one of them with a slow tail") },
+  { "kv-server.trace.zst", "spanlight-compare-symbolic", N_ ("A Regression"),
+    N_ ("The same server, compared with a run from before that tail"), "kv-server-before.trace.zst" },
   { "shop.nettrace.zst", "spanlight-events-symbolic", N_ ("A .NET Shop"),
     N_ ("Requests and jobs, with collections, locks, exceptions and samples") },
   { "kv-server-cpu.pb.gz", "spanlight-flame-symbolic", N_ ("A CPU Profile"),
@@ -49,9 +52,10 @@ samples_new (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     {
-      AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (samples[i].title), "subtitle",
-                                        _ (samples[i].subtitle), "activatable", TRUE, "action-target",
-                                        g_variant_new_string (samples[i].file), "action-name", "win.open-sample", NULL);
+      AdwActionRow *row = g_object_new (
+          ADW_TYPE_ACTION_ROW, "title", _ (samples[i].title), "subtitle", _ (samples[i].subtitle), "activatable", TRUE,
+          "action-target", g_variant_new ("(ss)", samples[i].file, samples[i].other != NULL ? samples[i].other : ""),
+          "action-name", "win.open-sample", NULL);
 
       adw_action_row_add_prefix (row, gtk_image_new_from_icon_name (samples[i].icon));
       adw_action_row_add_suffix (row, gtk_image_new_from_icon_name ("go-next-symbolic"));

@@ -317,16 +317,21 @@ choose (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-open_sample (GtkWidget *widget, const char *action, GVariant *name)
+open_sample (GtkWidget *widget, const char *action, GVariant *names)
 {
-  const char *folder = g_getenv ("SPANLIGHT_SAMPLES");
-  g_autofree char *path =
-      g_build_filename (folder != NULL ? folder : SAMPLEDIR, g_variant_get_string (name, NULL), NULL);
+  const char *folder = g_getenv ("SPANLIGHT_SAMPLES"), *name, *other;
+
+  g_variant_get (names, "(&s&s)", &name, &other);
+
+  g_autofree char *path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, name, NULL);
+  g_autofree char *other_path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, other, NULL);
 
   open_paths (SL_WINDOW (widget), (const char *const[]){ path, NULL });
+  if (other[0] != '\0')
+    sl_window_compare_with (SL_WINDOW (widget), (const char *const[]){ other_path, NULL });
 }
 
-/* A comparison goes on, with the other side as it was read. */
+/* A comparison goes on. Its other side is read again only for a new tick rate. */
 static void
 replace_document (SlWindow *self, SlDocument *document, const SlPlace *place)
 {
@@ -334,8 +339,17 @@ replace_document (SlWindow *self, SlDocument *document, const SlPlace *place)
   SlDocument *other = sl_session_get_other (old) != NULL ? sl_session_get_document (sl_session_get_other (old)) : NULL;
 
   set_document (self, document, place);
-  if (other != NULL)
-    sl_session_resume_comparing (self->session, old, other == sl_session_get_document (old) ? document : other);
+  if (other == NULL)
+    return;
+
+  const SlStoreOptions *options = sl_document_get_options (document);
+  g_autoptr (SlDocument) next =
+      other == sl_session_get_document (old) ? g_object_ref (document)
+      : options->tick_rate == sl_document_get_options (other)->tick_rate
+          ? g_object_ref (other)
+          : sl_document_new (sl_document_get_inputs (other), options, sl_document_get_query (document)->workload);
+
+  sl_session_resume_comparing (self->session, old, next, place != NULL);
 }
 
 static void
@@ -375,7 +389,7 @@ set_tick_rate (GtkWindow *window, const char *text)
   sl_parse_rate (stripped, &options.tick_rate, NULL);
   g_autoptr (SlDocument) document =
       sl_document_new (sl_document_get_inputs (old), &options, sl_document_get_query (old)->workload);
-  set_document (SL_WINDOW (window), document, NULL);
+  replace_document (SL_WINDOW (window), document, NULL);
 }
 
 static void
@@ -515,7 +529,7 @@ sl_window_class_init (SlWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sl_window_dispose;
   gtk_widget_class_install_action (widget_class, "win.open", NULL, choose);
-  gtk_widget_class_install_action (widget_class, "win.open-sample", "s", open_sample);
+  gtk_widget_class_install_action (widget_class, "win.open-sample", "(ss)", open_sample);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload);
   gtk_widget_class_install_action (widget_class, "win.compare", NULL, choose_other);
   gtk_widget_class_install_action (widget_class, "win.say", "s", say_action);

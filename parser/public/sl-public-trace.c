@@ -22,7 +22,8 @@ spanlight_trace_open (const char *path, GCancellable *cancellable, GError **erro
 
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
   SpanlightTrace trace = { sl_store_open (
-      inputs, &(SlStoreOptions){ .kinds = SL_KINDS_ALL & ~SL_KIND_BIT (SL_KIND_EVENT) }, cancellable, error) };
+      inputs, &(SlStoreOptions){ .kinds = SL_KINDS_ALL & ~(SL_KIND_BIT (SL_KIND_EVENT) | SL_KIND_BIT (SL_KIND_TURN)) },
+      cancellable, error) };
 
   return trace.store != NULL ? g_memdup2 (&trace, sizeof trace) : NULL;
 }

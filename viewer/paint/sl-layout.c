@@ -263,7 +263,7 @@ sum_groups (SlLayout *self)
       group->longest_ns = MAX (group->longest_ns, load->longest_ns);
       group->is_slotted = shape == SL_TRACK_SLOTTED;
       group->starts_folded = sl_layout_get_type (self, *row)->starts_folded;
-      has_regions |= group->has_regions |= load->n_lanes > 0;
+      has_regions |= group->has_regions |= load->n_lanes > 0 && sl_layout_get_type (self, *row)->kind != SL_KIND_TURN;
       self->has_events |= group->has_events = sl_layout_get_type (self, *row)->has_events;
 
       /* One process's pauses do not stop another. */

@@ -162,25 +162,20 @@ static void
 on_value_chosen (SlCompareView *self)
 {
   SlFlamePlace place = sl_session_get_place (self->session)->flame;
-  const char *id = sl_values_of (sl_session_get_store (self->session))[gtk_drop_down_get_selected (self->values)].id;
+  const SlValue *value =
+      &sl_values_of (sl_session_get_store (self->session))[gtk_drop_down_get_selected (self->values)];
 
-  if (g_strcmp0 (id, place.value) == 0)
+  if (value == sl_comparison_feed_choose_value (self->session, self->session))
     return;
-  place.value = id;
+  place.value = value->id;
   sl_session_set_flame (self->session, place);
 }
 
 static void
 show_value (SlCompareView *self)
 {
-  SlStore *store = sl_session_get_store (self->session);
-  const char *id = sl_session_get_place (self->session)->flame.value;
-  const SlValue *value = id != NULL ? sl_value_find (store, id, NULL) : NULL;
-
-  gtk_drop_down_set_selected (
-      self->values,
-      (guint) ((value != NULL ? value : sl_value_choose_default (store, NULL, NULL)) - sl_values_of (store)));
-  on_value_chosen (self);
+  gtk_drop_down_set_selected (self->values, (guint) (sl_comparison_feed_choose_value (self->session, self->session)
+                                                     - sl_values_of (sl_session_get_store (self->session))));
 }
 
 static GtkWidget *

@@ -200,7 +200,20 @@ await_sides (SlComparisonFeed *self)
   return FALSE;
 }
 
-/* A profile's value is the window's own, if this side has that too. */
+const SlValue *
+sl_comparison_feed_choose_value (SlSession *owner, SlSession *side)
+{
+  SlStore *own = sl_session_get_store (owner), *store = sl_session_get_store (side);
+  const char *id = sl_session_get_place (owner)->flame.value;
+
+  if (id == NULL && sl_store_get_profile (own) != NULL)
+    id = sl_value_choose_default (own, NULL, NULL)->id;
+
+  const SlValue *value = id != NULL ? sl_value_find (store, id, NULL) : NULL;
+
+  return value != NULL ? value : sl_value_choose_default (store, NULL, NULL);
+}
+
 static Question
 make_question (SlComparisonFeed *self, guint side)
 {
@@ -214,12 +227,7 @@ make_question (SlComparisonFeed *self, guint side)
   if (question.boot != NULL)
     question.window = sl_session_get_counted (session);
   if (sl_run_sort_of (store) == SL_RUN_OF_PROFILE)
-    {
-      const char *id = sl_session_get_place (self->session)->flame.value;
-
-      question.value = id != NULL ? sl_value_find (store, id, NULL) : NULL;
-      question.value = question.value != NULL ? question.value : sl_value_choose_default (store, NULL, NULL);
-    }
+    question.value = sl_comparison_feed_choose_value (self->session, session);
   return question_copy (question);
 }
 

@@ -3,7 +3,7 @@
 #include "widgets/sl-parts.h"
 #include "widgets/sl-section.h"
 
-#define SIDE_WIDTH 390
+#define SIDE_WIDTH 370
 
 SlPanel
 sl_panel_fill (gpointer box, const char *title, GtkWidget *content)

@@ -126,10 +126,11 @@ set_other (SlSession *self, SlDocument *other)
 }
 
 void
-sl_session_resume_comparing (SlSession *self, SlSession *old, SlDocument *other)
+sl_session_resume_comparing (SlSession *self, SlSession *old, SlDocument *other, gboolean keeps_range)
 {
   set_other (self, other);
-  self->other->place.range = old->other->place.range;
+  self->other->place.range = keeps_range ? old->other->place.range : SL_RANGE_EMPTY;
+  self->place.is_side_a = old->place.is_side_a;
   sl_session_set_page (self, old->place.page);
 }
 

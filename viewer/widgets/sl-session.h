@@ -177,7 +177,7 @@ const SlTicks *sl_session_get_ticks (SlSession *self, SlSession *owner);
 /* Opens Compare, with @other as A. For two times of one trace, that is the session's own document. */
 void sl_session_compare (SlSession *self, SlDocument *other);
 /* The same as @old had it, after a reload. */
-void sl_session_resume_comparing (SlSession *self, SlSession *old, SlDocument *other);
+void sl_session_resume_comparing (SlSession *self, SlSession *old, SlDocument *other, gboolean keeps_range);
 /* NULL without a comparison. Of its place only the range counts. */
 SlSession *sl_session_get_other (SlSession *self);
 /* Itself or the other. Side 0 is A. */

@@ -134,7 +134,7 @@ const SlFormat sl_go_format = {
   .region_hint =
       N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFE)
-           | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC),
+           | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC) | SL_KIND_BIT (SL_KIND_TURN),
   .track_types = track_types,
   .suffix = ".trace",
   .unit_title = N_ ("Generations"),
