@@ -7,6 +7,7 @@ support = declare_dependency(
       'support/boot-simulation.c',
       'support/go-simulation.c',
       'support/go-writer.c',
+      'support/latch-trace.c',
       'support/net-simulation.c',
       'support/net-writer.c',
       'support/pprof-writer.c',
@@ -41,6 +42,8 @@ foreach program : [
   ['events', ['unit/test-events.c'], []],
   ['stacks', ['unit/test-stacks.c'], []],
   ['flame', ['unit/test-flame.c'], []],
+  ['explain', ['unit/test-explain.c'], []],
+  ['compare', ['unit/test-compare.c'], []],
   ['slice', ['unit/test-slice.c'], []],
   ['public', ['unit/test-public.c'], []],
   ['go', ['formats/test-go.c'], []],
@@ -66,7 +69,7 @@ endforeach
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['window', 'boot-window', 'events-window', 'flame-window']
+foreach name : ['window', 'boot-window', 'events-window', 'flame-window', 'compare-window']
   test(
     name,
     find_program('gui/with-display'),

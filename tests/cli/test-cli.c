@@ -4,6 +4,7 @@
 
 #include "support/answers.h"
 #include "support/go-writer.h"
+#include "support/latch-trace.h"
 #include "support/net-simulation.h"
 
 /* Writes a boot's two dumps, k and u. */
@@ -102,6 +103,12 @@ save_trace (void)
 
   g_free (save_bytes ("t", bytes));
   g_free (save_bytes ("n", server));
+  for (gboolean is_new = FALSE; is_new <= TRUE; is_new++)
+    {
+      g_autoptr (GBytes) run = write_latch_trace (is_new);
+
+      g_free (save_bytes (is_new ? "new" : "old", run));
+    }
 }
 
 static void
@@ -195,6 +202,28 @@ static const struct
   { 0, "cli stats --markdown t", "\\| a\\\\\\|b \"q\" \\\\\\\\ \\\\<b\\\\>" },
   { 0, "cli stats --by workload t", "--workload 'under:runner'" },
   { 0, "cli stats --by workload --workload label:none t", "no workload under this rule.*least 10" },
+  { 3, "cli compare --by workload --from 500ms --fail-on-regression old new", "\nget +Slower +190 +190 \\+ 1 " },
+  { 0, "cli compare --by workload --from 500ms --fail-on-regression new old", "\nget +Faster" },
+  { 0, "cli compare --by workload --from 500ms --fail-on-regression --threshold 300 old new", "\nget +Unsure" },
+  { 0, "cli compare --markdown --to-a 500ms --from-b 500ms old",
+    "\\| read \\| Faster \\| 10 \\| 190 (?s).*A lasts 500 ms and B 9.50 s" },
+  { 0, "cli compare t old", "no key in common" },
+  { 1, "cli compare --from-b 20s old new", "B has no such spans.*Try" },
+  { 2, "cli compare old", "Name two files" },
+  { 2, "cli compare --threshold -1 old new", "takes a percentage" },
+  { 1, BLOCK "cli compare b old", "A is a profile and B is a trace" },
+  { 1, BLOCK "echo 'a 1' >f; cli compare b f", "A measures “delay” in ns, and B .* in counts.*--value" },
+  { 0, BOOT "cat k u >x; sed 's/^5 1 60 90/7 1 60 99/' x >y; cli compare x y",
+    "Path\n\\+9 ns +\\+30% +30 ns +39 ns +/sbin/init;/etc/rc\n" },
+  { 0, "cli render -o c.svg --view compare old new && grep -c '<svg' c.svg", "^1\n" },
+  { 0, BLOCK "cli render -o c.png --view compare --json b b", "\"height\": [1-9]" },
+  { 2, "cli render -o c.png --from-a 1s old", "for --view compare" },
+  { 0, "cli explain --key get new",
+    "\nlatch +10.0 µs +32.0 ms (?s).*\nwaiting: sync .*slow: compaction +0.0% +100.0%" },
+  { 0, "cli explain --key get --from 500ms --json old new",
+    "\"key\": \"latch\", \"a_ns\": 10000, \"b_ns\": 3119500(?s).*compaction\", \"a_share\": 0, \"b_share\": 0.1}" },
+  { 1, "cli explain --key none new", "No complete span has the key “none”" },
+  { 2, "cli explain new", "Name a row" },
   { 0, "cli hist --name io t", "10 +█{40}" },
   { 0, "cli render -o a.png t && head -c 4 a.png | tail -c 3", "^PNG$" },
   { 0, "cli render -o a.svg --view histogram --dark t && grep -c '<svg' a.svg", "^1\n" },

@@ -189,7 +189,7 @@ test_range_and_workloads (void)
   driver_do ("key Down key space key Up");
   AWAIT (driver_shows (window, "1 row · percentiles of get|"));
 
-  driver_click_label (window, "Show Longest");
+  driver_do ("key Return");
   AWAIT (place_of (window)->page == SL_PAGE_TIMELINE && place_of (window)->selection.start == 1010 * MS);
 
   /* A drag snaps to the edges of spans, and the figures follow the range. */

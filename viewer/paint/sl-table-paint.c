@@ -5,6 +5,7 @@
 #define GAP 18
 #define BAR_WIDTH 110
 #define LEAST_NAME_WIDTH 130
+#define MOST_PATH_BYTES 400
 
 void
 sl_table_paint_bar (SlCanvas *canvas, const SlCell *cell, SlBox box)
@@ -52,8 +53,8 @@ paint_name (SlCanvas *canvas, const char *text, SlTextStyle style, SlColour colo
 {
   g_autofree char *tail = NULL;
 
-  for (const char *rest = text;
-       sl_canvas_measure (canvas, text, style) > box.width && (rest = strchr (rest + 1, ';')) != NULL;)
+  for (const char *rest = text + MAX (strlen (text), MOST_PATH_BYTES) - MOST_PATH_BYTES;
+       *rest != '\0' && sl_canvas_measure (canvas, text, style) > box.width && (rest = strchr (rest + 1, ';')) != NULL;)
     {
       g_free (tail);
       text = tail = g_strconcat ("…", rest, NULL);
