@@ -82,6 +82,7 @@ name_state (Part *self, const SlCallsite *state)
   guint32 number = sl_names_add (self->by_state.keys, key);
 
   sl_vec_extend (&self->states, number + 1);
+  g_assert (self->states.at != NULL);
   self->states.at[number] = state->state;
   return number;
 }

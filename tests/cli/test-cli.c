@@ -214,7 +214,7 @@ static const struct
   { 1, BLOCK "cli compare b old", "A is a profile and B is a trace" },
   { 1, BLOCK "echo 'a 1' >f; cli compare b f", "A measures “delay” in ns, and B .* in counts.*--value" },
   { 0, BOOT "cat k u >x; sed 's/^5 1 60 90/7 1 60 99/' x >y; cli compare x y",
-    "Path\n\\+9 ns +\\+30% +30 ns +39 ns +/sbin/init;/etc/rc\n" },
+    "Path\n +\\+9 ns +\\+30% +30 ns +39 ns +/sbin/init;/etc/rc\n" },
   { 0, "cli render -o c.svg --view compare old new && grep -c '<svg' c.svg", "^1\n" },
   { 0, BLOCK "cli render -o c.png --view compare --json b b", "\"height\": [1-9]" },
   { 2, "cli render -o c.png --from-a 1s old", "for --view compare" },

@@ -353,10 +353,14 @@ paint (SlCanvas *canvas, const SlPlot *plot)
   if (histogram->heights != SL_HEIGHTS_CUMULATIVE)
     self.ceiling = ceil (self.ceiling * (1 + (LINE_HEIGHT + 2) / MAX (self.scale.box.height, 60)));
 
+  SlBox brush = get_brush_box (plot);
+
+  for (int side = 0; side < 2 && brush.width > 0; side++)
+    *sl_vec_push (&self.taken) = (SlBox){ brush.x + side * brush.width - 2, 0, 5, plot->height };
   paint_heights (&self);
   sl_duration_scale_paint (canvas, &self.scale);
   (histogram->heights == SL_HEIGHTS_OF_SIDES ? paint_sides : paint_rows) (&self, (double **) values->pdata);
-  sl_plot_paint_brush (canvas, plot, get_brush_box (plot), TRUE);
+  sl_plot_paint_brush (canvas, plot, brush, TRUE);
   sl_vec_clear (&self.taken);
 }
 
