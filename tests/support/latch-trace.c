@@ -27,9 +27,10 @@ contend (GoWriter *w, guint64 time, guint64 task, guint64 *seq)
   EVENT (w, time + US, EV_REGION_BEGIN, task, go_writer_string (w, "compact"), 0);
   EVENT (w, time + 2 * US, EV_LOG, task, go_writer_string (w, "level"), go_writer_string (w, "3"), 0);
   END (w, woken - US, "compact");
-  EVENT (w, woken, EV_UNBLOCK, 1, ++*seq, go_writer_stack (w, "sync.(*Mutex).Unlock main.compactor"));
+  EVENT (w, woken, EV_UNBLOCK, 1, *seq + 1, go_writer_stack (w, "sync.(*Mutex).Unlock main.compactor"));
   go_writer_set_thread (w, 0);
-  EVENT (w, woken + 5 * US, EV_START, 1, ++*seq);
+  EVENT (w, woken + 5 * US, EV_START, 1, *seq + 2);
+  *seq += 2;
   EVENT (w, woken + 5 * US, EV_LOG, task, go_writer_string (w, "slow"), go_writer_string (w, "compaction"), 0);
   return woken + 5 * US;
 }

@@ -99,7 +99,7 @@ test_breakdown_adds_up (void)
     {
       g_autoptr (GBytes) bytes =
           go_simulate (&(GoSimulation){ seed, 26, 12, 3, 50000, 15000, 0, 0, seed % 2 == 0 }, NULL, NULL);
-      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = seed % 3 * 2000u });
+      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = (guint64) (seed % 3) * 2000 });
       g_autoptr (SlStats) stats = compute_stats (store, seed < 4 ? "region workload" : "region name");
 
       for (guint i = 0; i < 3; i++)
@@ -186,7 +186,8 @@ test_processors (void)
   for (guint i = 0; i < 2; i++)
     {
       g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
-      g_autoptr (SlStore) store = sl_store_open (inputs, &(SlStoreOptions){ .segment_size = i * 40000u }, NULL, NULL);
+      g_autoptr (SlStore) store =
+          sl_store_open (inputs, &(SlStoreOptions){ .segment_size = (guint64) i * 40000 }, NULL, NULL);
       g_autoptr (SlStats) stats = compute_stats (store, "state name");
       guint64 n_turns = 0;
 

@@ -203,7 +203,8 @@ sl_change_panels_set (SlChangePanels *self, SlComparison *comparison, const SlCo
     show_difference_of_runs (self);
 
   /* A boot's key is a path, whose last name is the frame's. */
-  const char *last = row != NULL && comparison->sort == SL_RUN_OF_BOOT ? strrchr (row->key, ';') : NULL;
+  gboolean is_path = row != NULL && comparison != NULL && comparison->sort == SL_RUN_OF_BOOT;
+  const char *last = is_path ? strrchr (row->key, ';') : NULL;
 
   sl_difference_panel_point_out (self->difference, row == NULL || is_of_spans (self) ? NULL
                                                    : last != NULL                    ? last + 1

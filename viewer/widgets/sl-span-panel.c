@@ -81,7 +81,7 @@ show_list (SlSpanPanel *self)
   gtk_widget_set_visible (self->incomplete_button, n_incomplete > 0);
   gtk_widget_set_sensitive (self->show_button, table.n_rows > 0);
   sl_label_set (self->panel.title, are_incomplete ? _ ("Incomplete spans") : _ ("Slowest spans"));
-  if (study == NULL)
+  if (listed == NULL)
     {
       sl_label_set (self->panel.remark, "");
       return;
