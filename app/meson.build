@@ -18,6 +18,7 @@ cli_sources = files(
   'cli/command-compare.c',
   'cli/command-events.c',
   'cli/command-explain.c',
+  'cli/command-export.c',
   'cli/command-folded.c',
   'cli/command-hist.c',
   'cli/command-info.c',
@@ -35,6 +36,7 @@ desktop_sources = files(
   'desktop/sl-application.c',
   'desktop/sl-compat.c',
   'desktop/sl-welcome.c',
+  'desktop/sl-window-export.c',
   'desktop/sl-window.c',
 )
 

@@ -5,6 +5,7 @@
     <file preprocess="xml-stripblanks">sl-boot-panel.ui</file>
     <file preprocess="xml-stripblanks">sl-events-view.ui</file>
     <file preprocess="xml-stripblanks">sl-flame-view.ui</file>
+    <file preprocess="xml-stripblanks">sl-search-bar.ui</file>
     <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
     <file>style.css</file>
     <file>style-dark.css</file>

@@ -16,8 +16,9 @@ const GOptionEntry cli_comparison_options[] = {
 static gboolean
 read_spans (Cli *cli, SlSide *side, GError **error)
 {
-  g_autoptr (SlBoot) boot =
-      cli->has_grouping || cli->has_kind || cli->query->name != NULL ? NULL : sl_boot_new (cli->store);
+  g_autoptr (SlBoot) boot = cli->has_grouping || cli->has_kind || cli->query->name != NULL || cli->query->filter != NULL
+                                ? NULL
+                                : sl_boot_new (cli->store);
   SlRange window = cli_get_window (cli);
 
   if (cli_has_stack_options ())
@@ -48,7 +49,9 @@ read_side (Cli clis[2], guint index, gpointer data, GError **error)
       || (index == 1 && !sl_run_sorts_check (sides[0].sort, sl_run_sort_of (cli->store), error)))
     return FALSE;
 
-  if (sl_run_sort_of (cli->store) == SL_RUN_OF_PROFILE)
+  if (sl_run_sort_of (cli->store) == SL_RUN_OF_PROFILE && cli->query->filter != NULL)
+    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("This is a profile, and --filter chooses spans."));
+  else if (sl_run_sort_of (cli->store) == SL_RUN_OF_PROFILE)
     sides[index] = sl_side_new (cli->store, SL_RANGE_ALL, NULL, cli_compute_stacks (cli, error));
   else
     read_spans (cli, &sides[index], error);

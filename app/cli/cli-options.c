@@ -6,13 +6,13 @@
 /* Texts are taken as bytes and then checked, since a trace's names are UTF-8 whatever the locale is. */
 typedef struct
 {
-  char *kind, *by, *name, *workload, *from, *to, *memory, *jobs, *segment_size, *tick_rate;
+  char *kind, *by, *name, *filter, *workload, *from, *to, *memory, *jobs, *segment_size, *tick_rate;
 } Texts;
 
 static void
 texts_clear (Texts *self)
 {
-  char *all[] = { self->kind, self->by,     self->name, self->workload,     self->from,
+  char *all[] = { self->kind, self->by,     self->name, self->filter,       self->workload, self->from,
                   self->to,   self->memory, self->jobs, self->segment_size, self->tick_rate };
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
@@ -26,19 +26,6 @@ refuse (GError **error, const char *message)
 {
   g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, message);
   return FALSE;
-}
-
-static gboolean
-parse_kind (SlQuery *query, const char *text, GError **error)
-{
-  const SlSubject *subject = sl_subject_find (text);
-  g_autofree char *all = sl_subjects_list (SL_KINDS_ALL);
-
-  if (subject != NULL)
-    query->subject = subject;
-  else
-    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a kind of span. Use one of these: %s."), text, all);
-  return subject != NULL;
 }
 
 gboolean
@@ -56,9 +43,22 @@ cli_parse_window (SlQuery *query, const char *from, const char *to, GError **err
 }
 
 static gboolean
+parse_filter (SlQuery *query, const Texts *texts, GError **error)
+{
+  g_autoptr (SlFilter) filter = sl_filter_parse (texts->filter, NULL, error);
+
+  if (filter == NULL)
+    return FALSE;
+  if (texts->kind != NULL && filter->subject != NULL && filter->subject != query->subject)
+    return refuse (error, _ ("--kind and the filter name different kinds of span."));
+  sl_query_set_filter (query, filter);
+  return TRUE;
+}
+
+static gboolean
 parse_query (SlQuery *query, const Texts *texts, GError **error)
 {
-  const char *from_traces[] = { texts->by, texts->name, texts->workload };
+  const char *from_traces[] = { texts->by, texts->name, texts->filter, texts->workload };
 
   for (gsize i = 0; i < G_N_ELEMENTS (from_traces); i++)
     if (from_traces[i] != NULL && !g_utf8_validate (from_traces[i], -1, NULL))
@@ -71,7 +71,8 @@ parse_query (SlQuery *query, const Texts *texts, GError **error)
   query->name = g_strdup (texts->name);
   return (texts->by == NULL || sl_query_parse_by (query, texts->by, error))
          && cli_parse_window (query, texts->from, texts->to, error)
-         && (texts->kind == NULL || parse_kind (query, texts->kind, error));
+         && (texts->kind == NULL || (query->subject = sl_subject_parse (texts->kind, error)) != NULL)
+         && (texts->filter == NULL || parse_filter (query, texts, error));
 }
 
 static gboolean
@@ -98,6 +99,11 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
       N_ ("Which spans: region (default), task, goroutine, state, wait, gc; of a boot: process, boot, phase"),
       N_ ("KIND") },
     { "name", 0, 0, G_OPTION_ARG_FILENAME, &texts.name, N_ ("Only spans of this name"), N_ ("NAME") },
+    { 0 },
+  };
+  const GOptionEntry filter_options[] = {
+    { "filter", 0, 0, G_OPTION_ARG_FILENAME, &texts.filter,
+      N_ ("Only what a search matches: text, /regex/, dur>5ms, workload:X, track:X, KEY=VALUE"), N_ ("QUERY") },
     { 0 },
   };
   const GOptionEntry grouping_options[] = {
@@ -137,6 +143,8 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (command->selects_spans)
     g_option_context_add_main_entries (context, span_options, GETTEXT_PACKAGE);
+  if (command->selects_spans || command->selects_events)
+    g_option_context_add_main_entries (context, filter_options, GETTEXT_PACKAGE);
   if (command->has_sides)
     g_option_context_add_main_entries (context, cli_side_options, GETTEXT_PACKAGE);
   if (command->compares)
@@ -158,10 +166,12 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   self->is_by_track = command->sums_stacks && g_strcmp0 (texts.by, "track") == 0;
   if (self->is_by_track || (command->sums_stacks && g_strcmp0 (texts.by, "function") == 0))
     g_clear_pointer (&texts.by, g_free);
-  self->has_kind = texts.kind != NULL;
   self->has_grouping = texts.by != NULL;
   self->query = sl_query_new ();
-  return parse_resources (&self->options, &texts, error) && parse_query (self->query, &texts, error);
+  if (!parse_resources (&self->options, &texts, error) || !parse_query (self->query, &texts, error))
+    return FALSE;
+  self->has_kind = texts.kind != NULL || (self->query->filter != NULL && self->query->filter->subject != NULL);
+  return TRUE;
 }
 
 void

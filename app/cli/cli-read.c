@@ -145,14 +145,14 @@ cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error)
   return TRUE;
 }
 
-static void
-explain_no_rows (Cli *self)
+void
+cli_explain_no_spans (Cli *self)
 {
   const SlQuery *query = self->query;
   const char *hint = sl_store_get_format (self->store)->region_hint;
   g_autofree char *kinds = sl_subjects_list (sl_store_get_format (self->store)->kinds & ~SL_KIND_BIT (SL_KIND_REGION));
 
-  if (query->name != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
+  if (query->name != NULL || query->filter != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
     cli_say (_ ("note: No span matches these options."));
   else if (query->subject->kind == SL_KIND_REGION && hint != NULL && sl_store_get_status (self->store).n_units > 0)
     cli_say (_ ("note: This trace has no regions; try another --kind (%s). %s"), kinds, _ (hint));
@@ -177,7 +177,7 @@ explain (Cli *self, const SlStats *stats)
     cli_say (_ ("note: Some spans have no workload under this rule, and are in no row: at least %s."),
              sl_figure_count (stats->n_without_workload).text);
   else if (stats->rows->len == 0)
-    explain_no_rows (self);
+    cli_explain_no_spans (self);
 }
 
 SlStats *

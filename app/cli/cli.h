@@ -40,6 +40,7 @@ typedef struct
   const char *examples;
   const GOptionEntry *options; /* its own, or NULL */
   gboolean selects_spans;      /* it takes the options of stats */
+  gboolean selects_events;     /* only its filter */
   gboolean sums_stacks;        /* and those of top */
   gboolean has_sides;          /* and a time for each of two runs */
   gboolean compares;           /* and a threshold */
@@ -47,7 +48,7 @@ typedef struct
 } CliCommand;
 
 extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
-    cli_slice, cli_compare, cli_explain;
+    cli_slice, cli_export, cli_compare, cli_explain;
 
 /* cli-options.c */
 
@@ -80,6 +81,7 @@ void cli_end_pass (const CliBar *bar);
 gboolean cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error);
 void cli_print_warnings (Cli *self);
 void cli_warn_of_rest (void);
+void cli_explain_no_spans (Cli *self);
 /* Runs a pass, and prints the trace's warnings. */
 gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
 /* Opens the trace and answers the query, with notes on whatever weakens the answer. */

@@ -182,6 +182,13 @@ parse_filter (SlEventFilter *filter, GError **error)
   filter->callsite = callsite_key;
   filter->level = level;
   filter->opcode = opcode;
+  if (filter->query != NULL && sl_filter_is_for_spans (filter->query))
+    {
+      g_set_error (
+          error, SL_ERROR, SL_ERROR_USAGE,
+          _ ("Only spans have dur, workload:, kind: and task:. Events take text, /regex/, track:X and KEY=VALUE."));
+      return FALSE;
+    }
   if (MIN (level, opcode) >= SL_ANY && MAX (level, opcode) <= MAX_TRAIT)
     return keywords == NULL || sl_parse_mask (keywords, &filter->keywords, error);
   g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--level and --opcode take a number from 0 to %d."), MAX_TRAIT);
@@ -194,6 +201,7 @@ run (Cli *cli, GError **error)
   SlEventFilter filter = SL_ALL_EVENTS;
 
   filter.time = cli->query->starts;
+  filter.query = cli->query->filter;
   if (!wants_count && cli->options.segment_size == 0)
     cli->options.segment_size = LISTED_SEGMENT_SIZE;
   if (!parse_filter (&filter, error) || !cli_open (cli, CLI_FEWEST_KINDS, error))
@@ -229,5 +237,6 @@ const CliCommand cli_events = {
           { "opcode", 0, 0, G_OPTION_ARG_INT, &opcode, N_ ("Only this opcode: 1 is Start, 2 is Stop"), "N" },
           { 0 },
       },
+  .selects_events = TRUE,
   .run = run,
 };

@@ -26,14 +26,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Runs, runs_clear)
 /* Reading */
 
 static SlCohort *
-gather_row (Cli *cli, GError **error)
+take_cohort (SlFold *fold, const char *absence, GError **error)
 {
-  g_autoptr (SlFold) fold = sl_cohort_fold_new (cli->query, key, SL_NO_BRUSH);
-
-  cli->options.tells_tracks_apart = TRUE;
-  if (!cli_open (cli, sl_query_get_kinds (cli->query) | SL_ANATOMY_KINDS, error) || !cli_fold (cli, &fold, 1, error))
-    return NULL;
-
   g_autoptr (SlCohort) row = sl_cohort_fold_take (fold);
 
   if (row->is_sampled)
@@ -41,9 +35,33 @@ gather_row (Cli *cli, GError **error)
              sl_figure_count (SL_MAX_MEMBERS).text, sl_figure_count (row->members.len).text);
   if (row->members.len > 0)
     return g_steal_pointer (&row);
-  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-               _ ("No complete span has the key “%s”. The command stats, with the same --by, lists the keys."), key);
+  g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, absence);
   return NULL;
+}
+
+/* Sets @chosen, if it is not NULL, to those of the row that the filter matches. */
+static SlCohort *
+gather_row (Cli *cli, SlCohort **chosen, GError **error)
+{
+  g_autoptr (SlQuery) rows = sl_query_copy (cli->query);
+  g_autoptr (SlFold) all = sl_cohort_fold_new (rows, key, SL_NO_BRUSH),
+                     matching = sl_cohort_fold_new (rows, key, SL_NO_BRUSH);
+  g_autofree char *absence = g_strdup_printf (
+      _ ("No complete span has the key “%s”. The command stats, with the same --by, lists the keys."), key);
+
+  sl_query_set_filter (rows, NULL);
+  sl_cohort_fold_narrow (matching, cli->query->filter);
+  cli->options.tells_tracks_apart = TRUE;
+  if (!cli_open (cli, sl_query_get_kinds (cli->query) | SL_ANATOMY_KINDS, error)
+      || !cli_fold (cli, (SlFold *[]){ all, matching }, chosen != NULL ? 2 : 1, error))
+    return NULL;
+
+  g_autoptr (SlCohort) row = take_cohort (all, absence, error);
+
+  if (row != NULL && chosen != NULL
+      && (*chosen = take_cohort (matching, _ ("No complete span of that row matches the filter."), error)) == NULL)
+    return NULL;
+  return g_steal_pointer (&row);
 }
 
 static gboolean
@@ -61,22 +79,26 @@ look_inside (Cli *cli, SlCohort **cohorts, SlAnatomy *anatomies, guint n_cohorts
 static gboolean
 read_side (Cli sides[2], guint side, gpointer anatomies, GError **error)
 {
-  g_autoptr (SlCohort) row = gather_row (&sides[side], error);
+  g_autoptr (SlCohort) chosen = NULL;
+  g_autoptr (SlCohort) row =
+      gather_row (&sides[side], side == 1 && sides[side].query->filter != NULL ? &chosen : NULL, error);
 
-  return row != NULL && look_inside (&sides[side], &row, (SlAnatomy *) anatomies + side, 1, error);
+  return row != NULL
+         && look_inside (&sides[side], chosen != NULL ? &chosen : &row, (SlAnatomy *) anatomies + side, 1, error);
 }
 
 static gboolean
 read_tail (Cli *cli, SlAnatomy *anatomies, GError **error)
 {
-  g_autoptr (SlCohort) row = gather_row (cli, error);
+  g_autoptr (SlCohort) chosen = NULL;
+  g_autoptr (SlCohort) row = gather_row (cli, cli->query->filter != NULL ? &chosen : NULL, error);
 
   if (row == NULL)
     return FALSE;
 
   g_autoptr (SlCohort) typical = sl_cohort_dup_typical (row), slowest = sl_cohort_dup_slowest (row);
 
-  return look_inside (cli, (SlCohort *[]){ typical, slowest }, anatomies, 2, error);
+  return look_inside (cli, (SlCohort *[]){ typical, chosen != NULL ? chosen : slowest }, anatomies, 2, error);
 }
 
 /* Printing */
@@ -158,10 +180,14 @@ print_means (const char *title, const GArray *rows, const SlBreakdown *breakdown
 static void
 print_tables (const Cli *cli, const SlAnatomy anatomies[2], const SlBreakdown *breakdown)
 {
-  const char *const sides[] = { cli_has_sides (cli) ? "A" : _ ("Typical"), cli_has_sides (cli) ? "B" : _ ("Slowest") };
+  const char *const sides[] = { cli_has_sides (cli) ? "A" : _ ("Typical"), cli_has_sides (cli) ? "B"
+                                                                           : cli->query->filter != NULL
+                                                                               ? _ ("Matching")
+                                                                               : _ ("Slowest") };
 
-  cli_print (cli_has_sides (cli) ? _ ("Spans: %s in A, %s in B.\n")
-                                 : _ ("Spans: %s from p40 to p60, %s in the slowest 1%%.\n"),
+  cli_print (cli_has_sides (cli)          ? _ ("Spans: %s in A, %s in B.\n")
+             : cli->query->filter != NULL ? _ ("Spans: %s from p40 to p60, %s that match.\n")
+                                          : _ ("Spans: %s from p40 to p60, %s in the slowest 1%%.\n"),
              sl_figure_count (anatomies[0].count).text, sl_figure_count (anatomies[1].count).text);
   print_means (_ ("By inner span"), breakdown->by_name, breakdown, sides, cli->style);
   print_means (_ ("By state"), breakdown->by_state, breakdown, sides, cli->style);

@@ -1,3 +1,4 @@
+#include "analysis/sl-reshape.h"
 #include "cli.h"
 #include "paint/sl-comparison-poster.h"
 #include "paint/sl-flame-poster.h"
@@ -25,9 +26,13 @@ draw_flame (Cli *cli, GError **error)
   SlFlameMode mode = callers_of != NULL ? SL_FLAME_CALLERS : is_bottom_up ? SL_FLAME_BOTTOM_UP : SL_FLAME_HEAVIEST;
   g_autoptr (SlFlame) flame =
       stacks != NULL ? sl_flame_new (stacks, mode, (const char *[]){ callers_of, NULL }, NULL, error) : NULL;
-  SlFlameScene scene = { flame, NULL, callers_of, SL_NONE, width, height, 0 };
+  SlFilter *filter = cli->query->filter;
+  g_autofree guint8 *matches = flame != NULL && filter != NULL ? sl_stacks_search (stacks, filter, error) : NULL;
+  SlFlameScene scene = { flame, matches, callers_of, SL_NONE, width, height, 0 };
 
-  if (flame != NULL && callers_of != NULL && flame->nodes.at[0].width == 0)
+  if (matches != NULL && !sl_filter_is_of_names (filter))
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("A flame graph's filter takes only text and /regex/."));
+  else if (*error == NULL && flame != NULL && callers_of != NULL && flame->nodes.at[0].width == 0)
     g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
                  _ ("No stack has that function. The command top lists those that there are."));
   if (*error != NULL
@@ -114,8 +119,18 @@ draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
 
   g_autoptr (SlSummary) summary = sl_summary_new (cli->store);
   g_autoptr (SlFold) fold = sl_summary_fold_new (summary, cli->query->workload);
-  if (!cli_fold (cli, &fold, 1, error))
+  SlFilter *filter = cli->query->filter;
+  guint kinds = filter == NULL  ? 0
+                : cli->has_kind ? SL_KIND_BIT (cli->query->subject->kind)
+                                : sl_search_choose_kinds (filter, sl_store_get_format (cli->store), TRUE);
+  g_autoptr (SlFold) searching =
+      filter != NULL ? sl_search_fold_new (filter, cli->query->workload, kinds, sl_store_get_status (cli->store).time)
+                     : NULL;
+
+  if (!cli_fold (cli, (SlFold *[]){ fold, searching }, filter != NULL ? 2 : 1, error))
     return FALSE;
+
+  g_autoptr (SlSearch) search = filter != NULL ? sl_search_fold_copy (searching) : NULL;
 
   SlRange time = sl_store_get_status (cli->store).time, window = cli_get_window (cli);
   SlPoster poster = {
@@ -128,6 +143,7 @@ draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
     .range = SL_RANGE_EMPTY,
     .width = width,
     .height = height,
+    .search = search,
     .is_dark = is_dark,
   };
 

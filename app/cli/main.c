@@ -15,7 +15,7 @@ enum
 
 static const CliCommand *const commands[] = { &cli_info,    &cli_stats,   &cli_spans,  &cli_hist,
                                               &cli_compare, &cli_explain, &cli_events, &cli_top,
-                                              &cli_folded,  &cli_render,  &cli_slice };
+                                              &cli_folded,  &cli_render,  &cli_slice,  &cli_export };
 
 static void
 print_help (FILE *out)

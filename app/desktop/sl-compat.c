@@ -37,25 +37,17 @@ sl_choose_files (GtkWindow *parent, const char *title, SlFilesChosen chosen)
 }
 
 void
-sl_choose_picture (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen)
-{
-  GtkFileChooserNative *chooser =
-      gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
-  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
-
-  gtk_file_filter_set_name (filter, _ ("SVG, PNG or PDF, by the name's ending"));
-  gtk_file_filter_add_suffix (filter, "svg");
-  gtk_file_filter_add_suffix (filter, "png");
-  gtk_file_filter_add_suffix (filter, "pdf");
-  gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), filter);
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
-  show_chooser (chooser, chosen);
-}
-
-void
-sl_choose_new_trace (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen)
+sl_choose_new_file (GtkWindow *parent, const char *title, const char *name, const char *kinds,
+                    const char *const *suffixes, SlFilesChosen chosen)
 {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+
+  gtk_file_filter_set_name (filter, kinds);
+  for (; suffixes != NULL && *suffixes != NULL; suffixes++)
+    gtk_file_filter_add_suffix (filter, *suffixes);
+  if (kinds != NULL)
+    gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), filter);
 
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
   show_chooser (chooser, chosen);

@@ -10,11 +10,9 @@
 typedef void (*SlFilesChosen) (GtkWindow *parent, GPtrArray *files);
 
 void sl_choose_files (GtkWindow *parent, const char *title, SlFilesChosen chosen);
-/* For one new PNG, SVG or PDF. @name is a suggestion. */
-void sl_choose_picture (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen);
-
-/* The same for a trace. */
-void sl_choose_new_trace (GtkWindow *parent, const char *title, const char *name, SlFilesChosen chosen);
+/* For one new file. @name is a suggestion. @kinds describes @suffixes, which end with NULL; both may be NULL. */
+void sl_choose_new_file (GtkWindow *parent, const char *title, const char *name, const char *kinds,
+                         const char *const *suffixes, SlFilesChosen chosen);
 
 typedef struct
 {

@@ -1,34 +1,12 @@
-#include "desktop/sl-window.h"
-
 #include <glib/gi18n.h>
 
 #include "config.h"
 #include "desktop/sl-compat.h"
 #include "desktop/sl-welcome.h"
+#include "desktop/sl-window-private.h"
 #include "model/sl-figures.h"
 #include "widgets/sl-actions.h"
-#include "widgets/sl-export.h"
 #include "widgets/sl-trace-view.h"
-
-struct _SlWindow
-{
-  AdwApplicationWindow parent_instance;
-  SlSession *session;
-  SlJob exporting;
-  SlJob saving;
-  guint parting_id;
-  AdwToast *toast;        /* weak */
-  SlWindow *other_window; /* weak; it shows spans of the other side of a comparison */
-
-  GtkWidget *back_button, *details_button;
-  GtkStack *title_stack, *states;
-  AdwViewSwitcher *switcher;
-  AdwToastOverlay *toasts;
-  AdwStatusPage *opening_page, *unreadable_page;
-  AdwBin *welcome_bin, *trace_bin;
-  GtkMenuButton *menu_button;
-  GMenuModel *menu;
-};
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -44,9 +22,8 @@ application_of (SlWindow *self)
   return SL_APPLICATION (gtk_window_get_application (GTK_WINDOW (self)));
 }
 
-/* A new message replaces the old one, so that they do not queue up. */
-static void
-say (SlWindow *self, const char *message)
+void
+sl_window_say (SlWindow *self, const char *message)
 {
   g_autofree char *printable = sl_text_printable (message);
   g_autofree char *markup = g_markup_escape_text (printable, -1);
@@ -85,7 +62,9 @@ set_trace_view (SlWindow *self, SlTraceView *view)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", G_ACTION_GROUP (actions));
   adw_view_switcher_set_stack (self->switcher, view != NULL ? sl_trace_view_get_pages (view) : NULL);
   gtk_stack_set_visible_child_name (self->title_stack, view != NULL ? "switcher" : "title");
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "view", view != NULL ? sl_trace_view_get_actions (view) : NULL);
   gtk_widget_set_visible (self->back_button, view != NULL);
+  gtk_widget_set_visible (self->search_button, view != NULL);
   gtk_widget_set_visible (self->details_button, has_details);
   g_action_map_remove_action (G_ACTION_MAP (self), "details");
   adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
@@ -97,6 +76,7 @@ set_trace_view (SlWindow *self, SlTraceView *view)
     g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (details));
   gtk_stack_set_visible_child_name (self->states, "trace");
   sl_trace_view_focus_page (view);
+  sl_session_open_notebook (self->session);
 }
 
 static void
@@ -132,7 +112,8 @@ enable_actions (SlWindow *self)
   for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", has_boot);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", known->summary != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export-spans", has_timeline);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", known->summary != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.go-to-time", has_timeline);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.longest", has_timeline && known->boot == NULL);
@@ -215,10 +196,12 @@ drop_session (SlWindow *self)
   if (self->session == NULL)
     return;
   sl_job_cancel (&self->exporting);
+  sl_job_cancel (&self->exporting_spans);
   sl_job_cancel (&self->saving);
   g_clear_handle_id (&self->parting_id, g_source_remove);
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
   set_trace_view (self, NULL);
+  sl_session_keep_view (self->session);
   g_clear_object (&self->session);
 }
 
@@ -235,7 +218,7 @@ set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
 
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "show-other", G_CALLBACK (show_other), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "message", G_CALLBACK (say), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "message", G_CALLBACK (sl_window_say), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (enable_actions), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
 }
@@ -274,7 +257,7 @@ use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, con
   for (guint i = 0; i < files->len; i++)
     if ((paths[i] = g_file_peek_path (files->pdata[i])) == NULL)
       {
-        say (SL_WINDOW (window), _ ("Only local files can be opened. Copy the trace here first."));
+        sl_window_say (SL_WINDOW (window), _ ("Only local files can be opened. Copy the trace here first."));
         return;
       }
   use (SL_WINDOW (window), paths);
@@ -432,56 +415,6 @@ show_longest (GtkWidget *widget, const char *action, GVariant *parameter)
   sl_trace_view_show_longest (SL_TRACE_VIEW (adw_bin_get_child (SL_WINDOW (widget)->trace_bin)));
 }
 
-/* Says so, and returns NULL, if it has none. */
-static const char *
-peek_local_path (SlWindow *self, GFile *file)
-{
-  if (g_file_peek_path (file) == NULL)
-    say (self, _ ("Only local files can be written."));
-  return g_file_peek_path (file);
-}
-
-static void
-save_range_to (GtkWindow *window, GPtrArray *files)
-{
-  SlWindow *self = SL_WINDOW (window);
-  const char *path = peek_local_path (self, files->pdata[0]);
-
-  if (path != NULL)
-    sl_export_range (self->session, path, &self->saving);
-}
-
-/* "app.nettrace.zst" gives "app-range.nettrace": a slice is not compressed. */
-static void
-save_range (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  SlSession *session = SL_WINDOW (widget)->session;
-  const char *trace = sl_document_get_name (sl_session_get_document (session));
-  g_autofree char *name = g_strdup_printf (_ ("%.*s-range%s"), (int) strcspn (trace, "."), trace,
-                                           sl_store_get_format (sl_session_get_store (session))->suffix);
-
-  sl_choose_new_trace (GTK_WINDOW (widget), _ ("Save Range"), name, save_range_to);
-}
-
-static void
-export_to (GtkWindow *window, GPtrArray *files)
-{
-  SlWindow *self = SL_WINDOW (window);
-  const char *path = peek_local_path (self, files->pdata[0]);
-
-  if (path != NULL)
-    sl_export_boot_chart (self->session, path, adw_style_manager_get_dark (adw_style_manager_get_default ()),
-                          &self->exporting);
-}
-
-static void export(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  const char *trace = sl_document_get_name (sl_session_get_document (SL_WINDOW (widget)->session));
-  g_autofree char *name = g_strdup_printf ("%.*s.svg", (int) strcspn (trace, "."), trace);
-
-  sl_choose_picture (GTK_WINDOW (widget), _ ("Export Boot Chart"), name, export_to);
-}
-
 static void
 stop (GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -491,14 +424,14 @@ stop (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 say_action (GtkWidget *widget, const char *action, GVariant *message)
 {
-  say (SL_WINDOW (widget), g_variant_get_string (message, NULL));
+  sl_window_say (SL_WINDOW (widget), g_variant_get_string (message, NULL));
 }
 
 static void
 copy_recipe (GtkWidget *widget, const char *action, GVariant *command)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (command, NULL));
-  say (SL_WINDOW (widget), _ ("Command copied"));
+  sl_window_say (SL_WINDOW (widget), _ ("Command copied"));
 }
 
 GtkWindow *
@@ -536,13 +469,13 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.stop", NULL, stop);
   gtk_widget_class_install_action (widget_class, "win.copy-recipe", "s", copy_recipe);
   gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);
-  gtk_widget_class_install_action (widget_class, "win.export", NULL, export);
-  gtk_widget_class_install_action (widget_class, "win.save-range", NULL, save_range);
+  sl_window_class_install_exports (widget_class);
   gtk_widget_class_install_action (widget_class, "win.go-to-time", NULL, ask_time);
   gtk_widget_class_install_action (widget_class, "win.longest", NULL, show_longest);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-window.ui");
   gtk_widget_class_bind_template_child (widget_class, SlWindow, back_button);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, search_button);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, details_button);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, title_stack);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, states);
@@ -556,6 +489,14 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, menu);
 }
 
+/* Another window may have changed them. */
+static void
+reread_marks (SlWindow *self)
+{
+  if (self->session != NULL && gtk_window_is_active (GTK_WINDOW (self)))
+    sl_session_reread_marks (self->session);
+}
+
 static void
 sl_window_init (SlWindow *self)
 {
@@ -564,6 +505,7 @@ sl_window_init (SlWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->menu_button, make_menu, self, NULL);
   enable_actions (self);
+  g_signal_connect (self, "notify::is-active", G_CALLBACK (reread_marks), NULL);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }

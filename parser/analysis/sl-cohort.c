@@ -11,7 +11,8 @@ typedef struct
   const char *key;
   SlBrush brush;
   SlCohort *all;
-  guint64 mask; /* the bits that are 0 in the hash of a member that is kept */
+  guint64 mask;     /* the bits that are 0 in the hash of a member that is kept */
+  SlFilter *filter; /* or NULL */
 } CohortFold;
 
 void
@@ -57,16 +58,21 @@ cohort_map (SlFold *fold, const SlSegment *segment, GError **error)
   g_autoptr (SlCohort) part = g_new0 (SlCohort, 1);
   g_autoptr (SlNames) names = sl_names_new ();
   g_auto (SlMatches) matches = { 0 };
+  g_auto (SlJudge) judge = { 0 };
+
+  if (self->filter != NULL)
+    sl_judge_init (&judge, self->filter, self->query->workload, segment, self->query->subject->kind);
 
   for (sl_matches_init (&matches, self->query, segment, names); sl_matches_next_of (&matches, self->key);)
     {
       const SlSpan *span = matches.span;
 
-      if (!(span->flags & SL_SPAN_INCOMPLETE) && sl_brush_holds (&self->brush, span))
+      if (!(span->flags & SL_SPAN_INCOMPLETE) && sl_brush_holds (&self->brush, span)
+          && (self->filter == NULL || sl_judge_passes (&judge, span)))
         *sl_vec_push (&part->members) =
             (SlMember){ segment->tracks.at[span->track].serial, span->start, span->end, 0, span->depth };
     }
-  return sl_matches_check (&matches, error) ? g_steal_pointer (&part) : NULL;
+  return sl_matches_check (&matches, error) && sl_filter_check (self->filter, error) ? g_steal_pointer (&part) : NULL;
 }
 
 /* By its start alone, so that the sample favours no duration and does not depend on the segments. */
@@ -97,6 +103,12 @@ cohort_merge (SlFold *fold, gpointer data, GError **error)
       all->is_sampled = TRUE;
     }
   return TRUE;
+}
+
+void
+sl_cohort_fold_narrow (SlFold *fold, SlFilter *filter)
+{
+  ((CohortFold *) fold)->filter = filter;
 }
 
 SlCohort *

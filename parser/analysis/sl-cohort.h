@@ -28,6 +28,9 @@ typedef struct
 
 /* @key is as sl_stats_dup_key() gives it. It and @query must outlive the fold. */
 SlFold *sl_cohort_fold_new (const SlQuery *query, const char *key, SlBrush brush);
+
+/* Only those of the row that @filter matches, which must outlive the fold too. The query's own would change the row. */
+void sl_cohort_fold_narrow (SlFold *fold, SlFilter *filter);
 SlCohort *sl_cohort_fold_take (SlFold *fold);
 void sl_cohort_free (SlCohort *self);
 

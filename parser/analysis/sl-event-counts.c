@@ -31,7 +31,7 @@ count_event (const SlEvent *event, gpointer data)
 {
   Counter *counter = data;
 
-  if (sl_event_filter_passes (counter->site.owner, event))
+  if (sl_event_filter_passes (counter->site.owner, &counter->site, event))
     counter->first = counter->count++ == 0 ? event->time : MIN (counter->first, event->time);
 }
 
@@ -40,10 +40,10 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Part *part = data;
 
-  if (!sl_event_filter_wants (part->filter, callsite))
-    return (SlEventHandler){ 0 };
+  Counter *counter = sl_event_filter_keep (part->filter, callsite, part->filter, sizeof (Counter));
 
-  Counter *counter = sl_kept_callsite_new_sized (callsite, part->filter, sizeof (Counter));
+  if (counter == NULL)
+    return (SlEventHandler){ 0 };
 
   g_ptr_array_add (part->counters, counter);
   return (SlEventHandler){ count_event, counter };
@@ -65,7 +65,8 @@ counts_map (SlFold *fold, const SlSegment *segment, GError **error)
 
   if (sl_store_get_format (self->store)->has_exact_times && !sl_range_meets (segment->time, self->filter.time))
     return g_steal_pointer (&counters);
-  if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ &self->filter, counters }, error))
+  if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ &self->filter, counters }, error)
+      || !sl_filter_check (self->filter.query, error))
     return NULL;
   g_ptr_array_sort (counters, compare_appearances);
   return g_steal_pointer (&counters);

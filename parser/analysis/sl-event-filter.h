@@ -2,12 +2,13 @@
 
 #pragma once
 
+#include "analysis/sl-filter.h"
 #include "model/sl-event.h"
 #include "model/sl-span.h"
 
 #define SL_ANY (-1)
 
-/* It borrows its texts. */
+/* It borrows its texts and its query. */
 typedef struct
 {
   SlRange time;
@@ -17,12 +18,14 @@ typedef struct
   int opcode;           /* or SL_ANY */
   guint64 keywords;     /* any of these; or 0 */
   guint64 track_id;     /* or 0 */
+  SlFilter *query;      /* or NULL */
 } SlEventFilter;
 
 #define SL_ALL_EVENTS ((SlEventFilter){ .time = SL_RANGE_ALL, .level = SL_ANY, .opcode = SL_ANY })
 
-/* The copy has texts of its own, and is freed with g_free(). */
+/* The copy borrows nothing. */
 SlEventFilter *sl_event_filter_copy (const SlEventFilter *self);
+void sl_event_filter_free (SlEventFilter *copy);
 gboolean sl_event_filter_equal (const SlEventFilter *a, const SlEventFilter *b);
 
 static inline gboolean
@@ -31,21 +34,33 @@ sl_event_filter_needs_traits (const SlEventFilter *self)
   return self->level != SL_ANY || self->opcode != SL_ANY || self->keywords != 0;
 }
 
-static inline gboolean
-sl_event_filter_wants (const SlEventFilter *self, const SlEventCallsite *callsite)
+/* A copy of a callsite, which is only lent, beside whatever its handler needs. It is freed with g_free(). */
+typedef struct
 {
-  return (self->provider == NULL || g_str_equal (self->provider, callsite->provider))
-         && (self->callsite == NULL || g_str_equal (self->callsite, callsite->key));
-}
+  gpointer owner;
+  SlEventCallsite callsite;
+  guint32 unmet; /* the query's terms that each event must meet by itself */
+} SlKeptCallsite;
 
-/* For an event whose callsite it wants. */
+SlKeptCallsite *sl_kept_callsite_new (const SlEventCallsite *callsite, gpointer owner);
+
+/* Where it is the first member of a larger structure, of @size bytes, whose rest is zeroed. */
+gpointer sl_kept_callsite_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size);
+
+/* The same, but NULL if the filter wants none of its events. */
+gpointer sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite, gpointer owner, gsize size);
+
+gboolean sl_event_meets_terms (SlFilter *query, const SlKeptCallsite *site, const SlEvent *event);
+
+/* For an event whose callsite it kept. */
 static inline gboolean
-sl_event_filter_passes (const SlEventFilter *self, const SlEvent *event)
+sl_event_filter_passes (const SlEventFilter *self, const SlKeptCallsite *site, const SlEvent *event)
 {
   SlTraits traits;
 
   if (event->time < self->time.from || event->time > self->time.to
-      || (self->track_id != 0 && event->track_id != self->track_id))
+      || (self->track_id != 0 && event->track_id != self->track_id)
+      || (site->unmet != 0 && !sl_event_meets_terms (self->query, site, event)))
     return FALSE;
   if (!sl_event_filter_needs_traits (self))
     return TRUE;
@@ -54,14 +69,3 @@ sl_event_filter_passes (const SlEventFilter *self, const SlEvent *event)
          && (self->opcode == SL_ANY || traits.values[SL_TRAIT_OPCODE] == (guint64) self->opcode)
          && (self->keywords == 0 || (traits.values[SL_TRAIT_KEYWORDS] & self->keywords) != 0);
 }
-
-/* A copy of a callsite, which is only lent, beside whatever its handler needs. It is freed with g_free(). */
-typedef struct
-{
-  gpointer owner;
-  SlEventCallsite callsite;
-} SlKeptCallsite;
-
-SlKeptCallsite *sl_kept_callsite_new (const SlEventCallsite *callsite, gpointer owner);
-/* Where it is the first member of a larger structure, of @size bytes, whose rest is zeroed. */
-gpointer sl_kept_callsite_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size);

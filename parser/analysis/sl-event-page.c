@@ -18,7 +18,8 @@ typedef struct
   guint segment;
   SL_VEC (SlEventKey) keys;
   SlIdMap by_place; /* to a key of the segment */
-  GPtrArray *sites;
+  GPtrArray *sites; /* during a dispatch */
+  void (*handle) (const SlEvent *event, gpointer site);
   GPtrArray *records; /* by key */
 } Search;
 
@@ -27,7 +28,7 @@ search_clear (Search *self)
 {
   sl_vec_clear (&self->keys);
   sl_id_map_clear (&self->by_place);
-  g_clear_pointer (&self->sites, g_ptr_array_unref);
+
   g_clear_pointer (&self->records, g_ptr_array_unref);
 }
 
@@ -96,10 +97,12 @@ keep_nearest (Search *self)
 static void
 add_key (const SlEvent *event, gpointer data)
 {
-  Search *self = data;
+  const SlKeptCallsite *site = data;
+  Search *self = site->owner;
   SlEventKey key = { event->time, self->segment, event->place };
 
-  if (sl_event_key_compare (&key, &self->from) != self->direction || !sl_event_filter_passes (&self->filter, event))
+  if (sl_event_key_compare (&key, &self->from) != self->direction
+      || !sl_event_filter_passes (&self->filter, site, event))
     return;
   *sl_vec_push (&self->keys) = key;
   if (self->keys.len > 2 * self->count)
@@ -107,9 +110,26 @@ add_key (const SlEvent *event, gpointer data)
 }
 
 static SlEventHandler
-want_keys (const SlEventCallsite *callsite, gpointer data)
+on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
-  return (SlEventHandler){ sl_event_filter_wants (&((Search *) data)->filter, callsite) ? add_key : NULL, data };
+  Search *self = data;
+  SlKeptCallsite *site = sl_event_filter_keep (&self->filter, callsite, self, sizeof *site);
+
+  if (site != NULL)
+    g_ptr_array_add (self->sites, site);
+  return (SlEventHandler){ site != NULL ? self->handle : NULL, site };
+}
+
+static gboolean
+dispatch (Search *self, guint segment, void (*handle) (const SlEvent *event, gpointer site), GCancellable *cancellable,
+          GError **error)
+{
+  g_autoptr (GPtrArray) sites = self->sites = g_ptr_array_new_with_free_func (g_free);
+
+  self->handle = handle;
+  return !g_cancellable_set_error_if_cancelled (cancellable, error)
+         && sl_store_dispatch (self->store, segment, on_callsite, self, error)
+         && sl_filter_check (self->filter.query, error);
 }
 
 /* A segment's time is that of its spans, or what its headers claim. Its other events may lie between it and its
@@ -141,8 +161,7 @@ find_keys (Search *self, GCancellable *cancellable, GError **error)
       self->segment = self->direction > 0 ? i : n_segments - 1 - i;
       if (!sl_range_meets (find_reach (self->store, self->segment, n_segments), self->filter.time))
         continue;
-      if (g_cancellable_set_error_if_cancelled (cancellable, error)
-          || !sl_store_dispatch (self->store, self->segment, want_keys, self, error))
+      if (!dispatch (self, self->segment, add_key, cancellable, error))
         return FALSE;
       keep_nearest (self);
     }
@@ -197,21 +216,9 @@ add_record (const SlEvent *event, gpointer data)
     }
 }
 
-static SlEventHandler
-want_records (const SlEventCallsite *callsite, gpointer data)
-{
-  Search *self = data;
-
-  if (!sl_event_filter_wants (&self->filter, callsite))
-    return (SlEventHandler){ 0 };
-  g_ptr_array_add (self->sites, sl_kept_callsite_new (callsite, self));
-  return (SlEventHandler){ add_record, self->sites->pdata[self->sites->len - 1] };
-}
-
 static gboolean
 read_records (Search *self, GCancellable *cancellable, GError **error)
 {
-  self->sites = g_ptr_array_new_with_free_func (g_free);
   self->records = g_ptr_array_new_with_free_func (unref_if_any);
   g_ptr_array_set_size (self->records, (int) self->keys.len);
   for (guint first = 0; first < self->keys.len; first++)
@@ -223,15 +230,13 @@ read_records (Search *self, GCancellable *cancellable, GError **error)
       for (guint i = first; i < self->keys.len; i++)
         if (self->keys.at[i].segment == segment)
           *sl_id_map_put (&self->by_place, self->keys.at[i].place) = i;
-      if (g_cancellable_set_error_if_cancelled (cancellable, error)
-          || !sl_store_dispatch (self->store, segment, want_records, self, error))
+      if (!dispatch (self, segment, add_record, cancellable, error))
         return FALSE;
       if (self->by_place.len > 0)
         {
           sl_source_set_changed_error (error);
           return FALSE;
         }
-      g_ptr_array_set_size (self->sites, 0);
     }
   return TRUE;
 }

@@ -59,7 +59,7 @@ print_event (const SlEvent *event, gpointer data)
   Part *part = site->owner;
   gsize offset = part->text->len;
 
-  if (!sl_event_filter_passes (&part->fold->filter, event))
+  if (!sl_event_filter_passes (&part->fold->filter, site, event))
     return;
   part->fold->sink.print (event, &site->callsite, &part->scratch, part->text, part->fold->sink.data);
   *sl_vec_push (&part->lines) = (Line){ event->time, event->place, offset, part->text->len - offset };
@@ -71,10 +71,11 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Part *part = data;
 
-  if (!sl_event_filter_wants (&part->fold->filter, callsite))
-    return (SlEventHandler){ 0 };
-  g_ptr_array_add (part->sites, sl_kept_callsite_new (callsite, part));
-  return (SlEventHandler){ print_event, part->sites->pdata[part->sites->len - 1] };
+  SlKeptCallsite *site = sl_event_filter_keep (&part->fold->filter, callsite, part, sizeof *site);
+
+  if (site != NULL)
+    g_ptr_array_add (part->sites, site);
+  return (SlEventHandler){ site != NULL ? print_event : NULL, site };
 }
 
 static int
@@ -93,7 +94,8 @@ stream_map (SlFold *fold, const SlSegment *segment, GError **error)
 
   *part =
       (Part){ self, segment->time.from, .text = g_string_new (NULL), .sites = g_ptr_array_new_with_free_func (g_free) };
-  if (!sl_store_dispatch (self->store, segment->index, on_callsite, part, error))
+  if (!sl_store_dispatch (self->store, segment->index, on_callsite, part, error)
+      || !sl_filter_check (self->filter.query, error))
     g_clear_pointer (&part, part_unref);
   else
     sl_vec_sort (&part->lines, compare_lines);

@@ -23,6 +23,25 @@ query_clear (Query *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Query, query_clear)
 
+SlPicture *
+sl_picture_new (const SlViewport *viewport)
+{
+  SlPicture *self = g_new0 (SlPicture, 1);
+
+  self->time = (SlRange){ sl_bin_around (viewport->time.from, viewport->level).from,
+                          sl_bin_around (viewport->time.to, viewport->level).to };
+  self->level = viewport->level;
+  self->names = sl_names_new ();
+  self->read_until = G_MAXINT64;
+  self->segments = SL_RANGE_EMPTY;
+  for (guint i = 0; i < viewport->n_rows; i++)
+    {
+      *sl_id_map_put (&self->by_row, viewport->rows[i]) = i;
+      *sl_vec_push (&self->strips) = (SlStrip){ .level = viewport->level };
+    }
+  return self;
+}
+
 const SlStrip *
 sl_picture_get_strip (const SlPicture *self, guint32 row)
 {
@@ -186,22 +205,10 @@ add_provisional (Query *self, guint length, const SlStoreStatus *status, GError 
 SlPicture *
 sl_picture_take (SlSummary *summary, const SlViewport *viewport, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (SlPicture) self = g_new0 (SlPicture, 1);
+  g_autoptr (SlPicture) self = sl_picture_new (viewport);
   g_auto (Query) query = { self, summary, sl_summary_get_store (summary), viewport, cancellable, { 0 } };
   guint length = sl_summary_get_length (summary), height = 0;
   SlStoreStatus status = sl_store_get_status (query.store);
-
-  self->time = (SlRange){ sl_bin_around (viewport->time.from, viewport->level).from,
-                          sl_bin_around (viewport->time.to, viewport->level).to };
-  self->level = viewport->level;
-  self->names = sl_names_new ();
-  self->read_until = G_MAXINT64;
-  self->segments = SL_RANGE_EMPTY;
-  for (guint i = 0; i < viewport->n_rows; i++)
-    {
-      *sl_id_map_put (&self->by_row, viewport->rows[i]) = i;
-      *sl_vec_push (&self->strips) = (SlStrip){ .level = viewport->level };
-    }
 
   while ((guint64) 1 << (2 * height) < length)
     height++;

@@ -35,6 +35,9 @@ typedef struct
   SL_VEC (SlStrip) strips;
 } SlPicture;
 
+/* One with nothing in its strips. */
+SlPicture *sl_picture_new (const SlViewport *viewport);
+
 SlPicture *sl_picture_take (SlSummary *summary, const SlViewport *viewport, GCancellable *cancellable, GError **error);
 void sl_picture_free (SlPicture *self);
 /* Returns NULL for a row that was not asked for. */

@@ -4,39 +4,6 @@
 
 #include "io/sl-error.h"
 
-const SlSubject sl_subjects[] = {
-  { "region", N_ ("Regions"), SL_KIND_REGION, 0 },
-  { "task", N_ ("Tasks"), SL_KIND_TASK, 0 },
-  { "goroutine", N_ ("Goroutines"), SL_KIND_LIFE, 0 },
-  { "state", N_ ("States"), SL_KIND_STATE, 0 },
-  { "wait", N_ ("Waits"), SL_KIND_STATE, SL_STATES_WAITING },
-  { "gc", N_ ("Collections"), SL_KIND_GC, 0 },
-  { "process", N_ ("Processes"), SL_KIND_PROCESS, 0 },
-  { "boot", N_ ("Boot Path"), SL_KIND_PATH, 0 },
-  { "phase", N_ ("Phases"), SL_KIND_PHASE, 0 },
-  { 0 },
-};
-
-const SlSubject *
-sl_subject_find (const char *id)
-{
-  for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
-    if (g_str_equal (subject->id, id))
-      return subject;
-  return NULL;
-}
-
-char *
-sl_subjects_list (guint kinds)
-{
-  GString *list = g_string_new (NULL);
-
-  for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
-    if (kinds & SL_KIND_BIT (subject->kind))
-      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", subject->id);
-  return g_string_free (list, FALSE);
-}
-
 SlQuery *
 sl_query_new (void)
 {
@@ -59,6 +26,8 @@ sl_query_copy (const SlQuery *self)
     if (copy->by_rule[level] != NULL)
       sl_rule_ref (copy->by_rule[level]);
   copy->name = g_strdup (self->name);
+  if (copy->filter != NULL)
+    sl_filter_ref (copy->filter);
   return copy;
 }
 
@@ -77,6 +46,7 @@ query_clear (gpointer data)
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     g_clear_pointer (&self->by_rule[level], sl_rule_unref);
   g_free (self->name);
+  g_clear_pointer (&self->filter, sl_filter_unref);
 }
 
 void
@@ -91,6 +61,16 @@ sl_query_set_workload (SlQuery *self, SlRule *rule)
   sl_rule_ref (rule);
   sl_rule_unref (self->workload);
   self->workload = rule;
+}
+
+void
+sl_query_set_filter (SlQuery *self, SlFilter *filter)
+{
+  G_GNUC_UNUSED g_autoptr (SlFilter) old = self->filter;
+
+  self->filter = filter != NULL ? sl_filter_ref (filter) : NULL;
+  if (filter != NULL && filter->subject != NULL)
+    self->subject = filter->subject;
 }
 
 static gboolean
@@ -150,7 +130,7 @@ sl_query_is_by_workload (const SlQuery *self)
 gboolean
 sl_query_counts_beginnings (const SlQuery *self)
 {
-  gboolean tells_spans_apart = self->name != NULL;
+  gboolean tells_spans_apart = self->name != NULL || (self->filter != NULL && self->filter->of_type[SL_TERM_NAME] != 0);
 
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     tells_spans_apart |= self->by[level] == SL_BY_NAME || self->by[level] == SL_BY_CALLSITE
@@ -171,13 +151,15 @@ sl_query_equal (const SlQuery *a, const SlQuery *b)
     if (a->by[level] != b->by[level] || !rules_equal (a->by_rule[level], b->by_rule[level]))
       return FALSE;
   return a->subject == b->subject && rules_equal (a->workload, b->workload) && g_strcmp0 (a->name, b->name) == 0
-         && sl_range_equal (a->starts, b->starts);
+         && sl_range_equal (a->starts, b->starts) && sl_filter_equal (a->filter, b->filter);
 }
 
 guint
 sl_query_get_kinds (const SlQuery *self)
 {
-  return SL_KIND_BIT (self->subject->kind) | (self->workload->type == SL_RULE_TASK ? SL_KIND_BIT (SL_KIND_TASK) : 0);
+  gboolean needs_tasks = self->workload->type == SL_RULE_TASK || (self->filter != NULL && self->filter->task != 0);
+
+  return SL_KIND_BIT (self->subject->kind) | (needs_tasks ? SL_KIND_BIT (SL_KIND_TASK) : 0);
 }
 
 void
@@ -190,6 +172,8 @@ sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment
     .query = query, .segment = segment, .names = names, .counts_beginnings = sl_query_counts_beginnings (query)
   };
   self->workloads = sl_resolver_new (query->workload, segment, subject->kind, names);
+  if (query->filter != NULL)
+    sl_judge_init (&self->judge, query->filter, query->workload, segment, subject->kind);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     if (query->by[level] == SL_BY_RULE)
       self->levels[level] = sl_resolver_new (query->by_rule[level], segment, subject->kind, names);
@@ -201,8 +185,8 @@ sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment
     {
       const SlCallsite *callsite = segment->callsites->pdata[i];
       const char *name = subject->states != 0 ? callsite->reason : callsite->name;
-      gboolean is_wanted = (subject->states == 0 || (subject->states & 1u << callsite->state))
-                           && (query->name == NULL || g_str_equal (query->name, name));
+      gboolean is_wanted =
+          sl_subject_covers (subject, callsite) && (query->name == NULL || g_str_equal (query->name, name));
       self->callsite_names[i] = is_wanted ? sl_names_add (names, name) : SL_NONE;
       self->callsite_keys[i] = is_wanted && wants_keys ? sl_names_add (names, callsite->key) : 0;
     }
@@ -214,6 +198,7 @@ sl_matches_clear (SlMatches *self)
   g_free (self->callsite_names);
   g_free (self->callsite_keys);
   sl_id_map_clear (&self->verdicts);
+  sl_judge_clear (&self->judge);
   g_clear_pointer (&self->workloads, sl_resolver_free);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     g_clear_pointer (&self->levels[level], sl_resolver_free);
@@ -222,7 +207,8 @@ sl_matches_clear (SlMatches *self)
 gboolean
 sl_matches_check (SlMatches *self, GError **error)
 {
-  return sl_resolver_check (self->workloads, error);
+  return sl_resolver_check (self->workloads, error)
+         && (self->judge.filter == NULL || sl_judge_check (&self->judge, error));
 }
 
 static inline guint32
@@ -286,6 +272,7 @@ sl_matches_next (SlMatches *self)
       const SlSpan *span = self->span = &spans->at[self->next++];
       if (!(span->flags & SL_SPAN_COUNTED) || self->callsite_names[span->callsite] == SL_NONE
           || span->start < starts.from || span->start > starts.to
+          || (self->judge.filter != NULL && !sl_judge_passes (&self->judge, span))
           || (self->counts_beginnings && !begins_workload (self)))
         continue;
       for (guint level = 0; level < SL_MAX_LEVELS; level++)

@@ -2,25 +2,9 @@
 
 #pragma once
 
-#include "analysis/sl-rule.h"
+#include "analysis/sl-judge.h"
 
 #define SL_MAX_LEVELS 2
-
-/* What people call a kind of span. */
-typedef struct
-{
-  const char *id;    /* "region", for --kind */
-  const char *title; /* "Regions" */
-  SlKind kind;
-  guint states; /* if not 0, only spans in these states, named by their reasons */
-} SlSubject;
-
-/* Ends with one whose ID is NULL. */
-extern const SlSubject sl_subjects[];
-
-const SlSubject *sl_subject_find (const char *id);
-/* The IDs of those whose spans are among @kinds, with commas between. */
-char *sl_subjects_list (guint kinds);
 
 typedef enum
 {
@@ -40,6 +24,7 @@ typedef struct
   SlRule *by_rule[SL_MAX_LEVELS]; /* a path or a label */
   char *name;                     /* only spans of this name, if not NULL */
   SlRange starts;                 /* only spans that start in it */
+  SlFilter *filter;               /* only spans that it matches, if not NULL */
 } SlQuery;
 
 /* All regions, by name, under the automatic rule. */
@@ -54,6 +39,9 @@ gboolean sl_query_parse_by (SlQuery *self, const char *text, GError **error);
 
 /* The title of a column of keys. */
 const char *sl_query_get_level_title (const SlQuery *self, guint level);
+/* @filter may be NULL. If it names a kind, that becomes the subject. */
+void sl_query_set_filter (SlQuery *self, SlFilter *filter);
+
 gboolean sl_query_is_by_workload (const SlQuery *self);
 /* Whether a span counts only where its workload begins, and not wherever it inherits one. */
 gboolean sl_query_counts_beginnings (const SlQuery *self);
@@ -80,6 +68,7 @@ typedef struct
   guint32 *callsite_names;
   guint32 *callsite_keys;
   SlIdMap verdicts; /* by keys: whether they are the row's */
+  SlJudge judge;
   SlResolver *workloads;
   SlResolver *levels[SL_MAX_LEVELS];
 } SlMatches;

@@ -65,6 +65,17 @@ sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error)
   return NULL;
 }
 
+guint8 *
+sl_stacks_search (const SlStacks *stacks, SlFilter *filter, GError **error)
+{
+  const SlNames *names = stacks->table->names;
+  g_autofree guint8 *matches = g_new0 (guint8, sl_names_count (names));
+
+  for (guint32 i = 0; i < sl_names_count (names); i++)
+    matches[i] = sl_filter_strike (filter, filter->of_type[SL_TERM_NAME], NULL, sl_names_get (names, i)) == 0;
+  return sl_filter_check (filter, error) ? g_steal_pointer (&matches) : NULL;
+}
+
 SlAmount
 sl_stacks_sum_matches (const SlStacks *stacks, const guint8 *matches)
 {

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "analysis/sl-filter.h"
+
 #include "analysis/sl-stacks.h"
 
 /* A part of a name in either case, or a regular expression between slashes. */
@@ -15,6 +17,9 @@ GRegex *sl_pattern_for_key (const char *text);
 
 /* A truth for each of the table's names. Fails if the pattern cannot be matched to the end. */
 guint8 *sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error);
+/* The same for a search, of which only the names count. */
+guint8 *sl_stacks_search (const SlStacks *stacks, SlFilter *filter, GError **error);
+
 /* Of the stacks that hold any of @matches. */
 SlAmount sl_stacks_sum_matches (const SlStacks *stacks, const guint8 *matches);
 

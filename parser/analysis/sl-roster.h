@@ -4,18 +4,11 @@
 
 #include "analysis/sl-brush.h"
 #include "analysis/sl-instances.h"
+#include "analysis/sl-ticks.h"
 
 #define SL_HEAT_COLUMNS 96
 #define SL_HEAT_PER_OCTAVE 4
 #define SL_HEAT_BINS (60 * SL_HEAT_PER_OCTAVE)
-#define SL_N_TICKS 2048
-
-/* Where brushed spans start. */
-typedef struct
-{
-  SlRange time; /* which they part evenly */
-  guint8 are_lit[SL_N_TICKS];
-} SlTicks;
 
 /* Immutable and shared. Its figures are of complete spans, but for the last. */
 typedef struct

@@ -77,30 +77,35 @@ describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
   item->category = (guint8) callsite->category;
 }
 
+void
+sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip)
+{
+  if (!shows (span->start, span->end, strip->level, view))
+    return;
+
+  SlItem item = {
+    .start = span->start,
+    .end = span->end,
+    .value = sl_span_duration (span),
+    .count = 1,
+    .name = sl_resolver_get_name (self->workloads, span->callsite),
+    .flags = span->flags & SL_SPAN_INCOMPLETE,
+  };
+
+  if (kind == SL_KIND_REGION && sl_segment_callsite (self->segment, span)->category == SL_CATEGORY_NONE)
+    describe_region (self, span, &item);
+  else
+    describe_callsite (self, span, &item);
+  sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
+}
+
 static void
 add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlStrip *strip)
 {
   SlSpanIter iter = sl_segment_iter (self->segment, track, kind);
 
   for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
-    {
-      if (!shows (span->start, span->end, strip->level, view))
-        continue;
-
-      SlItem item = {
-        .start = span->start,
-        .end = span->end,
-        .value = sl_span_duration (span),
-        .count = 1,
-        .name = sl_resolver_get_name (self->workloads, span->callsite),
-        .flags = span->flags & SL_SPAN_INCOMPLETE,
-      };
-      if (kind == SL_KIND_REGION && sl_segment_callsite (self->segment, span)->category == SL_CATEGORY_NONE)
-        describe_region (self, span, &item);
-      else
-        describe_callsite (self, span, &item);
-      sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
-    }
+    sl_tracer_add_span (self, kind, span, view, strip);
 }
 
 static void

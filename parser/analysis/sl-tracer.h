@@ -18,6 +18,9 @@ void sl_tracer_clear (SlTracer *self);
 /* Adds what @track shows within @view, whose ends are edges of the strip's bins. */
 void sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip);
 
+/* The same for one span. */
+void sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip);
+
 /* Adds an item if it shows in @view. All that a series did before the view becomes one item just before it. */
 void sl_strip_add_visible (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view);
 

@@ -5,6 +5,7 @@
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 struct _SlOutput
 {
@@ -74,13 +75,36 @@ sl_output_explain (SlOutput *self, GError **error)
 }
 
 gboolean
+sl_output_write (SlOutput *self, const char *text, GError **error)
+{
+  if (g_output_stream_write_all (self->stream, text, strlen (text), NULL, NULL, error))
+    return TRUE;
+  sl_output_explain (self, error);
+  return FALSE;
+}
+
+static gboolean
+flush (SlOutput *self, GError **error)
+{
+  if (g_output_stream_flush (self->stream, NULL, error))
+    return TRUE;
+  sl_output_explain (self, error);
+  return FALSE;
+}
+
+gboolean
+sl_output_rewind (SlOutput *self, GError **error)
+{
+  return flush (self, error)
+         && ((ftruncate (self->fd, 0) == 0 && lseek (self->fd, 0, SEEK_SET) == 0)
+             || fail (self->path, g_strerror (errno), error));
+}
+
+gboolean
 sl_output_commit (SlOutput *self, GError **error)
 {
-  if (!g_output_stream_flush (self->stream, NULL, error))
-    {
-      sl_output_explain (self, error);
-      return FALSE;
-    }
+  if (!flush (self, error))
+    return FALSE;
   if (g_fsync (self->fd) != 0 || g_rename (self->draft, self->path) != 0)
     return fail (self->path, g_strerror (errno), error);
   g_clear_pointer (&self->draft, g_free);

@@ -90,14 +90,23 @@ sl_table_to_markdown (const SlTable *self)
 /* CSV */
 
 /* A spreadsheet takes a leading apostrophe to mean text. */
+void
+sl_csv_append (GString *out, const char *text)
+{
+  g_string_append (out,
+                   strspn (text + strspn (text, " \t\r\n"), "=+-@") > 0 || strspn (text, "\t\r") > 0 ? "\"'" : "\"");
+  for (const char *quote; (quote = strchr (text, '"')) != NULL; text = quote + 1)
+    g_string_append (g_string_append_len (out, text, quote - text), "\"\"");
+  g_string_append (g_string_append (out, text), "\"");
+}
+
+/* It may be pasted into a terminal. */
 static void
 append_csv_text (GString *out, const char *text)
 {
   g_autofree char *printable = sl_text_printable (text);
-  g_autoptr (GString) field = g_string_new (printable);
 
-  g_string_replace (field, "\"", "\"\"", 0);
-  g_string_append_printf (out, "\"%s%s\"", strspn (text + strspn (text, " "), "=+-@") > 0 ? "'" : "", field->str);
+  sl_csv_append (out, printable);
 }
 
 static void

@@ -88,3 +88,6 @@ char *sl_table_to_markdown (const SlTable *self);
 char *sl_table_to_csv (const SlTable *self);
 
 void sl_markdown_append (GString *out, const char *text);
+
+/* One field, in quotes. */
+void sl_csv_append (GString *out, const char *text);

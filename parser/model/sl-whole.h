@@ -37,6 +37,7 @@ typedef struct
   guint64 n_lost_events;
   gboolean truncated;
   gboolean uses_given_rate; /* its times depend on the tick rate that the user gave */
+  guint64 assumed_rate;     /* that one, or the guess that stands in for it; 0 if the trace states its own */
   SL_VEC (SlRange) losses;
   GPtrArray *warnings[SL_N_WARNING_LEVELS];
   GPtrArray *facts; /* a title, a value, a title and so on */

@@ -141,7 +141,7 @@ choose_paint (const Painter *self, const SlItem *item)
   else if (scene->colouring != SL_COLOUR_BY_NAME && item->detail != 0)
     {
       paint.hue = sl_hue_of_key (text_of (self, item->detail));
-      is_pale = (item->flags & SL_ITEM_NESTED) != 0;
+      is_pale = (item->flags & SL_ITEM_NESTED) != 0 && scene->picture != scene->matches;
     }
 
   if (scene->only_name != NULL)

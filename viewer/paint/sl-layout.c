@@ -28,6 +28,7 @@ struct _SlLayout
   SL_VEC (SlLine) lines;
   guint32 pause_row;
   gboolean has_events;
+  Numbers pinned;
   GArray *idle; /* or NULL */
 };
 
@@ -69,6 +70,7 @@ sl_layout_free (SlLayout *self)
   sl_vec_clear (&self->group_order);
   sl_vec_clear (&self->row_order);
   sl_vec_clear (&self->lines);
+  sl_vec_clear (&self->pinned);
   g_clear_pointer (&self->idle, g_array_unref);
   g_free (self);
 }
@@ -149,16 +151,35 @@ is_hidden (const SlLayout *self, guint32 row)
   return self->idle != NULL && row < self->idle->len && g_array_index (self->idle, gboolean, row);
 }
 
+gboolean
+sl_layout_is_pinned (const SlLayout *self, guint32 row)
+{
+  SL_VEC_FOREACH (pinned, &self->pinned)
+    if (*pinned == row)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+leaves_group (const SlLayout *self, guint32 row)
+{
+  return is_hidden (self, row) || sl_layout_is_pinned (self, row);
+}
+
 static void
 place_lines (SlLayout *self)
 {
-  guint n_lines = 0;
+  guint n_lines = self->pinned.len;
   double y = 0;
+
+  self->lines.len = 0;
+  SL_VEC_FOREACH (row, &self->pinned)
+    *sl_vec_push (&self->lines) = (SlLine){ 0, height_of (self, *row), row_at (self, *row)->group, *row };
 
   SL_VEC_FOREACH (group, &self->groups)
     group->n_hidden = 0;
   SL_VEC_FOREACH (row, &self->row_order)
-    self->groups.at[row_at (self, *row)->group].n_hidden += is_hidden (self, *row);
+    self->groups.at[row_at (self, *row)->group].n_hidden += leaves_group (self, *row);
 
   SL_VEC_FOREACH (number, &self->group_order)
     {
@@ -177,7 +198,7 @@ place_lines (SlLayout *self)
   SL_VEC_FOREACH (row, &self->row_order)
     {
       guint32 group = row_at (self, *row)->group;
-      if (!self->groups.at[group].is_folded && !is_hidden (self, *row))
+      if (!self->groups.at[group].is_folded && !leaves_group (self, *row))
         self->lines.at[self->groups.at[group].next_line++] = (SlLine){ 0, height_of (self, *row), group, *row };
     }
   SL_VEC_FOREACH (line, &self->lines)
@@ -353,6 +374,28 @@ sl_layout_unhide (SlLayout *self, guint32 row)
 }
 
 gboolean
+sl_layout_pin (SlLayout *self, const guint32 *rows, guint n_rows)
+{
+  if (n_rows == self->pinned.len && (n_rows == 0 || memcmp (rows, self->pinned.at, n_rows * sizeof *rows) == 0))
+    return FALSE;
+
+  self->pinned.len = 0;
+  for (guint i = 0; i < n_rows; i++)
+    if (!sl_layout_is_pinned (self, rows[i]))
+      *sl_vec_push (&self->pinned) = rows[i];
+  place_lines (self);
+  return TRUE;
+}
+
+double
+sl_layout_get_pinned_height (const SlLayout *self)
+{
+  const SlLine *last = self->pinned.len > 0 ? &self->lines.at[self->pinned.len - 1] : NULL;
+
+  return last != NULL ? last->y + last->height : 0;
+}
+
+gboolean
 sl_layout_has_events (const SlLayout *self)
 {
   return self->has_events;
@@ -430,6 +473,6 @@ sl_layout_count_hidden (const SlLayout *self)
   guint n_hidden = 0;
 
   SL_VEC_FOREACH (row, &self->row_order)
-    n_hidden += is_hidden (self, *row);
+    n_hidden += is_hidden (self, *row) && !sl_layout_is_pinned (self, *row);
   return n_hidden;
 }

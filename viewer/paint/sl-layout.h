@@ -48,7 +48,7 @@ typedef struct
   gboolean is_slotted;
   gboolean has_regions;
   gboolean has_events;
-  guint32 n_hidden; /* of its rows */
+  guint32 n_hidden; /* of its rows, or pinned */
   gboolean is_folded;
 
   /*< private >*/
@@ -82,6 +82,11 @@ void sl_layout_fold_all (SlLayout *self, gboolean is_folded);
 void sl_layout_hide (SlLayout *self, GArray *idle);
 /* Returns whether it was hidden. */
 gboolean sl_layout_unhide (SlLayout *self, guint32 row);
+
+/* These rows leave their groups for the top, where they are never hidden. Returns whether that changed anything. */
+gboolean sl_layout_pin (SlLayout *self, const guint32 *rows, guint n_rows);
+gboolean sl_layout_is_pinned (const SlLayout *self, guint32 row);
+double sl_layout_get_pinned_height (const SlLayout *self);
 
 double sl_layout_get_height (const SlLayout *self);
 /* What follows is borrowed until the layout next changes. */

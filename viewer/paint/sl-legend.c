@@ -38,10 +38,9 @@ sl_legend_paint (SlCanvas *canvas, const SlScene *scene)
   gboolean is_provisional = scene->picture != NULL && scene->picture->read_until < scene->view.from;
   guint n_hidden = sl_layout_count_hidden (scene->layout);
   g_autofree char *tracks =
-      n_hidden > 0
-          ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s idle row hidden", "%s idle rows hidden", n_hidden),
-                             sl_figure_count (n_hidden).text)
-          : sl_layout_describe_tracks (scene->layout);
+      n_hidden > 0 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s row hidden", "%s rows hidden", n_hidden),
+                                      sl_figure_count (n_hidden).text)
+                   : sl_layout_describe_tracks (scene->layout);
   g_autofree char *extent = g_strdup_printf (_ ("%s%s%s in view"), tracks, tracks[0] != '\0' ? " · " : "",
                                              sl_figure_duration (scene->view.to - scene->view.from).text);
   const char *status = is_provisional ? _ ("Provisional: not yet read up to here") : extent;

@@ -4,6 +4,7 @@
 
 #include "model/sl-figures.h"
 #include "paint/sl-axis.h"
+#include "paint/sl-highlight-paint.h"
 
 #define LABELS_HEIGHT 17
 #define MARKS_HEIGHT 7
@@ -233,4 +234,6 @@ sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
     paint_ticks (canvas, self);
   if (!sl_range_is_empty (self->view))
     paint_handle (canvas, self);
+  for (guint i = 0; self->notebook != NULL && i < self->notebook->marks.len; i++)
+    sl_mark_paint_sign (canvas, x_of (self, self->notebook->marks.at[i].time.from), LABELS_HEIGHT - 2);
 }

@@ -6,6 +6,7 @@
 #include "analysis/sl-picture.h"
 #include "analysis/sl-roster.h"
 #include "paint/sl-canvas.h"
+#include "store/sl-notebook.h"
 
 typedef struct
 {
@@ -18,8 +19,9 @@ typedef struct
   SlRange range;
   double width;
   double height;
-  const SlTicks *ticks; /* of brushed spans, or NULL. They take the pauses' place */
+  const SlTicks *ticks; /* of matches or brushed spans, or NULL. They take the pauses' place */
   gboolean is_side_b;
+  const SlNotebookPages *notebook; /* or NULL */
 } SlOverview;
 
 void sl_overview_paint (SlCanvas *canvas, const SlOverview *self);

@@ -25,7 +25,7 @@ typedef enum
 typedef struct
 {
   SlColour canvas, band, phase, grid, hairline, tick;
-  SlColour text, dim_text, selection, pill, warning;
+  SlColour text, dim_text, selection, pill, warning, mark;
   SlColour more, less; /* fills for a change. The first is also side B's */
   SlColour states[SL_N_STATES];
   SlColour tones[SL_N_TONES][SL_N_ALL_HUES];

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sl-search-page.h"
 #include "model/sl-figures.h"
+#include "paint/sl-highlight-paint.h"
 #include "paint/sl-legend.h"
 #include "paint/sl-sheet.h"
 #include "paint/sl-timeline.h"
@@ -109,7 +111,11 @@ static void
 paint (const SlPoster *self, SlSheet *sheet, const SlScene *scene, const SlStats *table, double lacking)
 {
   SlCanvas *canvas = sheet->canvas;
-  g_autofree char *subject = describe (self, lacking);
+  g_autofree char *view = describe (self, lacking);
+  g_autofree char *subject = self->search == NULL
+                                 ? g_strdup (view)
+                                 : g_strdup_printf (_ ("%s · matches of %s: %s"), view, self->search->filter->text,
+                                                    sl_figure_count (self->search->count).text);
 
   cairo_translate (canvas->cr, 0,
                    sl_sheet_paint_title (sheet, self->name, subject,
@@ -169,12 +175,21 @@ sl_poster_save (SlPoster *self, const char *path, GCancellable *cancellable, GEr
     scene.view, sl_scene_get_level (&scene, 1), (guint32 *) rows->data, rows->len, self->workload, SL_EFFORT_DECODE
   };
   g_autoptr (SlPicture) picture = sl_picture_take (self->summary, &viewport, cancellable, error);
+  g_autoptr (SlPicture) matches = NULL;
+
+  if (picture != NULL && self->search != NULL
+      && sl_search_count_segments (self->search, scene.view) <= SL_MOST_MATCHED_SEGMENTS
+      && (matches = sl_search_take_picture (self->search, store, &viewport, cancellable, error)) == NULL)
+    return FALSE;
+
   g_autoptr (SlSheet) sheet =
       picture != NULL ? sl_sheet_new (path, self->width, self->height, self->is_dark, error) : NULL;
 
   if (sheet == NULL)
     return FALSE;
   scene.picture = picture;
+  scene.search = self->search;
+  scene.matches = matches;
   paint (self, sheet, &scene, table, needed - scene.height);
   return sl_sheet_save (sheet, error);
 }

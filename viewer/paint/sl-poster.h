@@ -16,8 +16,9 @@ typedef struct
   SlBootView boot;
   gboolean is_boot_chart; /* only the path and its holders, over a table */
   SlRange view;
-  SlRange range;   /* empty if none is to be shown */
-  SlRange counted; /* by a boot's totals and table */
+  SlRange range;    /* empty if none is to be shown */
+  SlRange counted;  /* by a boot's totals and table */
+  SlSearch *search; /* whose matches stand out, or NULL */
   int width;
   int height; /* 0 makes a boot's chart as high as it needs */
   gboolean is_dark;

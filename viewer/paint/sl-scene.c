@@ -14,9 +14,25 @@ const SlLine *
 sl_scene_get_lines (const SlScene *self, double margin, guint *n_lines)
 {
   guint n_left;
-  const SlLine *lines = sl_layout_get_lines (self->layout, self->scroll - margin, &n_left);
+  const SlLine *lines =
+      sl_layout_get_lines (self->layout, sl_scene_get_fixed_height (self) + MAX (self->scroll - margin, 0), &n_left);
+
+  /* Where all are pinned, the nearest is one of those. */
+  if (n_left > 0 && lines->y < sl_scene_get_fixed_height (self))
+    n_left = 0;
 
   for (*n_lines = 0; *n_lines < n_left && sl_scene_get_top (self, &lines[*n_lines]) < self->height + margin;)
+    ++*n_lines;
+  return lines;
+}
+
+const SlLine *
+sl_scene_get_fixed_lines (const SlScene *self, guint *n_lines)
+{
+  guint n_all;
+  const SlLine *lines = sl_layout_get_lines (self->layout, 0, &n_all);
+
+  for (*n_lines = 0; *n_lines < n_all && lines[*n_lines].y < sl_scene_get_fixed_height (self);)
     ++*n_lines;
   return lines;
 }
@@ -26,14 +42,19 @@ sl_scene_list_rows (const SlScene *self, double margin)
 {
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   guint32 pauses = sl_layout_get_pause_row (self->layout);
-  guint n_lines;
-  const SlLine *lines = sl_scene_get_lines (self, margin, &n_lines);
 
   if (pauses != SL_NONE)
     g_array_append_val (rows, pauses);
-  for (guint i = 0; i < n_lines; i++)
-    if (lines[i].row != SL_NONE && lines[i].row != pauses)
-      g_array_append_val (rows, lines[i].row);
+  for (int are_fixed = FALSE; are_fixed <= TRUE; are_fixed++)
+    {
+      guint n_lines;
+      const SlLine *lines =
+          are_fixed ? sl_scene_get_fixed_lines (self, &n_lines) : sl_scene_get_lines (self, margin, &n_lines);
+
+      for (guint i = 0; i < n_lines; i++)
+        if (lines[i].row != SL_NONE && lines[i].row != pauses)
+          g_array_append_val (rows, lines[i].row);
+    }
   return rows;
 }
 
@@ -75,7 +96,9 @@ static const SlLine *
 line_at (const SlScene *self, double y)
 {
   guint n_lines;
-  const SlLine *line = sl_layout_get_lines (self->layout, y - SL_AXIS_HEIGHT + round (self->scroll), &n_lines);
+  double depth = y - SL_AXIS_HEIGHT;
+  const SlLine *line = sl_layout_get_lines (
+      self->layout, depth + (depth < sl_scene_get_fixed_height (self) ? 0 : round (self->scroll)), &n_lines);
 
   return y >= SL_AXIS_HEIGHT && line != NULL && y < sl_scene_get_top (self, line) + line->height ? line : NULL;
 }

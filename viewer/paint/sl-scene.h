@@ -3,9 +3,11 @@
 #pragma once
 
 #include "analysis/sl-find.h"
+#include "analysis/sl-search.h"
 #include "paint/sl-boot-view.h"
 #include "paint/sl-canvas.h"
 #include "paint/sl-layout.h"
+#include "store/sl-notebook.h"
 
 #define SL_AXIS_HEIGHT 28
 #define SL_NO_CURSOR G_MININT64
@@ -49,12 +51,18 @@ typedef struct
   gint64 wall_clock;
   SlWake wake;
   SlBootView boot;
+
+  const SlSearch *search;          /* or NULL */
+  const SlPicture *matches;        /* those in view, or NULL if they are too many to decode */
+  const SlNotebookPages *notebook; /* or NULL */
+  guint32 chosen_row;              /* whose name stands out, or SL_NONE */
+  guint32 hovered_row;             /* whose name the pointer is on, or SL_NONE */
 } SlScene;
 
 #define SL_SCENE_INIT                                                                                                  \
   {                                                                                                                    \
     .range = SL_RANGE_EMPTY, .cursor = SL_NO_CURSOR, .selection = SL_NO_SPAN, .chosen_group = SL_NONE,                 \
-    .wake.waker = SL_NONE                                                                                              \
+    .chosen_row = SL_NONE, .hovered_row = SL_NONE, .wake.waker = SL_NONE                                               \
   }
 
 /* The width of the names at the left of a timeline or a minimap. */
@@ -91,16 +99,26 @@ sl_scene_get_time (const SlScene *self, double x)
   return self->view.from + llround ((x - sl_gutter_width (self->width)) * sl_scene_get_ns_per_pixel (self));
 }
 
+/* Of the pinned lines, which stay while the rest scrolls under them; or 0 if they would leave too little room. */
+static inline double
+sl_scene_get_fixed_height (const SlScene *self)
+{
+  double height = sl_layout_get_pinned_height (self->layout);
+
+  return height < (self->height - SL_AXIS_HEIGHT) * 2 / 3 ? height : 0;
+}
+
 static inline double
 sl_scene_get_top (const SlScene *self, const SlLine *line)
 {
-  return SL_AXIS_HEIGHT + line->y - round (self->scroll);
+  return SL_AXIS_HEIGHT + line->y - (line->y < sl_scene_get_fixed_height (self) ? 0 : round (self->scroll));
 }
 
 /* The level whose bins are no wider than a device pixel. */
 guint sl_scene_get_level (const SlScene *self, double density);
-/* The lines in view, and within @margin of it. */
+/* The scrolling lines in view, and within @margin of it. */
 const SlLine *sl_scene_get_lines (const SlScene *self, double margin, guint *n_lines);
+const SlLine *sl_scene_get_fixed_lines (const SlScene *self, guint *n_lines);
 /* guint32: the rows that a picture of those lines needs. */
 GArray *sl_scene_list_rows (const SlScene *self, double margin);
 /* The whole width of a lane of a row. */

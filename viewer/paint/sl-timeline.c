@@ -5,6 +5,7 @@
 #include "model/sl-figures.h"
 #include "paint/sl-axis.h"
 #include "paint/sl-boot-marks.h"
+#include "paint/sl-highlight-paint.h"
 #include "paint/sl-lanes.h"
 #include "paint/sl-series.h"
 #include "paint/sl-wake-paint.h"
@@ -80,12 +81,13 @@ paint_own_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
   double top = sl_scene_get_top (scene, line), x = NAME_X + INDENT * MIN (named->indent, MOST_INDENTS),
          room = sl_gutter_width (scene->width) - x - 6;
   double middle =
-      MAX (top, MIN (SL_AXIS_HEIGHT,
+      MAX (top, MIN (SL_AXIS_HEIGHT
+                         + (sl_layout_is_pinned (scene->layout, line->row) ? 0 : sl_scene_get_fixed_height (scene)),
                      top + line->height - MAX (metrics.least_height, metrics.top + metrics.pitch + metrics.top)))
       + metrics.top + (metrics.pitch - 1) / 2;
 
   sl_canvas_text_within (canvas, named->name,
-                         SL_TEXT_NORMAL | (is_path || line->row == scene->selection.row ? SL_TEXT_BOLD : 0),
+                         SL_TEXT_NORMAL | (is_path || line->row == scene->chosen_row ? SL_TEXT_BOLD : 0),
                          canvas->palette->text, x, middle, room);
   if (named->remark != NULL)
     sl_canvas_text_within (canvas, named->remark, SL_TEXT_SMALL, canvas->palette->dim_text, x, middle + 17, room);
@@ -99,7 +101,7 @@ paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
   const SlPalette *palette = canvas->palette;
   const SlRowLoad *load = sl_layout_get_load (scene->layout, line->row);
   g_autofree char *name = sl_layout_describe_row (scene->layout, line->row);
-  gboolean is_selected = line->row == scene->selection.row;
+  gboolean is_selected = line->row == scene->chosen_row;
   double top = sl_scene_get_top (scene, line), gutter = sl_gutter_width (scene->width);
   double middle = top + (load->n_lanes > 1 ? sl_layout_get_metrics (scene->layout, line->row).top + 7 : 12.5);
   const SlNamedTrack *named = sl_layout_get_row (scene->layout, line->row)->named;
@@ -146,6 +148,7 @@ paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spa
   const SlStrip *strip = scene->picture != NULL ? sl_picture_get_strip (scene->picture, line->row) : NULL;
 
   paint_name (canvas, scene, line);
+  sl_pin_paint (canvas, scene, line);
   sl_canvas_fill (canvas, (SlBox){ 0, sl_scene_get_top (scene, line) + line->height - 1, scene->width, 1 },
                   canvas->palette->hairline, 1);
   if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_CENSUS)
@@ -157,6 +160,7 @@ paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spa
   sl_canvas_push_clip (canvas, spans_area);
   if (strip != NULL)
     sl_lanes_paint (canvas, scene, line, strip);
+  sl_matches_paint (canvas, scene, line);
   if (line->row == scene->selection.row)
     paint_selection (canvas, scene, line);
   cairo_restore (canvas->cr);
@@ -175,14 +179,32 @@ paint_cursor (SlCanvas *canvas, const SlScene *scene)
   sl_canvas_fill (canvas, (SlBox){ x - 0.5, SL_AXIS_HEIGHT, 1, scene->height }, canvas->palette->selection, 0.8);
 }
 
+static void
+paint_lines (SlCanvas *canvas, const SlScene *scene, gboolean are_fixed, SlBox spans_area)
+{
+  double edge = SL_AXIS_HEIGHT + sl_scene_get_fixed_height (scene);
+  guint n_lines;
+  const SlLine *lines =
+      are_fixed ? sl_scene_get_fixed_lines (scene, &n_lines) : sl_scene_get_lines (scene, 0, &n_lines);
+
+  sl_canvas_push_clip (canvas, are_fixed ? (SlBox){ 0, SL_AXIS_HEIGHT, scene->width, edge - SL_AXIS_HEIGHT }
+                                         : (SlBox){ 0, edge, scene->width, scene->height - edge });
+  for (guint i = 0; i < n_lines; i++)
+    if (lines[i].row != SL_NONE)
+      paint_row (canvas, scene, &lines[i], spans_area);
+    else
+      paint_heading (canvas, scene, lines[i].group, sl_scene_get_top (scene, &lines[i]));
+  if (are_fixed)
+    sl_canvas_fill (canvas, (SlBox){ 0, edge - 1, scene->width, 1 }, canvas->palette->tick, 1);
+  cairo_restore (canvas->cr);
+}
+
 void
 sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
 {
   const SlPalette *palette = canvas->palette;
   double gutter = sl_gutter_width (scene->width);
   SlBox spans_area = { gutter, SL_AXIS_HEIGHT, scene->width - gutter, scene->height - SL_AXIS_HEIGHT };
-  guint n_lines;
-  const SlLine *lines = sl_scene_get_lines (scene, 0, &n_lines);
 
   sl_canvas_fill (canvas, (SlBox){ 0, 0, scene->width, scene->height }, palette->canvas, 1);
   sl_canvas_fill (canvas, (SlBox){ gutter - 1, 0, 1, scene->height }, palette->hairline, 1);
@@ -193,13 +215,8 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
   sl_boot_paint_under (canvas, scene);
   cairo_restore (canvas->cr);
 
-  sl_canvas_push_clip (canvas, (SlBox){ 0, SL_AXIS_HEIGHT, scene->width, spans_area.height });
-  for (guint i = 0; i < n_lines; i++)
-    if (lines[i].row != SL_NONE)
-      paint_row (canvas, scene, &lines[i], spans_area);
-    else
-      paint_heading (canvas, scene, lines[i].group, sl_scene_get_top (scene, &lines[i]));
-  cairo_restore (canvas->cr);
+  paint_lines (canvas, scene, FALSE, spans_area);
+  paint_lines (canvas, scene, TRUE, spans_area);
 
   /* Over the spans the range's edges are faint, so that labels stay legible. */
   sl_canvas_push_clip (canvas, spans_area);
@@ -211,5 +228,9 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
     paint_cursor (canvas, scene);
   sl_wake_paint (canvas, scene);
   sl_boot_paint_over (canvas, scene);
+  cairo_restore (canvas->cr);
+
+  sl_canvas_push_clip (canvas, (SlBox){ gutter, 0, spans_area.width, scene->height });
+  sl_marks_paint (canvas, scene);
   cairo_restore (canvas->cr);
 }

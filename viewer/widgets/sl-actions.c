@@ -30,7 +30,10 @@ typedef enum
   WITH_OWN_TRACK,
   WITH_WAKER,
   WITH_OTHER,
-  WITH_BRUSH
+  WITH_BRUSH,
+  WITH_SEARCH,
+  WITH_ROW,
+  WITH_TASK
 } Condition;
 
 typedef struct
@@ -126,15 +129,17 @@ clear_brush (SlSession *session, int unused)
   sl_session_clear_brush (session);
 }
 
-/* The brush goes first on its own pages, and last on the others. */
+/* The search goes first. The brush comes next on its own pages, and last on the others. */
 static void
 clear (SlSession *session, int unused)
 {
   const SlPlace *place = sl_session_get_place (session);
   gboolean has_other = place->selection.row != SL_NONE || place->has_event || !sl_range_is_empty (place->range);
 
-  if (sl_brush_is_set (place->brush)
-      && (place->page == SL_PAGE_WORKLOADS || place->page == SL_PAGE_COMPARE || !has_other))
+  if (place->search != NULL)
+    sl_session_search (session, "");
+  else if (sl_brush_is_set (place->brush)
+           && (place->page == SL_PAGE_WORKLOADS || place->page == SL_PAGE_COMPARE || !has_other))
     sl_session_clear_brush (session);
   else if (sl_session_get_place (session)->selection.row != SL_NONE || sl_session_get_place (session)->has_event)
     sl_session_select (session, &SL_NO_SPAN);
@@ -224,7 +229,32 @@ swap_sides (SlSession *session, int unused)
   sl_session_swap_sides (session);
 }
 
+static void
+search_task (SlSession *session, int unused)
+{
+  g_autofree char *query = g_strdup_printf ("task:%" G_GUINT64_FORMAT, sl_session_get_details (session)->task_id);
+
+  sl_session_search (session, query);
+}
+
+static void
+mark (SlSession *session, int unused)
+{
+  sl_session_mark (session);
+}
+
+static void
+pin (SlSession *session, int unused)
+{
+  sl_session_toggle_pin (session, sl_session_get_chosen_row (session));
+}
+
 static const Action actions[] = {
+  { "next-match", sl_session_step, 1, WITH_SEARCH },
+  { "previous-match", sl_session_step, -1, WITH_SEARCH },
+  { "search-task", search_task, 0, WITH_TASK },
+  { "mark", mark, 0, WITH_TIMELINE },
+  { "pin", pin, 0, WITH_ROW },
   { "zoom-in", zoom, 1, WITH_TIMELINE },
   { "zoom-out", zoom, -1, WITH_TIMELINE },
   { "zoom-to-all", zoom_to_all, 0, WITH_TIMELINE },
@@ -287,7 +317,12 @@ holds (SlSession *session, Condition condition)
     [WITH_WAKER] = details != NULL && details->waker.place.row != SL_NONE,
     [WITH_OTHER] = sl_session_get_other (session) != NULL,
     [WITH_BRUSH] = sl_brush_is_set (sl_session_get_place (session)->brush),
-    [WITH_ANYTHING] = sl_brush_is_set (sl_session_get_place (session)->brush) || has_selection || has_range
+    [WITH_SEARCH] = sl_session_get_findings (session)->filter != NULL
+                    && sl_store_get_profile (sl_session_get_store (session)) == NULL,
+    [WITH_ROW] = sl_session_get_chosen_row (session) != SL_NONE,
+    [WITH_TASK] = details != NULL && details->task_id != 0,
+    [WITH_ANYTHING] = sl_session_get_place (session)->search != NULL
+                      || sl_brush_is_set (sl_session_get_place (session)->brush) || has_selection || has_range
                       || sl_session_get_place (session)->has_event,
     [WITH_CHILDREN] = details != NULL && details->descendants.len > 0 && details->kind == SL_KIND_REGION,
     [WITH_PAST] = sl_session_can_travel (session, -1),
@@ -315,6 +350,14 @@ update (SlSession *session, GActionMap *group)
 
   g_simple_action_set_enabled (hiding, holds (session, WITH_RANGE));
   g_simple_action_set_state (hiding, g_variant_new_boolean (sl_session_get_place (session)->hides_idle));
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (group, "only-matches")),
+                             g_variant_new_boolean (sl_session_get_place (session)->only_matches));
+}
+
+static void
+on_only_matches_toggled (SlSession *session, GVariant *state)
+{
+  sl_session_show_only_matches (session, g_variant_get_boolean (state));
 }
 
 static void
@@ -331,14 +374,22 @@ on_activate (GAction *activated, GVariant *parameter, SlSession *session)
       actions[i].run (session, actions[i].argument);
 }
 
+static void
+add_toggle (GSimpleActionGroup *group, const char *name, GCallback toggled, SlSession *session)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (name, NULL, g_variant_new_boolean (FALSE));
+
+  g_signal_connect_object (action, "change-state", toggled, session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
+}
+
 GSimpleActionGroup *
 sl_actions_new (SlSession *session)
 {
   GSimpleActionGroup *group = g_simple_action_group_new ();
-  g_autoptr (GSimpleAction) hiding = g_simple_action_new_stateful ("hide-idle", NULL, g_variant_new_boolean (FALSE));
 
-  g_signal_connect_object (hiding, "change-state", G_CALLBACK (on_hiding_toggled), session, G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (hiding));
+  add_toggle (group, "hide-idle", G_CALLBACK (on_hiding_toggled), session);
+  add_toggle (group, "only-matches", G_CALLBACK (on_only_matches_toggled), session);
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {

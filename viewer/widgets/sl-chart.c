@@ -56,33 +56,80 @@ take_texture (cairo_surface_t *surface)
   return gdk_memory_texture_new (cairo_image_surface_get_width (surface), height, GDK_MEMORY_DEFAULT, bytes, stride);
 }
 
-/* Into an image and not a cairo node, which would record every stroke and play it again at each repaint. */
+static gboolean draws_strokes;
+
+/* Takes @cr, which has @scale device pixels to one of the widget's. */
 static void
-sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+paint_on (SlChart *self, cairo_t *cr, int scale)
 {
-  SlChart *self = SL_CHART (widget);
   SlChartPrivate *priv = sl_chart_get_instance_private (self);
   AdwStyleManager *style = adw_style_manager_get_default ();
-  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget),
-      scale = gtk_widget_get_scale_factor (widget);
+  GtkWidget *widget = GTK_WIDGET (self);
 
-  if (width == 0 || height == 0)
-    return;
   if (priv->canvas == NULL)
     priv->canvas = sl_canvas_new (gtk_widget_create_pango_context (widget));
 
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
   SlCanvas *canvas = priv->canvas;
-  canvas->cr = cairo_create (surface);
+
+  canvas->cr = cr;
   canvas->palette = sl_palette_get (adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style));
   canvas->density = sl_chart_get_density (self);
-  cairo_scale (canvas->cr, canvas->density, canvas->density);
-  priv->paint (self, canvas, width / priv->zoom, height / priv->zoom);
+  cairo_scale (cr, priv->zoom * scale, priv->zoom * scale);
+  priv->paint (self, canvas, gtk_widget_get_width (widget) / priv->zoom, gtk_widget_get_height (widget) / priv->zoom);
   g_clear_pointer (&canvas->cr, cairo_destroy);
+}
+
+static void
+redraw_charts (GtkWidget *widget)
+{
+  if (SL_IS_CHART (widget))
+    gtk_widget_queue_draw (widget);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    redraw_charts (child);
+}
+
+void
+sl_charts_draw_within (GtkWidget *widget, cairo_t *cr)
+{
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+
+  redraw_charts (widget);
+  draws_strokes = TRUE;
+  gtk_widget_snapshot_child (gtk_widget_get_parent (widget), widget, snapshot);
+  draws_strokes = FALSE;
+  redraw_charts (widget);
+
+  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
+
+  if (node != NULL)
+    gsk_render_node_draw (node, cr);
+}
+
+/* For the screen, into an image and not a cairo node, which would record every stroke and play it again at each
+ * repaint. */
+static void
+sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget),
+      scale = gtk_widget_get_scale_factor (widget);
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height);
+
+  if (width == 0 || height == 0)
+    return;
+  if (draws_strokes)
+    {
+      paint_on (SL_CHART (widget), gtk_snapshot_append_cairo (snapshot, &bounds), 1);
+      return;
+    }
+
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
+
+  paint_on (SL_CHART (widget), cairo_create (surface), scale);
   cairo_surface_flush (surface);
 
   g_autoptr (GdkTexture) texture = take_texture (surface);
-  gtk_snapshot_append_texture (snapshot, texture, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+  gtk_snapshot_append_texture (snapshot, texture, &bounds);
 }
 
 static void

@@ -31,3 +31,6 @@ gpointer sl_chart_get_subject (SlChart *self);
 double sl_chart_get_zoom (SlChart *self);
 /* And how many of the device's. */
 double sl_chart_get_density (SlChart *self);
+
+/* Draws any mapped widget, with the charts inside it as strokes and not as pixels. */
+void sl_charts_draw_within (GtkWidget *widget, cairo_t *cr);

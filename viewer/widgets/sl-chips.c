@@ -14,13 +14,12 @@ chip_new (SlSession *session, const char *title, Update update, void (*clear) (S
             *heading = sl_label_new (title, "section-title"),
             *label = sl_cell_label_new ("numeric", PANGO_ELLIPSIZE_END);
   g_autofree char *verb = g_strdup_printf (_ ("Clear %s"), title);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
-                                    "tooltip-text", verb, NULL);
+  GtkWidget *button = sl_icon_button_new (GTK_TYPE_BUTTON, "window-close-symbolic", verb);
 
   gtk_widget_add_css_class (chip, "chip");
   gtk_widget_set_margin_start (heading, 12);
   gtk_widget_set_hexpand (label, FALSE);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, verb, -1);
+
   gtk_box_append (GTK_BOX (chip), heading);
   gtk_box_append (GTK_BOX (chip), label);
   gtk_box_append (GTK_BOX (chip), button);

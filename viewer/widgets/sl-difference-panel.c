@@ -74,7 +74,7 @@ static void on_answered (gpointer owner, gpointer data, const GError *error);
 static void
 lay_out (SlDifferencePanel *self, SlStacks *both)
 {
-  sl_flame_answer_start (&self->job, both, &(SlFlamePlace){ .focus = self->focus }, "", self->answer, on_answered,
+  sl_flame_answer_start (&self->job, both, &(SlFlamePlace){ .focus = self->focus }, NULL, self->answer, on_answered,
                          self);
 }
 

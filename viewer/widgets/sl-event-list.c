@@ -80,7 +80,7 @@ reading_free (gpointer data)
   g_clear_pointer (&reading->pages[0], g_ptr_array_unref);
   g_clear_pointer (&reading->pages[1], g_ptr_array_unref);
   sl_store_unref (reading->store);
-  g_free (reading->filter);
+  sl_event_filter_free (reading->filter);
   g_free (reading);
 }
 
@@ -164,7 +164,7 @@ sl_event_list_jump (SlEventList *self, const SlEventFilter *filter, SlEventKey p
   /* Events that another filter chose must not pass for this one's while a long search runs. */
   if (self->filter != NULL && !sl_event_filter_equal (filter, self->filter))
     g_list_store_remove_all (self->items);
-  g_free (self->filter);
+  sl_event_filter_free (self->filter);
   self->filter = sl_event_filter_copy (filter);
   start_reading (self, place, 0);
 }
@@ -240,7 +240,7 @@ sl_event_list_finalize (GObject *object)
   sl_job_cancel (&self->reading);
   g_object_unref (self->items);
   sl_store_unref (self->store);
-  g_free (self->filter);
+  sl_event_filter_free (self->filter);
   g_free (self->error);
   G_OBJECT_CLASS (sl_event_list_parent_class)->finalize (object);
 }

@@ -22,7 +22,7 @@ counting_free (gpointer data)
   g_clear_pointer (&counting->tally.rows, g_array_unref);
   sl_fold_free (counting->fold);
   sl_store_unref (counting->store);
-  g_free (counting->filter);
+  sl_event_filter_free (counting->filter);
   g_free (counting);
 }
 

@@ -304,13 +304,14 @@ update_filter (SlEventsView *self)
   gboolean has_new_range = !sl_range_equal (range, self->range);
 
   self->range = range;
+  filter.query = sl_session_get_findings (self->session)->filter;
   gtk_widget_set_visible (self->only_range, !sl_range_is_empty (range));
   if (!sl_range_is_empty (range) && gtk_check_button_get_active (GTK_CHECK_BUTTON (self->only_range)))
     filter.time = range;
   if (self->filter != NULL && sl_event_filter_equal (&filter, self->filter))
     return has_new_range;
 
-  g_free (self->filter);
+  sl_event_filter_free (self->filter);
   self->filter = sl_event_filter_copy (&filter);
   self->passed = (SlEventTally){ 0 };
   sl_job_cancel (&self->counting);
@@ -335,7 +336,10 @@ on_filter_changed (SlEventsView *self)
 static void
 on_clear (SlEventsView *self)
 {
-  if (sl_event_filter_equal (&(SlEventFilter){ self->filter->time, .level = SL_ANY, .opcode = SL_ANY }, self->filter))
+  if (self->filter->query != NULL)
+    sl_session_search (self->session, "");
+  else if (sl_event_filter_equal (&(SlEventFilter){ self->filter->time, .level = SL_ANY, .opcode = SL_ANY },
+                                  self->filter))
     gtk_check_button_set_active (GTK_CHECK_BUTTON (self->only_range), FALSE);
   else
     sl_event_filter_bar_clear (self->bar);
@@ -446,7 +450,7 @@ sl_events_view_dispose (GObject *object)
   g_clear_object (&self->session);
   g_clear_object (&self->selection);
   g_clear_object (&self->list);
-  g_clear_pointer (&self->filter, g_free);
+  g_clear_pointer (&self->filter, sl_event_filter_free);
   G_OBJECT_CLASS (sl_events_view_parent_class)->dispose (object);
 }
 

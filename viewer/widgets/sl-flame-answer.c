@@ -20,7 +20,7 @@ answer_clear (gpointer data)
   sl_stacks_unref (self->gathered);
   g_strfreev (self->notes);
   g_free (self->matches);
-  g_free (self->search);
+  g_clear_pointer (&self->search, sl_filter_unref);
 }
 
 void
@@ -41,9 +41,7 @@ reshape (SlFlameAnswer *self, GError **error)
 static gboolean
 find_matches (SlFlameAnswer *self, GError **error)
 {
-  g_autoptr (GRegex) pattern = sl_pattern_parse (self->search, error);
-
-  if (pattern == NULL || (self->matches = sl_stacks_match (self->stacks, pattern, error)) == NULL)
+  if ((self->matches = sl_stacks_search (self->stacks, self->search, error)) == NULL)
     return FALSE;
   self->matched = sl_stacks_sum_matches (self->stacks, self->matches);
   return TRUE;
@@ -80,7 +78,7 @@ run_answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 {
   SlFlameAnswer *self = data;
 
-  if ((self->stacks == NULL && !reshape (self, error)) || (self->search[0] != '\0' && !find_matches (self, error)))
+  if ((self->stacks == NULL && !reshape (self, error)) || (self->search != NULL && !find_matches (self, error)))
     return FALSE;
   if (self->functions == NULL)
     list_functions (self);
@@ -105,16 +103,16 @@ sl_flame_place_looks_like (const SlFlamePlace *a, const SlFlamePlace *b)
 }
 
 void
-sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, const char *search,
-                       SlFlameAnswer *last, SlJobCallback callback, gpointer owner)
+sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, SlFilter *search, SlFlameAnswer *last,
+                       SlJobCallback callback, gpointer owner)
 {
   SlFlameAnswer *self = g_atomic_rc_box_new (SlFlameAnswer);
 
-  *self = (SlFlameAnswer){ sl_stacks_ref (gathered), *place, g_strdup (search) };
+  *self = (SlFlameAnswer){ sl_stacks_ref (gathered), *place, search != NULL ? sl_filter_ref (search) : NULL };
   if (last != NULL && last->gathered == gathered && has_same_frames (&last->place, place))
     {
       self->stacks = sl_stacks_ref (last->stacks);
-      self->functions = g_str_equal (last->search, search) ? g_array_ref (last->functions) : NULL;
+      self->functions = sl_filter_equal (last->search, search) ? g_array_ref (last->functions) : NULL;
     }
   sl_job_start (job, run_answer, callback, owner, self, (GDestroyNotify) sl_flame_answer_unref);
 }

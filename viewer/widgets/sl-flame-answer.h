@@ -11,7 +11,7 @@ typedef struct
 {
   SlStacks *gathered;
   SlFlamePlace place;
-  char *search;
+  SlFilter *search; /* or NULL */
 
   SlStacks *stacks;  /* with frames hidden and folded */
   GArray *functions; /* SlTopRow: those that match the search. It is the same array for as long as they are the same */
@@ -23,7 +23,7 @@ typedef struct
 
 /* @callback gets an SlFlameAnswer, which is whole unless there is an error. What still holds of @last, which may be
  * NULL, is not worked out again. */
-void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, const char *search,
+void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, SlFilter *search,
                             SlFlameAnswer *last, SlJobCallback callback, gpointer owner);
 
 SlFlameAnswer *sl_flame_answer_ref (SlFlameAnswer *self);

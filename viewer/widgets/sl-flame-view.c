@@ -8,6 +8,7 @@
 #include "widgets/sl-key-filter.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-rate-bar.h"
+#include "widgets/sl-search-bar.h"
 #include "widgets/sl-stack-feed.h"
 #include "widgets/sl-top-table.h"
 
@@ -22,7 +23,8 @@ struct _SlFlameView
   SlSession *session;
   SlStackFeed *feed;
   SlJob job;
-  SlFlamePlace asked;    /* of the job */
+  SlFlamePlace asked; /* of the job */
+  const char *asked_search;
   SlFlameAnswer *answer; /* the last, which is dimmed while other stacks are gathered; or NULL */
   char *error;
 
@@ -131,6 +133,18 @@ describe_matches (const SlFlameAnswer *answer)
 }
 
 static void
+show_matched (SlFlameView *self, const char *matched)
+{
+  const SlFindings *found = sl_session_get_findings (self->session);
+  g_autofree char *text = g_strconcat (matched, matched[0] != '\0' ? " · " : "",
+                                       _ ("Frames only have names; the other terms are left out"), NULL);
+
+  sl_label_set (self->matched, found->fault != NULL                                              ? found->fault
+                               : found->filter != NULL && !sl_filter_is_of_names (found->filter) ? text
+                                                                                                 : matched);
+}
+
+static void
 show_words (SlFlameView *self, const SlFlameAnswer *answer)
 {
   g_autofree char *meaning = sl_stacks_describe (answer->stacks), *matched = describe_matches (answer);
@@ -147,7 +161,7 @@ show_words (SlFlameView *self, const SlFlameAnswer *answer)
   g_object_set (self->notes_button, "label", count, "visible", n_notes > 0, NULL);
   sl_label_set (self->title, sl_value_has_functions (answer->stacks->value) ? _ ("Functions") : _ ("Names"));
   sl_label_set (self->meaning, answer->stacks->weights.len > 0 ? meaning : "");
-  sl_label_set (self->matched, matched);
+  show_matched (self, matched);
 }
 
 static void
@@ -158,7 +172,9 @@ on_answered (gpointer owner, gpointer data, const GError *error)
 
   g_free (self->error);
   self->error = error != NULL ? g_strdup (error->message) : NULL;
-  (error != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->matched, "error");
+  (error != NULL || sl_session_get_findings (self->session)->fault != NULL
+       ? gtk_widget_add_css_class
+       : gtk_widget_remove_css_class) (self->matched, "error");
   if (error != NULL)
     sl_label_set (self->matched, error->message);
   else
@@ -178,13 +194,16 @@ on_answered (gpointer owner, gpointer data, const GError *error)
 static void
 ask (SlFlameView *self)
 {
+  SlFilter *filter = sl_session_get_findings (self->session)->filter;
   SlStacks *stacks = sl_stack_feed_get (self->feed);
 
   self->asked = get_place (self);
+  self->asked_search = sl_session_get_place (self->session)->search;
   sl_job_cancel (&self->job);
   if (stacks != NULL)
-    sl_flame_answer_start (&self->job, stacks, &self->asked, gtk_editable_get_text (GTK_EDITABLE (self->search)),
-                           self->answer, on_answered, self);
+    sl_flame_answer_start (&self->job, stacks, &self->asked,
+                           filter != NULL && filter->of_type[SL_TERM_NAME] != 0 ? filter : NULL, self->answer,
+                           on_answered, self);
   show_status (self);
 }
 
@@ -197,7 +216,8 @@ on_moved (SlFlameView *self)
     return;
   sl_flame_chart_set_function (self->chart, place.function);
   sl_top_table_select (self->table, place.function);
-  if (!sl_flame_place_looks_like (&place, &self->asked))
+  if (!sl_flame_place_looks_like (&place, &self->asked)
+      || sl_session_get_place (self->session)->search != self->asked_search)
     ask (self);
   enable_actions (self);
 }
@@ -318,6 +338,12 @@ find_spans (SlFlameView *self, SlInstanceList *list)
   sl_instance_list_find (list, &query, get_place (self).function);
 }
 
+static void
+begin_search (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (SL_FLAME_VIEW (widget)->search));
+}
+
 /* The search, then the selection, then the focus. The range is left to the window. */
 static gboolean
 on_escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
@@ -357,7 +383,7 @@ sl_flame_view_new (SlSession *session)
   gtk_menu_button_set_popover (self->spans_button, spans);
   g_signal_connect_object (spans, "show", G_CALLBACK (find_spans), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->feed, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->search, "search-changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  sl_search_entry_share (self->search, session);
   g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   ask (self);
   on_moved (self);
@@ -397,6 +423,7 @@ sl_flame_view_class_init (SlFlameViewClass *klass)
   gtk_widget_class_install_action (widget_class, "flame.show-callers", NULL, show_callers);
   gtk_widget_class_install_action (widget_class, "flame.show-spans", NULL, show_spans);
   gtk_widget_class_install_action (widget_class, "flame.hide", NULL, hide);
+  gtk_widget_class_install_action (widget_class, "flame.search", NULL, begin_search);
   gtk_widget_class_install_action (widget_class, "flame.copy", NULL, copy);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "flame.copy", NULL);

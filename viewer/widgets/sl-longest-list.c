@@ -126,9 +126,7 @@ add_tab (SlLongestList *self, SlHighlightType type)
   gtk_list_box_set_placeholder (self->lists[type], absence);
   g_signal_connect_object (self->lists[type], "row-activated", G_CALLBACK (on_activated), self, G_CONNECT_SWAPPED);
 
-  GtkWidget *scroller =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "min-content-height", 294, "child",
-                    g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", self->lists[type], NULL), NULL);
+  GtkWidget *scroller = sl_scroller_new (GTK_WIDGET (self->lists[type]), 294);
 
   gtk_stack_page_set_use_underline (gtk_stack_add_titled (self->stack, scroller, NULL, _ (tabs[type].title)), TRUE);
 }

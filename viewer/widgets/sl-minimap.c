@@ -36,6 +36,7 @@ get_overview (SlMinimap *self)
 {
   const SlKnowledge *known = sl_session_peek (self->session);
   const SlPlace *place = sl_session_get_place (self->session);
+  const SlSearch *search = sl_session_get_findings (self->session)->search;
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
   return (SlOverview){
@@ -50,8 +51,10 @@ get_overview (SlMinimap *self)
     place->range,
     gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
     gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
-    sl_session_get_ticks (self->session, self->owner),
+    search != NULL && place->page == SL_PAGE_TIMELINE ? &search->ticks
+                                                      : sl_session_get_ticks (self->session, self->owner),
     self->is_side_b,
+    sl_session_get_marks (self->session),
   };
 }
 
@@ -177,6 +180,8 @@ sl_minimap_new (SlSession *session)
   self->owner = g_object_ref (session);
   self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_SUMMARY);
   g_signal_connect_object (session, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "found", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "marks-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "cache-changed", G_CALLBACK (forget_segments), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

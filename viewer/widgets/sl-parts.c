@@ -143,3 +143,20 @@ sl_swatch_set_state (GtkWidget *self, SlState state)
 {
   sl_swatch_set_hue (self, SL_N_ALL_HUES + state);
 }
+
+GtkWidget *
+sl_icon_button_new (GType type, const char *icon, const char *title)
+{
+  GtkWidget *button = g_object_new (type, "icon-name", icon, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER,
+                                    "tooltip-text", title, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  return button;
+}
+
+GtkWidget *
+sl_scroller_new (GtkWidget *child, int height)
+{
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "min-content-height", height,
+                       "child", g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", child, NULL), NULL);
+}

@@ -28,3 +28,9 @@ gboolean sl_column_view_grab_focus (GtkColumnView *view);
 GtkWidget *sl_swatch_new (void);
 void sl_swatch_set_hue (GtkWidget *self, guint hue);
 void sl_swatch_set_state (GtkWidget *self, SlState state);
+
+/* A flat button or toggle, of @type, whose title is its tooltip and its accessible name. */
+GtkWidget *sl_icon_button_new (GType type, const char *icon, const char *title);
+
+/* For a list in a popover, which keeps its size. It follows the focus. */
+GtkWidget *sl_scroller_new (GtkWidget *child, int height);

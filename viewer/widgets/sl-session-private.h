@@ -3,6 +3,12 @@
 #include "widgets/sl-job.h"
 #include "widgets/sl-session.h"
 
+typedef struct
+{
+  SlMatchKey from;
+  int count;
+} SlPageRequest;
+
 struct _SlSession
 {
   GObject parent_instance;
@@ -18,6 +24,23 @@ struct _SlSession
 
   SlRange idle_time; /* for which idle rows are hidden or being found; or empty */
   SlJob finding_idle;
+  GArray *idle; /* a gboolean for each row, or NULL */
+  guint32 chosen_row;
+
+  SlFindings found;
+  SlRule *searched_rule; /* NULL until a search has been started */
+  guint searched_kinds;
+  SlPageRequest page_request;
+  guint64 n_when_paged;
+  int awaited_step; /* its direction, or 0 */
+  SlJob searching;
+  SlJob paging;
+
+  SlNotebook *notebook; /* or NULL */
+  char *notebook_fault;
+  gboolean is_untouched; /* the place has only followed the document */
+  gboolean is_following; /* it is doing so now */
+  SlJob opening_notebook;
 
   SlDetails *details;
   SlEventRecord *event;
@@ -44,6 +67,9 @@ typedef enum
   MESSAGE,
   OTHER_CHANGED,
   SHOW_OTHER,
+  FOUND,
+  MARKS_CHANGED,
+  MARKED,
   N_SIGNALS
 } SlSessionSignal;
 
@@ -51,3 +77,18 @@ extern guint sl_session_signals[N_SIGNALS];
 
 /* sl-session-selection.c: looks up the details of what is selected, anew. */
 void sl_session_describe_selection (SlSession *self);
+void sl_session_reveal_row (SlSession *self, guint32 row);
+
+/* sl-session.c: the length of a view at @time that shows single spans. */
+gint64 sl_session_choose_close_length (SlSession *self, gint64 time);
+
+/* sl-session-hiding.c */
+void sl_session_update_idle (SlSession *self, gboolean is_forced);
+void sl_session_hide_rows (SlSession *self);
+
+/* sl-session-search.c: starts a search if the timeline lacks one, or has one for another rule. */
+void sl_session_update_search (SlSession *self);
+void sl_session_forget_matches (SlSession *self);
+
+/* sl-session-notebook.c: places what waited for more of the trace. */
+void sl_session_update_notebook (SlSession *self);

@@ -41,6 +41,7 @@ sl_session_dup_query (SlSession *self)
   query->subject = rows.subject;
   memcpy (query->by, rows.by, sizeof query->by);
   query->starts = sl_range_is_empty (self->place.range) ? SL_RANGE_ALL : self->place.range;
+  sl_query_set_filter (query, self->found.filter);
   return query;
 }
 

@@ -168,6 +168,7 @@ static void
 change_selection (SlSession *self, const SlSpanRef *span, const SlEventKey *event)
 {
   self->place.selection = *span;
+  self->chosen_row = SL_NONE;
   self->place.has_event = event != NULL;
   self->place.event = event != NULL ? *event : self->place.event;
   g_clear_pointer (&self->details, sl_details_free);
@@ -201,8 +202,8 @@ sl_session_get_event (SlSession *self)
   return self->event;
 }
 
-static void
-reveal_row (SlSession *self, guint32 row)
+void
+sl_session_reveal_row (SlSession *self, guint32 row)
 {
   const SlRow *info = sl_layout_get_row (sl_session_peek (self)->layout, row);
 
@@ -220,7 +221,32 @@ sl_session_show (SlSession *self, const SlSpanRef *span)
   sl_session_set_page (self, SL_PAGE_TIMELINE);
   /* A track's life is not drawn as a span. */
   sl_session_select (self, sl_lane_get_kind (span->lane) != SL_KIND_LIFE ? span : &SL_NO_SPAN);
-  reveal_row (self, span->row);
+  sl_session_reveal_row (self, span->row);
+  g_signal_emit (self, sl_session_signals[TAKE_FOCUS], 0);
+}
+
+void
+sl_session_choose_row (SlSession *self, guint32 row)
+{
+  if (row != self->place.selection.row)
+    sl_session_select (self, &SL_NO_SPAN);
+  self->chosen_row = row;
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
+}
+
+guint32
+sl_session_get_chosen_row (SlSession *self)
+{
+  return self->place.selection.row != SL_NONE ? self->place.selection.row : self->chosen_row;
+}
+
+void
+sl_session_show_row (SlSession *self, guint32 row)
+{
+  sl_session_remember (self);
+  sl_session_set_page (self, SL_PAGE_TIMELINE);
+  sl_session_choose_row (self, row);
+  sl_session_reveal_row (self, row);
   g_signal_emit (self, sl_session_signals[TAKE_FOCUS], 0);
 }
 
@@ -244,7 +270,7 @@ sl_session_show_event (SlSession *self)
   sl_session_set_cursor (self, self->place.event.time);
   sl_session_set_page (self, SL_PAGE_TIMELINE);
   if (self->event != NULL)
-    reveal_row (self, self->event->row);
+    sl_session_reveal_row (self, self->event->row);
   g_signal_emit (self, sl_session_signals[TAKE_FOCUS], 0);
 }
 
@@ -257,7 +283,7 @@ sl_session_point_out (SlSession *self, const SlSpanRef *span)
   if (!sl_range_meets (view, (SlRange){ span->start, span->end }))
     sl_session_set_view (self, (SlRange){ middle - half, middle - half + view.to - view.from });
   sl_session_select (self, span);
-  reveal_row (self, span->row);
+  sl_session_reveal_row (self, span->row);
 }
 
 static void
@@ -272,7 +298,7 @@ on_moved (gpointer owner, gpointer data, const GError *error)
     sl_session_remember (self);
   self->place.wake = lookup->wake;
   if (error == NULL && lookup->move == SL_MOVE_HERE && span->row == SL_NONE)
-    reveal_row (self, lookup->from.row);
+    sl_session_reveal_row (self, lookup->from.row);
 
   if (error != NULL)
     sl_session_say (self, error->message);

@@ -1,7 +1,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/sl-idle.h"
 #include "model/sl-figures.h"
 #include "widgets/sl-session-private.h"
 
@@ -49,7 +48,8 @@ gboolean
 sl_session_is_busy (SlSession *self)
 {
   return sl_job_is_running (&self->describing) || sl_job_is_running (&self->moving)
-         || sl_job_is_running (&self->finding_idle);
+         || sl_job_is_running (&self->finding_idle) || sl_job_is_running (&self->paging)
+         || sl_job_is_running (&self->opening_notebook);
 }
 
 void
@@ -62,71 +62,6 @@ void
 sl_session_note_decoding (SlSession *self)
 {
   g_signal_emit (self, sl_session_signals[CACHE_CHANGED], 0);
-}
-
-/* Idle rows */
-
-typedef struct
-{
-  SlSummary *summary;
-  SlRange time;
-  GArray *idle;
-} Idleness;
-
-static void
-idleness_free (gpointer data)
-{
-  Idleness *idleness = data;
-
-  g_clear_pointer (&idleness->idle, g_array_unref);
-  sl_summary_unref (idleness->summary);
-  g_free (idleness);
-}
-
-static gboolean
-run_finding_idle (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
-{
-  Idleness *idleness = data;
-
-  return (idleness->idle = sl_idle_find (idleness->summary, idleness->time, cancellable, error)) != NULL;
-}
-
-static void
-on_idle_found (gpointer owner, gpointer data, const GError *error)
-{
-  SlSession *self = owner;
-
-  sl_layout_hide (sl_session_peek (self)->layout, data != NULL ? ((Idleness *) data)->idle : NULL);
-  sl_layout_unhide (sl_session_peek (self)->layout, self->place.selection.row);
-  g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
-  g_signal_emit (self, sl_session_signals[REVEAL], 0, self->place.selection.row);
-  if (error != NULL)
-    sl_session_say (self, error->message);
-}
-
-static void
-update_idle (SlSession *self, gboolean is_forced)
-{
-  SlRange time = self->place.hides_idle ? self->place.range : SL_RANGE_EMPTY;
-
-  if (sl_range_equal (time, self->idle_time) && (!is_forced || sl_range_is_empty (time)))
-    return;
-  self->idle_time = time;
-  sl_job_cancel (&self->finding_idle);
-  if (sl_range_is_empty (time))
-    on_idle_found (self, NULL, NULL);
-  else
-    sl_job_start (
-        &self->finding_idle, run_finding_idle, on_idle_found, self,
-        g_memdup2 (&(Idleness){ sl_summary_ref (sl_session_peek (self)->summary), time, NULL }, sizeof (Idleness)),
-        idleness_free);
-}
-
-void
-sl_session_hide_idle (SlSession *self, gboolean is_hidden)
-{
-  self->place.hides_idle = is_hidden;
-  sl_session_set_range (self, self->place.range);
 }
 
 /* The view */
@@ -216,7 +151,7 @@ sl_session_set_range (SlSession *self, SlRange range)
 {
   self->place.range = range;
   self->place.hides_idle &= !sl_range_is_empty (range);
-  update_idle (self, FALSE);
+  sl_session_update_idle (self, FALSE);
   g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
@@ -241,13 +176,20 @@ measure_segment (SlSession *self, gint64 time)
   return found.to - found.from;
 }
 
-void
-sl_session_set_cursor (SlSession *self, gint64 time)
+gint64
+sl_session_choose_close_length (SlSession *self, gint64 time)
 {
   SlRange all = sl_session_get_extent (self);
   gint64 length = MIN (self->place.view.to - self->place.view.from, (all.to - all.from) / CURSOR_ZOOM);
 
-  length = MIN (length, MAX (measure_segment (self, time) / 4, (gint64) SL_LEAST_VIEW * 1000));
+  return MIN (length, MAX (measure_segment (self, time) / 4, (gint64) SL_LEAST_VIEW * 1000));
+}
+
+void
+sl_session_set_cursor (SlSession *self, gint64 time)
+{
+  gint64 length = sl_session_choose_close_length (self, time);
+
   sl_session_remember (self);
   self->place.cursor = time;
   sl_session_set_view (self, (SlRange){ time - length / 2, time - length / 2 + length });
@@ -410,7 +352,7 @@ sl_session_travel (SlSession *self, int direction)
   self->place.row = place.row;
   self->place.brush = place.brush;
   self->place.hides_idle = place.hides_idle;
-  update_idle (self, FALSE);
+  sl_session_update_idle (self, FALSE);
   self->place.boot_end = place.boot_end;
   self->place.shows_firmware = place.shows_firmware;
   sl_session_set_top (self, place.top_group, place.top_row, place.top_offset);
@@ -430,6 +372,7 @@ on_document_changed (SlSession *self)
   const SlKnowledge *known = sl_session_peek (self);
   if (known->summary == NULL)
     return;
+  self->is_following = TRUE;
 
   if (sl_store_get_profile (sl_session_get_store (self)) != NULL
       && (self->place.page == SL_PAGE_TIMELINE || self->place.page == SL_PAGE_EVENTS))
@@ -455,9 +398,21 @@ on_document_changed (SlSession *self)
   if (known->state == SL_READ_ALL
       || (self->details == NULL && self->event == NULL && !sl_job_is_running (&self->describing)))
     sl_session_describe_selection (self);
-  update_idle (self, known->state == SL_READ_ALL);
+  sl_session_update_idle (self, known->state == SL_READ_ALL);
+  self->is_following = FALSE;
   try_destination (self);
+  sl_session_update_notebook (self);
+  sl_session_update_search (self);
+  if (self->place.only_matches)
+    sl_session_hide_rows (self);
   sl_session_note_decoding (self);
+}
+
+static void
+on_moved (SlSession *self)
+{
+  self->is_untouched &= self->is_following;
+  sl_session_update_search (self);
 }
 
 SlSession *
@@ -478,6 +433,12 @@ sl_session_new (SlDocument *document, const SlPlace *place)
                                            .wake.waker = SL_NONE,
                                            .brush = SL_NO_BRUSH };
   self->idle_time = SL_RANGE_EMPTY;
+  self->chosen_row = SL_NONE;
+  self->is_untouched = place == NULL;
+  sl_session_forget_matches (self);
+  if (self->place.search != NULL)
+    sl_session_search (self, g_steal_pointer (&self->place.search));
+  g_signal_connect (self, "moved", G_CALLBACK (on_moved), NULL);
   /* A document that has been read may have another session, whose order stands. */
   self->is_sorted = sl_document_peek (document)->state == SL_READ_ALL;
 
@@ -501,6 +462,12 @@ sl_session_finalize (GObject *object)
   g_clear_pointer (&self->details, sl_details_free);
   g_clear_pointer (&self->event, sl_event_record_unref);
   g_clear_object (&self->other);
+  sl_session_forget_matches (self);
+  g_clear_pointer (&self->found.filter, sl_filter_unref);
+  g_clear_pointer (&self->idle, g_array_unref);
+  sl_job_cancel (&self->opening_notebook);
+  g_clear_pointer (&self->notebook, sl_notebook_free);
+  g_free (self->notebook_fault);
   g_free (self->destination);
   sl_vec_clear (&self->history[0]);
   sl_vec_clear (&self->history[1]);
@@ -527,6 +494,9 @@ sl_session_class_init (SlSessionClass *klass)
   sl_session_signals[DEAD_END] = new_signal ("dead-end", G_TYPE_UINT);
   sl_session_signals[WENT_TO] = new_signal ("went-to", G_TYPE_NONE);
   sl_session_signals[CACHE_CHANGED] = new_signal ("cache-changed", G_TYPE_NONE);
+  sl_session_signals[FOUND] = new_signal ("found", G_TYPE_NONE);
+  sl_session_signals[MARKS_CHANGED] = new_signal ("marks-changed", G_TYPE_NONE);
+  sl_session_signals[MARKED] = new_signal ("marked", G_TYPE_STRING);
   sl_session_signals[MESSAGE] = new_signal ("message", G_TYPE_STRING);
   sl_session_signals[OTHER_CHANGED] = new_signal ("other-changed", G_TYPE_NONE);
   sl_session_signals[SHOW_OTHER] = new_signal ("show-other", G_TYPE_POINTER);

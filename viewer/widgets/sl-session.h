@@ -9,6 +9,9 @@
  *   "dead-end"         a move found no span (guint SlMove)
  *   "went-to"          the cursor was set
  *   "cache-changed"    other segments may be decoded now
+ *   "found"            the findings changed
+ *   "marks-changed"    marks or pins may have
+ *   "marked"           a mark wants its note (string: its ID)
  *   "message"          something to tell the user in passing (string)
  *   "other-changed"    the other side of a comparison came, moved, was read further or changed places with this one
  *   "show-other"       a span should be shown on the other side's timeline (const SlInstance *) */
@@ -21,6 +24,7 @@
 #include "analysis/sl-roster.h"
 #include "paint/sl-scene.h"
 #include "widgets/sl-document.h"
+#include "widgets/sl-findings.h"
 
 #define SL_TYPE_SESSION (sl_session_get_type ())
 G_DECLARE_FINAL_TYPE (SlSession, sl_session, SL, SESSION, GObject)
@@ -35,6 +39,9 @@ typedef enum
   SL_PAGE_INFO,
   SL_N_PAGES
 } SlPage;
+
+/* "timeline" */
+extern const char *const sl_page_names[SL_N_PAGES];
 
 /* Parts the names of a focus. No text holds it. */
 #define SL_FOCUS_SEPARATOR "\xff"
@@ -88,6 +95,10 @@ typedef struct
   const char *row;    /* the key of the selected one, interned; or NULL */
   SlBrush brush;      /* of that row */
   gboolean is_side_a; /* of a comparison, which Back leaves as it is */
+
+  /* Back leaves these as they are too. */
+  const char *search; /* interned, or NULL */
+  gboolean only_matches;
 } SlPlace;
 
 /* @place may be NULL; otherwise it is from an earlier reading of the file. */
@@ -162,7 +173,7 @@ gboolean sl_session_lacks_regions (SlSession *self);
 /* The place's, or else those that suit the trace. */
 SlRowChoice sl_session_get_rows (SlSession *self);
 void sl_session_set_rows (SlSession *self, SlRowChoice rows);
-/* Of those rows, in the range and under the document's rule. The caller may change it. */
+/* Of those rows, in the range, matching the search and under the document's rule. The caller may change it. */
 SlQuery *sl_session_dup_query (SlSession *self);
 
 void sl_session_set_row (SlSession *self, const char *key, SlBrush brush);
@@ -184,6 +195,43 @@ SlSession *sl_session_get_other (SlSession *self);
 SlSession *sl_session_get_side (SlSession *self, guint side);
 void sl_session_swap_sides (SlSession *self);
 void sl_session_show_on_side (SlSession *self, guint side, const SlInstance *span);
+
+/* Sets the query that all views share. An empty one clears it. */
+void sl_session_search (SlSession *self, const char *text);
+const SlFindings *sl_session_get_findings (SlSession *self);
+
+/* To the next match on the timeline, or the previous if @direction is -1. It waits for the search, and goes round at
+ * its ends. */
+void sl_session_step (SlSession *self, int direction);
+void sl_session_turn_page (SlSession *self, int direction);
+
+/* By its index in the findings' page. */
+void sl_session_show_match (SlSession *self, guint index);
+void sl_session_show_only_matches (SlSession *self, gboolean only_matches);
+
+/* Reads the marks and pins in the background, and the last view unless the user has moved. The document must have a
+ * summary. */
+void sl_session_open_notebook (SlSession *self);
+void sl_session_reread_marks (SlSession *self);
+void sl_session_keep_view (SlSession *self);
+
+/* Both are borrowed until "marks-changed". The fault is NULL if all is well. */
+const SlNotebookPages *sl_session_get_marks (SlSession *self);
+const char *sl_session_get_marks_fault (SlSession *self);
+
+/* Marks the selection, or else the range, the cursor or the middle of the view. */
+void sl_session_mark (SlSession *self);
+void sl_session_set_note (SlSession *self, const char *id, const char *note);
+void sl_session_remove_mark (SlSession *self, const char *id);
+void sl_session_show_mark (SlSession *self, const char *id);
+void sl_session_toggle_pin (SlSession *self, guint32 row);
+
+/* A jump to a row on the timeline, which becomes the chosen one. */
+void sl_session_show_row (SlSession *self, guint32 row);
+
+/* The chosen row is the selection's, or else the one that was last pointed at. It may be SL_NONE. */
+void sl_session_choose_row (SlSession *self, guint32 row);
+guint32 sl_session_get_chosen_row (SlSession *self);
 
 void sl_session_sort (SlSession *self, SlOrder order);
 /* Of all groups if @group is SL_NONE. */

@@ -21,6 +21,8 @@ static const struct
   { "0|KP_0", "trace.zoom-to-all" },
   { "f", "trace.zoom-to-selection" },
   { "r", "trace.range-from-span" },
+  { "m", "trace.mark" },
+  { "p", "trace.pin" },
   { "h", "trace.hide-idle" },
   { "b", "trace.zoom-to-boot" },
   { "e", "trace.end-boot-here" },
@@ -207,6 +209,8 @@ on_key_pressed (SlTimelineView *self, guint keyval, guint keycode, GdkModifierTy
   else if ((keyval == GDK_KEY_Return || keyval == GDK_KEY_space) && scene.chosen_group != SL_NONE)
     sl_session_fold (self->session, scene.chosen_group,
                      !sl_layout_get_group (scene.layout, scene.chosen_group)->is_folded);
+  else if (keyval == GDK_KEY_Return)
+    sl_session_step (self->session, modifiers & GDK_SHIFT_MASK ? -1 : 1);
   else if (keyval == GDK_KEY_Page_Up || keyval == GDK_KEY_Page_Down)
     gtk_adjustment_set_value (
         scroller, scene.scroll + (keyval == GDK_KEY_Page_Up ? -1 : 1) * gtk_adjustment_get_page_increment (scroller));

@@ -1,6 +1,7 @@
 /* The timeline under the mouse, the touchpad and fingers. */
 
 #include "paint/sl-boot-marks.h"
+#include "paint/sl-highlight-paint.h"
 #include "widgets/sl-timeline-view-private.h"
 
 /* For one click of the wheel. */
@@ -23,12 +24,26 @@ modifiers_of (gpointer controller)
 }
 
 static void
+hover (SlTimelineView *self, guint32 row)
+{
+  if (row != self->hovered_row)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+  self->hovered_row = row;
+}
+
+static void
 on_motion (SlTimelineView *self, double x, double y)
 {
   SlScene scene = sl_timeline_view_get_scene (self);
   gboolean is_on_marker = sl_box_holds (sl_boot_get_marker_box (&scene), to_scene (self, x), to_scene (self, y));
 
   self->pointer_x = to_scene (self, x);
+
+  const SlLine *line = self->pointer_x < sl_gutter_width (scene.width)
+                           ? sl_scene_hit (&scene, self->pointer_x, to_scene (self, y)).line
+                           : NULL;
+
+  hover (self, line != NULL ? line->row : SL_NONE);
   if (is_on_marker != (gtk_widget_get_cursor (GTK_WIDGET (self)) != NULL))
     gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_on_marker ? "ew-resize" : NULL);
 }
@@ -37,6 +52,7 @@ static void
 on_leave (SlTimelineView *self)
 {
   self->pointer_x = -1;
+  hover (self, SL_NONE);
 }
 
 static gboolean
@@ -156,6 +172,8 @@ on_press (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineV
   gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
   if (hit.item != NULL)
     sl_session_select (self->session, &hit.span);
+  else if (hit.line != NULL && hit.line->row != SL_NONE)
+    sl_session_choose_row (self->session, hit.line->row);
   sl_timeline_view_open_menu (self, to_scene (self, x), to_scene (self, y));
 }
 
@@ -173,6 +191,13 @@ on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelin
       sl_session_fold (self->session, hit.line->group, !sl_layout_get_group (scene.layout, hit.line->group)->is_folded);
       return;
     }
+  if (hit.line != NULL && to_scene (self, x) < sl_gutter_width (scene.width))
+    {
+      (to_scene (self, x) < SL_PIN_WIDTH ? sl_session_toggle_pin : sl_session_choose_row) (self->session,
+                                                                                           hit.line->row);
+      return;
+    }
+
   if (hit.item != NULL && hit.item->category == SL_CATEGORY_FIRMWARE
       && sl_lane_get_kind (hit.span.lane) == SL_KIND_PHASE)
     {

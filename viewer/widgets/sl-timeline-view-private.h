@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/sl-match-feed.h"
 #include "widgets/sl-picture-feed.h"
 #include "widgets/sl-timeline-view.h"
 
@@ -17,6 +18,7 @@ struct _SlTimelineView
   SlChart parent_instance;
   SlSession *session;
   SlPictureFeed *feed;
+  SlMatchFeed *match_feed;
   GtkAdjustment *adjustments[2]; /* by orientation; only the vertical one is used */
   gboolean is_restoring_scroll;
   guint32 row_to_reveal;
@@ -26,7 +28,8 @@ struct _SlTimelineView
   GtkWidget *menu; /* made when it is first opened */
 
   /* The pointer, in the painters' pixels. */
-  double pointer_x; /* negative outside */
+  double pointer_x;    /* negative outside */
+  guint32 hovered_row; /* by its name */
   gboolean is_dragging;
   gboolean drag_pans;
   gboolean drag_moves_end;

@@ -47,6 +47,10 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .wake = sl_session_get_wake (self->session),
     .boot = sl_session_get_boot_view (self->session),
     .wall_clock = known->status.wall_clock,
+    .search = sl_session_get_findings (self->session)->search,
+    .notebook = sl_session_get_marks (self->session),
+    .chosen_row = sl_session_get_chosen_row (self->session),
+    .hovered_row = self->hovered_row,
   };
 }
 
@@ -60,8 +64,9 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
 
   sl_picture_feed_want (self->feed, scene.view, sl_scene_get_level (&scene, canvas->density), needed, nearby);
   scene.picture = sl_picture_feed_get (self->feed);
+  scene.matches = sl_match_feed_get (self->match_feed, &scene, sl_scene_get_level (&scene, canvas->density), nearby);
   sl_timeline_paint (canvas, &scene);
-  self->is_painted = sl_picture_feed_is_settled (self->feed);
+  self->is_painted = sl_picture_feed_is_settled (self->feed) && !sl_match_feed_is_busy (self->match_feed);
   g_signal_emit (self, painted_signal, 0);
 }
 
@@ -116,17 +121,21 @@ restore_scroll (SlTimelineView *self)
 void
 sl_timeline_view_scroll_to (SlTimelineView *self, const SlLine *line)
 {
-  gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), line->y - SL_GROUP_HEIGHT,
+  SlScene scene = sl_timeline_view_get_scene (self);
+  double fixed = sl_scene_get_fixed_height (&scene);
+
+  if (line->y < fixed)
+    return;
+  gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), line->y - fixed - SL_GROUP_HEIGHT,
                              line->y + line->height + SL_GROUP_HEIGHT);
 
   /* The row may be higher than the view. */
-  SlScene scene = sl_timeline_view_get_scene (self);
   if (scene.selection.row == line->row && line->row != SL_NONE)
     {
       SlBox lane = sl_scene_get_lane_box (&scene, line, scene.selection.lane);
       double top = line->y + lane.y - sl_scene_get_top (&scene, line);
 
-      gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), top, top + lane.height + SL_GROUP_HEIGHT);
+      gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), top - fixed, top + lane.height + SL_GROUP_HEIGHT);
     }
 }
 
@@ -200,7 +209,10 @@ sl_timeline_view_new (SlSession *session, GMenuModel *menu)
 
   self->session = g_object_ref (session);
   self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_DECODE);
+  self->match_feed = sl_match_feed_new (GTK_WIDGET (self), session);
   self->menu_model = g_object_ref (menu);
+  g_signal_connect_object (session, "found", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "marks-changed", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
 
   g_signal_connect_object (session, "moved", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "layout-changed", G_CALLBACK (restore_scroll), self, G_CONNECT_SWAPPED);
@@ -260,6 +272,7 @@ sl_timeline_view_dispose (GObject *object)
 
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   g_clear_pointer (&self->feed, sl_picture_feed_free);
+  g_clear_pointer (&self->match_feed, sl_match_feed_free);
   g_clear_object (&self->adjustments[0]);
   g_clear_object (&self->adjustments[1]);
   g_clear_object (&self->menu_model);
@@ -289,7 +302,7 @@ static void
 sl_timeline_view_init (SlTimelineView *self)
 {
   self->pointer_x = -1;
-  self->chosen_group = self->row_to_reveal = SL_NONE;
+  self->chosen_group = self->row_to_reveal = self->hovered_row = SL_NONE;
   sl_chart_setup (SL_CHART (self), paint, 360, 120);
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
 }

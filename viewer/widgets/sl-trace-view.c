@@ -14,18 +14,20 @@
 #include "widgets/sl-flame-view.h"
 #include "widgets/sl-info-view.h"
 #include "widgets/sl-longest-list.h"
+#include "widgets/sl-mark-list.h"
+#include "widgets/sl-match-list.h"
 #include "widgets/sl-minimap.h"
 #include "widgets/sl-notice.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-profile-workloads.h"
+#include "widgets/sl-search-bar.h"
 #include "widgets/sl-timeline-view.h"
+#include "widgets/sl-track-finder.h"
 #include "widgets/sl-workloads-view.h"
 
 /* A boot's table begins with this share of its page, but no higher than this. */
 #define PANEL_SHARE 0.36
 #define MOST_PANEL_HEIGHT 270
-
-static const char *const page_names[SL_N_PAGES] = { "timeline", "flame", "workloads", "events", "compare", "info" };
 
 struct _SlTraceView
 {
@@ -35,7 +37,9 @@ struct _SlTraceView
   GtkWidget *timeline;
 
   AdwBin *notice_bin, *minimap_bin, *details_bin;
-  GtkMenuButton *longest_button;
+  GtkMenuButton *longest_button, *marks_button, *tracks_button;
+  SlSearchBar *search_bar; /* made when it is first needed */
+  GSimpleActionGroup *actions;
   GtkWidget *overview, *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
   GtkWidget *boot_legend, *boot_panel; /* or NULL */
   GtkBox *name_box, *toolbar;
@@ -70,7 +74,7 @@ is_profile (SlTraceView *self)
 static AdwBin *
 bin_of (SlTraceView *self, SlPage page)
 {
-  return ADW_BIN (adw_view_stack_get_child_by_name (self->pages, page_names[page]));
+  return ADW_BIN (adw_view_stack_get_child_by_name (self->pages, sl_page_names[page]));
 }
 
 AdwViewStack *
@@ -152,12 +156,12 @@ sl_trace_view_focus_page (SlTraceView *self)
                              : adw_bin_get_child (bin_of (self, present_page (self))));
 }
 
+static void pop_up (SlTraceView *self, GtkMenuButton *button);
+
 void
 sl_trace_view_show_longest (SlTraceView *self)
 {
-  if (!gtk_widget_get_visible (GTK_WIDGET (self->longest_button)))
-    sl_session_set_page (self->session, SL_PAGE_TIMELINE);
-  gtk_menu_button_popup (self->longest_button);
+  pop_up (self, self->longest_button);
 }
 
 static void
@@ -166,6 +170,89 @@ make_longest_list (GtkMenuButton *button, gpointer self)
   if (gtk_menu_button_get_popover (button) == NULL)
     gtk_menu_button_set_popover (button, sl_longest_list_new (SL_TRACE_VIEW (self)->session));
 }
+
+/* Finding and marking */
+
+static void
+make_mark_list (GtkMenuButton *button, gpointer self)
+{
+  if (gtk_menu_button_get_popover (button) == NULL)
+    gtk_menu_button_set_popover (button, sl_mark_list_new (SL_TRACE_VIEW (self)->session));
+}
+
+static void
+make_track_finder (GtkMenuButton *button, gpointer self)
+{
+  if (gtk_menu_button_get_popover (button) == NULL)
+    gtk_menu_button_set_popover (button, sl_track_finder_new (SL_TRACE_VIEW (self)->session));
+}
+
+static void
+pop_up (SlTraceView *self, GtkMenuButton *button)
+{
+  if (is_profile (self))
+    return;
+  if (!gtk_widget_is_visible (GTK_WIDGET (button)))
+    sl_session_set_page (self->session, SL_PAGE_TIMELINE);
+  gtk_menu_button_popup (button);
+}
+
+static void
+on_marked (SlTraceView *self, const char *id)
+{
+  pop_up (self, self->marks_button);
+  sl_mark_list_edit (SL_MARK_LIST (gtk_menu_button_get_popover (self->marks_button)), id);
+}
+
+static void
+build_search (SlTraceView *self)
+{
+  if (self->search_bar != NULL)
+    return;
+
+  GtkWidget *list = sl_match_list_new (self->session);
+
+  self->search_bar = sl_search_bar_new (self->session, list);
+  gtk_box_append (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->pages))), list);
+  gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->overview)), GTK_WIDGET (self->search_bar),
+                              self->overview);
+}
+
+static void
+begin_search (SlTraceView *self)
+{
+  if (present_page (self) == SL_PAGE_INFO || is_profile (self))
+    sl_session_set_page (self->session, is_profile (self) ? SL_PAGE_FLAME : SL_PAGE_TIMELINE);
+  if (present_page (self) == SL_PAGE_FLAME)
+    gtk_widget_activate_action (adw_bin_get_child (bin_of (self, SL_PAGE_FLAME)), "flame.search", NULL);
+  else
+    {
+      build_search (self);
+      sl_search_bar_begin (self->search_bar);
+    }
+}
+
+static void
+on_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  SlTraceView *self = data;
+  const char *name = g_action_get_name (G_ACTION (action));
+
+  if (g_str_equal (name, "search"))
+    begin_search (self);
+  else if (g_str_equal (name, "focus-page"))
+    sl_trace_view_focus_page (self);
+  else
+    pop_up (self, g_str_equal (name, "marks") ? self->marks_button : self->tracks_button);
+}
+
+GActionGroup *
+sl_trace_view_get_actions (SlTraceView *self)
+{
+  return G_ACTION_GROUP (self->actions);
+}
+
+/* Pages */
 
 /* With a child hidden, GtkPaned 4.8 goes on taking the clicks where its handle was. */
 static void
@@ -206,7 +293,7 @@ build_page (SlTraceView *self, SlPage page)
     }
 
   adw_bin_set_child (bin_of (self, page), view);
-  gtk_stack_add_named (self->controls, controls, page_names[page]);
+  gtk_stack_add_named (self->controls, controls, sl_page_names[page]);
 }
 
 static void
@@ -218,7 +305,7 @@ show_page (SlTraceView *self)
     build_page (self, page);
   adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_COMPARE))),
                                    sl_session_get_other (self->session) != NULL);
-  if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), page_names[page]))
+  if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), sl_page_names[page]))
     return;
 
   gtk_widget_set_visible (self->overview, page != SL_PAGE_COMPARE);
@@ -231,9 +318,11 @@ show_page (SlTraceView *self)
     }
   gtk_widget_set_visible (GTK_WIDGET (self->longest_button), page != SL_PAGE_FLAME && page != SL_PAGE_WORKLOADS
                                                                  && self->boot_panel == NULL && !is_profile (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->marks_button), page == SL_PAGE_TIMELINE || page == SL_PAGE_EVENTS);
+  gtk_widget_set_visible (GTK_WIDGET (self->tracks_button), page == SL_PAGE_TIMELINE);
   gtk_widget_set_halign (GTK_WIDGET (self->controls), page == SL_PAGE_FLAME ? GTK_ALIGN_FILL : GTK_ALIGN_END);
-  gtk_stack_set_visible_child_name (self->controls, page_names[page]);
-  adw_view_stack_set_visible_child_name (self->pages, page_names[page]);
+  gtk_stack_set_visible_child_name (self->controls, sl_page_names[page]);
+  adw_view_stack_set_visible_child_name (self->pages, sl_page_names[page]);
   g_object_set (self, "shows-details", self->shows_details[page], NULL);
   sl_trace_view_focus_page (self);
 }
@@ -243,6 +332,8 @@ on_moved (SlTraceView *self)
 {
   show_range (self);
   show_page (self);
+  if (sl_session_get_place (self->session)->search != NULL)
+    build_search (self);
 }
 
 static void
@@ -250,7 +341,7 @@ on_page_switched (SlTraceView *self)
 {
   for (SlPage page = 0; self->session != NULL && page < SL_N_PAGES; page++)
     if (page != present_page (self)
-        && g_strcmp0 (adw_view_stack_get_visible_child_name (self->pages), page_names[page]) == 0)
+        && g_strcmp0 (adw_view_stack_get_visible_child_name (self->pages), sl_page_names[page]) == 0)
       sl_session_set_page (self->session, page);
 }
 
@@ -344,6 +435,7 @@ sl_trace_view_new (SlSession *session)
   gtk_widget_set_tooltip_text (self->name, gtk_label_get_text (GTK_LABEL (self->name)));
 
   g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "marked", G_CALLBACK (on_marked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (show_progress), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->stop_button, "clicked", G_CALLBACK (sl_document_stop), document, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self,
@@ -375,6 +467,7 @@ static void
 sl_trace_view_dispose (GObject *object)
 {
   g_clear_object (&SL_TRACE_VIEW (object)->session);
+  g_clear_object (&SL_TRACE_VIEW (object)->actions);
   G_OBJECT_CLASS (sl_trace_view_parent_class)->dispose (object);
 }
 
@@ -392,11 +485,15 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
       g_param_spec_boolean ("shows-details", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "trace.clear", NULL);
 
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_f, GDK_CONTROL_MASK, "view.search", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_slash, 0, "view.search", NULL);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-trace-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, notice_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, overview);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, minimap_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, longest_button);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, marks_button);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, tracks_button);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, details_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, name);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, facts);
@@ -420,7 +517,15 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
 static void
 sl_trace_view_init (SlTraceView *self)
 {
+  static const GActionEntry entries[] = {
+    { "search", on_action }, { "focus-page", on_action }, { "marks", on_action }, { "find-track", on_action }
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
   self->shows_details[SL_PAGE_TIMELINE] = self->shows_details[SL_PAGE_EVENTS] = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->longest_button, make_longest_list, self, NULL);
+  gtk_menu_button_set_create_popup_func (self->marks_button, make_mark_list, self, NULL);
+  gtk_menu_button_set_create_popup_func (self->tracks_button, make_track_finder, self, NULL);
 }

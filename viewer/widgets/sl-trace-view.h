@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE (SlTraceView, sl_trace_view, SL, TRACE_VIEW, AdwBin)
 GtkWidget *sl_trace_view_new (SlSession *session);
 AdwViewStack *sl_trace_view_get_pages (SlTraceView *self);
 /* The entries of a menu for all that can be done to the trace. */
+/* For the prefix "view". */
+GActionGroup *sl_trace_view_get_actions (SlTraceView *self);
 GMenuModel *sl_trace_view_get_menu (SlTraceView *self);
 /* Puts the focus on the present page. */
 void sl_trace_view_focus_page (SlTraceView *self);

@@ -47,7 +47,8 @@ choose_rate (Tslog *self, guint64 given)
                    _ ("The dump states its tick rate, %s Hz, which is used instead of --tsc-freq."),
                    sl_figure_count (self->tick_rate).text);
   self->whole->uses_given_rate = self->tick_rate == 0 && given != 0;
-  return self->tick_rate != 0 ? self->tick_rate : given != 0 ? given : NS_PER_S;
+  self->whole->assumed_rate = self->tick_rate != 0 ? 0 : given != 0 ? given : NS_PER_S;
+  return self->tick_rate != 0 ? self->tick_rate : self->whole->assumed_rate;
 }
 
 /* A thread that moves to a processor whose counter lags sees time go back. */

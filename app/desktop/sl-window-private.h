@@ -1,0 +1,31 @@
+#pragma once
+
+#include "desktop/sl-window.h"
+#include "widgets/sl-job.h"
+
+struct _SlWindow
+{
+  AdwApplicationWindow parent_instance;
+  SlSession *session;
+  SlJob exporting;
+  SlJob exporting_spans;
+  SlJob saving;
+  guint parting_id;
+  AdwToast *toast;        /* weak */
+  SlWindow *other_window; /* weak; it shows spans of the other side of a comparison */
+
+  GtkWidget *back_button, *search_button, *details_button;
+  GtkStack *title_stack, *states;
+  AdwViewSwitcher *switcher;
+  AdwToastOverlay *toasts;
+  AdwStatusPage *opening_page, *unreadable_page;
+  AdwBin *welcome_bin, *trace_bin;
+  GtkMenuButton *menu_button;
+  GMenuModel *menu;
+};
+
+/* In passing. A new message replaces the old one, so that they do not queue up. */
+void sl_window_say (SlWindow *self, const char *message);
+
+/* sl-window-export.c: win.export, win.export-spans and win.save-range. */
+void sl_window_class_install_exports (GtkWidgetClass *widget_class);
