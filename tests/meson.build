@@ -43,6 +43,8 @@ foreach program : [
   ['stacks', ['unit/test-stacks.c'], []],
   ['flame', ['unit/test-flame.c'], []],
   ['explain', ['unit/test-explain.c'], []],
+  ['search', ['unit/test-search.c'], []],
+  ['notebook', ['unit/test-notebook.c'], []],
   ['compare', ['unit/test-compare.c'], []],
   ['slice', ['unit/test-slice.c'], []],
   ['public', ['unit/test-public.c'], []],
@@ -55,6 +57,7 @@ foreach program : [
   ['folded', ['formats/test-folded.c'], []],
   ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-trace.c'], [paint]],
   ['cli', ['cli/test-cli.c'], [dependency('json-glib-1.0')]],
+  ['outputs', ['cli/test-outputs.c'], [dependency('json-glib-1.0')]],
 ]
   test(
     program[0],
@@ -69,7 +72,7 @@ endforeach
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['window', 'boot-window', 'events-window', 'flame-window', 'compare-window']
+foreach name : ['window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window']
   test(
     name,
     find_program('gui/with-display'),
@@ -92,6 +95,7 @@ executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
 executable('consumer', 'bench/consumer.c', dependencies: spanlight)
 executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
+executable('timed-search', 'bench/timed-search.c', dependencies: desktop)
 executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])
 
 if get_option('fuzzers')

@@ -288,9 +288,13 @@ sl_span_export (SlStore *store, const SlQuery *query, const char *path, const Sl
 {
   const Dialect *dialect = find_dialect (path, error);
   g_autoptr (SlOutput) output = dialect != NULL ? sl_output_new (path, error) : NULL;
-  ExportFold fold = {
-    { export_map, export_merge, part_free, export_restart, NULL, TRUE }, query, dialect, output, FALSE, { 0 }
-  };
+  ExportFold fold = { { export_map, export_merge, part_free, export_restart, NULL, TRUE,
+                        .ignored_kinds = ~sl_query_get_kinds (query) },
+                      query,
+                      dialect,
+                      output,
+                      FALSE,
+                      { 0 } };
   SlFold *folds[] = { &fold.parent };
   SlPass pass = *style;
 

@@ -88,6 +88,11 @@ typedef struct
   const char *summary;     /* for the list of formats that are read */
   const char *region_hint; /* how to record regions, for a trace that has none */
   guint kinds;
+
+  /* Those that it can leave out of a segment that was linked with them: all other tracks and callsites keep their
+   * numbers. */
+  guint sparable_kinds;
+
   const SlTrackType *track_types;
   const char *category_titles[SL_N_CATEGORIES]; /* NULL for those that it does not use */
   const char *suffix;                           /* of the slices that it writes */

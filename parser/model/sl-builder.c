@@ -7,6 +7,7 @@
 struct _SlBuilder
 {
   guint kinds;
+  guint spared;
   SlSegment *segment;
   GHashTable *callsites; /* SlCallsite to its index */
 
@@ -60,7 +61,19 @@ sl_builder_start (SlBuilder *self, SlSegment *segment)
 guint
 sl_builder_get_kinds (const SlBuilder *self)
 {
-  return self->kinds;
+  return self->kinds & ~self->spared;
+}
+
+void
+sl_builder_spare (SlBuilder *self, guint kinds)
+{
+  self->spared = kinds & self->kinds;
+}
+
+guint
+sl_builder_get_spared (const SlBuilder *self)
+{
+  return self->spared;
 }
 
 guint32

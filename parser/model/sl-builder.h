@@ -26,6 +26,11 @@ void sl_builder_finish (SlBuilder *self);
 
 /* A format leaves out the other kinds. */
 guint sl_builder_get_kinds (const SlBuilder *self);
+
+/* Takes some out of those until the next call. A format still adds their callsites, unless they come after all others.
+ */
+void sl_builder_spare (SlBuilder *self, guint kinds);
+guint sl_builder_get_spared (const SlBuilder *self);
 /* Both return an index for a span; equals get the same one. */
 guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite);
 /* @text is a key, a NUL, a value, a NUL and so on. */

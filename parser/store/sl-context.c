@@ -278,7 +278,7 @@ apply_span (SlCursor *cursor, SlSegment *segment)
   SlKind kind = (SlKind) sl_cursor_varint (cursor);
   guint32 index = (guint32) sl_cursor_varint (cursor);
   gint64 duration = (gint64) sl_cursor_varint (cursor);
-  SlSpan *span = &segment->spans[kind].at[index];
+  SlSpan spared, *span = segment->spans[kind].len > 0 ? &segment->spans[kind].at[index] : &spared;
 
   span->inner_ns = (gint64) sl_cursor_varint (cursor);
   span->id = sl_cursor_varint (cursor);
@@ -305,7 +305,7 @@ orphan_tasks (SlSpans *tasks)
 }
 
 void
-sl_context_apply (GBytes *context, SlSegment *segment)
+sl_context_apply_sparing (GBytes *context, SlSegment *segment, guint spared)
 {
   static void (*const appliers[]) (SlCursor *, SlSegment *) = {
     [EDIT_CALLSITE] = apply_callsite,
@@ -317,7 +317,11 @@ sl_context_apply (GBytes *context, SlSegment *segment)
 
   apply_tracks (&cursor, segment);
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    sl_vec_extend (&segment->spans[kind], (guint) sl_cursor_varint (&cursor));
+    {
+      guint length = (guint) sl_cursor_varint (&cursor);
+
+      sl_vec_extend (&segment->spans[kind], spared & SL_KIND_BIT (kind) ? 0 : length);
+    }
   SL_VEC_FOREACH (tie, &segment->ties)
     (sl_tie_begins (tie) ? apply_beginning : apply_end) (&cursor, tie, segment->spans[tie->kind].at);
   while (sl_cursor_left (&cursor) > 0)

@@ -44,4 +44,11 @@ void sl_context_tie_beginning (SlContextWriter *self, const SlTie *tie, guint32 
 /* Its span began @distance ties before, and is counted. 0 leaves it to sl_context_set_span(). */
 void sl_context_tie_end (SlContextWriter *self, guint32 distance);
 
-void sl_context_apply (GBytes *context, SlSegment *segment);
+/* The segment has no spans of the kinds that were @spared, and gets none. */
+void sl_context_apply_sparing (GBytes *context, SlSegment *segment, guint spared);
+
+static inline void
+sl_context_apply (GBytes *context, SlSegment *segment)
+{
+  sl_context_apply_sparing (context, segment, 0);
+}

@@ -10,6 +10,7 @@ typedef struct
   GCancellable *stop; /* cancelled by the caller or by the first error */
   gboolean uses_ancestors;
   gboolean uses_spans;
+  guint used_kinds;
   guint first_reaching; /* the first segment that reaches any fold's time */
   guint revision;
   guint n_taken;
@@ -101,6 +102,7 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
   SlRecord record = sl_store_get_record (store, index);
   const SlSegment *segment = record.finished != NULL ? record.finished : decoder->segment;
 
+  decoder->spares = !(self->used_kinds & store->format->sparable_kinds) && index < sl_store_get_status (store).n_linked;
   if (can_skip (self, index))
     n_folds = 0;
   else if (record.finished == NULL && !self->uses_spans && index < sl_store_get_status (store).n_linked)
@@ -206,6 +208,7 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
   for (guint i = 0; i < pass->n_folds; i++)
     {
       round.uses_ancestors |= pass->folds[i]->uses_ancestors;
+      round.used_kinds |= ~pass->folds[i]->ignored_kinds;
       round.uses_spans |= !pass->folds[i]->reads_only_events;
       if (pass->folds[i]->time != NULL)
         round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, pass->folds[i]->time->from));

@@ -26,6 +26,9 @@ struct _SlFold
   /* If not NULL, only events and spans that meet this time matter, and the pass's `starts` do not apply.
    * It gets every segment from the first that reaches the time, but for those that hold nothing from before its end. */
   const SlRange *time;
+
+  /* It never looks at spans of these kinds, so a format may save their time. */
+  guint ignored_kinds;
 };
 
 static inline void

@@ -93,6 +93,7 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
   if (!open_part (self, index, &open, error))
     return FALSE;
 
+  sl_builder_spare (decoder->builder, decoder->spares ? self->format->sparable_kinds : 0);
   sl_builder_start (decoder->builder, segment);
   gboolean decoded = self->format->decode (&open.part, decoder->builder, &decoder->workspace, error);
   sl_builder_finish (decoder->builder);
@@ -100,14 +101,16 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
 }
 
 static guint32
-shape_of (const SlSegment *segment)
+shape_of (const SlSegment *segment, guint spared)
 {
   guint32 shape = (segment->tracks.len * 31 + segment->callsites->len) * 31 + segment->labels->len;
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    shape = shape * 1000003 + segment->spans[kind].len;
+    if (!(spared & SL_KIND_BIT (kind)))
+      shape = shape * 1000003 + segment->spans[kind].len;
   SL_VEC_FOREACH (edge, &segment->edges)
-    shape = shape * 31 + edge->index;
+    if (!(spared & SL_KIND_BIT (edge->kind)))
+      shape = shape * 31 + edge->index;
   SL_VEC_FOREACH (tie, &segment->ties)
     shape = shape * 31 + (guint32) tie->key + tie->type;
   return shape;
@@ -170,7 +173,10 @@ link_segment (SlStore *self, const SlSegment *segment, GError **error)
 
   record.entry.time = record.closes ? (SlRange){ end, end } : segment->time;
   record.starts = linked.starts;
-  record.shape = shape_of (segment);
+  record.shape = shape_of (segment, 0);
+  record.spared_shape = shape_of (segment, self->format->sparable_kinds);
+  record.n_tracks = segment->tracks.len;
+  record.n_callsites = segment->callsites->len;
   if (sl_link_count_open (self->link) > MAX_OPEN_SPANS)
     g_set_error (&failure, SL_ERROR, SL_ERROR_LIMIT,
                  _ ("More than %s spans are open at once, which is the limit. Check that the program ends its regions "
@@ -198,8 +204,18 @@ wait_for_turn (SlStore *self, guint index, GCancellable *cancellable, GError **e
   return TRUE;
 }
 
+/* The context counts on the tracks and callsites that were spared at the end. */
+static void
+pad (SlSegment *segment, const SlRecord *record)
+{
+  while (segment->tracks.len < record->n_tracks)
+    sl_segment_add_empty_track (segment, 0, 0);
+  while (segment->callsites->len < record->n_callsites)
+    g_ptr_array_add (segment->callsites, sl_callsite_ref (segment->callsites->pdata[0]));
+}
+
 static GBytes *
-get_context (SlStore *self, const SlSegment *segment, GError **error)
+get_context (SlStore *self, SlSegment *segment, guint spared, GError **error)
 {
   if (segment->index >= sl_store_get_status (self).n_linked)
     {
@@ -215,7 +231,9 @@ get_context (SlStore *self, const SlSegment *segment, GError **error)
     }
 
   SlRecord record = sl_store_get_record (self, segment->index);
-  if (record.shape != shape_of (segment))
+  if (spared != 0)
+    pad (segment, &record);
+  if ((spared != 0 ? record.spared_shape : record.shape) != shape_of (segment, spared))
     {
       sl_source_set_changed_error (error);
       return NULL;
@@ -231,10 +249,11 @@ sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segmen
       || !wait_for_turn (self, index, cancellable, error))
     return FALSE;
 
-  g_autoptr (GBytes) context = get_context (self, segment, error);
+  guint spared = decoder->spares ? self->format->sparable_kinds : 0;
+  g_autoptr (GBytes) context = get_context (self, segment, spared, error);
   if (context == NULL)
     return FALSE;
-  sl_context_apply (context, segment);
+  sl_context_apply_sparing (context, segment, spared);
   sl_late_parents_apply (self->late_parents, segment);
   segment->time = sl_store_get_segment_time (self, index);
   return TRUE;

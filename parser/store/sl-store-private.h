@@ -11,8 +11,10 @@ typedef struct
   gboolean closes;
   /* Once it is linked. */
   SlBlock context;
-  SlRange starts; /* of the spans that it counts */
-  guint32 shape;  /* a digest of its arrays' lengths, which its context relies on */
+  SlRange starts;                /* of the spans that it counts */
+  guint32 shape;                 /* a digest of its arrays' lengths, which its context relies on */
+  guint32 spared_shape;          /* the same without the kinds that can be spared */
+  guint32 n_tracks, n_callsites; /* before its context */
   /* Of a whole format. */
   SlSegment *finished;
   guint32 first_instant, end_instant;
@@ -27,6 +29,7 @@ typedef struct
   SlBuilder *builder;
   gpointer workspace;
   SlSegment *segment; /* for passes, which keep none */
+  gboolean spares;    /* the format's sparable kinds. Only a linked segment may be loaded so */
 } SlDecoder;
 
 struct _SlStore

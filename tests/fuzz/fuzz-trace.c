@@ -10,6 +10,7 @@
 #include "analysis/sl-event-page.h"
 #include "analysis/sl-highlights.h"
 #include "analysis/sl-reshape.h"
+#include "analysis/sl-search-page.h"
 #include "analysis/sl-stack-query.h"
 #include "analysis/sl-stats.h"
 #include "analysis/sl-study.h"
@@ -182,6 +183,23 @@ list_events (SlStore *store)
     }
 }
 
+/* This pass spares what it can, and must still find what whole segments hold. */
+static void
+search (SlStore *store, SlRule *workload)
+{
+  g_autoptr (SlFilter) filter = sl_filter_parse ("/./ workload:/./", NULL, NULL);
+  g_autoptr (SlFold) fold = sl_search_fold_new (
+      filter, workload, sl_search_choose_kinds (filter, sl_store_get_format (store), TRUE), (SlRange){ 0, 0 });
+
+  g_assert_true (sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, NULL));
+
+  g_autoptr (SlSearch) found = sl_search_fold_copy (fold);
+  g_autoptr (SlSearchPage) page =
+      sl_search_page_load (found, store, sl_match_key_before (SL_RANGE_ALL.from), 1000, NULL, NULL);
+
+  g_assert_true (page != NULL && page->matches.len == MIN (found->count, 1000));
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
@@ -208,6 +226,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
       g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
       look_at (summary, stats);
       list_events (store);
+      search (store, regions->workload);
       sum_stacks (store, regions->workload, size / 2);
     }
   g_strfreev (sl_store_dup_warnings (store));

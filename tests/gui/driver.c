@@ -1,8 +1,10 @@
 #include "gui/driver.h"
 
+#include <glib/gstdio.h>
+
 #include "support/answers.h"
 
-#define PATIENCE ((gint64) 60 * G_USEC_PER_SEC)
+#define PATIENCE ((gint64) 12 * G_USEC_PER_SEC)
 
 static SlApplication *application;
 
@@ -132,7 +134,28 @@ driver_await_timeline (SlWindow *window)
 }
 
 void
+driver_forget_marks (void)
+{
+  g_autofree char *folder = sl_notebook_dup_folder ();
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      g_assert_cmpint (g_unlink (path), ==, 0);
+    }
+}
+
+void
 driver_close (SlWindow *window)
+{
+  driver_close_keeping_marks (window);
+  driver_forget_marks ();
+}
+
+void
+driver_close_keeping_marks (SlWindow *window)
 {
   g_autoptr (GObject) weak = NULL;
   GWeakRef session;

@@ -77,6 +77,17 @@ test_a_stall (void)
   driver_do ("key Down key Down");
   AWAIT (driver_shows (details, "|Stack||Shop.Parse|Shop.Serve|"));
 
+  /* A search leads back to it from anywhere, and it is marked. */
+  driver_do ("key alt+1 key 0 key ctrl+f type Request");
+  driver_do ("key space type dur>500ms");
+  driver_do ("key Return");
+  AWAIT (driver_shows (window, "|1 of 1|") && place->selection.start == start);
+  driver_do ("key Escape key m sleep 0.3 type stall");
+  driver_do ("key Return");
+  AWAIT (sl_session_get_marks (session)->marks.len == 1
+         && g_str_equal (sl_session_get_marks (session)->marks.at[0].note, "stall"));
+  g_assert_cmpint (sl_session_get_marks (session)->marks.at[0].time.from, ==, start);
+
   /* Save Range writes the segments around it. */
   g_autofree char *path = g_build_filename (g_get_user_data_dir (), "stall.nettrace", NULL);
 

@@ -41,6 +41,7 @@ write_latch_trace (gboolean is_new)
   GoWriter *w = go_writer_new (26, NULL);
   guint64 seq = 0;
 
+  go_writer_set_batch_size (w, 300);
   for (guint64 i = 0; i < 200; i++)
     {
       guint64 start = i * 50 * MS, time = start + 10 * US;

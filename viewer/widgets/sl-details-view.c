@@ -460,9 +460,14 @@ static void
 add_hints (SlDetailsView *self)
 {
   const char *const hints[][2] = {
-    { _ ("Ctrl+wheel, W, S"), _ ("zoom") },     { _ ("Shift+wheel, A, D"), _ ("pan") },
-    { _ ("Drag"), _ ("choose a range") },       { _ ("Double click, F"), _ ("fit a span") },
-    { _ ("Arrows"), _ ("select a neighbour") }, { _ ("Ctrl+F"), _ ("search") }, { _ ("M"), _ ("mark") }, { _ ("Ctrl+I"), _ ("go to a time") },
+    { _ ("Ctrl+wheel, W, S"), _ ("zoom") },
+    { _ ("Shift+wheel, A, D"), _ ("pan") },
+    { _ ("Drag"), _ ("choose a range") },
+    { _ ("Double click, F"), _ ("fit a span") },
+    { _ ("Arrows"), _ ("select a neighbour") },
+    { _ ("Ctrl+F"), _ ("search") },
+    { _ ("M"), _ ("mark") },
+    { _ ("Ctrl+I"), _ ("go to a time") },
     { _ ("Alt+Left"), _ ("go back") },
   };
   SlSection section = sl_section_new (self->content, _ ("Nothing selected"), NULL);

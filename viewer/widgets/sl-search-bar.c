@@ -127,6 +127,7 @@ update (SlSearchBar *self)
   gtk_widget_set_visible (self->only_button, is_timeline);
   gtk_widget_set_visible (self->list_button, is_timeline);
   gtk_widget_set_visible (self->list, is_timeline && found->filter != NULL
+                                          && !(found->is_done && found->search->count == 0)
                                           && gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->list_button)));
 }
 

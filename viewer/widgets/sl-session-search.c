@@ -230,6 +230,17 @@ find_in_page (const SlFindings *found, const SlMatchKey *from, int direction)
   return SL_NONE;
 }
 
+static gboolean
+has_reached (SlSession *self, gint64 time)
+{
+  const SlSearch *search = self->found.search;
+
+  return search != NULL
+         && (self->found.is_done
+             || (search->segments.len > 0
+                 && sl_store_get_segment_time (sl_session_get_store (self), search->segments.len - 1).to >= time));
+}
+
 void
 sl_session_step (SlSession *self, int direction)
 {
@@ -237,13 +248,15 @@ sl_session_step (SlSession *self, int direction)
     return;
   if (self->place.page != SL_PAGE_TIMELINE)
     sl_session_set_page (self, SL_PAGE_TIMELINE);
-  if (self->found.search == NULL || self->found.search->count == 0 || sl_job_is_running (&self->paging))
+
+  SlMatchKey from = find_footing (self, direction);
+
+  if (!has_reached (self, from.place.start) || self->found.search->count == 0 || sl_job_is_running (&self->paging))
     {
       self->awaited_step = self->found.is_done && !sl_job_is_running (&self->paging) ? 0 : direction;
       return;
     }
 
-  SlMatchKey from = find_footing (self, direction);
   guint index = find_in_page (&self->found, &from, direction);
 
   if (index != SL_NONE)

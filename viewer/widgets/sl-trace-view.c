@@ -156,14 +156,6 @@ sl_trace_view_focus_page (SlTraceView *self)
                              : adw_bin_get_child (bin_of (self, present_page (self))));
 }
 
-static void pop_up (SlTraceView *self, GtkMenuButton *button);
-
-void
-sl_trace_view_show_longest (SlTraceView *self)
-{
-  pop_up (self, self->longest_button);
-}
-
 static void
 make_longest_list (GtkMenuButton *button, gpointer self)
 {
@@ -174,17 +166,18 @@ make_longest_list (GtkMenuButton *button, gpointer self)
 /* Finding and marking */
 
 static void
-make_mark_list (GtkMenuButton *button, gpointer self)
+make_popover (GtkMenuButton *button, gpointer data)
 {
-  if (gtk_menu_button_get_popover (button) == NULL)
-    gtk_menu_button_set_popover (button, sl_mark_list_new (SL_TRACE_VIEW (self)->session));
-}
+  SlTraceView *self = data;
 
-static void
-make_track_finder (GtkMenuButton *button, gpointer self)
-{
-  if (gtk_menu_button_get_popover (button) == NULL)
-    gtk_menu_button_set_popover (button, sl_track_finder_new (SL_TRACE_VIEW (self)->session));
+  if (gtk_menu_button_get_popover (button) != NULL)
+    return;
+
+  GtkWidget *popover = (button == self->marks_button ? sl_mark_list_new : sl_track_finder_new) (self->session);
+
+  gtk_menu_button_set_popover (button, popover);
+  g_signal_connect_object (popover, "closed", G_CALLBACK (sl_trace_view_focus_page), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 static void
@@ -195,6 +188,12 @@ pop_up (SlTraceView *self, GtkMenuButton *button)
   if (!gtk_widget_is_visible (GTK_WIDGET (button)))
     sl_session_set_page (self->session, SL_PAGE_TIMELINE);
   gtk_menu_button_popup (button);
+}
+
+void
+sl_trace_view_show_longest (SlTraceView *self)
+{
+  pop_up (self, self->longest_button);
 }
 
 static void
@@ -526,6 +525,6 @@ sl_trace_view_init (SlTraceView *self)
   self->shows_details[SL_PAGE_TIMELINE] = self->shows_details[SL_PAGE_EVENTS] = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->longest_button, make_longest_list, self, NULL);
-  gtk_menu_button_set_create_popup_func (self->marks_button, make_mark_list, self, NULL);
-  gtk_menu_button_set_create_popup_func (self->tracks_button, make_track_finder, self, NULL);
+  gtk_menu_button_set_create_popup_func (self->marks_button, make_popover, self, NULL);
+  gtk_menu_button_set_create_popup_func (self->tracks_button, make_popover, self, NULL);
 }

@@ -18,6 +18,7 @@ typedef struct
   SlBuilder *builder;
   GoClock clock;
   guint kinds;
+  gboolean names_states; /* though it may build none */
 
   /* Of the present goroutine. */
   gboolean has_track;
@@ -116,15 +117,23 @@ expect (Decoder *self, GoStatus status, gint64 time)
   self->status = status;
 }
 
+static inline guint32
+state_site (Decoder *self, GoSite state, guint32 reason)
+{
+  return self->names_states ? site (self, state, reason) : 0;
+}
+
 /* Returns the stack of the state that ends, as far as this segment knows it. */
 static inline guint32
 leave (Decoder *self, GoStatus status, gint64 time, guint64 waker)
 {
+  guint32 callsite = state_site (self, (GoSite) status, 0);
+
   expect (self, status, time);
   if (!wants (self, SL_KIND_STATE))
     return 0;
 
-  SlSpan *span = sl_builder_end_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time);
+  SlSpan *span = sl_builder_end_serial (self->builder, SL_KIND_STATE, callsite, time);
 
   span->id = waker;
   return span->stack;
@@ -133,19 +142,21 @@ leave (Decoder *self, GoStatus status, gint64 time, guint64 waker)
 static inline void
 enter (Decoder *self, GoSite state, guint32 reason, guint32 stack, gint64 time)
 {
+  guint32 callsite = state_site (self, state, reason);
+
   self->status = state == GO_SITE_SWITCHED ? GO_STATUS_WAITING : (GoStatus) state;
   if (wants (self, SL_KIND_STATE))
-    sl_builder_begin_serial (self->builder, SL_KIND_STATE, site (self, state, reason), time)->stack = stack;
+    sl_builder_begin_serial (self->builder, SL_KIND_STATE, callsite, time)->stack = stack;
 }
 
 /* A status is no transition: it tells what the state has been up to now. */
 static SlSpan *
 restate (Decoder *self, GoStatus status, gint64 time)
 {
+  guint32 callsite = state_site (self, (GoSite) status, 0);
+
   expect (self, status, time);
-  return wants (self, SL_KIND_STATE)
-             ? sl_builder_continue_serial (self->builder, SL_KIND_STATE, site (self, (GoSite) status, 0), time)
-             : NULL;
+  return wants (self, SL_KIND_STATE) ? sl_builder_continue_serial (self->builder, SL_KIND_STATE, callsite, time) : NULL;
 }
 
 static gboolean
@@ -211,7 +222,7 @@ static void
 take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
 {
   SlSpan *span;
-  guint32 stack;
+  guint32 stack, callsite;
 
   switch (step->type)
     {
@@ -262,8 +273,9 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
         span->stack = step->stack;
       break;
     case GO_LABEL:
+      callsite = state_site (self, GO_SITE_RUNNING, step->string);
       if ((span = restate (self, GO_STATUS_RUNNING, time)) != NULL)
-        span->callsite = site (self, GO_SITE_RUNNING, step->string);
+        span->callsite = callsite;
       break;
     case GO_ASSIST_BEGIN:
       if (wants (self, SL_KIND_GC))
@@ -368,6 +380,7 @@ go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError *
   self->builder = builder;
   self->clock = go_slice_of (part->entry).clock;
   self->kinds = sl_builder_get_kinds (builder);
+  self->names_states = ((self->kinds | sl_builder_get_spared (builder)) & SL_KIND_BIT (SL_KIND_STATE)) != 0;
   sl_id_map_empty (&callsites->known);
   *callsites = (GoCallsites){ .tables = part->tables, .builder = builder, .known = callsites->known };
 
@@ -375,9 +388,10 @@ go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError *
     decode_tasks (self);
   if (wants (self, SL_KIND_GC))
     decode_runtime (self);
-  go_turns_build (&self->pieces.turns, builder, &self->clock);
+
   SL_VEC_FOREACH (goroutine, &self->pieces.goroutines)
     decode_goroutine (self, goroutine);
+  go_turns_build (&self->pieces.turns, builder, &self->clock);
 
   if (callsites->lost_a_name || callsites->tables->is_damaged)
     sl_builder_note (builder, &note_lost_name, 1, part->entry->time.from);

@@ -1,0 +1,60 @@
+/* timed-search TRACE CLI: the real application, watched from inside. Once it has read the trace, each round prints the
+ * seconds of CLI's stats, and the seconds and the count of a search for few spans and of one for all. */
+
+#include "desktop/sl-window.h"
+#include "sl-program.h"
+
+#define N_ROUNDS 5
+
+static void
+time_search (SlSession *session, const char *query)
+{
+  g_autoptr (GTimer) timer = g_timer_new ();
+  const SlFindings *found = sl_session_get_findings (session);
+
+  for (sl_session_search (session, query); !found->is_done; g_main_context_iteration (NULL, TRUE))
+    if (found->fault != NULL)
+      g_error ("%s", found->fault);
+  g_print (" %.2f %" G_GUINT64_FORMAT, g_timer_elapsed (timer, NULL), found->search->count);
+  sl_session_search (session, "");
+}
+
+static void
+time_stats (char *cli, char *trace)
+{
+  g_autoptr (GTimer) timer = g_timer_new ();
+  int status;
+
+  if (!g_spawn_sync (NULL, (char *[]){ cli, (char[]){ "stats" }, (char[]){ "--by=workload" }, trace, NULL }, NULL,
+                     G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status, NULL)
+      || status != 0)
+    g_error ("%s failed", cli);
+  g_print ("%.2f", g_timer_elapsed (timer, NULL));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_return_val_if_fail (argc == 3, 2);
+  sl_program_init ();
+
+  g_autoptr (SlApplication) application = sl_application_new ();
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ argv[1], NULL });
+  g_autoptr (SlDocument) document = sl_document_new (inputs, &(SlStoreOptions){ 0 }, NULL);
+
+  g_application_register (G_APPLICATION (application), NULL, NULL);
+
+  GtkWindow *window = sl_window_new (application, document);
+
+  gtk_window_present (window);
+  while (sl_document_peek (document)->state == SL_READING)
+    g_main_context_iteration (NULL, TRUE);
+  for (guint round = 0; round < N_ROUNDS; round++)
+    {
+      time_stats (argv[2], argv[1]);
+      time_search (sl_window_get_session (SL_WINDOW (window)), "read dur>20ms");
+      time_search (sl_window_get_session (SL_WINDOW (window)), "dur>=0");
+      g_print ("\n");
+    }
+  return 0;
+}

@@ -1,0 +1,246 @@
+/* Searching, marking, pinning and exporting in the real window. */
+
+#include "gui/driver.h"
+#include "support/answers.h"
+#include "support/go-simulation.h"
+#include "support/latch-trace.h"
+#include "widgets/sl-mark-list.h"
+#include "widgets/sl-match-list.h"
+#include "widgets/sl-track-finder.h"
+
+static SlWindow *
+open_as (const char *name, GBytes *bytes, const SlStoreOptions *options)
+{
+  g_autofree char *path = save_bytes (name, bytes);
+  SlWindow *window = driver_open (path, options);
+
+  driver_await_timeline (window);
+  AWAIT (!sl_session_is_busy (sl_window_get_session (window)));
+  return window;
+}
+
+static void
+search (const char *text)
+{
+  g_auto (GStrv) words = g_strsplit (text, " ", -1);
+
+  driver_do ("key ctrl+f");
+  for (char **word = words; *word != NULL; word++)
+    driver_do ("%stype %s", word > words ? "key space " : "", *word);
+}
+
+static void
+press_for (SlWindow *window, const char *key, const char *text)
+{
+  driver_do ("key %s", key);
+  AWAIT (driver_shows (window, text) && !sl_session_is_busy (sl_window_get_session (window)));
+}
+
+static char *
+export_as (SlWindow *window, const char *keys, const char *name, const char *message)
+{
+  g_autofree char *path = g_build_filename (g_get_user_data_dir (), name, NULL);
+  char *text = NULL;
+
+  driver_do ("key %s", keys);
+  driver_answer ("Export", path);
+  AWAIT (driver_shows (window, message));
+  driver_focus (window);
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  return text;
+}
+
+/* The cache holds only a few of the segments, so most steps go to one that was evicted. */
+static void
+test_steps (void)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
+  SlWindow *window = open_as ("latch.trace", bytes, &(SlStoreOptions){ .memory = 60000, .segment_size = 700 });
+  SlSession *session = sl_window_get_session (window);
+  const SlPlace *place = sl_session_get_place (session);
+  SlStore *store = sl_session_get_store (session);
+
+  search ("latch dur>5ms");
+  AWAIT (driver_shows (window, "|20 matches|")
+         && driver_shows (find_widget (window, SL_TYPE_MATCH_LIST), "|30.1|ms|latch|Goroutine 1|"));
+
+  guint64 n_decoded = sl_store_get_status (store).n_decoded;
+
+  for (gint64 i = 0; i < 20; i++)
+    {
+      g_autofree char *count = g_strdup_printf ("|%d of 20|", (int) i + 1);
+
+      press_for (window, i % 2 == 0 ? "Return" : "ctrl+g", count);
+      g_assert_cmpint (place->selection.start / 500000000, ==, i);
+      g_assert_true (place->view.from <= place->selection.start && place->selection.end <= place->view.to);
+      g_assert_cmpstr (sl_session_get_details (session)->callsite->name, ==, "latch");
+    }
+  g_assert_cmpuint (sl_store_get_status (store).n_decoded - n_decoded, >=, 10);
+  press_for (window, "Return", "|1 of 20|");
+  press_for (window, "shift+Return", "|20 of 20|");
+
+  driver_click_label (window, "Only Matches");
+  AWAIT (sl_layout_count_hidden (sl_session_peek (session)->layout) > 0);
+  g_assert_nonnull (sl_layout_find_line (sl_session_peek (session)->layout, SL_NONE, place->selection.row));
+
+  /* More than the list holds at once. */
+  search ("/^(read|put)$/");
+  AWAIT (driver_shows (window, "|400 matches|"));
+  press_for (window, "Escape", "Timeline");
+  g_assert_null (place->search);
+  g_assert_cmpuint (sl_layout_count_hidden (sl_session_peek (session)->layout), ==, 0);
+  driver_do ("key Escape key 0");
+  search ("/^(read|put)$/");
+  press_for (window, "shift+Return", "|400 of 400|");
+  press_for (window, "ctrl+shift+g", "|399 of 400|");
+
+  search ("get /a(/");
+  AWAIT (driver_shows (window, "|At character 5 of the query, “/a(/”: "));
+  driver_close (window);
+}
+
+static void
+test_other_views (void)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
+  SlWindow *window = open_as ("latch.trace", bytes, &(SlStoreOptions){ 0 });
+
+  search ("compaction");
+  AWAIT (driver_shows (window, "|No span matches|"));
+  driver_click_label (window, "20 Events");
+  AWAIT (driver_shows (window, "|20 events|") && driver_shows (window, "message=compaction"));
+
+  search ("latch dur>5ms");
+  press_for (window, "alt+3", "|get|20|");
+  g_assert_false (driver_shows (window, "|put|"));
+  press_for (window, "alt+2", "Frames only have names");
+
+  g_autofree char *spans = export_as (window, "ctrl+shift+e", "spans.csv", "|Regions exported to spans.csv: 20|");
+
+  g_assert_true (g_str_has_prefix (strchr (spans, '\n'), "\n\"latch\","));
+
+  /* Text and charts are strokes. */
+  g_autofree char *picture = export_as (window, "ctrl+e", "flame.svg", "|Exported flame.svg|");
+
+  g_assert_nonnull (strstr (picture, "<use "));
+  g_assert_cmpuint (strlen (picture), >, 30000);
+  driver_close (window);
+}
+
+static void
+mark (SlWindow *window, const char *note)
+{
+  driver_do ("key m");
+  AWAIT (find_widget (window, SL_TYPE_MARK_LIST) != NULL
+         && gtk_widget_get_mapped (find_widget (window, SL_TYPE_MARK_LIST)));
+  driver_do ("type %s", note);
+  driver_do ("key Return");
+}
+
+static void
+test_marks (void)
+{
+  g_autoptr (GBytes) whole = go_simulate (&(GoSimulation){ 1, 26, 40, 3, 200000, 40000 }, NULL, NULL);
+  g_autoptr (GBytes) half = g_bytes_new_from_bytes (whole, 0, g_bytes_get_size (whole) / 2);
+  SlWindow *window = open_as ("growing.trace", half, &(SlStoreOptions){ 0 });
+  SlSession *session = sl_window_get_session (window);
+
+  search ("track:7");
+  press_for (window, "Return", "|1 of ");
+  driver_do ("key Escape key p");
+  mark (window, "<b>slow");
+
+  SlSpanRef span = sl_session_get_place (session)->selection;
+  SlRange view = sl_session_get_place (session)->view;
+
+  g_assert_cmpstr (sl_session_get_marks (session)->marks.at[0].note, ==, "<b>slow");
+
+  g_free (save_bytes ("growing.trace", whole));
+  driver_do ("key ctrl+r");
+  driver_await_timeline (window);
+  AWAIT (sl_session_get_marks (sl_window_get_session (window))->marks.len == 1);
+  driver_close_keeping_marks (window);
+
+  window = open_as ("renamed.trace", whole, &(SlStoreOptions){ 0 });
+  session = sl_window_get_session (window);
+  AWAIT (sl_range_equal (sl_session_get_place (session)->view, view));
+  g_assert_cmpuint (sl_layout_get_lines (sl_session_peek (session)->layout, 0, &(guint){ 0 })->row, ==, span.row);
+
+  driver_do ("key End key 0 key ctrl+m");
+  driver_do ("key Return");
+  AWAIT (sl_span_ref_equal (&sl_session_get_place (session)->selection, &span));
+
+  /* A second window, whose mark the first has not seen when it adds its own. */
+  SlWindow *second = open_as ("copy.trace", whole, &(SlStoreOptions){ 0 });
+
+  mark (second, "second");
+  sl_session_set_note (session, sl_session_get_marks (session)->marks.at[0].id, "first");
+  g_assert_cmpuint (sl_session_get_marks (session)->marks.len, ==, 2);
+  gtk_window_destroy (GTK_WINDOW (second));
+  driver_focus (window);
+  driver_close (window);
+}
+
+static void
+test_newer_marks (void)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (FALSE);
+  g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes),
+                  *folder = sl_notebook_dup_folder (), *after = NULL;
+  g_autofree char *path = g_strdup_printf ("%s/%06d-%s.ini", folder, (int) g_bytes_get_size (bytes), digest);
+
+  g_mkdir_with_parents (folder, 0700);
+  g_file_set_contents (path, "[Spanlight]\nversion=9\n", -1, NULL);
+
+  SlWindow *window = open_as ("latch.trace", bytes, &(SlStoreOptions){ 0 });
+
+  AWAIT (driver_shows (window, "from a newer version of Spanlight"));
+  driver_do ("key plus key m");
+  driver_close_keeping_marks (window);
+  g_file_get_contents (path, &after, NULL, NULL);
+  g_assert_cmpstr (after, ==, "[Spanlight]\nversion=9\n");
+  driver_forget_marks ();
+}
+
+static void
+find_track (SlWindow *window, const char *text)
+{
+  driver_do ("key ctrl+p");
+  AWAIT (find_widget (window, SL_TYPE_TRACK_FINDER) != NULL
+         && gtk_widget_get_mapped (find_widget (window, SL_TYPE_TRACK_FINDER)));
+  driver_do ("type %s", text);
+  driver_do ("key Return");
+}
+
+static void
+test_find_track (void)
+{
+  g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 40, 3, 200000, 40000 }, NULL, NULL);
+  SlWindow *window = open_as ("server.trace", bytes, &(SlStoreOptions){ 0 });
+  SlSession *session = sl_window_get_session (window);
+  const SlLayout *layout = sl_session_peek (session)->layout;
+
+  find_track (window, "33");
+  AWAIT (sl_session_get_chosen_row (session) != SL_NONE);
+  assert_told (sl_layout_describe_row (layout, sl_session_get_chosen_row (session)), "Goroutine 33");
+  driver_do ("key p");
+  g_assert_true (sl_layout_is_pinned (layout, sl_session_get_chosen_row (session)));
+
+  /* This one shares its row with many others. */
+  find_track (window, "90");
+  AWAIT (driver_shows (window, "|1 of 1|")
+         && driver_shows (find_widget (window, SL_TYPE_MATCH_LIST), "|Goroutine 90|"));
+  driver_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  driver_init (&argc, &argv);
+  g_test_add_func ("/search-window/steps", test_steps);
+  g_test_add_func ("/search-window/other-views", test_other_views);
+  g_test_add_func ("/search-window/marks", test_marks);
+  g_test_add_func ("/search-window/newer-marks", test_newer_marks);
+  g_test_add_func ("/search-window/find-track", test_find_track);
+  return g_test_run ();
+}
