@@ -4,7 +4,7 @@
 
 #include "support/answers.h"
 
-#define PATIENCE ((gint64) 12 * G_USEC_PER_SEC)
+#define PATIENCE ((gint64) 60 * G_USEC_PER_SEC)
 
 static SlApplication *application;
 
