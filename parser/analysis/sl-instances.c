@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define MOST_LISTED 200
+
 typedef struct
 {
   SlFold parent;
@@ -22,29 +24,47 @@ sl_instances_free (SlInstances *self)
   g_free (self);
 }
 
-static gboolean
-is_longer (const SlSpanRef *a, const SlSpanRef *b)
+SlInstances *
+sl_instances_new (guint limit)
 {
-  return a->end - a->start != b->end - b->start ? a->end - a->start > b->end - b->start : a->start < b->start;
+  return g_memdup2 (&(SlInstances){ .limit = limit }, sizeof (SlInstances));
+}
+
+static gint64
+duration_of (const SlInstance *instance)
+{
+  return instance->place.end - instance->place.start;
+}
+
+static int
+compare_instances (const void *a, const void *b)
+{
+  const SlInstance *x = a, *y = b;
+
+  return duration_of (x) != duration_of (y) ? SL_COMPARE (duration_of (y), duration_of (x))
+         : x->place.start != y->place.start ? SL_COMPARE (x->place.start, y->place.start)
+                                            : SL_COMPARE (x->place.row, y->place.row);
+}
+
+SlInstances *
+sl_instances_settle (SlInstances *self)
+{
+  sl_vec_sort (&self->longest, compare_instances);
+  for (; self->longest.len > self->limit; self->least = duration_of (sl_vec_last (&self->longest)))
+    g_free (self->longest.at[--self->longest.len].track);
+  return self;
 }
 
 /* Returns the place for its track's name, or NULL if it is too short to be listed. */
 static char **
 insert (SlInstances *self, SlInstance instance)
 {
-  SlSpanRef place = instance.place;
-
-  if (self->longest.len == SL_MAX_INSTANCES && !is_longer (&place, &sl_vec_last (&self->longest)->place))
+  if (self->longest.len == 2 * self->limit)
+    sl_instances_settle (self);
+  if (duration_of (&instance) < self->least)
     return NULL;
-  if (self->longest.len == SL_MAX_INSTANCES)
-    g_free (self->longest.at[--self->longest.len].track);
-
-  SlInstance *at = sl_vec_push (&self->longest);
-
-  for (; at > self->longest.at && is_longer (&place, &at[-1].place); at--)
-    at[0] = at[-1];
-  *at = instance;
-  return &at->track;
+  *sl_vec_push (&self->longest) = instance;
+  return &sl_vec_last (&self->longest)->track;
 }
 
 void
@@ -63,7 +83,7 @@ static SlInstances *
 find_in_boot (SlStore *store, SlRange window, const char *function)
 {
   g_autoptr (SlBoot) boot = sl_boot_new (store);
-  SlInstances *self = g_new0 (SlInstances, 1);
+  SlInstances *self = sl_instances_new (MOST_LISTED);
 
   SL_VEC_FOREACH (frame, &boot->frames)
     {
@@ -80,7 +100,7 @@ find_in_boot (SlStore *store, SlRange window, const char *function)
                                ? sl_whole_get_row (sl_store_get_whole (store), frame->source_row)->name
                                : _ ("Boot path"));
     }
-  return self;
+  return sl_instances_settle (self);
 }
 
 /* @verdicts keeps what is known of the segment's stacks. */
@@ -116,7 +136,7 @@ instances_map (SlFold *fold, const SlSegment *segment, GError **error)
   SlKind kind = self->query->value->source == SL_OF_WAITS ? SL_KIND_STATE : SL_KIND_REGION;
   gboolean wants_unended = g_str_equal (self->function, sl_stacks_get_unended_name ());
   g_autofree gboolean *is_wanted = g_new (gboolean, segment->callsites->len);
-  g_autoptr (SlInstances) part = g_new0 (SlInstances, 1);
+  g_autoptr (SlInstances) part = sl_instances_new (MOST_LISTED);
   g_auto (SlIdMap) verdicts = { 0 };
   GError *fault = NULL;
 
@@ -168,7 +188,7 @@ sl_instances_find (SlStore *store, const SlStackQuery *query, const char *functi
   if (query->value->source == SL_OF_BOOT)
     return find_in_boot (store, query->window, function);
 
-  g_autoptr (SlInstances) all = g_new0 (SlInstances, 1);
+  g_autoptr (SlInstances) all = sl_instances_new (MOST_LISTED);
   InstanceFold fold = { { instances_map, instances_merge, (GDestroyNotify) sl_instances_free, .time = &query->window },
                         store,
                         query,
@@ -176,6 +196,6 @@ sl_instances_find (SlStore *store, const SlStackQuery *query, const char *functi
                         all };
 
   return sl_pass_run (&(SlPass){ (SlFold *[]){ &fold.parent }, 1, .is_background = TRUE }, store, cancellable, error)
-             ? g_steal_pointer (&all)
+             ? sl_instances_settle (g_steal_pointer (&all))
              : NULL;
 }

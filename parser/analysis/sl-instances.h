@@ -5,8 +5,6 @@
 #include "analysis/sl-span-ref.h"
 #include "analysis/sl-stack-query.h"
 
-#define SL_MAX_INSTANCES 200
-
 typedef struct
 {
   SlSpanRef place;
@@ -20,6 +18,10 @@ typedef struct
 {
   SL_VEC (SlInstance) longest; /* the longest first */
   guint64 count;               /* of all that meet the window */
+
+  /*< private >*/
+  guint limit;
+  gint64 least; /* no shorter span can be listed */
 } SlInstances;
 
 static inline gboolean
@@ -30,8 +32,10 @@ sl_value_has_instances (const SlValue *value)
 
 SlInstances *sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function,
                                 GCancellable *cancellable, GError **error);
-/* Counts a span, and lists it if it is among the longest. */
+/* It lists at most @limit spans, in order once it is settled. */
+SlInstances *sl_instances_new (guint limit);
 void sl_instances_add (SlInstances *self, const SlSegment *segment, SlKind kind, const SlSpan *span);
+SlInstances *sl_instances_settle (SlInstances *self);
 void sl_instances_free (SlInstances *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlInstances, sl_instances_free)

@@ -37,8 +37,8 @@ roster_new (SlBrush brush, SlRange time)
   self->brush = brush;
   self->ticks.time = time;
   self->durations = SL_RANGE_EMPTY;
-  self->brushed = g_new0 (SlInstances, 1);
-  self->incomplete = g_new0 (SlInstances, 1);
+  self->brushed = sl_instances_new (SL_MAX_BRUSHED);
+  self->incomplete = sl_instances_new (SL_MAX_BRUSHED);
   return self;
 }
 
@@ -143,7 +143,11 @@ sl_roster_fold_new (const SlQuery *query, const char *key, SlBrush brush, SlRang
 SlRoster *
 sl_roster_fold_get (SlFold *fold)
 {
-  return ((RosterFold *) fold)->roster;
+  SlRoster *roster = ((RosterFold *) fold)->roster;
+
+  sl_instances_settle (roster->brushed);
+  sl_instances_settle (roster->incomplete);
+  return roster;
 }
 
 /* Their waits */
@@ -154,25 +158,33 @@ typedef struct
   const SlInstances *listed;
   SlRange time;
   gint64 *waited_ns;
+  SlIdMap first_of_track; /* by serial, an index into those listed */
+  guint32 next_of_track[SL_MAX_BRUSHED];
 } WaitsFold;
 
 static gpointer
 waits_map (SlFold *fold, const SlSegment *segment, GError **error)
 {
-  const SlInstances *listed = ((WaitsFold *) fold)->listed;
-  gint64 *waited_ns = g_new0 (gint64, SL_MAX_INSTANCES);
+  const WaitsFold *self = (WaitsFold *) fold;
+  gint64 *waited_ns = g_new0 (gint64, SL_MAX_BRUSHED);
 
+  SlRange reach = SL_RANGE_EMPTY;
+
+  SL_VEC_FOREACH (span, &segment->spans[SL_KIND_STATE])
+    sl_range_include (&reach, span->start, span->end);
   SL_VEC_FOREACH (track, &segment->tracks)
-    SL_VEC_FOREACH (instance, &listed->longest)
+    for (guint32 i = sl_id_map_get (&self->first_of_track, track->serial); i != SL_NONE; i = self->next_of_track[i])
       {
-        if (instance->serial != track->serial || instance->place.start > segment->time.to)
+        const SlInstance *instance = &self->listed->longest.at[i];
+
+        if (sl_range_is_empty (reach) || instance->place.end < reach.from || instance->place.start > segment->time.to)
           continue;
 
         SlSpanIter iter = sl_segment_iter (segment, track, SL_KIND_STATE);
 
         for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
           if (span->parent == SL_NONE && (SL_STATES_WAITING & 1u << sl_segment_callsite (segment, span)->state))
-            sl_inner_add (&waited_ns[instance - listed->longest.at],
+            sl_inner_add (&waited_ns[i],
                           MAX (MIN (span->end, instance->place.end) - MAX (span->start, instance->place.start), 0));
       }
   return waited_ns;
@@ -181,7 +193,7 @@ waits_map (SlFold *fold, const SlSegment *segment, GError **error)
 static gboolean
 waits_merge (SlFold *fold, gpointer part, GError **error)
 {
-  for (guint i = 0; i < SL_MAX_INSTANCES; i++)
+  for (guint i = 0; i < SL_MAX_BRUSHED; i++)
     sl_inner_add (&((WaitsFold *) fold)->waited_ns[i], ((const gint64 *) part)[i]);
   return TRUE;
 }
@@ -189,11 +201,12 @@ waits_merge (SlFold *fold, gpointer part, GError **error)
 static void
 waits_fold_free (SlFold *fold)
 {
+  sl_id_map_clear (&((WaitsFold *) fold)->first_of_track);
   g_free (fold);
 }
 
 SlFold *
-sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_INSTANCES])
+sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_BRUSHED])
 {
   WaitsFold *self = g_new (WaitsFold, 1);
 
@@ -202,6 +215,13 @@ sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_INSTAN
                        SL_RANGE_EMPTY,
                        waited_ns };
   SL_VEC_FOREACH (instance, &roster->brushed->longest)
-    sl_range_include (&self->time, instance->place.start, instance->place.end);
+    {
+      guint32 *first = sl_id_map_put (&self->first_of_track, instance->serial),
+              index = (guint32) (instance - roster->brushed->longest.at);
+
+      sl_range_include (&self->time, instance->place.start, instance->place.end);
+      self->next_of_track[index] = *first;
+      *first = index;
+    }
   return &self->parent;
 }

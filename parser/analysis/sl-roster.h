@@ -6,6 +6,7 @@
 #include "analysis/sl-instances.h"
 #include "analysis/sl-ticks.h"
 
+#define SL_MAX_BRUSHED 10000
 #define SL_HEAT_COLUMNS 96
 #define SL_HEAT_PER_OCTAVE 4
 #define SL_HEAT_BINS (60 * SL_HEAT_PER_OCTAVE)
@@ -29,4 +30,4 @@ SlRoster *sl_roster_ref (SlRoster *self);
 void sl_roster_unref (SlRoster *self);
 
 /* Adds to @waited_ns how long each of the listed regions was blocked or asleep. Both must outlive the fold. */
-SlFold *sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_INSTANCES]);
+SlFold *sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_BRUSHED]);

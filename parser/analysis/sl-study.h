@@ -20,7 +20,7 @@ typedef struct
   /* Only of regions, and each may be of no span. Of a pair they are all spans and the brushed ones. Otherwise they
    * are the typical ones and the brushed ones, or without a brush the slowest hundredth. */
   SlAnatomy anatomies[2];
-  gint64 waited_ns[SL_MAX_INSTANCES];
+  gint64 waited_ns[SL_MAX_BRUSHED];
 
   /*< private >*/
   SlCohort *cohorts[2];

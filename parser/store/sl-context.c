@@ -290,6 +290,8 @@ apply_span (SlCursor *cursor, SlSegment *segment)
   span->flags = (guint16) sl_cursor_varint (cursor);
   span->parent = read_index (cursor);
   span->owner = read_index (cursor);
+  if (segment->spans[SL_KIND_TASK].len == 0)
+    span->owner = SL_NONE;
   span->start = sl_cursor_signed (cursor);
   span->depth = (gint16) sl_cursor_signed (cursor);
   span->end = span->start + duration;

@@ -67,7 +67,7 @@ test_language (void)
     { "/^LATCH$/", 0, 0 },
     { "/etc/latch", 0, 0 },
     { "latch dur>5ms", 20, 0 },
-    { "latch dur > 5ms dur<31ms", 10, 0 },
+    { "latch dur > 5ms dur<31ms", 9, 0 },
     { "put dur>1ms", 0, 0 },
     { "put dur>=1ms dur<=1ms", 200, 0 },
     { "get dur>=0", 201, 0 },

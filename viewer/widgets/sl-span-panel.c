@@ -55,8 +55,9 @@ describe (SlSpanPanel *self, const SlStudy *study, gboolean are_incomplete)
                                                        : _ ("in all");
 
   if (listed->count > listed->longest.len)
-    return g_strdup_printf (_ ("%u of %s %s"), listed->longest.len, sl_figure_count (listed->count).text, which);
-  return g_strdup_printf ("%u %s", listed->longest.len, which);
+    return g_strdup_printf (_ ("%s of %s %s"), sl_figure_count (listed->longest.len).text,
+                            sl_figure_count (listed->count).text, which);
+  return g_strdup_printf ("%s %s", sl_figure_count (listed->count).text, which);
 }
 
 static void

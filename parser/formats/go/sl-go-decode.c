@@ -65,6 +65,14 @@ decode_tasks (Decoder *self)
 }
 
 static void
+spare_tasks (Decoder *self)
+{
+  sl_builder_track (self->builder, GO_TRACK_TASKS, 0);
+  SL_VEC_FOREACH (begin, &self->pieces.task_begins)
+    site (self, GO_SITE_NAMED, begin->name);
+}
+
+static void
 decode_runtime_spans (Decoder *self, GoTrackType type, const GoSteps *steps)
 {
   sl_builder_track (self->builder, type, 0);
@@ -386,6 +394,8 @@ go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError *
 
   if (wants (self, SL_KIND_TASK))
     decode_tasks (self);
+  else if (sl_builder_get_spared (builder) & SL_KIND_BIT (SL_KIND_TASK))
+    spare_tasks (self);
   if (wants (self, SL_KIND_GC))
     decode_runtime (self);
 

@@ -116,7 +116,7 @@ gather_shared (Gather *self, const GoEvent *event, GoStep step)
   switch (event->type)
     {
     case GO_TASK_BEGIN:
-      if (self->kinds & SL_KIND_BIT (SL_KIND_TASK))
+      if ((self->kinds | sl_builder_get_spared (self->builder)) & SL_KIND_BIT (SL_KIND_TASK))
         *sl_vec_push (&out->task_begins) =
             (GoTaskStep){ step.ticks, args[0], args[1], go_table_id (args[2]), go_table_id (args[3]) };
       break;

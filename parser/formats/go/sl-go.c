@@ -133,7 +133,7 @@ const SlFormat sl_go_format = {
   .summary = N_ ("execution traces of Go 1.22 to 1.26"),
   .region_hint =
       N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
-  .sparable_kinds = SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_TURN),
+  .sparable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_TURN),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFE)
            | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC) | SL_KIND_BIT (SL_KIND_TURN),
   .track_types = track_types,
