@@ -65,6 +65,7 @@ widget_sources = files(
   'widgets/sl-match-feed.c',
   'widgets/sl-match-list.c',
   'widgets/sl-minimap.c',
+  'widgets/sl-node-paint.c',
   'widgets/sl-notice.c',
   'widgets/sl-panel-pair.c',
   'widgets/sl-panel.c',

@@ -134,7 +134,6 @@ load_merge (SlRowLoad *self, const SlRowLoad *more)
   sl_inner_add (&self->running_ns, more->running_ns);
   sl_inner_add (&self->stated_ns, more->stated_ns);
   self->longest_ns = MAX (self->longest_ns, more->longest_ns);
-  self->peak = MAX (self->peak, more->peak);
 }
 
 static SlRowLoad
@@ -167,10 +166,7 @@ measure_track (const SlSegment *segment, const SlTrack *track)
       load.first_lane = (gint16) first;
       load.n_lanes = (gint16) (last - first + 1);
     }
-  if (segment->track_types[track->type].shape == SL_TRACK_GAUGE)
-    SL_VEC_FOREACH (sample, &segment->samples)
-      if (&segment->tracks.at[sample->track] == track && sample->series == 0)
-        load.peak = MAX (load.peak, sample->value);
+
   return load;
 }
 

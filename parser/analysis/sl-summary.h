@@ -22,7 +22,7 @@ typedef struct
   gint64 running_ns;
   gint64 stated_ns;  /* in any state */
   gint64 longest_ns; /* of its complete regions; without those, of its runs */
-  gint64 peak;       /* of a gauge's first series */
+
 } SlRowLoad;
 
 typedef struct _SlSummary SlSummary;

@@ -123,7 +123,7 @@ test_other_views (void)
   g_autofree char *picture = export_as (window, "ctrl+e", "flame.svg", "|Exported flame.svg|");
 
   g_assert_nonnull (strstr (picture, "<use "));
-  g_assert_cmpuint (strlen (picture), >, 30000);
+  g_assert_false (g_regex_match_simple ("<image [^>]*width=\"\\d{3}", picture, 0, 0));
   driver_close (window);
 }
 

@@ -149,7 +149,7 @@ sl_poster_save (SlPoster *self, const char *path, GCancellable *cancellable, GEr
   SlScene scene = SL_SCENE_INIT;
 
   sl_layout_update (layout, sl_row_list_new (self->summary));
-  if (self->boot.boot != NULL)
+  if (self->boot.boot != NULL && !self->is_boot_chart)
     sl_layout_fold_all (layout, FALSE);
 
   double frame = SL_SHEET_TITLE_HEIGHT + SL_LEGEND_HEIGHT, needed = measure_rows (self, layout);

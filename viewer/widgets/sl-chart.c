@@ -2,6 +2,8 @@
 
 #include <adwaita.h>
 
+#include "widgets/sl-node-paint.h"
+
 /* 11 points at 96 to the inch. */
 #define DESIGN_FONT_PIXELS (11 * 96 / 72.0)
 
@@ -103,7 +105,7 @@ sl_charts_draw_within (GtkWidget *widget, cairo_t *cr)
   g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
 
   if (node != NULL)
-    gsk_render_node_draw (node, cr);
+    sl_node_paint (node, cr);
 }
 
 /* For the screen, into an image and not a cairo node, which would record every stroke and play it again at each

@@ -169,12 +169,13 @@ on_activated (GtkWidget *self)
 }
 
 SlSearchBar *
-sl_search_bar_new (SlSession *session, GtkWidget *list)
+sl_search_bar_new (SlSession *session, GtkWidget *list, gboolean has_room)
 {
   SlSearchBar *self = g_object_new (SL_TYPE_SEARCH_BAR, NULL);
 
   self->session = g_object_ref (session);
   self->list = list;
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->list_button), has_room);
   sl_search_entry_share (self->entry, session);
   g_signal_connect_object (session, "found", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (update), self, G_CONNECT_SWAPPED);

@@ -10,8 +10,8 @@
 #define SL_TYPE_SEARCH_BAR (sl_search_bar_get_type ())
 G_DECLARE_FINAL_TYPE (SlSearchBar, sl_search_bar, SL, SEARCH_BAR, GtkBox)
 
-/* It shows and hides @list, which is from sl_match_list_new(). */
-SlSearchBar *sl_search_bar_new (SlSession *session, GtkWidget *list);
+/* It shows and hides @list, which is from sl_match_list_new(), and which begins hidden unless there is room. */
+SlSearchBar *sl_search_bar_new (SlSession *session, GtkWidget *list, gboolean has_room);
 void sl_search_bar_begin (SlSearchBar *self);
 
 /* Makes any entry edit the shared query. */

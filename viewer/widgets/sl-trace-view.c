@@ -29,6 +29,9 @@
 #define PANEL_SHARE 0.36
 #define MOST_PANEL_HEIGHT 270
 
+/* A lower page would leave too little of the timeline above the list of matches. */
+#define LEAST_HEIGHT_FOR_LIST 480
+
 struct _SlTraceView
 {
   AdwBin parent_instance;
@@ -210,8 +213,9 @@ build_search (SlTraceView *self)
     return;
 
   GtkWidget *list = sl_match_list_new (self->session);
+  int height = gtk_widget_get_height (GTK_WIDGET (self->pages)); /* 0 after a reload */
 
-  self->search_bar = sl_search_bar_new (self->session, list);
+  self->search_bar = sl_search_bar_new (self->session, list, height == 0 || height >= LEAST_HEIGHT_FOR_LIST);
   gtk_box_append (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->pages))), list);
   gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->overview)), GTK_WIDGET (self->search_bar),
                               self->overview);
