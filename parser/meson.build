@@ -24,6 +24,7 @@ parser_sources = files(
   'analysis/sl-instances.c',
   'analysis/sl-judge.c',
   'analysis/sl-longest.c',
+  'analysis/sl-match.c',
   'analysis/sl-moment.c',
   'analysis/sl-picture.c',
   'analysis/sl-query.c',

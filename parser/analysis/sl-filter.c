@@ -25,7 +25,7 @@ filter_clear (gpointer data)
     }
   sl_vec_clear (&self->terms);
   g_free (self->text);
-  g_free (self->fault);
+  g_clear_error (&self->fault);
 }
 
 void
@@ -65,10 +65,8 @@ matches (SlFilter *self, const GRegex *pattern, const char *text)
 
   gboolean is_match = g_regex_match_full (pattern, text, -1, 0, 0, NULL, &error);
 
-  if (error != NULL && !g_atomic_pointer_compare_and_exchange (&self->fault, NULL, error->message))
-    return FALSE;
-  if (error != NULL)
-    error->message = NULL;
+  if (error != NULL && g_atomic_pointer_compare_and_exchange (&self->fault, NULL, error))
+    error = NULL;
   return is_match;
 }
 
@@ -85,10 +83,11 @@ sl_filter_strike (SlFilter *self, guint32 terms, const char *key, const char *te
 gboolean
 sl_filter_check (const SlFilter *self, GError **error)
 {
-  const char *fault = self != NULL ? g_atomic_pointer_get (&((SlFilter *) self)->fault) : NULL;
+  const GError *fault = self != NULL ? g_atomic_pointer_get (&((SlFilter *) self)->fault) : NULL;
 
   if (fault != NULL)
-    g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The search was stopped. %s. Use a simpler pattern."), fault);
+    g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The search was stopped. %s. Use a simpler pattern."),
+                 fault->message);
   return fault == NULL;
 }
 

@@ -34,7 +34,7 @@ typedef struct
   guint64 task;             /* or 0 */
 
   /*< private >*/
-  char *fault;
+  GError *fault;
 } SlFilter;
 
 /* If it fails, @place is set to the bytes of the term at fault, without the last. @place may be NULL. */

@@ -4,17 +4,20 @@ typedef struct
 {
   SlFold parent;
   SlSearch *search;
+  SlPager pager; /* of its first page */
 } SearchFold;
 
 typedef struct
 {
   gint64 start;
   guint32 row;
+  SlKind kind;
+  const SlSpan *span;
 } Hit;
 
 typedef struct
 {
-  guint index;
+  const SlSegment *segment;
   SlSegmentHits summary;
   SL_VEC (Hit) hits;
 } Part;
@@ -45,6 +48,7 @@ search_clear (gpointer data)
   sl_rule_unref (self->workload);
   sl_vec_clear (&self->rows);
   sl_vec_clear (&self->segments);
+  sl_search_page_free (self->first);
 }
 
 void
@@ -106,7 +110,7 @@ add_hit (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer dat
 {
   Part *part = data;
 
-  *sl_vec_push (&part->hits) = (Hit){ span->start, segment->tracks.at[span->track].row };
+  *sl_vec_push (&part->hits) = (Hit){ span->start, segment->tracks.at[span->track].row, kind, span };
   part->summary.count++;
   sl_range_include (&part->summary.starts, span->start, span->start);
   sl_range_include (&part->summary.reach, span->start, span->end);
@@ -117,7 +121,7 @@ search_map (SlFold *fold, const SlSegment *segment, GError **error)
 {
   Part *part = g_new (Part, 1);
 
-  *part = (Part){ segment->index, { 0, SL_RANGE_EMPTY, SL_RANGE_EMPTY }, { 0 } };
+  *part = (Part){ segment, { 0, SL_RANGE_EMPTY, SL_RANGE_EMPTY }, { 0 } };
   if (!sl_search_visit (((SearchFold *) fold)->search, segment, add_hit, part, error))
     g_clear_pointer (&part, part_free);
   return part;
@@ -152,6 +156,7 @@ static gboolean
 search_merge (SlFold *fold, gpointer data, GError **error)
 {
   SlSearch *self = ((SearchFold *) fold)->search;
+  SlPager *pager = &((SearchFold *) fold)->pager;
   const Part *part = data;
 
   while (part->summary.starts.to >= self->ticks.time.to)
@@ -163,6 +168,8 @@ search_merge (SlFold *fold, gpointer data, GError **error)
     {
       guint tick = (guint) (MAX (hit->start - self->ticks.time.from, 0) / length);
 
+      if (hit->start <= pager->bound)
+        sl_pager_add (part->segment, hit->kind, hit->span, pager);
       self->ticks.are_lit[tick] = TRUE;
       if (hit->row == SL_NONE)
         continue;
@@ -170,16 +177,27 @@ search_merge (SlFold *fold, gpointer data, GError **error)
       g_assert (self->rows.at != NULL);
       light_bin (&self->rows.at[hit->row], tick / SL_TICKS_PER_BIN);
     }
+  sl_pager_settle (pager);
   self->count += part->summary.count;
-  sl_vec_extend (&self->segments, part->index);
+  sl_vec_extend (&self->segments, part->segment->index);
   *sl_vec_push (&self->segments) = part->summary;
   return TRUE;
+}
+
+static void
+begin_first_page (SearchFold *self)
+{
+  g_clear_pointer (&self->search->first, sl_search_page_free);
+  self->pager = sl_pager (sl_match_key_before (SL_RANGE_ALL.from), SL_SEARCH_PAGE_LENGTH);
+  self->search->first = self->pager.page;
 }
 
 static void
 search_restart (SlFold *fold)
 {
   SlSearch *self = ((SearchFold *) fold)->search;
+
+  begin_first_page ((SearchFold *) fold);
 
   self->count = self->rows.len = self->segments.len = 0;
   memset (self->ticks.are_lit, 0, sizeof self->ticks.are_lit);
@@ -204,6 +222,7 @@ sl_search_fold_new (SlFilter *filter, SlRule *workload, guint kinds, SlRange tim
 
   *fold.search = (SlSearch){ sl_filter_ref (filter), sl_rule_ref (workload), kinds,
                              .ticks.time = { from, from + length * SL_N_TICKS } };
+  begin_first_page (&fold);
   return g_memdup2 (&fold, sizeof fold);
 }
 
@@ -214,6 +233,7 @@ sl_search_fold_copy (SlFold *fold)
 
   sl_filter_ref (copy->filter);
   sl_rule_ref (copy->workload);
+  copy->first = sl_search_page_copy (copy->first);
   copy->rows.at = g_memdup2 (copy->rows.at, (copy->rows.capacity = copy->rows.len) * sizeof (SlRowBins));
   copy->segments.at =
       g_memdup2 (copy->segments.at, (copy->segments.capacity = copy->segments.len) * sizeof (SlSegmentHits));

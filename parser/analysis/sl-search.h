@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/sl-judge.h"
+#include "analysis/sl-match.h"
 #include "analysis/sl-ticks.h"
 #include "store/sl-pass.h"
 
@@ -34,6 +35,7 @@ typedef struct
   SlTicks ticks;                   /* where matches start */
   SL_VEC (SlRowBins) rows;         /* the same by row, up to the last that has any */
   SL_VEC (SlSegmentHits) segments; /* by index, as far as the search has come */
+  SlSearchPage *first;             /* which would take a segment for each match to find again, if they are few */
 } SlSearch;
 
 /* What a search goes through: the kind that it names, or else all that has a name on the timeline. */

@@ -299,7 +299,7 @@ test_against_a_scan (void)
           g_autoptr (SlSearch) search = run_search (cut, query, NULL);
           g_autofree char *expected = scan (whole, search->kinds, &question);
 
-          assert_told (walk (search, cut, round % 2 == 0 ? 37 : -37), expected);
+          assert_told (walk (search, cut, (int[]){ 37, -37, SL_SEARCH_PAGE_LENGTH, -1000 }[round]), expected);
           n_matches += search->count;
         }
     }

@@ -4,7 +4,7 @@
 #include "paint/sl-lanes.h"
 
 #define TICK_HEIGHT 3
-#define VEIL 0.72
+#define VEIL 0.65
 #define FLAG_HEIGHT 16
 #define MOST_FLAG_WIDTH 180
 

@@ -184,7 +184,9 @@ begin_cpu (Pass *pass)
   const SlValue *value = sl_values_of (store);
   SlRange starts = pass->query->starts;
 
-  if (value->per_sample != 0 && pass->query->by[0] == SL_BY_WORKLOAD && pass->query->by[1] == SL_BY_NOTHING)
+  /* A sample knows its workload, but not whether its span matches. */
+  if (value->per_sample != 0 && pass->query->filter == NULL && pass->query->by[0] == SL_BY_WORKLOAD
+      && pass->query->by[1] == SL_BY_NOTHING)
     pass->cpu_fold = sl_stack_fold_new (
         store,
         &(SlStackQuery){ value, { starts.from, starts.to + 1 }, pass->query->workload, .wants_only_groups = TRUE });

@@ -6,7 +6,6 @@
 #include "widgets/sl-session-private.h"
 
 #define REPORT_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
-#define PAGE_LENGTH 200
 
 /* A step leaves the zoom alone while the view is from the first to the second so many times as long as the match. */
 #define LEAST_ROOM 2
@@ -83,10 +82,10 @@ static SlPageRequest
 from_the_end (int direction)
 {
   return (SlPageRequest){ sl_match_key_before (direction > 0 ? SL_RANGE_ALL.from : SL_RANGE_ALL.to),
-                          direction * PAGE_LENGTH };
+                          direction * SL_SEARCH_PAGE_LENGTH };
 }
 
-/* While the search runs, a page is only loaded again if it has room for more. */
+/* While the search runs, only the first page follows it: that one costs no segment. */
 static void
 catch_up (SlSession *self)
 {
@@ -99,8 +98,9 @@ catch_up (SlSession *self)
   if (direction != 0)
     sl_session_step (self, direction);
   if (!sl_job_is_running (&self->paging) && self->n_when_paged != found->search->count
-      && (found->is_done || found->page == NULL || found->page->matches.len < PAGE_LENGTH))
-    load_page (self, self->page_request, FALSE);
+      && (found->is_done || found->page == NULL
+          || (found->page->n_before == 0 && found->page->matches.len < SL_SEARCH_PAGE_LENGTH)))
+    load_page (self, found->page != NULL && found->page->n_before == 0 ? from_the_end (1) : self->page_request, FALSE);
 }
 
 static void
@@ -157,9 +157,10 @@ sl_session_turn_page (SlSession *self, int direction)
   const SlSearchPage *page = self->found.page;
 
   g_return_if_fail (page != NULL);
-  load_page (
-      self, (SlPageRequest){ page->matches.at[direction > 0 ? page->matches.len - 1 : 0].key, direction * PAGE_LENGTH },
-      FALSE);
+  load_page (self,
+             (SlPageRequest){ page->matches.at[direction > 0 ? page->matches.len - 1 : 0].key,
+                              direction * SL_SEARCH_PAGE_LENGTH },
+             FALSE);
 }
 
 /* Steps */
@@ -262,7 +263,7 @@ sl_session_step (SlSession *self, int direction)
   if (index != SL_NONE)
     sl_session_show_match (self, index);
   else
-    load_page (self, (SlPageRequest){ from, direction * PAGE_LENGTH }, TRUE);
+    load_page (self, (SlPageRequest){ from, direction * SL_SEARCH_PAGE_LENGTH }, TRUE);
 }
 
 /* The search */
