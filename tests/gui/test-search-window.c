@@ -119,11 +119,11 @@ test_other_views (void)
 
   g_assert_true (g_str_has_prefix (strchr (spans, '\n'), "\n\"latch\","));
 
-  /* Text and charts are strokes. */
+  /* Text and charts are strokes. Only icons and dimmed buttons are images. */
   g_autofree char *picture = export_as (window, "ctrl+e", "flame.svg", "|Exported flame.svg|");
 
   g_assert_nonnull (strstr (picture, "<use "));
-  g_assert_false (g_regex_match_simple ("<image [^>]*width=\"\\d{3}", picture, 0, 0));
+  g_assert_false (g_regex_match_simple ("<image [^>]*width=\"\\d{4,}\" height=\"\\d{3}", picture, 0, 0));
   driver_close (window);
 }
 
