@@ -242,19 +242,24 @@ static gboolean
 take_term (SlFilter *self, const char **at, GError **error)
 {
   const char *after = *at;
-  g_autofree char *word = NULL;
 
   if (skip (&after, "dur") && strspn (after += strspn (after, SPACES), "<>") > 0)
     {
       *at = after;
       return take_duration (self, at, error);
     }
-  if (skip (at, "kind:"))
-    return (self->subject = sl_subject_parse (word = take_word (at), error)) != NULL;
-  if (skip (at, "task:"))
-    return g_ascii_string_to_unsigned (word = take_word (at), 10, 1, G_MAXUINT64, &self->task, NULL)
-           || refuse (error, _ ("A task goes by its number, as in task:12."));
-  return take_text_term (self, at, error);
+
+  gboolean is_kind = skip (at, "kind:");
+
+  if (!is_kind && !skip (at, "task:"))
+    return take_text_term (self, at, error);
+
+  g_autofree char *word = take_word (at);
+
+  if (is_kind)
+    return (self->subject = sl_subject_parse (word, error)) != NULL;
+  return g_ascii_string_to_unsigned (word, 10, 1, G_MAXUINT64, &self->task, NULL)
+         || refuse (error, _ ("A task goes by its number, as in task:12."));
 }
 
 SlFilter *

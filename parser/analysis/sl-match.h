@@ -54,8 +54,8 @@ typedef struct
 /* For the nearest after @from, or before it if @count is negative. */
 SlPager sl_pager (SlMatchKey from, int count);
 
-/* It is an SlMatchFunc. */
-void sl_pager_add (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer pager);
+/* An SlMatchFunc, whose @data is an SlPager. */
+void sl_pager_add (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer data);
 
 /* Leaves only the nearest in the page, the very nearest first. */
 void sl_pager_settle (SlPager *self);

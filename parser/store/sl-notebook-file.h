@@ -15,6 +15,7 @@ gboolean sl_notebook_file_parse (GKeyFile *file, guint64 tick_rate, SlNotebookPa
 char *sl_notebook_name_mark (const char *id);
 char *sl_notebook_name_pin (const char *row);
 
-void sl_notebook_file_put_mark (GKeyFile *file, const char *group, gconstpointer mark, guint64 tick_rate);
+/* They take an SlBookmark, a row's key and an SlKeptView. */
+void sl_notebook_file_put_mark (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate);
 void sl_notebook_file_put_pin (GKeyFile *file, const char *group, gconstpointer row, guint64 tick_rate);
-void sl_notebook_file_put_view (GKeyFile *file, const char *group, gconstpointer view, guint64 tick_rate);
+void sl_notebook_file_put_view (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate);

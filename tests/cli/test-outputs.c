@@ -15,14 +15,12 @@ static const char *const names[] = {
   "\t=1",
   "a,\"b\"\r\nc",
   "\033]0;title\007\033[2J",
-  "\xc2\x9b"
-  "31m",
+  "\302\23331m",
   "<script>alert(1)</script>&amp;",
   "[x](javascript:y) | `z` *w*",
   "\\\"}, {\"",
   "%s%n",
-  "\xe2\x80\xae"
-  "txt.exe",
+  "\342\200\256txt\342\200\254.exe",
   "日本語",
 };
 

@@ -31,22 +31,26 @@ static GskRenderNode *
 simplify (GskRenderNode *node)
 {
   GskRenderNodeType type = gsk_render_node_get_node_type (node);
-  g_autoptr (GskRenderNode) child = NULL;
+  GskRenderNode *inner = type == GSK_TRANSFORM_NODE      ? gsk_transform_node_get_child (node)
+                         : type == GSK_CLIP_NODE         ? gsk_clip_node_get_child (node)
+                         : type == GSK_ROUNDED_CLIP_NODE ? gsk_rounded_clip_node_get_child (node)
+                         : type == GSK_OPACITY_NODE      ? gsk_opacity_node_get_child (node)
+                                                         : NULL;
+
+  if (inner == NULL)
+    return type == GSK_CONTAINER_NODE ? simplify_container (node)
+           : type == GSK_BORDER_NODE  ? simplify_border (node)
+                                      : gsk_render_node_ref (node);
+
+  g_autoptr (GskRenderNode) child = simplify (inner);
 
   if (type == GSK_TRANSFORM_NODE)
-    return gsk_transform_node_new (child = simplify (gsk_transform_node_get_child (node)),
-                                   gsk_transform_node_get_transform (node));
+    return gsk_transform_node_new (child, gsk_transform_node_get_transform (node));
   if (type == GSK_CLIP_NODE)
-    return gsk_clip_node_new (child = simplify (gsk_clip_node_get_child (node)), gsk_clip_node_get_clip (node));
+    return gsk_clip_node_new (child, gsk_clip_node_get_clip (node));
   if (type == GSK_ROUNDED_CLIP_NODE)
-    return gsk_rounded_clip_node_new (child = simplify (gsk_rounded_clip_node_get_child (node)),
-                                      gsk_rounded_clip_node_get_clip (node));
-  if (type == GSK_OPACITY_NODE)
-    return gsk_opacity_node_new (child = simplify (gsk_opacity_node_get_child (node)),
-                                 gsk_opacity_node_get_opacity (node));
-  return type == GSK_CONTAINER_NODE ? simplify_container (node)
-         : type == GSK_BORDER_NODE  ? simplify_border (node)
-                                    : gsk_render_node_ref (node);
+    return gsk_rounded_clip_node_new (child, gsk_rounded_clip_node_get_clip (node));
+  return gsk_opacity_node_new (child, gsk_opacity_node_get_opacity (node));
 }
 
 void
