@@ -149,8 +149,9 @@ count_children (Builder *self, SlFlameRow run, SlFlameNodeType type)
   gint64 own = 0;
 
   self->children.len = 0;
-  for (Cursor *cursor = self->cursors.at + run.first; cursor < self->cursors.at + run.end; cursor++)
+  for (guint32 i = run.first; i < run.end; i++)
     {
+      Cursor *cursor = &self->cursors.at[i];
       const SlWeight *weight = &self->stacks->weights.at[cursor->weight];
 
       cursor->child = SL_NONE;
@@ -234,9 +235,13 @@ part (Builder *self, guint32 parent, SlFlameRow run, SlFlameNodeType type)
       next += child->count;
     }
 
-  for (const Cursor *cursor = self->cursors.at + run.first; cursor < self->cursors.at + run.end; cursor++)
-    if (cursor->child != SL_NONE && self->places.at[cursor->child] != SL_NONE)
-      self->spare[self->places.at[cursor->child]++] = *cursor;
+  for (guint32 i = run.first; i < run.end; i++)
+    {
+      const Cursor *cursor = &self->cursors.at[i];
+
+      if (cursor->child != SL_NONE && self->places.at[cursor->child] != SL_NONE)
+        self->spare[self->places.at[cursor->child]++] = *cursor;
+    }
   if (next > run.first)
     memcpy (self->cursors.at + run.first, self->spare + run.first, (next - run.first) * sizeof (Cursor));
   return own;
