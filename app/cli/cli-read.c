@@ -155,7 +155,12 @@ cli_explain_no_spans (Cli *self)
   if (query->name != NULL || query->filter != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
     cli_say (_ ("note: No span matches these options."));
   else if (query->subject->kind == SL_KIND_REGION && hint != NULL && sl_store_get_status (self->store).n_units > 0)
-    cli_say (_ ("note: This trace has no regions; try another --kind (%s). %s"), kinds, _ (hint));
+    {
+      if (kinds[0] != '\0')
+        cli_say (_ ("note: This trace has no regions; try another --kind (%s). %s"), kinds, _ (hint));
+      else
+        cli_say (_ ("note: This trace has no regions. %s"), _ (hint));
+    }
 }
 
 static void

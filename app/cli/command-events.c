@@ -98,12 +98,10 @@ print_json_event (const SlEvent *event, const SlEventCallsite *callsite, SlField
   sl_fields_print_json (fields, g_string_append (out, ", \"fields\": "));
   sl_event_read_labels (event, fields);
   sl_fields_print_json (fields, g_string_append (out, ", \"labels\": "));
-  if (sl_event_read_traits (event, &traits))
-    g_string_append_printf (out,
-                            ", \"opcode\": %" G_GUINT64_FORMAT ", \"level\": %" G_GUINT64_FORMAT
-                            ", \"keywords\": %" G_GUINT64_FORMAT ", \"version\": %" G_GUINT64_FORMAT,
-                            traits.values[SL_TRAIT_OPCODE], traits.values[SL_TRAIT_LEVEL],
-                            traits.values[SL_TRAIT_KEYWORDS], traits.values[SL_TRAIT_VERSION]);
+  sl_event_read_traits (event, &traits);
+  for (SlTrait trait = 0; trait < SL_N_TRAITS; trait++)
+    if (traits.present & 1u << trait)
+      g_string_append_printf (out, ", \"%s\": %" G_GUINT64_FORMAT, sl_trait_get_id (trait), traits.values[trait]);
   g_string_append (out, "}\n");
 }
 
@@ -206,11 +204,14 @@ run (Cli *cli, GError **error)
     cli->options.segment_size = LISTED_SEGMENT_SIZE;
   if (!parse_filter (&filter, error) || !cli_open (cli, CLI_FEWEST_KINDS, error))
     return FALSE;
-  if (sl_event_filter_needs_traits (&filter) && !sl_store_get_format (cli->store)->has_traits)
+  const SlFormat *format = sl_store_get_format (cli->store);
+  if (sl_event_filter_get_traits (&filter) & ~format->traits)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                   _ ("The events of %s have no level, keywords or opcode. Use --provider or --callsite."),
-                   sl_store_get_format (cli->store)->id);
+                   format->traits == 0
+                       ? _ ("The events of %s have no level, keywords or opcode. Use --provider or --callsite.")
+                       : _ ("The events of %s have no keywords or opcode. Use --level, --provider or --callsite."),
+                   format->id);
       return FALSE;
     }
   return (wants_count ? count : list) (cli, &filter, error);
@@ -231,7 +232,8 @@ const CliCommand cli_events = {
           { "callsite", 0, 0, G_OPTION_ARG_FILENAME, &callsite_key, N_ ("Only this callsite's, as --count names it"),
             N_ ("KEY") },
           { "level", 0, 0, G_OPTION_ARG_INT, &level,
-            N_ ("Only this level and the more severe: 1 critical to 5 verbose"), "N" },
+            N_ ("Only this level and the more severe: 1 critical, 2 error, 3 warning, 4 information, 5 and 6 finer"),
+            "N" },
           { "keywords", 0, 0, G_OPTION_ARG_STRING, &keywords, N_ ("Only events with any of these keywords"),
             N_ ("MASK") },
           { "opcode", 0, 0, G_OPTION_ARG_INT, &opcode, N_ ("Only this opcode: 1 is Start, 2 is Stop"), "N" },

@@ -225,7 +225,7 @@ inside_map (SlFold *fold, const SlSegment *segment, GError **error)
 
   *part = (Part){ self->cohort,
                   segment,
-                  format->has_traits,
+                  format->names_events,
                   sl_sums_new (),
                   .marks = sl_names_new (),
                   .sites = g_ptr_array_new_with_free_func (g_free),

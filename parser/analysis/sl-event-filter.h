@@ -28,10 +28,12 @@ SlEventFilter *sl_event_filter_copy (const SlEventFilter *self);
 void sl_event_filter_free (SlEventFilter *copy);
 gboolean sl_event_filter_equal (const SlEventFilter *a, const SlEventFilter *b);
 
-static inline gboolean
-sl_event_filter_needs_traits (const SlEventFilter *self)
+/* Those that it asks about, as bits. */
+static inline guint
+sl_event_filter_get_traits (const SlEventFilter *self)
 {
-  return self->level != SL_ANY || self->opcode != SL_ANY || self->keywords != 0;
+  return (guint) (self->level != SL_ANY) << SL_TRAIT_LEVEL | (guint) (self->opcode != SL_ANY) << SL_TRAIT_OPCODE
+         | (guint) (self->keywords != 0) << SL_TRAIT_KEYWORDS;
 }
 
 /* A copy of a callsite, which is only lent, beside whatever its handler needs. It is freed with g_free(). */
@@ -62,7 +64,7 @@ sl_event_filter_passes (const SlEventFilter *self, const SlKeptCallsite *site, c
       || (self->track_id != 0 && event->track_id != self->track_id)
       || (site->unmet != 0 && !sl_event_meets_terms (self->query, site, event)))
     return FALSE;
-  if (!sl_event_filter_needs_traits (self))
+  if (sl_event_filter_get_traits (self) == 0)
     return TRUE;
   return sl_event_read_traits (event, &traits)
          && (self->level == SL_ANY || traits.values[SL_TRAIT_LEVEL] <= (guint64) self->level)

@@ -203,7 +203,7 @@ add_record (const SlEvent *event, gpointer data)
                              event->track_id,
                              event->track_type,
                              .row = SL_NONE };
-  record->has_traits = sl_event_read_traits (event, &record->traits);
+  sl_event_read_traits (event, &record->traits);
   sl_event_read_fields (event, &record->fields);
   sl_event_read_labels (event, &record->labels);
   record->summary = summarise (record);

@@ -31,7 +31,7 @@ typedef struct
   char *track;
   guint64 track_id;
   guint8 track_type;
-  gboolean has_traits;
+
   SlTraits traits;
   char *summary; /* the beginning of its fields and labels, on one line */
 

@@ -30,7 +30,7 @@ typedef struct
   SlStackFold parent;
   GHashTable *trees;  /* a set of Tree, or NULL */
   SlSweep passing;    /* for a tree that lies in one segment */
-  SL_VEC (Kept) kept; /* a whole format's segments go by their spans' ends, so it is swept after the last */
+  SL_VEC (Kept) kept; /* a boot's segments go by their spans' ends, so it is swept after the last */
 } WallFold;
 
 /* What a region inherits. */
@@ -248,13 +248,16 @@ prepare (WallFold *self, const Part *part, guint32 index, guint32 *weights)
 {
   const SlSpan *span = &part->spans[index];
   const Node *node = &part->nodes[index];
+  const SlTrack *track = &part->segment->tracks.at[span->track];
+  /* Siblings may have named rows of their own. */
+  gint32 lane = span->depth + (track->named != NULL ? (gint32) (track->row % (1u << 21)) * 2 * SL_MAX_DEPTH : 0);
 
   if (G_UNLIKELY (weights[node->weight] == 0))
     weights[node->weight] = sl_stacks_copy_weight (self->parent.all, part->stacks, node->weight - 1) + 1;
   return (SlSwept){ span->start, sl_span_is_open (span) ? G_MAXINT64 : span->end,
                     0,           weights[node->weight] - 1,
                     node->level, node->times,
-                    span->depth, (span->flags & SL_SPAN_NO_END) != 0 };
+                    lane,        (span->flags & SL_SPAN_NO_END) != 0 };
 }
 
 /* Takes the tree that begins at @first of the order, and returns where the next begins. */
@@ -264,7 +267,8 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
   const guint32 root = part->nodes[part->order[first]].root, all_here = SL_SPAN_BEGINS_HERE | SL_SPAN_COUNTED;
   const SlSpan *top = &part->spans[root];
   TreeKey key = { part->segment->tracks.at[top->track].serial, top->start, top->depth };
-  gboolean is_whole = part->segment->tracks.at[top->track].named != NULL;
+  const SlWhole *whole = sl_store_get_whole (self->parent.store);
+  gboolean is_whole = whole != NULL && whole->archive == NULL;
   const SlStackQuery *query = &self->parent.query;
   /* What a member's children do after its end is no part of its duration. */
   SlRange window = { query->window.from, query->cohort != NULL ? sl_cohort_find (query->cohort, part->segment, top)->end
@@ -297,7 +301,7 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
   else if (top->flags & SL_SPAN_COUNTED)
     g_hash_table_remove (self->trees, tree);
   else
-    sl_sweep_settle (sweep, latest);
+    sl_sweep_settle (sweep, whole != NULL ? part->segment->time.to : latest);
   return next;
 }
 

@@ -236,6 +236,7 @@ sl_stats_fold_new (SlQuery *query)
 
   self->parent = (SlFold){ stats_map,     stats_merge,     part_free,
                            stats_restart, stats_fold_free, inherits && query->subject->kind == SL_KIND_REGION };
+  self->parent.ignores_labels = !inherits && query->filter == NULL;
   self->query = sl_query_ref (query);
   self->rows = g_hash_table_new_full (sl_stats_row_hash, sl_stats_row_equal, row_free, NULL);
   return &self->parent;
@@ -371,12 +372,6 @@ sl_stats_find (const SlStats *self, const char *key)
         return row;
     }
   return NULL;
-}
-
-const char *
-sl_key_or_none (const char *key)
-{
-  return key[0] != '\0' ? key : _ ("(unnamed)");
 }
 
 char *

@@ -48,9 +48,6 @@ const SlStatsRow *sl_stats_find (const SlStats *self, const char *key);
 /* Its keys as one, joined by a semicolon. */
 char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);
 
-/* @key, or words that stand for the empty key. */
-const char *sl_key_or_none (const char *key);
-
 SlFold *sl_stats_fold_new (SlQuery *query);
 /* A copy of the answer so far. Not while a merge may run. */
 SlStats *sl_stats_fold_copy (SlFold *fold);

@@ -42,7 +42,7 @@ compare_claims (const SlSwept *a, const SlSwept *b)
 {
   return a->level != b->level   ? SL_COMPARE (a->level, b->level)
          : a->start != b->start ? SL_COMPARE (a->start, b->start)
-                                : a->lane - b->lane;
+                                : SL_COMPARE (a->lane, b->lane);
 }
 
 /* The position after all whose claims are no stronger. */

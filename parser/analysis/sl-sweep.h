@@ -13,7 +13,7 @@ typedef struct
   guint32 weight; /* which is given its time */
   guint32 level;  /* how many ancestors it has */
   guint32 times;  /* that its time counts */
-  gint16 lane;    /* tells equal siblings apart */
+  gint32 lane;    /* tells equal siblings apart */
   gboolean is_unended;
 } SlSwept;
 

@@ -2,11 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "formats/chrome/sl-chrome.h"
 #include "formats/folded/sl-folded.h"
 #include "formats/go/sl-go.h"
 #include "formats/initcall/sl-initcall.h"
 #include "formats/nettrace/sl-nettrace.h"
 #include "formats/pprof/sl-pprof.h"
+#include "formats/tracing/sl-tracing.h"
 #include "formats/tslog/sl-tslog.h"
 
 /* A text is given up if so much of it has not even a hint of a format. */
@@ -15,9 +17,13 @@
 /* Or if so much has none, and it resembles one. */
 #define MAX_RESEMBLING_TEXT ((guint64) 1024 * 1024)
 #define N_VOTING_LINES 100
+/* A sorter's runs follow the size of segments, so that small traces can be made to have many. */
+#define LEAST_RUN ((guint64) 4096)
+#define MOST_RUN ((guint64) 8 * 1024 * 1024)
 
 static const SlFormat *const formats[] = {
-  &sl_go_format, &sl_nettrace_format, &sl_tslog_format, &sl_initcall_format, &sl_pprof_format, &sl_folded_format,
+  &sl_go_format,    &sl_nettrace_format, &sl_tslog_format,   &sl_initcall_format,
+  &sl_pprof_format, &sl_chrome_format,   &sl_tracing_format, &sl_folded_format,
 };
 
 char *
@@ -41,6 +47,21 @@ sl_format_find_any_value (const char *id)
   return NULL;
 }
 
+SlSorter *
+sl_reading_new_sorter (const SlReading *self, gsize record_size)
+{
+  return sl_sorter_new (record_size, CLAMP (self->segment_size, LEAST_RUN / 4, MOST_RUN / 4) * 4, self->folder,
+                        self->cancellable);
+}
+
+SlArchiver *
+sl_reading_new_archiver (const SlReading *self, SlWhole *whole, const SlArchiveClass *class,
+                         const SlTrackType *track_types, GError **error)
+{
+  return sl_archiver_new (
+      whole, &(SlArchiving){ class, track_types, self->sources[0], self->folder, self->segment_size }, error);
+}
+
 /* The format that most of the first @n_lines resemble, or NULL. */
 static const SlFormat *
 elect (const guint *votes, guint64 n_lines)
@@ -53,14 +74,16 @@ elect (const guint *votes, guint64 n_lines)
 
 /* The first format to find a record has the text, or else the first to find a hint, or else one that it resembles. */
 static const SlFormat *
-recognise_lines (SlLines *lines)
+recognise_lines (SlLines *lines, SlEvidence *best)
 {
   const SlFormat *hinted = NULL;
   guint votes[G_N_ELEMENTS (formats)] = { 0 };
   guint64 n_lines = 0;
 
-  lines->stop_at = MAX_FOREIGN_TEXT;
+  gboolean may_go_on = lines->stop_at == MAX_FOREIGN_TEXT;
+
   lines->longest = SL_MAX_STACK_LINE;
+  *best = SL_EVIDENCE_NONE;
   while (sl_lines_next (lines))
     {
       gboolean is_voting = n_lines++ < N_VOTING_LINES, may_be_record = strlen (lines->text) <= SL_MAX_LINE;
@@ -70,19 +93,70 @@ recognise_lines (SlLines *lines)
           SlEvidence evidence =
               formats[i]->recognise != NULL && may_be_record ? formats[i]->recognise (lines->text) : SL_EVIDENCE_NONE;
 
+          *best = MAX (*best, evidence);
           if (evidence == SL_EVIDENCE_RECORD)
             return formats[i];
           if (evidence == SL_EVIDENCE_HINT && hinted == NULL)
             {
               hinted = formats[i];
-              lines->stop_at = G_MAXUINT64;
+              lines->stop_at = may_go_on ? G_MAXUINT64 : lines->stop_at;
             }
           votes[i] += is_voting && formats[i]->resembles != NULL && formats[i]->resembles (lines->text);
         }
       if (n_lines == N_VOTING_LINES && hinted == NULL && elect (votes, n_lines) != NULL)
-        lines->stop_at = MAX_RESEMBLING_TEXT;
+        lines->stop_at = MIN (lines->stop_at, MAX_RESEMBLING_TEXT);
     }
   return hinted != NULL ? hinted : elect (votes, n_lines);
+}
+
+/* Of the formats in JSON, the one whose first record is the earliest. @before becomes its offset. */
+static gboolean
+recognise_json (SlSource *source, guint64 *before, const SlFormat **format, GCancellable *cancellable, GError **error)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      g_auto (SlJsonStream) stream = { 0 };
+
+      if (formats[i]->find_record == NULL)
+        continue;
+      sl_json_stream_init (&stream, source, cancellable);
+      stream.stop_at = *before;
+
+      gint64 offset = formats[i]->find_record (&stream);
+      if (!sl_json_stream_check (&stream, error))
+        return FALSE;
+      if (offset >= 0)
+        {
+          *before = (guint64) offset;
+          *format = formats[i];
+        }
+    }
+  return TRUE;
+}
+
+/* A boot's console can show a service's JSON, and a log in JSON can quote a kernel, so the first record decides. */
+static gboolean
+recognise_text (SlSource *source, const SlFormat **format, GCancellable *cancellable, GError **error)
+{
+  g_auto (SlLines) lines = { 0 };
+  guint64 before = MAX_RESEMBLING_TEXT;
+  SlEvidence evidence;
+
+  *format = NULL;
+  if (!recognise_json (source, &before, format, cancellable, error))
+    return FALSE;
+
+  sl_lines_init (&lines, source, NULL, cancellable);
+  lines.stop_at = *format != NULL ? before : MAX_FOREIGN_TEXT;
+
+  const SlFormat *by_lines = recognise_lines (&lines, &evidence);
+  if (*format == NULL || evidence == SL_EVIDENCE_RECORD)
+    *format = by_lines;
+
+  before = MAX_FOREIGN_TEXT;
+  if (*format == NULL && !recognise_json (source, &before, format, cancellable, error))
+    return FALSE;
+  return sl_lines_check (&lines, error);
 }
 
 static void
@@ -126,11 +200,8 @@ sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, G
           return NULL;
         }
     }
-  g_auto (SlLines) lines = { 0 };
-  sl_lines_init (&lines, source, NULL, cancellable);
-
-  const SlFormat *format = recognise_lines (&lines);
-  if (!sl_lines_check (&lines, error))
+  const SlFormat *format;
+  if (!recognise_text (source, &format, cancellable, error))
     return NULL;
   if (format == NULL)
     refuse (source, (gsize) size, error);

@@ -4,7 +4,8 @@
 
 #pragma once
 
-#include "io/sl-source.h"
+#include "io/sl-sorter.h"
+#include "model/sl-archiver.h"
 #include "model/sl-builder.h"
 #include "model/sl-event.h"
 #include "model/sl-whole.h"
@@ -71,7 +72,14 @@ typedef struct
   guint n_sources;
   guint64 tick_rate; /* in hertz, for a trace that states none; or 0 */
   GCancellable *cancellable;
+  const char *folder;   /* for temporary files, or NULL */
+  guint64 segment_size; /* of an archive */
 } SlReading;
+
+/* For a whole format that writes an archive. */
+SlSorter *sl_reading_new_sorter (const SlReading *self, gsize record_size);
+SlArchiver *sl_reading_new_archiver (const SlReading *self, SlWhole *whole, const SlArchiveClass *class,
+                                     const SlTrackType *track_types, GError **error);
 
 /* What one line says of a text's format. */
 typedef enum
@@ -97,7 +105,9 @@ typedef struct
   const char *category_titles[SL_N_CATEGORIES]; /* NULL for those that it does not use */
   const char *suffix;                           /* of the slices that it writes */
   const char *unit_title;                       /* "Generations", of a segmented format */
-  gboolean has_traits;                          /* its events have SlTraits */
+  guint traits;                                 /* of its events, as bits */
+  const char *level_titles[SL_N_LEVELS];        /* NULL for those that it does not use */
+  gboolean names_events;                        /* their names are the program's own */
   gboolean tells_silences;
   gboolean has_exact_times;  /* no event lies outside its segment's time */
   const SlValue *values;     /* up to a zeroed one; the first that a trace has is its default. A profile has its own */
@@ -107,6 +117,9 @@ typedef struct
 
   /* A format is known by its first bytes or, where other output may surround its records, by any line. */
   SlEvidence (*recognise) (const char *line);
+  /* A format in JSON, whose records need not be lines, seeks the first with its own reader. Returns its offset, or -1.
+   * Later formats read only up to there, so one whose file is a single huge object comes first. */
+  gint64 (*find_record) (SlJsonStream *stream);
   /* Failing all else, by what most of its first lines look like. */
   gboolean (*resembles) (const char *line);
 

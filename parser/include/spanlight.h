@@ -90,8 +90,8 @@ gint64 spanlight_event_get_time (const SpanlightEvent *self);
 /* "Thread 12", or empty. */
 char *spanlight_event_dup_track (const SpanlightEvent *self);
 
-/* Both are of the type a{sv}. A value is b, x, t, d or s; an array is av, and an object a{sv}. Bytes are a text of
- * hexadecimal digits. */
+/* Both are of the type a{sv}. A value is b, x, t, d or s; an array is av, an object a{sv}, and JSON's null an empty mv.
+ * Bytes are a text of hexadecimal digits. */
 GVariant *spanlight_event_dup_fields (const SpanlightEvent *self);
 GVariant *spanlight_event_dup_labels (const SpanlightEvent *self);
 

@@ -63,6 +63,12 @@ sl_state_get_title (SlState state)
   return _ (titles[state]);
 }
 
+const char *
+sl_key_or_none (const char *key)
+{
+  return key[0] != '\0' ? key : _ ("(unnamed)");
+}
+
 char *
 sl_labels_new (const char *const *keys_and_values)
 {
@@ -73,17 +79,26 @@ sl_labels_new (const char *const *keys_and_values)
   return g_ref_string_new_len (text->str, (gssize) text->len);
 }
 
+char *
+sl_labels_new_overriding (const char *labels, const GString *later)
+{
+  g_autoptr (GHashTable) keys = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (const char *key = later->str; key < later->str + later->len; key = sl_label_get_next (key))
+    g_hash_table_add (keys, (gpointer) key);
+  SL_LABELS_FOREACH (key, labels)
+    if (!g_hash_table_contains (keys, key))
+      g_string_append_len (text, key, sl_label_get_next (key) - key);
+  g_string_append_len (text, later->str, (gssize) later->len);
+  return g_ref_string_new_len (text->str, (gssize) text->len);
+}
+
 const char *
 sl_labels_find (const char *labels, const char *key)
 {
-  const char *end = labels + g_ref_string_length ((char *) labels);
-
-  while (labels < end)
-    {
-      const char *value = labels + strlen (labels) + 1;
-      if (g_str_equal (labels, key))
-        return value;
-      labels = value + strlen (value) + 1;
-    }
+  SL_LABELS_FOREACH (own, labels)
+    if (g_str_equal (own, key))
+      return sl_label_get_value (own);
   return NULL;
 }

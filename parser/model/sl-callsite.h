@@ -75,10 +75,30 @@ sl_callsite_get_label (const SlCallsite *self)
 }
 
 const char *sl_state_get_title (SlState state);
+/* @key, or words that stand for the empty key. */
+const char *sl_key_or_none (const char *key);
 
 /* A span's labels are one GRefString: key, NUL, value, NUL and so on. */
 char *sl_labels_new (const char *const *keys_and_values);
+/* Those of @labels whose keys are not in @later, and then @later, which are written in the same way. */
+char *sl_labels_new_overriding (const char *labels, const GString *later);
 /* Returns the value of @key, or NULL. */
 const char *sl_labels_find (const char *labels, const char *key);
+
+static inline const char *
+sl_label_get_value (const char *key)
+{
+  return strchr (key, '\0') + 1;
+}
+
+static inline const char *
+sl_label_get_next (const char *key)
+{
+  return strchr (sl_label_get_value (key), '\0') + 1;
+}
+
+#define SL_LABELS_FOREACH(key, labels)                                                                                 \
+  for (const char *(key) = (labels); (key) < (labels) + g_ref_string_length ((char *) (labels));                       \
+       (key) = sl_label_get_next (key))
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCallsite, sl_callsite_unref)

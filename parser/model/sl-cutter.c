@@ -103,20 +103,6 @@ choose_members (SlCutter *self)
   sl_vec_sort (&self->members, compare_listed);
 }
 
-/* Returns the index in @to of the element @index of @from, which is added at its first use. */
-static guint32
-borrow (SlIdMap *known, GPtrArray *to, const GPtrArray *from, guint32 index, gpointer (*ref) (gpointer))
-{
-  guint32 *found = sl_id_map_put (known, index);
-
-  if (*found == SL_NONE)
-    {
-      *found = to->len;
-      g_ptr_array_add (to, ref (from->pdata[index]));
-    }
-  return *found;
-}
-
 static void
 copy_member (SlCutter *self, const Listed *member, SlSegment *segment)
 {
@@ -126,20 +112,21 @@ copy_member (SlCutter *self, const Listed *member, SlSegment *segment)
   guint32 row = sl_whole_row_of (span.track);
 
   if (segment->tracks.len == 0 || sl_vec_last (&segment->tracks)->row != row)
-    {
-      const SlNamedTrack *named = sl_whole_get_row (whole, row);
-      SlTrack *track = sl_segment_add_track (segment, named->type, row);
-
-      track->serial = track->row = row;
-      track->named = named;
-    }
+    sl_whole_lend_track (whole, span.track, segment);
 
   span.track = segment->tracks.len - 1;
-  span.callsite = borrow (&self->callsites, segment->callsites, whole->callsites, span.callsite,
-                          (gpointer (*) (gpointer)) sl_callsite_ref);
+  span.callsite = sl_whole_lend_callsite (whole, span.callsite, segment, &self->callsites);
   if (span.labels != 0)
-    span.labels = borrow (&self->labels, segment->labels, whole->labels, span.labels,
-                          (gpointer (*) (gpointer)) g_ref_string_acquire);
+    {
+      guint32 *labels = sl_id_map_put (&self->labels, span.labels);
+
+      if (*labels == SL_NONE)
+        {
+          *labels = segment->labels->len;
+          g_ptr_array_add (segment->labels, g_ref_string_acquire (whole->labels->pdata[span.labels]));
+        }
+      span.labels = *labels;
+    }
   if (*place == OWN)
     span.flags |= SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED;
   *place = segment->spans[member->kind].len;

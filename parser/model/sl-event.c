@@ -24,7 +24,7 @@ sl_event_read_traits (const SlEvent *self, SlTraits *traits)
   *traits = (SlTraits){ 0 };
   if (self->class->read_traits != NULL)
     self->class->read_traits (self, traits);
-  return self->class->read_traits != NULL;
+  return traits->present != 0;
 }
 
 GArray *
@@ -53,19 +53,19 @@ sl_trait_get_title (SlTrait trait)
   return _ (titles[trait]);
 }
 
-/* The numbers are those of .NET's EventOpcode and EventLevel. */
+/* Opcodes are those of .NET. */
 char *
-sl_trait_describe (SlTrait trait, guint64 value)
+sl_trait_describe (SlTrait trait, guint64 value, const char *const *level_titles)
 {
-  static const char *const names[SL_N_TRAITS][10] = {
-    [SL_TRAIT_OPCODE] = { N_ ("Info"), N_ ("Start"), N_ ("Stop"), N_ ("Collection start"), N_ ("Collection stop"),
-                          N_ ("Extension"), N_ ("Reply"), N_ ("Resume"), N_ ("Suspend"), N_ ("Send") },
-    [SL_TRAIT_LEVEL] = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"),
-                         N_ ("Verbose") },
+  static const char *const opcodes[] = {
+    N_ ("Info"),      N_ ("Start"), N_ ("Stop"),   N_ ("Collection start"), N_ ("Collection stop"),
+    N_ ("Extension"), N_ ("Reply"), N_ ("Resume"), N_ ("Suspend"),          N_ ("Send")
   };
 
-  if (value < G_N_ELEMENTS (names[trait]) && names[trait][value] != NULL)
-    return g_strdup (_ (names[trait][value]));
+  if (trait == SL_TRAIT_OPCODE && value < G_N_ELEMENTS (opcodes))
+    return g_strdup (_ (opcodes[value]));
+  if (trait == SL_TRAIT_LEVEL && value < SL_N_LEVELS && level_titles[value] != NULL)
+    return g_strdup (_ (level_titles[value]));
   return g_strdup_printf (trait == SL_TRAIT_KEYWORDS ? "0x%" G_GINT64_MODIFIER "x" : "%" G_GUINT64_FORMAT, value);
 }
 

@@ -28,6 +28,8 @@ typedef enum
   SL_N_TRAITS
 } SlTrait;
 
+#define SL_TRAITS_ALL ((1u << SL_N_TRAITS) - 1)
+
 /* Level 0 is that of events which are always written. */
 enum
 {
@@ -35,7 +37,9 @@ enum
   SL_LEVEL_ERROR,
   SL_LEVEL_WARNING,
   SL_LEVEL_INFORMATION,
-  SL_LEVEL_VERBOSE
+  SL_LEVEL_VERBOSE,
+  SL_LEVEL_FINEST,
+  SL_N_LEVELS
 };
 
 /* What an event has from its callsite, unless it says otherwise. */
@@ -43,7 +47,8 @@ typedef struct
 {
   guint64 values[SL_N_TRAITS];
   guint64 usual[SL_N_TRAITS]; /* the callsite's */
-  guint overridden;           /* as bits */
+  guint present;              /* those that it has, as bits */
+  guint overridden;
 } SlTraits;
 
 typedef struct _SlEvent SlEvent;
@@ -67,12 +72,13 @@ struct _SlEvent
   guint64 track_id; /* 0 may be no track */
   guint32 stack;    /* 0 for none; the same for one track's equal stacks in a segment, as a rule */
   guint8 track_type;
+  guint32 region; /* where the format tells, the index in its segment of the region in which it happened, plus 1 */
 };
 
 /* Both replace what the list held. */
 void sl_event_read_fields (const SlEvent *self, SlFields *fields);
 void sl_event_read_labels (const SlEvent *self, SlFields *labels);
-/* Returns FALSE, and zeros, if its format has none. */
+/* Those that it lacks are zero. Returns whether it has any. */
 gboolean sl_event_read_traits (const SlEvent *self, SlTraits *traits);
 /* Returns an array from sl_stack_new(). */
 GArray *sl_event_read_stack (const SlEvent *self);
@@ -87,8 +93,8 @@ sl_event_describe_track (const SlEvent *self)
 const char *sl_trait_get_id (SlTrait trait);
 /* "Opcode" */
 const char *sl_trait_get_title (SlTrait trait);
-/* "Start", "Warning", "0x80" */
-char *sl_trait_describe (SlTrait trait, guint64 value);
+/* "Start", "Warning", "0x80". @level_titles are the format's. */
+char *sl_trait_describe (SlTrait trait, guint64 value, const char *const *level_titles);
 
 typedef struct
 {

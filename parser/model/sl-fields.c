@@ -133,7 +133,9 @@ print_json_value (const SlFields *self, guint index, GString *out)
   if (field->type >= SL_FIELD_OBJECT)
     return print_members (self, index + 1, field->type == SL_FIELD_OBJECT, out) + 1;
 
-  if (field->type == SL_FIELD_BOOLEAN)
+  if (field->type == SL_FIELD_NULL)
+    g_string_append (out, "null");
+  else if (field->type == SL_FIELD_BOOLEAN)
     g_string_append (out, field->integer != 0 ? "true" : "false");
   else if (field->type == SL_FIELD_REAL)
     print_real (field->real, out);

@@ -7,6 +7,7 @@
 
 typedef enum
 {
+  SL_FIELD_NULL,
   SL_FIELD_BOOLEAN,
   SL_FIELD_SIGNED,
   SL_FIELD_UNSIGNED,

@@ -15,6 +15,9 @@ typedef struct
 #define SL_RANGE_ALL ((SlRange){ -2 * SL_TIME_MAX, 2 * SL_TIME_MAX })
 #define SL_RANGE_EMPTY ((SlRange){ 2 * SL_TIME_MAX, -2 * SL_TIME_MAX })
 
+/* For times that do not yet count from the trace's start. */
+#define SL_RANGE_EMPTY_WIDE ((SlRange){ G_MAXINT64, G_MININT64 })
+
 static inline gboolean
 sl_range_is_empty (SlRange self)
 {
@@ -56,7 +59,7 @@ typedef enum
   SL_KIND_PATH,    /* a frame of the boot path: a span, or the piece of it that the boot waited for */
   SL_KIND_PHASE,   /* of a boot */
 
-  SL_KIND_TURN, /* a track's time on a processor, on the processor's own track */
+  SL_KIND_TURN, /* a track's time on a processor, or a region's on a thread, on the track of that */
   SL_N_KINDS,
 } SlKind;
 
@@ -66,14 +69,15 @@ typedef enum
 /* Depths beyond this, either way, are drawn in one lane. */
 #define SL_MAX_DEPTH 256
 
-/* A span that crosses segments appears in several. Each of the last three flags is set in exactly one of them. */
+/* A span that crosses segments appears in several. It begins, ends and is counted in exactly one of them each. */
 typedef enum
 {
   SL_SPAN_NO_START = 1 << 0, /* its beginning was not seen: `start` is only as far back as it may reach */
   SL_SPAN_NO_END = 1 << 1,   /* its end was not seen */
   SL_SPAN_BEGINS_HERE = 1 << 2,
-  SL_SPAN_ENDS_HERE = 1 << 3, /* or is given up here. Both times are final, and this segment draws it */
-  SL_SPAN_COUNTED = 1 << 4,   /* its descendants have ended too. All is final, and this segment counts it */
+  SL_SPAN_ENDS_HERE = 1 << 3,  /* or is given up here. Both times are final, and this segment draws it */
+  SL_SPAN_COUNTED = 1 << 4,    /* its descendants have ended too. All is final, and this segment counts it */
+  SL_SPAN_TELLS_BUSY = 1 << 5, /* it has `busy_ns` */
 } SlSpanFlags;
 
 #define SL_SPAN_INCOMPLETE (SL_SPAN_NO_START | SL_SPAN_NO_END)
@@ -99,12 +103,15 @@ typedef struct
       guint32 stack;
       guint32 origin;
     };
-    /* For a frame of the boot path, where its call or its wait's holder is drawn. The row may be SL_NONE. */
+    /* For a frame of the boot path, where its call or its wait's holder is drawn; for a turn of a whole format, where
+     * its region is. The row may be SL_NONE. */
     struct
     {
       guint32 row;
       gint32 depth;
     } source;
+    /* How long the program says that it worked in it, to three digits. It was idle for the rest. */
+    gint64 busy_ns;
   };
   /* Only layout. It is signed, so that a parent met late goes above its children and moves nothing. */
   gint16 depth;

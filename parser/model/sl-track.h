@@ -36,6 +36,8 @@ typedef struct
   const char *plural;
   const char *group; /* of its row, if that has a heading; for a slotted type, of tracks whose life has no name */
   SlSeries series[SL_MAX_SERIES];
+  /* If not NULL, its spans show a label beside their names: the first of these keys, or else their own first. */
+  const char *const *telling_keys;
 } SlTrackType;
 
 /* Fills in both words, and lets xgettext find them. */
@@ -49,7 +51,9 @@ typedef struct
   gint64 rank;        /* the lowest comes first in its group */
   guint32 pid;        /* of a process's track */
   guint8 type;
-  guint8 indent; /* where the tracks form a tree */
+  guint8 indent;     /* where the tracks form a tree */
+  guint8 decimals;   /* of a gauge, whose values are so many powers of ten too great */
+  const char *group; /* in place of its type's, or NULL. Such groups come in the order of their lowest ranks */
 } SlNamedTrack;
 
 /* A track's part in one segment. */

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "io/sl-error.h"
+#include "model/sl-archive.h"
 #include "model/sl-figures.h"
 
 SlWhole *
@@ -28,13 +30,15 @@ sl_whole_drop_spans (SlWhole *self)
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_vec_clear (&self->spans[kind]);
   g_clear_pointer (&self->callsite_indexes, g_hash_table_unref);
-  g_clear_pointer (&self->callsites, g_ptr_array_unref);
+  if (self->archive == NULL)
+    g_clear_pointer (&self->callsites, g_ptr_array_unref);
   g_clear_pointer (&self->labels, g_ptr_array_unref);
 }
 
 void
 sl_whole_free (SlWhole *self)
 {
+  g_clear_pointer (&self->archive, sl_archive_free);
   sl_whole_drop_spans (self);
   for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
     g_ptr_array_unref (self->warnings[level]);
@@ -89,11 +93,43 @@ sl_whole_warn_of_lines (SlWhole *self, SlWarningLevel level, const SlLineTally *
     sl_whole_warn (self, level, _ ("%s %s times, first at %s."), message, sl_figure_count (tally->count).text, place);
 }
 
+void
+sl_whole_warn_of_faults (SlWhole *self, SlJsonStream *stream, const SlFault *faults, gsize n_faults)
+{
+  for (gsize i = 0; i < n_faults; i++)
+    {
+      SlLineTally lines = sl_json_stream_locate (stream, faults[i].tally);
+      sl_whole_warn_of_lines (self, faults[i].level, &lines, faults[i].message);
+    }
+}
+
+gboolean
+sl_whole_set_extent (SlWhole *self, SlRange time, GError **error)
+{
+  self->duration = sl_range_is_empty (time) ? 0 : time.to - time.from;
+  self->time = (SlRange){ 0, self->duration };
+  if (self->duration > SL_TIME_MAX)
+    g_set_error (
+        error, SL_ERROR, SL_ERROR_LIMIT,
+        _ ("Its times are more than two years apart, which is the limit. Check that all come from one clock."));
+  return self->duration <= SL_TIME_MAX;
+}
+
 guint32
 sl_whole_add_track (SlWhole *self, const SlNamedTrack *track)
 {
   *sl_vec_push (&self->tracks) = *track;
   return self->tracks.len - 1;
+}
+
+SlTrack *
+sl_whole_lend_track (const SlWhole *self, guint32 track, SlSegment *segment)
+{
+  SlTrack *lent = sl_segment_add_track (segment, self->tracks.at[track].type, sl_whole_row_of (track));
+
+  lent->serial = lent->row = sl_whole_row_of (track);
+  lent->named = &self->tracks.at[track];
+  return lent;
 }
 
 guint32

@@ -1,11 +1,12 @@
 /* A trace of a whole format: one that is read in one pass and pairs its own spans, because its pairing depends on all
  * that came before. The format fills this in, and the store cuts it into finished segments.
  *
- * Memory follows the number of spans. A track's row is its index plus 1. */
+ * A boot's spans are all in memory. Formats whose traces can be of any size write an archive (sl-archiver.h) instead.
+ * A track's row is its index plus 1. */
 
 #pragma once
 
-#include "io/sl-lines.h"
+#include "io/sl-json-stream.h"
 #include "model/sl-profile.h"
 #include "model/sl-segment.h"
 
@@ -25,6 +26,8 @@ typedef struct
   guint32 text; /* a number in the texts */
 } SlInstant;
 
+typedef struct _SlArchive SlArchive;
+
 typedef struct
 {
   /* What the format says of the trace. Texts are from sl_whole_keep_text(). */
@@ -43,12 +46,13 @@ typedef struct
   GPtrArray *facts; /* a title, a value, a title and so on */
 
   SlProfile *profile; /* NULL unless it is one. It then has no tracks and no spans */
+  SlArchive *archive; /* if not NULL, it has all spans and events */
 
   SL_VEC (SlNamedTrack) tracks;
   SL_VEC (SlInstant) instants;
   SlNames *texts;
 
-  /* These are given up to the segments. */
+  /* These are given up to the segments, but for the callsites of an archive. */
   SlSpans spans[SL_N_KINDS];
   GPtrArray *callsites;
   GPtrArray *labels;
@@ -70,6 +74,19 @@ void sl_whole_add_fact (SlWhole *self, const char *title, const char *value);
 /* Warns if @tally has any lines, and says where they are. */
 void sl_whole_warn_of_lines (SlWhole *self, SlWarningLevel level, const SlLineTally *tally, const char *message);
 
+typedef struct
+{
+  const SlTally *tally;
+  SlWarningLevel level;
+  const char *message;
+} SlFault;
+
+/* The same for each of the faults of a JSON text. */
+void sl_whole_warn_of_faults (SlWhole *self, SlJsonStream *stream, const SlFault *faults, gsize n_faults);
+
+/* Sets its time and duration from the file's own times, whose first becomes 0. Fails if they are too far apart. */
+gboolean sl_whole_set_extent (SlWhole *self, SlRange time, GError **error);
+
 /* These four return an index. Equal callsites get the same one. */
 guint32 sl_whole_add_track (SlWhole *self, const SlNamedTrack *track);
 guint32 sl_whole_add_callsite (SlWhole *self, const SlCallsite *callsite);
@@ -83,6 +100,23 @@ guint32 sl_whole_add_span (SlWhole *self, SlKind kind, const SlSpan *span);
 void sl_whole_pack_lanes (SlWhole *self, SlKind kind);
 /* Sets the time of each span's children: the union of the complete ones, cut to its own ends. */
 void sl_whole_measure_children (SlWhole *self, SlKind kind);
+
+/* Appends one of its tracks to @segment. */
+SlTrack *sl_whole_lend_track (const SlWhole *self, guint32 track, SlSegment *segment);
+
+/* Returns the index in @segment of one of its callsites. @lent knows those that are there. */
+static inline guint32
+sl_whole_lend_callsite (const SlWhole *self, guint32 callsite, SlSegment *segment, SlIdMap *lent)
+{
+  guint32 *index = sl_id_map_put (lent, callsite);
+
+  if (G_UNLIKELY (*index == SL_NONE))
+    {
+      *index = segment->callsites->len;
+      g_ptr_array_add (segment->callsites, sl_callsite_ref (self->callsites->pdata[callsite]));
+    }
+  return *index;
+}
 
 static inline guint32
 sl_whole_row_of (guint32 track)

@@ -46,6 +46,8 @@ wrap_value (const SlFields *fields, guint index)
 
   switch (field->type)
     {
+    case SL_FIELD_NULL:
+      return g_variant_new_maybe (G_VARIANT_TYPE_VARIANT, NULL);
     case SL_FIELD_BOOLEAN:
       return g_variant_new_boolean (field->integer != 0);
     case SL_FIELD_SIGNED:
@@ -105,8 +107,8 @@ spanlight_event_get_trait (const SpanlightEvent *self, SpanlightTrait trait, gui
   g_return_val_if_fail ((guint) trait < SL_N_TRAITS, FALSE);
 
   SlTraits traits;
-  gboolean has_traits = sl_event_read_traits (self, &traits);
+  sl_event_read_traits (self, &traits);
 
   *value = traits.values[trait];
-  return has_traits;
+  return (traits.present & 1u << trait) != 0;
 }

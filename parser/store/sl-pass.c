@@ -10,6 +10,7 @@ typedef struct
   GCancellable *stop; /* cancelled by the caller or by the first error */
   gboolean uses_ancestors;
   gboolean uses_spans;
+  gboolean uses_labels;
   guint used_kinds;
   guint first_reaching; /* the first segment that reaches any fold's time */
   guint revision;
@@ -103,6 +104,7 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
   const SlSegment *segment = record.finished != NULL ? record.finished : decoder->segment;
 
   decoder->spares = !(self->used_kinds & store->format->sparable_kinds) && index < sl_store_get_status (store).n_linked;
+  decoder->spares_labels = !self->uses_labels;
   if (can_skip (self, index))
     n_folds = 0;
   else if (record.finished == NULL && !self->uses_spans && index < sl_store_get_status (store).n_linked)
@@ -122,8 +124,8 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
     if (!pass->folds[i]->merge (pass->folds[i], parts[i], error))
       return FALSE;
   if (pass->progress != NULL)
-    pass->progress (record.finished != NULL ? (index + 1.0) / store->records.len
-                                            : sl_source_get_fraction (store->source, record.entry.progress),
+    pass->progress (store->whole != NULL ? (index + 1.0) / store->records.len
+                                         : sl_source_get_fraction (store->source, record.entry.progress),
                     pass->data);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
@@ -210,6 +212,7 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
       round.uses_ancestors |= pass->folds[i]->uses_ancestors;
       round.used_kinds |= ~pass->folds[i]->ignored_kinds;
       round.uses_spans |= !pass->folds[i]->reads_only_events;
+      round.uses_labels |= !pass->folds[i]->reads_only_events && !pass->folds[i]->ignores_labels;
       if (pass->folds[i]->time != NULL)
         round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, pass->folds[i]->time->from));
     }

@@ -29,6 +29,8 @@ struct _SlFold
 
   /* It never looks at spans of these kinds, so a format may save their time. */
   guint ignored_kinds;
+  /* The same for their labels. */
+  gboolean ignores_labels;
 };
 
 static inline void

@@ -8,8 +8,6 @@
 
 /* In bytes, with its share of its track. */
 #define OPEN_SPAN_COST 160
-/* A real program has a few for each live goroutine or thread. */
-#define MAX_OPEN_SPANS 4000000
 
 typedef enum
 {
@@ -177,11 +175,8 @@ link_segment (SlStore *self, const SlSegment *segment, GError **error)
   record.spared_shape = shape_of (segment, self->format->sparable_kinds);
   record.n_tracks = segment->tracks.len;
   record.n_callsites = segment->callsites->len;
-  if (sl_link_count_open (self->link) > MAX_OPEN_SPANS)
-    g_set_error (&failure, SL_ERROR, SL_ERROR_LIMIT,
-                 _ ("More than %s spans are open at once, which is the limit. Check that the program ends its regions "
-                    "and tasks, or record a shorter trace."),
-                 sl_figure_count (MAX_OPEN_SPANS).text);
+  if (sl_link_count_open (self->link) > SL_MAX_OPEN_SPANS)
+    sl_set_open_spans_error (&failure);
   else if (sl_block_file_append (self->index, g_bytes_get_data (context, NULL), g_bytes_get_size (context),
                                  &record.context, &failure))
     {
@@ -245,8 +240,14 @@ gboolean
 sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable,
                GError **error)
 {
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !decode (self, decoder, index, segment, error)
-      || !wait_for_turn (self, index, cancellable, error))
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+  if (self->whole != NULL)
+    {
+      sl_segment_reset (segment, index);
+      return sl_archive_load (self->whole->archive, segment, !decoder->spares_labels, error);
+    }
+  if (!decode (self, decoder, index, segment, error) || !wait_for_turn (self, index, cancellable, error))
     return FALSE;
 
   guint spared = decoder->spares ? self->format->sparable_kinds : 0;
@@ -269,7 +270,7 @@ segment_key (SlStore *self, guint index)
 SlSegment *
 sl_store_get_cached_segment (SlStore *self, guint index)
 {
-  if (self->whole != NULL)
+  if (self->whole != NULL && self->whole->archive == NULL)
     return sl_segment_ref (sl_store_get_record (self, index).finished);
   return sl_cache_get (self->cache, segment_key (self, index));
 }
@@ -380,6 +381,8 @@ sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointe
 {
   g_auto (OpenPart) open = { 0 };
 
+  if (self->whole != NULL && self->whole->archive != NULL)
+    return sl_archive_dispatch (self->whole->archive, index, consumer, data, error);
   if (self->whole != NULL)
     {
       sl_store_dispatch_whole (self, index, consumer, data);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/sl-archiver.h"
 #include "store/sl-cache.h"
 #include "store/sl-link.h"
 #include "store/sl-lost-events.h"
@@ -15,7 +16,7 @@ typedef struct
   guint32 shape;                 /* a digest of its arrays' lengths, which its context relies on */
   guint32 spared_shape;          /* the same without the kinds that can be spared */
   guint32 n_tracks, n_callsites; /* before its context */
-  /* Of a whole format. */
+  /* Of a whole format without an archive. */
   SlSegment *finished;
   guint32 first_instant, end_instant;
 } SlRecord;
@@ -28,8 +29,9 @@ typedef struct
 {
   SlBuilder *builder;
   gpointer workspace;
-  SlSegment *segment; /* for passes, which keep none */
-  gboolean spares;    /* the format's sparable kinds. Only a linked segment may be loaded so */
+  SlSegment *segment;     /* for passes, which keep none */
+  gboolean spares;        /* the format's sparable kinds. Only a linked segment may be loaded so */
+  gboolean spares_labels; /* of an archive */
 } SlDecoder;
 
 struct _SlStore

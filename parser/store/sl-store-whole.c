@@ -27,6 +27,11 @@ static void
 add_records (SlStore *self)
 {
   SlWhole *whole = self->whole;
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    if (self->options.kinds & SL_KIND_BIT (kind))
+      sl_whole_measure_children (whole, kind);
+
   g_autoptr (SlCutter) cutter =
       sl_cutter_new (whole, self->format->track_types, self->options.kinds,
                      (guint) MIN (self->options.segment_size / sizeof (SlSpan), G_MAXINT / 2));
@@ -43,6 +48,35 @@ add_records (SlStore *self)
         instant++;
       record.end_instant = instant;
       *sl_vec_push (&self->records) = record;
+    }
+}
+
+static int
+compare_ranks (gconstpointer a, gconstpointer b)
+{
+  return SL_COMPARE ((*(const SlNamedTrack *const *) a)->rank, (*(const SlNamedTrack *const *) b)->rank);
+}
+
+static void
+add_rows (SlStore *self)
+{
+  g_autoptr (GPtrArray) grouped = g_ptr_array_new ();
+
+  SL_VEC_FOREACH (track, &self->whole->tracks)
+    if (track->group != NULL)
+      g_ptr_array_add (grouped, track);
+  g_ptr_array_sort (grouped, compare_ranks);
+  for (guint i = 0; i < grouped->len; i++)
+    sl_rows_find_group (self->rows, ((const SlNamedTrack *) grouped->pdata[i])->group);
+
+  SL_VEC_FOREACH (track, &self->whole->tracks)
+    {
+      const char *group = self->format->track_types[track->type].group;
+      sl_rows_add_named (self->rows,
+                         sl_rows_find_group (self->rows, track->group != NULL ? track->group
+                                                         : group != NULL      ? _ (group)
+                                                                              : ""),
+                         track);
     }
 }
 
@@ -69,15 +103,12 @@ sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error)
       return FALSE;
     }
 
-  SL_VEC_FOREACH (track, &whole->tracks)
-    {
-      const char *group = self->format->track_types[track->type].group;
-      sl_rows_add_named (self->rows, sl_rows_find_group (self->rows, group != NULL ? _ (group) : ""), track);
-    }
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (self->options.kinds & SL_KIND_BIT (kind))
-      sl_whole_measure_children (whole, kind);
-  add_records (self);
+  add_rows (self);
+  if (whole->archive == NULL)
+    add_records (self);
+  else
+    SL_VEC_FOREACH (segment, &whole->archive->segments)
+      *sl_vec_push (&self->records) = (SlRecord){ .entry.time = segment->time, .starts = segment->starts };
   sl_whole_drop_spans (whole);
 
   self->status = (SlStoreStatus){

@@ -164,12 +164,18 @@ store_new (const SlFormat *format, const SlStoreOptions *options, GError **error
 }
 
 static SlStore *
-open_reading (const SlReading *reading, const SlFormat *format, const char *version, const SlStoreOptions *options,
+open_reading (SlReading *reading, const SlFormat *format, const char *version, const SlStoreOptions *options,
               GError **error)
 {
   g_autoptr (SlStore) self = store_new (format, options, error);
 
-  if (self == NULL || (format->read != NULL && !sl_store_read_whole (self, reading, error)))
+  g_autofree char *folder = temporary_folder (options);
+
+  if (self == NULL)
+    return NULL;
+  reading->folder = folder;
+  reading->segment_size = self->options.segment_size;
+  if (format->read != NULL && !sl_store_read_whole (self, reading, error))
     return NULL;
   if (format->open != NULL
       && (self->scanner.shared = format->open (reading->sources[0], reading->cancellable, error)) == NULL)

@@ -6,7 +6,7 @@
  * The table also holds closing segments, without bytes, at the trace's end and before each loss. Their spans are
  * those that were still open there.
  *
- * A whole format is read to its end as it is opened. Its segments are then all linked, and never evicted. */
+ * A whole format is read to its end as it is opened. Its segments are then all linked. */
 
 #pragma once
 

@@ -500,7 +500,7 @@ rebuild (gpointer data)
     sections[i](self, details);
   if (sl_session_get_event (self->session) != NULL)
     sl_sections_add_event (self->content, sl_session_get_event (self->session),
-                           sl_session_peek (self->session)->status.wall_clock);
+                           sl_summary_get_store (sl_session_peek (self->session)->summary));
   else if (sl_session_get_place (self->session)->selection.row == SL_NONE
            && !sl_session_get_place (self->session)->has_event)
     add_hints (self);

@@ -53,12 +53,20 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell)
   gtk_list_item_set_child (cell, label);
 }
 
+static const SlFormat *
+format_of (gconstpointer model)
+{
+  return g_object_get_data (G_OBJECT (model), "format");
+}
+
 static void
-describe (const SlEventRecord *event, Column column, SlCell *cell)
+describe (const SlEventRecord *event, const SlFormat *format, Column column, SlCell *cell)
 {
   const SlEventCallsite *callsite = &event->site->callsite;
   g_autofree char *level =
-      column == COLUMN_LEVEL ? sl_trait_describe (SL_TRAIT_LEVEL, event->traits.values[SL_TRAIT_LEVEL]) : NULL;
+      column == COLUMN_LEVEL
+          ? sl_trait_describe (SL_TRAIT_LEVEL, event->traits.values[SL_TRAIT_LEVEL], format->level_titles)
+          : NULL;
   const char *const texts[N_COLUMNS] = { [COLUMN_TRACK] = event->track,
                                          [COLUMN_EVENT] = callsite->name[0] != '\0' ? callsite->name : callsite->key,
                                          [COLUMN_PROVIDER] = callsite->provider,
@@ -76,7 +84,7 @@ fill_cell (gconstpointer model, guint row, int column, SlCell *cell)
 {
   g_autoptr (GObject) item = g_list_model_get_item ((gpointer) model, row);
 
-  describe (sl_event_item_peek (item), (Column) column, cell);
+  describe (sl_event_item_peek (item), format_of (model), (Column) column, cell);
 }
 
 /* Of the events that the list holds now. */
@@ -115,7 +123,7 @@ on_bind (GtkSignalListItemFactory *factory, GtkListItem *cell, SlSession *sessio
   guint64 level = event->traits.values[SL_TRAIT_LEVEL];
   SlCell own = { 0 };
 
-  describe (event, column_of (factory), &own);
+  describe (event, format_of (factory), column_of (factory), &own);
   sl_label_set (label, sl_cell_get_text (&own));
   g_object_set_data (G_OBJECT (label), "event", (gpointer) event);
   set_class (label, "outside",
@@ -125,18 +133,23 @@ on_bind (GtkSignalListItemFactory *factory, GtkListItem *cell, SlSession *sessio
 }
 
 void
-sl_event_columns_append (GtkColumnView *view, SlSession *session, gboolean has_traits)
+sl_event_columns_append (GtkColumnView *view, SlSession *session)
 {
+  const SlFormat *format = sl_store_get_format (sl_summary_get_store (sl_session_peek (session)->summary));
+
+  g_object_set_data (G_OBJECT (gtk_column_view_get_model (view)), "format", (gpointer) format);
   sl_table_copy_offer (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (view))), get_table);
   for (Column column = 0; column < N_COLUMNS; column++)
     {
-      if (!has_traits && (column == COLUMN_PROVIDER || column == COLUMN_LEVEL))
+      if ((column == COLUMN_PROVIDER && format->traits == 0 && !format->names_events)
+          || (column == COLUMN_LEVEL && !(format->traits & 1u << SL_TRAIT_LEVEL)))
         continue;
 
       GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
       g_autoptr (GtkColumnViewColumn) added = gtk_column_view_column_new (_ (columns[column].title), factory);
 
       g_object_set_data (G_OBJECT (factory), "column", GUINT_TO_POINTER (column));
+      g_object_set_data (G_OBJECT (factory), "format", (gpointer) format);
       g_signal_connect (factory, "setup", G_CALLBACK (on_setup), NULL);
       g_signal_connect_object (factory, "bind", G_CALLBACK (on_bind), session, 0);
       g_object_set (added, "fixed-width", columns[column].width, "resizable", TRUE, "expand", column == COLUMN_FIELDS,

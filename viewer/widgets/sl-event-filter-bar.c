@@ -27,6 +27,7 @@ struct _SlEventFilterBar
   GtkDropDown *choosers[N_CHOOSERS]; /* the first item of each stands for all */
   GtkEditable *keywords;
   SlNames *keys[CALLSITE + 1]; /* by position */
+  int levels[SL_N_LEVELS];     /* likewise */
   gboolean is_changing;
 };
 
@@ -96,7 +97,7 @@ sl_event_filter_bar_get (SlEventFilterBar *self)
       get_choice (self, PROVIDER) > 0 ? sl_names_get (self->keys[PROVIDER], get_choice (self, PROVIDER)) : NULL;
   filter.callsite =
       get_choice (self, CALLSITE) > 0 ? sl_names_get (self->keys[CALLSITE], get_choice (self, CALLSITE)) : NULL;
-  filter.level = get_choice (self, LEVEL) > 0 ? (int) get_choice (self, LEVEL) : SL_ANY;
+  filter.level = self->levels[get_choice (self, LEVEL)];
   filter.opcode = get_choice (self, OPCODE) > 0 ? (int) get_choice (self, OPCODE) - 1 : SL_ANY;
   read_keywords (self, &filter.keywords);
   return filter;
@@ -173,7 +174,7 @@ add_chooser (SlEventFilterBar *self, int chooser, const char *title, const char 
 }
 
 GtkWidget *
-sl_event_filter_bar_new (gboolean has_traits)
+sl_event_filter_bar_new (const SlFormat *format)
 {
   GtkBox *box =
       g_object_new (GTK_TYPE_BOX, "spacing", 4, "css-classes", (const char *[]){ "trace-toolbar", NULL }, NULL);
@@ -181,21 +182,27 @@ sl_event_filter_bar_new (gboolean has_traits)
 
   add_chooser (self, PROVIDER, _ ("Provider"), _ ("All Providers"), TRUE);
   add_chooser (self, CALLSITE, _ ("Callsite"), _ ("All Callsites"), TRUE);
-  add_chooser (self, LEVEL, _ ("This level and the more severe"), _ ("All Levels"), has_traits);
-  add_chooser (self, OPCODE, _ ("Opcode"), _ ("All Opcodes"), has_traits);
+  add_chooser (self, LEVEL, _ ("This level and the more severe"), _ ("All Levels"),
+               (format->traits & 1u << SL_TRAIT_LEVEL) != 0);
+  add_chooser (self, OPCODE, _ ("Opcode"), _ ("All Opcodes"), (format->traits & 1u << SL_TRAIT_OPCODE) != 0);
   for (guint value = 0; value < N_OPCODES; value++)
     {
-      g_autofree char *level = sl_trait_describe (SL_TRAIT_LEVEL, value),
-                      *opcode = sl_trait_describe (SL_TRAIT_OPCODE, value);
+      g_autofree char *opcode = sl_trait_describe (SL_TRAIT_OPCODE, value, format->level_titles);
 
       append_choice (self, OPCODE, opcode);
-      if (value >= SL_LEVEL_CRITICAL && value <= SL_LEVEL_VERBOSE)
-        append_choice (self, LEVEL, level);
     }
+  self->levels[0] = SL_ANY;
+  for (int level = SL_LEVEL_CRITICAL, position = 1; level < SL_N_LEVELS; level++)
+    if (format->level_titles[level] != NULL)
+      {
+        self->levels[position++] = level;
+        append_choice (self, LEVEL, _ (format->level_titles[level]));
+      }
 
   self->keywords = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Keywords"), "tooltip-text",
                                  _ ("A mask such as 0x80. Events with any of its bits are listed."), "width-chars", 9,
-                                 "max-width-chars", 12, "valign", GTK_ALIGN_CENTER, "visible", has_traits, NULL);
+                                 "max-width-chars", 12, "valign", GTK_ALIGN_CENTER, "visible",
+                                 (format->traits & 1u << SL_TRAIT_KEYWORDS) != 0, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->keywords), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Keywords"), -1);
   g_signal_connect_object (self->keywords, "notify::text", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   gtk_box_append (box, GTK_WIDGET (self->keywords));

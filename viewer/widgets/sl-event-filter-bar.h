@@ -4,12 +4,14 @@
 
 #include <adwaita.h>
 
+#include "formats/sl-format.h"
+
 #include "analysis/sl-event-filter.h"
 
 #define SL_TYPE_EVENT_FILTER_BAR (sl_event_filter_bar_get_type ())
 G_DECLARE_FINAL_TYPE (SlEventFilterBar, sl_event_filter_bar, SL, EVENT_FILTER_BAR, AdwBin)
 
-GtkWidget *sl_event_filter_bar_new (gboolean has_traits);
+GtkWidget *sl_event_filter_bar_new (const SlFormat *format);
 /* Offers the providers and callsites of @counts, which are SlEventCount, beside those that it has. */
 void sl_event_filter_bar_offer (SlEventFilterBar *self, const GArray *counts);
 /* For all time. Its texts are the bar's. */

@@ -10,8 +10,10 @@
 #define MAX_FIELDS 100
 
 static void
-add_title (GtkBox *content, const SlEventRecord *event, gint64 wall_clock)
+add_title (GtkBox *content, const SlEventRecord *event, SlStore *store)
 {
+  const char *const *level_titles = sl_store_get_format (store)->level_titles;
+  gint64 wall_clock = sl_store_get_status (store).wall_clock;
   const SlEventCallsite *callsite = &event->site->callsite;
   SlSection section = sl_section_new (content, NULL, NULL);
   g_autoptr (GDateTime) second =
@@ -31,10 +33,12 @@ add_title (GtkBox *content, const SlEventRecord *event, gint64 wall_clock)
     sl_section_add_value (&section, _ ("Clock"), clock);
   if (event->track[0] != '\0')
     sl_section_add_value (&section, _ ("Track"), event->track);
-  for (SlTrait trait = 0; event->has_traits && trait < SL_N_TRAITS; trait++)
+  for (SlTrait trait = 0; trait < SL_N_TRAITS; trait++)
     {
-      g_autofree char *value = sl_trait_describe (trait, event->traits.values[trait]);
-      g_autofree char *usual = sl_trait_describe (trait, event->traits.usual[trait]);
+      if (!(event->traits.present & 1u << trait))
+        continue;
+      g_autofree char *value = sl_trait_describe (trait, event->traits.values[trait], level_titles);
+      g_autofree char *usual = sl_trait_describe (trait, event->traits.usual[trait], level_titles);
       g_autofree char *remark = g_strdup_printf (_ ("Overridden by its label list. The metadata says %s."), usual);
 
       sl_section_add_value (&section, sl_trait_get_title (trait), value);
@@ -95,9 +99,9 @@ sl_sections_add_stack (GtkBox *content, const char *title, const GArray *frames)
 }
 
 void
-sl_sections_add_event (GtkBox *content, const SlEventRecord *event, gint64 wall_clock)
+sl_sections_add_event (GtkBox *content, const SlEventRecord *event, SlStore *store)
 {
-  add_title (content, event, wall_clock);
+  add_title (content, event, store);
   add_fields (content, _ ("Fields"), &event->fields);
   add_fields (content, _ ("Labels"), &event->labels);
   sl_sections_add_stack (content, _ ("Stack"), event->stack);

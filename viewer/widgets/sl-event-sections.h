@@ -6,7 +6,6 @@
 
 #include "analysis/sl-event-page.h"
 
-/* @wall_clock is as in SlStoreStatus. */
-void sl_sections_add_event (GtkBox *content, const SlEventRecord *event, gint64 wall_clock);
+void sl_sections_add_event (GtkBox *content, const SlEventRecord *event, SlStore *store);
 /* @frames are SlFrame, all named. */
 void sl_sections_add_stack (GtkBox *content, const char *title, const GArray *frames);

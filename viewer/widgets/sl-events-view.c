@@ -405,13 +405,13 @@ sl_events_view_new (SlSession *session)
 
   self->session = g_object_ref (session);
   self->list = sl_event_list_new (store_of (self));
-  self->bar = SL_EVENT_FILTER_BAR (sl_event_filter_bar_new (sl_store_get_format (store_of (self))->has_traits));
+  self->bar = SL_EVENT_FILTER_BAR (sl_event_filter_bar_new (sl_store_get_format (store_of (self))));
   self->selection = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model",
                                   sl_event_list_get_model (self->list), NULL);
   self->n_scanned = sl_session_peek (session)->status.n_segments;
   gtk_box_prepend (self->column, GTK_WIDGET (self->bar));
-  sl_event_columns_append (self->table, session, sl_store_get_format (store_of (self))->has_traits);
   gtk_column_view_set_model (self->table, GTK_SELECTION_MODEL (self->selection));
+  sl_event_columns_append (self->table, session);
 
   g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->list, "jumped", G_CALLBACK (on_jumped), self, G_CONNECT_SWAPPED);

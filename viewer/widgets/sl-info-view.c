@@ -132,7 +132,7 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
   SlSection section = add_panel (self, _ ("Memory"), NULL);
   guint n_decoded = 0, n_flushes = 0;
 
-  if (sl_store_get_whole (store) != NULL)
+  if (sl_store_get_whole (store) != NULL && sl_store_get_whole (store)->archive == NULL)
     {
       sl_section_add_line (
           &section, sl_wrapped (sl_text_new (_ ("A trace of this format is read whole, and stays in memory."), NULL)),
@@ -148,7 +148,7 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
   add_fact (&section, _ ("Decoded now"), _ ("%s of %s parts, green on the minimap"), sl_figure_count (n_decoded).text,
             sl_figure_count (states->len).text);
   add_fact (&section, _ ("Decodings for views"), "%s", sl_figure_count (status->n_decoded).text);
-  if (sl_store_get_format (store)->has_traits)
+  if (sl_store_get_format (store)->has_late_symbols)
     add_fact (&section, _ ("Flushes of metadata"), "%s", sl_figure_count (n_flushes).text);
 }
 

@@ -40,6 +40,7 @@ read_traits (const SlEvent *event, SlTraits *traits)
   NtLabels labels;
 
   nt_reader_read_labels (reader_of (event), &labels);
+  traits->present = SL_TRAITS_ALL;
   traits->overridden = labels.overridden;
   for (SlTrait trait = 0; trait < SL_N_TRAITS; trait++)
     {

@@ -1,0 +1,155 @@
+#include "formats/chrome/sl-chrome-document.h"
+
+/* An empty string or container, with room for a pretty-printer's blanks. */
+#define LEAST_DATA 16
+
+static inline SlJsonValue *
+find_member (ChromeEvent *event, const SlJsonValue *key)
+{
+#define MEMBER(member)                                                                                                 \
+  if (sl_json_is (key, #member))                                                                                       \
+  return &event->member
+
+  MEMBER (ph);
+  MEMBER (ts);
+  MEMBER (pid);
+  MEMBER (tid);
+  MEMBER (name);
+  MEMBER (cat);
+  MEMBER (dur);
+  MEMBER (args);
+  MEMBER (id);
+  MEMBER (id2);
+  MEMBER (scope);
+  MEMBER (bind_id);
+  MEMBER (bp);
+  MEMBER (flow_in);
+  MEMBER (flow_out);
+  return NULL;
+#undef MEMBER
+}
+
+static void
+parse_event (SlJson *json, gpointer data)
+{
+  ChromeEvent *event = data;
+  SlJsonValue key, value;
+
+  *event = (ChromeEvent){ .object = { json->at, 0, SL_JSON_OBJECT } };
+  for (sl_json_enter (json, SL_JSON_OBJECT); sl_json_next_member (json, &key, &value);)
+    {
+      SlJsonValue *member = find_member (event, &key);
+
+      if (member != NULL && value.type != SL_JSON_NULL)
+        *member = value;
+    }
+  event->object.size = (guint32) (json->at - event->object.text);
+}
+
+static void
+parse_value (SlJson *json, gpointer value)
+{
+  *(SlJsonValue *) value = sl_json_read (json);
+}
+
+/* Reads the outermost object up to its list of events or its end. Returns FALSE if it is no object after all. */
+static gboolean
+read_members (ChromeDocument *self)
+{
+  SlJsonStream *stream = self->stream;
+  SlJsonValue text;
+
+  self->is_in_object = FALSE;
+  while (sl_json_stream_peek (stream) == '"' && sl_json_stream_parse (stream, parse_value, &text) == SL_JSON_SOUND)
+    {
+      gboolean is_list = sl_json_is (&text, "traceEvents"), is_beginning = sl_json_is (&text, "beginningOfTime");
+      gboolean is_data = sl_json_is (&text, "systemTraceEvents") || sl_json_is (&text, "samples");
+      guint64 start = sl_json_stream_tell (stream);
+
+      if (!sl_json_stream_take (stream, ':'))
+        return FALSE;
+      if (is_list && sl_json_stream_take (stream, '['))
+        return self->has_list = self->is_in_array = self->is_in_object = TRUE;
+      if (is_beginning && sl_json_stream_parse (stream, parse_value, &text) == SL_JSON_SOUND)
+        sl_json_read_fixed (&text, 3, &self->beginning);
+      else if (!sl_json_stream_skip_value (stream))
+        return FALSE;
+      if (is_data && sl_json_stream_tell (stream) - start > LEAST_DATA)
+        sl_tally_add (&self->unread, start);
+    }
+  return sl_json_stream_take (stream, '}');
+}
+
+/* Goes into a list of events if one begins here. Otherwise the stream stays where it is. */
+static gboolean
+enter_list (ChromeDocument *self)
+{
+  SlJsonStream *stream = self->stream;
+  guint64 start = sl_json_stream_tell (stream), stop_at = stream->stop_at;
+
+  /* What comes before the list may be of any size. */
+  stream->stop_at = G_MAXUINT64;
+  if (sl_json_stream_take (stream, '{'))
+    read_members (self);
+  else if (sl_json_stream_take (stream, '['))
+    {
+      self->is_in_array = sl_json_stream_peek (stream) == '{';
+      if (sl_json_stream_peek (stream) == '[')
+        sl_json_stream_skip_value (stream);
+    }
+  stream->stop_at = stop_at;
+
+  if (self->is_in_array)
+    self->list_offset = start;
+  else
+    sl_json_stream_rewind (stream, start);
+  return self->is_in_array;
+}
+
+/* All events may be on one line, so reading goes on at the next brace. */
+static void
+skip (ChromeDocument *self, SlTally *tally, guint64 offset)
+{
+  if (!self->is_tallied)
+    sl_tally_add (tally, offset);
+  self->is_tallied = sl_json_stream_skip_line (self->stream, '{') == '{';
+}
+
+gboolean
+chrome_document_next (ChromeDocument *self)
+{
+  SlJsonStream *stream = self->stream;
+
+  for (char c; (c = sl_json_stream_peek (stream)) != '\0';)
+    {
+      guint64 offset = sl_json_stream_tell (stream);
+
+      if (G_UNLIKELY (!self->is_in_array) && enter_list (self))
+        self->is_tallied = FALSE;
+      else if (c == '{')
+        {
+          SlJsonFault fault = sl_json_stream_parse (stream, parse_event, &self->event);
+
+          self->is_cut = fault != SL_JSON_SOUND && (self->is_in_array || !self->has_list);
+          if (fault == SL_JSON_CUT && self->is_cut)
+            return FALSE;
+          if (fault != SL_JSON_SOUND)
+            skip (self, self->is_in_array ? &self->damaged : &self->foreign, offset);
+          else if (self->event.ph.type != SL_JSON_ABSENT || !self->is_tallied)
+            {
+              self->is_tallied = FALSE;
+              return TRUE;
+            }
+        }
+      else if (self->is_in_array && sl_json_stream_take (stream, ']'))
+        {
+          self->is_in_array = self->is_cut = FALSE;
+          if (self->is_in_object && !read_members (self) && sl_json_stream_peek (stream) != '\0')
+            skip (self, &self->foreign, sl_json_stream_tell (stream));
+        }
+      else
+        skip (self, &self->foreign, offset);
+    }
+  self->is_cut &= self->is_in_array;
+  return FALSE;
+}

@@ -1,0 +1,27 @@
+/* Joins the ends of flows, which come in the order of time. A zeroed set has none but its archiver. */
+
+#pragma once
+
+#include "model/sl-archiver.h"
+
+typedef SL_VEC (SlFlowEnd) ChromeFlowEnds;
+
+typedef struct
+{
+  SlArchiver *archiver;
+  ChromeFlowEnds open; /* where each flow was last */
+  SL_VEC (guint32) spare;
+  SlIdMap by_id;
+  SL_VEC (ChromeFlowEnds) awaited; /* by track: those that end at its next slice */
+} ChromeFlows;
+
+void chrome_flows_clear (ChromeFlows *self);
+
+/* An end at @time in a slice, by an event of @callsite. */
+SlFlowEnd chrome_flows_place (const ChromeFlows *self, guint32 slice, gint64 time, guint32 callsite);
+void chrome_flows_leave (ChromeFlows *self, guint64 id, const SlFlowEnd *end);
+/* These two return FALSE if the flow has left nothing. */
+gboolean chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolean is_last);
+gboolean chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track);
+/* Tells of a thread's next slice. */
+void chrome_flows_arrive (ChromeFlows *self, guint32 track, guint32 slice);

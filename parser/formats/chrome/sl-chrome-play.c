@@ -1,0 +1,274 @@
+/* Plays the marks to the archiver in the order of time: slices find their parents, and everything its row. */
+
+#include "formats/chrome/sl-chrome-flows.h"
+#include "formats/chrome/sl-chrome-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* Within a process's ranks. */
+#define THREAD_RANK (SL_SLOT_RANKS / 2)
+#define COUNTER_RANK SL_SLOT_RANKS
+#define ASYNC_RANK (2 * SL_SLOT_RANKS)
+#define PROCESS_RANKS (3 * SL_SLOT_RANKS)
+/* A double holds so many. */
+#define MOST_DIGITS 15
+
+typedef struct
+{
+  const char *title;
+  gint64 rank;
+  guint32 slots;
+} Group;
+
+typedef struct
+{
+  Chrome *chrome;
+  SlArchiver *archiver;
+  Group *groups;     /* by process */
+  guint32 *threads;  /* their tracks plus 1, once they have one */
+  guint32 *counters; /* their tracks */
+  ChromeFlows flows;
+} Player;
+
+static void
+player_clear (Player *self)
+{
+  g_free (self->groups);
+  g_free (self->threads);
+  g_free (self->counters);
+  chrome_flows_clear (&self->flows);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Player, player_clear)
+
+/* Rows */
+
+static int
+compare_processes (gconstpointer a, gconstpointer b)
+{
+  return SL_COMPARE ((*(const ChromeOwner *const *) a)->sort_index, (*(const ChromeOwner *const *) b)->sort_index);
+}
+
+static void
+add_groups (Player *self)
+{
+  Chrome *chrome = self->chrome;
+  g_autoptr (GPtrArray) order = g_ptr_array_new ();
+
+  SL_VEC_FOREACH (process, &chrome->processes.list)
+    g_ptr_array_add (order, process);
+  g_ptr_array_sort (order, compare_processes);
+
+  for (guint i = 0; i < order->len; i++)
+    {
+      const ChromeOwner *process = order->pdata[i];
+      const char *title = sl_whole_keep_text (chrome->whole, "%s %s",
+                                              process->name != NULL ? process->name : _ ("Process"), process->id);
+      SlNamedTrack slot = { .rank = i * PROCESS_RANKS + ASYNC_RANK,
+                            .type = CHROME_ASYNC_TRACK,
+                            .group = sl_whole_keep_text (chrome->whole, _ ("%s · async"), title) };
+
+      self->groups[process - chrome->processes.list.at] =
+          (Group){ title, i * PROCESS_RANKS, sl_archiver_add_slots (self->archiver, &slot) };
+    }
+}
+
+static void
+add_counters (Player *self)
+{
+  SL_VEC_FOREACH (counter, &self->chrome->counters)
+    {
+      const Group *group = &self->groups[counter->process];
+      int decimals = counter->has_fractions ? MOST_DIGITS - 1 - (int) floor (log10 (counter->greatest)) : 0;
+
+      self->counters[counter - self->chrome->counters.at] = sl_whole_add_track (
+          self->chrome->whole, &(SlNamedTrack){ .name = counter->name,
+                                                .rank = group->rank + COUNTER_RANK,
+                                                .type = CHROME_COUNTER_TRACK,
+                                                .decimals = (guint8) CLAMP (decimals, 0, G_MAXUINT8),
+                                                .group = group->title });
+    }
+}
+
+/* A thread that is only named gets no row. */
+static inline guint32
+get_track (Player *self, const ChromeMark *mark)
+{
+  if (G_UNLIKELY (self->threads[mark->thread] == 0))
+    {
+      SlWhole *whole = self->chrome->whole;
+      const ChromeOwner *thread = &self->chrome->threads.list.at[mark->thread];
+      const Group *group = &self->groups[thread->process];
+
+      self->threads[mark->thread] =
+          1
+          + sl_whole_add_track (
+              whole,
+              &(SlNamedTrack){ .name = sl_whole_keep_text (
+                                   whole, "%s %s", thread->name != NULL ? thread->name : _ ("Thread"), thread->id),
+                               .rank = group->rank + THREAD_RANK + thread->sort_index,
+                               .type = CHROME_THREAD_TRACK,
+                               .group = group->title });
+    }
+  return self->threads[mark->thread] - 1;
+}
+
+/* Slices */
+
+static inline guint64
+family_of (const ChromeMark *mark)
+{
+  return mark->is_async ? mark->id : (guint64) mark->thread + 1;
+}
+
+/* The last slice of the mark's track that does not end before @time. Any that ends sooner than a later one can never
+ * be that, so it is enough to look up from the latest. */
+static inline guint32
+find_enclosing (Player *self, const ChromeMark *mark, gint64 time)
+{
+  guint32 slice = sl_archiver_find (self->archiver, family_of (mark));
+
+  while (slice != SL_NONE && sl_archiver_peek (self->archiver, slice)->end < time)
+    slice = sl_archiver_peek (self->archiver, slice)->parent;
+  return slice;
+}
+
+static void
+note_unbound (Player *self, const ChromeMark *mark)
+{
+  sl_tally_add (&self->chrome->unbound, sl_file_place_get_offset (mark->key.place));
+}
+
+static void
+bind_flow (Player *self, const ChromeMark *mark, guint32 slice, gint64 now, gboolean reaches, gboolean leaves)
+{
+  if (slice == SL_NONE)
+    {
+      note_unbound (self, mark);
+      return;
+    }
+
+  SlFlowEnd end = chrome_flows_place (&self->flows, slice, now, mark->callsite);
+  if (reaches
+      && !chrome_flows_reach (&self->flows, mark->id, &end,
+                              mark->role == CHROME_FLOW_END || mark->role == CHROME_FLOW_END_AHEAD))
+    note_unbound (self, mark);
+  if (leaves)
+    chrome_flows_leave (&self->flows, mark->id, &end);
+}
+
+static void
+play_slice (Player *self, const ChromeMark *mark, gint64 now)
+{
+  Chrome *chrome = self->chrome;
+  SlDraft draft = {
+    .span = { .start = now,
+              .end = (mark->role == CHROME_UNENDED ? chrome->time.to : -mark->key.rank) - chrome->time.from,
+              .callsite = mark->callsite,
+              .track = mark->is_async ? SL_NONE : get_track (self, mark),
+              .parent = SL_NONE,
+              .flags = mark->role == CHROME_SLICE     ? 0
+                       : mark->role == CHROME_UNENDED ? SL_SPAN_NO_END
+                                                      : SL_SPAN_NO_START },
+    .labels = { mark->has_args ? mark->key.place : 0, mark->end },
+    .slots = mark->is_async ? self->groups[chrome->threads.list.at[mark->thread].process].slots : 0,
+  };
+
+  if (mark->role == CHROME_SLICE)
+    {
+      draft.key = family_of (mark);
+      draft.span.parent = find_enclosing (self, mark, MAX (draft.span.end, now + 1));
+    }
+  if (draft.span.parent != SL_NONE)
+    sl_inner_add (&sl_archiver_peek (self->archiver, draft.span.parent)->inner_ns, sl_span_duration (&draft.span));
+
+  guint32 slice = sl_archiver_add_span (self->archiver, &draft),
+          track = sl_archiver_peek (self->archiver, slice)->track;
+  if (mark->role == CHROME_UNBEGUN)
+    return;
+  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
+  chrome_flows_arrive (&self->flows, track, slice);
+  if (mark->flows_in || mark->flows_out)
+    bind_flow (self, mark, slice, now, mark->flows_in, mark->flows_out);
+}
+
+/* Other events */
+
+static void
+play_closing (Player *self, const ChromeMark *mark, gint64 now)
+{
+  guint32 slice = mark->is_async ? find_enclosing (self, mark, now) : SL_NONE;
+  guint32 track = !mark->is_async    ? get_track (self, mark)
+                  : slice != SL_NONE ? sl_archiver_peek (self->archiver, slice)->track
+                                     : SL_NONE;
+
+  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
+}
+
+static void
+play_instant (Player *self, const ChromeMark *mark, gint64 now)
+{
+  guint32 slice = find_enclosing (self, mark, now), track = get_track (self, mark);
+
+  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, slice, 0, SL_EVENT_PLAIN);
+  sl_archiver_add_tick (self->archiver, mark->callsite, track);
+  if (mark->flows_in || mark->flows_out)
+    bind_flow (self, mark, slice, now, mark->flows_in, mark->flows_out);
+}
+
+static void
+play_counter (Player *self, const ChromeMark *mark)
+{
+  guint32 track = self->counters[mark->id];
+
+  sl_archiver_add_sample (self->archiver, track,
+                          llround (mark->value * pow (10, self->chrome->whole->tracks.at[track].decimals)));
+  if (mark->role == CHROME_COUNTER)
+    sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
+}
+
+static void
+play_flow (Player *self, const ChromeMark *mark, gint64 now)
+{
+  guint32 slice = find_enclosing (self, mark, now), track = get_track (self, mark);
+
+  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
+  if (mark->role != CHROME_FLOW_END_AHEAD
+      || (slice != SL_NONE && sl_archiver_peek (self->archiver, slice)->start == now))
+    bind_flow (self, mark, slice, now, mark->role != CHROME_FLOW_START, mark->role <= CHROME_FLOW_STEP);
+  else if (!chrome_flows_await (&self->flows, mark->id, track))
+    note_unbound (self, mark);
+}
+
+gboolean
+chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error)
+{
+  g_auto (Player) self = { chrome,
+                           archiver,
+                           g_new0 (Group, chrome->processes.list.len + 1),
+                           g_new0 (guint32, chrome->threads.list.len + 1),
+                           g_new0 (guint32, chrome->counters.len + 1),
+                           { archiver } };
+
+  add_groups (&self);
+  add_counters (&self);
+  for (const ChromeMark *mark; (mark = sl_sorter_next (chrome->marks)) != NULL;)
+    {
+      gint64 now = mark->key.time - chrome->time.from;
+
+      if (!sl_archiver_advance (archiver, now))
+        break;
+      if (mark->role <= CHROME_UNBEGUN)
+        play_slice (&self, mark, now);
+      else if (mark->role == CHROME_CLOSING)
+        play_closing (&self, mark, now);
+      else if (mark->role == CHROME_INSTANT)
+        play_instant (&self, mark, now);
+      else if (mark->role <= CHROME_FURTHER_SERIES)
+        play_counter (&self, mark);
+      else
+        play_flow (&self, mark, now);
+    }
+  return sl_sorter_check (chrome->marks, error) && sl_archiver_finish (archiver, error);
+}

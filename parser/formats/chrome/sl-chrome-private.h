@@ -1,0 +1,104 @@
+/* Most files are unsorted, and none is held in memory:
+ *
+ *     document ─► marks ─┬─► sorter ─► pairs ─┐
+ *                        └────────────────────┴─► sorter ─► play ─► archiver */
+
+#pragma once
+
+#include "formats/chrome/sl-chrome-document.h"
+#include "formats/chrome/sl-chrome.h"
+#include "io/sl-sorter.h"
+#include "model/sl-archiver.h"
+
+#define CHROME_THREAD_BITS 20
+
+enum
+{
+  CHROME_THREAD_TRACK,
+  CHROME_ASYNC_TRACK,
+  CHROME_COUNTER_TRACK,
+};
+
+typedef enum
+{
+  CHROME_BEGIN, /* these two are paired before they are played */
+  CHROME_END,
+
+  CHROME_SLICE, /* its rank is its end, negated */
+  CHROME_UNENDED,
+  CHROME_UNBEGUN, /* like a slice, but it stands for no event */
+  CHROME_CLOSING, /* the event of an end */
+  CHROME_INSTANT,
+  CHROME_COUNTER,
+  CHROME_FURTHER_SERIES,
+  CHROME_FLOW_START,
+  CHROME_FLOW_STEP,
+  CHROME_FLOW_END,
+  CHROME_FLOW_END_AHEAD, /* at the next slice, not at the one around it */
+} ChromeRole;
+
+/* What is kept of an event. At one time, slices come first and the longest of them first. */
+typedef struct
+{
+  SlSortKey key;
+  guint64 id; /* a hash of an async slice's track, or of a flow; the number of a counter */
+  union
+  {
+    SlFilePlace end; /* of the event that ends a slice, if that has arguments */
+    double value;
+  };
+  guint32 callsite;
+  guint thread : CHROME_THREAD_BITS;
+  guint role : 4;
+  guint has_args : 1;
+  guint is_async : 1;
+  guint flows_in : 1;
+  guint flows_out : 1;
+} ChromeMark;
+
+/* A process or a thread. */
+typedef struct
+{
+  const char *id;
+  const char *name; /* or NULL */
+  gint64 sort_index;
+  guint32 process; /* of a thread */
+} ChromeOwner;
+
+typedef struct
+{
+  SL_VEC (ChromeOwner) list;
+  SlIdMap by_hash;
+} ChromeOwners;
+
+typedef struct
+{
+  const char *name;
+  guint32 process;
+  double greatest; /* magnitude */
+  gboolean has_fractions;
+} ChromeCounter;
+
+typedef struct
+{
+  SlWhole *whole;
+  SlJsonStream stream;
+  SlSorter *ends; /* begins and ends */
+  SlSorter *marks;
+  SlRange time;
+
+  ChromeOwners processes, threads;
+  SL_VEC (ChromeCounter) counters;
+  SlIdMap counters_by_hash;
+  SlIdMap callsites;      /* by hash */
+  SL_VEC (guint32) names; /* by callsite, as numbers in the trace's texts */
+
+  SlTally eventless, untimed, unplotted, unbegun, unended, unbound;
+} Chrome;
+
+/* sl-chrome-marks.c */
+void chrome_add_event (Chrome *self, const ChromeEvent *event);
+/* sl-chrome-pairs.c */
+gboolean chrome_pair (Chrome *self, GError **error);
+/* sl-chrome-play.c */
+gboolean chrome_play (Chrome *self, SlArchiver *archiver, GError **error);

@@ -1,0 +1,103 @@
+/* Lines are paired in the order of the file. What comes of them is sorted by time, and played to the archiver. */
+
+#pragma once
+
+#include "formats/tracing/sl-tracing-index.h"
+#include "formats/tracing/sl-tracing-line.h"
+#include "formats/tracing/sl-tracing.h"
+#include "io/sl-timestamp.h"
+
+enum
+{
+  TRACING_SPAN_TRACK,
+  TRACING_THREAD_TRACK,
+};
+
+typedef enum
+{
+  TRACING_MARK_SPAN,
+  TRACING_MARK_TURN,
+  TRACING_MARK_LINE,
+} TracingMarkType;
+
+/* At one time, parents come before their children, those before turns, and lines last. */
+typedef struct
+{
+  SlSortKey key;
+  SlRange time;
+  gint64 reach;
+  gint64 inner_ns;
+  gint64 busy_ns;
+  guint64 id;     /* of a span */
+  guint64 parent; /* or the span of a turn or a line; 0 for none */
+  guint32 callsite;
+  guint32 track;
+  guint32 tick; /* the callsite of a line's tick, or SL_NONE */
+  guint8 type;
+  guint8 flags;
+  guint8 level;
+  guint8 is_log;
+} TracingMark;
+
+/* The callsites of one place in a program. */
+typedef struct
+{
+  guint32 callsite;
+  guint32 of_verb[TRACING_CLOSE + 1]; /* for its ticks and turns */
+} TracingSite;
+
+/* A line, and what has been looked up for it. */
+typedef struct
+{
+  TracingLine line;
+  TracingVerb verb;
+  SlFilePlace place;
+  gint64 time;
+  gint64 busy_ns, idle_ns;
+  TracingSite site;
+  guint32 thread; /* its track */
+} TracingStep;
+
+typedef struct
+{
+  gint64 start;
+  SlFilePlace labels;
+  guint64 hash;
+  guint64 span;
+  guint32 callsite;
+} TracingTurn;
+
+typedef SL_VEC (TracingTurn) TracingTurns;
+
+typedef struct
+{
+  SlWhole *whole;
+  SlJsonStream stream;
+  SlSorter *marks;
+  SlRange time;
+  guint64 n_lines[TRACING_CLOSE + 1];
+
+  TracingIndex *index;
+  TracingMention own, other; /* the line's span, and one around it */
+  GQueue open;
+  guint64 n_spans, n_marked;
+  SL_VEC (TracingTurns) entered; /* by thread */
+
+  SlTally guessed, unclosed, stepped, unexited;
+} Tracing;
+
+/* sl-tracing-spans.c. These return the ID of the line's span, or 0. */
+guint64 tracing_create (Tracing *self, const TracingStep *step);
+guint64 tracing_close (Tracing *self, const TracingStep *step);
+guint64 tracing_find_current (Tracing *self, const TracingStep *step);
+/* Gives up those that are open. */
+void tracing_end_spans (Tracing *self);
+
+/* sl-tracing-turns.c */
+void tracing_enter (Tracing *self, const TracingStep *step, guint64 span);
+guint64 tracing_exit (Tracing *self, const TracingStep *step);
+void tracing_end_turns (Tracing *self);
+
+/* sl-tracing-read.c */
+gboolean tracing_read_lines (Tracing *self, GError **error);
+gint64 tracing_find_record (SlJsonStream *stream);

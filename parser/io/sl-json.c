@@ -1,0 +1,389 @@
+#include "io/sl-json.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define EACH_BYTE(value) (G_GUINT64_CONSTANT (0x0101010101010101) * (value))
+#define REPLACEMENT 0xfffd
+
+static gboolean
+fail (SlJson *self)
+{
+  if (self->fault == SL_JSON_SOUND)
+    self->fault = self->at >= self->end ? SL_JSON_CUT : SL_JSON_MALFORMED;
+  return FALSE;
+}
+
+static inline gboolean
+is_blank (char c)
+{
+  return (guchar) c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r');
+}
+
+static inline gboolean
+is_digit (char c)
+{
+  return c >= '0' && c <= '9';
+}
+
+static inline char
+peek (SlJson *self)
+{
+  while (is_blank (*self->at))
+    self->at++;
+  return *self->at;
+}
+
+static inline gboolean
+expect (SlJson *self, char c)
+{
+  if (G_UNLIKELY (peek (self) != c))
+    return fail (self);
+  self->at++;
+  return TRUE;
+}
+
+/* The next quote, backslash or control character, sought eight bytes at a time. */
+static inline const char *
+find_special (const char *at)
+{
+  for (;; at += sizeof (guint64))
+    {
+      guint64 word;
+
+      memcpy (&word, at, sizeof word);
+      word = GUINT64_FROM_LE (word);
+
+      guint64 below = (word - EACH_BYTE (' ')) | ((word ^ EACH_BYTE ('"')) - EACH_BYTE (1))
+                      | ((word ^ EACH_BYTE ('\\')) - EACH_BYTE (1));
+      guint64 found = below & ~word & EACH_BYTE (0x80);
+      if (found != 0)
+        return at + __builtin_ctzll (found) / 8;
+    }
+}
+
+static inline gboolean
+pass_string (SlJson *self, SlJsonValue *value)
+{
+  const char *start = self->at + 1, *at = find_special (start);
+
+  for (; G_UNLIKELY (*at != '"'); at = find_special (at + 1))
+    {
+      at += *at == '\\';
+      if (*at == '\n' || *at == '\0')
+        {
+          self->at = at;
+          return fail (self);
+        }
+    }
+  *value = (SlJsonValue){ start, (guint32) (at - start), SL_JSON_STRING };
+  self->at = at + 1;
+  return TRUE;
+}
+
+static gboolean
+pass_word (SlJson *self, const char *word)
+{
+  for (; *word != '\0'; word++, self->at++)
+    if (*self->at != *word)
+      return fail (self);
+  return TRUE;
+}
+
+static inline gboolean
+pass_digits (SlJson *self)
+{
+  const char *at = self->at;
+
+  if (!is_digit (*at))
+    return fail (self);
+  while (is_digit (*at))
+    at++;
+  self->at = at;
+  return TRUE;
+}
+
+static inline gboolean
+pass_number (SlJson *self)
+{
+  self->at += *self->at == '-';
+  if (G_UNLIKELY (*self->at == 'N' || *self->at == 'I'))
+    return pass_word (self, *self->at == 'N' ? "NaN" : "Infinity");
+  if (!pass_digits (self))
+    return FALSE;
+  if (*self->at == '.')
+    {
+      self->at++;
+      if (!pass_digits (self))
+        return FALSE;
+    }
+  if (*self->at != 'e' && *self->at != 'E')
+    return TRUE;
+  self->at += self->at[1] == '+' || self->at[1] == '-' ? 2 : 1;
+  return pass_digits (self);
+}
+
+static gboolean
+pass_container (SlJson *self, SlJsonType type)
+{
+  SlJsonValue key, value;
+
+  sl_json_enter (self, type);
+  while (type == SL_JSON_OBJECT ? sl_json_next_member (self, &key, &value) : sl_json_next_element (self, &value))
+    continue;
+  return self->fault == SL_JSON_SOUND;
+}
+
+G_ALWAYS_INLINE static inline gboolean
+pass_value (SlJson *self, SlJsonValue *value)
+{
+  char first = peek (self);
+  const char *start = self->at;
+  SlJsonType type = SL_JSON_NUMBER;
+  gboolean is_sound;
+
+  switch (first)
+    {
+    case '"':
+      return pass_string (self, value);
+    case '{':
+    case '[':
+      type = first == '{' ? SL_JSON_OBJECT : SL_JSON_ARRAY;
+      is_sound = pass_container (self, type);
+      break;
+    case 't':
+    case 'f':
+    case 'n':
+      type = first == 't' ? SL_JSON_TRUE : first == 'f' ? SL_JSON_FALSE : SL_JSON_NULL;
+      is_sound = pass_word (self, first == 't' ? "true" : first == 'f' ? "false" : "null");
+      break;
+    default:
+      is_sound = pass_number (self);
+    }
+  *value = (SlJsonValue){ start, (guint32) (self->at - start), type };
+  return is_sound;
+}
+
+SlJsonValue
+sl_json_read (SlJson *self)
+{
+  SlJsonValue value;
+
+  return self->fault == SL_JSON_SOUND && pass_value (self, &value) ? value : (SlJsonValue){ 0 };
+}
+
+gboolean
+sl_json_enter (SlJson *self, SlJsonType type)
+{
+  if (self->fault == SL_JSON_SOUND && expect (self, type == SL_JSON_OBJECT ? '{' : '[')
+      && ++self->depth > SL_JSON_MAX_DEPTH)
+    self->fault = SL_JSON_TOO_DEEP;
+  self->is_first = TRUE;
+  return self->fault == SL_JSON_SOUND;
+}
+
+static inline gboolean
+goes_on (SlJson *self, char closing)
+{
+  gboolean is_first = self->is_first;
+
+  self->is_first = FALSE;
+  if (self->fault != SL_JSON_SOUND)
+    return FALSE;
+  if (peek (self) != closing)
+    return is_first || expect (self, ',');
+  self->at++;
+  self->depth--;
+  return FALSE;
+}
+
+gboolean
+sl_json_next_member (SlJson *self, SlJsonValue *key, SlJsonValue *value)
+{
+  return goes_on (self, '}') && (peek (self) == '"' ? pass_string (self, key) : fail (self)) && expect (self, ':')
+         && pass_value (self, value);
+}
+
+gboolean
+sl_json_next_element (SlJson *self, SlJsonValue *value)
+{
+  return goes_on (self, ']') && pass_value (self, value);
+}
+
+SlJson
+sl_json_inside (const SlJsonValue *container, SlJsonType type)
+{
+  if (container->type != type)
+    return (SlJson){ .fault = SL_JSON_MALFORMED };
+
+  SlJson json = sl_json (container->text, container->size);
+  sl_json_enter (&json, type);
+  return json;
+}
+
+SlJsonValue
+sl_json_find (const SlJsonValue *object, const char *key)
+{
+  SlJsonValue name, value, found = { 0 };
+
+  for (SlJson json = sl_json_inside (object, SL_JSON_OBJECT); sl_json_next_member (&json, &name, &value);)
+    if (sl_json_is (&name, key))
+      found = value;
+  return found;
+}
+
+/* Texts */
+
+/* The code unit of a \u escape at @at, or -1. */
+static int
+read_unit (const char *at, const char *end)
+{
+  int unit = 0;
+
+  if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
+    return -1;
+  for (int i = 2; i < 6 && unit >= 0; i++)
+    unit = g_ascii_isxdigit (at[i]) ? unit * 16 + g_ascii_xdigit_value (at[i]) : -1;
+  return unit;
+}
+
+/* Returns what follows the escape. A NUL would end the text, so it is replaced as half of a pair is. */
+static const char *
+append_escape (const char *at, const char *end, GString *out)
+{
+  static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+  const char *letter = strchr (letters, at[1]);
+  int unit = read_unit (at, end), low = unit >= 0xd800 && unit < 0xdc00 ? read_unit (at + 6, end) : -1;
+
+  if (unit < 0)
+    {
+      g_string_append_c (out, letter != NULL ? meanings[letter - letters] : '\\');
+      return at + (letter != NULL ? 2 : 1);
+    }
+  if (low >= 0xdc00 && low < 0xe000)
+    {
+      g_string_append_unichar (out, (gunichar) (0x10000 + (unit - 0xd800) * 0x400 + low - 0xdc00));
+      return at + 12;
+    }
+  g_string_append_unichar (out, unit != 0 && g_unichar_validate ((gunichar) unit) ? (gunichar) unit : REPLACEMENT);
+  return at + 6;
+}
+
+static void
+append_unescaped (const char *at, const char *end, GString *out)
+{
+  for (const char *escape; (escape = memchr (at, '\\', (gsize) (end - at))) != NULL;
+       at = append_escape (escape, end, out))
+    g_string_append_len (out, at, escape - at);
+  g_string_append_len (out, at, end - at);
+}
+
+static void
+append_without_blanks (const SlJsonValue *self, GString *out)
+{
+  SlJsonValue string;
+
+  for (SlJson json = sl_json (self->text, self->size); json.at < json.end;)
+    {
+      char first = peek (&json);
+      const char *start = json.at;
+
+      if (first != '"' || !pass_string (&json, &string))
+        json.at = start + 1;
+      g_string_append_len (out, start, json.at - start);
+    }
+}
+
+void
+sl_json_append_text (const SlJsonValue *self, GString *out)
+{
+  gsize start = out->len;
+
+  if (self->type == SL_JSON_STRING)
+    append_unescaped (self->text, self->text + self->size, out);
+  else if (self->type > SL_JSON_STRING)
+    append_without_blanks (self, out);
+  else if (self->type != SL_JSON_ABSENT)
+    g_string_append_len (out, self->text, self->size);
+
+  if (!g_utf8_validate_len (out->str + start, out->len - start, NULL))
+    {
+      g_autofree char *valid = g_utf8_make_valid (out->str + start, (gssize) (out->len - start));
+      g_string_append (g_string_truncate (out, start), valid);
+    }
+}
+
+char *
+sl_json_dup_text (const SlJsonValue *self)
+{
+  GString *text = g_string_new (NULL);
+
+  sl_json_append_text (self, text);
+  return g_string_free (text, FALSE);
+}
+
+guint64
+sl_json_hash (const SlJsonValue *self, guint64 seed)
+{
+  return XXH3_64bits_withSeed (self->text, self->size, seed);
+}
+
+/* Numbers */
+
+static inline const char *
+skip_digits (const char *at, const char *end)
+{
+  while (at < end && is_digit (*at))
+    at++;
+  return at;
+}
+
+/* Returns FALSE unless it is all that is left. */
+static gboolean
+read_exponent (const char *at, const char *end, gint64 *exponent)
+{
+  if (end - at < 2 || (*at != 'e' && *at != 'E'))
+    return FALSE;
+
+  const char *digit = at + (at[1] == '+' || at[1] == '-' ? 2 : 1);
+  if (digit == end || skip_digits (digit, end) != end)
+    return FALSE;
+  for (; digit < end; digit++)
+    *exponent = MIN (*exponent * 10 + (*digit - '0'), G_MAXINT32);
+  *exponent *= at[1] == '-' ? -1 : 1;
+  return TRUE;
+}
+
+/* It stays at the greatest number once it has reached that. */
+static inline guint64
+append_digit (guint64 number, int digit)
+{
+  return G_LIKELY (number <= G_MAXINT64 / 10) ? number * 10 + (guint) digit : G_MAXINT64;
+}
+
+gboolean
+sl_json_read_fixed (const SlJsonValue *self, int shift, gint64 *result)
+{
+  if (self->size == 0)
+    return FALSE;
+
+  const char *end = self->text + self->size, *at = self->text + (*self->text == '-' || *self->text == '+');
+  const char *point = skip_digits (at, end),
+             *last = point < end && *point == '.' ? skip_digits (point + 1, end) : point;
+  gint64 exponent = 0;
+  guint64 number = 0;
+
+  if (last - at == (last != point) || (last != end && !read_exponent (last, end, &exponent)))
+    return FALSE;
+
+  /* The digits that stand before the point once it has moved. */
+  gint64 n_whole = point - at + exponent + shift;
+  for (; at < last && n_whole >= 0; at++)
+    if (at != point)
+      number = n_whole-- > 0 ? append_digit (number, *at - '0') : number + (*at >= '5');
+  for (n_whole = MIN (n_whole, 20); n_whole > 0; n_whole--)
+    number = append_digit (number, 0);
+
+  *result = (gint64) MIN (number, G_MAXINT64) * (*self->text == '-' ? -1 : 1);
+  return TRUE;
+}
