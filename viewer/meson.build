@@ -25,7 +25,7 @@ paint_sources = files(
   'paint/sl-small-histogram.c',
   'paint/sl-table-paint.c',
   'paint/sl-timeline.c',
-  'paint/sl-wake-paint.c',
+  'paint/sl-arrows.c',
 )
 
 libpaint = static_library('paint', paint_sources, dependencies: [parser, pangocairo])

@@ -20,6 +20,9 @@ print_json (const GArray *spans)
       cli_print_json_string (span->workload);
       cli_print (", \"start_ns\": %" G_GINT64_FORMAT ", \"duration_ns\": %" G_GINT64_FORMAT, span->start,
                  span->duration);
+      if (span->busy_ns >= 0)
+        cli_print (", \"busy_ns\": %" G_GINT64_FORMAT ", \"idle_ns\": %" G_GINT64_FORMAT, span->busy_ns,
+                   span->duration - span->busy_ns);
     }
   cli_end_json_rows (spans->len);
 }
@@ -27,10 +30,11 @@ print_json (const GArray *spans)
 static void
 print_table (const GArray *spans, CliStyle style)
 {
-  const char *const titles[] = { _ ("Duration"), _ ("Start"), _ ("Name"), _ ("Workload"), _ ("Track") };
-  g_autoptr (CliTable) table = cli_table_new ("rrlll");
+  const char *const titles[] = { _ ("Duration"), _ ("Start"), _ ("Name"), _ ("Workload"), _ ("Track"), _ ("≈ Busy") };
+  gboolean tells_busy = spans->len > 0 && g_array_index (spans, SlListedSpan, 0).busy_ns >= 0;
+  g_autoptr (CliTable) table = cli_table_new (tells_busy ? "rrlllr" : "rrlll");
 
-  for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (titles) - !tells_busy; i++)
     cli_table_add (table, titles[i]);
   for (guint i = 0; i < spans->len; i++)
     {
@@ -40,6 +44,8 @@ print_table (const GArray *spans, CliStyle style)
       cli_table_add (table, sl_key_or_none (span->name));
       cli_table_add (table, sl_key_or_none (span->workload));
       cli_table_add (table, span->track);
+      if (tells_busy)
+        cli_table_add (table, sl_figure_duration (span->busy_ns).text);
     }
   cli_table_print (table, style);
 }

@@ -13,7 +13,7 @@ print_json (const SlStats *stats)
 }
 
 static void
-add_row (CliTable *table, const SlStatsRow *row, guint n_levels)
+add_row (CliTable *table, const SlStatsRow *row, guint n_levels, gboolean tells_busy)
 {
   const SlDurations *durations = &row->durations;
   const gint64 times[] = {
@@ -32,30 +32,35 @@ add_row (CliTable *table, const SlStatsRow *row, guint n_levels)
   for (gsize i = 0; i < G_N_ELEMENTS (times); i++)
     cli_table_add (table, durations->count > 0 ? sl_figure_duration (times[i]).text : "–");
   cli_table_add (table, row->incomplete > 0 ? sl_figure_count (row->incomplete).text : "–");
+  if (tells_busy)
+    cli_table_add (table, row->tells_busy ? sl_figure_duration (sl_sum_get (row->busy)).text : "–");
 }
 
 static void
 print_table (const SlStats *stats, CliStyle style)
 {
-  const char *const titles[] = { _ ("Count"), _ ("Total"), _ ("Self"), _ ("Mean"),      "p50",
-                                 "p90",       "p99",       _ ("Max"),  _ ("Incomplete") };
+  const char *const titles[] = { _ ("Count"), _ ("Total"), _ ("Self"), _ ("Mean"),       "p50",
+                                 "p90",       "p99",       _ ("Max"),  _ ("Incomplete"), _ ("≈ Busy") };
+  gboolean tells_busy = sl_stats_tell_busy (stats);
   guint n_levels = stats->query->by[1] != SL_BY_NOTHING ? 2 : 1;
-  g_autoptr (CliTable) table = cli_table_new (n_levels == 2 ? "llrrrrrrrrr" : "lrrrrrrrrr");
+  g_autofree char *alignments = g_strconcat (n_levels == 2 ? "ll" : "l", "rrrrrrrrr", tells_busy ? "r" : "", NULL);
+  g_autoptr (CliTable) table = cli_table_new (alignments);
   gboolean are_exact = TRUE;
 
   for (guint level = 0; level < n_levels; level++)
     cli_table_add (table, sl_query_get_level_title (stats->query, level));
-  for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (titles) - !tells_busy; i++)
     cli_table_add (table, titles[i]);
   for (guint i = 0; i < stats->rows->len; i++)
     {
       const SlStatsRow *row = stats->rows->pdata[i];
-      add_row (table, row, n_levels);
+      add_row (table, row, n_levels, tells_busy);
       are_exact &= sl_durations_are_exact (&row->durations);
     }
   cli_table_print (table, style);
   if (!are_exact)
-    cli_print (_ ("\nPercentiles of more than %d spans are within 1%%. All else is exact.\n"), SL_DURATIONS_EXACT);
+    cli_print (_ ("\nPercentiles of more than %d spans are within 1%%. %s\n"), SL_DURATIONS_EXACT,
+               tells_busy ? _ ("Busy times have the log's three digits.") : _ ("All else is exact."));
 }
 
 static gboolean

@@ -35,6 +35,7 @@ typedef struct
   SlNames *marks;
   SlIdMap marked;
   SL_VEC (Marking) markings;
+  SL_VEC (const SlMember *) holders;
   SlIdMap tracks; /* that have events, by ID */
   GPtrArray *sites;
   SlFields fields;
@@ -51,6 +52,7 @@ part_free (gpointer data)
   sl_names_free (self->marks);
   sl_id_map_clear (&self->marked);
   sl_vec_clear (&self->markings);
+  sl_vec_clear (&self->holders);
   sl_id_map_clear (&self->tracks);
   g_ptr_array_unref (self->sites);
   sl_fields_clear (&self->fields);
@@ -106,6 +108,20 @@ add_states (Part *self)
     }
 }
 
+static void
+add_busy_times (Part *self)
+{
+  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_REGION])
+    if ((span->flags & SL_SPAN_TELLS_BUSY) && (span->flags & SL_SPAN_COUNTED)
+        && sl_cohort_find (self->cohort, self->segment, span) != NULL)
+      {
+        *sl_sums_at (&self->by_state, name_state (self, &(SlCallsite){ "", "busy", "", SL_STATE_RUNNING })) +=
+            span->busy_ns;
+        *sl_sums_at (&self->by_state, name_state (self, &(SlCallsite){ "", "idle", "", SL_STATE_SLEEPING })) +=
+            sl_span_duration (span) - span->busy_ns;
+      }
+}
+
 static gint64
 end_of (const SlSpan *span)
 {
@@ -141,45 +157,63 @@ add_assists (Part *self)
 
 /* Marks */
 
-/* The part's text marks the members that hold all of @time. */
 static void
-mark (Part *self, guint64 track, SlRange time)
+mark_member (Part *self, const SlMember *member)
 {
   g_autofree char *head =
       g_utf8_substring (self->text->str, 0, MIN (g_utf8_strlen (self->text->str, -1), MAX_MARK_CHARACTERS));
+  Marking marking = { (guint32) (member - self->cohort->members.at), sl_names_add (self->marks, head) };
+  guint32 *seen = sl_id_map_put (&self->marked, (guint64) marking.mark << 32 | marking.member);
 
+  if (*seen == SL_NONE)
+    *sl_vec_push (&self->markings) = marking;
+  *seen = TRUE;
+}
+
+/* Lists the members that hold all of @time. */
+static void
+find_holders (Part *self, guint64 track, SlRange time)
+{
+  self->holders.len = 0;
   for (const SlMember *member = NULL; (member = sl_cohort_next_meeting (self->cohort, track, time, member)) != NULL;)
+    if (member->start <= time.from && member->end >= time.to)
+      *sl_vec_push (&self->holders) = member;
+}
+
+/* The same by descent, where rows are shared and say nothing of what belongs together. */
+static void
+find_ancestors (Part *self, guint32 region)
+{
+  const SlSpan *spans = self->segment->spans[SL_KIND_REGION].at;
+
+  self->holders.len = 0;
+  for (int level = 0; region != SL_NONE && level < SL_MAX_DEPTH; region = spans[region].parent, level++)
     {
-      if (member->start > time.from || member->end < time.to)
-        continue;
-
-      Marking marking = { (guint32) (member - self->cohort->members.at), sl_names_add (self->marks, head) };
-      guint32 *seen = sl_id_map_put (&self->marked, (guint64) marking.mark << 32 | marking.member);
-
-      if (*seen == SL_NONE)
-        *sl_vec_push (&self->markings) = marking;
-      *seen = TRUE;
+      const SlMember *member = sl_cohort_find (self->cohort, self->segment, &spans[region]);
+      if (member != NULL)
+        *sl_vec_push (&self->holders) = member;
     }
 }
 
 static void
-add_labels (Part *self)
+add_labels (Part *self, gboolean goes_by_descent)
 {
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_REGION])
     {
-      char *labels = self->segment->labels->pdata[span->labels];
-      guint64 track = self->segment->tracks.at[span->track].serial;
-      SlRange time = { span->start, span->end };
+      const char *labels = self->segment->labels->pdata[span->labels];
 
-      if (span->labels == 0 || !(span->flags & SL_SPAN_COUNTED)
-          || sl_cohort_next_meeting (self->cohort, track, time, NULL) == NULL)
+      if (span->labels == 0 || !(span->flags & SL_SPAN_COUNTED))
         continue;
-      for (const char *key = labels, *value; key < labels + g_ref_string_length (labels);
-           key = strchr (value, '\0') + 1)
-        {
-          g_string_printf (self->text, "%s=%s", key, value = strchr (key, '\0') + 1);
-          mark (self, track, time);
-        }
+      if (goes_by_descent)
+        find_ancestors (self, (guint32) (span - self->segment->spans[SL_KIND_REGION].at));
+      else
+        find_holders (self, self->segment->tracks.at[span->track].serial, (SlRange){ span->start, span->end });
+      SL_VEC_FOREACH (holder, &self->holders)
+        SL_LABELS_FOREACH (key, labels)
+          {
+            g_string_printf (self->text, "%s=%s", key, sl_label_get_value (key));
+            mark_member (self, *holder);
+          }
     }
 }
 
@@ -189,17 +223,19 @@ on_event (const SlEvent *event, gpointer data)
   const SlKeptCallsite *site = data;
   Part *self = site->owner;
   guint32 index = sl_id_map_get (&self->tracks, event->track_id);
-  guint64 track = index != SL_NONE ? self->segment->tracks.at[index].serial : 0;
-  SlRange time = { event->time, event->time };
-
-  if (index == SL_NONE || sl_cohort_next_meeting (self->cohort, track, time, NULL) == NULL)
+  if (event->region != 0)
+    find_ancestors (self, event->region - 1);
+  else if (index != SL_NONE)
+    find_holders (self, self->segment->tracks.at[index].serial, (SlRange){ event->time, event->time });
+  if ((event->region == 0 && index == SL_NONE) || self->holders.len == 0)
     return;
   g_string_assign (self->text, site->callsite.name[0] != '\0' ? site->callsite.name : site->callsite.key);
   sl_event_read_fields (event, &self->fields);
   if (sl_fields_find (&self->fields, "message") >= 0)
     sl_fields_print_value (&self->fields, (guint) sl_fields_find (&self->fields, "message"),
                            g_string_append (self->text, ": "));
-  mark (self, track, time);
+  SL_VEC_FOREACH (holder, &self->holders)
+    mark_member (self, *holder);
 }
 
 /* Where events have no names of the program's own, the others only repeat the states. */
@@ -235,7 +271,8 @@ inside_map (SlFold *fold, const SlSegment *segment, GError **error)
       *sl_id_map_put (&part->tracks, track->id) = (guint32) (track - segment->tracks.at);
   add_states (part);
   add_assists (part);
-  add_labels (part);
+  add_busy_times (part);
+  add_labels (part, sl_store_get_archive (self->store) != NULL);
   if (!sl_store_dispatch (self->store, segment->index, on_callsite, part, error))
     g_clear_pointer (&part, part_free);
   return part;

@@ -1,8 +1,11 @@
 #include "analysis/sl-details.h"
 
+#include "model/sl-archive.h"
+
 #define MAX_ANCESTORS 32
 #define MAX_PATHS 1000
 #define MAX_LOGS 20
+#define MAX_FLOWS 200
 /* A task may last as long as its program, and each click would read all of that. */
 #define STORY_SEGMENTS 8
 /* Runs are kept until no assist can reach back to them, which is taken to be this many later. */
@@ -21,6 +24,7 @@ typedef struct
   Ranges runs;
   Ranges assists;
   gint64 stated_until;
+  const SlSegment *segment; /* whose events are being read */
 } Reader;
 
 typedef struct
@@ -56,6 +60,9 @@ sl_details_free (SlDetails *self)
     g_free (descendants->longest.name);
   SL_VEC_FOREACH (log, &self->logs)
     log_clear (log);
+  SL_VEC_FOREACH (flow, &self->flows)
+    g_free (flow->other.name);
+  sl_vec_clear (&self->flows);
   sl_vec_clear (&self->ancestors);
   sl_vec_clear (&self->descendants);
   sl_vec_clear (&self->logs);
@@ -120,6 +127,11 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     .wait_ref = SL_NO_SPAN,
     .waker.place = SL_NO_SPAN,
   };
+  if (span->flags & SL_SPAN_TELLS_BUSY)
+    {
+      self->state_ns[SL_STATE_RUNNING] = span->busy_ns;
+      self->state_ns[SL_STATE_SLEEPING] = sl_span_duration (span) - span->busy_ns;
+    }
   for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent])
     *sl_vec_push (&self->ancestors) =
         (SlLinkedName){ g_strdup (sl_segment_callsite (segment, &spans[span->parent])->name),
@@ -149,7 +161,42 @@ find_worker (const SlSegment *segment, guint8 type, guint64 id, gint64 time)
   return worker;
 }
 
+static gboolean
+add_flows (SlDetails *self, const SlWhole *whole, int depth, GError **error)
+{
+  SlRange time = { self->ref.start, self->ref.end };
+  g_autoptr (GArray) flows = sl_archive_find_flows (whole->archive, self->ref.row, depth, time, error);
+
+  if (flows == NULL)
+    return FALSE;
+  self->n_flows = flows->len;
+  for (guint i = 0; i < MIN (flows->len, MAX_FLOWS); i++)
+    {
+      const SlFlow *flow = &g_array_index (flows, SlFlow, i);
+      gboolean leaves = sl_flow_end_is_at (&flow->from, self->ref.row, depth, time);
+      const SlFlowEnd *own = leaves ? &flow->from : &flow->to, *other = leaves ? &flow->to : &flow->from;
+      const SlCallsite *region = whole->callsites->pdata[other->callsite],
+                       *own_site = whole->callsites->pdata[flow->from.flow];
+
+      *sl_vec_push (&self->flows) = (SlLinkedFlow){ { g_strdup (sl_key_or_none (region->name)),
+                                                      { other->row, sl_lane_of (SL_KIND_REGION, other->depth),
+                                                        other->span.from, other->span.to } },
+                                                    own_site->name,
+                                                    leaves,
+                                                    own->time,
+                                                    other->time };
+    }
+  return TRUE;
+}
+
 /* Descendants */
+
+static gboolean
+is_subject (const Reader *self, const SlSegment *segment, const SlSpan *span)
+{
+  return span->start == self->details->ref.start && span->depth == self->depth
+         && segment->tracks.at[span->track].serial == self->track.serial;
+}
 
 static void
 add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
@@ -168,8 +215,7 @@ add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
       line[n_levels++] = top;
       top = &spans[top->parent];
     }
-  while (top->start != details->ref.start || top->depth != self->depth
-         || segment->tracks.at[top->track].serial != self->track.serial);
+  while (!is_subject (self, segment, top));
 
   for (int level = 0; level < n_levels; level++)
     {
@@ -339,6 +385,12 @@ read_last_state (Reader *self, SlSummary *summary, GCancellable *cancellable, GE
 static gboolean
 is_inside (const Reader *self, const SlEvent *event)
 {
+  const SlSpan *regions = self->segment->spans[SL_KIND_REGION].at;
+
+  for (guint32 region = event->region - 1; region != SL_NONE && self->details->kind == SL_KIND_REGION;
+       region = regions[region].parent)
+    if (is_subject (self, self->segment, &regions[region]))
+      return TRUE;
   return event->track_id == self->track.id && event->track_type == self->track.type
          && event->time >= self->details->ref.start && event->time <= self->details->ref.end;
 }
@@ -407,10 +459,19 @@ read_segment (Reader *self, guint index, GCancellable *cancellable, GError **err
 
   if (segment == NULL)
     return FALSE;
-  /* A process's children have tracks of their own. */
-  SL_VEC_FOREACH (track, &segment->tracks)
-    if (track->serial == self->track.serial || self->details->kind == SL_KIND_PROCESS)
-      read_track (self, segment, track);
+  self->segment = segment;
+
+  /* Children may have tracks of their own. An archive's are known whole from their beginnings. */
+  if (sl_store_get_archive (self->store) != NULL)
+    {
+      SL_VEC_FOREACH (span, &segment->spans[self->details->kind])
+        if (span->flags & SL_SPAN_BEGINS_HERE)
+          add_descendant (self, segment, span);
+    }
+  else
+    SL_VEC_FOREACH (track, &segment->tracks)
+      if (track->serial == self->track.serial || self->details->kind == SL_KIND_PROCESS)
+        read_track (self, segment, track);
   return sl_store_dispatch (self->store, index, on_callsite, &(Listener){ self, sites }, error);
 }
 
@@ -430,6 +491,8 @@ read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable 
         break;
       if (!read_segment (self, index, cancellable, error))
         return FALSE;
+      if (sl_store_get_archive (self->store) != NULL)
+        self->stated_until = sl_store_get_segment_time (self->store, index).to;
     }
 
   if (index < n_linked)
@@ -473,9 +536,13 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
 
   if (self->kind == SL_KIND_STATE)
     consider_wait (&reader, segment, span);
-  if (self->kind == SL_KIND_PATH && span->source.row != SL_NONE)
+  if (self->kind == SL_KIND_REGION && sl_store_get_archive (store) != NULL
+      && !add_flows (self, sl_store_get_whole (store), span->depth, error))
+    return FALSE;
+  if (reader.track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_TURN)
+      && span->source.row != SL_NONE)
     self->source = find_source (store, span);
-  if (self->kind == SL_KIND_TURN)
+  if (reader.track.named == NULL && self->kind == SL_KIND_TURN)
     self->source = find_worker (segment, sl_store_get_format (store)->worker_type, span->id,
                                 span->start + sl_span_duration (span) / 2);
   if ((self->stack = sl_store_read_stack (store, span, error)) == NULL)

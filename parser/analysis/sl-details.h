@@ -34,6 +34,15 @@ typedef struct
   char *message;
 } SlLogLine;
 
+/* A flow that leaves or reaches the span. */
+typedef struct
+{
+  SlLinkedName other;
+  const char *name; /* which lives as long as the store */
+  gboolean leaves;
+  gint64 own_time, other_time;
+} SlLinkedFlow;
+
 typedef struct
 {
   SlSpanRef ref;
@@ -60,11 +69,15 @@ typedef struct
    * NULL if it has none. */
   SlLinkedName source;
 
+  SL_VEC (SlLinkedFlow) flows; /* the first few hundred */
+  guint n_flows;
+
   /* These cover the span only up to here, which is before its end if too few segments were allowed. */
   gint64 read_until;
   SL_VEC (SlDescendants) descendants; /* as a tree, the greatest totals first */
-  gint64 state_ns[SL_N_STATES];       /* SL_STATE_NONE is the remainder */
-  SL_VEC (SlLogLine) logs;            /* the first few */
+  gint64 state_ns[SL_N_STATES]; /* SL_STATE_NONE is the remainder. With SL_SPAN_TELLS_BUSY, busy is running and idle is
+                                   sleeping */
+  SL_VEC (SlLogLine) logs;      /* the first few */
   guint64 n_logs;
   guint64 n_samples;
 

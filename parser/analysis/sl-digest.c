@@ -12,8 +12,9 @@
 #define FLAGS_MASK (IS_MERGED - 1)
 #define STATE_SHIFT 4
 #define CATEGORY_SHIFT 8
+#define HAS_NOTE 0x1000
 
-G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT);
+G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEGORIES << CATEGORY_SHIFT <= HAS_NOTE);
 
 struct _SlDigestWriter
 {
@@ -119,7 +120,7 @@ put_lane (SlDigestWriter *self, const SlLane *lane)
   SL_VEC_FOREACH (item, &lane->items)
     {
       sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0)
-                              | (guint) item->category << CATEGORY_SHIFT);
+                              | (guint) item->category << CATEGORY_SHIFT | (item->note != 0 ? HAS_NOTE : 0));
       sl_put_signed (out, item->start - time);
       sl_put_varint (out, (guint64) (item->end - item->start));
       if (item->count > 1)
@@ -133,6 +134,8 @@ put_lane (SlDigestWriter *self, const SlLane *lane)
           put_name (self, item->name);
           put_name (self, item->detail);
         }
+      if (item->note != 0)
+        put_name (self, item->note);
       time = item->end;
 
       sl_range_include (&digest->extent, item->start, item->end);
@@ -233,7 +236,7 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
 
   item->flags = head & FLAGS_MASK;
   item->state = (guint8) head >> STATE_SHIFT;
-  item->category = (guint8) (head >> CATEGORY_SHIFT);
+  item->category = (guint8) ((head & ~HAS_NOTE) >> CATEGORY_SHIFT);
   item->start = item->end + sl_cursor_signed (in);
   item->end = item->start + (gint64) sl_cursor_varint (in);
   item->count = head & IS_MERGED ? (guint32) sl_cursor_varint (in) : 1;
@@ -245,6 +248,7 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
     {
       item->name = read_name (self);
       item->detail = read_name (self);
+      item->note = head & HAS_NOTE ? read_name (self) : 0;
     }
 }
 

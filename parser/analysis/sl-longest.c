@@ -85,6 +85,7 @@ longest_map (SlFold *fold, const SlSegment *segment, GError **error)
             g_strdup (sl_names_get (names, sl_matches_get_workload (&matches))),
             span->start,
             sl_span_duration (span),
+            span->flags & SL_SPAN_TELLS_BUSY ? span->busy_ns : -1,
           };
           g_array_append_val (part->spans, listed);
         }

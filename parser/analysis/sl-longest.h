@@ -12,6 +12,7 @@ typedef struct
   char *workload;
   gint64 start;
   gint64 duration;
+  gint64 busy_ns; /* an estimate; negative if it does not tell */
 } SlListedSpan;
 
 SlFold *sl_longest_fold_new (SlQuery *query, guint limit);

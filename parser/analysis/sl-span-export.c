@@ -137,6 +137,17 @@ write_chrome_event (Writer *self, const SlSpan *span, char phase, gint64 time, G
   g_string_append (out, "}}");
 }
 
+/* On a named track, a span that overlaps a sibling is moved below the lane that its ancestors give it. */
+static gboolean
+lies_under_ancestors (const Writer *self, const SlSpan *span)
+{
+  for (const SlSpan *parent; span->depth > 0 && span->depth < SL_MAX_DEPTH; span = parent)
+    if ((parent = parent_of (self, span)) == NULL || parent->track != span->track || parent->depth != span->depth - 1
+        || parent->start > span->start || parent->end < span->end)
+      return FALSE;
+  return TRUE;
+}
+
 /* A viewer drops a slice that overlaps another of its thread without nesting. */
 static gboolean
 nests_on_track (const Writer *self, const SlSpan *span)
@@ -146,6 +157,8 @@ nests_on_track (const Writer *self, const SlSpan *span)
   const SlSpan *parent = parent_of (self, span);
 
   if (shape == SL_TRACK_HIDDEN || (shape == SL_TRACK_SLOTTED && track->id == 0) || self->subject->kind == SL_KIND_TASK)
+    return FALSE;
+  if (track->named != NULL && self->subject->kind == SL_KIND_REGION && !lies_under_ancestors (self, span))
     return FALSE;
   return parent == NULL || parent->track != span->track || (parent->flags & SL_SPAN_NO_END) || parent->end >= span->end;
 }

@@ -267,8 +267,8 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
   const guint32 root = part->nodes[part->order[first]].root, all_here = SL_SPAN_BEGINS_HERE | SL_SPAN_COUNTED;
   const SlSpan *top = &part->spans[root];
   TreeKey key = { part->segment->tracks.at[top->track].serial, top->start, top->depth };
-  const SlWhole *whole = sl_store_get_whole (self->parent.store);
-  gboolean is_whole = whole != NULL && whole->archive == NULL;
+  gboolean is_archived = sl_store_get_archive (self->parent.store) != NULL;
+  gboolean is_whole = !is_archived && sl_store_get_whole (self->parent.store) != NULL;
   const SlStackQuery *query = &self->parent.query;
   /* What a member's children do after its end is no part of its duration. */
   SlRange window = { query->window.from, query->cohort != NULL ? sl_cohort_find (query->cohort, part->segment, top)->end
@@ -301,7 +301,7 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
   else if (top->flags & SL_SPAN_COUNTED)
     g_hash_table_remove (self->trees, tree);
   else
-    sl_sweep_settle (sweep, whole != NULL ? part->segment->time.to : latest);
+    sl_sweep_settle (sweep, is_archived ? part->segment->time.to : latest);
   return next;
 }
 

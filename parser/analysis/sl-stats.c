@@ -86,6 +86,8 @@ row_merge (SlStatsRow *row, const SlStatsRow *more)
     row->longest = more->longest;
   sl_durations_merge (&row->durations, &more->durations);
   sl_sum_add (&row->self, more->self);
+  sl_sum_add (&row->busy, more->busy);
+  row->tells_busy |= more->tells_busy;
   row->incomplete += more->incomplete;
 }
 
@@ -160,6 +162,11 @@ stats_map (SlFold *fold, const SlSegment *segment, GError **error)
       else
         {
           sl_sum_add (&row->row.self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
+          if (span->flags & SL_SPAN_TELLS_BUSY)
+            {
+              sl_sum_add (&row->row.busy, (SlSum){ (guint64) span->busy_ns, 0 });
+              row->row.tells_busy = TRUE;
+            }
           if (row->n_durations++ == 0 || is_longer (span->start, span->end, &row->row.longest))
             row->row.longest = sl_span_ref_of (segment, query->subject->kind, span);
           measures[n_measures++] = (Measure){ sl_span_duration (span), (guint32) (row - part->rows.at) };
@@ -372,6 +379,15 @@ sl_stats_find (const SlStats *self, const char *key)
         return row;
     }
   return NULL;
+}
+
+gboolean
+sl_stats_tell_busy (const SlStats *self)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (((const SlStatsRow *) self->rows->pdata[i])->tells_busy)
+      return TRUE;
+  return FALSE;
 }
 
 char *

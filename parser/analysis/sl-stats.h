@@ -18,6 +18,8 @@ typedef struct
   SlCategory category;   /* only in a profile of the boot path */
   SlDurations durations; /* of complete spans */
   SlSum self;
+  SlSum busy; /* an estimate, if its spans tell it */
+  gboolean tells_busy;
   guint64 incomplete;
   SlSpanRef longest; /* if any is complete */
   gint64 cpu_ns;     /* an estimate, if the statistics have it */
@@ -45,6 +47,9 @@ guint sl_stats_row_hash (gconstpointer data);
 gboolean sl_stats_row_equal (gconstpointer a, gconstpointer b);
 /* The row with this first key, or NULL. */
 const SlStatsRow *sl_stats_find (const SlStats *self, const char *key);
+/* Whether any row does. */
+gboolean sl_stats_tell_busy (const SlStats *self);
+
 /* Its keys as one, joined by a semicolon. */
 char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);
 

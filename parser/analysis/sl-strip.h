@@ -65,6 +65,7 @@ typedef struct
   /* Of the longest span, as numbers in a pool of names. */
   guint32 name;
   guint32 detail; /* its label if it has a category; else a region's workload, or a state's reason */
+  guint32 note;   /* its telling label */
   guint8 state;
   guint8 category;
   guint8 flags;

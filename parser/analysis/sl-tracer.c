@@ -1,5 +1,7 @@
 #include "analysis/sl-tracer.h"
 
+#define MOST_NOTE_CHARACTERS 120
+
 void
 sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names)
 {
@@ -77,6 +79,29 @@ describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
   item->category = (guint8) callsite->category;
 }
 
+/* The end of a path tells more than its beginning. */
+static guint32
+take_note (SlTracer *self, const char *labels, const char *const *telling_keys)
+{
+  const char *value = NULL;
+
+  for (const char *const *key = telling_keys; *key != NULL && (value == NULL || value[0] == '\0'); key++)
+    value = sl_labels_find (labels, *key);
+
+  gboolean tells_key = value == NULL || value[0] == '\0';
+  g_autofree char *note = tells_key ? g_strdup_printf ("%s=%s", labels, sl_label_get_value (labels)) : g_strdup (value);
+  glong excess = g_utf8_strlen (note, -1) - MOST_NOTE_CHARACTERS;
+
+  if (excess <= 0)
+    return sl_names_add (self->names, note);
+
+  g_autofree char *brief =
+      note[0] == '/'
+          ? g_strconcat ("…", g_utf8_offset_to_pointer (note, excess), NULL)
+          : g_strdup_printf ("%.*s…", (int) (g_utf8_offset_to_pointer (note, MOST_NOTE_CHARACTERS) - note), note);
+  return sl_names_add (self->names, brief);
+}
+
 void
 sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip)
 {
@@ -96,6 +121,11 @@ sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange vie
     describe_region (self, span, &item);
   else
     describe_callsite (self, span, &item);
+
+  const char *const *telling_keys =
+      span->labels != 0 ? self->segment->track_types[self->segment->tracks.at[span->track].type].telling_keys : NULL;
+  if (telling_keys != NULL && item.value >> strip->level != 0)
+    item.note = take_note (self, self->segment->labels->pdata[span->labels], telling_keys);
   sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
 }
 
@@ -111,8 +141,20 @@ add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlSt
 static void
 add_gauge (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
 {
-  SL_VEC_FOREACH (sample, &self->segment->samples)
-    if (&self->segment->tracks.at[sample->track] == track)
+  const SlSample *sample = self->segment->samples.at;
+  guint32 own = (guint32) (track - self->segment->tracks.at);
+  guint first = 0;
+
+  /* Named tracks may be thousands, and have their samples in their own order. */
+  for (guint last = self->segment->samples.len; track->named != NULL && first < last;)
+    if (sample[(first + last) / 2].track < own)
+      first = (first + last) / 2 + 1;
+    else
+      last = (first + last) / 2;
+
+  for (guint i = first;
+       i < self->segment->samples.len && (track->named == NULL || self->segment->samples.at[i].track == own); i++)
+    if ((sample = &self->segment->samples.at[i])->track == own)
       sl_strip_add_visible (
           strip, sl_strip_get_lane (strip, SL_LANE_GAUGE + sample->series),
           &(SlItem){

@@ -130,6 +130,9 @@ typedef struct
   /* A whole format has this, and none of the rest. */
   gboolean (*read) (const SlReading *reading, SlWhole *whole, GError **error);
 
+  /* Returns the source that all the rest read, if that need not be the file's own. @folder is for temporary files. */
+  SlSource *(*translate) (SlSource *source, const char *folder, GError **error);
+
   /* If the format has these, all other functions share what `open` returns, from any thread. */
   gpointer (*open) (SlSource *source, GCancellable *cancellable, GError **error);
   GDestroyNotify close;

@@ -308,12 +308,6 @@ sl_archive_dispatch (const SlArchive *self, guint index, SlEventConsumer consume
 
 /* Flows */
 
-static gboolean
-is_at (const SlFlowEnd *end, guint32 row, int depth, SlRange span)
-{
-  return end->row == row && end->depth == depth && sl_range_equal (end->span, span);
-}
-
 GArray *
 sl_archive_find_flows (const SlArchive *self, guint32 row, int depth, SlRange span, GError **error)
 {
@@ -330,7 +324,7 @@ sl_archive_find_flows (const SlArchive *self, guint32 row, int depth, SlRange sp
 
       const SlFlow *flows = g_bytes_get_data (bytes, NULL);
       for (gsize i = 0; i < g_bytes_get_size (bytes) / sizeof *flows; i++)
-        if (is_at (&flows[i].from, row, depth, span) || is_at (&flows[i].to, row, depth, span))
+        if (sl_flow_end_is_at (&flows[i].from, row, depth, span) || sl_flow_end_is_at (&flows[i].to, row, depth, span))
           g_array_append_val (found, flows[i]);
     }
   return g_steal_pointer (&found);

@@ -30,6 +30,12 @@ typedef struct
   guint32 flow; /* the callsite of the event that says so */
 } SlFlowEnd;
 
+static inline gboolean
+sl_flow_end_is_at (const SlFlowEnd *self, guint32 row, int depth, SlRange span)
+{
+  return self->row == row && self->depth == depth && sl_range_equal (self->span, span);
+}
+
 typedef struct
 {
   SlFlowEnd from, to;

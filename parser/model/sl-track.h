@@ -36,6 +36,7 @@ typedef struct
   const char *plural;
   const char *group; /* of its row, if that has a heading; for a slotted type, of tracks whose life has no name */
   SlSeries series[SL_MAX_SERIES];
+  const char *tick_titles[3]; /* for the legend: of its plain instants, its warnings and its faint ones, or NULL */
   /* If not NULL, its spans show a label beside their names: the first of these keys, or else their own first. */
   const char *const *telling_keys;
 } SlTrackType;

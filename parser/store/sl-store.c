@@ -184,7 +184,10 @@ open_reading (SlReading *reading, const SlFormat *format, const char *version, c
   self->version = g_intern_string (self->whole != NULL ? self->whole->version : version);
   if (self->whole == NULL)
     {
-      self->source = sl_source_ref (reading->sources[0]);
+      self->source = format->translate != NULL ? format->translate (reading->sources[0], folder, error)
+                                               : sl_source_ref (reading->sources[0]);
+      if (self->source == NULL)
+        return NULL;
       self->scan_thread = g_thread_new ("scan", scan, self);
     }
   return g_steal_pointer (&self);

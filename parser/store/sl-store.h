@@ -65,6 +65,13 @@ const char *sl_store_get_version (SlStore *self);
 const SlWhole *sl_store_get_whole (SlStore *self);
 /* NULL unless the trace is one. */
 const SlProfile *sl_store_get_profile (SlStore *self);
+
+/* NULL unless it is a whole trace that was written to an archive. */
+static inline const SlArchive *
+sl_store_get_archive (SlStore *self)
+{
+  return sl_store_get_whole (self) != NULL ? sl_store_get_whole (self)->archive : NULL;
+}
 SlBlockFile *sl_store_get_index (SlStore *self);
 SlStoreStatus sl_store_get_status (SlStore *self);
 /* Sentences on all that was lost or odd so far, losses first. */

@@ -357,7 +357,7 @@ test_versions (void)
   {
     guint version;
     const char *message;
-  } refusals[] = { { 21, "older than 1.22" }, { 27, "version 1.27, which is newer" }, { 100, "version 1.100" } };
+  } refusals[] = { { 10, "older than 1.11" }, { 27, "version 1.27, which is newer" }, { 100, "version 1.100" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
     {

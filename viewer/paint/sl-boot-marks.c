@@ -171,7 +171,7 @@ static void
 paint_namesakes (SlCanvas *canvas, const SlScene *scene, double bottom)
 {
   const SlBoot *boot = scene->boot.boot;
-  guint32 name = sl_names_find (boot->names, scene->selected->name);
+  guint32 name = sl_names_find (boot->names, scene->selected->callsite->name);
   double painted_until = -G_MAXDOUBLE;
 
   SL_VEC_FOREACH (frame, &boot->frames)
@@ -192,7 +192,7 @@ static void
 paint_callout (SlCanvas *canvas, const SlScene *scene, const SlLine *path, double bottom)
 {
   const SlSpanRef *selection = &scene->selection;
-  g_autofree char *text = g_strdup_printf ("%s  %s", sl_callsite_get_label (scene->selected),
+  g_autofree char *text = g_strdup_printf ("%s  %s", sl_callsite_get_label (scene->selected->callsite),
                                            sl_figure_duration (selection->end - selection->start).text);
   double gutter = sl_gutter_width (scene->width), left = sl_scene_get_x (scene, selection->start),
          right = sl_scene_get_x (scene, selection->end);

@@ -10,6 +10,7 @@
 #define LEAST_ROUNDED_WIDTH 10
 #define LEAST_LABELLED_WIDTH 22
 #define LEAST_SELF_NAMING_WIDTH 140
+#define AMPLE_NOTE_WIDTH 200
 #define INSET 5
 #define TOOTH 3
 
@@ -59,6 +60,18 @@ repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duratio
   return FALSE;
 }
 
+/* A path that does not fit is told by its file. */
+static void
+paint_note (const Painter *self, const char *note, SlColour colour, SlBox room)
+{
+  const char *slash = strrchr (note, '/');
+
+  if (slash != NULL && slash[1] != '\0' && strpbrk (note, " =<") == NULL
+      && sl_canvas_measure (self->canvas, note, SL_TEXT_SMALL) > room.width)
+    note = slash + 1;
+  sl_canvas_text_within (self->canvas, note, SL_TEXT_SMALL, colour, room.x, room.y + room.height / 2, room.width);
+}
+
 static void
 paint_label (const Painter *self, const SlItem *item, const char *name, SlBox box, SlColour colour)
 {
@@ -72,14 +85,25 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
                  (SlBox){ left, box.y, right - left + 2, box.height });
 
   double room = right - left - sl_canvas_measure (self->canvas, name, style) - 12;
-  if (room < 30 || (sl_lane_get_kind (self->lane->id) == SL_KIND_PROCESS && box.width < LEAST_SELF_NAMING_WIDTH)
-      || (item->flags & SL_SPAN_INCOMPLETE))
+  if (room < 30)
     return;
 
   SlFigure duration = sl_figure_duration (item->end - item->start);
-  if (sl_canvas_measure (self->canvas, duration.text, SL_TEXT_FIGURES) <= room
-      && !repeats_parent (self, item, &duration))
+  double duration_width = sl_canvas_measure (self->canvas, duration.text, SL_TEXT_FIGURES);
+  double note_width =
+      item->note != 0
+          ? MIN (sl_canvas_measure (self->canvas, text_of (self, item->note), SL_TEXT_SMALL), AMPLE_NOTE_WIDTH) + 12
+          : 0;
+  gboolean tells_duration =
+      duration_width + note_width <= room && !(item->flags & SL_SPAN_INCOMPLETE)
+      && (sl_lane_get_kind (self->lane->id) != SL_KIND_PROCESS || box.width >= LEAST_SELF_NAMING_WIDTH)
+      && !repeats_parent (self, item, &duration);
+
+  if (tells_duration)
     sl_canvas_text (self->canvas, duration.text, SL_TEXT_FIGURES, colour, right, box.y + box.height / 2, 1);
+  if (item->note != 0)
+    paint_note (self, text_of (self, item->note), colour,
+                (SlBox){ right - room - 5, box.y, room + 5 - (tells_duration ? duration_width + 12 : 0), box.height });
 }
 
 /* Regions */
@@ -162,7 +186,7 @@ compose_label (const Painter *self, const SlItem *item, double width)
   if (item->category != SL_CATEGORY_NONE)
     return g_strdup (detail);
   if (width < 4 * LEAST_LABELLED_WIDTH || !sl_lane_is_nested (self->lane->id) || (item->flags & SL_ITEM_NESTED)
-      || strstr (name, detail) != NULL)
+      || strstr (name, detail) != NULL || strstr (text_of (self, item->note), detail) != NULL)
     return g_strdup (name);
 
   g_autofree char *both = g_strdup_printf ("%s · %s", name, detail);

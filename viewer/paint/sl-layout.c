@@ -27,7 +27,8 @@ struct _SlLayout
   Numbers row_order; /* of all groups together */
   SL_VEC (SlLine) lines;
   guint32 pause_row;
-  gboolean has_events;
+  const SlTrackType *ticking_type;
+  gboolean has_states;
   Numbers pinned;
   GArray *idle; /* or NULL */
 };
@@ -118,6 +119,8 @@ sl_layout_get_metrics (const SlLayout *self, guint32 row)
   const SlNamedTrack *named = row_at (self, row)->named;
 
   /* Above a slotted row's regions is its strip of states, and below the boot path are the marks of the selection. */
+  if (type->has_events && named != NULL)
+    return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING, PLAIN_HEIGHT };
   if (type->has_events)
     return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING,
                             SL_TICKS_HEIGHT + PLAIN_HEIGHT };
@@ -285,7 +288,9 @@ sum_groups (SlLayout *self)
       group->is_slotted = shape == SL_TRACK_SLOTTED;
       group->starts_folded = sl_layout_get_type (self, *row)->starts_folded;
       has_regions |= group->has_regions |= load->n_lanes > 0 && sl_layout_get_type (self, *row)->kind != SL_KIND_TURN;
-      self->has_events |= group->has_events = sl_layout_get_type (self, *row)->has_events;
+      group->has_events = sl_layout_get_type (self, *row)->has_events;
+      self->ticking_type = group->has_events ? sl_layout_get_type (self, *row) : self->ticking_type;
+      self->has_states |= group->is_slotted;
 
       /* One process's pauses do not stop another. */
       if (shape == SL_TRACK_PAUSES)
@@ -299,10 +304,11 @@ sum_groups (SlLayout *self)
    * seeing, so there it is the lesser activities that are folded, if they take many rows. */
   SL_VEC_FOREACH (group, &self->groups)
     if (!group->is_fold_chosen)
-      group->is_folded = group->starts_folded
-                         || (self->has_events ? group->has_regions && group->n_rows > MOST_UNFOLDED_ROWS
-                                                    && group->n_tracks < most_tracks && !group->has_events
-                                              : has_regions && group->is_slotted && !group->has_regions);
+      group->is_folded =
+          group->starts_folded
+          || (self->ticking_type != NULL ? group->is_slotted && group->has_regions && group->n_rows > MOST_UNFOLDED_ROWS
+                                               && group->n_tracks < most_tracks && !group->has_events
+                                         : has_regions && group->is_slotted && !group->has_regions);
 }
 
 void
@@ -395,10 +401,16 @@ sl_layout_get_pinned_height (const SlLayout *self)
   return last != NULL ? last->y + last->height : 0;
 }
 
-gboolean
-sl_layout_has_events (const SlLayout *self)
+const SlTrackType *
+sl_layout_get_ticking_type (const SlLayout *self)
 {
-  return self->has_events;
+  return self->ticking_type;
+}
+
+gboolean
+sl_layout_has_states (const SlLayout *self)
+{
+  return self->has_states;
 }
 
 double

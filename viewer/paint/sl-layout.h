@@ -105,7 +105,9 @@ guint32 sl_layout_get_pause_row (const SlLayout *self);
 /* "Goroutine 23", or "1,204 goroutines" for a slot that several have had. */
 char *sl_layout_describe_row (const SlLayout *self, guint32 row);
 /* Whether any row marks its instants. */
-gboolean sl_layout_has_events (const SlLayout *self);
+/* Of its rows that mark instants, or NULL. */
+const SlTrackType *sl_layout_get_ticking_type (const SlLayout *self);
+gboolean sl_layout_has_states (const SlLayout *self);
 /* "1,204 goroutines" for all slotted tracks. */
 char *sl_layout_describe_tracks (const SlLayout *self);
 guint sl_layout_count_hidden (const SlLayout *self);

@@ -26,9 +26,15 @@ paint_state (SlCanvas *canvas, double x, SlState state)
 }
 
 static double
-paint_tick (SlCanvas *canvas, double x, SlState state, const char *title)
+paint_ticks (SlCanvas *canvas, double x, const SlTrackType *type)
 {
-  return paint_entry (canvas, x, 2, sl_tick_get_height (state) + 2, sl_tick_get_colour (canvas->palette, state), title);
+  static const SlState states[] = { SL_STATE_NONE, SL_STATE_OF_WARNING, SL_STATE_OF_SAMPLE };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (states); i++)
+    if (type->tick_titles[i] != NULL)
+      x = paint_entry (canvas, x, 2, sl_tick_get_height (states[i]) + 2,
+                       sl_tick_get_colour (canvas->palette, states[i]), _ (type->tick_titles[i]));
+  return x;
 }
 
 void
@@ -44,19 +50,17 @@ sl_legend_paint (SlCanvas *canvas, const SlScene *scene)
   g_autofree char *extent = g_strdup_printf (_ ("%s%s%s in view"), tracks, tracks[0] != '\0' ? " · " : "",
                                              sl_figure_duration (scene->view.to - scene->view.from).text);
   const char *status = is_provisional ? _ ("Provisional: not yet read up to here") : extent;
-  double x = MARGIN;
+  const SlTrackType *ticking = sl_layout_get_ticking_type (scene->layout);
+  double x = ticking != NULL ? paint_ticks (canvas, MARGIN, ticking) : MARGIN;
 
   sl_canvas_fill (canvas, (SlBox){ 0, 0, scene->width, 1 }, palette->hairline, 1);
-  if (sl_layout_has_events (scene->layout))
+  if (ticking != NULL && sl_layout_has_states (scene->layout))
     {
-      x = paint_tick (canvas, x, SL_STATE_NONE, _ ("Event"));
-      x = paint_tick (canvas, x, SL_STATE_OF_WARNING, _ ("Warning or error"));
-      x = paint_tick (canvas, x, SL_STATE_OF_SAMPLE, _ ("Sample"));
       x = paint_state (canvas, x, SL_STATE_COMPILING);
       x = paint_state (canvas, x, SL_STATE_BLOCKED);
       x = paint_state (canvas, x, SL_STATE_COLLECTOR);
     }
-  else
+  else if (sl_layout_has_states (scene->layout))
     for (SlState state = SL_STATE_RUNNING; state <= SL_STATE_SLEEPING; state++)
       x = paint_state (canvas, x, state);
   if (x + sl_canvas_measure (canvas, status, SL_TEXT_FIGURES) < scene->width)

@@ -92,6 +92,22 @@ sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane)
   return box;
 }
 
+gboolean
+sl_scene_find_middle (const SlScene *self, guint32 row, int lane, double *y)
+{
+  const SlRow *info = sl_layout_get_row (self->layout, row);
+  const SlLine *line = info != NULL ? sl_layout_find_line (self->layout, SL_NONE, row) : NULL;
+
+  if (line != NULL)
+    {
+      SlBox box = sl_scene_get_lane_box (self, line, lane);
+      *y = box.y + box.height / 2;
+    }
+  else if (info != NULL && (line = sl_layout_find_line (self->layout, info->group, SL_NONE)) != NULL)
+    *y = sl_scene_get_top (self, line) + SL_GROUP_HEIGHT / 2.0;
+  return line != NULL;
+}
+
 static const SlLine *
 line_at (const SlScene *self, double y)
 {

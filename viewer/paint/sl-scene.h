@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/sl-details.h"
 #include "analysis/sl-find.h"
 #include "analysis/sl-search.h"
 #include "paint/sl-boot-view.h"
@@ -44,8 +45,8 @@ typedef struct
   SlRange range; /* empty if none */
   gint64 cursor; /* a time that was gone to, or SL_NO_CURSOR */
   SlSpanRef selection;
-  const SlCallsite *selected; /* of the selection, once it is known */
-  guint32 chosen_group;       /* the heading that has the keyboard, or SL_NONE */
+  const SlDetails *selected; /* of the selection, once they are known */
+  guint32 chosen_group;      /* the heading that has the keyboard, or SL_NONE */
   SlColouring colouring;
   const char *only_name; /* if not NULL, regions of other names are pale */
   gint64 wall_clock;
@@ -123,6 +124,9 @@ const SlLine *sl_scene_get_fixed_lines (const SlScene *self, guint *n_lines);
 GArray *sl_scene_list_rows (const SlScene *self, double margin);
 /* The whole width of a lane of a row. */
 SlBox sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane);
+
+/* The middle of a lane of a row; for a row that is folded away, of its heading. Returns FALSE if it has neither. */
+gboolean sl_scene_find_middle (const SlScene *self, guint32 row, int lane, double *y);
 
 typedef struct
 {

@@ -57,25 +57,30 @@ end_of (const SlScene *scene, const GArray *steps, guint i)
                             : MIN (MIN (scene->picture->time.to, scene->picture->read_until), scene->end);
 }
 
-static double
-peak_in_view (const SlScene *scene, const GArray *steps)
+/* From the bottom of the plot to its top. It always has 0. */
+typedef struct
 {
-  double peak = 0;
+  double low, high;
+} Scale;
 
+static void
+widen_scale (Scale *scale, const SlScene *scene, const GArray *steps)
+{
   for (guint i = 0; i < steps->len; i++)
     {
       const Step *step = &g_array_index (steps, Step, i);
       if (end_of (scene, steps, i) > MAX (step->time, scene->view.from) && step->time <= scene->view.to)
-        peak = MAX (peak, step->value);
+        *scale = (Scale){ MIN (scale->low, floor (step->value)), MAX (scale->high, ceil (step->value)) };
     }
-  return peak;
 }
 
 /* One height for each pixel keeps the path as short as the canvas is wide, and its fill cheap. */
 static void
-paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox box, double top_value, SlColour colour,
+paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox box, Scale scale, SlColour colour,
              double fill_alpha)
 {
+  double extent = MAX (scale.high - scale.low, 1),
+         zero = sl_canvas_snap (canvas, -scale.low / extent * (box.height - 1));
   int n_columns = (int) ceil (box.width);
   g_autofree double *heights = g_new (double, n_columns + 1);
 
@@ -87,8 +92,8 @@ paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox 
       gint64 end = end_of (scene, steps, i);
       double right = MIN (sl_scene_get_x (scene, end) - box.x, n_columns);
       for (int x = (int) MAX (sl_scene_get_x (scene, step->time) - box.x, 0); end > step->time && x < right; x++)
-        heights[x] =
-            MAX (heights[x], sl_canvas_snap (canvas, CLAMP (step->value / top_value, 0, 1) * (box.height - 1)));
+        heights[x] = MAX (heights[x],
+                          sl_canvas_snap (canvas, CLAMP ((step->value - scale.low) / extent, 0, 1) * (box.height - 1)));
     }
 
   for (int pass = fill_alpha > 0 ? 0 : 1; pass < 2; pass++)
@@ -99,8 +104,8 @@ paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox 
           if (heights[x] == heights[from] && x < n_columns)
             continue;
           if (heights[from] >= 0)
-            cairo_rectangle (canvas->cr, box.x + from, bottom - heights[from] - 1, x - from,
-                             pass == 0 ? heights[from] + 1 : 1);
+            cairo_rectangle (canvas->cr, box.x + from, bottom - MAX (heights[from], pass == 0 ? zero : 0) - 1, x - from,
+                             pass == 0 ? fabs (heights[from] - zero) + 1 : 1);
           if (pass == 1 && heights[from] >= 0 && heights[x] >= 0)
             cairo_rectangle (canvas->cr, box.x + x, bottom - MAX (heights[from], heights[x]) - 1, 1,
                              fabs (heights[from] - heights[x]) + 1);
@@ -112,9 +117,20 @@ paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox 
 }
 
 static char *
-format_value (const SlTrackType *type, double value, gboolean is_exact)
+format_value (const SlScene *scene, const SlLine *line, double value, gboolean is_exact, int n_digits)
 {
-  if (type->in_bytes)
+  const SlNamedTrack *named = sl_layout_get_row (scene->layout, line->row)->named;
+
+  if (named != NULL)
+    {
+      double own = value / pow (10, named->decimals);
+      g_autofree char *text = named->decimals > 0 || fabs (own) >= pow (10, n_digits + 3)
+                                  ? g_strdup_printf ("%.*g", n_digits, own)
+                                  : g_strconcat (own < 0 ? "−" : "", sl_figure_count ((guint64) fabs (own)).text, NULL);
+
+      return is_exact ? g_steal_pointer (&text) : g_strdup_printf (_ ("%s at the most"), text);
+    }
+  if (sl_layout_get_type (scene->layout, line->row)->in_bytes)
     return g_format_size ((guint64) value);
   if (is_exact)
     return g_strdup (sl_figure_count ((guint64) MAX (value, 0)).text);
@@ -135,17 +151,18 @@ sl_series_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
   const SlTrackType *type = sl_layout_get_type (scene->layout, line->row);
   SlBox box = sl_scene_get_lane_box (scene, line, SL_LANE_GAUGE);
   GArray *steps[SL_MAX_SERIES];
-  double peak = 0, x = 28;
+  Scale scale = { 0 };
+  double x = 28;
 
   for (int i = 0; i < SL_MAX_SERIES; i++)
     {
       steps[i] = list_steps (scene, line, i);
-      peak = MAX (peak, ceil (peak_in_view (scene, steps[i])));
+      widen_scale (&scale, scene, steps[i]);
     }
   sl_canvas_push_clip (canvas, box);
   for (int i = SL_MAX_SERIES - 1; i >= 0; i--)
     {
-      paint_steps (canvas, scene, steps[i], box, MAX (peak, 1), colour_of (canvas, &type->series[i], i),
+      paint_steps (canvas, scene, steps[i], box, scale, colour_of (canvas, &type->series[i], i),
                    i == 0 || type->series[i].states != 0 ? 0.18 : 0);
       g_array_unref (steps[i]);
     }
@@ -158,11 +175,15 @@ sl_series_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
            + sl_canvas_text_within (canvas, _ (type->series[i].title), SL_TEXT_SMALL, canvas->palette->dim_text, x + 10,
                                     box.y + 25, box.x - x - 12);
     }
-  if (peak > 0)
+  if (scale.high > scale.low)
     {
-      g_autofree char *value = format_value (type, peak, TRUE);
-      g_autofree char *scale = g_strconcat ("0 – ", value, NULL);
-      sl_canvas_text (canvas, scale, SL_TEXT_FIGURES, canvas->palette->dim_text, box.x - 10, box.y + 9, 1);
+      g_autofree char *low = scale.low < 0 ? format_value (scene, line, scale.low, TRUE, 4) : g_strdup ("0"),
+                      *high = format_value (scene, line, scale.high, TRUE, 4);
+      g_autofree char *text = g_strdup_printf (scale.low < 0 ? _ ("%s to %s") : "%s – %s", low, high);
+
+      /* Without the titles of series, the first line is the name's. */
+      sl_canvas_text (canvas, text, SL_TEXT_FIGURES, canvas->palette->dim_text, box.x - 10,
+                      box.y + (type->series[0].title != NULL ? 9 : 25), 1);
     }
 }
 
@@ -170,6 +191,7 @@ char *
 sl_series_describe (const SlScene *scene, const SlLine *line, double x)
 {
   const SlTrackType *type = sl_layout_get_type (scene->layout, line->row);
+  const SlNamedTrack *named = sl_layout_get_row (scene->layout, line->row)->named;
   gint64 time = sl_scene_get_time (scene, x);
   GString *text = g_string_new (NULL);
 
@@ -181,9 +203,11 @@ sl_series_describe (const SlScene *scene, const SlLine *line, double x)
           const Step *step = &g_array_index (steps, Step, i);
           if (step->time <= time && time < end_of (scene, steps, i))
             {
-              g_autofree char *value = format_value (type, step->value, step->is_exact);
-              g_string_append_printf (text, "%s%s: %s", text->len > 0 ? "\n" : "", _ (type->series[series].title),
-                                      value);
+              g_autofree char *value = format_value (scene, line, step->value, step->is_exact, 15);
+              g_autofree char *title =
+                  named != NULL ? sl_text_printable (named->name) : g_strdup (_ (type->series[series].title));
+
+              g_string_append_printf (text, "%s%s: %s", text->len > 0 ? "\n" : "", title, value);
             }
         }
     }

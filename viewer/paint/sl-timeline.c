@@ -3,12 +3,12 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/sl-figures.h"
+#include "paint/sl-arrows.h"
 #include "paint/sl-axis.h"
 #include "paint/sl-boot-marks.h"
 #include "paint/sl-highlight-paint.h"
 #include "paint/sl-lanes.h"
 #include "paint/sl-series.h"
-#include "paint/sl-wake-paint.h"
 
 #define NAME_X 28
 #define INDENT 10
@@ -227,6 +227,7 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
   if (scene->cursor != SL_NO_CURSOR)
     paint_cursor (canvas, scene);
   sl_wake_paint (canvas, scene);
+  sl_flows_paint (canvas, scene);
   sl_boot_paint_over (canvas, scene);
   cairo_restore (canvas->cr);
 

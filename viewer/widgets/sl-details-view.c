@@ -280,8 +280,9 @@ add_states (SlDetailsView *self, const SlDetails *details)
   if (total == (double) details->state_ns[SL_STATE_NONE])
     return;
 
-  g_autofree char *coverage = describe_coverage (details);
-  SlSection section = sl_section_new (self->content, _ ("Time by state"), coverage);
+  gboolean tells_busy = (details->flags & SL_SPAN_TELLS_BUSY) != 0;
+  g_autofree char *coverage = tells_busy ? g_strdup (_ ("≈ rounded by the log")) : describe_coverage (details);
+  SlSection section = sl_section_new (self->content, tells_busy ? _ ("Busy and idle") : _ ("Time by state"), coverage);
   GtkWidget *bar = sl_chart_new (paint_shares, 100, 8);
   qsort (shares, SL_N_STATES, sizeof *shares, compare_shares);
   sl_chart_set_subject (SL_CHART (bar), g_memdup2 (shares, sizeof shares), g_free);
@@ -290,9 +291,13 @@ add_states (SlDetailsView *self, const SlDetails *details)
   for (int i = 0; i < SL_N_STATES && shares[i].ns > 0; i++)
     {
       GtkWidget *swatch = sl_swatch_new ();
+      const char *title = !tells_busy                           ? sl_state_get_title (shares[i].state)
+                          : shares[i].state == SL_STATE_RUNNING ? _ ("Busy")
+                                                                : _ ("Idle");
+
       sl_swatch_set_state (swatch, shares[i].state);
       sl_section_add_line (
-          &section, sl_pair_new (swatch, sl_wrapped (sl_text_new (sl_state_get_title (shares[i].state), NULL))),
+          &section, sl_pair_new (swatch, sl_wrapped (sl_text_new (title, NULL))),
           sl_at_right (sl_text_new (sl_figure_share ((double) shares[i].ns, total).text, "secondary numeric")),
           sl_duration_new (shares[i].ns));
     }
@@ -396,19 +401,37 @@ add_source (SlDetailsView *self, const SlDetails *details)
 }
 
 static void
+add_flows (SlDetailsView *self, const SlDetails *details)
+{
+  if (details->n_flows == 0)
+    return;
+
+  SlSection section = sl_section_new (self->content, _ ("Flows"), NULL);
+  guint n_shown = MIN (details->flows.len, MAX_DESCENDANTS);
+
+  for (guint i = 0; i < n_shown; i++)
+    {
+      const SlLinkedFlow *flow = &details->flows.at[i];
+      GtkWidget *link = link_new (self, flow->other.name, &flow->other.place, TRUE);
+      g_autofree char *name = sl_text_printable (flow->name);
+
+      gtk_widget_set_tooltip_text (link, name);
+      sl_section_add_line (&section,
+                           sl_pair_new (sl_label_new (flow->leaves ? _ ("To") : _ ("From"), "secondary"), link), NULL,
+                           sl_duration_new (ABS (flow->other_time - flow->own_time)));
+    }
+  sl_section_add_remainder (&section, n_shown, details->n_flows);
+}
+
+static void
 add_labels (SlDetailsView *self, const SlDetails *details)
 {
-  const char *key = details->labels, *end = key + g_ref_string_length (details->labels);
-  if (key == end)
+  if (g_ref_string_length (details->labels) == 0)
     return;
 
   SlSection section = sl_section_new (self->content, _ ("Labels"), NULL);
-  while (key < end)
-    {
-      const char *value = key + strlen (key) + 1;
-      sl_section_add_value (&section, key, value);
-      key = value + strlen (value) + 1;
-    }
+  SL_LABELS_FOREACH (key, details->labels)
+    sl_section_add_value (&section, key, sl_label_get_value (key));
 }
 
 static void
@@ -487,7 +510,7 @@ rebuild (gpointer data)
 {
   static void (*const sections[]) (SlDetailsView *, const SlDetails *) = {
     add_title, add_figures, add_rank,   add_states, add_source, add_ancestors, add_descendants,
-    add_wait,  add_labels,  add_moment, add_logs,   add_story,  add_stack,
+    add_wait,  add_flows,   add_labels, add_moment, add_logs,   add_story,     add_stack,
   };
   SlDetailsView *self = data;
   const SlDetails *details = sl_session_get_details (self->session);

@@ -132,7 +132,7 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
   SlSection section = add_panel (self, _ ("Memory"), NULL);
   guint n_decoded = 0, n_flushes = 0;
 
-  if (sl_store_get_whole (store) != NULL && sl_store_get_whole (store)->archive == NULL)
+  if (sl_store_get_whole (store) != NULL && sl_store_get_archive (store) == NULL)
     {
       sl_section_add_line (
           &section, sl_wrapped (sl_text_new (_ ("A trace of this format is read whole, and stays in memory."), NULL)),

@@ -34,6 +34,7 @@ static const struct
   [SL_COLUMN_BAR] = { NULL, CELL_BAR },
   [SL_COLUMN_TOTAL] = { N_ ("Total"), CELL_DURATION },
   [SL_COLUMN_CPU] = { N_ ("CPU (estimate)"), CELL_DURATION },
+  [SL_COLUMN_BUSY] = { N_ ("Busy"), CELL_DURATION },
   [SL_COLUMN_P50] = { "p50", CELL_DURATION, 50 },
   [SL_COLUMN_P90] = { "p90", CELL_DURATION, 90 },
   [SL_COLUMN_P99] = { "p99", CELL_DURATION, 99 },
@@ -51,6 +52,8 @@ value_of (const SlStatsRow *row, SlColumn column)
     return row->incomplete > 0 ? (gint64) row->incomplete : -1;
   if (column == SL_COLUMN_CPU)
     return row->cpu_ns > 0 ? row->cpu_ns : -1;
+  if (column == SL_COLUMN_BUSY)
+    return row->tells_busy ? sl_sum_get (row->busy) : -1;
   if (columns[column].cell == CELL_COUNT)
     return (gint64) row->durations.count;
   if (row->durations.count == 0)
@@ -103,7 +106,8 @@ sl_stats_column_fill (SlColumn column, const SlStatsItem *item, SlCell *cell)
   else if (value >= 0 && sort == CELL_COUNT)
     sl_cell_set_count (cell, (guint64) value);
   else if (value >= 0)
-    sl_cell_print (cell, (double) value, "%s%s", column == SL_COLUMN_CPU ? "≈ " : "", sl_figure_duration (value).text);
+    sl_cell_print (cell, (double) value, "%s%s", column == SL_COLUMN_CPU || column == SL_COLUMN_BUSY ? "≈ " : "",
+                   sl_figure_duration (value).text);
 }
 
 static void

@@ -21,6 +21,7 @@ typedef enum
   SL_COLUMN_BAR,   /* of self time */
   SL_COLUMN_TOTAL,
   SL_COLUMN_CPU,
+  SL_COLUMN_BUSY,
   SL_COLUMN_P50,
   SL_COLUMN_P90,
   SL_COLUMN_P99,

@@ -177,6 +177,8 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
         gtk_column_view_column_set_title (self->columns[SL_COLUMN_HISTOGRAM], title);
       if (self->columns[SL_COLUMN_CPU] != NULL)
         sl_stats_table_show_column (self, SL_COLUMN_CPU, stats->has_cpu);
+      if (self->columns[SL_COLUMN_BUSY] != NULL)
+        sl_stats_table_show_column (self, SL_COLUMN_BUSY, sl_stats_tell_busy (stats));
       if (self->columns[SL_COLUMN_INNER_KEY] != NULL)
         sl_stats_table_show_column (self, SL_COLUMN_INNER_KEY, stats->query->by[1] != SL_BY_NOTHING);
       update_items (self, stats);

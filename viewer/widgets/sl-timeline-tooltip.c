@@ -39,11 +39,10 @@ append_boot_facts (GString *text, const SlScene *scene, const SlHit *hit)
     g_string_append_printf (text, " · pid %u", process->pid);
 
   char *labels = segment->labels->pdata[span->labels];
-  for (const char *key = labels, *value; key < labels + g_ref_string_length (labels); key = value + strlen (value) + 1)
+  SL_LABELS_FOREACH (key, labels)
     {
-      value = key + strlen (key) + 1;
       append_printable (text, key == labels ? "\n%s" : " · %s", key);
-      append_printable (text, " %s", value);
+      append_printable (text, " %s", sl_label_get_value (key));
     }
 }
 
@@ -69,6 +68,8 @@ describe_hit (const SlScene *scene, const SlHit *hit)
   append_printable (text, "%s", is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
   if (is_state && detail[0] != '\0')
     append_printable (text, ": %s", detail);
+  if (item->note != 0)
+    append_printable (text, "\n%s", sl_names_get (scene->picture->names, item->note));
   g_string_append_printf (text, item->flags & SL_SPAN_INCOMPLETE ? _ ("\nAt least %s") : "\n%s",
                           sl_figure_duration (item->end - item->start).text);
 

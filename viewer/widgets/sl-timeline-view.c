@@ -42,7 +42,7 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .cursor = place->cursor,
     .selection = place->selection,
     .chosen_group = place->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
-    .selected = details != NULL ? details->callsite : NULL,
+    .selected = details,
     .colouring = place->colouring,
     .wake = sl_session_get_wake (self->session),
     .boot = sl_session_get_boot_view (self->session),

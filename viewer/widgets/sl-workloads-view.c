@@ -152,8 +152,8 @@ static void
 build_table (SlWorkloadsView *self)
 {
   static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_INNER_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL,
-                                        SL_COLUMN_CPU, SL_COLUMN_P50, SL_COLUMN_P90, SL_COLUMN_P99, SL_COLUMN_MAX,
-                                        SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
+                                        SL_COLUMN_CPU, SL_COLUMN_BUSY, SL_COLUMN_P50, SL_COLUMN_P90, SL_COLUMN_P99,
+                                        SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
                                       SL_COLUMN_TOTAL,
                                       3,
                                       TRUE };
@@ -162,6 +162,7 @@ build_table (SlWorkloadsView *self)
                               "css-classes", (const char *[]){ "panel", NULL }, NULL);
   sl_stats_table_setup (self->table, &style);
   sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
+  sl_stats_table_show_column (self->table, SL_COLUMN_BUSY, FALSE);
   sl_stats_table_show_column (self->table, SL_COLUMN_INNER_KEY, FALSE);
   g_signal_connect_object (self->table, "chosen", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);

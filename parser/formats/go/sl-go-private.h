@@ -50,8 +50,14 @@ go_slice_of (const SlEntry *entry)
   return slice;
 }
 
+/* Earlier versions have the old layout. */
+#define GO_FIRST_WITH_GENERATIONS 22
+
 /* The minor number of the version that @head names, or 0 if it is no Go trace. */
 guint go_parse_header (const guint8 *head, gsize size);
+
+/* The same for a source that is known to be one. Returns 0 if it fails. */
+guint go_read_version (SlSource *source, GError **error);
 
 gboolean go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
 gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);

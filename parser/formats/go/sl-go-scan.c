@@ -6,7 +6,7 @@
 #include "formats/go/sl-go-walk.h"
 #include "model/sl-figures.h"
 
-/* From this version on, a mark ends each generation. */
+/* From this version on, a mark ends each generation. So it does in the translation of an old trace. */
 #define MARKED_VERSION 26
 /* Of a real program, 256 GB in one second. */
 #define MAX_BATCHES (1u << 22)
@@ -234,11 +234,14 @@ gboolean
 go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error)
 {
   g_auto (Scan) self = { .source = source, .scanner = scanner, .cancellable = cancellable, .last_end = GO_HEADER_SIZE };
-  guint8 header[GO_HEADER_SIZE];
+  guint minor = go_read_version (source, error);
 
-  if (!sl_source_read_exactly (source, 0, header, sizeof header, error))
+  if (minor == 0)
     return FALSE;
-  self.is_marked = go_parse_header (header, sizeof header) >= MARKED_VERSION;
+  self.is_marked = minor >= MARKED_VERSION || minor < GO_FIRST_WITH_GENERATIONS;
+  if (minor < GO_FIRST_WITH_GENERATIONS)
+    scanner->add_fact (scanner, _ ("System calls"),
+                       _ ("Before version 1.22, Go times only those that block. The others count as taking no time."));
 
   for (guint64 offset = GO_HEADER_SIZE;;)
     {

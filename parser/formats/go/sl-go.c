@@ -2,10 +2,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "formats/go/old/sl-go-old.h"
 #include "formats/go/sl-go-private.h"
 #include "formats/go/sl-go-tables.h"
 
-#define OLDEST_VERSION 22
+#define OLDEST_VERSION 11
 #define NEWEST_VERSION 26
 
 static const SlTrackType track_types[] = {
@@ -79,6 +80,20 @@ go_parse_header (const guint8 *head, gsize size)
   return g_str_equal (rest, " trace") ? (guint) minor : 0;
 }
 
+guint
+go_read_version (SlSource *source, GError **error)
+{
+  guint8 header[GO_HEADER_SIZE];
+
+  if (!sl_source_read_exactly (source, 0, header, sizeof header, error))
+    return 0;
+
+  guint minor = go_parse_header (header, sizeof header);
+  if (minor == 0)
+    sl_source_set_changed_error (error);
+  return minor;
+}
+
 static char *
 probe (const guint8 *head, gsize size, GError **error)
 {
@@ -97,6 +112,16 @@ probe (const guint8 *head, gsize size, GError **error)
                     "the program with Go 1.%d or later and record again."),
                  minor, OLDEST_VERSION, OLDEST_VERSION);
   return NULL;
+}
+
+static SlSource *
+translate (SlSource *source, const char *folder, GError **error)
+{
+  guint minor = go_read_version (source, error);
+
+  return minor == 0                          ? NULL
+         : minor < GO_FIRST_WITH_GENERATIONS ? go_old_translate (source, minor, folder, error)
+                                             : sl_source_ref (source);
 }
 
 static gpointer
@@ -119,7 +144,16 @@ read_stack (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GErro
 static gboolean
 write_slice (SlSlicing *slicing, GError **error)
 {
-  gboolean is_written = sl_source_copy (slicing->source, 0, GO_HEADER_SIZE, slicing->out, slicing->cancellable, error);
+  guint minor = go_read_version (slicing->source, error);
+
+  if (minor > 0 && minor < GO_FIRST_WITH_GENERATIONS)
+    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                 _ ("A trace from before Go 1.22 is one segment, and cannot be sliced. Use --from and --to with "
+                    "another command."));
+
+  gboolean is_written =
+      minor >= GO_FIRST_WITH_GENERATIONS
+      && sl_source_copy (slicing->source, 0, GO_HEADER_SIZE, slicing->out, slicing->cancellable, error);
 
   for (guint i = 0; is_written && i < slicing->n_units; i++)
     is_written = sl_source_copy (slicing->source, slicing->units[i].offset, slicing->units[i].size, slicing->out,
@@ -130,7 +164,7 @@ write_slice (SlSlicing *slicing, GError **error)
 const SlFormat sl_go_format = {
   .id = "go-trace",
   .title = "Go",
-  .summary = N_ ("execution traces of Go 1.22 to 1.26"),
+  .summary = N_ ("execution traces of Go 1.11 to 1.26"),
   .region_hint =
       N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
   .sparable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_TURN),
@@ -142,6 +176,7 @@ const SlFormat sl_go_format = {
   .values = values,
   .worker_type = GO_TRACK_GOROUTINE,
   .probe = probe,
+  .translate = translate,
   .scan = go_scan,
   .load_tables = load_tables,
   .clear_tables = (GDestroyNotify) go_tables_clear,

@@ -15,6 +15,7 @@ static const SlTrackType track_types[] = {
   [NT_TRACK_PAUSES] = { .shape = SL_TRACK_PAUSES, .title = N_ ("Pauses"), .group = N_ ("Runtime") },
   [NT_TRACK_THREAD] = { .shape = SL_TRACK_SLOTTED,
                         .has_events = TRUE,
+                        .tick_titles = { N_ ("Event"), N_ ("Warning or error"), N_ ("Sample") },
                         .has_process = TRUE,
                         .adrift_type = NT_TRACK_ACTIVITY,
                         .title = N_ ("Thread"),

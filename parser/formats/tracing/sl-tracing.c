@@ -9,6 +9,8 @@ static const SlTrackType track_types[] = {
   [TRACING_THREAD_TRACK] = { .shape = SL_TRACK_FIXED,
                              .kind = SL_KIND_TURN,
                              .has_events = TRUE,
+                             .tick_titles = { N_ ("Event"), N_ ("Warning or error"),
+                                              N_ ("A span is created or closed") },
                              .telling_keys = no_keys },
 };
 
