@@ -17,6 +17,8 @@ install_data('icons' / app_id + '.svg', install_dir: get_option('datadir') / 'ic
 install_data(
   'samples/simulated-freebsd.zst',
   'samples/block-go1.15.pb.gz',
+  'samples/clang.json.zst',
+  'samples/gallery.jsonl.zst',
   'samples/kv-server-before.trace.zst',
   'samples/kv-server-cpu.pb.gz',
   'samples/kv-server.trace.zst',

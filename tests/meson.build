@@ -8,6 +8,7 @@ support = declare_dependency(
       'support/go-simulation.c',
       'support/go-writer.c',
       'support/latch-trace.c',
+      'support/log-simulation.c',
       'support/net-simulation.c',
       'support/net-writer.c',
       'support/pprof-writer.c',
@@ -90,6 +91,7 @@ test('install', find_program('check-install'), args: [meson.project_build_root()
 executable('write-trace', 'bench/write-trace.c', dependencies: support)
 executable('write-boot', 'bench/write-boot.c', dependencies: support)
 executable('write-nettrace', 'bench/write-nettrace.c', dependencies: support)
+executable('write-text', 'bench/write-text.c', dependencies: support)
 executable('write-profile', 'bench/write-profile.c', dependencies: support)
 executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
 executable('consumer', 'bench/consumer.c', dependencies: spanlight)

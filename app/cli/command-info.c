@@ -38,7 +38,8 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
   g_autoptr (CliTable) table = cli_table_new ("ll");
 
   add_line (table, _ ("Format"), sl_store_get_format (cli->store)->id);
-  add_line (table, _ ("Version"), sl_store_get_version (cli->store));
+  if (sl_store_get_version (cli->store)[0] != '\0')
+add_line (table, _ ("Version"), sl_store_get_version (cli->store));
   if (status->wall_clock != 0)
     {
       g_autoptr (GDateTime) start = g_date_time_new_from_unix_utc (status->wall_clock / 1000000000);

@@ -18,7 +18,9 @@ static const struct
     N_ ("The same server, compared with a run from before that tail"), "kv-server-before.trace.zst" },
   { "shop.nettrace.zst", "spanlight-events-symbolic", N_ ("A .NET Shop"),
     N_ ("Requests and jobs, with collections, locks, exceptions and samples") },
-  { "kv-server-cpu.pb.gz", "spanlight-flame-symbolic", N_ ("A CPU Profile"),
+  { "gallery.jsonl.zst", "spanlight-workloads-symbolic", N_("A Rust Image Service"), N_("Async requests on two threads, with their busy and idle time") },
+{ "clang.json.zst", "spanlight-timeline-symbolic", N_("A Compilation"), N_("Clang's headers and passes for one C file, as a Chrome trace") },
+{ "kv-server-cpu.pb.gz", "spanlight-flame-symbolic", N_ ("A CPU Profile"),
     N_ ("The same server's functions, labelled by workload") },
   { "block-go1.15.pb.gz", "spanlight-flame-symbolic", N_ ("An Old Block Profile"),
     N_ ("Two goroutines wait equally long. Correct it for a rate of 40 ms to see that") },
@@ -41,7 +43,9 @@ static const struct
     "curl -o cpu.pb.gz \"http://localhost:6060/debug/pprof/profile?seconds=10\"" },
   { N_ ("A .NET program, with the provider of its EventSource"),
     "dotnet-trace collect -p PID --providers NAME,System.Threading.Tasks.TplEventSource:0x80" },
-  { N_ ("FreeBSD, built with options TSLOG"), "sysctl debug.tslog debug.tslog_user machdep.tsc_freq > boot.txt" },
+  { N_("A Rust program that uses tracing, in its main function"), "tracing_subscriber::fmt().json().with_span_events(FmtSpan::FULL).with_thread_ids(true).init();" },
+{ N_("Clang, which writes a Chrome trace beside each object file"), "clang -ftime-trace -c main.c" },
+{ N_ ("FreeBSD, built with options TSLOG"), "sysctl debug.tslog debug.tslog_user machdep.tsc_freq > boot.txt" },
   { N_ ("Linux, booted with initcall_debug log_buf_len=4M"), "dmesg | spanlight -" },
 };
 
@@ -98,6 +102,6 @@ sl_welcome_new (void)
   gtk_box_append (box, recipes_new ());
   return g_object_new (
       ADW_TYPE_STATUS_PAGE, "icon-name", APP_ID, "title", _ ("See Where the Time Went"), "description",
-      _ ("Open a Go or .NET trace of any size, a profile or a boot, or drop one here"), "child",
+      _ ("Open a Go, .NET, Rust or Chrome trace, a profile or a boot, or drop one here"), "child",
       g_object_new (ADW_TYPE_CLAMP, "maximum-size", 640, "tightening-threshold", 640, "child", box, NULL), NULL);
 }

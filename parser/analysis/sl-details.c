@@ -133,9 +133,11 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
       self->state_ns[SL_STATE_SLEEPING] = sl_span_duration (span) - span->busy_ns;
     }
   for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent])
-    *sl_vec_push (&self->ancestors) =
-        (SlLinkedName){ g_strdup (sl_segment_callsite (segment, &spans[span->parent])->name),
-                        sl_span_ref_of_parent (segment, kind, span) };
+    {
+g_autofree char *note = sl_segment_dup_note (segment, &spans[span->parent]);
+
+*sl_vec_push (&self->ancestors) = (SlLinkedName){ g_strjoin (" · ", sl_segment_callsite (segment, &spans[span->parent])->name, note, NULL), sl_span_ref_of_parent (segment, kind, span) };
+}
   return self;
 }
 

@@ -1,6 +1,6 @@
 #include "analysis/sl-tracer.h"
 
-#define MOST_NOTE_CHARACTERS 120
+
 
 void
 sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names)
@@ -79,28 +79,7 @@ describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
   item->category = (guint8) callsite->category;
 }
 
-/* The end of a path tells more than its beginning. */
-static guint32
-take_note (SlTracer *self, const char *labels, const char *const *telling_keys)
-{
-  const char *value = NULL;
 
-  for (const char *const *key = telling_keys; *key != NULL && (value == NULL || value[0] == '\0'); key++)
-    value = sl_labels_find (labels, *key);
-
-  gboolean tells_key = value == NULL || value[0] == '\0';
-  g_autofree char *note = tells_key ? g_strdup_printf ("%s=%s", labels, sl_label_get_value (labels)) : g_strdup (value);
-  glong excess = g_utf8_strlen (note, -1) - MOST_NOTE_CHARACTERS;
-
-  if (excess <= 0)
-    return sl_names_add (self->names, note);
-
-  g_autofree char *brief =
-      note[0] == '/'
-          ? g_strconcat ("…", g_utf8_offset_to_pointer (note, excess), NULL)
-          : g_strdup_printf ("%.*s…", (int) (g_utf8_offset_to_pointer (note, MOST_NOTE_CHARACTERS) - note), note);
-  return sl_names_add (self->names, brief);
-}
 
 void
 sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip)
@@ -122,10 +101,8 @@ sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange vie
   else
     describe_callsite (self, span, &item);
 
-  const char *const *telling_keys =
-      span->labels != 0 ? self->segment->track_types[self->segment->tracks.at[span->track].type].telling_keys : NULL;
-  if (telling_keys != NULL && item.value >> strip->level != 0)
-    item.note = take_note (self, self->segment->labels->pdata[span->labels], telling_keys);
+  g_autofree char *note = span->labels != 0 && item.value >> strip->level != 0 ? sl_segment_dup_note (self->segment, span) : NULL;
+  item.note = note != NULL ? sl_names_add (self->names, note) : 0;
   sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
 }
 

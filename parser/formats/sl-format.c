@@ -156,7 +156,12 @@ recognise_text (SlSource *source, const SlFormat **format, GCancellable *cancell
   before = MAX_FOREIGN_TEXT;
   if (*format == NULL && !recognise_json (source, &before, format, cancellable, error))
     return FALSE;
-  return sl_lines_check (&lines, error);
+  /* JSON has no limit on lines, and the other readers will meet it themselves. */
+  if (*format != NULL || sl_lines_check (&lines, error))
+    return TRUE;
+  if (error != NULL && g_error_matches (*error, SL_ERROR, SL_ERROR_LIMIT))
+    g_prefix_error (error, _("No trace in a known format was found. "));
+  return FALSE;
 }
 
 static void

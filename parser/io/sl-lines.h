@@ -10,7 +10,7 @@
 
 /* A longer line is passed over, and tallied. */
 #define SL_MAX_LINE 65536
-/* What a format may ask for instead, if it has a whole stack on a line. */
+/* What a format may ask for instead, if it has a whole stack on a line. A longer line fails the reading. */
 #define SL_MAX_STACK_LINE ((gsize) 16 * 1024 * 1024)
 
 /* Lines that have one fault. A zeroed one has none. */

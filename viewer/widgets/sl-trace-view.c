@@ -119,8 +119,8 @@ describe_trace (SlTraceView *self)
     extent = known->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->fraction * 100, 99))
                                   : g_strdup (_ ("partly read"));
 
-  if (sl_store_get_whole (store) != NULL)
-    return g_strdup_printf ("%s · %s", sl_store_get_whole (store)->title, extent);
+  if (sl_store_get_version (store)[0] == '\0')
+    return g_strdup_printf ("%s · %s", sl_store_get_format (store)->title, extent);
   return g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->title, sl_store_get_version (store), extent);
 }
 

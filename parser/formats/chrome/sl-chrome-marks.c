@@ -107,8 +107,7 @@ read_metadata (Chrome *self, const ChromeEvent *event)
 
   if (name.size > 0)
     owner->name = keep_text (self, &name);
-  if (sl_json_read_fixed (&index, 0, &owner->sort_index))
-    owner->sort_index = CLAMP (owner->sort_index, G_MININT32, G_MAXINT32);
+  sl_json_read_fixed (&index, 0, &owner->sort_index);
 }
 
 /* A plain `id` is local to its process for a slice, and global for a flow. */

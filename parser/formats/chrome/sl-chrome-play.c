@@ -6,8 +6,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* Within a process's ranks. */
-#define THREAD_RANK (SL_SLOT_RANKS / 2)
+/* Within a process's ranks, after those of its threads. */
 #define COUNTER_RANK SL_SLOT_RANKS
 #define ASYNC_RANK (2 * SL_SLOT_RANKS)
 #define PROCESS_RANKS (3 * SL_SLOT_RANKS)
@@ -26,7 +25,8 @@ typedef struct
   Chrome *chrome;
   SlArchiver *archiver;
   Group *groups;     /* by process */
-  guint32 *threads;  /* their tracks plus 1, once they have one */
+  guint32 *thread_ranks;
+guint32 *threads;  /* their tracks plus 1, once they have one */
   guint32 *counters; /* their tracks */
   ChromeFlows flows;
 } Player;
@@ -35,7 +35,8 @@ static void
 player_clear (Player *self)
 {
   g_free (self->groups);
-  g_free (self->threads);
+  g_free (self->thread_ranks);
+g_free (self->threads);
   g_free (self->counters);
   chrome_flows_clear (&self->flows);
 }
@@ -44,21 +45,40 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Player, player_clear)
 
 /* Rows */
 
+/* IDs are mostly numbers, of which the shorter is the lower. */
 static int
-compare_processes (gconstpointer a, gconstpointer b)
+compare_owners (gconstpointer a, gconstpointer b)
 {
-  return SL_COMPARE ((*(const ChromeOwner *const *) a)->sort_index, (*(const ChromeOwner *const *) b)->sort_index);
+  const ChromeOwner *x = *(const ChromeOwner *const *) a, *y = *(const ChromeOwner *const *) b;
+
+  return x->sort_index != y->sort_index ? SL_COMPARE (x->sort_index, y->sort_index) : strlen (x->id) != strlen (y->id) ? SL_COMPARE (strlen (x->id), strlen (y->id)) : strcmp (x->id, y->id);
+}
+
+static GPtrArray *
+sort_owners (const ChromeOwners *owners)
+{
+  GPtrArray *order = g_ptr_array_new ();
+
+  SL_VEC_FOREACH (owner, &owners->list)
+    g_ptr_array_add (order, owner);
+  g_ptr_array_sort (order, compare_owners);
+  return order;
+}
+
+static void
+rank_threads (Player *self)
+{
+  g_autoptr (GPtrArray) order = sort_owners (&self->chrome->threads);
+
+  for (guint32 i = 0; i < order->len; i++)
+    self->thread_ranks[(const ChromeOwner *) order->pdata[i] - self->chrome->threads.list.at] = i;
 }
 
 static void
 add_groups (Player *self)
 {
   Chrome *chrome = self->chrome;
-  g_autoptr (GPtrArray) order = g_ptr_array_new ();
-
-  SL_VEC_FOREACH (process, &chrome->processes.list)
-    g_ptr_array_add (order, process);
-  g_ptr_array_sort (order, compare_processes);
+  g_autoptr (GPtrArray) order = sort_owners (&chrome->processes);
 
   for (guint i = 0; i < order->len; i++)
     {
@@ -107,7 +127,7 @@ get_track (Player *self, const ChromeMark *mark)
               whole,
               &(SlNamedTrack){ .name = sl_whole_keep_text (
                                    whole, "%s %s", thread->name != NULL ? thread->name : _ ("Thread"), thread->id),
-                               .rank = group->rank + THREAD_RANK + thread->sort_index,
+                               .rank = group->rank + self->thread_ranks[mark->thread],
                                .type = CHROME_THREAD_TRACK,
                                .group = group->title });
     }
@@ -212,7 +232,8 @@ play_instant (Player *self, const ChromeMark *mark, gint64 now)
   guint32 slice = find_enclosing (self, mark, now), track = get_track (self, mark);
 
   sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, slice, 0, SL_EVENT_PLAIN);
-  sl_archiver_add_tick (self->archiver, mark->callsite, track);
+  self->chrome->whole->tracks.at[track].type = CHROME_TICKING_THREAD_TRACK;
+sl_archiver_add_tick (self->archiver, mark->callsite, track);
   if (mark->flows_in || mark->flows_out)
     bind_flow (self, mark, slice, now, mark->flows_in, mark->flows_out);
 }
@@ -247,11 +268,12 @@ chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error)
   g_auto (Player) self = { chrome,
                            archiver,
                            g_new0 (Group, chrome->processes.list.len + 1),
-                           g_new0 (guint32, chrome->threads.list.len + 1),
+                           g_new0 (guint32, chrome->threads.list.len + 1), g_new0 (guint32, chrome->threads.list.len + 1),
                            g_new0 (guint32, chrome->counters.len + 1),
                            { archiver } };
 
-  add_groups (&self);
+  rank_threads (&self);
+add_groups (&self);
   add_counters (&self);
   for (const ChromeMark *mark; (mark = sl_sorter_next (chrome->marks)) != NULL;)
     {

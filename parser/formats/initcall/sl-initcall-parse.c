@@ -11,14 +11,17 @@
 /* A boot has a few thousand. */
 #define MAX_RECORDS 10000000
 
-#define MESSAGE(body) "(?:^|[]>]|kernel:) *\\K" body " *$"
+#define WALL_TIME "^[0-9]{4}-[0-9-]{5}[Tt ][0-9:]{8}[.,][0-9]++(?:[Zz]|[+-][0-9:]{4,5})"
+#define PLACE "(?:^|[]>]|kernel:|" WALL_TIME ") *"
+#define MESSAGE(body) PLACE "\\K" body " *$"
 #define FUNCTION "(?<name>[^ +]++)(?:\\+\\S++)?(?: +\\[(?<module>[^] ]++)\\])?"
 #define RESULT "returned +(?<result>-?[0-9]++) +after +(?<usecs>[0-9]++) +usecs"
 
 enum
 {
   STAMP = INITCALL_N_TYPES,
-  CALLER,
+  WALL_STAMP, /* of dmesg --time-format=iso. A logger's would be followed by its host */
+CALLER,
   DROPPED,
   COLOUR,
   DAMAGED,
@@ -36,10 +39,11 @@ static const struct
   [INITCALL_RUN] = { " as init process", MESSAGE ("Run \\S+ as init process") },
   [INITCALL_BANNER] = { "Linux version ", MESSAGE ("Linux version (?<name>[0-9]\\S*+).*") },
   [STAMP] = { "[", "^.*\\[ *([0-9]++)\\.([0-9]{6})\\]" },
-  [CALLER] = { "[", "^.*\\[ *([TC][0-9]++)\\]" },
+  [WALL_STAMP] = { "-", WALL_TIME "(?= *$)" },
+[CALLER] = { "[", "^.*\\[ *([TC][0-9]++)\\]" },
   [DROPPED] = { " printk messages dropped ", "\\*\\* ([0-9]++) printk messages dropped \\*\\*" },
   [COLOUR] = { "", "\\r|\\e\\[[0-9;]*m" },
-  [DAMAGED] = { " ", "(?:^|[]>]|kernel:) *(?:calling +\\S+\\+0x(?!.*parent:)|initcall +\\S+(?:\\+0x| +returned)(?!.* "
+  [DAMAGED] = { " ", PLACE "(?:calling +\\S+\\+0x(?!.*parent:)|initcall +\\S+(?:\\+0x| +returned)(?!.* "
                      "returned with )|probe of .* returned )" },
 };
 
@@ -136,14 +140,34 @@ take_number (char *digits, gint64 unit)
   return number < (guint64) (SL_TIME_MAX / unit) ? (gint64) number * unit : SL_TIME_MAX;
 }
 
+/* A wall clock's stamps count from that of the banner. */
+static gint64
+read_stamp (InitcallBoot *boot, const char *line, int length, InitcallType type)
+{
+  g_autoptr (GMatchInfo) stamp = match (STAMP, line, length);
+
+  if (stamp != NULL)
+    return take_number (g_match_info_fetch (stamp, 1), 1000000000) + take_number (g_match_info_fetch (stamp, 2), 1000);
+
+  g_autoptr (GMatchInfo) wall = match (WALL_STAMP, line, length);
+  g_autofree char *text = wall != NULL ? g_strdelimit (g_match_info_fetch (wall, 0), ",", '.') : NULL;
+  gint64 time;
+
+  if (text == NULL || !sl_timestamps_read (&boot->stamps, text, strlen (text), &time))
+    return -1;
+  if (type == INITCALL_BANNER)
+    boot->wall_clock = time;
+  return boot->wall_clock != 0 ? CLAMP (time - boot->wall_clock, 0, SL_TIME_MAX) : -1;
+}
+
 static InitcallRecord
-make_record (Initcall *self, const char *line, InitcallType type, const GMatchInfo *info)
+make_record (Initcall *self, InitcallBoot *boot, const char *line, InitcallType type, const GMatchInfo *info)
 {
   int start = 0;
 
   g_match_info_fetch_pos (info, 0, &start, NULL);
 
-  g_autoptr (GMatchInfo) stamp = match (STAMP, line, start);
+  
   g_autoptr (GMatchInfo) caller = match (CALLER, line, start);
   g_autofree char *name = g_match_info_fetch_named (info, "name");
   InitcallRecord record = {
@@ -152,9 +176,7 @@ make_record (Initcall *self, const char *line, InitcallType type, const GMatchIn
     .thread = caller != NULL ? take_text (self, g_match_info_fetch (caller, 1)) : 0,
     .pid = take_text (self, g_match_info_fetch_named (info, "pid")),
     .result = take_text (self, g_match_info_fetch_named (info, "result")),
-    .stamp = stamp != NULL ? take_number (g_match_info_fetch (stamp, 1), 1000000000)
-                                 + take_number (g_match_info_fetch (stamp, 2), 1000)
-                           : -1,
+    .stamp = read_stamp (boot, line, start, type),
     .reported_ns = take_number (g_match_info_fetch_named (info, "usecs"), 1000),
   };
 
@@ -217,14 +239,14 @@ parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
       return 0;
     }
 
-  InitcallRecord record = make_record (self, line, type, info);
+  guint n_ended = type == INITCALL_BANNER ? end_boot (self, boot) : 0;
+  InitcallRecord record = make_record (self, boot, line, type, info);
+
   if (type == INITCALL_BANNER)
     {
-      guint n_ended = end_boot (self, boot);
-
-      *boot = (InitcallBoot){ .version = record.name,
-                              .has_banner = TRUE,
-                              .has_late_stamps = record.stamp > 0 && is_from_journal (line) };
+      boot->version = record.name;
+      boot->has_banner = TRUE;
+      boot->has_late_stamps = record.stamp > 0 && is_from_journal (line);
       return n_ended;
     }
 
@@ -267,7 +289,7 @@ initcall_parse (Initcall *self, const SlReading *reading, GError **error)
     sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
                    _ ("The log's last boot has no initcall records, so an earlier one is read."));
 
-  sl_line_tally_add (&self->boot.damaged, &lines.overlong);
+  sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &lines.overlong, _("A line is longer than 64 KB, the limit for a boot, and was skipped."));
   sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &self->boot.damaged,
                           _ ("A line that may be a record is cut or damaged, and was skipped."));
   self->is_stamped = self->boot.has_stamp && !self->boot.has_late_stamps;

@@ -2,6 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* So many come before the spans. More would push those out of view. */
+#define FEW_THREADS 8
+
 static const char *const no_keys[] = { NULL };
 
 static const SlTrackType track_types[] = {
@@ -82,7 +85,10 @@ read_log (const SlReading *reading, SlWhole *whole, GError **error)
   if (!tracing_read_lines (&self, error))
     return FALSE;
 
-  g_autoptr (SlArchiver) archiver =
+  SL_VEC_FOREACH (thread, &whole->tracks)
+  thread->rank = whole->tracks.len <= FEW_THREADS ? -1 : SL_SLOT_RANKS;
+
+g_autoptr (SlArchiver) archiver =
       sl_reading_new_archiver (reading, whole, &tracing_archive_class, track_types, error);
   if (archiver == NULL)
     return FALSE;

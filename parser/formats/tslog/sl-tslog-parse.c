@@ -36,7 +36,8 @@ typedef struct
   SlIdMap addresses;
   SlIdMap pids;
   guint64 first_pid;
-  guint n_tables;
+  guint n_dumps;
+guint n_tables;
   gboolean rates_differ;
   SlLineTally damaged;
   SlLineTally interrupting; /* other lines since the last record */
@@ -164,6 +165,25 @@ looks_damaged (const char *line)
          || (strstr (line, "0x") != NULL && (strstr (line, " ENTER") != NULL || strstr (line, " EXIT") != NULL));
 }
 
+/* Before the main thread enters its function, only it and the loader have written, each with rising stamps. */
+static void
+keep_last_dump (Tslog *self)
+{
+  const TslogRecord *records = self->records.at;
+  guint32 first = self->main_record;
+
+  for (; first > 0; first--)
+    {
+      const TslogRecord *before = &records[first - 1], *after = &records[first];
+
+      if (before->address == after->address ? before->stamp > after->stamp : self->addresses.at[before->address] != 0)
+        break;
+    }
+  self->records.len -= first;
+  self->main_record -= first;
+  memmove (self->records.at, records + first, self->records.len * sizeof *records);
+}
+
 static void
 add_record (Parser *self, const RecordLine *line)
 {
@@ -177,6 +197,14 @@ add_record (Parser *self, const RecordLine *line)
     }
   *sl_vec_push (&tslog->records) =
       (TslogRecord){ line->stamp, sl_names_add (tslog->whole->texts, line->text), *address, line->type };
+
+  /* A console's log may hold any number of boots. */
+  if (line->type == TSLOG_ENTER && g_str_equal (line->text, "mi_startup"))
+    {
+      tslog->main_record = tslog->records.len - 1;
+      if (self->n_dumps++ > 0)
+        keep_last_dump (tslog);
+    }
 }
 
 static void
@@ -257,7 +285,7 @@ parse_lines (Parser *self, SlLines *lines)
       self->interrupting = (SlLineTally){ 0 };
       held |= latest = dump;
     }
-  sl_line_tally_add (&self->damaged, &lines->overlong);
+  sl_whole_warn_of_lines (tslog->whole, SL_WARN_OF_LOSS, &lines->overlong, _("A line is longer than 64 KB, the limit for a boot, and was skipped."));
   return held;
 }
 
@@ -277,35 +305,16 @@ find_entry (const Tslog *self, const char *name, guint *count)
   return found;
 }
 
-/* Before the main thread enters its function, only it and the loader have written, each with rising stamps. */
-static void
-keep_last_dump (Tslog *self)
-{
-  const TslogRecord *records = self->records.at;
-  guint32 first = self->main_record;
 
-  for (; first > 0; first--)
-    {
-      const TslogRecord *before = &records[first - 1], *after = &records[first];
-
-      if (before->address == after->address ? before->stamp > after->stamp : self->addresses.at[before->address] != 0)
-        break;
-    }
-  self->records.len -= first;
-  self->main_record -= first;
-  memmove (self->records.at, records + first, self->records.len * sizeof *records);
-}
 
 static void
 find_main_thread (Parser *parser)
 {
   Tslog *self = parser->tslog;
-  guint n_dumps;
-
-  self->main_record = find_entry (self, "mi_startup", &n_dumps);
+  guint n_dumps = parser->n_dumps;
   if (n_dumps == 0)
     self->is_netbsd = (self->main_record = find_entry (self, "main", &n_dumps)) != SL_NONE;
-  if (n_dumps > 1)
+  if (self->is_netbsd && n_dumps > 1)
     keep_last_dump (self);
   if (MAX (n_dumps, parser->n_tables) > 1)
     sl_whole_warn (self->whole, SL_WARN_OF_ODDITY, _ ("The log holds %u dumps, and only the last is read."),

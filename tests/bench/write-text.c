@@ -1,0 +1,56 @@
+/* Writes a trace in a text format to standard output, for the benchmark or as a fuzzer's seed.
+ *
+ *   write-text chrome|chrome-pairs|tracing|tracing-closes|folded BYTES THREADS
+ *
+ * The number of its spans or samples goes to standard error. */
+
+#include <stdio.h>
+
+#include "support/log-simulation.h"
+
+static void
+print (const char *text, gsize size, gpointer unused)
+{
+  fwrite (text, 1, size, stdout);
+}
+
+/* Nearly every stack is different, as in the output of a sampler that does not merge them. */
+static guint64
+write_folded (guint64 size)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  guint64 n_samples = 0;
+
+  for (guint64 n_written = 0; n_written < size; n_samples += 3)
+    {
+      for (int depth = g_rand_int_range (random, 8, 40); depth > 0; depth--)
+        n_written += (guint64) printf ("shop::layer%d::step_%d;", depth, g_rand_int_range (random, 0, 100));
+      n_written += (guint64) printf ("memcpy 3\n");
+    }
+  return n_samples;
+}
+
+int
+main (int argc, char **argv)
+{
+  static const char *const dialects[] = { "chrome", "chrome-pairs", "tracing", "tracing-closes" };
+  guint64 size = argc == 4 ? g_ascii_strtoull (argv[2], NULL, 10) : 0, count = 0;
+  LogSimulation simulation = { .n_threads = argc == 4 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 0, .write = print };
+
+  while (size > 0 && simulation.dialect < G_N_ELEMENTS (dialects) && !g_str_equal (argv[1], dialects[simulation.dialect]))
+    simulation.dialect++;
+  if (size > 0 && g_str_equal (argv[1], "folded"))
+    count = write_folded (size);
+  else if (size > 0 && simulation.n_threads > 0 && simulation.dialect < G_N_ELEMENTS (dialects))
+    log_simulate (&simulation, size);
+  else
+    {
+      fputs ("Usage: write-text chrome|chrome-pairs|tracing|tracing-closes|folded BYTES THREADS\n", stderr);
+      return 2;
+    }
+
+  for (gsize i = 0; i < LOG_N_NAMES; i++)
+    count += simulation.by_name[i].count;
+  fprintf (stderr, "%" G_GUINT64_FORMAT "\n", count);
+  return ferror (stdout) != 0;
+}
