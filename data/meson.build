@@ -21,6 +21,7 @@ install_data(
   'samples/gallery.jsonl.zst',
   'samples/kv-server-before.trace.zst',
   'samples/kv-server-cpu.pb.gz',
+  'samples/kv-server-go1.19.trace.zst',
   'samples/kv-server.trace.zst',
   'samples/linux-dmesg.zst',
   'samples/shop.folded.zst',

@@ -5,16 +5,19 @@ support = declare_dependency(
       'support/answers.c',
       'support/boot-answers.c',
       'support/boot-simulation.c',
+      'support/go-old-trace.c',
       'support/go-simulation.c',
       'support/go-writer.c',
       'support/latch-trace.c',
+      'support/log-answers.c',
       'support/log-simulation.c',
       'support/net-simulation.c',
       'support/net-writer.c',
+      'support/packers.c',
       'support/pprof-writer.c',
       'support/tslog-oracle.c',
     ],
-    dependencies: parser,
+    dependencies: [parser, dependency('libzstd'), dependency('libarchive')],
   ),
   include_directories: '.',
   dependencies: parser,
@@ -30,12 +33,14 @@ test_environment = environment(
     'G_SLICE': 'always-malloc',
   },
 )
-packers = [dependency('libzstd'), dependency('libarchive')]
+
+json_glib = dependency('json-glib-1.0')
 
 # A name, its sources and what more it needs.
 foreach program : [
   ['numbers', ['unit/test-numbers.c'], []],
-  ['input', ['unit/test-input.c'], packers],
+  ['input', ['unit/test-input.c'], []],
+  ['json', ['unit/test-json.c'], [json_glib]],
   ['store', ['unit/test-store.c'], []],
   ['rules', ['unit/test-rules.c'], []],
   ['picture', ['unit/test-picture.c'], []],
@@ -50,15 +55,19 @@ foreach program : [
   ['slice', ['unit/test-slice.c'], []],
   ['public', ['unit/test-public.c'], []],
   ['go', ['formats/test-go.c'], []],
+  ['go-old', ['formats/test-go-old.c'], []],
   ['nettrace', ['formats/test-nettrace.c'], []],
   ['nettrace-segments', ['formats/test-nettrace-segments.c'], []],
   ['tslog', ['formats/test-tslog.c'], []],
   ['initcall', ['formats/test-initcall.c'], []],
   ['pprof', ['formats/test-pprof.c'], []],
   ['folded', ['formats/test-folded.c'], []],
+  ['chrome', ['formats/test-chrome.c'], []],
+  ['tracing', ['formats/test-tracing.c'], []],
+  ['texts', ['formats/test-texts.c'], [json_glib]],
   ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-trace.c'], [paint]],
-  ['cli', ['cli/test-cli.c'], [dependency('json-glib-1.0')]],
-  ['outputs', ['cli/test-outputs.c'], [dependency('json-glib-1.0')]],
+  ['cli', ['cli/test-cli.c'], [json_glib]],
+  ['outputs', ['cli/test-outputs.c'], [json_glib]],
 ]
   test(
     program[0],
@@ -73,7 +82,7 @@ endforeach
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window']
+foreach name : ['window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window']
   test(
     name,
     find_program('gui/with-display'),

@@ -39,7 +39,7 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 
   add_line (table, _ ("Format"), sl_store_get_format (cli->store)->id);
   if (sl_store_get_version (cli->store)[0] != '\0')
-add_line (table, _ ("Version"), sl_store_get_version (cli->store));
+    add_line (table, _ ("Version"), sl_store_get_version (cli->store));
   if (status->wall_clock != 0)
     {
       g_autoptr (GDateTime) start = g_date_time_new_from_unix_utc (status->wall_clock / 1000000000);

@@ -134,10 +134,12 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     }
   for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent])
     {
-g_autofree char *note = sl_segment_dup_note (segment, &spans[span->parent]);
+      g_autofree char *note = sl_segment_dup_note (segment, &spans[span->parent]);
 
-*sl_vec_push (&self->ancestors) = (SlLinkedName){ g_strjoin (" · ", sl_segment_callsite (segment, &spans[span->parent])->name, note, NULL), sl_span_ref_of_parent (segment, kind, span) };
-}
+      *sl_vec_push (&self->ancestors) =
+          (SlLinkedName){ g_strjoin (" · ", sl_segment_callsite (segment, &spans[span->parent])->name, note, NULL),
+                          sl_span_ref_of_parent (segment, kind, span) };
+    }
   return self;
 }
 

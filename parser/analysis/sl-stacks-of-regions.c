@@ -260,6 +260,18 @@ prepare (WallFold *self, const Part *part, guint32 index, guint32 *weights)
                     lane,        (span->flags & SL_SPAN_NO_END) != 0 };
 }
 
+/* What a member's children do after its end is no part of its duration. A tree's root is the member itself, unless a
+ * span without a beginning lies between. */
+static gint64
+get_member_end (const Part *part, guint32 index)
+{
+  const SlMember *member;
+
+  while ((member = sl_cohort_find (part->query->cohort, part->segment, &part->spans[index])) == NULL)
+    index = part->spans[index].parent;
+  return member->end;
+}
+
 /* Takes the tree that begins at @first of the order, and returns where the next begins. */
 static guint
 sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
@@ -270,9 +282,7 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
   gboolean is_archived = sl_store_get_archive (self->parent.store) != NULL;
   gboolean is_whole = !is_archived && sl_store_get_whole (self->parent.store) != NULL;
   const SlStackQuery *query = &self->parent.query;
-  /* What a member's children do after its end is no part of its duration. */
-  SlRange window = { query->window.from, query->cohort != NULL ? sl_cohort_find (query->cohort, part->segment, top)->end
-                                                               : query->window.to };
+  SlRange window = { query->window.from, query->cohort != NULL ? get_member_end (part, root) : query->window.to };
   Tree *tree = is_whole || (top->flags & all_here) == all_here ? NULL : find_tree (self, key, window);
   SlSweep *sweep = tree != NULL ? &tree->sweep : &self->passing;
   gint64 latest = top->start;

@@ -1,7 +1,5 @@
 #include "analysis/sl-tracer.h"
 
-
-
 void
 sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names)
 {
@@ -79,8 +77,6 @@ describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
   item->category = (guint8) callsite->category;
 }
 
-
-
 void
 sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip)
 {
@@ -101,7 +97,8 @@ sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange vie
   else
     describe_callsite (self, span, &item);
 
-  g_autofree char *note = span->labels != 0 && item.value >> strip->level != 0 ? sl_segment_dup_note (self->segment, span) : NULL;
+  g_autofree char *note =
+      span->labels != 0 && item.value >> strip->level != 0 ? sl_segment_dup_note (self->segment, span) : NULL;
   item.note = note != NULL ? sl_names_add (self->names, note) : 0;
   sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
 }

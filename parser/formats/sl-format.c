@@ -160,7 +160,7 @@ recognise_text (SlSource *source, const SlFormat **format, GCancellable *cancell
   if (*format != NULL || sl_lines_check (&lines, error))
     return TRUE;
   if (error != NULL && g_error_matches (*error, SL_ERROR, SL_ERROR_LIMIT))
-    g_prefix_error (error, _("No trace in a known format was found. "));
+    g_prefix_error (error, _ ("No trace in a known format was found. "));
   return FALSE;
 }
 

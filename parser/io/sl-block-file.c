@@ -85,29 +85,38 @@ fail_to_write (SlBlockFile *self, const char *cause, GError **error)
 }
 
 gboolean
-sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
+sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
 {
-  gsize capacity = ZSTD_compressBound (size);
-  if (capacity > G_MAXUINT32)
+  if (size > G_MAXUINT32)
     return fail_to_write (self, g_strerror (EFBIG), error);
-  if (g_private_get (&compressor) == NULL)
-    g_private_set (&compressor, ZSTD_createCCtx ());
 
-  g_autofree char *frame = g_malloc (capacity);
-  gsize stored = ZSTD_compressCCtx (g_private_get (&compressor), frame, capacity, bytes, size, 1);
-  if (ZSTD_isError (stored))
-    return fail_to_write (self, ZSTD_getErrorName (stored), error);
-
-  guint64 offset = atomic_fetch_add (&self->size, stored);
-  for (gsize done = 0; done < stored;)
+  guint64 offset = atomic_fetch_add (&self->size, size);
+  for (gsize done = 0; done < size;)
     {
-      gssize wrote = pwrite (self->fd, frame + done, stored - done, (off_t) (offset + done));
+      gssize wrote = pwrite (self->fd, (const char *) bytes + done, size - done, (off_t) (offset + done));
       if (wrote < 0 && errno != EINTR)
         return fail_to_write (self, g_strerror (errno), error);
       done += (gsize) MAX (wrote, 0);
     }
-  *block = (SlBlock){ offset, (guint32) stored, (guint32) size };
+  *block = (SlBlock){ offset, (guint32) size, (guint32) size };
   return TRUE;
+}
+
+gboolean
+sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
+{
+  if (size == 0 || size > G_MAXUINT32)
+    return sl_block_file_append_plain (self, bytes, size, block, error);
+  if (g_private_get (&compressor) == NULL)
+    g_private_set (&compressor, ZSTD_createCCtx ());
+
+  g_autofree char *frame = g_malloc (size);
+  gsize stored = ZSTD_compressCCtx (g_private_get (&compressor), frame, size - 1, bytes, size, 1);
+  gboolean is_written = ZSTD_isError (stored) ? sl_block_file_append_plain (self, bytes, size, block, error)
+                                              : sl_block_file_append_plain (self, frame, stored, block, error);
+
+  block->size = (guint32) size;
+  return is_written;
 }
 
 GBytes *
@@ -116,6 +125,8 @@ sl_block_file_read (SlBlockFile *self, const SlBlock *block, GError **error)
   g_autofree char *frame = g_malloc (block->stored_size);
   if (!sl_source_read_exactly (self->reader, block->offset, frame, block->stored_size, error))
     return NULL;
+  if (block->stored_size == block->size)
+    return g_bytes_new_take (g_steal_pointer (&frame), block->size);
   if (g_private_get (&decompressor) == NULL)
     g_private_set (&decompressor, ZSTD_createDCtx ());
 

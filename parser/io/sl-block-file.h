@@ -1,4 +1,5 @@
-/* An unlinked temporary file of independent zstd frames. Any thread may append or read. */
+/* An unlinked temporary file of independent blocks, which are zstd frames where that pays. Any thread may append or
+ * read. */
 
 #pragma once
 
@@ -9,7 +10,7 @@ typedef struct _SlBlockFile SlBlockFile;
 typedef struct
 {
   guint64 offset;
-  guint32 stored_size;
+  guint32 stored_size; /* the same as its size if it is not compressed */
   guint32 size;
 } SlBlock;
 
@@ -18,6 +19,8 @@ SlBlockFile *sl_block_file_new (const char *folder, GError **error);
 void sl_block_file_free (SlBlockFile *self);
 
 gboolean sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error);
+/* For bytes that are soon read again, or are already packed. */
+gboolean sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error);
 GBytes *sl_block_file_read (SlBlockFile *self, const SlBlock *block, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlBlockFile, sl_block_file_free)

@@ -3,7 +3,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define EACH_BYTE(value) (G_GUINT64_CONSTANT (0x0101010101010101) * (value))
 #define REPLACEMENT 0xfffd
 
 static gboolean
@@ -29,9 +28,14 @@ is_digit (char c)
 static inline char
 peek (SlJson *self)
 {
-  while (is_blank (*self->at))
-    self->at++;
-  return *self->at;
+  const char *at = self->at;
+
+  if (G_LIKELY ((guchar) *at > ' '))
+    return *at;
+  while (is_blank (*at))
+    at++;
+  self->at = at;
+  return *at;
 }
 
 static inline gboolean
@@ -43,31 +47,12 @@ expect (SlJson *self, char c)
   return TRUE;
 }
 
-/* The next quote, backslash or control character, sought eight bytes at a time. */
-static inline const char *
-find_special (const char *at)
-{
-  for (;; at += sizeof (guint64))
-    {
-      guint64 word;
-
-      memcpy (&word, at, sizeof word);
-      word = GUINT64_FROM_LE (word);
-
-      guint64 below = (word - EACH_BYTE (' ')) | ((word ^ EACH_BYTE ('"')) - EACH_BYTE (1))
-                      | ((word ^ EACH_BYTE ('\\')) - EACH_BYTE (1));
-      guint64 found = below & ~word & EACH_BYTE (0x80);
-      if (found != 0)
-        return at + __builtin_ctzll (found) / 8;
-    }
-}
-
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 pass_string (SlJson *self, SlJsonValue *value)
 {
-  const char *start = self->at + 1, *at = find_special (start);
+  const char *start = self->at + 1, *at = sl_json_find_special (start);
 
-  for (; G_UNLIKELY (*at != '"'); at = find_special (at + 1))
+  for (; G_UNLIKELY (*at != '"'); at = sl_json_find_special (at + 1))
     {
       at += *at == '\\';
       if (*at == '\n' || *at == '\0')
@@ -198,10 +183,15 @@ goes_on (SlJson *self, char closing)
 }
 
 gboolean
-sl_json_next_member (SlJson *self, SlJsonValue *key, SlJsonValue *value)
+sl_json_next_any_key (SlJson *self, SlJsonValue *key)
 {
-  return goes_on (self, '}') && (peek (self) == '"' ? pass_string (self, key) : fail (self)) && expect (self, ':')
-         && pass_value (self, value);
+  return goes_on (self, '}') && (peek (self) == '"' ? pass_string (self, key) : fail (self)) && expect (self, ':');
+}
+
+gboolean
+sl_json_read_any_into (SlJson *self, SlJsonValue *value)
+{
+  return pass_value (self, value);
 }
 
 gboolean
@@ -361,11 +351,39 @@ append_digit (guint64 number, int digit)
   return G_LIKELY (number <= G_MAXINT64 / 10) ? number * 10 + (guint) digit : G_MAXINT64;
 }
 
+/* Most are digits alone, or have no more decimals than they are moved by, and cannot overflow. */
+static inline gboolean
+read_plain_number (const SlJsonValue *self, int shift, gint64 *result)
+{
+  gboolean has_point = FALSE;
+  guint64 number = 0;
+
+  if (self->size > 19 || !is_digit (self->text[0]))
+    return FALSE;
+  for (const char *at = self->text; at < self->text + self->size; at++)
+    if (is_digit (*at))
+      {
+        number = number * 10 + (guint) (*at - '0');
+        shift -= has_point;
+      }
+    else if (*at == '.' && !has_point)
+      has_point = TRUE;
+    else
+      return FALSE;
+  for (; shift > 0; shift--)
+    number = append_digit (number, 0);
+  *result = (gint64) MIN (number, G_MAXINT64);
+  return shift == 0;
+}
+
 gboolean
 sl_json_read_fixed (const SlJsonValue *self, int shift, gint64 *result)
 {
   if (self->size == 0)
     return FALSE;
+
+  if (read_plain_number (self, shift, result))
+    return TRUE;
 
   const char *end = self->text + self->size, *at = self->text + (*self->text == '-' || *self->text == '+');
   const char *point = skip_digits (at, end),

@@ -62,9 +62,13 @@ sl_json (const char *text, gsize size)
 SlJsonValue sl_json_read (SlJson *self);
 /* Goes into the next value, which must be a container of @type. */
 gboolean sl_json_enter (SlJson *self, SlJsonType type);
-/* Both return FALSE at a fault, or once they have left the container. */
-gboolean sl_json_next_member (SlJson *self, SlJsonValue *key, SlJsonValue *value);
+/* These return FALSE at a fault, or once they have left the container. */
 gboolean sl_json_next_element (SlJson *self, SlJsonValue *value);
+static inline gboolean sl_json_next_member (SlJson *self, SlJsonValue *key, SlJsonValue *value);
+
+/* The two halves of that, for a reader that has a place for each value. */
+static inline gboolean sl_json_next_key (SlJson *self, SlJsonValue *key);
+static inline gboolean sl_json_read_into (SlJson *self, SlJsonValue *value);
 
 /* A tokenizer that has entered @container. It yields nothing unless that is of @type. */
 SlJson sl_json_inside (const SlJsonValue *container, SlJsonType type);
@@ -87,3 +91,74 @@ char *sl_json_dup_text (const SlJsonValue *self);
 gboolean sl_json_read_fixed (const SlJsonValue *self, int shift, gint64 *result);
 /* Equal for values that are written alike, as 5 and "5" are. */
 guint64 sl_json_hash (const SlJsonValue *self, guint64 seed);
+
+/* What programs mostly write is read inline: no blanks, no escapes, and whole numbers. */
+
+gboolean sl_json_next_any_key (SlJson *self, SlJsonValue *key);
+gboolean sl_json_read_any_into (SlJson *self, SlJsonValue *value);
+
+/* The next quote, backslash or control character, sought eight bytes at a time. */
+static inline const char *
+sl_json_find_special (const char *at)
+{
+  const guint64 ones = G_GUINT64_CONSTANT (0x0101010101010101);
+
+  for (guint64 word;; at += sizeof word)
+    {
+      memcpy (&word, at, sizeof word);
+      word = GUINT64_FROM_LE (word);
+
+      guint64 below = (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+      guint64 found = below & ~word & ones * 0x80;
+      if (found != 0)
+        return at + __builtin_ctzll (found) / 8;
+    }
+}
+
+G_ALWAYS_INLINE static inline gboolean
+sl_json_next_key (SlJson *self, SlJsonValue *key)
+{
+  const char *at = self->at;
+
+  if (self->fault != SL_JSON_SOUND)
+    return FALSE;
+  if ((self->is_first || *at++ == ',') && *at == '"')
+    {
+      const char *end = sl_json_find_special (at + 1);
+
+      if (end[0] == '"' && end[1] == ':')
+        {
+          *key = (SlJsonValue){ at + 1, (guint32) (end - at - 1), SL_JSON_STRING };
+          self->at = end + 2;
+          self->is_first = FALSE;
+          return TRUE;
+        }
+    }
+  return sl_json_next_any_key (self, key);
+}
+
+G_ALWAYS_INLINE static inline gboolean
+sl_json_read_into (SlJson *self, SlJsonValue *value)
+{
+  const char *at = self->at, *end = at;
+
+  if (*at == '"' && *(end = sl_json_find_special (at + 1)) == '"')
+    {
+      *value = (SlJsonValue){ at + 1, (guint32) (end - at - 1), SL_JSON_STRING };
+      self->at = end + 1;
+      return TRUE;
+    }
+  for (end = at; *end >= '0' && *end <= '9';)
+    end++;
+  if (end == at || *end != ',')
+    return sl_json_read_any_into (self, value);
+  *value = (SlJsonValue){ at, (guint32) (end - at), SL_JSON_NUMBER };
+  self->at = end;
+  return TRUE;
+}
+
+G_ALWAYS_INLINE static inline gboolean
+sl_json_next_member (SlJson *self, SlJsonValue *key, SlJsonValue *value)
+{
+  return sl_json_next_key (self, key) && sl_json_read_into (self, value);
+}

@@ -95,7 +95,7 @@ find_end (SlLines *self)
 {
   gsize n_passed = 0;
 
-for (gboolean is_overlong = FALSE;; refill (self))
+  for (gboolean is_overlong = FALSE;; refill (self))
     {
       while (self->next < self->filled && is_leading_padding (self, self->buffer[self->next]))
         self->next++;
@@ -117,16 +117,17 @@ for (gboolean is_overlong = FALSE;; refill (self))
       gsize place = end != NULL ? (gsize) (end - self->buffer) : self->filled;
 
       if (is_overlong)
-{
-  n_passed += place - self->next;
-  self->next = place;
-}
-if (n_passed > SL_MAX_STACK_LINE && self->error == NULL)
-{
-  g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT, _("Line %llu is longer than 16 MB, which is the limit."), (unsigned long long) self->number);
-  self->has_ended = TRUE;
-  self->next = self->filled = place;
-}
+        {
+          n_passed += place - self->next;
+          self->next = place;
+        }
+      if (n_passed > SL_MAX_STACK_LINE && self->error == NULL)
+        {
+          g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
+                       _ ("Line %llu is longer than 16 MB, which is the limit."), (unsigned long long) self->number);
+          self->has_ended = TRUE;
+          self->next = self->filled = place;
+        }
       if (end != NULL || self->has_ended)
         return self->buffer + place;
     }

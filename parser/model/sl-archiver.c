@@ -1,7 +1,7 @@
 #include "model/sl-archiver.h"
 
 #include "io/sl-error.h"
-#include "model/sl-archive-wire.h"
+#include "model/sl-archive-writer.h"
 #include "model/sl-figures.h"
 #include "model/sl-heap.h"
 #include "model/sl-placer.h"
@@ -10,33 +10,7 @@
 
 #define FLAGS_OF_A_SEGMENT (SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
 
-/* What a track has in a segment, in the order in which it is written. */
-typedef enum
-{
-  SPANS,
-  TICKS,
-  SAMPLES,
-  N_SORTS,
-} Sort;
-
-/* A span, a tick or a sample, whose value is its `busy_ns`. */
-typedef struct
-{
-  SlSpan span;
-  gint64 reach;
-  guint64 key;
-  SlFilePlace labels[2];
-  guint32 index; /* in the present segment, or SL_NONE if it is not in it */
-  guint8 sort;
-  guint8 is_uncounted;
-  guint8 has_ended;
-  guint8 is_done;
-} Node;
-
-typedef struct
-{
-  guint32 counts[N_SORTS];
-} Share;
+typedef SlArchivedNode Node;
 
 struct _SlArchiver
 {
@@ -46,29 +20,26 @@ struct _SlArchiver
   gint64 clock;
   GError *error;
 
-  SL_VEC (Node) nodes;
+  SlArchiveWriter present;
+  guint64 weight;
+  gint64 latest_start;
   SL_VEC (guint32) spare_nodes;
   SlHeap ends; /* of the open nodes; then their reaches */
   SlIdMap by_key;
 
-  /* The present segment. */
-  SlArchivedSegment segment;
-  guint64 weight;
-  gint64 latest_start;
-  SL_VEC (guint32) members;
-  SL_VEC (guint32) tracks;
-  SL_VEC (Share) shares; /* by track */
-  SL_VEC (SlArchivedEvent) events;
-  SL_VEC (SlFlow) flows;
-  SL_VEC (guint8) bytes;
+  /* These are the writing thread's while there is one. */
+  GThread *writer;
+  SlArchiveWriter past;
+  GError *write_error;
 };
 
 static void
-begin_segment (SlArchiver *self, gint64 time)
+begin_segment (SlArchiver *self)
 {
-  self->segment = (SlArchivedSegment){ .time = { time, time }, .starts = SL_RANGE_EMPTY, .flow_times = SL_RANGE_EMPTY };
+  self->present.segment = (SlArchivedSegment){ .time = { self->clock, self->clock },
+                                               .starts = SL_RANGE_EMPTY,
+                                               .flow_times = SL_RANGE_EMPTY };
   self->weight = 0;
-  self->members.len = self->tracks.len = self->events.len = self->flows.len = 0;
 }
 
 SlArchiver *
@@ -91,25 +62,22 @@ sl_archiver_new (SlWhole *whole, const SlArchiving *archiving, GError **error)
                         .segment_size = archiving->segment_size,
                         .clock = whole->time.from,
                         .latest_start = whole->time.from };
-  begin_segment (self, self->clock);
+  begin_segment (self);
   return self;
 }
 
 void
 sl_archiver_free (SlArchiver *self)
 {
+  g_clear_pointer (&self->writer, g_thread_join);
   sl_placer_free (self->placer);
   g_clear_error (&self->error);
-  sl_vec_clear (&self->nodes);
+  g_clear_error (&self->write_error);
+  sl_archive_writer_clear (&self->present);
+  sl_archive_writer_clear (&self->past);
   sl_vec_clear (&self->spare_nodes);
   sl_vec_clear (&self->ends);
   sl_id_map_clear (&self->by_key);
-  sl_vec_clear (&self->members);
-  sl_vec_clear (&self->tracks);
-  sl_vec_clear (&self->shares);
-  sl_vec_clear (&self->events);
-  sl_vec_clear (&self->flows);
-  sl_vec_clear (&self->bytes);
   g_free (self);
 }
 
@@ -128,151 +96,63 @@ sl_set_open_spans_error (GError **error)
                sl_figure_count (SL_MAX_OPEN_SPANS).text);
 }
 
-/* Writing a segment */
+/* Cutting */
 
-static int
-compare_tracks (const void *a, const void *b)
+static gpointer
+write_past (gpointer data)
 {
-  return SL_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+  SlArchiver *self = data;
+
+  sl_archive_writer_write (&self->past, self->archive, &self->write_error);
+  return NULL;
 }
 
-/* A counting sort by track and sort, which also gives each member its index. A share's counts become its ends. */
-static guint32 *
-order_members (SlArchiver *self)
+static void
+await_writer (SlArchiver *self)
 {
-  guint32 *order = g_new (guint32, self->members.len + 1), n_of_kind[SL_N_KINDS] = { 0 }, next = 0;
+  g_clear_pointer (&self->writer, g_thread_join);
+  if (self->error == NULL)
+    self->error = g_steal_pointer (&self->write_error);
+  g_clear_error (&self->write_error);
+}
 
-  sl_vec_sort (&self->tracks, compare_tracks);
-  SL_VEC_FOREACH (track, &self->tracks)
-    for (Sort sort = 0; sort < N_SORTS; sort++)
-      {
-        guint32 count = self->shares.at[*track].counts[sort];
+/* The open nodes go on in the next segment, under the same handles. Their ancestors are all open too. */
+static void
+carry_over (SlArchiver *self)
+{
+  SlArchiveWriter *next = &self->present;
+  guint32 n_nodes = 0;
 
-        self->shares.at[*track].counts[sort] = next;
-        next += count;
-      }
-  SL_VEC_FOREACH (member, &self->members)
-    order[self->shares.at[self->nodes.at[*member].span.track].counts[self->nodes.at[*member].sort]++] = *member;
+  SL_VEC_FOREACH (open, &self->ends)
+    n_nodes = MAX (n_nodes, (guint32) open->value + 1);
+  sl_vec_reserve (&next->nodes, n_nodes);
+  next->nodes.len = n_nodes;
 
-  next = 0;
-  SL_VEC_FOREACH (track, &self->tracks)
+  g_autofree guint8 *are_open = g_new0 (guint8, n_nodes + 1);
+  SL_VEC_FOREACH (open, &self->ends)
     {
-      SlKind kind = self->archive->track_types[self->archive->whole->tracks.at[*track].type].kind;
-
-      for (; next < self->shares.at[*track].counts[SPANS]; next++)
-        self->nodes.at[order[next]].index = n_of_kind[kind]++;
-      next = self->shares.at[*track].counts[SAMPLES];
+      next->nodes.at[open->value] = self->past.nodes.at[open->value];
+      next->nodes.at[open->value].span.flags &= ~FLAGS_OF_A_SEGMENT;
+      *sl_vec_push (&next->members) = (guint32) open->value;
+      are_open[open->value] = TRUE;
     }
-  return order;
+  for (self->spare_nodes.len = 0; n_nodes-- > 0;)
+    if (!are_open[n_nodes])
+      *sl_vec_push (&self->spare_nodes) = n_nodes;
 }
-
-static inline guint32
-index_of (const SlArchiver *self, guint32 handle)
-{
-  return handle != SL_NONE ? self->nodes.at[handle].index : SL_NONE;
-}
-
-static SlWireOut
-make_room (SlArchiver *self, gsize n_records)
-{
-  sl_vec_reserve (&self->bytes, (n_records + 1) * SL_WIRE_MOST);
-  return (SlWireOut){ self->bytes.at, { 0 } };
-}
-
-static gboolean
-append (SlArchiver *self, const SlWireOut *out, SlBlock *block)
-{
-  return sl_block_file_append (self->archive->file, self->bytes.at, (gsize) (out->at - self->bytes.at), block,
-                               &self->error);
-}
-
-static gboolean
-write_spans (SlArchiver *self)
-{
-  g_autofree guint32 *order = order_members (self);
-  SlWireOut out = make_room (self, (gsize) self->members.len + self->tracks.len);
-  guint32 next = 0;
-
-  SL_VEC_FOREACH (track, &self->tracks)
-    {
-      const guint32 *ends = self->shares.at[*track].counts;
-
-      sl_wire_put (&out, *track);
-      for (Sort sort = 0; sort < N_SORTS; sort++)
-        sl_wire_put (&out, ends[sort] - (sort > 0 ? ends[sort - 1] : next));
-      for (; next < ends[TICKS]; next++)
-        {
-          const Node *node = &self->nodes.at[order[next]];
-          sl_wire_put_span (&out, &node->span, index_of (self, node->span.parent), node->labels);
-        }
-      for (; next < ends[SAMPLES]; next++)
-        {
-          sl_wire_put_time (&out, self->nodes.at[order[next]].span.start);
-          sl_wire_put_signed (&out, self->nodes.at[order[next]].span.busy_ns);
-        }
-      self->shares.at[*track] = (Share){ 0 };
-    }
-  return append (self, &out, &self->segment.spans);
-}
-
-static gboolean
-write_events (SlArchiver *self)
-{
-  SlWireOut out = make_room (self, self->events.len);
-
-  SL_VEC_FOREACH (event, &self->events)
-    {
-      event->region = index_of (self, event->region);
-      sl_wire_put_event (&out, event);
-    }
-  return append (self, &out, &self->segment.events);
-}
-
-static inline void enlist (SlArchiver *self, guint32 handle);
 
 static void
 cut (SlArchiver *self)
 {
-  if (self->error == NULL && write_spans (self) && write_events (self) && self->flows.len > 0)
-    sl_block_file_append (self->archive->file, self->flows.at, self->flows.len * sizeof (SlFlow), &self->segment.flows,
-                          &self->error);
-  self->segment.time.to = self->clock;
-  *sl_vec_push (&self->archive->segments) = self->segment;
+  await_writer (self);
 
-  SL_VEC_FOREACH (member, &self->members)
-    {
-      Node *node = &self->nodes.at[*member];
-
-      node->index = SL_NONE;
-      node->span.flags &= ~FLAGS_OF_A_SEGMENT;
-      if (node->is_done)
-        *sl_vec_push (&self->spare_nodes) = *member;
-    }
-  begin_segment (self, self->clock);
-  SL_VEC_FOREACH (open, &self->ends)
-    enlist (self, (guint32) open->value);
-}
-
-/* The present segment */
-
-/* Makes it and its ancestors members. */
-static inline void
-enlist (SlArchiver *self, guint32 handle)
-{
-  for (; handle != SL_NONE && self->nodes.at[handle].index == SL_NONE; handle = self->nodes.at[handle].span.parent)
-    {
-      Node *node = &self->nodes.at[handle];
-
-      sl_vec_extend (&self->shares, node->span.track + 1);
-      g_assert (self->shares.at != NULL);
-
-      guint32 *counts = self->shares.at[node->span.track].counts;
-      if ((counts[SPANS] | counts[TICKS] | counts[SAMPLES]) == 0)
-        *sl_vec_push (&self->tracks) = node->span.track;
-      counts[node->sort]++;
-      node->index = 0;
-      *sl_vec_push (&self->members) = handle;
-    }
+  SlArchiveWriter emptied = self->past;
+  self->past = self->present;
+  self->past.segment.time.to = self->clock;
+  self->present = emptied;
+  begin_segment (self);
+  carry_over (self);
+  self->writer = g_thread_new ("archive", write_past, self);
 }
 
 /* It takes more than its share until it has as many spans as ancestors, so deep nests at most double the archive. It
@@ -280,7 +160,7 @@ enlist (SlArchiver *self, guint32 handle)
 static inline gboolean
 is_full (const SlArchiver *self)
 {
-  return self->weight >= self->segment_size && 2 * self->weight >= self->members.len * sizeof (SlSpan)
+  return self->weight >= self->segment_size && 2 * self->weight >= self->present.members.len * sizeof (SlSpan)
          && (self->latest_start <= self->clock || self->weight >= MAX (4 * self->segment_size, 1 << 20));
 }
 
@@ -298,28 +178,26 @@ set_clock (SlArchiver *self, gint64 time)
 static inline void
 forget_key (SlArchiver *self, guint32 handle)
 {
-  guint64 key = self->nodes.at[handle].key;
+  guint64 key = self->present.nodes.at[handle].key;
 
   if (key == 0 || sl_id_map_get (&self->by_key, key) != handle)
     return;
-  while (handle != SL_NONE && self->nodes.at[handle].key == key && self->nodes.at[handle].is_done)
-    handle = self->nodes.at[handle].span.parent;
-  if (handle != SL_NONE && self->nodes.at[handle].key == key)
+  while (handle != SL_NONE && self->present.nodes.at[handle].key == key && self->present.nodes.at[handle].is_done)
+    handle = self->present.nodes.at[handle].span.parent;
+  if (handle != SL_NONE && self->present.nodes.at[handle].key == key)
     *sl_id_map_put (&self->by_key, key) = handle;
   else
     sl_id_map_remove (&self->by_key, key);
 }
 
-/* The clock is at its end, or at its reach. */
+/* @time is its end, or its reach. */
 static inline void
-retire (SlArchiver *self, guint32 handle)
+retire (SlArchiver *self, guint32 handle, gint64 time)
 {
-  Node *node = &self->nodes.at[handle];
+  Node *node = &self->present.nodes.at[handle];
 
-  enlist (self, handle);
-  node->span.flags |= node->has_ended ? 0 : SL_SPAN_ENDS_HERE;
-  node->has_ended = TRUE;
-  if (node->reach > self->clock)
+  node->span.flags |= node->span.end == time ? SL_SPAN_ENDS_HERE : 0;
+  if (node->reach > time)
     {
       sl_heap_push (&self->ends, node->reach, handle);
       return;
@@ -327,7 +205,7 @@ retire (SlArchiver *self, guint32 handle)
 
   node->is_done = TRUE;
   node->span.flags |= node->is_uncounted ? 0 : SL_SPAN_COUNTED;
-  sl_range_include (&self->segment.starts, node->span.start, node->span.start);
+  sl_range_include (&self->present.segment.starts, node->span.start, node->span.start);
   forget_key (self, handle);
 }
 
@@ -336,13 +214,14 @@ sl_archiver_advance (SlArchiver *self, gint64 time)
 {
   while (self->ends.len > 0 && self->ends.at[0].priority < time && self->error == NULL)
     {
-      SlHeaped end = sl_heap_pop (&self->ends);
+      set_clock (self, self->ends.at[0].priority);
 
-      set_clock (self, end.priority);
-      retire (self, (guint32) end.value);
+      SlHeaped end = sl_heap_pop (&self->ends);
+      retire (self, (guint32) end.value, end.priority);
     }
   set_clock (self, MIN (time, self->archive->whole->time.to));
-  if (G_UNLIKELY (self->nodes.len + self->events.len > 2 * SL_MAX_OPEN_SPANS || self->ends.len > SL_MAX_OPEN_SPANS)
+  if (G_UNLIKELY (self->present.nodes.len + self->present.events.len > 2 * SL_MAX_OPEN_SPANS
+                  || self->ends.len > SL_MAX_OPEN_SPANS)
       && self->error == NULL)
     sl_set_open_spans_error (&self->error);
   return self->error == NULL;
@@ -353,6 +232,7 @@ sl_archiver_finish (SlArchiver *self, GError **error)
 {
   sl_archiver_advance (self, G_MAXINT64);
   cut (self);
+  await_writer (self);
   sl_placer_finish (self->placer);
   if (self->error != NULL)
     g_propagate_error (error, g_error_copy (self->error));
@@ -362,15 +242,18 @@ sl_archiver_finish (SlArchiver *self, GError **error)
 /* Adding */
 
 static inline guint32
-add_node (SlArchiver *self, const SlSpan *span, Sort sort)
+add_node (SlArchiver *self, const SlSpan *span, SlArchivedSort sort)
 {
-  guint32 handle = self->spare_nodes.len > 0 ? self->spare_nodes.at[--self->spare_nodes.len] : self->nodes.len;
+  guint32 handle = self->spare_nodes.len > 0 ? self->spare_nodes.at[--self->spare_nodes.len] : self->present.nodes.len;
 
-  sl_vec_extend (&self->nodes, handle + 1);
-  g_assert (self->nodes.at != NULL);
-  self->nodes.at[handle] = (Node){ .span = *span, .index = SL_NONE, .sort = (guint8) sort, .is_done = sort != SPANS };
+  Node *node = handle < self->present.nodes.len ? &self->present.nodes.at[handle] : sl_vec_push (&self->present.nodes);
+
+  node->span = *span;
+  node->labels[0] = node->labels[1] = 0;
+  node->sort = (guint8) sort;
+  node->is_done = FALSE;
   self->weight += sizeof (SlSpan);
-  enlist (self, handle);
+  *sl_vec_push (&self->present.members) = handle;
   return handle;
 }
 
@@ -380,13 +263,14 @@ sl_archiver_add_span (SlArchiver *self, const SlDraft *draft)
   SlSpan span = draft->span;
   gint64 reach = MAX (draft->reach, span.end);
 
-  sl_placer_place (self->placer, &span, span.parent != SL_NONE ? &self->nodes.at[span.parent].span : NULL, draft->slots,
-                   (SlRange){ self->clock, reach });
+  sl_placer_place (self->placer, &span, span.parent != SL_NONE ? &self->present.nodes.at[span.parent].span : NULL,
+                   draft->slots, (SlRange){ self->clock, reach });
   span.flags |= SL_SPAN_BEGINS_HERE;
 
-  guint32 handle = add_node (self, &span, SPANS);
-  Node *node = &self->nodes.at[handle];
+  guint32 handle = add_node (self, &span, SL_SORT_SPAN);
+  Node *node = &self->present.nodes.at[handle];
 
+  node->kind = (guint8) self->archive->track_types[self->archive->whole->tracks.at[span.track].type].kind;
   node->reach = reach;
   node->key = draft->key;
   node->is_uncounted = (guint8) draft->is_uncounted;
@@ -407,16 +291,16 @@ sl_archiver_find (SlArchiver *self, guint64 key)
 SlSpan *
 sl_archiver_peek (SlArchiver *self, guint32 handle)
 {
-  return &self->nodes.at[handle].span;
+  return &self->present.nodes.at[handle].span;
 }
 
 void
 sl_archiver_add_event (SlArchiver *self, SlFilePlace place, guint32 callsite, guint32 track, guint32 region,
                        guint8 level, SlEventRole role)
 {
-  *sl_vec_push (&self->events) = (SlArchivedEvent){ self->clock, place, callsite, track, region, level, (guint8) role };
+  *sl_vec_push (&self->present.events) =
+      (SlArchivedEvent){ self->clock, place, callsite, track, region, level, (guint8) role };
   self->weight += sizeof (SlArchivedEvent) + sl_file_place_get_size (place) / 4;
-  enlist (self, region);
 }
 
 void
@@ -429,20 +313,21 @@ sl_archiver_add_tick (SlArchiver *self, guint32 callsite, guint32 track)
                        .track = track,
                        .parent = SL_NONE,
                        .flags = FLAGS_OF_A_SEGMENT },
-            TICKS);
-  sl_range_include (&self->segment.starts, self->clock, self->clock);
+            SL_SORT_TICK);
+  sl_range_include (&self->present.segment.starts, self->clock, self->clock);
 }
 
 void
 sl_archiver_add_sample (SlArchiver *self, guint32 track, gint64 value)
 {
-  add_node (self, &(SlSpan){ .start = self->clock, .track = track, .parent = SL_NONE, .busy_ns = value }, SAMPLES);
+  add_node (self, &(SlSpan){ .start = self->clock, .track = track, .parent = SL_NONE, .busy_ns = value },
+            SL_SORT_SAMPLE);
 }
 
 void
 sl_archiver_add_flow (SlArchiver *self, const SlFlow *flow)
 {
-  *sl_vec_push (&self->flows) = *flow;
-  sl_range_include (&self->segment.flow_times, MIN (flow->from.time, flow->to.time),
+  *sl_vec_push (&self->present.flows) = *flow;
+  sl_range_include (&self->present.segment.flow_times, MIN (flow->from.time, flow->to.time),
                     MAX (flow->from.time, flow->to.time));
 }

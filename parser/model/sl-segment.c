@@ -180,7 +180,9 @@ sl_segment_dup_note (const SlSegment *self, const SlSpan *span)
   if (value != NULL && value[0] == '\0' && *sl_label_get_value (labels) == '\0')
     return NULL;
 
-  g_autofree char *note = value == NULL || value[0] == '\0' ? g_strdup_printf ("%s=%s", labels, sl_label_get_value (labels)) : g_strdup (value);
+  g_autofree char *note = value == NULL || value[0] == '\0'
+                              ? g_strdup_printf ("%s=%s", labels, sl_label_get_value (labels))
+                              : g_strdup (value);
   glong excess = g_utf8_strlen (note, -1) - MOST_NOTE_CHARACTERS;
 
   if (excess <= 0)

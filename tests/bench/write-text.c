@@ -35,9 +35,11 @@ main (int argc, char **argv)
 {
   static const char *const dialects[] = { "chrome", "chrome-pairs", "tracing", "tracing-closes" };
   guint64 size = argc == 4 ? g_ascii_strtoull (argv[2], NULL, 10) : 0, count = 0;
-  LogSimulation simulation = { .n_threads = argc == 4 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 0, .write = print };
+  LogSimulation simulation = { .n_threads = argc == 4 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 0,
+                               .write = print };
 
-  while (size > 0 && simulation.dialect < G_N_ELEMENTS (dialects) && !g_str_equal (argv[1], dialects[simulation.dialect]))
+  while (size > 0 && simulation.dialect < G_N_ELEMENTS (dialects)
+         && !g_str_equal (argv[1], dialects[simulation.dialect]))
     simulation.dialect++;
   if (size > 0 && g_str_equal (argv[1], "folded"))
     count = write_folded (size);

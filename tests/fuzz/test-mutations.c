@@ -2,7 +2,9 @@
 
 #include "fuzz/fuzz-target.h"
 #include "support/boot-simulation.h"
+#include "support/go-old-trace.h"
 #include "support/go-simulation.h"
+#include "support/log-simulation.h"
 #include "support/net-simulation.h"
 #include "support/pprof-writer.h"
 
@@ -24,6 +26,21 @@ test_mutations (void)
           else
             bytes->data[at] = (guint8) g_rand_int_range (random, 0, 56);
         }
+      g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
+    }
+}
+
+static void
+test_old_go_mutations (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint32 seed = 0; seed < 1000; seed++)
+    {
+      g_autoptr (GByteArray) bytes = g_bytes_unref_to_array (go_old_trace_write (19 + seed % 2 * 2, NULL));
+
+      for (guint32 i = 0; i <= seed % 4; i++)
+        bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] ^= (guint8) g_rand_int_range (random, 1, 64);
       g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
     }
 }
@@ -78,6 +95,21 @@ test_boot_mutations (gconstpointer is_linux)
 }
 
 static void
+test_log_mutations (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint32 seed = 0; seed < 600; seed++)
+    {
+      g_autoptr (GString) text = log_simulate_text (&(LogSimulation){ seed % 4, 2, seed }, 6000);
+
+      for (guint32 i = 0; i <= seed % 41; i++)
+        mutate_text (text, random);
+      g_assert_cmpint (LLVMFuzzerTestOneInput ((const guint8 *) text->str, text->len), ==, 0);
+    }
+}
+
+static void
 test_profile_mutations (void)
 {
   static const char *const texts[] = { "a;b;c 12\na;d 3.5\n e;; -4\n",
@@ -106,6 +138,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/fuzz/go-mutations", test_mutations);
+  g_test_add_func ("/fuzz/old-go-mutations", test_old_go_mutations);
+  g_test_add_func ("/fuzz/log-mutations", test_log_mutations);
   g_test_add_func ("/fuzz/nettrace-mutations", test_nettrace_mutations);
   g_test_add_data_func ("/fuzz/tslog-mutations", NULL, test_boot_mutations);
   g_test_add_data_func ("/fuzz/initcall-mutations", "Linux", test_boot_mutations);

@@ -17,7 +17,7 @@ typedef struct
   guint64 n_written;
   guint64 n_spans;
   guint thread;
-  gint64 *clocks; /* by thread, in microseconds */
+  gint64 *clocks;     /* by thread, in microseconds */
   GString *ancestors; /* as the elements of a Rust log's list */
 } Run;
 
@@ -30,7 +30,9 @@ is_chrome (const Run *self)
 static void
 write_chrome (Run *self, char phase, const char *name, gint64 time, const char *rest)
 {
-  g_string_append_printf (self->text, "%s\n{\"pid\":4242,\"tid\":%u,\"ph\":\"%c\",\"ts\":%" G_GINT64_FORMAT ",\"cat\":\"shop\",\"name\":\"%s\"%s}",
+  g_string_append_printf (self->text,
+                          "%s\n{\"pid\":4242,\"tid\":%u,\"ph\":\"%c\",\"ts\":%" G_GINT64_FORMAT
+                          ",\"cat\":\"shop\",\"name\":\"%s\"%s}",
                           self->out->n_events++ > 0 ? "," : "", 100 + self->thread, phase, time, name, rest);
 }
 
@@ -39,10 +41,12 @@ write_line (Run *self, const char *level, const char *fields, const char *span, 
 {
   gint64 time = self->clocks[self->thread], seconds = time / 1000000;
 
-  g_string_append_printf (self->text,
-                          "{\"timestamp\":\"2024-05-06T%02d:%02d:%02d.%06dZ\",\"level\":\"%s\",\"fields\":{%s},\"target\":\"shop\","
-                          "\"filename\":\"src/main.rs\",\"line_number\":%u,\"span\":%s,\"spans\":[%s],\"threadId\":\"ThreadId(%u)\"}\n",
-                          (int) (seconds / 3600), (int) (seconds / 60 % 60), (int) (seconds % 60), (int) (time % 1000000), level, fields, place, span, self->ancestors->str, self->thread + 1);
+  g_string_append_printf (
+      self->text,
+      "{\"timestamp\":\"2024-05-06T%02d:%02d:%02d.%06dZ\",\"level\":\"%s\",\"fields\":{%s},\"target\":\"shop\","
+      "\"filename\":\"src/main.rs\",\"line_number\":%u,\"span\":%s,\"spans\":[%s],\"threadId\":\"ThreadId(%u)\"}\n",
+      (int) (seconds / 3600), (int) (seconds / 60 % 60), (int) (seconds % 60), (int) (time % 1000000), level, fields,
+      place, span, self->ancestors->str, self->thread + 1);
   self->out->n_events++;
 }
 
@@ -74,7 +78,8 @@ write_extras (Run *self, guint64 number, const char *span)
 static gint64
 play_span (Run *self, guint depth, gboolean is_async) // NOLINT(misc-no-recursion)
 {
-  guint name = (guint) (depth == 0 ? g_rand_int_range (self->random, 0, 2) : g_rand_int_range (self->random, 2, LOG_N_NAMES));
+  guint name =
+      (guint) (depth == 0 ? g_rand_int_range (self->random, 0, 2) : g_rand_int_range (self->random, 2, LOG_N_NAMES));
   guint64 number = self->n_spans++;
   gint64 start = self->clocks[self->thread], inner = 0;
   gsize outside = self->ancestors->len;
@@ -104,7 +109,9 @@ play_span (Run *self, guint depth, gboolean is_async) // NOLINT(misc-no-recursio
   gint64 duration = self->clocks[self->thread] - start;
   if (dialect == LOG_TRACING)
     write_line (self, "INFO", "\"message\":\"exit\"", own, name);
-  g_sprintf (rest, is_chrome (self) ? ",\"dur\":%d,\"args\":{\"detail\":\"include/item%d.h\"}" : "\"message\":\"close\",\"time.busy\":\"%dµs\",\"time.idle\":\"%dµs\"",
+  g_sprintf (rest,
+             is_chrome (self) ? ",\"dur\":%d,\"args\":{\"detail\":\"include/item%d.h\"}"
+                              : "\"message\":\"close\",\"time.busy\":\"%dµs\",\"time.idle\":\"%dµs\"",
              (int) duration - !is_chrome (self), is_chrome (self) ? (int) (number % 5000) : 1);
   if (dialect == LOG_CHROME)
     write_chrome (self, 'X', log_names[name], start, rest);
@@ -114,7 +121,8 @@ play_span (Run *self, guint depth, gboolean is_async) // NOLINT(misc-no-recursio
     write_line (self, "INFO", rest, own, name);
 
   LogFigures *figures = &self->out->by_name[name];
-  *figures = (LogFigures){ figures->count + 1, figures->total_ns + duration * 1000, figures->self_ns + (duration - inner) * 1000 };
+  *figures = (LogFigures){ figures->count + 1, figures->total_ns + duration * 1000,
+                           figures->self_ns + (duration - inner) * 1000 };
   pass_time (self);
   return duration;
 }

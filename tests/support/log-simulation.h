@@ -6,9 +6,9 @@
 
 typedef enum
 {
-  LOG_CHROME, /* whole slices, children before their parents, as clang writes them */
+  LOG_CHROME,       /* whole slices, children before their parents, as clang writes them */
   LOG_CHROME_PAIRS, /* begins and ends, with async slices, flows, instants and counters */
-  LOG_TRACING, /* with every line that a span can have */
+  LOG_TRACING,      /* with every line that a span can have */
   LOG_TRACING_CLOSES,
 } LogDialect;
 

@@ -120,7 +120,8 @@ sl_layout_get_metrics (const SlLayout *self, guint32 row)
 
   /* Above a slotted row's regions is its strip of states, and below the boot path are the marks of the selection. */
   if (type->has_events && named != NULL)
-    return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING, SL_TICKS_HEIGHT + PLAIN_HEIGHT };
+    return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING,
+                            SL_TICKS_HEIGHT + PLAIN_HEIGHT };
   if (type->has_events)
     return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING,
                             SL_TICKS_HEIGHT + PLAIN_HEIGHT };

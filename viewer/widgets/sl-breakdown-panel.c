@@ -81,8 +81,8 @@ name_line (const SlBreakdownView *view, Part part, const char *key)
                                    : SL_STATE_NONE;
 
   if (state != SL_STATE_NONE && (g_str_equal (key, "busy") || g_str_equal (key, "idle")))
-    return (Line){ g_strdup (state == SL_STATE_RUNNING ? _("≈ Busy") : _("≈ Idle")), .state = state };
-if (state != SL_STATE_NONE)
+    return (Line){ g_strdup (state == SL_STATE_RUNNING ? _ ("≈ Busy") : _ ("≈ Idle")), .state = state };
+  if (state != SL_STATE_NONE)
     return (Line){ g_strconcat (sl_state_get_title (state), reason, NULL), .state = state };
   if (part == BY_NAME && (g_str_equal (key, view->key) || (own != NULL && g_str_equal (key, own + 1))))
     return (Line){ g_strdup (_ ("(self)")) };

@@ -33,15 +33,18 @@ static void
 parse_event (SlJson *json, gpointer data)
 {
   ChromeEvent *event = data;
-  SlJsonValue key, value;
+  static const ChromeEvent none;
+  SlJsonValue key, ignored;
 
-  *event = (ChromeEvent){ .object = { json->at, 0, SL_JSON_OBJECT } };
-  for (sl_json_enter (json, SL_JSON_OBJECT); sl_json_next_member (json, &key, &value);)
+  *event = none;
+  event->object = (SlJsonValue){ json->at, 0, SL_JSON_OBJECT };
+  for (sl_json_enter (json, SL_JSON_OBJECT); sl_json_next_key (json, &key);)
     {
       SlJsonValue *member = find_member (event, &key);
 
-      if (member != NULL && value.type != SL_JSON_NULL)
-        *member = value;
+      if (sl_json_read_into (json, member != NULL ? member : &ignored) && member != NULL
+          && G_UNLIKELY (member->type == SL_JSON_NULL))
+        *member = none.object;
     }
   event->object.size = (guint32) (json->at - event->object.text);
 }

@@ -24,9 +24,9 @@ typedef struct
 {
   Chrome *chrome;
   SlArchiver *archiver;
-  Group *groups;     /* by process */
+  Group *groups; /* by process */
   guint32 *thread_ranks;
-guint32 *threads;  /* their tracks plus 1, once they have one */
+  guint32 *threads;  /* their tracks plus 1, once they have one */
   guint32 *counters; /* their tracks */
   ChromeFlows flows;
 } Player;
@@ -36,7 +36,7 @@ player_clear (Player *self)
 {
   g_free (self->groups);
   g_free (self->thread_ranks);
-g_free (self->threads);
+  g_free (self->threads);
   g_free (self->counters);
   chrome_flows_clear (&self->flows);
 }
@@ -51,7 +51,9 @@ compare_owners (gconstpointer a, gconstpointer b)
 {
   const ChromeOwner *x = *(const ChromeOwner *const *) a, *y = *(const ChromeOwner *const *) b;
 
-  return x->sort_index != y->sort_index ? SL_COMPARE (x->sort_index, y->sort_index) : strlen (x->id) != strlen (y->id) ? SL_COMPARE (strlen (x->id), strlen (y->id)) : strcmp (x->id, y->id);
+  return x->sort_index != y->sort_index     ? SL_COMPARE (x->sort_index, y->sort_index)
+         : strlen (x->id) != strlen (y->id) ? SL_COMPARE (strlen (x->id), strlen (y->id))
+                                            : strcmp (x->id, y->id);
 }
 
 static GPtrArray *
@@ -233,7 +235,7 @@ play_instant (Player *self, const ChromeMark *mark, gint64 now)
 
   sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, slice, 0, SL_EVENT_PLAIN);
   self->chrome->whole->tracks.at[track].type = CHROME_TICKING_THREAD_TRACK;
-sl_archiver_add_tick (self->archiver, mark->callsite, track);
+  sl_archiver_add_tick (self->archiver, mark->callsite, track);
   if (mark->flows_in || mark->flows_out)
     bind_flow (self, mark, slice, now, mark->flows_in, mark->flows_out);
 }
@@ -268,12 +270,13 @@ chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error)
   g_auto (Player) self = { chrome,
                            archiver,
                            g_new0 (Group, chrome->processes.list.len + 1),
-                           g_new0 (guint32, chrome->threads.list.len + 1), g_new0 (guint32, chrome->threads.list.len + 1),
+                           g_new0 (guint32, chrome->threads.list.len + 1),
+                           g_new0 (guint32, chrome->threads.list.len + 1),
                            g_new0 (guint32, chrome->counters.len + 1),
                            { archiver } };
 
   rank_threads (&self);
-add_groups (&self);
+  add_groups (&self);
   add_counters (&self);
   for (const ChromeMark *mark; (mark = sl_sorter_next (chrome->marks)) != NULL;)
     {

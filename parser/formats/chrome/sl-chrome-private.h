@@ -15,7 +15,7 @@
 enum
 {
   CHROME_THREAD_TRACK,
-CHROME_TICKING_THREAD_TRACK, /* with room for instants */
+  CHROME_TICKING_THREAD_TRACK, /* with room for instants */
   CHROME_ASYNC_TRACK,
   CHROME_COUNTER_TRACK,
 };

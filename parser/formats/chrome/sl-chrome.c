@@ -13,10 +13,10 @@ static const char *const telling_keys[] = {
 
 static const SlTrackType track_types[] = {
   [CHROME_THREAD_TRACK] = { .shape = SL_TRACK_FIXED, .telling_keys = telling_keys },
-[CHROME_TICKING_THREAD_TRACK] = { .shape = SL_TRACK_FIXED,
-                            .has_events = TRUE,
-                            .tick_titles = { N_ ("Instant") },
-                            .telling_keys = telling_keys },
+  [CHROME_TICKING_THREAD_TRACK] = { .shape = SL_TRACK_FIXED,
+                                    .has_events = TRUE,
+                                    .tick_titles = { N_ ("Instant") },
+                                    .telling_keys = telling_keys },
   [CHROME_ASYNC_TRACK] = { .shape = SL_TRACK_FIXED, .telling_keys = telling_keys },
   [CHROME_COUNTER_TRACK] = { .shape = SL_TRACK_GAUGE },
 };

@@ -106,7 +106,6 @@ read_stacks (const SlReading *reading, SlWhole *whole, GError **error)
     if (!read_line (&self, self.lines.text, error))
       return FALSE;
 
-  
   sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &self.uncounted,
                           _ ("Lines that do not end in a count were left out."));
   sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.fractional,

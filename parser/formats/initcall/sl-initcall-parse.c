@@ -21,7 +21,7 @@ enum
 {
   STAMP = INITCALL_N_TYPES,
   WALL_STAMP, /* of dmesg --time-format=iso. A logger's would be followed by its host */
-CALLER,
+  CALLER,
   DROPPED,
   COLOUR,
   DAMAGED,
@@ -40,11 +40,11 @@ static const struct
   [INITCALL_BANNER] = { "Linux version ", MESSAGE ("Linux version (?<name>[0-9]\\S*+).*") },
   [STAMP] = { "[", "^.*\\[ *([0-9]++)\\.([0-9]{6})\\]" },
   [WALL_STAMP] = { "-", WALL_TIME "(?= *$)" },
-[CALLER] = { "[", "^.*\\[ *([TC][0-9]++)\\]" },
+  [CALLER] = { "[", "^.*\\[ *([TC][0-9]++)\\]" },
   [DROPPED] = { " printk messages dropped ", "\\*\\* ([0-9]++) printk messages dropped \\*\\*" },
   [COLOUR] = { "", "\\r|\\e\\[[0-9;]*m" },
   [DAMAGED] = { " ", PLACE "(?:calling +\\S+\\+0x(?!.*parent:)|initcall +\\S+(?:\\+0x| +returned)(?!.* "
-                     "returned with )|probe of .* returned )" },
+                           "returned with )|probe of .* returned )" },
 };
 
 static gpointer
@@ -83,6 +83,14 @@ matches (int pattern, const char *line)
   g_autoptr (GMatchInfo) info = match (pattern, line, -1);
 
   return info != NULL;
+}
+
+/* Most lines of a log have none of these words, and the pattern is slow. */
+static gboolean
+may_be_damaged (const char *line)
+{
+  return (strstr (line, "calling ") != NULL || strstr (line, "initcall ") != NULL || strstr (line, "probe of ") != NULL)
+         && matches (DAMAGED, line);
 }
 
 /* Returns the end of the line, where a record would be, without colours. */
@@ -167,7 +175,6 @@ make_record (Initcall *self, InitcallBoot *boot, const char *line, InitcallType 
 
   g_match_info_fetch_pos (info, 0, &start, NULL);
 
-  
   g_autoptr (GMatchInfo) caller = match (CALLER, line, start);
   g_autofree char *name = g_match_info_fetch_named (info, "name");
   InitcallRecord record = {
@@ -234,7 +241,7 @@ parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
 
   if (info == NULL)
     {
-      if (matches (DAMAGED, line))
+      if (may_be_damaged (line))
         sl_lines_tally (lines, &boot->damaged);
       return 0;
     }
@@ -289,7 +296,8 @@ initcall_parse (Initcall *self, const SlReading *reading, GError **error)
     sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
                    _ ("The log's last boot has no initcall records, so an earlier one is read."));
 
-  sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &lines.overlong, _("A line is longer than 64 KB, the limit for a boot, and was skipped."));
+  sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &lines.overlong,
+                          _ ("A line is longer than 64 KB, the limit for a boot, and was skipped."));
   sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &self->boot.damaged,
                           _ ("A line that may be a record is cut or damaged, and was skipped."));
   self->is_stamped = self->boot.has_stamp && !self->boot.has_late_stamps;

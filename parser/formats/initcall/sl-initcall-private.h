@@ -44,7 +44,7 @@ typedef struct
   gboolean has_span;
   gboolean has_stamp;
   gboolean has_late_stamps; /* they tell when the journal read each line */
-  gint64 wall_clock; /* of its banner, if its stamps are of that clock; otherwise 0 */
+  gint64 wall_clock;        /* of its banner, if its stamps are of that clock; otherwise 0 */
   SlTimestamps stamps;
   guint64 n_dropped;
   SL_VEC (guint32) drops; /* how many records came before each loss */

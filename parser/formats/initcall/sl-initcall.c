@@ -67,7 +67,7 @@ read_boot (const SlReading *reading, SlWhole *whole, GError **error)
 
   whole->version = initcall_text (&self, self.boot.version);
   whole->wall_clock = self.boot.wall_clock;
-whole->title = _ ("Linux boot");
+  whole->title = _ ("Linux boot");
   whole->origin = self.is_stamped ? _ ("Since the kernel started") : _ ("Laid end to end");
   return initcall_write_path (&self, error);
 }

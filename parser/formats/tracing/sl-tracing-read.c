@@ -113,7 +113,7 @@ find_thread (Reader *self)
 
   if (*track == SL_NONE)
     *track = sl_whole_add_track (self->tracing->whole, &(SlNamedTrack){ .name = name_thread (self),
-                                                                        
+
                                                                         .type = TRACING_THREAD_TRACK,
                                                                         .group = _ ("Threads") });
   return *track;

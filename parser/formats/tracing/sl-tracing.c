@@ -86,9 +86,9 @@ read_log (const SlReading *reading, SlWhole *whole, GError **error)
     return FALSE;
 
   SL_VEC_FOREACH (thread, &whole->tracks)
-  thread->rank = whole->tracks.len <= FEW_THREADS ? -1 : SL_SLOT_RANKS;
+    thread->rank = whole->tracks.len <= FEW_THREADS ? -1 : SL_SLOT_RANKS;
 
-g_autoptr (SlArchiver) archiver =
+  g_autoptr (SlArchiver) archiver =
       sl_reading_new_archiver (reading, whole, &tracing_archive_class, track_types, error);
   if (archiver == NULL)
     return FALSE;

@@ -37,7 +37,7 @@ typedef struct
   SlIdMap pids;
   guint64 first_pid;
   guint n_dumps;
-guint n_tables;
+  guint n_tables;
   gboolean rates_differ;
   SlLineTally damaged;
   SlLineTally interrupting; /* other lines since the last record */
@@ -285,7 +285,8 @@ parse_lines (Parser *self, SlLines *lines)
       self->interrupting = (SlLineTally){ 0 };
       held |= latest = dump;
     }
-  sl_whole_warn_of_lines (tslog->whole, SL_WARN_OF_LOSS, &lines->overlong, _("A line is longer than 64 KB, the limit for a boot, and was skipped."));
+  sl_whole_warn_of_lines (tslog->whole, SL_WARN_OF_LOSS, &lines->overlong,
+                          _ ("A line is longer than 64 KB, the limit for a boot, and was skipped."));
   return held;
 }
 
@@ -304,8 +305,6 @@ find_entry (const Tslog *self, const char *name, guint *count)
       }
   return found;
 }
-
-
 
 static void
 find_main_thread (Parser *parser)
