@@ -336,12 +336,12 @@ sl_store_get_status (SlStore *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   SlStoreStatus status = self->status;
 
+  status.cache_used = cache_used;
+  status.cache_budget = cache_budget;
   if (self->whole != NULL)
     return status;
   status.n_segments = self->records.len;
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;
-  status.cache_used = cache_used;
-  status.cache_budget = cache_budget;
   status.has_loss = self->n_losses > 0;
   SL_VEC_FOREACH (note, &self->notes)
     {

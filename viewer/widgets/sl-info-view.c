@@ -47,7 +47,8 @@ static void
 add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const char *caveat)
 {
   const SlFormat *format = sl_store_get_format (store);
-  const SlProfile *profile = sl_store_get_profile (store);
+  const char *version = sl_store_get_version (store);
+const SlProfile *profile = sl_store_get_profile (store);
   const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_document (self->session));
   SlSection section = add_panel (self, _ ("Trace"), caveat);
   g_auto (GStrv) facts = sl_store_dup_facts (store);
@@ -58,7 +59,7 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
 
   for (guint i = 0; i < inputs->len; i++)
     add_fact (&section, _ ("File"), "%s", sl_input_get_name (inputs->pdata[i]));
-  add_fact (&section, _ ("Format"), "%s %s", format->title, sl_store_get_version (store));
+  add_fact (&section, _ ("Format"), "%s%s%s", format->title, version[0] != '\0' ? " " : "", version);
   if (recorded != NULL)
     add_fact (&section, _ ("Recorded"), "%s", recorded);
   if (profile != NULL && status->duration > 0)
@@ -145,7 +146,8 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
       n_flushes += g_array_index (states, SlSegmentState, i).follows_flush;
     }
   add_fact (&section, _ ("Cache"), _ ("%s of %s"), used, budget);
-  add_fact (&section, _ ("Decoded now"), _ ("%s of %s parts, green on the minimap"), sl_figure_count (n_decoded).text,
+  if (states->len > 0)
+add_fact (&section, _ ("Decoded now"), _ ("%s of %s parts, green on the minimap"), sl_figure_count (n_decoded).text,
             sl_figure_count (states->len).text);
   add_fact (&section, _ ("Decodings for views"), "%s", sl_figure_count (status->n_decoded).text);
   if (sl_store_get_format (store)->has_late_symbols)
