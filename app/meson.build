@@ -1,6 +1,7 @@
 config = configuration_data()
 config.set_quoted('APP_ID', app_id)
 config.set_quoted('VERSION', meson.project_version())
+config.set_quoted('BINDIR', prefix / get_option('bindir'))
 config.set_quoted('LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('SAMPLEDIR', prefix / pkgdatadir / 'samples')
 configure_file(output: 'config.h', configuration: config)
@@ -15,6 +16,7 @@ cli_sources = files(
   'cli/cli-sides.c',
   'cli/cli-stacks.c',
   'cli/cli-table.c',
+  'cli/command-cache.c',
   'cli/command-compare.c',
   'cli/command-events.c',
   'cli/command-explain.c',
@@ -35,13 +37,14 @@ cli = executable('spanlight-cli', cli_sources, dependencies: [program, paint], i
 desktop_sources = files(
   'desktop/sl-application.c',
   'desktop/sl-compat.c',
+  'desktop/sl-preferences.c',
   'desktop/sl-welcome.c',
   'desktop/sl-window-export.c',
   'desktop/sl-window.c',
 )
 
 # The window's tests and benchmark run this same application inside their own programs.
-libdesktop = static_library('desktop', desktop_sources, resources, dependencies: widgets)
+libdesktop = static_library('desktop', desktop_sources, resources, schemas, dependencies: widgets)
 desktop = declare_dependency(link_whole: libdesktop, dependencies: [program, widgets])
 
 executable('spanlight', 'desktop/main.c', dependencies: desktop, install: true)

@@ -13,6 +13,15 @@ desktop_entry = i18n.merge_file(
   install_dir: get_option('datadir') / 'applications',
 )
 
+install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0/schemas')
+schemas = custom_target(
+  input: app_id + '.gschema.xml',
+  output: 'gschemas.compiled',
+  command: [find_program('glib-compile-schemas'), '--strict', '--targetdir', '@OUTDIR@', meson.current_source_dir()],
+  install: true,
+  install_dir: pkgdatadir,
+)
+
 install_data('icons' / app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
 install_data(
   'samples/simulated-freebsd.zst',

@@ -118,9 +118,11 @@ parser_sources = files(
   'io/sl-json.c',
   'io/sl-lines.c',
   'io/sl-output.c',
+  'io/sl-radix.c',
   'io/sl-sorter.c',
   'io/sl-source.c',
   'io/sl-spool.c',
+  'io/sl-stash.c',
   'io/sl-stream-compressed.c',
   'io/sl-stream-pipe.c',
   'io/sl-stream-zip.c',
@@ -148,23 +150,6 @@ parser_sources = files(
   'model/sl-track.c',
   'model/sl-value.c',
   'model/sl-whole.c',
-  'store/sl-cache.c',
-  'store/sl-context.c',
-  'store/sl-knots.c',
-  'store/sl-late-parents.c',
-  'store/sl-link-edges.c',
-  'store/sl-link.c',
-  'store/sl-lost-events.c',
-  'store/sl-notebook-file.c',
-  'store/sl-notebook.c',
-  'store/sl-open-spans.c',
-  'store/sl-pass.c',
-  'store/sl-rows.c',
-  'store/sl-slice.c',
-  'store/sl-store-decode.c',
-  'store/sl-store-whole.c',
-  'store/sl-store.c',
-  'store/sl-symbols.c',
   'public/sl-public-event.c',
   'public/sl-public-trace.c',
   'store/sl-cache.c',
@@ -181,15 +166,24 @@ parser_sources = files(
   'store/sl-rows.c',
   'store/sl-slice.c',
   'store/sl-store-decode.c',
+  'store/sl-store-keep.c',
+  'store/sl-store-scan.c',
   'store/sl-store-whole.c',
   'store/sl-store.c',
   'store/sl-symbols.c',
+)
+
+sources_sum = vcs_tag(
+  command: ['sh', '-c', 'cd "$0" && find . -name "*.[ch]" | LC_ALL=C sort | xargs cat | cksum', meson.current_source_dir()],
+  input: 'sl-sources-sum.h.in',
+  output: 'sl-sources-sum.h',
 )
 
 # The programs and the tests link all of it. Others get only what include/spanlight.h declares.
 libparser = static_library(
   'parser',
   parser_sources,
+  sources_sum,
   dependencies: [gio, libm, dependency('libzstd'), dependency('zlib'), dependency('libarchive'), dependency('libxxhash')],
 )
 parser = declare_dependency(link_with: libparser, include_directories: '.', dependencies: [gio, libm])

@@ -106,6 +106,8 @@ executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
 executable('consumer', 'bench/consumer.c', dependencies: spanlight)
 executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
+executable('go-floor', 'bench/go-floor.c', dependencies: parser)
+executable('timed-use', 'bench/timed-use.c', link_with: driver, dependencies: [support, desktop])
 executable('timed-search', 'bench/timed-search.c', dependencies: desktop)
 executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])
 

@@ -115,19 +115,23 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
       N_ ("What a workload is: auto (default), root, under:NAME, task, label:KEY, regex:PATTERN"), N_ ("RULE") },
     { 0 },
   };
-  const GOptionEntry common_options[] = {
+  const GOptionEntry style_options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &json, N_ ("Print JSON, with times in nanoseconds"), NULL },
+    { "markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_ ("Print a Markdown table"), NULL },
+    { 0 },
+  };
+  const GOptionEntry trace_options[] = {
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &texts.from, N_ ("Only what starts at or after this time, such as 1.5s"),
       N_ ("TIME") },
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &texts.to, N_ ("Only what starts before this time"), N_ ("TIME") },
     { "tsc-freq", 0, 0, G_OPTION_ARG_FILENAME, &texts.tick_rate,
       N_ ("The tick rate of a TSLOG dump that does not state it, such as 2.4GHz"), N_ ("HZ") },
-    { "json", 0, 0, G_OPTION_ARG_NONE, &json, N_ ("Print JSON, with times in nanoseconds"), NULL },
-    { "markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, N_ ("Print a Markdown table"), NULL },
     { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory, N_ ("The budget for decoded segments (128M)"),
       N_ ("SIZE") },
     { "jobs", 0, 0, G_OPTION_ARG_FILENAME, &texts.jobs, N_ ("Decoding threads (all cores that the budget allows)"),
       "N" },
-    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->options.no_cache, N_ ("Do not use the cache folder"), NULL },
+    { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->options.no_cache, N_ ("Neither read nor write the cache folder"),
+      NULL },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &texts.segment_size, NULL, NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, N_ ("FILE…") },
     { 0 },
@@ -153,15 +157,19 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     g_option_context_add_main_entries (context, cli_stack_options, GETTEXT_PACKAGE);
   if (command->selects_spans || command->sums_stacks)
     g_option_context_add_main_entries (context, grouping_options, GETTEXT_PACKAGE);
-  g_option_context_add_main_entries (context, common_options, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, style_options, GETTEXT_PACKAGE);
+  if (!command->reads_no_trace)
+    g_option_context_add_main_entries (context, trace_options, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &copy, error))
     return FALSE;
 
-  if (files == NULL)
+  if (command->reads_no_trace && copy[1] != NULL)
+    return refuse (error, _ ("This command takes no file."));
+  if (files == NULL && !command->reads_no_trace)
     return refuse (error, _ ("Name one trace, or - for standard input."));
   if (json && markdown)
     return refuse (error, _ ("Choose --json or --markdown, not both."));
-  self->inputs = sl_inputs_new ((const char *const *) files);
+  self->inputs = sl_inputs_new (files != NULL ? (const char *const *) files : (const char *const[]){ NULL });
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
   self->is_by_track = command->sums_stacks && g_strcmp0 (texts.by, "track") == 0;
   if (self->is_by_track || (command->sums_stacks && g_strcmp0 (texts.by, "function") == 0))

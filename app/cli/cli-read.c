@@ -185,6 +185,19 @@ explain (Cli *self, const SlStats *stats)
     cli_explain_no_spans (self);
 }
 
+static gboolean
+open_for_query (Cli *self, GError **error)
+{
+  g_auto (GStrv) label_keys = sl_query_dup_label_keys (self->query);
+
+  self->options.label_keys = (const char *const *) label_keys;
+
+  gboolean is_open = cli_open (self, sl_query_get_kinds (self->query), error);
+
+  self->options.label_keys = NULL;
+  return is_open;
+}
+
 SlStats *
 cli_compute_stats (Cli *self, GError **error)
 {
@@ -194,8 +207,7 @@ cli_compute_stats (Cli *self, GError **error)
   g_autoptr (SlFold) fold = sl_stats_fold_new (self->query);
   g_autoptr (SlFold) wrapper = sl_wrapper_fold_new (query->workload);
 
-  if (!cli_open (self, sl_query_get_kinds (query), error)
-      || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped ? 2 : 1, error))
+  if (!open_for_query (self, error) || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped ? 2 : 1, error))
     return NULL;
 
   SlStats *stats = sl_stats_fold_take (fold);

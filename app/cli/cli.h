@@ -39,16 +39,17 @@ typedef struct
   const char *summary;
   const char *examples;
   const GOptionEntry *options; /* its own, or NULL */
-  gboolean selects_spans;      /* it takes the options of stats */
-  gboolean selects_events;     /* only its filter */
-  gboolean sums_stacks;        /* and those of top */
-  gboolean has_sides;          /* and a time for each of two runs */
-  gboolean compares;           /* and a threshold */
+  gboolean reads_no_trace;
+  gboolean selects_spans;  /* it takes the options of stats */
+  gboolean selects_events; /* only its filter */
+  gboolean sums_stacks;    /* and those of top */
+  gboolean has_sides;      /* and a time for each of two runs */
+  gboolean compares;       /* and a threshold */
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 
 extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
-    cli_slice, cli_export, cli_compare, cli_explain;
+    cli_slice, cli_export, cli_compare, cli_explain, cli_cache;
 
 /* cli-options.c */
 
@@ -84,7 +85,7 @@ void cli_warn_of_rest (void);
 void cli_explain_no_spans (Cli *self);
 /* Runs a pass, and prints the trace's warnings. */
 gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
-/* Opens the trace and answers the query, with notes on whatever weakens the answer. */
+/* Opens the trace for only what the query needs, and answers it, with notes on whatever weakens the answer. */
 SlStats *cli_compute_stats (Cli *self, GError **error);
 
 /* cli-stacks.c */

@@ -13,9 +13,9 @@ enum
   EXIT_REGRESSION
 };
 
-static const CliCommand *const commands[] = { &cli_info,    &cli_stats,   &cli_spans,  &cli_hist,
-                                              &cli_compare, &cli_explain, &cli_events, &cli_top,
-                                              &cli_folded,  &cli_render,  &cli_slice,  &cli_export };
+static const CliCommand *const commands[] = { &cli_info,    &cli_stats,  &cli_spans, &cli_hist,   &cli_compare,
+                                              &cli_explain, &cli_events, &cli_top,   &cli_folded, &cli_render,
+                                              &cli_slice,   &cli_export, &cli_cache };
 
 static void
 print_help (FILE *out)
@@ -48,8 +48,9 @@ run (const CliCommand *command, char **arguments)
       cli_say (_ ("See “spanlight-cli %s --help”."), command->name);
       return EXIT_USAGE;
     }
-  const char *path = sl_input_get_path (cli.inputs->pdata[0]);
-  if (g_error_matches (error, SL_ERROR, SL_ERROR_WRITE) || cli.inputs->len > 1)
+  const char *path = cli.inputs->len == 1 ? sl_input_get_path (cli.inputs->pdata[0]) : NULL;
+
+  if (g_error_matches (error, SL_ERROR, SL_ERROR_WRITE) || path == NULL)
     cli_say ("%s", error->message);
   else
     cli_say ("%s: %s", g_str_equal (path, "-") ? _ ("standard input") : path, error->message);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "config.h"
+#include "desktop/sl-compat.h"
+#include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
 #include "model/sl-figures.h"
 
@@ -12,6 +14,7 @@
 struct _SlApplication
 {
   AdwApplication parent_instance;
+  GSettings *settings; /* or NULL */
   SlStoreOptions options;
   SlDocument *document; /* of the files on the command line, until it has a window */
   char *time;           /* to go to in it, or NULL */
@@ -26,6 +29,7 @@ static const struct
   const char *keys[4];
 } accelerators[] = {
   { "win.open", { "<Control>o" } },
+  { "app.preferences", { "<Control>comma" } },
   { "win.reload", { "<Control>r" } },
   { "win.export", { "<Control>e" } },
   { "win.export-spans", { "<Control><Shift>e" } },
@@ -56,6 +60,29 @@ const SlStoreOptions *
 sl_application_get_options (SlApplication *self)
 {
   return &self->options;
+}
+
+/* A change also overrules --memory, and holds for the traces that are open. */
+static void
+take_memory (SlApplication *self)
+{
+  self->options.memory = (guint64) g_settings_get_int (self->settings, "memory") * 1024 * 1024;
+  for (GList *link = gtk_application_get_windows (GTK_APPLICATION (self)); link != NULL; link = link->next)
+    {
+      SlSession *session = SL_IS_WINDOW (link->data) ? sl_window_get_session (link->data) : NULL;
+
+      if (session != NULL)
+        sl_document_set_memory (sl_session_get_document (session), self->options.memory);
+      if (session != NULL && sl_session_get_other (session) != NULL)
+        sl_document_set_memory (sl_session_get_document (sl_session_get_other (session)), self->options.memory);
+    }
+}
+
+static void
+show_preferences (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  sl_show_preferences (gtk_application_get_active_window (self),
+                       sl_preferences_page_new (SL_APPLICATION (self)->settings));
 }
 
 static gboolean
@@ -146,6 +173,7 @@ static void
 sl_application_finalize (GObject *object)
 {
   g_clear_object (&SL_APPLICATION (object)->document);
+  g_clear_object (&SL_APPLICATION (object)->settings);
   g_free (SL_APPLICATION (object)->time);
   g_free (SL_APPLICATION (object)->other);
   G_OBJECT_CLASS (sl_application_parent_class)->finalize (object);
@@ -169,8 +197,8 @@ sl_application_init (SlApplication *self)
     { "at", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open at this time: 1.5s from the start, or 14:02:35.630"),
       _ ("TIME") },
     { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Compare two files, A and then B"), NULL },
-    { "memory", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The budget for each trace's decoded segments (128M)"),
-      _ ("SIZE") },
+    { "memory", 0, 0, G_OPTION_ARG_STRING, NULL,
+      _ ("The budget for each trace's decoded segments, in place of the preference"), _ ("SIZE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },
     { "tsc-freq", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The tick rate of a TSLOG dump that does not state it"),
       _ ("HZ") },
@@ -179,6 +207,13 @@ sl_application_init (SlApplication *self)
     { 0 },
   };
 
+  if ((self->settings = sl_settings_new ()) != NULL)
+    {
+      g_signal_connect_object (self->settings, "changed::memory", G_CALLBACK (take_memory), self, G_CONNECT_SWAPPED);
+      take_memory (self);
+      g_action_map_add_action_entries (G_ACTION_MAP (self), &(GActionEntry){ "preferences", show_preferences }, 1,
+                                       self);
+    }
   g_application_add_main_option_entries (G_APPLICATION (self), entries);
   g_application_set_option_context_summary (
       G_APPLICATION (self),

@@ -91,4 +91,15 @@ sl_ask (GtkWindow *parent, const SlQuestion *question)
   gtk_widget_grab_focus (entry);
 }
 
+void
+sl_show_preferences (GtkWindow *parent, AdwPreferencesPage *page)
+{
+  AdwPreferencesWindow *window =
+      g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "transient-for", parent, "destroy-with-parent", TRUE, "search-enabled",
+                    FALSE, "default-height", 420, NULL);
+
+  adw_preferences_window_add (window, page);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
 G_GNUC_END_IGNORE_DEPRECATIONS

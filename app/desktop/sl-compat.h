@@ -26,3 +26,5 @@ typedef struct
 
 /* Asks for a line of text. */
 void sl_ask (GtkWindow *parent, const SlQuestion *question);
+
+void sl_show_preferences (GtkWindow *parent, AdwPreferencesPage *page);

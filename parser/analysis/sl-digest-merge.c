@@ -11,7 +11,7 @@ typedef struct
 } Input;
 
 static gboolean
-advance (Input *input, SlBlockFile *index, SlNames *names, GError **error)
+advance (Input *input, SlNames *names, GError **error)
 {
   while (!sl_chunk_reader_next_row (&input->reader))
     {
@@ -20,8 +20,8 @@ advance (Input *input, SlBlockFile *index, SlNames *names, GError **error)
           input->row = SL_NONE;
           return TRUE;
         }
-      if (!sl_chunk_reader_open (&input->reader, index, input->digest, &input->digest->chunks.at[input->next_chunk++],
-                                 names, error))
+      if (!sl_chunk_reader_open (&input->reader, input->digest, &input->digest->chunks.at[input->next_chunk++], names,
+                                 error))
         return FALSE;
     }
   input->row = input->reader.row;
@@ -35,7 +35,7 @@ merge_inputs (Input *inputs, guint n_inputs, SlStrip *strip, SlRange own, SlBloc
   g_autoptr (SlDigestWriter) writer = sl_digest_writer_new (index, names, strip->level, own);
 
   for (guint i = 0; i < n_inputs; i++)
-    if (!advance (&inputs[i], index, names, error))
+    if (!advance (&inputs[i], names, error))
       return NULL;
 
   for (;;)
@@ -51,7 +51,7 @@ merge_inputs (Input *inputs, guint n_inputs, SlStrip *strip, SlRange own, SlBloc
         if (inputs[i].row == row)
           {
             sl_chunk_reader_add_row (&inputs[i].reader, SL_RANGE_ALL, strip);
-            if (!advance (&inputs[i], index, names, error))
+            if (!advance (&inputs[i], names, error))
               return NULL;
           }
       if (!sl_digest_writer_add (writer, row, strip, error))

@@ -18,7 +18,6 @@ G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEG
 
 struct _SlDigestWriter
 {
-  SlBlockFile *index;
   const SlNames *names;
   SlDigest *digest;
   SlChunk chunk;
@@ -38,6 +37,7 @@ static void
 digest_clear (gpointer data)
 {
   sl_vec_clear (&((SlDigest *) data)->chunks);
+  sl_block_file_unref (((SlDigest *) data)->file);
 }
 
 void
@@ -46,18 +46,37 @@ sl_digest_unref (SlDigest *self)
   g_atomic_rc_box_release_full (self, digest_clear);
 }
 
+void
+sl_digest_save (const SlDigest *self, GString *out)
+{
+  sl_put_struct (out, self);
+  sl_put_vec (out, &self->chunks);
+}
+
+SlDigest *
+sl_digest_restore (SlCursor *in, SlBlockFile *file)
+{
+  SlDigest *self = g_atomic_rc_box_new (SlDigest);
+
+  sl_cursor_struct (in, self);
+  sl_cursor_vec (in, &self->chunks);
+  self->file = sl_block_file_ref (file);
+  return self;
+}
+
 SlDigestWriter *
 sl_digest_writer_new (SlBlockFile *index, const SlNames *names, guint level, SlRange own)
 {
   SlDigestWriter *self = g_new (SlDigestWriter, 1);
 
-  *self = (SlDigestWriter){ .index = index,
-                            .names = names,
+  *self = (SlDigestWriter){ .names = names,
                             .digest = g_atomic_rc_box_new (SlDigest),
                             .texts = g_string_new (NULL),
                             .rows = g_string_new (NULL),
                             .body = g_string_new (NULL) };
-  *self->digest = (SlDigest){ .level = level, .own = own, .extent = SL_RANGE_EMPTY, .inexact = SL_RANGE_EMPTY };
+  *self->digest = (SlDigest){
+    .level = level, .own = own, .extent = SL_RANGE_EMPTY, .inexact = SL_RANGE_EMPTY, .file = sl_block_file_ref (index)
+  };
   return self;
 }
 
@@ -82,7 +101,7 @@ flush (SlDigestWriter *self, GError **error)
   sl_put_varint (bytes, self->numbers.len);
   g_string_append_len (bytes, self->texts->str, (gssize) self->texts->len);
   g_string_append_len (bytes, self->rows->str, (gssize) self->rows->len);
-  if (!sl_block_file_append (self->index, bytes->str, bytes->len, &self->chunk.block, error))
+  if (!sl_block_file_append (self->digest->file, bytes->str, bytes->len, &self->chunk.block, error))
     return FALSE;
 
   *sl_vec_push (&self->digest->chunks) = self->chunk;
@@ -181,11 +200,10 @@ sl_digest_writer_finish (SlDigestWriter *self, GError **error)
 }
 
 gboolean
-sl_chunk_reader_open (SlChunkReader *self, SlBlockFile *index, const SlDigest *digest, const SlChunk *chunk,
-                      SlNames *names, GError **error)
+sl_chunk_reader_open (SlChunkReader *self, const SlDigest *digest, const SlChunk *chunk, SlNames *names, GError **error)
 {
   g_clear_pointer (&self->bytes, g_bytes_unref);
-  if ((self->bytes = sl_block_file_read (index, &chunk->block, error)) == NULL)
+  if ((self->bytes = sl_block_file_read (digest->file, &chunk->block, error)) == NULL)
     return FALSE;
 
   self->rows = sl_cursor_for_bytes (self->bytes);

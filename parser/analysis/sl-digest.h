@@ -24,10 +24,15 @@ typedef struct
   SlRange extent;  /* of all its items, which may begin much earlier */
   SlRange inexact; /* the bins that hold merged items. Elsewhere it is exact at any zoom */
   SL_VEC (SlChunk) chunks;
+  SlBlockFile *file;
 } SlDigest;
 
 SlDigest *sl_digest_ref (SlDigest *self);
 void sl_digest_unref (SlDigest *self);
+
+/* Of its file, nothing is saved. */
+void sl_digest_save (const SlDigest *self, GString *out);
+SlDigest *sl_digest_restore (SlCursor *in, SlBlockFile *file);
 
 /* @level must be no finer than any of theirs. */
 SlDigest *sl_digest_merge (SlDigest *const *digests, guint n_digests, guint level, SlRange own, SlBlockFile *index,
@@ -57,8 +62,8 @@ typedef struct
   SL_VEC (guint32) numbers; /* of texts in names; 0 until looked up */
 } SlChunkReader;
 
-gboolean sl_chunk_reader_open (SlChunkReader *self, SlBlockFile *index, const SlDigest *digest, const SlChunk *chunk,
-                               SlNames *names, GError **error);
+gboolean sl_chunk_reader_open (SlChunkReader *self, const SlDigest *digest, const SlChunk *chunk, SlNames *names,
+                               GError **error);
 void sl_chunk_reader_clear (SlChunkReader *self);
 gboolean sl_chunk_reader_next_row (SlChunkReader *self);
 /* Adds what the present row shows in @view. */

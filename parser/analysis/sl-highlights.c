@@ -132,6 +132,30 @@ highlights_restart (SlFold *fold)
 }
 
 static void
+highlights_save (SlFold *fold, GString *out)
+{
+  const SlHighlights *found = &((HighlightsFold *) fold)->all.found;
+
+  sl_put_struct (out, found);
+  for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
+    for (guint i = 0; i < found->lists[type].len; i++)
+      if (found->lists[type].at[i].callsite != NULL)
+        sl_callsite_save (found->lists[type].at[i].callsite, out);
+}
+
+static void
+highlights_restore (SlFold *fold, SlCursor *in)
+{
+  SlHighlights *found = &((HighlightsFold *) fold)->all.found;
+
+  sl_cursor_struct (in, found);
+  for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
+    for (guint i = 0; i < found->lists[type].len; i++)
+      if (found->lists[type].at[i].callsite != NULL)
+        found->lists[type].at[i].callsite = sl_callsite_restore (in);
+}
+
+static void
 highlights_free (SlFold *fold)
 {
   highlights_restart (fold);
@@ -144,7 +168,8 @@ sl_highlights_fold_new (SlStore *store)
   HighlightsFold *self = g_new (HighlightsFold, 1);
 
   *self = (HighlightsFold){ { highlights_map, highlights_merge, part_free, highlights_restart, highlights_free,
-                              .uses_ancestors = TRUE },
+                              .uses_ancestors = TRUE, .name = g_strdup ("highlights"), .save = highlights_save,
+                              .restore = highlights_restore },
                             store,
                             { .time = SL_RANGE_EMPTY } };
   return &self->parent;

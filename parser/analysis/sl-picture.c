@@ -103,7 +103,7 @@ add_digest (Query *self, const SlDigest *digest, GError **error)
     {
       if ((is_before && !chunk->has_series) || !has_wanted_row (self, chunk))
         continue;
-      if (!sl_chunk_reader_open (&self->reader, sl_store_get_index (self->store), digest, chunk, picture->names, error))
+      if (!sl_chunk_reader_open (&self->reader, digest, chunk, picture->names, error))
         return FALSE;
       while (sl_chunk_reader_next_row (&self->reader))
         {

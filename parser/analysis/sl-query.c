@@ -162,6 +162,19 @@ sl_query_get_kinds (const SlQuery *self)
   return SL_KIND_BIT (self->subject->kind) | (needs_tasks ? SL_KIND_BIT (SL_KIND_TASK) : 0);
 }
 
+GStrv
+sl_query_dup_label_keys (const SlQuery *self)
+{
+  const SlRule *rules[] = { sl_query_is_by_workload (self) ? self->workload : NULL, self->by_rule[0],
+                            self->by_rule[1] };
+  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
+    if (rules[i] != NULL)
+      g_strv_builder_addv (keys, (const char **) rules[i]->label_keys);
+  return self->filter == NULL ? g_strv_builder_end (keys) : NULL;
+}
+
 void
 sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names)
 {

@@ -51,6 +51,9 @@ gboolean sl_query_equal (const SlQuery *a, const SlQuery *b);
 /* The kinds that a store must decode to answer it. */
 guint sl_query_get_kinds (const SlQuery *self);
 
+/* The same for labels. Returns NULL if it may need any. */
+GStrv sl_query_dup_label_keys (const SlQuery *self);
+
 /* Goes through the spans that one segment counts for a query. */
 typedef struct
 {

@@ -6,6 +6,8 @@
 /* A longer path ends in "…", or recursion would make the keys' size grow with the square of its depth. */
 #define MAX_PATH_LENGTH 16384
 
+#define RUN_LENGTH 128
+
 /* A claim is a key and how strong its source is. A span takes its own unless its parent's is stronger. */
 typedef guint32 Claim;
 
@@ -50,6 +52,7 @@ struct _SlResolver
   SlNames *names;
   Claim *claims; /* by span */
   Site *sites;   /* by callsite */
+  Claim *labels; /* what each set of them says */
   SL_VEC (guint32) ancestors;
   SlIdMap paths; /* a parent's path and a name, to a path */
   GError *error;
@@ -62,7 +65,10 @@ sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlNa
 
   *self = (SlResolver){ .rule = rule, .segment = segment, .kind = kind, .names = names };
   self->claims = g_new0 (Claim, segment->spans[kind].len);
+  self->labels = g_new0 (Claim, segment->labels->len);
   self->sites = g_new0 (Site, segment->callsites->len);
+  for (guint i = 0; (rule->type == SL_RULE_ROOT || rule->type == SL_RULE_LABEL) && i < segment->callsites->len; i++)
+    self->sites[i].match = NOTHING;
   return self;
 }
 
@@ -71,6 +77,7 @@ sl_resolver_free (SlResolver *self)
 {
   g_free (self->claims);
   g_free (self->sites);
+  g_free (self->labels);
   sl_vec_clear (&self->ancestors);
   sl_id_map_clear (&self->paths);
   g_clear_error (&self->error);
@@ -141,10 +148,15 @@ match_callsite (SlResolver *self, guint32 callsite)
 static Claim
 match_labels (SlResolver *self, const SlSpan *span)
 {
-  const char *value =
-      span->labels != 0 ? sl_rule_find_label (self->rule, self->segment->labels->pdata[span->labels]) : NULL;
+  Claim *known = &self->labels[span->labels];
 
-  return value != NULL ? claim (sl_names_add (self->names, value), BY_LABEL) : NOTHING;
+  if (*known == UNRESOLVED)
+    {
+      const char *value = sl_rule_find_label (self->rule, self->segment->labels->pdata[span->labels]);
+
+      *known = value != NULL ? claim (sl_names_add (self->names, value), BY_LABEL) : NOTHING;
+    }
+  return *known;
 }
 
 static Claim
@@ -224,19 +236,39 @@ resolve_at (SlResolver *self, const SlSpan *spans, guint32 index)
   self->claims[index] = resolve (self, span, span->parent != SL_NONE ? self->claims[span->parent] : NOTHING);
 }
 
+G_GNUC_NO_INLINE static void
+resolve_alone (SlResolver *self, const SlSpan *spans, guint32 index)
+{
+  for (guint32 at = spans[index].parent; at != SL_NONE && self->claims[at] == UNRESOLVED; at = spans[at].parent)
+    *sl_vec_push (&self->ancestors) = at;
+  while (self->ancestors.len > 0)
+    resolve_at (self, spans, self->ancestors.at[--self->ancestors.len]);
+  resolve_at (self, spans, index);
+}
+
+/* Most callers ask for every span, and most spans simply inherit, so a run of them is resolved in one loop. */
+G_GNUC_NO_INLINE static void
+resolve_from (SlResolver *self, guint32 first)
+{
+  const SlSpans *spans = &self->segment->spans[self->kind];
+  gboolean is_cheap = self->rule->type != SL_RULE_REGEX && self->rule->type != SL_RULE_PATH;
+
+  for (guint32 index = first, end = MIN (first + (is_cheap ? RUN_LENGTH : 1), spans->len); index < end; index++)
+    {
+      const SlSpan *span = &spans->at[index];
+      Claim above = span->parent != SL_NONE ? self->claims[span->parent] : NOTHING;
+
+      if (above > ANCHOR && span->labels == 0 && self->sites[span->callsite].match == NOTHING)
+        self->claims[index] = above;
+      else
+        resolve_alone (self, spans->at, index);
+    }
+}
+
 guint32
 sl_resolver_get (SlResolver *self, guint32 index)
 {
-  const SlSpan *spans = self->segment->spans[self->kind].at;
-
-  if (self->claims[index] == UNRESOLVED)
-    {
-      for (guint32 at = spans[index].parent; G_UNLIKELY (at != SL_NONE && self->claims[at] == UNRESOLVED);
-           at = spans[at].parent)
-        *sl_vec_push (&self->ancestors) = at;
-      while (self->ancestors.len > 0)
-        resolve_at (self, spans, self->ancestors.at[--self->ancestors.len]);
-      resolve_at (self, spans, index);
-    }
+  if (G_UNLIKELY (self->claims[index] == UNRESOLVED))
+    resolve_from (self, index);
   return strength_of (self->claims[index]) > ANCHOR ? key_of (self->claims[index]) : SL_NONE;
 }

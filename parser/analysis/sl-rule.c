@@ -55,6 +55,13 @@ sl_rule_find_label (const SlRule *self, const char *labels)
   return value;
 }
 
+char *
+sl_rule_dup_key (const SlRule *self, const char *purpose)
+{
+  return self == NULL ? g_strconcat (purpose, " -", NULL)
+                      : g_strdup_printf ("%s %u %zu:%s", purpose, self->type, strlen (self->argument), self->argument);
+}
+
 SlRule *
 sl_rule_ref (SlRule *self)
 {

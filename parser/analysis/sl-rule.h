@@ -31,6 +31,9 @@ SlRule *sl_rule_new (SlRuleType type, const char *argument, GError **error);
 SlRule *sl_rule_parse (const char *text, GError **error);
 /* The key that it takes from @labels, which are as in a segment; or NULL. */
 const char *sl_rule_find_label (const SlRule *self, const char *labels);
+/* @purpose, and a text that only equal rules share. @self may be NULL. */
+char *sl_rule_dup_key (const SlRule *self, const char *purpose);
+
 SlRule *sl_rule_ref (SlRule *self);
 void sl_rule_unref (SlRule *self);
 

@@ -114,6 +114,35 @@ fold_free (SlFold *fold)
   g_free (self);
 }
 
+/* Only sums by group are kept, which have no stacks. */
+static void
+fold_save (SlFold *fold, GString *out)
+{
+  SlStackFold *self = (SlStackFold *) fold;
+
+  self->flush (self);
+  sl_put_struct (out, &self->all->tally);
+  SL_VEC_FOREACH (weight, &self->all->weights)
+    {
+      sl_put_text (out, sl_names_get (self->all->groups, weight->group));
+      sl_put_struct (out, &weight->amount);
+    }
+}
+
+static void
+fold_restore (SlFold *fold, SlCursor *in)
+{
+  SlStacks *all = ((SlStackFold *) fold)->all;
+
+  sl_cursor_struct (in, &all->tally);
+  while (sl_cursor_left (in) > 0)
+    {
+      guint32 weight = sl_stacks_find_weight (all, SL_EMPTY_STACK, sl_stacks_add_group (all, sl_cursor_text (in)));
+
+      sl_cursor_struct (in, &all->weights.at[weight].amount);
+    }
+}
+
 /* A region that overlaps its siblings shows only where it begins and ends, so reading must start where the first of
  * them began. One that nests on its track is among the ancestors of all that happens there. */
 static gint64
@@ -145,6 +174,12 @@ sl_stack_fold_new (SlStore *store, const SlStackQuery *query)
   self->time =
       (SlRange){ is_of_regions ? find_first_overlap (store, query->window) : query->window.from, query->window.to };
   self->all = stacks_new (store, query);
+  if (query->wants_only_groups && !self->all->tally.is_narrowed)
+    {
+      self->parent.name = sl_rule_dup_key (query->split, query->value->id);
+      self->parent.save = fold_save;
+      self->parent.restore = fold_restore;
+    }
   return &self->parent;
 }
 

@@ -235,14 +235,80 @@ stats_fold_free (SlFold *fold)
   g_free (self);
 }
 
+static void
+save_row (const SlStatsRow *row, GString *out)
+{
+  sl_put_text (out, row->keys[0]);
+  sl_put_text (out, row->keys[1]);
+  sl_put_struct (out, row);
+  sl_put_vec (out, &row->durations.values);
+}
+
+static void
+stats_save (SlFold *fold, GString *out)
+{
+  StatsFold *self = (StatsFold *) fold;
+  GHashTableIter iter;
+  gpointer row;
+
+  sl_put_varint (out, self->n_without_workload);
+  for (g_hash_table_iter_init (&iter, self->rows); g_hash_table_iter_next (&iter, &row, NULL);)
+    save_row (row, out);
+  if (self->rest != NULL)
+    save_row (self->rest, out);
+}
+
+static void
+stats_restore (SlFold *fold, SlCursor *in)
+{
+  StatsFold *self = (StatsFold *) fold;
+
+  self->n_without_workload = sl_cursor_varint (in);
+  while (sl_cursor_left (in) > 0)
+    {
+      const char *first_key = sl_cursor_text (in), *second_key = sl_cursor_text (in);
+      SlStatsRow *row = g_new (SlStatsRow, 1);
+
+      sl_cursor_struct (in, row);
+      sl_cursor_vec (in, &row->durations.values);
+      row->keys[0] = g_strdup (first_key);
+      row->keys[1] = g_strdup (second_key);
+      if (row->is_rest)
+        self->rest = row;
+      else
+        g_hash_table_add (self->rows, row);
+    }
+}
+
+/* Answers about part of the spans are too many to keep. */
+static char *
+name_answer (const SlQuery *query)
+{
+  if (query->name != NULL || query->filter != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
+    return NULL;
+
+  g_autofree char *plain = g_strdup_printf ("stats %s %u %u", query->subject->id, query->by[0], query->by[1]);
+  g_autofree char *first = sl_rule_dup_key (query->by_rule[0], plain),
+                  *second = sl_rule_dup_key (query->by_rule[1], first);
+
+  return sl_rule_dup_key (query->workload, second);
+}
+
 SlFold *
 sl_stats_fold_new (SlQuery *query)
 {
   StatsFold *self = g_new0 (StatsFold, 1);
   gboolean inherits = sl_query_is_by_workload (query) || query->by[0] == SL_BY_RULE || query->by[1] == SL_BY_RULE;
 
-  self->parent = (SlFold){ stats_map,     stats_merge,     part_free,
-                           stats_restart, stats_fold_free, inherits && query->subject->kind == SL_KIND_REGION };
+  self->parent = (SlFold){ stats_map,
+                           stats_merge,
+                           part_free,
+                           stats_restart,
+                           stats_fold_free,
+                           inherits && query->subject->kind == SL_KIND_REGION,
+                           .name = name_answer (query),
+                           .save = stats_save,
+                           .restore = stats_restore };
   self->parent.ignores_labels = !inherits && query->filter == NULL;
   self->query = sl_query_ref (query);
   self->rows = g_hash_table_new_full (sl_stats_row_hash, sl_stats_row_equal, row_free, NULL);

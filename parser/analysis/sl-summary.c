@@ -220,8 +220,7 @@ write_leaf (SummaryFold *self, const SlSegment *segment, Leaf *leaf, SlStrip *st
       <= MOST_SMALL_SPANS;
   guint level = level_of (segment->time, is_small ? LEAST_SMALL_BINS : LEAST_BINS);
   g_autoptr (SlNames) names = sl_names_new ();
-  g_autoptr (SlDigestWriter) writer =
-      sl_digest_writer_new (sl_store_get_index (self->summary->store), names, level, segment->time);
+  g_autoptr (SlDigestWriter) writer = sl_digest_writer_new (self->parent.blocks, names, level, segment->time);
   g_auto (SlTracer) tracer = { 0 };
 
   sl_tracer_init (&tracer, segment, self->workload, names);
@@ -312,8 +311,8 @@ summary_merge (SlFold *fold, gpointer part, GError **error)
           sl_range_include (&own, children[i]->own.from, children[i]->own.to);
           level = MAX (level, children[i]->level);
         }
-      g_autoptr (SlDigest) node = sl_digest_merge (children, SL_SUMMARY_FAN, MAX (level, level_of (own, LEAST_BINS)),
-                                                   own, sl_store_get_index (self->store), error);
+      g_autoptr (SlDigest) node =
+          sl_digest_merge (children, SL_SUMMARY_FAN, MAX (level, level_of (own, LEAST_BINS)), own, fold->blocks, error);
       if (node == NULL)
         return FALSE;
 
@@ -321,6 +320,40 @@ summary_merge (SlFold *fold, gpointer part, GError **error)
       put_digest (self, height + 1, index / SL_SUMMARY_FAN, node);
     }
   return TRUE;
+}
+
+static void
+summary_save (SlFold *fold, GString *out)
+{
+  SlSummary *self = ((SummaryFold *) fold)->summary;
+
+  sl_put_vec (out, &self->loads);
+  sl_put_struct (out, &self->n_spans);
+  for (guint height = 0; height < MAX_HEIGHT; height++)
+    {
+      sl_put_varint (out, self->digests[height].len);
+      SL_VEC_FOREACH (digest, &self->digests[height])
+        sl_digest_save (*digest, out);
+    }
+}
+
+/* It replaces the digests of another rule, as a pass does. */
+static void
+summary_restore (SlFold *fold, SlCursor *in)
+{
+  SlSummary *self = ((SummaryFold *) fold)->summary;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  sl_vec_clear (&self->loads);
+  sl_cursor_vec (in, &self->loads);
+  sl_cursor_struct (in, &self->n_spans);
+  for (guint height = 0; height < MAX_HEIGHT; height++)
+    for (guint index = 0, n_digests = (guint) sl_cursor_varint (in); index < n_digests; index++)
+      {
+        g_autoptr (SlDigest) digest = sl_digest_restore (in, fold->blocks);
+
+        put_digest (self, height, index, digest);
+      }
 }
 
 static void
@@ -338,7 +371,9 @@ sl_summary_fold_new (SlSummary *self, SlRule *workload)
 {
   SummaryFold *fold = g_new (SummaryFold, 1);
 
-  *fold = (SummaryFold){ { summary_map, summary_merge, leaf_free, NULL, summary_fold_free, TRUE },
+  *fold = (SummaryFold){ { summary_map, summary_merge, leaf_free, NULL, summary_fold_free, TRUE,
+                           .name = sl_rule_dup_key (workload, "summary"), .save = summary_save,
+                           .restore = summary_restore, .blocks = sl_store_new_block_file (self->store) },
                          sl_summary_ref (self),
                          sl_rule_ref (workload) };
   return &fold->parent;

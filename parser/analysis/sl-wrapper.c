@@ -122,6 +122,22 @@ wrapper_restart (SlFold *fold)
 }
 
 static void
+wrapper_save (SlFold *fold, GString *out)
+{
+  g_autofree char *name = sl_wrapper_fold_dup_name (fold);
+
+  sl_put_text (out, name != NULL ? name : "");
+}
+
+static void
+wrapper_restore (SlFold *fold, SlCursor *in)
+{
+  Tally *all = ((WrapperFold *) fold)->tally;
+
+  get_root (all, sl_names_add (all->names, sl_cursor_text (in)))->has_several_children = TRUE;
+}
+
+static void
 wrapper_free (SlFold *fold)
 {
   WrapperFold *self = (WrapperFold *) fold;
@@ -137,7 +153,9 @@ sl_wrapper_fold_new (SlRule *workload)
 {
   WrapperFold *self = g_new (WrapperFold, 1);
 
-  *self = (WrapperFold){ { wrapper_map, wrapper_merge, tally_free, wrapper_restart, wrapper_free, TRUE },
+  *self = (WrapperFold){ { wrapper_map, wrapper_merge, tally_free, wrapper_restart, wrapper_free, TRUE,
+                           .name = sl_rule_dup_key (workload, "wrapper"), .save = wrapper_save,
+                           .restore = wrapper_restore },
                          sl_rule_new (SL_RULE_ROOT, "", NULL),
                          sl_rule_ref (workload),
                          tally_new () };

@@ -56,10 +56,10 @@ sl_reading_new_sorter (const SlReading *self, gsize record_size)
 
 SlArchiver *
 sl_reading_new_archiver (const SlReading *self, SlWhole *whole, const SlArchiveClass *class,
-                         const SlTrackType *track_types, GError **error)
+                         const SlTrackType *track_types)
 {
-  return sl_archiver_new (
-      whole, &(SlArchiving){ class, track_types, self->sources[0], self->folder, self->segment_size }, error);
+  return sl_archiver_new (whole,
+                          &(SlArchiving){ class, track_types, self->sources[0], self->folder, self->segment_size });
 }
 
 /* The format that most of the first @n_lines resemble, or NULL. */

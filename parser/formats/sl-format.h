@@ -22,7 +22,7 @@ typedef struct
   guint64 progress;       /* the offset that stands for this segment being done */
   SlRange time;           /* as far as headers tell */
   gboolean follows_flush; /* its unit needs no definitions from those before it */
-  guint64 details[6];     /* the format's own */
+  guint64 details[7];     /* the format's own */
 } SlEntry;
 
 /* Receives what a scan finds, as it finds it. */
@@ -79,7 +79,7 @@ typedef struct
 /* For a whole format that writes an archive. */
 SlSorter *sl_reading_new_sorter (const SlReading *self, gsize record_size);
 SlArchiver *sl_reading_new_archiver (const SlReading *self, SlWhole *whole, const SlArchiveClass *class,
-                                     const SlTrackType *track_types, GError **error);
+                                     const SlTrackType *track_types);
 
 /* What one line says of a text's format. */
 typedef enum
@@ -109,11 +109,12 @@ typedef struct
   const char *level_titles[SL_N_LEVELS];        /* NULL for those that it does not use */
   gboolean names_events;                        /* their names are the program's own */
   gboolean tells_silences;
-  gboolean has_exact_times;  /* no event lies outside its segment's time */
-  const SlValue *values;     /* up to a zeroed one; the first that a trace has is its default. A profile has its own */
-  guint8 worker_type;        /* of the tracks that wait and are sampled */
-  gboolean has_late_symbols; /* its stacks are addresses, which have names only once all of it is linked */
-  gboolean joins_files;      /* a trace may come in several */
+  gboolean has_costly_labels; /* it asks its builder which are wanted */
+  gboolean has_exact_times;   /* no event lies outside its segment's time */
+  const SlValue *values;      /* up to a zeroed one; the first that a trace has is its default. A profile has its own */
+  guint8 worker_type;         /* of the tracks that wait and are sampled */
+  gboolean has_late_symbols;  /* its stacks are addresses, which have names only once all of it is linked */
+  gboolean joins_files;       /* a trace may come in several */
 
   /* A format is known by its first bytes or, where other output may surround its records, by any line. */
   SlEvidence (*recognise) (const char *line);

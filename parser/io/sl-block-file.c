@@ -4,18 +4,24 @@
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
-#include <stdatomic.h>
+
+#include <sys/statvfs.h>
 #include <unistd.h>
+#include <xxhash.h>
 #include <zstd.h>
 
 #include "io/sl-source.h"
 
+/* With less room than this, a folder is passed over. */
+#define LEAST_ROOM ((guint64) 16 * 1024 * 1024)
+
 struct _SlBlockFile
 {
+  GMutex lock;
   int fd;
-  SlSource *reader; /* owns fd */
+  SlSource *reader; /* owns fd; NULL until there is a file */
   char *folder;
-  _Atomic guint64 size;
+  guint64 size;
 };
 
 static void
@@ -43,37 +49,95 @@ create_unlinked (const char *folder)
   return fd;
 }
 
-SlBlockFile *
-sl_block_file_new (const char *folder, GError **error)
+static gboolean
+has_room (const char *folder)
 {
-  int fd = folder != NULL && g_mkdir_with_parents (folder, 0700) == 0 ? create_unlinked (folder) : -1;
+  struct statvfs disk;
 
-  if (fd < 0)
-    {
-      folder = g_get_tmp_dir ();
-      fd = create_unlinked (folder);
-    }
-  if (fd < 0)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_WRITE,
-                   _ ("No temporary file can be made in %s: %s. Set TMPDIR to a folder that can be written."), folder,
-                   g_strerror (errno));
-      return NULL;
-    }
+  return folder != NULL && g_mkdir_with_parents (folder, 0700) == 0 && statvfs (folder, &disk) == 0
+         && (guint64) disk.f_bavail * disk.f_frsize >= LEAST_ROOM;
+}
 
-  SlBlockFile *self = g_new0 (SlBlockFile, 1);
-  self->fd = fd;
-  self->reader = sl_source_new_for_file (fd, 0);
+static gboolean
+create (SlBlockFile *self, GError **error)
+{
+  if (!has_room (self->folder) || (self->fd = create_unlinked (self->folder)) < 0)
+    {
+      g_free (self->folder);
+      self->folder = g_strdup (g_get_tmp_dir ());
+      self->fd = create_unlinked (self->folder);
+    }
+  if (self->fd < 0)
+    g_set_error (error, SL_ERROR, SL_ERROR_WRITE,
+                 _ ("No temporary file can be made in %s: %s. Set TMPDIR to a folder that can be written."),
+                 self->folder, g_strerror (errno));
+  else
+    self->reader = sl_source_new_for_file (self->fd, 0);
+  return self->fd >= 0;
+}
+
+SlBlockFile *
+sl_block_file_new (const char *folder)
+{
+  SlBlockFile *self = g_atomic_rc_box_new0 (SlBlockFile);
+
+  g_mutex_init (&self->lock);
   self->folder = g_strdup (folder);
   return self;
 }
 
-void
-sl_block_file_free (SlBlockFile *self)
+SlBlockFile *
+sl_block_file_new_for_reading (int fd, guint64 size, const char *folder)
 {
-  sl_source_unref (self->reader);
+  SlBlockFile *self = sl_block_file_new (folder);
+
+  self->fd = fd;
+  self->reader = sl_source_new_for_file (fd, size);
+  self->size = size;
+  return self;
+}
+
+SlBlockFile *
+sl_block_file_ref (SlBlockFile *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+block_file_clear (gpointer data)
+{
+  SlBlockFile *self = data;
+
+  g_clear_pointer (&self->reader, sl_source_unref);
+  g_mutex_clear (&self->lock);
   g_free (self->folder);
-  g_free (self);
+}
+
+void
+sl_block_file_unref (SlBlockFile *self)
+{
+  g_atomic_rc_box_release_full (self, block_file_clear);
+}
+
+SlSource *
+sl_block_file_get_bytes (SlBlockFile *self, guint64 *size)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  *size = self->size;
+  return self->reader;
+}
+
+static gboolean
+reserve (SlBlockFile *self, gsize size, guint64 *offset, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (self->reader == NULL && !create (self, error))
+    return FALSE;
+  *offset = self->size;
+  self->size += size;
+  return TRUE;
 }
 
 static gboolean
@@ -87,10 +151,12 @@ fail_to_write (SlBlockFile *self, const char *cause, GError **error)
 gboolean
 sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
 {
+  guint64 offset;
+
+  if (!reserve (self, size, &offset, error))
+    return FALSE;
   if (size > G_MAXUINT32)
     return fail_to_write (self, g_strerror (EFBIG), error);
-
-  guint64 offset = atomic_fetch_add (&self->size, size);
   for (gsize done = 0; done < size;)
     {
       gssize wrote = pwrite (self->fd, (const char *) bytes + done, size - done, (off_t) (offset + done));
@@ -98,7 +164,7 @@ sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, Sl
         return fail_to_write (self, g_strerror (errno), error);
       done += (gsize) MAX (wrote, 0);
     }
-  *block = (SlBlock){ offset, (guint32) size, (guint32) size };
+  *block = (SlBlock){ offset, (guint32) size, (guint32) size, (guint32) XXH3_64bits (bytes, size) };
   return TRUE;
 }
 
@@ -119,23 +185,31 @@ sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock 
   return is_written;
 }
 
+static GBytes *
+fail_to_read (SlBlockFile *self, GError **error)
+{
+  g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The trace's index in %s is damaged. Open the trace again."),
+               self->folder);
+  return NULL;
+}
+
 GBytes *
 sl_block_file_read (SlBlockFile *self, const SlBlock *block, GError **error)
 {
   g_autofree char *frame = g_malloc (block->stored_size);
-  if (!sl_source_read_exactly (self->reader, block->offset, frame, block->stored_size, error))
-    return NULL;
+
+  if (!sl_source_read_exactly (self->reader, block->offset, frame, block->stored_size, NULL)
+      || (guint32) XXH3_64bits (frame, block->stored_size) != block->checksum)
+    return fail_to_read (self, error);
   if (block->stored_size == block->size)
     return g_bytes_new_take (g_steal_pointer (&frame), block->size);
+
   if (g_private_get (&decompressor) == NULL)
     g_private_set (&decompressor, ZSTD_createDCtx ());
 
   g_autofree char *bytes = g_malloc (block->size);
+
   if (ZSTD_decompressDCtx (g_private_get (&decompressor), bytes, block->size, frame, block->stored_size) != block->size)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The temporary file in %s is damaged. Open the trace again."),
-                   self->folder);
-      return NULL;
-    }
+    return fail_to_read (self, error);
   return g_bytes_new_take (g_steal_pointer (&bytes), block->size);
 }

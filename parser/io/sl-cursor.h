@@ -131,3 +131,24 @@ sl_put_text (GString *out, const char *text)
 {
   g_string_append_len (out, text, (gssize) strlen (text) + 1);
 }
+
+/* Structures, and vectors of them, as they lie in memory. Only the same build can read them. */
+
+#define sl_put_struct(out, pointer) g_string_append_len (out, (const char *) (pointer), sizeof *(pointer))
+
+#define sl_put_vec(out, vec)                                                                                           \
+  (sl_put_varint (out, (vec)->len),                                                                                    \
+   g_string_append_len (out, (const char *) (vec)->at, (gssize) ((vec)->len * sizeof *(vec)->at)))
+
+#define sl_cursor_struct(self, pointer) memcpy (pointer, sl_cursor_take (self, sizeof *(pointer)), sizeof *(pointer))
+
+static inline gpointer
+sl_cursor_dup (SlCursor *self, gsize size)
+{
+  return g_memdup2 (sl_cursor_take (self, size), size);
+}
+
+/* @vec must hold no memory. */
+#define sl_cursor_vec(self, vec)                                                                                       \
+  ((vec)->len = (vec)->capacity = (guint) sl_cursor_varint (self),                                                     \
+   (vec)->at = sl_cursor_dup (self, (vec)->len * sizeof *(vec)->at))

@@ -3,15 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <stdint.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/sl-spool.h"
 
+#define FINE_TICK (10 * G_TIME_SPAN_MILLISECOND)
+#define COARSE_TICK (2 * G_TIME_SPAN_SECOND)
+
 struct _SlInput
 {
   char *path;
   char *name;
+  char *identity;
   GMutex lock;
   SlSource *source;
 };
@@ -48,6 +53,7 @@ input_clear (gpointer data)
   g_mutex_clear (&self->lock);
   g_free (self->path);
   g_free (self->name);
+  g_free (self->identity);
 }
 
 void
@@ -66,6 +72,12 @@ const char *
 sl_input_get_name (const SlInput *self)
 {
   return self->name;
+}
+
+const char *
+sl_input_get_identity (const SlInput *self)
+{
+  return self->identity;
 }
 
 gboolean
@@ -103,18 +115,37 @@ remedy_for (int code)
     }
 }
 
-static SlSource *
-open_plain (const char *path, const char *spool_folder, GError **error)
+/* A change within the same tick of the file system's clock as the last would leave no mark. So a fine tick is waited
+ * out, and a file that has just changed on a coarse clock has no identity. */
+static char *
+identify (const struct stat *status)
 {
+  gint64 age = g_get_real_time () - (status->st_ctim.tv_sec * G_TIME_SPAN_SECOND + status->st_ctim.tv_nsec / 1000);
+
+  if (age >= 0 && age < COARSE_TICK && status->st_ctim.tv_nsec == 0)
+    return NULL;
+  if (age >= 0 && age < FINE_TICK)
+    g_usleep ((gulong) (FINE_TICK - age));
+  return g_strdup_printf ("%ju %ju %jd %jd.%ld %jd.%ld", (uintmax_t) status->st_dev, (uintmax_t) status->st_ino,
+                          (intmax_t) status->st_size, (intmax_t) status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+                          (intmax_t) status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
+}
+
+static SlSource *
+open_plain (SlInput *self, const char *spool_folder, GError **error)
+{
+  const char *path = self->path;
   int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open (path, O_RDONLY | O_CLOEXEC);
   struct stat status;
 
   if (fd >= 0 && fstat (fd, &status) == 0)
     {
+      g_free (self->identity);
+      self->identity = S_ISREG (status.st_mode) && !g_str_equal (path, "-") ? identify (&status) : NULL;
       if (S_ISREG (status.st_mode))
         return sl_source_new_for_file (fd, (guint64) status.st_size);
       if (!S_ISDIR (status.st_mode))
-        return sl_spool_new (sl_stream_new_for_pipe (fd), spool_folder, error);
+        return sl_spool_new (sl_stream_new_for_pipe (fd), spool_folder);
       errno = EISDIR;
     }
 
@@ -154,14 +185,14 @@ sl_input_unpack (SlSource *source, const char *spool_folder, GCancellable *cance
     stream = sl_stream_new_for_zip (source, cancellable, error);
   else
     return source;
-  return stream != NULL ? sl_spool_new (stream, spool_folder, error) : NULL;
+  return stream != NULL ? sl_spool_new (stream, spool_folder) : NULL;
 }
 
 SlSource *
 sl_input_open (SlInput *self, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  SlSource *plain = self->source == NULL ? open_plain (self->path, spool_folder, error) : NULL;
+  SlSource *plain = self->source == NULL ? open_plain (self, spool_folder, error) : NULL;
 
   if (plain != NULL)
     self->source = sl_input_unpack (plain, spool_folder, cancellable, error);

@@ -10,7 +10,8 @@
 struct _SlOutput
 {
   char *path;
-  char *draft; /* NULL once there is none */
+  char *draft; /* its name meanwhile, or NULL */
+  gboolean is_disposable;
   int fd;
   GOutputStream *stream;
 };
@@ -24,26 +25,61 @@ fail (const char *path, const char *reason, GError **error)
   return FALSE;
 }
 
-SlOutput *
-sl_output_new (const char *path, GError **error)
+static int
+open_nameless (const char *folder, int mode)
+{
+#ifdef O_TMPFILE
+  if (g_file_test ("/proc/self/fd", G_FILE_TEST_IS_DIR))
+    return open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+#endif
+  return -1;
+}
+
+static char *
+dup_draft_name (const char *path)
 {
   g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *draft = g_build_filename (folder, ".spanlight-XXXXXX", NULL);
-  gboolean is_special = g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR);
-  int fd = is_special ? -1 : g_mkstemp_full (draft, O_WRONLY | O_CLOEXEC, 0666);
 
-  if (fd < 0)
+  return g_strdup_printf ("%s/" SL_OUTPUT_DRAFT_PREFIX "%08x%08x", folder, g_random_int (), g_random_int ());
+}
+
+static SlOutput *
+output_new (const char *path, gboolean is_disposable, GError **error)
+{
+  if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     {
-      fail (path, is_special ? _ ("It is a folder, a device or a pipe") : g_strerror (errno), error);
+      fail (path, _ ("It is a folder, a device or a pipe"), error);
+      return NULL;
+    }
+
+  g_autofree char *folder = g_path_get_dirname (path);
+  int mode = is_disposable ? 0600 : 0666, fd = open_nameless (folder, mode);
+  g_autofree char *draft = fd < 0 ? dup_draft_name (path) : NULL;
+
+  if (fd < 0 && (fd = open (draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode)) < 0)
+    {
+      fail (path, g_strerror (errno), error);
       return NULL;
     }
 
   g_autoptr (GOutputStream) plain = g_unix_output_stream_new (fd, TRUE);
   SlOutput *self = g_new (SlOutput, 1);
 
-  *self = (SlOutput){ g_strdup (path), g_steal_pointer (&draft), fd,
+  *self = (SlOutput){ g_strdup (path), g_steal_pointer (&draft), is_disposable, fd,
                       g_buffered_output_stream_new_sized (plain, (gsize) 256 * 1024) };
   return self;
+}
+
+SlOutput *
+sl_output_new (const char *path, GError **error)
+{
+  return output_new (path, FALSE, error);
+}
+
+SlOutput *
+sl_output_new_disposable (const char *path, GError **error)
+{
+  return output_new (path, TRUE, error);
 }
 
 void
@@ -100,12 +136,23 @@ sl_output_rewind (SlOutput *self, GError **error)
              || fail (self->path, g_strerror (errno), error));
 }
 
+/* A link cannot replace a file, so it is a draft for an instant. */
+static gboolean
+give_name (SlOutput *self)
+{
+  g_autofree char *own = g_strdup_printf ("/proc/self/fd/%d", self->fd);
+
+  self->draft = dup_draft_name (self->path);
+  return linkat (AT_FDCWD, own, AT_FDCWD, self->draft, AT_SYMLINK_FOLLOW) == 0;
+}
+
 gboolean
 sl_output_commit (SlOutput *self, GError **error)
 {
   if (!flush (self, error))
     return FALSE;
-  if (g_fsync (self->fd) != 0 || g_rename (self->draft, self->path) != 0)
+  if ((!self->is_disposable && g_fsync (self->fd) != 0) || (self->draft == NULL && !give_name (self))
+      || g_rename (self->draft, self->path) != 0)
     return fail (self->path, g_strerror (errno), error);
   g_clear_pointer (&self->draft, g_free);
   return TRUE;

@@ -1,4 +1,5 @@
-/* A file that appears whole or not at all. It is written under another name in its folder, and then renamed. */
+/* A file that appears whole or not at all. It is written without a name, so that not even a killed program leaves any
+ * of it; or under a hidden one, where the file system cannot do that. */
 
 #pragma once
 
@@ -6,7 +7,11 @@
 
 typedef struct _SlOutput SlOutput;
 
+#define SL_OUTPUT_DRAFT_PREFIX ".spanlight-"
+
 SlOutput *sl_output_new (const char *path, GError **error);
+/* For a cache: only the user can read it, and a power cut may damage it. */
+SlOutput *sl_output_new_disposable (const char *path, GError **error);
 /* Leaves nothing behind, unless it was committed. */
 void sl_output_free (SlOutput *self);
 

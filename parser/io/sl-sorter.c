@@ -1,13 +1,12 @@
 #include "io/sl-sorter.h"
 
 #include "io/sl-block-file.h"
+#include "io/sl-radix.h"
 
 #include <stdlib.h>
 
 /* The merge holds one of each run. */
 #define BLOCK_SIZE ((gsize) 32 * 1024)
-#define DIGIT_BITS 11
-#define MOST_INSERTED 8
 
 typedef struct
 {
@@ -29,7 +28,6 @@ struct _SlSorter
   /* These are the spilling thread's while there is one. */
   GThread *spiller;
   char *spilling;
-  char *folder;
   SlBlockFile *file;
   GArray *blocks; /* SlBlock */
   GArray *runs;   /* Run; in the merge, a heap */
@@ -50,7 +48,7 @@ sl_sorter_new (gsize record_size, gsize run_size, const char *folder, GCancellab
   *self = (SlSorter){ .record_size = record_size,
                       .run_size = MAX (run_size / record_size, 1) * record_size,
                       .cancellable = cancellable,
-                      .folder = g_strdup (folder),
+                      .file = sl_block_file_new (folder),
                       .blocks = g_array_new (FALSE, FALSE, sizeof (SlBlock)),
                       .runs = g_array_new (FALSE, FALSE, sizeof (Run)) };
   g_array_set_clear_func (self->runs, run_clear);
@@ -61,11 +59,10 @@ void
 sl_sorter_free (SlSorter *self)
 {
   g_clear_pointer (&self->spiller, g_thread_join);
-  g_clear_pointer (&self->file, sl_block_file_free);
+  sl_block_file_unref (self->file);
   g_clear_error (&self->error);
   g_array_unref (self->runs);
   g_array_unref (self->blocks);
-  g_free (self->folder);
   g_free (self->filling);
   g_free (self->spilling);
   g_free (self);
@@ -80,19 +77,12 @@ sl_sorter_check (SlSorter *self, GError **error)
   return self->error == NULL;
 }
 
-/* A key has a time's leading bits above a record's index. */
 typedef struct
 {
   const char *records;
   gsize record_size;
   guint64 *keys;
 } Order;
-
-static inline const SlSortKey *
-record_at (const Order *self, guint64 key)
-{
-  return (const SlSortKey *) (self->records + (guint32) key * self->record_size);
-}
 
 static inline int
 compare (const void *a, const void *b)
@@ -106,70 +96,11 @@ compare (const void *a, const void *b)
   return (x->place > y->place) - (x->place < y->place);
 }
 
-static int
-compare_at (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Order *order = data;
-
-  return compare (record_at (order, *(const guint64 *) a), record_at (order, *(const guint64 *) b));
-}
-
-static void
-order_ties (const Order *self, guint64 *first, guint64 *end)
-{
-  if (end - first > MOST_INSERTED)
-    g_qsort_with_data (first, (int) (end - first), sizeof *first, compare_at, (gpointer) self);
-  else
-    for (guint64 *next = first + 1; next < end; next++)
-      for (guint64 *at = next; at > first && compare_at (at - 1, at, (gpointer) self) > 0; at--)
-        {
-          guint64 moved = at[0];
-          at[0] = at[-1];
-          at[-1] = moved;
-        }
-}
-
-/* A radix sort by the leading bits of the times, which leaves few to compare. It is four times as fast as qsort(). */
 static Order
-order_records (const SlSorter *sorter, const char *records, gsize size)
+order_records (const SlSorter *self, const char *records, gsize size)
 {
-  gsize n = size / sorter->record_size;
-  Order self = { records, sorter->record_size, g_new (guint64, n + 1) };
-  g_autofree guint64 *spare = g_new (guint64, n + 1);
-  gint64 least = G_MAXINT64, most = G_MININT64;
-
-  for (gsize i = 0; i < n; i++)
-    {
-      least = MIN (least, record_at (&self, i)->time);
-      most = MAX (most, record_at (&self, i)->time);
-    }
-
-  int n_dropped = MAX (32 - __builtin_clzll (((guint64) most - (guint64) least) | 1), 0);
-  for (gsize i = 0; i < n; i++)
-    self.keys[i] = ((guint64) record_at (&self, i)->time - (guint64) least) >> n_dropped << 32 | i;
-
-  for (int shift = 32; shift < 64; shift += DIGIT_BITS)
-    {
-      guint32 next[(1 << DIGIT_BITS) + 1] = { 0 };
-      guint64 *from = self.keys;
-
-      for (gsize i = 0; i < n; i++)
-        next[(from[i] >> shift) % (1 << DIGIT_BITS) + 1]++;
-      for (gsize digit = 1; digit < 1 << DIGIT_BITS; digit++)
-        next[digit] += next[digit - 1];
-      for (gsize i = 0; i < n; i++)
-        spare[next[(from[i] >> shift) % (1 << DIGIT_BITS)]++] = from[i];
-      self.keys = spare;
-      spare = from;
-    }
-
-  for (gsize first = 0, end = 1; first < n; end++)
-    if (end == n || self.keys[end] >> 32 != self.keys[first] >> 32)
-      {
-        order_ties (&self, self.keys + first, self.keys + end);
-        first = end;
-      }
-  return self;
+  return (Order){ records, self->record_size,
+                  sl_radix_order (records, self->record_size, size / self->record_size, compare) };
 }
 
 /* Copies the records that will lie from @offset on. */
@@ -178,7 +109,7 @@ gather (const Order *self, gsize offset, char *to, gsize size)
 {
   for (const guint64 *key = self->keys + offset / self->record_size; size > 0;
        size -= self->record_size, to += self->record_size)
-    memcpy (to, record_at (self, *key++), self->record_size);
+    memcpy (to, self->records + (guint32) *key++ * self->record_size, self->record_size);
 }
 
 static gpointer
@@ -189,8 +120,7 @@ spill (gpointer data)
   Run run = { .next_block = self->blocks->len };
   SlBlock block;
 
-  if (self->error != NULL
-      || (self->file == NULL && (self->file = sl_block_file_new (self->folder, &self->error)) == NULL))
+  if (self->error != NULL)
     return NULL;
   Order order = order_records (self, self->spilling, self->run_size);
   g_autofree char *bytes = g_malloc (block_size);

@@ -158,25 +158,17 @@ spool_clear (SlSource *source)
   g_array_unref (self->blocks);
   g_clear_error (&self->failure);
   sl_stream_free (self->stream);
-  sl_block_file_free (self->file);
+  sl_block_file_unref (self->file);
   g_mutex_clear (&self->lock);
   g_mutex_clear (&self->pump_lock);
 }
 
 SlSource *
-sl_spool_new (SlStream *stream, const char *folder, GError **error)
+sl_spool_new (SlStream *stream, const char *folder)
 {
   static const SlSourceClass class = { spool_read, spool_fraction, spool_damage, spool_clear };
-  SlBlockFile *file = sl_block_file_new (folder, error);
-
-  if (file == NULL)
-    {
-      sl_stream_free (stream);
-      return NULL;
-    }
-
   Spool *self = (Spool *) sl_source_new (&class, sizeof (Spool));
-  self->file = file;
+  self->file = sl_block_file_new (folder);
   self->stream = stream;
   self->blocks = g_array_new (FALSE, FALSE, sizeof (SlBlock));
   g_mutex_init (&self->lock);

@@ -9,4 +9,4 @@
  *
  * Makes a source of a stream. The stream is read once, as far as readers ask, into compressed frames on disk.
  */
-SlSource *sl_spool_new (SlStream *stream, const char *folder, GError **error);
+SlSource *sl_spool_new (SlStream *stream, const char *folder);

@@ -9,7 +9,7 @@ sl_archive_free (SlArchive *self)
 {
   sl_vec_clear (&self->segments);
   sl_source_unref (self->source);
-  sl_block_file_free (self->file);
+  sl_block_file_unref (self->file);
   g_free (self);
 }
 

@@ -43,20 +43,15 @@ begin_segment (SlArchiver *self)
 }
 
 SlArchiver *
-sl_archiver_new (SlWhole *whole, const SlArchiving *archiving, GError **error)
+sl_archiver_new (SlWhole *whole, const SlArchiving *archiving)
 {
-  SlBlockFile *file = sl_block_file_new (archiving->folder, error);
-
-  if (file == NULL)
-    return NULL;
-
   SlArchiver *self = g_new (SlArchiver, 1);
   whole->archive = g_new (SlArchive, 1);
   *whole->archive = (SlArchive){ .class = archiving->class,
                                  .whole = whole,
                                  .track_types = archiving->track_types,
                                  .source = sl_source_ref (archiving->source),
-                                 .file = file };
+                                 .file = sl_block_file_new (archiving->folder) };
   *self = (SlArchiver){ .archive = whole->archive,
                         .placer = sl_placer_new (whole),
                         .segment_size = archiving->segment_size,

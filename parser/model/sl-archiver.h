@@ -35,7 +35,7 @@ typedef struct
 } SlArchiving;
 
 /* @whole has its time, and gets the archive. */
-SlArchiver *sl_archiver_new (SlWhole *whole, const SlArchiving *archiving, GError **error);
+SlArchiver *sl_archiver_new (SlWhole *whole, const SlArchiving *archiving);
 void sl_archiver_free (SlArchiver *self);
 gboolean sl_archiver_finish (SlArchiver *self, GError **error);
 

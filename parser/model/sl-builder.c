@@ -1,5 +1,7 @@
 #include "model/sl-builder.h"
 
+#include "io/sl-radix.h"
+
 #include <xxhash.h>
 
 #define SETTLED (SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
@@ -12,6 +14,8 @@ struct _SlBuilder
   GHashTable *callsites; /* SlCallsite to its index */
 
   SlIdMap labels; /* by a hash of their text */
+  const char *const *label_keys;
+  SlTies spare_ties;
   gboolean is_loose;
 
   /* Of the present track. */
@@ -27,11 +31,12 @@ struct _SlBuilder
 };
 
 SlBuilder *
-sl_builder_new (guint kinds)
+sl_builder_new (guint kinds, const char *const *label_keys)
 {
   SlBuilder *self = g_new0 (SlBuilder, 1);
 
   self->kinds = kinds;
+  self->label_keys = label_keys;
   self->callsites = g_hash_table_new (sl_callsite_hash, sl_callsite_equal);
   return self;
 }
@@ -41,6 +46,7 @@ sl_builder_free (SlBuilder *self)
 {
   g_hash_table_unref (self->callsites);
   sl_vec_clear (&self->nest);
+  sl_vec_clear (&self->spare_ties);
   sl_id_map_clear (&self->tasks);
   sl_id_map_clear (&self->labels);
   g_free (self);
@@ -62,6 +68,15 @@ guint
 sl_builder_get_kinds (const SlBuilder *self)
 {
   return self->kinds & ~self->spared;
+}
+
+gboolean
+sl_builder_wants_label (const SlBuilder *self, const char *key, gsize size)
+{
+  for (const char *const *wanted = self->label_keys; wanted != NULL && *wanted != NULL; wanted++)
+    if ((size == 0 || **wanted == *key) && strlen (*wanted) == size && memcmp (*wanted, key, size) == 0)
+      return TRUE;
+  return self->label_keys == NULL;
 }
 
 void
@@ -487,21 +502,31 @@ sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times)
 }
 
 static int
-compare_ties (gconstpointer a, gconstpointer b, gpointer unused)
+compare_ties (gconstpointer a, gconstpointer b)
 {
   return SL_COMPARE (((const SlTie *) a)->time, ((const SlTie *) b)->time);
 }
 
 /* Those of one time keep their order. */
 static void
-sort_ties (SlSegment *segment)
+sort_ties (SlBuilder *self)
 {
+  SlSegment *segment = self->segment;
   guint n_sorted = 1;
 
   while (n_sorted < segment->ties.len && segment->ties.at[n_sorted - 1].time <= segment->ties.at[n_sorted].time)
     n_sorted++;
-  if (n_sorted < segment->ties.len)
-    g_qsort_with_data (segment->ties.at, (int) segment->ties.len, sizeof (SlTie), compare_ties, NULL);
+  if (n_sorted >= segment->ties.len)
+    return;
+
+  g_autofree guint64 *order = sl_radix_order (segment->ties.at, sizeof (SlTie), segment->ties.len, compare_ties);
+  SlTies unsorted = segment->ties;
+
+  segment->ties = self->spare_ties;
+  self->spare_ties = unsorted;
+  sl_vec_reserve (&segment->ties, unsorted.len);
+  for (segment->ties.len = 0; segment->ties.len < unsorted.len; segment->ties.len++)
+    segment->ties.at[segment->ties.len] = unsorted.at[(guint32) order[segment->ties.len]];
 }
 
 /* Tracks */
@@ -586,7 +611,7 @@ void
 sl_builder_finish (SlBuilder *self)
 {
   if (self->is_loose)
-    sort_ties (self->segment);
+    sort_ties (self);
   else
     {
       finish_track (self);

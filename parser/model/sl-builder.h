@@ -18,7 +18,8 @@
 typedef struct _SlBuilder SlBuilder;
 
 /* @kinds are those that somebody will look at. */
-SlBuilder *sl_builder_new (guint kinds);
+/* @label_keys are those that are wanted, or NULL for all. They must outlive the builder. */
+SlBuilder *sl_builder_new (guint kinds, const char *const *label_keys);
 void sl_builder_free (SlBuilder *self);
 
 void sl_builder_start (SlBuilder *self, SlSegment *segment);
@@ -26,6 +27,7 @@ void sl_builder_finish (SlBuilder *self);
 
 /* A format leaves out the other kinds. */
 guint sl_builder_get_kinds (const SlBuilder *self);
+gboolean sl_builder_wants_label (const SlBuilder *self, const char *key, gsize size);
 
 /* Takes some out of those until the next call. A format still adds their callsites, unless they come after all others.
  */

@@ -35,6 +35,27 @@ sl_callsite_unref (SlCallsite *self)
   g_atomic_rc_box_release (self);
 }
 
+void
+sl_callsite_save (const SlCallsite *self, GString *out)
+{
+  sl_put_text (out, self->key);
+  sl_put_text (out, self->name);
+  sl_put_text (out, self->reason);
+  sl_put_varint (out, self->state);
+}
+
+SlCallsite *
+sl_callsite_restore (SlCursor *in)
+{
+  SlCallsite model = { 0 };
+
+  model.key = sl_cursor_text (in);
+  model.name = sl_cursor_text (in);
+  model.reason = sl_cursor_text (in);
+  model.state = (SlState) sl_cursor_varint (in);
+  return sl_callsite_copy (&model);
+}
+
 guint
 sl_callsite_hash (gconstpointer self)
 {

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "io/sl-cursor.h"
+
 #include <glib.h>
 
 /* What a track's owner was doing. The viewer gives each a fixed colour. */
@@ -65,6 +67,10 @@ typedef struct
 SlCallsite *sl_callsite_copy (const SlCallsite *model);
 SlCallsite *sl_callsite_ref (SlCallsite *self);
 void sl_callsite_unref (SlCallsite *self);
+/* Those of segmented formats, which have no category or label. */
+void sl_callsite_save (const SlCallsite *self, GString *out);
+SlCallsite *sl_callsite_restore (SlCursor *in);
+
 guint sl_callsite_hash (gconstpointer self);
 gboolean sl_callsite_equal (gconstpointer a, gconstpointer b);
 
@@ -98,7 +104,7 @@ sl_label_get_next (const char *key)
 }
 
 #define SL_LABELS_FOREACH(key, labels)                                                                                 \
-  for (const char *(key) = (labels); (key) < (labels) + g_ref_string_length ((char *) (labels));                       \
+  for (const char *(key) = (labels), *sl_end = (labels) + g_ref_string_length ((char *) (labels)); (key) < sl_end;     \
        (key) = sl_label_get_next (key))
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCallsite, sl_callsite_unref)

@@ -53,6 +53,7 @@ typedef struct
 } SlSample;
 
 typedef SL_VEC (SlSpan) SlSpans;
+typedef SL_VEC (SlTie) SlTies;
 
 #define SL_MAX_SILENCES 20
 
@@ -66,7 +67,7 @@ typedef struct
   SL_VEC (SlEdge) edges;
   SL_VEC (SlStray) strays;
   SL_VEC (SlSample) samples;
-  SL_VEC (SlTie) ties; /* by time */
+  SlTies ties; /* by time */
   SL_VEC (SlNumbering) numberings;
   SL_VEC (SlSymbol) symbols;
   SL_VEC (SlRange) silences; /* the longest times between its events, if its format tells them */

@@ -82,10 +82,7 @@ sl_context_add_callsite (SlContextWriter *self, const SlCallsite *callsite)
       index = self->segment->callsites->len + g_hash_table_size (self->callsites);
       g_hash_table_insert (self->callsites, (gpointer) callsite, GUINT_TO_POINTER (index));
       sl_put_varint (self->edits, EDIT_CALLSITE);
-      sl_put_text (self->edits, callsite->key);
-      sl_put_text (self->edits, callsite->name);
-      sl_put_text (self->edits, callsite->reason);
-      sl_put_varint (self->edits, callsite->state);
+      sl_callsite_save (callsite, self->edits);
     }
   return index;
 }
@@ -239,13 +236,7 @@ apply_end (SlCursor *cursor, const SlTie *tie, SlSpan *spans)
 static void
 apply_callsite (SlCursor *cursor, SlSegment *segment)
 {
-  SlCallsite callsite = { 0 };
-
-  callsite.key = sl_cursor_text (cursor);
-  callsite.name = sl_cursor_text (cursor);
-  callsite.reason = sl_cursor_text (cursor);
-  callsite.state = (SlState) sl_cursor_varint (cursor);
-  g_ptr_array_add (segment->callsites, sl_callsite_copy (&callsite));
+  g_ptr_array_add (segment->callsites, sl_callsite_restore (cursor));
 }
 
 static void
@@ -264,7 +255,7 @@ apply_run (SlCursor *cursor, SlSegment *segment)
   guint32 parent = read_index (cursor);
   int depth = (int) sl_cursor_signed (cursor);
 
-  for (; span < end; span++)
+  for (; span < end && (depth != 0 || parent != SL_NONE); span++)
     {
       span->depth = sl_depth_add (span->depth, depth);
       if (span->parent == SL_NONE)

@@ -11,6 +11,7 @@ typedef struct
 
 typedef struct
 {
+  guint64 track_serial;
   guint last_segment; /* later ones hold nothing that these enclose */
   SL_VEC (Parent) parents;
 } Chain;
@@ -60,14 +61,15 @@ sl_late_parents_add (SlLateParents *self, guint64 track_serial, guint segment, S
   if (*index == SL_NONE)
     {
       *index = self->chains.len;
-      *sl_vec_push (&self->chains) = (Chain){ 0 };
+      *sl_vec_push (&self->chains) = (Chain){ track_serial };
     }
 
   Chain *chain = &self->chains.at[*index];
   if (chain->parents.len == MAX_PER_TRACK)
     return FALSE;
   *sl_vec_push (&chain->parents) = (Parent){ sl_callsite_ref (callsite), time };
-  self->last_segment = chain->last_segment = segment;
+  chain->last_segment = segment;
+  self->last_segment = MAX (self->last_segment, segment);
   self->n_parents++;
   return TRUE;
 }
@@ -123,5 +125,37 @@ sl_late_parents_apply (SlLateParents *self, SlSegment *segment)
       if (span->parent == SL_NONE && span->depth <= 0
           && chains[span->track] + (guint) -span->depth < chains[span->track + 1])
         span->parent = chains[span->track] + (guint) -span->depth;
+    }
+}
+
+void
+sl_late_parents_save (SlLateParents *self, GString *out)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  sl_put_varint (out, self->n_parents);
+  SL_VEC_FOREACH (chain, &self->chains)
+    SL_VEC_FOREACH (parent, &chain->parents)
+      {
+        sl_put_varint (out, chain->track_serial);
+        sl_put_varint (out, chain->last_segment);
+        sl_put_struct (out, &parent->time);
+        sl_callsite_save (parent->callsite, out);
+      }
+}
+
+void
+sl_late_parents_restore (SlLateParents *self, SlCursor *in)
+{
+  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
+    {
+      guint64 track_serial = sl_cursor_varint (in), segment = sl_cursor_varint (in);
+      SlRange time;
+
+      sl_cursor_struct (in, &time);
+
+      g_autoptr (SlCallsite) callsite = sl_callsite_restore (in);
+
+      sl_late_parents_add (self, track_serial, (guint) segment, callsite, time);
     }
 }

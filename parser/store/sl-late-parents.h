@@ -18,3 +18,6 @@ void sl_late_parents_free (SlLateParents *self);
 gboolean sl_late_parents_add (SlLateParents *self, guint64 track_serial, guint segment, SlCallsite *callsite,
                               SlRange time);
 void sl_late_parents_apply (SlLateParents *self, SlSegment *segment);
+
+void sl_late_parents_save (SlLateParents *self, GString *out);
+void sl_late_parents_restore (SlLateParents *self, SlCursor *in);

@@ -104,3 +104,15 @@ sl_lost_events_list (const SlLostEvents *self, GArray *ranges)
 {
   g_array_append_vals (ranges, self->ranges.at, self->ranges.len);
 }
+
+void
+sl_lost_events_save (const SlLostEvents *self, GString *out)
+{
+  sl_put_vec (out, &self->ranges);
+}
+
+void
+sl_lost_events_restore (SlLostEvents *self, SlCursor *in)
+{
+  sl_cursor_vec (in, &self->ranges);
+}

@@ -13,3 +13,6 @@ void sl_lost_events_free (SlLostEvents *self);
 void sl_lost_events_add (SlLostEvents *self, const SlSegment *segment, SlNotes *notes);
 /* Appends an SlRange around each loss. Where there are thousands, near ones are joined. */
 void sl_lost_events_list (const SlLostEvents *self, GArray *ranges);
+
+void sl_lost_events_save (const SlLostEvents *self, GString *out);
+void sl_lost_events_restore (SlLostEvents *self, SlCursor *in);

@@ -37,7 +37,7 @@ take_segment (Round *self, guint *index, GError **error)
       gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
       if ((is_stale (self) && is_power_of_two) || (self->n_taken == store->records.len && store->status.is_scanned))
         return NULL;
-      if (self->n_taken < store->records.len && store->n_busy_decoders < store->options.jobs)
+      if (self->n_taken < store->records.len && store->n_busy_decoders < store->max_decoders)
         break;
       if (!sl_store_wait (store, self->stop, error))
         return NULL;
@@ -199,8 +199,8 @@ forward_cancellation (GCancellable *cancellable, gpointer stop)
   g_cancellable_cancel (stop);
 }
 
-gboolean
-sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
+static gboolean
+run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GCancellable) stop = g_cancellable_new ();
   gulong handler =
@@ -246,4 +246,34 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
   if (round.error != NULL)
     g_propagate_error (error, round.error);
   return round.error == NULL;
+}
+
+gboolean
+sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
+{
+  g_autofree SlFold **folds = g_new (SlFold *, pass->n_folds + 1);
+  SlPass rest = *pass;
+
+  rest.folds = folds;
+  rest.n_folds = 0;
+  for (guint i = 0; i < pass->n_folds; i++)
+    if (!sl_store_restore_answer (store, pass->folds[i]))
+      folds[rest.n_folds++] = pass->folds[i];
+  if (rest.n_folds == 0 && pass->n_folds > 0)
+    return TRUE;
+
+  if (!run_rounds (&rest, store, cancellable, error))
+    return FALSE;
+  sl_store_keep_link (store);
+  for (guint i = 0; i < rest.n_folds && (pass->starts == NULL || sl_range_equal (*pass->starts, SL_RANGE_ALL)); i++)
+    sl_store_keep_answer (store, folds[i]);
+  return TRUE;
+}
+
+void
+sl_fold_free (SlFold *self)
+{
+  g_free (self->name);
+  g_clear_pointer (&self->blocks, sl_block_file_unref);
+  self->free (self);
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "io/sl-cursor.h"
 #include "store/sl-store.h"
 
 typedef struct _SlFold SlFold;
@@ -31,13 +32,17 @@ struct _SlFold
   guint ignored_kinds;
   /* The same for their labels. */
   gboolean ignores_labels;
+
+  /* If it has a name, which must tell all that the answer depends on, its answer is kept in the user's cache folder.
+   * A later pass then restores it, into an empty fold, and reads nothing for its sake. */
+  char *name;
+  void (*save) (SlFold *self, GString *out);
+  void (*restore) (SlFold *self, SlCursor *in);
+  /* What the answer refers to, or NULL. It is kept too, and replaced before the answer is restored. */
+  SlBlockFile *blocks;
 };
 
-static inline void
-sl_fold_free (SlFold *self)
-{
-  self->free (self);
-}
+void sl_fold_free (SlFold *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlFold, sl_fold_free)
 

@@ -109,3 +109,27 @@ sl_rows_peek_groups (const SlRows *self)
 {
   return self->groups;
 }
+
+void
+sl_rows_save (const SlRows *self, GString *out)
+{
+  sl_put_vec (out, &self->rows);
+  SL_VEC_FOREACH (row, &self->rows)
+    if (row->title != NULL)
+      sl_put_text (out, row->title);
+  sl_put_varint (out, sl_names_count (self->groups));
+  for (guint32 group = 0; group < sl_names_count (self->groups); group++)
+    sl_put_text (out, sl_names_get (self->groups, group));
+}
+
+void
+sl_rows_restore (SlRows *self, SlCursor *in)
+{
+  sl_vec_clear (&self->rows);
+  sl_cursor_vec (in, &self->rows);
+  for (guint32 row = 0; row < self->rows.len; row++)
+    if (self->rows.at[row].title != NULL)
+      sl_rows_set_title (self, row, sl_cursor_text (in));
+  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
+    sl_rows_find_group (self, sl_cursor_text (in));
+}

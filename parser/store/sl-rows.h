@@ -6,6 +6,8 @@
 
 #pragma once
 
+#include "io/sl-cursor.h"
+
 #include "model/sl-names.h"
 #include "model/sl-track.h"
 #include "model/sl-vec.h"
@@ -45,3 +47,7 @@ void sl_rows_release_slot (SlRows *self, guint32 row, gint64 time);
 /* Both are borrowed until the rows next change. */
 const SlRow *sl_rows_peek (const SlRows *self, guint *n_rows);
 const SlNames *sl_rows_peek_groups (const SlRows *self);
+
+/* Rows of a finished link, which take no further tracks. They are restored into new ones. */
+void sl_rows_save (const SlRows *self, GString *out);
+void sl_rows_restore (SlRows *self, SlCursor *in);

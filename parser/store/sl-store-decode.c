@@ -27,7 +27,7 @@ sl_decoder_new (SlStore *store)
 {
   SlDecoder *self = g_new0 (SlDecoder, 1);
 
-  self->builder = sl_builder_new (store->options.kinds);
+  self->builder = sl_builder_new (store->options.kinds, store->options.label_keys);
   self->segment = sl_segment_new (store->format->track_types);
   return self;
 }
@@ -61,6 +61,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (OpenPart, open_part_clear)
 static gboolean
 open_part (SlStore *self, guint index, OpenPart *out, GError **error)
 {
+  if (!sl_store_await_segment (self, index, &(gboolean){ 0 }, NULL, error))
+    return FALSE;
   out->entry = sl_store_get_record (self, index).entry;
   out->clear_tables = self->format->clear_tables;
 
@@ -117,10 +119,10 @@ shape_of (const SlSegment *segment, guint spared)
 void
 sl_store_share_budget (SlStore *self)
 {
-  guint64 decoders = self->n_passes > 0 ? self->options.jobs * SL_DECODER_FACTOR * self->options.segment_size : 0;
+  guint64 decoders = self->n_passes > 0 ? self->max_decoders * SL_DECODER_FACTOR * self->options.segment_size : 0;
   guint64 others = decoders + (self->n_passes > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
 
-  sl_cache_set_budget (self->cache, self->options.memory - MIN (others, self->options.memory / 4 * 3));
+  sl_cache_set_budget (self->cache, self->memory - MIN (others, self->memory / 4 * 3));
 }
 
 static void

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "io/sl-stash.h"
+#include "store/sl-pass.h"
+
 #include "model/sl-archiver.h"
 #include "store/sl-cache.h"
 #include "store/sl-link.h"
@@ -44,6 +47,8 @@ struct _SlStore
   const char *version; /* interned */
   SlSymbols *symbols;
   SlBlockFile *index;
+  SlStash *stash; /* or NULL, if nothing of this trace is kept */
+  SlNoteType *kept_note_types;
   SlCache *cache;
   SlLateParents *late_parents;
   GThread *scan_thread;
@@ -63,6 +68,10 @@ struct _SlStore
   guint n_losses;
   SlNotes notes;
   guint64 n_open_spans;
+  guint64 rescanned_until; /* an offset; all of them, unless the link was restored */
+  gboolean is_kept;
+  guint64 memory;
+  guint max_decoders;
   guint n_passes;
   guint n_busy_decoders;
   GPtrArray *idle_decoders;
@@ -78,8 +87,22 @@ struct _SlStore
   SlDecoder *cache_decoder;
 };
 
+/* sl-store-scan.c */
+
 /* Lowers the calling thread's priority for good. */
 void sl_thread_give_way (void);
+
+/* Restores the link, if it was kept. @shared is what the format's `open` gave. */
+void sl_store_start_scan (SlStore *self, gpointer shared);
+
+/* sl-store-keep.c */
+
+/* Once all is linked, and only once. */
+void sl_store_keep_link (SlStore *self);
+/* Before anybody else has the store. */
+gboolean sl_store_restore_link (SlStore *self);
+void sl_store_keep_answer (SlStore *self, SlFold *fold);
+gboolean sl_store_restore_answer (SlStore *self, SlFold *fold);
 
 /* sl-store-whole.c */
 

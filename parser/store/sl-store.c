@@ -1,118 +1,17 @@
 /* Opening a trace, its scan, and what is known of it so far. */
 
 #include <glib/gi18n-lib.h>
-#include <sys/resource.h>
 
 #include "store/sl-store-private.h"
 
 #define DEFAULT_MEMORY ((guint64) 128 * 1024 * 1024)
 /* It bounds the cost of a jump. Decoded, a segment is about five times as large. */
 #define DEFAULT_SEGMENT_SIZE ((guint64) 2 * 1024 * 1024)
-#define MAX_LOSS_MESSAGES 10
-#define MAX_FACTS 100
-
-/* Only on Linux does a thread have a priority of its own. */
-void
-sl_thread_give_way (void)
-{
-#ifdef __linux__
-  setpriority (PRIO_PROCESS, 0, MIN (getpriority (PRIO_PROCESS, 0) + 10, 19));
-#endif
-}
-
-static void
-add_closing_record (SlStore *self)
-{
-  if (self->records.len == 0 || sl_vec_last (&self->records)->closes)
-    return;
-
-  SlEntry last = sl_vec_last (&self->records)->entry;
-  *sl_vec_push (&self->records) =
-      (SlRecord){ .entry = { .progress = last.progress, .time = { last.time.to, last.time.to } }, .closes = TRUE };
-}
-
-static void
-on_segment (SlScanner *scanner, const SlEntry *entry)
-{
-  SlStore *self = (SlStore *) scanner;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  /* The scan is far faster than decoding, and once it is ahead it need not hurry. */
-  if (self->records.len == 16)
-    sl_thread_give_way ();
-  if (self->records.len == 0)
-    self->status.time.from = self->status.time.to = self->origin = entry->time.from;
-  *sl_vec_push (&self->records) = (SlRecord){ .entry = *entry };
-  self->status.n_units = entry->unit + 1;
-  sl_range_include (&self->status.time, entry->time.from, entry->time.to);
-  g_cond_broadcast (&self->changed);
-}
-
-static void
-on_loss (SlScanner *scanner, const char *message, gboolean is_end_of_file)
-{
-  SlStore *self = (SlStore *) scanner;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  add_closing_record (self);
-  self->status.truncated |= is_end_of_file;
-  self->n_losses++;
-  if (self->loss_messages->len < MAX_LOSS_MESSAGES || is_end_of_file)
-    g_ptr_array_add (self->loss_messages, g_strdup (message));
-}
-
-static void
-on_wall_clock (SlScanner *scanner, gint64 unix_ns)
-{
-  SlStore *self = (SlStore *) scanner;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  self->status.wall_clock = unix_ns;
-}
-
-static void
-on_version (SlScanner *scanner, const char *version)
-{
-  g_atomic_pointer_set (&((SlStore *) scanner)->version, g_intern_string (version));
-}
-
-static void
-on_fact (SlScanner *scanner, const char *title, const char *value)
-{
-  SlStore *self = (SlStore *) scanner;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  gboolean is_last = self->facts->len == 2 * MAX_FACTS;
-
-  if (self->facts->len > 2 * MAX_FACTS)
-    return;
-  g_ptr_array_add (self->facts, g_strdup (is_last ? "…" : title));
-  g_ptr_array_add (self->facts, g_strdup (is_last ? _ ("The rest are not shown.") : value));
-}
-
-static gpointer
-scan (gpointer data)
-{
-  SlStore *self = data;
-  g_autoptr (GError) error = NULL;
-
-  if (self->format->scan (self->source, &self->scanner, self->scan_cancellable, &error)
-      && sl_source_get_damage (self->source) != NULL)
-    on_loss (&self->scanner, sl_source_get_damage (self->source), TRUE);
-
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  add_closing_record (self);
-  if (self->failure == NULL)
-    self->failure = g_steal_pointer (&error);
-  self->status.is_scanned = TRUE;
-  g_cond_broadcast (&self->changed);
-  return NULL;
-}
-
 /* The system's temporary folder is often in memory, so large files go to the cache folder. */
 static char *
 temporary_folder (const SlStoreOptions *options)
 {
-  return options->no_cache ? NULL : g_build_filename (g_get_user_cache_dir (), "spanlight", NULL);
+  return options->no_cache ? NULL : sl_stash_dup_folder ();
 }
 
 static SlStoreOptions
@@ -122,27 +21,40 @@ with_defaults (SlStoreOptions options, const SlFormat *format)
   options.segment_size = options.segment_size != 0 ? options.segment_size : DEFAULT_SEGMENT_SIZE;
   options.kinds = (options.kinds != 0 ? options.kinds : SL_KINDS_ALL) & format->kinds;
   options.jobs = options.jobs != 0 ? options.jobs : g_get_num_processors ();
-  options.jobs = (guint) CLAMP (options.memory / SL_DECODER_FACTOR / options.segment_size, 1, options.jobs);
+  options.label_keys =
+      format->has_costly_labels ? (const char *const *) g_strdupv ((char **) options.label_keys) : NULL;
+  options.stash_limit = options.stash_limit != 0 ? options.stash_limit : SL_STASH_DEFAULT_LIMIT;
   return options;
 }
 
-static SlStore *
-store_new (const SlFormat *format, const SlStoreOptions *options, GError **error)
+SlBlockFile *
+sl_store_new_block_file (SlStore *self)
 {
-  g_autofree char *folder = temporary_folder (options);
-  SlBlockFile *index = sl_block_file_new (folder, error);
+  g_autofree char *folder = temporary_folder (&self->options);
 
-  if (index == NULL)
-    return NULL;
+  return sl_block_file_new (folder);
+}
 
+void
+sl_store_set_memory (SlStore *self, guint64 memory)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->memory = memory;
+  self->max_decoders = (guint) CLAMP (memory / SL_DECODER_FACTOR / self->options.segment_size, 1, self->options.jobs);
+  sl_store_share_budget (self);
+}
+
+static SlStore *
+store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput *input)
+{
   SlStore *self = g_atomic_rc_box_new0 (SlStore);
   gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFE))
                         || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFE)));
   self->options = with_defaults (*options, format);
-  self->scanner =
-      (SlScanner){ self->options.segment_size, NULL, on_segment, on_loss, on_wall_clock, on_version, on_fact };
+
   self->format = format;
-  self->index = index;
+  self->index = sl_store_new_block_file (self);
   self->cache = sl_cache_new (self->options.memory);
   self->late_parents = sl_late_parents_new ();
   self->rows = sl_rows_new ();
@@ -160,36 +72,43 @@ store_new (const SlFormat *format, const SlStoreOptions *options, GError **error
   g_mutex_init (&self->cache_decoder_lock);
   g_cond_init (&self->changed);
   self->scan_cancellable = g_cancellable_new ();
+  sl_store_set_memory (self, self->options.memory);
+  if (!options->no_cache && format->scan != NULL && input != NULL && sl_input_get_identity (input) != NULL)
+    {
+      g_autofree char *keys =
+          self->options.label_keys != NULL ? g_strjoinv ("\n", (char **) self->options.label_keys) : NULL;
+      g_autofree char *variant =
+          g_strdup_printf ("%" G_GUINT64_FORMAT " %x %d %d%s", self->options.segment_size, self->options.kinds,
+                           wants_rows, keys != NULL, keys != NULL ? keys : "");
+
+      self->stash =
+          sl_stash_new (sl_input_get_path (input), variant, sl_input_get_identity (input), self->options.stash_limit);
+    }
   return self;
 }
 
 static SlStore *
-open_reading (SlReading *reading, const SlFormat *format, const char *version, const SlStoreOptions *options,
-              GError **error)
+open_reading (SlReading *reading, const SlInput *input, const SlFormat *format, const char *version,
+              const SlStoreOptions *options, GError **error)
 {
-  g_autoptr (SlStore) self = store_new (format, options, error);
-
+  g_autoptr (SlStore) self = store_new (format, options, input);
   g_autofree char *folder = temporary_folder (options);
+  SlSource *source = reading->sources[0];
+  gpointer shared = NULL;
 
-  if (self == NULL)
-    return NULL;
   reading->folder = folder;
   reading->segment_size = self->options.segment_size;
   if (format->read != NULL && !sl_store_read_whole (self, reading, error))
     return NULL;
-  if (format->open != NULL
-      && (self->scanner.shared = format->open (reading->sources[0], reading->cancellable, error)) == NULL)
-    return NULL;
-
   self->version = g_intern_string (self->whole != NULL ? self->whole->version : version);
-  if (self->whole == NULL)
-    {
-      self->source = format->translate != NULL ? format->translate (reading->sources[0], folder, error)
-                                               : sl_source_ref (reading->sources[0]);
-      if (self->source == NULL)
-        return NULL;
-      self->scan_thread = g_thread_new ("scan", scan, self);
-    }
+  if (self->whole != NULL)
+    return g_steal_pointer (&self);
+
+  self->source = format->translate != NULL ? format->translate (source, folder, error) : sl_source_ref (source);
+  if (self->source == NULL
+      || (format->open != NULL && (shared = format->open (source, reading->cancellable, error)) == NULL))
+    return NULL;
+  sl_store_start_scan (self, shared);
   return g_steal_pointer (&self);
 }
 
@@ -202,8 +121,8 @@ sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOpt
 
   if (format == NULL && (format = sl_format_detect (source, &version, cancellable, error)) == NULL)
     return NULL;
-  return open_reading (&(SlReading){ &owned, (const char *[]){ NULL }, 1, options->tick_rate, cancellable }, format,
-                       version, options, error);
+  return open_reading (&(SlReading){ &owned, (const char *[]){ NULL }, 1, options->tick_rate, cancellable }, NULL,
+                       format, version, options, error);
 }
 
 SlStore *
@@ -240,8 +159,8 @@ sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *c
         }
     }
   return open_reading (
-      &(SlReading){ (SlSource **) sources->pdata, names, inputs->len, options->tick_rate, cancellable }, format,
-      version, options, error);
+      &(SlReading){ (SlSource **) sources->pdata, names, inputs->len, options->tick_rate, cancellable },
+      inputs->pdata[0], format, version, options, error);
 }
 
 SlStore *
@@ -269,7 +188,10 @@ store_clear (gpointer data)
   sl_symbols_free (self->symbols);
   sl_lost_events_free (self->lost_events);
   g_ptr_array_unref (self->facts);
-  sl_block_file_free (self->index);
+  sl_block_file_unref (self->index);
+  g_clear_pointer (&self->stash, sl_stash_free);
+  g_free (self->kept_note_types);
+  g_strfreev ((char **) self->options.label_keys);
   g_clear_pointer (&self->source, sl_source_unref);
   g_clear_pointer (&self->whole, sl_whole_free);
   SL_VEC_FOREACH (record, &self->records)
@@ -321,12 +243,6 @@ const SlProfile *
 sl_store_get_profile (SlStore *self)
 {
   return self->whole != NULL ? self->whole->profile : NULL;
-}
-
-SlBlockFile *
-sl_store_get_index (SlStore *self)
-{
-  return self->index;
 }
 
 SlStoreStatus
@@ -477,22 +393,5 @@ gboolean
 sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error)
 {
   g_cond_wait_until (&self->changed, &self->lock, g_get_monotonic_time () + 20 * G_TIME_SPAN_MILLISECOND);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
-}
-
-gboolean
-sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  while (index >= self->records.len && !self->status.is_scanned)
-    if (!sl_store_wait (self, cancellable, error))
-      return FALSE;
-  *exists = index < self->records.len;
-  if (!*exists && self->failure != NULL)
-    {
-      g_propagate_error (error, g_error_copy (self->failure));
-      return FALSE;
-    }
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -6,6 +6,8 @@
  * The table also holds closing segments, without bytes, at the trace's end and before each loss. Their spans are
  * those that were still open there.
  *
+ * A finished link is kept in the user's cache folder, and a second opening of the same file begins with it.
+ *
  * A whole format is read to its end as it is opened. Its segments are then all linked. */
 
 #pragma once
@@ -23,11 +25,13 @@ typedef struct
 {
   guint64 memory; /* the budget for decoded segments and tables */
   guint64 segment_size;
-  guint jobs;                  /* decoding threads */
-  guint kinds;                 /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
-  gboolean tells_tracks_apart; /* spans that belong to no track get their slots, even without that kind */
-  gboolean no_cache;           /* keep temporary files out of the user's cache folder */
-  guint64 tick_rate;           /* in hertz, for a trace that states none */
+  guint jobs;                    /* decoding threads */
+  guint kinds;                   /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
+  const char *const *label_keys; /* the only labels that will be asked about, up to a NULL */
+  gboolean tells_tracks_apart;   /* spans that belong to no track get their slots, even without that kind */
+  gboolean no_cache;             /* neither read nor write the user's cache folder */
+  guint64 tick_rate;             /* in hertz, for a trace that states none */
+  guint64 stash_limit;           /* of all that is kept in that folder */
 } SlStoreOptions;
 
 typedef struct
@@ -36,7 +40,8 @@ typedef struct
   guint n_segments;
   guint n_linked;
   gboolean is_scanned;
-  gboolean is_linked; /* wholly */
+  gboolean is_linked;   /* wholly */
+  gboolean is_restored; /* its link was kept from an earlier opening */
   gboolean truncated;
   gboolean has_loss;
   gboolean guesses_rate;    /* the first warning says so */
@@ -72,7 +77,10 @@ sl_store_get_archive (SlStore *self)
 {
   return sl_store_get_whole (self) != NULL ? sl_store_get_whole (self)->archive : NULL;
 }
-SlBlockFile *sl_store_get_index (SlStore *self);
+/* For what is worked out from the trace, and is too large to hold. */
+SlBlockFile *sl_store_new_block_file (SlStore *self);
+/* Changes the budget that it was opened with. */
+void sl_store_set_memory (SlStore *self, guint64 memory);
 SlStoreStatus sl_store_get_status (SlStore *self);
 /* Sentences on all that was lost or odd so far, losses first. */
 GStrv sl_store_dup_warnings (SlStore *self);

@@ -100,3 +100,31 @@ sl_symbols_name_stack (SlSymbols *self, GArray *frames)
         frame->function = sl_symbols_describe (self, frame->process, frame->address);
     }
 }
+
+void
+sl_symbols_save (SlSymbols *self, GString *out)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  sl_put_varint (out, (guint64) g_tree_nnodes (self->tree));
+  for (GTreeNode *node = g_tree_node_first (self->tree); node != NULL; node = g_tree_node_next (node))
+    {
+      const SlSymbol *symbol = g_tree_node_value (node);
+
+      sl_put_struct (out, symbol);
+      sl_put_text (out, symbol->name);
+    }
+}
+
+void
+sl_symbols_restore (SlSymbols *self, SlCursor *in)
+{
+  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
+    {
+      SlSymbol symbol;
+
+      sl_cursor_struct (in, &symbol);
+      symbol.name = (char *) sl_cursor_text (in);
+      sl_symbols_add (self, &symbol);
+    }
+}

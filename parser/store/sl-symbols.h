@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include "io/sl-cursor.h"
+
 #include "model/sl-loose.h"
 
 /* A large program has a few hundred thousand. */
@@ -24,3 +26,6 @@ guint sl_symbols_count (SlSymbols *self);
 char *sl_symbols_describe (SlSymbols *self, guint32 process, guint64 address);
 /* Gives each SlFrame that lacks a function that description. */
 void sl_symbols_name_stack (SlSymbols *self, GArray *frames);
+
+void sl_symbols_save (SlSymbols *self, GString *out);
+void sl_symbols_restore (SlSymbols *self, SlCursor *in);

@@ -107,6 +107,7 @@ take_rows (SlDocument *self, Pass *pass)
       known->summary = sl_summary_ref (pass->summary);
       known->boot = g_steal_pointer (&pass->boot);
       known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
+      sl_document_set_memory (self, self->options.memory);
     }
   sl_layout_update (known->layout, g_steal_pointer (&pass->rows));
   g_clear_pointer (&known->highlights, sl_highlights_unref);
@@ -383,6 +384,14 @@ const SlStoreOptions *
 sl_document_get_options (SlDocument *self)
 {
   return &self->options;
+}
+
+void
+sl_document_set_memory (SlDocument *self, guint64 memory)
+{
+  self->options.memory = memory;
+  if (self->known.summary != NULL && memory != 0)
+    sl_store_set_memory (sl_summary_get_store (self->known.summary), memory);
 }
 
 const char *

@@ -50,6 +50,7 @@ typedef struct
 SlDocument *sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workload);
 GPtrArray *sl_document_get_inputs (SlDocument *self);
 const SlStoreOptions *sl_document_get_options (SlDocument *self);
+void sl_document_set_memory (SlDocument *self, guint64 memory);
 /* Of the first file. */
 const char *sl_document_get_name (SlDocument *self);
 /* The members are replaced before a signal, and must not be kept across one. */

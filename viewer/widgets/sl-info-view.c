@@ -48,7 +48,7 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
 {
   const SlFormat *format = sl_store_get_format (store);
   const char *version = sl_store_get_version (store);
-const SlProfile *profile = sl_store_get_profile (store);
+  const SlProfile *profile = sl_store_get_profile (store);
   const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_document (self->session));
   SlSection section = add_panel (self, _ ("Trace"), caveat);
   g_auto (GStrv) facts = sl_store_dup_facts (store);
@@ -145,10 +145,13 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
       n_decoded += g_array_index (states, SlSegmentState, i).is_decoded;
       n_flushes += g_array_index (states, SlSegmentState, i).follows_flush;
     }
+  if (sl_store_get_whole (store) == NULL)
+    add_fact (&section, _ ("Index"), "%s",
+              status->is_restored ? _ ("Kept from an earlier opening") : _ ("Made in this opening"));
   add_fact (&section, _ ("Cache"), _ ("%s of %s"), used, budget);
   if (states->len > 0)
-add_fact (&section, _ ("Decoded now"), _ ("%s of %s parts, green on the minimap"), sl_figure_count (n_decoded).text,
-            sl_figure_count (states->len).text);
+    add_fact (&section, _ ("Decoded now"), _ ("%s of %s parts, green on the minimap"), sl_figure_count (n_decoded).text,
+              sl_figure_count (states->len).text);
   add_fact (&section, _ ("Decodings for views"), "%s", sl_figure_count (status->n_decoded).text);
   if (sl_store_get_format (store)->has_late_symbols)
     add_fact (&section, _ ("Flushes of metadata"), "%s", sl_figure_count (n_flushes).text);

@@ -61,7 +61,7 @@ describe_hit (const SlScene *scene, const SlHit *hit)
         g_string_append_printf (text, _ ("%s events here. One of them:\n"), sl_figure_count (hit->count).text);
       append_printable (text, "%s", name);
       if (detail[0] != '\0')
-append_printable (text, "\n%s", detail);
+        append_printable (text, "\n%s", detail);
       return g_string_free (text, FALSE);
     }
   if (hit->count > 1)

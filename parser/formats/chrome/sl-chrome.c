@@ -128,8 +128,9 @@ read_trace (const SlReading *reading, SlWhole *whole, GError **error)
           || whole->wall_clock < EARLIEST_WALL_CLOCK || whole->wall_clock > G_MAXINT64 / 2))
     whole->wall_clock = 0;
 
-  g_autoptr (SlArchiver) archiver = sl_reading_new_archiver (reading, whole, &archive_class, track_types, error);
-  if (archiver == NULL || !chrome_play (&self, archiver, error))
+  g_autoptr (SlArchiver) archiver = sl_reading_new_archiver (reading, whole, &archive_class, track_types);
+
+  if (!chrome_play (&self, archiver, error))
     return FALSE;
   warn (&self, &document);
   return sl_json_stream_check (&self.stream, error);

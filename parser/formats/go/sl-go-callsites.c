@@ -19,8 +19,8 @@ add (GoCallsites *self, const char *name, const char *reason, SlState state)
   return sl_builder_callsite (self->builder, &(SlCallsite){ key != NULL ? key : name, name, reason, state });
 }
 
-guint32
-go_callsites_add (GoCallsites *self, GoSite site, guint32 id)
+static guint32
+add_callsite (GoCallsites *self, GoSite site, guint32 id)
 {
   if (self->error != NULL)
     return 0;
@@ -59,4 +59,14 @@ go_callsites_add (GoCallsites *self, GoSite site, guint32 id)
     default:
       return add (self, text, "", SL_STATE_NONE);
     }
+}
+
+guint32
+go_callsites_find (GoCallsites *self, GoSite site, guint32 id)
+{
+  guint32 *index = sl_id_map_put (&self->known, (guint64) id << 4 | site);
+
+  if (*index == SL_NONE)
+    *index = add_callsite (self, site, id);
+  return *index;
 }

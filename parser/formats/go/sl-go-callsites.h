@@ -27,18 +27,20 @@ typedef struct
   const GoTables *tables;
   SlBuilder *builder;
   SlIdMap known;
+  guint32 by_string[GO_SITE_WAITING + 1]
+                   [1024]; /* the same, plus 1. The runtime's IDs are small, and the map costs a twentieth of a pass */
   gboolean lost_a_name;
   GError *error; /* the first; after it, callsites have no names */
 } GoCallsites;
 
-guint32 go_callsites_add (GoCallsites *self, GoSite site, guint32 id);
+guint32 go_callsites_find (GoCallsites *self, GoSite site, guint32 id);
 
 static inline guint32
 go_callsites_get (GoCallsites *self, GoSite site, guint32 id)
 {
-  guint32 *index = sl_id_map_put (&self->known, (guint64) id << 4 | site);
-
-  if (G_UNLIKELY (*index == SL_NONE))
-    *index = go_callsites_add (self, site, id);
-  return *index;
+  if (G_UNLIKELY (site > GO_SITE_WAITING || id >= G_N_ELEMENTS (self->by_string[0])))
+    return go_callsites_find (self, site, id);
+  if (G_UNLIKELY (self->by_string[site][id] == 0))
+    self->by_string[site][id] = go_callsites_find (self, site, id) + 1;
+  return self->by_string[site][id] - 1;
 }

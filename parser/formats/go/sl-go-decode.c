@@ -213,9 +213,20 @@ end_goroutine (Decoder *self, GoStatus status, gint64 time)
   self->has_track = FALSE;
 }
 
-static inline void
-begin_region (Decoder *self, const GoStep *step, gint64 time)
+static inline gboolean
+is_of_region (const GoStep *step)
 {
+  return step->type == GO_REGION_BEGIN || step->type == GO_REGION_END;
+}
+
+G_ALWAYS_INLINE static inline void
+take_region_step (Decoder *self, const GoStep *step, gint64 time)
+{
+  if (step->type == GO_REGION_END)
+    {
+      sl_builder_end_nested (self->builder, site (self, GO_SITE_NAMED, step->string), time);
+      return;
+    }
   guint32 owner = step->value != 0 && wants (self, SL_KIND_TASK)
                       ? sl_builder_find_task (self->builder, step->value, time)
                       : SL_NONE;
@@ -313,12 +324,20 @@ take_step (Decoder *self, guint64 id, const GoStep *step)
   if (G_UNLIKELY (self->wants_name) && step->stack != 0 && !is_creation (step))
     learn_name (self, step->stack, time);
 
-  if (step->type != GO_REGION_BEGIN && step->type != GO_REGION_END)
+  if (!is_of_region (step))
     take_scheduling_step (self, step, time);
-  else if (wants (self, SL_KIND_REGION) && step->type == GO_REGION_BEGIN)
-    begin_region (self, step, time);
   else if (wants (self, SL_KIND_REGION))
-    sl_builder_end_nested (self->builder, site (self, GO_SITE_NAMED, step->string), time);
+    take_region_step (self, step, time);
+}
+
+/* Most steps come in runs of regions' ends that need none of the checks above. Returns the next that does. */
+G_GNUC_NO_INLINE static const GoStep *
+take_plain_steps (Decoder *self, const GoStep *step, const GoStep *end)
+{
+  for (; step < end && step->flags == 0 && is_of_region (step); step++)
+    if (wants (self, SL_KIND_REGION))
+      take_region_step (self, step, go_clock_ns (&self->clock, step->ticks));
+  return step;
 }
 
 /* @seen is the flags of the goroutine's earlier steps. sl-go-pieces.h has the rule. */
@@ -363,8 +382,11 @@ decode_goroutine (Decoder *self, const GoGoroutine *goroutine)
           sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
           lose_track (self, time);
         }
-      for (const GoStep *step = first; step < steps + piece->end_step; step++)
+      for (const GoStep *step = first, *end = steps + piece->end_step; step < end; step++)
         {
+          if (is_of_region (step) && self->has_track && !self->wants_name
+              && (step = take_plain_steps (self, step, end)) == end)
+            break;
           if (step != first && (step->flags & GO_STEP_FOREIGN))
             continue;
           if (belongs_here (step->flags, seen))

@@ -17,7 +17,8 @@ typedef struct
   GoSlice slice;
   guint64 near_from, near_to; /* the last and the first tick that are within the margin of a cut */
   guint kinds;
-  guint32 run; /* the piece that the thread's goroutine is adding to */
+  gboolean gathers_tasks; /* if only for their names */
+  guint32 run;            /* the piece that the thread's goroutine is adding to */
   guint64 thread;
 } Gather;
 
@@ -106,6 +107,16 @@ with (GoStep step, guint64 value, guint64 string, guint64 stack)
   return step;
 }
 
+static inline void
+gather_task (Gather *self, guint8 type, guint64 ticks, const guint64 *args)
+{
+  if (type == GO_TASK_BEGIN)
+    *sl_vec_push (&self->out->task_begins) =
+        (GoTaskStep){ ticks, args[0], args[1], go_table_id (args[2]), go_table_id (args[3]) };
+  else if (self->kinds & SL_KIND_BIT (SL_KIND_TASK))
+    *sl_vec_push (&self->out->task_ends) = (GoTaskStep){ .ticks = ticks, .id = args[0] };
+}
+
 /* Events of the runtime and of tasks belong to no goroutine's order, so their places alone decide their segment. */
 static void
 gather_shared (Gather *self, const GoEvent *event, GoStep step)
@@ -116,13 +127,9 @@ gather_shared (Gather *self, const GoEvent *event, GoStep step)
   switch (event->type)
     {
     case GO_TASK_BEGIN:
-      if ((self->kinds | sl_builder_get_spared (self->builder)) & SL_KIND_BIT (SL_KIND_TASK))
-        *sl_vec_push (&out->task_begins) =
-            (GoTaskStep){ step.ticks, args[0], args[1], go_table_id (args[2]), go_table_id (args[3]) };
-      break;
     case GO_TASK_END:
-      if (self->kinds & SL_KIND_BIT (SL_KIND_TASK))
-        *sl_vec_push (&out->task_ends) = (GoTaskStep){ .ticks = step.ticks, .id = args[0] };
+      if (self->gathers_tasks)
+        gather_task (self, event->type, step.ticks, args);
       break;
     case GO_GC_ACTIVE:
     case GO_GC_BEGIN:
@@ -206,6 +213,49 @@ gather_event (Gather *self, const GoEvent *event, guint8 flags)
         gather_shared (self, event, step);
       break;
     }
+}
+
+static inline gboolean
+is_annotation (guint8 type)
+{
+  return type >= GO_TASK_BEGIN && type <= GO_REGION_END;
+}
+
+/* Four events in five begin or end a region or a task, in the middle of a run and far from any cut. This takes those
+ * that come next in a third of the time that the general way needs, and leaves all else to that. */
+G_GNUC_NO_INLINE static void
+gather_annotations (Gather *self, GoWalk *walk)
+{
+  GoSteps *steps = &self->out->steps;
+  const guint8 *at = walk->cursor.at, *end = walk->cursor.end;
+  guint64 ticks = walk->ticks, latest = MIN (self->near_to - 1, walk->batch->ceiling);
+
+  sl_vec_reserve (steps, steps->len + sl_cursor_left (&walk->cursor) / 5 + 1);
+
+  GoStep *step = steps->at + steps->len;
+
+  for (guint8 type; is_annotation (type = *at);)
+    {
+      const guint8 *next = at + 1;
+      gboolean is_sound = TRUE;
+      guint64 delta = go_read_padded_varint (&next, &is_sound);
+      guint64 task = go_read_padded_varint (&next, &is_sound), second = go_read_padded_varint (&next, &is_sound);
+      guint64 third = type != GO_TASK_END ? go_read_padded_varint (&next, &is_sound) : 0;
+      guint64 fourth = type == GO_TASK_BEGIN ? go_read_padded_varint (&next, &is_sound) : 0;
+
+      if (G_UNLIKELY (!is_sound || next > end || delta > latest - ticks))
+        break;
+      at = next;
+      ticks += delta;
+      if (type >= GO_REGION_BEGIN)
+        *step++ = (GoStep){ ticks, task, go_table_id (second), go_table_id (third), type, 0 };
+      else if (self->gathers_tasks)
+        gather_task (self, type, ticks, (const guint64[]){ task, second, third, fourth });
+    }
+  if (step > steps->at + steps->len)
+    self->out->unordered.at[self->run].end_step = steps->len = (guint) (step - steps->at);
+  walk->cursor.at = at;
+  walk->ticks = ticks;
 }
 
 /* Ordering */
@@ -313,6 +363,8 @@ go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError
     .builder = builder,
     .slice = slice,
     .kinds = sl_builder_get_kinds (builder),
+    .gathers_tasks =
+        ((sl_builder_get_kinds (builder) | sl_builder_get_spared (builder)) & SL_KIND_BIT (SL_KIND_TASK)) != 0,
     .run = SL_NONE,
     .near_from = slice.from + slice.margin - 1,
     .near_to = slice.to - slice.margin + 1,
@@ -331,14 +383,17 @@ go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError
           gather.thread = walk->batch->thread;
           gather.run = SL_NONE;
         }
+      if (is_inside (flags) && (gather.kinds & SL_KIND_BIT (SL_KIND_TURN)))
+        go_turns_take (&self->turns, walk, &event);
+      gather_event (&gather, &event, flags);
+      if (flags == 0 && is_annotation (*walk->cursor.at) && gather.run != SL_NONE && event.after.goroutine != 0
+          && event.ticks == event.place)
+        gather_annotations (&gather, walk);
       if (is_inside (flags))
         {
           first = MIN (first, event.ticks);
-          last = MAX (last, event.ticks);
-          if (gather.kinds & SL_KIND_BIT (SL_KIND_TURN))
-            go_turns_take (&self->turns, walk, &event);
+          last = MAX (last, walk->ticks);
         }
-      gather_event (&gather, &event, flags);
     }
   if (!go_walk_finish (walk, error))
     return FALSE;

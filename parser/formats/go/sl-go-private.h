@@ -1,5 +1,7 @@
 #pragma once
 
+#include <math.h>
+
 #include "formats/go/sl-go-wire.h"
 #include "formats/sl-format.h"
 
@@ -19,12 +21,23 @@ typedef struct
   guint64 base_ticks;
   gint64 base_ns;
   double ns_per_tick;
+  double safe_ns; /* from its base, within which no time needs clamping */
 } GoClock;
+
+static inline GoClock
+go_clock (guint64 base_ticks, gint64 base_ns, double ns_per_tick)
+{
+  return (GoClock){ base_ticks, base_ns, ns_per_tick, (double) (SL_TIME_MAX - ABS (base_ns)) / 2 };
+}
 
 static inline gint64
 go_clock_ns (const GoClock *self, guint64 ticks)
 {
   double ns = (double) (gint64) (ticks - self->base_ticks) * self->ns_per_tick;
+
+  if (G_LIKELY (fabs (ns) < self->safe_ns))
+    return self->base_ns + (gint64) ns;
+
   gint64 time = self->base_ns + (gint64) CLAMP (ns, (double) -SL_TIME_MAX, (double) SL_TIME_MAX);
 
   return CLAMP (time, -SL_TIME_MAX, SL_TIME_MAX);

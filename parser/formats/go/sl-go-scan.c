@@ -124,7 +124,7 @@ set_clock (Scan *self)
   double ns_per_tick = 1e9 / (double) open->frequency;
 
   if (self->n_whole == 0 || ns_per_tick != self->clock.ns_per_tick)
-    self->clock = (GoClock){ first, self->n_whole == 0 ? 0 : go_clock_ns (&self->clock, first), ns_per_tick };
+    self->clock = go_clock (first, self->n_whole == 0 ? 0 : go_clock_ns (&self->clock, first), ns_per_tick);
   if (self->n_whole == 0 && open->wall_ns != 0)
     self->scanner->set_wall_clock (self->scanner, open->wall_ns - go_clock_ns (&self->clock, open->wall_ticks));
 }

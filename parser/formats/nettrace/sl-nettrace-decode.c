@@ -93,24 +93,44 @@ find_track (NtDecoder *self)
 
 /* Spans */
 
+static inline gboolean
+wants_label (const NtDecoder *self, const char *key)
+{
+  return sl_builder_wants_label (self->builder, key, strlen (key));
+}
+
+static gboolean
+wants_payload (NtDecoder *self)
+{
+  const NtType *type = self->reader.type;
+  NtSite *site = &self->sites.at[self->reader.site];
+
+  for (guint i = 0; !site->is_judged && i < type->n_fields; i++)
+    site->has_labels |= wants_label (self, type->texts + type->fields[i].name);
+  site->is_judged = TRUE;
+  return site->has_labels;
+}
+
 static guint32
 add_labels (NtDecoder *self, const NtLabels *labels)
 {
   SlFields *fields = &self->fields;
 
   sl_fields_reset (fields);
-  if (labels != NULL)
-    nt_labels_list (labels, fields);
+  if (labels != NULL && (labels->pairs.at != NULL || self->wants_ids))
+    nt_labels_list (labels, self->wants_ids, fields);
 
   guint n_labels = fields->items.len;
 
-  nt_payload_read (self->reader.header, self->reader.type, &self->reader.rows.row, fields);
+  if (wants_payload (self))
+    nt_payload_read (self->reader.header, self->reader.type, &self->reader.rows.row, fields);
   g_string_truncate (self->text, 0);
   for (guint i = 0; i < fields->items.len; i = sl_fields_skip (fields, i))
     {
       SlFieldType type = fields->items.at[i].type;
 
-      if (i >= n_labels && type != SL_FIELD_TEXT && type != SL_FIELD_SIGNED && type != SL_FIELD_UNSIGNED)
+      if ((i >= n_labels && type != SL_FIELD_TEXT && type != SL_FIELD_SIGNED && type != SL_FIELD_UNSIGNED)
+          || !wants_label (self, sl_fields_get_text (fields, fields->items.at[i].name)))
         continue;
       sl_put_text (self->text, sl_fields_get_text (fields, fields->items.at[i].name));
       sl_fields_print_value (fields, i, self->text);
@@ -243,6 +263,9 @@ nt_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError *
 
   self->builder = builder;
   self->kinds = sl_builder_get_kinds (builder);
+  self->wants_ids = FALSE;
+  for (const char *const *key = nt_id_keys; *key != NULL; key++)
+    self->wants_ids |= wants_label (self, *key);
   self->text = self->text != NULL ? self->text : g_string_new (NULL);
   self->sites.len = self->threads.len = self->times.len = 0;
   for (gsize type = 0; type < G_N_ELEMENTS (self->tracks); type++)

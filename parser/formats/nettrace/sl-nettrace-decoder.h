@@ -10,7 +10,9 @@ typedef struct
 {
   guint32 instants[2]; /* of plain events, and of those that warn */
   guint32 region;
-  guint64 name_hash; /* of its provider and its spans' name */
+  gboolean is_judged;
+  gboolean has_labels; /* a field that is wanted as one */
+  guint64 name_hash;   /* of its provider and its spans' name */
 } NtSite;
 
 typedef struct
@@ -25,6 +27,7 @@ typedef struct
   NtReader reader;
   SlBuilder *builder;
   guint kinds;
+  gboolean wants_ids; /* as labels */
 
   /* Of the present event. */
   guint64 thread_id;

@@ -30,7 +30,7 @@ read_labels (const SlEvent *event, SlFields *fields)
   NtLabels labels;
 
   nt_reader_read_labels (reader_of (event), &labels);
-  nt_labels_list (&labels, fields);
+  nt_labels_list (&labels, TRUE, fields);
 }
 
 static void

@@ -16,6 +16,8 @@ enum
 
 #define IS_LAST 0x80
 
+const char *const nt_id_keys[] = { "ActivityId", "RelatedActivityId", "TraceId", "SpanId", NULL };
+
 static const guint8 *
 unless_zero (const guint8 *guid)
 {
@@ -109,24 +111,26 @@ nt_labels_init_for_row (NtLabels *self, const NtRow *row)
 }
 
 void
-nt_labels_list (const NtLabels *self, SlFields *fields)
+nt_labels_list (const NtLabels *self, gboolean with_ids, SlFields *fields)
 {
   SlCursor pairs = self->pairs;
 
   if (pairs.at != NULL)
     read_list (&(NtLabels){ 0 }, &pairs, fields);
+  if (!with_ids)
+    return;
   if (self->activity != NULL)
-    sl_fields_add_text (fields, "ActivityId", nt_format_guid (self->activity).text, -1);
+    sl_fields_add_text (fields, nt_id_keys[0], nt_format_guid (self->activity).text, -1);
   if (self->related_activity != NULL)
-    sl_fields_add_text (fields, "RelatedActivityId", nt_format_guid (self->related_activity).text, -1);
+    sl_fields_add_text (fields, nt_id_keys[1], nt_format_guid (self->related_activity).text, -1);
   if (self->trace_id != NULL)
-    sl_fields_add_bytes (fields, "TraceId", self->trace_id, NT_GUID_SIZE);
+    sl_fields_add_bytes (fields, nt_id_keys[2], self->trace_id, NT_GUID_SIZE);
   if (self->span_id != NULL)
     {
       guint8 highest_first[NT_SPAN_ID_SIZE];
 
       for (int i = 0; i < NT_SPAN_ID_SIZE; i++)
         highest_first[i] = self->span_id[NT_SPAN_ID_SIZE - 1 - i];
-      sl_fields_add_bytes (fields, "SpanId", highest_first, sizeof highest_first);
+      sl_fields_add_bytes (fields, nt_id_keys[3], highest_first, sizeof highest_first);
     }
 }

@@ -24,8 +24,11 @@ typedef struct
 /* Reads one list. A label of an unknown kind has no known length, so that fails @in. */
 void nt_labels_parse (NtLabels *self, SlCursor *in);
 void nt_labels_init_for_row (NtLabels *self, const NtRow *row);
-/* Appends all but the overrides. */
-void nt_labels_list (const NtLabels *self, SlFields *fields);
+/* Of the IDs, up to a NULL. */
+extern const char *const nt_id_keys[];
+
+/* Appends the pairs, and perhaps the IDs. */
+void nt_labels_list (const NtLabels *self, gboolean with_ids, SlFields *fields);
 
 static inline guint64
 nt_labels_choose (const NtLabels *self, const guint64 *usual, SlTrait trait)

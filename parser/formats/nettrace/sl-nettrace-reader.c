@@ -189,7 +189,7 @@ nt_reader_read_labels (NtReader *self, NtLabels *labels)
       return;
     }
 
-  const NtShelf *shelf = nt_shelves_find (&self->tables->labels, id, self->block->offset);
+  const NtShelf *shelf = nt_shelves_find (&self->tables->labels, id, self->block->offset, &self->label_hint);
   SlCursor in =
       shelf != NULL ? find_row (self, &shelf->block, id - shelf->block.rows.first_id) : (SlCursor){ .failed = TRUE };
 
@@ -202,7 +202,8 @@ guint32
 nt_reader_get_stack (NtReader *self)
 {
   guint32 id = self->rows.row.stack;
-  const NtShelf *shelf = id != 0 ? nt_shelves_find (&self->tables->stacks, id, self->block->offset) : NULL;
+  const NtShelf *shelf =
+      id != 0 ? nt_shelves_find (&self->tables->stacks, id, self->block->offset, &self->stack_hint) : NULL;
 
   if (id != 0 && shelf == NULL)
     sl_notes_add (&self->notes, &note_no_stack, 1, self->time);

@@ -46,6 +46,7 @@ typedef struct
   SlIdMap by_shelf; /* by its offset, to an index of loaded ones */
   SL_VEC (NtLoadedShelf) loaded;
   gsize n_loaded_bytes;
+  NtShelfHint label_hint, stack_hint;
 } NtReader;
 
 void nt_reader_init (NtReader *self, const SlPart *part);

@@ -8,6 +8,8 @@
 /* A block is read by every segment that its time touches. Segments grow until that is no more than so many, on
  * average. */
 #define MOST_READINGS 32
+/* They may double to get below this. */
+#define FEW_READINGS 2
 
 typedef struct
 {
@@ -134,7 +136,9 @@ cut (Scan *self)
 
   guint64 total = weigh (self, target / 128 + 1), share = total / n_pieces + 1;
 
-  for (place_cuts (self, share); count_bytes_read (self) > MOST_READINGS * total;)
+  place_cuts (self, share);
+  for (guint64 most = self->entry.unit > 0 ? FEW_READINGS : MOST_READINGS; count_bytes_read (self) > most * total;
+       most = MOST_READINGS)
     place_cuts (self, share *= 2);
 }
 

@@ -112,7 +112,7 @@ find_after (const NtShelves *self, guint low, guint high, Order order, guint64 k
 }
 
 const NtShelf *
-nt_shelves_find (const NtShelves *self, guint32 id, guint64 offset)
+nt_shelves_search (const NtShelves *self, guint32 id, guint64 offset, NtShelfHint *hint)
 {
   guint end = find_after (self, 0, self->len, BY_OFFSET, offset);
 
@@ -122,7 +122,12 @@ nt_shelves_find (const NtShelves *self, guint32 id, guint64 offset)
 
       if (after > self->at[end - 1].run
           && id - self->at[after - 1].block.rows.first_id < self->at[after - 1].block.rows.count)
-        return &self->at[after - 1];
+        {
+          /* A later run may hide other IDs of an earlier one. */
+          if (i == 0)
+            *hint = (NtShelfHint){ offset, &self->at[after - 1] };
+          return &self->at[after - 1];
+        }
     }
   return NULL;
 }

@@ -27,6 +27,23 @@ typedef struct
 gpointer nt_tables_load (const SlPart *part, gsize *cost, GError **error);
 void nt_tables_clear (NtTables *self);
 
-/* The shelf that has @id for an event at @offset, and the one that has @handle. Both may be NULL. */
-const NtShelf *nt_shelves_find (const NtShelves *self, guint32 id, guint64 offset);
+/* The last search, which the next mostly repeats. A zeroed one is none. */
+typedef struct
+{
+  guint64 offset;
+  const NtShelf *shelf;
+} NtShelfHint;
+
+const NtShelf *nt_shelves_search (const NtShelves *self, guint32 id, guint64 offset, NtShelfHint *hint);
+
+/* The shelf that has @id for an event at @offset, or NULL. */
+static inline const NtShelf *
+nt_shelves_find (const NtShelves *self, guint32 id, guint64 offset, NtShelfHint *hint)
+{
+  if (G_LIKELY (hint->offset == offset && id - hint->shelf->block.rows.first_id < hint->shelf->block.rows.count))
+    return hint->shelf;
+  return nt_shelves_search (self, id, offset, hint);
+}
+
+/* The one that has @handle, or NULL. */
 const NtShelf *nt_shelves_find_handle (const NtShelves *self, guint32 handle);

@@ -150,7 +150,8 @@ void nt_rows_read_plain (NtRows *self);
 static inline void
 nt_rows_read_compressed (NtRows *self)
 {
-  SlCursor *in = &self->cursor;
+  /* A copy stays in registers, whereas any store to the row might change the original. */
+  SlCursor copy = self->cursor, *in = &copy;
   NtRow *row = &self->row;
   guint8 present = sl_cursor_byte (in);
 
@@ -177,6 +178,7 @@ nt_rows_read_compressed (NtRows *self)
   if (present & 128)
     row->size = (guint32) sl_cursor_varint (in);
   row->payload = sl_cursor_take (in, row->size);
+  self->cursor = copy;
 }
 
 static inline gboolean

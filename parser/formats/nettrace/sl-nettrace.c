@@ -83,6 +83,7 @@ const SlFormat sl_nettrace_format = {
   .level_titles = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"), N_ ("Verbose") },
   .names_events = TRUE,
   .tells_silences = TRUE,
+  .has_costly_labels = TRUE,
   .has_exact_times = TRUE,
   .values = values,
   .worker_type = NT_TRACK_THREAD,

@@ -88,11 +88,7 @@ read_log (const SlReading *reading, SlWhole *whole, GError **error)
   SL_VEC_FOREACH (thread, &whole->tracks)
     thread->rank = whole->tracks.len <= FEW_THREADS ? -1 : SL_SLOT_RANKS;
 
-  g_autoptr (SlArchiver) archiver =
-      sl_reading_new_archiver (reading, whole, &tracing_archive_class, track_types, error);
-  if (archiver == NULL)
-    return FALSE;
-
+  g_autoptr (SlArchiver) archiver = sl_reading_new_archiver (reading, whole, &tracing_archive_class, track_types);
   guint32 slots = sl_archiver_add_slots (archiver, &(SlNamedTrack){ .type = TRACING_SPAN_TRACK, .group = _ ("Spans") });
   for (const TracingMark *mark;
        (mark = sl_sorter_next (self.marks)) != NULL && sl_archiver_advance (archiver, mark->key.time - self.time.from);)

@@ -317,5 +317,5 @@ go_old_translate (SlSource *old, guint minor, const char *folder, GError **error
                          { g_string_new_len (header, sizeof header) },
                          .minor = minor,
                          .offset = GO_HEADER_SIZE };
-  return sl_spool_new (&self->parent, folder, error);
+  return sl_spool_new (&self->parent, folder);
 }

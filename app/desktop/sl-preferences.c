@@ -1,0 +1,108 @@
+#include "desktop/sl-preferences.h"
+
+#define G_SETTINGS_ENABLE_BACKEND
+#include <gio/gsettingsbackend.h>
+#include <glib/gi18n.h>
+
+#include "config.h"
+#include "io/sl-stash.h"
+
+/* The program has a compiled schema of its own, so that it runs from its build folder and from any prefix. */
+static GSettingsSchema *
+find_schema (void)
+{
+  static const char *const places[] = { "../data", "../share/spanlight" };
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL),
+                  *base = g_path_get_dirname (program != NULL ? program : BINDIR "/");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
+    {
+      g_autofree char *folder = g_build_filename (base, places[i], NULL);
+      g_autoptr (GSettingsSchemaSource) source =
+          g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+
+      if (source != NULL)
+        return g_settings_schema_source_lookup (source, APP_ID, FALSE);
+    }
+  return NULL;
+}
+
+/* In a file, since dconf needs a desktop session, which a forwarded display lacks. */
+GSettings *
+sl_settings_new (void)
+{
+  g_autoptr (GSettingsSchema) schema = find_schema ();
+  g_autofree char *path = g_build_filename (g_get_user_config_dir (), "spanlight", "settings.ini", NULL);
+  g_autoptr (GSettingsBackend) backend =
+      g_keyfile_settings_backend_new (path, "/org/spanlight/Spanlight/", "Spanlight");
+
+  return schema != NULL ? g_settings_new_full (schema, backend, NULL) : NULL;
+}
+
+static GtkWidget *
+row_new (const char *title, const char *subtitle, GtkWidget *control)
+{
+  AdwActionRow *row =
+      g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "use-markup", FALSE, NULL);
+
+  gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
+  adw_action_row_add_suffix (row, control);
+  return GTK_WIDGET (row);
+}
+
+static void
+add_group (AdwPreferencesPage *page, const char *title, const char *description, GtkWidget *row)
+{
+  AdwPreferencesGroup *group =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, "description", description, NULL);
+
+  adw_preferences_group_add (group, row);
+  adw_preferences_page_add (page, group);
+}
+
+static void
+show_cache (GtkWidget *button)
+{
+  g_autoptr (GArray) uses = sl_stash_list ();
+  g_autofree char *size = g_format_size (sl_stash_add_up (uses)), *limit = g_format_size (SL_STASH_DEFAULT_LIMIT);
+  g_autofree char *text = g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%s of at most %s, for %u trace", "%s of at most %s, for %u traces", uses->len),
+      size, limit, uses->len);
+
+  adw_action_row_set_subtitle (ADW_ACTION_ROW (gtk_widget_get_ancestor (button, ADW_TYPE_ACTION_ROW)),
+                               uses->len > 0 ? text : _ ("None are kept"));
+  gtk_widget_set_sensitive (button, uses->len > 0);
+}
+
+static void
+clear_cache (GtkWidget *button)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (sl_stash_clear (&error))
+    show_cache (button);
+  else
+    adw_action_row_set_subtitle (ADW_ACTION_ROW (gtk_widget_get_ancestor (button, ADW_TYPE_ACTION_ROW)),
+                                 error->message);
+}
+
+AdwPreferencesPage *
+sl_preferences_page_new (GSettings *settings)
+{
+  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
+  GtkWidget *memory = gtk_spin_button_new_with_range (32, 65536, 32),
+            *clear = gtk_button_new_with_mnemonic (_ ("_Clear"));
+
+  g_settings_bind (settings, "memory", memory, "value", G_SETTINGS_BIND_DEFAULT);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (memory), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Memory for each trace, in MiB"), -1);
+  add_group (page, _ ("Memory"),
+             _ ("More keeps more of a trace in full detail, and lets more cores read it. No figure depends on it."),
+             row_new (_ ("For each trace"), _ ("In MiB, besides the window's own"), memory));
+  add_group (page, _ ("Cache"),
+             _ ("A trace that has an index opens with all its figures at once. Those used longest ago go first."),
+             row_new (_ ("Indexes"), "", clear));
+  g_signal_connect (clear, "clicked", G_CALLBACK (clear_cache), NULL);
+  show_cache (clear);
+  return page;
+}

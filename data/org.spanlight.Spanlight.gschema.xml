@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="spanlight">
+  <schema id="org.spanlight.Spanlight" path="/org/spanlight/Spanlight/">
+    <key name="memory" type="i">
+      <range min="32" max="65536"/>
+      <default>128</default>
+      <summary>Memory for each trace</summary>
+      <description>The budget for decoded segments and the threads that decode them, in mebibytes.</description>
+    </key>
+  </schema>
+</schemalist>

@@ -1,0 +1,85 @@
+#include "io/sl-radix.h"
+
+#define DIGIT_BITS 11
+#define MOST_INSERTED 8
+
+/* A key has a time's leading bits above a record's index. */
+typedef struct
+{
+  const char *records;
+  gsize record_size;
+  GCompareFunc compare;
+} Order;
+
+static inline const gint64 *
+record_at (const Order *self, guint64 key)
+{
+  return (const gint64 *) (self->records + (guint32) key * self->record_size);
+}
+
+static int
+compare_at (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Order *order = data;
+
+  return order->compare (record_at (order, *(const guint64 *) a), record_at (order, *(const guint64 *) b));
+}
+
+static void
+order_ties (Order *self, guint64 *first, guint64 *end)
+{
+  if (end - first > MOST_INSERTED)
+    g_qsort_with_data (first, (int) (end - first), sizeof *first, compare_at, self);
+  else
+    for (guint64 *next = first + 1; next < end; next++)
+      for (guint64 *at = next; at > first && compare_at (at - 1, at, self) > 0; at--)
+        {
+          guint64 moved = at[0];
+          at[0] = at[-1];
+          at[-1] = moved;
+        }
+}
+
+static void
+order_by_digit (const guint64 *from, guint64 *to, gsize n, int shift)
+{
+  guint32 next[(1 << DIGIT_BITS) + 1] = { 0 };
+
+  for (gsize i = 0; i < n; i++)
+    next[(from[i] >> shift) % (1 << DIGIT_BITS) + 1]++;
+  for (gsize digit = 1; digit < 1 << DIGIT_BITS; digit++)
+    next[digit] += next[digit - 1];
+  for (gsize i = 0; i < n; i++)
+    to[next[(from[i] >> shift) % (1 << DIGIT_BITS)]++] = from[i];
+}
+
+guint64 *
+sl_radix_order (const void *records, gsize record_size, gsize n_records, GCompareFunc compare)
+{
+  Order self = { records, record_size, compare };
+  g_autofree guint64 *spare = g_new (guint64, n_records + 1);
+  guint64 *keys = g_new (guint64, n_records + 1);
+  gint64 least = G_MAXINT64, most = G_MININT64;
+
+  for (gsize i = 0; i < n_records; i++)
+    {
+      least = MIN (least, *record_at (&self, i));
+      most = MAX (most, *record_at (&self, i));
+    }
+
+  int n_dropped = MAX (32 - __builtin_clzll (((guint64) most - (guint64) least) | 1), 0);
+
+  for (gsize i = 0; i < n_records; i++)
+    spare[i] = ((guint64) *record_at (&self, i) - (guint64) least) >> n_dropped << 32 | i;
+  order_by_digit (spare, keys, n_records, 32);
+  order_by_digit (keys, spare, n_records, 32 + DIGIT_BITS);
+  order_by_digit (spare, keys, n_records, 32 + 2 * DIGIT_BITS);
+
+  for (gsize first = 0, end = 1; first < n_records; end++)
+    if (end == n_records || keys[end] >> 32 != keys[first] >> 32)
+      {
+        order_ties (&self, keys + first, keys + end);
+        first = end;
+      }
+  return keys;
+}

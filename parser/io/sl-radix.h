@@ -1,0 +1,9 @@
+/* Orders records that begin with a time, four times as fast as qsort(). */
+
+#pragma once
+
+#include <glib.h>
+
+/* Returns the records' indexes in their order, each in the lower half of a number. @compare, which must order by time
+ * first, is asked only about records whose times are near. Equal ones keep their order. */
+guint64 *sl_radix_order (const void *records, gsize record_size, gsize n_records, GCompareFunc compare);

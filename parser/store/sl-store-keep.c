@@ -1,0 +1,142 @@
+/* All that the scan and the link found, kept in the stash and taken from there. */
+
+#include "store/sl-store-private.h"
+
+#define NAME "link"
+
+static void
+put_texts (GString *out, const GPtrArray *texts)
+{
+  sl_put_varint (out, texts->len);
+  for (guint i = 0; i < texts->len; i++)
+    sl_put_text (out, texts->pdata[i]);
+}
+
+static void
+read_texts (SlCursor *in, GPtrArray *texts)
+{
+  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
+    g_ptr_array_add (texts, g_strdup (sl_cursor_text (in)));
+}
+
+static void
+put_notes (GString *out, const SlNotes *notes)
+{
+  sl_put_vec (out, notes);
+  SL_VEC_FOREACH (note, notes)
+    {
+      sl_put_struct (out, note->type);
+      sl_put_text (out, note->type->message);
+    }
+}
+
+static void
+read_notes (SlStore *self, SlCursor *in)
+{
+  sl_cursor_vec (in, &self->notes);
+  self->kept_note_types = g_new (SlNoteType, self->notes.len);
+  for (guint i = 0; i < self->notes.len; i++)
+    {
+      sl_cursor_struct (in, &self->kept_note_types[i]);
+      self->kept_note_types[i].message = g_intern_string (sl_cursor_text (in));
+      self->notes.at[i].type = &self->kept_note_types[i];
+    }
+}
+
+/* Returns NULL if there is nothing new to keep. */
+static GString *
+describe (SlStore *self)
+{
+  g_autoptr (GMutexLocker) link_locker = g_mutex_locker_new (&self->link_lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (self->is_kept || self->failure != NULL || !self->status.is_scanned || self->status.n_linked < self->records.len)
+    return NULL;
+
+  GString *out = g_string_new (NULL);
+
+  self->is_kept = TRUE;
+  sl_put_vec (out, &self->records);
+  sl_put_struct (out, &self->status);
+  sl_put_struct (out, &self->linked_time);
+  sl_put_struct (out, &self->origin);
+  sl_put_struct (out, &self->n_losses);
+  sl_put_text (out, sl_store_get_version (self));
+  put_texts (out, self->facts);
+  put_texts (out, self->loss_messages);
+  put_notes (out, &self->notes);
+  sl_rows_save (self->rows, out);
+  sl_late_parents_save (self->late_parents, out);
+  sl_lost_events_save (self->lost_events, out);
+  sl_symbols_save (self->symbols, out);
+  return out;
+}
+
+void
+sl_store_keep_link (SlStore *self)
+{
+  g_autoptr (GString) head = self->stash != NULL ? describe (self) : NULL;
+
+  if (head != NULL)
+    sl_stash_put (self->stash, NAME, head, self->index);
+}
+
+gboolean
+sl_store_restore_link (SlStore *self)
+{
+  SlBlockFile *index = NULL;
+  g_autoptr (GBytes) head = self->stash != NULL ? sl_stash_get (self->stash, NAME, &index) : NULL;
+
+  if (head == NULL)
+    return FALSE;
+
+  SlCursor in = sl_cursor_for_bytes (head);
+
+  sl_block_file_unref (self->index);
+  self->index = index;
+  sl_cursor_vec (&in, &self->records);
+  sl_cursor_struct (&in, &self->status);
+  sl_cursor_struct (&in, &self->linked_time);
+  sl_cursor_struct (&in, &self->origin);
+  sl_cursor_struct (&in, &self->n_losses);
+  self->version = g_intern_string (sl_cursor_text (&in));
+  read_texts (&in, self->facts);
+  read_texts (&in, self->loss_messages);
+  read_notes (self, &in);
+  sl_rows_restore (self->rows, &in);
+  sl_late_parents_restore (self->late_parents, &in);
+  sl_lost_events_restore (self->lost_events, &in);
+  sl_symbols_restore (self->symbols, &in);
+  self->status.n_decoded = 0;
+  return self->status.is_restored = self->is_kept = TRUE;
+}
+
+void
+sl_store_keep_answer (SlStore *self, SlFold *fold)
+{
+  if (self->stash == NULL || fold->name == NULL)
+    return;
+
+  g_autoptr (GString) head = g_string_new (NULL);
+
+  fold->save (fold, head);
+  sl_stash_put (self->stash, fold->name, head, fold->blocks);
+}
+
+gboolean
+sl_store_restore_answer (SlStore *self, SlFold *fold)
+{
+  gboolean may_be_kept = self->stash != NULL && fold->name != NULL && sl_store_get_status (self).is_linked;
+  SlBlockFile *blocks = NULL;
+  g_autoptr (GBytes) head = may_be_kept ? sl_stash_get (self->stash, fold->name, &blocks) : NULL;
+
+  if (head == NULL)
+    return FALSE;
+
+  SlCursor in = sl_cursor_for_bytes (head);
+
+  g_clear_pointer (&fold->blocks, sl_block_file_unref);
+  fold->blocks = blocks;
+  fold->restore (fold, &in);
+  return TRUE;
+}
