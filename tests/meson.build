@@ -42,6 +42,7 @@ foreach program : [
   ['input', ['unit/test-input.c'], []],
   ['json', ['unit/test-json.c'], [json_glib]],
   ['store', ['unit/test-store.c'], []],
+  ['stash', ['unit/test-stash.c'], []],
   ['rules', ['unit/test-rules.c'], []],
   ['picture', ['unit/test-picture.c'], []],
   ['boot', ['unit/test-boot.c'], []],
@@ -82,7 +83,7 @@ endforeach
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window']
+foreach name : ['application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window']
   test(
     name,
     find_program('gui/with-display'),

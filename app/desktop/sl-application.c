@@ -1,6 +1,9 @@
 #include "desktop/sl-application.h"
 
 #include <glib/gi18n.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <stdio.h>
 
 #include "config.h"
@@ -141,7 +144,12 @@ static void
 sl_application_startup (GApplication *application)
 {
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
-  gtk_window_set_default_icon_name (APP_ID);
+    gtk_window_set_default_icon_name (APP_ID);
+#ifdef __GLIBC__
+  /* The cairo renderer allocates two images of the window's size for each frame. Room for them at the top of the heap
+   * saves their page faults, which are a third of a frame. */
+  mallopt (M_TOP_PAD, 18 * 1024 * 1024);
+#endif
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);
 }
@@ -150,6 +158,10 @@ static void
 sl_application_activate (GApplication *application)
 {
   SlApplication *self = SL_APPLICATION (application);
+
+  
+  /* The first news is often waiting by now, and then no page need say that the file is being opened. */
+  g_main_context_iteration (NULL, FALSE);
 
   GtkWindow *window = sl_window_new (self, self->document);
 

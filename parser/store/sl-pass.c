@@ -37,7 +37,8 @@ take_segment (Round *self, guint *index, GError **error)
       gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
       if ((is_stale (self) && is_power_of_two) || (self->n_taken == store->records.len && store->status.is_scanned))
         return NULL;
-      if (self->n_taken < store->records.len && store->n_busy_decoders < store->max_decoders)
+      if (self->n_taken < store->records.len && store->n_busy_decoders < store->max_decoders
+          && !(self->pass->begins_alone && self->n_taken == 1 && self->n_merged == 0))
         break;
       if (!sl_store_wait (store, self->stop, error))
         return NULL;

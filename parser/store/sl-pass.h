@@ -56,7 +56,9 @@ typedef struct
   void (*progress) (double fraction, gpointer data);
   gpointer data;
   /* Its threads give way to all others, such as the one that paints. */
-  gboolean is_background;
+    gboolean is_background;
+  /* No thread takes a second segment until the first is merged and told of. */
+  gboolean begins_alone;
 } SlPass;
 
 /* Blocks until the pass is done. */

@@ -1,9 +1,8 @@
 /* timed-use MODE [TRACE]: the real application at 1920×1080, watched from inside. It prints milliseconds.
  *
  *     open    until every figure is final, and the main loop's longest stall meanwhile
- *     use     the 99th percentile of frames at the worst zoom and at all; a jump, and the decoding of its
- *             segment; the longest stalls while searching and regrouping
- *     pan     the first four of those
+ *     pan     the 99th percentile of frames, at the worst zoom and at all
+ *     use     a jump, and the decoding of its segment; the longest stalls while searching and regrouping
  *     bare    the 99th percentile of the frames of a window that repaints one image */
 
 #include "desktop/sl-window.h"
@@ -50,7 +49,11 @@ timed_poll (GPollFD *fds, guint n_fds, int timeout)
 {
   longest_stall = poll_end != 0 ? MAX (longest_stall, now () - poll_end) : 0;
 
-  int result = g_poll (fds, n_fds, timeout);
+  if (poll_end != 0 && now () - poll_end > 50 * G_TIME_SPAN_MILLISECOND)
+    g_debug ("a stall of %.1f, in which the last frame took %.1f", (double) (now () - poll_end) / 1000,
+             frames->len > 0 ? (double) g_array_index (frames, gint64, frames->len - 1) / 1000 : 0);
+
+    int result = g_poll (fds, n_fds, timeout);
 
   poll_end = now ();
   return result;
@@ -96,26 +99,28 @@ show (GtkWindow *window)
                           NULL);
 }
 
-/* The toolkit repaints nothing for a texture that it has shown, so each frame gets a new one of the same pixels. */
+static void
+draw_image (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer image)
+{
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_paint (cr);
+}
+
+/* Through cairo, which is the quickest way with this renderer: a GtkPicture takes several times as long. */
 static void
 time_bare (GtkApplication *application)
 {
-  const gsize size = (gsize) WIDTH * HEIGHT * 4;
-  g_autoptr (GBytes) pixels = g_bytes_new_take (memset (g_malloc (size), 0xff, size), size);
-  GtkWidget *window = adw_application_window_new (application), *picture = gtk_picture_new ();
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+  GtkWidget *window = adw_application_window_new (application), *area = gtk_drawing_area_new ();
 
-  adw_application_window_set_content (ADW_APPLICATION_WINDOW (window), picture);
+  memset (cairo_image_surface_get_data (image), 0xff, (gsize) WIDTH * HEIGHT * 4);
+  cairo_surface_mark_dirty (image);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw_image, image, (GDestroyNotify) cairo_surface_destroy);
+  adw_application_window_set_content (ADW_APPLICATION_WINDOW (window), area);
   show (GTK_WINDOW (window));
   for (guint i = 0; i < 3 * N_PANS; i++)
-    {
-      g_autoptr (GdkTexture) texture =
-          gdk_memory_texture_new (gtk_widget_get_width (picture) > 0 ? gtk_widget_get_width (picture) : WIDTH,
-                                  gtk_widget_get_height (picture) > 0 ? gtk_widget_get_height (picture) : HEIGHT,
-                                  GDK_MEMORY_DEFAULT, pixels, (gsize) WIDTH * 4);
-
-      gtk_picture_set_paintable (GTK_PICTURE (picture), GDK_PAINTABLE (texture));
-      await_frame (picture);
-    }
+    await_frame (area);
+  g_debug ("median %.1f", get_percentile (frames, 10, 50));
   g_print ("%.1f", get_percentile (frames, 10, 99));
 }
 
@@ -162,18 +167,23 @@ regroup (SlSession *session, const char *rule_text)
 }
 
 static void
-time_stalls (SlSession *session)
+time_stalls (SlSession *session, GtkWidget *timeline)
 {
   const SlKnowledge *known = sl_session_peek (session);
 
+  /* The search bar and the page are opened first, as a user opens them. */
   sl_session_set_view (session, sl_session_get_extent (session));
+  gtk_widget_activate_action (timeline, "view.search", NULL);
+  await_frame (timeline);
+  AWAIT (sl_timeline_view_is_settled (SL_TIMELINE_VIEW (timeline)));
   poll_end = 0;
   sl_session_search (session, "dur>=0");
   AWAIT (sl_session_get_findings (session)->is_done);
   print_stall ();
 
   sl_session_search (session, "");
-  sl_session_set_page (session, SL_PAGE_WORKLOADS);
+    sl_session_set_page (session, SL_PAGE_WORKLOADS);
+  await_frame (GTK_WIDGET (gtk_widget_get_root (timeline)));
   poll_end = 0;
   regroup (session, "regex:^(..)");
   AWAIT (known->state != SL_READING && known->stats_are_final);
@@ -188,7 +198,7 @@ time_stalls (SlSession *session)
     {
       sl_session_set_view (
           session, sl_store_get_segment_time (sl_session_get_store (session), index % (known->status.n_segments - 1)));
-      await_frame (GTK_WIDGET (gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ()))));
+      await_frame (timeline);
     }
   sl_session_search (session, "");
 }
@@ -224,7 +234,7 @@ time_jumps (SlSession *session, GtkWidget *timeline)
       AWAIT (sl_timeline_view_is_settled (SL_TIMELINE_VIEW (timeline)));
       g_array_append_vals (jumps, &(gint64){ now () - start }, 1);
     }
-  g_print (" %.1f %.1f", get_percentile (jumps, 0, 50), get_percentile (decodings, 0, 50));
+  g_print ("%.1f %.1f", get_percentile (jumps, 0, 50), get_percentile (decodings, 0, 50));
 }
 
 static void
@@ -249,10 +259,13 @@ time_use (SlApplication *application, SlDocument *document, const char *mode, gi
       g_print (" %" G_GUINT64_FORMAT, sl_summary_count_spans (known->summary, SL_KIND_REGION));
       return;
     }
-  time_frames (sl_window_get_session (SL_WINDOW (window)), timeline);
-  time_jumps (sl_window_get_session (SL_WINDOW (window)), timeline);
-  if (g_str_equal (mode, "use"))
-    time_stalls (sl_window_get_session (SL_WINDOW (window)));
+  if (g_str_equal (mode, "pan"))
+    time_frames (sl_window_get_session (SL_WINDOW (window)), timeline);
+  else
+    {
+      time_jumps (sl_window_get_session (SL_WINDOW (window)), timeline);
+      time_stalls (sl_window_get_session (SL_WINDOW (window)), timeline);
+    }
 }
 
 int
@@ -261,17 +274,18 @@ main (int argc, char **argv)
   gint64 start = now ();
 
   g_return_val_if_fail (argc >= 2, 2);
-  sl_program_init ();
+  if (argc > 2) /* The bare window has the C library's own settings. */
+    sl_program_init ();
 
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) argv + 2);
   g_autoptr (SlDocument) document = argc > 2 ? sl_document_new (inputs, &(SlStoreOptions){ 0 }, NULL) : NULL;
-  g_autoptr (SlApplication) application = sl_application_new ();
+  g_autoptr (GtkApplication) application = document != NULL ? GTK_APPLICATION (sl_application_new ()) : GTK_APPLICATION (adw_application_new (NULL, G_APPLICATION_NON_UNIQUE));
 
   g_application_register (G_APPLICATION (application), NULL, NULL);
   if (document == NULL)
-    time_bare (GTK_APPLICATION (application));
+    time_bare (application);
   else
-    time_use (application, document, argv[1], start);
+    time_use (SL_APPLICATION (application), document, argv[1], start);
   g_print ("\n");
   return 0;
 }

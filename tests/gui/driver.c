@@ -91,7 +91,7 @@ driver_shows (gpointer root, const char *text)
 }
 
 void
-driver_focus (SlWindow *window)
+driver_focus (gpointer window)
 {
   const char *title = gtk_window_get_title (GTK_WINDOW (window));
   g_autofree char *word = g_strndup (title, strcspn (title, " "));
@@ -175,4 +175,23 @@ driver_answer (const char *title, const char *text)
   driver_do ("search --sync --onlyvisible --name ^%s windowfocus --sync sleep 0.3 key ctrl+a", title);
   driver_do ("type %s", text);
   driver_do ("key Return");
+}
+
+static GtkWindow *
+find_window (const char *title)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *link = windows; link != NULL; link = link->next)
+    if (g_strcmp0 (gtk_window_get_title (link->data), title) == 0 && gtk_widget_get_mapped (link->data))
+      return link->data;
+  return NULL;
+}
+
+GtkWindow *
+driver_await_dialog (const char *title)
+{
+  AWAIT (find_window (title) != NULL);
+  driver_focus (find_window (title));
+  return find_window (title);
 }

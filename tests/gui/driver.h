@@ -26,12 +26,14 @@ SlWindow *driver_open (const char *path, const SlStoreOptions *options);
 SlWindow *driver_open_files (const char *const *paths, const SlStoreOptions *options);
 /* Waits until the trace is read and the timeline has painted it. */
 SlTimelineView *driver_await_timeline (SlWindow *window);
-void driver_focus (SlWindow *window);
+void driver_focus (gpointer window);
 
 /* The first also forgets all marks, pins and views, so that the next test finds none. */
 void driver_close (SlWindow *window);
 void driver_close_keeping_marks (SlWindow *window);
 void driver_forget_marks (void);
+/* Waits for the window of that title, whose first word must tell it from others, and gives it the keyboard. */
+GtkWindow *driver_await_dialog (const char *title);
 /* Replaces the text in a dialog whose title matches @title, and presses Enter. Neither may have spaces. */
 void driver_answer (const char *title, const char *text);
 

@@ -36,6 +36,17 @@ open_bytes (GBytes *bytes, const SlStoreOptions *options)
   return store;
 }
 
+SlStore *
+open_file (const char *path, const SlStoreOptions *options)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ path, NULL });
+  SlStore *store = sl_store_open (inputs, options != NULL ? options : &(SlStoreOptions){ 0 }, NULL, &error);
+
+  g_assert_no_error (error);
+  return store;
+}
+
 void
 run_fold (SlStore *store, SlFold *fold)
 {

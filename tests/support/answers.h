@@ -11,6 +11,7 @@ void init_tests (int *argc, char ***argv);
 
 /* @options may be NULL. */
 SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options);
+SlStore *open_file (const char *path, const SlStoreOptions *options);
 void run_fold (SlStore *store, SlFold *fold);
 
 /* @words are a subject, a grouping and optionally a workload rule and a name, with spaces between. */

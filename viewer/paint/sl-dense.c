@@ -13,6 +13,13 @@ sl_dense_clear (SlDense *self)
   g_free (self->pixels);
 }
 
+/* Of a number that is not negative. round() would be a call. */
+static int
+nearest (double x)
+{
+  return ((int) (2 * x) + 1) / 2;
+}
+
 void
 sl_dense_add (SlDense *self, const SlItem *item, SlColour colour)
 {
@@ -28,7 +35,7 @@ sl_dense_add (SlDense *self, const SlItem *item, SlColour colour)
     self->pixels = g_new0 (SlDensePixel, self->n_pixels);
 
   /* A span takes the pixels whose middles it holds, or else the one in which it starts. */
-  int first = (int) round (MAX (left, 0)), end = (int) round (MIN (right, self->n_pixels));
+  int first = nearest (MAX (left, 0)), end = nearest (MIN (right, self->n_pixels));
   if (end <= first)
     {
       first = (int) MAX (left, 0);

@@ -155,7 +155,7 @@ choose_paint (const Painter *self, const SlItem *item)
 {
   const SlScene *scene = self->scene;
   const char *name = text_of (self, item->name);
-  Paint paint = { sl_hue_of_name (name), SL_TONE_SPAN, SL_TONE_DENSE };
+  Paint paint = { 0, SL_TONE_SPAN, SL_TONE_DENSE };
   gboolean is_pale = FALSE;
 
   if (!sl_lane_is_nested (self->lane->id))
@@ -167,6 +167,8 @@ choose_paint (const Painter *self, const SlItem *item)
       paint.hue = sl_hue_of_key (text_of (self, item->detail));
       is_pale = (item->flags & SL_ITEM_NESTED) != 0 && scene->picture != scene->matches;
     }
+  else
+    paint.hue = sl_hue_of_name (name);
 
   if (scene->only_name != NULL)
     is_pale = !g_str_equal (name, scene->only_name);
@@ -195,10 +197,19 @@ compose_label (const Painter *self, const SlItem *item, double width)
                                                                                    : g_strdup (name);
 }
 
+static gboolean
+look_alike (const SlItem *a, const SlItem *b)
+{
+  return a->name == b->name && a->detail == b->detail && a->category == b->category && a->flags == b->flags;
+}
+
 static void
 paint_spans (const Painter *self)
 {
   const SlPalette *palette = self->canvas->palette;
+  gboolean is_process = sl_lane_get_kind (self->lane->id) == SL_KIND_PROCESS;
+  const SlItem *painted = NULL;
+  Paint paint = { 0 };
   g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
 
   SL_VEC_FOREACH (item, &self->lane->items)
@@ -207,11 +218,14 @@ paint_spans (const Painter *self)
           || (item->category == SL_CATEGORY_FIRMWARE && sl_boot_view_folds_firmware (&self->scene->boot)))
         continue;
 
-      Paint paint = choose_paint (self, item);
-      SlBox box = box_of (self, item);
+      /* Zoomed out, there is an item for each pixel, and most are like their neighbours. */
+      if (painted == NULL || !look_alike (item, painted))
+        paint = choose_paint (self, painted = item);
+
+      SlBox box = item->level == 0 || is_process ? box_of (self, item) : (SlBox){ 0 };
 
       /* A process is alone in its row, so its duration can stand beside it. */
-      if (sl_lane_get_kind (self->lane->id) == SL_KIND_PROCESS && box.width < LEAST_SELF_NAMING_WIDTH
+      if (is_process && box.width < LEAST_SELF_NAMING_WIDTH
           && !(item->flags & SL_SPAN_INCOMPLETE))
         sl_canvas_text (self->canvas, sl_figure_duration (item->end - item->start).text, SL_TEXT_FIGURES,
                         palette->dim_text, box.x + box.width + INSET, box.y + box.height / 2, 0);
@@ -286,12 +300,14 @@ paint_states (const Painter *self)
           if (sl_state_get_thickness (item->state, self->box.height) != thickness || !is_in_view (self, item))
             continue;
 
-          SlBox box = box_of (self, item);
           sl_dense_add (&dense, item, palette->states[item->state]);
-          if (self->box.height > SL_STRIP_HEIGHT && layers[layer] != SL_STATE_RUNNING && item->level == 0
-              && box.width > 3 * LEAST_LABELLED_WIDTH)
-            paint_label (self, item,
-                         item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state),
+          if (self->box.height <= SL_STRIP_HEIGHT || layers[layer] == SL_STATE_RUNNING || item->level != 0)
+            continue;
+
+          SlBox box = box_of (self, item);
+
+          if (box.width > 3 * LEAST_LABELLED_WIDTH)
+            paint_label (self, item, item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state),
                          (SlBox){ box.x, box.y - 4, box.width, box.height }, palette->dim_text);
         }
       sl_dense_paint (&dense, top, thickness, 0.6, thickness > SL_STRIP_HEIGHT ? 0.8 : 1);

@@ -14,6 +14,7 @@ typedef struct
   gpointer subject;
   GDestroyNotify free_subject;
   SlCanvas *canvas;
+  cairo_surface_t *images[2]; /* of the last frame and of the one before, or NULL */
   double zoom; /* 0 until it is worked out */
 } SlChartPrivate;
 
@@ -47,15 +48,68 @@ sl_chart_get_density (SlChart *self)
   return sl_chart_get_zoom (self) * gtk_widget_get_scale_factor (GTK_WIDGET (self));
 }
 
+/* The toolkit holds the last frame's image. The one before is used again, which saves a page fault for each 4 kB. */
+static cairo_surface_t *
+get_blank_image (SlChartPrivate *priv, int width, int height)
+{
+  cairo_surface_t *image = priv->images[1];
+
+  if (image != NULL && cairo_surface_get_reference_count (image) == 1 && cairo_image_surface_get_width (image) == width
+      && cairo_image_surface_get_height (image) == height)
+    {
+      cairo_t *cr = cairo_create (image);
+
+      cairo_set_operator (cr, CAIRO_OPERATOR_CLEAR);
+      cairo_paint (cr);
+      cairo_destroy (cr);
+    }
+  else
+    {
+      cairo_surface_destroy (image);
+      image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
+    }
+  priv->images[1] = priv->images[0];
+  return priv->images[0] = image;
+}
+
+static void
+forget_images (SlChartPrivate *priv)
+{
+  g_clear_pointer (&priv->images[0], cairo_surface_destroy);
+  g_clear_pointer (&priv->images[1], cairo_surface_destroy);
+}
+
 static GdkTexture *
-take_texture (cairo_surface_t *surface)
+texture_new (cairo_surface_t *surface)
 {
   int height = cairo_image_surface_get_height (surface);
   gsize stride = (gsize) cairo_image_surface_get_stride (surface);
   g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
-      cairo_image_surface_get_data (surface), stride * (gsize) height, (GDestroyNotify) cairo_surface_destroy, surface);
+      cairo_image_surface_get_data (surface), stride * (gsize) height, (GDestroyNotify) cairo_surface_destroy, cairo_surface_reference (surface));
 
   return gdk_memory_texture_new (cairo_image_surface_get_width (surface), height, GDK_MEMORY_DEFAULT, bytes, stride);
+}
+
+/* The cairo renderer of GTK 4.8 takes each pixel of a texture through floating point, in every frame. */
+static void
+append_image (GtkSnapshot *snapshot, GskRenderer *renderer, cairo_surface_t *image, const graphene_rect_t *bounds)
+{
+  if (GSK_IS_CAIRO_RENDERER (renderer))
+    {
+      cairo_t *cr = gtk_snapshot_append_cairo (snapshot, bounds);
+      double factor = (double) bounds->size.width / cairo_image_surface_get_width (image);
+
+      cairo_scale (cr, factor, factor);
+      cairo_set_source_surface (cr, image, 0, 0);
+      cairo_paint (cr);
+      cairo_destroy (cr);
+    }
+  else
+    {
+      g_autoptr (GdkTexture) texture = texture_new (image);
+
+      gtk_snapshot_append_texture (snapshot, texture, bounds);
+    }
 }
 
 static gboolean draws_strokes;
@@ -125,13 +179,21 @@ sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       return;
     }
 
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
+  cairo_surface_t *image =
+      get_blank_image (sl_chart_get_instance_private (SL_CHART (widget)), width * scale, height * scale);
 
-  paint_on (SL_CHART (widget), cairo_create (surface), scale);
-  cairo_surface_flush (surface);
+  if (cairo_surface_status (image) != CAIRO_STATUS_SUCCESS) /* It is wider or higher than 32,767 pixels. */
+    return;
+  paint_on (SL_CHART (widget), cairo_create (image), scale);
+  cairo_surface_flush (image);
+  append_image (snapshot, gtk_native_get_renderer (gtk_widget_get_native (widget)), image, &bounds);
+}
 
-  g_autoptr (GdkTexture) texture = take_texture (surface);
-  gtk_snapshot_append_texture (snapshot, texture, &bounds);
+static void
+sl_chart_unmap (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (sl_chart_parent_class)->unmap (widget);
+  forget_images (sl_chart_get_instance_private (SL_CHART (widget)));
 }
 
 static void
@@ -199,7 +261,8 @@ sl_chart_finalize (GObject *object)
   if (priv->free_subject != NULL)
     priv->free_subject (priv->subject);
   g_clear_pointer (&priv->canvas, sl_canvas_free);
-  G_OBJECT_CLASS (sl_chart_parent_class)->finalize (object);
+  forget_images (priv);
+    G_OBJECT_CLASS (sl_chart_parent_class)->finalize (object);
 }
 
 static void
@@ -209,7 +272,8 @@ sl_chart_class_init (SlChartClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = sl_chart_finalize;
   widget_class->snapshot = sl_chart_snapshot;
-  widget_class->measure = sl_chart_measure;
+  widget_class->unmap = sl_chart_unmap;
+    widget_class->measure = sl_chart_measure;
   widget_class->system_setting_changed = sl_chart_system_setting_changed;
   gtk_widget_class_set_css_name (widget_class, "chart");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);

@@ -4,6 +4,11 @@
 #include "widgets/sl-parts.h"
 #include "widgets/sl-table-copy.h"
 
+/* A list makes the widgets of about this many rows at once, seen or not, which takes many frames. So it gets them in
+ * batches. */
+#define N_EAGER_ROWS 210
+#define BATCH 20
+
 /* A column's index is the data of its callbacks, and a row's is that of its item. */
 struct _SlTableView
 {
@@ -15,6 +20,7 @@ struct _SlTableView
   GListStore *items;
   GtkSingleSelection *selection;
   gboolean is_updating;
+  guint feeding_id;
 };
 
 G_DEFINE_FINAL_TYPE (SlTableView, sl_table_view, ADW_TYPE_BIN)
@@ -182,6 +188,41 @@ sl_table_view_get_selected (SlTableView *self)
   return row_at (self, gtk_single_selection_get_selected (self->selection));
 }
 
+static guint
+count_fed (SlTableView *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->items));
+}
+
+static void
+feed_until (SlTableView *self, guint n_rows)
+{
+  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint row = count_fed (self); row < MIN (n_rows, self->table.n_rows); row++)
+    {
+      GObject *item = g_object_new (G_TYPE_OBJECT, NULL);
+
+      g_object_set_data (item, "index", GUINT_TO_POINTER (row));
+      g_ptr_array_add (items, item);
+    }
+  self->is_updating = TRUE;
+  g_list_store_splice (self->items, count_fed (self), 0, items->pdata, items->len);
+  self->is_updating = FALSE;
+}
+
+static gboolean
+feed_batch (gpointer data)
+{
+  SlTableView *self = data;
+
+  feed_until (self, count_fed (self) < N_EAGER_ROWS ? count_fed (self) + BATCH : G_MAXUINT);
+  if (count_fed (self) < self->table.n_rows)
+    return G_SOURCE_CONTINUE;
+  self->feeding_id = 0;
+  return G_SOURCE_REMOVE;
+}
+
 void
 sl_table_view_select (SlTableView *self, guint row)
 {
@@ -189,7 +230,8 @@ sl_table_view_select (SlTableView *self, guint row)
 
   if (row == sl_table_view_get_selected (self) || row >= self->table.n_rows)
     return;
-  while (row_at (self, position) != row)
+  feed_until (self, row + 1);
+    while (row_at (self, position) != row)
     position++;
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, position);
@@ -200,7 +242,6 @@ sl_table_view_select (SlTableView *self, guint row)
 void
 sl_table_view_set (SlTableView *self, const SlTable *table, guint selected)
 {
-  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
   gboolean has_focus =
       gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL && gtk_widget_get_mapped (GTK_WIDGET (self));
 
@@ -214,13 +255,10 @@ sl_table_view_set (SlTableView *self, const SlTable *table, guint selected)
       self->table = *table;
       build_columns (self);
     }
-  for (guint row = 0; row < self->table.n_rows; row++)
-    {
-      g_ptr_array_add (items, g_object_new (G_TYPE_OBJECT, NULL));
-      g_object_set_data (items->pdata[row], "index", GUINT_TO_POINTER (row));
-    }
-  g_list_store_splice (self->items, 0, 0, items->pdata, items->len);
-  self->is_updating = FALSE;
+  /* Batches would shuffle rows that the user has sorted. */
+  feed_until (self, gtk_sorter_get_order (gtk_column_view_get_sorter (self->view)) == GTK_SORTER_ORDER_NONE ? BATCH : G_MAXUINT);
+  if (self->feeding_id == 0)
+    self->feeding_id = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, 17, feed_batch, self, NULL);
   sl_table_view_select (self, selected);
 }
 
@@ -237,7 +275,8 @@ get_sorted (GtkWidget *widget)
 {
   SlTable table = SL_TABLE_VIEW (widget)->table;
 
-  table.fill = fill_sorted;
+  feed_until (SL_TABLE_VIEW (widget), G_MAXUINT);
+    table.fill = fill_sorted;
   table.data = widget;
   table.n_columns = table.n_rows > 0 ? table.n_columns : 0;
   return table;
@@ -266,7 +305,8 @@ sl_table_view_grab_focus (GtkWidget *widget)
 static void
 sl_table_view_dispose (GObject *object)
 {
-  SL_TABLE_VIEW (object)->is_updating = TRUE;
+    SL_TABLE_VIEW (object)->is_updating = TRUE;
+  g_clear_handle_id (&SL_TABLE_VIEW (object)->feeding_id, g_source_remove);
   g_clear_pointer (&SL_TABLE_VIEW (object)->titles, g_free);
   G_OBJECT_CLASS (sl_table_view_parent_class)->dispose (object);
 }

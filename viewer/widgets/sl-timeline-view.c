@@ -6,7 +6,7 @@
 #include "widgets/sl-timeline-view-private.h"
 
 /* Rows this far out of view are fetched along with those in it. */
-#define NEARBY 300
+#define NEARBY 160
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (SlTimelineView, sl_timeline_view, SL_TYPE_CHART,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
