@@ -5,7 +5,8 @@ support = declare_dependency(
       'support/answers.c',
       'support/boot-answers.c',
       'support/boot-simulation.c',
-      'support/go-old-trace.c',
+      'support/fixtures.c',
+            'support/go-old-trace.c',
       'support/go-simulation.c',
       'support/go-writer.c',
       'support/latch-trace.c',
@@ -17,7 +18,8 @@ support = declare_dependency(
       'support/pprof-writer.c',
       'support/tslog-oracle.c',
     ],
-    dependencies: [parser, dependency('libzstd'), dependency('libarchive')],
+    c_args: '-DFUZZ_FOLDER="@0@"'.format(meson.current_source_dir() / 'fuzz'),
+        dependencies: [parser, dependency('libzstd'), dependency('libarchive')],
   ),
   include_directories: '.',
   dependencies: parser,
@@ -35,6 +37,7 @@ test_environment = environment(
 )
 
 json_glib = dependency('json-glib-1.0')
+fuzz_targets = files('fuzz/fuzz-targets.c', 'fuzz/fuzz-trace.c')
 
 # A name, its sources and what more it needs.
 foreach program : [
@@ -66,7 +69,7 @@ foreach program : [
   ['chrome', ['formats/test-chrome.c'], []],
   ['tracing', ['formats/test-tracing.c'], []],
   ['texts', ['formats/test-texts.c'], [json_glib]],
-  ['mutations', ['fuzz/test-mutations.c', 'fuzz/fuzz-trace.c'], [paint]],
+  ['mutations', ['fuzz/test-mutations.c', fuzz_targets], [paint]],
   ['cli', ['cli/test-cli.c'], [json_glib]],
   ['outputs', ['cli/test-outputs.c'], [json_glib]],
 ]
@@ -113,5 +116,5 @@ executable('timed-search', 'bench/timed-search.c', dependencies: desktop)
 executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])
 
 if get_option('fuzzers')
-  executable('fuzz-trace', 'fuzz/fuzz-trace.c', dependencies: paint, link_args: '-fsanitize=fuzzer')
+  executable('fuzzer', 'fuzz/libfuzzer.c', fuzz_targets, dependencies: [support, paint], link_args: '-fsanitize=fuzzer')
 endif

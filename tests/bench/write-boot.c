@@ -1,4 +1,4 @@
-/* Writes a boot to standard output, for the benchmark or as a fuzzer's seed.
+/* Writes a boot to standard output, for the benchmark.
  *
  *     write-boot full RECORDS PIDS     the costliest TSLOG dump of its size: every record and pid is on the boot path
  *     write-boot tslog|initcall SEED   a small, disorderly one */

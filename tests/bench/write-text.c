@@ -1,4 +1,4 @@
-/* Writes a trace in a text format to standard output, for the benchmark or as a fuzzer's seed.
+/* Writes a trace in a text format to standard output, for the benchmark.
  *
  *   write-text chrome|chrome-pairs|tracing|tracing-closes|folded BYTES THREADS
  *

@@ -1,6 +1,6 @@
-/* Writes a simulated Go trace to standard output, for the benchmark and as a seed for fuzzing. */
+/* Writes a simulated Go trace to standard output, for the benchmark. */
 
-#include "support/go-old-trace.h"
+
 #include "support/go-simulation.h"
 
 #define MOST_GENERATION_SIZE 60000000
@@ -11,23 +11,18 @@ main (int argc, char **argv)
   GoSimulation simulation = { .seed = 1, .n_threads = 8 };
   guint64 n_goroutines, version;
 
-  if (argc == 2 && g_str_equal (argv[1], "old"))
-    {
-      g_autoptr (GBytes) bytes = go_old_trace_write (19, NULL);
-
-      return fwrite (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), 1, stdout) != 1;
-    }
+  
   if (argc != 4 || !g_ascii_string_to_unsigned (argv[1], 10, 1, G_MAXINT64, &simulation.size, NULL)
       || !g_ascii_string_to_unsigned (argv[2], 10, 1, G_MAXINT, &n_goroutines, NULL)
       || !g_ascii_string_to_unsigned (argv[3], 10, 22, 26, &version, NULL))
     {
-      g_printerr ("Usage: write-trace BYTES GOROUTINES VERSION >FILE\n       write-trace old >FILE\n");
+      g_printerr ("Usage: write-trace BYTES GOROUTINES VERSION >FILE\n");
       return 2;
     }
   simulation.n_goroutines = (guint) n_goroutines;
   simulation.version = (guint) version;
   simulation.generation_size = MIN (simulation.size / 3 + 1, MOST_GENERATION_SIZE);
-  simulation.batch_size = simulation.size < 1000000 ? 100 : 0;
+  
   g_bytes_unref (go_simulate (&simulation, stdout, NULL));
   return fflush (stdout) != 0 || ferror (stdout);
 }

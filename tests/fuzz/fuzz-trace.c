@@ -1,7 +1,7 @@
 /* Takes any bytes the way a file takes: unpacking, detection, reading, statistics, events, stacks, pictures and
  * details. It is the fuzz target of every format, each with seeds of its own. */
 
-#include "fuzz/fuzz-target.h"
+#include "fuzz/fuzz-targets.h"
 
 #include "analysis/sl-boot-profile.h"
 #include "analysis/sl-breakdown.h"
@@ -119,7 +119,7 @@ check_boot (SlSummary *summary, const SlBoot *boot, const SlRule *workload)
 }
 
 static void
-look_at (SlSummary *summary, const SlStats *stats)
+look_at (SlSummary *summary, const SlStats *stats, const SlNotebookPages *marks)
 {
   SlSheet *sheet = get_sheet ();
   SlStore *store = sl_summary_get_store (summary);
@@ -129,7 +129,8 @@ look_at (SlSummary *summary, const SlStats *stats)
   SlScene scene = SL_SCENE_INIT;
 
   sl_layout_update (layout, sl_row_list_new (summary));
-  scene.layout = layout;
+    scene.layout = layout;
+  scene.notebook = marks;
   if (boot != NULL)
     {
       check_boot (summary, boot, stats->query->workload);
@@ -184,33 +185,34 @@ list_events (SlStore *store)
 }
 
 /* This pass spares what it can, and must still find what whole segments hold. */
-static void
-search (SlStore *store, SlRule *workload)
+void
+fuzz_search (SlStore *store, SlFilter *filter, SlRule *workload)
 {
-  g_autoptr (SlFilter) filter = sl_filter_parse ("/./ workload:/./", NULL, NULL);
   g_autoptr (SlFold) fold = sl_search_fold_new (
       filter, workload, sl_search_choose_kinds (filter, sl_store_get_format (store), TRUE), (SlRange){ 0, 0 });
 
-  g_assert_true (sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, NULL));
+  if (!sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, NULL))
+    {
+      g_assert_false (sl_filter_check (filter, NULL));
+      return;
+    }
 
   g_autoptr (SlSearch) found = sl_search_fold_copy (fold);
   g_autoptr (SlSearchPage) page =
       sl_search_page_load (found, store, sl_match_key_before (SL_RANGE_ALL.from), 1000, NULL, NULL);
+  SlRange time = sl_store_get_status (store).time;
+  g_autoptr (SlPicture) picture = sl_search_take_picture (
+      found, store,
+      &(SlViewport){ time, sl_level_for ((time.to - time.from) / 100), (guint32[]){ 1, 4, 5, 6 }, 4, workload, SL_EFFORT_DECODE },
+      NULL, NULL);
 
-  g_assert_true (page != NULL && page->matches.len == MIN (found->count, 1000));
+  g_assert_true (page != NULL && page->matches.len == MIN (found->count, 1000) && picture != NULL);
 }
 
-int
-LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
+void
+fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks)
 {
-  const SlStoreOptions options = { .jobs = 1, .no_cache = TRUE, .segment_size = size % 2 == 0 ? 0 : size / 6 + 1 };
-  g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
-  SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, NULL);
-  g_autoptr (SlStore) store = source != NULL ? sl_store_open_source (source, NULL, &options, NULL, NULL) : NULL;
-
-  if (store == NULL)
-    return 0;
-
+  g_autoptr (SlFilter) filter = sl_filter_parse ("/./ workload:/./", NULL, NULL);
   g_autoptr (SlQuery) regions = sl_query_new ();
   g_autoptr (SlQuery) trees = sl_query_new ();
   sl_query_parse_by (regions, "workload,path", NULL);
@@ -224,13 +226,24 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   if (sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL))
     {
       g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
-      look_at (summary, stats);
+      look_at (summary, stats, marks);
       list_events (store);
-      search (store, regions->workload);
-      sum_stacks (store, regions->workload, size / 2);
+      fuzz_search (store, filter, regions->workload);
+      sum_stacks (store, regions->workload, choice);
     }
   g_strfreev (sl_store_dup_warnings (store));
   for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)
     sl_fold_free (folds[i]);
-  return 0;
+}
+
+void
+fuzz_trace (const guint8 *data, gsize size)
+{
+  const SlStoreOptions options = { .jobs = 1, .no_cache = TRUE, .segment_size = size % 2 == 0 ? 0 : size / 6 + 1 };
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
+  SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, NULL);
+  g_autoptr (SlStore) store = source != NULL ? sl_store_open_source (source, NULL, &options, NULL, NULL) : NULL;
+
+  if (store != NULL)
+    fuzz_examine (store, size / 2, NULL);
 }

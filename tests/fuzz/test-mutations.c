@@ -1,6 +1,8 @@
 /* Runs the fuzz target without libFuzzer, on seeded mutations. A crash, a warning or a sanitizer's report fails it. */
 
-#include "fuzz/fuzz-target.h"
+#include "fuzz/fuzz-targets.h"
+#include "support/answers.h"
+#include "support/fixtures.h"
 #include "support/boot-simulation.h"
 #include "support/go-old-trace.h"
 #include "support/go-simulation.h"
@@ -26,7 +28,7 @@ test_mutations (void)
           else
             bytes->data[at] = (guint8) g_rand_int_range (random, 0, 56);
         }
-      g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
+      fuzz_trace (bytes->data, bytes->len);
     }
 }
 
@@ -41,7 +43,7 @@ test_old_go_mutations (void)
 
       for (guint32 i = 0; i <= seed % 4; i++)
         bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] ^= (guint8) g_rand_int_range (random, 1, 64);
-      g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
+      fuzz_trace (bytes->data, bytes->len);
     }
 }
 
@@ -59,7 +61,7 @@ test_nettrace_mutations (void)
       for (guint32 i = 0; i <= seed % 20; i++)
         bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] =
             (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 27 : 256);
-      g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
+      fuzz_trace (bytes->data, bytes->len);
     }
 }
 
@@ -90,7 +92,7 @@ test_boot_mutations (gconstpointer is_linux)
 
       for (guint32 i = 0; i <= seed % 40; i++)
         mutate_text (boot.text, random);
-      g_assert_cmpint (LLVMFuzzerTestOneInput ((const guint8 *) boot.text->str, boot.text->len), ==, 0);
+      fuzz_trace ((const guint8 *) boot.text->str, boot.text->len);
     }
 }
 
@@ -105,7 +107,7 @@ test_log_mutations (void)
 
       for (guint32 i = 0; i <= seed % 41; i++)
         mutate_text (text, random);
-      g_assert_cmpint (LLVMFuzzerTestOneInput ((const guint8 *) text->str, text->len), ==, 0);
+      fuzz_trace ((const guint8 *) text->str, text->len);
     }
 }
 
@@ -128,15 +130,46 @@ test_profile_mutations (void)
               (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 40 : 256);
           mutate_text (text, random);
         }
-      g_assert_cmpint (LLVMFuzzerTestOneInput (bytes->data, bytes->len), ==, 0);
-      g_assert_cmpint (LLVMFuzzerTestOneInput ((const guint8 *) text->str, text->len), ==, 0);
+      fuzz_trace (bytes->data, bytes->len);
+      fuzz_trace ((const guint8 *) text->str, text->len);
+    }
+}
+
+/* Every seed and every past finding, and the seeds again with a few bytes changed. */
+static void
+test_target (gconstpointer data)
+{
+  const FuzzTarget *target = data;
+  g_autoptr (GPtrArray) inputs = list_fixtures (target->name);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  guint n_seeds = inputs->len;
+
+  g_assert_cmpuint (n_seeds, >, 0);
+  add_files (inputs, "findings", target->name);
+  for (guint i = 0; i < inputs->len; i++)
+    target->run (g_bytes_get_data (inputs->pdata[i], NULL), g_bytes_get_size (inputs->pdata[i]));
+  for (guint round = 0; round < 60; round++)
+    {
+      gsize size;
+      gconstpointer seed = g_bytes_get_data (inputs->pdata[round % n_seeds], &size);
+      g_autofree guint8 *bytes = g_memdup2 (seed, size);
+
+      for (guint i = 0; i <= round % 3; i++)
+        bytes[g_rand_int_range (random, 0, (gint32) size)] ^= (guint8) (1 << g_rand_int_range (random, 0, 8));
+      target->run (bytes, size);
     }
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  init_tests (&argc, &argv);
+  for (const FuzzTarget *target = fuzz_targets; target->name != NULL; target++)
+    {
+      g_autofree char *path = g_strconcat ("/fuzz/seeds-and-findings/", target->name, NULL);
+
+      g_test_add_data_func (path, target, test_target);
+    }
   g_test_add_func ("/fuzz/go-mutations", test_mutations);
   g_test_add_func ("/fuzz/old-go-mutations", test_old_go_mutations);
   g_test_add_func ("/fuzz/log-mutations", test_log_mutations);

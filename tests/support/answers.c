@@ -13,13 +13,19 @@ remove_home (void)
 }
 
 void
-init_tests (int *argc, char ***argv)
+make_home (void)
 {
   home = g_dir_make_tmp ("spanlight-test-XXXXXX", NULL);
   g_assert_nonnull (home);
   g_setenv ("XDG_DATA_HOME", home, TRUE);
   g_setenv ("XDG_CACHE_HOME", home, TRUE);
   atexit (remove_home);
+  }
+
+void
+init_tests (int *argc, char ***argv)
+{
+  make_home ();
   g_test_init (argc, argv, NULL);
 }
 

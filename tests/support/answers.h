@@ -6,7 +6,9 @@
 #include "analysis/sl-stats.h"
 #include "analysis/sl-summary.h"
 
-/* Starts the tests, with data and cache folders of their own. (GLib's isolation leaks, which the sanitizer reports.) */
+/* Gives the program data and cache folders of its own. (GLib's isolation leaks, which the sanitizer reports.) */
+void make_home (void);
+/* The same, and starts the tests. */
 void init_tests (int *argc, char ***argv);
 
 /* @options may be NULL. */

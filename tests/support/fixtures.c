@@ -1,0 +1,73 @@
+#include "support/fixtures.h"
+
+#include "support/boot-simulation.h"
+#include "support/go-old-trace.h"
+#include "support/go-simulation.h"
+#include "support/log-simulation.h"
+#include "support/net-simulation.h"
+#include "support/packers.h"
+#include "support/pprof-writer.h"
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+void
+add_files (GPtrArray *inputs, const char *folder, const char *name)
+{
+  g_autofree char *place = g_build_filename (FUZZ_FOLDER, folder, name, NULL);
+  g_autoptr (GDir) dir = g_dir_open (place, 0, NULL);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *file; dir != NULL && (file = g_dir_read_name (dir)) != NULL;)
+    g_ptr_array_add (paths, g_build_filename (place, file, NULL));
+  g_ptr_array_sort (paths, compare_paths);
+  for (guint i = 0; i < paths->len; i++)
+    {
+      char *bytes;
+      gsize size;
+
+      g_assert_true (g_file_get_contents (paths->pdata[i], &bytes, &size, NULL));
+      g_ptr_array_add (inputs, g_bytes_new_take (bytes, size));
+    }
+}
+
+static GBytes *
+simulate (const char *format, guint number)
+{
+  static const guint go_versions[] = { 26, 25, 23, 22 };
+
+  if (g_str_equal (format, "go") && number < 4)
+    return go_simulate (&(GoSimulation){ number, go_versions[number], 4, 3, 1500, 500, 100 }, NULL, NULL);
+  if (g_str_equal (format, "go") && number < 6)
+    return go_old_trace_write (number == 4 ? 19 : 21, NULL);
+  if (g_str_equal (format, "nettrace") && number < 5)
+    return net_simulate (&(NetSimulation){ number, { 6 - number % 3, number >= 3, 100 }, 3, 2000, 700, 3 - number % 4, 100000 }, NULL);
+  if (g_str_equal (format, "pprof") && number < 2)
+    return pprof_simulate (1, 2, number == 1);
+  if ((g_str_equal (format, "chrome") || g_str_equal (format, "tracing")) && number < 2)
+    return g_string_free_to_bytes (log_simulate_text (
+        &(LogSimulation){ (g_str_equal (format, "chrome") ? LOG_CHROME : LOG_TRACING) + number, 2, number }, 1500));
+  if ((g_str_equal (format, "tslog") || g_str_equal (format, "initcall")) && number < 4)
+    {
+      g_auto (SimulatedBoot) boot = (g_str_equal (format, "tslog") ? simulate_tslog : simulate_initcalls) (22 + number);
+
+      return g_bytes_new (boot.text->str, boot.text->len);
+    }
+  return NULL;
+}
+
+GPtrArray *
+list_fixtures (const char *name)
+{
+  GPtrArray *fixtures = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+
+  for (GBytes *bytes; (bytes = simulate (name, fixtures->len)) != NULL;)
+    g_ptr_array_add (fixtures, bytes);
+  add_files (fixtures, "seeds", name);
+  if (!g_strv_contains ((const char *const[]){ "json", "query", "index", "marks", NULL }, name))
+    g_ptr_array_add (fixtures, pack_gzip (fixtures->pdata[0]));
+  return fixtures;
+}
