@@ -25,6 +25,12 @@ support = declare_dependency(
   dependencies: parser,
 )
 
+# GLib is not built with the sanitizer, which must be told of its locks.
+if get_option('b_sanitize') == 'thread'
+  wrapped = run_command('sed', '-n', 's/^__wrap_\\([a-z_]*\\) .*/-Wl,--wrap=\\1/p', 'support/glib-locks.c', check: true)
+  support = declare_dependency(sources: 'support/glib-locks.c', link_args: wrapped.stdout().split(), dependencies: support)
+endif
+
 test_environment = environment(
   {
     'LC_ALL': 'C.UTF-8',
@@ -32,7 +38,8 @@ test_environment = environment(
     'SPANLIGHT_SAMPLES': meson.project_source_root() / 'data/samples',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
-    'G_SLICE': 'always-malloc',
+    'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'races.supp',
+        'G_SLICE': 'always-malloc',
   },
 )
 
@@ -70,7 +77,9 @@ foreach program : [
   ['tracing', ['formats/test-tracing.c'], []],
   ['texts', ['formats/test-texts.c'], [json_glib]],
   ['mutations', ['fuzz/test-mutations.c', fuzz_targets], [paint]],
-  ['cli', ['cli/test-cli.c'], [json_glib]],
+  ['cuts', ['fuzz/test-cuts.c'], []],
+  ['faults', ['fuzz/test-faults.c'], []],
+    ['cli', ['cli/test-cli.c'], [json_glib]],
   ['outputs', ['cli/test-outputs.c'], [json_glib]],
 ]
   test(
@@ -99,12 +108,24 @@ foreach name : ['application', 'window', 'boot-window', 'events-window', 'flame-
   )
 endforeach
 
+test(
+  'monkey',
+  find_program('gui/with-display'),
+  args: executable('test-monkey', 'gui/test-monkey.c', link_with: driver, dependencies: [support, desktop]),
+  env: test_environment,
+  protocol: 'tap',
+  suite: ['window', 'library'],
+  timeout: 1200,
+)
+
+test('layers', find_program('check-layers'), protocol: 'tap')
 test('install', find_program('check-install'), args: [meson.project_build_root(), prefix], protocol: 'tap', timeout: 120)
 
 executable('write-trace', 'bench/write-trace.c', dependencies: support)
 executable('write-boot', 'bench/write-boot.c', dependencies: support)
 executable('write-nettrace', 'bench/write-nettrace.c', dependencies: support)
 executable('write-text', 'bench/write-text.c', dependencies: support)
+executable('write-extreme', 'bench/write-extreme.c', dependencies: support)
 executable('write-profile', 'bench/write-profile.c', dependencies: support)
 executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
 executable('consumer', 'bench/consumer.c', dependencies: spanlight)

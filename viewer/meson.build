@@ -37,6 +37,7 @@ widget_sources = files(
   'widgets/sl-boot-panel.c',
   'widgets/sl-breakdown-panel.c',
   'widgets/sl-change-panels.c',
+  'widgets/sl-chart-sections.c',
   'widgets/sl-chart.c',
   'widgets/sl-chips.c',
   'widgets/sl-compare-view.c',

@@ -1,5 +1,6 @@
 #include "cli.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 
 #define MAX_JOBS 1024
 

@@ -1,6 +1,7 @@
 /* What top, folded and the flame graph share, so that they give the same figures. */
 
 #include "analysis/sl-block-rate.h"
+#include "analysis/sl-pattern.h"
 #include "analysis/sl-reshape.h"
 #include "analysis/sl-stack-notes.h"
 #include "analysis/sl-stack-query.h"

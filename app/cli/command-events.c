@@ -5,6 +5,7 @@
 #include "analysis/sl-event-stream.h"
 #include "cli.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 
 /* As text, a segment is about fifty times as large. */
 #define LISTED_SEGMENT_SIZE ((guint64) 512 * 1024)

@@ -11,6 +11,7 @@
 #include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 
 #define EXIT_USAGE 2
 
@@ -144,7 +145,7 @@ static void
 sl_application_startup (GApplication *application)
 {
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
-    gtk_window_set_default_icon_name (APP_ID);
+  gtk_window_set_default_icon_name (APP_ID);
 #ifdef __GLIBC__
   /* The cairo renderer allocates two images of the window's size for each frame. Room for them at the top of the heap
    * saves their page faults, which are a third of a frame. */
@@ -159,7 +160,6 @@ sl_application_activate (GApplication *application)
 {
   SlApplication *self = SL_APPLICATION (application);
 
-  
   /* The first news is often waiting by now, and then no page need say that the file is being opened. */
   g_main_context_iteration (NULL, FALSE);
 

@@ -5,6 +5,7 @@
 #include "desktop/sl-welcome.h"
 #include "desktop/sl-window-private.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 #include "widgets/sl-actions.h"
 #include "widgets/sl-trace-view.h"
 

@@ -1,5 +1,7 @@
 #include "analysis/sl-block-rate.h"
 
+#include "model/sl-parse.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 

@@ -1,55 +1,11 @@
-#include "analysis/sl-details.h"
+#include "analysis/sl-details-private.h"
 
 #include "model/sl-archive.h"
 
 #define MAX_ANCESTORS 32
-#define MAX_PATHS 1000
-#define MAX_LOGS 20
 #define MAX_FLOWS 200
 /* A task may last as long as its program, and each click would read all of that. */
 #define STORY_SEGMENTS 8
-/* Runs are kept until no assist can reach back to them, which is taken to be this many later. */
-#define RUNS_KEPT 4096
-
-typedef SL_VEC (SlRange) Ranges;
-
-typedef struct
-{
-  SlDetails *details;
-  SlStore *store;
-  SlTrack track;
-  int depth;
-  SlNames *names;
-  SlIdMap paths; /* a parent path and a name, to an index of descendants */
-  Ranges runs;
-  Ranges assists;
-  gint64 stated_until;
-  const SlSegment *segment; /* whose events are being read */
-} Reader;
-
-typedef struct
-{
-  Reader *reader;
-  char *category;
-} LogSite;
-
-static void
-reader_clear (Reader *self)
-{
-  g_clear_pointer (&self->names, sl_names_free);
-  sl_id_map_clear (&self->paths);
-  sl_vec_clear (&self->runs);
-  sl_vec_clear (&self->assists);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
-
-static void
-log_clear (SlLogLine *log)
-{
-  g_free (log->category);
-  g_free (log->message);
-}
 
 void
 sl_details_free (SlDetails *self)
@@ -59,7 +15,7 @@ sl_details_free (SlDetails *self)
   SL_VEC_FOREACH (descendants, &self->descendants)
     g_free (descendants->longest.name);
   SL_VEC_FOREACH (log, &self->logs)
-    log_clear (log);
+    sl_log_line_clear (log);
   SL_VEC_FOREACH (flow, &self->flows)
     g_free (flow->other.name);
   sl_vec_clear (&self->flows);
@@ -134,10 +90,10 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     }
   for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent])
     {
-      g_autofree char *note = sl_segment_dup_note (segment, &spans[span->parent]);
+      g_autofree char *caption = sl_segment_dup_caption (segment, &spans[span->parent]);
 
       *sl_vec_push (&self->ancestors) =
-          (SlLinkedName){ g_strjoin (" · ", sl_segment_callsite (segment, &spans[span->parent])->name, note, NULL),
+          (SlLinkedName){ g_strjoin (" · ", sl_segment_callsite (segment, &spans[span->parent])->name, caption, NULL),
                           sl_span_ref_of_parent (segment, kind, span) };
     }
   return self;
@@ -180,12 +136,12 @@ add_flows (SlDetails *self, const SlWhole *whole, int depth, GError **error)
       gboolean leaves = sl_flow_end_is_at (&flow->from, self->ref.row, depth, time);
       const SlFlowEnd *own = leaves ? &flow->from : &flow->to, *other = leaves ? &flow->to : &flow->from;
       const SlCallsite *region = whole->callsites->pdata[other->callsite],
-                       *own_site = whole->callsites->pdata[flow->from.flow];
+                       *flow_site = whole->callsites->pdata[flow->from.flow];
 
       *sl_vec_push (&self->flows) = (SlLinkedFlow){ { g_strdup (sl_key_or_none (region->name)),
                                                       { other->row, sl_lane_of (SL_KIND_REGION, other->depth),
                                                         other->span.from, other->span.to } },
-                                                    own_site->name,
+                                                    flow_site->name,
                                                     leaves,
                                                     own->time,
                                                     other->time };
@@ -193,140 +149,9 @@ add_flows (SlDetails *self, const SlWhole *whole, int depth, GError **error)
   return TRUE;
 }
 
-/* Descendants */
-
-static gboolean
-is_subject (const Reader *self, const SlSegment *segment, const SlSpan *span)
+void
+sl_details_consider_wait (SlDetails *details, const SlSegment *segment, const SlSpan *span)
 {
-  return span->start == self->details->ref.start && span->depth == self->depth
-         && segment->tracks.at[span->track].serial == self->track.serial;
-}
-
-static void
-add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
-{
-  SlDetails *details = self->details;
-  const SlSpan *spans = segment->spans[details->kind].at, *line[SL_DETAILS_LEVELS], *top = span;
-  guint32 path = SL_NONE;
-  int n_levels = 0;
-
-  if (span->start > details->ref.end || span->end < details->ref.start)
-    return;
-  do
-    {
-      if (n_levels == SL_DETAILS_LEVELS || top->parent == SL_NONE)
-        return;
-      line[n_levels++] = top;
-      top = &spans[top->parent];
-    }
-  while (!is_subject (self, segment, top));
-
-  for (int level = 0; level < n_levels; level++)
-    {
-      const char *name = sl_segment_callsite (segment, line[n_levels - 1 - level])->name;
-      gboolean is_full = details->descendants.len >= MAX_PATHS;
-      guint32 number = is_full ? sl_names_find (self->names, name) : sl_names_add (self->names, name);
-      if (is_full && sl_id_map_get (&self->paths, (guint64) path << 32 | number) == SL_NONE)
-        number = sl_names_add (self->names, name = "…");
-
-      guint32 *index = sl_id_map_put (&self->paths, (guint64) path << 32 | number);
-      if (*index == SL_NONE)
-        {
-          *index = details->descendants.len;
-          *sl_vec_push (&details->descendants) =
-              (SlDescendants){ .longest = { g_strdup (name), SL_NO_SPAN }, .level = (guint) level, .parent = path };
-        }
-      path = *index;
-    }
-
-  SlDescendants *row = &details->descendants.at[path];
-  if (row->longest.place.row == SL_NONE || sl_span_duration (span) > row->longest.place.end - row->longest.place.start)
-    row->longest.place = sl_span_ref_of (segment, details->kind, span);
-  if (span->flags & SL_SPAN_INCOMPLETE)
-    row->incomplete++;
-  else
-    {
-      row->count++;
-      sl_inner_add (&row->total_ns, sl_span_duration (span));
-    }
-}
-
-/* Compares two rows where their lines of ancestors part. */
-static int
-compare_in_tree (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const SlDescendants *rows = data, *x = &rows[*(const guint32 *) a], *y = &rows[*(const guint32 *) b];
-  int by_level = SL_COMPARE (x->level, y->level);
-
-  while (x->level > y->level)
-    x = &rows[x->parent];
-  while (y->level > x->level)
-    y = &rows[y->parent];
-  if (x == y)
-    return by_level;
-  while (x->parent != y->parent)
-    {
-      x = &rows[x->parent];
-      y = &rows[y->parent];
-    }
-  return x->total_ns != y->total_ns ? SL_COMPARE (y->total_ns, x->total_ns) : strcmp (x->longest.name, y->longest.name);
-}
-
-static void
-order_descendants (SlDetails *self)
-{
-  guint n_rows = self->descendants.len;
-  g_autofree SlDescendants *rows = g_memdup2 (self->descendants.at, n_rows * sizeof *rows);
-  g_autofree guint32 *order = g_new (guint32, n_rows + 1);
-
-  for (guint32 i = 0; i < n_rows; i++)
-    order[i] = i;
-  g_qsort_with_data (order, (int) n_rows, sizeof *order, compare_in_tree, rows);
-  for (guint32 i = 0; i < n_rows; i++)
-    self->descendants.at[i] = rows[order[i]];
-}
-
-/* States */
-
-static SlRange
-clip (const Reader *self, gint64 start, gint64 end)
-{
-  return (SlRange){ MAX (start, self->details->ref.start), MIN (end, self->details->ref.end) };
-}
-
-/* Running that helps the collector counts as the collector's. */
-static void
-settle_runs (Reader *self, guint n_runs)
-{
-  gint64 *state_ns = self->details->state_ns;
-
-  for (guint i = 0; i < n_runs; i++)
-    SL_VEC_FOREACH (assist, &self->assists)
-      {
-        gint64 shared = MAX (MIN (assist->to, self->runs.at[i].to) - MAX (assist->from, self->runs.at[i].from), 0);
-        state_ns[SL_STATE_RUNNING] -= shared;
-        state_ns[SL_STATE_COLLECTOR] += shared;
-      }
-  if (n_runs > 0)
-    memmove (self->runs.at, self->runs.at + n_runs, (self->runs.len - n_runs) * sizeof *self->runs.at);
-  self->runs.len -= n_runs;
-}
-
-static void
-add_state (Reader *self, SlState state, SlRange time)
-{
-  if (time.from >= time.to)
-    return;
-  sl_inner_add (&self->details->state_ns[state], time.to - time.from);
-  self->stated_until = MAX (self->stated_until, time.to);
-  if (state == SL_STATE_RUNNING)
-    *sl_vec_push (&self->runs) = time;
-}
-
-static void
-consider_wait (Reader *self, const SlSegment *segment, const SlSpan *span)
-{
-  SlDetails *details = self->details;
   SlCallsite *callsite = segment->callsites->pdata[span->callsite];
 
   if (!(SL_STATES_WAITING & 1u << callsite->state) || (span->flags & SL_SPAN_NO_END)
@@ -337,180 +162,8 @@ consider_wait (Reader *self, const SlSegment *segment, const SlSpan *span)
   g_free (details->waker.name);
   details->wait = sl_callsite_ref (callsite);
   details->wait_ref = (SlSpanRef){ details->ref.row, SL_LANE_OF_KIND (SL_KIND_STATE), span->start, span->end };
-  details->waker = find_worker (segment, self->track.type, details->knows_wakers ? span->id : 0, span->end);
-}
-
-static void
-read_track (Reader *self, const SlSegment *segment, const SlTrack *track)
-{
-  const SlSpanRef *ref = &self->details->ref;
-  SlSpanIter iter = sl_segment_iter (segment, track, self->details->kind);
-  const SlSpan *span;
-
-  while (sl_lane_is_nested (ref->lane) && (span = sl_span_iter_next (&iter)) != NULL)
-    add_descendant (self, segment, span);
-  for (iter = sl_segment_iter (segment, track, SL_KIND_GC); (span = sl_span_iter_next (&iter)) != NULL;)
-    if (span->end > ref->start && span->end <= ref->end)
-      *sl_vec_push (&self->assists) = clip (self, span->start, span->end);
-  for (iter = sl_segment_iter (segment, track, SL_KIND_STATE); (span = sl_span_iter_next (&iter)) != NULL;)
-    if (span->end > ref->start && span->end <= ref->end && span->parent == SL_NONE)
-      {
-        add_state (self, sl_segment_callsite (segment, span)->state, clip (self, span->start, span->end));
-        consider_wait (self, segment, span);
-      }
-  if (self->runs.len > 2 * RUNS_KEPT)
-    settle_runs (self, self->runs.len - RUNS_KEPT);
-}
-
-/* What is going on as the span ends is in whichever segment that ends in. */
-static gboolean
-read_last_state (Reader *self, SlSummary *summary, GCancellable *cancellable, GError **error)
-{
-  const SlSpanRef *ref = &self->details->ref;
-  g_autoptr (SlPicture) picture = sl_find_instant (summary, ref->row, ref->end, cancellable, error);
-
-  for (SlKind kind = SL_KIND_STATE; picture != NULL && kind <= SL_KIND_GC; kind++)
-    {
-      const SlLane *lane = sl_picture_get_lane (picture, ref->row, SL_LANE_OF_KIND (kind));
-      for (guint i = 0; lane != NULL && i < lane->items.len; i++)
-        {
-          const SlItem *item = &lane->items.at[i];
-          if (item->end > ref->end && kind == SL_KIND_STATE)
-            add_state (self, item->state, clip (self, MAX (item->start, self->stated_until), item->end));
-          else if (item->end > ref->end)
-            *sl_vec_push (&self->assists) = clip (self, item->start, item->end);
-        }
-    }
-  return picture != NULL;
-}
-
-/* Events */
-
-static gboolean
-is_inside (const Reader *self, const SlEvent *event)
-{
-  const SlSpan *regions = self->segment->spans[SL_KIND_REGION].at;
-
-  for (guint32 region = event->region - 1; region != SL_NONE && self->details->kind == SL_KIND_REGION;
-       region = regions[region].parent)
-    if (is_subject (self, self->segment, &regions[region]))
-      return TRUE;
-  return event->track_id == self->track.id && event->track_type == self->track.type
-         && event->time >= self->details->ref.start && event->time <= self->details->ref.end;
-}
-
-static void
-on_sample (const SlEvent *event, gpointer data)
-{
-  ((Reader *) data)->details->n_samples += is_inside (data, event) ? 1 : 0;
-}
-
-static int
-compare_logs (const void *a, const void *b)
-{
-  return SL_COMPARE (((const SlLogLine *) a)->time, ((const SlLogLine *) b)->time);
-}
-
-static void
-on_log (const SlEvent *event, gpointer data)
-{
-  const LogSite *site = data;
-  SlDetails *details = site->reader->details;
-
-  if (!is_inside (site->reader, event))
-    return;
-  details->n_logs++;
-  if (details->logs.len == MAX_LOGS && event->time >= sl_vec_last (&details->logs)->time)
-    return;
-  if (details->logs.len == MAX_LOGS)
-    log_clear (&details->logs.at[--details->logs.len]);
-  g_auto (SlFields) fields = { 0 };
-  GString *message = g_string_new (NULL);
-
-  sl_event_read_fields (event, &fields);
-  if (sl_fields_find (&fields, "message") >= 0)
-    sl_fields_print_value (&fields, (guint) sl_fields_find (&fields, "message"), message);
-  *sl_vec_push (&details->logs) = (SlLogLine){ event->time, g_strdup (site->category), g_string_free (message, FALSE) };
-  sl_vec_sort (&details->logs, compare_logs);
-}
-
-typedef struct
-{
-  Reader *reader;
-  GPtrArray *sites;
-} Listener;
-
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer data)
-{
-  const Listener *listener = data;
-
-  if (callsite->role != SL_EVENT_LOG)
-    return (SlEventHandler){ callsite->role == SL_EVENT_SAMPLE ? on_sample : NULL, listener->reader };
-
-  LogSite *site = g_malloc (sizeof *site + strlen (callsite->name) + 1);
-  *site = (LogSite){ listener->reader, (char *) (site + 1) };
-  g_stpcpy (site->category, callsite->name);
-  g_ptr_array_add (listener->sites, site);
-  return (SlEventHandler){ on_log, site };
-}
-
-static gboolean
-read_segment (Reader *self, guint index, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (SlSegment) segment = sl_store_get_segment (self->store, index, cancellable, error);
-  g_autoptr (GPtrArray) sites = g_ptr_array_new_with_free_func (g_free);
-
-  if (segment == NULL)
-    return FALSE;
-  self->segment = segment;
-
-  /* Children may have tracks of their own. An archive's are known whole from their beginnings. */
-  if (sl_store_get_archive (self->store) != NULL)
-    {
-      SL_VEC_FOREACH (span, &segment->spans[self->details->kind])
-        if (span->flags & SL_SPAN_BEGINS_HERE)
-          add_descendant (self, segment, span);
-    }
-  else
-    SL_VEC_FOREACH (track, &segment->tracks)
-      if (track->serial == self->track.serial || self->details->kind == SL_KIND_PROCESS)
-        read_track (self, segment, track);
-  return sl_store_dispatch (self->store, index, on_callsite, &(Listener){ self, sites }, error);
-}
-
-static gboolean
-read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable *cancellable, GError **error)
-{
-  SlDetails *details = self->details;
-  guint n_linked = sl_store_get_status (self->store).n_linked, index;
-  /* A process's children may outlive it. */
-  SlRange ends = { details->ref.start, details->kind == SL_KIND_PROCESS ? SL_TIME_MAX : details->ref.end };
-
-  for (index = 0; index < n_linked; index++)
-    {
-      if (!sl_range_meets (sl_store_get_segment_time (self->store, index), ends))
-        continue;
-      if (max_segments-- == 0)
-        break;
-      if (!read_segment (self, index, cancellable, error))
-        return FALSE;
-      if (sl_store_get_archive (self->store) != NULL)
-        self->stated_until = sl_store_get_segment_time (self->store, index).to;
-    }
-
-  if (index < n_linked)
-    details->read_until = MIN (self->stated_until, details->ref.end - 1);
-  else if (!read_last_state (self, summary, cancellable, error))
-    return FALSE;
-  settle_runs (self, self->runs.len);
-  order_descendants (details);
-
-  gint64 remainder = details->read_until - details->ref.start;
-  for (SlState state = SL_STATE_NONE + 1; state < SL_N_STATES; state++)
-    remainder -= details->state_ns[state];
-  details->state_ns[SL_STATE_NONE] = MAX (remainder, 0);
-  return TRUE;
+  details->waker =
+      find_worker (segment, segment->tracks.at[span->track].type, details->knows_wakers ? span->id : 0, span->end);
 }
 
 gboolean
@@ -528,31 +181,26 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
     return TRUE;
 
   g_autoptr (SlDetails) self = describe (segment, span, ref, workload);
-  g_auto (Reader) reader = { .details = self,
-                             .store = store,
-                             .track = segment->tracks.at[span->track],
-                             .depth = span->depth,
-                             .names = sl_names_new (),
-                             .stated_until = span->start };
+  SlTrack track = segment->tracks.at[span->track];
+  int depth = span->depth;
   gboolean has_inside = (sl_lane_is_nested (ref->lane) && self->kind != SL_KIND_TURN)
-                        || (segment->track_types[reader.track.type].shape == SL_TRACK_SLOTTED
-                            && self->kind != SL_KIND_STATE && self->kind != SL_KIND_EVENT);
+                        || (segment->track_types[track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE
+                            && self->kind != SL_KIND_EVENT);
 
   if (self->kind == SL_KIND_STATE)
-    consider_wait (&reader, segment, span);
+    sl_details_consider_wait (self, segment, span);
   if (self->kind == SL_KIND_REGION && sl_store_get_archive (store) != NULL
       && !add_flows (self, sl_store_get_whole (store), span->depth, error))
     return FALSE;
-  if (reader.track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_TURN)
-      && span->source.row != SL_NONE)
+  if (track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_TURN) && span->source.row != SL_NONE)
     self->source = find_source (store, span);
-  if (reader.track.named == NULL && self->kind == SL_KIND_TURN)
+  if (track.named == NULL && self->kind == SL_KIND_TURN)
     self->source = find_worker (segment, sl_store_get_format (store)->worker_type, span->id,
                                 span->start + sl_span_duration (span) / 2);
   if ((self->stack = sl_store_read_stack (store, span, error)) == NULL)
     return FALSE;
   g_clear_pointer (&segment, sl_segment_unref);
-  if (has_inside && !read_inside (&reader, summary, max_segments, cancellable, error))
+  if (has_inside && !sl_details_read_inside (self, summary, &track, depth, max_segments, cancellable, error))
     return FALSE;
   if (self->task_id != 0
       && (self->story = sl_story_load (store, self->task_id, self->task_start, STORY_SEGMENTS, cancellable, error))

@@ -8,7 +8,7 @@
 /* Descendants are listed down to this many levels. */
 #define SL_DETAILS_LEVELS 3
 
-/* A name that leads to a span by SL_MOVE_HERE, unless the row is SL_NONE. */
+/* A name and where it leads: nowhere if the row is SL_NONE. */
 typedef struct
 {
   char *name;

@@ -12,9 +12,9 @@
 #define FLAGS_MASK (IS_MERGED - 1)
 #define STATE_SHIFT 4
 #define CATEGORY_SHIFT 8
-#define HAS_NOTE 0x1000
+#define HAS_CAPTION 0x1000
 
-G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEGORIES << CATEGORY_SHIFT <= HAS_NOTE);
+G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEGORIES << CATEGORY_SHIFT <= HAS_CAPTION);
 
 struct _SlDigestWriter
 {
@@ -139,7 +139,7 @@ put_lane (SlDigestWriter *self, const SlLane *lane)
   SL_VEC_FOREACH (item, &lane->items)
     {
       sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0)
-                              | (guint) item->category << CATEGORY_SHIFT | (item->note != 0 ? HAS_NOTE : 0));
+                              | (guint) item->category << CATEGORY_SHIFT | (item->caption != 0 ? HAS_CAPTION : 0));
       sl_put_signed (out, item->start - time);
       sl_put_varint (out, (guint64) (item->end - item->start));
       if (item->count > 1)
@@ -153,8 +153,8 @@ put_lane (SlDigestWriter *self, const SlLane *lane)
           put_name (self, item->name);
           put_name (self, item->detail);
         }
-      if (item->note != 0)
-        put_name (self, item->note);
+      if (item->caption != 0)
+        put_name (self, item->caption);
       time = item->end;
 
       sl_range_include (&digest->extent, item->start, item->end);
@@ -254,7 +254,7 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
 
   item->flags = head & FLAGS_MASK;
   item->state = (guint8) head >> STATE_SHIFT;
-  item->category = (guint8) ((head & ~HAS_NOTE) >> CATEGORY_SHIFT);
+  item->category = (guint8) ((head & ~HAS_CAPTION) >> CATEGORY_SHIFT);
   item->start = item->end + sl_cursor_signed (in);
   item->end = item->start + (gint64) sl_cursor_varint (in);
   item->count = head & IS_MERGED ? (guint32) sl_cursor_varint (in) : 1;
@@ -266,7 +266,7 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
     {
       item->name = read_name (self);
       item->detail = read_name (self);
-      item->note = head & HAS_NOTE ? read_name (self) : 0;
+      item->caption = head & HAS_CAPTION ? read_name (self) : 0;
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "io/sl-error.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 
 #define SPACES " \t\r\n"
 

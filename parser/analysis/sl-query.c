@@ -127,8 +127,9 @@ sl_query_is_by_workload (const SlQuery *self)
   return self->by[0] == SL_BY_WORKLOAD || self->by[1] == SL_BY_WORKLOAD;
 }
 
-gboolean
-sl_query_counts_beginnings (const SlQuery *self)
+/* Whether a span counts only where its workload begins, and not wherever it inherits one. */
+static gboolean
+counts_beginnings (const SlQuery *self)
 {
   gboolean tells_spans_apart = self->name != NULL || (self->filter != NULL && self->filter->of_type[SL_TERM_NAME] != 0);
 
@@ -181,9 +182,8 @@ sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment
   const SlSubject *subject = query->subject;
   gboolean wants_keys = query->by[0] == SL_BY_CALLSITE || query->by[1] == SL_BY_CALLSITE;
 
-  *self = (SlMatches){
-    .query = query, .segment = segment, .names = names, .counts_beginnings = sl_query_counts_beginnings (query)
-  };
+  *self =
+      (SlMatches){ .query = query, .segment = segment, .names = names, .counts_beginnings = counts_beginnings (query) };
   self->workloads = sl_resolver_new (query->workload, segment, subject->kind, names);
   if (query->filter != NULL)
     sl_judge_init (&self->judge, query->filter, query->workload, segment, subject->kind);

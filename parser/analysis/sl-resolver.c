@@ -116,8 +116,10 @@ match_pattern (SlResolver *self, const char *name)
   if (self->error != NULL || !g_regex_match_full (self->rule->regex, name, -1, 0, 0, &match, &self->error))
     return NULL;
 
-  char *key = g_match_info_fetch (match, MIN (g_regex_get_capture_count (self->rule->regex), 1));
-  return key != NULL ? key : g_strdup ("");
+  g_autofree char *key = g_match_info_fetch (match, MIN (g_regex_get_capture_count (self->rule->regex), 1));
+
+  /* \C matches a part of a character. */
+  return g_utf8_make_valid (key != NULL ? key : "", -1);
 }
 
 static Claim

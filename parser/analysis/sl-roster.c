@@ -184,8 +184,8 @@ waits_map (SlFold *fold, const SlSegment *segment, GError **error)
 
         for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
           if (span->parent == SL_NONE && (SL_STATES_WAITING & 1u << sl_segment_callsite (segment, span)->state))
-            sl_inner_add (&waited_ns[i],
-                          MAX (MIN (span->end, instance->place.end) - MAX (span->start, instance->place.start), 0));
+            sl_time_add (&waited_ns[i],
+                         MAX (MIN (span->end, instance->place.end) - MAX (span->start, instance->place.start), 0));
       }
   return waited_ns;
 }
@@ -194,7 +194,7 @@ static gboolean
 waits_merge (SlFold *fold, gpointer part, GError **error)
 {
   for (guint i = 0; i < SL_MAX_BRUSHED; i++)
-    sl_inner_add (&((WaitsFold *) fold)->waited_ns[i], ((const gint64 *) part)[i]);
+    sl_time_add (&((WaitsFold *) fold)->waited_ns[i], ((const gint64 *) part)[i]);
   return TRUE;
 }
 

@@ -49,6 +49,7 @@ typedef enum
 {
   SL_ITEM_NO_START = SL_SPAN_NO_START,
   SL_ITEM_NO_END = SL_SPAN_NO_END,
+  SL_ITEM_INCOMPLETE = SL_ITEM_NO_START | SL_ITEM_NO_END,
   SL_ITEM_NESTED = 1 << 2, /* its parent has the same workload */
 } SlItemFlags;
 
@@ -64,8 +65,8 @@ typedef struct
   guint32 count;
   /* Of the longest span, as numbers in a pool of names. */
   guint32 name;
-  guint32 detail; /* its label if it has a category; else a region's workload, or a state's reason */
-  guint32 note;   /* its telling label */
+  guint32 detail;  /* its label if it has a category; else a region's workload, or a state's reason */
+  guint32 caption; /* its telling label */
   guint8 state;
   guint8 category;
   guint8 flags;

@@ -131,8 +131,8 @@ load_merge (SlRowLoad *self, const SlRowLoad *more)
         self->first_lane = more->first_lane;
       self->n_lanes = (gint16) (end - self->first_lane);
     }
-  sl_inner_add (&self->running_ns, more->running_ns);
-  sl_inner_add (&self->stated_ns, more->stated_ns);
+  sl_time_add (&self->running_ns, more->running_ns);
+  sl_time_add (&self->stated_ns, more->stated_ns);
   self->longest_ns = MAX (self->longest_ns, more->longest_ns);
 }
 
@@ -147,10 +147,10 @@ measure_track (const SlSegment *segment, const SlTrack *track)
 
   for (const SlSpan *span; (span = sl_span_iter_next (&states)) != NULL;)
     {
-      sl_inner_add (&load.stated_ns, sl_span_duration (span));
+      sl_time_add (&load.stated_ns, sl_span_duration (span));
       if (SL_STATES_RUNNING & 1u << sl_segment_callsite (segment, span)->state)
         {
-          sl_inner_add (&load.running_ns, sl_span_duration (span));
+          sl_time_add (&load.running_ns, sl_span_duration (span));
           load.longest_ns = MAX (load.longest_ns, sl_span_duration (span));
         }
     }

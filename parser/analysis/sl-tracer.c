@@ -97,9 +97,9 @@ sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange vie
   else
     describe_callsite (self, span, &item);
 
-  g_autofree char *note =
-      span->labels != 0 && item.value >> strip->level != 0 ? sl_segment_dup_note (self->segment, span) : NULL;
-  item.note = note != NULL ? sl_names_add (self->names, note) : 0;
+  g_autofree char *caption =
+      span->labels != 0 && item.value >> strip->level != 0 ? sl_segment_dup_caption (self->segment, span) : NULL;
+  item.caption = caption != NULL ? sl_names_add (self->names, caption) : 0;
   sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
 }
 

@@ -128,7 +128,7 @@ typedef struct
    * format in a version that is not read. */
   char *(*probe) (const guint8 *head, gsize size, GError **error);
 
-  /* A whole format has this, and none of the rest. */
+  /* A whole format has this, and none of the functions below. */
   gboolean (*read) (const SlReading *reading, SlWhole *whole, GError **error);
 
   /* Returns the source that all the rest read, if that need not be the file's own. @folder is for temporary files. */

@@ -22,7 +22,7 @@ typedef struct _SpanlightTrace SpanlightTrace;
 SpanlightTrace *spanlight_trace_open (const char *path, GCancellable *cancellable, GError **error);
 void spanlight_trace_free (SpanlightTrace *self);
 
-/* "go-trace", "nettrace", "tslog" or "linux-initcall". Later releases have more. */
+/* As spanlight-cli info prints it, such as go-trace or nettrace. Later releases have more. */
 const char *spanlight_trace_get_format (SpanlightTrace *self);
 
 /* Sentences on all that is lost or odd in the trace: show them beside any figure. It reads the whole trace, unless

@@ -12,7 +12,7 @@
 
 #include "io/sl-source.h"
 
-/* With less room than this, a folder is passed over. */
+/* With less room than this, a folder is passed over, and a file in it stops growing: other programs need the rest. */
 #define LEAST_ROOM ((guint64) 16 * 1024 * 1024)
 
 struct _SlBlockFile
@@ -129,23 +129,25 @@ sl_block_file_get_bytes (SlBlockFile *self, guint64 *size)
 }
 
 static gboolean
+fail_to_write (SlBlockFile *self, const char *cause, GError **error)
+{
+  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The temporary file in %s cannot be written: %s. Make room there."),
+               self->folder, cause);
+  return FALSE;
+}
+
+static gboolean
 reserve (SlBlockFile *self, gsize size, guint64 *offset, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (self->reader == NULL && !create (self, error))
     return FALSE;
+  if ((self->size + size) / (LEAST_ROOM / 4) != self->size / (LEAST_ROOM / 4) && !has_room (self->folder))
+    return fail_to_write (self, _ ("Its disk has less than 16 MiB left, which is the limit"), error);
   *offset = self->size;
   self->size += size;
   return TRUE;
-}
-
-static gboolean
-fail_to_write (SlBlockFile *self, const char *cause, GError **error)
-{
-  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The temporary file in %s cannot be written: %s. Make room there."),
-               self->folder, cause);
-  return FALSE;
 }
 
 gboolean

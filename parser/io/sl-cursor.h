@@ -17,10 +17,23 @@ typedef struct
   gboolean failed;
 } SlCursor;
 
+/* It never points at NULL, to which not even 0 may be added. */
 static inline SlCursor
 sl_cursor (const void *bytes, gsize size)
 {
-  return (SlCursor){ bytes, size == 0 ? bytes : (const guint8 *) bytes + size, FALSE };
+  const guint8 *at = bytes != NULL ? bytes : "";
+
+  return (SlCursor){ at, at + size, FALSE };
+}
+
+/* One from which every read fails. */
+static inline SlCursor
+sl_cursor_failed (void)
+{
+  SlCursor self = sl_cursor (NULL, 0);
+
+  self.failed = TRUE;
+  return self;
 }
 
 static inline SlCursor
@@ -120,10 +133,17 @@ sl_put_varint (GString *out, guint64 value)
   g_string_append_c (out, (char) value);
 }
 
+/* Numbers near 0 become small, whatever their sign. */
+static inline guint64
+sl_zigzag (gint64 value)
+{
+  return ((guint64) value << 1) ^ (value < 0 ? G_MAXUINT64 : 0);
+}
+
 static inline void
 sl_put_signed (GString *out, gint64 value)
 {
-  sl_put_varint (out, ((guint64) value << 1) ^ (value < 0 ? G_MAXUINT64 : 0));
+  sl_put_varint (out, sl_zigzag (value));
 }
 
 static inline void

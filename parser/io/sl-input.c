@@ -143,7 +143,7 @@ open_plain (SlInput *self, const char *spool_folder, GError **error)
       g_free (self->identity);
       self->identity = S_ISREG (status.st_mode) && !g_str_equal (path, "-") ? identify (&status) : NULL;
       if (S_ISREG (status.st_mode))
-        return sl_source_new_for_file (fd, (guint64) status.st_size);
+        return sl_source_new_watching (fd, &status);
       if (!S_ISDIR (status.st_mode))
         return sl_spool_new (sl_stream_new_for_pipe (fd), spool_folder);
       errno = EISDIR;

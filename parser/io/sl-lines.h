@@ -56,3 +56,10 @@ void sl_lines_tally (const SlLines *self, SlLineTally *tally);
 void sl_line_tally_add (SlLineTally *self, const SlLineTally *later);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlLines, sl_lines_clear)
+
+/* Whether the text ends inside the present line, as it does if it was cut there. */
+static inline gboolean
+sl_lines_is_unended (const SlLines *self)
+{
+  return self->next > self->filled;
+}

@@ -52,6 +52,11 @@ output_new (const char *path, gboolean is_disposable, GError **error)
       return NULL;
     }
 
+  /* Writing to a link replaces what it leads to. */
+  g_autofree char *target = !is_disposable && g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? realpath (path, NULL) : NULL;
+
+  path = target != NULL ? target : path;
+
   g_autofree char *folder = g_path_get_dirname (path);
   int mode = is_disposable ? 0600 : 0666, fd = open_nameless (folder, mode);
   g_autofree char *draft = fd < 0 ? dup_draft_name (path) : NULL;

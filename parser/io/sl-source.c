@@ -29,7 +29,7 @@ sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCance
 {
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return -1;
-  return self->class->read (self, offset, buffer, size, cancellable, error);
+  return size == 0 ? 0 : self->class->read (self, offset, buffer, size, cancellable, error);
 }
 
 void

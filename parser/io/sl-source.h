@@ -4,6 +4,8 @@
 
 #pragma once
 
+#include <sys/stat.h>
+
 #include "io/sl-error.h"
 
 typedef struct _SlSource SlSource;
@@ -26,6 +28,8 @@ SlSource *sl_source_new (const SlSourceClass *class, gsize size);
 SlSource *sl_source_new_for_bytes (GBytes *bytes);
 /* Takes @fd, a regular file of @size bytes. */
 SlSource *sl_source_new_for_file (int fd, guint64 size);
+/* The same, but a read fails once the file has shrunk or been written anew. */
+SlSource *sl_source_new_watching (int fd, const struct stat *status);
 SlSource *sl_source_ref (SlSource *self);
 void sl_source_unref (SlSource *self);
 

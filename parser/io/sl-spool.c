@@ -1,9 +1,16 @@
 #include "io/sl-spool.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "io/sl-block-file.h"
+#include "io/sl-error.h"
 
 #define FRAME_SIZE ((gsize) 128 * 1024)
 #define RECENT_FRAMES 32
+/* No trace repeats itself so much that a gibibyte of it packs into two mebibytes. A small file that does could keep a
+ * reader busy for days without ever filling a disk. */
+#define FRAMES_JUDGED 8192
+#define MAX_RATIO 500
 
 typedef struct
 {
@@ -20,6 +27,7 @@ typedef struct
   GMutex pump_lock;
   SlStream *stream;
   GError *failure;
+  guint64 judged_from; /* the offset of the frames that are judged next */
 
   GMutex lock;
   GArray *blocks; /* SlBlock; all but the last hold FRAME_SIZE bytes */
@@ -38,6 +46,20 @@ remember (Spool *self, guint64 number, GBytes *bytes)
 }
 
 static gboolean
+judge_frames (Spool *self, guint64 end, GError **error)
+{
+  gboolean is_plausible = (end - self->judged_from) * MAX_RATIO >= FRAMES_JUDGED * FRAME_SIZE;
+
+  self->judged_from = end;
+  if (!is_plausible)
+    g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
+                 _ ("A gibibyte of it repeats itself so much that it packs more than %d to 1, which is the limit. No "
+                    "tracer writes that."),
+                 MAX_RATIO);
+  return is_plausible;
+}
+
+static gboolean
 pump_frame (Spool *self, GCancellable *cancellable, GError **error)
 {
   g_autofree char *buffer = g_malloc (FRAME_SIZE);
@@ -49,6 +71,9 @@ pump_frame (Spool *self, GCancellable *cancellable, GError **error)
          && (got = self->stream->read (self->stream, buffer + size, FRAME_SIZE - size, cancellable, error)) > 0)
     size += (gsize) got;
   if (got < 0 || !sl_block_file_append (self->file, buffer, size, &block, error))
+    return FALSE;
+
+  if (self->blocks->len % FRAMES_JUDGED == 0 && self->blocks->len > 0 && !judge_frames (self, block.offset, error))
     return FALSE;
 
   g_autoptr (GBytes) bytes = g_bytes_new_take (g_steal_pointer (&buffer), size);

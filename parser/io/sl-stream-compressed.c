@@ -138,5 +138,7 @@ sl_stream_new_for_zstd (SlSource *packed)
   Compressed *self = compressed_new (packed, "zstd", zstd_step);
 
   self->zstd = ZSTD_createDStream ();
+  /* What was packed with --long takes as much memory as its packer chose. */
+  ZSTD_DCtx_setParameter (self->zstd, ZSTD_d_windowLogMax, ZSTD_dParam_getBounds (ZSTD_d_windowLogMax).upperBound);
   return &self->parent;
 }

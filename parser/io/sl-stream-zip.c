@@ -5,6 +5,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n-lib.h>
+#include <locale.h>
 
 typedef struct
 {
@@ -13,6 +14,7 @@ typedef struct
   guint64 offset;
   struct archive *archive;
   gboolean finished;
+  int status; /* of the last header */
   /* Of the call that libarchive is serving. */
   GCancellable *cancellable;
   GError *read_error;
@@ -34,14 +36,26 @@ feed_archive (struct archive *archive, void *data, const void **buffer)
   return got;
 }
 
+/* libarchive gives no name that the locale cannot spell. */
+static gboolean
+read_header (Zip *self, struct archive_entry **entry)
+{
+  locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", (locale_t) 0), before = uselocale (utf8);
+
+  self->status = archive_read_next_header (self->archive, entry);
+  uselocale (before);
+  if (utf8 != (locale_t) 0)
+    freelocale (utf8);
+  return self->status == ARCHIVE_OK || self->status == ARCHIVE_WARN;
+}
+
 /* Moves to the next file, past folders and the notes that macOS adds. */
 static gboolean
 next_file (Zip *self)
 {
   struct archive_entry *entry;
-  int status;
 
-  while ((status = archive_read_next_header (self->archive, &entry)) == ARCHIVE_OK || status == ARCHIVE_WARN)
+  while (read_header (self, &entry))
     {
       const char *path = archive_entry_pathname (entry);
       gboolean is_note = path != NULL && (g_str_has_prefix (path, "__MACOSX/") || g_str_has_suffix (path, ".DS_Store"));
@@ -81,7 +95,7 @@ zip_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable,
                    _ ("The zip archive holds more than one file. Unpack it and open the trace itself."));
       return -1;
     }
-  if (got < 0)
+  if (got < 0 || self->status < ARCHIVE_WARN)
     {
       g_autofree char *fault = describe_fault (self);
       stream->damage = g_strdup_printf (
@@ -112,12 +126,15 @@ sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **err
   self->cancellable = cancellable;
   self->archive = archive_read_new ();
   archive_read_support_format_zip_streamable (self->archive);
-  if (archive_read_open (self->archive, self, NULL, feed_archive, NULL) == ARCHIVE_OK && next_file (self))
+  if (archive_read_open (self->archive, self, NULL, feed_archive, NULL) == ARCHIVE_OK && next_file (self)
+      && archive_read_has_encrypted_entries (self->archive) <= 0)
     return &self->parent;
 
   g_autofree char *fault = describe_fault (self);
   if (self->read_error != NULL)
     g_propagate_error (error, g_steal_pointer (&self->read_error));
+  else if (archive_read_has_encrypted_entries (self->archive) > 0)
+    g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The zip archive has a password. Unpack it first."));
   else
     g_set_error (error, SL_ERROR, SL_ERROR_READ,
                  _ ("The zip archive cannot be opened: %s. Copy or pack the trace again."), fault);

@@ -65,7 +65,7 @@ sl_wire_put (SlWireOut *self, guint64 value)
 static inline void
 sl_wire_put_signed (SlWireOut *self, gint64 value)
 {
-  sl_wire_put (self, ((guint64) value << 1) ^ (value < 0 ? G_MAXUINT64 : 0));
+  sl_wire_put (self, sl_zigzag (value));
 }
 
 /* An index, which may be SL_NONE. */

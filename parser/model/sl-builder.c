@@ -1,34 +1,6 @@
-#include "model/sl-builder.h"
-
-#include "io/sl-radix.h"
+#include "model/sl-builder-private.h"
 
 #include <xxhash.h>
-
-#define SETTLED (SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
-
-struct _SlBuilder
-{
-  guint kinds;
-  guint spared;
-  SlSegment *segment;
-  GHashTable *callsites; /* SlCallsite to its index */
-
-  SlIdMap labels; /* by a hash of their text */
-  const char *const *label_keys;
-  SlTies spare_ties;
-  gboolean is_loose;
-
-  /* Of the present track. */
-  guint32 track;
-  gboolean knows_past;   /* it was born here, or gave up its past: nothing of it is open in the link */
-  SL_VEC (guint32) nest; /* open regions, outermost first */
-  guint32 run_start;     /* the first region that no edge covers yet */
-  guint first_run_edge;
-  guint32 serial[SL_N_KINDS]; /* the open span of each serial kind */
-
-  guint32 task_track;
-  SlIdMap tasks;
-};
 
 SlBuilder *
 sl_builder_new (guint kinds, const char *const *label_keys)
@@ -142,22 +114,6 @@ sl_builder_sample (SlBuilder *self, guint8 series, gint64 time, gint64 value)
   *sl_vec_push (&self->segment->samples) = (SlSample){ time, value, self->track, series };
 }
 
-static inline SlSpan *
-add_span (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time, guint16 flags)
-{
-  SlSpan *span = sl_vec_push (&self->segment->spans[kind]);
-
-  *span = (SlSpan){ .start = time,
-                    .end = time,
-                    .callsite = callsite,
-                    .track = self->track,
-                    .parent = SL_NONE,
-                    .owner = SL_NONE,
-                    .origin = self->segment->index,
-                    .flags = flags };
-  return span;
-}
-
 /* A faulty clock can put an end before its beginning: the duration is then 0. */
 static inline void
 settle (SlSpan *span, gint64 time)
@@ -239,7 +195,7 @@ sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time)
   SlSpan *span = &spans->at[self->nest.at[level - 1]];
   end_span (span, time);
   if (span->parent != SL_NONE)
-    sl_inner_add (&spans->at[span->parent].inner_ns, sl_span_duration (span));
+    sl_time_add (&spans->at[span->parent].inner_ns, sl_span_duration (span));
   if (G_UNLIKELY (level < self->nest.len))
     {
       memmove (&self->nest.at[level - 1], &self->nest.at[level], (self->nest.len - level) * sizeof *self->nest.at);
@@ -264,7 +220,7 @@ finish_nested (SlBuilder *self)
       SlEdge *edge = &segment->edges.at[i];
       for (guint32 j = edge->index; edge->type == SL_EDGE_RUN && j < edge->end; j++)
         if (spans->at[j].parent == SL_NONE && !(spans->at[j].flags & SL_SPAN_INCOMPLETE))
-          sl_inner_add (&edge->total_ns, sl_span_duration (&spans->at[j]));
+          sl_time_add (&edge->total_ns, sl_span_duration (&spans->at[j]));
     }
 
   if (self->nest.len == 0)
@@ -386,7 +342,7 @@ sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id)
 
   tasks->at[index].parent = parent;
   if (parent != SL_NONE && !(tasks->at[index].flags & SL_SPAN_INCOMPLETE))
-    sl_inner_add (&tasks->at[parent].inner_ns, sl_span_duration (&tasks->at[index]));
+    sl_time_add (&tasks->at[parent].inner_ns, sl_span_duration (&tasks->at[index]));
 }
 
 /* Later tracks mention tasks too, so the edges of tasks come after those of all tracks. */
@@ -401,132 +357,6 @@ finish_tasks (SlBuilder *self)
   for (guint32 i = 0; i < tasks->len; i++)
     if (!(tasks->at[i].flags & SL_SPAN_COUNTED) || !(tasks->at[i].flags & SL_SPAN_BEGINS_HERE))
       add_edge (self, SL_EDGE_KEYED, SL_KIND_TASK, i);
-}
-
-/* Loose tracks and spans */
-
-guint32
-sl_builder_add_loose_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time)
-{
-  SlTrack *track = sl_segment_add_empty_track (self->segment, type, id);
-
-  track->title = title;
-  track->first_time = time;
-  self->is_loose = TRUE;
-  return self->segment->tracks.len - 1;
-}
-
-void
-sl_builder_choose_track (SlBuilder *self, guint32 track)
-{
-  self->track = track;
-}
-
-static inline SlSpan *
-add_loose_span (SlBuilder *self, SlKind kind, guint32 track, guint32 callsite, gint64 time, guint16 flags)
-{
-  SlSpan *span = add_span (self, kind, callsite, time, flags | SL_SPAN_BEGINS_HERE);
-
-  span->track = track;
-  span->id = self->segment->tracks.at[track].id;
-  return span;
-}
-
-SlSpan *
-sl_builder_add_instant (SlBuilder *self, guint32 track, guint32 callsite, gint64 time)
-{
-  return add_loose_span (self, SL_KIND_EVENT, track, callsite, time, SETTLED);
-}
-
-SlSpan *
-sl_builder_tie (SlBuilder *self, const SlTie *tie, guint32 callsite)
-{
-  SlTie *copy = sl_vec_push (&self->segment->ties);
-
-  *copy = *tie;
-  copy->callsite = callsite;
-  if (!sl_tie_begins (tie))
-    return NULL;
-  copy->span = self->segment->spans[tie->kind].len;
-  return add_loose_span (self, tie->kind, tie->track, callsite, tie->time, SL_SPAN_NO_END);
-}
-
-void
-sl_builder_number (SlBuilder *self, const SlNumbering *numbering)
-{
-  *sl_vec_push (&self->segment->numberings) = *numbering;
-}
-
-void
-sl_builder_symbol (SlBuilder *self, const SlSymbol *symbol)
-{
-  *sl_vec_push (&self->segment->symbols) = *symbol;
-}
-
-static void
-keep_silence (SlSegment *segment, SlRange gap)
-{
-  guint at = segment->silences.len;
-
-  if (at < SL_MAX_SILENCES)
-    (void) sl_vec_push (&segment->silences);
-  for (; at > 0 && segment->silences.at[at - 1].to - segment->silences.at[at - 1].from < gap.to - gap.from; at--)
-    if (at < SL_MAX_SILENCES)
-      segment->silences.at[at] = segment->silences.at[at - 1];
-  if (at < SL_MAX_SILENCES)
-    segment->silences.at[at] = gap;
-}
-
-/* With bins no wider than the average gap, every longer gap lies between two bins, so nothing need be sorted. */
-void
-sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times)
-{
-  if (n_times < 2)
-    return;
-
-  SlRange all = self->segment->time;
-  guint shift = 63 - (guint) __builtin_clzll ((guint64) (all.to - all.from) / n_times | 1);
-  gsize n_bins = (gsize) ((all.to - all.from) >> shift) + 1;
-  g_autofree SlRange *bins = g_new0 (SlRange, n_bins);
-
-  for (gsize i = 0; i < n_bins; i++)
-    bins[i] = SL_RANGE_EMPTY;
-  for (guint i = 0; i < n_times; i++)
-    sl_range_include (&bins[(times[i] - all.from) >> shift], times[i], times[i]);
-  for (gsize i = 1, last = 0; i < n_bins; i++)
-    if (!sl_range_is_empty (bins[i]))
-      {
-        keep_silence (self->segment, (SlRange){ bins[last].to, bins[i].from });
-        last = i;
-      }
-}
-
-static int
-compare_ties (gconstpointer a, gconstpointer b)
-{
-  return SL_COMPARE (((const SlTie *) a)->time, ((const SlTie *) b)->time);
-}
-
-/* Those of one time keep their order. */
-static void
-sort_ties (SlBuilder *self)
-{
-  SlSegment *segment = self->segment;
-  guint n_sorted = 1;
-
-  while (n_sorted < segment->ties.len && segment->ties.at[n_sorted - 1].time <= segment->ties.at[n_sorted].time)
-    n_sorted++;
-  if (n_sorted >= segment->ties.len)
-    return;
-
-  g_autofree guint64 *order = sl_radix_order (segment->ties.at, sizeof (SlTie), segment->ties.len, compare_ties);
-  SlTies unsorted = segment->ties;
-
-  segment->ties = self->spare_ties;
-  self->spare_ties = unsorted;
-  sl_vec_reserve (&segment->ties, unsorted.len);
-  for (segment->ties.len = 0; segment->ties.len < unsorted.len; segment->ties.len++)
-    segment->ties.at[segment->ties.len] = unsorted.at[(guint32) order[segment->ties.len]];
 }
 
 /* Tracks */
@@ -611,7 +441,7 @@ void
 sl_builder_finish (SlBuilder *self)
 {
   if (self->is_loose)
-    sort_ties (self);
+    sl_builder_sort_ties (self);
   else
     {
       finish_track (self);

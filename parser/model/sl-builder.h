@@ -17,8 +17,8 @@
 
 typedef struct _SlBuilder SlBuilder;
 
-/* @kinds are those that somebody will look at. */
-/* @label_keys are those that are wanted, or NULL for all. They must outlive the builder. */
+/* @kinds are those that somebody will look at, and @label_keys likewise, or NULL for all. They must outlive the
+ * builder. */
 SlBuilder *sl_builder_new (guint kinds, const char *const *label_keys);
 void sl_builder_free (SlBuilder *self);
 

@@ -22,6 +22,13 @@ const SlNoteType sl_note_state_jump = { N_ ("A state does not follow from the on
 const SlNoteType sl_note_lost_events = { N_ ("Events were lost while recording, so counts are too low, and a span may "
                                              "end at another's Stop. A larger buffer or fewer providers would help."),
                                          TRUE, TRUE };
+const SlNoteType sl_note_reused_address = { N_ (
+    "An address was given to another function. All its samples and stacks bear the last name.") };
+
+const SlNoteType sl_note_deep_ties = { N_ (
+    "Spans are nested more than 1,000 deep, which is the limit, so the next begins a new tree. Starts that never "
+    "stop do this.") };
+
 const SlNoteType sl_note_many_symbols = {
   N_ ("There are too many symbols. Those past the limit were left out, and show as addresses."), TRUE
 };

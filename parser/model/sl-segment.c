@@ -165,10 +165,10 @@ sl_segment_describe_track (const SlSegment *self, const SlTrack *track)
   return sl_track_describe (&self->track_types[track->type], track->id, track->named);
 }
 
-#define MOST_NOTE_CHARACTERS 120
+#define MOST_CAPTION_CHARACTERS 120
 
 char *
-sl_segment_dup_note (const SlSegment *self, const SlSpan *span)
+sl_segment_dup_caption (const SlSegment *self, const SlSpan *span)
 {
   const char *const *key = self->track_types[self->tracks.at[span->track].type].telling_keys;
   const char *labels = self->labels->pdata[span->labels], *value = NULL;
@@ -180,15 +180,16 @@ sl_segment_dup_note (const SlSegment *self, const SlSpan *span)
   if (value != NULL && value[0] == '\0' && *sl_label_get_value (labels) == '\0')
     return NULL;
 
-  g_autofree char *note = value == NULL || value[0] == '\0'
-                              ? g_strdup_printf ("%s=%s", labels, sl_label_get_value (labels))
-                              : g_strdup (value);
-  glong excess = g_utf8_strlen (note, -1) - MOST_NOTE_CHARACTERS;
+  g_autofree char *caption = value == NULL || value[0] == '\0'
+                                 ? g_strdup_printf ("%s=%s", labels, sl_label_get_value (labels))
+                                 : g_strdup (value);
+  glong excess = g_utf8_strlen (caption, -1) - MOST_CAPTION_CHARACTERS;
 
   if (excess <= 0)
-    return g_steal_pointer (&note);
+    return g_steal_pointer (&caption);
   /* The end of a path tells more than its beginning. */
-  if (note[0] == '/')
-    return g_strconcat ("…", g_utf8_offset_to_pointer (note, excess), NULL);
-  return g_strdup_printf ("%.*s…", (int) (g_utf8_offset_to_pointer (note, MOST_NOTE_CHARACTERS) - note), note);
+  if (caption[0] == '/')
+    return g_strconcat ("…", g_utf8_offset_to_pointer (caption, excess), NULL);
+  return g_strdup_printf ("%.*s…", (int) (g_utf8_offset_to_pointer (caption, MOST_CAPTION_CHARACTERS) - caption),
+                          caption);
 }

@@ -141,6 +141,6 @@ sl_span_iter_next (SlSpanIter *self)
 }
 
 /* The label that is shown beside the span's name, kept short; or NULL. */
-char *sl_segment_dup_note (const SlSegment *self, const SlSpan *span);
+char *sl_segment_dup_caption (const SlSegment *self, const SlSpan *span);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSegment, sl_segment_unref)

@@ -137,11 +137,11 @@ sl_span_self_ns (const SlSpan *self)
   return MAX (sl_span_duration (self) - self->inner_ns, 0);
 }
 
-/* Adds times of children. It stops at a value that no span reaches, which leaves any self time at 0. */
+/* It stops at a value that no span reaches, so children that add up to that leave a self time of 0. */
 static inline void
-sl_inner_add (gint64 *inner_ns, gint64 more)
+sl_time_add (gint64 *sum, gint64 more)
 {
-  *inner_ns = MIN (*inner_ns + more, 4 * SL_TIME_MAX);
+  *sum = MIN (*sum + more, 4 * SL_TIME_MAX);
 }
 
 static inline gint16

@@ -230,7 +230,7 @@ apply_end (SlCursor *cursor, const SlTie *tie, SlSpan *spans)
   span->end = tie->time;
   span->flags = SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED;
   if (span->parent != SL_NONE)
-    sl_inner_add (&spans[span->parent].inner_ns, sl_span_duration (span));
+    sl_time_add (&spans[span->parent].inner_ns, sl_span_duration (span));
 }
 
 static void

@@ -3,6 +3,9 @@
 /* Spans that are adrift overlap their siblings, so each takes a lane that is free in its tree. Below this many, they
  * simply lie under their parents. */
 #define N_LANES 64
+
+/* Each segment that touches a knot restates all its ancestors. */
+#define MAX_LEVELS 1000
 /* A slot's track has the same serial in every segment, and one that no other track has. */
 #define SLOT_SERIAL ((guint64) 1 << 62)
 
@@ -12,6 +15,7 @@ typedef struct
   SlSpan span; /* its indexes are those of the segment of `step` */
   guint32 parent;
   guint32 root;
+  guint32 level;      /* below that */
   guint32 n_children; /* that are held */
   guint8 kind;
   guint8 is_held : 1;
@@ -43,6 +47,7 @@ typedef struct
 struct _SlKnots
 {
   SlRows *rows;
+  SlNotes *notes;
   SL_VEC (Knot) pool;
   guint32 vacant;
   guint count;
@@ -60,11 +65,12 @@ struct _SlKnots
 };
 
 SlKnots *
-sl_knots_new (SlRows *rows)
+sl_knots_new (SlRows *rows, SlNotes *notes)
 {
   SlKnots *self = g_new0 (SlKnots, 1);
 
   self->rows = rows;
+  self->notes = notes;
   self->vacant = SL_NONE;
   return self;
 }
@@ -248,7 +254,7 @@ take_slot (SlKnots *self, Knot *root)
   sl_vec_extend (&self->groups, root->span.callsite + 1);
   guint32 *group = &self->groups.at[root->span.callsite];
   if (*group == 0)
-    *group = sl_rows_find_group (self->rows, sl_segment_callsite (segment, &root->span)->name) + 1;
+    *group = sl_rows_add_group (self->rows, sl_segment_callsite (segment, &root->span)->name) + 1;
 
   guint32 row = sl_rows_take_slot (self->rows, *group - 1, type, 0, root->span.start);
   root->place = (SlTrackPlace){ .serial = SLOT_SERIAL | row, .row = row, .title = root->span.callsite, .type = type };
@@ -282,6 +288,12 @@ begin (SlKnots *self, const SlTie *tie, guint32 tie_index)
 
   knot->span = self->segment->spans[tie->kind].at[tie->span];
   knot->parent = find_parent (self, tie);
+  knot->level = knot->parent != SL_NONE ? (self->pool.at[knot->parent].level + 1) % MAX_LEVELS : 0;
+  if (knot->level == 0 && knot->parent != SL_NONE)
+    {
+      sl_notes_add (self->notes, &sl_note_deep_ties, 1, tie->time);
+      knot->parent = SL_NONE;
+    }
   knot->root = knot->parent != SL_NONE ? self->pool.at[knot->parent].root : number;
   knot->kind = tie->kind;
   knot->is_held = knot->is_open = TRUE;
@@ -359,7 +371,7 @@ end (SlKnots *self, guint32 number, gint64 time, gboolean is_seen)
   knot->span.end = MAX (time, knot->span.start);
   knot->span.flags = (knot->span.flags & SL_SPAN_BEGINS_HERE) | SL_SPAN_ENDS_HERE | (is_seen ? 0 : SL_SPAN_NO_END);
   if (is_seen && knot->parent != SL_NONE)
-    sl_inner_add (&self->pool.at[knot->parent].span.inner_ns, sl_span_duration (&knot->span));
+    sl_time_add (&self->pool.at[knot->parent].span.inner_ns, sl_span_duration (&knot->span));
   if (knot->has_lane)
     self->pool.at[knot->root].lanes &= ~((guint64) 1 << knot->span.depth);
   let_go (self, number, time);

@@ -12,7 +12,7 @@ typedef struct _SlKnots SlKnots;
 
 /* A tree that is adrift takes a slot in @rows, as a track of the format's adrift type. Without @rows it stays on the
  * track where it began. */
-SlKnots *sl_knots_new (SlRows *rows);
+SlKnots *sl_knots_new (SlRows *rows, SlNotes *notes);
 void sl_knots_free (SlKnots *self);
 guint sl_knots_count (const SlKnots *self);
 

@@ -45,7 +45,7 @@ place_run (SlLink *self, SlLiveTrack *live, guint32 track, const SlEdge *edge)
   if (parent != NULL)
     {
       sl_open_spans_touch (&self->open, parent, track);
-      sl_inner_add (&parent->inner_ns, edge->total_ns);
+      sl_time_add (&parent->inner_ns, edge->total_ns);
     }
   *sl_vec_push (&self->open.runs) =
       (SlRun){ edge->index, edge->end, parent, parent != NULL ? parent->depth + 1 : live->base_depth };
@@ -255,7 +255,7 @@ pair_task (SlLink *self, const SlEdge *edge)
     }
   else if (held != NULL)
     {
-      sl_inner_add (&held->inner_ns, local->inner_ns);
+      sl_time_add (&held->inner_ns, local->inner_ns);
       sl_open_spans_identify (&self->open, held, edge->index);
       if (local->flags & SL_SPAN_ENDS_HERE)
         {

@@ -46,7 +46,7 @@ sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_p
   self->notes = notes;
   self->live = g_hash_table_new_full (live_hash, live_equal, g_free, NULL);
   self->tasks = g_hash_table_new (g_int64_hash, g_int64_equal);
-  self->knots = sl_knots_new (rows);
+  self->knots = sl_knots_new (rows, notes);
   return self;
 }
 
@@ -86,7 +86,7 @@ group_of (SlLink *self, const SlSegment *segment, const SlTrack *track)
 {
   const SlCallsite *title = segment->callsites->pdata[track->title];
   const char *name = track->title != 0 ? title->reason : life_name (segment, track);
-  return sl_rows_find_group (self->rows, name[0] != '\0' ? name : _ (self->track_types[track->type].group));
+  return sl_rows_add_group (self->rows, name[0] != '\0' ? name : _ (self->track_types[track->type].group));
 }
 
 /* For a track that keeps it to itself. */
@@ -372,16 +372,19 @@ sl_link_guess (SlLink *self, const SlSegment *segment)
   SL_VEC_FOREACH (arrival, &arrivals)
     {
       const SlTrack *track = &segment->tracks.at[arrival->track];
-      guint32 row = sl_rows_take_slot (copy, sl_rows_find_group (copy, life_name (segment, track)), track->type,
+      guint32 row = sl_rows_take_slot (copy, sl_rows_add_group (copy, life_name (segment, track)), track->type,
                                        track->id, arrival->time);
       if (track->dies_here)
         sl_rows_release_slot (copy, row, track->death);
       if (row < n_rows)
         sl_context_place_track (writer, arrival->track, row, 0);
     }
-  SlKnots *knots = sl_knots_new (copy);
+
+  SlNotes notes = { 0 }; /* The link will tell them, when it comes here. */
+  SlKnots *knots = sl_knots_new (copy, &notes);
   sl_knots_add (knots, segment, writer, &SL_RANGE_EMPTY);
   sl_knots_free (knots);
+  sl_vec_clear (&notes);
   sl_vec_clear (&arrivals);
   sl_rows_free (copy);
   return sl_context_writer_finish (writer);

@@ -61,24 +61,28 @@ add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlNotes *notes)
 {
   guint32 *index = sl_id_map_put (&self->by_id, numbering->writer);
   gboolean are_seen = numbering->type == SL_NUMBERS_SEEN;
-  gint64 absent_until = are_seen ? (gint64) numbering->first - 1 : numbering->last;
+  guint32 absent_until = are_seen ? numbering->first - 1 : numbering->last;
 
   if (*index == SL_NONE)
     {
       *index = self->vacant.len > 0 ? self->vacant.at[--self->vacant.len] : self->writers.len;
       sl_vec_extend (&self->writers, *index + 1);
-      self->writers.at[*index] = (Writer){ numbering->time.to, numbering->last };
+      self->writers.at[*index] = (Writer){ numbering->time.to, absent_until };
     }
 
   Writer *writer = &self->writers.at[*index];
-  if (absent_until > writer->number)
+  /* Numbers wrap, and a thread that takes over an ID begins at 1. */
+  gboolean begins_anew = absent_until == 0 && writer->number < G_MAXUINT32 - G_MAXUINT16;
+  gint32 gap = begins_anew ? 0 : (gint32) (absent_until - writer->number);
+
+  if (gap > 0)
     {
       SlRange time = { MIN (writer->time, numbering->time.from), numbering->time.from };
 
-      sl_notes_add (notes, &sl_note_lost_events, (guint64) absent_until - writer->number, time.from);
+      sl_notes_add (notes, &sl_note_lost_events, (guint64) gap, time.from);
       *sl_vec_push (&self->ranges) = time;
     }
-  *writer = (Writer){ numbering->time.to, are_seen ? numbering->last : MAX (numbering->last, writer->number) };
+  *writer = (Writer){ numbering->time.to, are_seen || gap > 0 ? numbering->last : writer->number };
 
   if (numbering->type == SL_NUMBERS_ENDED)
     *sl_vec_push (&self->vacant) = sl_id_map_remove (&self->by_id, numbering->writer);

@@ -142,7 +142,7 @@ sl_open_spans_end (SlOpenSpans *self, SlOpenSpan *span, guint32 track, gint64 ti
   if (is_seen)
     span->flags &= ~SL_SPAN_NO_END;
   if (span->parent != NULL && !(span->flags & SL_SPAN_INCOMPLETE))
-    sl_inner_add (&span->parent->inner_ns, span->end - span->start);
+    sl_time_add (&span->parent->inner_ns, span->end - span->start);
 }
 
 /* Touches the ancestors of all that is touched, and marks those that are now final. */

@@ -56,7 +56,7 @@ typedef struct
   void (*progress) (double fraction, gpointer data);
   gpointer data;
   /* Its threads give way to all others, such as the one that paints. */
-    gboolean is_background;
+  gboolean is_background;
   /* No thread takes a second segment until the first is merged and told of. */
   gboolean begins_alone;
 } SlPass;

@@ -39,7 +39,7 @@ sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_taken)
   for (guint32 number = SL_OVERVIEW_ROW + 1; number < self->rows.len; number++)
     {
       const SlRow *row = &self->rows.at[number];
-      sl_rows_add (copy, sl_rows_find_group (copy, sl_names_get (self->groups, row->group)), row->type, 0, 0);
+      sl_rows_add (copy, sl_rows_add_group (copy, sl_names_get (self->groups, row->group)), row->type, 0, 0);
       if (number >= n_taken || taken[number] == NULL)
         sl_rows_release_slot (copy, number, -SL_TIME_MAX);
     }
@@ -47,7 +47,7 @@ sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_taken)
 }
 
 guint32
-sl_rows_find_group (SlRows *self, const char *name)
+sl_rows_add_group (SlRows *self, const char *name)
 {
   return sl_names_add (self->groups, name);
 }
@@ -131,5 +131,5 @@ sl_rows_restore (SlRows *self, SlCursor *in)
     if (self->rows.at[row].title != NULL)
       sl_rows_set_title (self, row, sl_cursor_text (in));
   for (guint64 left = sl_cursor_varint (in); left > 0; left--)
-    sl_rows_find_group (self, sl_cursor_text (in));
+    sl_rows_add_group (self, sl_cursor_text (in));
 }

@@ -34,7 +34,7 @@ void sl_rows_free (SlRows *self);
 /* A copy in which every row is a free slot, except those that are not NULL in @taken. */
 SlRows *sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_taken);
 
-guint32 sl_rows_find_group (SlRows *self, const char *name);
+guint32 sl_rows_add_group (SlRows *self, const char *name);
 /* Returns a new row that no other track will get. */
 guint32 sl_rows_add (SlRows *self, guint32 group, guint8 type, guint64 id, gint64 time);
 guint32 sl_rows_add_named (SlRows *self, guint32 group, const SlNamedTrack *track);

@@ -168,8 +168,12 @@ link_segment (SlStore *self, const SlSegment *segment, GError **error)
 
   sl_lost_events_add (self->lost_events, segment, &self->link_notes);
   SL_VEC_FOREACH (symbol, &segment->symbols)
-    if (!sl_symbols_add (self->symbols, symbol))
-      sl_notes_add (&self->link_notes, &sl_note_many_symbols, 1, segment->time.from);
+    {
+      const SlNoteType *note = sl_symbols_add (self->symbols, symbol);
+
+      if (note != NULL)
+        sl_notes_add (&self->link_notes, note, 1, segment->time.from);
+    }
 
   record.entry.time = record.closes ? (SlRange){ end, end } : segment->time;
   record.starts = linked.starts;

@@ -67,15 +67,15 @@ add_rows (SlStore *self)
       g_ptr_array_add (grouped, track);
   g_ptr_array_sort (grouped, compare_ranks);
   for (guint i = 0; i < grouped->len; i++)
-    sl_rows_find_group (self->rows, ((const SlNamedTrack *) grouped->pdata[i])->group);
+    sl_rows_add_group (self->rows, ((const SlNamedTrack *) grouped->pdata[i])->group);
 
   SL_VEC_FOREACH (track, &self->whole->tracks)
     {
       const char *group = self->format->track_types[track->type].group;
       sl_rows_add_named (self->rows,
-                         sl_rows_find_group (self->rows, track->group != NULL ? track->group
-                                                         : group != NULL      ? _ (group)
-                                                                              : ""),
+                         sl_rows_add_group (self->rows, track->group != NULL ? track->group
+                                                        : group != NULL      ? _ (group)
+                                                                             : ""),
                          track);
     }
 }

@@ -39,18 +39,21 @@ sl_symbols_free (SlSymbols *self)
   g_free (self);
 }
 
-gboolean
+const SlNoteType *
 sl_symbols_add (SlSymbols *self, const SlSymbol *symbol)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (g_tree_nnodes (self->tree) == SL_MAX_SYMBOLS)
-    return FALSE;
+    return &sl_note_many_symbols;
 
+  const SlSymbol *old = g_tree_lookup (self->tree, symbol);
+  /* Two names of one range are aliases. */
+  gboolean is_reused = old != NULL && old->size != symbol->size && !g_str_equal (old->name, symbol->name);
   SlSymbol *copy = g_memdup2 (symbol, sizeof *symbol);
   copy->name = g_string_chunk_insert_const (self->names, symbol->name);
   g_tree_replace (self->tree, copy, copy);
-  return TRUE;
+  return is_reused ? &sl_note_reused_address : NULL;
 }
 
 const char *
@@ -81,8 +84,9 @@ sl_symbols_count (SlSymbols *self)
   return (guint) g_tree_nnodes (self->tree);
 }
 
-char *
-sl_symbols_describe (SlSymbols *self, guint32 process, guint64 address)
+/* The name, or else the address in hexadecimal. */
+static char *
+describe (SlSymbols *self, guint32 process, guint64 address)
 {
   const char *name = sl_symbols_find (self, process, address);
 
@@ -97,7 +101,7 @@ sl_symbols_name_stack (SlSymbols *self, GArray *frames)
       SlFrame *frame = &g_array_index (frames, SlFrame, i);
 
       if (frame->function == NULL)
-        frame->function = sl_symbols_describe (self, frame->process, frame->address);
+        frame->function = describe (self, frame->process, frame->address);
     }
 }
 

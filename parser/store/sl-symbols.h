@@ -6,6 +6,7 @@
 #include "io/sl-cursor.h"
 
 #include "model/sl-loose.h"
+#include "model/sl-notes.h"
 
 /* A large program has a few hundred thousand. */
 #define SL_MAX_SYMBOLS 1000000
@@ -15,16 +16,14 @@ typedef struct _SlSymbols SlSymbols;
 SlSymbols *sl_symbols_new (void);
 void sl_symbols_free (SlSymbols *self);
 
-/* It replaces one that begins at the same address. Returns FALSE if there are too many. */
-gboolean sl_symbols_add (SlSymbols *self, const SlSymbol *symbol);
+/* It replaces one that begins at the same address. Returns what should be told of that, or of too many, or NULL. */
+const SlNoteType *sl_symbols_add (SlSymbols *self, const SlSymbol *symbol);
 /* Both return NULL if there is no name yet, or else one that lives as long as @self. */
 const char *sl_symbols_find (SlSymbols *self, guint32 process, guint64 address);
 const char *sl_symbols_find_process (SlSymbols *self, guint32 process);
 guint sl_symbols_count (SlSymbols *self);
 
-/* The name, or else the address in hexadecimal. */
-char *sl_symbols_describe (SlSymbols *self, guint32 process, guint64 address);
-/* Gives each SlFrame that lacks a function that description. */
+/* Gives each SlFrame that lacks a function its name, or else its address in hexadecimal. */
 void sl_symbols_name_stack (SlSymbols *self, GArray *frames);
 
 void sl_symbols_save (SlSymbols *self, GString *out);

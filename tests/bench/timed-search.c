@@ -25,8 +25,10 @@ time_stats (char *cli, char *trace)
   g_autoptr (GTimer) timer = g_timer_new ();
   int status;
 
-  if (!g_spawn_sync (NULL, (char *[]){ cli, (char[]){ "stats" }, (char[]){ "--by=workload" }, (char[]){ "--no-cache" }, trace, NULL }, NULL,
-                     G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status, NULL)
+  if (!g_spawn_sync (
+          NULL,
+          (char *[]){ cli, (char[]){ "stats" }, (char[]){ "--by=workload" }, (char[]){ "--no-cache" }, trace, NULL },
+          NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status, NULL)
       || status != 0)
     g_error ("%s failed", cli);
   g_print ("%.2f", g_timer_elapsed (timer, NULL));

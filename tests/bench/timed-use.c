@@ -53,7 +53,7 @@ timed_poll (GPollFD *fds, guint n_fds, int timeout)
     g_debug ("a stall of %.1f, in which the last frame took %.1f", (double) (now () - poll_end) / 1000,
              frames->len > 0 ? (double) g_array_index (frames, gint64, frames->len - 1) / 1000 : 0);
 
-    int result = g_poll (fds, n_fds, timeout);
+  int result = g_poll (fds, n_fds, timeout);
 
   poll_end = now ();
   return result;
@@ -182,7 +182,7 @@ time_stalls (SlSession *session, GtkWidget *timeline)
   print_stall ();
 
   sl_session_search (session, "");
-    sl_session_set_page (session, SL_PAGE_WORKLOADS);
+  sl_session_set_page (session, SL_PAGE_WORKLOADS);
   await_frame (GTK_WIDGET (gtk_widget_get_root (timeline)));
   poll_end = 0;
   regroup (session, "regex:^(..)");
@@ -279,7 +279,9 @@ main (int argc, char **argv)
 
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) argv + 2);
   g_autoptr (SlDocument) document = argc > 2 ? sl_document_new (inputs, &(SlStoreOptions){ 0 }, NULL) : NULL;
-  g_autoptr (GtkApplication) application = document != NULL ? GTK_APPLICATION (sl_application_new ()) : GTK_APPLICATION (adw_application_new (NULL, G_APPLICATION_NON_UNIQUE));
+  g_autoptr (GtkApplication) application = document != NULL
+                                               ? GTK_APPLICATION (sl_application_new ())
+                                               : GTK_APPLICATION (adw_application_new (NULL, G_APPLICATION_NON_UNIQUE));
 
   g_application_register (G_APPLICATION (application), NULL, NULL);
   if (document == NULL)

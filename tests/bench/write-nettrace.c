@@ -15,11 +15,9 @@ main (int argc, char **argv)
       return 2;
     }
 
-  NetSimulation simulation = { 1, { 6, FALSE, 0, stdout }, 16,
-                               size,
-                               MIN (size / 3 + 1, MOST_SEGMENT_SIZE),
-                               NET_FLUSH_BOTH,
-                               800000000 };
+  NetSimulation simulation = {
+    1, { 6, FALSE, 0, stdout }, 16, size, MIN (size / 3 + 1, MOST_SEGMENT_SIZE), NET_FLUSH_BOTH, 800000000
+  };
 
   g_bytes_unref (g_str_equal (argv[1], "rows") ? net_simulate_many_rows (size, ROWS_IN_SEGMENT, stdout)
                                                : net_simulate (&simulation, NULL));

@@ -254,13 +254,21 @@ static const struct
   { 0, "cli render -o a.PDF --from 20ms --to 30ms t && head -c 4 a.PDF", "^%PDF" },
   { 0, "XDG_CACHE_HOME=$PWD/fresh; cli info --no-cache t && test ! -e fresh", "go-trace" },
   { 0, "XDG_CACHE_HOME=$PWD/held; cli stats t >out; cli cache; cli cache --json; cli cache --clear; ls held/spanlight",
-    "^Trace .*\n/.*/t +[0-9.]+.kB (?s).*\"path\": \"/[^\n]*/t\", \"bytes\": [1-9].*holds 0.bytes of at most 2.0.GB.\n$" },
+    "^Trace .*\n/.*/t +[0-9.]+.kB (?s).*\"path\": \"/[^\n]*/t\", \"bytes\": [1-9].*holds 0.bytes of at most "
+    "2.0.GB.\n$" },
   { 0,
     "XDG_CACHE_HOME=$PWD/busy; for i in 1 2 3 4 5 6; do { cli stats new; cli cache --clear >out; cli stats new; } "
     ">same$i & done; wait; cksum same? | cut -d' ' -f1 | uniq | wc -l; grep -c '^latch ' same1",
     "^1\n2\n$" },
   { 1, "gzip <t >t.gz; XDG_CACHE_HOME=$PWD/t TMPDIR=$PWD/t cli stats t.gz", "No temporary file can be made.*TMPDIR" },
   { 2, "cli cache t", "cache" },
+  { 0, "cli stats --by workload --workload 'regex:^r\\C' t", "\nr\xef\xbf\xbd +5 " },
+  { 2, "cli folded --hide '/ru.*' t", "closing slash" },
+  { 0,
+    "echo old >real.svg; ln -s real.svg link.svg; cli render -o link.svg t; test -L link.svg && grep -c '<svg' "
+    "real.svg",
+    "^1\n" },
+  { 1, "mkfifo pipe.png; cli render -o pipe.png t", "a device or a pipe" },
   { 0, BOOT "cli folded k u",
     "^BIOS 10\nkernel;start_init 30\nkernel;start_init;a\\\\x1b;b 10\n1 /sbin/init 10\n1 /sbin/init;5 /etc/rc "
     "30\n.*--tsc-freq" },

@@ -19,7 +19,11 @@ test_slices (void)
     /* Crossing slices are both kept. One of no length at another's end is outside it. */
     { "[" X ("a", 0, 5, "") X ("b", 3, 5, "") X ("c", 8, 0, "") "{}]",
       "a 1 5000 5000 0 | b 1 5000 5000 0 | c 1 0 0 0" },
-    /* An end closes the latest of its name, or else the latest. */
+    /* Damaged events are counted one by one, and a list inside one does not end the trace. */
+    { "[" X ("a", 0, 1, "") X ("b", 1, @, "") X ("c", 2, @, "") X ("d", 3, 1, ""), "a 1 1000 1000 0 | d 1 1000 1000 0", "2 times" },
+    { "{'traceEvents':[" X ("a", 0, 1, ",'args':{'v':@,'l':[{'a':1}]}") X ("b", 1, 1, "") "{'ph':'X','na", "b 1 1000 1000 0", "cut off" },
+    { "[" X ("a", 0, 2, "") AT ("s", "f", 1, ",'id':1") AT ("f", "f", 3, ",'id':1"), "a 1 2000 2000 0", "no arrow" },
+        /* An end closes the latest of its name, or else the latest. */
     { "[" AT ("E", "a", 4, "") AT ("B", "a", 0, "") AT ("B", "b", 1, "") AT ("B", "c", 2, "") "{'ph':'E','ts':5},"
       AT ("E", "other", 7, ""),
       "a 1 4000 4000 0 | b 1 6000 3000 0 | b;c 1 3000 3000 0" },

@@ -16,6 +16,7 @@ test_lines (void)
       "a;retry 3;x_[k] 4 | ca\xef\xbf\xbd 1" },
     { " ;a 1\na;  2\na;;b 3\n 4\n", " 4 |  ;a 1 | a;  2 | a;;b 3" },
     { "a 5\nb -2\nc 0\n", "a 5 | b -2" },
+    { "a;b c\t5\nb\t2\n", "a;b c 5 | b 2" },
     { "a 1\nno count\nb 2\n", "a 1 | b 2", "do not end in a count were left out. Once, at line 2" },
     { "a 1.5\nb 2.49\nc 3.00\n", "a 2 | b 2 | c 3", "rounded to whole numbers. Write them in a smaller unit. 2 times" },
     { "a 1 2\nb 3 4\n", "a 1 2 | b 3 4", "difference of two profiles" },

@@ -166,6 +166,17 @@ test_boots (void)
                   SL_ERROR_LIMIT, "two years");
 }
 
+static void
+test_stamps_fall (void)
+{
+  g_autoptr (SlStore) store =
+      open_text (BANNER "[5.000000] calling a @ 1\n[5.500000] initcall a returned 0 after 500000 usecs\n"
+                        "[1.000000] calling b @ 1\n[1.500000] initcall b returned 0 after 500000 usecs\n");
+
+  assert_warns (store, "times from there on are wrong");
+  g_assert_true (sl_store_get_status (store).has_loss);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -176,6 +187,7 @@ main (int argc, char **argv)
   g_test_add_func ("/initcall/pieces", test_pieces);
   g_test_add_func ("/initcall/without-stamps", test_without_stamps);
   g_test_add_func ("/initcall/losses", test_losses);
+  g_test_add_func ("/initcall/stamps-fall", test_stamps_fall);
   g_test_add_func ("/initcall/boots", test_boots);
   return g_test_run ();
 }

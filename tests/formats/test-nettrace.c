@@ -412,6 +412,54 @@ test_refusals (void)
     }
 }
 
+static void
+test_numbers_go_on (void)
+{
+  NetWriter *w = begin (6);
+
+  NET_EVENT (w, LOG, 10, 1, .n_lost_before = G_MAXUINT32 - 2);
+  for (guint64 time = 11; time < 15; time++)
+    NET_EVENT (w, LOG, time, 1);
+  NET_EVENT (w, LOG, 15, 1, .n_lost_before = 2);
+  net_writer_sequence_point (w, 20, 0);
+
+  g_autoptr (SlStore) store = finish (w);
+
+  run_fold (store, NULL);
+  g_assert_cmpuint (sl_store_get_status (store).n_lost_events, ==, 2);
+}
+
+static void
+test_without_ids (void)
+{
+  NetWriter *w = begin (6);
+
+  net_writer_define (w, FIRST_FREE, &(NetType){ "Universal.Events", 0, "cpu", "Value:21" });
+  net_writer_define (w, FIRST_FREE + 1, &(NetType){ "Universal.Events", 0, "cswitch", "Value:21" });
+  NET_EVENT (w, FIRST_FREE, 1, 1, "v:99");
+  NET_EVENT (w, FIRST_FREE + 1, 2, 1, "v:1");
+  NET_EVENT (w, FIRST_FREE + 1, 3, 1, "v:1");
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_told (tell_events (store), "Universal.Events/cpu 1 | Universal.Events/cswitch 2");
+  assert_warns (store, "weight other than 1");
+}
+
+static void
+test_endless_nesting (void)
+{
+  NetWriter *w = begin (6);
+
+  for (guint64 time = 1; time <= 2500; time++)
+    NET_EVENT (w, A_START, time, 1);
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_stats (store, "region name", "A 0 0 0 2500");
+  assert_warns (store, "more than 1,000 deep.*2 times");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -425,6 +473,9 @@ main (int argc, char **argv)
   g_test_add_func ("/nettrace/lost-events", test_lost_events);
   g_test_add_func ("/nettrace/flushed-and-not-restated", test_flushed_and_not_restated);
   g_test_add_func ("/nettrace/unknown-kinds", test_unknown_kinds);
+  g_test_add_func ("/nettrace/numbers-wrap", test_numbers_go_on);
+  g_test_add_func ("/nettrace/without-ids", test_without_ids);
+  g_test_add_func ("/nettrace/endless-nesting", test_endless_nesting);
   g_test_add_func ("/nettrace/ring", test_ring);
   g_test_add_func ("/nettrace/cut-anywhere", test_cut_anywhere);
   g_test_add_func ("/nettrace/refusals", test_refusals);

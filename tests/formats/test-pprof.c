@@ -122,6 +122,28 @@ try_correcting (SlStore *store, const char *value, guint64 rate, GError **error)
 }
 
 static void
+test_repeats (void)
+{
+  PprofWriter *twice = pprof_writer_new (&(PprofStyle){ "cpu/count cpu/ms", .period = 10 });
+  PprofWriter *swollen = pprof_writer_new (&(PprofStyle){ CPU });
+  g_autofree char *filling = g_strnfill (200000, 'x'), *label = g_strconcat ("k=", filling, NULL);
+  g_autoptr (GError) error = NULL;
+
+  pprof_writer_sample (twice, "main", (gint64[]){ 3, 30 }, NULL);
+  for (guint i = 0; i < 1000; i++)
+    pprof_writer_sample (swollen, "main", (gint64[]){ 1, 1 }, label);
+
+  g_autoptr (SlStore) store = open_written (twice);
+  g_autoptr (GBytes) bytes = pprof_writer_finish (swollen);
+
+  assert_stacks (store, "cpu", "main 3");
+  assert_stacks (store, "cpu-2", "main 30");
+  g_assert_nonnull (strstr (sl_values_of (store)[1].meaning, "every 10 ms"));
+  g_assert_null (try_bytes (bytes, &error));
+  g_assert_error (error, SL_ERROR, SL_ERROR_LIMIT);
+}
+
+static void
 test_extremes (void)
 {
   g_autoptr (SlStore) empty = open_written (pprof_writer_new (&(PprofStyle){ CPU }));
@@ -264,6 +286,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/cut-anywhere", test_cut_anywhere);
   g_test_add_func ("/pprof/damage", test_damage);
   g_test_add_func ("/pprof/extremes", test_extremes);
+  g_test_add_func ("/pprof/repeats", test_repeats);
   g_test_add_func ("/pprof/text", test_text);
   g_test_add_func ("/pprof/bias", test_bias);
   g_test_add_func ("/pprof/already-corrected", test_already_corrected);

@@ -21,7 +21,12 @@ test_spans (void)
       CLOSE ("05", "1.00µs", "1.90µs", QUERY, GET (1)) CLOSE ("10", "5µs", "5µs", GET (1), "")
       CLOSE ("21", "5µs", "15µs", GET (2), ""),
       "get 2 30000 27000 0 | get;query 1 3000 3000 0" },
-    /* Without a new line, the timings do. */
+    /* Stamps of whole seconds say nothing. */
+    { "{'timestamp':'2024-05-06T07:08:09Z','level':'INFO','fields':{'message':'new'}" SPAN (QUERY, "") "}\n"
+      "{'timestamp':'2024-05-06T07:08:10Z','level':'INFO','fields':{'message':'close','time.busy':'1ms','time.idle':'1ms'}" SPAN (QUERY, "") "}\n",
+      "query 1 2000000 2000000 0", "too coarse" },
+    { LINE ("10", "'message':'close','time.busy':'1µs','time.idle':'1µs'", ",'span':" QUERY), "query 1 2000 2000 0", "with_span_list" },
+        /* Without a new line, the timings do. */
     { CLOSE ("20", "870ns", "2.13µs", QUERY, GET (1)) CLOSE ("50", "0.04ms", "0.00ns", GET (1), ""),
       "get 1 40000 37000 0 | get;query 1 3000 3000 0" },
     /* Fields may be recorded later, and a field may be called name. */

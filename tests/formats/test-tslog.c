@@ -87,6 +87,11 @@ test_several_files (void)
   assert_folded (kernel, FOLDED_KERNEL);
   assert_warns (kernel, "debug.tslog_user along with");
   assert_folded (table, FOLDED_RC);
+
+  /* The second boot has no table, and does not get the first one's. */
+  g_autoptr (SlStore) two_boots = open_text (KERNEL TABLE KERNEL RATE);
+
+  assert_folded (two_boots, FOLDED_KERNEL);
   g_assert_false (sl_store_get_status (table).truncated);
 
   g_assert_null (open_texts ((const char *const[]){ KERNEL TABLE, KERNEL, NULL }, NULL, &error));

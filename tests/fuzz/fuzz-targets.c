@@ -7,6 +7,7 @@
 #include "io/sl-json.h"
 #include "io/sl-stash.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 #include "support/answers.h"
 #include "support/fixtures.h"
 
@@ -31,7 +32,8 @@ static void
 write_file (const char *path, const void *data, gsize size)
 {
   g_unlink (path);
-    g_assert_true (g_file_set_contents_full (path, size > 0 ? data : "", (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_assert_true (
+      g_file_set_contents_full (path, size > 0 ? data : "", (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 
 static char *
@@ -54,7 +56,8 @@ walk (const SlJsonValue *value, guint depth)
   sl_json_read_fixed (value, (int) (value->size % 10), &(gint64){ 0 });
   if (value->type < SL_JSON_ARRAY || depth == 20)
     return;
-  while (value->type == SL_JSON_ARRAY ? sl_json_next_element (&json, &inner) : sl_json_next_member (&json, &key, &inner))
+  while (value->type == SL_JSON_ARRAY ? sl_json_next_element (&json, &inner)
+                                      : sl_json_next_member (&json, &key, &inner))
     walk (&inner, depth + 1);
   g_assert_cmpint (json.fault, ==, SL_JSON_SOUND);
 }
@@ -176,8 +179,17 @@ fuzz_marks (const guint8 *data, gsize size)
 }
 
 const FuzzTarget fuzz_targets[] = {
-  { "go", fuzz_trace },     { "nettrace", fuzz_trace }, { "tslog", fuzz_trace },   { "initcall", fuzz_trace },
-  { "pprof", fuzz_trace },  { "folded", fuzz_trace },   { "chrome", fuzz_trace },  { "tracing", fuzz_trace },
-  { "json", fuzz_json },    { "query", fuzz_query },    { "index", fuzz_index },   { "marks", fuzz_marks },
+  { "go", fuzz_trace },
+  { "nettrace", fuzz_trace },
+  { "tslog", fuzz_trace },
+  { "initcall", fuzz_trace },
+  { "pprof", fuzz_trace },
+  { "folded", fuzz_trace },
+  { "chrome", fuzz_trace },
+  { "tracing", fuzz_trace },
+  { "json", fuzz_json },
+  { "query", fuzz_query },
+  { "index", fuzz_index },
+  { "marks", fuzz_marks },
   { NULL },
 };

@@ -129,7 +129,7 @@ look_at (SlSummary *summary, const SlStats *stats, const SlNotebookPages *marks)
   SlScene scene = SL_SCENE_INIT;
 
   sl_layout_update (layout, sl_row_list_new (summary));
-    scene.layout = layout;
+  scene.layout = layout;
   scene.notebook = marks;
   if (boot != NULL)
     {
@@ -201,10 +201,11 @@ fuzz_search (SlStore *store, SlFilter *filter, SlRule *workload)
   g_autoptr (SlSearchPage) page =
       sl_search_page_load (found, store, sl_match_key_before (SL_RANGE_ALL.from), 1000, NULL, NULL);
   SlRange time = sl_store_get_status (store).time;
-  g_autoptr (SlPicture) picture = sl_search_take_picture (
-      found, store,
-      &(SlViewport){ time, sl_level_for ((time.to - time.from) / 100), (guint32[]){ 1, 4, 5, 6 }, 4, workload, SL_EFFORT_DECODE },
-      NULL, NULL);
+  g_autoptr (SlPicture) picture =
+      sl_search_take_picture (found, store,
+                              &(SlViewport){ time, sl_level_for ((time.to - time.from) / 100),
+                                             (guint32[]){ 1, 4, 5, 6 }, 4, workload, SL_EFFORT_DECODE },
+                              NULL, NULL);
 
   g_assert_true (page != NULL && page->matches.len == MIN (found->count, 1000) && picture != NULL);
 }

@@ -24,7 +24,8 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
     {
       g_autofree char *path = g_strdup_printf ("%s/seed-%u", (*argv)[1], i);
 
-      g_file_set_contents (path, g_bytes_get_data (seeds->pdata[i], NULL), (gssize) g_bytes_get_size (seeds->pdata[i]), NULL);
+      g_file_set_contents (path, g_bytes_get_data (seeds->pdata[i], NULL), (gssize) g_bytes_get_size (seeds->pdata[i]),
+                           NULL);
     }
   return 0;
 }

@@ -2,8 +2,8 @@
 
 #include "fuzz/fuzz-targets.h"
 #include "support/answers.h"
-#include "support/fixtures.h"
 #include "support/boot-simulation.h"
+#include "support/fixtures.h"
 #include "support/go-old-trace.h"
 #include "support/go-simulation.h"
 #include "support/log-simulation.h"

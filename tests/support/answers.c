@@ -20,7 +20,7 @@ make_home (void)
   g_setenv ("XDG_DATA_HOME", home, TRUE);
   g_setenv ("XDG_CACHE_HOME", home, TRUE);
   atexit (remove_home);
-  }
+}
 
 void
 init_tests (int *argc, char ***argv)

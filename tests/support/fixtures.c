@@ -44,7 +44,8 @@ simulate (const char *format, guint number)
   if (g_str_equal (format, "go") && number < 6)
     return go_old_trace_write (number == 4 ? 19 : 21, NULL);
   if (g_str_equal (format, "nettrace") && number < 5)
-    return net_simulate (&(NetSimulation){ number, { 6 - number % 3, number >= 3, 100 }, 3, 2000, 700, 3 - number % 4, 100000 }, NULL);
+    return net_simulate (
+        &(NetSimulation){ number, { 6 - number % 3, number >= 3, 100 }, 3, 2000, 700, 3 - number % 4, 100000 }, NULL);
   if (g_str_equal (format, "pprof") && number < 2)
     return pprof_simulate (1, 2, number == 1);
   if ((g_str_equal (format, "chrome") || g_str_equal (format, "tracing")) && number < 2)

@@ -4,6 +4,7 @@
 #include "analysis/sl-highlights.h"
 #include "analysis/sl-top.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 #include "support/answers.h"
 #include "support/go-simulation.h"
 #include "support/net-simulation.h"

@@ -1,6 +1,7 @@
 /* A flame graph adds up in every mode, and agrees with the table beside it. */
 
 #include "analysis/sl-flame.h"
+#include "analysis/sl-pattern.h"
 #include "analysis/sl-reshape.h"
 #include "analysis/sl-top.h"
 #include "support/answers.h"

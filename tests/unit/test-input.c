@@ -144,6 +144,18 @@ test_lines (void)
   g_assert_cmpuint (lines.overlong.first, ==, 5);
 }
 
+/* The frame has a window of 256 MiB, and one block that is not packed. */
+static void
+test_long_window (void)
+{
+  static const char frame[] = "\x28\xb5\x2f\xfd\x00\x90\x21\x00\x00"
+                              "a 1\n";
+  g_autoptr (GBytes) bytes = g_bytes_new_static (frame, sizeof frame - 1);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+
+  assert_stacks (store, sl_values_of (store)->id, "a 1");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -153,6 +165,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/wrong-checksum", test_wrong_checksum);
   g_test_add_func ("/input/zip-of-two", test_zip_of_two);
   g_test_add_func ("/input/spool-reads-anywhere", test_spool_reads_anywhere);
+  g_test_add_func ("/input/long-window", test_long_window);
   g_test_add_func ("/input/lines", test_lines);
   return g_test_run ();
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/sl-durations.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 #include "model/sl-span.h"
 
 static int

@@ -101,7 +101,8 @@ list_kept (void)
 static void
 test_same_answers (void)
 {
-  g_autoptr (GBytes) go = simulate_go (1, 200000), packed = pack_zstd (go), cut = g_bytes_new_from_bytes (go, 0, 150000);
+  g_autoptr (GBytes) go = simulate_go (1, 200000), packed = pack_zstd (go),
+                     cut = g_bytes_new_from_bytes (go, 0, 150000);
   g_autoptr (GBytes) net = net_simulate (&(NetSimulation){ 1, { 6, FALSE, 1000 }, 4, 200000, 20000, 3 }, NULL);
   GBytes *traces[] = { go, packed, cut, net };
 
@@ -288,7 +289,8 @@ test_spared_labels (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     {
-      g_autofree char *words = g_strconcat ("region workload,name ", rules[i], NULL), *expected = tell_stats (whole, words);
+      g_autofree char *words = g_strconcat ("region workload,name ", rules[i], NULL),
+                      *expected = tell_stats (whole, words);
       g_autoptr (SlQuery) query = parse_query (words);
       g_auto (GStrv) keys = sl_query_dup_label_keys (query);
       g_autoptr (SlStore) sparing =
@@ -346,7 +348,8 @@ static void
 test_budget (void)
 {
   g_autoptr (GBytes) bytes = simulate_go (9, 300000);
-  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .memory = 200000, .segment_size = 4000, .jobs = 8 });
+  g_autoptr (SlStore) store =
+      open_bytes (bytes, &(SlStoreOptions){ .memory = 200000, .segment_size = 4000, .jobs = 8 });
   Watch watch = { store };
   GThread *threads[4];
 
@@ -360,7 +363,7 @@ test_budget (void)
 
   for (guint i = 0; i < 20; i++)
     sl_segment_unref (sl_store_get_segment (store, i, NULL, NULL));
-    g_assert_cmpuint (sl_store_get_status (store).cache_used, >, 50000);
+  g_assert_cmpuint (sl_store_get_status (store).cache_used, >, 50000);
   sl_store_set_memory (store, 50000);
   g_assert_cmpuint (sl_store_get_status (store).cache_used, <=, 50000);
 }

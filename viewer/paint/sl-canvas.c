@@ -3,7 +3,6 @@
 #include "model/sl-figures.h"
 
 #define MAX_LAYOUTS 2000
-#define MAX_CHARACTERS 400
 
 SlCanvas *
 sl_canvas_new (PangoContext *pango)
@@ -122,8 +121,7 @@ get_layout (SlCanvas *self, const char *text, SlTextStyle style)
   if (layout != NULL)
     return layout;
 
-  g_autofree char *head = g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), MAX_CHARACTERS));
-  g_autofree char *printable = sl_text_printable (head);
+  g_autofree char *printable = sl_text_brief (text, SL_BRIEF);
   PangoAttrList *attributes = pango_attr_list_new ();
 
   pango_attr_list_insert (attributes, pango_attr_size_new_absolute ((style & SL_TEXT_NORMAL ? 13 : 12) * PANGO_SCALE));
@@ -177,12 +175,19 @@ sl_canvas_count_fitting (SlCanvas *self, const char *text, SlTextStyle style, do
 {
   double room = width - sl_canvas_measure (self, "…", style);
   PangoLayout *layout = get_layout (self, text, style);
-  int index, trailing;
+  const char *all = pango_layout_get_text (layout);
+  glong n_fitting = 0;
 
-  if (room <= 0)
-    return 0;
-  pango_layout_xy_to_index (layout, (int) (room * PANGO_SCALE), 0, &index, &trailing);
-  return MIN (g_utf8_strlen (pango_layout_get_text (layout), index), g_utf8_strlen (text, -1));
+  /* Widths are added up, since a place tells nothing of what comes before it in a text that runs from the right. */
+  for (const char *at = all; *at != '\0'; at = g_utf8_next_char (at), n_fitting++)
+    {
+      PangoRectangle box;
+
+      pango_layout_index_to_pos (layout, (int) (at - all), &box);
+      if ((room -= ABS (box.width) / (double) PANGO_SCALE) < 0)
+        break;
+    }
+  return MIN (n_fitting, g_utf8_strlen (text, -1));
 }
 
 double

@@ -12,7 +12,6 @@
 #define LEAST_ROUNDED_WIDTH 10
 #define LEAST_LABELLED_WIDTH 22
 #define INSET 5
-#define MOST_TOLD_CHARACTERS 300
 
 /* Geometry */
 
@@ -109,9 +108,7 @@ sl_flame_describe (const SlFlameScene *scene, const SlFlameNode *node)
 {
   const SlFlame *flame = scene->flame;
   const SlStacks *stacks = flame->stacks;
-  g_autofree char *title = dup_title (flame, node),
-                  *head = g_utf8_substring (title, 0, MIN (g_utf8_strlen (title, -1), MOST_TOLD_CHARACTERS));
-  g_autofree char *printable = sl_text_printable (head);
+  g_autofree char *title = dup_title (flame, node), *printable = sl_text_brief (title, SL_BRIEF);
   GString *text = g_string_new (printable);
 
   if (scene->divisors != NULL)

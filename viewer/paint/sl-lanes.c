@@ -10,7 +10,7 @@
 #define LEAST_ROUNDED_WIDTH 10
 #define LEAST_LABELLED_WIDTH 22
 #define LEAST_SELF_NAMING_WIDTH 140
-#define AMPLE_NOTE_WIDTH 200
+#define AMPLE_CAPTION_WIDTH 200
 #define INSET 5
 #define TOOTH 3
 
@@ -54,7 +54,7 @@ repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duratio
   for (guint i = 0; self->parents != NULL && i < self->parents->items.len; i++)
     {
       const SlItem *parent = &self->parents->items.at[i];
-      if (parent->start <= item->start && parent->end >= item->end && !(parent->flags & SL_SPAN_INCOMPLETE))
+      if (parent->start <= item->start && parent->end >= item->end && !(parent->flags & SL_ITEM_INCOMPLETE))
         return g_str_equal (sl_figure_duration (parent->end - parent->start).text, duration->text);
     }
   return FALSE;
@@ -62,14 +62,14 @@ repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duratio
 
 /* A path that does not fit is told by its file. */
 static void
-paint_note (const Painter *self, const char *note, SlColour colour, SlBox room)
+paint_caption (const Painter *self, const char *caption, SlColour colour, SlBox room)
 {
-  const char *slash = strrchr (note, '/');
+  const char *slash = strrchr (caption, '/');
 
-  if (slash != NULL && slash[1] != '\0' && strpbrk (note, " =<") == NULL
-      && sl_canvas_measure (self->canvas, note, SL_TEXT_SMALL) > room.width)
-    note = slash + 1;
-  sl_canvas_text_within (self->canvas, note, SL_TEXT_SMALL, colour, room.x, room.y + room.height / 2, room.width);
+  if (slash != NULL && slash[1] != '\0' && strpbrk (caption, " =<") == NULL
+      && sl_canvas_measure (self->canvas, caption, SL_TEXT_SMALL) > room.width)
+    caption = slash + 1;
+  sl_canvas_text_within (self->canvas, caption, SL_TEXT_SMALL, colour, room.x, room.y + room.height / 2, room.width);
 }
 
 static void
@@ -90,20 +90,22 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
 
   SlFigure duration = sl_figure_duration (item->end - item->start);
   double duration_width = sl_canvas_measure (self->canvas, duration.text, SL_TEXT_FIGURES);
-  double note_width =
-      item->note != 0
-          ? MIN (sl_canvas_measure (self->canvas, text_of (self, item->note), SL_TEXT_SMALL), AMPLE_NOTE_WIDTH) + 12
+  double caption_width =
+      item->caption != 0
+          ? MIN (sl_canvas_measure (self->canvas, text_of (self, item->caption), SL_TEXT_SMALL), AMPLE_CAPTION_WIDTH)
+                + 12
           : 0;
   gboolean tells_duration =
-      duration_width + note_width <= room && !(item->flags & SL_SPAN_INCOMPLETE)
+      duration_width + caption_width <= room && !(item->flags & SL_ITEM_INCOMPLETE)
       && (sl_lane_get_kind (self->lane->id) != SL_KIND_PROCESS || box.width >= LEAST_SELF_NAMING_WIDTH)
       && !repeats_parent (self, item, &duration);
 
   if (tells_duration)
     sl_canvas_text (self->canvas, duration.text, SL_TEXT_FIGURES, colour, right, box.y + box.height / 2, 1);
-  if (item->note != 0)
-    paint_note (self, text_of (self, item->note), colour,
-                (SlBox){ right - room - 5, box.y, room + 5 - (tells_duration ? duration_width + 12 : 0), box.height });
+  if (item->caption != 0)
+    paint_caption (
+        self, text_of (self, item->caption), colour,
+        (SlBox){ right - room - 5, box.y, room + 5 - (tells_duration ? duration_width + 12 : 0), box.height });
 }
 
 /* Regions */
@@ -135,7 +137,7 @@ paint_span (const Painter *self, const SlItem *item, SlBox box, SlColour colour)
       sl_canvas_fill (self->canvas, box, colour, 1);
       return;
     }
-  if (item->flags & SL_SPAN_INCOMPLETE)
+  if (item->flags & SL_ITEM_INCOMPLETE)
     trace_ragged (self->canvas->cr, box, item->flags);
   else
     sl_canvas_trace_rounded (self->canvas, box, 3);
@@ -188,7 +190,7 @@ compose_label (const Painter *self, const SlItem *item, double width)
   if (item->category != SL_CATEGORY_NONE)
     return g_strdup (detail);
   if (width < 4 * LEAST_LABELLED_WIDTH || !sl_lane_is_nested (self->lane->id) || (item->flags & SL_ITEM_NESTED)
-      || strstr (name, detail) != NULL || strstr (text_of (self, item->note), detail) != NULL)
+      || strstr (name, detail) != NULL || strstr (text_of (self, item->caption), detail) != NULL)
     return g_strdup (name);
 
   g_autofree char *both = g_strdup_printf ("%s · %s", name, detail);
@@ -225,8 +227,7 @@ paint_spans (const Painter *self)
       SlBox box = item->level == 0 || is_process ? box_of (self, item) : (SlBox){ 0 };
 
       /* A process is alone in its row, so its duration can stand beside it. */
-      if (is_process && box.width < LEAST_SELF_NAMING_WIDTH
-          && !(item->flags & SL_SPAN_INCOMPLETE))
+      if (is_process && box.width < LEAST_SELF_NAMING_WIDTH && !(item->flags & SL_ITEM_INCOMPLETE))
         sl_canvas_text (self->canvas, sl_figure_duration (item->end - item->start).text, SL_TEXT_FIGURES,
                         palette->dim_text, box.x + box.width + INSET, box.y + box.height / 2, 0);
       if (item->level != 0 || box.width < LEAST_WIDTH)
@@ -307,7 +308,8 @@ paint_states (const Painter *self)
           SlBox box = box_of (self, item);
 
           if (box.width > 3 * LEAST_LABELLED_WIDTH)
-            paint_label (self, item, item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state),
+            paint_label (self, item,
+                         item->detail != 0 ? text_of (self, item->detail) : sl_state_get_title (item->state),
                          (SlBox){ box.x, box.y - 4, box.width, box.height }, palette->dim_text);
         }
       sl_dense_paint (&dense, top, thickness, 0.6, thickness > SL_STRIP_HEIGHT ? 0.8 : 1);

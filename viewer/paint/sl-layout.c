@@ -284,7 +284,7 @@ sum_groups (SlLayout *self)
 
       group->n_rows++;
       group->n_tracks += row_at (self, *row)->n_tracks;
-      sl_inner_add (&group->running_ns, load->running_ns);
+      sl_time_add (&group->running_ns, load->running_ns);
       group->longest_ns = MAX (group->longest_ns, load->longest_ns);
       group->is_slotted = shape == SL_TRACK_SLOTTED;
       group->starts_folded = sl_layout_get_type (self, *row)->starts_folded;

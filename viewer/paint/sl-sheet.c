@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "io/sl-error.h"
+#include "io/sl-output.h"
 
 static cairo_status_t
 append (void *bytes, const unsigned char *data, unsigned int size)
@@ -98,18 +99,25 @@ gboolean
 sl_sheet_save (SlSheet *self, GError **error)
 {
   cairo_status_t status = cairo_status (self->canvas->cr);
-  g_autoptr (GError) failure = NULL;
 
   if (status == CAIRO_STATUS_SUCCESS && cairo_surface_get_type (self->surface) == CAIRO_SURFACE_TYPE_IMAGE)
     status = cairo_surface_write_to_png_stream (self->surface, append, self->bytes);
   cairo_surface_finish (self->surface);
   if (status == CAIRO_STATUS_SUCCESS)
     status = cairo_surface_status (self->surface);
-  if (status == CAIRO_STATUS_SUCCESS
-      && g_file_set_contents (self->path, (const char *) self->bytes->data, self->bytes->len, &failure))
-    return TRUE;
+  if (status != CAIRO_STATUS_SUCCESS)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The picture cannot be drawn: %s."),
+                   cairo_status_to_string (status));
+      return FALSE;
+    }
 
-  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The picture cannot be written: %s"),
-               failure != NULL ? failure->message : cairo_status_to_string (status));
+  g_autoptr (SlOutput) output = sl_output_new (self->path, error);
+
+  if (output == NULL)
+    return FALSE;
+  if (g_output_stream_write_all (sl_output_get_stream (output), self->bytes->data, self->bytes->len, NULL, NULL, error))
+    return sl_output_commit (output, error);
+  sl_output_explain (output, error);
   return FALSE;
 }

@@ -15,7 +15,7 @@ typedef struct
   GDestroyNotify free_subject;
   SlCanvas *canvas;
   cairo_surface_t *images[2]; /* of the last frame and of the one before, or NULL */
-  double zoom; /* 0 until it is worked out */
+  double zoom;                /* 0 until it is worked out */
 } SlChartPrivate;
 
 G_DEFINE_TYPE_WITH_PRIVATE (SlChart, sl_chart, GTK_TYPE_WIDGET)
@@ -42,8 +42,9 @@ sl_chart_get_zoom (SlChart *self)
   return priv->zoom;
 }
 
-double
-sl_chart_get_density (SlChart *self)
+/* How many of the device's pixels make one of the painters'. */
+static double
+get_density (SlChart *self)
 {
   return sl_chart_get_zoom (self) * gtk_widget_get_scale_factor (GTK_WIDGET (self));
 }
@@ -84,8 +85,9 @@ texture_new (cairo_surface_t *surface)
 {
   int height = cairo_image_surface_get_height (surface);
   gsize stride = (gsize) cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
-      cairo_image_surface_get_data (surface), stride * (gsize) height, (GDestroyNotify) cairo_surface_destroy, cairo_surface_reference (surface));
+  g_autoptr (GBytes) bytes =
+      g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * (gsize) height,
+                                  (GDestroyNotify) cairo_surface_destroy, cairo_surface_reference (surface));
 
   return gdk_memory_texture_new (cairo_image_surface_get_width (surface), height, GDK_MEMORY_DEFAULT, bytes, stride);
 }
@@ -129,7 +131,7 @@ paint_on (SlChart *self, cairo_t *cr, int scale)
 
   canvas->cr = cr;
   canvas->palette = sl_palette_get (adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style));
-  canvas->density = sl_chart_get_density (self);
+  canvas->density = get_density (self);
   cairo_scale (cr, priv->zoom * scale, priv->zoom * scale);
   priv->paint (self, canvas, gtk_widget_get_width (widget) / priv->zoom, gtk_widget_get_height (widget) / priv->zoom);
   g_clear_pointer (&canvas->cr, cairo_destroy);
@@ -262,7 +264,7 @@ sl_chart_finalize (GObject *object)
     priv->free_subject (priv->subject);
   g_clear_pointer (&priv->canvas, sl_canvas_free);
   forget_images (priv);
-    G_OBJECT_CLASS (sl_chart_parent_class)->finalize (object);
+  G_OBJECT_CLASS (sl_chart_parent_class)->finalize (object);
 }
 
 static void
@@ -273,7 +275,7 @@ sl_chart_class_init (SlChartClass *klass)
   G_OBJECT_CLASS (klass)->finalize = sl_chart_finalize;
   widget_class->snapshot = sl_chart_snapshot;
   widget_class->unmap = sl_chart_unmap;
-    widget_class->measure = sl_chart_measure;
+  widget_class->measure = sl_chart_measure;
   widget_class->system_setting_changed = sl_chart_system_setting_changed;
   gtk_widget_class_set_css_name (widget_class, "chart");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);

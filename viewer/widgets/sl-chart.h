@@ -29,8 +29,6 @@ gpointer sl_chart_get_subject (SlChart *self);
 
 /* How many of the widget's pixels make one of the painters'. */
 double sl_chart_get_zoom (SlChart *self);
-/* And how many of the device's. */
-double sl_chart_get_density (SlChart *self);
 
 /* Draws any mapped widget, with the charts inside it as strokes and not as pixels. */
 void sl_charts_draw_within (GtkWidget *widget, cairo_t *cr);

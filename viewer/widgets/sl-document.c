@@ -280,8 +280,9 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
   SlFold *folds[] = { summary, pass->stats_fold, names, wrapper, pass->highlights_fold, pass->cpu_fold };
 
   pass->run = run;
-  gboolean is_done =
-      sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds) - (pass->cpu_fold == NULL), NULL, on_progress, pass, TRUE, pass->is_opening }, sl_summary_get_store (pass->summary), pass->stop, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds) - (pass->cpu_fold == NULL), NULL, on_progress,
+                                             pass, TRUE, pass->is_opening },
+                                  sl_summary_get_store (pass->summary), pass->stop, error);
   gather_news (pass, TRUE);
   pass->by_name = sl_stats_fold_take (names);
   pass->wrapper = sl_wrapper_fold_dup_name (wrapper);

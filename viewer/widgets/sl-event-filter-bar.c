@@ -5,6 +5,7 @@
 #include "analysis/sl-event-counts.h"
 #include "model/sl-figures.h"
 #include "model/sl-names.h"
+#include "model/sl-parse.h"
 #include "widgets/sl-parts.h"
 
 /* The most frequent come first, and the rest can be had on the command line. */

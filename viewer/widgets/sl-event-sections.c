@@ -71,7 +71,7 @@ source_line_new (const SlFrame *frame)
 {
   const char *slash = strrchr (frame->file, '/');
   g_autofree char *place = g_strdup_printf ("%s:%" G_GUINT64_FORMAT, frame->file, frame->line);
-  g_autofree char *printable = sl_text_printable (place);
+  g_autofree char *printable = sl_text_brief (place, SL_BRIEF);
   GtkWidget *label = sl_text_new (place + (slash != NULL ? slash + 1 - frame->file : 0), "secondary");
 
   g_object_set (label, "tooltip-text", printable, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 18, NULL);

@@ -1,5 +1,6 @@
 #include "widgets/sl-flame-controls.h"
 
+#include "analysis/sl-pattern.h"
 #include "analysis/sl-reshape.h"
 #include "analysis/sl-stack-notes.h"
 #include "analysis/sl-stack-query.h"

@@ -7,7 +7,7 @@
 void
 sl_label_set (GtkWidget *label, const char *text)
 {
-  g_autofree char *printable = sl_text_printable (text);
+  g_autofree char *printable = sl_text_brief (text, 10000);
   gtk_label_set_text (GTK_LABEL (label), printable);
 }
 
@@ -24,7 +24,9 @@ sl_label_new (const char *text, const char *classes)
 static gboolean
 tell_if_shortened (GtkLabel *label, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
 {
-  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  g_autofree char *brief = sl_text_brief (gtk_label_get_text (label), SL_BRIEF);
+
+  gtk_tooltip_set_text (tooltip, brief);
   return pango_layout_is_ellipsized (gtk_label_get_layout (label));
 }
 
@@ -89,6 +91,9 @@ focus_row (GtkWidget *list, GdkFrameClock *clock, gpointer unused)
 {
   GtkWidget *row = gtk_widget_get_first_child (list);
 
+  /* Later versions of GTK give no size to the rows that are out of view. */
+  while (row != NULL && !gtk_widget_get_child_visible (row))
+    row = gtk_widget_get_next_sibling (row);
   if (row != NULL && gtk_widget_get_mapped (list) && gtk_widget_get_width (row) == 0)
     return G_SOURCE_CONTINUE;
   while (row != NULL && !(gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED))

@@ -223,8 +223,9 @@ sl_picture_feed_want (SlPictureFeed *self, SlRange time, guint level, const GArr
   self->needs_quick |=
       !sl_range_equal (time, self->time) || level != self->level || !arrays_equal (needed, self->needed);
   /* After a jump, decoding need not wait for the quick query to ask for it. */
-  self->needs_deep |= self->picture != NULL && self->most_effort == SL_EFFORT_DECODE && !sl_range_meets (time, self->time);
-    if (level == self->level && time.from != self->time.from)
+  self->needs_deep |=
+      self->picture != NULL && self->most_effort == SL_EFFORT_DECODE && !sl_range_meets (time, self->time);
+  if (level == self->level && time.from != self->time.from)
     self->direction = SL_COMPARE (time.from, self->time.from);
   self->time = time;
   self->level = level;

@@ -1,5 +1,6 @@
 #include "widgets/sl-profile-workloads.h"
 
+#include "analysis/sl-pattern.h"
 #include "analysis/sl-reshape.h"
 #include "analysis/sl-stack-notes.h"
 #include "widgets/sl-key-filter.h"

@@ -28,8 +28,9 @@ sl_wrapped (GtkWidget *label)
 GtkWidget *
 sl_shortened (GtkWidget *label, PangoEllipsizeMode where)
 {
-  g_object_set (label, "ellipsize", where, "hexpand", TRUE, "tooltip-text", gtk_label_get_text (GTK_LABEL (label)),
-                NULL);
+  g_autofree char *brief = sl_text_brief (gtk_label_get_text (GTK_LABEL (label)), SL_BRIEF);
+
+  g_object_set (label, "ellipsize", where, "hexpand", TRUE, "tooltip-text", brief, NULL);
   return label;
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 #include "widgets/sl-session-private.h"
 
 #define MAX_HISTORY 100

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/sl-reshape.h"
+#include "analysis/sl-pattern.h"
 #include "model/sl-figures.h"
 #include "paint/sl-small-histogram.h"
 #include "widgets/sl-parts.h"

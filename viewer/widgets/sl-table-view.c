@@ -231,7 +231,7 @@ sl_table_view_select (SlTableView *self, guint row)
   if (row == sl_table_view_get_selected (self) || row >= self->table.n_rows)
     return;
   feed_until (self, row + 1);
-    while (row_at (self, position) != row)
+  while (row_at (self, position) != row)
     position++;
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, position);
@@ -256,7 +256,9 @@ sl_table_view_set (SlTableView *self, const SlTable *table, guint selected)
       build_columns (self);
     }
   /* Batches would shuffle rows that the user has sorted. */
-  feed_until (self, gtk_sorter_get_order (gtk_column_view_get_sorter (self->view)) == GTK_SORTER_ORDER_NONE ? BATCH : G_MAXUINT);
+  feed_until (self, gtk_sorter_get_order (gtk_column_view_get_sorter (self->view)) == GTK_SORTER_ORDER_NONE
+                        ? BATCH
+                        : G_MAXUINT);
   if (self->feeding_id == 0)
     self->feeding_id = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, 17, feed_batch, self, NULL);
   sl_table_view_select (self, selected);
@@ -276,7 +278,7 @@ get_sorted (GtkWidget *widget)
   SlTable table = SL_TABLE_VIEW (widget)->table;
 
   feed_until (SL_TABLE_VIEW (widget), G_MAXUINT);
-    table.fill = fill_sorted;
+  table.fill = fill_sorted;
   table.data = widget;
   table.n_columns = table.n_rows > 0 ? table.n_columns : 0;
   return table;
@@ -305,7 +307,7 @@ sl_table_view_grab_focus (GtkWidget *widget)
 static void
 sl_table_view_dispose (GObject *object)
 {
-    SL_TABLE_VIEW (object)->is_updating = TRUE;
+  SL_TABLE_VIEW (object)->is_updating = TRUE;
   g_clear_handle_id (&SL_TABLE_VIEW (object)->feeding_id, g_source_remove);
   g_clear_pointer (&SL_TABLE_VIEW (object)->titles, g_free);
   G_OBJECT_CLASS (sl_table_view_parent_class)->dispose (object);

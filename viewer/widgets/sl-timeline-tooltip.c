@@ -10,7 +10,7 @@
 static void
 append_printable (GString *text, const char *format, const char *from_trace)
 {
-  g_autofree char *printable = sl_text_printable (from_trace);
+  g_autofree char *printable = sl_text_brief (from_trace, SL_BRIEF);
 
   g_string_append_printf (text, format, printable);
 }
@@ -69,9 +69,9 @@ describe_hit (const SlScene *scene, const SlHit *hit)
   append_printable (text, "%s", is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
   if (is_state && detail[0] != '\0')
     append_printable (text, ": %s", detail);
-  if (item->note != 0)
-    append_printable (text, "\n%s", sl_names_get (scene->picture->names, item->note));
-  g_string_append_printf (text, item->flags & SL_SPAN_INCOMPLETE ? _ ("\nAt least %s") : "\n%s",
+  if (item->caption != 0)
+    append_printable (text, "\n%s", sl_names_get (scene->picture->names, item->caption));
+  g_string_append_printf (text, item->flags & SL_ITEM_INCOMPLETE ? _ ("\nAt least %s") : "\n%s",
                           sl_figure_duration (item->end - item->start).text);
 
   if (item->category != SL_CATEGORY_NONE && scene->boot.boot != NULL)

@@ -136,10 +136,15 @@ chrome_document_next (ChromeDocument *self)
           self->is_cut = fault != SL_JSON_SOUND && (self->is_in_array || !self->has_list);
           if (fault == SL_JSON_CUT && self->is_cut)
             return FALSE;
+          /* What seemed to be inside a damaged event is another event. */
+          self->is_tallied &= fault == SL_JSON_SOUND
+                              || (self->event.ph.type == SL_JSON_ABSENT && self->event.ts.type == SL_JSON_ABSENT);
           if (fault != SL_JSON_SOUND)
             skip (self, self->is_in_array ? &self->damaged : &self->foreign, offset);
           else if (self->event.ph.type != SL_JSON_ABSENT || !self->is_tallied)
             {
+              /* The bracket that seemed to end the list was inside a damaged event. */
+              self->is_in_array |= self->has_list && self->event.ph.type != SL_JSON_ABSENT;
               self->is_tallied = FALSE;
               return TRUE;
             }

@@ -3,8 +3,8 @@
 void
 chrome_flows_clear (ChromeFlows *self)
 {
-  SL_VEC_FOREACH (ends, &self->awaited)
-    sl_vec_clear (ends);
+  SL_VEC_FOREACH (awaited, &self->awaited)
+    sl_vec_clear (&awaited->starts);
   sl_vec_clear (&self->awaited);
   sl_vec_clear (&self->open);
   sl_vec_clear (&self->spare);
@@ -54,14 +54,16 @@ chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolea
 }
 
 gboolean
-chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track)
+chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track, guint64 offset)
 {
   const SlFlowEnd *from = find (self, id, TRUE);
 
   sl_vec_extend (&self->awaited, track + 1);
   g_assert (self->awaited.at != NULL);
+  if (self->awaited.at[track].starts.len == 0)
+    self->awaited.at[track].offset = offset;
   if (from != NULL)
-    *sl_vec_push (&self->awaited.at[track]) = *from;
+    *sl_vec_push (&self->awaited.at[track].starts) = *from;
   return from != NULL;
 }
 
@@ -70,10 +72,10 @@ chrome_flows_arrive (ChromeFlows *self, guint32 track, guint32 slice)
 {
   if (track >= self->awaited.len)
     return;
-  SL_VEC_FOREACH (from, &self->awaited.at[track])
+  SL_VEC_FOREACH (from, &self->awaited.at[track].starts)
     sl_archiver_add_flow (
         self->archiver,
         &(SlFlow){ *from,
                    chrome_flows_place (self, slice, sl_archiver_peek (self->archiver, slice)->start, from->flow) });
-  self->awaited.at[track].len = 0;
+  self->awaited.at[track].starts.len = 0;
 }

@@ -4,15 +4,19 @@
 
 #include "model/sl-archiver.h"
 
-typedef SL_VEC (SlFlowEnd) ChromeFlowEnds;
+typedef struct
+{
+  SL_VEC (SlFlowEnd) starts;
+  guint64 offset; /* of the first event that waits */
+} ChromeAwaited;
 
 typedef struct
 {
   SlArchiver *archiver;
-  ChromeFlowEnds open; /* where each flow was last */
+  SL_VEC (SlFlowEnd) open; /* where each flow was last */
   SL_VEC (guint32) spare;
   SlIdMap by_id;
-  SL_VEC (ChromeFlowEnds) awaited; /* by track: those that end at its next slice */
+  SL_VEC (ChromeAwaited) awaited; /* by track: those that end at its next slice */
 } ChromeFlows;
 
 void chrome_flows_clear (ChromeFlows *self);
@@ -22,6 +26,6 @@ SlFlowEnd chrome_flows_place (const ChromeFlows *self, guint32 slice, gint64 tim
 void chrome_flows_leave (ChromeFlows *self, guint64 id, const SlFlowEnd *end);
 /* These two return FALSE if the flow has left nothing. */
 gboolean chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolean is_last);
-gboolean chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track);
+gboolean chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track, guint64 offset);
 /* Tells of a thread's next slice. */
 void chrome_flows_arrive (ChromeFlows *self, guint32 track, guint32 slice);

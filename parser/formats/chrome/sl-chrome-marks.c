@@ -124,6 +124,16 @@ hash_id (const ChromeEvent *event, guint64 seed)
                                                                             : hash;
 }
 
+/* Each series of a counter repeats its name. */
+static char *
+dup_brief (const SlJsonValue *value)
+{
+  g_autofree char *text =
+      sl_json_dup_text (&(SlJsonValue){ value->text, MIN (value->size, 8 * SL_BRIEF), value->type });
+
+  return sl_text_brief (text, SL_BRIEF);
+}
+
 static guint32
 find_counter (Chrome *self, const ChromeEvent *event, const SlJsonValue *series, guint32 process)
 {
@@ -132,8 +142,7 @@ find_counter (Chrome *self, const ChromeEvent *event, const SlJsonValue *series,
 
   if (*index == SL_NONE)
     {
-      const char *name = keep_text (self, &event->name), *id = keep_text (self, &event->id),
-                 *key = keep_text (self, series);
+      g_autofree char *name = dup_brief (&event->name), *id = dup_brief (&event->id), *key = dup_brief (series);
       gboolean tells_key = !g_str_equal (key, "value") && !g_str_equal (key, name);
 
       *index = self->counters.len;

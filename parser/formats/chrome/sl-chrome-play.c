@@ -203,7 +203,7 @@ play_slice (Player *self, const ChromeMark *mark, gint64 now)
       draft.span.parent = find_enclosing (self, mark, MAX (draft.span.end, now + 1));
     }
   if (draft.span.parent != SL_NONE)
-    sl_inner_add (&sl_archiver_peek (self->archiver, draft.span.parent)->inner_ns, sl_span_duration (&draft.span));
+    sl_time_add (&sl_archiver_peek (self->archiver, draft.span.parent)->inner_ns, sl_span_duration (&draft.span));
 
   guint32 slice = sl_archiver_add_span (self->archiver, &draft),
           track = sl_archiver_peek (self->archiver, slice)->track;
@@ -260,7 +260,7 @@ play_flow (Player *self, const ChromeMark *mark, gint64 now)
   if (mark->role != CHROME_FLOW_END_AHEAD
       || (slice != SL_NONE && sl_archiver_peek (self->archiver, slice)->start == now))
     bind_flow (self, mark, slice, now, mark->role != CHROME_FLOW_START, mark->role <= CHROME_FLOW_STEP);
-  else if (!chrome_flows_await (&self->flows, mark->id, track))
+  else if (!chrome_flows_await (&self->flows, mark->id, track, sl_file_place_get_offset (mark->key.place)))
     note_unbound (self, mark);
 }
 
@@ -295,5 +295,8 @@ chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error)
       else
         play_flow (&self, mark, now);
     }
+  SL_VEC_FOREACH (awaited, &self.flows.awaited)
+    for (guint i = 0; i < awaited->starts.len; i++)
+      sl_tally_add (&chrome->unbound, awaited->offset);
   return sl_sorter_check (chrome->marks, error) && sl_archiver_finish (archiver, error);
 }

@@ -29,7 +29,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 static const char *
 find_count (const char *line)
 {
-  const char *space = strrchr (line, ' ');
+  const char *space = strrchr (line, ' '), *tab = strrchr (space != NULL ? space : line, '\t');
+
+  space = tab != NULL ? tab : space;
 
   if (space == NULL)
     return NULL;

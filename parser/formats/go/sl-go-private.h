@@ -66,10 +66,7 @@ go_slice_of (const SlEntry *entry)
 /* Earlier versions have the old layout. */
 #define GO_FIRST_WITH_GENERATIONS 22
 
-/* The minor number of the version that @head names, or 0 if it is no Go trace. */
-guint go_parse_header (const guint8 *head, gsize size);
-
-/* The same for a source that is known to be one. Returns 0 if it fails. */
+/* The minor number of a Go trace's version, or 0 if reading fails. */
 guint go_read_version (SlSource *source, GError **error);
 
 gboolean go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);

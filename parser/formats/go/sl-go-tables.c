@@ -4,6 +4,8 @@
 
 /* The runtime records no more frames than this, and drops the outer ones. */
 #define MAX_FRAMES 128
+/* Each frame has copies of two strings, which may be long. Outer ones become an ellipsis. */
+#define MOST_READ_FRAMES (4 * MAX_FRAMES)
 
 typedef struct
 {
@@ -211,7 +213,7 @@ go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError *
 
   if (raw == NULL)
     return FALSE;
-  for (guint i = 0; i < raw->len; i++)
+  for (guint i = 0; i < MIN (raw->len, MOST_READ_FRAMES); i++)
     {
       const RawFrame *ids = &g_array_index (raw, RawFrame, i);
       SlFrame frame = { go_tables_read_string (self, ids->function, error), NULL, ids->line };
@@ -221,6 +223,8 @@ go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError *
       if (frame.file == NULL)
         return FALSE;
     }
+  if (raw->len > MOST_READ_FRAMES)
+    g_array_append_vals (frames, &(SlFrame){ g_strdup ("…") }, 1);
   return TRUE;
 }
 

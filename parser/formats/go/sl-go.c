@@ -64,8 +64,9 @@ static const SlValue values[] = {
   { 0 },
 };
 
-guint
-go_parse_header (const guint8 *head, gsize size)
+/* The minor number of the version that @head names, or 0 if it is no Go trace. */
+static guint
+parse_header (const guint8 *head, gsize size)
 {
   char text[GO_HEADER_SIZE + 1] = { 0 };
   char *rest;
@@ -88,7 +89,7 @@ go_read_version (SlSource *source, GError **error)
   if (!sl_source_read_exactly (source, 0, header, sizeof header, error))
     return 0;
 
-  guint minor = go_parse_header (header, sizeof header);
+  guint minor = parse_header (header, sizeof header);
   if (minor == 0)
     sl_source_set_changed_error (error);
   return minor;
@@ -97,7 +98,7 @@ go_read_version (SlSource *source, GError **error)
 static char *
 probe (const guint8 *head, gsize size, GError **error)
 {
-  guint minor = go_parse_header (head, size);
+  guint minor = parse_header (head, size);
 
   if (minor > NEWEST_VERSION)
     g_set_error (error, SL_ERROR, SL_ERROR_VERSION,

@@ -35,7 +35,7 @@ static const struct
 } patterns[N_PATTERNS] = {
   [INITCALL_CALLING] = { "calling ", MESSAGE ("calling +" FUNCTION " +@ +(?<pid>[0-9]++)") },
   [INITCALL_RETURN] = { "initcall ", MESSAGE ("initcall +" FUNCTION " +" RESULT) },
-  [INITCALL_PROBE] = { "probe of ", MESSAGE ("probe of (?<name>.+?)(?: with driver .+)? +" RESULT) },
+  [INITCALL_PROBE] = { "probe of ", MESSAGE ("probe of (*COMMIT)(?<name>.+?)(?: with driver .+)?(?<! ) ++" RESULT) },
   [INITCALL_RUN] = { " as init process", MESSAGE ("Run \\S+ as init process") },
   [INITCALL_BANNER] = { "Linux version ", MESSAGE ("Linux version (?<name>[0-9]\\S*+).*") },
   [STAMP] = { "[", "^.*\\[ *([0-9]++)\\.([0-9]{6})\\]" },

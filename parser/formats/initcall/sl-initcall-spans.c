@@ -5,6 +5,9 @@
 #include "formats/initcall/sl-initcall-private.h"
 #include "model/sl-figures.h"
 
+/* The clocks of a kernel's processors differ by less. */
+#define MOST_DISORDER 100000000
+
 /* A `calling`, while it waits for its return. */
 typedef struct
 {
@@ -25,7 +28,7 @@ typedef struct
   gint64 laid[INITCALL_N_TYPES]; /* without stamps, how far the spans of each type reach */
   gint64 run;                    /* negative until userspace is started */
   gint64 built_in_end;
-  SlLineTally unstamped;
+  SlLineTally unstamped, raised;
 } Pairer;
 
 static void
@@ -77,6 +80,8 @@ play (Pairer *self, const InitcallRecord *record)
       sl_line_tally_add (&self->unstamped, &(SlLineTally){ 1, record->line });
       return;
     }
+  if (is_stamped && record->stamp < self->now - MOST_DISORDER)
+    sl_line_tally_add (&self->raised, &(SlLineTally){ 1, record->line });
   if (is_stamped)
     self->now = MAX (self->now, record->stamp);
 
@@ -124,6 +129,9 @@ pair_records (Initcall *self)
 
   sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &pairer.unstamped,
                           _ ("A record has no stamp, though others do, and was skipped."));
+  sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &pairer.raised,
+                          _ ("A stamp is far earlier than the one before it, so times from there on are wrong. The "
+                             "lines may have been sorted, or be of another boot whose first lines are lost."));
   sl_vec_clear (&pairer.openings);
   sl_id_map_clear (&pairer.by_name);
   sl_id_map_clear (&pairer.by_pid);

@@ -298,6 +298,7 @@ nt_free_workspace (gpointer workspace)
 
   for (gsize type = 0; type < G_N_ELEMENTS (self->tracks); type++)
     sl_id_map_clear (&self->tracks[type]);
+  sl_id_map_clear (&self->writers);
   sl_vec_clear (&self->sites);
   sl_vec_clear (&self->threads);
   sl_vec_clear (&self->times);

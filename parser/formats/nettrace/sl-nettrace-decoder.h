@@ -37,6 +37,7 @@ typedef struct
   SL_VEC (NtSite) sites;
   SL_VEC (NtThreadState) threads;
   SlIdMap tracks[NT_TRACK_ACTIVITY]; /* of each type, by ID */
+  SlIdMap writers;                   /* by index, to the thread that last captured an event */
   SL_VEC (gint64) times;
   SlFields fields;
   GString *text;

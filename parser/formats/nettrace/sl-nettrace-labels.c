@@ -51,12 +51,19 @@ read_pair (SlCursor *in, gboolean is_text, SlFields *fields)
 }
 
 /* Keys with values go to @fields, if it is not NULL. */
+/* Each event that names a list reads it again. */
+#define MAX_LABELS 256
+
 static void
 read_list (NtLabels *self, SlCursor *in, SlFields *fields)
 {
-  for (guint8 head = 0; !(head & IS_LAST) && !in->failed;)
+  for (guint head = 0, n_labels = 0; !(head & IS_LAST) && !in->failed;)
     {
       SlCursor here = *in;
+
+      in->failed = ++n_labels > MAX_LABELS;
+      if (in->failed)
+        break;
 
       head = sl_cursor_byte (in);
       switch (head & ~IS_LAST)

@@ -20,6 +20,9 @@ static const SlNoteType note_short_payload = {
   N_ ("An event of the runtime is too short for its fields. It is listed, but gave no span, value or symbol."), TRUE
 };
 
+static const SlNoteType note_weight = { N_ (
+    "A sample has a weight other than 1. Each counts once, so shares of samples are not shares of their weight.") };
+
 static void
 tie_work (NtDecoder *self, SlTie tie, const char *name, const char *reason, SlState state)
 {
@@ -208,6 +211,10 @@ nt_decoder_interpret (NtDecoder *self)
     case NT_MEANS_SYMBOL:
     case NT_MEANS_PROCESS:
       in.failed = !read_universal (self, meaning == NT_MEANS_PROCESS);
+      break;
+    case NT_MEANS_WEIGHTED_SAMPLE:
+      if (sl_cursor_left (&in) > 0 && sl_cursor_byte (&in) != 1)
+        sl_builder_note (self->builder, &note_weight, 1, self->reader.time);
       break;
     case NT_MEANS_NOTHING:
     default:

@@ -243,7 +243,12 @@ finish (NtDraft *self)
   char id[16];
 
   g_snprintf (id, sizeof id, "/%u", self->id);
-  sl_put_text (g_string_append (self->texts, self->provider), id);
+  g_string_append (self->texts, self->provider);
+  /* An ID of 0 says that the provider has none. */
+  if (self->id == 0 && self->name[0] != '\0' && !self->type.is_built_in)
+    sl_put_text (g_string_append_c (self->texts, '/'), self->name);
+  else
+    sl_put_text (self->texts, id);
 
   NtType *type = g_atomic_rc_box_alloc (sizeof *type + self->fields.len * sizeof (NtField) + self->texts->len);
   NtField *fields = (NtField *) (type + 1);
@@ -310,7 +315,7 @@ nt_thread_parse (const NtHeader *header, guint64 index, SlCursor row)
 {
   guint64 process = header->process, number = index;
   gboolean has_id = FALSE;
-  SlCursor name = { 0 };
+  SlCursor name = sl_cursor (NULL, 0);
 
   while (!row.failed && sl_cursor_left (&row) > 0)
     switch (sl_cursor_byte (&row))

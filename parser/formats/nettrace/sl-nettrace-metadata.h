@@ -72,6 +72,7 @@ typedef enum
   NT_MEANS_CONTENTION_END,
   NT_MEANS_SYMBOL,
   NT_MEANS_PROCESS,
+  NT_MEANS_WEIGHTED_SAMPLE,
 } NtMeaning;
 
 typedef struct

@@ -34,6 +34,11 @@ nt_decoder_number_event (NtDecoder *self)
 
   if (G_UNLIKELY (!state->is_numbering || row->number != state->numbering.last + 1))
     {
+      /* A thread that is defined again goes on with its numbers. */
+      guint32 *last = sl_id_map_put (&self->writers, row->writer);
+
+      end_run (self, *last != SL_NONE ? &self->threads.at[*last] : state);
+      *last = thread;
       end_run (self, state);
       state->numbering =
           (SlNumbering){ identify (self, row->writer, thread), { reader->time, 0 }, row->number, 0, SL_NUMBERS_SEEN };
@@ -94,6 +99,7 @@ read_marks (NtDecoder *self, gboolean are_leading)
 void
 nt_decoder_begin_numbers (NtDecoder *self)
 {
+  sl_id_map_empty (&self->writers);
   if (self->reader.piece.time.from == SL_RANGE_ALL.from)
     read_marks (self, TRUE);
 }

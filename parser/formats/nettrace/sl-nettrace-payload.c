@@ -65,7 +65,13 @@ read_elements (Reading *self, SlCursor *in, const NtField *element, const char *
     }
   sl_fields_add (self->out, name, SL_FIELD_ARRAY);
   while (!in->failed && (count < 0 ? sl_cursor_left (in) > 0 : count-- > 0))
-    read_value (self, in, element, "");
+    {
+      const guint8 *at = in->at;
+
+      /* Elements of no bytes would cost any time that their count asks for. */
+      read_value (self, in, element, "");
+      in->failed |= in->at == at;
+    }
   sl_fields_add (self->out, "", SL_FIELD_END);
 }
 

@@ -8,9 +8,11 @@
 
 static const SlNoteType note_damaged_events = { N_ ("A block of events is damaged, and the rest of it was left out."),
                                                 TRUE };
-static const SlNoteType note_no_labels = { N_ ("An event's labels are missing, or some are of an unknown kind. It was "
-                                               "read without those, so a span may lack its end or its workload."),
-                                           TRUE };
+static const SlNoteType note_no_labels = {
+  N_ ("An event's labels are missing, more than 256, or of an unknown kind. It was "
+      "read without those, so a span may lack its end or its workload."),
+  TRUE
+};
 static const SlNoteType note_no_stack = { N_ ("An event refers to a stack that the trace does not hold."), TRUE };
 
 void
@@ -145,7 +147,7 @@ load_shelf (NtReader *self, const NtBlock *block)
 {
   NtLoadedShelf shelf = { 0 };
   NtLabels labels;
-  SlCursor in = { 0 };
+  SlCursor in = sl_cursor (NULL, 0);
 
   if (self->n_loaded_bytes > MOST_LOADED_BYTES)
     unload_shelves (self);
@@ -175,7 +177,7 @@ find_row (NtReader *self, const NtBlock *block, guint32 index)
 
   return index < shelf->rows.len
              ? sl_cursor (shelf->bytes.at + shelf->rows.at[index], block->size - shelf->rows.at[index])
-             : (SlCursor){ .failed = TRUE };
+             : sl_cursor_failed ();
 }
 
 void
@@ -190,8 +192,7 @@ nt_reader_read_labels (NtReader *self, NtLabels *labels)
     }
 
   const NtShelf *shelf = nt_shelves_find (&self->tables->labels, id, self->block->offset, &self->label_hint);
-  SlCursor in =
-      shelf != NULL ? find_row (self, &shelf->block, id - shelf->block.rows.first_id) : (SlCursor){ .failed = TRUE };
+  SlCursor in = shelf != NULL ? find_row (self, &shelf->block, id - shelf->block.rows.first_id) : sl_cursor_failed ();
 
   nt_labels_parse (labels, &in);
   if (in.failed)
@@ -214,8 +215,7 @@ void
 nt_reader_read_stack (NtReader *self, guint32 stack, guint32 process, GArray *frames)
 {
   const NtShelf *shelf = nt_shelves_find_handle (&self->tables->stacks, stack);
-  SlCursor in =
-      shelf != NULL ? find_row (self, &shelf->block, stack - shelf->first_handle) : (SlCursor){ .failed = TRUE };
+  SlCursor in = shelf != NULL ? find_row (self, &shelf->block, stack - shelf->first_handle) : sl_cursor_failed ();
   SlCursor addresses = take_stack (&in);
 
   if (addresses.failed)

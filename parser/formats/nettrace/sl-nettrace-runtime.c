@@ -303,7 +303,10 @@ complete_universal (NtDraft *self, gboolean is_system)
       field->code = NT_COUNTED_TEXT;
 
   if (!is_system && g_str_equal (self->name, "cpu"))
-    self->type.callsite.role = SL_EVENT_SAMPLE;
+    {
+      self->type.callsite.role = SL_EVENT_SAMPLE;
+      self->type.meaning = NT_MEANS_WEIGHTED_SAMPLE;
+    }
   else if (is_system && g_str_equal (self->name, "ProcessSymbol"))
     self->type.meaning = NT_MEANS_SYMBOL;
   else if (is_system && (g_str_equal (self->name, "ExistingProcess") || g_str_equal (self->name, "ProcessCreate")))

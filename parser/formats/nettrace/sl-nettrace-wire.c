@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 
 #define MAGIC "Nettrace"
 #define OLD_SIGNATURE "\24\0\0\0!FastSerialization.1"

@@ -37,10 +37,23 @@ static const SlValue values[] = {
   { 0 },
 };
 
+/* Stacks are asked for one at a time, and their blocks stay loaded between. */
+#define MOST_KEPT_SHELVES 8
+
+typedef struct
+{
+  NtTrace trace;
+  GMutex lock;
+  NtReader stack_reader;
+} Shared;
+
 static void
 close_trace (gpointer data)
 {
   NtTrace *trace = data;
+
+  nt_reader_clear (&((Shared *) trace)->stack_reader);
+  g_mutex_clear (&((Shared *) trace)->lock);
 
   nt_catalogue_free (trace->catalogue);
   nt_header_clear (&trace->header);
@@ -50,7 +63,10 @@ close_trace (gpointer data)
 static gpointer
 open_trace (SlSource *source, GCancellable *cancellable, GError **error)
 {
-  NtTrace *trace = g_new0 (NtTrace, 1);
+  Shared *shared = g_new0 (Shared, 1);
+  NtTrace *trace = &shared->trace;
+
+  g_mutex_init (&shared->lock);
 
   trace->catalogue = nt_catalogue_new (&trace->header);
   if (!nt_header_read (&trace->header, source, cancellable, error))
@@ -62,10 +78,16 @@ open_trace (SlSource *source, GCancellable *cancellable, GError **error)
 static gboolean
 read_stack (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error)
 {
-  g_auto (NtReader) reader = { .header = &((NtTrace *) part->shared)->header, .tables = part->tables };
+  Shared *shared = part->shared;
+  NtReader *reader = &shared->stack_reader;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
 
-  nt_reader_read_stack (&reader, stack, nt_process_of (id), frames);
-  return nt_reader_check (&reader, error);
+  if (reader->error != NULL || reader->loaded.len > MOST_KEPT_SHELVES)
+    nt_reader_clear (reader);
+  reader->header = &shared->trace.header;
+  reader->tables = part->tables;
+  nt_reader_read_stack (reader, stack, nt_process_of (id), frames);
+  return nt_reader_check (reader, error);
 }
 
 const SlFormat sl_nettrace_format = {

@@ -9,6 +9,7 @@
 
 #define MAX_SIZE (1 << 30)
 #define MAX_SAMPLE_TYPES 256
+#define MAX_EXPANSION 100
 #define CHUNK_SIZE (1 << 20)
 
 /* The numbers of the fields, from profile.proto. */
@@ -46,7 +47,8 @@ enum
 {
   LABEL_KEY = 1,
   LABEL_TEXT,
-  LABEL_NUMBER
+  LABEL_NUMBER,
+  LABEL_UNIT
 };
 enum
 {
@@ -97,6 +99,7 @@ typedef struct
   SL_VEC (guint32) lines;
   GHashTable *label_sets; /* GBytes, to an index of the profile's labels */
   gsize n_label_bytes;
+  guint64 n_expanded; /* the bytes of the frames and labels that samples have referred to */
 
   /* Of the present sample. */
   SL_VEC (guint32) frames;
@@ -243,10 +246,13 @@ read_period (Reader *self, SlCursor body)
 
   READ_NUMBERS (self, body, numbers);
 
-  SlValue value = { .unit = pprof_parse_unit (get_string (self, numbers[TYPE_UNIT])) };
+  const char *unit = get_string (self, numbers[TYPE_UNIT]);
+  SlValue value = { .unit = pprof_parse_unit (unit) };
+  gboolean is_foreign = value.unit == SL_UNIT_COUNT && unit[0] != '\0' && !g_str_equal (unit, "count");
 
   if (period > 1)
-    self->period = sl_whole_keep_text (self->whole, "%s", sl_value_format (&value, period).text);
+    self->period = sl_whole_keep_text (self->whole, "%s%s%s", sl_value_format (&value, period).text,
+                                       is_foreign ? " " : "", is_foreign ? unit : "");
 }
 
 static void
@@ -311,6 +317,17 @@ read_location (Reader *self, SlCursor body)
 
 /* Samples */
 
+/* A few bytes can refer to a long list or text, any number of times. */
+static gboolean
+expand (Reader *self, gsize size)
+{
+  self->n_expanded += size;
+  if (self->n_expanded > MAX_EXPANSION * (self->bytes.len + (guint64) 1024 * 1024) && self->error == NULL)
+    g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
+                 _ ("The profile's samples expand to more than %d times its size, which is the limit."), MAX_EXPANSION);
+  return self->error == NULL;
+}
+
 static void
 add_frames (Reader *self, guint64 id)
 {
@@ -320,7 +337,7 @@ add_frames (Reader *self, guint64 id)
     refuse (self, _ ("it lacks location %s"), id);
   else if (self->frames.len + (self->locations.at[index].end - self->locations.at[index].first) > SL_MAX_FRAMES)
     sl_profile_refuse_size (&self->error);
-  else
+  else if (expand (self, (self->locations.at[index].end - self->locations.at[index].first) * sizeof (guint32)))
     for (guint32 line = self->locations.at[index].first; line < self->locations.at[index].end; line++)
       *sl_vec_push (&self->frames) = self->lines.at[line];
 }
@@ -328,15 +345,17 @@ add_frames (Reader *self, guint64 id)
 static void
 add_label (Reader *self, SlCursor body)
 {
-  guint64 numbers[LABEL_NUMBER + 1];
-  char digits[24] = "";
+  guint64 numbers[LABEL_UNIT + 1];
+  gsize before = self->labels->len;
 
   READ_NUMBERS (self, body, numbers);
-  if (numbers[LABEL_TEXT] == 0 && numbers[LABEL_NUMBER] != 0)
-    g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, (gint64) numbers[LABEL_NUMBER]);
   sl_names_add (self->profile->label_keys, get_string (self, numbers[LABEL_KEY]));
   sl_put_text (self->labels, get_string (self, numbers[LABEL_KEY]));
-  sl_put_text (self->labels, numbers[LABEL_TEXT] != 0 ? get_string (self, numbers[LABEL_TEXT]) : digits);
+  if (numbers[LABEL_TEXT] == 0 && (numbers[LABEL_NUMBER] != 0 || numbers[LABEL_UNIT] != 0))
+    g_string_append_printf (self->labels, "%" G_GINT64_FORMAT "%s%s", (gint64) numbers[LABEL_NUMBER],
+                            numbers[LABEL_UNIT] != 0 ? " " : "", get_string (self, numbers[LABEL_UNIT]));
+  sl_put_text (self->labels, get_string (self, numbers[LABEL_TEXT]));
+  expand (self, self->labels->len - before);
   if (self->n_label_bytes + self->labels->len > MAX_SIZE && self->error == NULL)
     g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
                  _ ("The profile's labels take more than 1 GB, which is the limit."));

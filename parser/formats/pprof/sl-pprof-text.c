@@ -108,7 +108,9 @@ add_frame (Reader *self, char *text, GError **error)
 
   char *offset = strstr (name, "+0x");
 
-  if (offset == NULL && *name != '\0')
+  const char *line = offset != NULL ? strrchr (offset, ':') : NULL;
+
+  if (*name != '\0' && (line == NULL || !g_ascii_isdigit (line[1])))
     return refuse (self, _ ("a frame is cut off or damaged."), error);
   if (offset != NULL)
     *offset = '\0';

@@ -41,6 +41,9 @@ pprof_add_value (SlWhole *whole, const char *type, const char *unit, const char 
                     .is_estimate = period != NULL };
   const char *title = value.id;
 
+  if (sl_profile_find_value (whole->profile, type) != SL_NONE)
+    value.id = sl_whole_keep_text (whole, "%s-%u", type, whole->profile->values.len + 1);
+
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
     title = g_str_equal (type, titles[i].type) ? _ (titles[i].title) : title;
   value.title = unit[0] == '\0' || g_str_equal (unit, units[value.unit])

@@ -38,6 +38,9 @@ tracing_line_parse (SlJson *json, gpointer line)
     {
       SlJsonValue *member = find_member (self, &key, value.type);
 
+      /* The writer puts its own after the target. Earlier ones are the fields of a flattened event. */
+      if (member == &self->target && self->fields.type == SL_JSON_ABSENT)
+        self->filename = self->line_number = (SlJsonValue){ 0 };
       if (member != NULL)
         *member = value;
     }

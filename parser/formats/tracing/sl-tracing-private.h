@@ -83,7 +83,7 @@ typedef struct
   guint64 n_spans, n_marked;
   SL_VEC (TracingTurns) entered; /* by thread */
 
-  SlTally guessed, unclosed, stepped, unexited;
+  SlTally guessed, unclosed, orphaned, stepped, coarse, unlisted, unexited;
 } Tracing;
 
 /* sl-tracing-spans.c. These return the ID of the line's span, or 0. */

@@ -148,6 +148,8 @@ add_line (Reader *self, guint8 level)
   self->stamped = (SlRange){ sl_range_is_empty (tracing->time) ? step->time : self->stamped.from, step->time };
   sl_range_include (&tracing->time, step->time, step->time);
   tracing->n_lines[step->verb]++;
+  if (step->verb == TRACING_CLOSE && step->line.spans.type == SL_JSON_ABSENT)
+    sl_tally_add (&tracing->unlisted, sl_file_place_get_offset (step->place));
 
   guint64 span = play_verb (tracing, step);
   gboolean is_turn = step->verb == TRACING_ENTER || step->verb == TRACING_EXIT;
@@ -211,9 +213,20 @@ warn (Reader *self)
          "self time. Give them a field that tells them apart.") },
     { &tracing->stepped, SL_WARN_OF_ODDITY,
       _ ("The clock stepped back while a span was open. Its duration is its busy and idle time.") },
+    { &tracing->coarse, SL_WARN_OF_ODDITY,
+      _ ("The stamps are too coarse for some spans. Those last their busy and idle time, and their places are "
+         "rough.") },
+    { &tracing->unlisted, SL_WARN_OF_ODDITY,
+      _ ("Spans close without the list of their parents, so none is nested and self times are totals. Leave "
+         "with_span_list() on.") },
+    { &tracing->orphaned, SL_WARN_OF_ROUTINE,
+      _ ("Spans have children but never close, and count as incomplete. If record() replaced a value of one, it closes "
+         "as another span, whose self time includes those children.") },
     { &tracing->unexited, SL_WARN_OF_ROUTINE,
       _ ("Lines of “enter” or “exit” that lack the other are not drawn on their threads.") },
-    { &tracing->unclosed, SL_WARN_OF_ROUTINE, _ ("Spans are created that never close. They count as incomplete.") },
+    { &tracing->unclosed, SL_WARN_OF_ROUTINE,
+      _ ("Spans are created that never close. They count as incomplete. So does one in which record() replaced a "
+         "value, which closes as another span.") },
   };
 
   tracing->whole->truncated = self->is_cut;

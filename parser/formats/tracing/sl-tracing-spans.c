@@ -10,6 +10,8 @@
 #define MOST_IDLE_MENTIONS 10000
 /* A close's timings have three digits, and its stamp is taken a little after them. */
 #define LEAST_SLACK 1000000
+/* Two stamps that are both whole milliseconds come from a timer that has no finer digits. */
+#define COARSE_STAMP 1000000
 
 /* The ways to find a span. */
 enum
@@ -247,10 +249,13 @@ tracing_close (Tracing *self, const TracingStep *step)
   else
     {
       unfile (self, span);
-      if (span->mark.time.from <= step->time)
+      gint64 told = step->time - start, seen = step->time - span->mark.time.from;
+      gboolean are_coarse = step->time % COARSE_STAMP == 0 && span->mark.time.from % COARSE_STAMP == 0;
+
+      if (seen >= 0 && !(are_coarse && ABS (seen - told) > told / 100))
         start = span->mark.time.from;
       else
-        sl_tally_add (&self->stepped, sl_file_place_get_offset (step->place));
+        sl_tally_add (seen < 0 ? &self->stepped : &self->coarse, sl_file_place_get_offset (step->place));
     }
 
   guint64 id = span->mark.id;
@@ -262,7 +267,7 @@ tracing_close (Tracing *self, const TracingStep *step)
   include (span, start, step->time);
   sl_range_include (&self->time, start, start);
   if (span->parent != NULL)
-    sl_inner_add (&span->parent->mark.inner_ns, step->time - start);
+    sl_time_add (&span->parent->mark.inner_ns, step->time - start);
   release (self, span);
   return id;
 }
@@ -279,6 +284,8 @@ tracing_end_spans (Tracing *self)
           span->mark.time.to = span->mark.reach = self->time.to;
           sl_tally_add (&self->unclosed, sl_file_place_get_offset (span->mark.key.place));
         }
+      else if (span->has_children && self->n_lines[TRACING_CLOSE] > 0)
+        sl_tally_add (&self->orphaned, sl_file_place_get_offset (span->mark.key.place));
       release (self, span);
     }
 }

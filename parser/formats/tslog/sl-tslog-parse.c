@@ -4,6 +4,7 @@
 
 #include "formats/tslog/sl-tslog-private.h"
 #include "model/sl-figures.h"
+#include "model/sl-parse.h"
 
 /* The spans of this many would fill 2 GB. The kernel's buffer holds a hundredth of it. */
 #define MAX_RECORDS 25000000
@@ -38,6 +39,7 @@ typedef struct
   guint64 first_pid;
   guint n_dumps;
   guint n_tables;
+  gboolean tables_follow_dumps;
   gboolean rates_differ;
   SlLineTally damaged;
   SlLineTally interrupting; /* other lines since the last record */
@@ -204,6 +206,11 @@ add_record (Parser *self, const RecordLine *line)
       tslog->main_record = tslog->records.len - 1;
       if (self->n_dumps++ > 0)
         keep_last_dump (tslog);
+      if (self->tables_follow_dumps)
+        {
+          tslog->processes.len = 0;
+          sl_id_map_empty (&self->pids);
+        }
     }
 }
 
@@ -214,6 +221,7 @@ add_row (Parser *self, const SlLines *lines, const RowLine *line)
 
   if (self->n_tables == 0 || line->pid == self->first_pid)
     {
+      self->tables_follow_dumps |= self->n_tables == 0 && self->n_dumps > 0;
       self->n_tables++;
       self->first_pid = line->pid;
       tslog->processes.len = 0;
@@ -273,6 +281,11 @@ parse_lines (Parser *self, SlLines *lines)
         {
           self->rates_differ |= tslog->tick_rate != 0 && tslog->tick_rate != rate;
           tslog->tick_rate = rate;
+          if (sl_lines_is_unended (lines) && g_ascii_isdigit (line[strlen (line) - 1]))
+            sl_whole_warn (
+                tslog->whole, SL_WARN_OF_ROUTINE,
+                _ ("The file ends without an end of line, so its tick rate may have been cut. It reads %s Hz."),
+                sl_figure_count (rate).text);
         }
       else
         sl_lines_tally (lines, held != 0 && looks_damaged (line) ? &self->damaged : &self->interrupting);

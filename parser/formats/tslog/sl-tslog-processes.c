@@ -120,12 +120,15 @@ describe (Tslog *self, SlIdMap *labels, guint32 index, guint level)
         *known = sl_whole_add_labels (whole, (const char *const[]){ "namei", namei, NULL });
       span->labels = *known;
     }
-  span->track = sl_whole_add_track (
-      whole,
-      &(SlNamedTrack){ .name = sl_whole_keep_text (whole, "%s (%u)", sl_callsite_get_label (callsite), process->pid),
-                       .pid = process->pid,
-                       .type = TSLOG_TRACK_PROCESS,
-                       .indent = (guint8) MIN (level, G_MAXUINT8) });
+
+  /* Any number of children may inherit a name. */
+  g_autofree char *label = sl_text_brief (sl_callsite_get_label (callsite), SL_BRIEF);
+
+  span->track =
+      sl_whole_add_track (whole, &(SlNamedTrack){ .name = sl_whole_keep_text (whole, "%s (%u)", label, process->pid),
+                                                  .pid = process->pid,
+                                                  .type = TSLOG_TRACK_PROCESS,
+                                                  .indent = (guint8) MIN (level, G_MAXUINT8) });
 }
 
 /* Parents come before their children, without recursion: a chain can be as long as the table. */
