@@ -8,6 +8,7 @@
 #include "model/sl-parse.h"
 #include "widgets/sl-actions.h"
 #include "widgets/sl-trace-view.h"
+#include "widgets/sl-parts.h"
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -201,7 +202,8 @@ drop_session (SlWindow *self)
   sl_job_cancel (&self->saving);
   g_clear_handle_id (&self->parting_id, g_source_remove);
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
-  set_trace_view (self, NULL);
+  sl_widget_drop_focus (GTK_WIDGET (self->trace_bin));
+    set_trace_view (self, NULL);
   sl_session_keep_view (self->session);
   g_clear_object (&self->session);
 }

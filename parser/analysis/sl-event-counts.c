@@ -88,7 +88,10 @@ counts_merge (SlFold *fold, gpointer part, GError **error)
           counter = sl_kept_callsite_new_sized (&more->site.callsite, NULL, sizeof (Counter));
           g_hash_table_insert (self->counters, (gpointer) counter->site.callsite.key, counter);
         }
-      *(counter != NULL ? &counter->count : &self->rest) += more->count;
+      /* Events of several names may share a key. */
+      if (counter != NULL && more->count > 0 && !g_str_equal (counter->site.callsite.name, more->site.callsite.name))
+        counter->site.callsite.name = "";
+            *(counter != NULL ? &counter->count : &self->rest) += more->count;
     }
   return TRUE;
 }

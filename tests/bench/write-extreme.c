@@ -31,17 +31,17 @@ write_go (const Step *step)
 static void
 write_nettrace (const Step *step)
 {
-  if (step->is_new_thread && step->thread % 1000 == 0)
+  if (step->is_new_thread && step->thread % 50 == 0)
     net_writer_sequence_point (step->writer, step->time, NET_FLUSH_THREADS);
   if (step->is_new_thread)
-    net_writer_add_thread (step->writer, step->thread % 1000 + 1, NET_PROCESS, step->thread);
+    net_writer_add_thread (step->writer, step->thread % 50 + 1, NET_PROCESS, step->thread);
   for (guint32 stops = 0; step->is_new_name && stops < 2; stops++)
     {
       g_autofree char *name = g_strconcat (step->name, stops ? "Stop" : "Start", NULL);
 
       net_writer_define (step->writer, 2 * step->number + stops, &(NetType){ "P", 2 * step->number + stops, name });
     }
-  NET_EVENT (step->writer, 2 * step->number + !step->begins, step->time, step->thread % 1000 + 1);
+  NET_EVENT (step->writer, 2 * step->number + !step->begins, step->time, step->thread % 50 + 1);
 }
 
 static void

@@ -21,7 +21,7 @@ test_slices (void)
       "a 1 5000 5000 0 | b 1 5000 5000 0 | c 1 0 0 0" },
     /* Damaged events are counted one by one, and a list inside one does not end the trace. */
     { "[" X ("a", 0, 1, "") X ("b", 1, @, "") X ("c", 2, @, "") X ("d", 3, 1, ""), "a 1 1000 1000 0 | d 1 1000 1000 0", "2 times" },
-    { "{'traceEvents':[" X ("a", 0, 1, ",'args':{'v':@,'l':[{'a':1}]}") X ("b", 1, 1, "") "{'ph':'X','na", "b 1 1000 1000 0", "cut off" },
+    { "{'traceEvents':[" X ("a", 0, 1, ",'args':{'v':@,'l':[{'a':1}]}") X ("b", 1, 1, "") "{'ph':'X','na", "b 1 1000 1000 0", "ends inside an event" },
     { "[" X ("a", 0, 2, "") AT ("s", "f", 1, ",'id':1") AT ("f", "f", 3, ",'id':1"), "a 1 2000 2000 0", "no arrow" },
         /* An end closes the latest of its name, or else the latest. */
     { "[" AT ("E", "a", 4, "") AT ("B", "a", 0, "") AT ("B", "b", 1, "") AT ("B", "c", 2, "") "{'ph':'E','ts':5},"

@@ -442,7 +442,11 @@ test_without_ids (void)
 
   g_autoptr (SlStore) store = finish (w);
 
-  assert_told (tell_events (store), "Universal.Events/cpu 1 | Universal.Events/cswitch 2");
+  g_autoptr (SlEventRecord) second = load_event (store, 2);
+
+  assert_told (tell_events (store), "Universal.Events/0 3");
+  g_assert_cmpint (second->site->callsite.role, ==, SL_EVENT_PLAIN);
+  g_assert_cmpstr (second->site->callsite.name, ==, "cswitch");
   assert_warns (store, "weight other than 1");
 }
 

@@ -8,9 +8,11 @@
 typedef struct
 {
   GHashTable *amounts; /* of each complete span, callsite and stack */
+  const SlFormat *format;
   gint64 sum;
   gboolean is_marked;
-  gboolean doubts_clock;
+  gboolean guesses_rate;
+  gboolean doubts_end; /* it cannot tell, and says so */
   guint n_units;
 } Facts;
 
@@ -79,7 +81,9 @@ learn (Facts *self, GBytes *bytes, GError **error)
   g_autofree char *warnings = tell_warnings (store);
 
   self->is_marked = status.truncated;
-  self->doubts_clock = status.guesses_rate || strstr (warnings, "rate may have been cut") != NULL;
+  self->guesses_rate = status.guesses_rate;
+  self->doubts_end = strstr (warnings, "may have been cut") != NULL;
+  self->format = sl_store_get_format (store);
   self->n_units = status.n_units;
   return TRUE;
 }
@@ -92,7 +96,7 @@ find_untruth (const Facts *part, const Facts *whole)
 
   for (g_hash_table_iter_init (&iter, part->amounts); g_hash_table_iter_next (&iter, &key, &amount);)
     if (GPOINTER_TO_INT (amount) > GPOINTER_TO_INT (g_hash_table_lookup (whole->amounts, key))
-        && !(part->doubts_clock && g_str_has_prefix (key, "span ")))
+        && !(part->guesses_rate && g_str_has_prefix (key, "span ")))
       return key;
   return NULL;
 }
@@ -128,7 +132,7 @@ test_cuts (gconstpointer format)
       gsize n_unmarked = 0;
 
       g_assert_true (learn (&whole, fixtures->pdata[i], NULL));
-      g_assert_cmpint (whole.sum, >, 0);
+      g_assert_true (whole.sum > 0 && !whole.doubts_end);
       for (gsize size = 0; size < g_bytes_get_size (fixtures->pdata[i]); size++, n_cuts++)
         {
           g_autoptr (GBytes) bytes = g_bytes_new_from_bytes (fixtures->pdata[i], 0, size);
@@ -140,7 +144,9 @@ test_cuts (gconstpointer format)
               g_assert_true (error->domain == SL_ERROR && g_str_has_suffix (error->message, "."));
               n_refused++;
             }
-          else if (find_untruth (&part, &whole) != NULL)
+          else if (part.format != whole.format) /* The words and a number that begin a dump are also a folded stack. */
+            g_assert_true (g_str_equal (part.format->id, "folded") && g_hash_table_size (part.amounts) == 1);
+          else if (!part.doubts_end && find_untruth (&part, &whole) != NULL)
             {
               g_test_fail_printf ("Fixture %u, cut after %zu bytes, has too much of: %s", i, size,
                                   find_untruth (&part, &whole));

@@ -18,12 +18,14 @@ static const SlStoreOptions options = { .jobs = 1, .no_cache = TRUE };
 static char *
 try_telling (SlStore *store, GError **error)
 {
-  g_autoptr (SlStacks) stacks =
-      sl_stacks_gather (store, &(SlStackQuery){ sl_values_of (store), SL_RANGE_ALL }, &(SlPass){ 0 }, NULL, error);
   g_autoptr (SlQuery) query = parse_query ("region workload,path");
   g_autoptr (SlFold) fold = sl_stats_fold_new (query);
+  SlStackQuery all = { sl_values_of (store), SL_RANGE_ALL };
+  g_autoptr (SlStacks) stacks = sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, error)
+                                    ? sl_stacks_gather (store, &all, &(SlPass){ 0 }, NULL, error)
+                                    : NULL;
 
-  if (stacks == NULL || !sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, error))
+  if (stacks == NULL)
     return NULL;
 
   g_autoptr (GPtrArray) page =

@@ -1,5 +1,5 @@
 /* Random keys, clicks, drags and actions in the real window, which also closes windows and opens files while they load.
- * A warning, a crash, a sanitizer's report or a session that outlives its window fails it.
+ * A warning, a crash, a sanitizer's report or an object of ours that outlives the windows fails it.
  *
  * MONKEY_ACTIONS and MONKEY_SEED choose a longer or another run. What background work has finished varies between runs.
  */
@@ -13,7 +13,8 @@
 
 static GRand *dice;
 static GPtrArray *paths;
-static guint n_sessions;
+static GHashTable *living; /* our objects */
+static void (*construct_object) (GObject *object);
 
 static int
 roll (gsize n)
@@ -66,21 +67,30 @@ pick_path (void)
 }
 
 static void
-note_end (gpointer unused, GObject *session)
+note_end (gpointer unused, GObject *object)
 {
-  n_sessions--;
+  g_hash_table_remove (living, object);
+}
+
+/* Classes that are made from now on inherit this. Ours are all made and ended on the main thread. */
+static void
+note_beginning (GObject *object)
+{
+  construct_object (object);
+  if (!g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Sl") || SL_IS_APPLICATION (object))
+    return;
+  g_hash_table_add (living, object);
+  g_object_weak_ref (object, note_end, NULL);
 }
 
 static void
-watch_session (SlWindow *window)
+tell_of_survivor (gpointer object, gpointer value, gpointer unused)
 {
-  GObject *session = G_OBJECT (sl_window_get_session (window));
+  g_autoptr (GString) path = g_string_new (G_OBJECT_TYPE_NAME (object));
 
-  if (session == NULL || g_object_get_data (session, "watched") != NULL)
-    return;
-  g_object_set_data (session, "watched", session);
-  g_object_weak_ref (session, note_end, NULL);
-  n_sessions++;
+  while (GTK_IS_WIDGET (object) && (object = gtk_widget_get_parent (object)) != NULL)
+    g_string_append_printf (path, " in %s", G_OBJECT_TYPE_NAME (object));
+  g_test_message ("%s outlives the windows", path->str);
 }
 
 /* Dialogs go, and all windows but the last @n_kept. */
@@ -207,18 +217,19 @@ test_monkey (void)
       for (int n_turns = roll (20); n_turns > 0; n_turns--)
         driver_turn (G_MAXINT64, "");
       close_windows (2);
-      if (get_window () != NULL)
-        watch_session (get_window ());
+      
       n_with_trace += get_window () != NULL && find_widget (get_window (), SL_TYPE_TIMELINE_VIEW) != NULL;
     }
   g_assert_cmpuint (n_with_trace, >, n_actions / 2);
+  g_assert_cmpuint (g_hash_table_size (living), >, 0);
   close_windows (0);
-  AWAIT (n_sessions == 0 && g_thread_pool_get_num_unused_threads () > 0);
 
   /* Cancelled jobs free what they hold on their own threads. */
-  gint64 later = g_get_monotonic_time () + G_USEC_PER_SEC;
+  gint64 later = g_get_monotonic_time () + (gint64) 2 * G_USEC_PER_SEC;
 
-  AWAIT (g_get_monotonic_time () > later);
+  AWAIT (g_get_monotonic_time () > later && !g_main_context_pending (NULL));
+  g_hash_table_foreach (living, tell_of_survivor, NULL);
+  g_assert_cmpuint (g_hash_table_size (living), ==, 0);
   g_ptr_array_unref (paths);
   g_rand_free (dice);
 }
@@ -226,7 +237,12 @@ test_monkey (void)
 int
 main (int argc, char **argv)
 {
-  driver_init (&argc, &argv);
+  GObjectClass *object_class = g_type_class_ref (G_TYPE_OBJECT);
+
+  living = g_hash_table_new (NULL, NULL);
+  construct_object = object_class->constructed;
+  object_class->constructed = note_beginning;
+    driver_init (&argc, &argv);
   g_test_add_func ("/monkey/random-actions", test_monkey);
   return g_test_run ();
 }

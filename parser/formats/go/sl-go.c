@@ -100,7 +100,11 @@ probe (const guint8 *head, gsize size, GError **error)
 {
   guint minor = parse_header (head, size);
 
-  if (minor > NEWEST_VERSION)
+  /* What is left of a cut header could pass for a folded stack. */
+  if (size < GO_HEADER_SIZE && size >= strlen ("go 1") && memcmp (head, "go 1.", MIN (size, strlen ("go 1."))) == 0)
+    g_set_error (error, SL_ERROR, SL_ERROR_READ,
+                 _ ("This Go trace is cut off inside its header. Copy or record it again."));
+  else if (minor > NEWEST_VERSION)
     g_set_error (error, SL_ERROR, SL_ERROR_VERSION,
                  _ ("This Go trace has version 1.%u, which is newer than 1.%d, the latest that this Spanlight reads. "
                     "Update Spanlight, or record with Go 1.%d."),

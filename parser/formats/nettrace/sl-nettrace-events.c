@@ -63,10 +63,25 @@ describe_track (const SlEvent *event)
 
 static const SlEventClass event_class = { read_fields, read_labels, read_traits, read_stack, describe_track };
 
+static guint
+hash_callsite (gconstpointer callsite)
+{
+  return g_str_hash (((const SlEventCallsite *) callsite)->key) ^ g_str_hash (((const SlEventCallsite *) callsite)->name);
+}
+
+/* A provider without IDs gives 0 to all its events, which then differ only by name. */
+static gboolean
+callsites_equal (gconstpointer a, gconstpointer b)
+{
+  const SlEventCallsite *x = a, *y = b;
+
+  return g_str_equal (x->key, y->key) && g_str_equal (x->name, y->name);
+}
+
 gboolean
 nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
 {
-  g_autoptr (GHashTable) sites = g_hash_table_new (g_str_hash, g_str_equal); /* the first of each key, plus 1 */
+  g_autoptr (GHashTable) sites = g_hash_table_new (hash_callsite, callsites_equal); /* the first of each, plus 1 */
   g_auto (NtReader) reader = { 0 };
   SL_VEC (SlEventHandler) handlers = { 0 };
 
@@ -75,14 +90,14 @@ nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError
       if (G_UNLIKELY (reader.site >= handlers.len))
         {
           const SlEventCallsite *callsite = &reader.type->callsite;
-          guint first = GPOINTER_TO_UINT (g_hash_table_lookup (sites, callsite->key));
+          guint first = GPOINTER_TO_UINT (g_hash_table_lookup (sites, callsite));
           SlEventHandler answer = first != 0 ? handlers.at[first - 1] : consumer (callsite, data);
 
           sl_vec_extend (&handlers, reader.site + 1);
           g_assert (handlers.at != NULL);
           handlers.at[reader.site] = answer;
           if (first == 0)
-            g_hash_table_insert (sites, (gpointer) callsite->key, GUINT_TO_POINTER (reader.site + 1));
+            g_hash_table_insert (sites, (gpointer) callsite, GUINT_TO_POINTER (reader.site + 1));
         }
 
       const SlEventHandler *handler = &handlers.at[reader.site];

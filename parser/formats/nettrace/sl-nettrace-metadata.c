@@ -243,12 +243,7 @@ finish (NtDraft *self)
   char id[16];
 
   g_snprintf (id, sizeof id, "/%u", self->id);
-  g_string_append (self->texts, self->provider);
-  /* An ID of 0 says that the provider has none. */
-  if (self->id == 0 && self->name[0] != '\0' && !self->type.is_built_in)
-    sl_put_text (g_string_append_c (self->texts, '/'), self->name);
-  else
-    sl_put_text (self->texts, id);
+  sl_put_text (g_string_append (self->texts, self->provider), id);
 
   NtType *type = g_atomic_rc_box_alloc (sizeof *type + self->fields.len * sizeof (NtField) + self->texts->len);
   NtField *fields = (NtField *) (type + 1);

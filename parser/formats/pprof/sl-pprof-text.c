@@ -155,6 +155,7 @@ gboolean
 pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
 {
   g_auto (Reader) self = { whole };
+  guint64 last_line = 0;
 
   whole->version = "text";
   pprof_add_value (whole, "contentions", "count", NULL);
@@ -163,7 +164,7 @@ pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
 
   sl_lines_init (&self.lines, reading->sources[0], NULL, reading->cancellable);
   self.lines.longest = SL_MAX_STACK_LINE;
-  while (sl_lines_next (&self.lines))
+  for (; sl_lines_next (&self.lines); last_line = self.lines.number)
     if (!read_line (&self, self.lines.text, error))
       return FALSE;
   if (!sl_lines_check (&self.lines, error))
@@ -181,5 +182,8 @@ pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
     return refuse (&self, _ ("it is cut off before the last record's frames."), error);
   sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.foreign,
                           _ ("Lines that are no part of a profile were passed over."));
+  if (self.lines.number == last_line)
+    sl_whole_warn (whole, SL_WARN_OF_ROUTINE,
+                   _ ("No blank line ends the last record, so the profile may have been cut."));
   return end_record (&self, error);
 }

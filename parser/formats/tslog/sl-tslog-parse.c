@@ -270,7 +270,7 @@ parse_lines (Parser *self, SlLines *lines)
       const char *line = skip_name (lines->text);
       RecordLine record;
       RowLine row;
-      guint64 rate;
+      guint64 rate = 0;
       guint dump = scan_record (line, &record) ? HOLDS_RECORDS : scan_row (line, &row) ? HOLDS_ROWS : 0;
 
       if (dump == HOLDS_RECORDS)
@@ -281,15 +281,13 @@ parse_lines (Parser *self, SlLines *lines)
         {
           self->rates_differ |= tslog->tick_rate != 0 && tslog->tick_rate != rate;
           tslog->tick_rate = rate;
-          if (sl_lines_is_unended (lines) && g_ascii_isdigit (line[strlen (line) - 1]))
-            sl_whole_warn (
-                tslog->whole, SL_WARN_OF_ROUTINE,
-                _ ("The file ends without an end of line, so its tick rate may have been cut. It reads %s Hz."),
-                sl_figure_count (rate).text);
         }
       else
         sl_lines_tally (lines, held != 0 && looks_damaged (line) ? &self->damaged : &self->interrupting);
 
+      if (sl_lines_is_unended (lines) && (dump == HOLDS_RECORDS || rate != 0))
+        sl_whole_warn (tslog->whole, SL_WARN_OF_ROUTINE,
+                       _ ("The file's last line has no end, so the name or the tick rate in it may have been cut."));
       if (dump == 0)
         continue;
       /* Output before, between and after the dumps is expected. Inside one it may have overwritten something. */
