@@ -103,3 +103,39 @@ sl_show_preferences (GtkWindow *parent, AdwPreferencesPage *page)
 }
 
 G_GNUC_END_IGNORE_DEPRECATIONS
+
+static gboolean
+restore_focus (GtkWidget *window, GdkFrameClock *clock, gpointer action)
+{
+  if (gtk_window_get_focus (GTK_WINDOW (window)) == NULL)
+    gtk_widget_activate_action (window, action, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_unmapped (GtkWidget *widget, gpointer action)
+{
+  GtkRoot *root = gtk_widget_get_root (widget);
+
+  if (root == NULL || gtk_root_get_focus (root) != widget)
+    return;
+  while (widget != NULL && !(gtk_widget_get_mapped (widget) && gtk_widget_get_focusable (widget)))
+    widget = gtk_widget_get_parent (widget);
+  gtk_root_set_focus (root, widget);
+  gtk_widget_add_tick_callback (GTK_WIDGET (root), restore_focus, action, NULL);
+}
+
+static void
+watch_focus (GtkWindow *window, GParamSpec *pspec, gpointer action)
+{
+  GtkWidget *focus = gtk_window_get_focus (window);
+
+  if (focus != NULL && g_signal_handler_find (focus, G_SIGNAL_MATCH_FUNC, 0, 0, NULL, on_unmapped, NULL) == 0)
+    g_signal_connect_after (focus, "unmap", G_CALLBACK (on_unmapped), action);
+}
+
+void
+sl_guard_focus (GtkWindow *window, const char *action)
+{
+  g_signal_connect (window, "notify::focus-widget", G_CALLBACK (watch_focus), (gpointer) action);
+}

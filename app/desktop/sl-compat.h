@@ -28,3 +28,8 @@ typedef struct
 void sl_ask (GtkWindow *parent, const SlQuestion *question);
 
 void sl_show_preferences (GtkWindow *parent, AdwPreferencesPage *page);
+
+/* When a widget with the focus is hidden or removed, GTK 4.8 holds it until the next frame. If that happens twice
+ * before then, it never lets go of the first, and a whole trace stays open. This moves the focus at once: to an
+ * ancestor, or else by activating @action. */
+void sl_guard_focus (GtkWindow *window, const char *action);

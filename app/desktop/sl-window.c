@@ -8,7 +8,6 @@
 #include "model/sl-parse.h"
 #include "widgets/sl-actions.h"
 #include "widgets/sl-trace-view.h"
-#include "widgets/sl-parts.h"
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -202,8 +201,7 @@ drop_session (SlWindow *self)
   sl_job_cancel (&self->saving);
   g_clear_handle_id (&self->parting_id, g_source_remove);
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
-  sl_widget_drop_focus (GTK_WIDGET (self->trace_bin));
-    set_trace_view (self, NULL);
+  set_trace_view (self, NULL);
   sl_session_keep_view (self->session);
   g_clear_object (&self->session);
 }
@@ -508,6 +506,7 @@ sl_window_init (SlWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->menu_button, make_menu, self, NULL);
   enable_actions (self);
+  sl_guard_focus (GTK_WINDOW (self), "view.focus-page");
   g_signal_connect (self, "notify::is-active", G_CALLBACK (reread_marks), NULL);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));

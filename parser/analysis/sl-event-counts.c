@@ -91,7 +91,7 @@ counts_merge (SlFold *fold, gpointer part, GError **error)
       /* Events of several names may share a key. */
       if (counter != NULL && more->count > 0 && !g_str_equal (counter->site.callsite.name, more->site.callsite.name))
         counter->site.callsite.name = "";
-            *(counter != NULL ? &counter->count : &self->rest) += more->count;
+      *(counter != NULL ? &counter->count : &self->rest) += more->count;
     }
   return TRUE;
 }

@@ -130,7 +130,7 @@ sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item)
 {
   gboolean is_series = sl_lane_is_series (lane->id);
   gint64 key = key_of (item, self->level, is_series);
-    guint at = lane->items.len;
+  guint at = lane->items.len;
   SlItem hidden;
 
   if (at > 0)
@@ -139,9 +139,10 @@ sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item)
       if (last >= key)
         at = last == key ? at - 1 : search (self, lane, key);
     }
-  /* Past the deepest lane, any number of long spans may hide each other. Those count only in the bins where they start. */
-  if (G_UNLIKELY (lane->items.len > CROWD) && key % 2 != 0 && self->level > 0 && item->level <= self->level && at < lane->items.len
-      && key_of (&lane->items.at[at], self->level, is_series) == key)
+  /* Past the deepest lane, any number of long spans may hide each other. Those count only in the bins where they start.
+   */
+  if (G_UNLIKELY (lane->items.len > CROWD) && key % 2 != 0 && self->level > 0 && item->level <= self->level
+      && at < lane->items.len && key_of (&lane->items.at[at], self->level, is_series) == key)
     {
       hidden = *item;
       hidden.end = hidden.start;
@@ -149,7 +150,7 @@ sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item)
       item = &hidden;
       at = search (self, lane, --key);
     }
-    if (key % 2 == 0 && at < lane->items.len && key_of (&lane->items.at[at], self->level, is_series) == key)
+  if (key % 2 == 0 && at < lane->items.len && key_of (&lane->items.at[at], self->level, is_series) == key)
     {
       merge (&lane->items.at[at], item, lane->id, self->level);
       return;

@@ -72,12 +72,13 @@ note_end (gpointer unused, GObject *object)
   g_hash_table_remove (living, object);
 }
 
-/* Classes that are made from now on inherit this. Ours are all made and ended on the main thread. */
+/* Classes that are made from now on inherit this. Ours are all made and ended on the main thread.
+ * GTK 4.8 sometimes keeps a popover that was dismissed. That one may stay, but not the session that it shows. */
 static void
 note_beginning (GObject *object)
 {
   construct_object (object);
-  if (!g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Sl") || SL_IS_APPLICATION (object))
+  if (!g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Sl") || SL_IS_APPLICATION (object) || GTK_IS_POPOVER (object))
     return;
   g_hash_table_add (living, object);
   g_object_weak_ref (object, note_end, NULL);
@@ -217,7 +218,7 @@ test_monkey (void)
       for (int n_turns = roll (20); n_turns > 0; n_turns--)
         driver_turn (G_MAXINT64, "");
       close_windows (2);
-      
+
       n_with_trace += get_window () != NULL && find_widget (get_window (), SL_TYPE_TIMELINE_VIEW) != NULL;
     }
   g_assert_cmpuint (n_with_trace, >, n_actions / 2);
@@ -242,7 +243,7 @@ main (int argc, char **argv)
   living = g_hash_table_new (NULL, NULL);
   construct_object = object_class->constructed;
   object_class->constructed = note_beginning;
-    driver_init (&argc, &argv);
+  driver_init (&argc, &argv);
   g_test_add_func ("/monkey/random-actions", test_monkey);
   return g_test_run ();
 }

@@ -34,7 +34,3 @@ GtkWidget *sl_icon_button_new (GType type, const char *icon, const char *title);
 
 /* For a list in a popover, which keeps its size. It follows the focus. */
 GtkWidget *sl_scroller_new (GtkWidget *child, int height);
-
-/* For before parts of @widget are hidden or removed. If the focus is in two of them within one frame, GTK 4.8 never lets go
- * of the first, and so keeps a whole trace open. */
-void sl_widget_drop_focus (GtkWidget *widget);

@@ -313,8 +313,7 @@ show_page (SlTraceView *self)
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), sl_page_names[page]))
     return;
 
-  sl_widget_drop_focus (GTK_WIDGET (self));
-    gtk_widget_set_visible (self->overview, page != SL_PAGE_COMPARE);
+  gtk_widget_set_visible (self->overview, page != SL_PAGE_COMPARE);
   gtk_widget_set_visible (GTK_WIDGET (self->toolbar), page != SL_PAGE_COMPARE);
   if (self->boot_panel != NULL)
     {

@@ -66,7 +66,8 @@ static const SlEventClass event_class = { read_fields, read_labels, read_traits,
 static guint
 hash_callsite (gconstpointer callsite)
 {
-  return g_str_hash (((const SlEventCallsite *) callsite)->key) ^ g_str_hash (((const SlEventCallsite *) callsite)->name);
+  return g_str_hash (((const SlEventCallsite *) callsite)->key)
+         ^ g_str_hash (((const SlEventCallsite *) callsite)->name);
 }
 
 /* A provider without IDs gives 0 to all its events, which then differ only by name. */
