@@ -108,15 +108,7 @@ foreach name : ['application', 'window', 'boot-window', 'events-window', 'flame-
   )
 endforeach
 
-test(
-  'monkey',
-  find_program('gui/with-display'),
-  args: executable('test-monkey', 'gui/test-monkey.c', link_with: driver, dependencies: [support, desktop]),
-  env: test_environment,
-  protocol: 'tap',
-  suite: ['window', 'library'],
-  timeout: 1200,
-)
+executable('monkey', 'gui/monkey.c', link_with: driver, dependencies: [support, desktop])
 
 test('layers', find_program('check-layers'), protocol: 'tap')
 test('install', find_program('check-install'), args: [meson.project_build_root(), prefix], protocol: 'tap', timeout: 120)

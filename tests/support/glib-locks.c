@@ -13,6 +13,9 @@ DECLARE (g_cond_wait_until);
 DECLARE (g_thread_new);
 DECLARE (g_thread_join);
 DECLARE (g_once_impl);
+DECLARE (g_atomic_rc_box_release);
+DECLARE (g_ref_string_release);
+DECLARE (g_bytes_unref);
 DECLARE (g_atomic_rc_box_release_full);
 
 void
@@ -103,5 +106,40 @@ __wrap_g_atomic_rc_box_release_full (gpointer mem_block, GDestroyNotify clear_fu
   __tsan_release (mem_block);
   clear_box = clear_func;
   __real_g_atomic_rc_box_release_full (mem_block, acquire_and_clear);
+}
+
+void
+__wrap_g_atomic_rc_box_release (gpointer mem_block)
+{
+  __wrap_g_atomic_rc_box_release_full (mem_block, NULL);
+}
+
+/* Strings and bytes give no word of which release is the last, so each is ordered after those before it. */
+static GMutex *
+lock_for (gconstpointer memory)
+{
+  static GMutex locks[4099];
+
+  return &locks[GPOINTER_TO_SIZE (memory) % G_N_ELEMENTS (locks)];
+}
+
+void
+__wrap_g_ref_string_release (char *str)
+{
+  GMutex *lock = lock_for (str);
+
+  __wrap_g_mutex_lock (lock);
+  __real_g_ref_string_release (str);
+  __wrap_g_mutex_unlock (lock);
+}
+
+void
+__wrap_g_bytes_unref (GBytes *bytes)
+{
+  GMutex *lock = lock_for (bytes);
+
+  __wrap_g_mutex_lock (lock);
+  __real_g_bytes_unref (bytes);
+  __wrap_g_mutex_unlock (lock);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
