@@ -11,7 +11,7 @@ typedef enum
   SL_ERROR_WRITE,          /* an output or a temporary file cannot be written */
   SL_ERROR_UNKNOWN_FORMAT, /* the bytes are no trace */
   SL_ERROR_VERSION,        /* a known format in a version that is not read */
-  SL_ERROR_LIMIT,          /* past one of the limits in docs/formats/ */
+  SL_ERROR_LIMIT,          /* past one of the limits in the manual */
   SL_ERROR_USAGE,          /* a malformed rule, grouping or figure, or files that are not one trace */
   SL_ERROR_ABSENT,         /* the trace does not hold what was asked for */
 } SlError;

@@ -140,7 +140,7 @@ sl_json_next_key (SlJson *self, SlJsonValue *key)
 G_ALWAYS_INLINE static inline gboolean
 sl_json_read_into (SlJson *self, SlJsonValue *value)
 {
-  const char *at = self->at, *end = at;
+  const char *at = self->at, *end;
 
   if (*at == '"' && *(end = sl_json_find_special (at + 1)) == '"')
     {
