@@ -174,7 +174,8 @@ sl_stash_put (SlStash *self, const char *name, const GString *head, SlBlockFile 
   footer.sum = begin_sum (path, &footer);
   if (out == NULL || !sum_blocks (bytes, footer.blocks_size, &footer.sum, out))
     return;
-  footer.sum = XXH3_64bits_withSeed (head->str, head->len, footer.sum);
+  footer.sum =
+      XXH3_64bits_withSeed (self->trace, footer.trace_size, XXH3_64bits_withSeed (head->str, head->len, footer.sum));
 
   GOutputVector rest[] = { { head->str, head->len }, { self->trace, footer.trace_size }, { &footer, sizeof footer } };
 
@@ -230,11 +231,13 @@ sl_stash_get (SlStash *self, const char *name, SlBlockFile **blocks)
   if (file == NULL || footer.seal != self->seal)
     return NULL;
 
-  g_autofree char *head = read_part (file, footer.blocks_size, footer.head_size);
+  g_autofree char *head = read_part (file, footer.blocks_size, footer.head_size + footer.trace_size);
   guint64 sum = begin_sum (path, &footer);
 
   if (head == NULL || !sum_blocks (sl_block_file_get_bytes (file, &(guint64){ 0 }), footer.blocks_size, &sum, NULL)
-      || XXH3_64bits_withSeed (head, (gsize) footer.head_size, sum) != footer.sum)
+      || XXH3_64bits_withSeed (head + footer.head_size, (gsize) footer.trace_size,
+                               XXH3_64bits_withSeed (head, (gsize) footer.head_size, sum))
+             != footer.sum)
     return NULL;
   utimensat (AT_FDCWD, path, NULL, 0);
   *blocks = g_steal_pointer (&file);

@@ -41,7 +41,10 @@ static double
 get_percentile (GArray *times, guint first, guint percent)
 {
   qsort (&g_array_index (times, gint64, first), times->len - first, sizeof (gint64), compare_times);
-  return (double) g_array_index (times, gint64, first + ((times->len - first) * percent + 99) / 100 - 1) / 1000;
+
+  guint rank = ((times->len - first) * percent + 99) / 100;
+
+  return (double) g_array_index (times, gint64, first + rank - 1) / 1000;
 }
 
 static int

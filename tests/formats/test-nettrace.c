@@ -451,6 +451,26 @@ test_without_ids (void)
 }
 
 static void
+test_universal_symbols (void)
+{
+  NetWriter *w = begin (6);
+
+  net_writer_define (w, FIRST_FREE, &(NetType){ "Universal.Events", 1, "cpu", "Value:21" });
+  net_writer_define (w, FIRST_FREE + 1,
+                     &(NetType){ "Universal.System", 4, "ProcessSymbol", "StartAddress:21 EndAddress:21 Name:23" });
+  NET_EVENT (w, FIRST_FREE, 1, 1, "v:1", .stack = (guint64[]){ 119, 200, 0 });
+  NET_EVENT (w, FIRST_FREE, 2, 1, "v:1", .stack = (guint64[]){ 120, 200, 0 });
+  NET_EVENT (w, FIRST_FREE + 1, 3, 1, "v:100 v:119 2:4 c:leaf");
+  NET_EVENT (w, FIRST_FREE + 1, 4, 1, "v:200 v:209 2:3 c:old");
+  NET_EVENT (w, FIRST_FREE + 1, 5, 1, "v:200 v:250 2:3 c:new");
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_warns (store, "^An address was given to another function[^\n]*$");
+  assert_stacks (store, "samples", "new;0x78 1 | new;leaf 1");
+}
+
+static void
 test_endless_nesting (void)
 {
   NetWriter *w = begin (6);
@@ -480,6 +500,7 @@ main (int argc, char **argv)
   g_test_add_func ("/nettrace/numbers-wrap", test_numbers_go_on);
   g_test_add_func ("/nettrace/without-ids", test_without_ids);
   g_test_add_func ("/nettrace/endless-nesting", test_endless_nesting);
+  g_test_add_func ("/nettrace/universal-symbols", test_universal_symbols);
   g_test_add_func ("/nettrace/ring", test_ring);
   g_test_add_func ("/nettrace/cut-anywhere", test_cut_anywhere);
   g_test_add_func ("/nettrace/refusals", test_refusals);

@@ -222,7 +222,8 @@ static const char *const scripts[][3] = {
 
 /* The signal comes when all of the trace but its end has been sent, and the export has begun. */
 #define FUNCTIONS                                                                                                      \
-  "exec 2>&1; cli () { \"$SPANLIGHT_CLI\" \"$@\"; }; full () { trap '' XFSZ; ulimit -f ${1:-8}; }; "                   \
+  "exec 2>&1; cli () { \"$SPANLIGHT_CLI\" \"$@\"; }; "                                                                 \
+  "full () { trap '' XFSZ; ulimit -f ${1:-8}; export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; }; "             \
   "stop () { echo old >a.csv; mkfifo ../fifo; "                                                                        \
   "sh -c '{ cat ../t; until ls -l /proc/$$/fd | grep -q \"$PWD/\"; do sleep 0.05; done; kill -$0 $$; } >../fifo & "    \
   "exec \"$SPANLIGHT_CLI\" export -o a.csv ../fifo' $1; echo $?; rm ../fifo; ls -A; cat a.csv; }; "
@@ -232,8 +233,9 @@ test_script (gconstpointer data)
 {
   const char *const *script = data;
   g_autoptr (GBytes) bytes = simulate (0, 1);
-  g_autofree char *trace = save_bytes ("t", bytes),
-                  *folder = g_build_filename (g_get_user_data_dir (), script[0], NULL);
+  g_free (save_bytes ("t", bytes));
+
+  g_autofree char *folder = g_build_filename (g_get_user_data_dir (), script[0], NULL);
   g_autofree char *text = g_strconcat (FUNCTIONS, script[1], NULL), *said = NULL;
 
   signal (SIGPIPE, SIG_DFL);

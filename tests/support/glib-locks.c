@@ -2,9 +2,11 @@
  * has not instrumented. The linker puts each of these in place of the function that it is named for. */
 
 #include <glib.h>
-#include <sanitizer/tsan_interface.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+void __tsan_acquire (void *address);
+void __tsan_release (void *address);
+
 #define DECLARE(name) __typeof__ (name) __real_##name, __wrap_##name
 
 DECLARE (g_mutex_lock);

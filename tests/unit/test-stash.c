@@ -184,7 +184,7 @@ test_damaged (void)
 
           g_assert_true (g_file_get_contents (kept->pdata[i], &bytes, &size, NULL));
           if (round % 2 == 0)
-            bytes[g_rand_int_range (random, 0, round == 0 ? 1 : (gint32) size - 200 * (size > 200))] ^= 0x10;
+            bytes[g_rand_int_range (random, 0, round == 0 ? 1 : (gint32) size)] ^= 0x10;
           else
             size = (gsize) g_rand_int_range (random, 0, (gint32) size);
           g_assert_true (g_file_set_contents (kept->pdata[i], bytes, (gssize) size, NULL));

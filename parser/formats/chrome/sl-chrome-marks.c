@@ -245,7 +245,7 @@ chrome_add_event (Chrome *self, const ChromeEvent *event)
 {
   ChromeMark mark = { .key = { .rank = G_MAXINT64,
                                .place = sl_json_stream_get_place (&self->stream, &event->object) } };
-  char phase = event->ph.size == 1 ? event->ph.text[0] : '?';
+  char phase = *(event->ph.size == 1 ? event->ph.text : "?");
 
   if (event->ph.type == SL_JSON_ABSENT)
     {

@@ -212,7 +212,7 @@ play_slice (Player *self, const ChromeMark *mark, gint64 now)
   sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
   chrome_flows_arrive (&self->flows, track, slice);
   if (mark->flows_in || mark->flows_out)
-    bind_flow (self, mark, slice, now, mark->flows_in, mark->flows_out);
+    bind_flow (self, mark, slice, now, mark->flows_in != 0, mark->flows_out != 0);
 }
 
 /* Other events */
@@ -237,7 +237,7 @@ play_instant (Player *self, const ChromeMark *mark, gint64 now)
   self->chrome->whole->tracks.at[track].type = CHROME_TICKING_THREAD_TRACK;
   sl_archiver_add_tick (self->archiver, mark->callsite, track);
   if (mark->flows_in || mark->flows_out)
-    bind_flow (self, mark, slice, now, mark->flows_in, mark->flows_out);
+    bind_flow (self, mark, slice, now, mark->flows_in != 0, mark->flows_out != 0);
 }
 
 static void

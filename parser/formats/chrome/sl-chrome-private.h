@@ -100,6 +100,6 @@ typedef struct
 /* sl-chrome-marks.c */
 void chrome_add_event (Chrome *self, const ChromeEvent *event);
 /* sl-chrome-pairs.c */
-gboolean chrome_pair (Chrome *self, GError **error);
+gboolean chrome_pair (Chrome *chrome, GError **error);
 /* sl-chrome-play.c */
-gboolean chrome_play (Chrome *self, SlArchiver *archiver, GError **error);
+gboolean chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error);

@@ -82,7 +82,8 @@ read_list (NtLabels *self, SlCursor *in, SlFields *fields)
           break;
         case LABEL_TEXT:
         case LABEL_NUMBER:
-          self->pairs = self->pairs.at != NULL ? self->pairs : here;
+          if (self->pairs.end == NULL)
+            self->pairs = here;
           read_pair (in, (head & ~IS_LAST) == LABEL_TEXT, fields);
           break;
         case LABEL_OPCODE:

@@ -99,5 +99,5 @@ guint64 tracing_exit (Tracing *self, const TracingStep *step);
 void tracing_end_turns (Tracing *self);
 
 /* sl-tracing-read.c */
-gboolean tracing_read_lines (Tracing *self, GError **error);
+gboolean tracing_read_lines (Tracing *tracing, GError **error);
 gint64 tracing_find_record (SlJsonStream *stream);
