@@ -113,7 +113,7 @@ sl_cursor_part (SlCursor *self, guint64 size)
 {
   const guint8 *bytes = sl_cursor_take (self, size);
 
-  return self->failed ? (SlCursor){ self->at, self->at, TRUE } : sl_cursor (bytes, size);
+  return (SlCursor){ self->failed ? self->at : bytes, self->at, self->failed };
 }
 
 /* Reads what sl_put_text() wrote. The text is borrowed from the cursor's bytes. */

@@ -223,7 +223,7 @@ static const char *const scripts[][3] = {
 /* The signal comes when all of the trace but its end has been sent, and the export has begun. */
 #define FUNCTIONS                                                                                                      \
   "exec 2>&1; cli () { \"$SPANLIGHT_CLI\" \"$@\"; }; "                                                                 \
-  "full () { trap '' XFSZ; ulimit -f ${1:-8}; export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; }; "             \
+  "full () { trap '' XFSZ; ulimit -f ${1:-8}; export GCOV_PREFIX=../gcov GCOV_ERROR_FILE=/dev/null; }; "               \
   "stop () { echo old >a.csv; mkfifo ../fifo; "                                                                        \
   "sh -c '{ cat ../t; until ls -l /proc/$$/fd | grep -q \"$PWD/\"; do sleep 0.05; done; kill -$0 $$; } >../fifo & "    \
   "exec \"$SPANLIGHT_CLI\" export -o a.csv ../fifo' $1; echo $?; rm ../fifo; ls -A; cat a.csv; }; "

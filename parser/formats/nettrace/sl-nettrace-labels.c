@@ -57,13 +57,11 @@ read_pair (SlCursor *in, gboolean is_text, SlFields *fields)
 static void
 read_list (NtLabels *self, SlCursor *in, SlFields *fields)
 {
-  for (guint head = 0, n_labels = 0; !(head & IS_LAST) && !in->failed;)
+  guint8 head = 0;
+
+  for (guint n_left = MAX_LABELS; !(head & IS_LAST) && !in->failed && n_left > 0; n_left--)
     {
       SlCursor here = *in;
-
-      in->failed = ++n_labels > MAX_LABELS;
-      if (in->failed)
-        break;
 
       head = sl_cursor_byte (in);
       switch (head & ~IS_LAST)
@@ -82,8 +80,7 @@ read_list (NtLabels *self, SlCursor *in, SlFields *fields)
           break;
         case LABEL_TEXT:
         case LABEL_NUMBER:
-          if (self->pairs.end == NULL)
-            self->pairs = here;
+          self->pairs = self->pairs.at != NULL ? self->pairs : here;
           read_pair (in, (head & ~IS_LAST) == LABEL_TEXT, fields);
           break;
         case LABEL_OPCODE:
@@ -102,6 +99,7 @@ read_list (NtLabels *self, SlCursor *in, SlFields *fields)
           in->failed = TRUE;
         }
     }
+  in->failed |= !(head & IS_LAST);
 }
 
 void
