@@ -191,6 +191,7 @@ open_for_query (Cli *self, GError **error)
   g_auto (GStrv) label_keys = sl_query_dup_label_keys (self->query);
 
   self->options.label_keys = (const char *const *) label_keys;
+  self->options.never_jumps = TRUE;
 
   gboolean is_open = cli_open (self, sl_query_get_kinds (self->query), error);
 

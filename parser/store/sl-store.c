@@ -18,9 +18,13 @@ static SlStoreOptions
 with_defaults (SlStoreOptions options, const SlFormat *format)
 {
   options.memory = options.memory != 0 ? options.memory : DEFAULT_MEMORY;
-  options.segment_size = options.segment_size != 0 ? options.segment_size : DEFAULT_SEGMENT_SIZE;
+
   options.kinds = (options.kinds != 0 ? options.kinds : SL_KINDS_ALL) & format->kinds;
   options.jobs = options.jobs != 0 ? options.jobs : g_get_num_processors ();
+  gboolean has_room = options.memory >= 2 * DEFAULT_SEGMENT_SIZE * SL_DECODER_FACTOR * options.jobs;
+
+  if (options.segment_size == 0)
+    options.segment_size = DEFAULT_SEGMENT_SIZE * (options.never_jumps && has_room && format->read == NULL ? 2 : 1);
   options.label_keys =
       format->has_costly_labels ? (const char *const *) g_strdupv ((char **) options.label_keys) : NULL;
   options.stash_limit = options.stash_limit != 0 ? options.stash_limit : SL_STASH_DEFAULT_LIMIT;

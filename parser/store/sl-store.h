@@ -31,6 +31,7 @@ typedef struct
   gboolean tells_tracks_apart;   /* spans that belong to no track get their slots, even without that kind */
   gboolean no_cache;             /* neither read nor write the user's cache folder */
   guint64 tick_rate;             /* in hertz, for a trace that states none */
+  gboolean never_jumps;          /* only passes will read it, and they are faster with larger segments */
   guint64 stash_limit;           /* of all that is kept in that folder */
 } SlStoreOptions;
 

@@ -48,7 +48,8 @@ measure_frames() {
 
 measure_use() {
   local jump decoding searching regrouping
-  read -r jump decoding searching regrouping < <(use_window use "$work/trace")
+  use_window use "$work/trace" >"$work/out"
+  read -r jump decoding searching regrouping <"$work/out"
   report "a jump, until full detail / its decoding" "$(calculate 2 "$jump / $decoding")" x '<=' 2 "$jump ms, $decoding ms"
   report_stall searching "$searching"
   report_stall regrouping "$regrouping"
