@@ -147,9 +147,9 @@ sl_application_startup (GApplication *application)
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (APP_ID);
 #ifdef __GLIBC__
-  /* The cairo renderer allocates two images of the window's size for each frame. Room for them at the top of the heap
-   * saves their page faults, which are a third of a frame. */
-  mallopt (M_TOP_PAD, 18 * 1024 * 1024);
+  /* The cairo renderer allocates two images of the window's size for each frame. Room at the top of the heap saves many
+   * of their page faults, which are a third of a frame. */
+  mallopt (M_TOP_PAD, 10 * 1024 * 1024);
 #endif
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);

@@ -16,6 +16,7 @@ typedef struct
   guint64 size; /* when it was opened */
   guint64 ends; /* the sum of its first and last bytes then */
 
+  gint last_tick; /* of the last read, in tenths of a millisecond */
   GMutex lock;
   struct stat seen; /* when they were last found the same */
 } Watched;
@@ -55,12 +56,21 @@ check (Watched *self, GError **error)
   return ends == self->ends;
 }
 
+/* Headers and names come by the thousand, and a look at the file would cost as much as each. */
+static gboolean
+is_routine (Watched *self, gsize size)
+{
+  gint now = (gint) (g_get_monotonic_time () / 100 % G_MAXINT);
+
+  return g_atomic_int_exchange (&self->last_tick, now) == now && size < END_SIZE;
+}
+
 static gssize
 watched_read (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error)
 {
   gssize got = sl_source_read (((Watched *) source)->file, offset, buffer, size, cancellable, error);
 
-  return got >= 0 && check ((Watched *) source, error) ? got : -1;
+  return got >= 0 && (is_routine ((Watched *) source, size) || check ((Watched *) source, error)) ? got : -1;
 }
 
 static double

@@ -1,5 +1,9 @@
 #include "widgets/sl-document.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <glib/gi18n-lib.h>
 
 #include "analysis/sl-stack-query.h"
@@ -229,6 +233,10 @@ on_progress (double fraction, gpointer data)
   gather_news (pass, FALSE);
   gint64 cost = 3 * (g_get_monotonic_time () - now);
   sl_job_report (pass->run, on_news, pass);
+#ifdef __GLIBC__
+  /* What a pass and the pictures free between them would otherwise stay with the process. */
+  malloc_trim (0);
+#endif
   if (pass->is_opening && fraction < 0.5)
     g_usleep (FIRST_PICTURE_TIME);
   pass->is_opening = FALSE;
