@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2154,SC2034
 # Traces of extreme shapes, and those past a limit.
 
-# The statistics, and the summary with a picture. It sets seconds and peak for both together.
+# The statistics, and the summary with a picture. It sets peak, and seconds to the processors' time, for both together.
 measure_extreme() {
-  local first most
+  local first most timed=(/usr/bin/time -o "$work/time" -f '%U+%S %M')
   "$build/tests/write-extreme" "$@" >"$work/trace"
   measure "${timed[@]}" "$cli" stats --no-cache --by path --json "$work/trace" 2>/dev/null
   [ $(($(add_up count <"$work/out") + $(add_up incomplete <"$work/out"))) -ge "$3" ] || disagree "Spans of $* are missing."
