@@ -103,13 +103,33 @@ sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange vie
   sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
 }
 
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return SL_COMPARE ((*(const SlSpan *const *) a)->start, (*(const SlSpan *const *) b)->start);
+}
+
 static void
 add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlStrip *strip)
 {
   SlSpanIter iter = sl_segment_iter (self->segment, track, kind);
+  g_autoptr (GPtrArray) deepest = NULL;
 
   for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
-    sl_tracer_add_span (self, kind, span, view, strip);
+    if (G_LIKELY (span->depth < SL_MAX_DEPTH))
+      sl_tracer_add_span (self, kind, span, view, strip);
+    else
+      {
+        deepest = deepest != NULL ? deepest : g_ptr_array_new ();
+        g_ptr_array_add (deepest, (gpointer) span);
+      }
+  if (deepest == NULL)
+    return;
+
+  /* These share a lane and end from the inside out, so each would move all the others along. */
+  g_ptr_array_sort (deepest, compare_starts);
+  for (guint i = 0; i < deepest->len; i++)
+    sl_tracer_add_span (self, kind, deepest->pdata[i], view, strip);
 }
 
 static void
