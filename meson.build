@@ -18,7 +18,8 @@ i18n = import('i18n')
 gio = [dependency('gio-2.0', version: '>= 2.74'), dependency('gio-unix-2.0')]
 libm = cc.find_library('m', required: false)
 pangocairo = [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]
-adwaita = [dependency('gtk4', version: '>= 4.8'), dependency('libadwaita-1', version: '>= 1.2')]
+has_gui = get_option('gui')
+adwaita = has_gui ? [dependency('gtk4', version: '>= 4.8'), dependency('libadwaita-1', version: '>= 1.2')] : []
 
 add_project_arguments(
   cc.get_supported_arguments(

@@ -34,10 +34,16 @@ cli_sources = files(
 
 cli = executable('spanlight-cli', cli_sources, dependencies: [program, paint], install: true)
 
+if not has_gui
+  subdir_done()
+endif
+
 desktop_sources = files(
   'desktop/sl-application.c',
   'desktop/sl-compat.c',
   'desktop/sl-preferences.c',
+  'desktop/sl-recent.c',
+  'desktop/sl-recipes.c',
   'desktop/sl-welcome.c',
   'desktop/sl-window-export.c',
   'desktop/sl-window.c',

@@ -1,19 +1,42 @@
+datadir = get_option('datadir')
+
+install_subdir('samples', install_dir: pkgdatadir)
+install_man('man/spanlight-cli.1')
+install_data('completion/spanlight-cli.bash', rename: 'spanlight-cli', install_dir: datadir / 'bash-completion/completions')
+install_data('completion/_spanlight', install_dir: datadir / 'zsh/vendor-completions')
+install_data('../LICENSE', rename: 'copyright', install_dir: datadir / 'doc' / meson.project_name())
+install_data('../README.md', install_dir: datadir / 'doc' / meson.project_name())
+install_subdir('../docs', install_dir: datadir / 'doc' / meson.project_name(), exclude_files: 'take-screenshots')
+
+subdir('po')
+
+if not has_gui
+  subdir_done()
+endif
+
 resources = gnome.compile_resources(
   'resources',
   'spanlight.gresource.xml',
   source_dir: ['icons', '../app/desktop', '../viewer/widgets'],
 )
 
-desktop_entry = i18n.merge_file(
-  input: app_id + '.desktop.in',
-  output: app_id + '.desktop',
-  type: 'desktop',
-  po_dir: 'po',
-  install: true,
-  install_dir: get_option('datadir') / 'applications',
-)
+# A suffix, its kind for msgfmt, and its folder.
+foreach file : [
+  ['.desktop', 'desktop', 'applications'],
+  ['.metainfo.xml', 'xml', 'metainfo'],
+  ['.xml', 'xml', 'mime/packages'],
+]
+  i18n.merge_file(
+    input: app_id + file[0] + '.in',
+    output: app_id + file[0],
+    type: file[1],
+    po_dir: 'po',
+    install: true,
+    install_dir: datadir / file[2],
+  )
+endforeach
 
-install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0/schemas')
+install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 schemas = custom_target(
   input: app_id + '.gschema.xml',
   output: 'gschemas.compiled',
@@ -22,20 +45,9 @@ schemas = custom_target(
   install_dir: pkgdatadir,
 )
 
-install_data('icons' / app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
-install_data(
-  'samples/simulated-freebsd.zst',
-  'samples/block-go1.15.pb.gz',
-  'samples/clang.json.zst',
-  'samples/gallery.jsonl.zst',
-  'samples/kv-server-before.trace.zst',
-  'samples/kv-server-cpu.pb.gz',
-  'samples/kv-server-go1.19.trace.zst',
-  'samples/kv-server.trace.zst',
-  'samples/linux-dmesg.zst',
-  'samples/shop.folded.zst',
-  'samples/shop.nettrace.zst',
-  install_dir: pkgdatadir / 'samples',
-)
+install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+install_data('icons' / app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
+install_man('man/spanlight.1')
+install_symlink('spanlight', pointing_to: 'spanlight-cli', install_dir: datadir / 'bash-completion/completions')
 
-subdir('po')
+gnome.post_install(update_desktop_database: true, update_mime_database: true)

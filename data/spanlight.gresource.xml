@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/spanlight/Spanlight">
     <file preprocess="xml-stripblanks">sl-window.ui</file>
+    <file preprocess="xml-stripblanks">sl-shortcuts.ui</file>
     <file preprocess="xml-stripblanks">sl-boot-panel.ui</file>
     <file preprocess="xml-stripblanks">sl-events-view.ui</file>
     <file preprocess="xml-stripblanks">sl-flame-view.ui</file>

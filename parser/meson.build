@@ -113,6 +113,7 @@ parser_sources = files(
   'formats/tslog/sl-tslog-processes.c',
   'formats/tslog/sl-tslog-threads.c',
   'formats/tslog/sl-tslog.c',
+  'io/sl-allocator.c',
   'io/sl-block-file.c',
   'io/sl-error.c',
   'io/sl-input.c',

@@ -6,7 +6,7 @@ support = declare_dependency(
       'support/boot-answers.c',
       'support/boot-simulation.c',
       'support/fixtures.c',
-            'support/go-old-trace.c',
+      'support/go-old-trace.c',
       'support/go-simulation.c',
       'support/go-writer.c',
       'support/latch-trace.c',
@@ -19,7 +19,7 @@ support = declare_dependency(
       'support/tslog-oracle.c',
     ],
     c_args: '-DFUZZ_FOLDER="@0@"'.format(meson.current_source_dir() / 'fuzz'),
-        dependencies: [parser, dependency('libzstd'), dependency('libarchive')],
+    dependencies: [parser, dependency('libzstd'), dependency('libarchive')],
   ),
   include_directories: '.',
   dependencies: parser,
@@ -39,7 +39,7 @@ test_environment = environment(
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
     'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'races.supp',
-        'G_SLICE': 'always-malloc',
+    'G_SLICE': 'always-malloc',
   },
 )
 
@@ -79,7 +79,7 @@ foreach program : [
   ['mutations', ['fuzz/test-mutations.c', fuzz_targets], [paint]],
   ['cuts', ['fuzz/test-cuts.c'], []],
   ['faults', ['fuzz/test-faults.c'], []],
-    ['cli', ['cli/test-cli.c'], [json_glib]],
+  ['cli', ['cli/test-cli.c'], [json_glib]],
   ['outputs', ['cli/test-outputs.c'], [json_glib]],
 ]
   test(
@@ -93,9 +93,37 @@ foreach program : [
   )
 endforeach
 
+test('layers', find_program('check-layers'), protocol: 'tap')
+test(
+  'install',
+  find_program('install/check-files'),
+  args: [meson.project_build_root(), prefix] + (has_gui ? [] : ['--no-gui']),
+  protocol: 'tap',
+  suite: 'library',
+  timeout: 120,
+)
+
+executable('write-trace', 'bench/write-trace.c', dependencies: support)
+executable('write-boot', 'bench/write-boot.c', dependencies: support)
+executable('write-nettrace', 'bench/write-nettrace.c', dependencies: support)
+executable('write-text', 'bench/write-text.c', dependencies: support)
+executable('write-extreme', 'bench/write-extreme.c', dependencies: support)
+executable('write-profile', 'bench/write-profile.c', dependencies: support)
+executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
+executable('consumer', 'bench/consumer.c', dependencies: spanlight)
+executable('go-floor', 'bench/go-floor.c', dependencies: parser)
+
+if get_option('fuzzers')
+  executable('fuzzer', 'fuzz/libfuzzer.c', fuzz_targets, dependencies: [support, paint], link_args: '-fsanitize=fuzzer')
+endif
+
+if not has_gui
+  subdir_done()
+endif
+
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window']
+foreach name : ['access', 'application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window']
   test(
     name,
     find_program('gui/with-display'),
@@ -110,24 +138,16 @@ endforeach
 
 executable('monkey', 'gui/monkey.c', link_with: driver, dependencies: [support, desktop])
 
-test('layers', find_program('check-layers'), protocol: 'tap')
-test('install', find_program('check-install'), args: [meson.project_build_root(), prefix], protocol: 'tap', timeout: 120)
+test(
+  'manual',
+  find_program('gui/with-display'),
+  args: [files('check-manual'), meson.project_build_root()],
+  protocol: 'tap',
+  timeout: 300,
+)
 
-executable('write-trace', 'bench/write-trace.c', dependencies: support)
-executable('write-boot', 'bench/write-boot.c', dependencies: support)
-executable('write-nettrace', 'bench/write-nettrace.c', dependencies: support)
-executable('write-text', 'bench/write-text.c', dependencies: support)
-executable('write-extreme', 'bench/write-extreme.c', dependencies: support)
-executable('write-profile', 'bench/write-profile.c', dependencies: support)
-executable('watch', '../docs/examples/watch.c', dependencies: spanlight)
-executable('consumer', 'bench/consumer.c', dependencies: spanlight)
 executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
-executable('go-floor', 'bench/go-floor.c', dependencies: parser)
 executable('timed-use', 'bench/timed-use.c', link_with: driver, dependencies: [support, desktop])
 executable('timed-search', 'bench/timed-search.c', dependencies: desktop)
 executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])
-
-if get_option('fuzzers')
-  executable('fuzzer', 'fuzz/libfuzzer.c', fuzz_targets, dependencies: [support, paint], link_args: '-fsanitize=fuzzer')
-endif

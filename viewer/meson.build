@@ -31,6 +31,10 @@ paint_sources = files(
 libpaint = static_library('paint', paint_sources, dependencies: [parser, pangocairo])
 paint = declare_dependency(link_with: libpaint, include_directories: '.', dependencies: [parser, pangocairo])
 
+if not has_gui
+  subdir_done()
+endif
+
 widget_sources = files(
   'widgets/sl-actions.c',
   'widgets/sl-boot-legend.c',
@@ -57,6 +61,7 @@ widget_sources = files(
   'widgets/sl-flame-chart.c',
   'widgets/sl-flame-controls.c',
   'widgets/sl-flame-view.c',
+  'widgets/sl-image-node.c',
   'widgets/sl-info-view.c',
   'widgets/sl-instance-list.c',
   'widgets/sl-job.c',
@@ -95,6 +100,7 @@ widget_sources = files(
   'widgets/sl-story-section.c',
   'widgets/sl-study-feed.c',
   'widgets/sl-table-copy.c',
+  'widgets/sl-table-sort.c',
   'widgets/sl-table-view.c',
   'widgets/sl-timeline-keyboard.c',
   'widgets/sl-timeline-pointer.c',
@@ -104,6 +110,7 @@ widget_sources = files(
   'widgets/sl-top-table.c',
   'widgets/sl-trace-view.c',
   'widgets/sl-track-finder.c',
+  'widgets/sl-trickle.c',
   'widgets/sl-workloads-view.c',
 )
 

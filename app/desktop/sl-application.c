@@ -1,15 +1,13 @@
 #include "desktop/sl-application.h"
 
 #include <glib/gi18n.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 #include <stdio.h>
 
 #include "config.h"
 #include "desktop/sl-compat.h"
 #include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
+
 #include "model/sl-figures.h"
 #include "model/sl-parse.h"
 
@@ -33,6 +31,9 @@ static const struct
   const char *keys[4];
 } accelerators[] = {
   { "win.open", { "<Control>o" } },
+  { "app.new-window", { "<Control>n" } },
+  { "app.shortcuts", { "<Control>question" } },
+  { "app.quit", { "<Control>q" } },
   { "app.preferences", { "<Control>comma" } },
   { "win.reload", { "<Control>r" } },
   { "win.export", { "<Control>e" } },
@@ -87,6 +88,32 @@ show_preferences (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   sl_show_preferences (gtk_application_get_active_window (self),
                        sl_preferences_page_new (SL_APPLICATION (self)->settings));
+}
+
+static void
+show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  sl_show_shortcuts (gtk_application_get_active_window (self));
+}
+
+static void
+show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  sl_show_about (gtk_application_get_active_window (self));
+}
+
+static void
+open_window (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_present (sl_window_new (self, NULL));
+}
+
+/* Each window keeps its view as it closes. */
+static void
+close_windows (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  for (GList *windows; (windows = gtk_application_get_windows (self)) != NULL;)
+    gtk_window_destroy (windows->data);
 }
 
 static gboolean
@@ -146,11 +173,8 @@ sl_application_startup (GApplication *application)
 {
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (APP_ID);
-#ifdef __GLIBC__
-  /* The cairo renderer allocates two images of the window's size for each frame. Room at the top of the heap saves many
-   * of their page faults, which are a third of a frame. */
-  mallopt (M_TOP_PAD, 10 * 1024 * 1024);
-#endif
+
+  sl_guard_popovers ();
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);
 }
@@ -205,6 +229,9 @@ sl_application_class_init (SlApplicationClass *klass)
 static void
 sl_application_init (SlApplication *self)
 {
+  static const GActionEntry actions[] = {
+    { "new-window", open_window }, { "shortcuts", show_shortcuts }, { "about", show_about }, { "quit", close_windows }
+  };
   const GOptionEntry entries[] = {
     { "at", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open at this time: 1.5s from the start, or 14:02:35.630"),
       _ ("TIME") },
@@ -219,6 +246,7 @@ sl_application_init (SlApplication *self)
     { 0 },
   };
 
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   if ((self->settings = sl_settings_new ()) != NULL)
     {
       g_signal_connect_object (self->settings, "changed::memory", G_CALLBACK (take_memory), self, G_CONNECT_SWAPPED);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "config.h"
+
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 
 static void
@@ -102,6 +104,34 @@ sl_show_preferences (GtkWindow *parent, AdwPreferencesPage *page)
   gtk_window_present (GTK_WINDOW (window));
 }
 
+/* Not as the application's help overlay, which every window would build before its first picture. */
+void
+sl_show_shortcuts (GtkWindow *parent)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/org/spanlight/Spanlight/sl-shortcuts.ui");
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+
+  gtk_window_set_transient_for (window, parent);
+  gtk_window_present (window);
+}
+
+void
+sl_show_about (GtkWindow *parent)
+{
+  g_autofree char *facts = g_strdup_printf (
+      "Spanlight %s\nGTK %u.%u.%u\nlibadwaita %u.%u.%u\n%s\n", VERSION, gtk_get_major_version (),
+      gtk_get_minor_version (), gtk_get_micro_version (), adw_get_major_version (), adw_get_minor_version (),
+      adw_get_micro_version (), G_OBJECT_TYPE_NAME (gtk_native_get_renderer (GTK_NATIVE (parent))));
+
+  gtk_window_present (g_object_new (
+      ADW_TYPE_ABOUT_WINDOW, "transient-for", parent, "destroy-with-parent", TRUE, "application-name", "Spanlight",
+      "application-icon", APP_ID, "version", VERSION, "developer-name", _ ("A viewer for traces of any size"),
+      "license-type", GTK_LICENSE_MIT_X11, "comments",
+      _ ("Spanlight reads Go and .NET traces, Rust's tracing logs, Chrome's trace events, pprof profiles, folded "
+         "stacks, and the boots of FreeBSD, NetBSD and Linux.\n\nspanlight-cli gives the same figures to scripts."),
+      "debug-info", facts, NULL));
+}
+
 G_GNUC_END_IGNORE_DEPRECATIONS
 
 static gboolean
@@ -138,4 +168,20 @@ void
 sl_guard_focus (GtkWindow *window, const char *action)
 {
   g_signal_connect (window, "notify::focus-widget", G_CALLBACK (watch_focus), (gpointer) action);
+}
+
+static gboolean
+close_if_popover (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
+  if (GTK_IS_POPOVER (g_value_get_object (values)))
+    gtk_widget_set_visible (g_value_get_object (values), FALSE);
+  return TRUE;
+}
+
+void
+sl_guard_popovers (void)
+{
+  g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
+  if (gtk_check_version (4, 10, 3) != NULL)
+    g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, close_if_popover, NULL, NULL);
 }

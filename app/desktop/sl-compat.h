@@ -28,8 +28,14 @@ typedef struct
 void sl_ask (GtkWindow *parent, const SlQuestion *question);
 
 void sl_show_preferences (GtkWindow *parent, AdwPreferencesPage *page);
+void sl_show_shortcuts (GtkWindow *parent);
+void sl_show_about (GtkWindow *parent);
 
 /* When a widget with the focus is hidden or removed, GTK 4.8 holds it until the next frame. If that happens twice
  * before then, it never lets go of the first, and a whole trace stays open. This moves the focus at once: to an
  * ancestor, or else by activating @action. */
 void sl_guard_focus (GtkWindow *window, const char *action);
+
+/* Before GTK 4.10.3, a popover that is open as its parent goes keeps its grab, and no window takes input again. This
+ * closes each one in time. */
+void sl_guard_popovers (void);

@@ -11,6 +11,7 @@ struct _SlWindow
   SlJob exporting_spans;
   SlJob saving;
   guint parting_id;
+  gboolean is_recent;     /* its trace has been added to that list */
   AdwToast *toast;        /* weak */
   SlWindow *other_window; /* weak; it shows spans of the other side of a comparison */
 

@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "desktop/sl-compat.h"
+#include "desktop/sl-recent.h"
 #include "desktop/sl-welcome.h"
 #include "desktop/sl-window-private.h"
 #include "model/sl-figures.h"
@@ -54,6 +55,16 @@ make_menu (GtkMenuButton *button, gpointer data)
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
+/* Once, when the trace has been read or is left. */
+static void
+add_to_recent (SlWindow *self)
+{
+  if (self->is_recent || adw_bin_get_child (self->trace_bin) == NULL)
+    return;
+  self->is_recent = TRUE;
+  sl_recent_add (sl_session_get_document (self->session));
+}
+
 static void
 set_trace_view (SlWindow *self, SlTraceView *view)
 {
@@ -78,6 +89,9 @@ set_trace_view (SlWindow *self, SlTraceView *view)
   gtk_stack_set_visible_child_name (self->states, "trace");
   sl_trace_view_focus_page (view);
   sl_session_open_notebook (self->session);
+  self->is_recent = FALSE;
+  if (sl_session_peek (self->session)->state != SL_READING)
+    add_to_recent (self);
 }
 
 static void
@@ -158,6 +172,8 @@ on_document_changed (SlWindow *self)
   const SlKnowledge *known = sl_session_peek (self->session);
 
   enable_actions (self);
+  if (known->state != SL_READING)
+    add_to_recent (self);
   if (adw_bin_get_child (self->trace_bin) != NULL || self->parting_id != 0)
     return;
   if (known->summary != NULL && known->status.n_linked > 0)
@@ -201,6 +217,7 @@ drop_session (SlWindow *self)
   sl_job_cancel (&self->saving);
   g_clear_handle_id (&self->parting_id, g_source_remove);
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
+  add_to_recent (self);
   set_trace_view (self, NULL);
   sl_session_keep_view (self->session);
   g_clear_object (&self->session);
@@ -298,6 +315,12 @@ static void
 choose (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   sl_choose_files (GTK_WINDOW (widget), _ ("Open Trace"), open_files);
+}
+
+static void
+open_path (GtkWidget *widget, const char *action, GVariant *path)
+{
+  open_paths (SL_WINDOW (widget), (const char *const[]){ g_variant_get_bytestring (path), NULL });
 }
 
 static void
@@ -428,13 +451,6 @@ say_action (GtkWidget *widget, const char *action, GVariant *message)
   sl_window_say (SL_WINDOW (widget), g_variant_get_string (message, NULL));
 }
 
-static void
-copy_recipe (GtkWidget *widget, const char *action, GVariant *command)
-{
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (command, NULL));
-  sl_window_say (SL_WINDOW (widget), _ ("Command copied"));
-}
-
 GtkWindow *
 sl_window_new (SlApplication *application, SlDocument *document)
 {
@@ -468,7 +484,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.compare", NULL, choose_other);
   gtk_widget_class_install_action (widget_class, "win.say", "s", say_action);
   gtk_widget_class_install_action (widget_class, "win.stop", NULL, stop);
-  gtk_widget_class_install_action (widget_class, "win.copy-recipe", "s", copy_recipe);
+  gtk_widget_class_install_action (widget_class, "win.open-path", "ay", open_path);
   gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);
   sl_window_class_install_exports (widget_class);
   gtk_widget_class_install_action (widget_class, "win.go-to-time", NULL, ask_time);

@@ -2,7 +2,6 @@
 
 #include "model/sl-archive.h"
 
-#define MAX_ANCESTORS 32
 #define MAX_FLOWS 200
 /* A task may last as long as its program, and each click would read all of that. */
 #define STORY_SEGMENTS 8
@@ -88,7 +87,7 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
       self->state_ns[SL_STATE_RUNNING] = span->busy_ns;
       self->state_ns[SL_STATE_SLEEPING] = sl_span_duration (span) - span->busy_ns;
     }
-  for (; span->parent != SL_NONE && self->ancestors.len < MAX_ANCESTORS; span = &spans[span->parent])
+  for (; span->parent != SL_NONE && self->ancestors.len < SL_MAX_ANCESTORS; span = &spans[span->parent])
     {
       g_autofree char *caption = sl_segment_dup_caption (segment, &spans[span->parent]);
 

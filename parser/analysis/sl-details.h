@@ -9,6 +9,8 @@
 #define SL_DETAILS_LEVELS 3
 
 /* A name and where it leads: nowhere if the row is SL_NONE. */
+#define SL_MAX_ANCESTORS 32
+
 typedef struct
 {
   char *name;

@@ -153,7 +153,7 @@ reserve (SlBlockFile *self, gsize size, guint64 *offset, GError **error)
 gboolean
 sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
 {
-  guint64 offset;
+  guint64 offset = 0;
 
   if (!reserve (self, size, &offset, error))
     return FALSE;

@@ -97,7 +97,7 @@ sl_csv_append (GString *out, const char *text)
                    strspn (text + strspn (text, " \t\r\n"), "=+-@") > 0 || strspn (text, "\t\r") > 0 ? "\"'" : "\"");
   for (const char *quote; (quote = strchr (text, '"')) != NULL; text = quote + 1)
     g_string_append (g_string_append_len (out, text, quote - text), "\"\"");
-  g_string_append (g_string_append (out, text), "\"");
+  g_string_append_printf (out, "%s\"", text);
 }
 
 /* It may be pasted into a terminal. */

@@ -121,6 +121,19 @@ driver_open_files (const char *const *paths, const SlStoreOptions *options)
   return SL_WINDOW (window);
 }
 
+SlWindow *
+driver_open_sample (const char *title)
+{
+  SlWindow *window = driver_open (NULL, NULL);
+
+  if (find_label (window, title) == NULL)
+    driver_click_label (window, "More Samples");
+  AWAIT (find_label (window, title) != NULL && gtk_widget_get_width (find_label (window, title)) > 0);
+  gtk_widget_grab_focus (gtk_widget_get_ancestor (find_label (window, title), GTK_TYPE_LIST_BOX_ROW));
+  driver_do ("key Return");
+  return window;
+}
+
 SlTimelineView *
 driver_await_timeline (SlWindow *window)
 {

@@ -24,6 +24,8 @@ void driver_init (int *argc, char ***argv);
 /* Opens a window on a file, or on none, and gives it the keyboard. */
 SlWindow *driver_open (const char *path, const SlStoreOptions *options);
 SlWindow *driver_open_files (const char *const *paths, const SlStoreOptions *options);
+/* From the welcome page, by its title there. */
+SlWindow *driver_open_sample (const char *title);
 /* Waits until the trace is read and the timeline has painted it. */
 SlTimelineView *driver_await_timeline (SlWindow *window);
 void driver_focus (gpointer window);

@@ -72,13 +72,12 @@ note_end (gpointer unused, GObject *object)
   g_hash_table_remove (living, object);
 }
 
-/* Classes that are made from now on inherit this. Ours are all made and ended on the main thread.
- * GTK 4.8 sometimes keeps a popover that was dismissed. That one may stay, but not the session that it shows. */
+/* Classes that are made from now on inherit this. Ours are all made and ended on the main thread. */
 static void
 note_beginning (GObject *object)
 {
   construct_object (object);
-  if (!g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Sl") || SL_IS_APPLICATION (object) || GTK_IS_POPOVER (object))
+  if (!g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Sl") || SL_IS_APPLICATION (object))
     return;
   g_hash_table_add (living, object);
   g_object_weak_ref (object, note_end, NULL);

@@ -2,11 +2,13 @@
 
 #include <sys/stat.h>
 
+#include "config.h"
 #include "gui/driver.h"
 #include "io/sl-stash.h"
 #include "support/answers.h"
 #include "support/go-simulation.h"
 #include "support/packers.h"
+#include "widgets/sl-mark-list.h"
 
 static const SlStoreOptions defaults;
 
@@ -114,6 +116,94 @@ test_preferences (void)
   driver_close (window);
 }
 
+static void
+test_recent (void)
+{
+  g_autoptr (GBytes) bytes = simulate (), junk = g_bytes_new_static ("junk", 4);
+  g_autofree char *path = save_bytes ("a <b> & c.trace", bytes), *junk_path = save_bytes ("junk.trace", junk);
+  SlWindow *window = driver_open (junk_path, &defaults);
+
+  AWAIT (driver_shows (window, "Cannot Show"));
+  driver_close (window);
+  driver_await_timeline (window = driver_open (path, &defaults));
+  guint64 n_regions = count_regions (window);
+  driver_close (window);
+
+  window = driver_open_files ((const char *const[]){ NULL }, &defaults);
+  g_assert_true (driver_shows (window, "|Recent|a <b> & c.trace|Go · "));
+  g_assert_false (driver_shows (window, "junk.trace"));
+  driver_click_label (window, "a <b> & c.trace");
+  driver_await_timeline (window);
+  g_assert_cmpuint (count_regions (window), ==, n_regions);
+  driver_close (window);
+}
+
+/* As the file manager drops it. */
+static void
+test_drop (void)
+{
+  g_autoptr (GBytes) bytes = simulate ();
+  g_autofree char *path = save_bytes ("dropped.trace", bytes);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  SlWindow *window = driver_open_files ((const char *const[]){ NULL }, &defaults);
+  GtkWidget *source = find_label (window, "See Where the Time Went");
+  GtkDragSource *drag = gtk_drag_source_new ();
+  g_autoptr (GdkContentProvider) content = gdk_content_provider_new_typed (GDK_TYPE_FILE_LIST, &(GSList){ file });
+
+  gtk_drag_source_set_content (drag, content);
+  gtk_widget_add_controller (source, GTK_EVENT_CONTROLLER (drag));
+  driver_point_at (source, gtk_widget_get_width (source) / 2.0, 10);
+  driver_do ("mousedown 1 sleep 0.2 mousemove_relative 30 0 sleep 0.2 mousemove_relative 30 0 sleep 0.2 "
+             "mousemove_relative 30 9 sleep 0.2 mouseup 1");
+  driver_await_timeline (window);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "dropped.trace – Spanlight");
+  driver_close (window);
+}
+
+static void
+test_windows (void)
+{
+  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+  SlWindow *window = driver_open_files ((const char *const[]){ NULL }, &defaults);
+
+  driver_do ("key ctrl+question");
+  GtkWindow *dialog = driver_await_dialog ("Shortcuts");
+  g_assert_true (driver_shows (dialog, "|Compare With|"));
+  gtk_window_destroy (dialog);
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "app.about", NULL);
+  dialog = driver_await_dialog ("About");
+  g_assert_true (driver_shows (dialog, VERSION));
+  gtk_window_destroy (dialog);
+
+  driver_focus (window);
+  driver_do ("key ctrl+n");
+  AWAIT (g_list_length (gtk_application_get_windows (application)) == 2);
+  driver_do ("key ctrl+q");
+  AWAIT (gtk_application_get_windows (application) == NULL);
+}
+
+static void
+test_reload_under_popover (void)
+{
+  g_autoptr (GBytes) bytes = simulate ();
+  g_autofree char *path = save_bytes ("popover.trace", bytes);
+  SlWindow *window = driver_open (path, &defaults);
+
+  driver_await_timeline (window);
+  driver_do ("key ctrl+m");
+
+  GtkWidget *popover = find_widget (window, SL_TYPE_MARK_LIST);
+  AWAIT (gtk_widget_get_mapped (popover));
+  g_object_add_weak_pointer (G_OBJECT (popover), (gpointer *) &popover);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.reload", NULL);
+  AWAIT (popover == NULL);
+  driver_await_timeline (window);
+  driver_do ("key alt+3");
+  AWAIT (driver_shows (window, "|RAFT|"));
+  driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -122,5 +212,9 @@ main (int argc, char **argv)
   g_test_add_data_func ("/application/zstd-while-it-arrives", "zstd", test_packed_and_arriving);
   g_test_add_func ("/application/second-opening", test_second_opening);
   g_test_add_func ("/application/preferences", test_preferences);
+  g_test_add_func ("/application/recent", test_recent);
+  g_test_add_func ("/application/windows", test_windows);
+  g_test_add_func ("/application/reload-under-a-popover", test_reload_under_popover);
+  g_test_add_func ("/application/drop", test_drop);
   return g_test_run ();
 }

@@ -284,9 +284,8 @@ test_samples (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     {
-      SlWindow *window = driver_open (NULL, &defaults);
+      SlWindow *window = driver_open_sample (samples[i][0]);
 
-      driver_click_label (window, samples[i][0]);
       driver_await_timeline (window);
       g_assert_true (driver_shows (window, samples[i][1]));
       g_assert_false (sl_session_peek (sl_window_get_session (window))->status.guesses_rate);

@@ -171,9 +171,8 @@ test_overrides_and_losses (void)
 static void
 test_sample (void)
 {
-  SlWindow *window = driver_open (NULL, NULL);
+  SlWindow *window = driver_open_sample ("A .NET Shop");
 
-  driver_click_label (window, "A .NET Shop");
   driver_await_timeline (window);
   driver_do ("key alt+3");
   AWAIT (driver_shows (window, "|checkout|"));

@@ -7,9 +7,8 @@
 static SlWindow *
 open_sample (const char *title)
 {
-  SlWindow *window = driver_open (NULL, NULL);
+  SlWindow *window = driver_open_sample (title);
 
-  driver_click_label (window, title);
   driver_await_timeline (window);
   return window;
 }

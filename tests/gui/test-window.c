@@ -293,9 +293,8 @@ static void
 test_states (void)
 {
   g_autoptr (GBytes) whole = write_requests (NULL);
-  SlWindow *window = driver_open (NULL, NULL);
+  SlWindow *window = driver_open_sample ("A Slow Request");
 
-  driver_click_label (window, "A Key-Value Server");
   driver_await_timeline (window);
   g_assert_true (driver_shows (window, "kv-server.trace.zst|Go 1.26"));
   driver_close (window);

@@ -12,6 +12,8 @@ sl_canvas_new (PangoContext *pango)
   self->palette = sl_palette_get (FALSE, FALSE);
   self->density = 1;
   self->pango = pango;
+  /* Time runs from the left in every locale, and “+5 ms” must not become “ms 5+”. */
+  pango_context_set_base_dir (pango, PANGO_DIRECTION_LTR);
   for (guint style = 0; style < SL_N_TEXT_STYLES; style++)
     self->layouts[style] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
   return self;

@@ -113,14 +113,23 @@ range_from_span (SlSession *session, int unused)
 {
   SlRange time = selected_time (session);
 
-  if (time.from < time.to)
-    sl_session_set_range (session, time);
+  if (time.from == time.to)
+    return;
+  sl_session_remember (session);
+  sl_session_set_range (session, time);
 }
 
 static void
 clear_range (SlSession *session, int unused)
 {
+  sl_session_remember (session);
   sl_session_set_range (session, SL_RANGE_EMPTY);
+}
+
+static void
+clear_selection (SlSession *session, int unused)
+{
+  sl_session_select (session, &SL_NO_SPAN);
 }
 
 static void
@@ -182,6 +191,8 @@ fold_all (SlSession *session, int is_folded)
 static void
 show_page (SlSession *session, int page)
 {
+  if (sl_session_get_place (session)->page != (SlPage) page)
+    sl_session_remember (session);
   sl_session_set_page (session, (SlPage) page);
 }
 
@@ -264,6 +275,7 @@ static const Action actions[] = {
   { "pan-right", pan, 1, WITH_TIMELINE },
   { "range-from-span", range_from_span, 0, WITH_SELECTION },
   { "clear-range", clear_range, 0, WITH_RANGE },
+  { "clear-selection", clear_selection, 0, WITH_DETAILS },
   { "clear", clear, 0, WITH_ANYTHING },
   { "select-previous", move, SL_MOVE_PREVIOUS, WITH_SELECTION },
   { "select-next", move, SL_MOVE_NEXT, WITH_SELECTION },
@@ -375,6 +387,15 @@ on_activate (GAction *activated, GVariant *parameter, SlSession *session)
 }
 
 static void
+show_named (SlSession *session, GVariant *name)
+{
+  g_autofree char *query = sl_filter_quote ("", g_variant_get_string (name, NULL));
+
+  show_page (session, SL_PAGE_TIMELINE);
+  sl_session_search (session, query);
+}
+
+static void
 add_toggle (GSimpleActionGroup *group, const char *name, GCallback toggled, SlSession *session)
 {
   g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (name, NULL, g_variant_new_boolean (FALSE));
@@ -387,6 +408,10 @@ GSimpleActionGroup *
 sl_actions_new (SlSession *session)
 {
   GSimpleActionGroup *group = g_simple_action_group_new ();
+  g_autoptr (GSimpleAction) named = g_simple_action_new ("show-named", G_VARIANT_TYPE_STRING);
+
+  g_signal_connect_object (named, "activate", G_CALLBACK (show_named), session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (named));
 
   add_toggle (group, "hide-idle", G_CALLBACK (on_hiding_toggled), session);
   add_toggle (group, "only-matches", G_CALLBACK (on_only_matches_toggled), session);

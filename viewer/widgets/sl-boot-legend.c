@@ -1,5 +1,7 @@
 #include "widgets/sl-boot-legend.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "paint/sl-legend.h"
 
 typedef struct
@@ -47,7 +49,7 @@ update (SlSession *session, SlChart *chart)
 GtkWidget *
 sl_boot_legend_new (SlSession *session)
 {
-  GtkWidget *chart = sl_chart_new (paint, 0, SL_LEGEND_HEIGHT);
+  GtkWidget *chart = sl_chart_new (paint, 0, SL_LEGEND_HEIGHT, _ ("Time by kind"));
 
   g_object_set (chart, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   g_signal_connect_object (session, "moved", G_CALLBACK (update), chart, 0);

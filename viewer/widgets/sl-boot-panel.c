@@ -252,4 +252,6 @@ sl_boot_panel_init (SlBootPanel *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   sl_stats_table_setup (self->names, &names);
   sl_stats_table_setup (self->callers, &callers);
+  sl_name_for_readers (self->names, _ ("Self time on the boot path"));
+  sl_name_for_readers (self->callers, _ ("Callers"));
 }

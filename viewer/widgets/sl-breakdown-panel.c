@@ -30,6 +30,7 @@ typedef struct
   double values[2]; /* nanoseconds, or shares */
   Part part;
   SlState state;
+  gboolean is_span; /* its name is that of spans */
 } Line;
 
 struct _SlBreakdownPanel
@@ -63,6 +64,10 @@ is_among_greatest (const GArray *rows, guint index)
   const SlBreakdownRow *all = (const SlBreakdownRow *) rows->data;
   guint n_greater = 0;
 
+  /* The first grew most, however small it is. */
+  if (index == 0 && all[0].ns[1] > all[0].ns[0])
+    return TRUE;
+
   for (guint i = 0; i < rows->len && n_greater < MOST_LINES; i++)
     {
       int order = SL_COMPARE (MAX (all[i].ns[0], all[i].ns[1]), MAX (all[index].ns[0], all[index].ns[1]));
@@ -86,7 +91,7 @@ name_line (const SlBreakdownView *view, Part part, const char *key)
     return (Line){ g_strconcat (sl_state_get_title (state), reason, NULL), .state = state };
   if (part == BY_NAME && (g_str_equal (key, view->key) || (own != NULL && g_str_equal (key, own + 1))))
     return (Line){ g_strdup (_ ("(self)")) };
-  return (Line){ g_strdup (sl_key_or_none (key)) };
+  return (Line){ g_strdup (sl_key_or_none (key)), .is_span = part == BY_NAME && key[0] != '\0' };
 }
 
 static void
@@ -187,15 +192,34 @@ paint_bars (SlChart *chart, SlCanvas *canvas, double width, double height)
 static GtkWidget *
 bars_new (SlBreakdownPanel *self, const Line *line)
 {
-  GtkWidget *chart = sl_chart_new (paint_bars, 60, 10);
+  GtkWidget *chart = sl_chart_new (paint_bars, 60, 10, NULL);
   Bars bars = {
     { line->values[0] / self->most_ns, line->values[1] / self->most_ns }, self->hue, line->state, self->is_of_runs
   };
 
   sl_chart_set_subject (SL_CHART (chart), g_memdup2 (&bars, sizeof bars), g_free);
   gtk_widget_set_valign (chart, GTK_ALIGN_CENTER);
-  gtk_accessible_update_state (GTK_ACCESSIBLE (chart), GTK_ACCESSIBLE_STATE_HIDDEN, TRUE, -1);
+
   return chart;
+}
+
+static gboolean
+show_spans (GtkWidget *label, const char *index, SlBreakdownPanel *self)
+{
+  g_autofree char *name = g_strdup (self->lines.at[g_ascii_strtoull (index, NULL, 10)].name);
+
+  gtk_widget_activate_action (label, "trace.show-named", "s", name);
+  return GDK_EVENT_STOP;
+}
+
+static void
+link_to_spans (SlBreakdownPanel *self, GtkWidget *label, guint index)
+{
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<a href=\"%u\">%s</a>", index, gtk_label_get_text (GTK_LABEL (label)));
+
+  gtk_label_set_markup (GTK_LABEL (label), markup);
+  g_signal_connect_object (label, "activate-link", G_CALLBACK (show_spans), self, 0);
 }
 
 static void
@@ -207,6 +231,8 @@ attach_line (SlBreakdownPanel *self, GtkGrid *grid, int top, guint index, gboole
 
   sl_label_set (name, line->name);
   g_object_set (name, "max-width-chars", 1, NULL);
+  if (line->is_span)
+    link_to_spans (self, name, index);
   if (line->part == BY_STATE)
     {
       name = sl_pair_new (sl_swatch_new (), name);
@@ -332,6 +358,7 @@ sl_breakdown_panel_init (SlBreakdownPanel *self)
 {
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "min-content-height",
                                  110, "focusable", TRUE, NULL);
+  sl_name_for_readers (self->scroller, _ ("Breakdown"));
   self->panel = sl_panel_fill (self, _ ("Breakdown"), GTK_WIDGET (self->scroller));
   sl_table_copy_offer (GTK_WIDGET (self), get_table);
 }

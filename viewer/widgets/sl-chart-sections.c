@@ -51,11 +51,9 @@ sl_sections_add_rank (GtkBox *content, const SlDetails *details, SlStats *stats,
   g_autofree char *text = g_strdup_printf (_ ("%s%s of %s, slowest first"), is_exact ? "" : "≈ ",
                                            sl_figure_count (place).text, sl_figure_count (row->durations.count).text);
   SlSection section = sl_section_new (content, _ ("Rank"), text);
-  GtkWidget *chart = sl_chart_new (paint_rank, 100, 54);
+  GtkWidget *chart = sl_chart_new (paint_rank, 100, 54, _ ("Durations of all regions of this name"));
 
   sl_chart_set_subject (SL_CHART (chart), g_memdup2 (&rank, sizeof rank), rank_free);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Durations of all regions of this name"), -1);
   sl_section_add_line (&section, chart, NULL, NULL);
 }
 
@@ -117,7 +115,7 @@ sl_sections_add_states (GtkBox *content, const SlDetails *details)
   g_autofree char *coverage =
       tells_busy ? g_strdup (_ ("≈ rounded by the log")) : sl_sections_describe_coverage (details);
   SlSection section = sl_section_new (content, tells_busy ? _ ("Busy and idle") : _ ("Time by state"), coverage);
-  GtkWidget *bar = sl_chart_new (paint_shares, 100, 8);
+  GtkWidget *bar = sl_chart_new (paint_shares, 100, 8, NULL);
   qsort (shares, SL_N_STATES, sizeof *shares, compare_shares);
   sl_chart_set_subject (SL_CHART (bar), g_memdup2 (shares, sizeof shares), g_free);
   gtk_widget_set_margin_bottom (bar, 2);

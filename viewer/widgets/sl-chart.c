@@ -2,6 +2,7 @@
 
 #include <adwaita.h>
 
+#include "widgets/sl-image-node.h"
 #include "widgets/sl-node-paint.h"
 
 /* 11 points at 96 to the inch. */
@@ -80,40 +81,6 @@ forget_images (SlChartPrivate *priv)
   g_clear_pointer (&priv->images[1], cairo_surface_destroy);
 }
 
-static GdkTexture *
-texture_new (cairo_surface_t *surface)
-{
-  int height = cairo_image_surface_get_height (surface);
-  gsize stride = (gsize) cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) bytes =
-      g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * (gsize) height,
-                                  (GDestroyNotify) cairo_surface_destroy, cairo_surface_reference (surface));
-
-  return gdk_memory_texture_new (cairo_image_surface_get_width (surface), height, GDK_MEMORY_DEFAULT, bytes, stride);
-}
-
-/* The cairo renderer of GTK 4.8 takes each pixel of a texture through floating point, in every frame. */
-static void
-append_image (GtkSnapshot *snapshot, GskRenderer *renderer, cairo_surface_t *image, const graphene_rect_t *bounds)
-{
-  if (GSK_IS_CAIRO_RENDERER (renderer))
-    {
-      cairo_t *cr = gtk_snapshot_append_cairo (snapshot, bounds);
-      double factor = (double) bounds->size.width / cairo_image_surface_get_width (image);
-
-      cairo_scale (cr, factor, factor);
-      cairo_set_source_surface (cr, image, 0, 0);
-      cairo_paint (cr);
-      cairo_destroy (cr);
-    }
-  else
-    {
-      g_autoptr (GdkTexture) texture = texture_new (image);
-
-      gtk_snapshot_append_texture (snapshot, texture, bounds);
-    }
-}
-
 static gboolean draws_strokes;
 
 /* Takes @cr, which has @scale device pixels to one of the widget's. */
@@ -188,7 +155,7 @@ sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   paint_on (SL_CHART (widget), cairo_create (image), scale);
   cairo_surface_flush (image);
-  append_image (snapshot, gtk_native_get_renderer (gtk_widget_get_native (widget)), image, &bounds);
+  sl_snapshot_append_image (snapshot, widget, image);
 }
 
 static void
@@ -247,9 +214,13 @@ sl_chart_setup (SlChart *self, SlPaintFunc paint, int width, int height)
 }
 
 GtkWidget *
-sl_chart_new (SlPaintFunc paint, int width, int height)
+sl_chart_new (SlPaintFunc paint, int width, int height, const char *name)
 {
-  SlChart *self = g_object_new (SL_TYPE_CHART, NULL);
+  SlChart *self = g_object_new (SL_TYPE_CHART, "accessible-role",
+                                name != NULL ? GTK_ACCESSIBLE_ROLE_IMG : GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+
+  if (name != NULL)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 
   sl_chart_setup (self, paint, width, height);
   return GTK_WIDGET (self);

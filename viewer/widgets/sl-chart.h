@@ -19,7 +19,8 @@ struct _SlChartClass
 };
 
 /* @width and @height are the least size, in the painters' pixels. */
-GtkWidget *sl_chart_new (SlPaintFunc paint, int width, int height);
+/* @name is for screen readers, or NULL if the text beside it says as much. */
+GtkWidget *sl_chart_new (SlPaintFunc paint, int width, int height, const char *name);
 /* The same, for a subclass. */
 void sl_chart_setup (SlChart *self, SlPaintFunc paint, int width, int height);
 

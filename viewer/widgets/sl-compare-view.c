@@ -186,6 +186,7 @@ value_chooser_new (SlCompareView *self)
   for (const SlValue *value = sl_values_of (sl_session_get_store (self->session)); value->id != NULL; value++)
     gtk_string_list_take (titles, sl_text_printable (sl_value_get_title (value)));
   self->values = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (titles), NULL));
+  sl_name_for_readers (self->values, _ ("Value"));
   show_value (self);
   g_signal_connect_object (self->values, "notify::selected", G_CALLBACK (on_value_chosen), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->session, "moved", G_CALLBACK (show_value), self, G_CONNECT_SWAPPED);
@@ -241,6 +242,7 @@ sl_compare_view_new (SlSession *session)
   self->session = g_object_ref (session);
   self->head = g_object_new (ADW_TYPE_BIN, NULL);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "vexpand", TRUE, "height-request", 90, NULL);
+  sl_name_for_readers (self->table, _ ("Changes from A to B"));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->head));
   gtk_box_append (GTK_BOX (self), toolbar_new (self));
   gtk_box_append (GTK_BOX (self), content_new (self));

@@ -186,7 +186,8 @@ add_ancestors (SlDetailsView *self, const SlDetails *details)
   if (details->ancestors.len == 0)
     return;
 
-  SlSection section = sl_section_new (self->content, _ ("Inside"), NULL);
+  SlSection section = sl_section_new (self->content, _ ("Inside"),
+                                      details->ancestors.len == SL_MAX_ANCESTORS ? _ ("the nearest only") : NULL);
   for (guint i = 0; i < details->ancestors.len; i++)
     {
       const SlLinkedName *ancestor = &details->ancestors.at[details->ancestors.len - 1 - i];
@@ -227,6 +228,14 @@ add_descendants (SlDetailsView *self, const SlDetails *details)
   sl_section_add_remainder (&section, n_shown, details->descendants.len);
 }
 
+static const char *
+name_nameless_waker (const char *reason)
+{
+  if (g_str_equal (reason, "sleep"))
+    return _ ("a timer");
+  return g_str_equal (reason, "network") ? _ ("the network") : _ ("the runtime (a timer or the network)");
+}
+
 static void
 add_wait (SlDetailsView *self, const SlDetails *details)
 {
@@ -244,9 +253,8 @@ add_wait (SlDetailsView *self, const SlDetails *details)
   if (!details->knows_wakers)
     return;
 
-  GtkWidget *waker =
-      link_new (self, details->waker.name != NULL ? details->waker.name : _ ("the runtime (a timer or the network)"),
-                &details->waker.place, FALSE);
+  GtkWidget *waker = link_new (self, details->waker.name != NULL ? details->waker.name : name_nameless_waker (reason),
+                               &details->waker.place, FALSE);
 
   g_autofree char *markup =
       g_markup_printf_escaped ("<a href=\"" WAKER_LINK "\">%s</a>", gtk_label_get_text (GTK_LABEL (waker)));
@@ -365,6 +373,7 @@ add_hints (SlDetailsView *self)
     { _ ("M"), _ ("mark") },
     { _ ("Ctrl+I"), _ ("go to a time") },
     { _ ("Alt+Left"), _ ("go back") },
+    { _ ("Ctrl+?"), _ ("all keys") },
   };
   SlSection section = sl_section_new (self->content, _ ("Nothing selected"), NULL);
 

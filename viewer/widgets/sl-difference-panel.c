@@ -255,8 +255,7 @@ sl_difference_panel_init (SlDifferencePanel *self)
   self->panel = sl_panel_fill (self, _ ("Difference"), GTK_WIDGET (graph));
   self->bases = sl_toggles_new ((const char *[]){ _ ("Per Span"), _ ("Per Second"), _ ("Raw"), NULL },
                                 G_CALLBACK (on_basis_chosen), self);
-  gtk_box_append (self->panel.controls, sl_label_new (_ ("less"), "secondary caption-text"));
-  gtk_box_append (self->panel.controls, sl_chart_new (paint_legend, 70, 10));
-  gtk_box_append (self->panel.controls, sl_label_new (_ ("more"), "secondary caption-text"));
+  gtk_box_append (self->panel.controls,
+                  sl_scale_legend_new (_ ("less"), sl_chart_new (paint_legend, 70, 10, NULL), _ ("more")));
   gtk_box_append (self->panel.controls, self->bases);
 }

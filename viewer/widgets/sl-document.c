@@ -1,13 +1,10 @@
 #include "widgets/sl-document.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <glib/gi18n-lib.h>
 
 #include "analysis/sl-stack-query.h"
 #include "analysis/sl-wrapper.h"
+#include "io/sl-allocator.h"
 #include "widgets/sl-job.h"
 
 #define LEAST_REPORT_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
@@ -233,10 +230,8 @@ on_progress (double fraction, gpointer data)
   gather_news (pass, FALSE);
   gint64 cost = 3 * (g_get_monotonic_time () - now);
   sl_job_report (pass->run, on_news, pass);
-#ifdef __GLIBC__
   /* What a pass and the pictures free between them would otherwise stay with the process. */
-  malloc_trim (0);
-#endif
+  sl_allocator_trim ();
   if (pass->is_opening && fraction < 0.5)
     g_usleep (FIRST_PICTURE_TIME);
   pass->is_opening = FALSE;

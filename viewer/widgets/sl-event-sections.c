@@ -6,7 +6,7 @@
 #include "widgets/sl-parts.h"
 #include "widgets/sl-section.h"
 
-#define MAX_FRAMES 24
+#define MAX_FRAMES 128
 #define MAX_FIELDS 100
 
 static void

@@ -487,6 +487,7 @@ sl_events_view_init (SlEventsView *self)
 
   self->range = SL_RANGE_EMPTY;
   gtk_widget_init_template (GTK_WIDGET (self));
+  sl_name_for_readers (self, _ ("Events"));
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_controller (GTK_WIDGET (self->table), keys);

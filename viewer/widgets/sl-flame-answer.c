@@ -132,7 +132,9 @@ sl_flame_answer_dup_focus (const SlFlameAnswer *self, guint32 node)
   GString *focus = self->place.focus != NULL ? g_string_new (self->place.focus) : NULL;
 
   for (const GSList *name = names; name != NULL; name = name->next)
-    focus =
-        g_string_append (focus != NULL ? g_string_append (focus, SL_FOCUS_SEPARATOR) : g_string_new (NULL), name->data);
+    {
+      focus = focus != NULL ? g_string_append (focus, SL_FOCUS_SEPARATOR) : g_string_new (NULL);
+      g_string_append (focus, name->data);
+    }
   return focus != NULL ? g_string_free (focus, FALSE) : NULL;
 }

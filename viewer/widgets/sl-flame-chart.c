@@ -110,7 +110,8 @@ sl_flame_chart_set_answer (SlFlameChart *self, SlFlameAnswer *answer)
   self->answer = answer != NULL ? sl_flame_answer_ref (answer) : NULL;
   select_node (self, has_root_chosen ? 0 : flame != NULL ? sl_flame_find_function (flame, self->function) : SL_NONE);
   g_clear_pointer (&old, sl_flame_answer_unref);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  /* Not only an allocation: ours moves the scrollbar, and GTK then loses the next request for one. */
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 /* Input */

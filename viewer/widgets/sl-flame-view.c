@@ -463,6 +463,7 @@ static void
 sl_flame_view_init (SlFlameView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sl_name_for_readers (self->table, _ ("Functions"));
   gtk_scrollbar_set_adjustment (self->scrollbar, sl_flame_chart_get_adjustment (self->chart));
   g_signal_connect_object (sl_flame_chart_get_adjustment (self->chart), "changed", G_CALLBACK (show_scrollbar),
                            self->scrollbar, G_CONNECT_SWAPPED);

@@ -1,5 +1,10 @@
 #include "widgets/sl-job.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define NICENESS 5
+
 /* An atomic rc box: the worker and a message on its way each hold it. */
 struct _SlJobRun
 {
@@ -80,6 +85,10 @@ run_in_thread (gpointer data, gpointer unused)
   SlJobRun *run = data;
   g_autoptr (GError) error = NULL;
 
+#ifdef __linux__
+  /* Here that is this thread's, and its children's. Frames and the display's server then come before reading. */
+  setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, (id_t) getpid ()) + NICENESS);
+#endif
   run->work (run, run->data, run->cancellable, &error);
   send_message (run, run->done, run->data, error, TRUE);
   run->free_data (run->data);

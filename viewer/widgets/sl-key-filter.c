@@ -24,7 +24,7 @@ sl_key_filter_setup (GtkSearchEntry *entry, GtkWidget *page, GtkWidget *target)
                                         gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("<Control>f|slash"),
                                                           gtk_callback_action_new (begin, entry, NULL)));
   gtk_widget_add_controller (page, shortcuts);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Search"), -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Filter Rows"), -1);
   g_signal_connect (entry, "stop-search", G_CALLBACK (clear), NULL);
   g_signal_connect_object (entry, "stop-search", G_CALLBACK (gtk_widget_grab_focus), target, G_CONNECT_SWAPPED);
   g_signal_connect_object (entry, "activate", G_CALLBACK (gtk_widget_grab_focus), target, G_CONNECT_SWAPPED);

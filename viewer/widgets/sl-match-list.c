@@ -108,6 +108,7 @@ sl_match_list_new (SlSession *session)
 
   self->session = g_object_ref (session);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "hexpand", TRUE, "height-request", HEIGHT, NULL);
+  sl_name_for_readers (self->table, _ ("Matches"));
   self->earlier = add_turn (self, turns, "go-up-symbolic", _ ("Earlier Matches"));
   self->later = add_turn (self, turns, "go-down-symbolic", _ ("Later Matches"));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));

@@ -27,6 +27,7 @@ struct _SlMinimap
   Drag drag;
   SlRange drag_view;
   double drag_x;
+  gboolean is_remembered; /* the place before the drag */
 };
 
 G_DEFINE_FINAL_TYPE (SlMinimap, sl_minimap, SL_TYPE_CHART)
@@ -104,7 +105,9 @@ on_drag_begin (SlMinimap *self, double x)
 
   self->drag_x = x / sl_chart_get_zoom (SL_CHART (self));
   self->drag = drag_at (self, self->drag_x);
-  sl_session_remember (self->session);
+  self->is_remembered = self->drag != DRAG_RANGE;
+  if (self->is_remembered)
+    sl_session_remember (self->session);
   if (self->drag == DRAG_VIEW
       && (self->drag_x < handle.x - EDGE_REACH || self->drag_x > handle.x + handle.width + EDGE_REACH))
     {
@@ -124,6 +127,11 @@ on_drag_update (SlMinimap *self, double dx)
   gint64 fixed = self->drag == DRAG_FROM ? self->drag_view.to : self->drag == DRAG_TO ? self->drag_view.from : start;
   SlRange swept = { MAX (MIN (fixed, time), overview.trace.from), MIN (MAX (fixed, time), overview.trace.to) };
 
+  if (!self->is_remembered && fabs (dx) >= EDGE_REACH)
+    {
+      sl_session_remember (self->session);
+      self->is_remembered = TRUE;
+    }
   if (self->drag == DRAG_VIEW)
     sl_session_set_view (self->session,
                          (SlRange){ self->drag_view.from + time - start, self->drag_view.to + time - start });
@@ -171,6 +179,23 @@ on_motion (SlMinimap *self, double x)
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self), cursors[drag_at (self, x / sl_chart_get_zoom (SL_CHART (self)))]);
 }
 
+/* Moves the range's edges, each by so many hundredths of the trace. */
+static gboolean
+on_arrow (GtkWidget *widget, GVariant *arguments, gpointer unused)
+{
+  SlSession *session = SL_MINIMAP (widget)->session;
+  SlRange all = sl_session_get_extent (session), range = sl_session_get_place (session)->range;
+  gint64 step = MAX ((all.to - all.from) / 100, 1);
+  int from, to;
+
+  g_variant_get (arguments, "(ii)", &from, &to);
+  range = sl_range_is_empty (range) ? all : range;
+  range = (SlRange){ MAX (range.from + from * step, all.from), MIN (range.to + to * step, all.to) };
+  if (range.from < range.to)
+    sl_session_set_range (session, range);
+  return GDK_EVENT_STOP;
+}
+
 GtkWidget *
 sl_minimap_new (SlSession *session)
 {
@@ -193,6 +218,8 @@ sl_minimap_new_for_side (SlSession *owner, guint side)
 
   g_set_object (&self->owner, owner);
   self->is_side_b = side == 1;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  side == 0 ? _ ("Activity and range of A") : _ ("Activity and range of B"), -1);
   sl_chart_setup (SL_CHART (self), paint, 200, 42);
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
   g_signal_connect_object (owner, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
@@ -214,7 +241,13 @@ sl_minimap_dispose (GObject *object)
 static void
 sl_minimap_class_init (SlMinimapClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
   G_OBJECT_CLASS (klass)->dispose = sl_minimap_dispose;
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, 0, on_arrow, "(ii)", -1, 0);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, 0, on_arrow, "(ii)", 1, 0);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, GDK_SHIFT_MASK, on_arrow, "(ii)", 0, -1);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, GDK_SHIFT_MASK, on_arrow, "(ii)", 0, 1);
 }
 
 static void
@@ -229,9 +262,10 @@ sl_minimap_init (SlMinimap *self)
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
-  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+  g_object_set (self, "has-tooltip", TRUE, "focusable", TRUE, NULL);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (GTK_WIDGET (self), motion);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Activity over the whole trace"), -1);
+                                  _ ("Activity over the whole trace"), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("Left and Right move the start of the range, and with Shift its end."), -1);
 }

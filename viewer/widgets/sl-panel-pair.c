@@ -78,8 +78,8 @@ sl_panel_pair_new (GtkWidget *first, const char *first_title, GtkWidget *second,
 {
   SlPanelPair *self = g_object_new (SL_TYPE_PANEL_PAIR, NULL);
 
-  self->toggles = sl_toggles_new ((const char *[]){ first_title, second_title, NULL },
-                                  G_CALLBACK (gtk_widget_queue_allocate), self);
+  self->toggles =
+      sl_toggles_new ((const char *[]){ first_title, second_title, NULL }, G_CALLBACK (gtk_widget_queue_resize), self);
   self->panels[0] = first;
   self->panels[1] = second;
   self->share = share;

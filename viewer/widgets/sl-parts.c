@@ -73,6 +73,17 @@ sl_duration_label_set (GtkWidget *self, gint64 ns)
   sl_figure_label_set (self, ns >= 0 ? sl_figure_duration (ns).text : "–");
 }
 
+GtkColumnView *
+sl_column_view_find (GtkWidget *widget)
+{
+  GtkColumnView *view = GTK_IS_COLUMN_VIEW (widget) ? GTK_COLUMN_VIEW (widget) : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && view == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    view = sl_column_view_find (child);
+  return view;
+}
+
 GtkWidget *
 sl_column_view_get_last_title (GtkColumnView *view)
 {
@@ -130,10 +141,10 @@ paint_swatch (SlChart *chart, SlCanvas *canvas, double width, double height)
 GtkWidget *
 sl_swatch_new (void)
 {
-  GtkWidget *swatch = sl_chart_new (paint_swatch, SWATCH_SIZE, SWATCH_SIZE);
+  GtkWidget *swatch = sl_chart_new (paint_swatch, SWATCH_SIZE, SWATCH_SIZE, NULL);
 
   gtk_widget_set_valign (swatch, GTK_ALIGN_CENTER);
-  gtk_accessible_update_state (GTK_ACCESSIBLE (swatch), GTK_ACCESSIBLE_STATE_HIDDEN, TRUE, -1);
+
   return swatch;
 }
 
@@ -147,6 +158,28 @@ void
 sl_swatch_set_state (GtkWidget *self, SlState state)
 {
   sl_swatch_set_hue (self, SL_N_ALL_HUES + state);
+}
+
+void
+sl_name_for_readers (gpointer widget, const char *name)
+{
+  GtkColumnView *view = sl_column_view_find (widget);
+
+  gtk_accessible_update_property (view != NULL ? (gpointer) view : widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  if (view != NULL)
+    sl_name_for_readers (gtk_widget_get_last_child (GTK_WIDGET (view)), name);
+}
+
+GtkWidget *
+sl_scale_legend_new (const char *low, GtkWidget *scale, const char *high)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+
+  gtk_widget_set_direction (box, GTK_TEXT_DIR_LTR);
+  gtk_box_append (GTK_BOX (box), sl_label_new (low, "secondary caption-text"));
+  gtk_box_append (GTK_BOX (box), scale);
+  gtk_box_append (GTK_BOX (box), sl_label_new (high, "secondary caption-text"));
+  return box;
 }
 
 GtkWidget *

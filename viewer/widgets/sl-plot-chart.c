@@ -1,5 +1,7 @@
 #include "widgets/sl-plot-chart.h"
 
+#include <glib/gi18n-lib.h>
+
 #define EDGE_REACH 5
 #define LEAST_DRAG 4
 #define KEY_STEP 16
@@ -66,6 +68,11 @@ sl_plot_chart_set_brush (SlPlotChart *self, SlBrush brush, const char *label)
   self->brush = brush;
   g_free (self->label);
   self->label = g_strdup (label);
+
+  g_autofree char *extent = sl_brush_is_set (brush) ? sl_brush_describe (brush) : NULL;
+  g_autofree char *description = extent != NULL ? g_strdup_printf (_ ("Brushed: %s"), extent) : NULL;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  description != NULL ? description : _ ("The arrow keys brush spans."), -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -110,6 +110,7 @@ sl_profile_workloads_new (SlSession *session)
   self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
                                GTK_ALIGN_CENTER, NULL);
   self->table = g_object_new (SL_TYPE_TOP_TABLE, "vexpand", TRUE, NULL);
+  sl_name_for_readers (self->table, _ ("Workloads"));
   gtk_box_append (title, sl_label_new (_ ("Workloads"), "section-title"));
   gtk_box_append (title, self->remark);
   gtk_box_append (title, GTK_WIDGET (self->filter));

@@ -184,10 +184,8 @@ build_charts (SlRowPanels *self)
 
   self->heatmap = sl_plot_chart_new (110);
   self->over_time = sl_panel_new (_ ("Over time"), GTK_WIDGET (self->heatmap));
-  self->legend = sl_chart_new (paint_legend, 54, 10);
-  gtk_box_append (self->over_time.controls, sl_label_new (_ ("fewer"), "secondary caption-text"));
-  gtk_box_append (self->over_time.controls, self->legend);
-  gtk_box_append (self->over_time.controls, sl_label_new (_ ("more spans"), "secondary caption-text"));
+  self->legend = sl_chart_new (paint_legend, 54, 10, NULL);
+  gtk_box_append (self->over_time.controls, sl_scale_legend_new (_ ("fewer"), self->legend, _ ("more spans")));
 
   g_signal_connect_object (self->histogram, "brushed", G_CALLBACK (on_brushed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->heatmap, "brushed", G_CALLBACK (on_brushed), self, G_CONNECT_SWAPPED);

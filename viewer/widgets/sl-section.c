@@ -9,12 +9,22 @@
 /* Values after names of up to so many characters line up. */
 #define LEAST_NAME_WIDTH 10
 
+static void
+take_focus (GtkWidget *label)
+{
+  gtk_widget_set_focusable (label, TRUE);
+}
+
+/* Tab passes it by, until it is clicked; then Ctrl+C must reach it. */
 GtkWidget *
 sl_text_new (const char *text, const char *classes)
 {
   GtkWidget *label = sl_label_new (text, classes);
+  GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   g_object_set (label, "selectable", TRUE, "focusable", FALSE, NULL);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (take_focus), label);
+  gtk_widget_add_controller (label, click);
   return label;
 }
 

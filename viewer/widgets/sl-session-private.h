@@ -19,7 +19,7 @@ struct _SlSession
   gboolean has_view;
   gboolean follows_trace; /* the view is all of it, and grows with it */
   gboolean is_sorted;     /* for good */
-  SlOrder order;
+
   char *destination; /* a time to go to, once the scan has come so far */
 
   SlRange idle_time; /* for which idle rows are hidden or being found; or empty */

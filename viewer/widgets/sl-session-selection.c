@@ -67,6 +67,21 @@ take_event (SlSession *self)
   g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
+/* The flame graph and Workloads open on what was last selected. A brush holds its row. */
+static void
+share_selection (SlSession *self)
+{
+  if (self->details == NULL || self->place.page != SL_PAGE_TIMELINE
+      || (self->details->kind != SL_KIND_REGION && self->details->kind != SL_KIND_PATH))
+    return;
+  if (self->place.flame.mode != SL_FLAME_CALLERS)
+    self->place.flame.function = g_intern_string (self->details->callsite->name);
+  if (!sl_brush_is_set (self->place.brush) && self->details->workload[0] != '\0'
+      && self->details->kind == SL_KIND_REGION && sl_session_get_rows (self).by[0] == SL_BY_WORKLOAD
+      && sl_session_get_rows (self).by[1] == SL_BY_NOTHING)
+    self->place.row = g_intern_string (self->details->workload);
+}
+
 static void
 on_described (gpointer owner, gpointer data, const GError *error)
 {
@@ -79,6 +94,7 @@ on_described (gpointer owner, gpointer data, const GError *error)
   self->event = g_steal_pointer (&((Lookup *) data)->event);
   if (self->event != NULL)
     take_event (self);
+  share_selection (self);
   sl_session_note_decoding (self);
   if (self->details != NULL && !sl_span_ref_equal (&self->details->ref, &self->place.selection))
     {

@@ -231,6 +231,8 @@ sl_session_go_to (SlSession *self, const char *text)
   g_free (self->destination);
   self->destination = g_strdup (text);
   try_destination (self);
+  if (self->destination != NULL && sl_session_peek (self)->summary != NULL)
+    sl_session_say (self, _ ("The trace has not been read so far yet. The view goes there when it has."));
 }
 
 void
@@ -244,7 +246,7 @@ sl_session_set_top (SlSession *self, guint32 group, guint32 row, double offset)
 void
 sl_session_sort (SlSession *self, SlOrder order)
 {
-  self->order = order;
+  self->place.order = order;
   sl_layout_sort (sl_session_peek (self)->layout, order);
   sl_session_set_top (self, SL_NONE, SL_NONE, 0);
   g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
@@ -381,7 +383,7 @@ on_document_changed (SlSession *self)
 
   /* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
   if (known->state == SL_READ_ALL && !self->is_sorted && self->place.top_group == SL_NONE)
-    sl_layout_sort (known->layout, self->order);
+    sl_layout_sort (known->layout, self->place.order);
   self->is_sorted |= known->state == SL_READ_ALL;
   g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
 

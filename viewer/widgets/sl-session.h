@@ -87,6 +87,7 @@ typedef struct
   gint64 boot_end; /* 0 unless it was moved */
   gboolean shows_firmware;
   SlColouring colouring; /* which Back leaves as it is */
+  SlOrder order;         /* and this too */
   SlFlamePlace flame;
 
   SlWake wake; /* that was last followed to its waker. It has no name */

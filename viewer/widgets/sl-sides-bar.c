@@ -37,6 +37,7 @@ row_new (SlSession *owner, guint side)
   g_object_set (name, "max-width-chars", has_time ? 1 : -1, "hexpand", has_time, NULL);
   g_signal_connect_object (document, "changed", G_CALLBACK (show_length), length, 0);
   show_length (document, length);
+  gtk_widget_set_direction (GTK_WIDGET (row), GTK_TEXT_DIR_LTR);
   gtk_box_append (title, sl_side_badge_new (side));
   gtk_box_append (title, name);
   gtk_box_append (title, length);

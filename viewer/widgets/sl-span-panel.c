@@ -119,6 +119,7 @@ sl_span_panel_new (SlSession *session, SlStudyFeed *feed)
   self->session = g_object_ref (session);
   self->feed = g_object_ref (feed);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "height-request", 140, NULL);
+  sl_name_for_readers (self->table, _ ("Slowest spans"));
   self->panel = sl_panel_fill (self, _ ("Slowest spans"), GTK_WIDGET (self->table));
   self->show_button = sl_button_new (_ ("Show on Timeline"), G_CALLBACK (show_span), self);
   self->incomplete_button =

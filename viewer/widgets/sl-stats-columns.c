@@ -169,9 +169,9 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer data)
   if (sort == CELL_KEY)
     child = key_cell_new (cell, column == SL_COLUMN_TICKED_KEY);
   else if (sort == CELL_HISTOGRAM)
-    child = sl_chart_new (paint_histogram, 110, 18);
+    child = sl_chart_new (paint_histogram, 110, 18, NULL);
   else if (sort == CELL_BAR)
-    child = sl_chart_new (paint_bar, 40, 8);
+    child = sl_chart_new (paint_bar, 40, 8, NULL);
   else if (sort == CELL_DURATION)
     child = sl_duration_label_new ();
   else if (column == SL_COLUMN_INNER_KEY)

@@ -7,6 +7,7 @@
 #include "paint/sl-small-histogram.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-table-copy.h"
+#include "widgets/sl-trickle.h"
 
 struct _SlStatsTable
 {
@@ -17,6 +18,8 @@ struct _SlStatsTable
   SlStatsScale scale;
   GListStore *items;
   GtkCustomFilter *filter;
+  GListModel *listed; /* the items that pass it, sorted */
+  GtkSliceListModel *trickle;
   GtkSingleSelection *selection;
   /* The user's choices, which outlast rows that go and come back. */
   GHashTable *ticked_keys;
@@ -144,7 +147,10 @@ update_items (SlStatsTable *self, SlStats *stats)
   if (all->len - added->len == n_old)
     g_list_store_splice (self->items, n_old, 0, added->pdata, added->len);
   else
-    g_list_store_splice (self->items, 0, n_old, all->pdata, all->len);
+    {
+      sl_trickle_restart (self->trickle);
+      g_list_store_splice (self->items, 0, n_old, all->pdata, all->len);
+    }
 }
 
 static void
@@ -153,9 +159,9 @@ restore_selection (SlStatsTable *self)
   const SlStatsItem *item;
   guint position = self->style->needs_selection ? 0 : GTK_INVALID_LIST_POSITION;
 
-  for (guint i = 0; self->selected_key != NULL && (item = item_at (self->selection, i)) != NULL; i++)
+  for (guint i = 0; self->selected_key != NULL && (item = item_at (self->listed, i)) != NULL; i++)
     if (g_str_equal (item->key, self->selected_key))
-      position = i;
+      sl_trickle_reach (self->trickle, (position = i) + 1);
   gtk_single_selection_set_selected (self->selection, position);
 }
 
@@ -164,7 +170,10 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
 {
   self->is_updating = TRUE;
   if (stats == NULL)
-    g_list_store_remove_all (self->items);
+    {
+      sl_trickle_restart (self->trickle);
+      g_list_store_remove_all (self->items);
+    }
   else
     {
       self->scale = scale_of (stats);
@@ -273,7 +282,7 @@ sl_stats_table_filter (SlStatsTable *self, const char *text)
   restore_selection (self);
   self->is_updating = FALSE;
   g_signal_emit (self, signals[CHOSEN], 0);
-  return g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+  return g_list_model_get_n_items (self->listed);
 }
 
 void
@@ -283,16 +292,16 @@ sl_stats_table_show_column (SlStatsTable *self, SlColumn column, gboolean is_sho
 }
 
 static void
-fill_cell (gconstpointer selection, guint row, int column, SlCell *cell)
+fill_cell (gconstpointer listed, guint row, int column, SlCell *cell)
 {
-  sl_stats_column_fill ((SlColumn) column, item_at ((gpointer) selection, row), cell);
+  sl_stats_column_fill ((SlColumn) column, item_at ((gpointer) listed, row), cell);
 }
 
 static SlTable
 get_table (GtkWidget *widget)
 {
   SlStatsTable *self = SL_STATS_TABLE (widget);
-  SlTable table = { fill_cell, self->selection, g_list_model_get_n_items (G_LIST_MODEL (self->selection)) };
+  SlTable table = { fill_cell, self->listed, g_list_model_get_n_items (self->listed) };
 
   for (const SlColumn *column = self->style->columns; *column != SL_COLUMN_NONE; column++)
     if (gtk_column_view_column_get_visible (self->columns[*column]))
@@ -350,9 +359,12 @@ sl_stats_table_init (SlStatsTable *self)
   self->filter = gtk_custom_filter_new (NULL, NULL, NULL);
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (NULL));
 
-  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (gtk_sort_list_model_new (
+  self->listed = G_LIST_MODEL (gtk_sort_list_model_new (
       G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (self->items), GTK_FILTER (self->filter))),
-      g_object_ref (gtk_column_view_get_sorter (self->view)))));
+      g_object_ref (gtk_column_view_get_sorter (self->view))));
+  self->trickle = sl_trickle_new (self->listed);
+
+  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (self->trickle));
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
   gtk_column_view_set_reorderable (self->view, FALSE);

@@ -3,11 +3,7 @@
 #include "paint/sl-table-paint.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-table-copy.h"
-
-/* A list makes the widgets of about this many rows at once, seen or not, which takes many frames. So it gets them in
- * batches. */
-#define N_EAGER_ROWS 210
-#define BATCH 20
+#include "widgets/sl-trickle.h"
 
 /* A column's index is the data of its callbacks, and a row's is that of its item. */
 struct _SlTableView
@@ -20,7 +16,7 @@ struct _SlTableView
   GListStore *items;
   GtkSingleSelection *selection;
   gboolean is_updating;
-  guint feeding_id;
+  GtkSliceListModel *trickle;
 };
 
 G_DEFINE_FINAL_TYPE (SlTableView, sl_table_view, ADW_TYPE_BIN)
@@ -43,7 +39,7 @@ index_of (gpointer object)
 static guint
 row_at (SlTableView *self, guint position)
 {
-  g_autoptr (GObject) item = g_list_model_get_item (G_LIST_MODEL (self->selection), position);
+  g_autoptr (GObject) item = g_list_model_get_item (gtk_slice_list_model_get_model (self->trickle), position);
 
   return item != NULL ? index_of (item) : GTK_INVALID_LIST_POSITION;
 }
@@ -63,7 +59,7 @@ cell_new (SlShows shows)
   GtkWidget *box, *label;
 
   if (shows == SL_SHOWS_BAR)
-    return sl_chart_new (paint_bar, 70, 28);
+    return sl_chart_new (paint_bar, 70, 28, NULL);
   if (shows == SL_SHOWS_QUANTITY)
     return sl_duration_label_new ();
   if (shows >= SL_SHOWS_VERDICT)
@@ -188,39 +184,20 @@ sl_table_view_get_selected (SlTableView *self)
   return row_at (self, gtk_single_selection_get_selected (self->selection));
 }
 
-static guint
-count_fed (SlTableView *self)
-{
-  return g_list_model_get_n_items (G_LIST_MODEL (self->items));
-}
-
 static void
-feed_until (SlTableView *self, guint n_rows)
+add_rows (SlTableView *self)
 {
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
 
-  for (guint row = count_fed (self); row < MIN (n_rows, self->table.n_rows); row++)
+  for (guint row = 0; row < self->table.n_rows; row++)
     {
       GObject *item = g_object_new (G_TYPE_OBJECT, NULL);
 
       g_object_set_data (item, "index", GUINT_TO_POINTER (row));
       g_ptr_array_add (items, item);
     }
-  self->is_updating = TRUE;
-  g_list_store_splice (self->items, count_fed (self), 0, items->pdata, items->len);
-  self->is_updating = FALSE;
-}
-
-static gboolean
-feed_batch (gpointer data)
-{
-  SlTableView *self = data;
-
-  feed_until (self, count_fed (self) < N_EAGER_ROWS ? count_fed (self) + BATCH : G_MAXUINT);
-  if (count_fed (self) < self->table.n_rows)
-    return G_SOURCE_CONTINUE;
-  self->feeding_id = 0;
-  return G_SOURCE_REMOVE;
+  sl_trickle_restart (self->trickle);
+  g_list_store_splice (self->items, 0, 0, items->pdata, items->len);
 }
 
 void
@@ -230,10 +207,10 @@ sl_table_view_select (SlTableView *self, guint row)
 
   if (row == sl_table_view_get_selected (self) || row >= self->table.n_rows)
     return;
-  feed_until (self, row + 1);
   while (row_at (self, position) != row)
     position++;
   self->is_updating = TRUE;
+  sl_trickle_reach (self->trickle, position + 1);
   gtk_single_selection_set_selected (self->selection, position);
   self->is_updating = FALSE;
   sl_column_view_scroll_to (self->view, position);
@@ -255,12 +232,8 @@ sl_table_view_set (SlTableView *self, const SlTable *table, guint selected)
       self->table = *table;
       build_columns (self);
     }
-  /* Batches would shuffle rows that the user has sorted. */
-  feed_until (self, gtk_sorter_get_order (gtk_column_view_get_sorter (self->view)) == GTK_SORTER_ORDER_NONE
-                        ? BATCH
-                        : G_MAXUINT);
-  if (self->feeding_id == 0)
-    self->feeding_id = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, 17, feed_batch, self, NULL);
+  add_rows (self);
+  self->is_updating = FALSE;
   sl_table_view_select (self, selected);
 }
 
@@ -277,7 +250,6 @@ get_sorted (GtkWidget *widget)
 {
   SlTable table = SL_TABLE_VIEW (widget)->table;
 
-  feed_until (SL_TABLE_VIEW (widget), G_MAXUINT);
   table.fill = fill_sorted;
   table.data = widget;
   table.n_columns = table.n_rows > 0 ? table.n_columns : 0;
@@ -308,7 +280,7 @@ static void
 sl_table_view_dispose (GObject *object)
 {
   SL_TABLE_VIEW (object)->is_updating = TRUE;
-  g_clear_handle_id (&SL_TABLE_VIEW (object)->feeding_id, g_source_remove);
+
   g_clear_pointer (&SL_TABLE_VIEW (object)->titles, g_free);
   G_OBJECT_CLASS (sl_table_view_parent_class)->dispose (object);
 }
@@ -329,8 +301,10 @@ sl_table_view_init (SlTableView *self)
   self->items = g_list_store_new (G_TYPE_OBJECT);
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
 
-  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (
+  self->trickle = sl_trickle_new (G_LIST_MODEL (
       gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
+
+  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (self->trickle));
 
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));

@@ -1,5 +1,6 @@
 /* The timeline's bare keys. They work only while it has the focus, so typing elsewhere never triggers them. */
 
+#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
 #include "widgets/sl-timeline-view-private.h"
@@ -47,13 +48,24 @@ glide_of (guint keyval)
   return -1;
 }
 
+static void
+move_for (SlTimelineView *self, const double seconds[SL_N_GLIDES])
+{
+  SlScene scene = sl_timeline_view_get_scene (self);
+  double gutter = sl_gutter_width (scene.width);
+
+  sl_session_zoom (
+      self->session, pow (GLIDE_ZOOM, seconds[SL_GLIDE_OUT] - seconds[SL_GLIDE_IN]),
+      sl_scene_get_time (&scene, self->pointer_x >= gutter ? self->pointer_x : (gutter + scene.width) / 2));
+  sl_session_pan (self->session, GLIDE_PAN * (seconds[SL_GLIDE_RIGHT] - seconds[SL_GLIDE_LEFT]));
+}
+
 static gboolean
 on_glide_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
   SlTimelineView *self = SL_TIMELINE_VIEW (widget);
-  SlScene scene = sl_timeline_view_get_scene (self);
   gint64 now = g_get_monotonic_time ();
-  double seconds[SL_N_GLIDES], gutter = sl_gutter_width (scene.width);
+  double seconds[SL_N_GLIDES];
   gboolean goes_on = FALSE;
 
   for (int glide = 0; glide < SL_N_GLIDES; glide++)
@@ -63,17 +75,23 @@ on_glide_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
       goes_on |= until == now;
     }
   self->glide_time = now;
-  sl_session_zoom (
-      self->session, pow (GLIDE_ZOOM, seconds[SL_GLIDE_OUT] - seconds[SL_GLIDE_IN]),
-      sl_scene_get_time (&scene, self->pointer_x >= gutter ? self->pointer_x : (gutter + scene.width) / 2));
-  sl_session_pan (self->session, GLIDE_PAN * (seconds[SL_GLIDE_RIGHT] - seconds[SL_GLIDE_LEFT]));
+  move_for (self, seconds);
   self->glide_id = goes_on ? self->glide_id : 0;
   return goes_on;
 }
 
+/* Without animations, each event of the key is one step. */
 static void
 begin_glide (SlTimelineView *self, int glide)
 {
+  if (!adw_get_enable_animations (GTK_WIDGET (self)))
+    {
+      double seconds[SL_N_GLIDES] = { 0 };
+
+      seconds[glide] = (double) LEAST_GLIDE / G_USEC_PER_SEC;
+      move_for (self, seconds);
+      return;
+    }
   if (!self->is_held[glide])
     self->least_until[glide] = g_get_monotonic_time () + LEAST_GLIDE;
   self->is_held[glide] = TRUE;

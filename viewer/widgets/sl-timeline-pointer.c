@@ -134,7 +134,7 @@ on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimelineView *self
 
   if (!self->is_dragging && hypot (dx, dy) < DRAG_THRESHOLD)
     return;
-  if (!self->is_dragging && self->drag_moves_end)
+  if (!self->is_dragging && !self->drag_pans)
     sl_session_remember (self->session);
   self->is_dragging = TRUE;
   gtk_gesture_set_state (GTK_GESTURE (drag), GTK_EVENT_SEQUENCE_CLAIMED);

@@ -191,11 +191,9 @@ paint_legend (SlChart *chart, SlCanvas *canvas, double width, double height)
 GtkWidget *
 sl_timeline_view_new_legend (SlTimelineView *self)
 {
-  GtkWidget *legend = sl_chart_new (paint_legend, 0, SL_LEGEND_HEIGHT);
+  GtkWidget *legend = sl_chart_new (paint_legend, 0, SL_LEGEND_HEIGHT, _ ("The colours of states"));
 
   sl_chart_set_subject (SL_CHART (legend), self, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (legend), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("The colours of states"),
-                                  -1);
   g_signal_connect_object (self->session, "moved", G_CALLBACK (gtk_widget_queue_draw), legend, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->session, "layout-changed", G_CALLBACK (gtk_widget_queue_draw), legend,
                            G_CONNECT_SWAPPED);

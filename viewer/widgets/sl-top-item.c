@@ -105,7 +105,7 @@ on_setup (GtkSignalListItemFactory *factory, GtkListItem *cell, gpointer column)
 {
   SlTopPart part = part_of (column);
   GtkWidget *child = part == SL_TOP_KEY   ? key_cell_new ()
-                     : part == SL_TOP_BAR ? sl_chart_new (paint_bar, 24, 8)
+                     : part == SL_TOP_BAR ? sl_chart_new (paint_bar, 24, 8, NULL)
                                           : sl_duration_label_new ();
 
   if (part != SL_TOP_KEY && part != SL_TOP_VALUE)

@@ -171,6 +171,13 @@ make_longest_list (GtkMenuButton *button, gpointer self)
 /* Finding and marking */
 
 static void
+on_popover_closed (SlTraceView *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    sl_trace_view_focus_page (self);
+}
+
+static void
 make_popover (GtkMenuButton *button, gpointer data)
 {
   SlTraceView *self = data;
@@ -181,7 +188,7 @@ make_popover (GtkMenuButton *button, gpointer data)
   GtkWidget *popover = (button == self->marks_button ? sl_mark_list_new : sl_track_finder_new) (self->session);
 
   gtk_menu_button_set_popover (button, popover);
-  g_signal_connect_object (popover, "closed", G_CALLBACK (sl_trace_view_focus_page), self,
+  g_signal_connect_object (popover, "closed", G_CALLBACK (on_popover_closed), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
@@ -428,6 +435,7 @@ sl_trace_view_new (SlSession *session)
     gtk_box_append (self->timeline_box, sl_timeline_view_new_legend (SL_TIMELINE_VIEW (self->timeline)));
   g_object_set (self, "shows-details", self->shows_details[present_page (self)], NULL);
   gtk_drop_down_set_selected (self->colour, sl_session_get_place (session)->colouring);
+  gtk_drop_down_set_selected (self->sort, sl_session_get_place (session)->order);
 
   GtkWidget *notes = sl_notice_new_for_routine (document);
   if (notes != NULL)
@@ -530,6 +538,9 @@ sl_trace_view_init (SlTraceView *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
   self->shows_details[SL_PAGE_TIMELINE] = self->shows_details[SL_PAGE_EVENTS] = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
+  /* The minimap stays above the timeline's spans. */
+  gtk_widget_set_direction (gtk_widget_get_parent (GTK_WIDGET (self->minimap_bin)), GTK_TEXT_DIR_LTR);
+  sl_name_for_readers (self->progress, _ ("Reading the trace"));
   gtk_menu_button_set_create_popup_func (self->longest_button, make_longest_list, self, NULL);
   gtk_menu_button_set_create_popup_func (self->marks_button, make_popover, self, NULL);
   gtk_menu_button_set_create_popup_func (self->tracks_button, make_popover, self, NULL);

@@ -18,13 +18,22 @@ struct _SlWorkloadsView
   SlRowPanels *panels;
   gboolean hides_all; /* the filter does */
 
-  GtkWidget *advice, *unwrap_button;
+  GtkWidget *advice, *unwrap_button, *clear_button;
   SlStatsTable *table;
   GtkWidget *controls, *progress;
   GtkSearchEntry *filter;
 };
 
 G_DEFINE_FINAL_TYPE (SlWorkloadsView, sl_workloads_view, ADW_TYPE_BIN)
+
+static gboolean
+matches_nothing (SlWorkloadsView *self)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+
+  return known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0
+         && known->stats->query->filter != NULL;
+}
 
 static char *
 find_advice (SlWorkloadsView *self, gboolean *offers_children)
@@ -47,6 +56,8 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
   if (known->stats != NULL && known->stats->n_without_workload > 0)
     return g_strdup_printf (_ ("Some regions have no workload under this rule, and are in no row: at least %s."),
                             sl_figure_count (known->stats->n_without_workload).text);
+  if (matches_nothing (self))
+    return g_strdup (_ ("No span matches the search."));
   if (known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0)
     return g_strdup (sl_range_equal (query->starts, SL_RANGE_ALL)
                          ? _ ("This trace has no such spans.")
@@ -62,6 +73,7 @@ show_advice (SlWorkloadsView *self)
 
   sl_advice_set (self->advice, advice);
   gtk_widget_set_visible (self->unwrap_button, offers_children);
+  gtk_widget_set_visible (self->clear_button, matches_nothing (self));
 }
 
 /* Figures are asked for only while they are seen, or every drag on the timeline would start a pass. */
@@ -91,6 +103,12 @@ on_filtered (SlWorkloadsView *self)
 {
   self->hides_all = sl_stats_table_filter (self->table, gtk_editable_get_text (GTK_EDITABLE (self->filter))) == 0;
   show_advice (self);
+}
+
+static void
+clear_search (SlWorkloadsView *self)
+{
+  sl_session_search (self->session, "");
 }
 
 static void
@@ -161,6 +179,7 @@ build_table (SlWorkloadsView *self)
   self->table = g_object_new (SL_TYPE_STATS_TABLE, "overflow", GTK_OVERFLOW_HIDDEN, "height-request", 146,
                               "css-classes", (const char *[]){ "panel", NULL }, NULL);
   sl_stats_table_setup (self->table, &style);
+  sl_name_for_readers (self->table, _ ("Workloads"));
   sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
   sl_stats_table_show_column (self->table, SL_COLUMN_BUSY, FALSE);
   sl_stats_table_show_column (self->table, SL_COLUMN_INNER_KEY, FALSE);
@@ -195,7 +214,9 @@ build_page (SlWorkloadsView *self)
   self->panels = sl_row_panels_new (self->session, &charts, &side);
   self->advice = sl_advice_new ();
   self->unwrap_button = sl_button_new (_ ("Group by Its Children"), G_CALLBACK (on_unwrap), self);
+  self->clear_button = sl_button_new (_ ("Clear Search"), G_CALLBACK (clear_search), self);
   gtk_box_append (GTK_BOX (self->advice), self->unwrap_button);
+  gtk_box_append (GTK_BOX (self->advice), self->clear_button);
   gtk_box_append (page, self->advice);
   gtk_box_append (page, sl_split_beside (sl_split_above (GTK_WIDGET (self->table), charts, 0.385), side));
   gtk_widget_add_css_class (GTK_WIDGET (page), "workloads");

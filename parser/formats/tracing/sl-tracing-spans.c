@@ -115,7 +115,7 @@ release (Tracing *self, Open *span)
       gboolean is_mere_mention = done->mark.flags == SL_SPAN_INCOMPLETE;
 
       span = done->parent;
-      if (is_mere_mention && !done->has_children)
+      if ((is_mere_mention && !done->has_children) || self->stream.error != NULL)
         continue;
       if (is_mere_mention)
         done->mark.time = (SlRange){ done->mark.key.time, done->mark.reach };
@@ -275,6 +275,9 @@ tracing_close (Tracing *self, const TracingStep *step)
 void
 tracing_end_spans (Tracing *self)
 {
+  /* A refusal does not wait for millions of them to be taken apart. */
+  for (GList *link; self->stream.error != NULL && (link = g_queue_pop_tail_link (&self->open)) != NULL;)
+    release (self, link->data);
   for (Open *span; (span = g_queue_peek_tail (&self->open)) != NULL;)
     {
       unfile (self, span);

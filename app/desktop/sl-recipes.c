@@ -1,0 +1,68 @@
+#include "desktop/sl-recipes.h"
+
+#include <glib/gi18n.h>
+
+static const struct
+{
+  const char *format;
+  const char *need;
+  const char *command;
+} recipes[] = {
+  { "Go", N_ ("Of a program that serves net/http/pprof. Its trace.WithRegion calls become spans"),
+    "curl -o app.trace \"http://localhost:6060/debug/pprof/trace?seconds=10\"" },
+  { ".NET", N_ ("NAME is that of the program's EventSource"),
+    "dotnet-trace collect -p PID --providers NAME,System.Threading.Tasks.TplEventSource:0x80" },
+  { "Rust", N_ ("Put this in main, and save what the program prints"),
+    "tracing_subscriber::fmt().json().with_span_events(FmtSpan::FULL).with_thread_ids(true).init();" },
+  { "Chrome", N_ ("Browsers, Node.js and build tools write these. Clang's lies beside each object file"),
+    "clang -ftime-trace -c main.c" },
+  { "pprof", N_ ("The CPU profile of a Go program that serves net/http/pprof"),
+    "curl -o cpu.pb.gz \"http://localhost:6060/debug/pprof/profile?seconds=10\"" },
+  { "perf", N_ ("Folded stacks, after perf record -g"), "perf script | stackcollapse-perf.pl > app.folded" },
+  { "FreeBSD", N_ ("With a kernel that was built with options TSLOG"),
+    "sysctl debug.tslog debug.tslog_user machdep.tsc_freq > boot.tslog" },
+  { "Linux", N_ ("After a boot with initcall_debug log_buf_len=4M"), "dmesg | spanlight -" },
+};
+
+static void
+copy (GtkWidget *button, const char *command)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (button), command);
+  gtk_widget_activate_action (button, "win.say", "s", _ ("Command copied"));
+}
+
+static GtkWidget *
+recipe_new (const char *need, const char *command)
+{
+  GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
+  GtkBox *texts = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, "hexpand", TRUE,
+                                "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "tooltip-text",
+                                    _ ("Copy Command"), "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
+
+  gtk_box_append (texts, g_object_new (GTK_TYPE_LABEL, "label", command, "xalign", 0.0, "selectable", TRUE, "focusable",
+                                       FALSE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "css-classes",
+                                       (const char *[]){ "monospace", NULL }, NULL));
+  gtk_box_append (texts, g_object_new (GTK_TYPE_LABEL, "label", need, "xalign", 0.0, "wrap", TRUE, "css-classes",
+                                       (const char *[]){ "caption", "secondary", NULL }, NULL));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Copy Command"), -1);
+  g_signal_connect (button, "clicked", G_CALLBACK (copy), (gpointer) command);
+  gtk_box_append (row, GTK_WIDGET (texts));
+  gtk_box_append (row, button);
+  return GTK_WIDGET (row);
+}
+
+GtkWidget *
+sl_recipes_new (void)
+{
+  GtkStack *stack = g_object_new (GTK_TYPE_STACK, "css-classes", (const char *[]){ "card", NULL }, NULL);
+  AdwPreferencesGroup *group =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Record a Trace"), "header-suffix",
+                    g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, "valign", GTK_ALIGN_CENTER, NULL),
+                    "css-classes", (const char *[]){ "recipes", NULL }, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
+    gtk_stack_add_titled (stack, recipe_new (_ (recipes[i].need), recipes[i].command), NULL, recipes[i].format);
+  adw_preferences_group_add (group, GTK_WIDGET (stack));
+  return GTK_WIDGET (group);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <adwaita.h>
+
+/* How to record each format, with a tab for each. */
+GtkWidget *sl_recipes_new (void);

@@ -1,0 +1,42 @@
+#include "io/sl-allocator.h"
+
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#else
+#define mallopt(parameter, value) ((void) 0)
+#define malloc_trim(pad) ((void) 0)
+#endif
+
+#define MAPPING_THRESHOLD (384 * 1024)
+#define MOST_MAPPING_THRESHOLD (32 * 1024 * 1024)
+
+void
+sl_allocator_tune (void)
+{
+  /* Left alone, glibc raises this threshold to 32 MB, and evicted segments then stay in each thread's heap. */
+  mallopt (M_MMAP_THRESHOLD, MAPPING_THRESHOLD);
+  mallopt (M_TRIM_THRESHOLD, 2 * 1024 * 1024);
+  /* Jobs move from thread to thread, and each further heap would keep its own high-water mark. */
+  mallopt (M_ARENA_MAX, 2);
+}
+
+void
+sl_allocator_keep_room (size_t size)
+{
+  if (size >= MOST_MAPPING_THRESHOLD / 2)
+    return;
+  mallopt (M_TOP_PAD, (int) size + MAPPING_THRESHOLD);
+  mallopt (M_MMAP_THRESHOLD, MOST_MAPPING_THRESHOLD);
+
+  void *volatile room = malloc (size);
+
+  mallopt (M_MMAP_THRESHOLD, MAPPING_THRESHOLD);
+  free (room);
+}
+
+void
+sl_allocator_trim (void)
+{
+  malloc_trim (0);
+}

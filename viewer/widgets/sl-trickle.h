@@ -1,0 +1,13 @@
+/* A list makes the widgets of some two hundred rows at once, seen or not, which takes many frames. This model gives it
+ * a few rows in each frame, until it is past that. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Takes @rows. */
+GtkSliceListModel *sl_trickle_new (GListModel *rows);
+/* Call before all rows are replaced. */
+void sl_trickle_restart (GtkSliceListModel *self);
+/* Gives the first @n_rows now. */
+void sl_trickle_reach (GtkSliceListModel *self, guint n_rows);
