@@ -9,8 +9,8 @@
     <file preprocess="xml-stripblanks">sl-search-bar.ui</file>
     <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
     <file>style.css</file>
-    <file>style-dark.css</file>
-    <file>style-hc.css</file>
+    <file>colours-dark.css</file>
+    <file>colours-high-contrast.css</file>
   </gresource>
   <gresource prefix="/org/spanlight/Spanlight/icons/scalable/actions">
     <file>spanlight-compare-symbolic.svg</file>

@@ -169,12 +169,40 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
 }
 
 static void
+switch_colours (AdwStyleManager *manager, GParamSpec *property, GtkCssProvider *provider)
+{
+  g_autofree char *path = g_strdup_printf ("/org/spanlight/Spanlight/colours-%s.css", property->name);
+  gboolean is_on;
+
+  g_object_get (manager, property->name, &is_on, NULL);
+  if (is_on)
+    gtk_css_provider_load_from_resource (provider, path);
+  else
+    gtk_css_provider_load_from_data (provider, "", 0);
+}
+
+/* libadwaita 1.2 knows no media queries, and 1.9 warns of its own sheets for these. */
+static void
+follow_style (const char *property, guint priority)
+{
+  AdwStyleManager *manager = adw_style_manager_get_default ();
+  g_autoptr (GtkCssProvider) provider = gtk_css_provider_new ();
+  g_autofree char *signal = g_strconcat ("notify::", property, NULL);
+
+  gtk_style_context_add_provider_for_display (gdk_display_get_default (), GTK_STYLE_PROVIDER (provider), priority);
+  g_signal_connect_object (manager, signal, G_CALLBACK (switch_colours), provider, 0);
+  switch_colours (manager, g_object_class_find_property (G_OBJECT_GET_CLASS (manager), property), provider);
+}
+
+static void
 sl_application_startup (GApplication *application)
 {
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (APP_ID);
 
   sl_guard_popovers ();
+  follow_style ("dark", GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 1);
+  follow_style ("high-contrast", GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 2);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);
 }

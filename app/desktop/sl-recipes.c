@@ -16,7 +16,7 @@ static const struct
     "tracing_subscriber::fmt().json().with_span_events(FmtSpan::FULL).with_thread_ids(true).init();" },
   { "Chrome", N_ ("Browsers, Node.js and build tools write these. Clang's lies beside each object file"),
     "clang -ftime-trace -c main.c" },
-  { "pprof", N_ ("The CPU profile of a Go program that serves net/http/pprof"),
+  { "Go CPU", N_ ("A pprof profile, of a Go program that serves net/http/pprof"),
     "curl -o cpu.pb.gz \"http://localhost:6060/debug/pprof/profile?seconds=10\"" },
   { "perf", N_ ("Folded stacks, after perf record -g"), "perf script | stackcollapse-perf.pl > app.folded" },
   { "FreeBSD", N_ ("With a kernel that was built with options TSLOG"),

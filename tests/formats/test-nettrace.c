@@ -430,6 +430,23 @@ test_numbers_go_on (void)
 }
 
 static void
+test_restated_thread (void)
+{
+  NetWriter *w = begin (6);
+
+  for (guint64 time = 10; time < 15; time++)
+    NET_EVENT (w, LOG, time, 1);
+  net_writer_drain (w);
+  net_writer_add_thread (w, 1, NET_PROCESS, 1);
+  NET_EVENT (w, LOG, 15, 1, .n_lost_before = 2);
+
+  g_autoptr (SlStore) store = finish (w);
+
+  run_fold (store, NULL);
+  g_assert_cmpuint (sl_store_get_status (store).n_lost_events, ==, 2);
+}
+
+static void
 test_without_ids (void)
 {
   NetWriter *w = begin (6);
@@ -504,5 +521,6 @@ main (int argc, char **argv)
   g_test_add_func ("/nettrace/ring", test_ring);
   g_test_add_func ("/nettrace/cut-anywhere", test_cut_anywhere);
   g_test_add_func ("/nettrace/refusals", test_refusals);
+  g_test_add_func ("/nettrace/restated-thread", test_restated_thread);
   return g_test_run ();
 }

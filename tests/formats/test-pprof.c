@@ -66,6 +66,21 @@ test_fields (void)
 
 /* Go writes the strings last, so no part of its profile can pass for the whole. */
 static void
+test_label_unit (void)
+{
+  PprofWriter *w = pprof_writer_new (&(PprofStyle){ "bytes/bytes" });
+
+  /* The second sample is 7, at the same place. Its label has the number 5, and the first string as its key and its
+   * unit. */
+  pprof_writer_sample (w, "main", (gint64[]){ 3 }, "bytes=none");
+  pprof_writer_field (w, 2, "\x08\x01\x10\x07\x1a\x06\x08\x01\x18\x05\x20\x01", 12);
+
+  g_autoptr (SlStore) store = open_written (w);
+
+  assert_stacks (store, "bytes label:bytes", "5 bytes;main 7 | none;main 3");
+}
+
+static void
 test_cut_anywhere (void)
 {
   g_autoptr (GBytes) bytes = write_small (FALSE);
@@ -290,5 +305,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/text", test_text);
   g_test_add_func ("/pprof/bias", test_bias);
   g_test_add_func ("/pprof/already-corrected", test_already_corrected);
+  g_test_add_func ("/pprof/label-unit", test_label_unit);
   return g_test_run ();
 }

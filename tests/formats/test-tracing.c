@@ -26,7 +26,7 @@ test_spans (void)
       "{'timestamp':'2024-05-06T07:08:10Z','level':'INFO','fields':{'message':'close','time.busy':'1ms','time.idle':'1ms'}" SPAN (QUERY, "") "}\n",
       "query 1 2000000 2000000 0", "too coarse" },
     { LINE ("10", "'message':'close','time.busy':'1µs','time.idle':'1µs'", ",'span':" QUERY), "query 1 2000 2000 0", "with_span_list" },
-        /* Without a new line, the timings do. */
+    /* Without a new line, the timings do. */
     { CLOSE ("20", "870ns", "2.13µs", QUERY, GET (1)) CLOSE ("50", "0.04ms", "0.00ns", GET (1), ""),
       "get 1 40000 37000 0 | get;query 1 3000 3000 0" },
     /* Fields may be recorded later, and a field may be called name. */
@@ -85,6 +85,15 @@ test_a_request (void)
 }
 
 static void
+test_flattened_fields (void)
+{
+  g_autoptr (SlStore) store = open_json ("{'timestamp':'2024-05-06T07:08:09Z','level':'INFO','message':'saved','"
+                                         "filename':'cat.jpg','line_number':3,'target':'app'}\n");
+
+  assert_told (tell_event_list (store), "0 app/event {'message': 'saved', 'filename': 'cat.jpg', 'line_number': 3}");
+}
+
+static void
 test_without_times (void)
 {
   assert_refused ("{\"timestamp\":\"   0.1s\",\"level\":\"INFO\",\"fields\":{}}\n", SL_ERROR_ABSENT, "default timer");
@@ -105,5 +114,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tracing/a-request", test_a_request);
   g_test_add_func ("/tracing/without-times", test_without_times);
   g_test_add_func ("/tracing/simulated", test_simulated);
+  g_test_add_func ("/tracing/flattened-fields", test_flattened_fields);
   return g_test_run ();
 }

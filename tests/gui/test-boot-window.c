@@ -208,10 +208,11 @@ test_firmware_end_and_range (void)
   AWAIT (sl_timeline_view_is_settled (timeline));
   SlScene scene = sl_timeline_view_get_scene (timeline);
   SlBox marker = sl_boot_get_marker_box (&scene);
-  driver_point_at (timeline, marker.x + marker.width - 2, marker.y + 8);
+  driver_point_at (timeline, marker.x + marker.width - 42, marker.y + 8); /* clear of the scrollbar */
   driver_do ("mousedown 1");
   g_free (point_at (timeline, SL_KIND_PATH, 3, 11500 * MS));
   g_free (point_at (timeline, SL_KIND_PATH, 3, 10900 * MS));
+  driver_do ("mousemove_relative -- -40 0");
   driver_do ("mouseup 1");
   AWAIT (driver_shows (panel, "boot path|8.90 s|"));
   g_assert_true (sl_range_is_empty (place_of (window)->range));

@@ -54,10 +54,17 @@ point_at_frame (SlWindow *window, const char *function)
 }
 
 static void
-choose (SlWindow *window, const char *present, const char *keys)
+choose (SlWindow *window, const char *present, const char *wanted)
 {
+  GtkWidget *chooser = gtk_widget_get_ancestor (find_label (window, present), GTK_TYPE_DROP_DOWN);
+
   driver_click_label (window, present);
-  driver_do ("sleep 0.2 key %s Return", keys);
+  driver_do ("sleep 0.2 key Home");
+  for (guint i = 0; !g_str_equal (
+           gtk_string_list_get_string (GTK_STRING_LIST (gtk_drop_down_get_model (GTK_DROP_DOWN (chooser))), i), wanted);
+       i++)
+    driver_do ("key Down");
+  driver_do ("key Return");
 }
 
 static GBytes *
@@ -209,13 +216,13 @@ test_trace (void)
   g_assert_cmpint (await_root (window), ==, 100000000);
   sl_session_set_range (session, (SlRange){ 50000000, 420000000 });
   g_assert_cmpint (await_root (window), ==, 90000000);
-  choose (window, "Nothing", "Down");
+  choose (window, "Nothing", "Workload");
   AWAIT (await_flame (window).flame->stacks->is_split);
   g_assert_cmpstr (sl_flame_get_name (await_flame (window).flame, &await_flame (window).flame->nodes.at[1]), ==,
                    WORKLOAD);
-  choose (window, "CPU", "Down Down");
+  choose (window, "CPU", "Wall Time");
   AWAIT (await_root (window) == 270000000);
-  choose (window, "Wall Time", "Down Down Down Down");
+  choose (window, "Wall Time", "System Calls");
   AWAIT (await_root (window) == 20000000);
 
   /* A frame leads to its spans, and Back to the frame. */

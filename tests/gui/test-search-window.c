@@ -115,6 +115,10 @@ test_other_views (void)
   g_assert_false (driver_shows (window, "|put|"));
   press_for (window, "alt+2", "Frames only have names");
 
+  /* The entries that follow the search do not undo it. */
+  sl_session_search (sl_window_get_session (window), "latch  dur>5ms");
+  g_assert_cmpstr (sl_session_get_place (sl_window_get_session (window))->search, ==, "latch  dur>5ms");
+
   g_autofree char *spans = export_as (window, "ctrl+shift+e", "spans.csv", "|Regions exported to spans.csv: 20|");
 
   g_assert_true (g_str_has_prefix (strchr (spans, '\n'), "\n\"latch\","));

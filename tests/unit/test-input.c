@@ -99,6 +99,43 @@ test_zip_of_two (void)
 }
 
 static void
+assert_zip_refused (const guint8 *data, gsize size, const char *words)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, &error));
+  g_assert_nonnull (strstr (error->message, words));
+}
+
+static void
+test_zip_headers (void)
+{
+  enum
+  {
+    FLAGS = 6,
+    NAME = 30
+  };
+  g_autoptr (GBytes) plain = simulate ();
+  g_autoptr (GByteArray) zip = g_bytes_unref_to_array (pack_archive (plain, (const char *const[]){ "ee.trace", NULL }));
+  g_autoptr (SlStore) reference = open_bytes (plain, NULL);
+  g_autofree char *expected = tell_stats (reference, "region name");
+
+  /* A name in UTF-8, which the tests' locale cannot spell. */
+  zip->data[NAME] = 0xc3;
+  zip->data[NAME + 1] = 0xa9;
+  zip->data[FLAGS + 1] |= 0x08;
+
+  g_autoptr (GBytes) renamed = g_bytes_new (zip->data, zip->len);
+  g_autoptr (SlStore) store = open_bytes (renamed, NULL);
+
+  assert_stats (store, "region name", expected);
+  assert_zip_refused (zip->data, NAME - 5, "cannot be opened");
+  zip->data[FLAGS] |= 0x01;
+  assert_zip_refused (zip->data, zip->len, "password");
+}
+
+static void
 test_spool_reads_anywhere (void)
 {
   g_autoptr (GBytes) plain = go_simulate (&(GoSimulation){ 2, 26, 20, 2, 6000000, 1000000 }, NULL, NULL);
@@ -164,6 +201,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/cut-shows-what-is-whole", test_cut_shows_what_is_whole);
   g_test_add_func ("/input/wrong-checksum", test_wrong_checksum);
   g_test_add_func ("/input/zip-of-two", test_zip_of_two);
+  g_test_add_func ("/input/zip-headers", test_zip_headers);
   g_test_add_func ("/input/spool-reads-anywhere", test_spool_reads_anywhere);
   g_test_add_func ("/input/long-window", test_long_window);
   g_test_add_func ("/input/lines", test_lines);

@@ -205,7 +205,7 @@ on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment (self->scroller);
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
 
-  if (self->n_frames > 0)
+  if (self->n_frames > 0 && count_rows (self) > 0 && gtk_widget_get_mapped (GTK_WIDGET (self->table)))
     gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * self->target / MAX (count_rows (self), 1)
                                           - gtk_adjustment_get_page_size (scroll) * LEAD_IN);
   if (++self->n_frames < 3)
@@ -217,6 +217,12 @@ on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   self->scroll_id = 0;
   on_scrolled (self);
   return G_SOURCE_REMOVE;
+}
+
+static void
+on_rows_replaced (SlEventsView *self)
+{
+  self->n_frames = 0;
 }
 
 static void
@@ -414,6 +420,7 @@ sl_events_view_new (SlSession *session)
   sl_event_columns_append (self->table, session);
 
   g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->selection, "items-changed", G_CALLBACK (on_rows_replaced), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->list, "jumped", G_CALLBACK (on_jumped), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->list, "changed", G_CALLBACK (on_list_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->bar, "changed", G_CALLBACK (on_filter_changed), self, G_CONNECT_SWAPPED);

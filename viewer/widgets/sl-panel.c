@@ -4,6 +4,8 @@
 #include "widgets/sl-section.h"
 
 #define SIDE_WIDTH 370
+/* A table of all its columns fits beside that. */
+#define LEAST_WIDE_WINDOW 1360
 
 SlPanel
 sl_panel_fill (gpointer box, const char *title, GtkWidget *content)
@@ -53,6 +55,39 @@ sl_split_beside (GtkWidget *main, GtkWidget *side)
   gtk_widget_set_hexpand (main, TRUE);
   g_object_set (side, "hexpand", FALSE, "width-request", SIDE_WIDTH, NULL);
   return box;
+}
+
+static void
+check_width (GtkWidget *widget)
+{
+  GdkSurface *surface = gtk_widget_get_mapped (widget) ? gtk_native_get_surface (gtk_widget_get_native (widget)) : NULL;
+  SlArrangeFunc arrange = g_object_get_data (G_OBJECT (widget), "arrange");
+
+  if (surface == NULL)
+    return;
+
+  gboolean is_narrow = gdk_surface_get_width (surface) < LEAST_WIDE_WINDOW;
+
+  if (is_narrow == gtk_widget_has_css_class (widget, "narrow"))
+    return;
+  (is_narrow ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, "narrow");
+  if (arrange != NULL)
+    arrange (widget, is_narrow);
+}
+
+static void
+watch_surface (GtkWidget *widget)
+{
+  g_signal_connect_object (gtk_native_get_surface (gtk_widget_get_native (widget)), "notify::width",
+                           G_CALLBACK (check_width), widget, G_CONNECT_SWAPPED);
+}
+
+void
+sl_follow_width (GtkWidget *widget, SlArrangeFunc arrange)
+{
+  g_object_set_data (G_OBJECT (widget), "arrange", (gpointer) arrange);
+  g_signal_connect (widget, "realize", G_CALLBACK (watch_surface), NULL);
+  g_signal_connect (widget, "map", G_CALLBACK (check_width), NULL);
 }
 
 GtkWidget *

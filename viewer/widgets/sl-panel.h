@@ -26,6 +26,11 @@ GtkWidget *sl_split_above (GtkWidget *top, GtkWidget *bottom, double share);
 /* @side keeps to a narrow column. */
 GtkWidget *sl_split_beside (GtkWidget *main, GtkWidget *side);
 
+typedef void (*SlArrangeFunc) (GtkWidget *widget, gboolean is_narrow);
+
+/* Gives @widget the style class "narrow" while its window is so. @arrange is told of each change, and may be NULL. */
+void sl_follow_width (GtkWidget *widget, SlArrangeFunc arrange);
+
 /* Its callback gets @data first. */
 GtkWidget *sl_button_new (const char *title, GCallback clicked, gpointer data);
 

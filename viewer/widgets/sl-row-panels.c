@@ -200,7 +200,7 @@ sl_row_panels_new (SlSession *session, GtkWidget **charts, GtkWidget **side)
   self->session = g_object_ref (session);
   self->feed = g_object_new (SL_TYPE_STUDY_FEED, NULL);
   self->names = g_ptr_array_new_with_free_func (g_free);
-  self->breakdown = g_object_new (SL_TYPE_BREAKDOWN_PANEL, "height-request", 300, NULL);
+  self->breakdown = g_object_new (SL_TYPE_BREAKDOWN_PANEL, NULL);
   *charts = build_charts (self);
   *side = sl_panel_pair_new (GTK_WIDGET (self->breakdown), _ ("Breakdown"), sl_span_panel_new (session, self->feed),
                              _ ("Spans"), 0.53);

@@ -34,7 +34,12 @@ follow (SlSession *session, GtkEditable *entry)
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 
   if (text != g_object_get_data (G_OBJECT (entry), "query") && g_strcmp0 (text, gtk_editable_get_text (entry)) != 0)
-    gtk_editable_set_text (entry, text != NULL ? text : "");
+    {
+      /* It is emptied on the way, and would ask at once for no search. */
+      g_signal_handlers_block_by_func (entry, commit, session);
+      gtk_editable_set_text (entry, text != NULL ? text : "");
+      g_signal_handlers_unblock_by_func (entry, commit, session);
+    }
   g_object_set_data (G_OBJECT (entry), "query", (gpointer) text);
 
   if (!sl_range_is_empty (place))

@@ -190,8 +190,13 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
         sl_stats_table_show_column (self, SL_COLUMN_BUSY, sl_stats_tell_busy (stats));
       if (self->columns[SL_COLUMN_INNER_KEY] != NULL)
         sl_stats_table_show_column (self, SL_COLUMN_INNER_KEY, stats->query->by[1] != SL_BY_NOTHING);
+      gboolean is_first = g_list_model_get_n_items (G_LIST_MODEL (self->items)) == 0;
+
       update_items (self, stats);
       restore_selection (self);
+      if (is_first && gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL
+          && gtk_widget_get_mapped (GTK_WIDGET (self)))
+        sl_column_view_grab_focus (self->view);
     }
   self->is_updating = FALSE;
   g_signal_emit (self, signals[CHOSEN], 0);

@@ -20,6 +20,8 @@ struct _SlWorkloadsView
 
   GtkWidget *advice, *unwrap_button, *clear_button;
   SlStatsTable *table;
+  GtkWidget *charts, *side;
+  AdwBin *body;
   GtkWidget *controls, *progress;
   GtkSearchEntry *filter;
 };
@@ -205,20 +207,44 @@ build_controls (SlWorkloadsView *self)
   g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (on_filtered), self, G_CONNECT_SWAPPED);
 }
 
+/* In a narrow window the table needs the whole width. */
+static void
+arrange (GtkWidget *widget, gboolean is_narrow)
+{
+  SlWorkloadsView *self = SL_WORKLOADS_VIEW (widget);
+  g_autoptr (GtkWidget) table = g_object_ref (GTK_WIDGET (self->table)), charts = g_object_ref (self->charts),
+                        side = g_object_ref (self->side);
+  GtkWidget *parts[] = { table, charts, side };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    {
+      GtkWidget *parent = gtk_widget_get_parent (parts[i]);
+
+      if (GTK_IS_PANED (parent))
+        g_object_set (parent, parts[i] == table ? "start-child" : "end-child", NULL, NULL);
+      else if (parent != NULL)
+        gtk_box_remove (GTK_BOX (parent), parts[i]);
+    }
+  adw_bin_set_child (self->body, is_narrow ? sl_split_above (table, sl_split_beside (charts, side), 0.36)
+                                           : sl_split_beside (sl_split_above (table, charts, 0.385), side));
+}
+
 static void
 build_page (SlWorkloadsView *self)
 {
   GtkBox *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
-  GtkWidget *charts, *side;
 
-  self->panels = sl_row_panels_new (self->session, &charts, &side);
+  self->panels = sl_row_panels_new (self->session, &self->charts, &self->side);
+  self->body = ADW_BIN (adw_bin_new ());
   self->advice = sl_advice_new ();
   self->unwrap_button = sl_button_new (_ ("Group by Its Children"), G_CALLBACK (on_unwrap), self);
   self->clear_button = sl_button_new (_ ("Clear Search"), G_CALLBACK (clear_search), self);
   gtk_box_append (GTK_BOX (self->advice), self->unwrap_button);
   gtk_box_append (GTK_BOX (self->advice), self->clear_button);
   gtk_box_append (page, self->advice);
-  gtk_box_append (page, sl_split_beside (sl_split_above (GTK_WIDGET (self->table), charts, 0.385), side));
+  gtk_box_append (page, GTK_WIDGET (self->body));
+  arrange (GTK_WIDGET (self), FALSE);
+  sl_follow_width (GTK_WIDGET (self), arrange);
   gtk_widget_add_css_class (GTK_WIDGET (page), "workloads");
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (page));
 }
