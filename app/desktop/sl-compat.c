@@ -142,6 +142,15 @@ restore_focus (GtkWidget *window, GdkFrameClock *clock, gpointer action)
   return G_SOURCE_REMOVE;
 }
 
+/* gtk_root_set_focus() would pass over a popover, whose keys then fail for want of a focus. */
+static void
+hold_focus (GtkRoot *root, GtkWidget *widget)
+{
+  if (GTK_IS_POPOVER (widget))
+    gtk_widget_set_focusable (widget, TRUE);
+  gtk_root_set_focus (root, widget);
+}
+
 static void
 on_unmapped (GtkWidget *widget, gpointer action)
 {
@@ -149,9 +158,9 @@ on_unmapped (GtkWidget *widget, gpointer action)
 
   if (root == NULL || gtk_root_get_focus (root) != widget)
     return;
-  while (widget != NULL && !(gtk_widget_get_mapped (widget) && gtk_widget_get_focusable (widget)))
+  while (widget != NULL && !(gtk_widget_get_mapped (widget) && (gtk_widget_get_focusable (widget) || GTK_IS_POPOVER (widget))))
     widget = gtk_widget_get_parent (widget);
-  gtk_root_set_focus (root, widget);
+  hold_focus (root, widget);
   gtk_widget_add_tick_callback (GTK_WIDGET (root), restore_focus, action, NULL);
 }
 
@@ -178,10 +187,21 @@ close_if_popover (GSignalInvocationHint *hint, guint n_values, const GValue *val
   return TRUE;
 }
 
+static gboolean
+focus_if_popover (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
+  GtkWidget *widget = g_value_get_object (values);
+
+  if (GTK_IS_POPOVER (widget) && gtk_root_get_focus (gtk_widget_get_root (widget)) == NULL)
+    hold_focus (gtk_widget_get_root (widget), widget);
+  return TRUE;
+}
+
 void
 sl_guard_popovers (void)
 {
   g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, focus_if_popover, NULL, NULL);
   if (gtk_check_version (4, 10, 3) != NULL)
     g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, close_if_popover, NULL, NULL);
 }

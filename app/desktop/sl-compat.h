@@ -37,5 +37,5 @@ void sl_show_about (GtkWindow *parent);
 void sl_guard_focus (GtkWindow *window, const char *action);
 
 /* Before GTK 4.10.3, a popover that is open as its parent goes keeps its grab, and no window takes input again. This
- * closes each one in time. */
+ * closes each one in time. It also gives one the focus if nothing has it, which GTK takes for granted. */
 void sl_guard_popovers (void);

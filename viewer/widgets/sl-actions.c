@@ -12,6 +12,7 @@ typedef enum
 {
   ALWAYS,
   WITH_TIMELINE,
+  WITH_EVENTS,
   WITH_SELECTION,
   WITH_TARGET,
   WITH_RANGE,
@@ -290,7 +291,7 @@ static const Action actions[] = {
   { "show-timeline", show_page, SL_PAGE_TIMELINE, WITH_TIMELINE },
   { "show-flame", show_page, SL_PAGE_FLAME, ALWAYS },
   { "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
-  { "show-events", show_page, SL_PAGE_EVENTS, WITH_TIMELINE },
+  { "show-events", show_page, SL_PAGE_EVENTS, WITH_EVENTS },
   { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
   { "show-event", show_event, 0, WITH_EVENT },
   { "zoom-to-boot", zoom_to_boot, 0, WITH_BOOT },
@@ -321,6 +322,7 @@ holds (SlSession *session, Condition condition)
   const gboolean truths[] = {
     [ALWAYS] = TRUE,
     [WITH_TIMELINE] = sl_store_get_profile (sl_session_get_store (session)) == NULL,
+    [WITH_EVENTS] = sl_session_has_events (session),
     [WITH_SELECTION] = has_selection,
     [WITH_TARGET] = has_selection || has_range,
     [WITH_RANGE] = has_range,

@@ -11,6 +11,14 @@ sl_session_lacks_regions (SlSession *self)
          && sl_summary_count_spans (known->summary, SL_KIND_REGION) == 0;
 }
 
+gboolean
+sl_session_has_events (SlSession *self)
+{
+  const SlWhole *whole = sl_store_get_whole (sl_session_get_store (self));
+
+  return whole == NULL || whole->archive != NULL || whole->instants.len > 0;
+}
+
 SlRowChoice
 sl_session_get_rows (SlSession *self)
 {

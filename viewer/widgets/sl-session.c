@@ -10,6 +10,8 @@
 #define CURSOR_ZOOM 10
 /* A trace of which the first news covers less than this opens on its beginning, and not on all of it. */
 #define LEAST_SHOWN_FRACTION 0.04
+/* One that turns out so small is read before anybody has looked, and is then shown whole after all. */
+#define FEW_SEGMENTS 16
 
 G_DEFINE_FINAL_TYPE (SlSession, sl_session, G_TYPE_OBJECT)
 
@@ -377,8 +379,10 @@ on_document_changed (SlSession *self)
     return;
   self->is_following = TRUE;
 
+  if (self->place.page == SL_PAGE_EVENTS && !sl_session_has_events (self))
+    self->place.page = SL_PAGE_TIMELINE;
   if (sl_store_get_profile (sl_session_get_store (self)) != NULL
-      && (self->place.page == SL_PAGE_TIMELINE || self->place.page == SL_PAGE_EVENTS))
+      && self->place.page == SL_PAGE_TIMELINE)
     self->place.page = SL_PAGE_FLAME;
 
   /* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
@@ -393,7 +397,7 @@ on_document_changed (SlSession *self)
     view_boot (self);
   else if (!self->has_view && known->fraction < LEAST_SHOWN_FRACTION && !sl_range_is_empty (first))
     sl_session_set_view (self, first);
-  else if (!self->has_view || self->follows_trace)
+  else if (!self->has_view || self->follows_trace || (self->is_untouched && known->boot == NULL && known->state == SL_READ_ALL && known->status.n_segments <= FEW_SEGMENTS))
     sl_session_set_view (self, sl_session_get_extent (self));
   else if (known->state == SL_READ_ALL)
     sl_session_set_view (self, self->place.view);

@@ -94,6 +94,15 @@ run_gathering (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
   return (self->stacks = sl_stacks_gather (self->store, &self->query, &pass, cancellable, error)) != NULL;
 }
 
+/* Without regions there is no wall time to share out, but there may be waits. */
+static const SlValue *
+choose_telling (SlStackFeed *self, const SlValue *usual)
+{
+  const SlValue *waits = sl_value_find (sl_session_get_store (self->session), "wait", NULL);
+
+  return usual->source == SL_OF_REGIONS && waits != NULL && sl_session_lacks_regions (self->session) ? waits : usual;
+}
+
 static void
 on_gathered (gpointer owner, gpointer data, const GError *error)
 {
@@ -107,7 +116,7 @@ on_gathered (gpointer owner, gpointer data, const GError *error)
     g_signal_emit (self, changed_signal, 0);
   else
     {
-      place.value = gathering->query.value->id;
+      place.value = choose_telling (self, gathering->query.value)->id;
       sl_session_set_flame (self->session, place);
     }
 }
