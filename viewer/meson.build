@@ -46,6 +46,7 @@ widget_sources = files(
   'widgets/sl-chips.c',
   'widgets/sl-compare-view.c',
   'widgets/sl-comparison-feed.c',
+  'widgets/sl-context-menu.c',
   'widgets/sl-crumbs.c',
   'widgets/sl-details-view.c',
   'widgets/sl-difference-panel.c',

@@ -150,6 +150,28 @@ test_sorting_by_keys (void)
   driver_close (window);
 }
 
+static gboolean
+speaks (gpointer widget, const char *label)
+{
+  g_autofree char *other = gtk_test_accessible_check_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label);
+
+  return other == NULL;
+}
+
+static void
+test_spoken_headings (void)
+{
+  SlWindow *window = open_sample ("kv-server.trace.zst");
+  SlTimelineView *timeline = driver_await_timeline (window);
+
+  for (int i = 0; i < 20 && !speaks (timeline, "Processors, a folded group"); i++)
+    driver_do ("key Down");
+  g_assert_true (speaks (timeline, "Processors, a folded group"));
+  driver_do ("key Return");
+  g_assert_true (speaks (timeline, "Processors, an open group"));
+  driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -166,5 +188,6 @@ main (int argc, char **argv)
   g_test_add_func ("/access/welcome", test_welcome);
   g_test_add_func ("/access/range-by-keys", test_range_by_keys);
   g_test_add_func ("/access/sorting-by-keys", test_sorting_by_keys);
-  return g_test_run ();
+  g_test_add_func ("/access/spoken-headings", test_spoken_headings);
+return g_test_run ();
 }

@@ -204,6 +204,19 @@ test_reload_under_popover (void)
   driver_close (window);
 }
 
+/* A press that sees no release must not keep the trace open, which driver_close() checks. */
+static void
+test_unfinished_press (gconstpointer gesture)
+{
+  g_autofree char *path = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "clang.json.zst", NULL);
+  SlWindow *window = driver_open (path, &(SlStoreOptions){ 0 });
+
+  driver_point_at (driver_await_timeline (window), 500, 100);
+  driver_do ("%s", (const char *) gesture);
+  driver_close (window);
+  driver_do ("mouseup 1");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -216,5 +229,7 @@ main (int argc, char **argv)
   g_test_add_func ("/application/windows", test_windows);
   g_test_add_func ("/application/reload-under-a-popover", test_reload_under_popover);
   g_test_add_func ("/application/drop", test_drop);
-  return g_test_run ();
+  g_test_add_data_func ("/application/closing/after-a-menu", "mousedown 3 sleep 0.3 mouseup 3 key Escape sleep 0.2", test_unfinished_press);
+g_test_add_data_func ("/application/closing/in-a-drag", "mousedown 1", test_unfinished_press);
+return g_test_run ();
 }

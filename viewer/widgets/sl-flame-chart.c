@@ -1,5 +1,7 @@
 #include "widgets/sl-flame-chart.h"
 
+#include "widgets/sl-context-menu.h"
+
 #include <glib/gi18n-lib.h>
 
 #define WHEEL_STEP (3 * SL_FLAME_ROW_HEIGHT)
@@ -125,12 +127,7 @@ find_at (SlFlameChart *self, double x, double y)
   return scene.flame != NULL ? sl_flame_scene_pick (&scene, x / zoom, y / zoom) : SL_NONE;
 }
 
-static void
-open_menu (SlFlameChart *self, double x, double y)
-{
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->menu));
-}
+
 
 static void
 on_pressed (SlFlameChart *self, int n_presses, double x, double y, GtkGestureSingle *click)
@@ -142,7 +139,7 @@ on_pressed (SlFlameChart *self, int n_presses, double x, double y, GtkGestureSin
     return;
   pick (self, find_at (self, x, y));
   if (button == GDK_BUTTON_SECONDARY)
-    open_menu (self, x, y);
+    sl_context_menu_open (self->menu, x, y);
   else if (n_presses == 2)
     gtk_widget_activate_action (GTK_WIDGET (self), self->selected == 0 ? "flame.widen" : "flame.focus", NULL);
 }
@@ -204,7 +201,7 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer unused)
                   ? sl_flame_scene_get_box (&scene, &scene.flame->nodes.at[self->selected])
                   : (SlBox){ 0 };
 
-  open_menu (self, box.x * sl_chart_get_zoom (SL_CHART (self)),
+  sl_context_menu_open (self->menu, box.x * sl_chart_get_zoom (SL_CHART (self)),
              (box.y + box.height) * sl_chart_get_zoom (SL_CHART (self)));
   return GDK_EVENT_STOP;
 }
@@ -271,7 +268,7 @@ sl_flame_chart_dispose (GObject *object)
 {
   SlFlameChart *self = SL_FLAME_CHART (object);
 
-  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  
   g_clear_pointer (&self->answer, sl_flame_answer_unref);
   g_clear_object (&self->scroll);
   G_OBJECT_CLASS (sl_flame_chart_parent_class)->dispose (object);
@@ -319,8 +316,7 @@ sl_flame_chart_init (SlFlameChart *self)
   GtkEventController *wheel = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
 
   self->scroll = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  self->menu = sl_context_menu_new (GTK_WIDGET (self), NULL);
   sl_chart_setup (SL_CHART (self), paint, 300, 5 * SL_FLAME_ROW_HEIGHT);
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, NULL);
   select_node (self, SL_NONE);

@@ -1,5 +1,6 @@
 #include "widgets/sl-panel.h"
 
+#include "widgets/sl-chart.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-section.h"
 
@@ -66,7 +67,7 @@ check_width (GtkWidget *widget)
   if (surface == NULL)
     return;
 
-  gboolean is_narrow = gdk_surface_get_width (surface) < LEAST_WIDE_WINDOW;
+  gboolean is_narrow = gdk_surface_get_width (surface) < LEAST_WIDE_WINDOW * sl_measure_font_zoom (widget);
 
   if (is_narrow == gtk_widget_has_css_class (widget, "narrow"))
     return;

@@ -215,6 +215,8 @@ sl_stats_table_select (SlStatsTable *self, const char *key)
 
   if (sl_stats_table_get_selected (self) != NULL)
     sl_column_view_scroll_to (self->view, gtk_single_selection_get_selected (self->selection));
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    sl_column_view_grab_focus (self->view);
   g_signal_emit (self, signals[CHOSEN], 0);
 }
 

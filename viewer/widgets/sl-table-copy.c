@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "widgets/sl-context-menu.h"
 #include "widgets/sl-table-sort.h"
 
 typedef struct
@@ -52,17 +53,9 @@ open_menu (Offer *offer, int n_presses, double x, double y)
   g_autoptr (GMenuModel) model = menu_new ();
 
   sl_table_sort_offer (offer->widget, G_MENU (model));
-  if (offer->menu == NULL)
-    {
-
-      offer->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
-      gtk_widget_set_parent (offer->menu, offer->widget);
-      g_signal_connect_object (offer->widget, "destroy", G_CALLBACK (gtk_widget_unparent), offer->menu,
-                               G_CONNECT_SWAPPED);
-    }
+  if (offer->menu == NULL) offer->menu = sl_context_menu_new (offer->widget, NULL);
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (offer->menu), model);
-  gtk_popover_set_pointing_to (GTK_POPOVER (offer->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (offer->menu));
+  sl_context_menu_open (offer->menu, x, y);
 }
 
 static gboolean

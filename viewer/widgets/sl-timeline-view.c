@@ -3,6 +3,7 @@
 #include "paint/sl-legend.h"
 #include "paint/sl-timeline.h"
 #include "widgets/sl-actions.h"
+#include "widgets/sl-context-menu.h"
 #include "widgets/sl-timeline-view-private.h"
 
 /* Rows this far out of view are fetched along with those in it. */
@@ -151,16 +152,41 @@ reveal (SlTimelineView *self, guint row)
     sl_timeline_view_scroll_to (self, line);
 }
 
-static void
-name_selection (SlTimelineView *self)
+static char *
+describe_choice (SlTimelineView *self)
 {
   const SlDetails *details = sl_session_get_details (self->session);
   const SlEventRecord *event = sl_session_get_event (self->session);
-  g_autofree char *label = event != NULL     ? sl_event_record_describe (event)
-                           : details != NULL ? sl_details_describe (details)
-                                             : g_strdup (_ ("Timeline. The arrow keys select spans."));
+  const SlLayout *layout = sl_session_peek (self->session)->layout;
+  guint32 row = sl_session_get_chosen_row (self->session);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  if (event != NULL)
+    return sl_event_record_describe (event);
+  if (details != NULL)
+    return sl_details_describe (details);
+  if (self->chosen_group != SL_NONE && sl_layout_find_line (layout, self->chosen_group, SL_NONE) != NULL)
+    {
+      const SlGroup *group = sl_layout_get_group (layout, self->chosen_group);
+      g_autofree char *name = sl_text_brief (group->name, SL_BRIEF);
+
+      return g_strdup_printf (group->is_folded ? _("%s, a folded group") : _("%s, an open group"), name);
+    }
+  if (row != SL_NONE && sl_layout_get_row (layout, row) != NULL)
+    return sl_layout_describe_row (layout, row);
+  return g_strdup (_("Timeline. The arrow keys select spans."));
+}
+
+static void
+name_selection (SlTimelineView *self)
+{
+  g_autofree char *label = describe_choice (self);
+
+  if (g_strcmp0 (label, self->spoken) != 0)
+    {
+      gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+      g_free (self->spoken);
+      self->spoken = g_steal_pointer (&label);
+    }
   redraw (self);
 }
 
@@ -169,14 +195,8 @@ sl_timeline_view_open_menu (SlTimelineView *self, double x, double y)
 {
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
-  if (self->menu == NULL)
-    {
-      self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", self->menu_model, "has-arrow", FALSE, "halign",
-                                 GTK_ALIGN_START, NULL);
-      gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
-    }
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) (x * zoom), (int) (y * zoom), 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  if (self->menu == NULL) self->menu = sl_context_menu_new (GTK_WIDGET (self), self->menu_model);
+sl_context_menu_open (self->menu, x * zoom, y * zoom);
 }
 
 static void
@@ -212,7 +232,8 @@ sl_timeline_view_new (SlSession *session, GMenuModel *menu)
   g_signal_connect_object (session, "found", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "marks-changed", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
 
-  g_signal_connect_object (session, "moved", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "moved", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "layout-changed", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "layout-changed", G_CALLBACK (restore_scroll), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "take-focus", G_CALLBACK (gtk_widget_grab_focus), self, G_CONNECT_SWAPPED);
@@ -268,12 +289,13 @@ sl_timeline_view_dispose (GObject *object)
 {
   SlTimelineView *self = SL_TIMELINE_VIEW (object);
 
-  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  
   g_clear_pointer (&self->feed, sl_picture_feed_free);
   g_clear_pointer (&self->match_feed, sl_match_feed_free);
   g_clear_object (&self->adjustments[0]);
   g_clear_object (&self->adjustments[1]);
   g_clear_object (&self->menu_model);
+g_clear_pointer (&self->spoken, g_free);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_timeline_view_parent_class)->dispose (object);
 }
