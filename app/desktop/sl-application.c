@@ -200,7 +200,7 @@ sl_application_startup (GApplication *application)
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (APP_ID);
 
-  sl_guard_popovers ();
+  sl_guard_widgets ();
   follow_style ("dark", GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 1);
   follow_style ("high-contrast", GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 2);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)

@@ -158,7 +158,8 @@ on_unmapped (GtkWidget *widget, gpointer action)
 
   if (root == NULL || gtk_root_get_focus (root) != widget)
     return;
-  while (widget != NULL && !(gtk_widget_get_mapped (widget) && (gtk_widget_get_focusable (widget) || GTK_IS_POPOVER (widget))))
+  while (widget != NULL
+         && !(gtk_widget_get_mapped (widget) && (gtk_widget_get_focusable (widget) || GTK_IS_POPOVER (widget))))
     widget = gtk_widget_get_parent (widget);
   hold_focus (root, widget);
   gtk_widget_add_tick_callback (GTK_WIDGET (root), restore_focus, action, NULL);
@@ -197,11 +198,27 @@ focus_if_popover (GSignalInvocationHint *hint, guint n_values, const GValue *val
   return TRUE;
 }
 
+static gboolean
+end_gestures (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (g_value_get_object (values));
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_GESTURE (controller))
+        gtk_event_controller_reset (controller);
+    }
+  return TRUE;
+}
+
 void
-sl_guard_popovers (void)
+sl_guard_widgets (void)
 {
   g_type_class_unref (g_type_class_ref (GTK_TYPE_WIDGET));
   g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, focus_if_popover, NULL, NULL);
+  g_signal_add_emission_hook (g_signal_lookup ("unrealize", GTK_TYPE_WIDGET), 0, end_gestures, NULL, NULL);
   if (gtk_check_version (4, 10, 3) != NULL)
     g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, close_if_popover, NULL, NULL);
 }

@@ -36,6 +36,9 @@ void sl_show_about (GtkWindow *parent);
  * ancestor, or else by activating @action. */
 void sl_guard_focus (GtkWindow *window, const char *action);
 
-/* Before GTK 4.10.3, a popover that is open as its parent goes keeps its grab, and no window takes input again. This
- * closes each one in time. It also gives one the focus if nothing has it, which GTK takes for granted. */
-void sl_guard_popovers (void);
+/* Mends three things for every widget of the program:
+ * - Before GTK 4.10.3, a popover that is open as its parent goes keeps its grab, and no window takes input again.
+ * - A popover's keys take for granted that something has the focus.
+ * - A gesture whose release went to a menu, or came after its page had gone, keeps its widget alive, and so the trace.
+ */
+void sl_guard_widgets (void);

@@ -88,3 +88,10 @@ sl_welcome_new (void)
       "child", g_object_new (ADW_TYPE_CLAMP, "maximum-size", 800, "tightening-threshold", 800, "child", box, NULL),
       NULL);
 }
+
+void
+sl_welcome_focus (GtkWidget *self)
+{
+  gtk_widget_grab_focus (gtk_widget_get_first_child (
+      adw_clamp_get_child (ADW_CLAMP (adw_status_page_get_child (ADW_STATUS_PAGE (self))))));
+}

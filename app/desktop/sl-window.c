@@ -112,7 +112,7 @@ show_welcome (SlWindow *self)
   if (adw_bin_get_child (self->welcome_bin) == NULL)
     adw_bin_set_child (self->welcome_bin, sl_welcome_new ());
   gtk_stack_set_visible_child_name (self->states, "empty");
-  gtk_widget_child_focus (GTK_WIDGET (self->welcome_bin), GTK_DIR_TAB_FORWARD);
+  sl_welcome_focus (adw_bin_get_child (self->welcome_bin));
 }
 
 static void

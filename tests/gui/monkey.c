@@ -145,10 +145,14 @@ use_devices (void)
 
   /* A hand is slow enough for a tooltip to get out of its way. GTK 4.8 warns if one is clicked. */
   driver_do ("mousemove %d %d", roll (1024), y);
-  if (way < 4) driver_do ("key %s", PICK (keys));
-  else if (way < 8) driver_do ("click --delay 5 --repeat %d %d", 1 + roll (3) / 2, PICK (((int[]){ 1, 1, 1, 1, 3, 4, 5 })));
-  else if (way < 9) driver_do ("keydown ctrl click --delay 5 --repeat 4 %d keyup ctrl", 4 + roll (2));
-  else driver_do ("mousedown 1 sleep 0.02 mousemove %d %d sleep 0.02 mouseup 1", roll (1024), y + roll (40));
+  if (way < 4)
+    driver_do ("key %s", PICK (keys));
+  else if (way < 8)
+    driver_do ("click --delay 5 --repeat %d %d", 1 + roll (3) / 2, PICK (((int[]){ 1, 1, 1, 1, 3, 4, 5 })));
+  else if (way < 9)
+    driver_do ("keydown ctrl click --delay 5 --repeat 4 %d keyup ctrl", 4 + roll (2));
+  else
+    driver_do ("mousedown 1 sleep 0.02 mousemove %d %d sleep 0.02 mouseup 1", roll (1024), y + roll (40));
 }
 
 static void

@@ -189,5 +189,5 @@ main (int argc, char **argv)
   g_test_add_func ("/access/range-by-keys", test_range_by_keys);
   g_test_add_func ("/access/sorting-by-keys", test_sorting_by_keys);
   g_test_add_func ("/access/spoken-headings", test_spoken_headings);
-return g_test_run ();
+  return g_test_run ();
 }

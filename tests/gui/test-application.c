@@ -229,7 +229,8 @@ main (int argc, char **argv)
   g_test_add_func ("/application/windows", test_windows);
   g_test_add_func ("/application/reload-under-a-popover", test_reload_under_popover);
   g_test_add_func ("/application/drop", test_drop);
-  g_test_add_data_func ("/application/closing/after-a-menu", "mousedown 3 sleep 0.3 mouseup 3 key Escape sleep 0.2", test_unfinished_press);
-g_test_add_data_func ("/application/closing/in-a-drag", "mousedown 1", test_unfinished_press);
-return g_test_run ();
+  g_test_add_data_func ("/application/closing/after-a-menu", "mousedown 3 sleep 0.3 mouseup 3 key Escape sleep 0.2",
+                        test_unfinished_press);
+  g_test_add_data_func ("/application/closing/in-a-drag", "mousedown 1", test_unfinished_press);
+  return g_test_run ();
 }

@@ -31,7 +31,8 @@ sl_measure_font_zoom (GtkWidget *widget)
   g_object_get (gtk_widget_get_settings (widget), "gtk-font-name", &font_name, "gtk-xft-dpi", &dpi, NULL);
 
   PangoFontDescription *font = pango_font_description_from_string (font_name);
-  double pixels = pango_font_description_get_size (font) / (double) PANGO_SCALE * (pango_font_description_get_size_is_absolute (font) ? 1 : (dpi > 0 ? dpi / 1024.0 : 96) / 72);
+  double pixels = pango_font_description_get_size (font) / (double) PANGO_SCALE
+                  * (pango_font_description_get_size_is_absolute (font) ? 1 : (dpi > 0 ? dpi / 1024.0 : 96) / 72);
 
   pango_font_description_free (font);
   return pixels < DESIGN_FONT_PIXELS * 1.03 ? 1 : pixels / DESIGN_FONT_PIXELS;
@@ -165,15 +166,7 @@ sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static void
 sl_chart_unmap (GtkWidget *widget)
 {
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
 
-  /* A gesture that is under way holds its widget, and will see no end now. */
-  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
-    {
-      g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
-
-      gtk_event_controller_reset (controller);
-    }
   GTK_WIDGET_CLASS (sl_chart_parent_class)->unmap (widget);
   forget_images (sl_chart_get_instance_private (SL_CHART (widget)));
 }

@@ -127,8 +127,6 @@ find_at (SlFlameChart *self, double x, double y)
   return scene.flame != NULL ? sl_flame_scene_pick (&scene, x / zoom, y / zoom) : SL_NONE;
 }
 
-
-
 static void
 on_pressed (SlFlameChart *self, int n_presses, double x, double y, GtkGestureSingle *click)
 {
@@ -202,7 +200,7 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer unused)
                   : (SlBox){ 0 };
 
   sl_context_menu_open (self->menu, box.x * sl_chart_get_zoom (SL_CHART (self)),
-             (box.y + box.height) * sl_chart_get_zoom (SL_CHART (self)));
+                        (box.y + box.height) * sl_chart_get_zoom (SL_CHART (self)));
   return GDK_EVENT_STOP;
 }
 
@@ -268,7 +266,6 @@ sl_flame_chart_dispose (GObject *object)
 {
   SlFlameChart *self = SL_FLAME_CHART (object);
 
-  
   g_clear_pointer (&self->answer, sl_flame_answer_unref);
   g_clear_object (&self->scroll);
   G_OBJECT_CLASS (sl_flame_chart_parent_class)->dispose (object);

@@ -381,8 +381,7 @@ on_document_changed (SlSession *self)
 
   if (self->place.page == SL_PAGE_EVENTS && !sl_session_has_events (self))
     self->place.page = SL_PAGE_TIMELINE;
-  if (sl_store_get_profile (sl_session_get_store (self)) != NULL
-      && self->place.page == SL_PAGE_TIMELINE)
+  if (sl_store_get_profile (sl_session_get_store (self)) != NULL && self->place.page == SL_PAGE_TIMELINE)
     self->place.page = SL_PAGE_FLAME;
 
   /* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
@@ -397,7 +396,9 @@ on_document_changed (SlSession *self)
     view_boot (self);
   else if (!self->has_view && known->fraction < LEAST_SHOWN_FRACTION && !sl_range_is_empty (first))
     sl_session_set_view (self, first);
-  else if (!self->has_view || self->follows_trace || (self->is_untouched && known->boot == NULL && known->state == SL_READ_ALL && known->status.n_segments <= FEW_SEGMENTS))
+  else if (!self->has_view || self->follows_trace
+           || (self->is_untouched && known->boot == NULL && known->state == SL_READ_ALL
+               && known->status.n_segments <= FEW_SEGMENTS))
     sl_session_set_view (self, sl_session_get_extent (self));
   else if (known->state == SL_READ_ALL)
     sl_session_set_view (self, self->place.view);

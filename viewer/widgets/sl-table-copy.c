@@ -53,7 +53,8 @@ open_menu (Offer *offer, int n_presses, double x, double y)
   g_autoptr (GMenuModel) model = menu_new ();
 
   sl_table_sort_offer (offer->widget, G_MENU (model));
-  if (offer->menu == NULL) offer->menu = sl_context_menu_new (offer->widget, NULL);
+  if (offer->menu == NULL)
+    offer->menu = sl_context_menu_new (offer->widget, NULL);
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (offer->menu), model);
   sl_context_menu_open (offer->menu, x, y);
 }

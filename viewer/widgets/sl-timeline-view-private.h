@@ -25,7 +25,7 @@ struct _SlTimelineView
 
   gboolean is_painted;
   GMenuModel *menu_model;
-  char *spoken; /* the accessible label */
+  char *spoken;    /* the accessible label */
   GtkWidget *menu; /* made when it is first opened */
 
   /* The pointer, in the painters' pixels. */

@@ -169,11 +169,11 @@ describe_choice (SlTimelineView *self)
       const SlGroup *group = sl_layout_get_group (layout, self->chosen_group);
       g_autofree char *name = sl_text_brief (group->name, SL_BRIEF);
 
-      return g_strdup_printf (group->is_folded ? _("%s, a folded group") : _("%s, an open group"), name);
+      return g_strdup_printf (group->is_folded ? _ ("%s, a folded group") : _ ("%s, an open group"), name);
     }
   if (row != SL_NONE && sl_layout_get_row (layout, row) != NULL)
     return sl_layout_describe_row (layout, row);
-  return g_strdup (_("Timeline. The arrow keys select spans."));
+  return g_strdup (_ ("Timeline. The arrow keys select spans."));
 }
 
 static void
@@ -195,8 +195,9 @@ sl_timeline_view_open_menu (SlTimelineView *self, double x, double y)
 {
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
-  if (self->menu == NULL) self->menu = sl_context_menu_new (GTK_WIDGET (self), self->menu_model);
-sl_context_menu_open (self->menu, x * zoom, y * zoom);
+  if (self->menu == NULL)
+    self->menu = sl_context_menu_new (GTK_WIDGET (self), self->menu_model);
+  sl_context_menu_open (self->menu, x * zoom, y * zoom);
 }
 
 static void
@@ -289,13 +290,12 @@ sl_timeline_view_dispose (GObject *object)
 {
   SlTimelineView *self = SL_TIMELINE_VIEW (object);
 
-  
   g_clear_pointer (&self->feed, sl_picture_feed_free);
   g_clear_pointer (&self->match_feed, sl_match_feed_free);
   g_clear_object (&self->adjustments[0]);
   g_clear_object (&self->adjustments[1]);
   g_clear_object (&self->menu_model);
-g_clear_pointer (&self->spoken, g_free);
+  g_clear_pointer (&self->spoken, g_free);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_timeline_view_parent_class)->dispose (object);
 }

@@ -405,7 +405,8 @@ arrange_for_boot (SlTraceView *self)
   gtk_widget_set_visible (GTK_WIDGET (self->sort), FALSE);
   gtk_drop_down_set_model (self->colour, G_LIST_MODEL (colourings));
   self->shows_details[SL_PAGE_TIMELINE] = FALSE;
-  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_EVENTS))), sl_session_has_events (self->session));
+  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_EVENTS))),
+                                   sl_session_has_events (self->session));
 }
 
 /* A profile has no time, and so none of what shows it. */
