@@ -100,6 +100,23 @@ test_steps (void)
 }
 
 static void
+test_leaving_a_step (void)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
+  g_autoptr (SlRule) rule = sl_rule_parse ("root", NULL);
+  SlWindow *window = open_as ("latch.trace", bytes, &(SlStoreOptions){ 0 });
+  SlSession *session = sl_window_get_session (window);
+
+  sl_session_search (session, "latch");
+  sl_session_step (session, 1);
+  sl_session_set_page (session, SL_PAGE_WORKLOADS);
+  sl_document_set_workload (sl_session_get_document (session), rule);
+  AWAIT (sl_session_get_findings (session)->is_done);
+  g_assert_cmpint (sl_session_get_place (session)->page, ==, SL_PAGE_WORKLOADS);
+  driver_close (window);
+}
+
+static void
 test_other_views (void)
 {
   g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
@@ -246,5 +263,6 @@ main (int argc, char **argv)
   g_test_add_func ("/search-window/marks", test_marks);
   g_test_add_func ("/search-window/newer-marks", test_newer_marks);
   g_test_add_func ("/search-window/find-track", test_find_track);
+  g_test_add_func ("/search-window/leaving-a-step", test_leaving_a_step);
   return g_test_run ();
 }

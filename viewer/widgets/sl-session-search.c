@@ -95,9 +95,10 @@ catch_up (SlSession *self)
   if (sl_job_is_running (&self->paging) || found->search == NULL)
     return;
   self->awaited_step = 0;
-  if (direction != 0)
+  /* Somebody who has gone to another page is not brought back. A step may also begin the search anew. */
+  if (direction != 0 && self->place.page == SL_PAGE_TIMELINE)
     sl_session_step (self, direction);
-  if (!sl_job_is_running (&self->paging) && self->n_when_paged != found->search->count
+  if (found->search != NULL && !sl_job_is_running (&self->paging) && self->n_when_paged != found->search->count
       && (found->is_done || found->page == NULL
           || (found->page->n_before == 0 && found->page->matches.len < SL_SEARCH_PAGE_LENGTH)))
     load_page (self, found->page != NULL && found->page->n_before == 0 ? from_the_end (1) : self->page_request, FALSE);
