@@ -95,6 +95,7 @@ typedef struct
   const char *title;       /* "Go" */
   const char *summary;     /* for the list of formats that are read */
   const char *region_hint; /* how to record regions, for a trace that has none */
+  const char *label_hint;  /* how to give a profile's samples their workloads; NULL if they can have no labels */
   guint kinds;
 
   /* Those that it can leave out of a segment that was linked with them: all other tracks and callsites keep their

@@ -217,6 +217,28 @@ test_unfinished_press (gconstpointer gesture)
   driver_do ("mouseup 1");
 }
 
+static void
+test_pages_without_data (void)
+{
+  g_autofree char *folded = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "shop.folded.zst", NULL);
+  g_autofree char *chrome = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "clang.json.zst", NULL);
+  SlWindow *window = driver_open (folded, &(SlStoreOptions){ 0 });
+
+  AWAIT (driver_shows (window, "Flame Graph|Info|shop.folded.zst|"));
+  driver_do ("key alt+1 alt+3 alt+4");
+  g_assert_cmpint (sl_session_get_place (sl_window_get_session (window))->page, ==, SL_PAGE_FLAME);
+  driver_close (window);
+
+  window = driver_open (chrome, &(SlStoreOptions){ 0 });
+  driver_await_timeline (window);
+  sl_session_set_range (sl_window_get_session (window), (SlRange){ 1, 2 });
+  driver_do ("key alt+3");
+  AWAIT (driver_shows (window, "|No Workloads|No such span starts in the range."));
+  driver_do ("sleep 0.1 key Escape");
+  AWAIT (driver_shows (window, "|Count|Total|") && !driver_shows (window, "|No Workloads|"));
+  driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -232,5 +254,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/application/closing/after-a-menu", "mousedown 3 sleep 0.3 mouseup 3 key Escape sleep 0.2",
                         test_unfinished_press);
   g_test_add_data_func ("/application/closing/in-a-drag", "mousedown 1", test_unfinished_press);
+  g_test_add_func ("/application/pages-without-data", test_pages_without_data);
   return g_test_run ();
 }

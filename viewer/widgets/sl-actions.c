@@ -12,6 +12,7 @@ typedef enum
 {
   ALWAYS,
   WITH_TIMELINE,
+  WITH_WORKLOADS,
   WITH_EVENTS,
   WITH_SELECTION,
   WITH_TARGET,
@@ -290,7 +291,7 @@ static const Action actions[] = {
   { "unfold-all", fold_all, FALSE, WITH_TIMELINE },
   { "show-timeline", show_page, SL_PAGE_TIMELINE, WITH_TIMELINE },
   { "show-flame", show_page, SL_PAGE_FLAME, ALWAYS },
-  { "show-workloads", show_page, SL_PAGE_WORKLOADS, ALWAYS },
+  { "show-workloads", show_page, SL_PAGE_WORKLOADS, WITH_WORKLOADS },
   { "show-events", show_page, SL_PAGE_EVENTS, WITH_EVENTS },
   { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
   { "show-event", show_event, 0, WITH_EVENT },
@@ -321,8 +322,9 @@ holds (SlSession *session, Condition condition)
   gboolean has_source = details != NULL && details->source.name != NULL;
   const gboolean truths[] = {
     [ALWAYS] = TRUE,
-    [WITH_TIMELINE] = sl_store_get_profile (sl_session_get_store (session)) == NULL,
-    [WITH_EVENTS] = sl_session_has_events (session),
+    [WITH_TIMELINE] = sl_session_has_page (session, SL_PAGE_TIMELINE),
+    [WITH_WORKLOADS] = sl_session_has_page (session, SL_PAGE_WORKLOADS),
+    [WITH_EVENTS] = sl_session_has_page (session, SL_PAGE_EVENTS),
     [WITH_SELECTION] = has_selection,
     [WITH_TARGET] = has_selection || has_range,
     [WITH_RANGE] = has_range,

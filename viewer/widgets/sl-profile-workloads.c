@@ -51,7 +51,7 @@ describe (SlProfileWorkloads *self, const SlStacks *stacks, const GArray *rows)
   if (stacks == NULL)
     return sl_stack_feed_describe (self->feed);
   if (stacks->weights.len > 0 && sl_names_count (stacks->groups) == 1)
-    return g_strdup (_ ("No sample has a label “workload.id”. In Go, set one with pprof.Do and pprof.Labels."));
+    return g_strdup (_ (sl_store_get_format (sl_session_get_store (self->session))->label_hint));
   if (stacks->weights.len > 0 && rows->len == 0)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (rows->len > SL_MAX_TOP_ROWS)

@@ -75,7 +75,7 @@ restore_view (SlSession *self)
   if (row != SL_NONE)
     sl_session_set_top (self, sl_layout_get_row (known->layout, row)->group, row, 0);
   for (SlPage page = 0; page < SL_N_PAGES; page++)
-    if (page != SL_PAGE_COMPARE && g_str_equal (kept.page, sl_page_names[page]))
+    if (page != SL_PAGE_COMPARE && sl_session_has_page (self, page) && g_str_equal (kept.page, sl_page_names[page]))
       self->place.page = page;
   self->place.range = kept.range;
   sl_session_set_view (self, kept.view);

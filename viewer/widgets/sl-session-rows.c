@@ -12,11 +12,25 @@ sl_session_lacks_regions (SlSession *self)
 }
 
 gboolean
-sl_session_has_events (SlSession *self)
+sl_session_has_page (SlSession *self, SlPage page)
 {
-  const SlWhole *whole = sl_store_get_whole (sl_session_get_store (self));
+  SlStore *store = sl_session_get_store (self);
+  const SlWhole *whole = sl_store_get_whole (store);
+  gboolean is_profile = sl_store_get_profile (store) != NULL;
 
-  return whole == NULL || whole->archive != NULL || whole->instants.len > 0;
+  switch (page)
+    {
+    case SL_PAGE_TIMELINE:
+      return !is_profile;
+    case SL_PAGE_WORKLOADS:
+      return !is_profile || sl_store_get_format (store)->label_hint != NULL;
+    case SL_PAGE_EVENTS:
+      return whole == NULL || whole->archive != NULL || whole->instants.len > 0;
+    case SL_PAGE_COMPARE:
+      return sl_session_get_other (self) != NULL;
+    default:
+      return TRUE;
+    }
 }
 
 SlRowChoice

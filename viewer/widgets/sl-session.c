@@ -379,10 +379,8 @@ on_document_changed (SlSession *self)
     return;
   self->is_following = TRUE;
 
-  if (self->place.page == SL_PAGE_EVENTS && !sl_session_has_events (self))
-    self->place.page = SL_PAGE_TIMELINE;
-  if (sl_store_get_profile (sl_session_get_store (self)) != NULL && self->place.page == SL_PAGE_TIMELINE)
-    self->place.page = SL_PAGE_FLAME;
+  if (self->place.page != SL_PAGE_COMPARE && !sl_session_has_page (self, self->place.page))
+    self->place.page = sl_session_has_page (self, SL_PAGE_TIMELINE) ? SL_PAGE_TIMELINE : SL_PAGE_FLAME;
 
   /* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
   if (known->state == SL_READ_ALL && !self->is_sorted && self->place.top_group == SL_NONE)

@@ -169,8 +169,8 @@ void sl_session_show_event (SlSession *self);
 /* Whether the details or a move are still being looked for. */
 gboolean sl_session_is_busy (SlSession *self);
 
-/* A profile has none, nor have most boots. The document must have a summary. */
-gboolean sl_session_has_events (SlSession *self);
+/* A page that could show nothing is hidden. The document must have a summary. */
+gboolean sl_session_has_page (SlSession *self, SlPage page);
 /* Whether it is all read, and has none. */
 gboolean sl_session_lacks_regions (SlSession *self);
 /* The place's, or else those that suit the trace. */

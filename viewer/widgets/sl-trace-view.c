@@ -315,8 +315,10 @@ show_page (SlTraceView *self)
 
   if (page != SL_PAGE_TIMELINE && adw_bin_get_child (bin_of (self, page)) == NULL)
     build_page (self, page);
-  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_COMPARE))),
-                                   sl_session_get_other (self->session) != NULL);
+  for (SlPage each = 0; each < SL_N_PAGES; each++)
+    adw_view_stack_page_set_visible (
+        adw_view_stack_get_page (self->pages, adw_view_stack_get_child_by_name (self->pages, sl_page_names[each])),
+        sl_session_has_page (self->session, each));
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), sl_page_names[page]))
     return;
 
@@ -405,17 +407,13 @@ arrange_for_boot (SlTraceView *self)
   gtk_widget_set_visible (GTK_WIDGET (self->sort), FALSE);
   gtk_drop_down_set_model (self->colour, G_LIST_MODEL (colourings));
   self->shows_details[SL_PAGE_TIMELINE] = FALSE;
-  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_EVENTS))),
-                                   sl_session_has_events (self->session));
 }
 
 /* A profile has no time, and so none of what shows it. */
 static void
 arrange_for_profile (SlTraceView *self)
 {
-  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (self->timeline_box)), FALSE);
-  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->pages, GTK_WIDGET (bin_of (self, SL_PAGE_EVENTS))),
-                                   FALSE);
+
   gtk_widget_set_visible (GTK_WIDGET (self->minimap_bin), FALSE);
   g_object_set (self->name_box, "hexpand", TRUE, "margin-bottom", 6, NULL);
 }

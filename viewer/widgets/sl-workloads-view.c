@@ -18,7 +18,7 @@ struct _SlWorkloadsView
   SlRowPanels *panels;
   gboolean hides_all; /* the filter does */
 
-  GtkWidget *advice, *unwrap_button, *clear_button;
+  GtkWidget *empty, *advice, *unwrap_button, *clear_button;
   SlStatsTable *table;
   GtkWidget *charts, *side;
   AdwBin *body;
@@ -73,7 +73,14 @@ show_advice (SlWorkloadsView *self)
   gboolean offers_children = FALSE;
   g_autofree char *advice = find_advice (self, &offers_children);
 
-  sl_advice_set (self->advice, advice);
+  const SlKnowledge *known = sl_session_peek (self->session);
+  gboolean is_empty = advice != NULL && known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0
+                      && !matches_nothing (self);
+  g_autofree char *markup = is_empty ? g_markup_escape_text (advice, -1) : NULL;
+
+  g_object_set (self->empty, "visible", is_empty, "description", markup, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->body), !is_empty);
+  sl_advice_set (self->advice, is_empty ? NULL : advice);
   gtk_widget_set_visible (self->unwrap_button, offers_children);
   gtk_widget_set_visible (self->clear_button, matches_nothing (self));
 }
@@ -241,6 +248,9 @@ build_page (SlWorkloadsView *self)
   self->clear_button = sl_button_new (_ ("Clear Search"), G_CALLBACK (clear_search), self);
   gtk_box_append (GTK_BOX (self->advice), self->unwrap_button);
   gtk_box_append (GTK_BOX (self->advice), self->clear_button);
+  self->empty = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "spanlight-workloads-symbolic", "title",
+                              _ ("No Workloads"), "vexpand", TRUE, "focusable", TRUE, "visible", FALSE, NULL);
+  gtk_box_append (page, self->empty);
   gtk_box_append (page, self->advice);
   gtk_box_append (page, GTK_WIDGET (self->body));
   arrange (GTK_WIDGET (self), FALSE);
@@ -270,7 +280,9 @@ sl_workloads_view_new (SlSession *session)
 static gboolean
 sl_workloads_view_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (SL_WORKLOADS_VIEW (widget)->table));
+  SlWorkloadsView *self = SL_WORKLOADS_VIEW (widget);
+
+  return gtk_widget_grab_focus (gtk_widget_get_visible (self->empty) ? self->empty : GTK_WIDGET (self->table));
 }
 
 static void

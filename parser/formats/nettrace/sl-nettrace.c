@@ -29,7 +29,8 @@ static const SlTrackType track_types[] = {
 
 static const SlValue values[] = {
   { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT,
-    N_ ("The runtime samples sleeping threads too, so its samples are thread time and not CPU time."),
+    N_ (".NET's own samples are thread time, as they include sleeping threads. Those of Universal.Events are CPU "
+        "time."),
     N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."), .is_estimate = TRUE },
   SL_VALUE_WALL,
   { "lock", N_ ("Lock Waits"), SL_OF_WAITS, SL_UNIT_NANOSECONDS, N_ ("Every wait for a contended lock."),

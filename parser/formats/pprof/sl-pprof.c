@@ -99,6 +99,7 @@ const SlFormat sl_pprof_format = {
   .id = "pprof",
   .title = "pprof",
   .summary = N_ ("profiles, and block and mutex profiles as text"),
+  .label_hint = N_ ("No sample has a label “workload.id”. In Go, set one with pprof.Do and pprof.Labels."),
   .recognise = pprof_recognise_text,
   .probe = probe,
   .read = read_profile,
