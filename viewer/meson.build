@@ -18,6 +18,7 @@ paint_sources = files(
   'paint/sl-palette.c',
   'paint/sl-plot.c',
   'paint/sl-poster.c',
+  'paint/sl-raster.c',
   'paint/sl-row-key.c',
   'paint/sl-scene.c',
   'paint/sl-series.c',

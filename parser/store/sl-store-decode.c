@@ -120,6 +120,10 @@ void
 sl_store_share_budget (SlStore *self)
 {
   guint64 decoders = self->n_passes > 0 ? self->max_decoders * SL_DECODER_FACTOR * self->options.segment_size : 0;
+  /* One that builds every kind of span takes about twice as much, and the cache has a decoder of its own. */
+  if (self->options.kinds == self->format->kinds)
+    decoders *= 2;
+
   guint64 others = decoders + (self->n_passes > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
 
   sl_cache_set_budget (self->cache, self->memory - MIN (others, self->memory / 4 * 3));

@@ -4,6 +4,7 @@
 #include "analysis/sl-stack-notes.h"
 #include "analysis/sl-stats.h"
 #include "paint/sl-name-paint.h"
+#include "paint/sl-raster.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -242,14 +243,7 @@ paint_ring (SlCanvas *canvas, SlBox box, double thickness)
 static void
 paint_frame (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *node, SlBox box, Paint paint)
 {
-  if (box.width < LEAST_ROUNDED_WIDTH)
-    sl_canvas_fill (canvas, box, paint.fill, 1);
-  else
-    {
-      sl_canvas_trace_rounded (canvas, box, 3);
-      sl_canvas_set_colour (canvas, paint.fill, 1);
-      cairo_fill (canvas->cr);
-    }
+  sl_raster_fill_rounded (canvas, box, box.width < LEAST_ROUNDED_WIDTH ? 0 : 3, paint.fill);
   if (scene->divisors != NULL && sl_difference_get_side (scene->divisors, node->total, 1) == 0)
     sl_canvas_hatch (canvas, box, canvas->palette->canvas, 0.5);
   if (box.width >= LEAST_LABELLED_WIDTH)

@@ -1,5 +1,7 @@
 #include "paint/sl-lanes.h"
 
+#include "paint/sl-raster.h"
+
 #include "model/sl-figures.h"
 #include "paint/sl-boot-marks.h"
 #include "paint/sl-dense.h"
@@ -132,15 +134,12 @@ static void
 paint_span (const Painter *self, const SlItem *item, SlBox box, SlColour colour)
 {
   box.width -= 1;
-  if (box.width < LEAST_ROUNDED_WIDTH)
+  if (box.width < LEAST_ROUNDED_WIDTH || !(item->flags & SL_ITEM_INCOMPLETE))
     {
-      sl_canvas_fill (self->canvas, box, colour, 1);
+      sl_raster_fill_rounded (self->canvas, box, box.width < LEAST_ROUNDED_WIDTH ? 0 : 3, colour);
       return;
     }
-  if (item->flags & SL_ITEM_INCOMPLETE)
-    trace_ragged (self->canvas->cr, box, item->flags);
-  else
-    sl_canvas_trace_rounded (self->canvas, box, 3);
+  trace_ragged (self->canvas->cr, box, item->flags);
   sl_canvas_set_colour (self->canvas, colour, 1);
   cairo_fill (self->canvas->cr);
 }

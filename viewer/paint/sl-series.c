@@ -1,5 +1,7 @@
 #include "paint/sl-series.h"
 
+#include "paint/sl-raster.h"
+
 #include <glib/gi18n-lib.h>
 
 #include "model/sl-figures.h"
@@ -29,7 +31,7 @@ list_steps (const SlScene *scene, const SlLine *line, int series)
       scene->picture != NULL
           ? sl_picture_get_lane (scene->picture, line->row, (is_census ? SL_LANE_CENSUS : SL_LANE_GAUGE) + series)
           : NULL;
-  GArray *steps = g_array_new (FALSE, FALSE, sizeof (Step));
+  GArray *steps = g_array_sized_new (FALSE, FALSE, sizeof (Step), lane != NULL ? 2 * lane->items.len : 0);
   double value = 0;
 
   for (guint i = 0; lane != NULL && i < lane->items.len; i++)
@@ -96,24 +98,29 @@ paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox 
                           sl_canvas_snap (canvas, CLAMP ((step->value - scale.low) / extent, 0, 1) * (box.height - 1)));
     }
 
-  for (int pass = fill_alpha > 0 ? 0 : 1; pass < 2; pass++)
+  g_autofree SlBox *fills = g_new (SlBox, n_columns), *strokes = g_new (SlBox, 2 * (gsize) n_columns);
+  guint n_fills = 0, n_strokes = 0;
+  double base = box.y + box.height - 1;
+
+  for (int from = 0, x = 1; x <= n_columns; x++)
     {
-      double bottom = box.y + box.height;
-      for (int from = 0, x = 1; x <= n_columns; x++)
+      if (heights[x] == heights[from] && x < n_columns)
+        continue;
+
+      /* The line rises or falls in a step's first column. */
+      double height = heights[from], before = from > 0 && heights[from - 1] >= 0 ? heights[from - 1] : height;
+
+      if (height >= 0)
         {
-          if (heights[x] == heights[from] && x < n_columns)
-            continue;
-          if (heights[from] >= 0)
-            cairo_rectangle (canvas->cr, box.x + from, bottom - MAX (heights[from], pass == 0 ? zero : 0) - 1, x - from,
-                             pass == 0 ? fabs (heights[from] - zero) + 1 : 1);
-          if (pass == 1 && heights[from] >= 0 && heights[x] >= 0)
-            cairo_rectangle (canvas->cr, box.x + x, bottom - MAX (heights[from], heights[x]) - 1, 1,
-                             fabs (heights[from] - heights[x]) + 1);
-          from = x;
+          fills[n_fills++] = (SlBox){ box.x + from, base - MAX (height, zero), x - from, fabs (height - zero) + 1 };
+          strokes[n_strokes++] = (SlBox){ box.x + from, base - MAX (height, before), 1, fabs (height - before) + 1 };
         }
-      sl_canvas_set_colour (canvas, colour, pass == 0 ? fill_alpha : 0.85);
-      cairo_fill (canvas->cr);
+      if (height >= 0 && x - from > 1)
+        strokes[n_strokes++] = (SlBox){ box.x + from + 1, base - height, x - from - 1, 1 };
+      from = x;
     }
+  sl_raster_fill_boxes (canvas, fills, fill_alpha > 0 ? n_fills : 0, colour, fill_alpha);
+  sl_raster_fill_boxes (canvas, strokes, n_strokes, colour, 0.85);
 }
 
 static char *

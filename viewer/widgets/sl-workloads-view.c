@@ -78,8 +78,13 @@ show_advice (SlWorkloadsView *self)
                       && !matches_nothing (self);
   g_autofree char *markup = is_empty ? g_markup_escape_text (advice, -1) : NULL;
 
+  gboolean moves_focus =
+      is_empty != gtk_widget_get_visible (self->empty) && gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+
   g_object_set (self->empty, "visible", is_empty, "description", markup, NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->body), !is_empty);
+  if (moves_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
   sl_advice_set (self->advice, is_empty ? NULL : advice);
   gtk_widget_set_visible (self->unwrap_button, offers_children);
   gtk_widget_set_visible (self->clear_button, matches_nothing (self));
