@@ -195,10 +195,21 @@ follow_style (const char *property, guint priority)
 }
 
 static void
+read_icon_theme (GTask *task, gpointer theme, gpointer unused, GCancellable *cancellable)
+{
+  g_task_return_boolean (task, gtk_icon_theme_has_icon (theme, APP_ID));
+}
+
+static void
 sl_application_startup (GApplication *application)
 {
   G_APPLICATION_CLASS (sl_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (APP_ID);
+
+  /* Its first lookup reads the theme's index, which can be done while the window is built. */
+  g_autoptr (GTask) task = g_task_new (gtk_icon_theme_get_for_display (gdk_display_get_default ()), NULL, NULL, NULL);
+
+  g_task_run_in_thread (task, read_icon_theme);
 
   sl_guard_widgets ();
   follow_style ("dark", GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 1);

@@ -1,5 +1,6 @@
 #include "widgets/sl-job.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -86,8 +87,11 @@ run_in_thread (gpointer data, gpointer unused)
   g_autoptr (GError) error = NULL;
 
 #ifdef __linux__
-  /* Here that is this thread's, and its children's. Frames and the display's server then come before reading. */
+  /* Here both are this thread's, and its children's. Frames and the display's server then come before reading, and
+   * the main thread does not lose its core to a job that it has just woken. */
   setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, (id_t) getpid ()) + NICENESS);
+  if (sched_getscheduler (0) == SCHED_OTHER)
+    sched_setscheduler (0, SCHED_BATCH, &(struct sched_param){ 0 });
 #endif
   run->work (run, run->data, run->cancellable, &error);
   send_message (run, run->done, run->data, error, TRUE);
