@@ -55,6 +55,7 @@ foreach program : [
   ['stash', ['unit/test-stash.c'], []],
   ['rules', ['unit/test-rules.c'], []],
   ['picture', ['unit/test-picture.c'], []],
+  ['raster', ['unit/test-raster.c'], [paint]],
   ['boot', ['unit/test-boot.c'], []],
   ['events', ['unit/test-events.c'], []],
   ['stacks', ['unit/test-stacks.c'], []],
