@@ -243,7 +243,7 @@ sl_compare_view_new (SlSession *session)
   self->head = g_object_new (ADW_TYPE_BIN, NULL);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "vexpand", TRUE, "height-request", 90, NULL);
   sl_name_for_readers (self->table, _ ("Changes from A to B"));
-  sl_follow_width (GTK_WIDGET (self->table), NULL);
+
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->head));
   gtk_box_append (GTK_BOX (self), toolbar_new (self));
   gtk_box_append (GTK_BOX (self), content_new (self));

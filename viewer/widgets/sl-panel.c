@@ -72,8 +72,7 @@ check_width (GtkWidget *widget)
   if (is_narrow == gtk_widget_has_css_class (widget, "narrow"))
     return;
   (is_narrow ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, "narrow");
-  if (arrange != NULL)
-    arrange (widget, is_narrow);
+  arrange (widget, is_narrow);
 }
 
 static void

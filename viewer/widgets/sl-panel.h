@@ -28,7 +28,7 @@ GtkWidget *sl_split_beside (GtkWidget *main, GtkWidget *side);
 
 typedef void (*SlArrangeFunc) (GtkWidget *widget, gboolean is_narrow);
 
-/* Gives @widget the style class "narrow" while its window is so. @arrange is told of each change, and may be NULL. */
+/* Gives @widget the style class "narrow" while its window is so. @arrange is told of each change. */
 void sl_follow_width (GtkWidget *widget, SlArrangeFunc arrange);
 
 /* Its callback gets @data first. */

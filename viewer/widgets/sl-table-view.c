@@ -1,11 +1,14 @@
 #include "widgets/sl-table-view.h"
 
 #include "paint/sl-table-paint.h"
+#include "widgets/sl-panel.h"
 #include "widgets/sl-parts.h"
 #include "widgets/sl-table-copy.h"
 #include "widgets/sl-trickle.h"
 
 /* A column's index is the data of its callbacks, and a row's is that of its item. */
+#define MOST_NARROW_COLUMNS 10
+
 struct _SlTableView
 {
   AdwBin parent_instance;
@@ -150,6 +153,22 @@ append_column (SlTableView *self, guint index)
     gtk_widget_set_halign (sl_column_view_get_last_title (self->view), GTK_ALIGN_END);
 }
 
+/* A bar only repeats a figure, so it is the first to go. */
+static void
+fit_columns (GtkWidget *widget, gboolean is_narrow)
+{
+  SlTableView *self = SL_TABLE_VIEW (widget);
+  GListModel *built = gtk_column_view_get_columns (self->view);
+
+  for (guint i = 0; i < g_list_model_get_n_items (built); i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (built, i);
+
+      gtk_column_view_column_set_visible (column, !is_narrow || g_list_model_get_n_items (built) <= MOST_NARROW_COLUMNS
+                                                      || gtk_column_view_column_get_sorter (column) != NULL);
+    }
+}
+
 /* The same columns stay, and with them the user's order. */
 static void
 build_columns (SlTableView *self)
@@ -174,6 +193,7 @@ build_columns (SlTableView *self)
   for (guint i = 0; i < self->table.n_columns; i++)
     if (self->table.columns[i].audience != SL_FOR_PROGRAMS)
       append_column (self, i);
+  fit_columns (GTK_WIDGET (self), gtk_widget_has_css_class (GTK_WIDGET (self), "narrow"));
 }
 
 /* Rows */
@@ -309,6 +329,7 @@ sl_table_view_init (SlTableView *self)
 
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
+  sl_follow_width (GTK_WIDGET (self), fit_columns);
   g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activated), self);
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
