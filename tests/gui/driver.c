@@ -187,7 +187,8 @@ driver_answer (const char *title, const char *text)
 {
   driver_do ("search --sync --onlyvisible --name ^%s windowfocus --sync sleep 0.3 key ctrl+a", title);
   driver_do ("type %s", text);
-  driver_do ("key Return");
+  /* A file chooser's completion may have come late, and left its text after the cursor. */
+  driver_do ("key shift+End Delete Return");
 }
 
 static GtkWindow *

@@ -81,7 +81,8 @@ show_advice (SlWorkloadsView *self)
   gboolean moves_focus =
       is_empty != gtk_widget_get_visible (self->empty) && gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 
-  g_object_set (self->empty, "visible", is_empty, "description", markup, NULL);
+  adw_status_page_set_description (ADW_STATUS_PAGE (gtk_widget_get_first_child (self->empty)), markup);
+  gtk_widget_set_visible (self->empty, is_empty);
   gtk_widget_set_visible (GTK_WIDGET (self->body), !is_empty);
   if (moves_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
@@ -253,8 +254,11 @@ build_page (SlWorkloadsView *self)
   self->clear_button = sl_button_new (_ ("Clear Search"), G_CALLBACK (clear_search), self);
   gtk_box_append (GTK_BOX (self->advice), self->unwrap_button);
   gtk_box_append (GTK_BOX (self->advice), self->clear_button);
-  self->empty = g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "spanlight-workloads-symbolic", "title",
-                              _ ("No Workloads"), "vexpand", TRUE, "focusable", TRUE, "visible", FALSE, NULL);
+  /* A status page cannot hold the focus, without which Escape would not reach the trace. */
+  self->empty = g_object_new (GTK_TYPE_BOX, "focusable", TRUE, "visible", FALSE, NULL);
+  gtk_box_append (GTK_BOX (self->empty),
+                  g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "spanlight-workloads-symbolic", "title",
+                                _ ("No Workloads"), "hexpand", TRUE, "vexpand", TRUE, NULL));
   gtk_box_append (page, self->empty);
   gtk_box_append (page, self->advice);
   gtk_box_append (page, GTK_WIDGET (self->body));
