@@ -143,14 +143,15 @@ use_devices (void)
   };
   int y = 50 + roll (550), way = roll (10);
 
-  /* A hand is slow enough for a tooltip to get out of its way. GTK 4.8 warns if one is clicked. */
+  /* GTK 4.8 warns of two things that no hand is quick enough for: a click on a tooltip, and closing a window within 50
+   * ms of scrolling past an end. */
   driver_do ("mousemove %d %d", roll (1024), y);
   if (way < 4)
     driver_do ("key %s", PICK (keys));
   else if (way < 8)
-    driver_do ("click --delay 5 --repeat %d %d", 1 + roll (3) / 2, PICK (((int[]){ 1, 1, 1, 1, 3, 4, 5 })));
+    driver_do ("click --delay 5 --repeat %d %d sleep 0.05", 1 + roll (3) / 2, PICK (((int[]){ 1, 1, 1, 1, 3, 4, 5 })));
   else if (way < 9)
-    driver_do ("keydown ctrl click --delay 5 --repeat 4 %d keyup ctrl", 4 + roll (2));
+    driver_do ("keydown ctrl click --delay 5 --repeat 4 %d keyup ctrl sleep 0.05", 4 + roll (2));
   else
     driver_do ("mousedown 1 sleep 0.02 mousemove %d %d sleep 0.02 mouseup 1", roll (1024), y + roll (40));
 }
