@@ -7,6 +7,9 @@
 
 #define MAX_LOSS_MESSAGES 10
 #define MAX_FACTS 100
+/* The scan is far faster than decoding. With so many segments it is ahead, and need not hurry. */
+#define AHEAD 16
+#define LEAST_RESTING_OFFSET ((guint64) 16 * 1000 * 1000)
 
 /* Only on Linux does a thread have a priority of its own. */
 void
@@ -32,11 +35,16 @@ static void
 on_segment (SlScanner *scanner, const SlEntry *entry)
 {
   SlStore *self = (SlStore *) scanner;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  /* The scan is far faster than decoding, and once it is ahead it need not hurry. */
-  if (self->records.len == 16)
-    sl_thread_give_way ();
+  /* Only this thread adds records. */
+  if (self->records.len == AHEAD)
+    {
+      sl_thread_give_way ();
+      if (entry->progress >= LEAST_RESTING_OFFSET)
+        g_usleep (self->options.scan_rest);
+    }
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   if (self->records.len == 0)
     self->status.time.from = self->status.time.to = self->origin = entry->time.from;
   *sl_vec_push (&self->records) = (SlRecord){ .entry = *entry };

@@ -33,6 +33,7 @@ typedef struct
   guint64 tick_rate;             /* in hertz, for a trace that states none */
   gboolean never_jumps;          /* only passes will read it, and they are faster with larger segments */
   guint64 stash_limit;           /* of all that is kept in that folder */
+  gulong scan_rest;              /* in microseconds, taken once the scan of a large trace is well ahead */
 } SlStoreOptions;
 
 typedef struct

@@ -325,6 +325,7 @@ read_trace (SlDocument *self)
   pass->stop = g_object_ref (self->stop_reading);
   pass->inputs = g_ptr_array_ref (self->inputs);
   pass->options = self->options;
+  pass->options.scan_rest = 2 * FIRST_PICTURE_TIME;
   pass->summarises = TRUE;
   pass->is_opening = pass->summary == NULL;
   g_clear_pointer (&self->known.error, g_free);
