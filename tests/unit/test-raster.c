@@ -54,7 +54,7 @@ test_like_cairo (void)
           n_unlike += ABS (ours[i] - theirs[i]) > 2;
           n_painted += theirs[i] != 0xff;
         }
-      g_assert_cmpuint (n_unlike, <=, 4 * 11 * 3);
+      g_assert_cmpuint (n_unlike, <=, 132); /* three channels of eleven in each */
       g_assert_cmpuint (n_painted, >, 1000);
       cairo_surface_destroy (direct);
       cairo_surface_destroy (played);

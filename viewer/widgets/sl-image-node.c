@@ -87,7 +87,7 @@ sl_snapshot_append_image (GtkSnapshot *snapshot, GtkWidget *widget, cairo_surfac
     }
   append_bands (snapshot, image, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
   /* It also allocates an image of the whole window for each frame. */
-  if (cairo_image_surface_get_stride (image) * (gint64) cairo_image_surface_get_height (image) > BAND_BYTES)
+  if (cairo_image_surface_get_stride (image) * (gint64) cairo_image_surface_get_height (image) > (gint64) BAND_BYTES)
     sl_allocator_keep_room (4 * scale * scale * (gsize) gtk_widget_get_width (GTK_WIDGET (native))
                             * (gsize) gtk_widget_get_height (GTK_WIDGET (native)));
 }
