@@ -7,7 +7,6 @@
 #include "desktop/sl-compat.h"
 #include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
-
 #include "model/sl-figures.h"
 #include "model/sl-parse.h"
 

@@ -8,9 +8,9 @@
 /* Descendants are listed down to this many levels. */
 #define SL_DETAILS_LEVELS 3
 
-/* A name and where it leads: nowhere if the row is SL_NONE. */
 #define SL_MAX_ANCESTORS 32
 
+/* A name and where it leads: nowhere if the row is SL_NONE. */
 typedef struct
 {
   char *name;

@@ -58,9 +58,9 @@ sl_durations_are_exact (const SlDurations *self)
 }
 
 gint64 sl_durations_mean (const SlDurations *self);
-/* Not rounded. It needs one duration, and the next two. */
+/* Not rounded. It needs at least one duration. */
 double sl_durations_real_mean (const SlDurations *self);
-/* The sample's standard deviation; that of buckets is worked out from their middles. */
+/* The sample's standard deviation, which needs two. That of buckets is worked out from their middles. */
 double sl_durations_deviation (const SlDurations *self);
 /* By nearest rank. */
 gint64 sl_durations_percentile (const SlDurations *self, guint percent);
@@ -73,7 +73,7 @@ guint64 sl_durations_rank (const SlDurations *self, gint64 duration, gboolean *i
 int sl_bin_of (gint64 duration, guint per_octave);
 /* The least duration in or after @bin. */
 gint64 sl_bin_start (int bin, guint per_octave);
-/* Adds each bin's total time to @ns, as the next does. That of buckets is worked out from their middles. */
-void sl_durations_fill_time (const SlDurations *self, guint per_octave, int first_bin, int n_bins, double *ns);
 /* Adds to @counts, which begins at @first_bin. Durations outside the bins are left out. */
 void sl_durations_fill (const SlDurations *self, guint per_octave, int first_bin, int n_bins, guint64 *counts);
+/* The same for each bin's total time. That of buckets is worked out from their middles. */
+void sl_durations_fill_time (const SlDurations *self, guint per_octave, int first_bin, int n_bins, double *ns);

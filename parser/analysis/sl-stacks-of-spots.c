@@ -275,8 +275,8 @@ compare_stacks (const void *a, const void *b)
   return SL_COMPARE (((const SlWeight *) a)->stack, ((const SlWeight *) b)->stack);
 }
 
-/* A track that is never in a region must not keep every spot. Its waits do not overlap, so their sum cannot overflow.
- */
+/* A track that is never in a region must not keep every spot. Its waits do not overlap, so their sum cannot
+ * overflow. */
 static void
 add_up_equals (Waiting *self)
 {

@@ -77,8 +77,7 @@ SlStacks *sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *tab
 SlStacks *sl_stacks_ref (SlStacks *self);
 void sl_stacks_unref (SlStacks *self);
 
-/* These three return a stack of the table, which must be its own. */
-/* @frames are SlFrame, all named and leaf first. */
+/* These four return a stack of the table, which must be its own. @frames are SlFrame, all named and leaf first. */
 guint32 sl_stacks_add_frames (SlStacks *self, const GArray *frames);
 guint32 sl_stacks_copy_stack (SlStacks *self, const SlStackTable *from, guint32 stack);
 /* One frame deeper. @name is a number in the table's names. */
@@ -86,7 +85,7 @@ guint32 sl_stacks_extend (SlStacks *self, guint32 stack, guint32 name);
 /* The same, for the marked frame that has the time of a span without an end. */
 guint32 sl_stacks_extend_unended (SlStacks *self, guint32 stack);
 
-/* These return a number for the others. */
+/* Both return the number by which the other functions take it. */
 guint32 sl_stacks_add_name (SlStacks *self, const char *name);
 guint32 sl_stacks_add_group (SlStacks *self, const char *name);
 
@@ -99,13 +98,12 @@ void sl_stacks_add_tally (SlStacks *self, const SlStackTally *more);
 /* Fails if the magnitudes add up to more than 63 bits hold. So no sum of any of them overflows. */
 gboolean sl_stacks_finish (SlStacks *self, GError **error);
 
-/* The marked frames: of all past the limits, which is also a group; of spans without an end; of waits without a stack.
- */
+/* The marked frames: of all past the limits (also a group), of spans without an end, and of waits without a stack. */
 const char *sl_stacks_get_rest_name (void);
 const char *sl_stacks_get_unended_name (void);
 const char *sl_stacks_get_bare_name (void);
-/* Its group if it is split, and its frames from the root down, with semicolons between. One in a name becomes a colon.
- */
+/* Its group if it is split, and its frames from the root down, with semicolons between. A semicolon in a name becomes
+ * a colon. */
 char *sl_stacks_dup_key (const SlStacks *self, const SlWeight *weight);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStacks, sl_stacks_unref)

@@ -139,8 +139,7 @@ sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item)
       if (last >= key)
         at = last == key ? at - 1 : search (self, lane, key);
     }
-  /* Past the deepest lane, any number of long spans may hide each other. Those count only in the bins where they start.
-   */
+  /* Past the deepest lane, any number of long spans may hide each other. They count only where they start. */
   if (G_UNLIKELY (lane->items.len > CROWD) && key % 2 != 0 && self->level > 0 && item->level <= self->level
       && at < lane->items.len && key_of (&lane->items.at[at], self->level, is_series) == key)
     {

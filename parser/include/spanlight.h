@@ -1,4 +1,4 @@
-/* libspanlight reads traces of any size in bounded memory: Go, .NET NetTrace, and FreeBSD and Linux boots.
+/* libspanlight reads traces of any size in bounded memory, in every format that Spanlight opens.
  *
  * All that this header declares keeps working in every later release. Build with
  * `pkg-config --cflags --libs spanlight`.

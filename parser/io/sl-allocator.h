@@ -1,5 +1,4 @@
-/* What glibc's malloc must be told for resident memory to follow the budget. With another C library these do nothing.
- */
+/* What glibc's malloc must be told for resident memory to follow the budget. Elsewhere these do nothing. */
 
 #pragma once
 
@@ -7,8 +6,7 @@
 
 /* For a program, before it starts any thread. */
 void sl_allocator_tune (void);
-/* Lets this thread's next block of @size come from the heap, where it was before, without a page fault for each 4 kB.
- */
+/* Lets this thread's next block of @size come from the heap, without a page fault for each 4 kB. */
 void sl_allocator_keep_room (size_t size);
 /* Returns free pages to the system. It takes some milliseconds. */
 void sl_allocator_trim (void);

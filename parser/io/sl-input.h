@@ -15,9 +15,9 @@ void sl_input_unref (SlInput *self);
 
 const char *sl_input_get_path (const SlInput *self);
 /* For people: the file's name without its folder. */
+const char *sl_input_get_name (const SlInput *self);
 /* A text that changes whenever the file does. It is NULL for a pipe, and until the input is opened. */
 const char *sl_input_get_identity (const SlInput *self);
-const char *sl_input_get_name (const SlInput *self);
 /* Whether writing to @path would overwrite one of @inputs. */
 gboolean sl_inputs_include (const GPtrArray *inputs, const char *path);
 /* Returns a reference to its bytes, unpacked. @spool_folder is as for sl_spool_new(). */

@@ -2,11 +2,6 @@
 
 #include "io/sl-stream.h"
 
-/**
- * sl_spool_new:
- * @stream: (transfer full): the bytes
- * @folder: (nullable): where to keep them, as for sl_block_file_new()
- *
- * Makes a source of a stream. The stream is read once, as far as readers ask, into compressed frames on disk.
- */
+/* Takes @stream, and makes a source of it. The stream is read once, as far as readers ask, into compressed frames on
+ * disk. @folder is as for sl_block_file_new(). */
 SlSource *sl_spool_new (SlStream *stream, const char *folder);

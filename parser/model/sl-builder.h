@@ -29,8 +29,8 @@ void sl_builder_finish (SlBuilder *self);
 guint sl_builder_get_kinds (const SlBuilder *self);
 gboolean sl_builder_wants_label (const SlBuilder *self, const char *key, gsize size);
 
-/* Takes some out of those until the next call. A format still adds their callsites, unless they come after all others.
- */
+/* Leaves some of its kinds out until the next call. A format still adds their callsites, unless they come after all
+ * others. */
 void sl_builder_spare (SlBuilder *self, guint kinds);
 guint sl_builder_get_spared (const SlBuilder *self);
 /* Both return an index for a span; equals get the same one. */

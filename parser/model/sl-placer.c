@@ -3,8 +3,8 @@
 #include "model/sl-archiver.h"
 #include "model/sl-slots.h"
 
-/* A child with so many siblings in its way takes a slot, or a long-lived root would have a heap of requests under it.
- */
+/* A child with so many siblings in its way takes a slot. Otherwise a long-lived root would have a heap of requests
+ * under it. */
 #define MOST_LANES_BELOW 4
 #define MOST_SLOTS_WITHOUT_HEADING 3
 

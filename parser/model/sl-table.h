@@ -1,5 +1,4 @@
-/* A table whose cells are worked out as they are wanted. A terminal, a picture, the window and the clipboard show one.
- */
+/* A table whose cells are worked out as they are wanted, for a terminal, a picture, the window or the clipboard. */
 
 #pragma once
 

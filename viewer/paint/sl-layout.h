@@ -89,7 +89,9 @@ gboolean sl_layout_is_pinned (const SlLayout *self, guint32 row);
 double sl_layout_get_pinned_height (const SlLayout *self);
 
 double sl_layout_get_height (const SlLayout *self);
+
 /* What follows is borrowed until the layout next changes. */
+
 /* The lines from the one that holds @y, or else the nearest, to the last. */
 const SlLine *sl_layout_get_lines (const SlLayout *self, double y, guint *n_lines);
 /* The line of @row, or that of the heading of @group if @row is SL_NONE. NULL if it is folded away. */
@@ -104,8 +106,7 @@ SlLaneMetrics sl_layout_get_metrics (const SlLayout *self, guint32 row);
 guint32 sl_layout_get_pause_row (const SlLayout *self);
 /* "Goroutine 23", or "1,204 goroutines" for a slot that several have had. */
 char *sl_layout_describe_row (const SlLayout *self, guint32 row);
-/* Whether any row marks its instants. */
-/* Of its rows that mark instants, or NULL. */
+/* The type of the rows that mark their instants, or NULL. */
 const SlTrackType *sl_layout_get_ticking_type (const SlLayout *self);
 gboolean sl_layout_has_states (const SlLayout *self);
 /* "1,204 goroutines" for all slotted tracks. */

@@ -1,5 +1,4 @@
-/* The minimap: the whole trace's activity, with its segments, pauses, losses and unread part, the range and the view.
- */
+/* The minimap: the whole trace's activity, its segments, pauses, losses and unread part, the range and the view. */
 
 #pragma once
 

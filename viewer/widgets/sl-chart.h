@@ -18,8 +18,8 @@ struct _SlChartClass
   GtkWidgetClass parent_class;
 };
 
-/* @width and @height are the least size, in the painters' pixels. */
-/* @name is for screen readers, or NULL if the text beside it says as much. */
+/* @width and @height are the least size, in the painters' pixels. @name is for screen readers, or NULL if the text
+ * beside it says as much. */
 GtkWidget *sl_chart_new (SlPaintFunc paint, int width, int height, const char *name);
 /* The same, for a subclass. */
 void sl_chart_setup (SlChart *self, SlPaintFunc paint, int width, int height);

@@ -4,6 +4,5 @@
 
 #include <gtk/gtk.h>
 
-/* @image covers @widget, in the device's pixels. The nodes hold references to it, and it must not change until they go.
- */
+/* @image covers @widget, in the device's pixels. It must not change while the nodes hold references to it. */
 void sl_snapshot_append_image (GtkSnapshot *snapshot, GtkWidget *widget, cairo_surface_t *image);

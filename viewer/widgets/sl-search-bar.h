@@ -1,5 +1,4 @@
-/* The query that all views share, with its count and its steps. It shows while there is a query, or one is being typed.
- */
+/* The query that all views share, with its count and its steps. It shows while there is one, or one is being typed. */
 
 #pragma once
 

@@ -13,9 +13,9 @@ G_DECLARE_FINAL_TYPE (SlTraceView, sl_trace_view, SL, TRACE_VIEW, AdwBin)
 /* The session's document must have a summary, and an ancestor must have its actions. */
 GtkWidget *sl_trace_view_new (SlSession *session);
 AdwViewStack *sl_trace_view_get_pages (SlTraceView *self);
-/* The entries of a menu for all that can be done to the trace. */
 /* For the prefix "view". */
 GActionGroup *sl_trace_view_get_actions (SlTraceView *self);
+/* The entries of a menu for all that can be done to the trace. */
 GMenuModel *sl_trace_view_get_menu (SlTraceView *self);
 /* Puts the focus on the present page. */
 void sl_trace_view_focus_page (SlTraceView *self);

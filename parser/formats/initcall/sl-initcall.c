@@ -85,6 +85,6 @@ const SlFormat sl_initcall_format = {
     [SL_CATEGORY_UNEXPLAINED] = N_ ("Unexplained"),
   },
   .values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
-.recognise = initcall_recognise,
+  .recognise = initcall_recognise,
   .read = read_boot,
 };

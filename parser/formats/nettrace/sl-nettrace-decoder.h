@@ -4,8 +4,7 @@
 
 #include "formats/nettrace/sl-nettrace-reader.h"
 
-/* What is known of one of the reader's types, or threads. Indexes are the segment's, plus 1; 0 until they are needed.
- */
+/* What is known of one of the reader's types or threads. Indexes are the segment's, plus 1, or 0 until needed. */
 typedef struct
 {
   guint32 instants[2]; /* of plain events, and of those that warn */

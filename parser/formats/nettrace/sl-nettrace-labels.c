@@ -15,6 +15,8 @@ enum
 };
 
 #define IS_LAST 0x80
+/* Each event that names a list reads it again. */
+#define MAX_LABELS 256
 
 const char *const nt_id_keys[] = { "ActivityId", "RelatedActivityId", "TraceId", "SpanId", NULL };
 
@@ -51,9 +53,6 @@ read_pair (SlCursor *in, gboolean is_text, SlFields *fields)
 }
 
 /* Keys with values go to @fields, if it is not NULL. */
-/* Each event that names a list reads it again. */
-#define MAX_LABELS 256
-
 static void
 read_list (NtLabels *self, SlCursor *in, SlFields *fields)
 {

@@ -1,5 +1,4 @@
-/* Fields may come in any order, so the message is walked once for each layer: strings, functions, locations, samples.
- */
+/* Fields come in any order, so the message is walked once for each layer: strings, functions, locations, samples. */
 
 #include "formats/pprof/sl-pprof-private.h"
 

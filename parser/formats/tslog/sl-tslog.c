@@ -108,7 +108,7 @@ const SlFormat sl_tslog_format = {
     [SL_CATEGORY_FIRMWARE] = N_ ("Firmware"),
   },
   .values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
-.joins_files = TRUE,
+  .joins_files = TRUE,
   .recognise = tslog_recognise,
   .read = read_boot,
 };
