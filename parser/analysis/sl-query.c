@@ -139,19 +139,13 @@ counts_beginnings (const SlQuery *self)
   return sl_query_is_by_workload (self) && !tells_spans_apart;
 }
 
-static gboolean
-rules_equal (const SlRule *a, const SlRule *b)
-{
-  return a == NULL || b == NULL ? a == b : a->type == b->type && g_str_equal (a->argument, b->argument);
-}
-
 gboolean
 sl_query_equal (const SlQuery *a, const SlQuery *b)
 {
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
-    if (a->by[level] != b->by[level] || !rules_equal (a->by_rule[level], b->by_rule[level]))
+    if (a->by[level] != b->by[level] || !sl_rule_equal (a->by_rule[level], b->by_rule[level]))
       return FALSE;
-  return a->subject == b->subject && rules_equal (a->workload, b->workload) && g_strcmp0 (a->name, b->name) == 0
+  return a->subject == b->subject && sl_rule_equal (a->workload, b->workload) && g_strcmp0 (a->name, b->name) == 0
          && sl_range_equal (a->starts, b->starts) && sl_filter_equal (a->filter, b->filter);
 }
 

@@ -45,6 +45,18 @@ sl_rule_parse (const char *text, GError **error)
   return NULL;
 }
 
+char *
+sl_rule_dup_spelling (const SlRule *self)
+{
+  return g_strconcat (spellings[self->type], self->argument, NULL);
+}
+
+gboolean
+sl_rule_equal (const SlRule *a, const SlRule *b)
+{
+  return a == NULL || b == NULL ? a == b : a->type == b->type && g_str_equal (a->argument, b->argument);
+}
+
 const char *
 sl_rule_find_label (const SlRule *self, const char *labels)
 {

@@ -29,6 +29,10 @@ typedef struct
 SlRule *sl_rule_new (SlRuleType type, const char *argument, GError **error);
 /* Reads a workload rule as the command line spells it. */
 SlRule *sl_rule_parse (const char *text, GError **error);
+/* The reverse, for a workload rule. */
+char *sl_rule_dup_spelling (const SlRule *self);
+/* Either may be NULL. */
+gboolean sl_rule_equal (const SlRule *a, const SlRule *b);
 /* The key that it takes from @labels, which are as in a segment; or NULL. */
 const char *sl_rule_find_label (const SlRule *self, const char *labels);
 /* @purpose, and a text that only equal rules share. @self may be NULL. */

@@ -83,6 +83,9 @@ sl_notebook_file_put_view (GKeyFile *file, const char *group, gconstpointer data
   put_time (file, group, "time", view->view, tick_rate);
   put_time (file, group, "range", view->range, tick_rate);
   g_key_file_set_string (file, group, "row", view->top_row);
+  g_key_file_set_string (file, group, "order", view->order);
+  g_key_file_set_string (file, group, "colouring", view->colouring);
+  g_key_file_set_string (file, group, "workload", view->workload);
 }
 
 /* Reading */
@@ -153,9 +156,13 @@ read_group (Reader *self, SlNotebookPages *pages)
   else if (g_str_has_prefix (self->group, PIN_PREFIX))
     *sl_vec_push (&pages->pins) = read_text (self, "row");
   else if (g_str_equal (self->group, SL_NOTEBOOK_VIEW_GROUP))
-    pages->view =
-        (SlKeptView){ read_text (self, "page"), read_time (self, "time"),
-                      has (self, "range") ? read_time (self, "range") : SL_RANGE_EMPTY, read_text (self, "row") };
+    pages->view = (SlKeptView){ read_text (self, "page"),
+                                read_time (self, "time"),
+                                has (self, "range") ? read_time (self, "range") : SL_RANGE_EMPTY,
+                                read_text (self, "row"),
+                                read_text (self, "order"),
+                                read_text (self, "colouring"),
+                                read_text (self, "workload") };
 }
 
 gboolean

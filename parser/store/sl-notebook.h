@@ -26,6 +26,9 @@ typedef struct
   SlRange view;
   SlRange range; /* empty if none */
   const char *top_row;
+  const char *order; /* of the rows */
+  const char *colouring;
+  const char *workload; /* the rule */
 } SlKeptView;
 
 /* What the files held when they were last read. It is replaced by each reading and each change. */

@@ -203,6 +203,30 @@ test_marks (void)
 }
 
 static void
+test_kept_choices (void)
+{
+  g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 40, 3, 200000, 40000 }, NULL, NULL);
+  g_autoptr (SlRule) rule = sl_rule_parse ("regex:^(.)", NULL);
+  SlWindow *window = open_as ("server.trace", bytes, &(SlStoreOptions){ 0 });
+  SlSession *session = sl_window_get_session (window);
+
+  sl_session_sort (session, SL_ORDER_LONGEST);
+  sl_session_set_colouring (session, SL_COLOUR_BY_NAME);
+  sl_document_set_workload (sl_session_get_document (session), rule);
+  driver_await_timeline (window);
+  driver_close_keeping_marks (window);
+
+  window = open_as ("server.trace", bytes, &(SlStoreOptions){ 0 });
+  session = sl_window_get_session (window);
+  AWAIT (driver_shows (window, "|Longest Span|") && driver_shows (window, "|Name|"));
+  g_assert_cmpint (sl_session_get_place (session)->order, ==, SL_ORDER_LONGEST);
+  g_assert_cmpint (sl_session_get_place (session)->colouring, ==, SL_COLOUR_BY_NAME);
+  AWAIT (sl_session_peek (session)->stats_are_final);
+  g_assert_true (sl_rule_equal (sl_session_peek (session)->stats->query->workload, rule));
+  driver_close (window);
+}
+
+static void
 test_newer_marks (void)
 {
   g_autoptr (GBytes) bytes = write_latch_trace (FALSE);
@@ -261,6 +285,7 @@ main (int argc, char **argv)
   g_test_add_func ("/search-window/steps", test_steps);
   g_test_add_func ("/search-window/other-views", test_other_views);
   g_test_add_func ("/search-window/marks", test_marks);
+  g_test_add_func ("/search-window/kept-choices", test_kept_choices);
   g_test_add_func ("/search-window/newer-marks", test_newer_marks);
   g_test_add_func ("/search-window/find-track", test_find_track);
   g_test_add_func ("/search-window/leaving-a-step", test_leaving_a_step);

@@ -74,8 +74,9 @@ test_round_trip (void)
       sl_notebook_put_mark (first, &(SlBookmark){ "m", { -5, SL_TIME_MAX }, AWKWARD, AWKWARD, AWKWARD, -7002 }, NULL));
   g_assert_true (sl_notebook_pin (first, "gone", TRUE, NULL) && sl_notebook_pin (first, AWKWARD, TRUE, NULL)
                  && sl_notebook_pin (first, "gone", FALSE, NULL));
-  g_assert_true (sl_notebook_put_view (first, &(SlKeptView){ "flame", { 1, 2 }, { 3, 4 }, "" }, NULL));
-  g_assert_true (sl_notebook_put_view (first, &(SlKeptView){ "events", { 5, 6 }, SL_RANGE_EMPTY, "top" }, NULL));
+  g_assert_true (sl_notebook_put_view (first, &(SlKeptView){ "flame", { 1, 2 }, { 3, 4 }, "", "", "", "" }, NULL));
+  g_assert_true (sl_notebook_put_view (
+      first, &(SlKeptView){ "events", { 5, 6 }, SL_RANGE_EMPTY, "top", "busy", "name", AWKWARD }, NULL));
 
   assert_told (tell_marks (other), "");
   assert_told (tell_marks (renamed), "m@-5 ");
@@ -86,6 +87,9 @@ test_round_trip (void)
   g_assert_cmpuint (pages->pins.len, ==, 1);
   g_assert_cmpstr (pages->pins.at[0], ==, AWKWARD);
   g_assert_cmpstr (pages->view.page, ==, "events");
+  g_assert_cmpstr (pages->view.order, ==, "busy");
+  g_assert_cmpstr (pages->view.colouring, ==, "name");
+  g_assert_cmpstr (pages->view.workload, ==, AWKWARD);
   g_assert_true (pages->view.view.to == 6 && sl_range_is_empty (pages->view.range));
 }
 

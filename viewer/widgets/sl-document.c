@@ -358,6 +358,9 @@ sl_document_ask (SlDocument *self, SlQuery *query)
 void
 sl_document_set_workload (SlDocument *self, SlRule *workload)
 {
+  if (sl_rule_equal (workload, self->query->workload))
+    return;
+
   g_autoptr (SlQuery) query = sl_query_copy (self->query);
 
   sl_query_set_workload (query, workload);

@@ -164,10 +164,9 @@ static gboolean
 apply (Option *option)
 {
   SlDocument *document = sl_session_get_document (option->chooser->session);
-  const SlRule *old = sl_document_get_query (document)->workload;
   g_autoptr (SlRule) rule = rule_of (option, NULL);
 
-  if (rule != NULL && (rule->type != old->type || !g_str_equal (rule->argument, old->argument)))
+  if (rule != NULL)
     sl_document_set_workload (document, rule);
   return rule != NULL;
 }

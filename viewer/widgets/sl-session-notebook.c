@@ -6,6 +6,8 @@
 #include "widgets/sl-session-private.h"
 
 const char *const sl_page_names[SL_N_PAGES] = { "timeline", "flame", "workloads", "events", "compare", "info" };
+static const char *const order_names[] = { "start", "busy", "longest" };
+static const char *const colouring_names[] = { "default", "name", "waste" };
 
 const SlNotebookPages *
 sl_session_get_marks (SlSession *self)
@@ -59,6 +61,27 @@ settle_aloud (SlSession *self, const GError *error)
 
 /* The view */
 
+/* Any other name stands for the first. */
+static guint
+find_name (const char *const *names, guint n_names, const char *name)
+{
+  for (guint i = 1; i < n_names; i++)
+    if (g_str_equal (names[i], name))
+      return i;
+  return 0;
+}
+
+/* It does not wait for the view, since a new rule reads the trace again. */
+static void
+restore_rule (SlSession *self)
+{
+  const SlKeptView *kept = &sl_session_get_marks (self)->view;
+  g_autoptr (SlRule) rule = self->is_untouched && kept->page != NULL ? sl_rule_parse (kept->workload, NULL) : NULL;
+
+  if (rule != NULL)
+    sl_document_set_workload (self->document, rule);
+}
+
 static void
 restore_view (SlSession *self)
 {
@@ -71,12 +94,18 @@ restore_view (SlSession *self)
     return;
 
   guint32 row = sl_row_key_find (known->layout, kept.top_row);
+  SlOrder order = find_name (order_names, G_N_ELEMENTS (order_names), kept.order);
+  SlPage page = find_name (sl_page_names, SL_N_PAGES, kept.page);
 
+  if (order != self->place.order)
+    sl_session_sort (self, order);
   if (row != SL_NONE)
     sl_session_set_top (self, sl_layout_get_row (known->layout, row)->group, row, 0);
-  for (SlPage page = 0; page < SL_N_PAGES; page++)
-    if (page != SL_PAGE_COMPARE && sl_session_has_page (self, page) && g_str_equal (kept.page, sl_page_names[page]))
-      self->place.page = page;
+  if (page != SL_PAGE_COMPARE && sl_session_has_page (self, page))
+    self->place.page = page;
+  /* Only a boot has waste. */
+  self->place.colouring = find_name (
+      colouring_names, known->boot != NULL ? G_N_ELEMENTS (colouring_names) : SL_COLOUR_WASTE, kept.colouring);
   self->place.range = kept.range;
   sl_session_set_view (self, kept.view);
   g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
@@ -93,9 +122,16 @@ sl_session_keep_view (SlSession *self)
     return;
 
   g_autofree char *row = sl_row_key_new (sl_session_peek (self)->layout, place->top_row);
+  g_autofree char *rule = sl_rule_dup_spelling (sl_document_get_query (self->document)->workload);
+  SlKeptView view = { .page = sl_page_names[place->page],
+                      .view = place->view,
+                      .range = place->range,
+                      .top_row = row,
+                      .order = order_names[place->order],
+                      .colouring = colouring_names[place->colouring],
+                      .workload = rule };
 
-  sl_notebook_put_view (self->notebook, &(SlKeptView){ sl_page_names[place->page], place->view, place->range, row },
-                        NULL);
+  sl_notebook_put_view (self->notebook, &view, NULL);
 }
 
 /* Opening */
@@ -145,6 +181,7 @@ on_opened (gpointer owner, gpointer data, const GError *error)
 
   self->notebook = g_steal_pointer (&((Opening *) data)->notebook);
   settle_aloud (self, error);
+  restore_rule (self);
   restore_view (self);
 }
 

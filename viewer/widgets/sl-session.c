@@ -252,6 +252,7 @@ sl_session_sort (SlSession *self, SlOrder order)
   sl_layout_sort (sl_session_peek (self)->layout, order);
   sl_session_set_top (self, SL_NONE, SL_NONE, 0);
   g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
 void

@@ -344,9 +344,13 @@ show_page (SlTraceView *self)
 static void
 on_moved (SlTraceView *self)
 {
+  const SlPlace *place = sl_session_get_place (self->session);
+
   show_range (self);
   show_page (self);
-  if (sl_session_get_place (self->session)->search != NULL)
+  gtk_drop_down_set_selected (self->sort, place->order);
+  gtk_drop_down_set_selected (self->colour, place->colouring);
+  if (place->search != NULL)
     build_search (self);
 }
 
@@ -362,13 +366,19 @@ on_page_switched (SlTraceView *self)
 static void
 on_sort_chosen (SlTraceView *self)
 {
-  sl_session_sort (self->session, (SlOrder) gtk_drop_down_get_selected (self->sort));
+  SlOrder order = (SlOrder) gtk_drop_down_get_selected (self->sort);
+
+  if (order != sl_session_get_place (self->session)->order)
+    sl_session_sort (self->session, order);
 }
 
 static void
 on_colour_chosen (SlTraceView *self)
 {
-  sl_session_set_colouring (self->session, (SlColouring) gtk_drop_down_get_selected (self->colour));
+  SlColouring colouring = (SlColouring) gtk_drop_down_get_selected (self->colour);
+
+  if (colouring != sl_session_get_place (self->session)->colouring)
+    sl_session_set_colouring (self->session, colouring);
 }
 
 /* This is the first that is known of the page's height. */
@@ -434,8 +444,6 @@ sl_trace_view_new (SlSession *session)
   else
     gtk_box_append (self->timeline_box, sl_timeline_view_new_legend (SL_TIMELINE_VIEW (self->timeline)));
   g_object_set (self, "shows-details", self->shows_details[present_page (self)], NULL);
-  gtk_drop_down_set_selected (self->colour, sl_session_get_place (session)->colouring);
-  gtk_drop_down_set_selected (self->sort, sl_session_get_place (session)->order);
 
   GtkWidget *notes = sl_notice_new_for_routine (document);
   if (notes != NULL)
