@@ -1,5 +1,7 @@
 #include "model/sl-segment.h"
 
+#define MOST_IDLE_BYTES ((gsize) 1024 * 1024)
+
 SlSegment *
 sl_segment_new (const SlTrackType *track_types)
 {
@@ -60,14 +62,20 @@ sl_segment_unref (SlSegment *self)
   g_atomic_rc_box_release_full (self, (GDestroyNotify) sl_segment_clear);
 }
 
+/* A rare segment needs far more of an array than the others: in Go, the one with every goroutine's status. */
+#define EMPTY(vec)                                                                                                     \
+  (sl_vec_bytes (vec) > MOST_IDLE_BYTES && (vec)->len < (vec)->capacity / 4 ? sl_vec_clear (vec) : ((vec)->len = 0))
+
 void
 sl_segment_reset (SlSegment *self, guint index)
 {
   self->index = index;
   self->time = SL_RANGE_EMPTY;
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    self->spans[kind].len = 0;
-  self->tracks.len = self->edges.len = self->strays.len = self->samples.len = self->notes.len = 0;
+    EMPTY (&self->spans[kind]);
+  EMPTY (&self->tracks);
+  EMPTY (&self->edges);
+  self->strays.len = self->samples.len = self->notes.len = 0;
   self->ties.len = self->numberings.len = self->silences.len = 0;
   drop_symbols (self);
   g_ptr_array_set_size (self->callsites, 1);

@@ -82,7 +82,8 @@ void sl_segment_unref (SlSegment *self);
 /* For g_atomic_rc_box_release_full(). */
 void sl_segment_clear (SlSegment *self);
 
-/* Empties it but keeps its memory: fresh pages for every segment would cost a third of a pass. */
+/* Empties it but keeps the memory that it has been using: fresh pages for every segment would cost a third of a pass.
+ */
 void sl_segment_reset (SlSegment *self, guint index);
 /* Gives back spare memory, and returns the bytes that it then holds. */
 gsize sl_segment_trim (SlSegment *self);

@@ -25,6 +25,12 @@ is_stale (const Round *self)
   return self->uses_ancestors && self->revision != self->store->revision;
 }
 
+static gboolean
+is_exhausted (const Round *self)
+{
+  return self->n_taken == self->store->records.len && self->store->status.is_scanned;
+}
+
 /* Takes a decoder before a segment, so that a thread only ever waits for threads that have all they need. */
 static SlDecoder *
 take_segment (Round *self, guint *index, GError **error)
@@ -35,7 +41,7 @@ take_segment (Round *self, guint *index, GError **error)
   for (;;)
     {
       gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
-      if ((is_stale (self) && is_power_of_two) || (self->n_taken == store->records.len && store->status.is_scanned))
+      if ((is_stale (self) && is_power_of_two) || is_exhausted (self))
         return NULL;
       if (self->n_taken < store->records.len && store->n_busy_decoders < store->max_decoders
           && !(self->pass->begins_alone && self->n_taken == 1 && self->n_merged == 0))
@@ -50,10 +56,15 @@ take_segment (Round *self, guint *index, GError **error)
 }
 
 static void
-return_decoder (SlStore *store, SlDecoder *decoder)
+return_decoder (Round *self, SlDecoder *decoder)
 {
+  SlStore *store = self->store;
+
   g_mutex_lock (&store->lock);
-  g_ptr_array_add (store->idle_decoders, decoder);
+  if (is_exhausted (self))
+    sl_decoder_free (decoder, store);
+  else
+    g_ptr_array_add (store->idle_decoders, decoder);
   store->n_busy_decoders--;
   g_cond_broadcast (&store->changed);
   gboolean has_rivals = store->n_passes > 1;
@@ -103,6 +114,10 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
   guint n_folds = pass->n_folds;
   SlRecord record = sl_store_get_record (store, index);
   const SlSegment *segment = record.finished != NULL ? record.finished : decoder->segment;
+
+  /* It may be the largest segment of all, and waits for the memory of the other decoders. */
+  if (record.closes && !wait_to_merge (self, index, error))
+    return FALSE;
 
   decoder->spares = !(self->used_kinds & store->format->sparable_kinds) && index < sl_store_get_status (store).n_linked;
   decoder->spares_labels = !self->uses_labels;
@@ -157,7 +172,7 @@ work (gpointer data)
       fold_segment (self, decoder, index, parts, &error);
       for (guint i = 0; i < pass->n_folds; i++)
         g_clear_pointer (&parts[i], pass->folds[i]->free_part);
-      return_decoder (self->store, decoder);
+      return_decoder (self, decoder);
     }
 
   if (error != NULL)
