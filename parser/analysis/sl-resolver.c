@@ -260,6 +260,8 @@ resolve_from (SlResolver *self, guint32 first)
       const SlSpan *span = &spans->at[index];
       Claim above = span->parent != SL_NONE ? self->claims[span->parent] : NOTHING;
 
+      /* Waiting for the next run's memory would be two thirds of this loop. */
+      __builtin_prefetch (&spans->at[MIN (index + RUN_LENGTH, spans->len - 1)].parent);
       if (above > ANCHOR && span->labels == 0 && self->sites[span->callsite].match == NOTHING)
         self->claims[index] = above;
       else
