@@ -17,10 +17,10 @@ sl_allocator_tune (void)
   /* Left alone, glibc raises this threshold to 32 MB, and evicted segments then stay in each thread's heap. */
   mallopt (M_MMAP_THRESHOLD, MAPPING_THRESHOLD);
   mallopt (M_TRIM_THRESHOLD, 2 * 1024 * 1024);
-  /* Jobs move from thread to thread, and each further heap would keep its own high-water mark. */
-  mallopt (M_ARENA_MAX, 2);
 }
 
+/* M_ARENA_MAX must stay high. A thread that shared this one's heap would put its segments in the room, and the heap
+ * would grow by another with each frame. */
 void
 sl_allocator_keep_room (size_t size)
 {
