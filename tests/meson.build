@@ -74,6 +74,7 @@ foreach program : [
   ['initcall', ['formats/test-initcall.c'], []],
   ['pprof', ['formats/test-pprof.c'], []],
   ['folded', ['formats/test-folded.c'], []],
+  ['foreign', ['formats/test-foreign.c'], []],
   ['chrome', ['formats/test-chrome.c'], []],
   ['tracing', ['formats/test-tracing.c'], []],
   ['texts', ['formats/test-texts.c'], [json_glib]],

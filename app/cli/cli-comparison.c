@@ -30,7 +30,9 @@ read_spans (Cli *cli, SlSide *side, GError **error)
   if (boot != NULL)
     {
       cli_print_warnings (cli);
-      return sl_side_read_boot (side, boot, (SlRange){ MAX (window.from, boot->firmware_end), window.to }, error);
+      return sl_side_read_boot (
+          side, boot,
+          (SlRange){ cli_shows_firmware () ? window.from : MAX (window.from, boot->firmware_end), window.to }, error);
     }
 
   SlStats *stats = cli_compute_stats (cli, error);
@@ -45,7 +47,7 @@ read_side (Cli clis[2], guint index, gpointer data, GError **error)
   SlSide *sides = data;
   Cli *cli = &clis[index];
 
-  if (!cli_open_any (cli, sl_query_get_kinds (cli->query) | SL_KIND_BIT (SL_KIND_PATH), error)
+  if (!cli_open_any (cli, sl_query_get_needs (cli->query).kinds | SL_KIND_BIT (SL_KIND_PATH), error)
       || (index == 1 && !sl_run_sorts_check (sides[0].sort, sl_run_sort_of (cli->store), error)))
     return FALSE;
 

@@ -123,7 +123,8 @@ cli_print_json_top_row (const SlStacks *stacks, const SlTopRow *row)
   begin_object ("key", row->key);
   if (stacks->tally.has_rest && g_str_equal (row->key, sl_stacks_get_rest_name ()))
     cli_print (", \"rest\": true");
-  cli_print (", \"self\": %" G_GINT64_FORMAT ", \"total\": %" G_GINT64_FORMAT, row->self.value, row->total.value);
+  cli_print (", \"self\": %s, \"total\": %s", sl_value_format_plain (stacks->value, row->self.value).text,
+             sl_value_format_plain (stacks->value, row->total.value).text);
   if (sl_stacks_are_estimates (stacks))
     cli_print (", \"estimate\": true");
   if (stacks->block_rate != 0)

@@ -121,12 +121,23 @@ cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error)
 }
 
 void
+cli_warn_of_undercount (Cli *self, guint states)
+{
+  const char *undercount = sl_store_describe_undercount (self->store, states);
+
+  if (undercount != NULL)
+    cli_say (_ ("note: %s"), undercount);
+}
+
+void
 cli_print_warnings (Cli *self)
 {
   g_auto (GStrv) warnings = sl_store_dup_warnings (self->store);
 
   for (char **warning = warnings; *warning != NULL; warning++)
     cli_say (_ ("warning: %s"), *warning);
+  if (self->query->subject->kind == SL_KIND_STATE)
+    cli_warn_of_undercount (self, self->query->subject->states != 0 ? self->query->subject->states : G_MAXUINT);
 }
 
 void
@@ -179,7 +190,9 @@ explain (Cli *self, const SlStats *stats)
   if (has_rest)
     cli_warn_of_rest ();
   if (stats->n_without_workload > 0)
-    cli_say (_ ("note: Some spans have no workload under this rule, and are in no row: at least %s."),
+    cli_say (sl_query_is_by_workload (stats->query)
+                 ? _ ("note: Some spans have no workload under this rule, and are in no row: at least %s.")
+                 : _ ("note: Some spans lack this label, and are in no row: at least %s."),
              sl_figure_count (stats->n_without_workload).text);
   else if (stats->rows->len == 0)
     cli_explain_no_spans (self);
@@ -193,7 +206,7 @@ open_for_query (Cli *self, GError **error)
   self->options.label_keys = (const char *const *) label_keys;
   self->options.never_jumps = TRUE;
 
-  gboolean is_open = cli_open (self, sl_query_get_kinds (self->query), error);
+  gboolean is_open = cli_open (self, sl_query_get_key_needs (self->query).kinds, error);
 
   self->options.label_keys = NULL;
   return is_open;

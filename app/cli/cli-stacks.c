@@ -14,10 +14,11 @@ static char *block_rate;
 static char *track;
 static char *hidden;
 static gboolean folds_recursion;
+static gboolean shows_firmware;
 
 const GOptionEntry cli_stack_options[] = {
   { "value", 0, 0, G_OPTION_ARG_FILENAME, &value_id,
-    N_ ("What to add up: a profile's sample type; or cpu, samples, wall, boot, lock, channel, network, syscall, "
+    N_ ("What to add up: a profile's sample type; or cpu, samples, wall, async, boot, lock, channel, network, syscall, "
         "scheduler, wait"),
     N_ ("VALUE") },
   { "block-rate", 0, 0, G_OPTION_ARG_STRING, &block_rate,
@@ -27,8 +28,15 @@ const GOptionEntry cli_stack_options[] = {
   { "hide", 0, 0, G_OPTION_ARG_FILENAME, &hidden, N_ ("Leave out the frames that hold this text, or match /REGEX/"),
     N_ ("PATTERN") },
   { "fold-recursion", 0, 0, G_OPTION_ARG_NONE, &folds_recursion, N_ ("Keep one round of each recursion"), NULL },
+  { "firmware", 0, 0, G_OPTION_ARG_NONE, &shows_firmware, N_ ("Show and count a boot's firmware"), NULL },
   { 0 },
 };
+
+gboolean
+cli_shows_firmware (void)
+{
+  return shows_firmware;
+}
 
 gboolean
 cli_has_stack_options (void)
@@ -67,7 +75,7 @@ choose_kinds (SlStackQuery query)
 {
   query.value = value_id != NULL ? sl_format_find_any_value (value_id) : NULL;
 
-  guint kinds = query.value != NULL ? sl_stack_query_get_kinds (&query)
+  guint kinds = query.value != NULL ? sl_stack_query_get_needs (&query).kinds
                                     : SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PATH)
                                           | (query.split != NULL ? SL_KIND_BIT (SL_KIND_TASK) : 0);
 
@@ -107,6 +115,19 @@ explain (const SlStacks *stacks)
     cli_say (_ ("note: %s"), *note);
 }
 
+/* As the boot's table does, unless the chosen time asks for it. */
+static void
+leave_out_firmware (Cli *cli, SlRange *window)
+{
+  g_autoptr (SlBoot) boot = sl_boot_new (cli->store);
+
+  if (window->from > SL_RANGE_ALL.from || window->to <= boot->firmware_end || boot->firmware_end == boot->time.from)
+    return;
+  window->from = boot->firmware_end;
+  cli_say (_ ("note: The firmware's %s is left out. Add --firmware to count it."),
+           sl_figure_duration (boot->firmware_end - boot->time.from).text);
+}
+
 SlStacks *
 cli_compute_stacks (Cli *cli, GError **error)
 {
@@ -118,6 +139,10 @@ cli_compute_stacks (Cli *cli, GError **error)
     return NULL;
   query.value = value_id != NULL ? sl_value_find (cli->store, value_id, error)
                                  : sl_value_choose_default (cli->store, NULL, error);
+
+  query.has_pids = cli->folds_whole_boot;
+  if (query.value != NULL && query.value->source == SL_OF_BOOT && !cli->folds_whole_boot && !shows_firmware)
+    leave_out_firmware (cli, &query.window);
 
   g_autoptr (SlStacks) whole = query.value != NULL ? gather (cli, &query, error) : NULL;
   SlStacks *stacks = whole != NULL ? sl_stacks_reshape (whole, pattern, folds_recursion, error) : NULL;

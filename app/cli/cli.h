@@ -27,6 +27,8 @@ typedef struct
   gboolean has_kind;       /* --kind was given */
   gboolean has_regression; /* for which the program is to fail */
   gboolean prints_while_reading;
+
+  gboolean folds_whole_boot; /* a boot's stacks have the firmware and the pids */
   SlStore *store;
 } Cli;
 
@@ -81,6 +83,8 @@ void cli_end_pass (const CliBar *bar);
 /* Runs one. */
 gboolean cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error);
 void cli_print_warnings (Cli *self);
+/* If the trace holds only a part of the time in any of @states, which are bits. */
+void cli_warn_of_undercount (Cli *self, guint states);
 void cli_warn_of_rest (void);
 void cli_explain_no_spans (Cli *self);
 /* Runs a pass, and prints the trace's warnings. */
@@ -91,6 +95,7 @@ SlStats *cli_compute_stats (Cli *self, GError **error);
 /* cli-stacks.c */
 
 extern const GOptionEntry cli_stack_options[];
+gboolean cli_shows_firmware (void);
 /* Whether any of those was given. */
 gboolean cli_has_stack_options (void);
 /* Opens the trace and adds up the value that the options choose, with notes on how to read it. */

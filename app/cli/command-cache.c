@@ -17,7 +17,7 @@ print_json (const char *folder, const GArray *uses, guint64 total)
       const SlStashUse *use = &g_array_index (uses, SlStashUse, i);
 
       cli_begin_json_row (i, "path", use->trace);
-      cli_print (", \"bytes\": %" G_GUINT64_FORMAT ", \"last_use\": %" G_GINT64_FORMAT "}", use->size, use->last_use);
+      cli_print (", \"bytes\": %" G_GUINT64_FORMAT ", \"last_use\": %" G_GINT64_FORMAT, use->size, use->last_use);
     }
   cli_end_json_rows (uses->len);
   cli_print ("}\n");

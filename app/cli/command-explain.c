@@ -52,7 +52,7 @@ gather_row (Cli *cli, SlCohort **chosen, GError **error)
   sl_query_set_filter (rows, NULL);
   sl_cohort_fold_narrow (matching, cli->query->filter);
   cli->options.tells_tracks_apart = TRUE;
-  if (!cli_open (cli, sl_query_get_kinds (cli->query) | SL_ANATOMY_KINDS, error)
+  if (!cli_open (cli, sl_query_get_needs (cli->query).kinds | SL_ANATOMY_KINDS, error)
       || !cli_fold (cli, (SlFold *[]){ all, matching }, chosen != NULL ? 2 : 1, error))
     return NULL;
 
@@ -72,6 +72,7 @@ look_inside (Cli *cli, SlCohort **cohorts, SlAnatomy *anatomies, guint n_cohorts
   gboolean is_done = sl_anatomy_take (cli->store, cohorts, anatomies, n_cohorts, &pass, NULL, error);
 
   cli_end_pass (&bar);
+  cli_warn_of_undercount (cli, G_MAXUINT);
   g_clear_pointer (&cli->store, sl_store_unref);
   return is_done;
 }

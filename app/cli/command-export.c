@@ -46,7 +46,8 @@ run (Cli *cli, GError **error)
   if (cli->options.segment_size == 0)
     cli->options.segment_size = EXPORTED_SEGMENT_SIZE;
 
-  gboolean is_done = sl_span_export_check_path (output, error) && cli_open (cli, sl_query_get_kinds (cli->query), error)
+  gboolean is_done = sl_span_export_check_path (output, error)
+                     && cli_open (cli, sl_query_get_needs (cli->query).kinds, error)
                      && sl_span_export (cli->store, cli->query, output, &pass, &exported, NULL, error);
 
   cli_end_pass (&bar);

@@ -6,6 +6,8 @@
 static gboolean
 run (Cli *cli, GError **error)
 {
+  cli->folds_whole_boot = TRUE;
+
   g_autoptr (SlStacks) stacks = cli_compute_stacks (cli, error);
   g_autoptr (CliTable) table = cli_table_new ("lr");
   guint n_rows = 0;
@@ -21,7 +23,7 @@ run (Cli *cli, GError **error)
       if (cli->style == CLI_JSON)
         {
           cli_begin_json_row (n_rows++, "key", key);
-          cli_print (", \"self\": %" G_GINT64_FORMAT, weight->amount.value);
+          cli_print (", \"self\": %s", sl_value_format_plain (stacks->value, weight->amount.value).text);
           if (stacks->block_rate != 0)
             cli_print (", \"raw_self\": %" G_GINT64_FORMAT, weight->amount.basis);
         }
@@ -34,7 +36,7 @@ run (Cli *cli, GError **error)
         {
           g_autofree char *printable = sl_text_printable (key);
 
-          cli_print ("%s %" G_GINT64_FORMAT "\n", printable, weight->amount.value);
+          cli_print ("%s %s\n", printable, sl_value_format_plain (stacks->value, weight->amount.value).text);
         }
     }
 

@@ -15,7 +15,7 @@ static char *view;
 static int width = 1440;
 static int height;
 static gboolean is_dark;
-static gboolean shows_firmware;
+
 static gboolean is_bottom_up;
 static char *callers_of;
 
@@ -94,7 +94,7 @@ frame_boot (SlPoster *poster, const SlBoot *boot, SlRange window)
   gboolean has_start = window.from >= 0, has_end = window.to < SL_TIME_MAX;
 
   poster->boot = (SlBootView){ boot, has_end ? MIN (window.to, boot->time.to) : boot->time.to,
-                               shows_firmware || (has_start && window.from < boot->firmware_end)
+                               cli_shows_firmware () || (has_start && window.from < boot->firmware_end)
                                    || window.to <= boot->firmware_end };
   poster->counted = sl_boot_view_get_time (&poster->boot);
   poster->counted.from = MAX (poster->counted.from, window.from);
@@ -226,7 +226,7 @@ const CliCommand cli_render = {
           { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("In pixels (1440)"), "N" },
           { "height", 0, 0, G_OPTION_ARG_INT, &height,
             N_ ("In pixels (900 for the timeline, 480 for histograms, and what the others need)"), "N" },
-          { "firmware", 0, 0, G_OPTION_ARG_NONE, &shows_firmware, N_ ("Show and count a boot's firmware"), NULL },
+
           { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Draw a flame graph from its leaves"), NULL },
           { "callers", 0, 0, G_OPTION_ARG_FILENAME, &callers_of, N_ ("Draw this function's callers above its callees"),
             N_ ("FUNCTION") },

@@ -60,7 +60,7 @@ run (Cli *cli, GError **error)
     }
 
   g_autoptr (SlFold) fold = sl_longest_fold_new (cli->query, (guint) limit);
-  if (!cli_open (cli, sl_query_get_kinds (cli->query), error) || !cli_fold (cli, &fold, 1, error))
+  if (!cli_open (cli, sl_query_get_needs (cli->query).kinds, error) || !cli_fold (cli, &fold, 1, error))
     return FALSE;
 
   if (sl_longest_fold_count_incomplete (fold) > 0)

@@ -362,7 +362,8 @@ sl_anatomy_take (SlStore *store, SlCohort *const *cohorts, SlAnatomy *anatomies,
 
   for (guint i = 0; i < n_cohorts; i++)
     {
-      InsideFold inside = { { inside_map, inside_merge, part_free, NULL, inside_free, .time = &cohorts[i]->time },
+      InsideFold inside = { { sl_needs_during (SL_NEEDS_ALL, cohorts[i]->time), inside_map, inside_merge, part_free,
+                              NULL, inside_free },
                             store,
                             cohorts[i],
                             &anatomies[i],
@@ -370,6 +371,7 @@ sl_anatomy_take (SlStore *store, SlCohort *const *cohorts, SlAnatomy *anatomies,
 
       if (!begin (&anatomies[i], cohorts[i], error))
         return FALSE;
+      anatomies[i].undercount = sl_store_describe_undercount (store, G_MAXUINT);
       g_ptr_array_add (folds,
                        sl_stack_fold_new (store, &(SlStackQuery){ &wall, cohorts[i]->time, .cohort = cohorts[i] }));
       g_ptr_array_add (folds, g_memdup2 (&inside, sizeof inside));

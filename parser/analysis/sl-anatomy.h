@@ -22,6 +22,7 @@ typedef struct
   SlSums marks;            /* how many spans hold each log, label or field */
   gboolean has_more_marks; /* than SL_MAX_MARKS, and the later ones are left out */
   SlStacks *stacks;        /* of wall time, each span being a root */
+  const char *undercount;  /* why the time of some state is only a lower bound, or NULL */
 } SlAnatomy;
 
 /* Fills in one for each of @cohorts, in one pass. The folds of @style are run too. Clear them even if it fails. */

@@ -31,7 +31,7 @@ namer_of (const Question *self, const SlBootFrame *frame)
   const SlBootFrame *frames = self->boot->frames.at, *caller = frame;
   do
     caller = caller->parent != SL_NONE ? &frames[caller->parent] : NULL;
-  while (caller != NULL && caller->callsite->key[0] == '\0' && frame->callsite->category != SL_CATEGORY_UNEXPLAINED);
+  while (caller != NULL && !sl_boot_frame_is_call (caller) && frame->callsite->category != SL_CATEGORY_UNEXPLAINED);
   return caller;
 }
 
@@ -84,15 +84,21 @@ answer (const Question *self)
     {
       gint64 ns = sl_boot_frame_clip (frame, self->window), end = MIN (frame->end, self->window.to);
       Tally *tally = tally_of (self, tallies, frame);
-      Tally *parent = frame->parent != SL_NONE ? tally_of (self, tallies, &boot->frames.at[frame->parent]) : NULL;
+      const SlBootFrame *caller = frame->parent != SL_NONE ? &boot->frames.at[frame->parent] : NULL;
+      gint64 own_ns = sl_boot_frame_is_call (frame) ? ns : 0;
+
+      while (caller != NULL && !sl_boot_frame_is_call (caller))
+        caller = caller->parent != SL_NONE ? &boot->frames.at[caller->parent] : NULL;
+
+      Tally *parent = caller != NULL ? tally_of (self, tallies, caller) : NULL;
 
       if (parent != NULL)
-        parent->self_ns -= ns;
+        parent->self_ns -= own_ns;
       if (tally == NULL || ns == 0)
         continue;
       if (tally->row == NULL)
         tally->row = add_row (self, stats, namer_of (self, frame));
-      tally->self_ns += ns;
+      tally->self_ns += own_ns;
       tally->total_ns += end > tally->covered_until ? ns : 0;
       tally->covered_until = MAX (tally->covered_until, end);
 

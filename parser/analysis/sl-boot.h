@@ -48,6 +48,13 @@ sl_boot_get_ref (const SlBoot *self, const SlBootFrame *frame)
   return (SlSpanRef){ self->row, sl_lane_of (SL_KIND_PATH, frame->depth), frame->start, frame->end };
 }
 
+/* A wait is drawn between a call and its callees, but is in no stack, and its own time is that call's. */
+static inline gboolean
+sl_boot_frame_is_call (const SlBootFrame *self)
+{
+  return self->callsite->key[0] != '\0';
+}
+
 /* How much of a frame lies in @window. */
 static inline gint64
 sl_boot_frame_clip (const SlBootFrame *self, SlRange window)

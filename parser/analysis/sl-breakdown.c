@@ -82,7 +82,7 @@ leads (const SlMark *mark, const SlAnatomy sides[2])
          && (lead >= LEAST_LEAD || lead > LEAST_ERRORS * sqrt (pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1])));
 }
 
-/* One span of several proves nothing. Nor does a mark that A may have had no room for. */
+/* What only one span has, such as its request's ID, proves nothing. Nor does a mark that A may have had no room for. */
 static GArray *
 list_apart (const SlAnatomy sides[2])
 {
@@ -95,7 +95,8 @@ list_apart (const SlAnatomy sides[2])
       SlMark mark = { key,
                       { (double) counts[0] / (double) sides[0].count, (double) counts[1] / (double) sides[1].count } };
 
-      if ((counts[1] > 1 || sides[1].count == 1) && (counts[0] > 0 || !sides[0].has_more_marks) && leads (&mark, sides))
+      if ((counts[1] > 1 || (sides[1].count == 1 && counts[0] > 0)) && (counts[0] > 0 || !sides[0].has_more_marks)
+          && leads (&mark, sides))
         g_array_append_val (marks, mark);
     }
   g_array_sort (marks, compare_leads);

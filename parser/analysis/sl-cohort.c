@@ -108,6 +108,7 @@ cohort_merge (SlFold *fold, gpointer data, GError **error)
 void
 sl_cohort_fold_narrow (SlFold *fold, SlFilter *filter)
 {
+  fold->needs = sl_judge_add_needs (filter, ((CohortFold *) fold)->query->workload, fold->needs);
   ((CohortFold *) fold)->filter = filter;
 }
 
@@ -138,8 +139,8 @@ cohort_fold_free (SlFold *fold)
 SlFold *
 sl_cohort_fold_new (const SlQuery *query, const char *key, SlBrush brush)
 {
-  CohortFold fold = { { cohort_map, cohort_merge, (GDestroyNotify) sl_cohort_free, cohort_restart, cohort_fold_free,
-                        TRUE },
+  CohortFold fold = { { sl_query_get_key_needs (query), cohort_map, cohort_merge, (GDestroyNotify) sl_cohort_free,
+                        cohort_restart, cohort_fold_free },
                       query,
                       key,
                       brush,

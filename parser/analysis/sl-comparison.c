@@ -91,10 +91,10 @@ check_sides (const SlSide sides[2], GError **error)
 
   const SlValue *a = sides[0].stacks->value, *b = sides[1].stacks->value;
 
-  if (a->unit == b->unit && g_str_equal (a->id, b->id))
+  if (sl_value_get_factor_to (a, b) != 0 && g_str_equal (a->id, b->id))
     return TRUE;
   g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-               _ ("A measures “%s” in %s, and B “%s” in %s. Choose a value that both have in one unit; on the command "
+               _ ("A measures “%s” in %s, and B “%s” in %s. Choose a value that both have; on the command "
                   "line, that is --value."),
                a->id, sl_unit_get_title (a->unit), b->id, sl_unit_get_title (b->unit));
   return FALSE;
@@ -208,6 +208,15 @@ sl_comparison_new (const SlSide sides[2], double threshold, GError **error)
   SlComparison *self = g_atomic_rc_box_new (SlComparison);
 
   *self = (SlComparison){ sides[0].sort, { sl_side_copy (&sides[0]), sl_side_copy (&sides[1]) }, threshold };
+  for (guint side = 0; self->sort == SL_RUN_OF_PROFILE && side < 2; side++)
+    {
+      sl_stacks_unref (self->sides[side].stacks);
+      if ((self->sides[side].stacks = sl_stacks_convert (sides[side].stacks, sides[!side].stacks, error)) == NULL)
+        {
+          sl_comparison_unref (self);
+          return NULL;
+        }
+    }
   (self->sort == SL_RUN_OF_PROFILE ? match_tops : match_stats) (self);
   SL_VEC_FOREACH (row, &self->rows)
     {

@@ -115,8 +115,8 @@ sl_event_counts_fold_new (SlStore *store, const SlEventFilter *filter)
 {
   CountsFold *self = g_new (CountsFold, 1);
 
-  *self = (CountsFold){ { counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref, counts_restart, counts_free,
-                          .reads_only_events = TRUE },
+  *self = (CountsFold){ { SL_NEEDS_EVENTS, counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref, counts_restart,
+                          counts_free },
                         store,
                         *filter,
                         g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),

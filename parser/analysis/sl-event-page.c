@@ -268,7 +268,7 @@ sl_event_record_load (SlStore *store, SlEventKey key, GCancellable *cancellable,
 
   SlEventRecord *record = self.records->pdata[0];
 
-  sl_symbols_name_stack (sl_store_get_symbols (store), record->stack);
+  sl_symbols_name_stack (sl_store_get_symbols (store), record->stack, key.time);
   for (guint i = 0; segment != NULL && i < segment->tracks.len; i++)
     if (segment->tracks.at[i].id == record->track_id && segment->tracks.at[i].type == record->track_type)
       record->row = segment->tracks.at[i].row;

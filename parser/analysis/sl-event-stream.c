@@ -153,7 +153,7 @@ sl_event_stream_fold_new (SlStore *store, const SlEventFilter *filter, const SlE
 {
   StreamFold *self = g_new (StreamFold, 1);
 
-  *self = (StreamFold){ { stream_map, stream_merge, part_unref, NULL, stream_free, .reads_only_events = TRUE },
+  *self = (StreamFold){ { SL_NEEDS_EVENTS, stream_map, stream_merge, part_unref, NULL, stream_free },
                         store,
                         *filter,
                         *sink,

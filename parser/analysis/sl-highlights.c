@@ -167,8 +167,8 @@ sl_highlights_fold_new (SlStore *store)
 {
   HighlightsFold *self = g_new (HighlightsFold, 1);
 
-  *self = (HighlightsFold){ { highlights_map, highlights_merge, part_free, highlights_restart, highlights_free,
-                              .uses_ancestors = TRUE, .name = g_strdup ("highlights"), .save = highlights_save,
+  *self = (HighlightsFold){ { SL_NEEDS_ALL, highlights_map, highlights_merge, part_free, highlights_restart,
+                              highlights_free, .name = g_strdup ("highlights"), .save = highlights_save,
                               .restore = highlights_restore },
                             store,
                             { .time = SL_RANGE_EMPTY } };

@@ -87,9 +87,7 @@ find_in_boot (SlStore *store, SlRange window, const char *function)
 
   SL_VEC_FOREACH (frame, &boot->frames)
     {
-      g_auto (GStrv) names = sl_boot_dup_frame_names (boot, frame);
-
-      if (sl_boot_frame_clip (frame, window) == 0 || !g_strv_contains ((const char *const *) names, function))
+      if (sl_boot_frame_clip (frame, window) == 0 || !g_str_equal (frame->callsite->name, function))
         continue;
 
       char **track = insert (self, (SlInstance){ sl_boot_get_ref (boot, frame) });
@@ -151,7 +149,7 @@ instances_map (SlFold *fold, const SlSegment *segment, GError **error)
       const SlSpan *span = &segment->spans[kind].at[i];
       gboolean is_unended = (span->flags & SL_SPAN_NO_END) != 0;
 
-      if (!is_wanted[span->callsite] || (span->flags & (SL_SPAN_COUNTED | SL_SPAN_NO_START)) != SL_SPAN_COUNTED
+      if (!is_wanted[span->callsite] || !(span->flags & SL_SPAN_COUNTED) || !sl_span_has_own_time (span, kind)
           || sl_stack_query_clip (self->query, span) == 0
           || (wants_unended ? !is_unended : kind == SL_KIND_STATE && !is_under (self, span, &verdicts, &fault))
           || !is_on_track (self, segment, span))
@@ -181,6 +179,15 @@ instances_merge (SlFold *fold, gpointer data, GError **error)
   return TRUE;
 }
 
+static void
+instances_restart (SlFold *fold)
+{
+  InstanceFold *self = (InstanceFold *) fold;
+
+  sl_instances_free (self->all);
+  self->all = sl_instances_new (MOST_LISTED);
+}
+
 SlInstances *
 sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function, GCancellable *cancellable,
                    GError **error)
@@ -188,14 +195,15 @@ sl_instances_find (SlStore *store, const SlStackQuery *query, const char *functi
   if (query->value->source == SL_OF_BOOT)
     return find_in_boot (store, query->window, function);
 
-  g_autoptr (SlInstances) all = sl_instances_new (MOST_LISTED);
-  InstanceFold fold = { { instances_map, instances_merge, (GDestroyNotify) sl_instances_free, .time = &query->window },
+  InstanceFold fold = { { sl_stack_query_get_needs (query), instances_map, instances_merge,
+                          (GDestroyNotify) sl_instances_free, instances_restart },
                         store,
                         query,
                         function,
-                        all };
+                        sl_instances_new (MOST_LISTED) };
 
-  return sl_pass_run (&(SlPass){ (SlFold *[]){ &fold.parent }, 1, .is_background = TRUE }, store, cancellable, error)
-             ? sl_instances_settle (g_steal_pointer (&all))
-             : NULL;
+  if (sl_pass_run (&(SlPass){ (SlFold *[]){ &fold.parent }, 1, .is_background = TRUE }, store, cancellable, error))
+    return sl_instances_settle (fold.all);
+  sl_instances_free (fold.all);
+  return NULL;
 }

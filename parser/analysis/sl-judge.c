@@ -7,6 +7,16 @@ enum
   PASSES
 };
 
+SlNeeds
+sl_judge_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs)
+{
+  if (filter == NULL)
+    return needs;
+  needs.labels |= filter->of_type[SL_TERM_FIELD] != 0;
+  needs.kinds |= filter->task != 0 ? SL_KIND_BIT (SL_KIND_TASK) : 0;
+  return sl_rule_add_needs (filter->of_type[SL_TERM_WORKLOAD] != 0 ? workload : NULL, needs);
+}
+
 void
 sl_judge_init (SlJudge *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment, SlKind kind)
 {

@@ -16,6 +16,9 @@ typedef struct
   SL_VEC (guint8) verdicts[SL_N_TERM_TYPES];
 } SlJudge;
 
+/* Adds what it takes to judge by @filter, which may be NULL. */
+SlNeeds sl_judge_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs);
+
 /* All must outlive the judge. */
 void sl_judge_init (SlJudge *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment, SlKind kind);
 void sl_judge_clear (SlJudge *self);

@@ -141,8 +141,8 @@ sl_longest_fold_new (SlQuery *query, guint limit)
   g_return_val_if_fail (limit > 0, NULL);
 
   LongestFold *self = g_new (LongestFold, 1);
-  *self = (LongestFold){ { longest_map, longest_merge, part_free, longest_restart, longest_free,
-                           query->subject->kind == SL_KIND_REGION },
+  *self = (LongestFold){ { sl_query_get_needs (query), longest_map, longest_merge, part_free, longest_restart,
+                           longest_free },
                          sl_query_ref (query),
                          limit,
                          { spans_new (), 0 } };

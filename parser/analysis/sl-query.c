@@ -127,16 +127,15 @@ sl_query_is_by_workload (const SlQuery *self)
   return self->by[0] == SL_BY_WORKLOAD || self->by[1] == SL_BY_WORKLOAD;
 }
 
-/* Whether a span counts only where its workload begins, and not wherever it inherits one. */
-static gboolean
-counts_beginnings (const SlQuery *self)
+gboolean
+sl_query_counts_beginnings (const SlQuery *self)
 {
   gboolean tells_spans_apart = self->name != NULL || (self->filter != NULL && self->filter->of_type[SL_TERM_NAME] != 0);
 
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     tells_spans_apart |= self->by[level] == SL_BY_NAME || self->by[level] == SL_BY_CALLSITE
                          || (self->by[level] == SL_BY_RULE && self->by_rule[level]->type == SL_RULE_PATH);
-  return sl_query_is_by_workload (self) && !tells_spans_apart;
+  return !tells_spans_apart;
 }
 
 gboolean
@@ -149,12 +148,24 @@ sl_query_equal (const SlQuery *a, const SlQuery *b)
          && sl_range_equal (a->starts, b->starts) && sl_filter_equal (a->filter, b->filter);
 }
 
-guint
-sl_query_get_kinds (const SlQuery *self)
+SlNeeds
+sl_query_get_key_needs (const SlQuery *self)
 {
-  gboolean needs_tasks = self->workload->type == SL_RULE_TASK || (self->filter != NULL && self->filter->task != 0);
+  SlNeeds needs = sl_needs_of_kinds (SL_KIND_BIT (self->subject->kind));
 
-  return SL_KIND_BIT (self->subject->kind) | (needs_tasks ? SL_KIND_BIT (SL_KIND_TASK) : 0);
+  needs.starts = self->starts;
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    needs = sl_rule_add_needs (self->by[level] == SL_BY_WORKLOAD ? self->workload : self->by_rule[level], needs);
+  return sl_judge_add_needs (self->filter, self->workload, needs);
+}
+
+SlNeeds
+sl_query_get_needs (const SlQuery *self)
+{
+  SlNeeds needs = sl_rule_add_needs (self->workload, sl_query_get_key_needs (self));
+
+  needs.labels = TRUE;
+  return needs;
 }
 
 GStrv
@@ -176,14 +187,18 @@ sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment
   const SlSubject *subject = query->subject;
   gboolean wants_keys = query->by[0] == SL_BY_CALLSITE || query->by[1] == SL_BY_CALLSITE;
 
-  *self =
-      (SlMatches){ .query = query, .segment = segment, .names = names, .counts_beginnings = counts_beginnings (query) };
+  *self = (SlMatches){ .query = query, .segment = segment, .names = names };
   self->workloads = sl_resolver_new (query->workload, segment, subject->kind, names);
   if (query->filter != NULL)
     sl_judge_init (&self->judge, query->filter, query->workload, segment, subject->kind);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     if (query->by[level] == SL_BY_RULE)
       self->levels[level] = sl_resolver_new (query->by_rule[level], segment, subject->kind, names);
+
+  if (sl_query_counts_beginnings (query) && sl_query_is_by_workload (query))
+    self->beginnings[0] = self->workloads;
+  else if (sl_query_counts_beginnings (query))
+    memcpy (self->beginnings, self->levels, sizeof self->levels);
 
   /* A callsite is judged once; SL_NONE as its name leaves its spans out. */
   self->callsite_names = g_new (guint32, segment->callsites->len);
@@ -240,13 +255,21 @@ sl_matches_get_workload (SlMatches *self)
 }
 
 static inline gboolean
-begins_workload (SlMatches *self)
+begins_key (SlMatches *self, const SlSpan *span, guint32 index)
 {
-  guint32 workload = sl_resolver_get (self->workloads, self->next - 1);
-  guint32 parent = self->span->parent;
+  guint32 parent = span->parent;
+  gboolean has_key = FALSE;
 
-  self->n_without_workload += workload == SL_NONE && self->span->inner_ns == 0;
-  return workload != SL_NONE && (parent == SL_NONE || sl_resolver_get (self->workloads, parent) != workload);
+  for (guint i = 0; i < SL_MAX_LEVELS && self->beginnings[i] != NULL; i++)
+    {
+      guint32 key = sl_resolver_get (self->beginnings[i], index);
+
+      if (key != SL_NONE && (parent == SL_NONE || sl_resolver_get (self->beginnings[i], parent) != key))
+        return TRUE;
+      has_key |= key != SL_NONE;
+    }
+  self->n_without_workload += !has_key && span == self->span && span->inner_ns == 0;
+  return FALSE;
 }
 
 static inline guint32
@@ -268,19 +291,30 @@ key_at (SlMatches *self, guint level)
     }
 }
 
+static inline gboolean
+includes (SlMatches *self, const SlSpan *span, guint32 index)
+{
+  return self->callsite_names[span->callsite] != SL_NONE && span->start >= self->query->starts.from
+         && span->start <= self->query->starts.to
+         && (self->judge.filter == NULL || sl_judge_passes (&self->judge, span))
+         && (self->beginnings[0] == NULL || begins_key (self, span, index));
+}
+
+gboolean
+sl_matches_includes (SlMatches *self, guint32 index)
+{
+  return includes (self, &self->segment->spans[self->query->subject->kind].at[index], index);
+}
+
 gboolean
 sl_matches_next (SlMatches *self)
 {
   const SlSpans *spans = &self->segment->spans[self->query->subject->kind];
-  SlRange starts = self->query->starts;
 
   while (self->next < spans->len)
     {
       const SlSpan *span = self->span = &spans->at[self->next++];
-      if (!(span->flags & SL_SPAN_COUNTED) || self->callsite_names[span->callsite] == SL_NONE
-          || span->start < starts.from || span->start > starts.to
-          || (self->judge.filter != NULL && !sl_judge_passes (&self->judge, span))
-          || (self->counts_beginnings && !begins_workload (self)))
+      if (!(span->flags & SL_SPAN_COUNTED) || !includes (self, span, self->next - 1))
         continue;
       for (guint level = 0; level < SL_MAX_LEVELS; level++)
         self->keys[level] = key_at (self, level);

@@ -43,13 +43,16 @@ const char *sl_query_get_level_title (const SlQuery *self, guint level);
 void sl_query_set_filter (SlQuery *self, SlFilter *filter);
 
 gboolean sl_query_is_by_workload (const SlQuery *self);
+/* Whether a span counts only where its workload or its label begins, and not wherever it inherits one. */
+gboolean sl_query_counts_beginnings (const SlQuery *self);
 /* Whether they have the same answer. */
 gboolean sl_query_equal (const SlQuery *a, const SlQuery *b);
 
-/* The kinds that a store must decode to answer it. */
-guint sl_query_get_kinds (const SlQuery *self);
-
-/* The same for labels. Returns NULL if it may need any. */
+/* What it takes to find its spans and their keys, and nothing else of them. */
+SlNeeds sl_query_get_key_needs (const SlQuery *self);
+/* The same, and to tell each one's workload and labels. */
+SlNeeds sl_query_get_needs (const SlQuery *self);
+/* The only labels that its keys need, or NULL if they may need any. */
 GStrv sl_query_dup_label_keys (const SlQuery *self);
 
 /* Goes through the spans that one segment counts for a query. */
@@ -57,15 +60,15 @@ typedef struct
 {
   const SlSpan *span;
   guint32 keys[SL_MAX_LEVELS]; /* numbers in the names */
-  guint64 n_without_workload;  /* spans passed over for having none. Those with children may only wrap one, and are not
-                                  counted */
+  guint64 n_without_workload;  /* spans passed over for having no workload or label. Those with children may only wrap
+                                  one, and are not counted */
 
   /*< private >*/
   const SlQuery *query;
   const SlSegment *segment;
   SlNames *names;
   guint32 next;
-  gboolean counts_beginnings;
+  SlResolver *beginnings[SL_MAX_LEVELS]; /* a span counts only where the key of one of these begins; up to a NULL */
   guint32 *callsite_names;
   guint32 *callsite_keys;
   SlIdMap verdicts; /* by keys: whether they are the row's */
@@ -77,6 +80,8 @@ typedef struct
 void sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names);
 void sl_matches_clear (SlMatches *self);
 gboolean sl_matches_next (SlMatches *self);
+/* Whether the query takes a span of the segment, as far as that is known here. It need not be counted here. */
+gboolean sl_matches_includes (SlMatches *self, guint32 index);
 /* The same for one row. @key is as sl_stats_dup_key() gives it, and the same in every call. */
 gboolean sl_matches_next_of (SlMatches *self, const char *key);
 /* Of the present span, as numbers in the names. */

@@ -89,6 +89,7 @@ sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recurs
   self->has_samples = stacks->has_samples;
   self->block_rate = stacks->block_rate;
   self->refusal = stacks->refusal;
+  self->value_store = stacks->value_store != NULL ? sl_store_ref (stacks->value_store) : NULL;
   SL_VEC_FOREACH (weight, &stacks->weights)
     {
       SlFrames frames = sl_stack_table_get (stacks->table, weight->stack);

@@ -172,22 +172,43 @@ match_task (SlResolver *self, const SlSpan *span)
   return name != 0 ? claim (name, BY_NAME) : NOTHING;
 }
 
+/* A semicolon in a name gets a backslash, so that no two paths read alike. Backslashes just before one are doubled. */
+static guint32
+add_path (SlResolver *self, const char *head, const char *name)
+{
+  g_autoptr (GString) path = g_string_new (head);
+
+  for (const char *at = name, *end; *at != '\0'; at = end + (*end != '\0'))
+    {
+      end = at + strspn (at, "\\");
+      g_string_append_len (path, at, end - at);
+      if (*end == ';' || *end == '\0')
+        g_string_append_len (path, at, end - at);
+      if (*end == ';')
+        g_string_append_c (path, '\\');
+      g_string_append_len (path, end, *end != '\0');
+    }
+  return sl_names_add (self->names, path->str);
+}
+
 static Claim
 extend_path (SlResolver *self, const SlSpan *span, Claim above)
 {
   guint32 name = sl_resolver_get_name (self, span->callsite);
-  if (span->parent == SL_NONE)
-    return claim (name, BY_NAME);
+  guint32 *path =
+      sl_id_map_put (&self->paths, (guint64) (span->parent != SL_NONE ? key_of (above) + 1 : 0) << 32 | name);
 
-  guint32 *path = sl_id_map_put (&self->paths, (guint64) key_of (above) << 32 | name);
+  if (*path == SL_NONE && span->parent == SL_NONE)
+    *path = add_path (self, "", sl_names_get (self->names, name));
   if (*path == SL_NONE)
     {
       const char *head = sl_names_get (self->names, key_of (above));
       gboolean is_full = strlen (head) > MAX_PATH_LENGTH;
-      g_autofree char *text = is_full && g_str_has_suffix (head, ";…")
-                                  ? g_strdup (head)
-                                  : g_strconcat (head, ";", is_full ? "…" : sl_names_get (self->names, name), NULL);
-      *path = sl_names_add (self->names, text);
+      g_autofree char *prefix = g_strconcat (head, ";", NULL);
+
+      *path = is_full && g_str_has_suffix (head, ";…")
+                  ? key_of (above)
+                  : add_path (self, prefix, is_full ? "…" : sl_names_get (self->names, name));
     }
   return claim (*path, BY_NAME);
 }

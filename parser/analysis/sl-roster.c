@@ -132,7 +132,8 @@ roster_fold_free (SlFold *fold)
 SlFold *
 sl_roster_fold_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time)
 {
-  RosterFold fold = { { roster_map, roster_merge, part_free, roster_restart, roster_fold_free, TRUE },
+  RosterFold fold = { { sl_query_get_needs (query), roster_map, roster_merge, part_free, roster_restart,
+                        roster_fold_free },
                       query,
                       key,
                       roster_new (brush, time) };
@@ -156,7 +157,6 @@ typedef struct
 {
   SlFold parent;
   const SlInstances *listed;
-  SlRange time;
   gint64 *waited_ns;
   SlIdMap first_of_track; /* by serial, an index into those listed */
   guint32 next_of_track[SL_MAX_BRUSHED];
@@ -210,16 +210,16 @@ sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_BRUSHE
 {
   WaitsFold *self = g_new (WaitsFold, 1);
 
-  *self = (WaitsFold){ { waits_map, waits_merge, g_free, NULL, waits_fold_free, .time = &self->time },
+  *self = (WaitsFold){ { sl_needs_during (sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), SL_RANGE_EMPTY), waits_map,
+                         waits_merge, g_free, NULL, waits_fold_free },
                        roster->brushed,
-                       SL_RANGE_EMPTY,
                        waited_ns };
   SL_VEC_FOREACH (instance, &roster->brushed->longest)
     {
       guint32 *first = sl_id_map_put (&self->first_of_track, instance->serial),
               index = (guint32) (instance - roster->brushed->longest.at);
 
-      sl_range_include (&self->time, instance->place.start, instance->place.end);
+      sl_range_include (&self->parent.needs.time, instance->place.start, instance->place.end);
       self->next_of_track[index] = *first;
       *first = index;
     }

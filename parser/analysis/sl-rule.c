@@ -74,6 +74,17 @@ sl_rule_dup_key (const SlRule *self, const char *purpose)
                       : g_strdup_printf ("%s %u %zu:%s", purpose, self->type, strlen (self->argument), self->argument);
 }
 
+SlNeeds
+sl_rule_add_needs (const SlRule *self, SlNeeds needs)
+{
+  if (self == NULL)
+    return needs;
+  needs.ancestors = TRUE;
+  needs.labels |= self->label_keys[0] != NULL;
+  needs.kinds |= self->type == SL_RULE_TASK ? SL_KIND_BIT (SL_KIND_TASK) : 0;
+  return needs;
+}
+
 SlRule *
 sl_rule_ref (SlRule *self)
 {

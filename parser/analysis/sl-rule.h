@@ -4,6 +4,7 @@
 
 #include "model/sl-names.h"
 #include "model/sl-segment.h"
+#include "store/sl-needs.h"
 
 typedef enum
 {
@@ -37,6 +38,9 @@ gboolean sl_rule_equal (const SlRule *a, const SlRule *b);
 const char *sl_rule_find_label (const SlRule *self, const char *labels);
 /* @purpose, and a text that only equal rules share. @self may be NULL. */
 char *sl_rule_dup_key (const SlRule *self, const char *purpose);
+
+/* Adds what it takes to apply the rule. @self may be NULL. */
+SlNeeds sl_rule_add_needs (const SlRule *self, SlNeeds needs);
 
 SlRule *sl_rule_ref (SlRule *self);
 void sl_rule_unref (SlRule *self);

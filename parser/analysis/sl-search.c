@@ -213,10 +213,8 @@ search_fold_free (SlFold *fold)
 SlFold *
 sl_search_fold_new (SlFilter *filter, SlRule *workload, guint kinds, SlRange time)
 {
-  gboolean needs_tasks = filter->task != 0 || workload->type == SL_RULE_TASK;
-  SearchFold fold = { { search_map, search_merge, part_free, search_restart, search_fold_free,
-                        filter->of_type[SL_TERM_WORKLOAD] != 0,
-                        .ignored_kinds = ~(kinds | (needs_tasks ? SL_KIND_BIT (SL_KIND_TASK) : 0)) },
+  SlNeeds needs = sl_judge_add_needs (filter, workload, sl_needs_of_kinds (kinds));
+  SearchFold fold = { { needs, search_map, search_merge, part_free, search_restart, search_fold_free },
                       g_atomic_rc_box_new (SlSearch) };
   gint64 from = MIN (time.from, 0), length = MAX (time.to - from, 0) / SL_N_TICKS + 1;
 

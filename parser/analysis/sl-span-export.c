@@ -1,6 +1,7 @@
 #include "analysis/sl-span-export.h"
 
 #include <glib/gi18n-lib.h>
+#include <xxhash.h>
 
 #include "io/sl-output.h"
 #include "model/sl-fields.h"
@@ -110,6 +111,63 @@ append_microseconds (GString *out, const char *member, gint64 ns)
                           (int) (ABS (ns) % 1000));
 }
 
+/* Where regions end out of order, a lane can change from one segment to the next. It is needed only to tell siblings
+ * apart that may overlap, and those lie on tracks with a name or without an ID. */
+static int
+find_level (const Writer *self, const SlSpan *span)
+{
+  const SlTrack *track = &self->segment->tracks.at[span->track];
+  int level = 0;
+
+  if (track->named != NULL || track->id == 0)
+    return span->depth;
+  while (level < SL_MAX_DEPTH && (span = parent_of (self, span)) != NULL)
+    level++;
+  return level;
+}
+
+/* The same in every segment that has the span. */
+static unsigned long long
+identify (const Writer *self, const SlSpan *span)
+{
+  const char *name = sl_segment_callsite (self->segment, span)->name;
+  gboolean is_task = self->subject->kind == SL_KIND_TASK;
+  const gint64 place[] = { span->flags & SL_SPAN_NO_START ? span->end : span->start,
+                           (gint64) (is_task ? span->id : self->segment->tracks.at[span->track].serial),
+                           is_task ? 0 : find_level (self, span) };
+
+  return XXH3_64bits_withSeed (place, sizeof place, XXH3_64bits (name, strlen (name)));
+}
+
+/* Whether a reader that goes by time may meet it before one of its ancestors. */
+static gboolean
+is_early (const Writer *self, const SlSpan *span)
+{
+  const SlSpan *ancestor = span;
+
+  for (int level = 0; level < SL_MAX_DEPTH && (ancestor = parent_of (self, ancestor)) != NULL; level++)
+    if (ancestor->start >= span->start)
+      return TRUE;
+  return (span->flags & SL_SPAN_NO_START) != 0;
+}
+
+/* Times alone cannot tell the parent of a span that overlaps its siblings, or that lies on another track. */
+static void
+write_link (Writer *self, const SlSpan *span, GString *out)
+{
+  const SlSpan *parent = parent_of (self, span);
+
+  g_string_append_printf (out, ",\"spanlight\":{\"id\":\"%llx\"", identify (self, span));
+  /* A region with neither end may only have been mentioned, and is then not written. */
+  if (parent != NULL && (parent->flags & SL_SPAN_INCOMPLETE) != SL_SPAN_INCOMPLETE
+      && sl_matches_includes (&self->matches, span->parent))
+    g_string_append_printf (out, ",\"parent\":\"%llx\"%s", identify (self, parent),
+                            is_early (self, span) ? ",\"early\":true" : "");
+  if (self->segment->track_types[self->segment->tracks.at[span->track].type].work == SL_WORK_NONE)
+    g_string_append (out, ",\"lifetime\":true");
+  g_string_append_c (out, '}');
+}
+
 static void
 write_chrome_event (Writer *self, const SlSpan *span, char phase, gint64 time, GString *out)
 {
@@ -124,6 +182,7 @@ write_chrome_event (Writer *self, const SlSpan *span, char phase, gint64 time, G
     g_string_append_printf (out, ",\"id\":\"0x%x%08x\"", self->segment->index,
                             (guint) (span - self->segment->spans[self->subject->kind].at));
 
+  write_link (self, span, out);
   if (phase == 'e' && !(span->flags & SL_SPAN_NO_START))
     {
       g_string_append_c (out, '}');
@@ -156,6 +215,8 @@ nests_on_track (const Writer *self, const SlSpan *span)
   SlTrackShape shape = self->segment->track_types[track->type].shape;
   const SlSpan *parent = parent_of (self, span);
 
+  if (self->segment->track_types[track->type].work == SL_WORK_NONE)
+    return FALSE;
   if (shape == SL_TRACK_HIDDEN || (shape == SL_TRACK_SLOTTED && track->id == 0) || self->subject->kind == SL_KIND_TASK)
     return FALSE;
   if (track->named != NULL && self->subject->kind == SL_KIND_REGION && !lies_under_ancestors (self, span))
@@ -301,8 +362,7 @@ sl_span_export (SlStore *store, const SlQuery *query, const char *path, const Sl
 {
   const Dialect *dialect = find_dialect (path, error);
   g_autoptr (SlOutput) output = dialect != NULL ? sl_output_new (path, error) : NULL;
-  ExportFold fold = { { export_map, export_merge, part_free, export_restart, NULL, TRUE,
-                        .ignored_kinds = ~sl_query_get_kinds (query) },
+  ExportFold fold = { { sl_query_get_needs (query), export_map, export_merge, part_free, export_restart },
                       query,
                       dialect,
                       output,
@@ -313,7 +373,7 @@ sl_span_export (SlStore *store, const SlQuery *query, const char *path, const Sl
 
   pass.folds = folds;
   pass.n_folds = G_N_ELEMENTS (folds);
-  pass.starts = &query->starts;
+
   if (output == NULL || !sl_pass_run (&pass, store, cancellable, error))
     return FALSE;
 

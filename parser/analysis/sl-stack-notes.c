@@ -26,7 +26,7 @@ sl_stacks_format (const SlStacks *self, gint64 value)
   SlFigure figure = { 0 };
 
   /* A number of samples is exact, whatever it stands for. */
-  if (self->block_rate != 0)
+  if (self->block_rate != 0 || sl_store_describe_undercount (self->store, self->value->states) != NULL)
     g_strlcat (figure.text, "≥ ", sizeof figure.text);
   else if (self->value->is_estimate && !g_str_equal (self->value->id, "samples"))
     g_strlcat (figure.text, "≈ ", sizeof figure.text);
@@ -34,11 +34,21 @@ sl_stacks_format (const SlStacks *self, gint64 value)
   return figure;
 }
 
+static char *
+describe_period (const SlStacks *self)
+{
+  return g_strdup_printf (self->is_period_measured
+                              ? _ ("Each counts for %s, the usual gap between two samples of a thread in this trace.")
+                              : _ ("Each counts for %s, the profiler's default. The trace shows no other rate."),
+                          sl_figure_duration (self->period).text);
+}
+
 char *
 sl_stacks_describe (const SlStacks *self)
 {
   const SlValue *value = self->value;
-  const char *meaning = translate (value, value->meaning),
+  g_autofree char *of_period = self->period != 0 ? describe_period (self) : NULL;
+  const char *meaning = of_period != NULL ? of_period : translate (value, value->meaning),
              *hint = value->source == SL_OF_REGIONS ? sl_store_get_format (self->store)->region_hint : value->hint;
   guint64 n_samples = self->has_samples ? (guint64) MAX (self->sum.basis, 0) : self->tally.n_samples;
 
@@ -85,6 +95,16 @@ sl_stacks_dup_notes (const SlStacks *self)
   g_autofree char *of_bare = g_strdup_printf (_ ("Of the total, %s has no frames, and is in no function."),
                                               sl_stacks_format (self, bare.value).text);
 
+  const char *undercount = sl_store_describe_undercount (self->store, self->value->states);
+  g_autofree char *of_cut = g_strdup_printf (
+      _ ("The recorder keeps only the innermost %u frames of a stack, so the totals of outer callers are too low. "
+         "Stacks that reach this limit: %s."),
+      self->value->most_frames, sl_figure_count (self->tally.n_cut).text);
+
+  if (undercount != NULL)
+    g_strv_builder_add (notes, undercount);
+  if (self->tally.n_cut > 0)
+    g_strv_builder_add (notes, of_cut);
   if (self->tally.has_rest)
     g_strv_builder_add (
         notes,

@@ -44,6 +44,16 @@ want_samples (const SlEventCallsite *callsite, gpointer has_samples)
   return (SlEventHandler){ callsite->role == SL_EVENT_SAMPLE ? note_sample : NULL, has_samples };
 }
 
+static gboolean
+has_only_lifetimes (SlStore *store)
+{
+  guint n_by_work[SL_WORK_NONE + 1] = { 0 };
+
+  SL_VEC_FOREACH (track, &sl_store_get_whole (store)->tracks)
+    n_by_work[sl_store_get_format (store)->track_types[track->type].work] += track->has_spans;
+  return n_by_work[SL_WORK_NONE] > 0 && n_by_work[SL_WORK_OF_THREAD] + n_by_work[SL_WORK_OF_TREES] == 0;
+}
+
 const SlValue *
 sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **error)
 {
@@ -58,18 +68,19 @@ sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **err
       return NULL;
   while (value->source == SL_OF_SAMPLES && !has_samples)
     value++;
-  return value;
+  return value[1].is_of_lifetimes && has_only_lifetimes (store) ? value + 1 : value;
 }
 
-guint
-sl_stack_query_get_kinds (const SlStackQuery *self)
+SlNeeds
+sl_stack_query_get_needs (const SlStackQuery *self)
 {
   SlValueSource source = self->value->source;
+  SlNeeds needs = sl_needs_of_kinds ((source == SL_OF_REGIONS || self->split != NULL ? SL_KIND_BIT (SL_KIND_REGION) : 0)
+                                     | (source == SL_OF_WAITS ? SL_KIND_BIT (SL_KIND_STATE) : 0)
+                                     | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0));
 
-  return (source == SL_OF_REGIONS || self->split != NULL ? SL_KIND_BIT (SL_KIND_REGION) : 0)
-         | (source == SL_OF_WAITS ? SL_KIND_BIT (SL_KIND_STATE) : 0)
-         | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0)
-         | (self->split != NULL && self->split->type == SL_RULE_TASK ? SL_KIND_BIT (SL_KIND_TASK) : 0);
+  needs.ancestors = source == SL_OF_REGIONS;
+  return sl_needs_during (sl_rule_add_needs (self->split, needs), self->window);
 }
 
 guint32
@@ -164,15 +175,16 @@ SlFold *
 sl_stack_fold_new (SlStore *store, const SlStackQuery *query)
 {
   gboolean is_of_regions = query->value->source == SL_OF_REGIONS;
-  SlStackFold *self = is_of_regions ? sl_wall_fold_new () : sl_spot_fold_new (query);
+  SlStackFold *self = is_of_regions ? sl_wall_fold_new () : sl_spot_fold_new ();
 
   self->parent.restart = fold_restart;
   self->parent.free = fold_free;
-  self->parent.time = &self->time;
+  self->parent.needs = sl_stack_query_get_needs (query);
+  if (is_of_regions)
+    self->parent.needs.time.from = find_first_overlap (store, query->window);
   self->store = store;
   self->query = *query;
-  self->time =
-      (SlRange){ is_of_regions ? find_first_overlap (store, query->window) : query->window.from, query->window.to };
+
   self->all = stacks_new (store, query);
   if (query->wants_only_groups && !self->all->tally.is_narrowed)
     {
@@ -205,7 +217,7 @@ fold_unlinked (SlStore *store, SlFold *fold, GCancellable *cancellable, GError *
       if (!sl_store_await_segment (store, index + 1, &has_next, cancellable, error))
         return FALSE;
       if (index == sl_store_get_status (store).n_segments
-          || !sl_range_meets (*fold->time, sl_store_get_segment_reach (store, index)))
+          || !sl_range_meets (fold->needs.time, sl_store_get_segment_reach (store, index)))
         continue;
 
       segment->index = index;
@@ -225,7 +237,7 @@ fold_stacks (SlStore *store, const SlStackQuery *query, SlPass pass, GCancellabl
 {
   g_autoptr (SlFold) fold = sl_stack_fold_new (store, query);
   gboolean skips_link =
-      fold->reads_only_events && !sl_store_get_status (store).is_linked && query->window.from > SL_RANGE_ALL.from;
+      fold->needs.kinds == 0 && !sl_store_get_status (store).is_linked && query->window.from > SL_RANGE_ALL.from;
 
   pass.folds = &fold;
   pass.n_folds = 1;

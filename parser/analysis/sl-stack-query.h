@@ -17,6 +17,7 @@ typedef struct
   guint64 block_rate;         /* in nanoseconds, to correct a block profile; or 0 */
   const SlCohort *cohort;     /* if not NULL, wall time is only that of its members, each as the root of its stacks */
   gboolean wants_only_groups; /* samples' stacks are not read */
+  gboolean has_pids;          /* a boot's frames are spelt as in folded stacks, and not as in its table */
 } SlStackQuery;
 
 /* Up to a zeroed one. */
@@ -25,8 +26,7 @@ const SlValue *sl_values_of (SlStore *store);
 const SlValue *sl_value_find (SlStore *store, const char *id, GError **error);
 /* A profile's own choice. Of a trace its samples, if its first segments have any, and else the next value. */
 const SlValue *sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **error);
-/* The kinds of span that a store must decode for it. */
-guint sl_stack_query_get_kinds (const SlStackQuery *self);
+SlNeeds sl_stack_query_get_needs (const SlStackQuery *self);
 
 /* Of @style it takes all but the folds. Addresses are named as far as the trace is linked. */
 SlStacks *sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style, GCancellable *cancellable,
@@ -40,7 +40,7 @@ struct _SlStackFold
   SlFold parent;
   SlStore *store;
   SlStackQuery query;
-  SlRange time;
+
   SlStacks *all;
   /* Adds what it still holds, and lets go of it. */
   void (*flush) (SlStackFold *self);
@@ -58,6 +58,13 @@ static inline gboolean
 sl_stack_query_names_tracks (const SlStackQuery *self)
 {
   return self->track != NULL || self->splits_by_track;
+}
+
+/* A wait from before the trace has lasted since its start, and counts if the runtime told where it stood. */
+static inline gboolean
+sl_span_has_own_time (const SlSpan *span, SlKind kind)
+{
+  return !(span->flags & SL_SPAN_NO_START) || (kind == SL_KIND_STATE && span->stack != 0);
 }
 
 /* How much of a span lies in the window. */

@@ -10,9 +10,7 @@ gboolean sl_stacks_add_profile (SlStacks *self, const SlStackQuery *query, GErro
 
 /* sl-stacks-of-boot.c */
 void sl_stacks_add_boot (SlStacks *self, const SlStackQuery *query);
-/* What a frame of the path is in a stack: none, one or several names. */
-GStrv sl_boot_dup_frame_names (const SlBoot *boot, const SlBootFrame *frame);
 
 /* sl-stacks-of-spots.c and sl-stacks-of-regions.c. Both fill in the functions of a fold, and leave the rest zeroed. */
-SlStackFold *sl_spot_fold_new (const SlStackQuery *query);
+SlStackFold *sl_spot_fold_new (void);
 SlStackFold *sl_wall_fold_new (void);

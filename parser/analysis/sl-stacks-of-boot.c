@@ -1,9 +1,12 @@
 #include "analysis/sl-stack-sources.h"
 
-/* A semicolon parts a frame in two, as it would for any reader of folded stacks. */
-GStrv
-sl_boot_dup_frame_names (const SlBoot *boot, const SlBootFrame *frame)
+/* None, one or several. A semicolon parts a folded frame in two, as it would for any reader of folded stacks. */
+static GStrv
+dup_frame_names (const SlBoot *boot, const SlBootFrame *frame, gboolean has_pids)
 {
+  if (!has_pids)
+    return g_strdupv ((char *[]){ sl_boot_frame_is_call (frame) ? (char *) frame->callsite->name : NULL, NULL });
+
   const SlNamedTrack *process = sl_boot_get_process (boot, frame->source_row);
   g_autofree char *numbered = process != NULL ? g_strdup_printf ("%u %s", process->pid, frame->callsite->key) : NULL;
 
@@ -24,7 +27,7 @@ sl_stacks_add_boot (SlStacks *self, const SlStackQuery *query)
       if (ns == 0)
         continue;
 
-      g_auto (GStrv) names = sl_boot_dup_frame_names (boot, frame);
+      g_auto (GStrv) names = dup_frame_names (boot, frame, query->has_pids);
       guint32 stack = frame->parent != SL_NONE ? self->weights.at[weights[frame->parent]].stack : SL_EMPTY_STACK;
 
       for (char **name = names; *name != NULL; name++)

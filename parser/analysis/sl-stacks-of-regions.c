@@ -39,7 +39,8 @@ typedef struct
   guint32 weight; /* plus 1; 0 until it is worked out */
   guint32 level;
   guint32 times; /* how many of the cohort's members it is in; 1 without a cohort */
-  guint32 root;  /* the outermost that has a beginning, or SL_NONE if it has none itself or is not wanted */
+  guint32 root;  /* the outermost that has a beginning, or SL_NONE if it has none itself or is not wanted.
+                  * All regions of a thread are one tree, under any of them */
 } Node;
 
 typedef struct
@@ -49,7 +50,8 @@ typedef struct
   const SlSpan *spans;
   SlStacks *stacks;
   Node *nodes;
-  guint32 *order; /* by root; then those that began earlier; then by start */
+  guint32 *track_roots; /* of threads, plus 1 */
+  guint32 *order;       /* by root; then those that began earlier; then by start */
   guint n_ordered;
 } Part;
 
@@ -60,24 +62,55 @@ part_free (gpointer data)
 
   sl_stacks_unref (self->stacks);
   g_free (self->nodes);
+  g_free (self->track_roots);
   g_free (self->order);
   g_free (self);
 }
 
 /* One segment */
 
+static inline SlTrackWork
+work_of (const Part *self, guint32 track)
+{
+  return self->segment->track_types[self->segment->tracks.at[track].type].work;
+}
+
+/* A cohort's members are each a tree, wherever they lie. */
+static inline gboolean
+is_one_tree (const Part *self, guint32 track)
+{
+  return self->query->cohort == NULL && work_of (self, track) == SL_WORK_OF_THREAD;
+}
+
 static guint32 *
 judge_tracks (Part *self)
 {
+  const SlStackQuery *query = self->query;
   guint32 *groups = g_new0 (guint32, self->segment->tracks.len + 1);
 
-  for (guint i = 0; sl_stack_query_names_tracks (self->query) && i < self->segment->tracks.len; i++)
-    {
-      g_autofree char *name = sl_segment_describe_track (self->segment, &self->segment->tracks.at[i]);
+  for (guint i = 0; i < self->segment->tracks.len; i++)
+    if (query->cohort == NULL && query->track == NULL
+        && (work_of (self, i) == SL_WORK_NONE) != query->value->is_of_lifetimes)
+      groups[i] = SL_NONE;
+    else if (sl_stack_query_names_tracks (query))
+      {
+        g_autofree char *name = sl_segment_describe_track (self->segment, &self->segment->tracks.at[i]);
 
-      groups[i] = sl_stack_query_judge_track (self->query, name, self->stacks);
-    }
+        groups[i] = sl_stack_query_judge_track (query, name, self->stacks);
+      }
   return groups;
+}
+
+static inline guint32
+find_root (Part *self, guint32 index, const Node *parent)
+{
+  guint32 track = self->spans[index].track;
+
+  if (!is_one_tree (self, track))
+    return parent != NULL && parent->root != SL_NONE ? parent->root : index;
+  if (self->track_roots[track] == 0)
+    self->track_roots[track] = index + 1;
+  return self->track_roots[track] - 1;
 }
 
 static inline void
@@ -95,11 +128,9 @@ place_region (Part *self, guint32 index, guint32 name, guint32 group)
                           stacks, inherited > 0 ? stacks->weights.at[parent->weight - 1].stack : SL_EMPTY_STACK, name);
   gboolean is_wanted = group != SL_NONE && times > 0, is_swept = is_wanted && !(span->flags & SL_SPAN_NO_START);
 
-  self->nodes[index] = (Node){ sl_stacks_find_weight (stacks, stack, group != SL_NONE ? group : 0) + 1,
-                               parent != NULL ? parent->level + 1 : 0, times,
-                               !is_swept                                   ? SL_NONE
-                               : parent != NULL && parent->root != SL_NONE ? parent->root
-                                                                           : index };
+  self->nodes[index] =
+      (Node){ sl_stacks_find_weight (stacks, stack, group != SL_NONE ? group : 0) + 1,
+              parent != NULL ? parent->level + 1 : 0, times, is_swept ? find_root (self, index, parent) : SL_NONE };
   if (!is_swept && is_wanted && (span->flags & SL_SPAN_COUNTED)
       && sl_range_meets ((SlRange){ span->start, span->end }, self->query->window))
     stacks->tally.n_unbegun++;
@@ -185,6 +216,7 @@ wall_map (SlFold *fold, const SlSegment *segment, GError **error)
                   spans->at,
                   sl_stacks_new (self->store, self->query.value, NULL),
                   g_new0 (Node, spans->len + 1),
+                  g_new0 (guint32, segment->tracks.len + 1),
                   g_new (guint32, spans->len + 1),
                   0 };
   if (place_regions (part, error))
@@ -278,12 +310,13 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
 {
   const guint32 root = part->nodes[part->order[first]].root, all_here = SL_SPAN_BEGINS_HERE | SL_SPAN_COUNTED;
   const SlSpan *top = &part->spans[root];
-  TreeKey key = { part->segment->tracks.at[top->track].serial, top->start, top->depth };
+  gboolean is_thread = is_one_tree (part, top->track);
+  TreeKey key = { part->segment->tracks.at[top->track].serial, is_thread ? 0 : top->start, is_thread ? 0 : top->depth };
   gboolean is_archived = sl_store_get_archive (self->parent.store) != NULL;
   gboolean is_whole = !is_archived && sl_store_get_whole (self->parent.store) != NULL;
   const SlStackQuery *query = &self->parent.query;
   SlRange window = { query->window.from, query->cohort != NULL ? get_member_end (part, root) : query->window.to };
-  Tree *tree = is_whole || (top->flags & all_here) == all_here ? NULL : find_tree (self, key, window);
+  Tree *tree = is_whole || (!is_thread && (top->flags & all_here) == all_here) ? NULL : find_tree (self, key, window);
   SlSweep *sweep = tree != NULL ? &tree->sweep : &self->passing;
   gint64 latest = top->start;
   guint next = first;
@@ -308,10 +341,10 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
 
   if (tree == NULL)
     sl_sweep_end (sweep);
-  else if (top->flags & SL_SPAN_COUNTED)
-    g_hash_table_remove (self->trees, tree);
-  else
+  else if (is_thread || !(top->flags & SL_SPAN_COUNTED))
     sl_sweep_settle (sweep, is_archived ? part->segment->time.to : latest);
+  else
+    g_hash_table_remove (self->trees, tree);
   return next;
 }
 
@@ -363,7 +396,7 @@ sl_wall_fold_new (void)
 {
   WallFold *self = g_new0 (WallFold, 1);
 
-  self->parent.parent = (SlFold){ wall_map, wall_merge, part_free, .uses_ancestors = TRUE };
+  self->parent.parent = (SlFold){ .map = wall_map, .merge = wall_merge, .free_part = part_free };
   self->parent.flush = wall_flush;
   return &self->parent;
 }

@@ -31,8 +31,10 @@ typedef struct
 
 typedef struct
 {
+  SlRange time; /* in which its addresses have these names */
   guint32 stack;
   gboolean is_unnamed;
+  gboolean is_cut;
 } ReadStack;
 
 typedef struct
@@ -45,7 +47,7 @@ typedef struct
   SL_VEC (Spot) unplaced;
   SlIdMap tracks;    /* to a group, or UNWANTED */
   SlIdMap scopes;    /* of stacks' handles */
-  SlIdMap by_handle; /* to a wait's stack, or to an index of those that were read */
+  SlIdMap by_handle; /* to an index of those that were read */
   SL_VEC (ReadStack) read;
   SlFields labels;
   GString *label;
@@ -111,26 +113,42 @@ look_up_stack (Part *self, guint32 handle, guint32 origin, guint64 track_id)
   return sl_id_map_put (&self->by_handle, (guint64) *scope << 32 | handle);
 }
 
+/* The one that @index names, if it was read and holds at @time. */
+static inline const ReadStack *
+recall_stack (const Part *self, guint32 index, gint64 time)
+{
+  const ReadStack *read = index != SL_NONE ? &self->read.at[index] : NULL;
+
+  return read != NULL && read->time.from <= time && time <= read->time.to ? read : NULL;
+}
+
+/* Names @frames, and sets @index to what it returns. */
+static const ReadStack *
+add_stack (Part *self, GArray *frames, gint64 time, guint32 *index)
+{
+  SlSymbols *symbols = sl_store_get_symbols (self->stacks->store);
+  const SlFrame *leaf = frames->len > 0 ? &g_array_index (frames, SlFrame, 0) : NULL;
+  ReadStack read = { .is_unnamed = leaf != NULL && leaf->function == NULL
+                                   && sl_symbols_find (symbols, leaf->process, leaf->address, time) == NULL,
+                     .is_cut = leaf != NULL && frames->len == self->query->value->most_frames };
+
+  read.time = sl_symbols_name_stack (symbols, frames, time);
+  read.stack = sl_stacks_add_frames (self->stacks, frames);
+  *index = self->read.len;
+  *sl_vec_push (&self->read) = read;
+  return sl_vec_last (&self->read);
+}
+
 /* Samples */
 
 static ReadStack
 read_sampled_stack (Part *self, const SlEvent *event)
 {
   guint32 *index = look_up_stack (self, event->stack, 0, event->track_id);
+  const ReadStack *known = recall_stack (self, *index, event->time);
+  g_autoptr (GArray) frames = known == NULL ? sl_event_read_stack (event) : NULL;
 
-  if (*index == SL_NONE)
-    {
-      SlSymbols *symbols = sl_store_get_symbols (self->stacks->store);
-      g_autoptr (GArray) frames = sl_event_read_stack (event);
-      const SlFrame *leaf = frames->len > 0 ? &g_array_index (frames, SlFrame, 0) : NULL;
-      gboolean is_unnamed =
-          leaf != NULL && leaf->function == NULL && sl_symbols_find (symbols, leaf->process, leaf->address) == NULL;
-
-      sl_symbols_name_stack (symbols, frames);
-      *index = self->read.len;
-      *sl_vec_push (&self->read) = (ReadStack){ sl_stacks_add_frames (self->stacks, frames), is_unnamed };
-    }
-  return self->read.at[*index];
+  return *(known != NULL ? known : add_stack (self, frames, event->time, index));
 }
 
 static guint32
@@ -161,7 +179,7 @@ on_sample (const SlEvent *event, gpointer data)
       == UNWANTED)
     return;
 
-  ReadStack read = query->wants_only_groups ? (ReadStack){ SL_EMPTY_STACK, FALSE } : read_sampled_stack (self, event);
+  ReadStack read = query->wants_only_groups ? (ReadStack){ .stack = SL_EMPTY_STACK } : read_sampled_stack (self, event);
 
   if (event->stack == 0 || (read.stack == SL_EMPTY_STACK && !query->wants_only_groups))
     {
@@ -170,18 +188,19 @@ on_sample (const SlEvent *event, gpointer data)
     }
   tally->n_samples++;
   tally->n_unnamed += read.is_unnamed;
+  tally->n_cut += read.is_cut;
   add_spot (self,
             &(Spot){ event->track_id,
                      event->time,
                      read.stack,
-                     { MAX (query->value->per_sample, 1), query->value->per_sample != 0, 0 } },
+                     { sl_event_read_weight (event), query->value->usual_period != 0, 0 } },
             query->split != NULL ? read_label (self, event) : group);
 }
 
 static SlEventHandler
 on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
-  return (SlEventHandler){ callsite->role == SL_EVENT_SAMPLE ? on_sample : NULL, data };
+  return (SlEventHandler){ callsite->role == ((Part *) data)->query->value->role ? on_sample : NULL, data };
 }
 
 /* Waits */
@@ -197,28 +216,30 @@ add_wait (Part *self, const SlSpan *span, GError **error)
            group != SL_NONE ? group : judge_track (self, track->id, sl_segment_describe_track (self->segment, track)))
       == UNWANTED)
     return TRUE;
-  self->stacks->tally.n_unbegun += (span->flags & SL_SPAN_NO_START) != 0;
-  if (ns == 0 || (span->flags & SL_SPAN_NO_START))
+  gboolean is_unknown = !sl_span_has_own_time (span, SL_KIND_STATE);
+
+  self->stacks->tally.n_unbegun += is_unknown;
+  if (ns == 0 || is_unknown)
     return TRUE;
 
-  guint32 *stack = look_up_stack (self, span->stack, span->origin, track->id);
+  guint32 *index = look_up_stack (self, span->stack, span->origin, track->id);
+  const ReadStack *read = recall_stack (self, *index, span->start);
 
-  if (G_UNLIKELY (*stack == SL_NONE))
+  if (G_UNLIKELY (read == NULL))
     {
-      g_autoptr (GArray) frames = sl_store_read_stack (self->stacks->store, span, error);
+      g_autoptr (GArray) frames = sl_store_read_addresses (self->stacks->store, span, error);
 
       if (frames == NULL)
         return FALSE;
-      *stack = frames->len > 0 ? sl_stacks_add_frames (self->stacks, frames)
-                               : sl_stacks_extend (self->stacks, SL_EMPTY_STACK,
-                                                   sl_stacks_add_name (self->stacks, sl_stacks_get_bare_name ()));
+      if (frames->len == 0)
+        g_array_append_vals (frames, &(SlFrame){ .function = g_strdup (sl_stacks_get_bare_name ()) }, 1);
+      read = add_stack (self, frames, span->start, index);
     }
-  add_spot (self,
-            &(Spot){ track->id,
-                     span->start,
-                     span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, *stack) : *stack,
-                     { ns } },
-            group);
+
+  guint32 stack = span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, read->stack) : read->stack;
+
+  self->stacks->tally.n_cut += read->is_cut;
+  add_spot (self, &(Spot){ track->id, span->start, stack, { ns } }, group);
   return TRUE;
 }
 
@@ -275,17 +296,16 @@ compare_stacks (const void *a, const void *b)
   return SL_COMPARE (((const SlWeight *) a)->stack, ((const SlWeight *) b)->stack);
 }
 
-/* A track that is never in a region must not keep every spot. Its waits do not overlap, so their sum cannot
- * overflow. */
+/* A track that is never in a region must not keep every spot. */
 static void
-add_up_equals (Waiting *self)
+add_up_equals (Waiting *self, SlStackTally *tally)
 {
   guint n_kept = 0;
 
   sl_vec_sort (&self->weights, compare_stacks);
   SL_VEC_FOREACH (weight, &self->weights)
     if (n_kept > 0 && self->weights.at[n_kept - 1].stack == weight->stack)
-      sl_amount_add (&self->weights.at[n_kept - 1].amount, weight->amount);
+      tally->overflows |= !sl_amount_add_checked (&self->weights.at[n_kept - 1].amount, weight->amount);
     else
       self->weights.at[n_kept++] = *weight;
   self->weights.len = n_kept;
@@ -309,7 +329,7 @@ hold (SpotFold *self, const Part *part)
       if (stacks[spot->stack] == SL_EMPTY_STACK)
         stacks[spot->stack] = sl_stacks_copy_stack (self->parent.all, part->stacks->table, spot->stack);
       if (waiting->weights.len == waiting->weights.capacity)
-        add_up_equals (waiting);
+        add_up_equals (waiting, &self->parent.all->tally);
       *sl_vec_push (&waiting->weights) = (SlWeight){ stacks[spot->stack], 0, spot->amount };
     }
 }
@@ -358,12 +378,11 @@ spots_flush (SlStackFold *fold)
 }
 
 SlStackFold *
-sl_spot_fold_new (const SlStackQuery *query)
+sl_spot_fold_new (void)
 {
   SpotFold *self = g_new0 (SpotFold, 1);
 
-  self->parent.parent = (SlFold){ spots_map, spots_merge, part_free, .uses_ancestors = query->split != NULL,
-                                  .reads_only_events = query->split == NULL && query->value->source == SL_OF_SAMPLES };
+  self->parent.parent = (SlFold){ .map = spots_map, .merge = spots_merge, .free_part = part_free };
   self->parent.flush = spots_flush;
   return &self->parent;
 }

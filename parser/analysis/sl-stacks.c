@@ -11,7 +11,7 @@ sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *table)
                       value,
                       table != NULL ? sl_stack_table_ref (table) : sl_stack_table_new (),
                       sl_names_new (),
-                      .has_samples = value->per_sample != 0,
+                      .has_samples = value->usual_period != 0,
                       .is_sharing = table != NULL };
   return self;
 }
@@ -40,6 +40,7 @@ stacks_clear (gpointer data)
   sl_names_free (self->groups);
   sl_stack_table_unref (self->table);
   sl_store_unref (self->store);
+  g_clear_pointer (&self->value_store, sl_store_unref);
 }
 
 void
@@ -190,18 +191,10 @@ sl_stacks_copy_weight (SlStacks *self, const SlStacks *from, guint32 weight)
                                 sl_stacks_add_group (self, sl_names_get (from->groups, model->group)));
 }
 
-static gboolean
-add_checked (SlAmount *sum, SlAmount more)
-{
-  return !__builtin_add_overflow (sum->value, more.value, &sum->value)
-         && !__builtin_add_overflow (sum->basis, more.basis, &sum->basis)
-         && !__builtin_add_overflow (sum->most, more.most, &sum->most);
-}
-
 void
 sl_stacks_add (SlStacks *self, guint32 weight, SlAmount amount)
 {
-  self->tally.overflows |= !add_checked (&self->weights.at[weight].amount, amount);
+  self->tally.overflows |= !sl_amount_add_checked (&self->weights.at[weight].amount, amount);
 }
 
 void
@@ -210,10 +203,22 @@ sl_stacks_add_tally (SlStacks *self, const SlStackTally *more)
   self->tally.n_samples += more->n_samples;
   self->tally.n_stackless += more->n_stackless;
   self->tally.n_unnamed += more->n_unnamed;
+  self->tally.n_cut += more->n_cut;
   self->tally.n_unbegun += more->n_unbegun;
   self->tally.has_unended |= more->has_unended;
   self->tally.has_rest |= more->has_rest;
   self->tally.overflows |= more->overflows;
+}
+
+static void
+apply_period (SlStacks *self)
+{
+  gint64 measured = sl_store_get_status (self->store).sample_period;
+
+  self->is_period_measured = measured != 0;
+  self->period = measured != 0 ? measured : self->value->usual_period;
+  SL_VEC_FOREACH (weight, &self->weights)
+    self->tally.overflows |= __builtin_mul_overflow (weight->amount.basis, self->period, &weight->amount.value);
 }
 
 gboolean
@@ -222,6 +227,8 @@ sl_stacks_finish (SlStacks *self, GError **error)
   SlAmount magnitude = { 0 };
   guint n_kept = 0;
 
+  if (self->value->usual_period != 0)
+    apply_period (self);
   drop_maps (self);
   if (!self->is_sharing)
     sl_stack_table_seal (self->table);
@@ -230,7 +237,8 @@ sl_stacks_finish (SlStacks *self, GError **error)
       SlAmount amount = weight->amount;
 
       if (self->tally.overflows || MIN (amount.value, MIN (amount.basis, amount.most)) == G_MININT64
-          || !add_checked (&magnitude, (SlAmount){ ABS (amount.value), ABS (amount.basis), ABS (amount.most) }))
+          || !sl_amount_add_checked (&magnitude,
+                                     (SlAmount){ ABS (amount.value), ABS (amount.basis), ABS (amount.most) }))
         {
           g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                        _ ("The values of “%s” add up to more than 63 bits hold, so no figure of them would be right."),
@@ -245,6 +253,34 @@ sl_stacks_finish (SlStacks *self, GError **error)
   self->weights.len = n_kept;
   sl_vec_trim (&self->weights);
   return TRUE;
+}
+
+SlStacks *
+sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error)
+{
+  gint64 factor = sl_value_get_factor_to (self->value, other->value);
+
+  if (factor <= 1)
+    return sl_stacks_ref (self);
+
+  g_autoptr (SlStacks) copy = sl_stacks_new (self->store, other->value, self->table);
+
+  copy->value_store = sl_store_ref (other->store);
+  copy->is_split = self->is_split;
+  copy->tally = self->tally;
+  copy->has_samples = self->has_samples;
+  copy->block_rate = self->block_rate;
+  SL_VEC_FOREACH (weight, &self->weights)
+    {
+      SlAmount amount = weight->amount;
+
+      copy->tally.overflows |= __builtin_mul_overflow (amount.value, factor, &amount.value);
+      sl_stacks_add (copy,
+                     sl_stacks_find_weight (copy, weight->stack,
+                                            sl_stacks_add_group (copy, sl_names_get (self->groups, weight->group))),
+                     amount);
+    }
+  return sl_stacks_finish (copy, error) ? g_steal_pointer (&copy) : NULL;
 }
 
 static void

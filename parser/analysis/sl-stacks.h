@@ -27,6 +27,15 @@ sl_amount_add (SlAmount *self, SlAmount more)
   *self = (SlAmount){ self->value + more.value, self->basis + more.basis, self->most + more.most };
 }
 
+/* Returns FALSE if it overflows. */
+static inline gboolean
+sl_amount_add_checked (SlAmount *self, SlAmount more)
+{
+  return !__builtin_add_overflow (self->value, more.value, &self->value)
+         && !__builtin_add_overflow (self->basis, more.basis, &self->basis)
+         && !__builtin_add_overflow (self->most, more.most, &self->most);
+}
+
 typedef struct
 {
   guint32 stack;
@@ -40,6 +49,7 @@ typedef struct
   guint64 n_samples;
   guint64 n_stackless; /* samples of a trace, which are not among those */
   guint64 n_unnamed;   /* samples whose leaf is an address without a symbol */
+  guint64 n_cut;       /* samples or waits whose stacks have as many frames as the recorder keeps */
   guint64 n_unbegun;   /* spans whose beginning the trace lacks */
   gboolean has_unended;
   gboolean has_rest;
@@ -57,8 +67,10 @@ typedef struct
   SL_VEC (SlWeight) weights; /* in the order of their first appearance; once finished, none is 0 */
   SlStackTally tally;
   gboolean has_samples; /* that is what each basis is */
-  guint64 block_rate;   /* by which it is corrected, or 0 */
-  const char *refusal;  /* why it was not corrected though that was asked for, or NULL */
+  gint64 period;        /* that each sample counts for, or 0 */
+  gboolean is_period_measured;
+  guint64 block_rate;  /* by which it is corrected, or 0 */
+  const char *refusal; /* why it was not corrected though that was asked for, or NULL */
 
   /* Once it is finished. */
   SlAmount sum;
@@ -66,6 +78,7 @@ typedef struct
 
   /*< private >*/
   gboolean is_sharing;
+  SlStore *value_store; /* another that the value is of, or NULL */
 
   SlIdMap by_key;
   SlIdMap extensions;
@@ -95,8 +108,12 @@ guint32 sl_stacks_copy_weight (SlStacks *self, const SlStacks *from, guint32 wei
 void sl_stacks_add (SlStacks *self, guint32 weight, SlAmount amount);
 void sl_stacks_add_tally (SlStacks *self, const SlStackTally *more);
 
-/* Fails if the magnitudes add up to more than 63 bits hold. So no sum of any of them overflows. */
+/* Gives samples their period, for which the trace must be scanned. Fails if the magnitudes add up to more than 63 bits
+ * hold. So no sum of any of them overflows. */
 gboolean sl_stacks_finish (SlStacks *self, GError **error);
+
+/* The same amounts in the finer unit of @other's value, or @self if that is no finer. */
+SlStacks *sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error);
 
 /* The marked frames: of all past the limits (also a group), of spans without an end, and of waits without a stack. */
 const char *sl_stacks_get_rest_name (void);

@@ -4,15 +4,6 @@
 
 typedef struct
 {
-  SlFold parent;
-  SlQuery *query;
-  GHashTable *rows; /* a set of SlStatsRow */
-  SlStatsRow *rest;
-  guint64 n_without_workload;
-} StatsFold;
-
-typedef struct
-{
   SlStatsRow row; /* its keys are borrowed from the part's names */
   gint64 first_end;
   guint32 n_durations;
@@ -21,16 +12,31 @@ typedef struct
 
 typedef struct
 {
+  gint64 duration;
+  guint32 row;
+} Measure;
+
+typedef struct
+{
   SlNames *names;
   SL_VEC (PartRow) rows;
+  SlIdMap by_keys;
+  SL_VEC (Measure) measures;
+  SlIdMap by_call; /* a row and a call of a boot path, to its measure */
   guint64 n_without_workload;
 } Part;
 
 typedef struct
 {
-  gint64 duration;
-  guint32 row;
-} Measure;
+  SlFold parent;
+  SlQuery *query;
+  GHashTable *rows; /* a set of SlStatsRow */
+  SlStatsRow *rest;
+  guint64 n_without_workload;
+  /* The pieces of one call on a boot path may lie in any segments, so all of those make one part. NULL for other spans.
+   */
+  Part *path;
+} StatsFold;
 
 guint
 sl_stats_row_hash (gconstpointer data)
@@ -93,6 +99,12 @@ row_merge (SlStatsRow *row, const SlStatsRow *more)
 
 /* One segment */
 
+static Part *
+part_new (void)
+{
+  return g_memdup2 (&(Part){ sl_names_new () }, sizeof (Part));
+}
+
 static void
 part_free (gpointer data)
 {
@@ -102,13 +114,16 @@ part_free (gpointer data)
     sl_durations_clear (&row->row.durations);
   sl_vec_clear (&part->rows);
   sl_names_free (part->names);
+  sl_id_map_clear (&part->by_keys);
+  sl_id_map_clear (&part->by_call);
+  sl_vec_clear (&part->measures);
   g_free (part);
 }
 
 static inline PartRow *
-find_part_row (Part *part, SlIdMap *by_keys, const guint32 *keys)
+find_part_row (Part *part, const guint32 *keys)
 {
-  guint32 *index = sl_id_map_put (by_keys, (guint64) keys[1] << 32 | keys[0]);
+  guint32 *index = sl_id_map_put (&part->by_keys, (guint64) keys[1] << 32 | keys[0]);
 
   if (G_UNLIKELY (*index == SL_NONE))
     {
@@ -123,38 +138,50 @@ find_part_row (Part *part, SlIdMap *by_keys, const guint32 *keys)
 
 /* Sorts the durations by row, so that each row's distribution is made in one go. */
 static void
-distribute (Part *part, const Measure *measures, guint n_measures)
+distribute (Part *part)
 {
-  g_autofree gint64 *durations = g_new (gint64, n_measures + 1);
+  g_autofree gint64 *durations = g_new (gint64, part->measures.len + 1);
   guint32 next = 0;
 
   SL_VEC_FOREACH (row, &part->rows)
     {
       row->next_duration = next;
       next += row->n_durations;
+      sl_durations_clear (&row->row.durations);
     }
-  for (guint i = 0; i < n_measures; i++)
-    durations[part->rows.at[measures[i].row].next_duration++] = measures[i].duration;
+  SL_VEC_FOREACH (measure, &part->measures)
+    durations[part->rows.at[measure->row].next_duration++] = measure->duration;
   SL_VEC_FOREACH (row, &part->rows)
     sl_durations_init (&row->row.durations, durations + row->next_duration - row->n_durations, row->n_durations);
 }
 
-static gpointer
-stats_map (SlFold *fold, const SlSegment *segment, GError **error)
+/* Returns FALSE for the first piece of a call. */
+static gboolean
+add_to_call (Part *part, const PartRow *row, const SlSpan *piece)
 {
-  const SlQuery *query = ((StatsFold *) fold)->query;
-  g_autofree Measure *measures = g_new (Measure, segment->spans[query->subject->kind].len);
-  g_auto (SlIdMap) by_keys = { 0 };
-  g_auto (SlMatches) matches = { 0 };
-  Part *part = g_new0 (Part, 1);
-  guint n_measures = 0;
+  guint32 *measure = sl_id_map_put (&part->by_call, (guint64) (row - part->rows.at) << 32 | (guint32) piece->id);
 
-  part->names = sl_names_new ();
+  if (*measure == SL_NONE)
+    {
+      *measure = part->measures.len;
+      return FALSE;
+    }
+  part->measures.at[*measure].duration += sl_span_duration (piece);
+  return TRUE;
+}
+
+static gboolean
+add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError **error)
+{
+  g_auto (SlMatches) matches = { 0 };
+  gboolean has_pieces = query->subject->kind == SL_KIND_PATH;
+
+  sl_vec_reserve (&part->measures, (gsize) part->measures.len + segment->spans[query->subject->kind].len);
   sl_matches_init (&matches, query, segment, part->names);
   while (sl_matches_next (&matches))
     {
       const SlSpan *span = matches.span;
-      PartRow *row = find_part_row (part, &by_keys, matches.keys);
+      PartRow *row = find_part_row (part, matches.keys);
 
       row->first_end = MIN (row->first_end, span->end);
       if (span->flags & SL_SPAN_INCOMPLETE)
@@ -167,17 +194,43 @@ stats_map (SlFold *fold, const SlSegment *segment, GError **error)
               sl_sum_add (&row->row.busy, (SlSum){ (guint64) span->busy_ns, 0 });
               row->row.tells_busy = TRUE;
             }
-          if (row->n_durations++ == 0 || is_longer (span->start, span->end, &row->row.longest))
+          if (row->n_durations == 0 || is_longer (span->start, span->end, &row->row.longest))
             row->row.longest = sl_span_ref_of (segment, query->subject->kind, span);
-          measures[n_measures++] = (Measure){ sl_span_duration (span), (guint32) (row - part->rows.at) };
+          if (G_UNLIKELY (has_pieces) && add_to_call (part, row, span))
+            continue;
+          row->n_durations++;
+          *sl_vec_push (&part->measures) = (Measure){ sl_span_duration (span), (guint32) (row - part->rows.at) };
         }
     }
-  part->n_without_workload = matches.n_without_workload;
-  distribute (part, measures, n_measures);
+  part->n_without_workload += matches.n_without_workload;
+  return sl_matches_check (&matches, error);
+}
 
-  if (!sl_matches_check (&matches, error))
-    g_clear_pointer (&part, part_free);
+static gpointer
+stats_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  Part *part = part_new ();
+
+  if (!add_segment (part, ((StatsFold *) fold)->query, segment, error))
+    {
+      part_free (part);
+      return NULL;
+    }
+  distribute (part);
+  sl_vec_clear (&part->measures);
   return part;
+}
+
+static gpointer
+path_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  return sl_segment_ref ((SlSegment *) segment);
+}
+
+static gboolean
+path_merge (SlFold *fold, gpointer segment, GError **error)
+{
+  return add_segment (((StatsFold *) fold)->path, ((StatsFold *) fold)->query, segment, error);
 }
 
 /* The whole */
@@ -195,7 +248,7 @@ stats_merge (SlFold *fold, gpointer data, GError **error)
   StatsFold *self = (StatsFold *) fold;
   Part *part = data;
 
-  if (self->rest == NULL && g_hash_table_size (self->rows) + part->rows.len > SL_STATS_MAX_KEYS)
+  if (self->rest == NULL && part != self->path && g_hash_table_size (self->rows) + part->rows.len > SL_STATS_MAX_KEYS)
     sl_vec_sort (&part->rows, compare_appearances);
 
   SL_VEC_FOREACH (more, &part->rows)
@@ -231,6 +284,7 @@ stats_fold_free (SlFold *fold)
 
   stats_restart (fold);
   g_hash_table_unref (self->rows);
+  g_clear_pointer (&self->path, part_free);
   sl_query_unref (self->query);
   g_free (self);
 }
@@ -298,18 +352,25 @@ SlFold *
 sl_stats_fold_new (SlQuery *query)
 {
   StatsFold *self = g_new0 (StatsFold, 1);
-  gboolean inherits = sl_query_is_by_workload (query) || query->by[0] == SL_BY_RULE || query->by[1] == SL_BY_RULE;
 
-  self->parent = (SlFold){ stats_map,
+  self->parent = (SlFold){ sl_query_get_key_needs (query),
+                           stats_map,
                            stats_merge,
                            part_free,
                            stats_restart,
                            stats_fold_free,
-                           inherits && query->subject->kind == SL_KIND_REGION,
+
                            .name = name_answer (query),
                            .save = stats_save,
                            .restore = stats_restore };
-  self->parent.ignores_labels = !inherits && query->filter == NULL;
+
+  if (query->subject->kind == SL_KIND_PATH)
+    {
+      self->parent.map = path_map;
+      self->parent.merge = path_merge;
+      self->parent.free_part = (GDestroyNotify) sl_segment_unref;
+      self->path = part_new ();
+    }
   self->query = sl_query_ref (query);
   self->rows = g_hash_table_new_full (sl_stats_row_hash, sl_stats_row_equal, row_free, NULL);
   return &self->parent;
@@ -376,6 +437,12 @@ collect (StatsFold *fold, gboolean copies)
   GHashTableIter iter;
   gpointer row;
 
+  if (fold->path != NULL)
+    {
+      stats_restart (&fold->parent);
+      distribute (fold->path);
+      stats_merge (&fold->parent, fold->path, NULL);
+    }
   self->n_without_workload = fold->n_without_workload;
   for (g_hash_table_iter_init (&iter, fold->rows); g_hash_table_iter_next (&iter, &row, NULL);)
     g_ptr_array_add (self->rows, copies ? row_copy (row) : row);
@@ -405,13 +472,11 @@ SlStats *
 sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error)
 {
   g_autoptr (SlFold) fold = sl_stats_fold_new (query);
-  Part *part = stats_map (fold, segment, error);
+  gpointer part = fold->map (fold, segment, error);
+  gboolean is_merged = part != NULL && fold->merge (fold, part, error);
 
-  if (part == NULL)
-    return NULL;
-  stats_merge (fold, part, NULL);
-  part_free (part);
-  return sl_stats_fold_take (fold);
+  g_clear_pointer (&part, fold->free_part);
+  return is_merged ? sl_stats_fold_take (fold) : NULL;
 }
 
 SlStats *

@@ -24,7 +24,7 @@ sl_study_list (SlStudy *self, const SlPass *style, GCancellable *cancellable, GE
 
   pass.folds = folds;
   pass.n_folds = has_brush ? 3 : 2;
-  pass.starts = &starts;
+
   if (!sl_pass_run (&pass, self->store, cancellable, error))
     return FALSE;
 

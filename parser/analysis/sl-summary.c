@@ -371,7 +371,7 @@ sl_summary_fold_new (SlSummary *self, SlRule *workload)
 {
   SummaryFold *fold = g_new (SummaryFold, 1);
 
-  *fold = (SummaryFold){ { summary_map, summary_merge, leaf_free, NULL, summary_fold_free, TRUE,
+  *fold = (SummaryFold){ { SL_NEEDS_ALL, summary_map, summary_merge, leaf_free, NULL, summary_fold_free,
                            .name = sl_rule_dup_key (workload, "summary"), .save = summary_save,
                            .restore = summary_restore, .blocks = sl_store_new_block_file (self->store) },
                          sl_summary_ref (self),

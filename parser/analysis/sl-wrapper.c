@@ -153,7 +153,9 @@ sl_wrapper_fold_new (SlRule *workload)
 {
   WrapperFold *self = g_new (WrapperFold, 1);
 
-  *self = (WrapperFold){ { wrapper_map, wrapper_merge, tally_free, wrapper_restart, wrapper_free, TRUE,
+  SlNeeds needs = sl_rule_add_needs (workload, sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_REGION)));
+
+  *self = (WrapperFold){ { needs, wrapper_map, wrapper_merge, tally_free, wrapper_restart, wrapper_free,
                            .name = sl_rule_dup_key (workload, "wrapper"), .save = wrapper_save,
                            .restore = wrapper_restore },
                          sl_rule_new (SL_RULE_ROOT, "", NULL),

@@ -8,6 +8,7 @@
 #include "formats/initcall/sl-initcall.h"
 #include "formats/nettrace/sl-nettrace.h"
 #include "formats/pprof/sl-pprof.h"
+#include "formats/sl-foreign.h"
 #include "formats/tracing/sl-tracing.h"
 #include "formats/tslog/sl-tslog.h"
 
@@ -76,7 +77,7 @@ elect (const guint *votes, guint64 n_lines)
 static const SlFormat *
 recognise_lines (SlLines *lines, SlEvidence *best)
 {
-  const SlFormat *hinted = NULL;
+  const SlFormat *hinted = NULL, *worded = NULL;
   guint votes[G_N_ELEMENTS (formats)] = { 0 };
   guint64 n_lines = 0;
 
@@ -86,7 +87,8 @@ recognise_lines (SlLines *lines, SlEvidence *best)
   *best = SL_EVIDENCE_NONE;
   while (sl_lines_next (lines))
     {
-      gboolean is_voting = n_lines++ < N_VOTING_LINES, may_be_record = strlen (lines->text) <= SL_MAX_LINE;
+      gboolean is_comment = g_str_has_prefix (lines->text, "# "), is_voting = !is_comment && n_lines++ < N_VOTING_LINES,
+               may_be_record = strlen (lines->text) <= SL_MAX_LINE;
 
       for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
         {
@@ -96,9 +98,11 @@ recognise_lines (SlLines *lines, SlEvidence *best)
           *best = MAX (*best, evidence);
           if (evidence == SL_EVIDENCE_RECORD)
             return formats[i];
-          if (evidence == SL_EVIDENCE_HINT && hinted == NULL)
+          const SlFormat **first = evidence == SL_EVIDENCE_HINT ? &hinted : &worded;
+
+          if (evidence != SL_EVIDENCE_NONE && *first == NULL)
             {
-              hinted = formats[i];
+              *first = formats[i];
               lines->stop_at = may_go_on ? G_MAXUINT64 : lines->stop_at;
             }
           votes[i] += is_voting && formats[i]->resembles != NULL && formats[i]->resembles (lines->text);
@@ -106,7 +110,7 @@ recognise_lines (SlLines *lines, SlEvidence *best)
       if (n_lines == N_VOTING_LINES && hinted == NULL && elect (votes, n_lines) != NULL)
         lines->stop_at = MIN (lines->stop_at, MAX_RESEMBLING_TEXT);
     }
-  return hinted != NULL ? hinted : elect (votes, n_lines);
+  return hinted != NULL ? hinted : elect (votes, n_lines) != NULL ? elect (votes, n_lines) : worded;
 }
 
 /* Of the formats in JSON, the one whose first record is the earliest. @before becomes its offset. */
@@ -136,7 +140,8 @@ recognise_json (SlSource *source, guint64 *before, const SlFormat **format, GCan
 
 /* A boot's console can show a service's JSON, and a log in JSON can quote a kernel, so the first record decides. */
 static gboolean
-recognise_text (SlSource *source, const SlFormat **format, GCancellable *cancellable, GError **error)
+recognise_text (SlSource *source, const SlFormat **format, gboolean *has_record, GCancellable *cancellable,
+                GError **error)
 {
   g_auto (SlLines) lines = { 0 };
   guint64 before = MAX_RESEMBLING_TEXT;
@@ -150,12 +155,14 @@ recognise_text (SlSource *source, const SlFormat **format, GCancellable *cancell
   lines.stop_at = *format != NULL ? before : MAX_FOREIGN_TEXT;
 
   const SlFormat *by_lines = recognise_lines (&lines, &evidence);
+  *has_record = *format != NULL || evidence == SL_EVIDENCE_RECORD;
   if (*format == NULL || evidence == SL_EVIDENCE_RECORD)
     *format = by_lines;
 
   before = MAX_FOREIGN_TEXT;
   if (*format == NULL && !recognise_json (source, &before, format, cancellable, error))
     return FALSE;
+  *has_record |= *format != by_lines;
   /* JSON has no limit on lines, and the other readers will meet it themselves. */
   if (*format != NULL || sl_lines_check (&lines, error))
     return TRUE;
@@ -167,10 +174,6 @@ recognise_text (SlSource *source, const SlFormat **format, GCancellable *cancell
 static void
 refuse (SlSource *source, gsize size, GError **error)
 {
-  g_autoptr (GString) known = g_string_new (NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    g_string_append_printf (known, "%s%s: %s", i > 0 ? "; " : "", formats[i]->id, _ (formats[i]->summary));
 
   if (sl_source_get_damage (source) != NULL)
     g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("%s No trace can be read from it. Copy or record it again."),
@@ -180,23 +183,22 @@ refuse (SlSource *source, gsize size, GError **error)
                  _ ("The file is empty. Record the trace again, and let the program finish writing it."));
   else
     g_set_error (error, SL_ERROR, SL_ERROR_UNKNOWN_FORMAT,
-                 _ ("This is not a trace in a known format. Spanlight reads these, plain or in gzip, zstd or zip (%s). "
-                    "Text must be UTF-8."),
-                 known->str);
+                 _ ("This is not a trace in a format that Spanlight knows. If it is text, it must be UTF-8."));
 }
 
 const SlFormat *
 sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, GError **error)
 {
-  guint8 head[SL_FORMAT_HEAD_SIZE];
-  gssize size = sl_source_read (source, 0, head, sizeof head, cancellable, error);
+  g_autofree guint8 *head = g_malloc (SL_FOREIGN_HEAD_SIZE);
+  gssize size = sl_source_read (source, 0, head, SL_FOREIGN_HEAD_SIZE, cancellable, error);
 
   if (size < 0)
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     {
       GError *refusal = NULL;
-      *version = formats[i]->probe != NULL ? formats[i]->probe (head, (gsize) size, &refusal) : NULL;
+      *version = formats[i]->probe != NULL ? formats[i]->probe (head, MIN ((gsize) size, SL_FORMAT_HEAD_SIZE), &refusal)
+                                           : NULL;
       if (*version != NULL)
         return formats[i];
       if (refusal != NULL)
@@ -205,10 +207,17 @@ sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, G
           return NULL;
         }
     }
-  const SlFormat *format;
-  if (!recognise_text (source, &format, cancellable, error))
+  const SlFormat *format = NULL;
+  g_autoptr (GError) failure = NULL;
+  gboolean has_record = FALSE, is_read = recognise_text (source, &format, &has_record, cancellable, &failure);
+
+  /* Much that is foreign has hints of a format, resembles one, or is past the limits of one. */
+  if (!has_record && (is_read || g_error_matches (failure, SL_ERROR, SL_ERROR_LIMIT))
+      && sl_foreign_refuse (head, (gsize) size, error))
     return NULL;
-  if (format == NULL)
+  if (!is_read)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  else if (format == NULL)
     refuse (source, (gsize) size, error);
-  return format;
+  return is_read ? format : NULL;
 }

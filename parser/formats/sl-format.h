@@ -37,6 +37,8 @@ struct _SlScanner
   void (*add_loss) (SlScanner *self, const char *message, gboolean is_end_of_file);
   /* The wall-clock time of the trace's start, in nanoseconds since 1970. */
   void (*set_wall_clock) (SlScanner *self, gint64 unix_ns);
+  /* The CPU time that one sample stands for, if the trace shows it. */
+  void (*set_sample_period) (SlScanner *self, gint64 ns);
   /* For a version that the head alone does not tell. */
   void (*set_version) (SlScanner *self, const char *version);
   /* Something that the trace says of itself, for people. */
@@ -85,15 +87,16 @@ SlArchiver *sl_reading_new_archiver (const SlReading *self, SlWhole *whole, cons
 typedef enum
 {
   SL_EVIDENCE_NONE,
+  SL_EVIDENCE_WORD, /* the same as a hint, unless the text resembles another format */
   SL_EVIDENCE_HINT, /* the format's reader can best explain this text, if no format has a record in it */
   SL_EVIDENCE_RECORD,
 } SlEvidence;
 
 typedef struct
 {
-  const char *id;          /* "go-trace" */
-  const char *title;       /* "Go" */
-  const char *summary;     /* for the list of formats that are read */
+  const char *id;    /* "go-trace" */
+  const char *title; /* "Go" */
+
   const char *region_hint; /* how to record regions, for a trace that has none */
   const char *label_hint;  /* how to give a profile's samples their workloads; NULL if they can have no labels */
   guint kinds;
@@ -116,6 +119,9 @@ typedef struct
   guint8 worker_type;         /* of the tracks that wait and are sampled */
   gboolean has_late_symbols;  /* its stacks are addresses, which have names only once all of it is linked */
   gboolean joins_files;       /* a trace may come in several */
+
+  /* If a version's time in any of @states, which are bits, is only a lower bound, returns a sentence that says why. */
+  const char *(*describe_undercount) (const char *version, guint states);
 
   /* A format is known by its first bytes or, where other output may surround its records, by any line. */
   SlEvidence (*recognise) (const char *line);

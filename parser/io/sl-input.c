@@ -11,6 +11,9 @@
 
 #define FINE_TICK (10 * G_TIME_SPAN_MILLISECOND)
 #define COARSE_TICK (2 * G_TIME_SPAN_SECOND)
+/* Go gzips every profile, so a gzipped tar of one has three. */
+#define MOST_LAYERS 4
+#define TAR_MAGIC_OFFSET 257
 
 struct _SlInput
 {
@@ -165,10 +168,11 @@ is_zstd (const guint8 *head)
          || ((head[0] & 0xf0) == 0x50 && memcmp (head + 1, "\x2a\x4d\x18", 3) == 0);
 }
 
-SlSource *
-sl_input_unpack (SlSource *source, const char *spool_folder, GCancellable *cancellable, GError **error)
+/* Takes @source, and returns it if it is not packed. */
+static SlSource *
+unpack_layer (SlSource *source, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
-  guint8 head[4] = { 0 };
+  guint8 head[TAR_MAGIC_OFFSET + 8] = { 0 };
   SlStream *stream;
 
   if (sl_source_read (source, 0, head, sizeof head, cancellable, error) < 0)
@@ -183,9 +187,24 @@ sl_input_unpack (SlSource *source, const char *spool_folder, GCancellable *cance
     stream = sl_stream_new_for_zstd (source);
   else if (memcmp (head, "PK\3\4", 4) == 0 || memcmp (head, "PK\5\6", 4) == 0)
     stream = sl_stream_new_for_zip (source, cancellable, error);
+  else if (memcmp (head + TAR_MAGIC_OFFSET, "ustar", 6) == 0 || memcmp (head + TAR_MAGIC_OFFSET, "ustar  ", 8) == 0)
+    stream = sl_stream_new_for_tar (source, cancellable, error);
   else
     return source;
   return stream != NULL ? sl_spool_new (stream, spool_folder) : NULL;
+}
+
+SlSource *
+sl_input_unpack (SlSource *source, const char *spool_folder, GCancellable *cancellable, GError **error)
+{
+  const SlSource *outer = NULL;
+
+  for (guint n_layers = 0; n_layers < MOST_LAYERS && source != NULL && source != outer; n_layers++)
+    {
+      outer = source;
+      source = unpack_layer (source, spool_folder, cancellable, error);
+    }
+  return source;
 }
 
 SlSource *

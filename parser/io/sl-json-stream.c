@@ -185,6 +185,18 @@ sl_json_stream_parse (SlJsonStream *self, void (*parse) (SlJson *json, gpointer 
 }
 
 char *
+sl_json_stream_read_place (SlJsonStream *self, SlFilePlace place)
+{
+  gsize size = sl_file_place_get_size (place);
+  g_autofree char *text = g_malloc0 (size + SL_JSON_PADDING);
+
+  return self->error == NULL
+                 && sl_source_read_exactly (self->source, sl_file_place_get_offset (place), text, size, &self->error)
+             ? g_steal_pointer (&text)
+             : NULL;
+}
+
+char *
 sl_json_stream_dup_name (SlJsonStream *self, const SlJsonValue *value)
 {
   if (value->size <= SL_MAX_NAME)

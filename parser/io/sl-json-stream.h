@@ -85,7 +85,11 @@ sl_json_stream_get_place (const SlJsonStream *self, const SlJsonValue *value)
   return (self->offset + (guint64) (value->text - self->buffer)) << SL_FILE_PLACE_SIZE_BITS | value->size;
 }
 
-/* The same as a text, for a name that will be kept. One that is too long fails the stream, and is empty. */
+/* The text at any earlier place, padded for a tokenizer. It is NULL if the stream fails. */
+char *sl_json_stream_read_place (SlJsonStream *self, SlFilePlace place);
+
+/* A value of the last record as a text, for a name that will be kept. One that is too long fails the stream, and is
+ * empty. */
 char *sl_json_stream_dup_name (SlJsonStream *self, const SlJsonValue *value);
 
 /* Passes a value of any size, minding only its strings and brackets. Returns FALSE if it does not end. */

@@ -66,46 +66,75 @@ pass_string (SlJson *self, SlJsonValue *value)
   return TRUE;
 }
 
-static gboolean
-pass_word (SlJson *self, const char *word)
+/* These four return the end of what begins at @at, or NULL if that is something else. */
+
+static const char *
+find_word_end (const char *at, const char *word)
 {
-  for (; *word != '\0'; word++, self->at++)
-    if (*self->at != *word)
-      return fail (self);
-  return TRUE;
+  return strncmp (at, word, strlen (word)) == 0 ? at + strlen (word) : NULL;
 }
 
-static inline gboolean
-pass_digits (SlJson *self)
+static inline const char *
+find_digits_end (const char *at)
 {
-  const char *at = self->at;
-
   if (!is_digit (*at))
-    return fail (self);
+    return NULL;
   while (is_digit (*at))
     at++;
-  self->at = at;
-  return TRUE;
+  return at;
 }
 
-static inline gboolean
-pass_number (SlJson *self)
+static inline const char *
+find_number_end (const char *at)
 {
-  self->at += *self->at == '-';
-  if (G_UNLIKELY (*self->at == 'N' || *self->at == 'I'))
-    return pass_word (self, *self->at == 'N' ? "NaN" : "Infinity");
-  if (!pass_digits (self))
-    return FALSE;
-  if (*self->at == '.')
+  at += *at == '-';
+  if (G_UNLIKELY (*at == 'N' || *at == 'I'))
+    return find_word_end (at, *at == 'N' ? "NaN" : "Infinity");
+  at = find_digits_end (at);
+  if (at != NULL && *at == '.')
+    at = find_digits_end (at + 1);
+  if (at != NULL && (*at == 'e' || *at == 'E'))
+    at = find_digits_end (at + (at[1] == '+' || at[1] == '-' ? 2 : 1));
+  return at;
+}
+
+static const char *
+find_bare_end (const char *at)
+{
+  const char *end = at + strcspn (at, ",:[]{}\"\n");
+
+  while (end > at && is_blank (end[-1]))
+    end--;
+  return end > at ? end : NULL;
+}
+
+/* Returns the type, or SL_JSON_ABSENT if it fails. */
+static inline SlJsonType
+pass_scalar (SlJson *self)
+{
+  const char *start = self->at;
+  SlJsonType type = *start == 't'   ? SL_JSON_TRUE
+                    : *start == 'f' ? SL_JSON_FALSE
+                    : *start == 'n' ? SL_JSON_NULL
+                                    : SL_JSON_NUMBER;
+  const char *end = type == SL_JSON_NUMBER ? find_number_end (start)
+                                           : find_word_end (start, type == SL_JSON_TRUE    ? "true"
+                                                                   : type == SL_JSON_FALSE ? "false"
+                                                                                           : "null");
+
+  if (G_UNLIKELY (end == NULL || (*end != ',' && *end != '}')))
     {
-      self->at++;
-      if (!pass_digits (self))
-        return FALSE;
+      const char *bare_end = find_bare_end (start);
+
+      if (bare_end != end && (end == NULL || self->depth > 0))
+        type = SL_JSON_BARE, end = bare_end;
     }
-  if (*self->at != 'e' && *self->at != 'E')
-    return TRUE;
-  self->at += self->at[1] == '+' || self->at[1] == '-' ? 2 : 1;
-  return pass_digits (self);
+  if (end != NULL)
+    self->at = end;
+  if (end != NULL && (type != SL_JSON_BARE || self->depth > 0))
+    return type;
+  fail (self);
+  return SL_JSON_ABSENT;
 }
 
 static gboolean
@@ -124,7 +153,7 @@ pass_value (SlJson *self, SlJsonValue *value)
 {
   char first = peek (self);
   const char *start = self->at;
-  SlJsonType type = SL_JSON_NUMBER;
+  SlJsonType type;
   gboolean is_sound;
 
   switch (first)
@@ -136,14 +165,9 @@ pass_value (SlJson *self, SlJsonValue *value)
       type = first == '{' ? SL_JSON_OBJECT : SL_JSON_ARRAY;
       is_sound = pass_container (self, type);
       break;
-    case 't':
-    case 'f':
-    case 'n':
-      type = first == 't' ? SL_JSON_TRUE : first == 'f' ? SL_JSON_FALSE : SL_JSON_NULL;
-      is_sound = pass_word (self, first == 't' ? "true" : first == 'f' ? "false" : "null");
-      break;
     default:
-      is_sound = pass_number (self);
+      type = pass_scalar (self);
+      is_sound = type != SL_JSON_ABSENT;
     }
   *value = (SlJsonValue){ start, (guint32) (self->at - start), type };
   return is_sound;
@@ -188,10 +212,19 @@ sl_json_next_any_key (SlJson *self, SlJsonValue *key)
   return goes_on (self, '}') && (peek (self) == '"' ? pass_string (self, key) : fail (self)) && expect (self, ':');
 }
 
+/* No key begins with a digit, so a comma before one is a part of the member's number. */
 gboolean
 sl_json_read_any_into (SlJson *self, SlJsonValue *value)
 {
-  return pass_value (self, value);
+  if (!pass_value (self, value))
+    return FALSE;
+  while (G_UNLIKELY (self->at[0] == ',' && is_digit (self->at[1]))
+         && (value->type == SL_JSON_NUMBER || value->type == SL_JSON_BARE))
+    {
+      self->at = find_bare_end (self->at + 1);
+      *value = (SlJsonValue){ value->text, (guint32) (self->at - value->text), SL_JSON_BARE };
+    }
+  return TRUE;
 }
 
 gboolean
@@ -237,18 +270,29 @@ read_unit (const char *at, const char *end)
   return unit;
 }
 
+static const char escape_letters[] = "\"\\/bfnrt";
+
+/* An escape that JSON lacks shows that the writer escaped nothing, as in a Windows path. */
+static gboolean
+was_escaped (const char *at, const char *end)
+{
+  for (; at < end && (at = memchr (at, '\\', (gsize) (end - at))) != NULL; at += 2)
+    if (strchr (escape_letters, at[1]) == NULL && read_unit (at, end) < 0)
+      return FALSE;
+  return TRUE;
+}
+
 /* Returns what follows the escape. A NUL would end the text, so it is replaced as half of a pair is. */
 static const char *
 append_escape (const char *at, const char *end, GString *out)
 {
-  static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-  const char *letter = strchr (letters, at[1]);
+  static const char meanings[] = "\"\\/\b\f\n\r\t";
   int unit = read_unit (at, end), low = unit >= 0xd800 && unit < 0xdc00 ? read_unit (at + 6, end) : -1;
 
   if (unit < 0)
     {
-      g_string_append_c (out, letter != NULL ? meanings[letter - letters] : '\\');
-      return at + (letter != NULL ? 2 : 1);
+      g_string_append_c (out, meanings[strchr (escape_letters, at[1]) - escape_letters]);
+      return at + 2;
     }
   if (low >= 0xdc00 && low < 0xe000)
     {
@@ -262,10 +306,10 @@ append_escape (const char *at, const char *end, GString *out)
 static void
 append_unescaped (const char *at, const char *end, GString *out)
 {
-  for (const char *escape; (escape = memchr (at, '\\', (gsize) (end - at))) != NULL;
+  for (const char *escape; at < end && (escape = memchr (at, '\\', (gsize) (end - at))) != NULL;
        at = append_escape (escape, end, out))
     g_string_append_len (out, at, escape - at);
-  g_string_append_len (out, at, end - at);
+  g_string_append_len (out, at, MAX (end - at, 0));
 }
 
 static void
@@ -289,7 +333,7 @@ sl_json_append_text (const SlJsonValue *self, GString *out)
 {
   gsize start = out->len;
 
-  if (self->type == SL_JSON_STRING)
+  if (self->type == SL_JSON_STRING && was_escaped (self->text, self->text + self->size))
     append_unescaped (self->text, self->text + self->size, out);
   else if (self->type > SL_JSON_STRING)
     append_without_blanks (self, out);

@@ -2,7 +2,8 @@
  * as it is passed over. To look inside one, start another tokenizer on it.
  *
  * Like a cursor it fails softly, so a caller reads a whole record and checks once. Beyond the standard it takes what
- * careless writers leave: NaN and Infinity, unknown escapes, and control characters in strings, but for line feeds. */
+ * careless writers leave: NaN and Infinity, bare words and decimal commas inside a container, backslashes that were not
+ * escaped, and control characters in strings, but for line feeds. */
 
 #pragma once
 
@@ -20,6 +21,7 @@ typedef enum
   SL_JSON_FALSE,
   SL_JSON_TRUE,
   SL_JSON_NUMBER,
+  SL_JSON_BARE, /* no JSON, such as N/A or 3,5 without quotes */
   SL_JSON_STRING,
   SL_JSON_ARRAY,
   SL_JSON_OBJECT,
@@ -80,6 +82,13 @@ static inline gboolean
 sl_json_is (const SlJsonValue *self, const char *word)
 {
   return self->size == strlen (word) && memcmp (self->text, word, strlen (word)) == 0;
+}
+
+/* Whether it is a number with a comma in it, as some locales write one. */
+static inline gboolean
+sl_json_has_comma (const SlJsonValue *self)
+{
+  return self->type == SL_JSON_BARE && memchr (self->text, ',', self->size) != NULL;
 }
 
 /* Appends valid UTF-8: a string's content, and any other value as it is written, but for blanks. */
@@ -150,7 +159,7 @@ sl_json_read_into (SlJson *self, SlJsonValue *value)
     }
   for (end = at; *end >= '0' && *end <= '9';)
     end++;
-  if (end == at || *end != ',')
+  if (end == at || *end != ',' || (end[1] >= '0' && end[1] <= '9'))
     return sl_json_read_any_into (self, value);
   *value = (SlJsonValue){ at, (guint32) (end - at), SL_JSON_NUMBER };
   self->at = end;

@@ -43,6 +43,20 @@ dup_draft_name (const char *path)
   return g_strdup_printf ("%s/" SL_OUTPUT_DRAFT_PREFIX "%08x%08x", folder, g_random_int (), g_random_int ());
 }
 
+/* Where the group cannot be kept, its rights must not pass to another. */
+static void
+keep_permissions (const char *path, int fd)
+{
+  struct stat old;
+
+  if (stat (path, &old) != 0)
+    return;
+
+  gboolean keeps_group = fchown (fd, old.st_uid, old.st_gid) == 0 || fchown (fd, (uid_t) -1, old.st_gid) == 0;
+
+  fchmod (fd, old.st_mode & (keeps_group ? 0777 : 0707));
+}
+
 static SlOutput *
 output_new (const char *path, gboolean is_disposable, GError **error)
 {
@@ -58,7 +72,7 @@ output_new (const char *path, gboolean is_disposable, GError **error)
   path = target != NULL ? target : path;
 
   g_autofree char *folder = g_path_get_dirname (path);
-  int mode = is_disposable ? 0600 : 0666, fd = open_nameless (folder, mode);
+  int mode = is_disposable || g_file_test (path, G_FILE_TEST_EXISTS) ? 0600 : 0666, fd = open_nameless (folder, mode);
   g_autofree char *draft = fd < 0 ? dup_draft_name (path) : NULL;
 
   if (fd < 0 && (fd = open (draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode)) < 0)
@@ -66,6 +80,9 @@ output_new (const char *path, gboolean is_disposable, GError **error)
       fail (path, g_strerror (errno), error);
       return NULL;
     }
+
+  if (!is_disposable)
+    keep_permissions (path, fd);
 
   g_autoptr (GOutputStream) plain = g_unix_output_stream_new (fd, TRUE);
   SlOutput *self = g_new (SlOutput, 1);

@@ -170,7 +170,7 @@ spool_damage (SlSource *source)
   Spool *self = (Spool *) source;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  return self->ended ? self->stream->damage : NULL;
+  return self->ended ? sl_stream_get_damage (self->stream) : NULL;
 }
 
 static void

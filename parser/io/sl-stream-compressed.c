@@ -20,7 +20,6 @@ struct _Compressed
   Step step;
   z_stream gzip;
   ZSTD_DStream *zstd;
-  SlSource *packed;
   guint64 offset;
   gboolean between_members;
   ZSTD_inBuffer in;
@@ -84,7 +83,7 @@ compressed_read (SlStream *stream, void *buffer, gsize size, GCancellable *cance
       if (self->in.pos < self->in.size)
         continue;
 
-      gssize got = sl_source_read (self->packed, self->offset, self->buffer, sizeof self->buffer, cancellable, error);
+      gssize got = sl_source_read (stream->packed, self->offset, self->buffer, sizeof self->buffer, cancellable, error);
       if (got == 0 && !self->between_members)
         stream->damage = g_strdup_printf (_ ("The %s data is cut off after %llu bytes."), self->name,
                                           (unsigned long long) self->offset);
@@ -92,7 +91,7 @@ compressed_read (SlStream *stream, void *buffer, gsize size, GCancellable *cance
         return got;
       self->in = (ZSTD_inBuffer){ self->buffer, (gsize) got, 0 };
       self->offset += (gsize) got;
-      stream->fraction = sl_source_get_fraction (self->packed, self->offset);
+      stream->fraction = sl_source_get_fraction (stream->packed, self->offset);
     }
   return (gssize) out.pos;
 }
@@ -106,7 +105,7 @@ compressed_free (SlStream *stream)
     ZSTD_freeDStream (self->zstd);
   else
     inflateEnd (&self->gzip);
-  sl_source_unref (self->packed);
+
   g_free (self);
 }
 
@@ -115,10 +114,10 @@ compressed_new (SlSource *packed, const char *name, Step step)
 {
   Compressed *self = g_new0 (Compressed, 1);
 
-  self->parent = (SlStream){ compressed_read, compressed_free, 0, NULL };
+  self->parent = (SlStream){ compressed_read, compressed_free, .packed = packed };
   self->name = name;
   self->step = step;
-  self->packed = packed;
+
   self->between_members = TRUE;
   return self;
 }

@@ -13,6 +13,7 @@ struct _SlStream
   void (*free) (SlStream *self);
   double fraction; /* of the input read so far; negative if unknown */
   char *damage;
+  SlSource *packed; /* what it unpacks, or NULL */
 };
 
 /* Takes @fd. */
@@ -23,9 +24,22 @@ SlStream *sl_stream_new_for_gzip (SlSource *packed);
 SlStream *sl_stream_new_for_zstd (SlSource *packed);
 SlStream *sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **error);
 
+SlStream *sl_stream_new_for_tar (SlSource *packed, GCancellable *cancellable, GError **error);
+
+/* Once it has ended. Damage to an outer layer is the cause of any inside it. */
+static inline const char *
+sl_stream_get_damage (const SlStream *self)
+{
+  const char *outer = self->packed != NULL ? sl_source_get_damage (self->packed) : NULL;
+
+  return outer != NULL ? outer : self->damage;
+}
+
 static inline void
 sl_stream_free (SlStream *self)
 {
+  G_GNUC_UNUSED g_autoptr (SlSource) packed = self->packed;
+
   g_free (self->damage);
   self->free (self);
 }

@@ -2,6 +2,7 @@
 
 #include "io/sl-error.h"
 #include "model/sl-archive-writer.h"
+#include "model/sl-coverage.h"
 #include "model/sl-figures.h"
 #include "model/sl-heap.h"
 #include "model/sl-placer.h"
@@ -26,6 +27,7 @@ struct _SlArchiver
   SL_VEC (guint32) spare_nodes;
   SlHeap ends; /* of the open nodes; then their reaches */
   SlIdMap by_key;
+  SL_VEC (SlCoverage) children; /* by handle */
 
   /* These are the writing thread's while there is one. */
   GThread *writer;
@@ -73,6 +75,9 @@ sl_archiver_free (SlArchiver *self)
   sl_vec_clear (&self->spare_nodes);
   sl_vec_clear (&self->ends);
   sl_id_map_clear (&self->by_key);
+  SL_VEC_FOREACH (children, &self->children)
+    sl_coverage_clear (children);
+  sl_vec_clear (&self->children);
   g_free (self);
 }
 
@@ -130,6 +135,8 @@ carry_over (SlArchiver *self)
       next->nodes.at[open->value].span.flags &= ~FLAGS_OF_A_SEGMENT;
       *sl_vec_push (&next->members) = (guint32) open->value;
       are_open[open->value] = TRUE;
+      if (open->value < self->children.len)
+        sl_coverage_pack (&self->children.at[open->value], MIN (self->clock, next->nodes.at[open->value].span.end));
     }
   for (self->spare_nodes.len = 0; n_nodes-- > 0;)
     if (!are_open[n_nodes])
@@ -199,6 +206,8 @@ retire (SlArchiver *self, guint32 handle, gint64 time)
     }
 
   node->is_done = TRUE;
+  if (handle < self->children.len)
+    node->span.inner_ns = sl_coverage_take (&self->children.at[handle], sl_span_get_time (&node->span));
   node->span.flags |= node->is_uncounted ? 0 : SL_SPAN_COUNTED;
   sl_range_include (&self->present.segment.starts, node->span.start, node->span.start);
   forget_key (self, handle);
@@ -252,6 +261,16 @@ add_node (SlArchiver *self, const SlSpan *span, SlArchivedSort sort)
   return handle;
 }
 
+/* The part before the parent's start is cut off at once, or packing could move it inside. */
+static inline void
+add_child (SlArchiver *self, guint32 parent, SlRange child)
+{
+  sl_vec_extend (&self->children, parent + 1);
+  g_assert (self->children.at != NULL);
+  sl_coverage_add (&self->children.at[parent],
+                   (SlRange){ MAX (child.from, self->present.nodes.at[parent].span.start), child.to });
+}
+
 guint32
 sl_archiver_add_span (SlArchiver *self, const SlDraft *draft)
 {
@@ -272,6 +291,11 @@ sl_archiver_add_span (SlArchiver *self, const SlDraft *draft)
   memcpy (node->labels, draft->labels, sizeof node->labels);
   self->latest_start = MAX (self->latest_start, span.start);
   sl_heap_push (&self->ends, span.end, handle);
+  for (guint32 at = span.parent; at != SL_NONE && self->present.nodes.at[at].reach < reach;
+       at = self->present.nodes.at[at].span.parent)
+    self->present.nodes.at[at].reach = reach;
+  if (span.parent != SL_NONE && !(span.flags & SL_SPAN_INCOMPLETE))
+    add_child (self, span.parent, sl_span_get_time (&span));
   if (draft->key != 0)
     *sl_id_map_put (&self->by_key, draft->key) = handle;
   return handle;
@@ -283,7 +307,7 @@ sl_archiver_find (SlArchiver *self, guint64 key)
   return sl_id_map_get (&self->by_key, key);
 }
 
-SlSpan *
+const SlSpan *
 sl_archiver_peek (SlArchiver *self, guint32 handle)
 {
   return &self->present.nodes.at[handle].span;

@@ -15,7 +15,7 @@ typedef struct _SlArchiver SlArchiver;
 /* A span that is about to be added. Spans are known by handles, which are good until the clock passes their reach. */
 typedef struct
 {
-  /* Its times, callsite and flags of being incomplete; its busy time or source, and that of its children, if known; its
+  /* Its times, callsite and flags of being incomplete; its busy time or source, if known; its
    * parent's handle; its track, whose type gives its kind. Without a track it lies near its parent or in a slot. */
   SlSpan span;
   gint64 reach;          /* the last end in its tree, if that is after its own */
@@ -47,12 +47,12 @@ guint32 sl_archiver_add_slots (SlArchiver *self, const SlNamedTrack *model);
 /* Sets the clock, which never goes back. Returns FALSE if anything has failed, and sl_archiver_finish() says what. */
 gboolean sl_archiver_advance (SlArchiver *self, gint64 time);
 
-/* It must not start before the clock, nor be added before its parent. */
+/* It must not be added before its parent, and should not start before the clock. Its ancestors reach as far as it. */
 guint32 sl_archiver_add_span (SlArchiver *self, const SlDraft *draft);
 /* The last that was added with @key, or its nearest ancestor with that key whose reach has not passed; or SL_NONE. */
 guint32 sl_archiver_find (SlArchiver *self, guint64 key);
-/* Good until the next is added. Only the time of its children may be changed. */
-SlSpan *sl_archiver_peek (SlArchiver *self, guint32 handle);
+/* Good until the next is added. */
+const SlSpan *sl_archiver_peek (SlArchiver *self, guint32 handle);
 
 /* These happen at the clock's time. An event's @track and @region may be SL_NONE. */
 void sl_archiver_add_event (SlArchiver *self, SlFilePlace place, guint32 callsite, guint32 track, guint32 region,

@@ -1,4 +1,5 @@
 #include "model/sl-builder-private.h"
+#include "model/sl-coverage.h"
 
 #include <xxhash.h>
 
@@ -195,7 +196,13 @@ sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time)
   SlSpan *span = &spans->at[self->nest.at[level - 1]];
   end_span (span, time);
   if (span->parent != SL_NONE)
-    sl_time_add (&spans->at[span->parent].inner_ns, sl_span_duration (span));
+    {
+      SlSpan *parent = &spans->at[span->parent];
+
+      sl_time_add (&parent->inner_ns, G_UNLIKELY (parent->flags & SL_SPAN_ENDS_HERE) ? sl_time_inside (
+                                          sl_span_get_time (span), (SlRange){ span->start, parent->end })
+                                                                                     : sl_span_duration (span));
+    }
   if (G_UNLIKELY (level < self->nest.len))
     {
       memmove (&self->nest.at[level - 1], &self->nest.at[level], (self->nest.len - level) * sizeof *self->nest.at);
@@ -341,8 +348,6 @@ sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id)
   guint32 parent = sl_builder_find_task (self, parent_id, tasks->at[index].start);
 
   tasks->at[index].parent = parent;
-  if (parent != SL_NONE && !(tasks->at[index].flags & SL_SPAN_INCOMPLETE))
-    sl_time_add (&tasks->at[parent].inner_ns, sl_span_duration (&tasks->at[index]));
 }
 
 /* Later tracks mention tasks too, so the edges of tasks come after those of all tracks. */
@@ -351,6 +356,7 @@ finish_tasks (SlBuilder *self)
 {
   SlSpans *tasks = &self->segment->spans[SL_KIND_TASK];
 
+  sl_spans_measure_children (tasks);
   for (guint32 i = 0; i < tasks->len; i++)
     if (!(tasks->at[i].flags & SL_SPAN_ENDS_HERE))
       hold_ancestors (tasks->at, i);

@@ -9,6 +9,7 @@ typedef enum
   SL_EVENT_PLAIN,
   SL_EVENT_LOG,    /* the program's own message, in the field "message" */
   SL_EVENT_SAMPLE, /* of where a thread stood */
+  SL_EVENT_SWITCH, /* a thread runs again. Its stack is where it blocked, and its weight is for how many nanoseconds */
 } SlEventRole;
 
 typedef struct _SlEventCallsite
@@ -62,6 +63,7 @@ typedef struct
   void (*read_traits) (const SlEvent *self, SlTraits *traits);
   void (*read_stack) (const SlEvent *self, GArray *frames);
   char *(*describe_track) (const SlEvent *self);
+  gint64 (*read_weight) (const SlEvent *self);
 } SlEventClass;
 
 struct _SlEvent
@@ -82,6 +84,12 @@ void sl_event_read_labels (const SlEvent *self, SlFields *labels);
 gboolean sl_event_read_traits (const SlEvent *self, SlTraits *traits);
 /* Returns an array from sl_stack_new(). */
 GArray *sl_event_read_stack (const SlEvent *self);
+/* What a sample or a switch counts for. It is never negative. */
+static inline gint64
+sl_event_read_weight (const SlEvent *self)
+{
+  return self->class->read_weight != NULL ? self->class->read_weight (self) : 1;
+}
 /* "Thread 12", or "" if it is on no track. */
 static inline char *
 sl_event_describe_track (const SlEvent *self)

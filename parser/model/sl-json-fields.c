@@ -42,7 +42,7 @@ add_field (SlFields *self, const SlJsonValue *key, const SlJsonValue *value, gui
   g_autofree char *text = sl_json_dup_text (value);
   if (value->type == SL_JSON_NUMBER)
     add_number (self, name, text);
-  else if (value->type >= SL_JSON_STRING)
+  else if (value->type >= SL_JSON_BARE)
     sl_fields_add_text (self, name, text, -1);
   else
     sl_fields_add (self, name, value->type <= SL_JSON_NULL ? SL_FIELD_NULL : SL_FIELD_BOOLEAN)->integer =

@@ -4,6 +4,7 @@
 
 #include "model/sl-span.h"
 
+#define SL_N_TIE_KEYS 3
 #define SL_N_FAMILIES 2
 
 typedef enum
@@ -14,14 +15,14 @@ typedef enum
   SL_TIE_END_IF_OPEN, /* the event also happens without a beginning, and then means nothing */
 } SlTieType;
 
-/* One end of a span that is paired by a key. An end closes the latest open span of its key, and no other. A span's
- * parent is the latest open member of its parent's family.
+/* One end of a span that is paired by keys. An end tries its keys in turn, and closes the latest open span that has
+ * that key in the same place. A span's parent is the latest open member of its parent's family.
  *
- * Keys and families are 64-bit hashes of whatever identifies them, and 0 is no family. */
+ * Keys and families are 64-bit hashes of whatever identifies them, and 0 is none. */
 typedef struct
 {
   gint64 time;
-  guint64 key;
+  guint64 keys[SL_N_TIE_KEYS];
   guint64 families[SL_N_FAMILIES];
   guint64 parent_family;
   union
@@ -32,6 +33,7 @@ typedef struct
   guint32 track;
   guint8 kind;
   guint8 type;
+  guint8 lacks_id; /* the program could have given it one, and only its track tells whose it is */
 } SlTie;
 
 static inline gboolean
@@ -45,7 +47,7 @@ typedef enum
   SL_NUMBERS_SEEN,    /* events with the numbers from `first` to `last` */
   SL_NUMBERS_REACHED, /* the writer had come as far as `last` */
   SL_NUMBERS_ENDED,   /* the same, and it writes no more */
-  SL_NUMBERS_FORGET,  /* all writers begin anew */
+  SL_NUMBERS_FORGET,  /* all writers are forgotten, and from now on a writer's first number only says where it stands */
 } SlNumberingType;
 
 /* A writer numbers its events, so that a reader can count those that were lost. */
@@ -58,6 +60,14 @@ typedef struct
   guint8 type;
 } SlNumbering;
 
+/* What the time of a symbol's event says of its code. */
+typedef enum
+{
+  SL_SYMBOL_TIMELESS, /* nothing */
+  SL_SYMBOL_LOADED,   /* it is there from now on */
+  SL_SYMBOL_PRESENT,  /* it has been there up to now */
+} SlSymbolLife;
+
 /* Names some addresses of a process or, if there are none, the process itself. */
 typedef struct
 {
@@ -65,4 +75,6 @@ typedef struct
   guint64 size;
   guint32 process;
   char *name;
+  gint64 time;
+  SlSymbolLife life;
 } SlSymbol;

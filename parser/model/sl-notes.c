@@ -23,7 +23,10 @@ const SlNoteType sl_note_lost_events = { N_ ("Events were lost while recording, 
                                              "end at another's Stop. A larger buffer or fewer providers would help."),
                                          TRUE, TRUE };
 const SlNoteType sl_note_reused_address = { N_ (
-    "An address was given to another function. All its samples and stacks bear the last name.") };
+    "An address was given to another function, and the trace does not say when. All its samples bear the last name.") };
+const SlNoteType sl_note_async_without_ids = { N_ (
+    "Spans start on one thread and stop on another, and have no activity IDs. The trace does not say which Stop is "
+    "whose, so their counts and durations are wrong. Record System.Threading.Tasks.TplEventSource:0x80 too.") };
 
 const SlNoteType sl_note_deep_ties = { N_ (
     "Spans are nested more than 1,000 deep, which is the limit, so the next begins a new tree. Starts that never "

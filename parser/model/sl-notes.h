@@ -27,6 +27,7 @@ extern const SlNoteType sl_note_state_jump;
 extern const SlNoteType sl_note_lost_events;
 extern const SlNoteType sl_note_many_symbols;
 extern const SlNoteType sl_note_reused_address;
+extern const SlNoteType sl_note_async_without_ids;
 extern const SlNoteType sl_note_deep_ties;
 
 void sl_notes_add (SlNotes *self, const SlNoteType *type, guint64 count, gint64 time);

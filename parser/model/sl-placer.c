@@ -120,6 +120,7 @@ sl_placer_place (SlPlacer *self, SlSpan *span, const SlSpan *parent, guint32 slo
     *sl_vec_push (lanes) = G_MININT64;
   lanes->at[lane] = span->end;
   span->depth = (gint16) lane;
+  self->whole->tracks.at[span->track].has_spans = TRUE;
 }
 
 void

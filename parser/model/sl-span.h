@@ -86,7 +86,7 @@ typedef struct
 {
   gint64 start;
   gint64 end;
-  gint64 inner_ns; /* the time of its complete direct children */
+  gint64 inner_ns; /* the time that its complete direct children cover; see sl-coverage.h */
   guint64 id; /* of a task; of the track whose turn it is; of the track whose owner ended this wait, or 0; of the call
                * that this is a piece of. Of a loose span, that of the track on which it began */
   /* Indexes into the segment. */
@@ -125,6 +125,12 @@ sl_span_is_open (const SlSpan *self)
   return (self->flags & (SL_SPAN_NO_END | SL_SPAN_ENDS_HERE)) == SL_SPAN_NO_END;
 }
 
+static inline SlRange
+sl_span_get_time (const SlSpan *self)
+{
+  return (SlRange){ self->start, self->end };
+}
+
 static inline gint64
 sl_span_duration (const SlSpan *self)
 {
@@ -137,7 +143,7 @@ sl_span_self_ns (const SlSpan *self)
   return MAX (sl_span_duration (self) - self->inner_ns, 0);
 }
 
-/* It stops at a value that no span reaches, so children that add up to that leave a self time of 0. */
+/* It stops at a value that no span reaches, so that a faulty clock cannot make it overflow. */
 static inline void
 sl_time_add (gint64 *sum, gint64 more)
 {

@@ -12,6 +12,14 @@ typedef enum
   SL_TRACK_CENSUS,  /* how many tracks are in certain states, worked out from their spans */
 } SlTrackShape;
 
+/* How the regions of a track add up to wall time. */
+typedef enum
+{
+  SL_WORK_OF_TREES,  /* each outermost region is a piece of work, whatever else is open */
+  SL_WORK_OF_THREAD, /* each instant counts once, even where outermost regions overlap */
+  SL_WORK_NONE,      /* they are the lifetimes of things, such as promises */
+} SlTrackWork;
+
 #define SL_MAX_SERIES 2
 
 typedef struct
@@ -25,6 +33,7 @@ typedef struct
 {
   SlTrackShape shape;
   SlKind kind; /* of the spans that nest in its lanes */
+  SlTrackWork work;
   gboolean starts_folded;
   gboolean has_events;  /* it marks its instants, and its states are only the few that were recorded */
   gboolean is_numbered; /* its name has its ID, though it is not slotted */
@@ -52,9 +61,10 @@ typedef struct
   gint64 rank;        /* the lowest comes first in its group */
   guint32 pid;        /* of a process's track */
   guint8 type;
-  guint8 indent;     /* where the tracks form a tree */
-  guint8 decimals;   /* of a gauge, whose values are so many powers of ten too great */
-  const char *group; /* in place of its type's, or NULL. Such groups come in the order of their lowest ranks */
+  guint8 indent;      /* where the tracks form a tree */
+  guint8 decimals;    /* of a gauge, whose values are so many powers of ten too great */
+  const char *group;  /* in place of its type's, or NULL. Such groups come in the order of their lowest ranks */
+  gboolean has_spans; /* only in an archive */
 } SlNamedTrack;
 
 /* A track's part in one segment. */

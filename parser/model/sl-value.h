@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/sl-callsite.h"
+#include "model/sl-event.h"
 #include "model/sl-figures.h"
 #include "model/sl-span.h"
 
@@ -22,7 +23,13 @@ typedef enum
   SL_UNIT_NANOSECONDS,
   SL_UNIT_MICROSECONDS,
   SL_UNIT_MILLISECONDS,
-  SL_UNIT_SECONDS
+  SL_UNIT_SECONDS,
+  SL_UNIT_MINUTES,
+  SL_UNIT_HOURS,
+  SL_UNIT_KILOBYTES,
+  SL_UNIT_MEGABYTES,
+  SL_UNIT_GIGABYTES,
+  SL_N_UNITS
 } SlUnit;
 
 /* Those of a format are translated where they are shown. */
@@ -34,10 +41,14 @@ typedef struct
   SlUnit unit;
   const char *meaning; /* a sentence, or empty */
   const char *hint;    /* how to record it, or NULL */
-  gint64 per_sample;   /* what one sample counts for; 0 unless it is worked out from their number */
+  gint64 usual_period; /* what one sample counts for unless the trace shows otherwise; 0 if its weight says that */
   gboolean is_estimate;
   guint states;               /* of the waits, as bits */
   const char *const *reasons; /* of the waits, up to a NULL; or NULL for any */
+  int decimals;               /* of a count, whose amounts are so many powers of ten too great */
+  gboolean is_of_lifetimes;   /* it has the regions that are no work, and only those */
+  SlEventRole role;           /* of the samples */
+  guint most_frames;          /* the recorder cuts a stack to so many, and loses the outer ones; or 0 */
 } SlValue;
 
 #define SL_VALUE_WALL                                                                                                  \
@@ -59,10 +70,16 @@ sl_value_has_functions (const SlValue *self)
 
 /* "2.84 s", "1.2 MB", "38,145" */
 SlFigure sl_value_format (const SlValue *self, gint64 amount);
+/* In full and for programs: "2840000000", "0.25" */
+SlFigure sl_value_format_plain (const SlValue *self, gint64 amount);
 /* "+2.84 s", "−1.2 MB" */
 SlFigure sl_value_format_growth (const SlValue *self, double growth);
 /* "ns", "bytes" */
 const char *sl_unit_get_title (SlUnit unit);
+
+/* By how much its amounts must be multiplied to be in the unit of @other: 1 if that is no finer, or 0 if it measures
+ * something else. */
+gint64 sl_value_get_factor_to (const SlValue *self, const SlValue *other);
 
 /* For writing plain nanoseconds. */
 extern const SlValue sl_value_of_time;

@@ -6,12 +6,10 @@
 #include "model/sl-archive.h"
 #include "model/sl-figures.h"
 
-SlWhole *
-sl_whole_new (void)
+static void
+whole_init (SlWhole *self)
 {
-  SlWhole *self = g_new0 (SlWhole, 1);
-
-  self->version = self->title = self->origin = "";
+  *self = (SlWhole){ .version = "", .title = "", .origin = "" };
   for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
     self->warnings[level] = g_ptr_array_new_with_free_func (g_free);
   self->texts = sl_names_new ();
@@ -21,6 +19,14 @@ sl_whole_new (void)
   self->callsite_indexes = g_hash_table_new (sl_callsite_hash, sl_callsite_equal);
   self->kept = g_string_chunk_new (4096);
   sl_whole_add_labels (self, (const char *const[]){ NULL });
+}
+
+SlWhole *
+sl_whole_new (void)
+{
+  SlWhole *self = g_new (SlWhole, 1);
+
+  whole_init (self);
   return self;
 }
 
@@ -35,8 +41,8 @@ sl_whole_drop_spans (SlWhole *self)
   g_clear_pointer (&self->labels, g_ptr_array_unref);
 }
 
-void
-sl_whole_free (SlWhole *self)
+static void
+whole_clear (SlWhole *self)
 {
   g_clear_pointer (&self->archive, sl_archive_free);
   sl_whole_drop_spans (self);
@@ -49,6 +55,19 @@ sl_whole_free (SlWhole *self)
   g_ptr_array_unref (self->facts);
   g_clear_pointer (&self->profile, sl_profile_free);
   g_string_chunk_free (self->kept);
+}
+
+void
+sl_whole_reset (SlWhole *self)
+{
+  whole_clear (self);
+  whole_init (self);
+}
+
+void
+sl_whole_free (SlWhole *self)
+{
+  whole_clear (self);
   g_free (self);
 }
 
@@ -182,28 +201,5 @@ sl_whole_pack_lanes (SlWhole *self, SlKind kind)
         }
       *last = i;
       spans[i].depth = (gint16) depth;
-    }
-}
-
-void
-sl_whole_measure_children (SlWhole *self, SlKind kind)
-{
-  SlSpans *spans = &self->spans[kind];
-  g_autofree gint64 *covered_until = g_new (gint64, spans->len + 1);
-
-  for (guint32 i = 0; i < spans->len; i++)
-    covered_until[i] = spans->at[i].start;
-  SL_VEC_FOREACH (child, spans)
-    {
-      if (child->parent == SL_NONE || (child->flags & SL_SPAN_INCOMPLETE))
-        continue;
-
-      SlSpan *parent = &spans->at[child->parent];
-      gint64 from = MAX (child->start, covered_until[child->parent]), to = MIN (child->end, parent->end);
-      if (from < to)
-        {
-          parent->inner_ns += to - from;
-          covered_until[child->parent] = to;
-        }
     }
 }

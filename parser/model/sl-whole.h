@@ -64,6 +64,8 @@ typedef struct
 
 SlWhole *sl_whole_new (void);
 void sl_whole_free (SlWhole *self);
+/* Empties it, for a format that has learnt something late and reads the file again. */
+void sl_whole_reset (SlWhole *self);
 void sl_whole_drop_spans (SlWhole *self);
 
 /* Returns a text that lives as long as the trace. */
@@ -92,14 +94,12 @@ guint32 sl_whole_add_track (SlWhole *self, const SlNamedTrack *track);
 guint32 sl_whole_add_callsite (SlWhole *self, const SlCallsite *callsite);
 guint32 sl_whole_add_labels (SlWhole *self, const char *const *keys_and_values);
 /* It needs its times, callsite, track, parent and depth. Of flags it has only those of being incomplete.
- * Siblings must come in the order of their starts, and parents must make no cycle. */
+ * Parents must make no cycle. */
 guint32 sl_whole_add_span (SlWhole *self, SlKind kind, const SlSpan *span);
 
 /* Gives each span of @kind the first depth below its parent's at which its track is free, for spans that overlap
  * without nesting. They must be in the order of their starts, each after its parent. */
 void sl_whole_pack_lanes (SlWhole *self, SlKind kind);
-/* Sets the time of each span's children: the union of the complete ones, cut to its own ends. */
-void sl_whole_measure_children (SlWhole *self, SlKind kind);
 
 /* Appends one of its tracks to @segment. */
 SlTrack *sl_whole_lend_track (const SlWhole *self, guint32 track, SlSegment *segment);

@@ -7,7 +7,8 @@ typedef enum
   EDIT_CALLSITE,
   EDIT_LABELS,
   EDIT_RUN,
-  EDIT_SPAN
+  EDIT_SPAN,
+  EDIT_INNER_TIME
 } Edit;
 
 struct _SlContextWriter
@@ -139,6 +140,14 @@ sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const Sl
 }
 
 void
+sl_context_set_inner_time (SlContextWriter *self, SlKind kind, guint32 index, gint64 inner_ns)
+{
+  sl_put_varint (self->edits, EDIT_INNER_TIME);
+  sl_put_varint (self->edits, (guint64) index * SL_N_KINDS + kind);
+  sl_put_varint (self->edits, (guint64) inner_ns);
+}
+
+void
 sl_context_tie_beginning (SlContextWriter *self, const SlTie *tie, guint32 parent, guint32 track, int depth)
 {
   /* No span is its own parent, so 0 is none. */
@@ -229,8 +238,14 @@ apply_end (SlCursor *cursor, const SlTie *tie, SlSpan *spans)
   SlSpan *span = &spans[beginning->span];
   span->end = tie->time;
   span->flags = SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED;
-  if (span->parent != SL_NONE)
-    sl_time_add (&spans[span->parent].inner_ns, sl_span_duration (span));
+}
+
+static void
+apply_inner_time (SlCursor *cursor, SlSegment *segment)
+{
+  guint64 place = sl_cursor_varint (cursor);
+
+  segment->spans[place % SL_N_KINDS].at[place / SL_N_KINDS].inner_ns = (gint64) sl_cursor_varint (cursor);
 }
 
 static void
@@ -301,10 +316,8 @@ void
 sl_context_apply_sparing (GBytes *context, SlSegment *segment, guint spared)
 {
   static void (*const appliers[]) (SlCursor *, SlSegment *) = {
-    [EDIT_CALLSITE] = apply_callsite,
-    [EDIT_LABELS] = apply_labels,
-    [EDIT_RUN] = apply_run,
-    [EDIT_SPAN] = apply_span,
+    [EDIT_CALLSITE] = apply_callsite, [EDIT_LABELS] = apply_labels,         [EDIT_RUN] = apply_run,
+    [EDIT_SPAN] = apply_span,         [EDIT_INNER_TIME] = apply_inner_time,
   };
   SlCursor cursor = sl_cursor_for_bytes (context);
 

@@ -1,5 +1,8 @@
 #include "store/sl-knots.h"
 
+#include "model/sl-chains.h"
+#include "model/sl-coverage.h"
+
 /* Spans that are adrift overlap their siblings, so each takes a lane that is free in its tree. Below this many, they
  * simply lie under their parents. */
 #define N_LANES 64
@@ -15,19 +18,16 @@ typedef struct
   SlSpan span; /* its indexes are those of the segment of `step` */
   guint32 parent;
   guint32 root;
-  guint32 level;      /* below that */
-  guint32 n_children; /* that are held */
+  guint32 level;       /* below that */
+  guint32 n_children;  /* that are held */
+  SlCoverage children; /* that have ended */
   guint8 kind;
   guint8 is_held : 1;
   guint8 is_open : 1;
   guint8 has_lane : 1;
   guint8 has_slot : 1;
-
-  /* While it is open. */
-  guint32 shadowed; /* the open knot of its key before it; in a vacant knot, the next vacant one */
-  guint64 families[SL_N_FAMILIES];
-  guint32 older[SL_N_FAMILIES];
-  guint32 newer[SL_N_FAMILIES];
+  guint8 lacks_id : 1;
+  guint32 next_vacant;
 
   guint32 step;   /* the last that touched it */
   guint32 listed; /* the last that has it in `touched` */
@@ -51,8 +51,9 @@ struct _SlKnots
   SL_VEC (Knot) pool;
   guint32 vacant;
   guint count;
-  SlIdMap by_key;                   /* to the latest open knot */
-  SlIdMap by_family[SL_N_FAMILIES]; /* likewise */
+  SlChains by_key[SL_N_TIE_KEYS]; /* the open ones */
+  SlChains by_family[SL_N_FAMILIES];
+  GHashTable *unbegun; /* by name, the time of the last end that had neither an ID nor a beginning */
 
   /* Of the step: the linking of one segment. */
   guint32 step;
@@ -71,6 +72,7 @@ sl_knots_new (SlRows *rows, SlNotes *notes)
 
   self->rows = rows;
   self->notes = notes;
+  self->unbegun = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->vacant = SL_NONE;
   return self;
 }
@@ -83,15 +85,28 @@ knot_clear (Knot *knot)
   g_clear_pointer (&knot->labels, g_ref_string_release);
 }
 
+static void
+empty_pool (SlKnots *self)
+{
+  SL_VEC_FOREACH (knot, &self->pool)
+    {
+      knot_clear (knot);
+      sl_coverage_clear (&knot->children);
+    }
+  sl_vec_clear (&self->pool);
+  self->vacant = SL_NONE;
+  for (guint i = 0; i < SL_N_TIE_KEYS; i++)
+    sl_chains_clear (&self->by_key[i]);
+  for (guint i = 0; i < SL_N_FAMILIES; i++)
+    sl_chains_clear (&self->by_family[i]);
+  g_hash_table_remove_all (self->unbegun);
+}
+
 void
 sl_knots_free (SlKnots *self)
 {
-  SL_VEC_FOREACH (knot, &self->pool)
-    knot_clear (knot);
-  sl_vec_clear (&self->pool);
-  sl_id_map_clear (&self->by_key);
-  for (guint i = 0; i < SL_N_FAMILIES; i++)
-    sl_id_map_clear (&self->by_family[i]);
+  empty_pool (self);
+  g_hash_table_unref (self->unbegun);
   sl_id_map_clear (&self->tracks);
   sl_vec_clear (&self->groups);
   sl_vec_clear (&self->touched);
@@ -178,6 +193,8 @@ carry (SlKnots *self, Knot *knot)
 
   knot->callsite = sl_callsite_ref (segment->callsites->pdata[knot->span.callsite]);
   knot->labels = knot->span.labels != 0 ? g_ref_string_acquire (segment->labels->pdata[knot->span.labels]) : NULL;
+  if (knot->parent != SL_NONE && knot->is_open)
+    sl_coverage_expect (&self->pool.at[knot->parent].children, knot->span.start);
   if (knot->parent != SL_NONE)
     return;
 
@@ -198,6 +215,12 @@ finish_step (SlKnots *self)
       if (knot->is_held && knot->tie != SL_NONE)
         carry (self, knot);
     }
+  SL_VEC_FOREACH (number, &self->touched)
+    {
+      Knot *knot = &self->pool.at[*number];
+
+      sl_coverage_pack (&knot->children, MIN (self->segment->time.from, knot->is_open ? G_MAXINT64 : knot->span.end));
+    }
 }
 
 /* Beginnings */
@@ -208,7 +231,7 @@ allocate (SlKnots *self)
   guint32 number = self->vacant != SL_NONE ? self->vacant : self->pool.len;
 
   if (number == self->vacant)
-    self->vacant = self->pool.at[number].shadowed;
+    self->vacant = self->pool.at[number].next_vacant;
   else
     sl_vec_extend (&self->pool, number + 1);
   self->count++;
@@ -222,27 +245,18 @@ find_parent (const SlKnots *self, const SlTie *tie)
 {
   guint32 parent = SL_NONE;
 
-  for (guint i = 0; i < SL_N_FAMILIES && parent == SL_NONE && tie->parent_family != 0; i++)
-    parent = sl_id_map_get (&self->by_family[i], tie->parent_family);
+  for (guint i = 0; i < SL_N_FAMILIES && parent == SL_NONE; i++)
+    parent = sl_chains_find (&self->by_family[i], tie->parent_family);
   return parent;
 }
 
 static void
-join_families (SlKnots *self, guint32 number, const SlTie *tie)
+join_chains (SlKnots *self, guint32 number, const SlTie *tie)
 {
-  Knot *knot = &self->pool.at[number];
-
+  for (guint i = 0; i < SL_N_TIE_KEYS; i++)
+    sl_chains_add (&self->by_key[i], number, tie->keys[i]);
   for (guint i = 0; i < SL_N_FAMILIES; i++)
-    if ((knot->families[i] = tie->families[i]) != 0)
-      {
-        guint32 *latest = sl_id_map_put (&self->by_family[i], tie->families[i]);
-
-        knot->older[i] = *latest;
-        knot->newer[i] = SL_NONE;
-        if (*latest != SL_NONE)
-          self->pool.at[*latest].newer[i] = number;
-        *latest = number;
-      }
+    sl_chains_add (&self->by_family[i], number, tie->families[i]);
 }
 
 static void
@@ -283,7 +297,7 @@ place_under (Knot *knot, Knot *parent, Knot *root)
 static void
 begin (SlKnots *self, const SlTie *tie, guint32 tie_index)
 {
-  guint32 number = allocate (self), *latest = sl_id_map_put (&self->by_key, tie->key);
+  guint32 number = allocate (self);
   Knot *knot = &self->pool.at[number];
 
   knot->span = self->segment->spans[tie->kind].at[tie->span];
@@ -300,9 +314,8 @@ begin (SlKnots *self, const SlTie *tie, guint32 tie_index)
   knot->has_lane = knot->has_slot = FALSE;
   knot->index = tie->span;
   knot->tie = tie_index;
-  knot->shadowed = *latest;
-  *latest = number;
-  join_families (self, number, tie);
+  knot->lacks_id = tie->lacks_id;
+  join_chains (self, number, tie);
 
   Knot *parent = knot->parent != SL_NONE ? &self->pool.at[knot->parent] : NULL;
   touch (self, knot->parent);
@@ -325,16 +338,19 @@ let_go (SlKnots *self, guint32 number, gint64 time)
       Knot *knot = &self->pool.at[number];
 
       knot->span.flags |= SL_SPAN_COUNTED;
+      knot->span.inner_ns = sl_coverage_take (&knot->children, sl_span_get_time (&knot->span));
       if (knot->tie == SL_NONE)
         {
           write_span (self, knot, knot->span);
           sl_range_include (self->starts, knot->span.start, knot->span.start);
           knot_clear (knot);
         }
+      else if (knot->span.inner_ns > 0)
+        sl_context_set_inner_time (self->writer, knot->kind, knot->index, knot->span.inner_ns);
       if (knot->has_slot)
         sl_rows_release_slot (self->rows, knot->place.row, time);
       knot->is_held = FALSE;
-      knot->shadowed = self->vacant;
+      knot->next_vacant = self->vacant;
       self->vacant = number;
       self->count--;
       if ((number = knot->parent) != SL_NONE)
@@ -343,21 +359,12 @@ let_go (SlKnots *self, guint32 number, gint64 time)
 }
 
 static void
-leave_families (SlKnots *self, const Knot *knot)
+leave_chains (SlKnots *self, guint32 number)
 {
+  for (guint i = 0; i < SL_N_TIE_KEYS; i++)
+    sl_chains_remove (&self->by_key[i], number);
   for (guint i = 0; i < SL_N_FAMILIES; i++)
-    {
-      if (knot->families[i] == 0)
-        continue;
-      if (knot->older[i] != SL_NONE)
-        self->pool.at[knot->older[i]].newer[i] = knot->newer[i];
-      if (knot->newer[i] != SL_NONE)
-        self->pool.at[knot->newer[i]].older[i] = knot->older[i];
-      else if (knot->older[i] != SL_NONE)
-        *sl_id_map_put (&self->by_family[i], knot->families[i]) = knot->older[i];
-      else
-        sl_id_map_remove (&self->by_family[i], knot->families[i]);
-    }
+    sl_chains_remove (&self->by_family[i], number);
 }
 
 static void
@@ -366,12 +373,14 @@ end (SlKnots *self, guint32 number, gint64 time, gboolean is_seen)
   Knot *knot = &self->pool.at[number];
 
   touch (self, number);
-  leave_families (self, knot);
+  leave_chains (self, number);
   knot->is_open = FALSE;
   knot->span.end = MAX (time, knot->span.start);
   knot->span.flags = (knot->span.flags & SL_SPAN_BEGINS_HERE) | SL_SPAN_ENDS_HERE | (is_seen ? 0 : SL_SPAN_NO_END);
-  if (is_seen && knot->parent != SL_NONE)
-    sl_time_add (&self->pool.at[knot->parent].span.inner_ns, sl_span_duration (&knot->span));
+  if (knot->parent != SL_NONE && knot->tie == SL_NONE)
+    sl_coverage_stop_expecting (&self->pool.at[knot->parent].children, knot->span.start);
+  if (knot->parent != SL_NONE && is_seen)
+    sl_coverage_add (&self->pool.at[knot->parent].children, sl_span_get_time (&knot->span));
   if (knot->has_lane)
     self->pool.at[knot->root].lanes &= ~((guint64) 1 << knot->span.depth);
   let_go (self, number, time);
@@ -389,18 +398,24 @@ end_alone (SlKnots *self, const SlTie *tie)
                   .flags = SL_SPAN_NO_START | SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED };
 
   sl_context_set_span (self->writer, tie->kind, sl_context_add_span (self->writer, tie->kind), &span);
+  if (tie->lacks_id)
+    g_hash_table_replace (self->unbegun, g_strdup (sl_segment_callsite (self->segment, &span)->name),
+                          g_memdup2 (&tie->time, sizeof tie->time));
 }
 
 static void
 end_latest (SlKnots *self, const SlTie *tie, guint32 tie_index)
 {
-  guint32 number = sl_id_map_remove (&self->by_key, tie->key);
+  guint32 number = SL_NONE;
+
+  for (guint i = 0; i < SL_N_TIE_KEYS && number == SL_NONE; i++)
+    number = sl_chains_find (&self->by_key[i], tie->keys[i]);
+
   const Knot *knot = number != SL_NONE ? &self->pool.at[number] : NULL;
   gboolean began_here = knot != NULL && knot->step == self->step && knot->tie != SL_NONE;
 
   sl_context_tie_end (self->writer, began_here ? tie_index - knot->tie : 0);
-  if (knot != NULL && knot->shadowed != SL_NONE)
-    *sl_id_map_put (&self->by_key, tie->key) = knot->shadowed;
+
   if (knot != NULL)
     end (self, number, tie->time, TRUE);
   else if (tie->type == SL_TIE_END)
@@ -416,16 +431,30 @@ sl_knots_add (SlKnots *self, const SlSegment *segment, SlContextWriter *writer, 
   finish_step (self);
 }
 
+/* The trace's own ends also leave ends and beginnings over, but in the other order. */
+static gboolean
+has_ended_elsewhere (const SlKnots *self, const Knot *knot)
+{
+  const gint64 *time = knot->lacks_id ? g_hash_table_lookup (self->unbegun, knot->callsite->name) : NULL;
+
+  return time != NULL && *time >= knot->span.start;
+}
+
 void
 sl_knots_close (SlKnots *self, const SlSegment *segment, SlContextWriter *writer, gint64 time, SlRange *starts)
 {
   begin_step (self, segment, writer, starts);
   for (guint32 number = 0; number < self->pool.len; number++)
-    if (self->pool.at[number].is_open)
+    {
+      const Knot *knot = &self->pool.at[number];
+
+      if (!knot->is_open)
+        continue;
+      if (has_ended_elsewhere (self, knot))
+        sl_notes_add (self->notes, &sl_note_async_without_ids, 1, knot->span.start);
       end (self, number, time, FALSE);
-  sl_id_map_clear (&self->by_key);
-  sl_vec_clear (&self->pool);
-  self->vacant = SL_NONE;
+    }
+  empty_pool (self);
 }
 
 void

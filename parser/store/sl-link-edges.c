@@ -76,6 +76,23 @@ end_without_beginning (SlLink *self, SlLiveTrack *live, guint32 track, const SlE
   span->depth = live->base_depth;
 }
 
+/* A region that ends out of order leaves a child open, whose run has already been taken from its self time in full. */
+static void
+give_back_overhang (SlLink *self, SlOpenSpan *parent, const SlEdge *end)
+{
+  const SlSpan *spans = self->open.segment->spans[SL_KIND_REGION].at, *child = &spans[end->index];
+  const SlRun *run = sl_vec_last (&self->open.runs);
+
+  while (child->flags & SL_SPAN_NO_START)
+    child--;
+  while (child->parent != SL_NONE)
+    child = &spans[child->parent];
+  while (run->first > child - spans)
+    run--;
+  if (run->parent == parent && !(child->flags & SL_SPAN_INCOMPLETE))
+    parent->inner_ns -= sl_time_inside (sl_span_get_time (child), (SlRange){ parent->end, child->end });
+}
+
 static void
 end_nested (SlLink *self, SlLiveTrack *live, guint32 track, const SlEdge *edge)
 {
@@ -92,6 +109,8 @@ end_nested (SlLink *self, SlLiveTrack *live, guint32 track, const SlEdge *edge)
   if (place != &live->nest || edge->type == SL_EDGE_INNER_END)
     sl_notes_add (self->notes, &sl_note_misnested, 1, local->end);
   end_as (self, *place, edge);
+  if (edge->type == SL_EDGE_INNER_END)
+    give_back_overhang (self, *place, edge);
   *place = (*place)->below;
 }
 
@@ -255,7 +274,7 @@ pair_task (SlLink *self, const SlEdge *edge)
     }
   else if (held != NULL)
     {
-      sl_time_add (&held->inner_ns, local->inner_ns);
+
       sl_open_spans_identify (&self->open, held, edge->index);
       if (local->flags & SL_SPAN_ENDS_HERE)
         {
@@ -283,5 +302,13 @@ sl_link_pair_tasks (SlLink *self)
       if (parent != NULL && !(parent->flags & SL_SPAN_NO_START))
         sl_open_span_set_parent (sl_open_spans_find (&self->open, SL_KIND_TASK, segment->edges.at[i].index), parent);
       self->task_track_type = segment->tracks.at[local->track].type;
+    }
+
+  SL_VEC_FOREACH (task, &segment->spans[SL_KIND_TASK])
+    {
+      SlOpenSpan *parent = sl_open_spans_find (&self->open, SL_KIND_TASK, task->parent);
+
+      if (parent != NULL && !(task->flags & SL_SPAN_INCOMPLETE))
+        sl_open_span_add_child (parent, sl_span_get_time (task));
     }
 }

@@ -1,6 +1,7 @@
 #include "store/sl-lost-events.h"
 
 #define MOST_RANGES 2048
+#define MOST_LOST_AT_WRAP (1u << 24)
 
 typedef struct
 {
@@ -14,6 +15,8 @@ struct _SlLostEvents
   SL_VEC (Writer) writers;
   SL_VEC (guint32) vacant;
   SL_VEC (SlRange) ranges;
+  gboolean has_seen_events;
+  gboolean has_forgotten;
 };
 
 SlLostEvents *
@@ -55,7 +58,7 @@ join_ranges (SlLostEvents *self)
     }
 }
 
-/* A writer's first number only says where it stands, and so does an event's number that falls. */
+/* Numbers count from 1. A writer's first only says where it stands if earlier events were cut away, and not lost. */
 static void
 add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlNotes *notes)
 {
@@ -63,23 +66,26 @@ add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlNotes *notes)
   gboolean are_seen = numbering->type == SL_NUMBERS_SEEN;
   guint32 absent_until = are_seen ? numbering->first - 1 : numbering->last;
 
+  self->has_seen_events |= are_seen;
   if (*index == SL_NONE)
     {
+      gboolean is_base = self->has_forgotten || !self->has_seen_events;
       *index = self->vacant.len > 0 ? self->vacant.at[--self->vacant.len] : self->writers.len;
       sl_vec_extend (&self->writers, *index + 1);
-      self->writers.at[*index] = (Writer){ numbering->time.to, absent_until };
+      self->writers.at[*index] = (Writer){ numbering->time.from, is_base ? absent_until : 0 };
     }
 
   Writer *writer = &self->writers.at[*index];
-  /* Numbers wrap, and a thread that takes over an ID begins at 1. */
-  gboolean begins_anew = absent_until == 0 && writer->number < G_MAXUINT32 - G_MAXUINT16;
-  gint32 gap = begins_anew ? 0 : (gint32) (absent_until - writer->number);
+  /* Numbers wrap. Otherwise an event's number falls when a new thread has taken over the ID, and a stated one when it
+   * was stated late. */
+  gboolean falls = absent_until < writer->number && absent_until - writer->number > MOST_LOST_AT_WRAP;
+  guint32 gap = !falls ? absent_until - writer->number : are_seen ? absent_until : 0;
 
   if (gap > 0)
     {
       SlRange time = { MIN (writer->time, numbering->time.from), numbering->time.from };
 
-      sl_notes_add (notes, &sl_note_lost_events, (guint64) gap, time.from);
+      sl_notes_add (notes, &sl_note_lost_events, gap, time.from);
       *sl_vec_push (&self->ranges) = time;
     }
   *writer = (Writer){ numbering->time.to, are_seen || gap > 0 ? numbering->last : writer->number };
@@ -100,6 +106,7 @@ sl_lost_events_add (SlLostEvents *self, const SlSegment *segment, SlNotes *notes
       {
         sl_id_map_clear (&self->by_id);
         self->writers.len = self->vacant.len = 0;
+        self->has_forgotten = TRUE;
       }
 }
 

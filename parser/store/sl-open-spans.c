@@ -118,17 +118,44 @@ let_go (SlOpenSpans *self, SlOpenSpan *span)
   sl_callsite_unref (span->callsite);
   g_clear_pointer (&span->owner, sl_callsite_unref);
   g_clear_pointer (&span->labels, g_ref_string_release);
+  if (span->subtasks != NULL)
+    sl_coverage_clear (span->subtasks);
+  g_free (span->subtasks);
   span->below = self->spare;
   self->spare = span;
   self->count--;
+}
+
+static SlCoverage *
+get_subtasks (SlOpenSpan *self)
+{
+  return self->subtasks = self->subtasks != NULL ? self->subtasks : g_new0 (SlCoverage, 1);
+}
+
+static SlRange
+time_so_far (const SlOpenSpan *self)
+{
+  return (SlRange){ self->start, self->has_ended ? self->end : SL_RANGE_ALL.to };
 }
 
 void
 sl_open_span_set_parent (SlOpenSpan *self, SlOpenSpan *parent)
 {
   self->parent = parent;
-  if (parent != NULL)
-    parent->n_children++;
+  if (parent == NULL)
+    return;
+  parent->n_children++;
+  if (self->kind == SL_KIND_TASK && !self->has_ended)
+    sl_coverage_expect (get_subtasks (parent), self->start);
+}
+
+void
+sl_open_span_add_child (SlOpenSpan *self, SlRange child)
+{
+  if (self->kind == SL_KIND_TASK)
+    sl_coverage_add (get_subtasks (self), child);
+  else
+    sl_time_add (&self->inner_ns, sl_time_inside (child, (SlRange){ child.from, time_so_far (self).to }));
 }
 
 void
@@ -141,8 +168,10 @@ sl_open_spans_end (SlOpenSpans *self, SlOpenSpan *span, guint32 track, gint64 ti
   span->flags |= SL_SPAN_ENDS_HERE;
   if (is_seen)
     span->flags &= ~SL_SPAN_NO_END;
+  if (span->parent != NULL && span->kind == SL_KIND_TASK)
+    sl_coverage_stop_expecting (get_subtasks (span->parent), span->start);
   if (span->parent != NULL && !(span->flags & SL_SPAN_INCOMPLETE))
-    sl_time_add (&span->parent->inner_ns, span->end - span->start);
+    sl_open_span_add_child (span->parent, time_so_far (span));
 }
 
 /* Touches the ancestors of all that is touched, and marks those that are now final. */
@@ -159,6 +188,8 @@ settle_ancestors (SlOpenSpans *self)
          span = span->parent)
       {
         span->flags |= SL_SPAN_COUNTED;
+        if (span->subtasks != NULL)
+          span->inner_ns = sl_coverage_take (span->subtasks, time_so_far (span));
         span->is_as_decoded = FALSE;
         sl_range_include (&self->starts, span->start, span->start);
         if (span->parent != NULL)
@@ -239,6 +270,8 @@ sl_open_spans_finish_step (SlOpenSpans *self, const gint64 *peek_at)
         {
           span->flags &= SL_SPAN_INCOMPLETE;
           span->is_touched = span->is_as_decoded = FALSE;
+          if (span->subtasks != NULL)
+            sl_coverage_pack (span->subtasks, MIN (self->segment->time.from, time_so_far (span).to));
         }
     }
   self->touched.len = self->runs.len = 0;

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "model/sl-coverage.h"
 #include "store/sl-context.h"
 
 typedef struct _SlOpenSpan SlOpenSpan;
@@ -17,8 +18,9 @@ struct _SlOpenSpan
   gint64 inner_ns;
   guint64 id;
   SlCallsite *callsite;
-  SlCallsite *owner; /* of its task, or NULL */
-  char *labels;      /* a GRefString, or NULL */
+  SlCallsite *owner;    /* of its task, or NULL */
+  char *labels;         /* a GRefString, or NULL */
+  SlCoverage *subtasks; /* of a task that has had any; they may overlap, which nested spans cannot */
   SlOpenSpan *parent;
   SlOpenSpan *below; /* the next open one in its track's nest */
   guint32 stack;
@@ -77,3 +79,5 @@ void sl_open_spans_touch (SlOpenSpans *self, SlOpenSpan *span, guint32 track);
 void sl_open_spans_end (SlOpenSpans *self, SlOpenSpan *span, guint32 track, gint64 time, gboolean is_seen);
 
 void sl_open_span_set_parent (SlOpenSpan *self, SlOpenSpan *parent);
+/* Takes a complete child out of its self time. */
+void sl_open_span_add_child (SlOpenSpan *self, SlRange child);

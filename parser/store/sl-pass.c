@@ -9,7 +9,7 @@ typedef struct
   SlStore *store;
   GCancellable *stop; /* cancelled by the caller or by the first error */
   gboolean uses_ancestors;
-  gboolean uses_spans;
+
   gboolean uses_labels;
   guint used_kinds;
   guint first_reaching; /* the first segment that reaches any fold's time */
@@ -78,12 +78,14 @@ return_decoder (Round *self, SlDecoder *decoder)
 static gboolean
 is_needed (const Round *self, const SlFold *fold, guint index)
 {
+  const SlNeeds *needs = &fold->needs;
+
   if (index >= sl_store_get_status (self->store).n_linked)
     return TRUE;
-  if (fold->time != NULL)
-    return index >= self->first_reaching && sl_store_get_segment_reach (self->store, index).from <= fold->time->to;
-  return self->pass->starts == NULL
-         || sl_range_meets (*self->pass->starts, sl_store_get_record (self->store, index).starts);
+  if (!sl_range_equal (needs->time, SL_RANGE_ALL))
+    return index >= self->first_reaching && sl_store_get_segment_reach (self->store, index).from <= needs->time.to;
+  return sl_range_equal (needs->starts, SL_RANGE_ALL)
+         || sl_range_meets (needs->starts, sl_store_get_record (self->store, index).starts);
 }
 
 static gboolean
@@ -123,7 +125,7 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
   decoder->spares_labels = !self->uses_labels;
   if (can_skip (self, index))
     n_folds = 0;
-  else if (record.finished == NULL && !self->uses_spans && index < sl_store_get_status (store).n_linked)
+  else if (record.finished == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
     {
       sl_segment_reset (decoder->segment, index);
       decoder->segment->time = sl_store_get_segment_time (store, index);
@@ -225,12 +227,13 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
 
   for (guint i = 0; i < pass->n_folds; i++)
     {
-      round.uses_ancestors |= pass->folds[i]->uses_ancestors;
-      round.used_kinds |= ~pass->folds[i]->ignored_kinds;
-      round.uses_spans |= !pass->folds[i]->reads_only_events;
-      round.uses_labels |= !pass->folds[i]->reads_only_events && !pass->folds[i]->ignores_labels;
-      if (pass->folds[i]->time != NULL)
-        round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, pass->folds[i]->time->from));
+      const SlNeeds *needs = &pass->folds[i]->needs;
+
+      round.uses_ancestors |= needs->ancestors && (needs->kinds & SL_KIND_BIT (SL_KIND_REGION));
+      round.used_kinds |= needs->kinds;
+      round.uses_labels |= needs->labels;
+      if (!sl_range_equal (needs->time, SL_RANGE_ALL))
+        round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, needs->time.from));
     }
 
   g_mutex_lock (&store->lock);
@@ -281,7 +284,7 @@ sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErr
   if (!run_rounds (&rest, store, cancellable, error))
     return FALSE;
   sl_store_keep_link (store);
-  for (guint i = 0; i < rest.n_folds && (pass->starts == NULL || sl_range_equal (*pass->starts, SL_RANGE_ALL)); i++)
+  for (guint i = 0; i < rest.n_folds; i++)
     sl_store_keep_answer (store, folds[i]);
   return TRUE;
 }

@@ -4,12 +4,14 @@
 #pragma once
 
 #include "io/sl-cursor.h"
+#include "store/sl-needs.h"
 #include "store/sl-store.h"
 
 typedef struct _SlFold SlFold;
 
 struct _SlFold
 {
+  SlNeeds needs;
   /* Works out a segment's part of the answer, on any thread and in any order. NULL is an error.
    * The segment stays as it is until the part is freed. */
   gpointer (*map) (SlFold *self, const SlSegment *segment, GError **error);
@@ -19,19 +21,6 @@ struct _SlFold
   /* Forgets the answer so far, because the pass begins again. NULL if parts simply replace earlier ones. */
   void (*restart) (SlFold *self);
   void (*free) (SlFold *self);
-  /* Whether the answer depends on spans' ancestors. If segments that were merged turn out to have had one more, the
-   * pass begins again when it has gone twice as far. So it does at most three times the work. */
-  gboolean uses_ancestors;
-  /* Of a segment it needs only the index and the time, so one that is linked is not decoded for its sake. */
-  gboolean reads_only_events;
-  /* If not NULL, only events and spans that meet this time matter, and the pass's `starts` do not apply.
-   * It gets every segment from the first that reaches the time, but for those that hold nothing from before its end. */
-  const SlRange *time;
-
-  /* It never looks at spans of these kinds, so a format may save their time. */
-  guint ignored_kinds;
-  /* The same for their labels. */
-  gboolean ignores_labels;
 
   /* If it has a name, which must tell all that the answer depends on, its answer is kept in the user's cache folder.
    * A later pass then restores it, into an empty fold, and reads nothing for its sake. */
@@ -50,8 +39,7 @@ typedef struct
 {
   SlFold **folds;
   guint n_folds;
-  /* If not NULL, linked segments are skipped when they count no span that starts in this range. */
-  const SlRange *starts;
+
   /* Called after each merge and like one, with the share of the trace done, or a negative number if unknown. */
   void (*progress) (double fraction, gpointer data);
   gpointer data;

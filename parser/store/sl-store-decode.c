@@ -112,7 +112,7 @@ shape_of (const SlSegment *segment, guint spared)
     if (!(spared & SL_KIND_BIT (edge->kind)))
       shape = shape * 31 + edge->index;
   SL_VEC_FOREACH (tie, &segment->ties)
-    shape = shape * 31 + (guint32) tie->key + tie->type;
+    shape = shape * 31 + (guint32) tie->keys[0] + tie->type;
   return shape;
 }
 
@@ -415,7 +415,7 @@ sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer,
 }
 
 GArray *
-sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error)
+sl_store_read_addresses (SlStore *self, const SlSpan *span, GError **error)
 {
   g_autoptr (GArray) frames = sl_stack_new ();
   g_auto (OpenPart) open = { 0 };
@@ -424,6 +424,15 @@ sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error)
       && (!open_part (self, span->origin, &open, error)
           || !self->format->read_stack (&open.part, span->stack, span->id, frames, error)))
     return NULL;
-  sl_symbols_name_stack (self->symbols, frames);
   return g_steal_pointer (&frames);
+}
+
+GArray *
+sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error)
+{
+  GArray *frames = sl_store_read_addresses (self, span, error);
+
+  if (frames != NULL)
+    sl_symbols_name_stack (self->symbols, frames, span->start);
+  return frames;
 }

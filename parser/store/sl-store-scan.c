@@ -78,6 +78,15 @@ on_wall_clock (SlScanner *scanner, gint64 unix_ns)
 }
 
 static void
+on_sample_period (SlScanner *scanner, gint64 ns)
+{
+  SlStore *self = (SlStore *) scanner;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->status.sample_period = ns;
+}
+
+static void
 on_version (SlScanner *scanner, const char *version)
 {
   g_atomic_pointer_set (&((SlStore *) scanner)->version, g_intern_string (version));
@@ -153,6 +162,7 @@ sl_store_start_scan (SlStore *self, gpointer shared)
                                is_restored ? on_known_segment : on_segment,
                                on_loss,
                                on_wall_clock,
+                               on_sample_period,
                                on_version,
                                on_fact };
   self->rescanned_until = is_restored ? 0 : G_MAXUINT64;

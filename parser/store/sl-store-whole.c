@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sl-coverage.h"
 #include "model/sl-cutter.h"
 #include "store/sl-store-private.h"
 
@@ -30,7 +31,7 @@ add_records (SlStore *self)
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     if (self->options.kinds & SL_KIND_BIT (kind))
-      sl_whole_measure_children (whole, kind);
+      sl_spans_measure_children (&whole->spans[kind]);
 
   g_autoptr (SlCutter) cutter =
       sl_cutter_new (whole, self->format->track_types, self->options.kinds,

@@ -226,6 +226,14 @@ sl_store_get_format (SlStore *self)
 }
 
 const char *
+sl_store_describe_undercount (SlStore *self, guint states)
+{
+  return self->format->describe_undercount != NULL
+             ? self->format->describe_undercount (sl_store_get_version (self), states)
+             : NULL;
+}
+
+const char *
 sl_store_get_version (SlStore *self)
 {
   return g_atomic_pointer_get (&self->version);

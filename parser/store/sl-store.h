@@ -51,6 +51,7 @@ typedef struct
   SlRange time;             /* exact once it is linked */
   gint64 duration;          /* as the format defines it, which may leave out some of that time */
   gint64 wall_clock;        /* of time 0, in nanoseconds since 1970; 0 if unknown */
+  gint64 sample_period;     /* as the gaps between its CPU samples show once it is scanned; 0 if they show none */
   guint64 n_lost_events;    /* as far as they can be counted */
   guint64 n_tracks;         /* slotted ones, linked so far */
   guint64 n_decoded;        /* times that a segment was decoded for the cache */
@@ -68,6 +69,8 @@ void sl_store_unref (SlStore *self);
 
 const SlFormat *sl_store_get_format (SlStore *self);
 const char *sl_store_get_version (SlStore *self);
+/* Says why the time in any of @states, which are bits, is only a lower bound; or returns NULL. */
+const char *sl_store_describe_undercount (SlStore *self, guint states);
 /* NULL for a segmented format. */
 const SlWhole *sl_store_get_whole (SlStore *self);
 /* NULL unless the trace is one. */
@@ -130,5 +133,7 @@ gboolean sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer 
                                     GError **error);
 /* SlFrame, leaf first, named as far as the symbols are known. */
 GArray *sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error);
+/* The same, with no name looked up for an address. */
+GArray *sl_store_read_addresses (SlStore *self, const SlSpan *span, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStore, sl_store_unref)

@@ -338,7 +338,25 @@ static const struct
   { 1, "cli info missing", "missing: .*No such file.*Check its name" },
   { 1, "cli info .", "Is a directory" },
   { 1, ": >empty; cli info empty", "empty.*Record the trace again" },
-  { 1, "printf '\\377\\376[\\0{\\0' | cli stats -", "standard input: .*go-trace.*UTF-8" },
+  { 1, "printf '\\377\\376[\\0{\\0' | cli stats -", "standard input: This is text in UTF-16.*UTF-8" },
+  { 0,
+    "for i in $(seq 20); do echo '{\"ph\":\"X\",\"name\":\"a\",\"ts\":'$i'00,\"dur\":'$i',\"args\":{\"id\":'$i'}}'; "
+    "done | cli explain --key a -",
+    "No log, label or field sets them apart" },
+  { 1, "echo Dear reader | cli info -", "^[^\n]{1,130}\n$" },
+  { 0, "cat t t | cli info -", "holds several Go traces(?s)(?!.*damaged)" },
+  { 0, "zstd -dc \"$SPANLIGHT_SAMPLES\"/kv-server-go1.19.trace.zst >o; cat o o | cli info -",
+    "holds several Go traces" },
+  { 0, "cli top --value syscall o", "≥(?s).*only a lower bound" },
+  { 0, "cli stats --kind state o", "only a lower bound" },
+  { 0, "touch p.csv; chmod 600 p.csv; cli export -o p.csv t; stat -c %a p.csv", "(?m)^600$" },
+  { 0, "touch p.png; chmod 664 p.png; cli render -o p.png t; stat -c %a p.png", "(?m)^664$" },
+  { 0, "echo 'a;b 5' >s; gzip -f s; tar czf s.tgz s.gz; cli folded s.tgz", "^a;b 5\n" },
+  { 1, "echo 'a;b 5' >s; tar cf - s t | cli folded -", "tar archive holds more than one file" },
+  { 1, "tar czf - s | head -c -4 | cli folded -", "gzip data is cut off" },
+  { 0, "echo 'a 0.25' >x; echo 'a 2' >y; cli compare --json x y", "\"self\": 0.25, .*\"self\": 2, " },
+  { 0, BOOT "cli top k u", "(?s) /etc/rc\n.*firmware's 10 ns is left out" },
+  { 0, BOOT "cli top --firmware k u", " BIOS\n" },
   { 1, "printf 'go 1.40 trace\\0\\0\\0' | cli stats -", "1.40.*Update Spanlight" },
   { 1, "gzip <t | head -c 12 | cli stats -", "gzip data is cut off" },
   { 1, "cli stats --kind process t", "region, task" },
@@ -371,6 +389,59 @@ test_commands (void)
     }
 }
 
+static void
+test_all_json_parses (void)
+{
+  static const char *const forms[] = {
+    "info",
+    "stats",
+    "stats --by workload,name",
+    "spans",
+    "hist",
+    "events --count",
+    "top",
+    "top --by workload",
+    "folded",
+    "export -o j.csv",
+    "render -o j.png",
+    "slice -o j.trace",
+    "compare --by workload old",
+  };
+  static const char *const without_rows[] = { "stats",  "spans",          "hist",           "top",
+                                              "folded", "events --count", "export -o j.csv" };
+  static const char *const others[] = { "explain --key get new", "explain --key get old new", "cache",
+                                        "cache --clear" };
+
+  save_trace ();
+  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
+    {
+      g_autofree char *command = g_strdup_printf ("cli %s --json t", forms[i]);
+      g_autoptr (JsonNode) answer = run_json (command);
+
+      g_assert_true (JSON_NODE_HOLDS_OBJECT (answer) || count_rows (answer) > 0);
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (without_rows); i++)
+    {
+      g_autofree char *command = g_strdup_printf ("cli %s --json --from 1000s t", without_rows[i]);
+      g_autoptr (JsonNode) answer = run_json (command);
+
+      g_assert_true (JSON_NODE_HOLDS_OBJECT (answer) || count_rows (answer) == 0);
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    {
+      g_autofree char *command = g_strdup_printf ("cli %s --json", others[i]);
+      g_autoptr (JsonNode) answer = run_json (command);
+      JsonNode *traces = json_object_get_member (json_node_get_object (answer), "traces");
+
+      if (g_str_has_prefix (others[i], "cache"))
+        g_assert_cmpint (count_rows (traces) > 1, ==, g_str_equal (others[i], "cache"));
+    }
+
+  g_autoptr (JsonNode) events = run_json ("cli events --json t | sed '1s/^/[/; $!s/$/,/; $s/$/]/'");
+
+  g_assert_cmpuint (count_rows (events), >, 60);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -379,5 +450,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/stats", test_stats);
   g_test_add_func ("/cli/spans-hist-and-events", test_spans_hist_and_events);
   g_test_add_func ("/cli/commands", test_commands);
+  g_test_add_func ("/cli/all-json-parses", test_all_json_parses);
   return g_test_run ();
 }

@@ -10,7 +10,11 @@ test_lines (void)
     const char *stacks;
     const char *warning;
   } cases[] = {
-    { "a;b 1\na 2\na;b 4", "a 2 | a;b 5" },
+    { "a;b 1\na 2\na;b 4\n", "a 2 | a;b 5" },
+    { "a;b 1\na 2", "a 2 | a;b 1", "may be cut inside its count" },
+    { "# austin: 3.6\n# mode: wall\n# interval: 100\na 1\n# duration: 1200\n", "a 1" },
+    { "a 1.2e+06\nb 5E3\n", "a 1200000 | b 5000" },
+    { "main;log kernel: msg 5\nmain 3\n", "main 3 | main;log kernel: msg 5" },
     { "\xef\xbb\xbf"
       "a;retry 3;x_[k] 4 \r\n\r\nca\xe9 1\r\n",
       "a;retry 3;x_[k] 4 | ca\xef\xbf\xbd 1" },
@@ -18,8 +22,10 @@ test_lines (void)
     { "a 5\nb -2\nc 0\n", "a 5 | b -2" },
     { "a;b c\t5\nb\t2\n", "a;b c 5 | b 2" },
     { "a 1\nno count\nb 2\n", "a 1 | b 2", "do not end in a count were left out. Once, at line 2" },
-    { "a 1.5\nb 2.49\nc 3.00\n", "a 2 | b 2 | c 3", "rounded to whole numbers. Write them in a smaller unit. 2 times" },
-    { "a 1 2\nb 3 4\n", "a 1 2 | b 3 4", "difference of two profiles" },
+    { "a 0.4\nb 2.49\nc 3.00\na 0.4\nd 5e-3\n", "a 0.8 | b 2.49 | c 3 | d 0.005" },
+    { "a 0.333333333333\nb 5000000000000\n", "a 0.33333 | b 5000000000000", "were rounded. Once, at line 1" },
+    { "a 1 2\nb 3 4\n", "a 2 | b 4", "difference of two profiles" },
+    { "a 1 2\nb 4\n", "a 1 2 | b 4" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -38,7 +44,7 @@ test_lines (void)
 static void
 test_refusals (void)
 {
-  assert_refused ("Dear reader,\nthis is chapter 1\nof a book.\n", SL_ERROR_UNKNOWN_FORMAT, "folded");
+  assert_refused ("Dear reader,\nthis is chapter 1\nof a book.\n", SL_ERROR_UNKNOWN_FORMAT, "not a trace in a format");
   assert_refused ("a 1\nb 9223372036854775808\n", SL_ERROR_LIMIT, "line 2");
 }
 

@@ -237,7 +237,31 @@ write_one_long_run (GoWriter *w)
   END (w, 200000, "all");
 }
 
+/* Subtasks that overlap, of which one never ends and one outlives the task. */
+static void
+write_many_subtasks (GoWriter *w)
+{
+  RUNNING (w, 0, 1);
+  EVENT (w, 0, EV_TASK_BEGIN, 1, 0, go_writer_string (w, "batch"), 0);
+  EVENT (w, 0, EV_TASK_BEGIN, 2, 1, go_writer_string (w, "leaked"), 0);
+  for (guint64 time = 100, id = 10; time <= 30000; time += 100, id += 2)
+    {
+      EVENT (w, time, EV_TASK_BEGIN, id, 1, go_writer_string (w, "part"), 0);
+      EVENT (w, time + 10, EV_TASK_BEGIN, id + 1, 1, go_writer_string (w, "part"), 0);
+      EVENT (w, time + 20, EV_TASK_END, id, 0);
+      EVENT (w, time + 30, EV_TASK_END, id + 1, 0);
+      if (time == 20000)
+        EVENT (w, time + 50, EV_TASK_BEGIN, 3, 1, go_writer_string (w, "flush"), 0);
+    }
+  EVENT (w, 31000, EV_TASK_END, 1, 0);
+  EVENT (w, 32000, EV_TASK_END, 3, 0);
+}
+
 static const Case cases[] = {
+  { "many-subtasks",
+    write_many_subtasks,
+    NULL,
+    { { "task name", "batch 1 31000 14050 0 | flush 1 11950 11950 0 | leaked 0 0 0 1 | part 600 12000 12000 0" } } },
   { "nesting",
     write_nesting,
     NULL,
@@ -255,7 +279,7 @@ static const Case cases[] = {
   { "misnesting",
     write_misnesting,
     "out of order",
-    { { "region path", "send 1 900 500 0 | send;receive 1 400 350 0 | send;receive;parse 1 50 50 0" } } },
+    { { "region path", "send 1 900 800 0 | send;receive 1 400 350 0 | send;receive;parse 1 50 50 0" } } },
   { "stray-end", write_stray_end, "was not open", { { "region path", "a 1 800 800 0 | other 0 0 0 1" } } },
   { "exit-inside-region",
     write_exit_inside_region,
@@ -267,7 +291,7 @@ static const Case cases[] = {
   { "tasks",
     write_tasks,
     NULL,
-    { { "task path", " 0 0 0 2 | leaked 0 0 0 1 | request 1 1000 300 0 | request;flush 1 700 700 0" },
+    { { "task path", " 0 0 0 2 | leaked 0 0 0 1 | request 1 1000 500 0 | request;flush 1 700 700 0" },
       { "region workload task", "request 1 550 550 0" } } },
   { "coroutines",
     write_coroutines,
@@ -329,6 +353,81 @@ test_case (gconstpointer data)
         g_assert_nonnull (strstr (warnings, self->warning));
       g_assert_false (sl_store_get_status (store).truncated);
     }
+}
+
+static void
+test_blocked_before_start (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+
+  for (guint64 time = 0; time < 2000; time += 1000)
+    {
+      RUNNING (w, time, 1);
+      EVENT (w, time + 900, EV_STATUS_STACK, 2, NO_THREAD, IS_WAITING,
+             go_writer_stack (w, "runtime.gopark runtime.semacquire1 main.stuck"));
+      EVENT (w, time + 900, EV_STATUS_STACK, 3, NO_THREAD, IS_WAITING,
+             go_writer_stack (w, "runtime.gopark runtime.chanrecv main.idle"));
+      if (time == 0)
+        go_writer_end_generation (w);
+    }
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+
+  assert_stacks (store, "lock", "main.stuck;runtime.semacquire1;runtime.gopark;(never ended) 1900");
+  assert_stacks (store, "channel", "main.idle;runtime.chanrecv;runtime.gopark;(never ended) 1900");
+  assert_stats (store, "wait name", "chan receive 0 0 0 1 | sync 0 0 0 1");
+}
+
+static void
+test_sample_period (void)
+{
+  static const struct
+  {
+    guint gaps[6]; /* in milliseconds, over and over */
+    gint64 period;
+  } rates[] = {
+    { { 4, 4, 4, 4, 4, 4 }, 4000000 },
+    { { 4, 4, 4, 4, 8, 28 }, 4000000 },
+    { { 20, 20, 20, 20, 20, 20 }, 20000000 },
+    /* The usual rate, at a kernel's tick of 4 ms: idle, somewhat loaded, and on half a processor. */
+    { { 8, 12, 8, 12, 8, 12 }, 10000000 },
+    { { 8, 12, 12, 8, 12, 12 }, 10000000 },
+    { { 16, 24, 16, 24, 20, 36 }, 10000000 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rates); i++)
+    {
+      GoWriter *w = go_writer_new (26, NULL);
+
+      RUNNING (w, 0, 1);
+      for (guint64 n = 0, time = 0; n < 120; n++)
+        go_writer_sample (w, time += (guint64) rates[i].gaps[n % 6] * 1000000, 1, go_writer_stack (w, "main.spin"));
+
+      g_autoptr (GBytes) bytes = go_writer_finish (w);
+      g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+      g_autoptr (SlStacks) stacks = gather_stacks (store, "cpu", SL_RANGE_ALL);
+
+      g_assert_cmpint (stacks->sum.value, ==, 120 * rates[i].period);
+      g_assert_cmpint (stacks->is_period_measured, ==, rates[i].period != 10000000);
+    }
+}
+
+static void
+test_cut_stacks (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+  g_autoptr (GString) deep = g_string_new ("f");
+
+  RUNNING (w, 0, 1);
+  for (guint n_frames = 2; n_frames <= 64; n_frames++)
+    go_writer_sample (w, n_frames, 1, go_writer_stack (w, g_string_append (deep, " f")->str));
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+  g_autoptr (SlStacks) stacks = gather_stacks (store, "samples", SL_RANGE_ALL);
+
+  g_assert_cmpuint (stacks->tally.n_cut, ==, 1);
 }
 
 static void
@@ -490,5 +589,8 @@ main (int argc, char **argv)
   g_test_add_func ("/go/cut-at-every-byte", test_cut_at_every_byte);
   g_test_add_func ("/go/damage-in-the-middle", test_damage_in_the_middle);
   g_test_add_func ("/go/simulations", test_simulations);
+  g_test_add_func ("/go/blocked-before-start", test_blocked_before_start);
+  g_test_add_func ("/go/sample-period", test_sample_period);
+  g_test_add_func ("/go/cut-stacks", test_cut_stacks);
   return g_test_run ();
 }

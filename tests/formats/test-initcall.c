@@ -26,16 +26,63 @@ static void
 test_whole_boot (void)
 {
   g_autoptr (SlStore) store = open_text (BOOT);
-  g_autofree char *warnings = tell_warnings (store);
-
   g_assert_cmpstr (sl_store_get_version (store), ==, "6.1.0-9");
   g_assert_cmpint (sl_store_get_status (store).duration, ==, 90000);
-  g_assert_cmpstr (warnings, ==, "");
+  assert_warns (store, "CONFIG_PRINTK_CALLER names them. Such probes: 2.");
   assert_folded (store, FOLDED_BOOT);
   assert_stats (store, "region callsite", "initcall 3 70000 64000 0 | probe 2 8000 6000 0");
   assert_stats (store, "phase name", "Kernel 1 30000 30000 0 | Userspace 1 60000 60000 0");
   assert_stats (store, "region label:returned",
-                "-19 (no such device) 1 10000 10000 0 | -517 (deferred) 1 2000 2000 0 | 0 3 66000 58000 0");
+                "-19 (no such device) 1 10000 10000 0 | -517 (deferred) 1 2000 2000 0 | 0 2 60000 54000 0");
+}
+
+static void
+test_spellings_of_stamps (void)
+{
+  static const char *const logs[] = {
+    "[    0.000000 <    0.000000>] Linux version 6.8\n[    1.000000 <    1.000000>] calling  a+0x0/0x1 @ 1\n"
+    "[    1.500000 <    0.500000>] initcall a+0x0/0x1 returned 0 after 29 usecs\n",
+    "[Mar 4 10:15] Linux version 6.8\n[  +0.250000] other\n[  +0.750000] calling  a+0x0/0x1 @ 1\n[  +0.100000] other\n"
+    "[  +0.400000] initcall a+0x0/0x1 returned 0 after 29 usecs\n",
+    "[<    0.000000>] Linux version 6.8\n[<    1.000000>] calling  a+0x0/0x1 @ 1\n"
+    "[<    0.500000>] initcall a+0x0/0x1 returned 0 after 29 usecs\n",
+    "5,0,0,-;Linux version 6.8\n7,1,1000000,-,caller=T1;calling  a+0x0/0x1 @ 1\n SUBSYSTEM=pci\n"
+    "7,2,1500000,-,caller=T1;initcall a+0x0/0x1 returned 0 after 29 usecs\n",
+    /* After another driver's unfinished line, and beside a fixup. */
+    "[ 0.000000] Linux version 6.8\n[ 1.000000]  sdb1 <calling  a+0x0/0x1 @ 1\n"
+    "[ 1.100000] pci 0000:00:01.0: calling  quirk+0x0/0x1 @ 1\n[ 1.500000]  sdb:initcall a+0x0/0x1 returned 0 after 29 "
+    "usecs\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (logs); i++)
+    {
+      g_autoptr (SlStore) store = open_text (logs[i]);
+
+      assert_folded (store, "kernel 1000000000 | kernel;a 500000000");
+      assert_told (tell_warnings (store), "");
+    }
+
+  g_autoptr (SlStore) dated = open_text ("[Mar 4 10:15] Linux version 6.8\n[  +0.750000] calling  a+0x0/0x1 @ 1\n"
+                                         "[Mar 4 10:16] initcall a+0x0/0x1 returned 0 after 29 usecs\n"
+                                         "[  +0.100000] sda: calling  b+0x0/0x1 @ 1 eth0: link up\n");
+
+  assert_warns (dated, "Save dmesg without -H. Once, at line 3");
+  assert_warns (dated, "cut or damaged, and was skipped. Once, at line 4");
+}
+
+static void
+test_call_in_pieces (void)
+{
+  static const char log[] = "[ 0.000000] Linux version 6.1\n[ 1.000000] Run /init as init process\n"
+                            "[ 1.500000] probe of sda returned 0 after 1000000 usecs\n";
+  g_autoptr (GBytes) bytes = g_bytes_new_static (log, strlen (log));
+
+  for (guint64 size = 0; size < 2; size++)
+    {
+      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = size });
+
+      assert_told (tell_stats (store, "boot name auto probe sda"), "probe sda 1 1000000000 1000000000 0");
+    }
 }
 
 static void
@@ -189,5 +236,7 @@ main (int argc, char **argv)
   g_test_add_func ("/initcall/losses", test_losses);
   g_test_add_func ("/initcall/stamps-fall", test_stamps_fall);
   g_test_add_func ("/initcall/boots", test_boots);
+  g_test_add_func ("/initcall/spellings-of-stamps", test_spellings_of_stamps);
+  g_test_add_func ("/initcall/call-in-pieces", test_call_in_pieces);
   return g_test_run ();
 }

@@ -200,8 +200,8 @@ test_tied_by_activity (void)
 
       g_autoptr (SlStore) store = finish (w);
 
-      assert_stats (store, "region workload", "A 1 100 0 0 | B 1 1 1 1");
-      assert_stats (store, "region name", "A 1 100 0 0 | B 3 111 111 1");
+      assert_stats (store, "region workload", "A 1 100 10 0 | B 1 1 1 1");
+      assert_stats (store, "region name", "A 1 100 10 0 | B 3 111 111 1");
     }
 }
 
@@ -267,7 +267,7 @@ test_lost_events (void)
 {
   NetWriter *w = begin (6);
 
-  NET_EVENT (w, LOG, 10, 1, .n_lost_before = 500); /* only a base */
+  NET_EVENT (w, LOG, 10, 1, .n_lost_before = 500); /* numbers count from 1 */
   NET_EVENT (w, LOG, 10, 2);
   NET_EVENT (w, LOG, 10, 3);
   NET_EVENT (w, LOG, 20, 1, .n_lost_before = 1);
@@ -278,12 +278,12 @@ test_lost_events (void)
   NET_EVENT (w, LOG, 70, 2, .n_lost_before = 4000);
   net_writer_sequence_point (w, 80, NET_FLUSH_BOTH);
   define_all (w);
-  NET_EVENT (w, LOG, 90, 2, .n_lost_before = 50000); /* a base again */
+  NET_EVENT (w, LOG, 90, 2, .n_lost_before = 50000); /* after a flush, only a base */
 
   g_autoptr (SlStore) store = finish (w);
 
-  assert_warns (store, "4,321");
-  g_assert_cmpuint (sl_store_get_status (store).n_lost_events, ==, 4321);
+  assert_warns (store, "4,821");
+  g_assert_cmpuint (sl_store_get_status (store).n_lost_events, ==, 4821);
 
   g_autoptr (GArray) losses = sl_store_dup_losses (store);
 
@@ -417,7 +417,10 @@ test_numbers_go_on (void)
 {
   NetWriter *w = begin (6);
 
-  NET_EVENT (w, LOG, 10, 1, .n_lost_before = G_MAXUINT32 - 2);
+  /* A sequence point before any event says where the numbers stand. */
+  net_writer_lose (w, 1, G_MAXUINT32 - 2);
+  net_writer_sequence_point (w, 5, 0);
+  NET_EVENT (w, LOG, 10, 1);
   for (guint64 time = 11; time < 15; time++)
     NET_EVENT (w, LOG, time, 1);
   NET_EVENT (w, LOG, 15, 1, .n_lost_before = 2);
@@ -462,9 +465,8 @@ test_without_ids (void)
   g_autoptr (SlEventRecord) second = load_event (store, 2);
 
   assert_told (tell_events (store), "Universal.Events/0 3");
-  g_assert_cmpint (second->site->callsite.role, ==, SL_EVENT_PLAIN);
+  g_assert_cmpint (second->site->callsite.role, ==, SL_EVENT_SWITCH);
   g_assert_cmpstr (second->site->callsite.name, ==, "cswitch");
-  assert_warns (store, "weight other than 1");
 }
 
 static void
@@ -485,6 +487,131 @@ test_universal_symbols (void)
 
   assert_warns (store, "^An address was given to another function[^\n]*$");
   assert_stacks (store, "samples", "new;0x78 1 | new;leaf 1");
+}
+
+static void
+test_symbols_in_symbols (void)
+{
+  NetWriter *w = begin (6);
+
+  net_writer_define (w, FIRST_FREE, &(NetType){ "Universal.Events", 1, "cpu", "Value:21" });
+  net_writer_define (w, FIRST_FREE + 1,
+                     &(NetType){ "Universal.System", 4, "ProcessSymbol", "StartAddress:21 EndAddress:21 Name:23" });
+  NET_EVENT (w, FIRST_FREE, 1, 1, "v:1", .stack = (guint64[]){ 105, 115, 125, 135, 145, 0 });
+  NET_EVENT (w, FIRST_FREE + 1, 3, 1, "v:110 v:119 2:5 c:early");
+  NET_EVENT (w, FIRST_FREE + 1, 4, 1, "v:100 v:149 2:5 c:outer");
+  NET_EVENT (w, FIRST_FREE + 1, 5, 1, "v:130 v:139 2:4 c:late");
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_told (tell_warnings (store), "");
+  assert_stacks (store, "samples", "outer;late;outer;early;outer 1");
+}
+
+static void
+test_reused_address (void)
+{
+  NetWriter *w = begin (5);
+
+  net_writer_define (w, FIRST_FREE, &(NetType){ "Microsoft-DotNETCore-SampleProfiler", 0, "" });
+  net_writer_define (w, FIRST_FREE + 1, &(NetType){ RUNTIME, 143, "" });
+  NET_EVENT (w, FIRST_FREE + 1, 10, 1, "8:1 8:1 8:100 4:20 4:0 4:0 w:N w:first w:");
+  NET_EVENT (w, FIRST_FREE, 20, 1, "4:2", .stack = (guint64[]){ 105, 0 });
+  NET_EVENT (w, FIRST_FREE + 1, 30, 1, "8:2 8:1 8:96 4:40 4:0 4:0 w:N w:second w:");
+  NET_EVENT (w, FIRST_FREE, 40, 1, "4:2", .stack = (guint64[]){ 105, 0 });
+  NET_EVENT (w, FIRST_FREE, 50, 1, "4:2", .stack = (guint64[]){ 105, 0 });
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_told (tell_warnings (store), "");
+  assert_stacks (store, "samples", "N.first 1 | N.second 2");
+}
+
+static void
+test_other_ways_to_pair (void)
+{
+  NetWriter *w = begin (5);
+
+  /* By the ID alone. */
+  NET_EVENT (w, A_START, 10, 1, .activity = 1);
+  NET_EVENT (w, B_STOP, 30, 2, .activity = 1);
+  /* In a recursion, only the innermost Stop has its ID. */
+  NET_EVENT (w, B_START, 100, 1, .activity = 2);
+  NET_EVENT (w, B_START, 110, 1, .activity = 3, .related_activity = 2);
+  NET_EVENT (w, B_STOP, 120, 1, .activity = 3);
+  NET_EVENT (w, B_STOP, 150, 1);
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_stats (store, "region path", "A 1 20 20 0 | B 1 50 40 0 | B;B 1 10 10 0");
+  assert_told (tell_warnings (store), "");
+}
+
+static void
+test_async_without_ids (void)
+{
+  for (gboolean is_async = FALSE; is_async <= TRUE; is_async++)
+    {
+      NetWriter *w = begin (5);
+
+      /* In the other order, these are what the two ends of any trace leave over. */
+      NET_EVENT (w, is_async ? A_START : A_STOP, 10, 1);
+      NET_EVENT (w, is_async ? A_STOP : A_START, 30, 2);
+
+      g_autoptr (SlStore) store = finish (w);
+      g_autofree char *warnings = tell_warnings (store);
+
+      g_assert_cmpint (strstr (warnings, "TplEventSource") != NULL, ==, is_async);
+    }
+}
+
+/* One child stays open through many segments, and then covers all that came meanwhile. */
+static void
+test_many_children (void)
+{
+  NetWriter *w = begin (6);
+
+  NET_EVENT (w, A_START, 0, 1, .activity = 1);
+  for (guint64 time = 100; time <= 50000; time += 100)
+    {
+      NET_EVENT (w, B_START, time, 1, .activity = time, .related_activity = 1);
+      if (time == 100 || time == 30000)
+        NET_EVENT (w, B_START, time + 10, 2, .activity = time + 1, .related_activity = 1);
+      NET_EVENT (w, B_STOP, time + 20, 3, .activity = time);
+      if (time == 40000)
+        NET_EVENT (w, B_STOP, time + 50, 2, .activity = 30001);
+      if (time % 1000 == 0)
+        net_writer_sequence_point (w, time + 60, 0);
+    }
+  NET_EVENT (w, A_STOP, 51000, 1, .activity = 1);
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_stats (store, "region workload", "A 1 51000 32970 0");
+}
+
+static void
+test_waits_and_weights (void)
+{
+  NetWriter *w = begin (6);
+  const guint64 stack[] = { 0x10, 0 };
+
+  net_writer_define (w, FIRST_FREE, &(NetType){ RUNTIME, 301, "" });
+  net_writer_define (w, FIRST_FREE + 1, &(NetType){ RUNTIME, 302, "" });
+  net_writer_define (w, FIRST_FREE + 2, &(NetType){ "Universal.Events", 1, "cpu", "Value:21" });
+  net_writer_define (w, FIRST_FREE + 3, &(NetType){ "Universal.Events", 2, "cswitch", "Value:21" });
+  NET_EVENT (w, FIRST_FREE, 10, 1, "1:0 8:0 2:0", .stack = stack);
+  NET_EVENT (w, FIRST_FREE + 1, 50, 1, "2:0");
+  NET_EVENT (w, FIRST_FREE + 2, 60, 1, "v:300", .stack = stack);
+  NET_EVENT (w, FIRST_FREE + 2, 70, 1, "v:2", .stack = stack);
+  NET_EVENT (w, FIRST_FREE + 3, 9000, 1, "v:5000", .stack = stack);
+
+  g_autoptr (SlStore) store = finish (w);
+
+  assert_stats (store, "wait name", "wait handle 1 40 40 0");
+  assert_stacks (store, "lock", "0x10 40");
+  assert_stacks (store, "samples", "0x10 302");
+  assert_stacks (store, "wait", "0x10 5000");
 }
 
 static void
@@ -522,5 +649,11 @@ main (int argc, char **argv)
   g_test_add_func ("/nettrace/cut-anywhere", test_cut_anywhere);
   g_test_add_func ("/nettrace/refusals", test_refusals);
   g_test_add_func ("/nettrace/restated-thread", test_restated_thread);
+  g_test_add_func ("/nettrace/other-ways-to-pair", test_other_ways_to_pair);
+  g_test_add_func ("/nettrace/async-without-ids", test_async_without_ids);
+  g_test_add_func ("/nettrace/many-children", test_many_children);
+  g_test_add_func ("/nettrace/waits-and-weights", test_waits_and_weights);
+  g_test_add_func ("/nettrace/symbols-in-symbols", test_symbols_in_symbols);
+  g_test_add_func ("/nettrace/reused-address", test_reused_address);
   return g_test_run ();
 }

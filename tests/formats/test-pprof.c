@@ -153,7 +153,7 @@ test_repeats (void)
 
   assert_stacks (store, "cpu", "main 3");
   assert_stacks (store, "cpu-2", "main 30");
-  g_assert_nonnull (strstr (sl_values_of (store)[1].meaning, "every 10 ms"));
+  g_assert_nonnull (strstr (sl_values_of (store)[1].meaning, "every 10.0 ms"));
   g_assert_null (try_bytes (bytes, &error));
   g_assert_error (error, SL_ERROR, SL_ERROR_LIMIT);
 }
@@ -190,6 +190,21 @@ test_extremes (void)
     }
 }
 
+static void
+test_drop_frames (void)
+{
+  PprofWriter *w = pprof_writer_new (&(PprofStyle){ "space/bytes" });
+
+  pprof_writer_sample (w, "main caller+malloc(long) grow", (gint64[]){ 1 }, NULL);
+  pprof_writer_sample (w, "malloc main malloc_usable mallocator", (gint64[]){ 2 }, NULL);
+  pprof_writer_pattern (w, 7, "malloc.*");
+  pprof_writer_pattern (w, 8, "malloc_usable");
+
+  g_autoptr (SlStore) store = open_written (w);
+
+  assert_stacks (store, "space", "main;caller 1 | malloc;main;malloc_usable 2");
+}
+
 #define HEAD "--- contention:\ncycles/second=2000000000\n"
 #define RECORD                                                                                                         \
   "9001 3 @ 0x11 0x21\n#\t0x10\tsync.(*Mutex).Lock+0x10\tsync/mutex.go:190\n#\t0x20\tmain.f[a b]+0x20\t\tmy "          \
@@ -201,18 +216,29 @@ test_text (void)
   g_autoptr (SlStore) store =
       open_text ("\xef\xbb\xbf$ curl\r\n" HEAD "200 1 @ 0x31 0x41\r\n" RECORD RECORD "$ exit\n");
   g_autoptr (SlStore) mutexes = open_text ("--- mutex:\ncycles/second=1000000000\nsampling period=5\n" RECORD);
+  g_autoptr (SlStore) scaled = open_text ("--- mutex:\ncycles/second=1000000000\nsampling period=3\n" RECORD);
   g_autoptr (SlStacks) declined = try_correcting (mutexes, "delay", RATE, NULL);
 
   assert_stacks (store, "delay", "0x41;0x31 100 | main.f[a b];sync.(*Mutex).Lock 9000");
   assert_stacks (store, "contentions", "0x41;0x31 1 | main.f[a b];sync.(*Mutex).Lock 6");
   assert_warns (store, "no part of a profile");
-  assert_warns (mutexes, "One wait in 5");
+  assert_stacks (mutexes, "contentions", "main.f[a b];sync.(*Mutex).Lock 15");
+  assert_stacks (scaled, "contentions", "main.f[a b];sync.(*Mutex).Lock 3");
+  assert_warns (scaled, "scaled the values up already");
   g_assert_nonnull (strstr (declined->refusal, "mutex"));
-  g_assert_cmpint (declined->sum.value, ==, 9001);
+  g_assert_cmpint (declined->sum.value, ==, 5 * 9001);
 
-  assert_refused (HEAD RECORD "9001 3", SL_ERROR_READ, "line 7: a record is cut off");
-  assert_refused (HEAD RECORD "9001 3 @ 0x11\n", SL_ERROR_READ, "before the last record's frames");
-  assert_refused (HEAD "9001 3 @ 0x11\n#\t0x10\tsync.(*Mu", SL_ERROR_READ, "a frame is cut off");
+  for (guint i = 0; i < 3; i++)
+    {
+      g_autoptr (SlStore) cut = open_text ((const char *[]){ HEAD RECORD "9001 3", HEAD RECORD "9001 3 @ 0x11\n",
+                                                             HEAD RECORD "9 3 @ 0x11\n#\t0x10\tsync.(*Mu" }[i]);
+
+      assert_stacks (cut, "contentions", "main.f[a b];sync.(*Mutex).Lock 3");
+      assert_warns (cut, "is cut off at line");
+      g_assert_true (sl_store_get_status (cut).truncated);
+    }
+  assert_refused (HEAD "9001 3\n" RECORD, SL_ERROR_READ, "line 3: a record is cut off");
+  assert_refused ("goroutineleak profile: total 0\n", SL_ERROR_VERSION, "without debug=1");
   assert_refused ("--- contention:\n" RECORD, SL_ERROR_READ, "cycles/second");
   assert_refused ("--- contention:\ncycles/second=1\n99999999999 1 @ 0x1\n", SL_ERROR_READ, "does not fit");
   assert_refused (HEAD RECORD HEAD, SL_ERROR_READ, "another profile");
@@ -306,5 +332,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/bias", test_bias);
   g_test_add_func ("/pprof/already-corrected", test_already_corrected);
   g_test_add_func ("/pprof/label-unit", test_label_unit);
+  g_test_add_func ("/pprof/drop-frames", test_drop_frames);
   return g_test_run ();
 }

@@ -10,6 +10,7 @@
   LINE (time, "'message':'close','time.busy':'" busy "','time.idle':'" idle "'", SPAN (span, spans))
 #define GET(id) "{'id':" #id ",'name':'get'}"
 #define QUERY "{'name':'query'}"
+#define STATUS(id, status) "{'id':" #id ",'status':" #status ",'name':'get'}"
 
 static void
 test_spans (void)
@@ -28,7 +29,33 @@ test_spans (void)
     { LINE ("10", "'message':'close','time.busy':'1µs','time.idle':'1µs'", ",'span':" QUERY), "query 1 2000 2000 0", "with_span_list" },
     /* Without a new line, the timings do. */
     { CLOSE ("20", "870ns", "2.13µs", QUERY, GET (1)) CLOSE ("50", "0.04ms", "0.00ns", GET (1), ""),
-      "get 1 40000 37000 0 | get;query 1 3000 3000 0" },
+      "get 1 40000 37000 0 | get;query 1 3000 3000 0", "nesting is unsure" },
+    /* Children that run side by side. */
+    { SAY ("00", "new", GET (1), "") SAY ("10", "new", GET (2), GET (1)) SAY ("15", "new", GET (3), GET (1))
+      CLOSE ("40", "30µs", "0ns", GET (2), GET (1)) CLOSE ("45", "30µs", "0ns", GET (3), GET (1))
+      CLOSE ("60", "60µs", "0ns", GET (1), ""),
+      "get 1 60000 25000 0 | get;get 2 60000 60000 0" },
+    /* Only an enter line has the true ancestors of a span with an explicit parent, or with none. */
+    { SAY ("00", "new", GET (1), "") SAY ("10", "new", QUERY, "") SAY ("11", "enter", QUERY, GET (1) "," QUERY)
+      SAY ("19", "exit", QUERY, "") CLOSE ("20", "8µs", "2µs", QUERY, "") CLOSE ("30", "0ns", "30µs", GET (1), ""),
+      "get 1 30000 20000 0 | get;query 1 10000 10000 0" },
+    { SAY ("00", "new", GET (1), "") SAY ("10", "new", QUERY, GET (1)) CLOSE ("15", "0ns", "15µs", GET (1), "")
+      SAY ("16", "enter", QUERY, QUERY) SAY ("19", "exit", QUERY, "") CLOSE ("20", "3µs", "7µs", QUERY, ""),
+      "get 1 15000 15000 0 | query 1 10000 10000 0" },
+    /* record() replaces a value, before one child and after another. */
+    { SAY ("00", "new", STATUS (1, 0), "") SAY ("01", "new", QUERY, STATUS (1, 0)) CLOSE ("05", "4µs", "0ns", QUERY, STATUS (1, 0))
+      SAY ("06", "new", QUERY, STATUS (1, 102)) CLOSE ("09", "3µs", "0ns", QUERY, STATUS (1, 102))
+      CLOSE ("30", "29µs", "0ns", STATUS (1, 200), ""),
+      "get 1 30000 23000 0 | get;query 2 7000 7000 0" },
+    /* A close from before the log is no sign of that, though another span began at about its time. */
+    { SAY ("02", "new", GET (2), "") SAY ("03", "new", QUERY, GET (2)) CLOSE ("05", "2µs", "0ns", QUERY, GET (2))
+      CLOSE ("20", "19µs", "0ns", GET (1), "") CLOSE ("50", "48µs", "0ns", GET (2), ""),
+      "get 2 67000 65000 0 | get;query 1 2000 2000 0" },
+    /* The program logs the word itself. */
+    { SAY ("00", "new", GET (1), "") LINE ("01", "'message':'new'", ",'filename':'a.rs','line_number':3" SPAN (GET (1), GET (1)))
+      CLOSE ("09", "9µs", "0ns", GET (1), ""), "get 1 9000 9000 0" },
+    { "web-1  | " SAY ("00", "new", GET (1), "") "2024-05-06T07:08:09Z stdout F " CLOSE ("09", "9µs", "0ns", GET (1), ""),
+      "get 1 9000 9000 0" },
     /* Fields may be recorded later, and a field may be called name. */
     { SAY ("00", "new", "{'name':'x','name':'get'}", "")
       CLOSE ("07", "7µs", "0ns", "{'name':'x','status':200,'name':'get'}", ""),

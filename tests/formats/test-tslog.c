@@ -287,6 +287,19 @@ test_depth (void)
   assert_refused (text->str, SL_ERROR_LIMIT, "pieces");
 }
 
+static void
+test_waits_in_slices_and_in_waits (void)
+{
+  g_autoptr (SlStore) store = open_text (
+      "0x1 0 ENTER start_init\n0x2 0 THREAD cam\n0x3 0 THREAD geom\n0x2 0 ENTER scan\n0x3 0 ENTER taste\n"
+      "0x1 10 EVENT WAIT root\n0x2 50 EVENT WAIT events\n0x1 110 EVENT UNWAIT root\n0x1 111 EVENT WAIT root\n"
+      "0x3 150 EVENT RELEASE events\n0x2 150 EVENT UNWAIT events\n0x2 200 EVENT RELEASE root\n"
+      "0x1 200 EVENT UNWAIT root\n0x1 200 EXIT start_init\nmachdep.tsc_freq: 1000000000\n");
+
+  assert_folded (store, "kernel;start_init 11 | kernel;start_init;THREAD cam;scan 90 | "
+                        "kernel;start_init;THREAD cam;scan;THREAD geom;taste 99");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -304,5 +317,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tslog/unfinished", test_unfinished);
   g_test_add_func ("/tslog/damage", test_damage);
   g_test_add_func ("/tslog/depth", test_depth);
+  g_test_add_func ("/tslog/waits-in-slices-and-in-waits", test_waits_in_slices_and_in_waits);
   return g_test_run ();
 }

@@ -82,7 +82,7 @@ learn (Facts *self, GBytes *bytes, GError **error)
 
   self->is_marked = status.truncated;
   self->guesses_rate = status.guesses_rate;
-  self->doubts_end = strstr (warnings, "may have been cut") != NULL;
+  self->doubts_end = strstr (warnings, "may have been cut") != NULL || strstr (warnings, "may be cut") != NULL;
   self->format = sl_store_get_format (store);
   self->n_units = status.n_units;
   return TRUE;

@@ -190,7 +190,8 @@ tell_weights (const SlStacks *stacks)
     {
       g_autofree char *key = sl_stacks_dup_key (stacks, weight);
 
-      g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GINT64_FORMAT, key, weight->amount.value));
+      g_ptr_array_add (lines,
+                       g_strjoin (" ", key, sl_value_format_plain (stacks->value, weight->amount.value).text, NULL));
     }
   return join_sorted (lines);
 }

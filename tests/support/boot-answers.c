@@ -28,7 +28,10 @@ open_text (const char *text)
 char *
 tell_folded (SlStore *store)
 {
-  return tell_stacks (store, "boot", SL_RANGE_ALL);
+  SlStackQuery query = { sl_value_find (store, "boot", NULL), SL_RANGE_ALL, .has_pids = TRUE };
+  g_autoptr (SlStacks) stacks = sl_stacks_gather (store, &query, &(SlPass){ 0 }, NULL, NULL);
+
+  return tell_weights (stacks);
 }
 
 void

@@ -76,6 +76,15 @@ count_events (SlStore *store)
   return sum;
 }
 
+static gint64
+sum_lifetimes (SlStore *store)
+{
+  g_autoptr (SlStacks) stacks =
+      sl_value_find (store, "async", NULL) != NULL ? gather_stacks (store, "async", SL_RANGE_ALL) : NULL;
+
+  return stacks != NULL ? stacks->sum.value : 0;
+}
+
 void
 check_simulated_logs (LogDialect dialect)
 {
@@ -95,7 +104,8 @@ check_simulated_logs (LogDialect dialect)
 
           assert_stats (store, "region name", truth);
           g_assert_cmpuint (count_events (store), ==, simulation.n_events);
-          g_assert_cmpint (wall->sum.value, ==, simulation.by_name[0].total_ns + simulation.by_name[1].total_ns);
+          g_assert_cmpint (wall->sum.value + sum_lifetimes (store), ==,
+                           simulation.by_name[0].total_ns + simulation.by_name[1].total_ns);
           g_assert_true (i != 1 || sl_store_get_status (store).n_segments > 10);
           if (i == 0)
             {

@@ -174,6 +174,12 @@ pprof_writer_field (PprofWriter *self, guint field, const char *bytes, gsize siz
   put_bytes (self->body, field, bytes, size);
 }
 
+void
+pprof_writer_pattern (PprofWriter *self, guint field, const char *text)
+{
+  put_number (self->body, field, string (self, text));
+}
+
 GBytes *
 pprof_writer_finish (PprofWriter *self)
 {

@@ -21,6 +21,8 @@ PprofWriter *pprof_writer_new (const PprofStyle *style);
 void pprof_writer_sample (PprofWriter *self, const char *stack, const gint64 *values, const char *labels);
 /* A field of the profile itself. */
 void pprof_writer_field (PprofWriter *self, guint field, const char *bytes, gsize size);
+/* One that names a string, as drop_frames does. */
+void pprof_writer_pattern (PprofWriter *self, guint field, const char *text);
 /* Frees the writer. */
 GBytes *pprof_writer_finish (PprofWriter *self);
 

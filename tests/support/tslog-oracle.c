@@ -20,11 +20,10 @@ count_until (const SimulatedBoot *boot, int time)
   return count;
 }
 
-/* Appends a thread's stack after the first @end records. */
-static void
-append_stack (GString *key, const SimulatedBoot *boot, int thread, guint end)
+/* Lists the ENTER records that are open on a thread after the first @end records. Returns its name, or NULL. */
+static const char *
+list_open (GPtrArray *open, const SimulatedBoot *boot, int thread, guint end)
 {
-  g_autoptr (GPtrArray) open = g_ptr_array_new ();
   const char *name = NULL;
 
   for (const SimulatedRecord *record = boot->records.at; record < boot->records.at + end; record++)
@@ -32,27 +31,38 @@ append_stack (GString *key, const SimulatedBoot *boot, int thread, guint end)
       if (record->thread != thread)
         continue;
       if (is (record, "ENTER", "", NULL))
-        g_ptr_array_add (open, (gpointer) record->text);
+        g_ptr_array_add (open, (gpointer) record);
       if (is (record, "THREAD", "", NULL))
         {
           name = record->text;
           open->len = 0;
         }
       for (guint i = open->len; is (record, "EXIT", "", NULL) && i-- > 0;)
-        if (g_str_has_prefix (open->pdata[i], record->text)
-            && strchr (" ", ((char *) open->pdata[i])[strlen (record->text)]) != NULL)
-          {
-            open->len = i;
-            break;
-          }
+        {
+          const char *text = ((const SimulatedRecord *) open->pdata[i])->text;
+
+          if (g_str_has_prefix (text, record->text) && strchr (" ", text[strlen (record->text)]) != NULL)
+            {
+              open->len = i;
+              break;
+            }
+        }
     }
+  return name;
+}
+
+static void
+append_stack (GString *key, const SimulatedBoot *boot, int thread, guint end)
+{
+  g_autoptr (GPtrArray) open = g_ptr_array_new ();
+  const char *name = list_open (open, boot, thread, end);
 
   if (name != NULL)
     g_string_append_printf (key, ";THREAD %s", name);
   else if (thread != 0 || open->len == 0)
     g_string_append (key, ";kernel");
   for (guint i = 0; i < open->len; i++)
-    g_string_append_printf (key, ";%s", (char *) open->pdata[i]);
+    g_string_append_printf (key, ";%s", ((const SimulatedRecord *) open->pdata[i])->text);
 }
 
 static int
@@ -67,25 +77,64 @@ find_hold_start (const SimulatedBoot *boot, guint release, const char *topic)
   return 0;
 }
 
-/* Returns the RELEASE that @time is blamed on, or 0. */
+/* The next record of the thread of @wait that says @verb of its topic, or 0. */
 static guint
-find_blamed (const SimulatedBoot *boot, guint wait, int time)
+find_next (const SimulatedBoot *boot, guint wait, const char *verb)
+{
+  const SimulatedRecord *records = boot->records.at;
+
+  for (guint i = wait + 1; i < boot->records.len; i++)
+    if (records[i].thread == records[wait].thread && is (&records[i], "THREAD", "", NULL))
+      return 0;
+    else if (records[i].thread == records[wait].thread
+             && is (&records[i], "EVENT", verb, records[wait].text + strlen ("WAIT ")))
+      return i;
+  return 0;
+}
+
+/* The last of the waits that count as one with @first. */
+static guint
+find_last_wait (const SimulatedBoot *boot, guint first)
+{
+  g_autoptr (GPtrArray) then = g_ptr_array_new ();
+  guint last = first;
+
+  list_open (then, boot, boot->records.at[first].thread, first);
+  for (guint next; (next = find_next (boot, last, "WAIT ")) != 0; last = next)
+    {
+      g_autoptr (GPtrArray) now = g_ptr_array_new ();
+
+      list_open (now, boot, boot->records.at[first].thread, next);
+      if (then->len > 0 && !g_ptr_array_find (now, then->pdata[then->len - 1], NULL))
+        break;
+    }
+  return last;
+}
+
+/* Returns the RELEASE that @time is blamed on, or 0. @chain has the threads that are not blamed, as bits. */
+static guint
+find_blamed (const SimulatedBoot *boot, guint wait, guint64 chain, int time)
 {
   const SimulatedRecord *records = boot->records.at;
   const char *topic = records[wait].text + strlen ("WAIT ");
-  guint unwait = wait;
+  guint first = 0;
 
-  while (!is (&records[unwait], "EVENT", "UNWAIT ", topic))
-    unwait++;
+  while (records[first].thread != records[wait].thread || !is (&records[first], "EVENT", "WAIT ", topic))
+    first++;
+  while (find_last_wait (boot, first) < wait)
+    first = find_next (boot, find_last_wait (boot, first), "WAIT ");
+
+  guint unwait = find_next (boot, find_last_wait (boot, first), "UNWAIT ");
+
   for (int cursor = records[unwait].time; cursor > time;)
     {
       guint release = unwait;
 
-      while (release > wait
-             && !(is (&records[release], "EVENT", "RELEASE ", topic) && records[release].thread != records[wait].thread
+      while (release > first
+             && !(is (&records[release], "EVENT", "RELEASE ", topic) && !(chain >> records[release].thread & 1)
                   && find_hold_start (boot, release, topic) < cursor))
         release--;
-      if (release == wait)
+      if (release == first)
         return 0;
       if ((cursor = find_hold_start (boot, release, topic)) <= time)
         return release;
@@ -93,26 +142,29 @@ find_blamed (const SimulatedBoot *boot, guint wait, int time)
   return 0;
 }
 
+/* The thread's stack stays as it was at the record @freeze. */
 static void
-append_kernel (GString *key, const SimulatedBoot *boot, int time)
+append_thread (GString *key, const SimulatedBoot *boot, int thread, guint freeze, guint64 chain, int time)
 {
-  int thread = time < boot->kernel_start ? 0 : time < boot->init_start ? 1 : 2;
   guint end = count_until (boot, time);
 
-  for (guint wait = 0; wait < end; wait++)
+  chain |= (guint64) 1 << thread;
+  for (guint wait = 0; end <= freeze && wait < end; wait++)
     {
       const SimulatedRecord *record = &boot->records.at[wait];
       guint release =
-          record->thread == thread && is (record, "EVENT", "WAIT ", NULL) ? find_blamed (boot, wait, time) : 0;
+          record->thread == thread && is (record, "EVENT", "WAIT ", NULL) && find_next (boot, wait, "UNWAIT ") >= end
+              ? find_blamed (boot, wait, chain, time)
+              : 0;
 
       if (release != 0)
         {
           append_stack (key, boot, thread, wait);
-          append_stack (key, boot, boot->records.at[release].thread, MIN (end, release));
+          append_thread (key, boot, boot->records.at[release].thread, release, chain, time);
           return;
         }
     }
-  append_stack (key, boot, thread, end);
+  append_stack (key, boot, thread, MIN (end, freeze));
 }
 
 static void
@@ -149,7 +201,7 @@ fold_slowly (const SimulatedBoot *boot)
       if (time < boot->records.at[0].time)
         g_string_append (key, ";BIOS");
       else if (time < boot->init_end)
-        append_kernel (key, boot, time);
+        append_thread (key, boot, time < boot->kernel_start ? 0 : time < boot->init_start ? 1 : 2, G_MAXUINT, 0, time);
       else if (time < rc->fork)
         g_string_append (key, ";1 /sbin/init");
       else

@@ -3,6 +3,7 @@
 #include "analysis/sl-boot-profile.h"
 #include "analysis/sl-details.h"
 #include "analysis/sl-stacks.h"
+#include "analysis/sl-top.h"
 #include "support/boot-answers.h"
 #include "support/tslog-oracle.h"
 
@@ -176,6 +177,30 @@ test_profile (void)
                "start_init Function 5 5 1 5 | open Function 4 4 2 3");
 }
 
+static void
+test_top_agrees_with_table (void)
+{
+  g_autofree char *path = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "simulated-freebsd.zst", NULL);
+  g_autoptr (SlStore) store = open_file (path, NULL);
+  g_autoptr (SlBoot) boot = sl_boot_new (store);
+  SlRange window = { boot->firmware_end, boot->time.to };
+  g_autoptr (SlStats) table = sl_boot_profile_names (boot, window), calls = compute_stats (store, "boot name");
+  g_autoptr (SlStacks) stacks = gather_stacks (store, "boot", window);
+  g_autoptr (GArray) top = sl_top_functions (stacks);
+
+  g_assert_cmpint (stacks->sum.value, ==, window.to - window.from);
+  g_assert_cmpuint (sl_stats_find (table, "/sbin/sysctl")->durations.count, >, 10);
+  for (guint i = 0; i < top->len; i++)
+    {
+      const SlTopRow *row = &g_array_index (top, SlTopRow, i);
+      const SlStatsRow *listed = sl_stats_find (table, row->key);
+
+      g_assert_cmpint (row->self.value, ==, sl_sum_get (listed->self));
+      g_assert_cmpint (row->total.value, ==, sl_sum_get (listed->durations.total));
+      g_assert_cmpuint (sl_stats_find (calls, row->key)->durations.count, ==, listed->durations.count);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -184,5 +209,6 @@ main (int argc, char **argv)
   g_test_add_func ("/boot/path-follows-the-rules", test_path_follows_the_rules);
   g_test_add_func ("/boot/segments-change-nothing", test_segments_change_nothing);
   g_test_add_func ("/boot/profile", test_profile);
+  g_test_add_func ("/boot/top-agrees-with-table", test_top_agrees_with_table);
   return g_test_run ();
 }

@@ -151,8 +151,9 @@ test_agrees_with_json_glib (void)
 static void
 test_both_refuse (void)
 {
-  static const char *const texts[] = { "[1 2]",     "[1,,2]", "{\"a\" 1}", "{\"a\":}", "{a:1}", "[}",
-                                       "{\"a\":1]", "[tru]",  "[1,]",      "{,}",      "[+]" };
+  static const char *const texts[] = { "[\"a\" 2]", "[1,,2]", "{\"a\" 1}",        "{\"a\":}",
+                                       "{a:1}",     "[}",     "{\"a\":1]",        "tru ",
+                                       "[1,]",      "{,}",    "{\"a\":1 \"b\":2}" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     {
@@ -160,6 +161,35 @@ test_both_refuse (void)
 
       g_assert_null (json_from_string (texts[i], &error));
       g_assert_cmpint (judge (texts[i], strlen (texts[i])), ==, SL_JSON_MALFORMED);
+    }
+}
+
+/* What careless writers leave costs only its own value, which is kept as it is written. */
+static void
+test_careless_values (void)
+{
+  static const char *const cases[][2] = {
+    { "inf", "inf" },
+    { "-nan(ind)", "-nan(ind)" },
+    { "N/A ", "N/A" },
+    { "tru", "tru" },
+    { "3,500000", "3,500000" },
+    { "1,234,567", "1,234,567" },
+    { "[1 2,+]", "[12,+]" },
+    { "\"C:\\code\\train\\new\"", "C:\\code\\train\\new" },
+    { "\"C:\\users\\t\"", "C:\\users\\t" },
+    { "\"a\\\\b\\tc\"", "a\\b\tc" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      char text[64] = { 0 };
+      SlJson json = sl_json (text, (gsize) g_snprintf (text, sizeof text, "{\"a\": %s,\"b\":7}", cases[i][0]));
+      SlJsonValue object = sl_json_read (&json), a = sl_json_find (&object, "a"), b = sl_json_find (&object, "b");
+      g_autofree char *value = sl_json_dup_text (&a);
+
+      g_assert_cmpstr (value, ==, cases[i][1]);
+      g_assert_true (sl_json_is (&b, "7"));
     }
 }
 
@@ -273,5 +303,6 @@ main (int argc, char **argv)
   g_test_add_func ("/json/fixed-point", test_fixed_point);
   g_test_add_func ("/json/timestamps", test_timestamps);
   g_test_add_func ("/json/sorter", test_sorter);
+  g_test_add_func ("/json/careless-values", test_careless_values);
   return g_test_run ();
 }

@@ -88,7 +88,8 @@ test_labels (void)
 {
   g_autoptr (SlStore) store = open_words ("+a,user,ann +b\n-b +c,user,bob -c\n-a +d -d\n");
 
-  assert_stats (store, "region label:user", " 1 10 10 0 | ann 2 60 40 0 | bob 1 10 10 0");
+  assert_stats (store, "region label:user", "ann 1 50 30 0 | bob 1 10 10 0");
+  assert_stats (store, "region label:user auto b", "ann 1 10 10 0");
   assert_stats (store, "region label:user,name", ";d 1 10 10 0 | ann;a 1 50 30 0 | ann;b 1 10 10 0 | bob;c 1 10 10 0");
   assert_stats (store, "region workload label:user", "ann 1 50 30 0 | bob 1 10 10 0");
 

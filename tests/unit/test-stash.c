@@ -128,7 +128,7 @@ count_segments_read (const char *path, const char *words)
   g_autoptr (SlFold) fold = sl_stats_fold_new (query);
   guint n_steps = 0;
 
-  g_assert_true (sl_pass_run (&(SlPass){ &fold, 1, NULL, count_step, &n_steps }, store, NULL, NULL));
+  g_assert_true (sl_pass_run (&(SlPass){ &fold, 1, count_step, &n_steps }, store, NULL, NULL));
   return n_steps;
 }
 
@@ -337,7 +337,7 @@ watch_merge (SlFold *fold, gpointer part, GError **error)
 static gpointer
 run_watched (gpointer watch)
 {
-  WatchingFold fold = { { watch_map, watch_merge, g_free }, watch };
+  WatchingFold fold = { { SL_NEEDS_ALL, watch_map, watch_merge, g_free }, watch };
 
   run_fold (((Watch *) watch)->store, &fold.parent);
   return NULL;

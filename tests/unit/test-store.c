@@ -4,6 +4,7 @@
 #include "analysis/sl-longest.h"
 #include "support/answers.h"
 #include "support/go-simulation.h"
+#include "support/go-writer.h"
 
 static GBytes *
 simulate (guint32 seed, guint skew)
@@ -87,6 +88,89 @@ test_same_answers (void)
     }
 }
 
+/* A region that began before the trace ends in its last generation, and encloses all that came before. */
+static GBytes *
+write_late_parent (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+
+  for (guint64 time = 0; time < 8000; time += 100)
+    {
+      if (time % 1000 == 0 && time > 0)
+        go_writer_end_generation (w);
+      if (time % 1000 == 0)
+        RUNNING (w, time, 1);
+      BEGIN (w, time + 10, "read");
+      END (w, time + 20 + time / 100, "read");
+    }
+  END (w, 8000, "RAFT");
+  return go_writer_finish (w);
+}
+
+/* Each fold is the first of its store, so that none has a trace that another has linked for it. */
+static char *
+tell_narrowed (const char *path, const SlStoreOptions *options, const char *words, const char *search, gint64 from)
+{
+  g_autoptr (SlQuery) query = parse_query (words);
+  g_autoptr (SlFilter) filter = search != NULL ? sl_filter_parse (search, NULL, NULL) : NULL;
+  GString *text = g_string_new (NULL);
+
+  sl_query_set_filter (query, filter);
+  query->starts = from > 0 ? (SlRange){ from, 3 * from } : SL_RANGE_ALL;
+
+  g_autoptr (SlStore) store = open_file (path, options), other_store = open_file (path, options);
+  g_autoptr (SlFold) counts = sl_stats_fold_new (query), longest = sl_longest_fold_new (query, 5);
+
+  run_fold (store, counts);
+  run_fold (other_store, longest);
+
+  g_autoptr (SlStats) stats = sl_stats_fold_take (counts);
+
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+
+      g_string_append_printf (text, "%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT "\n", row->keys[0],
+                              row->durations.count, sl_sum_get (row->self));
+    }
+  for (guint i = 0; i < sl_longest_fold_peek (longest)->len; i++)
+    {
+      const SlListedSpan *span = &g_array_index (sl_longest_fold_peek (longest), SlListedSpan, i);
+
+      g_string_append_printf (text, "%s %" G_GINT64_FORMAT "\n", span->workload, span->start);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_same_narrowed_answers (void)
+{
+  static const char *const questions[][2] = {
+    { "region name", "workload:RAFT" },   { "region name", "dur>30ns" },          { "region workload", NULL },
+    { "region path", "track:Goroutine" }, { "region name task", "workload:/./" }, { "state name", "dur>1ns" },
+  };
+  g_autoptr (GBytes) late = write_late_parent (),
+                     busy = go_simulate (&(GoSimulation){ 5, 26, 20, 3, 60000, 9000, 700, 0, TRUE }, NULL, NULL);
+  guint n_answered = 0;
+
+  for (gsize i = 0; i < 4 * G_N_ELEMENTS (questions); i++)
+    {
+      g_autofree char *name = g_strdup_printf ("narrowed-%zu", i), *path = save_bytes (name, i % 2 ? busy : late);
+      const char *words = questions[i / 4][0], *search = questions[i / 4][1];
+      gint64 from = i % 4 < 2 ? 0 : i % 2 ? 300000 : 1500;
+      g_autofree char *expected = tell_narrowed (path, &(SlStoreOptions){ .no_cache = TRUE }, words, search, from);
+
+      n_answered += expected[0] != '\0';
+      g_assert_true (i != 0 || g_str_has_prefix (expected, "read 80 "));
+      assert_told (
+          tell_narrowed (path, &(SlStoreOptions){ .segment_size = 1500, .no_cache = TRUE }, words, search, from),
+          expected);
+      for (int round = 0; round < 2; round++)
+        assert_told (tell_narrowed (path, &(SlStoreOptions){ .segment_size = 1500 }, words, search, from), expected);
+    }
+  g_assert_cmpuint (n_answered, >=, 4 * G_N_ELEMENTS (questions) - 4);
+}
+
 static void
 test_windows_add_up (void)
 {
@@ -101,8 +185,7 @@ test_windows_add_up (void)
       g_autoptr (SlQuery) query = parse_query ("region name auto RAFT");
       query->starts = (SlRange){ from, from + step - 1 };
       g_autoptr (SlFold) fold = sl_stats_fold_new (query);
-      g_assert_true (
-          sl_pass_run (&(SlPass){ .folds = &fold, .n_folds = 1, .starts = &query->starts }, store, NULL, NULL));
+      g_assert_true (sl_pass_run (&(SlPass){ .folds = &fold, .n_folds = 1 }, store, NULL, NULL));
 
       g_autoptr (SlStats) part = sl_stats_fold_take (fold);
       count += sl_stats_find (part, "RAFT")->durations.count;
@@ -355,5 +438,6 @@ main (int argc, char **argv)
   g_test_add_func ("/store/cancel-and-go-on", test_cancel_and_go_on);
   g_test_add_func ("/store/file-shrinks", test_file_shrinks);
   g_test_add_func ("/store/key-limit", test_key_limit);
+  g_test_add_func ("/store/same-answers-with-filters-ranges-and-caches", test_same_narrowed_answers);
   return g_test_run ();
 }

@@ -293,6 +293,10 @@ show_lines (SlBreakdownPanel *self, const SlBreakdownView *view)
         attach_heading (self, grid, top++, self->lines.at[i].part);
       attach_line (self, grid, top++, i, is_first);
     }
+  for (guint side = 0; side < 2; side++)
+    if (view->sides[side]->undercount != NULL && (side == 0 || view->sides[0]->undercount == NULL))
+      gtk_grid_attach (grid, sl_wrapped (sl_label_new (view->sides[side]->undercount, "secondary caption-text")), 0,
+                       top++, 4, 1);
   if (has_more_marks || sl_vec_last (&self->lines)->part != APART)
     gtk_grid_attach (
         grid,

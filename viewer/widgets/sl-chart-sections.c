@@ -98,7 +98,7 @@ sl_sections_describe_coverage (const SlDetails *details)
 }
 
 void
-sl_sections_add_states (GtkBox *content, const SlDetails *details)
+sl_sections_add_states (GtkBox *content, const SlDetails *details, const char *undercount)
 {
   Share shares[SL_N_STATES];
   double total = 0;
@@ -137,4 +137,6 @@ sl_sections_add_states (GtkBox *content, const SlDetails *details)
     sl_section_add_line (&section,
                          sl_label_new (details->knows_wakers ? _ ("CPU samples") : _ ("Samples"), "secondary"), NULL,
                          sl_at_right (sl_text_new (sl_figure_count (details->n_samples).text, "secondary numeric")));
+  if (undercount != NULL)
+    gtk_box_append (content, sl_wrapped (sl_label_new (undercount, "secondary caption-text")));
 }

@@ -112,7 +112,7 @@ read_side (Work *work, GCancellable *cancellable, GError **error)
   const Question *question = &work->questions[work->side];
   SlSide *side = &work->sides[work->side];
   g_autoptr (SlFold) fold = sl_stats_fold_new (question->query);
-  SlPass pass = { &fold, 1, &question->query->starts, on_progress, work, TRUE };
+  SlPass pass = { &fold, 1, on_progress, work, TRUE };
 
   if (question->boot != NULL)
     return sl_side_read_boot (side, question->boot, question->window, error);

@@ -177,7 +177,8 @@ static void
 add_charts (SlDetailsView *self, const SlDetails *details)
 {
   sl_sections_add_rank (self->content, details, sl_session_peek (self->session)->by_name, hue_of (details));
-  sl_sections_add_states (self->content, details);
+  sl_sections_add_states (self->content, details,
+                          sl_store_describe_undercount (sl_session_get_store (self->session), G_MAXUINT));
 }
 
 static void

@@ -187,7 +187,7 @@ begin_cpu (Pass *pass)
   SlRange starts = pass->query->starts;
 
   /* A sample knows its workload, but not whether its span matches. */
-  if (value->per_sample != 0 && pass->query->filter == NULL && pass->query->by[0] == SL_BY_WORKLOAD
+  if (value->usual_period != 0 && pass->query->filter == NULL && pass->query->by[0] == SL_BY_WORKLOAD
       && pass->query->by[1] == SL_BY_NOTHING)
     pass->cpu_fold = sl_stack_fold_new (
         store,
@@ -249,9 +249,8 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
   begin_cpu (pass);
 
   SlFold *folds[] = { pass->stats_fold, pass->cpu_fold };
-  gboolean is_done =
-      sl_pass_run (&(SlPass){ folds, pass->cpu_fold != NULL ? 2 : 1, &pass->query->starts, on_progress, pass, TRUE },
-                   sl_summary_get_store (pass->summary), cancellable, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ folds, pass->cpu_fold != NULL ? 2 : 1, on_progress, pass, TRUE },
+                                  sl_summary_get_store (pass->summary), cancellable, error);
 
   gather_news (pass, TRUE);
   return is_done && finish_cpu (pass, error);
@@ -283,9 +282,9 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
   SlFold *folds[] = { summary, pass->stats_fold, names, wrapper, pass->highlights_fold, pass->cpu_fold };
 
   pass->run = run;
-  gboolean is_done = sl_pass_run (&(SlPass){ folds, G_N_ELEMENTS (folds) - (pass->cpu_fold == NULL), NULL, on_progress,
-                                             pass, TRUE, pass->is_opening },
-                                  sl_summary_get_store (pass->summary), pass->stop, error);
+  gboolean is_done = sl_pass_run (
+      &(SlPass){ folds, G_N_ELEMENTS (folds) - (pass->cpu_fold == NULL), on_progress, pass, TRUE, pass->is_opening },
+      sl_summary_get_store (pass->summary), pass->stop, error);
   gather_news (pass, TRUE);
   pass->by_name = sl_stats_fold_take (names);
   pass->wrapper = sl_wrapper_fold_dup_name (wrapper);

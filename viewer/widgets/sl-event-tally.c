@@ -56,8 +56,8 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
 
   counting->run = run;
 
-  gboolean is_done = sl_pass_run (&(SlPass){ &counting->fold, 1, NULL, on_progress, counting, TRUE }, counting->store,
-                                  cancellable, error);
+  gboolean is_done =
+      sl_pass_run (&(SlPass){ &counting->fold, 1, on_progress, counting, TRUE }, counting->store, cancellable, error);
 
   gather (counting, is_done);
   return is_done;

@@ -357,7 +357,7 @@ run_searching (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
   Searching *self = data;
 
   self->run = run;
-  if (!sl_pass_run (&(SlPass){ &self->fold, 1, NULL, on_progress, self, TRUE }, self->store, cancellable, error))
+  if (!sl_pass_run (&(SlPass){ &self->fold, 1, on_progress, self, TRUE }, self->store, cancellable, error))
     return FALSE;
   self->news.is_done = TRUE;
   report (self);

@@ -56,7 +56,9 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
     return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
                             known->wrapper);
   if (known->stats != NULL && known->stats->n_without_workload > 0)
-    return g_strdup_printf (_ ("Some regions have no workload under this rule, and are in no row: at least %s."),
+    return g_strdup_printf (sl_query_is_by_workload (known->stats->query)
+                                ? _ ("Some regions have no workload under this rule, and are in no row: at least %s.")
+                                : _ ("Some spans lack this label, and are in no row: at least %s."),
                             sl_figure_count (known->stats->n_without_workload).text);
   if (matches_nothing (self))
     return g_strdup (_ ("No span matches the search."));

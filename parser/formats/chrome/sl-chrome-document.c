@@ -25,6 +25,7 @@ find_member (ChromeEvent *event, const SlJsonValue *key)
   MEMBER (bp);
   MEMBER (flow_in);
   MEMBER (flow_out);
+  MEMBER (spanlight);
   return NULL;
 #undef MEMBER
 }
@@ -42,9 +43,13 @@ parse_event (SlJson *json, gpointer data)
     {
       SlJsonValue *member = find_member (event, &key);
 
-      if (sl_json_read_into (json, member != NULL ? member : &ignored) && member != NULL
-          && G_UNLIKELY (member->type == SL_JSON_NULL))
+      if (!sl_json_read_into (json, member != NULL ? member : &ignored) || member == NULL)
+        continue;
+      if (G_UNLIKELY (member->type == SL_JSON_NULL))
         *member = none.object;
+      /* Only the arguments may be careless. A time with a comma gets a message of its own. */
+      if (G_UNLIKELY (member->type == SL_JSON_BARE) && !sl_json_has_comma (member) && json->at < json->end)
+        json->fault = SL_JSON_MALFORMED;
     }
   event->object.size = (guint32) (json->at - event->object.text);
 }
@@ -92,6 +97,7 @@ enter_list (ChromeDocument *self)
 
   /* What comes before the list may be of any size. */
   stream->stop_at = G_MAXUINT64;
+  self->beginning = 0;
   if (sl_json_stream_take (stream, '{'))
     read_members (self);
   else if (sl_json_stream_take (stream, '['))
@@ -102,11 +108,22 @@ enter_list (ChromeDocument *self)
     }
   stream->stop_at = stop_at;
 
-  if (self->is_in_array)
-    self->list_offset = start;
-  else
-    sl_json_stream_rewind (stream, start);
-  return self->is_in_array;
+  if (!self->is_in_array)
+    {
+      sl_json_stream_rewind (stream, start);
+      return FALSE;
+    }
+  /* After damage, a bare list may be a part of an event. */
+  if (self->beginnings.len == 0 || self->is_in_object || self->damaged.count == 0)
+    *sl_vec_push (&self->beginnings) = self->beginning;
+  self->list_offset = start;
+  return TRUE;
+}
+
+void
+chrome_document_clear (ChromeDocument *self)
+{
+  sl_vec_clear (&self->beginnings);
 }
 
 /* All events may be on one line, so reading goes on at the next brace. */
@@ -154,6 +171,8 @@ chrome_document_next (ChromeDocument *self)
           self->is_in_array = self->is_cut = FALSE;
           if (self->is_in_object && !read_members (self) && sl_json_stream_peek (stream) != '\0')
             skip (self, &self->foreign, sl_json_stream_tell (stream));
+          if (self->beginning != 0)
+            *sl_vec_last (&self->beginnings) = self->beginning;
         }
       else
         skip (self, &self->foreign, offset);

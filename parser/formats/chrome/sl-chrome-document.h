@@ -3,12 +3,14 @@
 #pragma once
 
 #include "io/sl-json-stream.h"
+#include "model/sl-vec.h"
 
 typedef struct
 {
   SlJsonValue object;
   SlJsonValue ph, name, cat, ts, dur, pid, tid, args;
   SlJsonValue id, id2, scope, bind_id, bp, flow_in, flow_out;
+  SlJsonValue spanlight; /* see docs/exporting.md */
 } ChromeEvent;
 
 /* Zeroed at first, but for the stream. */
@@ -19,12 +21,15 @@ typedef struct
   gboolean has_list; /* a "traceEvents" was met, even if empty */
   guint64 list_offset;
   gboolean is_cut;
-  gint64 beginning; /* what clang says of the wall clock, in nanoseconds; or 0 */
-  SlTally foreign;  /* lines that are no JSON */
+  /* One for each list so far, as files may have been joined: what clang says of the wall clock, in nanoseconds, or 0.
+   */
+  SL_VEC (gint64) beginnings;
+  SlTally foreign; /* lines that are no JSON */
   SlTally damaged;
   SlTally unread; /* members that hold data of another format */
 
   /*< private >*/
+  gint64 beginning; /* of the present object */
   gboolean is_in_array;
   gboolean is_in_object;
   gboolean is_tallied; /* the present line */
@@ -32,3 +37,6 @@ typedef struct
 
 /* Goes to the next object that stands where an event would. Returns FALSE at the end. */
 gboolean chrome_document_next (ChromeDocument *self);
+void chrome_document_clear (ChromeDocument *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ChromeDocument, chrome_document_clear)

@@ -1,12 +1,16 @@
 #include "formats/chrome/sl-chrome-flows.h"
 
+/* One start may have several ends, so a flow is forgotten only after so many others have ended. */
+#define MOST_ENDED 100000
+
 void
 chrome_flows_clear (ChromeFlows *self)
 {
   SL_VEC_FOREACH (awaited, &self->awaited)
     sl_vec_clear (&awaited->starts);
   sl_vec_clear (&self->awaited);
-  sl_vec_clear (&self->open);
+  sl_vec_clear (&self->known);
+  sl_vec_clear (&self->ended);
   sl_vec_clear (&self->spare);
   sl_id_map_clear (&self->by_id);
 }
@@ -26,27 +30,49 @@ chrome_flows_leave (ChromeFlows *self, guint64 id, const SlFlowEnd *end)
   guint32 *index = sl_id_map_put (&self->by_id, id);
 
   if (*index == SL_NONE)
-    *index = self->spare.len > 0 ? self->spare.at[--self->spare.len] : self->open.len;
-  sl_vec_extend (&self->open, *index + 1);
-  g_assert (self->open.at != NULL);
-  self->open.at[*index] = *end;
+    *index = self->spare.len > 0 ? self->spare.at[--self->spare.len] : self->known.len;
+  sl_vec_extend (&self->known, *index + 1);
+  g_assert (self->known.at != NULL);
+  self->known.at[*index] = (ChromeFlow){ *end, FALSE };
+}
+
+static void
+remember_ended (ChromeFlows *self, guint64 id)
+{
+  guint place = (guint) (self->n_ended++ % MOST_ENDED);
+
+  if (place == self->ended.len)
+    {
+      *sl_vec_push (&self->ended) = id;
+      return;
+    }
+
+  guint64 oldest = self->ended.at[place];
+  guint32 index = oldest != id ? sl_id_map_get (&self->by_id, oldest) : SL_NONE;
+
+  if (index != SL_NONE && self->known.at[index].has_ended)
+    *sl_vec_push (&self->spare) = sl_id_map_remove (&self->by_id, oldest);
+  self->ended.at[place] = id;
 }
 
 /* Good until a flow next leaves. */
 static const SlFlowEnd *
-find (ChromeFlows *self, guint64 id, gboolean forgets)
+find (ChromeFlows *self, guint64 id, gboolean is_end)
 {
-  guint32 index = forgets ? sl_id_map_remove (&self->by_id, id) : sl_id_map_get (&self->by_id, id);
+  guint32 index = sl_id_map_get (&self->by_id, id);
 
-  if (index != SL_NONE && forgets)
-    *sl_vec_push (&self->spare) = index;
-  return index != SL_NONE ? &self->open.at[index] : NULL;
+  if (index == SL_NONE)
+    return NULL;
+  if (is_end && !self->known.at[index].has_ended)
+    remember_ended (self, id);
+  self->known.at[index].has_ended |= is_end;
+  return &self->known.at[index].last;
 }
 
 gboolean
-chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolean is_last)
+chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolean is_end)
 {
-  const SlFlowEnd *from = find (self, id, is_last);
+  const SlFlowEnd *from = find (self, id, is_end);
 
   if (from != NULL)
     sl_archiver_add_flow (self->archiver, &(SlFlow){ *from, *end });

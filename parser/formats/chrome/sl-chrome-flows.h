@@ -12,8 +12,16 @@ typedef struct
 
 typedef struct
 {
+  SlFlowEnd last; /* where it was */
+  gboolean has_ended;
+} ChromeFlow;
+
+typedef struct
+{
   SlArchiver *archiver;
-  SL_VEC (SlFlowEnd) open; /* where each flow was last */
+  SL_VEC (ChromeFlow) known;
+  SL_VEC (guint64) ended; /* a ring of the latest IDs that had an end, and may have more */
+  guint64 n_ended;
   SL_VEC (guint32) spare;
   SlIdMap by_id;
   SL_VEC (ChromeAwaited) awaited; /* by track: those that end at its next slice */
@@ -25,7 +33,7 @@ void chrome_flows_clear (ChromeFlows *self);
 SlFlowEnd chrome_flows_place (const ChromeFlows *self, guint32 slice, gint64 time, guint32 callsite);
 void chrome_flows_leave (ChromeFlows *self, guint64 id, const SlFlowEnd *end);
 /* These two return FALSE if the flow has left nothing. */
-gboolean chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolean is_last);
+gboolean chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolean is_end);
 gboolean chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track, guint64 offset);
 /* Tells of a thread's next slice. */
 void chrome_flows_arrive (ChromeFlows *self, guint32 track, guint32 slice);

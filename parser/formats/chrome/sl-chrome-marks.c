@@ -6,16 +6,21 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* In nanoseconds, and as a counter's value. Twice as much still fits. */
-#define MAX_MAGNITUDE G_GINT64_CONSTANT (4000000000000000000)
-
 /* They keep IDs of different sorts apart. */
 enum
 {
   SEED_ASYNC = 1,
   SEED_FLOW,
   SEED_BINDING,
+  SEED_LINK,
+  N_SEEDS
 };
+
+static inline guint64
+seed_for (const Chrome *self, guint64 sort)
+{
+  return G_UNLIKELY (self->clock->has_own_clocks) ? (guint64) self->trace * N_SEEDS + sort : sort;
+}
 
 static guint64
 offset_of (const Chrome *self, const ChromeEvent *event)
@@ -55,7 +60,8 @@ find_owner (Chrome *self, ChromeOwners *owners, guint64 hash, const SlJsonValue 
 static inline guint32
 find_thread (Chrome *self, const ChromeEvent *event)
 {
-  guint64 of_process = sl_json_hash (or_zero (&event->pid), 0), hash = sl_json_hash (or_zero (&event->tid), of_process);
+  guint64 of_process = sl_json_hash (or_zero (&event->pid), seed_for (self, 0)),
+          hash = sl_json_hash (or_zero (&event->tid), of_process);
   guint32 thread = sl_id_map_get (&self->threads.by_hash, hash);
 
   if (G_LIKELY (thread != SL_NONE))
@@ -110,7 +116,7 @@ read_metadata (Chrome *self, const ChromeEvent *event)
   sl_json_read_fixed (&index, 0, &owner->sort_index);
 }
 
-/* A plain `id` is local to its process for a slice, and global for a flow. */
+/* Only `id2.local` belongs to its process. */
 static guint64
 hash_id (const ChromeEvent *event, guint64 seed)
 {
@@ -120,8 +126,7 @@ hash_id (const ChromeEvent *event, guint64 seed)
                                                            : &global;
   guint64 hash = sl_json_hash (id, sl_json_hash (&event->scope, sl_json_hash (&event->cat, seed)));
 
-  return (seed == SEED_FLOW ? id == &local : global.type == SL_JSON_ABSENT) ? sl_json_hash (or_zero (&event->pid), hash)
-                                                                            : hash;
+  return id == &local ? sl_json_hash (or_zero (&event->pid), hash) : hash;
 }
 
 /* Each series of a counter repeats its name. */
@@ -164,7 +169,7 @@ add_counter (Chrome *self, const ChromeEvent *event, ChromeMark mark)
   mark.role = CHROME_COUNTER;
   for (SlJson json = sl_json_inside (&event->args, SL_JSON_OBJECT); sl_json_next_member (&json, &key, &value);)
     {
-      if (!sl_json_read_fixed (&value, 0, &rounded) || ABS (rounded) > MAX_MAGNITUDE)
+      if (!sl_json_read_fixed (&value, 0, &rounded) || ABS (rounded) > CHROME_MAX_MAGNITUDE)
         {
           sl_tally_add (&self->unplotted, sl_file_place_get_offset (mark.key.place));
           continue;
@@ -181,12 +186,31 @@ add_counter (Chrome *self, const ChromeEvent *event, ChromeMark mark)
   return mark.role != CHROME_COUNTER;
 }
 
-static inline void
-describe_slice (Chrome *self, const ChromeEvent *event, ChromeMark *mark)
+/* The sums that clang's TimeProfiler.cpp adds at the end, each on a thread that it makes up. */
+static gboolean
+is_sum (const ChromeEvent *event)
 {
-  gint64 duration;
+  return sl_json_is (&event->ts, "0") && sl_json_find (&event->args, "count").type != SL_JSON_ABSENT
+         && sl_json_find (&event->args, "avg ms").type != SL_JSON_ABSENT;
+}
 
-  if (!sl_json_read_fixed (&event->dur, 3, &duration) || duration < 0)
+/* From version 19, clang writes the reading of a header as a b that its e follows at once. It is the thread's own
+ * work. */
+static gboolean
+is_source (const ChromeEvent *event)
+{
+  return sl_json_is (&event->name, "Source") && sl_json_is (&event->cat, "Source") && sl_json_is (&event->id, "0");
+}
+
+static inline void
+describe_slice (Chrome *self, const ChromeEvent *event, gint64 duration, ChromeMark *mark)
+{
+  if (G_UNLIKELY (is_sum (event)))
+    {
+      mark->role = CHROME_SUM;
+      return;
+    }
+  if (duration < 0)
     {
       mark->role = CHROME_UNENDED;
       mark->key.rank = G_MININT64;
@@ -194,17 +218,17 @@ describe_slice (Chrome *self, const ChromeEvent *event, ChromeMark *mark)
       return;
     }
   mark->role = CHROME_SLICE;
-  mark->key.rank = -(mark->key.time + MIN (duration, SL_TIME_MAX + 1));
+  mark->key.rank = -(mark->key.time + duration);
   self->time.to = MAX (self->time.to, -mark->key.rank);
 }
 
 static inline void
-describe (Chrome *self, const ChromeEvent *event, char phase, ChromeMark *mark)
+describe (Chrome *self, const ChromeEvent *event, char phase, gint64 duration, ChromeMark *mark)
 {
   switch (phase)
     {
     case 'X':
-      describe_slice (self, event, mark);
+      describe_slice (self, event, duration, mark);
       break;
     case 'B':
     case 'E':
@@ -215,9 +239,9 @@ describe (Chrome *self, const ChromeEvent *event, char phase, ChromeMark *mark)
     case 'S':
     case 'F':
       mark->role = phase == 'b' || phase == 'S' ? CHROME_BEGIN : CHROME_END;
-      mark->is_async = TRUE;
-      mark->id = g_ascii_isupper (phase) ? sl_json_hash (&event->name, hash_id (event, SEED_ASYNC))
-                                         : hash_id (event, SEED_ASYNC);
+      mark->is_async = !is_source (event);
+      mark->id = g_ascii_isupper (phase) ? sl_json_hash (&event->name, hash_id (event, seed_for (self, SEED_ASYNC)))
+                                         : hash_id (event, seed_for (self, SEED_ASYNC));
       return;
     case 's':
     case 't':
@@ -226,7 +250,7 @@ describe (Chrome *self, const ChromeEvent *event, char phase, ChromeMark *mark)
                    : phase == 't'                 ? CHROME_FLOW_STEP
                    : sl_json_is (&event->bp, "e") ? CHROME_FLOW_END
                                                   : CHROME_FLOW_END_AHEAD;
-      mark->id = sl_json_hash (&event->name, hash_id (event, SEED_FLOW));
+      mark->id = sl_json_hash (&event->name, hash_id (event, seed_for (self, SEED_FLOW)));
       return;
     default:
       mark->role = CHROME_INSTANT;
@@ -234,10 +258,69 @@ describe (Chrome *self, const ChromeEvent *event, char phase, ChromeMark *mark)
 
   if (event->bind_id.type != SL_JSON_ABSENT)
     {
-      mark->id = sl_json_hash (&event->bind_id, SEED_BINDING);
+      mark->id = sl_json_hash (&event->bind_id, seed_for (self, SEED_BINDING));
       mark->flows_in = event->flow_in.type == SL_JSON_TRUE;
       mark->flows_out = event->flow_out.type == SL_JSON_TRUE;
     }
+}
+
+static void
+read_link (Chrome *self, const SlJsonValue *link, ChromeMark *mark)
+{
+  SlJsonValue id = sl_json_find (link, "id"), parent = sl_json_find (link, "parent");
+
+  if (id.type == SL_JSON_ABSENT || mark->role > CHROME_UNENDED)
+    return;
+  mark->is_linked = TRUE;
+  mark->flows_in = mark->flows_out = FALSE;
+  mark->id = sl_json_hash (&id, seed_for (self, SEED_LINK));
+  mark->parent = parent.type != SL_JSON_ABSENT ? sl_json_hash (&parent, seed_for (self, SEED_LINK)) : 0;
+  mark->is_early = sl_json_find (link, "early").type == SL_JSON_TRUE;
+  mark->is_lifetime = sl_json_find (link, "lifetime").type == SL_JSON_TRUE;
+}
+
+void
+chrome_end_events (Chrome *self)
+{
+  if (self->has_source)
+    *(ChromeMark *) sl_sorter_add (self->ends) = self->source;
+  self->has_source = FALSE;
+}
+
+/* Headers that begin at one time would swap their ends if they were paired by time. */
+static void
+add_source (Chrome *self, const ChromeMark *mark)
+{
+  if (mark->role == CHROME_END && self->has_source && self->source.thread == mark->thread
+      && self->source.key.time <= mark->key.time)
+    {
+      chrome_join (self, &self->source, mark);
+      self->has_source = FALSE;
+      return;
+    }
+  chrome_end_events (self);
+  self->source = *mark;
+  self->has_source = TRUE;
+  if (mark->role == CHROME_END)
+    chrome_end_events (self);
+}
+
+static inline void
+add_mark (Chrome *self, const ChromeEvent *event, char phase, gint64 duration, ChromeMark *mark)
+{
+  sl_range_include (&self->time, mark->key.time, mark->key.time);
+  mark->thread = find_thread (self, event);
+  mark->callsite = find_callsite (self, event);
+  mark->has_args = event->args.type == SL_JSON_OBJECT && event->args.size > strlen ("{}");
+  if (phase == 'C' && add_counter (self, event, *mark))
+    return;
+  describe (self, event, phase, duration, mark);
+  if (G_UNLIKELY (event->spanlight.type == SL_JSON_OBJECT))
+    read_link (self, &event->spanlight, mark);
+  if (G_UNLIKELY ((phase == 'b' || phase == 'e') && !mark->is_async))
+    add_source (self, mark);
+  else
+    *(ChromeMark *) sl_sorter_add (mark->role <= CHROME_END ? self->ends : self->marks) = *mark;
 }
 
 void
@@ -247,6 +330,10 @@ chrome_add_event (Chrome *self, const ChromeEvent *event)
                                .place = sl_json_stream_get_place (&self->stream, &event->object) } };
   char phase = *(event->ph.size == 1 ? event->ph.text : "?");
 
+  gint64 duration;
+
+  if (phase != 'X' || !sl_json_read_fixed (&event->dur, 3, &duration))
+    duration = -1;
   if (event->ph.type == SL_JSON_ABSENT)
     {
       /* Some writers end their list with {}, to be rid of its last comma. */
@@ -255,21 +342,15 @@ chrome_add_event (Chrome *self, const ChromeEvent *event)
     }
   else if (phase == 'M')
     read_metadata (self, event);
+  else if (G_UNLIKELY (sl_json_has_comma (&event->ts) || sl_json_has_comma (&event->dur)))
+    sl_json_stream_refuse (&self->stream, offset_of (self, event),
+                           _ ("A time in “ts” or “dur” has a comma, which may stand for a decimal point or may group "
+                              "digits. Run the program that wrote it with %s."),
+                           "LC_NUMERIC=C");
   else if (!sl_json_read_fixed (&event->ts, 3, &mark.key.time))
     sl_tally_add (&self->untimed, offset_of (self, event));
-  else if (ABS (mark.key.time) > MAX_MAGNITUDE)
-    sl_json_stream_refuse (&self->stream, offset_of (self, event),
-                           _ ("A time is more than %s microseconds from 0, which is the limit. Is it in nanoseconds?"),
-                           "4e15");
+  else if (duration > CHROME_MAX_DURATION || !chrome_clock_take (self->clock, self->trace, &mark.key.time))
+    sl_tally_add (&self->stray, offset_of (self, event));
   else
-    {
-      sl_range_include (&self->time, mark.key.time, mark.key.time);
-      mark.thread = find_thread (self, event);
-      mark.callsite = find_callsite (self, event);
-      mark.has_args = event->args.type == SL_JSON_OBJECT && event->args.size > strlen ("{}");
-      if (phase == 'C' && add_counter (self, event, mark))
-        return;
-      describe (self, event, phase, &mark);
-      *(ChromeMark *) sl_sorter_add (mark.role <= CHROME_END ? self->ends : self->marks) = mark;
-    }
+    add_mark (self, event, phase, duration, &mark);
 }

@@ -1,13 +1,21 @@
-/* Pairs begins with ends, in the order of time. An end closes the latest begin of its name, which need not be the
- * latest of its track, so both are found at once. */
+/* Pairs begins with ends, in the order of time. */
 
 #include "formats/chrome/sl-chrome-private.h"
+#include "model/sl-chains.h"
+
+/* An end closes the latest begin that it finds in one of these ways, tried in this order. */
+enum
+{
+  BY_NAME_AND_PROCESS, /* an async ID is global, and yet two processes may each use it for a slice of their own */
+  BY_NAME,
+  BY_PROCESS,
+  BY_TRACK,
+  N_WAYS
+};
 
 typedef struct
 {
   ChromeMark mark;
-  guint32 earlier, later; /* on its track */
-  guint32 namesake;       /* the one before it there */
   gboolean is_open;
 } Begin;
 
@@ -16,8 +24,7 @@ typedef struct
   Chrome *chrome;
   SL_VEC (Begin) begins;
   SL_VEC (guint32) spare;
-  SlIdMap latest; /* by track */
-  SlIdMap latest_by_name;
+  SlChains open[N_WAYS];
 } Pairer;
 
 static void
@@ -25,22 +32,22 @@ pairer_clear (Pairer *self)
 {
   sl_vec_clear (&self->begins);
   sl_vec_clear (&self->spare);
-  sl_id_map_clear (&self->latest);
-  sl_id_map_clear (&self->latest_by_name);
+  for (int way = 0; way < N_WAYS; way++)
+    sl_chains_clear (&self->open[way]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pairer, pairer_clear)
 
 static inline guint64
-track_of (const ChromeMark *mark)
+key_of (const Pairer *self, const ChromeMark *mark, int way)
 {
-  return mark->is_async ? mark->id : mark->thread;
-}
+  guint64 track = chrome_mark_get_track (mark), name = self->chrome->names.at[mark->callsite];
 
-static inline guint64
-name_of (const Pairer *self, const ChromeMark *mark)
-{
-  return track_of (mark) ^ (guint64) self->chrome->names.at[mark->callsite] << 32;
+  if (way == BY_NAME || way == BY_NAME_AND_PROCESS)
+    track ^= name << 32;
+  if (way == BY_NAME || way == BY_TRACK)
+    return track;
+  return mark->is_async ? track ^ self->chrome->threads.list.at[mark->thread].process : 0;
 }
 
 static inline ChromeMark *
@@ -54,68 +61,67 @@ pass_on (Pairer *self, const ChromeMark *mark, ChromeRole role, gint64 rank)
   return copy;
 }
 
-static inline guint32
-exchange (SlIdMap *map, guint64 id, guint32 index)
-{
-  if (index == SL_NONE)
-    return sl_id_map_remove (map, id);
-
-  guint32 *place = sl_id_map_put (map, id), old = *place;
-  *place = index;
-  return old;
-}
-
 static void
 open_slice (Pairer *self, const ChromeMark *mark)
 {
   guint32 index = self->spare.len > 0 ? self->spare.at[--self->spare.len] : self->begins.len;
-  Begin begin = { *mark, exchange (&self->latest, track_of (mark), index), SL_NONE,
-                  exchange (&self->latest_by_name, name_of (self, mark), index), TRUE };
 
   sl_vec_extend (&self->begins, index + 1);
   g_assert (self->begins.at != NULL);
-  self->begins.at[index] = begin;
-  if (begin.earlier != SL_NONE)
-    self->begins.at[begin.earlier].later = index;
+  self->begins.at[index] = (Begin){ *mark, TRUE };
+  for (int way = 0; way < N_WAYS; way++)
+    sl_chains_add (&self->open[way], index, key_of (self, mark, way));
 }
 
-/* Whichever way it was found, it is the latest of its name. */
+/* An async end that has a name closes only a begin of that name. */
 static const ChromeMark *
-take (Pairer *self, guint32 index)
+take_begin (Pairer *self, const ChromeMark *end)
 {
-  g_assert (self->begins.at != NULL);
+  gboolean has_name = self->chrome->names.at[end->callsite] != 0;
+  int last_way = has_name && end->is_async ? BY_NAME : BY_TRACK;
+  guint32 index = SL_NONE;
 
-  Begin *begin = &self->begins.at[index];
-  exchange (&self->latest_by_name, name_of (self, &begin->mark), begin->namesake);
-  if (begin->earlier != SL_NONE)
-    self->begins.at[begin->earlier].later = begin->later;
-  if (begin->later != SL_NONE)
-    self->begins.at[begin->later].earlier = begin->earlier;
-  else
-    exchange (&self->latest, track_of (&begin->mark), begin->earlier);
-  begin->is_open = FALSE;
+  for (int way = has_name ? BY_NAME_AND_PROCESS : BY_PROCESS; way <= last_way && index == SL_NONE; way++)
+    index = sl_chains_find (&self->open[way], key_of (self, end, way));
+  if (index == SL_NONE)
+    return NULL;
+
+  for (int way = 0; way < N_WAYS; way++)
+    sl_chains_remove (&self->open[way], index);
+  g_assert (self->begins.at != NULL);
+  self->begins.at[index].is_open = FALSE;
   *sl_vec_push (&self->spare) = index;
-  return &begin->mark;
+  return &self->begins.at[index].mark;
+}
+
+void
+chrome_join (Chrome *self, const ChromeMark *begin, const ChromeMark *end)
+{
+  ChromeMark slice = *begin, closing = *end;
+
+  slice.role = CHROME_SLICE;
+  slice.key.rank = -end->key.time;
+  if (!slice.is_linked)
+    slice.end = end->has_args ? end->key.place : 0;
+  closing.role = CHROME_CLOSING;
+  closing.callsite = begin->callsite;
+  *(ChromeMark *) sl_sorter_add (self->marks) = slice;
+  *(ChromeMark *) sl_sorter_add (self->marks) = closing;
 }
 
 static void
 close_slice (Pairer *self, const ChromeMark *end)
 {
-  gboolean has_name = self->chrome->names.at[end->callsite] != 0;
-  guint32 index = has_name ? sl_id_map_get (&self->latest_by_name, name_of (self, end)) : SL_NONE;
+  const ChromeMark *begin = take_begin (self, end);
 
-  if (index == SL_NONE && (!has_name || !end->is_async))
-    index = sl_id_map_get (&self->latest, track_of (end));
-
-  const ChromeMark *begin = index != SL_NONE ? take (self, index) : NULL;
-  pass_on (self, end, CHROME_CLOSING, G_MAXINT64)->callsite = begin != NULL ? begin->callsite : end->callsite;
   if (begin != NULL)
-    pass_on (self, begin, CHROME_SLICE, -end->key.time)->end = end->has_args ? end->key.place : 0;
-  else
     {
-      pass_on (self, end, CHROME_UNBEGUN, -end->key.time)->key.time = self->chrome->time.from;
-      sl_tally_add (&self->chrome->unbegun, sl_file_place_get_offset (end->key.place));
+      chrome_join (self->chrome, begin, end);
+      return;
     }
+  pass_on (self, end, CHROME_CLOSING, G_MAXINT64);
+  pass_on (self, end, CHROME_UNBEGUN, -end->key.time)->key.time = self->chrome->time.from;
+  sl_tally_add (&self->chrome->unbegun, sl_file_place_get_offset (end->key.place));
 }
 
 gboolean
@@ -136,7 +142,7 @@ chrome_pair (Chrome *chrome, GError **error)
   SL_VEC_FOREACH (begin, &self.begins)
     if (begin->is_open)
       {
-        pass_on (&self, &begin->mark, CHROME_UNENDED, G_MININT64);
+        pass_on (&self, &begin->mark, begin->mark.is_async ? CHROME_UNENDED : CHROME_OPEN, G_MININT64);
         sl_tally_add (&chrome->unended, sl_file_place_get_offset (begin->mark.key.place));
       }
   return sl_sorter_check (chrome->ends, error);

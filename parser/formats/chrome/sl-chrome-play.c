@@ -2,6 +2,7 @@
 
 #include "formats/chrome/sl-chrome-flows.h"
 #include "formats/chrome/sl-chrome-private.h"
+#include "model/sl-chains.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -12,12 +13,15 @@
 #define PROCESS_RANKS (3 * SL_SLOT_RANKS)
 /* A double holds so many. */
 #define MOST_DIGITS 15
+/* Writers round a time and a duration one by one, so a child can end this much after its parent. */
+#define MOST_OVERHANG 1000
 
 typedef struct
 {
   const char *title;
   gint64 rank;
   guint32 slots;
+  guint32 exported_slots;
 } Group;
 
 typedef struct
@@ -29,6 +33,9 @@ typedef struct
   guint32 *threads;  /* their tracks plus 1, once they have one */
   guint32 *counters; /* their tracks */
   ChromeFlows flows;
+  SL_VEC (ChromeMark) early; /* linked slices that wait for their parents */
+  SlChains early_by_parent;
+  guint n_early;
 } Player;
 
 static void
@@ -39,6 +46,8 @@ player_clear (Player *self)
   g_free (self->threads);
   g_free (self->counters);
   chrome_flows_clear (&self->flows);
+  sl_vec_clear (&self->early);
+  sl_chains_clear (&self->early_by_parent);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Player, player_clear)
@@ -91,8 +100,11 @@ add_groups (Player *self)
                             .type = CHROME_ASYNC_TRACK,
                             .group = sl_whole_keep_text (chrome->whole, _ ("%s · async"), title) };
 
-      self->groups[process - chrome->processes.list.at] =
-          (Group){ title, i * PROCESS_RANKS, sl_archiver_add_slots (self->archiver, &slot) };
+      Group *group = &self->groups[process - chrome->processes.list.at];
+
+      *group = (Group){ title, i * PROCESS_RANKS, sl_archiver_add_slots (self->archiver, &slot) };
+      slot.type = CHROME_EXPORTED_TRACK;
+      group->exported_slots = sl_archiver_add_slots (self->archiver, &slot);
     }
 }
 
@@ -130,7 +142,7 @@ get_track (Player *self, const ChromeMark *mark)
               &(SlNamedTrack){ .name = sl_whole_keep_text (
                                    whole, "%s %s", thread->name != NULL ? thread->name : _ ("Thread"), thread->id),
                                .rank = group->rank + self->thread_ranks[mark->thread],
-                               .type = CHROME_THREAD_TRACK,
+                               .type = mark->is_linked ? CHROME_EXPORTED_TRACK : CHROME_THREAD_TRACK,
                                .group = group->title });
     }
   return self->threads[mark->thread] - 1;
@@ -138,18 +150,12 @@ get_track (Player *self, const ChromeMark *mark)
 
 /* Slices */
 
-static inline guint64
-family_of (const ChromeMark *mark)
-{
-  return mark->is_async ? mark->id : (guint64) mark->thread + 1;
-}
-
 /* The last slice of the mark's track that does not end before @time. Any that ends sooner than a later one can never
  * be that, so it is enough to look up from the latest. */
 static inline guint32
 find_enclosing (Player *self, const ChromeMark *mark, gint64 time)
 {
-  guint32 slice = sl_archiver_find (self->archiver, family_of (mark));
+  guint32 slice = sl_archiver_find (self->archiver, chrome_mark_get_track (mark));
 
   while (slice != SL_NONE && sl_archiver_peek (self->archiver, slice)->end < time)
     slice = sl_archiver_peek (self->archiver, slice)->parent;
@@ -172,38 +178,58 @@ bind_flow (Player *self, const ChromeMark *mark, guint32 slice, gint64 now, gboo
     }
 
   SlFlowEnd end = chrome_flows_place (&self->flows, slice, now, mark->callsite);
-  if (reaches
-      && !chrome_flows_reach (&self->flows, mark->id, &end,
-                              mark->role == CHROME_FLOW_END || mark->role == CHROME_FLOW_END_AHEAD))
+  if (reaches && !chrome_flows_reach (&self->flows, mark->id, &end, !leaves))
     note_unbound (self, mark);
   if (leaves)
     chrome_flows_leave (&self->flows, mark->id, &end);
 }
 
-static void
-play_slice (Player *self, const ChromeMark *mark, gint64 now)
+static inline SlDraft
+draft_slice (Player *self, const ChromeMark *mark)
 {
   Chrome *chrome = self->chrome;
-  SlDraft draft = {
-    .span = { .start = now,
-              .end = (mark->role == CHROME_UNENDED ? chrome->time.to : -mark->key.rank) - chrome->time.from,
+  const Group *group = &self->groups[chrome->threads.list.at[mark->thread].process];
+  gboolean is_unended = mark->role == CHROME_UNENDED || mark->role == CHROME_OPEN;
+
+  return (SlDraft){
+    .span = { .start = mark->key.time - chrome->time.from,
+              .end = (is_unended ? chrome->time.to : -mark->key.rank) - chrome->time.from,
               .callsite = mark->callsite,
               .track = mark->is_async ? SL_NONE : get_track (self, mark),
               .parent = SL_NONE,
-              .flags = mark->role == CHROME_SLICE     ? 0
-                       : mark->role == CHROME_UNENDED ? SL_SPAN_NO_END
-                                                      : SL_SPAN_NO_START },
-    .labels = { mark->has_args ? mark->key.place : 0, mark->end },
-    .slots = mark->is_async ? self->groups[chrome->threads.list.at[mark->thread].process].slots : 0,
+              .flags = is_unended                     ? SL_SPAN_NO_END
+                       : mark->role == CHROME_UNBEGUN ? SL_SPAN_NO_START
+                                                      : 0 },
+    .labels = { mark->has_args ? mark->key.place : 0, mark->is_linked ? 0 : mark->end },
+    .slots = mark->is_linked && !mark->is_lifetime ? group->exported_slots : group->slots,
   };
+}
 
-  if (mark->role == CHROME_SLICE)
+/* A B that never ends lasts as long as the slice around it. */
+static inline void
+nest_by_time (Player *self, const ChromeMark *mark, SlDraft *draft)
+{
+  SlSpan *span = &draft->span;
+
+  draft->key = chrome_mark_get_track (mark);
+  span->parent =
+      find_enclosing (self, mark, MAX (span->start + 1, mark->role == CHROME_OPEN ? 0 : span->end - MOST_OVERHANG));
+  if (mark->role == CHROME_OPEN && span->parent != SL_NONE)
+    span->end = sl_archiver_peek (self->archiver, span->parent)->end;
+}
+
+static void
+play_slice (Player *self, const ChromeMark *mark, gint64 now)
+{
+  SlDraft draft = draft_slice (self, mark);
+
+  if (mark->is_linked)
     {
-      draft.key = family_of (mark);
-      draft.span.parent = find_enclosing (self, mark, MAX (draft.span.end, now + 1));
+      draft.key = mark->id;
+      draft.span.parent = sl_archiver_find (self->archiver, mark->parent);
     }
-  if (draft.span.parent != SL_NONE)
-    sl_time_add (&sl_archiver_peek (self->archiver, draft.span.parent)->inner_ns, sl_span_duration (&draft.span));
+  else if (mark->role == CHROME_SLICE || mark->role == CHROME_OPEN)
+    nest_by_time (self, mark, &draft);
 
   guint32 slice = sl_archiver_add_span (self->archiver, &draft),
           track = sl_archiver_peek (self->archiver, slice)->track;
@@ -213,6 +239,62 @@ play_slice (Player *self, const ChromeMark *mark, gint64 now)
   chrome_flows_arrive (&self->flows, track, slice);
   if (mark->flows_in || mark->flows_out)
     bind_flow (self, mark, slice, now, mark->flows_in != 0, mark->flows_out != 0);
+}
+
+/* Plays a slice, and then all that have waited for it or for one another. */
+static void
+play_family (Player *self, ChromeMark mark, gint64 now)
+{
+  SL_VEC (guint64) played = { 0 };
+
+  play_slice (self, &mark, now);
+  if (self->n_early > 0)
+    *sl_vec_push (&played) = mark.id;
+  while (played.len > 0)
+    {
+      guint32 child = sl_chains_find (&self->early_by_parent, *sl_vec_last (&played));
+
+      if (child == SL_NONE)
+        {
+          played.len--;
+          continue;
+        }
+      sl_chains_remove (&self->early_by_parent, child);
+      self->early.at[child].is_early = FALSE;
+      self->n_early--;
+      play_slice (self, &self->early.at[child], now);
+      *sl_vec_push (&played) = self->early.at[child].id;
+    }
+  sl_vec_clear (&played);
+  if (self->n_early == 0)
+    self->early.len = 0;
+}
+
+static void
+play_linked (Player *self, const ChromeMark *mark, gint64 now)
+{
+  if (!mark->is_early || mark->parent == 0 || self->early.len == SL_MAX_OPEN_SPANS
+      || sl_archiver_find (self->archiver, mark->parent) != SL_NONE)
+    {
+      play_family (self, *mark, now);
+      return;
+    }
+  sl_chains_add (&self->early_by_parent, self->early.len, mark->parent);
+  *sl_vec_push (&self->early) = *mark;
+  self->n_early++;
+}
+
+/* Only a file that was cut lacks their parents. */
+static void
+play_orphans (Player *self)
+{
+  for (guint32 i = 0; i < self->early.len; i++)
+    if (self->early.at[i].is_early)
+      {
+        sl_chains_remove (&self->early_by_parent, i);
+        self->n_early--;
+        play_family (self, self->early.at[i], 0);
+      }
 }
 
 /* Other events */
@@ -285,7 +367,9 @@ chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error)
       if (!sl_archiver_advance (archiver, now))
         break;
       if (mark->role <= CHROME_UNBEGUN)
-        play_slice (&self, mark, now);
+        (mark->is_linked ? play_linked : play_slice) (&self, mark, now);
+      else if (mark->role == CHROME_SUM)
+        sl_archiver_add_event (archiver, mark->key.place, mark->callsite, SL_NONE, SL_NONE, 0, SL_EVENT_PLAIN);
       else if (mark->role == CHROME_CLOSING)
         play_closing (&self, mark, now);
       else if (mark->role == CHROME_INSTANT)
@@ -295,6 +379,7 @@ chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error)
       else
         play_flow (&self, mark, now);
     }
+  play_orphans (&self);
   SL_VEC_FOREACH (awaited, &self.flows.awaited)
     for (guint i = 0; i < awaited->starts.len; i++)
       sl_tally_add (&chrome->unbound, awaited->offset);

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "formats/chrome/sl-chrome-document.h"
+#include "formats/chrome/sl-chrome-clock.h"
 #include "formats/chrome/sl-chrome.h"
 #include "io/sl-sorter.h"
 #include "model/sl-archiver.h"
@@ -18,6 +18,7 @@ enum
   CHROME_TICKING_THREAD_TRACK, /* with room for instants */
   CHROME_ASYNC_TRACK,
   CHROME_COUNTER_TRACK,
+  CHROME_EXPORTED_TRACK, /* of another format, whose spans may overlap and are work all the same */
 };
 
 typedef enum
@@ -27,8 +28,10 @@ typedef enum
 
   CHROME_SLICE, /* its rank is its end, negated */
   CHROME_UNENDED,
+  CHROME_OPEN,    /* the same for a B, which stays on its thread's stack */
   CHROME_UNBEGUN, /* like a slice, but it stands for no event */
   CHROME_CLOSING, /* the event of an end */
+  CHROME_SUM,     /* one of clang's totals, which is on no real thread */
   CHROME_INSTANT,
   CHROME_COUNTER,
   CHROME_FURTHER_SERIES,
@@ -47,6 +50,7 @@ typedef struct
   {
     SlFilePlace end; /* of the event that ends a slice, if that has arguments */
     double value;
+    guint64 parent; /* of a linked slice, or 0 */
   };
   guint32 callsite;
   guint thread : CHROME_THREAD_BITS;
@@ -55,7 +59,16 @@ typedef struct
   guint is_async : 1;
   guint flows_in : 1;
   guint flows_out : 1;
+  guint is_linked : 1; /* Spanlight exported it, so it has an ID and names its parent */
+  guint is_early : 1;  /* it may come before that parent */
+  guint is_lifetime : 1;
 } ChromeMark;
+
+static inline guint64
+chrome_mark_get_track (const ChromeMark *self)
+{
+  return self->is_async ? self->id : (guint64) self->thread + 1;
+}
 
 /* A process or a thread. */
 typedef struct
@@ -86,6 +99,10 @@ typedef struct
   SlJsonStream stream;
   SlSorter *ends; /* begins and ends */
   SlSorter *marks;
+  ChromeClock *clock;
+  guint trace;       /* of those that were joined, the one that is being read */
+  ChromeMark source; /* clang's last event, if that began a Source */
+  gboolean has_source;
   SlRange time;
 
   ChromeOwners processes, threads;
@@ -94,12 +111,15 @@ typedef struct
   SlIdMap callsites;      /* by hash */
   SL_VEC (guint32) names; /* by callsite, as numbers in the trace's texts */
 
-  SlTally eventless, untimed, unplotted, unbegun, unended, unbound;
+  SlTally eventless, untimed, stray, unplotted, unbegun, unended, unbound;
 } Chrome;
 
 /* sl-chrome-marks.c */
 void chrome_add_event (Chrome *self, const ChromeEvent *event);
+void chrome_end_events (Chrome *self);
 /* sl-chrome-pairs.c */
+/* Adds the marks of a slice. */
+void chrome_join (Chrome *self, const ChromeMark *begin, const ChromeMark *end);
 gboolean chrome_pair (Chrome *chrome, GError **error);
 /* sl-chrome-play.c */
 gboolean chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error);

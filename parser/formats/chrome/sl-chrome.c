@@ -12,13 +12,15 @@ static const char *const telling_keys[] = {
 };
 
 static const SlTrackType track_types[] = {
-  [CHROME_THREAD_TRACK] = { .shape = SL_TRACK_FIXED, .telling_keys = telling_keys },
+  [CHROME_THREAD_TRACK] = { .shape = SL_TRACK_FIXED, .work = SL_WORK_OF_THREAD, .telling_keys = telling_keys },
   [CHROME_TICKING_THREAD_TRACK] = { .shape = SL_TRACK_FIXED,
+                                    .work = SL_WORK_OF_THREAD,
                                     .has_events = TRUE,
                                     .tick_titles = { N_ ("Instant") },
                                     .telling_keys = telling_keys },
-  [CHROME_ASYNC_TRACK] = { .shape = SL_TRACK_FIXED, .telling_keys = telling_keys },
+  [CHROME_ASYNC_TRACK] = { .shape = SL_TRACK_FIXED, .work = SL_WORK_NONE, .telling_keys = telling_keys },
   [CHROME_COUNTER_TRACK] = { .shape = SL_TRACK_GAUGE },
+  [CHROME_EXPORTED_TRACK] = { .shape = SL_TRACK_FIXED, .telling_keys = telling_keys },
 };
 
 static void
@@ -46,7 +48,8 @@ read_event_labels (const SlJsonValue *object, SlFields *labels)
 
   for (SlJson json = sl_json_inside (object, SL_JSON_OBJECT); sl_json_next_member (&json, &key, &value);)
     if (!sl_json_is (&key, "name") && !sl_json_is (&key, "cat") && !sl_json_is (&key, "ts") && !sl_json_is (&key, "pid")
-        && !sl_json_is (&key, "tid") && !(sl_json_is (&key, "args") && value.type == SL_JSON_OBJECT))
+        && !sl_json_is (&key, "tid") && !sl_json_is (&key, "spanlight")
+        && !(sl_json_is (&key, "args") && value.type == SL_JSON_OBJECT))
       sl_fields_add_json (labels, &key, &value);
 }
 
@@ -55,7 +58,7 @@ static const SlArchiveClass archive_class = { read_span_labels, read_event_field
 static gint64
 find_record (SlJsonStream *stream)
 {
-  ChromeDocument document = { stream };
+  g_auto (ChromeDocument) document = { stream };
 
   while (chrome_document_next (&document) && !document.has_list)
     if (document.event.ph.type == SL_JSON_STRING
@@ -88,6 +91,7 @@ warn (Chrome *self, const ChromeDocument *document)
   const SlFault faults[] = {
     { &document->damaged, SL_WARN_OF_LOSS, _ ("Events that are not valid JSON were left out.") },
     { &self->untimed, SL_WARN_OF_LOSS, _ ("Events without a time in “ts” were left out.") },
+    { &self->stray, SL_WARN_OF_LOSS, _ ("Events whose time or duration is years from all the others were left out.") },
     { &document->unread, SL_WARN_OF_LOSS,
       _ ("The file also has “systemTraceEvents” or “samples”, which are not read.") },
     { &document->foreign, SL_WARN_OF_ODDITY, _ ("Lines that are not part of the trace were skipped.") },
@@ -104,27 +108,50 @@ warn (Chrome *self, const ChromeDocument *document)
   if (document->is_cut)
     sl_whole_warn (self->whole, SL_WARN_OF_LOSS,
                    _ ("The file ends inside an event, which was left out. Whatever followed is missing."));
+  if (document->beginnings.len > 1)
+    sl_whole_warn (
+        self->whole, SL_WARN_OF_ODDITY,
+        self->clock->is_shifted
+            ? _ ("This file holds %u traces, one after the other. Each is shown at the time that it says it began.")
+        : self->clock->has_own_clocks
+            ? _ ("This file holds %u traces, one after the other. They do not say when they began, so all are shown "
+                 "from 0, side by side.")
+            : _ ("This file holds %u traces, one after the other. They are shown as one, on the same clock."),
+        document->beginnings.len);
   sl_whole_warn_of_faults (self->whole, &self->stream, faults, G_N_ELEMENTS (faults));
 }
 
+/* Sets @must_repeat if the clock has learnt something that changes the events. */
 static gboolean
-read_trace (const SlReading *reading, SlWhole *whole, GError **error)
+read_once (const SlReading *reading, SlWhole *whole, ChromeClock *clock, gboolean *must_repeat, GError **error)
 {
   g_auto (Chrome) self = { whole, .ends = sl_reading_new_sorter (reading, sizeof (ChromeMark)),
-                           .marks = sl_reading_new_sorter (reading, sizeof (ChromeMark)), .time = SL_RANGE_EMPTY_WIDE };
-  ChromeDocument document = { &self.stream };
+                           .marks = sl_reading_new_sorter (reading, sizeof (ChromeMark)), .clock = clock,
+                           .time = SL_RANGE_EMPTY_WIDE };
+  g_auto (ChromeDocument) document = { &self.stream };
 
   sl_json_stream_init (&self.stream, reading->sources[0], reading->cancellable);
   while (chrome_document_next (&document))
-    chrome_add_event (&self, &document.event);
-  if (!sl_json_stream_check (&self.stream, error) || !sl_whole_set_extent (whole, self.time, error)
-      || !chrome_pair (&self, error))
+    {
+      self.trace = MAX (document.beginnings.len, 1) - 1;
+      chrome_add_event (&self, &document.event);
+    }
+  chrome_end_events (&self);
+  if (chrome_clock_overflows (clock))
+    sl_json_stream_refuse (&self.stream, self.stray.first,
+                           _ ("A time is more than %s microseconds from 0, which is the limit. Is it in nanoseconds?"),
+                           "4e15");
+  if (!sl_json_stream_check (&self.stream, error))
+    return FALSE;
+  if ((*must_repeat = !clock->is_settled && chrome_clock_settle (clock, &document)))
+    return TRUE;
+  if (!sl_whole_set_extent (whole, self.time, error) || !chrome_pair (&self, error))
     return FALSE;
   g_clear_pointer (&self.ends, sl_sorter_free);
 
   whole->title = _ ("Chrome trace");
   if (!sl_range_is_empty (self.time)
-      && (__builtin_add_overflow (document.beginning, self.time.from, &whole->wall_clock)
+      && (__builtin_add_overflow (clock->beginning, self.time.from, &whole->wall_clock)
           || whole->wall_clock < EARLIEST_WALL_CLOCK || whole->wall_clock > G_MAXINT64 / 2))
     whole->wall_clock = 0;
 
@@ -136,16 +163,38 @@ read_trace (const SlReading *reading, SlWhole *whole, GError **error)
   return sl_json_stream_check (&self.stream, error);
 }
 
+static gboolean
+read_trace (const SlReading *reading, SlWhole *whole, GError **error)
+{
+  g_auto (ChromeClock) clock = { 0 };
+  gboolean must_repeat = FALSE;
+
+  if (!read_once (reading, whole, &clock, &must_repeat, error))
+    return FALSE;
+  if (!must_repeat)
+    return TRUE;
+  sl_whole_reset (whole);
+  return read_once (reading, whole, &clock, &must_repeat, error);
+}
+
+static const SlValue values[] = {
+  { "wall", N_ ("Wall Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,
+    N_ ("Each instant of a thread goes to its deepest open slice. Async slices are in the value “async”.") },
+  { "async", N_ ("Async Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,
+    N_ ("The lifetimes of async slices. They overlap, so they can add up to more than the trace's length."),
+    .is_of_lifetimes = TRUE },
+  { 0 },
+};
+
 const SlFormat sl_chrome_format = {
   .id = "chrome-json",
   .title = "Chrome",
-  .summary = N_ ("trace events, as clang, CMake, Node and browsers write them"),
   .region_hint = N_ ("Slices come from events of the phases X, B and E, or b and e."),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT),
   .track_types = track_types,
   .names_events = TRUE,
   .has_exact_times = TRUE,
-  .values = (const SlValue[]){ SL_VALUE_WALL, { 0 } },
+  .values = values,
   .find_record = find_record,
   .read = read_trace,
 };

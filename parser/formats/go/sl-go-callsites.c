@@ -1,5 +1,7 @@
 #include "formats/go/sl-go-callsites.h"
 
+#include "model/sl-event.h"
+
 /* Waits that hold nobody up. The texts are the runtime's, from traceBlockReasonStrings. */
 static SlState
 classify_wait (const char *reason)
@@ -9,6 +11,49 @@ classify_wait (const char *reason)
   if (reason[0] == '\0')
     return SL_STATE_WAITING;
   return g_strv_contains (idle, reason) ? SL_STATE_SLEEPING : SL_STATE_BLOCKED;
+}
+
+/* The reason that the runtime gives to a wait in each of these functions. A name is matched by its beginning. */
+static const char *const reasons_by_function[][2] = {
+  { "runtime.chanrecv", "chan receive" },
+  { "runtime.chansend", "chan send" },
+  { "runtime.selectgo", "select" },
+  { "runtime.block", "forever" },
+  { "runtime.netpollblock", "network" },
+  { "internal/poll.runtime_pollWait", "network" },
+  { "sync.runtime_notifyListWait", "sync.(*Cond).Wait" },
+  { "sync.(*Cond).Wait", "sync.(*Cond).Wait" },
+  { "runtime.semacquire", "sync" },
+  { "sync.runtime_Semacquire", "sync" },
+  { "internal/sync.runtime_Semacquire", "sync" },
+  { "internal/poll.runtime_Semacquire", "sync" },
+  { "time.Sleep", "sleep" },
+  { "runtime.coroswitch", "coroutine switch" },
+  { "runtime.bgsweep", "GC background sweeper wait" },
+  { "runtime.(*scavengerState)", "system goroutine wait" },
+  { "runtime.(*cleanupQueue)", "system goroutine wait" },
+  { "runtime.forcegchelper", "system goroutine wait" },
+  { "runtime.gcBgMarkWorker", "system goroutine wait" },
+  { "runtime.runfinq", "system goroutine wait" },
+  { "runtime.runFinalizers", "system goroutine wait" },
+  { "runtime.updateMaxProcsGoroutine", "system goroutine wait" },
+};
+
+/* The function that waits lies just outside runtime.gopark and its wrappers. */
+#define N_WAITING_FRAMES 4
+
+static char *
+infer_reason (const GoTables *tables, guint32 stack, GError **error)
+{
+  g_autoptr (GArray) frames = sl_stack_new ();
+
+  if (!go_tables_read_stack (tables, stack, frames, error))
+    return NULL;
+  for (guint i = 0; i < MIN (frames->len, N_WAITING_FRAMES); i++)
+    for (gsize j = 0; j < G_N_ELEMENTS (reasons_by_function); j++)
+      if (g_str_has_prefix (g_array_index (frames, SlFrame, i).function, reasons_by_function[j][0]))
+        return g_strdup (reasons_by_function[j][1]);
+  return g_strdup ("");
 }
 
 static guint32
@@ -25,11 +70,12 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
   if (self->error != NULL)
     return 0;
 
-  g_autofree char *text = site == GO_SITE_LIFE ? go_tables_read_root (self->tables, id, &self->error)
-                                               : go_tables_read_string (self->tables, id, &self->error);
+  g_autofree char *text = site == GO_SITE_LIFE     ? go_tables_read_root (self->tables, id, &self->error)
+                          : site == GO_SITE_PARKED ? infer_reason (self->tables, id, &self->error)
+                                                   : go_tables_read_string (self->tables, id, &self->error);
   if (text == NULL)
     return 0;
-  if (site != GO_SITE_LIFE && id != 0 && go_rows_find (&self->tables->strings, id) == NULL)
+  if (site < GO_SITE_LIFE && id != 0 && go_rows_find (&self->tables->strings, id) == NULL)
     self->lost_a_name = TRUE;
 
   switch (site)
@@ -42,6 +88,7 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
     case GO_SITE_SYSCALL:
       return add (self, "syscall", "", SL_STATE_SYSCALL);
     case GO_SITE_WAITING:
+    case GO_SITE_PARKED:
       return add (self, "waiting", text, classify_wait (text));
     case GO_SITE_SWITCHED:
       return add (self, "waiting", "coroutine switch", SL_STATE_BLOCKED);

@@ -16,6 +16,7 @@ typedef enum
   GO_SITE_PAUSE,
   /* By stack. */
   GO_SITE_LIFE,
+  GO_SITE_PARKED, /* a wait from before the trace, which has no reason */
   /* With ID 0. */
   GO_SITE_COLLECTION,
   GO_SITE_ASSIST,

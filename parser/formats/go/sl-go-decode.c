@@ -167,6 +167,21 @@ restate (Decoder *self, GoStatus status, gint64 time)
   return wants (self, SL_KIND_STATE) ? sl_builder_continue_serial (self->builder, SL_KIND_STATE, callsite, time) : NULL;
 }
 
+/* Only its stack tells why a goroutine waits that blocked before the trace. */
+static void
+take_status (Decoder *self, GoStatus status, guint32 stack, gint64 time)
+{
+  SlSpan *span = restate (self, status, time);
+  gboolean is_parked = status == GO_STATUS_WAITING && stack != 0;
+  guint32 callsite = is_parked ? state_site (self, GO_SITE_PARKED, stack) : 0;
+
+  if (span == NULL || span->stack != 0)
+    return;
+  span->stack = stack;
+  if (is_parked && (span->flags & SL_SPAN_NO_START))
+    span->callsite = callsite;
+}
+
 static gboolean
 is_creation (const GoStep *step)
 {
@@ -288,8 +303,8 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
     case GO_STATUS_STACK:
       if (step->value < GO_STATUS_RUNNABLE || step->value > GO_STATUS_WAITING)
         sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
-      else if ((span = restate (self, (GoStatus) step->value, time)) != NULL && span->stack == 0)
-        span->stack = step->stack;
+      else
+        take_status (self, (GoStatus) step->value, step->stack, time);
       break;
     case GO_LABEL:
       callsite = state_site (self, GO_SITE_RUNNING, step->string);

@@ -68,6 +68,9 @@ go_slice_of (const SlEntry *entry)
 
 /* The minor number of a Go trace's version, or 0 if reading fails. */
 guint go_read_version (SlSource *source, GError **error);
+/* Traces that were joined, as by cat, have a header in the middle. */
+gboolean go_is_header_at (SlSource *source, guint64 offset);
+char *go_describe_joined (guint64 offset);
 
 gboolean go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
 gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/go/sl-go-cut.h"
+#include "formats/go/sl-go-sample-period.h"
 #include "formats/go/sl-go-walk.h"
 #include "model/sl-figures.h"
 
@@ -23,12 +24,14 @@ typedef struct
   guint64 last_number; /* of the last whole generation */
   guint64 last_end;
   GoClock clock;
+  GoSampleTimes samples;
 } Scan;
 
 static void
 scan_clear (Scan *self)
 {
   sl_vec_clear (&self->open.weights);
+  sl_vec_clear (&self->samples);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scan, scan_clear)
@@ -84,6 +87,8 @@ add_batch (Scan *self, guint64 offset, const GoBatch *batch, GError **error)
     *sl_vec_push (&open->weights) = (GoWeight){ batch->ticks, batch->size };
   else if (batch->type == GO_BATCH && (batch->content == GO_FREQUENCY || batch->content == GO_SYNC))
     return read_sync (self, batch, error);
+  else if (batch->type == GO_BATCH && batch->size > 0 && batch->content == GO_CPU_SAMPLES)
+    return go_sample_times_read (&self->samples, self->source, batch, error);
   return TRUE;
 }
 
@@ -194,15 +199,27 @@ find_next_batch (Scan *self, guint64 *offset, GError **error)
     }
 }
 
+/* Reading ends at the file's end, or at what seemed damage and is the header of another trace. */
 static gboolean
 finish (Scan *self, GoRead last_read, guint64 offset, const GoBatch *batch, GError **error)
 {
   gboolean open_is_cut = last_read == GO_READ_CUT && batch->generation == self->open.number;
   gboolean next_has_begun = last_read == GO_READ_CUT && batch->generation == self->open.number + 1;
 
+  gboolean is_joined = last_read == GO_READ_DAMAGED;
+
   if (!open_is_cut && !close_generation (self, next_has_begun && !self->is_marked, error))
     return FALSE;
-  if (last_read == GO_READ_END && self->last_end == offset)
+  if (self->n_whole > 0)
+    self->scanner->set_sample_period (self->scanner,
+                                      go_sample_times_find_period (&self->samples, self->clock.ns_per_tick));
+  if (is_joined)
+    {
+      g_autofree char *message = go_describe_joined (offset);
+
+      self->scanner->add_loss (self->scanner, message, FALSE);
+    }
+  if ((last_read == GO_READ_END || is_joined) && self->last_end == offset)
     return TRUE;
 
   g_autofree char *message =
@@ -250,7 +267,8 @@ go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError
 
       if (result == GO_READ_FAILED)
         return FALSE;
-      if (result == GO_READ_END || result == GO_READ_CUT)
+      if (result == GO_READ_END || result == GO_READ_CUT
+          || (result == GO_READ_DAMAGED && go_is_header_at (source, offset)))
         return finish (&self, result, offset, &batch, error);
       if (result == GO_READ_DAMAGED || (batch.type == GO_END_OF_GENERATION && !self.is_marked))
         {

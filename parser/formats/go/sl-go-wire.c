@@ -96,8 +96,8 @@ go_sample_read (SlCursor *cursor, GoSample *sample)
   if (sl_cursor_byte (cursor) != GO_CPU_SAMPLE)
     cursor->failed = TRUE;
   sample->ticks = sl_cursor_varint (cursor);
-  sl_cursor_varint (cursor); /* the thread */
-  sl_cursor_varint (cursor); /* the processor */
+  sample->thread = sl_cursor_varint (cursor);
+  sample->processor = sl_cursor_varint (cursor);
   sample->goroutine = sl_cursor_varint (cursor);
   sample->stack = sl_cursor_varint (cursor);
   return !cursor->failed;

@@ -113,11 +113,16 @@ go_batch_has_events (const GoBatch *self)
          && self->content != GO_CPU_SAMPLES && self->content != GO_FREQUENCY && self->content != GO_SYNC;
 }
 
+/* It is no processor either. */
+#define GO_NO_THREAD G_MAXUINT64
+
 typedef struct
 {
   guint64 ticks;
   guint64 goroutine;
   guint64 stack;
+  guint64 thread;
+  guint64 processor;
 } GoSample;
 
 /* Returns FALSE at the end of a batch of CPU samples, with the cursor failed if it is damaged. */

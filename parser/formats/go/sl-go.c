@@ -4,6 +4,7 @@
 
 #include "formats/go/old/sl-go-old.h"
 #include "formats/go/sl-go-private.h"
+#include "formats/go/sl-go-sample-period.h"
 #include "formats/go/sl-go-tables.h"
 
 #define OLDEST_VERSION 11
@@ -35,21 +36,26 @@ static const SlTrackType track_types[] = {
                            .group = N_ ("Processors") },
 };
 
+/* The runtime's maxCPUProfStack, and the default of GODEBUG=profstackdepth. */
+#define MOST_SAMPLED_FRAMES 64
+#define MOST_TRACED_FRAMES 128
+
 #define SAMPLE_HINT N_ ("Run the CPU profiler of runtime/pprof while tracing.")
 #define WAITS(id, title, meaning, bits, ...)                                                                           \
   {                                                                                                                    \
-    id, title, SL_OF_WAITS, SL_UNIT_NANOSECONDS, meaning, .states = (bits), __VA_ARGS__                                \
+    id, title, SL_OF_WAITS, SL_UNIT_NANOSECONDS, meaning, .states = (bits), .most_frames = MOST_TRACED_FRAMES,         \
+                                                          __VA_ARGS__                                                  \
   }
 #define BLOCKED_BY(id, title, meaning, ...)                                                                            \
   WAITS (id, title, meaning, 1u << SL_STATE_BLOCKED, .reasons = (const char *const[]){ __VA_ARGS__, NULL })
 
 /* The reasons are the runtime's, from traceBlockReasonStrings. */
 static const SlValue values[] = {
-  { "cpu", N_ ("CPU"), SL_OF_SAMPLES, SL_UNIT_NANOSECONDS,
-    N_ ("Each counts 10 ms, Go's usual tick: the trace does not state it."), SAMPLE_HINT, .per_sample = 10000000,
-    .is_estimate = TRUE },
+  { "cpu", N_ ("CPU"), SL_OF_SAMPLES, SL_UNIT_NANOSECONDS, N_ ("The CPU time that the samples stand for."), SAMPLE_HINT,
+    .usual_period = GO_USUAL_SAMPLE_PERIOD, .is_estimate = TRUE, .role = SL_EVENT_SAMPLE,
+    .most_frames = MOST_SAMPLED_FRAMES },
   { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT, N_ ("Each is a tick of the CPU profiler."), SAMPLE_HINT,
-    .is_estimate = TRUE },
+    .is_estimate = TRUE, .role = SL_EVENT_SAMPLE, .most_frames = MOST_SAMPLED_FRAMES },
   SL_VALUE_WALL,
   BLOCKED_BY ("lock", N_ ("Lock Waits"), N_ ("Every wait for a mutex, a condition or a wait group."), "sync",
               "sync.(*Cond).Wait"),
@@ -79,6 +85,24 @@ parse_header (const guint8 *head, gsize size)
 
   guint64 minor = g_ascii_strtoull (text + 5, &rest, 10);
   return g_str_equal (rest, " trace") ? (guint) minor : 0;
+}
+
+gboolean
+go_is_header_at (SlSource *source, guint64 offset)
+{
+  guint8 header[GO_HEADER_SIZE];
+
+  return sl_source_read (source, offset, header, sizeof header, NULL, NULL) == sizeof header
+         && parse_header (header, sizeof header) != 0;
+}
+
+char *
+go_describe_joined (guint64 offset)
+{
+  return g_strdup_printf (
+      _ ("This file holds several Go traces, one after the other, and only the first is shown. To "
+         "see the next, unpack the file if it is compressed, and open the output of: tail -c +%llu FILE"),
+      (unsigned long long) offset + 1);
 }
 
 guint
@@ -117,6 +141,17 @@ probe (const guint8 *head, gsize size, GError **error)
                     "the program with Go 1.%d or later and record again."),
                  minor, OLDEST_VERSION, OLDEST_VERSION);
   return NULL;
+}
+
+static const char *
+describe_undercount (const char *version, guint states)
+{
+  gboolean is_old = g_ascii_strtoull (version + strlen ("1."), NULL, 10) < GO_FIRST_WITH_GENERATIONS;
+
+  return is_old && (states & 1u << SL_STATE_SYSCALL)
+             ? _ ("Time in system calls is only a lower bound. Before version 1.22, Go does not record when a call "
+                  "that did not block ended.")
+             : NULL;
 }
 
 static SlSource *
@@ -169,7 +204,6 @@ write_slice (SlSlicing *slicing, GError **error)
 const SlFormat sl_go_format = {
   .id = "go-trace",
   .title = "Go",
-  .summary = N_ ("execution traces of Go 1.11 to 1.26"),
   .region_hint =
       N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
   .sparable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_TURN),
@@ -180,6 +214,7 @@ const SlFormat sl_go_format = {
   .unit_title = N_ ("Generations"),
   .values = values,
   .worker_type = GO_TRACK_GOROUTINE,
+  .describe_undercount = describe_undercount,
   .probe = probe,
   .translate = translate,
   .scan = go_scan,

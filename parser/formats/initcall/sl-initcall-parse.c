@@ -12,8 +12,11 @@
 #define MAX_RECORDS 10000000
 
 #define WALL_TIME "^[0-9]{4}-[0-9-]{5}[Tt ][0-9:]{8}[.,][0-9]++(?:[Zz]|[+-][0-9:]{4,5})"
-#define PLACE "(?:^|[]>]|kernel:|" WALL_TIME ") *"
-#define MESSAGE(body) PLACE "\\K" body " *$"
+#define KMSG_PREFIX "^[0-9]++,[0-9]++,([0-9]++),[^;]*+;"
+#define PLACE "(?:^|[]>]|kernel:|" WALL_TIME "|" KMSG_PREFIX ") *"
+#define MESSAGE(body) body " *$"
+/* A fixup of a PCI device is logged in the same words. */
+#define CALLING "(?:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]: *calling(*SKIP)(*FAIL)|calling) +"
 #define FUNCTION "(?<name>[^ +]++)(?:\\+\\S++)?(?: +\\[(?<module>[^] ]++)\\])?"
 #define RESULT "returned +(?<result>-?[0-9]++) +after +(?<usecs>[0-9]++) +usecs"
 
@@ -21,6 +24,9 @@ enum
 {
   STAMP = INITCALL_N_TYPES,
   WALL_STAMP, /* of dmesg --time-format=iso. A logger's would be followed by its host */
+  KMSG_STAMP,
+  DELTA, /* of dmesg -H, or of -d with -t or -T */
+  DATE,  /* of dmesg -H, on the first line of each minute */
   CALLER,
   DROPPED,
   COLOUR,
@@ -33,18 +39,21 @@ static const struct
   const char *sign; /* a line without it cannot match */
   const char *pattern;
 } patterns[N_PATTERNS] = {
-  [INITCALL_CALLING] = { "calling ", MESSAGE ("calling +" FUNCTION " +@ +(?<pid>[0-9]++)") },
+  [INITCALL_CALLING] = { "calling ", MESSAGE (CALLING FUNCTION " +@ +(?<pid>[0-9]++)") },
   [INITCALL_RETURN] = { "initcall ", MESSAGE ("initcall +" FUNCTION " +" RESULT) },
   [INITCALL_PROBE] = { "probe of ", MESSAGE ("probe of (*COMMIT)(?<name>.+?)(?: with driver .+)?(?<! ) ++" RESULT) },
   [INITCALL_RUN] = { " as init process", MESSAGE ("Run \\S+ as init process") },
-  [INITCALL_BANNER] = { "Linux version ", MESSAGE ("Linux version (?<name>[0-9]\\S*+).*") },
-  [STAMP] = { "[", "^.*\\[ *([0-9]++)\\.([0-9]{6})\\]" },
+  [INITCALL_BANNER] = { "Linux version ", MESSAGE (PLACE "\\KLinux version (?<name>[0-9]\\S*+).*") },
+  [STAMP] = { "[", "^.*\\[ *([0-9]++)\\.([0-9]{6})(?: *<[ 0-9.]*>)?\\]" },
+  [KMSG_STAMP] = { ";", KMSG_PREFIX },
+  [DELTA] = { "[", "^[^[]*+\\[(?: *\\+|[^]<.]*+< *)([0-9]++)\\.([0-9]{6})>?\\]" },
+  [DATE] = { ":", "^[^[]*+\\[[^] 0-9]++ *[0-9]{1,2} [0-9]{2}:[0-9]{2}\\]" },
   [WALL_STAMP] = { "-", WALL_TIME "(?= *$)" },
-  [CALLER] = { "[", "^.*\\[ *([TC][0-9]++)\\]" },
+  [CALLER] = { "", "^.*(?:\\[ *|,caller=)([TC][0-9]++)[],;]" },
   [DROPPED] = { " printk messages dropped ", "\\*\\* ([0-9]++) printk messages dropped \\*\\*" },
   [COLOUR] = { "", "\\r|\\e\\[[0-9;]*m" },
-  [DAMAGED] = { " ", PLACE "(?:calling +\\S+\\+0x(?!.*parent:)|initcall +\\S+(?:\\+0x| +returned)(?!.* "
-                           "returned with )|probe of .* returned )" },
+  [DAMAGED] = { " ", CALLING "(?:\\S+\\+0x|(?<=  )\\S+ *$|\\S+ +@)(?!.*parent:)|initcall +\\S+(?:\\+0x| "
+                             "+returned)(?!.*\\breturned with )|probe of .* returned " },
 };
 
 static gpointer
@@ -125,8 +134,10 @@ initcall_recognise (const char *text)
 
   if (info != NULL)
     return type <= INITCALL_PROBE ? SL_EVIDENCE_RECORD : SL_EVIDENCE_HINT;
-  return matches (STAMP, line) || matches (DAMAGED, line) || strstr (line, " kernel: ") != NULL ? SL_EVIDENCE_HINT
-                                                                                                : SL_EVIDENCE_NONE;
+  if ((line[0] == '[' && (matches (STAMP, line) || matches (DELTA, line))) || may_be_damaged (line))
+    return SL_EVIDENCE_HINT;
+  return matches (STAMP, line) || matches (KMSG_STAMP, line) || strstr (line, " kernel: ") != NULL ? SL_EVIDENCE_WORD
+                                                                                                   : SL_EVIDENCE_NONE;
 }
 
 /* Takes @text, which may be NULL. */
@@ -148,6 +159,27 @@ take_number (char *digits, gint64 unit)
   return number < (guint64) (SL_TIME_MAX / unit) ? (gint64) number * unit : SL_TIME_MAX;
 }
 
+static gint64
+take_seconds (const GMatchInfo *info)
+{
+  return take_number (g_match_info_fetch (info, 1), 1000000000) + take_number (g_match_info_fetch (info, 2), 1000);
+}
+
+/* Any line has a part in the sum, and not only a record's. Returns whether this one has a delta or a date. */
+static gboolean
+add_delta (InitcallBoot *boot, const char *line, const SlLines *lines)
+{
+  g_autoptr (GMatchInfo) delta = match (DELTA, line, -1);
+
+  if (delta != NULL)
+    boot->sum_of_deltas = MIN (boot->sum_of_deltas + take_seconds (delta), SL_TIME_MAX);
+  else if (!matches (DATE, line))
+    return FALSE;
+  else if (boot->has_deltas)
+    sl_lines_tally (lines, &boot->dated);
+  return boot->has_deltas = TRUE;
+}
+
 /* A wall clock's stamps count from that of the banner. */
 static gint64
 read_stamp (InitcallBoot *boot, const char *line, int length, InitcallType type)
@@ -155,7 +187,12 @@ read_stamp (InitcallBoot *boot, const char *line, int length, InitcallType type)
   g_autoptr (GMatchInfo) stamp = match (STAMP, line, length);
 
   if (stamp != NULL)
-    return take_number (g_match_info_fetch (stamp, 1), 1000000000) + take_number (g_match_info_fetch (stamp, 2), 1000);
+    return take_seconds (stamp);
+
+  g_autoptr (GMatchInfo) micros = match (KMSG_STAMP, line, length);
+
+  if (micros != NULL)
+    return take_number (g_match_info_fetch (micros, 1), 1000);
 
   g_autoptr (GMatchInfo) wall = match (WALL_STAMP, line, length);
   g_autofree char *text = wall != NULL ? g_strdelimit (g_match_info_fetch (wall, 0), ",", '.') : NULL;
@@ -239,6 +276,9 @@ parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
     boot->n_dropped =
         MIN (boot->n_dropped + (guint64) take_number (g_match_info_fetch (dropped, 1), 1), (guint64) SL_TIME_MAX);
 
+  guint n_ended = info != NULL && type == INITCALL_BANNER ? end_boot (self, boot) : 0;
+  gboolean has_delta = add_delta (boot, line, lines);
+
   if (info == NULL)
     {
       if (may_be_damaged (line))
@@ -246,18 +286,20 @@ parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
       return 0;
     }
 
-  guint n_ended = type == INITCALL_BANNER ? end_boot (self, boot) : 0;
   InitcallRecord record = make_record (self, boot, line, type, info);
 
   if (type == INITCALL_BANNER)
     {
       boot->version = record.name;
       boot->has_banner = TRUE;
+      boot->sum_of_deltas = 0;
       boot->has_late_stamps = record.stamp > 0 && is_from_journal (line);
       return n_ended;
     }
 
   record.line = lines->number;
+  record.stamp = has_delta ? boot->sum_of_deltas : record.stamp;
+  boot->dated_among_records = boot->dated;
   boot->has_span |= type != INITCALL_RUN;
   boot->has_stamp |= record.stamp >= 0;
   *sl_vec_push (&boot->records) = record;
@@ -300,6 +342,10 @@ initcall_parse (Initcall *self, const SlReading *reading, GError **error)
                           _ ("A line is longer than 64 KB, the limit for a boot, and was skipped."));
   sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &self->boot.damaged,
                           _ ("A line that may be a record is cut or damaged, and was skipped."));
+  sl_whole_warn_of_lines (
+      self->whole, SL_WARN_OF_LOSS, &self->boot.dated_among_records,
+      _ ("dmesg -H gives a date in place of the time since the line before, once a minute. That time "
+         "is missing here, so a span across it is too short. Save dmesg without -H."));
   self->is_stamped = self->boot.has_stamp && !self->boot.has_late_stamps;
   return n_boots > 0 && !is_too_long;
 }

@@ -46,6 +46,10 @@ typedef struct
   gboolean has_late_stamps; /* they tell when the journal read each line */
   gint64 wall_clock;        /* of its banner, if its stamps are of that clock; otherwise 0 */
   SlTimestamps stamps;
+  gint64 sum_of_deltas; /* where each stamp is the time since the line before */
+  gboolean has_deltas;
+  SlLineTally dated; /* among those, later lines that have a date instead */
+  SlLineTally dated_among_records;
   guint64 n_dropped;
   SL_VEC (guint32) drops; /* how many records came before each loss */
   SlLineTally damaged;

@@ -151,6 +151,7 @@ static void
 find_parents (Initcall *self)
 {
   g_autoptr (GTree) later = g_tree_new (compare_thread_and_start);
+  guint64 n_guessed = 0;
 
   for (guint32 i = self->n_complete; i-- > 0;)
     {
@@ -161,9 +162,16 @@ find_parents (Initcall *self)
 
       if (call->record->type == INITCALL_PROBE && around != NULL && around->record->thread == call->record->thread)
         call->parent = (guint32) (around - self->calls.at);
+      n_guessed += call->parent != SL_NONE && call->record->thread == 0;
       /* Of those that start together, the first to close replaces the others. */
       g_tree_insert (later, call, call);
     }
+  if (n_guessed > 0)
+    sl_whole_warn (
+        self->whole, SL_WARN_OF_ROUTINE,
+        _ ("The log names no threads, so it is a guess that a probe belongs to the call that was running, and "
+           "so is that call's self time. A kernel with CONFIG_PRINTK_CALLER names them. Such probes: %s."),
+        sl_figure_count (n_guessed).text);
 }
 
 static int

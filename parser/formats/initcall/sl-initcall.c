@@ -75,7 +75,6 @@ read_boot (const SlReading *reading, SlWhole *whole, GError **error)
 const SlFormat sl_initcall_format = {
   .id = "linux-initcall",
   .title = "Linux",
-  .summary = N_ ("logs of Linux booted with initcall_debug"),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_PATH_KINDS,
   .track_types = track_types,
   .category_titles = {

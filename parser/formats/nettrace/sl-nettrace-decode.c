@@ -155,13 +155,21 @@ nt_decoder_tie (NtDecoder *self, SlTie *tie, guint32 callsite, const NtLabels *l
   span->id = self->thread_id;
 }
 
-/* The tie is the span's ID, or else the activity's, or else the thread. */
+/* A Stop looks for its Start by these, in this order. */
+enum
+{
+  BY_NAME_AND_BOND,
+  BY_ID,             /* whatever its name, as BeginQuery and EndQuery have different ones */
+  BY_NAME_AND_THREAD /* when an activity nests in itself, EventSource gives only the innermost Stop its ID */
+};
+
+/* The bond is the span's ID, or else the activity's, or else the thread. */
 static void
 tie_region (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean begins)
 {
   const NtType *type = self->reader.type;
   SlTie tie = { .track = self->track, .kind = SL_KIND_REGION, .type = begins ? SL_TIE_BEGIN_ADRIFT : SL_TIE_END };
-  guint64 bond;
+  guint64 process = nt_process_of (self->thread_id), bond;
 
   if (G_UNLIKELY (site->region == 0))
     {
@@ -190,8 +198,13 @@ tie_region (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean begi
     {
       bond = tie.parent_family = tie.families[1] = nt_hash (NT_KEY_THREAD, self->thread_id, 0, 0);
       tie.type = begins ? SL_TIE_BEGIN : SL_TIE_END;
+      tie.lacks_id = TRUE;
     }
-  tie.key = nt_hash (NT_KEY_SPAN, bond, site->name_hash, nt_process_of (self->thread_id));
+  tie.keys[BY_NAME_AND_BOND] = nt_hash (NT_KEY_SPAN, bond, site->name_hash, process);
+  if (!tie.lacks_id)
+    tie.keys[BY_ID] = nt_hash (NT_KEY_SPAN, bond, 0, process);
+  if (begins ? !tie.lacks_id : tie.lacks_id)
+    tie.keys[BY_NAME_AND_THREAD] = nt_hash (NT_KEY_THREAD, self->thread_id, site->name_hash, 0);
   nt_decoder_tie (self, &tie, site->region - 1, labels);
 }
 

@@ -54,6 +54,7 @@ typedef enum
   NT_KEY_PAUSE,
   NT_KEY_JIT,
   NT_KEY_CONTENTION,
+  NT_KEY_WAIT_HANDLE,
   NT_KEY_STATE
 } NtKey;
 

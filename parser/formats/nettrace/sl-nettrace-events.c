@@ -8,6 +8,7 @@ typedef struct
   SlEvent event;
   NtReader *reader;
   guint32 thread;
+  SlFields *fields; /* to work in */
 } Event;
 
 static NtReader *
@@ -61,7 +62,32 @@ describe_track (const SlEvent *event)
   return g_strdup (nt_reader_get_thread (reader_of (event), ((const Event *) event)->thread)->title);
 }
 
-static const SlEventClass event_class = { read_fields, read_labels, read_traits, read_stack, describe_track };
+/* The time of a switch is in ticks. */
+static gint64
+read_weight (const SlEvent *event)
+{
+  const NtReader *reader = reader_of (event);
+  gboolean is_switch = reader->type->callsite.role == SL_EVENT_SWITCH;
+  SlFields *fields = ((const Event *) event)->fields;
+
+  if (reader->type->meaning != NT_MEANS_WEIGHT)
+    return 1;
+  sl_event_read_fields (event, fields);
+
+  int index = sl_fields_find (fields, "Value");
+  const SlField *value = index >= 0 ? &fields->items.at[index] : NULL;
+
+  if (value == NULL || !(value->type == SL_FIELD_UNSIGNED || (value->type == SL_FIELD_SIGNED && value->integer >= 0)))
+    return is_switch ? 0 : 1;
+
+  gint64 weight = (gint64) MIN (value->natural, (guint64) SL_TIME_MAX);
+
+  return is_switch ? MIN (nt_scale_ticks (reader->header, weight), SL_TIME_MAX) : weight;
+}
+
+static const SlEventClass event_class = {
+  read_fields, read_labels, read_traits, read_stack, describe_track, read_weight
+};
 
 static guint
 hash_callsite (gconstpointer callsite)
@@ -84,6 +110,7 @@ nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError
 {
   g_autoptr (GHashTable) sites = g_hash_table_new (hash_callsite, callsites_equal); /* the first of each, plus 1 */
   g_auto (NtReader) reader = { 0 };
+  g_auto (SlFields) fields = { 0 };
   SL_VEC (SlEventHandler) handlers = { 0 };
 
   for (nt_reader_init (&reader, part); nt_reader_next (&reader);)
@@ -110,7 +137,8 @@ nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError
       Event event = { { &event_class, reader.time, nt_reader_get_place (&reader),
                         nt_reader_get_thread (&reader, thread)->id, nt_reader_get_stack (&reader), NT_TRACK_THREAD },
                       &reader,
-                      thread };
+                      thread,
+                      &fields };
 
       handler->call (&event.event, handler->data);
     }

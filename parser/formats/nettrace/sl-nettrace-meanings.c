@@ -20,9 +20,6 @@ static const SlNoteType note_short_payload = {
   N_ ("An event of the runtime is too short for its fields. It is listed, but gave no span, value or symbol."), TRUE
 };
 
-static const SlNoteType note_weight = { N_ (
-    "A sample has a weight other than 1. Each counts once, so shares of samples are not shares of their weight.") };
-
 static void
 tie_work (NtDecoder *self, SlTie tie, const char *name, const char *reason, SlState state)
 {
@@ -46,7 +43,7 @@ read_collection (NtDecoder *self, SlCursor *in, gboolean begins)
   if (!in->failed)
     tie_work (
         self,
-        (SlTie){ .key = nt_hash (NT_KEY_COLLECTION, nt_process_of (self->thread_id), count, 0),
+        (SlTie){ .keys = { nt_hash (NT_KEY_COLLECTION, nt_process_of (self->thread_id), count, 0) },
                  .track = nt_decoder_get_process_track (self, is_background ? NT_TRACK_BACKGROUND : NT_TRACK_COLLECTOR),
                  .kind = SL_KIND_GC,
                  .type = begins ? SL_TIE_BEGIN : SL_TIE_END },
@@ -61,7 +58,7 @@ read_pause (NtDecoder *self, SlCursor *in, gboolean begins)
 
   if (!begins || reason == SUSPENDED_TO_COLLECT || reason == SUSPENDED_TO_PREPARE)
     tie_work (self,
-              (SlTie){ .key = nt_hash (NT_KEY_PAUSE, self->thread_id, 0, 0),
+              (SlTie){ .keys = { nt_hash (NT_KEY_PAUSE, self->thread_id, 0, 0) },
                        .track = begins ? nt_decoder_get_process_track (self, NT_TRACK_PAUSES) : self->track,
                        .kind = SL_KIND_GC,
                        .type = begins ? SL_TIE_BEGIN : SL_TIE_END_IF_OPEN },
@@ -92,7 +89,7 @@ tie_state (NtDecoder *self, guint64 key, SlTieType type, const char *reason, SlS
   guint64 family = nt_hash (NT_KEY_STATE, self->thread_id, 0, 0);
 
   tie_work (self,
-            (SlTie){ .key = key,
+            (SlTie){ .keys = { key },
                      .families = { family },
                      .parent_family = family,
                      .track = self->track,
@@ -128,7 +125,9 @@ static void
 read_method (NtDecoder *self, SlCursor *in, gboolean is_loaded)
 {
   guint64 method = sl_cursor_fixed (in, 8);
-  SlSymbol symbol = { .process = nt_process_of (self->thread_id) };
+  SlSymbol symbol = { .process = nt_process_of (self->thread_id),
+                      .time = self->reader.time,
+                      .life = is_loaded ? SL_SYMBOL_LOADED : SL_SYMBOL_PRESENT };
 
   sl_cursor_take (in, 8);
   symbol.address = sl_cursor_fixed (in, 8);
@@ -208,14 +207,16 @@ nt_decoder_interpret (NtDecoder *self)
       tie_state (self, nt_hash (NT_KEY_CONTENTION, self->thread_id, 0, 0),
                  meaning == NT_MEANS_CONTENTION_START ? SL_TIE_BEGIN : SL_TIE_END, "lock contention", SL_STATE_BLOCKED);
       break;
+    case NT_MEANS_HANDLE_WAIT_START:
+    case NT_MEANS_HANDLE_WAIT_END:
+      tie_state (self, nt_hash (NT_KEY_WAIT_HANDLE, self->thread_id, 0, 0),
+                 meaning == NT_MEANS_HANDLE_WAIT_START ? SL_TIE_BEGIN : SL_TIE_END, "wait handle", SL_STATE_BLOCKED);
+      break;
     case NT_MEANS_SYMBOL:
     case NT_MEANS_PROCESS:
       in.failed = !read_universal (self, meaning == NT_MEANS_PROCESS);
       break;
-    case NT_MEANS_WEIGHTED_SAMPLE:
-      if (sl_cursor_left (&in) > 0 && sl_cursor_byte (&in) != 1)
-        sl_builder_note (self->builder, &note_weight, 1, self->reader.time);
-      break;
+    case NT_MEANS_WEIGHT:
     case NT_MEANS_NOTHING:
     default:
       break;

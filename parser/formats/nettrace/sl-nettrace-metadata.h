@@ -70,9 +70,11 @@ typedef enum
   NT_MEANS_METHOD,
   NT_MEANS_CONTENTION_START,
   NT_MEANS_CONTENTION_END,
+  NT_MEANS_HANDLE_WAIT_START,
+  NT_MEANS_HANDLE_WAIT_END,
   NT_MEANS_SYMBOL,
   NT_MEANS_PROCESS,
-  NT_MEANS_WEIGHTED_SAMPLE,
+  NT_MEANS_WEIGHT, /* its field "Value" says what the event counts for */
 } NtMeaning;
 
 typedef struct

@@ -28,6 +28,7 @@ typedef struct
 typedef struct
 {
   guint64 epochs[NT_N_SUBJECTS]; /* where they begin */
+  guint64 previous_point;        /* the offset of the sequence point before its unit, or 0 */
   SlRange time;                  /* the first of a unit reaches back as far as SL_RANGE_ALL, and the last as far on */
 } NtPiece;
 

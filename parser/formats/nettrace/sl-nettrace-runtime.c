@@ -57,6 +57,7 @@ static const char *const suspension_reasons[] = { "SuspendOther",
                                                   NULL };
 static const char *const allocation_kinds[] = { "Small", "Large", "Pinned", NULL };
 static const char *const contention_kinds[] = { "Managed", "Native", NULL };
+static const char *const wait_sources[] = { "Unknown", "MonitorWait", NULL };
 static const char *const sample_types[] = { "Error", "External", "Managed", NULL };
 
 static const Member bare[] = { CLR, { 0 } };
@@ -243,8 +244,10 @@ static const Known runtime[] = {
   { 292, "AssemblyLoader/ResolutionAttempted" },
   { 296, "AssemblyLoader/KnownPathProbed" },
   { 300, "ExecutionCheckpoint", checkpoint },
-  { 301, "WaitHandleWait/Start" },
-  { 302, "WaitHandleWait/Stop" },
+  { 301, "WaitHandleWait/Start",
+    MEMBERS ({ "WaitSource", NT_UINT8, wait_sources }, { "AssociatedObjectID", NT_POINTER }, CLR),
+    NT_MEANS_HANDLE_WAIT_START },
+  { 302, "WaitHandleWait/Stop", MEMBERS (CLR), NT_MEANS_HANDLE_WAIT_END },
   { 303, "AllocationSampling/AllocationSampled" },
   { 0 },
 };
@@ -302,10 +305,10 @@ complete_universal (NtDraft *self, gboolean is_system)
     if (field->code == NT_UTF8_UNIT)
       field->code = NT_COUNTED_TEXT;
 
-  if (!is_system && g_str_equal (self->name, "cpu"))
+  if (!is_system && (g_str_equal (self->name, "cpu") || g_str_equal (self->name, "cswitch")))
     {
-      self->type.callsite.role = SL_EVENT_SAMPLE;
-      self->type.meaning = NT_MEANS_WEIGHTED_SAMPLE;
+      self->type.callsite.role = g_str_equal (self->name, "cpu") ? SL_EVENT_SAMPLE : SL_EVENT_SWITCH;
+      self->type.meaning = NT_MEANS_WEIGHT;
     }
   else if (is_system && g_str_equal (self->name, "ProcessSymbol"))
     self->type.meaning = NT_MEANS_SYMBOL;

@@ -36,6 +36,7 @@ typedef struct
   /* The open unit. */
   SlEntry entry;
   NtPiece piece;
+  guint64 last_point_start;
   guint64 last_point; /* the end of the last sequence point after its events, or 0 */
   guint n_blocks;     /* since the last sequence point */
   SL_VEC (Events) events;
@@ -160,6 +161,7 @@ close_unit (Scan *self, guint64 end)
       self->scanner->add_segment (self->scanner, &entry);
     }
   self->entry = (SlEntry){ .unit = entry.unit + 1, .offset = end };
+  self->piece.previous_point = self->last_point_start;
   self->events.len = 0;
   self->last_point = 0;
 }
@@ -182,12 +184,13 @@ add_events (Scan *self, const NtBlock *block)
 }
 
 static void
-add_sequence_point (Scan *self, const NtBlock *block, guint64 end)
+add_sequence_point (Scan *self, const NtBlock *block, guint64 start, guint64 end)
 {
   for (NtSubject subject = 0; subject < NT_N_SUBJECTS; subject++)
     if (block->point.flushes & 1u << subject)
       self->epochs[subject] = end;
   self->last_point = self->events.len > 0 ? end : 0;
+  self->last_point_start = start;
   self->n_blocks = 0;
 }
 
@@ -228,7 +231,7 @@ add_block (Scan *self, const NtBlock *block, guint64 start, guint64 end, GError 
   if (block->kind == NT_BLOCK_EVENTS)
     add_events (self, block);
   else if (block->kind == NT_BLOCK_SEQUENCE)
-    add_sequence_point (self, block, end);
+    add_sequence_point (self, block, start, end);
   return block->kind != NT_BLOCK_METADATA || self->knows_version || look_for_tags (self, block, error);
 }
 
@@ -263,7 +266,8 @@ finish (Scan *self, NtRead result, guint64 end, gboolean has_more)
         sl_figure_count (end).text);
   else if (has_more)
     message = g_strdup_printf (
-        _ ("The trace ends at byte %s, but the file goes on. The rest was not read: it is damaged, or another trace."),
+        _ ("The trace ends at byte %s, but the file goes on, and the rest was not read. If several traces were joined, "
+           "open each by itself."),
         sl_figure_count (end).text);
   else if (self->entry.unit == 0 && self->n_faulty > 0)
     message = g_strdup (_ ("The trace has damaged blocks, and no events outside them."));

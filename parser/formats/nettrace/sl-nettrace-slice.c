@@ -1,4 +1,6 @@
-/* A slice is the file's header, the definitions that are in force as its first unit begins, its units, and an end. */
+/* A slice is the file's header, the definitions that are in force as its first unit begins, the sequence point before
+ * that, its units, and an end. The point says where each thread's numbers stand, so that earlier events are not taken
+ * for lost. */
 
 #include "formats/nettrace/sl-nettrace-private.h"
 
@@ -57,6 +59,25 @@ copy_unit (Writer *self, const SlEntry *unit, GError **error)
   return TRUE;
 }
 
+/* Threads that were flushed may come back with any number, and no later sequence point need list them. */
+static gboolean
+put_thread_flush (Writer *self, GError **error)
+{
+  guint8 block[4 + 8 + 4 + 4] = { sizeof block - 4, [3] = NT_BLOCK_SEQUENCE, [12] = 1u << NT_THREADS };
+
+  memcpy (block + 4, &(guint64){ GUINT64_TO_LE (self->header->sync_ticks) }, 8);
+  return put (self, block, sizeof block, error);
+}
+
+static gboolean
+copy_point (Writer *self, guint64 offset, GError **error)
+{
+  NtWalk walk = { self->header, offset, self->slicing->cancellable };
+  NtBlock block;
+
+  return nt_walk_again (&walk, &block, error) && copy_block (&block, self, error);
+}
+
 gboolean
 nt_write_slice (SlSlicing *slicing, GError **error)
 {
@@ -65,9 +86,13 @@ nt_write_slice (SlSlicing *slicing, GError **error)
   NtPiece first = nt_piece_of (&slicing->units[0]);
   gboolean is_written = copy (&self, 0, trace->header.first_block, error);
 
+  if (is_written && first.epochs[NT_THREADS] > trace->header.first_block)
+    is_written = put_thread_flush (&self, error);
   for (NtSubject subject = 0; is_written && subject < NT_N_SUBJECTS; subject++)
     is_written = nt_catalogue_visit (trace->catalogue, subject, first.epochs[subject], slicing->units[0].offset,
                                      copy_block, &self, error);
+  if (is_written && first.previous_point != 0)
+    is_written = copy_point (&self, first.previous_point, error);
   for (guint i = 0; is_written && i < slicing->n_units; i++)
     is_written = copy_unit (&self, &slicing->units[i], error);
   return is_written && (trace->header.is_version_6 ? put (&self, "\0\0\0\0", 4, error) : put (&self, "\1", 1, error));

@@ -27,14 +27,23 @@ static const SlTrackType track_types[] = {
                           .group = N_ ("Activities") },
 };
 
+/* The runtime's EP_MAX_STACK_DEPTH. */
+#define MOST_FRAMES 100
+
 static const SlValue values[] = {
   { "samples", N_ ("Samples"), SL_OF_SAMPLES, SL_UNIT_COUNT,
     N_ (".NET's own samples are thread time, as they include sleeping threads. Those of Universal.Events are CPU "
         "time."),
-    N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."), .is_estimate = TRUE },
+    N_ ("Record the provider Microsoft-DotNETCore-SampleProfiler."), .is_estimate = TRUE, .role = SL_EVENT_SAMPLE,
+    .most_frames = MOST_FRAMES },
   SL_VALUE_WALL,
-  { "lock", N_ ("Lock Waits"), SL_OF_WAITS, SL_UNIT_NANOSECONDS, N_ ("Every wait for a contended lock."),
-    N_ ("Record Microsoft-Windows-DotNETRuntime with the keyword 0x4000."), .states = 1u << SL_STATE_BLOCKED },
+  { "lock", N_ ("Lock Waits"), SL_OF_WAITS, SL_UNIT_NANOSECONDS,
+    N_ ("Every wait for a contended lock, or for a wait handle such as a Mutex or a Semaphore."),
+    N_ ("Record Microsoft-Windows-DotNETRuntime with the keywords 0x40000004000, at level 5."),
+    .states = 1u << SL_STATE_BLOCKED, .most_frames = MOST_FRAMES },
+  { "wait", N_ ("Off the CPU"), SL_OF_SAMPLES, SL_UNIT_NANOSECONDS,
+    N_ ("The time for which threads were switched out, by the stack at which they blocked."),
+    N_ ("Record the cswitch events of the provider Universal.Events, with their stacks."), .role = SL_EVENT_SWITCH },
   { 0 },
 };
 
@@ -94,7 +103,6 @@ read_stack (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GErro
 const SlFormat sl_nettrace_format = {
   .id = "nettrace",
   .title = "NetTrace",
-  .summary = N_ ("NetTrace 4 to 6, from .NET and record-trace"),
   .region_hint = N_ (
       "Write events named …Start and …Stop from an EventSource, and record its provider, to see them as activities."),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC)

@@ -98,7 +98,9 @@ typedef struct
   SL_VEC (guint32) lines;
   GHashTable *label_sets; /* GBytes, to an index of the profile's labels */
   gsize n_label_bytes;
-  guint64 n_expanded; /* the bytes of the frames and labels that samples have referred to */
+  GRegex *drop_frames, *keep_frames; /* or NULL */
+  SL_VEC (guint8) verdicts;          /* of those, by name */
+  guint64 n_expanded;                /* the bytes of the frames and labels that samples have referred to */
 
   /* Of the present sample. */
   SL_VEC (guint32) frames;
@@ -117,6 +119,9 @@ reader_clear (Reader *self)
   sl_vec_clear (&self->locations);
   sl_vec_clear (&self->lines);
   g_hash_table_unref (self->label_sets);
+  g_clear_pointer (&self->drop_frames, g_regex_unref);
+  g_clear_pointer (&self->keep_frames, g_regex_unref);
+  sl_vec_clear (&self->verdicts);
   sl_vec_clear (&self->frames);
   sl_vec_clear (&self->amounts);
   g_string_free (self->labels, TRUE);
@@ -128,6 +133,16 @@ static gboolean
 is_message (guint64 number)
 {
   return number < STRING || number == PERIOD_TYPE;
+}
+
+/* Other formats in protobuf begin with a message in field 1 too, such as Perfetto's and OpenTelemetry's. */
+static gboolean
+is_value_type (SlCursor body)
+{
+  for (PprofField field; pprof_next_field (&body, &field);)
+    if (field.number > TYPE_UNIT + 1 || field.type != PPROF_VARINT)
+      return FALSE;
+  return TRUE;
 }
 
 /* There is no magic number. But a profile soon has a message that begins with a small number, or an empty string, and
@@ -145,6 +160,8 @@ pprof_is_proto (const guint8 *head, gsize size)
         return FALSE;
       if (field.number == STRING)
         return sl_cursor_left (&field.body) == 0;
+      if (field.number == SAMPLE_TYPE && !is_value_type (field.body))
+        return FALSE;
       if (is_message (field.number) && sl_cursor_left (&field.body) > 0 && *field.body.at <= (LOCATION_ADDRESS << 3)
           && (*field.body.at % 8 == 0 || field.number == SAMPLE))
         return pprof_read_numbers (field.body, &(guint64){ 0 }, 1);
@@ -279,7 +296,7 @@ read_function (Reader *self, SlCursor body)
 
   get_string (self, numbers[FUNCTION_FILE]);
   if (*known != SL_NONE)
-    refuse (self, _ ("two functions have the ID %s"), numbers[FUNCTION_ID]);
+    refuse (self, _ ("two functions have the ID %s, as when two profiles are joined"), numbers[FUNCTION_ID]);
   *known = sl_names_add (self->profile->table->names, name[0] != '\0' ? name : system_name);
   self->profile->has_start_lines |= numbers[FUNCTION_START_LINE] != 0;
 }
@@ -381,6 +398,73 @@ keep_labels (Reader *self)
   return self->profile->labels->len - 1;
 }
 
+static GRegex *
+compile_frames (Reader *self, int field)
+{
+  const char *pattern = get_string (self, self->numbers[field]);
+  g_autofree char *whole = g_strdup_printf ("\\A(?:%s)\\z", pattern);
+  GRegex *regex = pattern[0] != '\0' ? g_regex_new (whole, 0, 0, NULL) : NULL;
+
+  if (regex == NULL && pattern[0] != '\0')
+    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY, _ ("The profile's “%s” is no valid pattern, and was not applied."),
+                   field == DROP_FRAMES ? "drop_frames" : "keep_frames");
+  return regex;
+}
+
+/* As pprof does, it matches a C++ name without its arguments. */
+static gboolean
+judge_frame (Reader *self, const char *name)
+{
+  const char *end = name += name[0] == '.';
+
+  while (*end != '\0' && *end != '(')
+    end += g_str_has_prefix (end, "operator()") ? strlen ("operator()") : 1;
+  while (g_str_has_prefix (end, "(anonymous namespace)"))
+    end += 1 + strcspn (end + 1, "(");
+
+  g_autofree char *plain = g_strndup (name, (gsize) (end - name));
+  GError *fault = NULL;
+  gboolean is_dropped =
+      self->error == NULL && g_regex_match_full (self->drop_frames, plain, -1, 0, 0, NULL, &fault)
+      && (self->keep_frames == NULL || !g_regex_match_full (self->keep_frames, plain, -1, 0, 0, NULL, &fault));
+
+  if (fault != NULL)
+    g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT, _ ("The profile's “drop_frames” cannot be applied: %s."),
+                 fault->message);
+  g_clear_error (&fault);
+  return is_dropped;
+}
+
+static gboolean
+is_dropped (Reader *self, guint32 name)
+{
+  enum
+  {
+    UNKNOWN,
+    KEPT,
+    DROPPED
+  };
+
+  sl_vec_extend (&self->verdicts, name + 1);
+  g_assert (self->verdicts.at != NULL);
+  if (self->verdicts.at[name] == UNKNOWN)
+    self->verdicts.at[name] = judge_frame (self, sl_names_get (self->profile->table->names, name)) ? DROPPED : KEPT;
+  return self->verdicts.at[name] == DROPPED;
+}
+
+/* Returns how many of the innermost frames go. Those at the root stay, so that no stack becomes empty. */
+static guint
+count_dropped (Reader *self)
+{
+  guint count = self->drop_frames != NULL ? self->frames.len : 0;
+
+  while (count > 0 && is_dropped (self, self->frames.at[count - 1]))
+    count--;
+  while (count > 0 && !is_dropped (self, self->frames.at[count - 1]))
+    count--;
+  return count;
+}
+
 static void
 read_sample (Reader *self, SlCursor body)
 {
@@ -401,9 +485,11 @@ read_sample (Reader *self, SlCursor body)
   check_message (self, !body.failed, start);
   if (self->amounts.len != self->profile->values.len)
     refuse (self, _ ("sample %s does not have one value for each sample type"), self->profile->records.len + 1);
+  guint n_dropped = self->error == NULL ? count_dropped (self) : 0;
+
   if (self->error == NULL)
-    pprof_add_record (self->profile, self->frames.at, self->frames.len, keep_labels (self), self->amounts.at,
-                      &self->error);
+    pprof_add_record (self->profile, n_dropped > 0 ? self->frames.at + n_dropped : self->frames.at,
+                      self->frames.len - n_dropped, keep_labels (self), self->amounts.at, &self->error);
 }
 
 static void
@@ -419,10 +505,6 @@ describe (Reader *self)
   whole->wall_clock = MAX ((gint64) self->numbers[TIME], 0);
   if (self->period != NULL)
     sl_whole_add_fact (whole, _ ("Sampling period"), self->period);
-  if (get_string (self, self->numbers[DROP_FRAMES])[0] != '\0')
-    sl_whole_warn (
-        whole, SL_WARN_OF_ROUTINE,
-        _ ("The profile names frames that pprof would leave out, with all that they call. Here they are kept."));
 }
 
 gboolean
@@ -448,6 +530,8 @@ pprof_read_proto (const SlReading *reading, SlWhole *whole, GError **error)
     pprof_add_value (whole, "samples", "count", NULL);
   walk (&self, FUNCTION, read_function);
   walk (&self, LOCATION, read_location);
+  self.drop_frames = compile_frames (&self, DROP_FRAMES);
+  self.keep_frames = compile_frames (&self, KEEP_FRAMES);
   walk (&self, SAMPLE, read_sample);
   describe (&self);
   if (self.error != NULL)

@@ -23,6 +23,7 @@ typedef struct
   double cycles_per_ns;
   gboolean has_names;
   SlLineTally foreign;
+  gint64 period;
 
   /* Of the present record. */
   char *addresses; /* NULL if there is none */
@@ -40,13 +41,22 @@ reader_clear (Reader *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 
+static gboolean
+is_heading (const char *line)
+{
+  return g_str_equal (line, "--- contention:") || g_str_equal (line, "--- mutex:");
+}
+
+/* Go's other profiles begin "NAME profile: total N", or "heap profile: ". The reader says how to fetch them. */
 SlEvidence
 pprof_recognise_text (const char *line)
 {
-  if (g_str_equal (line, "--- contention:") || g_str_equal (line, "--- mutex:"))
+  const char *total = strstr (line, " profile: total ");
+
+  if (is_heading (line))
     return SL_EVIDENCE_RECORD;
-  return g_str_has_prefix (line, "heap profile: ") || g_str_has_prefix (line, "goroutine profile: ")
-                 || g_str_has_prefix (line, "threadcreate profile: ")
+  return g_str_has_prefix (line, "heap profile: ")
+                 || (total != NULL && memchr (line, ';', (gsize) (total - line)) == NULL)
              ? SL_EVIDENCE_HINT
              : SL_EVIDENCE_NONE;
 }
@@ -123,7 +133,7 @@ add_frame (Reader *self, char *text, GError **error)
 static gboolean
 read_line (Reader *self, char *line, GError **error)
 {
-  if (pprof_recognise_text (line) == SL_EVIDENCE_RECORD)
+  if (is_heading (line))
     {
       if (self->has_heading)
         return refuse (self, _ ("another profile begins. Open one at a time."), error);
@@ -143,11 +153,34 @@ read_line (Reader *self, char *line, GError **error)
     self->cycles_per_ns = (double) g_ascii_strtoll (line + strlen (RATE), NULL, 10) / 1e9;
   else if (!g_str_has_prefix (line, PERIOD))
     sl_lines_tally (&self->lines, &self->foreign);
-  else if (g_ascii_strtoll (line + strlen (PERIOD), NULL, 10) > 1 && self->whole->warnings[SL_WARN_OF_ODDITY]->len == 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                   _ ("One wait in %s was sampled. The values are shown as they stand: a recent Go has scaled them up "
-                      "already, and an old one has not."),
-                   line + strlen (PERIOD));
+  else
+    self->period = g_ascii_strtoll (line + strlen (PERIOD), NULL, 10);
+  return TRUE;
+}
+
+/* A Go that scales a mutex profile adds the period to a count for each wait that it samples. */
+static gboolean
+scale (Reader *self, GError **error)
+{
+  SlProfile *profile = self->whole->profile;
+  gboolean is_scaled = TRUE;
+
+  for (guint i = 0; i < profile->records.len; i++)
+    is_scaled &= sl_profile_get_amount (profile, i, CONTENTIONS) % self->period == 0;
+  SL_VEC_FOREACH (value, &profile->values)
+    {
+      value->is_estimate = TRUE;
+      value->meaning = sl_whole_keep_text (self->whole, _ ("One wait in %s was sampled."),
+                                           sl_figure_count ((guint64) self->period).text);
+    }
+  if (is_scaled)
+    sl_whole_warn (self->whole, SL_WARN_OF_ROUTINE,
+                   _ ("One wait in %s was sampled. Every count is a multiple of that, so Go has scaled the values up "
+                      "already, and they are shown as they stand."),
+                   sl_figure_count ((guint64) self->period).text);
+  SL_VEC_FOREACH (amount, &profile->amounts)
+    if (!is_scaled && __builtin_mul_overflow (*amount, self->period, amount))
+      return refuse (self, _ ("a value times the sampling period does not fit in 64 bits."), error);
   return TRUE;
 }
 
@@ -165,8 +198,12 @@ pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
   sl_lines_init (&self.lines, reading->sources[0], NULL, reading->cancellable);
   self.lines.longest = SL_MAX_STACK_LINE;
   for (; sl_lines_next (&self.lines); last_line = self.lines.number)
-    if (!read_line (&self, self.lines.text, error))
-      return FALSE;
+    if (!read_line (&self, self.lines.text, sl_lines_is_unended (&self.lines) ? NULL : error))
+      {
+        if (!sl_lines_is_unended (&self.lines))
+          return FALSE;
+        whole->truncated = TRUE;
+      }
   if (!sl_lines_check (&self.lines, error))
     return FALSE;
 
@@ -178,12 +215,20 @@ pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
     }
   if (self.lines.overlong.count > 0)
     return refuse (&self, _ ("a line before it is longer than 16 MB."), error);
-  if (self.has_names && self.frames.len == 0)
-    return refuse (&self, _ ("it is cut off before the last record's frames."), error);
+  whole->truncated |= self.has_names && self.frames.len == 0;
   sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.foreign,
                           _ ("Lines that are no part of a profile were passed over."));
-  if (self.lines.number == last_line)
-    sl_whole_warn (whole, SL_WARN_OF_ROUTINE,
-                   _ ("No blank line ends the last record, so the profile may have been cut."));
-  return end_record (&self, error);
+  if (whole->truncated)
+    {
+      g_clear_pointer (&self.addresses, g_free);
+      sl_whole_warn (whole, SL_WARN_OF_LOSS,
+                     _ ("The profile is cut off at line %s. Its last record was left out, and any that followed are "
+                        "missing. Whole records: %s."),
+                     sl_figure_count (last_line).text, sl_figure_count (whole->profile->records.len).text);
+    }
+  else if (self.lines.number == last_line)
+    sl_whole_warn (whole, SL_WARN_OF_ODDITY,
+                   _ ("No blank line ends the last record, so the profile may be cut off at line %s."),
+                   sl_figure_count (last_line).text);
+  return end_record (&self, error) && (self.period <= 1 || scale (&self, error));
 }

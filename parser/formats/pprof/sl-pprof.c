@@ -18,19 +18,32 @@ static const struct
   { "inuse_objects", N_ ("Objects in Use") },
 };
 
-static const char *const units[] = { [SL_UNIT_COUNT] = "count",
-                                     [SL_UNIT_BYTES] = "bytes",
-                                     [SL_UNIT_NANOSECONDS] = "nanoseconds",
-                                     [SL_UNIT_MICROSECONDS] = "microseconds",
-                                     [SL_UNIT_MILLISECONDS] = "milliseconds",
-                                     [SL_UNIT_SECONDS] = "seconds" };
+/* The spellings that pprof knows, each of which may also end in an s. */
+static const char *const units[SL_N_UNITS][4] = {
+  [SL_UNIT_COUNT] = { "count" },
+  [SL_UNIT_BYTES] = { "byte", "b" },
+  [SL_UNIT_KILOBYTES] = { "kilobyte", "kb", "kbyte" },
+  [SL_UNIT_MEGABYTES] = { "megabyte", "mb", "mbyte" },
+  [SL_UNIT_GIGABYTES] = { "gigabyte", "gb", "gbyte" },
+  [SL_UNIT_NANOSECONDS] = { "nanosecond", "ns" },
+  [SL_UNIT_MICROSECONDS] = { "microsecond", "us", "μs", "µs" },
+  [SL_UNIT_MILLISECONDS] = { "millisecond", "ms" },
+  [SL_UNIT_SECONDS] = { "second", "s", "sec" },
+  [SL_UNIT_MINUTES] = { "minute", "min" },
+  [SL_UNIT_HOURS] = { "hour", "hr" },
+};
 
 SlUnit
 pprof_parse_unit (const char *name)
 {
-  for (SlUnit unit = 0; unit < G_N_ELEMENTS (units); unit++)
-    if (g_str_equal (name, units[unit]))
-      return unit;
+  g_autofree char *word = g_ascii_strdown (name, -1);
+
+  if (g_utf8_strlen (word, -1) > 2 && g_str_has_suffix (word, "s"))
+    word[strlen (word) - 1] = '\0';
+  for (SlUnit unit = 0; unit < SL_N_UNITS; unit++)
+    for (gsize i = 0; i < G_N_ELEMENTS (units[unit]); i++)
+      if (g_strcmp0 (word, units[unit][i]) == 0)
+        return unit;
   return SL_UNIT_COUNT;
 }
 
@@ -46,7 +59,7 @@ pprof_add_value (SlWhole *whole, const char *type, const char *unit, const char 
 
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
     title = g_str_equal (type, titles[i].type) ? _ (titles[i].title) : title;
-  value.title = unit[0] == '\0' || g_str_equal (unit, units[value.unit])
+  value.title = unit[0] == '\0' || value.unit != SL_UNIT_COUNT || g_str_equal (unit, "count")
                     ? title
                     : sl_whole_keep_text (whole, "%s (%s)", title, unit);
   if (period != NULL)
@@ -77,6 +90,28 @@ pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 l
   return sl_profile_add_record (profile, (SlFrames){ frames, n_frames }, labels, amounts, error);
 }
 
+/* Go keeps so many frames of a stack, by its version and the kind of profile, and loses the outer ones. */
+static void
+warn_of_cut_stacks (SlWhole *whole)
+{
+  const SlProfile *profile = whole->profile;
+  guint deepest = 0;
+  guint64 n_deepest = 0;
+
+  SL_VEC_FOREACH (record, &profile->records)
+    {
+      guint depth = sl_stack_table_get (profile->table, record->stack).len;
+
+      n_deepest = depth > deepest ? 1 : n_deepest + (depth == deepest);
+      deepest = MAX (deepest, depth);
+    }
+  if (deepest == 32 || deepest == 64 || deepest == 128)
+    sl_whole_warn (whole, SL_WARN_OF_ROUTINE,
+                   _ ("The deepest stacks have exactly %u frames, so the profiler has probably cut off their outer "
+                      "ones, and the totals of outer callers are too low. Such stacks: %s."),
+                   deepest, sl_figure_count (n_deepest).text);
+}
+
 static char *
 probe (const guint8 *head, gsize size, GError **error)
 {
@@ -91,14 +126,15 @@ read_profile (const SlReading *reading, SlWhole *whole, GError **error)
 
   whole->profile = sl_profile_new ();
   whole->title = _ ("pprof profile");
-  return size >= 0 && (pprof_is_proto (head, (gsize) size) ? pprof_read_proto : pprof_read_text) (reading, whole, error)
-         && sl_profile_finish (whole->profile, reading->sources[0], error);
+  if (size < 0 || !(pprof_is_proto (head, (gsize) size) ? pprof_read_proto : pprof_read_text) (reading, whole, error))
+    return FALSE;
+  warn_of_cut_stacks (whole);
+  return sl_profile_finish (whole->profile, reading->sources[0], error);
 }
 
 const SlFormat sl_pprof_format = {
   .id = "pprof",
   .title = "pprof",
-  .summary = N_ ("profiles, and block and mutex profiles as text"),
   .label_hint = N_ ("No sample has a label “workload.id”. In Go, set one with pprof.Do and pprof.Labels."),
   .recognise = pprof_recognise_text,
   .probe = probe,

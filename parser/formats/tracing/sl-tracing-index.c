@@ -19,18 +19,36 @@ compare_fields (const void *a, const void *b)
 }
 
 void
-tracing_mention_read (TracingMention *self, const SlJsonValue *span)
+tracing_mention_read (TracingMention *self, const SlJsonValue *span, const SlIdMap *replaced)
 {
   TracingSpanIter iter = tracing_span_iter (span);
 
   self->name = iter.name;
   self->hash = self->name_hash = sl_json_hash (&iter.name, 0);
-  for (self->fields.len = 0; tracing_span_iter_next (&iter); self->hash += sl_vec_last (&self->fields)->pair)
+  for (self->fields.len = 0; tracing_span_iter_next (&iter);)
     {
-      guint64 key = sl_json_hash (&iter.key, 0);
+      guint64 key = sl_json_hash (&iter.key, self->name_hash);
+
+      if (replaced->len > 0 && sl_id_map_get (replaced, key) != SL_NONE)
+        continue;
       *sl_vec_push (&self->fields) = (TracingFieldHash){ key, sl_json_hash (&iter.value, key) };
+      self->hash += sl_vec_last (&self->fields)->pair;
     }
   sl_vec_sort (&self->fields, compare_fields);
+}
+
+void
+tracing_mention_compare (const TracingMention *self, const TracingMention *later, SlIdMap *replaced)
+{
+  SL_VEC_FOREACH (field, &later->fields)
+    {
+      const TracingFieldHash *old =
+          self->fields.len > 0 ? bsearch (field, self->fields.at, self->fields.len, sizeof *field, compare_fields)
+                               : NULL;
+
+      if (old != NULL && old->pair != field->pair)
+        *sl_id_map_put (replaced, field->key) = TRUE;
+    }
 }
 
 static int
@@ -122,6 +140,14 @@ void
 tracing_index_remove (TracingIndex *self, TracingEntry *entry)
 {
   g_tree_remove (self->entries, entry);
+}
+
+void
+tracing_index_move (TracingIndex *self, TracingEntry *entry, guint64 from_scope, guint64 to_scope, gpointer span)
+{
+  g_tree_remove (self->entries, entry);
+  entry->hash += to_scope - from_scope;
+  g_tree_insert (self->entries, entry, span);
 }
 
 static const Shapes *

@@ -27,7 +27,10 @@ typedef struct
   SL_VEC (TracingFieldHash) fields; /* by key */
 } TracingMention;
 
-void tracing_mention_read (TracingMention *self, const SlJsonValue *span);
+/* @replaced is a set of the fields whose values record() replaces. They do not identify a span, and are left out. */
+void tracing_mention_read (TracingMention *self, const SlJsonValue *span, const SlIdMap *replaced);
+/* Adds the fields that have another value in @later to @replaced. */
+void tracing_mention_compare (const TracingMention *self, const TracingMention *later, SlIdMap *replaced);
 
 /* One way to find a span. */
 typedef struct
@@ -49,6 +52,7 @@ gboolean tracing_index_learn (TracingIndex *self, const TracingMention *mention)
 void tracing_index_add (TracingIndex *self, TracingEntry *entry, const TracingMention *mention, guint64 scope,
                         gpointer span);
 void tracing_index_remove (TracingIndex *self, TracingEntry *entry);
+void tracing_index_move (TracingIndex *self, TracingEntry *entry, guint64 from_scope, guint64 to_scope, gpointer span);
 
 /* Of those whose fields all recur in @mention, the one whose time is nearest; or NULL. They must have no thread. */
 gpointer tracing_index_find_nearest (TracingIndex *self, const TracingMention *mention, guint64 scope, gint64 time);

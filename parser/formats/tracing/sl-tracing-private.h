@@ -26,7 +26,7 @@ typedef struct
   SlSortKey key;
   SlRange time;
   gint64 reach;
-  gint64 inner_ns;
+
   gint64 busy_ns;
   guint64 id;     /* of a span */
   guint64 parent; /* or the span of a turn or a line; 0 for none */
@@ -44,6 +44,7 @@ typedef struct
 {
   guint32 callsite;
   guint32 of_verb[TRACING_CLOSE + 1]; /* for its ticks and turns */
+  gboolean has_closed;                /* which proves that it is a span's */
 } TracingSite;
 
 /* A line, and what has been looked up for it. */
@@ -82,6 +83,14 @@ typedef struct
   GQueue open;
   guint64 n_spans, n_marked;
   SL_VEC (TracingTurns) entered; /* by thread */
+  SL_VEC (guint64) just_created; /* by thread: the span that its last line created, or 0 */
+
+  /* A close that fits no span may be that of one in which record() replaced a value. The log is then read again, and
+   * such fields are not compared. */
+  SlIdMap *replaced;
+  gboolean may_learn;     /* of more such fields */
+  gboolean finds_by_time; /* since the first such close */
+  guint n_suspects;       /* open spans that such a close seems to belong to */
 
   SlTally guessed, unclosed, orphaned, stepped, coarse, unlisted, unexited;
 } Tracing;
@@ -90,6 +99,10 @@ typedef struct
 guint64 tracing_create (Tracing *self, const TracingStep *step);
 guint64 tracing_close (Tracing *self, const TracingStep *step);
 guint64 tracing_find_current (Tracing *self, const TracingStep *step);
+/* Whether a line that says "new", "enter" or "exit" is an event in which the program logged that word. */
+gboolean tracing_is_logged_word (Tracing *self, const TracingStep *step);
+/* Adds the fields that the suspects had replaced. Returns whether any is new. */
+gboolean tracing_learn_replaced (Tracing *self);
 /* Gives up those that are open. */
 void tracing_end_spans (Tracing *self);
 
@@ -99,5 +112,6 @@ guint64 tracing_exit (Tracing *self, const TracingStep *step);
 void tracing_end_turns (Tracing *self);
 
 /* sl-tracing-read.c */
-gboolean tracing_read_lines (Tracing *tracing, GError **error);
+/* Sets @must_repeat if it has learnt of replaced fields. All else that it has found is then of no use. */
+gboolean tracing_read_lines (Tracing *tracing, gboolean *must_repeat, GError **error);
 gint64 tracing_find_record (SlJsonStream *stream);

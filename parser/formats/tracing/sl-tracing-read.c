@@ -7,6 +7,8 @@
 
 /* The lines of different threads are this much out of order at the very most. */
 #define MOST_DISORDER G_GINT64_CONSTANT (1000000000)
+/* So many are enough to learn from, and reading on would only pile up spans that never close. */
+#define MOST_SUSPECTS 1000
 
 typedef struct
 {
@@ -83,6 +85,7 @@ find_site (Reader *self, guint8 level)
       *index = self->sites.len;
       *sl_vec_push (&self->sites) = site;
     }
+  self->sites.at[*index].has_closed |= self->step.verb == TRACING_CLOSE;
   return self->sites.at[*index];
 }
 
@@ -141,9 +144,16 @@ add_line (Reader *self, guint8 level)
 
   step->place = sl_json_stream_get_place (&tracing->stream, &step->line.object);
   step->verb = tracing_line_get_verb (&step->line, &step->busy_ns, &step->idle_ns);
-  tracing_mention_read (&tracing->own, &step->line.span);
+  tracing_mention_read (&tracing->own, &step->line.span, tracing->replaced);
   step->site = find_site (self, level);
   step->thread = find_thread (self);
+  if (step->verb != TRACING_EVENT && tracing_is_logged_word (tracing, step))
+    {
+      step->verb = TRACING_EVENT;
+      step->site = find_site (self, level);
+    }
+  sl_vec_extend (&tracing->just_created, step->thread + 1);
+  g_assert (tracing->just_created.at != NULL);
 
   self->stamped = (SlRange){ sl_range_is_empty (tracing->time) ? step->time : self->stamped.from, step->time };
   sl_range_include (&tracing->time, step->time, step->time);
@@ -153,6 +163,8 @@ add_line (Reader *self, guint8 level)
 
   guint64 span = play_verb (tracing, step);
   gboolean is_turn = step->verb == TRACING_ENTER || step->verb == TRACING_EXIT;
+
+  tracing->just_created.at[step->thread] = step->verb == TRACING_NEW ? span : 0;
   *(TracingMark *) sl_sorter_add (tracing->marks) =
       (TracingMark){ .key = { step->time, G_MAXINT64, step->place },
                      .parent = span,
@@ -162,6 +174,13 @@ add_line (Reader *self, guint8 level)
                      .type = TRACING_MARK_LINE,
                      .level = level,
                      .is_log = step->verb == TRACING_EVENT };
+}
+
+/* Passes a prefix such as "shop-1 | ", which a container's log puts before each line. */
+static gboolean
+find_brace (SlJsonStream *stream, char first)
+{
+  return first == '{' || sl_json_stream_skip_line (stream, '{') == '{';
 }
 
 /* Returns FALSE at the end. */
@@ -176,15 +195,21 @@ read_line (Reader *self)
   if (first == '\0')
     return FALSE;
 
-  SlJsonFault fault =
-      first == '{' ? sl_json_stream_parse (stream, tracing_line_parse, &self->step.line) : SL_JSON_MALFORMED;
+  if (!find_brace (stream, first))
+    {
+      sl_tally_add (&self->foreign, offset);
+      return TRUE;
+    }
+
+  SlJsonFault fault = sl_json_stream_parse (stream, tracing_line_parse, &self->step.line);
   if (fault != SL_JSON_SOUND)
     {
-      gboolean is_damaged = first == '{' && line->timestamp.type != SL_JSON_ABSENT;
+      gboolean is_damaged = line->timestamp.type != SL_JSON_ABSENT;
 
       /* One that was cut may have been spread over several lines. */
       self->is_cut =
-          (sl_json_stream_skip_line (stream, '\n') == '\0' && first == '{') || (is_damaged && fault == SL_JSON_CUT);
+          (sl_json_stream_skip_line (stream, '\n') == '\0' && (first == '{' || is_damaged || fault == SL_JSON_CUT))
+          || (is_damaged && fault == SL_JSON_CUT);
       if (!self->is_cut)
         sl_tally_add (is_damaged ? &self->damaged : &self->foreign, offset);
       return !self->is_cut;
@@ -219,14 +244,10 @@ warn (Reader *self)
     { &tracing->unlisted, SL_WARN_OF_ODDITY,
       _ ("Spans close without the list of their parents, so none is nested and self times are totals. Leave "
          "with_span_list() on.") },
-    { &tracing->orphaned, SL_WARN_OF_ROUTINE,
-      _ ("Spans have children but never close, and count as incomplete. If record() replaced a value of one, it closes "
-         "as another span, whose self time includes those children.") },
+    { &tracing->orphaned, SL_WARN_OF_ROUTINE, _ ("Spans have children but never close, and count as incomplete.") },
     { &tracing->unexited, SL_WARN_OF_ROUTINE,
       _ ("Lines of “enter” or “exit” that lack the other are not drawn on their threads.") },
-    { &tracing->unclosed, SL_WARN_OF_ROUTINE,
-      _ ("Spans are created that never close. They count as incomplete. So does one in which record() replaced a "
-         "value, which closes as another span.") },
+    { &tracing->unclosed, SL_WARN_OF_ROUTINE, _ ("Spans are created that never close. They count as incomplete.") },
   };
 
   tracing->whole->truncated = self->is_cut;
@@ -236,17 +257,30 @@ warn (Reader *self)
   if (tracing->n_lines[TRACING_NEW] + tracing->n_lines[TRACING_CLOSE] == 0)
     sl_whole_warn (tracing->whole, SL_WARN_OF_ODDITY, _ ("This log has events and no spans. %s"),
                    _ (sl_tracing_format.region_hint));
+  if (tracing->n_lines[TRACING_CLOSE] > 0 && tracing->n_lines[TRACING_NEW] + tracing->n_lines[TRACING_ENTER] == 0)
+    sl_whole_warn (tracing->whole, SL_WARN_OF_ROUTINE,
+                   _ ("This log has only “close” lines, so its nesting is unsure: a span that closes on another thread "
+                      "than its parent's has lost that parent. Record with FmtSpan::FULL to be sure."));
   sl_whole_warn_of_faults (tracing->whole, &tracing->stream, faults, G_N_ELEMENTS (faults));
 }
 
 gboolean
-tracing_read_lines (Tracing *tracing, GError **error)
+tracing_read_lines (Tracing *tracing, gboolean *must_repeat, GError **error)
 {
   g_auto (Reader) self = { tracing };
   SlWhole *whole = tracing->whole;
 
-  while (read_line (&self))
-    continue;
+  gboolean has_more = TRUE;
+
+  while (has_more && !*must_repeat)
+    {
+      has_more = read_line (&self);
+      if (tracing->may_learn && (!has_more || tracing->n_suspects == MOST_SUSPECTS))
+        {
+          *must_repeat = tracing_learn_replaced (tracing);
+          tracing->may_learn = FALSE;
+        }
+    }
   tracing_end_turns (tracing);
   tracing_end_spans (tracing);
   warn (&self);
@@ -275,7 +309,9 @@ tracing_find_record (SlJsonStream *stream)
     {
       guint64 offset = sl_json_stream_tell (stream);
 
-      if (first != '{' || sl_json_stream_parse (stream, tracing_line_parse, &line) != SL_JSON_SOUND)
+      if (!find_brace (stream, first))
+        continue;
+      if (sl_json_stream_parse (stream, tracing_line_parse, &line) != SL_JSON_SOUND)
         sl_json_stream_skip_line (stream, '\n');
       else if (tracing_line_get_level (&line) != 0
                && (line.fields.type != SL_JSON_ABSENT || line.target.type != SL_JSON_ABSENT

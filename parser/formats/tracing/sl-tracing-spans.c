@@ -19,6 +19,7 @@ enum
   UNDER_PARENT,
   BY_CLOSE, /* within its callsite; if it is only mentioned, within no callsite */
   ANYWHERE, /* only if it was created */
+  BY_TIME,  /* within its callsite, whatever its fields; only if it was created, and once a close has fitted no span */
   N_ENTRIES,
 };
 
@@ -32,7 +33,9 @@ struct _Open
   guint n_holds; /* its being open, and its children that are not yet marked */
   gboolean is_created;
   gboolean has_children;
-  TracingMark mark; /* its key's time and its reach cover all that was seen of its tree */
+  gboolean was_entered;
+  SlFilePlace suspected_close; /* the span's object in a close that fits only its time, or 0 */
+  TracingMark mark;            /* its key's time and its reach cover all that was seen of its tree */
 };
 
 static guint64
@@ -74,6 +77,22 @@ open_new (Tracing *self, const TracingStep *step, const SlJsonValue *object, Ope
   return span;
 }
 
+static int
+count_entries (const Tracing *self, const Open *span)
+{
+  return !span->is_created ? ANYWHERE : self->finds_by_time ? N_ENTRIES : BY_TIME;
+}
+
+/* The index knows it by its empty name. */
+static const TracingMention any_span = { 0 };
+
+static void
+file_by_time (Tracing *self, Open *span)
+{
+  span->entries[BY_TIME] = (TracingEntry){ .time = span->mark.time.from, .serial = span->mark.id };
+  tracing_index_add (self->index, &span->entries[BY_TIME], &any_span, scope_of (BY_TIME, span->mark.callsite), span);
+}
+
 static void
 file (Tracing *self, Open *span, const TracingMention *mention, const TracingStep *step)
 {
@@ -82,7 +101,9 @@ file (Tracing *self, Open *span, const TracingMention *mention, const TracingSte
   };
 
   g_queue_push_tail_link (&self->open, &span->link);
-  for (int i = 0; i < (span->is_created ? N_ENTRIES : ANYWHERE); i++)
+  if (count_entries (self, span) > BY_TIME)
+    file_by_time (self, span);
+  for (int i = 0; i < MIN (count_entries (self, span), BY_TIME); i++)
     {
       span->entries[i] =
           (TracingEntry){ .thread = i != BY_CLOSE ? step->thread : 0, .time = step->time, .serial = span->mark.id };
@@ -101,7 +122,8 @@ static void
 unfile (Tracing *self, Open *span)
 {
   g_queue_unlink (&self->open, &span->link);
-  for (int i = 0; i < (span->is_created ? N_ENTRIES : ANYWHERE); i++)
+  self->n_suspects -= span->suspected_close != 0;
+  for (int i = 0; i < count_entries (self, span); i++)
     tracing_index_remove (self->index, &span->entries[i]);
 }
 
@@ -150,7 +172,7 @@ find_mentioned (Tracing *self, const TracingStep *step, const SlJsonValue *objec
       step->verb == TRACING_NEW || self->n_lines[TRACING_CLOSE] > 0 || self->open.length < MOST_IDLE_MENTIONS;
   gboolean is_own_guess = FALSE;
 
-  tracing_mention_read (&self->other, object);
+  tracing_mention_read (&self->other, object, self->replaced);
 
   Open *span = tracing_index_find_likeliest (self->index, &self->other, scope_of (UNDER_PARENT, id_of (parent)),
                                              step->thread, &is_own_guess);
@@ -168,41 +190,122 @@ find_mentioned (Tracing *self, const TracingStep *step, const SlJsonValue *objec
   return span;
 }
 
-/* The innermost of the line's `spans`, which is found from the outermost down. */
-static Open *
-find_innermost (Tracing *self, const TracingStep *step, SlJsonValue *last, gboolean *is_guess)
+/* What a line's `spans` lists. They are found from the outermost down. */
+typedef struct
 {
-  Open *span = NULL;
+  Open *innermost;
+  Open *around;           /* the one before that */
+  gboolean ends_with_own; /* the innermost looks like the line's `span` */
+  gboolean is_guess;
+} Listed;
 
-  for (SlJson json = sl_json_inside (&step->line.spans, SL_JSON_ARRAY); sl_json_next_element (&json, last);)
-    if (last->type == SL_JSON_OBJECT && (span = find_mentioned (self, step, last, span, is_guess)) == NULL)
-      break;
-  return span;
+static Listed
+find_listed (Tracing *self, const TracingStep *step)
+{
+  Listed listed = { 0 };
+  SlJsonValue entry;
+
+  for (SlJson json = sl_json_inside (&step->line.spans, SL_JSON_ARRAY); sl_json_next_element (&json, &entry);)
+    {
+      if (entry.type != SL_JSON_OBJECT)
+        continue;
+      listed.around = listed.innermost;
+      listed.innermost = find_mentioned (self, step, &entry, listed.around, &listed.is_guess);
+      listed.ends_with_own = self->other.hash == self->own.hash;
+      if (listed.innermost == NULL)
+        break;
+    }
+  return listed;
+}
+
+static void
+note_guess (Tracing *self, const TracingStep *step)
+{
+  sl_tally_add (&self->guessed, sl_file_place_get_offset (step->place));
 }
 
 static Open *
 find_parent (Tracing *self, const TracingStep *step)
 {
-  gboolean is_guess = FALSE;
-  SlJsonValue last;
-  Open *parent = find_innermost (self, step, &last, &is_guess);
+  Listed listed = find_listed (self, step);
 
-  if (is_guess)
-    sl_tally_add (&self->guessed, sl_file_place_get_offset (step->place));
-  return parent;
+  if (listed.is_guess)
+    note_guess (self, step);
+  return listed.innermost;
+}
+
+static Open *
+find_created (Tracing *self, const TracingStep *step)
+{
+  return tracing_index_find_likeliest (self->index, &self->own, scope_of (ANYWHERE, 0), step->thread, &(gboolean){ 0 });
+}
+
+static void
+move_under (Tracing *self, Open *span, Open *parent)
+{
+  TracingEntry *entry = &span->entries[UNDER_PARENT];
+  Open *old = span->parent;
+
+  for (const Open *ancestor = parent; ancestor != NULL; ancestor = ancestor->parent)
+    if (ancestor == span)
+      return;
+  tracing_index_move (self->index, entry, scope_of (UNDER_PARENT, id_of (old)), scope_of (UNDER_PARENT, id_of (parent)),
+                      span);
+  span->parent = parent;
+  span->mark.parent = id_of (parent);
+  if (parent != NULL)
+    parent->n_holds++;
+  release (self, old);
+}
+
+/* A `new` line lists the thread's current span, which an explicit `parent:` overrides. Only `enter` lines list the true
+ * ancestors. */
+static Open *
+enter_listed (Tracing *self, const TracingStep *step, Listed listed)
+{
+  Open *span = listed.innermost;
+
+  if (span->was_entered && self->just_created.at[step->thread] != 0)
+    {
+      Open *fresh = find_created (self, step);
+
+      span = id_of (fresh) == self->just_created.at[step->thread] ? fresh : span;
+    }
+  if (!span->was_entered && span->is_created && span->parent != listed.around && !listed.is_guess)
+    move_under (self, span, listed.around);
+  span->was_entered = TRUE;
+  return span;
 }
 
 guint64
 tracing_find_current (Tracing *self, const TracingStep *step)
 {
-  const SlJsonValue *own = &step->line.span;
-  gboolean is_guess = FALSE;
-  SlJsonValue last = { 0 };
-  Open *span = find_innermost (self, step, &last, &is_guess);
+  Listed listed = find_listed (self, step);
 
-  if (own->type == SL_JSON_OBJECT && (last.type != SL_JSON_OBJECT || self->other.hash != self->own.hash))
-    span = find_mentioned (self, step, own, NULL, &is_guess);
-  return id_of (span);
+  if (step->line.span.type == SL_JSON_OBJECT && !listed.ends_with_own)
+    return id_of (find_mentioned (self, step, &step->line.span, NULL, &listed.is_guess));
+  return id_of (step->verb == TRACING_ENTER && listed.innermost != NULL ? enter_listed (self, step, listed)
+                                                                        : listed.innermost);
+}
+
+/* An event's `spans` ends with its `span`. A true `new` or `exit` does so only in a recursion, and has its span's
+ * callsite, as a true `enter` has. */
+gboolean
+tracing_is_logged_word (Tracing *self, const TracingStep *step)
+{
+  SlJsonValue entry, last = { 0 };
+
+  if (step->site.has_closed)
+    return FALSE;
+  for (SlJson json = sl_json_inside (&step->line.spans, SL_JSON_ARRAY); sl_json_next_element (&json, &entry);)
+    last = entry;
+  tracing_mention_read (&self->other, &last, self->replaced);
+  if (last.type != SL_JSON_OBJECT || self->other.hash != self->own.hash)
+    return FALSE;
+  if (tracing_index_find_nearest (self->index, &self->own, scope_of (BY_CLOSE, step->site.callsite), step->time)
+      != NULL)
+    return FALSE;
+  return step->verb == TRACING_NEW || find_created (self, step) != NULL;
 }
 
 /* Lines */
@@ -233,9 +336,55 @@ take_uncreated (Tracing *self, const TracingStep *step, gint64 start)
 
   /* It has the children of another that looked the same. */
   if (span->mark.key.time < start - LEAST_SLACK - (step->time - start) / 50)
-    sl_tally_add (&self->guessed, sl_file_place_get_offset (step->place));
+    note_guess (self, step);
   unfile (self, span);
   return span;
+}
+
+/* The suspect is cleared if a close of its own comes after all. */
+static void
+suspect_replacement (Tracing *self, const TracingStep *step, gint64 start)
+{
+  for (GList *link = self->open.head; !self->finds_by_time && link != NULL; link = link->next)
+    if (((Open *) link->data)->is_created)
+      file_by_time (self, link->data);
+  self->finds_by_time = TRUE;
+  tracing_index_learn (self->index, &any_span);
+
+  Open *span = tracing_index_find_nearest (self->index, &any_span, scope_of (BY_TIME, step->site.callsite), start);
+
+  if (span == NULL || ABS (span->mark.time.from - start) > LEAST_SLACK + (step->time - start) / 100)
+    return;
+  self->n_suspects += span->suspected_close == 0;
+  span->suspected_close = sl_json_stream_get_place (&self->stream, &step->line.span);
+}
+
+static void
+read_mention_at (Tracing *self, SlFilePlace place, TracingMention *mention)
+{
+  g_autofree char *text = sl_json_stream_read_place (&self->stream, place);
+  SlJsonValue object = { text, (guint32) sl_file_place_get_size (place),
+                         text != NULL ? SL_JSON_OBJECT : SL_JSON_ABSENT };
+
+  tracing_mention_read (mention, &object, self->replaced);
+}
+
+gboolean
+tracing_learn_replaced (Tracing *self)
+{
+  guint n_known = self->replaced->len;
+
+  for (GList *link = self->open.head; self->n_suspects > 0 && link != NULL; link = link->next)
+    {
+      const Open *span = link->data;
+
+      if (span->suspected_close == 0)
+        continue;
+      read_mention_at (self, span->mark.key.place, &self->own);
+      read_mention_at (self, span->suspected_close, &self->other);
+      tracing_mention_compare (&self->own, &self->other, self->replaced);
+    }
+  return self->replaced->len > n_known;
 }
 
 guint64
@@ -243,6 +392,9 @@ tracing_close (Tracing *self, const TracingStep *step)
 {
   gint64 start = step->time - step->busy_ns - step->idle_ns;
   Open *span = tracing_index_find_nearest (self->index, &self->own, scope_of (BY_CLOSE, step->site.callsite), start);
+
+  if (span == NULL && self->may_learn && self->n_lines[TRACING_NEW] > 0)
+    suspect_replacement (self, step, start);
 
   if (span == NULL)
     span = take_uncreated (self, step, start);
@@ -266,8 +418,7 @@ tracing_close (Tracing *self, const TracingStep *step)
   span->mark.flags = SL_SPAN_TELLS_BUSY;
   include (span, start, step->time);
   sl_range_include (&self->time, start, start);
-  if (span->parent != NULL)
-    sl_time_add (&span->parent->mark.inner_ns, step->time - start);
+
   release (self, span);
   return id;
 }

@@ -4,6 +4,8 @@
 
 /* So many come before the spans. More would push those out of view. */
 #define FEW_THREADS 8
+/* Each reading but the last has learnt of more fields that record() replaces. */
+#define MOST_READINGS 8
 
 static const char *const no_keys[] = { NULL };
 
@@ -28,6 +30,7 @@ tracing_clear (Tracing *self)
   SL_VEC_FOREACH (turns, &self->entered)
     sl_vec_clear (turns);
   sl_vec_clear (&self->entered);
+  sl_vec_clear (&self->just_created);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tracing, tracing_clear)
@@ -65,7 +68,7 @@ play_mark (const TracingMark *mark, gint64 origin, guint32 slots, SlArchiver *ar
     {
       draft.span.track = SL_NONE;
       draft.span.parent = related;
-      draft.span.inner_ns = mark->inner_ns;
+
       draft.span.busy_ns = mark->busy_ns;
       draft.reach = mark->reach - origin;
       draft.key = mark->id;
@@ -75,15 +78,22 @@ play_mark (const TracingMark *mark, gint64 origin, guint32 slots, SlArchiver *ar
 }
 
 static gboolean
-read_log (const SlReading *reading, SlWhole *whole, GError **error)
+read_once (const SlReading *reading, SlWhole *whole, SlIdMap *replaced, gboolean may_learn, gboolean *must_repeat,
+           GError **error)
 {
-  g_auto (Tracing) self = { whole, .marks = sl_reading_new_sorter (reading, sizeof (TracingMark)),
-                            .time = SL_RANGE_EMPTY_WIDE, .index = tracing_index_new () };
+  g_auto (Tracing) self = { whole,
+                            .marks = sl_reading_new_sorter (reading, sizeof (TracingMark)),
+                            .time = SL_RANGE_EMPTY_WIDE,
+                            .index = tracing_index_new (),
+                            .replaced = replaced,
+                            .may_learn = may_learn };
 
   whole->title = _ ("Rust log");
   sl_json_stream_init (&self.stream, reading->sources[0], reading->cancellable);
-  if (!tracing_read_lines (&self, error))
+  if (!tracing_read_lines (&self, must_repeat, error))
     return FALSE;
+  if (*must_repeat)
+    return TRUE;
 
   SL_VEC_FOREACH (thread, &whole->tracks)
     thread->rank = whole->tracks.len <= FEW_THREADS ? -1 : SL_SLOT_RANKS;
@@ -96,10 +106,25 @@ read_log (const SlReading *reading, SlWhole *whole, GError **error)
   return sl_sorter_check (self.marks, error) && sl_archiver_finish (archiver, error);
 }
 
+static gboolean
+read_log (const SlReading *reading, SlWhole *whole, GError **error)
+{
+  g_auto (SlIdMap) replaced = { 0 };
+
+  for (guint n_readings = 1;; n_readings++, sl_whole_reset (whole))
+    {
+      gboolean must_repeat = FALSE;
+
+      if (!read_once (reading, whole, &replaced, n_readings < MOST_READINGS, &must_repeat, error))
+        return FALSE;
+      if (!must_repeat)
+        return TRUE;
+    }
+}
+
 const SlFormat sl_tracing_format = {
   .id = "rust-tracing",
   .title = "Rust",
-  .summary = N_ ("the JSON lines of Rust's tracing"),
   .region_hint = N_ ("To record spans, add .with_span_events(FmtSpan::NEW | FmtSpan::CLOSE) to the subscriber."),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT) | SL_KIND_BIT (SL_KIND_TURN),
   .track_types = track_types,

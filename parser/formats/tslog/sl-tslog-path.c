@@ -1,5 +1,5 @@
 /* The boot path: firmware, loader, the main thread, the init thread, then rc. A wait is blamed on the threads that
- * held its topic. */
+ * held its topic, and their own waits in the same way. */
 
 #include <glib/gi18n-lib.h>
 
@@ -7,6 +7,8 @@
 
 /* Holders' tracks rank below this, and so come first, the most blamed at the top. */
 #define FIRST_RANK (-SL_TIME_MAX)
+/* Of threads that wait for one another. */
+#define LONGEST_CHAIN 16
 
 typedef struct
 {
@@ -14,12 +16,21 @@ typedef struct
   SlRange time;
 } Blame;
 
+/* Of the waits that are blamed as one. */
+typedef struct
+{
+  guint32 first_wait;
+  SL_VEC (Blame) list; /* the latest first; those that have passed are dropped */
+} Blames;
+
 typedef struct
 {
   Tslog *tslog;
   SlPath path;
   SlPathFrame kernel;
-  SL_VEC (Blame) blames; /* of one wait, the latest first */
+  guint32 chain[LONGEST_CHAIN]; /* the thread that the path follows, its holder, and so on */
+  guint n_chained;
+  guint32 *n_passed; /* by thread: of its waits */
 } Writer;
 
 /* Where a thread's regions go on the path. */
@@ -123,16 +134,27 @@ compare_holds (const void *a, const void *b)
   return x->topic != y->topic ? SL_COMPARE (x->topic, y->topic) : compare_moments (&x->release, &y->release);
 }
 
-/* Going back from the UNWAIT, each time the last hold to be released of those that had begun. */
-static void
-find_blames (Writer *self, const TslogWait *wait)
+static gboolean
+is_chained (const Writer *self, guint32 thread)
 {
-  const TslogHold *holds = self->tslog->holds.at, bound = { .topic = wait->topic, .release = wait->end };
-  guint32 low = 0, end = self->tslog->holds.len;
-  gint64 cursor = wait->end.time;
+  for (guint i = 0; i < self->n_chained; i++)
+    if (self->chain[i] == thread)
+      return TRUE;
+  return FALSE;
+}
 
-  self->blames.len = 0;
-  while (wait->end.record != SL_NONE && low < end)
+/* Going back from the last UNWAIT, each time the last hold to be released of those that had begun. */
+static void
+find_blames (Writer *self, guint32 first_wait, Blames *blames)
+{
+  const TslogWait *wait = &self->tslog->waits.at[first_wait];
+  const TslogHold *holds = self->tslog->holds.at, bound = { .topic = wait->topic, .release = wait->last_end };
+  guint32 low = 0, end = self->tslog->holds.len;
+  gint64 cursor = wait->last_end.time;
+
+  blames->first_wait = first_wait;
+  blames->list.len = 0;
+  while (wait->last_end.record != SL_NONE && self->n_chained < LONGEST_CHAIN && low < end)
     {
       guint32 middle = (low + end) / 2;
 
@@ -142,13 +164,13 @@ find_blames (Writer *self, const TslogWait *wait)
         end = middle;
     }
 
-  while (low-- > 0 && cursor > wait->begin.time && holds[low].topic == wait->topic
+  while (low-- > 0 && cursor > MAX (wait->begin.time, self->path.now) && holds[low].topic == wait->topic
          && compare_moments (&holds[low].release, &wait->begin) > 0)
-    if (holds[low].thread != wait->thread && holds[low].begin < cursor)
+    if (!is_chained (self, holds[low].thread) && holds[low].begin < cursor)
       {
         SlRange time = { MAX (holds[low].begin, wait->begin.time), cursor };
 
-        *sl_vec_push (&self->blames) = (Blame){ &holds[low], time };
+        *sl_vec_push (&blames->list) = (Blame){ &holds[low], time };
         cursor = time.from;
       }
 }
@@ -169,7 +191,7 @@ new_thread_frame (Writer *self, guint32 index)
 }
 
 static SlPathFrame
-new_wait_frame (Writer *self, const TslogWait *wait)
+new_wait_frame (Writer *self, const TslogWait *wait, const Blames *blames, gint64 until)
 {
   g_autofree char *name = g_strconcat ("WAIT ", tslog_text (self->tslog, wait->topic), NULL);
   g_autofree char *label = g_strdup_printf (_ ("Wait: %s"), tslog_text (self->tslog, wait->topic));
@@ -177,14 +199,19 @@ new_wait_frame (Writer *self, const TslogWait *wait)
       sl_path_frame_new (&self->path, &(SlCallsite){ "", name, "", .category = SL_CATEGORY_WAIT, .label = label });
   gint64 most = 0;
 
-  SL_VEC_FOREACH (blame, &self->blames)
-    if (blame->time.to - blame->time.from > most)
-      {
-        most = blame->time.to - blame->time.from;
+  for (guint i = blames->list.len; i-- > 0 && blames->list.at[i].time.from < until;)
+    {
+      const Blame *blame = &blames->list.at[i];
+      gint64 ns = MIN (blame->time.to, until) - MAX (blame->time.from, self->path.now);
+
+      if (ns > most)
         frame.source_track = tslog_get_track (self->tslog, blame->hold->thread);
-      }
+      most = MAX (most, ns);
+    }
   return frame;
 }
+
+static void follow_stack (Writer *self, guint32 index, const Place *place, const TslogMoment *freeze, gint64 until);
 
 static void
 follow_holder (Writer *self, const TslogHold *hold, guint level, gint64 until)
@@ -196,56 +223,79 @@ follow_holder (Writer *self, const TslogHold *hold, guint level, gint64 until)
   if (track->remark == NULL)
     track->remark = sl_whole_keep_text (tslog->whole, _ ("held “%s”"), tslog_text (tslog, hold->topic));
   track->rank = MIN (track->rank, FIRST_RANK - (until - self->path.now));
-  follow_steps (self, &tslog->threads.at[hold->thread], hold->release.step, &(Place){ .level = level, .root = &root },
-                until);
+  follow_stack (self, hold->thread, &(Place){ .level = level, .root = &root }, &hold->release, until);
 }
 
 static void
-follow_wait (Writer *self, const TslogWait *wait, Place place, gint64 until)
+follow_wait (Writer *self, const TslogWait *wait, Place place, Blames *blames, gint64 until)
 {
   const TslogThread *thread = &self->tslog->threads.at[wait->thread];
 
-  find_blames (self, wait);
+  if (blames->first_wait != wait->first)
+    find_blames (self, wait->first, blames);
 
-  SlPathFrame frame = new_wait_frame (self, wait);
+  SlPathFrame frame = new_wait_frame (self, wait, blames, until);
+
   place.wait = &frame;
   place.waiter = thread->steps.at[wait->begin.step].top;
-  follow_steps (self, thread, thread->steps.len - 1, &place,
-                self->blames.len > 0 ? MIN (sl_vec_last (&self->blames)->time.from, until) : until);
-
-  for (guint i = self->blames.len; i-- > 0;)
+  for (; wait->end.record != SL_NONE && blames->list.len > 0; blames->list.len--)
     {
-      const Blame *blame = &self->blames.at[i];
+      Blame blame = *sl_vec_last (&blames->list);
 
-      if (MIN (blame->time.to, until) > self->path.now)
-        follow_holder (self, blame->hold, enter_stack (self, &place, place.waiter), MIN (blame->time.to, until));
+      follow_steps (self, thread, thread->steps.len - 1, &place, MIN (blame.time.from, until));
+      if (MIN (blame.time.to, until) > self->path.now)
+        follow_holder (self, blame.hold, enter_stack (self, &place, place.waiter), MIN (blame.time.to, until));
+      if (blame.time.to > until)
+        break;
     }
+  follow_steps (self, thread, thread->steps.len - 1, &place, until);
+}
+
+/* Without an UNWAIT, a wait is known to have lasted only if the dump stops inside it. */
+static gint64
+end_of (const TslogThread *thread, const TslogWait *wait)
+{
+  return wait->end.record == SL_NONE && wait->begin.step + 2 >= thread->steps.len ? G_MAXINT64 : wait->end.time;
+}
+
+/* Follows a thread and its waits until @until. If @freeze is not NULL, its stack stays as it was then. */
+static void
+follow_stack (Writer *self, guint32 index, const Place *place, const TslogMoment *freeze, gint64 until)
+{
+  const TslogWait *waits = self->tslog->waits.at;
+  const TslogThread *thread = &self->tslog->threads.at[index];
+  guint32 last_step = freeze != NULL ? freeze->step : thread->steps.len - 1, *n_passed = &self->n_passed[index];
+  gint64 waits_until = freeze != NULL ? MIN (freeze->time, until) : until;
+  Blames blames = { SL_NONE };
+
+  self->chain[self->n_chained++] = index;
+  while (*n_passed < thread->waits.len && end_of (thread, &waits[thread->waits.at[*n_passed]]) <= self->path.now)
+    ++*n_passed;
+  for (guint i = *n_passed; i < thread->waits.len && waits[thread->waits.at[i]].begin.time < waits_until; i++)
+    {
+      const TslogWait *wait = &waits[thread->waits.at[i]];
+      gint64 end = MIN (end_of (thread, wait), waits_until);
+
+      if (end <= MAX (wait->begin.time, self->path.now))
+        continue;
+      follow_steps (self, thread, last_step, place, wait->begin.time);
+      follow_wait (self, wait, *place, &blames, end);
+    }
+  follow_steps (self, thread, last_step, place, until);
+  self->n_chained--;
+  sl_vec_clear (&blames.list);
 }
 
 static void
 follow_thread (Writer *self, guint32 index, gint64 until)
 {
-  Tslog *tslog = self->tslog;
-
   if (index == SL_NONE)
     return;
 
-  const TslogThread *thread = &tslog->threads.at[index];
-  SlPathFrame root = thread->name != SL_NONE ? new_thread_frame (self, index) : self->kernel;
-  Place place = { .root = &root, .has_root_only_when_idle = index == tslog->loader };
+  SlPathFrame root = self->tslog->threads.at[index].name != SL_NONE ? new_thread_frame (self, index) : self->kernel;
 
-  SL_VEC_FOREACH (wait, &tslog->waits)
-    {
-      /* Without an UNWAIT, it is known to have lasted only if the dump stops inside it. */
-      gboolean is_last = wait->end.record == SL_NONE && wait->begin.step + 2 >= thread->steps.len;
-      gint64 end = is_last ? until : MIN (wait->end.time, until);
-
-      if (wait->thread != index || end <= MAX (wait->begin.time, self->path.now))
-        continue;
-      follow_steps (self, thread, thread->steps.len - 1, &place, wait->begin.time);
-      follow_wait (self, wait, place, end);
-    }
-  follow_steps (self, thread, thread->steps.len - 1, &place, until);
+  follow_stack (self, index, &(Place){ .root = &root, .has_root_only_when_idle = index == self->tslog->loader }, NULL,
+                until);
 }
 
 static void
@@ -339,7 +389,8 @@ write_userland (Writer *self)
 gboolean
 tslog_write_path (Tslog *self, GError **error)
 {
-  Writer writer = { .tslog = self };
+  g_autofree guint32 *n_passed = g_new0 (guint32, self->threads.len + 1);
+  Writer writer = { .tslog = self, .n_passed = n_passed };
   gboolean has_kernel = self->threads.len > 0;
 
   sl_path_init (&writer.path, self->whole,
@@ -348,6 +399,6 @@ tslog_write_path (Tslog *self, GError **error)
     write_kernel (&writer);
   if (self->rc != SL_NONE)
     write_userland (&writer);
-  sl_vec_clear (&writer.blames);
+
   return sl_path_finish (&writer.path, error);
 }

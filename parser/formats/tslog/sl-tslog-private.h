@@ -68,6 +68,7 @@ typedef struct
   guint32 top;
   guint32 depth;
   SL_VEC (TslogStep) steps; /* the first is at time 0 */
+  SL_VEC (guint32) waits;
 } TslogThread;
 
 /* A record's place among all. Equal stamps are common, and the file's order then decides. */
@@ -84,6 +85,9 @@ typedef struct
   guint32 topic;
   TslogMoment begin;
   TslogMoment end; /* its record is SL_NONE if there is no UNWAIT */
+  /* A thread may wait a second at a time, and then all those waits are blamed as one. */
+  guint32 first;        /* of those, as an index */
+  TslogMoment last_end; /* in the first: that of the last */
 } TslogWait;
 
 typedef struct

@@ -192,12 +192,25 @@ play_exit (Player *self, guint32 index, const Text *text, gint64 time)
   add_step (thread, time);
 }
 
+/* Whether no region has closed that was open at the first of the waits that @last belongs to. */
+static gboolean
+may_go_on (const Tslog *tslog, const TslogWait *last)
+{
+  const TslogThread *thread = &tslog->threads.at[last->thread];
+  const SlSpan *regions = tslog->whole->spans[SL_KIND_REGION].at;
+  guint32 waiter = thread->steps.at[tslog->waits.at[last->first].begin.step].top, top = thread->top;
+
+  for (guint level = 0; level < SL_PATH_MAX_NESTING && top != SL_NONE && top > waiter; level++)
+    top = regions[top].parent;
+  return last->end.record != SL_NONE && (waiter == SL_NONE || top == waiter);
+}
+
 static void
 play_event (Player *self, guint32 index, guint32 number)
 {
   Tslog *tslog = self->tslog;
   const TslogRecord *record = &tslog->records.at[number];
-  const TslogThread *thread = &tslog->threads.at[index];
+  TslogThread *thread = &tslog->threads.at[index];
   const char *text = tslog_text (tslog, record->text), *space = strchr (text, ' ');
   TslogMoment now = { (gint64) record->stamp, number, thread->steps.len - 1 };
 
@@ -211,11 +224,15 @@ play_event (Player *self, guint32 index, guint32 number)
 
   if (g_str_has_prefix (text, "WAIT "))
     {
-      *sl_id_map_put (&self->waits, pair (index, topic)) = tslog->waits.len;
-      *sl_vec_push (&tslog->waits) = (TslogWait){ index, topic, now, { .record = SL_NONE } };
+      guint32 first =
+          wait != SL_NONE && may_go_on (tslog, &tslog->waits.at[wait]) ? tslog->waits.at[wait].first : tslog->waits.len;
+
+      *sl_id_map_put (&self->waits, pair (index, topic)) = *sl_vec_push (&thread->waits) = tslog->waits.len;
+      *sl_vec_push (&tslog->waits) =
+          (TslogWait){ index, topic, now, { .record = SL_NONE }, first, { .record = SL_NONE } };
     }
   else if (g_str_has_prefix (text, "UNWAIT ") && wait != SL_NONE && tslog->waits.at[wait].end.record == SL_NONE)
-    tslog->waits.at[wait].end = now;
+    tslog->waits.at[tslog->waits.at[wait].first].last_end = tslog->waits.at[wait].end = now;
   else if (g_str_has_prefix (text, "HOLD "))
     *sl_id_map_put (&self->holds, pair (index, topic)) = number;
   else if (g_str_has_prefix (text, "RELEASE "))

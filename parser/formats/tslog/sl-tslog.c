@@ -21,7 +21,10 @@ static void
 tslog_clear (Tslog *self)
 {
   SL_VEC_FOREACH (thread, &self->threads)
-    sl_vec_clear (&thread->steps);
+    {
+      sl_vec_clear (&thread->steps);
+      sl_vec_clear (&thread->waits);
+    }
   sl_vec_clear (&self->threads);
   sl_vec_clear (&self->records);
   sl_vec_clear (&self->addresses);
@@ -92,7 +95,6 @@ read_boot (const SlReading *reading, SlWhole *whole, GError **error)
 const SlFormat sl_tslog_format = {
   .id = "tslog",
   .title = "TSLOG",
-  .summary = N_ ("boots of FreeBSD and NetBSD, from debug.tslog and debug.tslog_user"),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PROCESS) | SL_PATH_KINDS,
   .track_types = track_types,
   .category_titles = {

@@ -90,10 +90,10 @@ go_batcher_add_stack (GoBatcher *self, const void *row, gsize size)
 }
 
 void
-go_batcher_add_sample (GoBatcher *self, const GoSample *sample, guint64 processor)
+go_batcher_add_sample (GoBatcher *self, const GoSample *sample)
 {
   GString *row = begin_row (self, &self->samples, GO_CPU_SAMPLES, 0);
-  const guint64 numbers[] = { sample->ticks, GO_NO_THREAD, processor, sample->goroutine, sample->stack };
+  const guint64 numbers[] = { sample->ticks, sample->thread, sample->processor, sample->goroutine, sample->stack };
 
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
     sl_put_varint (row, numbers[i]);

@@ -5,8 +5,6 @@
 #include "formats/go/sl-go-wire.h"
 #include "model/sl-vec.h"
 
-#define GO_NO_THREAD G_MAXUINT64
-
 typedef struct
 {
   GString *bytes; /* NULL while it is empty */
@@ -32,6 +30,6 @@ guint64 go_batcher_get_ticks (const GoBatcher *self, guint32 thread);
 /* Each must fit in a batch. A stack's @row is its ID, its count and its frames. */
 void go_batcher_add_string (GoBatcher *self, guint64 id, const void *text, gsize size);
 void go_batcher_add_stack (GoBatcher *self, const void *row, gsize size);
-void go_batcher_add_sample (GoBatcher *self, const GoSample *sample, guint64 processor);
+void go_batcher_add_sample (GoBatcher *self, const GoSample *sample);
 
 void go_batcher_finish (GoBatcher *self, guint64 frequency);

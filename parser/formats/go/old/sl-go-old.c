@@ -7,6 +7,7 @@
 
 #include "formats/go/old/sl-go-interpreter.h"
 
+#include "formats/go/sl-go-private.h"
 #include "io/sl-error.h"
 #include "io/sl-spool.h"
 #include "model/sl-archiver.h"
@@ -129,7 +130,7 @@ take_table_row (Translation *self, const GoOldEvent *event)
       self->n_stacks++;
     }
   else if (event->type == GO_OLD_CPU_SAMPLE)
-    go_batcher_add_sample (&self->batcher, &(GoSample){ args[0], args[2], event->stack }, args[1]);
+    go_batcher_add_sample (&self->batcher, &(GoSample){ args[0], args[2], event->stack, GO_NO_THREAD, args[1] });
 }
 
 static gboolean advance (Translation *self, Processor *processor, GError **error);
@@ -149,7 +150,8 @@ end_survey (Translation *self, gboolean is_whole, GError **error)
       return FALSE;
     }
   self->parent.damage =
-      damage == NULL && (!is_whole || self->n_stacks < self->last_stack)
+      go_is_header_at (self->old, self->offset) ? go_describe_joined (self->offset)
+      : damage == NULL && (!is_whole || self->n_stacks < self->last_stack)
           ? g_strdup_printf (_ ("The trace is cut off or damaged at byte %s, among its stacks. All its events are "
                                 "there, but some lack their stacks, and some goroutines their names."),
                              sl_figure_count (self->offset).text)
@@ -180,7 +182,8 @@ survey_window (Translation *self, GCancellable *cancellable, GError **error)
       const guint8 *start = cursor.at;
       guint64 ticks = self->event.ticks;
 
-      if (!go_old_event_read (&cursor, &self->event))
+      if ((self->frequency != 0 && *start == 'g' && go_is_header_at (self->old, self->offset))
+          || !go_old_event_read (&cursor, &self->event))
         return end_survey (self, FALSE, error);
       if (!is_merged (&self->event))
         take_table_row (self, &self->event);

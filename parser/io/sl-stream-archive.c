@@ -1,4 +1,5 @@
-/* The one file in a zip archive. It is read from the front, so an archive that was cut still gives its beginning. */
+/* The one file in a zip or tar archive. It is read from the front, so an archive that was cut still gives its
+ * beginning. */
 
 #include "io/sl-stream.h"
 
@@ -10,7 +11,7 @@
 typedef struct
 {
   SlStream parent;
-  SlSource *packed;
+  const char *name; /* of its format */
   guint64 offset;
   struct archive *archive;
   gboolean finished;
@@ -19,26 +20,26 @@ typedef struct
   GCancellable *cancellable;
   GError *read_error;
   guint8 buffer[64 * 1024];
-} Zip;
+} Archive;
 
 static la_ssize_t
 feed_archive (struct archive *archive, void *data, const void **buffer)
 {
-  Zip *self = data;
+  Archive *self = data;
 
   if (self->read_error != NULL)
     return -1;
-  gssize got = sl_source_read (self->packed, self->offset, self->buffer, sizeof self->buffer, self->cancellable,
+  gssize got = sl_source_read (self->parent.packed, self->offset, self->buffer, sizeof self->buffer, self->cancellable,
                                &self->read_error);
   self->offset += (gsize) MAX (got, 0);
-  self->parent.fraction = sl_source_get_fraction (self->packed, self->offset);
+  self->parent.fraction = sl_source_get_fraction (self->parent.packed, self->offset);
   *buffer = self->buffer;
   return got;
 }
 
 /* libarchive gives no name that the locale cannot spell. */
 static gboolean
-read_header (Zip *self, struct archive_entry **entry)
+read_header (Archive *self, struct archive_entry **entry)
 {
   locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", (locale_t) 0), before = uselocale (utf8);
 
@@ -51,14 +52,16 @@ read_header (Zip *self, struct archive_entry **entry)
 
 /* Moves to the next file, past folders and the notes that macOS adds. */
 static gboolean
-next_file (Zip *self)
+next_file (Archive *self)
 {
   struct archive_entry *entry;
 
   while (read_header (self, &entry))
     {
       const char *path = archive_entry_pathname (entry);
-      gboolean is_note = path != NULL && (g_str_has_prefix (path, "__MACOSX/") || g_str_has_suffix (path, ".DS_Store"));
+      gboolean is_note = path != NULL
+                         && (g_str_has_prefix (path, "__MACOSX/") || g_str_has_suffix (path, ".DS_Store")
+                             || g_str_has_prefix (path, "._") || strstr (path, "/._") != NULL);
       if (archive_entry_filetype (entry) == AE_IFREG && !is_note)
         return TRUE;
     }
@@ -66,16 +69,16 @@ next_file (Zip *self)
 }
 
 static char *
-describe_fault (Zip *self)
+describe_fault (Archive *self)
 {
   const char *fault = archive_error_string (self->archive);
   return g_strstrip (g_utf8_make_valid (fault != NULL ? fault : _ ("it holds no file"), -1));
 }
 
 static gssize
-zip_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+archive_stream_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable, GError **error)
 {
-  Zip *self = (Zip *) stream;
+  Archive *self = (Archive *) stream;
 
   if (self->finished)
     return 0;
@@ -84,6 +87,9 @@ zip_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable,
   gboolean has_more_files = got == 0 && next_file (self);
   self->finished = got <= 0;
 
+  /* The checksum of a layer around it comes after the archive's padding. */
+  while (got == 0 && !has_more_files && feed_archive (self->archive, self, &(const void *){ NULL }) > 0)
+    continue;
   if (self->read_error != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&self->read_error));
@@ -92,40 +98,41 @@ zip_read (SlStream *stream, void *buffer, gsize size, GCancellable *cancellable,
   if (has_more_files)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_UNKNOWN_FORMAT,
-                   _ ("The zip archive holds more than one file. Unpack it and open the trace itself."));
+                   _ ("The %s archive holds more than one file. Unpack it and open the trace itself."), self->name);
       return -1;
     }
   if (got < 0 || self->status < ARCHIVE_WARN)
     {
       g_autofree char *fault = describe_fault (self);
       stream->damage = g_strdup_printf (
-          _ ("The zip data is cut off or damaged (%s). Whatever follows is lost, and what comes before may be wrong."),
-          fault);
+          _ ("The %s data is cut off or damaged (%s). Whatever follows is lost, and what comes before may be wrong."),
+          self->name, fault);
     }
   return MAX (got, 0);
 }
 
 static void
-zip_free (SlStream *stream)
+archive_stream_free (SlStream *stream)
 {
-  Zip *self = (Zip *) stream;
+  Archive *self = (Archive *) stream;
 
   archive_read_free (self->archive);
-  sl_source_unref (self->packed);
+
   g_clear_error (&self->read_error);
   g_free (self);
 }
 
-SlStream *
-sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **error)
+static SlStream *
+archive_stream_new (SlSource *packed, const char *name, int (*support) (struct archive *), GCancellable *cancellable,
+                    GError **error)
 {
-  Zip *self = g_new0 (Zip, 1);
+  Archive *self = g_new0 (Archive, 1);
 
-  self->parent = (SlStream){ zip_read, zip_free, 0, NULL };
-  self->packed = packed;
+  self->parent = (SlStream){ archive_stream_read, archive_stream_free, .packed = packed };
+  self->name = name;
   self->cancellable = cancellable;
   self->archive = archive_read_new ();
-  archive_read_support_format_zip_streamable (self->archive);
+  support (self->archive);
   if (archive_read_open (self->archive, self, NULL, feed_archive, NULL) == ARCHIVE_OK && next_file (self)
       && archive_read_has_encrypted_entries (self->archive) <= 0)
     return &self->parent;
@@ -137,7 +144,19 @@ sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **err
     g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The zip archive has a password. Unpack it first."));
   else
     g_set_error (error, SL_ERROR, SL_ERROR_READ,
-                 _ ("The zip archive cannot be opened: %s. Copy or pack the trace again."), fault);
+                 _ ("The %s archive cannot be opened: %s. Copy or pack the trace again."), name, fault);
   sl_stream_free (&self->parent);
   return NULL;
+}
+
+SlStream *
+sl_stream_new_for_zip (SlSource *packed, GCancellable *cancellable, GError **error)
+{
+  return archive_stream_new (packed, "zip", archive_read_support_format_zip_streamable, cancellable, error);
+}
+
+SlStream *
+sl_stream_new_for_tar (SlSource *packed, GCancellable *cancellable, GError **error)
+{
+  return archive_stream_new (packed, "tar", archive_read_support_format_tar, cancellable, error);
 }
