@@ -5,7 +5,7 @@ install_man('man/spanlight-cli.1')
 install_data('completion/spanlight-cli.bash', rename: 'spanlight-cli', install_dir: datadir / 'bash-completion/completions')
 install_data('completion/_spanlight', install_dir: datadir / 'zsh/vendor-completions')
 install_data('../LICENSE', rename: 'copyright', install_dir: datadir / 'doc' / meson.project_name())
-install_data('../README.md', install_dir: datadir / 'doc' / meson.project_name())
+install_data('../README.md', '../CHANGELOG.md', install_dir: datadir / 'doc' / meson.project_name())
 install_subdir('../docs', install_dir: datadir / 'doc' / meson.project_name(), exclude_files: 'take-screenshots')
 
 subdir('po')

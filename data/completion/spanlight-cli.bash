@@ -15,7 +15,7 @@ _spanlight() {
   case $prev in
     --by) choices='name path workload callsite function track label:' ;;
     --kind) choices='region task goroutine state wait gc process boot phase' ;;
-    --value) choices='cpu samples wall boot lock channel network syscall scheduler wait' ;;
+    --value) choices='cpu samples wall async boot lock channel network syscall scheduler wait' ;;
     --view) choices='timeline flame histogram compare boot' ;;
     --workload) choices='auto root task under: label: regex:' ;;
     *)

@@ -1,4 +1,4 @@
-/* Go execution traces, from Go 1.11 to 1.26. docs/formats/go.md says how they are read. */
+/* Go execution traces, from Go 1.11 to 1.27. docs/formats/go.md says how they are read. */
 
 #pragma once
 
