@@ -300,7 +300,7 @@ test_states (void)
   driver_close (window);
 
   window = open_trace (g_bytes_new_static ("<not> a trace", 13), &defaults);
-  AWAIT (driver_shows (window, "Cannot Show test.trace|This is not a trace in a known format."));
+  AWAIT (driver_shows (window, "Cannot Show test.trace|This is not a trace in a format that Spanlight knows."));
   g_free (save_bytes ("test.trace", whole));
   driver_click_label (window, "Try Again");
   driver_await_timeline (window);
