@@ -9,10 +9,12 @@ configure_file(output: 'config.h', configuration: config)
 program = declare_dependency(sources: files('sl-program.c'), include_directories: '.')
 
 cli_sources = files(
+  'cli/cli-breakdown.c',
   'cli/cli-comparison.c',
   'cli/cli-options.c',
   'cli/cli-output.c',
   'cli/cli-read.c',
+  'cli/cli-report.c',
   'cli/cli-sides.c',
   'cli/cli-stacks.c',
   'cli/cli-table.c',
@@ -45,6 +47,7 @@ desktop_sources = files(
   'desktop/sl-recent.c',
   'desktop/sl-recipes.c',
   'desktop/sl-welcome.c',
+  'desktop/sl-window-compare.c',
   'desktop/sl-window-export.c',
   'desktop/sl-window.c',
 )

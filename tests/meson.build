@@ -64,6 +64,7 @@ foreach program : [
   ['search', ['unit/test-search.c'], []],
   ['notebook', ['unit/test-notebook.c'], []],
   ['compare', ['unit/test-compare.c'], []],
+  ['verdicts', ['unit/test-verdicts.c'], []],
   ['slice', ['unit/test-slice.c'], []],
   ['public', ['unit/test-public.c'], []],
   ['go', ['formats/test-go.c'], []],

@@ -199,40 +199,76 @@ explain (Cli *self, const SlStats *stats)
 }
 
 static gboolean
-open_for_query (Cli *self, GError **error)
+open_for_query (Cli *self, guint more_kinds, GError **error)
 {
   g_auto (GStrv) label_keys = sl_query_dup_label_keys (self->query);
 
   self->options.label_keys = (const char *const *) label_keys;
   self->options.never_jumps = TRUE;
 
-  gboolean is_open = cli_open (self, sl_query_get_key_needs (self->query).kinds, error);
+  gboolean is_open = cli_open (self, sl_query_get_key_needs (self->query).kinds | more_kinds, error);
 
   self->options.label_keys = NULL;
   return is_open;
 }
 
+static gboolean
+may_be_wrapped (const SlQuery *query)
+{
+  return sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION
+         && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
+}
+
+static void
+suggest_rule (SlFold *wrapper)
+{
+  g_autofree char *name = sl_wrapper_fold_dup_name (wrapper);
+
+  if (name == NULL)
+    return;
+
+  g_autofree char *rule = g_strconcat ("under:", name, NULL);
+  g_autofree char *quoted = g_shell_quote (rule);
+
+  cli_say (_ ("note: “%s” is wrapped round nearly every region. To see the workloads inside it, add --workload %s"),
+           name, quoted);
+}
+
 SlStats *
 cli_compute_stats (Cli *self, GError **error)
 {
-  const SlQuery *query = self->query;
-  gboolean may_be_wrapped = sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION
-                            && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
-  g_autoptr (SlFold) fold = sl_stats_fold_new (self->query);
-  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new (query->workload);
+  g_autoptr (SlFold) fold = sl_stats_fold_new (self->query), wrapper = sl_wrapper_fold_new (self->query->workload);
 
-  if (!open_for_query (self, error) || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped ? 2 : 1, error))
+  if (!open_for_query (self, 0, error)
+      || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped (self->query) ? 2 : 1, error))
     return NULL;
 
   SlStats *stats = sl_stats_fold_take (fold);
-  g_autofree char *name = sl_wrapper_fold_dup_name (wrapper);
+
   explain (self, stats);
-  if (name != NULL)
-    {
-      g_autofree char *rule = g_strconcat ("under:", name, NULL);
-      g_autofree char *quoted = g_shell_quote (rule);
-      cli_say (_ ("note: “%s” is wrapped round nearly every region. To see the workloads inside it, add --workload %s"),
-               name, quoted);
-    }
+  suggest_rule (wrapper);
   return stats;
+}
+
+gboolean
+cli_read_run (Cli *self, SlRun *run, GError **error)
+{
+  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new (self->query->workload);
+  CliBar bar;
+  SlPass pass = cli_begin_pass (self, &bar);
+
+  pass.folds = &wrapper;
+  pass.n_folds = !self->omits_notes && may_be_wrapped (self->query) ? 1 : 0;
+
+  gboolean is_read = open_for_query (self, SL_RUN_KINDS, error)
+                     && sl_run_read_spans (run, self->store, self->query, &pass, NULL, error);
+
+  cli_end_pass (&bar);
+  if (!is_read)
+    return FALSE;
+  cli_print_warnings (self);
+  if (!self->omits_notes)
+    explain (self, run->stats);
+  suggest_rule (wrapper);
+  return TRUE;
 }

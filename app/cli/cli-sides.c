@@ -1,4 +1,4 @@
-/* The two runs of compare and explain: two files, or two times of one. */
+/* The two sides of compare and explain: two files or folders of runs, or two times of one. */
 
 #include "cli.h"
 
@@ -26,43 +26,76 @@ cli_has_sides (const Cli *self)
   return self->inputs->len > 1 || cli_has_side_times ();
 }
 
-static gboolean
-take_side (const Cli *self, guint index, Cli *side, GError **error)
+static SlInput *
+get_input (const Cli *self, guint side)
 {
-  *side = *self;
-  side->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_input_unref);
-  side->query = sl_query_copy (self->query);
-  g_ptr_array_add (side->inputs, sl_input_ref (self->inputs->pdata[MIN (index, self->inputs->len - 1)]));
-  return cli_parse_window (side->query, bounds[index][0], bounds[index][1], error);
+  return self->inputs->pdata[MIN (side, self->inputs->len - 1)];
+}
+
+char *
+cli_dup_side_name (const Cli *self, guint side)
+{
+  SlInput *input = get_input (self, side);
+
+  return g_str_equal (sl_input_get_path (input), "-") ? g_strdup (sl_input_get_name (input))
+                                                      : g_filename_display_name (sl_input_get_path (input));
+}
+
+/* A file that was named itself stays open, since it may be a pipe. */
+static GPtrArray *
+list_inputs (const Cli *self, guint side, const char *path)
+{
+  if (!g_str_equal (path, sl_input_get_path (get_input (self, side))))
+    return sl_inputs_new ((const char *[]){ path, NULL });
+
+  GPtrArray *inputs = sl_inputs_new ((const char *[]){ NULL });
+
+  g_ptr_array_add (inputs, sl_input_ref (get_input (self, side)));
+  return inputs;
+}
+
+static gboolean
+read_run (Cli *run, guint side, CliRunFunc read, gpointer data, GError **error)
+{
+  g_autofree char *name = cli_dup_side_name (run, 0);
+  g_autofree char *speaker = g_strdup_printf ("%s (%s): ", side == 0 ? "A" : "B", name);
+
+  if (!cli_parse_window (run->query, bounds[side][0], bounds[side][1], error))
+    return FALSE;
+  cli_set_speaker (speaker);
+
+  gboolean is_read = read (run, side, data, error);
+
+  cli_set_speaker ("");
+  if (!is_read)
+    g_prefix_error (error, "%s", speaker);
+  return is_read;
 }
 
 gboolean
-cli_read_sides (const Cli *self, Cli sides[2], CliSideFunc read, gpointer data, GError **error)
+cli_read_side (const Cli *self, guint side, guint only, CliRunFunc read, gpointer data, GError **error)
 {
   if (self->inputs->len > 2 || !cli_has_sides (self))
     {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-                   _ ("Name two files, A and then B; or one, with --from-a, --to-a, --from-b and --to-b. Join a boot's "
-                      "two dumps with cat."));
+      g_set_error (
+          error, SL_ERROR, SL_ERROR_USAGE,
+          _ ("Name two files or folders, A and then B; or one, with --from-a, --to-a, --from-b and --to-b. Put "
+             "several runs of a side in a folder, and join a boot's two dumps with cat."));
       return FALSE;
     }
-  if (!take_side (self, 0, &sides[0], error) || !take_side (self, 1, &sides[1], error))
-    return FALSE;
-  for (guint index = 0; index < 2; index++)
+
+  g_auto (GStrv) paths = sl_run_list_files (sl_input_get_path (get_input (self, side)), error);
+
+  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
     {
-      g_autofree char *speaker =
-          g_strdup_printf ("%s (%s): ", index == 0 ? "A" : "B", sl_input_get_name (sides[index].inputs->pdata[0]));
+      g_auto (Cli) run = *self;
 
-      cli_set_speaker (speaker);
-
-      gboolean is_read = read (sides, index, data, error);
-
-      cli_set_speaker ("");
-      if (!is_read)
-        {
-          g_prefix_error (error, "%s", speaker);
-          return FALSE;
-        }
+      run.inputs = list_inputs (self, side, paths[i]);
+      run.query = sl_query_copy (self->query);
+      run.store = NULL;
+      run.omits_notes = i > 0;
+      if ((only == CLI_ALL_RUNS || only == i) && !read_run (&run, side, read, data, error))
+        return FALSE;
     }
-  return TRUE;
+  return paths != NULL;
 }

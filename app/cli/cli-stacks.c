@@ -150,6 +150,7 @@ cli_compute_stacks (Cli *cli, GError **error)
   if (stacks == NULL)
     return NULL;
   cli_print_warnings (cli);
-  explain (stacks);
+  if (!cli->omits_notes)
+    explain (stacks);
   return stacks;
 }

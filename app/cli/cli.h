@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/sl-boot.h"
+#include "analysis/sl-breakdown.h"
 #include "analysis/sl-comparison.h"
 #include "model/sl-table.h"
 
@@ -27,6 +28,7 @@ typedef struct
   gboolean has_kind;       /* --kind was given */
   gboolean has_regression; /* for which the program is to fail */
   gboolean prints_while_reading;
+  gboolean omits_notes; /* as an earlier run of its side gave them */
 
   gboolean folds_whole_boot; /* a boot's stacks have the firmware and the pids */
   SlStore *store;
@@ -92,30 +94,49 @@ gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
 /* Opens the trace for only what the query needs, and answers it, with notes on whatever weakens the answer. */
 SlStats *cli_compute_stats (Cli *self, GError **error);
 
+/* The same for one run of a comparison. */
+gboolean cli_read_run (Cli *self, SlRun *run, GError **error);
+
 /* cli-stacks.c */
 
 extern const GOptionEntry cli_stack_options[];
 gboolean cli_shows_firmware (void);
 /* Whether any of those was given. */
 gboolean cli_has_stack_options (void);
+
 /* Opens the trace and adds up the value that the options choose, with notes on how to read it. */
 SlStacks *cli_compute_stacks (Cli *cli, GError **error);
 
 /* cli-sides.c */
 
-typedef gboolean (*CliSideFunc) (Cli sides[2], guint side, gpointer data, GError **error);
+/* Reads a run, whose trace is not yet open. */
+typedef gboolean (*CliRunFunc) (Cli *run, guint side, gpointer data, GError **error);
+
+#define CLI_ALL_RUNS G_MAXUINT
 
 extern const GOptionEntry cli_side_options[];
 gboolean cli_has_side_times (void);
 gboolean cli_has_sides (const Cli *self);
-/* Fills in @sides, which the caller clears, and reads A and then B. All that is said meanwhile names its side. */
-gboolean cli_read_sides (const Cli *self, Cli sides[2], CliSideFunc read, gpointer data, GError **error);
+/* Calls @read for run number @only of a side, or for each in turn. All that is said meanwhile names the run. */
+gboolean cli_read_side (const Cli *self, guint side, guint only, CliRunFunc read, gpointer data, GError **error);
+/* For people: a side's file or folder, as it was given. */
+char *cli_dup_side_name (const Cli *self, guint side);
+
+/* cli-breakdown.c */
+
+/* @sides are the titles of their columns. */
+void cli_print_breakdown (const SlBreakdown *breakdown, const char *const sides[2], guint most_rows, CliStyle style);
+
+/* cli-report.c */
+
+/* Prints a comparison for a review, in Markdown. It reads the sides again, for where the time went. */
+gboolean cli_print_report (const Cli *cli, const SlComparison *comparison, GError **error);
 
 /* cli-comparison.c */
 
 extern const GOptionEntry cli_comparison_options[];
 
-/* Reads both runs, and warns of whatever weakens the figures. */
+/* Reads both sides, and warns of whatever weakens the figures. */
 SlComparison *cli_compare_runs (const Cli *cli, GError **error);
 
 /* cli-output.c */

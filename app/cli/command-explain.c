@@ -1,4 +1,4 @@
-#include "analysis/sl-breakdown.h"
+
 #include "cli.h"
 
 #include <glib/gi18n.h>
@@ -7,7 +7,6 @@ static char *key;
 
 typedef struct
 {
-  Cli sides[2];
   SlAnatomy anatomies[2];
 } Runs;
 
@@ -15,10 +14,7 @@ static void
 runs_clear (Runs *self)
 {
   for (guint side = 0; side < 2; side++)
-    {
-      sl_anatomy_clear (&self->anatomies[side]);
-      cli_clear (&self->sides[side]);
-    }
+    sl_anatomy_clear (&self->anatomies[side]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Runs, runs_clear)
@@ -78,14 +74,25 @@ look_inside (Cli *cli, SlCohort **cohorts, SlAnatomy *anatomies, guint n_cohorts
 }
 
 static gboolean
-read_side (Cli sides[2], guint side, gpointer anatomies, GError **error)
+read_run (Cli *cli, guint side, gpointer anatomies, GError **error)
 {
   g_autoptr (SlCohort) chosen = NULL;
-  g_autoptr (SlCohort) row =
-      gather_row (&sides[side], side == 1 && sides[side].query->filter != NULL ? &chosen : NULL, error);
+  g_autoptr (SlCohort) row = gather_row (cli, side == 1 && cli->query->filter != NULL ? &chosen : NULL, error);
 
-  return row != NULL
-         && look_inside (&sides[side], chosen != NULL ? &chosen : &row, (SlAnatomy *) anatomies + side, 1, error);
+  return row != NULL && look_inside (cli, chosen != NULL ? &chosen : &row, (SlAnatomy *) anatomies + side, 1, error);
+}
+
+static gboolean
+read_sides (const Cli *cli, SlAnatomy *anatomies, GError **error)
+{
+  for (guint i = 0; i < cli->inputs->len; i++)
+    if (g_file_test (sl_input_get_path (cli->inputs->pdata[i]), G_FILE_TEST_IS_DIR))
+      {
+        g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+                     _ ("explain takes one run a side. For folders of runs, use compare --markdown."));
+        return FALSE;
+      }
+  return cli_read_side (cli, 0, 0, read_run, anatomies, error) && cli_read_side (cli, 1, 0, read_run, anatomies, error);
 }
 
 static gboolean
@@ -143,42 +150,6 @@ print_json (const SlAnatomy sides[2], const SlBreakdown *breakdown)
 }
 
 static void
-add_means (CliTable *table, const char *name, const gint64 ns[2])
-{
-
-  cli_table_add (table, name);
-  for (guint side = 0; side < 2; side++)
-    cli_table_add (table, ns[side] != 0 ? sl_figure_duration (ns[side]).text : "–");
-  cli_table_add (table, sl_value_format_growth (&sl_value_of_time, (double) (ns[1] - ns[0])).text);
-}
-
-static CliTable *
-begin_table (const char *alignments, const char *title, const char *const sides[2])
-{
-  CliTable *table = cli_table_new (alignments);
-
-  cli_print ("\n");
-  cli_table_add (table, title);
-  cli_table_add (table, sides[0]);
-  cli_table_add (table, sides[1]);
-  return table;
-}
-
-static void
-print_means (const char *title, const GArray *rows, const SlBreakdown *breakdown, const char *const sides[2],
-             CliStyle style)
-{
-  g_autoptr (CliTable) table = begin_table ("lrrr", title, sides);
-
-  cli_table_add (table, _ ("Change"));
-  for (guint i = 0; i < rows->len; i++)
-    add_means (table, sl_key_or_none (g_array_index (rows, SlBreakdownRow, i).key),
-               g_array_index (rows, SlBreakdownRow, i).ns);
-  add_means (table, _ ("Mean duration"), breakdown->mean_ns);
-  cli_table_print (table, style);
-}
-
-static void
 print_tables (const Cli *cli, const SlAnatomy anatomies[2], const SlBreakdown *breakdown)
 {
   const char *const sides[] = { cli_has_sides (cli) ? "A" : _ ("Typical"), cli_has_sides (cli) ? "B"
@@ -190,25 +161,9 @@ print_tables (const Cli *cli, const SlAnatomy anatomies[2], const SlBreakdown *b
              : cli->query->filter != NULL ? _ ("Spans: %s from p40 to p60, %s that match.\n")
                                           : _ ("Spans: %s from p40 to p60, %s in the slowest 1%%.\n"),
              sl_figure_count (anatomies[0].count).text, sl_figure_count (anatomies[1].count).text);
-  print_means (_ ("By inner span"), breakdown->by_name, breakdown, sides, cli->style);
-  print_means (_ ("By state"), breakdown->by_state, breakdown, sides, cli->style);
+  cli_print_breakdown (breakdown, sides, G_MAXUINT, cli->style);
   if (breakdown->apart->len == 0)
-    {
-      cli_print (_ ("\nNo log, label or field sets them apart.\n"));
-      return;
-    }
-
-  g_autoptr (CliTable) table = begin_table ("lrr", _ ("What sets them apart"), sides);
-
-  for (guint i = 0; i < breakdown->apart->len; i++)
-    {
-      const SlMark *mark = &g_array_index (breakdown->apart, SlMark, i);
-
-      cli_table_add (table, mark->key);
-      for (guint side = 0; side < 2; side++)
-        cli_table_add (table, sl_figure_share (mark->shares[side], 1).text);
-    }
-  cli_table_print (table, cli->style);
+    cli_print (_ ("\nNo log, label or field sets them apart.\n"));
 }
 
 static gboolean
@@ -221,8 +176,7 @@ run (Cli *cli, GError **error)
       g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("Name a row of regions, as in --by workload --key checkout."));
       return FALSE;
     }
-  if (!(cli_has_sides (cli) ? cli_read_sides (cli, self.sides, read_side, self.anatomies, error)
-                            : read_tail (cli, self.anatomies, error)))
+  if (!(cli_has_sides (cli) ? read_sides (cli, self.anatomies, error) : read_tail (cli, self.anatomies, error)))
     return FALSE;
 
   g_auto (SlBreakdown) breakdown = sl_breakdown_new (self.anatomies);

@@ -81,8 +81,8 @@ static gboolean
 draw_comparison (Cli *cli, GError **error)
 {
   g_autoptr (SlComparison) comparison = cli_compare_runs (cli, error);
-  g_autofree char *title = g_strdup_printf (_ ("A: %s    B: %s"), sl_input_get_name (cli->inputs->pdata[0]),
-                                            sl_input_get_name (cli->inputs->pdata[cli->inputs->len - 1]));
+  g_autofree char *a = cli_dup_side_name (cli, 0), *b = cli_dup_side_name (cli, 1);
+  g_autofree char *title = g_strdup_printf (_ ("A: %s    B: %s"), a, b);
 
   return comparison != NULL && sl_comparison_poster_save (comparison, title, width, &height, is_dark, output, error);
 }

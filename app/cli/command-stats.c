@@ -1,5 +1,8 @@
+#include "analysis/sl-requirement.h"
 #include "cli.h"
 #include "model/sl-figures.h"
+
+static char **required;
 
 static void
 print_json (const SlStats *stats)
@@ -63,16 +66,40 @@ print_table (const SlStats *stats, CliStyle style)
                tells_busy ? _ ("Busy times have the log's three digits.") : _ ("All else is exact."));
 }
 
+static GPtrArray *
+parse_requirements (GError **error)
+{
+  g_autoptr (GPtrArray) requirements = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_requirement_free);
+
+  for (guint i = 0; required != NULL && required[i] != NULL; i++)
+    {
+      SlRequirement *requirement = sl_requirement_parse (required[i], error);
+
+      if (requirement == NULL)
+        return NULL;
+      g_ptr_array_add (requirements, requirement);
+    }
+  return g_steal_pointer (&requirements);
+}
+
 static gboolean
 run (Cli *cli, GError **error)
 {
-  g_autoptr (SlStats) stats = cli_compute_stats (cli, error);
+  g_autoptr (GPtrArray) requirements = parse_requirements (error), faults = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (SlStats) stats = requirements != NULL ? cli_compute_stats (cli, error) : NULL;
 
-  if (stats != NULL && cli->style == CLI_JSON)
+  if (stats == NULL)
+    return FALSE;
+  if (cli->style == CLI_JSON)
     print_json (stats);
-  else if (stats != NULL)
+  else
     print_table (stats, cli->style);
-  return stats != NULL;
+  for (guint i = 0; i < requirements->len; i++)
+    sl_requirement_check (requirements->pdata[i], stats, faults);
+  for (guint i = 0; i < faults->len; i++)
+    cli_say ("%s", (const char *) faults->pdata[i]);
+  cli->has_regression = faults->len > 0;
+  return TRUE;
 }
 
 const CliCommand cli_stats = {
@@ -82,7 +109,15 @@ const CliCommand cli_stats = {
                   "  spanlight-cli stats --by workload app.trace\n"
                   "  spanlight-cli stats --by workload,name app.trace\n"
                   "  spanlight-cli stats --by workload --name storage.read app.trace\n"
-                  "  spanlight-cli stats --kind wait --from 1s --to 2s app.trace\n"),
+                  "  spanlight-cli stats --kind wait --from 1s --to 2s app.trace\n"
+                  "  spanlight-cli stats --by workload --require 'checkout: p99<50ms' app.trace\n"),
+  .options =
+      (const GOptionEntry[]){
+          { "require", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &required,
+            N_ ("Exit with status 3 unless this holds, as in 'KEY: p99<50ms' or 'incomplete<1'; may be repeated"),
+            N_ ("BUDGET") },
+          { 0 },
+      },
   .selects_spans = TRUE,
   .run = run,
 };

@@ -30,7 +30,8 @@ print_help (FILE *out)
   fprintf (out, "\n%s\n",
            _ ("Start with:  spanlight-cli stats --by workload app.trace\n"
               "Each command has --help, and prints JSON with --json.\n"
-              "Exit status: 0 done, 1 the input or output failed, 2 wrong usage, 3 a regression."));
+              "Exit status: 0 done, 1 the input or output failed, 2 wrong usage, 3 a regression\nor a requirement that "
+              "does not hold."));
 }
 
 static int

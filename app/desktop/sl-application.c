@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "analysis/sl-run.h"
 #include "config.h"
 #include "desktop/sl-compat.h"
 #include "desktop/sl-preferences.h"
@@ -19,7 +20,7 @@ struct _SlApplication
   SlStoreOptions options;
   SlDocument *document; /* of the files on the command line, until it has a window */
   char *time;           /* to go to in it, or NULL */
-  char *other;          /* the path of A, or NULL */
+  GStrv runs[2];        /* of A and B, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (SlApplication, sl_application, ADW_TYPE_APPLICATION)
@@ -154,14 +155,20 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
   if (g_variant_dict_contains (options, "compare") && (paths == NULL || g_strv_length ((char **) paths) != 2))
     {
-      g_printerr ("spanlight: %s\n", _ ("--compare takes two files, A and then B. Join a boot's two dumps with cat."));
+      g_printerr ("spanlight: %s\n",
+                  _ ("--compare takes two files or folders of runs, A and then B. Join a boot's two dumps with cat."));
       return EXIT_USAGE;
     }
+  for (guint side = 0; side < 2 && paths != NULL && g_variant_dict_contains (options, "compare"); side++)
+    if ((self->runs[side] = sl_run_list_files (paths[side], &error)) == NULL)
+      {
+        g_printerr ("spanlight: %s\n", error->message);
+        return EXIT_FAILURE;
+      }
   if (paths != NULL)
     {
-      self->other = g_variant_dict_contains (options, "compare") ? g_strdup (paths[0]) : NULL;
-
-      g_autoptr (GPtrArray) inputs = sl_inputs_new (self->other != NULL ? paths + 1 : paths);
+      g_autoptr (GPtrArray) inputs =
+          sl_inputs_new (self->runs[1] != NULL ? (const char *[]){ self->runs[1][0], NULL } : paths);
       self->document = sl_document_new (inputs, &self->options, NULL);
     }
   return -1;
@@ -229,8 +236,11 @@ sl_application_activate (GApplication *application)
 
   if (self->document != NULL && self->time != NULL)
     sl_session_go_to (sl_window_get_session (SL_WINDOW (window)), self->time);
-  if (self->document != NULL && self->other != NULL)
-    sl_window_compare_with (SL_WINDOW (window), (const char *const[]){ self->other, NULL });
+  if (self->document != NULL && self->runs[0] != NULL)
+    {
+      sl_session_set_further_runs (sl_window_get_session (SL_WINDOW (window)), (const char *const *) self->runs[1] + 1);
+      sl_window_compare_with_runs (SL_WINDOW (window), (const char *const *) self->runs[0]);
+    }
   gtk_window_present (window);
   g_clear_object (&self->document);
 }
@@ -249,7 +259,8 @@ sl_application_finalize (GObject *object)
   g_clear_object (&SL_APPLICATION (object)->document);
   g_clear_object (&SL_APPLICATION (object)->settings);
   g_free (SL_APPLICATION (object)->time);
-  g_free (SL_APPLICATION (object)->other);
+  g_strfreev (SL_APPLICATION (object)->runs[0]);
+  g_strfreev (SL_APPLICATION (object)->runs[1]);
   G_OBJECT_CLASS (sl_application_parent_class)->finalize (object);
 }
 
@@ -273,7 +284,7 @@ sl_application_init (SlApplication *self)
   const GOptionEntry entries[] = {
     { "at", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open at this time: 1.5s from the start, or 14:02:35.630"),
       _ ("TIME") },
-    { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Compare two files, A and then B"), NULL },
+    { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Compare two files or folders of runs, A and then B"), NULL },
     { "memory", 0, 0, G_OPTION_ARG_STRING, NULL,
       _ ("The budget for each trace's decoded segments, in place of the preference"), _ ("SIZE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },

@@ -11,6 +11,8 @@ struct _SlWindow
   SlJob exporting_spans;
   SlJob saving;
   guint parting_id;
+  guint parting_other_id;
+  guint side_to_add_to;   /* while its runs are being chosen */
   gboolean is_recent;     /* its trace has been added to that list */
   AdwToast *toast;        /* weak */
   SlWindow *other_window; /* weak; it shows spans of the other side of a comparison */
@@ -27,6 +29,14 @@ struct _SlWindow
 
 /* In passing. A new message replaces the old one, so that they do not queue up. */
 void sl_window_say (SlWindow *self, const char *message);
+
+/* Calls @use with their paths, or says why they have none. @files are GFile. */
+void sl_window_use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, const char *const *paths));
+
+/* sl-window-compare.c: win.compare, win.add-runs and win.drop-runs. */
+void sl_window_class_install_comparing (GtkWidgetClass *widget_class);
+/* Files of the other side that turn out not to be one trace become its runs. */
+void sl_window_on_other_changed (SlWindow *self);
 
 /* sl-window-export.c: win.export, win.export-spans and win.save-range. */
 void sl_window_class_install_exports (GtkWidgetClass *widget_class);

@@ -217,6 +217,8 @@ drop_session (SlWindow *self)
   sl_job_cancel (&self->exporting_spans);
   sl_job_cancel (&self->saving);
   g_clear_handle_id (&self->parting_id, g_source_remove);
+  g_clear_handle_id (&self->parting_other_id, g_source_remove);
+  g_signal_handlers_disconnect_by_func (self->session, sl_window_on_other_changed, self);
   g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
   add_to_recent (self);
   set_trace_view (self, NULL);
@@ -237,6 +239,7 @@ set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
 
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "show-other", G_CALLBACK (show_other), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "other-changed", G_CALLBACK (sl_window_on_other_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "message", G_CALLBACK (sl_window_say), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (enable_actions), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
@@ -256,20 +259,7 @@ open_paths (SlWindow *self, const char *const *paths)
 }
 
 void
-sl_window_compare_with (SlWindow *self, const char *const *paths)
-{
-  SlDocument *own = sl_session_get_document (self->session);
-  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
-  g_autoptr (SlDocument) other =
-      sl_document_new (inputs, sl_document_get_options (own), sl_document_get_query (own)->workload);
-
-  if (adw_bin_get_child (self->trace_bin) != NULL)
-    sl_session_remember (self->session);
-  sl_session_compare (self->session, other);
-}
-
-static void
-use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, const char *const *paths))
+sl_window_use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, const char *const *paths))
 {
   g_autofree const char **paths = g_new0 (const char *, files->len + 1);
 
@@ -285,19 +275,7 @@ use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, con
 static void
 open_files (GtkWindow *window, GPtrArray *files)
 {
-  use_files (window, files, open_paths);
-}
-
-static void
-compare_files (GtkWindow *window, GPtrArray *files)
-{
-  use_files (window, files, sl_window_compare_with);
-}
-
-static void
-choose_other (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  sl_choose_files (GTK_WINDOW (widget), _ ("Compare With"), compare_files);
+  sl_window_use_files (window, files, open_paths);
 }
 
 static gboolean
@@ -365,13 +343,8 @@ reload (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlWindow *self = SL_WINDOW (widget);
   SlDocument *old = sl_session_get_document (self->session);
-  const GPtrArray *opened = sl_document_get_inputs (old);
-  g_autofree const char **paths = g_new0 (const char *, opened->len + 1);
-
-  for (guint i = 0; i < opened->len; i++)
-    paths[i] = sl_input_get_path (opened->pdata[i]);
-
-  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
+  g_auto (GStrv) paths = sl_inputs_dup_paths (sl_document_get_inputs (old));
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) paths);
   g_autoptr (SlDocument) document =
       sl_document_new (inputs, sl_document_get_options (old), sl_document_get_query (old)->workload);
   replace_document (self, document,
@@ -482,7 +455,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.open", NULL, choose);
   gtk_widget_class_install_action (widget_class, "win.open-sample", "(ss)", open_sample);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload);
-  gtk_widget_class_install_action (widget_class, "win.compare", NULL, choose_other);
+  sl_window_class_install_comparing (widget_class);
   gtk_widget_class_install_action (widget_class, "win.say", "s", say_action);
   gtk_widget_class_install_action (widget_class, "win.stop", NULL, stop);
   gtk_widget_class_install_action (widget_class, "win.open-path", "ay", open_path);

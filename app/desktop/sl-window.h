@@ -10,8 +10,10 @@ G_DECLARE_FINAL_TYPE (SlWindow, sl_window, SL, WINDOW, AdwApplicationWindow)
 
 /* @document may be NULL. */
 GtkWindow *sl_window_new (SlApplication *application, SlDocument *document);
-/* Compares its trace with the one in these files, which becomes A. */
+/* Compares its trace with the one in these files, which becomes A. If they are not one trace, each is a run of A. */
 void sl_window_compare_with (SlWindow *self, const char *const *paths);
+/* The same for files that are known to be runs. */
+void sl_window_compare_with_runs (SlWindow *self, const char *const *paths);
 
 /* NULL while it has no trace. */
 SlSession *sl_window_get_session (SlWindow *self);

@@ -1,6 +1,6 @@
 #include "analysis/sl-comparison-table.h"
 
-#include "analysis/sl-stack-notes.h"
+#include "analysis/sl-comparison-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -13,6 +13,7 @@ enum
 {
   KEY,
   VERDICT,
+  REASON,
   COUNT,
   INCOMPLETE = COUNT + 2,
   MEAN = INCOMPLETE + 2,
@@ -32,7 +33,49 @@ set_ratio (SlCell *cell, double ratio, gboolean is_weak)
     sl_cell_print (cell, ratio, "%s%s", is_weak ? "≈ " : "", sl_figure_change (ratio).text);
 }
 
+/* Without a disturbed run, it is not the ratio of the figures beside it. */
+static void
+fill_relative (const SlChange *change, SlCell *cell)
+{
+  if (change->ratio > 0)
+    sl_cell_print (cell, change->ratio, "%s%s", sl_figure_change (change->ratio).text,
+                   change->omits_run[0] || change->omits_run[1] ? " †" : "");
+}
+
+static SlCellTone
+tone_of (SlVerdict verdict)
+{
+  return verdict == SL_SLOWER ? SL_CELL_MORE : verdict == SL_FASTER ? SL_CELL_LESS : SL_CELL_DIM;
+}
+
+static void
+fill_verdict (SlVerdict verdict, SlCell *cell)
+{
+  cell->tone = tone_of (verdict);
+  sl_cell_print (cell, verdict, "%s", sl_verdict_get_title (verdict));
+}
+
+static void
+fill_interval (const SlChange *change, int id, SlCell *cell)
+{
+  if (change->high > 0 && id == INTERVAL)
+    sl_cell_print (cell, change->low, _ ("%s to %s"), sl_figure_change (change->low).text,
+                   sl_figure_change (change->high).text);
+  else if (change->high > 0)
+    set_ratio (cell, id == END ? change->low : change->high, FALSE);
+}
+
 /* Spans */
+
+static void
+fill_reason (const SlJudgement *judgement, SlCell *cell)
+{
+  static const char *const titles[] = { N_ ("unfinished"), N_ ("mean"), N_ ("tail") };
+
+  if (judgement->reason != SL_FOR_NOTHING)
+    sl_cell_print (cell, judgement->reason, "%s%s", _ (titles[judgement->reason]),
+                   judgement->verdict == SL_UNSURE ? "?" : "");
+}
 
 static void
 fill_side (const SlStatsRow *row, int id, SlCell *cell)
@@ -74,13 +117,13 @@ fill_change (const SlComparedRow *row, int id, SlCell *cell)
 {
   const SlDurations *a = &((const SlStatsRow *) row->sides[0])->durations,
                     *b = &((const SlStatsRow *) row->sides[1])->durations;
-  const SlChange *change = &row->change;
+  const SlChange *change = &row->judgement.change;
   double growth = (double) (sl_durations_mean (b) - sl_durations_mean (a));
 
   if (id == GROWTH)
     sl_cell_print (cell, growth, "%s", sl_value_format_growth (&sl_value_of_time, growth).text);
   else if (id == CHANGE)
-    set_ratio (cell, change->ratio, FALSE);
+    fill_relative (change, cell);
   else if (id > BAR)
     fill_percentile (a, b, (guint) id, cell);
   else if (id == BAR)
@@ -88,41 +131,35 @@ fill_change (const SlComparedRow *row, int id, SlCell *cell)
                       .low = change->high > 0 ? to_bar (change->low) : 0,
                       .high = change->high > 0 ? to_bar (change->high) : 0,
                       .tone = cell->tone };
-  else if (change->high > 0 && id == INTERVAL)
-    sl_cell_print (cell, change->low, _ ("%s to %s"), sl_figure_change (change->low).text,
-                   sl_figure_change (change->high).text);
-  else if (change->high > 0)
-    set_ratio (cell, id == END ? change->low : change->high, FALSE);
+  else
+    fill_interval (change, id, cell);
 }
 
 static void
 fill_judged (gconstpointer data, guint index, int id, SlCell *cell)
 {
   const SlComparedRow *row = &((const SlComparison *) data)->rows.at[index];
-  SlCellTone tone = row->verdict == SL_SLOWER ? SL_CELL_MORE : row->verdict == SL_FASTER ? SL_CELL_LESS : SL_CELL_DIM;
+  const SlJudgement *judgement = &row->judgement;
   int side = (id - COUNT) % 2;
 
-  cell->tone = id == VERDICT || id == GROWTH || id == CHANGE || id == BAR ? tone
-               : id == INTERVAL                                           ? SL_CELL_DIM
-                                                                          : SL_CELL_PLAIN;
+  if (id == REASON || ((id == GROWTH || id == CHANGE || id == BAR) && judgement->reason == SL_FOR_MEAN)
+      || (id == 99 && judgement->reason == SL_FOR_TAIL))
+    cell->tone = tone_of (judgement->verdict);
+  else if (id >= GROWTH && id <= BAR)
+    cell->tone = SL_CELL_DIM;
   if (id == KEY)
     cell->text = sl_key_or_none (row->key);
   else if (id == VERDICT)
-    sl_cell_print (cell, row->verdict, "%s", sl_verdict_get_title (row->verdict));
+    fill_verdict (judgement->verdict, cell);
+  else if (id == REASON)
+    fill_reason (judgement, cell);
   else if (id < END && row->sides[side] != NULL)
     fill_side (row->sides[side], id - side, cell);
-  else if (id >= END && row->change.ratio > 0)
+  else if (id >= END && judgement->change.ratio > 0)
     fill_change (row, id, cell);
 }
 
 /* Totals */
-
-static const SlValue *
-value_of (const SlComparison *self)
-{
-
-  return self->sort == SL_RUN_OF_PROFILE ? self->sides[0].stacks->value : &sl_value_of_time;
-}
 
 static void
 fill_summed (gconstpointer data, guint index, int id, SlCell *cell)
@@ -133,24 +170,22 @@ fill_summed (gconstpointer data, guint index, int id, SlCell *cell)
 
   if (id == GROWTH || id == BAR)
     cell->tone = growth > 0 ? SL_CELL_MORE : growth < 0 ? SL_CELL_LESS : SL_CELL_DIM;
+  else if (id == INTERVAL)
+    cell->tone = SL_CELL_DIM;
   if (id == KEY)
     cell->text = sl_key_or_none (row->key);
+  else if (id == VERDICT)
+    fill_verdict (row->judgement.verdict, cell);
   else if (id == GROWTH || id == BAR)
     sl_cell_print (cell, id == GROWTH ? growth : growth / MAX (self->most_growth, 1), "%s",
-                   sl_value_format_growth (value_of (self), growth).text);
-  else if (id == CHANGE && row->verdict != SL_UNSURE)
-    cell->text = sl_verdict_get_title (row->verdict);
+                   sl_value_format_growth (sl_comparison_get_value (self), growth).text);
   else if (id == CHANGE)
-    set_ratio (cell, row->totals[0] > 0 ? (double) row->totals[1] / (double) row->totals[0] : 0, FALSE);
+    fill_relative (&row->judgement.change, cell);
+  else if (id >= END)
+    fill_interval (&row->judgement.change, id, cell);
   else if (row->sides[id - TOTAL] != NULL)
-    {
-      gint64 total = row->totals[id - TOTAL];
-
-      sl_cell_print (cell, (double) total, "%s",
-                     (self->sort == SL_RUN_OF_PROFILE ? sl_stacks_format (self->sides[id - TOTAL].stacks, total)
-                                                      : sl_figure_duration (total))
-                         .text);
-    }
+    sl_cell_print (cell, (double) row->totals[id - TOTAL], "%s",
+                   sl_comparison_format_total (self, (guint) (id - TOTAL), row->totals[id - TOTAL]).text);
 }
 
 /* The table */
@@ -158,20 +193,21 @@ fill_summed (gconstpointer data, guint index, int id, SlCell *cell)
 static const char *
 get_key_title (const SlComparison *self)
 {
-  if (self->sort != SL_RUN_OF_PROFILE)
-    return sl_query_get_level_title (self->sides[0].stats->query, 0);
-  return self->sides[0].stacks->is_split ? _ ("Group") : _ ("Function");
+  if (sl_comparison_has_stats (self))
+    return sl_query_get_level_title (self->sides[0]->stats->query, 0);
+  return self->stacks[0]->is_split ? _ ("Group") : _ ("Function");
 }
 
 /* A boot's paths are long, so the keys of totals come last. */
 SlTable
 sl_comparison_get_table (const SlComparison *comparison)
 {
-  const char *unit = sl_unit_get_title (value_of (comparison)->unit), *ratio = _ ("B/A");
-  SlShows amount = value_of (comparison)->unit == SL_UNIT_COUNT ? SL_SHOWS_NUMBER : SL_SHOWS_QUANTITY;
+  const char *unit = sl_unit_get_title (sl_comparison_get_value (comparison)->unit), *ratio = _ ("B/A");
+  SlShows amount = sl_comparison_get_value (comparison)->unit == SL_UNIT_COUNT ? SL_SHOWS_NUMBER : SL_SHOWS_QUANTITY;
   const SlTableColumn judged[] = {
     { get_key_title (comparison), NULL, KEY, SL_SHOWS_KEY },
     { _ ("Verdict"), NULL, VERDICT, SL_SHOWS_VERDICT },
+    { _ ("Reason"), NULL, REASON, SL_SHOWS_WORD },
     { _ ("Count A"), NULL, COUNT, SL_SHOWS_NUMBER },
     { _ ("Count B"), NULL, COUNT + 1, SL_SHOWS_NUMBER },
     { _ ("Incomplete A"), NULL, INCOMPLETE, SL_SHOWS_NUMBER, SL_FOR_PROGRAMS },
@@ -192,8 +228,10 @@ sl_comparison_get_table (const SlComparison *comparison)
     { 0 },
   };
   const SlTableColumn summed[] = {
+    { _ ("Verdict"), NULL, VERDICT, SL_SHOWS_VERDICT },
     { _ ("Change"), unit, GROWTH, amount },
     { _ ("Relative"), ratio, CHANGE, SL_SHOWS_NUMBER },
+    { _ ("Interval"), NULL, INTERVAL, SL_SHOWS_NUMBER, SL_FOR_PEOPLE },
     { "", NULL, BAR, SL_SHOWS_BAR },
     { _ ("Total A"), unit, TOTAL, amount },
     { _ ("Total B"), unit, TOTAL + 1, amount },
@@ -204,17 +242,7 @@ sl_comparison_get_table (const SlComparison *comparison)
   SlTable table = { is_judged ? fill_judged : fill_summed, comparison, comparison->rows.len };
 
   for (const SlTableColumn *column = is_judged ? judged : summed; column->title != NULL; column++)
-    sl_table_add_column (&table, *column);
+    if (column->id != INTERVAL || is_judged || comparison->whole.judgement.change.high > 0)
+      sl_table_add_column (&table, *column);
   return table;
-}
-
-char *
-sl_comparison_dup_legend (const SlComparison *comparison)
-{
-  if (comparison->sort != SL_RUN_OF_SPANS)
-    return g_strdup (_ ("One run of each holds no spread to judge by, so any change may be noise."));
-  return g_strdup_printf (
-      _ ("A verdict is of the mean, and needs its whole interval beyond %g%%. A count's + is its incomplete spans, "
-         "which are in no figure. ≈ marks a percentile with fewer than ten spans beyond it."),
-      100 * comparison->threshold);
 }

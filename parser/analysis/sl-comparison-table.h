@@ -7,6 +7,3 @@
 
 /* It borrows @comparison. */
 SlTable sl_comparison_get_table (const SlComparison *comparison);
-
-/* How to read that table. */
-char *sl_comparison_dup_legend (const SlComparison *comparison);

@@ -194,6 +194,19 @@ sl_durations_rank (const SlDurations *self, gint64 duration, gboolean *is_exact)
   return longer + 1 + (*is_exact ? 0 : alike / 2);
 }
 
+guint64
+sl_durations_count_from (const SlDurations *self, gint64 duration)
+{
+  guint64 count = 0;
+
+  SL_VEC_FOREACH (value, &self->values)
+    if (sl_durations_are_exact (self))
+      count += *value >= (guint64) duration;
+    else if (bucket_in (*value) >= bucket_of ((guint64) duration))
+      count += count_in (*value);
+  return count;
+}
+
 /* The steps of an octave that are nearest to the eighth roots of 2. */
 static const guint8 eighths[] = { 0, 6, 12, 19, 27, 35, 44, 53 };
 

@@ -67,6 +67,9 @@ gint64 sl_durations_percentile (const SlDurations *self, guint percent);
 /* Where @duration ranks, 1 being the longest. @is_exact says whether that is certain. */
 guint64 sl_durations_rank (const SlDurations *self, gint64 duration, gboolean *is_exact);
 
+/* How many last at least @duration. It is exact if that has no more than seven significant bits. */
+guint64 sl_durations_count_from (const SlDurations *self, gint64 duration);
+
 /* Histograms. Bins lie evenly on a logarithmic scale, as nearly as edges of buckets allow, so their counts are exact.
  * @per_octave is 1, 2, 4 or 8. Bin 0 holds the durations of 0 ns. */
 

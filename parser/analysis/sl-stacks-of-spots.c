@@ -239,7 +239,7 @@ add_wait (Part *self, const SlSpan *span, GError **error)
   guint32 stack = span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, read->stack) : read->stack;
 
   self->stacks->tally.n_cut += read->is_cut;
-  add_spot (self, &(Spot){ track->id, span->start, stack, { ns } }, group);
+  add_spot (self, &(Spot){ track->id, span->start, stack, { ns, 1 } }, group);
   return TRUE;
 }
 

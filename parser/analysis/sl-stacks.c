@@ -1,6 +1,7 @@
 #include "analysis/sl-stacks.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 SlStacks *
 sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *table)
@@ -227,7 +228,7 @@ sl_stacks_finish (SlStacks *self, GError **error)
   SlAmount magnitude = { 0 };
   guint n_kept = 0;
 
-  if (self->value->usual_period != 0)
+  if (self->value->usual_period != 0 && self->period == 0)
     apply_period (self);
   drop_maps (self);
   if (!self->is_sharing)
@@ -255,6 +256,21 @@ sl_stacks_finish (SlStacks *self, GError **error)
   return TRUE;
 }
 
+/* An empty one that is read in the same way. */
+static SlStacks *
+new_like (const SlStacks *model, const SlValue *value, SlStackTable *table)
+{
+  SlStacks *self = sl_stacks_new (model->store, value, table);
+
+  self->is_split = model->is_split;
+  self->tally = model->tally;
+  self->has_samples = model->has_samples;
+  self->period = model->period;
+  self->is_period_measured = model->is_period_measured;
+  self->block_rate = model->block_rate;
+  return self;
+}
+
 SlStacks *
 sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error)
 {
@@ -263,13 +279,9 @@ sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error)
   if (factor <= 1)
     return sl_stacks_ref (self);
 
-  g_autoptr (SlStacks) copy = sl_stacks_new (self->store, other->value, self->table);
+  g_autoptr (SlStacks) copy = new_like (self, other->value, self->table);
 
-  copy->value_store = sl_store_ref (other->store);
-  copy->is_split = self->is_split;
-  copy->tally = self->tally;
-  copy->has_samples = self->has_samples;
-  copy->block_rate = self->block_rate;
+  copy->value_store = sl_store_ref (other->value_store != NULL ? other->value_store : other->store);
   SL_VEC_FOREACH (weight, &self->weights)
     {
       SlAmount amount = weight->amount;
@@ -281,6 +293,39 @@ sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error)
                      amount);
     }
   return sl_stacks_finish (copy, error) ? g_steal_pointer (&copy) : NULL;
+}
+
+SlStacks *
+sl_stacks_merge (SlStacks *a, SlStacks *b, GError **error)
+{
+  g_autoptr (SlStacks) first = sl_stacks_convert (a, b, error);
+  g_autoptr (SlStacks) second = first != NULL ? sl_stacks_convert (b, a, error) : NULL;
+
+  if (second == NULL)
+    return NULL;
+
+  g_autoptr (SlStacks) sum = new_like (first, first->value, NULL);
+  const SlStacks *parts[] = { first, second };
+
+  sum->value_store = first->value_store != NULL ? sl_store_ref (first->value_store) : NULL;
+  sl_stacks_add_tally (sum, &second->tally);
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    for (guint32 weight = 0; weight < parts[i]->weights.len; weight++)
+      sl_stacks_add (sum, sl_stacks_copy_weight (sum, parts[i], weight), parts[i]->weights.at[weight].amount);
+  return sl_stacks_finish (sum, error) ? g_steal_pointer (&sum) : NULL;
+}
+
+/* Counts are taken as Poisson's. Waits also differ in length, which is taken to double the variance. */
+double
+sl_stacks_get_relative_error (const SlStacks *self, SlAmount amount)
+{
+  gboolean is_count = self->value->unit == SL_UNIT_COUNT;
+
+  if (self->block_rate != 0 || self->has_negatives)
+    return 0;
+  if (amount.basis > 0)
+    return sqrt ((self->has_samples || is_count ? 1 : 2) / (double) amount.basis);
+  return is_count && self->value->decimals == 0 && amount.value > 0 ? 1 / sqrt ((double) amount.value) : 0;
 }
 
 static void

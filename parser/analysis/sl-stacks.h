@@ -16,7 +16,7 @@
 typedef struct
 {
   gint64 value;
-  gint64 basis; /* what an estimate was made from: a number of samples, or the value before its correction */
+  gint64 basis; /* what it was made from: a number of samples or waits, or the value before its correction */
   gint64 most;  /* the upper end of a corrected value's range, or 0 if it has none */
 } SlAmount;
 
@@ -108,12 +108,18 @@ guint32 sl_stacks_copy_weight (SlStacks *self, const SlStacks *from, guint32 wei
 void sl_stacks_add (SlStacks *self, guint32 weight, SlAmount amount);
 void sl_stacks_add_tally (SlStacks *self, const SlStackTally *more);
 
-/* Gives samples their period, for which the trace must be scanned. Fails if the magnitudes add up to more than 63 bits
- * hold. So no sum of any of them overflows. */
+/* Gives samples their period unless one is set, for which the trace must be scanned. Fails if the magnitudes add up to
+ * more than 63 bits hold. So no sum of any of them overflows. */
 gboolean sl_stacks_finish (SlStacks *self, GError **error);
 
 /* The same amounts in the finer unit of @other's value, or @self if that is no finer. */
 SlStacks *sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error);
+
+/* The amounts of both, whose values must be alike. It keeps only the store of @a open. */
+SlStacks *sl_stacks_merge (SlStacks *a, SlStacks *b, GError **error);
+
+/* The standard error of one of its amounts, as a share of that, from how many samples or waits it holds; or 0. */
+double sl_stacks_get_relative_error (const SlStacks *self, SlAmount amount);
 
 /* The marked frames: of all past the limits (also a group), of spans without an end, and of waits without a stack. */
 const char *sl_stacks_get_rest_name (void);

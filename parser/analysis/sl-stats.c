@@ -8,6 +8,7 @@ typedef struct
   gint64 first_end;
   guint32 n_durations;
   guint32 next_duration;
+  SL_VEC (gint64) open_times;
 } PartRow;
 
 typedef struct
@@ -22,7 +23,9 @@ typedef struct
   SL_VEC (PartRow) rows;
   SlIdMap by_keys;
   SL_VEC (Measure) measures;
-  SlIdMap by_call; /* a row and a call of a boot path, to its measure */
+  gboolean is_for_verdicts;
+  SL_VEC (gint64) ends; /* then one for each measure */
+  SlIdMap by_call;      /* a row and a call of a boot path, to its measure */
   guint64 n_without_workload;
 } Part;
 
@@ -30,6 +33,7 @@ typedef struct
 {
   SlFold parent;
   SlQuery *query;
+  gboolean is_for_verdicts;
   GHashTable *rows; /* a set of SlStatsRow */
   SlStatsRow *rest;
   guint64 n_without_workload;
@@ -68,13 +72,21 @@ row_new (const char *first_key, const char *second_key, gboolean is_rest)
 }
 
 static void
+row_clear (SlStatsRow *row)
+{
+  sl_durations_clear (&row->durations);
+  sl_durations_clear (&row->unfinished);
+  sl_time_slices_clear (&row->slices);
+}
+
+static void
 row_free (gpointer data)
 {
   SlStatsRow *row = data;
 
   g_free (row->keys[0]);
   g_free (row->keys[1]);
-  sl_durations_clear (&row->durations);
+  row_clear (row);
   g_free (row);
 }
 
@@ -84,17 +96,25 @@ is_longer (gint64 start, gint64 end, const SlSpanRef *than)
   return end - start != than->end - than->start ? end - start > than->end - than->start : start < than->start;
 }
 
+void
+sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more)
+{
+  sl_durations_merge (&self->durations, &more->durations);
+  sl_durations_merge (&self->unfinished, &more->unfinished);
+  sl_sum_add (&self->self, more->self);
+  sl_sum_add (&self->busy, more->busy);
+  self->tells_busy |= more->tells_busy;
+  self->incomplete += more->incomplete;
+}
+
 static void
 row_merge (SlStatsRow *row, const SlStatsRow *more)
 {
   if (more->durations.count > 0
       && (row->durations.count == 0 || is_longer (more->longest.start, more->longest.end, &row->longest)))
     row->longest = more->longest;
-  sl_durations_merge (&row->durations, &more->durations);
-  sl_sum_add (&row->self, more->self);
-  sl_sum_add (&row->busy, more->busy);
-  row->tells_busy |= more->tells_busy;
-  row->incomplete += more->incomplete;
+  sl_time_slices_merge (&row->slices, &more->slices);
+  sl_stats_row_add (row, more);
 }
 
 /* One segment */
@@ -111,8 +131,12 @@ part_free (gpointer data)
   Part *part = data;
 
   SL_VEC_FOREACH (row, &part->rows)
-    sl_durations_clear (&row->row.durations);
+    {
+      row_clear (&row->row);
+      sl_vec_clear (&row->open_times);
+    }
   sl_vec_clear (&part->rows);
+  sl_vec_clear (&part->ends);
   sl_names_free (part->names);
   sl_id_map_clear (&part->by_keys);
   sl_id_map_clear (&part->by_call);
@@ -141,6 +165,7 @@ static void
 distribute (Part *part)
 {
   g_autofree gint64 *durations = g_new (gint64, part->measures.len + 1);
+  g_autofree gint64 *ends = g_new (gint64, part->ends.len + 1);
   guint32 next = 0;
 
   SL_VEC_FOREACH (row, &part->rows)
@@ -149,10 +174,24 @@ distribute (Part *part)
       next += row->n_durations;
       sl_durations_clear (&row->row.durations);
     }
-  SL_VEC_FOREACH (measure, &part->measures)
-    durations[part->rows.at[measure->row].next_duration++] = measure->duration;
+  for (guint i = 0; i < part->measures.len; i++)
+    {
+      guint32 place = part->rows.at[part->measures.at[i].row].next_duration++;
+
+      durations[place] = part->measures.at[i].duration;
+      if (part->is_for_verdicts)
+        ends[place] = part->ends.at[i];
+    }
   SL_VEC_FOREACH (row, &part->rows)
-    sl_durations_init (&row->row.durations, durations + row->next_duration - row->n_durations, row->n_durations);
+    {
+      guint32 first = row->next_duration - row->n_durations;
+
+      sl_durations_init (&row->row.durations, durations + first, row->n_durations);
+      if (!part->is_for_verdicts)
+        continue;
+      sl_time_slices_init (&row->row.slices, durations + first, ends + first, row->n_durations);
+      sl_durations_init (&row->row.unfinished, row->open_times.at, row->open_times.len);
+    }
 }
 
 /* Returns FALSE for the first piece of a call. */
@@ -185,7 +224,11 @@ add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError 
 
       row->first_end = MIN (row->first_end, span->end);
       if (span->flags & SL_SPAN_INCOMPLETE)
-        row->row.incomplete++;
+        {
+          row->row.incomplete++;
+          if (part->is_for_verdicts && !(span->flags & SL_SPAN_NO_START))
+            *sl_vec_push (&row->open_times) = MAX (sl_span_duration (span), 0);
+        }
       else
         {
           sl_sum_add (&row->row.self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
@@ -200,6 +243,8 @@ add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError 
             continue;
           row->n_durations++;
           *sl_vec_push (&part->measures) = (Measure){ sl_span_duration (span), (guint32) (row - part->rows.at) };
+          if (part->is_for_verdicts)
+            *sl_vec_push (&part->ends) = span->end;
         }
     }
   part->n_without_workload += matches.n_without_workload;
@@ -211,12 +256,14 @@ stats_map (SlFold *fold, const SlSegment *segment, GError **error)
 {
   Part *part = part_new ();
 
+  part->is_for_verdicts = ((StatsFold *) fold)->is_for_verdicts;
   if (!add_segment (part, ((StatsFold *) fold)->query, segment, error))
     {
       part_free (part);
       return NULL;
     }
   distribute (part);
+  sl_vec_clear (&part->ends);
   sl_vec_clear (&part->measures);
   return part;
 }
@@ -296,6 +343,8 @@ save_row (const SlStatsRow *row, GString *out)
   sl_put_text (out, row->keys[1]);
   sl_put_struct (out, row);
   sl_put_vec (out, &row->durations.values);
+  sl_put_vec (out, &row->unfinished.values);
+  sl_put_vec (out, &row->slices.cells);
 }
 
 static void
@@ -325,6 +374,8 @@ stats_restore (SlFold *fold, SlCursor *in)
 
       sl_cursor_struct (in, row);
       sl_cursor_vec (in, &row->durations.values);
+      sl_cursor_vec (in, &row->unfinished.values);
+      sl_cursor_vec (in, &row->slices.cells);
       row->keys[0] = g_strdup (first_key);
       row->keys[1] = g_strdup (second_key);
       if (row->is_rest)
@@ -373,6 +424,17 @@ sl_stats_fold_new (SlQuery *query)
     }
   self->query = sl_query_ref (query);
   self->rows = g_hash_table_new_full (sl_stats_row_hash, sl_stats_row_equal, row_free, NULL);
+  return &self->parent;
+}
+
+SlFold *
+sl_stats_fold_new_for_verdicts (SlQuery *query)
+{
+  StatsFold *self = (StatsFold *) sl_stats_fold_new (query);
+  g_autofree char *name = self->parent.name;
+
+  self->is_for_verdicts = TRUE;
+  self->parent.name = name != NULL ? g_strconcat ("verdicts ", name, NULL) : NULL;
   return &self->parent;
 }
 

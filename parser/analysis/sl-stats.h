@@ -6,6 +6,7 @@
 #include "analysis/sl-query.h"
 #include "analysis/sl-span-ref.h"
 #include "analysis/sl-stacks.h"
+#include "analysis/sl-time-slices.h"
 #include "store/sl-pass.h"
 
 /* Keys that appear after this many others share one row. */
@@ -23,6 +24,9 @@ typedef struct
   guint64 incomplete;
   SlSpanRef longest; /* if any is complete */
   gint64 cpu_ns;     /* an estimate, if the statistics have it */
+                     /* Only from sl_stats_fold_new_for_verdicts(). */
+  SlTimeSlices slices;
+  SlDurations unfinished; /* how long each span had been open that began and never ended */
 } SlStatsRow;
 
 /* Immutable and shared. */
@@ -37,6 +41,9 @@ typedef struct
 /* For answers that no fold gives. Their maker adds the rows, and fills them in. */
 SlStats *sl_stats_new (SlQuery *query);
 SlStatsRow *sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key);
+
+/* Adds all but the slices. */
+void sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more);
 
 /* Gives workloads' rows the time of their samples. @samples are split by the same rule. */
 void sl_stats_add_cpu (SlStats *self, const SlStacks *samples);
@@ -54,6 +61,7 @@ gboolean sl_stats_tell_busy (const SlStats *self);
 char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);
 
 SlFold *sl_stats_fold_new (SlQuery *query);
+SlFold *sl_stats_fold_new_for_verdicts (SlQuery *query);
 /* A copy of the answer so far. Not while a merge may run. */
 SlStats *sl_stats_fold_copy (SlFold *fold);
 /* Hands over the answer, and leaves the fold empty. */

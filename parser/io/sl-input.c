@@ -41,6 +41,16 @@ sl_inputs_new (const char *const *paths)
   return inputs;
 }
 
+GStrv
+sl_inputs_dup_paths (const GPtrArray *inputs)
+{
+  GStrv paths = g_new0 (char *, inputs->len + 1);
+
+  for (guint i = 0; i < inputs->len; i++)
+    paths[i] = g_strdup (sl_input_get_path (inputs->pdata[i]));
+  return paths;
+}
+
 SlInput *
 sl_input_ref (SlInput *self)
 {

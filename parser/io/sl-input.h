@@ -10,6 +10,7 @@ typedef struct _SlInput SlInput;
 
 /* An array of SlInput, one for each of @paths. */
 GPtrArray *sl_inputs_new (const char *const *paths);
+GStrv sl_inputs_dup_paths (const GPtrArray *inputs);
 SlInput *sl_input_ref (SlInput *self);
 void sl_input_unref (SlInput *self);
 

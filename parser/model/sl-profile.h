@@ -25,6 +25,7 @@ typedef struct
   GPtrArray *labels;       /* as in a segment */
   SlNames *label_keys;
 
+  gint64 period;            /* one sample was taken in so many waits, bytes or nanoseconds; 0 if it does not say */
   gboolean is_of_mutexes;   /* it says so. A profile that does not may be, too */
   gboolean has_start_lines; /* which Go writes from 1.20 on */
 } SlProfile;

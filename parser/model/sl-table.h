@@ -11,6 +11,7 @@ typedef enum
   SL_SHOWS_KEY, /* a name from the trace, which has a colour */
   SL_SHOWS_TEXT,
   SL_SHOWS_VERDICT,
+  SL_SHOWS_WORD, /* a short text of our own */
   /* These stand at the right. */
   SL_SHOWS_NUMBER,
   SL_SHOWS_QUANTITY, /* with a unit */

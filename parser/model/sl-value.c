@@ -46,6 +46,18 @@ sl_value_get_factor_to (const SlValue *self, const SlValue *other)
          * power_of_ten (MAX (other->decimals - self->decimals, 0));
 }
 
+gboolean
+sl_values_are_alike (const SlValue *a, const SlValue *b)
+{
+  return sl_value_get_factor_to (a, b) != 0 && g_str_equal (a->id, b->id);
+}
+
+double
+sl_value_get_scale (const SlValue *self)
+{
+  return (double) units[self->unit].size / (double) power_of_ten (self->decimals);
+}
+
 /* Appends the fraction of @size, without the zeros at its end. */
 static void
 append_fraction (SlFigure *figure, guint64 size, int decimals)

@@ -81,6 +81,11 @@ const char *sl_unit_get_title (SlUnit unit);
  * something else. */
 gint64 sl_value_get_factor_to (const SlValue *self, const SlValue *other);
 
+/* Whether they measure one thing, in whatever units. */
+gboolean sl_values_are_alike (const SlValue *a, const SlValue *b);
+/* What an amount of 1 is in nanoseconds, bytes or whole counts. */
+double sl_value_get_scale (const SlValue *self);
+
 /* For writing plain nanoseconds. */
 extern const SlValue sl_value_of_time;
 

@@ -149,23 +149,6 @@ measure_comparison() {
   report "peak RSS of compare" "$most" MB '<=' 300
 }
 
-# Prints a line for each row of each of 40 fresh pairs: its key and its verdict. B has the flags that follow the seed.
-judge_pairs() {
-  local seed
-  for seed in $(seq "$1" 2 $(($1 + 79))); do
-    "$work/kvdemo" -o "$work/a" -duration 4500ms -seed "$seed" >&2
-    "$work/kvdemo" -o "$work/b" -duration 4500ms -seed $((seed + 1)) "${@:2}" >&2
-    "$cli" compare --json --by workload "$work/a" "$work/b" | sed -n 's/.*{"key": "\([^"]*\)", "verdict": "\([a-z]*\)".*/\1 \2/p'
-  done
-}
-
-count_verdicts() {
-  printf '\nVerdicts on 40 pairs of one program\n'
-  judge_pairs 100 | sort | uniq -c
-  printf '\nOn 40 pairs in which c41d07be92a6f358 and 5be0a9173fd2c684 became slower\n'
-  judge_pairs 200 -regressed | sort | uniq -c
-}
-
 # The slice begins and ends inside the trace.
 check_slice() {
   local duration

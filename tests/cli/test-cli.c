@@ -13,6 +13,11 @@
 #define BOOT                                                                                                           \
   "printf '0xa 10 ENTER start_init\\n0xa 20 ENTER a\\033;b\\n0xa 30 EXIT a\\033;b\\n0xa 50 EXIT start_init\\n' >k; "   \
   "echo '5 1 60 90 \"sh\" \"\"' >u; "
+/* Folders of runs: twelve of each trace, and five boots of about 1 µs and of about 1.4 µs. */
+#define RUNS "mkdir -p olds news; touch olds/.keep; for i in $(seq 12); do cp old olds/$i; cp new news/$i; done; "
+#define BOOTS                                                                                                          \
+  "rm -rf boots longer; mkdir boots longer; boot () { printf '0xa 10 ENTER start_init\\n0xa %d EXIT start_init\\n' "   \
+  "$1; }; for i in 1 2 3 4 5; do boot $((980 + 10 * i)) >boots/$i; boot $((1380 + 10 * i)) >longer/$i; done; "
 #define AWKWARD "a|b \"q\" \\ <b>\033[2J\n"
 
 typedef struct
@@ -226,11 +231,11 @@ static const struct
   { 0, "cli stats --markdown t", "\\| a\\\\\\|b \"q\" \\\\\\\\ \\\\<b\\\\>" },
   { 0, "cli stats --by workload t", "--workload 'under:runner'" },
   { 0, "cli stats --by workload --workload label:none t", "no workload under this rule.*least 10" },
-  { 3, "cli compare --by workload --from 500ms --fail-on-regression old new", "\nget +Slower +190 +190 \\+ 1 " },
+  { 3, "cli compare --by workload --from 500ms --fail-on-regression old new", "\nget +Slower +tail +190 +190 \\+ 1 " },
   { 0, "cli compare --by workload --from 500ms --fail-on-regression new old", "\nget +Faster" },
-  { 0, "cli compare --by workload --from 500ms --fail-on-regression --threshold 300 old new", "\nget +Unsure" },
+  { 0, "cli compare --by workload --from 500ms --fail-on-regression --threshold 3000 old new", "\nget +Same" },
   { 0, "cli compare --markdown --to-a 500ms --from-b 500ms old",
-    "\\| read \\| Faster \\| 10 \\| 190 (?s).*A lasts 500 ms and B 9.50 s" },
+    "\\| read \\| Faster \\| mean \\| 10 \\| 190 (?s).*A lasts 500 ms and B 9.50 s" },
   { 0, "cli compare t old", "no key in common" },
   { 1, "cli compare --from-b 20s old new", "B has no such spans.*Try" },
   { 2, "cli compare old", "Name two files" },
@@ -238,7 +243,54 @@ static const struct
   { 1, BLOCK "cli compare b old", "A is a profile and B is a trace" },
   { 1, BLOCK "echo 'a 1' >f; cli compare b f", "A measures “delay” in ns, and B .* in counts.*--value" },
   { 0, BOOT "cat k u >x; sed 's/^5 1 60 90/7 1 60 99/' x >y; cli compare x y",
-    "Path\n +\\+9 ns +\\+30% +30 ns +39 ns +/sbin/init;/etc/rc\n" },
+    "^The boot takes 80 ns in A and 89 ns in B.*threshold alone(?s).*Path\nUnsure +\\+9 ns +\\+30% +30 ns +39 ns "
+    "+/sbin/init;/etc/rc\n" },
+  { 3, BOOT "cat k u >x; sed 's/^5 1 60 90/7 1 60 99/' x >y; cli compare --fail-on-regression --threshold 10 x y",
+    "That is slower(?s).*\nSlower +\\+9 ns" },
+  { 3, BOOTS "cli compare --fail-on-regression boots longer",
+    "takes 1.00 µs in A and 1.40 µs in B.*A has 5 runs and B has 5(?s).*\nSlower +\\+400 ns" },
+  { 0, BOOTS "cp longer/1 boots/6; cli compare --fail-on-regression boots/1 boots",
+    "within the threshold.*One run of B lies far from the others" },
+  { 3, RUNS "cli compare --by workload --from 500ms --fail-on-regression --json olds news",
+    "\"get\", \"verdict\": \"slower\", \"reason\": \"tail\".*\"count\": 2280.*\"runs\": 12" },
+  { 0, RUNS "cli compare --by workload --from 500ms --markdown olds news",
+    "^## B is slower(?s).*olds/1 and news/1.*### get\n\nB has a longer tail.: 228 of its 2,280.*\\| latch \\| 10.0 µs "
+    "\\| 31.1 ms" },
+  { 3,
+    "event () { printf '{\"name\":\"%s\",\"ph\":\"%s\",\"ts\":%d,\"dur\":5,\"pid\":1,\"tid\":%d},\\n' $*; }; { echo "
+    "'['; for i in $(seq 20); do event get X ${i}00 1; done; } >x; { cat x; for i in $(seq 2 21); do event get B $i "
+    "$i; event db B 30 $i; done; } >y; cli compare --markdown --fail-on-regression x y",
+    "### get\n\nB leaves more unfinished.: 20 of its 40(?s).*\\| 20 \\| db \\|" },
+  { 1, "mkdir -p none; cli compare --fail-on-regression old none", "The folder none is empty" },
+  { 1, RUNS "cp -r olds mixed; echo 'a 1' >mixed/z; cli compare mixed new",
+    "A \\(mixed/z\\): The formats are mixed.*folded.*go-trace" },
+  { 1, RUNS "cp -r olds broken; echo '?' >broken/2; cli compare new broken", "B \\(broken/2\\): This is not a trace" },
+  { 2, RUNS "cli explain --key get olds news", "one run a side" },
+  { 1, "cli compare --fail-on-regression t old", "Nothing can be judged.*no key in common" },
+  { 1, "cli compare --fail-on-regression --name get --from 1s --to 1010ms old new",
+    "Nothing can be judged.*two complete spans" },
+  { 0, "printf 'm;a 900\\nm;b 50\\n' >x; printf 'm;c 920\\nm;b 50\\n' >y; cli compare --json x y",
+    "\"c\", \"verdict\": \"added\", \"may_be\": \"a\"(?s).*“a” was removed and “c” was added" },
+  { 0, "printf 'a 4\\nb 900\\n' >x; printf 'a 16\\nb 400\\n' >y; cli compare --fail-on-regression x y",
+    "Function\nFaster +−500 .*\nUnsure +\\+12 " },
+  { 3,
+    "printf 'm;a 400\\nm;b 9\\n' >x; printf 'm;a 900\\nm;b 9\\n' >y; cli compare --markdown --fail-on-regression x y",
+    "### m\n(?s).*\\| a \\| 400 \\| 900 \\| \\+500 \\|" },
+  { 3, "cli compare --value lock --fail-on-regression old new",
+    "^The total is 0 ns in A and 621 ms in B.*That is slower" },
+  { 0,
+    "cli stats --require 'get: p50<2ms' --require 'get:count=200' --require 'max_ns <= 34000000' --require 'put: "
+    "incomplete<1' new",
+    "^Name" },
+  { 3, "cli stats --require 'get: p99<2ms' --require 'incomplete<1' new",
+    "the p99 of “get” is 33.[0-9] ms.\n.*the incomplete of “get” is 1" },
+  { 3, "cli stats --require 'a:b: p99<1s' new", "no row has the key “a:b”" },
+  { 3, "cli stats --from 9990ms --require 'get: p99<1s' new", "no complete span" },
+  { 3, "cli stats --from 20s --require 'p99<1s' new", "there are no rows" },
+  { 2, "cli stats --require 'get: p99' new", "“get: p99” cannot be read" },
+  { 2, "cli stats --require 'get: p99.9<1s' new", "“p99.9” is not a figure" },
+  { 2, "cli stats --require 'get: p99<50' new", "“50” is not a time" },
+  { 2, "cli stats --require 'count<1ms' new", "not a whole number" },
   { 0, "cli render -o c.svg --view compare old new && grep -c '<svg' c.svg", "^1\n" },
   { 0, BLOCK "cli render -o c.png --view compare --json b b", "\"height\": [1-9]" },
   { 2, "cli render -o c.png --from-a 1s old", "for --view compare" },

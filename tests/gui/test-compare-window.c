@@ -101,7 +101,7 @@ test_a_p99_regressed (void)
   g_assert_null (find_label (window, "Compare"));
   driver_do ("key ctrl+shift+o");
   driver_answer ("Compare", old);
-  AWAIT (driver_shows (window, "get|Unsure|200|200 + 1|"));
+  AWAIT (driver_shows (window, "get|Unsure|–|200|200 + 1|"));
   driver_focus (window);
 
   /* The old run's warm-up hid the regression. */
@@ -110,7 +110,7 @@ test_a_p99_regressed (void)
 
   drag (minimap, 0.1, 0.6, 1.005, 0.6);
   drag (find_next (minimap, SL_TYPE_MINIMAP), 0.1, 0.6, 1.005, 0.6);
-  AWAIT (driver_shows (table, "get|Slower|180|180 + 1|1.21|ms|4.32|ms|"));
+  AWAIT (driver_shows (table, "get|Slower|tail|180|180 + 1|1.21|ms|4.32|ms|"));
   g_assert_true (driver_shows (page, "Range A|") && driver_shows (page, "Range B|"));
   AWAIT (driver_shows (page, "Breakdown|all of A, all of B|"));
   assert_told (describe_frame (page, "read"), "read\nA  1.20 ms\nB  1.20 ms\n0 ns (0%)");
@@ -143,12 +143,12 @@ test_a_p99_regressed (void)
 
   g_autofree char *markdown = read_clipboard ();
 
-  g_assert_true (g_str_has_prefix (markdown, "| Workload | Verdict | Count A | Count B |"));
-  g_assert_nonnull (strstr (markdown, "|\n| get | Slower | 180 | 180 + 1 | 1.21 ms | 4.32 ms |"));
+  g_assert_true (g_str_has_prefix (markdown, "| Workload | Verdict | Reason | Count A | Count B |"));
+  g_assert_nonnull (strstr (markdown, "|\n| get | Slower | tail | 180 | 180 + 1 | 1.21 ms | 4.32 ms |"));
 
   /* Swapped, B is the other file, whose spans open in a window of its own. */
   driver_click_label (page, "Swap A and B");
-  AWAIT (driver_shows (table, "get|Faster|180 + 1|180|") && driver_shows (page, "The brush holds no span of B."));
+  AWAIT (driver_shows (table, "get|Faster|tail|180 + 1|180|") && driver_shows (page, "The brush holds no span of B."));
   driver_do ("key Escape");
   AWAIT (driver_shows (page, "all of A, all of B|"));
   driver_click_label (page, "Show Slowest in B");
@@ -161,7 +161,7 @@ test_a_p99_regressed (void)
   gtk_window_destroy (GTK_WINDOW (other));
   driver_focus (window);
   driver_do ("key ctrl+r");
-  AWAIT (driver_shows (window, "get|Faster|180 + 1|180|"));
+  AWAIT (driver_shows (window, "get|Faster|tail|180 + 1|180|"));
   driver_close (window);
 }
 
@@ -236,7 +236,7 @@ test_two_ranges (void)
   driver_await_timeline (window);
   sl_session_set_range (sl_window_get_session (window), (SlRange){ 0, 499 * MS });
   gtk_widget_activate_action (GTK_WIDGET (window), "trace.compare-ranges", NULL);
-  AWAIT (driver_shows (window, "get|Slower|190|10|1.21|ms|40.0|ms|"));
+  AWAIT (driver_shows (window, "get|Slower|mean|190|10|1.21|ms|40.0|ms|"));
   g_assert_true (driver_shows (window, "A lasts 9.50 s and B 499 ms"));
   AWAIT (driver_shows (window, "all of A, all of B|"));
   driver_click_label (window, "Show Slowest in A");
@@ -253,8 +253,8 @@ test_profiles_and_mistakes (void)
   SlWindow *window = driver_open (b, &defaults);
 
   sl_window_compare_with (window, (const char *[]){ a, NULL });
-  AWAIT (driver_shows (window, "+50|×6.0|10|60|kept|"));
-  g_assert_true (driver_shows (window, "−4|Removed|4|–|gone|"));
+  AWAIT (driver_shows (window, "Slower|+50|×6.0|×2.2 to ×17|10|60|kept|"));
+  g_assert_true (driver_shows (window, "Removed|−4|–|–|4|–|gone|"));
   assert_told (describe_frame (window, "gone"), "gone\nA  4\nB  –\n−4");
 
   sl_window_compare_with (window, (const char *[]){ trace, NULL });
@@ -262,6 +262,58 @@ test_profiles_and_mistakes (void)
   g_assert_false (driver_shows (window, "kept"));
   sl_window_compare_with (window, (const char *[]){ junk, NULL });
   AWAIT (driver_shows (window, "junk cannot be compared."));
+  driver_close (window);
+}
+
+static void
+test_runs_value_and_threshold (void)
+{
+  g_autoptr (GBytes) old_bytes = write_latch_trace (FALSE);
+  g_autofree char *old = save_run (FALSE), *again = save_bytes ("again.trace", old_bytes), *new = save_run (TRUE);
+  g_autofree char *junk = save_text ("junk", "\001\002\003");
+  SlWindow *window = driver_open (new, &defaults);
+  SlSession *session = sl_window_get_session (window);
+
+  driver_await_timeline (window);
+  sl_window_compare_with (window, (const char *[]){ old, again, NULL });
+  AWAIT (driver_shows (window, "A has 2 runs and B has 1.") && driver_shows (window, "|400|200 + 1|"));
+
+  gpointer page = find_widget (window, SL_TYPE_COMPARE_VIEW);
+
+  sl_session_set_range (sl_session_get_other (session), (SlRange){ 500 * MS, 10000 * MS });
+  AWAIT (driver_shows (page, "Slower. B has a longer tail: 20 of its 200 spans take"));
+  AWAIT (driver_shows (page, "Breakdown|first runs: all of A, all of B|"));
+  gtk_spin_button_set_value (find_widget (page, GTK_TYPE_SPIN_BUTTON), 1000);
+  AWAIT (driver_shows (page, "grew by more than 1000%"));
+  gtk_spin_button_set_value (find_widget (page, GTK_TYPE_SPIN_BUTTON), 25);
+
+  sl_session_set_comparing (session, (SlCompareChoice){ 0.25, "lock" });
+  AWAIT (driver_shows (page, "The total is 0 ns in A and 621 ms in B"));
+  assert_told (describe_frame (page, "sync.(*Mutex).Lock"), "sync.(*Mutex).Lock\nA  –\nB  621 ms\n+621 ms");
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.add-runs", "i", 1);
+  driver_answer ("Add", junk);
+  AWAIT (driver_shows (page, "The run junk cannot be compared. This is not a trace"));
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.drop-runs", "i", 1);
+  AWAIT (driver_shows (page, "A has 2 runs and B has 1."));
+  driver_close (window);
+}
+
+static void
+test_same_names (void)
+{
+  g_autofree char *a = g_build_filename (g_get_user_data_dir (), "monday", "out", NULL);
+  g_autofree char *b = g_build_filename (g_get_user_data_dir (), "friday", "out", NULL);
+
+  g_assert_no_errno (g_mkdir_with_parents (a, 0700));
+  g_assert_no_errno (g_mkdir_with_parents (b, 0700));
+
+  g_autofree char *old = save_text ("monday/out/cpu.folded", "main 10\n"),
+                  *new = save_text ("friday/out/cpu.folded", "main 60\n");
+  SlWindow *window = driver_open (new, &defaults);
+
+  sl_window_compare_with (window, (const char *[]){ old, NULL });
+  AWAIT (driver_shows (window, "|A|monday/out/cpu.folded|") && driver_shows (window, "|B|friday/out/cpu.folded|"));
   driver_close (window);
 }
 
@@ -273,5 +325,7 @@ main (int argc, char **argv)
   g_test_add_func ("/compare-window/brush-in-workloads", test_brush_in_workloads);
   g_test_add_func ("/compare-window/two-ranges", test_two_ranges);
   g_test_add_func ("/compare-window/profiles-and-mistakes", test_profiles_and_mistakes);
+  g_test_add_func ("/compare-window/runs-value-and-threshold", test_runs_value_and_threshold);
+  g_test_add_func ("/compare-window/same-names", test_same_names);
   return g_test_run ();
 }

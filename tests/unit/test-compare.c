@@ -1,127 +1,35 @@
-/* Verdicts, comparisons, their tables and the differential flame graph. */
+/* Comparisons, their tables and the differential flame graph. */
 
 #include "analysis/sl-comparison-table.h"
 #include "analysis/sl-difference.h"
 #include "analysis/sl-flame.h"
+#include "analysis/sl-unfinished.h"
 #include "support/answers.h"
 #include "support/go-simulation.h"
 #include "support/latch-trace.h"
 
-#include <math.h>
-
 #define MS G_GINT64_CONSTANT (1000000)
 
-/* @count durations, which are @mean less and plus @spread by turns. */
-static SlDurations
-alternate (guint count, gint64 mean, gint64 spread)
-{
-  g_autofree gint64 *values = g_new (gint64, count + 1);
-  SlDurations durations;
-
-  for (guint i = 0; i < count; i++)
-    values[i] = mean + (i % 2 == 0 ? -spread : spread);
-  sl_durations_init (&durations, values, count);
-  return durations;
-}
-
-static void
-test_verdicts (void)
-{
-  static const struct
-  {
-    gint64 mean, spread;
-    guint count;
-    SlVerdict verdict;
-  } cases[] = {
-    { 1500, 100, 100, SL_SLOWER },  { 600, 100, 100, SL_FASTER }, { 1100, 100, 100, SL_SAME },
-    { 1260, 100, 100, SL_UNSURE }, /* just past the threshold, but its interval is not */
-    { 1500, 1400, 100, SL_UNSURE }, { 1500, 100, 2, SL_UNSURE },  { 9000, 0, 1, SL_UNSURE },
-    { 0, 0, 0, SL_UNSURE },         { 0, 0, 100, SL_UNSURE },
-  };
-  SlDurations a = alternate (100, 1000, 100);
-  SlChange change;
-
-  for (gsize i = G_N_ELEMENTS (cases); i-- > 0;)
-    {
-      SlDurations b = alternate (cases[i].count, cases[i].mean, cases[i].spread);
-
-      g_assert_cmpstr (sl_verdict_get_id (sl_verdict_judge (&a, &b, 0.25, &change)), ==,
-                       sl_verdict_get_id (cases[i].verdict));
-      sl_durations_clear (&b);
-    }
-
-  /* The first case. Each error is 100/√99, and Student's t for 99 degrees of freedom is 3.078 where z is 3. */
-  double reach = 3.078 * 100 / sqrt (99) * hypot (1 / 1000.0, 1 / 1500.0);
-
-  g_assert_cmpfloat (change.ratio, ==, 1.5);
-  g_assert_cmpfloat_with_epsilon (change.low, 1.5 * exp (-reach), 1e-4);
-  g_assert_cmpfloat_with_epsilon (change.high, 1.5 * exp (reach), 1e-4);
-  sl_durations_clear (&a);
-}
-
-static SlDurations
-draw (GRand *random)
-{
-  guint count = (guint) exp (g_rand_double_range (random, -1, 7));
-  double scale = exp (g_rand_double_range (random, 9, 10)), spread = g_rand_double_range (random, 0, 2);
-  g_autofree gint64 *values = g_new (gint64, count + 1);
-  SlDurations durations;
-
-  for (guint i = 0; i < count; i++)
-    values[i] = (gint64) (scale * exp (spread * g_rand_double_range (random, -1, 1)));
-  sl_durations_init (&durations, values, count);
-  return durations;
-}
-
-static void
-test_verdicts_mirror (void)
-{
-  static const SlVerdict mirrors[] = {
-    [SL_SLOWER] = SL_FASTER, [SL_UNSURE] = SL_UNSURE, [SL_SAME] = SL_SAME, [SL_FASTER] = SL_SLOWER
-  };
-  g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  guint counts[SL_FASTER + 1] = { 0 };
-
-  for (guint i = 0; i < 5000; i++)
-    {
-      SlDurations a = draw (random), b = draw (random);
-      double threshold = i % 2 == 0 ? 0 : 0.25;
-      SlChange change;
-      SlVerdict verdict = sl_verdict_judge (&a, &b, threshold, &change),
-                own = sl_verdict_judge (&a, &a, threshold, &change);
-
-      counts[verdict]++;
-      g_assert_cmpint (sl_verdict_judge (&b, &a, threshold, &change), ==, mirrors[verdict]);
-      g_assert_true (own == SL_SAME || own == SL_UNSURE);
-      sl_durations_clear (&a);
-      sl_durations_clear (&b);
-    }
-  g_assert_cmpuint (MIN (MIN (counts[SL_SLOWER], counts[SL_FASTER]), MIN (counts[SL_SAME], counts[SL_UNSURE])), >, 50);
-}
-
-static SlSide
+static SlSide *
 read_side (GBytes *bytes, const char *words, SlRange starts)
 {
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
   g_autoptr (SlQuery) query = parse_query (words);
+  g_auto (SlRun) run = { 0 };
+  SlSide *side = sl_side_new ();
 
   query->starts = starts;
-
-  g_autoptr (SlFold) fold = sl_stats_fold_new (query);
-
-  run_fold (store, fold);
-  return sl_side_new (store, starts, sl_stats_fold_take (fold), NULL);
+  g_assert_true (sl_run_read_spans (&run, store, query, &(SlPass){ 0 }, NULL, NULL));
+  g_assert_true (sl_side_add_run (side, &run, NULL));
+  return side;
 }
 
 static SlComparison *
 compare (GBytes *a, GBytes *b, const char *words, SlRange starts, GError **error)
 {
-  SlSide sides[] = { read_side (a, words, starts), read_side (b, words, starts) };
-  SlComparison *comparison = sl_comparison_new (sides, SL_DEFAULT_THRESHOLD, error);
+  g_autoptr (SlSide) before = read_side (a, words, starts), after = read_side (b, words, starts);
 
-  sl_side_clear (&sides[0]);
-  sl_side_clear (&sides[1]);
-  return comparison;
+  return sl_comparison_new ((SlSide *[]){ before, after }, SL_DEFAULT_THRESHOLD, error);
 }
 
 static char *
@@ -131,7 +39,7 @@ tell_verdicts (GBytes *a, GBytes *b, const char *words, SlRange starts)
   GString *text = g_string_new (NULL);
 
   SL_VEC_FOREACH (row, &comparison->rows)
-    g_string_append_printf (text, "%s %s, ", row->key, sl_verdict_get_id (row->verdict));
+    g_string_append_printf (text, "%s %s, ", row->key, sl_verdict_get_id (row->judgement.verdict));
   return g_string_free (text, FALSE);
 }
 
@@ -162,7 +70,7 @@ test_never_slower_than_itself (void)
 
       g_assert_cmpuint (comparison->rows.len, >, 5);
       SL_VEC_FOREACH (row, &comparison->rows)
-        g_assert_true (row->verdict == SL_SAME || row->verdict == SL_UNSURE);
+        g_assert_true (row->judgement.verdict == SL_SAME || row->judgement.verdict == SL_UNSURE);
     }
 }
 
@@ -175,13 +83,36 @@ test_table (void)
   g_autofree char *markdown = sl_table_to_markdown (&table), *csv = sl_table_to_csv (&table);
 
   /* 19 of the 190 wait 30.005 ms and, on average, 109 times 10 µs more. */
-  g_assert_nonnull (strstr (markdown, "\n| get | Slower | 190 | 190 + 1 | 1.21 ms | 4.32 ms | +3.11 ms | ×3.6 |"));
   g_assert_nonnull (
-      strstr (markdown, "\n| compact | Added | – | 19 | – | 31.1 ms | – | – | – | – | – | – | – | ≈ 32.0 ms |\n"));
-  g_assert_true (g_str_has_prefix (
-      csv, "\"Workload\",\"Verdict\",\"Count A\",\"Count B\",\"Incomplete A\",\"Incomplete B\",\"Mean A (ns)\","));
-  g_assert_nonnull (strstr (csv, "\n\"get\",\"Slower\",190,190,0,1,1210000,4319500,3109500,3.56983,"));
-  g_assert_nonnull (strstr (csv, "\n\"compact\",\"Added\",,19,,0,,"));
+      strstr (markdown, "\n| get | Slower | tail | 190 | 190 + 1 | 1.21 ms | 4.32 ms | +3.11 ms | ×3.6 |"));
+  g_assert_nonnull (
+      strstr (markdown, "\n| compact | Added | – | – | 19 | – | 31.1 ms | – | – | – | – | – | – | – | ≈ 32.0 ms |\n"));
+  g_assert_true (g_str_has_prefix (csv, "\"Workload\",\"Verdict\",\"Reason\",\"Count A\",\"Count B\",\"Incomplete "
+                                        "A\",\"Incomplete B\",\"Mean A (ns)\","));
+  g_assert_nonnull (strstr (csv, "\n\"get\",\"Slower\",\"tail\",190,190,0,1,1210000,4319500,3109500,3.56983,"));
+  g_assert_nonnull (strstr (csv, "\n\"compact\",\"Added\",,,19,,0,,"));
+}
+
+static void
+test_unfinished_places (void)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+  g_autoptr (SlQuery) query = parse_query ("region workload");
+  g_autoptr (SlFold) all = sl_unfinished_fold_new (store, query, "get", 0),
+                     overdue = sl_unfinished_fold_new (store, query, "get", 4 * MS);
+
+  run_fold (store, all);
+  run_fold (store, overdue);
+
+  g_autoptr (GPtrArray) places = sl_unfinished_fold_list (all), none = sl_unfinished_fold_list (overdue);
+
+  g_assert_cmpuint (none->len, ==, 0);
+  g_assert_cmpuint (places->len, ==, 1);
+
+  const SlUnfinishedPlace *place = places->pdata[0];
+
+  assert_told (g_strdup_printf ("%u %s, %s", (guint) place->count, place->inner, place->state), "1 get, running");
 }
 
 static void
@@ -228,10 +159,10 @@ int
 main (int argc, char **argv)
 {
   init_tests (&argc, &argv);
-  g_test_add_func ("/compare/verdicts", test_verdicts);
-  g_test_add_func ("/compare/verdicts-mirror", test_verdicts_mirror);
+
   g_test_add_func ("/compare/runs", test_runs);
   g_test_add_func ("/compare/never-slower-than-itself", test_never_slower_than_itself);
+  g_test_add_func ("/compare/unfinished-places", test_unfinished_places);
   g_test_add_func ("/compare/table", test_table);
   g_test_add_func ("/compare/text-stays-text", test_text_stays_text);
   g_test_add_func ("/compare/difference", test_difference);

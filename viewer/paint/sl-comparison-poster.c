@@ -1,6 +1,7 @@
 #include "paint/sl-comparison-poster.h"
 
 #include "analysis/sl-comparison-table.h"
+#include "analysis/sl-comparison-words.h"
 #include "analysis/sl-difference.h"
 #include "paint/sl-flame-paint.h"
 #include "paint/sl-histogram.h"
@@ -15,13 +16,10 @@
 #define LINE_HEIGHT 20
 #define HISTOGRAM_HEIGHT 260
 
-static const double raw[] = { 1, 1 };
-
 static SlFlame *
-build_flame (const SlComparison *comparison, GError **error)
+build_flame (const SlDifference *difference, GError **error)
 {
-  g_autoptr (SlStacks) both = sl_difference_merge (
-      &(SlDifference){ { comparison->sides[0].stacks, comparison->sides[1].stacks }, { raw[0], raw[1] } }, error);
+  g_autoptr (SlStacks) both = sl_difference_merge (difference, error);
 
   return both != NULL ? sl_flame_new (both, SL_FLAME_HEAVIEST, (const char *[]){ NULL }, NULL, error) : NULL;
 }
@@ -36,8 +34,9 @@ paint_line (SlSheet *sheet, const char *text, SlColour colour, double y)
 }
 
 static void
-paint_chart (SlSheet *sheet, const SlComparedRow *first, const SlFlame *flame, double y)
+paint_chart (SlSheet *sheet, const SlComparison *comparison, const SlFlame *flame, const double divisors[2], double y)
 {
+  const SlComparedRow *first = comparison->rows.at;
   SlCanvas *canvas = sheet->canvas;
   g_autofree char *caption =
       flame == NULL ? g_strdup_printf (_ ("%s: share of spans by duration. A is outlined, and B is filled."),
@@ -51,11 +50,12 @@ paint_chart (SlSheet *sheet, const SlComparedRow *first, const SlFlame *flame, d
   y = paint_line (sheet, caption, canvas->palette->text, y);
   cairo_translate (canvas->cr, 0, y);
   if (flame != NULL)
-    sl_flame_paint (canvas, &(SlFlameScene){ flame, NULL, NULL, SL_NONE, sheet->width, sheet->height - y, 0, raw });
+    sl_flame_paint (canvas,
+                    &(SlFlameScene){ flame, NULL, NULL, SL_NONE, sheet->width, sheet->height - y, 0, divisors });
   else
     {
-      SlCurve curves[2];
-      SlHistogram histogram = sl_histogram_of_sides (first, curves, sheet->width, sheet->height - y);
+      SlCurve curves[SL_MOST_SIDE_CURVES];
+      SlHistogram histogram = sl_histogram_of_sides (comparison, first, curves, sheet->width, sheet->height - y);
 
       histogram.plot.class->paint (canvas, &histogram.plot);
     }
@@ -67,15 +67,18 @@ sl_comparison_poster_save (const SlComparison *comparison, const char *title, in
 {
   g_autoptr (SlFlame) flame = NULL;
 
-  if (comparison->sides[0].stacks != NULL && (flame = build_flame (comparison, error)) == NULL)
+  SlDifference difference = { { comparison->stacks[0], comparison->stacks[1] },
+                              { comparison->sides[0]->n_runs, comparison->sides[1]->n_runs } };
+
+  if (comparison->stacks[0] != NULL && (flame = build_flame (&difference, error)) == NULL)
     return FALSE;
 
   g_auto (GStrv) caveats = sl_comparison_dup_caveats (comparison);
-  g_autofree char *legend = sl_comparison_dup_legend (comparison);
+  g_autofree char *legend = sl_comparison_dup_legend (comparison), *headline = sl_comparison_dup_headline (comparison);
   SlTable table = sl_comparison_get_table (comparison);
   guint n_rows = MIN (table.n_rows, *height > 0 ? (guint) MAX (*height / 2 / SL_TABLE_ROW_HEIGHT - 2, 1) : MOST_ROWS);
   double y = SL_SHEET_TITLE_HEIGHT + (n_rows + 1) * SL_TABLE_ROW_HEIGHT + MARGIN;
-  double needed = y + (g_strv_length (caveats) + 2) * LINE_HEIGHT + MARGIN
+  double needed = y + (g_strv_length (caveats) + 3) * LINE_HEIGHT + MARGIN
                   + (flame != NULL ? sl_flame_get_height (flame) : HISTOGRAM_HEIGHT);
 
   *height = *height > 0 ? *height : (int) MIN (needed, SL_POSTER_MAX_SIDE);
@@ -89,9 +92,10 @@ sl_comparison_poster_save (const SlComparison *comparison, const char *title, in
   sl_table_paint (sheet->canvas, &table, n_rows, MARGIN,
                   sl_sheet_paint_title (sheet, title, n_rows < table.n_rows ? extent : "", FALSE) + 4,
                   width - 2 * MARGIN);
+  y = paint_line (sheet, headline, sheet->canvas->palette->text, y);
   for (char **caveat = caveats; *caveat != NULL; caveat++)
     y = paint_line (sheet, *caveat, sheet->canvas->palette->warning, y);
-  paint_chart (sheet, comparison->rows.at, flame,
+  paint_chart (sheet, comparison, flame, difference.divisors,
                paint_line (sheet, legend, sheet->canvas->palette->dim_text, y) + MARGIN);
   return sl_sheet_save (sheet, error);
 }

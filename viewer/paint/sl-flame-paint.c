@@ -145,13 +145,6 @@ typedef struct
 } Paint;
 
 static gboolean
-is_of_runtime (const char *name)
-{
-  return g_str_has_prefix (name, "runtime.") || g_str_has_prefix (name, "runtime/")
-         || g_str_has_prefix (name, "internal/") || g_str_has_prefix (name, "System.");
-}
-
-static gboolean
 is_chosen (const SlFlameScene *scene, const SlFlameNode *node)
 {
   return node->type == SL_FLAME_FRAME && g_strcmp0 (scene->function, sl_flame_get_name (scene->flame, node)) == 0;
@@ -196,8 +189,10 @@ choose_paint (const SlPalette *palette, const SlFlameScene *scene, const SlFlame
   guint hue = is_frame ? sl_hue_of_frame (name) : sl_hue_of_key (name);
   gboolean is_notable = is_match || is_chosen (scene, node);
 
-  return (Paint){ palette->tones[is_frame && is_of_runtime (name) && !is_notable ? SL_TONE_NESTED : SL_TONE_SPAN][hue],
-                  palette->tones[SL_TONE_LABEL][hue], is_notable };
+  return (Paint){
+    palette->tones[is_frame && sl_function_is_of_runtime (name) && !is_notable ? SL_TONE_NESTED : SL_TONE_SPAN][hue],
+    palette->tones[SL_TONE_LABEL][hue], is_notable
+  };
 }
 
 static void

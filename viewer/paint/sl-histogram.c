@@ -304,6 +304,14 @@ paint_sides (Painter *self, double *const *values)
   const Mark marks[] = { { "p99 A", a, 99, canvas->palette->selection }, { "p99 B", b, 99, canvas->palette->warning } };
   int first = a->count == 0 || (b->count > 0 && sl_durations_percentile (b, 99) < sl_durations_percentile (a, 99));
 
+  for (guint i = 2; i < self->histogram->n_curves; i++)
+    {
+      trace_bars (self, values[i]);
+      sl_canvas_set_colour (
+          canvas, self->histogram->curves[i].side == 0 ? canvas->palette->selection : canvas->palette->more, 0.4);
+      cairo_set_line_width (canvas->cr, 1);
+      cairo_stroke (canvas->cr);
+    }
   trace_bars (self, values[1]);
   sl_canvas_set_colour (canvas, canvas->palette->more, 0.8);
   cairo_fill (canvas->cr);
@@ -394,7 +402,8 @@ describe (const SlPlot *plot, double x, double y)
 
   g_string_printf (text, _ ("%s to %s"), sl_figure_duration (rises ? 0 : sl_duration_scale_get_edge (&scale, bin)).text,
                    sl_figure_duration (sl_duration_scale_get_edge (&scale, bin + 1)).text);
-  for (const SlCurve *curve = self->curves; curve < self->curves + self->n_curves; curve++)
+  for (const SlCurve *curve = self->curves;
+       curve < self->curves + (self->heights == SL_HEIGHTS_OF_SIDES ? 2 : self->n_curves); curve++)
     {
       g_autofree double *counts = measure_bins (&scale, curve->durations, SL_HEIGHTS_COUNT),
                         *times = measure_bins (&scale, curve->durations, SL_HEIGHTS_TIME);
@@ -420,13 +429,21 @@ sl_histogram_new (const SlCurve *curves, guint n_curves, SlHeights heights, doub
 }
 
 SlHistogram
-sl_histogram_of_sides (const SlComparedRow *row, SlCurve curves[2], double width, double height)
+sl_histogram_of_sides (const SlComparison *comparison, const SlComparedRow *row, SlCurve curves[SL_MOST_SIDE_CURVES],
+                       double width, double height)
 {
   static const SlDurations none = { 0 };
+  guint n_curves = 2;
 
   for (guint side = 0; side < 2; side++)
-    curves[side] =
-        (SlCurve){ side == 0 ? "A" : "B",
-                   row->sides[side] != NULL ? &((const SlStatsRow *) row->sides[side])->durations : &none, FALSE };
-  return sl_histogram_new (curves, 2, SL_HEIGHTS_OF_SIDES, width, height);
+    {
+      const SlStatsRow *own = row->sides[side];
+      const SlRowRuns *runs =
+          own != NULL && comparison->sides[side]->n_runs > 1 ? sl_side_get_runs (comparison->sides[side], own) : NULL;
+
+      curves[side] = (SlCurve){ side == 0 ? "A" : "B", own != NULL ? &own->durations : &none, .side = side };
+      for (guint i = 0; runs != NULL && i < runs->len; i++)
+        curves[n_curves++] = (SlCurve){ "", &runs->at[i].durations, .side = side };
+    }
+  return sl_histogram_new (curves, n_curves, SL_HEIGHTS_OF_SIDES, width, height);
 }

@@ -10,6 +10,7 @@ typedef struct
   const char *name;
   const SlDurations *durations;
   gboolean is_selected; /* it leads, and has its percentiles marked */
+  guint side;           /* in a comparison */
 } SlCurve;
 
 typedef enum
@@ -18,7 +19,7 @@ typedef enum
   SL_HEIGHTS_COUNT,
   SL_HEIGHTS_TIME,
   SL_HEIGHTS_CUMULATIVE,
-  SL_HEIGHTS_OF_SIDES, /* shares of two curves: A outlined and B filled */
+  SL_HEIGHTS_OF_SIDES, /* shares of two curves, A outlined and B filled. Any others are their runs, and are faint */
 } SlHeights;
 
 typedef struct
@@ -31,5 +32,8 @@ typedef struct
 
 /* It has no brush, and borrows @curves. */
 SlHistogram sl_histogram_new (const SlCurve *curves, guint n_curves, SlHeights heights, double width, double height);
-/* The same for a row of spans, whose curves it puts in @curves. */
-SlHistogram sl_histogram_of_sides (const SlComparedRow *row, SlCurve curves[2], double width, double height);
+#define SL_MOST_SIDE_CURVES (2 + 2 * SL_MAX_RUNS)
+
+/* The same for a compared row, whose curves it puts in @curves. */
+SlHistogram sl_histogram_of_sides (const SlComparison *comparison, const SlComparedRow *row,
+                                   SlCurve curves[SL_MOST_SIDE_CURVES], double width, double height);

@@ -20,7 +20,8 @@
 static double
 ns_per_pixel (const SlOverview *self)
 {
-  return (double) MAX (self->trace.to - self->trace.from, 1) / MAX (self->width - 2 * MARGIN, 1);
+  return (double) MAX (self->trace.to - self->trace.from, MAX (self->least_length, 1))
+         / MAX (self->width - 2 * MARGIN, 1);
 }
 
 static double
@@ -211,6 +212,9 @@ sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
         sl_canvas_text (canvas, label.text, SL_TEXT_FIGURES, palette->dim_text, x + 4, 8, 0);
     }
 
+  /* Where it does not fill the width, this shows how far it goes. */
+  if (self->least_length > 0)
+    sl_canvas_fill (canvas, box_of (self, self->trace), self->is_side_b ? palette->more : palette->selection, 0.15);
   if (self->picture != NULL)
     paint_picture (canvas, self);
   else

@@ -21,6 +21,7 @@ typedef struct
   const SlTicks *ticks; /* of matches or brushed spans, or NULL. They take the pauses' place */
   gboolean is_side_b;
   const SlNotebookPages *notebook; /* or NULL */
+  gint64 least_length;             /* of the time that the width stands for, to share a scale with another */
 } SlOverview;
 
 void sl_overview_paint (SlCanvas *canvas, const SlOverview *self);

@@ -21,7 +21,7 @@ struct _SlChangePanels
   SlStudyFeed *feed;
   SlComparison *comparison;
   const SlComparedRow *row;
-  SlCurve curves[2];
+  SlCurve curves[SL_MOST_SIDE_CURVES];
   gboolean has_difference; /* of this row */
 
   SlPanel durations;
@@ -47,6 +47,15 @@ count_brushed (SlChangePanels *self, guint side)
   return study != NULL ? study->roster->brushed->count : 0;
 }
 
+/* Only the first run of a side stays open to be looked into. */
+static char *
+dup_remark (SlChangePanels *self, const char *remark)
+{
+  return self->comparison != NULL && sl_comparison_has_several_runs (self->comparison)
+             ? g_strdup_printf (_ ("first runs: %s"), remark)
+             : g_strdup (remark);
+}
+
 static void
 show_brush (SlChangePanels *self)
 {
@@ -54,9 +63,11 @@ show_brush (SlChangePanels *self)
       g_strdup_printf (_ ("%s in B, %s in A"), sl_figure_count (count_brushed (self, 1)).text,
                        count_brushed (self, 0) > 0 ? sl_figure_count (count_brushed (self, 0)).text : _ ("none"));
 
+  g_autofree char *whole = dup_remark (self, label);
+
   sl_plot_chart_set_brush (self->histogram,
                            sl_session_get_brush (self->session, self->row != NULL ? self->row->key : NULL),
-                           sl_study_feed_get (self->feed, 0) != NULL ? label : NULL);
+                           sl_study_feed_get (self->feed, 0) != NULL ? whole : NULL);
 }
 
 /* NULL if there is a breakdown to show. */
@@ -94,9 +105,11 @@ show_breakdown (SlChangePanels *self)
                                 : g_strdup_printf (_ ("%s brushed in A, %s in B"), sl_figure_count (a[1].count).text,
                                                    sl_figure_count (b[1].count).text);
 
+  g_autofree char *whole = dup_remark (self, remark);
+
   sl_breakdown_panel_show (
       self->breakdown,
-      &(SlBreakdownView){ { &a[a[1].count > 0], &b[b[1].count > 0] }, { "A", "B" }, remark, self->row->key, TRUE });
+      &(SlBreakdownView){ { &a[a[1].count > 0], &b[b[1].count > 0] }, { "A", "B" }, whole, self->row->key, TRUE });
 }
 
 static void
@@ -109,32 +122,42 @@ show_difference_of_row (SlChangePanels *self)
     {
       const SlAnatomy *all = sl_study_feed_get (self->feed, side)->anatomies;
 
+      const SlSide *runs = self->comparison->sides[side];
+
       sides[side] = (SlDifferenceSide){ all->stacks, all->count,
-                                        (double) all->count / (double) MAX (self->curves[side].durations->count, 1),
-                                        self->comparison->sides[side].length };
+                                        (double) (all->count * runs->n_runs)
+                                            / (double) MAX (self->curves[side].durations->count, 1),
+                                        runs->length / runs->n_runs };
       is_sampled |= all->is_sampled;
     }
+
+  g_autofree char *remark =
+      dup_remark (self, is_sampled ? _ ("estimate from a sample, widths from B") : _ ("all spans, widths from B"));
+
   self->has_difference = TRUE;
   sl_difference_panel_set (self->difference, sides,
-                           sides[0].stacks == NULL && sides[1].stacks == NULL ? ""
-                           : is_sampled ? _ ("estimate from a sample, widths from B")
-                                        : _ ("all spans, widths from B"));
+                           sides[0].stacks == NULL && sides[1].stacks == NULL ? _ ("choose a value to compare stacks")
+                                                                              : remark);
 }
 
 /* A boot is one run from end to end, so it has no figures by the second. */
 static void
 show_difference_of_runs (SlChangePanels *self)
 {
-  const SlSide *runs = self->comparison->sides;
-  gboolean is_boot = self->comparison->sort == SL_RUN_OF_BOOT;
+  const SlStacks *b = self->comparison->stacks[1];
   g_autofree char *remark =
-      g_strdup_printf (_ ("%s%s, widths from B; hatched frames vanished"), sl_value_get_title (runs[1].stacks->value),
-                       sl_stacks_are_estimates (runs[1].stacks) ? _ (" (estimate)") : "");
+      g_strdup_printf (_ ("%s%s, widths from B; hatched frames vanished"), sl_value_get_title (b->value),
+                       sl_stacks_are_estimates (b) ? _ (" (estimate)") : "");
+  SlDifferenceSide sides[2];
 
-  sl_difference_panel_set (self->difference,
-                           (SlDifferenceSide[]){ { runs[0].stacks, 0, 1, is_boot ? 0 : runs[0].length },
-                                                 { runs[1].stacks, 0, 1, is_boot ? 0 : runs[1].length } },
-                           remark);
+  for (guint side = 0; side < 2; side++)
+    {
+      const SlSide *runs = self->comparison->sides[side];
+
+      sides[side] = (SlDifferenceSide){ self->comparison->stacks[side], 0, runs->n_runs,
+                                        runs->sort == SL_RUN_OF_BOOT ? 0 : runs->length / runs->n_runs };
+    }
+  sl_difference_panel_set (self->difference, sides, remark);
 }
 
 static void
@@ -165,7 +188,7 @@ ask (SlChangePanels *self)
         self->feed,
         (SlStore *[]){ sl_session_get_store (sl_session_get_side (self->session, 0)),
                        sl_session_get_store (sl_session_get_side (self->session, 1)) },
-        (SlQuery *[]){ self->comparison->sides[0].stats->query, self->comparison->sides[1].stats->query }, 2,
+        (SlQuery *[]){ self->comparison->sides[0]->stats->query, self->comparison->sides[1]->stats->query }, 2,
         self->row->key, sl_session_get_brush (self->session, self->row->key));
   show_brush (self);
 }
@@ -173,8 +196,11 @@ ask (SlChangePanels *self)
 static void
 show_row (SlChangePanels *self)
 {
-  SlHistogram histogram = sl_histogram_of_sides (self->row, self->curves, 0, 0);
+  SlHistogram histogram = sl_histogram_of_sides (self->comparison, self->row, self->curves, 0, 0);
 
+  sl_label_set (self->durations.remark, sl_comparison_has_several_runs (self->comparison)
+                                            ? _ ("share of spans by duration; faint lines are single runs")
+                                            : _ ("share of spans by duration"));
   sl_label_set (self->durations.title, sl_key_or_none (self->row->key));
   sl_plot_chart_set (self->histogram, &histogram.plot, sizeof histogram, _ ("Share of spans by duration"));
 }
@@ -239,7 +265,6 @@ build (SlChangePanels *self)
   self->durations = sl_panel_new (_ ("Durations"), GTK_WIDGET (self->histogram));
   self->difference = g_object_new (SL_TYPE_DIFFERENCE_PANEL, NULL);
   self->breakdown = g_object_new (SL_TYPE_BREAKDOWN_PANEL, NULL);
-  sl_label_set (self->durations.remark, _ ("share of spans by duration"));
   for (guint side = 0; side < 2; side++)
     {
       gtk_box_append (self->durations.controls, sl_side_badge_new (side));

@@ -1,9 +1,11 @@
 #include "widgets/sl-compare-view.h"
 
 #include "analysis/sl-comparison-table.h"
+#include "analysis/sl-comparison-words.h"
 #include "analysis/sl-stack-notes.h"
 #include "widgets/sl-change-panels.h"
 #include "widgets/sl-chips.h"
+#include "widgets/sl-compare-controls.h"
 #include "widgets/sl-comparison-feed.h"
 #include "widgets/sl-panel.h"
 #include "widgets/sl-parts.h"
@@ -29,8 +31,8 @@ struct _SlCompareView
   gboolean has_other_summary;
 
   AdwBin *head, *ranges;
-  GtkWidget *progress, *advice, *body, *legend;
-  GtkDropDown *values; /* of a profile; otherwise NULL */
+  GtkWidget *progress, *advice, *body, *headline, *reason, *legend;
+  GtkWidget *rows_chooser; /* of a trace; otherwise NULL */
   SlTableView *table;
 };
 
@@ -72,15 +74,31 @@ find_row (SlCompareView *self)
 }
 
 static void
+show_reason (SlCompareView *self, const SlComparedRow *row)
+{
+  g_autofree char *reason = sl_comparison_dup_reason (self->shown, row);
+  g_autofree char *text = g_strdup_printf ("%s. %s", sl_verdict_get_title (row->judgement.verdict), reason);
+
+  sl_label_set (self->reason, text);
+}
+
+static void
 show_selection (SlCompareView *self)
 {
+  const SlPlace *place = sl_session_get_place (self->session);
   SlComparison *comparison = sl_comparison_feed_get (self->feed);
+  const SlComparedRow *row = comparison != NULL ? &comparison->rows.at[find_row (self)] : NULL;
 
-  if (sl_session_get_place (self->session)->page != SL_PAGE_COMPARE && comparison != NULL)
+  if (self->rows_chooser != NULL)
+    gtk_widget_set_visible (self->rows_chooser, place->comparing.value == NULL);
+  if (place->page != SL_PAGE_COMPARE && comparison != NULL)
     return;
-  if (comparison != NULL)
-    sl_table_view_select (self->table, find_row (self));
-  sl_change_panels_set (self->panels, comparison, comparison != NULL ? &comparison->rows.at[find_row (self)] : NULL);
+  if (row != NULL)
+    {
+      sl_table_view_select (self->table, find_row (self));
+      show_reason (self, row);
+    }
+  sl_change_panels_set (self->panels, comparison, row);
 }
 
 static void
@@ -91,7 +109,7 @@ on_picked (SlCompareView *self)
   sl_session_set_row (self->session, key, sl_session_get_brush (self->session, key));
 }
 
-/* The longest span of B, or else of A. A profile has none. */
+/* The longest span of B, or else of A. Stacks have none. */
 static void
 on_activated (SlCompareView *self)
 {
@@ -99,8 +117,8 @@ on_activated (SlCompareView *self)
   guint side = row->sides[1] != NULL;
   const SlStatsRow *own = row->sides[side];
 
-  if (self->shown == sl_comparison_feed_get (self->feed) && self->shown->sort != SL_RUN_OF_PROFILE
-      && own->durations.count > 0)
+  if (self->shown == sl_comparison_feed_get (self->feed) && sl_comparison_has_stats (self->shown)
+      && own->durations.count > 0 && !sl_span_ref_equal (&own->longest, &SL_NO_SPAN))
     sl_session_show_on_side (self->session, side, &(SlInstance){ own->longest });
 }
 
@@ -111,9 +129,9 @@ join_caveats (const SlComparison *comparison)
   g_autofree char *joined = g_strjoinv (" ", caveats);
   GString *text = g_string_new (joined);
 
-  for (guint side = 0; side < 2 && comparison->sort == SL_RUN_OF_PROFILE; side++)
+  for (guint side = 0; side < 2 && !sl_comparison_has_stats (comparison); side++)
     {
-      g_auto (GStrv) notes = sl_stacks_dup_notes (comparison->sides[side].stacks);
+      g_auto (GStrv) notes = sl_stacks_dup_notes (comparison->stacks[side]);
 
       for (char **note = notes; *note != NULL; note++)
         g_string_append_printf (text, "%s%c: %s", text->len > 0 ? " " : "", side == 0 ? 'A' : 'B', *note);
@@ -126,11 +144,13 @@ show_table (SlCompareView *self, SlComparison *comparison)
 {
   g_autoptr (SlComparison) old = self->shown;
   g_autofree char *caveats = join_caveats (comparison), *legend = sl_comparison_dup_legend (comparison);
+  g_autofree char *headline = sl_comparison_dup_headline (comparison);
   SlTable table = sl_comparison_get_table (comparison);
 
   self->shown = sl_comparison_ref (comparison);
   sl_table_view_set (self->table, &table, find_row (self));
   sl_advice_set (self->advice, caveats);
+  sl_label_set (self->headline, headline);
   sl_label_set (self->legend, legend);
 }
 
@@ -147,6 +167,8 @@ on_compared (SlCompareView *self)
   gtk_widget_set_visible (self->progress, comparison == NULL && error == NULL);
   gtk_widget_set_visible (self->body, error == NULL);
   (comparison == NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->body, "stale");
+  if (error != NULL)
+    sl_label_set (self->headline, "");
   if (comparison == NULL)
     sl_advice_set (self->advice, error);
   else if (comparison != self->shown)
@@ -156,61 +178,37 @@ on_compared (SlCompareView *self)
   show_selection (self);
 }
 
-/* A profile's value */
-
-static void
-on_value_chosen (SlCompareView *self)
-{
-  SlFlamePlace place = sl_session_get_place (self->session)->flame;
-  const SlValue *value =
-      &sl_values_of (sl_session_get_store (self->session))[gtk_drop_down_get_selected (self->values)];
-
-  if (value == sl_comparison_feed_choose_value (self->session, self->session))
-    return;
-  place.value = value->id;
-  sl_session_set_flame (self->session, place);
-}
-
-static void
-show_value (SlCompareView *self)
-{
-  gtk_drop_down_set_selected (self->values, (guint) (sl_comparison_feed_choose_value (self->session, self->session)
-                                                     - sl_values_of (sl_session_get_store (self->session))));
-}
-
-static GtkWidget *
-value_chooser_new (SlCompareView *self)
-{
-  GtkStringList *titles = gtk_string_list_new (NULL);
-
-  for (const SlValue *value = sl_values_of (sl_session_get_store (self->session)); value->id != NULL; value++)
-    gtk_string_list_take (titles, sl_text_printable (sl_value_get_title (value)));
-  self->values = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (titles), NULL));
-  sl_name_for_readers (self->values, _ ("Value"));
-  show_value (self);
-  g_signal_connect_object (self->values, "notify::selected", G_CALLBACK (on_value_chosen), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->session, "moved", G_CALLBACK (show_value), self, G_CONNECT_SWAPPED);
-  return sl_pair_new (sl_label_new (_ ("Value"), "secondary"), GTK_WIDGET (self->values));
-}
-
 /* The page */
 
 static GtkWidget *
 toolbar_new (SlCompareView *self)
 {
   GtkBox *toolbar = g_object_new (GTK_TYPE_BOX, "spacing", 8, NULL);
-  SlRunSort sort = sl_run_sort_of (sl_session_get_store (self->session));
 
   self->ranges = g_object_new (ADW_TYPE_BIN, "hexpand", TRUE, "halign", GTK_ALIGN_START, NULL);
   self->progress = sl_label_new ("", "partial numeric");
   gtk_widget_add_css_class (GTK_WIDGET (toolbar), "trace-toolbar");
   gtk_box_append (toolbar, GTK_WIDGET (self->ranges));
   gtk_box_append (toolbar, self->progress);
-  if (sort != SL_RUN_OF_BOOT)
-    gtk_box_append (toolbar, sort == SL_RUN_OF_SPANS ? sl_rows_chooser_new (self->session) : value_chooser_new (self));
+  if (sl_run_sort_of (sl_session_get_store (self->session)) == SL_RUN_OF_SPANS)
+    gtk_box_append (toolbar, self->rows_chooser = sl_rows_chooser_new (self->session));
   gtk_box_append (toolbar, sl_button_new (_ ("Swap A and B"), G_CALLBACK (sl_session_swap_sides), self->session));
   gtk_box_append (toolbar, sl_table_copy_markdown_button_new (GTK_WIDGET (self->table)));
   return GTK_WIDGET (toolbar);
+}
+
+static GtkWidget *
+headline_new (SlCompareView *self)
+{
+  GtkBox *line = g_object_new (GTK_TYPE_BOX, "spacing", 12, NULL);
+
+  self->headline = sl_label_new ("", "heading");
+  g_object_set (self->headline, "hexpand", TRUE, "wrap", TRUE, "margin-start", 4, NULL);
+  gtk_box_append (line, self->headline);
+  if (sl_run_sort_of (sl_session_get_store (self->session)) != SL_RUN_OF_BOOT)
+    gtk_box_append (line, sl_compared_value_chooser_new (self->session));
+  gtk_box_append (line, sl_threshold_chooser_new (self->session));
+  return GTK_WIDGET (line);
 }
 
 static GtkWidget *
@@ -224,11 +222,14 @@ content_new (SlCompareView *self)
   self->panels = sl_change_panels_new (self->session, &panels);
   self->advice = sl_advice_new ();
   self->legend = sl_cell_label_new ("secondary caption-text legend", PANGO_ELLIPSIZE_END);
+  self->reason = sl_cell_label_new ("legend", PANGO_ELLIPSIZE_END);
   self->body = sl_split_above (GTK_WIDGET (card), panels, 0.44);
   gtk_widget_add_css_class (GTK_WIDGET (card), "panel");
   gtk_widget_add_css_class (GTK_WIDGET (content), "workloads");
   gtk_box_append (card, GTK_WIDGET (self->table));
+  gtk_box_append (card, self->reason);
   gtk_box_append (card, self->legend);
+  gtk_box_append (content, headline_new (self));
   gtk_box_append (content, self->advice);
   gtk_box_append (content, self->body);
   return GTK_WIDGET (content);

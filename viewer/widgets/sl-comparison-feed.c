@@ -1,34 +1,26 @@
 #include "widgets/sl-comparison-feed.h"
 
 #include "widgets/sl-job.h"
+#include "widgets/sl-side-question.h"
 
 #include <glib/gi18n-lib.h>
 
 #define REPORT_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
-
-/* What one side is asked. It holds its store, its boot and its query. */
-typedef struct
-{
-  SlStore *store;
-  SlBoot *boot; /* or NULL */
-  SlQuery *query;
-  SlRange window;       /* of a boot */
-  const SlValue *value; /* of a profile */
-} Question;
 
 struct _SlComparisonFeed
 {
   GObject parent_instance;
 
   SlSession *session;
-  Question questions[2]; /* zeroed while there are none */
+  SlSideQuestion questions[2]; /* zeroed while there are none */
+  double threshold;
   SlJob job;
   double fraction;
   SlComparison *comparison;
   char *error;
 
   /* The last answers, of which one side often still holds. */
-  Question answered[2];
+  SlSideQuestion answered[2];
   SlComparison *last;
 };
 
@@ -36,37 +28,20 @@ G_DEFINE_FINAL_TYPE (SlComparisonFeed, sl_comparison_feed, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-static Question
-question_copy (Question self)
-{
-  return (Question){ sl_store_ref (self.store), self.boot != NULL ? sl_boot_ref (self.boot) : NULL,
-                     sl_query_ref (self.query), self.window, self.value };
-}
-
 static void
-questions_clear (Question questions[2])
+questions_clear (SlSideQuestion questions[2])
 {
-  for (guint side = 0; side < 2; side++)
-    {
-      g_clear_pointer (&questions[side].boot, sl_boot_unref);
-      g_clear_pointer (&questions[side].store, sl_store_unref);
-      g_clear_pointer (&questions[side].query, sl_query_unref);
-    }
-}
-
-static gboolean
-question_equal (const Question *a, const Question *b)
-{
-  return a->store == b->store && a->value == b->value && sl_range_equal (a->window, b->window)
-         && sl_query_equal (a->query, b->query);
+  sl_side_question_clear (&questions[0]);
+  sl_side_question_clear (&questions[1]);
 }
 
 /* On a worker */
 
 typedef struct
 {
-  Question questions[2];
-  SlSide sides[2]; /* each is empty until it is known */
+  SlSideQuestion questions[2];
+  double threshold;
+  SlSide *sides[2]; /* each is NULL until it is known */
   SlComparison *comparison;
 
   SlJobRun *run;
@@ -81,8 +56,8 @@ work_free (gpointer data)
   Work *work = data;
 
   g_clear_pointer (&work->comparison, sl_comparison_unref);
-  sl_side_clear (&work->sides[0]);
-  sl_side_clear (&work->sides[1]);
+  g_clear_pointer (&work->sides[0], sl_side_unref);
+  g_clear_pointer (&work->sides[1], sl_side_unref);
   questions_clear (work->questions);
   g_free (work);
 }
@@ -107,38 +82,23 @@ on_progress (double fraction, gpointer data)
 }
 
 static gboolean
-read_side (Work *work, GCancellable *cancellable, GError **error)
-{
-  const Question *question = &work->questions[work->side];
-  SlSide *side = &work->sides[work->side];
-  g_autoptr (SlFold) fold = sl_stats_fold_new (question->query);
-  SlPass pass = { &fold, 1, on_progress, work, TRUE };
-
-  if (question->boot != NULL)
-    return sl_side_read_boot (side, question->boot, question->window, error);
-  if (question->value != NULL)
-    *side = sl_side_new (question->store, SL_RANGE_ALL, NULL,
-                         sl_stacks_gather (question->store, &(SlStackQuery){ question->value, SL_RANGE_ALL }, &pass,
-                                           cancellable, error));
-  else if (sl_pass_run (&pass, question->store, cancellable, error))
-    *side = sl_side_new (question->store, question->query->starts, sl_stats_fold_take (fold), NULL);
-  return *error == NULL;
-}
-
-static gboolean
 run_comparing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Work *work = data;
+
+  SlPass style = { .progress = on_progress, work, TRUE };
 
   work->run = run;
   work->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
   if (!sl_run_sorts_check (sl_run_sort_of (work->questions[0].store), sl_run_sort_of (work->questions[1].store), error))
     return FALSE;
   for (; work->side < 2; work->side++)
-    if (work->sides[work->side].stats == NULL && work->sides[work->side].stacks == NULL
-        && !read_side (work, cancellable, error))
+    if (work->sides[work->side] == NULL
+        && (work->sides[work->side] =
+                sl_side_question_answer (&work->questions[work->side], &style, cancellable, error))
+               == NULL)
       return FALSE;
-  return (work->comparison = sl_comparison_new (work->sides, SL_DEFAULT_THRESHOLD, error)) != NULL;
+  return (work->comparison = sl_comparison_new (work->sides, work->threshold, error)) != NULL;
 }
 
 /* On the main thread */
@@ -156,7 +116,7 @@ on_compared (gpointer owner, gpointer data, const GError *error)
       g_clear_pointer (&self->last, sl_comparison_unref);
       self->last = sl_comparison_ref (self->comparison);
       for (guint side = 0; side < 2; side++)
-        self->answered[side] = question_copy (self->questions[side]);
+        self->answered[side] = sl_side_question_copy (&self->questions[side]);
     }
   g_signal_emit (self, changed_signal, 0);
 }
@@ -200,51 +160,14 @@ await_sides (SlComparisonFeed *self)
   return FALSE;
 }
 
-const SlValue *
-sl_comparison_feed_choose_value (SlSession *owner, SlSession *side)
-{
-  SlStore *own = sl_session_get_store (owner), *store = sl_session_get_store (side);
-  const char *id = sl_session_get_place (owner)->flame.value;
-
-  if (id == NULL && sl_store_get_profile (own) != NULL)
-    id = sl_value_choose_default (own, NULL, NULL)->id;
-
-  const SlValue *value = id != NULL ? sl_value_find (store, id, NULL) : NULL;
-
-  return value != NULL ? value : sl_value_choose_default (store, NULL, NULL);
-}
-
-static Question
-make_question (SlComparisonFeed *self, guint side)
-{
-  SlSession *session = sl_session_get_side (self->session, side);
-  SlStore *store = sl_session_get_store (session);
-  SlRange range = sl_session_get_place (session)->range;
-  g_autoptr (SlQuery) query = sl_session_dup_query (self->session);
-  Question question = { store, sl_session_peek (session)->boot, query };
-
-  query->starts = sl_range_is_empty (range) ? SL_RANGE_ALL : range;
-  if (question.boot != NULL)
-    question.window = sl_session_get_counted (session);
-  if (sl_run_sort_of (store) == SL_RUN_OF_PROFILE)
-    question.value = sl_comparison_feed_choose_value (self->session, session);
-  return question_copy (question);
-}
-
-/* From the last comparison, or from the side's own first reading. It is empty if neither has it. */
-static SlSide
+/* From the last comparison, or NULL. */
+static SlSide *
 recall_side (SlComparisonFeed *self, guint side)
 {
-  const Question *question = &self->questions[side];
-  const SlKnowledge *known = sl_session_peek (sl_session_get_side (self->session, side));
-
   for (guint i = 0; self->last != NULL && i < 2; i++)
-    if (question_equal (question, &self->answered[i]))
-      return sl_side_copy (&self->last->sides[i]);
-  if (sl_run_sort_of (question->store) == SL_RUN_OF_SPANS && known->stats_are_final && known->stats != NULL
-      && sl_query_equal (known->stats->query, question->query))
-    return sl_side_new (question->store, question->query->starts, sl_stats_ref (known->stats), NULL);
-  return (SlSide){ 0 };
+    if (sl_side_question_equal (&self->questions[side], &self->answered[i]))
+      return sl_side_ref (self->last->sides[i]);
+  return NULL;
 }
 
 static void
@@ -253,9 +176,11 @@ ask (SlComparisonFeed *self)
   if (sl_session_get_place (self->session)->page != SL_PAGE_COMPARE || !await_sides (self))
     return;
 
-  Question questions[2] = { make_question (self, 0), make_question (self, 1) };
+  SlSideQuestion questions[2] = { sl_side_question_new (self->session, 0), sl_side_question_new (self->session, 1) };
+  double threshold = sl_session_get_place (self->session)->comparing.threshold;
 
-  if (question_equal (&questions[0], &self->questions[0]) && question_equal (&questions[1], &self->questions[1]))
+  if (sl_side_question_equal (&questions[0], &self->questions[0])
+      && sl_side_question_equal (&questions[1], &self->questions[1]) && threshold == self->threshold)
     {
       questions_clear (questions);
       return;
@@ -264,10 +189,11 @@ ask (SlComparisonFeed *self)
   Work *work = g_new0 (Work, 1);
 
   forget (self);
+  self->threshold = work->threshold = threshold;
   for (guint side = 0; side < 2; side++)
     {
       self->questions[side] = questions[side];
-      work->questions[side] = question_copy (questions[side]);
+      work->questions[side] = sl_side_question_copy (&questions[side]);
       work->sides[side] = recall_side (self, side);
     }
   sl_job_start (&self->job, run_comparing, on_compared, self, work, work_free);

@@ -11,9 +11,6 @@ G_DECLARE_FINAL_TYPE (SlComparisonFeed, sl_comparison_feed, SL, COMPARISON_FEED,
 
 SlComparisonFeed *sl_comparison_feed_new (SlSession *session);
 
-/* What is compared of the profile of @side: the value that @owner shows, or failing that its own default. */
-const SlValue *sl_comparison_feed_choose_value (SlSession *owner, SlSession *side);
-
 /* NULL while it is made, or if that failed. */
 SlComparison *sl_comparison_feed_get (SlComparisonFeed *self);
 /* Why it failed, or NULL. */

@@ -13,8 +13,8 @@ typedef struct
 {
   SlStacks *stacks; /* NULL if only the other side has any */
   guint64 n_spans;  /* that they are of, or 0 */
-  double share;     /* of all that they stand for */
-  gint64 length;    /* 0 if unknown */
+  double share;     /* how many runs' worth they are */
+  gint64 length;    /* of one run; 0 if unknown */
 } SlDifferenceSide;
 
 /* @sides may be NULL. */

@@ -21,6 +21,7 @@ struct _SlMinimap
   SlChart parent_instance;
   SlSession *session;
   SlSession *owner; /* of the brush */
+  gboolean is_of_side;
   gboolean is_side_b;
   SlPictureFeed *feed;
   GArray *segments; /* NULL until they are next painted */
@@ -31,6 +32,17 @@ struct _SlMinimap
 };
 
 G_DEFINE_FINAL_TYPE (SlMinimap, sl_minimap, SL_TYPE_CHART)
+
+/* Two boots have one scale, so that the longer one looks longer. */
+static gint64
+find_shared_length (SlMinimap *self)
+{
+  SlSession *other = self->is_of_side ? sl_session_get_side (self->owner, !self->is_side_b) : NULL;
+
+  if (other == NULL || sl_session_peek (other)->boot == NULL || sl_session_peek (self->session)->boot == NULL)
+    return 0;
+  return sl_session_get_extent (other).to - sl_session_get_extent (other).from;
+}
 
 static SlOverview
 get_overview (SlMinimap *self)
@@ -56,6 +68,7 @@ get_overview (SlMinimap *self)
                                                       : sl_session_get_ticks (self->session, self->owner),
     self->is_side_b,
     sl_session_get_marks (self->session),
+    find_shared_length (self),
   };
 }
 
@@ -217,11 +230,13 @@ sl_minimap_new_for_side (SlSession *owner, guint side)
   SlMinimap *self = SL_MINIMAP (sl_minimap_new (sl_session_get_side (owner, side)));
 
   g_set_object (&self->owner, owner);
+  self->is_of_side = TRUE;
   self->is_side_b = side == 1;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   side == 0 ? _ ("Activity and range of A") : _ ("Activity and range of B"), -1);
   sl_chart_setup (SL_CHART (self), paint, 200, 42);
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
+  g_signal_connect_object (owner, "other-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (owner, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

@@ -52,6 +52,7 @@ struct _SlSession
   SlBrush ticked_brush;
 
   SlSession *other;
+  GStrv further_runs; /* or NULL */
 };
 
 typedef enum

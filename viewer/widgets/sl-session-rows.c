@@ -154,6 +154,9 @@ sl_session_resume_comparing (SlSession *self, SlSession *old, SlDocument *other,
   set_other (self, other);
   self->other->place.range = keeps_range ? old->other->place.range : SL_RANGE_EMPTY;
   self->place.is_side_a = old->place.is_side_a;
+  self->place.comparing = old->place.comparing;
+  sl_session_set_further_runs (self, sl_session_get_further_runs (old));
+  sl_session_set_further_runs (self->other, sl_session_get_further_runs (old->other));
   sl_session_set_page (self, old->place.page);
 }
 
@@ -162,7 +165,10 @@ sl_session_compare (SlSession *self, SlDocument *other)
 {
   set_other (self, other);
   if (other == self->document)
-    part_time (self);
+    {
+      g_clear_pointer (&self->further_runs, g_strfreev);
+      part_time (self);
+    }
   self->place.is_side_a = FALSE;
   self->place.page = SL_PAGE_COMPARE;
   sl_session_set_row (self, NULL, SL_NO_BRUSH);
@@ -186,6 +192,30 @@ sl_session_swap_sides (SlSession *self)
 {
   self->place.is_side_a = !self->place.is_side_a;
   on_other_changed (self);
+}
+
+void
+sl_session_set_comparing (SlSession *self, SlCompareChoice choice)
+{
+  self->place.comparing = choice;
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
+}
+
+const char *const *
+sl_session_get_further_runs (SlSession *self)
+{
+  static const char *const none[] = { NULL };
+
+  return self->further_runs != NULL ? (const char *const *) self->further_runs : none;
+}
+
+void
+sl_session_set_further_runs (SlSession *self, const char *const *paths)
+{
+  g_auto (GStrv) old = self->further_runs;
+
+  self->further_runs = g_strdupv ((char **) paths);
+  g_signal_emit (self, sl_session_signals[MOVED], 0);
 }
 
 void

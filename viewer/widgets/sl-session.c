@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "analysis/sl-verdict.h"
 #include "model/sl-figures.h"
 #include "model/sl-parse.h"
 #include "widgets/sl-session-private.h"
@@ -438,7 +439,8 @@ sl_session_new (SlDocument *document, const SlPlace *place)
                                            .top_group = SL_NONE,
                                            .top_row = SL_NONE,
                                            .wake.waker = SL_NONE,
-                                           .brush = SL_NO_BRUSH };
+                                           .brush = SL_NO_BRUSH,
+                                           .comparing.threshold = SL_DEFAULT_THRESHOLD };
   self->idle_time = SL_RANGE_EMPTY;
   self->chosen_row = SL_NONE;
   self->is_untouched = place == NULL;
@@ -469,6 +471,7 @@ sl_session_finalize (GObject *object)
   g_clear_pointer (&self->details, sl_details_free);
   g_clear_pointer (&self->event, sl_event_record_unref);
   g_clear_object (&self->other);
+  g_strfreev (self->further_runs);
   sl_session_forget_matches (self);
   g_clear_pointer (&self->found.filter, sl_filter_unref);
   g_clear_pointer (&self->idle, g_array_unref);

@@ -67,6 +67,13 @@ typedef struct
   SlBy by[SL_MAX_LEVELS];
 } SlRowChoice;
 
+/* What Compare is asked, besides its rows. */
+typedef struct
+{
+  double threshold;  /* as a share */
+  const char *value; /* of two traces: the ID of that by whose stacks they are compared, or NULL for their spans */
+} SlCompareChoice;
+
 /* What Back returns to. */
 typedef struct
 {
@@ -100,6 +107,7 @@ typedef struct
   /* Back leaves these as they are too. */
   const char *search; /* interned, or NULL */
   gboolean only_matches;
+  SlCompareChoice comparing;
 } SlPlace;
 
 /* @place may be NULL; otherwise it is from an earlier reading of the file. */
@@ -197,6 +205,10 @@ SlSession *sl_session_get_other (SlSession *self);
 /* Itself or the other. Side 0 is A. */
 SlSession *sl_session_get_side (SlSession *self, guint side);
 void sl_session_swap_sides (SlSession *self);
+void sl_session_set_comparing (SlSession *self, SlCompareChoice choice);
+/* The paths of the runs that count for its side after its own document, up to a NULL. */
+const char *const *sl_session_get_further_runs (SlSession *self);
+void sl_session_set_further_runs (SlSession *self, const char *const *paths);
 void sl_session_show_on_side (SlSession *self, guint side, const SlInstance *span);
 
 /* Sets the query that all views share. An empty one clears it. */

@@ -148,12 +148,14 @@ append_column (SlTableView *self, guint index)
                 model->shows <= SL_SHOWS_TEXT
                     || (model->shows == SL_SHOWS_BAR && self->table.columns[0].shows == SL_SHOWS_KEY),
                 "sorter", model->shows != SL_SHOWS_BAR ? sorter : NULL, NULL);
+  g_object_set_data (G_OBJECT (column), "repeats",
+                     GINT_TO_POINTER (model->shows == SL_SHOWS_BAR || model->shows == SL_SHOWS_WORD));
   gtk_column_view_append_column (self->view, column);
   if (model->shows >= SL_SHOWS_NUMBER)
     gtk_widget_set_halign (sl_column_view_get_last_title (self->view), GTK_ALIGN_END);
 }
 
-/* A bar only repeats a figure, so it is the first to go. */
+/* A bar or a word only repeats what stands elsewhere, so those are the first to go. */
 static void
 fit_columns (GtkWidget *widget, gboolean is_narrow)
 {
@@ -165,7 +167,7 @@ fit_columns (GtkWidget *widget, gboolean is_narrow)
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (built, i);
 
       gtk_column_view_column_set_visible (column, !is_narrow || g_list_model_get_n_items (built) <= MOST_NARROW_COLUMNS
-                                                      || gtk_column_view_column_get_sorter (column) != NULL);
+                                                      || g_object_get_data (G_OBJECT (column), "repeats") == NULL);
     }
 }
 

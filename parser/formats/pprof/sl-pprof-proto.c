@@ -266,6 +266,7 @@ read_period (Reader *self, SlCursor body)
   SlValue value = { .unit = pprof_parse_unit (unit) };
   gboolean is_foreign = value.unit == SL_UNIT_COUNT && unit[0] != '\0' && !g_str_equal (unit, "count");
 
+  self->profile->period = MAX (period, 0);
   if (period > 1)
     self->period = sl_whole_keep_text (self->whole, "%s%s%s", sl_value_format (&value, period).text,
                                        is_foreign ? " " : "", is_foreign ? unit : "");

@@ -164,6 +164,7 @@ scale (Reader *self, GError **error)
 {
   SlProfile *profile = self->whole->profile;
   gboolean is_scaled = TRUE;
+  profile->period = self->period;
 
   for (guint i = 0; i < profile->records.len; i++)
     is_scaled &= sl_profile_get_amount (profile, i, CONTENTIONS) % self->period == 0;

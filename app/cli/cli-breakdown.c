@@ -1,0 +1,68 @@
+/* The tables of a breakdown, for explain and for the report of compare. */
+
+#include "cli.h"
+
+static CliTable *
+begin_table (const char *alignments, const char *title, const char *const sides[2])
+{
+  CliTable *table = cli_table_new (alignments);
+
+  cli_print ("\n");
+  cli_table_add (table, title);
+  cli_table_add (table, sides[0]);
+  cli_table_add (table, sides[1]);
+  return table;
+}
+
+static void
+add_means (CliTable *table, const char *name, const gint64 ns[2])
+{
+  cli_table_add (table, name);
+  for (guint side = 0; side < 2; side++)
+    cli_table_add (table, ns[side] != 0 ? sl_figure_duration (ns[side]).text : "–");
+  cli_table_add (table, sl_value_format_growth (&sl_value_of_time, (double) (ns[1] - ns[0])).text);
+}
+
+static void
+print_means (const char *title, const GArray *rows, const SlBreakdown *breakdown, const char *const sides[2],
+             guint most_rows, CliStyle style)
+{
+  g_autoptr (CliTable) table = begin_table ("lrrr", title, sides);
+  gint64 rest[2] = { 0 };
+
+  cli_table_add (table, _ ("Change"));
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const SlBreakdownRow *row = &g_array_index (rows, SlBreakdownRow, i);
+
+      if (i < most_rows)
+        add_means (table, sl_key_or_none (row->key), row->ns);
+      for (guint side = 0; i >= most_rows && side < 2; side++)
+        rest[side] += row->ns[side];
+    }
+  if (rows->len > most_rows)
+    add_means (table, _ ("All others"), rest);
+  add_means (table, _ ("Mean duration"), breakdown->mean_ns);
+  cli_table_print (table, style);
+}
+
+void
+cli_print_breakdown (const SlBreakdown *breakdown, const char *const sides[2], guint most_rows, CliStyle style)
+{
+  print_means (_ ("By inner span"), breakdown->by_name, breakdown, sides, most_rows, style);
+  print_means (_ ("By state"), breakdown->by_state, breakdown, sides, most_rows, style);
+  if (breakdown->apart->len == 0)
+    return;
+
+  g_autoptr (CliTable) table = begin_table ("lrr", _ ("What sets them apart"), sides);
+
+  for (guint i = 0; i < MIN (breakdown->apart->len, most_rows); i++)
+    {
+      const SlMark *mark = &g_array_index (breakdown->apart, SlMark, i);
+
+      cli_table_add (table, mark->key);
+      for (guint side = 0; side < 2; side++)
+        cli_table_add (table, sl_figure_share (mark->shares[side], 1).text);
+    }
+  cli_table_print (table, style);
+}
