@@ -7,19 +7,16 @@
 #define N_BUCKETS (64 * STEPS)
 #define COUNT_BITS 48
 
-/* Durations below 2 × STEPS have a bucket each. */
 static inline guint
 bucket_of (guint64 duration)
 {
-  guint shift = 63 - STEP_BITS - (guint) __builtin_clzll (duration | STEPS);
-  return shift * STEPS + (guint) (duration >> shift);
+  return sl_log_bucket_of (duration, STEP_BITS);
 }
 
 static guint64
 bucket_start (guint bucket)
 {
-  guint shift = MAX (bucket / STEPS, 1) - 1;
-  return (guint64) (bucket - shift * STEPS) << shift;
+  return sl_log_bucket_start (bucket, STEP_BITS);
 }
 
 static guint64

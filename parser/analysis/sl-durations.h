@@ -37,6 +37,23 @@ sl_sum_get (SlSum self)
   return sl_sum_fits (self) ? (gint64) self.low : G_MAXINT64;
 }
 
+/* Buckets on a logarithmic scale, with two to the power of @bits in each doubling. Small durations have one each. */
+static inline guint
+sl_log_bucket_of (guint64 duration, guint bits)
+{
+  guint shift = 63 - bits - (guint) __builtin_clzll (duration | 1u << bits);
+
+  return (shift << bits) + (guint) (duration >> shift);
+}
+
+static inline guint64
+sl_log_bucket_start (guint bucket, guint bits)
+{
+  guint shift = MAX (bucket >> bits, 1) - 1;
+
+  return (guint64) (bucket - (shift << bits)) << shift;
+}
+
 /* A zeroed one is empty. */
 typedef struct
 {

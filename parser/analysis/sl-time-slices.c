@@ -1,26 +1,23 @@
 #include "analysis/sl-time-slices.h"
 
+#include "analysis/sl-durations.h"
+
 #include <math.h>
 
 #define N_SLICES 128
 #define STEP_BITS 3
-#define STEPS (1 << STEP_BITS)
-#define N_LEVELS (64 * STEPS)
+#define N_LEVELS (64 << STEP_BITS)
 
 static inline guint
 level_of (gint64 duration)
 {
-  guint shift = 63 - STEP_BITS - (guint) __builtin_clzll ((guint64) duration | STEPS);
-
-  return shift * STEPS + (guint) (duration >> shift);
+  return sl_log_bucket_of ((guint64) duration, STEP_BITS);
 }
 
 static gint64
 level_start (guint level)
 {
-  guint shift = MAX (level / STEPS, 1) - 1;
-
-  return (gint64) (level - shift * STEPS) << shift;
+  return (gint64) sl_log_bucket_start (level, STEP_BITS);
 }
 
 /* A slice lasts two to this power. */

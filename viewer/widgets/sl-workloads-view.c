@@ -52,7 +52,8 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (sl_session_lacks_regions (self->session))
     return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
-  if ((*offers_children = known->wrapper != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0)))
+  if ((*offers_children =
+           known->wrapper != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0)))
     return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
                             known->wrapper);
   if (known->stats != NULL && known->stats->n_without_workload > 0)

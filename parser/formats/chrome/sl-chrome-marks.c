@@ -190,7 +190,8 @@ add_counter (Chrome *self, const ChromeEvent *event, ChromeMark mark)
 static gboolean
 is_sum (const ChromeEvent *event)
 {
-  return sl_json_is (&event->ts, "0") && sl_json_find (&event->args, "count").type != SL_JSON_ABSENT
+  return (sl_json_is (&event->ts, "0") || sl_json_is (&event->ts, "0.0"))
+         && sl_json_find (&event->args, "count").type != SL_JSON_ABSENT
          && sl_json_find (&event->args, "avg ms").type != SL_JSON_ABSENT;
 }
 
