@@ -29,7 +29,7 @@ typedef struct
   gboolean omits_run[2]; /* one of that side, which lies far from the others */
 } SlChange;
 
-SlChange sl_change_estimate (const SlEstimates sides[2]);
+SlChange sl_change_estimate (const SlEstimates runs[2]);
 
 /* Student's quantile that is as unlikely as @z standard errors that are known exactly. */
 double sl_student_quantile (double z, double freedom);

@@ -113,6 +113,7 @@ match_tops (SlComparison *self)
 
   for (guint side = 0; side < 2; side++)
     {
+      g_assert (self->stacks[side] != NULL);
       self->tops[side] = (self->stacks[side]->is_split ? sl_top_groups : sl_top_functions) (self->stacks[side]);
       for (guint i = 0; i < self->tops[side]->len; i++)
         {
@@ -132,8 +133,12 @@ judge_whole (SlComparison *self)
 
   self->whole.judgement = sl_judge_amounts (runs, self->threshold);
   for (guint side = 0; side < 2; side++)
-    self->whole.totals[side] =
-        per_run (self, side, self->sort == SL_RUN_OF_BOOT ? self->sides[side]->length : self->stacks[side]->sum.value);
+    self->whole.totals[side] = per_run (self, side, self->sides[side]->length);
+  if (self->sort == SL_RUN_OF_BOOT)
+    return;
+  g_assert (self->stacks[0] != NULL && self->stacks[1] != NULL);
+  for (guint side = 0; side < 2; side++)
+    self->whole.totals[side] = per_run (self, side, self->stacks[side]->sum.value);
 
   /* From no waits at all there is no ratio, and it is enough that the other side's are clearly some. */
   for (guint side = 0; side < 2; side++)
@@ -227,6 +232,7 @@ measure_distance (const SlComparison *self, const SlComparedRow *removed, const 
 
   if (self->sort != SL_RUN_OF_SPANS)
     return by_total;
+  g_assert (a != NULL && b != NULL);
   return by_total / 10
          + fabs (log ((double) (b->durations.count + b->incomplete) * self->sides[0]->n_runs
                       / ((double) (a->durations.count + a->incomplete) * self->sides[1]->n_runs)));

@@ -197,15 +197,17 @@ check_run (const SlSide *self, const SlRun *run, GError **error)
 gboolean
 sl_side_add_run (SlSide *self, const SlRun *run, GError **error)
 {
+  g_assert (run->stats != NULL || run->stacks != NULL);
   if (!check_run (self, run, error) || (run->stacks != NULL && !add_stacks (self, run->stacks, error)))
     return FALSE;
   if (run->stats != NULL)
     add_stats (self, run);
   else
     add_functions (self, run->stacks);
-  if (run->sort != SL_RUN_OF_SPANS)
-    add_sum (self, ensure_row (self, ID_OF_ALL),
-             run->sort == SL_RUN_OF_BOOT ? (Sum){ (double) run->length, 0 } : measure (run->stacks, run->stacks->sum));
+  if (run->sort == SL_RUN_OF_BOOT)
+    add_sum (self, ensure_row (self, ID_OF_ALL), (Sum){ (double) run->length, 0 });
+  else if (run->stacks != NULL)
+    add_sum (self, ensure_row (self, ID_OF_ALL), measure (run->stacks, run->stacks->sum));
   self->sort = run->sort;
   self->format = run->format;
   sl_time_add (&self->length, MIN (run->length, SL_TIME_MAX));

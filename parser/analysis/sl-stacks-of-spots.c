@@ -119,7 +119,7 @@ recall_stack (const Part *self, guint32 index, gint64 time)
 {
   const ReadStack *read = index != SL_NONE ? &self->read.at[index] : NULL;
 
-  return read != NULL && read->time.from <= time && time <= read->time.to ? read : NULL;
+  return index != SL_NONE && read->time.from <= time && time <= read->time.to ? read : NULL;
 }
 
 /* Names @frames, and sets @index to what it returns. */

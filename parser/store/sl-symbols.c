@@ -101,21 +101,22 @@ split (SlSymbols *self, Range *range, guint64 last)
 static const SlNoteType *
 claim (SlSymbols *self, Range *range, const SlSymbol *symbol, const char *name)
 {
-  Owner *old = range->owner != SL_NONE ? &self->owners.at[range->owner] : NULL;
+  gboolean is_owned = range->owner != SL_NONE;
+  Owner *old = is_owned ? &self->owners.at[range->owner] : NULL;
   Owner owner = { name, symbol->address, symbol->size, G_MININT64, symbol->time, SL_NONE };
 
-  if (old != NULL && old->name == name)
+  if (is_owned && old->name == name)
     {
       old->last_seen = symbol->time;
       return NULL;
     }
 
-  gboolean is_timeless = old != NULL && symbol->life == SL_SYMBOL_TIMELESS;
+  gboolean is_timeless = is_owned && symbol->life == SL_SYMBOL_TIMELESS;
   gboolean is_reused = is_timeless && old->address == symbol->address && old->size != symbol->size;
 
   if (is_timeless && !is_reused && old->size < symbol->size)
     return NULL;
-  if (old != NULL && symbol->life != SL_SYMBOL_TIMELESS)
+  if (is_owned && symbol->life != SL_SYMBOL_TIMELESS)
     {
       owner.since = symbol->life == SL_SYMBOL_LOADED ? symbol->time : old->last_seen + 1;
       owner.previous = range->owner;

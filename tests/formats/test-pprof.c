@@ -226,7 +226,7 @@ test_text (void)
   assert_stacks (scaled, "contentions", "main.f[a b];sync.(*Mutex).Lock 3");
   assert_warns (scaled, "scaled the values up already");
   g_assert_nonnull (strstr (declined->refusal, "mutex"));
-  g_assert_cmpint (declined->sum.value, ==, 5 * 9001);
+  g_assert_cmpint (declined->sum.value, ==, 45005);
 
   for (guint i = 0; i < 3; i++)
     {

@@ -4,6 +4,7 @@
 
 #include <glib/gstdio.h>
 
+#include "analysis/sl-requirement.h"
 #include "io/sl-json.h"
 #include "io/sl-stash.h"
 #include "model/sl-figures.h"
@@ -80,7 +81,7 @@ fuzz_json (const guint8 *data, gsize size)
   fuzz_trace ((const guint8 *) trace->str, trace->len);
 }
 
-/* All that a user types: a search, a rule for workloads, a grouping, a time or a size. */
+/* All that a user types: a search, a rule for workloads, a grouping, a budget, a time or a size. */
 static void
 fuzz_query (const guint8 *data, gsize size)
 {
@@ -88,6 +89,7 @@ fuzz_query (const guint8 *data, gsize size)
   g_autofree char *text = g_utf8_make_valid (size > 0 ? (const char *) data : "", (gssize) size);
   g_autoptr (SlQuery) query = sl_query_new ();
   g_autoptr (SlRule) rule = sl_rule_parse (text, NULL);
+  SlRequirement *requirement = sl_requirement_parse (text, NULL);
   SlRange fault = { 0 };
 
   store = store != NULL ? store : open_bytes (get_go_trace (), &(SlStoreOptions){ .jobs = 1, .no_cache = TRUE });
@@ -105,6 +107,14 @@ fuzz_query (const guint8 *data, gsize size)
   g_autoptr (SlFold) fold = sl_stats_fold_new (query);
 
   sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, NULL);
+  if (requirement != NULL)
+    {
+      g_autoptr (SlStats) stats = sl_stats_fold_take (fold);
+      g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
+
+      sl_requirement_check (requirement, stats, faults);
+      sl_requirement_free (requirement);
+    }
   if (query->filter != NULL)
     fuzz_search (store, query->filter, query->workload);
 }

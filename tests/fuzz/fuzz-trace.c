@@ -5,6 +5,7 @@
 
 #include "analysis/sl-boot-profile.h"
 #include "analysis/sl-breakdown.h"
+#include "analysis/sl-comparison-words.h"
 #include "analysis/sl-details.h"
 #include "analysis/sl-event-counts.h"
 #include "analysis/sl-event-page.h"
@@ -210,6 +211,25 @@ fuzz_search (SlStore *store, SlFilter *filter, SlRule *workload)
   g_assert_true (page != NULL && page->matches.len == MIN (found->count, 1000) && picture != NULL);
 }
 
+static void
+compare_with_itself (SlStore *store, SlQuery *query)
+{
+  g_autoptr (SlSide) side = sl_side_new ();
+  g_auto (SlRun) run = { 0 };
+
+  if (!sl_run_read_spans (&run, store, query, &(SlPass){ 0 }, NULL, NULL))
+    return;
+  g_assert_true (sl_side_add_run (side, &run, NULL) && sl_side_add_run (side, &run, NULL));
+
+  g_autoptr (SlComparison) comparison = sl_comparison_new ((SlSide *[]){ side, side }, 0, NULL);
+
+  if (comparison == NULL)
+    return;
+  g_assert_false (sl_comparison_has_regression (comparison));
+  g_free (sl_comparison_dup_headline (comparison));
+  g_free (sl_comparison_dup_reason (comparison, comparison->rows.at));
+}
+
 void
 fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks)
 {
@@ -231,6 +251,7 @@ fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks)
       list_events (store);
       fuzz_search (store, filter, regions->workload);
       sum_stacks (store, regions->workload, choice);
+      compare_with_itself (store, regions);
     }
   g_strfreev (sl_store_dup_warnings (store));
   for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)
