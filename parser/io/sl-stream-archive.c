@@ -133,14 +133,18 @@ archive_stream_new (SlSource *packed, const char *name, int (*support) (struct a
   self->cancellable = cancellable;
   self->archive = archive_read_new ();
   support (self->archive);
-  if (archive_read_open (self->archive, self, NULL, feed_archive, NULL) == ARCHIVE_OK && next_file (self)
-      && archive_read_has_encrypted_entries (self->archive) <= 0)
+  /* libarchive may be asked about a password only once it has recognised the format. */
+  gboolean is_open = archive_read_open (self->archive, self, NULL, feed_archive, NULL) == ARCHIVE_OK;
+  gboolean has_file = is_open && next_file (self);
+  gboolean has_password = is_open && archive_read_has_encrypted_entries (self->archive) > 0;
+
+  if (has_file && !has_password)
     return &self->parent;
 
   g_autofree char *fault = describe_fault (self);
   if (self->read_error != NULL)
     g_propagate_error (error, g_steal_pointer (&self->read_error));
-  else if (archive_read_has_encrypted_entries (self->archive) > 0)
+  else if (has_password)
     g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The zip archive has a password. Unpack it first."));
   else
     g_set_error (error, SL_ERROR, SL_ERROR_READ,
