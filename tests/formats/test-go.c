@@ -413,6 +413,29 @@ test_sample_period (void)
     }
 }
 
+/* Each thread's samples are two periods apart. */
+static void
+test_sample_period_of_threads_by_turns (void)
+{
+  for (guint64 period = 10000000; period <= 20000000; period *= 2)
+    {
+      GoWriter *w = go_writer_new (26, NULL);
+
+      RUNNING (w, 0, 1);
+      for (guint64 n = 1; n <= 120; n++)
+        {
+          go_writer_set_thread (w, n % 2);
+          go_writer_sample (w, n * period, 1, go_writer_stack (w, "main.spin"));
+        }
+
+      g_autoptr (GBytes) bytes = go_writer_finish (w);
+      g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+      g_autoptr (SlStacks) stacks = gather_stacks (store, "cpu", SL_RANGE_ALL);
+
+      g_assert_cmpint (stacks->sum.value, ==, 120 * (gint64) period);
+    }
+}
+
 static void
 test_cut_stacks (void)
 {
@@ -591,6 +614,7 @@ main (int argc, char **argv)
   g_test_add_func ("/go/simulations", test_simulations);
   g_test_add_func ("/go/blocked-before-start", test_blocked_before_start);
   g_test_add_func ("/go/sample-period", test_sample_period);
+  g_test_add_func ("/go/sample-period-of-threads-by-turns", test_sample_period_of_threads_by_turns);
   g_test_add_func ("/go/cut-stacks", test_cut_stacks);
   return g_test_run ();
 }

@@ -147,7 +147,7 @@ go_writer_event (GoWriter *self, guint64 time, guint8 type, const guint64 *argum
 void
 go_writer_sample (GoWriter *self, guint64 time, guint64 goroutine, guint64 stack)
 {
-  const guint64 numbers[] = { time, 0, 0, goroutine, stack };
+  const guint64 numbers[] = { time, self->thread, 0, goroutine, stack };
   GString *row = begin_row (self, &self->samples, 6, MAX_EVENT_SIZE);
 
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)

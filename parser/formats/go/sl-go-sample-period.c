@@ -22,8 +22,8 @@ go_sample_times_read (GoSampleTimes *self, SlSource *source, const GoBatch *batc
   /* A trace from before 1.22 names no threads, and a processor is nearly as good. */
   for (SlCursor cursor = sl_cursor (bytes + 1, batch->size - 1); go_sample_read (&cursor, &sample);)
     if (sample.thread != GO_NO_THREAD || sample.processor != GO_NO_THREAD)
-      *sl_vec_push (self) =
-          (GoSampleTime){ sample.thread != GO_NO_THREAD ? sample.thread : sample.processor, sample.ticks };
+      *sl_vec_push (self) = (GoSampleTime){ sample.thread != GO_NO_THREAD ? sample.thread : sample.processor,
+                                            sample.ticks, sample.goroutine };
   return TRUE;
 }
 
@@ -78,6 +78,24 @@ alternates_around_usual (const GoSampleTimes *self, double usual)
   return n_short + n_long > self->len / 2 && MIN (n_short, n_long) > (n_short + n_long) / 4;
 }
 
+/* Two threads that take turns at one goroutine each show twice the period. A goroutine runs on one at a time, so the
+ * mean gap between its own samples is the most that the period can be. Returns 0 if they show none. */
+static double
+find_longest_period (const GoSampleTimes *self)
+{
+  GoSampleTimes own = { 0 };
+
+  SL_VEC_FOREACH (time, self)
+    if (time->goroutine != 0 && time->goroutine != GO_NO_THREAD)
+      *sl_vec_push (&own) = (GoSampleTime){ time->goroutine, time->ticks };
+  sl_vec_sort (&own, compare_times);
+
+  double gap = find_agreement (&own, RUN_LENGTH, 0.5, 0.1);
+
+  sl_vec_clear (&own);
+  return gap;
+}
+
 /* A thread that shares its processor has longer gaps, whose means are steady too. So means can only show a shorter
  * period than the usual one. */
 gint64
@@ -91,6 +109,11 @@ go_sample_times_find_period (GoSampleTimes *self, double ns_per_tick)
 
   if (period == 0 || period > 1.05 * usual)
     period = alternates_around_usual (self, usual) ? 0 : find_agreement (self, 1, 0.5, 0.1);
+
+  double longest = find_longest_period (self);
+
+  if (longest > 0 && period > 1.2 * longest)
+    period = longest;
 
   /* The rate is a whole number of hertz. */
   double rate = period > 0 ? round (1e9 / (period * ns_per_tick)) : 0;

@@ -13,6 +13,7 @@ typedef struct
 {
   guint64 thread;
   guint64 ticks;
+  guint64 goroutine; /* or 0 */
 } GoSampleTime;
 
 /* The first samples of a trace. A zeroed one has none. */
