@@ -56,14 +56,21 @@ study_row (SlStore *store, const SlStats *stats, const SlStatsRow *row)
     return;
 
   SlHeatmap heatmap = sl_heatmap_new (study.roster, 0, get_sheet ()->width, get_sheet ()->height);
-  g_auto (SlBreakdown) breakdown =
+  G_GNUC_UNUSED g_auto (SlBreakdown) breakdown =
       study.anatomies[1].count > 0 ? sl_breakdown_new (study.anatomies) : (SlBreakdown){ 0 };
-  gint64 sum = 0;
-
   heatmap.plot.class->paint (get_sheet ()->canvas, &heatmap.plot);
-  for (guint i = 0; breakdown.by_name != NULL && i < breakdown.by_name->len; i++)
-    sum += g_array_index (breakdown.by_name, SlBreakdownRow, i).ns[1];
-  g_assert_true (sum == breakdown.mean_ns[1]);
+
+  /* A breakdown adds up because of its remainder, so check that a sound trace leaves none. */
+  g_auto (GStrv) warnings = sl_store_dup_warnings (store);
+
+  for (guint side = 0; warnings[0] == NULL && side < 2; side++)
+    {
+      gint64 in_names = 0;
+
+      SL_VEC_FOREACH (sum, &study.anatomies[side].by_name.sums)
+        in_names += *sum;
+      g_assert_cmpint (in_names, ==, study.anatomies[side].total_ns);
+    }
 }
 
 /* @choice varies the question from input to input. */
@@ -230,7 +237,7 @@ compare_with_itself (SlStore *store, SlQuery *query)
   g_free (sl_comparison_dup_reason (comparison, comparison->rows.at));
 }
 
-void
+gboolean
 fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks)
 {
   g_autoptr (SlFilter) filter = sl_filter_parse ("/./ workload:/./", NULL, NULL);
@@ -244,7 +251,9 @@ fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks)
   SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (trees),
                       sl_summary_fold_new (summary, regions->workload),
                       sl_event_counts_fold_new (store, &SL_ALL_EVENTS), sl_highlights_fold_new (store) };
-  if (sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL))
+  gboolean is_read = sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL);
+
+  if (is_read)
     {
       g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
       look_at (summary, stats, marks);
@@ -256,16 +265,22 @@ fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks)
   g_strfreev (sl_store_dup_warnings (store));
   for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)
     sl_fold_free (folds[i]);
+  return is_read;
 }
 
-void
-fuzz_trace (const guint8 *data, gsize size)
+gboolean
+fuzz_try_trace (const guint8 *data, gsize size)
 {
   const SlStoreOptions options = { .jobs = 1, .no_cache = TRUE, .segment_size = size % 2 == 0 ? 0 : size / 6 + 1 };
   g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
   SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, NULL);
   g_autoptr (SlStore) store = source != NULL ? sl_store_open_source (source, NULL, &options, NULL, NULL) : NULL;
 
-  if (store != NULL)
-    fuzz_examine (store, size / 2, NULL);
+  return store != NULL && fuzz_examine (store, size / 2, NULL);
+}
+
+void
+fuzz_trace (const guint8 *data, gsize size)
+{
+  fuzz_try_trace (data, size);
 }

@@ -13,6 +13,7 @@ typedef struct
   gboolean is_marked;
   gboolean guesses_rate;
   gboolean doubts_end; /* it cannot tell, and says so */
+  char *warnings;
   guint n_units;
 } Facts;
 
@@ -20,6 +21,7 @@ static void
 facts_clear (Facts *self)
 {
   g_clear_pointer (&self->amounts, g_hash_table_unref);
+  g_free (self->warnings);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Facts, facts_clear)
@@ -78,7 +80,7 @@ learn (Facts *self, GBytes *bytes, GError **error)
     }
 
   SlStoreStatus status = sl_store_get_status (store);
-  g_autofree char *warnings = tell_warnings (store);
+  const char *warnings = self->warnings = tell_warnings (store);
 
   self->is_marked = status.truncated;
   self->guesses_rate = status.guesses_rate;
@@ -101,23 +103,57 @@ find_untruth (const Facts *part, const Facts *whole)
   return NULL;
 }
 
-/* How many cuts leave what could as well be a shorter trace. */
-static gsize
-count_hidden_cuts (const char *format, GBytes *bytes, const Facts *whole)
+/* Warnings end in counts and places, which a cut changes. Only a changed count of damaged lines is news. */
+static gboolean
+has_new_warning (const Facts *part, const Facts *whole)
 {
-  gsize size, n_ends = 0;
-  const char *text = g_bytes_get_data (bytes, &size);
+  g_auto (GStrv) warnings = g_strsplit (part->warnings, "\n", -1);
+
+  for (char **warning = warnings; *warning != NULL; warning++)
+    {
+      if (strstr (*warning, "damaged") == NULL)
+        (*warning)[MIN (strlen (*warning), 25)] = '\0';
+      if (strstr (whole->warnings, *warning) == NULL)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Whether a protobuf message, whose fields are numbers and byte strings, has a field that ends at @size. */
+static gboolean
+ends_field (GBytes *bytes, gsize size)
+{
+  SlCursor cursor = sl_cursor (g_bytes_get_data (bytes, NULL), size);
+
+  while (sl_cursor_left (&cursor) > 0 && !cursor.failed)
+    {
+      guint64 type = sl_cursor_varint (&cursor) & 7, number = sl_cursor_varint (&cursor);
+
+      sl_cursor_take (&cursor, type == 2 ? number : 0);
+    }
+  return !cursor.failed;
+}
+
+/* Whether the first @size bytes could as well be a shorter trace. */
+static gboolean
+could_be_whole (const char *format, GBytes *bytes, gsize size)
+{
+  const char *text = g_bytes_get_data (bytes, NULL), *line_feed = memrchr (text, '\n', size);
+  const char *line = line_feed != NULL ? line_feed + 1 : text;
+  g_autofree char *tail = g_strndup (line, (gsize) (text + size - line));
 
   if (text[0] == '\x1f' || g_str_equal (format, "nettrace"))
-    return 0;
+    return FALSE;
   if (g_str_equal (format, "go"))
-    return whole->n_units;
-  if (!g_str_equal (format, "chrome") && !g_str_equal (format, "tracing"))
-    return size;
-  /* After a record's brace, its comma or its end of line. */
-  for (gsize i = 0; i < size; i++)
-    n_ends += text[i] == '\n' ? 3 : 0;
-  return n_ends;
+    return TRUE; /* These are counted instead. */
+  if (g_str_equal (format, "pprof") && text[0] != '-')
+    return ends_field (bytes, size);
+  if (g_strstrip (tail)[0] == '\0' || text[size] == '\n')
+    return TRUE;
+  if (g_str_equal (format, "chrome") || g_str_equal (format, "tracing"))
+    return g_str_has_suffix (tail, "}") || g_str_has_suffix (tail, "},");
+  /* A kernel's log has other lines among its records, and many begin like one. */
+  return g_str_equal (format, "initcall") && !g_regex_match_simple ("calling +\\S+ +@| returned .", tail, 0, 0);
 }
 
 static void
@@ -152,11 +188,16 @@ test_cuts (gconstpointer format)
                                   find_untruth (&part, &whole));
               break;
             }
-          else
-            n_unmarked += part.sum < whole.sum && !part.is_marked;
+          else if (part.sum < whole.sum && !part.is_marked && !has_new_warning (&part, &whole))
+            {
+              n_unmarked++;
+              if (!could_be_whole (format, fixtures->pdata[i], size))
+                g_test_fail_printf ("Fixture %u, cut after %zu bytes, passes for a whole trace", i, size);
+            }
         }
-      if (n_unmarked > count_hidden_cuts (format, fixtures->pdata[i], &whole))
-        g_test_fail_printf ("Fixture %u has %zu cuts that are not marked", i, n_unmarked);
+      /* Go can only end unnoticed with a generation. */
+      if (g_str_equal (format, "go"))
+        g_assert_cmpuint (n_unmarked, <=, whole.n_units);
     }
   g_test_message ("%u cuts, of which %u were refused", n_cuts, n_refused);
 }

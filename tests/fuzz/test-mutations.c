@@ -10,6 +10,24 @@
 #include "support/net-simulation.h"
 #include "support/pprof-writer.h"
 
+/* Mutations that are refused at once test nothing, so each test also says how many of its own must be read. */
+static guint n_tried, n_read;
+
+static void
+try_trace (const void *data, gsize size)
+{
+  n_tried++;
+  n_read += fuzz_try_trace (data, size);
+}
+
+static void
+assert_percent_read (guint least)
+{
+  g_test_message ("%u of %u were read", n_read, n_tried);
+  g_assert_cmpuint (n_read * 100, >=, n_tried * least);
+  n_tried = n_read = 0;
+}
+
 static void
 test_mutations (void)
 {
@@ -28,8 +46,9 @@ test_mutations (void)
           else
             bytes->data[at] = (guint8) g_rand_int_range (random, 0, 56);
         }
-      fuzz_trace (bytes->data, bytes->len);
+      try_trace (bytes->data, bytes->len);
     }
+  assert_percent_read (90);
 }
 
 static void
@@ -43,8 +62,9 @@ test_old_go_mutations (void)
 
       for (guint32 i = 0; i <= seed % 4; i++)
         bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] ^= (guint8) g_rand_int_range (random, 1, 64);
-      fuzz_trace (bytes->data, bytes->len);
+      try_trace (bytes->data, bytes->len);
     }
+  assert_percent_read (50);
 }
 
 static void
@@ -61,8 +81,9 @@ test_nettrace_mutations (void)
       for (guint32 i = 0; i <= seed % 20; i++)
         bytes->data[g_rand_int_range (random, 16, (gint32) bytes->len)] =
             (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 27 : 256);
-      fuzz_trace (bytes->data, bytes->len);
+      try_trace (bytes->data, bytes->len);
     }
+  assert_percent_read (85);
 }
 
 /* Text is mutated in its own alphabet and by whole lines, or hardly a record would survive. */
@@ -92,8 +113,9 @@ test_boot_mutations (gconstpointer is_linux)
 
       for (guint32 i = 0; i <= seed % 40; i++)
         mutate_text (boot.text, random);
-      fuzz_trace ((const guint8 *) boot.text->str, boot.text->len);
+      try_trace (boot.text->str, boot.text->len);
     }
+  assert_percent_read (80);
 }
 
 static void
@@ -107,8 +129,9 @@ test_log_mutations (void)
 
       for (guint32 i = 0; i <= seed % 41; i++)
         mutate_text (text, random);
-      fuzz_trace ((const guint8 *) text->str, text->len);
+      try_trace (text->str, text->len);
     }
+  assert_percent_read (90);
 }
 
 static void
@@ -130,9 +153,10 @@ test_profile_mutations (void)
               (guint8) g_rand_int_range (random, 0, i % 2 == 0 ? 40 : 256);
           mutate_text (text, random);
         }
-      fuzz_trace (bytes->data, bytes->len);
-      fuzz_trace ((const guint8 *) text->str, text->len);
+      try_trace (bytes->data, bytes->len);
+      try_trace (text->str, text->len);
     }
+  assert_percent_read (30);
 }
 
 /* Every seed and every past finding, and the seeds again with a few bytes changed. */

@@ -52,8 +52,9 @@ static const struct
   [CALLER] = { "", "^.*(?:\\[ *|,caller=)([TC][0-9]++)[],;]" },
   [DROPPED] = { " printk messages dropped ", "\\*\\* ([0-9]++) printk messages dropped \\*\\*" },
   [COLOUR] = { "", "\\r|\\e\\[[0-9;]*m" },
-  [DAMAGED] = { " ", CALLING "(?:\\S+\\+0x|(?<=  )\\S+ *$|\\S+ +@)(?!.*parent:)|initcall +\\S+(?:\\+0x| "
-                             "+returned)(?!.*\\breturned with )|probe of .* returned " },
+  [DAMAGED] = { " ",
+                CALLING "(?:\\S+\\+0x|(?<=  )\\S+ *$|\\S+ +@)(?!.*parent:)|initcall +\\S+(?:\\+0x|(?: +\\[\\S+\\])? "
+                        "+returned)(?!.*\\breturned with )|probe of .* returned " },
 };
 
 static gpointer

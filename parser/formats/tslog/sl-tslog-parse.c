@@ -283,7 +283,12 @@ parse_lines (Parser *self, SlLines *lines)
           tslog->tick_rate = rate;
         }
       else
-        sl_lines_tally (lines, held != 0 && looks_damaged (line) ? &self->damaged : &self->interrupting);
+        {
+          gboolean is_cut_record = sl_lines_is_unended (lines) && g_ascii_isdigit (line[0]);
+
+          sl_lines_tally (lines,
+                          held != 0 && (is_cut_record || looks_damaged (line)) ? &self->damaged : &self->interrupting);
+        }
 
       if (sl_lines_is_unended (lines) && (dump == HOLDS_RECORDS || rate != 0))
         sl_whole_warn (tslog->whole, SL_WARN_OF_ROUTINE,
