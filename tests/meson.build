@@ -46,6 +46,8 @@ test_environment = environment(
 json_glib = dependency('json-glib-1.0')
 fuzz_targets = files('fuzz/fuzz-targets.c', 'fuzz/fuzz-trace.c')
 
+library_tests = []
+
 # A name, its sources and what more it needs.
 foreach program : [
   ['numbers', ['unit/test-numbers.c'], []],
@@ -85,9 +87,10 @@ foreach program : [
   ['cli', ['cli/test-cli.c'], [json_glib]],
   ['outputs', ['cli/test-outputs.c'], [json_glib]],
 ]
+  library_tests += executable('test-' + program[0], program[1], dependencies: [support, program[2]])
   test(
     program[0],
-    executable('test-' + program[0], program[1], dependencies: [support, program[2]]),
+    library_tests[-1],
     depends: cli,
     env: test_environment,
     protocol: 'tap',
@@ -96,13 +99,14 @@ foreach program : [
   )
 endforeach
 
+alias_target('library-tests', library_tests, cli)
+
 test('layers', find_program('check-layers'), protocol: 'tap')
 test(
   'install',
   find_program('install/check-files'),
   args: [meson.project_build_root(), prefix] + (has_gui ? [] : ['--no-gui']),
   protocol: 'tap',
-  suite: 'library',
   timeout: 120,
 )
 
@@ -134,7 +138,7 @@ foreach name : ['access', 'application', 'window', 'boot-window', 'events-window
     env: test_environment,
     protocol: 'tap',
     suite: 'window',
-    is_parallel: false,
+    priority: 1,
     timeout: 600,
   )
 endforeach
