@@ -3,11 +3,11 @@
   <gresource prefix="/org/spanlight/Spanlight">
     <file preprocess="xml-stripblanks">sl-window.ui</file>
     <file preprocess="xml-stripblanks">sl-shortcuts.ui</file>
-    <file preprocess="xml-stripblanks">sl-boot-panel.ui</file>
-    <file preprocess="xml-stripblanks">sl-events-view.ui</file>
-    <file preprocess="xml-stripblanks">sl-flame-view.ui</file>
-    <file preprocess="xml-stripblanks">sl-search-bar.ui</file>
-    <file preprocess="xml-stripblanks">sl-trace-view.ui</file>
+    <file alias="sl-boot-panel.ui" preprocess="xml-stripblanks">boot/sl-boot-panel.ui</file>
+    <file alias="sl-events-view.ui" preprocess="xml-stripblanks">events/sl-events-view.ui</file>
+    <file alias="sl-flame-view.ui" preprocess="xml-stripblanks">flame/sl-flame-view.ui</file>
+    <file alias="sl-search-bar.ui" preprocess="xml-stripblanks">search/sl-search-bar.ui</file>
+    <file alias="sl-trace-view.ui" preprocess="xml-stripblanks">shell/sl-trace-view.ui</file>
     <file>style.css</file>
     <file>colours-dark.css</file>
     <file>colours-high-contrast.css</file>

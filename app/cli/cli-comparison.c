@@ -1,6 +1,6 @@
 /* Reads two sides for compare, and for render. */
 
-#include "analysis/sl-comparison-words.h"
+#include "analysis/compare/sl-comparison-text.h"
 #include "cli.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "cli.h"
-#include "model/sl-figures.h"
-#include "model/sl-parse.h"
+#include "text/sl-humanize.h"
+#include "text/sl-parse-units.h"
 
 #define MAX_JOBS 1024
 

@@ -1,9 +1,9 @@
 #include <glib/gprintf.h>
 #include <stdio.h>
 
-#include "analysis/sl-stack-notes.h"
+#include "analysis/stacks/sl-stack-notes.h"
 #include "cli.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 static const char *speaker = "";
 

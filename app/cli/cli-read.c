@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "analysis/sl-wrapper.h"
+#include "analysis/stats/sl-dominant-root.h"
 #include "cli.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 #define BAR_WIDTH 30
 #define BAR_DELAY (200 * G_TIME_SPAN_MILLISECOND)

@@ -1,9 +1,9 @@
 /* A comparison as a Markdown report: the verdicts, and for each slower row where its time went. */
 
-#include "analysis/sl-comparison-table.h"
-#include "analysis/sl-comparison-words.h"
-#include "analysis/sl-difference.h"
-#include "analysis/sl-unfinished.h"
+#include "analysis/compare/sl-comparison-table.h"
+#include "analysis/compare/sl-comparison-text.h"
+#include "analysis/compare/sl-difference.h"
+#include "analysis/compare/sl-unfinished.h"
 #include "cli.h"
 
 /* A comment on a review holds about 65,000 characters. */

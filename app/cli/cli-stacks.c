@@ -1,10 +1,10 @@
 /* What top, folded and the flame graph share, so that they give the same figures. */
 
-#include "analysis/sl-block-rate.h"
-#include "analysis/sl-pattern.h"
-#include "analysis/sl-reshape.h"
-#include "analysis/sl-stack-notes.h"
-#include "analysis/sl-stack-query.h"
+#include "analysis/query/sl-pattern.h"
+#include "analysis/stacks/sl-block-rate.h"
+#include "analysis/stacks/sl-stack-notes.h"
+#include "analysis/stacks/sl-stack-query.h"
+#include "analysis/stacks/sl-stack-transform.h"
 #include "cli.h"
 
 #include <glib/gi18n.h>

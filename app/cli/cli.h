@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/sl-boot.h"
-#include "analysis/sl-breakdown.h"
-#include "analysis/sl-comparison.h"
-#include "model/sl-table.h"
+#include "analysis/boot/sl-boot.h"
+#include "analysis/compare/sl-comparison.h"
+#include "analysis/explain/sl-breakdown.h"
+#include "text/sl-table.h"
 
 typedef enum
 {

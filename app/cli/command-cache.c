@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "cli/cli.h"
-#include "io/sl-stash.h"
+#include "io/sl-disk-cache.h"
 
 static gboolean clears;
 

@@ -1,5 +1,5 @@
-#include "analysis/sl-comparison-table.h"
-#include "analysis/sl-comparison-words.h"
+#include "analysis/compare/sl-comparison-table.h"
+#include "analysis/compare/sl-comparison-text.h"
 #include "cli.h"
 
 #include <glib/gi18n.h>

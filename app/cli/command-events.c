@@ -1,11 +1,11 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "analysis/sl-event-counts.h"
-#include "analysis/sl-event-stream.h"
+#include "analysis/events/sl-event-counts.h"
+#include "analysis/events/sl-event-stream.h"
 #include "cli.h"
-#include "model/sl-figures.h"
-#include "model/sl-parse.h"
+#include "text/sl-humanize.h"
+#include "text/sl-parse-units.h"
 
 /* As text, a segment is about fifty times as large. */
 #define LISTED_SEGMENT_SIZE ((guint64) 512 * 1024)

@@ -1,4 +1,4 @@
-#include "analysis/sl-span-export.h"
+#include "analysis/export/sl-span-export.h"
 #include "cli.h"
 
 /* As text, a segment's spans are up to ten times as large. */

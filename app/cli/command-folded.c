@@ -1,4 +1,4 @@
-#include "analysis/sl-stack-notes.h"
+#include "analysis/stacks/sl-stack-notes.h"
 #include "cli.h"
 
 #include <glib/gi18n.h>

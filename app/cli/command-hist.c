@@ -1,5 +1,5 @@
 #include "cli.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 #define JSON_BINS_PER_OCTAVE 4
 #define MOST_LINES 24

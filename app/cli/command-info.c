@@ -1,6 +1,6 @@
-#include "analysis/sl-stack-query.h"
+#include "analysis/stacks/sl-stack-query.h"
 #include "cli.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 static void
 print_json (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)

@@ -1,10 +1,10 @@
-#include "analysis/sl-reshape.h"
+#include "analysis/stacks/sl-stack-transform.h"
 #include "cli.h"
-#include "paint/sl-comparison-poster.h"
-#include "paint/sl-flame-poster.h"
-#include "paint/sl-histogram.h"
-#include "paint/sl-poster.h"
-#include "paint/sl-sheet.h"
+#include "paint/charts/sl-histogram.h"
+#include "paint/common/sl-image-file.h"
+#include "paint/export/sl-comparison-image.h"
+#include "paint/export/sl-flame-image.h"
+#include "paint/export/sl-timeline-image.h"
 
 #define LEAST_WIDTH 320
 #define LEAST_HEIGHT 160

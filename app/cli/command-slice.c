@@ -1,6 +1,6 @@
 #include "cli.h"
-#include "model/sl-figures.h"
 #include "store/sl-slice.h"
+#include "text/sl-humanize.h"
 
 static char *output;
 

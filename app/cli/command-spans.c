@@ -1,6 +1,6 @@
-#include "analysis/sl-longest.h"
+#include "analysis/query/sl-longest.h"
 #include "cli.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 #define MAX_LIMIT 1000000
 

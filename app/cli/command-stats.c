@@ -1,6 +1,6 @@
-#include "analysis/sl-requirement.h"
+#include "analysis/stats/sl-requirement.h"
 #include "cli.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 static char **required;
 

@@ -1,5 +1,5 @@
-#include "analysis/sl-stack-notes.h"
-#include "analysis/sl-top.h"
+#include "analysis/stacks/sl-stack-notes.h"
+#include "analysis/stacks/sl-top.h"
 #include "cli.h"
 
 #include <glib/gi18n.h>

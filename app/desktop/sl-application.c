@@ -3,13 +3,13 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#include "analysis/sl-run.h"
+#include "analysis/compare/sl-run.h"
 #include "config.h"
 #include "desktop/sl-compat.h"
 #include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
-#include "model/sl-figures.h"
-#include "model/sl-parse.h"
+#include "text/sl-humanize.h"
+#include "text/sl-parse-units.h"
 
 #define EXIT_USAGE 2
 

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "config.h"
-#include "io/sl-stash.h"
+#include "io/sl-disk-cache.h"
 
 /* The program has a compiled schema of its own, so that it runs from its build folder and from any prefix. */
 static GSettingsSchema *

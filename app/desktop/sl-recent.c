@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* Not the application's name, under which the file chooser also lists what was exported. */
 #define GROUP "Spanlight traces"

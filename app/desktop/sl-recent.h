@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "widgets/sl-document.h"
+#include "session/sl-document.h"
 
 /* For a document that has been shown. Pipes and traces of several files are left out. */
 void sl_recent_add (SlDocument *document);

@@ -4,8 +4,8 @@
 
 #include "desktop/sl-compat.h"
 #include "desktop/sl-window-private.h"
-#include "widgets/sl-export.h"
-#include "widgets/sl-trace-view.h"
+#include "widgets/shell/sl-export.h"
+#include "widgets/shell/sl-trace-view.h"
 
 /* Says why, and returns NULL, if it cannot be written. */
 static const char *

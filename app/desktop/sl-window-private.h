@@ -1,7 +1,7 @@
 #pragma once
 
 #include "desktop/sl-window.h"
-#include "widgets/sl-job.h"
+#include "session/sl-job.h"
 
 struct _SlWindow
 {

@@ -5,10 +5,10 @@
 #include "desktop/sl-recent.h"
 #include "desktop/sl-welcome.h"
 #include "desktop/sl-window-private.h"
-#include "model/sl-figures.h"
-#include "model/sl-parse.h"
-#include "widgets/sl-actions.h"
-#include "widgets/sl-trace-view.h"
+#include "text/sl-humanize.h"
+#include "text/sl-parse-units.h"
+#include "widgets/common/sl-actions.h"
+#include "widgets/shell/sl-trace-view.h"
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "desktop/sl-application.h"
-#include "widgets/sl-session.h"
+#include "session/sl-session.h"
 
 #define SL_TYPE_WINDOW (sl_window_get_type ())
 G_DECLARE_FINAL_TYPE (SlWindow, sl_window, SL, WINDOW, AdwApplicationWindow)

@@ -4,11 +4,11 @@
 
 #pragma once
 
+#include "ingest/sl-builder.h"
+#include "ingest/sl-loaded-trace.h"
+#include "ingest/sl-segment-file-builder.h"
 #include "io/sl-sorter.h"
-#include "model/sl-archiver.h"
-#include "model/sl-builder.h"
 #include "model/sl-event.h"
-#include "model/sl-whole.h"
 
 /* Enough for any format to know itself. */
 #define SL_FORMAT_HEAD_SIZE 4096

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "model/sl-vec.h"
+#include "base/sl-vec.h"
 
 typedef enum
 {

@@ -6,9 +6,9 @@
 
 #pragma once
 
+#include "model/sl-async-edge.h"
 #include "model/sl-callsite.h"
-#include "model/sl-loose.h"
-#include "model/sl-notes.h"
+#include "model/sl-diagnostics.h"
 #include "model/sl-track.h"
 
 /* What a track leaves for the link, in the order in which it happened. */

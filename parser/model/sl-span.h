@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/sl-id-map.h"
+#include "base/sl-id-map.h"
 
 /* Times are nanoseconds from the trace's start. Formats keep them within this bound (two years either way), so
  * that sums and differences of a few cannot overflow. */

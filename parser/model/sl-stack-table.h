@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "model/sl-id-map.h"
-#include "model/sl-names.h"
-#include "model/sl-vec.h"
+#include "base/sl-id-map.h"
+#include "base/sl-string-pool.h"
+#include "base/sl-vec.h"
 
 #define SL_EMPTY_STACK 0
 #define SL_MAX_FRAMES (1 << 28)

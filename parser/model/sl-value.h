@@ -4,8 +4,8 @@
 
 #include "model/sl-callsite.h"
 #include "model/sl-event.h"
-#include "model/sl-figures.h"
 #include "model/sl-span.h"
+#include "text/sl-humanize.h"
 
 typedef enum
 {

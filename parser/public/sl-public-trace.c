@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/sl-stats.h"
+#include "analysis/stats/sl-stats.h"
 #include "include/spanlight.h"
 
 struct _SpanlightTrace

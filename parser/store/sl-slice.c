@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "io/sl-output.h"
-#include "model/sl-figures.h"
 #include "store/sl-store-private.h"
+#include "text/sl-humanize.h"
 
 /* SlEntry: one for each unit, with the time of all its segments. */
 static GArray *

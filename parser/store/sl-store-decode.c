@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/sl-figures.h"
-#include "store/sl-context.h"
+#include "store/link/sl-context.h"
 #include "store/sl-store-private.h"
+#include "text/sl-humanize.h"
 
 /* In bytes, with its share of its track. */
 #define OPEN_SPAN_COST 160

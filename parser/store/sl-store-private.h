@@ -1,12 +1,12 @@
 #pragma once
 
-#include "io/sl-stash.h"
+#include "io/sl-disk-cache.h"
 #include "store/sl-pass.h"
 
-#include "model/sl-archiver.h"
-#include "store/sl-cache.h"
-#include "store/sl-link.h"
-#include "store/sl-lost-events.h"
+#include "base/sl-lru-cache.h"
+#include "ingest/sl-segment-file-builder.h"
+#include "store/link/sl-link.h"
+#include "store/link/sl-lost-events.h"
 #include "store/sl-store.h"
 
 typedef struct
@@ -95,7 +95,7 @@ void sl_thread_give_way (void);
 /* Restores the link, if it was kept. @shared is what the format's `open` gave. */
 void sl_store_start_scan (SlStore *self, gpointer shared);
 
-/* sl-store-keep.c */
+/* sl-store-persist.c */
 
 /* Once all is linked, and only once. */
 void sl_store_keep_link (SlStore *self);
@@ -104,7 +104,7 @@ gboolean sl_store_restore_link (SlStore *self);
 void sl_store_keep_answer (SlStore *self, SlFold *fold);
 gboolean sl_store_restore_answer (SlStore *self, SlFold *fold);
 
-/* sl-store-whole.c */
+/* sl-store-loaded.c */
 
 /* Reads a whole format, and fills the table with its finished segments. */
 gboolean sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error);

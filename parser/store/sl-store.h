@@ -15,8 +15,8 @@
 #include "formats/sl-format.h"
 #include "io/sl-block-file.h"
 #include "io/sl-input.h"
-#include "store/sl-rows.h"
-#include "store/sl-symbols.h"
+#include "store/link/sl-rows.h"
+#include "store/link/sl-symbols.h"
 
 typedef struct _SlStore SlStore;
 

@@ -4,8 +4,8 @@
 #include "desktop/sl-window.h"
 #include "sl-program.h"
 #include "support/widget-tree.h"
-#include "widgets/sl-flame-chart.h"
-#include "widgets/sl-flame-view.h"
+#include "widgets/flame/sl-flame-chart.h"
+#include "widgets/flame/sl-flame-view.h"
 
 #include <stdlib.h>
 

@@ -8,7 +8,7 @@
 #include "desktop/sl-window.h"
 #include "sl-program.h"
 #include "support/widget-tree.h"
-#include "widgets/sl-timeline-view.h"
+#include "widgets/timeline/sl-timeline-view.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080

@@ -5,7 +5,7 @@
 #include "bench/stopwatch.h"
 #include "desktop/sl-window.h"
 #include "sl-program.h"
-#include "widgets/sl-timeline-view.h"
+#include "widgets/timeline/sl-timeline-view.h"
 
 static SlWindow *
 window_of (gpointer timeline)

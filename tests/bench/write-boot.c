@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "support/boot-simulation.h"
+#include "writers/boot-simulation.h"
 
 static void
 write_full (guint64 n_records, guint64 n_pids)

@@ -5,8 +5,8 @@
  *     threads   each has a thread of its own
  *     names     each has a name of its own */
 
-#include "support/go-writer.h"
-#include "support/net-writer.h"
+#include "writers/go-writer.h"
+#include "writers/net-writer.h"
 
 typedef struct
 {

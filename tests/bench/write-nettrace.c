@@ -1,5 +1,5 @@
 /* Writes a simulated NetTrace file to standard output, for the benchmark. */
-#include "support/net-simulation.h"
+#include "writers/net-simulation.h"
 
 #define MOST_SEGMENT_SIZE 4000000
 #define ROWS_IN_SEGMENT 20000

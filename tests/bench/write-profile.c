@@ -1,6 +1,6 @@
 /* write-profile STACKS [odd]: a simulated CPU profile on standard output. */
 
-#include "support/pprof-writer.h"
+#include "writers/pprof-writer.h"
 
 #include <stdio.h>
 

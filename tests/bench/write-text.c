@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "support/log-simulation.h"
+#include "writers/log-simulation.h"
 
 static void
 print (const char *text, gsize size, gpointer unused)

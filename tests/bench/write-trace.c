@@ -1,6 +1,6 @@
 /* Writes a simulated Go trace to standard output, for the benchmark. */
 
-#include "support/go-simulation.h"
+#include "writers/go-simulation.h"
 
 #define MOST_GENERATION_SIZE 60000000
 

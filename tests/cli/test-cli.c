@@ -3,9 +3,9 @@
 #include <json-glib/json-glib.h>
 
 #include "support/answers.h"
-#include "support/go-writer.h"
-#include "support/latch-trace.h"
-#include "support/net-simulation.h"
+#include "writers/go-writer.h"
+#include "writers/latch-trace.h"
+#include "writers/net-simulation.h"
 
 /* Writes a boot's two dumps, k and u. */
 #define BLOCK                                                                                                          \

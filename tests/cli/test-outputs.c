@@ -3,8 +3,8 @@
 #include <json-glib/json-glib.h>
 
 #include "support/answers.h"
-#include "support/go-simulation.h"
-#include "support/net-simulation.h"
+#include "writers/go-simulation.h"
+#include "writers/net-simulation.h"
 
 static const char *const names[] = {
   "=cmd|' /C calc'!A0",

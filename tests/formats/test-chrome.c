@@ -1,9 +1,9 @@
 /* The rules of docs/formats/chrome-json.md, one small trace each. */
 
-#include "analysis/sl-span-export.h"
-#include "support/go-simulation.h"
+#include "analysis/export/sl-span-export.h"
 #include "support/log-answers.h"
-#include "support/net-simulation.h"
+#include "writers/go-simulation.h"
+#include "writers/net-simulation.h"
 
 #define X(name, ts, dur, rest) "{'ph':'X','name':'" name "','ts':" #ts ",'dur':" #dur rest "},"
 #define AT(ph, name, ts, rest) "{'ph':'" ph "','name':'" name "','ts':" #ts rest "},"

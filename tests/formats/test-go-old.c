@@ -1,8 +1,8 @@
 /* Go traces from before 1.22. */
 
 #include "store/sl-slice.h"
-#include "support/go-old-trace.h"
 #include "support/log-answers.h"
+#include "writers/go-old-trace.h"
 
 static void
 test_figures (void)

@@ -1,7 +1,7 @@
 /* Hard cases of the Go format, each small enough to work out by hand. A row reads KEY COUNT TOTAL SELF INCOMPLETE. */
 
 #include "support/answers.h"
-#include "support/go-simulation.h"
+#include "writers/go-simulation.h"
 
 typedef struct
 {

@@ -1,8 +1,8 @@
 /* The rules of docs/formats/linux-initcall.md, one small log each. */
 
-#include "analysis/sl-boot-profile.h"
-#include "analysis/sl-details.h"
-#include "analysis/sl-longest.h"
+#include "analysis/details/sl-details.h"
+#include "analysis/query/sl-longest.h"
+#include "analysis/stats/sl-boot-stats.h"
 #include "support/boot-answers.h"
 
 #define BANNER "[    0.000000] Linux version 6.1.0-9 (gcc 12) #1 SMP\n"

@@ -1,7 +1,7 @@
 /* What a jump reads, and that no answer depends on segments. */
-#include "analysis/sl-event-page.h"
+#include "analysis/events/sl-event-page.h"
 #include "support/answers.h"
-#include "support/net-simulation.h"
+#include "writers/net-simulation.h"
 
 #define N_SEGMENTS 4
 #define N_EVENTS 50

@@ -1,8 +1,8 @@
 /* NetTrace's encodings, its spans and its faults, case by case. */
-#include "analysis/sl-event-page.h"
+#include "analysis/events/sl-event-page.h"
 #include "io/sl-input.h"
 #include "support/answers.h"
-#include "support/net-simulation.h"
+#include "writers/net-simulation.h"
 
 #define RUNTIME "Microsoft-Windows-DotNETRuntime"
 

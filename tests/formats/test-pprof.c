@@ -1,10 +1,10 @@
 /* pprof in both forms, and the correction of old block profiles. */
 
-#include "analysis/sl-stack-notes.h"
-#include "analysis/sl-top.h"
+#include "analysis/stacks/sl-stack-notes.h"
+#include "analysis/stacks/sl-top.h"
 #include "support/answers.h"
 #include "support/boot-answers.h"
-#include "support/pprof-writer.h"
+#include "writers/pprof-writer.h"
 
 #include <math.h>
 

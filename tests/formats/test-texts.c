@@ -3,9 +3,9 @@
 #include <json-glib/json-glib.h>
 
 #include "io/sl-json-stream.h"
-#include "support/boot-simulation.h"
 #include "support/log-answers.h"
-#include "support/packers.h"
+#include "writers/boot-simulation.h"
+#include "writers/packers.h"
 
 static char *
 write_sample (const char *format)

@@ -4,13 +4,13 @@
 
 #include <glib/gstdio.h>
 
-#include "analysis/sl-requirement.h"
+#include "analysis/stats/sl-requirement.h"
+#include "io/sl-disk-cache.h"
 #include "io/sl-json.h"
-#include "io/sl-stash.h"
-#include "model/sl-figures.h"
-#include "model/sl-parse.h"
 #include "support/answers.h"
 #include "support/fixtures.h"
+#include "text/sl-humanize.h"
+#include "text/sl-parse-units.h"
 
 static GBytes *
 get_go_trace (void)

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "analysis/sl-filter.h"
-#include "analysis/sl-rule.h"
-#include "store/sl-notebook.h"
+#include "analysis/query/sl-filter.h"
+#include "analysis/query/sl-rule.h"
+#include "bookmarks/sl-bookmark-store.h"
 #include "store/sl-store.h"
 
 typedef struct

@@ -1,7 +1,7 @@
 /* Each fixture, cut at every byte, gives a true part of the whole or a clear error. */
 
-#include "analysis/sl-event-counts.h"
-#include "analysis/sl-longest.h"
+#include "analysis/events/sl-event-counts.h"
+#include "analysis/query/sl-longest.h"
 #include "support/answers.h"
 #include "support/fixtures.h"
 

@@ -3,14 +3,14 @@
 #include <glib/gstdio.h>
 #include <sys/wait.h>
 
-#include "analysis/sl-event-page.h"
-#include "store/sl-notebook.h"
+#include "analysis/events/sl-event-page.h"
+#include "bookmarks/sl-bookmark-store.h"
 #include "support/answers.h"
 #include "support/fixtures.h"
-#include "support/go-simulation.h"
-#include "support/log-simulation.h"
-#include "support/net-simulation.h"
-#include "support/packers.h"
+#include "writers/go-simulation.h"
+#include "writers/log-simulation.h"
+#include "writers/net-simulation.h"
+#include "writers/packers.h"
 
 static const SlStoreOptions options = { .jobs = 1, .no_cache = TRUE };
 

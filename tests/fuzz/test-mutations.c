@@ -2,13 +2,13 @@
 
 #include "fuzz/fuzz-targets.h"
 #include "support/answers.h"
-#include "support/boot-simulation.h"
 #include "support/fixtures.h"
-#include "support/go-old-trace.h"
-#include "support/go-simulation.h"
-#include "support/log-simulation.h"
-#include "support/net-simulation.h"
-#include "support/pprof-writer.h"
+#include "writers/boot-simulation.h"
+#include "writers/go-old-trace.h"
+#include "writers/go-simulation.h"
+#include "writers/log-simulation.h"
+#include "writers/net-simulation.h"
+#include "writers/pprof-writer.h"
 
 /* Mutations that are refused at once test nothing, so each test also says how many of its own must be read. */
 static guint n_tried, n_read;

@@ -4,7 +4,7 @@
 
 #include "desktop/sl-window.h"
 #include "support/widget-tree.h"
-#include "widgets/sl-timeline-view.h"
+#include "widgets/timeline/sl-timeline-view.h"
 
 /* Runs the main loop until @condition holds. Not getting there fails the test. */
 #define AWAIT(condition)                                                                                               \

@@ -7,9 +7,9 @@
 #include "gui/driver.h"
 #include "support/answers.h"
 #include "support/fixtures.h"
-#include "support/go-simulation.h"
-#include "support/net-simulation.h"
-#include "widgets/sl-actions.h"
+#include "widgets/common/sl-actions.h"
+#include "writers/go-simulation.h"
+#include "writers/net-simulation.h"
 
 static GRand *dice;
 static GPtrArray *paths;

@@ -2,8 +2,8 @@
 
 #include "gui/driver.h"
 #include "support/widget-tree.h"
-#include "widgets/sl-chart.h"
-#include "widgets/sl-minimap.h"
+#include "widgets/common/sl-chart.h"
+#include "widgets/timeline/sl-minimap.h"
 
 static const SlStoreOptions defaults;
 

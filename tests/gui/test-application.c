@@ -4,11 +4,11 @@
 
 #include "config.h"
 #include "gui/driver.h"
-#include "io/sl-stash.h"
+#include "io/sl-disk-cache.h"
 #include "support/answers.h"
-#include "support/go-simulation.h"
-#include "support/packers.h"
-#include "widgets/sl-mark-list.h"
+#include "widgets/timeline/sl-mark-list.h"
+#include "writers/go-simulation.h"
+#include "writers/packers.h"
 
 static const SlStoreOptions defaults;
 

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
 #include "gui/driver.h"
-#include "paint/sl-boot-marks.h"
+#include "paint/timeline/sl-boot-overlay.h"
 #include "support/answers.h"
-#include "widgets/sl-boot-panel.h"
-#include "widgets/sl-details-view.h"
+#include "widgets/boot/sl-boot-panel.h"
+#include "widgets/details/sl-details-view.h"
 
 #define MS ((gint64) 1000000)
 

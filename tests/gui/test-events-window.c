@@ -1,12 +1,12 @@
 /* The job of finding a stall in a .NET trace, and the list of events, in the real window. */
 #include "gui/driver.h"
 #include "support/answers.h"
-#include "support/net-simulation.h"
 #include "support/widget-tree.h"
-#include "widgets/sl-details-view.h"
+#include "widgets/details/sl-details-view.h"
+#include "writers/net-simulation.h"
 
-#include "model/sl-figures.h"
-#include "widgets/sl-longest-list.h"
+#include "text/sl-humanize.h"
+#include "widgets/timeline/sl-longest-list.h"
 
 #define STALL 800000000
 

@@ -2,11 +2,11 @@
 
 #include "gui/driver.h"
 #include "support/answers.h"
-#include "support/go-writer.h"
-#include "support/pprof-writer.h"
-#include "widgets/sl-flame-chart.h"
-#include "widgets/sl-flame-view.h"
-#include "widgets/sl-top-table.h"
+#include "widgets/flame/sl-flame-chart.h"
+#include "widgets/flame/sl-flame-view.h"
+#include "widgets/table/sl-top-table.h"
+#include "writers/go-writer.h"
+#include "writers/pprof-writer.h"
 
 #define WORKLOAD "c41d07be92a6f358"
 

@@ -2,7 +2,7 @@
 
 #include "gui/driver.h"
 #include "support/log-answers.h"
-#include "widgets/sl-details-view.h"
+#include "widgets/details/sl-details-view.h"
 
 static SlWindow *
 open_sample (const char *title)

@@ -2,11 +2,11 @@
 
 #include "gui/driver.h"
 #include "support/answers.h"
-#include "support/go-simulation.h"
-#include "support/latch-trace.h"
-#include "widgets/sl-mark-list.h"
-#include "widgets/sl-match-list.h"
-#include "widgets/sl-track-finder.h"
+#include "widgets/search/sl-match-list.h"
+#include "widgets/timeline/sl-mark-list.h"
+#include "widgets/timeline/sl-track-finder.h"
+#include "writers/go-simulation.h"
+#include "writers/latch-trace.h"
 
 static SlWindow *
 open_as (const char *name, GBytes *bytes, const SlStoreOptions *options)

@@ -2,11 +2,11 @@
 
 #include "gui/driver.h"
 #include "support/answers.h"
-#include "support/go-simulation.h"
-#include "widgets/sl-details-view.h"
-#include "widgets/sl-minimap.h"
-#include "widgets/sl-rule-chooser.h"
-#include "widgets/sl-stats-table.h"
+#include "widgets/details/sl-details-view.h"
+#include "widgets/table/sl-stats-table.h"
+#include "widgets/timeline/sl-minimap.h"
+#include "widgets/workloads/sl-rule-chooser.h"
+#include "writers/go-simulation.h"
 
 #define MS ((gint64) 1000000)
 #define N_REQUESTS 200

@@ -1,6 +1,6 @@
 #include "support/answers.h"
 
-#include "analysis/sl-event-counts.h"
+#include "analysis/events/sl-event-counts.h"
 #include "io/sl-input.h"
 
 static char *home;

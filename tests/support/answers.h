@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "analysis/sl-stack-query.h"
-#include "analysis/sl-stats.h"
-#include "analysis/sl-summary.h"
+#include "analysis/stacks/sl-stack-query.h"
+#include "analysis/stats/sl-stats.h"
+#include "analysis/timeline/sl-lod-tree.h"
 
 /* Gives the program data and cache folders of its own. (GLib's isolation leaks, which the sanitizer reports.) */
 void make_home (void);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/sl-boot.h"
+#include "analysis/boot/sl-boot.h"
 #include "support/answers.h"
 
 /* Saves @texts as file-0, file-1 and so on, and opens them as one trace. @options may be NULL. */

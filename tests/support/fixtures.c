@@ -1,12 +1,12 @@
 #include "support/fixtures.h"
 
-#include "support/boot-simulation.h"
-#include "support/go-old-trace.h"
-#include "support/go-simulation.h"
-#include "support/log-simulation.h"
-#include "support/net-simulation.h"
-#include "support/packers.h"
-#include "support/pprof-writer.h"
+#include "writers/boot-simulation.h"
+#include "writers/go-old-trace.h"
+#include "writers/go-simulation.h"
+#include "writers/log-simulation.h"
+#include "writers/net-simulation.h"
+#include "writers/packers.h"
+#include "writers/pprof-writer.h"
 
 static int
 compare_paths (gconstpointer a, gconstpointer b)

@@ -1,7 +1,7 @@
 #include "support/log-answers.h"
 
-#include "analysis/sl-event-counts.h"
-#include "analysis/sl-event-page.h"
+#include "analysis/events/sl-event-counts.h"
+#include "analysis/events/sl-event-page.h"
 
 char *
 requote (const char *text)

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "analysis/sl-details.h"
+#include "analysis/details/sl-details.h"
 #include "support/boot-answers.h"
-#include "support/log-simulation.h"
+#include "writers/log-simulation.h"
 
 /* JSON in tests has single quotes, for which this puts double ones. */
 char *requote (const char *text);

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "base/sl-vec.h"
 #include "io/sl-json-stream.h"
-#include "model/sl-vec.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/sl-archiver.h"
+#include "ingest/sl-segment-file-builder.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Pairs begins with ends, in the order of time. */
 
+#include "base/sl-latest-index.h"
 #include "formats/chrome/sl-chrome-private.h"
-#include "model/sl-chains.h"
 
 /* An end closes the latest begin that it finds in one of these ways, tried in this order. */
 enum

@@ -7,8 +7,8 @@
 
 #include "formats/chrome/sl-chrome-clock.h"
 #include "formats/chrome/sl-chrome.h"
+#include "ingest/sl-segment-file-builder.h"
 #include "io/sl-sorter.h"
-#include "model/sl-archiver.h"
 
 #define CHROME_THREAD_BITS 20
 
@@ -114,12 +114,12 @@ typedef struct
   SlTally eventless, untimed, stray, unplotted, unbegun, unended, unbound;
 } Chrome;
 
-/* sl-chrome-marks.c */
+/* sl-chrome-records.c */
 void chrome_add_event (Chrome *self, const ChromeEvent *event);
 void chrome_end_events (Chrome *self);
 /* sl-chrome-pairs.c */
 /* Adds the marks of a slice. */
 void chrome_join (Chrome *self, const ChromeMark *begin, const ChromeMark *end);
 gboolean chrome_pair (Chrome *chrome, GError **error);
-/* sl-chrome-play.c */
+/* sl-chrome-replay.c */
 gboolean chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error);

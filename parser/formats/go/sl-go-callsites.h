@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/go/sl-go-tables.h"
-#include "model/sl-builder.h"
+#include "ingest/sl-builder.h"
 
 typedef enum
 {

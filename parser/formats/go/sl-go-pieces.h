@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "formats/go/sl-go-turns.h"
+#include "formats/go/sl-go-cpu-slices.h"
 
 typedef enum
 {

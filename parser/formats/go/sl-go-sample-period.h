@@ -3,9 +3,9 @@
 
 #pragma once
 
+#include "base/sl-id-map.h"
+#include "base/sl-vec.h"
 #include "formats/go/sl-go-wire.h"
-#include "model/sl-id-map.h"
-#include "model/sl-vec.h"
 
 #define GO_USUAL_SAMPLE_PERIOD 10000000
 

@@ -5,7 +5,7 @@
 #include "formats/go/sl-go-cut.h"
 #include "formats/go/sl-go-sample-period.h"
 #include "formats/go/sl-go-walk.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* From this version on, a mark ends each generation. So it does in the translation of an old trace. */
 #define MARKED_VERSION 26

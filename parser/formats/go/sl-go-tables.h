@@ -7,8 +7,8 @@
 
 #include <stdatomic.h>
 
+#include "base/sl-vec.h"
 #include "formats/go/sl-go-wire.h"
-#include "model/sl-vec.h"
 
 #define GO_GOROUTINE_UNKNOWN G_MAXUINT64
 

@@ -4,7 +4,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/initcall/sl-initcall-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* The kernel's own lines are at most 1,024 bytes. This bounds the patterns' work. */
 #define MAX_RECORD_LINE 2048

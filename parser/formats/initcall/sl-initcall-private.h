@@ -3,8 +3,8 @@
 #pragma once
 
 #include "formats/sl-format.h"
+#include "ingest/sl-boot-path.h"
 #include "io/sl-timestamp.h"
-#include "model/sl-path.h"
 
 enum
 {

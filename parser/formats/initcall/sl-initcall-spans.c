@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/initcall/sl-initcall-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* The clocks of a kernel's processors differ by less. */
 #define MOST_DISORDER 100000000

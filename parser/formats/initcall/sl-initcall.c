@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/initcall/sl-initcall-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 static const SlTrackType track_types[] = {
   SL_PATH_TRACK_TYPES,

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* Blocks that lie closer than this share a stretch, so that there cannot be many stretches for a file's size. */
 #define LEAST_GAP 4096

@@ -65,7 +65,7 @@ guint32 nt_decoder_get_process_track (NtDecoder *self, NtTrackType type);
 /* Ties the present event. A beginning gets its stack and, as labels, @labels and its own texts and integers. */
 void nt_decoder_tie (NtDecoder *self, SlTie *tie, guint32 callsite, const NtLabels *labels);
 
-/* sl-nettrace-meanings.c: what the present event says of the runtime's work, or of symbols. */
+/* sl-nettrace-semantics.c: what the present event says of the runtime's work, or of symbols. */
 void nt_decoder_interpret (NtDecoder *self);
 
 /* sl-nettrace-numbers.c: the numbers from which lost events are counted. */

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 #define MOST_LOADED_BYTES ((gsize) 32 * 1024 * 1024)
 

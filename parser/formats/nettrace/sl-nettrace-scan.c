@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/nettrace/sl-nettrace-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* A block is read by every segment that its time touches. Segments grow until that is no more than so many, on
  * average. */

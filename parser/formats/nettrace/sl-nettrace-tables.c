@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* Writers count upwards between sequence points. One that starts again this often has left its old rows behind. */
 #define MOST_RUNS 64

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/sl-figures.h"
-#include "model/sl-parse.h"
+#include "text/sl-humanize.h"
+#include "text/sl-parse-units.h"
 
 #define MAGIC "Nettrace"
 #define OLD_SIGNATURE "\24\0\0\0!FastSerialization.1"

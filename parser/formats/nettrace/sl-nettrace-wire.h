@@ -3,10 +3,10 @@
 
 #pragma once
 
+#include "base/sl-vec.h"
 #include "io/sl-cursor.h"
 #include "io/sl-source.h"
 #include "model/sl-span.h"
-#include "model/sl-vec.h"
 
 #define NT_GUID_SIZE 16
 

@@ -5,9 +5,9 @@
 
 #pragma once
 
+#include "base/sl-id-map.h"
+#include "base/sl-vec.h"
 #include "io/sl-json.h"
-#include "model/sl-id-map.h"
-#include "model/sl-vec.h"
 
 /* Each optional field of a span doubles them. */
 #define TRACING_MAX_SHAPES 1024

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/sl-archive.h"
+#include "ingest/sl-segment-file.h"
 
 typedef enum
 {

@@ -106,7 +106,7 @@ gboolean tracing_learn_replaced (Tracing *self);
 /* Gives up those that are open. */
 void tracing_end_spans (Tracing *self);
 
-/* sl-tracing-turns.c */
+/* sl-tracing-cpu-slices.c */
 void tracing_enter (Tracing *self, const TracingStep *step, guint64 span);
 guint64 tracing_exit (Tracing *self, const TracingStep *step);
 void tracing_end_turns (Tracing *self);

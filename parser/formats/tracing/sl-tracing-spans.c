@@ -2,7 +2,7 @@
  * of `close` lines alone, every parent is mentioned by its children before its own line comes. */
 
 #include "formats/tracing/sl-tracing-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 #include <glib/gi18n-lib.h>
 

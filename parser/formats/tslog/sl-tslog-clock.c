@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/tslog/sl-tslog-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 #define NS_PER_S G_GUINT64_CONSTANT (1000000000)
 

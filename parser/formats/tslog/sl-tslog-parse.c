@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/tslog/sl-tslog-private.h"
-#include "model/sl-figures.h"
-#include "model/sl-parse.h"
+#include "text/sl-humanize.h"
+#include "text/sl-parse-units.h"
 
 /* The spans of this many would fill 2 GB. The kernel's buffer holds a hundredth of it. */
 #define MAX_RECORDS 25000000

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "formats/sl-format.h"
-#include "model/sl-path.h"
+#include "ingest/sl-boot-path.h"
 
 enum
 {

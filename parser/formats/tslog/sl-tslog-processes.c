@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/tslog/sl-tslog-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 #define INIT_PID 1
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/tslog/sl-tslog-private.h"
-#include "model/sl-figures.h"
+#include "text/sl-humanize.h"
 
 /* The kernel keeps this many records unless it was built with another TSLOGSIZE, and drops the rest. */
 #define BUFFER_SIZE 262144

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "base/sl-vec.h"
 #include "formats/go/sl-go-wire.h"
-#include "model/sl-vec.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "formats/go/old/sl-go-interpreter.h"
 
-#include "model/sl-id-map.h"
+#include "base/sl-id-map.h"
 
 enum
 {

@@ -7,12 +7,12 @@
 
 #include "formats/go/old/sl-go-interpreter.h"
 
+#include "base/sl-heap.h"
 #include "formats/go/sl-go-private.h"
+#include "ingest/sl-segment-file-builder.h"
 #include "io/sl-error.h"
 #include "io/sl-spool.h"
-#include "model/sl-archiver.h"
-#include "model/sl-figures.h"
-#include "model/sl-heap.h"
+#include "text/sl-humanize.h"
 
 #define MAX_PROCESSORS 4096
 #define SURVEY_WINDOW ((gsize) 1024 * 1024)

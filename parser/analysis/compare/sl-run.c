@@ -1,0 +1,133 @@
+#include "analysis/compare/sl-run.h"
+
+#include "analysis/compare/sl-machine-delay.h"
+#include "analysis/stats/sl-boot-stats.h"
+
+#include <glib/gi18n-lib.h>
+
+SlRunSort
+sl_run_sort_of (SlStore *store)
+{
+  if (sl_store_get_profile (store) != NULL)
+    return SL_RUN_OF_STACKS;
+  return sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_PATH) ? SL_RUN_OF_BOOT : SL_RUN_OF_SPANS;
+}
+
+gboolean
+sl_run_sorts_check (SlRunSort a, SlRunSort b, GError **error)
+{
+  static const char *const titles[] = { N_ ("a trace"), N_ ("a boot"), N_ ("a profile") };
+
+  if (a != b)
+    g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
+                 _ ("A is %s and B is %s. Compare two traces, two boots or two profiles."), _ (titles[a]),
+                 _ (titles[b]));
+  return a == b;
+}
+
+static gint64
+measure_overlap (SlRange a, SlRange b)
+{
+  return MAX (MIN (a.to, b.to) - MAX (a.from, b.from), 0);
+}
+
+static SlRun
+describe (SlStore *store, SlRange window)
+{
+  SlStoreStatus status = sl_store_get_status (store);
+
+  return (SlRun){ sl_run_sort_of (store),
+                  sl_store_get_format (store),
+                  .length =
+                      sl_store_get_profile (store) != NULL ? status.duration : measure_overlap (status.time, window),
+                  .n_lost_events = status.n_lost_events,
+                  .has_loss = status.has_loss,
+                  .guesses_rate = status.guesses_rate };
+}
+
+gboolean
+sl_run_read_spans (SlRun *self, SlStore *store, SlQuery *query, const SlPass *style, GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (SlBoot) boot = sl_boot_new (store);
+  g_autoptr (SlFold) stats = sl_stats_fold_new_for_verdicts (query), delay = sl_machine_delay_fold_new (query->starts);
+  g_autoptr (GPtrArray) folds = g_ptr_array_new ();
+  SlPass pass = *style;
+
+  g_ptr_array_add (folds, stats);
+  if (sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_STATE) && query->subject->kind != SL_KIND_STATE)
+    g_ptr_array_add (folds, delay);
+  for (guint i = 0; i < style->n_folds; i++)
+    g_ptr_array_add (folds, style->folds[i]);
+  pass.folds = (SlFold **) folds->pdata;
+  pass.n_folds = folds->len;
+  if (!sl_pass_run (&pass, store, cancellable, error))
+    return FALSE;
+
+  *self = describe (store, query->starts);
+  self->stats = sl_stats_fold_take (stats);
+  self->machine_delay = sl_machine_delay_fold_get (delay);
+  if (boot != NULL)
+    self->length = measure_overlap ((SlRange){ boot->firmware_end, boot->time.to }, query->starts);
+  return TRUE;
+}
+
+gboolean
+sl_run_read_boot (SlRun *self, const SlBoot *boot, SlRange window, GError **error)
+{
+  *self = describe (boot->store, window);
+  self->length = measure_overlap (boot->time, window);
+  self->stats = sl_boot_profile_paths (boot, window);
+  return (self->stacks = sl_boot_profile_stacks (boot, window, error)) != NULL;
+}
+
+SlRun
+sl_run_of_stacks (SlStacks *stacks, SlRange window)
+{
+  SlRun self = describe (stacks->store, window);
+
+  self.stacks = stacks;
+  self.sort = stacks->value->source == SL_OF_BOOT ? SL_RUN_OF_BOOT : SL_RUN_OF_STACKS;
+  if (self.sort == SL_RUN_OF_BOOT)
+    self.length = stacks->sum.value;
+  return self;
+}
+
+void
+sl_run_clear (SlRun *self)
+{
+  g_clear_pointer (&self->stats, sl_stats_unref);
+  g_clear_pointer (&self->stacks, sl_stacks_unref);
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+GStrv
+sl_run_list_files (const char *path, GError **error)
+{
+  if (g_str_equal (path, "-") || !g_file_test (path, G_FILE_TEST_IS_DIR))
+    return g_strdupv ((char *[]){ (char *) path, NULL });
+
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
+  g_autofree char *title = g_filename_display_name (path);
+
+  if (folder == NULL)
+    return NULL;
+  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
+    if (name[0] != '.')
+      g_ptr_array_add (paths, g_build_filename (path, name, NULL));
+  if (paths->len == 0)
+    {
+      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("The folder %s is empty. Put one file in it for each run."),
+                   title);
+      return NULL;
+    }
+  g_ptr_array_sort (paths, compare_paths);
+  g_ptr_array_add (paths, NULL);
+  return (GStrv) g_ptr_array_free (g_steal_pointer (&paths), FALSE);
+}

@@ -1,0 +1,210 @@
+#include "analysis/details/sl-details-private.h"
+
+#include "ingest/sl-segment-file.h"
+
+#define MAX_FLOWS 200
+/* A task may last as long as its program, and each click would read all of that. */
+#define STORY_SEGMENTS 8
+
+void
+sl_details_free (SlDetails *self)
+{
+  SL_VEC_FOREACH (ancestor, &self->ancestors)
+    g_free (ancestor->name);
+  SL_VEC_FOREACH (descendants, &self->descendants)
+    g_free (descendants->longest.name);
+  SL_VEC_FOREACH (log, &self->logs)
+    sl_log_line_clear (log);
+  SL_VEC_FOREACH (flow, &self->flows)
+    g_free (flow->other.name);
+  sl_vec_clear (&self->flows);
+  sl_vec_clear (&self->ancestors);
+  sl_vec_clear (&self->descendants);
+  sl_vec_clear (&self->logs);
+  sl_callsite_unref (self->callsite);
+  g_clear_pointer (&self->wait, sl_callsite_unref);
+  g_clear_pointer (&self->stack, g_array_unref);
+  g_clear_pointer (&self->moment_stack, g_array_unref);
+  g_clear_pointer (&self->story, sl_story_free);
+  g_ref_string_release (self->labels);
+  g_free (self->waker.name);
+  g_free (self->source.name);
+  g_free (self->track);
+  g_free (self->origin);
+  g_free (self->workload);
+  g_free (self->task);
+  g_free (self);
+}
+
+/* A loose span knows the track on which it began, which may have no part in the segment where it ends. */
+static char *
+describe_origin (const SlSegment *segment, const SlSpan *span, SlKind kind)
+{
+  const SlTrack *own = &segment->tracks.at[span->track];
+
+  if ((kind != SL_KIND_REGION && kind != SL_KIND_GC) || span->id == 0 || span->id == own->id)
+    return NULL;
+  SL_VEC_FOREACH (track, &segment->tracks)
+    if (track->id == span->id && segment->track_types[track->type].has_events)
+      return sl_segment_describe_track (segment, track);
+  return NULL;
+}
+
+static SlDetails *
+describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, const SlRule *rule)
+{
+  SlKind kind = sl_lane_get_kind (ref->lane);
+  const SlSpan *spans = segment->spans[kind].at;
+  const SlTrack *track = &segment->tracks.at[span->track];
+  g_autoptr (SlNames) names = sl_names_new ();
+  g_autoptr (SlResolver) resolver = sl_resolver_new (rule, segment, kind, names);
+  gboolean has_workload = kind == SL_KIND_REGION && sl_segment_callsite (segment, span)->category == SL_CATEGORY_NONE;
+  guint32 workload = has_workload ? sl_resolver_get (resolver, (guint32) (span - spans)) : SL_NONE;
+  SlDetails *self = g_new (SlDetails, 1);
+
+  *self = (SlDetails){
+    .ref = *ref,
+    .kind = kind,
+    .callsite = sl_callsite_ref (segment->callsites->pdata[span->callsite]),
+    .flags = span->flags,
+    .self_ns = (span->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED ? sl_span_self_ns (span) : -1,
+    .track = sl_segment_describe_track (segment, track),
+    .track_id = track->id,
+    .origin = describe_origin (segment, span, kind),
+    .knows_wakers = !segment->track_types[track->type].has_events,
+    .workload = g_strdup (workload != SL_NONE ? sl_names_get (names, workload) : ""),
+    .task = g_strdup (sl_segment_owner_name (segment, span)),
+    .task_id = span->owner != SL_NONE ? segment->spans[SL_KIND_TASK].at[span->owner].id : 0,
+    .task_start = span->owner != SL_NONE ? MIN (segment->spans[SL_KIND_TASK].at[span->owner].start, span->start) : 0,
+    .labels = g_ref_string_acquire (segment->labels->pdata[span->labels]),
+    .read_until = span->end,
+    .source.place = SL_NO_SPAN,
+    .wait_ref = SL_NO_SPAN,
+    .waker.place = SL_NO_SPAN,
+  };
+  if (span->flags & SL_SPAN_TELLS_BUSY)
+    {
+      self->state_ns[SL_STATE_RUNNING] = span->busy_ns;
+      self->state_ns[SL_STATE_SLEEPING] = sl_span_duration (span) - span->busy_ns;
+    }
+  for (; span->parent != SL_NONE && self->ancestors.len < SL_MAX_ANCESTORS; span = &spans[span->parent])
+    {
+      g_autofree char *caption = sl_segment_dup_caption (segment, &spans[span->parent]);
+
+      *sl_vec_push (&self->ancestors) =
+          (SlLinkedName){ g_strjoin (" · ", sl_segment_callsite (segment, &spans[span->parent])->name, caption, NULL),
+                          sl_span_ref_of_parent (segment, kind, span) };
+    }
+  return self;
+}
+
+static SlLinkedName
+find_source (SlStore *store, const SlSpan *frame)
+{
+  const SlNamedTrack *track = sl_whole_get_row (sl_store_get_whole (store), frame->source.row);
+  SlKind kind = sl_store_get_format (store)->track_types[track->type].kind;
+
+  return (SlLinkedName){ g_strdup (track->name),
+                         { frame->source.row, sl_lane_of (kind, frame->source.depth), frame->start, frame->end } };
+}
+
+/* The state of the slotted track @id at @time. An ID may have several lives in one segment. */
+static SlLinkedName
+find_worker (const SlSegment *segment, guint8 type, guint64 id, gint64 time)
+{
+  SlLinkedName worker = { id != 0 ? sl_track_describe (&segment->track_types[type], id, NULL) : NULL, SL_NO_SPAN };
+
+  SL_VEC_FOREACH (track, &segment->tracks)
+    if (track->type == type && track->id == id && (worker.place.row == SL_NONE || track->first_time <= time))
+      worker.place = (SlSpanRef){ track->row, SL_LANE_OF_KIND (SL_KIND_STATE), time, time };
+  return worker;
+}
+
+static gboolean
+add_flows (SlDetails *self, const SlWhole *whole, int depth, GError **error)
+{
+  SlRange time = { self->ref.start, self->ref.end };
+  g_autoptr (GArray) flows = sl_archive_find_flows (whole->archive, self->ref.row, depth, time, error);
+
+  if (flows == NULL)
+    return FALSE;
+  self->n_flows = flows->len;
+  for (guint i = 0; i < MIN (flows->len, MAX_FLOWS); i++)
+    {
+      const SlFlow *flow = &g_array_index (flows, SlFlow, i);
+      gboolean leaves = sl_flow_end_is_at (&flow->from, self->ref.row, depth, time);
+      const SlFlowEnd *own = leaves ? &flow->from : &flow->to, *other = leaves ? &flow->to : &flow->from;
+      const SlCallsite *region = whole->callsites->pdata[other->callsite],
+                       *flow_site = whole->callsites->pdata[flow->from.flow];
+
+      *sl_vec_push (&self->flows) = (SlLinkedFlow){ { g_strdup (sl_key_or_none (region->name)),
+                                                      { other->row, sl_lane_of (SL_KIND_REGION, other->depth),
+                                                        other->span.from, other->span.to } },
+                                                    flow_site->name,
+                                                    leaves,
+                                                    own->time,
+                                                    other->time };
+    }
+  return TRUE;
+}
+
+void
+sl_details_consider_wait (SlDetails *details, const SlSegment *segment, const SlSpan *span)
+{
+  SlCallsite *callsite = segment->callsites->pdata[span->callsite];
+
+  if (!(SL_STATES_WAITING & 1u << callsite->state) || (span->flags & SL_SPAN_NO_END)
+      || (details->wait != NULL && sl_span_duration (span) <= details->wait_ref.end - details->wait_ref.start))
+    return;
+
+  g_clear_pointer (&details->wait, sl_callsite_unref);
+  g_free (details->waker.name);
+  details->wait = sl_callsite_ref (callsite);
+  details->wait_ref = (SlSpanRef){ details->ref.row, SL_LANE_OF_KIND (SL_KIND_STATE), span->start, span->end };
+  details->waker =
+      find_worker (segment, segment->tracks.at[span->track].type, details->knows_wakers ? span->id : 0, span->end);
+}
+
+gboolean
+sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
+                 SlDetails **details, GCancellable *cancellable, GError **error)
+{
+  SlStore *store = sl_summary_get_store (summary);
+  g_autoptr (SlSegment) segment = NULL;
+  const SlSpan *span;
+
+  *details = NULL;
+  if (!sl_find_span (store, ref, &segment, &span, cancellable, error))
+    return FALSE;
+  if (span == NULL)
+    return TRUE;
+
+  g_autoptr (SlDetails) self = describe (segment, span, ref, workload);
+  SlTrack track = segment->tracks.at[span->track];
+  int depth = span->depth;
+  gboolean has_inside = (sl_lane_is_nested (ref->lane) && self->kind != SL_KIND_TURN)
+                        || (segment->track_types[track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE
+                            && self->kind != SL_KIND_EVENT);
+
+  if (self->kind == SL_KIND_STATE)
+    sl_details_consider_wait (self, segment, span);
+  if (self->kind == SL_KIND_REGION && sl_store_get_archive (store) != NULL
+      && !add_flows (self, sl_store_get_whole (store), span->depth, error))
+    return FALSE;
+  if (track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_TURN) && span->source.row != SL_NONE)
+    self->source = find_source (store, span);
+  if (track.named == NULL && self->kind == SL_KIND_TURN)
+    self->source = find_worker (segment, sl_store_get_format (store)->worker_type, span->id,
+                                span->start + sl_span_duration (span) / 2);
+  if ((self->stack = sl_store_read_stack (store, span, error)) == NULL)
+    return FALSE;
+  g_clear_pointer (&segment, sl_segment_unref);
+  if (has_inside && !sl_details_read_inside (self, summary, &track, depth, max_segments, cancellable, error))
+    return FALSE;
+  if (self->task_id != 0
+      && (self->story = sl_story_load (store, self->task_id, self->task_start, STORY_SEGMENTS, cancellable, error))
+             == NULL)
+    return FALSE;
+  *details = g_steal_pointer (&self);
+  return TRUE;
+}

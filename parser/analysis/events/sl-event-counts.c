@@ -1,0 +1,151 @@
+#include "analysis/events/sl-event-counts.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/stats/sl-stats.h"
+
+typedef struct
+{
+  SlKeptCallsite site; /* its owner is the filter */
+  guint64 count;
+  gint64 first;
+} Counter;
+
+typedef struct
+{
+  SlEventFilter *filter;
+  GPtrArray *counters;
+} Part;
+
+typedef struct
+{
+  SlFold parent;
+  SlStore *store;
+  SlEventFilter filter;
+  GHashTable *counters; /* by key */
+  guint64 rest;
+} CountsFold;
+
+static void
+count_event (const SlEvent *event, gpointer data)
+{
+  Counter *counter = data;
+
+  if (sl_event_filter_passes (counter->site.owner, &counter->site, event))
+    counter->first = counter->count++ == 0 ? event->time : MIN (counter->first, event->time);
+}
+
+static SlEventHandler
+on_callsite (const SlEventCallsite *callsite, gpointer data)
+{
+  Part *part = data;
+
+  Counter *counter = sl_event_filter_keep (part->filter, callsite, part->filter, sizeof (Counter));
+
+  if (counter == NULL)
+    return (SlEventHandler){ 0 };
+
+  g_ptr_array_add (part->counters, counter);
+  return (SlEventHandler){ count_event, counter };
+}
+
+static int
+compare_appearances (gconstpointer a, gconstpointer b)
+{
+  const Counter *x = *(Counter *const *) a, *y = *(Counter *const *) b;
+
+  return x->first != y->first ? SL_COMPARE (x->first, y->first) : strcmp (x->site.callsite.key, y->site.callsite.key);
+}
+
+static gpointer
+counts_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  CountsFold *self = (CountsFold *) fold;
+  g_autoptr (GPtrArray) counters = g_ptr_array_new_with_free_func (g_free);
+
+  if (sl_store_get_format (self->store)->has_exact_times && !sl_range_meets (segment->time, self->filter.time))
+    return g_steal_pointer (&counters);
+  if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ &self->filter, counters }, error)
+      || !sl_filter_check (self->filter.query, error))
+    return NULL;
+  g_ptr_array_sort (counters, compare_appearances);
+  return g_steal_pointer (&counters);
+}
+
+static gboolean
+counts_merge (SlFold *fold, gpointer part, GError **error)
+{
+  CountsFold *self = (CountsFold *) fold;
+  GPtrArray *counters = part;
+
+  for (guint i = 0; i < counters->len; i++)
+    {
+      const Counter *more = counters->pdata[i];
+      Counter *counter = g_hash_table_lookup (self->counters, more->site.callsite.key);
+
+      if (counter == NULL && more->count > 0 && g_hash_table_size (self->counters) < SL_STATS_MAX_KEYS)
+        {
+          counter = sl_kept_callsite_new_sized (&more->site.callsite, NULL, sizeof (Counter));
+          g_hash_table_insert (self->counters, (gpointer) counter->site.callsite.key, counter);
+        }
+      /* Events of several names may share a key. */
+      if (counter != NULL && more->count > 0 && !g_str_equal (counter->site.callsite.name, more->site.callsite.name))
+        counter->site.callsite.name = "";
+      *(counter != NULL ? &counter->count : &self->rest) += more->count;
+    }
+  return TRUE;
+}
+
+static void
+counts_restart (SlFold *fold)
+{
+  g_hash_table_remove_all (((CountsFold *) fold)->counters);
+  ((CountsFold *) fold)->rest = 0;
+}
+
+static void
+counts_free (SlFold *fold)
+{
+  g_hash_table_unref (((CountsFold *) fold)->counters);
+  g_free (fold);
+}
+
+SlFold *
+sl_event_counts_fold_new (SlStore *store, const SlEventFilter *filter)
+{
+  CountsFold *self = g_new (CountsFold, 1);
+
+  *self = (CountsFold){ { SL_NEEDS_EVENTS, counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref, counts_restart,
+                          counts_free },
+                        store,
+                        *filter,
+                        g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),
+                        0 };
+  return &self->parent;
+}
+
+static int
+compare_counts (gconstpointer a, gconstpointer b)
+{
+  const SlEventCount *x = a, *y = b;
+
+  return x->count != y->count ? SL_COMPARE (y->count, x->count) : strcmp (x->callsite.key, y->callsite.key);
+}
+
+GArray *
+sl_event_counts_fold_dup (SlFold *fold)
+{
+  CountsFold *self = (CountsFold *) fold;
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlEventCount));
+  GHashTableIter iter;
+  gpointer counter;
+
+  for (g_hash_table_iter_init (&iter, self->counters); g_hash_table_iter_next (&iter, NULL, &counter);)
+    g_array_append_vals (
+        rows, &(SlEventCount){ ((Counter *) counter)->site.callsite, ((Counter *) counter)->count, FALSE }, 1);
+  g_array_sort (rows, compare_counts);
+  if (self->rest > 0)
+    g_array_append_vals (rows,
+                         &(SlEventCount){ { _ ("(all further keys)"), "", "", SL_EVENT_PLAIN }, self->rest, TRUE }, 1);
+  return rows;
+}

@@ -1,0 +1,18 @@
+/* How many events each callsite has. */
+
+#pragma once
+
+#include "analysis/events/sl-event-filter.h"
+#include "store/sl-pass.h"
+
+typedef struct
+{
+  SlEventCallsite callsite;
+  guint64 count;
+  gboolean is_rest; /* the row of all callsites past SL_STATS_MAX_KEYS */
+} SlEventCount;
+
+/* @store and the filter's texts must outlive the fold. */
+SlFold *sl_event_counts_fold_new (SlStore *store, const SlEventFilter *filter);
+/* SlEventCount, the most frequent first. The texts are the fold's. */
+GArray *sl_event_counts_fold_dup (SlFold *fold);

@@ -1,0 +1,112 @@
+#include "analysis/events/sl-event-filter.h"
+
+gpointer
+sl_kept_callsite_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size)
+{
+  SlKeptCallsite *self =
+      g_malloc0 (size + strlen (callsite->key) + strlen (callsite->name) + strlen (callsite->provider) + 3);
+  char *key = (char *) self + size;
+  char *name = g_stpcpy (key, callsite->key) + 1;
+  char *provider = g_stpcpy (name, callsite->name) + 1;
+
+  g_stpcpy (provider, callsite->provider);
+  *self = (SlKeptCallsite){ owner, { key, name, provider, callsite->role }, 0 };
+  return self;
+}
+
+SlKeptCallsite *
+sl_kept_callsite_new (const SlEventCallsite *callsite, gpointer owner)
+{
+  return sl_kept_callsite_new_sized (callsite, owner, sizeof (SlKeptCallsite));
+}
+
+SlEventFilter *
+sl_event_filter_copy (const SlEventFilter *self)
+{
+  const char *provider = self->provider != NULL ? self->provider : "",
+             *callsite = self->callsite != NULL ? self->callsite : "";
+  SlEventFilter *copy = g_malloc (sizeof *copy + strlen (provider) + strlen (callsite) + 2);
+  char *first = (char *) (copy + 1), *second = g_stpcpy (first, provider) + 1;
+
+  g_stpcpy (second, callsite);
+  *copy = *self;
+  copy->provider = self->provider != NULL ? first : NULL;
+  copy->callsite = self->callsite != NULL ? second : NULL;
+  if (copy->query != NULL)
+    sl_filter_ref (copy->query);
+  return copy;
+}
+
+void
+sl_event_filter_free (SlEventFilter *copy)
+{
+  if (copy != NULL)
+    g_clear_pointer (&copy->query, sl_filter_unref);
+  g_free (copy);
+}
+
+gboolean
+sl_event_filter_equal (const SlEventFilter *a, const SlEventFilter *b)
+{
+  return sl_range_equal (a->time, b->time) && g_strcmp0 (a->provider, b->provider) == 0
+         && g_strcmp0 (a->callsite, b->callsite) == 0 && a->level == b->level && a->opcode == b->opcode
+         && a->keywords == b->keywords && a->track_id == b->track_id && sl_filter_equal (a->query, b->query);
+}
+
+gpointer
+sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite, gpointer owner, gsize size)
+{
+  SlFilter *query = self->query;
+  guint32 names = query != NULL ? query->of_type[SL_TERM_NAME] : 0;
+
+  if ((self->provider != NULL && !g_str_equal (self->provider, callsite->provider))
+      || (self->callsite != NULL && !g_str_equal (self->callsite, callsite->key))
+      || (query != NULL && sl_filter_is_for_spans (query)))
+    return NULL;
+
+  /* A log's message is as good as its name. */
+  if (names != 0)
+    names = sl_filter_strike (query, sl_filter_strike (query, names, NULL, callsite->name), NULL, callsite->key);
+  if (names != 0 && callsite->role != SL_EVENT_LOG)
+    return NULL;
+
+  SlKeptCallsite *site = sl_kept_callsite_new_sized (callsite, owner, size);
+
+  site->unmet = query != NULL ? names | query->of_type[SL_TERM_TRACK] | query->of_type[SL_TERM_FIELD] : 0;
+  return site;
+}
+
+/* A log's message is also the value of its category. */
+static guint32
+strike_fields (SlFilter *query, guint32 terms, const SlEventCallsite *callsite, const SlFields *fields)
+{
+  g_autoptr (GString) value = g_string_new (NULL);
+
+  for (guint i = 0; terms != 0 && i < fields->items.len; i = sl_fields_skip (fields, i))
+    {
+      const char *name = sl_fields_get_text (fields, fields->items.at[i].name);
+
+      sl_fields_print_value (fields, i, g_string_truncate (value, 0));
+      terms = sl_filter_strike (query, terms, name, value->str);
+      if (callsite->role == SL_EVENT_LOG && g_str_equal (name, "message"))
+        terms = sl_filter_strike (query, sl_filter_strike (query, terms, NULL, value->str), callsite->name, value->str);
+    }
+  return terms;
+}
+
+gboolean
+sl_event_meets_terms (SlFilter *query, const SlKeptCallsite *site, const SlEvent *event)
+{
+  guint32 tracks = query->of_type[SL_TERM_TRACK], terms = site->unmet & ~tracks;
+  g_autofree char *track = tracks != 0 ? sl_event_describe_track (event) : NULL;
+  g_auto (SlFields) fields = { 0 };
+
+  if (sl_filter_strike (query, tracks, NULL, track) != 0)
+    return FALSE;
+  for (int are_labels = FALSE; are_labels <= TRUE && terms != 0; are_labels++)
+    {
+      (are_labels ? sl_event_read_labels : sl_event_read_fields) (event, &fields);
+      terms = strike_fields (query, terms, &site->callsite, &fields);
+    }
+  return terms == 0;
+}

@@ -1,0 +1,173 @@
+#include "analysis/events/sl-event-stream.h"
+
+/* Of segments that are held in part. Only a clock that jumps back and forth leaves more than two. */
+#define MOST_PARTS 8
+
+typedef struct
+{
+  gint64 time;
+  guint64 place;
+  gsize offset;
+  gsize size;
+} Line;
+
+typedef struct _StreamFold StreamFold;
+
+typedef struct
+{
+  const StreamFold *fold;
+  gint64 begins;
+  SL_VEC (Line) lines;
+  guint next;
+  GString *text;
+  GPtrArray *sites;
+  SlFields scratch;
+} Part;
+
+struct _StreamFold
+{
+  SlFold parent;
+  SlStore *store;
+  SlEventFilter filter;
+  SlEventSink sink;
+  GPtrArray *held; /* Part, in the order of the segments */
+  gint64 now;
+  guint64 n_late;
+};
+
+static void
+part_clear (gpointer data)
+{
+  Part *part = data;
+
+  sl_vec_clear (&part->lines);
+  g_string_free (part->text, TRUE);
+  g_ptr_array_unref (part->sites);
+  sl_fields_clear (&part->scratch);
+}
+
+static void
+part_unref (gpointer part)
+{
+  g_atomic_rc_box_release_full (part, part_clear);
+}
+
+static void
+print_event (const SlEvent *event, gpointer data)
+{
+  const SlKeptCallsite *site = data;
+  Part *part = site->owner;
+  gsize offset = part->text->len;
+
+  if (!sl_event_filter_passes (&part->fold->filter, site, event))
+    return;
+  part->fold->sink.print (event, &site->callsite, &part->scratch, part->text, part->fold->sink.data);
+  *sl_vec_push (&part->lines) = (Line){ event->time, event->place, offset, part->text->len - offset };
+  part->begins = MIN (part->begins, event->time);
+}
+
+static SlEventHandler
+on_callsite (const SlEventCallsite *callsite, gpointer data)
+{
+  Part *part = data;
+
+  SlKeptCallsite *site = sl_event_filter_keep (&part->fold->filter, callsite, part, sizeof *site);
+
+  if (site != NULL)
+    g_ptr_array_add (part->sites, site);
+  return (SlEventHandler){ site != NULL ? print_event : NULL, site };
+}
+
+static int
+compare_lines (const void *a, const void *b)
+{
+  const Line *x = a, *y = b;
+
+  return x->time != y->time ? SL_COMPARE (x->time, y->time) : SL_COMPARE (x->place, y->place);
+}
+
+static gpointer
+stream_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  StreamFold *self = (StreamFold *) fold;
+  Part *part = g_atomic_rc_box_new (Part);
+
+  *part =
+      (Part){ self, segment->time.from, .text = g_string_new (NULL), .sites = g_ptr_array_new_with_free_func (g_free) };
+  if (!sl_store_dispatch (self->store, segment->index, on_callsite, part, error)
+      || !sl_filter_check (self->filter.query, error))
+    g_clear_pointer (&part, part_unref);
+  else
+    sl_vec_sort (&part->lines, compare_lines);
+  return part;
+}
+
+static gboolean
+emit_until (StreamFold *self, gint64 time, GError **error)
+{
+  while (self->held->len > 0)
+    {
+      Part *first = self->held->pdata[0];
+
+      for (guint i = 1; i < self->held->len; i++)
+        {
+          Part *other = self->held->pdata[i];
+
+          first = other->lines.at[other->next].time < first->lines.at[first->next].time ? other : first;
+        }
+
+      const Line *line = &first->lines.at[first->next];
+
+      if (line->time > time && self->held->len <= MOST_PARTS)
+        break;
+      if (!self->sink.emit (first->text->str + line->offset, line->size, self->sink.data, error))
+        return FALSE;
+      self->n_late += line->time < self->now;
+      self->now = MAX (self->now, line->time);
+      if (++first->next == first->lines.len)
+        g_ptr_array_remove (self->held, first);
+    }
+  return TRUE;
+}
+
+static gboolean
+stream_merge (SlFold *fold, gpointer data, GError **error)
+{
+  StreamFold *self = (StreamFold *) fold;
+  Part *part = data;
+
+  if (part->lines.len > 0)
+    g_ptr_array_add (self->held, g_atomic_rc_box_acquire (part));
+  return part->begins > SL_TIME_MAX || emit_until (self, part->begins, error);
+}
+
+static void
+stream_free (SlFold *fold)
+{
+  g_ptr_array_unref (((StreamFold *) fold)->held);
+  g_free (fold);
+}
+
+SlFold *
+sl_event_stream_fold_new (SlStore *store, const SlEventFilter *filter, const SlEventSink *sink)
+{
+  StreamFold *self = g_new (StreamFold, 1);
+
+  *self = (StreamFold){ { SL_NEEDS_EVENTS, stream_map, stream_merge, part_unref, NULL, stream_free },
+                        store,
+                        *filter,
+                        *sink,
+                        g_ptr_array_new_with_free_func (part_unref),
+                        G_MININT64,
+                        0 };
+  return &self->parent;
+}
+
+gboolean
+sl_event_stream_fold_finish (SlFold *fold, guint64 *n_late, GError **error)
+{
+  gboolean is_done = emit_until ((StreamFold *) fold, G_MAXINT64, error);
+
+  *n_late = ((StreamFold *) fold)->n_late;
+  return is_done;
+}

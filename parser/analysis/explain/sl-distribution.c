@@ -1,0 +1,227 @@
+#include "analysis/explain/sl-distribution.h"
+
+#include "analysis/stats/sl-durations.h"
+
+typedef struct
+{
+  SlFold parent;
+  const SlQuery *query;
+  const char *key;
+  SlRoster *roster;
+} RosterFold;
+
+typedef struct
+{
+  const SlSegment *segment;
+  SL_VEC (guint32) spans;
+} Part;
+
+static void
+part_free (gpointer data)
+{
+  sl_vec_clear (&((Part *) data)->spans);
+  g_free (data);
+}
+
+static Part *
+part_new (const SlSegment *segment)
+{
+  return g_memdup2 (&(Part){ segment, { 0 } }, sizeof (Part));
+}
+
+static SlRoster *
+roster_new (SlBrush brush, SlRange time)
+{
+  SlRoster *self = g_atomic_rc_box_new0 (SlRoster);
+
+  self->brush = brush;
+  self->ticks.time = time;
+  self->durations = SL_RANGE_EMPTY;
+  self->brushed = sl_instances_new (SL_MAX_BRUSHED);
+  self->incomplete = sl_instances_new (SL_MAX_BRUSHED);
+  return self;
+}
+
+SlRoster *
+sl_roster_ref (SlRoster *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+roster_clear (gpointer data)
+{
+  sl_instances_free (((SlRoster *) data)->brushed);
+  sl_instances_free (((SlRoster *) data)->incomplete);
+}
+
+void
+sl_roster_unref (SlRoster *self)
+{
+  g_atomic_rc_box_release_full (self, roster_clear);
+}
+
+/* The spans */
+
+static gpointer
+roster_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  const RosterFold *self = (RosterFold *) fold;
+  g_autoptr (SlNames) names = sl_names_new ();
+  g_auto (SlMatches) matches = { 0 };
+  Part *part = part_new (segment);
+
+  for (sl_matches_init (&matches, self->query, segment, names); sl_matches_next_of (&matches, self->key);)
+    *sl_vec_push (&part->spans) = (guint32) (matches.span - segment->spans[self->query->subject->kind].at);
+  if (!sl_matches_check (&matches, error))
+    g_clear_pointer (&part, part_free);
+  return part;
+}
+
+static guint
+slot_of (SlRange time, gint64 start, guint n_slots)
+{
+  double slot = (double) (start - time.from) / (double) MAX (time.to - time.from, 1) * n_slots;
+
+  return (guint) CLAMP (slot, 0, n_slots - 1);
+}
+
+static gboolean
+roster_merge (SlFold *fold, gpointer data, GError **error)
+{
+  SlRoster *all = ((RosterFold *) fold)->roster;
+  SlKind kind = ((RosterFold *) fold)->query->subject->kind;
+  const Part *part = data;
+
+  SL_VEC_FOREACH (index, &part->spans)
+    {
+      const SlSpan *span = &part->segment->spans[kind].at[*index];
+
+      if (span->flags & SL_SPAN_INCOMPLETE)
+        {
+          sl_instances_add (all->incomplete, part->segment, kind, span);
+          continue;
+        }
+      sl_range_include (&all->durations, sl_span_duration (span), sl_span_duration (span));
+      all->heat[sl_bin_of (sl_span_duration (span), SL_HEAT_PER_OCTAVE)]
+               [slot_of (all->ticks.time, span->start, SL_HEAT_COLUMNS)]++;
+      if (!sl_brush_holds (&all->brush, span))
+        continue;
+      all->ticks.are_lit[slot_of (all->ticks.time, span->start, SL_N_TICKS)] = TRUE;
+      sl_instances_add (all->brushed, part->segment, kind, span);
+    }
+  return TRUE;
+}
+
+static void
+roster_restart (SlFold *fold)
+{
+  SlRoster *old = ((RosterFold *) fold)->roster;
+
+  ((RosterFold *) fold)->roster = roster_new (old->brush, old->ticks.time);
+  sl_roster_unref (old);
+}
+
+static void
+roster_fold_free (SlFold *fold)
+{
+  sl_roster_unref (((RosterFold *) fold)->roster);
+  g_free (fold);
+}
+
+SlFold *
+sl_roster_fold_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time)
+{
+  RosterFold fold = { { sl_query_get_needs (query), roster_map, roster_merge, part_free, roster_restart,
+                        roster_fold_free },
+                      query,
+                      key,
+                      roster_new (brush, time) };
+
+  return g_memdup2 (&fold, sizeof fold);
+}
+
+SlRoster *
+sl_roster_fold_get (SlFold *fold)
+{
+  SlRoster *roster = ((RosterFold *) fold)->roster;
+
+  sl_instances_settle (roster->brushed);
+  sl_instances_settle (roster->incomplete);
+  return roster;
+}
+
+/* Their waits */
+
+typedef struct
+{
+  SlFold parent;
+  const SlInstances *listed;
+  gint64 *waited_ns;
+  SlIdMap first_of_track; /* by serial, an index into those listed */
+  guint32 next_of_track[SL_MAX_BRUSHED];
+} WaitsFold;
+
+static gpointer
+waits_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  const WaitsFold *self = (WaitsFold *) fold;
+  gint64 *waited_ns = g_new0 (gint64, SL_MAX_BRUSHED);
+
+  SlRange reach = SL_RANGE_EMPTY;
+
+  SL_VEC_FOREACH (span, &segment->spans[SL_KIND_STATE])
+    sl_range_include (&reach, span->start, span->end);
+  SL_VEC_FOREACH (track, &segment->tracks)
+    for (guint32 i = sl_id_map_get (&self->first_of_track, track->serial); i != SL_NONE; i = self->next_of_track[i])
+      {
+        const SlInstance *instance = &self->listed->longest.at[i];
+
+        if (sl_range_is_empty (reach) || instance->place.end < reach.from || instance->place.start > segment->time.to)
+          continue;
+
+        SlSpanIter iter = sl_segment_iter (segment, track, SL_KIND_STATE);
+
+        for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
+          if (span->parent == SL_NONE && (SL_STATES_WAITING & 1u << sl_segment_callsite (segment, span)->state))
+            sl_time_add (&waited_ns[i],
+                         MAX (MIN (span->end, instance->place.end) - MAX (span->start, instance->place.start), 0));
+      }
+  return waited_ns;
+}
+
+static gboolean
+waits_merge (SlFold *fold, gpointer part, GError **error)
+{
+  for (guint i = 0; i < SL_MAX_BRUSHED; i++)
+    sl_time_add (&((WaitsFold *) fold)->waited_ns[i], ((const gint64 *) part)[i]);
+  return TRUE;
+}
+
+static void
+waits_fold_free (SlFold *fold)
+{
+  sl_id_map_clear (&((WaitsFold *) fold)->first_of_track);
+  g_free (fold);
+}
+
+SlFold *
+sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_BRUSHED])
+{
+  WaitsFold *self = g_new (WaitsFold, 1);
+
+  *self = (WaitsFold){ { sl_needs_during (sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), SL_RANGE_EMPTY), waits_map,
+                         waits_merge, g_free, NULL, waits_fold_free },
+                       roster->brushed,
+                       waited_ns };
+  SL_VEC_FOREACH (instance, &roster->brushed->longest)
+    {
+      guint32 *first = sl_id_map_put (&self->first_of_track, instance->serial),
+              index = (guint32) (instance - roster->brushed->longest.at);
+
+      sl_range_include (&self->parent.needs.time, instance->place.start, instance->place.end);
+      self->next_of_track[index] = *first;
+      *first = index;
+    }
+  return &self->parent;
+}

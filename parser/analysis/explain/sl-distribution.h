@@ -1,0 +1,33 @@
+/* The spans of one row of a statistic: when they took how long, and which of them a brush picks. All of it is exact. */
+
+#pragma once
+
+#include "analysis/query/sl-brush.h"
+#include "analysis/query/sl-ticks.h"
+#include "analysis/stacks/sl-instances.h"
+
+#define SL_MAX_BRUSHED 10000
+#define SL_HEAT_COLUMNS 96
+#define SL_HEAT_PER_OCTAVE 4
+#define SL_HEAT_BINS (60 * SL_HEAT_PER_OCTAVE)
+
+/* Immutable and shared. Its figures are of complete spans, but for the last. */
+typedef struct
+{
+  SlBrush brush;
+  SlTicks ticks;
+  SlRange durations;                           /* the least and the greatest; empty if there is no span */
+  guint64 heat[SL_HEAT_BINS][SL_HEAT_COLUMNS]; /* by duration, and by start in the ticks' time */
+  SlInstances *brushed;
+  SlInstances *incomplete; /* whatever the brush */
+} SlRoster;
+
+/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the fold. @time must hold all starts. */
+SlFold *sl_roster_fold_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time);
+SlRoster *sl_roster_fold_get (SlFold *fold);
+
+SlRoster *sl_roster_ref (SlRoster *self);
+void sl_roster_unref (SlRoster *self);
+
+/* Adds to @waited_ns how long each of the listed regions was blocked or asleep. Both must outlive the fold. */
+SlFold *sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_BRUSHED]);

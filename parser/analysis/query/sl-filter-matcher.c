@@ -1,0 +1,134 @@
+#include "analysis/query/sl-filter-matcher.h"
+
+enum
+{
+  UNKNOWN,
+  FAILS,
+  PASSES
+};
+
+SlNeeds
+sl_judge_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs)
+{
+  if (filter == NULL)
+    return needs;
+  needs.labels |= filter->of_type[SL_TERM_FIELD] != 0;
+  needs.kinds |= filter->task != 0 ? SL_KIND_BIT (SL_KIND_TASK) : 0;
+  return sl_rule_add_needs (filter->of_type[SL_TERM_WORKLOAD] != 0 ? workload : NULL, needs);
+}
+
+void
+sl_judge_init (SlJudge *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment, SlKind kind)
+{
+  *self = (SlJudge){ filter, segment, kind };
+  if (filter->of_type[SL_TERM_WORKLOAD] == 0)
+    return;
+  self->names = sl_names_new ();
+  self->workloads = sl_resolver_new (workload, segment, kind, self->names);
+}
+
+void
+sl_judge_clear (SlJudge *self)
+{
+  g_clear_pointer (&self->workloads, sl_resolver_free);
+  g_clear_pointer (&self->names, sl_names_free);
+  for (SlTermType type = 0; type < SL_N_TERM_TYPES; type++)
+    sl_vec_clear (&self->verdicts[type]);
+}
+
+gboolean
+sl_judge_check (SlJudge *self, GError **error)
+{
+  return sl_filter_check (self->filter, error)
+         && (self->workloads == NULL || sl_resolver_check (self->workloads, error));
+}
+
+static gboolean
+judge_callsite (SlJudge *self, guint32 terms, const SlCallsite *callsite)
+{
+  const SlSubject *subject = self->filter->subject;
+
+  if (subject != NULL && (subject->kind != self->kind || !sl_subject_covers (subject, callsite)))
+    return FALSE;
+
+  terms = sl_filter_strike (self->filter, terms, NULL, callsite->name);
+  if (self->kind == SL_KIND_STATE)
+    terms = sl_filter_strike (self->filter, terms, NULL, callsite->reason);
+  return terms == 0;
+}
+
+static gboolean
+judge_labels (SlJudge *self, guint32 terms, char *labels)
+{
+  for (const char *key = labels, *end = labels + g_ref_string_length (labels); key < end;)
+    {
+      const char *value = key + strlen (key) + 1;
+
+      terms = sl_filter_strike (self->filter, terms, key, value);
+      key = value + strlen (value) + 1;
+    }
+  return terms == 0;
+}
+
+static guint8
+judge (SlJudge *self, SlTermType type, guint32 index)
+{
+  const SlSegment *segment = self->segment;
+  guint32 terms = self->filter->of_type[type];
+  g_autofree char *track =
+      type == SL_TERM_TRACK ? sl_segment_describe_track (segment, &segment->tracks.at[index]) : NULL;
+  gboolean passes =
+      type == SL_TERM_NAME ? judge_callsite (self, terms, segment->callsites->pdata[index])
+      : type == SL_TERM_FIELD
+          ? judge_labels (self, terms, segment->labels->pdata[index])
+          : sl_filter_strike (self->filter, terms, NULL, track != NULL ? track : sl_names_get (self->names, index))
+                == 0;
+
+  sl_vec_extend (&self->verdicts[type], index + 1);
+  g_assert (self->verdicts[type].at != NULL);
+  return self->verdicts[type].at[index] = passes ? PASSES : FAILS;
+}
+
+static inline gboolean
+recall (SlJudge *self, SlTermType type, guint32 index)
+{
+  guint8 verdict = index < self->verdicts[type].len ? self->verdicts[type].at[index] : UNKNOWN;
+
+  return (G_LIKELY (verdict != UNKNOWN) ? verdict : judge (self, type, index)) == PASSES;
+}
+
+/* An incomplete span may be longer than any bound. */
+static inline gboolean
+lasts (SlRange durations, const SlSpan *span)
+{
+  return sl_span_duration (span) >= durations.from
+         && (span->flags & SL_SPAN_INCOMPLETE ? SL_RANGE_ALL.to : sl_span_duration (span)) <= durations.to;
+}
+
+static gboolean
+is_of_task (SlJudge *self, const SlSpan *span)
+{
+  if (self->kind != SL_KIND_TASK && span->owner == SL_NONE)
+    return FALSE;
+  return (self->kind == SL_KIND_TASK ? span : &self->segment->spans[SL_KIND_TASK].at[span->owner])->id
+         == self->filter->task;
+}
+
+static gboolean
+is_of_workload (SlJudge *self, const SlSpan *span)
+{
+  guint32 workload = sl_resolver_get (self->workloads, (guint32) (span - self->segment->spans[self->kind].at));
+
+  return workload != SL_NONE && recall (self, SL_TERM_WORKLOAD, workload);
+}
+
+gboolean
+sl_judge_passes (SlJudge *self, const SlSpan *span)
+{
+  const SlFilter *filter = self->filter;
+
+  return recall (self, SL_TERM_NAME, span->callsite) && lasts (filter->durations, span)
+         && (filter->of_type[SL_TERM_FIELD] == 0 || recall (self, SL_TERM_FIELD, span->labels))
+         && (filter->of_type[SL_TERM_TRACK] == 0 || recall (self, SL_TERM_TRACK, span->track))
+         && (filter->task == 0 || is_of_task (self, span)) && (self->workloads == NULL || is_of_workload (self, span));
+}

@@ -1,0 +1,22 @@
+/* The longest complete spans of a query. */
+
+#pragma once
+
+#include "analysis/query/sl-query.h"
+#include "store/sl-pass.h"
+
+typedef struct
+{
+  char *name;
+  char *track;
+  char *workload;
+  gint64 start;
+  gint64 duration;
+  gint64 busy_ns; /* an estimate; negative if it does not tell */
+} SlListedSpan;
+
+SlFold *sl_longest_fold_new (SlQuery *query, guint limit);
+/* SlListedSpan, longest first. The array is the fold's. */
+const GArray *sl_longest_fold_peek (SlFold *fold);
+/* How many spans were passed over for being incomplete. */
+guint64 sl_longest_fold_count_incomplete (SlFold *fold);

@@ -1,0 +1,349 @@
+#include "analysis/query/sl-query.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "io/sl-error.h"
+
+SlQuery *
+sl_query_new (void)
+{
+  SlQuery *self = g_atomic_rc_box_new (SlQuery);
+
+  *self = (SlQuery){ .subject = sl_subjects,
+                     .workload = sl_rule_new (SL_RULE_AUTO, "", NULL),
+                     .by = { SL_BY_NAME },
+                     .starts = SL_RANGE_ALL };
+  return self;
+}
+
+SlQuery *
+sl_query_copy (const SlQuery *self)
+{
+  SlQuery *copy = g_atomic_rc_box_dup (sizeof *self, (SlQuery *) self);
+
+  sl_rule_ref (copy->workload);
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    if (copy->by_rule[level] != NULL)
+      sl_rule_ref (copy->by_rule[level]);
+  copy->name = g_strdup (self->name);
+  if (copy->filter != NULL)
+    sl_filter_ref (copy->filter);
+  return copy;
+}
+
+SlQuery *
+sl_query_ref (SlQuery *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+query_clear (gpointer data)
+{
+  SlQuery *self = data;
+
+  sl_rule_unref (self->workload);
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    g_clear_pointer (&self->by_rule[level], sl_rule_unref);
+  g_free (self->name);
+  g_clear_pointer (&self->filter, sl_filter_unref);
+}
+
+void
+sl_query_unref (SlQuery *self)
+{
+  g_atomic_rc_box_release_full (self, query_clear);
+}
+
+void
+sl_query_set_workload (SlQuery *self, SlRule *rule)
+{
+  sl_rule_ref (rule);
+  sl_rule_unref (self->workload);
+  self->workload = rule;
+}
+
+void
+sl_query_set_filter (SlQuery *self, SlFilter *filter)
+{
+  G_GNUC_UNUSED g_autoptr (SlFilter) old = self->filter;
+
+  self->filter = filter != NULL ? sl_filter_ref (filter) : NULL;
+  if (filter != NULL && filter->subject != NULL)
+    self->subject = filter->subject;
+}
+
+static gboolean
+parse_level (SlQuery *self, guint level, const char *text)
+{
+  static const char label[] = "label:";
+
+  g_clear_pointer (&self->by_rule[level], sl_rule_unref);
+  if (g_str_equal (text, "path"))
+    self->by_rule[level] = sl_rule_new (SL_RULE_PATH, "", NULL);
+  else if (g_str_has_prefix (text, label) && !g_str_equal (text, label))
+    self->by_rule[level] = sl_rule_new (SL_RULE_LABEL, text + strlen (label), NULL);
+
+  self->by[level] = self->by_rule[level] != NULL     ? SL_BY_RULE
+                    : g_str_equal (text, "name")     ? SL_BY_NAME
+                    : g_str_equal (text, "callsite") ? SL_BY_CALLSITE
+                    : g_str_equal (text, "workload") ? SL_BY_WORKLOAD
+                                                     : SL_BY_NOTHING;
+  return self->by[level] != SL_BY_NOTHING;
+}
+
+gboolean
+sl_query_parse_by (SlQuery *self, const char *text, GError **error)
+{
+  g_auto (GStrv) levels = g_strsplit (text, ",", -1);
+  guint n_levels = g_strv_length (levels);
+  gboolean is_valid = n_levels >= 1 && n_levels <= SL_MAX_LEVELS;
+
+  for (guint level = 0; is_valid && level < n_levels; level++)
+    is_valid = parse_level (self, level, levels[level]);
+  if (!is_valid)
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+                 _ ("“%s” is not a grouping. Use name, path, workload, callsite or label:KEY, or two of them with a "
+                    "comma between."),
+                 text);
+  return is_valid;
+}
+
+const char *
+sl_query_get_level_title (const SlQuery *self, guint level)
+{
+  if (self->by[level] == SL_BY_RULE)
+    return self->by_rule[level]->type == SL_RULE_PATH ? _ ("Path") : self->by_rule[level]->argument;
+  if (self->by[level] == SL_BY_NAME)
+    return self->subject->states != 0            ? _ ("Reason")
+           : self->subject->kind == SL_KIND_LIFE ? _ ("Start function")
+                                                 : _ ("Name");
+  return self->by[level] == SL_BY_WORKLOAD ? _ ("Workload") : _ ("Callsite");
+}
+
+gboolean
+sl_query_is_by_workload (const SlQuery *self)
+{
+  return self->by[0] == SL_BY_WORKLOAD || self->by[1] == SL_BY_WORKLOAD;
+}
+
+gboolean
+sl_query_counts_beginnings (const SlQuery *self)
+{
+  gboolean tells_spans_apart = self->name != NULL || (self->filter != NULL && self->filter->of_type[SL_TERM_NAME] != 0);
+
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    tells_spans_apart |= self->by[level] == SL_BY_NAME || self->by[level] == SL_BY_CALLSITE
+                         || (self->by[level] == SL_BY_RULE && self->by_rule[level]->type == SL_RULE_PATH);
+  return !tells_spans_apart;
+}
+
+gboolean
+sl_query_equal (const SlQuery *a, const SlQuery *b)
+{
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    if (a->by[level] != b->by[level] || !sl_rule_equal (a->by_rule[level], b->by_rule[level]))
+      return FALSE;
+  return a->subject == b->subject && sl_rule_equal (a->workload, b->workload) && g_strcmp0 (a->name, b->name) == 0
+         && sl_range_equal (a->starts, b->starts) && sl_filter_equal (a->filter, b->filter);
+}
+
+SlNeeds
+sl_query_get_key_needs (const SlQuery *self)
+{
+  SlNeeds needs = sl_needs_of_kinds (SL_KIND_BIT (self->subject->kind));
+
+  needs.starts = self->starts;
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    needs = sl_rule_add_needs (self->by[level] == SL_BY_WORKLOAD ? self->workload : self->by_rule[level], needs);
+  return sl_judge_add_needs (self->filter, self->workload, needs);
+}
+
+SlNeeds
+sl_query_get_needs (const SlQuery *self)
+{
+  SlNeeds needs = sl_rule_add_needs (self->workload, sl_query_get_key_needs (self));
+
+  needs.labels = TRUE;
+  return needs;
+}
+
+GStrv
+sl_query_dup_label_keys (const SlQuery *self)
+{
+  const SlRule *rules[] = { sl_query_is_by_workload (self) ? self->workload : NULL, self->by_rule[0],
+                            self->by_rule[1] };
+  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
+    if (rules[i] != NULL)
+      g_strv_builder_addv (keys, (const char **) rules[i]->label_keys);
+  return self->filter == NULL ? g_strv_builder_end (keys) : NULL;
+}
+
+void
+sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names)
+{
+  const SlSubject *subject = query->subject;
+  gboolean wants_keys = query->by[0] == SL_BY_CALLSITE || query->by[1] == SL_BY_CALLSITE;
+
+  *self = (SlMatches){ .query = query, .segment = segment, .names = names };
+  self->workloads = sl_resolver_new (query->workload, segment, subject->kind, names);
+  if (query->filter != NULL)
+    sl_judge_init (&self->judge, query->filter, query->workload, segment, subject->kind);
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    if (query->by[level] == SL_BY_RULE)
+      self->levels[level] = sl_resolver_new (query->by_rule[level], segment, subject->kind, names);
+
+  if (sl_query_counts_beginnings (query) && sl_query_is_by_workload (query))
+    self->beginnings[0] = self->workloads;
+  else if (sl_query_counts_beginnings (query))
+    memcpy (self->beginnings, self->levels, sizeof self->levels);
+
+  /* A callsite is judged once; SL_NONE as its name leaves its spans out. */
+  self->callsite_names = g_new (guint32, segment->callsites->len);
+  self->callsite_keys = g_new (guint32, segment->callsites->len);
+  for (guint i = 0; i < segment->callsites->len; i++)
+    {
+      const SlCallsite *callsite = segment->callsites->pdata[i];
+      const char *name = subject->states != 0 ? callsite->reason : callsite->name;
+      gboolean is_wanted =
+          sl_subject_covers (subject, callsite) && (query->name == NULL || g_str_equal (query->name, name));
+      self->callsite_names[i] = is_wanted ? sl_names_add (names, name) : SL_NONE;
+      self->callsite_keys[i] = is_wanted && wants_keys ? sl_names_add (names, callsite->key) : 0;
+    }
+}
+
+void
+sl_matches_clear (SlMatches *self)
+{
+  g_free (self->callsite_names);
+  g_free (self->callsite_keys);
+  sl_id_map_clear (&self->verdicts);
+  sl_judge_clear (&self->judge);
+  g_clear_pointer (&self->workloads, sl_resolver_free);
+  for (guint level = 0; level < SL_MAX_LEVELS; level++)
+    g_clear_pointer (&self->levels[level], sl_resolver_free);
+}
+
+gboolean
+sl_matches_check (SlMatches *self, GError **error)
+{
+  return sl_resolver_check (self->workloads, error)
+         && (self->judge.filter == NULL || sl_judge_check (&self->judge, error));
+}
+
+static inline guint32
+or_empty (guint32 key)
+{
+  return key != SL_NONE ? key : 0;
+}
+
+guint32
+sl_matches_get_name (SlMatches *self)
+{
+  return self->callsite_names[self->span->callsite];
+}
+
+guint32
+sl_matches_get_workload (SlMatches *self)
+{
+  /* A wait has no ancestors, and goes by its reason and not by the name of its state. */
+  if (self->query->subject->states != 0)
+    return sl_matches_get_name (self);
+  return or_empty (sl_resolver_get (self->workloads, self->next - 1));
+}
+
+static inline gboolean
+begins_key (SlMatches *self, const SlSpan *span, guint32 index)
+{
+  guint32 parent = span->parent;
+  gboolean has_key = FALSE;
+
+  for (guint i = 0; i < SL_MAX_LEVELS && self->beginnings[i] != NULL; i++)
+    {
+      guint32 key = sl_resolver_get (self->beginnings[i], index);
+
+      if (key != SL_NONE && (parent == SL_NONE || sl_resolver_get (self->beginnings[i], parent) != key))
+        return TRUE;
+      has_key |= key != SL_NONE;
+    }
+  self->n_without_workload += !has_key && span == self->span && span->inner_ns == 0;
+  return FALSE;
+}
+
+static inline guint32
+key_at (SlMatches *self, guint level)
+{
+  switch (self->query->by[level])
+    {
+    case SL_BY_NAME:
+      return sl_matches_get_name (self);
+    case SL_BY_CALLSITE:
+      return self->callsite_keys[self->span->callsite];
+    case SL_BY_WORKLOAD:
+      return sl_matches_get_workload (self);
+    case SL_BY_RULE:
+      return or_empty (sl_resolver_get (self->levels[level], self->next - 1));
+    case SL_BY_NOTHING:
+    default:
+      return 0;
+    }
+}
+
+static inline gboolean
+includes (SlMatches *self, const SlSpan *span, guint32 index)
+{
+  return self->callsite_names[span->callsite] != SL_NONE && span->start >= self->query->starts.from
+         && span->start <= self->query->starts.to
+         && (self->judge.filter == NULL || sl_judge_passes (&self->judge, span))
+         && (self->beginnings[0] == NULL || begins_key (self, span, index));
+}
+
+gboolean
+sl_matches_includes (SlMatches *self, guint32 index)
+{
+  return includes (self, &self->segment->spans[self->query->subject->kind].at[index], index);
+}
+
+gboolean
+sl_matches_next (SlMatches *self)
+{
+  const SlSpans *spans = &self->segment->spans[self->query->subject->kind];
+
+  while (self->next < spans->len)
+    {
+      const SlSpan *span = self->span = &spans->at[self->next++];
+      if (!(span->flags & SL_SPAN_COUNTED) || !includes (self, span, self->next - 1))
+        continue;
+      for (guint level = 0; level < SL_MAX_LEVELS; level++)
+        self->keys[level] = key_at (self, level);
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+has_key (const SlMatches *self, const char *key)
+{
+  g_autofree char *own =
+      g_strjoin (";", sl_names_get (self->names, self->keys[0]),
+                 self->query->by[1] != SL_BY_NOTHING ? sl_names_get (self->names, self->keys[1]) : NULL, NULL);
+
+  return g_str_equal (own, key);
+}
+
+gboolean
+sl_matches_next_of (SlMatches *self, const char *key)
+{
+  while (sl_matches_next (self))
+    {
+      guint32 *verdict = sl_id_map_put (&self->verdicts, (guint64) self->keys[1] << 32 | self->keys[0]);
+
+      if (*verdict == SL_NONE)
+        *verdict = (guint32) has_key (self, key);
+      if (*verdict != 0)
+        return TRUE;
+    }
+  return FALSE;
+}

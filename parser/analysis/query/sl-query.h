@@ -1,0 +1,94 @@
+/* Which spans a statistic is about, and how it groups them. */
+
+#pragma once
+
+#include "analysis/query/sl-filter-matcher.h"
+
+#define SL_MAX_LEVELS 2
+
+typedef enum
+{
+  SL_BY_NOTHING,
+  SL_BY_NAME,
+  SL_BY_CALLSITE,
+  SL_BY_WORKLOAD,
+  SL_BY_RULE
+} SlBy;
+
+/* Filled in by its maker, then immutable and shared. */
+typedef struct
+{
+  const SlSubject *subject;
+  SlRule *workload;
+  SlBy by[SL_MAX_LEVELS];
+  SlRule *by_rule[SL_MAX_LEVELS]; /* a path or a label */
+  char *name;                     /* only spans of this name, if not NULL */
+  SlRange starts;                 /* only spans that start in it */
+  SlFilter *filter;               /* only spans that it matches, if not NULL */
+} SlQuery;
+
+/* All regions, by name, under the automatic rule. */
+SlQuery *sl_query_new (void);
+/* One that its maker may change. */
+SlQuery *sl_query_copy (const SlQuery *self);
+SlQuery *sl_query_ref (SlQuery *self);
+void sl_query_unref (SlQuery *self);
+void sl_query_set_workload (SlQuery *self, SlRule *rule);
+/* As --by spells it. */
+gboolean sl_query_parse_by (SlQuery *self, const char *text, GError **error);
+
+/* The title of a column of keys. */
+const char *sl_query_get_level_title (const SlQuery *self, guint level);
+/* @filter may be NULL. If it names a kind, that becomes the subject. */
+void sl_query_set_filter (SlQuery *self, SlFilter *filter);
+
+gboolean sl_query_is_by_workload (const SlQuery *self);
+/* Whether a span counts only where its workload or its label begins, and not wherever it inherits one. */
+gboolean sl_query_counts_beginnings (const SlQuery *self);
+/* Whether they have the same answer. */
+gboolean sl_query_equal (const SlQuery *a, const SlQuery *b);
+
+/* What it takes to find its spans and their keys, and nothing else of them. */
+SlNeeds sl_query_get_key_needs (const SlQuery *self);
+/* The same, and to tell each one's workload and labels. */
+SlNeeds sl_query_get_needs (const SlQuery *self);
+/* The only labels that its keys need, or NULL if they may need any. */
+GStrv sl_query_dup_label_keys (const SlQuery *self);
+
+/* Goes through the spans that one segment counts for a query. */
+typedef struct
+{
+  const SlSpan *span;
+  guint32 keys[SL_MAX_LEVELS]; /* numbers in the names */
+  guint64 n_without_workload;  /* spans passed over for having no workload or label. Those with children may only wrap
+                                  one, and are not counted */
+
+  /*< private >*/
+  const SlQuery *query;
+  const SlSegment *segment;
+  SlNames *names;
+  guint32 next;
+  SlResolver *beginnings[SL_MAX_LEVELS]; /* a span counts only where the key of one of these begins; up to a NULL */
+  guint32 *callsite_names;
+  guint32 *callsite_keys;
+  SlIdMap verdicts; /* by keys: whether they are the row's */
+  SlJudge judge;
+  SlResolver *workloads;
+  SlResolver *levels[SL_MAX_LEVELS];
+} SlMatches;
+
+void sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names);
+void sl_matches_clear (SlMatches *self);
+gboolean sl_matches_next (SlMatches *self);
+/* Whether the query takes a span of the segment, as far as that is known here. It need not be counted here. */
+gboolean sl_matches_includes (SlMatches *self, guint32 index);
+/* The same for one row. @key is as sl_stats_dup_key() gives it, and the same in every call. */
+gboolean sl_matches_next_of (SlMatches *self, const char *key);
+/* Of the present span, as numbers in the names. */
+guint32 sl_matches_get_name (SlMatches *self);
+guint32 sl_matches_get_workload (SlMatches *self);
+/* Call after the last span. */
+gboolean sl_matches_check (SlMatches *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlQuery, sl_query_unref)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlMatches, sl_matches_clear)

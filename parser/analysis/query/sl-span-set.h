@@ -1,0 +1,46 @@
+/* Some complete regions of one row of a statistic, by where they lie, so that a later pass can look inside them. */
+
+#pragma once
+
+#include "analysis/query/sl-brush.h"
+#include "analysis/query/sl-query.h"
+#include "store/sl-pass.h"
+
+/* Of more, it keeps an even sample. */
+#define SL_MAX_MEMBERS 500000
+
+typedef struct
+{
+  guint64 track; /* its serial */
+  gint64 start;
+  gint64 end;
+  gint64 reach; /* the last end of this and all earlier members of its track */
+  gint16 depth;
+} SlMember;
+
+/* Immutable. */
+typedef struct
+{
+  SL_VEC (SlMember) members; /* by track, then by start */
+  SlRange time;
+  gboolean is_sampled;
+} SlCohort;
+
+/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the fold. */
+SlFold *sl_cohort_fold_new (const SlQuery *query, const char *key, SlBrush brush);
+
+/* Only those of the row that @filter matches, which must outlive the fold too. The query's own would change the row. */
+void sl_cohort_fold_narrow (SlFold *fold, SlFilter *filter);
+SlCohort *sl_cohort_fold_take (SlFold *fold);
+void sl_cohort_free (SlCohort *self);
+
+/* By duration: the members from p40 to p60, and the slowest hundredth. Either has at least one, if @self has. */
+SlCohort *sl_cohort_dup_typical (const SlCohort *self);
+SlCohort *sl_cohort_dup_slowest (const SlCohort *self);
+
+/* The member that a region is, or NULL. */
+const SlMember *sl_cohort_find (const SlCohort *self, const SlSegment *segment, const SlSpan *span);
+/* Goes through the members of a track that meet @time, the latest first. @after is NULL at first. */
+const SlMember *sl_cohort_next_meeting (const SlCohort *self, guint64 track, SlRange time, const SlMember *after);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCohort, sl_cohort_free)

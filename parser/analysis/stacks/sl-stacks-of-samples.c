@@ -1,0 +1,388 @@
+/* Samples and waits. Each is a spot: an amount with a stack, on one track and inside one region. Where a segment cannot
+ * tell which region that is, the spots wait for one that can. */
+
+#include "analysis/stacks/sl-stack-sources.h"
+
+#include "analysis/stacks/sl-region-lookup.h"
+
+#define UNWANTED (SL_NONE - 1)
+
+typedef struct
+{
+  guint64 track_id;
+  gint64 time;
+  guint32 stack;
+  SlAmount amount;
+} Spot;
+
+/* One track's spots since its regions last changed. */
+typedef struct
+{
+  guint64 track_id;
+  gint64 time; /* of any of them */
+  SL_VEC (SlWeight) weights;
+} Waiting;
+
+typedef struct
+{
+  SlStackFold parent;
+  GHashTable *waiting; /* a set of Waiting, or NULL */
+} SpotFold;
+
+typedef struct
+{
+  SlRange time; /* in which its addresses have these names */
+  guint32 stack;
+  gboolean is_unnamed;
+  gboolean is_cut;
+} ReadStack;
+
+typedef struct
+{
+  const SlStackQuery *query;
+  const SlSegment *segment;
+  const SlFormat *format;
+  SlStacks *stacks;
+  SlWhereabouts *whereabouts; /* NULL until it is needed */
+  SL_VEC (Spot) unplaced;
+  SlIdMap tracks;    /* to a group, or UNWANTED */
+  SlIdMap scopes;    /* of stacks' handles */
+  SlIdMap by_handle; /* to an index of those that were read */
+  SL_VEC (ReadStack) read;
+  SlFields labels;
+  GString *label;
+} Part;
+
+static void
+part_free (gpointer data)
+{
+  Part *self = data;
+
+  g_clear_pointer (&self->whereabouts, sl_whereabouts_free);
+  sl_stacks_unref (self->stacks);
+  sl_vec_clear (&self->unplaced);
+  sl_id_map_clear (&self->tracks);
+  sl_id_map_clear (&self->scopes);
+  sl_id_map_clear (&self->by_handle);
+  sl_vec_clear (&self->read);
+  sl_fields_clear (&self->labels);
+  g_string_free (self->label, TRUE);
+  g_free (self);
+}
+
+static guint32
+find_region (Part *self, guint64 track_id, gint64 time)
+{
+  if (self->whereabouts == NULL)
+    self->whereabouts =
+        sl_whereabouts_new (self->query->split, self->segment, self->format->worker_type, self->stacks->groups);
+  return sl_whereabouts_find (self->whereabouts, track_id, time);
+}
+
+/* @group is 0 unless the spot's track or label has settled it. */
+static void
+add_spot (Part *self, const Spot *spot, guint32 group)
+{
+  if (group == 0 && self->query->split != NULL && spot->track_id != 0)
+    group = find_region (self, spot->track_id, spot->time);
+  if (group != SL_NONE)
+    sl_stacks_add (self->stacks, sl_stacks_find_weight (self->stacks, spot->stack, group), spot->amount);
+  else
+    *sl_vec_push (&self->unplaced) = *spot;
+}
+
+/* Takes @name. */
+static guint32
+judge_track (Part *self, guint64 track_id, char *name)
+{
+  guint32 group = sl_stack_query_judge_track (self->query, name, self->stacks);
+
+  g_free (name);
+  *sl_id_map_put (&self->tracks, track_id) = group != SL_NONE ? group : UNWANTED;
+  return group != SL_NONE ? group : UNWANTED;
+}
+
+/* The same addresses mean other functions in another process. */
+static guint32 *
+look_up_stack (Part *self, guint32 handle, guint32 origin, guint64 track_id)
+{
+  guint64 process = self->format->track_types[self->format->worker_type].has_process ? track_id >> 32 : 0;
+  guint32 *scope = sl_id_map_put (&self->scopes, process << 32 | origin);
+
+  *scope = *scope != SL_NONE ? *scope : self->scopes.len;
+  return sl_id_map_put (&self->by_handle, (guint64) *scope << 32 | handle);
+}
+
+/* The one that @index names, if it was read and holds at @time. */
+static inline const ReadStack *
+recall_stack (const Part *self, guint32 index, gint64 time)
+{
+  const ReadStack *read = index != SL_NONE ? &self->read.at[index] : NULL;
+
+  return index != SL_NONE && read->time.from <= time && time <= read->time.to ? read : NULL;
+}
+
+/* Names @frames, and sets @index to what it returns. */
+static const ReadStack *
+add_stack (Part *self, GArray *frames, gint64 time, guint32 *index)
+{
+  SlSymbols *symbols = sl_store_get_symbols (self->stacks->store);
+  const SlFrame *leaf = frames->len > 0 ? &g_array_index (frames, SlFrame, 0) : NULL;
+  ReadStack read = { .is_unnamed = leaf != NULL && leaf->function == NULL
+                                   && sl_symbols_find (symbols, leaf->process, leaf->address, time) == NULL,
+                     .is_cut = leaf != NULL && frames->len == self->query->value->most_frames };
+
+  read.time = sl_symbols_name_stack (symbols, frames, time);
+  read.stack = sl_stacks_add_frames (self->stacks, frames);
+  *index = self->read.len;
+  *sl_vec_push (&self->read) = read;
+  return sl_vec_last (&self->read);
+}
+
+/* Samples */
+
+static ReadStack
+read_sampled_stack (Part *self, const SlEvent *event)
+{
+  guint32 *index = look_up_stack (self, event->stack, 0, event->track_id);
+  const ReadStack *known = recall_stack (self, *index, event->time);
+  g_autoptr (GArray) frames = known == NULL ? sl_event_read_stack (event) : NULL;
+
+  return *(known != NULL ? known : add_stack (self, frames, event->time, index));
+}
+
+static guint32
+read_label (Part *self, const SlEvent *event)
+{
+  sl_event_read_labels (event, &self->labels);
+  for (const char *const *key = self->query->split->label_keys; *key != NULL; key++)
+    if (sl_fields_find (&self->labels, *key) >= 0)
+      {
+        sl_fields_print_value (&self->labels, (guint) sl_fields_find (&self->labels, *key),
+                               g_string_truncate (self->label, 0));
+        return sl_stacks_add_group (self->stacks, self->label->str);
+      }
+  return 0;
+}
+
+static void
+on_sample (const SlEvent *event, gpointer data)
+{
+  Part *self = data;
+  const SlStackQuery *query = self->query;
+  SlStackTally *tally = &self->stacks->tally;
+  guint32 group = sl_stack_query_names_tracks (query) ? sl_id_map_get (&self->tracks, event->track_id) : 0;
+
+  if (event->time < query->window.from || event->time >= query->window.to)
+    return;
+  if ((group = group != SL_NONE ? group : judge_track (self, event->track_id, sl_event_describe_track (event)))
+      == UNWANTED)
+    return;
+
+  ReadStack read = query->wants_only_groups ? (ReadStack){ .stack = SL_EMPTY_STACK } : read_sampled_stack (self, event);
+
+  if (event->stack == 0 || (read.stack == SL_EMPTY_STACK && !query->wants_only_groups))
+    {
+      tally->n_stackless++;
+      return;
+    }
+  tally->n_samples++;
+  tally->n_unnamed += read.is_unnamed;
+  tally->n_cut += read.is_cut;
+  add_spot (self,
+            &(Spot){ event->track_id,
+                     event->time,
+                     read.stack,
+                     { sl_event_read_weight (event), query->value->usual_period != 0, 0 } },
+            query->split != NULL ? read_label (self, event) : group);
+}
+
+static SlEventHandler
+on_callsite (const SlEventCallsite *callsite, gpointer data)
+{
+  return (SlEventHandler){ callsite->role == ((Part *) data)->query->value->role ? on_sample : NULL, data };
+}
+
+/* Waits */
+
+static gboolean
+add_wait (Part *self, const SlSpan *span, GError **error)
+{
+  const SlTrack *track = &self->segment->tracks.at[span->track];
+  guint32 group = sl_stack_query_names_tracks (self->query) ? sl_id_map_get (&self->tracks, track->id) : 0;
+  gint64 ns = sl_stack_query_clip (self->query, span);
+
+  if ((group =
+           group != SL_NONE ? group : judge_track (self, track->id, sl_segment_describe_track (self->segment, track)))
+      == UNWANTED)
+    return TRUE;
+  gboolean is_unknown = !sl_span_has_own_time (span, SL_KIND_STATE);
+
+  self->stacks->tally.n_unbegun += is_unknown;
+  if (ns == 0 || is_unknown)
+    return TRUE;
+
+  guint32 *index = look_up_stack (self, span->stack, span->origin, track->id);
+  const ReadStack *read = recall_stack (self, *index, span->start);
+
+  if (G_UNLIKELY (read == NULL))
+    {
+      g_autoptr (GArray) frames = sl_store_read_addresses (self->stacks->store, span, error);
+
+      if (frames == NULL)
+        return FALSE;
+      if (frames->len == 0)
+        g_array_append_vals (frames, &(SlFrame){ .function = g_strdup (sl_stacks_get_bare_name ()) }, 1);
+      read = add_stack (self, frames, span->start, index);
+    }
+
+  guint32 stack = span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, read->stack) : read->stack;
+
+  self->stacks->tally.n_cut += read->is_cut;
+  add_spot (self, &(Spot){ track->id, span->start, stack, { ns, 1 } }, group);
+  return TRUE;
+}
+
+static gboolean
+add_waits (Part *self, GError **error)
+{
+  const GPtrArray *callsites = self->segment->callsites;
+  g_autofree gboolean *is_wanted = g_new (gboolean, callsites->len);
+  SlRange window = self->query->window;
+
+  for (guint i = 0; i < callsites->len; i++)
+    is_wanted[i] = sl_value_covers (self->query->value, callsites->pdata[i]);
+  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
+    if (is_wanted[span->callsite] && (span->flags & SL_SPAN_COUNTED) && span->start < window.to
+        && span->end >= window.from && !add_wait (self, span, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* The fold */
+
+static gpointer
+spots_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  const SlStackFold *self = (SlStackFold *) fold;
+  Part *part = g_new (Part, 1);
+
+  *part = (Part){ &self->query, segment, sl_store_get_format (self->store),
+                  sl_stacks_new (self->store, self->query.value, NULL), .label = g_string_new (NULL) };
+  if (!(self->query.value->source == SL_OF_WAITS
+            ? add_waits (part, error)
+            : sl_store_dispatch_samples (self->store, segment->index, on_callsite, part, error)))
+    g_clear_pointer (&part, part_free);
+  return part;
+}
+
+static void
+waiting_free (gpointer data)
+{
+  sl_vec_clear (&((Waiting *) data)->weights);
+  g_free (data);
+}
+
+static void
+place (SlStacks *all, const Waiting *waiting, const char *group)
+{
+  SL_VEC_FOREACH (weight, &waiting->weights)
+    sl_stacks_add (all, sl_stacks_find_weight (all, weight->stack, sl_stacks_add_group (all, group)), weight->amount);
+}
+
+static int
+compare_stacks (const void *a, const void *b)
+{
+  return SL_COMPARE (((const SlWeight *) a)->stack, ((const SlWeight *) b)->stack);
+}
+
+/* A track that is never in a region must not keep every spot. */
+static void
+add_up_equals (Waiting *self, SlStackTally *tally)
+{
+  guint n_kept = 0;
+
+  sl_vec_sort (&self->weights, compare_stacks);
+  SL_VEC_FOREACH (weight, &self->weights)
+    if (n_kept > 0 && self->weights.at[n_kept - 1].stack == weight->stack)
+      tally->overflows |= !sl_amount_add_checked (&self->weights.at[n_kept - 1].amount, weight->amount);
+    else
+      self->weights.at[n_kept++] = *weight;
+  self->weights.len = n_kept;
+  sl_vec_reserve (&self->weights, (gsize) 2 * n_kept);
+}
+
+static void
+hold (SpotFold *self, const Part *part)
+{
+  g_autofree guint32 *stacks = g_new0 (guint32, sl_stack_table_count (part->stacks->table));
+
+  if (self->waiting == NULL)
+    self->waiting = g_hash_table_new_full (g_int64_hash, g_int64_equal, waiting_free, NULL);
+  SL_VEC_FOREACH (spot, &part->unplaced)
+    {
+      Waiting *waiting = g_hash_table_lookup (self->waiting, &spot->track_id);
+
+      if (waiting == NULL)
+        g_hash_table_add (self->waiting,
+                          waiting = g_memdup2 (&(Waiting){ spot->track_id, spot->time, { 0 } }, sizeof (Waiting)));
+      if (stacks[spot->stack] == SL_EMPTY_STACK)
+        stacks[spot->stack] = sl_stacks_copy_stack (self->parent.all, part->stacks->table, spot->stack);
+      if (waiting->weights.len == waiting->weights.capacity)
+        add_up_equals (waiting, &self->parent.all->tally);
+      *sl_vec_push (&waiting->weights) = (SlWeight){ stacks[spot->stack], 0, spot->amount };
+    }
+}
+
+static gboolean
+spots_merge (SlFold *fold, gpointer data, GError **error)
+{
+  SpotFold *self = (SpotFold *) fold;
+  SlStacks *all = self->parent.all;
+  Part *part = data;
+
+  for (guint i = 0; self->waiting != NULL && i < part->segment->tracks.len; i++)
+    {
+      const SlTrack *track = &part->segment->tracks.at[i];
+      const Waiting *waiting =
+          track->type == part->format->worker_type ? g_hash_table_lookup (self->waiting, &track->id) : NULL;
+      guint32 group = waiting != NULL ? find_region (part, track->id, waiting->time) : SL_NONE;
+
+      if (group == SL_NONE)
+        continue;
+      place (all, waiting, sl_names_get (part->stacks->groups, group));
+      g_hash_table_remove (self->waiting, waiting);
+    }
+  if (part->unplaced.len > 0)
+    hold (self, part);
+  for (guint32 i = 0; i < part->stacks->weights.len; i++)
+    sl_stacks_add (all, sl_stacks_copy_weight (all, part->stacks, i), part->stacks->weights.at[i].amount);
+  sl_stacks_add_tally (all, &part->stacks->tally);
+  return part->whereabouts == NULL || sl_whereabouts_check (part->whereabouts, error);
+}
+
+static int
+compare_tracks (gconstpointer a, gconstpointer b)
+{
+  return SL_COMPARE (((const Waiting *) a)->track_id, ((const Waiting *) b)->track_id);
+}
+
+static void
+spots_flush (SlStackFold *fold)
+{
+  g_autoptr (GHashTable) waiting = g_steal_pointer (&((SpotFold *) fold)->waiting);
+  g_autoptr (GList) tracks = waiting != NULL ? g_list_sort (g_hash_table_get_keys (waiting), compare_tracks) : NULL;
+
+  for (const GList *track = tracks; track != NULL; track = track->next)
+    place (fold->all, track->data, "");
+}
+
+SlStackFold *
+sl_spot_fold_new (void)
+{
+  SpotFold *self = g_new0 (SpotFold, 1);
+
+  self->parent.parent = (SlFold){ .map = spots_map, .merge = spots_merge, .free_part = part_free };
+  self->parent.flush = spots_flush;
+  return &self->parent;
+}

@@ -1,0 +1,16 @@
+/* SlStacks as a table, by function or by group. */
+
+#pragma once
+
+#include "analysis/stacks/sl-stacks.h"
+
+typedef struct
+{
+  const char *key; /* the stacks' */
+  SlAmount self;   /* of the stacks whose leaf it is */
+  SlAmount total;  /* of those that hold it, however often */
+} SlTopRow;
+
+/* Both return SlTopRow, the greatest magnitude of its own first. */
+GArray *sl_top_functions (const SlStacks *stacks);
+GArray *sl_top_groups (const SlStacks *stacks);

@@ -1,0 +1,176 @@
+#include "analysis/stats/sl-dominant-root.h"
+
+/* Whatever rounds to nine tenths. */
+#define LEAST_PERCENT 85
+/* Past this many, a name is tallied only from segments in which it has the majority. */
+#define MAX_NAMES 10000
+
+typedef struct
+{
+  guint64 n_spans;
+  guint32 child; /* the name of one */
+  gboolean has_several_children;
+} Root;
+
+/* Of a segment, or of the trace. */
+typedef struct
+{
+  SlNames *names;
+  SL_VEC (Root) roots; /* by name */
+  guint64 n_spans;
+} Tally;
+
+typedef struct
+{
+  SlFold parent;
+  SlRule *rule;
+  SlRule *workload;
+  Tally *tally;
+} WrapperFold;
+
+static Tally *
+tally_new (void)
+{
+  Tally *self = g_new0 (Tally, 1);
+
+  self->names = sl_names_new ();
+  return self;
+}
+
+static void
+tally_free (gpointer data)
+{
+  Tally *self = data;
+
+  sl_names_free (self->names);
+  sl_vec_clear (&self->roots);
+  g_free (self);
+}
+
+static Root *
+get_root (Tally *self, guint32 name)
+{
+  sl_vec_extend (&self->roots, name + 1);
+  return &self->roots.at[name];
+}
+
+static void
+add_child (Root *root, guint32 name)
+{
+  root->has_several_children |= root->child != 0 && name != 0 && root->child != name;
+  root->child = root->child != 0 ? root->child : name;
+}
+
+static gpointer
+wrapper_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  Tally *part = tally_new ();
+  g_autoptr (SlResolver) resolver =
+      sl_resolver_new (((WrapperFold *) fold)->rule, segment, SL_KIND_REGION, part->names);
+  g_autoptr (SlResolver) workloads = segment->labels->len > 1 ? sl_resolver_new (((WrapperFold *) fold)->workload,
+                                                                                 segment, SL_KIND_REGION, part->names)
+                                                              : NULL;
+  const SlSpans *spans = &segment->spans[SL_KIND_REGION];
+
+  for (guint32 i = 0; i < spans->len; i++)
+    {
+      const SlSpan *span = &spans->at[i];
+      if (!(span->flags & SL_SPAN_COUNTED))
+        continue;
+
+      part->n_spans++;
+      if (workloads != NULL && sl_resolver_get (workloads, i) != sl_resolver_get (resolver, i))
+        continue;
+
+      Root *root = get_root (part, sl_resolver_get (resolver, i));
+
+      root->n_spans++;
+      if (!root->has_several_children && span->parent != SL_NONE && spans->at[span->parent].parent == SL_NONE)
+        add_child (root, sl_resolver_get_name (resolver, span->callsite));
+    }
+  return part;
+}
+
+static gboolean
+wrapper_merge (SlFold *fold, gpointer data, GError **error)
+{
+  Tally *all = ((WrapperFold *) fold)->tally, *part = data;
+
+  all->n_spans += part->n_spans;
+  for (guint32 name = 0; name < part->roots.len; name++)
+    {
+      const Root *more = &part->roots.at[name];
+      if (more->n_spans == 0 || (sl_names_count (all->names) > MAX_NAMES && more->n_spans * 2 < part->n_spans))
+        continue;
+
+      Root *root = get_root (all, sl_names_add (all->names, sl_names_get (part->names, name)));
+      root->n_spans += more->n_spans;
+      root->has_several_children |= more->has_several_children;
+      if (!root->has_several_children)
+        add_child (root, sl_names_add (all->names, sl_names_get (part->names, more->child)));
+    }
+  return TRUE;
+}
+
+static void
+wrapper_restart (SlFold *fold)
+{
+  WrapperFold *self = (WrapperFold *) fold;
+
+  tally_free (self->tally);
+  self->tally = tally_new ();
+}
+
+static void
+wrapper_save (SlFold *fold, GString *out)
+{
+  g_autofree char *name = sl_wrapper_fold_dup_name (fold);
+
+  sl_put_text (out, name != NULL ? name : "");
+}
+
+static void
+wrapper_restore (SlFold *fold, SlCursor *in)
+{
+  Tally *all = ((WrapperFold *) fold)->tally;
+
+  get_root (all, sl_names_add (all->names, sl_cursor_text (in)))->has_several_children = TRUE;
+}
+
+static void
+wrapper_free (SlFold *fold)
+{
+  WrapperFold *self = (WrapperFold *) fold;
+
+  tally_free (self->tally);
+  sl_rule_unref (self->rule);
+  sl_rule_unref (self->workload);
+  g_free (self);
+}
+
+SlFold *
+sl_wrapper_fold_new (SlRule *workload)
+{
+  WrapperFold *self = g_new (WrapperFold, 1);
+
+  SlNeeds needs = sl_rule_add_needs (workload, sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_REGION)));
+
+  *self = (WrapperFold){ { needs, wrapper_map, wrapper_merge, tally_free, wrapper_restart, wrapper_free,
+                           .name = sl_rule_dup_key (workload, "wrapper"), .save = wrapper_save,
+                           .restore = wrapper_restore },
+                         sl_rule_new (SL_RULE_ROOT, "", NULL),
+                         sl_rule_ref (workload),
+                         tally_new () };
+  return &self->parent;
+}
+
+char *
+sl_wrapper_fold_dup_name (SlFold *fold)
+{
+  const Tally *all = ((WrapperFold *) fold)->tally;
+
+  for (guint32 name = 1; name < all->roots.len; name++)
+    if (all->roots.at[name].n_spans * 100 >= all->n_spans * LEAST_PERCENT && all->roots.at[name].has_several_children)
+      return g_strdup (sl_names_get (all->names, name));
+  return NULL;
+}

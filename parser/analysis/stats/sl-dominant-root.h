@@ -1,0 +1,12 @@
+/* Notices a region that is wrapped round nearly everything, as task runners do. The workloads are then the regions
+ * under it, and not that one outermost name. */
+
+#pragma once
+
+#include "analysis/query/sl-rule.h"
+#include "store/sl-pass.h"
+
+/* Regions to which @workload gives a key from their labels are not hidden by any wrapper. */
+SlFold *sl_wrapper_fold_new (SlRule *workload);
+/* The outermost name that holds nine tenths of the regions and has several kinds of child, or NULL. */
+char *sl_wrapper_fold_dup_name (SlFold *fold);

@@ -1,0 +1,73 @@
+/* Counts, totals and distributions of spans, by the keys of a query. */
+
+#pragma once
+
+#include "analysis/query/sl-query.h"
+#include "analysis/stacks/sl-stacks.h"
+#include "analysis/stats/sl-durations.h"
+#include "analysis/stats/sl-time-slices.h"
+#include "model/sl-span-ref.h"
+#include "store/sl-pass.h"
+
+/* Keys that appear after this many others share one row. */
+#define SL_STATS_MAX_KEYS 100000
+
+typedef struct
+{
+  char *keys[SL_MAX_LEVELS]; /* the second is empty unless the query has two levels */
+  gboolean is_rest;
+  SlCategory category;   /* only in a profile of the boot path */
+  SlDurations durations; /* of complete spans */
+  SlSum self;
+  SlSum busy; /* an estimate, if its spans tell it */
+  gboolean tells_busy;
+  guint64 incomplete;
+  SlSpanRef longest; /* if any is complete */
+  gint64 cpu_ns;     /* an estimate, if the statistics have it */
+                     /* Only from sl_stats_fold_new_for_verdicts(). */
+  SlTimeSlices slices;
+  SlDurations unfinished; /* how long each span had been open that began and never ended */
+} SlStatsRow;
+
+/* Immutable and shared. */
+typedef struct
+{
+  SlQuery *query;
+  GPtrArray *rows; /* SlStatsRow, the greatest total first */
+  guint64 n_without_workload;
+  gboolean has_cpu; /* from sl_stats_add_cpu() */
+} SlStats;
+
+/* For answers that no fold gives. Their maker adds the rows, and fills them in. */
+SlStats *sl_stats_new (SlQuery *query);
+SlStatsRow *sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key);
+
+/* Adds all but the slices. */
+void sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more);
+
+/* Gives workloads' rows the time of their samples. @samples are split by the same rule. */
+void sl_stats_add_cpu (SlStats *self, const SlStacks *samples);
+SlStats *sl_stats_ref (SlStats *self);
+void sl_stats_unref (SlStats *self);
+/* Of SlStatsRow, by their keys. */
+guint sl_stats_row_hash (gconstpointer data);
+gboolean sl_stats_row_equal (gconstpointer a, gconstpointer b);
+/* The row with this first key, or NULL. */
+const SlStatsRow *sl_stats_find (const SlStats *self, const char *key);
+/* Whether any row does. */
+gboolean sl_stats_tell_busy (const SlStats *self);
+
+/* Its keys as one, joined by a semicolon. */
+char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);
+
+SlFold *sl_stats_fold_new (SlQuery *query);
+SlFold *sl_stats_fold_new_for_verdicts (SlQuery *query);
+/* A copy of the answer so far. Not while a merge may run. */
+SlStats *sl_stats_fold_copy (SlFold *fold);
+/* Hands over the answer, and leaves the fold empty. */
+SlStats *sl_stats_fold_take (SlFold *fold);
+
+/* The answer for one segment alone. */
+SlStats *sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStats, sl_stats_unref)

@@ -1,0 +1,209 @@
+#include "analysis/timeline/sl-find.h"
+
+/* Each step of a search narrows the time by this much. */
+#define SEARCH_BINS 64
+
+typedef struct
+{
+  SlSummary *summary;
+  guint32 row;
+  int lane;
+  SlRange starts; /* that the span may have */
+  gboolean is_forward;
+  SlSpanRef *found;
+  GCancellable *cancellable;
+} Search;
+
+static SlPicture *
+take_row (SlSummary *summary, guint32 row, SlRange time, guint level, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_ROOT, "", NULL);
+  return sl_picture_take (summary, &(SlViewport){ time, level, &row, 1, rule, SL_EFFORT_DECODE }, cancellable, error);
+}
+
+SlPicture *
+sl_find_instant (SlSummary *summary, guint32 row, gint64 time, GCancellable *cancellable, GError **error)
+{
+  return take_row (summary, row, (SlRange){ time, time }, 0, cancellable, error);
+}
+
+/* Zooms in on the nearest bin that holds anything, so a long silence costs no decoding. */
+static gboolean
+search_lane (const Search *self, SlRange time, GError **error)
+{
+  g_autoptr (SlPicture) picture = take_row (
+      self->summary, self->row, time, sl_level_for ((time.to - time.from) / SEARCH_BINS), self->cancellable, error);
+  if (picture == NULL)
+    return FALSE;
+
+  const SlLane *lane = sl_picture_get_lane (picture, self->row, self->lane);
+  for (guint i = 0; lane != NULL && i < lane->items.len && self->found->row == SL_NONE; i++)
+    {
+      const SlItem *item = &lane->items.at[self->is_forward ? i : lane->items.len - 1 - i];
+      if (item->level != 0)
+        {
+          if (!search_lane (self, sl_bin_around (item->start, item->level), error))
+            return FALSE;
+        }
+      else if (item->start >= MAX (self->starts.from, time.from) && item->start <= self->starts.to)
+        *self->found = (SlSpanRef){ self->row, self->lane, item->start, item->end };
+    }
+  return TRUE;
+}
+
+static gboolean
+find_in_lane (SlSummary *summary, const SlSpanRef *from, int lane, SlRange starts, gboolean is_forward,
+              SlSpanRef *found, GCancellable *cancellable, GError **error)
+{
+  return sl_range_is_empty (starts)
+         || search_lane (&(Search){ summary, from->row, lane, starts, is_forward, found, cancellable }, starts, error);
+}
+
+static gboolean
+find_open (SlSummary *summary, guint32 row, int lane_id, gint64 time, SlSpanRef *found, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (SlPicture) picture = sl_find_instant (summary, row, time, cancellable, error);
+  const SlLane *lane = picture != NULL ? sl_picture_get_lane (picture, row, lane_id) : NULL;
+
+  /* Of two that meet at this instant, the one that begins. */
+  if (lane != NULL)
+    *found = (SlSpanRef){ row, lane_id, sl_vec_last (&lane->items)->start, sl_vec_last (&lane->items)->end };
+  return picture != NULL;
+}
+
+gboolean
+sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment, const SlSpan **span, GCancellable *cancellable,
+              GError **error)
+{
+  SlKind kind = sl_lane_get_kind (ref->lane);
+  guint n_linked = sl_store_get_status (store).n_linked;
+
+  *segment = NULL;
+  *span = NULL;
+  for (guint index = 0; index < n_linked; index++)
+    {
+      if (!sl_range_meets (sl_store_get_segment_time (store, index), (SlRange){ ref->end, ref->end }))
+        continue;
+
+      g_autoptr (SlSegment) candidate = sl_store_get_segment (store, index, cancellable, error);
+      if (candidate == NULL)
+        return FALSE;
+      SL_VEC_FOREACH (other, &candidate->spans[kind])
+        {
+          SlSpanRef place = other->end == ref->end && (other->flags & SL_SPAN_ENDS_HERE)
+                                ? sl_span_ref_of (candidate, kind, other)
+                                : SL_NO_SPAN;
+          if (sl_span_ref_equal (&place, ref))
+            {
+              *span = other;
+              *segment = g_steal_pointer (&candidate);
+              return TRUE;
+            }
+        }
+    }
+  return TRUE;
+}
+
+static int
+compare_refs (const SlSpanRef *a, const SlSpanRef *b)
+{
+  int order = SL_COMPARE (a->end, b->end);
+
+  order = order != 0 ? order : SL_COMPARE (a->row, b->row);
+  order = order != 0 ? order : SL_COMPARE (a->lane, b->lane);
+  return order != 0 ? order : SL_COMPARE (a->start, b->start);
+}
+
+static gboolean
+are_namesakes (const SlCallsite *a, const SlCallsite *b)
+{
+  return a->state == b->state && g_str_equal (a->name, b->name) && g_str_equal (a->reason, b->reason);
+}
+
+static gboolean
+find_namesake (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef *found, GCancellable *cancellable,
+               GError **error)
+{
+  SlKind kind = sl_lane_get_kind (from->lane);
+  guint n_linked = sl_store_get_status (store).n_linked;
+  g_autoptr (SlSegment) home = NULL;
+  const SlSpan *span;
+
+  if (!sl_find_span (store, from, &home, &span, cancellable, error))
+    return FALSE;
+
+  for (guint i = 0; span != NULL && i < n_linked; i++)
+    {
+      guint index = direction > 0 ? i : n_linked - 1 - i;
+      gint64 bound = found->row != SL_NONE ? found->end : direction * SL_TIME_MAX;
+      if (!sl_range_meets (sl_store_get_segment_time (store, index),
+                           (SlRange){ MIN (from->end, bound), MAX (from->end, bound) }))
+        continue;
+
+      g_autoptr (SlSegment) segment = sl_store_get_segment (store, index, cancellable, error);
+      if (segment == NULL)
+        return FALSE;
+      SL_VEC_FOREACH (other, &segment->spans[kind])
+        {
+          SlSpanRef place = sl_span_ref_of (segment, kind, other);
+          if ((other->flags & SL_SPAN_ENDS_HERE) && compare_refs (&place, from) == direction
+              && (found->row == SL_NONE || compare_refs (found, &place) == direction)
+              && are_namesakes (sl_segment_callsite (segment, other), sl_segment_callsite (home, span)))
+            *found = place;
+        }
+    }
+  return TRUE;
+}
+
+/* The lane above usually holds the parent, but not where spans overlap or a child has a row of its own. */
+static gboolean
+find_parent (SlSummary *summary, const SlSpanRef *from, SlSpanRef *found, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlSegment) segment = NULL;
+  const SlSpan *span;
+
+  if (!sl_find_span (sl_summary_get_store (summary), from, &segment, &span, cancellable, error))
+    return FALSE;
+  if (span != NULL && span->parent == SL_NONE)
+    return TRUE;
+
+  SlSpanRef place = span != NULL ? sl_span_ref_of_parent (segment, sl_lane_get_kind (from->lane), span)
+                                 : (SlSpanRef){ from->row, from->lane - 1, from->start };
+  return find_open (summary, place.row, place.lane, place.start, found, cancellable, error);
+}
+
+gboolean
+sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpanRef *found, GCancellable *cancellable,
+                  GError **error)
+{
+  SlStore *store = sl_summary_get_store (summary);
+  SlRange all = sl_store_get_status (store).time;
+  gboolean is_nested = sl_lane_is_nested (from->lane);
+
+  *found = SL_NO_SPAN;
+  switch (move)
+    {
+    case SL_MOVE_PREVIOUS:
+      return find_in_lane (summary, from, from->lane, (SlRange){ all.from, from->start - 1 }, FALSE, found, cancellable,
+                           error);
+    case SL_MOVE_NEXT:
+      return find_in_lane (summary, from, from->lane, (SlRange){ from->start + 1, all.to }, TRUE, found, cancellable,
+                           error);
+    case SL_MOVE_PARENT:
+      return !is_nested || find_parent (summary, from, found, cancellable, error);
+    case SL_MOVE_CHILD:
+      return !is_nested
+             || find_in_lane (summary, from, from->lane + 1, (SlRange){ from->start, from->end }, TRUE, found,
+                              cancellable, error);
+    case SL_MOVE_PREVIOUS_NAMESAKE:
+    case SL_MOVE_NEXT_NAMESAKE:
+      return find_namesake (store, from, move == SL_MOVE_NEXT_NAMESAKE ? 1 : -1, found, cancellable, error);
+    case SL_MOVE_HERE:
+    default:
+      return find_open (summary, from->row, from->lane, from->start, found, cancellable, error)
+             && (found->row != SL_NONE
+                 || find_in_lane (summary, from, from->lane, (SlRange){ from->start + 1, from->end }, TRUE, found,
+                                  cancellable, error));
+    }
+}

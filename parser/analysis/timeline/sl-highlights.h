@@ -1,0 +1,50 @@
+/* Where to look for a stall: the longest outermost regions, pauses, and times without any event. */
+
+#pragma once
+
+#include "model/sl-span-ref.h"
+#include "store/sl-pass.h"
+
+#define SL_MAX_HIGHLIGHTS SL_MAX_SILENCES
+
+typedef enum
+{
+  SL_HIGHLIGHT_REGION,
+  SL_HIGHLIGHT_PAUSE,
+  SL_HIGHLIGHT_SILENCE,
+  SL_N_HIGHLIGHT_TYPES
+} SlHighlightType;
+
+typedef enum
+{
+  SL_DOUBT_NONE,
+  SL_DOUBT_INCOMPLETE, /* a span that lasted at least so long */
+  SL_DOUBT_FLUSH,      /* a silence at a flush, where a ring buffer may have dropped segments */
+} SlDoubt;
+
+typedef struct
+{
+  SlSpanRef place;      /* a silence has no row */
+  SlCallsite *callsite; /* and no callsite */
+  SlDoubt doubt;
+} SlHighlight;
+
+/* Immutable and shared. */
+typedef struct
+{
+  struct
+  {
+    SlHighlight at[SL_MAX_HIGHLIGHTS];
+    guint len;
+  } lists[SL_N_HIGHLIGHT_TYPES]; /* the longest first */
+} SlHighlights;
+
+SlHighlights *sl_highlights_ref (SlHighlights *self);
+void sl_highlights_unref (SlHighlights *self);
+
+/* @store must outlive the fold. */
+SlFold *sl_highlights_fold_new (SlStore *store);
+/* A copy of the answer so far. Not while a merge may run. */
+SlHighlights *sl_highlights_fold_copy (SlFold *fold);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlHighlights, sl_highlights_unref)

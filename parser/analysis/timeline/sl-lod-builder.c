@@ -1,0 +1,193 @@
+#include "analysis/timeline/sl-lod-builder.h"
+
+void
+sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names)
+{
+  *self = (SlTracer){ segment, names, sl_resolver_new (workload, segment, SL_KIND_REGION, names),
+                      g_new0 (guint32, segment->callsites->len) };
+}
+
+void
+sl_tracer_clear (SlTracer *self)
+{
+  g_clear_pointer (&self->workloads, sl_resolver_free);
+  g_free (self->details);
+}
+
+/* A short span belongs to the bin in which it starts, wherever it ends. */
+static inline gboolean
+shows (gint64 start, gint64 end, guint level, SlRange view)
+{
+  return start <= view.to && ((end - start) >> level != 0 ? end : start) >= view.from;
+}
+
+static void
+add_before_view (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view)
+{
+  SlItem *base = lane->items.len > 0 && lane->items.at[0].start < view.from ? lane->items.at : NULL;
+
+  if (base == NULL)
+    {
+      sl_strip_add (self, lane, &(SlItem){ .start = item->end, .end = item->end, .count = 1 });
+      base = lane->items.at;
+    }
+  if (lane->id >= SL_LANE_CENSUS)
+    base->value += item->value;
+  else if (item->end > base->end || (item->end == base->end && item->value > base->value))
+    base->weight = base->value = item->value;
+  base->start = base->end = MAX (base->end, item->end);
+}
+
+void
+sl_strip_add_visible (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view)
+{
+  gboolean is_series = sl_lane_is_series (lane->id);
+
+  if (is_series && item->end < view.from)
+    add_before_view (self, lane, item, view);
+  else if (item->level > self->level ? sl_range_meets (sl_bin_around (item->start, item->level), view)
+                                     : shows (item->start, is_series ? item->start : item->end, self->level, view))
+    sl_strip_add (self, lane, item);
+}
+
+static void
+describe_region (SlTracer *self, const SlSpan *span, SlItem *item)
+{
+  guint32 workload = sl_resolver_get (self->workloads, (guint32) (span - self->segment->spans[SL_KIND_REGION].at));
+
+  if (workload == SL_NONE)
+    return;
+  item->detail = workload;
+  if (span->parent != SL_NONE && sl_resolver_get (self->workloads, span->parent) == workload)
+    item->flags |= SL_ITEM_NESTED;
+}
+
+static void
+describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
+{
+  const SlCallsite *callsite = sl_segment_callsite (self->segment, span);
+
+  if (G_UNLIKELY (self->details[span->callsite] == 0))
+    self->details[span->callsite] =
+        sl_names_add (self->names,
+                      callsite->category != SL_CATEGORY_NONE ? sl_callsite_get_label (callsite) : callsite->reason)
+        + 1;
+  item->detail = self->details[span->callsite] - 1;
+  item->state = (guint8) callsite->state;
+  item->category = (guint8) callsite->category;
+}
+
+void
+sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip)
+{
+  if (!shows (span->start, span->end, strip->level, view))
+    return;
+
+  SlItem item = {
+    .start = span->start,
+    .end = span->end,
+    .value = sl_span_duration (span),
+    .count = 1,
+    .name = sl_resolver_get_name (self->workloads, span->callsite),
+    .flags = span->flags & SL_SPAN_INCOMPLETE,
+  };
+
+  if (kind == SL_KIND_REGION && sl_segment_callsite (self->segment, span)->category == SL_CATEGORY_NONE)
+    describe_region (self, span, &item);
+  else
+    describe_callsite (self, span, &item);
+
+  g_autofree char *caption =
+      span->labels != 0 && item.value >> strip->level != 0 ? sl_segment_dup_caption (self->segment, span) : NULL;
+  item.caption = caption != NULL ? sl_names_add (self->names, caption) : 0;
+  sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return SL_COMPARE ((*(const SlSpan *const *) a)->start, (*(const SlSpan *const *) b)->start);
+}
+
+static void
+add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlStrip *strip)
+{
+  SlSpanIter iter = sl_segment_iter (self->segment, track, kind);
+  g_autoptr (GPtrArray) deepest = NULL;
+
+  for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
+    if (G_LIKELY (span->depth < SL_MAX_DEPTH))
+      sl_tracer_add_span (self, kind, span, view, strip);
+    else
+      {
+        deepest = deepest != NULL ? deepest : g_ptr_array_new ();
+        g_ptr_array_add (deepest, (gpointer) span);
+      }
+  if (deepest == NULL)
+    return;
+
+  /* These share a lane and end from the inside out, so each would move all the others along. */
+  g_ptr_array_sort (deepest, compare_starts);
+  for (guint i = 0; i < deepest->len; i++)
+    sl_tracer_add_span (self, kind, deepest->pdata[i], view, strip);
+}
+
+static void
+add_gauge (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
+{
+  const SlSample *sample = self->segment->samples.at;
+  guint32 own = (guint32) (track - self->segment->tracks.at);
+  guint first = 0;
+
+  /* Named tracks may be thousands, and have their samples in their own order. */
+  for (guint last = self->segment->samples.len; track->named != NULL && first < last;)
+    if (sample[(first + last) / 2].track < own)
+      first = (first + last) / 2 + 1;
+    else
+      last = (first + last) / 2;
+
+  for (guint i = first;
+       i < self->segment->samples.len && (track->named == NULL || self->segment->samples.at[i].track == own); i++)
+    if ((sample = &self->segment->samples.at[i])->track == own)
+      sl_strip_add_visible (
+          strip, sl_strip_get_lane (strip, SL_LANE_GAUGE + sample->series),
+          &(SlItem){
+              .start = sample->time, .end = sample->time, .value = sample->value, .weight = sample->value, .count = 1 },
+          view);
+}
+
+/* Each segment tells the changes that it holds. The count at any time is the sum of all changes before it. */
+static void
+add_census (SlTracer *self, const SlSeries *series, SlLane *lane, SlRange view, SlStrip *strip)
+{
+  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
+    {
+      if (!(series->states & 1u << sl_segment_callsite (self->segment, span)->state))
+        continue;
+      if (span->flags & SL_SPAN_BEGINS_HERE)
+        sl_strip_add_visible (strip, lane,
+                              &(SlItem){ .start = span->start, .end = span->start, .value = 1, .count = 1 }, view);
+      if (span->flags & SL_SPAN_ENDS_HERE)
+        sl_strip_add_visible (strip, lane, &(SlItem){ .start = span->end, .end = span->end, .value = -1, .count = 1 },
+                              view);
+    }
+}
+
+void
+sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
+{
+  const SlTrackType *type = &self->segment->track_types[track->type];
+
+  if (type->shape == SL_TRACK_GAUGE)
+    add_gauge (self, track, view, strip);
+  else if (type->shape == SL_TRACK_CENSUS)
+    for (int i = 0; i < SL_MAX_SERIES; i++)
+      add_census (self, &type->series[i], sl_strip_get_lane (strip, SL_LANE_CENSUS + i), view, strip);
+  else
+    {
+      add_spans (self, track, type->kind, view, strip);
+      add_spans (self, track, SL_KIND_STATE, view, strip);
+      add_spans (self, track, SL_KIND_GC, view, strip);
+      add_spans (self, track, SL_KIND_EVENT, view, strip);
+    }
+}

@@ -1,0 +1,123 @@
+/* One row of the timeline at one resolution.
+ *
+ * Time is divided into bins of 2^level nanoseconds, on one grid for the whole trace. A span as long as a bin is an
+ * item by itself. Shorter ones that start in the same bin of a lane merge into one item, which keeps their count,
+ * their total and the longest of them. So a strip's size follows its bins and not its spans; merging is by sum and
+ * maximum, so the order does not matter; and a strip can be merged into a coarser one with the same result as its
+ * spans would give. Pictures on the screen and summaries in the index are both made of strips. */
+
+#pragma once
+
+#include "base/sl-vec.h"
+#include "model/sl-callsite.h"
+#include "model/sl-span.h"
+
+/* A region's lane is its depth. The other kinds that nest have their lanes in blocks below those. */
+#define SL_LANE_BLOCK 1000
+#define SL_LANE_OF_KIND(kind) (1000 + (int) (kind))
+#define SL_LANE_GAUGE 2000  /* and the following ones, by series */
+#define SL_LANE_CENSUS 3000 /* likewise */
+
+static inline int
+sl_lane_of (SlKind kind, int depth)
+{
+  if (kind != SL_KIND_REGION && kind < SL_KIND_PROCESS)
+    return SL_LANE_OF_KIND (kind);
+  return CLAMP (depth, -SL_MAX_DEPTH, SL_MAX_DEPTH) - (kind == SL_KIND_REGION ? 0 : SL_LANE_BLOCK * (int) kind);
+}
+
+/* Whether it is one of a row's lanes by depth. */
+static inline gboolean
+sl_lane_is_nested (int lane)
+{
+  return lane <= SL_MAX_DEPTH;
+}
+
+static inline SlKind
+sl_lane_get_kind (int lane)
+{
+  return (SlKind) (sl_lane_is_nested (lane) ? (SL_MAX_DEPTH - lane) / SL_LANE_BLOCK : lane - SL_LANE_OF_KIND (0));
+}
+
+static inline gboolean
+sl_lane_is_series (int lane)
+{
+  return lane >= SL_LANE_GAUGE;
+}
+
+typedef enum
+{
+  SL_ITEM_NO_START = SL_SPAN_NO_START,
+  SL_ITEM_NO_END = SL_SPAN_NO_END,
+  SL_ITEM_INCOMPLETE = SL_ITEM_NO_START | SL_ITEM_NO_END,
+  SL_ITEM_NESTED = 1 << 2, /* its parent has the same workload */
+} SlItemFlags;
+
+typedef struct
+{
+  /* Of the longest span; in a series, of the first and the last change. */
+  gint64 start;
+  gint64 end;
+  /* The spans' total time; a gauge's last value; a census's net change. */
+  gint64 value;
+  /* A gauge's peak; a census's changes, each times its distance from `start`. */
+  gint64 weight;
+  guint32 count;
+  /* Of the longest span, as numbers in a pool of names. */
+  guint32 name;
+  guint32 detail;  /* its label if it has a category; else a region's workload, or a state's reason */
+  guint32 caption; /* its telling label */
+  guint8 state;
+  guint8 category;
+  guint8 flags;
+  guint8 level; /* of its bin, if it is inexact; otherwise 0 */
+} SlItem;
+
+/* Which item stands for others: the longest or, since instants are all of one length, the most notable. */
+static inline gint64
+sl_item_get_rank (const SlItem *self, int lane)
+{
+  if (lane != SL_LANE_OF_KIND (SL_KIND_EVENT))
+    return self->end - self->start;
+  return self->state == SL_STATE_OF_SAMPLE ? 0 : self->state == SL_STATE_OF_WARNING ? 2 : 1;
+}
+
+typedef struct
+{
+  int id;
+  SL_VEC (SlItem) items; /* by bin */
+} SlLane;
+
+#define SL_STRIP_HINTS 512
+
+/* A zeroed one is empty, at level 0. */
+typedef struct
+{
+  guint level;
+  SL_VEC (SlLane) lanes; /* in no order; some may be empty */
+  guint16 *hints;        /* where a bin was last found, for items that come out of order */
+} SlStrip;
+
+void sl_strip_clear (SlStrip *self);
+/* Empties it but keeps its memory. */
+void sl_strip_reset (SlStrip *self, guint level);
+/* Returns NULL if there is none. */
+const SlLane *sl_strip_find_lane (const SlStrip *self, int id);
+/* The lane is good until another is asked for. */
+SlLane *sl_strip_get_lane (SlStrip *self, int id);
+/* An inexact item from a coarser strip stays as it is, and stands in for its spans. */
+void sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item);
+
+static inline SlRange
+sl_bin_around (gint64 time, guint level)
+{
+  gint64 size = (gint64) 1 << level;
+  return (SlRange){ time & -size, (time & -size) + size - 1 };
+}
+
+/* The level whose bins are no longer than @ns, and more than half as long. */
+static inline guint
+sl_level_for (gint64 ns)
+{
+  return 63 - (guint) __builtin_clzll ((guint64) MAX (ns, 1));
+}

@@ -1,0 +1,287 @@
+/* A chunk is its names, then rows. A row is its number, its size, then lanes. A lane is its ID, its length, then
+ * items, each of which starts relative to the one before. */
+
+#include "analysis/timeline/sl-lod-tile.h"
+
+#include "analysis/timeline/sl-lod-builder.h"
+
+#define CHUNK_SIZE ((gsize) 32 * 1024)
+
+/* In an item's first number, beside its flags and its state. */
+#define IS_MERGED 0x8
+#define FLAGS_MASK (IS_MERGED - 1)
+#define STATE_SHIFT 4
+#define CATEGORY_SHIFT 8
+#define HAS_CAPTION 0x1000
+
+G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEGORIES << CATEGORY_SHIFT <= HAS_CAPTION);
+
+struct _SlDigestWriter
+{
+  const SlNames *names;
+  SlDigest *digest;
+  SlChunk chunk;
+  SlIdMap numbers; /* in names, to those in the chunk */
+  GString *texts;
+  GString *rows;
+  GString *body;
+};
+
+SlDigest *
+sl_digest_ref (SlDigest *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+digest_clear (gpointer data)
+{
+  sl_vec_clear (&((SlDigest *) data)->chunks);
+  sl_block_file_unref (((SlDigest *) data)->file);
+}
+
+void
+sl_digest_unref (SlDigest *self)
+{
+  g_atomic_rc_box_release_full (self, digest_clear);
+}
+
+void
+sl_digest_save (const SlDigest *self, GString *out)
+{
+  sl_put_struct (out, self);
+  sl_put_vec (out, &self->chunks);
+}
+
+SlDigest *
+sl_digest_restore (SlCursor *in, SlBlockFile *file)
+{
+  SlDigest *self = g_atomic_rc_box_new (SlDigest);
+
+  sl_cursor_struct (in, self);
+  sl_cursor_vec (in, &self->chunks);
+  self->file = sl_block_file_ref (file);
+  return self;
+}
+
+SlDigestWriter *
+sl_digest_writer_new (SlBlockFile *index, const SlNames *names, guint level, SlRange own)
+{
+  SlDigestWriter *self = g_new (SlDigestWriter, 1);
+
+  *self = (SlDigestWriter){ .names = names,
+                            .digest = g_atomic_rc_box_new (SlDigest),
+                            .texts = g_string_new (NULL),
+                            .rows = g_string_new (NULL),
+                            .body = g_string_new (NULL) };
+  *self->digest = (SlDigest){
+    .level = level, .own = own, .extent = SL_RANGE_EMPTY, .inexact = SL_RANGE_EMPTY, .file = sl_block_file_ref (index)
+  };
+  return self;
+}
+
+void
+sl_digest_writer_free (SlDigestWriter *self)
+{
+  sl_digest_unref (self->digest);
+  sl_id_map_clear (&self->numbers);
+  g_string_free (self->texts, TRUE);
+  g_string_free (self->rows, TRUE);
+  g_string_free (self->body, TRUE);
+  g_free (self);
+}
+
+static gboolean
+flush (SlDigestWriter *self, GError **error)
+{
+  if (self->rows->len == 0)
+    return TRUE;
+
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  sl_put_varint (bytes, self->numbers.len);
+  g_string_append_len (bytes, self->texts->str, (gssize) self->texts->len);
+  g_string_append_len (bytes, self->rows->str, (gssize) self->rows->len);
+  if (!sl_block_file_append (self->digest->file, bytes->str, bytes->len, &self->chunk.block, error))
+    return FALSE;
+
+  *sl_vec_push (&self->digest->chunks) = self->chunk;
+  self->chunk = (SlChunk){ 0 };
+  sl_id_map_empty (&self->numbers);
+  g_string_truncate (self->texts, 0);
+  g_string_truncate (self->rows, 0);
+  return TRUE;
+}
+
+static inline void
+put_name (SlDigestWriter *self, guint32 name)
+{
+  guint32 *number = sl_id_map_put (&self->numbers, name);
+
+  if (*number == SL_NONE)
+    {
+      *number = self->numbers.len - 1;
+      sl_put_text (self->texts, sl_names_get (self->names, name));
+    }
+  sl_put_varint (self->body, *number);
+}
+
+static void
+put_lane (SlDigestWriter *self, const SlLane *lane)
+{
+  gboolean is_series = sl_lane_is_series (lane->id);
+  SlDigest *digest = self->digest;
+  GString *out = self->body;
+  gint64 time = 0;
+
+  self->chunk.has_series |= is_series;
+  sl_put_signed (out, lane->id);
+  sl_put_varint (out, lane->items.len);
+  SL_VEC_FOREACH (item, &lane->items)
+    {
+      sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0)
+                              | (guint) item->category << CATEGORY_SHIFT | (item->caption != 0 ? HAS_CAPTION : 0));
+      sl_put_signed (out, item->start - time);
+      sl_put_varint (out, (guint64) (item->end - item->start));
+      if (item->count > 1)
+        sl_put_varint (out, item->count);
+      if (item->count > 1 || is_series)
+        sl_put_signed (out, item->value);
+      if (is_series)
+        sl_put_signed (out, item->weight);
+      else
+        {
+          put_name (self, item->name);
+          put_name (self, item->detail);
+        }
+      if (item->caption != 0)
+        put_name (self, item->caption);
+      time = item->end;
+
+      sl_range_include (&digest->extent, item->start, item->end);
+      if (item->level != 0)
+        {
+          SlRange bin = sl_bin_around (item->start, item->level);
+          sl_range_include (&digest->inexact, bin.from, bin.to + (is_series ? 0 : bin.to - bin.from + 1));
+        }
+    }
+}
+
+gboolean
+sl_digest_writer_add (SlDigestWriter *self, guint32 row, const SlStrip *strip, GError **error)
+{
+  if (self->rows->len >= CHUNK_SIZE && !flush (self, error))
+    return FALSE;
+
+  g_string_truncate (self->body, 0);
+  SL_VEC_FOREACH (lane, &strip->lanes)
+    if (lane->items.len > 0)
+      put_lane (self, lane);
+  if (self->body->len == 0)
+    return TRUE;
+
+  self->chunk.first_row = self->rows->len == 0 ? row : self->chunk.first_row;
+  self->chunk.last_row = row;
+  sl_put_varint (self->rows, row);
+  sl_put_varint (self->rows, self->body->len);
+  g_string_append_len (self->rows, self->body->str, (gssize) self->body->len);
+  return TRUE;
+}
+
+SlDigest *
+sl_digest_writer_finish (SlDigestWriter *self, GError **error)
+{
+  SlDigest *digest = self->digest;
+
+  if (!flush (self, error))
+    return NULL;
+  sl_vec_trim (&digest->chunks);
+  sl_range_include (&digest->extent, digest->inexact.from, digest->inexact.to);
+  return sl_digest_ref (digest);
+}
+
+gboolean
+sl_chunk_reader_open (SlChunkReader *self, const SlDigest *digest, const SlChunk *chunk, SlNames *names, GError **error)
+{
+  g_clear_pointer (&self->bytes, g_bytes_unref);
+  if ((self->bytes = sl_block_file_read (digest->file, &chunk->block, error)) == NULL)
+    return FALSE;
+
+  self->rows = sl_cursor_for_bytes (self->bytes);
+  self->level = digest->level;
+  self->names = names;
+  self->texts.len = self->numbers.len = 0;
+  sl_vec_extend (&self->numbers, (guint) sl_cursor_varint (&self->rows));
+  while (self->texts.len < self->numbers.len)
+    *sl_vec_push (&self->texts) = sl_cursor_text (&self->rows);
+  return TRUE;
+}
+
+void
+sl_chunk_reader_clear (SlChunkReader *self)
+{
+  g_clear_pointer (&self->bytes, g_bytes_unref);
+  sl_vec_clear (&self->texts);
+  sl_vec_clear (&self->numbers);
+}
+
+gboolean
+sl_chunk_reader_next_row (SlChunkReader *self)
+{
+  if (sl_cursor_left (&self->rows) == 0)
+    return FALSE;
+
+  self->row = (guint32) sl_cursor_varint (&self->rows);
+  guint64 size = sl_cursor_varint (&self->rows);
+  self->body = sl_cursor (sl_cursor_take (&self->rows, size), size);
+  return TRUE;
+}
+
+static inline guint32
+read_name (SlChunkReader *self)
+{
+  guint64 number = sl_cursor_varint (&self->body);
+
+  if (self->numbers.at[number] == 0)
+    self->numbers.at[number] = sl_names_add (self->names, self->texts.at[number]);
+  return self->numbers.at[number];
+}
+
+static inline void
+read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
+{
+  SlCursor *in = &self->body;
+  guint head = (guint) sl_cursor_varint (in);
+
+  item->flags = head & FLAGS_MASK;
+  item->state = (guint8) head >> STATE_SHIFT;
+  item->category = (guint8) ((head & ~HAS_CAPTION) >> CATEGORY_SHIFT);
+  item->start = item->end + sl_cursor_signed (in);
+  item->end = item->start + (gint64) sl_cursor_varint (in);
+  item->count = head & IS_MERGED ? (guint32) sl_cursor_varint (in) : 1;
+  item->value = (head & IS_MERGED) || is_series ? sl_cursor_signed (in) : item->end - item->start;
+  item->level = (guint8) ((is_series ? item->end > item->start : item->count > 1) ? self->level : 0);
+  if (is_series)
+    item->weight = sl_cursor_signed (in);
+  else
+    {
+      item->name = read_name (self);
+      item->detail = read_name (self);
+      item->caption = head & HAS_CAPTION ? read_name (self) : 0;
+    }
+}
+
+void
+sl_chunk_reader_add_row (SlChunkReader *self, SlRange view, SlStrip *strip)
+{
+  while (sl_cursor_left (&self->body) > 0)
+    {
+      SlLane *lane = sl_strip_get_lane (strip, (int) sl_cursor_signed (&self->body));
+      SlItem item = { 0 };
+
+      for (guint64 left = sl_cursor_varint (&self->body); left > 0; left--)
+        {
+          read_item (self, sl_lane_is_series (lane->id), &item);
+          sl_strip_add_visible (strip, lane, &item, view);
+        }
+    }
+}

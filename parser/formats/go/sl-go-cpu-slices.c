@@ -1,0 +1,135 @@
+#include "formats/go/sl-go-cpu-slices.h"
+
+#include "formats/go/sl-go.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_PROCESSORS 4096
+
+static const SlNoteType note_strays = {
+  N_ ("Processors from number 4096 on have no track. No figure depends on those."), FALSE
+};
+
+/* A thread that never had a processor has no turns. */
+static void
+open_turn (GoTurns *self, GoWalk *walk, guint64 ticks, guint64 goroutine, guint missing)
+{
+  guint64 id = goroutine != 0 ? go_walk_find_processor (walk) : GO_NO_PROCESSOR;
+
+  self->running = NULL;
+  self->has_strays |= id >= MAX_PROCESSORS && id != GO_NO_PROCESSOR;
+  if (id >= MAX_PROCESSORS)
+    return;
+  sl_vec_extend (&self->processors, (guint) id + 1);
+  self->running = &self->processors.at[id];
+  *sl_vec_push (self->running) = (GoTurn){ ticks, ticks, goroutine, missing | SL_SPAN_NO_END };
+}
+
+static void
+end_turn (GoTurns *self, GoWalk *walk, const GoEvent *event)
+{
+  if (self->running == NULL)
+    open_turn (self, walk, event->ticks, event->before.goroutine, SL_SPAN_NO_START);
+  if (self->running == NULL)
+    return;
+  sl_vec_last (self->running)->to = event->ticks;
+  sl_vec_last (self->running)->missing &= ~(guint) SL_SPAN_NO_END;
+  self->running = NULL;
+}
+
+void
+go_turns_take (GoTurns *self, GoWalk *walk, const GoEvent *event)
+{
+  if (G_UNLIKELY (walk->batch->thread != self->thread || event->type == GO_UNREADABLE))
+    self->running = NULL;
+  self->thread = walk->batch->thread;
+
+  switch (event->type)
+    {
+    case GO_STOP:
+    case GO_BLOCK:
+    case GO_DESTROY:
+    case GO_SYSCALL_BEGIN:
+      end_turn (self, walk, event);
+      break;
+    case GO_SWITCH:
+    case GO_SWITCH_DESTROY:
+      end_turn (self, walk, event);
+      G_GNUC_FALLTHROUGH;
+    case GO_START:
+    case GO_SYSCALL_END:
+      open_turn (self, walk, event->ticks, event->after.goroutine, 0);
+      break;
+    case GO_STATUS:
+    case GO_STATUS_STACK:
+      if (event->args[2] == GO_STATUS_RUNNING && self->running == NULL)
+        open_turn (self, walk, event->ticks, event->after.goroutine, SL_SPAN_NO_START);
+      break;
+    default:
+      break;
+    }
+}
+
+static guint32
+find_callsite (GoTurns *self, SlBuilder *builder, guint64 goroutine)
+{
+  guint32 *index = sl_id_map_put (&self->callsites, goroutine);
+
+  if (G_UNLIKELY (*index == SL_NONE))
+    {
+      g_autofree char *name = sl_track_describe (&sl_go_format.track_types[GO_TRACK_GOROUTINE], goroutine, NULL);
+
+      *index = sl_builder_callsite (builder, &(SlCallsite){ name, name, "" });
+    }
+  return *index;
+}
+
+static void
+build_turn (GoTurns *self, SlBuilder *builder, const GoClock *clock, const GoTurn *turn)
+{
+  guint32 callsite = find_callsite (self, builder, turn->goroutine);
+
+  (turn->missing & SL_SPAN_NO_START ? sl_builder_continue_serial : sl_builder_begin_serial) (
+      builder, SL_KIND_TURN, callsite, go_clock_ns (clock, turn->from))
+      ->id = turn->goroutine;
+  if (!(turn->missing & SL_SPAN_NO_END))
+    sl_builder_end_serial (builder, SL_KIND_TURN, callsite, go_clock_ns (clock, turn->to));
+}
+
+/* Only the turn that came in and the one that goes on must be in order: first and last. */
+void
+go_turns_build (GoTurns *self, SlBuilder *builder, const GoClock *clock)
+{
+  static const guint rounds[] = { SL_SPAN_NO_START, 0, SL_SPAN_INCOMPLETE, SL_SPAN_NO_END };
+
+  SL_VEC_FOREACH (processor, &self->processors)
+    {
+      if (processor->len > 0)
+        sl_builder_track (builder, GO_TRACK_PROCESSOR, (guint64) (processor - self->processors.at));
+      for (gsize round = 0; round < G_N_ELEMENTS (rounds); round++)
+        SL_VEC_FOREACH (turn, processor)
+          if (turn->missing == rounds[round])
+            build_turn (self, builder, clock, turn);
+    }
+  if (self->has_strays)
+    sl_builder_note (builder, &note_strays, 1, clock->base_ns);
+}
+
+void
+go_turns_empty (GoTurns *self)
+{
+  SL_VEC_FOREACH (processor, &self->processors)
+    processor->len = 0;
+  self->running = NULL;
+  self->has_strays = FALSE;
+  sl_id_map_empty (&self->callsites);
+}
+
+void
+go_turns_clear (GoTurns *self)
+{
+  SL_VEC_FOREACH (processor, &self->processors)
+    sl_vec_clear (processor);
+  sl_vec_clear (&self->processors);
+  sl_id_map_clear (&self->callsites);
+}

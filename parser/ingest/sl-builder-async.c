@@ -1,0 +1,128 @@
+/* Tracks whose events come in any order, and spans whose ends only the link can pair. */
+
+#include "ingest/sl-builder-private.h"
+#include "io/sl-radix.h"
+
+guint32
+sl_builder_add_loose_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time)
+{
+  SlTrack *track = sl_segment_add_empty_track (self->segment, type, id);
+
+  track->title = title;
+  track->first_time = time;
+  self->is_loose = TRUE;
+  return self->segment->tracks.len - 1;
+}
+
+void
+sl_builder_choose_track (SlBuilder *self, guint32 track)
+{
+  self->track = track;
+}
+
+static inline SlSpan *
+add_loose_span (SlBuilder *self, SlKind kind, guint32 track, guint32 callsite, gint64 time, guint16 flags)
+{
+  SlSpan *span = add_span (self, kind, callsite, time, flags | SL_SPAN_BEGINS_HERE);
+
+  span->track = track;
+  span->id = self->segment->tracks.at[track].id;
+  return span;
+}
+
+SlSpan *
+sl_builder_add_instant (SlBuilder *self, guint32 track, guint32 callsite, gint64 time)
+{
+  return add_loose_span (self, SL_KIND_EVENT, track, callsite, time, SETTLED);
+}
+
+SlSpan *
+sl_builder_tie (SlBuilder *self, const SlTie *tie, guint32 callsite)
+{
+  SlTie *copy = sl_vec_push (&self->segment->ties);
+
+  *copy = *tie;
+  copy->callsite = callsite;
+  if (!sl_tie_begins (tie))
+    return NULL;
+  copy->span = self->segment->spans[tie->kind].len;
+  return add_loose_span (self, tie->kind, tie->track, callsite, tie->time, SL_SPAN_NO_END);
+}
+
+void
+sl_builder_number (SlBuilder *self, const SlNumbering *numbering)
+{
+  *sl_vec_push (&self->segment->numberings) = *numbering;
+}
+
+void
+sl_builder_symbol (SlBuilder *self, const SlSymbol *symbol)
+{
+  *sl_vec_push (&self->segment->symbols) = *symbol;
+}
+
+static void
+keep_silence (SlSegment *segment, SlRange gap)
+{
+  guint at = segment->silences.len;
+
+  if (at < SL_MAX_SILENCES)
+    (void) sl_vec_push (&segment->silences);
+  for (; at > 0 && segment->silences.at[at - 1].to - segment->silences.at[at - 1].from < gap.to - gap.from; at--)
+    if (at < SL_MAX_SILENCES)
+      segment->silences.at[at] = segment->silences.at[at - 1];
+  if (at < SL_MAX_SILENCES)
+    segment->silences.at[at] = gap;
+}
+
+/* With bins no wider than the average gap, every longer gap lies between two bins, so nothing need be sorted. */
+void
+sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times)
+{
+  if (n_times < 2)
+    return;
+
+  SlRange all = self->segment->time;
+  guint shift = 63 - (guint) __builtin_clzll ((guint64) (all.to - all.from) / n_times | 1);
+  gsize n_bins = (gsize) ((all.to - all.from) >> shift) + 1;
+  g_autofree SlRange *bins = g_new0 (SlRange, n_bins);
+
+  for (gsize i = 0; i < n_bins; i++)
+    bins[i] = SL_RANGE_EMPTY;
+  for (guint i = 0; i < n_times; i++)
+    sl_range_include (&bins[(times[i] - all.from) >> shift], times[i], times[i]);
+  for (gsize i = 1, last = 0; i < n_bins; i++)
+    if (!sl_range_is_empty (bins[i]))
+      {
+        keep_silence (self->segment, (SlRange){ bins[last].to, bins[i].from });
+        last = i;
+      }
+}
+
+static int
+compare_ties (gconstpointer a, gconstpointer b)
+{
+  return SL_COMPARE (((const SlTie *) a)->time, ((const SlTie *) b)->time);
+}
+
+/* Those of one time keep their order. */
+void
+sl_builder_sort_ties (SlBuilder *self)
+{
+  SlSegment *segment = self->segment;
+  guint n_sorted = 1;
+
+  while (n_sorted < segment->ties.len && segment->ties.at[n_sorted - 1].time <= segment->ties.at[n_sorted].time)
+    n_sorted++;
+  if (n_sorted >= segment->ties.len)
+    return;
+
+  g_autofree guint64 *order = sl_radix_order (segment->ties.at, sizeof (SlTie), segment->ties.len, compare_ties);
+  SlTies unsorted = segment->ties;
+
+  segment->ties = self->spare_ties;
+  self->spare_ties = unsorted;
+  sl_vec_reserve (&segment->ties, unsorted.len);
+  for (segment->ties.len = 0; segment->ties.len < unsorted.len; segment->ties.len++)
+    segment->ties.at[segment->ties.len] = unsorted.at[(guint32) order[segment->ties.len]];
+}

@@ -1,0 +1,67 @@
+/* Takes a whole trace in the order of time, lays its spans out in rows and lanes, and cuts it into an archive's
+ * segments. It holds only the spans that are open.
+ *
+ * The segments are like linked ones: a span is in all from its beginning to the last end in its tree. */
+
+#pragma once
+
+#include "ingest/sl-segment-file.h"
+
+/* A real program has a few for each thread or request in flight. */
+#define SL_MAX_OPEN_SPANS 4000000
+
+typedef struct _SlArchiver SlArchiver;
+
+/* A span that is about to be added. Spans are known by handles, which are good until the clock passes their reach. */
+typedef struct
+{
+  /* Its times, callsite and flags of being incomplete; its busy time or source, if known; its
+   * parent's handle; its track, whose type gives its kind. Without a track it lies near its parent or in a slot. */
+  SlSpan span;
+  gint64 reach;          /* the last end in its tree, if that is after its own */
+  guint64 key;           /* by which it can be found, or 0 */
+  SlFilePlace labels[2]; /* the second override the first */
+  guint32 slots;         /* from sl_archiver_add_slots() */
+  gboolean is_uncounted;
+} SlDraft;
+
+typedef struct
+{
+  const SlArchiveClass *class;
+  const SlTrackType *track_types;
+  SlSource *source;
+  const char *folder; /* as for a block file */
+  guint64 segment_size;
+} SlArchiving;
+
+/* @whole has its time, and gets the archive. */
+SlArchiver *sl_archiver_new (SlWhole *whole, const SlArchiving *archiving);
+void sl_archiver_free (SlArchiver *self);
+gboolean sl_archiver_finish (SlArchiver *self, GError **error);
+
+/* Slots are rows that trees of spans take in turn, by their roots' names. They get the type, group and rank of @model,
+ * and take up SL_SLOT_RANKS ranks. */
+guint32 sl_archiver_add_slots (SlArchiver *self, const SlNamedTrack *model);
+#define SL_SLOT_RANKS ((gint64) 1 << 33)
+
+/* Sets the clock, which never goes back. Returns FALSE if anything has failed, and sl_archiver_finish() says what. */
+gboolean sl_archiver_advance (SlArchiver *self, gint64 time);
+
+/* It must not be added before its parent, and should not start before the clock. Its ancestors reach as far as it. */
+guint32 sl_archiver_add_span (SlArchiver *self, const SlDraft *draft);
+/* The last that was added with @key, or its nearest ancestor with that key whose reach has not passed; or SL_NONE. */
+guint32 sl_archiver_find (SlArchiver *self, guint64 key);
+/* Good until the next is added. */
+const SlSpan *sl_archiver_peek (SlArchiver *self, guint32 handle);
+
+/* These happen at the clock's time. An event's @track and @region may be SL_NONE. */
+void sl_archiver_add_event (SlArchiver *self, SlFilePlace place, guint32 callsite, guint32 track, guint32 region,
+                            guint8 level, SlEventRole role);
+void sl_archiver_add_tick (SlArchiver *self, guint32 callsite, guint32 track);
+void sl_archiver_add_sample (SlArchiver *self, guint32 track, gint64 value);
+void sl_archiver_add_flow (SlArchiver *self, const SlFlow *flow);
+
+/* For a format that holds as many itself. */
+void sl_set_open_spans_error (GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlArchiver, sl_archiver_free)

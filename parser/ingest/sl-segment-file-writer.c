@@ -1,0 +1,129 @@
+#include "ingest/sl-segment-file-writer.h"
+
+void
+sl_archive_writer_clear (SlArchiveWriter *self)
+{
+  sl_vec_clear (&self->nodes);
+  sl_vec_clear (&self->members);
+  sl_vec_clear (&self->events);
+  sl_vec_clear (&self->flows);
+  sl_vec_clear (&self->tracks);
+  sl_vec_clear (&self->shares);
+  sl_vec_clear (&self->bytes);
+}
+
+static int
+compare_tracks (const void *a, const void *b)
+{
+  return SL_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+static void
+count_members (SlArchiveWriter *self)
+{
+  SL_VEC_FOREACH (member, &self->members)
+    {
+      const SlArchivedNode *node = &self->nodes.at[*member];
+
+      sl_vec_extend (&self->shares, node->span.track + 1);
+      g_assert (self->shares.at != NULL);
+
+      guint32 *counts = self->shares.at[node->span.track].counts;
+      if ((counts[SL_SORT_SPAN] | counts[SL_SORT_TICK] | counts[SL_SORT_SAMPLE]) == 0)
+        *sl_vec_push (&self->tracks) = node->span.track;
+      counts[node->sort]++;
+    }
+  sl_vec_sort (&self->tracks, compare_tracks);
+}
+
+/* A counting sort by track and sort, which also gives each member its index. A share's counts become its ends. */
+static guint32 *
+order_members (SlArchiveWriter *self)
+{
+  guint32 *order = g_new0 (guint32, self->members.len + 1), n_of_kind[SL_N_KINDS] = { 0 }, next = 0;
+
+  count_members (self);
+  SL_VEC_FOREACH (track, &self->tracks)
+    for (SlArchivedSort sort = 0; sort < SL_N_SORTS; sort++)
+      {
+        guint32 count = self->shares.at[*track].counts[sort];
+
+        self->shares.at[*track].counts[sort] = next;
+        next += count;
+      }
+  SL_VEC_FOREACH (member, &self->members)
+    order[self->shares.at[self->nodes.at[*member].span.track].counts[self->nodes.at[*member].sort]++] = *member;
+  for (guint32 i = 0; i < self->members.len; i++)
+    if (self->nodes.at[order[i]].sort == SL_SORT_SPAN)
+      self->nodes.at[order[i]].index = n_of_kind[self->nodes.at[order[i]].kind]++;
+  return order;
+}
+
+static inline guint32
+index_of (const SlArchiveWriter *self, guint32 handle)
+{
+  return handle != SL_NONE ? self->nodes.at[handle].index : SL_NONE;
+}
+
+static SlWireOut
+make_room (SlArchiveWriter *self, gsize n_records)
+{
+  sl_vec_reserve (&self->bytes, (n_records + 1) * SL_WIRE_MOST);
+  return (SlWireOut){ self->bytes.at, { 0 } };
+}
+
+static gboolean
+write_spans (SlArchiveWriter *self, SlBlockFile *file, GError **error)
+{
+  g_autofree guint32 *order = order_members (self);
+  SlWireOut out = make_room (self, (gsize) self->members.len + self->tracks.len);
+  guint32 next = 0;
+
+  SL_VEC_FOREACH (track, &self->tracks)
+    {
+      const guint32 *ends = self->shares.at[*track].counts;
+
+      sl_wire_put (&out, *track);
+      for (SlArchivedSort sort = 0; sort < SL_N_SORTS; sort++)
+        sl_wire_put (&out, ends[sort] - (sort > 0 ? ends[sort - 1] : next));
+      for (; next < ends[SL_SORT_TICK]; next++)
+        {
+          const SlArchivedNode *node = &self->nodes.at[order[next]];
+          sl_wire_put_span (&out, &node->span, index_of (self, node->span.parent), node->labels);
+        }
+      for (; next < ends[SL_SORT_SAMPLE]; next++)
+        {
+          sl_wire_put_time (&out, self->nodes.at[order[next]].span.start);
+          sl_wire_put_signed (&out, self->nodes.at[order[next]].span.busy_ns);
+        }
+      self->shares.at[*track] = (SlArchivedShare){ 0 };
+    }
+  return sl_block_file_append_plain (file, self->bytes.at, (gsize) (out.at - self->bytes.at), &self->segment.spans,
+                                     error);
+}
+
+static gboolean
+write_events (SlArchiveWriter *self, SlBlockFile *file, GError **error)
+{
+  SlWireOut out = make_room (self, self->events.len);
+
+  SL_VEC_FOREACH (event, &self->events)
+    {
+      event->region = index_of (self, event->region);
+      sl_wire_put_event (&out, event);
+    }
+  return sl_block_file_append_plain (file, self->bytes.at, (gsize) (out.at - self->bytes.at), &self->segment.events,
+                                     error);
+}
+
+gboolean
+sl_archive_writer_write (SlArchiveWriter *self, SlArchive *archive, GError **error)
+{
+  gboolean is_written = write_spans (self, archive->file, error) && write_events (self, archive->file, error)
+                        && sl_block_file_append (archive->file, self->flows.at, self->flows.len * sizeof (SlFlow),
+                                                 &self->segment.flows, error);
+
+  *sl_vec_push (&archive->segments) = self->segment;
+  self->members.len = self->tracks.len = self->events.len = self->flows.len = 0;
+  return is_written;
+}

@@ -1,0 +1,331 @@
+#include "ingest/sl-segment-file-wire.h"
+
+/* A reader that goes on where it left off doubles what it reads ahead. */
+#define LEAST_WINDOW ((gsize) 2048)
+#define MOST_WINDOW ((gsize) 256 * 1024)
+
+void
+sl_archive_free (SlArchive *self)
+{
+  sl_vec_clear (&self->segments);
+  sl_source_unref (self->source);
+  sl_block_file_unref (self->file);
+  g_free (self);
+}
+
+/* Reading records again, best in the order of their places */
+
+typedef struct
+{
+  SlSource *source;
+  SL_VEC (char) bytes;
+  guint64 offset;
+  gsize ahead;
+  GError *error;
+} Window;
+
+static void
+window_clear (Window *self)
+{
+  sl_vec_clear (&self->bytes);
+  g_clear_error (&self->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Window, window_clear)
+
+static void
+window_move (Window *self, guint64 offset, gsize size)
+{
+  self->ahead = offset >= self->offset && offset < self->offset + self->bytes.len + self->ahead
+                    ? MIN (2 * self->ahead, MOST_WINDOW)
+                    : LEAST_WINDOW;
+  sl_vec_reserve (&self->bytes, size + self->ahead + SL_JSON_PADDING);
+
+  gssize got = sl_source_read (self->source, offset, self->bytes.at, size + self->ahead, NULL, &self->error);
+  self->offset = offset;
+  self->bytes.len = (guint) MAX (got, 0);
+  memset (self->bytes.at + self->bytes.len, 0, SL_JSON_PADDING);
+}
+
+/* The object is absent once anything has failed. */
+static SlJsonValue
+window_get (Window *self, SlFilePlace place)
+{
+  guint64 offset = sl_file_place_get_offset (place);
+  gsize size = sl_file_place_get_size (place);
+
+  if (self->error == NULL
+      && (self->bytes.at == NULL || offset < self->offset || offset + size > self->offset + self->bytes.len))
+    window_move (self, offset, size);
+  if (self->error != NULL)
+    return (SlJsonValue){ 0 };
+
+  const char *text = self->bytes.at + (offset - self->offset);
+  if (offset + size <= self->offset + self->bytes.len && text[0] == '{' && text[size - 1] == '}')
+    return (SlJsonValue){ text, (guint32) size, SL_JSON_OBJECT };
+  sl_source_set_changed_error (&self->error);
+  return (SlJsonValue){ 0 };
+}
+
+static gboolean
+window_check (Window *self, GError **error)
+{
+  if (self->error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&self->error));
+  return FALSE;
+}
+
+/* Spans */
+
+typedef struct
+{
+  SlFilePlace place;
+  guint32 index;
+  guint8 kind;
+  guint8 is_second; /* the span's first labels lie elsewhere */
+} Labelled;
+
+typedef struct
+{
+  const SlArchive *archive;
+  SlSegment *segment;
+  SlWireIn in;
+  SlIdMap callsites;
+  gboolean wants_labels;
+  SL_VEC (Labelled) labelled;
+} Loader;
+
+static void
+loader_clear (Loader *self)
+{
+  sl_id_map_clear (&self->callsites);
+  sl_vec_clear (&self->labelled);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Loader, loader_clear)
+
+static void
+load_spans (Loader *self, SlKind kind, guint64 count)
+{
+  SlSegment *segment = self->segment;
+
+  for (; count > 0; count--)
+    {
+      SlSpan *span = sl_vec_push (&segment->spans[kind]);
+      SlFilePlace labels[2];
+
+      sl_wire_get_span (&self->in, span, labels);
+      span->track = segment->tracks.len - 1;
+      span->callsite = sl_whole_lend_callsite (self->archive->whole, span->callsite, segment, &self->callsites);
+      for (guint8 i = 0; self->wants_labels && i < 2; i++)
+        if (labels[i] != 0)
+          *sl_vec_push (&self->labelled) = (Labelled){ labels[i], segment->spans[kind].len - 1, (guint8) kind, i };
+    }
+}
+
+static void
+load_track (Loader *self)
+{
+  SlCursor *cursor = &self->in.cursor;
+  const SlTrack *track = sl_whole_lend_track (self->archive->whole, (guint32) sl_cursor_varint (cursor), self->segment);
+  guint64 n_spans = sl_cursor_varint (cursor), n_ticks = sl_cursor_varint (cursor),
+          n_samples = sl_cursor_varint (cursor);
+
+  load_spans (self, self->archive->track_types[track->type].kind, n_spans);
+  load_spans (self, SL_KIND_EVENT, n_ticks);
+  for (; n_samples > 0; n_samples--)
+    {
+      gint64 time = sl_wire_get_time (&self->in);
+      *sl_vec_push (&self->segment->samples) =
+          (SlSample){ time, sl_cursor_signed (cursor), self->segment->tracks.len - 1, 0 };
+    }
+}
+
+static int
+compare_labelled (const void *a, const void *b)
+{
+  const Labelled *x = a, *y = b;
+
+  return x->is_second != y->is_second ? x->is_second - y->is_second : SL_COMPARE (x->place, y->place);
+}
+
+static gboolean
+load_labels (Loader *self, GError **error)
+{
+  g_auto (Window) window = { self->archive->source };
+  g_autoptr (GString) text = g_string_new (NULL);
+  GPtrArray *all = self->segment->labels;
+
+  sl_vec_sort (&self->labelled, compare_labelled);
+  SL_VEC_FOREACH (labelled, &self->labelled)
+    {
+      SlSpan *span = &self->segment->spans[labelled->kind].at[labelled->index];
+      SlJsonValue object = window_get (&window, labelled->place);
+
+      self->archive->class->read_span_labels (&object, g_string_truncate (text, 0));
+      if (text->len == 0)
+        continue;
+      g_ptr_array_add (all, span->labels != 0 ? sl_labels_new_overriding (all->pdata[span->labels], text)
+                                              : g_ref_string_new_len (text->str, (gssize) text->len));
+      span->labels = all->len - 1;
+    }
+  return window_check (&window, error);
+}
+
+gboolean
+sl_archive_load (const SlArchive *self, SlSegment *segment, gboolean wants_labels, GError **error)
+{
+  const SlArchivedSegment *archived = &self->segments.at[segment->index];
+  g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &archived->spans, error);
+
+  if (bytes == NULL)
+    return FALSE;
+
+  g_auto (Loader) loader = { self, segment, { sl_cursor_for_bytes (bytes) }, .wants_labels = wants_labels };
+  while (sl_cursor_left (&loader.in.cursor) > 0)
+    load_track (&loader);
+  sl_segment_end_tracks (segment);
+  segment->time = archived->time;
+  return load_labels (&loader, error);
+}
+
+/* Events */
+
+typedef struct
+{
+  SlEvent parent;
+  const SlArchive *archive;
+  Window *window;
+  guint8 level;
+} Event;
+
+static void
+read_fields (const SlEvent *event, SlFields *fields)
+{
+  const Event *self = (const Event *) event;
+  SlJsonValue object = window_get (self->window, event->place);
+
+  self->archive->class->read_event_fields (&object, fields);
+}
+
+static void
+read_labels (const SlEvent *event, SlFields *labels)
+{
+  const Event *self = (const Event *) event;
+  SlJsonValue object = window_get (self->window, event->place);
+
+  self->archive->class->read_event_labels (&object, labels);
+}
+
+static void
+read_traits (const SlEvent *event, SlTraits *traits)
+{
+  traits->values[SL_TRAIT_LEVEL] = traits->usual[SL_TRAIT_LEVEL] = ((const Event *) event)->level;
+  traits->present = ((const Event *) event)->level != 0 ? 1u << SL_TRAIT_LEVEL : 0;
+}
+
+static char *
+describe_track (const SlEvent *event)
+{
+  return g_strdup (event->track_id != 0
+                       ? sl_whole_get_row (((const Event *) event)->archive->whole, (guint32) event->track_id)->name
+                       : "");
+}
+
+static const SlEventClass event_class = {
+  .read_fields = read_fields, .read_labels = read_labels, .read_traits = read_traits, .describe_track = describe_track
+};
+
+typedef struct
+{
+  SlArchivedEvent event;
+  SlEventHandler handler;
+} Wanted;
+
+typedef SL_VEC (Wanted) WantedList;
+
+static int
+compare_wanted (const void *a, const void *b)
+{
+  return SL_COMPARE (((const Wanted *) a)->event.place, ((const Wanted *) b)->event.place);
+}
+
+static WantedList
+list_wanted (const SlArchive *self, GBytes *bytes, SlEventConsumer consumer, gpointer data)
+{
+  g_autoptr (GArray) handlers = g_array_new (FALSE, FALSE, sizeof (SlEventHandler));
+  g_auto (SlIdMap) by_callsite = { 0 };
+  WantedList list = { 0 };
+  Wanted next;
+
+  for (SlWireIn in = { sl_cursor_for_bytes (bytes) }; sl_cursor_left (&in.cursor) > 0;)
+    {
+      sl_wire_get_event (&in, &next.event);
+
+      guint32 *handler = sl_id_map_put (&by_callsite, next.event.callsite);
+      if (*handler == SL_NONE)
+        {
+          const SlCallsite *site = self->whole->callsites->pdata[next.event.callsite];
+
+          next.handler = consumer (&(SlEventCallsite){ site->key, site->name, site->reason, next.event.role }, data);
+          *handler = handlers->len;
+          g_array_append_val (handlers, next.handler);
+        }
+      next.handler = g_array_index (handlers, SlEventHandler, *handler);
+      if (next.handler.call != NULL)
+        *sl_vec_push (&list) = next;
+    }
+  sl_vec_sort (&list, compare_wanted);
+  return list;
+}
+
+gboolean
+sl_archive_dispatch (const SlArchive *self, guint index, SlEventConsumer consumer, gpointer data, GError **error)
+{
+  g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &self->segments.at[index].events, error);
+  g_auto (Window) window = { self->source };
+
+  if (bytes == NULL)
+    return FALSE;
+
+  WantedList list = list_wanted (self, bytes, consumer, data);
+  SL_VEC_FOREACH (wanted, &list)
+    {
+      const SlArchivedEvent *stored = &wanted->event;
+      gboolean has_track = stored->track != SL_NONE;
+      Event event = { { &event_class, stored->time, stored->place, has_track ? sl_whole_row_of (stored->track) : 0, 0,
+                        has_track ? self->whole->tracks.at[stored->track].type : 0, stored->region + 1 },
+                      self,
+                      &window,
+                      stored->level };
+
+      wanted->handler.call (&event.parent, wanted->handler.data);
+    }
+  sl_vec_clear (&list);
+  return window_check (&window, error);
+}
+
+/* Flows */
+
+GArray *
+sl_archive_find_flows (const SlArchive *self, guint32 row, int depth, SlRange span, GError **error)
+{
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (SlFlow));
+
+  SL_VEC_FOREACH (segment, &self->segments)
+    {
+      if (!sl_range_meets (segment->flow_times, span))
+        continue;
+
+      g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &segment->flows, error);
+      if (bytes == NULL)
+        return NULL;
+
+      const SlFlow *flows = g_bytes_get_data (bytes, NULL);
+      for (gsize i = 0; i < g_bytes_get_size (bytes) / sizeof *flows; i++)
+        if (sl_flow_end_is_at (&flows[i].from, row, depth, span) || sl_flow_end_is_at (&flows[i].to, row, depth, span))
+          g_array_append_val (found, flows[i]);
+    }
+  return g_steal_pointer (&found);
+}

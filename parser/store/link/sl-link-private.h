@@ -1,0 +1,46 @@
+#pragma once
+
+#include "store/link/sl-async-matcher.h"
+#include "store/link/sl-link.h"
+#include "store/link/sl-open-spans.h"
+
+/* A track that has appeared and not died. */
+typedef struct
+{
+  guint64 id;
+  guint64 serial;
+  gint64 birth;     /* as far back as its spans without a start may reach */
+  SlOpenSpan *nest; /* the innermost open region */
+  SlOpenSpan *serial_spans[SL_N_KINDS];
+  guint32 row;
+  gint16 base_depth; /* of its outermost regions */
+  guint16 kinds_seen;
+  guint8 type;
+  guint8 has_slot : 1;
+  guint8 has_gap : 1; /* events are missing, so an end without a beginning says nothing of earlier regions */
+} SlLiveTrack;
+
+struct _SlLink
+{
+  const SlTrackType *track_types;
+  SlRows *rows;
+  SlLateParents *late_parents;
+  SlNotes *notes;
+
+  gboolean has_begun;
+  gint64 beginning; /* of the trace, or of its part since a loss */
+  guint64 last_serial;
+  GHashTable *live;              /* a set of SlLiveTrack, by type and ID */
+  SL_VEC (SlLiveTrack *) by_row; /* the latest live track of each row, or NULL */
+  GHashTable *tasks;             /* open ones, by ID */
+  guint8 task_track_type;
+  SlOpenSpans open;
+  SlKnots *knots;
+  SlLinked result;
+};
+
+/* sl-link-edges.c: the rules of pairing */
+
+void sl_link_pair_tasks (SlLink *self);
+void sl_link_pair_track (SlLink *self, SlLiveTrack *live, guint32 track);
+void sl_link_abandon (SlLink *self, SlLiveTrack *live, guint32 track, gint64 time, gboolean keep_life);

@@ -1,0 +1,162 @@
+#include "text/sl-humanize.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "model/sl-span.h"
+
+typedef struct
+{
+  const char *name;
+  double size;
+} Unit;
+
+static const Unit shown_units[] = { { "ns", 1 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
+
+/* The largest unit in which @ns, rounded to three digits, is at least 1. */
+static const Unit *
+unit_for (double ns)
+{
+  const Unit *unit = shown_units;
+
+  while (unit < &shown_units[G_N_ELEMENTS (shown_units) - 1] && ns >= 999.5 * unit->size)
+    unit++;
+  return unit;
+}
+
+/* Figures use a full stop in every locale, as their thousands use a comma. */
+static SlFigure
+decimal (double value, int places, const char *unit)
+{
+  char format[8], digits[24];
+  SlFigure figure;
+
+  g_snprintf (format, sizeof format, "%%.%df", places);
+  g_ascii_formatd (digits, sizeof digits, format, fabs (value));
+  g_snprintf (figure.text, sizeof figure.text, "%s%s%s%s", value < 0 ? "−" : "", digits, *unit == '%' ? "" : " ", unit);
+  return figure;
+}
+
+SlFigure
+sl_figure_duration (gint64 ns)
+{
+  const Unit *unit = unit_for (fabs ((double) ns));
+  double value = (double) ns / unit->size;
+
+  if (value >= 999.5)
+    {
+      SlFigure figure = sl_figure_count ((guint64) llround (value));
+      g_strlcat (figure.text, " s", sizeof figure.text);
+      return figure;
+    }
+  return decimal (value, unit == shown_units || fabs (value) >= 99.95 ? 0 : fabs (value) >= 9.995 ? 1 : 2, unit->name);
+}
+
+SlFigure
+sl_figure_tick (gint64 ns)
+{
+  const Unit *unit = unit_for (fabs ((double) ns));
+  int places = 0;
+
+  if (ns == 0)
+    return (SlFigure){ "0" };
+  for (gint64 step = (gint64) unit->size; ns % step != 0; step /= 10)
+    places++;
+  return decimal ((double) ns / unit->size, places, unit->name);
+}
+
+SlFigure
+sl_figure_instant (gint64 ns, gint64 resolution)
+{
+  gint64 step = 1000000000, size = ABS (ns);
+  const char *sign = ns < 0 ? "−" : "";
+  int places = 0;
+  SlFigure figure;
+
+  for (; step > MAX (resolution, 1); step /= 10)
+    places++;
+  if (places == 0)
+    g_snprintf (figure.text, sizeof figure.text, "%s%" G_GINT64_FORMAT " s", sign, size / step);
+  else
+    g_snprintf (figure.text, sizeof figure.text, "%s%" G_GINT64_FORMAT ".%0*d s", sign, size / 1000000000, places,
+                (int) (size % 1000000000 / step));
+  return figure;
+}
+
+SlFigure
+sl_figure_count (guint64 count)
+{
+  char digits[24];
+  int length = g_snprintf (digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
+  SlFigure figure = { 0 };
+  char *out = figure.text;
+
+  for (int i = 0; i < length; i++)
+    {
+      if (i > 0 && (length - i) % 3 == 0)
+        *out++ = ',';
+      *out++ = digits[i];
+    }
+  return figure;
+}
+
+SlFigure
+sl_figure_brief (guint64 count)
+{
+  return count < 1000000 ? sl_figure_count (count) : decimal ((double) count / 1e6, count < 99950000 ? 1 : 0, "M");
+}
+
+SlFigure
+sl_figure_change (double ratio)
+{
+  double percent = round (100 * (ratio - 1));
+  SlFigure figure = { "" };
+
+  if (ratio >= 1e6)
+    return (SlFigure){ "> ×1,000,000" };
+  g_strlcat (figure.text, percent >= 100 ? "×" : percent > 0 ? "+" : "", sizeof figure.text);
+  g_strlcat (figure.text,
+             percent >= 100 ? decimal (ratio, ratio < 9.95 ? 1 : 0, "").text : decimal (percent, 0, "%").text,
+             sizeof figure.text);
+  g_strchomp (figure.text);
+  return figure;
+}
+
+SlFigure
+sl_figure_share (double part, double whole)
+{
+  return decimal (whole > 0 ? 100 * part / whole : 0, 1, "%");
+}
+
+char *
+sl_text_printable (const char *text)
+{
+  GString *out = g_string_sized_new (strlen (text));
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar c = g_utf8_get_char (text);
+      /* Separators of lines and paragraphs, overrides of direction, and isolates. */
+      gboolean moves_text = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+      if (c == '\n')
+        g_string_append (out, "\\n");
+      else if (g_unichar_iscntrl (c) || moves_text)
+        g_string_append_printf (out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+      else
+        g_string_append_unichar (out, c);
+    }
+  return g_string_free (out, FALSE);
+}
+
+char *
+sl_text_brief (const char *text, glong most)
+{
+  const char *end = text;
+
+  for (; *end != '\0' && most > 0; most--)
+    end = g_utf8_next_char (end);
+
+  g_autofree char *head = g_strdup_printf ("%.*s%s", (int) (end - text), text, *end != '\0' ? "…" : "");
+
+  return sl_text_printable (head);
+}

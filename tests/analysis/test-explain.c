@@ -1,0 +1,214 @@
+/* One row looked at closely; and a Go trace's tasks, wakers and processors. */
+
+#include "analysis/details/sl-details.h"
+#include "analysis/details/sl-stack-at-time.h"
+#include "analysis/explain/sl-breakdown.h"
+#include "analysis/explain/sl-explanation.h"
+#include "support/answers.h"
+#include "writers/go-simulation.h"
+#include "writers/latch-trace.h"
+
+#define MS G_GINT64_CONSTANT (1000000)
+
+static const SlStoreOptions options[] = { { 0 }, { .segment_size = 700 } };
+
+static void
+run_study (SlStudy *study)
+{
+  g_autoptr (SlFold) linking = sl_stats_fold_new ((SlQuery *) study->query);
+
+  run_fold (study->store, linking);
+  g_assert_true (sl_study_list (study, &(SlPass){ 0 }, NULL, NULL));
+  g_assert_true (sl_study_look_inside (study, &(SlPass){ 0 }, NULL, NULL));
+}
+
+static char *
+tell_means (const GArray *rows)
+{
+  GString *text = g_string_new (NULL);
+
+  for (const SlBreakdownRow *row = (SlBreakdownRow *) rows->data; row < (SlBreakdownRow *) rows->data + rows->len;
+       row++)
+    g_string_append_printf (text, "%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT ", ", row->key, row->ns[0], row->ns[1]);
+  return g_string_free (text, FALSE);
+}
+
+static guint64
+sum_heat (const SlRoster *roster)
+{
+  guint64 sum = 0;
+
+  for (int bin = 0; bin < SL_HEAT_BINS; bin++)
+    for (int column = 0; column < SL_HEAT_COLUMNS; column++)
+      sum += roster->heat[bin][column];
+  return sum;
+}
+
+/* The brush has requests 9, 19 and so on to 99: on average number 54. */
+static void
+test_brush (gconstpointer store_options)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
+  g_autoptr (SlStore) store = open_bytes (bytes, store_options);
+  g_autoptr (SlQuery) query = parse_query ("region workload");
+  g_auto (SlStudy) study = { store, query, "get", { { 20 * MS, 100 * MS }, { 0, 5000 * MS } } };
+  guint n_lit = 0;
+
+  run_study (&study);
+  for (int i = 0; i < SL_N_TICKS; i++)
+    n_lit += study.roster->ticks.are_lit[i];
+  g_assert_cmpuint (n_lit, ==, 10);
+  g_assert_cmpuint (sum_heat (study.roster), ==, 200);
+  g_assert_cmpuint (study.roster->brushed->count, ==, 10);
+  g_assert_cmpint (study.roster->brushed->longest.at[0].place.start, ==, 4950 * MS);
+  g_assert_cmpint (study.waited_ns[0], ==, 30990000);
+  g_assert_cmpuint (study.roster->incomplete->count, ==, 1);
+  g_assert_cmpint (study.roster->incomplete->longest.at[0].place.end
+                       - study.roster->incomplete->longest.at[0].place.start,
+                   ==, 3 * MS);
+  g_assert_cmpint (study.slowest_from, ==, 33305000);
+
+  g_auto (SlBreakdown) breakdown = sl_breakdown_new (study.anatomies);
+
+  /* Ranks 80 to 120 are one read of 1.1 ms and forty of 1.2 ms. */
+  assert_told (tell_means (breakdown.by_name), "latch 10000 30555000, read 1197560 1400000, ");
+  assert_told (tell_means (breakdown.by_state), "waiting: sync 0 30540000, running 1207560 1410000, runnable 0 5000, ");
+  g_assert_cmpuint (breakdown.apart->len, ==, 1);
+  g_assert_cmpstr (g_array_index (breakdown.apart, SlMark, 0).key, ==, "slow: compaction");
+  g_assert_cmpfloat (g_array_index (breakdown.apart, SlMark, 0).shares[1], ==, 1);
+}
+
+/* A remainder would hide a miscount, so this looks at the sums before there is one. */
+static void
+assert_adds_up (const SlSums *sums, const GArray *rows, const SlAnatomy *anatomy, guint side)
+{
+  gint64 total = 0, mean = 0;
+
+  SL_VEC_FOREACH (sum, &sums->sums)
+    total += *sum;
+  for (guint i = 0; i < rows->len; i++)
+    mean += g_array_index (rows, SlBreakdownRow, i).ns[side];
+  g_assert_cmpint (total, ==, anatomy->total_ns);
+  g_assert_cmpint (mean, ==, anatomy->total_ns / (gint64) anatomy->count);
+}
+
+static void
+test_breakdown_adds_up (void)
+{
+  for (guint32 seed = 1; seed <= 6; seed++)
+    {
+      g_autoptr (GBytes) bytes =
+          go_simulate (&(GoSimulation){ seed, 26, 12, 3, 50000, 15000, 0, 0, seed % 2 == 0 }, NULL, NULL);
+      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = (guint64) (seed % 3) * 2000 });
+      g_autoptr (SlStats) stats = compute_stats (store, seed < 4 ? "region workload" : "region name");
+
+      for (guint i = 0; i < 3; i++)
+        {
+          const SlStatsRow *row = stats->rows->pdata[i];
+          g_auto (SlStudy) study = { store,
+                                     stats->query,
+                                     row->keys[0],
+                                     { { sl_durations_percentile (&row->durations, 50), SL_TIME_MAX }, SL_RANGE_ALL },
+                                     TRUE };
+
+          run_study (&study);
+
+          g_auto (SlBreakdown) breakdown = sl_breakdown_new (study.anatomies);
+
+          g_assert_cmpint (study.anatomies[0].total_ns, ==, sl_sum_get (row->durations.total));
+          g_assert_cmpuint (study.anatomies[1].count, ==, study.roster->brushed->count);
+          for (guint side = 0; side < 2; side++)
+            {
+              assert_adds_up (&study.anatomies[side].by_name, breakdown.by_name, &study.anatomies[side], side);
+              assert_adds_up (&study.anatomies[side].by_state, breakdown.by_state, &study.anatomies[side], side);
+            }
+        }
+    }
+}
+
+static void
+test_task_and_waker (gconstpointer store_options)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
+  g_autoptr (SlStore) store = open_bytes (bytes, store_options);
+  g_autoptr (SlSummary) summary = summarise (store);
+  g_autoptr (SlStats) stats = compute_stats (store, "region name");
+  g_autoptr (SlDetails) details = NULL;
+  g_autoptr (GString) told = g_string_new (NULL);
+
+  g_assert_true (sl_details_load (summary, &sl_stats_find (stats, "latch")->longest, stats->query->workload, G_MAXUINT,
+                                  &details, NULL, NULL));
+  SL_VEC_FOREACH (line, &details->story->lines)
+    g_string_append_printf (told, "%s on %s, ", line->text, line->track);
+  g_assert_cmpstr (told->str, ==,
+                   "get on Goroutine 1, latch on Goroutine 1, compact on Goroutine 2, level: 3 on Goroutine 2, slow: "
+                   "compaction on Goroutine 1, ");
+  g_assert_true (sl_range_equal (details->story->time, (SlRange){ 9950 * MS, 9950 * MS + 33405000 }));
+  g_assert_cmpstr (details->waker.name, ==, "Goroutine 2");
+
+  g_autoptr (GArray) stack = sl_moment_read_stack (store, 2, details->wait_ref.end, NULL);
+
+  g_assert_cmpuint (stack->len, ==, 2);
+  g_assert_cmpstr (g_array_index (stack, SlFrame, 1).function, ==, "main.compactor");
+}
+
+/* Of the complete spans of a kind whose callsite has a state: a sum over their goroutines and their times. */
+static guint64
+hash_runs (SlStore *store, SlKind kind, guint *n_on_processor)
+{
+  guint64 hash = 0;
+
+  for (guint index = 0; index < sl_store_get_status (store).n_linked; index++)
+    {
+      g_autoptr (SlSegment) segment = sl_store_get_segment (store, index, NULL, NULL);
+
+      SL_VEC_FOREACH (span, &segment->spans[kind])
+        if ((span->flags & (SL_SPAN_ENDS_HERE | SL_SPAN_INCOMPLETE)) == SL_SPAN_ENDS_HERE
+            && (kind == SL_KIND_TURN || g_str_equal (sl_segment_callsite (segment, span)->name, "running")))
+          {
+            guint64 track = segment->tracks.at[span->track].id;
+
+            hash += ((kind == SL_KIND_TURN ? span->id : track) * 1000003 + (guint64) span->start) * (guint64) span->end;
+            if (kind == SL_KIND_TURN)
+              n_on_processor[MIN (track, 7)]++;
+          }
+    }
+  return hash;
+}
+
+/* Turns and running states are worked out apart: by thread, and by goroutine. */
+static void
+test_processors (void)
+{
+  g_autofree char *path = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "kv-server.trace.zst", NULL);
+  guint counts[2][8] = { 0 };
+
+  for (guint i = 0; i < 2; i++)
+    {
+      g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
+      g_autoptr (SlStore) store =
+          sl_store_open (inputs, &(SlStoreOptions){ .segment_size = (guint64) i * 40000 }, NULL, NULL);
+      g_autoptr (SlStats) stats = compute_stats (store, "state name");
+      guint64 n_turns = 0;
+
+      g_assert_cmpuint (hash_runs (store, SL_KIND_TURN, counts[i]), ==, hash_runs (store, SL_KIND_STATE, NULL));
+      for (guint processor = 0; processor < 8; processor++)
+        n_turns += counts[i][processor];
+      g_assert_cmpuint (n_turns, ==, sl_stats_find (stats, "running")->durations.count);
+    }
+  g_assert_cmpuint (MIN (counts[0][0], counts[0][1]), >, 1000);
+  g_assert_cmpmem (counts[0], sizeof counts[0], counts[1], sizeof counts[1]);
+}
+
+int
+main (int argc, char **argv)
+{
+  init_tests (&argc, &argv);
+  g_test_add_data_func ("/explain/brush", &options[0], test_brush);
+  g_test_add_data_func ("/explain/brush-in-small-segments", &options[1], test_brush);
+  g_test_add_func ("/explain/breakdown-adds-up", test_breakdown_adds_up);
+  g_test_add_data_func ("/explain/task-and-waker", &options[0], test_task_and_waker);
+  g_test_add_data_func ("/explain/task-and-waker-in-small-segments", &options[1], test_task_and_waker);
+  g_test_add_func ("/explain/processors", test_processors);
+  return g_test_run ();
+}

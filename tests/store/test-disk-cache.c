@@ -1,0 +1,386 @@
+/* The index that is kept between openings, and what else keeps an opening quick and small. */
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+
+#include "analysis/timeline/sl-highlights.h"
+#include "analysis/timeline/sl-view-data.h"
+#include "io/sl-disk-cache.h"
+#include "support/answers.h"
+#include "writers/go-simulation.h"
+#include "writers/net-simulation.h"
+#include "writers/packers.h"
+
+static const SlStoreOptions small = { .segment_size = 8000 };
+
+static GBytes *
+simulate_go (guint32 seed, guint64 size)
+{
+  return go_simulate (&(GoSimulation){ seed, 26, 40, 4, size, 40000, 700, 0, TRUE }, NULL, NULL);
+}
+
+static char *
+save_go (const char *name, guint32 seed)
+{
+  g_autoptr (GBytes) bytes = simulate_go (seed, 100000);
+
+  return save_bytes (name, bytes);
+}
+
+static void
+tell_picture (GString *text, SlSummary *summary, SlEffort effort)
+{
+  SlStore *store = sl_summary_get_store (summary);
+  g_auto (GStrv) groups = NULL;
+  g_autoptr (GArray) rows = sl_store_dup_rows (store, &groups);
+  g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
+
+  for (guint32 row = 0; row < MIN (rows->len, 30); row++)
+    {
+      SlViewport viewport = { sl_store_get_status (store).time, 10, &row, 1, rule, effort };
+      g_autoptr (SlPicture) picture = sl_picture_take (summary, &viewport, NULL, NULL);
+      const SlLane *lane = sl_picture_get_lane (picture, row, 0);
+
+      for (guint i = 0; lane != NULL && i < lane->items.len; i++)
+        g_string_append_printf (text, "\n%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                                sl_names_get (picture->names, lane->items.at[i].name), lane->items.at[i].start,
+                                lane->items.at[i].end);
+    }
+}
+
+/* Answers that are kept, and then answers that need segments decoded with a kept link. */
+static char *
+tell_all (SlStore *store)
+{
+  g_autoptr (SlSummary) summary = summarise (store);
+  g_autoptr (SlFold) fold = sl_highlights_fold_new (store);
+  g_autoptr (SlStats) stats = compute_stats (store, "region workload");
+  g_auto (GStrv) facts = sl_store_dup_facts (store);
+  g_autofree char *paths = tell_stats (store, "region path"), *events = tell_events (store),
+                  *warnings = tell_warnings (store), *joined = g_strjoinv (" ", facts),
+                  *stacks = tell_stacks (store, sl_values_of (store)->id, SL_RANGE_ALL);
+  SlStoreStatus status = sl_store_get_status (store);
+  GString *text = g_string_new (NULL);
+
+  run_fold (store, fold);
+
+  g_autoptr (SlHighlights) highlights = sl_highlights_fold_copy (fold);
+
+  g_assert_cmpuint (highlights->lists[SL_HIGHLIGHT_REGION].len, >, 0);
+  g_string_printf (text, "%s\n%s\n%s\n%s\n%s\n%s %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT,
+                   paths, events, warnings, joined, stacks, sl_store_get_version (store), status.truncated,
+                   status.duration, status.wall_clock, highlights->lists[SL_HIGHLIGHT_REGION].at[0].callsite->name,
+                   sl_durations_percentile (&((SlStatsRow *) stats->rows->pdata[0])->durations, 90));
+  tell_picture (text, summary, SL_EFFORT_SUMMARY);
+  tell_picture (text, summary, SL_EFFORT_DECODE);
+  return g_string_free (text, FALSE);
+}
+
+static char *
+open_and_tell (const char *path, gboolean is_restored)
+{
+  g_autoptr (SlStore) store = open_file (path, &small);
+
+  g_assert_cmpint (sl_store_get_status (store).is_restored, ==, is_restored);
+  return tell_all (store);
+}
+
+static GPtrArray *
+list_kept (void)
+{
+  g_autofree char *folder = sl_stash_dup_folder ();
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+  return paths;
+}
+
+static void
+test_same_answers (void)
+{
+  g_autoptr (GBytes) go = simulate_go (1, 200000), packed = pack_zstd (go),
+                     cut = g_bytes_new_from_bytes (go, 0, 150000);
+  g_autoptr (GBytes) net = net_simulate (&(NetSimulation){ 1, { 6, FALSE, 1000 }, 4, 200000, 20000, 3 }, NULL);
+  GBytes *traces[] = { go, packed, cut, net };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
+    {
+      g_autofree char *path = save_bytes ("same", traces[i]), *first = open_and_tell (path, FALSE);
+
+      assert_told (open_and_tell (path, TRUE), first);
+    }
+}
+
+static void
+count_step (double fraction, gpointer n_steps)
+{
+  ++*(guint *) n_steps;
+}
+
+static guint
+count_segments_read (const char *path, const char *words)
+{
+  g_autoptr (SlStore) store = open_file (path, &small);
+  g_autoptr (SlQuery) query = parse_query (words);
+  g_autoptr (SlFold) fold = sl_stats_fold_new (query);
+  guint n_steps = 0;
+
+  g_assert_true (sl_pass_run (&(SlPass){ &fold, 1, count_step, &n_steps }, store, NULL, NULL));
+  return n_steps;
+}
+
+static void
+test_reads_nothing_again (void)
+{
+  g_autofree char *path = save_go ("again", 2);
+
+  g_assert_cmpuint (count_segments_read (path, "region workload"), >, 10);
+  g_assert_cmpuint (count_segments_read (path, "region workload"), ==, 0);
+  g_assert_cmpuint (count_segments_read (path, "region workload root"), >, 10);
+  g_assert_cmpuint (count_segments_read (path, "task workload"), >, 10);
+}
+
+/* The name, the inode, the size and the time of modification all stay as they were. */
+static void
+test_stale (void)
+{
+  g_autofree char *path = save_go ("stale", 3), *before = open_and_tell (path, FALSE), *text = NULL;
+  struct stat status;
+  gsize size;
+
+  g_assert_cmpint (stat (path, &status), ==, 0);
+  g_assert_true (g_file_get_contents (path, &text, &size, NULL));
+  for (char *at = text; (at = memmem (at, size - (gsize) (at - text), "RAFT", 4)) != NULL;)
+    *at = 'D';
+  g_assert_true (g_file_set_contents_full (path, text, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_assert_cmpint (utimensat (AT_FDCWD, path, (struct timespec[]){ status.st_atim, status.st_mtim }, 0), ==, 0);
+
+  g_autofree char *after = open_and_tell (path, FALSE);
+
+  g_assert_nonnull (strstr (before, "RAFT"));
+  g_assert_nonnull (strstr (after, "DAFT"));
+  g_assert_null (strstr (after, "RAFT"));
+}
+
+static void
+test_damaged (void)
+{
+  g_assert_true (sl_stash_clear (NULL));
+
+  g_autofree char *path = save_go ("damaged", 4), *expected = open_and_tell (path, FALSE);
+  g_autoptr (GPtrArray) kept = list_kept ();
+  g_autoptr (GRand) random = g_rand_new_with_seed (4);
+
+  g_assert_cmpuint (kept->len, >=, 4);
+  for (guint round = 0; round < 6; round++)
+    {
+      for (guint i = 0; i < kept->len; i++)
+        {
+          g_autofree char *bytes = NULL;
+          gsize size;
+
+          g_assert_true (g_file_get_contents (kept->pdata[i], &bytes, &size, NULL));
+          if (round % 2 == 0)
+            bytes[g_rand_int_range (random, 0, round == 0 ? 1 : (gint32) size)] ^= 0x10;
+          else
+            size = (gsize) g_rand_int_range (random, 0, (gint32) size);
+          g_assert_true (g_file_set_contents (kept->pdata[i], bytes, (gssize) size, NULL));
+        }
+      assert_told (open_and_tell (path, FALSE), expected);
+    }
+  assert_told (open_and_tell (path, TRUE), expected);
+}
+
+static void
+test_private (void)
+{
+  g_autofree char *path = save_go ("private", 5), *folder = sl_stash_dup_folder ();
+  mode_t mask = umask (0);
+  struct stat status;
+
+  g_assert_true (sl_stash_clear (NULL));
+  g_assert_cmpint (g_rmdir (folder), ==, 0);
+  g_free (open_and_tell (path, FALSE));
+  umask (mask);
+
+  g_autoptr (GPtrArray) kept = list_kept ();
+
+  g_ptr_array_add (kept, g_strdup (folder));
+  g_assert_cmpuint (kept->len, >, 1);
+  for (guint i = 0; i < kept->len; i++)
+    {
+      g_assert_cmpint (stat (kept->pdata[i], &status), ==, 0);
+      g_assert_cmpuint (status.st_mode & 077, ==, 0);
+    }
+}
+
+static gboolean
+link_is_kept (const char *path, guint64 limit)
+{
+  g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .stash_limit = limit });
+
+  run_fold (store, NULL);
+  return sl_store_get_status (store).is_restored;
+}
+
+static void
+test_oldest_goes (void)
+{
+  g_autofree char *a = save_go ("a", 6), *b = save_go ("b", 6), *c = save_go ("c", 6);
+
+  g_assert_true (sl_stash_clear (NULL));
+  g_assert_false (link_is_kept (a, 0));
+
+  g_autoptr (GArray) one = sl_stash_list ();
+  guint64 limit = sl_stash_add_up (one) * 5 / 2;
+
+  g_assert_false (link_is_kept (b, limit));
+  g_usleep (20000); /* The file system's clock has ticks. */
+  g_assert_true (link_is_kept (a, limit));
+  g_usleep (20000);
+  g_assert_false (link_is_kept (c, limit));
+
+  g_autoptr (GArray) uses = sl_stash_list ();
+
+  g_assert_cmpuint (uses->len, ==, 2);
+  g_assert_cmpuint (sl_stash_add_up (uses), <=, limit);
+  g_assert_cmpstr (g_array_index (uses, SlStashUse, 0).trace, ==, c);
+  g_assert_cmpstr (g_array_index (uses, SlStashUse, 1).trace, ==, a);
+}
+
+static void
+test_without_cache (void)
+{
+  g_autofree char *path = save_go ("uncached", 7), *folder = sl_stash_dup_folder ();
+
+  g_assert_true (sl_stash_clear (NULL));
+
+  g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .segment_size = 8000, .no_cache = TRUE });
+  g_autofree char *expected = tell_all (store);
+
+  /* Only an empty folder can be removed. A file in its place stops even root. */
+  g_assert_cmpint (g_rmdir (folder), ==, 0);
+  g_assert_true (g_file_set_contents (folder, "", 0, NULL));
+  assert_told (open_and_tell (path, FALSE), expected);
+  assert_told (open_and_tell (path, FALSE), expected);
+  g_assert_cmpint (g_unlink (folder), ==, 0);
+}
+
+static void
+test_cleared_while_open (void)
+{
+  g_autofree char *path = save_go ("cleared", 8), *expected = open_and_tell (path, FALSE);
+  g_autoptr (SlStore) store = open_file (path, &small);
+
+  g_assert_true (sl_store_get_status (store).is_restored);
+  g_assert_true (sl_stash_clear (NULL));
+  assert_told (tell_all (store), expected);
+}
+
+static void
+test_spared_labels (void)
+{
+  static const char *const rules[] = { "auto", "label:workload", "label:absent", "root" };
+  g_autoptr (GBytes) bytes = net_simulate (&(NetSimulation){ 2, { 6, FALSE, 1000 }, 4, 200000, 20000, 3 }, NULL);
+  g_autoptr (SlStore) whole = open_bytes (bytes, &small);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
+    {
+      g_autofree char *words = g_strconcat ("region workload,name ", rules[i], NULL),
+                      *expected = tell_stats (whole, words);
+      g_autoptr (SlQuery) query = parse_query (words);
+      g_auto (GStrv) keys = sl_query_dup_label_keys (query);
+      g_autoptr (SlStore) sparing =
+          open_bytes (bytes, &(SlStoreOptions){ .segment_size = 8000, .label_keys = (const char *const *) keys });
+
+      g_assert_nonnull (keys);
+      assert_stats (sparing, words, expected);
+    }
+}
+
+typedef struct
+{
+  SlStore *store;
+  gint n_mapping, most_mapping;
+} Watch;
+
+typedef struct
+{
+  SlFold parent;
+  Watch *watch;
+} WatchingFold;
+
+static gpointer
+watch_map (SlFold *fold, const SlSegment *segment, GError **error)
+{
+  Watch *watch = ((WatchingFold *) fold)->watch;
+  gint n_mapping = g_atomic_int_add (&watch->n_mapping, 1) + 1;
+
+  for (gint most; (most = g_atomic_int_get (&watch->most_mapping)) < n_mapping;)
+    g_atomic_int_compare_and_exchange (&watch->most_mapping, most, n_mapping);
+  sl_segment_unref (sl_store_get_segment (watch->store, segment->index, NULL, NULL));
+  g_usleep (200);
+  g_atomic_int_add (&watch->n_mapping, -1);
+  return g_malloc (1);
+}
+
+static gboolean
+watch_merge (SlFold *fold, gpointer part, GError **error)
+{
+  g_assert_cmpuint (sl_store_get_status (((WatchingFold *) fold)->watch->store).cache_used, <=, 200000);
+  return TRUE;
+}
+
+static gpointer
+run_watched (gpointer watch)
+{
+  WatchingFold fold = { { SL_NEEDS_ALL, watch_map, watch_merge, g_free }, watch };
+
+  run_fold (((Watch *) watch)->store, &fold.parent);
+  return NULL;
+}
+
+/* The budget has room for four decoders, and four passes of eight threads want them. */
+static void
+test_budget (void)
+{
+  g_autoptr (GBytes) bytes = simulate_go (9, 300000);
+  g_autoptr (SlStore) store =
+      open_bytes (bytes, &(SlStoreOptions){ .memory = 200000, .segment_size = 4000, .jobs = 8 });
+  Watch watch = { store };
+  GThread *threads[4];
+
+  run_fold (store, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new ("test", run_watched, &watch);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+  g_assert_cmpint (watch.most_mapping, >=, 1);
+  g_assert_cmpint (watch.most_mapping, <=, 4);
+
+  for (guint i = 0; i < 20; i++)
+    sl_segment_unref (sl_store_get_segment (store, i, NULL, NULL));
+  g_assert_cmpuint (sl_store_get_status (store).cache_used, >, 50000);
+  sl_store_set_memory (store, 50000);
+  g_assert_cmpuint (sl_store_get_status (store).cache_used, <=, 50000);
+}
+
+int
+main (int argc, char **argv)
+{
+  init_tests (&argc, &argv);
+  g_test_add_func ("/stash/same-answers", test_same_answers);
+  g_test_add_func ("/stash/a-kept-answer-reads-nothing", test_reads_nothing_again);
+  g_test_add_func ("/stash/stale", test_stale);
+  g_test_add_func ("/stash/damaged", test_damaged);
+  g_test_add_func ("/stash/private", test_private);
+  g_test_add_func ("/stash/oldest-goes-first", test_oldest_goes);
+  g_test_add_func ("/stash/without-a-cache", test_without_cache);
+  g_test_add_func ("/stash/cleared-while-open", test_cleared_while_open);
+  g_test_add_func ("/store/spared-labels-change-nothing", test_spared_labels);
+  g_test_add_func ("/store/budget-holds-for-several-passes", test_budget);
+  return g_test_run ();
+}

@@ -1,0 +1,443 @@
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "analysis/query/sl-longest.h"
+#include "support/answers.h"
+#include "writers/go-simulation.h"
+#include "writers/go-writer.h"
+
+static GBytes *
+simulate (guint32 seed, guint skew)
+{
+  return go_simulate (&(GoSimulation){ seed, 26, 60, 4, 400000, 90000, 700, skew, TRUE }, NULL, NULL);
+}
+
+/* All that the command line can tell of a trace, percentiles included. */
+static char *
+tell_everything (SlStore *store)
+{
+  static const char *const queries[] = { "region path", "region workload", "region workload,name task",
+                                         "task path",   "state callsite",  "goroutine name",
+                                         "gc name" };
+  g_autoptr (SlQuery) query = parse_query ("region name");
+  g_autoptr (SlFold) longest = sl_longest_fold_new (query, 50);
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (queries); i++)
+    {
+      g_autoptr (SlStats) stats = compute_stats (store, queries[i]);
+      g_assert_cmpuint (stats->rows->len, >, 0);
+      for (guint j = 0; j < stats->rows->len; j++)
+        {
+          const SlStatsRow *row = stats->rows->pdata[j];
+          const gint64 figures[] = { (gint64) row->durations.count,
+                                     (gint64) row->incomplete,
+                                     sl_sum_get (row->durations.total),
+                                     sl_sum_get (row->self),
+                                     row->durations.min,
+                                     row->durations.max,
+                                     sl_durations_percentile (&row->durations, 50),
+                                     sl_durations_percentile (&row->durations, 99),
+                                     row->longest.start };
+          g_string_append_printf (text, "\n%s %s", row->keys[0], row->keys[1]);
+          for (gsize k = 0; k < G_N_ELEMENTS (figures); k++)
+            g_string_append_printf (text, " %" G_GINT64_FORMAT, figures[k]);
+        }
+    }
+
+  run_fold (store, longest);
+  const GArray *spans = sl_longest_fold_peek (longest);
+  g_assert_cmpuint (spans->len, ==, 50);
+  for (guint i = 0; i < spans->len; i++)
+    {
+      const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
+      g_string_append_printf (text, "\n%s %s %s %" G_GINT64_FORMAT, span->name, span->track, span->workload,
+                              span->start);
+    }
+
+  g_autofree char *events = tell_events (store);
+  g_autofree char *warnings = tell_warnings (store);
+  g_string_append_printf (text, "\n%s\n%s\n%" G_GINT64_FORMAT, events, warnings, sl_store_get_status (store).time.to);
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_same_answers (void)
+{
+  static const SlStoreOptions variants[] = {
+    { .jobs = 1, .segment_size = 1500 },
+    { .jobs = 7, .segment_size = 1500 },
+    { .jobs = 3, .segment_size = 20000, .memory = 1 },
+    { .jobs = 2, .segment_size = 5000, .memory = 200000 },
+  };
+
+  for (guint32 seed = 1; seed <= 2; seed++)
+    {
+      g_autoptr (GBytes) bytes = simulate (seed, seed == 2 ? 25 : 0);
+      g_autoptr (SlStore) whole = open_bytes (bytes, NULL);
+      g_autofree char *expected = tell_everything (whole);
+
+      for (gsize i = 0; i < G_N_ELEMENTS (variants); i++)
+        {
+          g_autoptr (SlStore) store = open_bytes (bytes, &variants[i]);
+          g_autofree char *answers = tell_everything (store);
+          g_assert_cmpuint (sl_store_get_status (store).n_segments, >,
+                            (guint64) 3 * sl_store_get_status (whole).n_segments);
+          g_assert_cmpstr (answers, ==, expected);
+        }
+    }
+}
+
+/* A region that began before the trace ends in its last generation, and encloses all that came before. */
+static GBytes *
+write_late_parent (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+
+  for (guint64 time = 0; time < 8000; time += 100)
+    {
+      if (time % 1000 == 0 && time > 0)
+        go_writer_end_generation (w);
+      if (time % 1000 == 0)
+        RUNNING (w, time, 1);
+      BEGIN (w, time + 10, "read");
+      END (w, time + 20 + time / 100, "read");
+    }
+  END (w, 8000, "RAFT");
+  return go_writer_finish (w);
+}
+
+/* Each fold is the first of its store, so that none has a trace that another has linked for it. */
+static char *
+tell_narrowed (const char *path, const SlStoreOptions *options, const char *words, const char *search, gint64 from)
+{
+  g_autoptr (SlQuery) query = parse_query (words);
+  g_autoptr (SlFilter) filter = search != NULL ? sl_filter_parse (search, NULL, NULL) : NULL;
+  GString *text = g_string_new (NULL);
+
+  sl_query_set_filter (query, filter);
+  query->starts = from > 0 ? (SlRange){ from, 3 * from } : SL_RANGE_ALL;
+
+  g_autoptr (SlStore) store = open_file (path, options), other_store = open_file (path, options);
+  g_autoptr (SlFold) counts = sl_stats_fold_new (query), longest = sl_longest_fold_new (query, 5);
+
+  run_fold (store, counts);
+  run_fold (other_store, longest);
+
+  g_autoptr (SlStats) stats = sl_stats_fold_take (counts);
+
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+
+      g_string_append_printf (text, "%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT "\n", row->keys[0],
+                              row->durations.count, sl_sum_get (row->self));
+    }
+  for (guint i = 0; i < sl_longest_fold_peek (longest)->len; i++)
+    {
+      const SlListedSpan *span = &g_array_index (sl_longest_fold_peek (longest), SlListedSpan, i);
+
+      g_string_append_printf (text, "%s %" G_GINT64_FORMAT "\n", span->workload, span->start);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_same_narrowed_answers (void)
+{
+  static const char *const questions[][2] = {
+    { "region name", "workload:RAFT" },   { "region name", "dur>30ns" },          { "region workload", NULL },
+    { "region path", "track:Goroutine" }, { "region name task", "workload:/./" }, { "state name", "dur>1ns" },
+  };
+  g_autoptr (GBytes) late = write_late_parent (),
+                     busy = go_simulate (&(GoSimulation){ 5, 26, 20, 3, 60000, 9000, 700, 0, TRUE }, NULL, NULL);
+  guint n_answered = 0;
+
+  for (gsize i = 0; i < 4 * G_N_ELEMENTS (questions); i++)
+    {
+      g_autofree char *name = g_strdup_printf ("narrowed-%zu", i), *path = save_bytes (name, i % 2 ? busy : late);
+      const char *words = questions[i / 4][0], *search = questions[i / 4][1];
+      gint64 from = i % 4 < 2 ? 0 : i % 2 ? 300000 : 1500;
+      g_autofree char *expected = tell_narrowed (path, &(SlStoreOptions){ .no_cache = TRUE }, words, search, from);
+
+      n_answered += expected[0] != '\0';
+      g_assert_true (i != 0 || g_str_has_prefix (expected, "read 80 "));
+      assert_told (
+          tell_narrowed (path, &(SlStoreOptions){ .segment_size = 1500, .no_cache = TRUE }, words, search, from),
+          expected);
+      for (int round = 0; round < 2; round++)
+        assert_told (tell_narrowed (path, &(SlStoreOptions){ .segment_size = 1500 }, words, search, from), expected);
+    }
+  g_assert_cmpuint (n_answered, >=, 4 * G_N_ELEMENTS (questions) - 4);
+}
+
+static void
+test_windows_add_up (void)
+{
+  g_autoptr (GBytes) bytes = simulate (3, 0);
+  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 4000 });
+  g_autoptr (SlStats) all = compute_stats (store, "region name auto RAFT");
+  gint64 step = sl_store_get_status (store).time.to / 7 + 1;
+  guint64 count = 0, incomplete = 0;
+
+  for (gint64 from = 0; from < 7 * step; from += step)
+    {
+      g_autoptr (SlQuery) query = parse_query ("region name auto RAFT");
+      query->starts = (SlRange){ from, from + step - 1 };
+      g_autoptr (SlFold) fold = sl_stats_fold_new (query);
+      g_assert_true (sl_pass_run (&(SlPass){ .folds = &fold, .n_folds = 1 }, store, NULL, NULL));
+
+      g_autoptr (SlStats) part = sl_stats_fold_take (fold);
+      count += sl_stats_find (part, "RAFT")->durations.count;
+      incomplete += sl_stats_find (part, "RAFT")->incomplete;
+    }
+  g_assert_cmpuint (count, ==, sl_stats_find (all, "RAFT")->durations.count);
+  g_assert_cmpuint (incomplete, ==, sl_stats_find (all, "RAFT")->incomplete);
+}
+
+static void
+assert_same_spans (const SlSegment *a, const SlSegment *b)
+{
+  g_assert_cmpuint (a->callsites->len, ==, b->callsites->len);
+  for (guint i = 0; i < a->callsites->len; i++)
+    g_assert_true (sl_callsite_equal (a->callsites->pdata[i], b->callsites->pdata[i]));
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    g_assert_cmpmem (a->spans[kind].at, a->spans[kind].len * sizeof (SlSpan), b->spans[kind].at,
+                     b->spans[kind].len * sizeof (SlSpan));
+  for (guint i = 0; i < a->tracks.len; i++)
+    g_assert_cmpuint (a->tracks.at[i].row, ==, b->tracks.at[i].row);
+}
+
+static void
+test_eviction (void)
+{
+  const SlStoreOptions options = { .memory = 300000, .segment_size = 5000 };
+  g_autoptr (GBytes) bytes = simulate (4, 0);
+  g_autoptr (SlStore) store = open_bytes (bytes, &options);
+  g_autoptr (GPtrArray) first_time = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_segment_unref);
+
+  run_fold (store, NULL);
+  guint n_segments = sl_store_get_status (store).n_segments;
+  for (guint i = 0; i < n_segments; i++)
+    {
+      g_ptr_array_add (first_time, sl_store_get_segment (store, i, NULL, NULL));
+      g_assert_cmpuint (sl_store_get_status (store).cache_used, <=, options.memory);
+    }
+
+  g_autoptr (SlSegment) latest = sl_store_get_cached_segment (store, n_segments - 1);
+  g_assert_true (latest == first_time->pdata[n_segments - 1]);
+  for (guint i = n_segments / 2; i-- > 0;)
+    {
+      g_assert_null (sl_store_get_cached_segment (store, i));
+      g_autoptr (SlSegment) again = sl_store_get_segment (store, i, NULL, NULL);
+      g_assert_true (again != first_time->pdata[i]);
+      assert_same_spans (again, first_time->pdata[i]);
+    }
+}
+
+/* A source that notes what is read of it. */
+typedef struct
+{
+  SlSource parent;
+  SlSource *inner;
+  guint64 lowest;
+  gboolean is_watched;
+} Watched;
+
+static gssize
+watched_read (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
+  Watched *self = (Watched *) source;
+
+  if (self->is_watched)
+    self->lowest = MIN (self->lowest, offset);
+  return sl_source_read (self->inner, offset, buffer, size, cancellable, error);
+}
+
+static double
+watched_fraction (SlSource *source, guint64 offset)
+{
+  return -1;
+}
+
+static void
+watched_clear (SlSource *source)
+{
+  sl_source_unref (((Watched *) source)->inner);
+}
+
+static void
+test_jump_reads_nothing_earlier (void)
+{
+  static const SlSourceClass class = { watched_read, watched_fraction, NULL, watched_clear };
+  g_autoptr (GBytes) bytes = simulate (5, 0);
+  Watched *source = (Watched *) sl_source_new (&class, sizeof (Watched));
+
+  source->inner = sl_source_new_for_bytes (bytes);
+  g_autoptr (SlStore) store =
+      sl_store_open_source (&source->parent, NULL, &(SlStoreOptions){ .memory = 1, .segment_size = 5000 }, NULL, NULL);
+  run_fold (store, NULL);
+
+  source->lowest = G_MAXUINT64;
+  source->is_watched = TRUE;
+  g_autoptr (SlSegment) segment = sl_store_get_segment (store, sl_store_get_status (store).n_segments - 2, NULL, NULL);
+  g_assert_cmpuint (segment->spans[SL_KIND_REGION].len, >, 0);
+  g_assert_cmpuint (source->lowest, <, g_bytes_get_size (bytes));
+  g_assert_cmpuint (source->lowest, >, g_bytes_get_size (bytes) - 100000);
+}
+
+static void
+test_slots (void)
+{
+  g_autoptr (GBytes) bytes = simulate (6, 0);
+  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 3000 });
+  g_auto (GStrv) groups = NULL;
+
+  run_fold (store, NULL);
+  g_autoptr (GArray) rows = sl_store_dup_rows (store, &groups);
+  g_autofree gint64 *free_since = g_new0 (gint64, rows->len);
+  guint64 n_lives = 0;
+
+  for (guint i = 0; i < sl_store_get_status (store).n_segments; i++)
+    {
+      g_autoptr (SlSegment) segment = sl_store_get_segment (store, i, NULL, NULL);
+      g_autofree gint64 *before = g_memdup2 (free_since, rows->len * sizeof (gint64));
+      SL_VEC_FOREACH (life, &segment->spans[SL_KIND_LIFE])
+        {
+          guint32 row = segment->tracks.at[life->track].row;
+          if (!(life->flags & SL_SPAN_ENDS_HERE))
+            continue;
+          g_assert_cmpint (life->start, >=, before[row]);
+          SL_VEC_FOREACH (other, &segment->spans[SL_KIND_LIFE])
+            g_assert_true (other == life || !(other->flags & SL_SPAN_ENDS_HERE)
+                           || segment->tracks.at[other->track].row != row || other->end <= life->start
+                           || other->start >= life->end);
+          g_assert_cmpstr (groups[g_array_index (rows, SlRow, row).group], ==,
+                           sl_segment_callsite (segment, life)->name);
+          free_since[row] = MAX (free_since[row], life->end);
+          n_lives++;
+        }
+    }
+  g_assert_cmpuint (n_lives, ==, sl_store_get_status (store).n_tracks);
+  g_assert_cmpuint (rows->len, <, n_lives / 3);
+}
+
+static gpointer
+tell_paths (gpointer store)
+{
+  return tell_stats (store, "region path");
+}
+
+static void
+test_passes_at_once (void)
+{
+  g_autoptr (GBytes) bytes = simulate (7, 0);
+  g_autoptr (SlStore) alone = open_bytes (bytes, NULL);
+  g_autoptr (SlStore) shared = open_bytes (bytes, &(SlStoreOptions){ .jobs = 3, .segment_size = 2000 });
+  g_autofree char *expected = tell_paths (alone);
+  GThread *threads[4];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new ("test", tell_paths, shared);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    {
+      g_autofree char *answer = g_thread_join (threads[i]);
+      g_assert_cmpstr (answer, ==, expected);
+    }
+}
+
+static void
+cancel_halfway (double fraction, gpointer cancellable)
+{
+  if (fraction > 0.5)
+    g_cancellable_cancel (cancellable);
+}
+
+static void
+test_cancel_and_go_on (void)
+{
+  g_autoptr (GBytes) bytes = simulate (8, 0);
+  g_autoptr (SlStore) whole = open_bytes (bytes, NULL);
+  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 2000 });
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+  g_autofree char *expected = tell_paths (whole);
+
+  g_assert_false (
+      sl_pass_run (&(SlPass){ .progress = cancel_halfway, .data = cancellable }, store, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  SlStoreStatus status = sl_store_get_status (store);
+  g_assert_false (status.is_linked);
+
+  /* Ahead of the link, a segment is laid out alone. */
+  g_autoptr (SlSegment) guessed = sl_store_guess_segment (store, status.n_linked + 5, NULL, NULL);
+  guint n_placed = 0;
+  SL_VEC_FOREACH (span, &guessed->spans[SL_KIND_REGION])
+    {
+      n_placed += guessed->tracks.at[span->track].row != SL_NONE;
+      g_assert_true (span->flags & SL_SPAN_ENDS_HERE);
+    }
+  g_assert_cmpuint (n_placed, >, guessed->spans[SL_KIND_REGION].len / 2);
+  assert_stats (store, "region path", expected);
+}
+
+static void
+test_file_shrinks (void)
+{
+  g_autoptr (GBytes) bytes = simulate (9, 0);
+  g_autofree char *path = save_bytes ("shrinking.trace", bytes);
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ path, NULL });
+  g_autoptr (SlStore) store = sl_store_open (inputs, &(SlStoreOptions){ 0 }, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  run_fold (store, NULL);
+  g_assert_cmpint (truncate (path, 1000), ==, 0);
+  g_assert_null (sl_store_get_segment (store, 1, NULL, &error));
+  g_assert_error (error, SL_ERROR, SL_ERROR_READ);
+  g_assert_nonnull (strstr (error->message, "shrunk"));
+}
+
+static void
+test_key_limit (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+
+  RUNNING (w, 0, 1);
+  for (guint64 i = 0; i < SL_STATS_MAX_KEYS + 500; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("r%" G_GUINT64_FORMAT, i % (SL_STATS_MAX_KEYS + 300));
+      BEGIN (w, i * 10, name);
+      END (w, i * 10 + 3, name);
+    }
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  for (guint64 segment_size = 0; segment_size <= 100000; segment_size += 100000)
+    {
+      g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = segment_size });
+      g_autoptr (SlStats) stats = compute_stats (store, "region name");
+      const SlStatsRow *rest = stats->rows->pdata[stats->rows->len - 1];
+
+      g_assert_cmpuint (stats->rows->len, ==, SL_STATS_MAX_KEYS + 1);
+      g_assert_true (rest->is_rest);
+      g_assert_cmpuint (rest->durations.count, ==, 300);
+      g_assert_cmpuint (sl_stats_find (stats, "r199")->durations.count, ==, 2);
+      g_assert_null (sl_stats_find (stats, "r100000"));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  init_tests (&argc, &argv);
+  g_test_add_func ("/store/same-answers-for-any-budget-threads-and-segments", test_same_answers);
+  g_test_add_func ("/store/windows-add-up", test_windows_add_up);
+  g_test_add_func ("/store/evicted-segments-decode-alike", test_eviction);
+  g_test_add_func ("/store/a-jump-reads-nothing-earlier", test_jump_reads_nothing_earlier);
+  g_test_add_func ("/store/slots-are-shared-without-overlap", test_slots);
+  g_test_add_func ("/store/passes-at-once", test_passes_at_once);
+  g_test_add_func ("/store/cancel-and-go-on", test_cancel_and_go_on);
+  g_test_add_func ("/store/file-shrinks", test_file_shrinks);
+  g_test_add_func ("/store/key-limit", test_key_limit);
+  g_test_add_func ("/store/same-answers-with-filters-ranges-and-caches", test_same_narrowed_answers);
+  return g_test_run ();
+}

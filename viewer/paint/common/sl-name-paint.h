@@ -1,0 +1,15 @@
+/* Names in the room that a span or a frame has. */
+
+#pragma once
+
+#include "paint/common/sl-canvas.h"
+
+/* Where a function's own name begins, after its path, package or class and the separator; 0 if it has none. */
+gsize sl_name_find_function (const char *name);
+
+/* That of its package; or a warm one, for the time of spans that never ended. */
+guint sl_hue_of_frame (const char *name);
+
+/* Draws as much as fits: the whole name; or, unless it @is_brief, its telling part; or the beginning of that. */
+void sl_paint_name (SlCanvas *canvas, const char *name, gboolean is_brief, SlTextStyle style, SlColour colour,
+                    SlBox room);

@@ -1,0 +1,116 @@
+/* Where each row of the timeline lies: groups, their order, their folding and all heights.
+ *
+ * While a trace is read, rows only appear or grow. Their order changes only when it is asked to. */
+
+#pragma once
+
+#include "analysis/timeline/sl-lod-tree.h"
+
+#define SL_GROUP_HEIGHT 24
+#define SL_LANE_HEIGHT 18
+#define SL_ROW_PADDING 5
+#define SL_STRIP_HEIGHT 4
+/* A row that marks its instants has this much more at its top. */
+#define SL_TICKS_HEIGHT 8
+
+/* The group of the rows that stand under no heading, at the top. */
+#define SL_NO_GROUP 0
+
+/* The rows of a trace at one moment. It may be made on any thread. */
+typedef struct _SlRowList SlRowList;
+
+SlRowList *sl_row_list_new (SlSummary *summary);
+void sl_row_list_free (SlRowList *self);
+
+typedef enum
+{
+  SL_ORDER_START,
+  SL_ORDER_BUSY,
+  SL_ORDER_LONGEST
+} SlOrder;
+
+/* A group's heading, or a row. */
+typedef struct
+{
+  double y;
+  float height;
+  guint32 group;
+  guint32 row; /* SL_NONE for a heading */
+} SlLine;
+
+typedef struct
+{
+  const char *name;
+  guint32 n_rows;
+  guint64 n_tracks;
+  gint64 running_ns;
+  gint64 longest_ns;
+  gboolean is_slotted;
+  gboolean has_regions;
+  gboolean has_events;
+  guint32 n_hidden; /* of its rows, or pinned */
+  gboolean is_folded;
+
+  /*< private >*/
+  gboolean starts_folded;
+  gboolean is_placed;
+  gboolean is_fold_chosen;
+  guint32 next_line;
+} SlGroup;
+
+/* How a row's nested lanes lie in it. */
+typedef struct
+{
+  float top;
+  float pitch;
+  float bottom;
+  float least_height; /* of the row, for its name */
+} SlLaneMetrics;
+
+typedef struct _SlLayout SlLayout;
+
+SlLayout *sl_layout_new (const SlTrackType *track_types);
+void sl_layout_free (SlLayout *self);
+
+/* Takes @rows. */
+void sl_layout_update (SlLayout *self, SlRowList *rows);
+void sl_layout_sort (SlLayout *self, SlOrder order);
+void sl_layout_set_folded (SlLayout *self, guint32 group, gboolean is_folded);
+void sl_layout_fold_all (SlLayout *self, gboolean is_folded);
+
+/* Takes a reference to @idle, which has a gboolean for each row that there was. NULL shows all again. */
+void sl_layout_hide (SlLayout *self, GArray *idle);
+/* Returns whether it was hidden. */
+gboolean sl_layout_unhide (SlLayout *self, guint32 row);
+
+/* These rows leave their groups for the top, where they are never hidden. Returns whether that changed anything. */
+gboolean sl_layout_pin (SlLayout *self, const guint32 *rows, guint n_rows);
+gboolean sl_layout_is_pinned (const SlLayout *self, guint32 row);
+double sl_layout_get_pinned_height (const SlLayout *self);
+
+double sl_layout_get_height (const SlLayout *self);
+
+/* What follows is borrowed until the layout next changes. */
+
+/* The lines from the one that holds @y, or else the nearest, to the last. */
+const SlLine *sl_layout_get_lines (const SlLayout *self, double y, guint *n_lines);
+/* The line of @row, or that of the heading of @group if @row is SL_NONE. NULL if it is folded away. */
+const SlLine *sl_layout_find_line (const SlLayout *self, guint32 group, guint32 row);
+const SlGroup *sl_layout_get_group (const SlLayout *self, guint32 group);
+/* NULL if there is no such row yet. */
+const SlRow *sl_layout_get_row (const SlLayout *self, guint32 row);
+const SlRowLoad *sl_layout_get_load (const SlLayout *self, guint32 row);
+const SlTrackType *sl_layout_get_type (const SlLayout *self, guint32 row);
+SlLaneMetrics sl_layout_get_metrics (const SlLayout *self, guint32 row);
+/* The row whose spans are painted behind all others, or SL_NONE. */
+guint32 sl_layout_get_pause_row (const SlLayout *self);
+/* "Goroutine 23", or "1,204 goroutines" for a slot that several have had. */
+char *sl_layout_describe_row (const SlLayout *self, guint32 row);
+/* The type of the rows that mark their instants, or NULL. */
+const SlTrackType *sl_layout_get_ticking_type (const SlLayout *self);
+gboolean sl_layout_has_states (const SlLayout *self);
+/* "1,204 goroutines" for all slotted tracks. */
+char *sl_layout_describe_tracks (const SlLayout *self);
+guint sl_layout_count_hidden (const SlLayout *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLayout, sl_layout_free)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "paint/timeline/sl-scene.h"
+
+void sl_timeline_paint (SlCanvas *canvas, const SlScene *scene);

@@ -1,0 +1,66 @@
+/* A trace as the window knows it. It reads in the background, and keeps the latest answers for the main thread.
+ *
+ * Signals: "changed" when more is known of the trace; "stats-changed" when the figures or their query change. */
+
+#pragma once
+
+#include "analysis/boot/sl-boot.h"
+#include "analysis/stats/sl-stats.h"
+#include "analysis/timeline/sl-highlights.h"
+#include "paint/timeline/sl-layout.h"
+
+#define SL_TYPE_DOCUMENT (sl_document_get_type ())
+G_DECLARE_FINAL_TYPE (SlDocument, sl_document, SL, DOCUMENT, GObject)
+
+typedef enum
+{
+  SL_READING,
+  SL_READ_ALL,
+  SL_READ_STOPPED, /* by the user or by an error */
+} SlReadState;
+
+typedef struct
+{
+  SlReadState state;
+  double fraction; /* negative if unknown */
+  char *error;     /* why reading stopped, unless the user stopped it */
+
+  /* NULL until the first segment is read. */
+  SlSummary *summary;
+  SlLayout *layout;
+  SlBoot *boot; /* and for good, if the trace is none */
+  GStrv warnings;
+  GArray *losses;
+  SlStoreStatus status;
+
+  SlHighlights *highlights; /* so far */
+
+  /* NULL until all is read. */
+  SlStats *by_name; /* of regions */
+  char *wrapper;    /* see sl-dominant-root.h; may stay NULL */
+
+  /* The answer to the query so far, or NULL. */
+  SlStats *stats;
+  double stats_fraction;
+  gboolean stats_are_final;
+  char *stats_error;
+} SlKnowledge;
+
+/* Begins to read at once. @inputs are SlInput: the files of one trace. */
+SlDocument *sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workload);
+GPtrArray *sl_document_get_inputs (SlDocument *self);
+const SlStoreOptions *sl_document_get_options (SlDocument *self);
+void sl_document_set_memory (SlDocument *self, guint64 memory);
+/* Of the first file. */
+const char *sl_document_get_name (SlDocument *self);
+/* The members are replaced before a signal, and must not be kept across one. */
+const SlKnowledge *sl_document_peek (SlDocument *self);
+
+void sl_document_stop (SlDocument *self);
+void sl_document_resume (SlDocument *self);
+
+const SlQuery *sl_document_get_query (SlDocument *self);
+/* Asks for other figures. @query must have the document's workload rule. */
+void sl_document_ask (SlDocument *self, SlQuery *query);
+/* Changes the figures, and the colours of the timeline. */
+void sl_document_set_workload (SlDocument *self, SlRule *workload);

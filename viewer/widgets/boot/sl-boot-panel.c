@@ -1,0 +1,257 @@
+#include "widgets/boot/sl-boot-panel.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/stats/sl-boot-stats.h"
+#include "session/sl-job.h"
+#include "text/sl-humanize.h"
+#include "widgets/common/sl-widget-utils.h"
+#include "widgets/table/sl-stats-table.h"
+
+/* In a narrower panel the callers take the histograms' place too. */
+#define LEAST_ROOMY_WIDTH 1240
+
+struct _SlBootPanel
+{
+  AdwBin parent_instance;
+
+  SlSession *session;
+  SlRange counted; /* by the figures that are shown, or on their way */
+  char *callee;    /* likewise */
+  SlJob naming;
+  SlJob calling;
+
+  SlStatsTable *names, *callers;
+  GtkWidget *scope, *saving, *callers_title;
+  GtkToggleButton *callers_button;
+};
+
+G_DEFINE_FINAL_TYPE (SlBootPanel, sl_boot_panel, ADW_TYPE_BIN)
+
+typedef struct
+{
+  SlBoot *boot;
+  SlRange counted;
+  char *callee; /* NULL to ask for all names */
+  SlStats *stats;
+} Request;
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  g_clear_pointer (&request->stats, sl_stats_unref);
+  sl_boot_unref (request->boot);
+  g_free (request->callee);
+  g_free (request);
+}
+
+static gboolean
+run_request (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Request *request = data;
+
+  request->stats = request->callee != NULL ? sl_boot_profile_callers (request->boot, request->counted, request->callee)
+                                           : sl_boot_profile_names (request->boot, request->counted);
+  return TRUE;
+}
+
+static void
+ask (SlBootPanel *self, SlJob *job, const char *callee, SlJobCallback done)
+{
+  Request request = { sl_boot_ref (sl_session_peek (self->session)->boot), self->counted, g_strdup (callee), NULL };
+
+  sl_job_start (job, run_request, done, self, g_memdup2 (&request, sizeof request), request_free);
+}
+
+/* Callers */
+
+static void
+on_callers (gpointer owner, gpointer data, const GError *error)
+{
+  SlBootPanel *self = owner;
+  const Request *request = data;
+  g_autofree char *title = g_strdup_printf (_ ("Callers of %s"), request->callee);
+
+  sl_label_set (self->callers_title, title);
+  sl_stats_table_set_stats (self->callers, request->stats);
+}
+
+static void
+show_callers (SlBootPanel *self)
+{
+  const SlStatsRow *row =
+      gtk_toggle_button_get_active (self->callers_button) ? sl_stats_table_get_selected (self->names) : NULL;
+
+  if (row != NULL && g_strcmp0 (self->callee, row->keys[0]) == 0)
+    return;
+  g_free (self->callee);
+  self->callee = row != NULL ? g_strdup (row->keys[0]) : NULL;
+  if (row != NULL)
+    {
+      ask (self, &self->calling, self->callee, on_callers);
+      return;
+    }
+  sl_job_cancel (&self->calling);
+  sl_label_set (self->callers_title, _ ("Select a name to see its callers"));
+  sl_stats_table_set_stats (self->callers, NULL);
+}
+
+static void
+on_callers_toggled (SlBootPanel *self)
+{
+  gboolean is_alone = !gtk_toggle_button_get_active (self->callers_button);
+  gboolean has_room = is_alone || gtk_widget_get_width (GTK_WIDGET (self)) >= LEAST_ROOMY_WIDTH;
+
+  sl_stats_table_show_column (self->names, SL_COLUMN_KIND, is_alone);
+  sl_stats_table_show_column (self->names, SL_COLUMN_BAR, is_alone);
+  sl_stats_table_show_column (self->names, SL_COLUMN_HISTOGRAM, has_room);
+  show_callers (self);
+}
+
+/* Names */
+
+/* Self times never overlap, so they can be added. The boot may then wait for something else, so it is a bound. */
+static void
+show_saving (SlBootPanel *self)
+{
+  g_autoptr (GPtrArray) rows = sl_stats_table_list_ticked (self->names);
+  gint64 sum = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    sum += sl_sum_get (((const SlStatsRow *) rows->pdata[i])->self);
+
+  g_autofree char *markup =
+      rows->len == 0 ? g_markup_escape_text (_ ("Tick rows to add up their time"), -1)
+                     : g_markup_printf_escaped (
+                         g_dngettext (GETTEXT_PACKAGE, "%u row ticked: saves at most <b>%s</b> (%s)",
+                                      "%u rows ticked: saves at most <b>%s</b> (%s)", rows->len),
+                         rows->len, sl_figure_duration (sum).text,
+                         sl_figure_share ((double) sum, (double) sl_stats_table_get_self_ns (self->names)).text);
+  gtk_label_set_markup (GTK_LABEL (self->saving), markup);
+}
+
+static void
+on_chosen (SlBootPanel *self)
+{
+  show_saving (self);
+  show_callers (self);
+}
+
+static void
+follow_selection (SlBootPanel *self)
+{
+  const SlDetails *details = sl_session_get_details (self->session);
+
+  if (details != NULL || sl_session_get_place (self->session)->selection.row == SL_NONE)
+    sl_stats_table_select (self->names, details != NULL ? details->callsite->name : NULL);
+}
+
+static void
+on_names (gpointer owner, gpointer data, const GError *error)
+{
+  SlBootPanel *self = owner;
+  const Request *request = data;
+  gboolean has_range = !sl_range_is_empty (sl_session_get_place (self->session)->range);
+  SlFigure length = sl_figure_duration (request->counted.to - request->counted.from);
+  g_autofree char *scope = request->stats->rows->len == 0
+                               ? g_strdup (has_range ? _ ("none of it is in the range") : _ ("this trace has none"))
+                               : g_strdup_printf (has_range ? _ ("%s, in the range") : "%s", length.text);
+
+  sl_label_set (self->scope, scope);
+  g_clear_pointer (&self->callee, g_free);
+  sl_stats_table_set_stats (self->names, request->stats);
+}
+
+static void
+on_moved (SlBootPanel *self)
+{
+  SlRange counted = sl_session_get_counted (self->session);
+
+  if (sl_range_equal (counted, self->counted))
+    return;
+  self->counted = counted;
+  ask (self, &self->naming, NULL, on_names);
+}
+
+static void
+on_picked (SlBootPanel *self, SlStatsTable *table)
+{
+  SlSpanRef span = sl_stats_table_get_selected (table)->longest;
+
+  if (span.row != SL_NONE)
+    sl_session_point_out (self->session, &span);
+}
+
+static void
+on_activated (SlBootPanel *self, SlStatsTable *table)
+{
+  SlSpanRef span = sl_stats_table_get_selected (table)->longest;
+
+  if (span.row != SL_NONE)
+    sl_session_show (self->session, &span);
+}
+
+GtkWidget *
+sl_boot_panel_new (SlSession *session)
+{
+  SlBootPanel *self = g_object_new (SL_TYPE_BOOT_PANEL, NULL);
+
+  self->session = g_object_ref (session);
+  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "details-changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
+  on_moved (self);
+  on_chosen (self);
+  return GTK_WIDGET (self);
+}
+
+static void
+sl_boot_panel_dispose (GObject *object)
+{
+  SlBootPanel *self = SL_BOOT_PANEL (object);
+
+  sl_job_cancel (&self->naming);
+  sl_job_cancel (&self->calling);
+  g_clear_pointer (&self->callee, g_free);
+  g_clear_object (&self->session);
+  G_OBJECT_CLASS (sl_boot_panel_parent_class)->dispose (object);
+}
+
+static void
+sl_boot_panel_class_init (SlBootPanelClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sl_boot_panel_dispose;
+  g_type_ensure (SL_TYPE_STATS_TABLE);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-boot-panel.ui");
+  gtk_widget_class_bind_template_child (widget_class, SlBootPanel, names);
+  gtk_widget_class_bind_template_child (widget_class, SlBootPanel, callers);
+  gtk_widget_class_bind_template_child (widget_class, SlBootPanel, scope);
+  gtk_widget_class_bind_template_child (widget_class, SlBootPanel, saving);
+  gtk_widget_class_bind_template_child (widget_class, SlBootPanel, callers_title);
+  gtk_widget_class_bind_template_child (widget_class, SlBootPanel, callers_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_callers_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_picked);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+}
+
+static void
+sl_boot_panel_init (SlBootPanel *self)
+{
+  static const SlTableStyle names = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_KIND, SL_COLUMN_SELF, SL_COLUMN_SHARE,
+                                        SL_COLUMN_BAR, SL_COLUMN_TOTAL, SL_COLUMN_CALLS, SL_COLUMN_LONGEST,
+                                        SL_COLUMN_HISTOGRAM },
+                                      SL_COLUMN_SELF };
+  static const SlTableStyle callers = { { SL_COLUMN_KEY, SL_COLUMN_SELF, SL_COLUMN_TOTAL, SL_COLUMN_CALLS },
+                                        SL_COLUMN_SELF };
+
+  self->counted = SL_RANGE_EMPTY;
+  gtk_widget_init_template (GTK_WIDGET (self));
+  sl_stats_table_setup (self->names, &names);
+  sl_stats_table_setup (self->callers, &callers);
+  sl_name_for_readers (self->names, _ ("Self time on the boot path"));
+  sl_name_for_readers (self->callers, _ ("Callers"));
+}

@@ -1,0 +1,433 @@
+#include "widgets/common/sl-actions.h"
+
+#include <glib/gi18n-lib.h>
+#include <gtk/gtk.h>
+
+#include "text/sl-humanize.h"
+
+#define ZOOM_STEP 2.0
+#define PAN_STEP 0.25
+
+typedef enum
+{
+  ALWAYS,
+  WITH_TIMELINE,
+  WITH_WORKLOADS,
+  WITH_EVENTS,
+  WITH_SELECTION,
+  WITH_TARGET,
+  WITH_RANGE,
+  WITH_DETAILS,
+  WITH_EVENT,
+  WITH_ANYTHING,
+  WITH_CHILDREN,
+  WITH_PAST,
+  WITH_FUTURE,
+  WITH_BOOT,
+  WITH_BOOT_SELECTION,
+  WITH_MOVED_END,
+  WITH_FOLDED_FIRMWARE,
+  WITH_SHOWN_FIRMWARE,
+  WITH_HOLDER,
+  WITH_OWN_TRACK,
+  WITH_WAKER,
+  WITH_OTHER,
+  WITH_BRUSH,
+  WITH_SEARCH,
+  WITH_ROW,
+  WITH_TASK
+} Condition;
+
+typedef struct
+{
+  const char *name;
+  void (*run) (SlSession *session, int argument);
+  int argument;
+  Condition condition;
+} Action;
+
+char *
+sl_details_describe (const SlDetails *details)
+{
+  const char *reason = details->callsite->reason;
+  g_autofree char *text = g_strdup_printf (
+      details->flags & SL_SPAN_INCOMPLETE ? _ ("%s%s%s on %s, at least %s from %s") : _ ("%s%s%s on %s, %s from %s"),
+      details->callsite->name, reason[0] != '\0' ? ": " : "", reason, details->track,
+      sl_figure_duration (details->ref.end - details->ref.start).text, sl_figure_instant (details->ref.start, 1).text);
+
+  return sl_text_printable (text);
+}
+
+char *
+sl_event_record_describe (const SlEventRecord *event)
+{
+  g_autofree char *text =
+      g_strdup_printf (_ ("%s %s on %s at %s: %s"), event->site->callsite.key, event->site->callsite.name, event->track,
+                       sl_figure_instant (event->key.time, 1).text, event->summary);
+
+  return sl_text_printable (text);
+}
+
+static SlRange
+selected_time (SlSession *session)
+{
+  const SlSpanRef *selection = &sl_session_get_place (session)->selection;
+  return selection->row != SL_NONE ? (SlRange){ selection->start, selection->end } : SL_RANGE_EMPTY;
+}
+
+/* The selection stays put if it is in view. */
+static void
+zoom (SlSession *session, int direction)
+{
+  SlRange view = sl_session_get_place (session)->view, around = selected_time (session);
+
+  around = sl_range_meets (around, view) ? (SlRange){ MAX (around.from, view.from), MIN (around.to, view.to) } : view;
+  sl_session_zoom (session, direction > 0 ? 1 / ZOOM_STEP : ZOOM_STEP, around.from + (around.to - around.from) / 2);
+}
+
+static void
+pan (SlSession *session, int direction)
+{
+  sl_session_pan (session, direction * PAN_STEP);
+}
+
+static void
+zoom_to_all (SlSession *session, int unused)
+{
+  sl_session_fit (session, sl_session_get_extent (session));
+}
+
+static void
+zoom_to_range (SlSession *session, int unused)
+{
+  sl_session_fit (session, sl_session_get_place (session)->range);
+}
+
+static void
+zoom_to_target (SlSession *session, int unused)
+{
+  SlRange time = selected_time (session);
+  sl_session_fit (session, sl_range_is_empty (time) ? sl_session_get_place (session)->range : time);
+}
+
+static void
+range_from_span (SlSession *session, int unused)
+{
+  SlRange time = selected_time (session);
+
+  if (time.from == time.to)
+    return;
+  sl_session_remember (session);
+  sl_session_set_range (session, time);
+}
+
+static void
+clear_range (SlSession *session, int unused)
+{
+  sl_session_remember (session);
+  sl_session_set_range (session, SL_RANGE_EMPTY);
+}
+
+static void
+clear_selection (SlSession *session, int unused)
+{
+  sl_session_select (session, &SL_NO_SPAN);
+}
+
+static void
+clear_brush (SlSession *session, int unused)
+{
+  sl_session_clear_brush (session);
+}
+
+/* The search goes first. The brush comes next on its own pages, and last on the others. */
+static void
+clear (SlSession *session, int unused)
+{
+  const SlPlace *place = sl_session_get_place (session);
+  gboolean has_other = place->selection.row != SL_NONE || place->has_event || !sl_range_is_empty (place->range);
+
+  if (place->search != NULL)
+    sl_session_search (session, "");
+  else if (sl_brush_is_set (place->brush)
+           && (place->page == SL_PAGE_WORKLOADS || place->page == SL_PAGE_COMPARE || !has_other))
+    sl_session_clear_brush (session);
+  else if (sl_session_get_place (session)->selection.row != SL_NONE || sl_session_get_place (session)->has_event)
+    sl_session_select (session, &SL_NO_SPAN);
+  else
+    clear_range (session, 0);
+}
+
+static void
+move (SlSession *session, int how)
+{
+  sl_session_move (session, &sl_session_get_place (session)->selection, (SlMove) how);
+}
+
+static void
+copy (SlSession *session, int unused)
+{
+  const SlEventRecord *event = sl_session_get_event (session);
+  g_autofree char *text =
+      event != NULL ? sl_event_record_describe (event) : sl_details_describe (sl_session_get_details (session));
+
+  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), text);
+  sl_session_say (session, event != NULL ? _ ("Event copied") : _ ("Span copied"));
+}
+
+static void
+use_children (SlSession *session, int unused)
+{
+  g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_get_details (session)->callsite->name, NULL);
+
+  sl_document_set_workload (sl_session_get_document (session), rule);
+  sl_session_say (session, _ ("Its children are now the workloads"));
+}
+
+static void
+fold_all (SlSession *session, int is_folded)
+{
+  sl_session_fold (session, SL_NONE, is_folded);
+}
+
+static void
+show_page (SlSession *session, int page)
+{
+  if (sl_session_get_place (session)->page != (SlPage) page)
+    sl_session_remember (session);
+  sl_session_set_page (session, (SlPage) page);
+}
+
+static void
+show_event (SlSession *session, int unused)
+{
+  sl_session_show_event (session);
+}
+
+static void
+zoom_to_boot (SlSession *session, int unused)
+{
+  sl_session_fit_boot (session);
+}
+
+static void
+move_boot_end (SlSession *session, int is_to_selection)
+{
+  sl_session_remember (session);
+  sl_session_set_boot_end (session, is_to_selection ? selected_time (session).to : SL_TIME_MAX);
+}
+
+static void
+follow (SlSession *session, int unused)
+{
+  sl_session_move (session, &sl_session_get_details (session)->source.place, SL_MOVE_HERE);
+}
+
+static void
+follow_waker (SlSession *session, int unused)
+{
+  sl_session_follow_waker (session);
+}
+
+static void
+compare_ranges (SlSession *session, int unused)
+{
+  sl_session_remember (session);
+  sl_session_compare (session, sl_session_get_document (session));
+}
+
+static void
+swap_sides (SlSession *session, int unused)
+{
+  sl_session_swap_sides (session);
+}
+
+static void
+search_task (SlSession *session, int unused)
+{
+  g_autofree char *query = g_strdup_printf ("task:%" G_GUINT64_FORMAT, sl_session_get_details (session)->task_id);
+
+  sl_session_search (session, query);
+}
+
+static void
+mark (SlSession *session, int unused)
+{
+  sl_session_mark (session);
+}
+
+static void
+pin (SlSession *session, int unused)
+{
+  sl_session_toggle_pin (session, sl_session_get_chosen_row (session));
+}
+
+static const Action actions[] = {
+  { "next-match", sl_session_step, 1, WITH_SEARCH },
+  { "previous-match", sl_session_step, -1, WITH_SEARCH },
+  { "search-task", search_task, 0, WITH_TASK },
+  { "mark", mark, 0, WITH_TIMELINE },
+  { "pin", pin, 0, WITH_ROW },
+  { "zoom-in", zoom, 1, WITH_TIMELINE },
+  { "zoom-out", zoom, -1, WITH_TIMELINE },
+  { "zoom-to-all", zoom_to_all, 0, WITH_TIMELINE },
+  { "zoom-to-selection", zoom_to_target, 0, WITH_TARGET },
+  { "zoom-to-range", zoom_to_range, 0, WITH_RANGE },
+  { "pan-left", pan, -1, WITH_TIMELINE },
+  { "pan-right", pan, 1, WITH_TIMELINE },
+  { "range-from-span", range_from_span, 0, WITH_SELECTION },
+  { "clear-range", clear_range, 0, WITH_RANGE },
+  { "clear-selection", clear_selection, 0, WITH_DETAILS },
+  { "clear", clear, 0, WITH_ANYTHING },
+  { "select-previous", move, SL_MOVE_PREVIOUS, WITH_SELECTION },
+  { "select-next", move, SL_MOVE_NEXT, WITH_SELECTION },
+  { "select-parent", move, SL_MOVE_PARENT, WITH_SELECTION },
+  { "select-child", move, SL_MOVE_CHILD, WITH_SELECTION },
+  { "select-previous-namesake", move, SL_MOVE_PREVIOUS_NAMESAKE, WITH_SELECTION },
+  { "select-next-namesake", move, SL_MOVE_NEXT_NAMESAKE, WITH_SELECTION },
+  { "copy", copy, 0, WITH_DETAILS },
+  { "use-children", use_children, 0, WITH_CHILDREN },
+  { "fold-all", fold_all, TRUE, WITH_TIMELINE },
+  { "unfold-all", fold_all, FALSE, WITH_TIMELINE },
+  { "show-timeline", show_page, SL_PAGE_TIMELINE, WITH_TIMELINE },
+  { "show-flame", show_page, SL_PAGE_FLAME, ALWAYS },
+  { "show-workloads", show_page, SL_PAGE_WORKLOADS, WITH_WORKLOADS },
+  { "show-events", show_page, SL_PAGE_EVENTS, WITH_EVENTS },
+  { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
+  { "show-event", show_event, 0, WITH_EVENT },
+  { "zoom-to-boot", zoom_to_boot, 0, WITH_BOOT },
+  { "show-firmware", sl_session_show_firmware, TRUE, WITH_FOLDED_FIRMWARE },
+  { "fold-firmware", sl_session_show_firmware, FALSE, WITH_SHOWN_FIRMWARE },
+  { "end-boot-here", move_boot_end, TRUE, WITH_BOOT_SELECTION },
+  { "restore-boot-end", move_boot_end, FALSE, WITH_MOVED_END },
+  { "follow-wait", follow, 0, WITH_HOLDER },
+  { "follow-call", follow, 0, WITH_OWN_TRACK },
+  { "follow-waker", follow_waker, 0, WITH_WAKER },
+  { "compare-ranges", compare_ranges, 0, WITH_TIMELINE },
+  { "show-compare", show_page, SL_PAGE_COMPARE, WITH_OTHER },
+  { "swap-sides", swap_sides, 0, WITH_OTHER },
+  { "clear-brush", clear_brush, 0, WITH_BRUSH },
+  { "back", sl_session_travel, -1, WITH_PAST },
+  { "forward", sl_session_travel, 1, WITH_FUTURE },
+};
+
+static gboolean
+holds (SlSession *session, Condition condition)
+{
+  const SlDetails *details = sl_session_get_details (session);
+  gboolean has_selection = sl_session_get_place (session)->selection.row != SL_NONE;
+  gboolean has_range = !sl_range_is_empty (sl_session_get_place (session)->range);
+  SlBootView view = sl_session_get_boot_view (session);
+  gboolean has_path = view.boot != NULL && view.boot->frames.len > 0;
+  gboolean has_source = details != NULL && details->source.name != NULL;
+  const gboolean truths[] = {
+    [ALWAYS] = TRUE,
+    [WITH_TIMELINE] = sl_session_has_page (session, SL_PAGE_TIMELINE),
+    [WITH_WORKLOADS] = sl_session_has_page (session, SL_PAGE_WORKLOADS),
+    [WITH_EVENTS] = sl_session_has_page (session, SL_PAGE_EVENTS),
+    [WITH_SELECTION] = has_selection,
+    [WITH_TARGET] = has_selection || has_range,
+    [WITH_RANGE] = has_range,
+    [WITH_DETAILS] = details != NULL || sl_session_get_event (session) != NULL,
+    [WITH_EVENT] = sl_session_get_place (session)->has_event,
+    [WITH_WAKER] = details != NULL && details->waker.place.row != SL_NONE,
+    [WITH_OTHER] = sl_session_get_other (session) != NULL,
+    [WITH_BRUSH] = sl_brush_is_set (sl_session_get_place (session)->brush),
+    [WITH_SEARCH] = sl_session_get_findings (session)->filter != NULL
+                    && sl_store_get_profile (sl_session_get_store (session)) == NULL,
+    [WITH_ROW] = sl_session_get_chosen_row (session) != SL_NONE,
+    [WITH_TASK] = details != NULL && details->task_id != 0,
+    [WITH_ANYTHING] = sl_session_get_place (session)->search != NULL
+                      || sl_brush_is_set (sl_session_get_place (session)->brush) || has_selection || has_range
+                      || sl_session_get_place (session)->has_event,
+    [WITH_CHILDREN] = details != NULL && details->descendants.len > 0 && details->kind == SL_KIND_REGION,
+    [WITH_PAST] = sl_session_can_travel (session, -1),
+    [WITH_FUTURE] = sl_session_can_travel (session, 1),
+    [WITH_BOOT] = has_path,
+    [WITH_BOOT_SELECTION] = has_path && has_selection,
+    [WITH_MOVED_END] = has_path && view.end < view.boot->time.to,
+    [WITH_FOLDED_FIRMWARE] = sl_boot_view_folds_firmware (&view),
+    [WITH_SHOWN_FIRMWARE] = has_path && view.shows_firmware,
+    [WITH_HOLDER] = has_source && details->callsite->category == SL_CATEGORY_WAIT,
+    [WITH_OWN_TRACK] = has_source && details->callsite->category != SL_CATEGORY_WAIT,
+  };
+
+  return truths[condition];
+}
+
+static void
+update (SlSession *session, GActionMap *group)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, actions[i].name)),
+                                 holds (session, actions[i].condition));
+
+  GSimpleAction *hiding = G_SIMPLE_ACTION (g_action_map_lookup_action (group, "hide-idle"));
+
+  g_simple_action_set_enabled (hiding, holds (session, WITH_RANGE));
+  g_simple_action_set_state (hiding, g_variant_new_boolean (sl_session_get_place (session)->hides_idle));
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (group, "only-matches")),
+                             g_variant_new_boolean (sl_session_get_place (session)->only_matches));
+}
+
+static void
+on_only_matches_toggled (SlSession *session, GVariant *state)
+{
+  sl_session_show_only_matches (session, g_variant_get_boolean (state));
+}
+
+static void
+on_hiding_toggled (SlSession *session, GVariant *state)
+{
+  sl_session_hide_idle (session, g_variant_get_boolean (state));
+}
+
+static void
+on_activate (GAction *activated, GVariant *parameter, SlSession *session)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    if (g_str_equal (actions[i].name, g_action_get_name (activated)))
+      actions[i].run (session, actions[i].argument);
+}
+
+static void
+show_named (SlSession *session, GVariant *name)
+{
+  g_autofree char *query = sl_filter_quote ("", g_variant_get_string (name, NULL));
+
+  show_page (session, SL_PAGE_TIMELINE);
+  sl_session_search (session, query);
+}
+
+static void
+add_toggle (GSimpleActionGroup *group, const char *name, GCallback toggled, SlSession *session)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (name, NULL, g_variant_new_boolean (FALSE));
+
+  g_signal_connect_object (action, "change-state", toggled, session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
+}
+
+GSimpleActionGroup *
+sl_actions_new (SlSession *session)
+{
+  GSimpleActionGroup *group = g_simple_action_group_new ();
+  g_autoptr (GSimpleAction) named = g_simple_action_new ("show-named", G_VARIANT_TYPE_STRING);
+
+  g_signal_connect_object (named, "activate", G_CALLBACK (show_named), session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (named));
+
+  add_toggle (group, "hide-idle", G_CALLBACK (on_hiding_toggled), session);
+  add_toggle (group, "only-matches", G_CALLBACK (on_only_matches_toggled), session);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      g_autoptr (GSimpleAction) action = g_simple_action_new (actions[i].name, NULL);
+      g_signal_connect_object (action, "activate", G_CALLBACK (on_activate), session, 0);
+      g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
+    }
+  g_signal_connect_object (session, "moved", G_CALLBACK (update), group, 0);
+  g_signal_connect_object (session, "details-changed", G_CALLBACK (update), group, 0);
+  update (session, G_ACTION_MAP (group));
+  return group;
+}

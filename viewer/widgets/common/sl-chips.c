@@ -1,0 +1,84 @@
+#include "widgets/common/sl-chips.h"
+
+#include "paint/charts/sl-plot.h"
+#include "widgets/common/sl-widget-utils.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef void (*Update) (SlSession *session, GtkWidget *chip);
+
+static GtkWidget *
+chip_new (SlSession *session, const char *title, Update update, void (*clear) (SlSession *session))
+{
+  GtkWidget *chip = g_object_new (GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_CENTER, NULL),
+            *heading = sl_label_new (title, "section-title"),
+            *label = sl_cell_label_new ("numeric", PANGO_ELLIPSIZE_END);
+  g_autofree char *verb = g_strdup_printf (_ ("Clear %s"), title);
+  GtkWidget *button = sl_icon_button_new (GTK_TYPE_BUTTON, "window-close-symbolic", verb);
+
+  gtk_widget_add_css_class (chip, "chip");
+  gtk_widget_set_margin_start (heading, 12);
+  gtk_widget_set_hexpand (label, FALSE);
+
+  gtk_box_append (GTK_BOX (chip), heading);
+  gtk_box_append (GTK_BOX (chip), label);
+  gtk_box_append (GTK_BOX (chip), button);
+  g_signal_connect_object (button, "clicked", G_CALLBACK (clear), session, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "moved", G_CALLBACK (update), chip, 0);
+  update (session, chip);
+  return chip;
+}
+
+/* Takes @text, which is NULL to hide it. */
+static void
+set_text (GtkWidget *chip, char *text)
+{
+  gtk_widget_set_visible (chip, text != NULL);
+  if (text != NULL)
+    sl_label_set (gtk_widget_get_next_sibling (gtk_widget_get_first_child (chip)), text);
+  g_free (text);
+}
+
+static void
+update_brush (SlSession *session, GtkWidget *chip)
+{
+  SlBrush brush = sl_session_get_place (session)->brush;
+
+  set_text (chip, sl_brush_is_set (brush) ? sl_brush_describe (brush) : NULL);
+}
+
+static void
+update_named_brush (SlSession *session, GtkWidget *chip)
+{
+  const SlPlace *place = sl_session_get_place (session);
+  g_autofree char *extent = sl_brush_describe (place->brush);
+
+  set_text (chip, sl_brush_is_set (place->brush) ? g_strdup_printf (_ ("%s of %s"), extent, sl_key_or_none (place->row))
+                                                 : NULL);
+}
+
+GtkWidget *
+sl_brush_chip_new (SlSession *session, gboolean names_row)
+{
+  return chip_new (session, _ ("Brush"), names_row ? update_named_brush : update_brush, sl_session_clear_brush);
+}
+
+static void
+update_range (SlSession *session, GtkWidget *chip)
+{
+  SlRange range = sl_session_get_place (session)->range;
+
+  set_text (chip, !sl_range_is_empty (range) ? sl_range_describe (range) : NULL);
+}
+
+static void
+clear_range (SlSession *session)
+{
+  sl_session_set_range (session, SL_RANGE_EMPTY);
+}
+
+GtkWidget *
+sl_range_chip_new (SlSession *session, const char *title)
+{
+  return chip_new (session, title, update_range, clear_range);
+}

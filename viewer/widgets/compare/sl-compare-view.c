@@ -1,0 +1,293 @@
+#include "widgets/compare/sl-compare-view.h"
+
+#include "analysis/compare/sl-comparison-table.h"
+#include "analysis/compare/sl-comparison-text.h"
+#include "analysis/stacks/sl-stack-notes.h"
+#include "widgets/common/sl-chips.h"
+#include "widgets/common/sl-panel.h"
+#include "widgets/common/sl-section.h"
+#include "widgets/common/sl-widget-utils.h"
+#include "widgets/compare/sl-change-panels.h"
+#include "widgets/compare/sl-compare-controls.h"
+#include "widgets/compare/sl-comparison-loader.h"
+#include "widgets/compare/sl-sides-bar.h"
+#include "widgets/table/sl-table-copy.h"
+#include "widgets/table/sl-table-view.h"
+#include "widgets/workloads/sl-rows-chooser.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _SlCompareView
+{
+  GtkBox parent_instance;
+
+  SlSession *session;
+  SlComparisonFeed *feed;
+  SlChangePanels *panels;
+  SlComparison *shown; /* in the table, where it stays, dimmed, until the next is made */
+
+  /* The sides that the head was built for, and whether the other had been opened. */
+  SlSession *sides[2];
+  gboolean has_other_summary;
+
+  AdwBin *head, *ranges;
+  GtkWidget *progress, *advice, *body, *headline, *reason, *legend;
+  GtkWidget *rows_chooser; /* of a trace; otherwise NULL */
+  SlTableView *table;
+};
+
+G_DEFINE_FINAL_TYPE (SlCompareView, sl_compare_view, GTK_TYPE_BOX)
+
+static void
+show_sides (SlCompareView *self)
+{
+  gboolean has_summary = sl_session_peek (sl_session_get_other (self->session))->summary != NULL;
+  gboolean has_changed = has_summary != self->has_other_summary;
+
+  for (guint side = 0; side < 2; side++)
+    has_changed |= g_set_object (&self->sides[side], sl_session_get_side (self->session, side));
+  if (!has_changed)
+    return;
+
+  GtkWidget *chips = sl_pair_new (sl_range_chip_new (self->sides[0], _ ("Range A")),
+                                  sl_range_chip_new (self->sides[1], _ ("Range B")));
+
+  gtk_box_append (GTK_BOX (chips), sl_brush_chip_new (self->session, FALSE));
+  self->has_other_summary = has_summary;
+  adw_bin_set_child (self->head, sl_sides_bar_new (self->session));
+  adw_bin_set_child (self->ranges, chips);
+}
+
+/* The first, unless the place has one of them. */
+static guint
+find_row (SlCompareView *self)
+{
+  const char *key = sl_session_get_place (self->session)->row;
+  guint selected = sl_table_view_get_selected (self->table);
+
+  if (key != NULL && selected < self->shown->rows.len && g_str_equal (self->shown->rows.at[selected].key, key))
+    return selected;
+  for (guint i = 0; key != NULL && i < self->shown->rows.len; i++)
+    if (g_str_equal (self->shown->rows.at[i].key, key))
+      return i;
+  return 0;
+}
+
+static void
+show_reason (SlCompareView *self, const SlComparedRow *row)
+{
+  g_autofree char *reason = sl_comparison_dup_reason (self->shown, row);
+  g_autofree char *text = g_strdup_printf ("%s. %s", sl_verdict_get_title (row->judgement.verdict), reason);
+
+  sl_label_set (self->reason, text);
+}
+
+static void
+show_selection (SlCompareView *self)
+{
+  const SlPlace *place = sl_session_get_place (self->session);
+  SlComparison *comparison = sl_comparison_feed_get (self->feed);
+  const SlComparedRow *row = comparison != NULL ? &comparison->rows.at[find_row (self)] : NULL;
+
+  if (self->rows_chooser != NULL)
+    gtk_widget_set_visible (self->rows_chooser, place->comparing.value == NULL);
+  if (place->page != SL_PAGE_COMPARE && comparison != NULL)
+    return;
+  if (row != NULL)
+    {
+      sl_table_view_select (self->table, find_row (self));
+      show_reason (self, row);
+    }
+  sl_change_panels_set (self->panels, comparison, row);
+}
+
+static void
+on_picked (SlCompareView *self)
+{
+  const char *key = self->shown->rows.at[sl_table_view_get_selected (self->table)].key;
+
+  sl_session_set_row (self->session, key, sl_session_get_brush (self->session, key));
+}
+
+/* The longest span of B, or else of A. Stacks have none. */
+static void
+on_activated (SlCompareView *self)
+{
+  const SlComparedRow *row = &self->shown->rows.at[sl_table_view_get_selected (self->table)];
+  guint side = row->sides[1] != NULL;
+  const SlStatsRow *own = row->sides[side];
+
+  if (self->shown == sl_comparison_feed_get (self->feed) && sl_comparison_has_stats (self->shown)
+      && own->durations.count > 0 && !sl_span_ref_equal (&own->longest, &SL_NO_SPAN))
+    sl_session_show_on_side (self->session, side, &(SlInstance){ own->longest });
+}
+
+static char *
+join_caveats (const SlComparison *comparison)
+{
+  g_auto (GStrv) caveats = sl_comparison_dup_caveats (comparison);
+  g_autofree char *joined = g_strjoinv (" ", caveats);
+  GString *text = g_string_new (joined);
+
+  for (guint side = 0; side < 2 && !sl_comparison_has_stats (comparison); side++)
+    {
+      g_auto (GStrv) notes = sl_stacks_dup_notes (comparison->stacks[side]);
+
+      for (char **note = notes; *note != NULL; note++)
+        g_string_append_printf (text, "%s%c: %s", text->len > 0 ? " " : "", side == 0 ? 'A' : 'B', *note);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+show_table (SlCompareView *self, SlComparison *comparison)
+{
+  g_autoptr (SlComparison) old = self->shown;
+  g_autofree char *caveats = join_caveats (comparison), *legend = sl_comparison_dup_legend (comparison);
+  g_autofree char *headline = sl_comparison_dup_headline (comparison);
+  SlTable table = sl_comparison_get_table (comparison);
+
+  self->shown = sl_comparison_ref (comparison);
+  sl_table_view_set (self->table, &table, find_row (self));
+  sl_advice_set (self->advice, caveats);
+  sl_label_set (self->headline, headline);
+  sl_label_set (self->legend, legend);
+}
+
+static void
+on_compared (SlCompareView *self)
+{
+  SlComparison *comparison = sl_comparison_feed_get (self->feed);
+  const char *error = sl_comparison_feed_get_error (self->feed);
+  double fraction = sl_comparison_feed_get_fraction (self->feed);
+  g_autofree char *progress =
+      fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (fraction * 100, 99)) : g_strdup (_ ("Reading…"));
+
+  sl_label_set (self->progress, progress);
+  gtk_widget_set_visible (self->progress, comparison == NULL && error == NULL);
+  gtk_widget_set_visible (self->body, error == NULL);
+  (comparison == NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->body, "stale");
+  if (error != NULL)
+    sl_label_set (self->headline, "");
+  if (comparison == NULL)
+    sl_advice_set (self->advice, error);
+  else if (comparison != self->shown)
+    show_table (self, comparison);
+  if (error != NULL)
+    sl_table_view_set (self->table, NULL, 0);
+  show_selection (self);
+}
+
+/* The page */
+
+static GtkWidget *
+toolbar_new (SlCompareView *self)
+{
+  GtkBox *toolbar = g_object_new (GTK_TYPE_BOX, "spacing", 8, NULL);
+
+  self->ranges = g_object_new (ADW_TYPE_BIN, "hexpand", TRUE, "halign", GTK_ALIGN_START, NULL);
+  self->progress = sl_label_new ("", "partial numeric");
+  gtk_widget_add_css_class (GTK_WIDGET (toolbar), "trace-toolbar");
+  gtk_box_append (toolbar, GTK_WIDGET (self->ranges));
+  gtk_box_append (toolbar, self->progress);
+  if (sl_run_sort_of (sl_session_get_store (self->session)) == SL_RUN_OF_SPANS)
+    gtk_box_append (toolbar, self->rows_chooser = sl_rows_chooser_new (self->session));
+  gtk_box_append (toolbar, sl_button_new (_ ("Swap A and B"), G_CALLBACK (sl_session_swap_sides), self->session));
+  gtk_box_append (toolbar, sl_table_copy_markdown_button_new (GTK_WIDGET (self->table)));
+  return GTK_WIDGET (toolbar);
+}
+
+static GtkWidget *
+headline_new (SlCompareView *self)
+{
+  GtkBox *line = g_object_new (GTK_TYPE_BOX, "spacing", 12, NULL);
+
+  self->headline = sl_label_new ("", "heading");
+  g_object_set (self->headline, "hexpand", TRUE, "wrap", TRUE, "margin-start", 4, NULL);
+  gtk_box_append (line, self->headline);
+  if (sl_run_sort_of (sl_session_get_store (self->session)) != SL_RUN_OF_BOOT)
+    gtk_box_append (line, sl_compared_value_chooser_new (self->session));
+  gtk_box_append (line, sl_threshold_chooser_new (self->session));
+  return GTK_WIDGET (line);
+}
+
+static GtkWidget *
+content_new (SlCompareView *self)
+{
+  GtkBox *content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
+  GtkBox *card =
+      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+  GtkWidget *panels;
+
+  self->panels = sl_change_panels_new (self->session, &panels);
+  self->advice = sl_advice_new ();
+  self->legend = sl_cell_label_new ("secondary caption-text legend", PANGO_ELLIPSIZE_END);
+  self->reason = sl_cell_label_new ("legend", PANGO_ELLIPSIZE_END);
+  self->body = sl_split_above (GTK_WIDGET (card), panels, 0.44);
+  gtk_widget_add_css_class (GTK_WIDGET (card), "panel");
+  gtk_widget_add_css_class (GTK_WIDGET (content), "workloads");
+  gtk_box_append (card, GTK_WIDGET (self->table));
+  gtk_box_append (card, self->reason);
+  gtk_box_append (card, self->legend);
+  gtk_box_append (content, headline_new (self));
+  gtk_box_append (content, self->advice);
+  gtk_box_append (content, self->body);
+  return GTK_WIDGET (content);
+}
+
+GtkWidget *
+sl_compare_view_new (SlSession *session)
+{
+  SlCompareView *self = g_object_new (SL_TYPE_COMPARE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+
+  self->session = g_object_ref (session);
+  self->head = g_object_new (ADW_TYPE_BIN, NULL);
+  self->table = g_object_new (SL_TYPE_TABLE_VIEW, "vexpand", TRUE, "height-request", 90, NULL);
+  sl_name_for_readers (self->table, _ ("Changes from A to B"));
+
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->head));
+  gtk_box_append (GTK_BOX (self), toolbar_new (self));
+  gtk_box_append (GTK_BOX (self), content_new (self));
+  self->feed = sl_comparison_feed_new (session);
+
+  g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "activated", G_CALLBACK (on_activated), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->feed, "changed", G_CALLBACK (on_compared), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "moved", G_CALLBACK (show_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "other-changed", G_CALLBACK (show_sides), self, G_CONNECT_SWAPPED);
+  show_sides (self);
+  on_compared (self);
+  return GTK_WIDGET (self);
+}
+
+static gboolean
+sl_compare_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (SL_COMPARE_VIEW (widget)->table));
+}
+
+static void
+sl_compare_view_dispose (GObject *object)
+{
+  SlCompareView *self = SL_COMPARE_VIEW (object);
+
+  g_clear_object (&self->feed);
+  g_clear_object (&self->panels);
+  G_OBJECT_CLASS (sl_compare_view_parent_class)->dispose (object);
+  g_clear_pointer (&self->shown, sl_comparison_unref);
+  g_clear_object (&self->sides[0]);
+  g_clear_object (&self->sides[1]);
+  g_clear_object (&self->session);
+}
+
+static void
+sl_compare_view_class_init (SlCompareViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_compare_view_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = sl_compare_view_grab_focus;
+}
+
+static void
+sl_compare_view_init (SlCompareView *self)
+{
+}

@@ -1,0 +1,369 @@
+#include "widgets/flame/sl-flame-controls.h"
+
+#include "analysis/query/sl-pattern.h"
+#include "analysis/stacks/sl-stack-notes.h"
+#include "analysis/stacks/sl-stack-query.h"
+#include "analysis/stacks/sl-stack-transform.h"
+#include "widgets/common/sl-widget-utils.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOST_LABELS 100
+
+typedef struct
+{
+  GtkWidget *box;
+  GtkDropDown *list;
+  GPtrArray *ids; /* interned, or NULL for none */
+} Choice;
+
+enum
+{
+  VALUE,
+  TRACK,
+  SPLIT,
+  N_CHOICES
+};
+
+struct _SlFlameControls
+{
+  GtkBox parent_instance;
+
+  SlSession *session;
+  SlFlamePlace shown;
+  gboolean has_graph;
+  gboolean is_updating;
+  Choice choices[N_CHOICES];
+  GtkToggleButton *modes[SL_FLAME_CALLERS + 1];
+  GtkMenuButton *frames_button;
+  GtkCheckButton *folding;
+  GtkEditable *hiding;
+  GtkWidget *hint;
+};
+
+G_DEFINE_FINAL_TYPE (SlFlameControls, sl_flame_controls, GTK_TYPE_BOX)
+
+/* From the place */
+
+static void
+offer (Choice *choice, const char *id, const char *title)
+{
+  g_autofree char *printable = sl_text_printable (title);
+
+  if (g_ptr_array_find (choice->ids, g_intern_string (id), NULL) || choice->ids->len > MOST_LABELS)
+    return;
+  g_ptr_array_add (choice->ids, (gpointer) g_intern_string (id));
+  gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (choice->list)), printable);
+}
+
+static void
+offer_label (SlFlameControls *self, const char *key)
+{
+  g_autofree char *id = g_strconcat ("label:", key, NULL), *title = g_strdup_printf (_ ("Label “%s”"), key);
+
+  if (key[0] != '\0')
+    offer (&self->choices[SPLIT], id, title);
+}
+
+static void
+show_choice (Choice *choice, const char *id, gboolean is_visible)
+{
+  guint position = 0;
+
+  g_ptr_array_find (choice->ids, id, &position);
+  gtk_drop_down_set_selected (choice->list, position);
+  gtk_widget_set_visible (choice->box, is_visible);
+}
+
+/* A trace has too many tracks and labels to list, so those of each selected span or event join the lists. */
+static void
+offer_selection (SlFlameControls *self)
+{
+  const SlDetails *details = sl_session_get_details (self->session);
+  const SlEventRecord *event = sl_session_get_event (self->session);
+  const SlFlamePlace *place = &sl_session_get_place (self->session)->flame;
+  const char *tracks[] = { place->track, event != NULL ? event->track : details != NULL ? details->track : NULL };
+  Choice *choice = &self->choices[TRACK];
+
+  for (guint i = choice->ids->len - 1; i > 0; i--)
+    if (choice->ids->pdata[i] != place->track && g_strcmp0 (choice->ids->pdata[i], tracks[1]) != 0)
+      {
+        g_ptr_array_remove_index (choice->ids, i);
+        gtk_string_list_remove (GTK_STRING_LIST (gtk_drop_down_get_model (choice->list)), i);
+      }
+  for (gsize i = 0; i < G_N_ELEMENTS (tracks); i++)
+    if (tracks[i] != NULL && tracks[i][0] != '\0')
+      offer (choice, tracks[i], tracks[i]);
+
+  if (place->split != NULL && g_str_has_prefix (place->split, "label:"))
+    offer_label (self, strchr (place->split, ':') + 1);
+  for (const char *key = details != NULL ? details->labels : NULL;
+       key != NULL && key < details->labels + g_ref_string_length (details->labels);
+       key = strchr (strchr (key, '\0') + 1, '\0') + 1)
+    offer_label (self, key);
+}
+
+static void
+update (SlFlameControls *self)
+{
+  const SlFlamePlace *place = &sl_session_get_place (self->session)->flame;
+  const SlValue *value =
+      place->value != NULL ? sl_value_find (sl_session_get_store (self->session), place->value, NULL) : NULL;
+  gboolean can_split = value != NULL && value->source != SL_OF_BOOT && self->choices[SPLIT].ids->len > 1;
+
+  self->is_updating = TRUE;
+  self->shown = *place;
+  offer_selection (self);
+  show_choice (&self->choices[VALUE], place->value, value != NULL && self->choices[VALUE].ids->len > 1);
+  show_choice (&self->choices[TRACK], place->track, can_split && value->source != SL_OF_PROFILE);
+  show_choice (&self->choices[SPLIT], place->split, can_split);
+  if (self->has_graph)
+    {
+      gtk_toggle_button_set_active (self->modes[place->mode], TRUE);
+      gtk_check_button_set_active (self->folding, place->folds_recursion);
+      gtk_menu_button_set_label (self->frames_button, place->hidden != NULL    ? _ ("Some Hidden")
+                                                      : place->folds_recursion ? _ ("Folded")
+                                                                               : _ ("Frames"));
+      if (!gtk_widget_get_mapped (GTK_WIDGET (self->hiding)))
+        gtk_editable_set_text (self->hiding, place->hidden != NULL ? place->hidden : "");
+    }
+  self->is_updating = FALSE;
+}
+
+/* The session also moves while another page is laid out, when no widget may change its size. */
+static void
+on_moved (SlFlameControls *self)
+{
+  if (memcmp (&self->shown, &sl_session_get_place (self->session)->flame, sizeof self->shown) != 0)
+    update (self);
+}
+
+/* To the place */
+
+static const char *
+get_chosen (const Choice *choice)
+{
+  guint position = gtk_drop_down_get_selected (choice->list);
+
+  return position < choice->ids->len ? choice->ids->pdata[position] : NULL;
+}
+
+/* A focus is a way through the frames, so it goes when they change. That of callers is one function, and stays. */
+static void
+go (SlFlameControls *self, SlFlamePlace place, gboolean changes_frames)
+{
+  if (self->is_updating)
+    return;
+  place.focus = changes_frames && place.mode != SL_FLAME_CALLERS ? NULL : place.focus;
+  sl_session_set_flame (self->session, place);
+}
+
+static void
+on_chosen (SlFlameControls *self)
+{
+  if (self->is_updating)
+    return;
+  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  gboolean changes_frames = place.split != get_chosen (&self->choices[SPLIT])
+                            || (place.value != get_chosen (&self->choices[VALUE])
+                                && sl_store_get_profile (sl_session_get_store (self->session)) == NULL);
+
+  place.value = get_chosen (&self->choices[VALUE]);
+  place.track = get_chosen (&self->choices[TRACK]);
+  place.split = get_chosen (&self->choices[SPLIT]);
+  go (self, place, changes_frames);
+}
+
+static void
+on_mode_toggled (SlFlameControls *self, GtkToggleButton *button)
+{
+  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+
+  if (self->is_updating || !gtk_toggle_button_get_active (button))
+    return;
+  for (place.mode = SL_FLAME_HEAVIEST; self->modes[place.mode] != button;)
+    place.mode++;
+  place.focus = place.function;
+  sl_session_remember (self->session);
+  go (self, place, TRUE);
+}
+
+static void
+on_frames_changed (SlFlameControls *self)
+{
+  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  const char *text = gtk_editable_get_text (self->hiding);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GRegex) pattern = sl_pattern_parse (text, &error);
+
+  sl_label_set (self->hint, error != NULL
+                                ? error->message
+                                : _ ("A part of a name, or a /regular expression/. Their time goes to their callers."));
+  (error != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->hint, "error");
+  place.hidden = pattern == NULL ? place.hidden : text[0] != '\0' ? text : NULL;
+  place.folds_recursion = gtk_check_button_get_active (self->folding);
+  go (self, place, TRUE);
+}
+
+/* The entry tells of a change some time later, also of one that came from the place. */
+static void
+on_hiding_changed (SlFlameControls *self)
+{
+  const char *hidden = sl_session_get_place (self->session)->flame.hidden;
+
+  if (!g_str_equal (gtk_editable_get_text (self->hiding), hidden != NULL ? hidden : ""))
+    on_frames_changed (self);
+}
+
+/* Building */
+
+static void
+set_up_title (GtkSignalListItemFactory *factory, GtkListItem *cell)
+{
+  gtk_list_item_set_child (
+      cell, g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 22, NULL));
+}
+
+static void
+bind_title (GtkSignalListItemFactory *factory, GtkListItem *cell)
+{
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (cell)),
+                      gtk_string_object_get_string (gtk_list_item_get_item (cell)));
+}
+
+/* Its button can shrink, so that the toolbar fits a small window. */
+static void
+add_choice (SlFlameControls *self, Choice *choice, const char *title)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+  GtkWidget *label = sl_label_new (title, "secondary");
+
+  *choice = (Choice){ gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2),
+                      GTK_DROP_DOWN (gtk_drop_down_new_from_strings ((const char *[]){ NULL })), g_ptr_array_new () };
+  g_signal_connect (factory, "setup", G_CALLBACK (set_up_title), NULL);
+  g_signal_connect (factory, "bind", G_CALLBACK (bind_title), NULL);
+  gtk_drop_down_set_list_factory (choice->list, gtk_drop_down_get_factory (choice->list));
+  gtk_drop_down_set_factory (choice->list, factory);
+  gtk_label_set_mnemonic_widget (GTK_LABEL (label), GTK_WIDGET (choice->list));
+  gtk_box_append (GTK_BOX (choice->box), label);
+  gtk_box_append (GTK_BOX (choice->box), GTK_WIDGET (choice->list));
+  gtk_box_append (GTK_BOX (self), choice->box);
+  g_signal_connect_object (choice->list, "notify::selected", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
+}
+
+static void
+add_choices (SlFlameControls *self)
+{
+  SlStore *store = sl_session_get_store (self->session);
+  const SlProfile *profile = sl_store_get_profile (store);
+
+  add_choice (self, &self->choices[VALUE], _ ("Value"));
+  for (const SlValue *value = sl_values_of (store); value->id != NULL; value++)
+    offer (&self->choices[VALUE], value->id, sl_value_get_title (value));
+
+  add_choice (self, &self->choices[TRACK], _ ("Tracks"));
+  offer (&self->choices[TRACK], NULL, _ ("All Merged"));
+  gtk_widget_set_tooltip_text (self->choices[TRACK].box, _ ("Select a span on the timeline to choose its track here"));
+
+  add_choice (self, &self->choices[SPLIT], self->has_graph ? _ ("Split by") : _ ("Group by"));
+  if (self->has_graph)
+    offer (&self->choices[SPLIT], NULL, _ ("Nothing"));
+  if (profile == NULL || profile->labels->len > 1)
+    offer (&self->choices[SPLIT], "workload", _ ("Workload"));
+  if (profile == NULL)
+    offer (&self->choices[SPLIT], "track", _ ("Track"));
+  for (guint32 i = 0; profile != NULL && i < sl_names_count (profile->label_keys); i++)
+    offer_label (self, sl_names_get (profile->label_keys, i));
+}
+
+static void
+add_modes (SlFlameControls *self)
+{
+  const char *const titles[] = { _ ("Heaviest First"), _ ("Bottom-Up"), _ ("Callers and Callees") };
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_widget_add_css_class (GTK_WIDGET (box), "linked");
+  for (SlFlameMode mode = 0; mode < G_N_ELEMENTS (titles); mode++)
+    {
+      self->modes[mode] =
+          g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", titles[mode], "group", mode > 0 ? self->modes[0] : NULL, NULL);
+      gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (self->modes[mode]))), PANGO_ELLIPSIZE_END);
+      g_signal_connect_object (self->modes[mode], "toggled", G_CALLBACK (on_mode_toggled), self, G_CONNECT_SWAPPED);
+      gtk_box_append (box, GTK_WIDGET (self->modes[mode]));
+    }
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (box));
+}
+
+static void
+add_frames (SlFlameControls *self)
+{
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
+                              (const char *[]){ "rules", NULL }, NULL);
+  GtkWidget *title = sl_label_new (_ ("Hide Frames"), "section-title");
+
+  self->folding = GTK_CHECK_BUTTON (gtk_check_button_new_with_label (_ ("Fold Recursion")));
+  self->hiding = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("such as /^runtime\\./"), NULL);
+  self->hint = sl_label_new ("", "secondary");
+  /* Its size must not change: GTK closes a popover that outgrows its surface. */
+  g_object_set (self->hint, "ellipsize", PANGO_ELLIPSIZE_START, "width-chars", 62, "max-width-chars", 62,
+                "margin-bottom", 6, NULL);
+  gtk_label_set_mnemonic_widget (GTK_LABEL (title), GTK_WIDGET (self->hiding));
+  gtk_box_append (box, title);
+  gtk_box_append (box, GTK_WIDGET (self->hiding));
+  gtk_box_append (box, self->hint);
+  gtk_box_append (box, GTK_WIDGET (self->folding));
+  self->frames_button = g_object_new (
+      GTK_TYPE_MENU_BUTTON, "has-frame", FALSE, "tooltip-text", _ ("Hide Frames, or Fold Recursion"), "popover",
+      g_object_new (GTK_TYPE_POPOVER, "child", box, "has-arrow", FALSE, "halign", GTK_ALIGN_END, NULL), NULL);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->frames_button));
+
+  on_frames_changed (self);
+  g_signal_connect_object (self->folding, "toggled", G_CALLBACK (on_frames_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->hiding, "search-changed", G_CALLBACK (on_hiding_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->hiding, "activate", G_CALLBACK (on_frames_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->hiding, "activate", G_CALLBACK (gtk_menu_button_popdown), self->frames_button,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->hiding, "stop-search", G_CALLBACK (gtk_menu_button_popdown), self->frames_button,
+                           G_CONNECT_SWAPPED);
+}
+
+GtkWidget *
+sl_flame_controls_new (SlSession *session, gboolean has_graph)
+{
+  SlFlameControls *self = g_object_new (SL_TYPE_FLAME_CONTROLS, "spacing", 8, NULL);
+
+  self->session = g_object_ref (session);
+  self->has_graph = has_graph;
+  self->is_updating = TRUE;
+  if (has_graph)
+    add_modes (self);
+  add_choices (self);
+  if (has_graph)
+    add_frames (self);
+  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "details-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WIDGET (self);
+}
+
+static void
+sl_flame_controls_dispose (GObject *object)
+{
+  SlFlameControls *self = SL_FLAME_CONTROLS (object);
+
+  G_OBJECT_CLASS (sl_flame_controls_parent_class)->dispose (object);
+  for (gsize i = 0; i < N_CHOICES; i++)
+    g_clear_pointer (&self->choices[i].ids, g_ptr_array_unref);
+  g_clear_object (&self->session);
+}
+
+static void
+sl_flame_controls_class_init (SlFlameControlsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_flame_controls_dispose;
+}
+
+static void
+sl_flame_controls_init (SlFlameControls *self)
+{
+}

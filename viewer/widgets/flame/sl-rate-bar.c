@@ -1,0 +1,128 @@
+#include "widgets/flame/sl-rate-bar.h"
+
+#include "analysis/stacks/sl-block-rate.h"
+#include "widgets/common/sl-widget-utils.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _SlRateBar
+{
+  GtkBox parent_instance;
+
+  SlSession *session;
+  guint64 shown_rate;
+  GtkWidget *label;
+  GtkEditable *entry;
+  GtkWidget *undo_button;
+};
+
+G_DEFINE_FINAL_TYPE (SlRateBar, sl_rate_bar, GTK_TYPE_BOX)
+
+static void
+show_rate (SlRateBar *self, guint64 rate)
+{
+  const char *objection =
+      rate != 0
+          ? sl_block_rate_find_objection (sl_store_get_profile (sl_session_get_store (self->session)), (gint64) rate)
+          : NULL;
+
+  self->shown_rate = rate;
+  gtk_editable_set_text (self->entry, rate != 0 ? sl_figure_tick ((gint64) rate).text : "");
+  gtk_widget_set_visible (self->undo_button, rate != 0);
+  sl_label_set (self->label, objection != NULL ? objection
+                             : rate != 0 ? _ ("Short waits are weighted up. The figures are estimates, and hold only "
+                                              "if the program used this rate and a Go before 1.17.")
+                                         : _ ("Go before 1.17 under-counts the waits that are shorter than its "
+                                              "sampling rate. If this profile is from one, give the rate."));
+}
+
+static void
+on_moved (SlRateBar *self)
+{
+  if (sl_session_get_place (self->session)->flame.block_rate != self->shown_rate)
+    show_rate (self, sl_session_get_place (self->session)->flame.block_rate);
+}
+
+static void
+set_rate (SlRateBar *self, guint64 rate)
+{
+  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+
+  place.block_rate = rate;
+  sl_session_remember (self->session);
+  sl_session_set_flame (self->session, place);
+}
+
+static void
+on_correct (SlRateBar *self)
+{
+  const char *text = gtk_editable_get_text (self->entry);
+  g_autoptr (GError) error = NULL;
+  guint64 rate = 0;
+
+  if (text[0] == '\0' || sl_block_rate_parse (text, &rate, &error))
+    set_rate (self, rate);
+  else
+    sl_session_say (self->session, error->message);
+}
+
+static void
+on_undo (SlRateBar *self)
+{
+  set_rate (self, 0);
+}
+
+static GtkWidget *
+add_button (SlRateBar *self, const char *title, void (*clicked) (SlRateBar *self))
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", title, "valign", GTK_ALIGN_CENTER, NULL);
+
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (clicked), self);
+  gtk_box_append (GTK_BOX (self), button);
+  return button;
+}
+
+GtkWidget *
+sl_rate_bar_new (SlSession *session)
+{
+  const SlProfile *profile = sl_store_get_profile (sl_session_get_store (session));
+  SlRateBar *self =
+      g_object_new (SL_TYPE_RATE_BAR, "spacing", 8, "visible",
+                    sl_profile_is_of_waits (profile) && !profile->is_of_mutexes && !profile->has_start_lines, NULL);
+
+  self->session = g_object_ref (session);
+  self->label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "hexpand", TRUE, NULL);
+  self->entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("such as 10 ms"), "width-chars", 13,
+                              "max-width-chars", 13, "valign", GTK_ALIGN_CENTER, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Sampling Rate"), -1);
+  gtk_widget_add_css_class (GTK_WIDGET (self), "advice");
+  gtk_box_append (GTK_BOX (self), self->label);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->entry));
+  add_button (self, _ ("Correct"), on_correct);
+  self->undo_button = add_button (self, _ ("Show Raw"), on_undo);
+  if (!gtk_widget_get_visible (GTK_WIDGET (self)))
+    return GTK_WIDGET (self);
+
+  g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (on_correct), self);
+  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  show_rate (self, sl_session_get_place (session)->flame.block_rate);
+  return GTK_WIDGET (self);
+}
+
+static void
+sl_rate_bar_dispose (GObject *object)
+{
+  g_clear_object (&SL_RATE_BAR (object)->session);
+  G_OBJECT_CLASS (sl_rate_bar_parent_class)->dispose (object);
+}
+
+static void
+sl_rate_bar_class_init (SlRateBarClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_rate_bar_dispose;
+}
+
+static void
+sl_rate_bar_init (SlRateBar *self)
+{
+}

@@ -1,0 +1,260 @@
+#include "widgets/shell/sl-export.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/export/sl-span-export.h"
+#include "paint/charts/sl-plot.h"
+#include "paint/common/sl-image-file.h"
+#include "paint/export/sl-timeline-image.h"
+#include "store/sl-slice.h"
+#include "text/sl-humanize.h"
+#include "widgets/common/sl-chart.h"
+
+#define WIDTH 1440
+
+typedef struct
+{
+  SlPoster poster;
+  SlBoot *boot;
+  SlRule *workload;
+  char *name;
+  char *path;
+} Export;
+
+static void
+export_free (gpointer data)
+{
+  Export *export = data;
+
+  sl_summary_unref (export->poster.summary);
+  g_clear_pointer (&export->poster.search, sl_search_unref);
+  sl_boot_unref (export->boot);
+  sl_rule_unref (export->workload);
+  g_free (export->name);
+  g_free (export->path);
+  g_free (export);
+}
+
+static gboolean
+run_export (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Export *export = data;
+
+  return sl_poster_save (&export->poster, export->path, cancellable, error);
+}
+
+static void
+tell_of_picture (SlSession *session, const char *path, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *done = g_strdup_printf (_ ("Exported %s"), name);
+
+  sl_session_say (session, error != NULL ? error->message : done);
+}
+
+static void
+on_exported (gpointer owner, gpointer data, const GError *error)
+{
+  tell_of_picture (owner, ((const Export *) data)->path, error);
+}
+
+void
+sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, SlJob *job)
+{
+  SlDocument *document = sl_session_get_document (session);
+  const SlKnowledge *known = sl_session_peek (session);
+
+  Export *export = g_new (Export, 1);
+  *export = (Export){ .boot = sl_boot_ref (known->boot),
+                      .workload = sl_rule_ref (sl_document_get_query (document)->workload),
+                      .name = g_strdup (sl_document_get_name (document)),
+                      .path = g_strdup (path) };
+  export->poster = (SlPoster){
+    .summary = sl_summary_ref (known->summary),
+    .name = export->name,
+    .workload = export->workload,
+    .colouring = sl_session_get_place (session)->colouring,
+    .boot = sl_session_get_boot_view (session),
+    .is_boot_chart = TRUE,
+    .view = sl_session_get_place (session)->view,
+    .range = sl_session_get_place (session)->range,
+    .counted = sl_session_get_counted (session),
+    .width = WIDTH,
+    .is_dark = is_dark,
+  };
+  if (sl_session_get_findings (session)->is_done)
+    export->poster.search = sl_search_ref (sl_session_get_findings (session)->search);
+  sl_job_start (job, run_export, on_exported, session, export, export_free);
+}
+
+typedef struct
+{
+  SlStore *store;
+  GPtrArray *inputs;
+  SlRange time;
+  char *path;
+  SlSlice slice;
+} Saving;
+
+static void
+saving_free (gpointer data)
+{
+  Saving *saving = data;
+
+  sl_store_unref (saving->store);
+  g_ptr_array_unref (saving->inputs);
+  g_free (saving->path);
+  g_free (saving);
+}
+
+static gboolean
+run_saving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Saving *saving = data;
+
+  return sl_slice_write (saving->store, saving->inputs, saving->time, saving->path, &saving->slice, cancellable, error);
+}
+
+static void
+on_saved (gpointer owner, gpointer data, const GError *error)
+{
+  const Saving *saving = data;
+  g_autofree char *name = g_filename_display_basename (saving->path);
+  g_autofree char *done =
+      g_strdup_printf (_ ("Saved %s of %s segments as %s.%s"), sl_figure_count (saving->slice.n_units).text,
+                       sl_figure_count (saving->slice.n_all_units).text, name,
+                       saving->slice.leaves_symbols ? _ (" Symbols in the others stay behind.") : "");
+
+  sl_session_say (owner, error != NULL ? error->message : done);
+}
+
+void
+sl_export_range (SlSession *session, const char *path, SlJob *job)
+{
+  Saving saving = { sl_store_ref (sl_session_get_store (session)),
+                    g_ptr_array_ref (sl_document_get_inputs (sl_session_get_document (session))),
+                    sl_session_get_place (session)->range,
+                    g_strdup (path),
+                    { 0 } };
+
+  sl_job_start (job, run_saving, on_saved, session, g_memdup2 (&saving, sizeof saving), saving_free);
+}
+
+/* Any page */
+
+/* A picture travels without the chips that say what narrows it. */
+static char *
+describe_page (SlSession *session, const char *title)
+{
+  const SlPlace *place = sl_session_get_place (session);
+  GString *text = g_string_new (title);
+  g_autofree char *range = sl_range_is_empty (place->range) ? NULL : sl_range_describe (place->range);
+
+  if (range != NULL)
+    g_string_append_printf (text, _ (" · range %s"), range);
+  if (place->search != NULL)
+    g_string_append_printf (text, _ (" · search %s"), place->search);
+  if (sl_session_peek (session)->state != SL_READ_ALL)
+    g_string_append (text, _ (" · partly read"));
+  return g_string_free (text, FALSE);
+}
+
+void
+sl_export_page (SlSession *session, AdwViewStack *pages, const char *path, gboolean is_dark)
+{
+  GtkWidget *page = adw_view_stack_get_visible_child (pages);
+  g_autofree char *subject =
+      describe_page (session, adw_view_stack_page_get_title (adw_view_stack_get_page (pages, page)));
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SlSheet) sheet =
+      sl_sheet_new (path, gtk_widget_get_width (GTK_WIDGET (pages)),
+                    gtk_widget_get_height (GTK_WIDGET (pages)) + SL_SHEET_TITLE_HEIGHT, is_dark, &error);
+
+  if (sheet != NULL)
+    {
+      cairo_translate (sheet->canvas->cr, 0,
+                       sl_sheet_paint_title (sheet, sl_document_get_name (sl_session_get_document (session)), subject,
+                                             sl_session_peek (session)->status.has_loss));
+      sl_charts_draw_within (page, sheet->canvas->cr);
+      sl_sheet_save (sheet, &error);
+    }
+  tell_of_picture (session, path, error);
+}
+
+/* Spans */
+
+typedef struct
+{
+  SlStore *store;
+  SlQuery *query;
+  char *path;
+  SlJobRun *run;
+  gint64 next_report;
+  double fraction;
+  SlExported exported;
+} Listing;
+
+static void
+listing_free (gpointer data)
+{
+  Listing *listing = data;
+
+  sl_store_unref (listing->store);
+  sl_query_unref (listing->query);
+  g_free (listing->path);
+  g_free (listing);
+}
+
+static void
+tell_progress (gpointer owner, gpointer data, const GError *error)
+{
+  double fraction = ((const Listing *) data)->fraction;
+  g_autofree char *text = g_strdup_printf (_ ("Exporting spans: %d%%"), (int) MIN (fraction * 100, 99));
+
+  sl_session_say (owner, fraction >= 0 ? text : _ ("Exporting spans…"));
+}
+
+static void
+on_progress (double fraction, gpointer data)
+{
+  Listing *listing = data;
+
+  if (g_get_monotonic_time () < listing->next_report)
+    return;
+  listing->fraction = fraction;
+  listing->next_report = g_get_monotonic_time () + 3 * G_TIME_SPAN_SECOND;
+  sl_job_report (listing->run, tell_progress, listing);
+}
+
+static gboolean
+run_listing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Listing *listing = data;
+
+  listing->run = run;
+  listing->next_report = g_get_monotonic_time () + G_TIME_SPAN_SECOND;
+  return sl_span_export (listing->store, listing->query, listing->path,
+                         &(SlPass){ .progress = on_progress, .data = listing, .is_background = TRUE },
+                         &listing->exported, cancellable, error);
+}
+
+static void
+on_listed (gpointer owner, gpointer data, const GError *error)
+{
+  const Listing *listing = data;
+  g_autofree char *name = g_filename_display_basename (listing->path);
+  g_autofree char *done = g_strdup_printf (_ ("%s exported to %s: %s"), _ (listing->query->subject->title), name,
+                                           sl_figure_count (listing->exported.count).text);
+
+  sl_session_say (owner, error != NULL ? error->message : done);
+}
+
+void
+sl_export_spans (SlSession *session, const char *path, SlJob *job)
+{
+  Listing listing = { sl_store_ref (sl_session_get_store (session)), sl_session_dup_query (session), g_strdup (path) };
+
+  /* Every span, and not only those at which a workload begins. */
+  listing.query->by[0] = SL_BY_NAME;
+  sl_job_start (job, run_listing, on_listed, session, g_memdup2 (&listing, sizeof listing), listing_free);
+}

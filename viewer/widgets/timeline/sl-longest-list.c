@@ -1,0 +1,175 @@
+#include "widgets/timeline/sl-longest-list.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "text/sl-humanize.h"
+#include "widgets/common/sl-section.h"
+#include "widgets/common/sl-widget-utils.h"
+
+static const struct
+{
+  const char *title;
+  const char *absence;
+} tabs[SL_N_HIGHLIGHT_TYPES] = {
+  [SL_HIGHLIGHT_REGION] = { N_ ("_Spans"), N_ ("No regions or activities") },
+  [SL_HIGHLIGHT_PAUSE] = { N_ ("_Pauses"), N_ ("No pauses of the collector") },
+  [SL_HIGHLIGHT_SILENCE] = { N_ ("_Gaps"), N_ ("No time without events") },
+};
+
+struct _SlLongestList
+{
+  GtkPopover parent_instance;
+
+  SlSession *session;
+  SlHighlights *shown;
+  GtkStack *stack;
+  GtkListBox *lists[SL_N_HIGHLIGHT_TYPES];
+  GtkWidget *progress;
+};
+
+G_DEFINE_FINAL_TYPE (SlLongestList, sl_longest_list, GTK_TYPE_POPOVER)
+
+static const char *
+explain_silence (const SlKnowledge *known, const SlHighlight *silence)
+{
+  for (guint i = 0; i < known->losses->len; i++)
+    {
+      SlRange loss = g_array_index (known->losses, SlRange, i);
+
+      if (loss.from < silence->place.end && loss.to > silence->place.start)
+        return _ ("Events were lost here");
+    }
+  return silence->doubt == SL_DOUBT_FLUSH ? _ ("At a flush: segments may be missing") : _ ("No event on any track");
+}
+
+static GtkWidget *
+row_new (const SlKnowledge *known, const SlHighlight *highlight)
+{
+
+  g_autofree char *name =
+      highlight->callsite == NULL
+          ? g_strdup (explain_silence (known, highlight))
+          : g_strdup_printf (highlight->doubt == SL_DOUBT_INCOMPLETE ? _ ("%s (incomplete: at least so long)") : "%s",
+                             sl_key_or_none (highlight->callsite->name));
+  return sl_listed_span_new (highlight->place.start, highlight->place.end, name);
+}
+
+static gboolean
+is_the_same (const SlHighlights *a, const SlHighlights *b, SlHighlightType type)
+{
+  gboolean is_same = a != NULL && a->lists[type].len == b->lists[type].len;
+
+  for (guint i = 0; is_same && i < b->lists[type].len; i++)
+    is_same = sl_span_ref_equal (&a->lists[type].at[i].place, &b->lists[type].at[i].place);
+  return is_same;
+}
+
+/* A list is only made anew if it has changed, so that the focus stays while the trace is read. */
+static void
+update (SlLongestList *self)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+  g_autoptr (SlHighlights) old = self->shown;
+  g_autofree char *progress = known->fraction >= 0
+                                  ? g_strdup_printf (_ ("So far: %d%% read"), (int) MIN (known->fraction * 100, 99))
+                                  : g_strdup (_ ("So far"));
+
+  self->shown = sl_highlights_ref (known->highlights);
+  gtk_label_set_text (GTK_LABEL (self->progress), progress);
+  gtk_widget_set_visible (self->progress, known->state != SL_READ_ALL);
+  for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
+    {
+      if (self->lists[type] == NULL || (is_the_same (old, self->shown, type) && known->state == SL_READING))
+        continue;
+      for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->lists[type], 0)) != NULL;)
+        gtk_list_box_remove (self->lists[type], GTK_WIDGET (row));
+      for (guint i = 0; i < self->shown->lists[type].len; i++)
+        gtk_list_box_append (self->lists[type], row_new (known, &self->shown->lists[type].at[i]));
+    }
+}
+
+/* A gap is no span, so it becomes the range. */
+static void
+on_activated (SlLongestList *self, GtkListBoxRow *row, GtkListBox *list)
+{
+  SlHighlightType type = 0;
+
+  while (self->lists[type] != list)
+    type++;
+
+  SlSpanRef place = self->shown->lists[type].at[gtk_list_box_row_get_index (row)].place;
+
+  gtk_popover_popdown (GTK_POPOVER (self));
+  if (place.row != SL_NONE)
+    sl_session_show (self->session, &place);
+  else
+    sl_session_show_range (self->session, (SlRange){ place.start, place.end });
+}
+
+static void
+focus_first (SlLongestList *self)
+{
+  for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
+    if (self->lists[type] != NULL
+        && gtk_widget_is_ancestor (GTK_WIDGET (self->lists[type]), gtk_stack_get_visible_child (self->stack))
+        && self->shown->lists[type].len > 0)
+      gtk_widget_grab_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (self->lists[type], 0)));
+}
+
+static void
+add_tab (SlLongestList *self, SlHighlightType type)
+{
+  GtkWidget *absence = g_object_new (GTK_TYPE_LABEL, "label", _ (tabs[type].absence), "height-request", 80,
+                                     "css-classes", (const char *[]){ "secondary", NULL }, NULL);
+
+  self->lists[type] = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  gtk_list_box_set_placeholder (self->lists[type], absence);
+  g_signal_connect_object (self->lists[type], "row-activated", G_CALLBACK (on_activated), self, G_CONNECT_SWAPPED);
+
+  GtkWidget *scroller = sl_scroller_new (GTK_WIDGET (self->lists[type]), 294);
+
+  gtk_stack_page_set_use_underline (gtk_stack_add_titled (self->stack, scroller, NULL, _ (tabs[type].title)), TRUE);
+}
+
+GtkWidget *
+sl_longest_list_new (SlSession *session)
+{
+  SlLongestList *self = g_object_new (SL_TYPE_LONGEST_LIST, NULL);
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
+                              (const char *[]){ "longest", NULL }, NULL);
+  gboolean has_silences = sl_store_get_format (sl_session_get_store (session))->tells_silences;
+
+  self->session = g_object_ref (session);
+  self->stack = GTK_STACK (gtk_stack_new ());
+  self->progress = sl_label_new ("", "partial numeric");
+  for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
+    if (type != SL_HIGHLIGHT_SILENCE || has_silences)
+      add_tab (self, type);
+  gtk_box_append (box, g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, NULL));
+  gtk_box_append (box, GTK_WIDGET (self->stack));
+  gtk_box_append (box, self->progress);
+  g_object_set (self, "child", box, "halign", GTK_ALIGN_START, "has-arrow", FALSE, NULL);
+  g_signal_connect_object (sl_session_get_document (session), "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_after (self, "show", G_CALLBACK (focus_first), NULL);
+  update (self);
+  return GTK_WIDGET (self);
+}
+
+static void
+sl_longest_list_dispose (GObject *object)
+{
+  g_clear_object (&SL_LONGEST_LIST (object)->session);
+  g_clear_pointer (&SL_LONGEST_LIST (object)->shown, sl_highlights_unref);
+  G_OBJECT_CLASS (sl_longest_list_parent_class)->dispose (object);
+}
+
+static void
+sl_longest_list_class_init (SlLongestListClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_longest_list_dispose;
+}
+
+static void
+sl_longest_list_init (SlLongestList *self)
+{
+}

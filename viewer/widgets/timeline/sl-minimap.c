@@ -1,0 +1,286 @@
+#include "widgets/timeline/sl-minimap.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "paint/timeline/sl-minimap-paint.h"
+#include "widgets/timeline/sl-view-data-loader.h"
+
+#define EDGE_REACH 4
+
+typedef enum
+{
+  DRAG_VIEW,
+  DRAG_FROM,
+  DRAG_TO,
+  DRAG_NEW_VIEW,
+  DRAG_RANGE
+} Drag;
+
+struct _SlMinimap
+{
+  SlChart parent_instance;
+  SlSession *session;
+  SlSession *owner; /* of the brush */
+  gboolean is_of_side;
+  gboolean is_side_b;
+  SlPictureFeed *feed;
+  GArray *segments; /* NULL until they are next painted */
+  Drag drag;
+  SlRange drag_view;
+  double drag_x;
+  gboolean is_remembered; /* the place before the drag */
+};
+
+G_DEFINE_FINAL_TYPE (SlMinimap, sl_minimap, SL_TYPE_CHART)
+
+/* Two boots have one scale, so that the longer one looks longer. */
+static gint64
+find_shared_length (SlMinimap *self)
+{
+  SlSession *other = self->is_of_side ? sl_session_get_side (self->owner, !self->is_side_b) : NULL;
+
+  if (other == NULL || sl_session_peek (other)->boot == NULL || sl_session_peek (self->session)->boot == NULL)
+    return 0;
+  return sl_session_get_extent (other).to - sl_session_get_extent (other).from;
+}
+
+static SlOverview
+get_overview (SlMinimap *self)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlPlace *place = sl_session_get_place (self->session);
+  const SlSearch *search = sl_session_get_findings (self->session)->search;
+  double zoom = sl_chart_get_zoom (SL_CHART (self));
+
+  return (SlOverview){
+    sl_picture_feed_get (self->feed),
+    sl_layout_get_pause_row (known->layout),
+    known->losses,
+    self->segments,
+    sl_session_get_extent (self->session),
+    place->page == SL_PAGE_TIMELINE ? place->view
+    : place->page == SL_PAGE_EVENTS ? place->listed
+                                    : SL_RANGE_EMPTY,
+    place->range,
+    gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
+    gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
+    search != NULL && place->page == SL_PAGE_TIMELINE ? &search->ticks
+                                                      : sl_session_get_ticks (self->session, self->owner),
+    self->is_side_b,
+    sl_session_get_marks (self->session),
+    find_shared_length (self),
+  };
+}
+
+static void
+paint (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
+  SlMinimap *self = SL_MINIMAP (chart);
+
+  if (self->segments == NULL)
+    self->segments = sl_store_dup_segment_states (sl_session_get_store (self->session));
+
+  SlOverview overview = get_overview (self);
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  g_array_append_vals (rows, (guint32[]){ SL_OVERVIEW_ROW, overview.pause_row }, overview.pause_row != SL_NONE ? 2 : 1);
+  sl_picture_feed_want (self->feed, overview.trace,
+                        sl_level_for ((gint64) ((double) (overview.trace.to - overview.trace.from) / width * 2)), rows,
+                        rows);
+  overview.picture = sl_picture_feed_get (self->feed);
+  sl_overview_paint (canvas, &overview);
+}
+
+static Drag
+drag_at (SlMinimap *self, double x)
+{
+  SlOverview overview = get_overview (self);
+  SlBox handle = sl_overview_get_handle (&overview);
+  gboolean has_edges = handle.width > 5 * EDGE_REACH;
+
+  if (sl_session_get_place (self->session)->page != SL_PAGE_TIMELINE)
+    return DRAG_RANGE;
+  if (has_edges && fabs (x - handle.x) <= EDGE_REACH)
+    return DRAG_FROM;
+  if (has_edges && fabs (x - handle.x - handle.width) <= EDGE_REACH)
+    return DRAG_TO;
+  /* A view of everything has nowhere to move. */
+  if (overview.view.to - overview.view.from >= overview.trace.to - overview.trace.from)
+    return DRAG_NEW_VIEW;
+  return DRAG_VIEW;
+}
+
+static void
+on_drag_begin (SlMinimap *self, double x)
+{
+  SlOverview overview = get_overview (self);
+  SlBox handle = sl_overview_get_handle (&overview);
+
+  self->drag_x = x / sl_chart_get_zoom (SL_CHART (self));
+  self->drag = drag_at (self, self->drag_x);
+  self->is_remembered = self->drag != DRAG_RANGE;
+  if (self->is_remembered)
+    sl_session_remember (self->session);
+  if (self->drag == DRAG_VIEW
+      && (self->drag_x < handle.x - EDGE_REACH || self->drag_x > handle.x + handle.width + EDGE_REACH))
+    {
+      gint64 length = overview.view.to - overview.view.from,
+             from = sl_overview_get_time (&overview, self->drag_x) - length / 2;
+      sl_session_set_view (self->session, (SlRange){ from, from + length });
+    }
+  self->drag_view = sl_session_get_place (self->session)->view;
+}
+
+static void
+on_drag_update (SlMinimap *self, double dx)
+{
+  SlOverview overview = get_overview (self);
+  gint64 start = sl_overview_get_time (&overview, self->drag_x),
+         time = sl_overview_get_time (&overview, self->drag_x + dx / sl_chart_get_zoom (SL_CHART (self)));
+  gint64 fixed = self->drag == DRAG_FROM ? self->drag_view.to : self->drag == DRAG_TO ? self->drag_view.from : start;
+  SlRange swept = { MAX (MIN (fixed, time), overview.trace.from), MIN (MAX (fixed, time), overview.trace.to) };
+
+  if (!self->is_remembered && fabs (dx) >= EDGE_REACH)
+    {
+      sl_session_remember (self->session);
+      self->is_remembered = TRUE;
+    }
+  if (self->drag == DRAG_VIEW)
+    sl_session_set_view (self->session,
+                         (SlRange){ self->drag_view.from + time - start, self->drag_view.to + time - start });
+  else if (fabs (dx) >= EDGE_REACH && swept.from < swept.to)
+    (self->drag == DRAG_RANGE ? sl_session_set_range : sl_session_set_view) (self->session, swept);
+}
+
+/* In the list of events, a click goes to its time. */
+static void
+on_drag_end (SlMinimap *self, double dx)
+{
+  SlOverview overview = get_overview (self);
+  gint64 time = sl_overview_get_time (&overview, self->drag_x);
+
+  if (fabs (dx) < EDGE_REACH && sl_session_get_place (self->session)->page == SL_PAGE_EVENTS)
+    sl_session_set_cursor (self->session, CLAMP (time, overview.trace.from, overview.trace.to));
+}
+
+static gboolean
+on_query_tooltip (SlMinimap *self, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
+{
+  SlOverview overview = get_overview (self);
+  g_autofree char *text = sl_overview_describe (&overview, x / sl_chart_get_zoom (SL_CHART (self)));
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static void
+forget_segments (SlMinimap *self)
+{
+  g_clear_pointer (&self->segments, g_array_unref);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_motion (SlMinimap *self, double x)
+{
+  static const char *const cursors[] = { [DRAG_VIEW] = "default",
+                                         [DRAG_FROM] = "ew-resize",
+                                         [DRAG_TO] = "ew-resize",
+                                         [DRAG_NEW_VIEW] = "text",
+                                         [DRAG_RANGE] = "text" };
+
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), cursors[drag_at (self, x / sl_chart_get_zoom (SL_CHART (self)))]);
+}
+
+/* Moves the range's edges, each by so many hundredths of the trace. */
+static gboolean
+on_arrow (GtkWidget *widget, GVariant *arguments, gpointer unused)
+{
+  SlSession *session = SL_MINIMAP (widget)->session;
+  SlRange all = sl_session_get_extent (session), range = sl_session_get_place (session)->range;
+  gint64 step = MAX ((all.to - all.from) / 100, 1);
+  int from, to;
+
+  g_variant_get (arguments, "(ii)", &from, &to);
+  range = sl_range_is_empty (range) ? all : range;
+  range = (SlRange){ MAX (range.from + from * step, all.from), MIN (range.to + to * step, all.to) };
+  if (range.from < range.to)
+    sl_session_set_range (session, range);
+  return GDK_EVENT_STOP;
+}
+
+GtkWidget *
+sl_minimap_new (SlSession *session)
+{
+  SlMinimap *self = g_object_new (SL_TYPE_MINIMAP, NULL);
+
+  self->session = g_object_ref (session);
+  self->owner = g_object_ref (session);
+  self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_SUMMARY);
+  g_signal_connect_object (session, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "found", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "marks-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "cache-changed", G_CALLBACK (forget_segments), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+GtkWidget *
+sl_minimap_new_for_side (SlSession *owner, guint side)
+{
+  SlMinimap *self = SL_MINIMAP (sl_minimap_new (sl_session_get_side (owner, side)));
+
+  g_set_object (&self->owner, owner);
+  self->is_of_side = TRUE;
+  self->is_side_b = side == 1;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  side == 0 ? _ ("Activity and range of A") : _ ("Activity and range of B"), -1);
+  sl_chart_setup (SL_CHART (self), paint, 200, 42);
+  gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
+  g_signal_connect_object (owner, "other-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (owner, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+static void
+sl_minimap_dispose (GObject *object)
+{
+  SlMinimap *self = SL_MINIMAP (object);
+
+  g_clear_pointer (&self->feed, sl_picture_feed_free);
+  g_clear_pointer (&self->segments, g_array_unref);
+  g_clear_object (&self->session);
+  g_clear_object (&self->owner);
+  G_OBJECT_CLASS (sl_minimap_parent_class)->dispose (object);
+}
+
+static void
+sl_minimap_class_init (SlMinimapClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sl_minimap_dispose;
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, 0, on_arrow, "(ii)", -1, 0);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, 0, on_arrow, "(ii)", 1, 0);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, GDK_SHIFT_MASK, on_arrow, "(ii)", 0, -1);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, GDK_SHIFT_MASK, on_arrow, "(ii)", 0, 1);
+}
+
+static void
+sl_minimap_init (SlMinimap *self)
+{
+  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+
+  sl_chart_setup (SL_CHART (self), paint, 200, 50);
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+  g_object_set (self, "has-tooltip", TRUE, "focusable", TRUE, NULL);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
+  gtk_widget_add_controller (GTK_WIDGET (self), motion);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Activity over the whole trace"), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("Left and Right move the start of the range, and with Shift its end."), -1);
+}

@@ -1,0 +1,156 @@
+#include "widgets/workloads/sl-profile-workloads.h"
+
+#include "analysis/query/sl-pattern.h"
+#include "analysis/stacks/sl-stack-notes.h"
+#include "analysis/stacks/sl-stack-transform.h"
+#include "widgets/common/sl-key-filter.h"
+#include "widgets/common/sl-widget-utils.h"
+#include "widgets/flame/sl-rate-bar.h"
+#include "widgets/flame/sl-stack-loader.h"
+#include "widgets/table/sl-top-table.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _SlProfileWorkloads
+{
+  GtkBox parent_instance;
+
+  SlSession *session;
+  SlStackFeed *feed;
+  GtkWidget *remark;
+  GtkSearchEntry *filter;
+  SlTopTable *table;
+};
+
+G_DEFINE_FINAL_TYPE (SlProfileWorkloads, sl_profile_workloads, GTK_TYPE_BOX)
+
+static const char *
+get_split (SlProfileWorkloads *self)
+{
+  const char *split = sl_session_get_place (self->session)->flame.split;
+
+  return split != NULL ? split : "workload";
+}
+
+static GArray *
+list_rows (SlProfileWorkloads *self, const SlStacks *stacks)
+{
+  g_autoptr (GRegex) pattern = sl_pattern_for_key (gtk_editable_get_text (GTK_EDITABLE (self->filter)));
+  g_autoptr (GArray) all = sl_top_groups (stacks);
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlTopRow));
+
+  for (guint i = 0; i < all->len; i++)
+    if (g_regex_match (pattern, g_array_index (all, SlTopRow, i).key, 0, NULL))
+      g_array_append_val (rows, g_array_index (all, SlTopRow, i));
+  return rows;
+}
+
+static char *
+describe (SlProfileWorkloads *self, const SlStacks *stacks, const GArray *rows)
+{
+  if (stacks == NULL)
+    return sl_stack_feed_describe (self->feed);
+  if (stacks->weights.len > 0 && sl_names_count (stacks->groups) == 1)
+    return g_strdup (_ (sl_store_get_format (sl_session_get_store (self->session))->label_hint));
+  if (stacks->weights.len > 0 && rows->len == 0)
+    return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
+  if (rows->len > SL_MAX_TOP_ROWS)
+    return g_strdup_printf (_ ("The greatest %s of %s. Filter to find any other."),
+                            sl_figure_count (SL_MAX_TOP_ROWS).text, sl_figure_count (rows->len).text);
+  return sl_stacks_describe (stacks);
+}
+
+static void
+update (SlProfileWorkloads *self)
+{
+  SlStacks *stacks = sl_stack_feed_get (self->feed);
+  g_autoptr (GArray) rows = stacks != NULL ? list_rows (self, stacks) : NULL;
+  g_autofree char *remark = describe (self, stacks, rows),
+                  *selected = g_strdup (sl_top_table_get_selected (self->table));
+  const char *colon = strchr (get_split (self), ':');
+  g_autofree char *title = sl_text_printable (colon != NULL ? colon + 1 : _ ("Workload"));
+
+  sl_label_set (self->remark, remark);
+  sl_top_table_set_rows (self->table, stacks, rows, title);
+  sl_top_table_select (self->table, selected);
+  if (sl_top_table_get_selected (self->table) == NULL && rows != NULL && rows->len > 0)
+    sl_top_table_select (self->table, g_array_index (rows, SlTopRow, 0).key);
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->table)) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->table));
+}
+
+static void
+show_flame (SlProfileWorkloads *self)
+{
+  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+
+  place.split = get_split (self);
+  place.mode = place.mode == SL_FLAME_CALLERS ? SL_FLAME_HEAVIEST : place.mode;
+  place.focus = sl_top_table_get_selected (self->table);
+  place.function = NULL;
+  sl_session_remember (self->session);
+  sl_session_set_flame (self->session, place);
+  sl_session_set_page (self->session, SL_PAGE_FLAME);
+}
+
+GtkWidget *
+sl_profile_workloads_new (SlSession *session)
+{
+  SlProfileWorkloads *self = g_object_new (SL_TYPE_PROFILE_WORKLOADS, "orientation", GTK_ORIENTATION_VERTICAL,
+                                           "spacing", 8, "css-classes", (const char *[]){ "workloads", NULL }, NULL);
+  GtkBox *panel = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow", GTK_OVERFLOW_HIDDEN,
+                                "css-classes", (const char *[]){ "panel", NULL }, NULL);
+  GtkBox *title =
+      g_object_new (GTK_TYPE_BOX, "spacing", 8, "css-classes", (const char *[]){ "panel-title", NULL }, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Flame Graph"), "valign", GTK_ALIGN_CENTER, NULL);
+
+  self->session = g_object_ref (session);
+  self->feed = sl_stack_feed_new (session, SL_PAGE_WORKLOADS);
+  self->remark = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END);
+  self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
+                               GTK_ALIGN_CENTER, NULL);
+  self->table = g_object_new (SL_TYPE_TOP_TABLE, "vexpand", TRUE, NULL);
+  sl_name_for_readers (self->table, _ ("Workloads"));
+  gtk_box_append (title, sl_label_new (_ ("Workloads"), "section-title"));
+  gtk_box_append (title, self->remark);
+  gtk_box_append (title, GTK_WIDGET (self->filter));
+  gtk_box_append (title, button);
+  gtk_box_append (panel, GTK_WIDGET (title));
+  gtk_box_append (panel, GTK_WIDGET (self->table));
+  gtk_box_append (GTK_BOX (self), sl_rate_bar_new (session));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (panel));
+
+  sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
+  g_signal_connect_object (self->feed, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "activated", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (button, "clicked", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WIDGET (self);
+}
+
+static gboolean
+sl_profile_workloads_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (SL_PROFILE_WORKLOADS (widget)->table));
+}
+
+static void
+sl_profile_workloads_dispose (GObject *object)
+{
+  g_clear_object (&SL_PROFILE_WORKLOADS (object)->feed);
+  g_clear_object (&SL_PROFILE_WORKLOADS (object)->session);
+  G_OBJECT_CLASS (sl_profile_workloads_parent_class)->dispose (object);
+}
+
+static void
+sl_profile_workloads_class_init (SlProfileWorkloadsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_profile_workloads_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = sl_profile_workloads_grab_focus;
+}
+
+static void
+sl_profile_workloads_init (SlProfileWorkloads *self)
+{
+}

@@ -1,0 +1,237 @@
+#include "widgets/workloads/sl-row-panels.h"
+
+#include "paint/charts/sl-heatmap.h"
+#include "widgets/common/sl-panel-pair.h"
+#include "widgets/common/sl-panel.h"
+#include "widgets/common/sl-plot-chart.h"
+#include "widgets/common/sl-widget-utils.h"
+#include "widgets/workloads/sl-breakdown-panel.h"
+#include "widgets/workloads/sl-span-panel.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _SlRowPanels
+{
+  GObject parent_instance;
+
+  SlSession *session;
+  SlStudyFeed *feed;
+  SlStats *stats;
+  SL_VEC (SlCurve) curves;
+  GPtrArray *names; /* of those */
+  const SlStatsRow *row;
+  const char *key; /* of that, among the names */
+
+  SlPanel durations, over_time;
+  SlPlotChart *histogram, *heatmap;
+  GtkWidget *heights, *slowest_button, *legend;
+  SlBreakdownPanel *breakdown;
+};
+
+G_DEFINE_FINAL_TYPE (SlRowPanels, sl_row_panels, G_TYPE_OBJECT)
+
+static guint
+get_hue (SlRowPanels *self)
+{
+  return sl_hue_of_key (self->key != NULL ? self->key : "");
+}
+
+static void
+show_brush (SlRowPanels *self)
+{
+  const SlStudy *study = sl_study_feed_get (self->feed, 0);
+  SlBrush brush = sl_session_get_brush (self->session, self->key);
+  guint64 count = study != NULL ? study->roster->brushed->count : 0;
+  g_autofree char *label =
+      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", count), sl_figure_count (count).text);
+
+  sl_plot_chart_set_brush (self->histogram, brush, study != NULL ? label : NULL);
+  sl_plot_chart_set_brush (self->heatmap, brush, NULL);
+}
+
+static void
+show_breakdown (SlRowPanels *self)
+{
+  const SlStudy *study = sl_study_feed_is_done (self->feed) ? sl_study_feed_get (self->feed, 0) : NULL;
+
+  if (study == NULL || study->anatomies[1].count == 0)
+    {
+      sl_breakdown_panel_say (self->breakdown,
+                              study == NULL                                   ? sl_study_feed_describe (self->feed)
+                              : study->query->subject->kind != SL_KIND_REGION ? _ ("Only regions can be broken down.")
+                              : study->anatomies[0].count == 0                ? _ ("This row has no complete span.")
+                                                               : _ ("The brush holds no span of this row."));
+      return;
+    }
+
+  gboolean has_brush = sl_brush_is_set (study->brush);
+  g_autofree char *remark = g_strdup_printf (
+      has_brush ? _ ("%s brushed, %s near the median") : _ ("%s slowest, %s near the median"),
+      sl_figure_count (study->anatomies[1].count).text, sl_figure_count (study->anatomies[0].count).text);
+
+  sl_breakdown_panel_show (self->breakdown,
+                           &(SlBreakdownView){ { &study->anatomies[0], &study->anatomies[1] },
+                                               { _ ("Typical"), has_brush ? _ ("Brushed") : _ ("Slowest") },
+                                               remark,
+                                               study->key,
+                                               FALSE });
+}
+
+static void
+on_studied (SlRowPanels *self)
+{
+  const SlStudy *study = sl_study_feed_get (self->feed, 0);
+  SlHeatmap heatmap = sl_heatmap_new (sl_study_feed_get_any_roster (self->feed, 0), get_hue (self), 0, 0);
+
+  sl_plot_chart_set (self->heatmap, &heatmap.plot, sizeof heatmap, _ ("Durations over time"));
+  gtk_widget_set_sensitive (self->slowest_button, study != NULL && !sl_range_is_empty (study->roster->durations));
+  show_brush (self);
+  show_breakdown (self);
+  if (study != NULL)
+    sl_session_set_ticks (self->session, study->key, study->roster);
+}
+
+/* A row is studied once its figures are final, and only while it is seen. */
+static void
+ask (SlRowPanels *self)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+  SlStore *store = sl_session_get_store (self->session);
+
+  if (self->row == NULL || self->row->is_rest || self->stats != known->stats || !known->stats_are_final)
+    sl_study_feed_forget (self->feed);
+  else if (sl_session_get_place (self->session)->page == SL_PAGE_WORKLOADS)
+    sl_study_feed_ask (self->feed, &store, &self->stats->query, 1, self->key,
+                       sl_session_get_brush (self->session, self->key));
+  show_brush (self);
+}
+
+static void
+on_brushed (SlRowPanels *self, const SlBrush *brush)
+{
+  if (self->key != NULL)
+    sl_session_set_row (self->session, self->key, *brush);
+}
+
+static void
+brush_slowest (SlRowPanels *self)
+{
+  const SlStudy *study = sl_study_feed_get (self->feed, 0);
+
+  on_brushed (self, &(SlBrush){ { study->slowest_from, study->roster->durations.to }, SL_RANGE_ALL });
+}
+
+static void
+show_curves (SlRowPanels *self)
+{
+  SlHistogram histogram =
+      sl_histogram_new (self->curves.at, self->curves.len, (SlHeights) sl_toggles_get_active (self->heights), 0, 0);
+  g_autoptr (GString) remark = g_string_new (NULL);
+
+  if (self->row != NULL)
+    g_string_printf (
+        remark,
+        g_dngettext (GETTEXT_PACKAGE, "%u row · percentiles of %s", "%u rows · percentiles of %s", self->curves.len),
+        self->curves.len, sl_key_or_none (self->key));
+  if (self->row != NULL && !sl_durations_are_exact (&self->row->durations))
+    g_string_append (remark, _ (", within 1%"));
+  sl_label_set (self->durations.remark, remark->str);
+  sl_plot_chart_set (self->histogram, self->stats != NULL ? &histogram.plot : NULL, sizeof histogram, remark->str);
+}
+
+void
+sl_row_panels_set (SlRowPanels *self, SlStats *stats, const GPtrArray *rows, const SlStatsRow *selected)
+{
+  g_autoptr (SlStats) old = self->stats;
+
+  self->stats = stats != NULL ? sl_stats_ref (stats) : NULL;
+  self->row = selected;
+  self->key = NULL;
+  self->curves.len = 0;
+  g_ptr_array_set_size (self->names, 0);
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const SlStatsRow *row = rows->pdata[i];
+
+      g_ptr_array_add (self->names, sl_stats_dup_key (stats, row));
+      *sl_vec_push (&self->curves) = (SlCurve){ self->names->pdata[i], &row->durations, row == selected };
+      self->key = row == selected ? self->names->pdata[i] : self->key;
+    }
+  sl_label_set (self->over_time.remark, self->key != NULL ? sl_key_or_none (self->key) : "");
+  sl_chart_set_subject (SL_CHART (self->legend), GUINT_TO_POINTER (get_hue (self)), NULL);
+  show_curves (self);
+  ask (self);
+}
+
+static void
+paint_legend (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
+  for (int i = 0; i < 6; i++)
+    sl_heatmap_paint_cell (canvas, (SlBox){ i * 9, height / 2 - 4, 9, 9 },
+                           GPOINTER_TO_UINT (sl_chart_get_subject (chart)), i / 5.0);
+}
+
+static GtkWidget *
+build_charts (SlRowPanels *self)
+{
+  self->histogram = sl_plot_chart_new (130);
+  self->durations = sl_panel_new (_ ("Durations"), GTK_WIDGET (self->histogram));
+  self->heights = sl_toggles_new ((const char *[]){ _ ("Count"), _ ("Time"), _ ("Cumulative"), NULL },
+                                  G_CALLBACK (show_curves), self);
+  self->slowest_button = sl_button_new (_ ("Slowest 1%"), G_CALLBACK (brush_slowest), self);
+  gtk_box_append (self->durations.controls, self->heights);
+  gtk_box_append (self->durations.controls, self->slowest_button);
+
+  self->heatmap = sl_plot_chart_new (110);
+  self->over_time = sl_panel_new (_ ("Over time"), GTK_WIDGET (self->heatmap));
+  self->legend = sl_chart_new (paint_legend, 54, 10, NULL);
+  gtk_box_append (self->over_time.controls, sl_scale_legend_new (_ ("fewer"), self->legend, _ ("more spans")));
+
+  g_signal_connect_object (self->histogram, "brushed", G_CALLBACK (on_brushed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->heatmap, "brushed", G_CALLBACK (on_brushed), self, G_CONNECT_SWAPPED);
+  return sl_panel_pair_new (self->durations.widget, _ ("Durations"), self->over_time.widget, _ ("Over Time"), 0.56);
+}
+
+SlRowPanels *
+sl_row_panels_new (SlSession *session, GtkWidget **charts, GtkWidget **side)
+{
+  SlRowPanels *self = g_object_new (SL_TYPE_ROW_PANELS, NULL);
+
+  self->session = g_object_ref (session);
+  self->feed = g_object_new (SL_TYPE_STUDY_FEED, NULL);
+  self->names = g_ptr_array_new_with_free_func (g_free);
+  self->breakdown = g_object_new (SL_TYPE_BREAKDOWN_PANEL, NULL);
+  *charts = build_charts (self);
+  *side = sl_panel_pair_new (GTK_WIDGET (self->breakdown), _ ("Breakdown"), sl_span_panel_new (session, self->feed),
+                             _ ("Spans"), 0.53);
+
+  g_signal_connect_object (self->feed, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->feed, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  on_studied (self);
+  return self;
+}
+
+static void
+sl_row_panels_finalize (GObject *object)
+{
+  SlRowPanels *self = SL_ROW_PANELS (object);
+
+  g_clear_pointer (&self->stats, sl_stats_unref);
+  g_ptr_array_unref (self->names);
+  sl_vec_clear (&self->curves);
+  g_object_unref (self->feed);
+  g_object_unref (self->session);
+  G_OBJECT_CLASS (sl_row_panels_parent_class)->finalize (object);
+}
+
+static void
+sl_row_panels_class_init (SlRowPanelsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = sl_row_panels_finalize;
+}
+
+static void
+sl_row_panels_init (SlRowPanels *self)
+{
+}

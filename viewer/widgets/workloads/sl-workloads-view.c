@@ -1,0 +1,318 @@
+#include "widgets/workloads/sl-workloads-view.h"
+
+#include "widgets/common/sl-key-filter.h"
+#include "widgets/common/sl-panel.h"
+#include "widgets/common/sl-widget-utils.h"
+#include "widgets/table/sl-stats-table.h"
+#include "widgets/table/sl-table-copy.h"
+#include "widgets/workloads/sl-row-panels.h"
+#include "widgets/workloads/sl-rows-chooser.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _SlWorkloadsView
+{
+  AdwBin parent_instance;
+
+  SlSession *session;
+  SlRowPanels *panels;
+  gboolean hides_all; /* the filter does */
+
+  GtkWidget *empty, *advice, *unwrap_button, *clear_button;
+  SlStatsTable *table;
+  GtkWidget *charts, *side;
+  AdwBin *body;
+  GtkWidget *controls, *progress;
+  GtkSearchEntry *filter;
+};
+
+G_DEFINE_FINAL_TYPE (SlWorkloadsView, sl_workloads_view, ADW_TYPE_BIN)
+
+static gboolean
+matches_nothing (SlWorkloadsView *self)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+
+  return known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0
+         && known->stats->query->filter != NULL;
+}
+
+static char *
+find_advice (SlWorkloadsView *self, gboolean *offers_children)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlQuery *query = sl_document_get_query (sl_session_get_document (self->session));
+  const char *hint = sl_store_get_format (sl_summary_get_store (known->summary))->region_hint;
+  gboolean is_by_root = query->by[0] == SL_BY_WORKLOAD
+                        && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
+
+  if (known->stats_error != NULL)
+    return g_strdup (known->stats_error);
+  if (self->hides_all && known->stats != NULL && known->stats->rows->len > 0)
+    return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
+  if (sl_session_lacks_regions (self->session))
+    return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
+  if ((*offers_children =
+           known->wrapper != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0)))
+    return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
+                            known->wrapper);
+  if (known->stats != NULL && known->stats->n_without_workload > 0)
+    return g_strdup_printf (sl_query_is_by_workload (known->stats->query)
+                                ? _ ("Some regions have no workload under this rule, and are in no row: at least %s.")
+                                : _ ("Some spans lack this label, and are in no row: at least %s."),
+                            sl_figure_count (known->stats->n_without_workload).text);
+  if (matches_nothing (self))
+    return g_strdup (_ ("No span matches the search."));
+  if (known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0)
+    return g_strdup (sl_range_equal (query->starts, SL_RANGE_ALL)
+                         ? _ ("This trace has no such spans.")
+                         : _ ("No such span starts in the range. Clear it to see them all."));
+  return NULL;
+}
+
+static void
+show_advice (SlWorkloadsView *self)
+{
+  gboolean offers_children = FALSE;
+  g_autofree char *advice = find_advice (self, &offers_children);
+
+  const SlKnowledge *known = sl_session_peek (self->session);
+  gboolean is_empty = advice != NULL && known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0
+                      && !matches_nothing (self);
+  g_autofree char *markup = is_empty ? g_markup_escape_text (advice, -1) : NULL;
+
+  gboolean moves_focus =
+      is_empty != gtk_widget_get_visible (self->empty) && gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+
+  adw_status_page_set_description (ADW_STATUS_PAGE (gtk_widget_get_first_child (self->empty)), markup);
+  gtk_widget_set_visible (self->empty, is_empty);
+  gtk_widget_set_visible (GTK_WIDGET (self->body), !is_empty);
+  if (moves_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+  sl_advice_set (self->advice, is_empty ? NULL : advice);
+  gtk_widget_set_visible (self->unwrap_button, offers_children);
+  gtk_widget_set_visible (self->clear_button, matches_nothing (self));
+}
+
+/* Figures are asked for only while they are seen, or every drag on the timeline would start a pass. */
+static void
+ask (SlWorkloadsView *self)
+{
+  const SlPlace *place = sl_session_get_place (self->session);
+
+  if (place->page != SL_PAGE_WORKLOADS)
+    return;
+
+  g_autoptr (SlQuery) query = sl_session_dup_query (self->session);
+
+  sl_document_ask (sl_session_get_document (self->session), query);
+  sl_stats_table_select (self->table, place->row);
+}
+
+static void
+on_document_changed (SlWorkloadsView *self)
+{
+  ask (self);
+  show_advice (self);
+}
+
+static void
+on_filtered (SlWorkloadsView *self)
+{
+  self->hides_all = sl_stats_table_filter (self->table, gtk_editable_get_text (GTK_EDITABLE (self->filter))) == 0;
+  show_advice (self);
+}
+
+static void
+clear_search (SlWorkloadsView *self)
+{
+  sl_session_search (self->session, "");
+}
+
+static void
+on_unwrap (SlWorkloadsView *self)
+{
+  g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_peek (self->session)->wrapper, NULL);
+
+  sl_document_set_workload (sl_session_get_document (self->session), rule);
+}
+
+static void
+on_stats_changed (SlWorkloadsView *self)
+{
+  const SlKnowledge *known = sl_session_peek (self->session);
+  g_autofree char *progress = known->stats_fraction >= 0
+                                  ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->stats_fraction * 100, 99))
+                                  : g_strdup (_ ("Partly read"));
+
+  gtk_label_set_text (GTK_LABEL (self->progress), progress);
+  gtk_widget_set_visible (self->progress, !known->stats_are_final);
+  sl_stats_table_set_stats (self->table, known->stats);
+  on_filtered (self);
+}
+
+static void
+on_chosen (SlWorkloadsView *self)
+{
+  g_autoptr (GPtrArray) rows = sl_stats_table_list_chosen (self->table);
+
+  sl_row_panels_set (self->panels, sl_session_peek (self->session)->stats, rows,
+                     sl_stats_table_get_selected (self->table));
+}
+
+static void
+on_picked (SlWorkloadsView *self)
+{
+  g_autofree char *key =
+      sl_stats_dup_key (sl_session_peek (self->session)->stats, sl_stats_table_get_selected (self->table));
+
+  sl_session_set_row (self->session, key, sl_session_get_brush (self->session, key));
+}
+
+static void
+show_longest (SlWorkloadsView *self)
+{
+  const SlStatsRow *row = sl_stats_table_get_selected (self->table);
+
+  if (row != NULL && row->durations.count > 0)
+    sl_session_show_instance (self->session, &(SlInstance){ row->longest });
+}
+
+GtkWidget *
+sl_workloads_view_get_controls (SlWorkloadsView *self)
+{
+  return self->controls;
+}
+
+static void
+build_table (SlWorkloadsView *self)
+{
+  static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_INNER_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL,
+                                        SL_COLUMN_CPU, SL_COLUMN_BUSY, SL_COLUMN_P50, SL_COLUMN_P90, SL_COLUMN_P99,
+                                        SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
+                                      SL_COLUMN_TOTAL,
+                                      3,
+                                      TRUE };
+
+  self->table = g_object_new (SL_TYPE_STATS_TABLE, "overflow", GTK_OVERFLOW_HIDDEN, "height-request", 146,
+                              "css-classes", (const char *[]){ "panel", NULL }, NULL);
+  sl_stats_table_setup (self->table, &style);
+  sl_name_for_readers (self->table, _ ("Workloads"));
+  sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
+  sl_stats_table_show_column (self->table, SL_COLUMN_BUSY, FALSE);
+  sl_stats_table_show_column (self->table, SL_COLUMN_INNER_KEY, FALSE);
+  g_signal_connect_object (self->table, "chosen", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "activated", G_CALLBACK (show_longest), self, G_CONNECT_SWAPPED);
+}
+
+static void
+build_controls (SlWorkloadsView *self)
+{
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "spacing", 12, NULL);
+
+  self->controls = GTK_WIDGET (box);
+  self->progress = sl_label_new ("", "partial numeric");
+  self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
+                               GTK_ALIGN_CENTER, NULL);
+  gtk_box_append (box, self->progress);
+  gtk_box_append (box, GTK_WIDGET (self->filter));
+  gtk_box_append (box, sl_rows_chooser_new (self->session));
+  gtk_box_append (box, sl_table_copy_button_new (GTK_WIDGET (self->table)));
+  sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
+  g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (on_filtered), self, G_CONNECT_SWAPPED);
+}
+
+/* In a narrow window the table needs the whole width. */
+static void
+arrange (GtkWidget *widget, gboolean is_narrow)
+{
+  SlWorkloadsView *self = SL_WORKLOADS_VIEW (widget);
+  g_autoptr (GtkWidget) table = g_object_ref (GTK_WIDGET (self->table)), charts = g_object_ref (self->charts),
+                        side = g_object_ref (self->side);
+  GtkWidget *parts[] = { table, charts, side };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    {
+      GtkWidget *parent = gtk_widget_get_parent (parts[i]);
+
+      if (GTK_IS_PANED (parent))
+        g_object_set (parent, parts[i] == table ? "start-child" : "end-child", NULL, NULL);
+      else if (parent != NULL)
+        gtk_box_remove (GTK_BOX (parent), parts[i]);
+    }
+  adw_bin_set_child (self->body, is_narrow ? sl_split_above (table, sl_split_beside (charts, side), 0.36)
+                                           : sl_split_beside (sl_split_above (table, charts, 0.385), side));
+}
+
+static void
+build_page (SlWorkloadsView *self)
+{
+  GtkBox *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
+
+  self->panels = sl_row_panels_new (self->session, &self->charts, &self->side);
+  self->body = ADW_BIN (adw_bin_new ());
+  self->advice = sl_advice_new ();
+  self->unwrap_button = sl_button_new (_ ("Group by Its Children"), G_CALLBACK (on_unwrap), self);
+  self->clear_button = sl_button_new (_ ("Clear Search"), G_CALLBACK (clear_search), self);
+  gtk_box_append (GTK_BOX (self->advice), self->unwrap_button);
+  gtk_box_append (GTK_BOX (self->advice), self->clear_button);
+  /* A status page cannot hold the focus, without which Escape would not reach the trace. */
+  self->empty = g_object_new (GTK_TYPE_BOX, "focusable", TRUE, "visible", FALSE, NULL);
+  gtk_box_append (GTK_BOX (self->empty),
+                  g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "spanlight-workloads-symbolic", "title",
+                                _ ("No Workloads"), "hexpand", TRUE, "vexpand", TRUE, NULL));
+  gtk_box_append (page, self->empty);
+  gtk_box_append (page, self->advice);
+  gtk_box_append (page, GTK_WIDGET (self->body));
+  arrange (GTK_WIDGET (self), FALSE);
+  sl_follow_width (GTK_WIDGET (self), arrange);
+  gtk_widget_add_css_class (GTK_WIDGET (page), "workloads");
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (page));
+}
+
+GtkWidget *
+sl_workloads_view_new (SlSession *session)
+{
+  SlWorkloadsView *self = g_object_new (SL_TYPE_WORKLOADS_VIEW, NULL);
+  SlDocument *document = sl_session_get_document (session);
+
+  self->session = g_object_ref (session);
+  build_table (self);
+  build_controls (self);
+  build_page (self);
+  g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "stats-changed", G_CALLBACK (on_stats_changed), self, G_CONNECT_SWAPPED);
+  on_stats_changed (self);
+  ask (self);
+  return GTK_WIDGET (self);
+}
+
+static gboolean
+sl_workloads_view_grab_focus (GtkWidget *widget)
+{
+  SlWorkloadsView *self = SL_WORKLOADS_VIEW (widget);
+
+  return gtk_widget_grab_focus (gtk_widget_get_visible (self->empty) ? self->empty : GTK_WIDGET (self->table));
+}
+
+static void
+sl_workloads_view_dispose (GObject *object)
+{
+  g_clear_object (&SL_WORKLOADS_VIEW (object)->panels);
+  g_clear_object (&SL_WORKLOADS_VIEW (object)->session);
+  G_OBJECT_CLASS (sl_workloads_view_parent_class)->dispose (object);
+}
+
+static void
+sl_workloads_view_class_init (SlWorkloadsViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = sl_workloads_view_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = sl_workloads_view_grab_focus;
+}
+
+static void
+sl_workloads_view_init (SlWorkloadsView *self)
+{
+}
