@@ -19,7 +19,7 @@ add_means (CliTable *table, const char *name, const gint64 ns[2])
 {
   cli_table_add (table, name);
   for (guint side = 0; side < 2; side++)
-    cli_table_add (table, ns[side] != 0 ? sl_figure_duration (ns[side]).text : "–");
+    cli_table_add (table, ns[side] != 0 ? sl_humanize_duration (ns[side]).text : "–");
   cli_table_add (table, sl_value_format_growth (&sl_value_of_time, (double) (ns[1] - ns[0])).text);
 }
 
@@ -58,11 +58,11 @@ cli_print_breakdown (const SlBreakdown *breakdown, const char *const sides[2], g
 
   for (guint i = 0; i < MIN (breakdown->apart->len, most_rows); i++)
     {
-      const SlMark *mark = &g_array_index (breakdown->apart, SlMark, i);
+      const SlFeature *feature = &g_array_index (breakdown->apart, SlFeature, i);
 
-      cli_table_add (table, mark->key);
+      cli_table_add (table, feature->key);
       for (guint side = 0; side < 2; side++)
-        cli_table_add (table, sl_figure_share (mark->shares[side], 1).text);
+        cli_table_add (table, sl_humanize_share (feature->shares[side], 1).text);
     }
   cli_table_print (table, style);
 }

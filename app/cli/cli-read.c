@@ -106,13 +106,13 @@ cli_end_pass (const CliBar *bar)
 }
 
 gboolean
-cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error)
+cli_read (Cli *self, SlReducer **reducers, guint n_reducers, GError **error)
 {
   CliBar bar;
   SlPass pass = cli_begin_pass (self, &bar);
 
-  pass.folds = folds;
-  pass.n_folds = n_folds;
+  pass.reducers = reducers;
+  pass.n_reducers = n_reducers;
 
   gboolean is_done = sl_pass_run (&pass, self->store, NULL, error);
 
@@ -144,13 +144,13 @@ void
 cli_warn_of_rest (void)
 {
   cli_say (_ ("warning: There are more than %s keys. Those that appear later share the last row."),
-           sl_figure_count (SL_STATS_MAX_KEYS).text);
+           sl_humanize_count (SL_STATS_MAX_KEYS).text);
 }
 
 gboolean
-cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error)
+cli_reduce (Cli *self, SlReducer **reducers, guint n_reducers, GError **error)
 {
-  if (!cli_read (self, folds, n_folds, error))
+  if (!cli_read (self, reducers, n_reducers, error))
     return FALSE;
   cli_print_warnings (self);
   return TRUE;
@@ -193,7 +193,7 @@ explain (Cli *self, const SlStats *stats)
     cli_say (sl_query_is_by_workload (stats->query)
                  ? _ ("note: Some spans have no workload under this rule, and are in no row: at least %s.")
                  : _ ("note: Some spans lack this label, and are in no row: at least %s."),
-             sl_figure_count (stats->n_without_workload).text);
+             sl_humanize_count (stats->n_without_workload).text);
   else if (stats->rows->len == 0)
     cli_explain_no_spans (self);
 }
@@ -220,9 +220,9 @@ may_be_wrapped (const SlQuery *query)
 }
 
 static void
-suggest_rule (SlFold *wrapper)
+suggest_rule (SlReducer *dominant_root)
 {
-  g_autofree char *name = sl_wrapper_fold_dup_name (wrapper);
+  g_autofree char *name = sl_dominant_root_reducer_dup_name (dominant_root);
 
   if (name == NULL)
     return;
@@ -237,28 +237,29 @@ suggest_rule (SlFold *wrapper)
 SlStats *
 cli_compute_stats (Cli *self, GError **error)
 {
-  g_autoptr (SlFold) fold = sl_stats_fold_new (self->query), wrapper = sl_wrapper_fold_new (self->query->workload);
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (self->query),
+                        dominant_root = sl_dominant_root_reducer_new (self->query->workload);
 
   if (!open_for_query (self, 0, error)
-      || !cli_fold (self, (SlFold *[]){ fold, wrapper }, may_be_wrapped (self->query) ? 2 : 1, error))
+      || !cli_reduce (self, (SlReducer *[]){ reducer, dominant_root }, may_be_wrapped (self->query) ? 2 : 1, error))
     return NULL;
 
-  SlStats *stats = sl_stats_fold_take (fold);
+  SlStats *stats = sl_stats_reducer_take (reducer);
 
   explain (self, stats);
-  suggest_rule (wrapper);
+  suggest_rule (dominant_root);
   return stats;
 }
 
 gboolean
 cli_read_run (Cli *self, SlRun *run, GError **error)
 {
-  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new (self->query->workload);
+  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (self->query->workload);
   CliBar bar;
   SlPass pass = cli_begin_pass (self, &bar);
 
-  pass.folds = &wrapper;
-  pass.n_folds = !self->omits_notes && may_be_wrapped (self->query) ? 1 : 0;
+  pass.reducers = &dominant_root;
+  pass.n_reducers = !self->omits_notes && may_be_wrapped (self->query) ? 1 : 0;
 
   gboolean is_read = open_for_query (self, SL_RUN_KINDS, error)
                      && sl_run_read_spans (run, self->store, self->query, &pass, NULL, error);
@@ -269,6 +270,6 @@ cli_read_run (Cli *self, SlRun *run, GError **error)
   cli_print_warnings (self);
   if (!self->omits_notes)
     explain (self, run->stats);
-  suggest_rule (wrapper);
+  suggest_rule (dominant_root);
   return TRUE;
 }

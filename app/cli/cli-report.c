@@ -14,8 +14,8 @@
 typedef struct
 {
   const SlComparedRow *row;
-  SlAnatomy anatomies[2];
-  SlFold *unfinished;
+  SlAttribution attributions[2];
+  SlReducer *unfinished;
 } Section;
 
 typedef struct
@@ -34,8 +34,8 @@ report_clear (Report *self)
     {
       for (guint i = 0; i < self->n_sections; i++)
         {
-          sl_anatomy_clear (&self->sections[i].anatomies[side]);
-          g_clear_pointer (&self->sections[i].unfinished, sl_fold_free);
+          sl_attribution_clear (&self->sections[i].attributions[side]);
+          g_clear_pointer (&self->sections[i].unfinished, sl_reducer_free);
         }
       g_clear_pointer (&self->queries[side], sl_query_unref);
       g_free (self->run_names[side]);
@@ -47,24 +47,25 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Report, report_clear)
 /* Reading inside the slower rows */
 
 /* Of a tail, B's spans are those that lie in it. */
-static SlFold *
-cohort_fold_new (const SlQuery *query, const SlComparedRow *row, guint side)
+static SlReducer *
+span_set_reducer_new (const SlQuery *query, const SlComparedRow *row, guint side)
 {
   SlBrush brush = SL_NO_BRUSH;
 
   if (side == 1 && row->judgement.reason == SL_FOR_TAIL)
     brush.durations.from = row->judgement.bound;
-  return sl_cohort_fold_new (query, row->key, brush);
+  return sl_span_set_reducer_new (query, row->key, brush);
 }
 
 static gboolean
-look_inside (Cli *cli, Section *section, SlFold *fold, guint side, GError **error)
+look_inside (Cli *cli, Section *section, SlReducer *reducer, guint side, GError **error)
 {
-  g_autoptr (SlCohort) cohort = sl_cohort_fold_take (fold);
+  g_autoptr (SlSpanSet) span_set = sl_span_set_reducer_take (reducer);
   CliBar bar;
   SlPass pass = cli_begin_pass (cli, &bar);
-  gboolean is_done = cohort->members.len == 0
-                     || sl_anatomy_take (cli->store, &cohort, &section->anatomies[side], 1, &pass, NULL, error);
+  gboolean is_done =
+      span_set->members.len == 0
+      || sl_attribution_take (cli->store, &span_set, &section->attributions[side], 1, &pass, NULL, error);
 
   cli_end_pass (&bar);
   return is_done;
@@ -75,30 +76,30 @@ read_run (Cli *cli, guint side, gpointer data, GError **error)
 {
   Report *self = data;
   const SlQuery *query = self->queries[side] = sl_query_ref (cli->query);
-  SlFold *cohorts[MOST_SECTIONS] = { 0 }, *folds[MOST_SECTIONS];
-  guint n_folds = 0;
+  SlReducer *span_sets[MOST_SECTIONS] = { 0 }, *reducers[MOST_SECTIONS];
+  guint n_reducers = 0;
 
   self->run_names[side] = cli_dup_side_name (cli, 0);
   cli->options.tells_tracks_apart = TRUE;
-  if (!cli_open (cli, sl_query_get_needs (query).kinds | SL_ANATOMY_KINDS, error))
+  if (!cli_open (cli, sl_query_get_needs (query).kinds | SL_ATTRIBUTION_KINDS, error))
     return FALSE;
   for (guint i = 0; i < self->n_sections; i++)
     {
       const SlComparedRow *row = self->sections[i].row;
 
       if (row->judgement.reason != SL_FOR_UNFINISHED && query->subject->kind == SL_KIND_REGION)
-        folds[n_folds++] = cohorts[i] = cohort_fold_new (query, row, side);
+        reducers[n_reducers++] = span_sets[i] = span_set_reducer_new (query, row, side);
       else if (row->judgement.reason == SL_FOR_UNFINISHED && side == 1)
-        folds[n_folds++] = self->sections[i].unfinished =
-            sl_unfinished_fold_new (cli->store, query, row->key, row->judgement.bound);
+        reducers[n_reducers++] = self->sections[i].unfinished =
+            sl_unfinished_reducer_new (cli->store, query, row->key, row->judgement.bound);
     }
 
-  gboolean is_done = n_folds == 0 || cli_read (cli, folds, n_folds, error);
+  gboolean is_done = n_reducers == 0 || cli_read (cli, reducers, n_reducers, error);
 
   for (guint i = 0; i < self->n_sections; i++)
     {
-      is_done = is_done && (cohorts[i] == NULL || look_inside (cli, &self->sections[i], cohorts[i], side, error));
-      g_clear_pointer (&cohorts[i], sl_fold_free);
+      is_done = is_done && (span_sets[i] == NULL || look_inside (cli, &self->sections[i], span_sets[i], side, error));
+      g_clear_pointer (&span_sets[i], sl_reducer_free);
     }
   return is_done;
 }
@@ -129,10 +130,10 @@ print_paragraph (const char *mark, char *text)
 }
 
 static void
-print_unfinished (SlFold *fold)
+print_unfinished (SlReducer *reducer)
 {
   const char *const titles[] = { _ ("Spans"), _ ("Innermost open span"), _ ("Last state"), _ ("In function") };
-  g_autoptr (GPtrArray) places = sl_unfinished_fold_list (fold);
+  g_autoptr (GPtrArray) places = sl_unfinished_reducer_list (reducer);
   g_autoptr (CliTable) table = cli_table_new ("rlll");
 
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
@@ -142,7 +143,7 @@ print_unfinished (SlFold *fold)
       const SlUnfinishedPlace *place = places->pdata[i];
       const char *const cells[] = { place->inner, place->state, place->function };
 
-      cli_table_add (table, sl_figure_count (place->count).text);
+      cli_table_add (table, sl_humanize_count (place->count).text);
       for (gsize cell = 0; cell < G_N_ELEMENTS (cells); cell++)
         cli_table_add (table, cells[cell][0] != '\0' ? cells[cell] : "–");
     }
@@ -153,10 +154,10 @@ print_unfinished (SlFold *fold)
 static void
 print_breakdown (const Section *section)
 {
-  g_auto (SlBreakdown) breakdown = sl_breakdown_new (section->anatomies);
+  g_auto (SlBreakdown) breakdown = sl_breakdown_new (section->attributions);
   const char *const sides[] = { "A", section->row->judgement.reason == SL_FOR_TAIL ? _ ("B's tail") : "B" };
 
-  if (section->anatomies[0].is_sampled || section->anatomies[1].is_sampled)
+  if (section->attributions[0].is_sampled || section->attributions[1].is_sampled)
     print_paragraph ("", g_strdup (_ ("These figures are estimates from an even sample of its spans.")));
   cli_print_breakdown (&breakdown, sides, MOST_SECTION_ROWS, CLI_MARKDOWN);
 }
@@ -195,7 +196,7 @@ print_section (const SlComparison *comparison, const Section *section)
   print_paragraph ("", sl_comparison_dup_reason (comparison, section->row));
   if (section->unfinished != NULL)
     print_unfinished (section->unfinished);
-  else if (section->anatomies[0].count > 0 && section->anatomies[1].count > 0)
+  else if (section->attributions[0].count > 0 && section->attributions[1].count > 0)
     print_breakdown (section);
   else if (!sl_comparison_has_stats (comparison))
     print_leaves (comparison, section->row);
@@ -220,7 +221,7 @@ print_verdicts (const Cli *cli, const SlComparison *comparison)
   cli_print_table (&table, CLI_MARKDOWN);
   if (table.n_rows < comparison->rows.len)
     print_paragraph ("", g_strdup_printf (_ ("These are the first %u of %s rows."), table.n_rows,
-                                          sl_figure_count (comparison->rows.len).text));
+                                          sl_humanize_count (comparison->rows.len).text));
   print_paragraph ("", sl_comparison_dup_legend (comparison));
 }
 

@@ -13,7 +13,7 @@ static char *value_id;
 static char *block_rate;
 static char *track;
 static char *hidden;
-static gboolean folds_recursion;
+static gboolean collapses_recursion;
 static gboolean shows_firmware;
 
 const GOptionEntry cli_stack_options[] = {
@@ -27,7 +27,7 @@ const GOptionEntry cli_stack_options[] = {
     N_ ("NAME") },
   { "hide", 0, 0, G_OPTION_ARG_FILENAME, &hidden, N_ ("Leave out the frames that hold this text, or match /REGEX/"),
     N_ ("PATTERN") },
-  { "fold-recursion", 0, 0, G_OPTION_ARG_NONE, &folds_recursion, N_ ("Keep one round of each recursion"), NULL },
+  { "fold-recursion", 0, 0, G_OPTION_ARG_NONE, &collapses_recursion, N_ ("Keep one round of each recursion"), NULL },
   { "firmware", 0, 0, G_OPTION_ARG_NONE, &shows_firmware, N_ ("Show and count a boot's firmware"), NULL },
   { 0 },
 };
@@ -41,7 +41,7 @@ cli_shows_firmware (void)
 gboolean
 cli_has_stack_options (void)
 {
-  return value_id != NULL || block_rate != NULL || track != NULL || hidden != NULL || folds_recursion;
+  return value_id != NULL || block_rate != NULL || track != NULL || hidden != NULL || collapses_recursion;
 }
 
 static gboolean
@@ -125,7 +125,7 @@ leave_out_firmware (Cli *cli, SlRange *window)
     return;
   window->from = boot->firmware_end;
   cli_say (_ ("note: The firmware's %s is left out. Add --firmware to count it."),
-           sl_figure_duration (boot->firmware_end - boot->time.from).text);
+           sl_humanize_duration (boot->firmware_end - boot->time.from).text);
 }
 
 SlStacks *
@@ -140,12 +140,12 @@ cli_compute_stacks (Cli *cli, GError **error)
   query.value = value_id != NULL ? sl_value_find (cli->store, value_id, error)
                                  : sl_value_choose_default (cli->store, NULL, error);
 
-  query.has_pids = cli->folds_whole_boot;
-  if (query.value != NULL && query.value->source == SL_OF_BOOT && !cli->folds_whole_boot && !shows_firmware)
+  query.has_pids = cli->has_whole_boot;
+  if (query.value != NULL && query.value->source == SL_OF_BOOT && !cli->has_whole_boot && !shows_firmware)
     leave_out_firmware (cli, &query.window);
 
   g_autoptr (SlStacks) whole = query.value != NULL ? gather (cli, &query, error) : NULL;
-  SlStacks *stacks = whole != NULL ? sl_stacks_reshape (whole, pattern, folds_recursion, error) : NULL;
+  SlStacks *stacks = whole != NULL ? sl_stacks_transform (whole, pattern, collapses_recursion, error) : NULL;
 
   if (stacks == NULL)
     return NULL;

@@ -30,7 +30,7 @@ typedef struct
   gboolean prints_while_reading;
   gboolean omits_notes; /* as an earlier run of its side gave them */
 
-  gboolean folds_whole_boot; /* a boot's stacks have the firmware and the pids */
+  gboolean has_whole_boot; /* a boot's stacks have the firmware and the pids */
   SlStore *store;
 } Cli;
 
@@ -79,18 +79,18 @@ typedef struct
   double fraction;
 } CliBar;
 
-/* A pass without folds, with a progress bar on a terminal. */
+/* A pass without reducers, with a progress bar on a terminal. */
 SlPass cli_begin_pass (const Cli *self, CliBar *bar);
 void cli_end_pass (const CliBar *bar);
 /* Runs one. */
-gboolean cli_read (Cli *self, SlFold **folds, guint n_folds, GError **error);
+gboolean cli_read (Cli *self, SlReducer **reducers, guint n_reducers, GError **error);
 void cli_print_warnings (Cli *self);
 /* If the trace holds only a part of the time in any of @states, which are bits. */
 void cli_warn_of_undercount (Cli *self, guint states);
 void cli_warn_of_rest (void);
 void cli_explain_no_spans (Cli *self);
 /* Runs a pass, and prints the trace's warnings. */
-gboolean cli_fold (Cli *self, SlFold **folds, guint n_folds, GError **error);
+gboolean cli_reduce (Cli *self, SlReducer **reducers, guint n_reducers, GError **error);
 /* Opens the trace for only what the query needs, and answers it, with notes on whatever weakens the answer. */
 SlStats *cli_compute_stats (Cli *self, GError **error);
 

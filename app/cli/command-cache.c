@@ -11,10 +11,10 @@ print_json (const char *folder, const GArray *uses, guint64 total)
   cli_print ("{\"folder\": ");
   cli_print_json_string (folder);
   cli_print (", \"bytes\": %" G_GUINT64_FORMAT ", \"limit_bytes\": %" G_GUINT64_FORMAT ", \"traces\": ", total,
-             SL_STASH_DEFAULT_LIMIT);
+             SL_DISK_CACHE_DEFAULT_LIMIT);
   for (guint i = 0; i < uses->len; i++)
     {
-      const SlStashUse *use = &g_array_index (uses, SlStashUse, i);
+      const SlDiskCacheUse *use = &g_array_index (uses, SlDiskCacheUse, i);
 
       cli_begin_json_row (i, "path", use->trace);
       cli_print (", \"bytes\": %" G_GUINT64_FORMAT ", \"last_use\": %" G_GINT64_FORMAT, use->size, use->last_use);
@@ -33,7 +33,7 @@ print_table (const GArray *uses, CliStyle style)
   cli_table_add (table, _ ("Last used"));
   for (guint i = 0; i < uses->len; i++)
     {
-      const SlStashUse *use = &g_array_index (uses, SlStashUse, i);
+      const SlDiskCacheUse *use = &g_array_index (uses, SlDiskCacheUse, i);
       g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (use->last_use);
       g_autofree char *size = g_format_size (use->size),
                       *date = time != NULL ? g_date_time_format (time, "%F %R") : g_strdup ("");
@@ -49,13 +49,13 @@ print_table (const GArray *uses, CliStyle style)
 static gboolean
 run (Cli *cli, GError **error)
 {
-  if (clears && !sl_stash_clear (error))
+  if (clears && !sl_disk_cache_clear (error))
     return FALSE;
 
-  g_autoptr (GArray) uses = sl_stash_list ();
-  g_autofree char *path = sl_stash_dup_folder (), *folder = g_filename_display_name (path);
-  guint64 total = sl_stash_add_up (uses);
-  g_autofree char *size = g_format_size (total), *limit = g_format_size (SL_STASH_DEFAULT_LIMIT),
+  g_autoptr (GArray) uses = sl_disk_cache_list ();
+  g_autofree char *path = sl_disk_cache_dup_folder (), *folder = g_filename_display_name (path);
+  guint64 total = sl_disk_cache_add_up (uses);
+  g_autofree char *size = g_format_size (total), *limit = g_format_size (SL_DISK_CACHE_DEFAULT_LIMIT),
                   *printable = sl_text_printable (folder);
 
   if (cli->style == CLI_JSON)

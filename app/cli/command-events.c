@@ -59,7 +59,7 @@ print_table_of_counts (const GArray *rows, CliStyle style)
       cli_table_add (table, row != NULL ? row->callsite.key : _ ("Callsite"));
       if (has_names)
         cli_table_add (table, row != NULL ? row->callsite.name : _ ("Name"));
-      cli_table_add (table, row != NULL ? sl_figure_count (row->count).text : _ ("Count"));
+      cli_table_add (table, row != NULL ? sl_humanize_count (row->count).text : _ ("Count"));
     }
   cli_table_print (table, style);
 }
@@ -67,12 +67,12 @@ print_table_of_counts (const GArray *rows, CliStyle style)
 static gboolean
 count (Cli *cli, const SlEventFilter *filter, GError **error)
 {
-  g_autoptr (SlFold) fold = sl_event_counts_fold_new (cli->store, filter);
+  g_autoptr (SlReducer) reducer = sl_event_counts_reducer_new (cli->store, filter);
 
-  if (!cli_fold (cli, &fold, 1, error))
+  if (!cli_reduce (cli, &reducer, 1, error))
     return FALSE;
 
-  g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
+  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (reducer);
 
   if (rows->len > SL_STATS_MAX_KEYS)
     cli_warn_of_rest ();
@@ -136,7 +136,7 @@ print_event_line (const SlEvent *event, const SlEventCallsite *callsite, SlField
   sl_fields_print_line (fields, G_MAXSIZE, values);
   sl_event_read_labels (event, fields);
   sl_fields_print_line (fields, G_MAXSIZE, values);
-  print_cells ((const char *[]){ sl_figure_instant (event->time, 1).text, track, title, values->str },
+  print_cells ((const char *[]){ sl_humanize_instant (event->time, 1).text, track, title, values->str },
                ((Cli *) data)->style, out);
 }
 
@@ -153,7 +153,7 @@ emit (const char *text, gsize size, gpointer data, GError **error)
 static gboolean
 list (Cli *cli, const SlEventFilter *filter, GError **error)
 {
-  g_autoptr (SlFold) fold = sl_event_stream_fold_new (
+  g_autoptr (SlReducer) reducer = sl_event_stream_reducer_new (
       cli->store, filter, &(SlEventSink){ cli->style == CLI_JSON ? print_json_event : print_event_line, emit, cli });
   g_autoptr (GString) head = g_string_new (NULL);
   guint64 n_late;
@@ -163,13 +163,13 @@ list (Cli *cli, const SlEventFilter *filter, GError **error)
                  head);
   cli_print ("%s%s", head->str, cli->style == CLI_MARKDOWN ? "| ---: | --- | --- | --- |\n" : "");
   cli->prints_while_reading = TRUE;
-  if (!cli_read (cli, &fold, 1, error) || !sl_event_stream_fold_finish (fold, &n_late, error))
+  if (!cli_read (cli, &reducer, 1, error) || !sl_event_stream_reducer_finish (reducer, &n_late, error))
     return FALSE;
   cli_print_warnings (cli);
   if (n_late > 0)
     cli_say (
         _ ("warning: The trace's clock goes back between segments, so some events are listed after later ones: %s."),
-        sl_figure_count (n_late).text);
+        sl_humanize_count (n_late).text);
   return TRUE;
 }
 

@@ -7,28 +7,28 @@ static char *key;
 
 typedef struct
 {
-  SlAnatomy anatomies[2];
+  SlAttribution attributions[2];
 } Runs;
 
 static void
 runs_clear (Runs *self)
 {
   for (guint side = 0; side < 2; side++)
-    sl_anatomy_clear (&self->anatomies[side]);
+    sl_attribution_clear (&self->attributions[side]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Runs, runs_clear)
 
 /* Reading */
 
-static SlCohort *
-take_cohort (SlFold *fold, const char *absence, GError **error)
+static SlSpanSet *
+take_span_set (SlReducer *reducer, const char *absence, GError **error)
 {
-  g_autoptr (SlCohort) row = sl_cohort_fold_take (fold);
+  g_autoptr (SlSpanSet) row = sl_span_set_reducer_take (reducer);
 
   if (row->is_sampled)
     cli_say (_ ("note: The row has more than %s spans. All figures are estimates from an even sample of %s."),
-             sl_figure_count (SL_MAX_MEMBERS).text, sl_figure_count (row->members.len).text);
+             sl_humanize_count (SL_MAX_MEMBERS).text, sl_humanize_count (row->members.len).text);
   if (row->members.len > 0)
     return g_steal_pointer (&row);
   g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, absence);
@@ -36,36 +36,36 @@ take_cohort (SlFold *fold, const char *absence, GError **error)
 }
 
 /* Sets @chosen, if it is not NULL, to those of the row that the filter matches. */
-static SlCohort *
-gather_row (Cli *cli, SlCohort **chosen, GError **error)
+static SlSpanSet *
+gather_row (Cli *cli, SlSpanSet **chosen, GError **error)
 {
   g_autoptr (SlQuery) rows = sl_query_copy (cli->query);
-  g_autoptr (SlFold) all = sl_cohort_fold_new (rows, key, SL_NO_BRUSH),
-                     matching = sl_cohort_fold_new (rows, key, SL_NO_BRUSH);
+  g_autoptr (SlReducer) all = sl_span_set_reducer_new (rows, key, SL_NO_BRUSH),
+                        matching = sl_span_set_reducer_new (rows, key, SL_NO_BRUSH);
   g_autofree char *absence = g_strdup_printf (
       _ ("No complete span has the key “%s”. The command stats, with the same --by, lists the keys."), key);
 
   sl_query_set_filter (rows, NULL);
-  sl_cohort_fold_narrow (matching, cli->query->filter);
+  sl_span_set_reducer_narrow (matching, cli->query->filter);
   cli->options.tells_tracks_apart = TRUE;
-  if (!cli_open (cli, sl_query_get_needs (cli->query).kinds | SL_ANATOMY_KINDS, error)
-      || !cli_fold (cli, (SlFold *[]){ all, matching }, chosen != NULL ? 2 : 1, error))
+  if (!cli_open (cli, sl_query_get_needs (cli->query).kinds | SL_ATTRIBUTION_KINDS, error)
+      || !cli_reduce (cli, (SlReducer *[]){ all, matching }, chosen != NULL ? 2 : 1, error))
     return NULL;
 
-  g_autoptr (SlCohort) row = take_cohort (all, absence, error);
+  g_autoptr (SlSpanSet) row = take_span_set (all, absence, error);
 
   if (row != NULL && chosen != NULL
-      && (*chosen = take_cohort (matching, _ ("No complete span of that row matches the filter."), error)) == NULL)
+      && (*chosen = take_span_set (matching, _ ("No complete span of that row matches the filter."), error)) == NULL)
     return NULL;
   return g_steal_pointer (&row);
 }
 
 static gboolean
-look_inside (Cli *cli, SlCohort **cohorts, SlAnatomy *anatomies, guint n_cohorts, GError **error)
+look_inside (Cli *cli, SlSpanSet **span_sets, SlAttribution *attributions, guint n_span_sets, GError **error)
 {
   CliBar bar;
   SlPass pass = cli_begin_pass (cli, &bar);
-  gboolean is_done = sl_anatomy_take (cli->store, cohorts, anatomies, n_cohorts, &pass, NULL, error);
+  gboolean is_done = sl_attribution_take (cli->store, span_sets, attributions, n_span_sets, &pass, NULL, error);
 
   cli_end_pass (&bar);
   cli_warn_of_undercount (cli, G_MAXUINT);
@@ -74,16 +74,17 @@ look_inside (Cli *cli, SlCohort **cohorts, SlAnatomy *anatomies, guint n_cohorts
 }
 
 static gboolean
-read_run (Cli *cli, guint side, gpointer anatomies, GError **error)
+read_run (Cli *cli, guint side, gpointer attributions, GError **error)
 {
-  g_autoptr (SlCohort) chosen = NULL;
-  g_autoptr (SlCohort) row = gather_row (cli, side == 1 && cli->query->filter != NULL ? &chosen : NULL, error);
+  g_autoptr (SlSpanSet) chosen = NULL;
+  g_autoptr (SlSpanSet) row = gather_row (cli, side == 1 && cli->query->filter != NULL ? &chosen : NULL, error);
 
-  return row != NULL && look_inside (cli, chosen != NULL ? &chosen : &row, (SlAnatomy *) anatomies + side, 1, error);
+  return row != NULL
+         && look_inside (cli, chosen != NULL ? &chosen : &row, (SlAttribution *) attributions + side, 1, error);
 }
 
 static gboolean
-read_sides (const Cli *cli, SlAnatomy *anatomies, GError **error)
+read_sides (const Cli *cli, SlAttribution *attributions, GError **error)
 {
   for (guint i = 0; i < cli->inputs->len; i++)
     if (g_file_test (sl_input_get_path (cli->inputs->pdata[i]), G_FILE_TEST_IS_DIR))
@@ -92,21 +93,22 @@ read_sides (const Cli *cli, SlAnatomy *anatomies, GError **error)
                      _ ("explain takes one run a side. For folders of runs, use compare --markdown."));
         return FALSE;
       }
-  return cli_read_side (cli, 0, 0, read_run, anatomies, error) && cli_read_side (cli, 1, 0, read_run, anatomies, error);
+  return cli_read_side (cli, 0, 0, read_run, attributions, error)
+         && cli_read_side (cli, 1, 0, read_run, attributions, error);
 }
 
 static gboolean
-read_tail (Cli *cli, SlAnatomy *anatomies, GError **error)
+read_tail (Cli *cli, SlAttribution *attributions, GError **error)
 {
-  g_autoptr (SlCohort) chosen = NULL;
-  g_autoptr (SlCohort) row = gather_row (cli, cli->query->filter != NULL ? &chosen : NULL, error);
+  g_autoptr (SlSpanSet) chosen = NULL;
+  g_autoptr (SlSpanSet) row = gather_row (cli, cli->query->filter != NULL ? &chosen : NULL, error);
 
   if (row == NULL)
     return FALSE;
 
-  g_autoptr (SlCohort) typical = sl_cohort_dup_typical (row), slowest = sl_cohort_dup_slowest (row);
+  g_autoptr (SlSpanSet) typical = sl_span_set_dup_typical (row), slowest = sl_span_set_dup_slowest (row);
 
-  return look_inside (cli, (SlCohort *[]){ typical, chosen != NULL ? chosen : slowest }, anatomies, 2, error);
+  return look_inside (cli, (SlSpanSet *[]){ typical, chosen != NULL ? chosen : slowest }, attributions, 2, error);
 }
 
 /* Printing */
@@ -126,7 +128,7 @@ print_json_means (const char *name, const GArray *rows)
 }
 
 static void
-print_json (const SlAnatomy sides[2], const SlBreakdown *breakdown)
+print_json (const SlAttribution sides[2], const SlBreakdown *breakdown)
 {
   char digits[2][G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -139,18 +141,18 @@ print_json (const SlAnatomy sides[2], const SlBreakdown *breakdown)
   cli_print (",\n\"apart\": ");
   for (guint i = 0; i < breakdown->apart->len; i++)
     {
-      const SlMark *mark = &g_array_index (breakdown->apart, SlMark, i);
+      const SlFeature *feature = &g_array_index (breakdown->apart, SlFeature, i);
 
-      cli_begin_json_row (i, "key", mark->key);
+      cli_begin_json_row (i, "key", feature->key);
       cli_print (", \"a_share\": %s, \"b_share\": %s",
-                 g_ascii_formatd (digits[0], sizeof digits[0], "%.6g", mark->shares[0]),
-                 g_ascii_formatd (digits[1], sizeof digits[1], "%.6g", mark->shares[1]));
+                 g_ascii_formatd (digits[0], sizeof digits[0], "%.6g", feature->shares[0]),
+                 g_ascii_formatd (digits[1], sizeof digits[1], "%.6g", feature->shares[1]));
     }
   cli_print ("%s]}\n", breakdown->apart->len > 0 ? "}\n" : "[");
 }
 
 static void
-print_tables (const Cli *cli, const SlAnatomy anatomies[2], const SlBreakdown *breakdown)
+print_tables (const Cli *cli, const SlAttribution attributions[2], const SlBreakdown *breakdown)
 {
   const char *const sides[] = { cli_has_sides (cli) ? "A" : _ ("Typical"), cli_has_sides (cli) ? "B"
                                                                            : cli->query->filter != NULL
@@ -160,7 +162,7 @@ print_tables (const Cli *cli, const SlAnatomy anatomies[2], const SlBreakdown *b
   cli_print (cli_has_sides (cli)          ? _ ("Spans: %s in A, %s in B.\n")
              : cli->query->filter != NULL ? _ ("Spans: %s from p40 to p60, %s that match.\n")
                                           : _ ("Spans: %s from p40 to p60, %s in the slowest 1%%.\n"),
-             sl_figure_count (anatomies[0].count).text, sl_figure_count (anatomies[1].count).text);
+             sl_humanize_count (attributions[0].count).text, sl_humanize_count (attributions[1].count).text);
   cli_print_breakdown (breakdown, sides, G_MAXUINT, cli->style);
   if (breakdown->apart->len == 0)
     cli_print (_ ("\nNo log, label or field sets them apart.\n"));
@@ -176,19 +178,19 @@ run (Cli *cli, GError **error)
       g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("Name a row of regions, as in --by workload --key checkout."));
       return FALSE;
     }
-  if (!(cli_has_sides (cli) ? read_sides (cli, self.anatomies, error) : read_tail (cli, self.anatomies, error)))
+  if (!(cli_has_sides (cli) ? read_sides (cli, self.attributions, error) : read_tail (cli, self.attributions, error)))
     return FALSE;
 
-  g_auto (SlBreakdown) breakdown = sl_breakdown_new (self.anatomies);
+  g_auto (SlBreakdown) breakdown = sl_breakdown_new (self.attributions);
 
-  if (self.anatomies[0].has_more_marks || self.anatomies[1].has_more_marks)
+  if (self.attributions[0].has_more_features || self.attributions[1].has_more_features)
     cli_say (_ ("note: There are more than %s different logs, labels and fields. Those that first appear later were "
                 "not compared."),
-             sl_figure_count (SL_MAX_MARKS).text);
+             sl_humanize_count (SL_MAX_FEATURES).text);
   if (cli->style == CLI_JSON)
-    print_json (self.anatomies, &breakdown);
+    print_json (self.attributions, &breakdown);
   else
-    print_tables (cli, self.anatomies, &breakdown);
+    print_tables (cli, self.attributions, &breakdown);
   return TRUE;
 }
 

@@ -24,7 +24,7 @@ report (Cli *cli, const SlExported *exported)
     }
   else
     cli_print (_ ("Spans written to %s: %s, of which %s incomplete\n"), printable,
-               sl_figure_count (exported->count).text, sl_figure_count (exported->n_incomplete).text);
+               sl_humanize_count (exported->count).text, sl_humanize_count (exported->n_incomplete).text);
 }
 
 static gboolean

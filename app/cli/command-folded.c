@@ -6,7 +6,7 @@
 static gboolean
 run (Cli *cli, GError **error)
 {
-  cli->folds_whole_boot = TRUE;
+  cli->has_whole_boot = TRUE;
 
   g_autoptr (SlStacks) stacks = cli_compute_stacks (cli, error);
   g_autoptr (CliTable) table = cli_table_new ("lr");

@@ -86,7 +86,7 @@ print_bars (const SlStats *stats, const SlStatsRow *row, CliStyle style)
   g_autofree char *key = sl_stats_dup_key (stats, row);
   g_autofree char *title =
       g_strdup_printf (_ ("%s: %s complete, %s incomplete"), sl_key_or_none (key),
-                       sl_figure_count (row->durations.count).text, sl_figure_count (row->incomplete).text);
+                       sl_humanize_count (row->durations.count).text, sl_humanize_count (row->incomplete).text);
   guint64 most = 1;
 
   cli_table_add (table, _ ("From"));
@@ -98,9 +98,9 @@ print_bars (const SlStats *stats, const SlStatsRow *row, CliStyle style)
   for (int bin = 0; bin < bins.n_bins; bin++)
     {
       g_autofree char *bar = draw_bar (bins.counts[bin], most);
-      cli_table_add (table, sl_figure_duration (edge (&bins, bin)).text);
-      cli_table_add (table, sl_figure_duration (edge (&bins, bin + 1)).text);
-      cli_table_add (table, sl_figure_count (bins.counts[bin]).text);
+      cli_table_add (table, sl_humanize_duration (edge (&bins, bin)).text);
+      cli_table_add (table, sl_humanize_duration (edge (&bins, bin + 1)).text);
+      cli_table_add (table, sl_humanize_count (bins.counts[bin]).text);
       cli_table_add (table, bar);
     }
   cli_table_print (table, style);

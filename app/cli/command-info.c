@@ -47,19 +47,19 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
       add_line (table, _ ("Recorded"), text);
     }
   if (status->duration > 0 || profile == NULL)
-    add_line (table, _ ("Duration"), sl_figure_duration (status->duration).text);
+    add_line (table, _ ("Duration"), sl_humanize_duration (status->duration).text);
   if (boot != NULL)
-    add_line (table, _ ("Boot path"), sl_figure_duration (boot->time.to - boot->time.from).text);
+    add_line (table, _ ("Boot path"), sl_humanize_duration (boot->time.to - boot->time.from).text);
   add_line (table, profile != NULL ? _ ("Records") : _ ("Segments"),
-            sl_figure_count (profile != NULL ? profile->records.len : status->n_units).text);
+            sl_humanize_count (profile != NULL ? profile->records.len : status->n_units).text);
   if (profile == NULL)
-    add_line (table, _ ("Tracks"), sl_figure_count (status->n_tracks).text);
+    add_line (table, _ ("Tracks"), sl_humanize_count (status->n_tracks).text);
   for (const SlValue *value = sl_values_of (cli->store); value->id != NULL; value++)
     g_string_append_printf (values, "%s%s", values->len > 0 ? ", " : "", value->id);
   add_line (table, _ ("Values"), values->str);
   add_line (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));
   if (status->n_lost_events > 0)
-    add_line (table, _ ("Lost events"), sl_figure_count (status->n_lost_events).text);
+    add_line (table, _ ("Lost events"), sl_humanize_count (status->n_lost_events).text);
   add_line (table, _ ("Data lost"), status->has_loss ? _ ("yes, see the warnings") : _ ("none"));
   cli_table_print (table, cli->style);
 }
@@ -67,7 +67,7 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 static gboolean
 run (Cli *cli, GError **error)
 {
-  if (!cli_open_any (cli, SL_KINDS_ALL, error) || !cli_fold (cli, NULL, 0, error))
+  if (!cli_open_any (cli, SL_KINDS_ALL, error) || !cli_reduce (cli, NULL, 0, error))
     return FALSE;
 
   SlStoreStatus status = sl_store_get_status (cli->store);

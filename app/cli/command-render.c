@@ -36,7 +36,7 @@ draw_flame (Cli *cli, GError **error)
     g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
                  _ ("No stack has that function. The command top lists those that there are."));
   if (*error != NULL
-      || !sl_flame_poster_save (&scene, sl_input_get_name (cli->inputs->pdata[0]), is_dark, output, error))
+      || !sl_flame_image_save (&scene, sl_input_get_name (cli->inputs->pdata[0]), is_dark, output, error))
     return FALSE;
   height = (int) scene.height;
   return TRUE;
@@ -49,8 +49,8 @@ draw_histogram (Cli *cli, GError **error)
     cli->query->by[0] = SL_BY_WORKLOAD;
 
   g_autoptr (SlStats) stats = cli_compute_stats (cli, error);
-  g_autoptr (SlSheet) sheet = stats != NULL ? sl_sheet_new (output, width, height, is_dark, error) : NULL;
-  if (sheet == NULL)
+  g_autoptr (SlImageFile) file = stats != NULL ? sl_image_file_new (output, width, height, is_dark, error) : NULL;
+  if (file == NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
@@ -67,14 +67,14 @@ draw_histogram (Cli *cli, GError **error)
                               ? g_strdup_printf (_ ("Durations of the %u keys with the greatest totals, out of %u"),
                                                  n_curves, stats->rows->len)
                               : g_strdup (_ ("Durations"));
-  double top = sl_sheet_paint_title (sheet, sl_input_get_name (cli->inputs->pdata[0]), note,
-                                     sl_store_get_status (cli->store).has_loss);
-  cairo_translate (sheet->canvas->cr, 0, top);
+  double top = sl_image_file_paint_title (file, sl_input_get_name (cli->inputs->pdata[0]), note,
+                                          sl_store_get_status (cli->store).has_loss);
+  cairo_translate (file->canvas->cr, 0, top);
 
-  SlHistogram histogram = sl_histogram_new (curves, n_curves, SL_HEIGHTS_COUNT, sheet->width, sheet->height - top);
+  SlHistogram histogram = sl_histogram_new (curves, n_curves, SL_HEIGHTS_COUNT, file->width, file->height - top);
 
-  histogram.plot.class->paint (sheet->canvas, &histogram.plot);
-  return sl_sheet_save (sheet, error);
+  histogram.plot.class->paint (file->canvas, &histogram.plot);
+  return sl_image_file_save (file, error);
 }
 
 static gboolean
@@ -84,28 +84,28 @@ draw_comparison (Cli *cli, GError **error)
   g_autofree char *a = cli_dup_side_name (cli, 0), *b = cli_dup_side_name (cli, 1);
   g_autofree char *title = g_strdup_printf (_ ("A: %s    B: %s"), a, b);
 
-  return comparison != NULL && sl_comparison_poster_save (comparison, title, width, &height, is_dark, output, error);
+  return comparison != NULL && sl_comparison_image_save (comparison, title, width, &height, is_dark, output, error);
 }
 
 /* --from and --to frame a boot as its firmware and its marker do in the window. */
 static void
-frame_boot (SlPoster *poster, const SlBoot *boot, SlRange window)
+frame_boot (SlTimelineImage *image, const SlBoot *boot, SlRange window)
 {
   gboolean has_start = window.from >= 0, has_end = window.to < SL_TIME_MAX;
 
-  poster->boot = (SlBootView){ boot, has_end ? MIN (window.to, boot->time.to) : boot->time.to,
-                               cli_shows_firmware () || (has_start && window.from < boot->firmware_end)
-                                   || window.to <= boot->firmware_end };
-  poster->counted = sl_boot_view_get_time (&poster->boot);
-  poster->counted.from = MAX (poster->counted.from, window.from);
+  image->boot = (SlBootView){ boot, has_end ? MIN (window.to, boot->time.to) : boot->time.to,
+                              cli_shows_firmware () || (has_start && window.from < boot->firmware_end)
+                                  || window.to <= boot->firmware_end };
+  image->counted = sl_boot_view_get_time (&image->boot);
+  image->counted.from = MAX (image->counted.from, window.from);
   if (boot->frames.len == 0)
     return;
 
-  SlRange fit = sl_boot_view_get_fit (&poster->boot);
+  SlRange fit = sl_boot_view_get_fit (&image->boot);
   if (!has_start)
-    poster->view.from = fit.from;
-  if (!has_end && poster->is_boot_chart)
-    poster->view.to = fit.to;
+    image->view.from = fit.from;
+  if (!has_end && image->is_boot_chart)
+    image->view.to = fit.to;
 }
 
 static gboolean
@@ -117,24 +117,24 @@ draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
                     : !cli_open (cli, SL_KINDS_ALL, error))
     return FALSE;
 
-  g_autoptr (SlSummary) summary = sl_summary_new (cli->store);
-  g_autoptr (SlFold) fold = sl_summary_fold_new (summary, cli->query->workload);
+  g_autoptr (SlLodTree) lod_tree = sl_lod_tree_new (cli->store);
+  g_autoptr (SlReducer) reducer = sl_lod_tree_reducer_new (lod_tree, cli->query->workload);
   SlFilter *filter = cli->query->filter;
   guint kinds = filter == NULL  ? 0
                 : cli->has_kind ? SL_KIND_BIT (cli->query->subject->kind)
                                 : sl_search_choose_kinds (filter, sl_store_get_format (cli->store), TRUE);
-  g_autoptr (SlFold) searching =
-      filter != NULL ? sl_search_fold_new (filter, cli->query->workload, kinds, sl_store_get_status (cli->store).time)
-                     : NULL;
+  g_autoptr (SlReducer) searching = filter != NULL ? sl_search_reducer_new (filter, cli->query->workload, kinds,
+                                                                            sl_store_get_status (cli->store).time)
+                                                   : NULL;
 
-  if (!cli_fold (cli, (SlFold *[]){ fold, searching }, filter != NULL ? 2 : 1, error))
+  if (!cli_reduce (cli, (SlReducer *[]){ reducer, searching }, filter != NULL ? 2 : 1, error))
     return FALSE;
 
-  g_autoptr (SlSearch) search = filter != NULL ? sl_search_fold_copy (searching) : NULL;
+  g_autoptr (SlSearch) search = filter != NULL ? sl_search_reducer_copy (searching) : NULL;
 
   SlRange time = sl_store_get_status (cli->store).time, window = cli_get_window (cli);
-  SlPoster poster = {
-    .summary = summary,
+  SlTimelineImage image = {
+    .lod_tree = lod_tree,
     .name = sl_input_get_name (cli->inputs->pdata[0]),
     .workload = cli->query->workload,
     .only_name = cli->query->name,
@@ -148,9 +148,9 @@ draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
   };
 
   if (boot != NULL || (boot = sl_boot_new (cli->store)) != NULL)
-    frame_boot (&poster, boot, window);
-  gboolean is_saved = sl_poster_save (&poster, output, NULL, error);
-  height = poster.height;
+    frame_boot (&image, boot, window);
+  gboolean is_saved = sl_timeline_image_save (&image, output, NULL, error);
+  height = image.height;
   return is_saved;
 }
 
@@ -185,7 +185,7 @@ run (Cli *cli, GError **error)
     fault = _ ("--view takes timeline, flame, histogram, boot or compare.");
   else if (cli_has_side_times () && g_strcmp0 (view, "compare") != 0)
     fault = _ ("The times of A and B are for --view compare.");
-  else if (width < LEAST_WIDTH || (height != 0 && height < LEAST_HEIGHT) || MAX (width, height) > SL_POSTER_MAX_SIDE)
+  else if (width < LEAST_WIDTH || (height != 0 && height < LEAST_HEIGHT) || MAX (width, height) > SL_IMAGE_MAX_SIDE)
     fault = _ ("A picture measures from 320 by 160 up to 16384 by 16384.");
   else if (sl_inputs_include (cli->inputs, output))
     fault = _ ("The picture would replace the trace. Choose another name.");
@@ -194,7 +194,7 @@ run (Cli *cli, GError **error)
       g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault);
       return FALSE;
     }
-  if (!sl_sheet_check_path (output, error) || !draw (cli, error))
+  if (!sl_image_file_check_path (output, error) || !draw (cli, error))
     return FALSE;
 
   if (cli->style == CLI_JSON)

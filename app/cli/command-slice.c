@@ -33,9 +33,9 @@ run (Cli *cli, GError **error)
                  slice.n_units, slice.time.from, slice.time.to, slice.leaves_symbols ? "true" : "false");
     }
   else
-    cli_print (_ ("Wrote %s of %s segments, from %s to %s, to %s\n"), sl_figure_count (slice.n_units).text,
-               sl_figure_count (slice.n_all_units).text, sl_figure_instant (slice.time.from, 1000).text,
-               sl_figure_instant (slice.time.to, 1000).text, printable);
+    cli_print (_ ("Wrote %s of %s segments, from %s to %s, to %s\n"), sl_humanize_count (slice.n_units).text,
+               sl_humanize_count (slice.n_all_units).text, sl_humanize_instant (slice.time.from, 1000).text,
+               sl_humanize_instant (slice.time.to, 1000).text, printable);
   return TRUE;
 }
 

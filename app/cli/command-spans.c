@@ -39,13 +39,13 @@ print_table (const GArray *spans, CliStyle style)
   for (guint i = 0; i < spans->len; i++)
     {
       const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
-      cli_table_add (table, sl_figure_duration (span->duration).text);
-      cli_table_add (table, sl_figure_instant (span->start, 1000).text);
+      cli_table_add (table, sl_humanize_duration (span->duration).text);
+      cli_table_add (table, sl_humanize_instant (span->start, 1000).text);
       cli_table_add (table, sl_key_or_none (span->name));
       cli_table_add (table, sl_key_or_none (span->workload));
       cli_table_add (table, span->track);
       if (tells_busy)
-        cli_table_add (table, sl_figure_duration (span->busy_ns).text);
+        cli_table_add (table, sl_humanize_duration (span->busy_ns).text);
     }
   cli_table_print (table, style);
 }
@@ -59,17 +59,17 @@ run (Cli *cli, GError **error)
       return FALSE;
     }
 
-  g_autoptr (SlFold) fold = sl_longest_fold_new (cli->query, (guint) limit);
-  if (!cli_open (cli, sl_query_get_needs (cli->query).kinds, error) || !cli_fold (cli, &fold, 1, error))
+  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (cli->query, (guint) limit);
+  if (!cli_open (cli, sl_query_get_needs (cli->query).kinds, error) || !cli_reduce (cli, &reducer, 1, error))
     return FALSE;
 
-  if (sl_longest_fold_count_incomplete (fold) > 0)
+  if (sl_longest_reducer_count_incomplete (reducer) > 0)
     cli_say (_ ("note: Incomplete spans, which have no duration and are not listed: %s."),
-             sl_figure_count (sl_longest_fold_count_incomplete (fold)).text);
+             sl_humanize_count (sl_longest_reducer_count_incomplete (reducer)).text);
   if (cli->style == CLI_JSON)
-    print_json (sl_longest_fold_peek (fold));
+    print_json (sl_longest_reducer_peek (reducer));
   else
-    print_table (sl_longest_fold_peek (fold), cli->style);
+    print_table (sl_longest_reducer_peek (reducer), cli->style);
   return TRUE;
 }
 

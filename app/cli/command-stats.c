@@ -31,12 +31,12 @@ add_row (CliTable *table, const SlStatsRow *row, guint n_levels, gboolean tells_
 
   for (guint level = 0; level < n_levels; level++)
     cli_table_add (table, sl_key_or_none (row->keys[level]));
-  cli_table_add (table, sl_figure_count (durations->count).text);
+  cli_table_add (table, sl_humanize_count (durations->count).text);
   for (gsize i = 0; i < G_N_ELEMENTS (times); i++)
-    cli_table_add (table, durations->count > 0 ? sl_figure_duration (times[i]).text : "–");
-  cli_table_add (table, row->incomplete > 0 ? sl_figure_count (row->incomplete).text : "–");
+    cli_table_add (table, durations->count > 0 ? sl_humanize_duration (times[i]).text : "–");
+  cli_table_add (table, row->incomplete > 0 ? sl_humanize_count (row->incomplete).text : "–");
   if (tells_busy)
-    cli_table_add (table, row->tells_busy ? sl_figure_duration (sl_sum_get (row->busy)).text : "–");
+    cli_table_add (table, row->tells_busy ? sl_humanize_duration (sl_sum_get (row->busy)).text : "–");
 }
 
 static void

@@ -29,7 +29,7 @@ add_amount (CliTable *table, const SlStacks *stacks, const SlAmount *amount, con
   cli_table_add (table, amount == NULL ? _ ("Share")
                         : stacks->has_negatives
                             ? "–"
-                            : sl_figure_share ((double) amount->value, (double) stacks->sum.value).text);
+                            : sl_humanize_share ((double) amount->value, (double) stacks->sum.value).text);
 }
 
 static void

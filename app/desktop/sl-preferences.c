@@ -63,8 +63,9 @@ add_group (AdwPreferencesPage *page, const char *title, const char *description,
 static void
 show_cache (GtkWidget *button)
 {
-  g_autoptr (GArray) uses = sl_stash_list ();
-  g_autofree char *size = g_format_size (sl_stash_add_up (uses)), *limit = g_format_size (SL_STASH_DEFAULT_LIMIT);
+  g_autoptr (GArray) uses = sl_disk_cache_list ();
+  g_autofree char *size = g_format_size (sl_disk_cache_add_up (uses)),
+                  *limit = g_format_size (SL_DISK_CACHE_DEFAULT_LIMIT);
   g_autofree char *text = g_strdup_printf (
       g_dngettext (GETTEXT_PACKAGE, "%s of at most %s, for %u trace", "%s of at most %s, for %u traces", uses->len),
       size, limit, uses->len);
@@ -79,7 +80,7 @@ clear_cache (GtkWidget *button)
 {
   g_autoptr (GError) error = NULL;
 
-  if (sl_stash_clear (&error))
+  if (sl_disk_cache_clear (&error))
     show_cache (button);
   else
     adw_action_row_set_subtitle (ADW_ACTION_ROW (gtk_widget_get_ancestor (button, ADW_TYPE_ACTION_ROW)),

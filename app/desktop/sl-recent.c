@@ -8,15 +8,15 @@
 #define GROUP "Spanlight traces"
 
 static char *
-describe (const SlKnowledge *known, GFileInfo *info)
+describe (const SlDocumentState *known, GFileInfo *info)
 {
-  SlStore *store = sl_summary_get_store (known->summary);
+  SlStore *store = sl_lod_tree_get_store (known->lod_tree);
   g_autofree char *size = g_format_size ((guint64) g_file_info_get_size (info));
 
   if (known->state != SL_READ_ALL || known->status.duration == 0)
     return g_strdup_printf ("%s · %s", sl_store_get_format (store)->title, size);
   return g_strdup_printf ("%s · %s · %s", sl_store_get_format (store)->title,
-                          sl_figure_duration (known->status.duration).text, size);
+                          sl_humanize_duration (known->status.duration).text, size);
 }
 
 void

@@ -88,7 +88,7 @@ set_trace_view (SlWindow *self, SlTraceView *view)
     g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (details));
   gtk_stack_set_visible_child_name (self->states, "trace");
   sl_trace_view_focus_page (view);
-  sl_session_open_notebook (self->session);
+  sl_session_open_bookmarks (self->session);
   self->is_recent = FALSE;
   if (sl_session_peek (self->session)->state != SL_READING)
     add_to_recent (self);
@@ -119,27 +119,27 @@ static void
 enable_actions (SlWindow *self)
 {
   SlDocument *document = self->session != NULL ? sl_session_get_document (self->session) : NULL;
-  const SlKnowledge *known = document != NULL ? sl_document_peek (document) : &(SlKnowledge){ 0 };
+  const SlDocumentState *known = document != NULL ? sl_document_peek (document) : &(SlDocumentState){ 0 };
   gboolean has_boot = known->boot != NULL && known->state == SL_READ_ALL, can_reload = document != NULL;
 
   gboolean has_timeline =
-      known->summary != NULL && sl_store_get_profile (sl_summary_get_store (known->summary)) == NULL;
+      known->lod_tree != NULL && sl_store_get_profile (sl_lod_tree_get_store (known->lod_tree)) == NULL;
 
   for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", known->summary != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", known->lod_tree != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export-spans", has_timeline);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", known->summary != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", known->lod_tree != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.go-to-time", has_timeline);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.longest", has_timeline && known->boot == NULL);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-range",
-                                 known->summary != NULL
-                                     && sl_store_get_format (sl_summary_get_store (known->summary))->write_slice != NULL
-                                     && !sl_range_is_empty (sl_session_get_place (self->session)->range));
+  gtk_widget_action_set_enabled (
+      GTK_WIDGET (self), "win.save-range",
+      known->lod_tree != NULL && sl_store_get_format (sl_lod_tree_get_store (known->lod_tree))->write_slice != NULL
+          && !sl_range_is_empty (sl_session_get_place (self->session)->range));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.set-tick-rate",
                                  known->status.guesses_rate
-                                     || (has_boot && sl_store_get_whole (known->boot->store)->uses_given_rate));
+                                     || (has_boot && sl_store_get_loaded (known->boot->store)->uses_given_rate));
 }
 
 static void set_document (SlWindow *self, SlDocument *document, const SlPlace *place);
@@ -170,14 +170,14 @@ part_files (gpointer data)
 static void
 on_document_changed (SlWindow *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
 
   enable_actions (self);
   if (known->state != SL_READING)
     add_to_recent (self);
   if (adw_bin_get_child (self->trace_bin) != NULL || self->parting_id != 0)
     return;
-  if (known->summary != NULL && known->status.n_linked > 0)
+  if (known->lod_tree != NULL && known->status.n_linked > 0)
     set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
   else if (known->state == SL_READING)
     show_status (self, self->opening_page, _ ("Opening %s"), "");

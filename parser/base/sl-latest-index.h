@@ -10,16 +10,16 @@ typedef struct
 {
   guint64 key;
   guint32 older, newer;
-} SlChainLink;
+} SlLatestLink;
 
 typedef struct
 {
   SlIdMap latest;
-  SL_VEC (SlChainLink) links; /* by item */
-} SlChains;
+  SL_VEC (SlLatestLink) links; /* by item */
+} SlLatestIndex;
 
 static inline void
-sl_chains_clear (SlChains *self)
+sl_latest_index_clear (SlLatestIndex *self)
 {
   sl_id_map_clear (&self->latest);
   sl_vec_clear (&self->links);
@@ -27,13 +27,13 @@ sl_chains_clear (SlChains *self)
 
 /* Returns SL_NONE if there is none, as there never is for the key 0. */
 static inline guint32
-sl_chains_find (const SlChains *self, guint64 key)
+sl_latest_index_find (const SlLatestIndex *self, guint64 key)
 {
   return key != 0 ? sl_id_map_get (&self->latest, key) : SL_NONE;
 }
 
 static inline void
-sl_chains_add (SlChains *self, guint32 item, guint64 key)
+sl_latest_index_add (SlLatestIndex *self, guint32 item, guint64 key)
 {
   if (key == 0)
     return;
@@ -42,7 +42,7 @@ sl_chains_add (SlChains *self, guint32 item, guint64 key)
 
   sl_vec_extend (&self->links, item + 1);
   g_assert (self->links.at != NULL);
-  self->links.at[item] = (SlChainLink){ key, *latest, SL_NONE };
+  self->links.at[item] = (SlLatestLink){ key, *latest, SL_NONE };
   if (*latest != SL_NONE)
     self->links.at[*latest].newer = item;
   *latest = item;
@@ -50,12 +50,12 @@ sl_chains_add (SlChains *self, guint32 item, guint64 key)
 
 /* It need not have been added. */
 static inline void
-sl_chains_remove (SlChains *self, guint32 item)
+sl_latest_index_remove (SlLatestIndex *self, guint32 item)
 {
   if (item >= self->links.len || self->links.at[item].key == 0)
     return;
 
-  SlChainLink link = self->links.at[item];
+  SlLatestLink link = self->links.at[item];
 
   self->links.at[item].key = 0;
   if (link.older != SL_NONE)

@@ -9,7 +9,7 @@ typedef struct
   GList link;
 } Item;
 
-struct _SlCache
+struct _SlLruCache
 {
   GMutex lock;
   gsize budget;
@@ -27,10 +27,10 @@ item_free (gpointer data)
   g_free (item);
 }
 
-SlCache *
-sl_cache_new (gsize budget)
+SlLruCache *
+sl_lru_cache_new (gsize budget)
 {
-  SlCache *self = g_new0 (SlCache, 1);
+  SlLruCache *self = g_new0 (SlLruCache, 1);
 
   g_mutex_init (&self->lock);
   self->budget = budget;
@@ -39,7 +39,7 @@ sl_cache_new (gsize budget)
 }
 
 void
-sl_cache_free (SlCache *self)
+sl_lru_cache_free (SlLruCache *self)
 {
   g_hash_table_unref (self->items);
   g_mutex_clear (&self->lock);
@@ -47,7 +47,7 @@ sl_cache_free (SlCache *self)
 }
 
 gpointer
-sl_cache_get (SlCache *self, guint64 key)
+sl_lru_cache_get (SlLruCache *self, guint64 key)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Item *item = g_hash_table_lookup (self->items, &key);
@@ -60,7 +60,7 @@ sl_cache_get (SlCache *self, guint64 key)
 }
 
 gboolean
-sl_cache_has (SlCache *self, guint64 key)
+sl_lru_cache_has (SlLruCache *self, guint64 key)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -68,7 +68,7 @@ sl_cache_has (SlCache *self, guint64 key)
 }
 
 static void
-evict (SlCache *self)
+evict (SlLruCache *self)
 {
   while (self->used > self->budget && self->by_use.length > 0)
     {
@@ -79,7 +79,7 @@ evict (SlCache *self)
 }
 
 void
-sl_cache_set_budget (SlCache *self, gsize budget)
+sl_lru_cache_set_budget (SlLruCache *self, gsize budget)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -88,7 +88,7 @@ sl_cache_set_budget (SlCache *self, gsize budget)
 }
 
 void
-sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost)
+sl_lru_cache_put (SlLruCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Item *item = g_new (Item, 1);
@@ -101,14 +101,14 @@ sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clear, gs
 }
 
 gsize
-sl_cache_get_used (SlCache *self)
+sl_lru_cache_get_used (SlLruCache *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return self->used;
 }
 
 gsize
-sl_cache_get_budget (SlCache *self)
+sl_lru_cache_get_budget (SlLruCache *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 

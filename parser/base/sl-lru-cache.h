@@ -6,17 +6,17 @@
 
 #include <glib.h>
 
-typedef struct _SlCache SlCache;
+typedef struct _SlLruCache SlLruCache;
 
-SlCache *sl_cache_new (gsize budget);
-void sl_cache_free (SlCache *self);
+SlLruCache *sl_lru_cache_new (gsize budget);
+void sl_lru_cache_free (SlLruCache *self);
 
 /* Returns a reference, or NULL. */
-gpointer sl_cache_get (SlCache *self, guint64 key);
+gpointer sl_lru_cache_get (SlLruCache *self, guint64 key);
 /* This does not count as a use. */
-gboolean sl_cache_has (SlCache *self, guint64 key);
+gboolean sl_lru_cache_has (SlLruCache *self, guint64 key);
 /* Takes a reference of its own. @key must be absent. */
-void sl_cache_put (SlCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost);
-void sl_cache_set_budget (SlCache *self, gsize budget);
-gsize sl_cache_get_budget (SlCache *self);
-gsize sl_cache_get_used (SlCache *self);
+void sl_lru_cache_put (SlLruCache *self, guint64 key, gpointer box, GDestroyNotify clear, gsize cost);
+void sl_lru_cache_set_budget (SlLruCache *self, gsize budget);
+gsize sl_lru_cache_get_budget (SlLruCache *self);
+gsize sl_lru_cache_get_used (SlLruCache *self);

@@ -1,16 +1,16 @@
 #include "base/sl-string-pool.h"
 
-struct _SlNames
+struct _SlStringPool
 {
   GStringChunk *storage;
   GPtrArray *texts;
   GHashTable *numbers;
 };
 
-SlNames *
-sl_names_new (void)
+SlStringPool *
+sl_string_pool_new (void)
 {
-  SlNames *self = g_new (SlNames, 1);
+  SlStringPool *self = g_new (SlStringPool, 1);
 
   self->storage = g_string_chunk_new (4096);
   self->texts = g_ptr_array_new ();
@@ -20,7 +20,7 @@ sl_names_new (void)
 }
 
 void
-sl_names_free (SlNames *self)
+sl_string_pool_free (SlStringPool *self)
 {
   g_hash_table_unref (self->numbers);
   g_ptr_array_unref (self->texts);
@@ -29,18 +29,18 @@ sl_names_free (SlNames *self)
 }
 
 guint32
-sl_names_find (const SlNames *self, const char *text)
+sl_string_pool_find (const SlStringPool *self, const char *text)
 {
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->numbers, text));
 }
 
 guint32
-sl_names_add (SlNames *self, const char *text)
+sl_string_pool_add (SlStringPool *self, const char *text)
 {
   if (text[0] == '\0')
     return 0;
 
-  guint32 number = sl_names_find (self, text);
+  guint32 number = sl_string_pool_find (self, text);
   if (number == 0)
     {
       char *copy = g_string_chunk_insert (self->storage, text);
@@ -52,13 +52,13 @@ sl_names_add (SlNames *self, const char *text)
 }
 
 const char *
-sl_names_get (const SlNames *self, guint32 number)
+sl_string_pool_get (const SlStringPool *self, guint32 number)
 {
   return g_ptr_array_index (self->texts, number);
 }
 
 guint32
-sl_names_count (const SlNames *self)
+sl_string_pool_count (const SlStringPool *self)
 {
   return self->texts->len;
 }

@@ -6,16 +6,16 @@
 
 #include <glib.h>
 
-typedef struct _SlNames SlNames;
+typedef struct _SlStringPool SlStringPool;
 
-SlNames *sl_names_new (void);
-void sl_names_free (SlNames *self);
+SlStringPool *sl_string_pool_new (void);
+void sl_string_pool_free (SlStringPool *self);
 
-guint32 sl_names_add (SlNames *self, const char *text);
+guint32 sl_string_pool_add (SlStringPool *self, const char *text);
 /* Returns 0 if @text is not there. */
-guint32 sl_names_find (const SlNames *self, const char *text);
+guint32 sl_string_pool_find (const SlStringPool *self, const char *text);
 /* The text lives as long as the pool. */
-const char *sl_names_get (const SlNames *self, guint32 number);
-guint32 sl_names_count (const SlNames *self);
+const char *sl_string_pool_get (const SlStringPool *self, guint32 number);
+guint32 sl_string_pool_count (const SlStringPool *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlNames, sl_names_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStringPool, sl_string_pool_free)

@@ -7,20 +7,20 @@
 
 typedef struct
 {
-  SlNames *keys;
+  SlStringPool *keys;
   SL_VEC (gint64) sums; /* by key */
 } SlSums;
 
 static inline SlSums
 sl_sums_new (void)
 {
-  return (SlSums){ sl_names_new (), { 0 } };
+  return (SlSums){ sl_string_pool_new (), { 0 } };
 }
 
 static inline void
 sl_sums_clear (SlSums *self)
 {
-  g_clear_pointer (&self->keys, sl_names_free);
+  g_clear_pointer (&self->keys, sl_string_pool_free);
   sl_vec_clear (&self->sums);
 }
 
@@ -35,14 +35,14 @@ sl_sums_at (SlSums *self, guint32 key)
 static inline gint64 *
 sl_sums_of (SlSums *self, const char *key)
 {
-  return sl_sums_at (self, sl_names_add (self->keys, key));
+  return sl_sums_at (self, sl_string_pool_add (self->keys, key));
 }
 
 /* 0 for a key that it lacks. */
 static inline gint64
 sl_sums_get (const SlSums *self, const char *key)
 {
-  guint32 number = sl_names_find (self->keys, key);
+  guint32 number = sl_string_pool_find (self->keys, key);
 
   return number < self->sums.len && (number != 0 || key[0] == '\0') ? self->sums.at[number] : 0;
 }

@@ -18,27 +18,27 @@ typedef struct
 } Reader;
 
 GKeyFile *
-sl_notebook_file_new (void)
+sl_bookmark_file_new (void)
 {
   GKeyFile *file = g_key_file_new ();
 
-  g_key_file_set_integer (file, HEAD_GROUP, "version", SL_NOTEBOOK_VERSION);
+  g_key_file_set_integer (file, HEAD_GROUP, "version", SL_BOOKMARK_FILE_VERSION);
   return file;
 }
 
 char *
-sl_notebook_name_mark (const char *id)
+sl_bookmark_file_name_mark (const char *id)
 {
   return g_strconcat (MARK_PREFIX, id, NULL);
 }
 
 /* A group's name cannot hold every text. */
 char *
-sl_notebook_name_pin (const char *row)
+sl_bookmark_file_name_pin (const char *row)
 {
-  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, row, -1);
+  g_autofree char *tile = g_compute_checksum_for_string (G_CHECKSUM_SHA256, row, -1);
 
-  return g_strdup_printf (PIN_PREFIX "%.16s", digest);
+  return g_strdup_printf (PIN_PREFIX "%.16s", tile);
 }
 
 /* Writing */
@@ -57,7 +57,7 @@ put_time (GKeyFile *file, const char *group, const char *key, SlRange time, guin
 }
 
 void
-sl_notebook_file_put_mark (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate)
+sl_bookmark_file_put_mark (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate)
 {
   const SlBookmark *mark = data;
 
@@ -69,15 +69,15 @@ sl_notebook_file_put_mark (GKeyFile *file, const char *group, gconstpointer data
 }
 
 void
-sl_notebook_file_put_pin (GKeyFile *file, const char *group, gconstpointer row, guint64 tick_rate)
+sl_bookmark_file_put_pin (GKeyFile *file, const char *group, gconstpointer row, guint64 tick_rate)
 {
   g_key_file_set_string (file, group, "row", row);
 }
 
 void
-sl_notebook_file_put_view (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate)
+sl_bookmark_file_put_view (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate)
 {
-  const SlKeptView *view = data;
+  const SlSavedView *view = data;
 
   g_key_file_set_string (file, group, "page", view->page);
   put_time (file, group, "time", view->view, tick_rate);
@@ -143,7 +143,7 @@ read_time (Reader *self, const char *key)
 }
 
 static void
-read_group (Reader *self, SlNotebookPages *pages)
+read_group (Reader *self, SlBookmarks *pages)
 {
   if (g_str_has_prefix (self->group, MARK_PREFIX))
     *sl_vec_push (&pages->marks) =
@@ -155,28 +155,28 @@ read_group (Reader *self, SlNotebookPages *pages)
                       (int) read_number (self, "lane", G_MAXINT16) };
   else if (g_str_has_prefix (self->group, PIN_PREFIX))
     *sl_vec_push (&pages->pins) = read_text (self, "row");
-  else if (g_str_equal (self->group, SL_NOTEBOOK_VIEW_GROUP))
-    pages->view = (SlKeptView){ read_text (self, "page"),
-                                read_time (self, "time"),
-                                has (self, "range") ? read_time (self, "range") : SL_RANGE_EMPTY,
-                                read_text (self, "row"),
-                                read_text (self, "order"),
-                                read_text (self, "colouring"),
-                                read_text (self, "workload") };
+  else if (g_str_equal (self->group, SL_BOOKMARK_FILE_VIEW_GROUP))
+    pages->view = (SlSavedView){ read_text (self, "page"),
+                                 read_time (self, "time"),
+                                 has (self, "range") ? read_time (self, "range") : SL_RANGE_EMPTY,
+                                 read_text (self, "row"),
+                                 read_text (self, "order"),
+                                 read_text (self, "colouring"),
+                                 read_text (self, "workload") };
 }
 
 gboolean
-sl_notebook_file_parse (GKeyFile *file, guint64 tick_rate, SlNotebookPages *pages, GError **error)
+sl_bookmark_file_parse (GKeyFile *file, guint64 tick_rate, SlBookmarks *pages, GError **error)
 {
   Reader reader = { file, HEAD_GROUP, tick_rate, pages->texts, NULL };
   gint64 version = read_number (&reader, "version", G_MAXINT);
   g_auto (GStrv) groups = g_key_file_get_groups (file, NULL);
 
-  if (reader.fault == NULL && version != SL_NOTEBOOK_VERSION)
+  if (reader.fault == NULL && version != SL_BOOKMARK_FILE_VERSION)
     {
       g_set_error_literal (error, SL_ERROR, SL_ERROR_READ,
-                           version > SL_NOTEBOOK_VERSION ? _ ("It is from a newer version of Spanlight")
-                                                         : _ ("It states no version"));
+                           version > SL_BOOKMARK_FILE_VERSION ? _ ("It is from a newer version of Spanlight")
+                                                              : _ ("It states no version"));
       return FALSE;
     }
 

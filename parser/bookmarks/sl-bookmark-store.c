@@ -14,12 +14,12 @@
 /* Fewer could be the beginning of many traces, and name only a trace that has no more. */
 #define LEAST_PREFIX 256
 
-struct _SlNotebook
+struct _SlBookmarkStore
 {
   char *folder;
   GPtrArray *heads; /* GBytes, of each file of the trace */
   guint64 tick_rate;
-  SlNotebookPages pages;
+  SlBookmarks pages;
 };
 
 /* One group is replaced, or removed if there is nothing to put. */
@@ -31,28 +31,30 @@ typedef struct
 } Change;
 
 char *
-sl_notebook_dup_folder (void)
+sl_bookmark_store_dup_folder (void)
 {
   return g_build_filename (g_get_user_data_dir (), "spanlight", "marks", NULL);
 }
 
 static void
-pages_clear (SlNotebookPages *self)
+pages_clear (SlBookmarks *self)
 {
   sl_vec_clear (&self->marks);
   sl_vec_clear (&self->pins);
   g_clear_pointer (&self->texts, g_string_chunk_free);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlNotebookPages, pages_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlBookmarks, pages_clear)
 
-SlNotebook *
-sl_notebook_new (const char *folder, GPtrArray *inputs, guint64 tick_rate, GCancellable *cancellable, GError **error)
+SlBookmarkStore *
+sl_bookmark_store_new (const char *folder, GPtrArray *inputs, guint64 tick_rate, GCancellable *cancellable,
+                       GError **error)
 {
-  g_autoptr (SlNotebook) self = g_new (SlNotebook, 1);
+  g_autoptr (SlBookmarkStore) self = g_new (SlBookmarkStore, 1);
   g_autofree char *head = g_malloc (HEAD_SIZE);
 
-  *self = (SlNotebook){ g_strdup (folder), g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref), tick_rate };
+  *self = (SlBookmarkStore){ g_strdup (folder), g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),
+                             tick_rate };
   for (guint i = 0; i < inputs->len; i++)
     {
       g_autoptr (SlSource) source = sl_input_open (inputs->pdata[i], NULL, cancellable, error);
@@ -66,7 +68,7 @@ sl_notebook_new (const char *folder, GPtrArray *inputs, guint64 tick_rate, GCanc
 }
 
 void
-sl_notebook_free (SlNotebook *self)
+sl_bookmark_store_free (SlBookmarkStore *self)
 {
   pages_clear (&self->pages);
   g_ptr_array_unref (self->heads);
@@ -74,8 +76,8 @@ sl_notebook_free (SlNotebook *self)
   g_free (self);
 }
 
-const SlNotebookPages *
-sl_notebook_peek (const SlNotebook *self)
+const SlBookmarks *
+sl_bookmark_store_peek (const SlBookmarkStore *self)
 {
   return &self->pages;
 }
@@ -85,9 +87,9 @@ sl_notebook_peek (const SlNotebook *self)
 static char *
 name_prefix (GBytes *head, gsize size)
 {
-  g_autofree char *digest = g_compute_checksum_for_data (G_CHECKSUM_SHA256, g_bytes_get_data (head, NULL), size);
+  g_autofree char *tile = g_compute_checksum_for_data (G_CHECKSUM_SHA256, g_bytes_get_data (head, NULL), size);
 
-  return g_strdup_printf ("%06" G_GSIZE_FORMAT "-%s.ini", size, digest);
+  return g_strdup_printf ("%06" G_GSIZE_FORMAT "-%s.ini", size, tile);
 }
 
 static void
@@ -115,7 +117,7 @@ compare_names (gconstpointer a, gconstpointer b)
 
 /* There is more than one only if windows saw a growing trace at different lengths. The first is seen by all of them. */
 static GPtrArray *
-list_names (const SlNotebook *self)
+list_names (const SlBookmarkStore *self)
 {
   GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GDir) folder = g_dir_open (self->folder, 0, NULL);
@@ -138,10 +140,10 @@ compare_marks (const void *a, const void *b)
 
 /* Returns a GKeyFile for each of @names. */
 static GPtrArray *
-load (SlNotebook *self, const GPtrArray *names, GError **error)
+load (SlBookmarkStore *self, const GPtrArray *names, GError **error)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify) g_key_file_unref);
-  g_auto (SlNotebookPages) pages = { .texts = g_string_chunk_new (1024) };
+  g_auto (SlBookmarks) pages = { .texts = g_string_chunk_new (1024) };
 
   for (guint i = 0; i < names->len; i++)
     {
@@ -152,7 +154,7 @@ load (SlNotebook *self, const GPtrArray *names, GError **error)
       g_ptr_array_add (files, g_key_file_new ());
       if (g_key_file_load_from_file (files->pdata[i], path, G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
                                      &fault)
-          && sl_notebook_file_parse (files->pdata[i], self->tick_rate, &pages, &fault))
+          && sl_bookmark_file_parse (files->pdata[i], self->tick_rate, &pages, &fault))
         continue;
       g_set_error (
           error, SL_ERROR, SL_ERROR_READ,
@@ -161,7 +163,7 @@ load (SlNotebook *self, const GPtrArray *names, GError **error)
       return NULL;
     }
 
-  SlNotebookPages old = self->pages;
+  SlBookmarks old = self->pages;
 
   sl_vec_sort (&pages.marks, compare_marks);
   self->pages = pages;
@@ -170,7 +172,7 @@ load (SlNotebook *self, const GPtrArray *names, GError **error)
 }
 
 gboolean
-sl_notebook_read (SlNotebook *self, GError **error)
+sl_bookmark_store_read (SlBookmarkStore *self, GError **error)
 {
   g_autoptr (GPtrArray) names = list_names (self);
   g_autoptr (GPtrArray) files = load (self, names, error);
@@ -188,7 +190,7 @@ fail_to_keep (const char *reason, GError **error)
 }
 
 static gboolean
-save (const SlNotebook *self, const char *name, GKeyFile *file, GError **error)
+save (const SlBookmarkStore *self, const char *name, GKeyFile *file, GError **error)
 {
   g_autofree char *path = g_build_filename (self->folder, name, NULL);
   g_autofree char *text = g_key_file_to_data (file, NULL, NULL);
@@ -198,11 +200,11 @@ save (const SlNotebook *self, const char *name, GKeyFile *file, GError **error)
          || fail_to_keep (fault->message, error);
 }
 
-/* The change may borrow from the pages, so it is read against a notebook of its own. */
+/* The change may borrow from the pages, so it is read against a bookmark store of its own. */
 static gboolean
-apply_locked (const SlNotebook *self, const Change *change, GError **error)
+apply_locked (const SlBookmarkStore *self, const Change *change, GError **error)
 {
-  SlNotebook fresh = { self->folder, self->heads, self->tick_rate };
+  SlBookmarkStore fresh = { self->folder, self->heads, self->tick_rate };
   g_autoptr (GPtrArray) names = list_names (self);
   g_autoptr (GPtrArray) files = load (&fresh, names, error);
 
@@ -212,7 +214,7 @@ apply_locked (const SlNotebook *self, const Change *change, GError **error)
   if (files->len == 0)
     {
       g_ptr_array_add (names, name_prefix (self->heads->pdata[0], g_bytes_get_size (self->heads->pdata[0])));
-      g_ptr_array_add (files, sl_notebook_file_new ());
+      g_ptr_array_add (files, sl_bookmark_file_new ());
     }
 
   for (guint i = 0; i < files->len; i++)
@@ -229,7 +231,7 @@ apply_locked (const SlNotebook *self, const Change *change, GError **error)
 }
 
 static gboolean
-apply (SlNotebook *self, const Change *change, GError **error)
+apply (SlBookmarkStore *self, const Change *change, GError **error)
 {
   int folder =
       g_mkdir_with_parents (self->folder, 0700) == 0 ? open (self->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
@@ -238,35 +240,35 @@ apply (SlNotebook *self, const Change *change, GError **error)
 
   if (folder >= 0)
     close (folder);
-  return is_done && sl_notebook_read (self, error);
+  return is_done && sl_bookmark_store_read (self, error);
 }
 
 gboolean
-sl_notebook_put_mark (SlNotebook *self, const SlBookmark *mark, GError **error)
+sl_bookmark_store_put_mark (SlBookmarkStore *self, const SlBookmark *mark, GError **error)
 {
-  g_autofree char *group = sl_notebook_name_mark (mark->id);
+  g_autofree char *group = sl_bookmark_file_name_mark (mark->id);
 
-  return apply (self, &(Change){ group, sl_notebook_file_put_mark, mark }, error);
+  return apply (self, &(Change){ group, sl_bookmark_file_put_mark, mark }, error);
 }
 
 gboolean
-sl_notebook_remove_mark (SlNotebook *self, const char *id, GError **error)
+sl_bookmark_store_remove_mark (SlBookmarkStore *self, const char *id, GError **error)
 {
-  g_autofree char *group = sl_notebook_name_mark (id);
+  g_autofree char *group = sl_bookmark_file_name_mark (id);
 
   return apply (self, &(Change){ group, NULL, NULL }, error);
 }
 
 gboolean
-sl_notebook_pin (SlNotebook *self, const char *row, gboolean is_pinned, GError **error)
+sl_bookmark_store_pin (SlBookmarkStore *self, const char *row, gboolean is_pinned, GError **error)
 {
-  g_autofree char *group = sl_notebook_name_pin (row);
+  g_autofree char *group = sl_bookmark_file_name_pin (row);
 
-  return apply (self, &(Change){ group, is_pinned ? sl_notebook_file_put_pin : NULL, row }, error);
+  return apply (self, &(Change){ group, is_pinned ? sl_bookmark_file_put_pin : NULL, row }, error);
 }
 
 gboolean
-sl_notebook_put_view (SlNotebook *self, const SlKeptView *view, GError **error)
+sl_bookmark_store_put_view (SlBookmarkStore *self, const SlSavedView *view, GError **error)
 {
-  return apply (self, &(Change){ SL_NOTEBOOK_VIEW_GROUP, sl_notebook_file_put_view, view }, error);
+  return apply (self, &(Change){ SL_BOOKMARK_FILE_VIEW_GROUP, sl_bookmark_file_put_view, view }, error);
 }

@@ -29,39 +29,39 @@ typedef struct
   const char *order; /* of the rows */
   const char *colouring;
   const char *workload; /* the rule */
-} SlKeptView;
+} SlSavedView;
 
 /* What the files held when they were last read. It is replaced by each reading and each change. */
 typedef struct
 {
   SL_VEC (SlBookmark) marks; /* by time */
   SL_VEC (const char *) pins;
-  SlKeptView view;
+  SlSavedView view;
 
   /*< private >*/
   GStringChunk *texts;
-} SlNotebookPages;
+} SlBookmarks;
 
-typedef struct _SlNotebook SlNotebook;
+typedef struct _SlBookmarkStore SlBookmarkStore;
 
 /* In the user's data folder. */
-char *sl_notebook_dup_folder (void);
+char *sl_bookmark_store_dup_folder (void);
 
 /* Waits for the first bytes of @inputs, and reads no file of its own yet. @tick_rate is that of a clock whose rate was
  * guessed or given, by which times are converted; otherwise 0. */
-SlNotebook *sl_notebook_new (const char *folder, GPtrArray *inputs, guint64 tick_rate, GCancellable *cancellable,
-                             GError **error);
-void sl_notebook_free (SlNotebook *self);
+SlBookmarkStore *sl_bookmark_store_new (const char *folder, GPtrArray *inputs, guint64 tick_rate,
+                                        GCancellable *cancellable, GError **error);
+void sl_bookmark_store_free (SlBookmarkStore *self);
 
-const SlNotebookPages *sl_notebook_peek (const SlNotebook *self);
+const SlBookmarks *sl_bookmark_store_peek (const SlBookmarkStore *self);
 
 /* All of these fail, and change nothing, if a file cannot be understood or is from a newer version. */
-gboolean sl_notebook_read (SlNotebook *self, GError **error);
+gboolean sl_bookmark_store_read (SlBookmarkStore *self, GError **error);
 
 /* It replaces the mark with that ID, if there is one. */
-gboolean sl_notebook_put_mark (SlNotebook *self, const SlBookmark *mark, GError **error);
-gboolean sl_notebook_remove_mark (SlNotebook *self, const char *id, GError **error);
-gboolean sl_notebook_pin (SlNotebook *self, const char *row, gboolean is_pinned, GError **error);
-gboolean sl_notebook_put_view (SlNotebook *self, const SlKeptView *view, GError **error);
+gboolean sl_bookmark_store_put_mark (SlBookmarkStore *self, const SlBookmark *mark, GError **error);
+gboolean sl_bookmark_store_remove_mark (SlBookmarkStore *self, const char *id, GError **error);
+gboolean sl_bookmark_store_pin (SlBookmarkStore *self, const char *row, gboolean is_pinned, GError **error);
+gboolean sl_bookmark_store_put_view (SlBookmarkStore *self, const SlSavedView *view, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlNotebook, sl_notebook_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlBookmarkStore, sl_bookmark_store_free)

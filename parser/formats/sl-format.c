@@ -55,12 +55,12 @@ sl_reading_new_sorter (const SlReading *self, gsize record_size)
                         self->cancellable);
 }
 
-SlArchiver *
-sl_reading_new_archiver (const SlReading *self, SlWhole *whole, const SlArchiveClass *class,
-                         const SlTrackType *track_types)
+SlSegmentFileBuilder *
+sl_reading_new_file_builder (const SlReading *self, SlLoadedTrace *loaded, const SlSegmentFileClass *class,
+                             const SlTrackType *track_types)
 {
-  return sl_archiver_new (whole,
-                          &(SlArchiving){ class, track_types, self->sources[0], self->folder, self->segment_size });
+  return sl_segment_file_builder_new (
+      loaded, &(SlSegmentFileOptions){ class, track_types, self->sources[0], self->folder, self->segment_size });
 }
 
 /* The format that most of the first @n_lines resemble, or NULL. */

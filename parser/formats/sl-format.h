@@ -23,7 +23,7 @@ typedef struct
   SlRange time;           /* as far as headers tell */
   gboolean follows_flush; /* its unit needs no definitions from those before it */
   guint64 details[7];     /* the format's own */
-} SlEntry;
+} SlSegmentInfo;
 
 /* Receives what a scan finds, as it finds it. */
 typedef struct _SlScanner SlScanner;
@@ -32,7 +32,7 @@ struct _SlScanner
 {
   guint64 segment_size;
   gpointer shared; /* what the format's `open` gave */
-  void (*add_segment) (SlScanner *self, const SlEntry *entry);
+  void (*add_segment) (SlScanner *self, const SlSegmentInfo *info);
   /* Data is missing after the segments so far, so nothing that is open may be paired with what follows. */
   void (*add_loss) (SlScanner *self, const char *message, gboolean is_end_of_file);
   /* The wall-clock time of the trace's start, in nanoseconds since 1970. */
@@ -50,23 +50,23 @@ typedef struct
 {
   SlSource *source;
   gpointer shared;
-  const SlEntry *entry;
+  const SlSegmentInfo *info;
   gpointer tables;
-} SlPart;
+} SlDecoderInput;
 
 /* Whole units that follow one another, to be written as a trace of their own. */
 typedef struct
 {
   SlSource *source;
   gpointer shared;
-  const SlEntry *units; /* a segment of each */
+  const SlSegmentInfo *units; /* a segment of each */
   guint n_units;
   GOutputStream *out;
   GCancellable *cancellable;
   gboolean has_addresses; /* set by the format: its stacks need symbols, which may lie anywhere in the trace */
 } SlSlicing;
 
-/* The files of a trace of a whole format, and what the user has said of it. */
+/* The files of a trace of an unsegmented format, and what the user has said of it. */
 typedef struct
 {
   SlSource *const *sources;
@@ -75,13 +75,13 @@ typedef struct
   guint64 tick_rate; /* in hertz, for a trace that states none; or 0 */
   GCancellable *cancellable;
   const char *folder;   /* for temporary files, or NULL */
-  guint64 segment_size; /* of an archive */
+  guint64 segment_size; /* of a segment file */
 } SlReading;
 
-/* For a whole format that writes an archive. */
+/* For an unsegmented format that writes a segment file. */
 SlSorter *sl_reading_new_sorter (const SlReading *self, gsize record_size);
-SlArchiver *sl_reading_new_archiver (const SlReading *self, SlWhole *whole, const SlArchiveClass *class,
-                                     const SlTrackType *track_types);
+SlSegmentFileBuilder *sl_reading_new_file_builder (const SlReading *self, SlLoadedTrace *loaded,
+                                                   const SlSegmentFileClass *class, const SlTrackType *track_types);
 
 /* What one line says of a text's format. */
 typedef enum
@@ -103,7 +103,7 @@ typedef struct
 
   /* Those that it can leave out of a segment that was linked with them: all other tracks and callsites keep their
    * numbers. */
-  guint sparable_kinds;
+  guint skippable_kinds;
 
   const SlTrackType *track_types;
   const char *category_titles[SL_N_CATEGORIES]; /* NULL for those that it does not use */
@@ -112,7 +112,7 @@ typedef struct
   guint traits;                                 /* of its events, as bits */
   const char *level_titles[SL_N_LEVELS];        /* NULL for those that it does not use */
   gboolean names_events;                        /* their names are the program's own */
-  gboolean tells_silences;
+  gboolean tells_gaps;
   gboolean has_costly_labels; /* it asks its builder which are wanted */
   gboolean has_exact_times;   /* no event lies outside its segment's time */
   const SlValue *values;      /* up to a zeroed one; the first that a trace has is its default. A profile has its own */
@@ -135,8 +135,8 @@ typedef struct
    * format in a version that is not read. */
   char *(*probe) (const guint8 *head, gsize size, GError **error);
 
-  /* A whole format has this, and none of the functions below. */
-  gboolean (*read) (const SlReading *reading, SlWhole *whole, GError **error);
+  /* An unsegmented format has this, and none of the functions below. */
+  gboolean (*read) (const SlReading *reading, SlLoadedTrace *loaded, GError **error);
 
   /* Returns the source that all the rest read, if that need not be the file's own. @folder is for temporary files. */
   SlSource *(*translate) (SlSource *source, const char *folder, GError **error);
@@ -149,19 +149,19 @@ typedef struct
   gboolean (*scan) (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
 
   /* Tables are an atomic rc box that threads share. @cost is their size in memory. */
-  gpointer (*load_tables) (const SlPart *part, gsize *cost, GError **error);
+  gpointer (*load_tables) (const SlDecoderInput *input, gsize *cost, GError **error);
   GDestroyNotify clear_tables;
 
   /* Gives the same spans on any thread, in any order. @workspace is kept from call to call, and begins as NULL. */
-  gboolean (*decode) (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);
+  gboolean (*decode) (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GError **error);
   GDestroyNotify free_workspace;
 
   /* Passes each event to its callsite's handler, in no particular order. */
-  gboolean (*dispatch) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
+  gboolean (*dispatch) (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error);
   /* The same for only the samples, if the format can find those sooner; or NULL. */
-  gboolean (*dispatch_samples) (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
+  gboolean (*dispatch_samples) (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error);
   /* Appends SlFrame to @frames. @id is that of the stack's span. */
-  gboolean (*read_stack) (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error);
+  gboolean (*read_stack) (const SlDecoderInput *input, guint32 stack, guint64 id, GArray *frames, GError **error);
 
   gboolean (*write_slice) (SlSlicing *slicing, GError **error);
 } SlFormat;
@@ -171,5 +171,6 @@ char *sl_format_list_offering (SlKind kind);
 /* A value of this ID in any format, or NULL. */
 const SlValue *sl_format_find_any_value (const char *id);
 
-/* Finds the format from the content. @version is the caller's to free, and NULL until a whole format has read. */
+/* Finds the format from the content. @version is the caller's to free, and NULL until an unsegmented format has read.
+ */
 const SlFormat *sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, GError **error);

@@ -9,22 +9,22 @@
 #define MAX_FURTHER_PIECES 1000000
 
 void
-sl_path_init (SlPath *self, SlWhole *whole, gint64 start)
+sl_path_init (SlPath *self, SlLoadedTrace *loaded, gint64 start)
 {
-  *self = (SlPath){ .now = start, .whole = whole, .phase_start = start };
-  self->n_calls = self->n_sources = whole->spans[SL_KIND_REGION].len + whole->spans[SL_KIND_PROCESS].len;
+  *self = (SlPath){ .now = start, .loaded = loaded, .phase_start = start };
+  self->n_calls = self->n_sources = loaded->spans[SL_KIND_REGION].len + loaded->spans[SL_KIND_PROCESS].len;
   self->tracks[SL_PATH_PHASE_TRACK] =
-      sl_whole_add_track (whole, &(SlNamedTrack){ .name = _ ("Phases"), .type = SL_PATH_PHASE_TRACK });
+      sl_loaded_trace_add_track (loaded, &(SlNamedTrack){ .name = _ ("Phases"), .type = SL_PATH_PHASE_TRACK });
   self->tracks[SL_PATH_TRACK] =
-      sl_whole_add_track (whole, &(SlNamedTrack){ .name = _ ("Boot path"), .type = SL_PATH_TRACK });
+      sl_loaded_trace_add_track (loaded, &(SlNamedTrack){ .name = _ ("Boot path"), .type = SL_PATH_TRACK });
 }
 
 SlPathFrame
 sl_path_frame_of (const SlPath *self, SlKind kind, guint32 index)
 {
-  const SlSpan *span = &self->whole->spans[kind].at[index];
+  const SlSpan *span = &self->loaded->spans[kind].at[index];
 
-  guint32 call = kind == SL_KIND_REGION ? index : self->whole->spans[SL_KIND_REGION].len + index;
+  guint32 call = kind == SL_KIND_REGION ? index : self->loaded->spans[SL_KIND_REGION].len + index;
 
   return (SlPathFrame){ call, span->callsite, span->labels, span->track, span->depth };
 }
@@ -32,13 +32,13 @@ sl_path_frame_of (const SlPath *self, SlKind kind, guint32 index)
 SlPathFrame
 sl_path_frame_new (SlPath *self, const SlCallsite *callsite)
 {
-  return (SlPathFrame){ self->n_calls++, sl_whole_add_callsite (self->whole, callsite), 0, SL_NONE, 0 };
+  return (SlPathFrame){ self->n_calls++, sl_loaded_trace_add_callsite (self->loaded, callsite), 0, SL_NONE, 0 };
 }
 
 static SlSpan *
 piece_at (const SlPath *self, guint level)
 {
-  return &self->whole->spans[SL_KIND_PATH].at[self->stack.at[level]];
+  return &self->loaded->spans[SL_KIND_PATH].at[self->stack.at[level]];
 }
 
 static void
@@ -68,14 +68,15 @@ sl_path_enter (SlPath *self, guint level, const SlPathFrame *frame)
     .labels = frame->labels,
     .track = self->tracks[SL_PATH_TRACK],
     .parent = level > 0 ? self->stack.at[level - 1] : SL_NONE,
-    .source = { frame->source_track != SL_NONE ? sl_whole_row_of (frame->source_track) : SL_NONE, frame->source_depth },
+    .source = { frame->source_track != SL_NONE ? sl_loaded_trace_row_of (frame->source_track) : SL_NONE,
+                frame->source_depth },
     .depth = (gint16) level,
   };
 
   leave (self, level);
-  *sl_vec_push (&self->stack) = sl_whole_add_span (self->whole, SL_KIND_PATH, &piece);
+  *sl_vec_push (&self->stack) = sl_loaded_trace_add_span (self->loaded, SL_KIND_PATH, &piece);
   self->is_full =
-      self->whole->spans[SL_KIND_PATH].len > MAX_PIECES_A_SPAN * (guint64) self->n_sources + MAX_FURTHER_PIECES;
+      self->loaded->spans[SL_KIND_PATH].len > MAX_PIECES_A_SPAN * (guint64) self->n_sources + MAX_FURTHER_PIECES;
 }
 
 void
@@ -91,11 +92,11 @@ sl_path_end_phase (SlPath *self, const char *name, SlCategory category, gint64 t
   if (time <= self->phase_start)
     return;
 
-  guint32 callsite =
-      sl_whole_add_callsite (self->whole, &(SlCallsite){ name, name, "", .category = category, .label = _ (name) });
-  sl_whole_add_span (self->whole, SL_KIND_PHASE,
-                     &(SlSpan){ self->phase_start, time, .callsite = callsite,
-                                .track = self->tracks[SL_PATH_PHASE_TRACK], .parent = SL_NONE });
+  guint32 callsite = sl_loaded_trace_add_callsite (
+      self->loaded, &(SlCallsite){ name, name, "", .category = category, .label = _ (name) });
+  sl_loaded_trace_add_span (self->loaded, SL_KIND_PHASE,
+                            &(SlSpan){ self->phase_start, time, .callsite = callsite,
+                                       .track = self->tracks[SL_PATH_PHASE_TRACK], .parent = SL_NONE });
   self->phase_start = time;
 }
 
@@ -105,14 +106,14 @@ sl_path_finish (SlPath *self, GError **error)
   leave (self, 0);
   sl_vec_clear (&self->stack);
   if (self->is_cut)
-    sl_whole_warn (
-        self->whole, SL_WARN_OF_ODDITY,
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ODDITY,
         _ ("The boot path is nested more than %s deep. What lies deeper counts as the time of the frame above it."),
-        sl_figure_count (SL_PATH_MAX_NESTING).text);
+        sl_humanize_count (SL_PATH_MAX_NESTING).text);
   if (self->is_full)
     g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                  _ ("The boot path falls into more than %d pieces for each span, and %s more, which is the limit. "
                     "Check that every function that is entered also exits."),
-                 MAX_PIECES_A_SPAN, sl_figure_count (MAX_FURTHER_PIECES).text);
+                 MAX_PIECES_A_SPAN, sl_humanize_count (MAX_FURTHER_PIECES).text);
   return !self->is_full;
 }

@@ -44,7 +44,7 @@ typedef struct
   gboolean is_cut; /* set by the format when it leaves out frames that are too deep */
 
   /*< private >*/
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   guint32 tracks[SL_PATH_N_TRACKS];
   gint64 phase_start;
   guint32 n_sources; /* regions and processes */
@@ -54,7 +54,7 @@ typedef struct
 } SlPath;
 
 /* The trace must have all of its other spans by now. */
-void sl_path_init (SlPath *self, SlWhole *whole, gint64 start);
+void sl_path_init (SlPath *self, SlLoadedTrace *loaded, gint64 start);
 /* Must be called. It fails if the path has more pieces than any boot could need. */
 gboolean sl_path_finish (SlPath *self, GError **error);
 

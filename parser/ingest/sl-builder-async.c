@@ -4,13 +4,13 @@
 #include "io/sl-radix.h"
 
 guint32
-sl_builder_add_loose_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time)
+sl_builder_add_async_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time)
 {
   SlTrack *track = sl_segment_add_empty_track (self->segment, type, id);
 
   track->title = title;
   track->first_time = time;
-  self->is_loose = TRUE;
+  self->is_async = TRUE;
   return self->segment->tracks.len - 1;
 }
 
@@ -21,7 +21,7 @@ sl_builder_choose_track (SlBuilder *self, guint32 track)
 }
 
 static inline SlSpan *
-add_loose_span (SlBuilder *self, SlKind kind, guint32 track, guint32 callsite, gint64 time, guint16 flags)
+add_async_span (SlBuilder *self, SlKind kind, guint32 track, guint32 callsite, gint64 time, guint16 flags)
 {
   SlSpan *span = add_span (self, kind, callsite, time, flags | SL_SPAN_BEGINS_HERE);
 
@@ -33,20 +33,20 @@ add_loose_span (SlBuilder *self, SlKind kind, guint32 track, guint32 callsite, g
 SlSpan *
 sl_builder_add_instant (SlBuilder *self, guint32 track, guint32 callsite, gint64 time)
 {
-  return add_loose_span (self, SL_KIND_EVENT, track, callsite, time, SETTLED);
+  return add_async_span (self, SL_KIND_EVENT, track, callsite, time, SETTLED);
 }
 
 SlSpan *
-sl_builder_tie (SlBuilder *self, const SlTie *tie, guint32 callsite)
+sl_builder_add_async_edge (SlBuilder *self, const SlAsyncEdge *edge, guint32 callsite)
 {
-  SlTie *copy = sl_vec_push (&self->segment->ties);
+  SlAsyncEdge *copy = sl_vec_push (&self->segment->async_edges);
 
-  *copy = *tie;
+  *copy = *edge;
   copy->callsite = callsite;
-  if (!sl_tie_begins (tie))
+  if (!sl_async_edge_begins (edge))
     return NULL;
-  copy->span = self->segment->spans[tie->kind].len;
-  return add_loose_span (self, tie->kind, tie->track, callsite, tie->time, SL_SPAN_NO_END);
+  copy->span = self->segment->spans[edge->kind].len;
+  return add_async_span (self, edge->kind, edge->track, callsite, edge->time, SL_SPAN_NO_END);
 }
 
 void
@@ -62,22 +62,22 @@ sl_builder_symbol (SlBuilder *self, const SlSymbol *symbol)
 }
 
 static void
-keep_silence (SlSegment *segment, SlRange gap)
+keep_gap (SlSegment *segment, SlRange gap)
 {
-  guint at = segment->silences.len;
+  guint at = segment->gaps.len;
 
-  if (at < SL_MAX_SILENCES)
-    (void) sl_vec_push (&segment->silences);
-  for (; at > 0 && segment->silences.at[at - 1].to - segment->silences.at[at - 1].from < gap.to - gap.from; at--)
-    if (at < SL_MAX_SILENCES)
-      segment->silences.at[at] = segment->silences.at[at - 1];
-  if (at < SL_MAX_SILENCES)
-    segment->silences.at[at] = gap;
+  if (at < SL_MAX_GAPS)
+    (void) sl_vec_push (&segment->gaps);
+  for (; at > 0 && segment->gaps.at[at - 1].to - segment->gaps.at[at - 1].from < gap.to - gap.from; at--)
+    if (at < SL_MAX_GAPS)
+      segment->gaps.at[at] = segment->gaps.at[at - 1];
+  if (at < SL_MAX_GAPS)
+    segment->gaps.at[at] = gap;
 }
 
 /* With bins no wider than the average gap, every longer gap lies between two bins, so nothing need be sorted. */
 void
-sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times)
+sl_builder_find_gaps (SlBuilder *self, const gint64 *times, guint n_times)
 {
   if (n_times < 2)
     return;
@@ -94,35 +94,37 @@ sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times)
   for (gsize i = 1, last = 0; i < n_bins; i++)
     if (!sl_range_is_empty (bins[i]))
       {
-        keep_silence (self->segment, (SlRange){ bins[last].to, bins[i].from });
+        keep_gap (self->segment, (SlRange){ bins[last].to, bins[i].from });
         last = i;
       }
 }
 
 static int
-compare_ties (gconstpointer a, gconstpointer b)
+compare_async_edges (gconstpointer a, gconstpointer b)
 {
-  return SL_COMPARE (((const SlTie *) a)->time, ((const SlTie *) b)->time);
+  return SL_COMPARE (((const SlAsyncEdge *) a)->time, ((const SlAsyncEdge *) b)->time);
 }
 
 /* Those of one time keep their order. */
 void
-sl_builder_sort_ties (SlBuilder *self)
+sl_builder_sort_async_edges (SlBuilder *self)
 {
   SlSegment *segment = self->segment;
   guint n_sorted = 1;
 
-  while (n_sorted < segment->ties.len && segment->ties.at[n_sorted - 1].time <= segment->ties.at[n_sorted].time)
+  while (n_sorted < segment->async_edges.len
+         && segment->async_edges.at[n_sorted - 1].time <= segment->async_edges.at[n_sorted].time)
     n_sorted++;
-  if (n_sorted >= segment->ties.len)
+  if (n_sorted >= segment->async_edges.len)
     return;
 
-  g_autofree guint64 *order = sl_radix_order (segment->ties.at, sizeof (SlTie), segment->ties.len, compare_ties);
-  SlTies unsorted = segment->ties;
+  g_autofree guint64 *order =
+      sl_radix_order (segment->async_edges.at, sizeof (SlAsyncEdge), segment->async_edges.len, compare_async_edges);
+  SlAsyncEdges unsorted = segment->async_edges;
 
-  segment->ties = self->spare_ties;
-  self->spare_ties = unsorted;
-  sl_vec_reserve (&segment->ties, unsorted.len);
-  for (segment->ties.len = 0; segment->ties.len < unsorted.len; segment->ties.len++)
-    segment->ties.at[segment->ties.len] = unsorted.at[(guint32) order[segment->ties.len]];
+  segment->async_edges = self->spare_async_edges;
+  self->spare_async_edges = unsorted;
+  sl_vec_reserve (&segment->async_edges, unsorted.len);
+  for (segment->async_edges.len = 0; segment->async_edges.len < unsorted.len; segment->async_edges.len++)
+    segment->async_edges.at[segment->async_edges.len] = unsorted.at[(guint32) order[segment->async_edges.len]];
 }

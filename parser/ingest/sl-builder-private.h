@@ -7,14 +7,14 @@
 struct _SlBuilder
 {
   guint kinds;
-  guint spared;
+  guint skipped;
   SlSegment *segment;
   GHashTable *callsites; /* SlCallsite to its index */
 
   SlIdMap labels; /* by a hash of their text */
   const char *const *label_keys;
-  SlTies spare_ties;
-  gboolean is_loose;
+  SlAsyncEdges spare_async_edges;
+  gboolean is_async;
 
   /* Of the present track. */
   guint32 track;
@@ -44,4 +44,4 @@ add_span (SlBuilder *self, SlKind kind, guint32 callsite, gint64 time, guint16 f
   return span;
 }
 
-void sl_builder_sort_ties (SlBuilder *self);
+void sl_builder_sort_async_edges (SlBuilder *self);

@@ -19,7 +19,7 @@ sl_builder_free (SlBuilder *self)
 {
   g_hash_table_unref (self->callsites);
   sl_vec_clear (&self->nest);
-  sl_vec_clear (&self->spare_ties);
+  sl_vec_clear (&self->spare_async_edges);
   sl_id_map_clear (&self->tasks);
   sl_id_map_clear (&self->labels);
   g_free (self);
@@ -30,7 +30,7 @@ sl_builder_start (SlBuilder *self, SlSegment *segment)
 {
   self->segment = segment;
   self->track = self->task_track = SL_NONE;
-  self->is_loose = FALSE;
+  self->is_async = FALSE;
   sl_id_map_empty (&self->tasks);
   sl_id_map_empty (&self->labels);
   g_hash_table_remove_all (self->callsites);
@@ -40,7 +40,7 @@ sl_builder_start (SlBuilder *self, SlSegment *segment)
 guint
 sl_builder_get_kinds (const SlBuilder *self)
 {
-  return self->kinds & ~self->spared;
+  return self->kinds & ~self->skipped;
 }
 
 gboolean
@@ -53,15 +53,15 @@ sl_builder_wants_label (const SlBuilder *self, const char *key, gsize size)
 }
 
 void
-sl_builder_spare (SlBuilder *self, guint kinds)
+sl_builder_skip (SlBuilder *self, guint kinds)
 {
-  self->spared = kinds & self->kinds;
+  self->skipped = kinds & self->kinds;
 }
 
 guint
-sl_builder_get_spared (const SlBuilder *self)
+sl_builder_get_skipped (const SlBuilder *self)
 {
-  return self->spared;
+  return self->skipped;
 }
 
 guint32
@@ -98,9 +98,9 @@ sl_builder_labels (SlBuilder *self, const char *text, gsize size)
 }
 
 void
-sl_builder_note (SlBuilder *self, const SlNoteType *type, guint64 count, gint64 time)
+sl_builder_diagnose (SlBuilder *self, const SlDiagnosticType *type, guint64 count, gint64 time)
 {
-  sl_notes_add (&self->segment->notes, type, count, time);
+  sl_diagnostics_add (&self->segment->diagnostics, type, count, time);
 }
 
 void
@@ -206,7 +206,7 @@ sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time)
   if (G_UNLIKELY (level < self->nest.len))
     {
       memmove (&self->nest.at[level - 1], &self->nest.at[level], (self->nest.len - level) * sizeof *self->nest.at);
-      sl_builder_note (self, &sl_note_misnested, 1, time);
+      sl_builder_diagnose (self, &sl_diagnostic_misnested, 1, time);
     }
   self->nest.len--;
 }
@@ -376,7 +376,7 @@ give_up (SlBuilder *self, gint64 time, gboolean keep_life)
     settle (&spans[SL_KIND_REGION].at[*open], time);
   self->nest.len = 0;
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (self->serial[kind] != SL_NONE && !(keep_life && kind == SL_KIND_LIFE))
+    if (self->serial[kind] != SL_NONE && !(keep_life && kind == SL_KIND_LIFETIME))
       {
         settle (&spans[kind].at[self->serial[kind]], time);
         self->serial[kind] = SL_NONE;
@@ -446,8 +446,8 @@ sl_builder_appear (SlBuilder *self, gint64 time, gboolean is_born)
 void
 sl_builder_finish (SlBuilder *self)
 {
-  if (self->is_loose)
-    sl_builder_sort_ties (self);
+  if (self->is_async)
+    sl_builder_sort_async_edges (self);
   else
     {
       finish_track (self);

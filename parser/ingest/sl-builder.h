@@ -6,7 +6,7 @@
  *   serial  states, lives, collections: one at a time, so an end closes whatever is open
  *   keyed   tasks: by ID
  *
- * A format whose spans wander between tracks instead gives loose tracks and loose spans, in any order, and leaves all
+ * A format whose spans wander between tracks instead gives async tracks and async spans, in any order, and leaves all
  * pairing to the link. It cannot mix the two ways.
  *
  * Functions that return a span lend it until the next call, to fill in its stack, labels or ID. */
@@ -31,13 +31,13 @@ gboolean sl_builder_wants_label (const SlBuilder *self, const char *key, gsize s
 
 /* Leaves some of its kinds out until the next call. A format still adds their callsites, unless they come after all
  * others. */
-void sl_builder_spare (SlBuilder *self, guint kinds);
-guint sl_builder_get_spared (const SlBuilder *self);
+void sl_builder_skip (SlBuilder *self, guint kinds);
+guint sl_builder_get_skipped (const SlBuilder *self);
 /* Both return an index for a span; equals get the same one. */
 guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite);
 /* @text is a key, a NUL, a value, a NUL and so on. */
 guint32 sl_builder_labels (SlBuilder *self, const char *text, gsize size);
-void sl_builder_note (SlBuilder *self, const SlNoteType *type, guint64 count, gint64 time);
+void sl_builder_diagnose (SlBuilder *self, const SlDiagnosticType *type, guint64 count, gint64 time);
 /* Says that the segment has events from @from to @to. */
 void sl_builder_cover (SlBuilder *self, gint64 from, gint64 to);
 
@@ -69,17 +69,17 @@ void sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id)
 guint32 sl_builder_find_task (SlBuilder *self, guint64 id, gint64 time);
 
 /* Returns its index. @title is a callsite, or 0. */
-guint32 sl_builder_add_loose_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time);
-/* Makes a loose track the one that samples are on. */
+guint32 sl_builder_add_async_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time);
+/* Makes an async track the one that samples are on. */
 void sl_builder_choose_track (SlBuilder *self, guint32 track);
 SlSpan *sl_builder_add_instant (SlBuilder *self, guint32 track, guint32 callsite, gint64 time);
-/* @tie has no span or callsite yet. Returns the span of a beginning, or NULL. */
-SlSpan *sl_builder_tie (SlBuilder *self, const SlTie *tie, guint32 callsite);
+/* @edge has no span or callsite yet. Returns the span of a beginning, or NULL. */
+SlSpan *sl_builder_add_async_edge (SlBuilder *self, const SlAsyncEdge *edge, guint32 callsite);
 /* One writer's must come in its own order. */
 void sl_builder_number (SlBuilder *self, const SlNumbering *numbering);
 /* Takes the symbol's name. */
 void sl_builder_symbol (SlBuilder *self, const SlSymbol *symbol);
 /* Keeps the longest gaps between @times, which are those of all events that it covers, in any order. */
-void sl_builder_find_silences (SlBuilder *self, const gint64 *times, guint n_times);
+void sl_builder_find_gaps (SlBuilder *self, const gint64 *times, guint n_times);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlBuilder, sl_builder_free)

@@ -17,25 +17,25 @@ typedef struct
   SL_VEC (guint32) tracks;
 } Pool;
 
-struct _SlPlacer
+struct _SlLaneAllocator
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   SL_VEC (Lanes) lanes; /* by track */
   SL_VEC (SlNamedTrack) models;
   SL_VEC (Pool) pools;
   SlIdMap by_name; /* a model and a name, to a pool */
-  SlNames *names;
+  SlStringPool *names;
   SlSlots slots;
 };
 
-SlPlacer *
-sl_placer_new (SlWhole *whole)
+SlLaneAllocator *
+sl_lane_allocator_new (SlLoadedTrace *loaded)
 {
-  return g_memdup2 (&(SlPlacer){ .whole = whole, .names = sl_names_new () }, sizeof (SlPlacer));
+  return g_memdup2 (&(SlLaneAllocator){ .loaded = loaded, .names = sl_string_pool_new () }, sizeof (SlLaneAllocator));
 }
 
 void
-sl_placer_free (SlPlacer *self)
+sl_lane_allocator_free (SlLaneAllocator *self)
 {
   SL_VEC_FOREACH (lanes, &self->lanes)
     sl_vec_clear (lanes);
@@ -45,34 +45,35 @@ sl_placer_free (SlPlacer *self)
   sl_vec_clear (&self->models);
   sl_vec_clear (&self->pools);
   sl_id_map_clear (&self->by_name);
-  sl_names_free (self->names);
+  sl_string_pool_free (self->names);
   sl_slots_clear (&self->slots);
   g_free (self);
 }
 
 guint32
-sl_placer_add_slots (SlPlacer *self, const SlNamedTrack *model)
+sl_lane_allocator_add_slots (SlLaneAllocator *self, const SlNamedTrack *model)
 {
   *sl_vec_push (&self->models) = *model;
   return self->models.len - 1;
 }
 
 static guint32
-add_slot (SlPlacer *self, Pool *pool)
+add_slot (SlLaneAllocator *self, Pool *pool)
 {
   SlNamedTrack track = self->models.at[pool->model];
-  const char *name = sl_key_or_none (sl_names_get (self->names, pool->name));
+  const char *name = sl_key_or_none (sl_string_pool_get (self->names, pool->name));
 
-  track.name = pool->tracks.len == 0 ? sl_whole_keep_text (self->whole, "%s", name)
-                                     : sl_whole_keep_text (self->whole, "%s #%u", name, pool->tracks.len + 1);
+  track.name = pool->tracks.len == 0 ? sl_loaded_trace_keep_text (self->loaded, "%s", name)
+                                     : sl_loaded_trace_keep_text (self->loaded, "%s #%u", name, pool->tracks.len + 1);
   track.rank += pool - self->pools.at;
-  return *sl_vec_push (&pool->tracks) = sl_whole_add_track (self->whole, &track);
+  return *sl_vec_push (&pool->tracks) = sl_loaded_trace_add_track (self->loaded, &track);
 }
 
 static guint32
-take_slot (SlPlacer *self, const SlSpan *span, guint32 model, SlRange tree)
+take_slot (SlLaneAllocator *self, const SlSpan *span, guint32 model, SlRange tree)
 {
-  guint32 name = sl_names_add (self->names, ((const SlCallsite *) self->whole->callsites->pdata[span->callsite])->name);
+  guint32 name =
+      sl_string_pool_add (self->names, ((const SlCallsite *) self->loaded->callsites->pdata[span->callsite])->name);
   guint32 *pool = sl_id_map_put (&self->by_name, (guint64) model << 32 | name);
 
   if (*pool == SL_NONE)
@@ -90,7 +91,7 @@ take_slot (SlPlacer *self, const SlSpan *span, guint32 model, SlRange tree)
 
 /* The first that is free from @first on, or else @last. */
 static inline guint
-find_lane (SlPlacer *self, guint32 track, guint first, guint last, gint64 time)
+find_lane (SlLaneAllocator *self, guint32 track, guint first, guint last, gint64 time)
 {
   sl_vec_extend (&self->lanes, track + 1);
   g_assert (self->lanes.at != NULL);
@@ -102,7 +103,7 @@ find_lane (SlPlacer *self, guint32 track, guint first, guint last, gint64 time)
 }
 
 void
-sl_placer_place (SlPlacer *self, SlSpan *span, const SlSpan *parent, guint32 slots, SlRange tree)
+sl_lane_allocator_place (SlLaneAllocator *self, SlSpan *span, const SlSpan *parent, guint32 slots, SlRange tree)
 {
   guint first = parent != NULL ? (guint) parent->depth + 1 : 0;
 
@@ -120,23 +121,23 @@ sl_placer_place (SlPlacer *self, SlSpan *span, const SlSpan *parent, guint32 slo
     *sl_vec_push (lanes) = G_MININT64;
   lanes->at[lane] = span->end;
   span->depth = (gint16) lane;
-  self->whole->tracks.at[span->track].has_spans = TRUE;
+  self->loaded->tracks.at[span->track].has_spans = TRUE;
 }
 
 void
-sl_placer_finish (SlPlacer *self)
+sl_lane_allocator_finish (SlLaneAllocator *self)
 {
   SL_VEC_FOREACH (pool, &self->pools)
     {
       if (pool->tracks.len <= MOST_SLOTS_WITHOUT_HEADING)
         continue;
 
-      const char *group = sl_whole_keep_text (self->whole, "%s · %s", self->models.at[pool->model].group,
-                                              self->whole->tracks.at[pool->tracks.at[0]].name);
+      const char *group = sl_loaded_trace_keep_text (self->loaded, "%s · %s", self->models.at[pool->model].group,
+                                                     self->loaded->tracks.at[pool->tracks.at[0]].name);
       SL_VEC_FOREACH (track, &pool->tracks)
         {
-          self->whole->tracks.at[*track].group = group;
-          self->whole->tracks.at[*track].rank += SL_SLOT_RANKS / 2;
+          self->loaded->tracks.at[*track].group = group;
+          self->loaded->tracks.at[*track].rank += SL_SLOT_RANKS / 2;
         }
     }
 }

@@ -4,13 +4,13 @@
 
 #include "ingest/sl-loaded-trace.h"
 
-typedef struct _SlPlacer SlPlacer;
+typedef struct _SlLaneAllocator SlLaneAllocator;
 
-SlPlacer *sl_placer_new (SlWhole *whole);
-void sl_placer_free (SlPlacer *self);
+SlLaneAllocator *sl_lane_allocator_new (SlLoadedTrace *loaded);
+void sl_lane_allocator_free (SlLaneAllocator *self);
 
-guint32 sl_placer_add_slots (SlPlacer *self, const SlNamedTrack *model);
+guint32 sl_lane_allocator_add_slots (SlLaneAllocator *self, const SlNamedTrack *model);
 /* Sets the depth of @span, and its track if it has none. A tree that takes a slot has it during @tree. */
-void sl_placer_place (SlPlacer *self, SlSpan *span, const SlSpan *parent, guint32 slots, SlRange tree);
+void sl_lane_allocator_place (SlLaneAllocator *self, SlSpan *span, const SlSpan *parent, guint32 slots, SlRange tree);
 /* Gives the names that took many slots headings of their own. */
-void sl_placer_finish (SlPlacer *self);
+void sl_lane_allocator_finish (SlLaneAllocator *self);

@@ -7,72 +7,72 @@
 #include "text/sl-humanize.h"
 
 static void
-whole_init (SlWhole *self)
+loaded_init (SlLoadedTrace *self)
 {
-  *self = (SlWhole){ .version = "", .title = "", .origin = "" };
+  *self = (SlLoadedTrace){ .version = "", .title = "", .origin = "" };
   for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
     self->warnings[level] = g_ptr_array_new_with_free_func (g_free);
-  self->texts = sl_names_new ();
+  self->texts = sl_string_pool_new ();
   self->facts = g_ptr_array_new_with_free_func (g_free);
   self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
   self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
   self->callsite_indexes = g_hash_table_new (sl_callsite_hash, sl_callsite_equal);
   self->kept = g_string_chunk_new (4096);
-  sl_whole_add_labels (self, (const char *const[]){ NULL });
+  sl_loaded_trace_add_labels (self, (const char *const[]){ NULL });
 }
 
-SlWhole *
-sl_whole_new (void)
+SlLoadedTrace *
+sl_loaded_trace_new (void)
 {
-  SlWhole *self = g_new (SlWhole, 1);
+  SlLoadedTrace *self = g_new (SlLoadedTrace, 1);
 
-  whole_init (self);
+  loaded_init (self);
   return self;
 }
 
 void
-sl_whole_drop_spans (SlWhole *self)
+sl_loaded_trace_drop_spans (SlLoadedTrace *self)
 {
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_vec_clear (&self->spans[kind]);
   g_clear_pointer (&self->callsite_indexes, g_hash_table_unref);
-  if (self->archive == NULL)
+  if (self->segment_file == NULL)
     g_clear_pointer (&self->callsites, g_ptr_array_unref);
   g_clear_pointer (&self->labels, g_ptr_array_unref);
 }
 
 static void
-whole_clear (SlWhole *self)
+loaded_clear (SlLoadedTrace *self)
 {
-  g_clear_pointer (&self->archive, sl_archive_free);
-  sl_whole_drop_spans (self);
+  g_clear_pointer (&self->segment_file, sl_segment_file_free);
+  sl_loaded_trace_drop_spans (self);
   for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
     g_ptr_array_unref (self->warnings[level]);
   sl_vec_clear (&self->losses);
   sl_vec_clear (&self->tracks);
   sl_vec_clear (&self->instants);
-  sl_names_free (self->texts);
+  sl_string_pool_free (self->texts);
   g_ptr_array_unref (self->facts);
   g_clear_pointer (&self->profile, sl_profile_free);
   g_string_chunk_free (self->kept);
 }
 
 void
-sl_whole_reset (SlWhole *self)
+sl_loaded_trace_reset (SlLoadedTrace *self)
 {
-  whole_clear (self);
-  whole_init (self);
+  loaded_clear (self);
+  loaded_init (self);
 }
 
 void
-sl_whole_free (SlWhole *self)
+sl_loaded_trace_free (SlLoadedTrace *self)
 {
-  whole_clear (self);
+  loaded_clear (self);
   g_free (self);
 }
 
 const char *
-sl_whole_keep_text (SlWhole *self, const char *format, ...)
+sl_loaded_trace_keep_text (SlLoadedTrace *self, const char *format, ...)
 {
   va_list arguments;
 
@@ -83,7 +83,7 @@ sl_whole_keep_text (SlWhole *self, const char *format, ...)
 }
 
 void
-sl_whole_warn (SlWhole *self, SlWarningLevel level, const char *format, ...)
+sl_loaded_trace_warn (SlLoadedTrace *self, SlWarningLevel level, const char *format, ...)
 {
   va_list arguments;
 
@@ -93,37 +93,38 @@ sl_whole_warn (SlWhole *self, SlWarningLevel level, const char *format, ...)
 }
 
 void
-sl_whole_add_fact (SlWhole *self, const char *title, const char *value)
+sl_loaded_trace_add_fact (SlLoadedTrace *self, const char *title, const char *value)
 {
   g_ptr_array_add (self->facts, g_strdup (title));
   g_ptr_array_add (self->facts, g_strdup (value));
 }
 
 void
-sl_whole_warn_of_lines (SlWhole *self, SlWarningLevel level, const SlLineTally *tally, const char *message)
+sl_loaded_trace_warn_of_lines (SlLoadedTrace *self, SlWarningLevel level, const SlLineTally *tally, const char *message)
 {
-  SlFigure number = sl_figure_count (tally->first);
+  SlHumanized number = sl_humanize_count (tally->first);
   g_autofree char *place = tally->file != NULL ? g_strdup_printf (_ ("line %s of %s"), number.text, tally->file)
                                                : g_strdup_printf (_ ("line %s"), number.text);
 
   if (tally->count == 1)
-    sl_whole_warn (self, level, _ ("%s Once, at %s."), message, place);
+    sl_loaded_trace_warn (self, level, _ ("%s Once, at %s."), message, place);
   else if (tally->count > 1)
-    sl_whole_warn (self, level, _ ("%s %s times, first at %s."), message, sl_figure_count (tally->count).text, place);
+    sl_loaded_trace_warn (self, level, _ ("%s %s times, first at %s."), message, sl_humanize_count (tally->count).text,
+                          place);
 }
 
 void
-sl_whole_warn_of_faults (SlWhole *self, SlJsonStream *stream, const SlFault *faults, gsize n_faults)
+sl_loaded_trace_warn_of_faults (SlLoadedTrace *self, SlJsonStream *stream, const SlFault *faults, gsize n_faults)
 {
   for (gsize i = 0; i < n_faults; i++)
     {
       SlLineTally lines = sl_json_stream_locate (stream, faults[i].tally);
-      sl_whole_warn_of_lines (self, faults[i].level, &lines, faults[i].message);
+      sl_loaded_trace_warn_of_lines (self, faults[i].level, &lines, faults[i].message);
     }
 }
 
 gboolean
-sl_whole_set_extent (SlWhole *self, SlRange time, GError **error)
+sl_loaded_trace_set_extent (SlLoadedTrace *self, SlRange time, GError **error)
 {
   self->duration = sl_range_is_empty (time) ? 0 : time.to - time.from;
   self->time = (SlRange){ 0, self->duration };
@@ -135,24 +136,24 @@ sl_whole_set_extent (SlWhole *self, SlRange time, GError **error)
 }
 
 guint32
-sl_whole_add_track (SlWhole *self, const SlNamedTrack *track)
+sl_loaded_trace_add_track (SlLoadedTrace *self, const SlNamedTrack *track)
 {
   *sl_vec_push (&self->tracks) = *track;
   return self->tracks.len - 1;
 }
 
 SlTrack *
-sl_whole_lend_track (const SlWhole *self, guint32 track, SlSegment *segment)
+sl_loaded_trace_lend_track (const SlLoadedTrace *self, guint32 track, SlSegment *segment)
 {
-  SlTrack *lent = sl_segment_add_track (segment, self->tracks.at[track].type, sl_whole_row_of (track));
+  SlTrack *lent = sl_segment_add_track (segment, self->tracks.at[track].type, sl_loaded_trace_row_of (track));
 
-  lent->serial = lent->row = sl_whole_row_of (track);
+  lent->serial = lent->row = sl_loaded_trace_row_of (track);
   lent->named = &self->tracks.at[track];
   return lent;
 }
 
 guint32
-sl_whole_add_callsite (SlWhole *self, const SlCallsite *callsite)
+sl_loaded_trace_add_callsite (SlLoadedTrace *self, const SlCallsite *callsite)
 {
   gpointer index;
 
@@ -166,14 +167,14 @@ sl_whole_add_callsite (SlWhole *self, const SlCallsite *callsite)
 }
 
 guint32
-sl_whole_add_labels (SlWhole *self, const char *const *keys_and_values)
+sl_loaded_trace_add_labels (SlLoadedTrace *self, const char *const *keys_and_values)
 {
   g_ptr_array_add (self->labels, sl_labels_new (keys_and_values));
   return self->labels->len - 1;
 }
 
 guint32
-sl_whole_add_span (SlWhole *self, SlKind kind, const SlSpan *span)
+sl_loaded_trace_add_span (SlLoadedTrace *self, SlKind kind, const SlSpan *span)
 {
   SlSpan *added = sl_vec_push (&self->spans[kind]);
 
@@ -183,7 +184,7 @@ sl_whole_add_span (SlWhole *self, SlKind kind, const SlSpan *span)
 }
 
 void
-sl_whole_pack_lanes (SlWhole *self, SlKind kind)
+sl_loaded_trace_pack_lanes (SlLoadedTrace *self, SlKind kind)
 {
   g_auto (SlIdMap) latest = { 0 }; /* a track and a depth, to the last span there */
   SlSpan *spans = self->spans[kind].at;

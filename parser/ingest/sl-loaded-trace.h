@@ -1,7 +1,7 @@
-/* A trace of a whole format: one that is read in one pass and pairs its own spans, because its pairing depends on all
- * that came before. The format fills this in, and the store cuts it into finished segments.
+/* A trace of an unsegmented format: one that is read in one pass and pairs its own spans, because its pairing depends
+ * on all that came before. The format fills this in, and the store cuts it into finished segments.
  *
- * A boot's spans are all in memory. Formats whose traces can be of any size write an archive
+ * A boot's spans are all in memory. Formats whose traces can be of any size write a segment file
  * (sl-segment-file-builder.h) instead. A track's row is its index plus 1. */
 
 #pragma once
@@ -26,11 +26,11 @@ typedef struct
   guint32 text; /* a number in the texts */
 } SlInstant;
 
-typedef struct _SlArchive SlArchive;
+typedef struct _SlSegmentFile SlSegmentFile;
 
 typedef struct
 {
-  /* What the format says of the trace. Texts are from sl_whole_keep_text(). */
+  /* What the format says of the trace. Texts are from sl_loaded_trace_keep_text(). */
   const char *version;
   const char *title;  /* "FreeBSD boot" */
   const char *origin; /* what times are counted from: "Since power-on" */
@@ -45,14 +45,14 @@ typedef struct
   GPtrArray *warnings[SL_N_WARNING_LEVELS];
   GPtrArray *facts; /* a title, a value, a title and so on */
 
-  SlProfile *profile; /* NULL unless it is one. It then has no tracks and no spans */
-  SlArchive *archive; /* if not NULL, it has all spans and events */
+  SlProfile *profile;          /* NULL unless it is one. It then has no tracks and no spans */
+  SlSegmentFile *segment_file; /* if not NULL, it has all spans and events */
 
   SL_VEC (SlNamedTrack) tracks;
   SL_VEC (SlInstant) instants;
-  SlNames *texts;
+  SlStringPool *texts;
 
-  /* These are given up to the segments, but for the callsites of an archive. */
+  /* These are given up to the segments, but for the callsites of a segment file. */
   SlSpans spans[SL_N_KINDS];
   GPtrArray *callsites;
   GPtrArray *labels;
@@ -60,21 +60,22 @@ typedef struct
   /*< private >*/
   GHashTable *callsite_indexes;
   GStringChunk *kept;
-} SlWhole;
+} SlLoadedTrace;
 
-SlWhole *sl_whole_new (void);
-void sl_whole_free (SlWhole *self);
+SlLoadedTrace *sl_loaded_trace_new (void);
+void sl_loaded_trace_free (SlLoadedTrace *self);
 /* Empties it, for a format that has learnt something late and reads the file again. */
-void sl_whole_reset (SlWhole *self);
-void sl_whole_drop_spans (SlWhole *self);
+void sl_loaded_trace_reset (SlLoadedTrace *self);
+void sl_loaded_trace_drop_spans (SlLoadedTrace *self);
 
 /* Returns a text that lives as long as the trace. */
-const char *sl_whole_keep_text (SlWhole *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
-void sl_whole_warn (SlWhole *self, SlWarningLevel level, const char *format, ...) G_GNUC_PRINTF (3, 4);
+const char *sl_loaded_trace_keep_text (SlLoadedTrace *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void sl_loaded_trace_warn (SlLoadedTrace *self, SlWarningLevel level, const char *format, ...) G_GNUC_PRINTF (3, 4);
 /* Something that the trace says of itself, for people. */
-void sl_whole_add_fact (SlWhole *self, const char *title, const char *value);
+void sl_loaded_trace_add_fact (SlLoadedTrace *self, const char *title, const char *value);
 /* Warns if @tally has any lines, and says where they are. */
-void sl_whole_warn_of_lines (SlWhole *self, SlWarningLevel level, const SlLineTally *tally, const char *message);
+void sl_loaded_trace_warn_of_lines (SlLoadedTrace *self, SlWarningLevel level, const SlLineTally *tally,
+                                    const char *message);
 
 typedef struct
 {
@@ -84,29 +85,29 @@ typedef struct
 } SlFault;
 
 /* The same for each of the faults of a JSON text. */
-void sl_whole_warn_of_faults (SlWhole *self, SlJsonStream *stream, const SlFault *faults, gsize n_faults);
+void sl_loaded_trace_warn_of_faults (SlLoadedTrace *self, SlJsonStream *stream, const SlFault *faults, gsize n_faults);
 
 /* Sets its time and duration from the file's own times, whose first becomes 0. Fails if they are too far apart. */
-gboolean sl_whole_set_extent (SlWhole *self, SlRange time, GError **error);
+gboolean sl_loaded_trace_set_extent (SlLoadedTrace *self, SlRange time, GError **error);
 
 /* These four return an index. Equal callsites get the same one. */
-guint32 sl_whole_add_track (SlWhole *self, const SlNamedTrack *track);
-guint32 sl_whole_add_callsite (SlWhole *self, const SlCallsite *callsite);
-guint32 sl_whole_add_labels (SlWhole *self, const char *const *keys_and_values);
+guint32 sl_loaded_trace_add_track (SlLoadedTrace *self, const SlNamedTrack *track);
+guint32 sl_loaded_trace_add_callsite (SlLoadedTrace *self, const SlCallsite *callsite);
+guint32 sl_loaded_trace_add_labels (SlLoadedTrace *self, const char *const *keys_and_values);
 /* It needs its times, callsite, track, parent and depth. Of flags it has only those of being incomplete.
  * Parents must make no cycle. */
-guint32 sl_whole_add_span (SlWhole *self, SlKind kind, const SlSpan *span);
+guint32 sl_loaded_trace_add_span (SlLoadedTrace *self, SlKind kind, const SlSpan *span);
 
 /* Gives each span of @kind the first depth below its parent's at which its track is free, for spans that overlap
  * without nesting. They must be in the order of their starts, each after its parent. */
-void sl_whole_pack_lanes (SlWhole *self, SlKind kind);
+void sl_loaded_trace_pack_lanes (SlLoadedTrace *self, SlKind kind);
 
 /* Appends one of its tracks to @segment. */
-SlTrack *sl_whole_lend_track (const SlWhole *self, guint32 track, SlSegment *segment);
+SlTrack *sl_loaded_trace_lend_track (const SlLoadedTrace *self, guint32 track, SlSegment *segment);
 
 /* Returns the index in @segment of one of its callsites. @lent knows those that are there. */
 static inline guint32
-sl_whole_lend_callsite (const SlWhole *self, guint32 callsite, SlSegment *segment, SlIdMap *lent)
+sl_loaded_trace_lend_callsite (const SlLoadedTrace *self, guint32 callsite, SlSegment *segment, SlIdMap *lent)
 {
   guint32 *index = sl_id_map_put (lent, callsite);
 
@@ -119,15 +120,15 @@ sl_whole_lend_callsite (const SlWhole *self, guint32 callsite, SlSegment *segmen
 }
 
 static inline guint32
-sl_whole_row_of (guint32 track)
+sl_loaded_trace_row_of (guint32 track)
 {
   return track + 1;
 }
 
 static inline const SlNamedTrack *
-sl_whole_get_row (const SlWhole *self, guint32 row)
+sl_loaded_trace_get_row (const SlLoadedTrace *self, guint32 row)
 {
   return &self->tracks.at[row - 1];
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlWhole, sl_whole_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLoadedTrace, sl_loaded_trace_free)

@@ -11,17 +11,17 @@
 
 #define FLAGS_OF_A_SEGMENT (SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
 
-typedef SlArchivedNode Node;
+typedef SlStoredNode Node;
 
-struct _SlArchiver
+struct _SlSegmentFileBuilder
 {
-  SlArchive *archive;
-  SlPlacer *placer;
+  SlSegmentFile *segment_file;
+  SlLaneAllocator *lane_allocator;
   guint64 segment_size;
   gint64 clock;
   GError *error;
 
-  SlArchiveWriter present;
+  SlSegmentFileWriter present;
   guint64 weight;
   gint64 latest_start;
   SL_VEC (guint32) spare_nodes;
@@ -31,47 +31,46 @@ struct _SlArchiver
 
   /* These are the writing thread's while there is one. */
   GThread *writer;
-  SlArchiveWriter past;
+  SlSegmentFileWriter past;
   GError *write_error;
 };
 
 static void
-begin_segment (SlArchiver *self)
+begin_segment (SlSegmentFileBuilder *self)
 {
-  self->present.segment = (SlArchivedSegment){ .time = { self->clock, self->clock },
-                                               .starts = SL_RANGE_EMPTY,
-                                               .flow_times = SL_RANGE_EMPTY };
+  self->present.segment =
+      (SlStoredSegment){ .time = { self->clock, self->clock }, .starts = SL_RANGE_EMPTY, .flow_times = SL_RANGE_EMPTY };
   self->weight = 0;
 }
 
-SlArchiver *
-sl_archiver_new (SlWhole *whole, const SlArchiving *archiving)
+SlSegmentFileBuilder *
+sl_segment_file_builder_new (SlLoadedTrace *loaded, const SlSegmentFileOptions *options)
 {
-  SlArchiver *self = g_new (SlArchiver, 1);
-  whole->archive = g_new (SlArchive, 1);
-  *whole->archive = (SlArchive){ .class = archiving->class,
-                                 .whole = whole,
-                                 .track_types = archiving->track_types,
-                                 .source = sl_source_ref (archiving->source),
-                                 .file = sl_block_file_new (archiving->folder) };
-  *self = (SlArchiver){ .archive = whole->archive,
-                        .placer = sl_placer_new (whole),
-                        .segment_size = archiving->segment_size,
-                        .clock = whole->time.from,
-                        .latest_start = whole->time.from };
+  SlSegmentFileBuilder *self = g_new (SlSegmentFileBuilder, 1);
+  loaded->segment_file = g_new (SlSegmentFile, 1);
+  *loaded->segment_file = (SlSegmentFile){ .class = options->class,
+                                           .loaded = loaded,
+                                           .track_types = options->track_types,
+                                           .source = sl_source_ref (options->source),
+                                           .file = sl_block_file_new (options->folder) };
+  *self = (SlSegmentFileBuilder){ .segment_file = loaded->segment_file,
+                                  .lane_allocator = sl_lane_allocator_new (loaded),
+                                  .segment_size = options->segment_size,
+                                  .clock = loaded->time.from,
+                                  .latest_start = loaded->time.from };
   begin_segment (self);
   return self;
 }
 
 void
-sl_archiver_free (SlArchiver *self)
+sl_segment_file_builder_free (SlSegmentFileBuilder *self)
 {
   g_clear_pointer (&self->writer, g_thread_join);
-  sl_placer_free (self->placer);
+  sl_lane_allocator_free (self->lane_allocator);
   g_clear_error (&self->error);
   g_clear_error (&self->write_error);
-  sl_archive_writer_clear (&self->present);
-  sl_archive_writer_clear (&self->past);
+  sl_segment_file_writer_clear (&self->present);
+  sl_segment_file_writer_clear (&self->past);
   sl_vec_clear (&self->spare_nodes);
   sl_vec_clear (&self->ends);
   sl_id_map_clear (&self->by_key);
@@ -82,9 +81,9 @@ sl_archiver_free (SlArchiver *self)
 }
 
 guint32
-sl_archiver_add_slots (SlArchiver *self, const SlNamedTrack *model)
+sl_segment_file_builder_add_slots (SlSegmentFileBuilder *self, const SlNamedTrack *model)
 {
-  return sl_placer_add_slots (self->placer, model);
+  return sl_lane_allocator_add_slots (self->lane_allocator, model);
 }
 
 void
@@ -93,7 +92,7 @@ sl_set_open_spans_error (GError **error)
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                _ ("More than %s spans are open at once, which is the limit. Check that the program ends its regions "
                   "and tasks, or record a shorter trace."),
-               sl_figure_count (SL_MAX_OPEN_SPANS).text);
+               sl_humanize_count (SL_MAX_OPEN_SPANS).text);
 }
 
 /* Cutting */
@@ -101,14 +100,14 @@ sl_set_open_spans_error (GError **error)
 static gpointer
 write_past (gpointer data)
 {
-  SlArchiver *self = data;
+  SlSegmentFileBuilder *self = data;
 
-  sl_archive_writer_write (&self->past, self->archive, &self->write_error);
+  sl_segment_file_writer_write (&self->past, self->segment_file, &self->write_error);
   return NULL;
 }
 
 static void
-await_writer (SlArchiver *self)
+await_writer (SlSegmentFileBuilder *self)
 {
   g_clear_pointer (&self->writer, g_thread_join);
   if (self->error == NULL)
@@ -118,9 +117,9 @@ await_writer (SlArchiver *self)
 
 /* The open nodes go on in the next segment, under the same handles. Their ancestors are all open too. */
 static void
-carry_over (SlArchiver *self)
+carry_over (SlSegmentFileBuilder *self)
 {
-  SlArchiveWriter *next = &self->present;
+  SlSegmentFileWriter *next = &self->present;
   guint32 n_nodes = 0;
 
   SL_VEC_FOREACH (open, &self->ends)
@@ -144,11 +143,11 @@ carry_over (SlArchiver *self)
 }
 
 static void
-cut (SlArchiver *self)
+cut (SlSegmentFileBuilder *self)
 {
   await_writer (self);
 
-  SlArchiveWriter emptied = self->past;
+  SlSegmentFileWriter emptied = self->past;
   self->past = self->present;
   self->past.segment.time.to = self->clock;
   self->present = emptied;
@@ -157,10 +156,10 @@ cut (SlArchiver *self)
   self->writer = g_thread_new ("archive", write_past, self);
 }
 
-/* It takes more than its share until it has as many spans as ancestors, so deep nests at most double the archive. It
- * also waits a while for spans that were added early, as a parent is whose child seems to begin before it. */
+/* It takes more than its share until it has as many spans as ancestors, so deep nests at most double the segment file.
+ * It also waits a while for spans that were added early, as a parent is whose child seems to begin before it. */
 static inline gboolean
-is_full (const SlArchiver *self)
+is_full (const SlSegmentFileBuilder *self)
 {
   return self->weight >= self->segment_size && 2 * self->weight >= self->present.members.len * sizeof (SlSpan)
          && (self->latest_start <= self->clock || self->weight >= MAX (4 * self->segment_size, 1 << 20));
@@ -168,7 +167,7 @@ is_full (const SlArchiver *self)
 
 /* All that happens at one instant is in one segment. */
 static inline void
-set_clock (SlArchiver *self, gint64 time)
+set_clock (SlSegmentFileBuilder *self, gint64 time)
 {
   if (time <= self->clock)
     return;
@@ -178,7 +177,7 @@ set_clock (SlArchiver *self, gint64 time)
 }
 
 static inline void
-forget_key (SlArchiver *self, guint32 handle)
+forget_key (SlSegmentFileBuilder *self, guint32 handle)
 {
   guint64 key = self->present.nodes.at[handle].key;
 
@@ -194,7 +193,7 @@ forget_key (SlArchiver *self, guint32 handle)
 
 /* @time is its end, or its reach. */
 static inline void
-retire (SlArchiver *self, guint32 handle, gint64 time)
+retire (SlSegmentFileBuilder *self, guint32 handle, gint64 time)
 {
   Node *node = &self->present.nodes.at[handle];
 
@@ -214,7 +213,7 @@ retire (SlArchiver *self, guint32 handle, gint64 time)
 }
 
 gboolean
-sl_archiver_advance (SlArchiver *self, gint64 time)
+sl_segment_file_builder_advance (SlSegmentFileBuilder *self, gint64 time)
 {
   while (self->ends.len > 0 && self->ends.at[0].priority < time && self->error == NULL)
     {
@@ -223,7 +222,7 @@ sl_archiver_advance (SlArchiver *self, gint64 time)
       SlHeaped end = sl_heap_pop (&self->ends);
       retire (self, (guint32) end.value, end.priority);
     }
-  set_clock (self, MIN (time, self->archive->whole->time.to));
+  set_clock (self, MIN (time, self->segment_file->loaded->time.to));
   if (G_UNLIKELY (self->present.nodes.len + self->present.events.len > 2 * SL_MAX_OPEN_SPANS
                   || self->ends.len > SL_MAX_OPEN_SPANS)
       && self->error == NULL)
@@ -232,12 +231,12 @@ sl_archiver_advance (SlArchiver *self, gint64 time)
 }
 
 gboolean
-sl_archiver_finish (SlArchiver *self, GError **error)
+sl_segment_file_builder_finish (SlSegmentFileBuilder *self, GError **error)
 {
-  sl_archiver_advance (self, G_MAXINT64);
+  sl_segment_file_builder_advance (self, G_MAXINT64);
   cut (self);
   await_writer (self);
-  sl_placer_finish (self->placer);
+  sl_lane_allocator_finish (self->lane_allocator);
   if (self->error != NULL)
     g_propagate_error (error, g_error_copy (self->error));
   return self->error == NULL;
@@ -246,7 +245,7 @@ sl_archiver_finish (SlArchiver *self, GError **error)
 /* Adding */
 
 static inline guint32
-add_node (SlArchiver *self, const SlSpan *span, SlArchivedSort sort)
+add_node (SlSegmentFileBuilder *self, const SlSpan *span, SlStoredSort sort)
 {
   guint32 handle = self->spare_nodes.len > 0 ? self->spare_nodes.at[--self->spare_nodes.len] : self->present.nodes.len;
 
@@ -263,7 +262,7 @@ add_node (SlArchiver *self, const SlSpan *span, SlArchivedSort sort)
 
 /* The part before the parent's start is cut off at once, or packing could move it inside. */
 static inline void
-add_child (SlArchiver *self, guint32 parent, SlRange child)
+add_child (SlSegmentFileBuilder *self, guint32 parent, SlRange child)
 {
   sl_vec_extend (&self->children, parent + 1);
   g_assert (self->children.at != NULL);
@@ -272,19 +271,20 @@ add_child (SlArchiver *self, guint32 parent, SlRange child)
 }
 
 guint32
-sl_archiver_add_span (SlArchiver *self, const SlDraft *draft)
+sl_segment_file_builder_add_span (SlSegmentFileBuilder *self, const SlSpanDraft *draft)
 {
   SlSpan span = draft->span;
   gint64 reach = MAX (draft->reach, span.end);
 
-  sl_placer_place (self->placer, &span, span.parent != SL_NONE ? &self->present.nodes.at[span.parent].span : NULL,
-                   draft->slots, (SlRange){ self->clock, reach });
+  sl_lane_allocator_place (self->lane_allocator, &span,
+                           span.parent != SL_NONE ? &self->present.nodes.at[span.parent].span : NULL, draft->slots,
+                           (SlRange){ self->clock, reach });
   span.flags |= SL_SPAN_BEGINS_HERE;
 
   guint32 handle = add_node (self, &span, SL_SORT_SPAN);
   Node *node = &self->present.nodes.at[handle];
 
-  node->kind = (guint8) self->archive->track_types[self->archive->whole->tracks.at[span.track].type].kind;
+  node->kind = (guint8) self->segment_file->track_types[self->segment_file->loaded->tracks.at[span.track].type].kind;
   node->reach = reach;
   node->key = draft->key;
   node->is_uncounted = (guint8) draft->is_uncounted;
@@ -302,28 +302,28 @@ sl_archiver_add_span (SlArchiver *self, const SlDraft *draft)
 }
 
 guint32
-sl_archiver_find (SlArchiver *self, guint64 key)
+sl_segment_file_builder_find (SlSegmentFileBuilder *self, guint64 key)
 {
   return sl_id_map_get (&self->by_key, key);
 }
 
 const SlSpan *
-sl_archiver_peek (SlArchiver *self, guint32 handle)
+sl_segment_file_builder_peek (SlSegmentFileBuilder *self, guint32 handle)
 {
   return &self->present.nodes.at[handle].span;
 }
 
 void
-sl_archiver_add_event (SlArchiver *self, SlFilePlace place, guint32 callsite, guint32 track, guint32 region,
-                       guint8 level, SlEventRole role)
+sl_segment_file_builder_add_event (SlSegmentFileBuilder *self, SlFilePlace place, guint32 callsite, guint32 track,
+                                   guint32 region, guint8 level, SlEventRole role)
 {
   *sl_vec_push (&self->present.events) =
-      (SlArchivedEvent){ self->clock, place, callsite, track, region, level, (guint8) role };
-  self->weight += sizeof (SlArchivedEvent) + sl_file_place_get_size (place) / 4;
+      (SlStoredEvent){ self->clock, place, callsite, track, region, level, (guint8) role };
+  self->weight += sizeof (SlStoredEvent) + sl_file_place_get_size (place) / 4;
 }
 
 void
-sl_archiver_add_tick (SlArchiver *self, guint32 callsite, guint32 track)
+sl_segment_file_builder_add_tick (SlSegmentFileBuilder *self, guint32 callsite, guint32 track)
 {
   add_node (self,
             &(SlSpan){ .start = self->clock,
@@ -337,14 +337,14 @@ sl_archiver_add_tick (SlArchiver *self, guint32 callsite, guint32 track)
 }
 
 void
-sl_archiver_add_sample (SlArchiver *self, guint32 track, gint64 value)
+sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 track, gint64 value)
 {
   add_node (self, &(SlSpan){ .start = self->clock, .track = track, .parent = SL_NONE, .busy_ns = value },
             SL_SORT_SAMPLE);
 }
 
 void
-sl_archiver_add_flow (SlArchiver *self, const SlFlow *flow)
+sl_segment_file_builder_add_flow (SlSegmentFileBuilder *self, const SlFlow *flow)
 {
   *sl_vec_push (&self->present.flows) = *flow;
   sl_range_include (&self->present.segment.flow_times, MIN (flow->from.time, flow->to.time),

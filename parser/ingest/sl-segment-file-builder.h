@@ -1,4 +1,4 @@
-/* Takes a whole trace in the order of time, lays its spans out in rows and lanes, and cuts it into an archive's
+/* Takes a whole trace in the order of time, lays its spans out in rows and lanes, and cuts it into a segment file's
  * segments. It holds only the spans that are open.
  *
  * The segments are like linked ones: a span is in all from its beginning to the last end in its tree. */
@@ -10,7 +10,7 @@
 /* A real program has a few for each thread or request in flight. */
 #define SL_MAX_OPEN_SPANS 4000000
 
-typedef struct _SlArchiver SlArchiver;
+typedef struct _SlSegmentFileBuilder SlSegmentFileBuilder;
 
 /* A span that is about to be added. Spans are known by handles, which are good until the clock passes their reach. */
 typedef struct
@@ -21,47 +21,48 @@ typedef struct
   gint64 reach;          /* the last end in its tree, if that is after its own */
   guint64 key;           /* by which it can be found, or 0 */
   SlFilePlace labels[2]; /* the second override the first */
-  guint32 slots;         /* from sl_archiver_add_slots() */
+  guint32 slots;         /* from sl_segment_file_builder_add_slots() */
   gboolean is_uncounted;
-} SlDraft;
+} SlSpanDraft;
 
 typedef struct
 {
-  const SlArchiveClass *class;
+  const SlSegmentFileClass *class;
   const SlTrackType *track_types;
   SlSource *source;
   const char *folder; /* as for a block file */
   guint64 segment_size;
-} SlArchiving;
+} SlSegmentFileOptions;
 
-/* @whole has its time, and gets the archive. */
-SlArchiver *sl_archiver_new (SlWhole *whole, const SlArchiving *archiving);
-void sl_archiver_free (SlArchiver *self);
-gboolean sl_archiver_finish (SlArchiver *self, GError **error);
+/* @loaded has its time, and gets the segment file. */
+SlSegmentFileBuilder *sl_segment_file_builder_new (SlLoadedTrace *loaded, const SlSegmentFileOptions *options);
+void sl_segment_file_builder_free (SlSegmentFileBuilder *self);
+gboolean sl_segment_file_builder_finish (SlSegmentFileBuilder *self, GError **error);
 
 /* Slots are rows that trees of spans take in turn, by their roots' names. They get the type, group and rank of @model,
  * and take up SL_SLOT_RANKS ranks. */
-guint32 sl_archiver_add_slots (SlArchiver *self, const SlNamedTrack *model);
+guint32 sl_segment_file_builder_add_slots (SlSegmentFileBuilder *self, const SlNamedTrack *model);
 #define SL_SLOT_RANKS ((gint64) 1 << 33)
 
-/* Sets the clock, which never goes back. Returns FALSE if anything has failed, and sl_archiver_finish() says what. */
-gboolean sl_archiver_advance (SlArchiver *self, gint64 time);
+/* Sets the clock, which never goes back. Returns FALSE if anything has failed, and sl_segment_file_builder_finish()
+ * says what. */
+gboolean sl_segment_file_builder_advance (SlSegmentFileBuilder *self, gint64 time);
 
 /* It must not be added before its parent, and should not start before the clock. Its ancestors reach as far as it. */
-guint32 sl_archiver_add_span (SlArchiver *self, const SlDraft *draft);
+guint32 sl_segment_file_builder_add_span (SlSegmentFileBuilder *self, const SlSpanDraft *draft);
 /* The last that was added with @key, or its nearest ancestor with that key whose reach has not passed; or SL_NONE. */
-guint32 sl_archiver_find (SlArchiver *self, guint64 key);
+guint32 sl_segment_file_builder_find (SlSegmentFileBuilder *self, guint64 key);
 /* Good until the next is added. */
-const SlSpan *sl_archiver_peek (SlArchiver *self, guint32 handle);
+const SlSpan *sl_segment_file_builder_peek (SlSegmentFileBuilder *self, guint32 handle);
 
 /* These happen at the clock's time. An event's @track and @region may be SL_NONE. */
-void sl_archiver_add_event (SlArchiver *self, SlFilePlace place, guint32 callsite, guint32 track, guint32 region,
-                            guint8 level, SlEventRole role);
-void sl_archiver_add_tick (SlArchiver *self, guint32 callsite, guint32 track);
-void sl_archiver_add_sample (SlArchiver *self, guint32 track, gint64 value);
-void sl_archiver_add_flow (SlArchiver *self, const SlFlow *flow);
+void sl_segment_file_builder_add_event (SlSegmentFileBuilder *self, SlFilePlace place, guint32 callsite, guint32 track,
+                                        guint32 region, guint8 level, SlEventRole role);
+void sl_segment_file_builder_add_tick (SlSegmentFileBuilder *self, guint32 callsite, guint32 track);
+void sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 track, gint64 value);
+void sl_segment_file_builder_add_flow (SlSegmentFileBuilder *self, const SlFlow *flow);
 
 /* For a format that holds as many itself. */
 void sl_set_open_spans_error (GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlArchiver, sl_archiver_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSegmentFileBuilder, sl_segment_file_builder_free)

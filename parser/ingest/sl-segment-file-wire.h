@@ -1,4 +1,4 @@
-/* How the archiver writes a segment for the archive. All numbers are varints.
+/* How the file builder writes a segment for the segment file. All numbers are varints.
  *
  * Spans: tracks, each with its number, its counts of spans, of ticks and of samples, and then those.
  * Events: one after another. Flows: as they lie in memory. */
@@ -27,7 +27,7 @@ typedef struct
   guint32 region; /* in which it happened, or SL_NONE */
   guint8 level;
   guint8 role;
-} SlArchivedEvent;
+} SlStoredEvent;
 
 /* Times and offsets are written as their distances from the last. */
 typedef struct
@@ -149,7 +149,7 @@ sl_wire_get_span (SlWireIn *self, SlSpan *span, SlFilePlace *labels)
 }
 
 static inline void
-sl_wire_put_event (SlWireOut *self, const SlArchivedEvent *event)
+sl_wire_put_event (SlWireOut *self, const SlStoredEvent *event)
 {
   sl_wire_put_time (self, event->time);
   sl_wire_put_place (self, event->place);
@@ -160,7 +160,7 @@ sl_wire_put_event (SlWireOut *self, const SlArchivedEvent *event)
 }
 
 static inline void
-sl_wire_get_event (SlWireIn *self, SlArchivedEvent *event)
+sl_wire_get_event (SlWireIn *self, SlStoredEvent *event)
 {
   event->time = sl_wire_get_time (self);
   event->place = sl_wire_get_place (self);

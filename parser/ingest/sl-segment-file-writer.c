@@ -1,7 +1,7 @@
 #include "ingest/sl-segment-file-writer.h"
 
 void
-sl_archive_writer_clear (SlArchiveWriter *self)
+sl_segment_file_writer_clear (SlSegmentFileWriter *self)
 {
   sl_vec_clear (&self->nodes);
   sl_vec_clear (&self->members);
@@ -19,11 +19,11 @@ compare_tracks (const void *a, const void *b)
 }
 
 static void
-count_members (SlArchiveWriter *self)
+count_members (SlSegmentFileWriter *self)
 {
   SL_VEC_FOREACH (member, &self->members)
     {
-      const SlArchivedNode *node = &self->nodes.at[*member];
+      const SlStoredNode *node = &self->nodes.at[*member];
 
       sl_vec_extend (&self->shares, node->span.track + 1);
       g_assert (self->shares.at != NULL);
@@ -38,13 +38,13 @@ count_members (SlArchiveWriter *self)
 
 /* A counting sort by track and sort, which also gives each member its index. A share's counts become its ends. */
 static guint32 *
-order_members (SlArchiveWriter *self)
+order_members (SlSegmentFileWriter *self)
 {
   guint32 *order = g_new0 (guint32, self->members.len + 1), n_of_kind[SL_N_KINDS] = { 0 }, next = 0;
 
   count_members (self);
   SL_VEC_FOREACH (track, &self->tracks)
-    for (SlArchivedSort sort = 0; sort < SL_N_SORTS; sort++)
+    for (SlStoredSort sort = 0; sort < SL_N_SORTS; sort++)
       {
         guint32 count = self->shares.at[*track].counts[sort];
 
@@ -60,20 +60,20 @@ order_members (SlArchiveWriter *self)
 }
 
 static inline guint32
-index_of (const SlArchiveWriter *self, guint32 handle)
+index_of (const SlSegmentFileWriter *self, guint32 handle)
 {
   return handle != SL_NONE ? self->nodes.at[handle].index : SL_NONE;
 }
 
 static SlWireOut
-make_room (SlArchiveWriter *self, gsize n_records)
+make_room (SlSegmentFileWriter *self, gsize n_records)
 {
   sl_vec_reserve (&self->bytes, (n_records + 1) * SL_WIRE_MOST);
   return (SlWireOut){ self->bytes.at, { 0 } };
 }
 
 static gboolean
-write_spans (SlArchiveWriter *self, SlBlockFile *file, GError **error)
+write_spans (SlSegmentFileWriter *self, SlBlockFile *file, GError **error)
 {
   g_autofree guint32 *order = order_members (self);
   SlWireOut out = make_room (self, (gsize) self->members.len + self->tracks.len);
@@ -84,11 +84,11 @@ write_spans (SlArchiveWriter *self, SlBlockFile *file, GError **error)
       const guint32 *ends = self->shares.at[*track].counts;
 
       sl_wire_put (&out, *track);
-      for (SlArchivedSort sort = 0; sort < SL_N_SORTS; sort++)
+      for (SlStoredSort sort = 0; sort < SL_N_SORTS; sort++)
         sl_wire_put (&out, ends[sort] - (sort > 0 ? ends[sort - 1] : next));
       for (; next < ends[SL_SORT_TICK]; next++)
         {
-          const SlArchivedNode *node = &self->nodes.at[order[next]];
+          const SlStoredNode *node = &self->nodes.at[order[next]];
           sl_wire_put_span (&out, &node->span, index_of (self, node->span.parent), node->labels);
         }
       for (; next < ends[SL_SORT_SAMPLE]; next++)
@@ -96,14 +96,14 @@ write_spans (SlArchiveWriter *self, SlBlockFile *file, GError **error)
           sl_wire_put_time (&out, self->nodes.at[order[next]].span.start);
           sl_wire_put_signed (&out, self->nodes.at[order[next]].span.busy_ns);
         }
-      self->shares.at[*track] = (SlArchivedShare){ 0 };
+      self->shares.at[*track] = (SlStoredShare){ 0 };
     }
   return sl_block_file_append_plain (file, self->bytes.at, (gsize) (out.at - self->bytes.at), &self->segment.spans,
                                      error);
 }
 
 static gboolean
-write_events (SlArchiveWriter *self, SlBlockFile *file, GError **error)
+write_events (SlSegmentFileWriter *self, SlBlockFile *file, GError **error)
 {
   SlWireOut out = make_room (self, self->events.len);
 
@@ -117,13 +117,13 @@ write_events (SlArchiveWriter *self, SlBlockFile *file, GError **error)
 }
 
 gboolean
-sl_archive_writer_write (SlArchiveWriter *self, SlArchive *archive, GError **error)
+sl_segment_file_writer_write (SlSegmentFileWriter *self, SlSegmentFile *segment_file, GError **error)
 {
-  gboolean is_written = write_spans (self, archive->file, error) && write_events (self, archive->file, error)
-                        && sl_block_file_append (archive->file, self->flows.at, self->flows.len * sizeof (SlFlow),
+  gboolean is_written = write_spans (self, segment_file->file, error) && write_events (self, segment_file->file, error)
+                        && sl_block_file_append (segment_file->file, self->flows.at, self->flows.len * sizeof (SlFlow),
                                                  &self->segment.flows, error);
 
-  *sl_vec_push (&archive->segments) = self->segment;
+  *sl_vec_push (&segment_file->segments) = self->segment;
   self->members.len = self->tracks.len = self->events.len = self->flows.len = 0;
   return is_written;
 }

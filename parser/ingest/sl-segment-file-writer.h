@@ -1,4 +1,4 @@
-/* Puts one segment of an archive in order and writes it, while the archiver goes on with the next. */
+/* Puts one segment of a segment file in order and writes it, while the file builder goes on with the next. */
 
 #pragma once
 
@@ -11,7 +11,7 @@ typedef enum
   SL_SORT_TICK,
   SL_SORT_SAMPLE,
   SL_N_SORTS,
-} SlArchivedSort;
+} SlStoredSort;
 
 /* A span, a tick or a sample, whose value is its `busy_ns`. Its parent is a handle, which is an index of nodes. */
 typedef struct
@@ -25,28 +25,28 @@ typedef struct
   guint8 kind;
   guint8 is_uncounted;
   guint8 is_done;
-} SlArchivedNode;
+} SlStoredNode;
 
 typedef struct
 {
   guint32 counts[SL_N_SORTS];
-} SlArchivedShare;
+} SlStoredShare;
 
 typedef struct
 {
-  SlArchivedSegment segment;
-  SL_VEC (SlArchivedNode) nodes;
+  SlStoredSegment segment;
+  SL_VEC (SlStoredNode) nodes;
   SL_VEC (guint32) members; /* the nodes that are in use */
-  SL_VEC (SlArchivedEvent) events;
+  SL_VEC (SlStoredEvent) events;
   SL_VEC (SlFlow) flows;
 
   /*< private >*/
   SL_VEC (guint32) tracks;
-  SL_VEC (SlArchivedShare) shares; /* by track */
+  SL_VEC (SlStoredShare) shares; /* by track */
   SL_VEC (guint8) bytes;
-} SlArchiveWriter;
+} SlSegmentFileWriter;
 
-void sl_archive_writer_clear (SlArchiveWriter *self);
+void sl_segment_file_writer_clear (SlSegmentFileWriter *self);
 
-/* Appends the segment to @archive, and is then empty but for its nodes. */
-gboolean sl_archive_writer_write (SlArchiveWriter *self, SlArchive *archive, GError **error);
+/* Appends the segment to @segment_file, and is then empty but for its nodes. */
+gboolean sl_segment_file_writer_write (SlSegmentFileWriter *self, SlSegmentFile *segment_file, GError **error);

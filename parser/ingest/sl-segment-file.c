@@ -5,7 +5,7 @@
 #define MOST_WINDOW ((gsize) 256 * 1024)
 
 void
-sl_archive_free (SlArchive *self)
+sl_segment_file_free (SlSegmentFile *self)
 {
   sl_vec_clear (&self->segments);
   sl_source_unref (self->source);
@@ -88,7 +88,7 @@ typedef struct
 
 typedef struct
 {
-  const SlArchive *archive;
+  const SlSegmentFile *segment_file;
   SlSegment *segment;
   SlWireIn in;
   SlIdMap callsites;
@@ -117,7 +117,8 @@ load_spans (Loader *self, SlKind kind, guint64 count)
 
       sl_wire_get_span (&self->in, span, labels);
       span->track = segment->tracks.len - 1;
-      span->callsite = sl_whole_lend_callsite (self->archive->whole, span->callsite, segment, &self->callsites);
+      span->callsite =
+          sl_loaded_trace_lend_callsite (self->segment_file->loaded, span->callsite, segment, &self->callsites);
       for (guint8 i = 0; self->wants_labels && i < 2; i++)
         if (labels[i] != 0)
           *sl_vec_push (&self->labelled) = (Labelled){ labels[i], segment->spans[kind].len - 1, (guint8) kind, i };
@@ -128,11 +129,12 @@ static void
 load_track (Loader *self)
 {
   SlCursor *cursor = &self->in.cursor;
-  const SlTrack *track = sl_whole_lend_track (self->archive->whole, (guint32) sl_cursor_varint (cursor), self->segment);
+  const SlTrack *track =
+      sl_loaded_trace_lend_track (self->segment_file->loaded, (guint32) sl_cursor_varint (cursor), self->segment);
   guint64 n_spans = sl_cursor_varint (cursor), n_ticks = sl_cursor_varint (cursor),
           n_samples = sl_cursor_varint (cursor);
 
-  load_spans (self, self->archive->track_types[track->type].kind, n_spans);
+  load_spans (self, self->segment_file->track_types[track->type].kind, n_spans);
   load_spans (self, SL_KIND_EVENT, n_ticks);
   for (; n_samples > 0; n_samples--)
     {
@@ -153,7 +155,7 @@ compare_labelled (const void *a, const void *b)
 static gboolean
 load_labels (Loader *self, GError **error)
 {
-  g_auto (Window) window = { self->archive->source };
+  g_auto (Window) window = { self->segment_file->source };
   g_autoptr (GString) text = g_string_new (NULL);
   GPtrArray *all = self->segment->labels;
 
@@ -163,7 +165,7 @@ load_labels (Loader *self, GError **error)
       SlSpan *span = &self->segment->spans[labelled->kind].at[labelled->index];
       SlJsonValue object = window_get (&window, labelled->place);
 
-      self->archive->class->read_span_labels (&object, g_string_truncate (text, 0));
+      self->segment_file->class->read_span_labels (&object, g_string_truncate (text, 0));
       if (text->len == 0)
         continue;
       g_ptr_array_add (all, span->labels != 0 ? sl_labels_new_overriding (all->pdata[span->labels], text)
@@ -174,10 +176,10 @@ load_labels (Loader *self, GError **error)
 }
 
 gboolean
-sl_archive_load (const SlArchive *self, SlSegment *segment, gboolean wants_labels, GError **error)
+sl_segment_file_load (const SlSegmentFile *self, SlSegment *segment, gboolean wants_labels, GError **error)
 {
-  const SlArchivedSegment *archived = &self->segments.at[segment->index];
-  g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &archived->spans, error);
+  const SlStoredSegment *stored = &self->segments.at[segment->index];
+  g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &stored->spans, error);
 
   if (bytes == NULL)
     return FALSE;
@@ -186,7 +188,7 @@ sl_archive_load (const SlArchive *self, SlSegment *segment, gboolean wants_label
   while (sl_cursor_left (&loader.in.cursor) > 0)
     load_track (&loader);
   sl_segment_end_tracks (segment);
-  segment->time = archived->time;
+  segment->time = stored->time;
   return load_labels (&loader, error);
 }
 
@@ -195,7 +197,7 @@ sl_archive_load (const SlArchive *self, SlSegment *segment, gboolean wants_label
 typedef struct
 {
   SlEvent parent;
-  const SlArchive *archive;
+  const SlSegmentFile *segment_file;
   Window *window;
   guint8 level;
 } Event;
@@ -206,7 +208,7 @@ read_fields (const SlEvent *event, SlFields *fields)
   const Event *self = (const Event *) event;
   SlJsonValue object = window_get (self->window, event->place);
 
-  self->archive->class->read_event_fields (&object, fields);
+  self->segment_file->class->read_event_fields (&object, fields);
 }
 
 static void
@@ -215,7 +217,7 @@ read_labels (const SlEvent *event, SlFields *labels)
   const Event *self = (const Event *) event;
   SlJsonValue object = window_get (self->window, event->place);
 
-  self->archive->class->read_event_labels (&object, labels);
+  self->segment_file->class->read_event_labels (&object, labels);
 }
 
 static void
@@ -228,9 +230,10 @@ read_traits (const SlEvent *event, SlTraits *traits)
 static char *
 describe_track (const SlEvent *event)
 {
-  return g_strdup (event->track_id != 0
-                       ? sl_whole_get_row (((const Event *) event)->archive->whole, (guint32) event->track_id)->name
-                       : "");
+  return g_strdup (
+      event->track_id != 0
+          ? sl_loaded_trace_get_row (((const Event *) event)->segment_file->loaded, (guint32) event->track_id)->name
+          : "");
 }
 
 static const SlEventClass event_class = {
@@ -239,7 +242,7 @@ static const SlEventClass event_class = {
 
 typedef struct
 {
-  SlArchivedEvent event;
+  SlStoredEvent event;
   SlEventHandler handler;
 } Wanted;
 
@@ -252,7 +255,7 @@ compare_wanted (const void *a, const void *b)
 }
 
 static WantedList
-list_wanted (const SlArchive *self, GBytes *bytes, SlEventConsumer consumer, gpointer data)
+list_wanted (const SlSegmentFile *self, GBytes *bytes, SlEventConsumer consumer, gpointer data)
 {
   g_autoptr (GArray) handlers = g_array_new (FALSE, FALSE, sizeof (SlEventHandler));
   g_auto (SlIdMap) by_callsite = { 0 };
@@ -266,7 +269,7 @@ list_wanted (const SlArchive *self, GBytes *bytes, SlEventConsumer consumer, gpo
       guint32 *handler = sl_id_map_put (&by_callsite, next.event.callsite);
       if (*handler == SL_NONE)
         {
-          const SlCallsite *site = self->whole->callsites->pdata[next.event.callsite];
+          const SlCallsite *site = self->loaded->callsites->pdata[next.event.callsite];
 
           next.handler = consumer (&(SlEventCallsite){ site->key, site->name, site->reason, next.event.role }, data);
           *handler = handlers->len;
@@ -281,7 +284,8 @@ list_wanted (const SlArchive *self, GBytes *bytes, SlEventConsumer consumer, gpo
 }
 
 gboolean
-sl_archive_dispatch (const SlArchive *self, guint index, SlEventConsumer consumer, gpointer data, GError **error)
+sl_segment_file_dispatch (const SlSegmentFile *self, guint index, SlEventConsumer consumer, gpointer data,
+                          GError **error)
 {
   g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &self->segments.at[index].events, error);
   g_auto (Window) window = { self->source };
@@ -292,10 +296,11 @@ sl_archive_dispatch (const SlArchive *self, guint index, SlEventConsumer consume
   WantedList list = list_wanted (self, bytes, consumer, data);
   SL_VEC_FOREACH (wanted, &list)
     {
-      const SlArchivedEvent *stored = &wanted->event;
+      const SlStoredEvent *stored = &wanted->event;
       gboolean has_track = stored->track != SL_NONE;
-      Event event = { { &event_class, stored->time, stored->place, has_track ? sl_whole_row_of (stored->track) : 0, 0,
-                        has_track ? self->whole->tracks.at[stored->track].type : 0, stored->region + 1 },
+      Event event = { { &event_class, stored->time, stored->place,
+                        has_track ? sl_loaded_trace_row_of (stored->track) : 0, 0,
+                        has_track ? self->loaded->tracks.at[stored->track].type : 0, stored->region + 1 },
                       self,
                       &window,
                       stored->level };
@@ -309,7 +314,7 @@ sl_archive_dispatch (const SlArchive *self, guint index, SlEventConsumer consume
 /* Flows */
 
 GArray *
-sl_archive_find_flows (const SlArchive *self, guint32 row, int depth, SlRange span, GError **error)
+sl_segment_file_find_flows (const SlSegmentFile *self, guint32 row, int depth, SlRange span, GError **error)
 {
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (SlFlow));
 

@@ -1,4 +1,4 @@
-/* The finished segments of a whole trace in JSON, which may be of any size, in a temporary file. An archiver
+/* The finished segments of an unsegmented trace in JSON, which may be of any size, in a temporary file. A file builder
  * (sl-segment-file-builder.h) writes them. Labels and fields stay in the trace, and are read again from their places.
  *
  * Any thread may read. */
@@ -17,7 +17,7 @@ typedef struct
   void (*read_span_labels) (const SlJsonValue *object, GString *labels);
   void (*read_event_fields) (const SlJsonValue *object, SlFields *fields);
   void (*read_event_labels) (const SlJsonValue *object, SlFields *labels);
-} SlArchiveClass;
+} SlSegmentFileClass;
 
 /* Where a flow leaves or reaches a region. */
 typedef struct
@@ -47,25 +47,25 @@ typedef struct
   SlRange starts;     /* of the spans that it counts */
   SlRange flow_times; /* of both ends */
   SlBlock spans, events, flows;
-} SlArchivedSegment;
+} SlStoredSegment;
 
-struct _SlArchive
+struct _SlSegmentFile
 {
-  SL_VEC (SlArchivedSegment) segments;
+  SL_VEC (SlStoredSegment) segments;
 
   /*< private >*/
-  const SlArchiveClass *class;
-  const SlWhole *whole;
+  const SlSegmentFileClass *class;
+  const SlLoadedTrace *loaded;
   const SlTrackType *track_types;
   SlSource *source;
   SlBlockFile *file;
 };
 
-void sl_archive_free (SlArchive *self);
+void sl_segment_file_free (SlSegmentFile *self);
 
 /* Fills an empty segment. It is several times faster without labels. */
-gboolean sl_archive_load (const SlArchive *self, SlSegment *segment, gboolean wants_labels, GError **error);
-gboolean sl_archive_dispatch (const SlArchive *self, guint index, SlEventConsumer consumer, gpointer data,
-                              GError **error);
+gboolean sl_segment_file_load (const SlSegmentFile *self, SlSegment *segment, gboolean wants_labels, GError **error);
+gboolean sl_segment_file_dispatch (const SlSegmentFile *self, guint index, SlEventConsumer consumer, gpointer data,
+                                   GError **error);
 /* SlFlow: those that leave or reach a region. */
-GArray *sl_archive_find_flows (const SlArchive *self, guint32 row, int depth, SlRange span, GError **error);
+GArray *sl_segment_file_find_flows (const SlSegmentFile *self, guint32 row, int depth, SlRange span, GError **error);

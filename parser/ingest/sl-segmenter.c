@@ -18,9 +18,9 @@ enum
   OWN
 };
 
-struct _SlCutter
+struct _SlSegmenter
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   const SlTrackType *track_types;
   guint n_spans;
   List by_end;
@@ -45,30 +45,31 @@ compare_listed (const void *a, const void *b)
                               : SL_COMPARE (x->index, y->index);
 }
 
-SlCutter *
-sl_cutter_new (SlWhole *whole, const SlTrackType *track_types, guint kinds, guint n_spans)
+SlSegmenter *
+sl_segmenter_new (SlLoadedTrace *loaded, const SlTrackType *track_types, guint kinds, guint n_spans)
 {
-  SlCutter *self = g_new (SlCutter, 1);
+  SlSegmenter *self = g_new (SlSegmenter, 1);
 
-  *self =
-      (SlCutter){ .whole = whole, .track_types = track_types, .n_spans = MAX (n_spans, 1), .time = whole->time.from };
+  *self = (SlSegmenter){
+    .loaded = loaded, .track_types = track_types, .n_spans = MAX (n_spans, 1), .time = loaded->time.from
+  };
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     {
-      guint length = kinds & SL_KIND_BIT (kind) ? whole->spans[kind].len : 0;
+      guint length = kinds & SL_KIND_BIT (kind) ? loaded->spans[kind].len : 0;
 
       self->places[kind] = g_new0 (guint32, length);
       self->n_left[kind] = length;
       if (length == 0)
-        sl_vec_clear (&whole->spans[kind]);
+        sl_vec_clear (&loaded->spans[kind]);
       for (guint32 i = 0; i < length; i++)
-        *sl_vec_push (&self->by_end) = (Listed){ whole->spans[kind].at[i].end, i, (guint8) kind };
+        *sl_vec_push (&self->by_end) = (Listed){ loaded->spans[kind].at[i].end, i, (guint8) kind };
     }
   sl_vec_sort (&self->by_end, compare_listed);
   return self;
 }
 
 void
-sl_cutter_free (SlCutter *self)
+sl_segmenter_free (SlSegmenter *self)
 {
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     g_free (self->places[kind]);
@@ -81,14 +82,14 @@ sl_cutter_free (SlCutter *self)
 
 /* A segment takes more than its share until it has as many spans as ancestors, so deep nests at most double memory. */
 static void
-choose_members (SlCutter *self)
+choose_members (SlSegmenter *self)
 {
   self->members.len = 0;
   for (guint n_own = 0; self->n_taken < self->by_end.len && (n_own < self->n_spans || 2 * n_own < self->members.len);
        n_own++)
     {
       const Listed *next = &self->by_end.at[self->n_taken++];
-      const SlSpan *spans = self->whole->spans[next->kind].at;
+      const SlSpan *spans = self->loaded->spans[next->kind].at;
       guint32 *places = self->places[next->kind];
 
       for (guint32 i = next->index; i != SL_NONE && places[i] == OUTSIDE; i = spans[i].parent)
@@ -104,18 +105,18 @@ choose_members (SlCutter *self)
 }
 
 static void
-copy_member (SlCutter *self, const Listed *member, SlSegment *segment)
+copy_member (SlSegmenter *self, const Listed *member, SlSegment *segment)
 {
-  const SlWhole *whole = self->whole;
-  SlSpan span = whole->spans[member->kind].at[member->index];
+  const SlLoadedTrace *loaded = self->loaded;
+  SlSpan span = loaded->spans[member->kind].at[member->index];
   guint32 *place = &self->places[member->kind][member->index];
-  guint32 row = sl_whole_row_of (span.track);
+  guint32 row = sl_loaded_trace_row_of (span.track);
 
   if (segment->tracks.len == 0 || sl_vec_last (&segment->tracks)->row != row)
-    sl_whole_lend_track (whole, span.track, segment);
+    sl_loaded_trace_lend_track (loaded, span.track, segment);
 
   span.track = segment->tracks.len - 1;
-  span.callsite = sl_whole_lend_callsite (whole, span.callsite, segment, &self->callsites);
+  span.callsite = sl_loaded_trace_lend_callsite (loaded, span.callsite, segment, &self->callsites);
   if (span.labels != 0)
     {
       guint32 *labels = sl_id_map_put (&self->labels, span.labels);
@@ -123,7 +124,7 @@ copy_member (SlCutter *self, const Listed *member, SlSegment *segment)
       if (*labels == SL_NONE)
         {
           *labels = segment->labels->len;
-          g_ptr_array_add (segment->labels, g_ref_string_acquire (whole->labels->pdata[span.labels]));
+          g_ptr_array_add (segment->labels, g_ref_string_acquire (loaded->labels->pdata[span.labels]));
         }
       span.labels = *labels;
     }
@@ -134,7 +135,7 @@ copy_member (SlCutter *self, const Listed *member, SlSegment *segment)
 }
 
 SlSegment *
-sl_cutter_next (SlCutter *self)
+sl_segmenter_next (SlSegmenter *self)
 {
   if (self->n_taken == self->by_end.len && self->n_segments > 0)
     return NULL;
@@ -143,7 +144,7 @@ sl_cutter_next (SlCutter *self)
   segment->index = self->n_segments++;
   segment->time.from = self->time;
   choose_members (self);
-  segment->time.to = self->n_taken < self->by_end.len ? self->time : self->whole->time.to;
+  segment->time.to = self->n_taken < self->by_end.len ? self->time : self->loaded->time.to;
 
   sl_id_map_empty (&self->callsites);
   sl_id_map_empty (&self->labels);
@@ -159,7 +160,7 @@ sl_cutter_next (SlCutter *self)
     self->places[member->kind][member->index] = OUTSIDE;
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     if (self->n_left[kind] == 0)
-      sl_vec_clear (&self->whole->spans[kind]);
+      sl_vec_clear (&self->loaded->spans[kind]);
   sl_segment_trim (segment);
   return segment;
 }

@@ -5,13 +5,13 @@
 
 #include "ingest/sl-loaded-trace.h"
 
-typedef struct _SlCutter SlCutter;
+typedef struct _SlSegmenter SlSegmenter;
 
-/* Cuts the spans of @kinds, about @n_spans to a segment. It uses up the spans of @whole as it goes. */
-SlCutter *sl_cutter_new (SlWhole *whole, const SlTrackType *track_types, guint kinds, guint n_spans);
-void sl_cutter_free (SlCutter *self);
+/* Cuts the spans of @kinds, about @n_spans to a segment. It uses up the spans of @loaded as it goes. */
+SlSegmenter *sl_segmenter_new (SlLoadedTrace *loaded, const SlTrackType *track_types, guint kinds, guint n_spans);
+void sl_segmenter_free (SlSegmenter *self);
 
 /* Returns NULL after the last. There is at least one, and together they cover the trace's time. */
-SlSegment *sl_cutter_next (SlCutter *self);
+SlSegment *sl_segmenter_next (SlSegmenter *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCutter, sl_cutter_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSegmenter, sl_segmenter_free)

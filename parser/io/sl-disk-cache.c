@@ -25,7 +25,7 @@ typedef struct
   guint64 sum;
 } Footer;
 
-struct _SlStash
+struct _SlDiskCache
 {
   char *folder;
   char *trace;
@@ -35,26 +35,26 @@ struct _SlStash
 };
 
 char *
-sl_stash_dup_folder (void)
+sl_disk_cache_dup_folder (void)
 {
   return g_build_filename (g_get_user_cache_dir (), "spanlight", NULL);
 }
 
-SlStash *
-sl_stash_new (const char *trace, const char *variant, const char *identity, guint64 limit)
+SlDiskCache *
+sl_disk_cache_new (const char *trace, const char *variant, const char *identity, guint64 limit)
 {
   /* Heads are structures as they lie in memory, and hold translated texts. */
   g_autofree char *seal = g_strdup_printf ("%s\n%s\n%d\n%s\n%s", identity, SL_SOURCES_SUM, GLIB_SIZEOF_VOID_P,
                                            g_get_language_names ()[0], setlocale (LC_ALL, NULL));
-  SlStash *self = g_new (SlStash, 1);
+  SlDiskCache *self = g_new (SlDiskCache, 1);
 
-  *self = (SlStash){ sl_stash_dup_folder (), g_canonicalize_filename (trace, NULL), g_strdup (variant),
-                     XXH3_64bits (seal, strlen (seal)), limit };
+  *self = (SlDiskCache){ sl_disk_cache_dup_folder (), g_canonicalize_filename (trace, NULL), g_strdup (variant),
+                         XXH3_64bits (seal, strlen (seal)), limit };
   return self;
 }
 
 void
-sl_stash_free (SlStash *self)
+sl_disk_cache_free (SlDiskCache *self)
 {
   g_free (self->folder);
   g_free (self->trace);
@@ -109,20 +109,20 @@ list_files (const char *folder)
 }
 
 static void
-trim (const SlStash *self)
+trim (const SlDiskCache *self)
 {
   g_autoptr (GArray) files = list_files (self->folder);
   guint64 total = 0;
 
   for (guint i = 0; i < files->len; i++)
-    if ((total += g_array_index (files, File, i).size) > self->limit || i >= SL_STASH_MAX_FILES)
+    if ((total += g_array_index (files, File, i).size) > self->limit || i >= SL_DISK_CACHE_MAX_FILES)
       g_unlink (g_array_index (files, File, i).path);
 }
 
 /* One thing */
 
 static char *
-dup_path (const SlStash *self, const char *name)
+dup_path (const SlDiskCache *self, const char *name)
 {
   g_autofree char *key = g_strjoin ("\n", self->trace, self->variant, name, NULL);
   XXH128_hash_t hash = XXH3_128bits (key, strlen (key));
@@ -159,7 +159,7 @@ begin_sum (const char *path, const Footer *footer)
 }
 
 void
-sl_stash_put (SlStash *self, const char *name, const GString *head, SlBlockFile *blocks)
+sl_disk_cache_put (SlDiskCache *self, const char *name, const GString *head, SlBlockFile *blocks)
 {
   Footer footer = { 0, head->len, strlen (self->trace), self->seal, 0 };
   SlSource *bytes = blocks != NULL ? sl_block_file_get_bytes (blocks, &footer.blocks_size) : NULL;
@@ -222,7 +222,7 @@ read_part (SlBlockFile *file, guint64 offset, guint64 size)
 }
 
 GBytes *
-sl_stash_get (SlStash *self, const char *name, SlBlockFile **blocks)
+sl_disk_cache_get (SlDiskCache *self, const char *name, SlBlockFile **blocks)
 {
   g_autofree char *path = dup_path (self, name);
   Footer footer;
@@ -249,7 +249,7 @@ sl_stash_get (SlStash *self, const char *name, SlBlockFile **blocks)
 static void
 use_clear (gpointer use)
 {
-  g_free (((SlStashUse *) use)->trace);
+  g_free (((SlDiskCacheUse *) use)->trace);
 }
 
 static char *
@@ -264,11 +264,11 @@ dup_trace (const char *path)
 }
 
 GArray *
-sl_stash_list (void)
+sl_disk_cache_list (void)
 {
-  g_autofree char *folder = sl_stash_dup_folder ();
+  g_autofree char *folder = sl_disk_cache_dup_folder ();
   g_autoptr (GArray) files = list_files (folder);
-  GArray *uses = g_array_new (FALSE, FALSE, sizeof (SlStashUse));
+  GArray *uses = g_array_new (FALSE, FALSE, sizeof (SlDiskCacheUse));
 
   g_array_set_clear_func (uses, use_clear);
   for (guint i = 0; i < files->len; i++)
@@ -277,29 +277,29 @@ sl_stash_list (void)
       g_autofree char *trace = dup_trace (file->path);
       guint at = 0;
 
-      while (at < uses->len && !g_str_equal (g_array_index (uses, SlStashUse, at).trace, trace))
+      while (at < uses->len && !g_str_equal (g_array_index (uses, SlDiskCacheUse, at).trace, trace))
         at++;
       if (at == uses->len)
-        g_array_append_vals (uses, &(SlStashUse){ g_steal_pointer (&trace), 0, file->last_use / 1000000000 }, 1);
-      g_array_index (uses, SlStashUse, at).size += file->size;
+        g_array_append_vals (uses, &(SlDiskCacheUse){ g_steal_pointer (&trace), 0, file->last_use / 1000000000 }, 1);
+      g_array_index (uses, SlDiskCacheUse, at).size += file->size;
     }
   return uses;
 }
 
 guint64
-sl_stash_add_up (const GArray *uses)
+sl_disk_cache_add_up (const GArray *uses)
 {
   guint64 total = 0;
 
   for (guint i = 0; i < uses->len; i++)
-    total += g_array_index (uses, SlStashUse, i).size;
+    total += g_array_index (uses, SlDiskCacheUse, i).size;
   return total;
 }
 
 gboolean
-sl_stash_clear (GError **error)
+sl_disk_cache_clear (GError **error)
 {
-  g_autofree char *folder = sl_stash_dup_folder ();
+  g_autofree char *folder = sl_disk_cache_dup_folder ();
   g_autoptr (GArray) files = list_files (folder);
 
   for (guint i = 0; i < files->len; i++)

@@ -7,32 +7,32 @@
 
 #include "io/sl-block-file.h"
 
-#define SL_STASH_DEFAULT_LIMIT ((guint64) 2000 * 1000 * 1000)
-#define SL_STASH_MAX_FILES 1000
+#define SL_DISK_CACHE_DEFAULT_LIMIT ((guint64) 2000 * 1000 * 1000)
+#define SL_DISK_CACHE_MAX_FILES 1000
 
 /* One trace's part of the folder. */
-typedef struct _SlStash SlStash;
+typedef struct _SlDiskCache SlDiskCache;
 
-char *sl_stash_dup_folder (void);
+char *sl_disk_cache_dup_folder (void);
 
 /* Things are found by @trace, which is a path, by @variant and by their names. They are taken only if @identity, the
  * program's sources and its language are as they were. Past @limit bytes in all, those used longest ago go. */
-SlStash *sl_stash_new (const char *trace, const char *variant, const char *identity, guint64 limit);
-void sl_stash_free (SlStash *self);
+SlDiskCache *sl_disk_cache_new (const char *trace, const char *variant, const char *identity, guint64 limit);
+void sl_disk_cache_free (SlDiskCache *self);
 
 /* @blocks, to which @head may refer, may be NULL. */
-void sl_stash_put (SlStash *self, const char *name, const GString *head, SlBlockFile *blocks);
+void sl_disk_cache_put (SlDiskCache *self, const char *name, const GString *head, SlBlockFile *blocks);
 /* Returns the head and sets @blocks, or returns NULL if the thing is absent, stale or damaged in any byte. */
-GBytes *sl_stash_get (SlStash *self, const char *name, SlBlockFile **blocks);
+GBytes *sl_disk_cache_get (SlDiskCache *self, const char *name, SlBlockFile **blocks);
 
 typedef struct
 {
   char *trace; /* for display; empty for files that do not tell */
   guint64 size;
   gint64 last_use; /* in seconds since 1970 */
-} SlStashUse;
+} SlDiskCacheUse;
 
-/* SlStashUse for each trace, the latest first. */
-GArray *sl_stash_list (void);
-guint64 sl_stash_add_up (const GArray *uses);
-gboolean sl_stash_clear (GError **error);
+/* SlDiskCacheUse for each trace, the latest first. */
+GArray *sl_disk_cache_list (void);
+guint64 sl_disk_cache_add_up (const GArray *uses);
+gboolean sl_disk_cache_clear (GError **error);

@@ -1,19 +1,20 @@
-/* What a format whose events wander between tracks leaves for the link: ties, numberings and symbols. */
+/* What a format whose events wander between tracks leaves for the link: async edges, numberings and symbols. */
 
 #pragma once
 
 #include "model/sl-span.h"
 
-#define SL_N_TIE_KEYS 3
+#define SL_N_ASYNC_KEYS 3
 #define SL_N_FAMILIES 2
 
 typedef enum
 {
-  SL_TIE_BEGIN,
-  SL_TIE_BEGIN_ADRIFT, /* the span belongs to no track. It is drawn under its parent, or else in a slot of its own */
-  SL_TIE_END,
-  SL_TIE_END_IF_OPEN, /* the event also happens without a beginning, and then means nothing */
-} SlTieType;
+  SL_ASYNC_BEGIN,
+  SL_ASYNC_BEGIN_TRACKLESS, /* the span belongs to no track. It is drawn under its parent, or else in a slot of its own
+                             */
+  SL_ASYNC_END,
+  SL_ASYNC_END_IF_OPEN, /* the event also happens without a beginning, and then means nothing */
+} SlAsyncEdgeType;
 
 /* One end of a span that is paired by keys. An end tries its keys in turn, and closes the latest open span that has
  * that key in the same place. A span's parent is the latest open member of its parent's family.
@@ -22,7 +23,7 @@ typedef enum
 typedef struct
 {
   gint64 time;
-  guint64 keys[SL_N_TIE_KEYS];
+  guint64 keys[SL_N_ASYNC_KEYS];
   guint64 families[SL_N_FAMILIES];
   guint64 parent_family;
   union
@@ -34,12 +35,12 @@ typedef struct
   guint8 kind;
   guint8 type;
   guint8 lacks_id; /* the program could have given it one, and only its track tells whose it is */
-} SlTie;
+} SlAsyncEdge;
 
 static inline gboolean
-sl_tie_begins (const SlTie *self)
+sl_async_edge_begins (const SlAsyncEdge *self)
 {
-  return self->type <= SL_TIE_BEGIN_ADRIFT;
+  return self->type <= SL_ASYNC_BEGIN_TRACKLESS;
 }
 
 typedef enum
@@ -66,7 +67,7 @@ typedef enum
   SL_SYMBOL_TIMELESS, /* nothing */
   SL_SYMBOL_LOADED,   /* it is there from now on */
   SL_SYMBOL_PRESENT,  /* it has been there up to now */
-} SlSymbolLife;
+} SlSymbolLifetime;
 
 /* Names some addresses of a process or, if there are none, the process itself. */
 typedef struct
@@ -76,5 +77,5 @@ typedef struct
   guint32 process;
   char *name;
   gint64 time;
-  SlSymbolLife life;
+  SlSymbolLifetime life;
 } SlSymbol;

@@ -59,7 +59,7 @@ typedef struct
   const char *name;
   const char *reason;
   SlState state;
-  /* Only in whole formats, which never go through a context. */
+  /* Only in unsegmented formats, which never go through a context. */
   SlCategory category;
   const char *label; /* the telling part of the name; NULL stands for all of it */
 } SlCallsite;

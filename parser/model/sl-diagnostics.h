@@ -9,26 +9,26 @@ typedef struct
   const char *message;    /* a sentence, translated where it is shown */
   gboolean is_loss;       /* data is missing, as against merely odd */
   gboolean counts_events; /* the count is one of events that were lost */
-} SlNoteType;
+} SlDiagnosticType;
 
 typedef struct
 {
-  const SlNoteType *type;
+  const SlDiagnosticType *type;
   guint64 count;
   gint64 first_time;
-} SlNote;
+} SlDiagnostic;
 
-typedef SL_VEC (SlNote) SlNotes;
+typedef SL_VEC (SlDiagnostic) SlDiagnostics;
 
-extern const SlNoteType sl_note_misnested;
-extern const SlNoteType sl_note_stray_end;
-extern const SlNoteType sl_note_late_parents;
-extern const SlNoteType sl_note_state_jump;
-extern const SlNoteType sl_note_lost_events;
-extern const SlNoteType sl_note_many_symbols;
-extern const SlNoteType sl_note_reused_address;
-extern const SlNoteType sl_note_async_without_ids;
-extern const SlNoteType sl_note_deep_ties;
+extern const SlDiagnosticType sl_diagnostic_misnested;
+extern const SlDiagnosticType sl_diagnostic_stray_end;
+extern const SlDiagnosticType sl_diagnostic_late_parents;
+extern const SlDiagnosticType sl_diagnostic_state_jump;
+extern const SlDiagnosticType sl_diagnostic_lost_events;
+extern const SlDiagnosticType sl_diagnostic_many_symbols;
+extern const SlDiagnosticType sl_diagnostic_reused_address;
+extern const SlDiagnosticType sl_diagnostic_async_without_ids;
+extern const SlDiagnosticType sl_diagnostic_deep_async_spans;
 
-void sl_notes_add (SlNotes *self, const SlNoteType *type, guint64 count, gint64 time);
-char *sl_note_describe (const SlNote *self);
+void sl_diagnostics_add (SlDiagnostics *self, const SlDiagnosticType *type, guint64 count, gint64 time);
+char *sl_diagnostic_describe (const SlDiagnostic *self);

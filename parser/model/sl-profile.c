@@ -8,7 +8,7 @@ sl_profile_new (void)
   SlProfile *self = g_new0 (SlProfile, 1);
 
   self->table = sl_stack_table_new ();
-  self->label_keys = sl_names_new ();
+  self->label_keys = sl_string_pool_new ();
   self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
   g_ptr_array_add (self->labels, g_ref_string_new (""));
   return self;
@@ -18,7 +18,7 @@ void
 sl_profile_free (SlProfile *self)
 {
   sl_stack_table_unref (self->table);
-  sl_names_free (self->label_keys);
+  sl_string_pool_free (self->label_keys);
   g_ptr_array_unref (self->labels);
   sl_vec_clear (&self->values);
   sl_vec_clear (&self->records);
@@ -39,7 +39,7 @@ sl_profile_refuse_size (GError **error)
 {
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                _ ("The profile has more than %s frames or %s values in all, which are the limits."),
-               sl_figure_count (SL_MAX_FRAMES).text, sl_figure_count (SL_MAX_PROFILE_AMOUNTS).text);
+               sl_humanize_count (SL_MAX_FRAMES).text, sl_humanize_count (SL_MAX_PROFILE_AMOUNTS).text);
   return FALSE;
 }
 

@@ -23,7 +23,7 @@ typedef struct
   SL_VEC (SlProfileRecord) records;
   SL_VEC (gint64) amounts; /* one for each value of each record */
   GPtrArray *labels;       /* as in a segment */
-  SlNames *label_keys;
+  SlStringPool *label_keys;
 
   gint64 period;            /* one sample was taken in so many waits, bytes or nanoseconds; 0 if it does not say */
   gboolean is_of_mutexes;   /* it says so. A profile that does not may be, too */

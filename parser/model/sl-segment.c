@@ -35,7 +35,7 @@ static void
 drop_leftovers (SlSegment *self)
 {
   sl_vec_clear (&self->edges);
-  sl_vec_clear (&self->ties);
+  sl_vec_clear (&self->async_edges);
   sl_vec_clear (&self->numberings);
   drop_symbols (self);
 }
@@ -48,10 +48,10 @@ sl_segment_clear (SlSegment *self)
     sl_vec_clear (&self->spans[kind]);
   drop_leftovers (self);
   sl_vec_clear (&self->tracks);
-  sl_vec_clear (&self->silences);
+  sl_vec_clear (&self->gaps);
   sl_vec_clear (&self->strays);
   sl_vec_clear (&self->samples);
-  sl_vec_clear (&self->notes);
+  sl_vec_clear (&self->diagnostics);
   g_ptr_array_unref (self->callsites);
   g_ptr_array_unref (self->labels);
 }
@@ -75,8 +75,8 @@ sl_segment_reset (SlSegment *self, guint index)
     EMPTY (&self->spans[kind]);
   EMPTY (&self->tracks);
   EMPTY (&self->edges);
-  self->strays.len = self->samples.len = self->notes.len = 0;
-  self->ties.len = self->numberings.len = self->silences.len = 0;
+  self->strays.len = self->samples.len = self->diagnostics.len = 0;
+  self->async_edges.len = self->numberings.len = self->gaps.len = 0;
   drop_symbols (self);
   g_ptr_array_set_size (self->callsites, 1);
   g_ptr_array_set_size (self->labels, 1);

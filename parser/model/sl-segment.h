@@ -37,7 +37,7 @@ typedef struct
   };
 } SlEdge;
 
-/* A span that ends here but lies outside its track's part of the array: it is loose, or the context appended it. */
+/* A span that ends here but lies outside its track's part of the array: it is async, or the context appended it. */
 typedef struct
 {
   guint32 index;
@@ -53,9 +53,9 @@ typedef struct
 } SlSample;
 
 typedef SL_VEC (SlSpan) SlSpans;
-typedef SL_VEC (SlTie) SlTies;
+typedef SL_VEC (SlAsyncEdge) SlAsyncEdges;
 
-#define SL_MAX_SILENCES 20
+#define SL_MAX_GAPS 20
 
 typedef struct
 {
@@ -67,13 +67,13 @@ typedef struct
   SL_VEC (SlEdge) edges;
   SL_VEC (SlStray) strays;
   SL_VEC (SlSample) samples;
-  SlTies ties; /* by time */
+  SlAsyncEdges async_edges; /* by time */
   SL_VEC (SlNumbering) numberings;
   SL_VEC (SlSymbol) symbols;
-  SL_VEC (SlRange) silences; /* the longest times between its events, if its format tells them */
-  GPtrArray *callsites;      /* SlCallsite; the first is nameless */
-  GPtrArray *labels;         /* GRefString; the first is empty */
-  SlNotes notes;
+  SL_VEC (SlRange) gaps; /* the longest times between its events, if its format tells them */
+  GPtrArray *callsites;  /* SlCallsite; the first is nameless */
+  GPtrArray *labels;     /* GRefString; the first is empty */
+  SlDiagnostics diagnostics;
 } SlSegment;
 
 SlSegment *sl_segment_new (const SlTrackType *track_types);

@@ -47,19 +47,19 @@ sl_range_include (SlRange *self, gint64 from, gint64 to)
 /* A span's parent and children are of its own kind. */
 typedef enum
 {
-  SL_KIND_REGION, /* nested work that the program named */
-  SL_KIND_TASK,   /* a piece of work that regions on any track belong to */
-  SL_KIND_LIFE,   /* a track's whole life, named by what it started in */
-  SL_KIND_STATE,  /* running, waiting and so on */
-  SL_KIND_GC,     /* collections, pauses and help given to the collector */
-  SL_KIND_EVENT,  /* an instant on a track that is the end of no span */
+  SL_KIND_REGION,   /* nested work that the program named */
+  SL_KIND_TASK,     /* a piece of work that regions on any track belong to */
+  SL_KIND_LIFETIME, /* a track's whole life, named by what it started in */
+  SL_KIND_STATE,    /* running, waiting and so on */
+  SL_KIND_GC,       /* collections, pauses and help given to the collector */
+  SL_KIND_EVENT,    /* an instant on a track that is the end of no span */
 
-  /* Only whole formats have these three. */
+  /* Only unsegmented formats have these three. */
   SL_KIND_PROCESS, /* from fork to exit, under the process that forked it */
   SL_KIND_PATH,    /* a frame of the boot path: a span, or the piece of it that the boot waited for */
   SL_KIND_PHASE,   /* of a boot */
 
-  SL_KIND_TURN, /* a track's time on a processor, or a region's on a thread, on the track of that */
+  SL_KIND_CPU_SLICE, /* a track's time on a processor, or a region's on a thread, on the track of that */
   SL_N_KINDS,
 } SlKind;
 
@@ -88,7 +88,7 @@ typedef struct
   gint64 end;
   gint64 inner_ns; /* the time that its complete direct children cover; see sl-coverage.h */
   guint64 id; /* of a task; of the track whose turn it is; of the track whose owner ended this wait, or 0; of the call
-               * that this is a piece of. Of a loose span, that of the track on which it began */
+               * that this is a piece of. Of an async span, that of the track on which it began */
   /* Indexes into the segment. */
   guint32 callsite;
   guint32 labels;
@@ -103,8 +103,8 @@ typedef struct
       guint32 stack;
       guint32 origin;
     };
-    /* For a frame of the boot path, where its call or its wait's holder is drawn; for a turn of a whole format, where
-     * its region is. The row may be SL_NONE. */
+    /* For a frame of the boot path, where its call or its wait's holder is drawn; for a turn of an unsegmented format,
+     * where its region is. The row may be SL_NONE. */
     struct
     {
       guint32 row;

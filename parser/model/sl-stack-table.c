@@ -9,7 +9,7 @@ sl_stack_table_new (void)
 {
   SlStackTable *self = g_atomic_rc_box_new0 (SlStackTable);
 
-  self->names = sl_names_new ();
+  self->names = sl_string_pool_new ();
   *sl_vec_push (&self->ends) = 0;
   return self;
 }
@@ -25,7 +25,7 @@ table_clear (gpointer data)
 {
   SlStackTable *self = data;
 
-  sl_names_free (self->names);
+  sl_string_pool_free (self->names);
   sl_vec_clear (&self->frames);
   sl_vec_clear (&self->ends);
   sl_id_map_clear (&self->by_hash);

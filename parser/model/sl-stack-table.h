@@ -18,7 +18,7 @@ typedef struct
 
 typedef struct
 {
-  SlNames *names;
+  SlStringPool *names;
   SL_VEC (guint32) frames;
 
   /*< private >*/

@@ -4,12 +4,12 @@
 
 typedef enum
 {
-  SL_TRACK_HIDDEN,  /* its spans are counted, but have no row */
-  SL_TRACK_SLOTTED, /* one of many that come and go. They share rows, in groups named by their life spans */
-  SL_TRACK_FIXED,   /* spans, in a row of its own */
-  SL_TRACK_PAUSES,  /* like the last; its spans stop the whole program, and are painted behind all rows */
-  SL_TRACK_GAUGE,   /* measured values */
-  SL_TRACK_CENSUS,  /* how many tracks are in certain states, worked out from their spans */
+  SL_TRACK_HIDDEN,        /* its spans are counted, but have no row */
+  SL_TRACK_SLOTTED,       /* one of many that come and go. They share rows, in groups named by their life spans */
+  SL_TRACK_FIXED,         /* spans, in a row of its own */
+  SL_TRACK_PAUSES,        /* like the last; its spans stop the whole program, and are painted behind all rows */
+  SL_TRACK_GAUGE,         /* measured values */
+  SL_TRACK_STATE_COUNTER, /* how many tracks are in certain states, worked out from their spans */
 } SlTrackShape;
 
 /* How the regions of a track add up to wall time. */
@@ -25,7 +25,7 @@ typedef enum
 typedef struct
 {
   const char *title;
-  guint states; /* those that a census counts, as bits */
+  guint states; /* those that a state counter counts, as bits */
 } SlSeries;
 
 /* What a format says of one type of its tracks. Texts are translated where they are shown. */
@@ -34,14 +34,14 @@ typedef struct
   SlTrackShape shape;
   SlKind kind; /* of the spans that nest in its lanes */
   SlTrackWork work;
-  gboolean starts_folded;
-  gboolean has_events;  /* it marks its instants, and its states are only the few that were recorded */
-  gboolean is_numbered; /* its name has its ID, though it is not slotted */
-  gboolean has_process; /* which is the upper half of its ID */
-  guint8 adrift_type;   /* of the slots for the spans that begin on it but belong to no track */
-  gboolean in_bytes;    /* the unit of a gauge */
-  const char *title;    /* "Goroutine" */
-  const char *singular; /* "goroutine" and "goroutines", to count those of a slotted type */
+  gboolean starts_collapsed;
+  gboolean has_events;   /* it marks its instants, and its states are only the few that were recorded */
+  gboolean is_numbered;  /* its name has its ID, though it is not slotted */
+  gboolean has_process;  /* which is the upper half of its ID */
+  guint8 trackless_type; /* of the slots for the spans that begin on it but belong to no track */
+  gboolean in_bytes;     /* the unit of a gauge */
+  const char *title;     /* "Goroutine" */
+  const char *singular;  /* "goroutine" and "goroutines", to count those of a slotted type */
   const char *plural;
   const char *group; /* of its row, if that has a heading; for a slotted type, of tracks whose life has no name */
   SlSeries series[SL_MAX_SERIES];
@@ -53,7 +53,7 @@ typedef struct
 /* Fills in both words, and lets xgettext find them. */
 #define SL_COUNTED(one, many) .singular = (one), .plural = (many)
 
-/* A track of a whole format, which has a name and a row of its own. It lives as long as the store. */
+/* A track of an unsegmented format, which has a name and a row of its own. It lives as long as the store. */
 typedef struct
 {
   const char *name;
@@ -64,7 +64,7 @@ typedef struct
   guint8 indent;      /* where the tracks form a tree */
   guint8 decimals;    /* of a gauge, whose values are so many powers of ten too great */
   const char *group;  /* in place of its type's, or NULL. Such groups come in the order of their lowest ranks */
-  gboolean has_spans; /* only in an archive */
+  gboolean has_spans; /* only in a segment file */
 } SlNamedTrack;
 
 /* A track's part in one segment. */

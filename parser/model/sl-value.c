@@ -60,7 +60,7 @@ sl_value_get_scale (const SlValue *self)
 
 /* Appends the fraction of @size, without the zeros at its end. */
 static void
-append_fraction (SlFigure *figure, guint64 size, int decimals)
+append_fraction (SlHumanized *figure, guint64 size, int decimals)
 {
   guint64 fraction = size % (guint64) power_of_ten (decimals);
   gsize length = strlen (figure->text);
@@ -77,10 +77,10 @@ magnitude_of (gint64 amount)
   return amount < 0 ? -(guint64) amount : (guint64) amount;
 }
 
-SlFigure
+SlHumanized
 sl_value_format_plain (const SlValue *self, gint64 amount)
 {
-  SlFigure figure;
+  SlHumanized figure;
 
   g_snprintf (figure.text, sizeof figure.text, "%s%" G_GUINT64_FORMAT, amount < 0 ? "-" : "",
               magnitude_of (amount) / (guint64) power_of_ten (self->decimals));
@@ -89,7 +89,7 @@ sl_value_format_plain (const SlValue *self, gint64 amount)
 }
 
 /* A fraction is shown as far as the fourth digit of the whole. */
-static SlFigure
+static SlHumanized
 format_count (guint64 size, int decimals)
 {
   int n_dropped = 0;
@@ -98,25 +98,26 @@ format_count (guint64 size, int decimals)
     n_dropped++;
   size = (size + (guint64) power_of_ten (n_dropped) / 2) / (guint64) power_of_ten (n_dropped);
 
-  SlFigure figure = sl_figure_count (size / (guint64) power_of_ten (decimals - n_dropped));
+  SlHumanized figure = sl_humanize_count (size / (guint64) power_of_ten (decimals - n_dropped));
 
   append_fraction (&figure, size, decimals - n_dropped);
   return figure;
 }
 
-SlFigure
+SlHumanized
 sl_value_format (const SlValue *self, gint64 amount)
 {
   guint64 size = magnitude_of (amount);
   gint64 unit = units[self->unit].size;
-  SlFigure figure;
+  SlHumanized figure;
 
   if (self->unit == SL_UNIT_COUNT)
     figure = format_count (size, self->decimals);
   else if (size > (guint64) (G_MAXINT64 / unit))
-    g_snprintf (figure.text, sizeof figure.text, "%s %s", sl_figure_count (size).text, sl_unit_get_title (self->unit));
+    g_snprintf (figure.text, sizeof figure.text, "%s %s", sl_humanize_count (size).text,
+                sl_unit_get_title (self->unit));
   else if (units[self->unit].base == SL_UNIT_NANOSECONDS)
-    figure = sl_figure_duration ((gint64) size * unit);
+    figure = sl_humanize_duration ((gint64) size * unit);
   else
     {
       g_autofree char *text = g_format_size (size * (guint64) unit);
@@ -124,17 +125,17 @@ sl_value_format (const SlValue *self, gint64 amount)
       g_strlcpy (figure.text, text, sizeof figure.text);
     }
 
-  SlFigure with_sign = { "−" };
+  SlHumanized with_sign = { "−" };
 
   g_strlcat (with_sign.text, figure.text, sizeof with_sign.text);
   return amount < 0 ? with_sign : figure;
 }
 
-SlFigure
+SlHumanized
 sl_value_format_growth (const SlValue *self, double growth)
 {
   gint64 amount = llround (CLAMP (growth, -0x1.fp62, 0x1.fp62));
-  SlFigure figure;
+  SlHumanized figure;
 
   g_snprintf (figure.text, sizeof figure.text, "%s%s", amount > 0 ? "+" : "", sl_value_format (self, amount).text);
   return figure;

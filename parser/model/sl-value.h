@@ -69,11 +69,11 @@ sl_value_has_functions (const SlValue *self)
 }
 
 /* "2.84 s", "1.2 MB", "38,145" */
-SlFigure sl_value_format (const SlValue *self, gint64 amount);
+SlHumanized sl_value_format (const SlValue *self, gint64 amount);
 /* In full and for programs: "2840000000", "0.25" */
-SlFigure sl_value_format_plain (const SlValue *self, gint64 amount);
+SlHumanized sl_value_format_plain (const SlValue *self, gint64 amount);
 /* "+2.84 s", "−1.2 MB" */
-SlFigure sl_value_format_growth (const SlValue *self, double growth);
+SlHumanized sl_value_format_growth (const SlValue *self, double growth);
 /* "ns", "bytes" */
 const char *sl_unit_get_title (SlUnit unit);
 

@@ -22,7 +22,8 @@ spanlight_trace_open (const char *path, GCancellable *cancellable, GError **erro
 
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
   SpanlightTrace trace = { sl_store_open (
-      inputs, &(SlStoreOptions){ .kinds = SL_KINDS_ALL & ~(SL_KIND_BIT (SL_KIND_EVENT) | SL_KIND_BIT (SL_KIND_TURN)) },
+      inputs,
+      &(SlStoreOptions){ .kinds = SL_KINDS_ALL & ~(SL_KIND_BIT (SL_KIND_EVENT) | SL_KIND_BIT (SL_KIND_CPU_SLICE)) },
       cancellable, error) };
 
   return trace.store != NULL ? g_memdup2 (&trace, sizeof trace) : NULL;
@@ -73,12 +74,13 @@ spanlight_trace_compute_stats (SpanlightTrace *self, const char *kind, const cha
                                GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlQuery) query = parse_query (self->store, kind, by, workload, error);
-  g_autoptr (SlFold) fold = query != NULL ? sl_stats_fold_new (query) : NULL;
+  g_autoptr (SlReducer) reducer = query != NULL ? sl_stats_reducer_new (query) : NULL;
 
-  if (fold == NULL || !sl_pass_run (&(SlPass){ .folds = &fold, .n_folds = 1 }, self->store, cancellable, error))
+  if (reducer == NULL
+      || !sl_pass_run (&(SlPass){ .reducers = &reducer, .n_reducers = 1 }, self->store, cancellable, error))
     return NULL;
 
-  g_autoptr (SlStats) found = sl_stats_fold_take (fold);
+  g_autoptr (SlStats) found = sl_stats_reducer_take (reducer);
   SpanlightStats *stats = g_new0 (SpanlightStats, 1);
 
   for (guint i = 0; i < found->rows->len; i++)

@@ -1,5 +1,6 @@
-/* What a fold needs of a trace. A pass saves whatever work none of its folds needs, so a need that is left out gives a
- * wrong answer. No fold therefore lists its own: each takes them from its query, or takes one of the constants. */
+/* What a reducer needs of a trace. A pass saves whatever work none of its reducers needs, so a need that is left out
+ * gives a wrong answer. No reducer therefore lists its own: each takes them from its query, or takes one of the
+ * constants. */
 
 #pragma once
 

@@ -12,7 +12,7 @@ typedef struct
 
   gboolean uses_labels;
   guint used_kinds;
-  guint first_reaching; /* the first segment that reaches any fold's time */
+  guint first_reaching; /* the first segment that reaches any reducer's time */
   guint revision;
   guint n_taken;
   guint n_merged;
@@ -76,9 +76,9 @@ return_decoder (Round *self, SlDecoder *decoder)
 }
 
 static gboolean
-is_needed (const Round *self, const SlFold *fold, guint index)
+is_needed (const Round *self, const SlReducer *reducer, guint index)
 {
-  const SlNeeds *needs = &fold->needs;
+  const SlNeeds *needs = &reducer->needs;
 
   if (index >= sl_store_get_status (self->store).n_linked)
     return TRUE;
@@ -91,10 +91,10 @@ is_needed (const Round *self, const SlFold *fold, guint index)
 static gboolean
 can_skip (const Round *self, guint index)
 {
-  for (guint i = 0; i < self->pass->n_folds; i++)
-    if (is_needed (self, self->pass->folds[i], index))
+  for (guint i = 0; i < self->pass->n_reducers; i++)
+    if (is_needed (self, self->pass->reducers[i], index))
       return FALSE;
-  return self->pass->n_folds > 0;
+  return self->pass->n_reducers > 0;
 }
 
 static gboolean
@@ -109,11 +109,11 @@ wait_to_merge (Round *self, guint index, GError **error)
 }
 
 static gboolean
-fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GError **error)
+reduce_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GError **error)
 {
   const SlPass *pass = self->pass;
   SlStore *store = self->store;
-  guint n_folds = pass->n_folds;
+  guint n_reducers = pass->n_reducers;
   SlRecord record = sl_store_get_record (store, index);
   const SlSegment *segment = record.finished != NULL ? record.finished : decoder->segment;
 
@@ -121,10 +121,10 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
   if (record.closes && !wait_to_merge (self, index, error))
     return FALSE;
 
-  decoder->spares = !(self->used_kinds & store->format->sparable_kinds) && index < sl_store_get_status (store).n_linked;
-  decoder->spares_labels = !self->uses_labels;
+  decoder->skips = !(self->used_kinds & store->format->skippable_kinds) && index < sl_store_get_status (store).n_linked;
+  decoder->skips_labels = !self->uses_labels;
   if (can_skip (self, index))
-    n_folds = 0;
+    n_reducers = 0;
   else if (record.finished == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
     {
       sl_segment_reset (decoder->segment, index);
@@ -133,17 +133,17 @@ fold_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, GEr
   else if (record.finished == NULL && !sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
     return FALSE;
 
-  for (guint i = 0; i < n_folds; i++)
-    if ((parts[i] = pass->folds[i]->map (pass->folds[i], segment, error)) == NULL)
+  for (guint i = 0; i < n_reducers; i++)
+    if ((parts[i] = pass->reducers[i]->map (pass->reducers[i], segment, error)) == NULL)
       return FALSE;
   if (!wait_to_merge (self, index, error))
     return FALSE;
-  for (guint i = 0; i < n_folds; i++)
-    if (!pass->folds[i]->merge (pass->folds[i], parts[i], error))
+  for (guint i = 0; i < n_reducers; i++)
+    if (!pass->reducers[i]->merge (pass->reducers[i], parts[i], error))
       return FALSE;
   if (pass->progress != NULL)
-    pass->progress (store->whole != NULL ? (index + 1.0) / store->records.len
-                                         : sl_source_get_fraction (store->source, record.entry.progress),
+    pass->progress (store->loaded != NULL ? (index + 1.0) / store->records.len
+                                          : sl_source_get_fraction (store->source, record.info.progress),
                     pass->data);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
@@ -157,7 +157,7 @@ work (gpointer data)
 {
   Round *self = data;
   const SlPass *pass = self->pass;
-  g_autofree gpointer *parts = g_new0 (gpointer, pass->n_folds);
+  g_autofree gpointer *parts = g_new0 (gpointer, pass->n_reducers);
   g_autoptr (GError) error = NULL;
   gboolean has_given_way = FALSE;
   SlDecoder *decoder;
@@ -168,12 +168,12 @@ work (gpointer data)
       /* The first segment is the one that somebody is waiting for. */
       if (pass->is_background && index > 0 && !has_given_way)
         {
-          sl_thread_give_way ();
+          sl_thread_lower_priority ();
           has_given_way = TRUE;
         }
-      fold_segment (self, decoder, index, parts, &error);
-      for (guint i = 0; i < pass->n_folds; i++)
-        g_clear_pointer (&parts[i], pass->folds[i]->free_part);
+      reduce_segment (self, decoder, index, parts, &error);
+      for (guint i = 0; i < pass->n_reducers; i++)
+        g_clear_pointer (&parts[i], pass->reducers[i]->free_part);
       return_decoder (self, decoder);
     }
 
@@ -225,9 +225,9 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
       cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancellation), stop, NULL) : 0;
   Round round = { .pass = pass, .store = store, .stop = stop, .first_reaching = G_MAXUINT };
 
-  for (guint i = 0; i < pass->n_folds; i++)
+  for (guint i = 0; i < pass->n_reducers; i++)
     {
-      const SlNeeds *needs = &pass->folds[i]->needs;
+      const SlNeeds *needs = &pass->reducers[i]->needs;
 
       round.uses_ancestors |= needs->ancestors && (needs->kinds & SL_KIND_BIT (SL_KIND_REGION));
       round.used_kinds |= needs->kinds;
@@ -245,9 +245,9 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
       round.revision = store->revision;
       round.n_taken = round.n_merged = 0;
       g_mutex_unlock (&store->lock);
-      for (guint i = 0; is_again && i < pass->n_folds; i++)
-        if (pass->folds[i]->restart != NULL)
-          pass->folds[i]->restart (pass->folds[i]);
+      for (guint i = 0; is_again && i < pass->n_reducers; i++)
+        if (pass->reducers[i]->restart != NULL)
+          pass->reducers[i]->restart (pass->reducers[i]);
       run_round (&round);
       g_mutex_lock (&store->lock);
     }
@@ -270,27 +270,27 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
 gboolean
 sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
 {
-  g_autofree SlFold **folds = g_new (SlFold *, pass->n_folds + 1);
+  g_autofree SlReducer **reducers = g_new (SlReducer *, pass->n_reducers + 1);
   SlPass rest = *pass;
 
-  rest.folds = folds;
-  rest.n_folds = 0;
-  for (guint i = 0; i < pass->n_folds; i++)
-    if (!sl_store_restore_answer (store, pass->folds[i]))
-      folds[rest.n_folds++] = pass->folds[i];
-  if (rest.n_folds == 0 && pass->n_folds > 0)
+  rest.reducers = reducers;
+  rest.n_reducers = 0;
+  for (guint i = 0; i < pass->n_reducers; i++)
+    if (!sl_store_restore_answer (store, pass->reducers[i]))
+      reducers[rest.n_reducers++] = pass->reducers[i];
+  if (rest.n_reducers == 0 && pass->n_reducers > 0)
     return TRUE;
 
   if (!run_rounds (&rest, store, cancellable, error))
     return FALSE;
-  sl_store_keep_link (store);
-  for (guint i = 0; i < rest.n_folds; i++)
-    sl_store_keep_answer (store, folds[i]);
+  sl_store_save_link (store);
+  for (guint i = 0; i < rest.n_reducers; i++)
+    sl_store_save_answer (store, reducers[i]);
   return TRUE;
 }
 
 void
-sl_fold_free (SlFold *self)
+sl_reducer_free (SlReducer *self)
 {
   g_free (self->name);
   g_clear_pointer (&self->blocks, sl_block_file_unref);

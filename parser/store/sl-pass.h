@@ -1,4 +1,4 @@
-/* A pass takes every segment through folds, on several threads and in bounded memory, linking those that are not yet
+/* A pass takes every segment through reducers, on several threads and in bounded memory, linking those that are not yet
  * linked. Several passes may run at once; they share the store's decoding threads' worth of memory. */
 
 #pragma once
@@ -7,38 +7,38 @@
 #include "store/sl-needs.h"
 #include "store/sl-store.h"
 
-typedef struct _SlFold SlFold;
+typedef struct _SlReducer SlReducer;
 
-struct _SlFold
+struct _SlReducer
 {
   SlNeeds needs;
   /* Works out a segment's part of the answer, on any thread and in any order. NULL is an error.
    * The segment stays as it is until the part is freed. */
-  gpointer (*map) (SlFold *self, const SlSegment *segment, GError **error);
+  gpointer (*map) (SlReducer *self, const SlSegment *segment, GError **error);
   /* Adds a part to the answer: one at a time, in the order of the segments. */
-  gboolean (*merge) (SlFold *self, gpointer part, GError **error);
+  gboolean (*merge) (SlReducer *self, gpointer part, GError **error);
   GDestroyNotify free_part;
   /* Forgets the answer so far, because the pass begins again. NULL if parts simply replace earlier ones. */
-  void (*restart) (SlFold *self);
-  void (*free) (SlFold *self);
+  void (*restart) (SlReducer *self);
+  void (*free) (SlReducer *self);
 
   /* If it has a name, which must tell all that the answer depends on, its answer is kept in the user's cache folder.
-   * A later pass then restores it, into an empty fold, and reads nothing for its sake. */
+   * A later pass then restores it, into an empty reducer, and reads nothing for its sake. */
   char *name;
-  void (*save) (SlFold *self, GString *out);
-  void (*restore) (SlFold *self, SlCursor *in);
+  void (*save) (SlReducer *self, GString *out);
+  void (*restore) (SlReducer *self, SlCursor *in);
   /* What the answer refers to, or NULL. It is kept too, and replaced before the answer is restored. */
   SlBlockFile *blocks;
 };
 
-void sl_fold_free (SlFold *self);
+void sl_reducer_free (SlReducer *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlFold, sl_fold_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlReducer, sl_reducer_free)
 
 typedef struct
 {
-  SlFold **folds;
-  guint n_folds;
+  SlReducer **reducers;
+  guint n_reducers;
 
   /* Called after each merge and like one, with the share of the trace done, or a negative number if unknown. */
   void (*progress) (double fraction, gpointer data);

@@ -6,11 +6,11 @@
 #include "store/sl-store-private.h"
 #include "text/sl-humanize.h"
 
-/* SlEntry: one for each unit, with the time of all its segments. */
+/* SlSegmentInfo: one for each unit, with the time of all its segments. */
 static GArray *
 list_units (SlStore *store, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (SlEntry));
+  g_autoptr (GArray) units = g_array_new (FALSE, FALSE, sizeof (SlSegmentInfo));
   gboolean exists;
 
   for (guint index = 0; sl_store_await_segment (store, index, &exists, cancellable, error); index++)
@@ -22,10 +22,10 @@ list_units (SlStore *store, GCancellable *cancellable, GError **error)
 
       if (record.closes)
         continue;
-      if (record.entry.unit == units->len)
-        g_array_append_val (units, record.entry);
-      sl_range_include (&g_array_index (units, SlEntry, units->len - 1).time, record.entry.time.from,
-                        record.entry.time.to);
+      if (record.info.unit == units->len)
+        g_array_append_val (units, record.info);
+      sl_range_include (&g_array_index (units, SlSegmentInfo, units->len - 1).time, record.info.time.from,
+                        record.info.time.to);
     }
   return NULL;
 }
@@ -38,26 +38,26 @@ choose_units (SlStore *store, GArray *units, SlRange time, SlSlice *slice, GErro
   /* Where headers only say when batches begin, a unit lasts until the next. */
   for (guint i = 0; !store->format->has_exact_times && i < units->len; i++)
     {
-      SlEntry *unit = &g_array_index (units, SlEntry, i);
+      SlSegmentInfo *unit = &g_array_index (units, SlSegmentInfo, i);
 
       unit->time.to = MAX (unit->time.to, i + 1 < units->len ? unit[1].time.from - 1 : all.to);
     }
 
   for (guint i = 0; i < units->len; i++)
-    if (sl_range_meets (g_array_index (units, SlEntry, i).time, time))
+    if (sl_range_meets (g_array_index (units, SlSegmentInfo, i).time, time))
       sl_range_include (&touched, i, i);
   if (sl_range_is_empty (touched))
     {
       g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
                    _ ("No segment lies in that time. The trace's events are from %s to %s."),
-                   sl_figure_instant (all.from, 1000).text, sl_figure_instant (all.to, 1000).text);
+                   sl_humanize_instant (all.from, 1000).text, sl_humanize_instant (all.to, 1000).text);
       return FALSE;
     }
   *slice = (SlSlice){ (guint) (touched.to - touched.from + 1), units->len, SL_RANGE_EMPTY, FALSE };
   g_array_set_size (g_array_remove_range (units, 0, (guint) touched.from), slice->n_units);
   for (guint i = 0; i < units->len; i++)
-    sl_range_include (&slice->time, g_array_index (units, SlEntry, i).time.from,
-                      g_array_index (units, SlEntry, i).time.to);
+    sl_range_include (&slice->time, g_array_index (units, SlSegmentInfo, i).time.from,
+                      g_array_index (units, SlSegmentInfo, i).time.to);
   return TRUE;
 }
 
@@ -86,7 +86,7 @@ sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const cha
   if (output == NULL)
     return FALSE;
 
-  SlSlicing slicing = { store->source, store->scanner.shared,         &g_array_index (units, SlEntry, 0),
+  SlSlicing slicing = { store->source, store->scanner.shared,         &g_array_index (units, SlSegmentInfo, 0),
                         units->len,    sl_output_get_stream (output), cancellable,
                         FALSE };
 

@@ -44,16 +44,16 @@ sl_decoder_free (SlDecoder *self, SlStore *store)
 /* A segment's entry, with a reference to its tables. */
 typedef struct
 {
-  SlPart part;
-  SlEntry entry;
+  SlDecoderInput input;
+  SlSegmentInfo info;
   GDestroyNotify clear_tables;
 } OpenPart;
 
 static void
 open_part_clear (OpenPart *self)
 {
-  if (self->part.tables != NULL)
-    g_atomic_rc_box_release_full (self->part.tables, self->clear_tables);
+  if (self->input.tables != NULL)
+    g_atomic_rc_box_release_full (self->input.tables, self->clear_tables);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (OpenPart, open_part_clear)
@@ -63,19 +63,19 @@ open_part (SlStore *self, guint index, OpenPart *out, GError **error)
 {
   if (!sl_store_await_segment (self, index, &(gboolean){ 0 }, NULL, error))
     return FALSE;
-  out->entry = sl_store_get_record (self, index).entry;
+  out->info = sl_store_get_record (self, index).info;
   out->clear_tables = self->format->clear_tables;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
-  guint64 key = cache_key (CACHED_TABLES, 0, out->entry.unit);
-  SlPart *part = &out->part;
+  guint64 key = cache_key (CACHED_TABLES, 0, out->info.unit);
+  SlDecoderInput *input = &out->input;
   gsize cost;
 
-  *part = (SlPart){ self->source, self->scanner.shared, &out->entry, sl_cache_get (self->cache, key) };
-  if (part->tables == NULL && (part->tables = self->format->load_tables (part, &cost, error)) != NULL)
+  *input = (SlDecoderInput){ self->source, self->scanner.shared, &out->info, sl_lru_cache_get (self->cache, key) };
+  if (input->tables == NULL && (input->tables = self->format->load_tables (input, &cost, error)) != NULL)
     /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
-    sl_cache_put (self->cache, key, part->tables, out->clear_tables, MAX (cost, self->options.segment_size));
-  return part->tables != NULL;
+    sl_lru_cache_put (self->cache, key, input->tables, out->clear_tables, MAX (cost, self->options.segment_size));
+  return input->tables != NULL;
 }
 
 static gboolean
@@ -93,26 +93,26 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
   if (!open_part (self, index, &open, error))
     return FALSE;
 
-  sl_builder_spare (decoder->builder, decoder->spares ? self->format->sparable_kinds : 0);
+  sl_builder_skip (decoder->builder, decoder->skips ? self->format->skippable_kinds : 0);
   sl_builder_start (decoder->builder, segment);
-  gboolean decoded = self->format->decode (&open.part, decoder->builder, &decoder->workspace, error);
+  gboolean decoded = self->format->decode (&open.input, decoder->builder, &decoder->workspace, error);
   sl_builder_finish (decoder->builder);
   return decoded;
 }
 
 static guint32
-shape_of (const SlSegment *segment, guint spared)
+shape_of (const SlSegment *segment, guint skipped)
 {
   guint32 shape = (segment->tracks.len * 31 + segment->callsites->len) * 31 + segment->labels->len;
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (!(spared & SL_KIND_BIT (kind)))
+    if (!(skipped & SL_KIND_BIT (kind)))
       shape = shape * 1000003 + segment->spans[kind].len;
   SL_VEC_FOREACH (edge, &segment->edges)
-    if (!(spared & SL_KIND_BIT (edge->kind)))
+    if (!(skipped & SL_KIND_BIT (edge->kind)))
       shape = shape * 31 + edge->index;
-  SL_VEC_FOREACH (tie, &segment->ties)
-    shape = shape * 31 + (guint32) tie->keys[0] + tie->type;
+  SL_VEC_FOREACH (edge, &segment->async_edges)
+    shape = shape * 31 + (guint32) edge->keys[0] + edge->type;
   return shape;
 }
 
@@ -126,7 +126,7 @@ sl_store_share_budget (SlStore *self)
 
   guint64 others = decoders + (self->n_passes > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
 
-  sl_cache_set_budget (self->cache, self->memory - MIN (others, self->memory / 4 * 3));
+  sl_lru_cache_set_budget (self->cache, self->memory - MIN (others, self->memory / 4 * 3));
 }
 
 static void
@@ -142,9 +142,9 @@ publish (SlStore *self, const SlSegment *segment, const SlRecord *record, const 
   /* The spans of a closing segment take as much again, until its pass ends. */
   self->n_open_spans = MAX (sl_link_count_open (self->link), record->closes ? self->n_open_spans : 0);
   sl_store_share_budget (self);
-  SL_VEC_FOREACH (note, &self->link_notes)
-    sl_notes_add (&self->notes, note->type, note->count, note->first_time);
-  self->link_notes.len = 0;
+  SL_VEC_FOREACH (diagnostic, &self->link_diagnostics)
+    sl_diagnostics_add (&self->diagnostics, diagnostic->type, diagnostic->count, diagnostic->first_time);
+  self->link_diagnostics.len = 0;
   g_cond_broadcast (&self->changed);
 }
 
@@ -166,23 +166,23 @@ link_segment (SlStore *self, const SlSegment *segment, GError **error)
   SlRecord record = sl_store_get_record (self, segment->index);
   gint64 end = MAX (self->linked_time.to, 0);
   SlLinked linked = record.closes ? sl_link_close (self->link, segment, end)
-                                  : sl_link_add (self->link, segment, record.entry.time.from);
+                                  : sl_link_add (self->link, segment, record.info.time.from);
   g_autoptr (GBytes) context = linked.context;
   g_autoptr (GError) failure = NULL;
 
-  sl_lost_events_add (self->lost_events, segment, &self->link_notes);
+  sl_lost_events_add (self->lost_events, segment, &self->link_diagnostics);
   SL_VEC_FOREACH (symbol, &segment->symbols)
     {
-      const SlNoteType *note = sl_symbols_add (self->symbols, symbol);
+      const SlDiagnosticType *diagnostic = sl_symbols_add (self->symbols, symbol);
 
-      if (note != NULL)
-        sl_notes_add (&self->link_notes, note, 1, segment->time.from);
+      if (diagnostic != NULL)
+        sl_diagnostics_add (&self->link_diagnostics, diagnostic, 1, segment->time.from);
     }
 
-  record.entry.time = record.closes ? (SlRange){ end, end } : segment->time;
+  record.info.time = record.closes ? (SlRange){ end, end } : segment->time;
   record.starts = linked.starts;
   record.shape = shape_of (segment, 0);
-  record.spared_shape = shape_of (segment, self->format->sparable_kinds);
+  record.skipped_shape = shape_of (segment, self->format->skippable_kinds);
   record.n_tracks = segment->tracks.len;
   record.n_callsites = segment->callsites->len;
   if (sl_link_count_open (self->link) > SL_MAX_OPEN_SPANS)
@@ -209,7 +209,7 @@ wait_for_turn (SlStore *self, guint index, GCancellable *cancellable, GError **e
   return TRUE;
 }
 
-/* The context counts on the tracks and callsites that were spared at the end. */
+/* The context counts on the tracks and callsites that were skipped at the end. */
 static void
 pad (SlSegment *segment, const SlRecord *record)
 {
@@ -220,7 +220,7 @@ pad (SlSegment *segment, const SlRecord *record)
 }
 
 static GBytes *
-get_context (SlStore *self, SlSegment *segment, guint spared, GError **error)
+get_context (SlStore *self, SlSegment *segment, guint skipped, GError **error)
 {
   if (segment->index >= sl_store_get_status (self).n_linked)
     {
@@ -236,9 +236,9 @@ get_context (SlStore *self, SlSegment *segment, guint spared, GError **error)
     }
 
   SlRecord record = sl_store_get_record (self, segment->index);
-  if (spared != 0)
+  if (skipped != 0)
     pad (segment, &record);
-  if ((spared != 0 ? record.spared_shape : record.shape) != shape_of (segment, spared))
+  if ((skipped != 0 ? record.skipped_shape : record.shape) != shape_of (segment, skipped))
     {
       sl_source_set_changed_error (error);
       return NULL;
@@ -252,19 +252,19 @@ sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segmen
 {
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
-  if (self->whole != NULL)
+  if (self->loaded != NULL)
     {
       sl_segment_reset (segment, index);
-      return sl_archive_load (self->whole->archive, segment, !decoder->spares_labels, error);
+      return sl_segment_file_load (self->loaded->segment_file, segment, !decoder->skips_labels, error);
     }
   if (!decode (self, decoder, index, segment, error) || !wait_for_turn (self, index, cancellable, error))
     return FALSE;
 
-  guint spared = decoder->spares ? self->format->sparable_kinds : 0;
-  g_autoptr (GBytes) context = get_context (self, segment, spared, error);
+  guint skipped = decoder->skips ? self->format->skippable_kinds : 0;
+  g_autoptr (GBytes) context = get_context (self, segment, skipped, error);
   if (context == NULL)
     return FALSE;
-  sl_context_apply_sparing (context, segment, spared);
+  sl_context_apply_skipping (context, segment, skipped);
   sl_late_parents_apply (self->late_parents, segment);
   segment->time = sl_store_get_segment_time (self, index);
   return TRUE;
@@ -280,21 +280,21 @@ segment_key (SlStore *self, guint index)
 SlSegment *
 sl_store_get_cached_segment (SlStore *self, guint index)
 {
-  if (self->whole != NULL && self->whole->archive == NULL)
+  if (self->loaded != NULL && self->loaded->segment_file == NULL)
     return sl_segment_ref (sl_store_get_record (self, index).finished);
-  return sl_cache_get (self->cache, segment_key (self, index));
+  return sl_lru_cache_get (self->cache, segment_key (self, index));
 }
 
 gboolean
 sl_store_get_segment_state (SlStore *self, guint index, SlSegmentState *state)
 {
   SlRecord record = sl_store_get_record (self, index), before = sl_store_get_record (self, MAX (index, 1) - 1);
-  gboolean begins_unit = index == 0 || before.closes || before.entry.unit != record.entry.unit;
+  gboolean begins_unit = index == 0 || before.closes || before.info.unit != record.info.unit;
 
-  *state = (SlSegmentState){ record.entry.time, begins_unit, begins_unit && record.entry.follows_flush,
-                             sl_cache_has (self->cache, segment_key (self, index))
-                                 || sl_cache_has (self->cache, cache_key (CACHED_GUESS, 0, index)) };
-  return self->whole == NULL && !record.closes && !sl_range_is_empty (record.entry.time);
+  *state = (SlSegmentState){ record.info.time, begins_unit, begins_unit && record.info.follows_flush,
+                             sl_lru_cache_has (self->cache, segment_key (self, index))
+                                 || sl_lru_cache_has (self->cache, cache_key (CACHED_GUESS, 0, index)) };
+  return self->loaded == NULL && !record.closes && !sl_range_is_empty (record.info.time);
 }
 
 GArray *
@@ -344,18 +344,18 @@ get_through_cache (SlStore *self, guint index, gboolean is_guess, GCancellable *
 {
   guint64 key = is_guess ? cache_key (CACHED_GUESS, 0, index) : segment_key (self, index);
   g_autoptr (SlSegment) segment =
-      is_guess ? sl_cache_get (self->cache, key) : sl_store_get_cached_segment (self, index);
+      is_guess ? sl_lru_cache_get (self->cache, key) : sl_store_get_cached_segment (self, index);
   if (segment != NULL)
     return g_steal_pointer (&segment);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->cache_decoder_lock);
-  if ((segment = sl_cache_get (self->cache, key)) != NULL)
+  if ((segment = sl_lru_cache_get (self->cache, key)) != NULL)
     return g_steal_pointer (&segment);
 
   segment = sl_segment_new (self->format->track_types);
   if (!(is_guess ? guess : sl_store_load) (self, self->cache_decoder, index, segment, cancellable, error))
     return NULL;
-  sl_cache_put (self->cache, key, segment, (GDestroyNotify) sl_segment_clear, sl_segment_trim (segment));
+  sl_lru_cache_put (self->cache, key, segment, (GDestroyNotify) sl_segment_clear, sl_segment_trim (segment));
   g_mutex_lock (&self->lock);
   self->status.n_decoded++;
   g_mutex_unlock (&self->lock);
@@ -391,15 +391,15 @@ sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointe
 {
   g_auto (OpenPart) open = { 0 };
 
-  if (self->whole != NULL && self->whole->archive != NULL)
-    return sl_archive_dispatch (self->whole->archive, index, consumer, data, error);
-  if (self->whole != NULL)
+  if (self->loaded != NULL && self->loaded->segment_file != NULL)
+    return sl_segment_file_dispatch (self->loaded->segment_file, index, consumer, data, error);
+  if (self->loaded != NULL)
     {
-      sl_store_dispatch_whole (self, index, consumer, data);
+      sl_store_dispatch_loaded (self, index, consumer, data);
       return TRUE;
     }
   return sl_store_get_record (self, index).closes
-         || (open_part (self, index, &open, error) && self->format->dispatch (&open.part, consumer, data, error));
+         || (open_part (self, index, &open, error) && self->format->dispatch (&open.input, consumer, data, error));
 }
 
 gboolean
@@ -411,7 +411,7 @@ sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer,
     return sl_store_dispatch (self, index, consumer, data, error);
   return sl_store_get_record (self, index).closes
          || (open_part (self, index, &open, error)
-             && self->format->dispatch_samples (&open.part, consumer, data, error));
+             && self->format->dispatch_samples (&open.input, consumer, data, error));
 }
 
 GArray *
@@ -420,9 +420,9 @@ sl_store_read_addresses (SlStore *self, const SlSpan *span, GError **error)
   g_autoptr (GArray) frames = sl_stack_new ();
   g_auto (OpenPart) open = { 0 };
 
-  if (self->whole == NULL && span->stack != 0
+  if (self->loaded == NULL && span->stack != 0
       && (!open_part (self, span->origin, &open, error)
-          || !self->format->read_stack (&open.part, span->stack, span->id, frames, error)))
+          || !self->format->read_stack (&open.input, span->stack, span->id, frames, error)))
     return NULL;
   return g_steal_pointer (&frames);
 }

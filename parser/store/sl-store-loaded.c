@@ -1,4 +1,4 @@
-/* A whole format's way into the table of segments. All of it happens before anybody else has the store. */
+/* An unsegmented format's way into the table of segments. All of it happens before anybody else has the store. */
 
 #include <glib/gi18n-lib.h>
 
@@ -27,25 +27,25 @@ compare_instants (gconstpointer a, gconstpointer b, gpointer unused)
 static void
 add_records (SlStore *self)
 {
-  SlWhole *whole = self->whole;
+  SlLoadedTrace *loaded = self->loaded;
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     if (self->options.kinds & SL_KIND_BIT (kind))
-      sl_spans_measure_children (&whole->spans[kind]);
+      sl_spans_measure_children (&loaded->spans[kind]);
 
-  g_autoptr (SlCutter) cutter =
-      sl_cutter_new (whole, self->format->track_types, self->options.kinds,
-                     (guint) MIN (self->options.segment_size / sizeof (SlSpan), G_MAXINT / 2));
+  g_autoptr (SlSegmenter) segmenter =
+      sl_segmenter_new (loaded, self->format->track_types, self->options.kinds,
+                        (guint) MIN (self->options.segment_size / sizeof (SlSpan), G_MAXINT / 2));
   guint32 instant = 0;
 
-  g_qsort_with_data (whole->instants.at, (int) whole->instants.len, sizeof (SlInstant), compare_instants, NULL);
-  for (SlSegment *segment; (segment = sl_cutter_next (cutter)) != NULL;)
+  g_qsort_with_data (loaded->instants.at, (int) loaded->instants.len, sizeof (SlInstant), compare_instants, NULL);
+  for (SlSegment *segment; (segment = sl_segmenter_next (segmenter)) != NULL;)
     {
       SlRecord record = {
-        .entry.time = segment->time, .starts = counted_starts (segment), .finished = segment, .first_instant = instant
+        .info.time = segment->time, .starts = counted_starts (segment), .finished = segment, .first_instant = instant
       };
 
-      while (instant < whole->instants.len && whole->instants.at[instant].time <= segment->time.to)
+      while (instant < loaded->instants.len && loaded->instants.at[instant].time <= segment->time.to)
         instant++;
       record.end_instant = instant;
       *sl_vec_push (&self->records) = record;
@@ -63,14 +63,14 @@ add_rows (SlStore *self)
 {
   g_autoptr (GPtrArray) grouped = g_ptr_array_new ();
 
-  SL_VEC_FOREACH (track, &self->whole->tracks)
+  SL_VEC_FOREACH (track, &self->loaded->tracks)
     if (track->group != NULL)
       g_ptr_array_add (grouped, track);
   g_ptr_array_sort (grouped, compare_ranks);
   for (guint i = 0; i < grouped->len; i++)
     sl_rows_add_group (self->rows, ((const SlNamedTrack *) grouped->pdata[i])->group);
 
-  SL_VEC_FOREACH (track, &self->whole->tracks)
+  SL_VEC_FOREACH (track, &self->loaded->tracks)
     {
       const char *group = self->format->track_types[track->type].group;
       sl_rows_add_named (self->rows,
@@ -82,11 +82,11 @@ add_rows (SlStore *self)
 }
 
 gboolean
-sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error)
+sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
 {
-  SlWhole *whole = self->whole = sl_whole_new ();
+  SlLoadedTrace *loaded = self->loaded = sl_loaded_trace_new ();
   g_autoptr (GError) failure = NULL;
-  gboolean is_read = self->format->read (reading, whole, &failure);
+  gboolean is_read = self->format->read (reading, loaded, &failure);
 
   for (guint i = 0; i < reading->n_sources; i++)
     {
@@ -94,8 +94,8 @@ sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error)
 
       if (damage == NULL)
         continue;
-      whole->truncated = TRUE;
-      sl_whole_warn (whole, SL_WARN_OF_LOSS, "%s", damage);
+      loaded->truncated = TRUE;
+      sl_loaded_trace_warn (loaded, SL_WARN_OF_LOSS, "%s", damage);
       g_prefix_error (&failure, "%s ", damage);
     }
   if (!is_read)
@@ -105,12 +105,12 @@ sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error)
     }
 
   add_rows (self);
-  if (whole->archive == NULL)
+  if (loaded->segment_file == NULL)
     add_records (self);
   else
-    SL_VEC_FOREACH (segment, &whole->archive->segments)
-      *sl_vec_push (&self->records) = (SlRecord){ .entry.time = segment->time, .starts = segment->starts };
-  sl_whole_drop_spans (whole);
+    SL_VEC_FOREACH (segment, &loaded->segment_file->segments)
+      *sl_vec_push (&self->records) = (SlRecord){ .info.time = segment->time, .starts = segment->starts };
+  sl_loaded_trace_drop_spans (loaded);
 
   self->status = (SlStoreStatus){
     .n_units = 1,
@@ -118,15 +118,15 @@ sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error)
     .n_linked = self->records.len,
     .is_scanned = TRUE,
     .is_linked = TRUE,
-    .truncated = whole->truncated,
-    .has_loss = whole->warnings[SL_WARN_OF_LOSS]->len > 0,
-    .guesses_rate = whole->warnings[SL_WARN_OF_RATE]->len > 0,
-    .n_routine_warnings = whole->warnings[SL_WARN_OF_ROUTINE]->len,
-    .time = whole->time,
-    .duration = whole->duration,
-    .wall_clock = whole->wall_clock,
-    .n_lost_events = whole->n_lost_events,
-    .n_tracks = whole->tracks.len,
+    .truncated = loaded->truncated,
+    .has_loss = loaded->warnings[SL_WARN_OF_LOSS]->len > 0,
+    .guesses_rate = loaded->warnings[SL_WARN_OF_RATE]->len > 0,
+    .n_routine_warnings = loaded->warnings[SL_WARN_OF_ROUTINE]->len,
+    .time = loaded->time,
+    .duration = loaded->duration,
+    .wall_clock = loaded->wall_clock,
+    .n_lost_events = loaded->n_lost_events,
+    .n_tracks = loaded->tracks.len,
   };
   return TRUE;
 }
@@ -153,19 +153,20 @@ describe_track (const SlEvent *event)
 static const SlEventClass text_event_class = { .read_fields = read_fields, .describe_track = describe_track };
 
 void
-sl_store_dispatch_whole (SlStore *self, guint index, SlEventConsumer consumer, gpointer data)
+sl_store_dispatch_loaded (SlStore *self, guint index, SlEventConsumer consumer, gpointer data)
 {
-  const SlWhole *whole = self->whole;
+  const SlLoadedTrace *loaded = self->loaded;
   SlRecord record = sl_store_get_record (self, index);
   g_autofree SlEventHandler *handlers = g_new0 (SlEventHandler, record.end_instant - record.first_instant + 1);
   g_auto (SlIdMap) by_text = { 0 };
 
   for (guint32 i = record.first_instant; i < record.end_instant; i++)
     {
-      const SlInstant *instant = &whole->instants.at[i];
-      const SlNamedTrack *track = &whole->tracks.at[instant->track];
-      TextEvent event = { { &text_event_class, instant->time, i, sl_whole_row_of (instant->track), 0, track->type },
-                          sl_names_get (whole->texts, instant->text),
+      const SlInstant *instant = &loaded->instants.at[i];
+      const SlNamedTrack *track = &loaded->tracks.at[instant->track];
+      TextEvent event = { { &text_event_class, instant->time, i, sl_loaded_trace_row_of (instant->track), 0,
+                            track->type },
+                          sl_string_pool_get (loaded->texts, instant->text),
                           track->name };
       guint32 *handler = sl_id_map_put (&by_text, instant->text);
 

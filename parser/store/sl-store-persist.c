@@ -1,4 +1,4 @@
-/* All that the scan and the link found, kept in the stash and taken from there. */
+/* All that the scan and the link found, kept in the disk cache and taken from there. */
 
 #include "store/sl-store-private.h"
 
@@ -20,26 +20,26 @@ read_texts (SlCursor *in, GPtrArray *texts)
 }
 
 static void
-put_notes (GString *out, const SlNotes *notes)
+put_diagnostics (GString *out, const SlDiagnostics *diagnostics)
 {
-  sl_put_vec (out, notes);
-  SL_VEC_FOREACH (note, notes)
+  sl_put_vec (out, diagnostics);
+  SL_VEC_FOREACH (diagnostic, diagnostics)
     {
-      sl_put_struct (out, note->type);
-      sl_put_text (out, note->type->message);
+      sl_put_struct (out, diagnostic->type);
+      sl_put_text (out, diagnostic->type->message);
     }
 }
 
 static void
-read_notes (SlStore *self, SlCursor *in)
+read_diagnostics (SlStore *self, SlCursor *in)
 {
-  sl_cursor_vec (in, &self->notes);
-  self->kept_note_types = g_new (SlNoteType, self->notes.len);
-  for (guint i = 0; i < self->notes.len; i++)
+  sl_cursor_vec (in, &self->diagnostics);
+  self->restored_diagnostic_types = g_new (SlDiagnosticType, self->diagnostics.len);
+  for (guint i = 0; i < self->diagnostics.len; i++)
     {
-      sl_cursor_struct (in, &self->kept_note_types[i]);
-      self->kept_note_types[i].message = g_intern_string (sl_cursor_text (in));
-      self->notes.at[i].type = &self->kept_note_types[i];
+      sl_cursor_struct (in, &self->restored_diagnostic_types[i]);
+      self->restored_diagnostic_types[i].message = g_intern_string (sl_cursor_text (in));
+      self->diagnostics.at[i].type = &self->restored_diagnostic_types[i];
     }
 }
 
@@ -64,7 +64,7 @@ describe (SlStore *self)
   sl_put_text (out, sl_store_get_version (self));
   put_texts (out, self->facts);
   put_texts (out, self->loss_messages);
-  put_notes (out, &self->notes);
+  put_diagnostics (out, &self->diagnostics);
   sl_rows_save (self->rows, out);
   sl_late_parents_save (self->late_parents, out);
   sl_lost_events_save (self->lost_events, out);
@@ -73,19 +73,19 @@ describe (SlStore *self)
 }
 
 void
-sl_store_keep_link (SlStore *self)
+sl_store_save_link (SlStore *self)
 {
-  g_autoptr (GString) head = self->stash != NULL ? describe (self) : NULL;
+  g_autoptr (GString) head = self->disk_cache != NULL ? describe (self) : NULL;
 
   if (head != NULL)
-    sl_stash_put (self->stash, NAME, head, self->index);
+    sl_disk_cache_put (self->disk_cache, NAME, head, self->index);
 }
 
 gboolean
 sl_store_restore_link (SlStore *self)
 {
   SlBlockFile *index = NULL;
-  g_autoptr (GBytes) head = self->stash != NULL ? sl_stash_get (self->stash, NAME, &index) : NULL;
+  g_autoptr (GBytes) head = self->disk_cache != NULL ? sl_disk_cache_get (self->disk_cache, NAME, &index) : NULL;
 
   if (head == NULL)
     return FALSE;
@@ -102,7 +102,7 @@ sl_store_restore_link (SlStore *self)
   self->version = g_intern_string (sl_cursor_text (&in));
   read_texts (&in, self->facts);
   read_texts (&in, self->loss_messages);
-  read_notes (self, &in);
+  read_diagnostics (self, &in);
   sl_rows_restore (self->rows, &in);
   sl_late_parents_restore (self->late_parents, &in);
   sl_lost_events_restore (self->lost_events, &in);
@@ -112,31 +112,31 @@ sl_store_restore_link (SlStore *self)
 }
 
 void
-sl_store_keep_answer (SlStore *self, SlFold *fold)
+sl_store_save_answer (SlStore *self, SlReducer *reducer)
 {
-  if (self->stash == NULL || fold->name == NULL)
+  if (self->disk_cache == NULL || reducer->name == NULL)
     return;
 
   g_autoptr (GString) head = g_string_new (NULL);
 
-  fold->save (fold, head);
-  sl_stash_put (self->stash, fold->name, head, fold->blocks);
+  reducer->save (reducer, head);
+  sl_disk_cache_put (self->disk_cache, reducer->name, head, reducer->blocks);
 }
 
 gboolean
-sl_store_restore_answer (SlStore *self, SlFold *fold)
+sl_store_restore_answer (SlStore *self, SlReducer *reducer)
 {
-  gboolean may_be_kept = self->stash != NULL && fold->name != NULL && sl_store_get_status (self).is_linked;
+  gboolean may_be_kept = self->disk_cache != NULL && reducer->name != NULL && sl_store_get_status (self).is_linked;
   SlBlockFile *blocks = NULL;
-  g_autoptr (GBytes) head = may_be_kept ? sl_stash_get (self->stash, fold->name, &blocks) : NULL;
+  g_autoptr (GBytes) head = may_be_kept ? sl_disk_cache_get (self->disk_cache, reducer->name, &blocks) : NULL;
 
   if (head == NULL)
     return FALSE;
 
   SlCursor in = sl_cursor_for_bytes (head);
 
-  g_clear_pointer (&fold->blocks, sl_block_file_unref);
-  fold->blocks = blocks;
-  fold->restore (fold, &in);
+  g_clear_pointer (&reducer->blocks, sl_block_file_unref);
+  reducer->blocks = blocks;
+  reducer->restore (reducer, &in);
   return TRUE;
 }

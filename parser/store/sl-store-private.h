@@ -11,15 +11,15 @@
 
 typedef struct
 {
-  SlEntry entry;
+  SlSegmentInfo info;
   gboolean closes;
   /* Once it is linked. */
   SlBlock context;
   SlRange starts;                /* of the spans that it counts */
-  guint32 shape;                 /* a digest of its arrays' lengths, which its context relies on */
-  guint32 spared_shape;          /* the same without the kinds that can be spared */
+  guint32 shape;                 /* a tile of its arrays' lengths, which its context relies on */
+  guint32 skipped_shape;         /* the same without the kinds that can be skipped */
   guint32 n_tracks, n_callsites; /* before its context */
-  /* Of a whole format without an archive. */
+  /* Of an unsegmented format without a segment file. */
   SlSegment *finished;
   guint32 first_instant, end_instant;
 } SlRecord;
@@ -32,24 +32,24 @@ typedef struct
 {
   SlBuilder *builder;
   gpointer workspace;
-  SlSegment *segment;     /* for passes, which keep none */
-  gboolean spares;        /* the format's sparable kinds. Only a linked segment may be loaded so */
-  gboolean spares_labels; /* of an archive */
+  SlSegment *segment;    /* for passes, which keep none */
+  gboolean skips;        /* the format's sparable kinds. Only a linked segment may be loaded so */
+  gboolean skips_labels; /* of a segment file */
 } SlDecoder;
 
 struct _SlStore
 {
   SlScanner scanner;
   SlStoreOptions options;
-  SlSource *source; /* of a segmented format */
-  SlWhole *whole;   /* of the others */
+  SlSource *source;      /* of a segmented format */
+  SlLoadedTrace *loaded; /* of the others */
   const SlFormat *format;
   const char *version; /* interned */
   SlSymbols *symbols;
   SlBlockFile *index;
-  SlStash *stash; /* or NULL, if nothing of this trace is kept */
-  SlNoteType *kept_note_types;
-  SlCache *cache;
+  SlDiskCache *disk_cache; /* or NULL, if nothing of this trace is kept */
+  SlDiagnosticType *restored_diagnostic_types;
+  SlLruCache *cache;
   SlLateParents *late_parents;
   GThread *scan_thread;
   GCancellable *scan_cancellable;
@@ -66,7 +66,7 @@ struct _SlStore
   GPtrArray *facts;
   GPtrArray *loss_messages;
   guint n_losses;
-  SlNotes notes;
+  SlDiagnostics diagnostics;
   guint64 n_open_spans;
   guint64 rescanned_until; /* an offset; all of them, unless the link was restored */
   gboolean is_kept;
@@ -80,7 +80,7 @@ struct _SlStore
   SlLink *link;
   SlRows *rows;
   SlLostEvents *lost_events;
-  SlNotes link_notes;
+  SlDiagnostics link_diagnostics;
 
   GMutex tables_lock;
   GMutex cache_decoder_lock;
@@ -90,7 +90,7 @@ struct _SlStore
 /* sl-store-scan.c */
 
 /* Lowers the calling thread's priority for good. */
-void sl_thread_give_way (void);
+void sl_thread_lower_priority (void);
 
 /* Restores the link, if it was kept. @shared is what the format's `open` gave. */
 void sl_store_start_scan (SlStore *self, gpointer shared);
@@ -98,17 +98,17 @@ void sl_store_start_scan (SlStore *self, gpointer shared);
 /* sl-store-persist.c */
 
 /* Once all is linked, and only once. */
-void sl_store_keep_link (SlStore *self);
+void sl_store_save_link (SlStore *self);
 /* Before anybody else has the store. */
 gboolean sl_store_restore_link (SlStore *self);
-void sl_store_keep_answer (SlStore *self, SlFold *fold);
-gboolean sl_store_restore_answer (SlStore *self, SlFold *fold);
+void sl_store_save_answer (SlStore *self, SlReducer *reducer);
+gboolean sl_store_restore_answer (SlStore *self, SlReducer *reducer);
 
 /* sl-store-loaded.c */
 
-/* Reads a whole format, and fills the table with its finished segments. */
-gboolean sl_store_read_whole (SlStore *self, const SlReading *reading, GError **error);
-void sl_store_dispatch_whole (SlStore *self, guint index, SlEventConsumer consumer, gpointer data);
+/* Reads an unsegmented format, and fills the table with its finished segments. */
+gboolean sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error);
+void sl_store_dispatch_loaded (SlStore *self, guint index, SlEventConsumer consumer, gpointer data);
 
 /* sl-store-decode.c */
 

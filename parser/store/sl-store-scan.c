@@ -13,7 +13,7 @@
 
 /* Only on Linux does a thread have a priority of its own. */
 void
-sl_thread_give_way (void)
+sl_thread_lower_priority (void)
 {
 #ifdef __linux__
   setpriority (PRIO_PROCESS, 0, MIN (getpriority (PRIO_PROCESS, 0) + 10, 19));
@@ -26,30 +26,30 @@ add_closing_record (SlStore *self)
   if (self->records.len == 0 || sl_vec_last (&self->records)->closes)
     return;
 
-  SlEntry last = sl_vec_last (&self->records)->entry;
+  SlSegmentInfo last = sl_vec_last (&self->records)->info;
   *sl_vec_push (&self->records) =
-      (SlRecord){ .entry = { .progress = last.progress, .time = { last.time.to, last.time.to } }, .closes = TRUE };
+      (SlRecord){ .info = { .progress = last.progress, .time = { last.time.to, last.time.to } }, .closes = TRUE };
 }
 
 static void
-on_segment (SlScanner *scanner, const SlEntry *entry)
+on_segment (SlScanner *scanner, const SlSegmentInfo *info)
 {
   SlStore *self = (SlStore *) scanner;
 
   /* Only this thread adds records. */
   if (self->records.len == AHEAD)
     {
-      sl_thread_give_way ();
-      if (entry->progress >= LEAST_RESTING_OFFSET)
+      sl_thread_lower_priority ();
+      if (info->progress >= LEAST_RESTING_OFFSET)
         g_usleep (self->options.scan_rest);
     }
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   if (self->records.len == 0)
-    self->status.time.from = self->status.time.to = self->origin = entry->time.from;
-  *sl_vec_push (&self->records) = (SlRecord){ .entry = *entry };
-  self->status.n_units = entry->unit + 1;
-  sl_range_include (&self->status.time, entry->time.from, entry->time.to);
+    self->status.time.from = self->status.time.to = self->origin = info->time.from;
+  *sl_vec_push (&self->records) = (SlRecord){ .info = *info };
+  self->status.n_units = info->unit + 1;
+  sl_range_include (&self->status.time, info->time.from, info->time.to);
   g_cond_broadcast (&self->changed);
 }
 
@@ -124,15 +124,15 @@ scan (gpointer data)
   return NULL;
 }
 
-/* With a link from the stash, the scan only fills what the format shares, and unpacks the source. */
+/* With a link from the disk cache, the scan only fills what the format shares, and unpacks the source. */
 
 static void
-on_known_segment (SlScanner *scanner, const SlEntry *entry)
+on_known_segment (SlScanner *scanner, const SlSegmentInfo *info)
 {
   SlStore *self = (SlStore *) scanner;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  self->rescanned_until = entry->offset + entry->size;
+  self->rescanned_until = info->offset + info->size;
   g_cond_broadcast (&self->changed);
 }
 
@@ -172,9 +172,9 @@ sl_store_start_scan (SlStore *self, gpointer shared)
 static gboolean
 is_found (const SlStore *self, guint index)
 {
-  const SlEntry *entry = index < self->records.len ? &self->records.at[index].entry : NULL;
+  const SlSegmentInfo *info = index < self->records.len ? &self->records.at[index].info : NULL;
 
-  return entry != NULL ? entry->offset + entry->size <= self->rescanned_until : self->status.is_scanned;
+  return info != NULL ? info->offset + info->size <= self->rescanned_until : self->status.is_scanned;
 }
 
 gboolean

@@ -11,7 +11,7 @@
 static char *
 temporary_folder (const SlStoreOptions *options)
 {
-  return options->no_cache ? NULL : sl_stash_dup_folder ();
+  return options->no_cache ? NULL : sl_disk_cache_dup_folder ();
 }
 
 static SlStoreOptions
@@ -27,7 +27,7 @@ with_defaults (SlStoreOptions options, const SlFormat *format)
     options.segment_size = DEFAULT_SEGMENT_SIZE * (options.never_jumps && has_room && format->read == NULL ? 2 : 1);
   options.label_keys =
       format->has_costly_labels ? (const char *const *) g_strdupv ((char **) options.label_keys) : NULL;
-  options.stash_limit = options.stash_limit != 0 ? options.stash_limit : SL_STASH_DEFAULT_LIMIT;
+  options.disk_cache_limit = options.disk_cache_limit != 0 ? options.disk_cache_limit : SL_DISK_CACHE_DEFAULT_LIMIT;
   return options;
 }
 
@@ -53,19 +53,20 @@ static SlStore *
 store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput *input)
 {
   SlStore *self = g_atomic_rc_box_new0 (SlStore);
-  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFE))
-                        || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFE)));
+  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFETIME))
+                        || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFETIME)));
   self->options = with_defaults (*options, format);
 
   self->format = format;
   self->index = sl_store_new_block_file (self);
-  self->cache = sl_cache_new (self->options.memory);
+  self->cache = sl_lru_cache_new (self->options.memory);
   self->late_parents = sl_late_parents_new ();
   self->rows = sl_rows_new ();
   self->symbols = sl_symbols_new ();
   self->lost_events = sl_lost_events_new ();
   self->facts = g_ptr_array_new_with_free_func (g_free);
-  self->link = sl_link_new (format->track_types, wants_rows ? self->rows : NULL, self->late_parents, &self->link_notes);
+  self->link =
+      sl_link_new (format->track_types, wants_rows ? self->rows : NULL, self->late_parents, &self->link_diagnostics);
   self->linked_time = SL_RANGE_EMPTY;
   self->loss_messages = g_ptr_array_new_with_free_func (g_free);
   self->idle_decoders = g_ptr_array_new ();
@@ -85,8 +86,8 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
           g_strdup_printf ("%" G_GUINT64_FORMAT " %x %d %d%s", self->options.segment_size, self->options.kinds,
                            wants_rows, keys != NULL, keys != NULL ? keys : "");
 
-      self->stash =
-          sl_stash_new (sl_input_get_path (input), variant, sl_input_get_identity (input), self->options.stash_limit);
+      self->disk_cache = sl_disk_cache_new (sl_input_get_path (input), variant, sl_input_get_identity (input),
+                                            self->options.disk_cache_limit);
     }
   return self;
 }
@@ -102,10 +103,10 @@ open_reading (SlReading *reading, const SlInput *input, const SlFormat *format, 
 
   reading->folder = folder;
   reading->segment_size = self->options.segment_size;
-  if (format->read != NULL && !sl_store_read_whole (self, reading, error))
+  if (format->read != NULL && !sl_store_read_loaded (self, reading, error))
     return NULL;
-  self->version = g_intern_string (self->whole != NULL ? self->whole->version : version);
-  if (self->whole != NULL)
+  self->version = g_intern_string (self->loaded != NULL ? self->loaded->version : version);
+  if (self->loaded != NULL)
     return g_steal_pointer (&self);
 
   self->source = format->translate != NULL ? format->translate (source, folder, error) : sl_source_ref (source);
@@ -187,22 +188,22 @@ store_clear (gpointer data)
   sl_link_free (self->link);
   sl_rows_free (self->rows);
   sl_late_parents_free (self->late_parents);
-  sl_cache_free (self->cache);
+  sl_lru_cache_free (self->cache);
   g_clear_pointer (&self->scanner.shared, self->format->close);
   sl_symbols_free (self->symbols);
   sl_lost_events_free (self->lost_events);
   g_ptr_array_unref (self->facts);
   sl_block_file_unref (self->index);
-  g_clear_pointer (&self->stash, sl_stash_free);
-  g_free (self->kept_note_types);
+  g_clear_pointer (&self->disk_cache, sl_disk_cache_free);
+  g_free (self->restored_diagnostic_types);
   g_strfreev ((char **) self->options.label_keys);
   g_clear_pointer (&self->source, sl_source_unref);
-  g_clear_pointer (&self->whole, sl_whole_free);
+  g_clear_pointer (&self->loaded, sl_loaded_trace_free);
   SL_VEC_FOREACH (record, &self->records)
     g_clear_pointer (&record->finished, sl_segment_unref);
   sl_vec_clear (&self->records);
-  sl_vec_clear (&self->notes);
-  sl_vec_clear (&self->link_notes);
+  sl_vec_clear (&self->diagnostics);
+  sl_vec_clear (&self->link_diagnostics);
   g_ptr_array_unref (self->loss_messages);
   g_clear_error (&self->failure);
 
@@ -245,36 +246,36 @@ sl_store_get_symbols (SlStore *self)
   return self->symbols;
 }
 
-const SlWhole *
-sl_store_get_whole (SlStore *self)
+const SlLoadedTrace *
+sl_store_get_loaded (SlStore *self)
 {
-  return self->whole;
+  return self->loaded;
 }
 
 const SlProfile *
 sl_store_get_profile (SlStore *self)
 {
-  return self->whole != NULL ? self->whole->profile : NULL;
+  return self->loaded != NULL ? self->loaded->profile : NULL;
 }
 
 SlStoreStatus
 sl_store_get_status (SlStore *self)
 {
-  gsize cache_used = sl_cache_get_used (self->cache), cache_budget = sl_cache_get_budget (self->cache);
+  gsize cache_used = sl_lru_cache_get_used (self->cache), cache_budget = sl_lru_cache_get_budget (self->cache);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   SlStoreStatus status = self->status;
 
   status.cache_used = cache_used;
   status.cache_budget = cache_budget;
-  if (self->whole != NULL)
+  if (self->loaded != NULL)
     return status;
   status.n_segments = self->records.len;
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;
   status.has_loss = self->n_losses > 0;
-  SL_VEC_FOREACH (note, &self->notes)
+  SL_VEC_FOREACH (diagnostic, &self->diagnostics)
     {
-      status.has_loss |= note->type->is_loss;
-      status.n_lost_events += note->type->counts_events ? note->count : 0;
+      status.has_loss |= diagnostic->type->is_loss;
+      status.n_lost_events += diagnostic->type->counts_events ? diagnostic->count : 0;
     }
   if (status.is_linked)
     status.time = (SlRange){ self->origin, self->origin };
@@ -284,9 +285,9 @@ sl_store_get_status (SlStore *self)
 }
 
 static int
-compare_notes (const void *a, const void *b)
+compare_diagnostics (const void *a, const void *b)
 {
-  const SlNote *x = a, *y = b;
+  const SlDiagnostic *x = a, *y = b;
   return x->type->is_loss != y->type->is_loss ? y->type->is_loss - x->type->is_loss
                                               : strcmp (x->type->message, y->type->message);
 }
@@ -303,16 +304,16 @@ sl_store_dup_warnings (SlStore *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GPtrArray *warnings = g_ptr_array_new ();
 
-  for (SlWarningLevel level = 0; self->whole != NULL && level < SL_N_WARNING_LEVELS; level++)
-    g_ptr_array_extend (warnings, self->whole->warnings[level], copy_text, NULL);
+  for (SlWarningLevel level = 0; self->loaded != NULL && level < SL_N_WARNING_LEVELS; level++)
+    g_ptr_array_extend (warnings, self->loaded->warnings[level], copy_text, NULL);
   for (guint i = 0; i < self->loss_messages->len; i++)
     g_ptr_array_add (warnings, g_strdup (self->loss_messages->pdata[i]));
   if (self->n_losses > self->loss_messages->len)
     g_ptr_array_add (warnings, g_strdup_printf (_ ("Further damaged parts that were left out: %u."),
                                                 self->n_losses - self->loss_messages->len));
-  sl_vec_sort (&self->notes, compare_notes);
-  SL_VEC_FOREACH (note, &self->notes)
-    g_ptr_array_add (warnings, sl_note_describe (note));
+  sl_vec_sort (&self->diagnostics, compare_diagnostics);
+  SL_VEC_FOREACH (diagnostic, &self->diagnostics)
+    g_ptr_array_add (warnings, sl_diagnostic_describe (diagnostic));
   g_ptr_array_add (warnings, NULL);
   return (GStrv) g_ptr_array_free (warnings, FALSE);
 }
@@ -321,7 +322,7 @@ GStrv
 sl_store_dup_facts (SlStore *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  GPtrArray *facts = g_ptr_array_copy (self->whole != NULL ? self->whole->facts : self->facts, copy_text, NULL);
+  GPtrArray *facts = g_ptr_array_copy (self->loaded != NULL ? self->loaded->facts : self->facts, copy_text, NULL);
 
   g_ptr_array_add (facts, NULL);
   return (GStrv) g_ptr_array_free (facts, FALSE);
@@ -334,18 +335,18 @@ sl_store_dup_losses (SlStore *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GArray *losses = g_array_new (FALSE, FALSE, sizeof (SlRange));
 
-  if (self->whole != NULL)
-    return g_array_append_vals (losses, self->whole->losses.at, self->whole->losses.len);
+  if (self->loaded != NULL)
+    return g_array_append_vals (losses, self->loaded->losses.at, self->loaded->losses.len);
   SL_VEC_FOREACH (record, &self->records)
     {
       gboolean is_last = record == sl_vec_last (&self->records);
-      gint64 from = record->entry.time.to;
+      gint64 from = record->info.time.to;
       if (record->closes && (!is_last || self->status.truncated))
-        g_array_append_vals (losses, &(SlRange){ from, is_last ? from : MAX (from, record[1].entry.time.from) }, 1);
+        g_array_append_vals (losses, &(SlRange){ from, is_last ? from : MAX (from, record[1].info.time.from) }, 1);
     }
-  SL_VEC_FOREACH (note, &self->notes)
-    if (note->type->is_loss && !note->type->counts_events)
-      g_array_append_vals (losses, &(SlRange){ note->first_time, note->first_time }, 1);
+  SL_VEC_FOREACH (diagnostic, &self->diagnostics)
+    if (diagnostic->type->is_loss && !diagnostic->type->counts_events)
+      g_array_append_vals (losses, &(SlRange){ diagnostic->first_time, diagnostic->first_time }, 1);
   sl_lost_events_list (self->lost_events, losses);
   return losses;
 }
@@ -354,13 +355,13 @@ GArray *
 sl_store_dup_rows (SlStore *self, GStrv *groups)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->link_lock);
-  const SlNames *names = sl_rows_peek_groups (self->rows);
+  const SlStringPool *names = sl_rows_peek_groups (self->rows);
   guint n_rows;
   const SlRow *rows = sl_rows_peek (self->rows, &n_rows);
 
-  *groups = g_new0 (char *, sl_names_count (names) + 1);
-  for (guint32 i = 0; i < sl_names_count (names); i++)
-    (*groups)[i] = g_strdup (sl_names_get (names, i));
+  *groups = g_new0 (char *, sl_string_pool_count (names) + 1);
+  for (guint32 i = 0; i < sl_string_pool_count (names); i++)
+    (*groups)[i] = g_strdup (sl_string_pool_get (names, i));
   return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (SlRow)), rows, n_rows);
 }
 
@@ -374,7 +375,7 @@ sl_store_get_record (SlStore *self, guint index)
 SlRange
 sl_store_get_segment_time (SlStore *self, guint index)
 {
-  return sl_store_get_record (self, index).entry.time;
+  return sl_store_get_record (self, index).info.time;
 }
 
 /* The time of the nearest segment in @direction that has any, with the lock held. */
@@ -382,8 +383,8 @@ static SlRange
 find_neighbour (SlStore *self, guint index, int direction)
 {
   for (index += (guint) direction; index < self->records.len; index += (guint) direction)
-    if (!self->records.at[index].closes && !sl_range_is_empty (self->records.at[index].entry.time))
-      return self->records.at[index].entry.time;
+    if (!self->records.at[index].closes && !sl_range_is_empty (self->records.at[index].info.time))
+      return self->records.at[index].info.time;
   return SL_RANGE_EMPTY;
 }
 
@@ -393,7 +394,7 @@ sl_store_get_segment_reach (SlStore *self, guint index)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   const SlRecord *record = &self->records.at[index];
-  SlRange reach = record->entry.time;
+  SlRange reach = record->info.time;
 
   sl_range_include (&reach, find_neighbour (self, index, -1).to, find_neighbour (self, index, 1).from);
   if (index < self->status.n_linked)

@@ -8,7 +8,7 @@
  *
  * A finished link is kept in the user's cache folder, and a second opening of the same file begins with it.
  *
- * A whole format is read to its end as it is opened. Its segments are then all linked. */
+ * An unsegmented format is read to its end as it is opened. Its segments are then all linked. */
 
 #pragma once
 
@@ -26,13 +26,13 @@ typedef struct
   guint64 memory; /* the budget for decoded segments and tables */
   guint64 segment_size;
   guint jobs;                    /* decoding threads */
-  guint kinds;                   /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFE */
+  guint kinds;                   /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFETIME */
   const char *const *label_keys; /* the only labels that will be asked about, up to a NULL */
   gboolean tells_tracks_apart;   /* spans that belong to no track get their slots, even without that kind */
   gboolean no_cache;             /* neither read nor write the user's cache folder */
   guint64 tick_rate;             /* in hertz, for a trace that states none */
   gboolean never_jumps;          /* only passes will read it, and they are faster with larger segments */
-  guint64 stash_limit;           /* of all that is kept in that folder */
+  guint64 disk_cache_limit;      /* of all that is kept in that folder */
   gulong scan_rest;              /* in microseconds, taken once the scan of a large trace is well ahead */
 } SlStoreOptions;
 
@@ -72,15 +72,15 @@ const char *sl_store_get_version (SlStore *self);
 /* Says why the time in any of @states, which are bits, is only a lower bound; or returns NULL. */
 const char *sl_store_describe_undercount (SlStore *self, guint states);
 /* NULL for a segmented format. */
-const SlWhole *sl_store_get_whole (SlStore *self);
+const SlLoadedTrace *sl_store_get_loaded (SlStore *self);
 /* NULL unless the trace is one. */
 const SlProfile *sl_store_get_profile (SlStore *self);
 
-/* NULL unless it is a whole trace that was written to an archive. */
-static inline const SlArchive *
-sl_store_get_archive (SlStore *self)
+/* NULL unless it is a whole trace that was written to a segment file. */
+static inline const SlSegmentFile *
+sl_store_get_segment_file (SlStore *self)
 {
-  return sl_store_get_whole (self) != NULL ? sl_store_get_whole (self)->archive : NULL;
+  return sl_store_get_loaded (self) != NULL ? sl_store_get_loaded (self)->segment_file : NULL;
 }
 /* For what is worked out from the trace, and is too large to hold. */
 SlBlockFile *sl_store_new_block_file (SlStore *self);
@@ -108,7 +108,7 @@ typedef struct
 
 /* Returns FALSE if the segment has no events, or the format is whole. */
 gboolean sl_store_get_segment_state (SlStore *self, guint index, SlSegmentState *state);
-/* SlSegmentState, for the segments that have events. It is empty for a whole format. */
+/* SlSegmentState, for the segments that have events. It is empty for an unsegmented format. */
 GArray *sl_store_dup_segment_states (SlStore *self);
 /* The times of a segment's own events: exact once it is linked, and empty if it has none. */
 SlRange sl_store_get_segment_time (SlStore *self, guint index);

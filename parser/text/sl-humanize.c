@@ -25,11 +25,11 @@ unit_for (double ns)
 }
 
 /* Figures use a full stop in every locale, as their thousands use a comma. */
-static SlFigure
+static SlHumanized
 decimal (double value, int places, const char *unit)
 {
   char format[8], digits[24];
-  SlFigure figure;
+  SlHumanized figure;
 
   g_snprintf (format, sizeof format, "%%.%df", places);
   g_ascii_formatd (digits, sizeof digits, format, fabs (value));
@@ -37,41 +37,41 @@ decimal (double value, int places, const char *unit)
   return figure;
 }
 
-SlFigure
-sl_figure_duration (gint64 ns)
+SlHumanized
+sl_humanize_duration (gint64 ns)
 {
   const Unit *unit = unit_for (fabs ((double) ns));
   double value = (double) ns / unit->size;
 
   if (value >= 999.5)
     {
-      SlFigure figure = sl_figure_count ((guint64) llround (value));
+      SlHumanized figure = sl_humanize_count ((guint64) llround (value));
       g_strlcat (figure.text, " s", sizeof figure.text);
       return figure;
     }
   return decimal (value, unit == shown_units || fabs (value) >= 99.95 ? 0 : fabs (value) >= 9.995 ? 1 : 2, unit->name);
 }
 
-SlFigure
-sl_figure_tick (gint64 ns)
+SlHumanized
+sl_humanize_tick (gint64 ns)
 {
   const Unit *unit = unit_for (fabs ((double) ns));
   int places = 0;
 
   if (ns == 0)
-    return (SlFigure){ "0" };
+    return (SlHumanized){ "0" };
   for (gint64 step = (gint64) unit->size; ns % step != 0; step /= 10)
     places++;
   return decimal ((double) ns / unit->size, places, unit->name);
 }
 
-SlFigure
-sl_figure_instant (gint64 ns, gint64 resolution)
+SlHumanized
+sl_humanize_instant (gint64 ns, gint64 resolution)
 {
   gint64 step = 1000000000, size = ABS (ns);
   const char *sign = ns < 0 ? "−" : "";
   int places = 0;
-  SlFigure figure;
+  SlHumanized figure;
 
   for (; step > MAX (resolution, 1); step /= 10)
     places++;
@@ -83,12 +83,12 @@ sl_figure_instant (gint64 ns, gint64 resolution)
   return figure;
 }
 
-SlFigure
-sl_figure_count (guint64 count)
+SlHumanized
+sl_humanize_count (guint64 count)
 {
   char digits[24];
   int length = g_snprintf (digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
-  SlFigure figure = { 0 };
+  SlHumanized figure = { 0 };
   char *out = figure.text;
 
   for (int i = 0; i < length; i++)
@@ -100,20 +100,20 @@ sl_figure_count (guint64 count)
   return figure;
 }
 
-SlFigure
-sl_figure_brief (guint64 count)
+SlHumanized
+sl_humanize_brief (guint64 count)
 {
-  return count < 1000000 ? sl_figure_count (count) : decimal ((double) count / 1e6, count < 99950000 ? 1 : 0, "M");
+  return count < 1000000 ? sl_humanize_count (count) : decimal ((double) count / 1e6, count < 99950000 ? 1 : 0, "M");
 }
 
-SlFigure
-sl_figure_change (double ratio)
+SlHumanized
+sl_humanize_change (double ratio)
 {
   double percent = round (100 * (ratio - 1));
-  SlFigure figure = { "" };
+  SlHumanized figure = { "" };
 
   if (ratio >= 1e6)
-    return (SlFigure){ "> ×1,000,000" };
+    return (SlHumanized){ "> ×1,000,000" };
   g_strlcat (figure.text, percent >= 100 ? "×" : percent > 0 ? "+" : "", sizeof figure.text);
   g_strlcat (figure.text,
              percent >= 100 ? decimal (ratio, ratio < 9.95 ? 1 : 0, "").text : decimal (percent, 0, "%").text,
@@ -122,8 +122,8 @@ sl_figure_change (double ratio)
   return figure;
 }
 
-SlFigure
-sl_figure_share (double part, double whole)
+SlHumanized
+sl_humanize_share (double part, double whole)
 {
   return decimal (whole > 0 ? 100 * part / whole : 0, 1, "%");
 }

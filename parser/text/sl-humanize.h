@@ -4,26 +4,26 @@
 
 #include <glib.h>
 
-/* Returned by value, so that sl_figure_count (n).text can stand among a call's arguments. */
+/* Returned by value, so that sl_humanize_count (n).text can stand among a call's arguments. */
 typedef struct
 {
   char text[40];
-} SlFigure;
+} SlHumanized;
 
 /* Three significant digits: "748 µs", "54.0 ms". */
-SlFigure sl_figure_duration (gint64 ns);
+SlHumanized sl_humanize_duration (gint64 ns);
 /* A round duration with no more digits than it has: "20 ms", "1.5 s". */
-SlFigure sl_figure_tick (gint64 ns);
+SlHumanized sl_humanize_tick (gint64 ns);
 /* Seconds, to the digits that tell instants @resolution apart: "4.640591 s". */
-SlFigure sl_figure_instant (gint64 ns, gint64 resolution);
+SlHumanized sl_humanize_instant (gint64 ns, gint64 resolution);
 /* "38,145" */
-SlFigure sl_figure_count (guint64 count);
+SlHumanized sl_humanize_count (guint64 count);
 /* The same up to a million, and then "39.6 M". */
-SlFigure sl_figure_brief (guint64 count);
+SlHumanized sl_humanize_brief (guint64 count);
 /* Of a ratio: "+48%", "−21%", and from double upwards "×8.8". */
-SlFigure sl_figure_change (double ratio);
+SlHumanized sl_humanize_change (double ratio);
 /* "5.2%" */
-SlFigure sl_figure_share (double part, double whole);
+SlHumanized sl_humanize_share (double part, double whole);
 
 /* A trace's text on one line, with control characters spelled out so that they cannot act on a terminal. */
 char *sl_text_printable (const char *text);

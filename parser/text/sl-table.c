@@ -34,13 +34,13 @@ void
 sl_cell_set_duration (SlCell *self, gint64 ns)
 {
   if (ns >= 0)
-    sl_cell_print (self, (double) ns, "%s", sl_figure_duration (ns).text);
+    sl_cell_print (self, (double) ns, "%s", sl_humanize_duration (ns).text);
 }
 
 void
 sl_cell_set_count (SlCell *self, guint64 count)
 {
-  sl_cell_print (self, (double) count, "%s", sl_figure_count (count).text);
+  sl_cell_print (self, (double) count, "%s", sl_humanize_count (count).text);
 }
 
 /* Markdown */

@@ -45,7 +45,7 @@ typedef enum
 typedef struct
 {
   const char *text; /* borrowed; or NULL for its own */
-  char own[2 * sizeof (SlFigure) + 16];
+  char own[2 * sizeof (SlHumanized) + 16];
   double number;    /* for sorting and for programs; NaN if it has none */
   double low, high; /* of a bar's whisker, if they differ */
   SlCellTone tone;

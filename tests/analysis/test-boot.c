@@ -24,7 +24,7 @@ static void
 assert_adds_up (const SlBoot *boot, SlRange window)
 {
   g_autoptr (SlStacks) stacks = gather_stacks (boot->store, "boot", window);
-  g_autoptr (SlStats) names = sl_boot_profile_names (boot, window);
+  g_autoptr (SlStats) names = sl_boot_stats_names (boot, window);
   SlBootTotals totals = sl_boot_sum_categories (boot, window);
   gint64 in_stacks = 0, in_categories = 0;
 
@@ -43,7 +43,7 @@ assert_adds_up (const SlBoot *boot, SlRange window)
     {
       const SlStatsRow *row = names->rows->pdata[i];
 
-      g_assert_cmpint (sum_rows (sl_boot_profile_callers (boot, window, row->keys[0])), ==, sl_sum_get (row->self));
+      g_assert_cmpint (sum_rows (sl_boot_stats_callers (boot, window, row->keys[0])), ==, sl_sum_get (row->self));
       g_assert_cmpint (sl_sum_get (row->durations.total), <=, in_stacks);
     }
 }
@@ -75,7 +75,7 @@ test_path_follows_the_rules (void)
       g_auto (SimulatedBoot) simulated = simulate_tslog (seed);
       g_autoptr (SlStore) store = open_text (simulated.text->str);
       g_autoptr (SlBoot) boot = sl_boot_new (store);
-      g_autofree char *expected = fold_slowly (&simulated);
+      g_autofree char *expected = reducer_slowly (&simulated);
 
       assert_folded (store, expected);
       n_blames += boot->blames.len;
@@ -87,7 +87,7 @@ test_path_follows_the_rules (void)
 static char *
 tell_details (SlStore *store)
 {
-  g_autoptr (SlSummary) summary = summarise (store);
+  g_autoptr (SlLodTree) lod_tree = build_lod_tree (store);
   g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
@@ -103,8 +103,8 @@ tell_details (SlStore *store)
 
             if (!(span->flags & SL_SPAN_COUNTED))
               continue;
-            g_assert_true (sl_details_load (summary, &ref, rule, G_MAXUINT, &details, NULL, NULL));
-            g_assert_true (sl_find_relative (summary, &ref, SL_MOVE_PARENT, &parent, NULL, NULL));
+            g_assert_true (sl_details_load (lod_tree, &ref, rule, G_MAXUINT, &details, NULL, NULL));
+            g_assert_true (sl_find_relative (lod_tree, &ref, SL_MOVE_PARENT, &parent, NULL, NULL));
             g_assert_cmpint (parent.row == SL_NONE, ==, span->parent == SL_NONE);
             g_ptr_array_add (lines, g_strdup_printf ("%s %s %" G_GINT64_FORMAT " %u %u %u", details->track,
                                                      details->callsite->name, details->self_ns, details->ancestors.len,
@@ -168,12 +168,12 @@ test_profile (void)
   g_autoptr (SlBoot) boot = sl_boot_new (store);
 
   g_assert_cmpint (boot->firmware_end, ==, 10);
-  assert_told (tell_profile (sl_boot_profile_names (boot, (SlRange){ 10, 51 })),
+  assert_told (tell_profile (sl_boot_stats_names (boot, (SlRange){ 10, 51 })),
                "DELAY Spinning 35 35 3 30 | open Function 5 10 2 10 | start_init Function 1 41 1 41 | WAIT x Wait 0 30 "
                "1 30 | kernel Unexplained 0 41 1 41");
-  assert_told (tell_profile (sl_boot_profile_callers (boot, boot->time, "DELAY")),
+  assert_told (tell_profile (sl_boot_stats_callers (boot, boot->time, "DELAY")),
                "start_init Function 30 30 1 30 | open Function 5 5 2 3");
-  assert_told (tell_profile (sl_boot_profile_callers (boot, (SlRange){ 14, 25 }, "DELAY")),
+  assert_told (tell_profile (sl_boot_stats_callers (boot, (SlRange){ 14, 25 }, "DELAY")),
                "start_init Function 5 5 1 5 | open Function 4 4 2 3");
 }
 
@@ -184,7 +184,7 @@ test_top_agrees_with_table (void)
   g_autoptr (SlStore) store = open_file (path, NULL);
   g_autoptr (SlBoot) boot = sl_boot_new (store);
   SlRange window = { boot->firmware_end, boot->time.to };
-  g_autoptr (SlStats) table = sl_boot_profile_names (boot, window), calls = compute_stats (store, "boot name");
+  g_autoptr (SlStats) table = sl_boot_stats_names (boot, window), calls = compute_stats (store, "boot name");
   g_autoptr (SlStacks) stacks = gather_stacks (store, "boot", window);
   g_autoptr (GArray) top = sl_top_functions (stacks);
 

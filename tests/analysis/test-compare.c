@@ -99,13 +99,13 @@ test_unfinished_places (void)
   g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
   g_autoptr (SlQuery) query = parse_query ("region workload");
-  g_autoptr (SlFold) all = sl_unfinished_fold_new (store, query, "get", 0),
-                     overdue = sl_unfinished_fold_new (store, query, "get", 4 * MS);
+  g_autoptr (SlReducer) all = sl_unfinished_reducer_new (store, query, "get", 0),
+                        overdue = sl_unfinished_reducer_new (store, query, "get", 4 * MS);
 
-  run_fold (store, all);
-  run_fold (store, overdue);
+  run_reducer (store, all);
+  run_reducer (store, overdue);
 
-  g_autoptr (GPtrArray) places = sl_unfinished_fold_list (all), none = sl_unfinished_fold_list (overdue);
+  g_autoptr (GPtrArray) places = sl_unfinished_reducer_list (all), none = sl_unfinished_reducer_list (overdue);
 
   g_assert_cmpuint (none->len, ==, 0);
   g_assert_cmpuint (places->len, ==, 1);

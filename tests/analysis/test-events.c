@@ -31,11 +31,12 @@ static char *
 tell_stream (SlStore *store, const SlEventFilter *filter)
 {
   GString *all = g_string_new (NULL);
-  g_autoptr (SlFold) fold = sl_event_stream_fold_new (store, filter, &(SlEventSink){ print_event, emit_event, all });
+  g_autoptr (SlReducer) reducer =
+      sl_event_stream_reducer_new (store, filter, &(SlEventSink){ print_event, emit_event, all });
   guint64 n_late;
 
-  run_fold (store, fold);
-  g_assert_true (sl_event_stream_fold_finish (fold, &n_late, NULL));
+  run_reducer (store, reducer);
+  g_assert_true (sl_event_stream_reducer_finish (reducer, &n_late, NULL));
   g_assert_cmpuint (n_late, ==, 0);
   return g_string_free (all, FALSE);
 }
@@ -127,7 +128,7 @@ test_top (void)
                                 { "Shop.Parse", { n_in_parse }, { n_in_parse } },
                                 { "Shop.Serve", { 0 }, { n_samples } } };
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
 
   g_autoptr (SlStacks) stacks = gather_stacks (store, "samples", SL_RANGE_ALL);
   g_autoptr (GArray) rows = sl_top_functions (stacks);
@@ -150,15 +151,15 @@ test_highlights (void)
   for (guint64 size = 500; size < 100000; size *= 7)
     {
       g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = size });
-      g_autoptr (SlFold) fold = sl_highlights_fold_new (store);
+      g_autoptr (SlReducer) reducer = sl_highlights_reducer_new (store);
 
-      run_fold (store, fold);
+      run_reducer (store, reducer);
 
-      g_autoptr (SlHighlights) found = sl_highlights_fold_copy (fold);
+      g_autoptr (SlHighlights) found = sl_highlights_reducer_copy (reducer);
 
       g_assert_cmpstr (found->lists[SL_HIGHLIGHT_REGION].at[0].callsite->name, ==, "Request");
       g_assert_cmpint (found->lists[SL_HIGHLIGHT_REGION].at[0].place.start, ==, truth.stall_start);
-      for (SlHighlightType type = SL_HIGHLIGHT_PAUSE; type <= SL_HIGHLIGHT_SILENCE; type++)
+      for (SlHighlightType type = SL_HIGHLIGHT_PAUSE; type <= SL_HIGHLIGHT_GAP; type++)
         {
           g_assert_cmpint (found->lists[type].at[0].place.start, ==, truth.stall_start + 1000);
           g_assert_cmpint (found->lists[type].at[0].place.end, ==, truth.stall_start + 1000 + STALL);

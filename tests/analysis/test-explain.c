@@ -13,13 +13,13 @@
 static const SlStoreOptions options[] = { { 0 }, { .segment_size = 700 } };
 
 static void
-run_study (SlStudy *study)
+run_explanation (SlExplanation *explanation)
 {
-  g_autoptr (SlFold) linking = sl_stats_fold_new ((SlQuery *) study->query);
+  g_autoptr (SlReducer) linking = sl_stats_reducer_new ((SlQuery *) explanation->query);
 
-  run_fold (study->store, linking);
-  g_assert_true (sl_study_list (study, &(SlPass){ 0 }, NULL, NULL));
-  g_assert_true (sl_study_look_inside (study, &(SlPass){ 0 }, NULL, NULL));
+  run_reducer (explanation->store, linking);
+  g_assert_true (sl_explanation_list (explanation, &(SlPass){ 0 }, NULL, NULL));
+  g_assert_true (sl_explanation_look_inside (explanation, &(SlPass){ 0 }, NULL, NULL));
 }
 
 static char *
@@ -34,13 +34,13 @@ tell_means (const GArray *rows)
 }
 
 static guint64
-sum_heat (const SlRoster *roster)
+sum_heat (const SlDistribution *distribution)
 {
   guint64 sum = 0;
 
   for (int bin = 0; bin < SL_HEAT_BINS; bin++)
     for (int column = 0; column < SL_HEAT_COLUMNS; column++)
-      sum += roster->heat[bin][column];
+      sum += distribution->heat[bin][column];
   return sum;
 }
 
@@ -51,36 +51,36 @@ test_brush (gconstpointer store_options)
   g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
   g_autoptr (SlStore) store = open_bytes (bytes, store_options);
   g_autoptr (SlQuery) query = parse_query ("region workload");
-  g_auto (SlStudy) study = { store, query, "get", { { 20 * MS, 100 * MS }, { 0, 5000 * MS } } };
+  g_auto (SlExplanation) explanation = { store, query, "get", { { 20 * MS, 100 * MS }, { 0, 5000 * MS } } };
   guint n_lit = 0;
 
-  run_study (&study);
+  run_explanation (&explanation);
   for (int i = 0; i < SL_N_TICKS; i++)
-    n_lit += study.roster->ticks.are_lit[i];
+    n_lit += explanation.distribution->ticks.are_lit[i];
   g_assert_cmpuint (n_lit, ==, 10);
-  g_assert_cmpuint (sum_heat (study.roster), ==, 200);
-  g_assert_cmpuint (study.roster->brushed->count, ==, 10);
-  g_assert_cmpint (study.roster->brushed->longest.at[0].place.start, ==, 4950 * MS);
-  g_assert_cmpint (study.waited_ns[0], ==, 30990000);
-  g_assert_cmpuint (study.roster->incomplete->count, ==, 1);
-  g_assert_cmpint (study.roster->incomplete->longest.at[0].place.end
-                       - study.roster->incomplete->longest.at[0].place.start,
+  g_assert_cmpuint (sum_heat (explanation.distribution), ==, 200);
+  g_assert_cmpuint (explanation.distribution->brushed->count, ==, 10);
+  g_assert_cmpint (explanation.distribution->brushed->longest.at[0].place.start, ==, 4950 * MS);
+  g_assert_cmpint (explanation.waited_ns[0], ==, 30990000);
+  g_assert_cmpuint (explanation.distribution->incomplete->count, ==, 1);
+  g_assert_cmpint (explanation.distribution->incomplete->longest.at[0].place.end
+                       - explanation.distribution->incomplete->longest.at[0].place.start,
                    ==, 3 * MS);
-  g_assert_cmpint (study.slowest_from, ==, 33305000);
+  g_assert_cmpint (explanation.slowest_from, ==, 33305000);
 
-  g_auto (SlBreakdown) breakdown = sl_breakdown_new (study.anatomies);
+  g_auto (SlBreakdown) breakdown = sl_breakdown_new (explanation.attributions);
 
   /* Ranks 80 to 120 are one read of 1.1 ms and forty of 1.2 ms. */
   assert_told (tell_means (breakdown.by_name), "latch 10000 30555000, read 1197560 1400000, ");
   assert_told (tell_means (breakdown.by_state), "waiting: sync 0 30540000, running 1207560 1410000, runnable 0 5000, ");
   g_assert_cmpuint (breakdown.apart->len, ==, 1);
-  g_assert_cmpstr (g_array_index (breakdown.apart, SlMark, 0).key, ==, "slow: compaction");
-  g_assert_cmpfloat (g_array_index (breakdown.apart, SlMark, 0).shares[1], ==, 1);
+  g_assert_cmpstr (g_array_index (breakdown.apart, SlFeature, 0).key, ==, "slow: compaction");
+  g_assert_cmpfloat (g_array_index (breakdown.apart, SlFeature, 0).shares[1], ==, 1);
 }
 
 /* A remainder would hide a miscount, so this looks at the sums before there is one. */
 static void
-assert_adds_up (const SlSums *sums, const GArray *rows, const SlAnatomy *anatomy, guint side)
+assert_adds_up (const SlSums *sums, const GArray *rows, const SlAttribution *attribution, guint side)
 {
   gint64 total = 0, mean = 0;
 
@@ -88,8 +88,8 @@ assert_adds_up (const SlSums *sums, const GArray *rows, const SlAnatomy *anatomy
     total += *sum;
   for (guint i = 0; i < rows->len; i++)
     mean += g_array_index (rows, SlBreakdownRow, i).ns[side];
-  g_assert_cmpint (total, ==, anatomy->total_ns);
-  g_assert_cmpint (mean, ==, anatomy->total_ns / (gint64) anatomy->count);
+  g_assert_cmpint (total, ==, attribution->total_ns);
+  g_assert_cmpint (mean, ==, attribution->total_ns / (gint64) attribution->count);
 }
 
 static void
@@ -105,22 +105,25 @@ test_breakdown_adds_up (void)
       for (guint i = 0; i < 3; i++)
         {
           const SlStatsRow *row = stats->rows->pdata[i];
-          g_auto (SlStudy) study = { store,
-                                     stats->query,
-                                     row->keys[0],
-                                     { { sl_durations_percentile (&row->durations, 50), SL_TIME_MAX }, SL_RANGE_ALL },
-                                     TRUE };
+          g_auto (SlExplanation)
+              explanation = { store,
+                              stats->query,
+                              row->keys[0],
+                              { { sl_durations_percentile (&row->durations, 50), SL_TIME_MAX }, SL_RANGE_ALL },
+                              TRUE };
 
-          run_study (&study);
+          run_explanation (&explanation);
 
-          g_auto (SlBreakdown) breakdown = sl_breakdown_new (study.anatomies);
+          g_auto (SlBreakdown) breakdown = sl_breakdown_new (explanation.attributions);
 
-          g_assert_cmpint (study.anatomies[0].total_ns, ==, sl_sum_get (row->durations.total));
-          g_assert_cmpuint (study.anatomies[1].count, ==, study.roster->brushed->count);
+          g_assert_cmpint (explanation.attributions[0].total_ns, ==, sl_sum_get (row->durations.total));
+          g_assert_cmpuint (explanation.attributions[1].count, ==, explanation.distribution->brushed->count);
           for (guint side = 0; side < 2; side++)
             {
-              assert_adds_up (&study.anatomies[side].by_name, breakdown.by_name, &study.anatomies[side], side);
-              assert_adds_up (&study.anatomies[side].by_state, breakdown.by_state, &study.anatomies[side], side);
+              assert_adds_up (&explanation.attributions[side].by_name, breakdown.by_name,
+                              &explanation.attributions[side], side);
+              assert_adds_up (&explanation.attributions[side].by_state, breakdown.by_state,
+                              &explanation.attributions[side], side);
             }
         }
     }
@@ -131,22 +134,22 @@ test_task_and_waker (gconstpointer store_options)
 {
   g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
   g_autoptr (SlStore) store = open_bytes (bytes, store_options);
-  g_autoptr (SlSummary) summary = summarise (store);
+  g_autoptr (SlLodTree) lod_tree = build_lod_tree (store);
   g_autoptr (SlStats) stats = compute_stats (store, "region name");
   g_autoptr (SlDetails) details = NULL;
   g_autoptr (GString) told = g_string_new (NULL);
 
-  g_assert_true (sl_details_load (summary, &sl_stats_find (stats, "latch")->longest, stats->query->workload, G_MAXUINT,
+  g_assert_true (sl_details_load (lod_tree, &sl_stats_find (stats, "latch")->longest, stats->query->workload, G_MAXUINT,
                                   &details, NULL, NULL));
-  SL_VEC_FOREACH (line, &details->story->lines)
+  SL_VEC_FOREACH (line, &details->task_log->lines)
     g_string_append_printf (told, "%s on %s, ", line->text, line->track);
   g_assert_cmpstr (told->str, ==,
                    "get on Goroutine 1, latch on Goroutine 1, compact on Goroutine 2, level: 3 on Goroutine 2, slow: "
                    "compaction on Goroutine 1, ");
-  g_assert_true (sl_range_equal (details->story->time, (SlRange){ 9950 * MS, 9950 * MS + 33405000 }));
+  g_assert_true (sl_range_equal (details->task_log->time, (SlRange){ 9950 * MS, 9950 * MS + 33405000 }));
   g_assert_cmpstr (details->waker.name, ==, "Goroutine 2");
 
-  g_autoptr (GArray) stack = sl_moment_read_stack (store, 2, details->wait_ref.end, NULL);
+  g_autoptr (GArray) stack = sl_stack_at_time (store, 2, details->wait_ref.end, NULL);
 
   g_assert_cmpuint (stack->len, ==, 2);
   g_assert_cmpstr (g_array_index (stack, SlFrame, 1).function, ==, "main.compactor");
@@ -164,12 +167,13 @@ hash_runs (SlStore *store, SlKind kind, guint *n_on_processor)
 
       SL_VEC_FOREACH (span, &segment->spans[kind])
         if ((span->flags & (SL_SPAN_ENDS_HERE | SL_SPAN_INCOMPLETE)) == SL_SPAN_ENDS_HERE
-            && (kind == SL_KIND_TURN || g_str_equal (sl_segment_callsite (segment, span)->name, "running")))
+            && (kind == SL_KIND_CPU_SLICE || g_str_equal (sl_segment_callsite (segment, span)->name, "running")))
           {
             guint64 track = segment->tracks.at[span->track].id;
 
-            hash += ((kind == SL_KIND_TURN ? span->id : track) * 1000003 + (guint64) span->start) * (guint64) span->end;
-            if (kind == SL_KIND_TURN)
+            hash += ((kind == SL_KIND_CPU_SLICE ? span->id : track) * 1000003 + (guint64) span->start)
+                    * (guint64) span->end;
+            if (kind == SL_KIND_CPU_SLICE)
               n_on_processor[MIN (track, 7)]++;
           }
     }
@@ -191,7 +195,7 @@ test_processors (void)
       g_autoptr (SlStats) stats = compute_stats (store, "state name");
       guint64 n_turns = 0;
 
-      g_assert_cmpuint (hash_runs (store, SL_KIND_TURN, counts[i]), ==, hash_runs (store, SL_KIND_STATE, NULL));
+      g_assert_cmpuint (hash_runs (store, SL_KIND_CPU_SLICE, counts[i]), ==, hash_runs (store, SL_KIND_STATE, NULL));
       for (guint processor = 0; processor < 8; processor++)
         n_turns += counts[i][processor];
       g_assert_cmpuint (n_turns, ==, sl_stats_find (stats, "running")->durations.count);

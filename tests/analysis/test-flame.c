@@ -117,8 +117,8 @@ test_adds_up (void)
   for (guint32 seed = 0; seed < 200; seed++)
     {
       g_autoptr (SlStacks) stacks = make_stacks (seed);
-      g_autoptr (SlStacks) folded = sl_stacks_reshape (stacks, NULL, TRUE, NULL),
-                           fewer = sl_stacks_reshape (stacks, hidden, FALSE, NULL);
+      g_autoptr (SlStacks) folded = sl_stacks_transform (stacks, NULL, TRUE, NULL),
+                           fewer = sl_stacks_transform (stacks, hidden, FALSE, NULL);
       g_autoptr (GArray) rows = sl_top_functions (stacks), folded_rows = sl_top_functions (folded);
 
       check_modes (stacks);
@@ -137,10 +137,10 @@ test_adds_up (void)
 }
 
 static char *
-tell_reshaped (SlStacks *stacks, const char *pattern, gboolean folds)
+tell_reshaped (SlStacks *stacks, const char *pattern, gboolean reducers)
 {
   g_autoptr (GRegex) hidden = pattern != NULL ? sl_pattern_parse (pattern, NULL) : NULL;
-  g_autoptr (SlStacks) reshaped = sl_stacks_reshape (stacks, hidden, folds, NULL);
+  g_autoptr (SlStacks) reshaped = sl_stacks_transform (stacks, hidden, reducers, NULL);
 
   return tell_weights (reshaped);
 }

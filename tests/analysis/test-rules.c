@@ -10,35 +10,35 @@ static gboolean
 scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error)
 {
   char text[1024] = { 0 };
-  SlEntry entry = { 0 };
+  SlSegmentInfo info = { 0 };
 
   sl_source_read (source, 0, text, sizeof text - 1, cancellable, error);
-  for (; text[entry.offset] != '\0'; entry.offset += entry.size + 1, entry.unit++)
+  for (; text[info.offset] != '\0'; info.offset += info.size + 1, info.unit++)
     {
-      entry.size = strcspn (text + entry.offset, "\n");
-      scanner->add_segment (scanner, &entry);
-      for (guint64 i = 0; i <= entry.size; i++)
-        entry.time.to = entry.time.from += g_ascii_isspace (text[entry.offset + i]) ? 10 : 0;
+      info.size = strcspn (text + info.offset, "\n");
+      scanner->add_segment (scanner, &info);
+      for (guint64 i = 0; i <= info.size; i++)
+        info.time.to = info.time.from += g_ascii_isspace (text[info.offset + i]) ? 10 : 0;
     }
   return TRUE;
 }
 
 static gpointer
-load_tables (const SlPart *part, gsize *cost, GError **error)
+load_tables (const SlDecoderInput *input, gsize *cost, GError **error)
 {
-  const SlEntry *entry = part->entry;
-  char *line = g_atomic_rc_box_alloc0 (entry->size + 1);
+  const SlSegmentInfo *info = input->info;
+  char *line = g_atomic_rc_box_alloc0 (info->size + 1);
 
-  *cost = entry->size;
-  sl_source_read_exactly (part->source, entry->offset, line, entry->size, error);
+  *cost = info->size;
+  sl_source_read_exactly (input->source, info->offset, line, info->size, error);
   return line;
 }
 
 static gboolean
-decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error)
+decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GError **error)
 {
-  g_auto (GStrv) words = g_strsplit (part->tables, " ", -1);
-  gint64 time = part->entry->time.from;
+  g_auto (GStrv) words = g_strsplit (input->tables, " ", -1);
+  gint64 time = input->info->time.from;
 
   sl_builder_track (builder, 0, 1);
   for (char **word = words; *word != NULL; word++, time += 10)
@@ -111,24 +111,24 @@ test_under_and_regex (void)
 }
 
 static char *
-find_wrapper (const char *text)
+find_dominant_root (const char *text)
 {
   g_autoptr (SlStore) store = open_words (text);
   g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
-  g_autoptr (SlFold) fold = sl_wrapper_fold_new (rule);
+  g_autoptr (SlReducer) reducer = sl_dominant_root_reducer_new (rule);
 
-  run_fold (store, fold);
-  return sl_wrapper_fold_dup_name (fold);
+  run_reducer (store, reducer);
+  return sl_dominant_root_reducer_dup_name (reducer);
 }
 
 static void
-test_wrapper (void)
+test_dominant_root (void)
 {
-  g_autofree char *found = find_wrapper ("+run +a -a\n+b -b -run\n");
+  g_autofree char *found = find_dominant_root ("+run +a -a\n+b -b -run\n");
 
   g_assert_cmpstr (found, ==, "run");
-  g_assert_null (find_wrapper ("+run +a -a +a -a -run\n"));
-  g_assert_null (find_wrapper ("+run +a -a +b -b -run +other -other\n"));
+  g_assert_null (find_dominant_root ("+run +a -a +a -a -run\n"));
+  g_assert_null (find_dominant_root ("+run +a -a +b -b -run +other -other\n"));
 }
 
 static void
@@ -155,7 +155,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rules/auto", test_auto);
   g_test_add_func ("/rules/labels", test_labels);
   g_test_add_func ("/rules/under-and-regex", test_under_and_regex);
-  g_test_add_func ("/rules/wrapper", test_wrapper);
+  g_test_add_func ("/rules/wrapper", test_dominant_root);
   g_test_add_func ("/rules/spelling", test_spelling);
   return g_test_run ();
 }

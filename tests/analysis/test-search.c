@@ -25,10 +25,10 @@ run_search (SlStore *store, const char *text, GError **error)
   g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_ROOT, "", NULL);
 
   /* With no time to begin with, the bins must grow. */
-  g_autoptr (SlFold) fold = sl_search_fold_new (
+  g_autoptr (SlReducer) reducer = sl_search_reducer_new (
       filter, rule, sl_search_choose_kinds (filter, sl_store_get_format (store), TRUE), (SlRange){ 0, 0 });
 
-  return sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, error) ? sl_search_fold_copy (fold) : NULL;
+  return sl_pass_run (&(SlPass){ &reducer, 1 }, store, NULL, error) ? sl_search_reducer_copy (reducer) : NULL;
 }
 
 static guint64
@@ -40,11 +40,11 @@ count_events (SlStore *store, const char *text)
 
   filter.query = query;
 
-  g_autoptr (SlFold) fold = sl_event_counts_fold_new (store, &filter);
+  g_autoptr (SlReducer) reducer = sl_event_counts_reducer_new (store, &filter);
 
-  run_fold (store, fold);
+  run_reducer (store, reducer);
 
-  g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
+  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (reducer);
 
   for (guint i = 0; i < rows->len; i++)
     count += g_array_index (rows, SlEventCount, i).count;
@@ -263,8 +263,8 @@ choose_question (SlStore *store, GRand *random, Question *question, GStringChunk
   *question = (Question){
     g_string_chunk_insert (texts, name),
     g_rand_boolean (random) ? g_string_chunk_insert (texts, sl_segment_callsite (segment, root)->name) : NULL,
-    sl_store_get_whole (store) == NULL && g_rand_int_range (random, 0, 3) == 0 ? g_string_chunk_insert (texts, track)
-                                                                               : NULL,
+    sl_store_get_loaded (store) == NULL && g_rand_int_range (random, 0, 3) == 0 ? g_string_chunk_insert (texts, track)
+                                                                                : NULL,
     g_rand_boolean (random) ? sl_span_duration (span) / 2 : -1
   };
 
@@ -314,11 +314,11 @@ test_picture (void)
   g_autoptr (SlSearch) search = run_search (store, "latch dur>5ms", NULL);
   g_autoptr (SlSearchPage) page = sl_search_page_load (search, store, sl_match_key_before (0), 3, NULL, NULL);
   const SlSpanRef *third = &page->matches.at[2].key.place;
-  g_autoptr (SlPicture) picture = sl_search_take_picture (
+  g_autoptr (SlViewData) view_data = sl_search_load_view_data (
       search, store, &(SlViewport){ { 0, third->end }, 10, &third->row, 1, search->workload }, NULL, NULL);
-  const SlLane *lane = sl_picture_get_lane (picture, third->row, third->lane);
+  const SlLane *lane = sl_view_data_get_lane (view_data, third->row, third->lane);
 
-  g_assert_cmpuint (sl_picture_get_strip (picture, third->row)->lanes.len, ==, 1);
+  g_assert_cmpuint (sl_view_data_get_lod_row (view_data, third->row)->lanes.len, ==, 1);
   g_assert_cmpuint (lane->items.len, ==, 3);
   g_assert_cmpint (lane->items.at[2].start, ==, third->start);
   g_assert_cmpuint (sl_search_count_segments (search, (SlRange){ 0, third->end }), ==, 3);

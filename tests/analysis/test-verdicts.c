@@ -55,7 +55,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlRowRuns, runs_clear)
 static char *
 tell (const SlRowRuns *a, const SlRowRuns *b, double threshold)
 {
-  SlJudgement judgement = sl_judge_spans (a, b, threshold);
+  SlJudgement judgement = sl_verdict_judge_spans (a, b, threshold);
 
   return g_strstrip (g_strjoin (" ", sl_verdict_get_id (judgement.verdict), sl_reason_get_id (judgement.reason), NULL));
 }
@@ -109,7 +109,7 @@ test_means (void)
 
       add_steady_run (&b, cases[i].count, cases[i].mean, cases[i].spread);
       assert_told (tell (&a, &b, 0.25), cases[i].verdict);
-      change = sl_judge_spans (&a, &b, 0.25).change;
+      change = sl_verdict_judge_spans (&a, &b, 0.25).change;
     }
 
   /* The first case. Each error is 100/√99, and Student's t for 99 degrees of freedom is 3.078 where z is 3. */
@@ -146,8 +146,8 @@ test_tails (void)
   assert_told (tell (&clean, &spread, 0.01), "slower tail");
   assert_told (tell (&clean, &spread, 3), "same");
   assert_told (tell (&clean, &few, 0.25), "unsure tail");
-  g_assert_cmpint (sl_judge_spans (&clean, &burst, 0.25).reason, ==, SL_FOR_NOTHING);
-  g_assert_cmpint (sl_judge_spans (&small, &spread, 0.25).reason, ==, SL_FOR_NOTHING);
+  g_assert_cmpint (sl_verdict_judge_spans (&clean, &burst, 0.25).reason, ==, SL_FOR_NOTHING);
+  g_assert_cmpint (sl_verdict_judge_spans (&small, &spread, 0.25).reason, ==, SL_FOR_NOTHING);
 
   spread.at[0].machine_delay = 40 * MS;
   assert_told (tell (&clean, &spread, 0.25), "unsure tail");
@@ -225,8 +225,9 @@ test_several_runs (void)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
-    g_assert_cmpint (sl_judge_amounts ((SlEstimates[]){ estimate (cases[i].a), estimate (cases[i].b) }, 0.05).verdict,
-                     ==, cases[i].verdict);
+    g_assert_cmpint (
+        sl_verdict_judge_amounts ((SlEstimates[]){ estimate (cases[i].a), estimate (cases[i].b) }, 0.05).verdict, ==,
+        cases[i].verdict);
 
   /* Both sides deviate by 15.81%, and Student's t for 8 degrees of freedom is 3.355 at 99%. */
   SlChange change = sl_change_estimate (
@@ -357,7 +358,7 @@ count_slower (const Server *server, Fault fault, double threshold, guint counts[
           simulate_run (random, server, fault, &b);
         }
 
-      SlJudgement judgement = sl_judge_spans (&a, &b, threshold);
+      SlJudgement judgement = sl_verdict_judge_spans (&a, &b, threshold);
 
       if (judgement.verdict == SL_SLOWER)
         counts[judgement.reason]++;
@@ -442,12 +443,12 @@ test_means_mirror (void)
         }
       sides[2] = sides[0];
 
-      SlVerdict verdict = sl_judge_amounts (sides, threshold).verdict;
+      SlVerdict verdict = sl_verdict_judge_amounts (sides, threshold).verdict;
 
       counts[verdict]++;
-      g_assert_cmpint (sl_judge_amounts (sides + 1, threshold).verdict, ==, mirrors[verdict]);
+      g_assert_cmpint (sl_verdict_judge_amounts (sides + 1, threshold).verdict, ==, mirrors[verdict]);
       g_assert_false (
-          sl_verdict_is_change (sl_judge_amounts ((SlEstimates[]){ sides[0], sides[0] }, threshold).verdict));
+          sl_verdict_is_change (sl_verdict_judge_amounts ((SlEstimates[]){ sides[0], sides[0] }, threshold).verdict));
     }
   g_assert_cmpuint (MIN (MIN (counts[SL_SLOWER], counts[SL_FASTER]), MIN (counts[SL_SAME], counts[SL_UNSURE])), >, 50);
 }

@@ -6,11 +6,11 @@
 
 typedef struct
 {
-  SlSummary *summary;
+  SlLodTree *lod_tree;
   SlRule *rule;
   SlRange time;
   guint n_rows;
-  guint32 census_row;
+  guint32 state_counter_row;
   SL_VEC (SlSpanRef) spans; /* by row, lane and start */
   SL_VEC (SlRange) runs;
 } Fixture;
@@ -30,7 +30,7 @@ set_up (Fixture *self, gconstpointer unused)
   g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 30, 3, 300000, 80000, 600 }, NULL, NULL);
   g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 4000, .memory = 400000 });
 
-  self->summary = summarise (store);
+  self->lod_tree = build_lod_tree (store);
   self->rule = sl_rule_parse ("auto", NULL);
   self->time = sl_store_get_status (store).time;
   for (guint i = 0; i < sl_store_get_status (store).n_segments; i++)
@@ -39,7 +39,7 @@ set_up (Fixture *self, gconstpointer unused)
       for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
         SL_VEC_FOREACH (span, &segment->spans[kind])
           {
-            if (!(span->flags & SL_SPAN_ENDS_HERE) || kind == SL_KIND_TASK || kind == SL_KIND_LIFE)
+            if (!(span->flags & SL_SPAN_ENDS_HERE) || kind == SL_KIND_TASK || kind == SL_KIND_LIFETIME)
               continue;
             *sl_vec_push (&self->spans) = sl_span_ref_of (segment, kind, span);
             self->n_rows = MAX (self->n_rows, sl_vec_last (&self->spans)->row + 1);
@@ -47,8 +47,8 @@ set_up (Fixture *self, gconstpointer unused)
               *sl_vec_push (&self->runs) = (SlRange){ span->start, span->end };
           }
       SL_VEC_FOREACH (track, &segment->tracks)
-        if (segment->track_types[track->type].shape == SL_TRACK_CENSUS)
-          self->census_row = track->row;
+        if (segment->track_types[track->type].shape == SL_TRACK_STATE_COUNTER)
+          self->state_counter_row = track->row;
     }
   sl_vec_sort (&self->spans, compare_refs);
 }
@@ -56,20 +56,20 @@ set_up (Fixture *self, gconstpointer unused)
 static void
 tear_down (Fixture *self, gconstpointer unused)
 {
-  sl_summary_unref (self->summary);
+  sl_lod_tree_unref (self->lod_tree);
   sl_rule_unref (self->rule);
   sl_vec_clear (&self->spans);
   sl_vec_clear (&self->runs);
 }
 
-static SlPicture *
+static SlViewData *
 take (Fixture *self, SlRange time, guint level, guint32 row, SlEffort effort)
 {
-  SlPicture *picture =
-      sl_picture_take (self->summary, &(SlViewport){ time, level, &row, 1, self->rule, effort }, NULL, NULL);
+  SlViewData *view_data =
+      sl_view_data_load (self->lod_tree, &(SlViewport){ time, level, &row, 1, self->rule, effort }, NULL, NULL);
 
-  g_assert_nonnull (picture);
-  return picture;
+  g_assert_nonnull (view_data);
+  return view_data;
 }
 
 static void
@@ -107,12 +107,12 @@ test_pictures (Fixture *self, gconstpointer unused)
       guint32 row = self->spans.at[g_rand_int_range (random, 0, (gint32) self->spans.len)].row;
       guint level = (guint) g_rand_int_range (random, 4, 21);
       gint64 middle = g_rand_int_range (random, 0, (gint32) self->time.to);
-      g_autoptr (SlPicture) picture =
+      g_autoptr (SlViewData) view_data =
           take (self, (SlRange){ middle - ((gint64) 30 << level), middle + ((gint64) 30 << level) }, level, row,
                 SL_EFFORT_DECODE);
       guint64 n_drawn = 0, n_expected = 0;
 
-      SL_VEC_FOREACH (lane, &sl_picture_get_strip (picture, row)->lanes)
+      SL_VEC_FOREACH (lane, &sl_view_data_get_lod_row (view_data, row)->lanes)
         SL_VEC_FOREACH (item, &lane->items)
           {
             check_item (self, row, lane->id, item, level);
@@ -122,10 +122,10 @@ test_pictures (Fixture *self, gconstpointer unused)
       SL_VEC_FOREACH (span, &self->spans)
         n_expected += span->row == row
                       && sl_range_meets (
-                          picture->time,
+                          view_data->time,
                           (SlRange){ span->start, (span->end - span->start) >> level != 0 ? span->end : span->start });
       g_assert_cmpuint (n_drawn, ==, n_expected);
-      g_assert_false (picture->is_coarse);
+      g_assert_false (view_data->is_coarse);
     }
   g_assert_cmpuint (n_items, >, 1000);
 }
@@ -133,11 +133,11 @@ test_pictures (Fixture *self, gconstpointer unused)
 static void
 test_zoomed_out_decodes_nothing (Fixture *self, gconstpointer unused)
 {
-  SlStore *store = sl_summary_get_store (self->summary);
+  SlStore *store = sl_lod_tree_get_store (self->lod_tree);
   guint64 n_decoded = sl_store_get_status (store).n_decoded;
   guint32 row = self->spans.at[self->spans.len / 2].row;
-  g_autoptr (SlPicture) whole = take (self, self->time, sl_level_for (self->time.to / 1000), row, SL_EFFORT_DECODE);
-  g_autoptr (SlPicture) stand_in = take (self, (SlRange){ 100000, 200000 }, 2, row, SL_EFFORT_SUMMARY);
+  g_autoptr (SlViewData) whole = take (self, self->time, sl_level_for (self->time.to / 1000), row, SL_EFFORT_DECODE);
+  g_autoptr (SlViewData) stand_in = take (self, (SlRange){ 100000, 200000 }, 2, row, SL_EFFORT_TILES);
 
   g_assert_false (whole->is_coarse);
   g_assert_true (stand_in->is_coarse);
@@ -145,20 +145,20 @@ test_zoomed_out_decodes_nothing (Fixture *self, gconstpointer unused)
 }
 
 static void
-test_census (Fixture *self, gconstpointer unused)
+test_state_counter (Fixture *self, gconstpointer unused)
 {
   for (guint level = 0; level <= 18; level += 6)
     for (gint64 time = 0; time < self->time.to; time += self->time.to / 23)
       {
-        g_autoptr (SlPicture) picture =
-            take (self, (SlRange){ time - 1000, time }, level, self->census_row, SL_EFFORT_DECODE);
+        g_autoptr (SlViewData) view_data =
+            take (self, (SlRange){ time - 1000, time }, level, self->state_counter_row, SL_EFFORT_DECODE);
         gint64 counted = 0, expected = 0;
 
-        const SlLane *lane = sl_picture_get_lane (picture, self->census_row, SL_LANE_CENSUS);
+        const SlLane *lane = sl_view_data_get_lane (view_data, self->state_counter_row, SL_LANE_STATE_COUNTER);
         for (guint i = 0; lane != NULL && i < lane->items.len; i++)
           counted += lane->items.at[i].value;
         SL_VEC_FOREACH (run, &self->runs)
-          expected += run->from <= picture->time.to && picture->time.to < run->to;
+          expected += run->from <= view_data->time.to && view_data->time.to < run->to;
         g_assert_cmpint (counted, ==, expected);
       }
 }
@@ -172,9 +172,9 @@ test_neighbours (Fixture *self, gconstpointer unused)
       gboolean share_lane = a->row == b->row && a->lane == b->lane;
       SlSpanRef found;
 
-      g_assert_true (sl_find_relative (self->summary, a, SL_MOVE_NEXT, &found, NULL, NULL));
+      g_assert_true (sl_find_relative (self->lod_tree, a, SL_MOVE_NEXT, &found, NULL, NULL));
       g_assert_true (sl_span_ref_equal (&found, share_lane ? b : &SL_NO_SPAN));
-      g_assert_true (sl_find_relative (self->summary, b, SL_MOVE_PREVIOUS, &found, NULL, NULL));
+      g_assert_true (sl_find_relative (self->lod_tree, b, SL_MOVE_PREVIOUS, &found, NULL, NULL));
       g_assert_true (sl_span_ref_equal (&found, share_lane ? a : &SL_NO_SPAN));
     }
 }
@@ -191,7 +191,7 @@ test_details_add_up (Fixture *self, gconstpointer unused)
       gint64 stated = 0, inner = 0;
       SlSpanRef there, back;
 
-      g_assert_true (sl_details_load (self->summary, span, self->rule, G_MAXUINT, &details, NULL, NULL));
+      g_assert_true (sl_details_load (self->lod_tree, span, self->rule, G_MAXUINT, &details, NULL, NULL));
       if (details->kind != SL_KIND_REGION || (details->flags & SL_SPAN_INCOMPLETE))
         continue;
       for (SlState state = SL_STATE_NONE + 1; state < SL_N_STATES; state++)
@@ -202,14 +202,14 @@ test_details_add_up (Fixture *self, gconstpointer unused)
       g_assert_cmpint (inner + details->self_ns, ==, span->end - span->start);
       g_assert_cmpstr (g_array_index (details->stack, SlFrame, 0).function, ==, "main.serve");
 
-      g_assert_true (sl_find_relative (self->summary, span, SL_MOVE_NEXT_NAMESAKE, &there, NULL, NULL));
+      g_assert_true (sl_find_relative (self->lod_tree, span, SL_MOVE_NEXT_SAME_NAME, &there, NULL, NULL));
       g_assert_true (there.row == SL_NONE
-                     || (sl_find_relative (self->summary, &there, SL_MOVE_PREVIOUS_NAMESAKE, &back, NULL, NULL)
+                     || (sl_find_relative (self->lod_tree, &there, SL_MOVE_PREVIOUS_SAME_NAME, &back, NULL, NULL)
                          && sl_span_ref_equal (&back, span)));
-      g_assert_true (sl_find_relative (self->summary, span, SL_MOVE_CHILD, &there, NULL, NULL));
+      g_assert_true (sl_find_relative (self->lod_tree, span, SL_MOVE_CHILD, &there, NULL, NULL));
       g_assert_cmpint (there.row != SL_NONE, ==, details->descendants.len > 0);
       g_assert_true (there.row == SL_NONE
-                     || (sl_find_relative (self->summary, &there, SL_MOVE_PARENT, &back, NULL, NULL)
+                     || (sl_find_relative (self->lod_tree, &there, SL_MOVE_PARENT, &back, NULL, NULL)
                          && sl_span_ref_equal (&back, span)));
       n_with_children += there.row != SL_NONE;
     }
@@ -249,13 +249,13 @@ test_details (void)
   };
   g_autoptr (GBytes) bytes = write_request ();
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
-  g_autoptr (SlSummary) summary = summarise (store);
+  g_autoptr (SlLodTree) lod_tree = build_lod_tree (store);
   g_autoptr (SlStats) stats = compute_stats (store, "region name");
   const SlSpanRef *span = &sl_stats_find (stats, "request")->longest;
   g_autoptr (SlDetails) details = NULL;
   g_autoptr (SlDetails) partial = NULL;
 
-  g_assert_true (sl_details_load (summary, span, stats->query->workload, G_MAXUINT, &details, NULL, NULL));
+  g_assert_true (sl_details_load (lod_tree, span, stats->query->workload, G_MAXUINT, &details, NULL, NULL));
   g_assert_cmpstr (details->track, ==, "Goroutine 1");
   g_assert_cmpmem (details->state_ns, sizeof expected, expected, sizeof expected);
   g_assert_cmpstr (details->wait->reason, ==, "sync");
@@ -264,7 +264,7 @@ test_details (void)
   g_assert_cmpuint (details->n_logs, ==, 1);
   g_assert_cmpstr (details->logs.at[0].message, ==, "cache miss");
 
-  g_assert_true (sl_details_load (summary, span, stats->query->workload, 1, &partial, NULL, NULL));
+  g_assert_true (sl_details_load (lod_tree, span, stats->query->workload, 1, &partial, NULL, NULL));
   g_assert_cmpint (partial->read_until, ==, 1500);
 }
 
@@ -274,7 +274,7 @@ main (int argc, char **argv)
   init_tests (&argc, &argv);
   g_test_add ("/picture/agrees-with-all-spans", Fixture, NULL, set_up, test_pictures, tear_down);
   g_test_add ("/picture/zoomed-out-decodes-nothing", Fixture, NULL, set_up, test_zoomed_out_decodes_nothing, tear_down);
-  g_test_add ("/picture/census", Fixture, NULL, set_up, test_census, tear_down);
+  g_test_add ("/picture/census", Fixture, NULL, set_up, test_state_counter, tear_down);
   g_test_add ("/picture/neighbours", Fixture, NULL, set_up, test_neighbours, tear_down);
   g_test_add ("/picture/details-add-up", Fixture, NULL, set_up, test_details_add_up, tear_down);
   g_test_add_func ("/picture/details", test_details);

@@ -10,7 +10,7 @@ static void
 time_search (SlSession *session, const char *query)
 {
   g_autoptr (GTimer) timer = g_timer_new ();
-  const SlFindings *found = sl_session_get_findings (session);
+  const SlSearchResults *found = sl_session_get_search_results (session);
 
   for (sl_session_search (session, query); !found->is_done; g_main_context_iteration (NULL, TRUE))
     if (found->fault != NULL)

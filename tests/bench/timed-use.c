@@ -154,7 +154,7 @@ time_frames (SlSession *session, GtkWidget *timeline)
                              sl_session_get_place (session)->view.from + get_length (session) / 2);
           await_frame (timeline);
         }
-      g_debug ("%s: median %.1f, p99 %.1f", sl_figure_duration (get_length (session)).text,
+      g_debug ("%s: median %.1f, p99 %.1f", sl_humanize_duration (get_length (session)).text,
                get_percentile (frames, first, 50), get_percentile (frames, first, 99));
       worst = MAX (worst, get_percentile (frames, first, 99));
     }
@@ -172,7 +172,7 @@ regroup (SlSession *session, const char *rule_text)
 static void
 time_stalls (SlSession *session, GtkWidget *timeline)
 {
-  const SlKnowledge *known = sl_session_peek (session);
+  const SlDocumentState *known = sl_session_peek (session);
 
   /* The search bar and the page are opened first, as a user opens them. */
   sl_session_set_view (session, sl_session_get_extent (session));
@@ -181,7 +181,7 @@ time_stalls (SlSession *session, GtkWidget *timeline)
   AWAIT (sl_timeline_view_is_settled (SL_TIMELINE_VIEW (timeline)));
   poll_end = 0;
   sl_session_search (session, "dur>=0");
-  AWAIT (sl_session_get_findings (session)->is_done);
+  AWAIT (sl_session_get_search_results (session)->is_done);
   print_stall ();
 
   sl_session_search (session, "");
@@ -244,7 +244,7 @@ static void
 time_use (SlApplication *application, SlDocument *document, const char *mode, gint64 start)
 {
   GtkWindow *window = sl_window_new (application, document);
-  const SlKnowledge *known = sl_document_peek (document);
+  const SlDocumentState *known = sl_document_peek (document);
   GtkWidget *timeline;
 
   show (window);
@@ -259,7 +259,7 @@ time_use (SlApplication *application, SlDocument *document, const char *mode, gi
     {
       g_print ("%.0f", (double) (now () - start) / 1000);
       print_stall ();
-      g_print (" %" G_GUINT64_FORMAT, sl_summary_count_spans (known->summary, SL_KIND_REGION));
+      g_print (" %" G_GUINT64_FORMAT, sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION));
       return;
     }
   if (g_str_equal (mode, "pan"))

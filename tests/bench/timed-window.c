@@ -19,10 +19,11 @@ shows_spans (SlTimelineView *timeline)
   SlScene scene = sl_timeline_view_get_scene (timeline);
   g_autoptr (GArray) rows = sl_scene_list_rows (&scene, 0);
 
-  for (guint i = 0; scene.picture != NULL && i < rows->len; i++)
+  for (guint i = 0; scene.view_data != NULL && i < rows->len; i++)
     {
       guint32 row = g_array_index (rows, guint32, i);
-      if (sl_picture_get_lane (scene.picture, row, 0) != NULL && sl_layout_get_load (scene.layout, row)->n_lanes > 0)
+      if (sl_view_data_get_lane (scene.view_data, row, 0) != NULL
+          && sl_layout_get_load (scene.layout, row)->n_lanes > 0)
         return TRUE;
     }
   return FALSE;
@@ -33,14 +34,14 @@ move_on (gpointer timeline)
 {
   static guint next;
   SlSession *session = sl_window_get_session (window_of (timeline));
-  const SlKnowledge *known = sl_session_peek (session);
-  SlStore *store = sl_summary_get_store (known->summary);
+  const SlDocumentState *known = sl_session_peek (session);
+  SlStore *store = sl_lod_tree_get_store (known->lod_tree);
 
   if (known->state == SL_READ_STOPPED)
     g_error ("Reading stopped: %s", known->error);
   if (!sl_timeline_view_is_settled (timeline))
     return G_SOURCE_CONTINUE;
-  if (next + 1 < sl_summary_get_length (known->summary))
+  if (next + 1 < sl_lod_tree_get_length (known->lod_tree))
     {
       SlRange time = sl_store_get_segment_time (store, next++);
       if (!sl_range_is_empty (time))

@@ -15,8 +15,8 @@ dup_folder (void)
 }
 
 /* Traces with one seed begin alike. */
-static SlNotebook *
-open_notebook (const char *name, guint32 seed, gsize size, guint64 tick_rate)
+static SlBookmarkStore *
+open_bookmarks (const char *name, guint32 seed, gsize size, guint64 tick_rate)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -29,25 +29,25 @@ open_notebook (const char *name, guint32 seed, gsize size, guint64 tick_rate)
   g_autofree char *path = save_bytes (name, bytes);
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
 
-  return sl_notebook_new (folder, inputs, tick_rate, NULL, NULL);
+  return sl_bookmark_store_new (folder, inputs, tick_rate, NULL, NULL);
 }
 
 static void
-mark (SlNotebook *notebook, const char *id, gint64 time)
+mark (SlBookmarkStore *bookmarks, const char *id, gint64 time)
 {
   g_autoptr (GError) error = NULL;
 
-  sl_notebook_put_mark (notebook, &(SlBookmark){ id, { time, time + 10 }, "", "", "", 0 }, &error);
+  sl_bookmark_store_put_mark (bookmarks, &(SlBookmark){ id, { time, time + 10 }, "", "", "", 0 }, &error);
   g_assert_no_error (error);
 }
 
 static char *
-tell_marks (SlNotebook *notebook)
+tell_marks (SlBookmarkStore *bookmarks)
 {
   GString *text = g_string_new (NULL);
 
-  g_assert_true (sl_notebook_read (notebook, NULL));
-  SL_VEC_FOREACH (one, &sl_notebook_peek (notebook)->marks)
+  g_assert_true (sl_bookmark_store_read (bookmarks, NULL));
+  SL_VEC_FOREACH (one, &sl_bookmark_store_peek (bookmarks)->marks)
     g_string_append_printf (text, "%s@%" G_GINT64_FORMAT " ", one->id, one->time.from);
   return g_string_free (text, FALSE);
 }
@@ -66,17 +66,18 @@ find_only_file (void)
 static void
 test_round_trip (void)
 {
-  g_autoptr (SlNotebook) first = open_notebook ("a", 1, 300000, 0), renamed = open_notebook ("b", 1, 400000, 0),
-                         other = open_notebook ("a", 2, 300000, 0);
-  const SlNotebookPages *pages = sl_notebook_peek (renamed);
+  g_autoptr (SlBookmarkStore) first = open_bookmarks ("a", 1, 300000, 0), renamed = open_bookmarks ("b", 1, 400000, 0),
+                              other = open_bookmarks ("a", 2, 300000, 0);
+  const SlBookmarks *pages = sl_bookmark_store_peek (renamed);
 
+  g_assert_true (sl_bookmark_store_put_mark (
+      first, &(SlBookmark){ "m", { -5, SL_TIME_MAX }, AWKWARD, AWKWARD, AWKWARD, -7002 }, NULL));
+  g_assert_true (sl_bookmark_store_pin (first, "gone", TRUE, NULL) && sl_bookmark_store_pin (first, AWKWARD, TRUE, NULL)
+                 && sl_bookmark_store_pin (first, "gone", FALSE, NULL));
   g_assert_true (
-      sl_notebook_put_mark (first, &(SlBookmark){ "m", { -5, SL_TIME_MAX }, AWKWARD, AWKWARD, AWKWARD, -7002 }, NULL));
-  g_assert_true (sl_notebook_pin (first, "gone", TRUE, NULL) && sl_notebook_pin (first, AWKWARD, TRUE, NULL)
-                 && sl_notebook_pin (first, "gone", FALSE, NULL));
-  g_assert_true (sl_notebook_put_view (first, &(SlKeptView){ "flame", { 1, 2 }, { 3, 4 }, "", "", "", "" }, NULL));
-  g_assert_true (sl_notebook_put_view (
-      first, &(SlKeptView){ "events", { 5, 6 }, SL_RANGE_EMPTY, "top", "busy", "name", AWKWARD }, NULL));
+      sl_bookmark_store_put_view (first, &(SlSavedView){ "flame", { 1, 2 }, { 3, 4 }, "", "", "", "" }, NULL));
+  g_assert_true (sl_bookmark_store_put_view (
+      first, &(SlSavedView){ "events", { 5, 6 }, SL_RANGE_EMPTY, "top", "busy", "name", AWKWARD }, NULL));
 
   assert_told (tell_marks (other), "");
   assert_told (tell_marks (renamed), "m@-5 ");
@@ -96,8 +97,8 @@ test_round_trip (void)
 static void
 test_growth (void)
 {
-  g_autoptr (SlNotebook) tiny = open_notebook ("t", 1, 16, 0), early = open_notebook ("t", 1, 1000, 0),
-                         late = open_notebook ("t", 1, 5000, 0), last = open_notebook ("t", 1, 900000, 0);
+  g_autoptr (SlBookmarkStore) tiny = open_bookmarks ("t", 1, 16, 0), early = open_bookmarks ("t", 1, 1000, 0),
+                              late = open_bookmarks ("t", 1, 5000, 0), last = open_bookmarks ("t", 1, 900000, 0);
 
   mark (tiny, "header", 1);
   mark (late, "late", 3);
@@ -106,28 +107,28 @@ test_growth (void)
   assert_told (tell_marks (last), "early@2 late@3 last@4 ");
   mark (last, "late", 5);
   assert_told (tell_marks (late), "early@2 last@4 late@5 ");
-  g_assert_true (sl_notebook_remove_mark (late, "early", NULL));
+  g_assert_true (sl_bookmark_store_remove_mark (late, "early", NULL));
   assert_told (tell_marks (last), "last@4 late@5 ");
 }
 
 static void
 test_tick_rate (void)
 {
-  g_autoptr (SlNotebook) guessed = open_notebook ("t", 1, 1000, 1000000000),
-                         given = open_notebook ("t", 1, 1000, 2500000000);
+  g_autoptr (SlBookmarkStore) guessed = open_bookmarks ("t", 1, 1000, 1000000000),
+                              given = open_bookmarks ("t", 1, 1000, 2500000000);
 
   mark (guessed, "m", 1000);
   assert_told (tell_marks (given), "m@400 ");
 }
 
 static gpointer
-mark_often (gpointer notebook)
+mark_often (gpointer bookmarks)
 {
   for (int i = 0; i < 25; i++)
     {
       g_autofree char *id = g_uuid_string_random ();
 
-      mark (notebook, id, i);
+      mark (bookmarks, id, i);
     }
   return NULL;
 }
@@ -135,13 +136,13 @@ mark_often (gpointer notebook)
 static void
 test_two_writers (void)
 {
-  g_autoptr (SlNotebook) one = open_notebook ("t", 1, 1000, 0), two = open_notebook ("t", 1, 1000, 0);
+  g_autoptr (SlBookmarkStore) one = open_bookmarks ("t", 1, 1000, 0), two = open_bookmarks ("t", 1, 1000, 0);
   GThread *thread = g_thread_new ("two", mark_often, two);
 
   mark_often (one);
   g_thread_join (thread);
-  g_assert_true (sl_notebook_read (one, NULL));
-  g_assert_cmpuint (sl_notebook_peek (one)->marks.len, ==, 50);
+  g_assert_true (sl_bookmark_store_read (one, NULL));
+  g_assert_cmpuint (sl_bookmark_store_peek (one)->marks.len, ==, 50);
   g_free (find_only_file ());
 }
 
@@ -149,11 +150,11 @@ test_two_writers (void)
 static void
 test_version_1 (void)
 {
-  g_autoptr (SlNotebook) notebook = open_notebook ("t", 1, 1000, 0);
-  const SlNotebookPages *pages = sl_notebook_peek (notebook);
+  g_autoptr (SlBookmarkStore) bookmarks = open_bookmarks ("t", 1, 1000, 0);
+  const SlBookmarks *pages = sl_bookmark_store_peek (bookmarks);
   g_autofree char *after = NULL;
 
-  mark (notebook, "replaced", 1);
+  mark (bookmarks, "replaced", 1);
 
   g_autofree char *path = find_only_file ();
 
@@ -161,8 +162,8 @@ test_version_1 (void)
 
   g_assert_true (g_file_get_contents (trace_path, &trace, NULL, NULL));
 
-  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, trace, -1),
-                  *name = g_strconcat ("/001000-", digest, ".ini", NULL);
+  g_autofree char *tile = g_compute_checksum_for_string (G_CHECKSUM_SHA256, trace, -1),
+                  *name = g_strconcat ("/001000-", tile, ".ini", NULL);
 
   g_assert_true (g_str_has_suffix (path, name));
   g_file_set_contents (path,
@@ -172,7 +173,7 @@ test_version_1 (void)
                        "[Pin 0123456789abcdef]\nrow=0/0/Thread/swapper\n\n"
                        "[View]\npage=timeline\ntime=0;1546598400\nrange=5;9\nrow=20/0/Goroutine/\n",
                        -1, NULL);
-  assert_told (tell_marks (notebook), "5e3c@3818496 ");
+  assert_told (tell_marks (bookmarks), "5e3c@3818496 ");
   g_assert_cmpstr (pages->marks.at[0].note, ==, "cache miss");
   g_assert_cmpstr (pages->marks.at[0].name, ==, "storage.read");
   g_assert_cmpstr (pages->marks.at[0].row, ==, "21/0/Goroutine/");
@@ -180,7 +181,7 @@ test_version_1 (void)
   g_assert_cmpstr (pages->view.top_row, ==, "20/0/Goroutine/");
   g_assert_true (pages->marks.at[0].lane == 3 && pages->view.view.to == 1546598400 && pages->view.range.from == 5);
 
-  mark (notebook, "5e3c", 1);
+  mark (bookmarks, "5e3c", 1);
   g_file_get_contents (path, &after, NULL, NULL);
   g_assert_nonnull (strstr (after, "colour=red"));
 }
@@ -196,9 +197,9 @@ test_strange_files (void)
     { "[Spanlight]\nversion=1\n[Mark a]\ntime=1;9223372036854775807\n", "*[Mark a]*" },
     { "[Spanlight]\nversion=1\n[Mark a]\ntime=1;2\nnote=\xff\n", "*[Mark a]*" },
   };
-  g_autoptr (SlNotebook) notebook = open_notebook ("t", 1, 1000, 0);
+  g_autoptr (SlBookmarkStore) bookmarks = open_bookmarks ("t", 1, 1000, 0);
 
-  mark (notebook, "m", 1);
+  mark (bookmarks, "m", 1);
 
   g_autofree char *path = find_only_file ();
 
@@ -208,10 +209,10 @@ test_strange_files (void)
       g_autofree char *after = NULL;
 
       g_file_set_contents (path, cases[i][0], -1, NULL);
-      g_assert_false (sl_notebook_read (notebook, &error));
+      g_assert_false (sl_bookmark_store_read (bookmarks, &error));
       g_assert_true (g_pattern_match_simple (cases[i][1], error->message) && strstr (error->message, path) != NULL);
       g_assert_true (g_utf8_validate (error->message, -1, NULL));
-      g_assert_false (sl_notebook_pin (notebook, "row", TRUE, NULL));
+      g_assert_false (sl_bookmark_store_pin (bookmarks, "row", TRUE, NULL));
       g_file_get_contents (path, &after, NULL, NULL);
       g_assert_cmpstr (after, ==, cases[i][0]);
     }

@@ -126,13 +126,13 @@ test_threads_and_tracks (void)
                         "usecs\n[0.000018][ T8] probe of async returned 0 after 6 usecs\n[0.000020][ T1] initcall a "
                         "returned 0 after 10 usecs\n[0.000030][ T1] initcall b returned 0 after 1 usecs\n");
   g_autoptr (SlQuery) query = sl_query_new ();
-  g_autoptr (SlFold) fold = sl_longest_fold_new (query, 9);
+  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (query, 9);
   g_autoptr (GString) told = g_string_new (NULL);
 
-  run_fold (store, fold);
-  for (guint i = 0; i < sl_longest_fold_peek (fold)->len; i++)
+  run_reducer (store, reducer);
+  for (guint i = 0; i < sl_longest_reducer_peek (reducer)->len; i++)
     {
-      const SlListedSpan *span = &g_array_index (sl_longest_fold_peek (fold), SlListedSpan, i);
+      const SlListedSpan *span = &g_array_index (sl_longest_reducer_peek (reducer), SlListedSpan, i);
       g_string_append_printf (told, "%s on %s, ", span->name, span->track);
     }
   g_assert_cmpstr (told->str, ==, "a on pid 1, probe async on probes, probe mine on pid 1, b on initcalls, ");
@@ -149,7 +149,7 @@ test_pieces (void)
                         "initcall m [m] returned 0 after 1 usecs\n[0.000050][T3] probe of disk returned 0 after 40 "
                         "usecs\n[100.000000][T3] probe of usb returned 0 after 5 usecs\n");
   g_autoptr (SlBoot) boot = sl_boot_new (store);
-  g_autoptr (SlStats) names = sl_boot_profile_names (boot, boot->time);
+  g_autoptr (SlStats) names = sl_boot_stats_names (boot, boot->time);
   const SlStatsRow *row = sl_stats_find (names, "probe disk");
 
   assert_folded (store, "userspace 10000 | userspace;m [m] 10000 | userspace;probe disk 30000");

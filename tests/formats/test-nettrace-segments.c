@@ -130,7 +130,7 @@ test_jumps_in_any_order (void)
       gboolean is_linked = plan >> 2 * N_SEGMENTS != 0;
 
       if (is_linked)
-        run_fold (store, NULL);
+        run_reducer (store, NULL);
       for (guint step = 0; step < N_SEGMENTS; step++)
         {
           guint index = plan >> 2 * step & 3;
@@ -180,7 +180,7 @@ test_metadata_without_a_flush (void)
 
   /* No later segment reads them again. The first unit's own blocks are only walked over. */
   forget_readings (watched);
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   g_assert_cmpuint (count_readings (watched, 0, first_event), <, (guint64) 5 * LOOK_AHEAD);
 }
 

@@ -48,7 +48,7 @@ finish (NetWriter *w)
 static SlEventRecord *
 load_event (SlStore *store, gint64 time)
 {
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
 
   g_autoptr (GPtrArray) page = sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (time), 1, NULL, NULL);
 
@@ -428,7 +428,7 @@ test_numbers_go_on (void)
 
   g_autoptr (SlStore) store = finish (w);
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   g_assert_cmpuint (sl_store_get_status (store).n_lost_events, ==, 2);
 }
 
@@ -445,7 +445,7 @@ test_restated_thread (void)
 
   g_autoptr (SlStore) store = finish (w);
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   g_assert_cmpuint (sl_store_get_status (store).n_lost_events, ==, 2);
 }
 

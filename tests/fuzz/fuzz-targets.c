@@ -104,12 +104,12 @@ fuzz_query (const guint8 *data, gsize size)
   query->filter = sl_filter_parse (text, &fault, NULL);
   g_assert_true (fault.from >= 0 && fault.to <= (gint64) strlen (text));
 
-  g_autoptr (SlFold) fold = sl_stats_fold_new (query);
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
 
-  sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, NULL);
+  sl_pass_run (&(SlPass){ &reducer, 1 }, store, NULL, NULL);
   if (requirement != NULL)
     {
-      g_autoptr (SlStats) stats = sl_stats_fold_take (fold);
+      g_autoptr (SlStats) stats = sl_stats_reducer_take (reducer);
       g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func (g_free);
 
       sl_requirement_check (requirement, stats, faults);
@@ -131,10 +131,10 @@ fuzz_index (const guint8 *data, gsize size)
   if (expected == NULL)
     {
       g_autoptr (SlStore) first = open_file (get_go_path (), &options);
-      g_autofree char *folder = sl_stash_dup_folder ();
+      g_autofree char *folder = sl_disk_cache_dup_folder ();
 
-      sl_stash_clear (NULL);
-      run_fold (first, NULL);
+      sl_disk_cache_clear (NULL);
+      run_reducer (first, NULL);
       path = dup_only_file (folder);
       g_assert_true (g_file_get_contents (path, &sound, &sound_size, NULL));
       expected = tell_stats (first, "region path");
@@ -145,7 +145,7 @@ fuzz_index (const guint8 *data, gsize size)
 
   for (gsize i = 1; i < size && i <= sound_size; i++)
     bytes[sound_size - i] ^= data[i];
-  sl_stash_clear (NULL);
+  sl_disk_cache_clear (NULL);
   write_file (path, bytes + skip, sound_size - skip);
 
   g_autoptr (SlStore) store = open_file (get_go_path (), &options);
@@ -162,30 +162,30 @@ fuzz_marks (const guint8 *data, gsize size)
   static SlStore *store;
   static char *path;
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ get_go_path (), NULL });
-  g_autofree char *folder = sl_notebook_dup_folder (), *after = NULL;
-  g_autoptr (SlNotebook) notebook = sl_notebook_new (folder, inputs, size % 3 * 1000000007, NULL, NULL);
+  g_autofree char *folder = sl_bookmark_store_dup_folder (), *after = NULL;
+  g_autoptr (SlBookmarkStore) bookmarks = sl_bookmark_store_new (folder, inputs, size % 3 * 1000000007, NULL, NULL);
   gsize size_after;
 
   if (store == NULL)
     {
       store = open_bytes (get_go_trace (), &(SlStoreOptions){ .jobs = 1, .no_cache = TRUE });
-      g_assert_true (sl_notebook_pin (notebook, "row", TRUE, NULL));
+      g_assert_true (sl_bookmark_store_pin (bookmarks, "row", TRUE, NULL));
       path = dup_only_file (folder);
     }
   write_file (path, data, size);
-  if (!sl_notebook_read (notebook, NULL))
+  if (!sl_bookmark_store_read (bookmarks, NULL))
     {
-      g_assert_false (sl_notebook_pin (notebook, "row", TRUE, NULL));
+      g_assert_false (sl_bookmark_store_pin (bookmarks, "row", TRUE, NULL));
       g_assert_true (g_file_get_contents (path, &after, &size_after, NULL));
       g_assert_cmpmem (after, size_after, data, size);
       return;
     }
 
-  guint n_marks = sl_notebook_peek (notebook)->marks.len;
+  guint n_marks = sl_bookmark_store_peek (bookmarks)->marks.len;
 
-  g_assert_true (sl_notebook_pin (notebook, "row", TRUE, NULL));
-  g_assert_cmpuint (sl_notebook_peek (notebook)->marks.len, ==, n_marks);
-  fuzz_examine (store, size, sl_notebook_peek (notebook));
+  g_assert_true (sl_bookmark_store_pin (bookmarks, "row", TRUE, NULL));
+  g_assert_cmpuint (sl_bookmark_store_peek (bookmarks)->marks.len, ==, n_marks);
+  fuzz_examine (store, size, sl_bookmark_store_peek (bookmarks));
 }
 
 const FuzzTarget fuzz_targets[] = {

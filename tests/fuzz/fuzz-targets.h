@@ -20,6 +20,6 @@ void fuzz_trace (const guint8 *data, gsize size);
 /* The same. Returns whether the input was read to its end, and so reached the questions. */
 gboolean fuzz_try_trace (const guint8 *data, gsize size);
 /* Statistics, pictures and all else that is asked of a trace. @choice varies the questions; @marks may be NULL. */
-gboolean fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks);
+gboolean fuzz_examine (SlStore *store, gsize choice, const SlBookmarks *marks);
 /* A search, its page and its picture. */
 void fuzz_search (SlStore *store, SlFilter *filter, SlRule *workload);

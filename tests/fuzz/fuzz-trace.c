@@ -23,12 +23,12 @@
 #include "paint/common/sl-image-file.h"
 #include "paint/timeline/sl-timeline.h"
 
-static SlSheet *
-get_sheet (void)
+static SlImageFile *
+get_image_file (void)
 {
-  static SlSheet *sheet;
+  static SlImageFile *file;
 
-  return sheet = sheet != NULL ? sheet : sl_sheet_new ("unsaved.png", 320, 320, FALSE, NULL);
+  return file = file != NULL ? file : sl_image_file_new ("unsaved.png", 320, 320, FALSE, NULL);
 }
 
 /* Whatever the input, a flame's own values add up to its root. */
@@ -41,24 +41,25 @@ check_flame (SlStacks *stacks, SlFlameMode mode)
   SL_VEC_FOREACH (node, &flame->nodes)
     sum += node->self;
   g_assert_true (flame->is_cut || sum == stacks->sum.value);
-  sl_flame_paint (get_sheet ()->canvas,
-                  &(SlFlameScene){ flame, NULL, NULL, 0, get_sheet ()->width, get_sheet ()->height, 0 });
+  sl_flame_paint (get_image_file ()->canvas,
+                  &(SlFlameScene){ flame, NULL, NULL, 0, get_image_file ()->width, get_image_file ()->height, 0 });
   g_free (sl_flame_describe (&(SlFlameScene){ flame }, sl_vec_last (&flame->nodes)));
 }
 
 static void
-study_row (SlStore *store, const SlStats *stats, const SlStatsRow *row)
+explanation_row (SlStore *store, const SlStats *stats, const SlStatsRow *row)
 {
   g_autofree char *key = sl_stats_dup_key (stats, row);
-  g_auto (SlStudy) study = { store, stats->query, key, SL_NO_BRUSH };
+  g_auto (SlExplanation) explanation = { store, stats->query, key, SL_NO_BRUSH };
 
-  if (!sl_study_list (&study, &(SlPass){ 0 }, NULL, NULL) || !sl_study_look_inside (&study, &(SlPass){ 0 }, NULL, NULL))
+  if (!sl_explanation_list (&explanation, &(SlPass){ 0 }, NULL, NULL)
+      || !sl_explanation_look_inside (&explanation, &(SlPass){ 0 }, NULL, NULL))
     return;
 
-  SlHeatmap heatmap = sl_heatmap_new (study.roster, 0, get_sheet ()->width, get_sheet ()->height);
+  SlHeatmap heatmap = sl_heatmap_new (explanation.distribution, 0, get_image_file ()->width, get_image_file ()->height);
   G_GNUC_UNUSED g_auto (SlBreakdown) breakdown =
-      study.anatomies[1].count > 0 ? sl_breakdown_new (study.anatomies) : (SlBreakdown){ 0 };
-  heatmap.plot.class->paint (get_sheet ()->canvas, &heatmap.plot);
+      explanation.attributions[1].count > 0 ? sl_breakdown_new (explanation.attributions) : (SlBreakdown){ 0 };
+  heatmap.plot.class->paint (get_image_file ()->canvas, &heatmap.plot);
 
   /* A breakdown adds up because of its remainder, so check that a sound trace leaves none. */
   g_auto (GStrv) warnings = sl_store_dup_warnings (store);
@@ -67,9 +68,9 @@ study_row (SlStore *store, const SlStats *stats, const SlStatsRow *row)
     {
       gint64 in_names = 0;
 
-      SL_VEC_FOREACH (sum, &study.anatomies[side].by_name.sums)
+      SL_VEC_FOREACH (sum, &explanation.attributions[side].by_name.sums)
         in_names += *sum;
-      g_assert_cmpint (in_names, ==, study.anatomies[side].total_ns);
+      g_assert_cmpint (in_names, ==, explanation.attributions[side].total_ns);
     }
 }
 
@@ -90,7 +91,7 @@ sum_stacks (SlStore *store, const SlRule *workload, gsize choice)
                              value->source != SL_OF_BOOT && choice % 2 == 0 ? workload : NULL,
                              .block_rate = is_profile && choice % 5 == 0 ? 40000000 : 0 };
       g_autoptr (SlStacks) stacks = sl_stacks_gather (store, &query, &(SlPass){ 0 }, NULL, NULL);
-      g_autoptr (SlStacks) folded = stacks != NULL ? sl_stacks_reshape (stacks, NULL, TRUE, NULL) : NULL;
+      g_autoptr (SlStacks) folded = stacks != NULL ? sl_stacks_transform (stacks, NULL, TRUE, NULL) : NULL;
 
       if (stacks == NULL)
         continue;
@@ -102,11 +103,11 @@ sum_stacks (SlStore *store, const SlRule *workload, gsize choice)
 
 /* Whatever the input, the path has no gap and no overlap. */
 static void
-check_boot (SlSummary *summary, const SlBoot *boot, const SlRule *workload)
+check_boot (SlLodTree *lod_tree, const SlBoot *boot, const SlRule *workload)
 {
   g_autoptr (SlStacks) stacks = sl_stacks_gather (
       boot->store, &(SlStackQuery){ sl_values_of (boot->store), boot->time }, &(SlPass){ 0 }, NULL, NULL);
-  g_autoptr (SlStats) names = sl_boot_profile_names (boot, boot->time);
+  g_autoptr (SlStats) names = sl_boot_stats_names (boot, boot->time);
   gint64 in_stacks = stacks->sum.value, in_names = 0;
 
   g_assert_false (stacks->has_negatives);
@@ -118,8 +119,8 @@ check_boot (SlSummary *summary, const SlBoot *boot, const SlRule *workload)
       in_names += sl_sum_get (row->self);
       if (i > 2)
         continue;
-      sl_stats_unref (sl_boot_profile_callers (boot, boot->time, row->keys[0]));
-      sl_details_load (summary, &row->longest, workload, 4, &details, NULL, NULL);
+      sl_stats_unref (sl_boot_stats_callers (boot, boot->time, row->keys[0]));
+      sl_details_load (lod_tree, &row->longest, workload, 4, &details, NULL, NULL);
       g_assert_nonnull (details);
     }
   g_assert_cmpint (in_stacks, ==, boot->time.to - boot->time.from);
@@ -127,35 +128,35 @@ check_boot (SlSummary *summary, const SlBoot *boot, const SlRule *workload)
 }
 
 static void
-look_at (SlSummary *summary, const SlStats *stats, const SlNotebookPages *marks)
+look_at (SlLodTree *lod_tree, const SlStats *stats, const SlBookmarks *marks)
 {
-  SlSheet *sheet = get_sheet ();
-  SlStore *store = sl_summary_get_store (summary);
+  SlImageFile *file = get_image_file ();
+  SlStore *store = sl_lod_tree_get_store (lod_tree);
   SlRange time = sl_store_get_status (store).time;
   g_autoptr (SlLayout) layout = sl_layout_new (sl_store_get_format (store)->track_types);
   g_autoptr (SlBoot) boot = sl_boot_new (store);
   SlScene scene = SL_SCENE_INIT;
 
-  sl_layout_update (layout, sl_row_list_new (summary));
+  sl_layout_update (layout, sl_row_list_new (lod_tree));
   scene.layout = layout;
-  scene.notebook = marks;
+  scene.bookmarks = marks;
   if (boot != NULL)
     {
-      check_boot (summary, boot, stats->query->workload);
+      check_boot (lod_tree, boot, stats->query->workload);
       scene.boot = (SlBootView){ boot, boot->time.to, FALSE };
     }
   scene.view = (SlRange){ time.from, MAX (time.to, time.from + SL_LEAST_VIEW) };
   scene.end = time.to;
-  scene.width = scene.height = sheet->width;
+  scene.width = scene.height = file->width;
 
   g_autoptr (GArray) rows = sl_scene_list_rows (&scene, 0);
-  g_autoptr (SlPicture) picture =
-      sl_picture_take (summary,
-                       &(SlViewport){ scene.view, sl_scene_get_level (&scene, 1), (guint32 *) rows->data, rows->len,
-                                      stats->query->workload, SL_EFFORT_DECODE },
-                       NULL, NULL);
-  scene.picture = picture;
-  sl_timeline_paint (sheet->canvas, &scene);
+  g_autoptr (SlViewData) view_data =
+      sl_view_data_load (lod_tree,
+                         &(SlViewport){ scene.view, sl_scene_get_level (&scene, 1), (guint32 *) rows->data, rows->len,
+                                        stats->query->workload, SL_EFFORT_DECODE },
+                         NULL, NULL);
+  scene.view_data = view_data;
+  sl_timeline_paint (file->canvas, &scene);
 
   const SlStatsRow *row = stats->rows->len > 0 ? stats->rows->pdata[0] : NULL;
   if (row != NULL && row->durations.count > 0)
@@ -166,13 +167,13 @@ look_at (SlSummary *summary, const SlStats *stats, const SlNotebookPages *marks)
 
       for (SlHeights heights = 0; heights <= SL_HEIGHTS_CUMULATIVE; heights++)
         {
-          SlHistogram histogram = sl_histogram_new (&curve, 1, heights, sheet->width, sheet->height);
+          SlHistogram histogram = sl_histogram_new (&curve, 1, heights, file->width, file->height);
 
-          histogram.plot.class->paint (sheet->canvas, &histogram.plot);
+          histogram.plot.class->paint (file->canvas, &histogram.plot);
         }
-      study_row (sl_summary_get_store (summary), stats, row);
-      sl_details_load (summary, &row->longest, stats->query->workload, 4, &details, NULL, NULL);
-      sl_find_relative (summary, &row->longest, SL_MOVE_NEXT, &next, NULL, NULL);
+      explanation_row (sl_lod_tree_get_store (lod_tree), stats, row);
+      sl_details_load (lod_tree, &row->longest, stats->query->workload, 4, &details, NULL, NULL);
+      sl_find_relative (lod_tree, &row->longest, SL_MOVE_NEXT, &next, NULL, NULL);
     }
 }
 
@@ -196,26 +197,26 @@ list_events (SlStore *store)
 void
 fuzz_search (SlStore *store, SlFilter *filter, SlRule *workload)
 {
-  g_autoptr (SlFold) fold = sl_search_fold_new (
+  g_autoptr (SlReducer) reducer = sl_search_reducer_new (
       filter, workload, sl_search_choose_kinds (filter, sl_store_get_format (store), TRUE), (SlRange){ 0, 0 });
 
-  if (!sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, NULL))
+  if (!sl_pass_run (&(SlPass){ &reducer, 1 }, store, NULL, NULL))
     {
       g_assert_false (sl_filter_check (filter, NULL));
       return;
     }
 
-  g_autoptr (SlSearch) found = sl_search_fold_copy (fold);
+  g_autoptr (SlSearch) found = sl_search_reducer_copy (reducer);
   g_autoptr (SlSearchPage) page =
       sl_search_page_load (found, store, sl_match_key_before (SL_RANGE_ALL.from), 1000, NULL, NULL);
   SlRange time = sl_store_get_status (store).time;
-  g_autoptr (SlPicture) picture =
-      sl_search_take_picture (found, store,
-                              &(SlViewport){ time, sl_level_for ((time.to - time.from) / 100),
-                                             (guint32[]){ 1, 4, 5, 6 }, 4, workload, SL_EFFORT_DECODE },
-                              NULL, NULL);
+  g_autoptr (SlViewData) view_data =
+      sl_search_load_view_data (found, store,
+                                &(SlViewport){ time, sl_level_for ((time.to - time.from) / 100),
+                                               (guint32[]){ 1, 4, 5, 6 }, 4, workload, SL_EFFORT_DECODE },
+                                NULL, NULL);
 
-  g_assert_true (page != NULL && page->matches.len == MIN (found->count, 1000) && picture != NULL);
+  g_assert_true (page != NULL && page->matches.len == MIN (found->count, 1000) && view_data != NULL);
 }
 
 static void
@@ -238,33 +239,34 @@ compare_with_itself (SlStore *store, SlQuery *query)
 }
 
 gboolean
-fuzz_examine (SlStore *store, gsize choice, const SlNotebookPages *marks)
+fuzz_examine (SlStore *store, gsize choice, const SlBookmarks *marks)
 {
   g_autoptr (SlFilter) filter = sl_filter_parse ("/./ workload:/./", NULL, NULL);
   g_autoptr (SlQuery) regions = sl_query_new ();
   g_autoptr (SlQuery) trees = sl_query_new ();
   sl_query_parse_by (regions, "workload,path", NULL);
   sl_query_parse_by (trees, "path", NULL);
-  trees->subject = sl_subject_find (sl_store_get_whole (store) != NULL ? "process" : "task");
+  trees->subject = sl_subject_find (sl_store_get_loaded (store) != NULL ? "process" : "task");
 
-  g_autoptr (SlSummary) summary = sl_summary_new (store);
-  SlFold *folds[] = { sl_stats_fold_new (regions), sl_stats_fold_new (trees),
-                      sl_summary_fold_new (summary, regions->workload),
-                      sl_event_counts_fold_new (store, &SL_ALL_EVENTS), sl_highlights_fold_new (store) };
-  gboolean is_read = sl_pass_run (&(SlPass){ .folds = folds, .n_folds = G_N_ELEMENTS (folds) }, store, NULL, NULL);
+  g_autoptr (SlLodTree) lod_tree = sl_lod_tree_new (store);
+  SlReducer *reducers[] = { sl_stats_reducer_new (regions), sl_stats_reducer_new (trees),
+                            sl_lod_tree_reducer_new (lod_tree, regions->workload),
+                            sl_event_counts_reducer_new (store, &SL_ALL_EVENTS), sl_highlights_reducer_new (store) };
+  gboolean is_read =
+      sl_pass_run (&(SlPass){ .reducers = reducers, .n_reducers = G_N_ELEMENTS (reducers) }, store, NULL, NULL);
 
   if (is_read)
     {
-      g_autoptr (SlStats) stats = sl_stats_fold_take (folds[0]);
-      look_at (summary, stats, marks);
+      g_autoptr (SlStats) stats = sl_stats_reducer_take (reducers[0]);
+      look_at (lod_tree, stats, marks);
       list_events (store);
       fuzz_search (store, filter, regions->workload);
       sum_stacks (store, regions->workload, choice);
       compare_with_itself (store, regions);
     }
   g_strfreev (sl_store_dup_warnings (store));
-  for (gsize i = 0; i < G_N_ELEMENTS (folds); i++)
-    sl_fold_free (folds[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (reducers); i++)
+    sl_reducer_free (reducers[i]);
   return is_read;
 }
 

@@ -39,17 +39,17 @@ static gboolean
 add_spans_and_events (Facts *self, SlStore *store, GError **error)
 {
   g_autoptr (SlQuery) query = sl_query_new ();
-  g_autoptr (SlFold) spans = sl_longest_fold_new (query, 10000),
-                     events = sl_event_counts_fold_new (store, &SL_ALL_EVENTS);
+  g_autoptr (SlReducer) spans = sl_longest_reducer_new (query, 10000),
+                        events = sl_event_counts_reducer_new (store, &SL_ALL_EVENTS);
 
-  if (!sl_pass_run (&(SlPass){ (SlFold *[]){ spans, events }, 2 }, store, NULL, error))
+  if (!sl_pass_run (&(SlPass){ (SlReducer *[]){ spans, events }, 2 }, store, NULL, error))
     return FALSE;
 
-  g_autoptr (GArray) counts = sl_event_counts_fold_dup (events);
+  g_autoptr (GArray) counts = sl_event_counts_reducer_dup (events);
 
-  for (guint i = 0; i < sl_longest_fold_peek (spans)->len; i++)
+  for (guint i = 0; i < sl_longest_reducer_peek (spans)->len; i++)
     {
-      const SlListedSpan *span = &g_array_index (sl_longest_fold_peek (spans), SlListedSpan, i);
+      const SlListedSpan *span = &g_array_index (sl_longest_reducer_peek (spans), SlListedSpan, i);
 
       add_fact (self, g_strdup_printf ("span %s of %" G_GINT64_FORMAT " ns", span->name, span->duration), 1);
     }

@@ -19,9 +19,9 @@ static char *
 try_telling (SlStore *store, GError **error)
 {
   g_autoptr (SlQuery) query = parse_query ("region workload,path");
-  g_autoptr (SlFold) fold = sl_stats_fold_new (query);
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
   SlStackQuery all = { sl_values_of (store), SL_RANGE_ALL };
-  g_autoptr (SlStacks) stacks = sl_pass_run (&(SlPass){ &fold, 1 }, store, NULL, error)
+  g_autoptr (SlStacks) stacks = sl_pass_run (&(SlPass){ &reducer, 1 }, store, NULL, error)
                                     ? sl_stacks_gather (store, &all, &(SlPass){ 0 }, NULL, error)
                                     : NULL;
 
@@ -30,7 +30,7 @@ try_telling (SlStore *store, GError **error)
 
   g_autoptr (GPtrArray) page =
       sl_event_page_load (store, &SL_ALL_EVENTS, sl_event_key_before (SL_RANGE_ALL.from), 200, NULL, error);
-  g_autoptr (SlStats) stats = sl_stats_fold_take (fold);
+  g_autoptr (SlStats) stats = sl_stats_reducer_take (reducer);
   g_autofree char *weights = tell_weights (stacks);
   g_auto (GStrv) warnings = sl_store_dup_warnings (store);
   g_autoptr (GString) text = g_string_new (weights);
@@ -251,13 +251,13 @@ test_script (gconstpointer data)
 
 /* It writes a byte to @fd for each mark that it has kept. */
 G_GNUC_NORETURN static void
-mark_for_ever (SlNotebook *notebook, guint first, int fd)
+mark_for_ever (SlBookmarkStore *bookmarks, guint first, int fd)
 {
   for (guint number = first;; number++)
     {
       g_autofree char *id = g_strdup_printf ("%u", number);
 
-      if (!sl_notebook_put_mark (notebook, &(SlBookmark){ id, { number, number }, "a note", "", "" }, NULL)
+      if (!sl_bookmark_store_put_mark (bookmarks, &(SlBookmark){ id, { number, number }, "a note", "", "" }, NULL)
           || write (fd, "", 1) != 1)
         _exit (1);
     }
@@ -267,9 +267,9 @@ static void
 test_killed_while_marking (void)
 {
   g_autoptr (GBytes) bytes = simulate (2, 1);
-  g_autofree char *path = save_bytes ("marked", bytes), *folder = sl_notebook_dup_folder ();
+  g_autofree char *path = save_bytes ("marked", bytes), *folder = sl_bookmark_store_dup_folder ();
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ path, NULL });
-  g_autoptr (SlNotebook) notebook = sl_notebook_new (folder, inputs, 0, NULL, NULL);
+  g_autoptr (SlBookmarkStore) bookmarks = sl_bookmark_store_new (folder, inputs, 0, NULL, NULL);
 
   for (guint round = 0, n_kept = 0; round < 30; round++)
     {
@@ -280,7 +280,7 @@ test_killed_while_marking (void)
       pid_t child = fork ();
 
       if (child == 0)
-        mark_for_ever (notebook, n_kept, ends[1]);
+        mark_for_ever (bookmarks, n_kept, ends[1]);
       close (ends[1]);
       g_assert_cmpint (read (ends[0], (char[1]){ 0 }, 1), ==, 1);
       g_usleep ((gulong) round * 97);
@@ -289,8 +289,8 @@ test_killed_while_marking (void)
         n_kept++;
       close (ends[0]);
       g_assert_true (waitpid (child, &status, 0) == child && WIFSIGNALED (status));
-      g_assert_true (sl_notebook_read (notebook, NULL));
-      g_assert_cmpuint (sl_notebook_peek (notebook)->marks.len - n_kept, <=, 1);
+      g_assert_true (sl_bookmark_store_read (bookmarks, NULL));
+      g_assert_cmpuint (sl_bookmark_store_peek (bookmarks)->marks.len - n_kept, <=, 1);
     }
 }
 

@@ -149,7 +149,7 @@ driver_await_timeline (SlWindow *window)
 void
 driver_forget_marks (void)
 {
-  g_autofree char *folder = sl_notebook_dup_folder ();
+  g_autofree char *folder = sl_bookmark_store_dup_folder ();
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
 
   for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)

@@ -21,9 +21,9 @@ simulate (void)
 static guint64
 count_regions (SlWindow *window)
 {
-  const SlKnowledge *known = sl_session_peek (sl_window_get_session (window));
+  const SlDocumentState *known = sl_session_peek (sl_window_get_session (window));
 
-  return known->summary != NULL ? sl_summary_count_spans (known->summary, SL_KIND_REGION) : 0;
+  return known->lod_tree != NULL ? sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION) : 0;
 }
 
 /* The writer sends half, and the rest when it gets a line. */
@@ -108,7 +108,7 @@ test_preferences (void)
   driver_do ("key alt+c");
   AWAIT (driver_shows (preferences, "None are kept"));
 
-  g_autoptr (GArray) uses = sl_stash_list ();
+  g_autoptr (GArray) uses = sl_disk_cache_list ();
 
   g_assert_cmpuint (uses->len, ==, 0);
   gtk_window_destroy (preferences);

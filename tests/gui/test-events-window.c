@@ -30,7 +30,7 @@ simulate (NetTruth *truth)
 static gboolean
 shows_count (SlWindow *window, guint64 n_events)
 {
-  g_autofree char *text = g_strdup_printf ("|%s event%s|", sl_figure_count (n_events).text, n_events != 1 ? "s" : "");
+  g_autofree char *text = g_strdup_printf ("|%s event%s|", sl_humanize_count (n_events).text, n_events != 1 ? "s" : "");
 
   return driver_shows (window, text);
 }

@@ -111,7 +111,7 @@ test_leaving_a_step (void)
   sl_session_step (session, 1);
   sl_session_set_page (session, SL_PAGE_WORKLOADS);
   sl_document_set_workload (sl_session_get_document (session), rule);
-  AWAIT (sl_session_get_findings (session)->is_done);
+  AWAIT (sl_session_get_search_results (session)->is_done);
   g_assert_cmpint (sl_session_get_place (session)->page, ==, SL_PAGE_WORKLOADS);
   driver_close (window);
 }
@@ -141,10 +141,10 @@ test_other_views (void)
   g_assert_true (g_str_has_prefix (strchr (spans, '\n'), "\n\"latch\","));
 
   /* Text and charts are strokes. Only icons and dimmed buttons are images. */
-  g_autofree char *picture = export_as (window, "ctrl+e", "flame.svg", "|Exported flame.svg|");
+  g_autofree char *view_data = export_as (window, "ctrl+e", "flame.svg", "|Exported flame.svg|");
 
-  g_assert_nonnull (strstr (picture, "<use "));
-  g_assert_false (g_regex_match_simple ("<image [^>]*width=\"\\d{4,}\" height=\"\\d{3}", picture, 0, 0));
+  g_assert_nonnull (strstr (view_data, "<use "));
+  g_assert_false (g_regex_match_simple ("<image [^>]*width=\"\\d{4,}\" height=\"\\d{3}", view_data, 0, 0));
   driver_close (window);
 }
 
@@ -230,9 +230,9 @@ static void
 test_newer_marks (void)
 {
   g_autoptr (GBytes) bytes = write_latch_trace (FALSE);
-  g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes),
-                  *folder = sl_notebook_dup_folder (), *after = NULL;
-  g_autofree char *path = g_strdup_printf ("%s/%06d-%s.ini", folder, (int) g_bytes_get_size (bytes), digest);
+  g_autofree char *tile = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, bytes),
+                  *folder = sl_bookmark_store_dup_folder (), *after = NULL;
+  g_autofree char *path = g_strdup_printf ("%s/%06d-%s.ini", folder, (int) g_bytes_get_size (bytes), tile);
 
   g_mkdir_with_parents (folder, 0700);
   g_file_set_contents (path, "[Spanlight]\nversion=9\n", -1, NULL);

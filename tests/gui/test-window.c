@@ -17,7 +17,7 @@ static const SlStoreOptions defaults;
 
 /* Every 10 ms a request of 2 ms, in two workloads by turns. One takes 8 ms, of which it waits 6 for a lock. */
 static GBytes *
-write_requests (const char *wrapper)
+write_requests (const char *dominant_root)
 {
   GoWriter *w = go_writer_new (26, NULL);
   guint64 seq = 0;
@@ -35,8 +35,8 @@ write_requests (const char *wrapper)
           RUNNING (w, time, 7);
           seq = 0;
         }
-      if (wrapper != NULL)
-        BEGIN (w, time, wrapper);
+      if (dominant_root != NULL)
+        BEGIN (w, time, dominant_root);
       EVENT (w, time, EV_REGION_BEGIN, 0, go_writer_string (w, name), go_writer_stack (w, "main.serve main.client"));
       BEGIN (w, time + MS / 2, "storage.read");
       if (i == SLOW)
@@ -50,8 +50,8 @@ write_requests (const char *wrapper)
         }
       END (w, end - MS / 2, "storage.read");
       END (w, end, name);
-      if (wrapper != NULL)
-        END (w, end, wrapper);
+      if (dominant_root != NULL)
+        END (w, end, dominant_root);
       if (i % 50 == 49)
         go_writer_end_generation (w);
     }
@@ -235,7 +235,7 @@ count_in_view (SlTimelineView *timeline)
   g_autoptr (GArray) rows = sl_scene_list_rows (&scene, 0);
   guint64 count = 0;
   for (guint i = 0; i < rows->len; i++)
-    SL_VEC_FOREACH (lane, &sl_picture_get_strip (scene.picture, g_array_index (rows, guint32, i))->lanes)
+    SL_VEC_FOREACH (lane, &sl_view_data_get_lod_row (scene.view_data, g_array_index (rows, guint32, i))->lanes)
       SL_VEC_FOREACH (item, &lane->items)
         count += !sl_lane_is_series (lane->id) && item->start >= scene.view.from && item->start < scene.view.to;
   return count;
@@ -248,7 +248,7 @@ test_scrolling_evicts_and_parses_again (void)
   SlWindow *window =
       open_trace (go_simulate (&(GoSimulation){ 1, 26, 12, 3, 1500000, 200000, 2000 }, NULL, NULL), &options);
   SlTimelineView *timeline = driver_await_timeline (window);
-  SlStore *store = sl_summary_get_store (sl_session_peek (sl_window_get_session (window))->summary);
+  SlStore *store = sl_lod_tree_get_store (sl_session_peek (sl_window_get_session (window))->lod_tree);
   const SlPlace *place = place_of (window);
 
   driver_do ("key 0 key --repeat 6 plus");
@@ -274,7 +274,7 @@ test_scrolling_evicts_and_parses_again (void)
   g_autoptr (SlSegment) ahead = NULL;
   AWAIT (ahead != NULL
          || (ahead = sl_store_get_cached_segment (
-                 store, (guint) sl_timeline_view_get_scene (timeline).picture->segments.to + 1))
+                 store, (guint) sl_timeline_view_get_scene (timeline).view_data->segments.to + 1))
                 != NULL);
 
   driver_point_at (find_widget (window, SL_TYPE_MINIMAP), 1, 30);

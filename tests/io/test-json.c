@@ -114,7 +114,7 @@ pad (const char *text, gsize size)
 }
 
 static SlJsonFault
-judge (const char *text, gsize size)
+matcher (const char *text, gsize size)
 {
   g_autofree char *padded = pad (text, size);
   SlJson json = sl_json (padded, size);
@@ -144,7 +144,7 @@ test_agrees_with_json_glib (void)
       g_assert_cmpint (json.fault, ==, SL_JSON_SOUND);
       assert_alike (&ours, theirs);
       for (gsize size = 0; seed < 300 && size < end; size++)
-        g_assert_cmpint (judge (text->str, size), ==, SL_JSON_CUT);
+        g_assert_cmpint (matcher (text->str, size), ==, SL_JSON_CUT);
     }
 }
 
@@ -160,7 +160,7 @@ test_both_refuse (void)
       g_autoptr (GError) error = NULL;
 
       g_assert_null (json_from_string (texts[i], &error));
-      g_assert_cmpint (judge (texts[i], strlen (texts[i])), ==, SL_JSON_MALFORMED);
+      g_assert_cmpint (matcher (texts[i], strlen (texts[i])), ==, SL_JSON_MALFORMED);
     }
 }
 

@@ -29,9 +29,9 @@ save_go (const char *name, guint32 seed)
 }
 
 static void
-tell_picture (GString *text, SlSummary *summary, SlEffort effort)
+tell_picture (GString *text, SlLodTree *lod_tree, SlEffort effort)
 {
-  SlStore *store = sl_summary_get_store (summary);
+  SlStore *store = sl_lod_tree_get_store (lod_tree);
   g_auto (GStrv) groups = NULL;
   g_autoptr (GArray) rows = sl_store_dup_rows (store, &groups);
   g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
@@ -39,12 +39,12 @@ tell_picture (GString *text, SlSummary *summary, SlEffort effort)
   for (guint32 row = 0; row < MIN (rows->len, 30); row++)
     {
       SlViewport viewport = { sl_store_get_status (store).time, 10, &row, 1, rule, effort };
-      g_autoptr (SlPicture) picture = sl_picture_take (summary, &viewport, NULL, NULL);
-      const SlLane *lane = sl_picture_get_lane (picture, row, 0);
+      g_autoptr (SlViewData) picture = sl_view_data_load (lod_tree, &viewport, NULL, NULL);
+      const SlLane *lane = sl_view_data_get_lane (picture, row, 0);
 
       for (guint i = 0; lane != NULL && i < lane->items.len; i++)
         g_string_append_printf (text, "\n%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
-                                sl_names_get (picture->names, lane->items.at[i].name), lane->items.at[i].start,
+                                sl_string_pool_get (picture->names, lane->items.at[i].name), lane->items.at[i].start,
                                 lane->items.at[i].end);
     }
 }
@@ -53,8 +53,8 @@ tell_picture (GString *text, SlSummary *summary, SlEffort effort)
 static char *
 tell_all (SlStore *store)
 {
-  g_autoptr (SlSummary) summary = summarise (store);
-  g_autoptr (SlFold) fold = sl_highlights_fold_new (store);
+  g_autoptr (SlLodTree) lod_tree = build_lod_tree (store);
+  g_autoptr (SlReducer) reducer = sl_highlights_reducer_new (store);
   g_autoptr (SlStats) stats = compute_stats (store, "region workload");
   g_auto (GStrv) facts = sl_store_dup_facts (store);
   g_autofree char *paths = tell_stats (store, "region path"), *events = tell_events (store),
@@ -63,17 +63,17 @@ tell_all (SlStore *store)
   SlStoreStatus status = sl_store_get_status (store);
   GString *text = g_string_new (NULL);
 
-  run_fold (store, fold);
+  run_reducer (store, reducer);
 
-  g_autoptr (SlHighlights) highlights = sl_highlights_fold_copy (fold);
+  g_autoptr (SlHighlights) highlights = sl_highlights_reducer_copy (reducer);
 
   g_assert_cmpuint (highlights->lists[SL_HIGHLIGHT_REGION].len, >, 0);
   g_string_printf (text, "%s\n%s\n%s\n%s\n%s\n%s %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT,
                    paths, events, warnings, joined, stacks, sl_store_get_version (store), status.truncated,
                    status.duration, status.wall_clock, highlights->lists[SL_HIGHLIGHT_REGION].at[0].callsite->name,
                    sl_durations_percentile (&((SlStatsRow *) stats->rows->pdata[0])->durations, 90));
-  tell_picture (text, summary, SL_EFFORT_SUMMARY);
-  tell_picture (text, summary, SL_EFFORT_DECODE);
+  tell_picture (text, lod_tree, SL_EFFORT_TILES);
+  tell_picture (text, lod_tree, SL_EFFORT_DECODE);
   return g_string_free (text, FALSE);
 }
 
@@ -89,7 +89,7 @@ open_and_tell (const char *path, gboolean is_restored)
 static GPtrArray *
 list_kept (void)
 {
-  g_autofree char *folder = sl_stash_dup_folder ();
+  g_autofree char *folder = sl_disk_cache_dup_folder ();
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
 
@@ -125,10 +125,10 @@ count_segments_read (const char *path, const char *words)
 {
   g_autoptr (SlStore) store = open_file (path, &small);
   g_autoptr (SlQuery) query = parse_query (words);
-  g_autoptr (SlFold) fold = sl_stats_fold_new (query);
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
   guint n_steps = 0;
 
-  g_assert_true (sl_pass_run (&(SlPass){ &fold, 1, count_step, &n_steps }, store, NULL, NULL));
+  g_assert_true (sl_pass_run (&(SlPass){ &reducer, 1, count_step, &n_steps }, store, NULL, NULL));
   return n_steps;
 }
 
@@ -168,7 +168,7 @@ test_stale (void)
 static void
 test_damaged (void)
 {
-  g_assert_true (sl_stash_clear (NULL));
+  g_assert_true (sl_disk_cache_clear (NULL));
 
   g_autofree char *path = save_go ("damaged", 4), *expected = open_and_tell (path, FALSE);
   g_autoptr (GPtrArray) kept = list_kept ();
@@ -197,11 +197,11 @@ test_damaged (void)
 static void
 test_private (void)
 {
-  g_autofree char *path = save_go ("private", 5), *folder = sl_stash_dup_folder ();
+  g_autofree char *path = save_go ("private", 5), *folder = sl_disk_cache_dup_folder ();
   mode_t mask = umask (0);
   struct stat status;
 
-  g_assert_true (sl_stash_clear (NULL));
+  g_assert_true (sl_disk_cache_clear (NULL));
   g_assert_cmpint (g_rmdir (folder), ==, 0);
   g_free (open_and_tell (path, FALSE));
   umask (mask);
@@ -220,9 +220,9 @@ test_private (void)
 static gboolean
 link_is_kept (const char *path, guint64 limit)
 {
-  g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .stash_limit = limit });
+  g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .disk_cache_limit = limit });
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   return sl_store_get_status (store).is_restored;
 }
 
@@ -231,11 +231,11 @@ test_oldest_goes (void)
 {
   g_autofree char *a = save_go ("a", 6), *b = save_go ("b", 6), *c = save_go ("c", 6);
 
-  g_assert_true (sl_stash_clear (NULL));
+  g_assert_true (sl_disk_cache_clear (NULL));
   g_assert_false (link_is_kept (a, 0));
 
-  g_autoptr (GArray) one = sl_stash_list ();
-  guint64 limit = sl_stash_add_up (one) * 5 / 2;
+  g_autoptr (GArray) one = sl_disk_cache_list ();
+  guint64 limit = sl_disk_cache_add_up (one) * 5 / 2;
 
   g_assert_false (link_is_kept (b, limit));
   g_usleep (20000); /* The file system's clock has ticks. */
@@ -243,20 +243,20 @@ test_oldest_goes (void)
   g_usleep (20000);
   g_assert_false (link_is_kept (c, limit));
 
-  g_autoptr (GArray) uses = sl_stash_list ();
+  g_autoptr (GArray) uses = sl_disk_cache_list ();
 
   g_assert_cmpuint (uses->len, ==, 2);
-  g_assert_cmpuint (sl_stash_add_up (uses), <=, limit);
-  g_assert_cmpstr (g_array_index (uses, SlStashUse, 0).trace, ==, c);
-  g_assert_cmpstr (g_array_index (uses, SlStashUse, 1).trace, ==, a);
+  g_assert_cmpuint (sl_disk_cache_add_up (uses), <=, limit);
+  g_assert_cmpstr (g_array_index (uses, SlDiskCacheUse, 0).trace, ==, c);
+  g_assert_cmpstr (g_array_index (uses, SlDiskCacheUse, 1).trace, ==, a);
 }
 
 static void
 test_without_cache (void)
 {
-  g_autofree char *path = save_go ("uncached", 7), *folder = sl_stash_dup_folder ();
+  g_autofree char *path = save_go ("uncached", 7), *folder = sl_disk_cache_dup_folder ();
 
-  g_assert_true (sl_stash_clear (NULL));
+  g_assert_true (sl_disk_cache_clear (NULL));
 
   g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .segment_size = 8000, .no_cache = TRUE });
   g_autofree char *expected = tell_all (store);
@@ -276,12 +276,12 @@ test_cleared_while_open (void)
   g_autoptr (SlStore) store = open_file (path, &small);
 
   g_assert_true (sl_store_get_status (store).is_restored);
-  g_assert_true (sl_stash_clear (NULL));
+  g_assert_true (sl_disk_cache_clear (NULL));
   assert_told (tell_all (store), expected);
 }
 
 static void
-test_spared_labels (void)
+test_skipped_labels (void)
 {
   static const char *const rules[] = { "auto", "label:workload", "label:absent", "root" };
   g_autoptr (GBytes) bytes = net_simulate (&(NetSimulation){ 2, { 6, FALSE, 1000 }, 4, 200000, 20000, 3 }, NULL);
@@ -293,11 +293,11 @@ test_spared_labels (void)
                       *expected = tell_stats (whole, words);
       g_autoptr (SlQuery) query = parse_query (words);
       g_auto (GStrv) keys = sl_query_dup_label_keys (query);
-      g_autoptr (SlStore) sparing =
+      g_autoptr (SlStore) skipping =
           open_bytes (bytes, &(SlStoreOptions){ .segment_size = 8000, .label_keys = (const char *const *) keys });
 
       g_assert_nonnull (keys);
-      assert_stats (sparing, words, expected);
+      assert_stats (skipping, words, expected);
     }
 }
 
@@ -309,14 +309,14 @@ typedef struct
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   Watch *watch;
-} WatchingFold;
+} WatchingReducer;
 
 static gpointer
-watch_map (SlFold *fold, const SlSegment *segment, GError **error)
+watch_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  Watch *watch = ((WatchingFold *) fold)->watch;
+  Watch *watch = ((WatchingReducer *) reducer)->watch;
   gint n_mapping = g_atomic_int_add (&watch->n_mapping, 1) + 1;
 
   for (gint most; (most = g_atomic_int_get (&watch->most_mapping)) < n_mapping;)
@@ -328,18 +328,18 @@ watch_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gboolean
-watch_merge (SlFold *fold, gpointer part, GError **error)
+watch_merge (SlReducer *reducer, gpointer part, GError **error)
 {
-  g_assert_cmpuint (sl_store_get_status (((WatchingFold *) fold)->watch->store).cache_used, <=, 200000);
+  g_assert_cmpuint (sl_store_get_status (((WatchingReducer *) reducer)->watch->store).cache_used, <=, 200000);
   return TRUE;
 }
 
 static gpointer
 run_watched (gpointer watch)
 {
-  WatchingFold fold = { { SL_NEEDS_ALL, watch_map, watch_merge, g_free }, watch };
+  WatchingReducer reducer = { { SL_NEEDS_ALL, watch_map, watch_merge, g_free }, watch };
 
-  run_fold (((Watch *) watch)->store, &fold.parent);
+  run_reducer (((Watch *) watch)->store, &reducer.parent);
   return NULL;
 }
 
@@ -353,7 +353,7 @@ test_budget (void)
   Watch watch = { store };
   GThread *threads[4];
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
     threads[i] = g_thread_new ("test", run_watched, &watch);
   for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
@@ -380,7 +380,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stash/oldest-goes-first", test_oldest_goes);
   g_test_add_func ("/stash/without-a-cache", test_without_cache);
   g_test_add_func ("/stash/cleared-while-open", test_cleared_while_open);
-  g_test_add_func ("/store/spared-labels-change-nothing", test_spared_labels);
+  g_test_add_func ("/store/spared-labels-change-nothing", test_skipped_labels);
   g_test_add_func ("/store/budget-holds-for-several-passes", test_budget);
   return g_test_run ();
 }

@@ -10,12 +10,12 @@ static char *
 tell_spans (SlStore *store, SlRange time, gint64 shift)
 {
   g_autoptr (SlQuery) query = sl_query_new ();
-  g_autoptr (SlFold) fold = sl_longest_fold_new (query, 1000000);
+  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (query, 1000000);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
-  run_fold (store, fold);
+  run_reducer (store, reducer);
 
-  const GArray *spans = sl_longest_fold_peek (fold);
+  const GArray *spans = sl_longest_reducer_peek (reducer);
 
   for (guint i = 0; i < spans->len; i++)
     {
@@ -40,7 +40,7 @@ check_slice (GBytes *bytes, gboolean keeps_times)
   SlSlice slice;
 
   g_bytes_unref (bytes);
-  run_fold (whole, NULL);
+  run_reducer (whole, NULL);
 
   gint64 end = sl_store_get_status (whole).time.to;
 

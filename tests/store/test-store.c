@@ -20,7 +20,7 @@ tell_everything (SlStore *store)
                                          "task path",   "state callsite",  "goroutine name",
                                          "gc name" };
   g_autoptr (SlQuery) query = parse_query ("region name");
-  g_autoptr (SlFold) longest = sl_longest_fold_new (query, 50);
+  g_autoptr (SlReducer) longest = sl_longest_reducer_new (query, 50);
   GString *text = g_string_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (queries); i++)
@@ -45,8 +45,8 @@ tell_everything (SlStore *store)
         }
     }
 
-  run_fold (store, longest);
-  const GArray *spans = sl_longest_fold_peek (longest);
+  run_reducer (store, longest);
+  const GArray *spans = sl_longest_reducer_peek (longest);
   g_assert_cmpuint (spans->len, ==, 50);
   for (guint i = 0; i < spans->len; i++)
     {
@@ -107,7 +107,7 @@ write_late_parent (void)
   return go_writer_finish (w);
 }
 
-/* Each fold is the first of its store, so that none has a trace that another has linked for it. */
+/* Each reducer is the first of its store, so that none has a trace that another has linked for it. */
 static char *
 tell_narrowed (const char *path, const SlStoreOptions *options, const char *words, const char *search, gint64 from)
 {
@@ -119,12 +119,12 @@ tell_narrowed (const char *path, const SlStoreOptions *options, const char *word
   query->starts = from > 0 ? (SlRange){ from, 3 * from } : SL_RANGE_ALL;
 
   g_autoptr (SlStore) store = open_file (path, options), other_store = open_file (path, options);
-  g_autoptr (SlFold) counts = sl_stats_fold_new (query), longest = sl_longest_fold_new (query, 5);
+  g_autoptr (SlReducer) counts = sl_stats_reducer_new (query), longest = sl_longest_reducer_new (query, 5);
 
-  run_fold (store, counts);
-  run_fold (other_store, longest);
+  run_reducer (store, counts);
+  run_reducer (other_store, longest);
 
-  g_autoptr (SlStats) stats = sl_stats_fold_take (counts);
+  g_autoptr (SlStats) stats = sl_stats_reducer_take (counts);
 
   for (guint i = 0; i < stats->rows->len; i++)
     {
@@ -133,9 +133,9 @@ tell_narrowed (const char *path, const SlStoreOptions *options, const char *word
       g_string_append_printf (text, "%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT "\n", row->keys[0],
                               row->durations.count, sl_sum_get (row->self));
     }
-  for (guint i = 0; i < sl_longest_fold_peek (longest)->len; i++)
+  for (guint i = 0; i < sl_longest_reducer_peek (longest)->len; i++)
     {
-      const SlListedSpan *span = &g_array_index (sl_longest_fold_peek (longest), SlListedSpan, i);
+      const SlListedSpan *span = &g_array_index (sl_longest_reducer_peek (longest), SlListedSpan, i);
 
       g_string_append_printf (text, "%s %" G_GINT64_FORMAT "\n", span->workload, span->start);
     }
@@ -184,10 +184,10 @@ test_windows_add_up (void)
     {
       g_autoptr (SlQuery) query = parse_query ("region name auto RAFT");
       query->starts = (SlRange){ from, from + step - 1 };
-      g_autoptr (SlFold) fold = sl_stats_fold_new (query);
-      g_assert_true (sl_pass_run (&(SlPass){ .folds = &fold, .n_folds = 1 }, store, NULL, NULL));
+      g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
+      g_assert_true (sl_pass_run (&(SlPass){ .reducers = &reducer, .n_reducers = 1 }, store, NULL, NULL));
 
-      g_autoptr (SlStats) part = sl_stats_fold_take (fold);
+      g_autoptr (SlStats) part = sl_stats_reducer_take (reducer);
       count += sl_stats_find (part, "RAFT")->durations.count;
       incomplete += sl_stats_find (part, "RAFT")->incomplete;
     }
@@ -216,7 +216,7 @@ test_eviction (void)
   g_autoptr (SlStore) store = open_bytes (bytes, &options);
   g_autoptr (GPtrArray) first_time = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_segment_unref);
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   guint n_segments = sl_store_get_status (store).n_segments;
   for (guint i = 0; i < n_segments; i++)
     {
@@ -276,7 +276,7 @@ test_jump_reads_nothing_earlier (void)
   source->inner = sl_source_new_for_bytes (bytes);
   g_autoptr (SlStore) store =
       sl_store_open_source (&source->parent, NULL, &(SlStoreOptions){ .memory = 1, .segment_size = 5000 }, NULL, NULL);
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
 
   source->lowest = G_MAXUINT64;
   source->is_watched = TRUE;
@@ -293,7 +293,7 @@ test_slots (void)
   g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 3000 });
   g_auto (GStrv) groups = NULL;
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   g_autoptr (GArray) rows = sl_store_dup_rows (store, &groups);
   g_autofree gint64 *free_since = g_new0 (gint64, rows->len);
   guint64 n_lives = 0;
@@ -302,13 +302,13 @@ test_slots (void)
     {
       g_autoptr (SlSegment) segment = sl_store_get_segment (store, i, NULL, NULL);
       g_autofree gint64 *before = g_memdup2 (free_since, rows->len * sizeof (gint64));
-      SL_VEC_FOREACH (life, &segment->spans[SL_KIND_LIFE])
+      SL_VEC_FOREACH (life, &segment->spans[SL_KIND_LIFETIME])
         {
           guint32 row = segment->tracks.at[life->track].row;
           if (!(life->flags & SL_SPAN_ENDS_HERE))
             continue;
           g_assert_cmpint (life->start, >=, before[row]);
-          SL_VEC_FOREACH (other, &segment->spans[SL_KIND_LIFE])
+          SL_VEC_FOREACH (other, &segment->spans[SL_KIND_LIFETIME])
             g_assert_true (other == life || !(other->flags & SL_SPAN_ENDS_HERE)
                            || segment->tracks.at[other->track].row != row || other->end <= life->start
                            || other->start >= life->end);
@@ -390,7 +390,7 @@ test_file_shrinks (void)
   g_autoptr (SlStore) store = sl_store_open (inputs, &(SlStoreOptions){ 0 }, NULL, NULL);
   g_autoptr (GError) error = NULL;
 
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
   g_assert_cmpint (truncate (path, 1000), ==, 0);
   g_assert_null (sl_store_get_segment (store, 1, NULL, &error));
   g_assert_error (error, SL_ERROR, SL_ERROR_READ);

@@ -54,11 +54,11 @@ open_file (const char *path, const SlStoreOptions *options)
 }
 
 void
-run_fold (SlStore *store, SlFold *fold)
+run_reducer (SlStore *store, SlReducer *reducer)
 {
   g_autoptr (GError) error = NULL;
 
-  sl_pass_run (&(SlPass){ .folds = &fold, .n_folds = fold != NULL }, store, NULL, &error);
+  sl_pass_run (&(SlPass){ .reducers = &reducer, .n_reducers = reducer != NULL }, store, NULL, &error);
   g_assert_no_error (error);
 }
 
@@ -80,10 +80,10 @@ SlStats *
 compute_stats (SlStore *store, const char *words)
 {
   g_autoptr (SlQuery) query = parse_query (words);
-  g_autoptr (SlFold) fold = sl_stats_fold_new (query);
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
 
-  run_fold (store, fold);
-  return sl_stats_fold_take (fold);
+  run_reducer (store, reducer);
+  return sl_stats_reducer_take (reducer);
 }
 
 static int
@@ -121,11 +121,11 @@ tell_stats (SlStore *store, const char *words)
 char *
 tell_events (SlStore *store)
 {
-  g_autoptr (SlFold) fold = sl_event_counts_fold_new (store, &SL_ALL_EVENTS);
+  g_autoptr (SlReducer) reducer = sl_event_counts_reducer_new (store, &SL_ALL_EVENTS);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
-  run_fold (store, fold);
-  g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
+  run_reducer (store, reducer);
+  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (reducer);
   for (guint i = 0; i < rows->len; i++)
     g_ptr_array_add (lines,
                      g_strdup_printf ("%s %" G_GUINT64_FORMAT, g_array_index (rows, SlEventCount, i).callsite.key,
@@ -136,21 +136,21 @@ tell_events (SlStore *store)
 char *
 tell_warnings (SlStore *store)
 {
-  run_fold (store, NULL);
+  run_reducer (store, NULL);
 
   g_auto (GStrv) warnings = sl_store_dup_warnings (store);
   return g_strjoinv ("\n", warnings);
 }
 
-SlSummary *
-summarise (SlStore *store)
+SlLodTree *
+build_lod_tree (SlStore *store)
 {
-  SlSummary *summary = sl_summary_new (store);
+  SlLodTree *lod_tree = sl_lod_tree_new (store);
   g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
-  g_autoptr (SlFold) fold = sl_summary_fold_new (summary, rule);
+  g_autoptr (SlReducer) reducer = sl_lod_tree_reducer_new (lod_tree, rule);
 
-  run_fold (store, fold);
-  return summary;
+  run_reducer (store, reducer);
+  return lod_tree;
 }
 
 char *

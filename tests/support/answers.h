@@ -14,7 +14,7 @@ void init_tests (int *argc, char ***argv);
 /* @options may be NULL. */
 SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options);
 SlStore *open_file (const char *path, const SlStoreOptions *options);
-void run_fold (SlStore *store, SlFold *fold);
+void run_reducer (SlStore *store, SlReducer *reducer);
 
 /* @words are a subject, a grouping and optionally a workload rule and a name, with spaces between. */
 SlQuery *parse_query (const char *words);
@@ -47,7 +47,7 @@ char *tell_events (SlStore *store);
 /* All warnings after a whole pass, a line each. */
 char *tell_warnings (SlStore *store);
 /* Under the automatic rule. */
-SlSummary *summarise (SlStore *store);
+SlLodTree *build_lod_tree (SlStore *store);
 
 /* Returns the path of a new file in the test's own folder. */
 char *save_bytes (const char *name, GBytes *bytes);

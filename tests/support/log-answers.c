@@ -21,12 +21,12 @@ SlDetails *
 load_details (SlStore *store, const char *name)
 {
   g_autofree char *words = g_strconcat ("region name auto ", name, NULL);
-  g_autoptr (SlSummary) summary = summarise (store);
+  g_autoptr (SlLodTree) lod_tree = build_lod_tree (store);
   g_autoptr (SlStats) stats = compute_stats (store, words);
   SlDetails *details = NULL;
 
   g_assert_cmpuint (stats->rows->len, ==, 1);
-  g_assert_true (sl_details_load (summary, &((SlStatsRow *) stats->rows->pdata[0])->longest, stats->query->workload,
+  g_assert_true (sl_details_load (lod_tree, &((SlStatsRow *) stats->rows->pdata[0])->longest, stats->query->workload,
                                   G_MAXUINT, &details, NULL, NULL));
   g_assert_nonnull (details);
   return details;
@@ -66,11 +66,11 @@ tell_truth (const LogSimulation *simulation)
 static guint64
 count_events (SlStore *store)
 {
-  g_autoptr (SlFold) fold = sl_event_counts_fold_new (store, &SL_ALL_EVENTS);
+  g_autoptr (SlReducer) reducer = sl_event_counts_reducer_new (store, &SL_ALL_EVENTS);
   guint64 sum = 0;
 
-  run_fold (store, fold);
-  g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
+  run_reducer (store, reducer);
+  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (reducer);
   for (guint i = 0; i < rows->len; i++)
     sum += g_array_index (rows, SlEventCount, i).count;
   return sum;

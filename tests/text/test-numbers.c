@@ -88,7 +88,7 @@ test_rank_and_overflow (void)
 #define assert_figure(figure, expected)                                                                                \
   G_STMT_START                                                                                                         \
   {                                                                                                                    \
-    SlFigure made = (figure);                                                                                          \
+    SlHumanized made = (figure);                                                                                       \
     g_assert_cmpstr (made.text, ==, expected);                                                                         \
   }                                                                                                                    \
   G_STMT_END
@@ -96,17 +96,17 @@ test_rank_and_overflow (void)
 static void
 test_figures (void)
 {
-  assert_figure (sl_figure_duration (0), "0 ns");
-  assert_figure (sl_figure_duration (748000), "748 µs");
-  assert_figure (sl_figure_duration (999600), "1.00 ms");
-  assert_figure (sl_figure_duration (54000000), "54.0 ms");
-  assert_figure (sl_figure_duration (G_GINT64_CONSTANT (2738400000000)), "2,738 s");
-  assert_figure (sl_figure_tick (1500000), "1.5 ms");
-  assert_figure (sl_figure_instant (G_GINT64_CONSTANT (4640591999), 1000), "4.640591 s");
-  assert_figure (sl_figure_instant (-2500, 1), "−0.000002500 s");
-  assert_figure (sl_figure_count (1038145), "1,038,145");
-  assert_figure (sl_figure_brief (39620956), "39.6 M");
-  assert_figure (sl_figure_share (52, 1000), "5.2%");
+  assert_figure (sl_humanize_duration (0), "0 ns");
+  assert_figure (sl_humanize_duration (748000), "748 µs");
+  assert_figure (sl_humanize_duration (999600), "1.00 ms");
+  assert_figure (sl_humanize_duration (54000000), "54.0 ms");
+  assert_figure (sl_humanize_duration (G_GINT64_CONSTANT (2738400000000)), "2,738 s");
+  assert_figure (sl_humanize_tick (1500000), "1.5 ms");
+  assert_figure (sl_humanize_instant (G_GINT64_CONSTANT (4640591999), 1000), "4.640591 s");
+  assert_figure (sl_humanize_instant (-2500, 1), "−0.000002500 s");
+  assert_figure (sl_humanize_count (1038145), "1,038,145");
+  assert_figure (sl_humanize_brief (39620956), "39.6 M");
+  assert_figure (sl_humanize_share (52, 1000), "5.2%");
 }
 
 static void

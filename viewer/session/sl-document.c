@@ -18,8 +18,8 @@ struct _SlDocument
   GPtrArray *inputs;
   SlStoreOptions options;
   SlQuery *query;
-  SlKnowledge known;
-  SlJob reading;        /* the summary, with the figures that were wanted as it began */
+  SlDocumentState known;
+  SlJob reading;        /* the level-of-detail tree, with the figures that were wanted as it began */
   SlJob counting;       /* figures that were wanted later */
   gboolean reads_again; /* once the present reading has stopped */
   GCancellable *stop_reading;
@@ -41,7 +41,7 @@ typedef struct
 {
   GPtrArray *inputs;
   SlStoreOptions options;
-  SlSummary *summary;
+  SlLodTree *lod_tree;
   SlBoot *boot;
   SlQuery *query;
   gboolean summarises;
@@ -49,16 +49,16 @@ typedef struct
   GCancellable *stop;
 
   SlJobRun *run;
-  SlFold *stats_fold;
-  SlFold *cpu_fold; /* NULL unless the figures are of workloads that may have samples */
-  SlFold *highlights_fold;
+  SlReducer *stats_reducer;
+  SlReducer *cpu_reducer; /* NULL unless the figures are of workloads that may have samples */
+  SlReducer *highlights_reducer;
   gint64 next_report;
   double fraction;
   SlStats *stats;
   SlRowList *rows;
   SlHighlights *highlights;
   SlStats *by_name;
-  char *wrapper;
+  char *dominant_root;
 } Pass;
 
 static void
@@ -68,17 +68,17 @@ pass_free (gpointer data)
 
   g_clear_pointer (&pass->inputs, g_ptr_array_unref);
   g_clear_pointer (&pass->boot, sl_boot_unref);
-  g_clear_pointer (&pass->stats_fold, sl_fold_free);
-  g_clear_pointer (&pass->cpu_fold, sl_fold_free);
-  g_clear_pointer (&pass->highlights_fold, sl_fold_free);
-  g_clear_pointer (&pass->summary, sl_summary_unref);
+  g_clear_pointer (&pass->stats_reducer, sl_reducer_free);
+  g_clear_pointer (&pass->cpu_reducer, sl_reducer_free);
+  g_clear_pointer (&pass->highlights_reducer, sl_reducer_free);
+  g_clear_pointer (&pass->lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&pass->stats, sl_stats_unref);
   g_clear_pointer (&pass->rows, sl_row_list_free);
   g_clear_pointer (&pass->highlights, sl_highlights_unref);
   g_clear_pointer (&pass->by_name, sl_stats_unref);
   g_clear_object (&pass->stop);
   sl_query_unref (pass->query);
-  g_free (pass->wrapper);
+  g_free (pass->dominant_root);
   g_free (pass);
 }
 
@@ -100,12 +100,12 @@ set_stats (SlDocument *self, SlStats *stats, double fraction, gboolean are_final
 static void
 take_rows (SlDocument *self, Pass *pass)
 {
-  SlKnowledge *known = &self->known;
-  SlStore *store = sl_summary_get_store (pass->summary);
+  SlDocumentState *known = &self->known;
+  SlStore *store = sl_lod_tree_get_store (pass->lod_tree);
 
-  if (known->summary == NULL)
+  if (known->lod_tree == NULL)
     {
-      known->summary = sl_summary_ref (pass->summary);
+      known->lod_tree = sl_lod_tree_ref (pass->lod_tree);
       known->boot = g_steal_pointer (&pass->boot);
       known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
       sl_document_set_memory (self, self->options.memory);
@@ -152,7 +152,7 @@ static void
 on_read (gpointer owner, gpointer data, const GError *error)
 {
   SlDocument *self = owner;
-  SlKnowledge *known = &self->known;
+  SlDocumentState *known = &self->known;
   Pass *pass = data;
 
   if (pass->rows != NULL)
@@ -166,9 +166,9 @@ on_read (gpointer owner, gpointer data, const GError *error)
   if (error == NULL)
     {
       g_clear_pointer (&known->by_name, sl_stats_unref);
-      g_free (known->wrapper);
+      g_free (known->dominant_root);
       known->by_name = g_steal_pointer (&pass->by_name);
-      known->wrapper = g_steal_pointer (&pass->wrapper);
+      known->dominant_root = g_steal_pointer (&pass->dominant_root);
     }
   else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     known->error = g_strdup (error->message);
@@ -182,14 +182,14 @@ on_read (gpointer owner, gpointer data, const GError *error)
 static void
 begin_cpu (Pass *pass)
 {
-  SlStore *store = sl_summary_get_store (pass->summary);
+  SlStore *store = sl_lod_tree_get_store (pass->lod_tree);
   const SlValue *value = sl_values_of (store);
   SlRange starts = pass->query->starts;
 
   /* A sample knows its workload, but not whether its span matches. */
   if (value->usual_period != 0 && pass->query->filter == NULL && pass->query->by[0] == SL_BY_WORKLOAD
       && pass->query->by[1] == SL_BY_NOTHING)
-    pass->cpu_fold = sl_stack_fold_new (
+    pass->cpu_reducer = sl_stack_reducer_new (
         store,
         &(SlStackQuery){ value, { starts.from, starts.to + 1 }, pass->query->workload, .wants_only_groups = TRUE });
 }
@@ -198,24 +198,24 @@ begin_cpu (Pass *pass)
 static gboolean
 finish_cpu (Pass *pass, GError **error)
 {
-  g_autoptr (SlStacks) samples = pass->cpu_fold != NULL ? sl_stack_fold_finish (pass->cpu_fold, error) : NULL;
+  g_autoptr (SlStacks) samples = pass->cpu_reducer != NULL ? sl_stack_reducer_finish (pass->cpu_reducer, error) : NULL;
 
   if (samples != NULL)
     sl_stats_add_cpu (pass->stats, samples);
-  return pass->cpu_fold == NULL || samples != NULL;
+  return pass->cpu_reducer == NULL || samples != NULL;
 }
 
 static void
 gather_news (Pass *pass, gboolean is_last)
 {
   g_clear_pointer (&pass->stats, sl_stats_unref);
-  pass->stats = is_last ? sl_stats_fold_take (pass->stats_fold) : sl_stats_fold_copy (pass->stats_fold);
+  pass->stats = is_last ? sl_stats_reducer_take (pass->stats_reducer) : sl_stats_reducer_copy (pass->stats_reducer);
   if (!pass->summarises)
     return;
   g_clear_pointer (&pass->highlights, sl_highlights_unref);
-  pass->highlights = sl_highlights_fold_copy (pass->highlights_fold);
+  pass->highlights = sl_highlights_reducer_copy (pass->highlights_reducer);
   if (pass->rows == NULL)
-    pass->rows = sl_row_list_new (pass->summary);
+    pass->rows = sl_row_list_new (pass->lod_tree);
 }
 
 static void
@@ -248,9 +248,9 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
   pass->next_report = g_get_monotonic_time () + LEAST_REPORT_INTERVAL / 2;
   begin_cpu (pass);
 
-  SlFold *folds[] = { pass->stats_fold, pass->cpu_fold };
-  gboolean is_done = sl_pass_run (&(SlPass){ folds, pass->cpu_fold != NULL ? 2 : 1, on_progress, pass, TRUE },
-                                  sl_summary_get_store (pass->summary), cancellable, error);
+  SlReducer *reducers[] = { pass->stats_reducer, pass->cpu_reducer };
+  gboolean is_done = sl_pass_run (&(SlPass){ reducers, pass->cpu_reducer != NULL ? 2 : 1, on_progress, pass, TRUE },
+                                  sl_lod_tree_get_store (pass->lod_tree), cancellable, error);
 
   gather_news (pass, TRUE);
   return is_done && finish_cpu (pass, error);
@@ -261,33 +261,34 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
 {
   Pass *pass = data;
 
-  if (pass->summary == NULL)
+  if (pass->lod_tree == NULL)
     {
       g_autoptr (SlStore) store = sl_store_open (pass->inputs, &pass->options, pass->stop, error);
       if (store == NULL)
         return FALSE;
-      pass->summary = sl_summary_new (store);
+      pass->lod_tree = sl_lod_tree_new (store);
       pass->boot = sl_boot_new (store);
     }
 
   g_autoptr (SlQuery) by_name = sl_query_new ();
-  g_autoptr (SlFold) summary = sl_summary_fold_new (pass->summary, pass->query->workload);
-  g_autoptr (SlFold) names = sl_stats_fold_new (by_name);
-  g_autoptr (SlFold) wrapper = sl_wrapper_fold_new (pass->query->workload);
+  g_autoptr (SlReducer) lod_tree = sl_lod_tree_reducer_new (pass->lod_tree, pass->query->workload);
+  g_autoptr (SlReducer) names = sl_stats_reducer_new (by_name);
+  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (pass->query->workload);
 
-  pass->highlights_fold = sl_highlights_fold_new (sl_summary_get_store (pass->summary));
+  pass->highlights_reducer = sl_highlights_reducer_new (sl_lod_tree_get_store (pass->lod_tree));
 
   begin_cpu (pass);
 
-  SlFold *folds[] = { summary, pass->stats_fold, names, wrapper, pass->highlights_fold, pass->cpu_fold };
+  SlReducer *reducers[] = { lod_tree,      pass->stats_reducer,      names,
+                            dominant_root, pass->highlights_reducer, pass->cpu_reducer };
 
   pass->run = run;
-  gboolean is_done = sl_pass_run (
-      &(SlPass){ folds, G_N_ELEMENTS (folds) - (pass->cpu_fold == NULL), on_progress, pass, TRUE, pass->is_opening },
-      sl_summary_get_store (pass->summary), pass->stop, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ reducers, G_N_ELEMENTS (reducers) - (pass->cpu_reducer == NULL),
+                                             on_progress, pass, TRUE, pass->is_opening },
+                                  sl_lod_tree_get_store (pass->lod_tree), pass->stop, error);
   gather_news (pass, TRUE);
-  pass->by_name = sl_stats_fold_take (names);
-  pass->wrapper = sl_wrapper_fold_dup_name (wrapper);
+  pass->by_name = sl_stats_reducer_take (names);
+  pass->dominant_root = sl_dominant_root_reducer_dup_name (dominant_root);
   return is_done && finish_cpu (pass, error);
 }
 
@@ -296,9 +297,9 @@ pass_new (SlDocument *self)
 {
   Pass *pass = g_new0 (Pass, 1);
 
-  pass->summary = self->known.summary != NULL ? sl_summary_ref (self->known.summary) : NULL;
+  pass->lod_tree = self->known.lod_tree != NULL ? sl_lod_tree_ref (self->known.lod_tree) : NULL;
   pass->query = sl_query_ref (self->query);
-  pass->stats_fold = sl_stats_fold_new (self->query);
+  pass->stats_reducer = sl_stats_reducer_new (self->query);
   return pass;
 }
 
@@ -308,7 +309,7 @@ count (SlDocument *self)
   sl_job_start (&self->counting, run_counting, on_counted, self, pass_new (self), pass_free);
 }
 
-/* Only one pass may write the summary, so a new one waits for the old one's last word. */
+/* Only one pass may write the level-of-detail tree, so a new one waits for the old one's last word. */
 static void
 read_trace (SlDocument *self)
 {
@@ -326,7 +327,7 @@ read_trace (SlDocument *self)
   pass->options = self->options;
   pass->options.scan_rest = 2 * FIRST_PICTURE_TIME;
   pass->summarises = TRUE;
-  pass->is_opening = pass->summary == NULL;
+  pass->is_opening = pass->lod_tree == NULL;
   g_clear_pointer (&self->known.error, g_free);
   self->known.state = SL_READING;
   self->known.fraction = 0;
@@ -346,7 +347,7 @@ replace_query (SlDocument *self, SlQuery *query)
 void
 sl_document_ask (SlDocument *self, SlQuery *query)
 {
-  g_return_if_fail (self->known.summary != NULL);
+  g_return_if_fail (self->known.lod_tree != NULL);
 
   if (sl_query_equal (query, self->query))
     return;
@@ -396,8 +397,8 @@ void
 sl_document_set_memory (SlDocument *self, guint64 memory)
 {
   self->options.memory = memory;
-  if (self->known.summary != NULL && memory != 0)
-    sl_store_set_memory (sl_summary_get_store (self->known.summary), memory);
+  if (self->known.lod_tree != NULL && memory != 0)
+    sl_store_set_memory (sl_lod_tree_get_store (self->known.lod_tree), memory);
 }
 
 const char *
@@ -406,7 +407,7 @@ sl_document_get_name (SlDocument *self)
   return sl_input_get_name (self->inputs->pdata[0]);
 }
 
-const SlKnowledge *
+const SlDocumentState *
 sl_document_peek (SlDocument *self)
 {
   return &self->known;
@@ -437,7 +438,7 @@ static void
 sl_document_finalize (GObject *object)
 {
   SlDocument *self = SL_DOCUMENT (object);
-  SlKnowledge *known = &self->known;
+  SlDocumentState *known = &self->known;
 
   sl_job_cancel (&self->reading);
   sl_job_cancel (&self->counting);
@@ -445,14 +446,14 @@ sl_document_finalize (GObject *object)
   g_clear_object (&self->stop_reading);
   g_clear_pointer (&known->layout, sl_layout_free);
   g_clear_pointer (&known->boot, sl_boot_unref);
-  g_clear_pointer (&known->summary, sl_summary_unref);
+  g_clear_pointer (&known->lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&known->losses, g_array_unref);
   g_clear_pointer (&known->by_name, sl_stats_unref);
   g_clear_pointer (&known->stats, sl_stats_unref);
   g_clear_pointer (&known->highlights, sl_highlights_unref);
   g_strfreev (known->warnings);
   g_free (known->error);
-  g_free (known->wrapper);
+  g_free (known->dominant_root);
   g_free (known->stats_error);
   sl_query_unref (self->query);
   g_ptr_array_unref (self->inputs);

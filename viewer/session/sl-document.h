@@ -26,7 +26,7 @@ typedef struct
   char *error;     /* why reading stopped, unless the user stopped it */
 
   /* NULL until the first segment is read. */
-  SlSummary *summary;
+  SlLodTree *lod_tree;
   SlLayout *layout;
   SlBoot *boot; /* and for good, if the trace is none */
   GStrv warnings;
@@ -36,15 +36,15 @@ typedef struct
   SlHighlights *highlights; /* so far */
 
   /* NULL until all is read. */
-  SlStats *by_name; /* of regions */
-  char *wrapper;    /* see sl-dominant-root.h; may stay NULL */
+  SlStats *by_name;    /* of regions */
+  char *dominant_root; /* see sl-dominant-root.h; may stay NULL */
 
   /* The answer to the query so far, or NULL. */
   SlStats *stats;
   double stats_fraction;
   gboolean stats_are_final;
   char *stats_error;
-} SlKnowledge;
+} SlDocumentState;
 
 /* Begins to read at once. @inputs are SlInput: the files of one trace. */
 SlDocument *sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workload);
@@ -54,7 +54,7 @@ void sl_document_set_memory (SlDocument *self, guint64 memory);
 /* Of the first file. */
 const char *sl_document_get_name (SlDocument *self);
 /* The members are replaced before a signal, and must not be kept across one. */
-const SlKnowledge *sl_document_peek (SlDocument *self);
+const SlDocumentState *sl_document_peek (SlDocument *self);
 
 void sl_document_stop (SlDocument *self);
 void sl_document_resume (SlDocument *self);

@@ -17,4 +17,4 @@ typedef struct
 
   SlSearchPage *page; /* or NULL */
   guint current;      /* in the page, or SL_NONE */
-} SlFindings;
+} SlSearchResults;

@@ -1,4 +1,4 @@
-/* Marks, pins and the view, as they come from the notebook and go into it. */
+/* Marks, pins and the view, as they come from the bookmark store and go into it. */
 
 #include <glib/gi18n-lib.h>
 
@@ -9,18 +9,18 @@ const char *const sl_page_names[SL_N_PAGES] = { "timeline", "flame", "workloads"
 static const char *const order_names[] = { "start", "busy", "longest" };
 static const char *const colouring_names[] = { "default", "name", "waste" };
 
-const SlNotebookPages *
+const SlBookmarks *
 sl_session_get_marks (SlSession *self)
 {
-  static const SlNotebookPages none;
+  static const SlBookmarks none;
 
-  return self->notebook != NULL ? sl_notebook_peek (self->notebook) : &none;
+  return self->bookmarks != NULL ? sl_bookmark_store_peek (self->bookmarks) : &none;
 }
 
 const char *
 sl_session_get_marks_fault (SlSession *self)
 {
-  return self->notebook_fault;
+  return self->bookmarks_fault;
 }
 
 static void
@@ -44,8 +44,8 @@ place_pins (SlSession *self)
 static gboolean
 settle (SlSession *self, const GError *error)
 {
-  g_free (self->notebook_fault);
-  self->notebook_fault = error != NULL ? g_strdup (error->message) : NULL;
+  g_free (self->bookmarks_fault);
+  self->bookmarks_fault = error != NULL ? g_strdup (error->message) : NULL;
   place_pins (self);
   g_signal_emit (self, sl_session_signals[MARKS_CHANGED], 0);
   return error == NULL;
@@ -75,7 +75,7 @@ find_name (const char *const *names, guint n_names, const char *name)
 static void
 restore_rule (SlSession *self)
 {
-  const SlKeptView *kept = &sl_session_get_marks (self)->view;
+  const SlSavedView *kept = &sl_session_get_marks (self)->view;
   g_autoptr (SlRule) rule = self->is_untouched && kept->page != NULL ? sl_rule_parse (kept->workload, NULL) : NULL;
 
   if (rule != NULL)
@@ -85,8 +85,8 @@ restore_rule (SlSession *self)
 static void
 restore_view (SlSession *self)
 {
-  const SlKnowledge *known = sl_session_peek (self);
-  SlKeptView kept = sl_session_get_marks (self)->view;
+  const SlDocumentState *known = sl_session_peek (self);
+  SlSavedView kept = sl_session_get_marks (self)->view;
 
   if (!self->is_untouched || self->destination != NULL || kept.page == NULL
       || (kept.view.to > known->status.time.to && known->state == SL_READING)
@@ -111,27 +111,27 @@ restore_view (SlSession *self)
   g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
 }
 
-/* A failure was told when the notebook was opened, or at its last change. */
+/* A failure was told when the bookmark store was opened, or at its last change. */
 void
 sl_session_keep_view (SlSession *self)
 {
   const SlPlace *place = &self->place;
 
-  if (self->notebook == NULL || (self->is_untouched && place->top_row == SL_NONE)
+  if (self->bookmarks == NULL || (self->is_untouched && place->top_row == SL_NONE)
       || sl_store_get_profile (sl_session_get_store (self)) != NULL)
     return;
 
   g_autofree char *row = sl_row_key_new (sl_session_peek (self)->layout, place->top_row);
   g_autofree char *rule = sl_rule_dup_spelling (sl_document_get_query (self->document)->workload);
-  SlKeptView view = { .page = sl_page_names[place->page],
-                      .view = place->view,
-                      .range = place->range,
-                      .top_row = row,
-                      .order = order_names[place->order],
-                      .colouring = colouring_names[place->colouring],
-                      .workload = rule };
+  SlSavedView view = { .page = sl_page_names[place->page],
+                       .view = place->view,
+                       .range = place->range,
+                       .top_row = row,
+                       .order = order_names[place->order],
+                       .colouring = colouring_names[place->colouring],
+                       .workload = rule };
 
-  sl_notebook_put_view (self->notebook, &view, NULL);
+  sl_bookmark_store_put_view (self->bookmarks, &view, NULL);
 }
 
 /* Opening */
@@ -140,7 +140,7 @@ typedef struct
 {
   GPtrArray *inputs;
   guint64 tick_rate;
-  SlNotebook *notebook;
+  SlBookmarkStore *bookmarks;
 } Opening;
 
 static void
@@ -148,7 +148,7 @@ opening_free (gpointer data)
 {
   Opening *opening = data;
 
-  g_clear_pointer (&opening->notebook, sl_notebook_free);
+  g_clear_pointer (&opening->bookmarks, sl_bookmark_store_free);
   g_ptr_array_unref (opening->inputs);
   g_free (opening);
 }
@@ -157,10 +157,11 @@ static gboolean
 run_opening (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Opening *opening = data;
-  g_autofree char *folder = sl_notebook_dup_folder ();
+  g_autofree char *folder = sl_bookmark_store_dup_folder ();
 
-  return (opening->notebook = sl_notebook_new (folder, opening->inputs, opening->tick_rate, cancellable, error)) != NULL
-         && sl_notebook_read (opening->notebook, error);
+  return (opening->bookmarks = sl_bookmark_store_new (folder, opening->inputs, opening->tick_rate, cancellable, error))
+             != NULL
+         && sl_bookmark_store_read (opening->bookmarks, error);
 }
 
 void
@@ -168,9 +169,9 @@ sl_session_reread_marks (SlSession *self)
 {
   g_autoptr (GError) error = NULL;
 
-  if (self->notebook == NULL)
+  if (self->bookmarks == NULL)
     return;
-  sl_notebook_read (self->notebook, &error);
+  sl_bookmark_store_read (self->bookmarks, &error);
   settle (self, error);
 }
 
@@ -179,41 +180,41 @@ on_opened (gpointer owner, gpointer data, const GError *error)
 {
   SlSession *self = owner;
 
-  self->notebook = g_steal_pointer (&((Opening *) data)->notebook);
+  self->bookmarks = g_steal_pointer (&((Opening *) data)->bookmarks);
   settle_aloud (self, error);
   restore_rule (self);
   restore_view (self);
 }
 
 void
-sl_session_update_notebook (SlSession *self)
+sl_session_update_bookmarks (SlSession *self)
 {
-  if (self->notebook == NULL)
+  if (self->bookmarks == NULL)
     return;
   place_pins (self);
   restore_view (self);
 }
 
 void
-sl_session_open_notebook (SlSession *self)
+sl_session_open_bookmarks (SlSession *self)
 {
-  const SlWhole *whole = sl_store_get_whole (sl_session_get_store (self));
+  const SlLoadedTrace *whole = sl_store_get_loaded (sl_session_get_store (self));
   Opening opening = { g_ptr_array_ref (sl_document_get_inputs (self->document)),
                       whole != NULL ? whole->assumed_rate : 0, NULL };
 
-  sl_job_start (&self->opening_notebook, run_opening, on_opened, self, g_memdup2 (&opening, sizeof opening),
+  sl_job_start (&self->opening_bookmarks, run_opening, on_opened, self, g_memdup2 (&opening, sizeof opening),
                 opening_free);
 }
 
 /* Changes */
 
 static gboolean
-has_notebook (SlSession *self)
+has_bookmarks (SlSession *self)
 {
-  if (self->notebook == NULL)
-    sl_session_say (self, self->notebook_fault != NULL ? self->notebook_fault
-                                                       : _ ("Marks and pins wait for more of the trace to arrive."));
-  return self->notebook != NULL;
+  if (self->bookmarks == NULL)
+    sl_session_say (self, self->bookmarks_fault != NULL ? self->bookmarks_fault
+                                                        : _ ("Marks and pins wait for more of the trace to arrive."));
+  return self->bookmarks != NULL;
 }
 
 static SlRange
@@ -250,10 +251,10 @@ sl_session_mark (SlSession *self)
   const SlBookmark *twin = find_twin (self, &mark);
   g_autoptr (GError) error = NULL;
 
-  if (!has_notebook (self))
+  if (!has_bookmarks (self))
     return;
   if (twin == NULL)
-    sl_notebook_put_mark (self->notebook, &mark, &error);
+    sl_bookmark_store_put_mark (self->bookmarks, &mark, &error);
   if (settle_aloud (self, error))
     g_signal_emit (self, sl_session_signals[MARKED], 0, twin != NULL ? twin->id : id);
 }
@@ -275,8 +276,8 @@ sl_session_set_note (SlSession *self, const char *id, const char *note)
 
   if (mark == NULL || g_str_equal (mark->note, note))
     return;
-  sl_notebook_put_mark (self->notebook, &(SlBookmark){ id, mark->time, note, mark->name, mark->row, mark->lane },
-                        &error);
+  sl_bookmark_store_put_mark (self->bookmarks, &(SlBookmark){ id, mark->time, note, mark->name, mark->row, mark->lane },
+                              &error);
   settle_aloud (self, error);
 }
 
@@ -285,7 +286,7 @@ sl_session_remove_mark (SlSession *self, const char *id)
 {
   g_autoptr (GError) error = NULL;
 
-  sl_notebook_remove_mark (self->notebook, id, &error);
+  sl_bookmark_store_remove_mark (self->bookmarks, id, &error);
   settle_aloud (self, error);
 }
 
@@ -318,8 +319,8 @@ sl_session_toggle_pin (SlSession *self, guint32 row)
   g_autofree char *key = sl_row_key_new (layout, row);
   g_autoptr (GError) error = NULL;
 
-  if (key[0] == '\0' || !has_notebook (self))
+  if (key[0] == '\0' || !has_bookmarks (self))
     return;
-  sl_notebook_pin (self->notebook, key, !sl_layout_is_pinned (layout, row), &error);
+  sl_bookmark_store_pin (self->bookmarks, key, !sl_layout_is_pinned (layout, row), &error);
   settle_aloud (self, error);
 }

@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  SlSummary *summary;
+  SlLodTree *lod_tree;
   SlRange time;
   GArray *idle;
 } Idleness;
@@ -37,7 +37,7 @@ idleness_free (gpointer data)
   Idleness *idleness = data;
 
   g_clear_pointer (&idleness->idle, g_array_unref);
-  sl_summary_unref (idleness->summary);
+  sl_lod_tree_unref (idleness->lod_tree);
   g_free (idleness);
 }
 
@@ -46,7 +46,7 @@ run_finding_idle (SlJobRun *run, gpointer data, GCancellable *cancellable, GErro
 {
   Idleness *idleness = data;
 
-  return (idleness->idle = sl_idle_find (idleness->summary, idleness->time, cancellable, error)) != NULL;
+  return (idleness->idle = sl_idle_find (idleness->lod_tree, idleness->time, cancellable, error)) != NULL;
 }
 
 static void
@@ -76,7 +76,7 @@ sl_session_update_idle (SlSession *self, gboolean is_forced)
   else
     sl_job_start (
         &self->finding_idle, run_finding_idle, on_idle_found, self,
-        g_memdup2 (&(Idleness){ sl_summary_ref (sl_session_peek (self)->summary), time, NULL }, sizeof (Idleness)),
+        g_memdup2 (&(Idleness){ sl_lod_tree_ref (sl_session_peek (self)->lod_tree), time, NULL }, sizeof (Idleness)),
         idleness_free);
 }
 

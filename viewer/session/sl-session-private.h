@@ -27,7 +27,7 @@ struct _SlSession
   GArray *idle; /* a gboolean for each row, or NULL */
   guint32 chosen_row;
 
-  SlFindings found;
+  SlSearchResults found;
   SlRule *searched_rule; /* NULL until a search has been started */
   guint searched_kinds;
   SlPageRequest page_request;
@@ -36,11 +36,11 @@ struct _SlSession
   SlJob searching;
   SlJob paging;
 
-  SlNotebook *notebook; /* or NULL */
-  char *notebook_fault;
+  SlBookmarkStore *bookmarks; /* or NULL */
+  char *bookmarks_fault;
   gboolean is_untouched; /* the place has only followed the document */
   gboolean is_following; /* it is doing so now */
-  SlJob opening_notebook;
+  SlJob opening_bookmarks;
 
   SlDetails *details;
   SlEventRecord *event;
@@ -92,4 +92,4 @@ void sl_session_update_search (SlSession *self);
 void sl_session_forget_matches (SlSession *self);
 
 /* sl-session-bookmarks.c: places what waited for more of the trace. */
-void sl_session_update_notebook (SlSession *self);
+void sl_session_update_bookmarks (SlSession *self);

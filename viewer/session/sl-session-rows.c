@@ -5,17 +5,17 @@
 gboolean
 sl_session_lacks_regions (SlSession *self)
 {
-  const SlKnowledge *known = sl_session_peek (self);
+  const SlDocumentState *known = sl_session_peek (self);
 
   return known->state == SL_READ_ALL && known->boot == NULL
-         && sl_summary_count_spans (known->summary, SL_KIND_REGION) == 0;
+         && sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION) == 0;
 }
 
 gboolean
 sl_session_has_page (SlSession *self, SlPage page)
 {
   SlStore *store = sl_session_get_store (self);
-  const SlWhole *whole = sl_store_get_whole (store);
+  const SlLoadedTrace *whole = sl_store_get_loaded (store);
   gboolean is_profile = sl_store_get_profile (store) != NULL;
 
   switch (page)
@@ -25,7 +25,7 @@ sl_session_has_page (SlSession *self, SlPage page)
     case SL_PAGE_WORKLOADS:
       return !is_profile || sl_store_get_format (store)->label_hint != NULL;
     case SL_PAGE_EVENTS:
-      return whole == NULL || whole->archive != NULL || whole->instants.len > 0;
+      return whole == NULL || whole->segment_file != NULL || whole->instants.len > 0;
     case SL_PAGE_COMPARE:
       return sl_session_get_other (self) != NULL;
     default:
@@ -42,7 +42,7 @@ sl_session_get_rows (SlSession *self)
   if (sl_session_peek (self)->boot != NULL)
     return (SlRowChoice){ sl_subject_find ("boot"), { SL_BY_NAME } };
   if (sl_session_lacks_regions (self)
-      && (sl_store_get_format (sl_session_get_store (self))->kinds & SL_KIND_BIT (SL_KIND_LIFE)))
+      && (sl_store_get_format (sl_session_get_store (self))->kinds & SL_KIND_BIT (SL_KIND_LIFETIME)))
     return (SlRowChoice){ sl_subject_find ("goroutine"), { SL_BY_NAME } };
   return (SlRowChoice){ sl_subject_find ("region"), { SL_BY_WORKLOAD } };
 }
@@ -90,11 +90,11 @@ sl_session_get_brush (SlSession *self, const char *key)
 }
 
 void
-sl_session_set_ticks (SlSession *self, const char *key, const SlRoster *roster)
+sl_session_set_ticks (SlSession *self, const char *key, const SlDistribution *distribution)
 {
-  self->ticks = roster->ticks;
+  self->ticks = distribution->ticks;
   self->ticked_row = g_intern_string (key);
-  self->ticked_brush = roster->brush;
+  self->ticked_brush = distribution->brush;
   sl_session_note_decoding (self);
 }
 

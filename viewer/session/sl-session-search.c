@@ -11,8 +11,8 @@
 #define LEAST_ROOM 2
 #define MOST_ROOM 20
 
-const SlFindings *
-sl_session_get_findings (SlSession *self)
+const SlSearchResults *
+sl_session_get_search_results (SlSession *self)
 {
   return &self->found;
 }
@@ -89,7 +89,7 @@ from_the_end (int direction)
 static void
 catch_up (SlSession *self)
 {
-  const SlFindings *found = &self->found;
+  const SlSearchResults *found = &self->found;
   int direction = self->awaited_step;
 
   if (sl_job_is_running (&self->paging) || found->search == NULL)
@@ -169,7 +169,7 @@ sl_session_turn_page (SlSession *self, int direction)
 static gboolean
 can_select (const SlSpanRef *place)
 {
-  return place->row != SL_NONE && sl_lane_get_kind (place->lane) != SL_KIND_LIFE;
+  return place->row != SL_NONE && sl_lane_get_kind (place->lane) != SL_KIND_LIFETIME;
 }
 
 void
@@ -215,7 +215,7 @@ find_footing (SlSession *self, int direction)
 
 /* SL_NONE if a match outside the page may be nearer. */
 static guint
-find_in_page (const SlFindings *found, const SlMatchKey *from, int direction)
+find_in_page (const SlSearchResults *found, const SlMatchKey *from, int direction)
 {
   const SlSearchPage *page = found->page;
 
@@ -272,11 +272,11 @@ sl_session_step (SlSession *self, int direction)
 typedef struct
 {
   SlStore *store;
-  SlFold *fold;
+  SlReducer *collapse;
   SlFilter *filter;
   SlJobRun *run;
   gint64 next_report;
-  SlFindings news;
+  SlSearchResults news;
 } Searching;
 
 static void
@@ -285,7 +285,7 @@ searching_free (gpointer data)
   Searching *searching = data;
 
   g_clear_pointer (&searching->news.search, sl_search_unref);
-  sl_fold_free (searching->fold);
+  sl_reducer_free (searching->collapse);
   sl_filter_unref (searching->filter);
   sl_store_unref (searching->store);
   g_free (searching);
@@ -295,7 +295,7 @@ static void
 on_news (gpointer owner, gpointer data, const GError *error)
 {
   SlSession *self = owner;
-  SlFindings *news = &((Searching *) data)->news;
+  SlSearchResults *news = &((Searching *) data)->news;
 
   if (news->search != NULL)
     {
@@ -317,7 +317,7 @@ static void
 report (Searching *self)
 {
   g_clear_pointer (&self->news.search, sl_search_unref);
-  self->news.search = sl_search_fold_copy (self->fold);
+  self->news.search = sl_search_reducer_copy (self->collapse);
   sl_job_report (self->run, on_news, self);
   self->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
 }
@@ -339,12 +339,12 @@ count_events (Searching *self, GCancellable *cancellable, GError **error)
 
   filter.query = self->filter;
 
-  g_autoptr (SlFold) fold = sl_event_counts_fold_new (self->store, &filter);
+  g_autoptr (SlReducer) collapse = sl_event_counts_reducer_new (self->store, &filter);
 
-  if (!sl_pass_run (&(SlPass){ &fold, 1, .is_background = TRUE }, self->store, cancellable, error))
+  if (!sl_pass_run (&(SlPass){ &collapse, 1, .is_background = TRUE }, self->store, cancellable, error))
     return FALSE;
 
-  g_autoptr (GArray) rows = sl_event_counts_fold_dup (fold);
+  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (collapse);
 
   for (guint i = 0; i < rows->len; i++)
     self->news.n_events += g_array_index (rows, SlEventCount, i).count;
@@ -357,7 +357,7 @@ run_searching (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
   Searching *self = data;
 
   self->run = run;
-  if (!sl_pass_run (&(SlPass){ &self->fold, 1, on_progress, self, TRUE }, self->store, cancellable, error))
+  if (!sl_pass_run (&(SlPass){ &self->collapse, 1, on_progress, self, TRUE }, self->store, cancellable, error))
     return FALSE;
   self->news.is_done = TRUE;
   report (self);
@@ -373,7 +373,7 @@ sl_session_forget_matches (SlSession *self)
   g_clear_pointer (&self->found.page, sl_search_page_free);
   g_clear_pointer (&self->searched_rule, sl_rule_unref);
   g_free (self->found.fault);
-  self->found = (SlFindings){ self->found.filter, .fault_place = SL_RANGE_EMPTY, .current = SL_NONE };
+  self->found = (SlSearchResults){ self->found.filter, .fault_place = SL_RANGE_EMPTY, .current = SL_NONE };
   self->page_request = from_the_end (1);
   self->n_when_paged = 0;
   self->awaited_step = 0;
@@ -384,7 +384,7 @@ sl_session_update_search (SlSession *self)
 {
   SlFilter *filter = self->found.filter;
 
-  if (filter == NULL || self->place.page != SL_PAGE_TIMELINE || sl_session_peek (self)->summary == NULL)
+  if (filter == NULL || self->place.page != SL_PAGE_TIMELINE || sl_session_peek (self)->lod_tree == NULL)
     return;
 
   SlStore *store = sl_session_get_store (self);
@@ -395,7 +395,7 @@ sl_session_update_search (SlSession *self)
     return;
 
   Searching searching = { sl_store_ref (store),
-                          sl_search_fold_new (filter, rule, kinds, sl_store_get_status (store).time),
+                          sl_search_reducer_new (filter, rule, kinds, sl_store_get_status (store).time),
                           sl_filter_ref (filter) };
 
   sl_session_forget_matches (self);

@@ -10,7 +10,7 @@
 
 typedef struct
 {
-  SlSummary *summary;
+  SlLodTree *lod_tree;
   SlRule *workload;
   SlSpanRef from;
   SlMove move;
@@ -27,7 +27,7 @@ lookup_new (SlSession *self, const SlSpanRef *from, SlMove move)
 {
   Lookup *lookup = g_new (Lookup, 1);
 
-  *lookup = (Lookup){ sl_summary_ref (sl_session_peek (self)->summary),
+  *lookup = (Lookup){ sl_lod_tree_ref (sl_session_peek (self)->lod_tree),
                       sl_rule_ref (sl_document_get_query (self->document)->workload),
                       *from,
                       move,
@@ -48,7 +48,7 @@ lookup_free (gpointer data)
   g_clear_pointer (&lookup->event, sl_event_record_unref);
   g_clear_pointer (&lookup->details, sl_details_free);
   sl_rule_unref (lookup->workload);
-  sl_summary_unref (lookup->summary);
+  sl_lod_tree_unref (lookup->lod_tree);
   g_free (lookup);
 }
 
@@ -112,7 +112,7 @@ run_reading_event (SlJobRun *run, gpointer data, GCancellable *cancellable, GErr
   Lookup *lookup = data;
 
   return (lookup->event =
-              sl_event_record_load (sl_summary_get_store (lookup->summary), lookup->key, cancellable, error))
+              sl_event_record_load (sl_lod_tree_get_store (lookup->lod_tree), lookup->key, cancellable, error))
          != NULL;
 }
 
@@ -126,7 +126,7 @@ find_event (Lookup *lookup, GCancellable *cancellable, GError **error)
   filter.callsite = lookup->details->callsite->key;
   filter.track_id = lookup->details->track_id;
 
-  g_autoptr (GPtrArray) page = sl_event_page_load (sl_summary_get_store (lookup->summary), &filter,
+  g_autoptr (GPtrArray) page = sl_event_page_load (sl_lod_tree_get_store (lookup->lod_tree), &filter,
                                                    sl_event_key_before (filter.time.from), 1, cancellable, error);
 
   if (page == NULL || page->len == 0)
@@ -149,27 +149,28 @@ run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
   Lookup *lookup = data;
   SlSpanRef span = lookup->from;
 
-  if (!sl_details_load (lookup->summary, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details, cancellable, error))
+  if (!sl_details_load (lookup->lod_tree, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details, cancellable,
+                        error))
     return FALSE;
   /* A span that was selected while it was provisional has since got its true end. */
   if (lookup->details == NULL
-      && (!sl_find_relative (lookup->summary, &lookup->from, SL_MOVE_HERE, &span, cancellable, error)
+      && (!sl_find_relative (lookup->lod_tree, &lookup->from, SL_MOVE_HERE, &span, cancellable, error)
           || (span.row != SL_NONE && span.start == lookup->from.start
-              && !sl_details_load (lookup->summary, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details,
+              && !sl_details_load (lookup->lod_tree, &span, lookup->workload, QUICK_SEGMENTS, &lookup->details,
                                    cancellable, error))))
     return FALSE;
   if (lookup->details != NULL && lookup->details->kind == SL_KIND_EVENT)
     return find_event (lookup, cancellable, error);
   if (lookup->details != NULL && is_waker (&lookup->wake, &span))
-    return (lookup->details->moment_stack = sl_moment_read_stack (sl_summary_get_store (lookup->summary),
-                                                                  lookup->details->track_id, lookup->wake.time, error))
+    return (lookup->details->stack_at_time = sl_stack_at_time (sl_lod_tree_get_store (lookup->lod_tree),
+                                                               lookup->details->track_id, lookup->wake.time, error))
            != NULL;
   if (lookup->details == NULL || lookup->details->read_until == span.end)
     return TRUE;
 
   sl_job_report (run, on_described, lookup);
   g_clear_pointer (&lookup->details, sl_details_free);
-  return sl_details_load (lookup->summary, &span, lookup->workload, G_MAXUINT, &lookup->details, cancellable, error);
+  return sl_details_load (lookup->lod_tree, &span, lookup->workload, G_MAXUINT, &lookup->details, cancellable, error);
 }
 
 void
@@ -225,8 +226,8 @@ sl_session_reveal_row (SlSession *self, guint32 row)
 
   if (sl_layout_unhide (sl_session_peek (self)->layout, row))
     g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
-  if (info != NULL && sl_layout_get_group (sl_session_peek (self)->layout, info->group)->is_folded)
-    sl_session_fold (self, info->group, FALSE);
+  if (info != NULL && sl_layout_get_group (sl_session_peek (self)->layout, info->group)->is_collapsed)
+    sl_session_collapse (self, info->group, FALSE);
   g_signal_emit (self, sl_session_signals[REVEAL], 0, row);
 }
 
@@ -236,7 +237,7 @@ sl_session_show (SlSession *self, const SlSpanRef *span)
   sl_session_fit (self, (SlRange){ span->start, span->end });
   sl_session_set_page (self, SL_PAGE_TIMELINE);
   /* A track's life is not drawn as a span. */
-  sl_session_select (self, sl_lane_get_kind (span->lane) != SL_KIND_LIFE ? span : &SL_NO_SPAN);
+  sl_session_select (self, sl_lane_get_kind (span->lane) != SL_KIND_LIFETIME ? span : &SL_NO_SPAN);
   sl_session_reveal_row (self, span->row);
   g_signal_emit (self, sl_session_signals[TAKE_FOCUS], 0);
 }
@@ -331,7 +332,7 @@ static gboolean
 run_moving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Lookup *lookup = data;
-  return sl_find_relative (lookup->summary, &lookup->from, lookup->move, &lookup->found, cancellable, error);
+  return sl_find_relative (lookup->lod_tree, &lookup->from, lookup->move, &lookup->found, cancellable, error);
 }
 
 void
@@ -368,12 +369,12 @@ static gboolean
 run_finding_task (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Lookup *lookup = data;
-  g_autoptr (SlStory) story = sl_story_load (sl_summary_get_store (lookup->summary), lookup->task, lookup->from.start,
-                                             QUICK_SEGMENTS, cancellable, error);
+  g_autoptr (SlTaskLog) task_log = sl_task_log_load (sl_lod_tree_get_store (lookup->lod_tree), lookup->task,
+                                                     lookup->from.start, QUICK_SEGMENTS, cancellable, error);
 
-  for (guint i = 0; story != NULL && i < story->lines.len && lookup->found.row == SL_NONE; i++)
-    lookup->found = story->lines.at[i].place;
-  return story != NULL;
+  for (guint i = 0; task_log != NULL && i < task_log->lines.len && lookup->found.row == SL_NONE; i++)
+    lookup->found = task_log->lines.at[i].place;
+  return task_log != NULL;
 }
 
 static void

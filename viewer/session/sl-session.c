@@ -24,7 +24,7 @@ sl_session_get_document (SlSession *self)
   return self->document;
 }
 
-const SlKnowledge *
+const SlDocumentState *
 sl_session_peek (SlSession *self)
 {
   return sl_document_peek (self->document);
@@ -33,7 +33,7 @@ sl_session_peek (SlSession *self)
 SlStore *
 sl_session_get_store (SlSession *self)
 {
-  return sl_summary_get_store (sl_session_peek (self)->summary);
+  return sl_lod_tree_get_store (sl_session_peek (self)->lod_tree);
 }
 
 const SlPlace *
@@ -53,7 +53,7 @@ sl_session_is_busy (SlSession *self)
 {
   return sl_job_is_running (&self->describing) || sl_job_is_running (&self->moving)
          || sl_job_is_running (&self->finding_idle) || sl_job_is_running (&self->paging)
-         || sl_job_is_running (&self->opening_notebook);
+         || sl_job_is_running (&self->opening_bookmarks);
 }
 
 void
@@ -78,7 +78,7 @@ sl_session_get_extent (SlSession *self)
 
   if (view.boot != NULL)
     time.to = MAX (time.to, sl_boot_view_get_fit (&view).to);
-  if (sl_boot_view_folds_firmware (&view))
+  if (sl_boot_view_collapses_firmware (&view))
     time.from = sl_boot_view_get_fit (&view).from;
   return (SlRange){ time.from, MAX (time.to, time.from + SL_LEAST_VIEW) };
 }
@@ -172,11 +172,11 @@ sl_session_set_listed (SlSession *self, SlRange time)
 static gint64
 measure_segment (SlSession *self, gint64 time)
 {
-  const SlKnowledge *known = sl_session_peek (self);
+  const SlDocumentState *known = sl_session_peek (self);
   SlRange found = SL_RANGE_EMPTY;
 
   for (guint index = 0; index < known->status.n_segments && found.to < time; index++)
-    found = sl_store_get_segment_time (sl_summary_get_store (known->summary), index);
+    found = sl_store_get_segment_time (sl_lod_tree_get_store (known->lod_tree), index);
   return found.to - found.from;
 }
 
@@ -203,18 +203,19 @@ sl_session_set_cursor (SlSession *self, gint64 time)
 static void
 try_destination (SlSession *self)
 {
-  const SlKnowledge *known = sl_session_peek (self);
+  const SlDocumentState *known = sl_session_peek (self);
   g_autoptr (GError) error = NULL;
   gint64 time;
 
-  if (self->destination == NULL || known->summary == NULL || sl_store_get_profile (sl_session_get_store (self)) != NULL)
+  if (self->destination == NULL || known->lod_tree == NULL
+      || sl_store_get_profile (sl_session_get_store (self)) != NULL)
     return;
 
   SlRange all = known->status.time;
   gboolean is_time = sl_parse_instant (self->destination, known->status.wall_clock, &time, &error);
   g_autofree char *outside =
-      g_strdup_printf (_ ("The trace only runs from %s to %s."), sl_figure_instant (all.from, 1000000).text,
-                       sl_figure_instant (all.to, 1000000).text);
+      g_strdup_printf (_ ("The trace only runs from %s to %s."), sl_humanize_instant (all.from, 1000000).text,
+                       sl_humanize_instant (all.to, 1000000).text);
 
   if (is_time && time > all.to && known->state == SL_READING && !known->status.is_scanned)
     return;
@@ -234,7 +235,7 @@ sl_session_go_to (SlSession *self, const char *text)
   g_free (self->destination);
   self->destination = g_strdup (text);
   try_destination (self);
-  if (self->destination != NULL && sl_session_peek (self)->summary != NULL)
+  if (self->destination != NULL && sl_session_peek (self)->lod_tree != NULL)
     sl_session_say (self, _ ("The trace has not been read so far yet. The view goes there when it has."));
 }
 
@@ -257,12 +258,12 @@ sl_session_sort (SlSession *self, SlOrder order)
 }
 
 void
-sl_session_fold (SlSession *self, guint32 group, gboolean is_folded)
+sl_session_collapse (SlSession *self, guint32 group, gboolean is_collapsed)
 {
   if (group == SL_NONE)
-    sl_layout_fold_all (sl_session_peek (self)->layout, is_folded);
+    sl_layout_collapse_all (sl_session_peek (self)->layout, is_collapsed);
   else
-    sl_layout_set_folded (sl_session_peek (self)->layout, group, is_folded);
+    sl_layout_set_collapsed (sl_session_peek (self)->layout, group, is_collapsed);
   g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
 }
 
@@ -376,8 +377,8 @@ sl_session_travel (SlSession *self, int direction)
 static void
 on_document_changed (SlSession *self)
 {
-  const SlKnowledge *known = sl_session_peek (self);
-  if (known->summary == NULL)
+  const SlDocumentState *known = sl_session_peek (self);
+  if (known->lod_tree == NULL)
     return;
   self->is_following = TRUE;
 
@@ -390,7 +391,7 @@ on_document_changed (SlSession *self)
   self->is_sorted |= known->state == SL_READ_ALL;
   g_signal_emit (self, sl_session_signals[LAYOUT_CHANGED], 0);
 
-  SlRange first = known->status.n_linked > 0 ? sl_store_get_segment_time (sl_summary_get_store (known->summary), 0)
+  SlRange first = known->status.n_linked > 0 ? sl_store_get_segment_time (sl_lod_tree_get_store (known->lod_tree), 0)
                                              : SL_RANGE_EMPTY;
   if (!self->has_view && known->boot != NULL)
     view_boot (self);
@@ -409,7 +410,7 @@ on_document_changed (SlSession *self)
   sl_session_update_idle (self, known->state == SL_READ_ALL);
   self->is_following = FALSE;
   try_destination (self);
-  sl_session_update_notebook (self);
+  sl_session_update_bookmarks (self);
   sl_session_update_search (self);
   if (self->place.only_matches)
     sl_session_hide_rows (self);
@@ -475,9 +476,9 @@ sl_session_finalize (GObject *object)
   sl_session_forget_matches (self);
   g_clear_pointer (&self->found.filter, sl_filter_unref);
   g_clear_pointer (&self->idle, g_array_unref);
-  sl_job_cancel (&self->opening_notebook);
-  g_clear_pointer (&self->notebook, sl_notebook_free);
-  g_free (self->notebook_fault);
+  sl_job_cancel (&self->opening_bookmarks);
+  g_clear_pointer (&self->bookmarks, sl_bookmark_store_free);
+  g_free (self->bookmarks_fault);
   g_free (self->destination);
   sl_vec_clear (&self->history[0]);
   sl_vec_clear (&self->history[1]);

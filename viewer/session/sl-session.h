@@ -54,7 +54,7 @@ typedef struct
   const char *track;
   guint64 block_rate;
   const char *hidden; /* a pattern */
-  gboolean folds_recursion;
+  gboolean collapses_recursion;
   SlFlameMode mode;
   const char *focus;    /* as for sl_flame_new() */
   const char *function; /* that is selected */
@@ -113,8 +113,8 @@ typedef struct
 /* @place may be NULL; otherwise it is from an earlier reading of the file. */
 SlSession *sl_session_new (SlDocument *document, const SlPlace *place);
 SlDocument *sl_session_get_document (SlSession *self);
-const SlKnowledge *sl_session_peek (SlSession *self);
-/* The document must have a summary. */
+const SlDocumentState *sl_session_peek (SlSession *self);
+/* The document must have a level-of-detail tree. */
 SlStore *sl_session_get_store (SlSession *self);
 const SlPlace *sl_session_get_place (SlSession *self);
 
@@ -122,7 +122,7 @@ void sl_session_set_page (SlSession *self, SlPage page);
 /* It interns the texts. */
 void sl_session_set_flame (SlSession *self, SlFlamePlace flame);
 void sl_session_set_colouring (SlSession *self, SlColouring colouring);
-/* All that can be viewed: the trace, without a boot's folded firmware. */
+/* All that can be viewed: the trace, without a boot's collapsed firmware. */
 SlRange sl_session_get_extent (SlSession *self);
 /* The view is kept within that. */
 void sl_session_set_view (SlSession *self, SlRange view);
@@ -144,7 +144,7 @@ void sl_session_set_cursor (SlSession *self, gint64 time);
 void sl_session_go_to (SlSession *self, const char *text);
 
 SlBootView sl_session_get_boot_view (SlSession *self);
-/* The part of the boot path that figures cover: up to its end, without folded firmware, and within the range. */
+/* The part of the boot path that figures cover: up to its end, without collapsed firmware, and within the range. */
 SlRange sl_session_get_counted (SlSession *self);
 /* The end is kept on the boot path. */
 void sl_session_set_boot_end (SlSession *self, gint64 time);
@@ -177,7 +177,7 @@ void sl_session_show_event (SlSession *self);
 /* Whether the details or a move are still being looked for. */
 gboolean sl_session_is_busy (SlSession *self);
 
-/* A page that could show nothing is hidden. The document must have a summary. */
+/* A page that could show nothing is hidden. The document must have a level-of-detail tree. */
 gboolean sl_session_has_page (SlSession *self, SlPage page);
 /* Whether it is all read, and has none. */
 gboolean sl_session_lacks_regions (SlSession *self);
@@ -193,7 +193,7 @@ void sl_session_clear_brush (SlSession *self);
 SlBrush sl_session_get_brush (SlSession *self, const char *key);
 
 /* Keeps a row's ticks for the minimap. It gives them back while they are of the row and the brush of @owner. */
-void sl_session_set_ticks (SlSession *self, const char *key, const SlRoster *roster);
+void sl_session_set_ticks (SlSession *self, const char *key, const SlDistribution *distribution);
 const SlTicks *sl_session_get_ticks (SlSession *self, SlSession *owner);
 
 /* Opens Compare, with @other as A. For two times of one trace, that is the session's own document. */
@@ -213,7 +213,7 @@ void sl_session_show_on_side (SlSession *self, guint side, const SlInstance *spa
 
 /* Sets the query that all views share. An empty one clears it. */
 void sl_session_search (SlSession *self, const char *text);
-const SlFindings *sl_session_get_findings (SlSession *self);
+const SlSearchResults *sl_session_get_search_results (SlSession *self);
 
 /* To the next match on the timeline, or the previous if @direction is -1. It waits for the search, and goes round at
  * its ends. */
@@ -225,13 +225,13 @@ void sl_session_show_match (SlSession *self, guint index);
 void sl_session_show_only_matches (SlSession *self, gboolean only_matches);
 
 /* Reads the marks and pins in the background, and the last view unless the user has moved. The document must have a
- * summary. */
-void sl_session_open_notebook (SlSession *self);
+ * level-of-detail tree. */
+void sl_session_open_bookmarks (SlSession *self);
 void sl_session_reread_marks (SlSession *self);
 void sl_session_keep_view (SlSession *self);
 
 /* Both are borrowed until "marks-changed". The fault is NULL if all is well. */
-const SlNotebookPages *sl_session_get_marks (SlSession *self);
+const SlBookmarks *sl_session_get_marks (SlSession *self);
 const char *sl_session_get_marks_fault (SlSession *self);
 
 /* Marks the selection, or else the range, the cursor or the middle of the view. */
@@ -250,7 +250,7 @@ guint32 sl_session_get_chosen_row (SlSession *self);
 
 void sl_session_sort (SlSession *self, SlOrder order);
 /* Of all groups if @group is SL_NONE. */
-void sl_session_fold (SlSession *self, guint32 group, gboolean is_folded);
+void sl_session_collapse (SlSession *self, guint32 group, gboolean is_collapsed);
 
 /* Call before a jump, so that Back undoes it. */
 void sl_session_remember (SlSession *self);

@@ -21,7 +21,7 @@ is_holder (const SlSegment *segment, const SlSpan *span)
          && sl_segment_callsite (segment, &segment->spans[SL_KIND_PATH].at[span->parent])->category == SL_CATEGORY_WAIT;
 }
 
-/* A whole format's segments live as long as the store, so their callsites can be borrowed. */
+/* An unsegmented format's segments live as long as the store, so their callsites can be borrowed. */
 static void
 add_segment (SlBoot *self, const SlSegment *segment)
 {
@@ -36,9 +36,10 @@ add_segment (SlBoot *self, const SlSegment *segment)
 
       self->n_calls = MAX (self->n_calls, (guint32) span->id + 1);
       self->row = segment->tracks.at[span->track].row;
-      *sl_vec_push (&self->frames) =
-          (SlBootFrame){ span->start, span->end,          callsite,         sl_names_add (self->names, callsite->name),
-                         SL_NONE,     (guint32) span->id, span->source.row, span->depth };
+      *sl_vec_push (&self->frames) = (SlBootFrame){ span->start,      span->end,
+                                                    callsite,         sl_string_pool_add (self->names, callsite->name),
+                                                    SL_NONE,          (guint32) span->id,
+                                                    span->source.row, span->depth };
       if (is_holder (segment, span))
         *sl_vec_push (&self->blames) = (SlBlame){ sl_span_ref_of (segment, SL_KIND_PATH, span), span->source.row };
     }
@@ -68,7 +69,7 @@ sl_boot_new (SlStore *store)
 
   SlBoot *self = g_atomic_rc_box_new (SlBoot);
 
-  *self = (SlBoot){ .store = sl_store_ref (store), .row = SL_NONE, .names = sl_names_new () };
+  *self = (SlBoot){ .store = sl_store_ref (store), .row = SL_NONE, .names = sl_string_pool_new () };
   for (guint index = 0, n_segments = sl_store_get_status (store).n_segments; index < n_segments; index++)
     {
       g_autoptr (SlSegment) segment = sl_store_get_cached_segment (store, index);
@@ -103,7 +104,7 @@ boot_clear (gpointer data)
   sl_vec_clear (&self->frames);
   sl_vec_clear (&self->blames);
   sl_vec_clear (&self->phases);
-  sl_names_free (self->names);
+  sl_string_pool_free (self->names);
   sl_store_unref (self->store);
 }
 
@@ -140,14 +141,14 @@ sl_boot_describe_phases (const SlBoot *self, SlRange window, const char *separat
   SL_VEC_FOREACH (phase, &self->phases)
     if (sl_boot_frame_clip (phase, window) > 0)
       g_string_append_printf (text, "%s%s %s", text->len > 0 ? separator : "", sl_callsite_get_label (phase->callsite),
-                              sl_figure_duration (sl_boot_frame_clip (phase, window)).text);
+                              sl_humanize_duration (sl_boot_frame_clip (phase, window)).text);
   return g_string_free (text, FALSE);
 }
 
 const SlNamedTrack *
 sl_boot_get_process (const SlBoot *self, guint32 row)
 {
-  const SlNamedTrack *track = row != SL_NONE ? sl_whole_get_row (sl_store_get_whole (self->store), row) : NULL;
+  const SlNamedTrack *track = row != SL_NONE ? sl_loaded_trace_get_row (sl_store_get_loaded (self->store), row) : NULL;
 
   return track != NULL && sl_store_get_format (self->store)->track_types[track->type].kind == SL_KIND_PROCESS ? track
                                                                                                               : NULL;

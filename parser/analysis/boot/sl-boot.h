@@ -33,7 +33,7 @@ typedef struct
   SL_VEC (SlBootFrame) frames; /* by start, each after its parent */
   SL_VEC (SlBlame) blames;
   SL_VEC (SlBootFrame) phases; /* only their times and callsites */
-  SlNames *names;
+  SlStringPool *names;
   guint32 n_calls;
 } SlBoot;
 

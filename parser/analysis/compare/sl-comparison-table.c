@@ -30,7 +30,7 @@ static void
 set_ratio (SlCell *cell, double ratio, gboolean is_weak)
 {
   if (ratio > 0)
-    sl_cell_print (cell, ratio, "%s%s", is_weak ? "≈ " : "", sl_figure_change (ratio).text);
+    sl_cell_print (cell, ratio, "%s%s", is_weak ? "≈ " : "", sl_humanize_change (ratio).text);
 }
 
 /* Without a disturbed run, it is not the ratio of the figures beside it. */
@@ -38,7 +38,7 @@ static void
 fill_relative (const SlChange *change, SlCell *cell)
 {
   if (change->ratio > 0)
-    sl_cell_print (cell, change->ratio, "%s%s", sl_figure_change (change->ratio).text,
+    sl_cell_print (cell, change->ratio, "%s%s", sl_humanize_change (change->ratio).text,
                    change->omits_run[0] || change->omits_run[1] ? " †" : "");
 }
 
@@ -59,8 +59,8 @@ static void
 fill_interval (const SlChange *change, int id, SlCell *cell)
 {
   if (change->high > 0 && id == INTERVAL)
-    sl_cell_print (cell, change->low, _ ("%s to %s"), sl_figure_change (change->low).text,
-                   sl_figure_change (change->high).text);
+    sl_cell_print (cell, change->low, _ ("%s to %s"), sl_humanize_change (change->low).text,
+                   sl_humanize_change (change->high).text);
   else if (change->high > 0)
     set_ratio (cell, id == END ? change->low : change->high, FALSE);
 }
@@ -83,8 +83,8 @@ fill_side (const SlStatsRow *row, int id, SlCell *cell)
   const SlDurations *durations = &row->durations;
 
   if (id == COUNT && row->incomplete > 0)
-    sl_cell_print (cell, (double) durations->count, "%s + %s", sl_figure_count (durations->count).text,
-                   sl_figure_count (row->incomplete).text);
+    sl_cell_print (cell, (double) durations->count, "%s + %s", sl_humanize_count (durations->count).text,
+                   sl_humanize_count (row->incomplete).text);
   else if (id == COUNT || id == INCOMPLETE)
     sl_cell_set_count (cell, id == COUNT ? durations->count : row->incomplete);
   else if (durations->count > 0)
@@ -92,7 +92,7 @@ fill_side (const SlStatsRow *row, int id, SlCell *cell)
       gint64 ns = id == MEAN ? sl_durations_mean (durations) : sl_durations_percentile (durations, 99);
 
       sl_cell_print (cell, (double) ns, "%s%s", id == P99 && sl_percentile_is_weak (durations, 99) ? "≈ " : "",
-                     sl_figure_duration (ns).text);
+                     sl_humanize_duration (ns).text);
     }
 }
 

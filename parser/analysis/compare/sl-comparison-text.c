@@ -23,10 +23,10 @@ add_sentence (GString *text, const char *format, ...)
   va_end (arguments);
 }
 
-SlFigure
+SlHumanized
 sl_comparison_format_total (const SlComparison *self, guint side, gint64 total)
 {
-  return sl_comparison_has_stats (self) ? sl_figure_duration (total) : sl_stacks_format (self->stacks[side], total);
+  return sl_comparison_has_stats (self) ? sl_humanize_duration (total) : sl_stacks_format (self->stacks[side], total);
 }
 
 static void
@@ -46,9 +46,9 @@ tell_whole (const SlComparison *self, GString *text)
   const SlComparedRow *whole = &self->whole;
   SlVerdict verdict = whole->judgement.verdict;
   double ratio = whole->judgement.change.ratio;
-  SlFigure amount = sl_value_format_growth (sl_comparison_get_value (self), sl_compared_row_get_growth (whole));
+  SlHumanized amount = sl_value_format_growth (sl_comparison_get_value (self), sl_compared_row_get_growth (whole));
   g_autofree char *growth =
-      ratio > 0 ? g_strdup_printf ("%s (%s)", amount.text, sl_figure_change (ratio).text) : g_strdup (amount.text);
+      ratio > 0 ? g_strdup_printf ("%s (%s)", amount.text, sl_humanize_change (ratio).text) : g_strdup (amount.text);
 
   add_sentence (text,
                 self->sort == SL_RUN_OF_BOOT ? _ ("The boot takes %s in A and %s in B, a change of %s.")
@@ -77,15 +77,15 @@ sl_comparison_dup_headline (const SlComparison *self)
     tell_whole (self, text);
   if (n_slower > 0)
     add_sentence (text, g_dngettext (GETTEXT_PACKAGE, "%s row is slower.", "%s rows are slower.", n_slower),
-                  sl_figure_count (n_slower).text);
+                  sl_humanize_count (n_slower).text);
   else if (self->sort == SL_RUN_OF_SPANS)
     add_sentence (text, "%s", _ ("No row is clearly slower."));
   if (n_faster > 0)
     add_sentence (text, g_dngettext (GETTEXT_PACKAGE, "%s row is faster.", "%s rows are faster.", n_faster),
-                  sl_figure_count (n_faster).text);
+                  sl_humanize_count (n_faster).text);
   if (n_unsure > 0)
     add_sentence (text, g_dngettext (GETTEXT_PACKAGE, "%s row is unsure.", "%s rows are unsure.", n_unsure),
-                  sl_figure_count (n_unsure).text);
+                  sl_humanize_count (n_unsure).text);
   if (sl_comparison_has_several_runs (self))
     add_sentence (text,
                   g_dngettext (GETTEXT_PACKAGE, "A has %u run and B has %u.", "A has %u runs and B has %u.",
@@ -102,21 +102,21 @@ tell_excess (const SlComparedRow *row, GString *text)
   const SlJudgement *judgement = &row->judgement;
   gboolean is_tail = judgement->reason == SL_FOR_TAIL;
   guint worse = judgement->verdict != SL_FASTER;
-  SlFigure counts[2], totals[2];
+  SlHumanized counts[2], totals[2];
 
   for (guint side = 0; side < 2; side++)
     {
       const SlStatsRow *own = row->sides[side];
 
       counts[side] =
-          sl_figure_count (sl_durations_count_from (is_tail ? &own->durations : &own->unfinished, judgement->bound));
-      totals[side] = sl_figure_count (own->durations.count + (is_tail ? 0 : own->unfinished.count));
+          sl_humanize_count (sl_durations_count_from (is_tail ? &own->durations : &own->unfinished, judgement->bound));
+      totals[side] = sl_humanize_count (own->durations.count + (is_tail ? 0 : own->unfinished.count));
     }
   add_sentence (text,
                 is_tail ? _ ("%s has a longer tail: %s of its %s spans take %s or more, against %s of %s in %s.")
                         : _ ("%s leaves more unfinished: %s of its %s spans never end, though they have been open for "
                              "%s or more, against %s of %s in %s."),
-                side_names[worse], counts[worse].text, totals[worse].text, sl_figure_duration (judgement->bound).text,
+                side_names[worse], counts[worse].text, totals[worse].text, sl_humanize_duration (judgement->bound).text,
                 counts[!worse].text, totals[!worse].text, side_names[!worse]);
   if (judgement->verdict == SL_UNSURE)
     add_sentence (text, "%s", _ ("That may be chance, the machine or one run, so record more."));
@@ -126,19 +126,19 @@ static void
 tell_mean (const SlComparison *self, const SlComparedRow *row, GString *text)
 {
   const SlChange *change = &row->judgement.change;
-  SlFigure figures[2];
+  SlHumanized figures[2];
 
   for (guint side = 0; side < 2; side++)
     figures[side] = self->sort == SL_RUN_OF_SPANS
-                        ? sl_figure_duration (sl_durations_mean (&((const SlStatsRow *) row->sides[side])->durations))
+                        ? sl_humanize_duration (sl_durations_mean (&((const SlStatsRow *) row->sides[side])->durations))
                         : sl_comparison_format_total (self, side, row->totals[side]);
   add_sentence (text,
                 self->sort == SL_RUN_OF_SPANS ? _ ("The mean is %s in A and %s in B.")
                                               : _ ("Its total is %s in A and %s in B."),
                 figures[0].text, figures[1].text);
   if (change->high > 0)
-    add_sentence (text, _ ("The change lies between %s and %s."), sl_figure_change (change->low).text,
-                  sl_figure_change (change->high).text);
+    add_sentence (text, _ ("The change lies between %s and %s."), sl_humanize_change (change->low).text,
+                  sl_humanize_change (change->high).text);
   tell_omissions (change, text);
 }
 
@@ -200,7 +200,7 @@ sl_comparison_dup_caveats (const SlComparison *self)
                                           ? _ ("A lasts %s and B %s, so their counts, totals and tails are not alike.")
                                           : _ ("A lasts %s and B %s. Their totals are alike only if both did the same "
                                                "work."),
-                                      sl_figure_duration (lengths[0]).text, sl_figure_duration (lengths[1]).text));
+                                      sl_humanize_duration (lengths[0]).text, sl_humanize_duration (lengths[1]).text));
   for (guint side = 0; side < 2; side++)
     {
       if (sides[side]->has_loss)

@@ -14,4 +14,4 @@ GStrv sl_comparison_dup_caveats (const SlComparison *self);
 char *sl_comparison_dup_legend (const SlComparison *self);
 
 /* One of a side's totals, marked if it is an estimate. */
-SlFigure sl_comparison_format_total (const SlComparison *self, guint side, gint64 total);
+SlHumanized sl_comparison_format_total (const SlComparison *self, guint side, gint64 total);

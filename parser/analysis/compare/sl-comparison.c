@@ -131,7 +131,7 @@ judge_whole (SlComparison *self)
 {
   const SlEstimates runs[] = { sl_side_estimate_all (self->sides[0]), sl_side_estimate_all (self->sides[1]) };
 
-  self->whole.judgement = sl_judge_amounts (runs, self->threshold);
+  self->whole.judgement = sl_verdict_judge_amounts (runs, self->threshold);
   for (guint side = 0; side < 2; side++)
     self->whole.totals[side] = per_run (self, side, self->sides[side]->length);
   if (self->sort == SL_RUN_OF_BOOT)
@@ -164,7 +164,7 @@ judge_total (const SlComparison *self, const SlComparedRow *row)
     runs[side] = sl_comparison_has_stats (self) ? sl_side_estimate_row (self->sides[side], row->sides[side])
                                                 : sl_side_estimate_function (self->sides[side], row->key);
 
-  SlJudgement judgement = sl_judge_amounts (runs, self->threshold);
+  SlJudgement judgement = sl_verdict_judge_amounts (runs, self->threshold);
 
   /* Time moves between the rows from one boot to the next, so without a spread a row only explains the length. */
   gboolean stands_alone =
@@ -177,7 +177,7 @@ judge_total (const SlComparison *self, const SlComparedRow *row)
 
 /* The rows of further keys hold other keys on each side. */
 static SlJudgement
-judge (const SlComparison *self, const SlComparedRow *row)
+matcher (const SlComparison *self, const SlComparedRow *row)
 {
   if (row->sides[0] == NULL || row->sides[1] == NULL)
     return (SlJudgement){ row->sides[0] == NULL ? SL_ADDED : SL_REMOVED, SL_FOR_NOTHING };
@@ -186,8 +186,8 @@ judge (const SlComparison *self, const SlComparedRow *row)
     return (SlJudgement){ SL_UNSURE, SL_FOR_NOTHING };
   if (self->sort != SL_RUN_OF_SPANS)
     return judge_total (self, row);
-  return sl_judge_spans (sl_side_get_runs (self->sides[0], row->sides[0]),
-                         sl_side_get_runs (self->sides[1], row->sides[1]), self->threshold);
+  return sl_verdict_judge_spans (sl_side_get_runs (self->sides[0], row->sides[0]),
+                                 sl_side_get_runs (self->sides[1], row->sides[1]), self->threshold);
 }
 
 /* Sorting */
@@ -287,7 +287,7 @@ sl_comparison_new (SlSide *const sides[2], double threshold, GError **error)
   SL_VEC_FOREACH (row, &self->rows)
     {
       self->most_growth = MAX (self->most_growth, fabs (sl_compared_row_get_growth (row)));
-      row->judgement = judge (self, row);
+      row->judgement = matcher (self, row);
     }
   sl_vec_sort (&self->rows, self->sort == SL_RUN_OF_SPANS ? compare_verdicts : compare_growths);
   find_renamings (self);

@@ -44,12 +44,12 @@ static void
 add_leaves (const SlDifference *self, guint side, const char *key, GHashTable *places, GArray *leaves)
 {
   const SlStacks *stacks = self->stacks[side];
-  guint32 row = sl_names_find (stacks->is_split ? stacks->groups : stacks->table->names, key);
+  guint32 row = sl_string_pool_find (stacks->is_split ? stacks->groups : stacks->table->names, key);
 
   SL_VEC_FOREACH (weight, &stacks->weights)
     {
       SlFrames frames = sl_stack_table_get (stacks->table, weight->stack);
-      const char *name = sl_names_get (stacks->table->names, frames.len > 0 ? frames.at[frames.len - 1] : 0);
+      const char *name = sl_string_pool_get (stacks->table->names, frames.len > 0 ? frames.at[frames.len - 1] : 0);
 
       if (!is_of_row (stacks, weight, row))
         continue;

@@ -9,12 +9,12 @@
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlTimeSlices waits;
-} DelayFold;
+} DelayReducer;
 
 static gpointer
-delay_map (SlFold *fold, const SlSegment *segment, GError **error)
+delay_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   SL_VEC (gint64) durations = { 0 }, ends = { 0 };
   SlTimeSlices *part = g_new (SlTimeSlices, 1);
@@ -23,7 +23,7 @@ delay_map (SlFold *fold, const SlSegment *segment, GError **error)
     if (sl_span_duration (span) >= LEAST_WAIT
         && (span->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED
         && sl_segment_callsite (segment, span)->state == SL_STATE_RUNNABLE
-        && sl_range_meets (fold->needs.starts, (SlRange){ span->start, span->start }))
+        && sl_range_meets (reducer->needs.starts, (SlRange){ span->start, span->start }))
       {
         *sl_vec_push (&durations) = sl_span_duration (span);
         *sl_vec_push (&ends) = span->end;
@@ -35,9 +35,9 @@ delay_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gboolean
-delay_merge (SlFold *fold, gpointer part, GError **error)
+delay_merge (SlReducer *reducer, gpointer part, GError **error)
 {
-  sl_time_slices_merge (&((DelayFold *) fold)->waits, part);
+  sl_time_slices_merge (&((DelayReducer *) reducer)->waits, part);
   return TRUE;
 }
 
@@ -49,39 +49,39 @@ part_free (gpointer part)
 }
 
 static void
-delay_restart (SlFold *fold)
+delay_restart (SlReducer *reducer)
 {
-  sl_time_slices_clear (&((DelayFold *) fold)->waits);
+  sl_time_slices_clear (&((DelayReducer *) reducer)->waits);
 }
 
 static void
-delay_free (SlFold *fold)
+delay_free (SlReducer *reducer)
 {
-  delay_restart (fold);
-  g_free (fold);
+  delay_restart (reducer);
+  g_free (reducer);
 }
 
 static void
-delay_save (SlFold *fold, GString *out)
+delay_save (SlReducer *reducer, GString *out)
 {
-  sl_put_struct (out, &((DelayFold *) fold)->waits.ends);
-  sl_put_vec (out, &((DelayFold *) fold)->waits.cells);
+  sl_put_struct (out, &((DelayReducer *) reducer)->waits.ends);
+  sl_put_vec (out, &((DelayReducer *) reducer)->waits.cells);
 }
 
 static void
-delay_restore (SlFold *fold, SlCursor *in)
+delay_restore (SlReducer *reducer, SlCursor *in)
 {
-  sl_cursor_struct (in, &((DelayFold *) fold)->waits.ends);
-  sl_cursor_vec (in, &((DelayFold *) fold)->waits.cells);
+  sl_cursor_struct (in, &((DelayReducer *) reducer)->waits.ends);
+  sl_cursor_vec (in, &((DelayReducer *) reducer)->waits.cells);
 }
 
-SlFold *
-sl_machine_delay_fold_new (SlRange starts)
+SlReducer *
+sl_machine_delay_reducer_new (SlRange starts)
 {
-  DelayFold self = { { sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), delay_map, delay_merge, part_free,
-                       delay_restart, delay_free,
-                       .name = sl_range_equal (starts, SL_RANGE_ALL) ? g_strdup ("machine delay") : NULL,
-                       .save = delay_save, .restore = delay_restore } };
+  DelayReducer self = { { sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), delay_map, delay_merge, part_free,
+                          delay_restart, delay_free,
+                          .name = sl_range_equal (starts, SL_RANGE_ALL) ? g_strdup ("machine delay") : NULL,
+                          .save = delay_save, .restore = delay_restore } };
 
   self.parent.needs.starts = starts;
   return g_memdup2 (&self, sizeof self);
@@ -89,7 +89,7 @@ sl_machine_delay_fold_new (SlRange starts)
 
 /* Longer waits were too rare to make a tail. */
 gint64
-sl_machine_delay_fold_get (SlFold *fold)
+sl_machine_delay_reducer_get (SlReducer *reducer)
 {
-  return WAITS_PER_SPAN * sl_time_slices_get_peak (&((DelayFold *) fold)->waits, SL_LEAST_MOMENTS);
+  return WAITS_PER_SPAN * sl_time_slices_get_peak (&((DelayReducer *) reducer)->waits, SL_LEAST_TAIL_SLICES);
 }

@@ -5,6 +5,6 @@
 
 #include "store/sl-pass.h"
 
-SlFold *sl_machine_delay_fold_new (SlRange starts);
+SlReducer *sl_machine_delay_reducer_new (SlRange starts);
 /* In nanoseconds; 0 if the trace has no such waits. */
-gint64 sl_machine_delay_fold_get (SlFold *fold);
+gint64 sl_machine_delay_reducer_get (SlReducer *reducer);

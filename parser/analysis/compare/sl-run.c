@@ -50,23 +50,24 @@ sl_run_read_spans (SlRun *self, SlStore *store, SlQuery *query, const SlPass *st
                    GError **error)
 {
   g_autoptr (SlBoot) boot = sl_boot_new (store);
-  g_autoptr (SlFold) stats = sl_stats_fold_new_for_verdicts (query), delay = sl_machine_delay_fold_new (query->starts);
-  g_autoptr (GPtrArray) folds = g_ptr_array_new ();
+  g_autoptr (SlReducer) stats = sl_stats_reducer_new_for_verdicts (query),
+                        delay = sl_machine_delay_reducer_new (query->starts);
+  g_autoptr (GPtrArray) reducers = g_ptr_array_new ();
   SlPass pass = *style;
 
-  g_ptr_array_add (folds, stats);
+  g_ptr_array_add (reducers, stats);
   if (sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_STATE) && query->subject->kind != SL_KIND_STATE)
-    g_ptr_array_add (folds, delay);
-  for (guint i = 0; i < style->n_folds; i++)
-    g_ptr_array_add (folds, style->folds[i]);
-  pass.folds = (SlFold **) folds->pdata;
-  pass.n_folds = folds->len;
+    g_ptr_array_add (reducers, delay);
+  for (guint i = 0; i < style->n_reducers; i++)
+    g_ptr_array_add (reducers, style->reducers[i]);
+  pass.reducers = (SlReducer **) reducers->pdata;
+  pass.n_reducers = reducers->len;
   if (!sl_pass_run (&pass, store, cancellable, error))
     return FALSE;
 
   *self = describe (store, query->starts);
-  self->stats = sl_stats_fold_take (stats);
-  self->machine_delay = sl_machine_delay_fold_get (delay);
+  self->stats = sl_stats_reducer_take (stats);
+  self->machine_delay = sl_machine_delay_reducer_get (delay);
   if (boot != NULL)
     self->length = measure_overlap ((SlRange){ boot->firmware_end, boot->time.to }, query->starts);
   return TRUE;
@@ -77,8 +78,8 @@ sl_run_read_boot (SlRun *self, const SlBoot *boot, SlRange window, GError **erro
 {
   *self = describe (boot->store, window);
   self->length = measure_overlap (boot->time, window);
-  self->stats = sl_boot_profile_paths (boot, window);
-  return (self->stacks = sl_boot_profile_stacks (boot, window, error)) != NULL;
+  self->stats = sl_boot_stats_paths (boot, window);
+  return (self->stacks = sl_boot_stats_stacks (boot, window, error)) != NULL;
 }
 
 SlRun

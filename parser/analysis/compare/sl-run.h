@@ -34,7 +34,7 @@ typedef struct
 /* The kinds of span for which a store must be opened, besides the query's. */
 #define SL_RUN_KINDS (SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_PATH))
 
-/* It also takes the folds of @style through the trace. */
+/* It also takes the reducers of @style through the trace. */
 gboolean sl_run_read_spans (SlRun *self, SlStore *store, SlQuery *query, const SlPass *style, GCancellable *cancellable,
                             GError **error);
 /* Its path, by stacks of names. */

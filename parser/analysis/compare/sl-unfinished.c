@@ -2,13 +2,13 @@
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlStore *store;
   const SlQuery *query;
   const char *key;
   gint64 least_ns;
   GHashTable *places; /* a set of SlUnfinishedPlace */
-} UnfinishedFold;
+} UnfinishedReducer;
 
 static guint
 place_hash (gconstpointer data)
@@ -79,7 +79,7 @@ find_own_function (const GArray *frames)
 
 /* @state may be NULL. */
 static gboolean
-add_span (const UnfinishedFold *self, GHashTable *places, const SlSegment *segment, const SlSpan *inner,
+add_span (const UnfinishedReducer *self, GHashTable *places, const SlSegment *segment, const SlSpan *inner,
           const SlSpan *state, GError **error)
 {
   g_autoptr (GArray) frames = NULL;
@@ -96,15 +96,15 @@ add_span (const UnfinishedFold *self, GHashTable *places, const SlSegment *segme
 }
 
 static gpointer
-unfinished_map (SlFold *fold, const SlSegment *segment, GError **error)
+unfinished_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const UnfinishedFold *self = (UnfinishedFold *) fold;
+  const UnfinishedReducer *self = (UnfinishedReducer *) reducer;
   const SlSpans *spans = &segment->spans[self->query->subject->kind];
   g_autofree const SlSpan **open_children = g_new0 (const SlSpan *, spans->len + 1);
   g_autofree const SlSpan **last_states = g_new0 (const SlSpan *, segment->tracks.len + 1);
   g_autoptr (GHashTable) places = places_new ();
-  SlNames *names = sl_names_new ();
-  SlMatches matches;
+  SlStringPool *names = sl_string_pool_new ();
+  SlQueryIter matches;
   gboolean is_done = TRUE;
 
   SL_VEC_FOREACH (span, spans)
@@ -113,8 +113,8 @@ unfinished_map (SlFold *fold, const SlSegment *segment, GError **error)
   SL_VEC_FOREACH (span, &segment->spans[SL_KIND_STATE])
     if (span->flags & SL_SPAN_NO_END)
       last_states[span->track] = span;
-  sl_matches_init (&matches, self->query, segment, names);
-  while (is_done && sl_matches_next_of (&matches, self->key))
+  sl_query_iter_init (&matches, self->query, segment, names);
+  while (is_done && sl_query_iter_next_of (&matches, self->key))
     {
       const SlSpan *inner = matches.span;
 
@@ -124,46 +124,46 @@ unfinished_map (SlFold *fold, const SlSegment *segment, GError **error)
         inner = open_children[inner - spans->at];
       is_done = add_span (self, places, segment, inner, last_states[inner->track], error);
     }
-  is_done = is_done && sl_matches_check (&matches, error);
-  sl_matches_clear (&matches);
-  sl_names_free (names);
+  is_done = is_done && sl_query_iter_check (&matches, error);
+  sl_query_iter_clear (&matches);
+  sl_string_pool_free (names);
   return is_done ? g_steal_pointer (&places) : NULL;
 }
 
 static gboolean
-unfinished_merge (SlFold *fold, gpointer part, GError **error)
+unfinished_merge (SlReducer *reducer, gpointer part, GError **error)
 {
   GHashTableIter iter;
   gpointer place;
 
   for (g_hash_table_iter_init (&iter, part); g_hash_table_iter_next (&iter, &place, NULL);)
-    count_place (((UnfinishedFold *) fold)->places, place);
+    count_place (((UnfinishedReducer *) reducer)->places, place);
   return TRUE;
 }
 
 static void
-unfinished_restart (SlFold *fold)
+unfinished_restart (SlReducer *reducer)
 {
-  g_hash_table_remove_all (((UnfinishedFold *) fold)->places);
+  g_hash_table_remove_all (((UnfinishedReducer *) reducer)->places);
 }
 
 static void
-unfinished_free (SlFold *fold)
+unfinished_free (SlReducer *reducer)
 {
-  g_hash_table_unref (((UnfinishedFold *) fold)->places);
-  g_free (fold);
+  g_hash_table_unref (((UnfinishedReducer *) reducer)->places);
+  g_free (reducer);
 }
 
-SlFold *
-sl_unfinished_fold_new (SlStore *store, const SlQuery *query, const char *key, gint64 least_ns)
+SlReducer *
+sl_unfinished_reducer_new (SlStore *store, const SlQuery *query, const char *key, gint64 least_ns)
 {
-  UnfinishedFold self = { { sl_query_get_key_needs (query), unfinished_map, unfinished_merge,
-                            (GDestroyNotify) g_hash_table_unref, unfinished_restart, unfinished_free },
-                          store,
-                          query,
-                          key,
-                          least_ns,
-                          places_new () };
+  UnfinishedReducer self = { { sl_query_get_key_needs (query), unfinished_map, unfinished_merge,
+                               (GDestroyNotify) g_hash_table_unref, unfinished_restart, unfinished_free },
+                             store,
+                             query,
+                             key,
+                             least_ns,
+                             places_new () };
 
   self.parent.needs.kinds |= SL_KIND_BIT (SL_KIND_STATE);
   return g_memdup2 (&self, sizeof self);
@@ -178,13 +178,14 @@ compare_counts (gconstpointer a, gconstpointer b)
 }
 
 GPtrArray *
-sl_unfinished_fold_list (SlFold *fold)
+sl_unfinished_reducer_list (SlReducer *reducer)
 {
   GPtrArray *list = g_ptr_array_new ();
   GHashTableIter iter;
   gpointer place;
 
-  for (g_hash_table_iter_init (&iter, ((UnfinishedFold *) fold)->places); g_hash_table_iter_next (&iter, &place, NULL);)
+  for (g_hash_table_iter_init (&iter, ((UnfinishedReducer *) reducer)->places);
+       g_hash_table_iter_next (&iter, &place, NULL);)
     g_ptr_array_add (list, place);
   g_ptr_array_sort (list, compare_counts);
   return list;

@@ -15,6 +15,6 @@ typedef struct
 } SlUnfinishedPlace;
 
 /* Of the spans that had been open for at least @least_ns. All that it is given must outlive it. */
-SlFold *sl_unfinished_fold_new (SlStore *store, const SlQuery *query, const char *key, gint64 least_ns);
-/* SlUnfinishedPlace, the most spans first. They are the fold's. */
-GPtrArray *sl_unfinished_fold_list (SlFold *fold);
+SlReducer *sl_unfinished_reducer_new (SlStore *store, const SlQuery *query, const char *key, gint64 least_ns);
+/* SlUnfinishedPlace, the most spans first. They are the reducer's. */
+GPtrArray *sl_unfinished_reducer_list (SlReducer *reducer);

@@ -91,7 +91,7 @@ judge_change (SlChange change, double threshold)
 }
 
 SlJudgement
-sl_judge_amounts (const SlEstimates sides[2], double threshold)
+sl_verdict_judge_amounts (const SlEstimates sides[2], double threshold)
 {
   SlChange change = sl_change_estimate (sides), point = { change.ratio, change.ratio, change.ratio };
   SlJudgement self = judge_change (change.high > 0 ? change : point, threshold);
@@ -264,9 +264,9 @@ weigh_tail (const SlRowRuns *before, const SlRowRuns *after, double threshold)
     }
 
   /* A tail that the machine may have made is no regression, and yet the row is not known to be the same. */
-  double doubt = MIN (weigh_shares (shares[0], with_delay, SL_LEAST_MOMENTS), SOME_EVIDENCE);
+  double doubt = MIN (weigh_shares (shares[0], with_delay, SL_LEAST_TAIL_SLICES), SOME_EVIDENCE);
 
-  return (Evidence){ MAX (weigh_shares (shares[0], shares[1], SL_LEAST_MOMENTS), doubt), sl_tail_round_up (bound) };
+  return (Evidence){ MAX (weigh_shares (shares[0], shares[1], SL_LEAST_TAIL_SLICES), doubt), sl_tail_round_up (bound) };
 }
 
 static Share
@@ -322,7 +322,7 @@ overrule (SlJudgement self, SlVerdict verdict, SlReason reason, Evidence evidenc
 
 /* Any reason to be slower outweighs any to be faster, and a doubt outweighs all but that. */
 SlJudgement
-sl_judge_spans (const SlRowRuns *a, const SlRowRuns *b, double threshold)
+sl_verdict_judge_spans (const SlRowRuns *a, const SlRowRuns *b, double threshold)
 {
   SlJudgement mean = judge_means ((const SlRowRuns *[]){ a, b }, threshold);
   Evidence unfinished = weigh_unfinished (a, b, threshold), tail = weigh_tail (a, b, threshold);

@@ -8,7 +8,7 @@
 
 #define SL_DEFAULT_THRESHOLD 0.25
 /* A tail shows in at least so many slices of time. */
-#define SL_LEAST_MOMENTS 5
+#define SL_LEAST_TAIL_SLICES 5
 
 /* The worst first. */
 typedef enum
@@ -59,9 +59,9 @@ void sl_row_run_clear (SlRowRun *self);
 typedef SL_VEC (SlRowRun) SlRowRuns;
 
 /* @threshold is the least change that counts, as a share. */
-SlJudgement sl_judge_spans (const SlRowRuns *a, const SlRowRuns *b, double threshold);
+SlJudgement sl_verdict_judge_spans (const SlRowRuns *a, const SlRowRuns *b, double threshold);
 /* Of sums, such as a function's samples. Where they show no spread, the threshold alone judges. */
-SlJudgement sl_judge_amounts (const SlEstimates sides[2], double threshold);
+SlJudgement sl_verdict_judge_amounts (const SlEstimates sides[2], double threshold);
 
 /* "slower" */
 const char *sl_verdict_get_id (SlVerdict self);

@@ -16,19 +16,19 @@ typedef struct
   SlStore *store;
   SlTrack track;
   int depth;
-  SlNames *names;
+  SlStringPool *names;
   SlIdMap paths; /* a parent path and a name, to an index of descendants */
   Ranges runs;
   Ranges assists;
   gint64 stated_until;
-  GPtrArray *sites;         /* SlKeptCallsite */
+  GPtrArray *sites;         /* SlEventSite */
   const SlSegment *segment; /* whose events are being read */
 } Reader;
 
 static void
 reader_clear (Reader *self)
 {
-  g_clear_pointer (&self->names, sl_names_free);
+  g_clear_pointer (&self->names, sl_string_pool_free);
   sl_id_map_clear (&self->paths);
   sl_vec_clear (&self->runs);
   sl_vec_clear (&self->assists);
@@ -68,9 +68,9 @@ add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
     {
       const char *name = sl_segment_callsite (segment, line[n_levels - 1 - level])->name;
       gboolean is_full = details->descendants.len >= MAX_PATHS;
-      guint32 number = is_full ? sl_names_find (self->names, name) : sl_names_add (self->names, name);
+      guint32 number = is_full ? sl_string_pool_find (self->names, name) : sl_string_pool_add (self->names, name);
       if (is_full && sl_id_map_get (&self->paths, (guint64) path << 32 | number) == SL_NONE)
-        number = sl_names_add (self->names, name = "…");
+        number = sl_string_pool_add (self->names, name = "…");
 
       guint32 *index = sl_id_map_put (&self->paths, (guint64) path << 32 | number);
       if (*index == SL_NONE)
@@ -190,14 +190,14 @@ read_track (Reader *self, const SlSegment *segment, const SlTrack *track)
 
 /* What is going on as the span ends is in whichever segment that ends in. */
 static gboolean
-read_last_state (Reader *self, SlSummary *summary, GCancellable *cancellable, GError **error)
+read_last_state (Reader *self, SlLodTree *lod_tree, GCancellable *cancellable, GError **error)
 {
   const SlSpanRef *ref = &self->details->ref;
-  g_autoptr (SlPicture) picture = sl_find_instant (summary, ref->row, ref->end, cancellable, error);
+  g_autoptr (SlViewData) view_data = sl_find_instant (lod_tree, ref->row, ref->end, cancellable, error);
 
-  for (SlKind kind = SL_KIND_STATE; picture != NULL && kind <= SL_KIND_GC; kind++)
+  for (SlKind kind = SL_KIND_STATE; view_data != NULL && kind <= SL_KIND_GC; kind++)
     {
-      const SlLane *lane = sl_picture_get_lane (picture, ref->row, SL_LANE_OF_KIND (kind));
+      const SlLane *lane = sl_view_data_get_lane (view_data, ref->row, SL_LANE_OF_KIND (kind));
       for (guint i = 0; lane != NULL && i < lane->items.len; i++)
         {
           const SlItem *item = &lane->items.at[i];
@@ -207,7 +207,7 @@ read_last_state (Reader *self, SlSummary *summary, GCancellable *cancellable, GE
             *sl_vec_push (&self->assists) = clip (self, item->start, item->end);
         }
     }
-  return picture != NULL;
+  return view_data != NULL;
 }
 
 /* Events */
@@ -240,7 +240,7 @@ compare_logs (const void *a, const void *b)
 static void
 on_log (const SlEvent *event, gpointer data)
 {
-  const SlKeptCallsite *site = data;
+  const SlEventSite *site = data;
   SlDetails *details = ((Reader *) site->owner)->details;
 
   if (!is_inside (site->owner, event))
@@ -269,7 +269,7 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
   if (callsite->role != SL_EVENT_LOG)
     return (SlEventHandler){ callsite->role == SL_EVENT_SAMPLE ? on_sample : NULL, self };
 
-  SlKeptCallsite *site = sl_kept_callsite_new (callsite, self);
+  SlEventSite *site = sl_event_site_new (callsite, self);
 
   g_ptr_array_add (self->sites, site);
   return (SlEventHandler){ on_log, site };
@@ -286,8 +286,8 @@ read_segment (Reader *self, guint index, GCancellable *cancellable, GError **err
   self->segment = segment;
   self->sites = sites;
 
-  /* Children may have tracks of their own. An archive's are known whole from their beginnings. */
-  if (sl_store_get_archive (self->store) != NULL)
+  /* Children may have tracks of their own. A segment file's are known whole from their beginnings. */
+  if (sl_store_get_segment_file (self->store) != NULL)
     {
       SL_VEC_FOREACH (span, &segment->spans[self->details->kind])
         if (span->flags & SL_SPAN_BEGINS_HERE)
@@ -301,7 +301,7 @@ read_segment (Reader *self, guint index, GCancellable *cancellable, GError **err
 }
 
 static gboolean
-read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable *cancellable, GError **error)
+read_inside (Reader *self, SlLodTree *lod_tree, guint max_segments, GCancellable *cancellable, GError **error)
 {
   SlDetails *details = self->details;
   guint n_linked = sl_store_get_status (self->store).n_linked, index;
@@ -316,13 +316,13 @@ read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable 
         break;
       if (!read_segment (self, index, cancellable, error))
         return FALSE;
-      if (sl_store_get_archive (self->store) != NULL)
+      if (sl_store_get_segment_file (self->store) != NULL)
         self->stated_until = sl_store_get_segment_time (self->store, index).to;
     }
 
   if (index < n_linked)
     details->read_until = MIN (self->stated_until, details->ref.end - 1);
-  else if (!read_last_state (self, summary, cancellable, error))
+  else if (!read_last_state (self, lod_tree, cancellable, error))
     return FALSE;
   settle_runs (self, self->runs.len);
   order_descendants (details);
@@ -335,11 +335,12 @@ read_inside (Reader *self, SlSummary *summary, guint max_segments, GCancellable 
 }
 
 gboolean
-sl_details_read_inside (SlDetails *details, SlSummary *summary, const SlTrack *track, int depth, guint max_segments,
+sl_details_read_inside (SlDetails *details, SlLodTree *lod_tree, const SlTrack *track, int depth, guint max_segments,
                         GCancellable *cancellable, GError **error)
 {
-  g_auto (Reader) reader = { details,         sl_summary_get_store (summary),    *track, depth,
-                             sl_names_new (), .stated_until = details->ref.start };
+  g_auto (Reader) reader = {
+    details, sl_lod_tree_get_store (lod_tree), *track, depth, sl_string_pool_new (), .stated_until = details->ref.start
+  };
 
-  return read_inside (&reader, summary, max_segments, cancellable, error);
+  return read_inside (&reader, lod_tree, max_segments, cancellable, error);
 }

@@ -4,7 +4,7 @@
 
 #define MAX_FLOWS 200
 /* A task may last as long as its program, and each click would read all of that. */
-#define STORY_SEGMENTS 8
+#define TASK_LOG_SEGMENTS 8
 
 void
 sl_details_free (SlDetails *self)
@@ -24,8 +24,8 @@ sl_details_free (SlDetails *self)
   sl_callsite_unref (self->callsite);
   g_clear_pointer (&self->wait, sl_callsite_unref);
   g_clear_pointer (&self->stack, g_array_unref);
-  g_clear_pointer (&self->moment_stack, g_array_unref);
-  g_clear_pointer (&self->story, sl_story_free);
+  g_clear_pointer (&self->stack_at_time, g_array_unref);
+  g_clear_pointer (&self->task_log, sl_task_log_free);
   g_ref_string_release (self->labels);
   g_free (self->waker.name);
   g_free (self->source.name);
@@ -56,7 +56,7 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
   SlKind kind = sl_lane_get_kind (ref->lane);
   const SlSpan *spans = segment->spans[kind].at;
   const SlTrack *track = &segment->tracks.at[span->track];
-  g_autoptr (SlNames) names = sl_names_new ();
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
   g_autoptr (SlResolver) resolver = sl_resolver_new (rule, segment, kind, names);
   gboolean has_workload = kind == SL_KIND_REGION && sl_segment_callsite (segment, span)->category == SL_CATEGORY_NONE;
   guint32 workload = has_workload ? sl_resolver_get (resolver, (guint32) (span - spans)) : SL_NONE;
@@ -72,7 +72,7 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     .track_id = track->id,
     .origin = describe_origin (segment, span, kind),
     .knows_wakers = !segment->track_types[track->type].has_events,
-    .workload = g_strdup (workload != SL_NONE ? sl_names_get (names, workload) : ""),
+    .workload = g_strdup (workload != SL_NONE ? sl_string_pool_get (names, workload) : ""),
     .task = g_strdup (sl_segment_owner_name (segment, span)),
     .task_id = span->owner != SL_NONE ? segment->spans[SL_KIND_TASK].at[span->owner].id : 0,
     .task_start = span->owner != SL_NONE ? MIN (segment->spans[SL_KIND_TASK].at[span->owner].start, span->start) : 0,
@@ -101,7 +101,7 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
 static SlLinkedName
 find_source (SlStore *store, const SlSpan *frame)
 {
-  const SlNamedTrack *track = sl_whole_get_row (sl_store_get_whole (store), frame->source.row);
+  const SlNamedTrack *track = sl_loaded_trace_get_row (sl_store_get_loaded (store), frame->source.row);
   SlKind kind = sl_store_get_format (store)->track_types[track->type].kind;
 
   return (SlLinkedName){ g_strdup (track->name),
@@ -121,10 +121,10 @@ find_worker (const SlSegment *segment, guint8 type, guint64 id, gint64 time)
 }
 
 static gboolean
-add_flows (SlDetails *self, const SlWhole *whole, int depth, GError **error)
+add_flows (SlDetails *self, const SlLoadedTrace *whole, int depth, GError **error)
 {
   SlRange time = { self->ref.start, self->ref.end };
-  g_autoptr (GArray) flows = sl_archive_find_flows (whole->archive, self->ref.row, depth, time, error);
+  g_autoptr (GArray) flows = sl_segment_file_find_flows (whole->segment_file, self->ref.row, depth, time, error);
 
   if (flows == NULL)
     return FALSE;
@@ -166,10 +166,10 @@ sl_details_consider_wait (SlDetails *details, const SlSegment *segment, const Sl
 }
 
 gboolean
-sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
+sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
                  SlDetails **details, GCancellable *cancellable, GError **error)
 {
-  SlStore *store = sl_summary_get_store (summary);
+  SlStore *store = sl_lod_tree_get_store (lod_tree);
   g_autoptr (SlSegment) segment = NULL;
   const SlSpan *span;
 
@@ -182,27 +182,29 @@ sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workloa
   g_autoptr (SlDetails) self = describe (segment, span, ref, workload);
   SlTrack track = segment->tracks.at[span->track];
   int depth = span->depth;
-  gboolean has_inside = (sl_lane_is_nested (ref->lane) && self->kind != SL_KIND_TURN)
+  gboolean has_inside = (sl_lane_is_nested (ref->lane) && self->kind != SL_KIND_CPU_SLICE)
                         || (segment->track_types[track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE
                             && self->kind != SL_KIND_EVENT);
 
   if (self->kind == SL_KIND_STATE)
     sl_details_consider_wait (self, segment, span);
-  if (self->kind == SL_KIND_REGION && sl_store_get_archive (store) != NULL
-      && !add_flows (self, sl_store_get_whole (store), span->depth, error))
+  if (self->kind == SL_KIND_REGION && sl_store_get_segment_file (store) != NULL
+      && !add_flows (self, sl_store_get_loaded (store), span->depth, error))
     return FALSE;
-  if (track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_TURN) && span->source.row != SL_NONE)
+  if (track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_CPU_SLICE)
+      && span->source.row != SL_NONE)
     self->source = find_source (store, span);
-  if (track.named == NULL && self->kind == SL_KIND_TURN)
+  if (track.named == NULL && self->kind == SL_KIND_CPU_SLICE)
     self->source = find_worker (segment, sl_store_get_format (store)->worker_type, span->id,
                                 span->start + sl_span_duration (span) / 2);
   if ((self->stack = sl_store_read_stack (store, span, error)) == NULL)
     return FALSE;
   g_clear_pointer (&segment, sl_segment_unref);
-  if (has_inside && !sl_details_read_inside (self, summary, &track, depth, max_segments, cancellable, error))
+  if (has_inside && !sl_details_read_inside (self, lod_tree, &track, depth, max_segments, cancellable, error))
     return FALSE;
   if (self->task_id != 0
-      && (self->story = sl_story_load (store, self->task_id, self->task_start, STORY_SEGMENTS, cancellable, error))
+      && (self->task_log =
+              sl_task_log_load (store, self->task_id, self->task_start, TASK_LOG_SEGMENTS, cancellable, error))
              == NULL)
     return FALSE;
   *details = g_steal_pointer (&self);

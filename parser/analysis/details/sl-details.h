@@ -62,10 +62,10 @@ typedef struct
   GArray *stack;                   /* SlFrame */
   guint64 task_id;                 /* 0 if it has none */
   gint64 task_start;
-  SlStory *story; /* of that task, or NULL */
+  SlTaskLog *task_log; /* of that task, or NULL */
 
   /* Its track's stack at an instant inside it, if somebody asked for that; or NULL. */
-  GArray *moment_stack;
+  GArray *stack_at_time;
 
   /* For a frame of the boot path, the track of its call or of its wait's holder; for a turn, whose it is. The name is
    * NULL if it has none. */
@@ -92,7 +92,7 @@ typedef struct
 
 /* Looks into at most @max_segments for what lies inside the span. Sets @details to NULL if there is no such span,
  * as for one that was drawn provisionally. */
-gboolean sl_details_load (SlSummary *summary, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
+gboolean sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
                           SlDetails **details, GCancellable *cancellable, GError **error);
 void sl_details_free (SlDetails *self);
 

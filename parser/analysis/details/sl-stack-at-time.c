@@ -23,7 +23,7 @@ on_callsite (const SlEventCallsite *callsite, gpointer search)
 }
 
 GArray *
-sl_moment_read_stack (SlStore *store, guint64 track_id, gint64 time, GError **error)
+sl_stack_at_time (SlStore *store, guint64 track_id, gint64 time, GError **error)
 {
   Search search = { track_id, time, NULL };
   guint n_linked = sl_store_get_status (store).n_linked;

@@ -4,7 +4,7 @@
 
 typedef struct
 {
-  SlStory *story;
+  SlTaskLog *task_log;
   guint64 id;
   SlIdMap family; /* the IDs of the task and of its descendants */
   GPtrArray *sites;
@@ -22,14 +22,14 @@ reader_clear (Reader *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 
 static void
-line_clear (SlStoryLine *line)
+line_clear (SlTaskLogLine *line)
 {
   g_free (line->text);
   g_free (line->track);
 }
 
 void
-sl_story_free (SlStory *self)
+sl_task_log_free (SlTaskLog *self)
 {
   SL_VEC_FOREACH (line, &self->lines)
     line_clear (line);
@@ -45,21 +45,21 @@ comes_before (const SlSpanRef *a, const SlSpanRef *b)
 
 /* Takes the line's texts. */
 static void
-add_line (SlStory *self, SlStoryLine line)
+add_line (SlTaskLog *self, SlTaskLogLine line)
 {
-  SlStoryLine *at = sl_vec_push (&self->lines);
+  SlTaskLogLine *at = sl_vec_push (&self->lines);
 
   for (; at > self->lines.at && comes_before (&line.place, &at[-1].place); at--)
     at[0] = at[-1];
   *at = line;
-  if (self->n_lines++ >= SL_MAX_STORY_LINES)
+  if (self->n_lines++ >= SL_MAX_TASK_LOG_LINES)
     line_clear (&self->lines.at[--self->lines.len]);
 }
 
 static void
 on_log (const SlEvent *event, gpointer data)
 {
-  const SlKeptCallsite *site = data;
+  const SlEventSite *site = data;
   Reader *self = site->owner;
 
   sl_event_read_fields (event, &self->fields);
@@ -72,11 +72,11 @@ on_log (const SlEvent *event, gpointer data)
   GString *text = g_string_new (site->callsite.name);
 
   sl_fields_print_value (&self->fields, (guint) message, g_string_append (text, text->len > 0 ? ": " : ""));
-  add_line (self->story, (SlStoryLine){ { SL_NONE, 0, event->time, event->time },
-                                        g_string_free (text, FALSE),
-                                        sl_event_describe_track (event),
-                                        TRUE,
-                                        FALSE });
+  add_line (self->task_log, (SlTaskLogLine){ { SL_NONE, 0, event->time, event->time },
+                                             g_string_free (text, FALSE),
+                                             sl_event_describe_track (event),
+                                             TRUE,
+                                             FALSE });
 }
 
 static SlEventHandler
@@ -86,7 +86,7 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 
   if (callsite->role != SL_EVENT_LOG)
     return (SlEventHandler){ 0 };
-  g_ptr_array_add (self->sites, sl_kept_callsite_new (callsite, self));
+  g_ptr_array_add (self->sites, sl_event_site_new (callsite, self));
   return (SlEventHandler){ on_log, self->sites->pdata[self->sites->len - 1] };
 }
 
@@ -110,29 +110,31 @@ read_spans (Reader *self, const SlSegment *segment)
 
   find_family (self, tasks);
   SL_VEC_FOREACH (task, tasks)
-    if (task->id == self->id && !(self->story->flags & SL_SPAN_COUNTED))
+    if (task->id == self->id && !(self->task_log->flags & SL_SPAN_COUNTED))
       {
-        self->story->time = (SlRange){ task->start, sl_span_is_open (task) ? segment->time.to : task->end };
-        self->story->flags = task->flags;
+        self->task_log->time = (SlRange){ task->start, sl_span_is_open (task) ? segment->time.to : task->end };
+        self->task_log->flags = task->flags;
       }
   SL_VEC_FOREACH (region, &segment->spans[SL_KIND_REGION])
     if ((region->flags & SL_SPAN_ENDS_HERE) && region->owner != SL_NONE
         && sl_id_map_get (&self->family, tasks->at[region->owner].id) != SL_NONE)
-      add_line (self->story, (SlStoryLine){ sl_span_ref_of (segment, SL_KIND_REGION, region),
-                                            g_strdup (sl_segment_callsite (segment, region)->name),
-                                            sl_segment_describe_track (segment, &segment->tracks.at[region->track]),
-                                            FALSE, (region->flags & SL_SPAN_INCOMPLETE) != 0 });
+      add_line (self->task_log,
+                (SlTaskLogLine){ sl_span_ref_of (segment, SL_KIND_REGION, region),
+                                 g_strdup (sl_segment_callsite (segment, region)->name),
+                                 sl_segment_describe_track (segment, &segment->tracks.at[region->track]), FALSE,
+                                 (region->flags & SL_SPAN_INCOMPLETE) != 0 });
 }
 
-SlStory *
-sl_story_load (SlStore *store, guint64 id, gint64 start, guint max_segments, GCancellable *cancellable, GError **error)
+SlTaskLog *
+sl_task_log_load (SlStore *store, guint64 id, gint64 start, guint max_segments, GCancellable *cancellable,
+                  GError **error)
 {
-  g_autoptr (SlStory) story = g_memdup2 (&(SlStory){ { start, start }, SL_SPAN_NO_END }, sizeof (SlStory));
-  g_auto (Reader) reader = { story, id, .sites = g_ptr_array_new_with_free_func (g_free) };
+  g_autoptr (SlTaskLog) task_log = g_memdup2 (&(SlTaskLog){ { start, start }, SL_SPAN_NO_END }, sizeof (SlTaskLog));
+  g_auto (Reader) reader = { task_log, id, .sites = g_ptr_array_new_with_free_func (g_free) };
   guint n_linked = sl_store_get_status (store).n_linked;
 
   *sl_id_map_put (&reader.family, id) = TRUE;
-  for (guint index = 0; index < n_linked && !(story->flags & SL_SPAN_COUNTED); index++)
+  for (guint index = 0; index < n_linked && !(task_log->flags & SL_SPAN_COUNTED); index++)
     {
       if (sl_store_get_segment_time (store, index).to < start)
         continue;
@@ -147,5 +149,5 @@ sl_story_load (SlStore *store, guint64 id, gint64 start, guint max_segments, GCa
       if (!sl_store_dispatch (store, index, on_callsite, &reader, error))
         return NULL;
     }
-  return g_steal_pointer (&story);
+  return g_steal_pointer (&task_log);
 }

@@ -5,7 +5,7 @@
 #include "model/sl-span-ref.h"
 #include "store/sl-store.h"
 
-#define SL_MAX_STORY_LINES 40
+#define SL_MAX_TASK_LOG_LINES 40
 
 typedef struct
 {
@@ -14,19 +14,19 @@ typedef struct
   char *track;
   gboolean is_log;
   gboolean is_incomplete;
-} SlStoryLine;
+} SlTaskLogLine;
 
 typedef struct
 {
   SlRange time;
-  guint flags;                /* of its span; it lacks SL_SPAN_COUNTED if too few segments were allowed */
-  SL_VEC (SlStoryLine) lines; /* the first few */
+  guint flags;                  /* of its span; it lacks SL_SPAN_COUNTED if too few segments were allowed */
+  SL_VEC (SlTaskLogLine) lines; /* the first few */
   guint64 n_lines;
-} SlStory;
+} SlTaskLog;
 
 /* The task has @id and is open at @start, or begins then. */
-SlStory *sl_story_load (SlStore *store, guint64 id, gint64 start, guint max_segments, GCancellable *cancellable,
-                        GError **error);
-void sl_story_free (SlStory *self);
+SlTaskLog *sl_task_log_load (SlStore *store, guint64 id, gint64 start, guint max_segments, GCancellable *cancellable,
+                             GError **error);
+void sl_task_log_free (SlTaskLog *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStory, sl_story_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTaskLog, sl_task_log_free)

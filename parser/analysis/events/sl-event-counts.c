@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  SlKeptCallsite site; /* its owner is the filter */
+  SlEventSite site; /* its owner is the filter */
   guint64 count;
   gint64 first;
 } Counter;
@@ -19,12 +19,12 @@ typedef struct
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlStore *store;
   SlEventFilter filter;
   GHashTable *counters; /* by key */
   guint64 rest;
-} CountsFold;
+} CountsReducer;
 
 static void
 count_event (const SlEvent *event, gpointer data)
@@ -58,9 +58,9 @@ compare_appearances (gconstpointer a, gconstpointer b)
 }
 
 static gpointer
-counts_map (SlFold *fold, const SlSegment *segment, GError **error)
+counts_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  CountsFold *self = (CountsFold *) fold;
+  CountsReducer *self = (CountsReducer *) reducer;
   g_autoptr (GPtrArray) counters = g_ptr_array_new_with_free_func (g_free);
 
   if (sl_store_get_format (self->store)->has_exact_times && !sl_range_meets (segment->time, self->filter.time))
@@ -73,9 +73,9 @@ counts_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gboolean
-counts_merge (SlFold *fold, gpointer part, GError **error)
+counts_merge (SlReducer *reducer, gpointer part, GError **error)
 {
-  CountsFold *self = (CountsFold *) fold;
+  CountsReducer *self = (CountsReducer *) reducer;
   GPtrArray *counters = part;
 
   for (guint i = 0; i < counters->len; i++)
@@ -85,7 +85,7 @@ counts_merge (SlFold *fold, gpointer part, GError **error)
 
       if (counter == NULL && more->count > 0 && g_hash_table_size (self->counters) < SL_STATS_MAX_KEYS)
         {
-          counter = sl_kept_callsite_new_sized (&more->site.callsite, NULL, sizeof (Counter));
+          counter = sl_event_site_new_sized (&more->site.callsite, NULL, sizeof (Counter));
           g_hash_table_insert (self->counters, (gpointer) counter->site.callsite.key, counter);
         }
       /* Events of several names may share a key. */
@@ -97,30 +97,30 @@ counts_merge (SlFold *fold, gpointer part, GError **error)
 }
 
 static void
-counts_restart (SlFold *fold)
+counts_restart (SlReducer *reducer)
 {
-  g_hash_table_remove_all (((CountsFold *) fold)->counters);
-  ((CountsFold *) fold)->rest = 0;
+  g_hash_table_remove_all (((CountsReducer *) reducer)->counters);
+  ((CountsReducer *) reducer)->rest = 0;
 }
 
 static void
-counts_free (SlFold *fold)
+counts_free (SlReducer *reducer)
 {
-  g_hash_table_unref (((CountsFold *) fold)->counters);
-  g_free (fold);
+  g_hash_table_unref (((CountsReducer *) reducer)->counters);
+  g_free (reducer);
 }
 
-SlFold *
-sl_event_counts_fold_new (SlStore *store, const SlEventFilter *filter)
+SlReducer *
+sl_event_counts_reducer_new (SlStore *store, const SlEventFilter *filter)
 {
-  CountsFold *self = g_new (CountsFold, 1);
+  CountsReducer *self = g_new (CountsReducer, 1);
 
-  *self = (CountsFold){ { SL_NEEDS_EVENTS, counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref, counts_restart,
-                          counts_free },
-                        store,
-                        *filter,
-                        g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),
-                        0 };
+  *self = (CountsReducer){ { SL_NEEDS_EVENTS, counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref,
+                             counts_restart, counts_free },
+                           store,
+                           *filter,
+                           g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),
+                           0 };
   return &self->parent;
 }
 
@@ -133,9 +133,9 @@ compare_counts (gconstpointer a, gconstpointer b)
 }
 
 GArray *
-sl_event_counts_fold_dup (SlFold *fold)
+sl_event_counts_reducer_dup (SlReducer *reducer)
 {
-  CountsFold *self = (CountsFold *) fold;
+  CountsReducer *self = (CountsReducer *) reducer;
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlEventCount));
   GHashTableIter iter;
   gpointer counter;

@@ -12,7 +12,7 @@ typedef struct
   gboolean is_rest; /* the row of all callsites past SL_STATS_MAX_KEYS */
 } SlEventCount;
 
-/* @store and the filter's texts must outlive the fold. */
-SlFold *sl_event_counts_fold_new (SlStore *store, const SlEventFilter *filter);
-/* SlEventCount, the most frequent first. The texts are the fold's. */
-GArray *sl_event_counts_fold_dup (SlFold *fold);
+/* @store and the filter's texts must outlive the reducer. */
+SlReducer *sl_event_counts_reducer_new (SlStore *store, const SlEventFilter *filter);
+/* SlEventCount, the most frequent first. The texts are the reducer's. */
+GArray *sl_event_counts_reducer_dup (SlReducer *reducer);

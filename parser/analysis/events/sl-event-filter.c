@@ -1,23 +1,23 @@
 #include "analysis/events/sl-event-filter.h"
 
 gpointer
-sl_kept_callsite_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size)
+sl_event_site_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size)
 {
-  SlKeptCallsite *self =
+  SlEventSite *self =
       g_malloc0 (size + strlen (callsite->key) + strlen (callsite->name) + strlen (callsite->provider) + 3);
   char *key = (char *) self + size;
   char *name = g_stpcpy (key, callsite->key) + 1;
   char *provider = g_stpcpy (name, callsite->name) + 1;
 
   g_stpcpy (provider, callsite->provider);
-  *self = (SlKeptCallsite){ owner, { key, name, provider, callsite->role }, 0 };
+  *self = (SlEventSite){ owner, { key, name, provider, callsite->role }, 0 };
   return self;
 }
 
-SlKeptCallsite *
-sl_kept_callsite_new (const SlEventCallsite *callsite, gpointer owner)
+SlEventSite *
+sl_event_site_new (const SlEventCallsite *callsite, gpointer owner)
 {
-  return sl_kept_callsite_new_sized (callsite, owner, sizeof (SlKeptCallsite));
+  return sl_event_site_new_sized (callsite, owner, sizeof (SlEventSite));
 }
 
 SlEventFilter *
@@ -70,7 +70,7 @@ sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite
   if (names != 0 && callsite->role != SL_EVENT_LOG)
     return NULL;
 
-  SlKeptCallsite *site = sl_kept_callsite_new_sized (callsite, owner, size);
+  SlEventSite *site = sl_event_site_new_sized (callsite, owner, size);
 
   site->unmet = query != NULL ? names | query->of_type[SL_TERM_TRACK] | query->of_type[SL_TERM_FIELD] : 0;
   return site;
@@ -95,7 +95,7 @@ strike_fields (SlFilter *query, guint32 terms, const SlEventCallsite *callsite, 
 }
 
 gboolean
-sl_event_meets_terms (SlFilter *query, const SlKeptCallsite *site, const SlEvent *event)
+sl_event_meets_terms (SlFilter *query, const SlEventSite *site, const SlEvent *event)
 {
   guint32 tracks = query->of_type[SL_TERM_TRACK], terms = site->unmet & ~tracks;
   g_autofree char *track = tracks != 0 ? sl_event_describe_track (event) : NULL;

@@ -42,21 +42,21 @@ typedef struct
   gpointer owner;
   SlEventCallsite callsite;
   guint32 unmet; /* the query's terms that each event must meet by itself */
-} SlKeptCallsite;
+} SlEventSite;
 
-SlKeptCallsite *sl_kept_callsite_new (const SlEventCallsite *callsite, gpointer owner);
+SlEventSite *sl_event_site_new (const SlEventCallsite *callsite, gpointer owner);
 
 /* Where it is the first member of a larger structure, of @size bytes, whose rest is zeroed. */
-gpointer sl_kept_callsite_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size);
+gpointer sl_event_site_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size);
 
 /* The same, but NULL if the filter wants none of its events. */
 gpointer sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite, gpointer owner, gsize size);
 
-gboolean sl_event_meets_terms (SlFilter *query, const SlKeptCallsite *site, const SlEvent *event);
+gboolean sl_event_meets_terms (SlFilter *query, const SlEventSite *site, const SlEvent *event);
 
 /* For an event whose callsite it kept. */
 static inline gboolean
-sl_event_filter_passes (const SlEventFilter *self, const SlKeptCallsite *site, const SlEvent *event)
+sl_event_filter_passes (const SlEventFilter *self, const SlEventSite *site, const SlEvent *event)
 {
   SlTraits traits;
 

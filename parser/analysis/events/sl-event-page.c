@@ -97,7 +97,7 @@ keep_nearest (Search *self)
 static void
 add_key (const SlEvent *event, gpointer data)
 {
-  const SlKeptCallsite *site = data;
+  const SlEventSite *site = data;
   Search *self = site->owner;
   SlEventKey key = { event->time, self->segment, event->place };
 
@@ -113,7 +113,7 @@ static SlEventHandler
 on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Search *self = data;
-  SlKeptCallsite *site = sl_event_filter_keep (&self->filter, callsite, self, sizeof *site);
+  SlEventSite *site = sl_event_filter_keep (&self->filter, callsite, self, sizeof *site);
 
   if (site != NULL)
     g_ptr_array_add (self->sites, site);
@@ -188,7 +188,7 @@ summarise (const SlEventRecord *record)
 static void
 add_record (const SlEvent *event, gpointer data)
 {
-  const SlKeptCallsite *site = data;
+  const SlEventSite *site = data;
   Search *self = site->owner;
   guint32 index = sl_id_map_remove (&self->by_place, event->place);
 
@@ -198,7 +198,7 @@ add_record (const SlEvent *event, gpointer data)
   SlEventRecord *record = self->records->pdata[index] = g_atomic_rc_box_new (SlEventRecord);
 
   *record = (SlEventRecord){ self->keys.at[index],
-                             sl_kept_callsite_new (&site->callsite, NULL),
+                             sl_event_site_new (&site->callsite, NULL),
                              sl_event_describe_track (event),
                              event->track_id,
                              event->track_type,

@@ -27,7 +27,7 @@ int sl_event_key_compare (const SlEventKey *a, const SlEventKey *b);
 typedef struct
 {
   SlEventKey key;
-  SlKeptCallsite *site;
+  SlEventSite *site;
   char *track;
   guint64 track_id;
   guint8 track_type;

@@ -11,11 +11,11 @@ typedef struct
   gsize size;
 } Line;
 
-typedef struct _StreamFold StreamFold;
+typedef struct _StreamReducer StreamReducer;
 
 typedef struct
 {
-  const StreamFold *fold;
+  const StreamReducer *reducer;
   gint64 begins;
   SL_VEC (Line) lines;
   guint next;
@@ -24,9 +24,9 @@ typedef struct
   SlFields scratch;
 } Part;
 
-struct _StreamFold
+struct _StreamReducer
 {
-  SlFold parent;
+  SlReducer parent;
   SlStore *store;
   SlEventFilter filter;
   SlEventSink sink;
@@ -55,13 +55,13 @@ part_unref (gpointer part)
 static void
 print_event (const SlEvent *event, gpointer data)
 {
-  const SlKeptCallsite *site = data;
+  const SlEventSite *site = data;
   Part *part = site->owner;
   gsize offset = part->text->len;
 
-  if (!sl_event_filter_passes (&part->fold->filter, site, event))
+  if (!sl_event_filter_passes (&part->reducer->filter, site, event))
     return;
-  part->fold->sink.print (event, &site->callsite, &part->scratch, part->text, part->fold->sink.data);
+  part->reducer->sink.print (event, &site->callsite, &part->scratch, part->text, part->reducer->sink.data);
   *sl_vec_push (&part->lines) = (Line){ event->time, event->place, offset, part->text->len - offset };
   part->begins = MIN (part->begins, event->time);
 }
@@ -71,7 +71,7 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Part *part = data;
 
-  SlKeptCallsite *site = sl_event_filter_keep (&part->fold->filter, callsite, part, sizeof *site);
+  SlEventSite *site = sl_event_filter_keep (&part->reducer->filter, callsite, part, sizeof *site);
 
   if (site != NULL)
     g_ptr_array_add (part->sites, site);
@@ -87,9 +87,9 @@ compare_lines (const void *a, const void *b)
 }
 
 static gpointer
-stream_map (SlFold *fold, const SlSegment *segment, GError **error)
+stream_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  StreamFold *self = (StreamFold *) fold;
+  StreamReducer *self = (StreamReducer *) reducer;
   Part *part = g_atomic_rc_box_new (Part);
 
   *part =
@@ -103,7 +103,7 @@ stream_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gboolean
-emit_until (StreamFold *self, gint64 time, GError **error)
+emit_until (StreamReducer *self, gint64 time, GError **error)
 {
   while (self->held->len > 0)
     {
@@ -131,9 +131,9 @@ emit_until (StreamFold *self, gint64 time, GError **error)
 }
 
 static gboolean
-stream_merge (SlFold *fold, gpointer data, GError **error)
+stream_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  StreamFold *self = (StreamFold *) fold;
+  StreamReducer *self = (StreamReducer *) reducer;
   Part *part = data;
 
   if (part->lines.len > 0)
@@ -142,32 +142,32 @@ stream_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 static void
-stream_free (SlFold *fold)
+stream_free (SlReducer *reducer)
 {
-  g_ptr_array_unref (((StreamFold *) fold)->held);
-  g_free (fold);
+  g_ptr_array_unref (((StreamReducer *) reducer)->held);
+  g_free (reducer);
 }
 
-SlFold *
-sl_event_stream_fold_new (SlStore *store, const SlEventFilter *filter, const SlEventSink *sink)
+SlReducer *
+sl_event_stream_reducer_new (SlStore *store, const SlEventFilter *filter, const SlEventSink *sink)
 {
-  StreamFold *self = g_new (StreamFold, 1);
+  StreamReducer *self = g_new (StreamReducer, 1);
 
-  *self = (StreamFold){ { SL_NEEDS_EVENTS, stream_map, stream_merge, part_unref, NULL, stream_free },
-                        store,
-                        *filter,
-                        *sink,
-                        g_ptr_array_new_with_free_func (part_unref),
-                        G_MININT64,
-                        0 };
+  *self = (StreamReducer){ { SL_NEEDS_EVENTS, stream_map, stream_merge, part_unref, NULL, stream_free },
+                           store,
+                           *filter,
+                           *sink,
+                           g_ptr_array_new_with_free_func (part_unref),
+                           G_MININT64,
+                           0 };
   return &self->parent;
 }
 
 gboolean
-sl_event_stream_fold_finish (SlFold *fold, guint64 *n_late, GError **error)
+sl_event_stream_reducer_finish (SlReducer *reducer, guint64 *n_late, GError **error)
 {
-  gboolean is_done = emit_until ((StreamFold *) fold, G_MAXINT64, error);
+  gboolean is_done = emit_until ((StreamReducer *) reducer, G_MAXINT64, error);
 
-  *n_late = ((StreamFold *) fold)->n_late;
+  *n_late = ((StreamReducer *) reducer)->n_late;
   return is_done;
 }

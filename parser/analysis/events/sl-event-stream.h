@@ -17,7 +17,7 @@ typedef struct
   gpointer data;
 } SlEventSink;
 
-/* @store and the filter's texts must outlive the fold, which cannot begin again and so must be alone in its pass. */
-SlFold *sl_event_stream_fold_new (SlStore *store, const SlEventFilter *filter, const SlEventSink *sink);
+/* @store and the filter's texts must outlive the reducer, which cannot begin again and so must be alone in its pass. */
+SlReducer *sl_event_stream_reducer_new (SlStore *store, const SlEventFilter *filter, const SlEventSink *sink);
 /* Emits the events that are still held. Sets @n_late to how many came after a later one, because their segment did. */
-gboolean sl_event_stream_fold_finish (SlFold *fold, guint64 *n_late, GError **error);
+gboolean sl_event_stream_reducer_finish (SlReducer *reducer, guint64 *n_late, GError **error);

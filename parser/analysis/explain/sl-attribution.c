@@ -7,34 +7,34 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Longer marks are told apart by their beginnings. */
-#define MAX_MARK_CHARACTERS 200
+/* Longer features are told apart by their beginnings. */
+#define MAX_FEATURE_CHARACTERS 200
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlStore *store;
-  const SlCohort *cohort;
-  SlAnatomy *anatomy;
-  SlIdMap marked; /* a member that is in several segments, and a mark that it was counted for */
-} InsideFold;
+  const SlSpanSet *span_set;
+  SlAttribution *attribution;
+  SlIdMap counted; /* a member that is in several segments, and a feature that it was counted for */
+} InsideReducer;
 
 typedef struct
 {
   guint32 member;
-  guint32 mark;
-} Marking;
+  guint32 feature;
+} MemberFeature;
 
 typedef struct
 {
-  const SlCohort *cohort;
+  const SlSpanSet *span_set;
   const SlSegment *segment;
   gboolean has_named_events;
   SlSums by_state;
   SL_VEC (SlState) states; /* by its keys */
-  SlNames *marks;
-  SlIdMap marked;
-  SL_VEC (Marking) markings;
+  SlStringPool *features;
+  SlIdMap counted;
+  SL_VEC (MemberFeature) member_features;
   SL_VEC (const SlMember *) holders;
   SlIdMap tracks; /* that have events, by ID */
   GPtrArray *sites;
@@ -49,9 +49,9 @@ part_free (gpointer data)
 
   sl_sums_clear (&self->by_state);
   sl_vec_clear (&self->states);
-  sl_names_free (self->marks);
-  sl_id_map_clear (&self->marked);
-  sl_vec_clear (&self->markings);
+  sl_string_pool_free (self->features);
+  sl_id_map_clear (&self->counted);
+  sl_vec_clear (&self->member_features);
   sl_vec_clear (&self->holders);
   sl_id_map_clear (&self->tracks);
   g_ptr_array_unref (self->sites);
@@ -69,7 +69,8 @@ measure_overlap (const Part *self, guint32 track, SlRange time)
   gint64 ns = 0;
 
   for (const SlMember *member = NULL;
-       (member = sl_cohort_next_meeting (self->cohort, self->segment->tracks.at[track].serial, time, member)) != NULL;)
+       (member = sl_span_set_next_meeting (self->span_set, self->segment->tracks.at[track].serial, time, member))
+       != NULL;)
     ns += MAX (MIN (member->end, time.to) - MAX (member->start, time.from), 0);
   return ns;
 }
@@ -81,7 +82,7 @@ name_state (Part *self, const SlCallsite *state)
   g_autofree char *key = g_strjoin (": ", state->state == SL_STATE_COLLECTOR ? "collector" : state->name,
                                     tells_reason ? state->reason : NULL, NULL);
 
-  guint32 number = sl_names_add (self->by_state.keys, key);
+  guint32 number = sl_string_pool_add (self->by_state.keys, key);
 
   sl_vec_extend (&self->states, number + 1);
   g_assert (self->states.at != NULL);
@@ -113,7 +114,7 @@ add_busy_times (Part *self)
 {
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_REGION])
     if ((span->flags & SL_SPAN_TELLS_BUSY) && (span->flags & SL_SPAN_COUNTED)
-        && sl_cohort_find (self->cohort, self->segment, span) != NULL)
+        && sl_span_set_find (self->span_set, self->segment, span) != NULL)
       {
         *sl_sums_at (&self->by_state, name_state (self, &(SlCallsite){ "", "busy", "", SL_STATE_RUNNING })) +=
             span->busy_ns;
@@ -155,18 +156,19 @@ add_assists (Part *self)
     }
 }
 
-/* Marks */
+/* Features */
 
 static void
-mark_member (Part *self, const SlMember *member)
+add_feature (Part *self, const SlMember *member)
 {
   g_autofree char *head =
-      g_utf8_substring (self->text->str, 0, MIN (g_utf8_strlen (self->text->str, -1), MAX_MARK_CHARACTERS));
-  Marking marking = { (guint32) (member - self->cohort->members.at), sl_names_add (self->marks, head) };
-  guint32 *seen = sl_id_map_put (&self->marked, (guint64) marking.mark << 32 | marking.member);
+      g_utf8_substring (self->text->str, 0, MIN (g_utf8_strlen (self->text->str, -1), MAX_FEATURE_CHARACTERS));
+  MemberFeature member_feature = { (guint32) (member - self->span_set->members.at),
+                                   sl_string_pool_add (self->features, head) };
+  guint32 *seen = sl_id_map_put (&self->counted, (guint64) member_feature.feature << 32 | member_feature.member);
 
   if (*seen == SL_NONE)
-    *sl_vec_push (&self->markings) = marking;
+    *sl_vec_push (&self->member_features) = member_feature;
   *seen = TRUE;
 }
 
@@ -175,7 +177,8 @@ static void
 find_holders (Part *self, guint64 track, SlRange time)
 {
   self->holders.len = 0;
-  for (const SlMember *member = NULL; (member = sl_cohort_next_meeting (self->cohort, track, time, member)) != NULL;)
+  for (const SlMember *member = NULL;
+       (member = sl_span_set_next_meeting (self->span_set, track, time, member)) != NULL;)
     if (member->start <= time.from && member->end >= time.to)
       *sl_vec_push (&self->holders) = member;
 }
@@ -189,7 +192,7 @@ find_ancestors (Part *self, guint32 region)
   self->holders.len = 0;
   for (int level = 0; region != SL_NONE && level < SL_MAX_DEPTH; region = spans[region].parent, level++)
     {
-      const SlMember *member = sl_cohort_find (self->cohort, self->segment, &spans[region]);
+      const SlMember *member = sl_span_set_find (self->span_set, self->segment, &spans[region]);
       if (member != NULL)
         *sl_vec_push (&self->holders) = member;
     }
@@ -212,7 +215,7 @@ add_labels (Part *self, gboolean goes_by_descent)
         SL_LABELS_FOREACH (key, labels)
           {
             g_string_printf (self->text, "%s=%s", key, sl_label_get_value (key));
-            mark_member (self, *holder);
+            add_feature (self, *holder);
           }
     }
 }
@@ -220,7 +223,7 @@ add_labels (Part *self, gboolean goes_by_descent)
 static void
 on_event (const SlEvent *event, gpointer data)
 {
-  const SlKeptCallsite *site = data;
+  const SlEventSite *site = data;
   Part *self = site->owner;
   guint32 index = sl_id_map_get (&self->tracks, event->track_id);
   if (event->region != 0)
@@ -235,7 +238,7 @@ on_event (const SlEvent *event, gpointer data)
     sl_fields_print_value (&self->fields, (guint) sl_fields_find (&self->fields, "message"),
                            g_string_append (self->text, ": "));
   SL_VEC_FOREACH (holder, &self->holders)
-    mark_member (self, *holder);
+    add_feature (self, *holder);
 }
 
 /* Where events have no names of the program's own, the others only repeat the states. */
@@ -246,24 +249,24 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 
   if (callsite->role != SL_EVENT_LOG && !(callsite->role == SL_EVENT_PLAIN && self->has_named_events))
     return (SlEventHandler){ 0 };
-  g_ptr_array_add (self->sites, sl_kept_callsite_new (callsite, self));
+  g_ptr_array_add (self->sites, sl_event_site_new (callsite, self));
   return (SlEventHandler){ on_event, self->sites->pdata[self->sites->len - 1] };
 }
 
-/* The fold */
+/* The reducer */
 
 static gpointer
-inside_map (SlFold *fold, const SlSegment *segment, GError **error)
+inside_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const InsideFold *self = (InsideFold *) fold;
+  const InsideReducer *self = (InsideReducer *) reducer;
   const SlFormat *format = sl_store_get_format (self->store);
   Part *part = g_new (Part, 1);
 
-  *part = (Part){ self->cohort,
+  *part = (Part){ self->span_set,
                   segment,
                   format->names_events,
                   sl_sums_new (),
-                  .marks = sl_names_new (),
+                  .features = sl_string_pool_new (),
                   .sites = g_ptr_array_new_with_free_func (g_free),
                   .text = g_string_new (NULL) };
   SL_VEC_FOREACH (track, &segment->tracks)
@@ -272,35 +275,36 @@ inside_map (SlFold *fold, const SlSegment *segment, GError **error)
   add_states (part);
   add_assists (part);
   add_busy_times (part);
-  add_labels (part, sl_store_get_archive (self->store) != NULL);
+  add_labels (part, sl_store_get_segment_file (self->store) != NULL);
   if (!sl_store_dispatch (self->store, segment->index, on_callsite, part, error))
     g_clear_pointer (&part, part_free);
   return part;
 }
 
 static gboolean
-inside_merge (SlFold *fold, gpointer data, GError **error)
+inside_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  InsideFold *self = (InsideFold *) fold;
-  SlAnatomy *all = self->anatomy;
+  InsideReducer *self = (InsideReducer *) reducer;
+  SlAttribution *all = self->attribution;
   Part *part = data;
 
   for (guint32 i = 0; i < part->by_state.sums.len; i++)
-    *sl_sums_of (&all->by_state, sl_names_get (part->by_state.keys, i)) += part->by_state.sums.at[i];
+    *sl_sums_of (&all->by_state, sl_string_pool_get (part->by_state.keys, i)) += part->by_state.sums.at[i];
   for (guint32 i = 0; i < part->states.len; i++)
-    *sl_sums_of (&all->states, sl_names_get (part->by_state.keys, i)) = part->states.at[i];
-  SL_VEC_FOREACH (marking, &part->markings)
+    *sl_sums_of (&all->states, sl_string_pool_get (part->by_state.keys, i)) = part->states.at[i];
+  SL_VEC_FOREACH (member_feature, &part->member_features)
     {
-      const SlMember *member = &self->cohort->members.at[marking->member];
-      const char *text = sl_names_get (part->marks, marking->mark);
-      guint32 key = sl_names_count (all->marks.keys) <= SL_MAX_MARKS ? sl_names_add (all->marks.keys, text)
-                                                                     : sl_names_find (all->marks.keys, text);
+      const SlMember *member = &self->span_set->members.at[member_feature->member];
+      const char *text = sl_string_pool_get (part->features, member_feature->feature);
+      guint32 key = sl_string_pool_count (all->features.keys) <= SL_MAX_FEATURES
+                        ? sl_string_pool_add (all->features.keys, text)
+                        : sl_string_pool_find (all->features.keys, text);
       gboolean is_inside = member->start > part->segment->time.from && member->end < part->segment->time.to;
       guint32 *seen =
-          is_inside || key == 0 ? NULL : sl_id_map_put (&self->marked, (guint64) key << 32 | marking->member);
+          is_inside || key == 0 ? NULL : sl_id_map_put (&self->counted, (guint64) key << 32 | member_feature->member);
 
-      all->has_more_marks |= key == 0;
-      *sl_sums_at (&all->marks, key) += key != 0 && (seen == NULL || *seen == SL_NONE);
+      all->has_more_features |= key == 0;
+      *sl_sums_at (&all->features, key) += key != 0 && (seen == NULL || *seen == SL_NONE);
       if (seen != NULL)
         *seen = TRUE;
     }
@@ -308,32 +312,32 @@ inside_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 static void
-inside_free (SlFold *fold)
+inside_free (SlReducer *reducer)
 {
-  sl_id_map_clear (&((InsideFold *) fold)->marked);
-  g_free (fold);
+  sl_id_map_clear (&((InsideReducer *) reducer)->counted);
+  g_free (reducer);
 }
 
 void
-sl_anatomy_clear (SlAnatomy *self)
+sl_attribution_clear (SlAttribution *self)
 {
   sl_sums_clear (&self->by_name);
   sl_sums_clear (&self->by_state);
   sl_sums_clear (&self->states);
-  sl_sums_clear (&self->marks);
+  sl_sums_clear (&self->features);
   g_clear_pointer (&self->stacks, sl_stacks_unref);
 }
 
 /* Half of the range is left as room for clocks that disagree. */
 static gboolean
-begin (SlAnatomy *self, const SlCohort *cohort, GError **error)
+begin (SlAttribution *self, const SlSpanSet *span_set, GError **error)
 {
   SlSum total = { 0 };
 
-  SL_VEC_FOREACH (member, &cohort->members)
+  SL_VEC_FOREACH (member, &span_set->members)
     sl_sum_add (&total, (SlSum){ (guint64) (member->end - member->start), 0 });
-  *self = (SlAnatomy){ cohort->members.len, sl_sum_get (total), cohort->is_sampled, sl_sums_new (),
-                       sl_sums_new (),      sl_sums_new (),     sl_sums_new () };
+  *self = (SlAttribution){ span_set->members.len, sl_sum_get (total), span_set->is_sampled, sl_sums_new (),
+                           sl_sums_new (),        sl_sums_new (),     sl_sums_new () };
   if (self->total_ns < G_MAXINT64 / 2)
     return TRUE;
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("These spans add up to more than 146 years, which is the limit."));
@@ -341,9 +345,9 @@ begin (SlAnatomy *self, const SlCohort *cohort, GError **error)
 }
 
 static gboolean
-finish (SlAnatomy *self, SlFold *wall, GError **error)
+finish (SlAttribution *self, SlReducer *wall, GError **error)
 {
-  const SlStacks *stacks = self->stacks = sl_stack_fold_finish (wall, error);
+  const SlStacks *stacks = self->stacks = sl_stack_reducer_finish (wall, error);
   g_autoptr (GArray) rows = stacks != NULL ? sl_top_functions (stacks) : NULL;
 
   for (guint i = 0; rows != NULL && i < rows->len; i++)
@@ -351,42 +355,42 @@ finish (SlAnatomy *self, SlFold *wall, GError **error)
   return rows != NULL;
 }
 
-/* The cohorts came from a pass, so the trace is linked and this one never begins again. */
+/* The span sets came from a pass, so the trace is linked and this one never begins again. */
 gboolean
-sl_anatomy_take (SlStore *store, SlCohort *const *cohorts, SlAnatomy *anatomies, guint n_cohorts, const SlPass *style,
-                 GCancellable *cancellable, GError **error)
+sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution *attributions, guint n_span_sets,
+                     const SlPass *style, GCancellable *cancellable, GError **error)
 {
   static const SlValue wall = SL_VALUE_WALL;
-  g_autoptr (GPtrArray) folds = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_fold_free);
+  g_autoptr (GPtrArray) reducers = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_reducer_free);
   SlPass pass = *style;
 
-  for (guint i = 0; i < n_cohorts; i++)
+  for (guint i = 0; i < n_span_sets; i++)
     {
-      InsideFold inside = { { sl_needs_during (SL_NEEDS_ALL, cohorts[i]->time), inside_map, inside_merge, part_free,
-                              NULL, inside_free },
-                            store,
-                            cohorts[i],
-                            &anatomies[i],
-                            { 0 } };
+      InsideReducer inside = { { sl_needs_during (SL_NEEDS_ALL, span_sets[i]->time), inside_map, inside_merge,
+                                 part_free, NULL, inside_free },
+                               store,
+                               span_sets[i],
+                               &attributions[i],
+                               { 0 } };
 
-      if (!begin (&anatomies[i], cohorts[i], error))
+      if (!begin (&attributions[i], span_sets[i], error))
         return FALSE;
-      anatomies[i].undercount = sl_store_describe_undercount (store, G_MAXUINT);
-      g_ptr_array_add (folds,
-                       sl_stack_fold_new (store, &(SlStackQuery){ &wall, cohorts[i]->time, .cohort = cohorts[i] }));
-      g_ptr_array_add (folds, g_memdup2 (&inside, sizeof inside));
+      attributions[i].undercount = sl_store_describe_undercount (store, G_MAXUINT);
+      g_ptr_array_add (reducers, sl_stack_reducer_new (
+                                     store, &(SlStackQuery){ &wall, span_sets[i]->time, .span_set = span_sets[i] }));
+      g_ptr_array_add (reducers, g_memdup2 (&inside, sizeof inside));
     }
   g_autoptr (GPtrArray) all = g_ptr_array_new ();
 
-  g_ptr_array_extend (all, folds, NULL, NULL);
-  for (guint i = 0; i < style->n_folds; i++)
-    g_ptr_array_add (all, style->folds[i]);
-  pass.folds = (SlFold **) all->pdata;
-  pass.n_folds = all->len;
+  g_ptr_array_extend (all, reducers, NULL, NULL);
+  for (guint i = 0; i < style->n_reducers; i++)
+    g_ptr_array_add (all, style->reducers[i]);
+  pass.reducers = (SlReducer **) all->pdata;
+  pass.n_reducers = all->len;
 
   gboolean is_done = sl_pass_run (&pass, store, cancellable, error);
 
-  for (gsize i = 0; is_done && i < n_cohorts; i++)
-    is_done = finish (&anatomies[i], pass.folds[2 * i], error);
+  for (gsize i = 0; is_done && i < n_span_sets; i++)
+    is_done = finish (&attributions[i], pass.reducers[2 * i], error);
   return is_done;
 }

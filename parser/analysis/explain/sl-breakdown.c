@@ -3,11 +3,11 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* A mark sets B apart if its share there is so many times A's, and leads by so much or so many standard errors. */
+/* A feature sets B apart if its share there is so many times A's, and leads by so much or so many standard errors. */
 #define LEAST_LEAD 0.1
 #define LEAST_ERRORS 5
 #define LEAST_FACTOR 2
-#define MOST_MARKS 10
+#define MOST_FEATURES 10
 
 static int
 compare_growths (gconstpointer a, gconstpointer b)
@@ -20,16 +20,16 @@ compare_growths (gconstpointer a, gconstpointer b)
 
 /* What rounding leaves over goes to the greatest. */
 static void
-divide (GArray *rows, guint side, const SlAnatomy *anatomy)
+divide (GArray *rows, guint side, const SlAttribution *attribution)
 {
   SlBreakdownRow *greatest = NULL;
-  gint64 left = anatomy->total_ns / (gint64) anatomy->count;
+  gint64 left = attribution->total_ns / (gint64) attribution->count;
 
   for (guint i = 0; i < rows->len; i++)
     {
       SlBreakdownRow *row = &g_array_index (rows, SlBreakdownRow, i);
 
-      left -= row->ns[side] /= (gint64) anatomy->count;
+      left -= row->ns[side] /= (gint64) attribution->count;
       greatest = greatest == NULL || row->ns[side] > greatest->ns[side] ? row : greatest;
     }
   if (greatest != NULL)
@@ -37,7 +37,7 @@ divide (GArray *rows, guint side, const SlAnatomy *anatomy)
 }
 
 static GArray *
-list_means (const SlAnatomy sides[2], const SlSums *const sums[2], const char *remainder)
+list_means (const SlAttribution sides[2], const SlSums *const sums[2], const char *remainder)
 {
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlBreakdownRow));
   SlBreakdownRow rest = { remainder, { sides[0].total_ns, sides[1].total_ns } };
@@ -45,7 +45,7 @@ list_means (const SlAnatomy sides[2], const SlSums *const sums[2], const char *r
   for (guint side = 0; side < 2; side++)
     for (guint32 i = 0; i < sums[side]->sums.len; i++)
       {
-        const char *key = sl_names_get (sums[side]->keys, i);
+        const char *key = sl_string_pool_get (sums[side]->keys, i);
         SlBreakdownRow row = { key, { sl_sums_get (sums[0], key), sl_sums_get (sums[1], key) } };
 
         if (row.ns[side] == 0 || (side == 1 && row.ns[0] != 0))
@@ -65,46 +65,48 @@ list_means (const SlAnatomy sides[2], const SlSums *const sums[2], const char *r
 static int
 compare_leads (gconstpointer a, gconstpointer b)
 {
-  const SlMark *x = a, *y = b;
+  const SlFeature *x = a, *y = b;
   int order = SL_COMPARE (y->shares[1] - y->shares[0], x->shares[1] - x->shares[0]);
 
   return order != 0 ? order : strcmp (x->key, y->key);
 }
 
 static gboolean
-leads (const SlMark *mark, const SlAnatomy sides[2])
+leads (const SlFeature *feature, const SlAttribution sides[2])
 {
   double sizes[] = { (double) sides[0].count, (double) sides[1].count };
-  double lead = mark->shares[1] - mark->shares[0],
-         pooled = (mark->shares[0] * sizes[0] + mark->shares[1] * sizes[1]) / (sizes[0] + sizes[1]);
+  double lead = feature->shares[1] - feature->shares[0],
+         pooled = (feature->shares[0] * sizes[0] + feature->shares[1] * sizes[1]) / (sizes[0] + sizes[1]);
 
-  return mark->shares[1] >= LEAST_FACTOR * mark->shares[0]
+  return feature->shares[1] >= LEAST_FACTOR * feature->shares[0]
          && (lead >= LEAST_LEAD || lead > LEAST_ERRORS * sqrt (pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1])));
 }
 
-/* What only one span has, such as its request's ID, proves nothing. Nor does a mark that A may have had no room for. */
+/* What only one span has, such as its request's ID, proves nothing. Nor does a feature that A may have had no room for.
+ */
 static GArray *
-list_apart (const SlAnatomy sides[2])
+list_apart (const SlAttribution sides[2])
 {
-  GArray *marks = g_array_new (FALSE, FALSE, sizeof (SlMark));
+  GArray *features = g_array_new (FALSE, FALSE, sizeof (SlFeature));
 
-  for (guint32 i = 1; i < sides[1].marks.sums.len; i++)
+  for (guint32 i = 1; i < sides[1].features.sums.len; i++)
     {
-      const char *key = sl_names_get (sides[1].marks.keys, i);
-      gint64 counts[] = { sl_sums_get (&sides[0].marks, key), sides[1].marks.sums.at[i] };
-      SlMark mark = { key,
-                      { (double) counts[0] / (double) sides[0].count, (double) counts[1] / (double) sides[1].count } };
+      const char *key = sl_string_pool_get (sides[1].features.keys, i);
+      gint64 counts[] = { sl_sums_get (&sides[0].features, key), sides[1].features.sums.at[i] };
+      SlFeature feature = {
+        key, { (double) counts[0] / (double) sides[0].count, (double) counts[1] / (double) sides[1].count }
+      };
 
-      if ((counts[1] > 1 || (sides[1].count == 1 && counts[0] > 0)) && (counts[0] > 0 || !sides[0].has_more_marks)
-          && leads (&mark, sides))
-        g_array_append_val (marks, mark);
+      if ((counts[1] > 1 || (sides[1].count == 1 && counts[0] > 0)) && (counts[0] > 0 || !sides[0].has_more_features)
+          && leads (&feature, sides))
+        g_array_append_val (features, feature);
     }
-  g_array_sort (marks, compare_leads);
-  return g_array_set_size (marks, MIN (marks->len, MOST_MARKS));
+  g_array_sort (features, compare_leads);
+  return g_array_set_size (features, MIN (features->len, MOST_FEATURES));
 }
 
 SlBreakdown
-sl_breakdown_new (const SlAnatomy sides[2])
+sl_breakdown_new (const SlAttribution sides[2])
 {
   return (SlBreakdown){
     { sides[0].total_ns / (gint64) sides[0].count, sides[1].total_ns / (gint64) sides[1].count },

@@ -1,4 +1,4 @@
-/* Two cohorts side by side: where B's extra time went, and what sets its spans apart. */
+/* Two span sets side by side: where B's extra time went, and what sets its spans apart. */
 
 #pragma once
 
@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  const char *key; /* borrowed from the anatomies */
+  const char *key; /* borrowed from the attributions */
   gint64 ns[2];    /* the mean for a span of each side */
 } SlBreakdownRow;
 
@@ -14,7 +14,7 @@ typedef struct
 {
   const char *key;
   double shares[2]; /* of each side's spans that have it */
-} SlMark;
+} SlFeature;
 
 typedef struct
 {
@@ -22,11 +22,11 @@ typedef struct
   /* SlBreakdownRow, the most growth first. Each side of each adds up to its mean exactly. */
   GArray *by_name;
   GArray *by_state;
-  GArray *apart; /* SlMark, the most typical of B first */
+  GArray *apart; /* SlFeature, the most typical of B first */
 } SlBreakdown;
 
 /* @sides are A and B, and neither may be empty. */
-SlBreakdown sl_breakdown_new (const SlAnatomy sides[2]);
+SlBreakdown sl_breakdown_new (const SlAttribution sides[2]);
 void sl_breakdown_clear (SlBreakdown *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlBreakdown, sl_breakdown_clear)

@@ -4,11 +4,11 @@
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   const SlQuery *query;
   const char *key;
-  SlRoster *roster;
-} RosterFold;
+  SlDistribution *distribution;
+} DistributionReducer;
 
 typedef struct
 {
@@ -29,10 +29,10 @@ part_new (const SlSegment *segment)
   return g_memdup2 (&(Part){ segment, { 0 } }, sizeof (Part));
 }
 
-static SlRoster *
-roster_new (SlBrush brush, SlRange time)
+static SlDistribution *
+distribution_new (SlBrush brush, SlRange time)
 {
-  SlRoster *self = g_atomic_rc_box_new0 (SlRoster);
+  SlDistribution *self = g_atomic_rc_box_new0 (SlDistribution);
 
   self->brush = brush;
   self->ticks.time = time;
@@ -42,38 +42,38 @@ roster_new (SlBrush brush, SlRange time)
   return self;
 }
 
-SlRoster *
-sl_roster_ref (SlRoster *self)
+SlDistribution *
+sl_distribution_ref (SlDistribution *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
 
 static void
-roster_clear (gpointer data)
+distribution_clear (gpointer data)
 {
-  sl_instances_free (((SlRoster *) data)->brushed);
-  sl_instances_free (((SlRoster *) data)->incomplete);
+  sl_instances_free (((SlDistribution *) data)->brushed);
+  sl_instances_free (((SlDistribution *) data)->incomplete);
 }
 
 void
-sl_roster_unref (SlRoster *self)
+sl_distribution_unref (SlDistribution *self)
 {
-  g_atomic_rc_box_release_full (self, roster_clear);
+  g_atomic_rc_box_release_full (self, distribution_clear);
 }
 
 /* The spans */
 
 static gpointer
-roster_map (SlFold *fold, const SlSegment *segment, GError **error)
+distribution_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const RosterFold *self = (RosterFold *) fold;
-  g_autoptr (SlNames) names = sl_names_new ();
-  g_auto (SlMatches) matches = { 0 };
+  const DistributionReducer *self = (DistributionReducer *) reducer;
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
+  g_auto (SlQueryIter) matches = { 0 };
   Part *part = part_new (segment);
 
-  for (sl_matches_init (&matches, self->query, segment, names); sl_matches_next_of (&matches, self->key);)
+  for (sl_query_iter_init (&matches, self->query, segment, names); sl_query_iter_next_of (&matches, self->key);)
     *sl_vec_push (&part->spans) = (guint32) (matches.span - segment->spans[self->query->subject->kind].at);
-  if (!sl_matches_check (&matches, error))
+  if (!sl_query_iter_check (&matches, error))
     g_clear_pointer (&part, part_free);
   return part;
 }
@@ -87,10 +87,10 @@ slot_of (SlRange time, gint64 start, guint n_slots)
 }
 
 static gboolean
-roster_merge (SlFold *fold, gpointer data, GError **error)
+distribution_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  SlRoster *all = ((RosterFold *) fold)->roster;
-  SlKind kind = ((RosterFold *) fold)->query->subject->kind;
+  SlDistribution *all = ((DistributionReducer *) reducer)->distribution;
+  SlKind kind = ((DistributionReducer *) reducer)->query->subject->kind;
   const Part *part = data;
 
   SL_VEC_FOREACH (index, &part->spans)
@@ -114,58 +114,58 @@ roster_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 static void
-roster_restart (SlFold *fold)
+distribution_restart (SlReducer *reducer)
 {
-  SlRoster *old = ((RosterFold *) fold)->roster;
+  SlDistribution *old = ((DistributionReducer *) reducer)->distribution;
 
-  ((RosterFold *) fold)->roster = roster_new (old->brush, old->ticks.time);
-  sl_roster_unref (old);
+  ((DistributionReducer *) reducer)->distribution = distribution_new (old->brush, old->ticks.time);
+  sl_distribution_unref (old);
 }
 
 static void
-roster_fold_free (SlFold *fold)
+distribution_reducer_free (SlReducer *reducer)
 {
-  sl_roster_unref (((RosterFold *) fold)->roster);
-  g_free (fold);
+  sl_distribution_unref (((DistributionReducer *) reducer)->distribution);
+  g_free (reducer);
 }
 
-SlFold *
-sl_roster_fold_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time)
+SlReducer *
+sl_distribution_reducer_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time)
 {
-  RosterFold fold = { { sl_query_get_needs (query), roster_map, roster_merge, part_free, roster_restart,
-                        roster_fold_free },
-                      query,
-                      key,
-                      roster_new (brush, time) };
+  DistributionReducer reducer = { { sl_query_get_needs (query), distribution_map, distribution_merge, part_free,
+                                    distribution_restart, distribution_reducer_free },
+                                  query,
+                                  key,
+                                  distribution_new (brush, time) };
 
-  return g_memdup2 (&fold, sizeof fold);
+  return g_memdup2 (&reducer, sizeof reducer);
 }
 
-SlRoster *
-sl_roster_fold_get (SlFold *fold)
+SlDistribution *
+sl_distribution_reducer_get (SlReducer *reducer)
 {
-  SlRoster *roster = ((RosterFold *) fold)->roster;
+  SlDistribution *distribution = ((DistributionReducer *) reducer)->distribution;
 
-  sl_instances_settle (roster->brushed);
-  sl_instances_settle (roster->incomplete);
-  return roster;
+  sl_instances_settle (distribution->brushed);
+  sl_instances_settle (distribution->incomplete);
+  return distribution;
 }
 
 /* Their waits */
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   const SlInstances *listed;
   gint64 *waited_ns;
   SlIdMap first_of_track; /* by serial, an index into those listed */
   guint32 next_of_track[SL_MAX_BRUSHED];
-} WaitsFold;
+} WaitsReducer;
 
 static gpointer
-waits_map (SlFold *fold, const SlSegment *segment, GError **error)
+waits_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const WaitsFold *self = (WaitsFold *) fold;
+  const WaitsReducer *self = (WaitsReducer *) reducer;
   gint64 *waited_ns = g_new0 (gint64, SL_MAX_BRUSHED);
 
   SlRange reach = SL_RANGE_EMPTY;
@@ -191,33 +191,33 @@ waits_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gboolean
-waits_merge (SlFold *fold, gpointer part, GError **error)
+waits_merge (SlReducer *reducer, gpointer part, GError **error)
 {
   for (guint i = 0; i < SL_MAX_BRUSHED; i++)
-    sl_time_add (&((WaitsFold *) fold)->waited_ns[i], ((const gint64 *) part)[i]);
+    sl_time_add (&((WaitsReducer *) reducer)->waited_ns[i], ((const gint64 *) part)[i]);
   return TRUE;
 }
 
 static void
-waits_fold_free (SlFold *fold)
+waits_reducer_free (SlReducer *reducer)
 {
-  sl_id_map_clear (&((WaitsFold *) fold)->first_of_track);
-  g_free (fold);
+  sl_id_map_clear (&((WaitsReducer *) reducer)->first_of_track);
+  g_free (reducer);
 }
 
-SlFold *
-sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_BRUSHED])
+SlReducer *
+sl_distribution_waits_reducer_new (const SlDistribution *distribution, gint64 waited_ns[SL_MAX_BRUSHED])
 {
-  WaitsFold *self = g_new (WaitsFold, 1);
+  WaitsReducer *self = g_new (WaitsReducer, 1);
 
-  *self = (WaitsFold){ { sl_needs_during (sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), SL_RANGE_EMPTY), waits_map,
-                         waits_merge, g_free, NULL, waits_fold_free },
-                       roster->brushed,
-                       waited_ns };
-  SL_VEC_FOREACH (instance, &roster->brushed->longest)
+  *self = (WaitsReducer){ { sl_needs_during (sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), SL_RANGE_EMPTY),
+                            waits_map, waits_merge, g_free, NULL, waits_reducer_free },
+                          distribution->brushed,
+                          waited_ns };
+  SL_VEC_FOREACH (instance, &distribution->brushed->longest)
     {
       guint32 *first = sl_id_map_put (&self->first_of_track, instance->serial),
-              index = (guint32) (instance - roster->brushed->longest.at);
+              index = (guint32) (instance - distribution->brushed->longest.at);
 
       sl_range_include (&self->parent.needs.time, instance->place.start, instance->place.end);
       self->next_of_track[index] = *first;

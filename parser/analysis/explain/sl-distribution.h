@@ -20,14 +20,14 @@ typedef struct
   guint64 heat[SL_HEAT_BINS][SL_HEAT_COLUMNS]; /* by duration, and by start in the ticks' time */
   SlInstances *brushed;
   SlInstances *incomplete; /* whatever the brush */
-} SlRoster;
+} SlDistribution;
 
-/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the fold. @time must hold all starts. */
-SlFold *sl_roster_fold_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time);
-SlRoster *sl_roster_fold_get (SlFold *fold);
+/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the reducer. @time must hold all starts. */
+SlReducer *sl_distribution_reducer_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time);
+SlDistribution *sl_distribution_reducer_get (SlReducer *reducer);
 
-SlRoster *sl_roster_ref (SlRoster *self);
-void sl_roster_unref (SlRoster *self);
+SlDistribution *sl_distribution_ref (SlDistribution *self);
+void sl_distribution_unref (SlDistribution *self);
 
-/* Adds to @waited_ns how long each of the listed regions was blocked or asleep. Both must outlive the fold. */
-SlFold *sl_roster_waits_fold_new (const SlRoster *roster, gint64 waited_ns[SL_MAX_BRUSHED]);
+/* Adds to @waited_ns how long each of the listed regions was blocked or asleep. Both must outlive the reducer. */
+SlReducer *sl_distribution_waits_reducer_new (const SlDistribution *distribution, gint64 waited_ns[SL_MAX_BRUSHED]);

@@ -14,21 +14,22 @@ typedef struct
   SlBrush brush;
   gboolean is_of_pair; /* it is one side of a comparison */
 
-  SlRoster *roster;
+  SlDistribution *distribution;
   gint64 slowest_from; /* the least duration of its slowest hundredth */
 
   /* Only of regions, and each may be of no span. Of a pair they are all spans and the brushed ones. Otherwise they
    * are the typical ones and the brushed ones, or without a brush the slowest hundredth. */
-  SlAnatomy anatomies[2];
+  SlAttribution attributions[2];
   gint64 waited_ns[SL_MAX_BRUSHED];
 
   /*< private >*/
-  SlCohort *cohorts[2];
-} SlStudy;
+  SlSpanSet *span_sets[2];
+} SlExplanation;
 
-/* Of @style both take all but the folds. */
-gboolean sl_study_list (SlStudy *self, const SlPass *style, GCancellable *cancellable, GError **error);
-gboolean sl_study_look_inside (SlStudy *self, const SlPass *style, GCancellable *cancellable, GError **error);
-void sl_study_clear (SlStudy *self);
+/* Of @style both take all but the reducers. */
+gboolean sl_explanation_list (SlExplanation *self, const SlPass *style, GCancellable *cancellable, GError **error);
+gboolean sl_explanation_look_inside (SlExplanation *self, const SlPass *style, GCancellable *cancellable,
+                                     GError **error);
+void sl_explanation_clear (SlExplanation *self);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlStudy, sl_study_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlExplanation, sl_explanation_clear)

@@ -12,8 +12,8 @@ typedef struct
 {
   const SlSegment *segment;
   const SlSubject *subject;
-  SlNames *names;
-  SlMatches matches;
+  SlStringPool *names;
+  SlQueryIter matches;
   guint32 track; /* of the last span */
   char *track_name;
   gboolean is_new_track;
@@ -30,13 +30,13 @@ typedef struct
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   const SlQuery *query;
   const Dialect *dialect;
   SlOutput *output;
   gboolean has_head;
   SlExported exported;
-} ExportFold;
+} ExportReducer;
 
 typedef struct
 {
@@ -47,13 +47,13 @@ typedef struct
 static const char *
 name_of (Writer *self)
 {
-  return sl_names_get (self->names, sl_matches_get_name (&self->matches));
+  return sl_string_pool_get (self->names, sl_query_iter_get_name (&self->matches));
 }
 
 static const char *
 workload_of (Writer *self)
 {
-  return sl_names_get (self->names, sl_matches_get_workload (&self->matches));
+  return sl_string_pool_get (self->names, sl_query_iter_get_workload (&self->matches));
 }
 
 static const SlSpan *
@@ -160,7 +160,7 @@ write_link (Writer *self, const SlSpan *span, GString *out)
   g_string_append_printf (out, ",\"spanlight\":{\"id\":\"%llx\"", identify (self, span));
   /* A region with neither end may only have been mentioned, and is then not written. */
   if (parent != NULL && (parent->flags & SL_SPAN_INCOMPLETE) != SL_SPAN_INCOMPLETE
-      && sl_matches_includes (&self->matches, span->parent))
+      && sl_query_iter_includes (&self->matches, span->parent))
     g_string_append_printf (out, ",\"parent\":\"%llx\"%s", identify (self, parent),
                             is_early (self, span) ? ",\"early\":true" : "");
   if (self->segment->track_types[self->segment->tracks.at[span->track].type].work == SL_WORK_NONE)
@@ -257,7 +257,7 @@ static const Dialect dialects[] = {
     write_chrome, "\n]}\n" },
 };
 
-/* The fold */
+/* The reducer */
 
 static void
 prepare (Writer *self, const SlSpan *span)
@@ -287,31 +287,31 @@ part_free (gpointer data)
 }
 
 static gpointer
-export_map (SlFold *fold, const SlSegment *segment, GError **error)
+export_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const ExportFold *self = (ExportFold *) fold;
-  g_autoptr (SlNames) names = sl_names_new ();
+  const ExportReducer *self = (ExportReducer *) reducer;
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
   g_autoptr (GString) labels = g_string_new (NULL);
   Writer writer = { segment, self->query->subject, names, .track = SL_NONE, .labels = labels };
   Part *part = g_memdup2 (&(Part){ g_string_new (NULL), { 0 } }, sizeof (Part));
 
-  for (sl_matches_init (&writer.matches, self->query, segment, names); sl_matches_next (&writer.matches);)
+  for (sl_query_iter_init (&writer.matches, self->query, segment, names); sl_query_iter_next (&writer.matches);)
     {
       prepare (&writer, writer.matches.span);
       self->dialect->write (&writer, writer.matches.span, part->text);
       part->exported.count++;
       part->exported.n_incomplete += (writer.matches.span->flags & SL_SPAN_INCOMPLETE) != 0;
     }
-  if (!sl_matches_check (&writer.matches, error))
+  if (!sl_query_iter_check (&writer.matches, error))
     g_clear_pointer (&part, part_free);
-  sl_matches_clear (&writer.matches);
+  sl_query_iter_clear (&writer.matches);
   g_free (writer.track_name);
   return part;
 }
 
 /* The head replaces whatever an earlier round of the pass wrote. */
 static gboolean
-put (ExportFold *self, const char *text, GError **error)
+put (ExportReducer *self, const char *text, GError **error)
 {
   self->has_head =
       self->has_head
@@ -320,9 +320,9 @@ put (ExportFold *self, const char *text, GError **error)
 }
 
 static gboolean
-export_merge (SlFold *fold, gpointer data, GError **error)
+export_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  ExportFold *self = (ExportFold *) fold;
+  ExportReducer *self = (ExportReducer *) reducer;
   const Part *part = data;
 
   self->exported.count += part->exported.count;
@@ -331,10 +331,10 @@ export_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 static void
-export_restart (SlFold *fold)
+export_restart (SlReducer *reducer)
 {
-  ((ExportFold *) fold)->has_head = FALSE;
-  ((ExportFold *) fold)->exported = (SlExported){ 0 };
+  ((ExportReducer *) reducer)->has_head = FALSE;
+  ((ExportReducer *) reducer)->exported = (SlExported){ 0 };
 }
 
 static const Dialect *
@@ -362,21 +362,21 @@ sl_span_export (SlStore *store, const SlQuery *query, const char *path, const Sl
 {
   const Dialect *dialect = find_dialect (path, error);
   g_autoptr (SlOutput) output = dialect != NULL ? sl_output_new (path, error) : NULL;
-  ExportFold fold = { { sl_query_get_needs (query), export_map, export_merge, part_free, export_restart },
-                      query,
-                      dialect,
-                      output,
-                      FALSE,
-                      { 0 } };
-  SlFold *folds[] = { &fold.parent };
+  ExportReducer reducer = { { sl_query_get_needs (query), export_map, export_merge, part_free, export_restart },
+                            query,
+                            dialect,
+                            output,
+                            FALSE,
+                            { 0 } };
+  SlReducer *reducers[] = { &reducer.parent };
   SlPass pass = *style;
 
-  pass.folds = folds;
-  pass.n_folds = G_N_ELEMENTS (folds);
+  pass.reducers = reducers;
+  pass.n_reducers = G_N_ELEMENTS (reducers);
 
   if (output == NULL || !sl_pass_run (&pass, store, cancellable, error))
     return FALSE;
 
-  *exported = fold.exported;
-  return put (&fold, dialect->tail, error) && sl_output_commit (output, error);
+  *exported = reducer.exported;
+  return put (&reducer, dialect->tail, error) && sl_output_commit (output, error);
 }

@@ -8,7 +8,7 @@ enum
 };
 
 SlNeeds
-sl_judge_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs)
+sl_filter_matcher_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs)
 {
   if (filter == NULL)
     return needs;
@@ -18,33 +18,34 @@ sl_judge_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds need
 }
 
 void
-sl_judge_init (SlJudge *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment, SlKind kind)
+sl_filter_matcher_init (SlFilterMatcher *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment,
+                        SlKind kind)
 {
-  *self = (SlJudge){ filter, segment, kind };
+  *self = (SlFilterMatcher){ filter, segment, kind };
   if (filter->of_type[SL_TERM_WORKLOAD] == 0)
     return;
-  self->names = sl_names_new ();
+  self->names = sl_string_pool_new ();
   self->workloads = sl_resolver_new (workload, segment, kind, self->names);
 }
 
 void
-sl_judge_clear (SlJudge *self)
+sl_filter_matcher_clear (SlFilterMatcher *self)
 {
   g_clear_pointer (&self->workloads, sl_resolver_free);
-  g_clear_pointer (&self->names, sl_names_free);
+  g_clear_pointer (&self->names, sl_string_pool_free);
   for (SlTermType type = 0; type < SL_N_TERM_TYPES; type++)
     sl_vec_clear (&self->verdicts[type]);
 }
 
 gboolean
-sl_judge_check (SlJudge *self, GError **error)
+sl_filter_matcher_check (SlFilterMatcher *self, GError **error)
 {
   return sl_filter_check (self->filter, error)
          && (self->workloads == NULL || sl_resolver_check (self->workloads, error));
 }
 
 static gboolean
-judge_callsite (SlJudge *self, guint32 terms, const SlCallsite *callsite)
+judge_callsite (SlFilterMatcher *self, guint32 terms, const SlCallsite *callsite)
 {
   const SlSubject *subject = self->filter->subject;
 
@@ -58,7 +59,7 @@ judge_callsite (SlJudge *self, guint32 terms, const SlCallsite *callsite)
 }
 
 static gboolean
-judge_labels (SlJudge *self, guint32 terms, char *labels)
+judge_labels (SlFilterMatcher *self, guint32 terms, char *labels)
 {
   for (const char *key = labels, *end = labels + g_ref_string_length (labels); key < end;)
     {
@@ -71,18 +72,18 @@ judge_labels (SlJudge *self, guint32 terms, char *labels)
 }
 
 static guint8
-judge (SlJudge *self, SlTermType type, guint32 index)
+matcher (SlFilterMatcher *self, SlTermType type, guint32 index)
 {
   const SlSegment *segment = self->segment;
   guint32 terms = self->filter->of_type[type];
   g_autofree char *track =
       type == SL_TERM_TRACK ? sl_segment_describe_track (segment, &segment->tracks.at[index]) : NULL;
-  gboolean passes =
-      type == SL_TERM_NAME ? judge_callsite (self, terms, segment->callsites->pdata[index])
-      : type == SL_TERM_FIELD
-          ? judge_labels (self, terms, segment->labels->pdata[index])
-          : sl_filter_strike (self->filter, terms, NULL, track != NULL ? track : sl_names_get (self->names, index))
-                == 0;
+  gboolean passes = type == SL_TERM_NAME ? judge_callsite (self, terms, segment->callsites->pdata[index])
+                    : type == SL_TERM_FIELD
+                        ? judge_labels (self, terms, segment->labels->pdata[index])
+                        : sl_filter_strike (self->filter, terms, NULL,
+                                            track != NULL ? track : sl_string_pool_get (self->names, index))
+                              == 0;
 
   sl_vec_extend (&self->verdicts[type], index + 1);
   g_assert (self->verdicts[type].at != NULL);
@@ -90,11 +91,11 @@ judge (SlJudge *self, SlTermType type, guint32 index)
 }
 
 static inline gboolean
-recall (SlJudge *self, SlTermType type, guint32 index)
+recall (SlFilterMatcher *self, SlTermType type, guint32 index)
 {
   guint8 verdict = index < self->verdicts[type].len ? self->verdicts[type].at[index] : UNKNOWN;
 
-  return (G_LIKELY (verdict != UNKNOWN) ? verdict : judge (self, type, index)) == PASSES;
+  return (G_LIKELY (verdict != UNKNOWN) ? verdict : matcher (self, type, index)) == PASSES;
 }
 
 /* An incomplete span may be longer than any bound. */
@@ -106,7 +107,7 @@ lasts (SlRange durations, const SlSpan *span)
 }
 
 static gboolean
-is_of_task (SlJudge *self, const SlSpan *span)
+is_of_task (SlFilterMatcher *self, const SlSpan *span)
 {
   if (self->kind != SL_KIND_TASK && span->owner == SL_NONE)
     return FALSE;
@@ -115,7 +116,7 @@ is_of_task (SlJudge *self, const SlSpan *span)
 }
 
 static gboolean
-is_of_workload (SlJudge *self, const SlSpan *span)
+is_of_workload (SlFilterMatcher *self, const SlSpan *span)
 {
   guint32 workload = sl_resolver_get (self->workloads, (guint32) (span - self->segment->spans[self->kind].at));
 
@@ -123,7 +124,7 @@ is_of_workload (SlJudge *self, const SlSpan *span)
 }
 
 gboolean
-sl_judge_passes (SlJudge *self, const SlSpan *span)
+sl_filter_matcher_passes (SlFilterMatcher *self, const SlSpan *span)
 {
   const SlFilter *filter = self->filter;
 

@@ -11,21 +11,22 @@ typedef struct
   SlFilter *filter;
   const SlSegment *segment;
   SlKind kind;
-  SlNames *names;
+  SlStringPool *names;
   SlResolver *workloads; /* only if a term asks for them */
   SL_VEC (guint8) verdicts[SL_N_TERM_TYPES];
-} SlJudge;
+} SlFilterMatcher;
 
 /* Adds what it takes to judge by @filter, which may be NULL. */
-SlNeeds sl_judge_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs);
+SlNeeds sl_filter_matcher_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs);
 
 /* All must outlive the judge. */
-void sl_judge_init (SlJudge *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment, SlKind kind);
-void sl_judge_clear (SlJudge *self);
+void sl_filter_matcher_init (SlFilterMatcher *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment,
+                             SlKind kind);
+void sl_filter_matcher_clear (SlFilterMatcher *self);
 
-gboolean sl_judge_passes (SlJudge *self, const SlSpan *span);
+gboolean sl_filter_matcher_passes (SlFilterMatcher *self, const SlSpan *span);
 
 /* Call after the last span. It fails if a pattern ran away. */
-gboolean sl_judge_check (SlJudge *self, GError **error);
+gboolean sl_filter_matcher_check (SlFilterMatcher *self, GError **error);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlJudge, sl_judge_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlFilterMatcher, sl_filter_matcher_clear)

@@ -8,11 +8,11 @@ typedef struct
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlQuery *query;
   guint limit;
   List all;
-} LongestFold;
+} LongestReducer;
 
 static void
 listed_clear (gpointer data)
@@ -60,17 +60,17 @@ part_free (gpointer data)
 }
 
 static gpointer
-longest_map (SlFold *fold, const SlSegment *segment, GError **error)
+longest_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  LongestFold *self = (LongestFold *) fold;
-  g_autoptr (SlNames) names = sl_names_new ();
-  g_auto (SlMatches) matches = { 0 };
+  LongestReducer *self = (LongestReducer *) reducer;
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
+  g_auto (SlQueryIter) matches = { 0 };
   List *part = g_new (List, 1);
   gint64 least = 0;
 
   *part = (List){ spans_new (), 0 };
-  sl_matches_init (&matches, self->query, segment, names);
-  while (sl_matches_next (&matches))
+  sl_query_iter_init (&matches, self->query, segment, names);
+  while (sl_query_iter_next (&matches))
     {
       const SlSpan *span = matches.span;
       const SlTrack *track = &segment->tracks.at[span->track];
@@ -80,9 +80,9 @@ longest_map (SlFold *fold, const SlSegment *segment, GError **error)
       else if (sl_span_duration (span) >= least)
         {
           SlListedSpan listed = {
-            g_strdup (sl_names_get (names, sl_matches_get_name (&matches))),
+            g_strdup (sl_string_pool_get (names, sl_query_iter_get_name (&matches))),
             sl_segment_describe_track (segment, track),
-            g_strdup (sl_names_get (names, sl_matches_get_workload (&matches))),
+            g_strdup (sl_string_pool_get (names, sl_query_iter_get_workload (&matches))),
             span->start,
             sl_span_duration (span),
             span->flags & SL_SPAN_TELLS_BUSY ? span->busy_ns : -1,
@@ -96,15 +96,15 @@ longest_map (SlFold *fold, const SlSegment *segment, GError **error)
         }
     }
 
-  if (!sl_matches_check (&matches, error))
+  if (!sl_query_iter_check (&matches, error))
     g_clear_pointer (&part, part_free);
   return part;
 }
 
 static gboolean
-longest_merge (SlFold *fold, gpointer data, GError **error)
+longest_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  LongestFold *self = (LongestFold *) fold;
+  LongestReducer *self = (LongestReducer *) reducer;
   List *part = data;
   gsize n_spans;
   g_autofree SlListedSpan *spans = g_array_steal (part->spans, &n_spans);
@@ -117,49 +117,49 @@ longest_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 static void
-longest_restart (SlFold *fold)
+longest_restart (SlReducer *reducer)
 {
-  LongestFold *self = (LongestFold *) fold;
+  LongestReducer *self = (LongestReducer *) reducer;
 
   g_array_set_size (self->all.spans, 0);
   self->all.n_incomplete = 0;
 }
 
 static void
-longest_free (SlFold *fold)
+longest_free (SlReducer *reducer)
 {
-  LongestFold *self = (LongestFold *) fold;
+  LongestReducer *self = (LongestReducer *) reducer;
 
   g_array_unref (self->all.spans);
   sl_query_unref (self->query);
   g_free (self);
 }
 
-SlFold *
-sl_longest_fold_new (SlQuery *query, guint limit)
+SlReducer *
+sl_longest_reducer_new (SlQuery *query, guint limit)
 {
   g_return_val_if_fail (limit > 0, NULL);
 
-  LongestFold *self = g_new (LongestFold, 1);
-  *self = (LongestFold){ { sl_query_get_needs (query), longest_map, longest_merge, part_free, longest_restart,
-                           longest_free },
-                         sl_query_ref (query),
-                         limit,
-                         { spans_new (), 0 } };
+  LongestReducer *self = g_new (LongestReducer, 1);
+  *self = (LongestReducer){ { sl_query_get_needs (query), longest_map, longest_merge, part_free, longest_restart,
+                              longest_free },
+                            sl_query_ref (query),
+                            limit,
+                            { spans_new (), 0 } };
   return &self->parent;
 }
 
 const GArray *
-sl_longest_fold_peek (SlFold *fold)
+sl_longest_reducer_peek (SlReducer *reducer)
 {
-  LongestFold *self = (LongestFold *) fold;
+  LongestReducer *self = (LongestReducer *) reducer;
 
   keep_longest (self->all.spans, self->limit);
   return self->all.spans;
 }
 
 guint64
-sl_longest_fold_count_incomplete (SlFold *fold)
+sl_longest_reducer_count_incomplete (SlReducer *reducer)
 {
-  return ((LongestFold *) fold)->all.n_incomplete;
+  return ((LongestReducer *) reducer)->all.n_incomplete;
 }

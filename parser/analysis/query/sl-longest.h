@@ -15,8 +15,8 @@ typedef struct
   gint64 busy_ns; /* an estimate; negative if it does not tell */
 } SlListedSpan;
 
-SlFold *sl_longest_fold_new (SlQuery *query, guint limit);
-/* SlListedSpan, longest first. The array is the fold's. */
-const GArray *sl_longest_fold_peek (SlFold *fold);
+SlReducer *sl_longest_reducer_new (SlQuery *query, guint limit);
+/* SlListedSpan, longest first. The array is the reducer's. */
+const GArray *sl_longest_reducer_peek (SlReducer *reducer);
 /* How many spans were passed over for being incomplete. */
-guint64 sl_longest_fold_count_incomplete (SlFold *fold);
+guint64 sl_longest_reducer_count_incomplete (SlReducer *reducer);

@@ -115,9 +115,9 @@ sl_query_get_level_title (const SlQuery *self, guint level)
   if (self->by[level] == SL_BY_RULE)
     return self->by_rule[level]->type == SL_RULE_PATH ? _ ("Path") : self->by_rule[level]->argument;
   if (self->by[level] == SL_BY_NAME)
-    return self->subject->states != 0            ? _ ("Reason")
-           : self->subject->kind == SL_KIND_LIFE ? _ ("Start function")
-                                                 : _ ("Name");
+    return self->subject->states != 0                ? _ ("Reason")
+           : self->subject->kind == SL_KIND_LIFETIME ? _ ("Start function")
+                                                     : _ ("Name");
   return self->by[level] == SL_BY_WORKLOAD ? _ ("Workload") : _ ("Callsite");
 }
 
@@ -156,7 +156,7 @@ sl_query_get_key_needs (const SlQuery *self)
   needs.starts = self->starts;
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     needs = sl_rule_add_needs (self->by[level] == SL_BY_WORKLOAD ? self->workload : self->by_rule[level], needs);
-  return sl_judge_add_needs (self->filter, self->workload, needs);
+  return sl_filter_matcher_add_needs (self->filter, self->workload, needs);
 }
 
 SlNeeds
@@ -182,15 +182,15 @@ sl_query_dup_label_keys (const SlQuery *self)
 }
 
 void
-sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names)
+sl_query_iter_init (SlQueryIter *self, const SlQuery *query, const SlSegment *segment, SlStringPool *names)
 {
   const SlSubject *subject = query->subject;
   gboolean wants_keys = query->by[0] == SL_BY_CALLSITE || query->by[1] == SL_BY_CALLSITE;
 
-  *self = (SlMatches){ .query = query, .segment = segment, .names = names };
+  *self = (SlQueryIter){ .query = query, .segment = segment, .names = names };
   self->workloads = sl_resolver_new (query->workload, segment, subject->kind, names);
   if (query->filter != NULL)
-    sl_judge_init (&self->judge, query->filter, query->workload, segment, subject->kind);
+    sl_filter_matcher_init (&self->matcher, query->filter, query->workload, segment, subject->kind);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     if (query->by[level] == SL_BY_RULE)
       self->levels[level] = sl_resolver_new (query->by_rule[level], segment, subject->kind, names);
@@ -209,28 +209,28 @@ sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment
       const char *name = subject->states != 0 ? callsite->reason : callsite->name;
       gboolean is_wanted =
           sl_subject_covers (subject, callsite) && (query->name == NULL || g_str_equal (query->name, name));
-      self->callsite_names[i] = is_wanted ? sl_names_add (names, name) : SL_NONE;
-      self->callsite_keys[i] = is_wanted && wants_keys ? sl_names_add (names, callsite->key) : 0;
+      self->callsite_names[i] = is_wanted ? sl_string_pool_add (names, name) : SL_NONE;
+      self->callsite_keys[i] = is_wanted && wants_keys ? sl_string_pool_add (names, callsite->key) : 0;
     }
 }
 
 void
-sl_matches_clear (SlMatches *self)
+sl_query_iter_clear (SlQueryIter *self)
 {
   g_free (self->callsite_names);
   g_free (self->callsite_keys);
   sl_id_map_clear (&self->verdicts);
-  sl_judge_clear (&self->judge);
+  sl_filter_matcher_clear (&self->matcher);
   g_clear_pointer (&self->workloads, sl_resolver_free);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     g_clear_pointer (&self->levels[level], sl_resolver_free);
 }
 
 gboolean
-sl_matches_check (SlMatches *self, GError **error)
+sl_query_iter_check (SlQueryIter *self, GError **error)
 {
   return sl_resolver_check (self->workloads, error)
-         && (self->judge.filter == NULL || sl_judge_check (&self->judge, error));
+         && (self->matcher.filter == NULL || sl_filter_matcher_check (&self->matcher, error));
 }
 
 static inline guint32
@@ -240,22 +240,22 @@ or_empty (guint32 key)
 }
 
 guint32
-sl_matches_get_name (SlMatches *self)
+sl_query_iter_get_name (SlQueryIter *self)
 {
   return self->callsite_names[self->span->callsite];
 }
 
 guint32
-sl_matches_get_workload (SlMatches *self)
+sl_query_iter_get_workload (SlQueryIter *self)
 {
   /* A wait has no ancestors, and goes by its reason and not by the name of its state. */
   if (self->query->subject->states != 0)
-    return sl_matches_get_name (self);
+    return sl_query_iter_get_name (self);
   return or_empty (sl_resolver_get (self->workloads, self->next - 1));
 }
 
 static inline gboolean
-begins_key (SlMatches *self, const SlSpan *span, guint32 index)
+begins_key (SlQueryIter *self, const SlSpan *span, guint32 index)
 {
   guint32 parent = span->parent;
   gboolean has_key = FALSE;
@@ -273,16 +273,16 @@ begins_key (SlMatches *self, const SlSpan *span, guint32 index)
 }
 
 static inline guint32
-key_at (SlMatches *self, guint level)
+key_at (SlQueryIter *self, guint level)
 {
   switch (self->query->by[level])
     {
     case SL_BY_NAME:
-      return sl_matches_get_name (self);
+      return sl_query_iter_get_name (self);
     case SL_BY_CALLSITE:
       return self->callsite_keys[self->span->callsite];
     case SL_BY_WORKLOAD:
-      return sl_matches_get_workload (self);
+      return sl_query_iter_get_workload (self);
     case SL_BY_RULE:
       return or_empty (sl_resolver_get (self->levels[level], self->next - 1));
     case SL_BY_NOTHING:
@@ -292,22 +292,22 @@ key_at (SlMatches *self, guint level)
 }
 
 static inline gboolean
-includes (SlMatches *self, const SlSpan *span, guint32 index)
+includes (SlQueryIter *self, const SlSpan *span, guint32 index)
 {
   return self->callsite_names[span->callsite] != SL_NONE && span->start >= self->query->starts.from
          && span->start <= self->query->starts.to
-         && (self->judge.filter == NULL || sl_judge_passes (&self->judge, span))
+         && (self->matcher.filter == NULL || sl_filter_matcher_passes (&self->matcher, span))
          && (self->beginnings[0] == NULL || begins_key (self, span, index));
 }
 
 gboolean
-sl_matches_includes (SlMatches *self, guint32 index)
+sl_query_iter_includes (SlQueryIter *self, guint32 index)
 {
   return includes (self, &self->segment->spans[self->query->subject->kind].at[index], index);
 }
 
 gboolean
-sl_matches_next (SlMatches *self)
+sl_query_iter_next (SlQueryIter *self)
 {
   const SlSpans *spans = &self->segment->spans[self->query->subject->kind];
 
@@ -324,19 +324,19 @@ sl_matches_next (SlMatches *self)
 }
 
 static gboolean
-has_key (const SlMatches *self, const char *key)
+has_key (const SlQueryIter *self, const char *key)
 {
   g_autofree char *own =
-      g_strjoin (";", sl_names_get (self->names, self->keys[0]),
-                 self->query->by[1] != SL_BY_NOTHING ? sl_names_get (self->names, self->keys[1]) : NULL, NULL);
+      g_strjoin (";", sl_string_pool_get (self->names, self->keys[0]),
+                 self->query->by[1] != SL_BY_NOTHING ? sl_string_pool_get (self->names, self->keys[1]) : NULL, NULL);
 
   return g_str_equal (own, key);
 }
 
 gboolean
-sl_matches_next_of (SlMatches *self, const char *key)
+sl_query_iter_next_of (SlQueryIter *self, const char *key)
 {
-  while (sl_matches_next (self))
+  while (sl_query_iter_next (self))
     {
       guint32 *verdict = sl_id_map_put (&self->verdicts, (guint64) self->keys[1] << 32 | self->keys[0]);
 

@@ -66,29 +66,29 @@ typedef struct
   /*< private >*/
   const SlQuery *query;
   const SlSegment *segment;
-  SlNames *names;
+  SlStringPool *names;
   guint32 next;
   SlResolver *beginnings[SL_MAX_LEVELS]; /* a span counts only where the key of one of these begins; up to a NULL */
   guint32 *callsite_names;
   guint32 *callsite_keys;
   SlIdMap verdicts; /* by keys: whether they are the row's */
-  SlJudge judge;
+  SlFilterMatcher matcher;
   SlResolver *workloads;
   SlResolver *levels[SL_MAX_LEVELS];
-} SlMatches;
+} SlQueryIter;
 
-void sl_matches_init (SlMatches *self, const SlQuery *query, const SlSegment *segment, SlNames *names);
-void sl_matches_clear (SlMatches *self);
-gboolean sl_matches_next (SlMatches *self);
+void sl_query_iter_init (SlQueryIter *self, const SlQuery *query, const SlSegment *segment, SlStringPool *names);
+void sl_query_iter_clear (SlQueryIter *self);
+gboolean sl_query_iter_next (SlQueryIter *self);
 /* Whether the query takes a span of the segment, as far as that is known here. It need not be counted here. */
-gboolean sl_matches_includes (SlMatches *self, guint32 index);
+gboolean sl_query_iter_includes (SlQueryIter *self, guint32 index);
 /* The same for one row. @key is as sl_stats_dup_key() gives it, and the same in every call. */
-gboolean sl_matches_next_of (SlMatches *self, const char *key);
+gboolean sl_query_iter_next_of (SlQueryIter *self, const char *key);
 /* Of the present span, as numbers in the names. */
-guint32 sl_matches_get_name (SlMatches *self);
-guint32 sl_matches_get_workload (SlMatches *self);
+guint32 sl_query_iter_get_name (SlQueryIter *self);
+guint32 sl_query_iter_get_workload (SlQueryIter *self);
 /* Call after the last span. */
-gboolean sl_matches_check (SlMatches *self, GError **error);
+gboolean sl_query_iter_check (SlQueryIter *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlQuery, sl_query_unref)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlMatches, sl_matches_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlQueryIter, sl_query_iter_clear)

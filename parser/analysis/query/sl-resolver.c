@@ -49,7 +49,7 @@ struct _SlResolver
   const SlRule *rule;
   const SlSegment *segment;
   SlKind kind;
-  SlNames *names;
+  SlStringPool *names;
   Claim *claims; /* by span */
   Site *sites;   /* by callsite */
   Claim *labels; /* what each set of them says */
@@ -59,7 +59,7 @@ struct _SlResolver
 };
 
 SlResolver *
-sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlNames *names)
+sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlStringPool *names)
 {
   SlResolver *self = g_new (SlResolver, 1);
 
@@ -104,7 +104,7 @@ sl_resolver_get_name (SlResolver *self, guint32 callsite)
   Site *site = &self->sites[callsite];
 
   if (G_UNLIKELY (site->name == UNRESOLVED))
-    site->name = claim (sl_names_add (self->names, name_of (self, callsite)), BY_NAME);
+    site->name = claim (sl_string_pool_add (self->names, name_of (self, callsite)), BY_NAME);
   return key_of (site->name);
 }
 
@@ -134,7 +134,7 @@ match_name (SlResolver *self, const char *name)
     key = match_pattern (self, name);
   else if (end != NULL)
     key = g_strndup (name + 2, (gsize) (end - name - 2));
-  return key != NULL ? claim (sl_names_add (self->names, key), BY_NAME) : NOTHING;
+  return key != NULL ? claim (sl_string_pool_add (self->names, key), BY_NAME) : NOTHING;
 }
 
 static inline Claim
@@ -156,7 +156,7 @@ match_labels (SlResolver *self, const SlSpan *span)
     {
       const char *value = sl_rule_find_label (self->rule, self->segment->labels->pdata[span->labels]);
 
-      *known = value != NULL ? claim (sl_names_add (self->names, value), BY_LABEL) : NOTHING;
+      *known = value != NULL ? claim (sl_string_pool_add (self->names, value), BY_LABEL) : NOTHING;
     }
   return *known;
 }
@@ -188,7 +188,7 @@ add_path (SlResolver *self, const char *head, const char *name)
         g_string_append_c (path, '\\');
       g_string_append_len (path, end, *end != '\0');
     }
-  return sl_names_add (self->names, path->str);
+  return sl_string_pool_add (self->names, path->str);
 }
 
 static Claim
@@ -199,16 +199,16 @@ extend_path (SlResolver *self, const SlSpan *span, Claim above)
       sl_id_map_put (&self->paths, (guint64) (span->parent != SL_NONE ? key_of (above) + 1 : 0) << 32 | name);
 
   if (*path == SL_NONE && span->parent == SL_NONE)
-    *path = add_path (self, "", sl_names_get (self->names, name));
+    *path = add_path (self, "", sl_string_pool_get (self->names, name));
   if (*path == SL_NONE)
     {
-      const char *head = sl_names_get (self->names, key_of (above));
+      const char *head = sl_string_pool_get (self->names, key_of (above));
       gboolean is_full = strlen (head) > MAX_PATH_LENGTH;
       g_autofree char *prefix = g_strconcat (head, ";", NULL);
 
       *path = is_full && g_str_has_suffix (head, ";…")
                   ? key_of (above)
-                  : add_path (self, prefix, is_full ? "…" : sl_names_get (self->names, name));
+                  : add_path (self, prefix, is_full ? "…" : sl_string_pool_get (self->names, name));
     }
   return claim (*path, BY_NAME);
 }

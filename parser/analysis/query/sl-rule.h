@@ -49,7 +49,7 @@ void sl_rule_unref (SlRule *self);
 typedef struct _SlResolver SlResolver;
 
 /* Keys are numbers in @names. All three must outlive the resolver. */
-SlResolver *sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlNames *names);
+SlResolver *sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlStringPool *names);
 void sl_resolver_free (SlResolver *self);
 /* Returns the key of the span at @index, or SL_NONE. */
 guint32 sl_resolver_get (SlResolver *self, guint32 index);

@@ -6,17 +6,17 @@
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   const SlQuery *query;
   const char *key;
   SlBrush brush;
-  SlCohort *all;
+  SlSpanSet *all;
   guint64 mask;     /* the bits that are 0 in the hash of a member that is kept */
   SlFilter *filter; /* or NULL */
-} CohortFold;
+} SpanSetReducer;
 
 void
-sl_cohort_free (SlCohort *self)
+sl_span_set_free (SlSpanSet *self)
 {
   sl_vec_clear (&self->members);
   g_free (self);
@@ -33,8 +33,8 @@ compare_places (const void *a, const void *b)
                                 : SL_COMPARE (x->end, y->end);
 }
 
-static SlCohort *
-settle (SlCohort *self)
+static SlSpanSet *
+settle (SlSpanSet *self)
 {
   self->time = SL_RANGE_EMPTY;
   sl_vec_sort (&self->members, compare_places);
@@ -52,43 +52,44 @@ settle (SlCohort *self)
 /* Gathering */
 
 static gpointer
-cohort_map (SlFold *fold, const SlSegment *segment, GError **error)
+span_set_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const CohortFold *self = (CohortFold *) fold;
-  g_autoptr (SlCohort) part = g_new0 (SlCohort, 1);
-  g_autoptr (SlNames) names = sl_names_new ();
-  g_auto (SlMatches) matches = { 0 };
-  g_auto (SlJudge) judge = { 0 };
+  const SpanSetReducer *self = (SpanSetReducer *) reducer;
+  g_autoptr (SlSpanSet) part = g_new0 (SlSpanSet, 1);
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
+  g_auto (SlQueryIter) matches = { 0 };
+  g_auto (SlFilterMatcher) matcher = { 0 };
 
   if (self->filter != NULL)
-    sl_judge_init (&judge, self->filter, self->query->workload, segment, self->query->subject->kind);
+    sl_filter_matcher_init (&matcher, self->filter, self->query->workload, segment, self->query->subject->kind);
 
-  for (sl_matches_init (&matches, self->query, segment, names); sl_matches_next_of (&matches, self->key);)
+  for (sl_query_iter_init (&matches, self->query, segment, names); sl_query_iter_next_of (&matches, self->key);)
     {
       const SlSpan *span = matches.span;
 
       if (!(span->flags & SL_SPAN_INCOMPLETE) && sl_brush_holds (&self->brush, span)
-          && (self->filter == NULL || sl_judge_passes (&judge, span)))
+          && (self->filter == NULL || sl_filter_matcher_passes (&matcher, span)))
         *sl_vec_push (&part->members) =
             (SlMember){ segment->tracks.at[span->track].serial, span->start, span->end, 0, span->depth };
     }
-  return sl_matches_check (&matches, error) && sl_filter_check (self->filter, error) ? g_steal_pointer (&part) : NULL;
+  return sl_query_iter_check (&matches, error) && sl_filter_check (self->filter, error) ? g_steal_pointer (&part)
+                                                                                        : NULL;
 }
 
 /* By its start alone, so that the sample favours no duration and does not depend on the segments. */
 static gboolean
-is_kept (const CohortFold *self, const SlMember *member)
+is_kept (const SpanSetReducer *self, const SlMember *member)
 {
   return (XXH3_64bits (&member->start, sizeof member->start) & self->mask) == 0;
 }
 
 static gboolean
-cohort_merge (SlFold *fold, gpointer data, GError **error)
+span_set_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  CohortFold *self = (CohortFold *) fold;
-  SlCohort *all = self->all;
+  SpanSetReducer *self = (SpanSetReducer *) reducer;
+  SlSpanSet *all = self->all;
 
-  SL_VEC_FOREACH (member, &((SlCohort *) data)->members)
+  SL_VEC_FOREACH (member, &((SlSpanSet *) data)->members)
     if (is_kept (self, member))
       *sl_vec_push (&all->members) = *member;
   while (all->members.len > SL_MAX_MEMBERS)
@@ -106,48 +107,48 @@ cohort_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 void
-sl_cohort_fold_narrow (SlFold *fold, SlFilter *filter)
+sl_span_set_reducer_narrow (SlReducer *reducer, SlFilter *filter)
 {
-  fold->needs = sl_judge_add_needs (filter, ((CohortFold *) fold)->query->workload, fold->needs);
-  ((CohortFold *) fold)->filter = filter;
+  reducer->needs = sl_filter_matcher_add_needs (filter, ((SpanSetReducer *) reducer)->query->workload, reducer->needs);
+  ((SpanSetReducer *) reducer)->filter = filter;
 }
 
-SlCohort *
-sl_cohort_fold_take (SlFold *fold)
+SlSpanSet *
+sl_span_set_reducer_take (SlReducer *reducer)
 {
-  CohortFold *self = (CohortFold *) fold;
-  SlCohort *all = self->all;
+  SpanSetReducer *self = (SpanSetReducer *) reducer;
+  SlSpanSet *all = self->all;
 
-  self->all = g_new0 (SlCohort, 1);
+  self->all = g_new0 (SlSpanSet, 1);
   self->mask = 0;
   return settle (all);
 }
 
 static void
-cohort_restart (SlFold *fold)
+span_set_restart (SlReducer *reducer)
 {
-  sl_cohort_free (sl_cohort_fold_take (fold));
+  sl_span_set_free (sl_span_set_reducer_take (reducer));
 }
 
 static void
-cohort_fold_free (SlFold *fold)
+span_set_reducer_free (SlReducer *reducer)
 {
-  sl_cohort_free (((CohortFold *) fold)->all);
-  g_free (fold);
+  sl_span_set_free (((SpanSetReducer *) reducer)->all);
+  g_free (reducer);
 }
 
-SlFold *
-sl_cohort_fold_new (const SlQuery *query, const char *key, SlBrush brush)
+SlReducer *
+sl_span_set_reducer_new (const SlQuery *query, const char *key, SlBrush brush)
 {
-  CohortFold fold = { { sl_query_get_key_needs (query), cohort_map, cohort_merge, (GDestroyNotify) sl_cohort_free,
-                        cohort_restart, cohort_fold_free },
-                      query,
-                      key,
-                      brush,
-                      g_new0 (SlCohort, 1),
-                      0 };
+  SpanSetReducer reducer = { { sl_query_get_key_needs (query), span_set_map, span_set_merge,
+                               (GDestroyNotify) sl_span_set_free, span_set_restart, span_set_reducer_free },
+                             query,
+                             key,
+                             brush,
+                             g_new0 (SlSpanSet, 1),
+                             0 };
 
-  return g_memdup2 (&fold, sizeof fold);
+  return g_memdup2 (&reducer, sizeof reducer);
 }
 
 /* Choosing */
@@ -162,10 +163,10 @@ compare_durations (const void *a, const void *b)
 }
 
 /* Ranks count from 1 for the shortest. */
-static SlCohort *
-dup_ranks (const SlCohort *self, guint64 first, guint64 last)
+static SlSpanSet *
+dup_ranks (const SlSpanSet *self, guint64 first, guint64 last)
 {
-  SlCohort *part = g_new0 (SlCohort, 1);
+  SlSpanSet *part = g_new0 (SlSpanSet, 1);
 
   part->is_sampled = self->is_sampled;
   SL_VEC_FOREACH (member, &self->members)
@@ -178,14 +179,14 @@ dup_ranks (const SlCohort *self, guint64 first, guint64 last)
   return settle (part);
 }
 
-SlCohort *
-sl_cohort_dup_typical (const SlCohort *self)
+SlSpanSet *
+sl_span_set_dup_typical (const SlSpanSet *self)
 {
   return dup_ranks (self, ((guint64) self->members.len * 40 + 99) / 100, ((guint64) self->members.len * 60 + 99) / 100);
 }
 
-SlCohort *
-sl_cohort_dup_slowest (const SlCohort *self)
+SlSpanSet *
+sl_span_set_dup_slowest (const SlSpanSet *self)
 {
   return dup_ranks (self, self->members.len - MAX (self->members.len / 100, 1) + 1, self->members.len);
 }
@@ -194,7 +195,7 @@ sl_cohort_dup_slowest (const SlCohort *self)
 
 /* The first of those that come after all of @track that start by @time. */
 static const SlMember *
-find_after (const SlCohort *self, guint64 track, gint64 time)
+find_after (const SlSpanSet *self, guint64 track, gint64 time)
 {
   guint low = 0;
 
@@ -211,7 +212,7 @@ find_after (const SlCohort *self, guint64 track, gint64 time)
 }
 
 const SlMember *
-sl_cohort_next_meeting (const SlCohort *self, guint64 track, SlRange time, const SlMember *after)
+sl_span_set_next_meeting (const SlSpanSet *self, guint64 track, SlRange time, const SlMember *after)
 {
   if (self->members.len == 0)
     return NULL;
@@ -224,7 +225,7 @@ sl_cohort_next_meeting (const SlCohort *self, guint64 track, SlRange time, const
 
 /* A region of no length may share its start and its lane with the next. */
 const SlMember *
-sl_cohort_find (const SlCohort *self, const SlSegment *segment, const SlSpan *span)
+sl_span_set_find (const SlSpanSet *self, const SlSegment *segment, const SlSpan *span)
 {
   guint64 track = segment->tracks.at[span->track].serial;
 

@@ -24,23 +24,24 @@ typedef struct
   SL_VEC (SlMember) members; /* by track, then by start */
   SlRange time;
   gboolean is_sampled;
-} SlCohort;
+} SlSpanSet;
 
-/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the fold. */
-SlFold *sl_cohort_fold_new (const SlQuery *query, const char *key, SlBrush brush);
+/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the reducer. */
+SlReducer *sl_span_set_reducer_new (const SlQuery *query, const char *key, SlBrush brush);
 
-/* Only those of the row that @filter matches, which must outlive the fold too. The query's own would change the row. */
-void sl_cohort_fold_narrow (SlFold *fold, SlFilter *filter);
-SlCohort *sl_cohort_fold_take (SlFold *fold);
-void sl_cohort_free (SlCohort *self);
+/* Only those of the row that @filter matches, which must outlive the reducer too. The query's own would change the row.
+ */
+void sl_span_set_reducer_narrow (SlReducer *reducer, SlFilter *filter);
+SlSpanSet *sl_span_set_reducer_take (SlReducer *reducer);
+void sl_span_set_free (SlSpanSet *self);
 
 /* By duration: the members from p40 to p60, and the slowest hundredth. Either has at least one, if @self has. */
-SlCohort *sl_cohort_dup_typical (const SlCohort *self);
-SlCohort *sl_cohort_dup_slowest (const SlCohort *self);
+SlSpanSet *sl_span_set_dup_typical (const SlSpanSet *self);
+SlSpanSet *sl_span_set_dup_slowest (const SlSpanSet *self);
 
 /* The member that a region is, or NULL. */
-const SlMember *sl_cohort_find (const SlCohort *self, const SlSegment *segment, const SlSpan *span);
+const SlMember *sl_span_set_find (const SlSpanSet *self, const SlSegment *segment, const SlSpan *span);
 /* Goes through the members of a track that meet @time, the latest first. @after is NULL at first. */
-const SlMember *sl_cohort_next_meeting (const SlCohort *self, guint64 track, SlRange time, const SlMember *after);
+const SlMember *sl_span_set_next_meeting (const SlSpanSet *self, guint64 track, SlRange time, const SlMember *after);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCohort, sl_cohort_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSpanSet, sl_span_set_free)

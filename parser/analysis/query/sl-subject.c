@@ -7,7 +7,7 @@
 const SlSubject sl_subjects[] = {
   { "region", N_ ("Regions"), SL_KIND_REGION, 0 },
   { "task", N_ ("Tasks"), SL_KIND_TASK, 0 },
-  { "goroutine", N_ ("Goroutines"), SL_KIND_LIFE, 0 },
+  { "goroutine", N_ ("Goroutines"), SL_KIND_LIFETIME, 0 },
   { "state", N_ ("States"), SL_KIND_STATE, 0 },
   { "wait", N_ ("Waits"), SL_KIND_STATE, SL_STATES_WAITING },
   { "gc", N_ ("Collections"), SL_KIND_GC, 0 },

@@ -39,12 +39,12 @@ sl_search_page_load (const SlSearch *search, SlStore *store, SlMatchKey from, in
   return g_steal_pointer (&page);
 }
 
-/* Pictures */
+/* View data */
 
 typedef struct
 {
-  SlPicture *picture;
-  SlTracer tracer;
+  SlViewData *view_data;
+  SlLodBuilder builder;
 } Tracing;
 
 static gboolean
@@ -67,35 +67,35 @@ static void
 trace_match (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer data)
 {
   Tracing *self = data;
-  SlStrip *strip = (SlStrip *) sl_picture_get_strip (self->picture, segment->tracks.at[span->track].row);
+  SlLodRow *lod_row = (SlLodRow *) sl_view_data_get_lod_row (self->view_data, segment->tracks.at[span->track].row);
 
-  if (strip != NULL)
-    sl_tracer_add_span (&self->tracer, kind, span, self->picture->time, strip);
+  if (lod_row != NULL)
+    sl_lod_builder_add_span (&self->builder, kind, span, self->view_data->time, lod_row);
 }
 
-SlPicture *
-sl_search_take_picture (const SlSearch *search, SlStore *store, const SlViewport *viewport, GCancellable *cancellable,
-                        GError **error)
+SlViewData *
+sl_search_load_view_data (const SlSearch *search, SlStore *store, const SlViewport *viewport, GCancellable *cancellable,
+                          GError **error)
 {
-  g_autoptr (SlPicture) picture = sl_picture_new (viewport);
+  g_autoptr (SlViewData) view_data = sl_view_data_new (viewport);
 
   for (guint index = 0; index < search->segments.len; index++)
     {
-      if (!shows (&search->segments.at[index], picture->time))
+      if (!shows (&search->segments.at[index], view_data->time))
         continue;
 
       g_autoptr (SlSegment) segment = sl_store_get_segment (store, index, cancellable, error);
-      Tracing tracing = { picture, { 0 } };
+      Tracing tracing = { view_data, { 0 } };
 
       if (segment == NULL)
         return NULL;
-      sl_tracer_init (&tracing.tracer, segment, viewport->workload, picture->names);
+      sl_lod_builder_init (&tracing.builder, segment, viewport->workload, view_data->names);
 
       gboolean is_traced = sl_search_visit (search, segment, trace_match, &tracing, error);
 
-      sl_tracer_clear (&tracing.tracer);
+      sl_lod_builder_clear (&tracing.builder);
       if (!is_traced)
         return NULL;
     }
-  return g_steal_pointer (&picture);
+  return g_steal_pointer (&view_data);
 }

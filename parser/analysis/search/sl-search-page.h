@@ -9,9 +9,9 @@
 SlSearchPage *sl_search_page_load (const SlSearch *search, SlStore *store, SlMatchKey from, int count,
                                    GCancellable *cancellable, GError **error);
 
-/* How many segments sl_search_take_picture() would need for @time. */
+/* How many segments sl_search_load_view_data() would need for @time. */
 guint sl_search_count_segments (const SlSearch *search, SlRange time);
 
-/* A picture of the matches alone, in full detail. */
-SlPicture *sl_search_take_picture (const SlSearch *search, SlStore *store, const SlViewport *viewport,
-                                   GCancellable *cancellable, GError **error);
+/* View data of the matches alone, in full detail. */
+SlViewData *sl_search_load_view_data (const SlSearch *search, SlStore *store, const SlViewport *viewport,
+                                      GCancellable *cancellable, GError **error);

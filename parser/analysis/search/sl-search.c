@@ -2,10 +2,10 @@
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlSearch *search;
   SlPager pager; /* of its first page */
-} SearchFold;
+} SearchReducer;
 
 typedef struct
 {
@@ -18,7 +18,7 @@ typedef struct
 typedef struct
 {
   const SlSegment *segment;
-  SlSegmentHits summary;
+  SlSegmentHits lod_tree;
   SL_VEC (Hit) hits;
 } Part;
 
@@ -30,7 +30,7 @@ sl_search_choose_kinds (const SlFilter *filter, const SlFormat *format, gboolean
 
   if (filter->subject != NULL)
     return format->kinds & SL_KIND_BIT (filter->subject->kind);
-  return format->kinds & (named | (has_regions ? 0 : SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_LIFE)));
+  return format->kinds & (named | (has_regions ? 0 : SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_LIFETIME)));
 }
 
 SlSearch *
@@ -82,21 +82,21 @@ sl_search_visit (const SlSearch *self, const SlSegment *segment, SlMatchFunc fun
 {
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     {
-      g_auto (SlJudge) judge = { 0 };
+      g_auto (SlFilterMatcher) matcher = { 0 };
 
       if (!(self->kinds & SL_KIND_BIT (kind)))
         continue;
-      sl_judge_init (&judge, self->filter, self->workload, segment, kind);
+      sl_filter_matcher_init (&matcher, self->filter, self->workload, segment, kind);
       SL_VEC_FOREACH (span, &segment->spans[kind])
-        if ((span->flags & SL_SPAN_ENDS_HERE) && sl_judge_passes (&judge, span))
+        if ((span->flags & SL_SPAN_ENDS_HERE) && sl_filter_matcher_passes (&matcher, span))
           func (segment, kind, span, data);
-      if (!sl_judge_check (&judge, error))
+      if (!sl_filter_matcher_check (&matcher, error))
         return FALSE;
     }
   return TRUE;
 }
 
-/* The fold */
+/* The reducer */
 
 static void
 part_free (gpointer data)
@@ -111,18 +111,18 @@ add_hit (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer dat
   Part *part = data;
 
   *sl_vec_push (&part->hits) = (Hit){ span->start, segment->tracks.at[span->track].row, kind, span };
-  part->summary.count++;
-  sl_range_include (&part->summary.starts, span->start, span->start);
-  sl_range_include (&part->summary.reach, span->start, span->end);
+  part->lod_tree.count++;
+  sl_range_include (&part->lod_tree.starts, span->start, span->start);
+  sl_range_include (&part->lod_tree.reach, span->start, span->end);
 }
 
 static gpointer
-search_map (SlFold *fold, const SlSegment *segment, GError **error)
+search_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   Part *part = g_new (Part, 1);
 
   *part = (Part){ segment, { 0, SL_RANGE_EMPTY, SL_RANGE_EMPTY }, { 0 } };
-  if (!sl_search_visit (((SearchFold *) fold)->search, segment, add_hit, part, error))
+  if (!sl_search_visit (((SearchReducer *) reducer)->search, segment, add_hit, part, error))
     g_clear_pointer (&part, part_free);
   return part;
 }
@@ -153,13 +153,13 @@ double_time (SlSearch *self)
 }
 
 static gboolean
-search_merge (SlFold *fold, gpointer data, GError **error)
+search_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  SlSearch *self = ((SearchFold *) fold)->search;
-  SlPager *pager = &((SearchFold *) fold)->pager;
+  SlSearch *self = ((SearchReducer *) reducer)->search;
+  SlPager *pager = &((SearchReducer *) reducer)->pager;
   const Part *part = data;
 
-  while (part->summary.starts.to >= self->ticks.time.to)
+  while (part->lod_tree.starts.to >= self->ticks.time.to)
     double_time (self);
 
   gint64 length = tick_length (self);
@@ -178,14 +178,14 @@ search_merge (SlFold *fold, gpointer data, GError **error)
       light_bin (&self->rows.at[hit->row], tick / SL_TICKS_PER_BIN);
     }
   sl_pager_settle (pager);
-  self->count += part->summary.count;
+  self->count += part->lod_tree.count;
   sl_vec_extend (&self->segments, part->segment->index);
-  *sl_vec_push (&self->segments) = part->summary;
+  *sl_vec_push (&self->segments) = part->lod_tree;
   return TRUE;
 }
 
 static void
-begin_first_page (SearchFold *self)
+begin_first_page (SearchReducer *self)
 {
   g_clear_pointer (&self->search->first, sl_search_page_free);
   self->pager = sl_pager (sl_match_key_before (SL_RANGE_ALL.from), SL_SEARCH_PAGE_LENGTH);
@@ -193,41 +193,41 @@ begin_first_page (SearchFold *self)
 }
 
 static void
-search_restart (SlFold *fold)
+search_restart (SlReducer *reducer)
 {
-  SlSearch *self = ((SearchFold *) fold)->search;
+  SlSearch *self = ((SearchReducer *) reducer)->search;
 
-  begin_first_page ((SearchFold *) fold);
+  begin_first_page ((SearchReducer *) reducer);
 
   self->count = self->rows.len = self->segments.len = 0;
   memset (self->ticks.are_lit, 0, sizeof self->ticks.are_lit);
 }
 
 static void
-search_fold_free (SlFold *fold)
+search_reducer_free (SlReducer *reducer)
 {
-  sl_search_unref (((SearchFold *) fold)->search);
-  g_free (fold);
+  sl_search_unref (((SearchReducer *) reducer)->search);
+  g_free (reducer);
 }
 
-SlFold *
-sl_search_fold_new (SlFilter *filter, SlRule *workload, guint kinds, SlRange time)
+SlReducer *
+sl_search_reducer_new (SlFilter *filter, SlRule *workload, guint kinds, SlRange time)
 {
-  SlNeeds needs = sl_judge_add_needs (filter, workload, sl_needs_of_kinds (kinds));
-  SearchFold fold = { { needs, search_map, search_merge, part_free, search_restart, search_fold_free },
-                      g_atomic_rc_box_new (SlSearch) };
+  SlNeeds needs = sl_filter_matcher_add_needs (filter, workload, sl_needs_of_kinds (kinds));
+  SearchReducer reducer = { { needs, search_map, search_merge, part_free, search_restart, search_reducer_free },
+                            g_atomic_rc_box_new (SlSearch) };
   gint64 from = MIN (time.from, 0), length = MAX (time.to - from, 0) / SL_N_TICKS + 1;
 
-  *fold.search = (SlSearch){ sl_filter_ref (filter), sl_rule_ref (workload), kinds,
-                             .ticks.time = { from, from + length * SL_N_TICKS } };
-  begin_first_page (&fold);
-  return g_memdup2 (&fold, sizeof fold);
+  *reducer.search = (SlSearch){ sl_filter_ref (filter), sl_rule_ref (workload), kinds,
+                                .ticks.time = { from, from + length * SL_N_TICKS } };
+  begin_first_page (&reducer);
+  return g_memdup2 (&reducer, sizeof reducer);
 }
 
 SlSearch *
-sl_search_fold_copy (SlFold *fold)
+sl_search_reducer_copy (SlReducer *reducer)
 {
-  SlSearch *copy = g_atomic_rc_box_dup (sizeof (SlSearch), ((SearchFold *) fold)->search);
+  SlSearch *copy = g_atomic_rc_box_dup (sizeof (SlSearch), ((SearchReducer *) reducer)->search);
 
   sl_filter_ref (copy->filter);
   sl_rule_ref (copy->workload);

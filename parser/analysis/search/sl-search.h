@@ -24,7 +24,7 @@ typedef struct
   SlRange reach; /* from the first start to the last end */
 } SlSegmentHits;
 
-/* Immutable and shared, once it has left its fold. A match belongs to the segment that draws it. */
+/* Immutable and shared, once it has left its reducer. A match belongs to the segment that draws it. */
 typedef struct
 {
   SlFilter *filter;
@@ -42,10 +42,10 @@ typedef struct
 guint sl_search_choose_kinds (const SlFilter *filter, const SlFormat *format, gboolean has_regions);
 
 /* @time is that of the trace, as far as it is known. */
-SlFold *sl_search_fold_new (SlFilter *filter, SlRule *workload, guint kinds, SlRange time);
+SlReducer *sl_search_reducer_new (SlFilter *filter, SlRule *workload, guint kinds, SlRange time);
 
 /* The answer so far. Not while a merge may run. */
-SlSearch *sl_search_fold_copy (SlFold *fold);
+SlSearch *sl_search_reducer_copy (SlReducer *reducer);
 
 SlSearch *sl_search_ref (SlSearch *self);
 void sl_search_unref (SlSearch *self);

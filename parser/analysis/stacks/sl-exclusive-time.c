@@ -1,13 +1,13 @@
 #include "analysis/stacks/sl-exclusive-time.h"
 
 void
-sl_sweep_begin (SlSweep *self, SlStacks *stacks, SlRange window)
+sl_exclusive_time_begin (SlExclusiveTime *self, SlStacks *stacks, SlRange window)
 {
-  *self = (SlSweep){ stacks, window.from, window.to, self->open };
+  *self = (SlExclusiveTime){ stacks, window.from, window.to, self->open };
 }
 
 static inline void
-retire (SlSweep *self, const SlSwept *span)
+retire (SlExclusiveTime *self, const SlActiveSpan *span)
 {
   SlStacks *stacks = self->stacks;
   guint32 weight = span->weight;
@@ -21,11 +21,11 @@ retire (SlSweep *self, const SlSwept *span)
 }
 
 static inline void
-advance (SlSweep *self, gint64 time)
+advance (SlExclusiveTime *self, gint64 time)
 {
   for (time = MIN (time, self->until); self->open.len > 0; self->open.len--)
     {
-      SlSwept *top = sl_vec_last (&self->open);
+      SlActiveSpan *top = sl_vec_last (&self->open);
       gint64 reached = MAX (self->now, MIN (top->end, time));
 
       top->own_ns += reached - self->now;
@@ -38,7 +38,7 @@ advance (SlSweep *self, gint64 time)
 }
 
 static inline int
-compare_claims (const SlSwept *a, const SlSwept *b)
+compare_claims (const SlActiveSpan *a, const SlActiveSpan *b)
 {
   return a->level != b->level   ? SL_COMPARE (a->level, b->level)
          : a->start != b->start ? SL_COMPARE (a->start, b->start)
@@ -47,7 +47,7 @@ compare_claims (const SlSwept *a, const SlSwept *b)
 
 /* The position after all whose claims are no stronger. */
 static inline guint
-find_place (const SlSweep *self, const SlSwept *span)
+find_place (const SlExclusiveTime *self, const SlActiveSpan *span)
 {
   guint low = 0, high = self->open.len;
 
@@ -62,7 +62,7 @@ find_place (const SlSweep *self, const SlSwept *span)
 }
 
 void
-sl_sweep_add (SlSweep *self, const SlSwept *span)
+sl_exclusive_time_add (SlExclusiveTime *self, const SlActiveSpan *span)
 {
   advance (self, span->start);
 
@@ -76,10 +76,10 @@ sl_sweep_add (SlSweep *self, const SlSwept *span)
 }
 
 gboolean
-sl_sweep_update (SlSweep *self, const SlSwept *span)
+sl_exclusive_time_update (SlExclusiveTime *self, const SlActiveSpan *span)
 {
   guint place = find_place (self, span);
-  SlSwept *known =
+  SlActiveSpan *known =
       place > 0 && compare_claims (&self->open.at[place - 1], span) == 0 ? &self->open.at[place - 1] : NULL;
 
   if (known == NULL)
@@ -90,7 +90,7 @@ sl_sweep_update (SlSweep *self, const SlSwept *span)
 }
 
 void
-sl_sweep_settle (SlSweep *self, gint64 time)
+sl_exclusive_time_settle (SlExclusiveTime *self, gint64 time)
 {
   guint n_kept = 0;
 
@@ -105,7 +105,7 @@ sl_sweep_settle (SlSweep *self, gint64 time)
 
 /* Only a pass that was given up leaves a span without any end. */
 void
-sl_sweep_end (SlSweep *self)
+sl_exclusive_time_end (SlExclusiveTime *self)
 {
   SL_VEC_FOREACH (span, &self->open)
     span->end = span->end != G_MAXINT64 ? span->end : self->now;

@@ -15,22 +15,22 @@ typedef struct
   guint32 times;  /* that its time counts */
   gint32 lane;    /* tells equal siblings apart */
   gboolean is_unended;
-} SlSwept;
+} SlActiveSpan;
 
 typedef struct
 {
   SlStacks *stacks;
   gint64 now;
   gint64 until;
-  SL_VEC (SlSwept) open; /* the strongest claim last. Those under it may have ended */
-} SlSweep;
+  SL_VEC (SlActiveSpan) open; /* the strongest claim last. Those under it may have ended */
+} SlExclusiveTime;
 
 /* Only time in @window counts. It keeps its memory from one tree to the next, and may be zeroed at first. */
-void sl_sweep_begin (SlSweep *self, SlStacks *stacks, SlRange window);
+void sl_exclusive_time_begin (SlExclusiveTime *self, SlStacks *stacks, SlRange window);
 /* Spans come by their starts, and after all ends that are earlier have been told. */
-void sl_sweep_add (SlSweep *self, const SlSwept *span);
+void sl_exclusive_time_add (SlExclusiveTime *self, const SlActiveSpan *span);
 /* Tells the end of a span that it has. Returns FALSE if it does not have it. */
-gboolean sl_sweep_update (SlSweep *self, const SlSwept *span);
+gboolean sl_exclusive_time_update (SlExclusiveTime *self, const SlActiveSpan *span);
 /* Lets go of the spans that ended by @time, before which no other will begin or end. */
-void sl_sweep_settle (SlSweep *self, gint64 time);
-void sl_sweep_end (SlSweep *self);
+void sl_exclusive_time_settle (SlExclusiveTime *self, gint64 time);
+void sl_exclusive_time_end (SlExclusiveTime *self);

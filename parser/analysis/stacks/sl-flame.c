@@ -52,14 +52,14 @@ const char *
 sl_flame_get_name (const SlFlame *self, const SlFlameNode *node)
 {
   if (node->type == SL_FLAME_GROUP)
-    return sl_names_get (self->stacks->groups, node->name);
-  return node->type == SL_FLAME_FRAME ? sl_names_get (self->stacks->table->names, node->name) : NULL;
+    return sl_string_pool_get (self->stacks->groups, node->name);
+  return node->type == SL_FLAME_FRAME ? sl_string_pool_get (self->stacks->table->names, node->name) : NULL;
 }
 
 static guint32
-find_name (const SlNames *names, const char *name)
+find_name (const SlStringPool *names, const char *name)
 {
-  guint32 number = sl_names_find (names, name);
+  guint32 number = sl_string_pool_find (names, name);
 
   return number != 0 || name[0] == '\0' ? number : SL_NONE;
 }
@@ -298,8 +298,8 @@ sl_flame_new (SlStacks *stacks, SlFlameMode mode, const char *const *focus, GCan
   g_autoptr (SlFlame) self = g_memdup2 (&(SlFlame){ sl_stacks_ref (stacks), mode }, sizeof (SlFlame));
   g_auto (Builder)
       builder = { self, stacks, mode == SL_FLAME_HEAVIEST ? 1 : -1, .spare = g_new (Cursor, stacks->weights.len + 1),
-                  .numbers =
-                      g_new0 (guint32, MAX (sl_names_count (stacks->groups), sl_names_count (stacks->table->names))) };
+                  .numbers = g_new0 (guint32, MAX (sl_string_pool_count (stacks->groups),
+                                                   sl_string_pool_count (stacks->table->names))) };
 
   *sl_vec_push (&self->nodes) = find_root (&builder, focus);
   *sl_vec_push (&builder.runs) = (SlFlameRow){ 0, 0 };

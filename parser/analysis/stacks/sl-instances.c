@@ -8,12 +8,12 @@
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlStore *store;
   const SlStackQuery *query;
   const char *function;
   SlInstances *all;
-} InstanceFold;
+} InstanceReducer;
 
 void
 sl_instances_free (SlInstances *self)
@@ -95,7 +95,7 @@ find_in_boot (SlStore *store, SlRange window, const char *function)
       self->count++;
       if (track != NULL)
         *track = g_strdup (frame->source_row != SL_NONE
-                               ? sl_whole_get_row (sl_store_get_whole (store), frame->source_row)->name
+                               ? sl_loaded_trace_get_row (sl_store_get_loaded (store), frame->source_row)->name
                                : _ ("Boot path"));
     }
   return sl_instances_settle (self);
@@ -103,7 +103,7 @@ find_in_boot (SlStore *store, SlRange window, const char *function)
 
 /* @verdicts keeps what is known of the segment's stacks. */
 static gboolean
-is_under (const InstanceFold *self, const SlSpan *wait, SlIdMap *verdicts, GError **error)
+is_under (const InstanceReducer *self, const SlSpan *wait, SlIdMap *verdicts, GError **error)
 {
   guint32 *verdict = sl_id_map_put (verdicts, (guint64) wait->origin << 32 | wait->stack);
 
@@ -119,7 +119,7 @@ is_under (const InstanceFold *self, const SlSpan *wait, SlIdMap *verdicts, GErro
 }
 
 static gboolean
-is_on_track (const InstanceFold *self, const SlSegment *segment, const SlSpan *span)
+is_on_track (const InstanceReducer *self, const SlSegment *segment, const SlSpan *span)
 {
   g_autofree char *name =
       self->query->track != NULL ? sl_segment_describe_track (segment, &segment->tracks.at[span->track]) : NULL;
@@ -128,9 +128,9 @@ is_on_track (const InstanceFold *self, const SlSegment *segment, const SlSpan *s
 }
 
 static gpointer
-instances_map (SlFold *fold, const SlSegment *segment, GError **error)
+instances_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const InstanceFold *self = (InstanceFold *) fold;
+  const InstanceReducer *self = (InstanceReducer *) reducer;
   SlKind kind = self->query->value->source == SL_OF_WAITS ? SL_KIND_STATE : SL_KIND_REGION;
   gboolean wants_unended = g_str_equal (self->function, sl_stacks_get_unended_name ());
   g_autofree gboolean *is_wanted = g_new (gboolean, segment->callsites->len);
@@ -164,9 +164,9 @@ instances_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gboolean
-instances_merge (SlFold *fold, gpointer data, GError **error)
+instances_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  SlInstances *all = ((InstanceFold *) fold)->all, *part = data;
+  SlInstances *all = ((InstanceReducer *) reducer)->all, *part = data;
 
   all->count += part->count;
   SL_VEC_FOREACH (instance, &part->longest)
@@ -180,9 +180,9 @@ instances_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 static void
-instances_restart (SlFold *fold)
+instances_restart (SlReducer *reducer)
 {
-  InstanceFold *self = (InstanceFold *) fold;
+  InstanceReducer *self = (InstanceReducer *) reducer;
 
   sl_instances_free (self->all);
   self->all = sl_instances_new (MOST_LISTED);
@@ -195,15 +195,16 @@ sl_instances_find (SlStore *store, const SlStackQuery *query, const char *functi
   if (query->value->source == SL_OF_BOOT)
     return find_in_boot (store, query->window, function);
 
-  InstanceFold fold = { { sl_stack_query_get_needs (query), instances_map, instances_merge,
-                          (GDestroyNotify) sl_instances_free, instances_restart },
-                        store,
-                        query,
-                        function,
-                        sl_instances_new (MOST_LISTED) };
+  InstanceReducer reducer = { { sl_stack_query_get_needs (query), instances_map, instances_merge,
+                                (GDestroyNotify) sl_instances_free, instances_restart },
+                              store,
+                              query,
+                              function,
+                              sl_instances_new (MOST_LISTED) };
 
-  if (sl_pass_run (&(SlPass){ (SlFold *[]){ &fold.parent }, 1, .is_background = TRUE }, store, cancellable, error))
-    return sl_instances_settle (fold.all);
-  sl_instances_free (fold.all);
+  if (sl_pass_run (&(SlPass){ (SlReducer *[]){ &reducer.parent }, 1, .is_background = TRUE }, store, cancellable,
+                   error))
+    return sl_instances_settle (reducer.all);
+  sl_instances_free (reducer.all);
   return NULL;
 }

@@ -8,7 +8,7 @@ typedef struct
   gboolean is_sorted;
 } Track;
 
-struct _SlWhereabouts
+struct _SlRegionLookup
 {
   const SlSpan *spans;
   SlResolver *resolver;
@@ -17,17 +17,17 @@ struct _SlWhereabouts
   guint32 *regions; /* by track and, once that is asked about, by start */
 };
 
-SlWhereabouts *
-sl_whereabouts_new (const SlRule *rule, const SlSegment *segment, guint8 track_type, SlNames *names)
+SlRegionLookup *
+sl_region_lookup_new (const SlRule *rule, const SlSegment *segment, guint8 track_type, SlStringPool *names)
 {
   const SlSpans *spans = &segment->spans[SL_KIND_REGION];
   g_autofree guint32 *numbers = g_new0 (guint32, segment->tracks.len + 1);
-  SlWhereabouts *self = g_new (SlWhereabouts, 1);
+  SlRegionLookup *self = g_new (SlRegionLookup, 1);
   guint32 first = 0;
 
   /* The first track takes the regions of all other types. An ID may have several parts in a segment. */
-  *self = (SlWhereabouts){ spans->at, sl_resolver_new (rule, segment, SL_KIND_REGION, names),
-                           .regions = g_new (guint32, spans->len + 1) };
+  *self = (SlRegionLookup){ spans->at, sl_resolver_new (rule, segment, SL_KIND_REGION, names),
+                            .regions = g_new (guint32, spans->len + 1) };
   sl_vec_extend (&self->tracks, 1);
   for (guint i = 0; i < segment->tracks.len; i++)
     if (segment->tracks.at[i].type == track_type)
@@ -53,7 +53,7 @@ sl_whereabouts_new (const SlRule *rule, const SlSegment *segment, guint8 track_t
 }
 
 void
-sl_whereabouts_free (SlWhereabouts *self)
+sl_region_lookup_free (SlRegionLookup *self)
 {
   sl_resolver_free (self->resolver);
   sl_id_map_clear (&self->by_id);
@@ -63,7 +63,7 @@ sl_whereabouts_free (SlWhereabouts *self)
 }
 
 gboolean
-sl_whereabouts_check (SlWhereabouts *self, GError **error)
+sl_region_lookup_check (SlRegionLookup *self, GError **error)
 {
   return sl_resolver_check (self->resolver, error);
 }
@@ -77,7 +77,7 @@ compare_regions (gconstpointer a, gconstpointer b, gpointer spans)
 }
 
 guint32
-sl_whereabouts_find (SlWhereabouts *self, guint64 track_id, gint64 time)
+sl_region_lookup_find (SlRegionLookup *self, guint64 track_id, gint64 time)
 {
   guint32 number = sl_id_map_get (&self->by_id, track_id);
   Track *track = number != SL_NONE ? &self->tracks.at[number] : NULL;

@@ -7,13 +7,14 @@
 
 #include "analysis/query/sl-rule.h"
 
-typedef struct _SlWhereabouts SlWhereabouts;
+typedef struct _SlRegionLookup SlRegionLookup;
 
 /* For the tracks of one type. Keys are numbers in @names. All three must outlive it. */
-SlWhereabouts *sl_whereabouts_new (const SlRule *rule, const SlSegment *segment, guint8 track_type, SlNames *names);
-void sl_whereabouts_free (SlWhereabouts *self);
+SlRegionLookup *sl_region_lookup_new (const SlRule *rule, const SlSegment *segment, guint8 track_type,
+                                      SlStringPool *names);
+void sl_region_lookup_free (SlRegionLookup *self);
 
 /* The key of the innermost region, 0 if there is none, or SL_NONE if only a later segment can tell. */
-guint32 sl_whereabouts_find (SlWhereabouts *self, guint64 track_id, gint64 time);
+guint32 sl_region_lookup_find (SlRegionLookup *self, guint64 track_id, gint64 time);
 /* As sl_resolver_check(). */
-gboolean sl_whereabouts_check (SlWhereabouts *self, GError **error);
+gboolean sl_region_lookup_check (SlRegionLookup *self, GError **error);

@@ -20,10 +20,10 @@ sl_group_or_none (const char *name)
   return name[0] != '\0' ? name : _ ("(none)");
 }
 
-SlFigure
+SlHumanized
 sl_stacks_format (const SlStacks *self, gint64 value)
 {
-  SlFigure figure = { 0 };
+  SlHumanized figure = { 0 };
 
   /* A number of samples is exact, whatever it stands for. */
   if (self->block_rate != 0 || sl_store_describe_undercount (self->store, self->value->states) != NULL)
@@ -40,7 +40,7 @@ describe_period (const SlStacks *self)
   return g_strdup_printf (self->is_period_measured
                               ? _ ("Each counts for %s, the usual gap between two samples of a thread in this trace.")
                               : _ ("Each counts for %s, the profiler's default. The trace shows no other rate."),
-                          sl_figure_duration (self->period).text);
+                          sl_humanize_duration (self->period).text);
 }
 
 char *
@@ -65,18 +65,18 @@ sl_stacks_describe (const SlStacks *self)
   if (self->block_rate != 0)
     return g_strdup_printf (
         _ ("Corrected for a sampling rate of %s, so each figure is an estimate of at least so much."),
-        sl_figure_tick ((gint64) self->block_rate).text);
+        sl_humanize_tick ((gint64) self->block_rate).text);
   if (value->is_estimate && n_samples > 0)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s sample, and so an estimate. %s",
                                          "%s samples, and so an estimate. %s", n_samples),
-                            sl_figure_count (n_samples).text, meaning);
+                            sl_humanize_count (n_samples).text, meaning);
   return value->is_estimate ? g_strdup_printf (_ ("An estimate. %s"), meaning) : g_strdup (meaning);
 }
 
 static void
 add_note (GStrvBuilder *notes, guint64 count, const char *format)
 {
-  g_autofree char *note = count > 0 ? g_strdup_printf (format, sl_figure_count (count).text) : NULL;
+  g_autofree char *note = count > 0 ? g_strdup_printf (format, sl_humanize_count (count).text) : NULL;
 
   if (note != NULL)
     g_strv_builder_add (notes, note);
@@ -99,7 +99,7 @@ sl_stacks_dup_notes (const SlStacks *self)
   g_autofree char *of_cut = g_strdup_printf (
       _ ("The recorder keeps only the innermost %u frames of a stack, so the totals of outer callers are too low. "
          "Stacks that reach this limit: %s."),
-      self->value->most_frames, sl_figure_count (self->tally.n_cut).text);
+      self->value->most_frames, sl_humanize_count (self->tally.n_cut).text);
 
   if (undercount != NULL)
     g_strv_builder_add (notes, undercount);

@@ -15,7 +15,7 @@ char *sl_stacks_describe (const SlStacks *self);
 /* Sentences on what the figures leave out, and on any marked frames. */
 GStrv sl_stacks_dup_notes (const SlStacks *self);
 /* "2.84 s"; or "≈ 2.84 s", or "≥ 2.84 s" for a corrected value. */
-SlFigure sl_stacks_format (const SlStacks *self, gint64 value);
+SlHumanized sl_stacks_format (const SlStacks *self, gint64 value);
 /* Translated, where that applies. */
 const char *sl_value_get_title (const SlValue *self);
 /* @name, or words that stand for being in no group. */

@@ -49,7 +49,7 @@ has_only_lifetimes (SlStore *store)
 {
   guint n_by_work[SL_WORK_NONE + 1] = { 0 };
 
-  SL_VEC_FOREACH (track, &sl_store_get_whole (store)->tracks)
+  SL_VEC_FOREACH (track, &sl_store_get_loaded (store)->tracks)
     n_by_work[sl_store_get_format (store)->track_types[track->type].work] += track->has_spans;
   return n_by_work[SL_WORK_NONE] > 0 && n_by_work[SL_WORK_OF_THREAD] + n_by_work[SL_WORK_OF_TREES] == 0;
 }
@@ -84,14 +84,14 @@ sl_stack_query_get_needs (const SlStackQuery *self)
 }
 
 guint32
-sl_stack_query_judge_track (const SlStackQuery *self, const char *name, SlStacks *stacks)
+sl_stack_query_group_track (const SlStackQuery *self, const char *name, SlStacks *stacks)
 {
   if (self->track != NULL && !g_str_equal (name, self->track))
     return SL_NONE;
   return self->splits_by_track ? sl_stacks_add_group (stacks, name) : 0;
 }
 
-/* Folds */
+/* Reducers */
 
 static SlStacks *
 stacks_new (SlStore *store, const SlStackQuery *query)
@@ -106,9 +106,9 @@ stacks_new (SlStore *store, const SlStackQuery *query)
 }
 
 static void
-fold_restart (SlFold *fold)
+reducer_restart (SlReducer *reducer)
 {
-  SlStackFold *self = (SlStackFold *) fold;
+  SlStackReducer *self = (SlStackReducer *) reducer;
 
   self->flush (self);
   sl_stacks_unref (self->all);
@@ -116,9 +116,9 @@ fold_restart (SlFold *fold)
 }
 
 static void
-fold_free (SlFold *fold)
+reducer_free (SlReducer *reducer)
 {
-  SlStackFold *self = (SlStackFold *) fold;
+  SlStackReducer *self = (SlStackReducer *) reducer;
 
   self->flush (self);
   sl_stacks_unref (self->all);
@@ -127,23 +127,23 @@ fold_free (SlFold *fold)
 
 /* Only sums by group are kept, which have no stacks. */
 static void
-fold_save (SlFold *fold, GString *out)
+reducer_save (SlReducer *reducer, GString *out)
 {
-  SlStackFold *self = (SlStackFold *) fold;
+  SlStackReducer *self = (SlStackReducer *) reducer;
 
   self->flush (self);
   sl_put_struct (out, &self->all->tally);
   SL_VEC_FOREACH (weight, &self->all->weights)
     {
-      sl_put_text (out, sl_names_get (self->all->groups, weight->group));
+      sl_put_text (out, sl_string_pool_get (self->all->groups, weight->group));
       sl_put_struct (out, &weight->amount);
     }
 }
 
 static void
-fold_restore (SlFold *fold, SlCursor *in)
+reducer_restore (SlReducer *reducer, SlCursor *in)
 {
-  SlStacks *all = ((SlStackFold *) fold)->all;
+  SlStacks *all = ((SlStackReducer *) reducer)->all;
 
   sl_cursor_struct (in, &all->tally);
   while (sl_cursor_left (in) > 0)
@@ -163,7 +163,7 @@ find_first_overlap (SlStore *store, SlRange window)
   SlStoreStatus status = sl_store_get_status (store);
   gint64 first = window.from;
 
-  if (format->track_types[format->worker_type].adrift_type == 0)
+  if (format->track_types[format->worker_type].trackless_type == 0)
     return first;
   for (guint index = 0; index < status.n_linked; index++)
     if (sl_range_meets (sl_store_get_segment_reach (store, index), window))
@@ -171,14 +171,14 @@ find_first_overlap (SlStore *store, SlRange window)
   return status.is_linked ? first : SL_RANGE_ALL.from;
 }
 
-SlFold *
-sl_stack_fold_new (SlStore *store, const SlStackQuery *query)
+SlReducer *
+sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
 {
   gboolean is_of_regions = query->value->source == SL_OF_REGIONS;
-  SlStackFold *self = is_of_regions ? sl_wall_fold_new () : sl_spot_fold_new ();
+  SlStackReducer *self = is_of_regions ? sl_wall_reducer_new () : sl_sample_reducer_new ();
 
-  self->parent.restart = fold_restart;
-  self->parent.free = fold_free;
+  self->parent.restart = reducer_restart;
+  self->parent.free = reducer_free;
   self->parent.needs = sl_stack_query_get_needs (query);
   if (is_of_regions)
     self->parent.needs.time.from = find_first_overlap (store, query->window);
@@ -189,16 +189,16 @@ sl_stack_fold_new (SlStore *store, const SlStackQuery *query)
   if (query->wants_only_groups && !self->all->tally.is_narrowed)
     {
       self->parent.name = sl_rule_dup_key (query->split, query->value->id);
-      self->parent.save = fold_save;
-      self->parent.restore = fold_restore;
+      self->parent.save = reducer_save;
+      self->parent.restore = reducer_restore;
     }
   return &self->parent;
 }
 
 SlStacks *
-sl_stack_fold_finish (SlFold *fold, GError **error)
+sl_stack_reducer_finish (SlReducer *reducer, GError **error)
 {
-  SlStackFold *self = (SlStackFold *) fold;
+  SlStackReducer *self = (SlStackReducer *) reducer;
 
   self->flush (self);
   return sl_stacks_finish (self->all, error) ? sl_stacks_ref (self->all) : NULL;
@@ -206,7 +206,7 @@ sl_stack_fold_finish (SlFold *fold, GError **error)
 
 /* Samples need only the scan, so a short time of a trace that is still being read need not wait for the link. */
 static gboolean
-fold_unlinked (SlStore *store, SlFold *fold, GCancellable *cancellable, GError **error)
+reducer_unlinked (SlStore *store, SlReducer *reducer, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlSegment) segment = sl_segment_new (sl_store_get_format (store)->track_types);
   gboolean has_next = TRUE;
@@ -217,15 +217,15 @@ fold_unlinked (SlStore *store, SlFold *fold, GCancellable *cancellable, GError *
       if (!sl_store_await_segment (store, index + 1, &has_next, cancellable, error))
         return FALSE;
       if (index == sl_store_get_status (store).n_segments
-          || !sl_range_meets (fold->needs.time, sl_store_get_segment_reach (store, index)))
+          || !sl_range_meets (reducer->needs.time, sl_store_get_segment_reach (store, index)))
         continue;
 
       segment->index = index;
 
-      gpointer part = fold->map (fold, segment, error);
-      gboolean is_merged = part != NULL && fold->merge (fold, part, error);
+      gpointer part = reducer->map (reducer, segment, error);
+      gboolean is_merged = part != NULL && reducer->merge (reducer, part, error);
 
-      g_clear_pointer (&part, fold->free_part);
+      g_clear_pointer (&part, reducer->free_part);
       if (!is_merged)
         return FALSE;
     }
@@ -233,17 +233,18 @@ fold_unlinked (SlStore *store, SlFold *fold, GCancellable *cancellable, GError *
 }
 
 static SlStacks *
-fold_stacks (SlStore *store, const SlStackQuery *query, SlPass pass, GCancellable *cancellable, GError **error)
+reducer_stacks (SlStore *store, const SlStackQuery *query, SlPass pass, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (SlFold) fold = sl_stack_fold_new (store, query);
+  g_autoptr (SlReducer) reducer = sl_stack_reducer_new (store, query);
   gboolean skips_link =
-      fold->needs.kinds == 0 && !sl_store_get_status (store).is_linked && query->window.from > SL_RANGE_ALL.from;
+      reducer->needs.kinds == 0 && !sl_store_get_status (store).is_linked && query->window.from > SL_RANGE_ALL.from;
 
-  pass.folds = &fold;
-  pass.n_folds = 1;
-  if (skips_link ? !fold_unlinked (store, fold, cancellable, error) : !sl_pass_run (&pass, store, cancellable, error))
+  pass.reducers = &reducer;
+  pass.n_reducers = 1;
+  if (skips_link ? !reducer_unlinked (store, reducer, cancellable, error)
+                 : !sl_pass_run (&pass, store, cancellable, error))
     return NULL;
-  return sl_stack_fold_finish (fold, error);
+  return sl_stack_reducer_finish (reducer, error);
 }
 
 static const char *
@@ -276,7 +277,7 @@ sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style
       return NULL;
     }
   if (query->value->source != SL_OF_PROFILE && query->value->source != SL_OF_BOOT)
-    return fold_stacks (store, query, *style, cancellable, error);
+    return reducer_stacks (store, query, *style, cancellable, error);
 
   g_autoptr (SlStacks) stacks = stacks_new (store, query);
 

@@ -15,7 +15,7 @@ typedef struct
   gboolean splits_by_track;
   const char *track;          /* only the one of this name, or NULL */
   guint64 block_rate;         /* in nanoseconds, to correct a block profile; or 0 */
-  const SlCohort *cohort;     /* if not NULL, wall time is only that of its members, each as the root of its stacks */
+  const SlSpanSet *span_set;  /* if not NULL, wall time is only that of its members, each as the root of its stacks */
   gboolean wants_only_groups; /* samples' stacks are not read */
   gboolean has_pids;          /* a boot's frames are spelt as in folded stacks, and not as in its table */
 } SlStackQuery;
@@ -28,31 +28,31 @@ const SlValue *sl_value_find (SlStore *store, const char *id, GError **error);
 const SlValue *sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **error);
 SlNeeds sl_stack_query_get_needs (const SlStackQuery *self);
 
-/* Of @style it takes all but the folds. Addresses are named as far as the trace is linked. */
+/* Of @style it takes all but the reducers. Addresses are named as far as the trace is linked. */
 SlStacks *sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style, GCancellable *cancellable,
                             GError **error);
 
-/* What the folds behind it share. */
-typedef struct _SlStackFold SlStackFold;
+/* What the reducers behind it share. */
+typedef struct _SlStackReducer SlStackReducer;
 
-struct _SlStackFold
+struct _SlStackReducer
 {
-  SlFold parent;
+  SlReducer parent;
   SlStore *store;
   SlStackQuery query;
 
   SlStacks *all;
   /* Adds what it still holds, and lets go of it. */
-  void (*flush) (SlStackFold *self);
+  void (*flush) (SlStackReducer *self);
 };
 
 /* For a value of samples, waits or regions. @store and what the query borrows must outlive it. */
-SlFold *sl_stack_fold_new (SlStore *store, const SlStackQuery *query);
+SlReducer *sl_stack_reducer_new (SlStore *store, const SlStackQuery *query);
 /* Call once, after the pass. */
-SlStacks *sl_stack_fold_finish (SlFold *fold, GError **error);
+SlStacks *sl_stack_reducer_finish (SlReducer *reducer, GError **error);
 
 /* The group of a track's weights, or SL_NONE if they are not wanted. */
-guint32 sl_stack_query_judge_track (const SlStackQuery *self, const char *name, SlStacks *stacks);
+guint32 sl_stack_query_group_track (const SlStackQuery *self, const char *name, SlStacks *stacks);
 
 static inline gboolean
 sl_stack_query_names_tracks (const SlStackQuery *self)

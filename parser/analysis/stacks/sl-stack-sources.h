@@ -11,7 +11,8 @@ gboolean sl_stacks_add_profile (SlStacks *self, const SlStackQuery *query, GErro
 /* sl-stacks-of-boot.c */
 void sl_stacks_add_boot (SlStacks *self, const SlStackQuery *query);
 
-/* sl-stacks-of-samples.c and sl-stacks-of-regions.c. Both fill in the functions of a fold, and leave the rest zeroed.
+/* sl-stacks-of-samples.c and sl-stacks-of-regions.c. Both fill in the functions of a reducer, and leave the rest
+ * zeroed.
  */
-SlStackFold *sl_spot_fold_new (void);
-SlStackFold *sl_wall_fold_new (void);
+SlStackReducer *sl_sample_reducer_new (void);
+SlStackReducer *sl_wall_reducer_new (void);

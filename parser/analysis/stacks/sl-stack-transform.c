@@ -7,12 +7,12 @@
 guint8 *
 sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error)
 {
-  const SlNames *names = stacks->table->names;
-  g_autofree guint8 *matches = g_new0 (guint8, sl_names_count (names));
+  const SlStringPool *names = stacks->table->names;
+  g_autofree guint8 *matches = g_new0 (guint8, sl_string_pool_count (names));
   g_autoptr (GError) fault = NULL;
 
-  for (guint32 i = 0; pattern != NULL && fault == NULL && i < sl_names_count (names); i++)
-    matches[i] = (guint8) g_regex_match_full (pattern, sl_names_get (names, i), -1, 0, 0, NULL, &fault);
+  for (guint32 i = 0; pattern != NULL && fault == NULL && i < sl_string_pool_count (names); i++)
+    matches[i] = (guint8) g_regex_match_full (pattern, sl_string_pool_get (names, i), -1, 0, 0, NULL, &fault);
   if (fault == NULL)
     return g_steal_pointer (&matches);
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("%s. Use a simpler pattern."), fault->message);
@@ -22,11 +22,11 @@ sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error)
 guint8 *
 sl_stacks_search (const SlStacks *stacks, SlFilter *filter, GError **error)
 {
-  const SlNames *names = stacks->table->names;
-  g_autofree guint8 *matches = g_new0 (guint8, sl_names_count (names));
+  const SlStringPool *names = stacks->table->names;
+  g_autofree guint8 *matches = g_new0 (guint8, sl_string_pool_count (names));
 
-  for (guint32 i = 0; i < sl_names_count (names); i++)
-    matches[i] = sl_filter_strike (filter, filter->of_type[SL_TERM_NAME], NULL, sl_names_get (names, i)) == 0;
+  for (guint32 i = 0; i < sl_string_pool_count (names); i++)
+    matches[i] = sl_filter_strike (filter, filter->of_type[SL_TERM_NAME], NULL, sl_string_pool_get (names, i)) == 0;
   return sl_filter_check (filter, error) ? g_steal_pointer (&matches) : NULL;
 }
 
@@ -61,16 +61,16 @@ count_repeated (const guint32 *frames, guint length)
 
 /* Names keep their numbers. */
 static void
-copy_names (SlNames *to, const SlNames *from)
+copy_names (SlStringPool *to, const SlStringPool *from)
 {
-  for (guint32 i = 0; i < sl_names_count (from); i++)
-    sl_names_add (to, sl_names_get (from, i));
+  for (guint32 i = 0; i < sl_string_pool_count (from); i++)
+    sl_string_pool_add (to, sl_string_pool_get (from, i));
 }
 
 SlStacks *
-sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recursion, GError **error)
+sl_stacks_transform (SlStacks *stacks, const GRegex *hidden, gboolean collapses_recursion, GError **error)
 {
-  if (hidden == NULL && !folds_recursion)
+  if (hidden == NULL && !collapses_recursion)
     return sl_stacks_ref (stacks);
 
   g_autofree guint8 *is_hidden = sl_stacks_match (stacks, hidden, error);
@@ -99,7 +99,7 @@ sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recurs
         if (!is_hidden[frames.at[i]])
           {
             *sl_vec_push (&kept) = frames.at[i];
-            kept.len -= folds_recursion ? count_repeated (kept.at, kept.len) : 0;
+            kept.len -= collapses_recursion ? count_repeated (kept.at, kept.len) : 0;
           }
       /* No stack grows, so the new table has room for all. */
       sl_stacks_add (

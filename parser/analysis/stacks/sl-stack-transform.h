@@ -1,4 +1,4 @@
-/* Finds frames by their names, hides them, and folds recursion. None of it changes the sum. */
+/* Finds frames by their names, hides them, and reducers recursion. None of it changes the sum. */
 
 #pragma once
 
@@ -16,4 +16,4 @@ SlAmount sl_stacks_sum_matches (const SlStacks *stacks, const guint8 *matches);
 
 /* Leaves out the frames that @hidden matches, if it is not NULL: their callees and their own time go to their callers.
  * Folding leaves one round of any cycle of a few frames, so each function keeps its self and its total. */
-SlStacks *sl_stacks_reshape (SlStacks *stacks, const GRegex *hidden, gboolean folds_recursion, GError **error);
+SlStacks *sl_stacks_transform (SlStacks *stacks, const GRegex *hidden, gboolean collapses_recursion, GError **error);

@@ -16,29 +16,29 @@ typedef struct
 typedef struct
 {
   TreeKey key;
-  SlSweep sweep;
+  SlExclusiveTime exclusive;
 } Tree;
 
 typedef struct
 {
   TreeKey tree;
-  SlSwept span;
+  SlActiveSpan span;
 } Kept;
 
 typedef struct
 {
-  SlStackFold parent;
-  GHashTable *trees;  /* a set of Tree, or NULL */
-  SlSweep passing;    /* for a tree that lies in one segment */
-  SL_VEC (Kept) kept; /* a boot's segments go by their spans' ends, so it is swept after the last */
-} WallFold;
+  SlStackReducer parent;
+  GHashTable *trees;       /* a set of Tree, or NULL */
+  SlExclusiveTime passing; /* for a tree that lies in one segment */
+  SL_VEC (Kept) kept;      /* a boot's segments go by their spans' ends, so it is swept after the last */
+} WallReducer;
 
 /* What a region inherits. */
 typedef struct
 {
   guint32 weight; /* plus 1; 0 until it is worked out */
   guint32 level;
-  guint32 times; /* how many of the cohort's members it is in; 1 without a cohort */
+  guint32 times; /* how many of the span set's members it is in; 1 without a span set */
   guint32 root;  /* the outermost that has a beginning, or SL_NONE if it has none itself or is not wanted.
                   * All regions of a thread are one tree, under any of them */
 } Node;
@@ -75,28 +75,28 @@ work_of (const Part *self, guint32 track)
   return self->segment->track_types[self->segment->tracks.at[track].type].work;
 }
 
-/* A cohort's members are each a tree, wherever they lie. */
+/* A span set's members are each a tree, wherever they lie. */
 static inline gboolean
 is_one_tree (const Part *self, guint32 track)
 {
-  return self->query->cohort == NULL && work_of (self, track) == SL_WORK_OF_THREAD;
+  return self->query->span_set == NULL && work_of (self, track) == SL_WORK_OF_THREAD;
 }
 
 static guint32 *
-judge_tracks (Part *self)
+group_tracks (Part *self)
 {
   const SlStackQuery *query = self->query;
   guint32 *groups = g_new0 (guint32, self->segment->tracks.len + 1);
 
   for (guint i = 0; i < self->segment->tracks.len; i++)
-    if (query->cohort == NULL && query->track == NULL
+    if (query->span_set == NULL && query->track == NULL
         && (work_of (self, i) == SL_WORK_NONE) != query->value->is_of_lifetimes)
       groups[i] = SL_NONE;
     else if (sl_stack_query_names_tracks (query))
       {
         g_autofree char *name = sl_segment_describe_track (self->segment, &self->segment->tracks.at[i]);
 
-        groups[i] = sl_stack_query_judge_track (query, name, self->stacks);
+        groups[i] = sl_stack_query_group_track (query, name, self->stacks);
       }
   return groups;
 }
@@ -119,19 +119,19 @@ place_region (Part *self, guint32 index, guint32 name, guint32 group)
   const SlSpan *span = &self->spans[index];
   const Node *parent = span->parent != SL_NONE ? &self->nodes[span->parent] : NULL;
   SlStacks *stacks = self->stacks;
-  const SlCohort *cohort = self->query->cohort;
+  const SlSpanSet *span_set = self->query->span_set;
   guint32 inherited = parent != NULL ? parent->times : 0,
-          times = cohort == NULL ? 1 : inherited + (sl_cohort_find (cohort, self->segment, span) != NULL);
+          times = span_set == NULL ? 1 : inherited + (sl_span_set_find (span_set, self->segment, span) != NULL);
   guint32 stack = times == 0
                       ? SL_EMPTY_STACK
                       : sl_stacks_extend (
                           stacks, inherited > 0 ? stacks->weights.at[parent->weight - 1].stack : SL_EMPTY_STACK, name);
-  gboolean is_wanted = group != SL_NONE && times > 0, is_swept = is_wanted && !(span->flags & SL_SPAN_NO_START);
+  gboolean is_wanted = group != SL_NONE && times > 0, is_timed = is_wanted && !(span->flags & SL_SPAN_NO_START);
 
   self->nodes[index] =
       (Node){ sl_stacks_find_weight (stacks, stack, group != SL_NONE ? group : 0) + 1,
-              parent != NULL ? parent->level + 1 : 0, times, is_swept ? find_root (self, index, parent) : SL_NONE };
-  if (!is_swept && is_wanted && (span->flags & SL_SPAN_COUNTED)
+              parent != NULL ? parent->level + 1 : 0, times, is_timed ? find_root (self, index, parent) : SL_NONE };
+  if (!is_timed && is_wanted && (span->flags & SL_SPAN_COUNTED)
       && sl_range_meets ((SlRange){ span->start, span->end }, self->query->window))
     stacks->tally.n_unbegun++;
 }
@@ -143,7 +143,7 @@ place_regions (Part *self, GError **error)
   g_autoptr (SlResolver) resolver =
       self->query->split != NULL ? sl_resolver_new (self->query->split, segment, SL_KIND_REGION, self->stacks->groups)
                                  : NULL;
-  g_autofree guint32 *groups = judge_tracks (self), *names = g_new (guint32, segment->callsites->len);
+  g_autofree guint32 *groups = group_tracks (self), *names = g_new (guint32, segment->callsites->len);
   SL_VEC (guint32) unplaced = { 0 };
 
   for (guint i = 0; i < segment->callsites->len; i++)
@@ -205,9 +205,9 @@ order_regions (Part *self)
 }
 
 static gpointer
-wall_map (SlFold *fold, const SlSegment *segment, GError **error)
+wall_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const SlStackFold *self = (SlStackFold *) fold;
+  const SlStackReducer *self = (SlStackReducer *) reducer;
   const SlSpans *spans = &segment->spans[SL_KIND_REGION];
   Part *part = g_new (Part, 1);
 
@@ -253,13 +253,13 @@ tree_end (gpointer data)
 {
   Tree *tree = data;
 
-  sl_sweep_end (&tree->sweep);
-  sl_vec_clear (&tree->sweep.open);
+  sl_exclusive_time_end (&tree->exclusive);
+  sl_vec_clear (&tree->exclusive.open);
   g_free (tree);
 }
 
 static Tree *
-find_tree (WallFold *self, TreeKey key, SlRange window)
+find_tree (WallReducer *self, TreeKey key, SlRange window)
 {
   if (self->trees == NULL)
     self->trees = g_hash_table_new_full (tree_hash, tree_equal, tree_end, NULL);
@@ -269,14 +269,14 @@ find_tree (WallFold *self, TreeKey key, SlRange window)
   if (tree == NULL)
     {
       g_hash_table_add (self->trees, tree = g_memdup2 (&(Tree){ key, { 0 } }, sizeof (Tree)));
-      sl_sweep_begin (&tree->sweep, self->parent.all, window);
+      sl_exclusive_time_begin (&tree->exclusive, self->parent.all, window);
     }
   return tree;
 }
 
 /* Weights are copied at their first use, so that regions outside the window take no room. */
-static inline SlSwept
-prepare (WallFold *self, const Part *part, guint32 index, guint32 *weights)
+static inline SlActiveSpan
+prepare (WallReducer *self, const Part *part, guint32 index, guint32 *weights)
 {
   const SlSpan *span = &part->spans[index];
   const Node *node = &part->nodes[index];
@@ -286,10 +286,10 @@ prepare (WallFold *self, const Part *part, guint32 index, guint32 *weights)
 
   if (G_UNLIKELY (weights[node->weight] == 0))
     weights[node->weight] = sl_stacks_copy_weight (self->parent.all, part->stacks, node->weight - 1) + 1;
-  return (SlSwept){ span->start, sl_span_is_open (span) ? G_MAXINT64 : span->end,
-                    0,           weights[node->weight] - 1,
-                    node->level, node->times,
-                    lane,        (span->flags & SL_SPAN_NO_END) != 0 };
+  return (SlActiveSpan){ span->start, sl_span_is_open (span) ? G_MAXINT64 : span->end,
+                         0,           weights[node->weight] - 1,
+                         node->level, node->times,
+                         lane,        (span->flags & SL_SPAN_NO_END) != 0 };
 }
 
 /* What a member's children do after its end is no part of its duration. A tree's root is the member itself, unless a
@@ -299,29 +299,29 @@ get_member_end (const Part *part, guint32 index)
 {
   const SlMember *member;
 
-  while ((member = sl_cohort_find (part->query->cohort, part->segment, &part->spans[index])) == NULL)
+  while ((member = sl_span_set_find (part->query->span_set, part->segment, &part->spans[index])) == NULL)
     index = part->spans[index].parent;
   return member->end;
 }
 
 /* Takes the tree that begins at @first of the order, and returns where the next begins. */
 static guint
-sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
+add_tree (WallReducer *self, const Part *part, guint first, guint32 *weights)
 {
   const guint32 root = part->nodes[part->order[first]].root, all_here = SL_SPAN_BEGINS_HERE | SL_SPAN_COUNTED;
   const SlSpan *top = &part->spans[root];
   gboolean is_thread = is_one_tree (part, top->track);
   TreeKey key = { part->segment->tracks.at[top->track].serial, is_thread ? 0 : top->start, is_thread ? 0 : top->depth };
-  gboolean is_archived = sl_store_get_archive (self->parent.store) != NULL;
-  gboolean is_whole = !is_archived && sl_store_get_whole (self->parent.store) != NULL;
+  gboolean has_segment_file = sl_store_get_segment_file (self->parent.store) != NULL;
+  gboolean is_whole = !has_segment_file && sl_store_get_loaded (self->parent.store) != NULL;
   const SlStackQuery *query = &self->parent.query;
-  SlRange window = { query->window.from, query->cohort != NULL ? get_member_end (part, root) : query->window.to };
+  SlRange window = { query->window.from, query->span_set != NULL ? get_member_end (part, root) : query->window.to };
   Tree *tree = is_whole || (!is_thread && (top->flags & all_here) == all_here) ? NULL : find_tree (self, key, window);
-  SlSweep *sweep = tree != NULL ? &tree->sweep : &self->passing;
+  SlExclusiveTime *exclusive = tree != NULL ? &tree->exclusive : &self->passing;
   gint64 latest = top->start;
   guint next = first;
 
-  sl_sweep_begin (&self->passing, self->parent.all, window);
+  sl_exclusive_time_begin (&self->passing, self->parent.all, window);
   for (; next < part->n_ordered && part->nodes[part->order[next]].root == root; next++)
     {
       const SlSpan *span = &part->spans[part->order[next]];
@@ -330,33 +330,33 @@ sweep_tree (WallFold *self, const Part *part, guint first, guint32 *weights)
       if (span->start >= window.to || ((span->flags & all_here) == all_here && span->end <= window.from))
         continue;
 
-      SlSwept swept = prepare (self, part, part->order[next], weights);
+      SlActiveSpan active = prepare (self, part, part->order[next], weights);
 
-      swept.end = is_whole ? MIN (span->end, window.to) : swept.end;
+      active.end = is_whole ? MIN (span->end, window.to) : active.end;
       if (is_whole && (span->flags & SL_SPAN_COUNTED))
-        *sl_vec_push (&self->kept) = (Kept){ key, swept };
-      else if (!is_whole && ((span->flags & SL_SPAN_BEGINS_HERE) || !sl_sweep_update (sweep, &swept)))
-        sl_sweep_add (sweep, &swept);
+        *sl_vec_push (&self->kept) = (Kept){ key, active };
+      else if (!is_whole && ((span->flags & SL_SPAN_BEGINS_HERE) || !sl_exclusive_time_update (exclusive, &active)))
+        sl_exclusive_time_add (exclusive, &active);
     }
 
   if (tree == NULL)
-    sl_sweep_end (sweep);
+    sl_exclusive_time_end (exclusive);
   else if (is_thread || !(top->flags & SL_SPAN_COUNTED))
-    sl_sweep_settle (sweep, is_archived ? part->segment->time.to : latest);
+    sl_exclusive_time_settle (exclusive, has_segment_file ? part->segment->time.to : latest);
   else
     g_hash_table_remove (self->trees, tree);
   return next;
 }
 
 static gboolean
-wall_merge (SlFold *fold, gpointer data, GError **error)
+wall_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  WallFold *self = (WallFold *) fold;
+  WallReducer *self = (WallReducer *) reducer;
   const Part *part = data;
   g_autofree guint32 *weights = g_new0 (guint32, part->stacks->weights.len + 1);
 
   for (guint first = 0; first < part->n_ordered;)
-    first = sweep_tree (self, part, first, weights);
+    first = add_tree (self, part, first, weights);
   sl_stacks_add_tally (self->parent.all, &part->stacks->tally);
   return TRUE;
 }
@@ -371,32 +371,32 @@ compare_kept (const void *a, const void *b)
 }
 
 static void
-wall_flush (SlStackFold *fold)
+wall_flush (SlStackReducer *reducer)
 {
-  WallFold *self = (WallFold *) fold;
+  WallReducer *self = (WallReducer *) reducer;
 
   sl_vec_sort (&self->kept, compare_kept);
   SL_VEC_FOREACH (kept, &self->kept)
     {
       if (kept == self->kept.at || compare_trees (&kept[-1].tree, &kept->tree) != 0)
         {
-          sl_sweep_end (&self->passing);
-          sl_sweep_begin (&self->passing, fold->all, fold->query.window);
+          sl_exclusive_time_end (&self->passing);
+          sl_exclusive_time_begin (&self->passing, reducer->all, reducer->query.window);
         }
-      sl_sweep_add (&self->passing, &kept->span);
+      sl_exclusive_time_add (&self->passing, &kept->span);
     }
-  sl_sweep_end (&self->passing);
+  sl_exclusive_time_end (&self->passing);
   sl_vec_clear (&self->passing.open);
   sl_vec_clear (&self->kept);
   g_clear_pointer (&self->trees, g_hash_table_unref);
 }
 
-SlStackFold *
-sl_wall_fold_new (void)
+SlStackReducer *
+sl_wall_reducer_new (void)
 {
-  WallFold *self = g_new0 (WallFold, 1);
+  WallReducer *self = g_new0 (WallReducer, 1);
 
-  self->parent.parent = (SlFold){ .map = wall_map, .merge = wall_merge, .free_part = part_free };
+  self->parent.parent = (SlReducer){ .map = wall_map, .merge = wall_merge, .free_part = part_free };
   self->parent.flush = wall_flush;
   return &self->parent;
 }

@@ -1,5 +1,5 @@
-/* Samples and waits. Each is a spot: an amount with a stack, on one track and inside one region. Where a segment cannot
- * tell which region that is, the spots wait for one that can. */
+/* Samples and waits. Each is a sample: an amount with a stack, on one track and inside one region. Where a segment
+ * cannot tell which region that is, the samples wait for one that can. */
 
 #include "analysis/stacks/sl-stack-sources.h"
 
@@ -13,9 +13,9 @@ typedef struct
   gint64 time;
   guint32 stack;
   SlAmount amount;
-} Spot;
+} Sample;
 
-/* One track's spots since its regions last changed. */
+/* One track's samples since its regions last changed. */
 typedef struct
 {
   guint64 track_id;
@@ -25,9 +25,9 @@ typedef struct
 
 typedef struct
 {
-  SlStackFold parent;
+  SlStackReducer parent;
   GHashTable *waiting; /* a set of Waiting, or NULL */
-} SpotFold;
+} SampleReducer;
 
 typedef struct
 {
@@ -43,8 +43,8 @@ typedef struct
   const SlSegment *segment;
   const SlFormat *format;
   SlStacks *stacks;
-  SlWhereabouts *whereabouts; /* NULL until it is needed */
-  SL_VEC (Spot) unplaced;
+  SlRegionLookup *region_lookup; /* NULL until it is needed */
+  SL_VEC (Sample) unplaced;
   SlIdMap tracks;    /* to a group, or UNWANTED */
   SlIdMap scopes;    /* of stacks' handles */
   SlIdMap by_handle; /* to an index of those that were read */
@@ -58,7 +58,7 @@ part_free (gpointer data)
 {
   Part *self = data;
 
-  g_clear_pointer (&self->whereabouts, sl_whereabouts_free);
+  g_clear_pointer (&self->region_lookup, sl_region_lookup_free);
   sl_stacks_unref (self->stacks);
   sl_vec_clear (&self->unplaced);
   sl_id_map_clear (&self->tracks);
@@ -73,29 +73,29 @@ part_free (gpointer data)
 static guint32
 find_region (Part *self, guint64 track_id, gint64 time)
 {
-  if (self->whereabouts == NULL)
-    self->whereabouts =
-        sl_whereabouts_new (self->query->split, self->segment, self->format->worker_type, self->stacks->groups);
-  return sl_whereabouts_find (self->whereabouts, track_id, time);
+  if (self->region_lookup == NULL)
+    self->region_lookup =
+        sl_region_lookup_new (self->query->split, self->segment, self->format->worker_type, self->stacks->groups);
+  return sl_region_lookup_find (self->region_lookup, track_id, time);
 }
 
-/* @group is 0 unless the spot's track or label has settled it. */
+/* @group is 0 unless the sample's track or label has settled it. */
 static void
-add_spot (Part *self, const Spot *spot, guint32 group)
+add_sample (Part *self, const Sample *sample, guint32 group)
 {
-  if (group == 0 && self->query->split != NULL && spot->track_id != 0)
-    group = find_region (self, spot->track_id, spot->time);
+  if (group == 0 && self->query->split != NULL && sample->track_id != 0)
+    group = find_region (self, sample->track_id, sample->time);
   if (group != SL_NONE)
-    sl_stacks_add (self->stacks, sl_stacks_find_weight (self->stacks, spot->stack, group), spot->amount);
+    sl_stacks_add (self->stacks, sl_stacks_find_weight (self->stacks, sample->stack, group), sample->amount);
   else
-    *sl_vec_push (&self->unplaced) = *spot;
+    *sl_vec_push (&self->unplaced) = *sample;
 }
 
 /* Takes @name. */
 static guint32
 judge_track (Part *self, guint64 track_id, char *name)
 {
-  guint32 group = sl_stack_query_judge_track (self->query, name, self->stacks);
+  guint32 group = sl_stack_query_group_track (self->query, name, self->stacks);
 
   g_free (name);
   *sl_id_map_put (&self->tracks, track_id) = group != SL_NONE ? group : UNWANTED;
@@ -189,12 +189,12 @@ on_sample (const SlEvent *event, gpointer data)
   tally->n_samples++;
   tally->n_unnamed += read.is_unnamed;
   tally->n_cut += read.is_cut;
-  add_spot (self,
-            &(Spot){ event->track_id,
-                     event->time,
-                     read.stack,
-                     { sl_event_read_weight (event), query->value->usual_period != 0, 0 } },
-            query->split != NULL ? read_label (self, event) : group);
+  add_sample (self,
+              &(Sample){ event->track_id,
+                         event->time,
+                         read.stack,
+                         { sl_event_read_weight (event), query->value->usual_period != 0, 0 } },
+              query->split != NULL ? read_label (self, event) : group);
 }
 
 static SlEventHandler
@@ -239,7 +239,7 @@ add_wait (Part *self, const SlSpan *span, GError **error)
   guint32 stack = span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, read->stack) : read->stack;
 
   self->stacks->tally.n_cut += read->is_cut;
-  add_spot (self, &(Spot){ track->id, span->start, stack, { ns, 1 } }, group);
+  add_sample (self, &(Sample){ track->id, span->start, stack, { ns, 1 } }, group);
   return TRUE;
 }
 
@@ -259,12 +259,12 @@ add_waits (Part *self, GError **error)
   return TRUE;
 }
 
-/* The fold */
+/* The reducer */
 
 static gpointer
-spots_map (SlFold *fold, const SlSegment *segment, GError **error)
+samples_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
-  const SlStackFold *self = (SlStackFold *) fold;
+  const SlStackReducer *self = (SlStackReducer *) reducer;
   Part *part = g_new (Part, 1);
 
   *part = (Part){ &self->query, segment, sl_store_get_format (self->store),
@@ -296,7 +296,7 @@ compare_stacks (const void *a, const void *b)
   return SL_COMPARE (((const SlWeight *) a)->stack, ((const SlWeight *) b)->stack);
 }
 
-/* A track that is never in a region must not keep every spot. */
+/* A track that is never in a region must not keep every sample. */
 static void
 add_up_equals (Waiting *self, SlStackTally *tally)
 {
@@ -313,31 +313,31 @@ add_up_equals (Waiting *self, SlStackTally *tally)
 }
 
 static void
-hold (SpotFold *self, const Part *part)
+hold (SampleReducer *self, const Part *part)
 {
   g_autofree guint32 *stacks = g_new0 (guint32, sl_stack_table_count (part->stacks->table));
 
   if (self->waiting == NULL)
     self->waiting = g_hash_table_new_full (g_int64_hash, g_int64_equal, waiting_free, NULL);
-  SL_VEC_FOREACH (spot, &part->unplaced)
+  SL_VEC_FOREACH (sample, &part->unplaced)
     {
-      Waiting *waiting = g_hash_table_lookup (self->waiting, &spot->track_id);
+      Waiting *waiting = g_hash_table_lookup (self->waiting, &sample->track_id);
 
       if (waiting == NULL)
         g_hash_table_add (self->waiting,
-                          waiting = g_memdup2 (&(Waiting){ spot->track_id, spot->time, { 0 } }, sizeof (Waiting)));
-      if (stacks[spot->stack] == SL_EMPTY_STACK)
-        stacks[spot->stack] = sl_stacks_copy_stack (self->parent.all, part->stacks->table, spot->stack);
+                          waiting = g_memdup2 (&(Waiting){ sample->track_id, sample->time, { 0 } }, sizeof (Waiting)));
+      if (stacks[sample->stack] == SL_EMPTY_STACK)
+        stacks[sample->stack] = sl_stacks_copy_stack (self->parent.all, part->stacks->table, sample->stack);
       if (waiting->weights.len == waiting->weights.capacity)
         add_up_equals (waiting, &self->parent.all->tally);
-      *sl_vec_push (&waiting->weights) = (SlWeight){ stacks[spot->stack], 0, spot->amount };
+      *sl_vec_push (&waiting->weights) = (SlWeight){ stacks[sample->stack], 0, sample->amount };
     }
 }
 
 static gboolean
-spots_merge (SlFold *fold, gpointer data, GError **error)
+samples_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  SpotFold *self = (SpotFold *) fold;
+  SampleReducer *self = (SampleReducer *) reducer;
   SlStacks *all = self->parent.all;
   Part *part = data;
 
@@ -350,7 +350,7 @@ spots_merge (SlFold *fold, gpointer data, GError **error)
 
       if (group == SL_NONE)
         continue;
-      place (all, waiting, sl_names_get (part->stacks->groups, group));
+      place (all, waiting, sl_string_pool_get (part->stacks->groups, group));
       g_hash_table_remove (self->waiting, waiting);
     }
   if (part->unplaced.len > 0)
@@ -358,7 +358,7 @@ spots_merge (SlFold *fold, gpointer data, GError **error)
   for (guint32 i = 0; i < part->stacks->weights.len; i++)
     sl_stacks_add (all, sl_stacks_copy_weight (all, part->stacks, i), part->stacks->weights.at[i].amount);
   sl_stacks_add_tally (all, &part->stacks->tally);
-  return part->whereabouts == NULL || sl_whereabouts_check (part->whereabouts, error);
+  return part->region_lookup == NULL || sl_region_lookup_check (part->region_lookup, error);
 }
 
 static int
@@ -368,21 +368,21 @@ compare_tracks (gconstpointer a, gconstpointer b)
 }
 
 static void
-spots_flush (SlStackFold *fold)
+samples_flush (SlStackReducer *reducer)
 {
-  g_autoptr (GHashTable) waiting = g_steal_pointer (&((SpotFold *) fold)->waiting);
+  g_autoptr (GHashTable) waiting = g_steal_pointer (&((SampleReducer *) reducer)->waiting);
   g_autoptr (GList) tracks = waiting != NULL ? g_list_sort (g_hash_table_get_keys (waiting), compare_tracks) : NULL;
 
   for (const GList *track = tracks; track != NULL; track = track->next)
-    place (fold->all, track->data, "");
+    place (reducer->all, track->data, "");
 }
 
-SlStackFold *
-sl_spot_fold_new (void)
+SlStackReducer *
+sl_sample_reducer_new (void)
 {
-  SpotFold *self = g_new0 (SpotFold, 1);
+  SampleReducer *self = g_new0 (SampleReducer, 1);
 
-  self->parent.parent = (SlFold){ .map = spots_map, .merge = spots_merge, .free_part = part_free };
-  self->parent.flush = spots_flush;
+  self->parent.parent = (SlReducer){ .map = samples_map, .merge = samples_merge, .free_part = part_free };
+  self->parent.flush = samples_flush;
   return &self->parent;
 }

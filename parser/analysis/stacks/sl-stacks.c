@@ -11,7 +11,7 @@ sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *table)
   *self = (SlStacks){ sl_store_ref (store),
                       value,
                       table != NULL ? sl_stack_table_ref (table) : sl_stack_table_new (),
-                      sl_names_new (),
+                      sl_string_pool_new (),
                       .has_samples = value->usual_period != 0,
                       .is_sharing = table != NULL };
   return self;
@@ -38,7 +38,7 @@ stacks_clear (gpointer data)
 
   drop_maps (self);
   sl_vec_clear (&self->weights);
-  sl_names_free (self->groups);
+  sl_string_pool_free (self->groups);
   sl_stack_table_unref (self->table);
   sl_store_unref (self->store);
   g_clear_pointer (&self->value_store, sl_store_unref);
@@ -82,14 +82,15 @@ get_rest (SlStacks *self)
 {
   self->tally.has_rest = TRUE;
   return sl_stack_table_add (
-      self->table, (SlFrames){ &(guint32){ sl_names_add (self->table->names, sl_stacks_get_rest_name ()) }, 1 });
+      self->table, (SlFrames){ &(guint32){ sl_string_pool_add (self->table->names, sl_stacks_get_rest_name ()) }, 1 });
 }
 
 /* Once it is full, a new name is SL_NONE, which is in no stack. */
 guint32
 sl_stacks_add_name (SlStacks *self, const char *name)
 {
-  guint32 number = is_full (self) ? sl_names_find (self->table->names, name) : sl_names_add (self->table->names, name);
+  guint32 number =
+      is_full (self) ? sl_string_pool_find (self->table->names, name) : sl_string_pool_add (self->table->names, name);
 
   return number != 0 || name[0] == '\0' ? number : SL_NONE;
 }
@@ -118,7 +119,7 @@ sl_stacks_copy_stack (SlStacks *self, const SlStackTable *from, guint32 stack)
   SlFrames frames = sl_stack_table_get (from, stack);
 
   for (guint i = 0; i < frames.len; i++)
-    *sl_vec_push (&self->scratch) = sl_stacks_add_name (self, sl_names_get (from->names, frames.at[i]));
+    *sl_vec_push (&self->scratch) = sl_stacks_add_name (self, sl_string_pool_get (from->names, frames.at[i]));
   return add_scratch (self);
 }
 
@@ -155,11 +156,11 @@ sl_stacks_extend_unended (SlStacks *self, guint32 stack)
 guint32
 sl_stacks_add_group (SlStacks *self, const char *name)
 {
-  if (self->is_sharing || sl_names_count (self->groups) <= SL_MAX_GROUPS || name[0] == '\0'
-      || sl_names_find (self->groups, name) != 0)
-    return sl_names_add (self->groups, name);
+  if (self->is_sharing || sl_string_pool_count (self->groups) <= SL_MAX_GROUPS || name[0] == '\0'
+      || sl_string_pool_find (self->groups, name) != 0)
+    return sl_string_pool_add (self->groups, name);
   self->tally.has_rest = TRUE;
-  return sl_names_add (self->groups, sl_stacks_get_rest_name ());
+  return sl_string_pool_add (self->groups, sl_stacks_get_rest_name ());
 }
 
 /* A group keeps its total when its stacks are too many. */
@@ -189,7 +190,7 @@ sl_stacks_copy_weight (SlStacks *self, const SlStacks *from, guint32 weight)
   const SlWeight *model = &from->weights.at[weight];
 
   return sl_stacks_find_weight (self, sl_stacks_copy_stack (self, from->table, model->stack),
-                                sl_stacks_add_group (self, sl_names_get (from->groups, model->group)));
+                                sl_stacks_add_group (self, sl_string_pool_get (from->groups, model->group)));
 }
 
 void
@@ -287,10 +288,11 @@ sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error)
       SlAmount amount = weight->amount;
 
       copy->tally.overflows |= __builtin_mul_overflow (amount.value, factor, &amount.value);
-      sl_stacks_add (copy,
-                     sl_stacks_find_weight (copy, weight->stack,
-                                            sl_stacks_add_group (copy, sl_names_get (self->groups, weight->group))),
-                     amount);
+      sl_stacks_add (
+          copy,
+          sl_stacks_find_weight (copy, weight->stack,
+                                 sl_stacks_add_group (copy, sl_string_pool_get (self->groups, weight->group))),
+          amount);
     }
   return sl_stacks_finish (copy, error) ? g_steal_pointer (&copy) : NULL;
 }
@@ -344,8 +346,8 @@ sl_stacks_dup_key (const SlStacks *self, const SlWeight *weight)
   GString *key = g_string_new (NULL);
 
   if (self->is_split)
-    append_name (key, sl_names_get (self->groups, weight->group));
+    append_name (key, sl_string_pool_get (self->groups, weight->group));
   for (guint i = 0; i < frames.len; i++)
-    append_name (key, sl_names_get (self->table->names, frames.at[i]));
+    append_name (key, sl_string_pool_get (self->table->names, frames.at[i]));
   return g_string_free (g_string_truncate (key, MAX (key->len, 1) - 1), FALSE);
 }

@@ -62,7 +62,7 @@ typedef struct
   SlStore *store;
   const SlValue *value; /* the store's */
   SlStackTable *table;
-  SlNames *groups;
+  SlStringPool *groups;
   gboolean is_split;
   SL_VEC (SlWeight) weights; /* in the order of their first appearance; once finished, none is 0 */
   SlStackTally tally;

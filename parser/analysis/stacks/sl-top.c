@@ -11,13 +11,13 @@ compare_rows (gconstpointer a, gconstpointer b)
 }
 
 static GArray *
-rows_new (const SlNames *keys)
+rows_new (const SlStringPool *keys)
 {
-  return g_array_set_size (g_array_new (FALSE, TRUE, sizeof (SlTopRow)), sl_names_count (keys));
+  return g_array_set_size (g_array_new (FALSE, TRUE, sizeof (SlTopRow)), sl_string_pool_count (keys));
 }
 
 static GArray *
-finish (GArray *rows, const SlNames *keys)
+finish (GArray *rows, const SlStringPool *keys)
 {
   guint n_kept = 0;
 
@@ -25,7 +25,7 @@ finish (GArray *rows, const SlNames *keys)
     {
       SlTopRow row = g_array_index (rows, SlTopRow, i);
 
-      row.key = sl_names_get (keys, i);
+      row.key = sl_string_pool_get (keys, i);
       if (row.self.value != 0 || row.total.value != 0)
         g_array_index (rows, SlTopRow, n_kept++) = row;
     }

@@ -70,7 +70,7 @@ static SlStats *
 answer (const Question *self)
 {
   const SlBoot *boot = self->boot;
-  guint32 n_names = sl_names_count (boot->names);
+  guint32 n_names = sl_string_pool_count (boot->names);
   g_autofree Tally *tallies = g_new0 (Tally, n_names);
   g_autofree gint64 *call_ns = g_new0 (gint64, boot->n_calls + 1);
   g_autoptr (SlQuery) query = sl_query_new ();
@@ -130,15 +130,15 @@ answer (const Question *self)
 }
 
 SlStats *
-sl_boot_profile_names (const SlBoot *boot, SlRange window)
+sl_boot_stats_names (const SlBoot *boot, SlRange window)
 {
   return answer (&(Question){ boot, window, SL_NONE });
 }
 
 SlStats *
-sl_boot_profile_callers (const SlBoot *boot, SlRange window, const char *name)
+sl_boot_stats_callers (const SlBoot *boot, SlRange window, const char *name)
 {
-  return answer (&(Question){ boot, window, sl_names_find (boot->names, name) });
+  return answer (&(Question){ boot, window, sl_string_pool_find (boot->names, name) });
 }
 
 /* Paths */
@@ -173,7 +173,7 @@ measure_self_times (const SlBoot *boot, SlRange window)
 }
 
 SlStacks *
-sl_boot_profile_stacks (const SlBoot *boot, SlRange window, GError **error)
+sl_boot_stats_stacks (const SlBoot *boot, SlRange window, GError **error)
 {
   static const SlValue value = SL_VALUE_BOOT;
   g_autoptr (SlStacks) stacks = sl_stacks_new (boot->store, &value, NULL);
@@ -192,7 +192,7 @@ sl_boot_profile_stacks (const SlBoot *boot, SlRange window, GError **error)
 }
 
 SlStats *
-sl_boot_profile_paths (const SlBoot *boot, SlRange window)
+sl_boot_stats_paths (const SlBoot *boot, SlRange window)
 {
   g_autofree gint64 *self_ns = measure_self_times (boot, window);
   g_autoptr (GHashTable) rows = g_hash_table_new (g_str_hash, g_str_equal);

@@ -15,25 +15,25 @@ typedef struct
 /* Of a segment, or of the trace. */
 typedef struct
 {
-  SlNames *names;
+  SlStringPool *names;
   SL_VEC (Root) roots; /* by name */
   guint64 n_spans;
 } Tally;
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlRule *rule;
   SlRule *workload;
   Tally *tally;
-} WrapperFold;
+} DominantRootReducer;
 
 static Tally *
 tally_new (void)
 {
   Tally *self = g_new0 (Tally, 1);
 
-  self->names = sl_names_new ();
+  self->names = sl_string_pool_new ();
   return self;
 }
 
@@ -42,7 +42,7 @@ tally_free (gpointer data)
 {
   Tally *self = data;
 
-  sl_names_free (self->names);
+  sl_string_pool_free (self->names);
   sl_vec_clear (&self->roots);
   g_free (self);
 }
@@ -62,14 +62,15 @@ add_child (Root *root, guint32 name)
 }
 
 static gpointer
-wrapper_map (SlFold *fold, const SlSegment *segment, GError **error)
+dominant_root_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   Tally *part = tally_new ();
   g_autoptr (SlResolver) resolver =
-      sl_resolver_new (((WrapperFold *) fold)->rule, segment, SL_KIND_REGION, part->names);
-  g_autoptr (SlResolver) workloads = segment->labels->len > 1 ? sl_resolver_new (((WrapperFold *) fold)->workload,
-                                                                                 segment, SL_KIND_REGION, part->names)
-                                                              : NULL;
+      sl_resolver_new (((DominantRootReducer *) reducer)->rule, segment, SL_KIND_REGION, part->names);
+  g_autoptr (SlResolver) workloads =
+      segment->labels->len > 1
+          ? sl_resolver_new (((DominantRootReducer *) reducer)->workload, segment, SL_KIND_REGION, part->names)
+          : NULL;
   const SlSpans *spans = &segment->spans[SL_KIND_REGION];
 
   for (guint32 i = 0; i < spans->len; i++)
@@ -92,55 +93,55 @@ wrapper_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gboolean
-wrapper_merge (SlFold *fold, gpointer data, GError **error)
+dominant_root_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  Tally *all = ((WrapperFold *) fold)->tally, *part = data;
+  Tally *all = ((DominantRootReducer *) reducer)->tally, *part = data;
 
   all->n_spans += part->n_spans;
   for (guint32 name = 0; name < part->roots.len; name++)
     {
       const Root *more = &part->roots.at[name];
-      if (more->n_spans == 0 || (sl_names_count (all->names) > MAX_NAMES && more->n_spans * 2 < part->n_spans))
+      if (more->n_spans == 0 || (sl_string_pool_count (all->names) > MAX_NAMES && more->n_spans * 2 < part->n_spans))
         continue;
 
-      Root *root = get_root (all, sl_names_add (all->names, sl_names_get (part->names, name)));
+      Root *root = get_root (all, sl_string_pool_add (all->names, sl_string_pool_get (part->names, name)));
       root->n_spans += more->n_spans;
       root->has_several_children |= more->has_several_children;
       if (!root->has_several_children)
-        add_child (root, sl_names_add (all->names, sl_names_get (part->names, more->child)));
+        add_child (root, sl_string_pool_add (all->names, sl_string_pool_get (part->names, more->child)));
     }
   return TRUE;
 }
 
 static void
-wrapper_restart (SlFold *fold)
+dominant_root_restart (SlReducer *reducer)
 {
-  WrapperFold *self = (WrapperFold *) fold;
+  DominantRootReducer *self = (DominantRootReducer *) reducer;
 
   tally_free (self->tally);
   self->tally = tally_new ();
 }
 
 static void
-wrapper_save (SlFold *fold, GString *out)
+dominant_root_save (SlReducer *reducer, GString *out)
 {
-  g_autofree char *name = sl_wrapper_fold_dup_name (fold);
+  g_autofree char *name = sl_dominant_root_reducer_dup_name (reducer);
 
   sl_put_text (out, name != NULL ? name : "");
 }
 
 static void
-wrapper_restore (SlFold *fold, SlCursor *in)
+dominant_root_restore (SlReducer *reducer, SlCursor *in)
 {
-  Tally *all = ((WrapperFold *) fold)->tally;
+  Tally *all = ((DominantRootReducer *) reducer)->tally;
 
-  get_root (all, sl_names_add (all->names, sl_cursor_text (in)))->has_several_children = TRUE;
+  get_root (all, sl_string_pool_add (all->names, sl_cursor_text (in)))->has_several_children = TRUE;
 }
 
 static void
-wrapper_free (SlFold *fold)
+dominant_root_free (SlReducer *reducer)
 {
-  WrapperFold *self = (WrapperFold *) fold;
+  DominantRootReducer *self = (DominantRootReducer *) reducer;
 
   tally_free (self->tally);
   sl_rule_unref (self->rule);
@@ -148,29 +149,29 @@ wrapper_free (SlFold *fold)
   g_free (self);
 }
 
-SlFold *
-sl_wrapper_fold_new (SlRule *workload)
+SlReducer *
+sl_dominant_root_reducer_new (SlRule *workload)
 {
-  WrapperFold *self = g_new (WrapperFold, 1);
+  DominantRootReducer *self = g_new (DominantRootReducer, 1);
 
   SlNeeds needs = sl_rule_add_needs (workload, sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_REGION)));
 
-  *self = (WrapperFold){ { needs, wrapper_map, wrapper_merge, tally_free, wrapper_restart, wrapper_free,
-                           .name = sl_rule_dup_key (workload, "wrapper"), .save = wrapper_save,
-                           .restore = wrapper_restore },
-                         sl_rule_new (SL_RULE_ROOT, "", NULL),
-                         sl_rule_ref (workload),
-                         tally_new () };
+  *self = (DominantRootReducer){ { needs, dominant_root_map, dominant_root_merge, tally_free, dominant_root_restart,
+                                   dominant_root_free, .name = sl_rule_dup_key (workload, "wrapper"),
+                                   .save = dominant_root_save, .restore = dominant_root_restore },
+                                 sl_rule_new (SL_RULE_ROOT, "", NULL),
+                                 sl_rule_ref (workload),
+                                 tally_new () };
   return &self->parent;
 }
 
 char *
-sl_wrapper_fold_dup_name (SlFold *fold)
+sl_dominant_root_reducer_dup_name (SlReducer *reducer)
 {
-  const Tally *all = ((WrapperFold *) fold)->tally;
+  const Tally *all = ((DominantRootReducer *) reducer)->tally;
 
   for (guint32 name = 1; name < all->roots.len; name++)
     if (all->roots.at[name].n_spans * 100 >= all->n_spans * LEAST_PERCENT && all->roots.at[name].has_several_children)
-      return g_strdup (sl_names_get (all->names, name));
+      return g_strdup (sl_string_pool_get (all->names, name));
   return NULL;
 }

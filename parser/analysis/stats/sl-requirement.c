@@ -149,7 +149,7 @@ check_row (const SlRequirement *self, const SlStatsRow *row, const char *key, GP
     g_ptr_array_add (
         faults, g_strdup_printf (
                     _ ("“%s” does not hold: the %s of “%s” is %s."), self->text, self->figure_id, sl_key_or_none (key),
-                    (self->figure < TOTAL ? sl_figure_count ((guint64) value) : sl_figure_duration (value)).text));
+                    (self->figure < TOTAL ? sl_humanize_count ((guint64) value) : sl_humanize_duration (value)).text));
 }
 
 void

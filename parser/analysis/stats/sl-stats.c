@@ -19,7 +19,7 @@ typedef struct
 
 typedef struct
 {
-  SlNames *names;
+  SlStringPool *names;
   SL_VEC (PartRow) rows;
   SlIdMap by_keys;
   SL_VEC (Measure) measures;
@@ -31,7 +31,7 @@ typedef struct
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlQuery *query;
   gboolean is_for_verdicts;
   GHashTable *rows; /* a set of SlStatsRow */
@@ -40,7 +40,7 @@ typedef struct
   /* The pieces of one call on a boot path may lie in any segments, so all of those make one part. NULL for other spans.
    */
   Part *path;
-} StatsFold;
+} StatsReducer;
 
 guint
 sl_stats_row_hash (gconstpointer data)
@@ -122,7 +122,7 @@ row_merge (SlStatsRow *row, const SlStatsRow *more)
 static Part *
 part_new (void)
 {
-  return g_memdup2 (&(Part){ sl_names_new () }, sizeof (Part));
+  return g_memdup2 (&(Part){ sl_string_pool_new () }, sizeof (Part));
 }
 
 static void
@@ -137,7 +137,7 @@ part_free (gpointer data)
     }
   sl_vec_clear (&part->rows);
   sl_vec_clear (&part->ends);
-  sl_names_free (part->names);
+  sl_string_pool_free (part->names);
   sl_id_map_clear (&part->by_keys);
   sl_id_map_clear (&part->by_call);
   sl_vec_clear (&part->measures);
@@ -152,8 +152,8 @@ find_part_row (Part *part, const guint32 *keys)
   if (G_UNLIKELY (*index == SL_NONE))
     {
       *index = part->rows.len;
-      *sl_vec_push (&part->rows) = (PartRow){ .row.keys = { (char *) sl_names_get (part->names, keys[0]),
-                                                            (char *) sl_names_get (part->names, keys[1]) },
+      *sl_vec_push (&part->rows) = (PartRow){ .row.keys = { (char *) sl_string_pool_get (part->names, keys[0]),
+                                                            (char *) sl_string_pool_get (part->names, keys[1]) },
                                               .first_end = G_MAXINT64 };
     }
   g_assert (*index < part->rows.len && part->rows.at != NULL);
@@ -212,12 +212,12 @@ add_to_call (Part *part, const PartRow *row, const SlSpan *piece)
 static gboolean
 add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError **error)
 {
-  g_auto (SlMatches) matches = { 0 };
+  g_auto (SlQueryIter) matches = { 0 };
   gboolean has_pieces = query->subject->kind == SL_KIND_PATH;
 
   sl_vec_reserve (&part->measures, (gsize) part->measures.len + segment->spans[query->subject->kind].len);
-  sl_matches_init (&matches, query, segment, part->names);
-  while (sl_matches_next (&matches))
+  sl_query_iter_init (&matches, query, segment, part->names);
+  while (sl_query_iter_next (&matches))
     {
       const SlSpan *span = matches.span;
       PartRow *row = find_part_row (part, matches.keys);
@@ -248,16 +248,16 @@ add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError 
         }
     }
   part->n_without_workload += matches.n_without_workload;
-  return sl_matches_check (&matches, error);
+  return sl_query_iter_check (&matches, error);
 }
 
 static gpointer
-stats_map (SlFold *fold, const SlSegment *segment, GError **error)
+stats_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   Part *part = part_new ();
 
-  part->is_for_verdicts = ((StatsFold *) fold)->is_for_verdicts;
-  if (!add_segment (part, ((StatsFold *) fold)->query, segment, error))
+  part->is_for_verdicts = ((StatsReducer *) reducer)->is_for_verdicts;
+  if (!add_segment (part, ((StatsReducer *) reducer)->query, segment, error))
     {
       part_free (part);
       return NULL;
@@ -269,15 +269,15 @@ stats_map (SlFold *fold, const SlSegment *segment, GError **error)
 }
 
 static gpointer
-path_map (SlFold *fold, const SlSegment *segment, GError **error)
+path_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   return sl_segment_ref ((SlSegment *) segment);
 }
 
 static gboolean
-path_merge (SlFold *fold, gpointer segment, GError **error)
+path_merge (SlReducer *reducer, gpointer segment, GError **error)
 {
-  return add_segment (((StatsFold *) fold)->path, ((StatsFold *) fold)->query, segment, error);
+  return add_segment (((StatsReducer *) reducer)->path, ((StatsReducer *) reducer)->query, segment, error);
 }
 
 /* The whole */
@@ -290,9 +290,9 @@ compare_appearances (const void *a, const void *b)
 }
 
 static gboolean
-stats_merge (SlFold *fold, gpointer data, GError **error)
+stats_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  StatsFold *self = (StatsFold *) fold;
+  StatsReducer *self = (StatsReducer *) reducer;
   Part *part = data;
 
   if (self->rest == NULL && part != self->path && g_hash_table_size (self->rows) + part->rows.len > SL_STATS_MAX_KEYS)
@@ -315,9 +315,9 @@ stats_merge (SlFold *fold, gpointer data, GError **error)
 }
 
 static void
-stats_restart (SlFold *fold)
+stats_restart (SlReducer *reducer)
 {
-  StatsFold *self = (StatsFold *) fold;
+  StatsReducer *self = (StatsReducer *) reducer;
 
   g_hash_table_remove_all (self->rows);
   g_clear_pointer (&self->rest, row_free);
@@ -325,11 +325,11 @@ stats_restart (SlFold *fold)
 }
 
 static void
-stats_fold_free (SlFold *fold)
+stats_reducer_free (SlReducer *reducer)
 {
-  StatsFold *self = (StatsFold *) fold;
+  StatsReducer *self = (StatsReducer *) reducer;
 
-  stats_restart (fold);
+  stats_restart (reducer);
   g_hash_table_unref (self->rows);
   g_clear_pointer (&self->path, part_free);
   sl_query_unref (self->query);
@@ -348,9 +348,9 @@ save_row (const SlStatsRow *row, GString *out)
 }
 
 static void
-stats_save (SlFold *fold, GString *out)
+stats_save (SlReducer *reducer, GString *out)
 {
-  StatsFold *self = (StatsFold *) fold;
+  StatsReducer *self = (StatsReducer *) reducer;
   GHashTableIter iter;
   gpointer row;
 
@@ -362,9 +362,9 @@ stats_save (SlFold *fold, GString *out)
 }
 
 static void
-stats_restore (SlFold *fold, SlCursor *in)
+stats_restore (SlReducer *reducer, SlCursor *in)
 {
-  StatsFold *self = (StatsFold *) fold;
+  StatsReducer *self = (StatsReducer *) reducer;
 
   self->n_without_workload = sl_cursor_varint (in);
   while (sl_cursor_left (in) > 0)
@@ -399,21 +399,21 @@ name_answer (const SlQuery *query)
   return sl_rule_dup_key (query->workload, second);
 }
 
-SlFold *
-sl_stats_fold_new (SlQuery *query)
+SlReducer *
+sl_stats_reducer_new (SlQuery *query)
 {
-  StatsFold *self = g_new0 (StatsFold, 1);
+  StatsReducer *self = g_new0 (StatsReducer, 1);
 
-  self->parent = (SlFold){ sl_query_get_key_needs (query),
-                           stats_map,
-                           stats_merge,
-                           part_free,
-                           stats_restart,
-                           stats_fold_free,
+  self->parent = (SlReducer){ sl_query_get_key_needs (query),
+                              stats_map,
+                              stats_merge,
+                              part_free,
+                              stats_restart,
+                              stats_reducer_free,
 
-                           .name = name_answer (query),
-                           .save = stats_save,
-                           .restore = stats_restore };
+                              .name = name_answer (query),
+                              .save = stats_save,
+                              .restore = stats_restore };
 
   if (query->subject->kind == SL_KIND_PATH)
     {
@@ -427,10 +427,10 @@ sl_stats_fold_new (SlQuery *query)
   return &self->parent;
 }
 
-SlFold *
-sl_stats_fold_new_for_verdicts (SlQuery *query)
+SlReducer *
+sl_stats_reducer_new_for_verdicts (SlQuery *query)
 {
-  StatsFold *self = (StatsFold *) sl_stats_fold_new (query);
+  StatsReducer *self = (StatsReducer *) sl_stats_reducer_new (query);
   g_autofree char *name = self->parent.name;
 
   self->is_for_verdicts = TRUE;
@@ -479,7 +479,7 @@ sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key)
 void
 sl_stats_add_cpu (SlStats *self, const SlStacks *samples)
 {
-  g_autofree gint64 *sums = g_new0 (gint64, sl_names_count (samples->groups));
+  g_autofree gint64 *sums = g_new0 (gint64, sl_string_pool_count (samples->groups));
 
   SL_VEC_FOREACH (weight, &samples->weights)
     sums[weight->group] += weight->group != 0 ? weight->amount.value : 0;
@@ -487,58 +487,58 @@ sl_stats_add_cpu (SlStats *self, const SlStacks *samples)
     {
       SlStatsRow *row = self->rows->pdata[i];
 
-      row->cpu_ns = sums[sl_names_find (samples->groups, row->keys[0])];
+      row->cpu_ns = sums[sl_string_pool_find (samples->groups, row->keys[0])];
     }
   self->has_cpu = samples->weights.len > 0;
 }
 
 static SlStats *
-collect (StatsFold *fold, gboolean copies)
+collect (StatsReducer *reducer, gboolean copies)
 {
-  SlStats *self = sl_stats_new (fold->query);
+  SlStats *self = sl_stats_new (reducer->query);
   GHashTableIter iter;
   gpointer row;
 
-  if (fold->path != NULL)
+  if (reducer->path != NULL)
     {
-      stats_restart (&fold->parent);
-      distribute (fold->path);
-      stats_merge (&fold->parent, fold->path, NULL);
+      stats_restart (&reducer->parent);
+      distribute (reducer->path);
+      stats_merge (&reducer->parent, reducer->path, NULL);
     }
-  self->n_without_workload = fold->n_without_workload;
-  for (g_hash_table_iter_init (&iter, fold->rows); g_hash_table_iter_next (&iter, &row, NULL);)
+  self->n_without_workload = reducer->n_without_workload;
+  for (g_hash_table_iter_init (&iter, reducer->rows); g_hash_table_iter_next (&iter, &row, NULL);)
     g_ptr_array_add (self->rows, copies ? row_copy (row) : row);
-  if (fold->rest != NULL)
-    g_ptr_array_add (self->rows, row_copy (fold->rest));
+  if (reducer->rest != NULL)
+    g_ptr_array_add (self->rows, row_copy (reducer->rest));
   g_ptr_array_sort (self->rows, compare_totals);
   return self;
 }
 
 SlStats *
-sl_stats_fold_copy (SlFold *fold)
+sl_stats_reducer_copy (SlReducer *reducer)
 {
-  return collect ((StatsFold *) fold, TRUE);
+  return collect ((StatsReducer *) reducer, TRUE);
 }
 
 SlStats *
-sl_stats_fold_take (SlFold *fold)
+sl_stats_reducer_take (SlReducer *reducer)
 {
-  SlStats *self = collect ((StatsFold *) fold, FALSE);
+  SlStats *self = collect ((StatsReducer *) reducer, FALSE);
 
-  g_hash_table_steal_all (((StatsFold *) fold)->rows);
-  stats_restart (fold);
+  g_hash_table_steal_all (((StatsReducer *) reducer)->rows);
+  stats_restart (reducer);
   return self;
 }
 
 SlStats *
 sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error)
 {
-  g_autoptr (SlFold) fold = sl_stats_fold_new (query);
-  gpointer part = fold->map (fold, segment, error);
-  gboolean is_merged = part != NULL && fold->merge (fold, part, error);
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
+  gpointer part = reducer->map (reducer, segment, error);
+  gboolean is_merged = part != NULL && reducer->merge (reducer, part, error);
 
-  g_clear_pointer (&part, fold->free_part);
-  return is_merged ? sl_stats_fold_take (fold) : NULL;
+  g_clear_pointer (&part, reducer->free_part);
+  return is_merged ? sl_stats_reducer_take (reducer) : NULL;
 }
 
 SlStats *

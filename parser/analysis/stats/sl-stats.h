@@ -24,7 +24,7 @@ typedef struct
   guint64 incomplete;
   SlSpanRef longest; /* if any is complete */
   gint64 cpu_ns;     /* an estimate, if the statistics have it */
-                     /* Only from sl_stats_fold_new_for_verdicts(). */
+                     /* Only from sl_stats_reducer_new_for_verdicts(). */
   SlTimeSlices slices;
   SlDurations unfinished; /* how long each span had been open that began and never ended */
 } SlStatsRow;
@@ -38,7 +38,7 @@ typedef struct
   gboolean has_cpu; /* from sl_stats_add_cpu() */
 } SlStats;
 
-/* For answers that no fold gives. Their maker adds the rows, and fills them in. */
+/* For answers that no reducer gives. Their maker adds the rows, and fills them in. */
 SlStats *sl_stats_new (SlQuery *query);
 SlStatsRow *sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key);
 
@@ -60,12 +60,12 @@ gboolean sl_stats_tell_busy (const SlStats *self);
 /* Its keys as one, joined by a semicolon. */
 char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);
 
-SlFold *sl_stats_fold_new (SlQuery *query);
-SlFold *sl_stats_fold_new_for_verdicts (SlQuery *query);
+SlReducer *sl_stats_reducer_new (SlQuery *query);
+SlReducer *sl_stats_reducer_new_for_verdicts (SlQuery *query);
 /* A copy of the answer so far. Not while a merge may run. */
-SlStats *sl_stats_fold_copy (SlFold *fold);
-/* Hands over the answer, and leaves the fold empty. */
-SlStats *sl_stats_fold_take (SlFold *fold);
+SlStats *sl_stats_reducer_copy (SlReducer *reducer);
+/* Hands over the answer, and leaves the reducer empty. */
+SlStats *sl_stats_reducer_take (SlReducer *reducer);
 
 /* The answer for one segment alone. */
 SlStats *sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error);

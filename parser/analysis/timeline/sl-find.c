@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  SlSummary *summary;
+  SlLodTree *lod_tree;
   guint32 row;
   int lane;
   SlRange starts; /* that the span may have */
@@ -14,29 +14,30 @@ typedef struct
   GCancellable *cancellable;
 } Search;
 
-static SlPicture *
-take_row (SlSummary *summary, guint32 row, SlRange time, guint level, GCancellable *cancellable, GError **error)
+static SlViewData *
+take_row (SlLodTree *lod_tree, guint32 row, SlRange time, guint level, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_ROOT, "", NULL);
-  return sl_picture_take (summary, &(SlViewport){ time, level, &row, 1, rule, SL_EFFORT_DECODE }, cancellable, error);
+  return sl_view_data_load (lod_tree, &(SlViewport){ time, level, &row, 1, rule, SL_EFFORT_DECODE }, cancellable,
+                            error);
 }
 
-SlPicture *
-sl_find_instant (SlSummary *summary, guint32 row, gint64 time, GCancellable *cancellable, GError **error)
+SlViewData *
+sl_find_instant (SlLodTree *lod_tree, guint32 row, gint64 time, GCancellable *cancellable, GError **error)
 {
-  return take_row (summary, row, (SlRange){ time, time }, 0, cancellable, error);
+  return take_row (lod_tree, row, (SlRange){ time, time }, 0, cancellable, error);
 }
 
-/* Zooms in on the nearest bin that holds anything, so a long silence costs no decoding. */
+/* Zooms in on the nearest bin that holds anything, so a long gap costs no decoding. */
 static gboolean
 search_lane (const Search *self, SlRange time, GError **error)
 {
-  g_autoptr (SlPicture) picture = take_row (
-      self->summary, self->row, time, sl_level_for ((time.to - time.from) / SEARCH_BINS), self->cancellable, error);
-  if (picture == NULL)
+  g_autoptr (SlViewData) view_data = take_row (
+      self->lod_tree, self->row, time, sl_level_for ((time.to - time.from) / SEARCH_BINS), self->cancellable, error);
+  if (view_data == NULL)
     return FALSE;
 
-  const SlLane *lane = sl_picture_get_lane (picture, self->row, self->lane);
+  const SlLane *lane = sl_view_data_get_lane (view_data, self->row, self->lane);
   for (guint i = 0; lane != NULL && i < lane->items.len && self->found->row == SL_NONE; i++)
     {
       const SlItem *item = &lane->items.at[self->is_forward ? i : lane->items.len - 1 - i];
@@ -52,24 +53,24 @@ search_lane (const Search *self, SlRange time, GError **error)
 }
 
 static gboolean
-find_in_lane (SlSummary *summary, const SlSpanRef *from, int lane, SlRange starts, gboolean is_forward,
+find_in_lane (SlLodTree *lod_tree, const SlSpanRef *from, int lane, SlRange starts, gboolean is_forward,
               SlSpanRef *found, GCancellable *cancellable, GError **error)
 {
   return sl_range_is_empty (starts)
-         || search_lane (&(Search){ summary, from->row, lane, starts, is_forward, found, cancellable }, starts, error);
+         || search_lane (&(Search){ lod_tree, from->row, lane, starts, is_forward, found, cancellable }, starts, error);
 }
 
 static gboolean
-find_open (SlSummary *summary, guint32 row, int lane_id, gint64 time, SlSpanRef *found, GCancellable *cancellable,
+find_open (SlLodTree *lod_tree, guint32 row, int lane_id, gint64 time, SlSpanRef *found, GCancellable *cancellable,
            GError **error)
 {
-  g_autoptr (SlPicture) picture = sl_find_instant (summary, row, time, cancellable, error);
-  const SlLane *lane = picture != NULL ? sl_picture_get_lane (picture, row, lane_id) : NULL;
+  g_autoptr (SlViewData) view_data = sl_find_instant (lod_tree, row, time, cancellable, error);
+  const SlLane *lane = view_data != NULL ? sl_view_data_get_lane (view_data, row, lane_id) : NULL;
 
   /* Of two that meet at this instant, the one that begins. */
   if (lane != NULL)
     *found = (SlSpanRef){ row, lane_id, sl_vec_last (&lane->items)->start, sl_vec_last (&lane->items)->end };
-  return picture != NULL;
+  return view_data != NULL;
 }
 
 gboolean
@@ -116,14 +117,14 @@ compare_refs (const SlSpanRef *a, const SlSpanRef *b)
 }
 
 static gboolean
-are_namesakes (const SlCallsite *a, const SlCallsite *b)
+are_same_names (const SlCallsite *a, const SlCallsite *b)
 {
   return a->state == b->state && g_str_equal (a->name, b->name) && g_str_equal (a->reason, b->reason);
 }
 
 static gboolean
-find_namesake (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef *found, GCancellable *cancellable,
-               GError **error)
+find_same_name (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef *found, GCancellable *cancellable,
+                GError **error)
 {
   SlKind kind = sl_lane_get_kind (from->lane);
   guint n_linked = sl_store_get_status (store).n_linked;
@@ -149,7 +150,7 @@ find_namesake (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef *
           SlSpanRef place = sl_span_ref_of (segment, kind, other);
           if ((other->flags & SL_SPAN_ENDS_HERE) && compare_refs (&place, from) == direction
               && (found->row == SL_NONE || compare_refs (found, &place) == direction)
-              && are_namesakes (sl_segment_callsite (segment, other), sl_segment_callsite (home, span)))
+              && are_same_names (sl_segment_callsite (segment, other), sl_segment_callsite (home, span)))
             *found = place;
         }
     }
@@ -158,26 +159,26 @@ find_namesake (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef *
 
 /* The lane above usually holds the parent, but not where spans overlap or a child has a row of its own. */
 static gboolean
-find_parent (SlSummary *summary, const SlSpanRef *from, SlSpanRef *found, GCancellable *cancellable, GError **error)
+find_parent (SlLodTree *lod_tree, const SlSpanRef *from, SlSpanRef *found, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlSegment) segment = NULL;
   const SlSpan *span;
 
-  if (!sl_find_span (sl_summary_get_store (summary), from, &segment, &span, cancellable, error))
+  if (!sl_find_span (sl_lod_tree_get_store (lod_tree), from, &segment, &span, cancellable, error))
     return FALSE;
   if (span != NULL && span->parent == SL_NONE)
     return TRUE;
 
   SlSpanRef place = span != NULL ? sl_span_ref_of_parent (segment, sl_lane_get_kind (from->lane), span)
                                  : (SlSpanRef){ from->row, from->lane - 1, from->start };
-  return find_open (summary, place.row, place.lane, place.start, found, cancellable, error);
+  return find_open (lod_tree, place.row, place.lane, place.start, found, cancellable, error);
 }
 
 gboolean
-sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpanRef *found, GCancellable *cancellable,
+sl_find_relative (SlLodTree *lod_tree, const SlSpanRef *from, SlMove move, SlSpanRef *found, GCancellable *cancellable,
                   GError **error)
 {
-  SlStore *store = sl_summary_get_store (summary);
+  SlStore *store = sl_lod_tree_get_store (lod_tree);
   SlRange all = sl_store_get_status (store).time;
   gboolean is_nested = sl_lane_is_nested (from->lane);
 
@@ -185,25 +186,25 @@ sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpan
   switch (move)
     {
     case SL_MOVE_PREVIOUS:
-      return find_in_lane (summary, from, from->lane, (SlRange){ all.from, from->start - 1 }, FALSE, found, cancellable,
-                           error);
+      return find_in_lane (lod_tree, from, from->lane, (SlRange){ all.from, from->start - 1 }, FALSE, found,
+                           cancellable, error);
     case SL_MOVE_NEXT:
-      return find_in_lane (summary, from, from->lane, (SlRange){ from->start + 1, all.to }, TRUE, found, cancellable,
+      return find_in_lane (lod_tree, from, from->lane, (SlRange){ from->start + 1, all.to }, TRUE, found, cancellable,
                            error);
     case SL_MOVE_PARENT:
-      return !is_nested || find_parent (summary, from, found, cancellable, error);
+      return !is_nested || find_parent (lod_tree, from, found, cancellable, error);
     case SL_MOVE_CHILD:
       return !is_nested
-             || find_in_lane (summary, from, from->lane + 1, (SlRange){ from->start, from->end }, TRUE, found,
+             || find_in_lane (lod_tree, from, from->lane + 1, (SlRange){ from->start, from->end }, TRUE, found,
                               cancellable, error);
-    case SL_MOVE_PREVIOUS_NAMESAKE:
-    case SL_MOVE_NEXT_NAMESAKE:
-      return find_namesake (store, from, move == SL_MOVE_NEXT_NAMESAKE ? 1 : -1, found, cancellable, error);
+    case SL_MOVE_PREVIOUS_SAME_NAME:
+    case SL_MOVE_NEXT_SAME_NAME:
+      return find_same_name (store, from, move == SL_MOVE_NEXT_SAME_NAME ? 1 : -1, found, cancellable, error);
     case SL_MOVE_HERE:
     default:
-      return find_open (summary, from->row, from->lane, from->start, found, cancellable, error)
+      return find_open (lod_tree, from->row, from->lane, from->start, found, cancellable, error)
              && (found->row != SL_NONE
-                 || find_in_lane (summary, from, from->lane, (SlRange){ from->start + 1, from->end }, TRUE, found,
+                 || find_in_lane (lod_tree, from, from->lane, (SlRange){ from->start + 1, from->end }, TRUE, found,
                                   cancellable, error));
     }
 }

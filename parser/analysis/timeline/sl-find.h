@@ -11,12 +11,12 @@ typedef enum
   SL_MOVE_NEXT,
   SL_MOVE_PARENT,
   SL_MOVE_CHILD,
-  SL_MOVE_PREVIOUS_NAMESAKE, /* in any row, by the time of its end */
-  SL_MOVE_NEXT_NAMESAKE,
+  SL_MOVE_PREVIOUS_SAME_NAME, /* in any row, by the time of its end */
+  SL_MOVE_NEXT_SAME_NAME,
   SL_MOVE_HERE, /* the span of that lane that is open at `start`, or else the first to begin by `end` */
 } SlMove;
 
-gboolean sl_find_relative (SlSummary *summary, const SlSpanRef *from, SlMove move, SlSpanRef *found,
+gboolean sl_find_relative (SlLodTree *lod_tree, const SlSpanRef *from, SlMove move, SlSpanRef *found,
                            GCancellable *cancellable, GError **error);
 
 /* Sets @segment to the one that draws a span, with a reference, and @span to the span in it; or both to NULL. */
@@ -24,4 +24,4 @@ gboolean sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment
                        GCancellable *cancellable, GError **error);
 
 /* Everything that one row shows at one instant, exactly. */
-SlPicture *sl_find_instant (SlSummary *summary, guint32 row, gint64 time, GCancellable *cancellable, GError **error);
+SlViewData *sl_find_instant (SlLodTree *lod_tree, guint32 row, gint64 time, GCancellable *cancellable, GError **error);

@@ -9,10 +9,10 @@ typedef struct
 
 typedef struct
 {
-  SlFold parent;
+  SlReducer parent;
   SlStore *store;
   Part all;
-} HighlightsFold;
+} HighlightsReducer;
 
 static void
 highlights_clear (gpointer data)
@@ -79,10 +79,10 @@ consider_span (SlHighlights *self, SlHighlightType type, const SlSegment *segmen
 }
 
 static gpointer
-highlights_map (SlFold *fold, const SlSegment *segment, GError **error)
+highlights_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   SlSegmentState state;
-  gboolean has_events = sl_store_get_segment_state (((HighlightsFold *) fold)->store, segment->index, &state);
+  gboolean has_events = sl_store_get_segment_state (((HighlightsReducer *) reducer)->store, segment->index, &state);
   Part *part = g_new (Part, 1);
 
   *part =
@@ -94,22 +94,22 @@ highlights_map (SlFold *fold, const SlSegment *segment, GError **error)
     if ((span->flags & SL_SPAN_ENDS_HERE)
         && segment->track_types[segment->tracks.at[span->track].type].shape == SL_TRACK_PAUSES)
       consider_span (&part->found, SL_HIGHLIGHT_PAUSE, segment, SL_KIND_GC, span);
-  SL_VEC_FOREACH (silence, &segment->silences)
-    consider (&part->found, SL_HIGHLIGHT_SILENCE,
-              &(SlHighlight){ { SL_NONE, 0, silence->from, silence->to }, NULL, SL_DOUBT_NONE });
+  SL_VEC_FOREACH (gap, &segment->gaps)
+    consider (&part->found, SL_HIGHLIGHT_GAP,
+              &(SlHighlight){ { SL_NONE, 0, gap->from, gap->to }, NULL, SL_DOUBT_NONE });
   return part;
 }
 
 static gboolean
-highlights_merge (SlFold *fold, gpointer data, GError **error)
+highlights_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  HighlightsFold *self = (HighlightsFold *) fold;
+  HighlightsReducer *self = (HighlightsReducer *) reducer;
   const Part *part = data;
 
   consider_all (&self->all.found, &part->found);
-  if (sl_store_get_format (self->store)->tells_silences && !sl_range_is_empty (self->all.time)
+  if (sl_store_get_format (self->store)->tells_gaps && !sl_range_is_empty (self->all.time)
       && !sl_range_is_empty (part->time))
-    consider (&self->all.found, SL_HIGHLIGHT_SILENCE,
+    consider (&self->all.found, SL_HIGHLIGHT_GAP,
               &(SlHighlight){ { SL_NONE, 0, self->all.time.to, part->time.from },
                               NULL,
                               part->follows_flush ? SL_DOUBT_FLUSH : SL_DOUBT_NONE });
@@ -125,16 +125,16 @@ part_free (gpointer part)
 }
 
 static void
-highlights_restart (SlFold *fold)
+highlights_restart (SlReducer *reducer)
 {
-  highlights_clear (&((HighlightsFold *) fold)->all.found);
-  ((HighlightsFold *) fold)->all.time = SL_RANGE_EMPTY;
+  highlights_clear (&((HighlightsReducer *) reducer)->all.found);
+  ((HighlightsReducer *) reducer)->all.time = SL_RANGE_EMPTY;
 }
 
 static void
-highlights_save (SlFold *fold, GString *out)
+highlights_save (SlReducer *reducer, GString *out)
 {
-  const SlHighlights *found = &((HighlightsFold *) fold)->all.found;
+  const SlHighlights *found = &((HighlightsReducer *) reducer)->all.found;
 
   sl_put_struct (out, found);
   for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
@@ -144,9 +144,9 @@ highlights_save (SlFold *fold, GString *out)
 }
 
 static void
-highlights_restore (SlFold *fold, SlCursor *in)
+highlights_restore (SlReducer *reducer, SlCursor *in)
 {
-  SlHighlights *found = &((HighlightsFold *) fold)->all.found;
+  SlHighlights *found = &((HighlightsReducer *) reducer)->all.found;
 
   sl_cursor_struct (in, found);
   for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
@@ -156,30 +156,30 @@ highlights_restore (SlFold *fold, SlCursor *in)
 }
 
 static void
-highlights_free (SlFold *fold)
+highlights_free (SlReducer *reducer)
 {
-  highlights_restart (fold);
-  g_free (fold);
+  highlights_restart (reducer);
+  g_free (reducer);
 }
 
-SlFold *
-sl_highlights_fold_new (SlStore *store)
+SlReducer *
+sl_highlights_reducer_new (SlStore *store)
 {
-  HighlightsFold *self = g_new (HighlightsFold, 1);
+  HighlightsReducer *self = g_new (HighlightsReducer, 1);
 
-  *self = (HighlightsFold){ { SL_NEEDS_ALL, highlights_map, highlights_merge, part_free, highlights_restart,
-                              highlights_free, .name = g_strdup ("highlights"), .save = highlights_save,
-                              .restore = highlights_restore },
-                            store,
-                            { .time = SL_RANGE_EMPTY } };
+  *self = (HighlightsReducer){ { SL_NEEDS_ALL, highlights_map, highlights_merge, part_free, highlights_restart,
+                                 highlights_free, .name = g_strdup ("highlights"), .save = highlights_save,
+                                 .restore = highlights_restore },
+                               store,
+                               { .time = SL_RANGE_EMPTY } };
   return &self->parent;
 }
 
 SlHighlights *
-sl_highlights_fold_copy (SlFold *fold)
+sl_highlights_reducer_copy (SlReducer *reducer)
 {
   SlHighlights *copy = g_atomic_rc_box_new0 (SlHighlights);
 
-  consider_all (copy, &((HighlightsFold *) fold)->all.found);
+  consider_all (copy, &((HighlightsReducer *) reducer)->all.found);
   return copy;
 }

@@ -5,13 +5,13 @@
 #include "model/sl-span-ref.h"
 #include "store/sl-pass.h"
 
-#define SL_MAX_HIGHLIGHTS SL_MAX_SILENCES
+#define SL_MAX_HIGHLIGHTS SL_MAX_GAPS
 
 typedef enum
 {
   SL_HIGHLIGHT_REGION,
   SL_HIGHLIGHT_PAUSE,
-  SL_HIGHLIGHT_SILENCE,
+  SL_HIGHLIGHT_GAP,
   SL_N_HIGHLIGHT_TYPES
 } SlHighlightType;
 
@@ -19,12 +19,12 @@ typedef enum
 {
   SL_DOUBT_NONE,
   SL_DOUBT_INCOMPLETE, /* a span that lasted at least so long */
-  SL_DOUBT_FLUSH,      /* a silence at a flush, where a ring buffer may have dropped segments */
+  SL_DOUBT_FLUSH,      /* a gap at a flush, where a ring buffer may have dropped segments */
 } SlDoubt;
 
 typedef struct
 {
-  SlSpanRef place;      /* a silence has no row */
+  SlSpanRef place;      /* a gap has no row */
   SlCallsite *callsite; /* and no callsite */
   SlDoubt doubt;
 } SlHighlight;
@@ -42,9 +42,9 @@ typedef struct
 SlHighlights *sl_highlights_ref (SlHighlights *self);
 void sl_highlights_unref (SlHighlights *self);
 
-/* @store must outlive the fold. */
-SlFold *sl_highlights_fold_new (SlStore *store);
+/* @store must outlive the reducer. */
+SlReducer *sl_highlights_reducer_new (SlStore *store);
 /* A copy of the answer so far. Not while a merge may run. */
-SlHighlights *sl_highlights_fold_copy (SlFold *fold);
+SlHighlights *sl_highlights_reducer_copy (SlReducer *reducer);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlHighlights, sl_highlights_unref)

@@ -15,11 +15,11 @@ is_activity (const SlTrackType *type, int lane, const SlItem *item)
 }
 
 static gboolean
-is_active (const SlTrackType *type, const SlStrip *strip, SlRange time)
+is_active (const SlTrackType *type, const SlLodRow *lod_row, SlRange time)
 {
-  gint64 bin = (gint64) 1 << strip->level;
+  gint64 bin = (gint64) 1 << lod_row->level;
 
-  SL_VEC_FOREACH (lane, &strip->lanes)
+  SL_VEC_FOREACH (lane, &lod_row->lanes)
     SL_VEC_FOREACH (item, &lane->items)
       {
         SlRange reach =
@@ -33,9 +33,9 @@ is_active (const SlTrackType *type, const SlStrip *strip, SlRange time)
 }
 
 GArray *
-sl_idle_find (SlSummary *summary, SlRange time, GCancellable *cancellable, GError **error)
+sl_idle_find (SlLodTree *lod_tree, SlRange time, GCancellable *cancellable, GError **error)
 {
-  SlStore *store = sl_summary_get_store (summary);
+  SlStore *store = sl_lod_tree_get_store (lod_tree);
   const SlTrackType *types = sl_store_get_format (store)->track_types;
   g_auto (GStrv) groups = NULL;
   g_autoptr (GArray) rows = sl_store_dup_rows (store, &groups);
@@ -44,7 +44,7 @@ sl_idle_find (SlSummary *summary, SlRange time, GCancellable *cancellable, GErro
   guint level = sl_level_for ((time.to - time.from) / N_BINS);
   guint32 numbers[ROWS_AT_ONCE];
 
-  for (guint32 next = SL_OVERVIEW_ROW + 1; next < rows->len;)
+  for (guint32 next = SL_MINIMAP_ROW + 1; next < rows->len;)
     {
       /* A short span is only found by the bin in which it starts. */
       SlViewport viewport = {
@@ -55,17 +55,19 @@ sl_idle_find (SlSummary *summary, SlRange time, GCancellable *cancellable, GErro
         {
           const SlRow *row = &g_array_index (rows, SlRow, next);
 
-          if (row->group != 0 && types[row->type].shape != SL_TRACK_GAUGE && types[row->type].shape != SL_TRACK_CENSUS)
+          if (row->group != 0 && types[row->type].shape != SL_TRACK_GAUGE
+              && types[row->type].shape != SL_TRACK_STATE_COUNTER)
             numbers[viewport.n_rows++] = next;
         }
 
-      g_autoptr (SlPicture) picture = sl_picture_take (summary, &viewport, cancellable, error);
+      g_autoptr (SlViewData) view_data = sl_view_data_load (lod_tree, &viewport, cancellable, error);
 
-      if (picture == NULL)
+      if (view_data == NULL)
         return NULL;
-      for (guint i = 0; i < viewport.n_rows && picture->read_until >= time.to; i++)
-        g_array_index (idle, gboolean, numbers[i]) = !is_active (&types[g_array_index (rows, SlRow, numbers[i]).type],
-                                                                 sl_picture_get_strip (picture, numbers[i]), time);
+      for (guint i = 0; i < viewport.n_rows && view_data->read_until >= time.to; i++)
+        g_array_index (idle, gboolean, numbers[i]) =
+            !is_active (&types[g_array_index (rows, SlRow, numbers[i]).type],
+                        sl_view_data_get_lod_row (view_data, numbers[i]), time);
     }
   return g_steal_pointer (&idle);
 }

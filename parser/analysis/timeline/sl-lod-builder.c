@@ -1,14 +1,14 @@
 #include "analysis/timeline/sl-lod-builder.h"
 
 void
-sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names)
+sl_lod_builder_init (SlLodBuilder *self, const SlSegment *segment, const SlRule *workload, SlStringPool *names)
 {
-  *self = (SlTracer){ segment, names, sl_resolver_new (workload, segment, SL_KIND_REGION, names),
-                      g_new0 (guint32, segment->callsites->len) };
+  *self = (SlLodBuilder){ segment, names, sl_resolver_new (workload, segment, SL_KIND_REGION, names),
+                          g_new0 (guint32, segment->callsites->len) };
 }
 
 void
-sl_tracer_clear (SlTracer *self)
+sl_lod_builder_clear (SlLodBuilder *self)
 {
   g_clear_pointer (&self->workloads, sl_resolver_free);
   g_free (self->details);
@@ -22,16 +22,16 @@ shows (gint64 start, gint64 end, guint level, SlRange view)
 }
 
 static void
-add_before_view (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view)
+add_before_view (SlLodRow *self, SlLane *lane, const SlItem *item, SlRange view)
 {
   SlItem *base = lane->items.len > 0 && lane->items.at[0].start < view.from ? lane->items.at : NULL;
 
   if (base == NULL)
     {
-      sl_strip_add (self, lane, &(SlItem){ .start = item->end, .end = item->end, .count = 1 });
+      sl_lod_row_add (self, lane, &(SlItem){ .start = item->end, .end = item->end, .count = 1 });
       base = lane->items.at;
     }
-  if (lane->id >= SL_LANE_CENSUS)
+  if (lane->id >= SL_LANE_STATE_COUNTER)
     base->value += item->value;
   else if (item->end > base->end || (item->end == base->end && item->value > base->value))
     base->weight = base->value = item->value;
@@ -39,7 +39,7 @@ add_before_view (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view)
 }
 
 void
-sl_strip_add_visible (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view)
+sl_lod_row_add_visible (SlLodRow *self, SlLane *lane, const SlItem *item, SlRange view)
 {
   gboolean is_series = sl_lane_is_series (lane->id);
 
@@ -47,11 +47,11 @@ sl_strip_add_visible (SlStrip *self, SlLane *lane, const SlItem *item, SlRange v
     add_before_view (self, lane, item, view);
   else if (item->level > self->level ? sl_range_meets (sl_bin_around (item->start, item->level), view)
                                      : shows (item->start, is_series ? item->start : item->end, self->level, view))
-    sl_strip_add (self, lane, item);
+    sl_lod_row_add (self, lane, item);
 }
 
 static void
-describe_region (SlTracer *self, const SlSpan *span, SlItem *item)
+describe_region (SlLodBuilder *self, const SlSpan *span, SlItem *item)
 {
   guint32 workload = sl_resolver_get (self->workloads, (guint32) (span - self->segment->spans[SL_KIND_REGION].at));
 
@@ -63,14 +63,14 @@ describe_region (SlTracer *self, const SlSpan *span, SlItem *item)
 }
 
 static void
-describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
+describe_callsite (SlLodBuilder *self, const SlSpan *span, SlItem *item)
 {
   const SlCallsite *callsite = sl_segment_callsite (self->segment, span);
 
   if (G_UNLIKELY (self->details[span->callsite] == 0))
     self->details[span->callsite] =
-        sl_names_add (self->names,
-                      callsite->category != SL_CATEGORY_NONE ? sl_callsite_get_label (callsite) : callsite->reason)
+        sl_string_pool_add (self->names, callsite->category != SL_CATEGORY_NONE ? sl_callsite_get_label (callsite)
+                                                                                : callsite->reason)
         + 1;
   item->detail = self->details[span->callsite] - 1;
   item->state = (guint8) callsite->state;
@@ -78,9 +78,9 @@ describe_callsite (SlTracer *self, const SlSpan *span, SlItem *item)
 }
 
 void
-sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip)
+sl_lod_builder_add_span (SlLodBuilder *self, SlKind kind, const SlSpan *span, SlRange view, SlLodRow *lod_row)
 {
-  if (!shows (span->start, span->end, strip->level, view))
+  if (!shows (span->start, span->end, lod_row->level, view))
     return;
 
   SlItem item = {
@@ -98,9 +98,9 @@ sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange vie
     describe_callsite (self, span, &item);
 
   g_autofree char *caption =
-      span->labels != 0 && item.value >> strip->level != 0 ? sl_segment_dup_caption (self->segment, span) : NULL;
-  item.caption = caption != NULL ? sl_names_add (self->names, caption) : 0;
-  sl_strip_add (strip, sl_strip_get_lane (strip, sl_lane_of (kind, span->depth)), &item);
+      span->labels != 0 && item.value >> lod_row->level != 0 ? sl_segment_dup_caption (self->segment, span) : NULL;
+  item.caption = caption != NULL ? sl_string_pool_add (self->names, caption) : 0;
+  sl_lod_row_add (lod_row, sl_lod_row_get_lane (lod_row, sl_lane_of (kind, span->depth)), &item);
 }
 
 static int
@@ -110,14 +110,14 @@ compare_starts (gconstpointer a, gconstpointer b)
 }
 
 static void
-add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlStrip *strip)
+add_spans (SlLodBuilder *self, const SlTrack *track, SlKind kind, SlRange view, SlLodRow *lod_row)
 {
   SlSpanIter iter = sl_segment_iter (self->segment, track, kind);
   g_autoptr (GPtrArray) deepest = NULL;
 
   for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
     if (G_LIKELY (span->depth < SL_MAX_DEPTH))
-      sl_tracer_add_span (self, kind, span, view, strip);
+      sl_lod_builder_add_span (self, kind, span, view, lod_row);
     else
       {
         deepest = deepest != NULL ? deepest : g_ptr_array_new ();
@@ -129,11 +129,11 @@ add_spans (SlTracer *self, const SlTrack *track, SlKind kind, SlRange view, SlSt
   /* These share a lane and end from the inside out, so each would move all the others along. */
   g_ptr_array_sort (deepest, compare_starts);
   for (guint i = 0; i < deepest->len; i++)
-    sl_tracer_add_span (self, kind, deepest->pdata[i], view, strip);
+    sl_lod_builder_add_span (self, kind, deepest->pdata[i], view, lod_row);
 }
 
 static void
-add_gauge (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
+add_gauge (SlLodBuilder *self, const SlTrack *track, SlRange view, SlLodRow *lod_row)
 {
   const SlSample *sample = self->segment->samples.at;
   guint32 own = (guint32) (track - self->segment->tracks.at);
@@ -149,8 +149,8 @@ add_gauge (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
   for (guint i = first;
        i < self->segment->samples.len && (track->named == NULL || self->segment->samples.at[i].track == own); i++)
     if ((sample = &self->segment->samples.at[i])->track == own)
-      sl_strip_add_visible (
-          strip, sl_strip_get_lane (strip, SL_LANE_GAUGE + sample->series),
+      sl_lod_row_add_visible (
+          lod_row, sl_lod_row_get_lane (lod_row, SL_LANE_GAUGE + sample->series),
           &(SlItem){
               .start = sample->time, .end = sample->time, .value = sample->value, .weight = sample->value, .count = 1 },
           view);
@@ -158,36 +158,37 @@ add_gauge (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
 
 /* Each segment tells the changes that it holds. The count at any time is the sum of all changes before it. */
 static void
-add_census (SlTracer *self, const SlSeries *series, SlLane *lane, SlRange view, SlStrip *strip)
+add_state_counter (SlLodBuilder *self, const SlSeries *series, SlLane *lane, SlRange view, SlLodRow *lod_row)
 {
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
     {
       if (!(series->states & 1u << sl_segment_callsite (self->segment, span)->state))
         continue;
       if (span->flags & SL_SPAN_BEGINS_HERE)
-        sl_strip_add_visible (strip, lane,
-                              &(SlItem){ .start = span->start, .end = span->start, .value = 1, .count = 1 }, view);
+        sl_lod_row_add_visible (lod_row, lane,
+                                &(SlItem){ .start = span->start, .end = span->start, .value = 1, .count = 1 }, view);
       if (span->flags & SL_SPAN_ENDS_HERE)
-        sl_strip_add_visible (strip, lane, &(SlItem){ .start = span->end, .end = span->end, .value = -1, .count = 1 },
-                              view);
+        sl_lod_row_add_visible (lod_row, lane,
+                                &(SlItem){ .start = span->end, .end = span->end, .value = -1, .count = 1 }, view);
     }
 }
 
 void
-sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip)
+sl_lod_builder_add_track (SlLodBuilder *self, const SlTrack *track, SlRange view, SlLodRow *lod_row)
 {
   const SlTrackType *type = &self->segment->track_types[track->type];
 
   if (type->shape == SL_TRACK_GAUGE)
-    add_gauge (self, track, view, strip);
-  else if (type->shape == SL_TRACK_CENSUS)
+    add_gauge (self, track, view, lod_row);
+  else if (type->shape == SL_TRACK_STATE_COUNTER)
     for (int i = 0; i < SL_MAX_SERIES; i++)
-      add_census (self, &type->series[i], sl_strip_get_lane (strip, SL_LANE_CENSUS + i), view, strip);
+      add_state_counter (self, &type->series[i], sl_lod_row_get_lane (lod_row, SL_LANE_STATE_COUNTER + i), view,
+                         lod_row);
   else
     {
-      add_spans (self, track, type->kind, view, strip);
-      add_spans (self, track, SL_KIND_STATE, view, strip);
-      add_spans (self, track, SL_KIND_GC, view, strip);
-      add_spans (self, track, SL_KIND_EVENT, view, strip);
+      add_spans (self, track, type->kind, view, lod_row);
+      add_spans (self, track, SL_KIND_STATE, view, lod_row);
+      add_spans (self, track, SL_KIND_GC, view, lod_row);
+      add_spans (self, track, SL_KIND_EVENT, view, lod_row);
     }
 }

@@ -1,4 +1,4 @@
-/* Traces a segment's tracks into strips. */
+/* Traces a segment's tracks into LOD rows. */
 
 #pragma once
 
@@ -8,20 +8,20 @@
 typedef struct
 {
   const SlSegment *segment;
-  SlNames *names;
+  SlStringPool *names;
   SlResolver *workloads;
   guint32 *details; /* by callsite, plus 1; 0 until it is looked up */
-} SlTracer;
+} SlLodBuilder;
 
-void sl_tracer_init (SlTracer *self, const SlSegment *segment, const SlRule *workload, SlNames *names);
-void sl_tracer_clear (SlTracer *self);
-/* Adds what @track shows within @view, whose ends are edges of the strip's bins. */
-void sl_tracer_add_track (SlTracer *self, const SlTrack *track, SlRange view, SlStrip *strip);
+void sl_lod_builder_init (SlLodBuilder *self, const SlSegment *segment, const SlRule *workload, SlStringPool *names);
+void sl_lod_builder_clear (SlLodBuilder *self);
+/* Adds what @track shows within @view, whose ends are edges of the LOD row's bins. */
+void sl_lod_builder_add_track (SlLodBuilder *self, const SlTrack *track, SlRange view, SlLodRow *lod_row);
 
 /* The same for one span. */
-void sl_tracer_add_span (SlTracer *self, SlKind kind, const SlSpan *span, SlRange view, SlStrip *strip);
+void sl_lod_builder_add_span (SlLodBuilder *self, SlKind kind, const SlSpan *span, SlRange view, SlLodRow *lod_row);
 
 /* Adds an item if it shows in @view. All that a series did before the view becomes one item just before it. */
-void sl_strip_add_visible (SlStrip *self, SlLane *lane, const SlItem *item, SlRange view);
+void sl_lod_row_add_visible (SlLodRow *self, SlLane *lane, const SlItem *item, SlRange view);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlTracer, sl_tracer_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlLodBuilder, sl_lod_builder_clear)

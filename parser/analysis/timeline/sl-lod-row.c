@@ -3,7 +3,7 @@
 #define CROWD 4096
 
 void
-sl_strip_clear (SlStrip *self)
+sl_lod_row_clear (SlLodRow *self)
 {
   SL_VEC_FOREACH (lane, &self->lanes)
     sl_vec_clear (&lane->items);
@@ -12,7 +12,7 @@ sl_strip_clear (SlStrip *self)
 }
 
 void
-sl_strip_reset (SlStrip *self, guint level)
+sl_lod_row_reset (SlLodRow *self, guint level)
 {
   self->level = level;
   SL_VEC_FOREACH (lane, &self->lanes)
@@ -20,7 +20,7 @@ sl_strip_reset (SlStrip *self, guint level)
 }
 
 const SlLane *
-sl_strip_find_lane (const SlStrip *self, int id)
+sl_lod_row_find_lane (const SlLodRow *self, int id)
 {
   SL_VEC_FOREACH (lane, &self->lanes)
     if (lane->id == id)
@@ -29,9 +29,9 @@ sl_strip_find_lane (const SlStrip *self, int id)
 }
 
 SlLane *
-sl_strip_get_lane (SlStrip *self, int id)
+sl_lod_row_get_lane (SlLodRow *self, int id)
 {
-  SlLane *lane = (SlLane *) sl_strip_find_lane (self, id);
+  SlLane *lane = (SlLane *) sl_lod_row_find_lane (self, id);
 
   if (G_UNLIKELY (lane == NULL))
     {
@@ -73,7 +73,7 @@ merge_gauge (SlItem *self, const SlItem *more)
 }
 
 static inline void
-merge_census (SlItem *self, const SlItem *more)
+merge_state_counter (SlItem *self, const SlItem *more)
 {
   guint64 start = (guint64) MIN (self->start, more->start);
 
@@ -92,7 +92,7 @@ merge (SlItem *self, const SlItem *more, int lane, guint level)
     merge_spans (self, more, lane);
   else
     {
-      (lane >= SL_LANE_CENSUS ? merge_census : merge_gauge) (self, more);
+      (lane >= SL_LANE_STATE_COUNTER ? merge_state_counter : merge_gauge) (self, more);
       self->start = MIN (self->start, more->start);
       self->end = MAX (self->end, more->end);
     }
@@ -102,14 +102,14 @@ merge (SlItem *self, const SlItem *more, int lane, guint level)
 
 /* The first item whose key is not below @key. */
 static guint
-search (SlStrip *self, const SlLane *lane, gint64 key)
+search (SlLodRow *self, const SlLane *lane, gint64 key)
 {
   gboolean is_series = sl_lane_is_series (lane->id);
   guint low = 0, high = lane->items.len;
 
   if (self->hints == NULL)
-    self->hints = g_new0 (guint16, SL_STRIP_HINTS);
-  guint16 *hint = &self->hints[((guint64) key / 2 + (guint64) lane->id * SL_STRIP_HINTS / 2) % SL_STRIP_HINTS];
+    self->hints = g_new0 (guint16, SL_LOD_ROW_HINTS);
+  guint16 *hint = &self->hints[((guint64) key / 2 + (guint64) lane->id * SL_LOD_ROW_HINTS / 2) % SL_LOD_ROW_HINTS];
   if (*hint < high && key_of (&lane->items.at[*hint], self->level, is_series) == key)
     return *hint;
 
@@ -126,7 +126,7 @@ search (SlStrip *self, const SlLane *lane, gint64 key)
 }
 
 void
-sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item)
+sl_lod_row_add (SlLodRow *self, SlLane *lane, const SlItem *item)
 {
   gboolean is_series = sl_lane_is_series (lane->id);
   gint64 key = key_of (item, self->level, is_series);

@@ -2,9 +2,9 @@
  *
  * Time is divided into bins of 2^level nanoseconds, on one grid for the whole trace. A span as long as a bin is an
  * item by itself. Shorter ones that start in the same bin of a lane merge into one item, which keeps their count,
- * their total and the longest of them. So a strip's size follows its bins and not its spans; merging is by sum and
- * maximum, so the order does not matter; and a strip can be merged into a coarser one with the same result as its
- * spans would give. Pictures on the screen and summaries in the index are both made of strips. */
+ * their total and the longest of them. So an LOD row's size follows its bins and not its spans; merging is by sum and
+ * maximum, so the order does not matter; and an LOD row can be merged into a coarser one with the same result as its
+ * spans would give. View data on the screen and summaries in the index are both made of LOD rows. */
 
 #pragma once
 
@@ -15,8 +15,8 @@
 /* A region's lane is its depth. The other kinds that nest have their lanes in blocks below those. */
 #define SL_LANE_BLOCK 1000
 #define SL_LANE_OF_KIND(kind) (1000 + (int) (kind))
-#define SL_LANE_GAUGE 2000  /* and the following ones, by series */
-#define SL_LANE_CENSUS 3000 /* likewise */
+#define SL_LANE_GAUGE 2000         /* and the following ones, by series */
+#define SL_LANE_STATE_COUNTER 3000 /* likewise */
 
 static inline int
 sl_lane_of (SlKind kind, int depth)
@@ -58,9 +58,9 @@ typedef struct
   /* Of the longest span; in a series, of the first and the last change. */
   gint64 start;
   gint64 end;
-  /* The spans' total time; a gauge's last value; a census's net change. */
+  /* The spans' total time; a gauge's last value; a state counter's net change. */
   gint64 value;
-  /* A gauge's peak; a census's changes, each times its distance from `start`. */
+  /* A gauge's peak; a state counter's changes, each times its distance from `start`. */
   gint64 weight;
   guint32 count;
   /* Of the longest span, as numbers in a pool of names. */
@@ -88,7 +88,7 @@ typedef struct
   SL_VEC (SlItem) items; /* by bin */
 } SlLane;
 
-#define SL_STRIP_HINTS 512
+#define SL_LOD_ROW_HINTS 512
 
 /* A zeroed one is empty, at level 0. */
 typedef struct
@@ -96,17 +96,17 @@ typedef struct
   guint level;
   SL_VEC (SlLane) lanes; /* in no order; some may be empty */
   guint16 *hints;        /* where a bin was last found, for items that come out of order */
-} SlStrip;
+} SlLodRow;
 
-void sl_strip_clear (SlStrip *self);
+void sl_lod_row_clear (SlLodRow *self);
 /* Empties it but keeps its memory. */
-void sl_strip_reset (SlStrip *self, guint level);
+void sl_lod_row_reset (SlLodRow *self, guint level);
 /* Returns NULL if there is none. */
-const SlLane *sl_strip_find_lane (const SlStrip *self, int id);
+const SlLane *sl_lod_row_find_lane (const SlLodRow *self, int id);
 /* The lane is good until another is asked for. */
-SlLane *sl_strip_get_lane (SlStrip *self, int id);
-/* An inexact item from a coarser strip stays as it is, and stands in for its spans. */
-void sl_strip_add (SlStrip *self, SlLane *lane, const SlItem *item);
+SlLane *sl_lod_row_get_lane (SlLodRow *self, int id);
+/* An inexact item from a coarser LOD row stays as it is, and stands in for its spans. */
+void sl_lod_row_add (SlLodRow *self, SlLane *lane, const SlItem *item);
 
 static inline SlRange
 sl_bin_around (gint64 time, guint level)

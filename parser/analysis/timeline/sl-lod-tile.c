@@ -16,10 +16,10 @@
 
 G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEGORIES << CATEGORY_SHIFT <= HAS_CAPTION);
 
-struct _SlDigestWriter
+struct _SlLodTileWriter
 {
-  const SlNames *names;
-  SlDigest *digest;
+  const SlStringPool *names;
+  SlLodTile *tile;
   SlChunk chunk;
   SlIdMap numbers; /* in names, to those in the chunk */
   GString *texts;
@@ -27,36 +27,36 @@ struct _SlDigestWriter
   GString *body;
 };
 
-SlDigest *
-sl_digest_ref (SlDigest *self)
+SlLodTile *
+sl_lod_tile_ref (SlLodTile *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
 
 static void
-digest_clear (gpointer data)
+tile_clear (gpointer data)
 {
-  sl_vec_clear (&((SlDigest *) data)->chunks);
-  sl_block_file_unref (((SlDigest *) data)->file);
+  sl_vec_clear (&((SlLodTile *) data)->chunks);
+  sl_block_file_unref (((SlLodTile *) data)->file);
 }
 
 void
-sl_digest_unref (SlDigest *self)
+sl_lod_tile_unref (SlLodTile *self)
 {
-  g_atomic_rc_box_release_full (self, digest_clear);
+  g_atomic_rc_box_release_full (self, tile_clear);
 }
 
 void
-sl_digest_save (const SlDigest *self, GString *out)
+sl_lod_tile_save (const SlLodTile *self, GString *out)
 {
   sl_put_struct (out, self);
   sl_put_vec (out, &self->chunks);
 }
 
-SlDigest *
-sl_digest_restore (SlCursor *in, SlBlockFile *file)
+SlLodTile *
+sl_lod_tile_restore (SlCursor *in, SlBlockFile *file)
 {
-  SlDigest *self = g_atomic_rc_box_new (SlDigest);
+  SlLodTile *self = g_atomic_rc_box_new (SlLodTile);
 
   sl_cursor_struct (in, self);
   sl_cursor_vec (in, &self->chunks);
@@ -64,26 +64,26 @@ sl_digest_restore (SlCursor *in, SlBlockFile *file)
   return self;
 }
 
-SlDigestWriter *
-sl_digest_writer_new (SlBlockFile *index, const SlNames *names, guint level, SlRange own)
+SlLodTileWriter *
+sl_lod_tile_writer_new (SlBlockFile *index, const SlStringPool *names, guint level, SlRange own)
 {
-  SlDigestWriter *self = g_new (SlDigestWriter, 1);
+  SlLodTileWriter *self = g_new (SlLodTileWriter, 1);
 
-  *self = (SlDigestWriter){ .names = names,
-                            .digest = g_atomic_rc_box_new (SlDigest),
-                            .texts = g_string_new (NULL),
-                            .rows = g_string_new (NULL),
-                            .body = g_string_new (NULL) };
-  *self->digest = (SlDigest){
+  *self = (SlLodTileWriter){ .names = names,
+                             .tile = g_atomic_rc_box_new (SlLodTile),
+                             .texts = g_string_new (NULL),
+                             .rows = g_string_new (NULL),
+                             .body = g_string_new (NULL) };
+  *self->tile = (SlLodTile){
     .level = level, .own = own, .extent = SL_RANGE_EMPTY, .inexact = SL_RANGE_EMPTY, .file = sl_block_file_ref (index)
   };
   return self;
 }
 
 void
-sl_digest_writer_free (SlDigestWriter *self)
+sl_lod_tile_writer_free (SlLodTileWriter *self)
 {
-  sl_digest_unref (self->digest);
+  sl_lod_tile_unref (self->tile);
   sl_id_map_clear (&self->numbers);
   g_string_free (self->texts, TRUE);
   g_string_free (self->rows, TRUE);
@@ -92,7 +92,7 @@ sl_digest_writer_free (SlDigestWriter *self)
 }
 
 static gboolean
-flush (SlDigestWriter *self, GError **error)
+flush (SlLodTileWriter *self, GError **error)
 {
   if (self->rows->len == 0)
     return TRUE;
@@ -101,10 +101,10 @@ flush (SlDigestWriter *self, GError **error)
   sl_put_varint (bytes, self->numbers.len);
   g_string_append_len (bytes, self->texts->str, (gssize) self->texts->len);
   g_string_append_len (bytes, self->rows->str, (gssize) self->rows->len);
-  if (!sl_block_file_append (self->digest->file, bytes->str, bytes->len, &self->chunk.block, error))
+  if (!sl_block_file_append (self->tile->file, bytes->str, bytes->len, &self->chunk.block, error))
     return FALSE;
 
-  *sl_vec_push (&self->digest->chunks) = self->chunk;
+  *sl_vec_push (&self->tile->chunks) = self->chunk;
   self->chunk = (SlChunk){ 0 };
   sl_id_map_empty (&self->numbers);
   g_string_truncate (self->texts, 0);
@@ -113,23 +113,23 @@ flush (SlDigestWriter *self, GError **error)
 }
 
 static inline void
-put_name (SlDigestWriter *self, guint32 name)
+put_name (SlLodTileWriter *self, guint32 name)
 {
   guint32 *number = sl_id_map_put (&self->numbers, name);
 
   if (*number == SL_NONE)
     {
       *number = self->numbers.len - 1;
-      sl_put_text (self->texts, sl_names_get (self->names, name));
+      sl_put_text (self->texts, sl_string_pool_get (self->names, name));
     }
   sl_put_varint (self->body, *number);
 }
 
 static void
-put_lane (SlDigestWriter *self, const SlLane *lane)
+put_lane (SlLodTileWriter *self, const SlLane *lane)
 {
   gboolean is_series = sl_lane_is_series (lane->id);
-  SlDigest *digest = self->digest;
+  SlLodTile *tile = self->tile;
   GString *out = self->body;
   gint64 time = 0;
 
@@ -157,23 +157,23 @@ put_lane (SlDigestWriter *self, const SlLane *lane)
         put_name (self, item->caption);
       time = item->end;
 
-      sl_range_include (&digest->extent, item->start, item->end);
+      sl_range_include (&tile->extent, item->start, item->end);
       if (item->level != 0)
         {
           SlRange bin = sl_bin_around (item->start, item->level);
-          sl_range_include (&digest->inexact, bin.from, bin.to + (is_series ? 0 : bin.to - bin.from + 1));
+          sl_range_include (&tile->inexact, bin.from, bin.to + (is_series ? 0 : bin.to - bin.from + 1));
         }
     }
 }
 
 gboolean
-sl_digest_writer_add (SlDigestWriter *self, guint32 row, const SlStrip *strip, GError **error)
+sl_lod_tile_writer_add (SlLodTileWriter *self, guint32 row, const SlLodRow *lod_row, GError **error)
 {
   if (self->rows->len >= CHUNK_SIZE && !flush (self, error))
     return FALSE;
 
   g_string_truncate (self->body, 0);
-  SL_VEC_FOREACH (lane, &strip->lanes)
+  SL_VEC_FOREACH (lane, &lod_row->lanes)
     if (lane->items.len > 0)
       put_lane (self, lane);
   if (self->body->len == 0)
@@ -187,27 +187,28 @@ sl_digest_writer_add (SlDigestWriter *self, guint32 row, const SlStrip *strip, G
   return TRUE;
 }
 
-SlDigest *
-sl_digest_writer_finish (SlDigestWriter *self, GError **error)
+SlLodTile *
+sl_lod_tile_writer_finish (SlLodTileWriter *self, GError **error)
 {
-  SlDigest *digest = self->digest;
+  SlLodTile *tile = self->tile;
 
   if (!flush (self, error))
     return NULL;
-  sl_vec_trim (&digest->chunks);
-  sl_range_include (&digest->extent, digest->inexact.from, digest->inexact.to);
-  return sl_digest_ref (digest);
+  sl_vec_trim (&tile->chunks);
+  sl_range_include (&tile->extent, tile->inexact.from, tile->inexact.to);
+  return sl_lod_tile_ref (tile);
 }
 
 gboolean
-sl_chunk_reader_open (SlChunkReader *self, const SlDigest *digest, const SlChunk *chunk, SlNames *names, GError **error)
+sl_chunk_reader_open (SlChunkReader *self, const SlLodTile *tile, const SlChunk *chunk, SlStringPool *names,
+                      GError **error)
 {
   g_clear_pointer (&self->bytes, g_bytes_unref);
-  if ((self->bytes = sl_block_file_read (digest->file, &chunk->block, error)) == NULL)
+  if ((self->bytes = sl_block_file_read (tile->file, &chunk->block, error)) == NULL)
     return FALSE;
 
   self->rows = sl_cursor_for_bytes (self->bytes);
-  self->level = digest->level;
+  self->level = tile->level;
   self->names = names;
   self->texts.len = self->numbers.len = 0;
   sl_vec_extend (&self->numbers, (guint) sl_cursor_varint (&self->rows));
@@ -242,7 +243,7 @@ read_name (SlChunkReader *self)
   guint64 number = sl_cursor_varint (&self->body);
 
   if (self->numbers.at[number] == 0)
-    self->numbers.at[number] = sl_names_add (self->names, self->texts.at[number]);
+    self->numbers.at[number] = sl_string_pool_add (self->names, self->texts.at[number]);
   return self->numbers.at[number];
 }
 
@@ -271,17 +272,17 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
 }
 
 void
-sl_chunk_reader_add_row (SlChunkReader *self, SlRange view, SlStrip *strip)
+sl_chunk_reader_add_row (SlChunkReader *self, SlRange view, SlLodRow *lod_row)
 {
   while (sl_cursor_left (&self->body) > 0)
     {
-      SlLane *lane = sl_strip_get_lane (strip, (int) sl_cursor_signed (&self->body));
+      SlLane *lane = sl_lod_row_get_lane (lod_row, (int) sl_cursor_signed (&self->body));
       SlItem item = { 0 };
 
       for (guint64 left = sl_cursor_varint (&self->body); left > 0; left--)
         {
           read_item (self, sl_lane_is_series (lane->id), &item);
-          sl_strip_add_visible (strip, lane, &item, view);
+          sl_lod_row_add_visible (lod_row, lane, &item, view);
         }
     }
 }

@@ -8,21 +8,21 @@
 #define MOST_SMALL_SPANS 50000
 #define MAX_HEIGHT 16
 
-struct _SlSummary
+struct _SlLodTree
 {
   SlStore *store;
   GMutex lock;
-  SL_VEC (SlDigest *) digests[MAX_HEIGHT];
+  SL_VEC (SlLodTile *) tiles[MAX_HEIGHT];
   SL_VEC (SlRowLoad) loads;
   guint64 n_spans[SL_N_KINDS];
 };
 
 typedef struct
 {
-  SlFold parent;
-  SlSummary *summary;
+  SlReducer parent;
+  SlLodTree *lod_tree;
   SlRule *workload;
-} SummaryFold;
+} TreeReducer;
 
 typedef struct
 {
@@ -35,37 +35,37 @@ typedef struct
 typedef struct
 {
   guint index;
-  SlDigest *digest;
+  SlLodTile *tile;
   SL_VEC (Placed) tracks;
   guint64 n_spans[SL_N_KINDS];
 } Leaf;
 
-SlSummary *
-sl_summary_new (SlStore *store)
+SlLodTree *
+sl_lod_tree_new (SlStore *store)
 {
-  SlSummary *self = g_atomic_rc_box_new0 (SlSummary);
+  SlLodTree *self = g_atomic_rc_box_new0 (SlLodTree);
 
   self->store = sl_store_ref (store);
   g_mutex_init (&self->lock);
   return self;
 }
 
-SlSummary *
-sl_summary_ref (SlSummary *self)
+SlLodTree *
+sl_lod_tree_ref (SlLodTree *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
 
 static void
-summary_clear (gpointer data)
+tree_clear (gpointer data)
 {
-  SlSummary *self = data;
+  SlLodTree *self = data;
 
   for (guint height = 0; height < MAX_HEIGHT; height++)
     {
-      SL_VEC_FOREACH (digest, &self->digests[height])
-        sl_digest_unref (*digest);
-      sl_vec_clear (&self->digests[height]);
+      SL_VEC_FOREACH (tile, &self->tiles[height])
+        sl_lod_tile_unref (*tile);
+      sl_vec_clear (&self->tiles[height]);
     }
   sl_vec_clear (&self->loads);
   g_mutex_clear (&self->lock);
@@ -73,41 +73,41 @@ summary_clear (gpointer data)
 }
 
 void
-sl_summary_unref (SlSummary *self)
+sl_lod_tree_unref (SlLodTree *self)
 {
-  g_atomic_rc_box_release_full (self, summary_clear);
+  g_atomic_rc_box_release_full (self, tree_clear);
 }
 
 SlStore *
-sl_summary_get_store (SlSummary *self)
+sl_lod_tree_get_store (SlLodTree *self)
 {
   return self->store;
 }
 
 guint
-sl_summary_get_length (SlSummary *self)
+sl_lod_tree_get_length (SlLodTree *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  return self->digests[0].len;
+  return self->tiles[0].len;
 }
 
-SlDigest *
-sl_summary_get_digest (SlSummary *self, guint height, guint index)
+SlLodTile *
+sl_lod_tree_get_tile (SlLodTree *self, guint height, guint index)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  return height < MAX_HEIGHT && index < self->digests[height].len ? sl_digest_ref (self->digests[height].at[index])
-                                                                  : NULL;
+  return height < MAX_HEIGHT && index < self->tiles[height].len ? sl_lod_tile_ref (self->tiles[height].at[index])
+                                                                : NULL;
 }
 
 GArray *
-sl_summary_dup_loads (SlSummary *self)
+sl_lod_tree_dup_loads (SlLodTree *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return g_array_append_vals (g_array_new (FALSE, TRUE, sizeof (SlRowLoad)), self->loads.at, self->loads.len);
 }
 
 guint64
-sl_summary_count_spans (SlSummary *self, SlKind kind)
+sl_lod_tree_count_spans (SlLodTree *self, SlKind kind)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   return self->n_spans[kind];
@@ -177,7 +177,7 @@ leaf_free (gpointer data)
 {
   Leaf *leaf = data;
 
-  g_clear_pointer (&leaf->digest, sl_digest_unref);
+  g_clear_pointer (&leaf->tile, sl_lod_tile_unref);
   sl_vec_clear (&leaf->tracks);
   g_free (leaf);
 }
@@ -190,16 +190,16 @@ compare_placed (const void *a, const void *b)
 }
 
 static void
-add_activity (const SlSegment *segment, Leaf *leaf, SlStrip *strip)
+add_activity (const SlSegment *segment, Leaf *leaf, SlLodRow *lod_row)
 {
-  SlLane *lane = sl_strip_get_lane (strip, SL_LANE_ACTIVITY);
-  gint64 first_bin = segment->time.from >> strip->level;
+  SlLane *lane = sl_lod_row_get_lane (lod_row, SL_LANE_ACTIVITY);
+  gint64 first_bin = segment->time.from >> lod_row->level;
   guint32 counts[2 * LEAST_SMALL_BINS + 2] = { 0 };
 
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     SL_VEC_FOREACH (span, &segment->spans[kind])
       {
-        guint64 bin = (guint64) ((span->end >> strip->level) - first_bin);
+        guint64 bin = (guint64) ((span->end >> lod_row->level) - first_bin);
         leaf->n_spans[kind] += (span->flags & SL_SPAN_ENDS_HERE) != 0;
         if ((span->flags & (SL_SPAN_ENDS_HERE | SL_SPAN_NO_END)) == SL_SPAN_ENDS_HERE && bin < G_N_ELEMENTS (counts))
           counts[bin]++;
@@ -207,49 +207,50 @@ add_activity (const SlSegment *segment, Leaf *leaf, SlStrip *strip)
   for (guint bin = 0; bin < G_N_ELEMENTS (counts); bin++)
     if (counts[bin] > 0)
       {
-        SlRange time = sl_bin_around ((first_bin + bin) * ((gint64) 1 << strip->level), strip->level);
-        sl_strip_add (strip, lane, &(SlItem){ .start = time.from, .end = time.to, .value = counts[bin], .count = 1 });
+        SlRange time = sl_bin_around ((first_bin + bin) * ((gint64) 1 << lod_row->level), lod_row->level);
+        sl_lod_row_add (lod_row, lane,
+                        &(SlItem){ .start = time.from, .end = time.to, .value = counts[bin], .count = 1 });
       }
 }
 
 static gboolean
-write_leaf (SummaryFold *self, const SlSegment *segment, Leaf *leaf, SlStrip *strip, GError **error)
+write_leaf (TreeReducer *self, const SlSegment *segment, Leaf *leaf, SlLodRow *lod_row, GError **error)
 {
   gboolean is_small =
       segment->spans[SL_KIND_REGION].len + segment->spans[SL_KIND_STATE].len + segment->spans[SL_KIND_EVENT].len
       <= MOST_SMALL_SPANS;
   guint level = level_of (segment->time, is_small ? LEAST_SMALL_BINS : LEAST_BINS);
-  g_autoptr (SlNames) names = sl_names_new ();
-  g_autoptr (SlDigestWriter) writer = sl_digest_writer_new (self->parent.blocks, names, level, segment->time);
-  g_auto (SlTracer) tracer = { 0 };
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
+  g_autoptr (SlLodTileWriter) writer = sl_lod_tile_writer_new (self->parent.blocks, names, level, segment->time);
+  g_auto (SlLodBuilder) builder = { 0 };
 
-  sl_tracer_init (&tracer, segment, self->workload, names);
-  sl_strip_reset (strip, level);
-  add_activity (segment, leaf, strip);
-  if (!sl_digest_writer_add (writer, SL_OVERVIEW_ROW, strip, error))
+  sl_lod_builder_init (&builder, segment, self->workload, names);
+  sl_lod_row_reset (lod_row, level);
+  add_activity (segment, leaf, lod_row);
+  if (!sl_lod_tile_writer_add (writer, SL_MINIMAP_ROW, lod_row, error))
     return FALSE;
 
-  sl_strip_reset (strip, level);
+  sl_lod_row_reset (lod_row, level);
   SL_VEC_FOREACH (placed, &leaf->tracks)
     {
       const SlTrack *track = &segment->tracks.at[placed->track];
-      sl_tracer_add_track (&tracer, track, SL_RANGE_ALL, strip);
+      sl_lod_builder_add_track (&builder, track, SL_RANGE_ALL, lod_row);
       placed->load = measure_track (segment, track);
       if (placed < sl_vec_last (&leaf->tracks) && placed[1].row == placed->row)
         continue;
-      if (!sl_digest_writer_add (writer, placed->row, strip, error))
+      if (!sl_lod_tile_writer_add (writer, placed->row, lod_row, error))
         return FALSE;
-      sl_strip_reset (strip, level);
+      sl_lod_row_reset (lod_row, level);
     }
-  return sl_resolver_check (tracer.workloads, error)
-         && (leaf->digest = sl_digest_writer_finish (writer, error)) != NULL;
+  return sl_resolver_check (builder.workloads, error)
+         && (leaf->tile = sl_lod_tile_writer_finish (writer, error)) != NULL;
 }
 
 static gpointer
-summary_map (SlFold *fold, const SlSegment *segment, GError **error)
+tree_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   Leaf *leaf = g_new0 (Leaf, 1);
-  SlStrip strip = { 0 };
+  SlLodRow lod_row = { 0 };
 
   leaf->index = segment->index;
   for (guint32 i = 0; i < segment->tracks.len; i++)
@@ -258,9 +259,9 @@ summary_map (SlFold *fold, const SlSegment *segment, GError **error)
           (Placed){ .row = segment->tracks.at[i].row, .track = i, .time = segment->tracks.at[i].first_time };
   sl_vec_sort (&leaf->tracks, compare_placed);
 
-  if (!write_leaf ((SummaryFold *) fold, segment, leaf, &strip, error))
+  if (!write_leaf ((TreeReducer *) reducer, segment, leaf, &lod_row, error))
     g_clear_pointer (&leaf, leaf_free);
-  sl_strip_clear (&strip);
+  sl_lod_row_clear (&lod_row);
   return leaf;
 }
 
@@ -268,26 +269,26 @@ summary_map (SlFold *fold, const SlSegment *segment, GError **error)
 
 /* Returns whether the place was empty. */
 static gboolean
-put_digest (SlSummary *self, guint height, guint index, SlDigest *digest)
+put_tile (SlLodTree *self, guint height, guint index, SlLodTile *tile)
 {
-  gboolean is_new = index == self->digests[height].len;
+  gboolean is_new = index == self->tiles[height].len;
 
   if (is_new)
-    (void) sl_vec_push (&self->digests[height]);
+    (void) sl_vec_push (&self->tiles[height]);
   else
-    sl_digest_unref (self->digests[height].at[index]);
-  self->digests[height].at[index] = sl_digest_ref (digest);
+    sl_lod_tile_unref (self->tiles[height].at[index]);
+  self->tiles[height].at[index] = sl_lod_tile_ref (tile);
   return is_new;
 }
 
 static gboolean
-summary_merge (SlFold *fold, gpointer part, GError **error)
+tree_merge (SlReducer *reducer, gpointer part, GError **error)
 {
-  SlSummary *self = ((SummaryFold *) fold)->summary;
+  SlLodTree *self = ((TreeReducer *) reducer)->lod_tree;
   const Leaf *leaf = part;
 
   g_mutex_lock (&self->lock);
-  if (put_digest (self, 0, leaf->index, leaf->digest))
+  if (put_tile (self, 0, leaf->index, leaf->tile))
     {
       SL_VEC_FOREACH (placed, &leaf->tracks)
         {
@@ -299,82 +300,82 @@ summary_merge (SlFold *fold, gpointer part, GError **error)
     }
   g_mutex_unlock (&self->lock);
 
-  /* Only this thread changes the digests, so it reads them without the lock. */
-  for (guint height = 0, index = leaf->index; (index + 1) % SL_SUMMARY_FAN == 0; height++, index /= SL_SUMMARY_FAN)
+  /* Only this thread changes the tiles, so it reads them without the lock. */
+  for (guint height = 0, index = leaf->index; (index + 1) % SL_LOD_TREE_FAN == 0; height++, index /= SL_LOD_TREE_FAN)
     {
-      SlDigest **children = self->digests[height].at + index + 1 - SL_SUMMARY_FAN;
+      SlLodTile **children = self->tiles[height].at + index + 1 - SL_LOD_TREE_FAN;
       SlRange own = SL_RANGE_EMPTY;
       guint level = 0;
 
-      for (guint i = 0; i < SL_SUMMARY_FAN; i++)
+      for (guint i = 0; i < SL_LOD_TREE_FAN; i++)
         {
           sl_range_include (&own, children[i]->own.from, children[i]->own.to);
           level = MAX (level, children[i]->level);
         }
-      g_autoptr (SlDigest) node =
-          sl_digest_merge (children, SL_SUMMARY_FAN, MAX (level, level_of (own, LEAST_BINS)), own, fold->blocks, error);
+      g_autoptr (SlLodTile) node = sl_lod_tile_merge (
+          children, SL_LOD_TREE_FAN, MAX (level, level_of (own, LEAST_BINS)), own, reducer->blocks, error);
       if (node == NULL)
         return FALSE;
 
       g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-      put_digest (self, height + 1, index / SL_SUMMARY_FAN, node);
+      put_tile (self, height + 1, index / SL_LOD_TREE_FAN, node);
     }
   return TRUE;
 }
 
 static void
-summary_save (SlFold *fold, GString *out)
+tree_save (SlReducer *reducer, GString *out)
 {
-  SlSummary *self = ((SummaryFold *) fold)->summary;
+  SlLodTree *self = ((TreeReducer *) reducer)->lod_tree;
 
   sl_put_vec (out, &self->loads);
   sl_put_struct (out, &self->n_spans);
   for (guint height = 0; height < MAX_HEIGHT; height++)
     {
-      sl_put_varint (out, self->digests[height].len);
-      SL_VEC_FOREACH (digest, &self->digests[height])
-        sl_digest_save (*digest, out);
+      sl_put_varint (out, self->tiles[height].len);
+      SL_VEC_FOREACH (tile, &self->tiles[height])
+        sl_lod_tile_save (*tile, out);
     }
 }
 
-/* It replaces the digests of another rule, as a pass does. */
+/* It replaces the tiles of another rule, as a pass does. */
 static void
-summary_restore (SlFold *fold, SlCursor *in)
+tree_restore (SlReducer *reducer, SlCursor *in)
 {
-  SlSummary *self = ((SummaryFold *) fold)->summary;
+  SlLodTree *self = ((TreeReducer *) reducer)->lod_tree;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   sl_vec_clear (&self->loads);
   sl_cursor_vec (in, &self->loads);
   sl_cursor_struct (in, &self->n_spans);
   for (guint height = 0; height < MAX_HEIGHT; height++)
-    for (guint index = 0, n_digests = (guint) sl_cursor_varint (in); index < n_digests; index++)
+    for (guint index = 0, n_tiles = (guint) sl_cursor_varint (in); index < n_tiles; index++)
       {
-        g_autoptr (SlDigest) digest = sl_digest_restore (in, fold->blocks);
+        g_autoptr (SlLodTile) tile = sl_lod_tile_restore (in, reducer->blocks);
 
-        put_digest (self, height, index, digest);
+        put_tile (self, height, index, tile);
       }
 }
 
 static void
-summary_fold_free (SlFold *fold)
+tree_reducer_free (SlReducer *reducer)
 {
-  SummaryFold *self = (SummaryFold *) fold;
+  TreeReducer *self = (TreeReducer *) reducer;
 
-  sl_summary_unref (self->summary);
+  sl_lod_tree_unref (self->lod_tree);
   sl_rule_unref (self->workload);
   g_free (self);
 }
 
-SlFold *
-sl_summary_fold_new (SlSummary *self, SlRule *workload)
+SlReducer *
+sl_lod_tree_reducer_new (SlLodTree *self, SlRule *workload)
 {
-  SummaryFold *fold = g_new (SummaryFold, 1);
+  TreeReducer *reducer = g_new (TreeReducer, 1);
 
-  *fold = (SummaryFold){ { SL_NEEDS_ALL, summary_map, summary_merge, leaf_free, NULL, summary_fold_free,
-                           .name = sl_rule_dup_key (workload, "summary"), .save = summary_save,
-                           .restore = summary_restore, .blocks = sl_store_new_block_file (self->store) },
-                         sl_summary_ref (self),
-                         sl_rule_ref (workload) };
-  return &fold->parent;
+  *reducer = (TreeReducer){ { SL_NEEDS_ALL, tree_map, tree_merge, leaf_free, NULL, tree_reducer_free,
+                              .name = sl_rule_dup_key (workload, "summary"), .save = tree_save, .restore = tree_restore,
+                              .blocks = sl_store_new_block_file (self->store) },
+                            sl_lod_tree_ref (self),
+                            sl_rule_ref (workload) };
+  return &reducer->parent;
 }

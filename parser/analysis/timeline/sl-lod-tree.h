@@ -1,7 +1,7 @@
-/* What the timeline shows when it is zoomed out: a tree of digests in the index.
+/* What the timeline shows when it is zoomed out: a tree of tiles in the index.
  *
  * A leaf is one segment, in about a hundred bins. A node is four neighbours, merged into as many. A span lies in the
- * digests of the segment in which it ends, so a long one is found by their extents, and needs no list of its own. */
+ * tiles of the segment in which it ends, so a long one is found by their extents, and needs no list of its own. */
 
 #pragma once
 
@@ -9,10 +9,10 @@
 #include "analysis/timeline/sl-lod-tile.h"
 #include "store/sl-pass.h"
 
-#define SL_SUMMARY_FAN 4
+#define SL_LOD_TREE_FAN 4
 
-/* The lane of SL_OVERVIEW_ROW: each item's value is how many spans end in its bin. */
-#define SL_LANE_ACTIVITY SL_LANE_CENSUS
+/* The lane of SL_MINIMAP_ROW: each item's value is how many spans end in its bin. */
+#define SL_LANE_ACTIVITY SL_LANE_STATE_COUNTER
 
 /* What a row holds. A zeroed one holds nothing. */
 typedef struct
@@ -25,23 +25,23 @@ typedef struct
 
 } SlRowLoad;
 
-typedef struct _SlSummary SlSummary;
+typedef struct _SlLodTree SlLodTree;
 
-SlSummary *sl_summary_new (SlStore *store);
-SlSummary *sl_summary_ref (SlSummary *self);
-void sl_summary_unref (SlSummary *self);
-SlStore *sl_summary_get_store (SlSummary *self);
+SlLodTree *sl_lod_tree_new (SlStore *store);
+SlLodTree *sl_lod_tree_ref (SlLodTree *self);
+void sl_lod_tree_unref (SlLodTree *self);
+SlStore *sl_lod_tree_get_store (SlLodTree *self);
 
-/* Builds the summary, or builds it again for another rule: the old digests serve until they are replaced. Only one
- * such fold may run at a time. */
-SlFold *sl_summary_fold_new (SlSummary *self, SlRule *workload);
+/* Builds the level-of-detail tree, or builds it again for another rule: the old tiles serve until they are replaced.
+ * Only one such reducer may run at a time. */
+SlReducer *sl_lod_tree_reducer_new (SlLodTree *self, SlRule *workload);
 
 /* How many segments it covers. */
-guint sl_summary_get_length (SlSummary *self);
-/* The digest of the SL_SUMMARY_FAN^height segments from number index × that many, or NULL if there is none yet. */
-SlDigest *sl_summary_get_digest (SlSummary *self, guint height, guint index);
+guint sl_lod_tree_get_length (SlLodTree *self);
+/* The tile of the SL_LOD_TREE_FAN^height segments from number index × that many, or NULL if there is none yet. */
+SlLodTile *sl_lod_tree_get_tile (SlLodTree *self, guint height, guint index);
 /* SlRowLoad, by row. It may be shorter than the rows. */
-GArray *sl_summary_dup_loads (SlSummary *self);
-guint64 sl_summary_count_spans (SlSummary *self, SlKind kind);
+GArray *sl_lod_tree_dup_loads (SlLodTree *self);
+guint64 sl_lod_tree_count_spans (SlLodTree *self, SlKind kind);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSummary, sl_summary_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLodTree, sl_lod_tree_unref)

@@ -7,8 +7,8 @@
 
 typedef struct
 {
-  SlPicture *picture;
-  SlSummary *summary;
+  SlViewData *view_data;
+  SlLodTree *lod_tree;
   SlStore *store;
   const SlViewport *viewport;
   GCancellable *cancellable;
@@ -23,64 +23,64 @@ query_clear (Query *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Query, query_clear)
 
-SlPicture *
-sl_picture_new (const SlViewport *viewport)
+SlViewData *
+sl_view_data_new (const SlViewport *viewport)
 {
-  SlPicture *self = g_new0 (SlPicture, 1);
+  SlViewData *self = g_new0 (SlViewData, 1);
 
   self->time = (SlRange){ sl_bin_around (viewport->time.from, viewport->level).from,
                           sl_bin_around (viewport->time.to, viewport->level).to };
   self->level = viewport->level;
-  self->names = sl_names_new ();
+  self->names = sl_string_pool_new ();
   self->read_until = G_MAXINT64;
   self->segments = SL_RANGE_EMPTY;
   for (guint i = 0; i < viewport->n_rows; i++)
     {
       *sl_id_map_put (&self->by_row, viewport->rows[i]) = i;
-      *sl_vec_push (&self->strips) = (SlStrip){ .level = viewport->level };
+      *sl_vec_push (&self->lod_rows) = (SlLodRow){ .level = viewport->level };
     }
   return self;
 }
 
-const SlStrip *
-sl_picture_get_strip (const SlPicture *self, guint32 row)
+const SlLodRow *
+sl_view_data_get_lod_row (const SlViewData *self, guint32 row)
 {
   guint32 index = sl_id_map_get (&self->by_row, row);
-  return index != SL_NONE ? &self->strips.at[index] : NULL;
+  return index != SL_NONE ? &self->lod_rows.at[index] : NULL;
 }
 
 const SlLane *
-sl_picture_get_lane (const SlPicture *self, guint32 row, int lane)
+sl_view_data_get_lane (const SlViewData *self, guint32 row, int lane)
 {
-  const SlStrip *strip = sl_picture_get_strip (self, row);
-  const SlLane *found = strip != NULL ? sl_strip_find_lane (strip, lane) : NULL;
+  const SlLodRow *lod_row = sl_view_data_get_lod_row (self, row);
+  const SlLane *found = lod_row != NULL ? sl_lod_row_find_lane (lod_row, lane) : NULL;
 
   return found != NULL && found->items.len > 0 ? found : NULL;
 }
 
 void
-sl_picture_free (SlPicture *self)
+sl_view_data_free (SlViewData *self)
 {
-  SL_VEC_FOREACH (strip, &self->strips)
-    sl_strip_clear (strip);
-  sl_vec_clear (&self->strips);
+  SL_VEC_FOREACH (lod_row, &self->lod_rows)
+    sl_lod_row_clear (lod_row);
+  sl_vec_clear (&self->lod_rows);
   sl_id_map_clear (&self->by_row);
-  sl_names_free (self->names);
+  sl_string_pool_free (self->names);
   g_free (self);
 }
 
-/* A census needs every change since the beginning, which a segment that is only guessed at cannot give. */
+/* A state counter needs every change since the beginning, which a segment that is only guessed at cannot give. */
 static void
 add_segment (Query *self, const SlSegment *segment, gboolean is_provisional)
 {
-  g_auto (SlTracer) tracer = { 0 };
+  g_auto (SlLodBuilder) builder = { 0 };
 
-  sl_tracer_init (&tracer, segment, self->viewport->workload, self->picture->names);
+  sl_lod_builder_init (&builder, segment, self->viewport->workload, self->view_data->names);
   SL_VEC_FOREACH (track, &segment->tracks)
     {
-      SlStrip *strip = (SlStrip *) sl_picture_get_strip (self->picture, track->row);
-      if (strip != NULL && !(is_provisional && segment->track_types[track->type].shape == SL_TRACK_CENSUS))
-        sl_tracer_add_track (&tracer, track, self->picture->time, strip);
+      SlLodRow *lod_row = (SlLodRow *) sl_view_data_get_lod_row (self->view_data, track->row);
+      if (lod_row != NULL && !(is_provisional && segment->track_types[track->type].shape == SL_TRACK_STATE_COUNTER))
+        sl_lod_builder_add_track (&builder, track, self->view_data->time, lod_row);
     }
 }
 
@@ -94,34 +94,34 @@ has_wanted_row (const Query *self, const SlChunk *chunk)
 }
 
 static gboolean
-add_digest (Query *self, const SlDigest *digest, GError **error)
+add_tile (Query *self, const SlLodTile *tile, GError **error)
 {
-  SlPicture *picture = self->picture;
-  gboolean is_before = digest->extent.to < picture->time.from;
+  SlViewData *view_data = self->view_data;
+  gboolean is_before = tile->extent.to < view_data->time.from;
 
-  SL_VEC_FOREACH (chunk, &digest->chunks)
+  SL_VEC_FOREACH (chunk, &tile->chunks)
     {
       if ((is_before && !chunk->has_series) || !has_wanted_row (self, chunk))
         continue;
-      if (!sl_chunk_reader_open (&self->reader, digest, chunk, picture->names, error))
+      if (!sl_chunk_reader_open (&self->reader, tile, chunk, view_data->names, error))
         return FALSE;
       while (sl_chunk_reader_next_row (&self->reader))
         {
-          SlStrip *strip = (SlStrip *) sl_picture_get_strip (picture, self->reader.row);
-          if (strip != NULL)
-            sl_chunk_reader_add_row (&self->reader, picture->time, strip);
+          SlLodRow *lod_row = (SlLodRow *) sl_view_data_get_lod_row (view_data, self->reader.row);
+          if (lod_row != NULL)
+            sl_chunk_reader_add_row (&self->reader, view_data->time, lod_row);
         }
     }
   return TRUE;
 }
 
 static gboolean
-add_leaf (Query *self, const SlDigest *digest, guint index, GError **error)
+add_leaf (Query *self, const SlLodTile *tile, guint index, GError **error)
 {
   SlEffort effort = self->viewport->effort;
   g_autoptr (SlSegment) segment = NULL;
 
-  sl_range_include (&self->picture->segments, index, index);
+  sl_range_include (&self->view_data->segments, index, index);
   if (effort == SL_EFFORT_CACHED)
     segment = sl_store_get_cached_segment (self->store, index);
   else if (effort == SL_EFFORT_DECODE
@@ -133,8 +133,8 @@ add_leaf (Query *self, const SlDigest *digest, guint index, GError **error)
       add_segment (self, segment, FALSE);
       return TRUE;
     }
-  self->picture->is_coarse = TRUE;
-  return add_digest (self, digest, error);
+  self->view_data->is_coarse = TRUE;
+  return add_tile (self, tile, error);
 }
 
 /* Adds the segments below @length that a node covers. */
@@ -142,26 +142,26 @@ static gboolean
 add_node (Query *self, guint height, guint index, guint length, GError **error)
 {
   guint64 first = (guint64) index << (2 * height), end = ((guint64) index + 1) << (2 * height);
-  g_autoptr (SlDigest) digest = end <= length ? sl_summary_get_digest (self->summary, height, index) : NULL;
-  SlRange view = self->picture->time;
+  g_autoptr (SlLodTile) tile = end <= length ? sl_lod_tree_get_tile (self->lod_tree, height, index) : NULL;
+  SlRange view = self->view_data->time;
 
-  G_STATIC_ASSERT (SL_SUMMARY_FAN == 1 << 2);
-  if (first >= length || (digest == NULL && height == 0) || (digest != NULL && digest->extent.from > view.to))
+  G_STATIC_ASSERT (SL_LOD_TREE_FAN == 1 << 2);
+  if (first >= length || (tile == NULL && height == 0) || (tile != NULL && tile->extent.from > view.to))
     return TRUE;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
-  if (digest != NULL && (digest->level <= self->picture->level || !sl_range_meets (digest->inexact, view)))
-    return add_digest (self, digest, error);
+  if (tile != NULL && (tile->level <= self->view_data->level || !sl_range_meets (tile->inexact, view)))
+    return add_tile (self, tile, error);
   if (height == 0)
-    return add_leaf (self, digest, index, error);
+    return add_leaf (self, tile, index, error);
 
-  for (guint child = 0; child < SL_SUMMARY_FAN; child++)
-    if (!add_node (self, height - 1, index * SL_SUMMARY_FAN + child, length, error))
+  for (guint child = 0; child < SL_LOD_TREE_FAN; child++)
+    if (!add_node (self, height - 1, index * SL_LOD_TREE_FAN + child, length, error))
       return FALSE;
   return TRUE;
 }
 
-/* Another pass may have linked segments that the summary has not reached. Those need no guessing. */
+/* Another pass may have linked segments that the level-of-detail tree has not reached. Those need no guessing. */
 static gboolean
 add_guesses (Query *self, guint first, const SlStoreStatus *status, GError **error)
 {
@@ -169,14 +169,14 @@ add_guesses (Query *self, guint first, const SlStoreStatus *status, GError **err
 
   for (guint index = first; index < status->n_segments; index++)
     {
-      if (!sl_range_meets (sl_store_get_segment_time (self->store, index), self->picture->time))
+      if (!sl_range_meets (sl_store_get_segment_time (self->store, index), self->view_data->time))
         continue;
       if (n_visible == MAX_GUESSED_SEGMENTS)
         return TRUE;
       visible[n_visible++] = index;
     }
 
-  self->picture->is_coarse |= n_visible > 0 && self->viewport->effort != SL_EFFORT_DECODE;
+  self->view_data->is_coarse |= n_visible > 0 && self->viewport->effort != SL_EFFORT_DECODE;
   for (guint i = 0; i < n_visible && self->viewport->effort == SL_EFFORT_DECODE; i++)
     {
       g_autoptr (SlSegment) segment = (visible[i] < status->n_linked ? sl_store_get_segment : sl_store_guess_segment) (
@@ -195,19 +195,19 @@ add_provisional (Query *self, guint length, const SlStoreStatus *status, GError 
   const SlViewport *viewport = self->viewport;
   g_autoptr (SlSegment) open = sl_store_peek_open (self->store, viewport->rows, viewport->n_rows);
 
-  self->picture->read_until = status->time.from;
-  for (guint index = length - MIN (length, SL_SUMMARY_FAN); index < length; index++)
-    self->picture->read_until = MAX (self->picture->read_until, sl_store_get_segment_time (self->store, index).to);
+  self->view_data->read_until = status->time.from;
+  for (guint index = length - MIN (length, SL_LOD_TREE_FAN); index < length; index++)
+    self->view_data->read_until = MAX (self->view_data->read_until, sl_store_get_segment_time (self->store, index).to);
   add_segment (self, open, TRUE);
-  return self->picture->time.from <= self->picture->read_until || add_guesses (self, length, status, error);
+  return self->view_data->time.from <= self->view_data->read_until || add_guesses (self, length, status, error);
 }
 
-SlPicture *
-sl_picture_take (SlSummary *summary, const SlViewport *viewport, GCancellable *cancellable, GError **error)
+SlViewData *
+sl_view_data_load (SlLodTree *lod_tree, const SlViewport *viewport, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (SlPicture) self = sl_picture_new (viewport);
-  g_auto (Query) query = { self, summary, sl_summary_get_store (summary), viewport, cancellable, { 0 } };
-  guint length = sl_summary_get_length (summary), height = 0;
+  g_autoptr (SlViewData) self = sl_view_data_new (viewport);
+  g_auto (Query) query = { self, lod_tree, sl_lod_tree_get_store (lod_tree), viewport, cancellable, { 0 } };
+  guint length = sl_lod_tree_get_length (lod_tree), height = 0;
   SlStoreStatus status = sl_store_get_status (query.store);
 
   while ((guint64) 1 << (2 * height) < length)

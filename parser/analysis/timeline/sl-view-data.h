@@ -6,9 +6,9 @@
 
 typedef enum
 {
-  SL_EFFORT_SUMMARY, /* digests alone */
-  SL_EFFORT_CACHED,  /* and segments that are in the cache */
-  SL_EFFORT_DECODE,  /* and any segment: only this always gives full detail */
+  SL_EFFORT_TILES,  /* tiles alone */
+  SL_EFFORT_CACHED, /* and segments that are in the cache */
+  SL_EFFORT_DECODE, /* and any segment: only this always gives full detail */
 } SlEffort;
 
 typedef struct
@@ -17,7 +17,7 @@ typedef struct
   guint level;
   const guint32 *rows;
   guint n_rows;
-  const SlRule *workload; /* should be that of the summary */
+  const SlRule *workload; /* should be that of the level-of-detail tree */
   SlEffort effort;
 } SlViewport;
 
@@ -25,24 +25,25 @@ typedef struct
 {
   SlRange time; /* the viewport's, widened to whole bins */
   guint level;
-  SlNames *names;
+  SlStringPool *names;
   gboolean is_coarse; /* wider bins stand in somewhere, or something is left out, for want of effort */
   gint64 read_until;  /* what follows is provisional or absent; G_MAXINT64 once all is read */
   SlRange segments;   /* the numbers of those that it needed in full */
 
   /*< private >*/
   SlIdMap by_row;
-  SL_VEC (SlStrip) strips;
-} SlPicture;
+  SL_VEC (SlLodRow) lod_rows;
+} SlViewData;
 
-/* One with nothing in its strips. */
-SlPicture *sl_picture_new (const SlViewport *viewport);
+/* One with nothing in its LOD rows. */
+SlViewData *sl_view_data_new (const SlViewport *viewport);
 
-SlPicture *sl_picture_take (SlSummary *summary, const SlViewport *viewport, GCancellable *cancellable, GError **error);
-void sl_picture_free (SlPicture *self);
+SlViewData *sl_view_data_load (SlLodTree *lod_tree, const SlViewport *viewport, GCancellable *cancellable,
+                               GError **error);
+void sl_view_data_free (SlViewData *self);
 /* Returns NULL for a row that was not asked for. */
-const SlStrip *sl_picture_get_strip (const SlPicture *self, guint32 row);
+const SlLodRow *sl_view_data_get_lod_row (const SlViewData *self, guint32 row);
 /* Returns NULL if the lane is empty. */
-const SlLane *sl_picture_get_lane (const SlPicture *self, guint32 row, int lane);
+const SlLane *sl_view_data_get_lane (const SlViewData *self, guint32 row, int lane);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlPicture, sl_picture_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlViewData, sl_view_data_free)

@@ -18,10 +18,11 @@ chrome_flows_clear (ChromeFlows *self)
 SlFlowEnd
 chrome_flows_place (const ChromeFlows *self, guint32 slice, gint64 time, guint32 callsite)
 {
-  const SlSpan *span = sl_archiver_peek (self->archiver, slice);
+  const SlSpan *span = sl_segment_file_builder_peek (self->builder, slice);
 
-  return (SlFlowEnd){ time,    { span->start, span->end }, sl_whole_row_of (span->track), span->callsite, span->depth,
-                      callsite };
+  return (SlFlowEnd){
+    time, { span->start, span->end }, sl_loaded_trace_row_of (span->track), span->callsite, span->depth, callsite
+  };
 }
 
 void
@@ -75,7 +76,7 @@ chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolea
   const SlFlowEnd *from = find (self, id, is_end);
 
   if (from != NULL)
-    sl_archiver_add_flow (self->archiver, &(SlFlow){ *from, *end });
+    sl_segment_file_builder_add_flow (self->builder, &(SlFlow){ *from, *end });
   return from != NULL;
 }
 
@@ -99,9 +100,9 @@ chrome_flows_arrive (ChromeFlows *self, guint32 track, guint32 slice)
   if (track >= self->awaited.len)
     return;
   SL_VEC_FOREACH (from, &self->awaited.at[track].starts)
-    sl_archiver_add_flow (
-        self->archiver,
-        &(SlFlow){ *from,
-                   chrome_flows_place (self, slice, sl_archiver_peek (self->archiver, slice)->start, from->flow) });
+    sl_segment_file_builder_add_flow (
+        self->builder,
+        &(SlFlow){ *from, chrome_flows_place (self, slice, sl_segment_file_builder_peek (self->builder, slice)->start,
+                                              from->flow) });
   self->awaited.at[track].starts.len = 0;
 }

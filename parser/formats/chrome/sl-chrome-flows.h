@@ -1,4 +1,4 @@
-/* Joins the ends of flows, which come in the order of time. A zeroed set has none but its archiver. */
+/* Joins the ends of flows, which come in the order of time. A zeroed set has none but its file builder. */
 
 #pragma once
 
@@ -18,7 +18,7 @@ typedef struct
 
 typedef struct
 {
-  SlArchiver *archiver;
+  SlSegmentFileBuilder *builder;
   SL_VEC (ChromeFlow) known;
   SL_VEC (guint64) ended; /* a ring of the latest IDs that had an end, and may have more */
   guint64 n_ended;

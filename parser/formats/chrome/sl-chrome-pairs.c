@@ -15,7 +15,7 @@ enum
 
 typedef struct
 {
-  ChromeMark mark;
+  ChromeSortRecord sort_record;
   gboolean is_open;
 } Begin;
 
@@ -24,7 +24,7 @@ typedef struct
   Chrome *chrome;
   SL_VEC (Begin) begins;
   SL_VEC (guint32) spare;
-  SlChains open[N_WAYS];
+  SlLatestIndex open[N_WAYS];
 } Pairer;
 
 static void
@@ -33,71 +33,71 @@ pairer_clear (Pairer *self)
   sl_vec_clear (&self->begins);
   sl_vec_clear (&self->spare);
   for (int way = 0; way < N_WAYS; way++)
-    sl_chains_clear (&self->open[way]);
+    sl_latest_index_clear (&self->open[way]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pairer, pairer_clear)
 
 static inline guint64
-key_of (const Pairer *self, const ChromeMark *mark, int way)
+key_of (const Pairer *self, const ChromeSortRecord *sort_record, int way)
 {
-  guint64 track = chrome_mark_get_track (mark), name = self->chrome->names.at[mark->callsite];
+  guint64 track = chrome_sort_record_get_track (sort_record), name = self->chrome->names.at[sort_record->callsite];
 
   if (way == BY_NAME || way == BY_NAME_AND_PROCESS)
     track ^= name << 32;
   if (way == BY_NAME || way == BY_TRACK)
     return track;
-  return mark->is_async ? track ^ self->chrome->threads.list.at[mark->thread].process : 0;
+  return sort_record->is_async ? track ^ self->chrome->threads.list.at[sort_record->thread].process : 0;
 }
 
-static inline ChromeMark *
-pass_on (Pairer *self, const ChromeMark *mark, ChromeRole role, gint64 rank)
+static inline ChromeSortRecord *
+pass_on (Pairer *self, const ChromeSortRecord *sort_record, ChromeRole role, gint64 rank)
 {
-  ChromeMark *copy = sl_sorter_add (self->chrome->marks);
+  ChromeSortRecord *copy = sl_sorter_add (self->chrome->sort_records);
 
-  *copy = *mark;
+  *copy = *sort_record;
   copy->role = role;
   copy->key.rank = rank;
   return copy;
 }
 
 static void
-open_slice (Pairer *self, const ChromeMark *mark)
+open_slice (Pairer *self, const ChromeSortRecord *sort_record)
 {
   guint32 index = self->spare.len > 0 ? self->spare.at[--self->spare.len] : self->begins.len;
 
   sl_vec_extend (&self->begins, index + 1);
   g_assert (self->begins.at != NULL);
-  self->begins.at[index] = (Begin){ *mark, TRUE };
+  self->begins.at[index] = (Begin){ *sort_record, TRUE };
   for (int way = 0; way < N_WAYS; way++)
-    sl_chains_add (&self->open[way], index, key_of (self, mark, way));
+    sl_latest_index_add (&self->open[way], index, key_of (self, sort_record, way));
 }
 
 /* An async end that has a name closes only a begin of that name. */
-static const ChromeMark *
-take_begin (Pairer *self, const ChromeMark *end)
+static const ChromeSortRecord *
+take_begin (Pairer *self, const ChromeSortRecord *end)
 {
   gboolean has_name = self->chrome->names.at[end->callsite] != 0;
   int last_way = has_name && end->is_async ? BY_NAME : BY_TRACK;
   guint32 index = SL_NONE;
 
   for (int way = has_name ? BY_NAME_AND_PROCESS : BY_PROCESS; way <= last_way && index == SL_NONE; way++)
-    index = sl_chains_find (&self->open[way], key_of (self, end, way));
+    index = sl_latest_index_find (&self->open[way], key_of (self, end, way));
   if (index == SL_NONE)
     return NULL;
 
   for (int way = 0; way < N_WAYS; way++)
-    sl_chains_remove (&self->open[way], index);
+    sl_latest_index_remove (&self->open[way], index);
   g_assert (self->begins.at != NULL);
   self->begins.at[index].is_open = FALSE;
   *sl_vec_push (&self->spare) = index;
-  return &self->begins.at[index].mark;
+  return &self->begins.at[index].sort_record;
 }
 
 void
-chrome_join (Chrome *self, const ChromeMark *begin, const ChromeMark *end)
+chrome_join (Chrome *self, const ChromeSortRecord *begin, const ChromeSortRecord *end)
 {
-  ChromeMark slice = *begin, closing = *end;
+  ChromeSortRecord slice = *begin, closing = *end;
 
   slice.role = CHROME_SLICE;
   slice.key.rank = -end->key.time;
@@ -105,14 +105,14 @@ chrome_join (Chrome *self, const ChromeMark *begin, const ChromeMark *end)
     slice.end = end->has_args ? end->key.place : 0;
   closing.role = CHROME_CLOSING;
   closing.callsite = begin->callsite;
-  *(ChromeMark *) sl_sorter_add (self->marks) = slice;
-  *(ChromeMark *) sl_sorter_add (self->marks) = closing;
+  *(ChromeSortRecord *) sl_sorter_add (self->sort_records) = slice;
+  *(ChromeSortRecord *) sl_sorter_add (self->sort_records) = closing;
 }
 
 static void
-close_slice (Pairer *self, const ChromeMark *end)
+close_slice (Pairer *self, const ChromeSortRecord *end)
 {
-  const ChromeMark *begin = take_begin (self, end);
+  const ChromeSortRecord *begin = take_begin (self, end);
 
   if (begin != NULL)
     {
@@ -129,9 +129,9 @@ chrome_pair (Chrome *chrome, GError **error)
 {
   g_auto (Pairer) self = { chrome };
 
-  for (const ChromeMark *mark; (mark = sl_sorter_next (chrome->ends)) != NULL;)
+  for (const ChromeSortRecord *sort_record; (sort_record = sl_sorter_next (chrome->ends)) != NULL;)
     {
-      (mark->role == CHROME_BEGIN ? open_slice : close_slice) (&self, mark);
+      (sort_record->role == CHROME_BEGIN ? open_slice : close_slice) (&self, sort_record);
       if (self.begins.len > SL_MAX_OPEN_SPANS)
         {
           sl_set_open_spans_error (error);
@@ -142,8 +142,8 @@ chrome_pair (Chrome *chrome, GError **error)
   SL_VEC_FOREACH (begin, &self.begins)
     if (begin->is_open)
       {
-        pass_on (&self, &begin->mark, begin->mark.is_async ? CHROME_UNENDED : CHROME_OPEN, G_MININT64);
-        sl_tally_add (&chrome->unended, sl_file_place_get_offset (begin->mark.key.place));
+        pass_on (&self, &begin->sort_record, begin->sort_record.is_async ? CHROME_UNENDED : CHROME_OPEN, G_MININT64);
+        sl_tally_add (&chrome->unended, sl_file_place_get_offset (begin->sort_record.key.place));
       }
   return sl_sorter_check (chrome->ends, error);
 }

@@ -1,7 +1,7 @@
 /* Most files are unsorted, and none is held in memory:
  *
- *     document ─► marks ─┬─► sorter ─► pairs ─┐
- *                        └────────────────────┴─► sorter ─► play ─► archiver */
+ *     document ─► sort records ─┬─► sorter ─► pairs ─┐
+ *                        └────────────────────┴─► sorter ─► play ─► file builder */
 
 #pragma once
 
@@ -62,10 +62,10 @@ typedef struct
   guint is_linked : 1; /* Spanlight exported it, so it has an ID and names its parent */
   guint is_early : 1;  /* it may come before that parent */
   guint is_lifetime : 1;
-} ChromeMark;
+} ChromeSortRecord;
 
 static inline guint64
-chrome_mark_get_track (const ChromeMark *self)
+chrome_sort_record_get_track (const ChromeSortRecord *self)
 {
   return self->is_async ? self->id : (guint64) self->thread + 1;
 }
@@ -95,13 +95,13 @@ typedef struct
 
 typedef struct
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   SlJsonStream stream;
   SlSorter *ends; /* begins and ends */
-  SlSorter *marks;
+  SlSorter *sort_records;
   ChromeClock *clock;
-  guint trace;       /* of those that were joined, the one that is being read */
-  ChromeMark source; /* clang's last event, if that began a Source */
+  guint trace;             /* of those that were joined, the one that is being read */
+  ChromeSortRecord source; /* clang's last event, if that began a Source */
   gboolean has_source;
   SlRange time;
 
@@ -118,8 +118,8 @@ typedef struct
 void chrome_add_event (Chrome *self, const ChromeEvent *event);
 void chrome_end_events (Chrome *self);
 /* sl-chrome-pairs.c */
-/* Adds the marks of a slice. */
-void chrome_join (Chrome *self, const ChromeMark *begin, const ChromeMark *end);
+/* Adds the sort records of a slice. */
+void chrome_join (Chrome *self, const ChromeSortRecord *begin, const ChromeSortRecord *end);
 gboolean chrome_pair (Chrome *chrome, GError **error);
 /* sl-chrome-replay.c */
-gboolean chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error);
+gboolean chrome_play (Chrome *chrome, SlSegmentFileBuilder *builder, GError **error);

@@ -1,4 +1,4 @@
-/* Turns each event into a mark, and learns the processes, threads, counters and callsites. */
+/* Turns each event into a sort record, and learns the processes, threads, counters and callsites. */
 
 #include "formats/chrome/sl-chrome-private.h"
 #include "text/sl-humanize.h"
@@ -33,7 +33,7 @@ keep_text (Chrome *self, const SlJsonValue *value)
 {
   g_autofree char *text = sl_json_stream_dup_name (&self->stream, value);
 
-  return sl_names_get (self->whole->texts, sl_names_add (self->whole->texts, text));
+  return sl_string_pool_get (self->loaded->texts, sl_string_pool_add (self->loaded->texts, text));
 }
 
 static inline const SlJsonValue *
@@ -71,7 +71,7 @@ find_thread (Chrome *self, const ChromeEvent *event)
                        find_owner (self, &self->processes, of_process, or_zero (&event->pid), 0));
   sl_json_stream_refuse (&self->stream, offset_of (self, event),
                          _ ("There are more than %s threads, which is the limit."),
-                         sl_figure_count (self->threads.list.len).text);
+                         sl_humanize_count (self->threads.list.len).text);
   return 0;
 }
 
@@ -81,10 +81,10 @@ add_callsite (Chrome *self, const ChromeEvent *event)
   g_autofree char *name = sl_json_stream_dup_name (&self->stream, &event->name),
                   *category = sl_json_stream_dup_name (&self->stream, &event->cat);
   g_autofree char *key = g_strconcat (category, category[0] != '\0' && name[0] != '\0' ? "/" : "", name, NULL);
-  guint32 callsite = sl_whole_add_callsite (self->whole, &(SlCallsite){ key, name, category });
+  guint32 callsite = sl_loaded_trace_add_callsite (self->loaded, &(SlCallsite){ key, name, category });
 
   if (callsite == self->names.len)
-    *sl_vec_push (&self->names) = sl_names_add (self->whole->texts, name);
+    *sl_vec_push (&self->names) = sl_string_pool_add (self->loaded->texts, name);
   return callsite;
 }
 
@@ -152,8 +152,8 @@ find_counter (Chrome *self, const ChromeEvent *event, const SlJsonValue *series,
 
       *index = self->counters.len;
       *sl_vec_push (&self->counters) =
-          (ChromeCounter){ sl_whole_keep_text (self->whole, "%s%s%s%s%s", name, id[0] != '\0' ? " " : "", id,
-                                               tells_key ? " · " : "", tells_key ? key : ""),
+          (ChromeCounter){ sl_loaded_trace_keep_text (self->loaded, "%s%s%s%s%s", name, id[0] != '\0' ? " " : "", id,
+                                                      tells_key ? " · " : "", tells_key ? key : ""),
                            process };
     }
   return *index;
@@ -161,29 +161,29 @@ find_counter (Chrome *self, const ChromeEvent *event, const SlJsonValue *series,
 
 /* Returns FALSE if it has nothing to plot. */
 static gboolean
-add_counter (Chrome *self, const ChromeEvent *event, ChromeMark mark)
+add_counter (Chrome *self, const ChromeEvent *event, ChromeSortRecord sort_record)
 {
   SlJsonValue key, value;
   gint64 rounded;
 
-  mark.role = CHROME_COUNTER;
+  sort_record.role = CHROME_COUNTER;
   for (SlJson json = sl_json_inside (&event->args, SL_JSON_OBJECT); sl_json_next_member (&json, &key, &value);)
     {
       if (!sl_json_read_fixed (&value, 0, &rounded) || ABS (rounded) > CHROME_MAX_MAGNITUDE)
         {
-          sl_tally_add (&self->unplotted, sl_file_place_get_offset (mark.key.place));
+          sl_tally_add (&self->unplotted, sl_file_place_get_offset (sort_record.key.place));
           continue;
         }
-      mark.id = find_counter (self, event, &key, self->threads.list.at[mark.thread].process);
-      mark.value = g_ascii_strtod (value.text, NULL);
+      sort_record.id = find_counter (self, event, &key, self->threads.list.at[sort_record.thread].process);
+      sort_record.value = g_ascii_strtod (value.text, NULL);
 
-      ChromeCounter *counter = &self->counters.at[mark.id];
-      counter->greatest = MAX (counter->greatest, fabs (mark.value));
-      counter->has_fractions |= mark.value != (double) rounded;
-      *(ChromeMark *) sl_sorter_add (self->marks) = mark;
-      mark.role = CHROME_FURTHER_SERIES;
+      ChromeCounter *counter = &self->counters.at[sort_record.id];
+      counter->greatest = MAX (counter->greatest, fabs (sort_record.value));
+      counter->has_fractions |= sort_record.value != (double) rounded;
+      *(ChromeSortRecord *) sl_sorter_add (self->sort_records) = sort_record;
+      sort_record.role = CHROME_FURTHER_SERIES;
     }
-  return mark.role != CHROME_COUNTER;
+  return sort_record.role != CHROME_COUNTER;
 }
 
 /* The sums that clang's TimeProfiler.cpp adds at the end, each on a thread that it makes up. */
@@ -204,131 +204,133 @@ is_source (const ChromeEvent *event)
 }
 
 static inline void
-describe_slice (Chrome *self, const ChromeEvent *event, gint64 duration, ChromeMark *mark)
+describe_slice (Chrome *self, const ChromeEvent *event, gint64 duration, ChromeSortRecord *sort_record)
 {
   if (G_UNLIKELY (is_sum (event)))
     {
-      mark->role = CHROME_SUM;
+      sort_record->role = CHROME_SUM;
       return;
     }
   if (duration < 0)
     {
-      mark->role = CHROME_UNENDED;
-      mark->key.rank = G_MININT64;
-      sl_tally_add (&self->unended, sl_file_place_get_offset (mark->key.place));
+      sort_record->role = CHROME_UNENDED;
+      sort_record->key.rank = G_MININT64;
+      sl_tally_add (&self->unended, sl_file_place_get_offset (sort_record->key.place));
       return;
     }
-  mark->role = CHROME_SLICE;
-  mark->key.rank = -(mark->key.time + duration);
-  self->time.to = MAX (self->time.to, -mark->key.rank);
+  sort_record->role = CHROME_SLICE;
+  sort_record->key.rank = -(sort_record->key.time + duration);
+  self->time.to = MAX (self->time.to, -sort_record->key.rank);
 }
 
 static inline void
-describe (Chrome *self, const ChromeEvent *event, char phase, gint64 duration, ChromeMark *mark)
+describe (Chrome *self, const ChromeEvent *event, char phase, gint64 duration, ChromeSortRecord *sort_record)
 {
   switch (phase)
     {
     case 'X':
-      describe_slice (self, event, duration, mark);
+      describe_slice (self, event, duration, sort_record);
       break;
     case 'B':
     case 'E':
-      mark->role = phase == 'B' ? CHROME_BEGIN : CHROME_END;
+      sort_record->role = phase == 'B' ? CHROME_BEGIN : CHROME_END;
       break;
     case 'b':
     case 'e':
     case 'S':
     case 'F':
-      mark->role = phase == 'b' || phase == 'S' ? CHROME_BEGIN : CHROME_END;
-      mark->is_async = !is_source (event);
-      mark->id = g_ascii_isupper (phase) ? sl_json_hash (&event->name, hash_id (event, seed_for (self, SEED_ASYNC)))
-                                         : hash_id (event, seed_for (self, SEED_ASYNC));
+      sort_record->role = phase == 'b' || phase == 'S' ? CHROME_BEGIN : CHROME_END;
+      sort_record->is_async = !is_source (event);
+      sort_record->id = g_ascii_isupper (phase)
+                            ? sl_json_hash (&event->name, hash_id (event, seed_for (self, SEED_ASYNC)))
+                            : hash_id (event, seed_for (self, SEED_ASYNC));
       return;
     case 's':
     case 't':
     case 'f':
-      mark->role = phase == 's'                   ? CHROME_FLOW_START
-                   : phase == 't'                 ? CHROME_FLOW_STEP
-                   : sl_json_is (&event->bp, "e") ? CHROME_FLOW_END
-                                                  : CHROME_FLOW_END_AHEAD;
-      mark->id = sl_json_hash (&event->name, hash_id (event, seed_for (self, SEED_FLOW)));
+      sort_record->role = phase == 's'                   ? CHROME_FLOW_START
+                          : phase == 't'                 ? CHROME_FLOW_STEP
+                          : sl_json_is (&event->bp, "e") ? CHROME_FLOW_END
+                                                         : CHROME_FLOW_END_AHEAD;
+      sort_record->id = sl_json_hash (&event->name, hash_id (event, seed_for (self, SEED_FLOW)));
       return;
     default:
-      mark->role = CHROME_INSTANT;
+      sort_record->role = CHROME_INSTANT;
     }
 
   if (event->bind_id.type != SL_JSON_ABSENT)
     {
-      mark->id = sl_json_hash (&event->bind_id, seed_for (self, SEED_BINDING));
-      mark->flows_in = event->flow_in.type == SL_JSON_TRUE;
-      mark->flows_out = event->flow_out.type == SL_JSON_TRUE;
+      sort_record->id = sl_json_hash (&event->bind_id, seed_for (self, SEED_BINDING));
+      sort_record->flows_in = event->flow_in.type == SL_JSON_TRUE;
+      sort_record->flows_out = event->flow_out.type == SL_JSON_TRUE;
     }
 }
 
 static void
-read_link (Chrome *self, const SlJsonValue *link, ChromeMark *mark)
+read_link (Chrome *self, const SlJsonValue *link, ChromeSortRecord *sort_record)
 {
   SlJsonValue id = sl_json_find (link, "id"), parent = sl_json_find (link, "parent");
 
-  if (id.type == SL_JSON_ABSENT || mark->role > CHROME_UNENDED)
+  if (id.type == SL_JSON_ABSENT || sort_record->role > CHROME_UNENDED)
     return;
-  mark->is_linked = TRUE;
-  mark->flows_in = mark->flows_out = FALSE;
-  mark->id = sl_json_hash (&id, seed_for (self, SEED_LINK));
-  mark->parent = parent.type != SL_JSON_ABSENT ? sl_json_hash (&parent, seed_for (self, SEED_LINK)) : 0;
-  mark->is_early = sl_json_find (link, "early").type == SL_JSON_TRUE;
-  mark->is_lifetime = sl_json_find (link, "lifetime").type == SL_JSON_TRUE;
+  sort_record->is_linked = TRUE;
+  sort_record->flows_in = sort_record->flows_out = FALSE;
+  sort_record->id = sl_json_hash (&id, seed_for (self, SEED_LINK));
+  sort_record->parent = parent.type != SL_JSON_ABSENT ? sl_json_hash (&parent, seed_for (self, SEED_LINK)) : 0;
+  sort_record->is_early = sl_json_find (link, "early").type == SL_JSON_TRUE;
+  sort_record->is_lifetime = sl_json_find (link, "lifetime").type == SL_JSON_TRUE;
 }
 
 void
 chrome_end_events (Chrome *self)
 {
   if (self->has_source)
-    *(ChromeMark *) sl_sorter_add (self->ends) = self->source;
+    *(ChromeSortRecord *) sl_sorter_add (self->ends) = self->source;
   self->has_source = FALSE;
 }
 
 /* Headers that begin at one time would swap their ends if they were paired by time. */
 static void
-add_source (Chrome *self, const ChromeMark *mark)
+add_source (Chrome *self, const ChromeSortRecord *sort_record)
 {
-  if (mark->role == CHROME_END && self->has_source && self->source.thread == mark->thread
-      && self->source.key.time <= mark->key.time)
+  if (sort_record->role == CHROME_END && self->has_source && self->source.thread == sort_record->thread
+      && self->source.key.time <= sort_record->key.time)
     {
-      chrome_join (self, &self->source, mark);
+      chrome_join (self, &self->source, sort_record);
       self->has_source = FALSE;
       return;
     }
   chrome_end_events (self);
-  self->source = *mark;
+  self->source = *sort_record;
   self->has_source = TRUE;
-  if (mark->role == CHROME_END)
+  if (sort_record->role == CHROME_END)
     chrome_end_events (self);
 }
 
 static inline void
-add_mark (Chrome *self, const ChromeEvent *event, char phase, gint64 duration, ChromeMark *mark)
+add_sort_record (Chrome *self, const ChromeEvent *event, char phase, gint64 duration, ChromeSortRecord *sort_record)
 {
-  sl_range_include (&self->time, mark->key.time, mark->key.time);
-  mark->thread = find_thread (self, event);
-  mark->callsite = find_callsite (self, event);
-  mark->has_args = event->args.type == SL_JSON_OBJECT && event->args.size > strlen ("{}");
-  if (phase == 'C' && add_counter (self, event, *mark))
+  sl_range_include (&self->time, sort_record->key.time, sort_record->key.time);
+  sort_record->thread = find_thread (self, event);
+  sort_record->callsite = find_callsite (self, event);
+  sort_record->has_args = event->args.type == SL_JSON_OBJECT && event->args.size > strlen ("{}");
+  if (phase == 'C' && add_counter (self, event, *sort_record))
     return;
-  describe (self, event, phase, duration, mark);
+  describe (self, event, phase, duration, sort_record);
   if (G_UNLIKELY (event->spanlight.type == SL_JSON_OBJECT))
-    read_link (self, &event->spanlight, mark);
-  if (G_UNLIKELY ((phase == 'b' || phase == 'e') && !mark->is_async))
-    add_source (self, mark);
+    read_link (self, &event->spanlight, sort_record);
+  if (G_UNLIKELY ((phase == 'b' || phase == 'e') && !sort_record->is_async))
+    add_source (self, sort_record);
   else
-    *(ChromeMark *) sl_sorter_add (mark->role <= CHROME_END ? self->ends : self->marks) = *mark;
+    *(ChromeSortRecord *) sl_sorter_add (sort_record->role <= CHROME_END ? self->ends : self->sort_records) =
+        *sort_record;
 }
 
 void
 chrome_add_event (Chrome *self, const ChromeEvent *event)
 {
-  ChromeMark mark = { .key = { .rank = G_MAXINT64,
-                               .place = sl_json_stream_get_place (&self->stream, &event->object) } };
+  ChromeSortRecord sort_record = { .key = { .rank = G_MAXINT64,
+                                            .place = sl_json_stream_get_place (&self->stream, &event->object) } };
   char phase = *(event->ph.size == 1 ? event->ph.text : "?");
 
   gint64 duration;
@@ -348,10 +350,10 @@ chrome_add_event (Chrome *self, const ChromeEvent *event)
                            _ ("A time in “ts” or “dur” has a comma, which may stand for a decimal point or may group "
                               "digits. Run the program that wrote it with %s."),
                            "LC_NUMERIC=C");
-  else if (!sl_json_read_fixed (&event->ts, 3, &mark.key.time))
+  else if (!sl_json_read_fixed (&event->ts, 3, &sort_record.key.time))
     sl_tally_add (&self->untimed, offset_of (self, event));
-  else if (duration > CHROME_MAX_DURATION || !chrome_clock_take (self->clock, self->trace, &mark.key.time))
+  else if (duration > CHROME_MAX_DURATION || !chrome_clock_take (self->clock, self->trace, &sort_record.key.time))
     sl_tally_add (&self->stray, offset_of (self, event));
   else
-    add_mark (self, event, phase, duration, &mark);
+    add_sort_record (self, event, phase, duration, &sort_record);
 }

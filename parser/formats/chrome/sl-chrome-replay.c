@@ -1,4 +1,5 @@
-/* Plays the marks to the archiver in the order of time: slices find their parents, and everything its row. */
+/* Plays the sort records to the file builder in the order of time: slices find their parents, and everything its row.
+ */
 
 #include "base/sl-latest-index.h"
 #include "formats/chrome/sl-chrome-flows.h"
@@ -27,14 +28,14 @@ typedef struct
 typedef struct
 {
   Chrome *chrome;
-  SlArchiver *archiver;
+  SlSegmentFileBuilder *builder;
   Group *groups; /* by process */
   guint32 *thread_ranks;
   guint32 *threads;  /* their tracks plus 1, once they have one */
   guint32 *counters; /* their tracks */
   ChromeFlows flows;
-  SL_VEC (ChromeMark) early; /* linked slices that wait for their parents */
-  SlChains early_by_parent;
+  SL_VEC (ChromeSortRecord) early; /* linked slices that wait for their parents */
+  SlLatestIndex early_by_parent;
   guint n_early;
 } Player;
 
@@ -47,7 +48,7 @@ player_clear (Player *self)
   g_free (self->counters);
   chrome_flows_clear (&self->flows);
   sl_vec_clear (&self->early);
-  sl_chains_clear (&self->early_by_parent);
+  sl_latest_index_clear (&self->early_by_parent);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Player, player_clear)
@@ -94,17 +95,17 @@ add_groups (Player *self)
   for (guint i = 0; i < order->len; i++)
     {
       const ChromeOwner *process = order->pdata[i];
-      const char *title = sl_whole_keep_text (chrome->whole, "%s %s",
-                                              process->name != NULL ? process->name : _ ("Process"), process->id);
+      const char *title = sl_loaded_trace_keep_text (
+          chrome->loaded, "%s %s", process->name != NULL ? process->name : _ ("Process"), process->id);
       SlNamedTrack slot = { .rank = i * PROCESS_RANKS + ASYNC_RANK,
                             .type = CHROME_ASYNC_TRACK,
-                            .group = sl_whole_keep_text (chrome->whole, _ ("%s · async"), title) };
+                            .group = sl_loaded_trace_keep_text (chrome->loaded, _ ("%s · async"), title) };
 
       Group *group = &self->groups[process - chrome->processes.list.at];
 
-      *group = (Group){ title, i * PROCESS_RANKS, sl_archiver_add_slots (self->archiver, &slot) };
+      *group = (Group){ title, i * PROCESS_RANKS, sl_segment_file_builder_add_slots (self->builder, &slot) };
       slot.type = CHROME_EXPORTED_TRACK;
-      group->exported_slots = sl_archiver_add_slots (self->archiver, &slot);
+      group->exported_slots = sl_segment_file_builder_add_slots (self->builder, &slot);
     }
 }
 
@@ -116,150 +117,152 @@ add_counters (Player *self)
       const Group *group = &self->groups[counter->process];
       int decimals = counter->has_fractions ? MOST_DIGITS - 1 - (int) floor (log10 (counter->greatest)) : 0;
 
-      self->counters[counter - self->chrome->counters.at] = sl_whole_add_track (
-          self->chrome->whole, &(SlNamedTrack){ .name = counter->name,
-                                                .rank = group->rank + COUNTER_RANK,
-                                                .type = CHROME_COUNTER_TRACK,
-                                                .decimals = (guint8) CLAMP (decimals, 0, G_MAXUINT8),
-                                                .group = group->title });
+      self->counters[counter - self->chrome->counters.at] = sl_loaded_trace_add_track (
+          self->chrome->loaded, &(SlNamedTrack){ .name = counter->name,
+                                                 .rank = group->rank + COUNTER_RANK,
+                                                 .type = CHROME_COUNTER_TRACK,
+                                                 .decimals = (guint8) CLAMP (decimals, 0, G_MAXUINT8),
+                                                 .group = group->title });
     }
 }
 
 /* A thread that is only named gets no row. */
 static inline guint32
-get_track (Player *self, const ChromeMark *mark)
+get_track (Player *self, const ChromeSortRecord *sort_record)
 {
-  if (G_UNLIKELY (self->threads[mark->thread] == 0))
+  if (G_UNLIKELY (self->threads[sort_record->thread] == 0))
     {
-      SlWhole *whole = self->chrome->whole;
-      const ChromeOwner *thread = &self->chrome->threads.list.at[mark->thread];
+      SlLoadedTrace *loaded = self->chrome->loaded;
+      const ChromeOwner *thread = &self->chrome->threads.list.at[sort_record->thread];
       const Group *group = &self->groups[thread->process];
 
-      self->threads[mark->thread] =
+      self->threads[sort_record->thread] =
           1
-          + sl_whole_add_track (
-              whole,
-              &(SlNamedTrack){ .name = sl_whole_keep_text (
-                                   whole, "%s %s", thread->name != NULL ? thread->name : _ ("Thread"), thread->id),
-                               .rank = group->rank + self->thread_ranks[mark->thread],
-                               .type = mark->is_linked ? CHROME_EXPORTED_TRACK : CHROME_THREAD_TRACK,
+          + sl_loaded_trace_add_track (
+              loaded,
+              &(SlNamedTrack){ .name = sl_loaded_trace_keep_text (
+                                   loaded, "%s %s", thread->name != NULL ? thread->name : _ ("Thread"), thread->id),
+                               .rank = group->rank + self->thread_ranks[sort_record->thread],
+                               .type = sort_record->is_linked ? CHROME_EXPORTED_TRACK : CHROME_THREAD_TRACK,
                                .group = group->title });
     }
-  return self->threads[mark->thread] - 1;
+  return self->threads[sort_record->thread] - 1;
 }
 
 /* Slices */
 
-/* The last slice of the mark's track that does not end before @time. Any that ends sooner than a later one can never
- * be that, so it is enough to look up from the latest. */
+/* The last slice of the sort record's track that does not end before @time. Any that ends sooner than a later one can
+ * never be that, so it is enough to look up from the latest. */
 static inline guint32
-find_enclosing (Player *self, const ChromeMark *mark, gint64 time)
+find_enclosing (Player *self, const ChromeSortRecord *sort_record, gint64 time)
 {
-  guint32 slice = sl_archiver_find (self->archiver, chrome_mark_get_track (mark));
+  guint32 slice = sl_segment_file_builder_find (self->builder, chrome_sort_record_get_track (sort_record));
 
-  while (slice != SL_NONE && sl_archiver_peek (self->archiver, slice)->end < time)
-    slice = sl_archiver_peek (self->archiver, slice)->parent;
+  while (slice != SL_NONE && sl_segment_file_builder_peek (self->builder, slice)->end < time)
+    slice = sl_segment_file_builder_peek (self->builder, slice)->parent;
   return slice;
 }
 
 static void
-note_unbound (Player *self, const ChromeMark *mark)
+diagnostic_unbound (Player *self, const ChromeSortRecord *sort_record)
 {
-  sl_tally_add (&self->chrome->unbound, sl_file_place_get_offset (mark->key.place));
+  sl_tally_add (&self->chrome->unbound, sl_file_place_get_offset (sort_record->key.place));
 }
 
 static void
-bind_flow (Player *self, const ChromeMark *mark, guint32 slice, gint64 now, gboolean reaches, gboolean leaves)
+bind_flow (Player *self, const ChromeSortRecord *sort_record, guint32 slice, gint64 now, gboolean reaches,
+           gboolean leaves)
 {
   if (slice == SL_NONE)
     {
-      note_unbound (self, mark);
+      diagnostic_unbound (self, sort_record);
       return;
     }
 
-  SlFlowEnd end = chrome_flows_place (&self->flows, slice, now, mark->callsite);
-  if (reaches && !chrome_flows_reach (&self->flows, mark->id, &end, !leaves))
-    note_unbound (self, mark);
+  SlFlowEnd end = chrome_flows_place (&self->flows, slice, now, sort_record->callsite);
+  if (reaches && !chrome_flows_reach (&self->flows, sort_record->id, &end, !leaves))
+    diagnostic_unbound (self, sort_record);
   if (leaves)
-    chrome_flows_leave (&self->flows, mark->id, &end);
+    chrome_flows_leave (&self->flows, sort_record->id, &end);
 }
 
-static inline SlDraft
-draft_slice (Player *self, const ChromeMark *mark)
+static inline SlSpanDraft
+draft_slice (Player *self, const ChromeSortRecord *sort_record)
 {
   Chrome *chrome = self->chrome;
-  const Group *group = &self->groups[chrome->threads.list.at[mark->thread].process];
-  gboolean is_unended = mark->role == CHROME_UNENDED || mark->role == CHROME_OPEN;
+  const Group *group = &self->groups[chrome->threads.list.at[sort_record->thread].process];
+  gboolean is_unended = sort_record->role == CHROME_UNENDED || sort_record->role == CHROME_OPEN;
 
-  return (SlDraft){
-    .span = { .start = mark->key.time - chrome->time.from,
-              .end = (is_unended ? chrome->time.to : -mark->key.rank) - chrome->time.from,
-              .callsite = mark->callsite,
-              .track = mark->is_async ? SL_NONE : get_track (self, mark),
+  return (SlSpanDraft){
+    .span = { .start = sort_record->key.time - chrome->time.from,
+              .end = (is_unended ? chrome->time.to : -sort_record->key.rank) - chrome->time.from,
+              .callsite = sort_record->callsite,
+              .track = sort_record->is_async ? SL_NONE : get_track (self, sort_record),
               .parent = SL_NONE,
-              .flags = is_unended                     ? SL_SPAN_NO_END
-                       : mark->role == CHROME_UNBEGUN ? SL_SPAN_NO_START
-                                                      : 0 },
-    .labels = { mark->has_args ? mark->key.place : 0, mark->is_linked ? 0 : mark->end },
-    .slots = mark->is_linked && !mark->is_lifetime ? group->exported_slots : group->slots,
+              .flags = is_unended                            ? SL_SPAN_NO_END
+                       : sort_record->role == CHROME_UNBEGUN ? SL_SPAN_NO_START
+                                                             : 0 },
+    .labels = { sort_record->has_args ? sort_record->key.place : 0, sort_record->is_linked ? 0 : sort_record->end },
+    .slots = sort_record->is_linked && !sort_record->is_lifetime ? group->exported_slots : group->slots,
   };
 }
 
 /* A B that never ends lasts as long as the slice around it. */
 static inline void
-nest_by_time (Player *self, const ChromeMark *mark, SlDraft *draft)
+nest_by_time (Player *self, const ChromeSortRecord *sort_record, SlSpanDraft *draft)
 {
   SlSpan *span = &draft->span;
 
-  draft->key = chrome_mark_get_track (mark);
-  span->parent =
-      find_enclosing (self, mark, MAX (span->start + 1, mark->role == CHROME_OPEN ? 0 : span->end - MOST_OVERHANG));
-  if (mark->role == CHROME_OPEN && span->parent != SL_NONE)
-    span->end = sl_archiver_peek (self->archiver, span->parent)->end;
+  draft->key = chrome_sort_record_get_track (sort_record);
+  span->parent = find_enclosing (
+      self, sort_record, MAX (span->start + 1, sort_record->role == CHROME_OPEN ? 0 : span->end - MOST_OVERHANG));
+  if (sort_record->role == CHROME_OPEN && span->parent != SL_NONE)
+    span->end = sl_segment_file_builder_peek (self->builder, span->parent)->end;
 }
 
 static void
-play_slice (Player *self, const ChromeMark *mark, gint64 now)
+play_slice (Player *self, const ChromeSortRecord *sort_record, gint64 now)
 {
-  SlDraft draft = draft_slice (self, mark);
+  SlSpanDraft draft = draft_slice (self, sort_record);
 
-  if (mark->is_linked)
+  if (sort_record->is_linked)
     {
-      draft.key = mark->id;
-      draft.span.parent = sl_archiver_find (self->archiver, mark->parent);
+      draft.key = sort_record->id;
+      draft.span.parent = sl_segment_file_builder_find (self->builder, sort_record->parent);
     }
-  else if (mark->role == CHROME_SLICE || mark->role == CHROME_OPEN)
-    nest_by_time (self, mark, &draft);
+  else if (sort_record->role == CHROME_SLICE || sort_record->role == CHROME_OPEN)
+    nest_by_time (self, sort_record, &draft);
 
-  guint32 slice = sl_archiver_add_span (self->archiver, &draft),
-          track = sl_archiver_peek (self->archiver, slice)->track;
-  if (mark->role == CHROME_UNBEGUN)
+  guint32 slice = sl_segment_file_builder_add_span (self->builder, &draft),
+          track = sl_segment_file_builder_peek (self->builder, slice)->track;
+  if (sort_record->role == CHROME_UNBEGUN)
     return;
-  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
+  sl_segment_file_builder_add_event (self->builder, sort_record->key.place, sort_record->callsite, track, SL_NONE, 0,
+                                     SL_EVENT_PLAIN);
   chrome_flows_arrive (&self->flows, track, slice);
-  if (mark->flows_in || mark->flows_out)
-    bind_flow (self, mark, slice, now, mark->flows_in != 0, mark->flows_out != 0);
+  if (sort_record->flows_in || sort_record->flows_out)
+    bind_flow (self, sort_record, slice, now, sort_record->flows_in != 0, sort_record->flows_out != 0);
 }
 
 /* Plays a slice, and then all that have waited for it or for one another. */
 static void
-play_family (Player *self, ChromeMark mark, gint64 now)
+play_family (Player *self, ChromeSortRecord sort_record, gint64 now)
 {
   SL_VEC (guint64) played = { 0 };
 
-  play_slice (self, &mark, now);
+  play_slice (self, &sort_record, now);
   if (self->n_early > 0)
-    *sl_vec_push (&played) = mark.id;
+    *sl_vec_push (&played) = sort_record.id;
   while (played.len > 0)
     {
-      guint32 child = sl_chains_find (&self->early_by_parent, *sl_vec_last (&played));
+      guint32 child = sl_latest_index_find (&self->early_by_parent, *sl_vec_last (&played));
 
       if (child == SL_NONE)
         {
           played.len--;
           continue;
         }
-      sl_chains_remove (&self->early_by_parent, child);
+      sl_latest_index_remove (&self->early_by_parent, child);
       self->early.at[child].is_early = FALSE;
       self->n_early--;
       play_slice (self, &self->early.at[child], now);
@@ -271,16 +274,16 @@ play_family (Player *self, ChromeMark mark, gint64 now)
 }
 
 static void
-play_linked (Player *self, const ChromeMark *mark, gint64 now)
+play_linked (Player *self, const ChromeSortRecord *sort_record, gint64 now)
 {
-  if (!mark->is_early || mark->parent == 0 || self->early.len == SL_MAX_OPEN_SPANS
-      || sl_archiver_find (self->archiver, mark->parent) != SL_NONE)
+  if (!sort_record->is_early || sort_record->parent == 0 || self->early.len == SL_MAX_OPEN_SPANS
+      || sl_segment_file_builder_find (self->builder, sort_record->parent) != SL_NONE)
     {
-      play_family (self, *mark, now);
+      play_family (self, *sort_record, now);
       return;
     }
-  sl_chains_add (&self->early_by_parent, self->early.len, mark->parent);
-  *sl_vec_push (&self->early) = *mark;
+  sl_latest_index_add (&self->early_by_parent, self->early.len, sort_record->parent);
+  *sl_vec_push (&self->early) = *sort_record;
   self->n_early++;
 }
 
@@ -291,7 +294,7 @@ play_orphans (Player *self)
   for (guint32 i = 0; i < self->early.len; i++)
     if (self->early.at[i].is_early)
       {
-        sl_chains_remove (&self->early_by_parent, i);
+        sl_latest_index_remove (&self->early_by_parent, i);
         self->n_early--;
         play_family (self, self->early.at[i], 0);
       }
@@ -300,88 +303,95 @@ play_orphans (Player *self)
 /* Other events */
 
 static void
-play_closing (Player *self, const ChromeMark *mark, gint64 now)
+play_closing (Player *self, const ChromeSortRecord *sort_record, gint64 now)
 {
-  guint32 slice = mark->is_async ? find_enclosing (self, mark, now) : SL_NONE;
-  guint32 track = !mark->is_async    ? get_track (self, mark)
-                  : slice != SL_NONE ? sl_archiver_peek (self->archiver, slice)->track
-                                     : SL_NONE;
+  guint32 slice = sort_record->is_async ? find_enclosing (self, sort_record, now) : SL_NONE;
+  guint32 track = !sort_record->is_async ? get_track (self, sort_record)
+                  : slice != SL_NONE     ? sl_segment_file_builder_peek (self->builder, slice)->track
+                                         : SL_NONE;
 
-  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
+  sl_segment_file_builder_add_event (self->builder, sort_record->key.place, sort_record->callsite, track, SL_NONE, 0,
+                                     SL_EVENT_PLAIN);
 }
 
 static void
-play_instant (Player *self, const ChromeMark *mark, gint64 now)
+play_instant (Player *self, const ChromeSortRecord *sort_record, gint64 now)
 {
-  guint32 slice = find_enclosing (self, mark, now), track = get_track (self, mark);
+  guint32 slice = find_enclosing (self, sort_record, now), track = get_track (self, sort_record);
 
-  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, slice, 0, SL_EVENT_PLAIN);
-  self->chrome->whole->tracks.at[track].type = CHROME_TICKING_THREAD_TRACK;
-  sl_archiver_add_tick (self->archiver, mark->callsite, track);
-  if (mark->flows_in || mark->flows_out)
-    bind_flow (self, mark, slice, now, mark->flows_in != 0, mark->flows_out != 0);
+  sl_segment_file_builder_add_event (self->builder, sort_record->key.place, sort_record->callsite, track, slice, 0,
+                                     SL_EVENT_PLAIN);
+  self->chrome->loaded->tracks.at[track].type = CHROME_TICKING_THREAD_TRACK;
+  sl_segment_file_builder_add_tick (self->builder, sort_record->callsite, track);
+  if (sort_record->flows_in || sort_record->flows_out)
+    bind_flow (self, sort_record, slice, now, sort_record->flows_in != 0, sort_record->flows_out != 0);
 }
 
 static void
-play_counter (Player *self, const ChromeMark *mark)
+play_counter (Player *self, const ChromeSortRecord *sort_record)
 {
-  guint32 track = self->counters[mark->id];
+  guint32 track = self->counters[sort_record->id];
 
-  sl_archiver_add_sample (self->archiver, track,
-                          llround (mark->value * pow (10, self->chrome->whole->tracks.at[track].decimals)));
-  if (mark->role == CHROME_COUNTER)
-    sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
+  sl_segment_file_builder_add_sample (
+      self->builder, track, llround (sort_record->value * pow (10, self->chrome->loaded->tracks.at[track].decimals)));
+  if (sort_record->role == CHROME_COUNTER)
+    sl_segment_file_builder_add_event (self->builder, sort_record->key.place, sort_record->callsite, track, SL_NONE, 0,
+                                       SL_EVENT_PLAIN);
 }
 
 static void
-play_flow (Player *self, const ChromeMark *mark, gint64 now)
+play_flow (Player *self, const ChromeSortRecord *sort_record, gint64 now)
 {
-  guint32 slice = find_enclosing (self, mark, now), track = get_track (self, mark);
+  guint32 slice = find_enclosing (self, sort_record, now), track = get_track (self, sort_record);
 
-  sl_archiver_add_event (self->archiver, mark->key.place, mark->callsite, track, SL_NONE, 0, SL_EVENT_PLAIN);
-  if (mark->role != CHROME_FLOW_END_AHEAD
-      || (slice != SL_NONE && sl_archiver_peek (self->archiver, slice)->start == now))
-    bind_flow (self, mark, slice, now, mark->role != CHROME_FLOW_START, mark->role <= CHROME_FLOW_STEP);
-  else if (!chrome_flows_await (&self->flows, mark->id, track, sl_file_place_get_offset (mark->key.place)))
-    note_unbound (self, mark);
+  sl_segment_file_builder_add_event (self->builder, sort_record->key.place, sort_record->callsite, track, SL_NONE, 0,
+                                     SL_EVENT_PLAIN);
+  if (sort_record->role != CHROME_FLOW_END_AHEAD
+      || (slice != SL_NONE && sl_segment_file_builder_peek (self->builder, slice)->start == now))
+    bind_flow (self, sort_record, slice, now, sort_record->role != CHROME_FLOW_START,
+               sort_record->role <= CHROME_FLOW_STEP);
+  else if (!chrome_flows_await (&self->flows, sort_record->id, track,
+                                sl_file_place_get_offset (sort_record->key.place)))
+    diagnostic_unbound (self, sort_record);
 }
 
 gboolean
-chrome_play (Chrome *chrome, SlArchiver *archiver, GError **error)
+chrome_play (Chrome *chrome, SlSegmentFileBuilder *builder, GError **error)
 {
   g_auto (Player) self = { chrome,
-                           archiver,
+                           builder,
                            g_new0 (Group, chrome->processes.list.len + 1),
                            g_new0 (guint32, chrome->threads.list.len + 1),
                            g_new0 (guint32, chrome->threads.list.len + 1),
                            g_new0 (guint32, chrome->counters.len + 1),
-                           { archiver } };
+                           { builder } };
 
   rank_threads (&self);
   add_groups (&self);
   add_counters (&self);
-  for (const ChromeMark *mark; (mark = sl_sorter_next (chrome->marks)) != NULL;)
+  for (const ChromeSortRecord *sort_record; (sort_record = sl_sorter_next (chrome->sort_records)) != NULL;)
     {
-      gint64 now = mark->key.time - chrome->time.from;
+      gint64 now = sort_record->key.time - chrome->time.from;
 
-      if (!sl_archiver_advance (archiver, now))
+      if (!sl_segment_file_builder_advance (builder, now))
         break;
-      if (mark->role <= CHROME_UNBEGUN)
-        (mark->is_linked ? play_linked : play_slice) (&self, mark, now);
-      else if (mark->role == CHROME_SUM)
-        sl_archiver_add_event (archiver, mark->key.place, mark->callsite, SL_NONE, SL_NONE, 0, SL_EVENT_PLAIN);
-      else if (mark->role == CHROME_CLOSING)
-        play_closing (&self, mark, now);
-      else if (mark->role == CHROME_INSTANT)
-        play_instant (&self, mark, now);
-      else if (mark->role <= CHROME_FURTHER_SERIES)
-        play_counter (&self, mark);
+      if (sort_record->role <= CHROME_UNBEGUN)
+        (sort_record->is_linked ? play_linked : play_slice) (&self, sort_record, now);
+      else if (sort_record->role == CHROME_SUM)
+        sl_segment_file_builder_add_event (builder, sort_record->key.place, sort_record->callsite, SL_NONE, SL_NONE, 0,
+                                           SL_EVENT_PLAIN);
+      else if (sort_record->role == CHROME_CLOSING)
+        play_closing (&self, sort_record, now);
+      else if (sort_record->role == CHROME_INSTANT)
+        play_instant (&self, sort_record, now);
+      else if (sort_record->role <= CHROME_FURTHER_SERIES)
+        play_counter (&self, sort_record);
       else
-        play_flow (&self, mark, now);
+        play_flow (&self, sort_record, now);
     }
   play_orphans (&self);
   SL_VEC_FOREACH (awaited, &self.flows.awaited)
     for (guint i = 0; i < awaited->starts.len; i++)
       sl_tally_add (&chrome->unbound, awaited->offset);
-  return sl_sorter_check (chrome->marks, error) && sl_archiver_finish (archiver, error);
+  return sl_sorter_check (chrome->sort_records, error) && sl_segment_file_builder_finish (builder, error);
 }

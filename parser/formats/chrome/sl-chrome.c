@@ -53,7 +53,7 @@ read_event_labels (const SlJsonValue *object, SlFields *labels)
       sl_fields_add_json (labels, &key, &value);
 }
 
-static const SlArchiveClass archive_class = { read_span_labels, read_event_fields, read_event_labels };
+static const SlSegmentFileClass segment_file_class = { read_span_labels, read_event_fields, read_event_labels };
 
 static gint64
 find_record (SlJsonStream *stream)
@@ -72,7 +72,7 @@ chrome_clear (Chrome *self)
 {
   sl_json_stream_clear (&self->stream);
   g_clear_pointer (&self->ends, sl_sorter_free);
-  sl_sorter_free (self->marks);
+  sl_sorter_free (self->sort_records);
   sl_vec_clear (&self->processes.list);
   sl_id_map_clear (&self->processes.by_hash);
   sl_vec_clear (&self->threads.list);
@@ -104,13 +104,13 @@ warn (Chrome *self, const ChromeDocument *document)
       _ ("Flow events without a slice around them, or without a start, have no arrow.") },
   };
 
-  self->whole->truncated = document->is_cut;
+  self->loaded->truncated = document->is_cut;
   if (document->is_cut)
-    sl_whole_warn (self->whole, SL_WARN_OF_LOSS,
-                   _ ("The file ends inside an event, which was left out. Whatever followed is missing."));
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_LOSS,
+                          _ ("The file ends inside an event, which was left out. Whatever followed is missing."));
   if (document->beginnings.len > 1)
-    sl_whole_warn (
-        self->whole, SL_WARN_OF_ODDITY,
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ODDITY,
         self->clock->is_shifted
             ? _ ("This file holds %u traces, one after the other. Each is shown at the time that it says it began.")
         : self->clock->has_own_clocks
@@ -118,15 +118,15 @@ warn (Chrome *self, const ChromeDocument *document)
                  "from 0, side by side.")
             : _ ("This file holds %u traces, one after the other. They are shown as one, on the same clock."),
         document->beginnings.len);
-  sl_whole_warn_of_faults (self->whole, &self->stream, faults, G_N_ELEMENTS (faults));
+  sl_loaded_trace_warn_of_faults (self->loaded, &self->stream, faults, G_N_ELEMENTS (faults));
 }
 
 /* Sets @must_repeat if the clock has learnt something that changes the events. */
 static gboolean
-read_once (const SlReading *reading, SlWhole *whole, ChromeClock *clock, gboolean *must_repeat, GError **error)
+read_once (const SlReading *reading, SlLoadedTrace *loaded, ChromeClock *clock, gboolean *must_repeat, GError **error)
 {
-  g_auto (Chrome) self = { whole, .ends = sl_reading_new_sorter (reading, sizeof (ChromeMark)),
-                           .marks = sl_reading_new_sorter (reading, sizeof (ChromeMark)), .clock = clock,
+  g_auto (Chrome) self = { loaded, .ends = sl_reading_new_sorter (reading, sizeof (ChromeSortRecord)),
+                           .sort_records = sl_reading_new_sorter (reading, sizeof (ChromeSortRecord)), .clock = clock,
                            .time = SL_RANGE_EMPTY_WIDE };
   g_auto (ChromeDocument) document = { &self.stream };
 
@@ -145,36 +145,37 @@ read_once (const SlReading *reading, SlWhole *whole, ChromeClock *clock, gboolea
     return FALSE;
   if ((*must_repeat = !clock->is_settled && chrome_clock_settle (clock, &document)))
     return TRUE;
-  if (!sl_whole_set_extent (whole, self.time, error) || !chrome_pair (&self, error))
+  if (!sl_loaded_trace_set_extent (loaded, self.time, error) || !chrome_pair (&self, error))
     return FALSE;
   g_clear_pointer (&self.ends, sl_sorter_free);
 
-  whole->title = _ ("Chrome trace");
+  loaded->title = _ ("Chrome trace");
   if (!sl_range_is_empty (self.time)
-      && (__builtin_add_overflow (clock->beginning, self.time.from, &whole->wall_clock)
-          || whole->wall_clock < EARLIEST_WALL_CLOCK || whole->wall_clock > G_MAXINT64 / 2))
-    whole->wall_clock = 0;
+      && (__builtin_add_overflow (clock->beginning, self.time.from, &loaded->wall_clock)
+          || loaded->wall_clock < EARLIEST_WALL_CLOCK || loaded->wall_clock > G_MAXINT64 / 2))
+    loaded->wall_clock = 0;
 
-  g_autoptr (SlArchiver) archiver = sl_reading_new_archiver (reading, whole, &archive_class, track_types);
+  g_autoptr (SlSegmentFileBuilder) builder =
+      sl_reading_new_file_builder (reading, loaded, &segment_file_class, track_types);
 
-  if (!chrome_play (&self, archiver, error))
+  if (!chrome_play (&self, builder, error))
     return FALSE;
   warn (&self, &document);
   return sl_json_stream_check (&self.stream, error);
 }
 
 static gboolean
-read_trace (const SlReading *reading, SlWhole *whole, GError **error)
+read_trace (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
   g_auto (ChromeClock) clock = { 0 };
   gboolean must_repeat = FALSE;
 
-  if (!read_once (reading, whole, &clock, &must_repeat, error))
+  if (!read_once (reading, loaded, &clock, &must_repeat, error))
     return FALSE;
   if (!must_repeat)
     return TRUE;
-  sl_whole_reset (whole);
-  return read_once (reading, whole, &clock, &must_repeat, error);
+  sl_loaded_trace_reset (loaded);
+  return read_once (reading, loaded, &clock, &must_repeat, error);
 }
 
 static const SlValue values[] = {

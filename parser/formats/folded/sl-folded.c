@@ -91,7 +91,7 @@ read_count (Reader *self, const char *text, gint64 *count, GError **error)
   if (ABS (*count) < G_MAXINT64)
     return TRUE;
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The count on line %s does not fit in 64 bits."),
-               sl_figure_count (self->lines.number).text);
+               sl_humanize_count (self->lines.number).text);
   return FALSE;
 }
 
@@ -121,33 +121,34 @@ read_line (Reader *self, char *line, GError **error)
     {
       end = frame + strcspn (frame, ";");
       *end = '\0';
-      *sl_vec_push (&self->frames) = sl_names_add (self->profile->table->names, frame);
+      *sl_vec_push (&self->frames) = sl_string_pool_add (self->profile->table->names, frame);
     }
   return sl_profile_add_record (self->profile, (SlFrames){ self->frames.at, self->frames.len }, 0, &count, error);
 }
 
 static void
-warn (const Reader *self, SlWhole *whole)
+warn (const Reader *self, SlLoadedTrace *loaded)
 {
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &self->uncounted,
-                          _ ("Lines that do not end in a count were left out."));
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_ROUTINE, &self->rounded,
-                          _ ("Counts have more decimals than can be added up exactly, and were rounded."));
+  sl_loaded_trace_warn_of_lines (loaded, SL_WARN_OF_LOSS, &self->uncounted,
+                                 _ ("Lines that do not end in a count were left out."));
+  sl_loaded_trace_warn_of_lines (loaded, SL_WARN_OF_ROUTINE, &self->rounded,
+                                 _ ("Counts have more decimals than can be added up exactly, and were rounded."));
   if (self->is_unended)
-    sl_whole_warn (whole, SL_WARN_OF_ODDITY,
-                   _ ("The last line has no line feed, so the file may be cut inside its count."));
+    sl_loaded_trace_warn (loaded, SL_WARN_OF_ODDITY,
+                          _ ("The last line has no line feed, so the file may be cut inside its count."));
   if (self->layout.has_two_counts)
-    sl_whole_warn (whole, SL_WARN_OF_ODDITY,
-                   _ ("Every line ends in two counts, as in a difference of two profiles. Only the second is shown."));
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_ODDITY,
+        _ ("Every line ends in two counts, as in a difference of two profiles. Only the second is shown."));
 }
 
 /* Reads by @layout, and sets it to what the lines turn out to have. */
 static gboolean
-read_once (const SlReading *reading, SlWhole *whole, Layout *layout, GError **error)
+read_once (const SlReading *reading, SlLoadedTrace *loaded, Layout *layout, GError **error)
 {
-  g_auto (Reader) self = { whole->profile = sl_profile_new (), *layout };
+  g_auto (Reader) self = { loaded->profile = sl_profile_new (), *layout };
 
-  whole->title = _ ("Folded stacks");
+  loaded->title = _ ("Folded stacks");
   sl_profile_add_value (self.profile, &(SlValue){ "samples", _ ("Count"), SL_OF_PROFILE, SL_UNIT_COUNT,
                                                   _ ("The file does not say what its numbers count."),
                                                   .decimals = layout->decimals });
@@ -163,21 +164,21 @@ read_once (const SlReading *reading, SlWhole *whole, Layout *layout, GError **er
 
   *layout = (Layout){ MIN (MIN (self.most_decimals, MOST_DECIMALS), room),
                       self.n_with_two_counts > 0 && self.n_with_two_counts == self.profile->records.len };
-  warn (&self, whole);
+  warn (&self, loaded);
   return sl_lines_check (&self.lines, error) && sl_profile_finish (self.profile, reading->sources[0], error);
 }
 
 static gboolean
-read_stacks (const SlReading *reading, SlWhole *whole, GError **error)
+read_stacks (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
   Layout layout = { 0 };
 
-  if (!read_once (reading, whole, &layout, error))
+  if (!read_once (reading, loaded, &layout, error))
     return FALSE;
   if (layout.decimals == 0 && !layout.has_two_counts)
     return TRUE;
-  sl_whole_reset (whole);
-  return read_once (reading, whole, &layout, error);
+  sl_loaded_trace_reset (loaded);
+  return read_once (reading, loaded, &layout, error);
 }
 
 const SlFormat sl_folded_format = {

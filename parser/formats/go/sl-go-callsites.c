@@ -70,12 +70,12 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
   if (self->error != NULL)
     return 0;
 
-  g_autofree char *text = site == GO_SITE_LIFE     ? go_tables_read_root (self->tables, id, &self->error)
+  g_autofree char *text = site == GO_SITE_LIFETIME ? go_tables_read_root (self->tables, id, &self->error)
                           : site == GO_SITE_PARKED ? infer_reason (self->tables, id, &self->error)
                                                    : go_tables_read_string (self->tables, id, &self->error);
   if (text == NULL)
     return 0;
-  if (site < GO_SITE_LIFE && id != 0 && go_rows_find (&self->tables->strings, id) == NULL)
+  if (site < GO_SITE_LIFETIME && id != 0 && go_rows_find (&self->tables->strings, id) == NULL)
     self->lost_a_name = TRUE;
 
   switch (site)
@@ -102,7 +102,7 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
         return add (self, name, "", SL_STATE_COLLECTOR);
       }
     case GO_SITE_NAMED:
-    case GO_SITE_LIFE:
+    case GO_SITE_LIFETIME:
     default:
       return add (self, text, "", SL_STATE_NONE);
     }

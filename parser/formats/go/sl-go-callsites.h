@@ -15,7 +15,7 @@ typedef enum
   GO_SITE_WAITING = GO_STATUS_WAITING,
   GO_SITE_PAUSE,
   /* By stack. */
-  GO_SITE_LIFE,
+  GO_SITE_LIFETIME,
   GO_SITE_PARKED, /* a wait from before the trace, which has no reason */
   /* With ID 0. */
   GO_SITE_COLLECTION,

@@ -6,13 +6,13 @@
 
 #define MAX_PROCESSORS 4096
 
-static const SlNoteType note_strays = {
+static const SlDiagnosticType note_strays = {
   N_ ("Processors from number 4096 on have no track. No figure depends on those."), FALSE
 };
 
 /* A thread that never had a processor has no turns. */
 static void
-open_turn (GoTurns *self, GoWalk *walk, guint64 ticks, guint64 goroutine, guint missing)
+open_cpu_slice (GoCpuSlices *self, GoWalk *walk, guint64 ticks, guint64 goroutine, guint missing)
 {
   guint64 id = goroutine != 0 ? go_walk_find_processor (walk) : GO_NO_PROCESSOR;
 
@@ -22,14 +22,14 @@ open_turn (GoTurns *self, GoWalk *walk, guint64 ticks, guint64 goroutine, guint 
     return;
   sl_vec_extend (&self->processors, (guint) id + 1);
   self->running = &self->processors.at[id];
-  *sl_vec_push (self->running) = (GoTurn){ ticks, ticks, goroutine, missing | SL_SPAN_NO_END };
+  *sl_vec_push (self->running) = (GoCpuSlice){ ticks, ticks, goroutine, missing | SL_SPAN_NO_END };
 }
 
 static void
-end_turn (GoTurns *self, GoWalk *walk, const GoEvent *event)
+end_cpu_slice (GoCpuSlices *self, GoWalk *walk, const GoEvent *event)
 {
   if (self->running == NULL)
-    open_turn (self, walk, event->ticks, event->before.goroutine, SL_SPAN_NO_START);
+    open_cpu_slice (self, walk, event->ticks, event->before.goroutine, SL_SPAN_NO_START);
   if (self->running == NULL)
     return;
   sl_vec_last (self->running)->to = event->ticks;
@@ -38,7 +38,7 @@ end_turn (GoTurns *self, GoWalk *walk, const GoEvent *event)
 }
 
 void
-go_turns_take (GoTurns *self, GoWalk *walk, const GoEvent *event)
+go_cpu_slices_take (GoCpuSlices *self, GoWalk *walk, const GoEvent *event)
 {
   if (G_UNLIKELY (walk->batch->thread != self->thread || event->type == GO_UNREADABLE))
     self->running = NULL;
@@ -50,20 +50,20 @@ go_turns_take (GoTurns *self, GoWalk *walk, const GoEvent *event)
     case GO_BLOCK:
     case GO_DESTROY:
     case GO_SYSCALL_BEGIN:
-      end_turn (self, walk, event);
+      end_cpu_slice (self, walk, event);
       break;
     case GO_SWITCH:
     case GO_SWITCH_DESTROY:
-      end_turn (self, walk, event);
+      end_cpu_slice (self, walk, event);
       G_GNUC_FALLTHROUGH;
     case GO_START:
     case GO_SYSCALL_END:
-      open_turn (self, walk, event->ticks, event->after.goroutine, 0);
+      open_cpu_slice (self, walk, event->ticks, event->after.goroutine, 0);
       break;
     case GO_STATUS:
     case GO_STATUS_STACK:
       if (event->args[2] == GO_STATUS_RUNNING && self->running == NULL)
-        open_turn (self, walk, event->ticks, event->after.goroutine, SL_SPAN_NO_START);
+        open_cpu_slice (self, walk, event->ticks, event->after.goroutine, SL_SPAN_NO_START);
       break;
     default:
       break;
@@ -71,7 +71,7 @@ go_turns_take (GoTurns *self, GoWalk *walk, const GoEvent *event)
 }
 
 static guint32
-find_callsite (GoTurns *self, SlBuilder *builder, guint64 goroutine)
+find_callsite (GoCpuSlices *self, SlBuilder *builder, guint64 goroutine)
 {
   guint32 *index = sl_id_map_put (&self->callsites, goroutine);
 
@@ -85,20 +85,20 @@ find_callsite (GoTurns *self, SlBuilder *builder, guint64 goroutine)
 }
 
 static void
-build_turn (GoTurns *self, SlBuilder *builder, const GoClock *clock, const GoTurn *turn)
+build_cpu_slice (GoCpuSlices *self, SlBuilder *builder, const GoClock *clock, const GoCpuSlice *cpu_slice)
 {
-  guint32 callsite = find_callsite (self, builder, turn->goroutine);
+  guint32 callsite = find_callsite (self, builder, cpu_slice->goroutine);
 
-  (turn->missing & SL_SPAN_NO_START ? sl_builder_continue_serial : sl_builder_begin_serial) (
-      builder, SL_KIND_TURN, callsite, go_clock_ns (clock, turn->from))
-      ->id = turn->goroutine;
-  if (!(turn->missing & SL_SPAN_NO_END))
-    sl_builder_end_serial (builder, SL_KIND_TURN, callsite, go_clock_ns (clock, turn->to));
+  (cpu_slice->missing & SL_SPAN_NO_START ? sl_builder_continue_serial : sl_builder_begin_serial) (
+      builder, SL_KIND_CPU_SLICE, callsite, go_clock_ns (clock, cpu_slice->from))
+      ->id = cpu_slice->goroutine;
+  if (!(cpu_slice->missing & SL_SPAN_NO_END))
+    sl_builder_end_serial (builder, SL_KIND_CPU_SLICE, callsite, go_clock_ns (clock, cpu_slice->to));
 }
 
 /* Only the turn that came in and the one that goes on must be in order: first and last. */
 void
-go_turns_build (GoTurns *self, SlBuilder *builder, const GoClock *clock)
+go_cpu_slices_build (GoCpuSlices *self, SlBuilder *builder, const GoClock *clock)
 {
   static const guint rounds[] = { SL_SPAN_NO_START, 0, SL_SPAN_INCOMPLETE, SL_SPAN_NO_END };
 
@@ -107,16 +107,16 @@ go_turns_build (GoTurns *self, SlBuilder *builder, const GoClock *clock)
       if (processor->len > 0)
         sl_builder_track (builder, GO_TRACK_PROCESSOR, (guint64) (processor - self->processors.at));
       for (gsize round = 0; round < G_N_ELEMENTS (rounds); round++)
-        SL_VEC_FOREACH (turn, processor)
-          if (turn->missing == rounds[round])
-            build_turn (self, builder, clock, turn);
+        SL_VEC_FOREACH (cpu_slice, processor)
+          if (cpu_slice->missing == rounds[round])
+            build_cpu_slice (self, builder, clock, cpu_slice);
     }
   if (self->has_strays)
-    sl_builder_note (builder, &note_strays, 1, clock->base_ns);
+    sl_builder_diagnose (builder, &note_strays, 1, clock->base_ns);
 }
 
 void
-go_turns_empty (GoTurns *self)
+go_cpu_slices_empty (GoCpuSlices *self)
 {
   SL_VEC_FOREACH (processor, &self->processors)
     processor->len = 0;
@@ -126,7 +126,7 @@ go_turns_empty (GoTurns *self)
 }
 
 void
-go_turns_clear (GoTurns *self)
+go_cpu_slices_clear (GoCpuSlices *self)
 {
   SL_VEC_FOREACH (processor, &self->processors)
     sl_vec_clear (processor);

@@ -10,9 +10,9 @@ typedef struct
   guint64 from, to; /* in ticks */
   guint64 goroutine;
   guint missing; /* SL_SPAN_NO_START and SL_SPAN_NO_END */
-} GoTurn;
+} GoCpuSlice;
 
-typedef SL_VEC (GoTurn) GoProcessor;
+typedef SL_VEC (GoCpuSlice) GoProcessor;
 
 /* Its memory is kept from one segment to the next. A zeroed one is empty. */
 typedef struct
@@ -22,11 +22,11 @@ typedef struct
   GoProcessor *running; /* whose last turn is open on that thread, or NULL */
   gboolean has_strays;  /* turns on processors past the limit */
   SlIdMap callsites;
-} GoTurns;
+} GoCpuSlices;
 
 /* For each of a segment's own events, in the order of the walk. It may leave an error in that. */
-void go_turns_take (GoTurns *self, GoWalk *walk, const GoEvent *event);
+void go_cpu_slices_take (GoCpuSlices *self, GoWalk *walk, const GoEvent *event);
 /* Makes their tracks. */
-void go_turns_build (GoTurns *self, SlBuilder *builder, const GoClock *clock);
-void go_turns_empty (GoTurns *self);
-void go_turns_clear (GoTurns *self);
+void go_cpu_slices_build (GoCpuSlices *self, SlBuilder *builder, const GoClock *clock);
+void go_cpu_slices_empty (GoCpuSlices *self);
+void go_cpu_slices_clear (GoCpuSlices *self);

@@ -21,7 +21,7 @@ add_slice (const GoGeneration *self, guint unit, const GoSlice *slice, double sh
 {
   guint64 size = self->end - self->offset;
   guint64 first = self->weights.len > 0 ? self->weights.at[0].ticks : self->last_ticks;
-  SlEntry entry = {
+  SlSegmentInfo info = {
     .unit = unit,
     .offset = self->offset,
     .size = size,
@@ -29,9 +29,9 @@ add_slice (const GoGeneration *self, guint unit, const GoSlice *slice, double sh
     .time.from = go_clock_ns (&slice->clock, MAX (slice->from, first)),
   };
 
-  entry.time.to = MAX (entry.time.from, go_clock_ns (&slice->clock, MIN (slice->to, self->last_ticks)));
-  memcpy (entry.details, slice, sizeof *slice);
-  scanner->add_segment (scanner, &entry);
+  info.time.to = MAX (info.time.from, go_clock_ns (&slice->clock, MIN (slice->to, self->last_ticks)));
+  memcpy (info.details, slice, sizeof *slice);
+  scanner->add_segment (scanner, &info);
 }
 
 /* A batch's bytes are taken to lie evenly between its own beginning and the next of any thread. That is wrong by at

@@ -5,11 +5,14 @@
 #include "formats/go/sl-go-callsites.h"
 #include "formats/go/sl-go-pieces.h"
 
-static const SlNoteType note_lost_name = { N_ ("A generation's table of names, stacks or CPU samples is damaged. A "
-                                               "name that it lacks is shown as “(name lost)”."),
-                                           TRUE };
-static const SlNoteType note_task_twice = { N_ ("A task began under an ID that was already in use, and was left out."),
-                                            TRUE };
+static const SlDiagnosticType diagnostic_lost_name = {
+  N_ ("A generation's table of names, stacks or CPU samples is damaged. A "
+      "name that it lacks is shown as “(name lost)”."),
+  TRUE
+};
+static const SlDiagnosticType diagnostic_task_twice = {
+  N_ ("A task began under an ID that was already in use, and was left out."), TRUE
+};
 
 typedef struct
 {
@@ -52,7 +55,7 @@ decode_tasks (Decoder *self)
         span->stack = begin->stack;
       else
         {
-          sl_builder_note (self->builder, &note_task_twice, 1, time);
+          sl_builder_diagnose (self->builder, &diagnostic_task_twice, 1, time);
           begin->parent = 0;
         }
     }
@@ -100,7 +103,7 @@ decode_runtime (Decoder *self)
   SL_VEC_FOREACH (step, &self->pieces.heap)
     sl_builder_sample (self->builder, step->type == GO_HEAP_GOAL, go_clock_ns (&self->clock, step->ticks),
                        step->value < (guint64) 1 << 56 ? (gint64) step->value : 0);
-  sl_builder_track (self->builder, GO_TRACK_CENSUS, 0);
+  sl_builder_track (self->builder, GO_TRACK_STATE_COUNTER, 0);
   decode_runtime_spans (self, GO_TRACK_COLLECTOR, &self->pieces.collections);
   decode_runtime_spans (self, GO_TRACK_PAUSES, &self->pieces.pauses);
 }
@@ -119,7 +122,7 @@ expect (Decoder *self, GoStatus status, gint64 time)
 {
   if (G_UNLIKELY (self->status != status && self->status != GO_STATUS_UNKNOWN))
     {
-      sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+      sl_builder_diagnose (self->builder, &sl_diagnostic_state_jump, 1, time);
       lose_track (self, time);
     }
   self->status = status;
@@ -197,24 +200,24 @@ begin_goroutine (Decoder *self, guint64 id, const GoStep *step, gint64 time)
   sl_builder_appear (self->builder, time, born_here);
   self->has_track = TRUE;
   self->status = GO_STATUS_UNKNOWN;
-  self->wants_name = wants (self, SL_KIND_LIFE);
+  self->wants_name = wants (self, SL_KIND_LIFETIME);
   if (self->wants_name && born_here)
     {
-      guint32 callsite = site (self, GO_SITE_LIFE, step->string);
-      sl_builder_begin_serial (self->builder, SL_KIND_LIFE, callsite, time)->stack = step->stack;
+      guint32 callsite = site (self, GO_SITE_LIFETIME, step->string);
+      sl_builder_begin_serial (self->builder, SL_KIND_LIFETIME, callsite, time)->stack = step->stack;
       self->wants_name = callsite == 0;
     }
   else if (self->wants_name)
-    sl_builder_continue_serial (self->builder, SL_KIND_LIFE, 0, time);
+    sl_builder_continue_serial (self->builder, SL_KIND_LIFETIME, 0, time);
 }
 
 /* A goroutine from before the trace shows its start function only at the root of its stacks. */
 static void
 learn_name (Decoder *self, guint32 stack, gint64 time)
 {
-  guint32 callsite = site (self, GO_SITE_LIFE, stack);
+  guint32 callsite = site (self, GO_SITE_LIFETIME, stack);
 
-  sl_builder_continue_serial (self->builder, SL_KIND_LIFE, 0, time)->callsite = callsite;
+  sl_builder_continue_serial (self->builder, SL_KIND_LIFETIME, 0, time)->callsite = callsite;
   self->wants_name = callsite == 0;
 }
 
@@ -222,8 +225,8 @@ static void
 end_goroutine (Decoder *self, GoStatus status, gint64 time)
 {
   leave (self, status, time, 0);
-  if (wants (self, SL_KIND_LIFE))
-    sl_builder_end_serial (self->builder, SL_KIND_LIFE, 0, time);
+  if (wants (self, SL_KIND_LIFETIME))
+    sl_builder_end_serial (self->builder, SL_KIND_LIFETIME, 0, time);
   sl_builder_die (self->builder, time);
   self->has_track = FALSE;
 }
@@ -302,7 +305,7 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
     case GO_STATUS:
     case GO_STATUS_STACK:
       if (step->value < GO_STATUS_RUNNABLE || step->value > GO_STATUS_WAITING)
-        sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+        sl_builder_diagnose (self->builder, &sl_diagnostic_state_jump, 1, time);
       else
         take_status (self, (GoStatus) step->value, step->stack, time);
       break;
@@ -394,7 +397,7 @@ decode_goroutine (Decoder *self, const GoGoroutine *goroutine)
           && belongs_here (first->flags, seen))
         {
           gint64 time = go_clock_ns (&self->clock, first->ticks);
-          sl_builder_note (self->builder, &sl_note_state_jump, 1, time);
+          sl_builder_diagnose (self->builder, &sl_diagnostic_state_jump, 1, time);
           lose_track (self, time);
         }
       for (const GoStep *step = first, *end = steps + piece->end_step; step < end; step++)
@@ -412,36 +415,36 @@ decode_goroutine (Decoder *self, const GoGoroutine *goroutine)
 }
 
 gboolean
-go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error)
+go_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GError **error)
 {
   if (*workspace == NULL)
     *workspace = g_new0 (Decoder, 1);
 
   Decoder *self = *workspace;
   GoCallsites *callsites = &self->callsites;
-  if (!go_pieces_gather (&self->pieces, part, builder, error))
+  if (!go_pieces_gather (&self->pieces, input, builder, error))
     return FALSE;
 
   self->builder = builder;
-  self->clock = go_slice_of (part->entry).clock;
+  self->clock = go_slice_of (input->info).clock;
   self->kinds = sl_builder_get_kinds (builder);
-  self->names_states = ((self->kinds | sl_builder_get_spared (builder)) & SL_KIND_BIT (SL_KIND_STATE)) != 0;
+  self->names_states = ((self->kinds | sl_builder_get_skipped (builder)) & SL_KIND_BIT (SL_KIND_STATE)) != 0;
   sl_id_map_empty (&callsites->known);
-  *callsites = (GoCallsites){ .tables = part->tables, .builder = builder, .known = callsites->known };
+  *callsites = (GoCallsites){ .tables = input->tables, .builder = builder, .known = callsites->known };
 
   if (wants (self, SL_KIND_TASK))
     decode_tasks (self);
-  else if (sl_builder_get_spared (builder) & SL_KIND_BIT (SL_KIND_TASK))
+  else if (sl_builder_get_skipped (builder) & SL_KIND_BIT (SL_KIND_TASK))
     spare_tasks (self);
   if (wants (self, SL_KIND_GC))
     decode_runtime (self);
 
   SL_VEC_FOREACH (goroutine, &self->pieces.goroutines)
     decode_goroutine (self, goroutine);
-  go_turns_build (&self->pieces.turns, builder, &self->clock);
+  go_cpu_slices_build (&self->pieces.cpu_slices, builder, &self->clock);
 
   if (callsites->lost_a_name || callsites->tables->is_damaged)
-    sl_builder_note (builder, &note_lost_name, 1, part->entry->time.from);
+    sl_builder_diagnose (builder, &diagnostic_lost_name, 1, input->info->time.from);
   if (callsites->error != NULL)
     {
       g_propagate_error (error, callsites->error);

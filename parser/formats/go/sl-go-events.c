@@ -170,15 +170,15 @@ dispatch_samples (Dispatch *self, const GoRow *batch, GError **error)
 }
 
 static gboolean
-dispatch (const SlPart *part, gboolean has_timed, SlEventConsumer consumer, gpointer data, GError **error)
+dispatch (const SlDecoderInput *input, gboolean has_timed, SlEventConsumer consumer, gpointer data, GError **error)
 {
   g_auto (Dispatch)
-      self = { .tables = part->tables, .slice = go_slice_of (part->entry), .consumer = consumer, .data = data };
+      self = { .tables = input->tables, .slice = go_slice_of (input->info), .consumer = consumer, .data = data };
 
   SL_VEC_FOREACH (batch, &self.tables->sample_batches)
     if (!dispatch_samples (&self, batch, error))
       return FALSE;
-  if (has_timed && !dispatch_timed (&self, part->tables, error))
+  if (has_timed && !dispatch_timed (&self, input->tables, error))
     return FALSE;
   if (self.error == NULL)
     return TRUE;
@@ -187,13 +187,13 @@ dispatch (const SlPart *part, gboolean has_timed, SlEventConsumer consumer, gpoi
 }
 
 gboolean
-go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+go_dispatch (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error)
 {
-  return dispatch (part, TRUE, consumer, data, error);
+  return dispatch (input, TRUE, consumer, data, error);
 }
 
 gboolean
-go_dispatch_samples (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+go_dispatch_samples (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error)
 {
-  return dispatch (part, FALSE, consumer, data, error);
+  return dispatch (input, FALSE, consumer, data, error);
 }

@@ -4,11 +4,12 @@
 
 #include "formats/go/sl-go-walk.h"
 
-static const SlNoteType note_unreadable = {
+static const SlDiagnosticType diagnostic_unreadable = {
   N_ ("A batch holds an unknown or damaged event, and the rest of that batch is lost."), TRUE
 };
-static const SlNoteType note_homeless = { N_ ("An event was left out because its thread had no known goroutine."), TRUE,
-                                          TRUE };
+static const SlDiagnosticType diagnostic_homeless = {
+  N_ ("An event was left out because its thread had no known goroutine."), TRUE, TRUE
+};
 
 typedef struct
 {
@@ -77,7 +78,7 @@ add_own (Gather *self, const GoEvent *event, GoStep step)
   if (G_UNLIKELY (event->before.goroutine == 0))
     {
       if (is_inside (step.flags) && step.type != GO_UNREADABLE)
-        sl_builder_note (self->builder, &note_homeless, 1, go_clock_ns (&self->slice.clock, step.ticks));
+        sl_builder_diagnose (self->builder, &diagnostic_homeless, 1, go_clock_ns (&self->slice.clock, step.ticks));
       return;
     }
   if (G_UNLIKELY (self->run == SL_NONE))
@@ -177,7 +178,7 @@ gather_event (Gather *self, const GoEvent *event, guint8 flags)
       break;
     case GO_UNREADABLE:
       if (is_inside (flags))
-        sl_builder_note (self->builder, &note_unreadable, 1, go_clock_ns (&self->slice.clock, step.ticks));
+        sl_builder_diagnose (self->builder, &diagnostic_unreadable, 1, go_clock_ns (&self->slice.clock, step.ticks));
       G_GNUC_FALLTHROUGH;
     case GO_DESTROY:
     case GO_DESTROY_SYSCALL:
@@ -351,25 +352,25 @@ empty (GoPieces *self)
   self->steps.len = self->unordered.len = self->goroutines.len = self->task_begins.len = self->task_ends.len = 0;
   self->collections.len = self->pauses.len = self->heap.len = 0;
   sl_id_map_empty (&self->goroutine_indexes);
-  go_turns_empty (&self->turns);
+  go_cpu_slices_empty (&self->cpu_slices);
 }
 
 gboolean
-go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError **error)
+go_pieces_gather (GoPieces *self, const SlDecoderInput *input, SlBuilder *builder, GError **error)
 {
-  GoSlice slice = go_slice_of (part->entry);
+  GoSlice slice = go_slice_of (input->info);
   Gather gather = {
     .out = self,
     .builder = builder,
     .slice = slice,
     .kinds = sl_builder_get_kinds (builder),
     .gathers_tasks =
-        ((sl_builder_get_kinds (builder) | sl_builder_get_spared (builder)) & SL_KIND_BIT (SL_KIND_TASK)) != 0,
+        ((sl_builder_get_kinds (builder) | sl_builder_get_skipped (builder)) & SL_KIND_BIT (SL_KIND_TASK)) != 0,
     .run = SL_NONE,
     .near_from = slice.from + slice.margin - 1,
     .near_to = slice.to - slice.margin + 1,
   };
-  GoWalk *walk = go_walk_new (part->tables, slice.from - MIN (slice.from, slice.margin),
+  GoWalk *walk = go_walk_new (input->tables, slice.from - MIN (slice.from, slice.margin),
                               slice.to + MIN (G_MAXUINT64 - slice.to, slice.margin));
   guint64 first = G_MAXUINT64, last = 0;
   GoEvent event = { 0 };
@@ -383,8 +384,8 @@ go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError
           gather.thread = walk->batch->thread;
           gather.run = SL_NONE;
         }
-      if (is_inside (flags) && (gather.kinds & SL_KIND_BIT (SL_KIND_TURN)))
-        go_turns_take (&self->turns, walk, &event);
+      if (is_inside (flags) && (gather.kinds & SL_KIND_BIT (SL_KIND_CPU_SLICE)))
+        go_cpu_slices_take (&self->cpu_slices, walk, &event);
       gather_event (&gather, &event, flags);
       if (flags == 0 && is_annotation (*walk->cursor.at) && gather.run != SL_NONE && event.after.goroutine != 0
           && event.ticks == event.place)
@@ -417,7 +418,7 @@ go_pieces_clear (GoPieces *self)
   sl_vec_clear (&self->collections);
   sl_vec_clear (&self->pauses);
   sl_vec_clear (&self->heap);
-  go_turns_clear (&self->turns);
+  go_cpu_slices_clear (&self->cpu_slices);
   sl_vec_clear (&self->unordered);
   sl_id_map_clear (&self->goroutine_indexes);
 }

@@ -71,11 +71,11 @@ typedef struct
   GoSteps collections; /* in order */
   GoSteps pauses;      /* in order */
   GoSteps heap;
-  GoTurns turns;
+  GoCpuSlices cpu_slices;
 
   SL_VEC (GoPiece) unordered;
   SlIdMap goroutine_indexes;
 } GoPieces;
 
-gboolean go_pieces_gather (GoPieces *self, const SlPart *part, SlBuilder *builder, GError **error);
+gboolean go_pieces_gather (GoPieces *self, const SlDecoderInput *input, SlBuilder *builder, GError **error);
 void go_pieces_clear (GoPieces *self);

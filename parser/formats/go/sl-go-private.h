@@ -9,7 +9,7 @@ typedef enum
 {
   GO_TRACK_TASKS,
   GO_TRACK_HEAP,
-  GO_TRACK_CENSUS,
+  GO_TRACK_STATE_COUNTER,
   GO_TRACK_COLLECTOR,
   GO_TRACK_PAUSES,
   GO_TRACK_GOROUTINE,
@@ -52,14 +52,14 @@ typedef struct
   guint64 margin; /* how far threads' clocks may disagree at a cut without harm: see sl-go-pieces.h */
 } GoSlice;
 
-G_STATIC_ASSERT (sizeof (GoSlice) <= sizeof ((SlEntry *) NULL)->details);
+G_STATIC_ASSERT (sizeof (GoSlice) <= sizeof ((SlSegmentInfo *) NULL)->details);
 
 static inline GoSlice
-go_slice_of (const SlEntry *entry)
+go_slice_of (const SlSegmentInfo *info)
 {
   GoSlice slice;
 
-  memcpy (&slice, entry->details, sizeof slice);
+  memcpy (&slice, info->details, sizeof slice);
   return slice;
 }
 
@@ -73,7 +73,7 @@ gboolean go_is_header_at (SlSource *source, guint64 offset);
 char *go_describe_joined (guint64 offset);
 
 gboolean go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
-gboolean go_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);
+gboolean go_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GError **error);
 void go_free_workspace (gpointer workspace);
-gboolean go_dispatch_samples (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
-gboolean go_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
+gboolean go_dispatch_samples (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error);
+gboolean go_dispatch (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error);

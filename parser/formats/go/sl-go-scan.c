@@ -80,7 +80,7 @@ add_batch (Scan *self, guint64 offset, const GoBatch *batch, GError **error)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                    _ ("A generation has more than %s batches, which is the limit. No Go program writes such a trace."),
-                   sl_figure_count (MAX_BATCHES).text);
+                   sl_humanize_count (MAX_BATCHES).text);
       return FALSE;
     }
   if (go_batch_has_events (batch))
@@ -103,19 +103,20 @@ has_rows (const GoRows *rows, guint mask, const GoEvent *event)
 
 /* The tables come last, so a generation that holds all that its events refer to has not been cut. */
 static gboolean
-check_references (Scan *self, gboolean *whole, GError **error)
+check_references (Scan *self, gboolean *is_whole, GError **error)
 {
   g_autoptr (GoTables) tables =
       go_tables_load (self->source, self->open.offset, self->open.end - self->open.offset, error);
-  if (tables == NULL || !go_tables_check_stacks (tables, whole, error))
+  if (tables == NULL || !go_tables_check_stacks (tables, is_whole, error))
     return FALSE;
 
   GoWalk *walk = go_walk_new (tables, 0, G_MAXUINT64);
   GoEvent event = { 0 };
-  while (*whole && go_walk_next (walk, &event))
+  while (*is_whole && go_walk_next (walk, &event))
     {
       const GoEventSpec *spec = &go_event_specs[event.type];
-      *whole = has_rows (&tables->strings, spec->strings, &event) && has_rows (&tables->stacks, spec->stacks, &event);
+      *is_whole =
+          has_rows (&tables->strings, spec->strings, &event) && has_rows (&tables->stacks, spec->stacks, &event);
     }
   return go_walk_finish (walk, error);
 }
@@ -143,11 +144,11 @@ report_gap (Scan *self)
   if (open->offset > self->last_end)
     message = g_strdup_printf (_ ("Bytes %s to %s are damaged, or belong to a generation that is, and were left out. "
                                   "Spans that were open there count as incomplete."),
-                               sl_figure_count (self->last_end).text, sl_figure_count (open->offset).text);
+                               sl_humanize_count (self->last_end).text, sl_humanize_count (open->offset).text);
   else if (self->n_whole > 0 && open->number != self->last_number + 1)
     message =
         g_strdup_printf (_ ("Generations are missing at byte %s. Spans that were open there count as incomplete."),
-                         sl_figure_count (open->offset).text);
+                         sl_humanize_count (open->offset).text);
   if (message != NULL)
     self->scanner->add_loss (self->scanner, message, FALSE);
 }
@@ -157,11 +158,11 @@ static gboolean
 close_generation (Scan *self, gboolean ended_well, GError **error)
 {
   GoGeneration *open = &self->open;
-  gboolean whole = open->number > self->last_number && open->frequency > 0 && (ended_well || !self->is_marked);
+  gboolean is_whole = open->number > self->last_number && open->frequency > 0 && (ended_well || !self->is_marked);
 
-  if (whole && (!ended_well || self->open_is_suspect) && !check_references (self, &whole, error))
+  if (is_whole && (!ended_well || self->open_is_suspect) && !check_references (self, &is_whole, error))
     return FALSE;
-  if (whole)
+  if (is_whole)
     {
       go_generation_sort (open);
       set_clock (self);
@@ -170,7 +171,7 @@ close_generation (Scan *self, gboolean ended_well, GError **error)
       self->last_number = open->number;
       self->last_end = open->end;
     }
-  self->open_is_suspect = !whole;
+  self->open_is_suspect = !is_whole;
   open->number = 0;
   return TRUE;
 }
@@ -228,7 +229,7 @@ finish (Scan *self, GoRead last_read, guint64 offset, const GoBatch *batch, GErr
                          "named or shown. Let the program call trace.Stop, or copy the file again."))
           : g_strdup_printf (_ ("The trace is cut off or damaged. Everything after byte %s is lost, because an "
                                 "unfinished generation lacks its names."),
-                             sl_figure_count (self->last_end).text);
+                             sl_humanize_count (self->last_end).text);
   self->scanner->add_loss (self->scanner, message, TRUE);
   return TRUE;
 }

@@ -242,9 +242,9 @@ go_tables_read_root (const GoTables *self, guint64 id, GError **error)
 }
 
 gboolean
-go_tables_check_stacks (const GoTables *self, gboolean *whole, GError **error)
+go_tables_check_stacks (const GoTables *self, gboolean *is_whole, GError **error)
 {
-  *whole = TRUE;
+  *is_whole = TRUE;
   SL_VEC_FOREACH (row, &self->stacks)
     {
       g_autoptr (GArray) raw = read_raw_stack (self, row, error);
@@ -255,7 +255,7 @@ go_tables_check_stacks (const GoTables *self, gboolean *whole, GError **error)
           const RawFrame *ids = &g_array_index (raw, RawFrame, i);
           if ((ids->function != 0 && go_rows_find (&self->strings, ids->function) == NULL)
               || (ids->file != 0 && go_rows_find (&self->strings, ids->file) == NULL))
-            *whole = FALSE;
+            *is_whole = FALSE;
         }
     }
   return TRUE;

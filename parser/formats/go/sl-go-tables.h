@@ -60,7 +60,7 @@ char *go_tables_read_string (const GoTables *self, guint64 id, GError **error);
 gboolean go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error);
 /* The function of a stack's outermost frame, or "" if the stack is absent or was cut short. */
 char *go_tables_read_root (const GoTables *self, guint64 id, GError **error);
-/* Sets @whole to whether all strings that the stacks refer to exist. */
-gboolean go_tables_check_stacks (const GoTables *self, gboolean *whole, GError **error);
+/* Sets @is_whole to whether all strings that the stacks refer to exist. */
+gboolean go_tables_check_stacks (const GoTables *self, gboolean *is_whole, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GoTables, go_tables_unref)

@@ -125,7 +125,7 @@ go_walk_find_processor (GoWalk *self)
       for (SlCursor cursor = sl_cursor (bytes, batch->size); sl_cursor_left (&cursor) > 0;)
         {
           go_walk_read_event (&cursor, batch->thread, &ticks, &running, &event);
-          go_walk_note_processor (&event, &self->processor);
+          go_walk_record_processor (&event, &self->processor);
         }
     }
   for (; batch < self->batch; batch++)

@@ -133,7 +133,7 @@ go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning 
 
 /* A processor whose status is running (1) or in a system call (3) is that of the thread which tells it. */
 static inline void
-go_walk_note_processor (const GoEvent *event, guint64 *processor)
+go_walk_record_processor (const GoEvent *event, guint64 *processor)
 {
   if (G_UNLIKELY (event->type == GO_PROC_START
                   || (event->type == GO_PROC_STATUS && (event->args[1] == 1 || event->args[1] == 3))))
@@ -147,7 +147,7 @@ go_walk_next (GoWalk *self, GoEvent *event)
   while (G_LIKELY (sl_cursor_left (&self->cursor) > 0) || go_walk_next_batch (self))
     {
       go_walk_read_event (&self->cursor, self->batch->thread, &self->ticks, &self->running, event);
-      go_walk_note_processor (event, &self->processor);
+      go_walk_record_processor (event, &self->processor);
       event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
       if (event->place < self->from)
         continue;

@@ -17,11 +17,11 @@ static const SlTrackType track_types[] = {
                       .group = N_ ("Runtime"),
                       .in_bytes = TRUE,
                       .series = { { .title = N_ ("in use") }, { .title = N_ ("goal") } } },
-  [GO_TRACK_CENSUS] = { .shape = SL_TRACK_CENSUS,
-                        .title = N_ ("Goroutines"),
-                        .group = N_ ("Runtime"),
-                        .series = { { N_ ("running"), SL_STATES_RUNNING },
-                                    { N_ ("runnable"), 1u << SL_STATE_RUNNABLE } } },
+  [GO_TRACK_STATE_COUNTER] = { .shape = SL_TRACK_STATE_COUNTER,
+                               .title = N_ ("Goroutines"),
+                               .group = N_ ("Runtime"),
+                               .series = { { N_ ("running"), SL_STATES_RUNNING },
+                                           { N_ ("runnable"), 1u << SL_STATE_RUNNABLE } } },
   [GO_TRACK_COLLECTOR] = { .shape = SL_TRACK_FIXED, .title = N_ ("Collector"), .group = N_ ("Runtime") },
   [GO_TRACK_PAUSES] = { .shape = SL_TRACK_PAUSES, .title = N_ ("Pauses"), .group = N_ ("Runtime") },
   [GO_TRACK_GOROUTINE] = { .shape = SL_TRACK_SLOTTED,
@@ -29,8 +29,8 @@ static const SlTrackType track_types[] = {
                            SL_COUNTED ("goroutine", "goroutines"),
                            .group = N_ ("Start function unknown") },
   [GO_TRACK_PROCESSOR] = { .shape = SL_TRACK_FIXED,
-                           .kind = SL_KIND_TURN,
-                           .starts_folded = TRUE,
+                           .kind = SL_KIND_CPU_SLICE,
+                           .starts_collapsed = TRUE,
                            .title = N_ ("Processor"),
                            .is_numbered = TRUE,
                            .group = N_ ("Processors") },
@@ -165,9 +165,9 @@ translate (SlSource *source, const char *folder, GError **error)
 }
 
 static gpointer
-load_tables (const SlPart *part, gsize *cost, GError **error)
+load_tables (const SlDecoderInput *input, gsize *cost, GError **error)
 {
-  GoTables *tables = go_tables_load (part->source, part->entry->offset, part->entry->size, error);
+  GoTables *tables = go_tables_load (input->source, input->info->offset, input->info->size, error);
 
   if (tables != NULL)
     *cost = go_tables_get_cost (tables);
@@ -175,9 +175,9 @@ load_tables (const SlPart *part, gsize *cost, GError **error)
 }
 
 static gboolean
-read_stack (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error)
+read_stack (const SlDecoderInput *input, guint32 stack, guint64 id, GArray *frames, GError **error)
 {
-  return go_tables_read_stack (part->tables, stack, frames, error);
+  return go_tables_read_stack (input->tables, stack, frames, error);
 }
 
 /* A generation restates all that it needs, so any run of them is a trace. */
@@ -206,9 +206,9 @@ const SlFormat sl_go_format = {
   .title = "Go",
   .region_hint =
       N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
-  .sparable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_TURN),
-  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFE)
-           | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC) | SL_KIND_BIT (SL_KIND_TURN),
+  .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE),
+  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFETIME)
+           | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC) | SL_KIND_BIT (SL_KIND_CPU_SLICE),
   .track_types = track_types,
   .suffix = ".trace",
   .unit_title = N_ ("Generations"),

@@ -147,7 +147,7 @@ take_text (Initcall *self, char *text)
 {
   g_autofree char *owned = text;
 
-  return text != NULL ? sl_names_add (self->whole->texts, text) : 0;
+  return text != NULL ? sl_string_pool_add (self->loaded->texts, text) : 0;
 }
 
 /* Takes @digits, which may be NULL. The result is at most SL_TIME_MAX, which is too much for any time. */
@@ -326,25 +326,25 @@ initcall_parse (Initcall *self, const SlReading *reading, GError **error)
   if (is_too_long)
     g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                  _ ("A boot in this log has more than %s records, which is the limit."),
-                 sl_figure_count (MAX_RECORDS).text);
+                 sl_humanize_count (MAX_RECORDS).text);
   else if (n_boots == 0)
     g_set_error (
         error, SL_ERROR, SL_ERROR_ABSENT,
         _ ("This Linux log has no initcall records. Boot with “initcall_debug log_buf_len=4M printk.time=1” on the "
            "kernel's command line, and save the output of dmesg. A serial console also needs “ignore_loglevel”."));
   else if (n_boots > 1)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                   _ ("The log holds %u boots with initcalls, and only the last of them is read."), n_boots);
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
+                          _ ("The log holds %u boots with initcalls, and only the last of them is read."), n_boots);
   else if (!is_last)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                   _ ("The log's last boot has no initcall records, so an earlier one is read."));
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
+                          _ ("The log's last boot has no initcall records, so an earlier one is read."));
 
-  sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &lines.overlong,
-                          _ ("A line is longer than 64 KB, the limit for a boot, and was skipped."));
-  sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &self->boot.damaged,
-                          _ ("A line that may be a record is cut or damaged, and was skipped."));
-  sl_whole_warn_of_lines (
-      self->whole, SL_WARN_OF_LOSS, &self->boot.dated_among_records,
+  sl_loaded_trace_warn_of_lines (self->loaded, SL_WARN_OF_LOSS, &lines.overlong,
+                                 _ ("A line is longer than 64 KB, the limit for a boot, and was skipped."));
+  sl_loaded_trace_warn_of_lines (self->loaded, SL_WARN_OF_LOSS, &self->boot.damaged,
+                                 _ ("A line that may be a record is cut or damaged, and was skipped."));
+  sl_loaded_trace_warn_of_lines (
+      self->loaded, SL_WARN_OF_LOSS, &self->boot.dated_among_records,
       _ ("dmesg -H gives a date in place of the time since the line before, once a minute. That time "
          "is missing here, so a span across it is too short. Save dmesg without -H."));
   self->is_stamped = self->boot.has_stamp && !self->boot.has_late_stamps;

@@ -38,8 +38,8 @@ find_end (Initcall *self)
     else
       n_late += is_eligible (self, *index) ? 1 : 0;
   if (n_late > 0)
-    sl_whole_warn (
-        self->whole, SL_WARN_OF_ROUTINE,
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ROUTINE,
         _ ("Spans that start after 30 quiet seconds are taken to follow the boot, and are off its path. There are %u."),
         n_late);
   return end;
@@ -67,10 +67,10 @@ static SlPathFrame
 frame_of (Sweep *self, const InitcallCall *call)
 {
   SlPathFrame frame = sl_path_frame_of (&self->path, SL_KIND_REGION, call->span);
-  SlCallsite callsite = *(const SlCallsite *) self->initcall->whole->callsites->pdata[frame.callsite];
+  SlCallsite callsite = *(const SlCallsite *) self->initcall->loaded->callsites->pdata[frame.callsite];
 
   callsite.key = callsite.name;
-  frame.callsite = sl_whole_add_callsite (self->initcall->whole, &callsite);
+  frame.callsite = sl_loaded_trace_add_callsite (self->initcall->loaded, &callsite);
   return frame;
 }
 
@@ -106,7 +106,7 @@ initcall_write_path (Initcall *self, GError **error)
   guint n_started = 0;
 
   memset (last_children, 0xff, self->calls.len * sizeof *last_children);
-  sl_path_init (&sweep.path, self->whole, 0);
+  sl_path_init (&sweep.path, self->loaded, 0);
   for (gsize phase = 0; phase < G_N_ELEMENTS (ends); phase++)
     {
       SlPathFrame root = sl_path_frame_new (

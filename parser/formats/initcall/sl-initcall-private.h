@@ -68,7 +68,7 @@ typedef struct
 
 typedef struct
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   InitcallBoot boot;
   gboolean is_stamped;
   SL_VEC (InitcallCall) calls;
@@ -86,5 +86,5 @@ gboolean initcall_write_path (Initcall *self, GError **error);
 static inline const char *
 initcall_text (const Initcall *self, guint32 number)
 {
-  return sl_names_get (self->whole->texts, number);
+  return sl_string_pool_get (self->loaded->texts, number);
 }

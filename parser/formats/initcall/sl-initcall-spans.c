@@ -97,7 +97,7 @@ static void
 pair_records (Initcall *self)
 {
   const InitcallBoot *boot = &self->boot;
-  SlWhole *whole = self->whole;
+  SlLoadedTrace *loaded = self->loaded;
   Pairer pairer = { .initcall = self, .run = -1 };
   guint n_drops = 0, n_before_loss = 0;
 
@@ -106,14 +106,15 @@ pair_records (Initcall *self)
       for (; n_drops < boot->drops.len && boot->drops.at[n_drops] == i; n_drops++)
         {
           n_before_loss = pairer.openings.len;
-          if (self->is_stamped && (whole->losses.len == 0 || sl_vec_last (&whole->losses)->to < pairer.now))
-            *sl_vec_push (&whole->losses) = (SlRange){ pairer.now, pairer.now };
+          if (self->is_stamped && (loaded->losses.len == 0 || sl_vec_last (&loaded->losses)->to < pairer.now))
+            *sl_vec_push (&loaded->losses) = (SlRange){ pairer.now, pairer.now };
         }
       if (i < boot->records.len)
         play (&pairer, &boot->records.at[i]);
     }
 
-  whole->duration = whole->time.to = MAX (pairer.now, MAX (pairer.laid[INITCALL_RETURN], pairer.laid[INITCALL_PROBE]));
+  loaded->duration = loaded->time.to =
+      MAX (pairer.now, MAX (pairer.laid[INITCALL_RETURN], pairer.laid[INITCALL_PROBE]));
   self->handover = pairer.run >= 0 ? pairer.run : pairer.built_in_end;
   self->n_complete = self->calls.len;
   for (guint i = 0; i < pairer.openings.len; i++)
@@ -123,15 +124,16 @@ pair_records (Initcall *self)
 
       if (!opening->has_returned)
         *sl_vec_push (&self->calls) =
-            (InitcallCall){ opening->record, opening->time, has_lasted ? whole->time.to : opening->time,
+            (InitcallCall){ opening->record, opening->time, has_lasted ? loaded->time.to : opening->time,
                             opening->record->pid, SL_NONE };
     }
 
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &pairer.unstamped,
-                          _ ("A record has no stamp, though others do, and was skipped."));
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_LOSS, &pairer.raised,
-                          _ ("A stamp is far earlier than the one before it, so times from there on are wrong. The "
-                             "lines may have been sorted, or be of another boot whose first lines are lost."));
+  sl_loaded_trace_warn_of_lines (loaded, SL_WARN_OF_LOSS, &pairer.unstamped,
+                                 _ ("A record has no stamp, though others do, and was skipped."));
+  sl_loaded_trace_warn_of_lines (
+      loaded, SL_WARN_OF_LOSS, &pairer.raised,
+      _ ("A stamp is far earlier than the one before it, so times from there on are wrong. The "
+         "lines may have been sorted, or be of another boot whose first lines are lost."));
   sl_vec_clear (&pairer.openings);
   sl_id_map_clear (&pairer.by_name);
   sl_id_map_clear (&pairer.by_pid);
@@ -167,11 +169,11 @@ find_parents (Initcall *self)
       g_tree_insert (later, call, call);
     }
   if (n_guessed > 0)
-    sl_whole_warn (
-        self->whole, SL_WARN_OF_ROUTINE,
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ROUTINE,
         _ ("The log names no threads, so it is a guess that a probe belongs to the call that was running, and "
            "so is that call's self time. A kernel with CONFIG_PRINTK_CALLER names them. Such probes: %s."),
-        sl_figure_count (n_guessed).text);
+        sl_humanize_count (n_guessed).text);
 }
 
 static int
@@ -190,12 +192,13 @@ get_track (Initcall *self, SlIdMap *tracks, const InitcallCall *call)
   guint32 *track = sl_id_map_put (tracks, is_probe ? SL_NONE : call->pid);
 
   if (*track == SL_NONE)
-    *track = sl_whole_add_track (
-        self->whole, &(SlNamedTrack){ .name = is_probe         ? "probes"
-                                              : call->pid == 0 ? "initcalls"
-                                                               : sl_whole_keep_text (self->whole, "pid %s",
-                                                                                     initcall_text (self, call->pid)),
-                                      .type = INITCALL_TRACK });
+    *track = sl_loaded_trace_add_track (
+        self->loaded,
+        &(SlNamedTrack){ .name = is_probe         ? "probes"
+                                 : call->pid == 0 ? "initcalls"
+                                                  : sl_loaded_trace_keep_text (self->loaded, "pid %s",
+                                                                               initcall_text (self, call->pid)),
+                         .type = INITCALL_TRACK });
   return *track;
 }
 
@@ -210,7 +213,7 @@ add_callsite (Initcall *self, const InitcallRecord *record)
   else if (record->module != 0)
     callsite = (SlCallsite){ "initcall", name, "", .category = SL_CATEGORY_FUNCTION,
                              .label = initcall_text (self, record->module) };
-  return sl_whole_add_callsite (self->whole, &callsite);
+  return sl_loaded_trace_add_callsite (self->loaded, &callsite);
 }
 
 static guint32
@@ -219,19 +222,20 @@ add_labels (Initcall *self, const InitcallRecord *record)
   const char *result = initcall_text (self, record->result), *size = result + (result[0] == '-');
   const char *meaning = g_str_equal (size, "517") ? " (deferred)" : g_str_equal (size, "19") ? " (no such device)" : "";
   g_autofree char *returned = g_strconcat (result, meaning, NULL);
-  g_autofree char *reported = g_strconcat (sl_figure_count ((guint64) record->reported_ns / 1000).text, " µs", NULL);
+  g_autofree char *reported = g_strconcat (sl_humanize_count ((guint64) record->reported_ns / 1000).text, " µs", NULL);
 
-  return sl_whole_add_labels (self->whole, (const char *const[]){ "returned", returned, "reported", reported, NULL });
+  return sl_loaded_trace_add_labels (self->loaded,
+                                     (const char *const[]){ "returned", returned, "reported", reported, NULL });
 }
 
 gboolean
 initcall_add_spans (Initcall *self, GError **error)
 {
-  SlWhole *whole = self->whole;
+  SlLoadedTrace *loaded = self->loaded;
   g_auto (SlIdMap) tracks = { 0 };
 
   pair_records (self);
-  if (whole->time.to >= SL_TIME_MAX)
+  if (loaded->time.to >= SL_TIME_MAX)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                    _ ("A time in this log is more than two years after the boot, which is the limit. Leave out the "
@@ -251,17 +255,17 @@ initcall_add_spans (Initcall *self, GError **error)
       gboolean is_complete = *index < self->n_complete;
       guint32 parent = call->parent != SL_NONE ? self->calls.at[call->parent].span : SL_NONE;
 
-      call->span =
-          sl_whole_add_span (whole, SL_KIND_REGION,
-                             &(SlSpan){ .start = call->start,
-                                        .end = call->end,
-                                        .callsite = add_callsite (self, call->record),
-                                        .labels = is_complete ? add_labels (self, call->record) : 0,
-                                        .track = parent != SL_NONE ? whole->spans[SL_KIND_REGION].at[parent].track
-                                                                   : get_track (self, &tracks, call),
-                                        .parent = parent,
-                                        .flags = is_complete ? 0 : SL_SPAN_NO_END });
+      call->span = sl_loaded_trace_add_span (loaded, SL_KIND_REGION,
+                                             &(SlSpan){ .start = call->start,
+                                                        .end = call->end,
+                                                        .callsite = add_callsite (self, call->record),
+                                                        .labels = is_complete ? add_labels (self, call->record) : 0,
+                                                        .track = parent != SL_NONE
+                                                                     ? loaded->spans[SL_KIND_REGION].at[parent].track
+                                                                     : get_track (self, &tracks, call),
+                                                        .parent = parent,
+                                                        .flags = is_complete ? 0 : SL_SPAN_NO_END });
     }
-  sl_whole_pack_lanes (whole, SL_KIND_REGION);
+  sl_loaded_trace_pack_lanes (loaded, SL_KIND_REGION);
   return TRUE;
 }

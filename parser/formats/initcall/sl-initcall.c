@@ -23,52 +23,54 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Initcall, initcall_clear)
 static void
 warn_of_gaps (Initcall *self)
 {
-  SlWhole *whole = self->whole;
+  SlLoadedTrace *loaded = self->loaded;
   const InitcallBoot *boot = &self->boot;
   guint n_incomplete = self->calls.len - self->n_complete;
 
-  whole->truncated = !boot->has_banner || n_incomplete > 0;
-  whole->n_lost_events = boot->n_dropped;
+  loaded->truncated = !boot->has_banner || n_incomplete > 0;
+  loaded->n_lost_events = boot->n_dropped;
 
   if (boot->has_late_stamps)
-    sl_whole_warn (
-        whole, SL_WARN_OF_LOSS,
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_LOSS,
         _ ("The stamps tell when the journal read each line, so spans are laid end to end, as long as the kernel "
            "reported them, which can be far too short. Save dmesg itself, from a boot with printk.time=1."));
   else if (!self->is_stamped)
-    sl_whole_warn (whole, SL_WARN_OF_LOSS,
-                   _ ("The log has no stamps, so spans are laid end to end, as long as the kernel reported them, which "
-                      "can be far too short. Boot with printk.time=1, and save dmesg without -t or -T."));
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_LOSS,
+        _ ("The log has no stamps, so spans are laid end to end, as long as the kernel reported them, which "
+           "can be far too short. Boot with printk.time=1, and save dmesg without -t or -T."));
   if (!boot->has_banner)
-    sl_whole_warn (whole, SL_WARN_OF_LOSS,
-                   _ ("The log lacks its beginning, which was overwritten or left out, so early initcalls may be "
-                      "missing. Boot with log_buf_len=4M to keep it all."));
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_LOSS,
+        _ ("The log lacks its beginning, which was overwritten or left out, so early initcalls may be "
+           "missing. Boot with log_buf_len=4M to keep it all."));
   if (!boot->has_banner && self->is_stamped && self->calls.len > 0)
-    *sl_vec_push (&whole->losses) = (SlRange){ 0, self->calls.at[self->by_start.at[0]].start };
+    *sl_vec_push (&loaded->losses) = (SlRange){ 0, self->calls.at[self->by_start.at[0]].start };
   if (n_incomplete > 0)
-    sl_whole_warn (
-        whole, SL_WARN_OF_LOSS, _ ("%s is called but never returns, so it is off the boot path. Such initcalls: %s."),
-        initcall_text (self, self->calls.at[self->n_complete].record->name), sl_figure_count (n_incomplete).text);
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_LOSS, _ ("%s is called but never returns, so it is off the boot path. Such initcalls: %s."),
+        initcall_text (self, self->calls.at[self->n_complete].record->name), sl_humanize_count (n_incomplete).text);
   if (boot->n_dropped > 0)
-    sl_whole_warn (
-        whole, SL_WARN_OF_LOSS,
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_LOSS,
         _ ("Messages that the kernel dropped: %s. Save dmesg, not a console, from a boot with log_buf_len=4M."),
-        sl_figure_count (boot->n_dropped).text);
+        sl_humanize_count (boot->n_dropped).text);
 }
 
 static gboolean
-read_boot (const SlReading *reading, SlWhole *whole, GError **error)
+read_boot (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
-  g_auto (Initcall) self = { .whole = whole };
+  g_auto (Initcall) self = { .loaded = loaded };
 
   if (!initcall_parse (&self, reading, error) || !initcall_add_spans (&self, error))
     return FALSE;
   warn_of_gaps (&self);
 
-  whole->version = initcall_text (&self, self.boot.version);
-  whole->wall_clock = self.boot.wall_clock;
-  whole->title = _ ("Linux boot");
-  whole->origin = self.is_stamped ? _ ("Since the kernel started") : _ ("Laid end to end");
+  loaded->version = initcall_text (&self, self.boot.version);
+  loaded->wall_clock = self.boot.wall_clock;
+  loaded->title = _ ("Linux boot");
+  loaded->origin = self.is_stamped ? _ ("Since the kernel started") : _ ("Laid end to end");
   return initcall_write_path (&self, error);
 }
 

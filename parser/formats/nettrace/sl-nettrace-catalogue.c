@@ -90,7 +90,7 @@ subject_of (const NtBlock *block)
 }
 
 void
-nt_catalogue_note (NtCatalogue *self, const NtBlock *block, guint64 start, guint64 end)
+nt_catalogue_add (NtCatalogue *self, const NtBlock *block, guint64 start, guint64 end)
 {
   NtSubject subject = subject_of (block);
 
@@ -144,20 +144,20 @@ nt_catalogue_visit (NtCatalogue *self, NtSubject subject, guint64 from, guint64 
 static void
 add_row (NtEpoch *self, guint64 id, guint64 offset, guint32 size)
 {
-  guint32 *entry = sl_id_map_put (&self->by_id, id), life = 0;
+  guint32 *info = sl_id_map_put (&self->by_id, id), life = 0;
 
-  if (*entry == SL_NONE)
-    *entry = self->rows.len;
+  if (*info == SL_NONE)
+    *info = self->rows.len;
   else
     {
-      if (!(*entry & HAS_HISTORY))
+      if (!(*info & HAS_HISTORY))
         {
           sl_vec_extend (&self->histories, self->histories.len + 1);
-          *sl_vec_push (sl_vec_last (&self->histories)) = *entry;
-          *entry = HAS_HISTORY | (self->histories.len - 1);
+          *sl_vec_push (sl_vec_last (&self->histories)) = *info;
+          *info = HAS_HISTORY | (self->histories.len - 1);
         }
 
-      History *history = &self->histories.at[*entry & ~HAS_HISTORY];
+      History *history = &self->histories.at[*info & ~HAS_HISTORY];
 
       life = self->rows.at[*sl_vec_last (history)].life;
       *sl_vec_push (history) = self->rows.len;
@@ -223,7 +223,7 @@ index_block (const NtBlock *block, gpointer data, GError **error)
       g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                    _ ("More than %s types of event or threads are defined without a flush between them, which is the "
                       "limit. Have the writer flush them at its sequence points."),
-                   sl_figure_count (NT_MAX_DEFINITIONS).text);
+                   sl_humanize_count (NT_MAX_DEFINITIONS).text);
       return FALSE;
     }
   self->end = block->offset + block->size + (self->header->is_version_6 ? 0 : 1);
@@ -304,9 +304,9 @@ nt_catalogue_get_epoch (NtCatalogue *self, NtSubject subject, guint64 start, gui
 static guint32
 find_row (const NtEpoch *self, guint64 id, guint64 offset, NtDefinition *definition)
 {
-  guint32 entry = sl_id_map_get (&self->by_id, id);
-  History history = entry != SL_NONE && (entry & HAS_HISTORY) ? self->histories.at[entry & ~HAS_HISTORY]
-                                                              : (History){ &entry, entry != SL_NONE ? 1 : 0, 0 };
+  guint32 info = sl_id_map_get (&self->by_id, id);
+  History history = info != SL_NONE && (info & HAS_HISTORY) ? self->histories.at[info & ~HAS_HISTORY]
+                                                            : (History){ &info, info != SL_NONE ? 1 : 0, 0 };
   guint low = 0;
 
   for (guint high = history.len; low < high;)

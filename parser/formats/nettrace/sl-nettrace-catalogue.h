@@ -18,7 +18,7 @@ typedef struct _NtEpoch NtEpoch;
 NtCatalogue *nt_catalogue_new (const NtHeader *header);
 void nt_catalogue_free (NtCatalogue *self);
 /* Takes every block of the file in turn, which lies from @start to @end. */
-void nt_catalogue_note (NtCatalogue *self, const NtBlock *block, guint64 start, guint64 end);
+void nt_catalogue_add (NtCatalogue *self, const NtBlock *block, guint64 start, guint64 end);
 
 typedef gboolean (*NtBlockFunc) (const NtBlock *block, gpointer data, GError **error);
 

@@ -1,4 +1,5 @@
-/* Turns a segment's events into tracks, ties and instants. A Stop may come on any thread, so the link pairs them. */
+/* Turns a segment's events into tracks, async edges and instants. A Stop may come on any thread, so the link pairs
+ * them. */
 
 #include <glib/gi18n-lib.h>
 
@@ -9,21 +10,25 @@
 #include "formats/nettrace/sl-nettrace-payload.h"
 #include "formats/nettrace/sl-nettrace.h"
 
-static const SlNoteType note_undefined = {
+static const SlDiagnosticType diagnostic_undefined = {
   N_ ("An event's metadata is missing: it was flushed and not stated again, or is damaged. Such events are counted as "
       "“(no metadata)”, with their payloads as bytes."),
   TRUE
 };
-static const SlNoteType note_partial_type = { N_ ("An event's metadata has a part that is damaged or of an unknown "
-                                                  "kind, so it may lack its fields, opcode, level or keywords."),
-                                              FALSE };
-static const SlNoteType note_partial_thread = { N_ ("An event's thread is not defined, or has a part of an unknown "
-                                                    "kind. A thread without an ID goes by its index, after a #."),
-                                                FALSE };
-static const SlNoteType note_unknown_block = {
+static const SlDiagnosticType diagnostic_partial_type = {
+  N_ ("An event's metadata has a part that is damaged or of an unknown "
+      "kind, so it may lack its fields, opcode, level or keywords."),
+  FALSE
+};
+static const SlDiagnosticType diagnostic_partial_thread = {
+  N_ ("An event's thread is not defined, or has a part of an unknown "
+      "kind. A thread without an ID goes by its index, after a #."),
+  FALSE
+};
+static const SlDiagnosticType diagnostic_unknown_block = {
   N_ ("A block of a kind that this Spanlight does not know was skipped, as the format allows."), FALSE
 };
-static const SlNoteType note_faulty_block = { N_ ("A block is damaged, and was left out."), TRUE };
+static const SlDiagnosticType diagnostic_faulty_block = { N_ ("A block is damaged, and was left out."), TRUE };
 
 guint64
 nt_hash (NtKey use, guint64 a, guint64 b, guint64 c)
@@ -52,7 +57,7 @@ add_track (NtDecoder *self, NtTrackType type, guint64 id, const char *name, cons
       name != NULL ? sl_builder_callsite (self->builder, &(SlCallsite){ name, name, group, SL_STATE_NONE }) : 0;
 
   return *sl_id_map_put (&self->tracks[type], id) =
-             sl_builder_add_loose_track (self->builder, type, id, title, self->reader.time);
+             sl_builder_add_async_track (self->builder, type, id, title, self->reader.time);
 }
 
 guint32
@@ -86,7 +91,7 @@ find_track (NtDecoder *self)
           (track != SL_NONE ? track : add_track (self, NT_TRACK_THREAD, thread->id, thread->title, group)) + 1;
     }
   if (G_UNLIKELY (thread->is_partial))
-    sl_builder_note (self->builder, &note_partial_thread, 1, self->reader.time);
+    sl_builder_diagnose (self->builder, &diagnostic_partial_thread, 1, self->reader.time);
   self->thread_id = thread->id;
   self->track = state->track - 1;
 }
@@ -140,13 +145,13 @@ add_labels (NtDecoder *self, const NtLabels *labels)
 }
 
 void
-nt_decoder_tie (NtDecoder *self, SlTie *tie, guint32 callsite, const NtLabels *labels)
+nt_decoder_add_edge (NtDecoder *self, SlAsyncEdge *edge, guint32 callsite, const NtLabels *labels)
 {
-  guint32 own_labels = sl_tie_begins (tie) ? add_labels (self, labels) : 0;
+  guint32 own_labels = sl_async_edge_begins (edge) ? add_labels (self, labels) : 0;
 
-  tie->time = self->reader.time;
+  edge->time = self->reader.time;
 
-  SlSpan *span = sl_builder_tie (self->builder, tie, callsite);
+  SlSpan *span = sl_builder_add_async_edge (self->builder, edge, callsite);
 
   if (span == NULL)
     return;
@@ -165,10 +170,12 @@ enum
 
 /* The bond is the span's ID, or else the activity's, or else the thread. */
 static void
-tie_region (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean begins)
+add_region_edge (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean begins)
 {
   const NtType *type = self->reader.type;
-  SlTie tie = { .track = self->track, .kind = SL_KIND_REGION, .type = begins ? SL_TIE_BEGIN_ADRIFT : SL_TIE_END };
+  SlAsyncEdge edge = { .track = self->track,
+                       .kind = SL_KIND_REGION,
+                       .type = begins ? SL_ASYNC_BEGIN_TRACKLESS : SL_ASYNC_END };
   guint64 process = nt_process_of (self->thread_id), bond;
 
   if (G_UNLIKELY (site->region == 0))
@@ -179,33 +186,34 @@ tie_region (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean begi
       site->name_hash = XXH3_64bits_withSeed (type->span_name, strlen (type->span_name),
                                               XXH3_64bits (type->callsite.provider, strlen (type->callsite.provider)));
     }
-  tie.families[0] =
+  edge.families[0] =
       labels->trace_id != NULL || labels->span_id != NULL ? hash_id (NT_KEY_TRACE, labels->trace_id, 0) : 0;
-  tie.families[1] = labels->activity != NULL ? hash_id (NT_KEY_ACTIVITY, labels->activity, 0) : 0;
+  edge.families[1] = labels->activity != NULL ? hash_id (NT_KEY_ACTIVITY, labels->activity, 0) : 0;
   if (labels->span_id != NULL)
     {
       bond = hash_id (
           NT_KEY_SPAN, labels->trace_id,
           sl_cursor_fixed (&(SlCursor){ labels->span_id, labels->span_id + NT_SPAN_ID_SIZE, FALSE }, NT_SPAN_ID_SIZE));
-      tie.parent_family = labels->trace_id != NULL ? tie.families[0] : 0;
+      edge.parent_family = labels->trace_id != NULL ? edge.families[0] : 0;
     }
   else if (labels->activity != NULL)
     {
-      bond = tie.families[1];
-      tie.parent_family = labels->related_activity != NULL ? hash_id (NT_KEY_ACTIVITY, labels->related_activity, 0) : 0;
+      bond = edge.families[1];
+      edge.parent_family =
+          labels->related_activity != NULL ? hash_id (NT_KEY_ACTIVITY, labels->related_activity, 0) : 0;
     }
   else
     {
-      bond = tie.parent_family = tie.families[1] = nt_hash (NT_KEY_THREAD, self->thread_id, 0, 0);
-      tie.type = begins ? SL_TIE_BEGIN : SL_TIE_END;
-      tie.lacks_id = TRUE;
+      bond = edge.parent_family = edge.families[1] = nt_hash (NT_KEY_THREAD, self->thread_id, 0, 0);
+      edge.type = begins ? SL_ASYNC_BEGIN : SL_ASYNC_END;
+      edge.lacks_id = TRUE;
     }
-  tie.keys[BY_NAME_AND_BOND] = nt_hash (NT_KEY_SPAN, bond, site->name_hash, process);
-  if (!tie.lacks_id)
-    tie.keys[BY_ID] = nt_hash (NT_KEY_SPAN, bond, 0, process);
-  if (begins ? !tie.lacks_id : tie.lacks_id)
-    tie.keys[BY_NAME_AND_THREAD] = nt_hash (NT_KEY_THREAD, self->thread_id, site->name_hash, 0);
-  nt_decoder_tie (self, &tie, site->region - 1, labels);
+  edge.keys[BY_NAME_AND_BOND] = nt_hash (NT_KEY_SPAN, bond, site->name_hash, process);
+  if (!edge.lacks_id)
+    edge.keys[BY_ID] = nt_hash (NT_KEY_SPAN, bond, 0, process);
+  if (begins ? !edge.lacks_id : edge.lacks_id)
+    edge.keys[BY_NAME_AND_THREAD] = nt_hash (NT_KEY_THREAD, self->thread_id, site->name_hash, 0);
+  nt_decoder_add_edge (self, &edge, site->region - 1, labels);
 }
 
 static void
@@ -238,7 +246,8 @@ read_event (NtDecoder *self)
   nt_reader_read_labels (reader, &labels);
   sl_vec_extend (&self->sites, reader->site + 1);
   if (G_UNLIKELY (type->is_undefined || type->is_partial))
-    sl_builder_note (self->builder, type->is_undefined ? &note_undefined : &note_partial_type, 1, reader->time);
+    sl_builder_diagnose (self->builder, type->is_undefined ? &diagnostic_undefined : &diagnostic_partial_type, 1,
+                         reader->time);
   if (type->meaning != NT_MEANS_NOTHING)
     nt_decoder_interpret (self);
 
@@ -246,7 +255,7 @@ read_event (NtDecoder *self)
   gboolean is_tie = type->span_name != NULL && (opcode == NT_OPCODE_START || opcode == NT_OPCODE_STOP);
 
   if (is_tie && (self->kinds & SL_KIND_BIT (SL_KIND_REGION)))
-    tie_region (self, &self->sites.at[reader->site], &labels, opcode == NT_OPCODE_START);
+    add_region_edge (self, &self->sites.at[reader->site], &labels, opcode == NT_OPCODE_START);
   else if (!is_tie && (self->kinds & SL_KIND_BIT (SL_KIND_EVENT)))
     add_instant (self, &self->sites.at[reader->site], nt_labels_choose (&labels, type->traits, SL_TRAIT_LEVEL));
 }
@@ -254,22 +263,22 @@ read_event (NtDecoder *self)
 /* Segments */
 
 static void
-add_notes (NtDecoder *self)
+add_diagnostics (NtDecoder *self)
 {
   const NtReader *reader = &self->reader;
   const NtTables *tables = reader->tables;
   gboolean is_first = reader->piece.time.from == SL_RANGE_ALL.from;
 
   if (is_first && tables->n_unknown > 0)
-    sl_builder_note (self->builder, &note_unknown_block, tables->n_unknown, tables->events.at[0].time.from);
+    sl_builder_diagnose (self->builder, &diagnostic_unknown_block, tables->n_unknown, tables->events.at[0].time.from);
   if (is_first && tables->n_faulty > 0)
-    sl_builder_note (self->builder, &note_faulty_block, tables->n_faulty, tables->events.at[0].time.from);
-  SL_VEC_FOREACH (note, &reader->notes)
-    sl_builder_note (self->builder, note->type, note->count, note->first_time);
+    sl_builder_diagnose (self->builder, &diagnostic_faulty_block, tables->n_faulty, tables->events.at[0].time.from);
+  SL_VEC_FOREACH (diagnostic, &reader->diagnostics)
+    sl_builder_diagnose (self->builder, diagnostic->type, diagnostic->count, diagnostic->first_time);
 }
 
 gboolean
-nt_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error)
+nt_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GError **error)
 {
   NtDecoder *self = *workspace = *workspace != NULL ? *workspace : g_new0 (NtDecoder, 1);
   SlRange time = SL_RANGE_EMPTY;
@@ -284,7 +293,7 @@ nt_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError *
   for (gsize type = 0; type < G_N_ELEMENTS (self->tracks); type++)
     sl_id_map_empty (&self->tracks[type]);
 
-  nt_reader_init (&self->reader, part);
+  nt_reader_init (&self->reader, input);
   nt_decoder_begin_numbers (self);
   while (nt_reader_next (&self->reader))
     {
@@ -294,9 +303,9 @@ nt_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError *
         *sl_vec_push (&self->times) = self->reader.time;
     }
   nt_decoder_finish_numbers (self);
-  add_notes (self);
+  add_diagnostics (self);
   sl_builder_cover (builder, time.from, time.to);
-  sl_builder_find_silences (builder, self->times.at, self->times.len);
+  sl_builder_find_gaps (builder, self->times.at, self->times.len);
 
   gboolean is_read = nt_reader_check (&self->reader, error);
 

@@ -106,14 +106,14 @@ callsites_equal (gconstpointer a, gconstpointer b)
 }
 
 gboolean
-nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error)
+nt_dispatch (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error)
 {
   g_autoptr (GHashTable) sites = g_hash_table_new (hash_callsite, callsites_equal); /* the first of each, plus 1 */
   g_auto (NtReader) reader = { 0 };
   g_auto (SlFields) fields = { 0 };
   SL_VEC (SlEventHandler) handlers = { 0 };
 
-  for (nt_reader_init (&reader, part); nt_reader_next (&reader);)
+  for (nt_reader_init (&reader, input); nt_reader_next (&reader);)
     {
       if (G_UNLIKELY (reader.site >= handlers.len))
         {

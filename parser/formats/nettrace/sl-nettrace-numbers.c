@@ -5,7 +5,7 @@
 
 #include "formats/nettrace/sl-nettrace-decoder.h"
 
-static const SlNoteType note_damaged_mark = {
+static const SlDiagnosticType diagnostic_damaged_mark = {
   N_ ("A list of sequence numbers is damaged, so more events may be lost than were counted."), TRUE
 };
 
@@ -75,7 +75,7 @@ read_mark (NtDecoder *self, const NtBlock *block, gint64 time)
                                                           is_point ? SL_NUMBERS_REACHED : SL_NUMBERS_ENDED });
     }
   if (in.failed)
-    sl_builder_note (self->builder, &note_damaged_mark, 1, time);
+    sl_builder_diagnose (self->builder, &diagnostic_damaged_mark, 1, time);
   if (is_point && (block->point.flushes & 1u << NT_THREADS))
     sl_builder_number (self->builder, &(SlNumbering){ .type = SL_NUMBERS_FORGET });
 }

@@ -32,19 +32,19 @@ typedef struct
   SlRange time;                  /* the first of a unit reaches back as far as SL_RANGE_ALL, and the last as far on */
 } NtPiece;
 
-G_STATIC_ASSERT (sizeof (NtPiece) <= sizeof ((SlEntry *) NULL)->details);
+G_STATIC_ASSERT (sizeof (NtPiece) <= sizeof ((SlSegmentInfo *) NULL)->details);
 
 static inline NtPiece
-nt_piece_of (const SlEntry *entry)
+nt_piece_of (const SlSegmentInfo *info)
 {
   NtPiece piece;
 
-  memcpy (&piece, entry->details, sizeof piece);
+  memcpy (&piece, info->details, sizeof piece);
   return piece;
 }
 
 gboolean nt_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
-gboolean nt_decode (const SlPart *part, SlBuilder *builder, gpointer *workspace, GError **error);
+gboolean nt_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GError **error);
 void nt_free_workspace (gpointer workspace);
-gboolean nt_dispatch (const SlPart *part, SlEventConsumer consumer, gpointer data, GError **error);
+gboolean nt_dispatch (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error);
 gboolean nt_write_slice (SlSlicing *slicing, GError **error);

@@ -6,24 +6,26 @@
 
 #define MOST_LOADED_BYTES ((gsize) 32 * 1024 * 1024)
 
-static const SlNoteType note_damaged_events = { N_ ("A block of events is damaged, and the rest of it was left out."),
-                                                TRUE };
-static const SlNoteType note_no_labels = {
+static const SlDiagnosticType diagnostic_damaged_events = {
+  N_ ("A block of events is damaged, and the rest of it was left out."), TRUE
+};
+static const SlDiagnosticType diagnostic_no_labels = {
   N_ ("An event's labels are missing, more than 256, or of an unknown kind. It was "
       "read without those, so a span may lack its end or its workload."),
   TRUE
 };
-static const SlNoteType note_no_stack = { N_ ("An event refers to a stack that the trace does not hold."), TRUE };
+static const SlDiagnosticType diagnostic_no_stack = { N_ ("An event refers to a stack that the trace does not hold."),
+                                                      TRUE };
 
 void
-nt_reader_init (NtReader *self, const SlPart *part)
+nt_reader_init (NtReader *self, const SlDecoderInput *input)
 {
-  NtTrace *trace = part->shared;
+  NtTrace *trace = input->shared;
 
-  *self = (NtReader){ .header = &trace->header, .tables = part->tables, .piece = nt_piece_of (part->entry) };
+  *self = (NtReader){ .header = &trace->header, .tables = input->tables, .piece = nt_piece_of (input->info) };
   for (NtSubject subject = 0; subject < NT_N_SUBJECTS && self->error == NULL; subject++)
     self->used[subject].epoch = nt_catalogue_get_epoch (trace->catalogue, subject, self->piece.epochs[subject],
-                                                        part->entry->offset + part->entry->size, &self->error);
+                                                        input->info->offset + input->info->size, &self->error);
 }
 
 static void
@@ -53,7 +55,7 @@ nt_reader_clear (NtReader *self)
   unload_shelves (self);
   sl_vec_clear (&self->buffer);
   sl_vec_clear (&self->ahead.bytes);
-  sl_vec_clear (&self->notes);
+  sl_vec_clear (&self->diagnostics);
   g_clear_error (&self->error);
 }
 
@@ -88,7 +90,7 @@ next_block (NtReader *self)
 
   /* Of the segments that read a block, the first reports it. */
   if (self->rows.cursor.failed && self->block->time.from >= self->piece.time.from)
-    sl_notes_add (&self->notes, &note_damaged_events, 1, self->block->time.from);
+    sl_diagnostics_add (&self->diagnostics, &diagnostic_damaged_events, 1, self->block->time.from);
   self->rows = (NtRows){ 0 };
 
   while (self->next_block < self->tables->events.len)
@@ -128,7 +130,7 @@ nt_reader_next (NtReader *self)
         g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
                      _ ("More than %s events cannot be parted by the times of their blocks, which is the limit. Have "
                         "the writer add sequence points."),
-                     sl_figure_count (NT_MAX_EVENTS).text);
+                     sl_humanize_count (NT_MAX_EVENTS).text);
       return self->error == NULL;
     }
   return FALSE;
@@ -196,7 +198,7 @@ nt_reader_read_labels (NtReader *self, NtLabels *labels)
 
   nt_labels_parse (labels, &in);
   if (in.failed)
-    sl_notes_add (&self->notes, &note_no_labels, 1, self->time);
+    sl_diagnostics_add (&self->diagnostics, &diagnostic_no_labels, 1, self->time);
 }
 
 guint32
@@ -207,7 +209,7 @@ nt_reader_get_stack (NtReader *self)
       id != 0 ? nt_shelves_find (&self->tables->stacks, id, self->block->offset, &self->stack_hint) : NULL;
 
   if (id != 0 && shelf == NULL)
-    sl_notes_add (&self->notes, &note_no_stack, 1, self->time);
+    sl_diagnostics_add (&self->diagnostics, &diagnostic_no_stack, 1, self->time);
   return shelf != NULL ? shelf->first_handle + (id - shelf->block.rows.first_id) : 0;
 }
 

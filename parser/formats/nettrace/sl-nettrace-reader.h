@@ -33,7 +33,7 @@ typedef struct
   const NtHeader *header;
   const NtTables *tables;
   NtPiece piece;
-  SlNotes notes;
+  SlDiagnostics diagnostics;
   GError *error; /* it ends the events */
 
   /*< private >*/
@@ -49,7 +49,7 @@ typedef struct
   NtShelfHint label_hint, stack_hint;
 } NtReader;
 
-void nt_reader_init (NtReader *self, const SlPart *part);
+void nt_reader_init (NtReader *self, const SlDecoderInput *input);
 void nt_reader_clear (NtReader *self);
 gboolean nt_reader_check (NtReader *self, GError **error);
 

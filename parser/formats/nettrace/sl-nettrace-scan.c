@@ -34,7 +34,7 @@ typedef struct
   guint64 n_faulty;
 
   /* The open unit. */
-  SlEntry entry;
+  SlSegmentInfo info;
   NtPiece piece;
   guint64 last_point_start;
   guint64 last_point; /* the end of the last sequence point after its events, or 0 */
@@ -129,7 +129,7 @@ count_bytes_read (const Scan *self)
 static void
 cut (Scan *self)
 {
-  guint64 target = MAX (self->scanner->segment_size / 2, 4), n_pieces = (self->entry.size + target / 2) / target;
+  guint64 target = MAX (self->scanner->segment_size / 2, 4), n_pieces = (self->info.size + target / 2) / target;
 
   self->cuts.len = 0;
   if (n_pieces < 2)
@@ -138,7 +138,7 @@ cut (Scan *self)
   guint64 total = weigh (self, target / 128 + 1), share = total / n_pieces + 1;
 
   place_cuts (self, share);
-  for (guint64 most = self->entry.unit > 0 ? FEW_READINGS : MOST_READINGS; count_bytes_read (self) > most * total;
+  for (guint64 most = self->info.unit > 0 ? FEW_READINGS : MOST_READINGS; count_bytes_read (self) > most * total;
        most = MOST_READINGS)
     place_cuts (self, share *= 2);
 }
@@ -146,21 +146,21 @@ cut (Scan *self)
 static void
 close_unit (Scan *self, guint64 end)
 {
-  SlEntry entry = self->entry;
+  SlSegmentInfo info = self->info;
 
-  entry.size = self->entry.size = end - entry.offset;
+  info.size = self->info.size = end - info.offset;
   cut (self);
   for (guint i = 0; i <= self->cuts.len; i++)
     {
       self->piece.time = (SlRange){ i > 0 ? self->cuts.at[i - 1] : SL_RANGE_ALL.from,
                                     i < self->cuts.len ? self->cuts.at[i] - 1 : SL_RANGE_ALL.to };
-      entry.time = (SlRange){ MAX (self->piece.time.from, self->entry.time.from),
-                              MIN (self->piece.time.to, self->entry.time.to) };
-      entry.progress = end - entry.size / (self->cuts.len + 1) * (self->cuts.len - i);
-      memcpy (entry.details, &self->piece, sizeof self->piece);
-      self->scanner->add_segment (self->scanner, &entry);
+      info.time =
+          (SlRange){ MAX (self->piece.time.from, self->info.time.from), MIN (self->piece.time.to, self->info.time.to) };
+      info.progress = end - info.size / (self->cuts.len + 1) * (self->cuts.len - i);
+      memcpy (info.details, &self->piece, sizeof self->piece);
+      self->scanner->add_segment (self->scanner, &info);
     }
-  self->entry = (SlEntry){ .unit = entry.unit + 1, .offset = end };
+  self->info = (SlSegmentInfo){ .unit = info.unit + 1, .offset = end };
   self->piece.previous_point = self->last_point_start;
   self->events.len = 0;
   self->last_point = 0;
@@ -176,10 +176,10 @@ add_events (Scan *self, const NtBlock *block)
   if (self->events.len == 0)
     {
       memcpy (self->piece.epochs, self->epochs, sizeof self->epochs);
-      self->entry.time = SL_RANGE_EMPTY;
+      self->info.time = SL_RANGE_EMPTY;
     }
-  self->entry.follows_flush = self->entry.unit > 0 && self->piece.epochs[NT_METADATA] >= self->entry.offset;
-  sl_range_include (&self->entry.time, block->time.from, block->time.to);
+  self->info.follows_flush = self->info.unit > 0 && self->piece.epochs[NT_METADATA] >= self->info.offset;
+  sl_range_include (&self->info.time, block->time.from, block->time.to);
   *sl_vec_push (&self->events) = (Events){ block->time, block->size };
 }
 
@@ -223,10 +223,10 @@ add_block (Scan *self, const NtBlock *block, guint64 start, guint64 end, GError 
       g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                    _ ("More than %s blocks lie between two sequence points, which is the limit. Have the writer add "
                       "sequence points."),
-                   sl_figure_count (NT_MAX_BLOCKS).text);
+                   sl_humanize_count (NT_MAX_BLOCKS).text);
       return FALSE;
     }
-  nt_catalogue_note (self->trace->catalogue, block, start, end);
+  nt_catalogue_add (self->trace->catalogue, block, start, end);
   self->n_faulty += block->kind == NT_BLOCK_FAULTY;
   if (block->kind == NT_BLOCK_EVENTS)
     add_events (self, block);
@@ -238,7 +238,7 @@ add_block (Scan *self, const NtBlock *block, guint64 start, guint64 end, GError 
 static void
 tell_facts (const NtHeader *header, SlScanner *scanner)
 {
-  g_autofree char *clock = g_strdup_printf (_ ("%s ticks a second"), sl_figure_count (header->frequency).text);
+  g_autofree char *clock = g_strdup_printf (_ ("%s ticks a second"), sl_humanize_count (header->frequency).text);
 
   scanner->set_wall_clock (scanner, header->wall_clock);
   scanner->add_fact (scanner, _ ("Clock"), clock);
@@ -259,17 +259,17 @@ finish (Scan *self, NtRead result, guint64 end, gboolean has_more)
     message =
         g_strdup_printf (_ ("The trace is cut off after byte %s. Later events are lost, and with them any symbols that "
                             "were to come at its end. Spans that were open there count as incomplete."),
-                         sl_figure_count (end).text);
+                         sl_humanize_count (end).text);
   else if (result == NT_READ_DAMAGED)
     message = g_strdup_printf (
         _ ("The trace is damaged at byte %s. Nothing marks where a later block begins, so all that follows is lost."),
-        sl_figure_count (end).text);
+        sl_humanize_count (end).text);
   else if (has_more)
     message = g_strdup_printf (
         _ ("The trace ends at byte %s, but the file goes on, and the rest was not read. If several traces were joined, "
            "open each by itself."),
-        sl_figure_count (end).text);
-  else if (self->entry.unit == 0 && self->n_faulty > 0)
+        sl_humanize_count (end).text);
+  else if (self->info.unit == 0 && self->n_faulty > 0)
     message = g_strdup (_ ("The trace has damaged blocks, and no events outside them."));
   if (message != NULL)
     self->scanner->add_loss (self->scanner, message, result != NT_READ_OK);
@@ -284,7 +284,7 @@ nt_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError
                          .scanner = scanner,
                          .knows_version = trace->header.is_version_6,
                          .epochs = { first, first },
-                         .entry.offset = first };
+                         .info.offset = first };
   NtWalk walk = { &trace->header, first, cancellable };
 
   tell_facts (&trace->header, scanner);

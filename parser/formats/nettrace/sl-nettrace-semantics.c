@@ -16,19 +16,19 @@ enum
   SUSPENDED_TO_PREPARE = 6
 };
 
-static const SlNoteType note_short_payload = {
+static const SlDiagnosticType diagnostic_short_payload = {
   N_ ("An event of the runtime is too short for its fields. It is listed, but gave no span, value or symbol."), TRUE
 };
 
 static void
-tie_work (NtDecoder *self, SlTie tie, const char *name, const char *reason, SlState state)
+add_work_edge (NtDecoder *self, SlAsyncEdge edge, const char *name, const char *reason, SlState state)
 {
-  if (self->kinds & SL_KIND_BIT (tie.kind))
-    nt_decoder_tie (self, &tie,
-                    tie.type != SL_TIE_END_IF_OPEN
-                        ? sl_builder_callsite (self->builder, &(SlCallsite){ name, name, reason, state })
-                        : 0,
-                    NULL);
+  if (self->kinds & SL_KIND_BIT (edge.kind))
+    nt_decoder_add_edge (self, &edge,
+                         edge.type != SL_ASYNC_END_IF_OPEN
+                             ? sl_builder_callsite (self->builder, &(SlCallsite){ name, name, reason, state })
+                             : 0,
+                         NULL);
 }
 
 /* A collection in the background lasts through others, so it has its own track. */
@@ -41,13 +41,13 @@ read_collection (NtDecoder *self, SlCursor *in, gboolean begins)
 
   g_snprintf (name, sizeof name, "GC gen%u", (guint) depth);
   if (!in->failed)
-    tie_work (
-        self,
-        (SlTie){ .keys = { nt_hash (NT_KEY_COLLECTION, nt_process_of (self->thread_id), count, 0) },
-                 .track = nt_decoder_get_process_track (self, is_background ? NT_TRACK_BACKGROUND : NT_TRACK_COLLECTOR),
-                 .kind = SL_KIND_GC,
-                 .type = begins ? SL_TIE_BEGIN : SL_TIE_END },
-        name, "", SL_STATE_COLLECTOR);
+    add_work_edge (self,
+                   (SlAsyncEdge){ .keys = { nt_hash (NT_KEY_COLLECTION, nt_process_of (self->thread_id), count, 0) },
+                                  .track = nt_decoder_get_process_track (self, is_background ? NT_TRACK_BACKGROUND
+                                                                                             : NT_TRACK_COLLECTOR),
+                                  .kind = SL_KIND_GC,
+                                  .type = begins ? SL_ASYNC_BEGIN : SL_ASYNC_END },
+                   name, "", SL_STATE_COLLECTOR);
 }
 
 /* Most suspensions are the sampler's, and only their beginnings say so. */
@@ -57,12 +57,12 @@ read_pause (NtDecoder *self, SlCursor *in, gboolean begins)
   guint64 reason = begins ? sl_cursor_fixed (in, 4) : 0;
 
   if (!begins || reason == SUSPENDED_TO_COLLECT || reason == SUSPENDED_TO_PREPARE)
-    tie_work (self,
-              (SlTie){ .keys = { nt_hash (NT_KEY_PAUSE, self->thread_id, 0, 0) },
-                       .track = begins ? nt_decoder_get_process_track (self, NT_TRACK_PAUSES) : self->track,
-                       .kind = SL_KIND_GC,
-                       .type = begins ? SL_TIE_BEGIN : SL_TIE_END_IF_OPEN },
-              "GC pause", "", SL_STATE_COLLECTOR);
+    add_work_edge (self,
+                   (SlAsyncEdge){ .keys = { nt_hash (NT_KEY_PAUSE, self->thread_id, 0, 0) },
+                                  .track = begins ? nt_decoder_get_process_track (self, NT_TRACK_PAUSES) : self->track,
+                                  .kind = SL_KIND_GC,
+                                  .type = begins ? SL_ASYNC_BEGIN : SL_ASYNC_END_IF_OPEN },
+                   "GC pause", "", SL_STATE_COLLECTOR);
 }
 
 /* Each generation has its size and what was promoted. That of pinned objects was appended later. */
@@ -84,18 +84,18 @@ read_heap (NtDecoder *self, SlCursor *in)
 
 /* A thread's states may nest: compiling one method can run code that needs another. */
 static void
-tie_state (NtDecoder *self, guint64 key, SlTieType type, const char *reason, SlState state)
+add_state_edge (NtDecoder *self, guint64 key, SlAsyncEdgeType type, const char *reason, SlState state)
 {
   guint64 family = nt_hash (NT_KEY_STATE, self->thread_id, 0, 0);
 
-  tie_work (self,
-            (SlTie){ .keys = { key },
-                     .families = { family },
-                     .parent_family = family,
-                     .track = self->track,
-                     .kind = SL_KIND_STATE,
-                     .type = type },
-            state == SL_STATE_COMPILING ? "compiling" : "blocked", reason, state);
+  add_work_edge (self,
+                 (SlAsyncEdge){ .keys = { key },
+                                .families = { family },
+                                .parent_family = family,
+                                .track = self->track,
+                                .kind = SL_KIND_STATE,
+                                .type = type },
+                 state == SL_STATE_COMPILING ? "compiling" : "blocked", reason, state);
 }
 
 static char *
@@ -117,7 +117,7 @@ read_compilation (NtDecoder *self, SlCursor *in)
   g_autofree char *name = read_method_name (in);
 
   if (!in->failed)
-    tie_state (self, nt_hash (NT_KEY_JIT, self->thread_id, method, 0), SL_TIE_BEGIN, name, SL_STATE_COMPILING);
+    add_state_edge (self, nt_hash (NT_KEY_JIT, self->thread_id, method, 0), SL_ASYNC_BEGIN, name, SL_STATE_COMPILING);
 }
 
 /* A method that was compiled ahead of time is loaded too. */
@@ -139,7 +139,8 @@ read_method (NtDecoder *self, SlCursor *in, gboolean is_loaded)
   else
     g_free (symbol.name);
   if (!in->failed && is_loaded)
-    tie_state (self, nt_hash (NT_KEY_JIT, self->thread_id, method, 0), SL_TIE_END_IF_OPEN, "", SL_STATE_COMPILING);
+    add_state_edge (self, nt_hash (NT_KEY_JIT, self->thread_id, method, 0), SL_ASYNC_END_IF_OPEN, "",
+                    SL_STATE_COMPILING);
 }
 
 static const SlField *
@@ -204,13 +205,15 @@ nt_decoder_interpret (NtDecoder *self)
       break;
     case NT_MEANS_CONTENTION_START:
     case NT_MEANS_CONTENTION_END:
-      tie_state (self, nt_hash (NT_KEY_CONTENTION, self->thread_id, 0, 0),
-                 meaning == NT_MEANS_CONTENTION_START ? SL_TIE_BEGIN : SL_TIE_END, "lock contention", SL_STATE_BLOCKED);
+      add_state_edge (self, nt_hash (NT_KEY_CONTENTION, self->thread_id, 0, 0),
+                      meaning == NT_MEANS_CONTENTION_START ? SL_ASYNC_BEGIN : SL_ASYNC_END, "lock contention",
+                      SL_STATE_BLOCKED);
       break;
     case NT_MEANS_HANDLE_WAIT_START:
     case NT_MEANS_HANDLE_WAIT_END:
-      tie_state (self, nt_hash (NT_KEY_WAIT_HANDLE, self->thread_id, 0, 0),
-                 meaning == NT_MEANS_HANDLE_WAIT_START ? SL_TIE_BEGIN : SL_TIE_END, "wait handle", SL_STATE_BLOCKED);
+      add_state_edge (self, nt_hash (NT_KEY_WAIT_HANDLE, self->thread_id, 0, 0),
+                      meaning == NT_MEANS_HANDLE_WAIT_START ? SL_ASYNC_BEGIN : SL_ASYNC_END, "wait handle",
+                      SL_STATE_BLOCKED);
       break;
     case NT_MEANS_SYMBOL:
     case NT_MEANS_PROCESS:
@@ -222,5 +225,5 @@ nt_decoder_interpret (NtDecoder *self)
       break;
     }
   if (in.failed)
-    sl_builder_note (self->builder, &note_short_payload, 1, self->reader.time);
+    sl_builder_diagnose (self->builder, &diagnostic_short_payload, 1, self->reader.time);
 }

@@ -45,7 +45,7 @@ holds_addresses (const NtBlock *block)
 }
 
 static gboolean
-copy_unit (Writer *self, const SlEntry *unit, GError **error)
+copy_unit (Writer *self, const SlSegmentInfo *unit, GError **error)
 {
   NtBlock block;
 

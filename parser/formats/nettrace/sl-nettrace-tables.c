@@ -38,22 +38,22 @@ add_block (NtTables *self, const NtBlock *block)
 }
 
 static gboolean
-list_blocks (NtTables *self, const SlPart *part, GError **error)
+list_blocks (NtTables *self, const SlDecoderInput *input, GError **error)
 {
-  NtWalk walk = { &((NtTrace *) part->shared)->header, part->entry->offset };
+  NtWalk walk = { &((NtTrace *) input->shared)->header, input->info->offset };
   NtBlock block;
 
-  while (walk.offset < part->entry->offset + part->entry->size
+  while (walk.offset < input->info->offset + input->info->size
          && self->marks.len + self->stacks.len + self->labels.len <= NT_MAX_BLOCKS)
     {
       if (!nt_walk_again (&walk, &block, error))
         return FALSE;
       add_block (self, &block);
     }
-  if (walk.offset < part->entry->offset + part->entry->size)
+  if (walk.offset < input->info->offset + input->info->size)
     g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                  _ ("More than %s blocks in a row hold no events, which is the limit."),
-                 sl_figure_count (NT_MAX_BLOCKS).text);
+                 sl_humanize_count (NT_MAX_BLOCKS).text);
   else if (self->events.len == 0)
     sl_source_set_changed_error (error);
   else
@@ -62,11 +62,11 @@ list_blocks (NtTables *self, const SlPart *part, GError **error)
 }
 
 gpointer
-nt_tables_load (const SlPart *part, gsize *cost, GError **error)
+nt_tables_load (const SlDecoderInput *input, gsize *cost, GError **error)
 {
   NtTables *self = g_atomic_rc_box_new0 (NtTables);
 
-  if (!list_blocks (self, part, error))
+  if (!list_blocks (self, input, error))
     {
       g_atomic_rc_box_release_full (self, (GDestroyNotify) nt_tables_clear);
       return NULL;

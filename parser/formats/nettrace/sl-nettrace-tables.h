@@ -24,7 +24,7 @@ typedef struct
   guint n_faulty;
 } NtTables;
 
-gpointer nt_tables_load (const SlPart *part, gsize *cost, GError **error);
+gpointer nt_tables_load (const SlDecoderInput *input, gsize *cost, GError **error);
 void nt_tables_clear (NtTables *self);
 
 /* The last search, which the next mostly repeats. A zeroed one is none. */

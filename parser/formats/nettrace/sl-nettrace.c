@@ -17,7 +17,7 @@ static const SlTrackType track_types[] = {
                         .has_events = TRUE,
                         .tick_titles = { N_ ("Event"), N_ ("Warning or error"), N_ ("Sample") },
                         .has_process = TRUE,
-                        .adrift_type = NT_TRACK_ACTIVITY,
+                        .trackless_type = NT_TRACK_ACTIVITY,
                         .title = N_ ("Thread"),
                         SL_COUNTED ("thread", "threads"),
                         .group = N_ ("Threads") },
@@ -86,16 +86,16 @@ open_trace (SlSource *source, GCancellable *cancellable, GError **error)
 
 /* A span's ID is that of the thread on which it began. */
 static gboolean
-read_stack (const SlPart *part, guint32 stack, guint64 id, GArray *frames, GError **error)
+read_stack (const SlDecoderInput *input, guint32 stack, guint64 id, GArray *frames, GError **error)
 {
-  Shared *shared = part->shared;
+  Shared *shared = input->shared;
   NtReader *reader = &shared->stack_reader;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
 
   if (reader->error != NULL || reader->loaded.len > MOST_KEPT_SHELVES)
     nt_reader_clear (reader);
   reader->header = &shared->trace.header;
-  reader->tables = part->tables;
+  reader->tables = input->tables;
   nt_reader_read_stack (reader, stack, nt_process_of (id), frames);
   return nt_reader_check (reader, error);
 }
@@ -113,7 +113,7 @@ const SlFormat sl_nettrace_format = {
   .traits = SL_TRAITS_ALL,
   .level_titles = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"), N_ ("Verbose") },
   .names_events = TRUE,
-  .tells_silences = TRUE,
+  .tells_gaps = TRUE,
   .has_costly_labels = TRUE,
   .has_exact_times = TRUE,
   .values = values,

@@ -82,7 +82,7 @@ typedef struct
 
 typedef struct
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   SlProfile *profile;
   GCancellable *cancellable;
   GError *error; /* the first */
@@ -90,7 +90,7 @@ typedef struct
   guint64 numbers[N_FIELDS];
   const char *period; /* for people, or NULL */
 
-  SlNames *texts;
+  SlStringPool *texts;
   SL_VEC (guint32) strings; /* numbers in the texts */
   SlIdMap functions;        /* to names */
   SlIdMap location_ids;
@@ -112,7 +112,7 @@ static void
 reader_clear (Reader *self)
 {
   sl_vec_clear (&self->bytes);
-  sl_names_free (self->texts);
+  sl_string_pool_free (self->texts);
   sl_vec_clear (&self->strings);
   sl_id_map_clear (&self->functions);
   sl_id_map_clear (&self->location_ids);
@@ -174,7 +174,7 @@ pprof_is_proto (const guint8 *head, gsize size)
 static void
 refuse (Reader *self, const char *fault, guint64 number)
 {
-  g_autofree char *middle = g_strdup_printf (fault, sl_figure_count (number).text);
+  g_autofree char *middle = g_strdup_printf (fault, sl_humanize_count (number).text);
 
   if (self->error == NULL)
     g_set_error (&self->error, SL_ERROR, SL_ERROR_READ,
@@ -195,7 +195,7 @@ static const char *
 get_string (Reader *self, guint64 index)
 {
   if (index < self->strings.len)
-    return sl_names_get (self->texts, self->strings.at[index]);
+    return sl_string_pool_get (self->texts, self->strings.at[index]);
   refuse (self, _ ("it lacks string %s"), index);
   return "";
 }
@@ -231,7 +231,7 @@ read_string (Reader *self, SlCursor body)
 {
   g_autofree char *text = g_utf8_make_valid ((const char *) body.at, (gssize) sl_cursor_left (&body));
 
-  *sl_vec_push (&self->strings) = sl_names_add (self->texts, text);
+  *sl_vec_push (&self->strings) = sl_string_pool_add (self->texts, text);
 }
 
 /* The first is the program's own. */
@@ -242,15 +242,15 @@ read_mapping (Reader *self, SlCursor body)
 
   READ_NUMBERS (self, body, numbers);
   get_string (self, numbers[MAPPING_BUILD]);
-  if (get_string (self, numbers[MAPPING_FILE])[0] != '\0' && self->whole->facts->len == 0)
-    sl_whole_add_fact (self->whole, _ ("Program"), get_string (self, numbers[MAPPING_FILE]));
+  if (get_string (self, numbers[MAPPING_FILE])[0] != '\0' && self->loaded->facts->len == 0)
+    sl_loaded_trace_add_fact (self->loaded, _ ("Program"), get_string (self, numbers[MAPPING_FILE]));
 }
 
 static void
 read_comment (Reader *self, SlCursor body)
 {
-  while (sl_cursor_left (&body) > 0 && self->whole->facts->len < 100)
-    sl_whole_add_fact (self->whole, _ ("Comment"), get_string (self, sl_cursor_varint (&body)));
+  while (sl_cursor_left (&body) > 0 && self->loaded->facts->len < 100)
+    sl_loaded_trace_add_fact (self->loaded, _ ("Comment"), get_string (self, sl_cursor_varint (&body)));
 }
 
 /* A mutex profile's period is a share of its waits, and any other's an amount of its unit. */
@@ -268,8 +268,8 @@ read_period (Reader *self, SlCursor body)
 
   self->profile->period = MAX (period, 0);
   if (period > 1)
-    self->period = sl_whole_keep_text (self->whole, "%s%s%s", sl_value_format (&value, period).text,
-                                       is_foreign ? " " : "", is_foreign ? unit : "");
+    self->period = sl_loaded_trace_keep_text (self->loaded, "%s%s%s", sl_value_format (&value, period).text,
+                                              is_foreign ? " " : "", is_foreign ? unit : "");
 }
 
 static void
@@ -280,7 +280,7 @@ read_sample_type (Reader *self, SlCursor body)
   READ_NUMBERS (self, body, numbers);
   if (self->profile->values.len == MAX_SAMPLE_TYPES)
     refuse (self, _ ("it has more than %s sample types"), MAX_SAMPLE_TYPES);
-  pprof_add_value (self->whole, get_string (self, numbers[TYPE_NAME]), get_string (self, numbers[TYPE_UNIT]),
+  pprof_add_value (self->loaded, get_string (self, numbers[TYPE_NAME]), get_string (self, numbers[TYPE_UNIT]),
                    self->period);
 }
 
@@ -298,7 +298,7 @@ read_function (Reader *self, SlCursor body)
   get_string (self, numbers[FUNCTION_FILE]);
   if (*known != SL_NONE)
     refuse (self, _ ("two functions have the ID %s, as when two profiles are joined"), numbers[FUNCTION_ID]);
-  *known = sl_names_add (self->profile->table->names, name[0] != '\0' ? name : system_name);
+  *known = sl_string_pool_add (self->profile->table->names, name[0] != '\0' ? name : system_name);
   self->profile->has_start_lines |= numbers[FUNCTION_START_LINE] != 0;
 }
 
@@ -366,7 +366,7 @@ add_label (Reader *self, SlCursor body)
   gsize before = self->labels->len;
 
   READ_NUMBERS (self, body, numbers);
-  sl_names_add (self->profile->label_keys, get_string (self, numbers[LABEL_KEY]));
+  sl_string_pool_add (self->profile->label_keys, get_string (self, numbers[LABEL_KEY]));
   sl_put_text (self->labels, get_string (self, numbers[LABEL_KEY]));
   if (numbers[LABEL_TEXT] == 0 && (numbers[LABEL_NUMBER] != 0 || numbers[LABEL_UNIT] != 0))
     g_string_append_printf (self->labels, "%" G_GINT64_FORMAT "%s%s", (gint64) numbers[LABEL_NUMBER],
@@ -403,12 +403,13 @@ static GRegex *
 compile_frames (Reader *self, int field)
 {
   const char *pattern = get_string (self, self->numbers[field]);
-  g_autofree char *whole = g_strdup_printf ("\\A(?:%s)\\z", pattern);
-  GRegex *regex = pattern[0] != '\0' ? g_regex_new (whole, 0, 0, NULL) : NULL;
+  g_autofree char *loaded = g_strdup_printf ("\\A(?:%s)\\z", pattern);
+  GRegex *regex = pattern[0] != '\0' ? g_regex_new (loaded, 0, 0, NULL) : NULL;
 
   if (regex == NULL && pattern[0] != '\0')
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY, _ ("The profile's “%s” is no valid pattern, and was not applied."),
-                   field == DROP_FRAMES ? "drop_frames" : "keep_frames");
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
+                          _ ("The profile's “%s” is no valid pattern, and was not applied."),
+                          field == DROP_FRAMES ? "drop_frames" : "keep_frames");
   return regex;
 }
 
@@ -449,7 +450,8 @@ is_dropped (Reader *self, guint32 name)
   sl_vec_extend (&self->verdicts, name + 1);
   g_assert (self->verdicts.at != NULL);
   if (self->verdicts.at[name] == UNKNOWN)
-    self->verdicts.at[name] = judge_frame (self, sl_names_get (self->profile->table->names, name)) ? DROPPED : KEPT;
+    self->verdicts.at[name] =
+        judge_frame (self, sl_string_pool_get (self->profile->table->names, name)) ? DROPPED : KEPT;
   return self->verdicts.at[name] == DROPPED;
 }
 
@@ -496,25 +498,25 @@ read_sample (Reader *self, SlCursor body)
 static void
 describe (Reader *self)
 {
-  SlWhole *whole = self->whole;
+  SlLoadedTrace *loaded = self->loaded;
   guint32 named = sl_profile_find_value (self->profile, get_string (self, self->numbers[DEFAULT_TYPE]));
 
   self->profile->default_value =
       self->numbers[DEFAULT_TYPE] != 0 && named != SL_NONE ? named : self->profile->values.len - 1;
-  whole->version = "protobuf";
-  whole->duration = MAX ((gint64) self->numbers[DURATION], 0);
-  whole->wall_clock = MAX ((gint64) self->numbers[TIME], 0);
+  loaded->version = "protobuf";
+  loaded->duration = MAX ((gint64) self->numbers[DURATION], 0);
+  loaded->wall_clock = MAX ((gint64) self->numbers[TIME], 0);
   if (self->period != NULL)
-    sl_whole_add_fact (whole, _ ("Sampling period"), self->period);
+    sl_loaded_trace_add_fact (loaded, _ ("Sampling period"), self->period);
 }
 
 gboolean
-pprof_read_proto (const SlReading *reading, SlWhole *whole, GError **error)
+pprof_read_proto (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
-  g_auto (Reader) self = { whole,
-                           whole->profile,
+  g_auto (Reader) self = { loaded,
+                           loaded->profile,
                            reading->cancellable,
-                           .texts = sl_names_new (),
+                           .texts = sl_string_pool_new (),
                            .labels = g_string_new (NULL),
                            .label_sets = g_hash_table_new_full (g_bytes_hash, g_bytes_equal,
                                                                 (GDestroyNotify) g_bytes_unref, NULL) };
@@ -528,7 +530,7 @@ pprof_read_proto (const SlReading *reading, SlWhole *whole, GError **error)
   walk (&self, PERIOD_TYPE, read_period);
   walk (&self, SAMPLE_TYPE, read_sample_type);
   if (self.profile->values.len == 0)
-    pprof_add_value (whole, "samples", "count", NULL);
+    pprof_add_value (loaded, "samples", "count", NULL);
   walk (&self, FUNCTION, read_function);
   walk (&self, LOCATION, read_location);
   self.drop_frames = compile_frames (&self, DROP_FRAMES);

@@ -17,7 +17,7 @@ enum
 
 typedef struct
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   SlLines lines;
   gboolean has_heading;
   double cycles_per_ns;
@@ -65,7 +65,7 @@ static gboolean
 refuse (Reader *self, const char *fault, GError **error)
 {
   g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The profile cannot be read at line %s: %s"),
-               sl_figure_count (self->lines.number).text, fault);
+               sl_humanize_count (self->lines.number).text, fault);
   return FALSE;
 }
 
@@ -79,8 +79,8 @@ end_record (Reader *self, GError **error)
   if (addresses == NULL)
     return TRUE;
   for (gboolean is_bare = self->frames.len == 0; is_bare && g_str_has_prefix (rest += strspn (rest, BLANKS), "0x");)
-    *sl_vec_push (&self->frames) = pprof_name_address (self->whole->profile, g_ascii_strtoull (rest + 2, &rest, 16));
-  return pprof_add_record (self->whole->profile, self->frames.at, self->frames.len, 0, self->amounts, error);
+    *sl_vec_push (&self->frames) = pprof_name_address (self->loaded->profile, g_ascii_strtoull (rest + 2, &rest, 16));
+  return pprof_add_record (self->loaded->profile, self->frames.at, self->frames.len, 0, self->amounts, error);
 }
 
 /* "CYCLES COUNT @ ADDRESSES" */
@@ -124,8 +124,8 @@ add_frame (Reader *self, char *text, GError **error)
     return refuse (self, _ ("a frame is cut off or damaged."), error);
   if (offset != NULL)
     *offset = '\0';
-  *sl_vec_push (&self->frames) = *name != '\0' ? sl_names_add (self->whole->profile->table->names, name)
-                                               : pprof_name_address (self->whole->profile, address);
+  *sl_vec_push (&self->frames) = *name != '\0' ? sl_string_pool_add (self->loaded->profile->table->names, name)
+                                               : pprof_name_address (self->loaded->profile, address);
   self->has_names = TRUE;
   return TRUE;
 }
@@ -138,7 +138,7 @@ read_line (Reader *self, char *line, GError **error)
       if (self->has_heading)
         return refuse (self, _ ("another profile begins. Open one at a time."), error);
       self->has_heading = TRUE;
-      self->whole->profile->is_of_mutexes = strstr (line, "mutex") != NULL;
+      self->loaded->profile->is_of_mutexes = strstr (line, "mutex") != NULL;
     }
   else if (!self->has_heading)
     return TRUE;
@@ -162,7 +162,7 @@ read_line (Reader *self, char *line, GError **error)
 static gboolean
 scale (Reader *self, GError **error)
 {
-  SlProfile *profile = self->whole->profile;
+  SlProfile *profile = self->loaded->profile;
   gboolean is_scaled = TRUE;
   profile->period = self->period;
 
@@ -171,14 +171,15 @@ scale (Reader *self, GError **error)
   SL_VEC_FOREACH (value, &profile->values)
     {
       value->is_estimate = TRUE;
-      value->meaning = sl_whole_keep_text (self->whole, _ ("One wait in %s was sampled."),
-                                           sl_figure_count ((guint64) self->period).text);
+      value->meaning = sl_loaded_trace_keep_text (self->loaded, _ ("One wait in %s was sampled."),
+                                                  sl_humanize_count ((guint64) self->period).text);
     }
   if (is_scaled)
-    sl_whole_warn (self->whole, SL_WARN_OF_ROUTINE,
-                   _ ("One wait in %s was sampled. Every count is a multiple of that, so Go has scaled the values up "
-                      "already, and they are shown as they stand."),
-                   sl_figure_count ((guint64) self->period).text);
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ROUTINE,
+        _ ("One wait in %s was sampled. Every count is a multiple of that, so Go has scaled the values up "
+           "already, and they are shown as they stand."),
+        sl_humanize_count ((guint64) self->period).text);
   SL_VEC_FOREACH (amount, &profile->amounts)
     if (!is_scaled && __builtin_mul_overflow (*amount, self->period, amount))
       return refuse (self, _ ("a value times the sampling period does not fit in 64 bits."), error);
@@ -186,15 +187,15 @@ scale (Reader *self, GError **error)
 }
 
 gboolean
-pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
+pprof_read_text (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
-  g_auto (Reader) self = { whole };
+  g_auto (Reader) self = { loaded };
   guint64 last_line = 0;
 
-  whole->version = "text";
-  pprof_add_value (whole, "contentions", "count", NULL);
-  pprof_add_value (whole, "delay", "nanoseconds", NULL);
-  whole->profile->default_value = DELAY;
+  loaded->version = "text";
+  pprof_add_value (loaded, "contentions", "count", NULL);
+  pprof_add_value (loaded, "delay", "nanoseconds", NULL);
+  loaded->profile->default_value = DELAY;
 
   sl_lines_init (&self.lines, reading->sources[0], NULL, reading->cancellable);
   self.lines.longest = SL_MAX_STACK_LINE;
@@ -203,7 +204,7 @@ pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
       {
         if (!sl_lines_is_unended (&self.lines))
           return FALSE;
-        whole->truncated = TRUE;
+        loaded->truncated = TRUE;
       }
   if (!sl_lines_check (&self.lines, error))
     return FALSE;
@@ -216,20 +217,21 @@ pprof_read_text (const SlReading *reading, SlWhole *whole, GError **error)
     }
   if (self.lines.overlong.count > 0)
     return refuse (&self, _ ("a line before it is longer than 16 MB."), error);
-  whole->truncated |= self.has_names && self.frames.len == 0;
-  sl_whole_warn_of_lines (whole, SL_WARN_OF_ODDITY, &self.foreign,
-                          _ ("Lines that are no part of a profile were passed over."));
-  if (whole->truncated)
+  loaded->truncated |= self.has_names && self.frames.len == 0;
+  sl_loaded_trace_warn_of_lines (loaded, SL_WARN_OF_ODDITY, &self.foreign,
+                                 _ ("Lines that are no part of a profile were passed over."));
+  if (loaded->truncated)
     {
       g_clear_pointer (&self.addresses, g_free);
-      sl_whole_warn (whole, SL_WARN_OF_LOSS,
-                     _ ("The profile is cut off at line %s. Its last record was left out, and any that followed are "
-                        "missing. Whole records: %s."),
-                     sl_figure_count (last_line).text, sl_figure_count (whole->profile->records.len).text);
+      sl_loaded_trace_warn (
+          loaded, SL_WARN_OF_LOSS,
+          _ ("The profile is cut off at line %s. Its last record was left out, and any that followed are "
+             "missing. Whole records: %s."),
+          sl_humanize_count (last_line).text, sl_humanize_count (loaded->profile->records.len).text);
     }
   else if (self.lines.number == last_line)
-    sl_whole_warn (whole, SL_WARN_OF_ODDITY,
-                   _ ("No blank line ends the last record, so the profile may be cut off at line %s."),
-                   sl_figure_count (last_line).text);
+    sl_loaded_trace_warn (loaded, SL_WARN_OF_ODDITY,
+                          _ ("No blank line ends the last record, so the profile may be cut off at line %s."),
+                          sl_humanize_count (last_line).text);
   return end_record (&self, error) && (self.period <= 1 || scale (&self, error));
 }

@@ -48,23 +48,27 @@ pprof_parse_unit (const char *name)
 }
 
 void
-pprof_add_value (SlWhole *whole, const char *type, const char *unit, const char *period)
+pprof_add_value (SlLoadedTrace *loaded, const char *type, const char *unit, const char *period)
 {
-  SlValue value = { sl_whole_keep_text (whole, "%s", type), NULL, SL_OF_PROFILE, pprof_parse_unit (unit), "",
+  SlValue value = { sl_loaded_trace_keep_text (loaded, "%s", type),
+                    NULL,
+                    SL_OF_PROFILE,
+                    pprof_parse_unit (unit),
+                    "",
                     .is_estimate = period != NULL };
   const char *title = value.id;
 
-  if (sl_profile_find_value (whole->profile, type) != SL_NONE)
-    value.id = sl_whole_keep_text (whole, "%s-%u", type, whole->profile->values.len + 1);
+  if (sl_profile_find_value (loaded->profile, type) != SL_NONE)
+    value.id = sl_loaded_trace_keep_text (loaded, "%s-%u", type, loaded->profile->values.len + 1);
 
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
     title = g_str_equal (type, titles[i].type) ? _ (titles[i].title) : title;
   value.title = unit[0] == '\0' || value.unit != SL_UNIT_COUNT || g_str_equal (unit, "count")
                     ? title
-                    : sl_whole_keep_text (whole, "%s (%s)", title, unit);
+                    : sl_loaded_trace_keep_text (loaded, "%s (%s)", title, unit);
   if (period != NULL)
-    value.meaning = sl_whole_keep_text (whole, _ ("The profiler sampled once every %s."), period);
-  sl_profile_add_value (whole->profile, &value);
+    value.meaning = sl_loaded_trace_keep_text (loaded, _ ("The profiler sampled once every %s."), period);
+  sl_profile_add_value (loaded->profile, &value);
 }
 
 guint32
@@ -73,7 +77,7 @@ pprof_name_address (SlProfile *profile, guint64 address)
   char name[24];
 
   g_snprintf (name, sizeof name, "0x%" G_GINT64_MODIFIER "x", address);
-  return sl_names_add (profile->table->names, name);
+  return sl_string_pool_add (profile->table->names, name);
 }
 
 gboolean
@@ -92,9 +96,9 @@ pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 l
 
 /* Go keeps so many frames of a stack, by its version and the kind of profile, and loses the outer ones. */
 static void
-warn_of_cut_stacks (SlWhole *whole)
+warn_of_cut_stacks (SlLoadedTrace *loaded)
 {
-  const SlProfile *profile = whole->profile;
+  const SlProfile *profile = loaded->profile;
   guint deepest = 0;
   guint64 n_deepest = 0;
 
@@ -106,10 +110,11 @@ warn_of_cut_stacks (SlWhole *whole)
       deepest = MAX (deepest, depth);
     }
   if (deepest == 32 || deepest == 64 || deepest == 128)
-    sl_whole_warn (whole, SL_WARN_OF_ROUTINE,
-                   _ ("The deepest stacks have exactly %u frames, so the profiler has probably cut off their outer "
-                      "ones, and the totals of outer callers are too low. Such stacks: %s."),
-                   deepest, sl_figure_count (n_deepest).text);
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_ROUTINE,
+        _ ("The deepest stacks have exactly %u frames, so the profiler has probably cut off their outer "
+           "ones, and the totals of outer callers are too low. Such stacks: %s."),
+        deepest, sl_humanize_count (n_deepest).text);
 }
 
 static char *
@@ -119,17 +124,17 @@ probe (const guint8 *head, gsize size, GError **error)
 }
 
 static gboolean
-read_profile (const SlReading *reading, SlWhole *whole, GError **error)
+read_profile (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
   guint8 head[SL_FORMAT_HEAD_SIZE];
   gssize size = sl_source_read (reading->sources[0], 0, head, sizeof head, reading->cancellable, error);
 
-  whole->profile = sl_profile_new ();
-  whole->title = _ ("pprof profile");
-  if (size < 0 || !(pprof_is_proto (head, (gsize) size) ? pprof_read_proto : pprof_read_text) (reading, whole, error))
+  loaded->profile = sl_profile_new ();
+  loaded->title = _ ("pprof profile");
+  if (size < 0 || !(pprof_is_proto (head, (gsize) size) ? pprof_read_proto : pprof_read_text) (reading, loaded, error))
     return FALSE;
-  warn_of_cut_stacks (whole);
-  return sl_profile_finish (whole->profile, reading->sources[0], error);
+  warn_of_cut_stacks (loaded);
+  return sl_profile_finish (loaded->profile, reading->sources[0], error);
 }
 
 const SlFormat sl_pprof_format = {

@@ -5,8 +5,8 @@
 /* Only a log without `exit` lines has so many on one thread. */
 #define MOST_ENTERED 1024
 
-static TracingTurns *
-get_turns (Tracing *self, guint32 thread)
+static TracingCpuSlices *
+get_cpu_slices (Tracing *self, guint32 thread)
 {
   sl_vec_extend (&self->entered, thread + 1);
   g_assert (self->entered.at != NULL);
@@ -14,43 +14,44 @@ get_turns (Tracing *self, guint32 thread)
 }
 
 static void
-mark_turn (Tracing *self, const TracingTurn *turn, guint32 thread, gint64 end, guint8 flags)
+sort_record_cpu_slice (Tracing *self, const TracingCpuSlice *cpu_slice, guint32 thread, gint64 end, guint8 flags)
 {
-  SlRange time = { turn->start, MAX (turn->start, end) };
+  SlRange time = { cpu_slice->start, MAX (cpu_slice->start, end) };
 
-  *(TracingMark *) sl_sorter_add (self->marks) =
-      (TracingMark){ .key = { time.from, G_MAXINT64 / 2 - (time.to - time.from), turn->labels },
-                     .time = time,
-                     .parent = turn->span,
-                     .callsite = turn->callsite,
-                     .track = thread,
-                     .type = TRACING_MARK_TURN,
-                     .flags = flags };
+  *(TracingSortRecord *) sl_sorter_add (self->sort_records) =
+      (TracingSortRecord){ .key = { time.from, G_MAXINT64 / 2 - (time.to - time.from), cpu_slice->labels },
+                           .time = time,
+                           .parent = cpu_slice->span,
+                           .callsite = cpu_slice->callsite,
+                           .track = thread,
+                           .type = TRACING_SORT_RECORD_CPU_SLICE,
+                           .flags = flags };
 }
 
 void
 tracing_enter (Tracing *self, const TracingStep *step, guint64 span)
 {
-  TracingTurns *turns = get_turns (self, step->thread);
+  TracingCpuSlices *cpu_slices = get_cpu_slices (self, step->thread);
 
-  if (turns->len == MOST_ENTERED)
+  if (cpu_slices->len == MOST_ENTERED)
     sl_tally_add (&self->unexited, sl_file_place_get_offset (step->place));
   else
-    *sl_vec_push (turns) = (TracingTurn){ step->time, sl_json_stream_get_place (&self->stream, &step->line.span),
-                                          self->own.hash, span, step->site.of_verb[TRACING_ENTER] };
+    *sl_vec_push (cpu_slices) =
+        (TracingCpuSlice){ step->time, sl_json_stream_get_place (&self->stream, &step->line.span), self->own.hash, span,
+                           step->site.of_verb[TRACING_ENTER] };
 }
 
 /* Without threads' IDs, the turns of all lie together and end in any order. */
 guint64
 tracing_exit (Tracing *self, const TracingStep *step)
 {
-  TracingTurns *turns = get_turns (self, step->thread);
-  TracingTurn *found = NULL;
+  TracingCpuSlices *cpu_slices = get_cpu_slices (self, step->thread);
+  TracingCpuSlice *found = NULL;
 
-  for (guint i = turns->len; i-- > 0 && (found == NULL || found->hash != self->own.hash);)
-    if (turns->at[i].callsite == step->site.of_verb[TRACING_ENTER]
-        && (found == NULL || turns->at[i].hash == self->own.hash))
-      found = &turns->at[i];
+  for (guint i = cpu_slices->len; i-- > 0 && (found == NULL || found->hash != self->own.hash);)
+    if (cpu_slices->at[i].callsite == step->site.of_verb[TRACING_ENTER]
+        && (found == NULL || cpu_slices->at[i].hash == self->own.hash))
+      found = &cpu_slices->at[i];
   if (found == NULL)
     {
       sl_tally_add (&self->unexited, sl_file_place_get_offset (step->place));
@@ -58,19 +59,20 @@ tracing_exit (Tracing *self, const TracingStep *step)
     }
 
   guint64 span = found->span;
-  mark_turn (self, found, step->thread, step->time, 0);
-  memmove (found, found + 1, (gsize) (sl_vec_last (turns) - found) * sizeof *found);
-  turns->len--;
+  sort_record_cpu_slice (self, found, step->thread, step->time, 0);
+  memmove (found, found + 1, (gsize) (sl_vec_last (cpu_slices) - found) * sizeof *found);
+  cpu_slices->len--;
   return span;
 }
 
 void
-tracing_end_turns (Tracing *self)
+tracing_end_cpu_slices (Tracing *self)
 {
-  SL_VEC_FOREACH (turns, &self->entered)
-    SL_VEC_FOREACH (turn, turns)
+  SL_VEC_FOREACH (cpu_slices, &self->entered)
+    SL_VEC_FOREACH (cpu_slice, cpu_slices)
       if (self->n_lines[TRACING_EXIT] > 0)
-        mark_turn (self, turn, (guint32) (turns - self->entered.at), self->time.to, SL_SPAN_NO_END);
+        sort_record_cpu_slice (self, cpu_slice, (guint32) (cpu_slices - self->entered.at), self->time.to,
+                               SL_SPAN_NO_END);
       else
-        sl_tally_add (&self->unexited, sl_file_place_get_offset (turn->labels));
+        sl_tally_add (&self->unexited, sl_file_place_get_offset (cpu_slice->labels));
 }

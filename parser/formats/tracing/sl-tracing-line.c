@@ -202,4 +202,4 @@ read_event_labels (const SlJsonValue *object, SlFields *labels)
     add_new_fields (&g_array_index (entries, SlJsonValue, i), known, labels);
 }
 
-const SlArchiveClass tracing_archive_class = { read_span_labels, read_event_fields, read_event_labels };
+const SlSegmentFileClass tracing_segment_file_class = { read_span_labels, read_event_fields, read_event_labels };

@@ -36,4 +36,4 @@ typedef struct
 TracingSpanIter tracing_span_iter (const SlJsonValue *span);
 gboolean tracing_span_iter_next (TracingSpanIter *self);
 
-extern const SlArchiveClass tracing_archive_class;
+extern const SlSegmentFileClass tracing_segment_file_class;

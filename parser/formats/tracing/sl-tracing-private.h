@@ -1,4 +1,4 @@
-/* Lines are paired in the order of the file. What comes of them is sorted by time, and played to the archiver. */
+/* Lines are paired in the order of the file. What comes of them is sorted by time, and played to the file builder. */
 
 #pragma once
 
@@ -15,10 +15,10 @@ enum
 
 typedef enum
 {
-  TRACING_MARK_SPAN,
-  TRACING_MARK_TURN,
-  TRACING_MARK_LINE,
-} TracingMarkType;
+  TRACING_SORT_RECORD_SPAN,
+  TRACING_SORT_RECORD_CPU_SLICE,
+  TRACING_SORT_RECORD_LINE,
+} TracingSortRecordType;
 
 /* At one time, parents come before their children, those before turns, and lines last. */
 typedef struct
@@ -37,7 +37,7 @@ typedef struct
   guint8 flags;
   guint8 level;
   guint8 is_log;
-} TracingMark;
+} TracingSortRecord;
 
 /* The callsites of one place in a program. */
 typedef struct
@@ -66,15 +66,15 @@ typedef struct
   guint64 hash;
   guint64 span;
   guint32 callsite;
-} TracingTurn;
+} TracingCpuSlice;
 
-typedef SL_VEC (TracingTurn) TracingTurns;
+typedef SL_VEC (TracingCpuSlice) TracingCpuSlices;
 
 typedef struct
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
   SlJsonStream stream;
-  SlSorter *marks;
+  SlSorter *sort_records;
   SlRange time;
   guint64 n_lines[TRACING_CLOSE + 1];
 
@@ -82,8 +82,8 @@ typedef struct
   TracingMention own, other; /* the line's span, and one around it */
   GQueue open;
   guint64 n_spans, n_marked;
-  SL_VEC (TracingTurns) entered; /* by thread */
-  SL_VEC (guint64) just_created; /* by thread: the span that its last line created, or 0 */
+  SL_VEC (TracingCpuSlices) entered; /* by thread */
+  SL_VEC (guint64) just_created;     /* by thread: the span that its last line created, or 0 */
 
   /* A close that fits no span may be that of one in which record() replaced a value. The log is then read again, and
    * such fields are not compared. */
@@ -109,7 +109,7 @@ void tracing_end_spans (Tracing *self);
 /* sl-tracing-cpu-slices.c */
 void tracing_enter (Tracing *self, const TracingStep *step, guint64 span);
 guint64 tracing_exit (Tracing *self, const TracingStep *step);
-void tracing_end_turns (Tracing *self);
+void tracing_end_cpu_slices (Tracing *self);
 
 /* sl-tracing-read.c */
 /* Sets @must_repeat if it has learnt of replaced fields. All else that it has found is then of no use. */

@@ -38,7 +38,7 @@ add_site (Reader *self, const SlJsonValue *own_name, guint8 level)
 {
   const TracingLine *line = &self->step.line;
   SlJsonStream *stream = &self->tracing->stream;
-  SlWhole *whole = self->tracing->whole;
+  SlLoadedTrace *loaded = self->tracing->loaded;
   gboolean is_event = self->step.verb == TRACING_EVENT;
   g_autofree char *name = sl_json_stream_dup_name (stream, own_name),
                   *target = sl_json_stream_dup_name (stream, &line->target);
@@ -51,16 +51,16 @@ add_site (Reader *self, const SlJsonValue *own_name, guint8 level)
     g_string_append_printf (key, "@%s:%s", file, number);
 
   SlState state = is_event && level <= SL_LEVEL_WARNING ? SL_STATE_OF_WARNING : SL_STATE_NONE;
-  TracingSite site = { sl_whole_add_callsite (whole, &(SlCallsite){ key->str, name, target, state }) };
+  TracingSite site = { sl_loaded_trace_add_callsite (loaded, &(SlCallsite){ key->str, name, target, state }) };
 
   site.of_verb[TRACING_EVENT] = site.callsite;
   if (!is_event)
     {
       site.of_verb[TRACING_NEW] =
-          sl_whole_add_callsite (whole, &(SlCallsite){ key->str, "new", name, SL_STATE_OF_SAMPLE });
+          sl_loaded_trace_add_callsite (loaded, &(SlCallsite){ key->str, "new", name, SL_STATE_OF_SAMPLE });
       site.of_verb[TRACING_CLOSE] =
-          sl_whole_add_callsite (whole, &(SlCallsite){ key->str, "close", name, SL_STATE_OF_SAMPLE });
-      site.of_verb[TRACING_ENTER] = sl_whole_add_callsite (whole, &(SlCallsite){ key->str, name, "" });
+          sl_loaded_trace_add_callsite (loaded, &(SlCallsite){ key->str, "close", name, SL_STATE_OF_SAMPLE });
+      site.of_verb[TRACING_ENTER] = sl_loaded_trace_add_callsite (loaded, &(SlCallsite){ key->str, name, "" });
     }
   return site;
 }
@@ -93,18 +93,18 @@ find_site (Reader *self, guint8 level)
 static const char *
 name_thread (Reader *self)
 {
-  SlWhole *whole = self->tracing->whole;
+  SlLoadedTrace *loaded = self->tracing->loaded;
   g_autofree char *name = sl_json_stream_dup_name (&self->tracing->stream, &self->step.line.thread_name);
   g_autofree char *id = sl_json_stream_dup_name (&self->tracing->stream, &self->step.line.thread_id);
   const char *number =
       g_strstrip (g_strdelimit (id + (g_str_has_prefix (id, "ThreadId(") ? strlen ("ThreadId") : 0), "()", ' '));
-  gboolean is_known = sl_names_find (whole->texts, name) != 0;
+  gboolean is_known = sl_string_pool_find (loaded->texts, name) != 0;
 
   if (name[0] == '\0' && number[0] == '\0')
     return _ ("All threads");
   if (name[0] == '\0' || is_known)
-    return sl_whole_keep_text (whole, "%s %s", is_known ? name : _ ("Thread"), number);
-  return sl_names_get (whole->texts, sl_names_add (whole->texts, name));
+    return sl_loaded_trace_keep_text (loaded, "%s %s", is_known ? name : _ ("Thread"), number);
+  return sl_string_pool_get (loaded->texts, sl_string_pool_add (loaded->texts, name));
 }
 
 static guint32
@@ -115,10 +115,10 @@ find_thread (Reader *self)
       sl_id_map_put (&self->threads, sl_json_hash (&line->thread_name, sl_json_hash (&line->thread_id, 0)));
 
   if (*track == SL_NONE)
-    *track = sl_whole_add_track (self->tracing->whole, &(SlNamedTrack){ .name = name_thread (self),
+    *track = sl_loaded_trace_add_track (self->tracing->loaded, &(SlNamedTrack){ .name = name_thread (self),
 
-                                                                        .type = TRACING_THREAD_TRACK,
-                                                                        .group = _ ("Threads") });
+                                                                                .type = TRACING_THREAD_TRACK,
+                                                                                .group = _ ("Threads") });
   return *track;
 }
 
@@ -162,18 +162,18 @@ add_line (Reader *self, guint8 level)
     sl_tally_add (&tracing->unlisted, sl_file_place_get_offset (step->place));
 
   guint64 span = play_verb (tracing, step);
-  gboolean is_turn = step->verb == TRACING_ENTER || step->verb == TRACING_EXIT;
+  gboolean is_cpu_slice = step->verb == TRACING_ENTER || step->verb == TRACING_EXIT;
 
   tracing->just_created.at[step->thread] = step->verb == TRACING_NEW ? span : 0;
-  *(TracingMark *) sl_sorter_add (tracing->marks) =
-      (TracingMark){ .key = { step->time, G_MAXINT64, step->place },
-                     .parent = span,
-                     .callsite = step->site.callsite,
-                     .track = step->thread,
-                     .tick = is_turn ? SL_NONE : step->site.of_verb[step->verb],
-                     .type = TRACING_MARK_LINE,
-                     .level = level,
-                     .is_log = step->verb == TRACING_EVENT };
+  *(TracingSortRecord *) sl_sorter_add (tracing->sort_records) =
+      (TracingSortRecord){ .key = { step->time, G_MAXINT64, step->place },
+                           .parent = span,
+                           .callsite = step->site.callsite,
+                           .track = step->thread,
+                           .tick = is_cpu_slice ? SL_NONE : step->site.of_verb[step->verb],
+                           .type = TRACING_SORT_RECORD_LINE,
+                           .level = level,
+                           .is_log = step->verb == TRACING_EVENT };
 }
 
 /* Passes a prefix such as "shop-1 | ", which a container's log puts before each line. */
@@ -250,25 +250,26 @@ warn (Reader *self)
     { &tracing->unclosed, SL_WARN_OF_ROUTINE, _ ("Spans are created that never close. They count as incomplete.") },
   };
 
-  tracing->whole->truncated = self->is_cut;
+  tracing->loaded->truncated = self->is_cut;
   if (self->is_cut)
-    sl_whole_warn (tracing->whole, SL_WARN_OF_LOSS,
-                   _ ("The log ends inside a line, which was left out. Whatever followed is missing."));
+    sl_loaded_trace_warn (tracing->loaded, SL_WARN_OF_LOSS,
+                          _ ("The log ends inside a line, which was left out. Whatever followed is missing."));
   if (tracing->n_lines[TRACING_NEW] + tracing->n_lines[TRACING_CLOSE] == 0)
-    sl_whole_warn (tracing->whole, SL_WARN_OF_ODDITY, _ ("This log has events and no spans. %s"),
-                   _ (sl_tracing_format.region_hint));
+    sl_loaded_trace_warn (tracing->loaded, SL_WARN_OF_ODDITY, _ ("This log has events and no spans. %s"),
+                          _ (sl_tracing_format.region_hint));
   if (tracing->n_lines[TRACING_CLOSE] > 0 && tracing->n_lines[TRACING_NEW] + tracing->n_lines[TRACING_ENTER] == 0)
-    sl_whole_warn (tracing->whole, SL_WARN_OF_ROUTINE,
-                   _ ("This log has only “close” lines, so its nesting is unsure: a span that closes on another thread "
-                      "than its parent's has lost that parent. Record with FmtSpan::FULL to be sure."));
-  sl_whole_warn_of_faults (tracing->whole, &tracing->stream, faults, G_N_ELEMENTS (faults));
+    sl_loaded_trace_warn (
+        tracing->loaded, SL_WARN_OF_ROUTINE,
+        _ ("This log has only “close” lines, so its nesting is unsure: a span that closes on another thread "
+           "than its parent's has lost that parent. Record with FmtSpan::FULL to be sure."));
+  sl_loaded_trace_warn_of_faults (tracing->loaded, &tracing->stream, faults, G_N_ELEMENTS (faults));
 }
 
 gboolean
 tracing_read_lines (Tracing *tracing, gboolean *must_repeat, GError **error)
 {
   g_auto (Reader) self = { tracing };
-  SlWhole *whole = tracing->whole;
+  SlLoadedTrace *loaded = tracing->loaded;
 
   gboolean has_more = TRUE;
 
@@ -281,10 +282,10 @@ tracing_read_lines (Tracing *tracing, gboolean *must_repeat, GError **error)
           tracing->may_learn = FALSE;
         }
     }
-  tracing_end_turns (tracing);
+  tracing_end_cpu_slices (tracing);
   tracing_end_spans (tracing);
   warn (&self);
-  if (!sl_json_stream_check (&tracing->stream, error) || !sl_whole_set_extent (whole, tracing->time, error))
+  if (!sl_json_stream_check (&tracing->stream, error) || !sl_loaded_trace_set_extent (loaded, tracing->time, error))
     return FALSE;
   if (sl_range_is_empty (tracing->time))
     {
@@ -294,9 +295,9 @@ tracing_read_lines (Tracing *tracing, gboolean *must_repeat, GError **error)
       return FALSE;
     }
 
-  whole->wall_clock = tracing->time.from;
+  loaded->wall_clock = tracing->time.from;
   if (self.stamped.from == tracing->time.from && self.stamped.to > tracing->time.to - MOST_DISORDER)
-    whole->duration = self.stamped.to - self.stamped.from;
+    loaded->duration = self.stamped.to - self.stamped.from;
   return TRUE;
 }
 

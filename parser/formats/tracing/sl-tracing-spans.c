@@ -34,8 +34,8 @@ struct _Open
   gboolean is_created;
   gboolean has_children;
   gboolean was_entered;
-  SlFilePlace suspected_close; /* the span's object in a close that fits only its time, or 0 */
-  TracingMark mark;            /* its key's time and its reach cover all that was seen of its tree */
+  SlFilePlace suspected_close;   /* the span's object in a close that fits only its time, or 0 */
+  TracingSortRecord sort_record; /* its key's time and its reach cover all that was seen of its tree */
 };
 
 static guint64
@@ -47,14 +47,14 @@ scope_of (int entry, guint64 owner)
 static guint64
 id_of (const Open *span)
 {
-  return span != NULL ? span->mark.id : 0;
+  return span != NULL ? span->sort_record.id : 0;
 }
 
 static void
 include (Open *span, gint64 from, gint64 to)
 {
-  span->mark.key.time = MIN (span->mark.key.time, from);
-  span->mark.reach = MAX (span->mark.reach, to);
+  span->sort_record.key.time = MIN (span->sort_record.key.time, from);
+  span->sort_record.reach = MAX (span->sort_record.reach, to);
 }
 
 static Open *
@@ -65,13 +65,13 @@ open_new (Tracing *self, const TracingStep *step, const SlJsonValue *object, Ope
   *span = (Open){ .link.data = span,
                   .parent = parent,
                   .n_holds = 1,
-                  .mark = { .key = { step->time, 0, sl_json_stream_get_place (&self->stream, object) },
-                            .time = { step->time, step->time },
-                            .reach = step->time,
-                            .id = ++self->n_spans,
-                            .parent = id_of (parent),
-                            .callsite = step->site.callsite,
-                            .type = TRACING_MARK_SPAN } };
+                  .sort_record = { .key = { step->time, 0, sl_json_stream_get_place (&self->stream, object) },
+                                   .time = { step->time, step->time },
+                                   .reach = step->time,
+                                   .id = ++self->n_spans,
+                                   .parent = id_of (parent),
+                                   .callsite = step->site.callsite,
+                                   .type = TRACING_SORT_RECORD_SPAN } };
   if (parent != NULL)
     parent->n_holds++;
   return span;
@@ -89,15 +89,16 @@ static const TracingMention any_span = { 0 };
 static void
 file_by_time (Tracing *self, Open *span)
 {
-  span->entries[BY_TIME] = (TracingEntry){ .time = span->mark.time.from, .serial = span->mark.id };
-  tracing_index_add (self->index, &span->entries[BY_TIME], &any_span, scope_of (BY_TIME, span->mark.callsite), span);
+  span->entries[BY_TIME] = (TracingEntry){ .time = span->sort_record.time.from, .serial = span->sort_record.id };
+  tracing_index_add (self->index, &span->entries[BY_TIME], &any_span, scope_of (BY_TIME, span->sort_record.callsite),
+                     span);
 }
 
 static void
 file (Tracing *self, Open *span, const TracingMention *mention, const TracingStep *step)
 {
   guint64 owners[N_ENTRIES] = {
-    [UNDER_PARENT] = span->mark.parent, [BY_CLOSE] = span->is_created ? span->mark.callsite : SL_NONE
+    [UNDER_PARENT] = span->sort_record.parent, [BY_CLOSE] = span->is_created ? span->sort_record.callsite : SL_NONE
   };
 
   g_queue_push_tail_link (&self->open, &span->link);
@@ -105,15 +106,16 @@ file (Tracing *self, Open *span, const TracingMention *mention, const TracingSte
     file_by_time (self, span);
   for (int i = 0; i < MIN (count_entries (self, span), BY_TIME); i++)
     {
-      span->entries[i] =
-          (TracingEntry){ .thread = i != BY_CLOSE ? step->thread : 0, .time = step->time, .serial = span->mark.id };
+      span->entries[i] = (TracingEntry){ .thread = i != BY_CLOSE ? step->thread : 0,
+                                         .time = step->time,
+                                         .serial = span->sort_record.id };
       tracing_index_add (self->index, &span->entries[i], mention, scope_of (i, owners[i]), span);
     }
 
   if (!tracing_index_learn (self->index, mention))
     sl_json_stream_refuse (&self->stream, sl_file_place_get_offset (step->place),
                            _ ("Spans of one name have more than %s different sets of fields, which is the limit."),
-                           sl_figure_count (TRACING_MAX_SHAPES).text);
+                           sl_humanize_count (TRACING_MAX_SHAPES).text);
   if (self->open.length > SL_MAX_OPEN_SPANS && self->stream.error == NULL)
     sl_set_open_spans_error (&self->stream.error);
 }
@@ -134,19 +136,19 @@ release (Tracing *self, Open *span)
   while (span != NULL && --span->n_holds == 0)
     {
       g_autofree Open *done = span;
-      gboolean is_mere_mention = done->mark.flags == SL_SPAN_INCOMPLETE;
+      gboolean is_mere_mention = done->sort_record.flags == SL_SPAN_INCOMPLETE;
 
       span = done->parent;
       if ((is_mere_mention && !done->has_children) || self->stream.error != NULL)
         continue;
       if (is_mere_mention)
-        done->mark.time = (SlRange){ done->mark.key.time, done->mark.reach };
-      done->mark.key.rank = -(gint64) ++self->n_marked;
-      *(TracingMark *) sl_sorter_add (self->marks) = done->mark;
+        done->sort_record.time = (SlRange){ done->sort_record.key.time, done->sort_record.reach };
+      done->sort_record.key.rank = -(gint64) ++self->n_marked;
+      *(TracingSortRecord *) sl_sorter_add (self->sort_records) = done->sort_record;
       if (span != NULL)
         {
           span->has_children = TRUE;
-          include (span, done->mark.key.time, done->mark.reach);
+          include (span, done->sort_record.key.time, done->sort_record.reach);
         }
     }
 }
@@ -159,7 +161,7 @@ add_mentioned (Tracing *self, const TracingStep *step, const SlJsonValue *object
   g_autofree char *name = sl_json_stream_dup_name (&self->stream, &self->other.name);
   Open *span = open_new (self, step, object, parent);
 
-  span->mark.callsite = sl_whole_add_callsite (self->whole, &(SlCallsite){ name, name, "" });
+  span->sort_record.callsite = sl_loaded_trace_add_callsite (self->loaded, &(SlCallsite){ name, name, "" });
   file (self, span, &self->other, step);
   return span;
 }
@@ -252,7 +254,7 @@ move_under (Tracing *self, Open *span, Open *parent)
   tracing_index_move (self->index, entry, scope_of (UNDER_PARENT, id_of (old)), scope_of (UNDER_PARENT, id_of (parent)),
                       span);
   span->parent = parent;
-  span->mark.parent = id_of (parent);
+  span->sort_record.parent = id_of (parent);
   if (parent != NULL)
     parent->n_holds++;
   release (self, old);
@@ -317,7 +319,7 @@ tracing_create (Tracing *self, const TracingStep *step)
 
   span->is_created = TRUE;
   file (self, span, &self->own, step);
-  return span->mark.id;
+  return span->sort_record.id;
 }
 
 /* The span of a close that has no `new`. Where it was mentioned, that line knew its ancestors better. */
@@ -335,7 +337,7 @@ take_uncreated (Tracing *self, const TracingStep *step, gint64 start)
     return open_new (self, step, &step->line.span, parent);
 
   /* It has the children of another that looked the same. */
-  if (span->mark.key.time < start - LEAST_SLACK - (step->time - start) / 50)
+  if (span->sort_record.key.time < start - LEAST_SLACK - (step->time - start) / 50)
     note_guess (self, step);
   unfile (self, span);
   return span;
@@ -353,7 +355,7 @@ suspect_replacement (Tracing *self, const TracingStep *step, gint64 start)
 
   Open *span = tracing_index_find_nearest (self->index, &any_span, scope_of (BY_TIME, step->site.callsite), start);
 
-  if (span == NULL || ABS (span->mark.time.from - start) > LEAST_SLACK + (step->time - start) / 100)
+  if (span == NULL || ABS (span->sort_record.time.from - start) > LEAST_SLACK + (step->time - start) / 100)
     return;
   self->n_suspects += span->suspected_close == 0;
   span->suspected_close = sl_json_stream_get_place (&self->stream, &step->line.span);
@@ -380,7 +382,7 @@ tracing_learn_replaced (Tracing *self)
 
       if (span->suspected_close == 0)
         continue;
-      read_mention_at (self, span->mark.key.place, &self->own);
+      read_mention_at (self, span->sort_record.key.place, &self->own);
       read_mention_at (self, span->suspected_close, &self->other);
       tracing_mention_compare (&self->own, &self->other, self->replaced);
     }
@@ -401,21 +403,21 @@ tracing_close (Tracing *self, const TracingStep *step)
   else
     {
       unfile (self, span);
-      gint64 told = step->time - start, seen = step->time - span->mark.time.from;
-      gboolean are_coarse = step->time % COARSE_STAMP == 0 && span->mark.time.from % COARSE_STAMP == 0;
+      gint64 told = step->time - start, seen = step->time - span->sort_record.time.from;
+      gboolean are_coarse = step->time % COARSE_STAMP == 0 && span->sort_record.time.from % COARSE_STAMP == 0;
 
       if (seen >= 0 && !(are_coarse && ABS (seen - told) > told / 100))
-        start = span->mark.time.from;
+        start = span->sort_record.time.from;
       else
         sl_tally_add (seen < 0 ? &self->stepped : &self->coarse, sl_file_place_get_offset (step->place));
     }
 
-  guint64 id = span->mark.id;
-  span->mark.key.place = sl_json_stream_get_place (&self->stream, &step->line.span);
-  span->mark.time = (SlRange){ start, step->time };
-  span->mark.busy_ns = MIN (step->busy_ns, step->time - start);
-  span->mark.callsite = step->site.callsite;
-  span->mark.flags = SL_SPAN_TELLS_BUSY;
+  guint64 id = span->sort_record.id;
+  span->sort_record.key.place = sl_json_stream_get_place (&self->stream, &step->line.span);
+  span->sort_record.time = (SlRange){ start, step->time };
+  span->sort_record.busy_ns = MIN (step->busy_ns, step->time - start);
+  span->sort_record.callsite = step->site.callsite;
+  span->sort_record.flags = SL_SPAN_TELLS_BUSY;
   include (span, start, step->time);
   sl_range_include (&self->time, start, start);
 
@@ -432,14 +434,14 @@ tracing_end_spans (Tracing *self)
   for (Open *span; (span = g_queue_peek_tail (&self->open)) != NULL;)
     {
       unfile (self, span);
-      span->mark.flags = span->is_created ? SL_SPAN_NO_END : SL_SPAN_INCOMPLETE;
+      span->sort_record.flags = span->is_created ? SL_SPAN_NO_END : SL_SPAN_INCOMPLETE;
       if (span->is_created)
         {
-          span->mark.time.to = span->mark.reach = self->time.to;
-          sl_tally_add (&self->unclosed, sl_file_place_get_offset (span->mark.key.place));
+          span->sort_record.time.to = span->sort_record.reach = self->time.to;
+          sl_tally_add (&self->unclosed, sl_file_place_get_offset (span->sort_record.key.place));
         }
       else if (span->has_children && self->n_lines[TRACING_CLOSE] > 0)
-        sl_tally_add (&self->orphaned, sl_file_place_get_offset (span->mark.key.place));
+        sl_tally_add (&self->orphaned, sl_file_place_get_offset (span->sort_record.key.place));
       release (self, span);
     }
 }

@@ -39,16 +39,17 @@ static guint64
 choose_rate (Tslog *self, guint64 given)
 {
   if (self->tick_rate == 0 && given == 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_RATE,
-                   _ ("The dump states no tick rate, so times assume 1 GHz. Proportions are right. Give the rate with "
-                      "--tsc-freq; “sysctl machdep.tsc_freq” prints it."));
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_RATE,
+        _ ("The dump states no tick rate, so times assume 1 GHz. Proportions are right. Give the rate with "
+           "--tsc-freq; “sysctl machdep.tsc_freq” prints it."));
   else if (self->tick_rate != 0 && given != 0 && given != self->tick_rate)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                   _ ("The dump states its tick rate, %s Hz, which is used instead of --tsc-freq."),
-                   sl_figure_count (self->tick_rate).text);
-  self->whole->uses_given_rate = self->tick_rate == 0 && given != 0;
-  self->whole->assumed_rate = self->tick_rate != 0 ? 0 : given != 0 ? given : NS_PER_S;
-  return self->tick_rate != 0 ? self->tick_rate : self->whole->assumed_rate;
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
+                          _ ("The dump states its tick rate, %s Hz, which is used instead of --tsc-freq."),
+                          sl_humanize_count (self->tick_rate).text);
+  self->loaded->uses_given_rate = self->tick_rate == 0 && given != 0;
+  self->loaded->assumed_rate = self->tick_rate != 0 ? 0 : given != 0 ? given : NS_PER_S;
+  return self->tick_rate != 0 ? self->tick_rate : self->loaded->assumed_rate;
 }
 
 /* A thread that moves to a processor whose counter lags sees time go back. */
@@ -64,9 +65,9 @@ raise_stamps (Tslog *self)
       record->stamp = latest[record->address] = MAX (record->stamp, latest[record->address]);
     }
   if (n_raised > 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_ROUTINE,
-                   _ ("Stamps that were below their thread's previous one, and were raised to it: %s."),
-                   sl_figure_count (n_raised).text);
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ROUTINE,
+                          _ ("Stamps that were below their thread's previous one, and were raised to it: %s."),
+                          sl_humanize_count (n_raised).text);
 }
 
 static const TslogRecord *
@@ -88,9 +89,10 @@ measure_restart (Tslog *self, const TslogRecord *first)
       loader_end = record->stamp;
   if (first == NULL || first->stamp >= loader_end)
     return 0;
-  sl_whole_warn (self->whole, SL_WARN_OF_ROUTINE,
-                 _ ("The counter restarted after the loader. The kernel is taken to begin where the loader ends, and "
-                    "any time between them is missing."));
+  sl_loaded_trace_warn (
+      self->loaded, SL_WARN_OF_ROUTINE,
+      _ ("The counter restarted after the loader. The kernel is taken to begin where the loader ends, and "
+         "any time between them is missing."));
   return loader_end - first->stamp;
 }
 
@@ -127,7 +129,7 @@ tslog_set_clock (Tslog *self, guint64 given_rate, GError **error)
       g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                    _ ("At %s ticks a second, a stamp lies more than two years after power-on, which is the limit. "
                       "Check the tick rate (--tsc-freq), and look for a damaged line."),
-                   sl_figure_count (clock.rate).text);
+                   sl_humanize_count (clock.rate).text);
       return FALSE;
     }
 
@@ -135,7 +137,7 @@ tslog_set_clock (Tslog *self, guint64 given_rate, GError **error)
   sl_range_include (&all, self->kernel_time.from, self->kernel_time.to);
   sl_range_include (&all, self->table_time.from, self->table_time.to);
   self->kernel_start = first != NULL ? (gint64) first->stamp : self->loader_time.to;
-  self->whole->duration = all.to - all.from;
-  self->whole->time = (SlRange){ self->records.len > 0 ? 0 : all.from, all.to };
+  self->loaded->duration = all.to - all.from;
+  self->loaded->time = (SlRange){ self->records.len > 0 ? 0 : all.from, all.to };
   return TRUE;
 }

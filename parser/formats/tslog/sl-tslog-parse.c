@@ -198,7 +198,7 @@ add_record (Parser *self, const RecordLine *line)
       *sl_vec_push (&tslog->addresses) = line->address;
     }
   *sl_vec_push (&tslog->records) =
-      (TslogRecord){ line->stamp, sl_names_add (tslog->whole->texts, line->text), *address, line->type };
+      (TslogRecord){ line->stamp, sl_string_pool_add (tslog->loaded->texts, line->text), *address, line->type };
 
   /* A console's log may hold any number of boots. */
   if (line->type == TSLOG_ENTER && g_str_equal (line->text, "mi_startup"))
@@ -245,8 +245,8 @@ add_row (Parser *self, const SlLines *lines, const RowLine *line)
                                                 line->exit,
                                                 (guint32) line->pid,
                                                 (guint32) line->ppid,
-                                                sl_names_add (tslog->whole->texts, exec),
-                                                sl_names_add (tslog->whole->texts, namei),
+                                                sl_string_pool_add (tslog->loaded->texts, exec),
+                                                sl_string_pool_add (tslog->loaded->texts, namei),
                                                 line->exit != 0,
                                                 SL_NONE,
                                                 SL_NONE };
@@ -291,8 +291,9 @@ parse_lines (Parser *self, SlLines *lines)
         }
 
       if (sl_lines_is_unended (lines) && (dump == HOLDS_RECORDS || rate != 0))
-        sl_whole_warn (tslog->whole, SL_WARN_OF_ROUTINE,
-                       _ ("The file's last line has no end, so the name or the tick rate in it may have been cut."));
+        sl_loaded_trace_warn (
+            tslog->loaded, SL_WARN_OF_ROUTINE,
+            _ ("The file's last line has no end, so the name or the tick rate in it may have been cut."));
       if (dump == 0)
         continue;
       /* Output before, between and after the dumps is expected. Inside one it may have overwritten something. */
@@ -301,8 +302,8 @@ parse_lines (Parser *self, SlLines *lines)
       self->interrupting = (SlLineTally){ 0 };
       held |= latest = dump;
     }
-  sl_whole_warn_of_lines (tslog->whole, SL_WARN_OF_LOSS, &lines->overlong,
-                          _ ("A line is longer than 64 KB, the limit for a boot, and was skipped."));
+  sl_loaded_trace_warn_of_lines (tslog->loaded, SL_WARN_OF_LOSS, &lines->overlong,
+                                 _ ("A line is longer than 64 KB, the limit for a boot, and was skipped."));
   return held;
 }
 
@@ -310,7 +311,7 @@ parse_lines (Parser *self, SlLines *lines)
 static guint32
 find_entry (const Tslog *self, const char *name, guint *count)
 {
-  guint32 text = sl_names_find (self->whole->texts, name), found = SL_NONE;
+  guint32 text = sl_string_pool_find (self->loaded->texts, name), found = SL_NONE;
 
   *count = 0;
   for (guint32 i = 0; text != 0 && i < self->records.len; i++)
@@ -332,8 +333,8 @@ find_main_thread (Parser *parser)
   if (self->is_netbsd && n_dumps > 1)
     keep_last_dump (self);
   if (MAX (n_dumps, parser->n_tables) > 1)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY, _ ("The log holds %u dumps, and only the last is read."),
-                   MAX (n_dumps, parser->n_tables));
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY, _ ("The log holds %u dumps, and only the last is read."),
+                          MAX (n_dumps, parser->n_tables));
 
   self->loader_address = sl_id_map_get (&parser->addresses, 0);
   if (self->main_record != SL_NONE && self->records.at[self->main_record].address == self->loader_address)
@@ -377,7 +378,7 @@ tslog_parse (Tslog *self, const SlReading *reading, GError **error)
     g_set_error (
         error, SL_ERROR, SL_ERROR_LIMIT,
         _ ("The dump has more than %s records, which is the limit. Keep its first lines, which hold the boot."),
-        sl_figure_count (MAX_RECORDS).text);
+        sl_humanize_count (MAX_RECORDS).text);
   else if (self->records.len + self->processes.len == 0)
     g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
                  _ ("This holds no TSLOG records. Boot a kernel that was built with “options TSLOG”, and save the "
@@ -385,14 +386,14 @@ tslog_parse (Tslog *self, const SlReading *reading, GError **error)
   else
     {
       find_main_thread (&parser);
-      sl_whole_warn_of_lines (self->whole, SL_WARN_OF_LOSS, &parser.damaged,
-                              _ ("A line in the dump is no record, and was skipped."));
-      sl_whole_warn_of_lines (self->whole, SL_WARN_OF_ODDITY, &parser.repeated_pids,
-                              _ ("A pid has a second row, which replaces its first."));
+      sl_loaded_trace_warn_of_lines (self->loaded, SL_WARN_OF_LOSS, &parser.damaged,
+                                     _ ("A line in the dump is no record, and was skipped."));
+      sl_loaded_trace_warn_of_lines (self->loaded, SL_WARN_OF_ODDITY, &parser.repeated_pids,
+                                     _ ("A pid has a second row, which replaces its first."));
       if (parser.rates_differ)
-        sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                       _ ("The log states several tick rates. The last is used: %s Hz."),
-                       sl_figure_count (self->tick_rate).text);
+        sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
+                              _ ("The log states several tick rates. The last is used: %s Hz."),
+                              sl_humanize_count (self->tick_rate).text);
       return TRUE;
     }
   return FALSE;

@@ -46,7 +46,7 @@ typedef struct
 static const SlSpan *
 region_at (const Writer *self, guint32 index)
 {
-  return &self->tslog->whole->spans[SL_KIND_REGION].at[index];
+  return &self->tslog->loaded->spans[SL_KIND_REGION].at[index];
 }
 
 static guint
@@ -180,7 +180,7 @@ new_thread_frame (Writer *self, guint32 index)
 {
   Tslog *tslog = self->tslog;
   guint32 track = tslog_get_track (tslog, index), name = tslog->threads.at[index].name;
-  const char *label = tslog->whole->tracks.at[track].name;
+  const char *label = tslog->loaded->tracks.at[track].name;
   g_autofree char *shown = g_strconcat ("THREAD ", name != SL_NONE ? tslog_text (tslog, name) : label, NULL);
   SlPathFrame frame =
       sl_path_frame_new (&self->path, &(SlCallsite){ name != SL_NONE ? shown : "kernel", shown, "",
@@ -218,10 +218,10 @@ follow_holder (Writer *self, const TslogHold *hold, guint level, gint64 until)
 {
   Tslog *tslog = self->tslog;
   SlPathFrame root = new_thread_frame (self, hold->thread);
-  SlNamedTrack *track = &tslog->whole->tracks.at[root.source_track];
+  SlNamedTrack *track = &tslog->loaded->tracks.at[root.source_track];
 
   if (track->remark == NULL)
-    track->remark = sl_whole_keep_text (tslog->whole, _ ("held “%s”"), tslog_text (tslog, hold->topic));
+    track->remark = sl_loaded_trace_keep_text (tslog->loaded, _ ("held “%s”"), tslog_text (tslog, hold->topic));
   track->rank = MIN (track->rank, FIRST_RANK - (until - self->path.now));
   follow_stack (self, hold->thread, &(Place){ .level = level, .root = &root }, &hold->release, until);
 }
@@ -365,7 +365,7 @@ write_userland (Writer *self)
   Tslog *tslog = self->tslog;
   SlPath *path = &self->path;
   const TslogProcess *rc = &tslog->processes.at[tslog->rc];
-  guint32 parent = tslog->whole->spans[SL_KIND_PROCESS].at[tslog->rc].parent;
+  guint32 parent = tslog->loaded->spans[SL_KIND_PROCESS].at[tslog->rc].parent;
   gint64 end = rc->has_exited ? (gint64) rc->exit : tslog->table_time.to;
 
   if (end <= path->now)
@@ -379,7 +379,7 @@ write_userland (Writer *self)
     init.source_track = sl_path_frame_of (path, SL_KIND_PROCESS, parent).source_track;
   sl_path_enter (path, 0, &init);
   sl_path_run (path, 1, MIN ((gint64) rc->fork, end));
-  if (tslog->whole->truncated)
+  if (tslog->loaded->truncated)
     sl_path_end_phase (path, N_ ("Not recorded"), SL_CATEGORY_UNEXPLAINED, path->now);
   if (path->now < end)
     follow_process (self, tslog->rc, 1, end);
@@ -393,7 +393,7 @@ tslog_write_path (Tslog *self, GError **error)
   Writer writer = { .tslog = self, .n_passed = n_passed };
   gboolean has_kernel = self->threads.len > 0;
 
-  sl_path_init (&writer.path, self->whole,
+  sl_path_init (&writer.path, self->loaded,
                 has_kernel || self->rc == SL_NONE ? 0 : (gint64) self->processes.at[self->rc].fork);
   if (has_kernel)
     write_kernel (&writer);

@@ -100,7 +100,7 @@ typedef struct
 
 typedef struct
 {
-  SlWhole *whole;
+  SlLoadedTrace *loaded;
 
   /* parse */
   SL_VEC (TslogRecord) records;
@@ -144,7 +144,7 @@ gboolean tslog_write_path (Tslog *self, GError **error);
 static inline const char *
 tslog_text (const Tslog *self, guint32 number)
 {
-  return sl_names_get (self->whole->texts, number);
+  return sl_string_pool_get (self->loaded->texts, number);
 }
 
 /* What follows @prefix in @text, or NULL if it does not begin so. */

@@ -17,12 +17,12 @@ add_spans (Tslog *self)
     *sl_id_map_put (&by_pid, self->processes.at[i].pid) = i;
 
   self->rc = SL_NONE;
-  sl_vec_reserve (&self->whole->spans[SL_KIND_PROCESS], self->processes.len);
+  sl_vec_reserve (&self->loaded->spans[SL_KIND_PROCESS], self->processes.len);
   SL_VEC_FOREACH (process, &self->processes)
     {
       /* The kernel's own process is its own parent. */
-      guint32 index = sl_whole_add_span (
-          self->whole, SL_KIND_PROCESS,
+      guint32 index = sl_loaded_trace_add_span (
+          self->loaded, SL_KIND_PROCESS,
           &(SlSpan){ .start = (gint64) process->fork,
                      .end = process->has_exited ? (gint64) MAX (process->exit, process->fork) : self->table_time.to,
                      .parent = process->pid != 0 ? sl_id_map_get (&by_pid, process->ppid) : SL_NONE,
@@ -35,21 +35,22 @@ add_spans (Tslog *self)
     }
 
   if (n_running > 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_ROUTINE,
-                   _ ("Processes that never exit, such as daemons, are incomplete, and what they fork is off the boot "
-                      "path. There are %s."),
-                   sl_figure_count (n_running).text);
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ROUTINE,
+        _ ("Processes that never exit, such as daemons, are incomplete, and what they fork is off the boot "
+           "path. There are %s."),
+        sl_humanize_count (n_running).text);
   if (n_backwards > 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                   _ ("Processes that exit before they are forked, and are taken to last no time: %s."),
-                   sl_figure_count (n_backwards).text);
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
+                          _ ("Processes that exit before they are forked, and are taken to last no time: %s."),
+                          sl_humanize_count (n_backwards).text);
 }
 
 /* The first of a cycle to be forked cannot have had its parent, and loses it. */
 static void
 break_cycles (Tslog *self)
 {
-  SlSpan *spans = self->whole->spans[SL_KIND_PROCESS].at;
+  SlSpan *spans = self->loaded->spans[SL_KIND_PROCESS].at;
   g_autofree guint32 *walks = g_new0 (guint32, self->processes.len + 1);
   guint32 n_cycles = 0, first_pid = 0;
 
@@ -70,9 +71,10 @@ break_cycles (Tslog *self)
         first_pid = self->processes.at[eldest].pid;
     }
   if (n_cycles > 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                   _ ("Pid %u is its own ancestor, and is taken to have no parent. Such cycles in the table: %s."),
-                   first_pid, sl_figure_count (n_cycles).text);
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ODDITY,
+        _ ("Pid %u is its own ancestor, and is taken to have no parent. Such cycles in the table: %s."), first_pid,
+        sl_humanize_count (n_cycles).text);
 }
 
 /* Its parent must have a name already. */
@@ -80,7 +82,7 @@ static guint32
 add_callsite (Tslog *self, guint32 index)
 {
   const TslogProcess *process = &self->processes.at[index];
-  const SlSpan *spans = self->whole->spans[SL_KIND_PROCESS].at;
+  const SlSpan *spans = self->loaded->spans[SL_KIND_PROCESS].at;
   guint32 parent = spans[index].parent;
   gboolean is_sourced = process->exec == 0 && parent != SL_NONE && parent == self->rc;
   const char *name = index == self->rc ? "/etc/rc" : tslog_text (self, is_sourced ? process->namei : process->exec);
@@ -96,20 +98,20 @@ add_callsite (Tslog *self, guint32 index)
                         : g_str_equal (base, "sleep")   ? SL_CATEGORY_SLEEPING
                                                         : SL_CATEGORY_PROCESS;
 
-  return sl_whole_add_callsite (self->whole,
-                                &(SlCallsite){ name, name, "", .category = category, .label = is_short ? NULL : base });
+  return sl_loaded_trace_add_callsite (
+      self->loaded, &(SlCallsite){ name, name, "", .category = category, .label = is_short ? NULL : base });
 }
 
 static void
 describe (Tslog *self, SlIdMap *labels, guint32 index, guint level)
 {
-  SlWhole *whole = self->whole;
+  SlLoadedTrace *loaded = self->loaded;
   const TslogProcess *process = &self->processes.at[index];
-  SlSpan *span = &whole->spans[SL_KIND_PROCESS].at[index];
+  SlSpan *span = &loaded->spans[SL_KIND_PROCESS].at[index];
 
   span->callsite = add_callsite (self, index);
 
-  const SlCallsite *callsite = whole->callsites->pdata[span->callsite];
+  const SlCallsite *callsite = loaded->callsites->pdata[span->callsite];
   const char *namei = tslog_text (self, process->namei);
 
   if (namei[0] != '\0' && !g_str_equal (namei, callsite->name))
@@ -117,18 +119,18 @@ describe (Tslog *self, SlIdMap *labels, guint32 index, guint level)
       guint32 *known = sl_id_map_put (labels, process->namei);
 
       if (*known == SL_NONE)
-        *known = sl_whole_add_labels (whole, (const char *const[]){ "namei", namei, NULL });
+        *known = sl_loaded_trace_add_labels (loaded, (const char *const[]){ "namei", namei, NULL });
       span->labels = *known;
     }
 
   /* Any number of children may inherit a name. */
   g_autofree char *label = sl_text_brief (sl_callsite_get_label (callsite), SL_BRIEF);
 
-  span->track =
-      sl_whole_add_track (whole, &(SlNamedTrack){ .name = sl_whole_keep_text (whole, "%s (%u)", label, process->pid),
-                                                  .pid = process->pid,
-                                                  .type = TSLOG_TRACK_PROCESS,
-                                                  .indent = (guint8) MIN (level, G_MAXUINT8) });
+  span->track = sl_loaded_trace_add_track (
+      loaded, &(SlNamedTrack){ .name = sl_loaded_trace_keep_text (loaded, "%s (%u)", label, process->pid),
+                               .pid = process->pid,
+                               .type = TSLOG_TRACK_PROCESS,
+                               .indent = (guint8) MIN (level, G_MAXUINT8) });
 }
 
 /* Parents come before their children, without recursion: a chain can be as long as the table. */
@@ -148,7 +150,7 @@ describe_tree (Tslog *self, SlIdMap *labels, guint32 root)
           continue;
         }
       for (; at != root && processes[at].next_sibling == SL_NONE; level--)
-        at = self->whole->spans[SL_KIND_PROCESS].at[at].parent;
+        at = self->loaded->spans[SL_KIND_PROCESS].at[at].parent;
       if (at == root)
         return;
       at = processes[at].next_sibling;
@@ -161,7 +163,7 @@ tslog_add_processes (Tslog *self)
   add_spans (self);
   break_cycles (self);
 
-  const SlSpan *spans = self->whole->spans[SL_KIND_PROCESS].at;
+  const SlSpan *spans = self->loaded->spans[SL_KIND_PROCESS].at;
   TslogProcess *processes = self->processes.at;
   g_auto (SlIdMap) labels = { 0 }; /* by the text of a NAMEI */
 
@@ -179,11 +181,11 @@ tslog_add_processes (Tslog *self)
         describe_tree (self, &labels, i);
 
   if (self->rc == SL_NONE && self->processes.len > 0)
-    sl_whole_warn (self->whole, SL_WARN_OF_ODDITY,
-                   _ ("The table has no child of pid 1, so rc is not on the boot path."));
+    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
+                          _ ("The table has no child of pid 1, so rc is not on the boot path."));
   else if (self->rc != SL_NONE && !processes[self->rc].has_exited)
-    sl_whole_warn (
-        self->whole, SL_WARN_OF_ODDITY,
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ODDITY,
         _ ("rc never exits, so the boot is taken to end at the table's latest stamp, %s, which may be much too late."),
-        sl_figure_instant (self->table_time.to, 1000000).text);
+        sl_humanize_instant (self->table_time.to, 1000000).text);
 }

@@ -18,7 +18,7 @@ typedef struct
   Tslog *tslog;
   guint32 *threads; /* by address */
   Text *texts;
-  SlNames *words;
+  SlStringPool *words;
   SlIdMap nodes; /* a node and a word, to a node */
   SL_VEC (guint32) node_parents;
   SlIdMap n_open; /* a thread and a node, to the count less 1 */
@@ -33,7 +33,7 @@ pair (guint32 high, guint32 low)
 }
 
 static guint32
-add_callsite (SlWhole *whole, const char *name)
+add_callsite (SlLoadedTrace *loaded, const char *name)
 {
   static const struct
   {
@@ -64,7 +64,7 @@ add_callsite (SlWhole *whole, const char *name)
           callsite.label = *rest != '\0' ? rest : NULL;
         }
     }
-  return sl_whole_add_callsite (whole, &callsite);
+  return sl_loaded_trace_add_callsite (loaded, &callsite);
 }
 
 static const Text *
@@ -76,10 +76,10 @@ get_text (Player *self, guint32 number)
     return text;
 
   g_auto (GStrv) words = g_strsplit (tslog_text (self->tslog, number), " ", -1);
-  *text = (Text){ SL_NONE, add_callsite (self->tslog->whole, tslog_text (self->tslog, number)), TRUE };
+  *text = (Text){ SL_NONE, add_callsite (self->tslog->loaded, tslog_text (self->tslog, number)), TRUE };
   for (char **word = words; *word != NULL; word++)
     {
-      guint32 *child = sl_id_map_put (&self->nodes, pair (text->node, sl_names_add (self->words, *word)));
+      guint32 *child = sl_id_map_put (&self->nodes, pair (text->node, sl_string_pool_add (self->words, *word)));
 
       if (*child == SL_NONE)
         {
@@ -104,13 +104,14 @@ tslog_get_track (Tslog *self, guint32 index)
   TslogThread *thread = &self->threads.at[index];
 
   if (thread->track == SL_NONE)
-    thread->track = sl_whole_add_track (
-        self->whole, &(SlNamedTrack){ .name = thread->name != SL_NONE && thread->name != 0
-                                                  ? tslog_text (self, thread->name)
-                                                  : sl_whole_keep_text (self->whole, "0x%" G_GINT64_MODIFIER "x",
-                                                                        self->addresses.at[thread->address]),
-                                      .rank = index,
-                                      .type = TSLOG_TRACK_THREAD });
+    thread->track = sl_loaded_trace_add_track (
+        self->loaded,
+        &(SlNamedTrack){ .name = thread->name != SL_NONE && thread->name != 0
+                                     ? tslog_text (self, thread->name)
+                                     : sl_loaded_trace_keep_text (self->loaded, "0x%" G_GINT64_MODIFIER "x",
+                                                                  self->addresses.at[thread->address]),
+                         .rank = index,
+                         .type = TSLOG_TRACK_THREAD });
   return thread->track;
 }
 
@@ -132,10 +133,10 @@ add_region (Player *self, guint32 index, const Text *text, gint64 time, guint16 
   const TslogThread *thread = &tslog->threads.at[index];
 
   /* While a region is open, its ID is its node. */
-  return sl_whole_add_span (tslog->whole, SL_KIND_REGION,
-                            &(SlSpan){ time, time, .id = text->node, .callsite = text->callsite, .track = track,
-                                       .parent = thread->top, .depth = (gint16) MIN (thread->depth, G_MAXINT16),
-                                       .flags = flags });
+  return sl_loaded_trace_add_span (tslog->loaded, SL_KIND_REGION,
+                                   &(SlSpan){ time, time, .id = text->node, .callsite = text->callsite, .track = track,
+                                              .parent = thread->top, .depth = (gint16) MIN (thread->depth, G_MAXINT16),
+                                              .flags = flags });
 }
 
 /* The region stays incomplete, and reaches only as far as it is known to have lasted. */
@@ -143,7 +144,7 @@ static SlSpan *
 pop (Player *self, guint32 index, gint64 time)
 {
   TslogThread *thread = &self->tslog->threads.at[index];
-  SlSpan *span = &self->tslog->whole->spans[SL_KIND_REGION].at[thread->top];
+  SlSpan *span = &self->tslog->loaded->spans[SL_KIND_REGION].at[thread->top];
 
   count_open (self, index, (guint32) span->id, -1);
   span->id = 0;
@@ -181,7 +182,7 @@ play_exit (Player *self, guint32 index, const Text *text, gint64 time)
   if (n_open == SL_NONE)
     {
       guint32 stray = add_region (self, index, text, time, SL_SPAN_NO_START);
-      self->tslog->whole->spans[SL_KIND_REGION].at[stray].id = 0;
+      self->tslog->loaded->spans[SL_KIND_REGION].at[stray].id = 0;
       return;
     }
   do
@@ -197,7 +198,7 @@ static gboolean
 may_go_on (const Tslog *tslog, const TslogWait *last)
 {
   const TslogThread *thread = &tslog->threads.at[last->thread];
-  const SlSpan *regions = tslog->whole->spans[SL_KIND_REGION].at;
+  const SlSpan *regions = tslog->loaded->spans[SL_KIND_REGION].at;
   guint32 waiter = thread->steps.at[tslog->waits.at[last->first].begin.step].top, top = thread->top;
 
   for (guint level = 0; level < SL_PATH_MAX_NESTING && top != SL_NONE && top > waiter; level++)
@@ -214,11 +215,11 @@ play_event (Player *self, guint32 index, guint32 number)
   const char *text = tslog_text (tslog, record->text), *space = strchr (text, ' ');
   TslogMoment now = { (gint64) record->stamp, number, thread->steps.len - 1 };
 
-  *sl_vec_push (&tslog->whole->instants) = (SlInstant){ now.time, tslog_get_track (tslog, index), record->text };
+  *sl_vec_push (&tslog->loaded->instants) = (SlInstant){ now.time, tslog_get_track (tslog, index), record->text };
   if (space == NULL)
     return;
 
-  guint32 topic = sl_names_add (tslog->whole->texts, space + 1);
+  guint32 topic = sl_string_pool_add (tslog->loaded->texts, space + 1);
   guint32 wait = sl_id_map_get (&self->waits, pair (index, topic)),
           hold = sl_id_map_get (&self->holds, pair (index, topic));
 
@@ -299,17 +300,17 @@ name_by_role (Tslog *self, guint32 index, const char *role, gint64 rank)
     return;
 
   guint32 track = tslog_get_track (self, index);
-  self->whole->tracks.at[track].rank = rank;
+  self->loaded->tracks.at[track].rank = rank;
   if (self->threads.at[index].name == SL_NONE)
-    self->whole->tracks.at[track].name = role;
+    self->loaded->tracks.at[track].name = role;
 }
 
 void
 tslog_pair_threads (Tslog *self)
 {
   g_autofree guint32 *threads = g_new (guint32, self->addresses.len + 1);
-  g_autofree Text *texts = g_new0 (Text, sl_names_count (self->whole->texts));
-  g_autoptr (SlNames) words = sl_names_new ();
+  g_autofree Text *texts = g_new0 (Text, sl_string_pool_count (self->loaded->texts));
+  g_autoptr (SlStringPool) words = sl_string_pool_new ();
   Player player = { self, threads, texts, words };
 
   memset (threads, 0xff, self->addresses.len * sizeof *threads);

@@ -13,7 +13,7 @@ static const SlTrackType track_types[] = {
   [TSLOG_TRACK_THREAD] = { .shape = SL_TRACK_FIXED, .group = N_ ("Threads") },
   [TSLOG_TRACK_PROCESS] = { .shape = SL_TRACK_FIXED,
                             .kind = SL_KIND_PROCESS,
-                            .starts_folded = TRUE,
+                            .starts_collapsed = TRUE,
                             .group = N_ ("Processes") },
 };
 
@@ -38,46 +38,48 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tslog, tslog_clear)
 static void
 warn_of_missing_records (Tslog *self)
 {
-  SlWhole *whole = self->whole;
+  SlLoadedTrace *loaded = self->loaded;
   gint64 last = MAX (self->kernel_time.to, self->loader_time.to);
   guint n_kernel_records = 0;
 
   SL_VEC_FOREACH (record, &self->records)
     n_kernel_records += record->address != self->loader_address;
 
-  whole->truncated = self->records.len > 0 && self->init_end < 0;
-  if (whole->truncated)
-    sl_whole_warn (whole, SL_WARN_OF_LOSS,
-                   _ ("The kernel's records stop at %s, before init starts: its buffer was full, or the dump is cut. "
-                      "%sFor the whole boot, dump it again or raise TSLOGSIZE."),
-                   sl_figure_instant (last, 1000000).text,
-                   self->rc != SL_NONE
-                       ? _ ("The time of /sbin/init includes the part of the kernel's that was not recorded. ")
-                       : "");
+  loaded->truncated = self->records.len > 0 && self->init_end < 0;
+  if (loaded->truncated)
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_LOSS,
+        _ ("The kernel's records stop at %s, before init starts: its buffer was full, or the dump is cut. "
+           "%sFor the whole boot, dump it again or raise TSLOGSIZE."),
+        sl_humanize_instant (last, 1000000).text,
+        self->rc != SL_NONE ? _ ("The time of /sbin/init includes the part of the kernel's that was not recorded. ")
+                            : "");
   else if (n_kernel_records == BUFFER_SIZE)
-    sl_whole_warn (
-        whole, SL_WARN_OF_LOSS,
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_LOSS,
         _ ("The kernel's buffer was full at %s, so what its threads did later is missing. The boot path is whole."),
-        sl_figure_instant (last, 1000000).text);
+        sl_humanize_instant (last, 1000000).text);
 
-  if (whole->truncated || n_kernel_records == BUFFER_SIZE)
-    *sl_vec_push (&whole->losses) = (SlRange){ last, whole->truncated && self->rc != SL_NONE
-                                                         ? MAX (last, (gint64) self->processes.at[self->rc].fork)
-                                                         : last };
+  if (loaded->truncated || n_kernel_records == BUFFER_SIZE)
+    *sl_vec_push (&loaded->losses) = (SlRange){ last, loaded->truncated && self->rc != SL_NONE
+                                                          ? MAX (last, (gint64) self->processes.at[self->rc].fork)
+                                                          : last };
   if (self->records.len == 0)
-    sl_whole_warn (whole, SL_WARN_OF_ROUTINE,
-                   _ ("There are no kernel records, so the boot path begins with rc. Open debug.tslog along with this "
-                      "table for the loader and the kernel."));
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_ROUTINE,
+        _ ("There are no kernel records, so the boot path begins with rc. Open debug.tslog along with this "
+           "table for the loader and the kernel."));
   else if (self->processes.len == 0)
-    sl_whole_warn (whole, SL_WARN_OF_ROUTINE,
-                   _ ("There is no table of processes, so the boot path ends with the kernel. Open debug.tslog_user "
-                      "along with this dump for rc."));
+    sl_loaded_trace_warn (
+        loaded, SL_WARN_OF_ROUTINE,
+        _ ("There is no table of processes, so the boot path ends with the kernel. Open debug.tslog_user "
+           "along with this dump for rc."));
 }
 
 static gboolean
-read_boot (const SlReading *reading, SlWhole *whole, GError **error)
+read_boot (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
-  g_auto (Tslog) self = { .whole = whole };
+  g_auto (Tslog) self = { .loaded = loaded };
 
   if (!tslog_parse (&self, reading, error) || !tslog_set_clock (&self, reading->tick_rate, error))
     return FALSE;
@@ -86,9 +88,10 @@ read_boot (const SlReading *reading, SlWhole *whole, GError **error)
   warn_of_missing_records (&self);
   sl_vec_clear (&self.records);
 
-  whole->version = self.main_record == SL_NONE ? "" : self.is_netbsd ? "NetBSD" : "FreeBSD";
-  whole->title = sl_whole_keep_text (whole, _ ("%s boot"), whole->version[0] != '\0' ? whole->version : "BSD");
-  whole->origin = _ ("Since power-on");
+  loaded->version = self.main_record == SL_NONE ? "" : self.is_netbsd ? "NetBSD" : "FreeBSD";
+  loaded->title =
+      sl_loaded_trace_keep_text (loaded, _ ("%s boot"), loaded->version[0] != '\0' ? loaded->version : "BSD");
+  loaded->origin = _ ("Since power-on");
   return tslog_write_path (&self, error);
 }
 

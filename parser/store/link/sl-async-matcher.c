@@ -3,16 +3,16 @@
 #include "base/sl-latest-index.h"
 #include "ingest/sl-coverage.h"
 
-/* Spans that are adrift overlap their siblings, so each takes a lane that is free in its tree. Below this many, they
+/* Spans that are trackless overlap their siblings, so each takes a lane that is free in its tree. Below this many, they
  * simply lie under their parents. */
 #define N_LANES 64
 
-/* Each segment that touches a knot restates all its ancestors. */
+/* Each segment that touches a held span restates all its ancestors. */
 #define MAX_LEVELS 1000
 /* A slot's track has the same serial in every segment, and one that no other track has. */
 #define SLOT_SERIAL ((guint64) 1 << 62)
 
-/* Knots refer to one another by their numbers in the pool. */
+/* Held spans refer to one another by their numbers in the pool. */
 typedef struct
 {
   SlSpan span; /* its indexes are those of the segment of `step` */
@@ -32,7 +32,7 @@ typedef struct
   guint32 step;   /* the last that touched it */
   guint32 listed; /* the last that has it in `touched` */
   guint32 index;  /* of its span */
-  guint32 tie;    /* that began it in that step, or SL_NONE */
+  guint32 edge;   /* that began it in that step, or SL_NONE */
 
   /* Once it has outlived its first segment. */
   SlCallsite *callsite;
@@ -42,17 +42,17 @@ typedef struct
   guint64 lanes; /* in use, as bits */
   SlTrackPlace place;
   SlCallsite *title;
-} Knot;
+} HeldSpan;
 
-struct _SlKnots
+struct _SlAsyncMatcher
 {
   SlRows *rows;
-  SlNotes *notes;
-  SL_VEC (Knot) pool;
+  SlDiagnostics *diagnostics;
+  SL_VEC (HeldSpan) pool;
   guint32 vacant;
   guint count;
-  SlChains by_key[SL_N_TIE_KEYS]; /* the open ones */
-  SlChains by_family[SL_N_FAMILIES];
+  SlLatestIndex by_key[SL_N_ASYNC_KEYS]; /* the open ones */
+  SlLatestIndex by_family[SL_N_FAMILIES];
   GHashTable *unbegun; /* by name, the time of the last end that had neither an ID nor a beginning */
 
   /* Of the step: the linking of one segment. */
@@ -65,45 +65,45 @@ struct _SlKnots
   SL_VEC (guint32) touched;
 };
 
-SlKnots *
-sl_knots_new (SlRows *rows, SlNotes *notes)
+SlAsyncMatcher *
+sl_async_matcher_new (SlRows *rows, SlDiagnostics *diagnostics)
 {
-  SlKnots *self = g_new0 (SlKnots, 1);
+  SlAsyncMatcher *self = g_new0 (SlAsyncMatcher, 1);
 
   self->rows = rows;
-  self->notes = notes;
+  self->diagnostics = diagnostics;
   self->unbegun = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->vacant = SL_NONE;
   return self;
 }
 
 static void
-knot_clear (Knot *knot)
+held_span_clear (HeldSpan *held)
 {
-  g_clear_pointer (&knot->callsite, sl_callsite_unref);
-  g_clear_pointer (&knot->title, sl_callsite_unref);
-  g_clear_pointer (&knot->labels, g_ref_string_release);
+  g_clear_pointer (&held->callsite, sl_callsite_unref);
+  g_clear_pointer (&held->title, sl_callsite_unref);
+  g_clear_pointer (&held->labels, g_ref_string_release);
 }
 
 static void
-empty_pool (SlKnots *self)
+empty_pool (SlAsyncMatcher *self)
 {
-  SL_VEC_FOREACH (knot, &self->pool)
+  SL_VEC_FOREACH (held, &self->pool)
     {
-      knot_clear (knot);
-      sl_coverage_clear (&knot->children);
+      held_span_clear (held);
+      sl_coverage_clear (&held->children);
     }
   sl_vec_clear (&self->pool);
   self->vacant = SL_NONE;
-  for (guint i = 0; i < SL_N_TIE_KEYS; i++)
-    sl_chains_clear (&self->by_key[i]);
+  for (guint i = 0; i < SL_N_ASYNC_KEYS; i++)
+    sl_latest_index_clear (&self->by_key[i]);
   for (guint i = 0; i < SL_N_FAMILIES; i++)
-    sl_chains_clear (&self->by_family[i]);
+    sl_latest_index_clear (&self->by_family[i]);
   g_hash_table_remove_all (self->unbegun);
 }
 
 void
-sl_knots_free (SlKnots *self)
+sl_async_matcher_free (SlAsyncMatcher *self)
 {
   empty_pool (self);
   g_hash_table_unref (self->unbegun);
@@ -114,7 +114,7 @@ sl_knots_free (SlKnots *self)
 }
 
 guint
-sl_knots_count (const SlKnots *self)
+sl_async_matcher_count (const SlAsyncMatcher *self)
 {
   return self->count;
 }
@@ -122,7 +122,7 @@ sl_knots_count (const SlKnots *self)
 /* Steps */
 
 static void
-begin_step (SlKnots *self, const SlSegment *segment, SlContextWriter *writer, SlRange *starts)
+begin_step (SlAsyncMatcher *self, const SlSegment *segment, SlContextWriter *writer, SlRange *starts)
 {
   self->step++;
   self->segment = segment;
@@ -135,17 +135,17 @@ begin_step (SlKnots *self, const SlSegment *segment, SlContextWriter *writer, Sl
 }
 
 static void
-list (SlKnots *self, guint32 number)
+list (SlAsyncMatcher *self, guint32 number)
 {
-  Knot *knot = &self->pool.at[number];
+  HeldSpan *held = &self->pool.at[number];
 
-  if (knot->listed != self->step)
+  if (held->listed != self->step)
     *sl_vec_push (&self->touched) = number;
-  knot->listed = knot->step = self->step;
+  held->listed = held->step = self->step;
 }
 
 static guint32
-find_track (SlKnots *self, const Knot *root)
+find_track (SlAsyncMatcher *self, const HeldSpan *root)
 {
   guint32 *track = sl_id_map_put (&self->tracks, root->place.serial);
 
@@ -160,73 +160,73 @@ find_track (SlKnots *self, const Knot *root)
   return *track;
 }
 
-/* Appends a knot from an earlier segment to this one, with its ancestors. */
+/* Appends a held span from an earlier segment to this one, with its ancestors. */
 static void
-touch (SlKnots *self, guint32 number)
+touch (SlAsyncMatcher *self, guint32 number)
 {
   for (; number != SL_NONE && self->pool.at[number].step != self->step; number = self->pool.at[number].parent)
     {
-      Knot *knot = &self->pool.at[number];
+      HeldSpan *held = &self->pool.at[number];
 
       list (self, number);
-      knot->tie = SL_NONE;
-      knot->index = sl_context_add_span (self->writer, knot->kind);
-      knot->span.track = find_track (self, &self->pool.at[knot->root]);
-      knot->span.callsite = sl_context_add_callsite (self->writer, knot->callsite);
-      knot->span.labels = knot->labels != NULL ? sl_context_add_labels (self->writer, knot->labels) : 0;
-      knot->span.flags &= SL_SPAN_INCOMPLETE;
+      held->edge = SL_NONE;
+      held->index = sl_context_add_span (self->writer, held->kind);
+      held->span.track = find_track (self, &self->pool.at[held->root]);
+      held->span.callsite = sl_context_add_callsite (self->writer, held->callsite);
+      held->span.labels = held->labels != NULL ? sl_context_add_labels (self->writer, held->labels) : 0;
+      held->span.flags &= SL_SPAN_INCOMPLETE;
     }
 }
 
 static void
-write_span (SlKnots *self, const Knot *knot, SlSpan span)
+write_span (SlAsyncMatcher *self, const HeldSpan *held, SlSpan span)
 {
-  span.parent = knot->parent != SL_NONE ? self->pool.at[knot->parent].index : SL_NONE;
-  sl_context_set_span (self->writer, knot->kind, knot->index, &span);
+  span.parent = held->parent != SL_NONE ? self->pool.at[held->parent].index : SL_NONE;
+  sl_context_set_span (self->writer, held->kind, held->index, &span);
 }
 
-/* A knot that outlives its segment takes along what it has from there. */
+/* A held span that outlives its segment takes along what it has from there. */
 static void
-carry (SlKnots *self, Knot *knot)
+carry (SlAsyncMatcher *self, HeldSpan *held)
 {
   const SlSegment *segment = self->segment;
 
-  knot->callsite = sl_callsite_ref (segment->callsites->pdata[knot->span.callsite]);
-  knot->labels = knot->span.labels != 0 ? g_ref_string_acquire (segment->labels->pdata[knot->span.labels]) : NULL;
-  if (knot->parent != SL_NONE && knot->is_open)
-    sl_coverage_expect (&self->pool.at[knot->parent].children, knot->span.start);
-  if (knot->parent != SL_NONE)
+  held->callsite = sl_callsite_ref (segment->callsites->pdata[held->span.callsite]);
+  held->labels = held->span.labels != 0 ? g_ref_string_acquire (segment->labels->pdata[held->span.labels]) : NULL;
+  if (held->parent != SL_NONE && held->is_open)
+    sl_coverage_expect (&self->pool.at[held->parent].children, held->span.start);
+  if (held->parent != SL_NONE)
     return;
 
-  if (!knot->has_slot)
-    knot->place = *sl_context_get_place (self->writer, knot->span.track);
-  knot->title = knot->place.title != 0 ? sl_callsite_ref (segment->callsites->pdata[knot->place.title]) : NULL;
+  if (!held->has_slot)
+    held->place = *sl_context_get_place (self->writer, held->span.track);
+  held->title = held->place.title != 0 ? sl_callsite_ref (segment->callsites->pdata[held->place.title]) : NULL;
 }
 
 static void
-finish_step (SlKnots *self)
+finish_step (SlAsyncMatcher *self)
 {
   SL_VEC_FOREACH (number, &self->touched)
     {
-      Knot *knot = &self->pool.at[*number];
+      HeldSpan *held = &self->pool.at[*number];
 
-      if (knot->is_held && (knot->tie == SL_NONE || !knot->is_open))
-        write_span (self, knot, knot->span);
-      if (knot->is_held && knot->tie != SL_NONE)
-        carry (self, knot);
+      if (held->is_held && (held->edge == SL_NONE || !held->is_open))
+        write_span (self, held, held->span);
+      if (held->is_held && held->edge != SL_NONE)
+        carry (self, held);
     }
   SL_VEC_FOREACH (number, &self->touched)
     {
-      Knot *knot = &self->pool.at[*number];
+      HeldSpan *held = &self->pool.at[*number];
 
-      sl_coverage_pack (&knot->children, MIN (self->segment->time.from, knot->is_open ? G_MAXINT64 : knot->span.end));
+      sl_coverage_pack (&held->children, MIN (self->segment->time.from, held->is_open ? G_MAXINT64 : held->span.end));
     }
 }
 
 /* Beginnings */
 
 static guint32
-allocate (SlKnots *self)
+allocate (SlAsyncMatcher *self)
 {
   guint32 number = self->vacant != SL_NONE ? self->vacant : self->pool.len;
 
@@ -239,31 +239,31 @@ allocate (SlKnots *self)
   return number;
 }
 
-/* Each tie names one family to look in, and it is the only one of its hash. */
+/* Each async edge names one family to look in, and it is the only one of its hash. */
 static guint32
-find_parent (const SlKnots *self, const SlTie *tie)
+find_parent (const SlAsyncMatcher *self, const SlAsyncEdge *edge)
 {
   guint32 parent = SL_NONE;
 
   for (guint i = 0; i < SL_N_FAMILIES && parent == SL_NONE; i++)
-    parent = sl_chains_find (&self->by_family[i], tie->parent_family);
+    parent = sl_latest_index_find (&self->by_family[i], edge->parent_family);
   return parent;
 }
 
 static void
-join_chains (SlKnots *self, guint32 number, const SlTie *tie)
+add_to_indexes (SlAsyncMatcher *self, guint32 number, const SlAsyncEdge *edge)
 {
-  for (guint i = 0; i < SL_N_TIE_KEYS; i++)
-    sl_chains_add (&self->by_key[i], number, tie->keys[i]);
+  for (guint i = 0; i < SL_N_ASYNC_KEYS; i++)
+    sl_latest_index_add (&self->by_key[i], number, edge->keys[i]);
   for (guint i = 0; i < SL_N_FAMILIES; i++)
-    sl_chains_add (&self->by_family[i], number, tie->families[i]);
+    sl_latest_index_add (&self->by_family[i], number, edge->families[i]);
 }
 
 static void
-take_slot (SlKnots *self, Knot *root)
+take_slot (SlAsyncMatcher *self, HeldSpan *root)
 {
   const SlSegment *segment = self->segment;
-  guint8 type = segment->track_types[segment->tracks.at[root->span.track].type].adrift_type;
+  guint8 type = segment->track_types[segment->tracks.at[root->span.track].type].trackless_type;
 
   sl_vec_extend (&self->groups, root->span.callsite + 1);
   guint32 *group = &self->groups.at[root->span.callsite];
@@ -278,7 +278,7 @@ take_slot (SlKnots *self, Knot *root)
 }
 
 static void
-place_under (Knot *knot, Knot *parent, Knot *root)
+place_under (HeldSpan *held, HeldSpan *parent, HeldSpan *root)
 {
   int depth = sl_depth_add (parent->span.depth, 1);
   guint64 free_lanes = root->has_slot && depth < N_LANES ? ~root->lanes >> depth : 0;
@@ -287,179 +287,180 @@ place_under (Knot *knot, Knot *parent, Knot *root)
     {
       depth += __builtin_ctzll (free_lanes);
       root->lanes |= (guint64) 1 << depth;
-      knot->has_lane = TRUE;
+      held->has_lane = TRUE;
     }
-  knot->span.depth = (gint16) depth;
-  knot->span.track = parent->span.track;
+  held->span.depth = (gint16) depth;
+  held->span.track = parent->span.track;
   parent->n_children++;
 }
 
 static void
-begin (SlKnots *self, const SlTie *tie, guint32 tie_index)
+begin (SlAsyncMatcher *self, const SlAsyncEdge *edge, guint32 edge_index)
 {
   guint32 number = allocate (self);
-  Knot *knot = &self->pool.at[number];
+  HeldSpan *held = &self->pool.at[number];
 
-  knot->span = self->segment->spans[tie->kind].at[tie->span];
-  knot->parent = find_parent (self, tie);
-  knot->level = knot->parent != SL_NONE ? (self->pool.at[knot->parent].level + 1) % MAX_LEVELS : 0;
-  if (knot->level == 0 && knot->parent != SL_NONE)
+  held->span = self->segment->spans[edge->kind].at[edge->span];
+  held->parent = find_parent (self, edge);
+  held->level = held->parent != SL_NONE ? (self->pool.at[held->parent].level + 1) % MAX_LEVELS : 0;
+  if (held->level == 0 && held->parent != SL_NONE)
     {
-      sl_notes_add (self->notes, &sl_note_deep_ties, 1, tie->time);
-      knot->parent = SL_NONE;
+      sl_diagnostics_add (self->diagnostics, &sl_diagnostic_deep_async_spans, 1, edge->time);
+      held->parent = SL_NONE;
     }
-  knot->root = knot->parent != SL_NONE ? self->pool.at[knot->parent].root : number;
-  knot->kind = tie->kind;
-  knot->is_held = knot->is_open = TRUE;
-  knot->has_lane = knot->has_slot = FALSE;
-  knot->index = tie->span;
-  knot->tie = tie_index;
-  knot->lacks_id = tie->lacks_id;
-  join_chains (self, number, tie);
+  held->root = held->parent != SL_NONE ? self->pool.at[held->parent].root : number;
+  held->kind = edge->kind;
+  held->is_held = held->is_open = TRUE;
+  held->has_lane = held->has_slot = FALSE;
+  held->index = edge->span;
+  held->edge = edge_index;
+  held->lacks_id = edge->lacks_id;
+  add_to_indexes (self, number, edge);
 
-  Knot *parent = knot->parent != SL_NONE ? &self->pool.at[knot->parent] : NULL;
-  touch (self, knot->parent);
+  HeldSpan *parent = held->parent != SL_NONE ? &self->pool.at[held->parent] : NULL;
+  touch (self, held->parent);
   if (parent != NULL)
-    place_under (knot, parent, &self->pool.at[knot->root]);
-  else if (tie->type == SL_TIE_BEGIN_ADRIFT && self->rows != NULL)
-    take_slot (self, knot);
-  sl_context_tie_beginning (self->writer, tie, parent != NULL ? parent->index : SL_NONE, knot->span.track,
-                            knot->span.depth);
+    place_under (held, parent, &self->pool.at[held->root]);
+  else if (edge->type == SL_ASYNC_BEGIN_TRACKLESS && self->rows != NULL)
+    take_slot (self, held);
+  sl_context_async_beginning (self->writer, edge, parent != NULL ? parent->index : SL_NONE, held->span.track,
+                              held->span.depth);
 }
 
 /* Ends */
 
-/* Lets go of a knot and its ancestors, as far as they have ended and hold no other. */
+/* Lets go of a held span and its ancestors, as far as they have ended and hold no other. */
 static void
-let_go (SlKnots *self, guint32 number, gint64 time)
+let_go (SlAsyncMatcher *self, guint32 number, gint64 time)
 {
   while (number != SL_NONE && !self->pool.at[number].is_open && self->pool.at[number].n_children == 0)
     {
-      Knot *knot = &self->pool.at[number];
+      HeldSpan *held = &self->pool.at[number];
 
-      knot->span.flags |= SL_SPAN_COUNTED;
-      knot->span.inner_ns = sl_coverage_take (&knot->children, sl_span_get_time (&knot->span));
-      if (knot->tie == SL_NONE)
+      held->span.flags |= SL_SPAN_COUNTED;
+      held->span.inner_ns = sl_coverage_take (&held->children, sl_span_get_time (&held->span));
+      if (held->edge == SL_NONE)
         {
-          write_span (self, knot, knot->span);
-          sl_range_include (self->starts, knot->span.start, knot->span.start);
-          knot_clear (knot);
+          write_span (self, held, held->span);
+          sl_range_include (self->starts, held->span.start, held->span.start);
+          held_span_clear (held);
         }
-      else if (knot->span.inner_ns > 0)
-        sl_context_set_inner_time (self->writer, knot->kind, knot->index, knot->span.inner_ns);
-      if (knot->has_slot)
-        sl_rows_release_slot (self->rows, knot->place.row, time);
-      knot->is_held = FALSE;
-      knot->next_vacant = self->vacant;
+      else if (held->span.inner_ns > 0)
+        sl_context_set_inner_time (self->writer, held->kind, held->index, held->span.inner_ns);
+      if (held->has_slot)
+        sl_rows_release_slot (self->rows, held->place.row, time);
+      held->is_held = FALSE;
+      held->next_vacant = self->vacant;
       self->vacant = number;
       self->count--;
-      if ((number = knot->parent) != SL_NONE)
+      if ((number = held->parent) != SL_NONE)
         self->pool.at[number].n_children--;
     }
 }
 
 static void
-leave_chains (SlKnots *self, guint32 number)
+remove_from_indexes (SlAsyncMatcher *self, guint32 number)
 {
-  for (guint i = 0; i < SL_N_TIE_KEYS; i++)
-    sl_chains_remove (&self->by_key[i], number);
+  for (guint i = 0; i < SL_N_ASYNC_KEYS; i++)
+    sl_latest_index_remove (&self->by_key[i], number);
   for (guint i = 0; i < SL_N_FAMILIES; i++)
-    sl_chains_remove (&self->by_family[i], number);
+    sl_latest_index_remove (&self->by_family[i], number);
 }
 
 static void
-end (SlKnots *self, guint32 number, gint64 time, gboolean is_seen)
+end (SlAsyncMatcher *self, guint32 number, gint64 time, gboolean is_seen)
 {
-  Knot *knot = &self->pool.at[number];
+  HeldSpan *held = &self->pool.at[number];
 
   touch (self, number);
-  leave_chains (self, number);
-  knot->is_open = FALSE;
-  knot->span.end = MAX (time, knot->span.start);
-  knot->span.flags = (knot->span.flags & SL_SPAN_BEGINS_HERE) | SL_SPAN_ENDS_HERE | (is_seen ? 0 : SL_SPAN_NO_END);
-  if (knot->parent != SL_NONE && knot->tie == SL_NONE)
-    sl_coverage_stop_expecting (&self->pool.at[knot->parent].children, knot->span.start);
-  if (knot->parent != SL_NONE && is_seen)
-    sl_coverage_add (&self->pool.at[knot->parent].children, sl_span_get_time (&knot->span));
-  if (knot->has_lane)
-    self->pool.at[knot->root].lanes &= ~((guint64) 1 << knot->span.depth);
+  remove_from_indexes (self, number);
+  held->is_open = FALSE;
+  held->span.end = MAX (time, held->span.start);
+  held->span.flags = (held->span.flags & SL_SPAN_BEGINS_HERE) | SL_SPAN_ENDS_HERE | (is_seen ? 0 : SL_SPAN_NO_END);
+  if (held->parent != SL_NONE && held->edge == SL_NONE)
+    sl_coverage_stop_expecting (&self->pool.at[held->parent].children, held->span.start);
+  if (held->parent != SL_NONE && is_seen)
+    sl_coverage_add (&self->pool.at[held->parent].children, sl_span_get_time (&held->span));
+  if (held->has_lane)
+    self->pool.at[held->root].lanes &= ~((guint64) 1 << held->span.depth);
   let_go (self, number, time);
 }
 
 static void
-end_alone (SlKnots *self, const SlTie *tie)
+end_alone (SlAsyncMatcher *self, const SlAsyncEdge *edge)
 {
-  SlSpan span = { .start = tie->time,
-                  .end = tie->time,
-                  .callsite = tie->callsite,
-                  .track = tie->track,
+  SlSpan span = { .start = edge->time,
+                  .end = edge->time,
+                  .callsite = edge->callsite,
+                  .track = edge->track,
                   .parent = SL_NONE,
                   .owner = SL_NONE,
                   .flags = SL_SPAN_NO_START | SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED };
 
-  sl_context_set_span (self->writer, tie->kind, sl_context_add_span (self->writer, tie->kind), &span);
-  if (tie->lacks_id)
+  sl_context_set_span (self->writer, edge->kind, sl_context_add_span (self->writer, edge->kind), &span);
+  if (edge->lacks_id)
     g_hash_table_replace (self->unbegun, g_strdup (sl_segment_callsite (self->segment, &span)->name),
-                          g_memdup2 (&tie->time, sizeof tie->time));
+                          g_memdup2 (&edge->time, sizeof edge->time));
 }
 
 static void
-end_latest (SlKnots *self, const SlTie *tie, guint32 tie_index)
+end_latest (SlAsyncMatcher *self, const SlAsyncEdge *edge, guint32 edge_index)
 {
   guint32 number = SL_NONE;
 
-  for (guint i = 0; i < SL_N_TIE_KEYS && number == SL_NONE; i++)
-    number = sl_chains_find (&self->by_key[i], tie->keys[i]);
+  for (guint i = 0; i < SL_N_ASYNC_KEYS && number == SL_NONE; i++)
+    number = sl_latest_index_find (&self->by_key[i], edge->keys[i]);
 
-  const Knot *knot = number != SL_NONE ? &self->pool.at[number] : NULL;
-  gboolean began_here = knot != NULL && knot->step == self->step && knot->tie != SL_NONE;
+  const HeldSpan *held = number != SL_NONE ? &self->pool.at[number] : NULL;
+  gboolean began_here = held != NULL && held->step == self->step && held->edge != SL_NONE;
 
-  sl_context_tie_end (self->writer, began_here ? tie_index - knot->tie : 0);
+  sl_context_async_end (self->writer, began_here ? edge_index - held->edge : 0);
 
-  if (knot != NULL)
-    end (self, number, tie->time, TRUE);
-  else if (tie->type == SL_TIE_END)
-    end_alone (self, tie);
+  if (held != NULL)
+    end (self, number, edge->time, TRUE);
+  else if (edge->type == SL_ASYNC_END)
+    end_alone (self, edge);
 }
 
 void
-sl_knots_add (SlKnots *self, const SlSegment *segment, SlContextWriter *writer, SlRange *starts)
+sl_async_matcher_add (SlAsyncMatcher *self, const SlSegment *segment, SlContextWriter *writer, SlRange *starts)
 {
   begin_step (self, segment, writer, starts);
-  for (guint32 i = 0; i < segment->ties.len; i++)
-    (sl_tie_begins (&segment->ties.at[i]) ? begin : end_latest) (self, &segment->ties.at[i], i);
+  for (guint32 i = 0; i < segment->async_edges.len; i++)
+    (sl_async_edge_begins (&segment->async_edges.at[i]) ? begin : end_latest) (self, &segment->async_edges.at[i], i);
   finish_step (self);
 }
 
 /* The trace's own ends also leave ends and beginnings over, but in the other order. */
 static gboolean
-has_ended_elsewhere (const SlKnots *self, const Knot *knot)
+has_ended_elsewhere (const SlAsyncMatcher *self, const HeldSpan *held)
 {
-  const gint64 *time = knot->lacks_id ? g_hash_table_lookup (self->unbegun, knot->callsite->name) : NULL;
+  const gint64 *time = held->lacks_id ? g_hash_table_lookup (self->unbegun, held->callsite->name) : NULL;
 
-  return time != NULL && *time >= knot->span.start;
+  return time != NULL && *time >= held->span.start;
 }
 
 void
-sl_knots_close (SlKnots *self, const SlSegment *segment, SlContextWriter *writer, gint64 time, SlRange *starts)
+sl_async_matcher_close (SlAsyncMatcher *self, const SlSegment *segment, SlContextWriter *writer, gint64 time,
+                        SlRange *starts)
 {
   begin_step (self, segment, writer, starts);
   for (guint32 number = 0; number < self->pool.len; number++)
     {
-      const Knot *knot = &self->pool.at[number];
+      const HeldSpan *held = &self->pool.at[number];
 
-      if (!knot->is_open)
+      if (!held->is_open)
         continue;
-      if (has_ended_elsewhere (self, knot))
-        sl_notes_add (self->notes, &sl_note_async_without_ids, 1, knot->span.start);
+      if (has_ended_elsewhere (self, held))
+        sl_diagnostics_add (self->diagnostics, &sl_diagnostic_async_without_ids, 1, held->span.start);
       end (self, number, time, FALSE);
     }
   empty_pool (self);
 }
 
 void
-sl_knots_peek (SlKnots *self, const SlSegment *segment, SlContextWriter *writer, const guint32 *rows, guint n_rows,
-               gint64 time)
+sl_async_matcher_peek (SlAsyncMatcher *self, const SlSegment *segment, SlContextWriter *writer, const guint32 *rows,
+                       guint n_rows, gint64 time)
 {
   g_auto (SlIdMap) wanted = { 0 };
 
@@ -473,14 +474,14 @@ sl_knots_peek (SlKnots *self, const SlSegment *segment, SlContextWriter *writer,
 
   SL_VEC_FOREACH (number, &self->touched)
     {
-      const Knot *knot = &self->pool.at[*number];
-      SlSpan span = knot->span;
+      const HeldSpan *held = &self->pool.at[*number];
+      SlSpan span = held->span;
 
-      if (knot->is_open)
+      if (held->is_open)
         {
           span.end = MAX (span.start, time);
           span.flags |= SL_SPAN_ENDS_HERE;
         }
-      write_span (self, knot, span);
+      write_span (self, held, span);
     }
 }

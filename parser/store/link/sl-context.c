@@ -18,7 +18,7 @@ struct _SlContextWriter
   guint32 n_spans[SL_N_KINDS];
   GHashTable *callsites; /* by address, to their indexes */
   guint32 n_labels;
-  GString *ties;
+  GString *async_edges;
   GString *edits;
 };
 
@@ -48,7 +48,7 @@ sl_context_writer_new (const SlSegment *segment)
     self->n_spans[kind] = segment->spans[kind].len;
   self->callsites = g_hash_table_new (NULL, NULL);
   self->n_labels = segment->labels->len;
-  self->ties = g_string_new (NULL);
+  self->async_edges = g_string_new (NULL);
   self->edits = g_string_new (NULL);
   return self;
 }
@@ -148,19 +148,19 @@ sl_context_set_inner_time (SlContextWriter *self, SlKind kind, guint32 index, gi
 }
 
 void
-sl_context_tie_beginning (SlContextWriter *self, const SlTie *tie, guint32 parent, guint32 track, int depth)
+sl_context_async_beginning (SlContextWriter *self, const SlAsyncEdge *edge, guint32 parent, guint32 track, int depth)
 {
   /* No span is its own parent, so 0 is none. */
-  sl_put_signed (self->ties, parent != SL_NONE ? (gint64) parent - tie->span : 0);
-  sl_put_varint (self->ties, (guint64) depth << 1 | (track != tie->track));
-  if (track != tie->track)
-    sl_put_varint (self->ties, track);
+  sl_put_signed (self->async_edges, parent != SL_NONE ? (gint64) parent - edge->span : 0);
+  sl_put_varint (self->async_edges, (guint64) depth << 1 | (track != edge->track));
+  if (track != edge->track)
+    sl_put_varint (self->async_edges, track);
 }
 
 void
-sl_context_tie_end (SlContextWriter *self, guint32 distance)
+sl_context_async_end (SlContextWriter *self, guint32 distance)
 {
-  sl_put_varint (self->ties, distance);
+  sl_put_varint (self->async_edges, distance);
 }
 
 GBytes *
@@ -186,8 +186,8 @@ sl_context_writer_finish (SlContextWriter *self)
     }
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_put_varint (head, self->n_spans[kind]);
-  g_string_append_len (head, self->ties->str, (gssize) self->ties->len);
-  g_string_free (self->ties, TRUE);
+  g_string_append_len (head, self->async_edges->str, (gssize) self->async_edges->len);
+  g_string_free (self->async_edges, TRUE);
   g_string_prepend_len (edits, head->str, (gssize) head->len);
 
   sl_vec_clear (&self->tracks);
@@ -216,27 +216,27 @@ apply_tracks (SlCursor *cursor, SlSegment *segment)
 }
 
 static void
-apply_beginning (SlCursor *cursor, const SlTie *tie, SlSpan *spans)
+apply_beginning (SlCursor *cursor, const SlAsyncEdge *edge, SlSpan *spans)
 {
   gint64 to_parent = sl_cursor_signed (cursor);
   guint64 place = sl_cursor_varint (cursor);
-  SlSpan *span = &spans[tie->span];
+  SlSpan *span = &spans[edge->span];
 
-  span->parent = to_parent != 0 ? (guint32) (tie->span + to_parent) : SL_NONE;
+  span->parent = to_parent != 0 ? (guint32) (edge->span + to_parent) : SL_NONE;
   span->depth = (gint16) (place >> 1);
-  span->track = place & 1 ? (guint32) sl_cursor_varint (cursor) : tie->track;
+  span->track = place & 1 ? (guint32) sl_cursor_varint (cursor) : edge->track;
 }
 
 static void
-apply_end (SlCursor *cursor, const SlTie *tie, SlSpan *spans)
+apply_end (SlCursor *cursor, const SlAsyncEdge *edge, SlSpan *spans)
 {
-  const SlTie *beginning = tie - sl_cursor_varint (cursor);
+  const SlAsyncEdge *beginning = edge - sl_cursor_varint (cursor);
 
-  if (beginning == tie)
+  if (beginning == edge)
     return;
 
   SlSpan *span = &spans[beginning->span];
-  span->end = tie->time;
+  span->end = edge->time;
   span->flags = SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED;
 }
 
@@ -284,7 +284,7 @@ apply_span (SlCursor *cursor, SlSegment *segment)
   SlKind kind = (SlKind) sl_cursor_varint (cursor);
   guint32 index = (guint32) sl_cursor_varint (cursor);
   gint64 duration = (gint64) sl_cursor_varint (cursor);
-  SlSpan spared, *span = segment->spans[kind].len > 0 ? &segment->spans[kind].at[index] : &spared;
+  SlSpan skipped, *span = segment->spans[kind].len > 0 ? &segment->spans[kind].at[index] : &skipped;
 
   span->inner_ns = (gint64) sl_cursor_varint (cursor);
   span->id = sl_cursor_varint (cursor);
@@ -313,7 +313,7 @@ orphan_tasks (SlSpans *tasks)
 }
 
 void
-sl_context_apply_sparing (GBytes *context, SlSegment *segment, guint spared)
+sl_context_apply_skipping (GBytes *context, SlSegment *segment, guint skipped)
 {
   static void (*const appliers[]) (SlCursor *, SlSegment *) = {
     [EDIT_CALLSITE] = apply_callsite, [EDIT_LABELS] = apply_labels,         [EDIT_RUN] = apply_run,
@@ -326,10 +326,10 @@ sl_context_apply_sparing (GBytes *context, SlSegment *segment, guint spared)
     {
       guint length = (guint) sl_cursor_varint (&cursor);
 
-      sl_vec_extend (&segment->spans[kind], spared & SL_KIND_BIT (kind) ? 0 : length);
+      sl_vec_extend (&segment->spans[kind], skipped & SL_KIND_BIT (kind) ? 0 : length);
     }
-  SL_VEC_FOREACH (tie, &segment->ties)
-    (sl_tie_begins (tie) ? apply_beginning : apply_end) (&cursor, tie, segment->spans[tie->kind].at);
+  SL_VEC_FOREACH (edge, &segment->async_edges)
+    (sl_async_edge_begins (edge) ? apply_beginning : apply_end) (&cursor, edge, segment->spans[edge->kind].at);
   while (sl_cursor_left (&cursor) > 0)
     appliers[sl_cursor_varint (&cursor)](&cursor, segment);
   sl_segment_index_strays (segment);

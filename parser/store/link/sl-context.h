@@ -39,19 +39,20 @@ void sl_context_move_run (SlContextWriter *self, guint32 first, guint32 end, gui
 /* Replaces a span, or fills in an added one. This wins over a run that was moved before. */
 void sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, const SlSpan *span);
 
-/* For a span of the segment's own that is otherwise as its ties leave it. */
+/* For a span of the segment's own that is otherwise as its async edges leave it. */
 void sl_context_set_inner_time (SlContextWriter *self, SlKind kind, guint32 index, gint64 inner_ns);
 
-/* One of these two answers each of the segment's ties, in their order. Setting a span wins over both. */
-void sl_context_tie_beginning (SlContextWriter *self, const SlTie *tie, guint32 parent, guint32 track, int depth);
-/* Its span began @distance ties before, and is counted. 0 leaves it to sl_context_set_span(). */
-void sl_context_tie_end (SlContextWriter *self, guint32 distance);
+/* One of these two answers each of the segment's async edges, in their order. Setting a span wins over both. */
+void sl_context_async_beginning (SlContextWriter *self, const SlAsyncEdge *edge, guint32 parent, guint32 track,
+                                 int depth);
+/* Its span began @distance async edges before, and is counted. 0 leaves it to sl_context_set_span(). */
+void sl_context_async_end (SlContextWriter *self, guint32 distance);
 
-/* The segment has no spans of the kinds that were @spared, and gets none. */
-void sl_context_apply_sparing (GBytes *context, SlSegment *segment, guint spared);
+/* The segment has no spans of the kinds that were @skipped, and gets none. */
+void sl_context_apply_skipping (GBytes *context, SlSegment *segment, guint skipped);
 
 static inline void
 sl_context_apply (GBytes *context, SlSegment *segment)
 {
-  sl_context_apply_sparing (context, segment, 0);
+  sl_context_apply_skipping (context, segment, 0);
 }

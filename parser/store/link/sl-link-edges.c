@@ -30,7 +30,7 @@ sl_link_abandon (SlLink *self, SlLiveTrack *live, guint32 track, gint64 time, gb
   for (; live->nest != NULL; live->nest = live->nest->below)
     sl_open_spans_end (&self->open, live->nest, track, time, FALSE);
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (live->serial_spans[kind] != NULL && !(keep_life && kind == SL_KIND_LIFE))
+    if (live->serial_spans[kind] != NULL && !(keep_life && kind == SL_KIND_LIFETIME))
       sl_open_spans_end (&self->open, g_steal_pointer (&live->serial_spans[kind]), track, time, FALSE);
   live->has_gap = TRUE;
 }
@@ -61,7 +61,7 @@ end_without_beginning (SlLink *self, SlLiveTrack *live, guint32 track, const SlE
   SlRange time = { MIN (live->birth, span->end), span->end };
 
   if (live->nest != NULL || edge->type == SL_EDGE_INNER_END)
-    sl_notes_add (self->notes, &sl_note_stray_end, 1, span->end);
+    sl_diagnostics_add (self->diagnostics, &sl_diagnostic_stray_end, 1, span->end);
   else if (!live->has_gap && !had_regions)
     span->start = time.from;
   else if (!live->has_gap
@@ -72,7 +72,7 @@ end_without_beginning (SlLink *self, SlLiveTrack *live, guint32 track, const SlE
       self->result.revises |= had_regions_before;
     }
   else if (!live->has_gap)
-    sl_notes_add (self->notes, &sl_note_late_parents, 1, span->end);
+    sl_diagnostics_add (self->diagnostics, &sl_diagnostic_late_parents, 1, span->end);
   span->depth = live->base_depth;
 }
 
@@ -107,7 +107,7 @@ end_nested (SlLink *self, SlLiveTrack *live, guint32 track, const SlEdge *edge)
       return;
     }
   if (place != &live->nest || edge->type == SL_EDGE_INNER_END)
-    sl_notes_add (self->notes, &sl_note_misnested, 1, local->end);
+    sl_diagnostics_add (self->diagnostics, &sl_diagnostic_misnested, 1, local->end);
   end_as (self, *place, edge);
   if (edge->type == SL_EDGE_INNER_END)
     give_back_overhang (self, *place, edge);
@@ -188,7 +188,7 @@ join_serial (SlLink *self, SlLiveTrack *live, guint32 track, const SlEdge *edge)
   if (*held != NULL && continues && edge->kind == SL_KIND_STATE
       && !g_str_equal ((*held)->callsite->name, local_callsite (self, local)->name))
     {
-      sl_notes_add (self->notes, &sl_note_state_jump, 1, local->start);
+      sl_diagnostics_add (self->diagnostics, &sl_diagnostic_state_jump, 1, local->start);
       sl_link_abandon (self, live, track, local->start, TRUE);
     }
   else if (*held != NULL && !continues)

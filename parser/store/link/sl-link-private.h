@@ -25,7 +25,7 @@ struct _SlLink
   const SlTrackType *track_types;
   SlRows *rows;
   SlLateParents *late_parents;
-  SlNotes *notes;
+  SlDiagnostics *diagnostics;
 
   gboolean has_begun;
   gint64 beginning; /* of the trace, or of its part since a loss */
@@ -35,7 +35,7 @@ struct _SlLink
   GHashTable *tasks;             /* open ones, by ID */
   guint8 task_track_type;
   SlOpenSpans open;
-  SlKnots *knots;
+  SlAsyncMatcher *async_matcher;
   SlLinked result;
 };
 

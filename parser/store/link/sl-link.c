@@ -36,17 +36,17 @@ find_live (const SlLink *self, const SlTrack *track)
 }
 
 SlLink *
-sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_parents, SlNotes *notes)
+sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_parents, SlDiagnostics *diagnostics)
 {
   SlLink *self = g_new0 (SlLink, 1);
 
   self->track_types = track_types;
   self->rows = rows;
   self->late_parents = late_parents;
-  self->notes = notes;
+  self->diagnostics = diagnostics;
   self->live = g_hash_table_new_full (live_hash, live_equal, g_free, NULL);
   self->tasks = g_hash_table_new (g_int64_hash, g_int64_equal);
-  self->knots = sl_knots_new (rows, notes);
+  self->async_matcher = sl_async_matcher_new (rows, diagnostics);
   return self;
 }
 
@@ -58,7 +58,7 @@ sl_link_free (SlLink *self)
   g_bytes_unref (sl_link_close (self, empty, 0).context);
   g_hash_table_unref (self->live);
   g_hash_table_unref (self->tasks);
-  sl_knots_free (self->knots);
+  sl_async_matcher_free (self->async_matcher);
   sl_vec_clear (&self->by_row);
   g_free (self);
 }
@@ -66,7 +66,7 @@ sl_link_free (SlLink *self)
 guint64
 sl_link_count_open (const SlLink *self)
 {
-  return self->open.count + sl_knots_count (self->knots);
+  return self->open.count + sl_async_matcher_count (self->async_matcher);
 }
 
 /* Rows */
@@ -75,9 +75,9 @@ sl_link_count_open (const SlLink *self)
 static const char *
 life_name (const SlSegment *segment, const SlTrack *track)
 {
-  guint32 life = track->first_span[SL_KIND_LIFE];
-  return life < track[1].first_span[SL_KIND_LIFE]
-             ? sl_segment_callsite (segment, &segment->spans[SL_KIND_LIFE].at[life])->name
+  guint32 life = track->first_span[SL_KIND_LIFETIME];
+  return life < track[1].first_span[SL_KIND_LIFETIME]
+             ? sl_segment_callsite (segment, &segment->spans[SL_KIND_LIFETIME].at[life])->name
              : "";
 }
 
@@ -155,7 +155,7 @@ fixed_row (SlLink *self, const SlSegment *segment, const SlTrack *track)
   guint n_rows;
   const SlRow *rows = sl_rows_peek (self->rows, &n_rows);
 
-  for (guint32 row = SL_OVERVIEW_ROW + 1; row < n_rows; row++)
+  for (guint32 row = SL_MINIMAP_ROW + 1; row < n_rows; row++)
     if (rows[row].type == track->type && rows[row].first_id == track->id)
       return row;
   return add_row (self, segment, track);
@@ -178,7 +178,7 @@ needs_part (const SlLink *self, const SlLiveTrack *live)
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     if (live->serial_spans[kind] != NULL)
       return TRUE;
-  return live->nest != NULL || self->track_types[live->type].shape == SL_TRACK_CENSUS;
+  return live->nest != NULL || self->track_types[live->type].shape == SL_TRACK_STATE_COUNTER;
 }
 
 static void
@@ -220,7 +220,7 @@ link_track (SlLink *self, const SlSegment *segment, guint32 index, Arrivals *arr
 
   if (live != NULL && track->born_here)
     {
-      sl_notes_add (self->notes, &sl_note_state_jump, 1, track->first_time);
+      sl_diagnostics_add (self->diagnostics, &sl_diagnostic_state_jump, 1, track->first_time);
       give_up_track (self, live, track->first_time);
       g_hash_table_remove (self->live, g_steal_pointer (&live));
     }
@@ -234,8 +234,8 @@ link_track (SlLink *self, const SlSegment *segment, guint32 index, Arrivals *arr
       if (self->rows != NULL && shape != SL_TRACK_SLOTTED && shape != SL_TRACK_HIDDEN)
         set_row (self, live, fixed_row (self, segment, track));
     }
-  else if (live->row != SL_NONE && !live->has_slot && live->serial_spans[SL_KIND_LIFE] != NULL
-           && live->serial_spans[SL_KIND_LIFE]->callsite->name[0] == '\0')
+  else if (live->row != SL_NONE && !live->has_slot && live->serial_spans[SL_KIND_LIFETIME] != NULL
+           && live->serial_spans[SL_KIND_LIFETIME]->callsite->name[0] == '\0')
     sl_rows_set_group (self->rows, live->row, group_of (self, segment, track));
 
   sl_context_place_track (self->open.writer, index, live->row, live->serial);
@@ -265,8 +265,8 @@ sl_link_add (SlLink *self, const SlSegment *segment, gint64 start)
     self->beginning = start;
   self->has_begun = TRUE;
   self->result = (SlLinked){ 0 };
-  SL_VEC_FOREACH (note, &segment->notes)
-    sl_notes_add (self->notes, note->type, note->count, note->first_time);
+  SL_VEC_FOREACH (diagnostic, &segment->diagnostics)
+    sl_diagnostics_add (self->diagnostics, diagnostic->type, diagnostic->count, diagnostic->first_time);
 
   sl_open_spans_begin_step (&self->open, segment);
   sl_link_pair_tasks (self);
@@ -274,7 +274,7 @@ sl_link_add (SlLink *self, const SlSegment *segment, gint64 start)
     link_track (self, segment, i, &arrivals);
   seat_arrivals (self, segment, &arrivals);
   sl_vec_clear (&arrivals);
-  sl_knots_add (self->knots, segment, self->open.writer, &self->open.starts);
+  sl_async_matcher_add (self->async_matcher, segment, self->open.writer, &self->open.starts);
   return finish_step (self);
 }
 
@@ -292,7 +292,7 @@ sl_link_close (SlLink *self, const SlSegment *empty, gint64 time)
     give_up_track (self, item, time);
   g_hash_table_remove_all (self->live);
 
-  sl_knots_close (self->knots, empty, self->open.writer, time, &self->open.starts);
+  sl_async_matcher_close (self->async_matcher, empty, self->open.writer, time, &self->open.starts);
 
   guint32 track =
       sl_context_add_track (self->open.writer, &(SlTrackPlace){ .row = SL_NONE, .type = self->task_track_type });
@@ -321,7 +321,7 @@ sl_link_peek (SlLink *self, const SlSegment *empty, const guint32 *rows, guint n
         if (live->serial_spans[kind] != NULL)
           sl_open_spans_touch (&self->open, live->serial_spans[kind], track);
     }
-  sl_knots_peek (self->knots, empty, self->open.writer, rows, n_rows, time);
+  sl_async_matcher_peek (self->async_matcher, empty, self->open.writer, rows, n_rows, time);
   return sl_open_spans_finish_step (&self->open, &time);
 }
 
@@ -380,11 +380,11 @@ sl_link_guess (SlLink *self, const SlSegment *segment)
         sl_context_place_track (writer, arrival->track, row, 0);
     }
 
-  SlNotes notes = { 0 }; /* The link will tell them, when it comes here. */
-  SlKnots *knots = sl_knots_new (copy, &notes);
-  sl_knots_add (knots, segment, writer, &SL_RANGE_EMPTY);
-  sl_knots_free (knots);
-  sl_vec_clear (&notes);
+  SlDiagnostics diagnostics = { 0 }; /* The link will tell them, when it comes here. */
+  SlAsyncMatcher *async_matcher = sl_async_matcher_new (copy, &diagnostics);
+  sl_async_matcher_add (async_matcher, segment, writer, &SL_RANGE_EMPTY);
+  sl_async_matcher_free (async_matcher);
+  sl_vec_clear (&diagnostics);
   sl_vec_clear (&arrivals);
   sl_rows_free (copy);
   return sl_context_writer_finish (writer);

@@ -18,8 +18,9 @@ typedef struct
   guint64 n_new_tracks;
 } SlLinked;
 
-/* Faults go to @notes. Without @rows, tracks get none. All three must outlive the link. */
-SlLink *sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_parents, SlNotes *notes);
+/* Faults go to @diagnostics. Without @rows, tracks get none. All three must outlive the link. */
+SlLink *sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_parents,
+                     SlDiagnostics *diagnostics);
 void sl_link_free (SlLink *self);
 
 /* @start is the time at which the segment begins. */

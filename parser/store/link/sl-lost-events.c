@@ -60,7 +60,7 @@ join_ranges (SlLostEvents *self)
 
 /* Numbers count from 1. A writer's first only says where it stands if earlier events were cut away, and not lost. */
 static void
-add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlNotes *notes)
+add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlDiagnostics *diagnostics)
 {
   guint32 *index = sl_id_map_put (&self->by_id, numbering->writer);
   gboolean are_seen = numbering->type == SL_NUMBERS_SEEN;
@@ -85,7 +85,7 @@ add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlNotes *notes)
     {
       SlRange time = { MIN (writer->time, numbering->time.from), numbering->time.from };
 
-      sl_notes_add (notes, &sl_note_lost_events, gap, time.from);
+      sl_diagnostics_add (diagnostics, &sl_diagnostic_lost_events, gap, time.from);
       *sl_vec_push (&self->ranges) = time;
     }
   *writer = (Writer){ numbering->time.to, are_seen || gap > 0 ? numbering->last : writer->number };
@@ -97,11 +97,11 @@ add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlNotes *notes)
 }
 
 void
-sl_lost_events_add (SlLostEvents *self, const SlSegment *segment, SlNotes *notes)
+sl_lost_events_add (SlLostEvents *self, const SlSegment *segment, SlDiagnostics *diagnostics)
 {
   SL_VEC_FOREACH (numbering, &segment->numberings)
     if (numbering->type != SL_NUMBERS_FORGET)
-      add_numbering (self, numbering, notes);
+      add_numbering (self, numbering, diagnostics);
     else
       {
         sl_id_map_clear (&self->by_id);

@@ -9,8 +9,8 @@ typedef struct _SlLostEvents SlLostEvents;
 SlLostEvents *sl_lost_events_new (void);
 void sl_lost_events_free (SlLostEvents *self);
 
-/* Segments come in order. The count goes to @notes. */
-void sl_lost_events_add (SlLostEvents *self, const SlSegment *segment, SlNotes *notes);
+/* Segments come in order. The count goes to @diagnostics. */
+void sl_lost_events_add (SlLostEvents *self, const SlSegment *segment, SlDiagnostics *diagnostics);
 /* Appends an SlRange around each loss. Where there are thousands, near ones are joined. */
 void sl_lost_events_list (const SlLostEvents *self, GArray *ranges);
 

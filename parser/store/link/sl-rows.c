@@ -5,8 +5,8 @@
 struct _SlRows
 {
   SL_VEC (SlRow) rows;
-  SlNames *groups;
-  SlNames *titles;
+  SlStringPool *groups;
+  SlStringPool *titles;
   SlSlots slots; /* in a pool for each group */
 };
 
@@ -15,9 +15,9 @@ sl_rows_new (void)
 {
   SlRows *self = g_new0 (SlRows, 1);
 
-  self->groups = sl_names_new ();
-  self->titles = sl_names_new ();
-  sl_vec_extend (&self->rows, SL_OVERVIEW_ROW + 1);
+  self->groups = sl_string_pool_new ();
+  self->titles = sl_string_pool_new ();
+  sl_vec_extend (&self->rows, SL_MINIMAP_ROW + 1);
   return self;
 }
 
@@ -26,8 +26,8 @@ sl_rows_free (SlRows *self)
 {
   sl_slots_clear (&self->slots);
   sl_vec_clear (&self->rows);
-  sl_names_free (self->groups);
-  sl_names_free (self->titles);
+  sl_string_pool_free (self->groups);
+  sl_string_pool_free (self->titles);
   g_free (self);
 }
 
@@ -36,10 +36,10 @@ sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_taken)
 {
   SlRows *copy = sl_rows_new ();
 
-  for (guint32 number = SL_OVERVIEW_ROW + 1; number < self->rows.len; number++)
+  for (guint32 number = SL_MINIMAP_ROW + 1; number < self->rows.len; number++)
     {
       const SlRow *row = &self->rows.at[number];
-      sl_rows_add (copy, sl_rows_add_group (copy, sl_names_get (self->groups, row->group)), row->type, 0, 0);
+      sl_rows_add (copy, sl_rows_add_group (copy, sl_string_pool_get (self->groups, row->group)), row->type, 0, 0);
       if (number >= n_taken || taken[number] == NULL)
         sl_rows_release_slot (copy, number, -SL_TIME_MAX);
     }
@@ -49,7 +49,7 @@ sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_taken)
 guint32
 sl_rows_add_group (SlRows *self, const char *name)
 {
-  return sl_names_add (self->groups, name);
+  return sl_string_pool_add (self->groups, name);
 }
 
 guint32
@@ -71,7 +71,7 @@ sl_rows_add_named (SlRows *self, guint32 group, const SlNamedTrack *track)
 void
 sl_rows_set_title (SlRows *self, guint32 row, const char *title)
 {
-  self->rows.at[row].title = sl_names_get (self->titles, sl_names_add (self->titles, title));
+  self->rows.at[row].title = sl_string_pool_get (self->titles, sl_string_pool_add (self->titles, title));
 }
 
 void
@@ -104,7 +104,7 @@ sl_rows_peek (const SlRows *self, guint *n_rows)
   return self->rows.at;
 }
 
-const SlNames *
+const SlStringPool *
 sl_rows_peek_groups (const SlRows *self)
 {
   return self->groups;
@@ -117,9 +117,9 @@ sl_rows_save (const SlRows *self, GString *out)
   SL_VEC_FOREACH (row, &self->rows)
     if (row->title != NULL)
       sl_put_text (out, row->title);
-  sl_put_varint (out, sl_names_count (self->groups));
-  for (guint32 group = 0; group < sl_names_count (self->groups); group++)
-    sl_put_text (out, sl_names_get (self->groups, group));
+  sl_put_varint (out, sl_string_pool_count (self->groups));
+  for (guint32 group = 0; group < sl_string_pool_count (self->groups); group++)
+    sl_put_text (out, sl_string_pool_get (self->groups, group));
 }
 
 void

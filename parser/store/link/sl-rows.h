@@ -13,7 +13,7 @@
 #include "model/sl-track.h"
 
 /* The number of the row that stands for the whole trace. It belongs to no group. */
-#define SL_OVERVIEW_ROW 0
+#define SL_MINIMAP_ROW 0
 
 typedef struct
 {
@@ -46,7 +46,7 @@ void sl_rows_release_slot (SlRows *self, guint32 row, gint64 time);
 
 /* Both are borrowed until the rows next change. */
 const SlRow *sl_rows_peek (const SlRows *self, guint *n_rows);
-const SlNames *sl_rows_peek_groups (const SlRows *self);
+const SlStringPool *sl_rows_peek_groups (const SlRows *self);
 
 /* Rows of a finished link, which take no further tracks. They are restored into new ones. */
 void sl_rows_save (const SlRows *self, GString *out);

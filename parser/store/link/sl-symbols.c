@@ -98,7 +98,7 @@ split (SlSymbols *self, Range *range, guint64 last)
 }
 
 /* Returns what should be told of it, or NULL. Two names of one range are aliases. */
-static const SlNoteType *
+static const SlDiagnosticType *
 claim (SlSymbols *self, Range *range, const SlSymbol *symbol, const char *name)
 {
   gboolean is_owned = range->owner != SL_NONE;
@@ -123,15 +123,15 @@ claim (SlSymbols *self, Range *range, const SlSymbol *symbol, const char *name)
     }
   range->owner = self->owners.len;
   *sl_vec_push (&self->owners) = owner;
-  return is_reused ? &sl_note_reused_address : NULL;
+  return is_reused ? &sl_diagnostic_reused_address : NULL;
 }
 
-static const SlNoteType *
+static const SlDiagnosticType *
 add_addresses (SlSymbols *self, const SlSymbol *symbol, const char *name)
 {
   guint64 next = symbol->address, last = next + MIN (symbol->size - 1, G_MAXUINT64 - next);
 
-  const SlNoteType *note = NULL;
+  const SlDiagnosticType *diagnostic = NULL;
 
   for (; self->n_visits < MOST_VISITS; self->n_visits++)
     {
@@ -144,32 +144,32 @@ add_addresses (SlSymbols *self, const SlSymbol *symbol, const char *name)
         split (self, range, next - 1);
       if (range->last > last)
         range = split (self, range, last);
-      const SlNoteType *own_note = claim (self, range, symbol, name);
+      const SlDiagnosticType *own_diagnostic = claim (self, range, symbol, name);
 
-      note = own_note != NULL ? own_note : note;
+      diagnostic = own_diagnostic != NULL ? own_diagnostic : diagnostic;
       if (range->last == last)
-        return note;
+        return diagnostic;
       next = range->last + 1;
     }
-  return &sl_note_many_symbols;
+  return &sl_diagnostic_many_symbols;
 }
 
-const SlNoteType *
+const SlDiagnosticType *
 sl_symbols_add (SlSymbols *self, const SlSymbol *symbol)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (self->count == SL_MAX_SYMBOLS)
-    return &sl_note_many_symbols;
+    return &sl_diagnostic_many_symbols;
 
   char *name = g_string_chunk_insert_const (self->names, symbol->name);
   guint n_owners = self->owners.len;
-  const SlNoteType *note = symbol->size > 0 ? add_addresses (self, symbol, name) : NULL;
+  const SlDiagnosticType *diagnostic = symbol->size > 0 ? add_addresses (self, symbol, name) : NULL;
 
   if (symbol->size == 0 ? g_hash_table_insert (self->processes, GUINT_TO_POINTER (symbol->process), name)
                         : self->owners.len > n_owners)
     self->count++;
-  return note;
+  return diagnostic;
 }
 
 /* Finding */

@@ -17,7 +17,7 @@ SlSymbols *sl_symbols_new (void);
 void sl_symbols_free (SlSymbols *self);
 
 /* Symbols with a life come in the order of their times. Returns what should be told of it, or NULL. */
-const SlNoteType *sl_symbols_add (SlSymbols *self, const SlSymbol *symbol);
+const SlDiagnosticType *sl_symbols_add (SlSymbols *self, const SlSymbol *symbol);
 /* Both return NULL if there is no name yet, or else one that lives as long as @self. An address has the name of the
  * innermost symbol around it, or of the code that was there at @time. */
 const char *sl_symbols_find (SlSymbols *self, guint32 process, guint64 address, gint64 time);

@@ -77,7 +77,7 @@ sl_duration_scale_paint (SlCanvas *canvas, const SlDurationScale *self)
           sl_canvas_fill (canvas, (SlBox){ x, box.y, 1, box.height }, palette->grid, 1);
         if ((times == 1 && (decade_width > 56 || n_decades % 3 == 0))
             || ((times == 2 || times == 5) && decade_width > 220))
-          sl_canvas_text (canvas, sl_figure_tick (decade * times).text, SL_TEXT_FIGURES, palette->dim_text, x,
+          sl_canvas_text (canvas, sl_humanize_tick (decade * times).text, SL_TEXT_FIGURES, palette->dim_text, x,
                           bottom + 15, 0.5);
       }
 }

@@ -65,19 +65,19 @@ dup_title (const SlFlame *flame, const SlFlameNode *node)
 
   if (node->type == SL_FLAME_NARROW)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s narrow frame", "%s narrow frames", node->name),
-                            sl_figure_count (node->name).text);
+                            sl_humanize_count (node->name).text);
   return g_strdup (name == NULL                   ? _ ("Everything")
                    : node->type == SL_FLAME_GROUP ? sl_group_or_none (name)
                                                   : sl_key_or_none (name));
 }
 
-static SlFigure
+static SlHumanized
 format_change (const SlFlameScene *scene, const SlFlameNode *node)
 {
   const SlStacks *stacks = scene->flame->stacks;
   double growth = sl_difference_get_side (scene->divisors, node->total, 1)
                   - sl_difference_get_side (scene->divisors, node->total, 0);
-  SlFigure figure;
+  SlHumanized figure;
 
   g_snprintf (figure.text, sizeof figure.text, "%s%s", sl_stacks_are_estimates (stacks) ? "≈ " : "",
               sl_value_format_growth (stacks->value, growth).text);
@@ -100,7 +100,7 @@ describe_change (GString *text, const SlFlameScene *scene, const SlFlameNode *no
     }
   g_string_append_printf (text, "\n%s", format_change (scene, node).text);
   if (sides[0] > 0 && sides[1] > 0)
-    g_string_append_printf (text, " (%s)", sl_figure_change (sides[1] / sides[0]).text);
+    g_string_append_printf (text, " (%s)", sl_humanize_change (sides[1] / sides[0]).text);
   return g_string_free (text, FALSE);
 }
 
@@ -117,14 +117,14 @@ sl_flame_describe (const SlFlameScene *scene, const SlFlameNode *node)
   g_string_append_printf (text, "\n%s", sl_stacks_format (stacks, node->total.value).text);
   if (!stacks->has_negatives)
     g_string_append_printf (text, _ (", %s of everything"),
-                            sl_figure_share ((double) node->total.value, (double) stacks->sum.value).text);
+                            sl_humanize_share ((double) node->total.value, (double) stacks->sum.value).text);
   if (node->type == SL_FLAME_FRAME && node->self != 0 && flame->mode != SL_FLAME_BOTTOM_UP
       && node->row >= flame->nodes.at[0].row)
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Self %s"), sl_stacks_format (stacks, node->self).text);
   if (stacks->has_samples)
     g_string_append_printf (g_string_append_c (text, '\n'),
                             g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", (gulong) ABS (node->total.basis)),
-                            sl_figure_count ((guint64) ABS (node->total.basis)).text);
+                            sl_humanize_count ((guint64) ABS (node->total.basis)).text);
   if (stacks->block_rate != 0)
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Recorded as %s"),
                             sl_value_format (stacks->value, node->total.basis).text);
@@ -202,7 +202,7 @@ paint_label (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *nod
   SlTextStyle style = node->type == SL_FLAME_GROUP || (guint32) (node - flame->nodes.at) == scene->selected
                           ? SL_TEXT_BOLD
                           : SL_TEXT_SMALL;
-  SlFigure figure =
+  SlHumanized figure =
       scene->divisors != NULL ? format_change (scene, node) : sl_stacks_format (flame->stacks, node->total.value);
   g_autofree char *title = dup_title (flame, node);
   double room = box.width - 2 * INSET - sl_canvas_measure (canvas, title, style) - 12;

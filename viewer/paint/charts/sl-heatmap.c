@@ -14,10 +14,10 @@
 /* A drag that is no wider, or no higher, than this does not narrow that way. */
 #define LEAST_SWEEP 6
 
-/* A cell is some of the roster's bins and columns. */
+/* A cell is some of the distribution's bins and columns. */
 typedef struct
 {
-  const SlRoster *roster;
+  const SlDistribution *distribution;
   SlBox box;
   SlRange domain;
   SlRange time;
@@ -28,25 +28,26 @@ typedef struct
 static gboolean
 find_grid (const SlPlot *plot, Grid *grid)
 {
-  const SlRoster *roster = ((const SlHeatmap *) plot)->roster;
+  const SlDistribution *distribution = ((const SlHeatmap *) plot)->distribution;
 
-  if (roster == NULL || sl_range_is_empty (roster->durations))
+  if (distribution == NULL || sl_range_is_empty (distribution->durations))
     return FALSE;
 
   SlBox box = { SL_PLOT_LEFT, TOP, MAX (plot->width - SL_PLOT_LEFT - SL_PLOT_RIGHT, 1),
                 MAX (plot->height - TOP - BOTTOM, 1) };
-  SlRange domain = sl_duration_scale_round_domain (roster->durations.from, roster->durations.to);
+  SlRange domain = sl_duration_scale_round_domain (distribution->durations.from, distribution->durations.to);
   int first = sl_bin_of (domain.from, SL_HEAT_PER_OCTAVE),
       end = MIN (sl_bin_of (domain.to, SL_HEAT_PER_OCTAVE) + 1, SL_HEAT_BINS);
 
-  *grid = (Grid){ roster,
-                  box,
-                  domain,
-                  { roster->ticks.time.from, MAX (roster->ticks.time.to, roster->ticks.time.from + 1) },
-                  first,
-                  end,
-                  (int) ceil ((end - first) * LEAST_CELL_HEIGHT / box.height),
-                  box.width < SL_HEAT_COLUMNS * LEAST_CELL_WIDTH ? 2 : 1 };
+  *grid =
+      (Grid){ distribution,
+              box,
+              domain,
+              { distribution->ticks.time.from, MAX (distribution->ticks.time.to, distribution->ticks.time.from + 1) },
+              first,
+              end,
+              (int) ceil ((end - first) * LEAST_CELL_HEIGHT / box.height),
+              box.width < SL_HEAT_COLUMNS * LEAST_CELL_WIDTH ? 2 : 1 };
   return TRUE;
 }
 
@@ -100,7 +101,7 @@ list_cells (const Grid *grid)
 
         for (int i = bin; i < MIN (bin + grid->cell_bins, grid->end_bin); i++)
           for (int j = column; j < column + grid->cell_columns; j++)
-            cell.count += grid->roster->heat[i][j];
+            cell.count += grid->distribution->heat[i][j];
         if (cell.count > 0)
           g_array_append_val (cells, cell);
       }
@@ -128,19 +129,20 @@ paint_axes (SlCanvas *canvas, const Grid *grid)
   for (gint64 time = sl_floor_to (grid->time.from + step - 1, step); time <= grid->time.to; time += step)
     {
       sl_canvas_fill (canvas, (SlBox){ x_of (grid, time), bottom, 1, 5 }, palette->tick, 1);
-      sl_canvas_text (canvas, sl_figure_tick (time).text, SL_TEXT_FIGURES, palette->dim_text, x_of (grid, time),
+      sl_canvas_text (canvas, sl_humanize_tick (time).text, SL_TEXT_FIGURES, palette->dim_text, x_of (grid, time),
                       bottom + 15, 0.5);
     }
-  sl_canvas_text (canvas, sl_figure_tick (grid->domain.from).text, SL_TEXT_FIGURES, palette->dim_text, box.x - 8,
+  sl_canvas_text (canvas, sl_humanize_tick (grid->domain.from).text, SL_TEXT_FIGURES, palette->dim_text, box.x - 8,
                   bottom, 1);
-  sl_canvas_text (canvas, sl_figure_tick (grid->domain.to).text, SL_TEXT_FIGURES, palette->dim_text, box.x - 8, box.y,
+  sl_canvas_text (canvas, sl_humanize_tick (grid->domain.to).text, SL_TEXT_FIGURES, palette->dim_text, box.x - 8, box.y,
                   1);
   for (gint64 decade = 1; decade < grid->domain.to; decade *= 10)
     if (y_of (grid, decade) < last_y - 16 && y_of (grid, decade) > box.y + 16)
       {
         last_y = y_of (grid, decade);
         sl_canvas_fill (canvas, (SlBox){ box.x, last_y, box.width, 1 }, palette->grid, 1);
-        sl_canvas_text (canvas, sl_figure_tick (decade).text, SL_TEXT_FIGURES, palette->dim_text, box.x - 8, last_y, 1);
+        sl_canvas_text (canvas, sl_humanize_tick (decade).text, SL_TEXT_FIGURES, palette->dim_text, box.x - 8, last_y,
+                        1);
       }
 }
 
@@ -213,16 +215,16 @@ describe (const SlPlot *plot, double x, double y)
           g_autofree char *extent = sl_brush_describe (cell->extent);
 
           return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s span of %s", "%s spans of %s", cell->count),
-                                  sl_figure_count (cell->count).text, extent);
+                                  sl_humanize_count (cell->count).text, extent);
         }
     }
   return NULL;
 }
 
 SlHeatmap
-sl_heatmap_new (const SlRoster *roster, guint hue, double width, double height)
+sl_heatmap_new (const SlDistribution *distribution, guint hue, double width, double height)
 {
   static const SlPlotClass class = { paint, get_brush_box, sweep, describe };
 
-  return (SlHeatmap){ { &class, width, height, SL_NO_BRUSH, NULL }, roster, hue };
+  return (SlHeatmap){ { &class, width, height, SL_NO_BRUSH, NULL }, distribution, hue };
 }

@@ -8,12 +8,12 @@
 typedef struct
 {
   SlPlot plot;
-  const SlRoster *roster; /* or NULL */
+  const SlDistribution *distribution; /* or NULL */
   guint hue;
 } SlHeatmap;
 
-/* It has no brush, and borrows @roster. */
-SlHeatmap sl_heatmap_new (const SlRoster *roster, guint hue, double width, double height);
+/* It has no brush, and borrows @distribution. */
+SlHeatmap sl_heatmap_new (const SlDistribution *distribution, guint hue, double width, double height);
 
 /* @heat is from 0 for one span to 1 for the most. */
 void sl_heatmap_paint_cell (SlCanvas *canvas, SlBox box, guint hue, double heat);

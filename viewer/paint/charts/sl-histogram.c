@@ -77,7 +77,7 @@ paint_heights (const Painter *self)
   for (gint64 value = 0; (double) value <= MIN (self->ceiling, 0x1p60); value += step)
     {
       double y = box.y + box.height - box.height * (double) value / self->ceiling;
-      SlFigure label = heights == SL_HEIGHTS_TIME ? sl_figure_tick (value) : sl_figure_count ((guint64) value);
+      SlHumanized label = heights == SL_HEIGHTS_TIME ? sl_humanize_tick (value) : sl_humanize_count ((guint64) value);
 
       if (heights >= SL_HEIGHTS_CUMULATIVE)
         g_snprintf (label.text, sizeof label.text, "%g%%", 100.0 * (double) value / WHOLE);
@@ -190,7 +190,7 @@ paint_marks (Painter *self, const Mark *marks, int n_marks)
   SlCanvas *canvas = self->canvas;
   SlBox box = self->scale.box;
   double xs[MOST_MARKS], lefts[MOST_MARKS], indents[MOST_MARKS], widths[MOST_MARKS];
-  SlFigure values[MOST_MARKS];
+  SlHumanized values[MOST_MARKS];
 
   for (int i = 0; i < n_marks; i++)
     {
@@ -198,7 +198,8 @@ paint_marks (Painter *self, const Mark *marks, int n_marks)
       gboolean is_weak = self->histogram->heights == SL_HEIGHTS_OF_SIDES
                          && sl_percentile_is_weak (marks[i].durations, marks[i].percent);
 
-      g_snprintf (values[i].text, sizeof values[i].text, "%s%s", is_weak ? "≈ " : "", sl_figure_duration (value).text);
+      g_snprintf (values[i].text, sizeof values[i].text, "%s%s", is_weak ? "≈ " : "",
+                  sl_humanize_duration (value).text);
       xs[i] = sl_duration_scale_get_x (&self->scale, value);
       indents[i] = sl_canvas_measure (canvas, marks[i].name, SL_TEXT_BOLD | SL_TEXT_FIGURES) + 4;
       widths[i] = indents[i] + sl_canvas_measure (canvas, values[i].text, SL_TEXT_FIGURES);
@@ -400,8 +401,9 @@ describe (const SlPlot *plot, double x, double y)
 
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, _ ("%s to %s"), sl_figure_duration (rises ? 0 : sl_duration_scale_get_edge (&scale, bin)).text,
-                   sl_figure_duration (sl_duration_scale_get_edge (&scale, bin + 1)).text);
+  g_string_printf (text, _ ("%s to %s"),
+                   sl_humanize_duration (rises ? 0 : sl_duration_scale_get_edge (&scale, bin)).text,
+                   sl_humanize_duration (sl_duration_scale_get_edge (&scale, bin + 1)).text);
   for (const SlCurve *curve = self->curves;
        curve < self->curves + (self->heights == SL_HEIGHTS_OF_SIDES ? 2 : self->n_curves); curve++)
     {
@@ -412,10 +414,11 @@ describe (const SlPlot *plot, double x, double y)
       for (int i = 0; rises && i < bin; i++)
         counts[bin] += counts[i];
       if (counts[bin] > 0)
-        g_string_append_printf (text, "\n%s: %s (%s)", name, sl_figure_count ((guint64) counts[bin]).text,
-                                sl_figure_share (counts[bin], (double) curve->durations->count).text);
+        g_string_append_printf (text, "\n%s: %s (%s)", name, sl_humanize_count ((guint64) counts[bin]).text,
+                                sl_humanize_share (counts[bin], (double) curve->durations->count).text);
       if (counts[bin] > 0 && self->heights == SL_HEIGHTS_TIME)
-        g_string_append_printf (text, _ (", taking ≈ %s"), sl_figure_duration ((gint64) MIN (times[bin], 0x1p62)).text);
+        g_string_append_printf (text, _ (", taking ≈ %s"),
+                                sl_humanize_duration ((gint64) MIN (times[bin], 0x1p62)).text);
     }
   return g_string_free (text, FALSE);
 }

@@ -43,16 +43,16 @@ char *
 sl_range_describe (SlRange range)
 {
   gint64 resolution = MIN ((range.to - range.from) / 10, 1000000);
-  SlFigure from = sl_figure_instant (range.from, resolution);
+  SlHumanized from = sl_humanize_instant (range.from, resolution);
 
   return g_strdup_printf ("%.*s – %s", (int) strcspn (from.text, " "), from.text,
-                          sl_figure_instant (range.to, resolution).text);
+                          sl_humanize_instant (range.to, resolution).text);
 }
 
-static SlFigure
+static SlHumanized
 write_edge (gint64 ns)
 {
-  SlFigure round = sl_figure_tick (ns), usual = sl_figure_duration (ns);
+  SlHumanized round = sl_humanize_tick (ns), usual = sl_humanize_duration (ns);
 
   return strlen (round.text) < strlen (usual.text) ? round : usual;
 }

@@ -23,7 +23,7 @@ ends_in (const char *path, const char *ending)
 }
 
 gboolean
-sl_sheet_check_path (const char *path, GError **error)
+sl_image_file_check_path (const char *path, GError **error)
 {
   if (ends_in (path, ".png") || ends_in (path, ".svg") || ends_in (path, ".pdf"))
     return TRUE;
@@ -44,10 +44,10 @@ create_surface (const char *path, int width, int height, GByteArray *bytes)
   return surface;
 }
 
-SlSheet *
-sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError **error)
+SlImageFile *
+sl_image_file_new (const char *path, int width, int height, gboolean is_dark, GError **error)
 {
-  if (!sl_sheet_check_path (path, error))
+  if (!sl_image_file_check_path (path, error))
     return NULL;
 
   GByteArray *bytes = g_byte_array_new ();
@@ -58,8 +58,8 @@ sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError 
   pango_context_set_font_description (pango, font);
   pango_font_description_free (font);
 
-  SlSheet *self = g_new (SlSheet, 1);
-  *self = (SlSheet){ sl_canvas_new (pango), width, height, g_strdup (path), surface, bytes };
+  SlImageFile *self = g_new (SlImageFile, 1);
+  *self = (SlImageFile){ sl_canvas_new (pango), width, height, g_strdup (path), surface, bytes };
   self->canvas->cr = cr;
   self->canvas->palette = sl_palette_get (is_dark, FALSE);
   sl_canvas_fill (self->canvas, (SlBox){ 0, 0, width, height }, self->canvas->palette->canvas, 1);
@@ -67,7 +67,7 @@ sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError 
 }
 
 void
-sl_sheet_free (SlSheet *self)
+sl_image_file_free (SlImageFile *self)
 {
   cairo_destroy (self->canvas->cr);
   sl_canvas_free (self->canvas);
@@ -78,11 +78,11 @@ sl_sheet_free (SlSheet *self)
 }
 
 double
-sl_sheet_paint_title (SlSheet *self, const char *name, const char *subject, gboolean has_loss)
+sl_image_file_paint_title (SlImageFile *self, const char *name, const char *subject, gboolean has_loss)
 {
   SlCanvas *canvas = self->canvas;
 
-  double middle = SL_SHEET_TITLE_HEIGHT / 2.0, x = 12, right = self->width - 12;
+  double middle = SL_IMAGE_FILE_TITLE_HEIGHT / 2.0, x = 12, right = self->width - 12;
 
   if (has_loss)
     right -= sl_canvas_text (canvas, _ ("Part of this trace is lost"), SL_TEXT_NORMAL, canvas->palette->warning, right,
@@ -91,12 +91,12 @@ sl_sheet_paint_title (SlSheet *self, const char *name, const char *subject, gboo
   x += sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | SL_TEXT_BOLD, canvas->palette->text, x, middle, right - x)
        + 10;
   sl_canvas_text_within (canvas, subject, SL_TEXT_NORMAL, canvas->palette->dim_text, x, middle, right - x);
-  sl_canvas_fill (canvas, (SlBox){ 0, SL_SHEET_TITLE_HEIGHT - 1, self->width, 1 }, canvas->palette->hairline, 1);
-  return SL_SHEET_TITLE_HEIGHT;
+  sl_canvas_fill (canvas, (SlBox){ 0, SL_IMAGE_FILE_TITLE_HEIGHT - 1, self->width, 1 }, canvas->palette->hairline, 1);
+  return SL_IMAGE_FILE_TITLE_HEIGHT;
 }
 
 gboolean
-sl_sheet_save (SlSheet *self, GError **error)
+sl_image_file_save (SlImageFile *self, GError **error)
 {
   cairo_status_t status = cairo_status (self->canvas->cr);
 

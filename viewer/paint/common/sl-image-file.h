@@ -4,7 +4,7 @@
 
 #include "paint/common/sl-canvas.h"
 
-#define SL_SHEET_TITLE_HEIGHT 32
+#define SL_IMAGE_FILE_TITLE_HEIGHT 32
 
 typedef struct
 {
@@ -16,15 +16,15 @@ typedef struct
   char *path;
   cairo_surface_t *surface;
   GByteArray *bytes;
-} SlSheet;
+} SlImageFile;
 
 /* Fails unless @path ends as a PNG, an SVG or a PDF does. That ending chooses the sheet's format. */
-gboolean sl_sheet_check_path (const char *path, GError **error);
-SlSheet *sl_sheet_new (const char *path, int width, int height, gboolean is_dark, GError **error);
-void sl_sheet_free (SlSheet *self);
+gboolean sl_image_file_check_path (const char *path, GError **error);
+SlImageFile *sl_image_file_new (const char *path, int width, int height, gboolean is_dark, GError **error);
+void sl_image_file_free (SlImageFile *self);
 
 /* Names the trace and what is shown, and says if data was lost. Returns the height that it took. */
-double sl_sheet_paint_title (SlSheet *self, const char *name, const char *subject, gboolean has_loss);
-gboolean sl_sheet_save (SlSheet *self, GError **error);
+double sl_image_file_paint_title (SlImageFile *self, const char *name, const char *subject, gboolean has_loss);
+gboolean sl_image_file_save (SlImageFile *self, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSheet, sl_sheet_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlImageFile, sl_image_file_free)

@@ -44,7 +44,7 @@ paint_table (SlCanvas *canvas, const SlStats *stats, double width)
   double middle = TABLE_PADDING + TABLE_ROW_HEIGHT / 2.0, whole = 0, bar_room = width - 250 - 596;
   double most = (double) sl_sum_get (((const SlStatsRow *) stats->rows->pdata[0])->self);
   g_autofree char *title =
-      g_strdup_printf (_ ("Most self time on the boot path, of %s names"), sl_figure_count (stats->rows->len).text);
+      g_strdup_printf (_ ("Most self time on the boot path, of %s names"), sl_humanize_count (stats->rows->len).text);
 
   for (guint i = 0; i < stats->rows->len; i++)
     whole += (double) sl_sum_get (((const SlStatsRow *) stats->rows->pdata[i])->self);
@@ -58,9 +58,9 @@ paint_table (SlCanvas *canvas, const SlStats *stats, double width)
     {
       const SlStatsRow *row = stats->rows->pdata[i];
       gint64 self_ns = sl_sum_get (row->self);
-      SlFigure figures[] = { sl_figure_duration (self_ns), sl_figure_share ((double) self_ns, whole),
-                             sl_figure_duration (sl_sum_get (row->durations.total)),
-                             sl_figure_count (row->durations.count), sl_figure_duration (row->durations.max) };
+      SlHumanized figures[] = { sl_humanize_duration (self_ns), sl_humanize_share ((double) self_ns, whole),
+                                sl_humanize_duration (sl_sum_get (row->durations.total)),
+                                sl_humanize_count (row->durations.count), sl_humanize_duration (row->durations.max) };
 
       middle += TABLE_ROW_HEIGHT;
       paint_cells (canvas,
@@ -77,7 +77,7 @@ paint_table (SlCanvas *canvas, const SlStats *stats, double width)
 
 /* A boot's chart ends after the rows that have no heading, and those with a remark, which are holders. */
 static double
-measure_rows (const SlPoster *self, const SlLayout *layout)
+measure_rows (const SlTimelineImage *self, const SlLayout *layout)
 {
   guint n_lines;
   const SlLine *lines = sl_layout_get_lines (layout, 0, &n_lines);
@@ -92,10 +92,10 @@ measure_rows (const SlPoster *self, const SlLayout *layout)
 }
 
 static char *
-describe (const SlPoster *self, double lacking)
+describe (const SlTimelineImage *self, double lacking)
 {
-  SlStore *store = sl_summary_get_store (self->summary);
-  const SlWhole *whole = sl_store_get_whole (store);
+  SlStore *store = sl_lod_tree_get_store (self->lod_tree);
+  const SlLoadedTrace *whole = sl_store_get_loaded (store);
   const char *caveat = sl_store_get_status (store).guesses_rate ? _ (" · tick rate unknown, times assume 1 GHz") : "";
 
   if (lacking > 0)
@@ -108,18 +108,18 @@ describe (const SlPoster *self, double lacking)
 }
 
 static void
-paint (const SlPoster *self, SlSheet *sheet, const SlScene *scene, const SlStats *table, double lacking)
+paint (const SlTimelineImage *self, SlImageFile *file, const SlScene *scene, const SlStats *table, double lacking)
 {
-  SlCanvas *canvas = sheet->canvas;
+  SlCanvas *canvas = file->canvas;
   g_autofree char *view = describe (self, lacking);
   g_autofree char *subject = self->search == NULL
                                  ? g_strdup (view)
                                  : g_strdup_printf (_ ("%s · matches of %s: %s"), view, self->search->filter->text,
-                                                    sl_figure_count (self->search->count).text);
+                                                    sl_humanize_count (self->search->count).text);
 
   cairo_translate (canvas->cr, 0,
-                   sl_sheet_paint_title (sheet, self->name, subject,
-                                         sl_store_get_status (sl_summary_get_store (self->summary)).has_loss));
+                   sl_image_file_paint_title (file, self->name, subject,
+                                              sl_store_get_status (sl_lod_tree_get_store (self->lod_tree)).has_loss));
   if (self->boot.boot != NULL)
     {
       SlBootTotals totals = sl_boot_sum_categories (self->boot.boot, self->counted);
@@ -137,24 +137,24 @@ paint (const SlPoster *self, SlSheet *sheet, const SlScene *scene, const SlStats
 }
 
 gboolean
-sl_poster_save (SlPoster *self, const char *path, GCancellable *cancellable, GError **error)
+sl_timeline_image_save (SlTimelineImage *self, const char *path, GCancellable *cancellable, GError **error)
 {
-  SlStore *store = sl_summary_get_store (self->summary);
+  SlStore *store = sl_lod_tree_get_store (self->lod_tree);
   SlStoreStatus status = sl_store_get_status (store);
   g_autoptr (SlLayout) layout = sl_layout_new (sl_store_get_format (store)->track_types);
   g_autoptr (GArray) losses = sl_store_dup_losses (store);
   g_autoptr (SlStats) table = self->is_boot_chart && self->width >= LEAST_TABLE_WIDTH
-                                  ? sl_boot_profile_names (self->boot.boot, self->counted)
+                                  ? sl_boot_stats_names (self->boot.boot, self->counted)
                                   : NULL;
   SlScene scene = SL_SCENE_INIT;
 
-  sl_layout_update (layout, sl_row_list_new (self->summary));
+  sl_layout_update (layout, sl_row_list_new (self->lod_tree));
   if (self->boot.boot != NULL && !self->is_boot_chart)
-    sl_layout_fold_all (layout, FALSE);
+    sl_layout_collapse_all (layout, FALSE);
 
-  double frame = SL_SHEET_TITLE_HEIGHT + SL_LEGEND_HEIGHT, needed = measure_rows (self, layout);
+  double frame = SL_IMAGE_FILE_TITLE_HEIGHT + SL_LEGEND_HEIGHT, needed = measure_rows (self, layout);
   if (self->height == 0)
-    self->height = (int) MIN (frame + needed + measure_table (table), SL_POSTER_MAX_SIDE);
+    self->height = (int) MIN (frame + needed + measure_table (table), SL_IMAGE_MAX_SIDE);
   if (self->height < frame + needed + measure_table (table))
     g_clear_pointer (&table, sl_stats_unref);
 
@@ -174,22 +174,22 @@ sl_poster_save (SlPoster *self, const char *path, GCancellable *cancellable, GEr
   SlViewport viewport = {
     scene.view, sl_scene_get_level (&scene, 1), (guint32 *) rows->data, rows->len, self->workload, SL_EFFORT_DECODE
   };
-  g_autoptr (SlPicture) picture = sl_picture_take (self->summary, &viewport, cancellable, error);
-  g_autoptr (SlPicture) matches = NULL;
+  g_autoptr (SlViewData) view_data = sl_view_data_load (self->lod_tree, &viewport, cancellable, error);
+  g_autoptr (SlViewData) matches = NULL;
 
-  if (picture != NULL && self->search != NULL
+  if (view_data != NULL && self->search != NULL
       && sl_search_count_segments (self->search, scene.view) <= SL_MOST_MATCHED_SEGMENTS
-      && (matches = sl_search_take_picture (self->search, store, &viewport, cancellable, error)) == NULL)
+      && (matches = sl_search_load_view_data (self->search, store, &viewport, cancellable, error)) == NULL)
     return FALSE;
 
-  g_autoptr (SlSheet) sheet =
-      picture != NULL ? sl_sheet_new (path, self->width, self->height, self->is_dark, error) : NULL;
+  g_autoptr (SlImageFile) file =
+      view_data != NULL ? sl_image_file_new (path, self->width, self->height, self->is_dark, error) : NULL;
 
-  if (sheet == NULL)
+  if (file == NULL)
     return FALSE;
-  scene.picture = picture;
+  scene.view_data = view_data;
   scene.search = self->search;
   scene.matches = matches;
-  paint (self, sheet, &scene, table, needed - scene.height);
-  return sl_sheet_save (sheet, error);
+  paint (self, file, &scene, table, needed - scene.height);
+  return sl_image_file_save (file, error);
 }

@@ -4,12 +4,12 @@
 
 #include "paint/timeline/sl-scene.h"
 
-#define SL_POSTER_MAX_SIDE 16384
+#define SL_IMAGE_MAX_SIDE 16384
 
 typedef struct
 {
-  SlSummary *summary; /* of the whole trace */
-  const char *name;   /* of the trace */
+  SlLodTree *lod_tree; /* of the whole trace */
+  const char *name;    /* of the trace */
   const SlRule *workload;
   const char *only_name; /* as in a scene; likewise the next two */
   SlColouring colouring;
@@ -22,7 +22,7 @@ typedef struct
   int width;
   int height; /* 0 makes a boot's chart as high as it needs */
   gboolean is_dark;
-} SlPoster;
+} SlTimelineImage;
 
 /* The ending of @path chooses PNG, SVG or PDF. Sets the height, if it was 0. */
-gboolean sl_poster_save (SlPoster *self, const char *path, GCancellable *cancellable, GError **error);
+gboolean sl_timeline_image_save (SlTimelineImage *self, const char *path, GCancellable *cancellable, GError **error);

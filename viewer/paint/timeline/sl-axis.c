@@ -41,11 +41,11 @@ paint_origin (SlCanvas *canvas, const SlScene *scene, gint64 origin, gint64 unit
 
   if (origin == 0 && scene->boot.boot != NULL)
     {
-      sl_canvas_text_within (canvas, sl_store_get_whole (scene->boot.boot->store)->origin, SL_TEXT_SMALL,
+      sl_canvas_text_within (canvas, sl_store_get_loaded (scene->boot.boot->store)->origin, SL_TEXT_SMALL,
                              canvas->palette->dim_text, 28, MIDDLE, right - 24);
       return;
     }
-  right -= sl_canvas_text (canvas, sl_figure_instant (origin, resolution).text, SL_TEXT_BOLD | SL_TEXT_FIGURES,
+  right -= sl_canvas_text (canvas, sl_humanize_instant (origin, resolution).text, SL_TEXT_BOLD | SL_TEXT_FIGURES,
                            canvas->palette->text, right, MIDDLE, 1);
   if (scene->wall_clock == 0)
     return;
@@ -66,7 +66,7 @@ paint_range (SlCanvas *canvas, const SlScene *scene)
     return (SlBox){ 0 };
 
   const SlPalette *palette = canvas->palette;
-  SlFigure length = sl_figure_duration (scene->range.to - scene->range.from);
+  SlHumanized length = sl_humanize_duration (scene->range.to - scene->range.from);
   double gutter = sl_gutter_width (scene->width), from = sl_scene_get_x (scene, scene->range.from),
          to = sl_scene_get_x (scene, scene->range.to);
   double width = sl_canvas_measure (canvas, length.text, SL_TEXT_BOLD | SL_TEXT_FIGURES) + 16;
@@ -113,7 +113,7 @@ sl_axis_paint (SlCanvas *canvas, const SlScene *scene)
         continue;
 
       g_autofree char *label =
-          g_strconcat (origin != 0 && time >= origin ? "+" : "", sl_figure_tick (time - origin).text, NULL);
+          g_strconcat (origin != 0 && time >= origin ? "+" : "", sl_humanize_tick (time - origin).text, NULL);
       double right = x + 4 + sl_canvas_measure (canvas, label, SL_TEXT_FIGURES);
       if (right < scene->width && is_clear_of (taken, x, right) && is_clear_of (marker, x, right))
         sl_canvas_text (canvas, label, SL_TEXT_FIGURES, palette->dim_text, x + 4, MIDDLE, 0);

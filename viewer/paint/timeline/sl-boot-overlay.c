@@ -17,13 +17,13 @@ paint_phase_text (SlCanvas *canvas, const SlScene *scene, const SlItem *item, Sl
 {
   SlRange time = sl_boot_view_get_time (&scene->boot);
   gint64 counted = MIN (item->end, time.to) - MAX (item->start, time.from);
-  SlFigure duration = sl_figure_duration (counted > 0 ? counted : item->end - item->start);
+  SlHumanized duration = sl_humanize_duration (counted > 0 ? counted : item->end - item->start);
   g_autofree char *figures =
       counted > 0 ? g_strdup_printf ("%s · %s", duration.text,
-                                     sl_figure_share ((double) counted, (double) (time.to - time.from)).text)
+                                     sl_humanize_share ((double) counted, (double) (time.to - time.from)).text)
                   : g_strdup (duration.text);
   const char *fitting = sl_canvas_measure (canvas, figures, SL_TEXT_FIGURES) <= room.width ? figures : duration.text;
-  const char *name = sl_names_get (scene->picture->names, item->detail);
+  const char *name = sl_string_pool_get (scene->view_data->names, item->detail);
 
   if (sl_canvas_count_fitting (canvas, name, SL_TEXT_BOLD, room.width) >= 3
       || sl_canvas_measure (canvas, name, SL_TEXT_BOLD) <= room.width)
@@ -45,13 +45,13 @@ sl_boot_paint_phase (SlCanvas *canvas, const SlScene *scene, const SlItem *item,
   sl_canvas_set_colour (canvas, canvas->palette->phase, 1);
   cairo_fill (canvas->cr);
 
-  if (is_firmware && sl_boot_view_folds_firmware (&scene->boot))
+  if (is_firmware && sl_boot_view_collapses_firmware (&scene->boot))
     sl_canvas_hatch (canvas, box, canvas->palette->tick, 0.7);
   if (is_firmware && box.width >= 14)
     {
       right -= 18;
       sl_canvas_chevron (canvas, box.x + box.width - MIN (box.width / 2, 12), box.y + box.height / 2,
-                         sl_boot_view_folds_firmware (&scene->boot) ? -G_PI_2 : G_PI_2);
+                         sl_boot_view_collapses_firmware (&scene->boot) ? -G_PI_2 : G_PI_2);
     }
   double inset = right - left < 60 ? 2 : INSET;
   paint_phase_text (canvas, scene, item, (SlBox){ left + inset, box.y, right - left - inset, box.height });
@@ -63,14 +63,14 @@ sl_boot_paint_caption (SlCanvas *canvas, const SlScene *scene, double x, double 
   const SlBoot *boot = scene->boot.boot;
   SlRange time = sl_boot_view_get_time (&scene->boot);
   double room = sl_gutter_width (scene->width) - x - 6;
-  gboolean is_folded = sl_boot_view_folds_firmware (&scene->boot);
-  g_autofree char *length = g_strdup_printf (is_folded ? _ ("%s after the firmware") : _ ("%s in all"),
-                                             sl_figure_duration (time.to - time.from).text);
+  gboolean is_collapsed = sl_boot_view_collapses_firmware (&scene->boot);
+  g_autofree char *length = g_strdup_printf (is_collapsed ? _ ("%s after the firmware") : _ ("%s in all"),
+                                             sl_humanize_duration (time.to - time.from).text);
   g_autofree char *folded =
-      g_strdup_printf (_ ("%s of firmware folded"), sl_figure_duration (boot->firmware_end - boot->time.from).text);
+      g_strdup_printf (_ ("%s of firmware folded"), sl_humanize_duration (boot->firmware_end - boot->time.from).text);
 
   sl_canvas_text_within (canvas, length, SL_TEXT_FIGURES, canvas->palette->dim_text, x, middle, room);
-  if (is_folded)
+  if (is_collapsed)
     sl_canvas_text_within (canvas, folded, SL_TEXT_FIGURES, canvas->palette->dim_text, x, middle + 17, room);
 }
 
@@ -96,7 +96,7 @@ sl_boot_paint_marker (SlCanvas *canvas, const SlScene *scene)
   if (box.width == 0)
     return;
 
-  g_autofree char *text = g_strdup_printf (_ ("End of boot  %s"), sl_figure_duration (scene->boot.end).text);
+  g_autofree char *text = g_strdup_printf (_ ("End of boot  %s"), sl_humanize_duration (scene->boot.end).text);
   sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, scene->boot.end), box.y + 4, 1, SL_AXIS_HEIGHT },
                   canvas->palette->text, 1);
   sl_canvas_trace_rounded (canvas, box, 4);
@@ -168,10 +168,10 @@ paint_links (SlCanvas *canvas, const SlScene *scene, const SlLine *path, gboolea
 
 /* Ticks along the bottom of the path show where else the selected name has time. */
 static void
-paint_namesakes (SlCanvas *canvas, const SlScene *scene, double bottom)
+paint_same_names (SlCanvas *canvas, const SlScene *scene, double bottom)
 {
   const SlBoot *boot = scene->boot.boot;
-  guint32 name = sl_names_find (boot->names, scene->selected->callsite->name);
+  guint32 name = sl_string_pool_find (boot->names, scene->selected->callsite->name);
   double painted_until = -G_MAXDOUBLE;
 
   SL_VEC_FOREACH (frame, &boot->frames)
@@ -193,7 +193,7 @@ paint_callout (SlCanvas *canvas, const SlScene *scene, const SlLine *path, doubl
 {
   const SlSpanRef *selection = &scene->selection;
   g_autofree char *text = g_strdup_printf ("%s  %s", sl_callsite_get_label (scene->selected->callsite),
-                                           sl_figure_duration (selection->end - selection->start).text);
+                                           sl_humanize_duration (selection->end - selection->start).text);
   double gutter = sl_gutter_width (scene->width), left = sl_scene_get_x (scene, selection->start),
          right = sl_scene_get_x (scene, selection->end);
   double width = MIN (sl_canvas_measure (canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES) + 16, scene->width - gutter - 4),
@@ -246,7 +246,7 @@ sl_boot_paint_over (SlCanvas *canvas, const SlScene *scene)
   paint_links (canvas, scene, path, TRUE);
 
   if (scene->selected != NULL)
-    paint_namesakes (canvas, scene, bottom);
+    paint_same_names (canvas, scene, bottom);
   if (scene->selected != NULL && scene->selection.row == path->row)
     paint_callout (canvas, scene, path, bottom);
 }

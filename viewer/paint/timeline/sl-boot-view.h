@@ -12,7 +12,7 @@ typedef struct
 } SlBootView;
 
 static inline gboolean
-sl_boot_view_folds_firmware (const SlBootView *self)
+sl_boot_view_collapses_firmware (const SlBootView *self)
 {
   return self->boot != NULL && !self->shows_firmware && self->boot->firmware_end > self->boot->time.from
          && self->boot->firmware_end < self->boot->time.to;
@@ -22,12 +22,12 @@ sl_boot_view_folds_firmware (const SlBootView *self)
 static inline SlRange
 sl_boot_view_get_time (const SlBootView *self)
 {
-  gint64 from = sl_boot_view_folds_firmware (self) ? self->boot->firmware_end : self->boot->time.from;
+  gint64 from = sl_boot_view_collapses_firmware (self) ? self->boot->firmware_end : self->boot->time.from;
 
   return (SlRange){ from, MAX (self->end, from) };
 }
 
-/* A view of that time, with room for a stub of the folded firmware and for the end's marker. */
+/* A view of that time, with room for a stub of the collapsed firmware and for the end's marker. */
 static inline SlRange
 sl_boot_view_get_fit (const SlBootView *self)
 {

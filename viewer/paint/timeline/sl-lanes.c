@@ -30,7 +30,7 @@ typedef struct
 static const char *
 text_of (const Painter *self, guint32 number)
 {
-  return sl_names_get (self->scene->picture->names, number);
+  return sl_string_pool_get (self->scene->view_data->names, number);
 }
 
 /* The gap before the next span comes out of a span's own width. */
@@ -51,13 +51,13 @@ is_in_view (const Painter *self, const SlItem *item)
 /* Labels */
 
 static gboolean
-repeats_parent (const Painter *self, const SlItem *item, const SlFigure *duration)
+repeats_parent (const Painter *self, const SlItem *item, const SlHumanized *duration)
 {
   for (guint i = 0; self->parents != NULL && i < self->parents->items.len; i++)
     {
       const SlItem *parent = &self->parents->items.at[i];
       if (parent->start <= item->start && parent->end >= item->end && !(parent->flags & SL_ITEM_INCOMPLETE))
-        return g_str_equal (sl_figure_duration (parent->end - parent->start).text, duration->text);
+        return g_str_equal (sl_humanize_duration (parent->end - parent->start).text, duration->text);
     }
   return FALSE;
 }
@@ -90,7 +90,7 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
   if (room < 30)
     return;
 
-  SlFigure duration = sl_figure_duration (item->end - item->start);
+  SlHumanized duration = sl_humanize_duration (item->end - item->start);
   double duration_width = sl_canvas_measure (self->canvas, duration.text, SL_TEXT_FIGURES);
   double caption_width =
       item->caption != 0
@@ -166,7 +166,7 @@ choose_paint (const Painter *self, const SlItem *item)
   else if (scene->colouring != SL_COLOUR_BY_NAME && item->detail != 0)
     {
       paint.hue = sl_hue_of_key (text_of (self, item->detail));
-      is_pale = (item->flags & SL_ITEM_NESTED) != 0 && scene->picture != scene->matches;
+      is_pale = (item->flags & SL_ITEM_NESTED) != 0 && scene->view_data != scene->matches;
     }
   else
     paint.hue = sl_hue_of_name (name);
@@ -216,7 +216,7 @@ paint_spans (const Painter *self)
   SL_VEC_FOREACH (item, &self->lane->items)
     {
       if (!is_in_view (self, item)
-          || (item->category == SL_CATEGORY_FIRMWARE && sl_boot_view_folds_firmware (&self->scene->boot)))
+          || (item->category == SL_CATEGORY_FIRMWARE && sl_boot_view_collapses_firmware (&self->scene->boot)))
         continue;
 
       /* Zoomed out, there is an item for each pixel, and most are like their neighbours. */
@@ -227,7 +227,7 @@ paint_spans (const Painter *self)
 
       /* A process is alone in its row, so its duration can stand beside it. */
       if (is_process && box.width < LEAST_SELF_NAMING_WIDTH && !(item->flags & SL_ITEM_INCOMPLETE))
-        sl_canvas_text (self->canvas, sl_figure_duration (item->end - item->start).text, SL_TEXT_FIGURES,
+        sl_canvas_text (self->canvas, sl_humanize_duration (item->end - item->start).text, SL_TEXT_FIGURES,
                         palette->dim_text, box.x + box.width + INSET, box.y + box.height / 2, 0);
       if (item->level != 0 || box.width < LEAST_WIDTH)
         {
@@ -349,7 +349,7 @@ paint_ticks (const Painter *self)
 }
 
 void
-sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlStrip *strip)
+sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlLodRow *lod_row)
 {
   const SlRowLoad *load = sl_layout_get_load (scene->layout, line->row);
   gboolean is_slotted = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_SLOTTED;
@@ -359,7 +359,7 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
   for (int id = load->first_lane; id <= self.last_lane; id++)
     {
       self.parents = self.lane;
-      self.lane = sl_strip_find_lane (strip, id);
+      self.lane = sl_lod_row_find_lane (lod_row, id);
       self.box = sl_scene_get_lane_box (scene, line, id);
       if (self.lane != NULL && self.box.y < scene->height && self.box.y + self.box.height > 0)
         (sl_lane_get_kind (id) == SL_KIND_PHASE && scene->boot.boot != NULL ? paint_phases : paint_spans) (&self);
@@ -368,7 +368,7 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
   self.parents = NULL;
   for (SlKind kind = SL_KIND_STATE; kind <= SL_KIND_EVENT; kind++)
     {
-      self.lane = sl_strip_find_lane (strip, SL_LANE_OF_KIND (kind));
+      self.lane = sl_lod_row_find_lane (lod_row, SL_LANE_OF_KIND (kind));
       self.box = sl_scene_get_lane_box (scene, line, SL_LANE_OF_KIND (kind));
       if (self.lane != NULL)
         (kind == SL_KIND_EVENT ? paint_ticks : is_slotted ? paint_states : paint_spans) (&self);
@@ -379,7 +379,7 @@ void
 sl_lanes_paint_pauses (SlCanvas *canvas, const SlScene *scene, double top, double bottom)
 {
   const SlLane *lane =
-      sl_picture_get_lane (scene->picture, sl_layout_get_pause_row (scene->layout), SL_LANE_OF_KIND (SL_KIND_GC));
+      sl_view_data_get_lane (scene->view_data, sl_layout_get_pause_row (scene->layout), SL_LANE_OF_KIND (SL_KIND_GC));
   g_auto (SlDense) dense = sl_dense (canvas, scene);
 
   for (guint i = 0; lane != NULL && i < lane->items.len; i++)

@@ -4,7 +4,7 @@
 
 #include "paint/timeline/sl-scene.h"
 
-void sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlStrip *strip);
+void sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlLodRow *lod_row);
 /* Paints the pauses as bands from @top to @bottom. */
 void sl_lanes_paint_pauses (SlCanvas *canvas, const SlScene *scene, double top, double bottom);
 

@@ -34,12 +34,12 @@ struct _SlLayout
 };
 
 SlRowList *
-sl_row_list_new (SlSummary *summary)
+sl_row_list_new (SlLodTree *lod_tree)
 {
   SlRowList *self = g_new (SlRowList, 1);
 
-  self->loads = sl_summary_dup_loads (summary);
-  self->rows = sl_store_dup_rows (sl_summary_get_store (summary), &self->groups);
+  self->loads = sl_lod_tree_dup_loads (lod_tree);
+  self->rows = sl_store_dup_rows (sl_lod_tree_get_store (lod_tree), &self->groups);
   g_array_set_size (self->loads, self->rows->len);
   return self;
 }
@@ -144,7 +144,7 @@ height_of (const SlLayout *self, guint32 row)
   int n_lanes = sl_layout_get_load (self, row)->n_lanes;
   SlLaneMetrics metrics = sl_layout_get_metrics (self, row);
 
-  if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_CENSUS)
+  if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_STATE_COUNTER)
     return SERIES_HEIGHT;
   return MAX (n_lanes > 0 ? metrics.top + (float) n_lanes * metrics.pitch + metrics.bottom : 0, metrics.least_height);
 }
@@ -194,15 +194,15 @@ place_lines (SlLayout *self)
       if (*number != SL_NO_GROUP)
         self->lines.at[n_lines++] = (SlLine){ 0, SL_GROUP_HEIGHT, *number, SL_NONE };
       self->groups.at[*number].next_line = n_lines;
-      self->groups.at[*number].is_folded &= *number != SL_NO_GROUP;
-      n_lines += group->is_folded ? 0 : group->n_rows - group->n_hidden;
+      self->groups.at[*number].is_collapsed &= *number != SL_NO_GROUP;
+      n_lines += group->is_collapsed ? 0 : group->n_rows - group->n_hidden;
     }
   self->lines.len = n_lines;
 
   SL_VEC_FOREACH (row, &self->row_order)
     {
       guint32 group = row_at (self, *row)->group;
-      if (!self->groups.at[group].is_folded && !leaves_group (self, *row))
+      if (!self->groups.at[group].is_collapsed && !leaves_group (self, *row))
         self->lines.at[self->groups.at[group].next_line++] = (SlLine){ 0, height_of (self, *row), group, *row };
     }
   SL_VEC_FOREACH (line, &self->lines)
@@ -271,9 +271,9 @@ sum_groups (SlLayout *self)
     {
       const SlGroup *old = &self->groups.at[i];
       self->groups.at[i] = (SlGroup){ .name = self->list->groups[i],
-                                      .is_folded = old->is_folded,
+                                      .is_collapsed = old->is_collapsed,
                                       .is_placed = old->is_placed,
-                                      .is_fold_chosen = old->is_fold_chosen };
+                                      .is_collapse_chosen = old->is_collapse_chosen };
     }
 
   SL_VEC_FOREACH (row, &self->row_order)
@@ -287,8 +287,9 @@ sum_groups (SlLayout *self)
       sl_time_add (&group->running_ns, load->running_ns);
       group->longest_ns = MAX (group->longest_ns, load->longest_ns);
       group->is_slotted = shape == SL_TRACK_SLOTTED;
-      group->starts_folded = sl_layout_get_type (self, *row)->starts_folded;
-      has_regions |= group->has_regions |= load->n_lanes > 0 && sl_layout_get_type (self, *row)->kind != SL_KIND_TURN;
+      group->starts_collapsed = sl_layout_get_type (self, *row)->starts_collapsed;
+      has_regions |= group->has_regions |=
+          load->n_lanes > 0 && sl_layout_get_type (self, *row)->kind != SL_KIND_CPU_SLICE;
       group->has_events = sl_layout_get_type (self, *row)->has_events;
       self->ticking_type = group->has_events ? sl_layout_get_type (self, *row) : self->ticking_type;
       self->has_states |= group->is_slotted;
@@ -301,12 +302,12 @@ sum_groups (SlLayout *self)
   SL_VEC_FOREACH (group, &self->groups)
     most_tracks = MAX (most_tracks, group->has_regions ? group->n_tracks : 0);
 
-  /* Where the program named its work, the tracks on which it named none are folded away. Threads with events are worth
-   * seeing, so there it is the lesser activities that are folded, if they take many rows. */
+  /* Where the program named its work, the tracks on which it named none are collapsed away. Threads with events are
+   * worth seeing, so there it is the lesser activities that are collapsed, if they take many rows. */
   SL_VEC_FOREACH (group, &self->groups)
-    if (!group->is_fold_chosen)
-      group->is_folded =
-          group->starts_folded
+    if (!group->is_collapse_chosen)
+      group->is_collapsed =
+          group->starts_collapsed
           || (self->ticking_type != NULL ? group->is_slotted && group->has_regions && group->n_rows > MOST_UNFOLDED_ROWS
                                                && group->n_tracks < most_tracks && !group->has_events
                                          : has_regions && group->is_slotted && !group->has_regions);
@@ -319,7 +320,7 @@ sl_layout_update (SlLayout *self, SlRowList *rows)
 
   g_clear_pointer (&self->list, sl_row_list_free);
   self->list = rows;
-  for (guint32 row = SL_OVERVIEW_ROW + 1 + n_old_rows; row < rows->rows->len; row++)
+  for (guint32 row = SL_MINIMAP_ROW + 1 + n_old_rows; row < rows->rows->len; row++)
     *sl_vec_push (&self->row_order) = row;
   sum_groups (self);
   for (guint32 number = 0; number < self->groups.len; number++)
@@ -344,20 +345,20 @@ sl_layout_sort (SlLayout *self, SlOrder order)
 }
 
 void
-sl_layout_set_folded (SlLayout *self, guint32 group, gboolean is_folded)
+sl_layout_set_collapsed (SlLayout *self, guint32 group, gboolean is_collapsed)
 {
-  self->groups.at[group].is_folded = is_folded;
-  self->groups.at[group].is_fold_chosen = TRUE;
+  self->groups.at[group].is_collapsed = is_collapsed;
+  self->groups.at[group].is_collapse_chosen = TRUE;
   place_lines (self);
 }
 
 void
-sl_layout_fold_all (SlLayout *self, gboolean is_folded)
+sl_layout_collapse_all (SlLayout *self, gboolean is_collapsed)
 {
   SL_VEC_FOREACH (group, &self->groups)
     {
-      group->is_folded = is_folded;
-      group->is_fold_chosen = TRUE;
+      group->is_collapsed = is_collapsed;
+      group->is_collapse_chosen = TRUE;
     }
   place_lines (self);
 }
@@ -446,7 +447,7 @@ sl_layout_find_line (const SlLayout *self, guint32 group, guint32 row)
 static char *
 describe_count (const SlTrackType *type, guint64 n_tracks)
 {
-  return g_strdup_printf ("%s %s", sl_figure_count (n_tracks).text,
+  return g_strdup_printf ("%s %s", sl_humanize_count (n_tracks).text,
                           g_dngettext (GETTEXT_PACKAGE, type->singular, type->plural, n_tracks));
 }
 

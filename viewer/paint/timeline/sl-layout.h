@@ -1,4 +1,4 @@
-/* Where each row of the timeline lies: groups, their order, their folding and all heights.
+/* Where each row of the timeline lies: groups, their order, their collapsing and all heights.
  *
  * While a trace is read, rows only appear or grow. Their order changes only when it is asked to. */
 
@@ -19,7 +19,7 @@
 /* The rows of a trace at one moment. It may be made on any thread. */
 typedef struct _SlRowList SlRowList;
 
-SlRowList *sl_row_list_new (SlSummary *summary);
+SlRowList *sl_row_list_new (SlLodTree *lod_tree);
 void sl_row_list_free (SlRowList *self);
 
 typedef enum
@@ -49,12 +49,12 @@ typedef struct
   gboolean has_regions;
   gboolean has_events;
   guint32 n_hidden; /* of its rows, or pinned */
-  gboolean is_folded;
+  gboolean is_collapsed;
 
   /*< private >*/
-  gboolean starts_folded;
+  gboolean starts_collapsed;
   gboolean is_placed;
-  gboolean is_fold_chosen;
+  gboolean is_collapse_chosen;
   guint32 next_line;
 } SlGroup;
 
@@ -75,8 +75,8 @@ void sl_layout_free (SlLayout *self);
 /* Takes @rows. */
 void sl_layout_update (SlLayout *self, SlRowList *rows);
 void sl_layout_sort (SlLayout *self, SlOrder order);
-void sl_layout_set_folded (SlLayout *self, guint32 group, gboolean is_folded);
-void sl_layout_fold_all (SlLayout *self, gboolean is_folded);
+void sl_layout_set_collapsed (SlLayout *self, guint32 group, gboolean is_collapsed);
+void sl_layout_collapse_all (SlLayout *self, gboolean is_collapsed);
 
 /* Takes a reference to @idle, which has a gboolean for each row that there was. NULL shows all again. */
 void sl_layout_hide (SlLayout *self, GArray *idle);
@@ -94,7 +94,7 @@ double sl_layout_get_height (const SlLayout *self);
 
 /* The lines from the one that holds @y, or else the nearest, to the last. */
 const SlLine *sl_layout_get_lines (const SlLayout *self, double y, guint *n_lines);
-/* The line of @row, or that of the heading of @group if @row is SL_NONE. NULL if it is folded away. */
+/* The line of @row, or that of the heading of @group if @row is SL_NONE. NULL if it is collapsed away. */
 const SlLine *sl_layout_find_line (const SlLayout *self, guint32 group, guint32 row);
 const SlGroup *sl_layout_get_group (const SlLayout *self, guint32 group);
 /* NULL if there is no such row yet. */

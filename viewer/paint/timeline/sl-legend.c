@@ -41,14 +41,14 @@ void
 sl_legend_paint (SlCanvas *canvas, const SlScene *scene)
 {
   const SlPalette *palette = canvas->palette;
-  gboolean is_provisional = scene->picture != NULL && scene->picture->read_until < scene->view.from;
+  gboolean is_provisional = scene->view_data != NULL && scene->view_data->read_until < scene->view.from;
   guint n_hidden = sl_layout_count_hidden (scene->layout);
   g_autofree char *tracks =
       n_hidden > 0 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s row hidden", "%s rows hidden", n_hidden),
-                                      sl_figure_count (n_hidden).text)
+                                      sl_humanize_count (n_hidden).text)
                    : sl_layout_describe_tracks (scene->layout);
   g_autofree char *extent = g_strdup_printf (_ ("%s%s%s in view"), tracks, tracks[0] != '\0' ? " · " : "",
-                                             sl_figure_duration (scene->view.to - scene->view.from).text);
+                                             sl_humanize_duration (scene->view.to - scene->view.from).text);
   const char *status = is_provisional ? _ ("Provisional: not yet read up to here") : extent;
   const SlTrackType *ticking = sl_layout_get_ticking_type (scene->layout);
   double x = ticking != NULL ? paint_ticks (canvas, MARGIN, ticking) : MARGIN;
@@ -96,9 +96,9 @@ lay_out (SlCanvas *canvas, const SlBoot *boot, const SlBootTotals *totals, Brevi
         continue;
 
       const char *title = sl_boot_get_category_title (boot, category);
-      SlFigure total = brevity == ALL_TOTALS || sl_category_is_waste (category)
-                           ? sl_figure_duration (totals->self_ns[category])
-                           : (SlFigure){ "" };
+      SlHumanized total = brevity == ALL_TOTALS || sl_category_is_waste (category)
+                              ? sl_humanize_duration (totals->self_ns[category])
+                              : (SlHumanized){ "" };
       double total_x = x + 15 + sl_canvas_measure (canvas, title, SL_TEXT_SMALL) + (total.text[0] != '\0' ? 5 : 0);
       double end = total_x + sl_canvas_measure (canvas, total.text, SL_TEXT_BOLD | SL_TEXT_FIGURES);
 
@@ -136,7 +136,7 @@ sl_legend_describe_boot (const SlBoot *boot, const SlBootTotals *totals)
   for (SlCategory category = 0; category < SL_N_CATEGORIES; category++)
     if (is_listed (totals, category))
       g_string_append_printf (text, "\n%s: %s, %s", sl_boot_get_category_title (boot, category),
-                              sl_figure_duration (totals->self_ns[category]).text,
-                              sl_figure_share ((double) totals->self_ns[category], whole).text);
+                              sl_humanize_duration (totals->self_ns[category]).text,
+                              sl_humanize_share ((double) totals->self_ns[category], whole).text);
   return g_string_free (text, FALSE);
 }

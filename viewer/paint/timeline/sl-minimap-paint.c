@@ -18,33 +18,33 @@
 #define LEAST_BOUNDARY_GAP 5
 
 static double
-ns_per_pixel (const SlOverview *self)
+ns_per_pixel (const SlMinimapScene *self)
 {
   return (double) MAX (self->trace.to - self->trace.from, MAX (self->least_length, 1))
          / MAX (self->width - 2 * MARGIN, 1);
 }
 
 static double
-x_of (const SlOverview *self, gint64 time)
+x_of (const SlMinimapScene *self, gint64 time)
 {
   return CLAMP (MARGIN + (double) (time - self->trace.from) / ns_per_pixel (self), MARGIN, self->width - MARGIN);
 }
 
 gint64
-sl_overview_get_time (const SlOverview *self, double x)
+sl_minimap_scene_get_time (const SlMinimapScene *self, double x)
 {
   return self->trace.from + llround ((x - MARGIN) * ns_per_pixel (self));
 }
 
 static SlBox
-box_of (const SlOverview *self, SlRange time)
+box_of (const SlMinimapScene *self, SlRange time)
 {
   return (SlBox){ x_of (self, time.from), LABELS_HEIGHT, MAX (x_of (self, time.to) - x_of (self, time.from), 1),
                   self->height - LABELS_HEIGHT - MARKS_HEIGHT };
 }
 
 SlBox
-sl_overview_get_handle (const SlOverview *self)
+sl_minimap_scene_get_handle (const SlMinimapScene *self)
 {
   SlBox box = box_of (self, self->view);
   double width = MAX (box.width, LEAST_HANDLE_WIDTH);
@@ -54,7 +54,7 @@ sl_overview_get_handle (const SlOverview *self)
 }
 
 static void
-paint_activity (SlCanvas *canvas, const SlOverview *self, const SlLane *lane)
+paint_activity (SlCanvas *canvas, const SlMinimapScene *self, const SlLane *lane)
 {
   SlBox box = box_of (self, self->trace);
   int n_columns = (int) (self->width / COLUMN) + 1;
@@ -85,10 +85,10 @@ paint_activity (SlCanvas *canvas, const SlOverview *self, const SlLane *lane)
 }
 
 static void
-paint_picture (SlCanvas *canvas, const SlOverview *self)
+paint_picture (SlCanvas *canvas, const SlMinimapScene *self)
 {
-  const SlLane *activity = sl_picture_get_lane (self->picture, SL_OVERVIEW_ROW, SL_LANE_ACTIVITY);
-  const SlLane *pauses = sl_picture_get_lane (self->picture, self->pause_row, SL_LANE_OF_KIND (SL_KIND_GC));
+  const SlLane *activity = sl_view_data_get_lane (self->view_data, SL_MINIMAP_ROW, SL_LANE_ACTIVITY);
+  const SlLane *pauses = sl_view_data_get_lane (self->view_data, self->pause_row, SL_LANE_OF_KIND (SL_KIND_GC));
 
   if (activity != NULL)
     paint_activity (canvas, self, activity);
@@ -100,14 +100,14 @@ paint_picture (SlCanvas *canvas, const SlOverview *self)
           (SlBox){ box.x, self->height - MARKS_HEIGHT + 3, MAX (box.width, pauses->items.len < 100 ? 2 : 1), 3 },
           canvas->palette->states[SL_STATE_COLLECTOR], 0.7);
     }
-  if (self->picture->read_until < self->trace.to)
-    sl_canvas_hatch (canvas, box_of (self, (SlRange){ self->picture->read_until, self->trace.to }),
+  if (self->view_data->read_until < self->trace.to)
+    sl_canvas_hatch (canvas, box_of (self, (SlRange){ self->view_data->read_until, self->trace.to }),
                      canvas->palette->tick, 1);
 }
 
 /* A ribbon of the segments, with a gap between units and a stroke at a flush. */
 static void
-paint_segments (SlCanvas *canvas, const SlOverview *self)
+paint_segments (SlCanvas *canvas, const SlMinimapScene *self)
 {
   const SlPalette *palette = canvas->palette;
   const SlSegmentState *states = (const SlSegmentState *) self->segments->data;
@@ -141,9 +141,9 @@ paint_segments (SlCanvas *canvas, const SlOverview *self)
 }
 
 char *
-sl_overview_describe (const SlOverview *self, double x)
+sl_minimap_scene_describe (const SlMinimapScene *self, double x)
 {
-  SlRange around = { sl_overview_get_time (self, x - 1), sl_overview_get_time (self, x + 1) };
+  SlRange around = { sl_minimap_scene_get_time (self, x - 1), sl_minimap_scene_get_time (self, x + 1) };
   const SlSegmentState *found = NULL;
   GString *text = g_string_new (NULL);
 
@@ -155,8 +155,8 @@ sl_overview_describe (const SlOverview *self, double x)
     }
   if (found != NULL)
     g_string_printf (
-        text, _ ("A segment from %s to %s%s\n%s"), sl_figure_instant (found->time.from, 1000).text,
-        sl_figure_instant (found->time.to, 1000).text, found->follows_flush ? _ (", after a flush of metadata") : "",
+        text, _ ("A segment from %s to %s%s\n%s"), sl_humanize_instant (found->time.from, 1000).text,
+        sl_humanize_instant (found->time.to, 1000).text, found->follows_flush ? _ (", after a flush of metadata") : "",
         found->is_decoded ? _ ("Decoded now (green)") : _ ("Not in memory: it is decoded when you zoom in"));
   for (guint i = 0; self->losses != NULL && i < self->losses->len; i++)
     if (sl_range_meets (g_array_index (self->losses, SlRange, i), around))
@@ -168,7 +168,7 @@ sl_overview_describe (const SlOverview *self, double x)
 }
 
 static void
-paint_ticks (SlCanvas *canvas, const SlOverview *self)
+paint_ticks (SlCanvas *canvas, const SlMinimapScene *self)
 {
   SlRange time = self->ticks->time;
 
@@ -182,9 +182,9 @@ paint_ticks (SlCanvas *canvas, const SlOverview *self)
 }
 
 static void
-paint_handle (SlCanvas *canvas, const SlOverview *self)
+paint_handle (SlCanvas *canvas, const SlMinimapScene *self)
 {
-  SlBox box = sl_overview_get_handle (self);
+  SlBox box = sl_minimap_scene_get_handle (self);
 
   sl_canvas_trace_rounded (canvas, box, 4);
   sl_canvas_set_colour (canvas, canvas->palette->selection, 0.1);
@@ -198,14 +198,14 @@ paint_handle (SlCanvas *canvas, const SlOverview *self)
 }
 
 void
-sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
+sl_minimap_scene_paint (SlCanvas *canvas, const SlMinimapScene *self)
 {
   const SlPalette *palette = canvas->palette;
   gint64 step = sl_round_step (80 * ns_per_pixel (self));
 
   for (gint64 time = sl_floor_to (self->trace.from + step - 1, step); time <= self->trace.to; time += step)
     {
-      SlFigure label = sl_figure_tick (time);
+      SlHumanized label = sl_humanize_tick (time);
       double x = x_of (self, time);
       sl_canvas_fill (canvas, (SlBox){ x, 3, 1, 11 }, palette->tick, 0.6);
       if (x + 4 + sl_canvas_measure (canvas, label.text, SL_TEXT_FIGURES) < self->width)
@@ -215,7 +215,7 @@ sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
   /* Where it does not fill the width, this shows how far it goes. */
   if (self->least_length > 0)
     sl_canvas_fill (canvas, box_of (self, self->trace), self->is_side_b ? palette->more : palette->selection, 0.15);
-  if (self->picture != NULL)
+  if (self->view_data != NULL)
     paint_picture (canvas, self);
   else
     sl_canvas_hatch (canvas, box_of (self, self->trace), palette->tick, 1);
@@ -238,6 +238,6 @@ sl_overview_paint (SlCanvas *canvas, const SlOverview *self)
     paint_ticks (canvas, self);
   if (!sl_range_is_empty (self->view))
     paint_handle (canvas, self);
-  for (guint i = 0; self->notebook != NULL && i < self->notebook->marks.len; i++)
-    sl_mark_paint_sign (canvas, x_of (self, self->notebook->marks.at[i].time.from), LABELS_HEIGHT - 2);
+  for (guint i = 0; self->bookmarks != NULL && i < self->bookmarks->marks.len; i++)
+    sl_mark_paint_sign (canvas, x_of (self, self->bookmarks->marks.at[i].time.from), LABELS_HEIGHT - 2);
 }

@@ -9,7 +9,7 @@
 
 typedef struct
 {
-  const SlPicture *picture; /* of SL_OVERVIEW_ROW and the pauses, or NULL */
+  const SlViewData *view_data; /* of SL_MINIMAP_ROW and the pauses, or NULL */
   guint32 pause_row;
   const GArray *losses;   /* SlRange, or NULL */
   const GArray *segments; /* SlSegmentState, or NULL */
@@ -20,13 +20,13 @@ typedef struct
   double height;
   const SlTicks *ticks; /* of matches or brushed spans, or NULL. They take the pauses' place */
   gboolean is_side_b;
-  const SlNotebookPages *notebook; /* or NULL */
-  gint64 least_length;             /* of the time that the width stands for, to share a scale with another */
-} SlOverview;
+  const SlBookmarks *bookmarks; /* or NULL */
+  gint64 least_length;          /* of the time that the width stands for, to share a scale with another */
+} SlMinimapScene;
 
-void sl_overview_paint (SlCanvas *canvas, const SlOverview *self);
+void sl_minimap_scene_paint (SlCanvas *canvas, const SlMinimapScene *self);
 /* Where the view is drawn. */
-SlBox sl_overview_get_handle (const SlOverview *self);
-gint64 sl_overview_get_time (const SlOverview *self, double x);
+SlBox sl_minimap_scene_get_handle (const SlMinimapScene *self);
+gint64 sl_minimap_scene_get_time (const SlMinimapScene *self, double x);
 /* The segment and the losses at @x, in words. NULL if there are none. */
-char *sl_overview_describe (const SlOverview *self, double x);
+char *sl_minimap_scene_describe (const SlMinimapScene *self, double x);

@@ -27,11 +27,11 @@ paint_bins (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
 }
 
 static void
-paint_exact_ticks (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlStrip *strip)
+paint_exact_ticks (SlCanvas *canvas, const SlScene *scene, const SlLine *line, const SlLodRow *lod_row)
 {
   double top = sl_scene_get_top (scene, line);
 
-  SL_VEC_FOREACH (lane, &strip->lanes)
+  SL_VEC_FOREACH (lane, &lod_row->lanes)
     {
       g_auto (SlDense) dense = sl_dense (canvas, scene);
       gint64 least = llround (2 * sl_scene_get_ns_per_pixel (scene));
@@ -51,22 +51,22 @@ paint_exact_ticks (SlCanvas *canvas, const SlScene *scene, const SlLine *line, c
 void
 sl_matches_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
 {
-  const SlStrip *strip = scene->matches != NULL ? sl_picture_get_strip (scene->matches, line->row) : NULL;
+  const SlLodRow *lod_row = scene->matches != NULL ? sl_view_data_get_lod_row (scene->matches, line->row) : NULL;
   SlScene of_matches = *scene;
 
   if (scene->search == NULL || scene->search->count == 0)
     return;
-  if (strip == NULL)
+  if (lod_row == NULL)
     {
       paint_bins (canvas, scene, line);
       return;
     }
 
-  of_matches.picture = scene->matches;
+  of_matches.view_data = scene->matches;
   sl_canvas_fill (canvas, (SlBox){ 0, sl_scene_get_top (scene, line), scene->width, line->height - 1 },
                   canvas->palette->canvas, VEIL);
-  sl_lanes_paint (canvas, &of_matches, line, strip);
-  paint_exact_ticks (canvas, scene, line, strip);
+  sl_lanes_paint (canvas, &of_matches, line, lod_row);
+  paint_exact_ticks (canvas, scene, line, lod_row);
 }
 
 void
@@ -103,13 +103,13 @@ paint_flag (SlCanvas *canvas, const SlBookmark *mark, double x, double room)
 void
 sl_marks_paint (SlCanvas *canvas, const SlScene *scene)
 {
-  for (guint i = 0; scene->notebook != NULL && i < scene->notebook->marks.len; i++)
+  for (guint i = 0; scene->bookmarks != NULL && i < scene->bookmarks->marks.len; i++)
     {
-      const SlBookmark *mark = &scene->notebook->marks.at[i];
+      const SlBookmark *mark = &scene->bookmarks->marks.at[i];
       double left = sl_scene_get_x (scene, mark->time.from), right = sl_scene_get_x (scene, mark->time.to);
       double flag_x = MAX (left, sl_gutter_width (scene->width));
-      double next = i + 1 < scene->notebook->marks.len ? MIN (sl_scene_get_x (scene, mark[1].time.from), scene->width)
-                                                       : scene->width;
+      double next = i + 1 < scene->bookmarks->marks.len ? MIN (sl_scene_get_x (scene, mark[1].time.from), scene->width)
+                                                        : scene->width;
 
       if (!sl_range_meets (mark->time, scene->view))
         continue;

@@ -33,7 +33,7 @@ sl_row_key_new (const SlLayout *layout, guint32 row)
   Identity identity = identify (layout, row);
   guint n_earlier = 0;
 
-  for (guint32 other = SL_OVERVIEW_ROW + 1; other < row; other++)
+  for (guint32 other = SL_MINIMAP_ROW + 1; other < row; other++)
     n_earlier += is_like (identity, identify (layout, other)) ? 1 : 0;
   return g_strdup_printf ("%" G_GUINT64_FORMAT "/%u/%s/%s", identity.id, n_earlier, identity.type, identity.name);
 }
@@ -49,7 +49,7 @@ sl_row_key_find (const SlLayout *layout, const char *key)
   Identity identity = { g_ascii_strtoull (parts[0], NULL, 10), parts[2], parts[3] };
   guint64 n_earlier = g_ascii_strtoull (parts[1], NULL, 10);
 
-  for (guint32 row = SL_OVERVIEW_ROW + 1; sl_layout_get_row (layout, row) != NULL; row++)
+  for (guint32 row = SL_MINIMAP_ROW + 1; sl_layout_get_row (layout, row) != NULL; row++)
     if (is_like (identity, identify (layout, row)) && n_earlier-- == 0)
       return row;
   return SL_NONE;

@@ -122,7 +122,7 @@ line_at (const SlScene *self, double y)
 static void
 hit_lane (const SlScene *self, int lane_id, double x, double reach, SlHit *hit)
 {
-  const SlLane *lane = sl_picture_get_lane (self->picture, hit->line->row, lane_id);
+  const SlLane *lane = sl_view_data_get_lane (self->view_data, hit->line->row, lane_id);
   const SlItem *wide = NULL, *narrow = NULL;
   guint64 count = 0;
 
@@ -147,9 +147,9 @@ hit_lane (const SlScene *self, int lane_id, double x, double reach, SlHit *hit)
 
   hit->item = wide != NULL ? wide : narrow;
   hit->count = wide != NULL ? 1 : count;
-  /* Folded firmware has only its stub among the phases. */
+  /* Collapsed firmware has only its stub among the phases. */
   if (hit->item != NULL && hit->item->category == SL_CATEGORY_FIRMWARE && sl_lane_get_kind (lane_id) == SL_KIND_PATH
-      && sl_boot_view_folds_firmware (&self->boot))
+      && sl_boot_view_collapses_firmware (&self->boot))
     hit->item = NULL;
   if (hit->item != NULL)
     hit->span = (SlSpanRef){ hit->line->row, lane_id, hit->item->start, hit->item->end };
@@ -160,7 +160,7 @@ sl_scene_hit (const SlScene *self, double x, double y)
 {
   SlHit hit = { .line = line_at (self, y), .span = SL_NO_SPAN };
 
-  if (hit.line == NULL || hit.line->row == SL_NONE || self->picture == NULL || x < sl_gutter_width (self->width))
+  if (hit.line == NULL || hit.line->row == SL_NONE || self->view_data == NULL || x < sl_gutter_width (self->width))
     return hit;
 
   const SlRowLoad *load = sl_layout_get_load (self->layout, hit.line->row);
@@ -182,13 +182,14 @@ gint64
 sl_scene_snap (const SlScene *self, double x, double y)
 {
   const SlLine *line = line_at (self, y);
-  const SlStrip *strip = line != NULL && self->picture != NULL ? sl_picture_get_strip (self->picture, line->row) : NULL;
+  const SlLodRow *lod_row =
+      line != NULL && self->view_data != NULL ? sl_view_data_get_lod_row (self->view_data, line->row) : NULL;
   gint64 best = sl_scene_get_time (self, x);
   double nearest = SNAP;
 
-  for (guint i = 0; strip != NULL && i < strip->lanes.len; i++)
+  for (guint i = 0; lod_row != NULL && i < lod_row->lanes.len; i++)
     {
-      const SlLane *lane = &strip->lanes.at[i];
+      const SlLane *lane = &lod_row->lanes.at[i];
       SlBox box = sl_scene_get_lane_box (self, line, lane->id);
       if (sl_lane_is_series (lane->id) || y < box.y - SL_STRIP_HEIGHT / 2.0 || y > box.y + box.height + 1)
         continue;

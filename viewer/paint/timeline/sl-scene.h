@@ -35,8 +35,8 @@ typedef struct
 typedef struct
 {
   const SlLayout *layout;
-  const SlPicture *picture; /* may be NULL, or of another view: it is drawn where it falls */
-  const GArray *losses;     /* SlRange, or NULL */
+  const SlViewData *view_data; /* may be NULL, or of another view: it is drawn where it falls */
+  const GArray *losses;        /* SlRange, or NULL */
   SlRange view;
   gint64 end; /* of the trace */
   double scroll;
@@ -53,11 +53,11 @@ typedef struct
   SlWake wake;
   SlBootView boot;
 
-  const SlSearch *search;          /* or NULL */
-  const SlPicture *matches;        /* those in view, or NULL if they are too many to decode */
-  const SlNotebookPages *notebook; /* or NULL */
-  guint32 chosen_row;              /* whose name stands out, or SL_NONE */
-  guint32 hovered_row;             /* whose name the pointer is on, or SL_NONE */
+  const SlSearch *search;       /* or NULL */
+  const SlViewData *matches;    /* those in view, or NULL if they are too many to decode */
+  const SlBookmarks *bookmarks; /* or NULL */
+  guint32 chosen_row;           /* whose name stands out, or SL_NONE */
+  guint32 hovered_row;          /* whose name the pointer is on, or SL_NONE */
 } SlScene;
 
 #define SL_SCENE_INIT                                                                                                  \
@@ -120,12 +120,12 @@ guint sl_scene_get_level (const SlScene *self, double density);
 /* The scrolling lines in view, and within @margin of it. */
 const SlLine *sl_scene_get_lines (const SlScene *self, double margin, guint *n_lines);
 const SlLine *sl_scene_get_fixed_lines (const SlScene *self, guint *n_lines);
-/* guint32: the rows that a picture of those lines needs. */
+/* guint32: the rows that the view data of those lines needs. */
 GArray *sl_scene_list_rows (const SlScene *self, double margin);
 /* The whole width of a lane of a row. */
 SlBox sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane);
 
-/* The middle of a lane of a row; for a row that is folded away, of its heading. Returns FALSE if it has neither. */
+/* The middle of a lane of a row; for a row that is collapsed away, of its heading. Returns FALSE if it has neither. */
 gboolean sl_scene_find_middle (const SlScene *self, guint32 row, int lane, double *y);
 
 typedef struct

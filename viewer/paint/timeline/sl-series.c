@@ -22,15 +22,15 @@ add_step (GArray *steps, gint64 time, double value, gboolean is_exact)
   g_array_append_vals (steps, &(Step){ time, value, is_exact }, 1);
 }
 
-/* Within a bin, a gauge shows its peak and a census its mean. */
+/* Within a bin, a gauge shows its peak and a state counter its mean. */
 static GArray *
 list_steps (const SlScene *scene, const SlLine *line, int series)
 {
-  gboolean is_census = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_CENSUS;
-  const SlLane *lane =
-      scene->picture != NULL
-          ? sl_picture_get_lane (scene->picture, line->row, (is_census ? SL_LANE_CENSUS : SL_LANE_GAUGE) + series)
-          : NULL;
+  gboolean is_state_counter = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_STATE_COUNTER;
+  const SlLane *lane = scene->view_data != NULL
+                           ? sl_view_data_get_lane (scene->view_data, line->row,
+                                                    (is_state_counter ? SL_LANE_STATE_COUNTER : SL_LANE_GAUGE) + series)
+                           : NULL;
   GArray *steps = g_array_sized_new (FALSE, FALSE, sizeof (Step), lane != NULL ? 2 * lane->items.len : 0);
   double value = 0;
 
@@ -42,11 +42,11 @@ list_steps (const SlScene *scene, const SlLine *line, int series)
 
       if (item->level != 0)
         add_step (steps, bin.from,
-                  is_census
+                  is_state_counter
                       ? value + ((double) item->value * end - (double) item->weight) / (double) (bin.to + 1 - bin.from)
                       : (double) item->weight,
                   FALSE);
-      value = (double) item->value + (is_census ? value : 0);
+      value = (double) item->value + (is_state_counter ? value : 0);
       add_step (steps, item->level != 0 ? bin.to + 1 : item->start, value, TRUE);
     }
   return steps;
@@ -56,7 +56,7 @@ static gint64
 end_of (const SlScene *scene, const GArray *steps, guint i)
 {
   return i + 1 < steps->len ? g_array_index (steps, Step, i + 1).time
-                            : MIN (MIN (scene->picture->time.to, scene->picture->read_until), scene->end);
+                            : MIN (MIN (scene->view_data->time.to, scene->view_data->read_until), scene->end);
 }
 
 /* From the bottom of the plot to its top. It always has 0. */
@@ -131,16 +131,17 @@ format_value (const SlScene *scene, const SlLine *line, double value, gboolean i
   if (named != NULL)
     {
       double own = value / pow (10, named->decimals);
-      g_autofree char *text = named->decimals > 0 || fabs (own) >= pow (10, n_digits + 3)
-                                  ? g_strdup_printf ("%.*g", n_digits, own)
-                                  : g_strconcat (own < 0 ? "−" : "", sl_figure_count ((guint64) fabs (own)).text, NULL);
+      g_autofree char *text =
+          named->decimals > 0 || fabs (own) >= pow (10, n_digits + 3)
+              ? g_strdup_printf ("%.*g", n_digits, own)
+              : g_strconcat (own < 0 ? "−" : "", sl_humanize_count ((guint64) fabs (own)).text, NULL);
 
       return is_exact ? g_steal_pointer (&text) : g_strdup_printf (_ ("%s at the most"), text);
     }
   if (sl_layout_get_type (scene->layout, line->row)->in_bytes)
     return g_format_size ((guint64) value);
   if (is_exact)
-    return g_strdup (sl_figure_count ((guint64) MAX (value, 0)).text);
+    return g_strdup (sl_humanize_count ((guint64) MAX (value, 0)).text);
   return g_strdup_printf (_ ("%.1f on average"), value);
 }
 

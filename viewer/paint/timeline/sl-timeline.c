@@ -29,8 +29,8 @@ paint_background (SlCanvas *canvas, const SlScene *scene)
 
   for (gint64 time = sl_floor_to (scene->view.from, step); time <= scene->view.to; time += step)
     sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, time), 0, 1, scene->height }, palette->grid, 1);
-  if (scene->picture != NULL && scene->picture->read_until < scene->view.to)
-    sl_canvas_hatch (canvas, time_box (scene, (SlRange){ scene->picture->read_until, scene->view.to }), palette->tick,
+  if (scene->view_data != NULL && scene->view_data->read_until < scene->view.to)
+    sl_canvas_hatch (canvas, time_box (scene, (SlRange){ scene->view_data->read_until, scene->view.to }), palette->tick,
                      0.4);
   for (guint i = 0; scene->losses != NULL && i < scene->losses->len; i++)
     {
@@ -38,7 +38,7 @@ paint_background (SlCanvas *canvas, const SlScene *scene)
       sl_canvas_hatch (canvas, box, palette->warning, 0.5);
       sl_canvas_fill (canvas, (SlBox){ box.x - 1, box.y, 2, box.height }, palette->warning, 0.7);
     }
-  if (scene->picture != NULL)
+  if (scene->view_data != NULL)
     sl_lanes_paint_pauses (canvas, scene, SL_AXIS_HEIGHT, scene->height);
   if (!sl_range_is_empty (scene->range))
     {
@@ -61,13 +61,13 @@ paint_heading (SlCanvas *canvas, const SlScene *scene, guint32 number, double to
   if (number == scene->chosen_group)
     sl_canvas_fill (canvas, box, palette->selection, 0.16);
   sl_canvas_fill (canvas, (SlBox){ 0, top + SL_GROUP_HEIGHT - 1, scene->width, 1 }, palette->hairline, 1);
-  sl_canvas_chevron (canvas, 16, middle, group->is_folded ? -G_PI_2 : 0);
+  sl_canvas_chevron (canvas, 16, middle, group->is_collapsed ? -G_PI_2 : 0);
   x += sl_canvas_text_within (canvas, group->name, SL_TEXT_BOLD, palette->text, x, middle, scene->width - 240) + 7;
-  x +=
-      sl_canvas_text (canvas, sl_figure_count (group->n_tracks).text, SL_TEXT_FIGURES, palette->dim_text, x, middle, 0);
+  x += sl_canvas_text (canvas, sl_humanize_count (group->n_tracks).text, SL_TEXT_FIGURES, palette->dim_text, x, middle,
+                       0);
   if (group->running_ns > 0)
     {
-      g_autofree char *busy = g_strdup_printf (_ (" · ran for %s"), sl_figure_duration (group->running_ns).text);
+      g_autofree char *busy = g_strdup_printf (_ (" · ran for %s"), sl_humanize_duration (group->running_ns).text);
       sl_canvas_text (canvas, busy, SL_TEXT_FIGURES, palette->dim_text, x, middle, 0);
     }
 }
@@ -120,7 +120,7 @@ paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
   if (load->stated_ns == 0 || sl_layout_get_type (scene->layout, line->row)->has_events)
     return;
 
-  SlFigure share = sl_figure_share ((double) load->running_ns, (double) load->stated_ns);
+  SlHumanized share = sl_humanize_share ((double) load->running_ns, (double) load->stated_ns);
   g_autofree char *busy = g_strdup_printf (_ ("%s running"), share.text);
   if (load->n_lanes > 0)
     sl_canvas_text (canvas, busy, SL_TEXT_FIGURES, palette->dim_text, NAME_X, middle + (load->n_lanes > 1 ? 17 : 14),
@@ -145,21 +145,21 @@ static void
 paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spans_area)
 {
   SlTrackShape shape = sl_layout_get_type (scene->layout, line->row)->shape;
-  const SlStrip *strip = scene->picture != NULL ? sl_picture_get_strip (scene->picture, line->row) : NULL;
+  const SlLodRow *lod_row = scene->view_data != NULL ? sl_view_data_get_lod_row (scene->view_data, line->row) : NULL;
 
   paint_name (canvas, scene, line);
   sl_pin_paint (canvas, scene, line);
   sl_canvas_fill (canvas, (SlBox){ 0, sl_scene_get_top (scene, line) + line->height - 1, scene->width, 1 },
                   canvas->palette->hairline, 1);
-  if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_CENSUS)
+  if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_STATE_COUNTER)
     {
       sl_series_paint (canvas, scene, line);
       return;
     }
 
   sl_canvas_push_clip (canvas, spans_area);
-  if (strip != NULL)
-    sl_lanes_paint (canvas, scene, line, strip);
+  if (lod_row != NULL)
+    sl_lanes_paint (canvas, scene, line, lod_row);
   sl_matches_paint (canvas, scene, line);
   if (line->row == scene->selection.row)
     paint_selection (canvas, scene, line);

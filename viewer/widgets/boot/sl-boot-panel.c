@@ -52,8 +52,8 @@ run_request (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **e
 {
   Request *request = data;
 
-  request->stats = request->callee != NULL ? sl_boot_profile_callers (request->boot, request->counted, request->callee)
-                                           : sl_boot_profile_names (request->boot, request->counted);
+  request->stats = request->callee != NULL ? sl_boot_stats_callers (request->boot, request->counted, request->callee)
+                                           : sl_boot_stats_names (request->boot, request->counted);
   return TRUE;
 }
 
@@ -127,8 +127,8 @@ show_saving (SlBootPanel *self)
                      : g_markup_printf_escaped (
                          g_dngettext (GETTEXT_PACKAGE, "%u row ticked: saves at most <b>%s</b> (%s)",
                                       "%u rows ticked: saves at most <b>%s</b> (%s)", rows->len),
-                         rows->len, sl_figure_duration (sum).text,
-                         sl_figure_share ((double) sum, (double) sl_stats_table_get_self_ns (self->names)).text);
+                         rows->len, sl_humanize_duration (sum).text,
+                         sl_humanize_share ((double) sum, (double) sl_stats_table_get_self_ns (self->names)).text);
   gtk_label_set_markup (GTK_LABEL (self->saving), markup);
 }
 
@@ -154,7 +154,7 @@ on_names (gpointer owner, gpointer data, const GError *error)
   SlBootPanel *self = owner;
   const Request *request = data;
   gboolean has_range = !sl_range_is_empty (sl_session_get_place (self->session)->range);
-  SlFigure length = sl_figure_duration (request->counted.to - request->counted.from);
+  SlHumanized length = sl_humanize_duration (request->counted.to - request->counted.from);
   g_autofree char *scope = request->stats->rows->len == 0
                                ? g_strdup (has_range ? _ ("none of it is in the range") : _ ("this trace has none"))
                                : g_strdup_printf (has_range ? _ ("%s, in the range") : "%s", length.text);

@@ -53,7 +53,8 @@ sl_details_describe (const SlDetails *details)
   g_autofree char *text = g_strdup_printf (
       details->flags & SL_SPAN_INCOMPLETE ? _ ("%s%s%s on %s, at least %s from %s") : _ ("%s%s%s on %s, %s from %s"),
       details->callsite->name, reason[0] != '\0' ? ": " : "", reason, details->track,
-      sl_figure_duration (details->ref.end - details->ref.start).text, sl_figure_instant (details->ref.start, 1).text);
+      sl_humanize_duration (details->ref.end - details->ref.start).text,
+      sl_humanize_instant (details->ref.start, 1).text);
 
   return sl_text_printable (text);
 }
@@ -63,7 +64,7 @@ sl_event_record_describe (const SlEventRecord *event)
 {
   g_autofree char *text =
       g_strdup_printf (_ ("%s %s on %s at %s: %s"), event->site->callsite.key, event->site->callsite.name, event->track,
-                       sl_figure_instant (event->key.time, 1).text, event->summary);
+                       sl_humanize_instant (event->key.time, 1).text, event->summary);
 
   return sl_text_printable (text);
 }
@@ -185,9 +186,9 @@ use_children (SlSession *session, int unused)
 }
 
 static void
-fold_all (SlSession *session, int is_folded)
+collapse_all (SlSession *session, int is_collapsed)
 {
-  sl_session_fold (session, SL_NONE, is_folded);
+  sl_session_collapse (session, SL_NONE, is_collapsed);
 }
 
 static void
@@ -283,12 +284,12 @@ static const Action actions[] = {
   { "select-next", move, SL_MOVE_NEXT, WITH_SELECTION },
   { "select-parent", move, SL_MOVE_PARENT, WITH_SELECTION },
   { "select-child", move, SL_MOVE_CHILD, WITH_SELECTION },
-  { "select-previous-namesake", move, SL_MOVE_PREVIOUS_NAMESAKE, WITH_SELECTION },
-  { "select-next-namesake", move, SL_MOVE_NEXT_NAMESAKE, WITH_SELECTION },
+  { "select-previous-namesake", move, SL_MOVE_PREVIOUS_SAME_NAME, WITH_SELECTION },
+  { "select-next-namesake", move, SL_MOVE_NEXT_SAME_NAME, WITH_SELECTION },
   { "copy", copy, 0, WITH_DETAILS },
   { "use-children", use_children, 0, WITH_CHILDREN },
-  { "fold-all", fold_all, TRUE, WITH_TIMELINE },
-  { "unfold-all", fold_all, FALSE, WITH_TIMELINE },
+  { "fold-all", collapse_all, TRUE, WITH_TIMELINE },
+  { "unfold-all", collapse_all, FALSE, WITH_TIMELINE },
   { "show-timeline", show_page, SL_PAGE_TIMELINE, WITH_TIMELINE },
   { "show-flame", show_page, SL_PAGE_FLAME, ALWAYS },
   { "show-workloads", show_page, SL_PAGE_WORKLOADS, WITH_WORKLOADS },
@@ -333,7 +334,7 @@ holds (SlSession *session, Condition condition)
     [WITH_WAKER] = details != NULL && details->waker.place.row != SL_NONE,
     [WITH_OTHER] = sl_session_get_other (session) != NULL,
     [WITH_BRUSH] = sl_brush_is_set (sl_session_get_place (session)->brush),
-    [WITH_SEARCH] = sl_session_get_findings (session)->filter != NULL
+    [WITH_SEARCH] = sl_session_get_search_results (session)->filter != NULL
                     && sl_store_get_profile (sl_session_get_store (session)) == NULL,
     [WITH_ROW] = sl_session_get_chosen_row (session) != SL_NONE,
     [WITH_TASK] = details != NULL && details->task_id != 0,
@@ -346,7 +347,7 @@ holds (SlSession *session, Condition condition)
     [WITH_BOOT] = has_path,
     [WITH_BOOT_SELECTION] = has_path && has_selection,
     [WITH_MOVED_END] = has_path && view.end < view.boot->time.to,
-    [WITH_FOLDED_FIRMWARE] = sl_boot_view_folds_firmware (&view),
+    [WITH_FOLDED_FIRMWARE] = sl_boot_view_collapses_firmware (&view),
     [WITH_SHOWN_FIRMWARE] = has_path && view.shows_firmware,
     [WITH_HOLDER] = has_source && details->callsite->category == SL_CATEGORY_WAIT,
     [WITH_OWN_TRACK] = has_source && details->callsite->category != SL_CATEGORY_WAIT,

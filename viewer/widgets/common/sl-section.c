@@ -99,7 +99,7 @@ sl_section_new (GtkBox *content, const char *title, const char *remark)
 void
 sl_section_add_remainder (SlSection *section, guint64 n_shown, guint64 n_all)
 {
-  g_autofree char *text = g_strdup_printf (_ ("and %s more"), sl_figure_count (n_all - n_shown).text);
+  g_autofree char *text = g_strdup_printf (_ ("and %s more"), sl_humanize_count (n_all - n_shown).text);
 
   if (n_all > n_shown)
     sl_section_add_line (section, sl_label_new (text, "secondary"), NULL, NULL);
@@ -111,7 +111,7 @@ sl_section_add_value (SlSection *section, const char *name, const char *value)
   gboolean is_long = g_utf8_strlen (value, -1) > MOST_CHARACTERS;
   g_autofree char *head = is_long ? g_utf8_substring (value, 0, MOST_CHARACTERS) : NULL;
   g_autofree char *shortened = is_long ? g_strdup_printf (_ ("%s… (%s characters in all)"), head,
-                                                          sl_figure_count ((guint64) g_utf8_strlen (value, -1)).text)
+                                                          sl_humanize_count ((guint64) g_utf8_strlen (value, -1)).text)
                                        : NULL;
   GtkWidget *title = sl_text_new (name, "secondary");
 
@@ -126,7 +126,7 @@ sl_listed_span_new (gint64 start, gint64 end, const char *title)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12), *duration = sl_duration_new (end - start);
   GtkWidget *label = sl_shortened (sl_label_new (title, NULL), PANGO_ELLIPSIZE_END);
-  g_autofree char *time = g_strdup_printf (_ ("at %s"), sl_figure_instant (start, 1000000).text);
+  g_autofree char *time = g_strdup_printf (_ ("at %s"), sl_humanize_instant (start, 1000000).text);
 
   g_object_set (label, "max-width-chars", 34, "width-chars", 34, "has-tooltip", FALSE, NULL);
   g_object_set (gtk_widget_get_first_child (duration), "width-chars", 4, "xalign", 1.0, NULL);

@@ -70,7 +70,7 @@ sl_figure_label_set (GtkWidget *self, const char *figure)
 void
 sl_duration_label_set (GtkWidget *self, gint64 ns)
 {
-  sl_figure_label_set (self, ns >= 0 ? sl_figure_duration (ns).text : "–");
+  sl_figure_label_set (self, ns >= 0 ? sl_humanize_duration (ns).text : "–");
 }
 
 GtkColumnView *

@@ -18,7 +18,7 @@ struct _SlChangePanels
   GObject parent_instance;
 
   SlSession *session;
-  SlStudyFeed *feed;
+  SlExplanationLoader *loader;
   SlComparison *comparison;
   const SlComparedRow *row;
   SlCurve curves[SL_MOST_SIDE_CURVES];
@@ -42,9 +42,9 @@ is_of_spans (SlChangePanels *self)
 static guint64
 count_brushed (SlChangePanels *self, guint side)
 {
-  const SlStudy *study = sl_study_feed_get (self->feed, side);
+  const SlExplanation *explanation = sl_explanation_loader_get (self->loader, side);
 
-  return study != NULL ? study->roster->brushed->count : 0;
+  return explanation != NULL ? explanation->distribution->brushed->count : 0;
 }
 
 /* Only the first run of a side stays open to be looked into. */
@@ -60,31 +60,32 @@ static void
 show_brush (SlChangePanels *self)
 {
   g_autofree char *label =
-      g_strdup_printf (_ ("%s in B, %s in A"), sl_figure_count (count_brushed (self, 1)).text,
-                       count_brushed (self, 0) > 0 ? sl_figure_count (count_brushed (self, 0)).text : _ ("none"));
+      g_strdup_printf (_ ("%s in B, %s in A"), sl_humanize_count (count_brushed (self, 1)).text,
+                       count_brushed (self, 0) > 0 ? sl_humanize_count (count_brushed (self, 0)).text : _ ("none"));
 
   g_autofree char *whole = dup_remark (self, label);
 
   sl_plot_chart_set_brush (self->histogram,
                            sl_session_get_brush (self->session, self->row != NULL ? self->row->key : NULL),
-                           sl_study_feed_get (self->feed, 0) != NULL ? whole : NULL);
+                           sl_explanation_loader_get (self->loader, 0) != NULL ? whole : NULL);
 }
 
 /* NULL if there is a breakdown to show. */
 static const char *
 find_obstacle (SlChangePanels *self)
 {
-  if (!sl_study_feed_is_done (self->feed))
-    return sl_study_feed_describe (self->feed);
+  if (!sl_explanation_loader_is_done (self->loader))
+    return sl_explanation_loader_describe (self->loader);
 
-  const SlStudy *a = sl_study_feed_get (self->feed, 0), *b = sl_study_feed_get (self->feed, 1);
+  const SlExplanation *a = sl_explanation_loader_get (self->loader, 0),
+                      *b = sl_explanation_loader_get (self->loader, 1);
 
   if (a->query->subject->kind != SL_KIND_REGION)
     return _ ("Only regions can be broken down.");
-  if (a->anatomies[0].count == 0 || b->anatomies[0].count == 0)
-    return a->anatomies[0].count == 0 ? _ ("A has no complete span of this row.")
-                                      : _ ("B has no complete span of this row.");
-  return sl_brush_is_set (b->brush) && b->anatomies[1].count == 0
+  if (a->attributions[0].count == 0 || b->attributions[0].count == 0)
+    return a->attributions[0].count == 0 ? _ ("A has no complete span of this row.")
+                                         : _ ("B has no complete span of this row.");
+  return sl_brush_is_set (b->brush) && b->attributions[1].count == 0
              ? _ ("The brush holds no span of B. Swap the sides to see those of A.")
              : NULL;
 }
@@ -98,12 +99,13 @@ show_breakdown (SlChangePanels *self)
       return;
     }
 
-  const SlAnatomy *a = sl_study_feed_get (self->feed, 0)->anatomies, *b = sl_study_feed_get (self->feed, 1)->anatomies;
+  const SlAttribution *a = sl_explanation_loader_get (self->loader, 0)->attributions,
+                      *b = sl_explanation_loader_get (self->loader, 1)->attributions;
   g_autofree char *remark = b[1].count == 0 ? g_strdup (_ ("all of A, all of B"))
                             : a[1].count == 0
-                                ? g_strdup_printf (_ ("all of A, %s brushed in B"), sl_figure_count (b[1].count).text)
-                                : g_strdup_printf (_ ("%s brushed in A, %s in B"), sl_figure_count (a[1].count).text,
-                                                   sl_figure_count (b[1].count).text);
+                                ? g_strdup_printf (_ ("all of A, %s brushed in B"), sl_humanize_count (b[1].count).text)
+                                : g_strdup_printf (_ ("%s brushed in A, %s in B"), sl_humanize_count (a[1].count).text,
+                                                   sl_humanize_count (b[1].count).text);
 
   g_autofree char *whole = dup_remark (self, remark);
 
@@ -120,7 +122,7 @@ show_difference_of_row (SlChangePanels *self)
 
   for (guint side = 0; side < 2; side++)
     {
-      const SlAnatomy *all = sl_study_feed_get (self->feed, side)->anatomies;
+      const SlAttribution *all = sl_explanation_loader_get (self->loader, side)->attributions;
 
       const SlSide *runs = self->comparison->sides[side];
 
@@ -165,15 +167,15 @@ on_studied (SlChangePanels *self)
 {
   for (guint side = 0; side < 2; side++)
     {
-      const SlStudy *study = sl_study_feed_get (self->feed, side);
+      const SlExplanation *explanation = sl_explanation_loader_get (self->loader, side);
 
       gtk_widget_set_sensitive (self->show_buttons[side], count_brushed (self, side) > 0);
-      if (study != NULL)
-        sl_session_set_ticks (sl_session_get_side (self->session, side), study->key, study->roster);
+      if (explanation != NULL)
+        sl_session_set_ticks (sl_session_get_side (self->session, side), explanation->key, explanation->distribution);
     }
   show_brush (self);
   show_breakdown (self);
-  if (sl_study_feed_is_done (self->feed) && !self->has_difference)
+  if (sl_explanation_loader_is_done (self->loader) && !self->has_difference)
     show_difference_of_row (self);
 }
 
@@ -182,10 +184,10 @@ ask (SlChangePanels *self)
 {
   if (!is_of_spans (self) || self->row == NULL
       || ((const SlStatsRow *) self->row->sides[self->row->sides[0] == NULL])->is_rest)
-    sl_study_feed_forget (self->feed);
+    sl_explanation_loader_forget (self->loader);
   else if (sl_session_get_place (self->session)->page == SL_PAGE_COMPARE)
-    sl_study_feed_ask (
-        self->feed,
+    sl_explanation_loader_ask (
+        self->loader,
         (SlStore *[]){ sl_session_get_store (sl_session_get_side (self->session, 0)),
                        sl_session_get_store (sl_session_get_side (self->session, 1)) },
         (SlQuery *[]){ self->comparison->sides[0]->stats->query, self->comparison->sides[1]->stats->query }, 2,
@@ -216,7 +218,7 @@ sl_change_panels_set (SlChangePanels *self, SlComparison *comparison, const SlCo
   self->comparison = comparison != NULL ? sl_comparison_ref (comparison) : NULL;
   self->row = row;
   self->has_difference = FALSE;
-  sl_study_feed_forget (self->feed);
+  sl_explanation_loader_forget (self->loader);
   sl_plot_chart_set (self->histogram, NULL, 0, "");
   if (comparison != NULL)
     {
@@ -252,7 +254,8 @@ show_slowest (SlChangePanels *self, GtkWidget *button)
 {
   guint side = button == self->show_buttons[1];
 
-  sl_session_show_on_side (self->session, side, sl_study_feed_get (self->feed, side)->roster->brushed->longest.at);
+  sl_session_show_on_side (self->session, side,
+                           sl_explanation_loader_get (self->loader, side)->distribution->brushed->longest.at);
 }
 
 static GtkWidget *
@@ -287,10 +290,10 @@ sl_change_panels_new (SlSession *session, GtkWidget **widget)
   SlChangePanels *self = g_object_new (SL_TYPE_CHANGE_PANELS, NULL);
 
   self->session = g_object_ref (session);
-  self->feed = g_object_new (SL_TYPE_STUDY_FEED, NULL);
+  self->loader = g_object_new (SL_TYPE_EXPLANATION_LOADER, NULL);
   *widget = build (self);
-  g_signal_connect_object (self->feed, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->feed, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   on_studied (self);
   return self;
@@ -302,7 +305,7 @@ sl_change_panels_finalize (GObject *object)
   SlChangePanels *self = SL_CHANGE_PANELS (object);
 
   g_clear_pointer (&self->comparison, sl_comparison_unref);
-  g_object_unref (self->feed);
+  g_object_unref (self->loader);
   g_object_unref (self->session);
   G_OBJECT_CLASS (sl_change_panels_parent_class)->finalize (object);
 }

@@ -22,13 +22,13 @@ struct _SlCompareView
   GtkBox parent_instance;
 
   SlSession *session;
-  SlComparisonFeed *feed;
+  SlComparisonLoader *loader;
   SlChangePanels *panels;
   SlComparison *shown; /* in the table, where it stays, dimmed, until the next is made */
 
   /* The sides that the head was built for, and whether the other had been opened. */
   SlSession *sides[2];
-  gboolean has_other_summary;
+  gboolean has_other_lod_tree;
 
   AdwBin *head, *ranges;
   GtkWidget *progress, *advice, *body, *headline, *reason, *legend;
@@ -41,8 +41,8 @@ G_DEFINE_FINAL_TYPE (SlCompareView, sl_compare_view, GTK_TYPE_BOX)
 static void
 show_sides (SlCompareView *self)
 {
-  gboolean has_summary = sl_session_peek (sl_session_get_other (self->session))->summary != NULL;
-  gboolean has_changed = has_summary != self->has_other_summary;
+  gboolean has_lod_tree = sl_session_peek (sl_session_get_other (self->session))->lod_tree != NULL;
+  gboolean has_changed = has_lod_tree != self->has_other_lod_tree;
 
   for (guint side = 0; side < 2; side++)
     has_changed |= g_set_object (&self->sides[side], sl_session_get_side (self->session, side));
@@ -53,7 +53,7 @@ show_sides (SlCompareView *self)
                                   sl_range_chip_new (self->sides[1], _ ("Range B")));
 
   gtk_box_append (GTK_BOX (chips), sl_brush_chip_new (self->session, FALSE));
-  self->has_other_summary = has_summary;
+  self->has_other_lod_tree = has_lod_tree;
   adw_bin_set_child (self->head, sl_sides_bar_new (self->session));
   adw_bin_set_child (self->ranges, chips);
 }
@@ -86,7 +86,7 @@ static void
 show_selection (SlCompareView *self)
 {
   const SlPlace *place = sl_session_get_place (self->session);
-  SlComparison *comparison = sl_comparison_feed_get (self->feed);
+  SlComparison *comparison = sl_comparison_loader_get (self->loader);
   const SlComparedRow *row = comparison != NULL ? &comparison->rows.at[find_row (self)] : NULL;
 
   if (self->rows_chooser != NULL)
@@ -117,7 +117,7 @@ on_activated (SlCompareView *self)
   guint side = row->sides[1] != NULL;
   const SlStatsRow *own = row->sides[side];
 
-  if (self->shown == sl_comparison_feed_get (self->feed) && sl_comparison_has_stats (self->shown)
+  if (self->shown == sl_comparison_loader_get (self->loader) && sl_comparison_has_stats (self->shown)
       && own->durations.count > 0 && !sl_span_ref_equal (&own->longest, &SL_NO_SPAN))
     sl_session_show_on_side (self->session, side, &(SlInstance){ own->longest });
 }
@@ -157,9 +157,9 @@ show_table (SlCompareView *self, SlComparison *comparison)
 static void
 on_compared (SlCompareView *self)
 {
-  SlComparison *comparison = sl_comparison_feed_get (self->feed);
-  const char *error = sl_comparison_feed_get_error (self->feed);
-  double fraction = sl_comparison_feed_get_fraction (self->feed);
+  SlComparison *comparison = sl_comparison_loader_get (self->loader);
+  const char *error = sl_comparison_loader_get_error (self->loader);
+  double fraction = sl_comparison_loader_get_fraction (self->loader);
   g_autofree char *progress =
       fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (fraction * 100, 99)) : g_strdup (_ ("Reading…"));
 
@@ -248,11 +248,11 @@ sl_compare_view_new (SlSession *session)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->head));
   gtk_box_append (GTK_BOX (self), toolbar_new (self));
   gtk_box_append (GTK_BOX (self), content_new (self));
-  self->feed = sl_comparison_feed_new (session);
+  self->loader = sl_comparison_loader_new (session);
 
   g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (on_activated), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->feed, "changed", G_CALLBACK (on_compared), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_compared), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (show_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (show_sides), self, G_CONNECT_SWAPPED);
   show_sides (self);
@@ -271,7 +271,7 @@ sl_compare_view_dispose (GObject *object)
 {
   SlCompareView *self = SL_COMPARE_VIEW (object);
 
-  g_clear_object (&self->feed);
+  g_clear_object (&self->loader);
   g_clear_object (&self->panels);
   G_OBJECT_CLASS (sl_compare_view_parent_class)->dispose (object);
   g_clear_pointer (&self->shown, sl_comparison_unref);

@@ -7,7 +7,7 @@
 
 #define REPORT_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
 
-struct _SlComparisonFeed
+struct _SlComparisonLoader
 {
   GObject parent_instance;
 
@@ -24,7 +24,7 @@ struct _SlComparisonFeed
   SlComparison *last;
 };
 
-G_DEFINE_FINAL_TYPE (SlComparisonFeed, sl_comparison_feed, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (SlComparisonLoader, sl_comparison_loader, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
@@ -65,7 +65,7 @@ work_free (gpointer data)
 static void
 on_news (gpointer owner, gpointer data, const GError *error)
 {
-  SL_COMPARISON_FEED (owner)->fraction = ((const Work *) data)->fraction;
+  SL_COMPARISON_LOADER (owner)->fraction = ((const Work *) data)->fraction;
   g_signal_emit (owner, changed_signal, 0);
 }
 
@@ -106,7 +106,7 @@ run_comparing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
 static void
 on_compared (gpointer owner, gpointer data, const GError *error)
 {
-  SlComparisonFeed *self = owner;
+  SlComparisonLoader *self = owner;
 
   self->error = error != NULL ? g_strdup (error->message) : NULL;
   self->comparison = g_steal_pointer (&((Work *) data)->comparison);
@@ -122,7 +122,7 @@ on_compared (gpointer owner, gpointer data, const GError *error)
 }
 
 static void
-forget (SlComparisonFeed *self)
+forget (SlComparisonLoader *self)
 {
   sl_job_cancel (&self->job);
   questions_clear (self->questions);
@@ -133,7 +133,7 @@ forget (SlComparisonFeed *self)
 
 /* Says how far they are, or why one cannot be read, unless both are ready. */
 static gboolean
-await_sides (SlComparisonFeed *self)
+await_sides (SlComparisonLoader *self)
 {
   g_autofree char *error = NULL;
   gboolean are_ready = TRUE;
@@ -142,9 +142,9 @@ await_sides (SlComparisonFeed *self)
   for (guint side = 0; side < 2; side++)
     {
       SlSession *session = sl_session_get_side (self->session, side);
-      const SlKnowledge *known = sl_session_peek (session);
+      const SlDocumentState *known = sl_session_peek (session);
 
-      if (error == NULL && (known->error != NULL || (known->state != SL_READING && known->summary == NULL)))
+      if (error == NULL && (known->error != NULL || (known->state != SL_READING && known->lod_tree == NULL)))
         error =
             g_strdup_printf (_ ("%s cannot be compared. %s"), sl_document_get_name (sl_session_get_document (session)),
                              known->error != NULL ? known->error : "");
@@ -162,7 +162,7 @@ await_sides (SlComparisonFeed *self)
 
 /* From the last comparison, or NULL. */
 static SlSide *
-recall_side (SlComparisonFeed *self, guint side)
+recall_side (SlComparisonLoader *self, guint side)
 {
   for (guint i = 0; self->last != NULL && i < 2; i++)
     if (sl_side_question_equal (&self->questions[side], &self->answered[i]))
@@ -171,7 +171,7 @@ recall_side (SlComparisonFeed *self, guint side)
 }
 
 static void
-ask (SlComparisonFeed *self)
+ask (SlComparisonLoader *self)
 {
   if (sl_session_get_place (self->session)->page != SL_PAGE_COMPARE || !await_sides (self))
     return;
@@ -201,27 +201,27 @@ ask (SlComparisonFeed *self)
 }
 
 SlComparison *
-sl_comparison_feed_get (SlComparisonFeed *self)
+sl_comparison_loader_get (SlComparisonLoader *self)
 {
   return self->comparison;
 }
 
 const char *
-sl_comparison_feed_get_error (SlComparisonFeed *self)
+sl_comparison_loader_get_error (SlComparisonLoader *self)
 {
   return self->error;
 }
 
 double
-sl_comparison_feed_get_fraction (SlComparisonFeed *self)
+sl_comparison_loader_get_fraction (SlComparisonLoader *self)
 {
   return self->fraction;
 }
 
-SlComparisonFeed *
-sl_comparison_feed_new (SlSession *session)
+SlComparisonLoader *
+sl_comparison_loader_new (SlSession *session)
 {
-  SlComparisonFeed *self = g_object_new (SL_TYPE_COMPARISON_FEED, NULL);
+  SlComparisonLoader *self = g_object_new (SL_TYPE_COMPARISON_LOADER, NULL);
 
   self->session = g_object_ref (session);
   g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
@@ -232,26 +232,26 @@ sl_comparison_feed_new (SlSession *session)
 }
 
 static void
-sl_comparison_feed_finalize (GObject *object)
+sl_comparison_loader_finalize (GObject *object)
 {
-  SlComparisonFeed *self = SL_COMPARISON_FEED (object);
+  SlComparisonLoader *self = SL_COMPARISON_LOADER (object);
 
   forget (self);
   questions_clear (self->answered);
   g_clear_pointer (&self->last, sl_comparison_unref);
   g_object_unref (self->session);
-  G_OBJECT_CLASS (sl_comparison_feed_parent_class)->finalize (object);
+  G_OBJECT_CLASS (sl_comparison_loader_parent_class)->finalize (object);
 }
 
 static void
-sl_comparison_feed_class_init (SlComparisonFeedClass *klass)
+sl_comparison_loader_class_init (SlComparisonLoaderClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = sl_comparison_feed_finalize;
+  G_OBJECT_CLASS (klass)->finalize = sl_comparison_loader_finalize;
   changed_signal =
-      g_signal_new ("changed", SL_TYPE_COMPARISON_FEED, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+      g_signal_new ("changed", SL_TYPE_COMPARISON_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
-sl_comparison_feed_init (SlComparisonFeed *self)
+sl_comparison_loader_init (SlComparisonLoader *self)
 {
 }

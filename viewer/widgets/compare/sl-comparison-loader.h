@@ -6,14 +6,14 @@
 #include "analysis/compare/sl-comparison.h"
 #include "session/sl-session.h"
 
-#define SL_TYPE_COMPARISON_FEED (sl_comparison_feed_get_type ())
-G_DECLARE_FINAL_TYPE (SlComparisonFeed, sl_comparison_feed, SL, COMPARISON_FEED, GObject)
+#define SL_TYPE_COMPARISON_LOADER (sl_comparison_loader_get_type ())
+G_DECLARE_FINAL_TYPE (SlComparisonLoader, sl_comparison_loader, SL, COMPARISON_LOADER, GObject)
 
-SlComparisonFeed *sl_comparison_feed_new (SlSession *session);
+SlComparisonLoader *sl_comparison_loader_new (SlSession *session);
 
 /* NULL while it is made, or if that failed. */
-SlComparison *sl_comparison_feed_get (SlComparisonFeed *self);
+SlComparison *sl_comparison_loader_get (SlComparisonLoader *self);
 /* Why it failed, or NULL. */
-const char *sl_comparison_feed_get_error (SlComparisonFeed *self);
+const char *sl_comparison_loader_get_error (SlComparisonLoader *self);
 /* The share that is done, or a negative number. */
-double sl_comparison_feed_get_fraction (SlComparisonFeed *self);
+double sl_comparison_loader_get_fraction (SlComparisonLoader *self);

@@ -17,10 +17,10 @@ sl_side_badge_new (guint side)
 static void
 show_length (SlDocument *document, GtkWidget *label)
 {
-  const SlKnowledge *known = sl_document_peek (document);
+  const SlDocumentState *known = sl_document_peek (document);
   gint64 length = known->boot != NULL ? known->boot->time.to - known->boot->firmware_end : known->status.duration;
 
-  sl_label_set (label, known->state == SL_READ_ALL && length > 0 ? sl_figure_duration (length).text : "");
+  sl_label_set (label, known->state == SL_READ_ALL && length > 0 ? sl_humanize_duration (length).text : "");
 }
 
 static char *
@@ -82,7 +82,7 @@ row_new (SlSession *owner, guint side)
   SlSession *session = sl_session_get_side (owner, side);
   SlDocument *document = sl_session_get_document (session);
   gboolean has_time =
-      sl_session_peek (session)->summary != NULL && sl_store_get_profile (sl_session_get_store (session)) == NULL;
+      sl_session_peek (session)->lod_tree != NULL && sl_store_get_profile (sl_session_get_store (session)) == NULL;
   GtkBox *row = g_object_new (GTK_TYPE_BOX, "spacing", 8, "margin-start", 12, "height-request", 30, NULL);
   GtkBox *title = g_object_new (GTK_TYPE_BOX, "spacing", 8, "width-request", 360, "hexpand", !has_time, NULL);
   GtkWidget *name = sl_cell_label_new ("file-name", PANGO_ELLIPSIZE_MIDDLE),

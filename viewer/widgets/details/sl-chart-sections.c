@@ -30,9 +30,9 @@ paint_rank (SlChart *chart, SlCanvas *canvas, double width, double height)
 
   sl_small_histogram_paint (canvas, rank->durations, domain, rank->hue, rank->mark,
                             (SlBox){ 0, 0, width, height - 16 });
-  sl_canvas_text (canvas, sl_figure_tick (domain.from).text, SL_TEXT_FIGURES, canvas->palette->dim_text, 0, height - 7,
-                  0);
-  sl_canvas_text (canvas, sl_figure_tick (domain.to).text, SL_TEXT_FIGURES, canvas->palette->dim_text, width,
+  sl_canvas_text (canvas, sl_humanize_tick (domain.from).text, SL_TEXT_FIGURES, canvas->palette->dim_text, 0,
+                  height - 7, 0);
+  sl_canvas_text (canvas, sl_humanize_tick (domain.to).text, SL_TEXT_FIGURES, canvas->palette->dim_text, width,
                   height - 7, 1);
 }
 
@@ -48,8 +48,9 @@ sl_sections_add_rank (GtkBox *content, const SlDetails *details, SlStats *stats,
   Rank rank = { sl_stats_ref (stats), &row->durations, details->ref.end - details->ref.start, hue };
   gboolean is_exact;
   guint64 place = sl_durations_rank (rank.durations, rank.mark, &is_exact);
-  g_autofree char *text = g_strdup_printf (_ ("%s%s of %s, slowest first"), is_exact ? "" : "≈ ",
-                                           sl_figure_count (place).text, sl_figure_count (row->durations.count).text);
+  g_autofree char *text =
+      g_strdup_printf (_ ("%s%s of %s, slowest first"), is_exact ? "" : "≈ ", sl_humanize_count (place).text,
+                       sl_humanize_count (row->durations.count).text);
   SlSection section = sl_section_new (content, _ ("Rank"), text);
   GtkWidget *chart = sl_chart_new (paint_rank, 100, 54, _ ("Durations of all regions of this name"));
 
@@ -91,8 +92,8 @@ char *
 sl_sections_describe_coverage (const SlDetails *details)
 {
   return details->read_until < details->ref.end
-             ? g_strdup_printf (_ ("%s read"), sl_figure_share ((double) (details->read_until - details->ref.start),
-                                                                (double) (details->ref.end - details->ref.start))
+             ? g_strdup_printf (_ ("%s read"), sl_humanize_share ((double) (details->read_until - details->ref.start),
+                                                                  (double) (details->ref.end - details->ref.start))
                                                    .text)
              : NULL;
 }
@@ -130,13 +131,13 @@ sl_sections_add_states (GtkBox *content, const SlDetails *details, const char *u
       sl_swatch_set_state (swatch, shares[i].state);
       sl_section_add_line (
           &section, sl_pair_new (swatch, sl_wrapped (sl_text_new (title, NULL))),
-          sl_at_right (sl_text_new (sl_figure_share ((double) shares[i].ns, total).text, "secondary numeric")),
+          sl_at_right (sl_text_new (sl_humanize_share ((double) shares[i].ns, total).text, "secondary numeric")),
           sl_duration_new (shares[i].ns));
     }
   if (details->n_samples > 0)
     sl_section_add_line (&section,
                          sl_label_new (details->knows_wakers ? _ ("CPU samples") : _ ("Samples"), "secondary"), NULL,
-                         sl_at_right (sl_text_new (sl_figure_count (details->n_samples).text, "secondary numeric")));
+                         sl_at_right (sl_text_new (sl_humanize_count (details->n_samples).text, "secondary numeric")));
   if (undercount != NULL)
     gtk_box_append (content, sl_wrapped (sl_label_new (undercount, "secondary caption-text")));
 }

@@ -116,11 +116,11 @@ add_title (SlDetailsView *self, const SlDetails *details)
     g_string_append_printf (place, _ (" · workload %s"), details->workload);
 
   g_autofree char *rest = sl_text_printable (place->str);
-  gboolean is_adrift = details->kind == SL_KIND_REGION && details->track_id == 0;
-  g_autofree char *track = link_markup (self, is_adrift ? _ ("Activity") : details->track, &details->ref, TRUE);
-  g_autofree char *start = g_strdup_printf (details->kind == SL_KIND_REGION && !is_adrift ? _ ("Region on %s")
-                                            : is_state                                    ? _ ("State of %s")
-                                                                                          : "%s",
+  gboolean is_trackless = details->kind == SL_KIND_REGION && details->track_id == 0;
+  g_autofree char *track = link_markup (self, is_trackless ? _ ("Activity") : details->track, &details->ref, TRUE);
+  g_autofree char *start = g_strdup_printf (details->kind == SL_KIND_REGION && !is_trackless ? _ ("Region on %s")
+                                            : is_state                                       ? _ ("State of %s")
+                                                                                             : "%s",
                                             track);
   g_autofree char *end = g_markup_escape_text (rest, -1);
   g_autofree char *markup = g_strconcat (start, end, NULL);
@@ -138,15 +138,15 @@ add_figures (SlDetailsView *self, const SlDetails *details)
   };
   guint missing = details->flags & SL_SPAN_INCOMPLETE;
   gboolean has_self =
-      sl_lane_is_nested (details->ref.lane) && details->kind != SL_KIND_PHASE && details->kind != SL_KIND_TURN;
+      sl_lane_is_nested (details->ref.lane) && details->kind != SL_KIND_PHASE && details->kind != SL_KIND_CPU_SLICE;
   SlSection section = sl_section_new (self->content, NULL, NULL);
   GtkWidget *values[] = {
-    sl_text_new (sl_figure_duration (details->ref.end - details->ref.start).text, "details-duration numeric"),
+    sl_text_new (sl_humanize_duration (details->ref.end - details->ref.start).text, "details-duration numeric"),
     sl_text_new (!has_self               ? ""
-                 : details->self_ns >= 0 ? sl_figure_duration (details->self_ns).text
+                 : details->self_ns >= 0 ? sl_humanize_duration (details->self_ns).text
                                          : "–",
                  "numeric"),
-    sl_text_new (missing & SL_SPAN_NO_START ? "–" : sl_figure_instant (details->ref.start, 1000).text, "numeric"),
+    sl_text_new (missing & SL_SPAN_NO_START ? "–" : sl_humanize_instant (details->ref.start, 1000).text, "numeric"),
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
@@ -166,7 +166,7 @@ add_figures (SlDetailsView *self, const SlDetails *details)
                        : 0;
   g_autofree char *pieces =
       g_strdup_printf (_ ("Other work interrupts this call on the path. Its %s pieces there take %s."),
-                       sl_figure_count (n_pieces).text, sl_figure_duration (call_ns).text);
+                       sl_humanize_count (n_pieces).text, sl_humanize_duration (call_ns).text);
   if (n_pieces > 1)
     sl_section_add_line (&section, sl_wrapped (sl_label_new (pieces, "secondary")), NULL, NULL);
   if (missing)
@@ -212,11 +212,11 @@ add_descendants (SlDetailsView *self, const SlDetails *details)
       const SlDescendants *row = &details->descendants.at[i];
       g_autofree char *name =
           row->count + row->incomplete > 1
-              ? g_strdup_printf ("%s × %s", sl_figure_count (row->count + row->incomplete).text, row->longest.name)
+              ? g_strdup_printf ("%s × %s", sl_humanize_count (row->count + row->incomplete).text, row->longest.name)
               : g_strdup (sl_key_or_none (row->longest.name));
       GtkWidget *link = link_new (self, name, &row->longest.place, TRUE);
       gboolean has_share = row->incomplete == 0 && !(details->flags & SL_SPAN_INCOMPLETE);
-      SlFigure share = sl_figure_share ((double) row->total_ns, (double) (details->ref.end - details->ref.start));
+      SlHumanized share = sl_humanize_share ((double) row->total_ns, (double) (details->ref.end - details->ref.start));
 
       gtk_widget_set_margin_start (link, 12 * (int) row->level);
       sl_section_add_line (&section, link,
@@ -325,20 +325,20 @@ add_stack (SlDetailsView *self, const SlDetails *details)
 static void
 add_moment (SlDetailsView *self, const SlDetails *details)
 {
-  if (details->moment_stack != NULL)
-    sl_sections_add_stack (self->content, _ ("Stack as it ended the wait"), details->moment_stack);
+  if (details->stack_at_time != NULL)
+    sl_sections_add_stack (self->content, _ ("Stack as it ended the wait"), details->stack_at_time);
 }
 
 static GtkWidget *
-story_link_new (gpointer self, const char *name, const SlSpanRef *place)
+task_log_link_new (gpointer self, const char *name, const SlSpanRef *place)
 {
   return link_new (self, name, place, TRUE);
 }
 
 static void
-add_story (SlDetailsView *self, const SlDetails *details)
+add_task_log (SlDetailsView *self, const SlDetails *details)
 {
-  sl_sections_add_story (self->content, details, story_link_new, self);
+  sl_sections_add_task_log (self->content, details, task_log_link_new, self);
 }
 
 static void
@@ -352,7 +352,7 @@ add_logs (SlDetailsView *self, const SlDetails *details)
   SL_VEC_FOREACH (log, &details->logs)
     {
       g_autofree char *text = g_strconcat (log->category, log->category[0] != '\0' ? ": " : "", log->message, NULL);
-      g_autofree char *offset = g_strconcat ("+", sl_figure_duration (log->time - details->ref.start).text, NULL);
+      g_autofree char *offset = g_strconcat ("+", sl_humanize_duration (log->time - details->ref.start).text, NULL);
       GtkWidget *time = sl_at_right (sl_text_new (offset, "secondary numeric"));
 
       gtk_widget_set_valign (time, GTK_ALIGN_START);
@@ -393,7 +393,7 @@ rebuild (gpointer data)
 {
   static void (*const sections[]) (SlDetailsView *, const SlDetails *) = {
     add_title, add_figures, add_charts, add_source, add_ancestors, add_descendants, add_wait,
-    add_flows, add_labels,  add_moment, add_logs,   add_story,     add_stack,
+    add_flows, add_labels,  add_moment, add_logs,   add_task_log,  add_stack,
   };
   SlDetailsView *self = data;
   const SlDetails *details = sl_session_get_details (self->session);
@@ -406,7 +406,7 @@ rebuild (gpointer data)
     sections[i](self, details);
   if (sl_session_get_event (self->session) != NULL)
     sl_sections_add_event (self->content, sl_session_get_event (self->session),
-                           sl_summary_get_store (sl_session_peek (self->session)->summary));
+                           sl_lod_tree_get_store (sl_session_peek (self->session)->lod_tree));
   else if (sl_session_get_place (self->session)->selection.row == SL_NONE
            && !sl_session_get_place (self->session)->has_event)
     add_hints (self);

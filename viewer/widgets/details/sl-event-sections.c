@@ -28,7 +28,7 @@ add_title (GtkBox *content, const SlEventRecord *event, SlStore *store)
   sl_section_add_line (&section, sl_wrapped (sl_text_new (callsite->key, "secondary")), NULL, NULL);
 
   section = sl_section_new (content, NULL, NULL);
-  sl_section_add_value (&section, _ ("Time"), sl_figure_instant (event->key.time, 1).text);
+  sl_section_add_value (&section, _ ("Time"), sl_humanize_instant (event->key.time, 1).text);
   if (clock != NULL)
     sl_section_add_value (&section, _ ("Clock"), clock);
   if (event->track[0] != '\0')

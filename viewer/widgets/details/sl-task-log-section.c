@@ -10,43 +10,43 @@
 static char *
 describe (const SlDetails *details)
 {
-  const SlStory *story = details->story;
-  gboolean is_whole = (story->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED;
+  const SlTaskLog *task_log = details->task_log;
+  gboolean is_whole = (task_log->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED;
 
   return g_strdup_printf (is_whole ? "%s · %s" : _ ("%s · at least %s"), sl_key_or_none (details->task),
-                          sl_figure_duration (story->time.to - story->time.from).text);
+                          sl_humanize_duration (task_log->time.to - task_log->time.from).text);
 }
 
 void
-sl_sections_add_story (GtkBox *content, const SlDetails *details, SlLinkFunc link_new, gpointer data)
+sl_sections_add_task_log (GtkBox *content, const SlDetails *details, SlLinkFunc link_new, gpointer data)
 {
-  const SlStory *story = details->story;
+  const SlTaskLog *task_log = details->task_log;
 
-  if (story == NULL)
+  if (task_log == NULL)
     return;
 
   g_autofree char *remark = describe (details);
   SlSection section = sl_section_new (content, _ ("Task"), remark);
 
-  SL_VEC_FOREACH (line, &story->lines)
+  SL_VEC_FOREACH (line, &task_log->lines)
     {
       g_autofree char *offset =
-          g_strconcat ("+", sl_figure_duration (MAX (line->place.start - story->time.from, 0)).text, NULL);
+          g_strconcat ("+", sl_humanize_duration (MAX (line->place.start - task_log->time.from, 0)).text, NULL);
       g_autofree char *duration = g_strconcat (line->is_incomplete ? "≥ " : "",
-                                               sl_figure_duration (line->place.end - line->place.start).text, NULL);
+                                               sl_humanize_duration (line->place.end - line->place.start).text, NULL);
       GtkWidget *name = line->is_log ? sl_shortened (sl_text_new (line->text, NULL), PANGO_ELLIPSIZE_END)
                                      : link_new (data, sl_key_or_none (line->text), &line->place);
       GtkWidget *figure = line->is_log ? sl_at_right (sl_label_new (_ ("log"), "secondary")) : sl_duration_label_new ();
 
-      if (line == story->lines.at || !g_str_equal (line->track, line[-1].track))
+      if (line == task_log->lines.at || !g_str_equal (line->track, line[-1].track))
         sl_section_add_line (&section, sl_label_new (line->track, "secondary caption-text"), NULL, NULL);
       gtk_widget_set_margin_start (name, 12);
       if (!line->is_log)
         sl_figure_label_set (figure, duration);
       sl_section_add_line (&section, name, sl_at_right (sl_text_new (offset, "secondary numeric")), figure);
     }
-  sl_section_add_remainder (&section, story->lines.len, story->n_lines);
-  if (!(story->flags & SL_SPAN_COUNTED))
+  sl_section_add_remainder (&section, task_log->lines.len, task_log->n_lines);
+  if (!(task_log->flags & SL_SPAN_COUNTED))
     sl_section_add_line (&section,
                          sl_wrapped (sl_label_new (_ ("It goes on, and only its beginning is listed."), "secondary")),
                          NULL, NULL);

@@ -74,7 +74,7 @@ describe (const SlEventRecord *event, const SlFormat *format, Column column, SlC
 
   cell->text = texts[column];
   if (column == COLUMN_TIME)
-    sl_cell_print (cell, (double) event->key.time, "%s", sl_figure_instant (event->key.time, 1).text);
+    sl_cell_print (cell, (double) event->key.time, "%s", sl_humanize_instant (event->key.time, 1).text);
   else if (column == COLUMN_LEVEL)
     sl_cell_print (cell, 0, "%s%s", level, event->traits.overridden & 1u << SL_TRAIT_LEVEL ? " *" : "");
 }
@@ -135,7 +135,7 @@ on_bind (GtkSignalListItemFactory *factory, GtkListItem *cell, SlSession *sessio
 void
 sl_event_columns_append (GtkColumnView *view, SlSession *session)
 {
-  const SlFormat *format = sl_store_get_format (sl_summary_get_store (sl_session_peek (session)->summary));
+  const SlFormat *format = sl_store_get_format (sl_lod_tree_get_store (sl_session_peek (session)->lod_tree));
 
   g_object_set_data (G_OBJECT (gtk_column_view_get_model (view)), "format", (gpointer) format);
   sl_table_copy_offer (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (view))), get_table);

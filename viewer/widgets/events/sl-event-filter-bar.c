@@ -27,8 +27,8 @@ struct _SlEventFilterBar
 
   GtkDropDown *choosers[N_CHOOSERS]; /* the first item of each stands for all */
   GtkEditable *keywords;
-  SlNames *keys[CALLSITE + 1]; /* by position */
-  int levels[SL_N_LEVELS];     /* likewise */
+  SlStringPool *keys[CALLSITE + 1]; /* by position */
+  int levels[SL_N_LEVELS];          /* likewise */
   gboolean is_changing;
 };
 
@@ -47,14 +47,14 @@ append_choice (SlEventFilterBar *self, int chooser, const char *title)
 static void
 offer (SlEventFilterBar *self, int chooser, const char *key, const char *name)
 {
-  SlNames *keys = self->keys[chooser];
+  SlStringPool *keys = self->keys[chooser];
 
-  if (key[0] == '\0' || sl_names_count (keys) > MOST_CHOICES || sl_names_find (keys, key) != 0)
+  if (key[0] == '\0' || sl_string_pool_count (keys) > MOST_CHOICES || sl_string_pool_find (keys, key) != 0)
     return;
 
   g_autofree char *title = g_str_has_suffix (key, name) ? g_strdup (key) : g_strdup_printf ("%s · %s", name, key);
 
-  sl_names_add (keys, key);
+  sl_string_pool_add (keys, key);
   append_choice (self, chooser, title);
 }
 
@@ -68,7 +68,7 @@ sl_event_filter_bar_offer (SlEventFilterBar *self, const GArray *counts)
       offer (self, PROVIDER, row->callsite.provider, "");
       offer (self, CALLSITE, row->is_rest ? "" : row->callsite.key, row->callsite.name);
     }
-  gtk_widget_set_visible (GTK_WIDGET (self->choosers[PROVIDER]), sl_names_count (self->keys[PROVIDER]) > 1);
+  gtk_widget_set_visible (GTK_WIDGET (self->choosers[PROVIDER]), sl_string_pool_count (self->keys[PROVIDER]) > 1);
 }
 
 /* A search in a drop-down leaves it without a choice for a while. */
@@ -95,9 +95,9 @@ sl_event_filter_bar_get (SlEventFilterBar *self)
   SlEventFilter filter = SL_ALL_EVENTS;
 
   filter.provider =
-      get_choice (self, PROVIDER) > 0 ? sl_names_get (self->keys[PROVIDER], get_choice (self, PROVIDER)) : NULL;
+      get_choice (self, PROVIDER) > 0 ? sl_string_pool_get (self->keys[PROVIDER], get_choice (self, PROVIDER)) : NULL;
   filter.callsite =
-      get_choice (self, CALLSITE) > 0 ? sl_names_get (self->keys[CALLSITE], get_choice (self, CALLSITE)) : NULL;
+      get_choice (self, CALLSITE) > 0 ? sl_string_pool_get (self->keys[CALLSITE], get_choice (self, CALLSITE)) : NULL;
   filter.level = self->levels[get_choice (self, LEVEL)];
   filter.opcode = get_choice (self, OPCODE) > 0 ? (int) get_choice (self, OPCODE) - 1 : SL_ANY;
   read_keywords (self, &filter.keywords);
@@ -213,8 +213,8 @@ sl_event_filter_bar_new (const SlFormat *format)
 static void
 sl_event_filter_bar_finalize (GObject *object)
 {
-  sl_names_free (SL_EVENT_FILTER_BAR (object)->keys[PROVIDER]);
-  sl_names_free (SL_EVENT_FILTER_BAR (object)->keys[CALLSITE]);
+  sl_string_pool_free (SL_EVENT_FILTER_BAR (object)->keys[PROVIDER]);
+  sl_string_pool_free (SL_EVENT_FILTER_BAR (object)->keys[CALLSITE]);
   G_OBJECT_CLASS (sl_event_filter_bar_parent_class)->finalize (object);
 }
 
@@ -229,6 +229,6 @@ sl_event_filter_bar_class_init (SlEventFilterBarClass *klass)
 static void
 sl_event_filter_bar_init (SlEventFilterBar *self)
 {
-  self->keys[PROVIDER] = sl_names_new ();
-  self->keys[CALLSITE] = sl_names_new ();
+  self->keys[PROVIDER] = sl_string_pool_new ();
+  self->keys[CALLSITE] = sl_string_pool_new ();
 }

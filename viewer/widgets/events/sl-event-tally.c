@@ -8,7 +8,7 @@ typedef struct
   SlEventTally tally;
   SlStore *store;
   SlEventFilter *filter;
-  SlFold *fold;
+  SlReducer *reducer;
   SlJobRun *run;
   SlJobCallback callback;
   gint64 next_report;
@@ -20,7 +20,7 @@ counting_free (gpointer data)
   Counting *counting = data;
 
   g_clear_pointer (&counting->tally.rows, g_array_unref);
-  sl_fold_free (counting->fold);
+  sl_reducer_free (counting->reducer);
   sl_store_unref (counting->store);
   sl_event_filter_free (counting->filter);
   g_free (counting);
@@ -32,7 +32,7 @@ gather (Counting *counting, gboolean is_final)
   SlEventTally *tally = &counting->tally;
 
   g_clear_pointer (&tally->rows, g_array_unref);
-  *tally = (SlEventTally){ sl_event_counts_fold_dup (counting->fold), 0, is_final };
+  *tally = (SlEventTally){ sl_event_counts_reducer_dup (counting->reducer), 0, is_final };
   for (guint i = 0; i < tally->rows->len; i++)
     tally->total += g_array_index (tally->rows, SlEventCount, i).count;
 }
@@ -56,8 +56,8 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
 
   counting->run = run;
 
-  gboolean is_done =
-      sl_pass_run (&(SlPass){ &counting->fold, 1, on_progress, counting, TRUE }, counting->store, cancellable, error);
+  gboolean is_done = sl_pass_run (&(SlPass){ &counting->reducer, 1, on_progress, counting, TRUE }, counting->store,
+                                  cancellable, error);
 
   gather (counting, is_done);
   return is_done;
@@ -72,6 +72,6 @@ sl_event_tally_start (SlJob *job, SlStore *store, const SlEventFilter *filter, S
                           .filter = sl_event_filter_copy (filter),
                           .callback = callback,
                           .next_report = g_get_monotonic_time () + FIRST_REPORT };
-  counting->fold = sl_event_counts_fold_new (store, counting->filter);
+  counting->reducer = sl_event_counts_reducer_new (store, counting->filter);
   sl_job_start (job, run_counting, callback, owner, counting, counting_free);
 }

@@ -76,7 +76,7 @@ show_state (SlEventsView *self)
   gboolean is_busy = sl_event_list_is_busy (self->list);
   g_autofree char *total = g_strdup_printf (
       tally->is_final ? g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", tally->total) : _ ("%s events so far"),
-      sl_figure_count (tally->total).text);
+      sl_humanize_count (tally->total).text);
 
   gtk_label_set_text (GTK_LABEL (self->total), tally->is_final || tally->total > 0 ? total : _ ("Counting…"));
   gtk_spinner_set_spinning (GTK_SPINNER (self->spinner), is_busy);
@@ -310,7 +310,7 @@ update_filter (SlEventsView *self)
   gboolean has_new_range = !sl_range_equal (range, self->range);
 
   self->range = range;
-  filter.query = sl_session_get_findings (self->session)->filter;
+  filter.query = sl_session_get_search_results (self->session)->filter;
   gtk_widget_set_visible (self->only_range, !sl_range_is_empty (range));
   if (!sl_range_is_empty (range) && gtk_check_button_get_active (GTK_CHECK_BUTTON (self->only_range)))
     filter.time = range;

@@ -9,7 +9,7 @@
 #define MOST_SHOWN 6
 
 static void
-add_crumb (GtkBox *box, const char *name, int n_names)
+add_breadcrumb (GtkBox *box, const char *name, int n_names)
 {
   GtkWidget *label = sl_cell_label_new (NULL, PANGO_ELLIPSIZE_START);
 
@@ -23,7 +23,7 @@ add_crumb (GtkBox *box, const char *name, int n_names)
 }
 
 void
-sl_crumbs_show (GtkBox *box, const char *focus)
+sl_breadcrumbs_show (GtkBox *box, const char *focus)
 {
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
     gtk_box_remove (box, child);
@@ -34,15 +34,15 @@ sl_crumbs_show (GtkBox *box, const char *focus)
   g_auto (GStrv) names = g_strsplit (focus, SL_FOCUS_SEPARATOR, -1);
   int n_names = MAX ((int) g_strv_length (names), 1), first = MAX (n_names - MOST_SHOWN, 0);
 
-  add_crumb (box, _ ("Everything"), 0);
+  add_breadcrumb (box, _ ("Everything"), 0);
   if (first > 0)
-    add_crumb (box, "…", first);
+    add_breadcrumb (box, "…", first);
   for (int i = first; i < n_names; i++)
-    add_crumb (box, sl_group_or_none (names[0] != NULL ? names[i] : ""), i + 1);
+    add_breadcrumb (box, sl_group_or_none (names[0] != NULL ? names[i] : ""), i + 1);
 }
 
 char *
-sl_crumbs_cut (const char *focus, int n_names)
+sl_breadcrumbs_cut (const char *focus, int n_names)
 {
   const char *end = n_names < 0 ? strrchr (focus, *SL_FOCUS_SEPARATOR) : NULL;
 

@@ -6,6 +6,6 @@
 
 /* Fills @box for a focus as in SlFlamePlace, and hides it without one. A button activates "flame.keep" with the number
  * of names up to its own. */
-void sl_crumbs_show (GtkBox *box, const char *focus);
+void sl_breadcrumbs_show (GtkBox *box, const char *focus);
 /* The first @n_names of a focus, or all but the last if that is negative. NULL if that leaves none. */
-char *sl_crumbs_cut (const char *focus, int n_names);
+char *sl_breadcrumbs_cut (const char *focus, int n_names);

@@ -36,7 +36,8 @@ reshape (SlFlameAnswer *self, GError **error)
   g_autoptr (GRegex) hidden = self->place.hidden != NULL ? sl_pattern_parse (self->place.hidden, error) : NULL;
 
   return (self->place.hidden == NULL || hidden != NULL)
-         && (self->stacks = sl_stacks_reshape (self->gathered, hidden, self->place.folds_recursion, error)) != NULL;
+         && (self->stacks = sl_stacks_transform (self->gathered, hidden, self->place.collapses_recursion, error))
+                != NULL;
 }
 
 static gboolean
@@ -56,7 +57,7 @@ list_functions (SlFlameAnswer *self)
 
   for (guint i = 0; i < rows->len; i++)
     if (self->matches == NULL
-        || self->matches[sl_names_find (self->stacks->table->names, g_array_index (rows, SlTopRow, i).key)])
+        || self->matches[sl_string_pool_find (self->stacks->table->names, g_array_index (rows, SlTopRow, i).key)])
       g_array_index (rows, SlTopRow, n_kept++) = g_array_index (rows, SlTopRow, i);
   g_array_set_size (rows, n_kept);
 }
@@ -94,7 +95,7 @@ run_answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 static gboolean
 has_same_frames (const SlFlamePlace *a, const SlFlamePlace *b)
 {
-  return a->hidden == b->hidden && a->folds_recursion == b->folds_recursion;
+  return a->hidden == b->hidden && a->collapses_recursion == b->collapses_recursion;
 }
 
 gboolean

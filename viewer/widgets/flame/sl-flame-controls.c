@@ -120,10 +120,10 @@ update (SlFlameControls *self)
   if (self->has_graph)
     {
       gtk_toggle_button_set_active (self->modes[place->mode], TRUE);
-      gtk_check_button_set_active (self->folding, place->folds_recursion);
-      gtk_menu_button_set_label (self->frames_button, place->hidden != NULL    ? _ ("Some Hidden")
-                                                      : place->folds_recursion ? _ ("Folded")
-                                                                               : _ ("Frames"));
+      gtk_check_button_set_active (self->folding, place->collapses_recursion);
+      gtk_menu_button_set_label (self->frames_button, place->hidden != NULL        ? _ ("Some Hidden")
+                                                      : place->collapses_recursion ? _ ("Folded")
+                                                                                   : _ ("Frames"));
       if (!gtk_widget_get_mapped (GTK_WIDGET (self->hiding)))
         gtk_editable_set_text (self->hiding, place->hidden != NULL ? place->hidden : "");
     }
@@ -201,7 +201,7 @@ on_frames_changed (SlFlameControls *self)
                                 : _ ("A part of a name, or a /regular expression/. Their time goes to their callers."));
   (error != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->hint, "error");
   place.hidden = pattern == NULL ? place.hidden : text[0] != '\0' ? text : NULL;
-  place.folds_recursion = gtk_check_button_get_active (self->folding);
+  place.collapses_recursion = gtk_check_button_get_active (self->folding);
   go (self, place, TRUE);
 }
 
@@ -272,8 +272,8 @@ add_choices (SlFlameControls *self)
     offer (&self->choices[SPLIT], "workload", _ ("Workload"));
   if (profile == NULL)
     offer (&self->choices[SPLIT], "track", _ ("Track"));
-  for (guint32 i = 0; profile != NULL && i < sl_names_count (profile->label_keys); i++)
-    offer_label (self, sl_names_get (profile->label_keys, i));
+  for (guint32 i = 0; profile != NULL && i < sl_string_pool_count (profile->label_keys); i++)
+    offer_label (self, sl_string_pool_get (profile->label_keys, i));
 }
 
 static void

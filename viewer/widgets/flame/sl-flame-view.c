@@ -22,14 +22,14 @@ struct _SlFlameView
   AdwBin parent_instance;
 
   SlSession *session;
-  SlStackFeed *feed;
+  SlStackLoader *loader;
   SlJob job;
   SlFlamePlace asked; /* of the job */
   const char *asked_search;
   SlFlameAnswer *answer; /* the last, which is dimmed while other stacks are gathered; or NULL */
   char *error;
 
-  GtkBox *graph_box, *crumbs;
+  GtkBox *graph_box, *breadcrumbs;
   SlFlameChart *chart;
   GtkScrollbar *scrollbar;
   GtkWidget *status, *title, *meaning, *matched, *notes;
@@ -50,7 +50,7 @@ get_place (SlFlameView *self)
 static gboolean
 is_current (SlFlameView *self)
 {
-  return self->answer != NULL && self->answer->gathered == sl_stack_feed_get (self->feed);
+  return self->answer != NULL && self->answer->gathered == sl_stack_loader_get (self->loader);
 }
 
 gboolean
@@ -95,8 +95,8 @@ enable_actions (SlFlameView *self)
 static char *
 describe_status (SlFlameView *self)
 {
-  if (sl_stack_feed_get (self->feed) == NULL)
-    return sl_stack_feed_describe (self->feed);
+  if (sl_stack_loader_get (self->loader) == NULL)
+    return sl_stack_loader_describe (self->loader);
   if (!is_current (self))
     return g_strdup (self->error != NULL ? self->error : _ ("Reading…"));
   if (self->answer->stacks->weights.len == 0)
@@ -130,13 +130,13 @@ describe_matches (const SlFlameAnswer *answer)
   if (stacks->has_negatives)
     return g_strdup_printf (_ ("Matches: %s"), sl_stacks_format (stacks, answer->matched.value).text);
   return g_strdup_printf (_ ("Matches: %s, %s"), sl_stacks_format (stacks, answer->matched.value).text,
-                          sl_figure_share ((double) answer->matched.value, (double) stacks->sum.value).text);
+                          sl_humanize_share ((double) answer->matched.value, (double) stacks->sum.value).text);
 }
 
 static void
 show_matched (SlFlameView *self, const char *matched)
 {
-  const SlFindings *found = sl_session_get_findings (self->session);
+  const SlSearchResults *found = sl_session_get_search_results (self->session);
   g_autofree char *text = g_strconcat (matched, matched[0] != '\0' ? " · " : "",
                                        _ ("Frames only have names; the other terms are left out"), NULL);
 
@@ -155,7 +155,7 @@ show_words (SlFlameView *self, const SlFlameAnswer *answer)
 
   if (answer->functions->len > SL_MAX_TOP_ROWS)
     g_string_printf (notes, _ ("The table has the %s greatest totals of %s. Search to find any other."),
-                     sl_figure_count (SL_MAX_TOP_ROWS).text, sl_figure_count (answer->functions->len).text);
+                     sl_humanize_count (SL_MAX_TOP_ROWS).text, sl_humanize_count (answer->functions->len).text);
   for (char **note = answer->notes; *note != NULL; note++)
     g_string_append_printf (notes, "%s%s", notes->len > 0 ? "\n\n" : "", *note);
   gtk_label_set_text (GTK_LABEL (self->notes), notes->str);
@@ -173,7 +173,7 @@ on_answered (gpointer owner, gpointer data, const GError *error)
 
   g_free (self->error);
   self->error = error != NULL ? g_strdup (error->message) : NULL;
-  (error != NULL || sl_session_get_findings (self->session)->fault != NULL
+  (error != NULL || sl_session_get_search_results (self->session)->fault != NULL
        ? gtk_widget_add_css_class
        : gtk_widget_remove_css_class) (self->matched, "error");
   if (error != NULL)
@@ -185,7 +185,7 @@ on_answered (gpointer owner, gpointer data, const GError *error)
         sl_top_table_set_rows (self->table, answer->stacks, answer->functions, NULL);
       sl_top_table_select (self->table, get_place (self).function);
       sl_flame_chart_set_answer (self->chart, answer);
-      sl_crumbs_show (self->crumbs, answer->place.mode != SL_FLAME_CALLERS ? answer->place.focus : NULL);
+      sl_breadcrumbs_show (self->breadcrumbs, answer->place.mode != SL_FLAME_CALLERS ? answer->place.focus : NULL);
       show_words (self, answer);
       g_clear_pointer (&old, sl_flame_answer_unref);
     }
@@ -195,8 +195,8 @@ on_answered (gpointer owner, gpointer data, const GError *error)
 static void
 ask (SlFlameView *self)
 {
-  SlFilter *filter = sl_session_get_findings (self->session)->filter;
-  SlStacks *stacks = sl_stack_feed_get (self->feed);
+  SlFilter *filter = sl_session_get_search_results (self->session)->filter;
+  SlStacks *stacks = sl_stack_loader_get (self->loader);
 
   self->asked = get_place (self);
   self->asked_search = sl_session_get_place (self->session)->search;
@@ -290,9 +290,9 @@ keep (GtkWidget *widget, const char *action, GVariant *n_names)
   SlFlameView *self = SL_FLAME_VIEW (widget);
   SlFlamePlace place = get_place (self);
   g_autofree char *way = place.focus != NULL
-                             ? sl_crumbs_cut (place.focus, n_names != NULL ? g_variant_get_int32 (n_names)
-                                                           : g_str_equal (action, "flame.widen") ? -1
-                                                                                                 : 0)
+                             ? sl_breadcrumbs_cut (place.focus, n_names != NULL ? g_variant_get_int32 (n_names)
+                                                                : g_str_equal (action, "flame.widen") ? -1
+                                                                                                      : 0)
                              : NULL;
 
   jump (self, place.mode, way);
@@ -334,7 +334,7 @@ show_spans (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 find_spans (SlFlameView *self, SlInstanceList *list)
 {
-  SlStackQuery query = sl_stack_feed_get_query (self->feed);
+  SlStackQuery query = sl_stack_loader_get_query (self->loader);
 
   sl_instance_list_find (list, &query, get_place (self).function);
 }
@@ -379,11 +379,11 @@ sl_flame_view_new (SlSession *session)
   GtkWidget *spans = sl_instance_list_new (session);
 
   self->session = g_object_ref (session);
-  self->feed = sl_stack_feed_new (session, SL_PAGE_FLAME);
+  self->loader = sl_stack_loader_new (session, SL_PAGE_FLAME);
   gtk_box_prepend (self->graph_box, sl_rate_bar_new (session));
   gtk_menu_button_set_popover (self->spans_button, spans);
   g_signal_connect_object (spans, "show", G_CALLBACK (find_spans), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->feed, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   sl_search_entry_share (self->search, session);
   g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   ask (self);
@@ -405,7 +405,7 @@ sl_flame_view_dispose (GObject *object)
   sl_job_cancel (&self->job);
   g_clear_pointer (&self->answer, sl_flame_answer_unref);
   g_clear_pointer (&self->error, g_free);
-  g_clear_object (&self->feed);
+  g_clear_object (&self->loader);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_flame_view_parent_class)->dispose (object);
 }
@@ -433,7 +433,7 @@ sl_flame_view_class_init (SlFlameViewClass *klass)
   g_type_ensure (SL_TYPE_TOP_TABLE);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-flame-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, graph_box);
-  gtk_widget_class_bind_template_child (widget_class, SlFlameView, crumbs);
+  gtk_widget_class_bind_template_child (widget_class, SlFlameView, breadcrumbs);
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, chart);
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, scrollbar);
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, status);

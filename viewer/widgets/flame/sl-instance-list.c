@@ -60,13 +60,13 @@ on_found (gpointer owner, gpointer data, const GError *error)
 {
   SlInstanceList *self = owner;
   const SlInstances *found = self->instances = g_steal_pointer (&((Search *) data)->instances);
-  g_autofree char *title =
-      found == NULL ? g_strdup (error->message)
-      : found->count > found->longest.len
-          ? g_strdup_printf (_ ("The longest %u of %s spans"), found->longest.len, sl_figure_count (found->count).text)
-          : g_strdup_printf (
-              g_dngettext (GETTEXT_PACKAGE, "%u span", "%u spans, the longest first", found->longest.len),
-              found->longest.len);
+  g_autofree char *title = found == NULL ? g_strdup (error->message)
+                           : found->count > found->longest.len
+                               ? g_strdup_printf (_ ("The longest %u of %s spans"), found->longest.len,
+                                                  sl_humanize_count (found->count).text)
+                               : g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u span",
+                                                               "%u spans, the longest first", found->longest.len),
+                                                  found->longest.len);
 
   sl_label_set (self->title, title);
   for (guint i = 0; found != NULL && i < found->longest.len; i++)

@@ -27,7 +27,7 @@ show_rate (SlRateBar *self, guint64 rate)
           : NULL;
 
   self->shown_rate = rate;
-  gtk_editable_set_text (self->entry, rate != 0 ? sl_figure_tick ((gint64) rate).text : "");
+  gtk_editable_set_text (self->entry, rate != 0 ? sl_humanize_tick ((gint64) rate).text : "");
   gtk_widget_set_visible (self->undo_button, rate != 0);
   sl_label_set (self->label, objection != NULL ? objection
                              : rate != 0 ? _ ("Short waits are weighted up. The figures are estimates, and hold only "

@@ -16,7 +16,7 @@ typedef struct
   gboolean has_symbols;
 } Question;
 
-struct _SlStackFeed
+struct _SlStackLoader
 {
   GObject parent_instance;
 
@@ -30,7 +30,7 @@ struct _SlStackFeed
   char *error;
 };
 
-G_DEFINE_FINAL_TYPE (SlStackFeed, sl_stack_feed, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (SlStackLoader, sl_stack_loader, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
@@ -59,7 +59,7 @@ gathering_free (gpointer data)
 static void
 on_news (gpointer owner, gpointer data, const GError *error)
 {
-  SL_STACK_FEED (owner)->fraction = ((const Gathering *) data)->fraction;
+  SL_STACK_LOADER (owner)->fraction = ((const Gathering *) data)->fraction;
   g_signal_emit (owner, changed_signal, 0);
 }
 
@@ -96,7 +96,7 @@ run_gathering (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
 
 /* Without regions there is no wall time to share out, but there may be waits. */
 static const SlValue *
-choose_telling (SlStackFeed *self, const SlValue *usual)
+choose_telling (SlStackLoader *self, const SlValue *usual)
 {
   const SlValue *waits = sl_value_find (sl_session_get_store (self->session), "wait", NULL);
 
@@ -106,7 +106,7 @@ choose_telling (SlStackFeed *self, const SlValue *usual)
 static void
 on_gathered (gpointer owner, gpointer data, const GError *error)
 {
-  SlStackFeed *self = owner;
+  SlStackLoader *self = owner;
   Gathering *gathering = data;
   SlFlamePlace place = sl_session_get_place (self->session)->flame;
 
@@ -123,7 +123,7 @@ on_gathered (gpointer owner, gpointer data, const GError *error)
 
 /* A choice that does not apply to the value is kept for one that it does. */
 static Question
-make_question (SlStackFeed *self)
+make_question (SlStackLoader *self)
 {
   const SlPlace *place = sl_session_get_place (self->session);
   SlStore *store = sl_session_get_store (self->session);
@@ -158,7 +158,7 @@ questions_equal (const Question *a, const Question *b)
 }
 
 static void
-forget (SlStackFeed *self)
+forget (SlStackLoader *self)
 {
   sl_job_cancel (&self->job);
   g_clear_pointer (&self->question.workload, sl_rule_unref);
@@ -168,7 +168,7 @@ forget (SlStackFeed *self)
 }
 
 static void
-ask (SlStackFeed *self)
+ask (SlStackLoader *self)
 {
   if (sl_session_get_place (self->session)->page != self->page)
     return;
@@ -195,19 +195,19 @@ ask (SlStackFeed *self)
 }
 
 SlStacks *
-sl_stack_feed_get (SlStackFeed *self)
+sl_stack_loader_get (SlStackLoader *self)
 {
   return self->stacks;
 }
 
 SlStackQuery
-sl_stack_feed_get_query (SlStackFeed *self)
+sl_stack_loader_get_query (SlStackLoader *self)
 {
   return self->question.query;
 }
 
 char *
-sl_stack_feed_describe (SlStackFeed *self)
+sl_stack_loader_describe (SlStackLoader *self)
 {
   if (self->error != NULL)
     return g_strdup (self->error);
@@ -215,10 +215,10 @@ sl_stack_feed_describe (SlStackFeed *self)
                              : g_strdup (_ ("Reading…"));
 }
 
-SlStackFeed *
-sl_stack_feed_new (SlSession *session, SlPage page)
+SlStackLoader *
+sl_stack_loader_new (SlSession *session, SlPage page)
 {
-  SlStackFeed *self = g_object_new (SL_TYPE_STACK_FEED, NULL);
+  SlStackLoader *self = g_object_new (SL_TYPE_STACK_LOADER, NULL);
 
   self->session = g_object_ref (session);
   self->page = page;
@@ -229,21 +229,22 @@ sl_stack_feed_new (SlSession *session, SlPage page)
 }
 
 static void
-sl_stack_feed_finalize (GObject *object)
+sl_stack_loader_finalize (GObject *object)
 {
-  forget (SL_STACK_FEED (object));
-  g_object_unref (SL_STACK_FEED (object)->session);
-  G_OBJECT_CLASS (sl_stack_feed_parent_class)->finalize (object);
+  forget (SL_STACK_LOADER (object));
+  g_object_unref (SL_STACK_LOADER (object)->session);
+  G_OBJECT_CLASS (sl_stack_loader_parent_class)->finalize (object);
 }
 
 static void
-sl_stack_feed_class_init (SlStackFeedClass *klass)
+sl_stack_loader_class_init (SlStackLoaderClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = sl_stack_feed_finalize;
-  changed_signal = g_signal_new ("changed", SL_TYPE_STACK_FEED, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  G_OBJECT_CLASS (klass)->finalize = sl_stack_loader_finalize;
+  changed_signal =
+      g_signal_new ("changed", SL_TYPE_STACK_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
-sl_stack_feed_init (SlStackFeed *self)
+sl_stack_loader_init (SlStackLoader *self)
 {
 }

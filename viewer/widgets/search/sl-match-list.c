@@ -32,7 +32,7 @@ G_DEFINE_FINAL_TYPE (SlMatchList, sl_match_list, GTK_TYPE_BOX)
 static void
 fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
 {
-  const SlSearchPage *page = sl_session_get_findings (((const SlMatchList *) data)->session)->page;
+  const SlSearchPage *page = sl_session_get_search_results (((const SlMatchList *) data)->session)->page;
 
   if (page == NULL || row >= page->matches.len)
     return;
@@ -45,16 +45,16 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
   else if (id == NAME || id == TRACK)
     cell->text = id == NAME ? sl_key_or_none (match->name) : match->track;
   else if (id == START && !(match->flags & SL_SPAN_NO_START))
-    sl_cell_print (cell, (double) place->start, "%s", sl_figure_instant (place->start, 1000).text);
+    sl_cell_print (cell, (double) place->start, "%s", sl_humanize_instant (place->start, 1000).text);
   else if (id == DURATION && sl_lane_get_kind (place->lane) != SL_KIND_EVENT)
     sl_cell_print (cell, match->flags != 0 ? NAN : (double) (place->end - place->start), "%s%s",
-                   match->flags != 0 ? "≥ " : "", sl_figure_duration (place->end - place->start).text);
+                   match->flags != 0 ? "≥ " : "", sl_humanize_duration (place->end - place->start).text);
 }
 
 static void
 update (SlMatchList *self)
 {
-  const SlFindings *found = sl_session_get_findings (self->session);
+  const SlSearchResults *found = sl_session_get_search_results (self->session);
   const SlSearchPage *page = found->page;
   SlTable table = { fill_cell, self, page != NULL ? page->matches.len : 0 };
 

@@ -30,7 +30,7 @@ static void
 follow (SlSession *session, GtkEditable *entry)
 {
   const char *text = sl_session_get_place (session)->search;
-  SlRange place = sl_session_get_findings (session)->fault_place;
+  SlRange place = sl_session_get_search_results (session)->fault_place;
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 
   if (text != g_object_get_data (G_OBJECT (entry), "query") && g_strcmp0 (text, gtk_editable_get_text (entry)) != 0)
@@ -51,8 +51,8 @@ follow (SlSession *session, GtkEditable *entry)
       pango_attr_list_insert (attributes, squiggle);
     }
   gtk_text_set_attributes (GTK_TEXT (gtk_editable_get_delegate (entry)), attributes);
-  (sl_session_get_findings (session)->fault != NULL ? gtk_widget_add_css_class
-                                                    : gtk_widget_remove_css_class) (GTK_WIDGET (entry), "error");
+  (sl_session_get_search_results (session)->fault != NULL ? gtk_widget_add_css_class
+                                                          : gtk_widget_remove_css_class) (GTK_WIDGET (entry), "error");
 }
 
 void
@@ -66,15 +66,15 @@ sl_search_entry_share (GtkSearchEntry *entry, SlSession *session)
 /* The bar */
 
 static char *
-describe_matches (const SlFindings *found)
+describe_matches (const SlSearchResults *found)
 {
   guint64 count = found->search != NULL ? found->search->count : 0;
   g_autofree char *tally =
       found->current != SL_NONE
-          ? g_strdup_printf (_ ("%s of %s"), sl_figure_count (found->page->n_before + found->current + 1).text,
-                             sl_figure_count (count).text)
+          ? g_strdup_printf (_ ("%s of %s"), sl_humanize_count (found->page->n_before + found->current + 1).text,
+                             sl_humanize_count (count).text)
           : g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s match", "%s matches", count),
-                             sl_figure_count (count).text);
+                             sl_humanize_count (count).text);
 
   if (found->is_done)
     return count > 0 ? g_steal_pointer (&tally) : g_strdup (_ ("No span matches"));
@@ -86,7 +86,7 @@ describe_matches (const SlFindings *found)
 static char *
 describe (SlSearchBar *self)
 {
-  const SlFindings *found = sl_session_get_findings (self->session);
+  const SlSearchResults *found = sl_session_get_search_results (self->session);
   SlPage page = sl_session_get_place (self->session)->page;
 
   if (found->fault != NULL)
@@ -107,12 +107,12 @@ describe (SlSearchBar *self)
 static void
 update (SlSearchBar *self)
 {
-  const SlFindings *found = sl_session_get_findings (self->session);
+  const SlSearchResults *found = sl_session_get_search_results (self->session);
   const SlPlace *place = sl_session_get_place (self->session);
   gboolean is_timeline = place->page == SL_PAGE_TIMELINE;
   g_autofree char *status = describe (self);
   g_autofree char *events = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s Event", "%s Events", found->n_events),
-                                             sl_figure_count (found->n_events).text);
+                                             sl_humanize_count (found->n_events).text);
 
   self->is_begun = (self->is_begun && place->search == NULL) || gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 

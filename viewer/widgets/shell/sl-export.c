@@ -14,7 +14,7 @@
 
 typedef struct
 {
-  SlPoster poster;
+  SlTimelineImage image;
   SlBoot *boot;
   SlRule *workload;
   char *name;
@@ -26,8 +26,8 @@ export_free (gpointer data)
 {
   Export *export = data;
 
-  sl_summary_unref (export->poster.summary);
-  g_clear_pointer (&export->poster.search, sl_search_unref);
+  sl_lod_tree_unref (export->image.lod_tree);
+  g_clear_pointer (&export->image.search, sl_search_unref);
   sl_boot_unref (export->boot);
   sl_rule_unref (export->workload);
   g_free (export->name);
@@ -40,7 +40,7 @@ run_export (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 {
   Export *export = data;
 
-  return sl_poster_save (&export->poster, export->path, cancellable, error);
+  return sl_timeline_image_save (&export->image, export->path, cancellable, error);
 }
 
 static void
@@ -62,15 +62,15 @@ void
 sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, SlJob *job)
 {
   SlDocument *document = sl_session_get_document (session);
-  const SlKnowledge *known = sl_session_peek (session);
+  const SlDocumentState *known = sl_session_peek (session);
 
   Export *export = g_new (Export, 1);
   *export = (Export){ .boot = sl_boot_ref (known->boot),
                       .workload = sl_rule_ref (sl_document_get_query (document)->workload),
                       .name = g_strdup (sl_document_get_name (document)),
                       .path = g_strdup (path) };
-  export->poster = (SlPoster){
-    .summary = sl_summary_ref (known->summary),
+  export->image = (SlTimelineImage){
+    .lod_tree = sl_lod_tree_ref (known->lod_tree),
     .name = export->name,
     .workload = export->workload,
     .colouring = sl_session_get_place (session)->colouring,
@@ -82,8 +82,8 @@ sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, Sl
     .width = WIDTH,
     .is_dark = is_dark,
   };
-  if (sl_session_get_findings (session)->is_done)
-    export->poster.search = sl_search_ref (sl_session_get_findings (session)->search);
+  if (sl_session_get_search_results (session)->is_done)
+    export->image.search = sl_search_ref (sl_session_get_search_results (session)->search);
   sl_job_start (job, run_export, on_exported, session, export, export_free);
 }
 
@@ -121,8 +121,8 @@ on_saved (gpointer owner, gpointer data, const GError *error)
   const Saving *saving = data;
   g_autofree char *name = g_filename_display_basename (saving->path);
   g_autofree char *done =
-      g_strdup_printf (_ ("Saved %s of %s segments as %s.%s"), sl_figure_count (saving->slice.n_units).text,
-                       sl_figure_count (saving->slice.n_all_units).text, name,
+      g_strdup_printf (_ ("Saved %s of %s segments as %s.%s"), sl_humanize_count (saving->slice.n_units).text,
+                       sl_humanize_count (saving->slice.n_all_units).text, name,
                        saving->slice.leaves_symbols ? _ (" Symbols in the others stay behind.") : "");
 
   sl_session_say (owner, error != NULL ? error->message : done);
@@ -166,17 +166,17 @@ sl_export_page (SlSession *session, AdwViewStack *pages, const char *path, gbool
   g_autofree char *subject =
       describe_page (session, adw_view_stack_page_get_title (adw_view_stack_get_page (pages, page)));
   g_autoptr (GError) error = NULL;
-  g_autoptr (SlSheet) sheet =
-      sl_sheet_new (path, gtk_widget_get_width (GTK_WIDGET (pages)),
-                    gtk_widget_get_height (GTK_WIDGET (pages)) + SL_SHEET_TITLE_HEIGHT, is_dark, &error);
+  g_autoptr (SlImageFile) file =
+      sl_image_file_new (path, gtk_widget_get_width (GTK_WIDGET (pages)),
+                         gtk_widget_get_height (GTK_WIDGET (pages)) + SL_IMAGE_FILE_TITLE_HEIGHT, is_dark, &error);
 
-  if (sheet != NULL)
+  if (file != NULL)
     {
-      cairo_translate (sheet->canvas->cr, 0,
-                       sl_sheet_paint_title (sheet, sl_document_get_name (sl_session_get_document (session)), subject,
-                                             sl_session_peek (session)->status.has_loss));
-      sl_charts_draw_within (page, sheet->canvas->cr);
-      sl_sheet_save (sheet, &error);
+      cairo_translate (file->canvas->cr, 0,
+                       sl_image_file_paint_title (file, sl_document_get_name (sl_session_get_document (session)),
+                                                  subject, sl_session_peek (session)->status.has_loss));
+      sl_charts_draw_within (page, file->canvas->cr);
+      sl_image_file_save (file, &error);
     }
   tell_of_picture (session, path, error);
 }
@@ -244,7 +244,7 @@ on_listed (gpointer owner, gpointer data, const GError *error)
   const Listing *listing = data;
   g_autofree char *name = g_filename_display_basename (listing->path);
   g_autofree char *done = g_strdup_printf (_ ("%s exported to %s: %s"), _ (listing->query->subject->title), name,
-                                           sl_figure_count (listing->exported.count).text);
+                                           sl_humanize_count (listing->exported.count).text);
 
   sl_session_say (owner, error != NULL ? error->message : done);
 }

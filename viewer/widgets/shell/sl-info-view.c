@@ -63,19 +63,19 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
   if (recorded != NULL)
     add_fact (&section, _ ("Recorded"), "%s", recorded);
   if (profile != NULL && status->duration > 0)
-    add_fact (&section, _ ("Duration"), "%s", sl_figure_duration (status->duration).text);
+    add_fact (&section, _ ("Duration"), "%s", sl_humanize_duration (status->duration).text);
   if (profile != NULL)
-    add_fact (&section, _ ("Records"), "%s", sl_figure_count (profile->records.len).text);
+    add_fact (&section, _ ("Records"), "%s", sl_humanize_count (profile->records.len).text);
   else
     add_fact (&section, _ ("Duration"), _ ("%s, from %s to %s"),
-              sl_figure_duration (status->time.to - status->time.from).text,
-              sl_figure_instant (status->time.from, 1000).text, sl_figure_instant (status->time.to, 1000).text);
+              sl_humanize_duration (status->time.to - status->time.from).text,
+              sl_humanize_instant (status->time.from, 1000).text, sl_humanize_instant (status->time.to, 1000).text);
   if (format->unit_title != NULL)
-    add_fact (&section, _ (format->unit_title), "%s", sl_figure_count (status->n_units).text);
+    add_fact (&section, _ (format->unit_title), "%s", sl_humanize_count (status->n_units).text);
   if (profile == NULL)
-    add_fact (&section, _ ("Tracks"), "%s", tracks[0] != '\0' ? tracks : sl_figure_count (status->n_tracks).text);
+    add_fact (&section, _ ("Tracks"), "%s", tracks[0] != '\0' ? tracks : sl_humanize_count (status->n_tracks).text);
   if (sl_symbols_count (sl_store_get_symbols (store)) > 0)
-    add_fact (&section, _ ("Symbols"), "%s", sl_figure_count (sl_symbols_count (sl_store_get_symbols (store))).text);
+    add_fact (&section, _ ("Symbols"), "%s", sl_humanize_count (sl_symbols_count (sl_store_get_symbols (store))).text);
   for (char **fact = facts; *fact != NULL; fact += 2)
     add_fact (&section, fact[0], "%s", fact[1]);
 }
@@ -83,11 +83,11 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
 static void
 add_losses (SlInfoView *self, const SlStoreStatus *status, const char *caveat)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   SlSection section = add_panel (self, _ ("Losses and Warnings"), caveat);
 
   add_fact (&section, _ ("Lost events"), "%s",
-            status->n_lost_events > 0 ? sl_figure_count (status->n_lost_events).text
+            status->n_lost_events > 0 ? sl_humanize_count (status->n_lost_events).text
             : status->has_loss        ? _ ("None that can be counted")
                                       : _ ("None"));
   add_fact (&section, _ ("Cut off"), "%s", status->truncated ? _ ("Yes") : _ ("No"));
@@ -103,7 +103,7 @@ add_processes (SlInfoView *self, SlStore *store, const char *caveat)
   SlSection section = { 0 };
   const SlRow *row;
 
-  for (guint32 number = SL_OVERVIEW_ROW + 1; (row = sl_layout_get_row (layout, number)) != NULL; number++)
+  for (guint32 number = SL_MINIMAP_ROW + 1; (row = sl_layout_get_row (layout, number)) != NULL; number++)
     {
       const SlTrackType *type = sl_layout_get_type (layout, number);
 
@@ -119,7 +119,7 @@ add_processes (SlInfoView *self, SlStore *store, const char *caveat)
       if (section.grid == NULL)
         section = add_panel (self, _ ("Processes"), caveat);
       add_fact (&section, group->name, "%s%s%s %s", name != NULL ? name : "", name != NULL ? " · " : "",
-                sl_figure_count (group->n_tracks).text,
+                sl_humanize_count (group->n_tracks).text,
                 g_dngettext (GETTEXT_PACKAGE, type->singular, type->plural, group->n_tracks));
     }
   sl_section_add_remainder (&section, MIN (seen.len, MOST_PROCESSES), seen.len);
@@ -133,7 +133,7 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
   SlSection section = add_panel (self, _ ("Memory"), NULL);
   guint n_decoded = 0, n_flushes = 0;
 
-  if (sl_store_get_whole (store) != NULL && sl_store_get_archive (store) == NULL)
+  if (sl_store_get_loaded (store) != NULL && sl_store_get_segment_file (store) == NULL)
     {
       sl_section_add_line (
           &section, sl_wrapped (sl_text_new (_ ("A trace of this format is read whole, and stays in memory."), NULL)),
@@ -145,23 +145,23 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
       n_decoded += g_array_index (states, SlSegmentState, i).is_decoded;
       n_flushes += g_array_index (states, SlSegmentState, i).follows_flush;
     }
-  if (sl_store_get_whole (store) == NULL)
+  if (sl_store_get_loaded (store) == NULL)
     add_fact (&section, _ ("Index"), "%s",
               status->is_restored ? _ ("Kept from an earlier opening") : _ ("Made in this opening"));
   add_fact (&section, _ ("Cache"), _ ("%s of %s"), used, budget);
   if (states->len > 0)
-    add_fact (&section, _ ("Decoded now"), _ ("%s of %s parts, green on the minimap"), sl_figure_count (n_decoded).text,
-              sl_figure_count (states->len).text);
-  add_fact (&section, _ ("Decodings for views"), "%s", sl_figure_count (status->n_decoded).text);
+    add_fact (&section, _ ("Decoded now"), _ ("%s of %s parts, green on the minimap"),
+              sl_humanize_count (n_decoded).text, sl_humanize_count (states->len).text);
+  add_fact (&section, _ ("Decodings for views"), "%s", sl_humanize_count (status->n_decoded).text);
   if (sl_store_get_format (store)->has_late_symbols)
-    add_fact (&section, _ ("Flushes of metadata"), "%s", sl_figure_count (n_flushes).text);
+    add_fact (&section, _ ("Flushes of metadata"), "%s", sl_humanize_count (n_flushes).text);
 }
 
 static void
 rebuild (SlInfoView *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
-  SlStore *store = sl_summary_get_store (known->summary);
+  const SlDocumentState *known = sl_session_peek (self->session);
+  SlStore *store = sl_lod_tree_get_store (known->lod_tree);
   SlStoreStatus status = sl_store_get_status (store);
   const char *caveat = known->state != SL_READ_ALL ? _ ("as far as it has been read") : NULL;
 

@@ -21,7 +21,7 @@ G_DEFINE_FINAL_TYPE (SlNotice, sl_notice, ADW_TYPE_BIN)
 
 /* The warnings from number @first on, as paragraphs. */
 static char *
-join_warnings (const SlKnowledge *known, guint first)
+join_warnings (const SlDocumentState *known, guint first)
 {
   GString *text = g_string_new (NULL);
 
@@ -44,7 +44,7 @@ list_button_new (GtkWidget **label)
 GtkWidget *
 sl_notice_new_for_routine (SlDocument *document)
 {
-  const SlKnowledge *known = sl_document_peek (document);
+  const SlDocumentState *known = sl_document_peek (document);
   GtkWidget *label;
 
   if (known->status.n_routine_warnings == 0)
@@ -64,7 +64,7 @@ sl_notice_new_for_routine (SlDocument *document)
 static void
 update (SlNotice *self)
 {
-  const SlKnowledge *known = sl_document_peek (self->document);
+  const SlDocumentState *known = sl_document_peek (self->document);
   gboolean is_stopped = known->state == SL_READ_STOPPED;
   g_autofree char *stop = g_strdup_printf (_ ("Reading stopped before the end, so the figures may be partial. %s"),
                                            known->error != NULL ? known->error : "");

@@ -43,7 +43,7 @@ struct _SlTraceView
   GtkMenuButton *longest_button, *marks_button, *tracks_button;
   SlSearchBar *search_bar; /* made when it is first needed */
   GSimpleActionGroup *actions;
-  GtkWidget *overview, *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
+  GtkWidget *scene, *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
   GtkWidget *boot_legend, *boot_panel; /* or NULL */
   GtkBox *name_box, *toolbar;
   GtkStack *controls;
@@ -95,26 +95,26 @@ sl_trace_view_get_menu (SlTraceView *self)
 static char *
 describe_trace (SlTraceView *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
-  SlStore *store = sl_summary_get_store (known->summary);
+  const SlDocumentState *known = sl_session_peek (self->session);
+  SlStore *store = sl_lod_tree_get_store (known->lod_tree);
   guint n_files = sl_document_get_inputs (sl_session_get_document (self->session))->len;
 
   if (sl_store_get_profile (store) != NULL)
-    return g_strjoin (" · ", sl_store_get_whole (store)->title,
-                      known->status.duration > 0 ? sl_figure_duration (known->status.duration).text : NULL, NULL);
+    return g_strjoin (" · ", sl_store_get_loaded (store)->title,
+                      known->status.duration > 0 ? sl_humanize_duration (known->status.duration).text : NULL, NULL);
   if (known->boot != NULL)
-    return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_whole (store)->title, n_files)
-                       : g_strdup_printf ("%s · %s", sl_store_get_whole (store)->title,
-                                          sl_figure_duration (known->boot->time.to - known->boot->time.from).text);
-  guint64 n_regions = sl_summary_count_spans (known->summary, SL_KIND_REGION);
+    return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_loaded (store)->title, n_files)
+                       : g_strdup_printf ("%s · %s", sl_store_get_loaded (store)->title,
+                                          sl_humanize_duration (known->boot->time.to - known->boot->time.from).text);
+  guint64 n_regions = sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION);
   g_autofree char *extent = NULL;
 
-  if (sl_summary_get_length (known->summary) == known->status.n_segments && known->status.is_scanned)
+  if (sl_lod_tree_get_length (known->lod_tree) == known->status.n_segments && known->status.is_scanned)
     extent = n_regions > 0
                  ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · %s region", "%s · %s regions", n_regions),
-                                    sl_figure_duration (known->status.time.to - known->status.time.from).text,
-                                    sl_figure_brief (n_regions).text)
-                 : g_strdup (sl_figure_duration (known->status.time.to - known->status.time.from).text);
+                                    sl_humanize_duration (known->status.time.to - known->status.time.from).text,
+                                    sl_humanize_brief (n_regions).text)
+                 : g_strdup (sl_humanize_duration (known->status.time.to - known->status.time.from).text);
   else
     extent = known->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->fraction * 100, 99))
                                   : g_strdup (_ ("partly read"));
@@ -127,7 +127,7 @@ describe_trace (SlTraceView *self)
 static void
 show_progress (SlTraceView *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   gboolean is_reading = known->state == SL_READING;
   g_autofree char *facts = describe_trace (self);
   gtk_label_set_text (GTK_LABEL (self->facts), facts);
@@ -226,8 +226,8 @@ build_search (SlTraceView *self)
 
   self->search_bar = sl_search_bar_new (self->session, list, height == 0 || height >= LEAST_HEIGHT_FOR_LIST);
   gtk_box_append (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->pages))), list);
-  gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->overview)), GTK_WIDGET (self->search_bar),
-                              self->overview);
+  gtk_box_insert_child_after (GTK_BOX (gtk_widget_get_parent (self->scene)), GTK_WIDGET (self->search_bar),
+                              self->scene);
 }
 
 static void
@@ -322,7 +322,7 @@ show_page (SlTraceView *self)
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), sl_page_names[page]))
     return;
 
-  gtk_widget_set_visible (self->overview, page != SL_PAGE_COMPARE);
+  gtk_widget_set_visible (self->scene, page != SL_PAGE_COMPARE);
   gtk_widget_set_visible (GTK_WIDGET (self->toolbar), page != SL_PAGE_COMPARE);
   if (self->boot_panel != NULL)
     {
@@ -510,7 +510,7 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_slash, 0, "view.search", NULL);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-trace-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, notice_bin);
-  gtk_widget_class_bind_template_child (widget_class, SlTraceView, overview);
+  gtk_widget_class_bind_template_child (widget_class, SlTraceView, scene);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, minimap_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, longest_button);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, marks_button);

@@ -10,7 +10,7 @@
 #define SL_TYPE_TRACE_VIEW (sl_trace_view_get_type ())
 G_DECLARE_FINAL_TYPE (SlTraceView, sl_trace_view, SL, TRACE_VIEW, AdwBin)
 
-/* The session's document must have a summary, and an ancestor must have its actions. */
+/* The session's document must have a level-of-detail tree, and an ancestor must have its actions. */
 GtkWidget *sl_trace_view_new (SlSession *session);
 AdwViewStack *sl_trace_view_get_pages (SlTraceView *self);
 /* For the prefix "view". */

@@ -11,7 +11,7 @@ is_behind (GtkSliceListModel *self)
 }
 
 void
-sl_trickle_reach (GtkSliceListModel *self, guint n_rows)
+sl_incremental_model_reach (GtkSliceListModel *self, guint n_rows)
 {
   if (n_rows > gtk_slice_list_model_get_size (self))
     gtk_slice_list_model_set_size (self, n_rows < N_EAGER_ROWS ? n_rows : G_MAXINT);
@@ -21,7 +21,7 @@ static gboolean
 give_batch (gpointer self)
 {
   if (is_behind (self))
-    sl_trickle_reach (self, gtk_slice_list_model_get_size (self) + BATCH);
+    sl_incremental_model_reach (self, gtk_slice_list_model_get_size (self) + BATCH);
   if (is_behind (self))
     return G_SOURCE_CONTINUE;
   g_object_set_data (self, "is-trickling", NULL);
@@ -38,14 +38,14 @@ catch_up (GtkSliceListModel *self)
 }
 
 void
-sl_trickle_restart (GtkSliceListModel *self)
+sl_incremental_model_restart (GtkSliceListModel *self)
 {
   gtk_slice_list_model_set_size (self, BATCH);
   catch_up (self);
 }
 
 GtkSliceListModel *
-sl_trickle_new (GListModel *rows)
+sl_incremental_model_new (GListModel *rows)
 {
   GtkSliceListModel *self = gtk_slice_list_model_new (rows, 0, BATCH);
 

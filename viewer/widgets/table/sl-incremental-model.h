@@ -6,8 +6,8 @@
 #include <gtk/gtk.h>
 
 /* Takes @rows. */
-GtkSliceListModel *sl_trickle_new (GListModel *rows);
+GtkSliceListModel *sl_incremental_model_new (GListModel *rows);
 /* Call before all rows are replaced. */
-void sl_trickle_restart (GtkSliceListModel *self);
+void sl_incremental_model_restart (GtkSliceListModel *self);
 /* Gives the first @n_rows now. */
-void sl_trickle_reach (GtkSliceListModel *self, guint n_rows);
+void sl_incremental_model_reach (GtkSliceListModel *self, guint n_rows);

@@ -102,12 +102,12 @@ sl_stats_column_fill (SlColumn column, const SlStatsItem *item, SlCell *cell)
     cell->text = sort == CELL_KEY ? sl_key_or_none (item->row->keys[0]) : item->row->keys[1];
   else if (sort == CELL_SHARE)
     sl_cell_print (cell, (double) MAX (value, 0) / (double) MAX (item->scale.self_ns, 1), "%s",
-                   sl_figure_share ((double) MAX (value, 0), (double) item->scale.self_ns).text);
+                   sl_humanize_share ((double) MAX (value, 0), (double) item->scale.self_ns).text);
   else if (value >= 0 && sort == CELL_COUNT)
     sl_cell_set_count (cell, (guint64) value);
   else if (value >= 0)
     sl_cell_print (cell, (double) value, "%s%s", column == SL_COLUMN_CPU || column == SL_COLUMN_BUSY ? "≈ " : "",
-                   sl_figure_duration (value).text);
+                   sl_humanize_duration (value).text);
 }
 
 static void

@@ -19,7 +19,7 @@ struct _SlStatsTable
   GListStore *items;
   GtkCustomFilter *filter;
   GListModel *listed; /* the items that pass it, sorted */
-  GtkSliceListModel *trickle;
+  GtkSliceListModel *incremental_model;
   GtkSingleSelection *selection;
   /* The user's choices, which outlast rows that go and come back. */
   GHashTable *ticked_keys;
@@ -148,7 +148,7 @@ update_items (SlStatsTable *self, SlStats *stats)
     g_list_store_splice (self->items, n_old, 0, added->pdata, added->len);
   else
     {
-      sl_trickle_restart (self->trickle);
+      sl_incremental_model_restart (self->incremental_model);
       g_list_store_splice (self->items, 0, n_old, all->pdata, all->len);
     }
 }
@@ -161,7 +161,7 @@ restore_selection (SlStatsTable *self)
 
   for (guint i = 0; self->selected_key != NULL && (item = item_at (self->listed, i)) != NULL; i++)
     if (g_str_equal (item->key, self->selected_key))
-      sl_trickle_reach (self->trickle, (position = i) + 1);
+      sl_incremental_model_reach (self->incremental_model, (position = i) + 1);
   gtk_single_selection_set_selected (self->selection, position);
 }
 
@@ -171,15 +171,15 @@ sl_stats_table_set_stats (SlStatsTable *self, SlStats *stats)
   self->is_updating = TRUE;
   if (stats == NULL)
     {
-      sl_trickle_restart (self->trickle);
+      sl_incremental_model_restart (self->incremental_model);
       g_list_store_remove_all (self->items);
     }
   else
     {
       self->scale = scale_of (stats);
 
-      g_autofree char *title = g_strdup_printf (_ ("%s to %s"), sl_figure_tick (self->scale.domain.from).text,
-                                                sl_figure_tick (self->scale.domain.to).text);
+      g_autofree char *title = g_strdup_printf (_ ("%s to %s"), sl_humanize_tick (self->scale.domain.from).text,
+                                                sl_humanize_tick (self->scale.domain.to).text);
       gtk_column_view_column_set_title (self->columns[self->style->columns[0]],
                                         sl_query_get_level_title (stats->query, 0));
       if (self->columns[SL_COLUMN_HISTOGRAM] != NULL)
@@ -369,9 +369,9 @@ sl_stats_table_init (SlStatsTable *self)
   self->listed = G_LIST_MODEL (gtk_sort_list_model_new (
       G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (self->items), GTK_FILTER (self->filter))),
       g_object_ref (gtk_column_view_get_sorter (self->view))));
-  self->trickle = sl_trickle_new (self->listed);
+  self->incremental_model = sl_incremental_model_new (self->listed);
 
-  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (self->trickle));
+  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (self->incremental_model));
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
   gtk_column_view_set_reorderable (self->view, FALSE);

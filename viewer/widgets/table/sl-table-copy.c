@@ -27,7 +27,7 @@ copy (GtkWidget *widget, GVariant *unused, GAction *action)
   g_autofree char *text = is_csv ? sl_table_to_csv (&table) : sl_table_to_markdown (&table);
   g_autofree char *message =
       g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s row copied as %s", "%s rows copied as %s", table.n_rows),
-                       sl_figure_count (table.n_rows).text, is_csv ? "CSV" : "Markdown");
+                       sl_humanize_count (table.n_rows).text, is_csv ? "CSV" : "Markdown");
 
   if (table.n_rows > 0)
     gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);

@@ -19,7 +19,7 @@ struct _SlTableView
   GListStore *items;
   GtkSingleSelection *selection;
   gboolean is_updating;
-  GtkSliceListModel *trickle;
+  GtkSliceListModel *incremental_model;
 };
 
 G_DEFINE_FINAL_TYPE (SlTableView, sl_table_view, ADW_TYPE_BIN)
@@ -42,7 +42,7 @@ index_of (gpointer object)
 static guint
 row_at (SlTableView *self, guint position)
 {
-  g_autoptr (GObject) item = g_list_model_get_item (gtk_slice_list_model_get_model (self->trickle), position);
+  g_autoptr (GObject) item = g_list_model_get_item (gtk_slice_list_model_get_model (self->incremental_model), position);
 
   return item != NULL ? index_of (item) : GTK_INVALID_LIST_POSITION;
 }
@@ -218,7 +218,7 @@ add_rows (SlTableView *self)
       g_object_set_data (item, "index", GUINT_TO_POINTER (row));
       g_ptr_array_add (items, item);
     }
-  sl_trickle_restart (self->trickle);
+  sl_incremental_model_restart (self->incremental_model);
   g_list_store_splice (self->items, 0, 0, items->pdata, items->len);
 }
 
@@ -232,7 +232,7 @@ sl_table_view_select (SlTableView *self, guint row)
   while (row_at (self, position) != row)
     position++;
   self->is_updating = TRUE;
-  sl_trickle_reach (self->trickle, position + 1);
+  sl_incremental_model_reach (self->incremental_model, position + 1);
   gtk_single_selection_set_selected (self->selection, position);
   self->is_updating = FALSE;
   sl_column_view_scroll_to (self->view, position);
@@ -324,10 +324,10 @@ sl_table_view_init (SlTableView *self)
   self->items = g_list_store_new (G_TYPE_OBJECT);
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
 
-  self->trickle = sl_trickle_new (G_LIST_MODEL (
+  self->incremental_model = sl_incremental_model_new (G_LIST_MODEL (
       gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
 
-  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (self->trickle));
+  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (self->incremental_model));
 
   self->selection = selection;
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));

@@ -133,13 +133,13 @@ fill_key (const SlTopItem *item, GtkWidget *child)
   sl_label_set (gtk_widget_get_last_child (child), scope);
 }
 
-static SlFigure
+static SlHumanized
 format (const SlStacks *stacks, SlTopPart part, gint64 value)
 {
   if (value == 0 || (part == SL_TOP_SHARE && stacks->has_negatives))
-    return (SlFigure){ "–" };
+    return (SlHumanized){ "–" };
   if (part == SL_TOP_SHARE)
-    return sl_figure_share ((double) value, (double) stacks->sum.value);
+    return sl_humanize_share ((double) value, (double) stacks->sum.value);
   if (part == SL_TOP_BASIS && stacks->has_samples)
     return sl_value_format (&(SlValue){ .unit = SL_UNIT_COUNT }, value);
   return part == SL_TOP_VALUE ? sl_stacks_format (stacks, value) : sl_value_format (stacks->value, value);

@@ -13,7 +13,7 @@ static const struct
 } tabs[SL_N_HIGHLIGHT_TYPES] = {
   [SL_HIGHLIGHT_REGION] = { N_ ("_Spans"), N_ ("No regions or activities") },
   [SL_HIGHLIGHT_PAUSE] = { N_ ("_Pauses"), N_ ("No pauses of the collector") },
-  [SL_HIGHLIGHT_SILENCE] = { N_ ("_Gaps"), N_ ("No time without events") },
+  [SL_HIGHLIGHT_GAP] = { N_ ("_Gaps"), N_ ("No time without events") },
 };
 
 struct _SlLongestList
@@ -30,25 +30,25 @@ struct _SlLongestList
 G_DEFINE_FINAL_TYPE (SlLongestList, sl_longest_list, GTK_TYPE_POPOVER)
 
 static const char *
-explain_silence (const SlKnowledge *known, const SlHighlight *silence)
+explain_gap (const SlDocumentState *known, const SlHighlight *gap)
 {
   for (guint i = 0; i < known->losses->len; i++)
     {
       SlRange loss = g_array_index (known->losses, SlRange, i);
 
-      if (loss.from < silence->place.end && loss.to > silence->place.start)
+      if (loss.from < gap->place.end && loss.to > gap->place.start)
         return _ ("Events were lost here");
     }
-  return silence->doubt == SL_DOUBT_FLUSH ? _ ("At a flush: segments may be missing") : _ ("No event on any track");
+  return gap->doubt == SL_DOUBT_FLUSH ? _ ("At a flush: segments may be missing") : _ ("No event on any track");
 }
 
 static GtkWidget *
-row_new (const SlKnowledge *known, const SlHighlight *highlight)
+row_new (const SlDocumentState *known, const SlHighlight *highlight)
 {
 
   g_autofree char *name =
       highlight->callsite == NULL
-          ? g_strdup (explain_silence (known, highlight))
+          ? g_strdup (explain_gap (known, highlight))
           : g_strdup_printf (highlight->doubt == SL_DOUBT_INCOMPLETE ? _ ("%s (incomplete: at least so long)") : "%s",
                              sl_key_or_none (highlight->callsite->name));
   return sl_listed_span_new (highlight->place.start, highlight->place.end, name);
@@ -68,7 +68,7 @@ is_the_same (const SlHighlights *a, const SlHighlights *b, SlHighlightType type)
 static void
 update (SlLongestList *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   g_autoptr (SlHighlights) old = self->shown;
   g_autofree char *progress = known->fraction >= 0
                                   ? g_strdup_printf (_ ("So far: %d%% read"), (int) MIN (known->fraction * 100, 99))
@@ -137,13 +137,13 @@ sl_longest_list_new (SlSession *session)
   SlLongestList *self = g_object_new (SL_TYPE_LONGEST_LIST, NULL);
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
                               (const char *[]){ "longest", NULL }, NULL);
-  gboolean has_silences = sl_store_get_format (sl_session_get_store (session))->tells_silences;
+  gboolean has_gaps = sl_store_get_format (sl_session_get_store (session))->tells_gaps;
 
   self->session = g_object_ref (session);
   self->stack = GTK_STACK (gtk_stack_new ());
   self->progress = sl_label_new ("", "partial numeric");
   for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
-    if (type != SL_HIGHLIGHT_SILENCE || has_silences)
+    if (type != SL_HIGHLIGHT_GAP || has_gaps)
       add_tab (self, type);
   gtk_box_append (box, g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, NULL));
   gtk_box_append (box, GTK_WIDGET (self->stack));

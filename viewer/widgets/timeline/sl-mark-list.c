@@ -83,9 +83,9 @@ row_new (SlMarkList *self, const SlBookmark *mark)
 {
   GtkBox *row = g_object_new (GTK_TYPE_BOX, "name", mark->id, "spacing", 6, NULL);
   g_autofree char *title =
-      g_strjoin (" · ", sl_figure_instant (mark->time.from, 1000000).text,
+      g_strjoin (" · ", sl_humanize_instant (mark->time.from, 1000000).text,
                  mark->name[0] != '\0'             ? mark->name
-                 : mark->time.from < mark->time.to ? sl_figure_duration (mark->time.to - mark->time.from).text
+                 : mark->time.from < mark->time.to ? sl_humanize_duration (mark->time.to - mark->time.from).text
                                                    : NULL,
                  NULL);
   GtkWidget *label = sl_shortened (sl_label_new (title, "numeric"), PANGO_ELLIPSIZE_END);
@@ -120,7 +120,7 @@ follow_note (SlMarkList *self, GtkWidget *note, const char *text)
 static void
 update (SlMarkList *self)
 {
-  const SlNotebookPages *pages = sl_session_get_marks (self->session);
+  const SlBookmarks *pages = sl_session_get_marks (self->session);
   const char *fault = sl_session_get_marks_fault (self->session);
   GtkWidget *box = GTK_WIDGET (self->rows), *last = NULL;
 

@@ -10,10 +10,10 @@ typedef struct
   GArray *rows;
   SlRange view;
   guint level;
-  SlPicture *picture; /* NULL if it could not be taken */
+  SlViewData *view_data; /* NULL if it could not be taken */
 } Request;
 
-struct _SlMatchFeed
+struct _SlMatchLoader
 {
   GtkWidget *widget;
   SlSession *session;
@@ -24,7 +24,7 @@ struct _SlMatchFeed
 static void
 request_clear (Request *self)
 {
-  g_clear_pointer (&self->picture, sl_picture_free);
+  g_clear_pointer (&self->view_data, sl_view_data_free);
   g_clear_pointer (&self->search, sl_search_unref);
   g_clear_pointer (&self->store, sl_store_unref);
   g_clear_pointer (&self->rows, g_array_unref);
@@ -52,14 +52,15 @@ run_request (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **e
                           (guint32 *) request->rows->data, request->rows->len,
                           request->search->workload,       SL_EFFORT_DECODE };
 
-  return (request->picture = sl_search_take_picture (request->search, request->store, &viewport, cancellable, error))
+  return (request->view_data =
+              sl_search_load_view_data (request->search, request->store, &viewport, cancellable, error))
          != NULL;
 }
 
 static void
 on_answer (gpointer owner, gpointer data, const GError *error)
 {
-  SlMatchFeed *self = owner;
+  SlMatchLoader *self = owner;
   Request old = self->answered;
 
   self->answered = *(Request *) data;
@@ -77,10 +78,10 @@ is_answered (const Request *last, const SlScene *scene, guint level, const GArra
          && (rows->len == 0 || memcmp (last->rows->data, rows->data, rows->len * sizeof (guint32)) == 0);
 }
 
-const SlPicture *
-sl_match_feed_get (SlMatchFeed *self, const SlScene *scene, guint level, GArray *rows)
+const SlViewData *
+sl_match_loader_get (SlMatchLoader *self, const SlScene *scene, guint level, GArray *rows)
 {
-  SlSearch *search = sl_session_get_findings (self->session)->search;
+  SlSearch *search = sl_session_get_search_results (self->session)->search;
   const Request *last = &self->answered;
 
   if (search == NULL || sl_search_count_segments (search, widen (scene->view)) > SL_MOST_MATCHED_SEGMENTS)
@@ -98,26 +99,26 @@ sl_match_feed_get (SlMatchFeed *self, const SlScene *scene, guint level, GArray 
                   request_free);
 
   /* Outside its time, the veil would hide matches. */
-  gboolean is_usable = last->picture != NULL && last->search->filter == search->filter
-                       && last->picture->time.from <= scene->view.from && last->picture->time.to >= scene->view.to;
+  gboolean is_usable = last->view_data != NULL && last->search->filter == search->filter
+                       && last->view_data->time.from <= scene->view.from && last->view_data->time.to >= scene->view.to;
 
-  return is_usable ? last->picture : NULL;
+  return is_usable ? last->view_data : NULL;
 }
 
 gboolean
-sl_match_feed_is_busy (SlMatchFeed *self)
+sl_match_loader_is_busy (SlMatchLoader *self)
 {
   return sl_job_is_running (&self->job);
 }
 
-SlMatchFeed *
-sl_match_feed_new (GtkWidget *widget, SlSession *session)
+SlMatchLoader *
+sl_match_loader_new (GtkWidget *widget, SlSession *session)
 {
-  return g_memdup2 (&(SlMatchFeed){ .widget = widget, .session = session }, sizeof (SlMatchFeed));
+  return g_memdup2 (&(SlMatchLoader){ .widget = widget, .session = session }, sizeof (SlMatchLoader));
 }
 
 void
-sl_match_feed_free (SlMatchFeed *self)
+sl_match_loader_free (SlMatchLoader *self)
 {
   sl_job_cancel (&self->job);
   request_clear (&self->answered);

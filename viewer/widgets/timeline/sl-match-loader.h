@@ -1,4 +1,4 @@
-/* Keeps a picture of the search's matches for a timeline, wherever that takes only a few segments. */
+/* Keeps view data of the search's matches for a timeline, wherever that takes only a few segments. */
 
 #pragma once
 
@@ -6,12 +6,12 @@
 
 #include "session/sl-session.h"
 
-typedef struct _SlMatchFeed SlMatchFeed;
+typedef struct _SlMatchLoader SlMatchLoader;
 
-/* It draws @widget again when there is a better picture. Both must outlive it. */
-SlMatchFeed *sl_match_feed_new (GtkWidget *widget, SlSession *session);
-void sl_match_feed_free (SlMatchFeed *self);
+/* It draws @widget again when there is a better view data. Both must outlive it. */
+SlMatchLoader *sl_match_loader_new (GtkWidget *widget, SlSession *session);
+void sl_match_loader_free (SlMatchLoader *self);
 
-/* The best picture so far for the scene, or NULL. @rows are those in view and near it. */
-const SlPicture *sl_match_feed_get (SlMatchFeed *self, const SlScene *scene, guint level, GArray *rows);
-gboolean sl_match_feed_is_busy (SlMatchFeed *self);
+/* The best view data so far for the scene, or NULL. @rows are those in view and near it. */
+const SlViewData *sl_match_loader_get (SlMatchLoader *self, const SlScene *scene, guint level, GArray *rows);
+gboolean sl_match_loader_is_busy (SlMatchLoader *self);

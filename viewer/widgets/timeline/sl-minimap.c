@@ -23,7 +23,7 @@ struct _SlMinimap
   SlSession *owner; /* of the brush */
   gboolean is_of_side;
   gboolean is_side_b;
-  SlPictureFeed *feed;
+  SlViewDataLoader *loader;
   GArray *segments; /* NULL until they are next painted */
   Drag drag;
   SlRange drag_view;
@@ -44,16 +44,16 @@ find_shared_length (SlMinimap *self)
   return sl_session_get_extent (other).to - sl_session_get_extent (other).from;
 }
 
-static SlOverview
-get_overview (SlMinimap *self)
+static SlMinimapScene
+get_scene (SlMinimap *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   const SlPlace *place = sl_session_get_place (self->session);
-  const SlSearch *search = sl_session_get_findings (self->session)->search;
+  const SlSearch *search = sl_session_get_search_results (self->session)->search;
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
-  return (SlOverview){
-    sl_picture_feed_get (self->feed),
+  return (SlMinimapScene){
+    sl_view_data_loader_get (self->loader),
     sl_layout_get_pause_row (known->layout),
     known->losses,
     self->segments,
@@ -80,22 +80,22 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
   if (self->segments == NULL)
     self->segments = sl_store_dup_segment_states (sl_session_get_store (self->session));
 
-  SlOverview overview = get_overview (self);
+  SlMinimapScene scene = get_scene (self);
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  g_array_append_vals (rows, (guint32[]){ SL_OVERVIEW_ROW, overview.pause_row }, overview.pause_row != SL_NONE ? 2 : 1);
-  sl_picture_feed_want (self->feed, overview.trace,
-                        sl_level_for ((gint64) ((double) (overview.trace.to - overview.trace.from) / width * 2)), rows,
-                        rows);
-  overview.picture = sl_picture_feed_get (self->feed);
-  sl_overview_paint (canvas, &overview);
+  g_array_append_vals (rows, (guint32[]){ SL_MINIMAP_ROW, scene.pause_row }, scene.pause_row != SL_NONE ? 2 : 1);
+  sl_view_data_loader_want (self->loader, scene.trace,
+                            sl_level_for ((gint64) ((double) (scene.trace.to - scene.trace.from) / width * 2)), rows,
+                            rows);
+  scene.view_data = sl_view_data_loader_get (self->loader);
+  sl_minimap_scene_paint (canvas, &scene);
 }
 
 static Drag
 drag_at (SlMinimap *self, double x)
 {
-  SlOverview overview = get_overview (self);
-  SlBox handle = sl_overview_get_handle (&overview);
+  SlMinimapScene scene = get_scene (self);
+  SlBox handle = sl_minimap_scene_get_handle (&scene);
   gboolean has_edges = handle.width > 5 * EDGE_REACH;
 
   if (sl_session_get_place (self->session)->page != SL_PAGE_TIMELINE)
@@ -105,7 +105,7 @@ drag_at (SlMinimap *self, double x)
   if (has_edges && fabs (x - handle.x - handle.width) <= EDGE_REACH)
     return DRAG_TO;
   /* A view of everything has nowhere to move. */
-  if (overview.view.to - overview.view.from >= overview.trace.to - overview.trace.from)
+  if (scene.view.to - scene.view.from >= scene.trace.to - scene.trace.from)
     return DRAG_NEW_VIEW;
   return DRAG_VIEW;
 }
@@ -113,8 +113,8 @@ drag_at (SlMinimap *self, double x)
 static void
 on_drag_begin (SlMinimap *self, double x)
 {
-  SlOverview overview = get_overview (self);
-  SlBox handle = sl_overview_get_handle (&overview);
+  SlMinimapScene scene = get_scene (self);
+  SlBox handle = sl_minimap_scene_get_handle (&scene);
 
   self->drag_x = x / sl_chart_get_zoom (SL_CHART (self));
   self->drag = drag_at (self, self->drag_x);
@@ -124,8 +124,8 @@ on_drag_begin (SlMinimap *self, double x)
   if (self->drag == DRAG_VIEW
       && (self->drag_x < handle.x - EDGE_REACH || self->drag_x > handle.x + handle.width + EDGE_REACH))
     {
-      gint64 length = overview.view.to - overview.view.from,
-             from = sl_overview_get_time (&overview, self->drag_x) - length / 2;
+      gint64 length = scene.view.to - scene.view.from,
+             from = sl_minimap_scene_get_time (&scene, self->drag_x) - length / 2;
       sl_session_set_view (self->session, (SlRange){ from, from + length });
     }
   self->drag_view = sl_session_get_place (self->session)->view;
@@ -134,11 +134,11 @@ on_drag_begin (SlMinimap *self, double x)
 static void
 on_drag_update (SlMinimap *self, double dx)
 {
-  SlOverview overview = get_overview (self);
-  gint64 start = sl_overview_get_time (&overview, self->drag_x),
-         time = sl_overview_get_time (&overview, self->drag_x + dx / sl_chart_get_zoom (SL_CHART (self)));
+  SlMinimapScene scene = get_scene (self);
+  gint64 start = sl_minimap_scene_get_time (&scene, self->drag_x),
+         time = sl_minimap_scene_get_time (&scene, self->drag_x + dx / sl_chart_get_zoom (SL_CHART (self)));
   gint64 fixed = self->drag == DRAG_FROM ? self->drag_view.to : self->drag == DRAG_TO ? self->drag_view.from : start;
-  SlRange swept = { MAX (MIN (fixed, time), overview.trace.from), MIN (MAX (fixed, time), overview.trace.to) };
+  SlRange swept = { MAX (MIN (fixed, time), scene.trace.from), MIN (MAX (fixed, time), scene.trace.to) };
 
   if (!self->is_remembered && fabs (dx) >= EDGE_REACH)
     {
@@ -156,18 +156,18 @@ on_drag_update (SlMinimap *self, double dx)
 static void
 on_drag_end (SlMinimap *self, double dx)
 {
-  SlOverview overview = get_overview (self);
-  gint64 time = sl_overview_get_time (&overview, self->drag_x);
+  SlMinimapScene scene = get_scene (self);
+  gint64 time = sl_minimap_scene_get_time (&scene, self->drag_x);
 
   if (fabs (dx) < EDGE_REACH && sl_session_get_place (self->session)->page == SL_PAGE_EVENTS)
-    sl_session_set_cursor (self->session, CLAMP (time, overview.trace.from, overview.trace.to));
+    sl_session_set_cursor (self->session, CLAMP (time, scene.trace.from, scene.trace.to));
 }
 
 static gboolean
 on_query_tooltip (SlMinimap *self, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
 {
-  SlOverview overview = get_overview (self);
-  g_autofree char *text = sl_overview_describe (&overview, x / sl_chart_get_zoom (SL_CHART (self)));
+  SlMinimapScene scene = get_scene (self);
+  g_autofree char *text = sl_minimap_scene_describe (&scene, x / sl_chart_get_zoom (SL_CHART (self)));
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
@@ -216,7 +216,7 @@ sl_minimap_new (SlSession *session)
 
   self->session = g_object_ref (session);
   self->owner = g_object_ref (session);
-  self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_SUMMARY);
+  self->loader = sl_view_data_loader_new (GTK_WIDGET (self), session, SL_EFFORT_TILES);
   g_signal_connect_object (session, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "found", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "marks-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
@@ -246,7 +246,7 @@ sl_minimap_dispose (GObject *object)
 {
   SlMinimap *self = SL_MINIMAP (object);
 
-  g_clear_pointer (&self->feed, sl_picture_feed_free);
+  g_clear_pointer (&self->loader, sl_view_data_loader_free);
   g_clear_pointer (&self->segments, g_array_unref);
   g_clear_object (&self->session);
   g_clear_object (&self->owner);

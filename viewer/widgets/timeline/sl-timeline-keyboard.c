@@ -128,11 +128,11 @@ nearest_span (const SlScene *scene, guint32 row, gint64 time)
   /* The arrows begin on the boot path, and reach the phases only from there. */
   if (sl_layout_get_type (scene->layout, row)->kind == SL_KIND_PHASE && scene->selection.row == SL_NONE)
     return best;
-  for (int i = 0; scene->picture != NULL && i <= load->n_lanes + SL_KIND_EVENT - SL_KIND_STATE && best.row == SL_NONE;
+  for (int i = 0; scene->view_data != NULL && i <= load->n_lanes + SL_KIND_EVENT - SL_KIND_STATE && best.row == SL_NONE;
        i++)
     {
       int id = i < load->n_lanes ? load->first_lane + i : SL_LANE_OF_KIND (SL_KIND_STATE + i - load->n_lanes);
-      const SlLane *lane = sl_picture_get_lane (scene->picture, row, id);
+      const SlLane *lane = sl_view_data_get_lane (scene->view_data, row, id);
       for (guint j = 0; lane != NULL && j < lane->items.len; j++)
         {
           const SlItem *item = &lane->items.at[j];
@@ -194,7 +194,7 @@ press_arrow (SlTimelineView *self, const SlScene *scene, SlMove move)
   if (scene->selection.row != SL_NONE)
     sl_session_move (self->session, &scene->selection, move);
   else if (scene->chosen_group != SL_NONE && is_sideways)
-    sl_session_fold (self->session, scene->chosen_group, move == SL_MOVE_PREVIOUS);
+    sl_session_collapse (self->session, scene->chosen_group, move == SL_MOVE_PREVIOUS);
   else
     step_line (self, move == SL_MOVE_PARENT ? -1 : 1, !is_sideways);
 }
@@ -225,8 +225,8 @@ on_key_pressed (SlTimelineView *self, guint keyval, guint keycode, GdkModifierTy
     press_arrow (self, &scene,
                  (SlMove[]){ SL_MOVE_PREVIOUS, SL_MOVE_PARENT, SL_MOVE_NEXT, SL_MOVE_CHILD }[keyval - GDK_KEY_Left]);
   else if ((keyval == GDK_KEY_Return || keyval == GDK_KEY_space) && scene.chosen_group != SL_NONE)
-    sl_session_fold (self->session, scene.chosen_group,
-                     !sl_layout_get_group (scene.layout, scene.chosen_group)->is_folded);
+    sl_session_collapse (self->session, scene.chosen_group,
+                         !sl_layout_get_group (scene.layout, scene.chosen_group)->is_collapsed);
   else if (keyval == GDK_KEY_Return)
     sl_session_step (self->session, modifiers & GDK_SHIFT_MASK ? -1 : 1);
   else if (keyval == GDK_KEY_Page_Up || keyval == GDK_KEY_Page_Down)

@@ -188,7 +188,8 @@ on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelin
   self->chosen_group = SL_NONE;
   if (hit.line != NULL && hit.line->row == SL_NONE)
     {
-      sl_session_fold (self->session, hit.line->group, !sl_layout_get_group (scene.layout, hit.line->group)->is_folded);
+      sl_session_collapse (self->session, hit.line->group,
+                           !sl_layout_get_group (scene.layout, hit.line->group)->is_collapsed);
       return;
     }
   if (hit.line != NULL && to_scene (self, x) < sl_gutter_width (scene.width))

@@ -26,7 +26,7 @@ append_boot_facts (GString *text, const SlScene *scene, const SlHit *hit)
     g_string_append_printf (text, " · %s", sl_boot_get_category_title (scene->boot.boot, hit->item->category));
   else if (hit->item->category == SL_CATEGORY_FIRMWARE)
     g_string_append_printf (text, "\n%s",
-                            sl_boot_view_folds_firmware (&scene->boot)
+                            sl_boot_view_collapses_firmware (&scene->boot)
                                 ? _ ("It is in no figure. Click to show it.")
                                 : _ ("Click to fold it, and leave it out of the figures."));
 
@@ -50,29 +50,29 @@ static char *
 describe_hit (const SlScene *scene, const SlHit *hit)
 {
   const SlItem *item = hit->item;
-  const char *detail = sl_names_get (scene->picture->names, item->detail),
-             *name = sl_names_get (scene->picture->names, item->name);
+  const char *detail = sl_string_pool_get (scene->view_data->names, item->detail),
+             *name = sl_string_pool_get (scene->view_data->names, item->name);
   gboolean is_state = sl_lane_get_kind (hit->span.lane) == SL_KIND_STATE;
   GString *text = g_string_new (NULL);
 
   if (sl_lane_get_kind (hit->span.lane) == SL_KIND_EVENT)
     {
       if (hit->count > 1)
-        g_string_append_printf (text, _ ("%s events here. One of them:\n"), sl_figure_count (hit->count).text);
+        g_string_append_printf (text, _ ("%s events here. One of them:\n"), sl_humanize_count (hit->count).text);
       append_printable (text, "%s", name);
       if (detail[0] != '\0')
         append_printable (text, "\n%s", detail);
       return g_string_free (text, FALSE);
     }
   if (hit->count > 1)
-    g_string_append_printf (text, _ ("%s spans here. The longest:\n"), sl_figure_count (hit->count).text);
+    g_string_append_printf (text, _ ("%s spans here. The longest:\n"), sl_humanize_count (hit->count).text);
   append_printable (text, "%s", is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
   if (is_state && detail[0] != '\0')
     append_printable (text, ": %s", detail);
   if (item->caption != 0)
-    append_printable (text, "\n%s", sl_names_get (scene->picture->names, item->caption));
+    append_printable (text, "\n%s", sl_string_pool_get (scene->view_data->names, item->caption));
   g_string_append_printf (text, item->flags & SL_ITEM_INCOMPLETE ? _ ("\nAt least %s") : "\n%s",
-                          sl_figure_duration (item->end - item->start).text);
+                          sl_humanize_duration (item->end - item->start).text);
 
   if (item->category != SL_CATEGORY_NONE && scene->boot.boot != NULL)
     append_boot_facts (text, scene, hit);

@@ -17,8 +17,8 @@ struct _SlTimelineView
 {
   SlChart parent_instance;
   SlSession *session;
-  SlPictureFeed *feed;
-  SlMatchFeed *match_feed;
+  SlViewDataLoader *loader;
+  SlMatchLoader *match_loader;
   GtkAdjustment *adjustments[2]; /* by orientation; only the vertical one is used */
   gboolean is_restoring_scroll;
   guint32 row_to_reveal;

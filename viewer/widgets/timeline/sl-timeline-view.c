@@ -25,14 +25,14 @@ static guint painted_signal;
 SlScene
 sl_timeline_view_get_scene (SlTimelineView *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   const SlPlace *place = sl_session_get_place (self->session);
   const SlDetails *details = sl_session_get_details (self->session);
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
   return (SlScene){
     .layout = known->layout,
-    .picture = sl_picture_feed_get (self->feed),
+    .view_data = sl_view_data_loader_get (self->loader),
     .losses = known->losses,
     .view = place->view,
     .end = known->status.time.to,
@@ -48,8 +48,8 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .wake = sl_session_get_wake (self->session),
     .boot = sl_session_get_boot_view (self->session),
     .wall_clock = known->status.wall_clock,
-    .search = sl_session_get_findings (self->session)->search,
-    .notebook = sl_session_get_marks (self->session),
+    .search = sl_session_get_search_results (self->session)->search,
+    .bookmarks = sl_session_get_marks (self->session),
     .chosen_row = sl_session_get_chosen_row (self->session),
     .hovered_row = self->hovered_row,
   };
@@ -63,18 +63,19 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
   g_autoptr (GArray) needed = sl_scene_list_rows (&scene, 0);
   g_autoptr (GArray) nearby = sl_scene_list_rows (&scene, NEARBY);
 
-  sl_picture_feed_want (self->feed, scene.view, sl_scene_get_level (&scene, canvas->density), needed, nearby);
-  scene.picture = sl_picture_feed_get (self->feed);
-  scene.matches = sl_match_feed_get (self->match_feed, &scene, sl_scene_get_level (&scene, canvas->density), nearby);
+  sl_view_data_loader_want (self->loader, scene.view, sl_scene_get_level (&scene, canvas->density), needed, nearby);
+  scene.view_data = sl_view_data_loader_get (self->loader);
+  scene.matches =
+      sl_match_loader_get (self->match_loader, &scene, sl_scene_get_level (&scene, canvas->density), nearby);
   sl_timeline_paint (canvas, &scene);
-  self->is_painted = sl_picture_feed_is_settled (self->feed) && !sl_match_feed_is_busy (self->match_feed);
+  self->is_painted = sl_view_data_loader_is_settled (self->loader) && !sl_match_loader_is_busy (self->match_loader);
   g_signal_emit (self, painted_signal, 0);
 }
 
 gboolean
 sl_timeline_view_is_settled (SlTimelineView *self)
 {
-  return self->is_painted && sl_picture_feed_is_settled (self->feed);
+  return self->is_painted && sl_view_data_loader_is_settled (self->loader);
 }
 
 static void
@@ -169,7 +170,7 @@ describe_choice (SlTimelineView *self)
       const SlGroup *group = sl_layout_get_group (layout, self->chosen_group);
       g_autofree char *name = sl_text_brief (group->name, SL_BRIEF);
 
-      return g_strdup_printf (group->is_folded ? _ ("%s, a folded group") : _ ("%s, an open group"), name);
+      return g_strdup_printf (group->is_collapsed ? _ ("%s, a folded group") : _ ("%s, an open group"), name);
     }
   if (row != SL_NONE && sl_layout_get_row (layout, row) != NULL)
     return sl_layout_describe_row (layout, row);
@@ -227,8 +228,8 @@ sl_timeline_view_new (SlSession *session, GMenuModel *menu)
   SlTimelineView *self = g_object_new (SL_TYPE_TIMELINE_VIEW, NULL);
 
   self->session = g_object_ref (session);
-  self->feed = sl_picture_feed_new (GTK_WIDGET (self), session, SL_EFFORT_DECODE);
-  self->match_feed = sl_match_feed_new (GTK_WIDGET (self), session);
+  self->loader = sl_view_data_loader_new (GTK_WIDGET (self), session, SL_EFFORT_DECODE);
+  self->match_loader = sl_match_loader_new (GTK_WIDGET (self), session);
   self->menu_model = g_object_ref (menu);
   g_signal_connect_object (session, "found", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "marks-changed", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
@@ -290,8 +291,8 @@ sl_timeline_view_dispose (GObject *object)
 {
   SlTimelineView *self = SL_TIMELINE_VIEW (object);
 
-  g_clear_pointer (&self->feed, sl_picture_feed_free);
-  g_clear_pointer (&self->match_feed, sl_match_feed_free);
+  g_clear_pointer (&self->loader, sl_view_data_loader_free);
+  g_clear_pointer (&self->match_loader, sl_match_loader_free);
   g_clear_object (&self->adjustments[0]);
   g_clear_object (&self->adjustments[1]);
   g_clear_object (&self->menu_model);

@@ -9,7 +9,7 @@
 #define SL_TYPE_TIMELINE_VIEW (sl_timeline_view_get_type ())
 G_DECLARE_FINAL_TYPE (SlTimelineView, sl_timeline_view, SL, TIMELINE_VIEW, SlChart)
 
-/* The session's document must have a summary. @menu is the context menu. */
+/* The session's document must have a level-of-detail tree. @menu is the context menu. */
 GtkWidget *sl_timeline_view_new (SlSession *session, GMenuModel *menu);
 /* The legend that belongs under it. */
 GtkWidget *sl_timeline_view_new_legend (SlTimelineView *self);

@@ -24,7 +24,7 @@ static char *
 make_query (SlTrackFinder *self)
 {
   gboolean has_lives =
-      (sl_store_get_format (sl_session_get_store (self->session))->kinds & SL_KIND_BIT (SL_KIND_LIFE)) != 0;
+      (sl_store_get_format (sl_session_get_store (self->session))->kinds & SL_KIND_BIT (SL_KIND_LIFETIME)) != 0;
 
   return sl_filter_quote (has_lives ? "kind:goroutine track:" : "track:", gtk_editable_get_text (self->entry));
 }
@@ -67,7 +67,7 @@ update (SlTrackFinder *self)
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
   self->n_rows = 0;
-  for (guint32 row = SL_OVERVIEW_ROW + 1;
+  for (guint32 row = SL_MINIMAP_ROW + 1;
        filter != NULL && sl_layout_get_row (layout, row) != NULL && self->n_rows < MOST_ROWS; row++)
     {
       const char *group = sl_layout_get_group (layout, sl_layout_get_row (layout, row)->group)->name;

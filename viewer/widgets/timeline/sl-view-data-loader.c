@@ -2,10 +2,10 @@
 
 #include "session/sl-job.h"
 
-/* A picture reaches this share of the view beyond each side, so that a short pan needs no query. */
+/* View data reaches this share of the view beyond each side, so that a short pan needs no query. */
 #define MARGIN_DIVISOR 6
 
-struct _SlPictureFeed
+struct _SlViewDataLoader
 {
   GtkWidget *widget;
   SlSession *session;
@@ -19,8 +19,8 @@ struct _SlPictureFeed
   int direction;
   guint edition; /* counts changes of the document */
 
-  SlPicture *picture;
-  guint picture_edition;
+  SlViewData *view_data;
+  guint data_edition;
   gboolean needs_quick;
   gboolean needs_deep;
   SlRange deep_time;
@@ -31,22 +31,22 @@ struct _SlPictureFeed
 
 typedef struct
 {
-  SlSummary *summary;
+  SlLodTree *lod_tree;
   SlRule *workload;
   GArray *rows;
   SlViewport viewport;
   guint edition;
   guint segment; /* to read ahead */
-  SlPicture *picture;
+  SlViewData *view_data;
 } Request;
 
 static Request *
-request_new (SlPictureFeed *self, SlEffort effort)
+request_new (SlViewDataLoader *self, SlEffort effort)
 {
   Request *request = g_new0 (Request, 1);
   gint64 margin = (self->time.to - self->time.from) / MARGIN_DIVISOR;
 
-  request->summary = sl_summary_ref (sl_session_peek (self->session)->summary);
+  request->lod_tree = sl_lod_tree_ref (sl_session_peek (self->session)->lod_tree);
   request->workload = sl_rule_ref (sl_document_get_query (sl_session_get_document (self->session))->workload);
   request->rows = g_array_ref (self->nearby);
   request->viewport = (SlViewport){ { self->time.from - margin, self->time.to + margin },
@@ -64,10 +64,10 @@ request_free (gpointer data)
 {
   Request *request = data;
 
-  g_clear_pointer (&request->picture, sl_picture_free);
+  g_clear_pointer (&request->view_data, sl_view_data_free);
   g_array_unref (request->rows);
   sl_rule_unref (request->workload);
-  sl_summary_unref (request->summary);
+  sl_lod_tree_unref (request->lod_tree);
   g_free (request);
 }
 
@@ -76,8 +76,8 @@ run_query (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **err
 {
   Request *request = data;
 
-  request->picture = sl_picture_take (request->summary, &request->viewport, cancellable, error);
-  return request->picture != NULL;
+  request->view_data = sl_view_data_load (request->lod_tree, &request->viewport, cancellable, error);
+  return request->view_data != NULL;
 }
 
 static gboolean
@@ -85,7 +85,7 @@ run_read_ahead (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
 {
   Request *request = data;
   g_autoptr (SlSegment) segment =
-      sl_store_get_segment (sl_summary_get_store (request->summary), request->segment, cancellable, error);
+      sl_store_get_segment (sl_lod_tree_get_store (request->lod_tree), request->segment, cancellable, error);
 
   return segment != NULL;
 }
@@ -94,13 +94,13 @@ run_read_ahead (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
 static void
 on_read_ahead (gpointer owner, gpointer data, const GError *error)
 {
-  sl_session_note_decoding (((SlPictureFeed *) owner)->session);
+  sl_session_note_decoding (((SlViewDataLoader *) owner)->session);
 }
 
 static void
-read_ahead (SlPictureFeed *self)
+read_ahead (SlViewDataLoader *self)
 {
-  SlRange segments = self->picture->segments;
+  SlRange segments = self->view_data->segments;
   gint64 next = self->direction > 0 ? segments.to + 1 : segments.from - 1;
 
   if (self->direction == 0 || self->most_effort != SL_EFFORT_DECODE || sl_range_is_empty (segments) || next < 0
@@ -113,49 +113,49 @@ read_ahead (SlPictureFeed *self)
 }
 
 static gboolean
-covers (const SlPictureFeed *self, const SlPicture *picture)
+covers (const SlViewDataLoader *self, const SlViewData *view_data)
 {
-  if (picture == NULL || picture->time.from > self->time.from || picture->time.to < self->time.to)
+  if (view_data == NULL || view_data->time.from > self->time.from || view_data->time.to < self->time.to)
     return FALSE;
   for (guint i = 0; i < self->needed->len; i++)
-    if (sl_picture_get_strip (picture, g_array_index (self->needed, guint32, i)) == NULL)
+    if (sl_view_data_get_lod_row (view_data, g_array_index (self->needed, guint32, i)) == NULL)
       return FALSE;
   return TRUE;
 }
 
 static gboolean
-is_fine (const SlPictureFeed *self, const SlPicture *picture)
+is_fine (const SlViewDataLoader *self, const SlViewData *view_data)
 {
-  return !picture->is_coarse || self->most_effort == SL_EFFORT_SUMMARY;
+  return !view_data->is_coarse || self->most_effort == SL_EFFORT_TILES;
 }
 
 gboolean
-sl_picture_feed_is_settled (SlPictureFeed *self)
+sl_view_data_loader_is_settled (SlViewDataLoader *self)
 {
-  return covers (self, self->picture) && self->picture->level == self->level && is_fine (self, self->picture)
-         && self->picture_edition == self->edition;
+  return covers (self, self->view_data) && self->view_data->level == self->level && is_fine (self, self->view_data)
+         && self->data_edition == self->edition;
 }
 
-/* The old picture goes back with the request, to be freed on the worker. */
+/* The old view data goes back with the request, to be freed on the worker. */
 static void
-show (SlPictureFeed *self, Request *request)
+show (SlViewDataLoader *self, Request *request)
 {
-  SlPicture *old = self->picture;
+  SlViewData *old = self->view_data;
 
-  self->picture = request->picture;
-  self->picture_edition = request->edition;
-  request->picture = old;
+  self->view_data = request->view_data;
+  self->data_edition = request->edition;
+  request->view_data = old;
   gtk_widget_queue_draw (self->widget);
-  if (is_fine (self, self->picture))
+  if (is_fine (self, self->view_data))
     read_ahead (self);
 }
 
-static void pump (SlPictureFeed *self);
+static void pump (SlViewDataLoader *self);
 
 static void
 on_quick (gpointer owner, gpointer data, const GError *error)
 {
-  SlPictureFeed *self = owner;
+  SlViewDataLoader *self = owner;
   Request *request = data;
 
   if (error != NULL)
@@ -164,10 +164,10 @@ on_quick (gpointer owner, gpointer data, const GError *error)
       return;
     }
 
-  /* Full detail from a moment ago is better than a coarse picture of now. */
+  /* Full detail from a moment ago is better than a coarse view data of now. */
   gboolean old_will_do =
-      covers (self, self->picture) && is_fine (self, self->picture) && self->picture->level <= self->level + 1;
-  self->needs_deep = !is_fine (self, request->picture);
+      covers (self, self->view_data) && is_fine (self, self->view_data) && self->view_data->level <= self->level + 1;
+  self->needs_deep = !is_fine (self, request->view_data);
   if (!self->needs_deep || !old_will_do)
     show (self, request);
   pump (self);
@@ -176,7 +176,7 @@ on_quick (gpointer owner, gpointer data, const GError *error)
 static void
 on_deep (gpointer owner, gpointer data, const GError *error)
 {
-  SlPictureFeed *self = owner;
+  SlViewDataLoader *self = owner;
   Request *request = data;
 
   if (error != NULL)
@@ -184,7 +184,7 @@ on_deep (gpointer owner, gpointer data, const GError *error)
       sl_session_say (self->session, error->message);
       return;
     }
-  if (covers (self, request->picture) && !sl_picture_feed_is_settled (self))
+  if (covers (self, request->view_data) && !sl_view_data_loader_is_settled (self))
     show (self, request);
   /* What it decoded is in the cache, and may serve the present view. */
   sl_session_note_decoding (self->session);
@@ -193,9 +193,9 @@ on_deep (gpointer owner, gpointer data, const GError *error)
 }
 
 static void
-pump (SlPictureFeed *self)
+pump (SlViewDataLoader *self)
 {
-  if (sl_picture_feed_is_settled (self))
+  if (sl_view_data_loader_is_settled (self))
     return;
   if (self->needs_quick && !sl_job_is_running (&self->quick))
     {
@@ -218,13 +218,13 @@ arrays_equal (const GArray *a, const GArray *b)
 }
 
 void
-sl_picture_feed_want (SlPictureFeed *self, SlRange time, guint level, const GArray *needed, GArray *nearby)
+sl_view_data_loader_want (SlViewDataLoader *self, SlRange time, guint level, const GArray *needed, GArray *nearby)
 {
   self->needs_quick |=
       !sl_range_equal (time, self->time) || level != self->level || !arrays_equal (needed, self->needed);
   /* After a jump, decoding need not wait for the quick query to ask for it. */
   self->needs_deep |=
-      self->picture != NULL && self->most_effort == SL_EFFORT_DECODE && !sl_range_meets (time, self->time);
+      self->view_data != NULL && self->most_effort == SL_EFFORT_DECODE && !sl_range_meets (time, self->time);
   if (level == self->level && time.from != self->time.from)
     self->direction = SL_COMPARE (time.from, self->time.from);
   self->time = time;
@@ -233,55 +233,56 @@ sl_picture_feed_want (SlPictureFeed *self, SlRange time, guint level, const GArr
   g_array_unref (self->nearby);
   self->nearby = g_array_ref (nearby);
 
-  /* The summary alone costs no more than its pixels, and spares the user a first frame with nothing in it. */
-  if (self->picture == NULL)
+  /* The level-of-detail tree alone costs no more than its pixels, and spares the user a first frame with nothing in it.
+   */
+  if (self->view_data == NULL)
     {
-      Request *request = request_new (self, SL_EFFORT_SUMMARY);
-      self->picture = sl_picture_take (request->summary, &request->viewport, NULL, NULL);
-      self->picture_edition = self->edition;
+      Request *request = request_new (self, SL_EFFORT_TILES);
+      self->view_data = sl_view_data_load (request->lod_tree, &request->viewport, NULL, NULL);
+      self->data_edition = self->edition;
       request_free (request);
     }
   pump (self);
 }
 
-const SlPicture *
-sl_picture_feed_get (SlPictureFeed *self)
+const SlViewData *
+sl_view_data_loader_get (SlViewDataLoader *self)
 {
-  return self->picture;
+  return self->view_data;
 }
 
 static void
-on_document_changed (SlPictureFeed *self)
+on_document_changed (SlViewDataLoader *self)
 {
   self->edition++;
   self->needs_quick = TRUE;
   gtk_widget_queue_draw (self->widget);
 }
 
-SlPictureFeed *
-sl_picture_feed_new (GtkWidget *widget, SlSession *session, SlEffort most_effort)
+SlViewDataLoader *
+sl_view_data_loader_new (GtkWidget *widget, SlSession *session, SlEffort most_effort)
 {
-  SlPictureFeed *self = g_new (SlPictureFeed, 1);
+  SlViewDataLoader *self = g_new (SlViewDataLoader, 1);
 
-  *self = (SlPictureFeed){ .widget = widget,
-                           .session = session,
-                           .most_effort = most_effort,
-                           .needed = g_array_new (FALSE, FALSE, sizeof (guint32)),
-                           .nearby = g_array_new (FALSE, FALSE, sizeof (guint32)),
-                           .needs_quick = TRUE };
+  *self = (SlViewDataLoader){ .widget = widget,
+                              .session = session,
+                              .most_effort = most_effort,
+                              .needed = g_array_new (FALSE, FALSE, sizeof (guint32)),
+                              .nearby = g_array_new (FALSE, FALSE, sizeof (guint32)),
+                              .needs_quick = TRUE };
   self->handler =
       g_signal_connect_swapped (sl_session_get_document (session), "changed", G_CALLBACK (on_document_changed), self);
   return self;
 }
 
 void
-sl_picture_feed_free (SlPictureFeed *self)
+sl_view_data_loader_free (SlViewDataLoader *self)
 {
   g_signal_handler_disconnect (sl_session_get_document (self->session), self->handler);
   sl_job_cancel (&self->quick);
   sl_job_cancel (&self->deep);
   sl_job_cancel (&self->ahead);
-  g_clear_pointer (&self->picture, sl_picture_free);
+  g_clear_pointer (&self->view_data, sl_view_data_free);
   g_array_unref (self->needed);
   g_array_unref (self->nearby);
   g_free (self);

@@ -1,7 +1,7 @@
-/* Keeps a widget supplied with a picture of its viewport, off the main thread.
+/* Keeps a widget supplied with the view data of its viewport, off the main thread.
  *
- * A quick query answers from the summary and the cache. If that is coarse, it stands in while a deep one decodes.
- * Then the next segment in the direction of travel is read ahead. */
+ * A quick query answers from the level-of-detail tree and the cache. If that is coarse, it stands in while a deep one
+ * decodes. Then the next segment in the direction of travel is read ahead. */
 
 #pragma once
 
@@ -9,15 +9,15 @@
 
 #include "session/sl-session.h"
 
-typedef struct _SlPictureFeed SlPictureFeed;
+typedef struct _SlViewDataLoader SlViewDataLoader;
 
-/* @widget is drawn again whenever the picture changes. Both must outlive the feed. */
-SlPictureFeed *sl_picture_feed_new (GtkWidget *widget, SlSession *session, SlEffort most_effort);
-void sl_picture_feed_free (SlPictureFeed *self);
+/* @widget is drawn again whenever the view data changes. Both must outlive the feed. */
+SlViewDataLoader *sl_view_data_loader_new (GtkWidget *widget, SlSession *session, SlEffort most_effort);
+void sl_view_data_loader_free (SlViewDataLoader *self);
 
 /* Asks for the guint32 rows in @needed, and takes those in @nearby along when a query has to be made. */
-void sl_picture_feed_want (SlPictureFeed *self, SlRange time, guint level, const GArray *needed, GArray *nearby);
+void sl_view_data_loader_want (SlViewDataLoader *self, SlRange time, guint level, const GArray *needed, GArray *nearby);
 /* The best that there is, or NULL. Once there is one, it is replaced only from the main loop. */
-const SlPicture *sl_picture_feed_get (SlPictureFeed *self);
-/* Whether the picture is all that was last asked for. */
-gboolean sl_picture_feed_is_settled (SlPictureFeed *self);
+const SlViewData *sl_view_data_loader_get (SlViewDataLoader *self);
+/* Whether the view data is all that was last asked for. */
+gboolean sl_view_data_loader_is_settled (SlViewDataLoader *self);

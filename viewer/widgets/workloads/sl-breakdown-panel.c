@@ -114,7 +114,7 @@ add_means (SlBreakdownPanel *self, const SlBreakdownView *view, Part part, const
     }
   if (n_others == 0)
     return;
-  others.name = g_strdup_printf (_ ("%s others"), sl_figure_count (n_others).text);
+  others.name = g_strdup_printf (_ ("%s others"), sl_humanize_count (n_others).text);
   *sl_vec_push (&self->lines) = others;
 }
 
@@ -138,7 +138,7 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
                  : line->part == APART ? _ ("share")
                                        : "ns";
   else if (line->part == APART)
-    sl_cell_print (cell, line->values[id], "%s", sl_figure_share (line->values[id], 1).text);
+    sl_cell_print (cell, line->values[id], "%s", sl_humanize_share (line->values[id], 1).text);
   else if (line->values[id] != 0)
     sl_cell_set_duration (cell, (gint64) line->values[id]);
 }
@@ -281,7 +281,7 @@ show_lines (SlBreakdownPanel *self, const SlBreakdownView *view)
 {
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 12, NULL);
   gboolean is_sampled = view->sides[0]->is_sampled || view->sides[1]->is_sampled;
-  gboolean has_more_marks = view->sides[0]->has_more_marks || view->sides[1]->has_more_marks;
+  gboolean has_more_features = view->sides[0]->has_more_features || view->sides[1]->has_more_features;
   g_autofree char *remark = g_strconcat (is_sampled ? _ ("estimate from a sample: ") : "", view->remark, NULL);
   int top = 0;
 
@@ -297,13 +297,13 @@ show_lines (SlBreakdownPanel *self, const SlBreakdownView *view)
     if (view->sides[side]->undercount != NULL && (side == 0 || view->sides[0]->undercount == NULL))
       gtk_grid_attach (grid, sl_wrapped (sl_label_new (view->sides[side]->undercount, "secondary caption-text")), 0,
                        top++, 4, 1);
-  if (has_more_marks || sl_vec_last (&self->lines)->part != APART)
+  if (has_more_features || sl_vec_last (&self->lines)->part != APART)
     gtk_grid_attach (
         grid,
         sl_wrapped (sl_label_new (
-            has_more_marks ? _ (
+            has_more_features ? _ (
                 "There are too many different logs, labels and fields. Those that first appear late were not compared.")
-                           : _ ("No log, label or field sets them apart."),
+                              : _ ("No log, label or field sets them apart."),
             "secondary caption-text")),
         0, top, 4, 1);
   show_content (self, GTK_WIDGET (grid), remark);
@@ -312,7 +312,7 @@ show_lines (SlBreakdownPanel *self, const SlBreakdownView *view)
 void
 sl_breakdown_panel_show (SlBreakdownPanel *self, const SlBreakdownView *view)
 {
-  g_auto (SlBreakdown) breakdown = sl_breakdown_new ((SlAnatomy[]){ *view->sides[0], *view->sides[1] });
+  g_auto (SlBreakdown) breakdown = sl_breakdown_new ((SlAttribution[]){ *view->sides[0], *view->sides[1] });
 
   clear_lines (self);
   memcpy (self->titles, view->titles, sizeof self->titles);
@@ -327,9 +327,10 @@ sl_breakdown_panel_show (SlBreakdownPanel *self, const SlBreakdownView *view)
       (Line){ g_strdup (_ ("Mean duration")), { (double) breakdown.mean_ns[0], (double) breakdown.mean_ns[1] }, MEAN };
   for (guint i = 0; i < breakdown.apart->len; i++)
     {
-      const SlMark *mark = &g_array_index (breakdown.apart, SlMark, i);
+      const SlFeature *feature = &g_array_index (breakdown.apart, SlFeature, i);
 
-      *sl_vec_push (&self->lines) = (Line){ g_strdup (mark->key), { mark->shares[0], mark->shares[1] }, APART };
+      *sl_vec_push (&self->lines) =
+          (Line){ g_strdup (feature->key), { feature->shares[0], feature->shares[1] }, APART };
     }
   show_lines (self, view);
 }

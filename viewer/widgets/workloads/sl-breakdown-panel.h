@@ -11,8 +11,8 @@ G_DECLARE_FINAL_TYPE (SlBreakdownPanel, sl_breakdown_panel, SL, BREAKDOWN_PANEL,
 
 typedef struct
 {
-  const SlAnatomy *sides[2]; /* neither is empty */
-  const char *titles[2];     /* which must outlive the panel */
+  const SlAttribution *sides[2]; /* neither is empty */
+  const char *titles[2];         /* which must outlive the panel */
   const char *remark;
   const char *key; /* of their row */
   gboolean is_of_runs;

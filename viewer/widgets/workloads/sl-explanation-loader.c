@@ -6,10 +6,10 @@
 
 #define REPORT_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
 
-/* An atomic rc box, which the feed and its job share. It holds what its studies point to. */
+/* An atomic rc box, which the feed and its job share. It holds what its explains point to. */
 typedef struct
 {
-  SlStudy studies[2];
+  SlExplanation explanations[2];
   guint n_sides;
   char *key;
 
@@ -19,19 +19,19 @@ typedef struct
   gint64 next_report;
 } Work;
 
-struct _SlStudyFeed
+struct _SlExplanationLoader
 {
   GObject parent_instance;
 
   SlJob job;
   Work *work;
-  SlRoster *rosters[2];
+  SlDistribution *distributions[2];
   gboolean is_listed;
   gboolean is_done;
   char *status;
 };
 
-G_DEFINE_FINAL_TYPE (SlStudyFeed, sl_study_feed, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (SlExplanationLoader, sl_explanation_loader, G_TYPE_OBJECT)
 
 enum
 {
@@ -47,11 +47,11 @@ work_clear (gpointer data)
 {
   Work *work = data;
 
-  for (SlStudy *study = work->studies; study < work->studies + work->n_sides; study++)
+  for (SlExplanation *explanation = work->explanations; explanation < work->explanations + work->n_sides; explanation++)
     {
-      sl_study_clear (study);
-      sl_query_unref ((SlQuery *) study->query);
-      sl_store_unref (study->store);
+      sl_explanation_clear (explanation);
+      sl_query_unref ((SlQuery *) explanation->query);
+      sl_store_unref (explanation->store);
     }
   g_free (work->key);
 }
@@ -64,7 +64,7 @@ work_unref (gpointer work)
 
 /* Takes @status. */
 static void
-tell (SlStudyFeed *self, char *status, guint signal)
+tell (SlExplanationLoader *self, char *status, guint signal)
 {
   g_free (self->status);
   self->status = status;
@@ -80,12 +80,12 @@ on_news (gpointer owner, gpointer data, const GError *error)
 static void
 on_listed (gpointer owner, gpointer data, const GError *error)
 {
-  SlStudyFeed *self = owner;
+  SlExplanationLoader *self = owner;
 
   for (guint side = 0; side < self->work->n_sides; side++)
     {
-      g_clear_pointer (&self->rosters[side], sl_roster_unref);
-      self->rosters[side] = sl_roster_ref (self->work->studies[side].roster);
+      g_clear_pointer (&self->distributions[side], sl_distribution_unref);
+      self->distributions[side] = sl_distribution_ref (self->work->explanations[side].distribution);
     }
   self->is_listed = TRUE;
   g_signal_emit (self, signals[CHANGED], 0);
@@ -94,7 +94,7 @@ on_listed (gpointer owner, gpointer data, const GError *error)
 static void
 on_done (gpointer owner, gpointer data, const GError *error)
 {
-  SL_STUDY_FEED (owner)->is_done = error == NULL;
+  SL_EXPLANATION_LOADER (owner)->is_done = error == NULL;
   tell (owner, g_strdup (error != NULL ? error->message : ""), CHANGED);
 }
 
@@ -111,7 +111,7 @@ on_progress (double fraction, gpointer data)
 }
 
 static gboolean
-run_studies (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+run_explanations (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Work *work = data;
   SlPass style = { .progress = on_progress, .data = work, .is_background = TRUE };
@@ -119,45 +119,45 @@ run_studies (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **e
   work->run = run;
   work->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
   for (guint side = 0; side < work->n_sides; side++, work->n_passes_done++)
-    if (!sl_study_list (&work->studies[side], &style, cancellable, error))
+    if (!sl_explanation_list (&work->explanations[side], &style, cancellable, error))
       return FALSE;
   sl_job_report (run, on_listed, work);
   for (guint side = 0; side < work->n_sides; side++, work->n_passes_done++)
-    if (!sl_study_look_inside (&work->studies[side], &style, cancellable, error))
+    if (!sl_explanation_look_inside (&work->explanations[side], &style, cancellable, error))
       return FALSE;
   return TRUE;
 }
 
 /* Takes @work, which may be NULL. The old answers last until all have heard of the change. */
 static void
-replace_work (SlStudyFeed *self, Work *work, gboolean keeps_rosters)
+replace_work (SlExplanationLoader *self, Work *work, gboolean keeps_distributions)
 {
   Work *old = self->work;
-  SlRoster *rosters[2] = { NULL };
+  SlDistribution *distributions[2] = { NULL };
 
   sl_job_cancel (&self->job);
   self->work = work;
   self->is_listed = self->is_done = FALSE;
-  for (guint side = 0; side < 2 && !keeps_rosters; side++)
-    rosters[side] = g_steal_pointer (&self->rosters[side]);
+  for (guint side = 0; side < 2 && !keeps_distributions; side++)
+    distributions[side] = g_steal_pointer (&self->distributions[side]);
   if (work != NULL)
-    sl_job_start (&self->job, run_studies, on_done, self, g_atomic_rc_box_acquire (work), work_unref);
+    sl_job_start (&self->job, run_explanations, on_done, self, g_atomic_rc_box_acquire (work), work_unref);
   tell (self, g_strdup (work != NULL ? _ ("Reading…") : ""), CHANGED);
   for (guint side = 0; side < 2; side++)
-    g_clear_pointer (&rosters[side], sl_roster_unref);
+    g_clear_pointer (&distributions[side], sl_distribution_unref);
   g_clear_pointer (&old, work_unref);
 }
 
 void
-sl_study_feed_ask (SlStudyFeed *self, SlStore *const *stores, SlQuery *const *queries, guint n_sides, const char *key,
-                   SlBrush brush)
+sl_explanation_loader_ask (SlExplanationLoader *self, SlStore *const *stores, SlQuery *const *queries, guint n_sides,
+                           const char *key, SlBrush brush)
 {
   gboolean is_same_row = self->work != NULL && g_str_equal (key, self->work->key);
 
   for (guint side = 0; is_same_row && side < n_sides; side++)
-    is_same_row = stores[side] == self->work->studies[side].store
-                  && sl_query_equal (queries[side], self->work->studies[side].query);
-  if (is_same_row && sl_brush_equal (brush, self->work->studies[0].brush))
+    is_same_row = stores[side] == self->work->explanations[side].store
+                  && sl_query_equal (queries[side], self->work->explanations[side].query);
+  if (is_same_row && sl_brush_equal (brush, self->work->explanations[0].brush))
     return;
 
   Work *work = g_atomic_rc_box_new0 (Work);
@@ -165,66 +165,66 @@ sl_study_feed_ask (SlStudyFeed *self, SlStore *const *stores, SlQuery *const *qu
   work->n_sides = n_sides;
   work->key = g_strdup (key);
   for (guint side = 0; side < n_sides; side++)
-    work->studies[side] =
-        (SlStudy){ sl_store_ref (stores[side]), sl_query_ref (queries[side]), work->key, brush, n_sides == 2 };
+    work->explanations[side] =
+        (SlExplanation){ sl_store_ref (stores[side]), sl_query_ref (queries[side]), work->key, brush, n_sides == 2 };
   replace_work (self, work, is_same_row);
 }
 
 void
-sl_study_feed_forget (SlStudyFeed *self)
+sl_explanation_loader_forget (SlExplanationLoader *self)
 {
   if (self->work != NULL)
     replace_work (self, NULL, FALSE);
 }
 
-SlRoster *
-sl_study_feed_get_any_roster (SlStudyFeed *self, guint side)
+SlDistribution *
+sl_explanation_loader_get_any_distribution (SlExplanationLoader *self, guint side)
 {
-  return self->rosters[side];
+  return self->distributions[side];
 }
 
-const SlStudy *
-sl_study_feed_get (SlStudyFeed *self, guint side)
+const SlExplanation *
+sl_explanation_loader_get (SlExplanationLoader *self, guint side)
 {
-  return self->is_listed ? &self->work->studies[side] : NULL;
+  return self->is_listed ? &self->work->explanations[side] : NULL;
 }
 
 gboolean
-sl_study_feed_is_done (SlStudyFeed *self)
+sl_explanation_loader_is_done (SlExplanationLoader *self)
 {
   return self->is_done;
 }
 
 const char *
-sl_study_feed_describe (SlStudyFeed *self)
+sl_explanation_loader_describe (SlExplanationLoader *self)
 {
   return self->status != NULL ? self->status : "";
 }
 
 static void
-sl_study_feed_finalize (GObject *object)
+sl_explanation_loader_finalize (GObject *object)
 {
-  SlStudyFeed *self = SL_STUDY_FEED (object);
+  SlExplanationLoader *self = SL_EXPLANATION_LOADER (object);
 
   sl_job_cancel (&self->job);
   for (guint side = 0; side < 2; side++)
-    g_clear_pointer (&self->rosters[side], sl_roster_unref);
+    g_clear_pointer (&self->distributions[side], sl_distribution_unref);
   g_clear_pointer (&self->work, work_unref);
   g_free (self->status);
-  G_OBJECT_CLASS (sl_study_feed_parent_class)->finalize (object);
+  G_OBJECT_CLASS (sl_explanation_loader_parent_class)->finalize (object);
 }
 
 static void
-sl_study_feed_class_init (SlStudyFeedClass *klass)
+sl_explanation_loader_class_init (SlExplanationLoaderClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = sl_study_feed_finalize;
+  G_OBJECT_CLASS (klass)->finalize = sl_explanation_loader_finalize;
   signals[CHANGED] =
-      g_signal_new ("changed", SL_TYPE_STUDY_FEED, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+      g_signal_new ("changed", SL_TYPE_EXPLANATION_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[PROGRESSED] =
-      g_signal_new ("progressed", SL_TYPE_STUDY_FEED, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+      g_signal_new ("progressed", SL_TYPE_EXPLANATION_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
-sl_study_feed_init (SlStudyFeed *self)
+sl_explanation_loader_init (SlExplanationLoader *self)
 {
 }

@@ -16,7 +16,7 @@ struct _SlProfileWorkloads
   GtkBox parent_instance;
 
   SlSession *session;
-  SlStackFeed *feed;
+  SlStackLoader *loader;
   GtkWidget *remark;
   GtkSearchEntry *filter;
   SlTopTable *table;
@@ -49,21 +49,21 @@ static char *
 describe (SlProfileWorkloads *self, const SlStacks *stacks, const GArray *rows)
 {
   if (stacks == NULL)
-    return sl_stack_feed_describe (self->feed);
-  if (stacks->weights.len > 0 && sl_names_count (stacks->groups) == 1)
+    return sl_stack_loader_describe (self->loader);
+  if (stacks->weights.len > 0 && sl_string_pool_count (stacks->groups) == 1)
     return g_strdup (_ (sl_store_get_format (sl_session_get_store (self->session))->label_hint));
   if (stacks->weights.len > 0 && rows->len == 0)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (rows->len > SL_MAX_TOP_ROWS)
     return g_strdup_printf (_ ("The greatest %s of %s. Filter to find any other."),
-                            sl_figure_count (SL_MAX_TOP_ROWS).text, sl_figure_count (rows->len).text);
+                            sl_humanize_count (SL_MAX_TOP_ROWS).text, sl_humanize_count (rows->len).text);
   return sl_stacks_describe (stacks);
 }
 
 static void
 update (SlProfileWorkloads *self)
 {
-  SlStacks *stacks = sl_stack_feed_get (self->feed);
+  SlStacks *stacks = sl_stack_loader_get (self->loader);
   g_autoptr (GArray) rows = stacks != NULL ? list_rows (self, stacks) : NULL;
   g_autofree char *remark = describe (self, stacks, rows),
                   *selected = g_strdup (sl_top_table_get_selected (self->table));
@@ -105,7 +105,7 @@ sl_profile_workloads_new (SlSession *session)
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Flame Graph"), "valign", GTK_ALIGN_CENTER, NULL);
 
   self->session = g_object_ref (session);
-  self->feed = sl_stack_feed_new (session, SL_PAGE_WORKLOADS);
+  self->loader = sl_stack_loader_new (session, SL_PAGE_WORKLOADS);
   self->remark = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END);
   self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
                                GTK_ALIGN_CENTER, NULL);
@@ -121,7 +121,7 @@ sl_profile_workloads_new (SlSession *session)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (panel));
 
   sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
-  g_signal_connect_object (self->feed, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (button, "clicked", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);
@@ -138,7 +138,7 @@ sl_profile_workloads_grab_focus (GtkWidget *widget)
 static void
 sl_profile_workloads_dispose (GObject *object)
 {
-  g_clear_object (&SL_PROFILE_WORKLOADS (object)->feed);
+  g_clear_object (&SL_PROFILE_WORKLOADS (object)->loader);
   g_clear_object (&SL_PROFILE_WORKLOADS (object)->session);
   G_OBJECT_CLASS (sl_profile_workloads_parent_class)->dispose (object);
 }

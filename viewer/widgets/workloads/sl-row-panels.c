@@ -15,7 +15,7 @@ struct _SlRowPanels
   GObject parent_instance;
 
   SlSession *session;
-  SlStudyFeed *feed;
+  SlExplanationLoader *loader;
   SlStats *stats;
   SL_VEC (SlCurve) curves;
   GPtrArray *names; /* of those */
@@ -39,70 +39,75 @@ get_hue (SlRowPanels *self)
 static void
 show_brush (SlRowPanels *self)
 {
-  const SlStudy *study = sl_study_feed_get (self->feed, 0);
+  const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
   SlBrush brush = sl_session_get_brush (self->session, self->key);
-  guint64 count = study != NULL ? study->roster->brushed->count : 0;
+  guint64 count = explanation != NULL ? explanation->distribution->brushed->count : 0;
   g_autofree char *label =
-      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", count), sl_figure_count (count).text);
+      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", count), sl_humanize_count (count).text);
 
-  sl_plot_chart_set_brush (self->histogram, brush, study != NULL ? label : NULL);
+  sl_plot_chart_set_brush (self->histogram, brush, explanation != NULL ? label : NULL);
   sl_plot_chart_set_brush (self->heatmap, brush, NULL);
 }
 
 static void
 show_breakdown (SlRowPanels *self)
 {
-  const SlStudy *study = sl_study_feed_is_done (self->feed) ? sl_study_feed_get (self->feed, 0) : NULL;
+  const SlExplanation *explanation =
+      sl_explanation_loader_is_done (self->loader) ? sl_explanation_loader_get (self->loader, 0) : NULL;
 
-  if (study == NULL || study->anatomies[1].count == 0)
+  if (explanation == NULL || explanation->attributions[1].count == 0)
     {
-      sl_breakdown_panel_say (self->breakdown,
-                              study == NULL                                   ? sl_study_feed_describe (self->feed)
-                              : study->query->subject->kind != SL_KIND_REGION ? _ ("Only regions can be broken down.")
-                              : study->anatomies[0].count == 0                ? _ ("This row has no complete span.")
-                                                               : _ ("The brush holds no span of this row."));
+      sl_breakdown_panel_say (self->breakdown, explanation == NULL ? sl_explanation_loader_describe (self->loader)
+                                               : explanation->query->subject->kind != SL_KIND_REGION
+                                                   ? _ ("Only regions can be broken down.")
+                                               : explanation->attributions[0].count == 0
+                                                   ? _ ("This row has no complete span.")
+                                                   : _ ("The brush holds no span of this row."));
       return;
     }
 
-  gboolean has_brush = sl_brush_is_set (study->brush);
-  g_autofree char *remark = g_strdup_printf (
-      has_brush ? _ ("%s brushed, %s near the median") : _ ("%s slowest, %s near the median"),
-      sl_figure_count (study->anatomies[1].count).text, sl_figure_count (study->anatomies[0].count).text);
+  gboolean has_brush = sl_brush_is_set (explanation->brush);
+  g_autofree char *remark =
+      g_strdup_printf (has_brush ? _ ("%s brushed, %s near the median") : _ ("%s slowest, %s near the median"),
+                       sl_humanize_count (explanation->attributions[1].count).text,
+                       sl_humanize_count (explanation->attributions[0].count).text);
 
   sl_breakdown_panel_show (self->breakdown,
-                           &(SlBreakdownView){ { &study->anatomies[0], &study->anatomies[1] },
+                           &(SlBreakdownView){ { &explanation->attributions[0], &explanation->attributions[1] },
                                                { _ ("Typical"), has_brush ? _ ("Brushed") : _ ("Slowest") },
                                                remark,
-                                               study->key,
+                                               explanation->key,
                                                FALSE });
 }
 
 static void
 on_studied (SlRowPanels *self)
 {
-  const SlStudy *study = sl_study_feed_get (self->feed, 0);
-  SlHeatmap heatmap = sl_heatmap_new (sl_study_feed_get_any_roster (self->feed, 0), get_hue (self), 0, 0);
+  const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
+  SlHeatmap heatmap =
+      sl_heatmap_new (sl_explanation_loader_get_any_distribution (self->loader, 0), get_hue (self), 0, 0);
 
   sl_plot_chart_set (self->heatmap, &heatmap.plot, sizeof heatmap, _ ("Durations over time"));
-  gtk_widget_set_sensitive (self->slowest_button, study != NULL && !sl_range_is_empty (study->roster->durations));
+  gtk_widget_set_sensitive (self->slowest_button,
+                            explanation != NULL && !sl_range_is_empty (explanation->distribution->durations));
   show_brush (self);
   show_breakdown (self);
-  if (study != NULL)
-    sl_session_set_ticks (self->session, study->key, study->roster);
+  if (explanation != NULL)
+    sl_session_set_ticks (self->session, explanation->key, explanation->distribution);
 }
 
 /* A row is studied once its figures are final, and only while it is seen. */
 static void
 ask (SlRowPanels *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   SlStore *store = sl_session_get_store (self->session);
 
   if (self->row == NULL || self->row->is_rest || self->stats != known->stats || !known->stats_are_final)
-    sl_study_feed_forget (self->feed);
+    sl_explanation_loader_forget (self->loader);
   else if (sl_session_get_place (self->session)->page == SL_PAGE_WORKLOADS)
-    sl_study_feed_ask (self->feed, &store, &self->stats->query, 1, self->key,
-                       sl_session_get_brush (self->session, self->key));
+    sl_explanation_loader_ask (self->loader, &store, &self->stats->query, 1, self->key,
+                               sl_session_get_brush (self->session, self->key));
   show_brush (self);
 }
 
@@ -116,9 +121,9 @@ on_brushed (SlRowPanels *self, const SlBrush *brush)
 static void
 brush_slowest (SlRowPanels *self)
 {
-  const SlStudy *study = sl_study_feed_get (self->feed, 0);
+  const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
 
-  on_brushed (self, &(SlBrush){ { study->slowest_from, study->roster->durations.to }, SL_RANGE_ALL });
+  on_brushed (self, &(SlBrush){ { explanation->slowest_from, explanation->distribution->durations.to }, SL_RANGE_ALL });
 }
 
 static void
@@ -198,15 +203,15 @@ sl_row_panels_new (SlSession *session, GtkWidget **charts, GtkWidget **side)
   SlRowPanels *self = g_object_new (SL_TYPE_ROW_PANELS, NULL);
 
   self->session = g_object_ref (session);
-  self->feed = g_object_new (SL_TYPE_STUDY_FEED, NULL);
+  self->loader = g_object_new (SL_TYPE_EXPLANATION_LOADER, NULL);
   self->names = g_ptr_array_new_with_free_func (g_free);
   self->breakdown = g_object_new (SL_TYPE_BREAKDOWN_PANEL, NULL);
   *charts = build_charts (self);
-  *side = sl_panel_pair_new (GTK_WIDGET (self->breakdown), _ ("Breakdown"), sl_span_panel_new (session, self->feed),
+  *side = sl_panel_pair_new (GTK_WIDGET (self->breakdown), _ ("Breakdown"), sl_span_panel_new (session, self->loader),
                              _ ("Spans"), 0.53);
 
-  g_signal_connect_object (self->feed, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->feed, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   on_studied (self);
   return self;
@@ -220,7 +225,7 @@ sl_row_panels_finalize (GObject *object)
   g_clear_pointer (&self->stats, sl_stats_unref);
   g_ptr_array_unref (self->names);
   sl_vec_clear (&self->curves);
-  g_object_unref (self->feed);
+  g_object_unref (self->loader);
   g_object_unref (self->session);
   G_OBJECT_CLASS (sl_row_panels_parent_class)->finalize (object);
 }

@@ -142,7 +142,7 @@ static void
 on_opened (SlRuleChooser *self)
 {
   const SlRule *rule = sl_document_get_query (sl_session_get_document (self->session))->workload;
-  const char *wrapper = sl_session_peek (self->session)->wrapper;
+  const char *dominant_root = sl_session_peek (self->session)->dominant_root;
 
   self->is_showing = TRUE;
   for (Option *option = self->options; option < self->options + G_N_ELEMENTS (rules); option++)
@@ -150,8 +150,8 @@ on_opened (SlRuleChooser *self)
       gtk_check_button_set_active (option->button, option->type == rule->type);
       if (option->entry != NULL && option->type == rule->type)
         gtk_editable_set_text (option->entry, rule->argument);
-      else if (option->type == SL_RULE_UNDER && wrapper != NULL)
-        gtk_editable_set_text (option->entry, wrapper);
+      else if (option->type == SL_RULE_UNDER && dominant_root != NULL)
+        gtk_editable_set_text (option->entry, dominant_root);
       update_preview (option);
       if (option->type == rule->type)
         gtk_widget_grab_focus (GTK_WIDGET (option->button));

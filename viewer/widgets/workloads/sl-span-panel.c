@@ -11,7 +11,7 @@ struct _SlSpanPanel
   GtkBox parent_instance;
 
   SlSession *session;
-  SlStudyFeed *feed;
+  SlExplanationLoader *loader;
   const SlInstances *listed; /* the feed's, or NULL */
   const gint64 *waited_ns;   /* likewise */
 
@@ -39,7 +39,7 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
   if (id == TRACK)
     cell->text = span->track;
   else if (id == START)
-    sl_cell_print (cell, (double) span->place.start, "%s", sl_figure_instant (span->place.start, 1000000).text);
+    sl_cell_print (cell, (double) span->place.start, "%s", sl_humanize_instant (span->place.start, 1000000).text);
   else if (id != WAITED)
     sl_cell_set_duration (cell, span->place.end - span->place.start);
   else if (self->waited_ns != NULL && self->waited_ns[row] > 0)
@@ -47,37 +47,37 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
 }
 
 static char *
-describe (SlSpanPanel *self, const SlStudy *study, gboolean are_incomplete)
+describe (SlSpanPanel *self, const SlExplanation *explanation, gboolean are_incomplete)
 {
   const SlInstances *listed = self->listed;
-  const char *which = are_incomplete                   ? _ ("in no figure")
-                      : sl_brush_is_set (study->brush) ? _ ("brushed")
-                                                       : _ ("in all");
+  const char *which = are_incomplete                         ? _ ("in no figure")
+                      : sl_brush_is_set (explanation->brush) ? _ ("brushed")
+                                                             : _ ("in all");
 
   if (listed->count > listed->longest.len)
-    return g_strdup_printf (_ ("%s of %s %s"), sl_figure_count (listed->longest.len).text,
-                            sl_figure_count (listed->count).text, which);
-  return g_strdup_printf ("%s %s", sl_figure_count (listed->count).text, which);
+    return g_strdup_printf (_ ("%s of %s %s"), sl_humanize_count (listed->longest.len).text,
+                            sl_humanize_count (listed->count).text, which);
+  return g_strdup_printf ("%s %s", sl_humanize_count (listed->count).text, which);
 }
 
 static void
 show_list (SlSpanPanel *self)
 {
-  const SlStudy *study = sl_study_feed_get (self->feed, 0);
-  guint64 n_incomplete = study != NULL ? study->roster->incomplete->count : 0;
+  const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
+  guint64 n_incomplete = explanation != NULL ? explanation->distribution->incomplete->count : 0;
   gboolean are_incomplete = n_incomplete > 0
                             && (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->incomplete_button))
-                                || sl_range_is_empty (study->roster->durations));
-  const SlInstances *listed = study == NULL    ? NULL
-                              : are_incomplete ? study->roster->incomplete
-                                               : study->roster->brushed;
+                                || sl_range_is_empty (explanation->distribution->durations));
+  const SlInstances *listed = explanation == NULL ? NULL
+                              : are_incomplete    ? explanation->distribution->incomplete
+                                                  : explanation->distribution->brushed;
   guint selected = listed == self->listed ? sl_table_view_get_selected (self->table) : 0;
-  g_autofree char *incomplete = g_strdup_printf (_ ("%s Incomplete"), sl_figure_count (n_incomplete).text);
+  g_autofree char *incomplete = g_strdup_printf (_ ("%s Incomplete"), sl_humanize_count (n_incomplete).text);
   SlTable table = { fill_cell, self, listed != NULL ? listed->longest.len : 0 };
 
   sl_table_view_set (self->table, NULL, 0);
   self->listed = listed;
-  self->waited_ns = study != NULL && sl_study_feed_is_done (self->feed) ? study->waited_ns : NULL;
+  self->waited_ns = explanation != NULL && sl_explanation_loader_is_done (self->loader) ? explanation->waited_ns : NULL;
   gtk_button_set_label (GTK_BUTTON (self->incomplete_button), incomplete);
   gtk_widget_set_visible (self->incomplete_button, n_incomplete > 0);
   gtk_widget_set_sensitive (self->show_button, table.n_rows > 0);
@@ -88,13 +88,13 @@ show_list (SlSpanPanel *self)
       return;
     }
 
-  g_autofree char *remark = describe (self, study, are_incomplete);
+  g_autofree char *remark = describe (self, explanation, are_incomplete);
 
   sl_table_add_column (
       &table, (SlTableColumn){ are_incomplete ? _ ("At least") : _ ("Duration"), "ns", DURATION, SL_SHOWS_QUANTITY });
   sl_table_add_column (&table, (SlTableColumn){ _ ("Start"), "ns", START, SL_SHOWS_QUANTITY });
-  if (!are_incomplete && study->query->subject->kind == SL_KIND_REGION
-      && (sl_store_get_format (study->store)->kinds & SL_KIND_BIT (SL_KIND_STATE)))
+  if (!are_incomplete && explanation->query->subject->kind == SL_KIND_REGION
+      && (sl_store_get_format (explanation->store)->kinds & SL_KIND_BIT (SL_KIND_STATE)))
     sl_table_add_column (&table, (SlTableColumn){ _ ("Waited"), "ns", WAITED, SL_SHOWS_QUANTITY });
   sl_table_add_column (&table, (SlTableColumn){ _ ("Track"), NULL, TRACK, SL_SHOWS_TEXT });
   sl_table_view_set (self->table, &table, selected);
@@ -111,13 +111,13 @@ show_span (SlSpanPanel *self)
 }
 
 GtkWidget *
-sl_span_panel_new (SlSession *session, SlStudyFeed *feed)
+sl_span_panel_new (SlSession *session, SlExplanationLoader *loader)
 {
   SlSpanPanel *self = g_object_new (SL_TYPE_SPAN_PANEL, NULL);
   GtkBox *foot = g_object_new (GTK_TYPE_BOX, "spacing", 8, "css-classes", (const char *[]){ "panel-foot", NULL }, NULL);
 
   self->session = g_object_ref (session);
-  self->feed = g_object_ref (feed);
+  self->loader = g_object_ref (loader);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "height-request", 140, NULL);
   sl_name_for_readers (self->table, _ ("Slowest spans"));
   self->panel = sl_panel_fill (self, _ ("Slowest spans"), GTK_WIDGET (self->table));
@@ -132,7 +132,7 @@ sl_span_panel_new (SlSession *session, SlStudyFeed *feed)
 
   g_signal_connect_object (self->incomplete_button, "toggled", G_CALLBACK (show_list), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (show_span), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (feed, "changed", G_CALLBACK (show_list), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (loader, "changed", G_CALLBACK (show_list), self, G_CONNECT_SWAPPED);
   show_list (self);
   return GTK_WIDGET (self);
 }
@@ -140,7 +140,7 @@ sl_span_panel_new (SlSession *session, SlStudyFeed *feed)
 static void
 sl_span_panel_finalize (GObject *object)
 {
-  g_object_unref (SL_SPAN_PANEL (object)->feed);
+  g_object_unref (SL_SPAN_PANEL (object)->loader);
   g_object_unref (SL_SPAN_PANEL (object)->session);
   G_OBJECT_CLASS (sl_span_panel_parent_class)->finalize (object);
 }

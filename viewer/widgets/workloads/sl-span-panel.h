@@ -10,4 +10,4 @@
 #define SL_TYPE_SPAN_PANEL (sl_span_panel_get_type ())
 G_DECLARE_FINAL_TYPE (SlSpanPanel, sl_span_panel, SL, SPAN_PANEL, GtkBox)
 
-GtkWidget *sl_span_panel_new (SlSession *session, SlStudyFeed *feed);
+GtkWidget *sl_span_panel_new (SlSession *session, SlExplanationLoader *loader);

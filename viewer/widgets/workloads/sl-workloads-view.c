@@ -31,7 +31,7 @@ G_DEFINE_FINAL_TYPE (SlWorkloadsView, sl_workloads_view, ADW_TYPE_BIN)
 static gboolean
 matches_nothing (SlWorkloadsView *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
 
   return known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0
          && known->stats->query->filter != NULL;
@@ -40,9 +40,9 @@ matches_nothing (SlWorkloadsView *self)
 static char *
 find_advice (SlWorkloadsView *self, gboolean *offers_children)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   const SlQuery *query = sl_document_get_query (sl_session_get_document (self->session));
-  const char *hint = sl_store_get_format (sl_summary_get_store (known->summary))->region_hint;
+  const char *hint = sl_store_get_format (sl_lod_tree_get_store (known->lod_tree))->region_hint;
   gboolean is_by_root = query->by[0] == SL_BY_WORKLOAD
                         && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
 
@@ -53,14 +53,14 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
   if (sl_session_lacks_regions (self->session))
     return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
   if ((*offers_children =
-           known->wrapper != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0)))
+           known->dominant_root != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0)))
     return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
-                            known->wrapper);
+                            known->dominant_root);
   if (known->stats != NULL && known->stats->n_without_workload > 0)
     return g_strdup_printf (sl_query_is_by_workload (known->stats->query)
                                 ? _ ("Some regions have no workload under this rule, and are in no row: at least %s.")
                                 : _ ("Some spans lack this label, and are in no row: at least %s."),
-                            sl_figure_count (known->stats->n_without_workload).text);
+                            sl_humanize_count (known->stats->n_without_workload).text);
   if (matches_nothing (self))
     return g_strdup (_ ("No span matches the search."));
   if (known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0)
@@ -76,7 +76,7 @@ show_advice (SlWorkloadsView *self)
   gboolean offers_children = FALSE;
   g_autofree char *advice = find_advice (self, &offers_children);
 
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   gboolean is_empty = advice != NULL && known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0
                       && !matches_nothing (self);
   g_autofree char *markup = is_empty ? g_markup_escape_text (advice, -1) : NULL;
@@ -132,7 +132,7 @@ clear_search (SlWorkloadsView *self)
 static void
 on_unwrap (SlWorkloadsView *self)
 {
-  g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_peek (self->session)->wrapper, NULL);
+  g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_peek (self->session)->dominant_root, NULL);
 
   sl_document_set_workload (sl_session_get_document (self->session), rule);
 }
@@ -140,7 +140,7 @@ on_unwrap (SlWorkloadsView *self)
 static void
 on_stats_changed (SlWorkloadsView *self)
 {
-  const SlKnowledge *known = sl_session_peek (self->session);
+  const SlDocumentState *known = sl_session_peek (self->session);
   g_autofree char *progress = known->stats_fraction >= 0
                                   ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->stats_fraction * 100, 99))
                                   : g_strdup (_ ("Partly read"));

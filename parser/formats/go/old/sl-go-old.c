@@ -146,7 +146,7 @@ end_survey (Translation *self, gboolean is_whole, GError **error)
       g_set_error (error, SL_ERROR, SL_ERROR_READ,
                    _ ("%s%sThe trace is cut off or damaged at byte %s. Before version 1.22, Go writes its clock's rate "
                       "last, so no time in it can be told. Let the program call trace.Stop, or copy the file again."),
-                   damage != NULL ? damage : "", damage != NULL ? " " : "", sl_figure_count (self->offset).text);
+                   damage != NULL ? damage : "", damage != NULL ? " " : "", sl_humanize_count (self->offset).text);
       return FALSE;
     }
   self->parent.damage =
@@ -154,7 +154,7 @@ end_survey (Translation *self, gboolean is_whole, GError **error)
       : damage == NULL && (!is_whole || self->n_stacks < self->last_stack)
           ? g_strdup_printf (_ ("The trace is cut off or damaged at byte %s, among its stacks. All its events are "
                                 "there, but some lack their stacks, and some goroutines their names."),
-                             sl_figure_count (self->offset).text)
+                             sl_humanize_count (self->offset).text)
           : g_strdup (damage);
 
   self->interpreter = go_interpreter_new (&self->batcher, self->minor, self->last_string + 1);
