@@ -12,7 +12,7 @@
 
 #pragma once
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 #include "io/sl-block-file.h"
 #include "io/sl-input.h"
 #include "store/link/sl-rows.h"

@@ -75,7 +75,7 @@ test_path_follows_the_rules (void)
       g_auto (SimulatedBoot) simulated = simulate_tslog (seed);
       g_autoptr (SlStore) store = open_text (simulated.text->str);
       g_autoptr (SlBoot) boot = sl_boot_new (store);
-      g_autofree char *expected = reducer_slowly (&simulated);
+      g_autofree char *expected = reduce_slowly (&simulated);
 
       assert_folded (store, expected);
       n_blames += boot->blames.len;

@@ -1,6 +1,6 @@
 /* A file of another format is named as what it is. */
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 #include "support/answers.h"
 
 #define HEAD(text, words)                                                                                              \

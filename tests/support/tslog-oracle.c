@@ -186,7 +186,7 @@ append_children (GString *key, const SimulatedBoot *boot, int pid, int from, int
 }
 
 char *
-reducer_slowly (const SimulatedBoot *boot)
+reduce_slowly (const SimulatedBoot *boot)
 {
   g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);

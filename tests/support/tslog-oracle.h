@@ -4,4 +4,4 @@
 
 /* The boot path as tell_folded() spells it, found the slow way: the stack of each instant is worked out afresh from
  * the rules in the manual. It shares no code with the reader. */
-char *reducer_slowly (const SimulatedBoot *boot);
+char *reduce_slowly (const SimulatedBoot *boot);

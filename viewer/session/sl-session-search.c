@@ -272,7 +272,7 @@ sl_session_step (SlSession *self, int direction)
 typedef struct
 {
   SlStore *store;
-  SlReducer *collapse;
+  SlReducer *reducer;
   SlFilter *filter;
   SlJobRun *run;
   gint64 next_report;
@@ -285,7 +285,7 @@ searching_free (gpointer data)
   Searching *searching = data;
 
   g_clear_pointer (&searching->news.search, sl_search_unref);
-  sl_reducer_free (searching->collapse);
+  sl_reducer_free (searching->reducer);
   sl_filter_unref (searching->filter);
   sl_store_unref (searching->store);
   g_free (searching);
@@ -317,7 +317,7 @@ static void
 report (Searching *self)
 {
   g_clear_pointer (&self->news.search, sl_search_unref);
-  self->news.search = sl_search_reducer_copy (self->collapse);
+  self->news.search = sl_search_reducer_copy (self->reducer);
   sl_job_report (self->run, on_news, self);
   self->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
 }
@@ -339,12 +339,12 @@ count_events (Searching *self, GCancellable *cancellable, GError **error)
 
   filter.query = self->filter;
 
-  g_autoptr (SlReducer) collapse = sl_event_counts_reducer_new (self->store, &filter);
+  g_autoptr (SlReducer) reducer = sl_event_counts_reducer_new (self->store, &filter);
 
-  if (!sl_pass_run (&(SlPass){ &collapse, 1, .is_background = TRUE }, self->store, cancellable, error))
+  if (!sl_pass_run (&(SlPass){ &reducer, 1, .is_background = TRUE }, self->store, cancellable, error))
     return FALSE;
 
-  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (collapse);
+  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (reducer);
 
   for (guint i = 0; i < rows->len; i++)
     self->news.n_events += g_array_index (rows, SlEventCount, i).count;
@@ -357,7 +357,7 @@ run_searching (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
   Searching *self = data;
 
   self->run = run;
-  if (!sl_pass_run (&(SlPass){ &self->collapse, 1, on_progress, self, TRUE }, self->store, cancellable, error))
+  if (!sl_pass_run (&(SlPass){ &self->reducer, 1, on_progress, self, TRUE }, self->store, cancellable, error))
     return FALSE;
   self->news.is_done = TRUE;
   report (self);

@@ -206,7 +206,7 @@ sl_stack_reducer_finish (SlReducer *reducer, GError **error)
 
 /* Samples need only the scan, so a short time of a trace that is still being read need not wait for the link. */
 static gboolean
-reducer_unlinked (SlStore *store, SlReducer *reducer, GCancellable *cancellable, GError **error)
+reduce_unlinked (SlStore *store, SlReducer *reducer, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlSegment) segment = sl_segment_new (sl_store_get_format (store)->track_types);
   gboolean has_next = TRUE;
@@ -233,7 +233,7 @@ reducer_unlinked (SlStore *store, SlReducer *reducer, GCancellable *cancellable,
 }
 
 static SlStacks *
-reducer_stacks (SlStore *store, const SlStackQuery *query, SlPass pass, GCancellable *cancellable, GError **error)
+reduce_stacks (SlStore *store, const SlStackQuery *query, SlPass pass, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlReducer) reducer = sl_stack_reducer_new (store, query);
   gboolean skips_link =
@@ -241,7 +241,7 @@ reducer_stacks (SlStore *store, const SlStackQuery *query, SlPass pass, GCancell
 
   pass.reducers = &reducer;
   pass.n_reducers = 1;
-  if (skips_link ? !reducer_unlinked (store, reducer, cancellable, error)
+  if (skips_link ? !reduce_unlinked (store, reducer, cancellable, error)
                  : !sl_pass_run (&pass, store, cancellable, error))
     return NULL;
   return sl_stack_reducer_finish (reducer, error);
@@ -277,7 +277,7 @@ sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style
       return NULL;
     }
   if (query->value->source != SL_OF_PROFILE && query->value->source != SL_OF_BOOT)
-    return reducer_stacks (store, query, *style, cancellable, error);
+    return reduce_stacks (store, query, *style, cancellable, error);
 
   g_autoptr (SlStacks) stacks = stacks_new (store, query);
 

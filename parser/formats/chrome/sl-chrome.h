@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 
 /* Chrome's trace-event JSON. See docs/formats/chrome-json.md. */
 extern const SlFormat sl_chrome_format;

@@ -1,5 +1,5 @@
 #pragma once
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 
 extern const SlFormat sl_folded_format;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "formats/common/sl-format.h"
 #include "formats/go/sl-go-wire.h"
-#include "formats/sl-format.h"
 
 typedef enum
 {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 #include "ingest/sl-boot-path.h"
 #include "io/sl-timestamp.h"
 

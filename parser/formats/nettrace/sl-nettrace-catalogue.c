@@ -144,20 +144,20 @@ nt_catalogue_visit (NtCatalogue *self, NtSubject subject, guint64 from, guint64 
 static void
 add_row (NtEpoch *self, guint64 id, guint64 offset, guint32 size)
 {
-  guint32 *info = sl_id_map_put (&self->by_id, id), life = 0;
+  guint32 *entry = sl_id_map_put (&self->by_id, id), life = 0;
 
-  if (*info == SL_NONE)
-    *info = self->rows.len;
+  if (*entry == SL_NONE)
+    *entry = self->rows.len;
   else
     {
-      if (!(*info & HAS_HISTORY))
+      if (!(*entry & HAS_HISTORY))
         {
           sl_vec_extend (&self->histories, self->histories.len + 1);
-          *sl_vec_push (sl_vec_last (&self->histories)) = *info;
-          *info = HAS_HISTORY | (self->histories.len - 1);
+          *sl_vec_push (sl_vec_last (&self->histories)) = *entry;
+          *entry = HAS_HISTORY | (self->histories.len - 1);
         }
 
-      History *history = &self->histories.at[*info & ~HAS_HISTORY];
+      History *history = &self->histories.at[*entry & ~HAS_HISTORY];
 
       life = self->rows.at[*sl_vec_last (history)].life;
       *sl_vec_push (history) = self->rows.len;
@@ -304,9 +304,9 @@ nt_catalogue_get_epoch (NtCatalogue *self, NtSubject subject, guint64 start, gui
 static guint32
 find_row (const NtEpoch *self, guint64 id, guint64 offset, NtDefinition *definition)
 {
-  guint32 info = sl_id_map_get (&self->by_id, id);
-  History history = info != SL_NONE && (info & HAS_HISTORY) ? self->histories.at[info & ~HAS_HISTORY]
-                                                            : (History){ &info, info != SL_NONE ? 1 : 0, 0 };
+  guint32 entry = sl_id_map_get (&self->by_id, id);
+  History history = entry != SL_NONE && (entry & HAS_HISTORY) ? self->histories.at[entry & ~HAS_HISTORY]
+                                                              : (History){ &entry, entry != SL_NONE ? 1 : 0, 0 };
   guint low = 0;
 
   for (guint high = history.len; low < high;)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/common/sl-format.h"
 #include "formats/nettrace/sl-nettrace-catalogue.h"
-#include "formats/sl-format.h"
 
 /* Between two sequence points. With the runtime's blocks, that is 100 GB. */
 #define NT_MAX_BLOCKS 2000000

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 
 /* The JSON lines of Rust's tracing-subscriber. See docs/formats/rust-tracing.md. */
 extern const SlFormat sl_tracing_format;

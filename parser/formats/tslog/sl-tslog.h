@@ -2,6 +2,6 @@
 
 #pragma once
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 
 extern const SlFormat sl_tslog_format;

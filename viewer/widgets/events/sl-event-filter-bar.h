@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 
 #include "analysis/events/sl-event-filter.h"
 

@@ -1,4 +1,4 @@
-#include "formats/go/old/sl-go-interpreter.h"
+#include "formats/go/sl-go-interpreter.h"
 
 #include "base/sl-id-map.h"
 

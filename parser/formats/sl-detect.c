@@ -1,4 +1,4 @@
-#include "formats/sl-format.h"
+#include "formats/common/sl-format.h"
 
 #include <glib/gi18n-lib.h>
 
