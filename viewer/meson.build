@@ -39,6 +39,7 @@ endif
 session_sources = files(
   'session/sl-document.c',
   'session/sl-job.c',
+  'session/sl-loader.c',
   'session/sl-session-bookmarks.c',
   'session/sl-session-hiding.c',
   'session/sl-session-rows.c',

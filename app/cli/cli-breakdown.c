@@ -1,6 +1,13 @@
-/* The tables of a breakdown, for explain and for the report of compare. */
+/* What explain and the report of compare share. */
 
 #include "cli.h"
+
+gboolean
+cli_open_for_explanation (Cli *cli, GError **error)
+{
+  cli->options.tells_tracks_apart = TRUE;
+  return cli_open (cli, sl_query_get_needs (cli->query).kinds | SL_ATTRIBUTION_KINDS, error);
+}
 
 static CliTable *
 begin_table (const char *alignments, const char *title, const char *const sides[2])

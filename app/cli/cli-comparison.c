@@ -13,52 +13,35 @@ const GOptionEntry cli_comparison_options[] = {
 };
 
 static gboolean
-read_stacks (Cli *cli, SlRun *run, GError **error)
+open_run (Cli *cli, SlSide *const sides[2], guint side, SlRunRequest *request, GError **error)
 {
-  if (cli->query->filter != NULL)
+  if (!cli_has_stack_options ())
     {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("It is compared by its stacks, and --filter chooses spans."));
-      return FALSE;
+      cli->options.never_jumps = TRUE;
+      if (!cli_open_any (cli, sl_query_get_needs (cli->query).kinds | SL_RUN_KINDS, error)
+          || !sl_side_check_format (sides[side], sl_store_get_format (cli->store), error)
+          || (side == 1 && !sl_run_sorts_check (sides[0]->sort, sl_run_sort_of (cli->store), error)))
+        return FALSE;
+      if (sl_run_sort_of (cli->store) != SL_RUN_OF_STACKS)
+        return TRUE;
     }
-
-  SlStacks *stacks = cli_compute_stacks (cli, error);
-
-  if (stacks != NULL)
-    *run = sl_run_of_stacks (stacks, cli_get_window (cli));
-  return stacks != NULL;
-}
-
-/* Unless the options choose spans, a boot is its path after the firmware. */
-static gboolean
-read_spans (Cli *cli, SlRun *run, GError **error)
-{
-  g_autoptr (SlBoot) boot = cli->has_grouping || cli->has_kind || cli->query->name != NULL || cli->query->filter != NULL
-                                ? NULL
-                                : sl_boot_new (cli->store);
-  SlRange window = cli_get_window (cli);
-
-  if (boot == NULL)
-    return cli_read_run (cli, run, error);
-  cli_print_warnings (cli);
-  window.from = cli_shows_firmware () ? window.from : MAX (window.from, boot->firmware_end);
-  return sl_run_read_boot (run, boot, window, error);
+  if (cli->query->filter == NULL)
+    return cli_open_for_stacks (cli, &request->stacks, error);
+  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("It is compared by its stacks, and --filter chooses spans."));
+  return FALSE;
 }
 
 static gboolean
 read_run (Cli *cli, guint side, gpointer data, GError **error)
 {
   SlSide **sides = data;
+  SlRunRequest request = { cli->query,
+                           { .window = cli_get_window (cli) },
+                           cli->has_grouping || cli->has_kind || cli->query->name != NULL || cli->query->filter != NULL,
+                           cli_shows_firmware () };
   g_auto (SlRun) run = { 0 };
 
-  if (cli_has_stack_options ())
-    return read_stacks (cli, &run, error) && sl_side_add_run (sides[side], &run, error);
-
-  cli->options.never_jumps = TRUE;
-  if (!cli_open_any (cli, sl_query_get_needs (cli->query).kinds | SL_RUN_KINDS, error)
-      || !sl_side_check_format (sides[side], sl_store_get_format (cli->store), error)
-      || (side == 1 && !sl_run_sorts_check (sides[0]->sort, sl_run_sort_of (cli->store), error)))
-    return FALSE;
-  return (sl_run_sort_of (cli->store) == SL_RUN_OF_STACKS ? read_stacks : read_spans) (cli, &run, error)
+  return open_run (cli, sides, side, &request, error) && cli_read_run (cli, &request, &run, error)
          && sl_side_add_run (sides[side], &run, error);
 }
 

@@ -187,6 +187,7 @@ void
 cli_clear (Cli *self)
 {
   g_clear_pointer (&self->store, sl_store_unref);
+  g_clear_pointer (&self->hidden, g_regex_unref);
   g_clear_pointer (&self->query, sl_query_unref);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
 }

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "analysis/stats/sl-dominant-root.h"
+#include "analysis/stats/sl-stats-request.h"
 #include "cli.h"
 #include "text/sl-humanize.h"
 
@@ -91,33 +92,30 @@ cli_get_window (const Cli *self)
   return (SlRange){ self->query->starts.from, self->query->starts.to + 1 };
 }
 
-SlPass
-cli_begin_pass (const Cli *self, CliBar *bar)
+SlPass *
+cli_bar_start (CliBar *bar, const Cli *cli)
 {
-  *bar = (CliBar){ .next_time = g_get_monotonic_time () + BAR_DELAY };
-  return (SlPass){ .progress = isatty (STDERR_FILENO) && !self->prints_while_reading ? draw_bar : NULL, .data = bar };
+  *bar = (CliBar){ .next_time = g_get_monotonic_time () + BAR_DELAY,
+                   .pass = { .progress = isatty (STDERR_FILENO) && !cli->prints_while_reading ? draw_bar : NULL,
+                             .data = bar } };
+  return &bar->pass;
 }
 
-void
-cli_end_pass (const CliBar *bar)
+gboolean
+cli_bar_finish (const CliBar *bar, gboolean is_done)
 {
   if (bar->n_draws > 0)
     fputs ("\r\033[K", stderr);
+  return is_done;
 }
 
 gboolean
 cli_read (Cli *self, SlReducer **reducers, guint n_reducers, GError **error)
 {
   CliBar bar;
-  SlPass pass = cli_begin_pass (self, &bar);
 
-  pass.reducers = reducers;
-  pass.n_reducers = n_reducers;
-
-  gboolean is_done = sl_pass_run (&pass, self->store, NULL, error);
-
-  cli_end_pass (&bar);
-  return is_done;
+  return cli_bar_finish (&bar,
+                         sl_pass_run_with (cli_bar_start (&bar, self), reducers, n_reducers, self->store, NULL, error));
 }
 
 void
@@ -160,7 +158,7 @@ void
 cli_explain_no_spans (Cli *self)
 {
   const SlQuery *query = self->query;
-  const char *hint = sl_store_get_format (self->store)->region_hint;
+  const char *hint = sl_store_get_format (self->store)->texts.region_hint;
   g_autofree char *kinds = sl_subjects_list (sl_store_get_format (self->store)->kinds & ~SL_KIND_BIT (SL_KIND_REGION));
 
   if (query->name != NULL || query->filter != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
@@ -199,30 +197,34 @@ explain (Cli *self, const SlStats *stats)
 }
 
 static gboolean
-open_for_query (Cli *self, guint more_kinds, GError **error)
+open_for_query (Cli *self, GError **error)
 {
   g_auto (GStrv) label_keys = sl_query_dup_label_keys (self->query);
 
   self->options.label_keys = (const char *const *) label_keys;
   self->options.never_jumps = TRUE;
 
-  gboolean is_open = cli_open (self, sl_query_get_key_needs (self->query).kinds | more_kinds, error);
+  gboolean is_open = cli_open (self, sl_query_get_key_needs (self->query).kinds, error);
 
   self->options.label_keys = NULL;
   return is_open;
 }
 
-static gboolean
-may_be_wrapped (const SlQuery *query)
+/* Returns NULL if no region can hide the query's workloads. */
+static SlReducer *
+dominant_root_new (const Cli *self)
 {
-  return sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION
-         && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
+  const SlQuery *query = self->query;
+  gboolean may_hide = sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION
+                      && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
+
+  return may_hide && !self->omits_notes ? sl_dominant_root_reducer_new (query->workload) : NULL;
 }
 
 static void
 suggest_rule (SlReducer *dominant_root)
 {
-  g_autofree char *name = sl_dominant_root_reducer_dup_name (dominant_root);
+  g_autofree char *name = dominant_root != NULL ? sl_dominant_root_reducer_dup_name (dominant_root) : NULL;
 
   if (name == NULL)
     return;
@@ -237,38 +239,42 @@ suggest_rule (SlReducer *dominant_root)
 SlStats *
 cli_compute_stats (Cli *self, GError **error)
 {
-  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (self->query),
-                        dominant_root = sl_dominant_root_reducer_new (self->query->workload);
+  g_autoptr (SlReducer) dominant_root = dominant_root_new (self);
+  g_autoptr (SlStats) stats = NULL;
+  CliBar bar;
+  SlPass *pass = cli_bar_start (&bar, self);
 
-  if (!open_for_query (self, 0, error)
-      || !cli_reduce (self, (SlReducer *[]){ reducer, dominant_root }, may_be_wrapped (self->query) ? 2 : 1, error))
+  pass->reducers = &dominant_root;
+  pass->n_reducers = 1;
+  if (!open_for_query (self, error)
+      || !cli_bar_finish (&bar,
+                          sl_stats_compute (self->store, &(SlStatsRequest){ self->query }, pass, &stats, NULL, error)))
     return NULL;
-
-  SlStats *stats = sl_stats_reducer_take (reducer);
-
+  cli_print_warnings (self);
   explain (self, stats);
   suggest_rule (dominant_root);
-  return stats;
+  return g_steal_pointer (&stats);
 }
 
 gboolean
-cli_read_run (Cli *self, SlRun *run, GError **error)
+cli_read_run (Cli *self, const SlRunRequest *request, SlRun *run, GError **error)
 {
-  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (self->query->workload);
+  gboolean is_of_spans =
+      request->stacks.value == NULL && (request->wants_spans || sl_run_sort_of (self->store) == SL_RUN_OF_SPANS);
+  g_autoptr (SlReducer) dominant_root = is_of_spans ? dominant_root_new (self) : NULL;
   CliBar bar;
-  SlPass pass = cli_begin_pass (self, &bar);
+  SlPass *pass = cli_bar_start (&bar, self);
 
-  pass.reducers = &dominant_root;
-  pass.n_reducers = !self->omits_notes && may_be_wrapped (self->query) ? 1 : 0;
-
-  gboolean is_read = open_for_query (self, SL_RUN_KINDS, error)
-                     && sl_run_read_spans (run, self->store, self->query, &pass, NULL, error);
-
-  cli_end_pass (&bar);
-  if (!is_read)
+  pass->reducers = &dominant_root;
+  pass->n_reducers = 1;
+  if ((is_of_spans && !cli_open (self, 0, error))
+      || !cli_bar_finish (&bar, sl_run_read (run, self->store, request, pass, NULL, error)))
     return FALSE;
-  cli_print_warnings (self);
-  if (!self->omits_notes)
+  if (request->stacks.value != NULL)
+    cli_explain_stacks (self, run->stacks);
+  else
+    cli_print_warnings (self);
+  if (is_of_spans && !self->omits_notes)
     explain (self, run->stats);
   suggest_rule (dominant_root);
   return TRUE;

@@ -14,7 +14,7 @@
 typedef struct
 {
   const SlComparedRow *row;
-  SlAttribution attributions[2];
+  SlExplanation sides[2];
   SlReducer *unfinished;
 } Section;
 
@@ -34,7 +34,7 @@ report_clear (Report *self)
     {
       for (guint i = 0; i < self->n_sections; i++)
         {
-          sl_attribution_clear (&self->sections[i].attributions[side]);
+          sl_explanation_clear (&self->sections[i].sides[side]);
           g_clear_pointer (&self->sections[i].unfinished, sl_reducer_free);
         }
       g_clear_pointer (&self->queries[side], sl_query_unref);
@@ -46,61 +46,42 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Report, report_clear)
 
 /* Reading inside the slower rows */
 
-/* Of a tail, B's spans are those that lie in it. */
-static SlReducer *
-span_set_reducer_new (const SlQuery *query, const SlComparedRow *row, guint side)
-{
-  SlBrush brush = SL_NO_BRUSH;
-
-  if (side == 1 && row->judgement.reason == SL_FOR_TAIL)
-    brush.durations.from = row->judgement.bound;
-  return sl_span_set_reducer_new (query, row->key, brush);
-}
-
-static gboolean
-look_inside (Cli *cli, Section *section, SlReducer *reducer, guint side, GError **error)
-{
-  g_autoptr (SlSpanSet) span_set = sl_span_set_reducer_take (reducer);
-  CliBar bar;
-  SlPass pass = cli_begin_pass (cli, &bar);
-  gboolean is_done =
-      span_set->members.len == 0
-      || sl_attribution_take (cli->store, &span_set, &section->attributions[side], 1, &pass, NULL, error);
-
-  cli_end_pass (&bar);
-  return is_done;
-}
-
 static gboolean
 read_run (Cli *cli, guint side, gpointer data, GError **error)
 {
   Report *self = data;
   const SlQuery *query = self->queries[side] = sl_query_ref (cli->query);
-  SlReducer *span_sets[MOST_SECTIONS] = { 0 }, *reducers[MOST_SECTIONS];
-  guint n_reducers = 0;
+  SlExplanation *rows[MOST_SECTIONS];
+  SlReducer *unfinished[MOST_SECTIONS];
+  CliBar bar;
+  SlPass *pass = cli_bar_start (&bar, cli);
+  guint n_rows = 0;
 
   self->run_names[side] = cli_dup_side_name (cli, 0);
-  cli->options.tells_tracks_apart = TRUE;
-  if (!cli_open (cli, sl_query_get_needs (query).kinds | SL_ATTRIBUTION_KINDS, error))
+  if (!cli_open_for_explanation (cli, error))
     return FALSE;
-  for (guint i = 0; i < self->n_sections; i++)
+  pass->reducers = unfinished;
+  for (Section *section = self->sections; section < self->sections + self->n_sections; section++)
     {
-      const SlComparedRow *row = self->sections[i].row;
+      const SlJudgement *judgement = &section->row->judgement;
 
-      if (row->judgement.reason != SL_FOR_UNFINISHED && query->subject->kind == SL_KIND_REGION)
-        reducers[n_reducers++] = span_sets[i] = span_set_reducer_new (query, row, side);
-      else if (row->judgement.reason == SL_FOR_UNFINISHED && side == 1)
-        reducers[n_reducers++] = self->sections[i].unfinished =
-            sl_unfinished_reducer_new (cli->store, query, row->key, row->judgement.bound);
+      section->sides[side] = (SlExplanation){ cli->store, query, section->row->key, SL_NO_BRUSH, SL_EXPLAIN_CHOSEN };
+      /* Of a tail, B's spans are those that lie in it. */
+      if (side == 1 && judgement->reason == SL_FOR_TAIL)
+        section->sides[side].brush.durations.from = judgement->bound;
+      if (judgement->reason != SL_FOR_UNFINISHED && query->subject->kind == SL_KIND_REGION)
+        rows[n_rows++] = &section->sides[side];
+      else if (judgement->reason == SL_FOR_UNFINISHED && side == 1)
+        unfinished[pass->n_reducers++] = section->unfinished =
+            sl_unfinished_reducer_new (cli->store, query, section->row->key, judgement->bound);
     }
 
-  gboolean is_done = n_reducers == 0 || cli_read (cli, reducers, n_reducers, error);
+  gboolean is_done =
+      cli_bar_finish (&bar, n_rows > 0 ? sl_explanations_select (rows, n_rows, pass, NULL, error)
+                                       : pass->n_reducers == 0 || sl_pass_run (pass, cli->store, NULL, error));
 
-  for (guint i = 0; i < self->n_sections; i++)
-    {
-      is_done = is_done && (span_sets[i] == NULL || look_inside (cli, &self->sections[i], span_sets[i], side, error));
-      g_clear_pointer (&span_sets[i], sl_reducer_free);
-    }
+  for (guint i = 0; is_done && i < n_rows; i++)
+    is_done = cli_bar_finish (&bar, sl_explanation_attribute (rows[i], cli_bar_start (&bar, cli), NULL, error));
   return is_done;
 }
 
@@ -154,10 +135,11 @@ print_unfinished (SlReducer *reducer)
 static void
 print_breakdown (const Section *section)
 {
-  g_auto (SlBreakdown) breakdown = sl_breakdown_new (section->attributions);
+  const SlAttribution attributions[] = { section->sides[0].attributions[0], section->sides[1].attributions[0] };
+  g_auto (SlBreakdown) breakdown = sl_breakdown_new (attributions);
   const char *const sides[] = { "A", section->row->judgement.reason == SL_FOR_TAIL ? _ ("B's tail") : "B" };
 
-  if (section->attributions[0].is_sampled || section->attributions[1].is_sampled)
+  if (attributions[0].is_sampled || attributions[1].is_sampled)
     print_paragraph ("", g_strdup (_ ("These figures are estimates from an even sample of its spans.")));
   cli_print_breakdown (&breakdown, sides, MOST_SECTION_ROWS, CLI_MARKDOWN);
 }
@@ -196,7 +178,7 @@ print_section (const SlComparison *comparison, const Section *section)
   print_paragraph ("", sl_comparison_dup_reason (comparison, section->row));
   if (section->unfinished != NULL)
     print_unfinished (section->unfinished);
-  else if (section->attributions[0].count > 0 && section->attributions[1].count > 0)
+  else if (section->sides[0].attributions[0].count > 0 && section->sides[1].attributions[0].count > 0)
     print_breakdown (section);
   else if (!sl_comparison_has_stats (comparison))
     print_leaves (comparison, section->row);

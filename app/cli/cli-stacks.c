@@ -2,9 +2,9 @@
 
 #include "analysis/query/sl-pattern.h"
 #include "analysis/stacks/sl-block-rate.h"
+#include "analysis/stacks/sl-stack-gather.h"
 #include "analysis/stacks/sl-stack-notes.h"
-#include "analysis/stacks/sl-stack-query.h"
-#include "analysis/stacks/sl-stack-transform.h"
+
 #include "cli.h"
 
 #include <glib/gi18n.h>
@@ -45,17 +45,21 @@ cli_has_stack_options (void)
 }
 
 static gboolean
-parse (const Cli *cli, SlStackQuery *query, GRegex **pattern, GError **error)
+parse (Cli *cli, SlStackQuery *query, GError **error)
 {
   const SlQuery *spans = cli->query;
   const char *texts[] = { value_id, track, hidden }, *fault = NULL;
   gboolean is_by_label = spans->by[0] == SL_BY_RULE && spans->by_rule[0]->type == SL_RULE_LABEL;
 
-  *query = (SlStackQuery){ NULL, cli_get_window (cli),
+  *query = (SlStackQuery){ NULL,
+                           cli_get_window (cli),
                            spans->by[0] == SL_BY_WORKLOAD ? spans->workload
                            : is_by_label                  ? spans->by_rule[0]
                                                           : NULL,
-                           cli->is_by_track, track };
+                           cli->is_by_track,
+                           track,
+                           .has_pids = cli->has_whole_boot,
+                           .collapses_recursion = collapses_recursion };
   if (cli->has_grouping && (query->split == NULL || spans->by[1] != SL_BY_NOTHING))
     fault = _ ("For stacks, --by takes function, workload, track or label:KEY.");
   if (spans->name != NULL || spans->subject != sl_subject_find ("region"))
@@ -66,7 +70,8 @@ parse (const Cli *cli, SlStackQuery *query, GRegex **pattern, GError **error)
   if (fault != NULL)
     g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault);
   return fault == NULL && (block_rate == NULL || sl_block_rate_parse (block_rate, &query->block_rate, error))
-         && (hidden == NULL || hidden[0] == '\0' || (*pattern = sl_pattern_parse (hidden, error)) != NULL);
+         && (hidden == NULL || hidden[0] == '\0'
+             || (query->hidden = cli->hidden = sl_pattern_parse (hidden, SL_TEXT_ANYWHERE, error)) != NULL);
 }
 
 /* The format is not known yet, but a value's ID means the same in all. */
@@ -82,31 +87,15 @@ choose_kinds (SlStackQuery query)
   return kinds != 0 ? kinds : CLI_FEWEST_KINDS;
 }
 
-static SlStacks *
-gather (Cli *cli, const SlStackQuery *query, GError **error)
-{
-  gboolean needs_symbols = sl_store_get_format (cli->store)->has_late_symbols && query->value->source != SL_OF_REGIONS;
-  CliBar bar;
-
-  if (needs_symbols && !cli_read (cli, NULL, 0, error))
-    return NULL;
-
-  SlPass pass = cli_begin_pass (cli, &bar);
-  g_autoptr (SlStacks) stacks = sl_stacks_gather (cli->store, query, &pass, NULL, error);
-
-  cli_end_pass (&bar);
-  /* The link finds what was lost. */
-  return stacks != NULL && (sl_store_get_status (cli->store).is_linked || cli_read (cli, NULL, 0, error))
-             ? g_steal_pointer (&stacks)
-             : NULL;
-}
-
-static void
-explain (const SlStacks *stacks)
+void
+cli_explain_stacks (Cli *cli, const SlStacks *stacks)
 {
   g_autofree char *meaning = sl_stacks_describe (stacks);
   g_auto (GStrv) notes = sl_stacks_dup_notes (stacks);
 
+  cli_print_warnings (cli);
+  if (cli->omits_notes)
+    return;
   if (stacks->refusal != NULL)
     cli_say (_ ("warning: %s"), stacks->refusal);
   if (meaning[0] != '\0' || value_id == NULL)
@@ -128,29 +117,31 @@ leave_out_firmware (Cli *cli, SlRange *window)
            sl_humanize_duration (boot->firmware_end - boot->time.from).text);
 }
 
+gboolean
+cli_open_for_stacks (Cli *cli, SlStackQuery *query, GError **error)
+{
+  cli->options.tells_tracks_apart = TRUE;
+  if (!parse (cli, query, error) || !cli_open_any (cli, choose_kinds (*query), error))
+    return FALSE;
+  query->value = value_id != NULL ? sl_value_find (cli->store, value_id, error)
+                                  : sl_value_choose_default (cli->store, NULL, error);
+  if (query->value != NULL && query->value->source == SL_OF_BOOT && !cli->has_whole_boot && !shows_firmware)
+    leave_out_firmware (cli, &query->window);
+  return query->value != NULL;
+}
+
 SlStacks *
 cli_compute_stacks (Cli *cli, GError **error)
 {
-  g_autoptr (GRegex) pattern = NULL;
   SlStackQuery query;
+  CliBar bar;
 
-  cli->options.tells_tracks_apart = TRUE;
-  if (!parse (cli, &query, &pattern, error) || !cli_open_any (cli, choose_kinds (query), error))
+  if (!cli_open_for_stacks (cli, &query, error))
     return NULL;
-  query.value = value_id != NULL ? sl_value_find (cli->store, value_id, error)
-                                 : sl_value_choose_default (cli->store, NULL, error);
 
-  query.has_pids = cli->has_whole_boot;
-  if (query.value != NULL && query.value->source == SL_OF_BOOT && !cli->has_whole_boot && !shows_firmware)
-    leave_out_firmware (cli, &query.window);
+  SlStacks *stacks = sl_stacks_gather (cli->store, &query, cli_bar_start (&bar, cli), NULL, error);
 
-  g_autoptr (SlStacks) whole = query.value != NULL ? gather (cli, &query, error) : NULL;
-  SlStacks *stacks = whole != NULL ? sl_stacks_transform (whole, pattern, collapses_recursion, error) : NULL;
-
-  if (stacks == NULL)
-    return NULL;
-  cli_print_warnings (cli);
-  if (!cli->omits_notes)
-    explain (stacks);
+  if (cli_bar_finish (&bar, stacks != NULL))
+    cli_explain_stacks (cli, stacks);
   return stacks;
 }

@@ -7,6 +7,7 @@
 #include "analysis/boot/sl-boot.h"
 #include "analysis/compare/sl-comparison.h"
 #include "analysis/explain/sl-breakdown.h"
+#include "analysis/explain/sl-explanation.h"
 #include "text/sl-table.h"
 
 typedef enum
@@ -32,6 +33,7 @@ typedef struct
 
   gboolean has_whole_boot; /* a boot's stacks have the firmware and the pids */
   SlStore *store;
+  GRegex *hidden; /* once it is open for stacks; or NULL */
 } Cli;
 
 /* For a command that wants no spans. */
@@ -77,11 +79,13 @@ typedef struct
   gint64 next_time;
   guint n_draws;
   double fraction;
+  SlPass pass;
 } CliBar;
 
-/* A pass without reducers, with a progress bar on a terminal. */
-SlPass cli_begin_pass (const Cli *self, CliBar *bar);
-void cli_end_pass (const CliBar *bar);
+/* Returns a pass without reducers, which draws @bar on a terminal. */
+SlPass *cli_bar_start (CliBar *bar, const Cli *cli);
+/* Wipes the bar, and returns @is_done. */
+gboolean cli_bar_finish (const CliBar *bar, gboolean is_done);
 /* Runs one. */
 gboolean cli_read (Cli *self, SlReducer **reducers, guint n_reducers, GError **error);
 void cli_print_warnings (Cli *self);
@@ -95,7 +99,7 @@ gboolean cli_reduce (Cli *self, SlReducer **reducers, guint n_reducers, GError *
 SlStats *cli_compute_stats (Cli *self, GError **error);
 
 /* The same for one run of a comparison. */
-gboolean cli_read_run (Cli *self, SlRun *run, GError **error);
+gboolean cli_read_run (Cli *self, const SlRunRequest *request, SlRun *run, GError **error);
 
 /* cli-stacks.c */
 
@@ -104,6 +108,10 @@ gboolean cli_shows_firmware (void);
 /* Whether any of those was given. */
 gboolean cli_has_stack_options (void);
 
+/* Opens the trace, and sets @query to what the options ask of it. */
+gboolean cli_open_for_stacks (Cli *cli, SlStackQuery *query, GError **error);
+/* Prints the trace's warnings, and notes on how to read @stacks. */
+void cli_explain_stacks (Cli *cli, const SlStacks *stacks);
 /* Opens the trace and adds up the value that the options choose, with notes on how to read it. */
 SlStacks *cli_compute_stacks (Cli *cli, GError **error);
 
@@ -124,6 +132,8 @@ char *cli_dup_side_name (const Cli *self, guint side);
 
 /* cli-breakdown.c */
 
+/* Opens the trace for all that an explanation needs. */
+gboolean cli_open_for_explanation (Cli *cli, GError **error);
 /* @sides are the titles of their columns. */
 void cli_print_breakdown (const SlBreakdown *breakdown, const char *const sides[2], guint most_rows, CliStyle style);
 

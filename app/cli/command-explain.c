@@ -21,66 +21,50 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Runs, runs_clear)
 
 /* Reading */
 
-static SlSpanSet *
-take_span_set (SlReducer *reducer, const char *absence, GError **error)
+static gboolean
+check_size (SlSetSize size, const char *absence, GError **error)
 {
-  g_autoptr (SlSpanSet) row = sl_span_set_reducer_take (reducer);
-
-  if (row->is_sampled)
+  if (size.is_sampled)
     cli_say (_ ("note: The row has more than %s spans. All figures are estimates from an even sample of %s."),
-             sl_humanize_count (SL_MAX_MEMBERS).text, sl_humanize_count (row->members.len).text);
-  if (row->members.len > 0)
-    return g_steal_pointer (&row);
-  g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, absence);
-  return NULL;
+             sl_humanize_count (SL_MAX_MEMBERS).text, sl_humanize_count (size.n_members).text);
+  if (size.n_members == 0)
+    g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, absence);
+  return size.n_members > 0;
 }
 
-/* Sets @chosen, if it is not NULL, to those of the row that the filter matches. */
-static SlSpanSet *
-gather_row (Cli *cli, SlSpanSet **chosen, GError **error)
+/* The filter chooses among the row's spans, and does not change the row. Moves what it finds to @attributions. */
+static gboolean
+explain (Cli *cli, SlExplainMode mode, SlFilter *filter, SlAttribution *attributions, GError **error)
 {
+  if (!cli_open_for_explanation (cli, error))
+    return FALSE;
+
   g_autoptr (SlQuery) rows = sl_query_copy (cli->query);
-  g_autoptr (SlReducer) all = sl_span_set_reducer_new (rows, key, SL_NO_BRUSH),
-                        matching = sl_span_set_reducer_new (rows, key, SL_NO_BRUSH);
+  g_auto (SlExplanation) row = { cli->store, rows, key, SL_NO_BRUSH, mode, .filter = filter };
   g_autofree char *absence = g_strdup_printf (
       _ ("No complete span has the key “%s”. The command stats, with the same --by, lists the keys."), key);
+  CliBar bar;
 
   sl_query_set_filter (rows, NULL);
-  sl_span_set_reducer_narrow (matching, cli->query->filter);
-  cli->options.tells_tracks_apart = TRUE;
-  if (!cli_open (cli, sl_query_get_needs (cli->query).kinds | SL_ATTRIBUTION_KINDS, error)
-      || !cli_reduce (cli, (SlReducer *[]){ all, matching }, chosen != NULL ? 2 : 1, error))
-    return NULL;
-
-  g_autoptr (SlSpanSet) row = take_span_set (all, absence, error);
-
-  if (row != NULL && chosen != NULL
-      && (*chosen = take_span_set (matching, _ ("No complete span of that row matches the filter."), error)) == NULL)
-    return NULL;
-  return g_steal_pointer (&row);
-}
-
-static gboolean
-look_inside (Cli *cli, SlSpanSet **span_sets, SlAttribution *attributions, guint n_span_sets, GError **error)
-{
-  CliBar bar;
-  SlPass pass = cli_begin_pass (cli, &bar);
-  gboolean is_done = sl_attribution_take (cli->store, span_sets, attributions, n_span_sets, &pass, NULL, error);
-
-  cli_end_pass (&bar);
+  if (!cli_bar_finish (&bar,
+                       sl_explanations_select ((SlExplanation *[]){ &row }, 1, cli_bar_start (&bar, cli), NULL, error)))
+    return FALSE;
+  cli_print_warnings (cli);
+  if (!check_size (row.row, absence, error)
+      || (filter != NULL && !check_size (row.chosen, _ ("No complete span of that row matches the filter."), error))
+      || !cli_bar_finish (&bar, sl_explanation_attribute (&row, cli_bar_start (&bar, cli), NULL, error)))
+    return FALSE;
   cli_warn_of_undercount (cli, G_MAXUINT);
-  g_clear_pointer (&cli->store, sl_store_unref);
-  return is_done;
+  memcpy (attributions, row.attributions, (mode == SL_EXPLAIN_TAIL ? 2 : 1) * sizeof *attributions);
+  memset (row.attributions, 0, sizeof row.attributions);
+  return TRUE;
 }
 
 static gboolean
 read_run (Cli *cli, guint side, gpointer attributions, GError **error)
 {
-  g_autoptr (SlSpanSet) chosen = NULL;
-  g_autoptr (SlSpanSet) row = gather_row (cli, side == 1 && cli->query->filter != NULL ? &chosen : NULL, error);
-
-  return row != NULL
-         && look_inside (cli, chosen != NULL ? &chosen : &row, (SlAttribution *) attributions + side, 1, error);
+  return explain (cli, SL_EXPLAIN_CHOSEN, side == 1 ? cli->query->filter : NULL, (SlAttribution *) attributions + side,
+                  error);
 }
 
 static gboolean
@@ -95,20 +79,6 @@ read_sides (const Cli *cli, SlAttribution *attributions, GError **error)
       }
   return cli_read_side (cli, 0, 0, read_run, attributions, error)
          && cli_read_side (cli, 1, 0, read_run, attributions, error);
-}
-
-static gboolean
-read_tail (Cli *cli, SlAttribution *attributions, GError **error)
-{
-  g_autoptr (SlSpanSet) chosen = NULL;
-  g_autoptr (SlSpanSet) row = gather_row (cli, cli->query->filter != NULL ? &chosen : NULL, error);
-
-  if (row == NULL)
-    return FALSE;
-
-  g_autoptr (SlSpanSet) typical = sl_span_set_dup_typical (row), slowest = sl_span_set_dup_slowest (row);
-
-  return look_inside (cli, (SlSpanSet *[]){ typical, chosen != NULL ? chosen : slowest }, attributions, 2, error);
 }
 
 /* Printing */
@@ -178,7 +148,8 @@ run (Cli *cli, GError **error)
       g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("Name a row of regions, as in --by workload --key checkout."));
       return FALSE;
     }
-  if (!(cli_has_sides (cli) ? read_sides (cli, self.attributions, error) : read_tail (cli, self.attributions, error)))
+  if (!(cli_has_sides (cli) ? read_sides (cli, self.attributions, error)
+                            : explain (cli, SL_EXPLAIN_TAIL, cli->query->filter, self.attributions, error)))
     return FALSE;
 
   g_auto (SlBreakdown) breakdown = sl_breakdown_new (self.attributions);

@@ -32,7 +32,6 @@ run (Cli *cli, GError **error)
 {
   SlExported exported;
   CliBar bar;
-  SlPass pass = cli_begin_pass (cli, &bar);
 
   if (output == NULL || sl_inputs_include (cli->inputs, output))
     {
@@ -46,14 +45,12 @@ run (Cli *cli, GError **error)
   if (cli->options.segment_size == 0)
     cli->options.segment_size = EXPORTED_SEGMENT_SIZE;
 
-  gboolean is_done = sl_span_export_check_path (output, error)
-                     && cli_open (cli, sl_query_get_needs (cli->query).kinds, error)
-                     && sl_span_export (cli->store, cli->query, output, &pass, &exported, NULL, error);
-
-  cli_end_pass (&bar);
-  if (is_done)
-    report (cli, &exported);
-  return is_done;
+  if (!sl_span_export_check_path (output, error) || !cli_open (cli, sl_query_get_needs (cli->query).kinds, error)
+      || !cli_bar_finish (
+          &bar, sl_span_export (cli->store, cli->query, output, cli_bar_start (&bar, cli), &exported, NULL, error)))
+    return FALSE;
+  report (cli, &exported);
+  return TRUE;
 }
 
 const CliCommand cli_export = {

@@ -7,40 +7,40 @@
 static int limit = 20;
 
 static void
-print_json (const GArray *spans)
+print_json (const SlSpanList *spans)
 {
-  for (guint i = 0; i < spans->len; i++)
+  for (guint i = 0; i < spans->longest.len; i++)
     {
-      const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
+      const SlListedSpan *span = &spans->longest.at[i];
 
       cli_begin_json_row (i, "name", span->name);
       cli_print (", \"track\": ");
       cli_print_json_string (span->track);
       cli_print (", \"workload\": ");
       cli_print_json_string (span->workload);
-      cli_print (", \"start_ns\": %" G_GINT64_FORMAT ", \"duration_ns\": %" G_GINT64_FORMAT, span->start,
-                 span->duration);
+      cli_print (", \"start_ns\": %" G_GINT64_FORMAT ", \"duration_ns\": %" G_GINT64_FORMAT, span->place.start,
+                 sl_listed_span_duration (span));
       if (span->busy_ns >= 0)
         cli_print (", \"busy_ns\": %" G_GINT64_FORMAT ", \"idle_ns\": %" G_GINT64_FORMAT, span->busy_ns,
-                   span->duration - span->busy_ns);
+                   sl_listed_span_duration (span) - span->busy_ns);
     }
-  cli_end_json_rows (spans->len);
+  cli_end_json_rows (spans->longest.len);
 }
 
 static void
-print_table (const GArray *spans, CliStyle style)
+print_table (const SlSpanList *spans, CliStyle style)
 {
   const char *const titles[] = { _ ("Duration"), _ ("Start"), _ ("Name"), _ ("Workload"), _ ("Track"), _ ("≈ Busy") };
-  gboolean tells_busy = spans->len > 0 && g_array_index (spans, SlListedSpan, 0).busy_ns >= 0;
+  gboolean tells_busy = spans->longest.len > 0 && spans->longest.at[0].busy_ns >= 0;
   g_autoptr (CliTable) table = cli_table_new (tells_busy ? "rrlllr" : "rrlll");
 
   for (gsize i = 0; i < G_N_ELEMENTS (titles) - !tells_busy; i++)
     cli_table_add (table, titles[i]);
-  for (guint i = 0; i < spans->len; i++)
+  for (guint i = 0; i < spans->longest.len; i++)
     {
-      const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
-      cli_table_add (table, sl_humanize_duration (span->duration).text);
-      cli_table_add (table, sl_humanize_instant (span->start, 1000).text);
+      const SlListedSpan *span = &spans->longest.at[i];
+      cli_table_add (table, sl_humanize_duration (sl_listed_span_duration (span)).text);
+      cli_table_add (table, sl_humanize_instant (span->place.start, 1000).text);
       cli_table_add (table, sl_key_or_none (span->name));
       cli_table_add (table, sl_key_or_none (span->workload));
       cli_table_add (table, span->track);

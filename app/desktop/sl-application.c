@@ -71,7 +71,7 @@ sl_application_get_options (SlApplication *self)
 static void
 take_memory (SlApplication *self)
 {
-  self->options.memory = (guint64) g_settings_get_int (self->settings, "memory") * 1024 * 1024;
+  self->options.memory = sl_settings_get_memory (self->settings);
   for (GList *link = gtk_application_get_windows (GTK_APPLICATION (self)); link != NULL; link = link->next)
     {
       SlSession *session = SL_IS_WINDOW (link->data) ? sl_window_get_session (link->data) : NULL;
@@ -105,7 +105,7 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 open_window (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_window_present (sl_window_new (self, NULL));
+  gtk_window_present (sl_window_new (GTK_APPLICATION (self), sl_application_get_options (self), NULL));
 }
 
 /* Each window keeps its view as it closes. */
@@ -232,7 +232,7 @@ sl_application_activate (GApplication *application)
   /* The first news is often waiting by now, and then no page need say that the file is being opened. */
   g_main_context_iteration (NULL, FALSE);
 
-  GtkWindow *window = sl_window_new (self, self->document);
+  GtkWindow *window = sl_window_new (GTK_APPLICATION (self), &self->options, self->document);
 
   if (self->document != NULL && self->time != NULL)
     sl_session_go_to (sl_window_get_session (SL_WINDOW (window)), self->time);

@@ -6,6 +6,9 @@
 
 #include "config.h"
 #include "io/sl-disk-cache.h"
+#include "store/sl-store.h"
+
+#define MIB ((guint64) 1024 * 1024)
 
 /* The program has a compiled schema of its own, so that it runs from its build folder and from any prefix. */
 static GSettingsSchema *
@@ -87,6 +90,22 @@ clear_cache (GtkWidget *button)
                                  error->message);
 }
 
+guint64
+sl_settings_get_memory (GSettings *settings)
+{
+  g_autoptr (GVariant) chosen = g_settings_get_user_value (settings, "memory");
+
+  return chosen != NULL ? (guint64) g_variant_get_int32 (chosen) * MIB
+                        : sl_store_choose_memory (g_get_num_processors ());
+}
+
+static gboolean
+get_memory (GValue *mebibytes, GVariant *stored, gpointer settings)
+{
+  g_value_set_double (mebibytes, (double) sl_settings_get_memory (settings) / MIB);
+  return TRUE;
+}
+
 AdwPreferencesPage *
 sl_preferences_page_new (GSettings *settings)
 {
@@ -94,7 +113,8 @@ sl_preferences_page_new (GSettings *settings)
   GtkWidget *memory = gtk_spin_button_new_with_range (32, 65536, 32),
             *clear = gtk_button_new_with_mnemonic (_ ("_Clear"));
 
-  g_settings_bind (settings, "memory", memory, "value", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind_with_mapping (settings, "memory", memory, "value", G_SETTINGS_BIND_DEFAULT, get_memory, NULL,
+                                settings, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (memory), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Memory for each trace, in MiB"), -1);
   add_group (page, _ ("Memory"),

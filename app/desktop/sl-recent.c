@@ -14,8 +14,8 @@ describe (const SlDocumentState *known, GFileInfo *info)
   g_autofree char *size = g_format_size ((guint64) g_file_info_get_size (info));
 
   if (known->state != SL_READ_ALL || known->status.duration == 0)
-    return g_strdup_printf ("%s · %s", sl_store_get_format (store)->title, size);
-  return g_strdup_printf ("%s · %s · %s", sl_store_get_format (store)->title,
+    return g_strdup_printf ("%s · %s", sl_store_get_format (store)->texts.title, size);
+  return g_strdup_printf ("%s · %s · %s", sl_store_get_format (store)->texts.title,
                           sl_humanize_duration (known->status.duration).text, size);
 }
 

@@ -4,6 +4,7 @@
 
 #include "desktop/sl-compat.h"
 #include "desktop/sl-window-private.h"
+#include "store/sl-slice.h"
 #include "widgets/shell/sl-export.h"
 #include "widgets/shell/sl-trace-view.h"
 
@@ -44,8 +45,8 @@ save_range_to (GtkWindow *window, GPtrArray *files)
 static void
 save_range (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  g_autofree char *ending = g_strconcat (
-      _ ("-range"), sl_store_get_format (sl_session_get_store (SL_WINDOW (widget)->session))->suffix, NULL);
+  g_autofree char *ending =
+      g_strconcat (_ ("-range"), sl_slice_get_suffix (sl_session_get_store (SL_WINDOW (widget)->session)), NULL);
   g_autofree char *name = suggest_name (widget, ending);
 
   sl_choose_new_file (GTK_WINDOW (widget), _ ("Save Range"), name, NULL, NULL, save_range_to);

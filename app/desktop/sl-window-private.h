@@ -6,6 +6,7 @@
 struct _SlWindow
 {
   AdwApplicationWindow parent_instance;
+  const SlStoreOptions *options;
   SlSession *session;
   SlJob exporting;
   SlJob exporting_spans;

@@ -5,6 +5,7 @@
 #include "desktop/sl-recent.h"
 #include "desktop/sl-welcome.h"
 #include "desktop/sl-window-private.h"
+#include "store/sl-slice.h"
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 #include "widgets/common/sl-actions.h"
@@ -18,10 +19,10 @@ sl_window_get_session (SlWindow *self)
   return self->session;
 }
 
-static SlApplication *
-application_of (SlWindow *self)
+static GtkWindow *
+new_sibling (SlWindow *self, SlDocument *document)
 {
-  return SL_APPLICATION (gtk_window_get_application (GTK_WINDOW (self)));
+  return sl_window_new (gtk_window_get_application (GTK_WINDOW (self)), self->options, document);
 }
 
 void
@@ -120,8 +121,7 @@ enable_actions (SlWindow *self)
 {
   SlDocument *document = self->session != NULL ? sl_session_get_document (self->session) : NULL;
   const SlDocumentState *known = document != NULL ? sl_document_peek (document) : &(SlDocumentState){ 0 };
-  gboolean has_boot = known->boot != NULL && known->state == SL_READ_ALL, can_reload = document != NULL;
-
+  gboolean can_reload = document != NULL;
   gboolean has_timeline =
       known->lod_tree != NULL && sl_store_get_profile (sl_lod_tree_get_store (known->lod_tree)) == NULL;
 
@@ -133,13 +133,12 @@ enable_actions (SlWindow *self)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", known->lod_tree != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.go-to-time", has_timeline);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.longest", has_timeline && known->boot == NULL);
-  gtk_widget_action_set_enabled (
-      GTK_WIDGET (self), "win.save-range",
-      known->lod_tree != NULL && sl_store_get_format (sl_lod_tree_get_store (known->lod_tree))->write_slice != NULL
-          && !sl_range_is_empty (sl_session_get_place (self->session)->range));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-range",
+                                 known->lod_tree != NULL
+                                     && sl_slice_get_suffix (sl_lod_tree_get_store (known->lod_tree)) != NULL
+                                     && !sl_range_is_empty (sl_session_get_place (self->session)->range));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.set-tick-rate",
-                                 known->status.guesses_rate
-                                     || (has_boot && sl_store_get_loaded (known->boot->store)->uses_given_rate));
+                                 known->status.guesses_rate || known->status.uses_given_rate);
 }
 
 static void set_document (SlWindow *self, SlDocument *document, const SlPlace *place);
@@ -162,7 +161,7 @@ part_files (gpointer data)
       if (i == 0)
         set_document (self, document, NULL);
       else
-        gtk_window_present (sl_window_new (application_of (self), document));
+        gtk_window_present (new_sibling (self, document));
     }
   return G_SOURCE_REMOVE;
 }
@@ -197,13 +196,13 @@ on_document_changed (SlWindow *self)
 }
 
 static void
-show_other (SlWindow *self, const SlInstance *span)
+show_other (SlWindow *self, const SlListedSpan *span)
 {
   SlDocument *document = sl_session_get_document (sl_session_get_other (self->session));
 
   if (self->other_window == NULL || self->other_window->session == NULL
       || sl_session_get_document (self->other_window->session) != document)
-    g_set_weak_pointer (&self->other_window, SL_WINDOW (sl_window_new (application_of (self), document)));
+    g_set_weak_pointer (&self->other_window, SL_WINDOW (new_sibling (self, document)));
   sl_session_show_instance (self->other_window->session, span);
   gtk_window_present (GTK_WINDOW (self->other_window));
 }
@@ -250,10 +249,10 @@ static void
 open_paths (SlWindow *self, const char *const *paths)
 {
   g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
-  g_autoptr (SlDocument) document = sl_document_new (inputs, sl_application_get_options (application_of (self)), NULL);
+  g_autoptr (SlDocument) document = sl_document_new (inputs, self->options, NULL);
 
   if (adw_bin_get_child (self->trace_bin) != NULL)
-    gtk_window_present (sl_window_new (application_of (self), document));
+    gtk_window_present (new_sibling (self, document));
   else
     set_document (self, document, NULL);
 }
@@ -426,9 +425,11 @@ say_action (GtkWidget *widget, const char *action, GVariant *message)
 }
 
 GtkWindow *
-sl_window_new (SlApplication *application, SlDocument *document)
+sl_window_new (GtkApplication *application, const SlStoreOptions *options, SlDocument *document)
 {
   SlWindow *self = g_object_new (SL_TYPE_WINDOW, "application", application, NULL);
+
+  self->options = options;
 
   if (document != NULL)
     set_document (self, document, NULL);

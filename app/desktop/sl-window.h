@@ -2,14 +2,14 @@
 
 #pragma once
 
-#include "desktop/sl-application.h"
 #include "session/sl-session.h"
+#include <adwaita.h>
 
 #define SL_TYPE_WINDOW (sl_window_get_type ())
 G_DECLARE_FINAL_TYPE (SlWindow, sl_window, SL, WINDOW, AdwApplicationWindow)
 
-/* @document may be NULL. */
-GtkWindow *sl_window_new (SlApplication *application, SlDocument *document);
+/* It opens files with @options, which must outlive it. @document may be NULL. */
+GtkWindow *sl_window_new (GtkApplication *application, const SlStoreOptions *options, SlDocument *document);
 /* Compares its trace with the one in these files, which becomes A. If they are not one trace, each is a run of A. */
 void sl_window_compare_with (SlWindow *self, const char *const *paths);
 /* The same for files that are known to be runs. */

@@ -1,6 +1,8 @@
 #include "bookmarks/sl-bookmark-file.h"
 
 #include <glib/gi18n-lib.h>
+
+#include "io/sl-error.h"
 #include <math.h>
 
 #define HEAD_GROUP "Spanlight"

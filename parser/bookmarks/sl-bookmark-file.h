@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "bookmarks/sl-bookmark-store.h"
+#include "bookmarks/sl-bookmarks.h"
 
 #define SL_BOOKMARK_FILE_VERSION 1
 #define SL_BOOKMARK_FILE_VIEW_GROUP "View"

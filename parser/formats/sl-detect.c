@@ -1,16 +1,8 @@
-#include "formats/common/sl-format.h"
+#include "formats/sl-detect.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/chrome/sl-chrome.h"
-#include "formats/folded/sl-folded.h"
-#include "formats/go/sl-go.h"
-#include "formats/initcall/sl-initcall.h"
-#include "formats/nettrace/sl-nettrace.h"
-#include "formats/pprof/sl-pprof.h"
 #include "formats/sl-foreign.h"
-#include "formats/tracing/sl-tracing.h"
-#include "formats/tslog/sl-tslog.h"
 
 /* A text is given up if so much of it has not even a hint of a format. */
 #define MAX_FOREIGN_TEXT ((guint64) 64 * 1024 * 1024)
@@ -18,58 +10,14 @@
 /* Or if so much has none, and it resembles one. */
 #define MAX_RESEMBLING_TEXT ((guint64) 1024 * 1024)
 #define N_VOTING_LINES 100
-/* A sorter's runs follow the size of segments, so that small traces can be made to have many. */
-#define LEAST_RUN ((guint64) 4096)
-#define MOST_RUN ((guint64) 8 * 1024 * 1024)
-
-static const SlFormat *const formats[] = {
-  &sl_go_format,    &sl_nettrace_format, &sl_tslog_format,   &sl_initcall_format,
-  &sl_pprof_format, &sl_chrome_format,   &sl_tracing_format, &sl_folded_format,
-};
-
-char *
-sl_format_list_offering (SlKind kind)
-{
-  GString *list = g_string_new (NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (formats[i]->kinds & SL_KIND_BIT (kind))
-      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", formats[i]->id);
-  return g_string_free (list, FALSE);
-}
-
-const SlValue *
-sl_format_find_any_value (const char *id)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    for (const SlValue *value = formats[i]->values; value != NULL && value->id != NULL; value++)
-      if (g_str_equal (value->id, id))
-        return value;
-  return NULL;
-}
-
-SlSorter *
-sl_reading_new_sorter (const SlReading *self, gsize record_size)
-{
-  return sl_sorter_new (record_size, CLAMP (self->segment_size, LEAST_RUN / 4, MOST_RUN / 4) * 4, self->folder,
-                        self->cancellable);
-}
-
-SlSegmentFileBuilder *
-sl_reading_new_file_builder (const SlReading *self, SlLoadedTrace *loaded, const SlSegmentFileClass *class,
-                             const SlTrackType *track_types)
-{
-  return sl_segment_file_builder_new (
-      loaded, &(SlSegmentFileOptions){ class, track_types, self->sources[0], self->folder, self->segment_size });
-}
 
 /* The format that most of the first @n_lines resemble, or NULL. */
 static const SlFormat *
 elect (const guint *votes, guint64 n_lines)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+  for (gsize i = 0; i < sl_n_formats; i++)
     if (votes[i] > MIN (n_lines, N_VOTING_LINES) / 2)
-      return formats[i];
+      return sl_formats[i];
   return NULL;
 }
 
@@ -78,7 +26,7 @@ static const SlFormat *
 recognise_lines (SlLines *lines, SlEvidence *best)
 {
   const SlFormat *hinted = NULL, *worded = NULL;
-  guint votes[G_N_ELEMENTS (formats)] = { 0 };
+  g_autofree guint *votes = g_new0 (guint, sl_n_formats);
   guint64 n_lines = 0;
 
   gboolean may_go_on = lines->stop_at == MAX_FOREIGN_TEXT;
@@ -90,22 +38,24 @@ recognise_lines (SlLines *lines, SlEvidence *best)
       gboolean is_comment = g_str_has_prefix (lines->text, "# "), is_voting = !is_comment && n_lines++ < N_VOTING_LINES,
                may_be_record = strlen (lines->text) <= SL_MAX_LINE;
 
-      for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+      for (gsize i = 0; i < sl_n_formats; i++)
         {
-          SlEvidence evidence =
-              formats[i]->recognise != NULL && may_be_record ? formats[i]->recognise (lines->text) : SL_EVIDENCE_NONE;
+          SlEvidence evidence = sl_formats[i]->detector.recognise != NULL && may_be_record
+                                    ? sl_formats[i]->detector.recognise (lines->text)
+                                    : SL_EVIDENCE_NONE;
 
           *best = MAX (*best, evidence);
           if (evidence == SL_EVIDENCE_RECORD)
-            return formats[i];
+            return sl_formats[i];
           const SlFormat **first = evidence == SL_EVIDENCE_HINT ? &hinted : &worded;
 
           if (evidence != SL_EVIDENCE_NONE && *first == NULL)
             {
-              *first = formats[i];
+              *first = sl_formats[i];
               lines->stop_at = may_go_on ? G_MAXUINT64 : lines->stop_at;
             }
-          votes[i] += is_voting && formats[i]->resembles != NULL && formats[i]->resembles (lines->text);
+          votes[i] +=
+              is_voting && sl_formats[i]->detector.resembles != NULL && sl_formats[i]->detector.resembles (lines->text);
         }
       if (n_lines == N_VOTING_LINES && hinted == NULL && elect (votes, n_lines) != NULL)
         lines->stop_at = MIN (lines->stop_at, MAX_RESEMBLING_TEXT);
@@ -117,22 +67,22 @@ recognise_lines (SlLines *lines, SlEvidence *best)
 static gboolean
 recognise_json (SlSource *source, guint64 *before, const SlFormat **format, GCancellable *cancellable, GError **error)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+  for (gsize i = 0; i < sl_n_formats; i++)
     {
       g_auto (SlJsonStream) stream = { 0 };
 
-      if (formats[i]->find_record == NULL)
+      if (sl_formats[i]->detector.find_record == NULL)
         continue;
       sl_json_stream_init (&stream, source, cancellable);
       stream.stop_at = *before;
 
-      gint64 offset = formats[i]->find_record (&stream);
+      gint64 offset = sl_formats[i]->detector.find_record (&stream);
       if (!sl_json_stream_check (&stream, error))
         return FALSE;
       if (offset >= 0)
         {
           *before = (guint64) offset;
-          *format = formats[i];
+          *format = sl_formats[i];
         }
     }
   return TRUE;
@@ -194,13 +144,14 @@ sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, G
 
   if (size < 0)
     return NULL;
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+  for (gsize i = 0; i < sl_n_formats; i++)
     {
       GError *refusal = NULL;
-      *version = formats[i]->probe != NULL ? formats[i]->probe (head, MIN ((gsize) size, SL_FORMAT_HEAD_SIZE), &refusal)
-                                           : NULL;
+      *version = sl_formats[i]->detector.probe != NULL
+                     ? sl_formats[i]->detector.probe (head, MIN ((gsize) size, SL_FORMAT_HEAD_SIZE), &refusal)
+                     : NULL;
       if (*version != NULL)
-        return formats[i];
+        return sl_formats[i];
       if (refusal != NULL)
         {
           g_propagate_error (error, refusal);

@@ -199,7 +199,7 @@ sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time)
     {
       SlSpan *parent = &spans->at[span->parent];
 
-      sl_time_add (&parent->inner_ns, G_UNLIKELY (parent->flags & SL_SPAN_ENDS_HERE) ? sl_time_inside (
+      sl_time_add (&parent->inner_ns, G_UNLIKELY (parent->flags & SL_SPAN_ENDS_HERE) ? sl_range_overlap (
                                           sl_span_get_time (span), (SlRange){ span->start, parent->end })
                                                                                      : sl_span_duration (span));
     }

@@ -46,7 +46,7 @@ sl_coverage_take (SlCoverage *self, SlRange parent)
   SL_VEC_FOREACH (part, &self->parts)
     if (is_child (*part))
       {
-        covered += sl_time_inside (*part, parent);
+        covered += sl_range_overlap (*part, parent);
         parent.from = MAX (parent.from, part->to);
       }
   self->parts.len = self->n_packed = 0;

@@ -13,14 +13,6 @@ typedef struct
   guint n_packed; /* how many the last packing left */
 } SlCoverage;
 
-/* How much of a child lies inside its parent. Children that nest on one track never overlap, so their union is the sum
- * of this. */
-static inline gint64
-sl_time_inside (SlRange child, SlRange parent)
-{
-  return MAX (MIN (child.to, parent.to) - MAX (child.from, parent.from), 0);
-}
-
 static inline void
 sl_coverage_add (SlCoverage *self, SlRange child)
 {

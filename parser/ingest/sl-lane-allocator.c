@@ -1,6 +1,5 @@
 #include "ingest/sl-lane-allocator.h"
 
-#include "ingest/sl-segment-file-builder.h"
 #include "ingest/sl-slots.h"
 
 /* A child with so many siblings in its way takes a slot. Otherwise a long-lived root would have a heap of requests

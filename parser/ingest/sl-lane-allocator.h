@@ -4,6 +4,9 @@
 
 #include "ingest/sl-loaded-trace.h"
 
+/* The rows of one set of slots take up so many ranks. */
+#define SL_SLOT_RANKS ((gint64) 1 << 33)
+
 typedef struct _SlLaneAllocator SlLaneAllocator;
 
 SlLaneAllocator *sl_lane_allocator_new (SlLoadedTrace *loaded);

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "ingest/sl-segment-file.h"
 #include "io/sl-error.h"
 #include "text/sl-humanize.h"
 
@@ -36,15 +35,15 @@ sl_loaded_trace_drop_spans (SlLoadedTrace *self)
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_vec_clear (&self->spans[kind]);
   g_clear_pointer (&self->callsite_indexes, g_hash_table_unref);
-  if (self->segment_file == NULL)
-    g_clear_pointer (&self->callsites, g_ptr_array_unref);
+
   g_clear_pointer (&self->labels, g_ptr_array_unref);
 }
 
 static void
 loaded_clear (SlLoadedTrace *self)
 {
-  g_clear_pointer (&self->segment_file, sl_segment_file_free);
+  g_clear_pointer (&self->segments, sl_segment_source_free);
+  g_ptr_array_unref (self->callsites);
   sl_loaded_trace_drop_spans (self);
   for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
     g_ptr_array_unref (self->warnings[level]);

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "ingest/sl-segment-source.h"
 #include "io/sl-json-stream.h"
 #include "model/sl-profile.h"
 #include "model/sl-segment.h"
@@ -26,8 +27,6 @@ typedef struct
   guint32 text; /* a number in the texts */
 } SlInstant;
 
-typedef struct _SlSegmentFile SlSegmentFile;
-
 typedef struct
 {
   /* What the format says of the trace. Texts are from sl_loaded_trace_keep_text(). */
@@ -45,14 +44,14 @@ typedef struct
   GPtrArray *warnings[SL_N_WARNING_LEVELS];
   GPtrArray *facts; /* a title, a value, a title and so on */
 
-  SlProfile *profile;          /* NULL unless it is one. It then has no tracks and no spans */
-  SlSegmentFile *segment_file; /* if not NULL, it has all spans and events */
+  SlProfile *profile;        /* NULL unless it is one. It then has no tracks and no spans */
+  SlSegmentSource *segments; /* if the format sets this, it has all spans and events */
 
   SL_VEC (SlNamedTrack) tracks;
   SL_VEC (SlInstant) instants;
   SlStringPool *texts;
 
-  /* These are given up to the segments, but for the callsites of a segment file. */
+  /* These are given up to the segments, but for the callsites. */
   SlSpans spans[SL_N_KINDS];
   GPtrArray *callsites;
   GPtrArray *labels;

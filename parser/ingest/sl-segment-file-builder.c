@@ -2,7 +2,6 @@
 
 #include "base/sl-heap.h"
 #include "ingest/sl-coverage.h"
-#include "ingest/sl-lane-allocator.h"
 #include "ingest/sl-segment-file-writer.h"
 #include "io/sl-error.h"
 #include "text/sl-humanize.h"
@@ -47,17 +46,12 @@ SlSegmentFileBuilder *
 sl_segment_file_builder_new (SlLoadedTrace *loaded, const SlSegmentFileOptions *options)
 {
   SlSegmentFileBuilder *self = g_new (SlSegmentFileBuilder, 1);
-  loaded->segment_file = g_new (SlSegmentFile, 1);
-  *loaded->segment_file = (SlSegmentFile){ .class = options->class,
-                                           .loaded = loaded,
-                                           .track_types = options->track_types,
-                                           .source = sl_source_ref (options->source),
-                                           .file = sl_block_file_new (options->folder) };
-  *self = (SlSegmentFileBuilder){ .segment_file = loaded->segment_file,
+  *self = (SlSegmentFileBuilder){ .segment_file = sl_segment_file_new (loaded, options),
                                   .lane_allocator = sl_lane_allocator_new (loaded),
                                   .segment_size = options->segment_size,
                                   .clock = loaded->time.from,
                                   .latest_start = loaded->time.from };
+  loaded->segments = &self->segment_file->parent;
   begin_segment (self);
   return self;
 }
@@ -84,15 +78,6 @@ guint32
 sl_segment_file_builder_add_slots (SlSegmentFileBuilder *self, const SlNamedTrack *model)
 {
   return sl_lane_allocator_add_slots (self->lane_allocator, model);
-}
-
-void
-sl_set_open_spans_error (GError **error)
-{
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-               _ ("More than %s spans are open at once, which is the limit. Check that the program ends its regions "
-                  "and tasks, or record a shorter trace."),
-               sl_humanize_count (SL_MAX_OPEN_SPANS).text);
 }
 
 /* Cutting */
@@ -237,6 +222,8 @@ sl_segment_file_builder_finish (SlSegmentFileBuilder *self, GError **error)
   cut (self);
   await_writer (self);
   sl_lane_allocator_finish (self->lane_allocator);
+  SL_VEC_FOREACH (stored, &self->segment_file->stored)
+    *sl_vec_push (&self->segment_file->parent.segments) = (SlSourceSegment){ stored->time, stored->starts, NULL };
   if (self->error != NULL)
     g_propagate_error (error, g_error_copy (self->error));
   return self->error == NULL;

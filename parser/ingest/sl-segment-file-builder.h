@@ -1,14 +1,11 @@
 /* Takes a whole trace in the order of time, lays its spans out in rows and lanes, and cuts it into a segment file's
  * segments. It holds only the spans that are open.
- *
- * The segments are like linked ones: a span is in all from its beginning to the last end in its tree. */
+ */
 
 #pragma once
 
+#include "ingest/sl-lane-allocator.h"
 #include "ingest/sl-segment-file.h"
-
-/* A real program has a few for each thread or request in flight. */
-#define SL_MAX_OPEN_SPANS 4000000
 
 typedef struct _SlSegmentFileBuilder SlSegmentFileBuilder;
 
@@ -25,15 +22,6 @@ typedef struct
   gboolean is_uncounted;
 } SlSpanDraft;
 
-typedef struct
-{
-  const SlSegmentFileClass *class;
-  const SlTrackType *track_types;
-  SlSource *source;
-  const char *folder; /* as for a block file */
-  guint64 segment_size;
-} SlSegmentFileOptions;
-
 /* @loaded has its time, and gets the segment file. */
 SlSegmentFileBuilder *sl_segment_file_builder_new (SlLoadedTrace *loaded, const SlSegmentFileOptions *options);
 void sl_segment_file_builder_free (SlSegmentFileBuilder *self);
@@ -42,7 +30,6 @@ gboolean sl_segment_file_builder_finish (SlSegmentFileBuilder *self, GError **er
 /* Slots are rows that trees of spans take in turn, by their roots' names. They get the type, group and rank of @model,
  * and take up SL_SLOT_RANKS ranks. */
 guint32 sl_segment_file_builder_add_slots (SlSegmentFileBuilder *self, const SlNamedTrack *model);
-#define SL_SLOT_RANKS ((gint64) 1 << 33)
 
 /* Sets the clock, which never goes back. Returns FALSE if anything has failed, and sl_segment_file_builder_finish()
  * says what. */
@@ -61,8 +48,5 @@ void sl_segment_file_builder_add_event (SlSegmentFileBuilder *self, SlFilePlace 
 void sl_segment_file_builder_add_tick (SlSegmentFileBuilder *self, guint32 callsite, guint32 track);
 void sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 track, gint64 value);
 void sl_segment_file_builder_add_flow (SlSegmentFileBuilder *self, const SlFlow *flow);
-
-/* For a format that holds as many itself. */
-void sl_set_open_spans_error (GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSegmentFileBuilder, sl_segment_file_builder_free)

@@ -5,8 +5,9 @@
 
 #pragma once
 
-#include "ingest/sl-segment-file.h"
 #include "io/sl-cursor.h"
+#include "io/sl-json-stream.h"
+#include "model/sl-span.h"
 
 /* Above a span's own flags, these say which of its numbers are there. */
 enum

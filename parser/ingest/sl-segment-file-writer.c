@@ -123,7 +123,7 @@ sl_segment_file_writer_write (SlSegmentFileWriter *self, SlSegmentFile *segment_
                         && sl_block_file_append (segment_file->file, self->flows.at, self->flows.len * sizeof (SlFlow),
                                                  &self->segment.flows, error);
 
-  *sl_vec_push (&segment_file->segments) = self->segment;
+  *sl_vec_push (&segment_file->stored) = self->segment;
   self->members.len = self->tracks.len = self->events.len = self->flows.len = 0;
   return is_written;
 }

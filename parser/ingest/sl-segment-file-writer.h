@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ingest/sl-segment-file-wire.h"
+#include "ingest/sl-segment-file.h"
 
 /* What a track has in a segment, in the order in which it is written. */
 typedef enum

@@ -1,17 +1,10 @@
+#include "ingest/sl-segment-file.h"
+
 #include "ingest/sl-segment-file-wire.h"
 
 /* A reader that goes on where it left off doubles what it reads ahead. */
 #define LEAST_WINDOW ((gsize) 2048)
 #define MOST_WINDOW ((gsize) 256 * 1024)
-
-void
-sl_segment_file_free (SlSegmentFile *self)
-{
-  sl_vec_clear (&self->segments);
-  sl_source_unref (self->source);
-  sl_block_file_unref (self->file);
-  g_free (self);
-}
 
 /* Reading records again, best in the order of their places */
 
@@ -175,10 +168,11 @@ load_labels (Loader *self, GError **error)
   return window_check (&window, error);
 }
 
-gboolean
-sl_segment_file_load (const SlSegmentFile *self, SlSegment *segment, gboolean wants_labels, GError **error)
+static gboolean
+load (const SlSegmentSource *source, SlSegment *segment, gboolean wants_labels, GError **error)
 {
-  const SlStoredSegment *stored = &self->segments.at[segment->index];
+  const SlSegmentFile *self = (const SlSegmentFile *) source;
+  const SlStoredSegment *stored = &self->stored.at[segment->index];
   g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &stored->spans, error);
 
   if (bytes == NULL)
@@ -189,6 +183,7 @@ sl_segment_file_load (const SlSegmentFile *self, SlSegment *segment, gboolean wa
     load_track (&loader);
   sl_segment_end_tracks (segment);
   segment->time = stored->time;
+  segment->knows_ends = TRUE;
   return load_labels (&loader, error);
 }
 
@@ -283,11 +278,11 @@ list_wanted (const SlSegmentFile *self, GBytes *bytes, SlEventConsumer consumer,
   return list;
 }
 
-gboolean
-sl_segment_file_dispatch (const SlSegmentFile *self, guint index, SlEventConsumer consumer, gpointer data,
-                          GError **error)
+static gboolean
+dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, gpointer data, GError **error)
 {
-  g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &self->segments.at[index].events, error);
+  const SlSegmentFile *self = (const SlSegmentFile *) source;
+  g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &self->stored.at[index].events, error);
   g_auto (Window) window = { self->source };
 
   if (bytes == NULL)
@@ -313,24 +308,58 @@ sl_segment_file_dispatch (const SlSegmentFile *self, guint index, SlEventConsume
 
 /* Flows */
 
-GArray *
-sl_segment_file_find_flows (const SlSegmentFile *self, guint32 row, int depth, SlRange span, GError **error)
+static const char *
+get_name (const SlSegmentFile *self, guint32 callsite)
 {
-  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (SlFlow));
+  return ((const SlCallsite *) self->loaded->callsites->pdata[callsite])->name;
+}
 
-  SL_VEC_FOREACH (segment, &self->segments)
+static gboolean
+find_flows (const SlSegmentSource *source, guint32 row, int depth, SlRange span, GArray *found, GError **error)
+{
+  const SlSegmentFile *self = (const SlSegmentFile *) source;
+
+  SL_VEC_FOREACH (segment, &self->stored)
     {
       if (!sl_range_meets (segment->flow_times, span))
         continue;
 
       g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &segment->flows, error);
       if (bytes == NULL)
-        return NULL;
+        return FALSE;
 
       const SlFlow *flows = g_bytes_get_data (bytes, NULL);
       for (gsize i = 0; i < g_bytes_get_size (bytes) / sizeof *flows; i++)
         if (sl_flow_end_is_at (&flows[i].from, row, depth, span) || sl_flow_end_is_at (&flows[i].to, row, depth, span))
-          g_array_append_val (found, flows[i]);
+          g_array_append_vals (found,
+                               &(SlNamedFlow){ flows[i], get_name (self, flows[i].from.flow),
+                                               get_name (self, flows[i].from.callsite),
+                                               get_name (self, flows[i].to.callsite) },
+                               1);
     }
-  return g_steal_pointer (&found);
+  return TRUE;
+}
+
+static void
+file_free (SlSegmentSource *source)
+{
+  SlSegmentFile *self = (SlSegmentFile *) source;
+
+  sl_vec_clear (&self->stored);
+  sl_source_unref (self->source);
+  sl_block_file_unref (self->file);
+  g_free (self);
+}
+
+SlSegmentFile *
+sl_segment_file_new (const SlLoadedTrace *loaded, const SlSegmentFileOptions *options)
+{
+  SlSegmentFile self = { { load, dispatch, find_flows, file_free },
+                         .class = options->class,
+                         .loaded = loaded,
+                         .track_types = options->track_types,
+                         .source = sl_source_ref (options->source),
+                         .file = sl_block_file_new (options->folder) };
+
+  return g_memdup2 (&self, sizeof self);
 }

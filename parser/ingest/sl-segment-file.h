@@ -19,28 +19,6 @@ typedef struct
   void (*read_event_labels) (const SlJsonValue *object, SlFields *labels);
 } SlSegmentFileClass;
 
-/* Where a flow leaves or reaches a region. */
-typedef struct
-{
-  gint64 time;
-  SlRange span;
-  guint32 row;
-  guint32 callsite; /* of the whole trace */
-  gint32 depth;
-  guint32 flow; /* the callsite of the event that says so */
-} SlFlowEnd;
-
-static inline gboolean
-sl_flow_end_is_at (const SlFlowEnd *self, guint32 row, int depth, SlRange span)
-{
-  return self->row == row && self->depth == depth && sl_range_equal (self->span, span);
-}
-
-typedef struct
-{
-  SlFlowEnd from, to;
-} SlFlow;
-
 typedef struct
 {
   SlRange time;
@@ -49,23 +27,25 @@ typedef struct
   SlBlock spans, events, flows;
 } SlStoredSegment;
 
-struct _SlSegmentFile
+typedef struct
 {
-  SL_VEC (SlStoredSegment) segments;
+  const SlSegmentFileClass *class;
+  const SlTrackType *track_types;
+  SlSource *source;
+  const char *folder; /* as for a block file */
+  guint64 segment_size;
+} SlSegmentFileOptions;
 
-  /*< private >*/
+typedef struct
+{
+  SlSegmentSource parent;
+  SL_VEC (SlStoredSegment) stored; /* by the same indexes as the parent's segments */
+
   const SlSegmentFileClass *class;
   const SlLoadedTrace *loaded;
   const SlTrackType *track_types;
   SlSource *source;
   SlBlockFile *file;
-};
+} SlSegmentFile;
 
-void sl_segment_file_free (SlSegmentFile *self);
-
-/* Fills an empty segment. It is several times faster without labels. */
-gboolean sl_segment_file_load (const SlSegmentFile *self, SlSegment *segment, gboolean wants_labels, GError **error);
-gboolean sl_segment_file_dispatch (const SlSegmentFile *self, guint index, SlEventConsumer consumer, gpointer data,
-                                   GError **error);
-/* SlFlow: those that leave or reach a region. */
-GArray *sl_segment_file_find_flows (const SlSegmentFile *self, guint32 row, int depth, SlRange span, GError **error);
+SlSegmentFile *sl_segment_file_new (const SlLoadedTrace *loaded, const SlSegmentFileOptions *options);

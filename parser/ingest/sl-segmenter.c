@@ -1,5 +1,7 @@
 #include "ingest/sl-segmenter.h"
 
+#include "ingest/sl-coverage.h"
+
 /* A span of the whole trace, in a list that is ordered by `key`. */
 typedef struct
 {
@@ -10,30 +12,18 @@ typedef struct
 
 typedef SL_VEC (Listed) List;
 
-/* What a span is to the segment that is being cut. Once it is copied, its place is its index there instead. */
-enum
-{
-  OUTSIDE,
-  ANCESTOR,
-  OWN
-};
-
-struct _SlSegmenter
+typedef struct
 {
   SlLoadedTrace *loaded;
-  const SlTrackType *track_types;
-  guint n_spans;
-  List by_end;
+  SlRange *trees[SL_N_KINDS];  /* from the first start to the last end in each span's tree */
+  guint32 *places[SL_N_KINDS]; /* each member's index in the present segment */
+  List by_start;               /* of the trees */
   guint n_taken;
-  guint n_left[SL_N_KINDS];
-  guint n_segments;
-  gint64 time;
 
   List members; /* of the present segment, by track */
-  guint32 *places[SL_N_KINDS];
   SlIdMap callsites;
   SlIdMap labels;
-};
+} Segmenter;
 
 static int
 compare_listed (const void *a, const void *b)
@@ -45,71 +35,52 @@ compare_listed (const void *a, const void *b)
                               : SL_COMPARE (x->index, y->index);
 }
 
-SlSegmenter *
-sl_segmenter_new (SlLoadedTrace *loaded, const SlTrackType *track_types, guint kinds, guint n_spans)
-{
-  SlSegmenter *self = g_new (SlSegmenter, 1);
-
-  *self = (SlSegmenter){
-    .loaded = loaded, .track_types = track_types, .n_spans = MAX (n_spans, 1), .time = loaded->time.from
-  };
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    {
-      guint length = kinds & SL_KIND_BIT (kind) ? loaded->spans[kind].len : 0;
-
-      self->places[kind] = g_new0 (guint32, length);
-      self->n_left[kind] = length;
-      if (length == 0)
-        sl_vec_clear (&loaded->spans[kind]);
-      for (guint32 i = 0; i < length; i++)
-        *sl_vec_push (&self->by_end) = (Listed){ loaded->spans[kind].at[i].end, i, (guint8) kind };
-    }
-  sl_vec_sort (&self->by_end, compare_listed);
-  return self;
-}
-
-void
-sl_segmenter_free (SlSegmenter *self)
-{
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    g_free (self->places[kind]);
-  sl_vec_clear (&self->by_end);
-  sl_vec_clear (&self->members);
-  sl_id_map_clear (&self->callsites);
-  sl_id_map_clear (&self->labels);
-  g_free (self);
-}
-
-/* A segment takes more than its share until it has as many spans as ancestors, so deep nests at most double memory. */
 static void
-choose_members (SlSegmenter *self)
+list_spans (Segmenter *self, SlKind kind)
 {
-  self->members.len = 0;
-  for (guint n_own = 0; self->n_taken < self->by_end.len && (n_own < self->n_spans || 2 * n_own < self->members.len);
-       n_own++)
-    {
-      const Listed *next = &self->by_end.at[self->n_taken++];
-      const SlSpan *spans = self->loaded->spans[next->kind].at;
-      guint32 *places = self->places[next->kind];
+  SlSpans *spans = &self->loaded->spans[kind];
+  SlRange *trees = self->trees[kind] = g_new (SlRange, spans->len);
 
-      for (guint32 i = next->index; i != SL_NONE && places[i] == OUTSIDE; i = spans[i].parent)
-        {
-          places[i] = ANCESTOR;
-          *sl_vec_push (&self->members) = (Listed){ spans[i].track, i, next->kind };
-        }
-      places[next->index] = OWN;
-      self->n_left[next->kind]--;
-      self->time = next->key;
-    }
-  sl_vec_sort (&self->members, compare_listed);
+  self->places[kind] = g_new (guint32, spans->len);
+  sl_spans_measure_children (spans);
+  for (guint32 i = 0; i < spans->len; i++)
+    trees[i] = sl_span_get_time (&spans->at[i]);
+  SL_VEC_FOREACH (span, spans)
+    for (guint32 i = span->parent; i != SL_NONE && (trees[i].from > span->start || trees[i].to < span->end);
+         i = spans->at[i].parent)
+      sl_range_include (&trees[i], span->start, span->end);
+  for (guint32 i = 0; i < spans->len; i++)
+    *sl_vec_push (&self->by_start) = (Listed){ trees[i].from, i, (guint8) kind };
 }
 
+/* Returns the time up to which it took all spans. It takes at least as many as are carried over from the last segment,
+ * so long spans at most double memory. */
+static gint64
+take_members (Segmenter *self, guint n_spans)
+{
+  guint wanted = self->members.len + MAX (n_spans, self->members.len);
+  gint64 time = G_MININT64;
+
+  for (; self->n_taken < self->by_start.len; self->n_taken++)
+    {
+      const Listed *next = &self->by_start.at[self->n_taken];
+      const SlSpan *span = &self->loaded->spans[next->kind].at[next->index];
+
+      if (self->members.len >= wanted && next->key > time)
+        return time;
+      time = MAX (time, span->start);
+      *sl_vec_push (&self->members) = (Listed){ span->track, next->index, next->kind };
+    }
+  return G_MAXINT64;
+}
+
+/* The segment has what happens after @time.from, and up to @time.to. */
 static void
-copy_member (SlSegmenter *self, const Listed *member, SlSegment *segment)
+copy_member (Segmenter *self, const Listed *member, SlRange time, SlSegment *segment)
 {
   const SlLoadedTrace *loaded = self->loaded;
   SlSpan span = loaded->spans[member->kind].at[member->index];
-  guint32 *place = &self->places[member->kind][member->index];
+
   guint32 row = sl_loaded_trace_row_of (span.track);
 
   if (segment->tracks.len == 0 || sl_vec_last (&segment->tracks)->row != row)
@@ -128,39 +99,149 @@ copy_member (SlSegmenter *self, const Listed *member, SlSegment *segment)
         }
       span.labels = *labels;
     }
-  if (*place == OWN)
-    span.flags |= SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED;
-  *place = segment->spans[member->kind].len;
+  span.flags |= (span.start > time.from ? SL_SPAN_BEGINS_HERE : 0)
+                | (span.end > time.from && span.end <= time.to ? SL_SPAN_ENDS_HERE : 0)
+                | (self->trees[member->kind][member->index].to <= time.to ? SL_SPAN_COUNTED : 0);
+  self->places[member->kind][member->index] = segment->spans[member->kind].len;
   *sl_vec_push (&segment->spans[member->kind]) = span;
 }
 
-SlSegment *
-sl_segmenter_next (SlSegmenter *self)
+/* Returns the starts of the spans that it counts, and keeps the others as members of the next. */
+static SlRange
+fill_segment (Segmenter *self, SlRange time, SlSegment *segment)
 {
-  if (self->n_taken == self->by_end.len && self->n_segments > 0)
-    return NULL;
+  SlRange starts = SL_RANGE_EMPTY;
+  guint n_kept = 0;
 
-  SlSegment *segment = sl_segment_new (self->track_types);
-  segment->index = self->n_segments++;
-  segment->time.from = self->time;
-  choose_members (self);
-  segment->time.to = self->n_taken < self->by_end.len ? self->time : self->loaded->time.to;
-
+  sl_vec_sort (&self->members, compare_listed);
   sl_id_map_empty (&self->callsites);
   sl_id_map_empty (&self->labels);
   SL_VEC_FOREACH (member, &self->members)
-    copy_member (self, member, segment);
+    copy_member (self, member, time, segment);
   sl_segment_end_tracks (segment);
 
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    SL_VEC_FOREACH (span, &segment->spans[kind])
-      if (span->parent != SL_NONE)
-        span->parent = self->places[kind][span->parent];
   SL_VEC_FOREACH (member, &self->members)
-    self->places[member->kind][member->index] = OUTSIDE;
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (self->n_left[kind] == 0)
-      sl_vec_clear (&self->loaded->spans[kind]);
+    {
+      SlSpan *span = &segment->spans[member->kind].at[self->places[member->kind][member->index]];
+
+      if (span->parent != SL_NONE)
+        span->parent = self->places[member->kind][span->parent];
+      if (span->flags & SL_SPAN_COUNTED)
+        sl_range_include (&starts, span->start, span->start);
+      else
+        self->members.at[n_kept++] = *member;
+    }
+  self->members.len = n_kept;
   sl_segment_trim (segment);
-  return segment;
+  return starts;
+}
+
+/* Events */
+
+typedef struct
+{
+  SlSegmentSource parent;
+  const SlLoadedTrace *loaded;
+  SL_VEC (guint32) instant_ends; /* by segment */
+} Source;
+
+typedef struct
+{
+  SlEvent parent;
+  const char *text;
+  const char *track;
+} TextEvent;
+
+static void
+read_fields (const SlEvent *event, SlFields *fields)
+{
+  sl_fields_add_text (fields, "message", ((const TextEvent *) event)->text, -1);
+}
+
+static char *
+describe_track (const SlEvent *event)
+{
+  return g_strdup (((const TextEvent *) event)->track);
+}
+
+static gboolean
+dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, gpointer data, GError **error)
+{
+  static const SlEventClass event_class = { .read_fields = read_fields, .describe_track = describe_track };
+  const Source *self = (const Source *) source;
+  guint32 first = index > 0 ? self->instant_ends.at[index - 1] : 0, end = self->instant_ends.at[index];
+  g_autofree SlEventHandler *handlers = g_new0 (SlEventHandler, end - first + 1);
+  g_auto (SlIdMap) by_text = { 0 };
+
+  for (guint32 i = first; i < end; i++)
+    {
+      const SlInstant *instant = &self->loaded->instants.at[i];
+      const SlNamedTrack *track = &self->loaded->tracks.at[instant->track];
+      TextEvent event = { { &event_class, instant->time, i, sl_loaded_trace_row_of (instant->track), 0, track->type },
+                          sl_string_pool_get (self->loaded->texts, instant->text),
+                          track->name };
+      guint32 *handler = sl_id_map_put (&by_text, instant->text);
+
+      if (*handler == SL_NONE)
+        {
+          *handler = by_text.len - 1;
+          handlers[*handler] = consumer (&(SlEventCallsite){ event.text, "", "", SL_EVENT_LOG }, data);
+        }
+      if (handlers[*handler].call != NULL)
+        handlers[*handler].call (&event.parent, handlers[*handler].data);
+    }
+  return TRUE;
+}
+
+static int
+compare_instants (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return SL_COMPARE (((const SlInstant *) a)->time, ((const SlInstant *) b)->time);
+}
+
+static void
+source_free (SlSegmentSource *source)
+{
+  sl_vec_clear (&((Source *) source)->instant_ends);
+  g_free (source);
+}
+
+SlSegmentSource *
+sl_segmenter_cut (SlLoadedTrace *loaded, const SlTrackType *track_types, guint kinds, guint n_spans)
+{
+  Source source = { { .dispatch = dispatch, .free = source_free }, loaded };
+  Segmenter self = { loaded };
+  guint32 instant = 0;
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    if (kinds & SL_KIND_BIT (kind))
+      list_spans (&self, kind);
+  sl_vec_sort (&self.by_start, compare_listed);
+  g_qsort_with_data (loaded->instants.at, (int) loaded->instants.len, sizeof (SlInstant), compare_instants, NULL);
+
+  for (SlRange time = { G_MININT64, G_MININT64 }; time.to < G_MAXINT64; time.from = time.to)
+    {
+      SlSegment *segment = sl_segment_new (track_types);
+
+      time.to = take_members (&self, MAX (n_spans, 1));
+      segment->index = source.parent.segments.len;
+      segment->time = (SlRange){ MAX (time.from, loaded->time.from), time.to < G_MAXINT64 ? time.to : loaded->time.to };
+      segment->knows_ends = TRUE;
+      *sl_vec_push (&source.parent.segments) =
+          (SlSourceSegment){ segment->time, fill_segment (&self, time, segment), segment };
+      while (instant < loaded->instants.len && loaded->instants.at[instant].time <= segment->time.to)
+        instant++;
+      *sl_vec_push (&source.instant_ends) = instant;
+    }
+
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    {
+      g_free (self.trees[kind]);
+      g_free (self.places[kind]);
+    }
+  sl_vec_clear (&self.by_start);
+  sl_vec_clear (&self.members);
+  sl_id_map_clear (&self.callsites);
+  sl_id_map_clear (&self.labels);
+  return g_memdup2 (&source, sizeof source);
 }

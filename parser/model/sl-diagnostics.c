@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "io/sl-error.h"
 #include "text/sl-humanize.h"
 
 const SlDiagnosticType sl_diagnostic_misnested = {
@@ -65,4 +66,13 @@ sl_diagnostic_describe (const SlDiagnostic *self)
     return g_strdup_printf (_ ("%s Once, at %s."), _ (self->type->message), time.text);
   return g_strdup_printf (_ ("%s %s times, first at %s."), _ (self->type->message),
                           sl_humanize_count (self->count).text, time.text);
+}
+
+void
+sl_set_open_spans_error (GError **error)
+{
+  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
+               _ ("More than %s spans are open at once, which is the limit. Check that the program ends its regions "
+                  "and tasks, or record a shorter trace."),
+               sl_humanize_count (SL_MAX_OPEN_SPANS).text);
 }

@@ -32,3 +32,9 @@ extern const SlDiagnosticType sl_diagnostic_deep_async_spans;
 
 void sl_diagnostics_add (SlDiagnostics *self, const SlDiagnosticType *type, guint64 count, gint64 time);
 char *sl_diagnostic_describe (const SlDiagnostic *self);
+
+/* A real program has a few for each thread or request in flight. */
+#define SL_MAX_OPEN_SPANS 4000000
+
+/* For whatever holds more than that. */
+void sl_set_open_spans_error (GError **error);

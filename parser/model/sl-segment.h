@@ -61,7 +61,8 @@ typedef struct
 {
   guint index;
   const SlTrackType *track_types;
-  SlRange time; /* of its own events */
+  SlRange time;        /* of its own events */
+  gboolean knows_ends; /* a span has its end from the segment where it begins, and not only where it ends */
   SlSpans spans[SL_N_KINDS];
   SL_VEC (SlTrack) tracks; /* and one more, not counted in len, at which the last one's parts end */
   SL_VEC (SlEdge) edges;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/timeline/sl-lod-row.h"
+#include "model/sl-lane.h"
 #include "model/sl-segment.h"
 
 /* Names a span by where it is drawn. It stays true when the span's segment is evicted. */

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/stats/sl-stats.h"
+#include "analysis/stats/sl-stats-request.h"
 #include "include/spanlight.h"
 
 struct _SpanlightTrace
@@ -74,13 +74,11 @@ spanlight_trace_compute_stats (SpanlightTrace *self, const char *kind, const cha
                                GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlQuery) query = parse_query (self->store, kind, by, workload, error);
-  g_autoptr (SlReducer) reducer = query != NULL ? sl_stats_reducer_new (query) : NULL;
+  g_autoptr (SlStats) found = NULL;
 
-  if (reducer == NULL
-      || !sl_pass_run (&(SlPass){ .reducers = &reducer, .n_reducers = 1 }, self->store, cancellable, error))
+  if (query == NULL
+      || !sl_stats_compute (self->store, &(SlStatsRequest){ query }, &(SlPass){ 0 }, &found, cancellable, error))
     return NULL;
-
-  g_autoptr (SlStats) found = sl_stats_reducer_take (reducer);
   SpanlightStats *stats = g_new0 (SpanlightStats, 1);
 
   for (guint i = 0; i < found->rows->len; i++)

@@ -14,6 +14,7 @@ typedef struct
   guint used_kinds;
   guint first_reaching; /* the first segment that reaches any reducer's time */
   guint revision;
+  guint n_waiting; /* threads that are in take_segment() */
   guint n_taken;
   guint n_merged;
   GError *error;
@@ -31,25 +32,50 @@ is_exhausted (const Round *self)
   return self->n_taken == self->store->records.len && self->store->status.is_scanned;
 }
 
+static gboolean
+is_over (const Round *self)
+{
+  gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
+
+  return (is_stale (self) && is_power_of_two) || is_exhausted (self);
+}
+
+static gboolean
+wants_decoder (const Round *self)
+{
+  return self->n_waiting > 0 && self->n_taken < self->store->records.len
+         && !(self->store->is_paused && self->pass->is_background && self->n_taken > 0);
+}
+
+/* Passes take turns at the decoders, so that a long one cannot starve a short one. */
+static gboolean
+has_turn (const Round *self)
+{
+  const GList *next = self->store->passes.head;
+
+  while (next != NULL && !wants_decoder (next->data))
+    next = next->next;
+  return next != NULL && next->data == self && self->store->n_busy_decoders < self->store->max_decoders;
+}
+
 /* Takes a decoder before a segment, so that a thread only ever waits for threads that have all they need. */
 static SlDecoder *
 take_segment (Round *self, guint *index, GError **error)
 {
   SlStore *store = self->store;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
+  gboolean goes_on = TRUE;
 
-  for (;;)
-    {
-      gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
-      if ((is_stale (self) && is_power_of_two) || is_exhausted (self))
-        return NULL;
-      if (self->n_taken < store->records.len && store->n_busy_decoders < store->max_decoders
-          && !(self->pass->begins_alone && self->n_taken == 1 && self->n_merged == 0))
-        break;
-      if (!sl_store_wait (store, self->stop, error))
-        return NULL;
-    }
+  self->n_waiting++;
+  while (goes_on && !is_over (self) && !has_turn (self))
+    goes_on = sl_store_wait (store, self->stop, error);
+  self->n_waiting--;
+  g_cond_broadcast (&store->changed);
+  if (!goes_on || is_over (self))
+    return NULL;
 
+  g_queue_remove (&store->passes, self);
+  g_queue_push_tail (&store->passes, self);
   *index = self->n_taken++;
   store->n_busy_decoders++;
   return store->idle_decoders->len > 0 ? g_ptr_array_steal_index (store->idle_decoders, 0) : sl_decoder_new (store);
@@ -60,19 +86,14 @@ return_decoder (Round *self, SlDecoder *decoder)
 {
   SlStore *store = self->store;
 
-  g_mutex_lock (&store->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
+
   if (is_exhausted (self))
     sl_decoder_free (decoder, store);
   else
     g_ptr_array_add (store->idle_decoders, decoder);
   store->n_busy_decoders--;
   g_cond_broadcast (&store->changed);
-  gboolean has_rivals = store->n_passes > 1;
-  g_mutex_unlock (&store->lock);
-
-  /* Otherwise this thread would take the decoder straight back, and a long pass would starve a short one. */
-  if (has_rivals)
-    g_usleep (200);
 }
 
 static gboolean
@@ -115,22 +136,23 @@ reduce_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, G
   SlStore *store = self->store;
   guint n_reducers = pass->n_reducers;
   SlRecord record = sl_store_get_record (store, index);
-  const SlSegment *segment = record.finished != NULL ? record.finished : decoder->segment;
+  const SlSegment *segment = record.resident != NULL ? record.resident : decoder->segment;
 
   /* It may be the largest segment of all, and waits for the memory of the other decoders. */
   if (record.closes && !wait_to_merge (self, index, error))
     return FALSE;
 
-  decoder->skips = !(self->used_kinds & store->format->skippable_kinds) && index < sl_store_get_status (store).n_linked;
+  decoder->skips = store->format->decoder != NULL && !(self->used_kinds & store->format->decoder->skippable_kinds)
+                   && index < sl_store_get_status (store).n_linked;
   decoder->skips_labels = !self->uses_labels;
   if (can_skip (self, index))
     n_reducers = 0;
-  else if (record.finished == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
+  else if (record.resident == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
     {
       sl_segment_reset (decoder->segment, index);
       decoder->segment->time = sl_store_get_segment_time (store, index);
     }
-  else if (record.finished == NULL && !sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
+  else if (record.resident == NULL && !sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
     return FALSE;
 
   for (guint i = 0; i < n_reducers; i++)
@@ -223,6 +245,7 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
   g_autoptr (GCancellable) stop = g_cancellable_new ();
   gulong handler =
       cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancellation), stop, NULL) : 0;
+  gulong stop_handler = sl_store_wake_on_cancel (store, stop);
   Round round = { .pass = pass, .store = store, .stop = stop, .first_reaching = G_MAXUINT };
 
   for (guint i = 0; i < pass->n_reducers; i++)
@@ -237,7 +260,7 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
     }
 
   g_mutex_lock (&store->lock);
-  store->n_passes++;
+  g_queue_push_head (&store->passes, &round);
   sl_store_share_budget (store);
   do
     {
@@ -255,44 +278,49 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
 
   if (round.error == NULL && store->failure != NULL)
     round.error = g_error_copy (store->failure);
-  store->n_passes--;
-  while (store->n_passes == 0 && store->idle_decoders->len > 0)
+  g_queue_remove (&store->passes, &round);
+  while (store->passes.length == 0 && store->idle_decoders->len > 0)
     sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
   sl_store_share_budget (store);
   g_mutex_unlock (&store->lock);
 
   g_cancellable_disconnect (cancellable, handler);
+  g_cancellable_disconnect (stop, stop_handler);
   if (round.error != NULL)
     g_propagate_error (error, round.error);
   return round.error == NULL;
 }
 
 gboolean
-sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
+sl_pass_run_with (const SlPass *base, SlReducer *const *reducers, guint n_reducers, SlStore *store,
+                  GCancellable *cancellable, GError **error)
 {
-  g_autofree SlReducer **reducers = g_new (SlReducer *, pass->n_reducers + 1);
-  SlPass rest = *pass;
+  g_autofree SlReducer **unanswered = g_new (SlReducer *, n_reducers + base->n_reducers + 1);
+  SlPass pass = { unanswered, 0, base->progress, base->data, base->is_background };
+  guint n_restored = 0;
 
-  rest.reducers = reducers;
-  rest.n_reducers = 0;
-  for (guint i = 0; i < pass->n_reducers; i++)
-    if (!sl_store_restore_answer (store, pass->reducers[i]))
-      reducers[rest.n_reducers++] = pass->reducers[i];
-  if (rest.n_reducers == 0 && pass->n_reducers > 0)
+  for (guint i = 0; i < n_reducers + base->n_reducers; i++)
+    {
+      SlReducer *reducer = i < n_reducers ? reducers[i] : base->reducers[i - n_reducers];
+
+      if (reducer != NULL && sl_store_restore_answer (store, reducer))
+        n_restored++;
+      else if (reducer != NULL)
+        unanswered[pass.n_reducers++] = reducer;
+    }
+  if (pass.n_reducers == 0 && n_restored > 0)
     return TRUE;
-
-  if (!run_rounds (&rest, store, cancellable, error))
+  if (!run_rounds (&pass, store, cancellable, error))
     return FALSE;
+
   sl_store_save_link (store);
-  for (guint i = 0; i < rest.n_reducers; i++)
-    sl_store_save_answer (store, reducers[i]);
+  for (guint i = 0; i < pass.n_reducers; i++)
+    sl_store_save_answer (store, unanswered[i]);
   return TRUE;
 }
 
-void
-sl_reducer_free (SlReducer *self)
+gboolean
+sl_pass_run (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
 {
-  g_free (self->name);
-  g_clear_pointer (&self->blocks, sl_block_file_unref);
-  self->free (self);
+  return sl_pass_run_with (pass, NULL, 0, store, cancellable, error);
 }

@@ -61,6 +61,12 @@ choose_units (SlStore *store, GArray *units, SlRange time, SlSlice *slice, GErro
   return TRUE;
 }
 
+const char *
+sl_slice_get_suffix (SlStore *store)
+{
+  return store->format->decoder != NULL ? store->format->decoder->suffix : NULL;
+}
+
 gboolean
 sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const char *path, SlSlice *slice,
                 GCancellable *cancellable, GError **error)
@@ -70,7 +76,7 @@ sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const cha
       g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("The slice would replace the trace. Choose another name."));
       return FALSE;
     }
-  if (store->format->write_slice == NULL)
+  if (sl_slice_get_suffix (store) == NULL)
     {
       g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
                    _ ("Only a trace that comes in segments can be sliced (go-trace, nettrace), and this is %s. Use "
@@ -90,7 +96,7 @@ sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const cha
                         units->len,    sl_output_get_stream (output), cancellable,
                         FALSE };
 
-  if (!store->format->write_slice (&slicing, error))
+  if (!store->format->decoder->write_slice (&slicing, error))
     {
       sl_output_explain (output, error);
       return FALSE;

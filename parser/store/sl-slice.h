@@ -12,6 +12,8 @@ typedef struct
   gboolean leaves_symbols; /* its stacks are addresses, whose names may lie outside it */
 } SlSlice;
 
+/* ".trace", or NULL if the trace cannot be sliced. */
+const char *sl_slice_get_suffix (SlStore *store);
 /* Writes the units from the first to the last that @time touches. It refuses a @path that is one of @inputs. */
 gboolean sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const char *path, SlSlice *slice,
                          GCancellable *cancellable, GError **error);

@@ -35,7 +35,8 @@ sl_decoder_new (SlStore *store)
 void
 sl_decoder_free (SlDecoder *self, SlStore *store)
 {
-  g_clear_pointer (&self->workspace, store->format->free_workspace);
+  if (self->workspace != NULL)
+    store->format->decoder->free_workspace (self->workspace);
   sl_builder_free (self->builder);
   sl_segment_unref (self->segment);
   g_free (self);
@@ -64,7 +65,7 @@ open_part (SlStore *self, guint index, OpenPart *out, GError **error)
   if (!sl_store_await_segment (self, index, &(gboolean){ 0 }, NULL, error))
     return FALSE;
   out->info = sl_store_get_record (self, index).info;
-  out->clear_tables = self->format->clear_tables;
+  out->clear_tables = self->format->decoder->clear_tables;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
   guint64 key = cache_key (CACHED_TABLES, 0, out->info.unit);
@@ -72,7 +73,7 @@ open_part (SlStore *self, guint index, OpenPart *out, GError **error)
   gsize cost;
 
   *input = (SlDecoderInput){ self->source, self->scanner.shared, &out->info, sl_lru_cache_get (self->cache, key) };
-  if (input->tables == NULL && (input->tables = self->format->load_tables (input, &cost, error)) != NULL)
+  if (input->tables == NULL && (input->tables = self->format->decoder->load_tables (input, &cost, error)) != NULL)
     /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
     sl_lru_cache_put (self->cache, key, input->tables, out->clear_tables, MAX (cost, self->options.segment_size));
   return input->tables != NULL;
@@ -87,15 +88,15 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
   if (sl_store_get_record (self, index).closes)
     {
       /* It needs no workspace, and may be the largest segment of all. */
-      g_clear_pointer (&decoder->workspace, self->format->free_workspace);
+      g_clear_pointer (&decoder->workspace, self->format->decoder->free_workspace);
       return TRUE;
     }
   if (!open_part (self, index, &open, error))
     return FALSE;
 
-  sl_builder_skip (decoder->builder, decoder->skips ? self->format->skippable_kinds : 0);
+  sl_builder_skip (decoder->builder, decoder->skips ? self->format->decoder->skippable_kinds : 0);
   sl_builder_start (decoder->builder, segment);
-  gboolean decoded = self->format->decode (&open.input, decoder->builder, &decoder->workspace, error);
+  gboolean decoded = self->format->decoder->decode (&open.input, decoder->builder, &decoder->workspace, error);
   sl_builder_finish (decoder->builder);
   return decoded;
 }
@@ -119,12 +120,12 @@ shape_of (const SlSegment *segment, guint skipped)
 void
 sl_store_share_budget (SlStore *self)
 {
-  guint64 decoders = self->n_passes > 0 ? self->max_decoders * SL_DECODER_FACTOR * self->options.segment_size : 0;
+  guint64 decoders = self->passes.length > 0 ? self->max_decoders * SL_DECODER_FACTOR * self->options.segment_size : 0;
   /* One that builds every kind of span takes about twice as much, and the cache has a decoder of its own. */
   if (self->options.kinds == self->format->kinds)
     decoders *= 2;
 
-  guint64 others = decoders + (self->n_passes > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
+  guint64 others = decoders + (self->passes.length > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
 
   sl_lru_cache_set_budget (self->cache, self->memory - MIN (others, self->memory / 4 * 3));
 }
@@ -182,7 +183,7 @@ link_segment (SlStore *self, const SlSegment *segment, GError **error)
   record.info.time = record.closes ? (SlRange){ end, end } : segment->time;
   record.starts = linked.starts;
   record.shape = shape_of (segment, 0);
-  record.skipped_shape = shape_of (segment, self->format->skippable_kinds);
+  record.skipped_shape = shape_of (segment, self->format->decoder->skippable_kinds);
   record.n_tracks = segment->tracks.len;
   record.n_callsites = segment->callsites->len;
   if (sl_link_count_open (self->link) > SL_MAX_OPEN_SPANS)
@@ -255,12 +256,12 @@ sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segmen
   if (self->loaded != NULL)
     {
       sl_segment_reset (segment, index);
-      return sl_segment_file_load (self->loaded->segment_file, segment, !decoder->skips_labels, error);
+      return self->loaded->segments->load (self->loaded->segments, segment, !decoder->skips_labels, error);
     }
   if (!decode (self, decoder, index, segment, error) || !wait_for_turn (self, index, cancellable, error))
     return FALSE;
 
-  guint skipped = decoder->skips ? self->format->skippable_kinds : 0;
+  guint skipped = decoder->skips ? self->format->decoder->skippable_kinds : 0;
   g_autoptr (GBytes) context = get_context (self, segment, skipped, error);
   if (context == NULL)
     return FALSE;
@@ -280,9 +281,9 @@ segment_key (SlStore *self, guint index)
 SlSegment *
 sl_store_get_cached_segment (SlStore *self, guint index)
 {
-  if (self->loaded != NULL && self->loaded->segment_file == NULL)
-    return sl_segment_ref (sl_store_get_record (self, index).finished);
-  return sl_lru_cache_get (self->cache, segment_key (self, index));
+  SlSegment *resident = sl_store_get_record (self, index).resident;
+
+  return resident != NULL ? sl_segment_ref (resident) : sl_lru_cache_get (self->cache, segment_key (self, index));
 }
 
 gboolean
@@ -391,15 +392,11 @@ sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointe
 {
   g_auto (OpenPart) open = { 0 };
 
-  if (self->loaded != NULL && self->loaded->segment_file != NULL)
-    return sl_segment_file_dispatch (self->loaded->segment_file, index, consumer, data, error);
   if (self->loaded != NULL)
-    {
-      sl_store_dispatch_loaded (self, index, consumer, data);
-      return TRUE;
-    }
+    return self->loaded->segments->dispatch (self->loaded->segments, index, consumer, data, error);
   return sl_store_get_record (self, index).closes
-         || (open_part (self, index, &open, error) && self->format->dispatch (&open.input, consumer, data, error));
+         || (open_part (self, index, &open, error)
+             && self->format->decoder->dispatch (&open.input, consumer, data, error));
 }
 
 gboolean
@@ -407,11 +404,22 @@ sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer,
 {
   g_auto (OpenPart) open = { 0 };
 
-  if (self->format->dispatch_samples == NULL)
+  if (self->loaded != NULL || self->format->decoder->dispatch_samples == NULL)
     return sl_store_dispatch (self, index, consumer, data, error);
   return sl_store_get_record (self, index).closes
          || (open_part (self, index, &open, error)
-             && self->format->dispatch_samples (&open.input, consumer, data, error));
+             && self->format->decoder->dispatch_samples (&open.input, consumer, data, error));
+}
+
+GArray *
+sl_store_find_flows (SlStore *self, guint32 row, int depth, SlRange span, GError **error)
+{
+  const SlSegmentSource *source = self->loaded != NULL ? self->loaded->segments : NULL;
+  g_autoptr (GArray) flows = g_array_new (FALSE, FALSE, sizeof (SlNamedFlow));
+
+  if (source != NULL && source->find_flows != NULL && !source->find_flows (source, row, depth, span, flows, error))
+    return NULL;
+  return g_steal_pointer (&flows);
 }
 
 GArray *
@@ -422,7 +430,7 @@ sl_store_read_addresses (SlStore *self, const SlSpan *span, GError **error)
 
   if (self->loaded == NULL && span->stack != 0
       && (!open_part (self, span->origin, &open, error)
-          || !self->format->read_stack (&open.input, span->stack, span->id, frames, error)))
+          || !self->format->decoder->read_stack (&open.input, span->stack, span->id, frames, error)))
     return NULL;
   return g_steal_pointer (&frames);
 }

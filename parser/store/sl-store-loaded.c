@@ -2,55 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "ingest/sl-coverage.h"
 #include "ingest/sl-segmenter.h"
 #include "store/sl-store-private.h"
-
-static SlRange
-counted_starts (const SlSegment *segment)
-{
-  SlRange starts = SL_RANGE_EMPTY;
-
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    SL_VEC_FOREACH (span, &segment->spans[kind])
-      if (span->flags & SL_SPAN_COUNTED)
-        sl_range_include (&starts, span->start, span->start);
-  return starts;
-}
-
-static int
-compare_instants (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return SL_COMPARE (((const SlInstant *) a)->time, ((const SlInstant *) b)->time);
-}
-
-static void
-add_records (SlStore *self)
-{
-  SlLoadedTrace *loaded = self->loaded;
-
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    if (self->options.kinds & SL_KIND_BIT (kind))
-      sl_spans_measure_children (&loaded->spans[kind]);
-
-  g_autoptr (SlSegmenter) segmenter =
-      sl_segmenter_new (loaded, self->format->track_types, self->options.kinds,
-                        (guint) MIN (self->options.segment_size / sizeof (SlSpan), G_MAXINT / 2));
-  guint32 instant = 0;
-
-  g_qsort_with_data (loaded->instants.at, (int) loaded->instants.len, sizeof (SlInstant), compare_instants, NULL);
-  for (SlSegment *segment; (segment = sl_segmenter_next (segmenter)) != NULL;)
-    {
-      SlRecord record = {
-        .info.time = segment->time, .starts = counted_starts (segment), .finished = segment, .first_instant = instant
-      };
-
-      while (instant < loaded->instants.len && loaded->instants.at[instant].time <= segment->time.to)
-        instant++;
-      record.end_instant = instant;
-      *sl_vec_push (&self->records) = record;
-    }
-}
 
 static int
 compare_ranks (gconstpointer a, gconstpointer b)
@@ -86,7 +39,7 @@ sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
 {
   SlLoadedTrace *loaded = self->loaded = sl_loaded_trace_new ();
   g_autoptr (GError) failure = NULL;
-  gboolean is_read = self->format->read (reading, loaded, &failure);
+  gboolean is_read = self->format->importer->read (reading, loaded, &failure);
 
   for (guint i = 0; i < reading->n_sources; i++)
     {
@@ -105,11 +58,14 @@ sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
     }
 
   add_rows (self);
-  if (loaded->segment_file == NULL)
-    add_records (self);
-  else
-    SL_VEC_FOREACH (segment, &loaded->segment_file->segments)
-      *sl_vec_push (&self->records) = (SlRecord){ .info.time = segment->time, .starts = segment->starts };
+  gboolean is_in_memory = loaded->segments == NULL;
+
+  if (is_in_memory)
+    loaded->segments = sl_segmenter_cut (loaded, self->format->track_types, self->options.kinds,
+                                         (guint) MIN (self->options.segment_size / sizeof (SlSpan), G_MAXINT / 4));
+  SL_VEC_FOREACH (segment, &loaded->segments->segments)
+    *sl_vec_push (&self->records) =
+        (SlRecord){ .info.time = segment->time, .starts = segment->starts, .resident = segment->resident };
   sl_loaded_trace_drop_spans (loaded);
 
   self->status = (SlStoreStatus){
@@ -118,6 +74,10 @@ sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
     .n_linked = self->records.len,
     .is_scanned = TRUE,
     .is_linked = TRUE,
+    .is_in_memory = is_in_memory,
+    .lacks_events = is_in_memory && loaded->instants.len == 0,
+    .uses_given_rate = loaded->uses_given_rate,
+    .assumed_rate = loaded->assumed_rate,
     .truncated = loaded->truncated,
     .has_loss = loaded->warnings[SL_WARN_OF_LOSS]->len > 0,
     .guesses_rate = loaded->warnings[SL_WARN_OF_RATE]->len > 0,
@@ -129,50 +89,4 @@ sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
     .n_tracks = loaded->tracks.len,
   };
   return TRUE;
-}
-
-typedef struct
-{
-  SlEvent parent;
-  const char *text;
-  const char *track;
-} TextEvent;
-
-static void
-read_fields (const SlEvent *event, SlFields *fields)
-{
-  sl_fields_add_text (fields, "message", ((const TextEvent *) event)->text, -1);
-}
-
-static char *
-describe_track (const SlEvent *event)
-{
-  return g_strdup (((const TextEvent *) event)->track);
-}
-
-static const SlEventClass text_event_class = { .read_fields = read_fields, .describe_track = describe_track };
-
-void
-sl_store_dispatch_loaded (SlStore *self, guint index, SlEventConsumer consumer, gpointer data)
-{
-  const SlLoadedTrace *loaded = self->loaded;
-  SlRecord record = sl_store_get_record (self, index);
-  g_autofree SlEventHandler *handlers = g_new0 (SlEventHandler, record.end_instant - record.first_instant + 1);
-  g_auto (SlIdMap) by_text = { 0 };
-
-  for (guint32 i = record.first_instant; i < record.end_instant; i++)
-    {
-      const SlInstant *instant = &loaded->instants.at[i];
-      const SlNamedTrack *track = &loaded->tracks.at[instant->track];
-      TextEvent event = { { &text_event_class, instant->time, i, sl_loaded_trace_row_of (instant->track), 0,
-                            track->type },
-                          sl_string_pool_get (loaded->texts, instant->text),
-                          track->name };
-      guint32 *handler = sl_id_map_put (&by_text, instant->text);
-
-      if (*handler == SL_NONE)
-        handlers[ *handler = by_text.len - 1] = consumer (&(SlEventCallsite){ event.text, "", "", SL_EVENT_LOG }, data);
-      if (handlers[*handler].call != NULL)
-        handlers[*handler].call (&event.parent, handlers[*handler].data);
-    }
 }

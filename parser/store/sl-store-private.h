@@ -1,10 +1,10 @@
 #pragma once
 
 #include "io/sl-disk-cache.h"
-#include "store/sl-pass.h"
+#include "store/sl-reducer.h"
 
 #include "base/sl-lru-cache.h"
-#include "ingest/sl-segment-file-builder.h"
+
 #include "store/link/sl-link.h"
 #include "store/link/sl-lost-events.h"
 #include "store/sl-store.h"
@@ -19,9 +19,7 @@ typedef struct
   guint32 shape;                 /* a tile of its arrays' lengths, which its context relies on */
   guint32 skipped_shape;         /* the same without the kinds that can be skipped */
   guint32 n_tracks, n_callsites; /* before its context */
-  /* Of an unsegmented format without a segment file. */
-  SlSegment *finished;
-  guint32 first_instant, end_instant;
+  SlSegment *resident;           /* borrowed from the loaded trace, if it keeps its segments in memory */
 } SlRecord;
 
 /* A decoder's memory is about this many times a segment's bytes. */
@@ -72,7 +70,8 @@ struct _SlStore
   gboolean is_kept;
   guint64 memory;
   guint max_decoders;
-  guint n_passes;
+  GQueue passes; /* those that run, in the order in which they get their next decoders */
+  gboolean is_paused;
   guint n_busy_decoders;
   GPtrArray *idle_decoders;
 
@@ -108,7 +107,6 @@ gboolean sl_store_restore_answer (SlStore *self, SlReducer *reducer);
 
 /* Reads an unsegmented format, and fills the table with its finished segments. */
 gboolean sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error);
-void sl_store_dispatch_loaded (SlStore *self, guint index, SlEventConsumer consumer, gpointer data);
 
 /* sl-store-decode.c */
 
@@ -121,5 +119,7 @@ gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegmen
                         GError **error);
 /* With the lock held, gives the cache what the passes and the link leave of the budget. */
 void sl_store_share_budget (SlStore *self);
-/* With the lock held, waits for a change or for a moment. Returns FALSE if cancelled. */
+/* Without the lock, makes @cancellable end any wait. Returns an ID for g_cancellable_disconnect(). */
+gulong sl_store_wake_on_cancel (SlStore *self, GCancellable *cancellable);
+/* With the lock held, waits for a change. Returns FALSE if cancelled. */
 gboolean sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error);

@@ -9,7 +9,6 @@
 #define MAX_FACTS 100
 /* The scan is far faster than decoding. With so many segments it is ahead, and need not hurry. */
 #define AHEAD 16
-#define LEAST_RESTING_OFFSET ((guint64) 16 * 1000 * 1000)
 
 /* Only on Linux does a thread have a priority of its own. */
 void
@@ -38,13 +37,12 @@ on_segment (SlScanner *scanner, const SlSegmentInfo *info)
 
   /* Only this thread adds records. */
   if (self->records.len == AHEAD)
-    {
-      sl_thread_lower_priority ();
-      if (info->progress >= LEAST_RESTING_OFFSET)
-        g_usleep (self->options.scan_rest);
-    }
+    sl_thread_lower_priority ();
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  while (self->is_paused && self->records.len == AHEAD)
+    sl_store_wait (self, NULL, NULL);
   if (self->records.len == 0)
     self->status.time.from = self->status.time.to = self->origin = info->time.from;
   *sl_vec_push (&self->records) = (SlRecord){ .info = *info };
@@ -111,7 +109,7 @@ scan (gpointer data)
   SlStore *self = data;
   g_autoptr (GError) error = NULL;
 
-  if (self->format->scan (self->source, &self->scanner, self->scan_cancellable, &error)
+  if (self->format->decoder->scan (self->source, &self->scanner, self->scan_cancellable, &error)
       && sl_source_get_damage (self->source) != NULL)
     on_loss (&self->scanner, sl_source_get_damage (self->source), TRUE);
 
@@ -142,7 +140,7 @@ rescan (gpointer data)
   SlStore *self = data;
   g_autoptr (GError) error = NULL;
 
-  self->format->scan (self->source, &self->scanner, self->scan_cancellable, &error);
+  self->format->decoder->scan (self->source, &self->scanner, self->scan_cancellable, &error);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -177,8 +175,8 @@ is_found (const SlStore *self, guint index)
   return info != NULL ? info->offset + info->size <= self->rescanned_until : self->status.is_scanned;
 }
 
-gboolean
-sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable, GError **error)
+static gboolean
+await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -192,4 +190,14 @@ sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellab
       return FALSE;
     }
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+gboolean
+sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable, GError **error)
+{
+  gulong handler = sl_store_wake_on_cancel (self, cancellable);
+  gboolean is_done = await_segment (self, index, exists, cancellable, error);
+
+  g_cancellable_disconnect (cancellable, handler);
+  return is_done;
 }

@@ -2,9 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "formats/sl-detect.h"
 #include "store/sl-store-private.h"
 
-#define DEFAULT_MEMORY ((guint64) 128 * 1024 * 1024)
+/* The default budget grows with the cores. Past the upper bound, decoders would only wait for the link. */
+#define MEMORY_FOR_A_JOB ((guint64) 32 * 1024 * 1024)
+#define LEAST_DEFAULT_MEMORY (4 * MEMORY_FOR_A_JOB)
+#define MOST_DEFAULT_MEMORY (16 * MEMORY_FOR_A_JOB)
 /* It bounds the cost of a jump. Decoded, a segment is about five times as large. */
 #define DEFAULT_SEGMENT_SIZE ((guint64) 2 * 1024 * 1024)
 /* The system's temporary folder is often in memory, so large files go to the cache folder. */
@@ -14,19 +18,26 @@ temporary_folder (const SlStoreOptions *options)
   return options->no_cache ? NULL : sl_disk_cache_dup_folder ();
 }
 
+guint64
+sl_store_choose_memory (guint jobs)
+{
+  return CLAMP (jobs * MEMORY_FOR_A_JOB, LEAST_DEFAULT_MEMORY, MOST_DEFAULT_MEMORY);
+}
+
 static SlStoreOptions
 with_defaults (SlStoreOptions options, const SlFormat *format)
 {
-  options.memory = options.memory != 0 ? options.memory : DEFAULT_MEMORY;
 
   options.kinds = (options.kinds != 0 ? options.kinds : SL_KINDS_ALL) & format->kinds;
   options.jobs = options.jobs != 0 ? options.jobs : g_get_num_processors ();
+  options.memory = options.memory != 0 ? options.memory : sl_store_choose_memory (options.jobs);
   gboolean has_room = options.memory >= 2 * DEFAULT_SEGMENT_SIZE * SL_DECODER_FACTOR * options.jobs;
 
   if (options.segment_size == 0)
-    options.segment_size = DEFAULT_SEGMENT_SIZE * (options.never_jumps && has_room && format->read == NULL ? 2 : 1);
-  options.label_keys =
-      format->has_costly_labels ? (const char *const *) g_strdupv ((char **) options.label_keys) : NULL;
+    options.segment_size = DEFAULT_SEGMENT_SIZE * (options.never_jumps && has_room && format->decoder != NULL ? 2 : 1);
+  options.label_keys = format->decoder != NULL && format->decoder->has_costly_labels
+                           ? (const char *const *) g_strdupv ((char **) options.label_keys)
+                           : NULL;
   options.disk_cache_limit = options.disk_cache_limit != 0 ? options.disk_cache_limit : SL_DISK_CACHE_DEFAULT_LIMIT;
   return options;
 }
@@ -47,6 +58,16 @@ sl_store_set_memory (SlStore *self, guint64 memory)
   self->memory = memory;
   self->max_decoders = (guint) CLAMP (memory / SL_DECODER_FACTOR / self->options.segment_size, 1, self->options.jobs);
   sl_store_share_budget (self);
+  g_cond_broadcast (&self->changed);
+}
+
+void
+sl_store_resume (SlStore *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->is_paused = FALSE;
+  g_cond_broadcast (&self->changed);
 }
 
 static SlStore *
@@ -58,6 +79,7 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   self->options = with_defaults (*options, format);
 
   self->format = format;
+  self->is_paused = options->starts_paused;
   self->index = sl_store_new_block_file (self);
   self->cache = sl_lru_cache_new (self->options.memory);
   self->late_parents = sl_late_parents_new ();
@@ -78,7 +100,7 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   g_cond_init (&self->changed);
   self->scan_cancellable = g_cancellable_new ();
   sl_store_set_memory (self, self->options.memory);
-  if (!options->no_cache && format->scan != NULL && input != NULL && sl_input_get_identity (input) != NULL)
+  if (!options->no_cache && format->decoder != NULL && input != NULL && sl_input_get_identity (input) != NULL)
     {
       g_autofree char *keys =
           self->options.label_keys != NULL ? g_strjoinv ("\n", (char **) self->options.label_keys) : NULL;
@@ -103,15 +125,17 @@ open_reading (SlReading *reading, const SlInput *input, const SlFormat *format, 
 
   reading->folder = folder;
   reading->segment_size = self->options.segment_size;
-  if (format->read != NULL && !sl_store_read_loaded (self, reading, error))
+  if (format->importer != NULL && !sl_store_read_loaded (self, reading, error))
     return NULL;
   self->version = g_intern_string (self->loaded != NULL ? self->loaded->version : version);
   if (self->loaded != NULL)
     return g_steal_pointer (&self);
 
-  self->source = format->translate != NULL ? format->translate (source, folder, error) : sl_source_ref (source);
+  self->source =
+      format->decoder->translate != NULL ? format->decoder->translate (source, folder, error) : sl_source_ref (source);
   if (self->source == NULL
-      || (format->open != NULL && (shared = format->open (source, reading->cancellable, error)) == NULL))
+      || (format->decoder->open != NULL
+          && (shared = format->decoder->open (source, reading->cancellable, error)) == NULL))
     return NULL;
   sl_store_start_scan (self, shared);
   return g_steal_pointer (&self);
@@ -155,7 +179,8 @@ sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *c
             g_prefix_error (error, "%s: ", names[i]);
           return NULL;
         }
-      if (inputs->len > 1 && (!format->joins_files || (before != NULL && before != format)))
+      if (inputs->len > 1
+          && (format->importer == NULL || !format->importer->joins_files || (before != NULL && before != format)))
         {
           g_set_error (
               error, SL_ERROR, SL_ERROR_USAGE,
@@ -180,6 +205,7 @@ store_clear (gpointer data)
   SlStore *self = data;
 
   g_cancellable_cancel (self->scan_cancellable);
+  sl_store_resume (self);
   g_clear_pointer (&self->scan_thread, g_thread_join);
   g_object_unref (self->scan_cancellable);
 
@@ -189,7 +215,8 @@ store_clear (gpointer data)
   sl_rows_free (self->rows);
   sl_late_parents_free (self->late_parents);
   sl_lru_cache_free (self->cache);
-  g_clear_pointer (&self->scanner.shared, self->format->close);
+  if (self->scanner.shared != NULL)
+    self->format->decoder->close (self->scanner.shared);
   sl_symbols_free (self->symbols);
   sl_lost_events_free (self->lost_events);
   g_ptr_array_unref (self->facts);
@@ -199,8 +226,7 @@ store_clear (gpointer data)
   g_strfreev ((char **) self->options.label_keys);
   g_clear_pointer (&self->source, sl_source_unref);
   g_clear_pointer (&self->loaded, sl_loaded_trace_free);
-  SL_VEC_FOREACH (record, &self->records)
-    g_clear_pointer (&record->finished, sl_segment_unref);
+
   sl_vec_clear (&self->records);
   sl_vec_clear (&self->diagnostics);
   sl_vec_clear (&self->link_diagnostics);
@@ -229,8 +255,8 @@ sl_store_get_format (SlStore *self)
 const char *
 sl_store_describe_undercount (SlStore *self, guint states)
 {
-  return self->format->describe_undercount != NULL
-             ? self->format->describe_undercount (sl_store_get_version (self), states)
+  return self->format->texts.describe_undercount != NULL
+             ? self->format->texts.describe_undercount (sl_store_get_version (self), states)
              : NULL;
 }
 
@@ -246,10 +272,23 @@ sl_store_get_symbols (SlStore *self)
   return self->symbols;
 }
 
-const SlLoadedTrace *
-sl_store_get_loaded (SlStore *self)
+const char *
+sl_store_get_title (SlStore *self)
 {
-  return self->loaded;
+  return self->loaded != NULL ? self->loaded->title : "";
+}
+
+const char *
+sl_store_get_origin (SlStore *self)
+{
+  return self->loaded != NULL ? self->loaded->origin : "";
+}
+
+const SlNamedTrack *
+sl_store_get_named_track (SlStore *self, guint32 row)
+{
+  return self->loaded != NULL && row - 1 < self->loaded->tracks.len ? sl_loaded_trace_get_row (self->loaded, row)
+                                                                    : NULL;
 }
 
 const SlProfile *
@@ -269,6 +308,7 @@ sl_store_get_status (SlStore *self)
   status.cache_budget = cache_budget;
   if (self->loaded != NULL)
     return status;
+  status.has_index = TRUE;
   status.n_segments = self->records.len;
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;
   status.has_loss = self->n_losses > 0;
@@ -402,9 +442,24 @@ sl_store_get_segment_reach (SlStore *self, guint index)
   return (SlRange){ MIN (reach.from, reach.to), MAX (reach.from, reach.to) };
 }
 
+static void
+wake (GCancellable *cancellable, SlStore *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_cond_broadcast (&self->changed);
+}
+
+gulong
+sl_store_wake_on_cancel (SlStore *self, GCancellable *cancellable)
+{
+  return cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (wake), self, NULL) : 0;
+}
+
 gboolean
 sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error)
 {
-  g_cond_wait_until (&self->changed, &self->lock, g_get_monotonic_time () + 20 * G_TIME_SPAN_MILLISECOND);
+  if (!g_cancellable_is_cancelled (cancellable))
+    g_cond_wait (&self->changed, &self->lock);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

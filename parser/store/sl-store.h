@@ -12,7 +12,7 @@
 
 #pragma once
 
-#include "formats/common/sl-format.h"
+#include "formats/sl-formats.h"
 #include "io/sl-block-file.h"
 #include "io/sl-input.h"
 #include "store/link/sl-rows.h"
@@ -33,7 +33,7 @@ typedef struct
   guint64 tick_rate;             /* in hertz, for a trace that states none */
   gboolean never_jumps;          /* only passes will read it, and they are faster with larger segments */
   guint64 disk_cache_limit;      /* of all that is kept in that folder */
-  gulong scan_rest;              /* in microseconds, taken once the scan of a large trace is well ahead */
+  gboolean starts_paused; /* background passes take one segment and the scan finds a few, until sl_store_resume() */
 } SlStoreOptions;
 
 typedef struct
@@ -42,11 +42,16 @@ typedef struct
   guint n_segments;
   guint n_linked;
   gboolean is_scanned;
-  gboolean is_linked;   /* wholly */
-  gboolean is_restored; /* its link was kept from an earlier opening */
+  gboolean is_linked;    /* wholly */
+  gboolean has_index;    /* its link can be kept for a later opening */
+  gboolean is_restored;  /* its link was kept from an earlier opening */
+  gboolean is_in_memory; /* all of it, whatever the budget */
+  gboolean lacks_events;
   gboolean truncated;
   gboolean has_loss;
   gboolean guesses_rate;    /* the first warning says so */
+  gboolean uses_given_rate; /* its times depend on the tick rate that the user gave */
+  guint64 assumed_rate;     /* that one, or the guess that stands in for it; 0 if the trace states its own */
   guint n_routine_warnings; /* the last ones, which most healthy traces have too */
   SlRange time;             /* exact once it is linked */
   gint64 duration;          /* as the format defines it, which may leave out some of that time */
@@ -71,19 +76,19 @@ const SlFormat *sl_store_get_format (SlStore *self);
 const char *sl_store_get_version (SlStore *self);
 /* Says why the time in any of @states, which are bits, is only a lower bound; or returns NULL. */
 const char *sl_store_describe_undercount (SlStore *self, guint states);
-/* NULL for a segmented format. */
-const SlLoadedTrace *sl_store_get_loaded (SlStore *self);
+/* "FreeBSD boot", and what its times are counted from: "Since power-on". Both may be empty. */
+const char *sl_store_get_title (SlStore *self);
+const char *sl_store_get_origin (SlStore *self);
+/* The track that has @row to itself for the whole trace, or NULL. */
+const SlNamedTrack *sl_store_get_named_track (SlStore *self, guint32 row);
 /* NULL unless the trace is one. */
 const SlProfile *sl_store_get_profile (SlStore *self);
 
-/* NULL unless it is a whole trace that was written to a segment file. */
-static inline const SlSegmentFile *
-sl_store_get_segment_file (SlStore *self)
-{
-  return sl_store_get_loaded (self) != NULL ? sl_store_get_loaded (self)->segment_file : NULL;
-}
 /* For what is worked out from the trace, and is too large to hold. */
 SlBlockFile *sl_store_new_block_file (SlStore *self);
+/* The budget that lets so many threads decode, within bounds. */
+guint64 sl_store_choose_memory (guint jobs);
+void sl_store_resume (SlStore *self);
 /* Changes the budget that it was opened with. */
 void sl_store_set_memory (SlStore *self, guint64 memory);
 SlStoreStatus sl_store_get_status (SlStore *self);
@@ -106,7 +111,7 @@ typedef struct
   gboolean is_decoded; /* it is in the cache now */
 } SlSegmentState;
 
-/* Returns FALSE if the segment has no events, or the format is whole. */
+/* Returns FALSE if the segment has no events, or the format is unsegmented. */
 gboolean sl_store_get_segment_state (SlStore *self, guint index, SlSegmentState *state);
 /* SlSegmentState, for the segments that have events. It is empty for an unsegmented format. */
 GArray *sl_store_dup_segment_states (SlStore *self);
@@ -131,6 +136,8 @@ gboolean sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer
 /* The same, but it may leave out all events that are no samples. */
 gboolean sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer, gpointer data,
                                     GError **error);
+/* SlNamedFlow: those that leave or reach a region. */
+GArray *sl_store_find_flows (SlStore *self, guint32 row, int depth, SlRange span, GError **error);
 /* SlFrame, leaf first, named as far as the symbols are known. */
 GArray *sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error);
 /* The same, with no name looked up for an address. */

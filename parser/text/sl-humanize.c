@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "model/sl-span.h"
+#include "base/sl-range.h"
 
 typedef struct
 {

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "base/sl-range.h"
 #include "io/sl-error.h"
-#include "model/sl-span.h"
 
 typedef struct
 {

@@ -19,7 +19,7 @@ read_side (GBytes *bytes, const char *words, SlRange starts)
   SlSide *side = sl_side_new ();
 
   query->starts = starts;
-  g_assert_true (sl_run_read_spans (&run, store, query, &(SlPass){ 0 }, NULL, NULL));
+  g_assert_true (sl_run_read (&run, store, &(SlRunRequest){ query }, &(SlPass){ 0 }, NULL, NULL));
   g_assert_true (sl_side_add_run (side, &run, NULL));
   return side;
 }

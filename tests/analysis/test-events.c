@@ -157,12 +157,12 @@ test_highlights (void)
 
       g_autoptr (SlHighlights) found = sl_highlights_reducer_copy (reducer);
 
-      g_assert_cmpstr (found->lists[SL_HIGHLIGHT_REGION].at[0].callsite->name, ==, "Request");
-      g_assert_cmpint (found->lists[SL_HIGHLIGHT_REGION].at[0].place.start, ==, truth.stall_start);
+      g_assert_cmpstr (found->lists[SL_HIGHLIGHT_REGION]->longest.at[0].callsite->name, ==, "Request");
+      g_assert_cmpint (found->lists[SL_HIGHLIGHT_REGION]->longest.at[0].place.start, ==, truth.stall_start);
       for (SlHighlightType type = SL_HIGHLIGHT_PAUSE; type <= SL_HIGHLIGHT_GAP; type++)
         {
-          g_assert_cmpint (found->lists[type].at[0].place.start, ==, truth.stall_start + 1000);
-          g_assert_cmpint (found->lists[type].at[0].place.end, ==, truth.stall_start + 1000 + STALL);
+          g_assert_cmpint (found->lists[type]->longest.at[0].place.start, ==, truth.stall_start + 1000);
+          g_assert_cmpint (found->lists[type]->longest.at[0].place.end, ==, truth.stall_start + 1000 + STALL);
         }
     }
 }

@@ -18,8 +18,9 @@ run_explanation (SlExplanation *explanation)
   g_autoptr (SlReducer) linking = sl_stats_reducer_new ((SlQuery *) explanation->query);
 
   run_reducer (explanation->store, linking);
-  g_assert_true (sl_explanation_list (explanation, &(SlPass){ 0 }, NULL, NULL));
-  g_assert_true (sl_explanation_look_inside (explanation, &(SlPass){ 0 }, NULL, NULL));
+  explanation->wants_distribution = TRUE;
+  g_assert_true (sl_explanations_select (&explanation, 1, &(SlPass){ 0 }, NULL, NULL));
+  g_assert_true (sl_explanation_attribute (explanation, &(SlPass){ 0 }, NULL, NULL));
 }
 
 static char *
@@ -110,7 +111,7 @@ test_breakdown_adds_up (void)
                               stats->query,
                               row->keys[0],
                               { { sl_durations_percentile (&row->durations, 50), SL_TIME_MAX }, SL_RANGE_ALL },
-                              TRUE };
+                              SL_EXPLAIN_SIDE };
 
           run_explanation (&explanation);
 

@@ -112,7 +112,7 @@ check_modes (SlStacks *stacks)
 static void
 test_adds_up (void)
 {
-  g_autoptr (GRegex) hidden = sl_pattern_parse ("B", NULL);
+  g_autoptr (GRegex) hidden = sl_pattern_parse ("B", SL_TEXT_ANYWHERE, NULL);
 
   for (guint32 seed = 0; seed < 200; seed++)
     {
@@ -139,7 +139,7 @@ test_adds_up (void)
 static char *
 tell_reshaped (SlStacks *stacks, const char *pattern, gboolean reducers)
 {
-  g_autoptr (GRegex) hidden = pattern != NULL ? sl_pattern_parse (pattern, NULL) : NULL;
+  g_autoptr (GRegex) hidden = pattern != NULL ? sl_pattern_parse (pattern, SL_TEXT_ANYWHERE, NULL) : NULL;
   g_autoptr (SlStacks) reshaped = sl_stacks_transform (stacks, hidden, reducers, NULL);
 
   return tell_weights (reshaped);
@@ -150,7 +150,7 @@ test_reshaping (void)
 {
   g_autoptr (SlStore) store = open_text ("m;a;a;a;z 1\nm;a;b;a;b;a;z 2\nm;(*x).Y;z 4\nm;z 8\nm;(*x).Y 16\n");
   g_autoptr (SlStacks) stacks = gather_stacks (store, "samples", SL_RANGE_ALL);
-  g_autoptr (GRegex) pattern = sl_pattern_parse ("/^[ab]$/", NULL);
+  g_autoptr (GRegex) pattern = sl_pattern_parse ("/^[ab]$/", SL_TEXT_ANYWHERE, NULL);
   g_autofree guint8 *matches = sl_stacks_match (stacks, pattern, NULL);
   g_autofree char *both = sl_pattern_add_name ("A", "(*x).Y");
 

@@ -60,12 +60,10 @@ decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GE
 static SlStore *
 open_words (const char *text)
 {
-  static const SlFormat format = { .id = "words",
-                                   .kinds = SL_KIND_BIT (SL_KIND_REGION),
-                                   .track_types = track_types,
-                                   .scan = scan,
-                                   .load_tables = load_tables,
-                                   .decode = decode };
+  static const SlFormatDecoder decoder = { .scan = scan, .load_tables = load_tables, .decode = decode };
+  static const SlFormat format = {
+    .id = "words", .kinds = SL_KIND_BIT (SL_KIND_REGION), .track_types = track_types, .decoder = &decoder
+  };
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
 
   return sl_store_open_source (sl_source_new_for_bytes (bytes), &format, &(SlStoreOptions){ 0 }, NULL, NULL);

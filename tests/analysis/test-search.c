@@ -263,8 +263,8 @@ choose_question (SlStore *store, GRand *random, Question *question, GStringChunk
   *question = (Question){
     g_string_chunk_insert (texts, name),
     g_rand_boolean (random) ? g_string_chunk_insert (texts, sl_segment_callsite (segment, root)->name) : NULL,
-    sl_store_get_loaded (store) == NULL && g_rand_int_range (random, 0, 3) == 0 ? g_string_chunk_insert (texts, track)
-                                                                                : NULL,
+    sl_store_get_status (store).has_index && g_rand_int_range (random, 0, 3) == 0 ? g_string_chunk_insert (texts, track)
+                                                                                  : NULL,
     g_rand_boolean (random) ? sl_span_duration (span) / 2 : -1
   };
 

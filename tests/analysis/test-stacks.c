@@ -327,8 +327,8 @@ test_waits_across_generations (void)
   assert_stacks (store, "wall", "get 2350 | put;(never ended) 500");
   assert_told (tell_stacks (store, "lock", locks.window), "main;Lock 100");
 
-  g_autoptr (SlInstances) found = sl_instances_find (store, &locks, "main", NULL, NULL),
-                          none = sl_instances_find (store, &locks, "send", NULL, NULL);
+  g_autoptr (SlSpanList) found = sl_instances_find (store, &locks, "main", NULL, NULL),
+                         none = sl_instances_find (store, &locks, "send", NULL, NULL);
 
   g_assert_cmpuint (none->count, ==, 0);
   g_assert_cmpuint (found->count, ==, 1);

@@ -1,6 +1,7 @@
 /* The real application on a profile, watched from inside. It prints the milliseconds from its start to the flame graph,
  * the median of those that painting it takes, and those to build each of the other two modes. */
 
+#include "desktop/sl-application.h"
 #include "desktop/sl-window.h"
 #include "sl-program.h"
 #include "support/widget-tree.h"

@@ -1,6 +1,7 @@
 /* timed-search TRACE CLI: the real application, watched from inside. Once it has read the trace, each round prints the
  * seconds of CLI's stats, and the seconds and the count of a search for few spans and of one for all. */
 
+#include "desktop/sl-application.h"
 #include "desktop/sl-window.h"
 #include "sl-program.h"
 
@@ -46,7 +47,7 @@ main (int argc, char **argv)
 
   g_application_register (G_APPLICATION (application), NULL, NULL);
 
-  GtkWindow *window = sl_window_new (application, document);
+  GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
 
   gtk_window_present (window);
   while (sl_document_peek (document)->state == SL_READING)

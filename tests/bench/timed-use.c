@@ -5,6 +5,7 @@
  *     use     a jump, and the decoding of its segment; the longest stalls while searching and regrouping
  *     bare    the 99th percentile of the frames of a window that repaints one image */
 
+#include "desktop/sl-application.h"
 #include "desktop/sl-window.h"
 #include "sl-program.h"
 #include "support/widget-tree.h"
@@ -243,7 +244,7 @@ time_jumps (SlSession *session, GtkWidget *timeline)
 static void
 time_use (SlApplication *application, SlDocument *document, const char *mode, gint64 start)
 {
-  GtkWindow *window = sl_window_new (application, document);
+  GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
   const SlDocumentState *known = sl_document_peek (document);
   GtkWidget *timeline;
 

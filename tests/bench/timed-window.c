@@ -3,6 +3,7 @@
  * trace is still being read, and prints how many segments there are and how many it decoded. */
 
 #include "bench/stopwatch.h"
+#include "desktop/sl-application.h"
 #include "desktop/sl-window.h"
 #include "sl-program.h"
 #include "widgets/timeline/sl-timeline-view.h"

@@ -1,6 +1,7 @@
 /* A file of another format is named as what it is. */
 
 #include "formats/common/sl-format.h"
+#include "formats/sl-detect.h"
 #include "support/answers.h"
 
 #define HEAD(text, words)                                                                                              \

@@ -130,9 +130,9 @@ test_threads_and_tracks (void)
   g_autoptr (GString) told = g_string_new (NULL);
 
   run_reducer (store, reducer);
-  for (guint i = 0; i < sl_longest_reducer_peek (reducer)->len; i++)
+  for (guint i = 0; i < sl_longest_reducer_peek (reducer)->longest.len; i++)
     {
-      const SlListedSpan *span = &g_array_index (sl_longest_reducer_peek (reducer), SlListedSpan, i);
+      const SlListedSpan *span = &sl_longest_reducer_peek (reducer)->longest.at[i];
       g_string_append_printf (told, "%s on %s, ", span->name, span->track);
     }
   g_assert_cmpstr (told->str, ==, "a on pid 1, probe async on probes, probe mine on pid 1, b on initcalls, ");

@@ -182,7 +182,7 @@ test_waits (void)
   assert_stats (store, "boot name auto WAIT root mount", "WAIT root mount 1 70 1 0");
 
   g_assert_cmpuint (boot->blames.len, ==, 2);
-  const SlNamedTrack *holder = sl_loaded_trace_get_row (sl_store_get_loaded (store), boot->blames.at[1].holder_row);
+  const SlNamedTrack *holder = sl_store_get_named_track (store, boot->blames.at[1].holder_row);
   g_assert_cmpstr (holder->name, ==, "usb");
   g_assert_cmpstr (holder->remark, ==, "held “root mount”");
 }

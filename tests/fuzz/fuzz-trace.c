@@ -10,7 +10,7 @@
 #include "analysis/explain/sl-breakdown.h"
 #include "analysis/explain/sl-explanation.h"
 #include "analysis/search/sl-search-page.h"
-#include "analysis/stacks/sl-stack-query.h"
+#include "analysis/stacks/sl-stack-gather.h"
 #include "analysis/stacks/sl-stack-transform.h"
 #include "analysis/stacks/sl-top.h"
 #include "analysis/stats/sl-boot-stats.h"
@@ -50,10 +50,10 @@ static void
 explanation_row (SlStore *store, const SlStats *stats, const SlStatsRow *row)
 {
   g_autofree char *key = sl_stats_dup_key (stats, row);
-  g_auto (SlExplanation) explanation = { store, stats->query, key, SL_NO_BRUSH };
+  g_auto (SlExplanation) explanation = { store, stats->query, key, SL_NO_BRUSH, .wants_distribution = TRUE };
 
-  if (!sl_explanation_list (&explanation, &(SlPass){ 0 }, NULL, NULL)
-      || !sl_explanation_look_inside (&explanation, &(SlPass){ 0 }, NULL, NULL))
+  if (!sl_explanations_select ((SlExplanation *[]){ &explanation }, 1, &(SlPass){ 0 }, NULL, NULL)
+      || !sl_explanation_attribute (&explanation, &(SlPass){ 0 }, NULL, NULL))
     return;
 
   SlHeatmap heatmap = sl_heatmap_new (explanation.distribution, 0, get_image_file ()->width, get_image_file ()->height);
@@ -225,7 +225,7 @@ compare_with_itself (SlStore *store, SlQuery *query)
   g_autoptr (SlSide) side = sl_side_new ();
   g_auto (SlRun) run = { 0 };
 
-  if (!sl_run_read_spans (&run, store, query, &(SlPass){ 0 }, NULL, NULL))
+  if (!sl_run_read (&run, store, &(SlRunRequest){ query, .wants_spans = TRUE }, &(SlPass){ 0 }, NULL, NULL))
     return;
   g_assert_true (sl_side_add_run (side, &run, NULL) && sl_side_add_run (side, &run, NULL));
 
@@ -246,7 +246,8 @@ fuzz_examine (SlStore *store, gsize choice, const SlBookmarks *marks)
   g_autoptr (SlQuery) trees = sl_query_new ();
   sl_query_parse_by (regions, "workload,path", NULL);
   sl_query_parse_by (trees, "path", NULL);
-  trees->subject = sl_subject_find (sl_store_get_loaded (store) != NULL ? "process" : "task");
+  trees->subject =
+      sl_subject_find (sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_PROCESS) ? "process" : "task");
 
   g_autoptr (SlLodTree) lod_tree = sl_lod_tree_new (store);
   SlReducer *reducers[] = { sl_stats_reducer_new (regions), sl_stats_reducer_new (trees),

@@ -47,11 +47,12 @@ add_spans_and_events (Facts *self, SlStore *store, GError **error)
 
   g_autoptr (GArray) counts = sl_event_counts_reducer_dup (events);
 
-  for (guint i = 0; i < sl_longest_reducer_peek (spans)->len; i++)
+  for (guint i = 0; i < sl_longest_reducer_peek (spans)->longest.len; i++)
     {
-      const SlListedSpan *span = &g_array_index (sl_longest_reducer_peek (spans), SlListedSpan, i);
+      const SlListedSpan *span = &sl_longest_reducer_peek (spans)->longest.at[i];
 
-      add_fact (self, g_strdup_printf ("span %s of %" G_GINT64_FORMAT " ns", span->name, span->duration), 1);
+      add_fact (self,
+                g_strdup_printf ("span %s of %" G_GINT64_FORMAT " ns", span->name, sl_listed_span_duration (span)), 1);
     }
   for (guint i = 0; i < counts->len; i++)
     add_fact (self, g_strconcat ("event ", g_array_index (counts, SlEventCount, i).callsite.key, NULL),

@@ -113,7 +113,7 @@ driver_open_files (const char *const *paths, const SlStoreOptions *options)
 {
   g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
   g_autoptr (SlDocument) document = inputs->len > 0 ? sl_document_new (inputs, options, NULL) : NULL;
-  GtkWindow *window = sl_window_new (application, document);
+  GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
 
   gtk_window_present (window);
   AWAIT (gtk_widget_get_width (GTK_WIDGET (window)) > 0);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "desktop/sl-application.h"
 #include "desktop/sl-window.h"
 #include "support/widget-tree.h"
 #include "widgets/timeline/sl-timeline-view.h"

@@ -126,7 +126,9 @@ open_window (void)
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ pick_path (), NULL });
   g_autoptr (SlDocument) document = sl_document_new (
       inputs, &(SlStoreOptions){ .segment_size = 30000, .memory = 2000000, .no_cache = roll (3) > 0 }, NULL);
-  GtkWindow *window = sl_window_new (SL_APPLICATION (g_application_get_default ()), document);
+  GtkWindow *window =
+      sl_window_new (GTK_APPLICATION (g_application_get_default ()),
+                     sl_application_get_options (SL_APPLICATION (g_application_get_default ())), document);
 
   gtk_window_set_default_size (window, 1024, 600);
   gtk_window_present (window);

@@ -102,9 +102,11 @@ test_a_stall (void)
   driver_do ("key alt+6");
   AWAIT (driver_shows (window, "|Format|NetTrace 6|") && driver_shows (window, "|Segments|1|"));
   g_assert_true (driver_shows (window, "|Lost events|None|Cut off|No|"));
-  g_assert_cmpint (
-      sl_session_peek (sl_window_get_session (window))->highlights->lists[SL_HIGHLIGHT_REGION].at[0].place.start, ==,
-      start);
+  g_assert_cmpint (sl_session_peek (sl_window_get_session (window))
+                       ->highlights->lists[SL_HIGHLIGHT_REGION]
+                       ->longest.at[0]
+                       .place.start,
+                   ==, start);
   driver_close (window);
 }
 

@@ -67,10 +67,11 @@ tell_all (SlStore *store)
 
   g_autoptr (SlHighlights) highlights = sl_highlights_reducer_copy (reducer);
 
-  g_assert_cmpuint (highlights->lists[SL_HIGHLIGHT_REGION].len, >, 0);
+  g_assert_cmpuint (highlights->lists[SL_HIGHLIGHT_REGION]->longest.len, >, 0);
   g_string_printf (text, "%s\n%s\n%s\n%s\n%s\n%s %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT,
                    paths, events, warnings, joined, stacks, sl_store_get_version (store), status.truncated,
-                   status.duration, status.wall_clock, highlights->lists[SL_HIGHLIGHT_REGION].at[0].callsite->name,
+                   status.duration, status.wall_clock,
+                   highlights->lists[SL_HIGHLIGHT_REGION]->longest.at[0].callsite->name,
                    sl_durations_percentile (&((SlStatsRow *) stats->rows->pdata[0])->durations, 90));
   tell_picture (text, lod_tree, SL_EFFORT_TILES);
   tell_picture (text, lod_tree, SL_EFFORT_DECODE);

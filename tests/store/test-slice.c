@@ -15,15 +15,16 @@ tell_spans (SlStore *store, SlRange time, gint64 shift)
 
   run_reducer (store, reducer);
 
-  const GArray *spans = sl_longest_reducer_peek (reducer);
+  const SlSpanList *spans = sl_longest_reducer_peek (reducer);
 
-  for (guint i = 0; i < spans->len; i++)
+  for (guint i = 0; i < spans->longest.len; i++)
     {
-      const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
+      const SlListedSpan *span = &spans->longest.at[i];
 
-      if (span->start + shift >= time.from && span->start + span->duration + shift <= time.to)
+      if (span->place.start + shift >= time.from
+          && span->place.start + sl_listed_span_duration (span) + shift <= time.to)
         g_ptr_array_add (lines, g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, span->name,
-                                                 span->start + shift, span->duration));
+                                                 span->place.start + shift, sl_listed_span_duration (span)));
     }
   g_assert_cmpuint (lines->len, >, 20);
   return join_sorted (lines);

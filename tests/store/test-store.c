@@ -46,13 +46,13 @@ tell_everything (SlStore *store)
     }
 
   run_reducer (store, longest);
-  const GArray *spans = sl_longest_reducer_peek (longest);
-  g_assert_cmpuint (spans->len, ==, 50);
-  for (guint i = 0; i < spans->len; i++)
+  const SlSpanList *spans = sl_longest_reducer_peek (longest);
+  g_assert_cmpuint (spans->longest.len, ==, 50);
+  for (guint i = 0; i < spans->longest.len; i++)
     {
-      const SlListedSpan *span = &g_array_index (spans, SlListedSpan, i);
+      const SlListedSpan *span = &spans->longest.at[i];
       g_string_append_printf (text, "\n%s %s %s %" G_GINT64_FORMAT, span->name, span->track, span->workload,
-                              span->start);
+                              span->place.start);
     }
 
   g_autofree char *events = tell_events (store);
@@ -133,11 +133,11 @@ tell_narrowed (const char *path, const SlStoreOptions *options, const char *word
       g_string_append_printf (text, "%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT "\n", row->keys[0],
                               row->durations.count, sl_sum_get (row->self));
     }
-  for (guint i = 0; i < sl_longest_reducer_peek (longest)->len; i++)
+  for (guint i = 0; i < sl_longest_reducer_peek (longest)->longest.len; i++)
     {
-      const SlListedSpan *span = &g_array_index (sl_longest_reducer_peek (longest), SlListedSpan, i);
+      const SlListedSpan *span = &sl_longest_reducer_peek (longest)->longest.at[i];
 
-      g_string_append_printf (text, "%s %" G_GINT64_FORMAT "\n", span->workload, span->start);
+      g_string_append_printf (text, "%s %" G_GINT64_FORMAT "\n", span->workload, span->place.start);
     }
   return g_string_free (text, FALSE);
 }
@@ -425,6 +425,89 @@ test_key_limit (void)
     }
 }
 
+typedef struct
+{
+  SlStore *store;
+  guint n_merged;
+  gboolean is_resumed;
+} Pause;
+
+static void
+count_merge (double fraction, gpointer data)
+{
+  Pause *pause = data;
+
+  g_assert_true (pause->n_merged == 0 || g_atomic_int_get (&pause->is_resumed));
+  g_atomic_int_inc (&pause->n_merged);
+}
+
+static gpointer
+read_in_background (gpointer data)
+{
+  g_assert_true (sl_pass_run (&(SlPass){ .progress = count_merge, .data = data, .is_background = TRUE },
+                              ((Pause *) data)->store, NULL, NULL));
+  return NULL;
+}
+
+static void
+test_pause (void)
+{
+  g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 30, 4, 500000, 200000, 3000, 0, TRUE }, NULL, NULL);
+  g_autoptr (SlStore) store =
+      open_bytes (bytes, &(SlStoreOptions){ .segment_size = 5000, .jobs = 3, .starts_paused = TRUE });
+  Pause pause = { store };
+  GThread *reader = g_thread_new ("reader", read_in_background, &pause);
+
+  while (g_atomic_int_get (&pause.n_merged) == 0)
+    g_thread_yield ();
+  g_assert_cmpuint (sl_store_get_status (store).n_linked, ==, 1);
+  g_assert_false (sl_store_get_status (store).is_scanned);
+  g_atomic_int_set (&pause.is_resumed, TRUE);
+  sl_store_resume (store);
+  g_thread_join (reader);
+  g_assert_true (sl_store_get_status (store).is_linked);
+}
+
+typedef struct
+{
+  SlReducer parent;
+  gint n_inside;
+} Meeting;
+
+#define N_CORES 16
+
+/* It returns only once so many threads are in it at once. */
+static gpointer
+meet (SlReducer *reducer, const SlSegment *segment, GError **error)
+{
+  gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_MINUTE;
+
+  g_atomic_int_inc (&((Meeting *) reducer)->n_inside);
+  while (g_atomic_int_get (&((Meeting *) reducer)->n_inside) < N_CORES)
+    {
+      g_assert_cmpint (g_get_monotonic_time (), <, deadline);
+      g_thread_yield ();
+    }
+  return g_malloc (1);
+}
+
+static gboolean
+merge_nothing (SlReducer *reducer, gpointer part, GError **error)
+{
+  return TRUE;
+}
+
+static void
+test_many_cores (void)
+{
+  g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 4, 2, 60000, 1000, 300, 0, TRUE }, NULL, NULL);
+  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .jobs = N_CORES });
+  Meeting meeting = { { sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), meet, merge_nothing, g_free } };
+
+  g_assert_true (sl_pass_run (&(SlPass){ (SlReducer *[]){ &meeting.parent }, 1 }, store, NULL, NULL));
+  g_assert_cmpint (meeting.n_inside, >, N_CORES);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -439,5 +522,7 @@ main (int argc, char **argv)
   g_test_add_func ("/store/file-shrinks", test_file_shrinks);
   g_test_add_func ("/store/key-limit", test_key_limit);
   g_test_add_func ("/store/same-answers-with-filters-ranges-and-caches", test_same_narrowed_answers);
+  g_test_add_func ("/store/pause", test_pause);
+  g_test_add_func ("/store/default-budget-uses-many-cores", test_many_cores);
   return g_test_run ();
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/stacks/sl-stack-query.h"
+#include "analysis/stacks/sl-stack-gather.h"
 #include "analysis/stats/sl-stats.h"
 #include "analysis/timeline/sl-lod-tree.h"
 

@@ -2,15 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/stacks/sl-stack-query.h"
 #include "analysis/stats/sl-dominant-root.h"
+#include "analysis/stats/sl-stats-request.h"
 #include "io/sl-allocator.h"
 #include "session/sl-job.h"
 
-#define LEAST_REPORT_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
-
-/* Reading pauses this long after its first news. Low priority is not enough where cores share their units. */
-#define FIRST_PICTURE_TIME (150 * G_TIME_SPAN_MILLISECOND)
+/* Reading waits no longer than this for the first frame. Low priority is not enough where cores share their units. */
+#define FIRST_FRAME_DEADLINE_MS 150
 
 struct _SlDocument
 {
@@ -23,6 +21,7 @@ struct _SlDocument
   SlJob counting;       /* figures that were wanted later */
   gboolean reads_again; /* once the present reading has stopped */
   GCancellable *stop_reading;
+  guint deadline_id; /* while reading waits for the first frame */
 };
 
 G_DEFINE_FINAL_TYPE (SlDocument, sl_document, G_TYPE_OBJECT)
@@ -43,17 +42,12 @@ typedef struct
   SlStoreOptions options;
   SlLodTree *lod_tree;
   SlBoot *boot;
-  SlQuery *query;
-  gboolean summarises;
-  gboolean is_opening;
+  SlStatsRequest request; /* with a reference to its query */
+
   GCancellable *stop;
 
-  SlJobRun *run;
-  SlReducer *stats_reducer;
-  SlReducer *cpu_reducer; /* NULL unless the figures are of workloads that may have samples */
-  SlReducer *highlights_reducer;
-  gint64 next_report;
-  double fraction;
+  SlReducer *highlights_reducer; /* only in a reading */
+  gboolean has_reported;
   SlStats *stats;
   SlRowList *rows;
   SlHighlights *highlights;
@@ -68,8 +62,7 @@ pass_free (gpointer data)
 
   g_clear_pointer (&pass->inputs, g_ptr_array_unref);
   g_clear_pointer (&pass->boot, sl_boot_unref);
-  g_clear_pointer (&pass->stats_reducer, sl_reducer_free);
-  g_clear_pointer (&pass->cpu_reducer, sl_reducer_free);
+
   g_clear_pointer (&pass->highlights_reducer, sl_reducer_free);
   g_clear_pointer (&pass->lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&pass->stats, sl_stats_unref);
@@ -77,24 +70,33 @@ pass_free (gpointer data)
   g_clear_pointer (&pass->highlights, sl_highlights_unref);
   g_clear_pointer (&pass->by_name, sl_stats_unref);
   g_clear_object (&pass->stop);
-  sl_query_unref (pass->query);
+  sl_query_unref (pass->request.query);
   g_free (pass->dominant_root);
   g_free (pass);
 }
 
 /* On the main thread */
 
+/* Takes the figures of @pass, which may be NULL. */
 static void
-set_stats (SlDocument *self, SlStats *stats, double fraction, gboolean are_final, const GError *error)
+set_stats (SlDocument *self, Pass *pass, gboolean are_final, const GError *error)
 {
   g_autoptr (SlStats) old = self->known.stats;
 
-  self->known.stats = stats;
-  self->known.stats_fraction = fraction;
+  self->known.stats = pass != NULL ? g_steal_pointer (&pass->stats) : NULL;
+  self->known.stats_fraction = pass == NULL ? 0 : pass->stop != NULL ? self->reading.fraction : self->counting.fraction;
   self->known.stats_are_final = are_final;
   g_free (self->known.stats_error);
   self->known.stats_error = error != NULL ? g_strdup (error->message) : NULL;
   g_signal_emit (self, signals[STATS_CHANGED], 0);
+}
+
+void
+sl_document_note_painted (SlDocument *self)
+{
+  if (self->deadline_id != 0)
+    sl_store_resume (sl_lod_tree_get_store (self->known.lod_tree));
+  g_clear_handle_id (&self->deadline_id, g_source_remove);
 }
 
 static void
@@ -109,6 +111,8 @@ take_rows (SlDocument *self, Pass *pass)
       known->boot = g_steal_pointer (&pass->boot);
       known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
       sl_document_set_memory (self, self->options.memory);
+      self->deadline_id =
+          g_timeout_add_once (FIRST_FRAME_DEADLINE_MS, (GSourceOnceFunc) sl_document_note_painted, self);
     }
   sl_layout_update (known->layout, g_steal_pointer (&pass->rows));
   g_clear_pointer (&known->highlights, sl_highlights_unref);
@@ -118,7 +122,10 @@ take_rows (SlDocument *self, Pass *pass)
   known->warnings = sl_store_dup_warnings (store);
   known->losses = sl_store_dup_losses (store);
   known->status = sl_store_get_status (store);
-  known->fraction = pass->fraction < 0 ? -1 : MAX (known->fraction, pass->fraction);
+  known->fraction = self->reading.fraction < 0 ? -1 : MAX (known->fraction, self->reading.fraction);
+  /* The rest of a small trace takes less time than a frame. */
+  if (known->fraction >= 0.5)
+    sl_document_note_painted (self);
 }
 
 static void read_trace (SlDocument *self);
@@ -134,8 +141,8 @@ on_news (gpointer owner, gpointer data, const GError *error)
       take_rows (self, pass);
       g_signal_emit (self, signals[CHANGED], 0);
     }
-  if (pass->query == self->query)
-    set_stats (self, g_steal_pointer (&pass->stats), pass->fraction, FALSE, NULL);
+  if (pass->request.query == self->query)
+    set_stats (self, pass, FALSE, NULL);
 }
 
 static void
@@ -144,8 +151,8 @@ on_counted (gpointer owner, gpointer data, const GError *error)
   Pass *pass = data;
   gboolean is_stopped = g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
-  if (pass->query == SL_DOCUMENT (owner)->query)
-    set_stats (owner, g_steal_pointer (&pass->stats), pass->fraction, error == NULL, is_stopped ? NULL : error);
+  if (pass->request.query == SL_DOCUMENT (owner)->query)
+    set_stats (owner, pass, error == NULL, is_stopped ? NULL : error);
 }
 
 static void
@@ -180,38 +187,8 @@ on_read (gpointer owner, gpointer data, const GError *error)
 /* On a worker */
 
 static void
-begin_cpu (Pass *pass)
+gather_rows (Pass *pass)
 {
-  SlStore *store = sl_lod_tree_get_store (pass->lod_tree);
-  const SlValue *value = sl_values_of (store);
-  SlRange starts = pass->query->starts;
-
-  /* A sample knows its workload, but not whether its span matches. */
-  if (value->usual_period != 0 && pass->query->filter == NULL && pass->query->by[0] == SL_BY_WORKLOAD
-      && pass->query->by[1] == SL_BY_NOTHING)
-    pass->cpu_reducer = sl_stack_reducer_new (
-        store,
-        &(SlStackQuery){ value, { starts.from, starts.to + 1 }, pass->query->workload, .wants_only_groups = TRUE });
-}
-
-/* A sample's region may be known only at the end, so partial figures have none. */
-static gboolean
-finish_cpu (Pass *pass, GError **error)
-{
-  g_autoptr (SlStacks) samples = pass->cpu_reducer != NULL ? sl_stack_reducer_finish (pass->cpu_reducer, error) : NULL;
-
-  if (samples != NULL)
-    sl_stats_add_cpu (pass->stats, samples);
-  return pass->cpu_reducer == NULL || samples != NULL;
-}
-
-static void
-gather_news (Pass *pass, gboolean is_last)
-{
-  g_clear_pointer (&pass->stats, sl_stats_unref);
-  pass->stats = is_last ? sl_stats_reducer_take (pass->stats_reducer) : sl_stats_reducer_copy (pass->stats_reducer);
-  if (!pass->summarises)
-    return;
   g_clear_pointer (&pass->highlights, sl_highlights_unref);
   pass->highlights = sl_highlights_reducer_copy (pass->highlights_reducer);
   if (pass->rows == NULL)
@@ -219,41 +196,38 @@ gather_news (Pass *pass, gboolean is_last)
 }
 
 static void
-on_progress (double fraction, gpointer data)
+gather_news (gpointer data)
 {
   Pass *pass = data;
-  gint64 now = g_get_monotonic_time ();
 
-  pass->fraction = fraction;
-  if (now < pass->next_report)
-    return;
-  gather_news (pass, FALSE);
-  gint64 cost = 3 * (g_get_monotonic_time () - now);
-  sl_job_report (pass->run, on_news, pass);
-  /* What a pass and the pictures free between them would otherwise stay with the process. */
-  sl_allocator_trim ();
-  if (pass->is_opening && fraction < 0.5)
-    g_usleep (FIRST_PICTURE_TIME);
-  pass->is_opening = FALSE;
-  /* News of very many rows is costly, here and twice over on the main thread, and comes more seldom. */
-  pass->next_report = now + CLAMP (10 * cost, LEAST_REPORT_INTERVAL, 8 * LEAST_REPORT_INTERVAL);
+  g_clear_pointer (&pass->stats, sl_stats_unref);
+  pass->stats = sl_stats_request_copy_partial (&pass->request);
+  if (pass->highlights_reducer != NULL)
+    gather_rows (pass);
+  /* What a pass and the timeline free between them would otherwise stay with the process. */
+  if (pass->has_reported)
+    sl_allocator_trim ();
+  pass->has_reported = TRUE;
+}
+
+static gboolean
+compute_stats (Pass *pass, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  SlStats *stats;
+  gboolean is_done =
+      sl_stats_compute (sl_lod_tree_get_store (pass->lod_tree), &pass->request, base, &stats, cancellable, error);
+
+  g_clear_pointer (&pass->stats, sl_stats_unref);
+  pass->stats = stats;
+  return is_done;
 }
 
 static gboolean
 run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
-  Pass *pass = data;
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news });
 
-  pass->run = run;
-  pass->next_report = g_get_monotonic_time () + LEAST_REPORT_INTERVAL / 2;
-  begin_cpu (pass);
-
-  SlReducer *reducers[] = { pass->stats_reducer, pass->cpu_reducer };
-  gboolean is_done = sl_pass_run (&(SlPass){ reducers, pass->cpu_reducer != NULL ? 2 : 1, on_progress, pass, TRUE },
-                                  sl_lod_tree_get_store (pass->lod_tree), cancellable, error);
-
-  gather_news (pass, TRUE);
-  return is_done && finish_cpu (pass, error);
+  return compute_stats (data, &base, cancellable, error);
 }
 
 static gboolean
@@ -264,6 +238,7 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
   if (pass->lod_tree == NULL)
     {
       g_autoptr (SlStore) store = sl_store_open (pass->inputs, &pass->options, pass->stop, error);
+
       if (store == NULL)
         return FALSE;
       pass->lod_tree = sl_lod_tree_new (store);
@@ -271,25 +246,21 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
     }
 
   g_autoptr (SlQuery) by_name = sl_query_new ();
-  g_autoptr (SlReducer) lod_tree = sl_lod_tree_reducer_new (pass->lod_tree, pass->query->workload);
+  g_autoptr (SlReducer) lod_tree = sl_lod_tree_reducer_new (pass->lod_tree, pass->request.query->workload);
   g_autoptr (SlReducer) names = sl_stats_reducer_new (by_name);
-  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (pass->query->workload);
+  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (pass->request.query->workload);
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE });
 
   pass->highlights_reducer = sl_highlights_reducer_new (sl_lod_tree_get_store (pass->lod_tree));
+  base.reducers = (SlReducer *[]){ lod_tree, names, dominant_root, pass->highlights_reducer };
+  base.n_reducers = 4;
 
-  begin_cpu (pass);
+  gboolean is_done = compute_stats (pass, &base, pass->stop, error);
 
-  SlReducer *reducers[] = { lod_tree,      pass->stats_reducer,      names,
-                            dominant_root, pass->highlights_reducer, pass->cpu_reducer };
-
-  pass->run = run;
-  gboolean is_done = sl_pass_run (&(SlPass){ reducers, G_N_ELEMENTS (reducers) - (pass->cpu_reducer == NULL),
-                                             on_progress, pass, TRUE, pass->is_opening },
-                                  sl_lod_tree_get_store (pass->lod_tree), pass->stop, error);
-  gather_news (pass, TRUE);
+  gather_rows (pass);
   pass->by_name = sl_stats_reducer_take (names);
   pass->dominant_root = sl_dominant_root_reducer_dup_name (dominant_root);
-  return is_done && finish_cpu (pass, error);
+  return is_done;
 }
 
 static Pass *
@@ -298,8 +269,8 @@ pass_new (SlDocument *self)
   Pass *pass = g_new0 (Pass, 1);
 
   pass->lod_tree = self->known.lod_tree != NULL ? sl_lod_tree_ref (self->known.lod_tree) : NULL;
-  pass->query = sl_query_ref (self->query);
-  pass->stats_reducer = sl_stats_reducer_new (self->query);
+  pass->request.query = sl_query_ref (self->query);
+  pass->request.wants_cpu = TRUE;
   return pass;
 }
 
@@ -325,9 +296,8 @@ read_trace (SlDocument *self)
   pass->stop = g_object_ref (self->stop_reading);
   pass->inputs = g_ptr_array_ref (self->inputs);
   pass->options = self->options;
-  pass->options.scan_rest = 2 * FIRST_PICTURE_TIME;
-  pass->summarises = TRUE;
-  pass->is_opening = pass->lod_tree == NULL;
+  pass->options.starts_paused = TRUE;
+
   g_clear_pointer (&self->known.error, g_free);
   self->known.state = SL_READING;
   self->known.fraction = 0;
@@ -341,7 +311,7 @@ replace_query (SlDocument *self, SlQuery *query)
   g_autoptr (SlQuery) old = self->query;
 
   self->query = sl_query_ref (query);
-  set_stats (self, NULL, 0, FALSE, NULL);
+  set_stats (self, NULL, FALSE, NULL);
 }
 
 void
@@ -440,6 +410,7 @@ sl_document_finalize (GObject *object)
   SlDocument *self = SL_DOCUMENT (object);
   SlDocumentState *known = &self->known;
 
+  sl_document_note_painted (self);
   sl_job_cancel (&self->reading);
   sl_job_cancel (&self->counting);
   g_cancellable_cancel (self->stop_reading);

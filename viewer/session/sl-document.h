@@ -56,6 +56,8 @@ const char *sl_document_get_name (SlDocument *self);
 /* The members are replaced before a signal, and must not be kept across one. */
 const SlDocumentState *sl_document_peek (SlDocument *self);
 
+/* Reading waits after its first segment until that is on the screen, or for a moment if nothing shows it. */
+void sl_document_note_painted (SlDocument *self);
 void sl_document_stop (SlDocument *self);
 void sl_document_resume (SlDocument *self);
 

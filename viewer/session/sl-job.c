@@ -5,6 +5,10 @@
 #include <unistd.h>
 
 #define NICENESS 5
+#define REPORT_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
+/* Costly reports come more seldom, since the main thread spends twice as much on them again. */
+#define INTERVAL_FOR_COST 30
+#define LONGEST_INTERVAL (2 * G_TIME_SPAN_SECOND)
 
 /* An atomic rc box: the worker and a message on its way each hold it. */
 struct _SlJobRun
@@ -17,7 +21,13 @@ struct _SlJobRun
   GDestroyNotify free_data;
   GCancellable *cancellable;
 
-  GMutex lock; /* held while a message is delivered */
+  SlJobProgress progress;
+  guint step, n_steps;
+  double fraction;
+  gint64 next_report;
+
+  GMutex lock;
+  gboolean is_delivering;
   GCond delivered;
   SlJobCallback callback; /* of the message on its way, or NULL */
   gpointer news;
@@ -45,17 +55,32 @@ static gboolean
 deliver (gpointer data)
 {
   SlJobRun *run = data;
+
+  g_mutex_lock (&run->lock);
+  run->is_delivering = run->callback != NULL && !g_cancellable_is_cancelled (run->cancellable);
+  g_mutex_unlock (&run->lock);
+  if (!run->is_delivering)
+    return G_SOURCE_REMOVE;
+
+  run->job->fraction = run->fraction;
+  if (run->is_last)
+    g_clear_object (&run->job->cancellable);
+  run->callback (run->owner, run->news, run->error);
+
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
 
-  if (run->callback != NULL && !g_cancellable_is_cancelled (run->cancellable))
-    {
-      if (run->is_last)
-        g_clear_object (&run->job->cancellable);
-      run->callback (run->owner, run->news, run->error);
-    }
+  run->is_delivering = FALSE;
   run->callback = NULL;
   g_cond_signal (&run->delivered);
   return G_SOURCE_REMOVE;
+}
+
+static void
+wake (GCancellable *cancellable, SlJobRun *run)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+
+  g_cond_signal (&run->delivered);
 }
 
 static void
@@ -68,9 +93,8 @@ send_message (SlJobRun *run, SlJobCallback callback, gpointer news, const GError
   run->error = error;
   run->is_last = is_last;
   g_idle_add_full (G_PRIORITY_DEFAULT, deliver, g_atomic_rc_box_acquire (run), run_unref);
-  /* The main loop may have ended, so this looks up now and then. */
-  while (run->callback != NULL && !g_cancellable_is_cancelled (run->cancellable))
-    g_cond_wait_until (&run->delivered, &run->lock, g_get_monotonic_time () + 50 * G_TIME_SPAN_MILLISECOND);
+  while (run->is_delivering || (run->callback != NULL && !g_cancellable_is_cancelled (run->cancellable)))
+    g_cond_wait (&run->delivered, &run->lock);
   run->callback = NULL;
 }
 
@@ -81,9 +105,43 @@ sl_job_report (SlJobRun *run, SlJobCallback callback, gpointer news)
 }
 
 static void
+on_progress (double fraction, gpointer data)
+{
+  SlJobRun *run = data;
+  gint64 now = g_get_monotonic_time ();
+
+  run->fraction = run->n_steps > 1 ? (run->step + MAX (fraction, 0)) / run->n_steps : fraction;
+  if (now < run->next_report)
+    return;
+  if (run->progress.prepare != NULL)
+    run->progress.prepare (run->data);
+
+  gint64 cost = g_get_monotonic_time () - now;
+
+  sl_job_report (run, run->progress.callback, run->data);
+  run->next_report = g_get_monotonic_time () + CLAMP (INTERVAL_FOR_COST * cost, REPORT_INTERVAL, LONGEST_INTERVAL);
+}
+
+SlPass
+sl_job_follow_passes (SlJobRun *run, SlJobProgress progress)
+{
+  run->progress = progress;
+  run->next_report = progress.starts_at_once ? 0 : g_get_monotonic_time () + REPORT_INTERVAL;
+  return (SlPass){ .progress = on_progress, .data = run, .is_background = TRUE };
+}
+
+void
+sl_job_set_step (SlJobRun *run, guint step, guint n_steps)
+{
+  run->step = step;
+  run->n_steps = n_steps;
+}
+
+static void
 run_in_thread (gpointer data, gpointer unused)
 {
   SlJobRun *run = data;
+  gulong handler = g_cancellable_connect (run->cancellable, G_CALLBACK (wake), run, NULL);
   g_autoptr (GError) error = NULL;
 
 #ifdef __linux__
@@ -95,6 +153,7 @@ run_in_thread (gpointer data, gpointer unused)
 #endif
   run->work (run, run->data, run->cancellable, &error);
   send_message (run, run->done, run->data, error, TRUE);
+  g_cancellable_disconnect (run->cancellable, handler);
   run->free_data (run->data);
   run_unref (run);
 }
@@ -107,8 +166,9 @@ sl_job_start (SlJob *self, SlJobWork work, SlJobCallback done, gpointer owner, g
   SlJobRun *run = g_atomic_rc_box_new0 (SlJobRun);
 
   sl_job_cancel (self);
-  self->cancellable = g_cancellable_new ();
+  *self = (SlJob){ g_cancellable_new (), -1 };
   *run = (SlJobRun){ .job = self,
+                     .fraction = -1,
                      .work = work,
                      .done = done,
                      .owner = owner,

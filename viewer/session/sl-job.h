@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <gio/gio.h>
+#include "store/sl-pass.h"
 
 typedef struct _SlJobRun SlJobRun;
 
@@ -10,6 +10,7 @@ typedef struct _SlJobRun SlJobRun;
 typedef struct
 {
   GCancellable *cancellable;
+  double fraction; /* that was done at the last report; negative if unknown */
 } SlJob;
 
 /* On the worker. It leaves its result in @data. */
@@ -31,3 +32,16 @@ sl_job_is_running (const SlJob *self)
 /* From any thread of the work: hands @news to the main thread, and waits until it has been dealt with or the job is
  * cancelled. The callback may steal from @news. */
 void sl_job_report (SlJobRun *run, SlJobCallback callback, gpointer news);
+
+/* How a job tells of its passes while they run, which it does a few times a second. */
+typedef struct
+{
+  void (*prepare) (gpointer data); /* on the worker, while no reducer changes; or NULL */
+  SlJobCallback callback;          /* gets the job's data */
+  gboolean starts_at_once;         /* the first segment is told of too */
+} SlJobProgress;
+
+/* Returns a background pass without reducers, as the base of the work's own. */
+SlPass sl_job_follow_passes (SlJobRun *run, SlJobProgress progress);
+/* For work of several passes: says which comes next. */
+void sl_job_set_step (SlJobRun *run, guint step, guint n_steps);

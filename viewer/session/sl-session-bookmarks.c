@@ -198,9 +198,9 @@ sl_session_update_bookmarks (SlSession *self)
 void
 sl_session_open_bookmarks (SlSession *self)
 {
-  const SlLoadedTrace *whole = sl_store_get_loaded (sl_session_get_store (self));
+
   Opening opening = { g_ptr_array_ref (sl_document_get_inputs (self->document)),
-                      whole != NULL ? whole->assumed_rate : 0, NULL };
+                      sl_session_peek (self)->status.assumed_rate, NULL };
 
   sl_job_start (&self->opening_bookmarks, run_opening, on_opened, self, g_memdup2 (&opening, sizeof opening),
                 opening_free);

@@ -15,7 +15,7 @@ gboolean
 sl_session_has_page (SlSession *self, SlPage page)
 {
   SlStore *store = sl_session_get_store (self);
-  const SlLoadedTrace *whole = sl_store_get_loaded (store);
+
   gboolean is_profile = sl_store_get_profile (store) != NULL;
 
   switch (page)
@@ -23,9 +23,9 @@ sl_session_has_page (SlSession *self, SlPage page)
     case SL_PAGE_TIMELINE:
       return !is_profile;
     case SL_PAGE_WORKLOADS:
-      return !is_profile || sl_store_get_format (store)->label_hint != NULL;
+      return !is_profile || sl_store_get_format (store)->texts.label_hint != NULL;
     case SL_PAGE_EVENTS:
-      return whole == NULL || whole->segment_file != NULL || whole->instants.len > 0;
+      return !sl_session_peek (self)->status.lacks_events;
     case SL_PAGE_COMPARE:
       return sl_session_get_other (self) != NULL;
     default:
@@ -219,7 +219,7 @@ sl_session_set_further_runs (SlSession *self, const char *const *paths)
 }
 
 void
-sl_session_show_on_side (SlSession *self, guint side, const SlInstance *span)
+sl_session_show_on_side (SlSession *self, guint side, const SlListedSpan *span)
 {
   if (sl_session_get_side (self, side)->document == self->document)
     sl_session_show_instance (self, span);

@@ -5,8 +5,6 @@
 #include "analysis/events/sl-event-counts.h"
 #include "session/sl-session-private.h"
 
-#define REPORT_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
-
 /* A step leaves the zoom alone while the view is from the first to the second so many times as long as the match. */
 #define LEAST_ROOM 2
 #define MOST_ROOM 20
@@ -186,7 +184,7 @@ sl_session_show_match (SlSession *self, guint index)
     sl_session_remember (self);
   self->found.current = index;
   if (place.row == SL_NONE)
-    sl_session_show_instance (self, &(SlInstance){ .place = place, .id = match->id });
+    sl_session_show_instance (self, &(SlListedSpan){ .place = place, .id = match->id });
   else
     {
       if (length != view.to - view.from || place.start < view.from || place.end > view.to)
@@ -274,8 +272,7 @@ typedef struct
   SlStore *store;
   SlReducer *reducer;
   SlFilter *filter;
-  SlJobRun *run;
-  gint64 next_report;
+
   SlSearchResults news;
 } Searching;
 
@@ -302,7 +299,7 @@ on_news (gpointer owner, gpointer data, const GError *error)
       g_clear_pointer (&self->found.search, sl_search_unref);
       self->found.search = g_steal_pointer (&news->search);
     }
-  self->found.fraction = news->fraction;
+  self->found.fraction = self->searching.fraction;
   self->found.is_done = news->is_done;
   self->found.n_events = news->n_events;
   set_fault (self, error);
@@ -314,22 +311,12 @@ on_news (gpointer owner, gpointer data, const GError *error)
 }
 
 static void
-report (Searching *self)
-{
-  g_clear_pointer (&self->news.search, sl_search_unref);
-  self->news.search = sl_search_reducer_copy (self->reducer);
-  sl_job_report (self->run, on_news, self);
-  self->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
-}
-
-static void
-on_progress (double fraction, gpointer data)
+gather_news (gpointer data)
 {
   Searching *self = data;
 
-  self->news.fraction = fraction;
-  if (g_get_monotonic_time () >= self->next_report)
-    report (self);
+  g_clear_pointer (&self->news.search, sl_search_unref);
+  self->news.search = sl_search_reducer_copy (self->reducer);
 }
 
 static gboolean
@@ -356,11 +343,13 @@ run_searching (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
 {
   Searching *self = data;
 
-  self->run = run;
-  if (!sl_pass_run (&(SlPass){ &self->reducer, 1, on_progress, self, TRUE }, self->store, cancellable, error))
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE });
+
+  if (!sl_pass_run_with (&base, &self->reducer, 1, self->store, cancellable, error))
     return FALSE;
   self->news.is_done = TRUE;
-  report (self);
+  gather_news (self);
+  sl_job_report (run, on_news, self);
   return sl_filter_is_for_spans (self->filter) || count_events (self, cancellable, error);
 }
 

@@ -387,9 +387,9 @@ on_task_found (gpointer owner, gpointer data, const GError *error)
 }
 
 void
-sl_session_show_instance (SlSession *self, const SlInstance *span)
+sl_session_show_instance (SlSession *self, const SlListedSpan *span)
 {
-  SlInstance own = *span; /* The list may change under the jump. */
+  SlListedSpan own = *span; /* The list may change under the jump. */
 
   sl_session_show (self,
                    own.place.row != SL_NONE ? &own.place : &(SlSpanRef){ SL_NONE, 0, own.place.start, own.place.end });

@@ -14,7 +14,7 @@
  *   "marked"           a mark wants its note (string: its ID)
  *   "message"          something to tell the user in passing (string)
  *   "other-changed"    the other side of a comparison came, moved, was read further or changed places with this one
- *   "show-other"       a span should be shown on the other side's timeline (const SlInstance *) */
+ *   "show-other"       a span should be shown on the other side's timeline (const SlListedSpan *) */
 
 #pragma once
 
@@ -156,7 +156,7 @@ void sl_session_select (SlSession *self, const SlSpanRef *span);
 /* A jump to a span on the timeline. */
 void sl_session_show (SlSession *self, const SlSpanRef *span);
 /* The same for a listed span. A task has no place of its own, and is shown by its first region. */
-void sl_session_show_instance (SlSession *self, const SlInstance *span);
+void sl_session_show_instance (SlSession *self, const SlListedSpan *span);
 /* A jump to the track that ended the selection's longest wait. The details must have one. */
 void sl_session_follow_waker (SlSession *self);
 /* The arrow that goes with the selection. Its name is borrowed from the details. */
@@ -209,7 +209,7 @@ void sl_session_set_comparing (SlSession *self, SlCompareChoice choice);
 /* The paths of the runs that count for its side after its own document, up to a NULL. */
 const char *const *sl_session_get_further_runs (SlSession *self);
 void sl_session_set_further_runs (SlSession *self, const char *const *paths);
-void sl_session_show_on_side (SlSession *self, guint side, const SlInstance *span);
+void sl_session_show_on_side (SlSession *self, guint side, const SlListedSpan *span);
 
 /* Sets the query that all views share. An empty one clears it. */
 void sl_session_search (SlSession *self, const char *text);

@@ -26,7 +26,8 @@ static void
 add_segment (SlBoot *self, const SlSegment *segment)
 {
   SL_VEC_FOREACH (span, &segment->spans[SL_KIND_PHASE])
-    *sl_vec_push (&self->phases) = (SlBootFrame){ span->start, span->end, sl_segment_callsite (segment, span) };
+    if (span->flags & SL_SPAN_COUNTED)
+      *sl_vec_push (&self->phases) = (SlBootFrame){ span->start, span->end, sl_segment_callsite (segment, span) };
   SL_VEC_FOREACH (span, &segment->spans[SL_KIND_PATH])
     {
       if (!(span->flags & SL_SPAN_COUNTED))
@@ -148,7 +149,7 @@ sl_boot_describe_phases (const SlBoot *self, SlRange window, const char *separat
 const SlNamedTrack *
 sl_boot_get_process (const SlBoot *self, guint32 row)
 {
-  const SlNamedTrack *track = row != SL_NONE ? sl_loaded_trace_get_row (sl_store_get_loaded (self->store), row) : NULL;
+  const SlNamedTrack *track = sl_store_get_named_track (self->store, row);
 
   return track != NULL && sl_store_get_format (self->store)->track_types[track->type].kind == SL_KIND_PROCESS ? track
                                                                                                               : NULL;
@@ -157,7 +158,7 @@ sl_boot_get_process (const SlBoot *self, guint32 row)
 const char *
 sl_boot_get_category_title (const SlBoot *self, SlCategory category)
 {
-  const char *title = sl_store_get_format (self->store)->category_titles[category];
+  const char *title = sl_store_get_format (self->store)->texts.category_titles[category];
 
   return title != NULL ? _ (title) : NULL;
 }

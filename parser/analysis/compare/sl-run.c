@@ -1,6 +1,7 @@
 #include "analysis/compare/sl-run.h"
 
 #include "analysis/compare/sl-machine-delay.h"
+#include "analysis/stacks/sl-stack-gather.h"
 #include "analysis/stats/sl-boot-stats.h"
 
 #include <glib/gi18n-lib.h>
@@ -25,12 +26,6 @@ sl_run_sorts_check (SlRunSort a, SlRunSort b, GError **error)
   return a == b;
 }
 
-static gint64
-measure_overlap (SlRange a, SlRange b)
-{
-  return MAX (MIN (a.to, b.to) - MAX (a.from, b.from), 0);
-}
-
 static SlRun
 describe (SlStore *store, SlRange window)
 {
@@ -39,59 +34,70 @@ describe (SlStore *store, SlRange window)
   return (SlRun){ sl_run_sort_of (store),
                   sl_store_get_format (store),
                   .length =
-                      sl_store_get_profile (store) != NULL ? status.duration : measure_overlap (status.time, window),
+                      sl_store_get_profile (store) != NULL ? status.duration : sl_range_overlap (status.time, window),
                   .n_lost_events = status.n_lost_events,
                   .has_loss = status.has_loss,
                   .guesses_rate = status.guesses_rate };
 }
 
-gboolean
-sl_run_read_spans (SlRun *self, SlStore *store, SlQuery *query, const SlPass *style, GCancellable *cancellable,
-                   GError **error)
+static gboolean
+read_spans (SlRun *self, SlStore *store, SlQuery *query, const SlPass *base, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (SlBoot) boot = sl_boot_new (store);
+  gboolean tells_delay =
+      (sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_STATE)) && query->subject->kind != SL_KIND_STATE;
   g_autoptr (SlReducer) stats = sl_stats_reducer_new_for_verdicts (query),
                         delay = sl_machine_delay_reducer_new (query->starts);
-  g_autoptr (GPtrArray) reducers = g_ptr_array_new ();
-  SlPass pass = *style;
 
-  g_ptr_array_add (reducers, stats);
-  if (sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_STATE) && query->subject->kind != SL_KIND_STATE)
-    g_ptr_array_add (reducers, delay);
-  for (guint i = 0; i < style->n_reducers; i++)
-    g_ptr_array_add (reducers, style->reducers[i]);
-  pass.reducers = (SlReducer **) reducers->pdata;
-  pass.n_reducers = reducers->len;
-  if (!sl_pass_run (&pass, store, cancellable, error))
+  if (!sl_pass_run_with (base, (SlReducer *[]){ stats, delay }, tells_delay ? 2 : 1, store, cancellable, error))
     return FALSE;
-
   *self = describe (store, query->starts);
   self->stats = sl_stats_reducer_take (stats);
   self->machine_delay = sl_machine_delay_reducer_get (delay);
-  if (boot != NULL)
-    self->length = measure_overlap ((SlRange){ boot->firmware_end, boot->time.to }, query->starts);
+  return TRUE;
+}
+
+static gboolean
+read_stacks (SlRun *self, SlStore *store, SlStackQuery query, const SlPass *base, GCancellable *cancellable,
+             GError **error)
+{
+  query.value = sl_value_find (store, query.value->id, error);
+
+  SlStacks *stacks = query.value != NULL ? sl_stacks_gather (store, &query, base, cancellable, error) : NULL;
+
+  if (stacks == NULL)
+    return FALSE;
+  *self = describe (store, query.window);
+  self->stacks = stacks;
+  self->sort = query.value->source == SL_OF_BOOT ? SL_RUN_OF_BOOT : SL_RUN_OF_STACKS;
+  if (self->sort == SL_RUN_OF_BOOT)
+    self->length = stacks->sum.value;
   return TRUE;
 }
 
 gboolean
-sl_run_read_boot (SlRun *self, const SlBoot *boot, SlRange window, GError **error)
+sl_run_read (SlRun *self, SlStore *store, const SlRunRequest *request, const SlPass *base, GCancellable *cancellable,
+             GError **error)
 {
-  *self = describe (boot->store, window);
-  self->length = measure_overlap (boot->time, window);
+  if (request->stacks.value != NULL)
+    return read_stacks (self, store, request->stacks, base, cancellable, error);
+
+  g_autoptr (SlBoot) boot = sl_boot_new (store);
+  SlRange window = request->stacks.window;
+
+  if (boot == NULL || request->wants_spans)
+    {
+      if (!read_spans (self, store, request->spans, base, cancellable, error))
+        return FALSE;
+      if (boot != NULL)
+        self->length = sl_range_overlap ((SlRange){ boot->firmware_end, boot->time.to }, request->spans->starts);
+      return TRUE;
+    }
+
+  window.from = request->shows_firmware ? window.from : MAX (window.from, boot->firmware_end);
+  *self = describe (store, window);
+  self->length = sl_range_overlap (boot->time, window);
   self->stats = sl_boot_stats_paths (boot, window);
   return (self->stacks = sl_boot_stats_stacks (boot, window, error)) != NULL;
-}
-
-SlRun
-sl_run_of_stacks (SlStacks *stacks, SlRange window)
-{
-  SlRun self = describe (stacks->store, window);
-
-  self.stacks = stacks;
-  self.sort = stacks->value->source == SL_OF_BOOT ? SL_RUN_OF_BOOT : SL_RUN_OF_STACKS;
-  if (self.sort == SL_RUN_OF_BOOT)
-    self.length = stacks->sum.value;
-  return self;
 }
 
 void

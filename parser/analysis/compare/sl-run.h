@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/boot/sl-boot.h"
+#include "analysis/stacks/sl-stack-query.h"
 #include "analysis/stats/sl-stats.h"
 
 typedef enum
@@ -34,13 +34,19 @@ typedef struct
 /* The kinds of span for which a store must be opened, besides the query's. */
 #define SL_RUN_KINDS (SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_PATH))
 
-/* It also takes the reducers of @style through the trace. */
-gboolean sl_run_read_spans (SlRun *self, SlStore *store, SlQuery *query, const SlPass *style, GCancellable *cancellable,
-                            GError **error);
-/* Its path, by stacks of names. */
-gboolean sl_run_read_boot (SlRun *self, const SlBoot *boot, SlRange window, GError **error);
-/* Takes @stacks, which were gathered over @window. */
-SlRun sl_run_of_stacks (SlStacks *stacks, SlRange window);
+/* It borrows all that it points to. */
+typedef struct
+{
+  SlQuery *spans;
+  /* With a value, a run is its stacks of the value that has this one's ID. The window is also that of a boot's path. */
+  SlStackQuery stacks;
+  gboolean wants_spans;    /* even of a boot, which is otherwise its path */
+  gboolean shows_firmware; /* on that path */
+} SlRunRequest;
+
+/* Only a run of spans takes the reducers of @base through the trace. */
+gboolean sl_run_read (SlRun *self, SlStore *store, const SlRunRequest *request, const SlPass *base,
+                      GCancellable *cancellable, GError **error);
 void sl_run_clear (SlRun *self);
 
 /* The files of a side: @path itself, or those in that folder by name, without hidden ones. */

@@ -1,28 +1,23 @@
 /* What happened inside a span, read from the segments that it crosses. */
 
 #include "analysis/details/sl-details-private.h"
-#include "analysis/events/sl-event-filter.h"
+#include "analysis/details/sl-inside.h"
 
 #define MAX_PATHS 1000
 #define MAX_LOGS 20
-/* Runs are kept until no assist can reach back to them, which is taken to be this many later. */
-#define RUNS_KEPT 4096
-
-typedef SL_VEC (SlRange) Ranges;
 
 typedef struct
 {
   SlDetails *details;
   SlStore *store;
   SlTrack track;
-  int depth;
+  SlSpanSet set; /* of this span alone */
   SlStringPool *names;
   SlIdMap paths; /* a parent path and a name, to an index of descendants */
-  Ranges runs;
-  Ranges assists;
+
   gint64 stated_until;
-  GPtrArray *sites;         /* SlEventSite */
-  const SlSegment *segment; /* whose events are being read */
+  const SlSegment *segment; /* that is being read */
+  guint n_read;             /* all segments below this index that matter have been */
 } Reader;
 
 static void
@@ -30,20 +25,11 @@ reader_clear (Reader *self)
 {
   g_clear_pointer (&self->names, sl_string_pool_free);
   sl_id_map_clear (&self->paths);
-  sl_vec_clear (&self->runs);
-  sl_vec_clear (&self->assists);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 
 /* Descendants */
-
-static gboolean
-is_subject (const Reader *self, const SlSegment *segment, const SlSpan *span)
-{
-  return span->start == self->details->ref.start && span->depth == self->depth
-         && segment->tracks.at[span->track].serial == self->track.serial;
-}
 
 static void
 add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
@@ -62,7 +48,7 @@ add_descendant (Reader *self, const SlSegment *segment, const SlSpan *span)
       line[n_levels++] = top;
       top = &spans[top->parent];
     }
-  while (!is_subject (self, segment, top));
+  while (sl_span_set_find (&self->set, segment, top) == NULL);
 
   for (int level = 0; level < n_levels; level++)
     {
@@ -129,106 +115,18 @@ order_descendants (SlDetails *self)
     self->descendants.at[i] = rows[order[i]];
 }
 
-/* States */
-
-static SlRange
-clip (const Reader *self, gint64 start, gint64 end)
-{
-  return (SlRange){ MAX (start, self->details->ref.start), MIN (end, self->details->ref.end) };
-}
-
-/* Running that helps the collector counts as the collector's. */
-static void
-settle_runs (Reader *self, guint n_runs)
-{
-  gint64 *state_ns = self->details->state_ns;
-
-  for (guint i = 0; i < n_runs; i++)
-    SL_VEC_FOREACH (assist, &self->assists)
-      {
-        gint64 shared = MAX (MIN (assist->to, self->runs.at[i].to) - MAX (assist->from, self->runs.at[i].from), 0);
-        state_ns[SL_STATE_RUNNING] -= shared;
-        state_ns[SL_STATE_COLLECTOR] += shared;
-      }
-  if (n_runs > 0)
-    memmove (self->runs.at, self->runs.at + n_runs, (self->runs.len - n_runs) * sizeof *self->runs.at);
-  self->runs.len -= n_runs;
-}
+/* States and events */
 
 static void
-add_state (Reader *self, SlState state, SlRange time)
+add_state (const SlCallsite *state, const SlSpan *span, gint64 ns, gpointer data)
 {
-  if (time.from >= time.to)
-    return;
-  sl_time_add (&self->details->state_ns[state], time.to - time.from);
-  self->stated_until = MAX (self->stated_until, time.to);
-  if (state == SL_STATE_RUNNING)
-    *sl_vec_push (&self->runs) = time;
-}
+  Reader *self = data;
 
-static void
-read_track (Reader *self, const SlSegment *segment, const SlTrack *track)
-{
-  const SlSpanRef *ref = &self->details->ref;
-  SlSpanIter iter = sl_segment_iter (segment, track, self->details->kind);
-  const SlSpan *span;
-
-  while (sl_lane_is_nested (ref->lane) && (span = sl_span_iter_next (&iter)) != NULL)
-    add_descendant (self, segment, span);
-  for (iter = sl_segment_iter (segment, track, SL_KIND_GC); (span = sl_span_iter_next (&iter)) != NULL;)
-    if (span->end > ref->start && span->end <= ref->end)
-      *sl_vec_push (&self->assists) = clip (self, span->start, span->end);
-  for (iter = sl_segment_iter (segment, track, SL_KIND_STATE); (span = sl_span_iter_next (&iter)) != NULL;)
-    if (span->end > ref->start && span->end <= ref->end && span->parent == SL_NONE)
-      {
-        add_state (self, sl_segment_callsite (segment, span)->state, clip (self, span->start, span->end));
-        sl_details_consider_wait (self->details, segment, span);
-      }
-  if (self->runs.len > 2 * RUNS_KEPT)
-    settle_runs (self, self->runs.len - RUNS_KEPT);
-}
-
-/* What is going on as the span ends is in whichever segment that ends in. */
-static gboolean
-read_last_state (Reader *self, SlLodTree *lod_tree, GCancellable *cancellable, GError **error)
-{
-  const SlSpanRef *ref = &self->details->ref;
-  g_autoptr (SlViewData) view_data = sl_find_instant (lod_tree, ref->row, ref->end, cancellable, error);
-
-  for (SlKind kind = SL_KIND_STATE; view_data != NULL && kind <= SL_KIND_GC; kind++)
-    {
-      const SlLane *lane = sl_view_data_get_lane (view_data, ref->row, SL_LANE_OF_KIND (kind));
-      for (guint i = 0; lane != NULL && i < lane->items.len; i++)
-        {
-          const SlItem *item = &lane->items.at[i];
-          if (item->end > ref->end && kind == SL_KIND_STATE)
-            add_state (self, item->state, clip (self, MAX (item->start, self->stated_until), item->end));
-          else if (item->end > ref->end)
-            *sl_vec_push (&self->assists) = clip (self, item->start, item->end);
-        }
-    }
-  return view_data != NULL;
-}
-
-/* Events */
-
-static gboolean
-is_inside (const Reader *self, const SlEvent *event)
-{
-  const SlSpan *regions = self->segment->spans[SL_KIND_REGION].at;
-
-  for (guint32 region = event->region - 1; region != SL_NONE && self->details->kind == SL_KIND_REGION;
-       region = regions[region].parent)
-    if (is_subject (self, self->segment, &regions[region]))
-      return TRUE;
-  return event->track_id == self->track.id && event->track_type == self->track.type
-         && event->time >= self->details->ref.start && event->time <= self->details->ref.end;
-}
-
-static void
-on_sample (const SlEvent *event, gpointer data)
-{
-  ((Reader *) data)->details->n_samples += is_inside (data, event) ? 1 : 0;
+  sl_time_add (&self->details->state_ns[state->state], ns);
+  if (span != NULL)
+    self->stated_until = MAX (self->stated_until, span->end);
+  if (span != NULL && span->end <= self->details->ref.end)
+    sl_details_consider_wait (self->details, self->segment, span);
 }
 
 static int
@@ -238,13 +136,15 @@ compare_logs (const void *a, const void *b)
 }
 
 static void
-on_log (const SlEvent *event, gpointer data)
+add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders, gpointer data)
 {
-  const SlEventSite *site = data;
-  SlDetails *details = ((Reader *) site->owner)->details;
+  SlDetails *details = ((Reader *) data)->details;
 
-  if (!is_inside (site->owner, event))
-    return;
+  if (callsite->role == SL_EVENT_SAMPLE)
+    {
+      details->n_samples++;
+      return;
+    }
   details->n_logs++;
   if (details->logs.len == MAX_LOGS && event->time >= sl_vec_last (&details->logs)->time)
     return;
@@ -256,91 +156,131 @@ on_log (const SlEvent *event, gpointer data)
   sl_event_read_fields (event, &fields);
   if (sl_fields_find (&fields, "message") >= 0)
     sl_fields_print_value (&fields, (guint) sl_fields_find (&fields, "message"), message);
-  *sl_vec_push (&details->logs) =
-      (SlLogLine){ event->time, g_strdup (site->callsite.name), g_string_free (message, FALSE) };
+  *sl_vec_push (&details->logs) = (SlLogLine){ event->time, g_strdup (callsite->name), g_string_free (message, FALSE) };
   sl_vec_sort (&details->logs, compare_logs);
 }
 
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer data)
+/* Segments */
+
+/* Its self time is final only where its last descendant ends, which may be long after it. */
+static void
+find_self_time (Reader *self)
 {
-  Reader *self = data;
-
-  if (callsite->role != SL_EVENT_LOG)
-    return (SlEventHandler){ callsite->role == SL_EVENT_SAMPLE ? on_sample : NULL, self };
-
-  SlEventSite *site = sl_event_site_new (callsite, self);
-
-  g_ptr_array_add (self->sites, site);
-  return (SlEventHandler){ on_log, site };
+  SL_VEC_FOREACH (span, &self->segment->spans[self->details->kind])
+    if ((span->flags & SL_SPAN_COUNTED) && sl_span_set_find (&self->set, self->segment, span) != NULL)
+      self->details->self_ns = sl_span_self_ns (span);
 }
 
 static gboolean
-read_segment (Reader *self, guint index, GCancellable *cancellable, GError **error)
+lacks_self_time (const Reader *self)
 {
-  g_autoptr (SlSegment) segment = sl_store_get_segment (self->store, index, cancellable, error);
-  g_autoptr (GPtrArray) sites = g_ptr_array_new_with_free_func (g_free);
+  return self->details->self_ns < 0 && !(self->details->flags & SL_SPAN_INCOMPLETE);
+}
 
-  if (segment == NULL)
-    return FALSE;
+static gboolean
+read_segment (Reader *self, const SlSegment *segment, GError **error)
+{
+  guint flag = segment->knows_ends ? SL_SPAN_BEGINS_HERE : SL_SPAN_ENDS_HERE;
+
   self->segment = segment;
-  self->sites = sites;
+  self->n_read = segment->index + 1;
+  self->stated_until = segment->knows_ends ? segment->time.to : self->stated_until;
+  if (sl_lane_is_nested (self->details->ref.lane))
+    SL_VEC_FOREACH (span, &segment->spans[self->details->kind])
+      if (span->flags & flag)
+        add_descendant (self, segment, span);
+  sl_inside_walk_states (&self->set, segment, add_state, self);
+  return sl_inside_walk_events (&self->set, self->store, segment, &self->track,
+                                1u << SL_EVENT_LOG | 1u << SL_EVENT_SAMPLE, add_event, self, error);
+}
 
-  /* Children may have tracks of their own. A segment file's are known whole from their beginnings. */
-  if (sl_store_get_segment_file (self->store) != NULL)
+/* What is going on as the span ends is told by whichever segment that ends in, unless it is still open. */
+static gboolean
+read_last_states (Reader *self, SlLodTree *lod_tree, GCancellable *cancellable, GError **error)
+{
+  const SlSpanRef *ref = &self->details->ref;
+  g_autoptr (SlViewData) view_data = sl_find_instant (lod_tree, ref->row, ref->end, cancellable, error);
+  guint last_read = SL_NONE;
+
+  for (SlKind kind = SL_KIND_STATE; view_data != NULL && kind <= SL_KIND_GC; kind++)
     {
-      SL_VEC_FOREACH (span, &segment->spans[self->details->kind])
-        if (span->flags & SL_SPAN_BEGINS_HERE)
-          add_descendant (self, segment, span);
+      const SlLane *lane = sl_view_data_get_lane (view_data, ref->row, SL_LANE_OF_KIND (kind));
+
+      for (guint i = 0; lane != NULL && i < lane->items.len; i++)
+        {
+          const SlItem *item = &lane->items.at[i];
+          g_autoptr (SlSegment) segment = NULL;
+          const SlSpan *span;
+
+          if (item->end <= ref->end)
+            continue;
+          if (!sl_find_span (self->store, &(SlSpanRef){ ref->row, lane->id, item->start, item->end }, &segment, &span,
+                             cancellable, error))
+            return FALSE;
+          if (segment == NULL && kind == SL_KIND_STATE)
+            sl_time_add (&self->details->state_ns[item->state],
+                         MAX (ref->end - MAX (item->start, self->stated_until), 0));
+          else if (segment != NULL && segment->index >= self->n_read && segment->index != last_read)
+            {
+              last_read = segment->index;
+              sl_inside_walk_states (&self->set, self->segment = segment, add_state, self);
+            }
+        }
     }
-  else
-    SL_VEC_FOREACH (track, &segment->tracks)
-      if (track->serial == self->track.serial || self->details->kind == SL_KIND_PROCESS)
-        read_track (self, segment, track);
-  return sl_store_dispatch (self->store, index, on_callsite, self, error);
+  return view_data != NULL;
 }
 
 static gboolean
 read_inside (Reader *self, SlLodTree *lod_tree, guint max_segments, GCancellable *cancellable, GError **error)
 {
   SlDetails *details = self->details;
-  guint n_linked = sl_store_get_status (self->store).n_linked, index;
-  /* A process's children may outlive it. */
-  SlRange ends = { details->ref.start, details->kind == SL_KIND_PROCESS ? SL_TIME_MAX : details->ref.end };
+  SlRange time = { details->ref.start, details->ref.end };
 
-  for (index = 0; index < n_linked; index++)
+  for (guint index = 0, n_linked = sl_store_get_status (self->store).n_linked; index < n_linked; index++)
     {
-      if (!sl_range_meets (sl_store_get_segment_time (self->store, index), ends))
+      gboolean is_inside = sl_range_meets (sl_store_get_segment_time (self->store, index), time);
+
+      if (!is_inside
+          && !(lacks_self_time (self) && sl_range_meets (sl_store_get_segment_reach (self->store, index), time)))
         continue;
       if (max_segments-- == 0)
-        break;
-      if (!read_segment (self, index, cancellable, error))
+        {
+          details->read_until = is_inside ? MIN (self->stated_until, time.to - 1) : time.to;
+          break;
+        }
+
+      g_autoptr (SlSegment) segment = sl_store_get_segment (self->store, index, cancellable, error);
+
+      if ((self->segment = segment) == NULL || (is_inside && !read_segment (self, segment, error)))
         return FALSE;
-      if (sl_store_get_segment_file (self->store) != NULL)
-        self->stated_until = sl_store_get_segment_time (self->store, index).to;
+      if (lacks_self_time (self))
+        find_self_time (self);
     }
-
-  if (index < n_linked)
-    details->read_until = MIN (self->stated_until, details->ref.end - 1);
-  else if (!read_last_state (self, lod_tree, cancellable, error))
-    return FALSE;
-  settle_runs (self, self->runs.len);
-  order_descendants (details);
-
-  gint64 remainder = details->read_until - details->ref.start;
-  for (SlState state = SL_STATE_NONE + 1; state < SL_N_STATES; state++)
-    remainder -= details->state_ns[state];
-  details->state_ns[SL_STATE_NONE] = MAX (remainder, 0);
-  return TRUE;
+  return details->read_until < time.to || read_last_states (self, lod_tree, cancellable, error);
 }
 
 gboolean
 sl_details_read_inside (SlDetails *details, SlLodTree *lod_tree, const SlTrack *track, int depth, guint max_segments,
                         GCancellable *cancellable, GError **error)
 {
-  g_auto (Reader) reader = {
-    details, sl_lod_tree_get_store (lod_tree), *track, depth, sl_string_pool_new (), .stated_until = details->ref.start
-  };
+  const SlSpanRef *ref = &details->ref;
+  SlMember member = { track->serial, ref->start,     ref->end,
+                      ref->end,      (gint16) depth, (details->flags & SL_SPAN_NO_START) != 0 };
+  g_auto (Reader) reader = { details,
+                             sl_lod_tree_get_store (lod_tree),
+                             *track,
+                             { { &member, 1 } },
+                             sl_string_pool_new (),
+                             .stated_until = ref->start };
 
-  return read_inside (&reader, lod_tree, max_segments, cancellable, error);
+  if (!read_inside (&reader, lod_tree, max_segments, cancellable, error))
+    return FALSE;
+  order_descendants (details);
+
+  gint64 remainder = details->read_until - ref->start;
+
+  for (SlState state = SL_STATE_NONE + 1; state < SL_N_STATES; state++)
+    remainder -= details->state_ns[state];
+  details->state_ns[SL_STATE_NONE] = MAX (remainder, 0);
+  return TRUE;
 }

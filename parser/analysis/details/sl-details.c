@@ -1,7 +1,5 @@
 #include "analysis/details/sl-details-private.h"
 
-#include "ingest/sl-segment-file.h"
-
 #define MAX_FLOWS 200
 /* A task may last as long as its program, and each click would read all of that. */
 #define TASK_LOG_SEGMENTS 8
@@ -36,7 +34,7 @@ sl_details_free (SlDetails *self)
   g_free (self);
 }
 
-/* A loose span knows the track on which it began, which may have no part in the segment where it ends. */
+/* An async span knows the track on which it began, which may have no part in the segment where it ends. */
 static char *
 describe_origin (const SlSegment *segment, const SlSpan *span, SlKind kind)
 {
@@ -101,7 +99,7 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
 static SlLinkedName
 find_source (SlStore *store, const SlSpan *frame)
 {
-  const SlNamedTrack *track = sl_loaded_trace_get_row (sl_store_get_loaded (store), frame->source.row);
+  const SlNamedTrack *track = sl_store_get_named_track (store, frame->source.row);
   SlKind kind = sl_store_get_format (store)->track_types[track->type].kind;
 
   return (SlLinkedName){ g_strdup (track->name),
@@ -121,29 +119,29 @@ find_worker (const SlSegment *segment, guint8 type, guint64 id, gint64 time)
 }
 
 static gboolean
-add_flows (SlDetails *self, const SlLoadedTrace *whole, int depth, GError **error)
+add_flows (SlDetails *self, SlStore *store, int depth, GError **error)
 {
   SlRange time = { self->ref.start, self->ref.end };
-  g_autoptr (GArray) flows = sl_segment_file_find_flows (whole->segment_file, self->ref.row, depth, time, error);
+  g_autoptr (GArray) flows = sl_store_find_flows (store, self->ref.row, depth, time, error);
 
   if (flows == NULL)
     return FALSE;
   self->n_flows = flows->len;
   for (guint i = 0; i < MIN (flows->len, MAX_FLOWS); i++)
     {
-      const SlFlow *flow = &g_array_index (flows, SlFlow, i);
+      const SlNamedFlow *named = &g_array_index (flows, SlNamedFlow, i);
+      const SlFlow *flow = &named->flow;
       gboolean leaves = sl_flow_end_is_at (&flow->from, self->ref.row, depth, time);
       const SlFlowEnd *own = leaves ? &flow->from : &flow->to, *other = leaves ? &flow->to : &flow->from;
-      const SlCallsite *region = whole->callsites->pdata[other->callsite],
-                       *flow_site = whole->callsites->pdata[flow->from.flow];
 
-      *sl_vec_push (&self->flows) = (SlLinkedFlow){ { g_strdup (sl_key_or_none (region->name)),
-                                                      { other->row, sl_lane_of (SL_KIND_REGION, other->depth),
-                                                        other->span.from, other->span.to } },
-                                                    flow_site->name,
-                                                    leaves,
-                                                    own->time,
-                                                    other->time };
+      *sl_vec_push (&self->flows) = (SlLinkedFlow){
+        { g_strdup (sl_key_or_none (leaves ? named->to_name : named->from_name)),
+          { other->row, sl_lane_of (SL_KIND_REGION, other->depth), other->span.from, other->span.to } },
+        named->name,
+        leaves,
+        own->time,
+        other->time
+      };
     }
   return TRUE;
 }
@@ -188,8 +186,7 @@ sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *worklo
 
   if (self->kind == SL_KIND_STATE)
     sl_details_consider_wait (self, segment, span);
-  if (self->kind == SL_KIND_REGION && sl_store_get_segment_file (store) != NULL
-      && !add_flows (self, sl_store_get_loaded (store), span->depth, error))
+  if (self->kind == SL_KIND_REGION && !add_flows (self, store, span->depth, error))
     return FALSE;
   if (track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_CPU_SLICE)
       && span->source.row != SL_NONE)

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/stats/sl-stats.h"
+#include "analysis/query/sl-query.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #include "analysis/explain/sl-attribution.h"
 
-#include "analysis/events/sl-event-filter.h"
-#include "analysis/stacks/sl-stack-query.h"
+#include "analysis/details/sl-inside.h"
+#include "analysis/stacks/sl-stack-gather.h"
 #include "analysis/stacks/sl-top.h"
 #include "analysis/stats/sl-durations.h"
 
@@ -29,15 +29,13 @@ typedef struct
 {
   const SlSpanSet *span_set;
   const SlSegment *segment;
-  gboolean has_named_events;
   SlSums by_state;
+  SlIdMap state_keys;      /* by the address of a callsite */
   SL_VEC (SlState) states; /* by its keys */
   SlStringPool *features;
   SlIdMap counted;
   SL_VEC (MemberFeature) member_features;
-  SL_VEC (const SlMember *) holders;
-  SlIdMap tracks; /* that have events, by ID */
-  GPtrArray *sites;
+
   SlFields fields;
   GString *text;
 } Part;
@@ -52,28 +50,13 @@ part_free (gpointer data)
   sl_string_pool_free (self->features);
   sl_id_map_clear (&self->counted);
   sl_vec_clear (&self->member_features);
-  sl_vec_clear (&self->holders);
-  sl_id_map_clear (&self->tracks);
-  g_ptr_array_unref (self->sites);
+  sl_id_map_clear (&self->state_keys);
   sl_fields_clear (&self->fields);
   g_string_free (self->text, TRUE);
   g_free (self);
 }
 
 /* States */
-
-/* An instant counts for each member that holds it. */
-static gint64
-measure_overlap (const Part *self, guint32 track, SlRange time)
-{
-  gint64 ns = 0;
-
-  for (const SlMember *member = NULL;
-       (member = sl_span_set_next_meeting (self->span_set, self->segment->tracks.at[track].serial, time, member))
-       != NULL;)
-    ns += MAX (MIN (member->end, time.to) - MAX (member->start, time.from), 0);
-  return ns;
-}
 
 static guint32
 name_state (Part *self, const SlCallsite *state)
@@ -91,69 +74,27 @@ name_state (Part *self, const SlCallsite *state)
 }
 
 static void
-add_states (Part *self)
+add_state (const SlCallsite *state, const SlSpan *span, gint64 ns, gpointer data)
 {
-  g_autofree guint32 *keys = g_new0 (guint32, self->segment->callsites->len);
+  Part *self = data;
+  guint32 *key = sl_id_map_put (&self->state_keys, GPOINTER_TO_SIZE (state));
 
-  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
-    {
-      gint64 ns = (span->flags & SL_SPAN_ENDS_HERE) && span->parent == SL_NONE
-                      ? measure_overlap (self, span->track, (SlRange){ span->start, span->end })
-                      : 0;
-
-      if (ns == 0)
-        continue;
-      if (keys[span->callsite] == 0)
-        keys[span->callsite] = name_state (self, sl_segment_callsite (self->segment, span));
-      *sl_sums_at (&self->by_state, keys[span->callsite]) += ns;
-    }
+  if (*key == SL_NONE)
+    *key = name_state (self, state);
+  *sl_sums_at (&self->by_state, *key) += ns;
 }
 
 static void
 add_busy_times (Part *self)
 {
+  static const SlCallsite busy = { "", "busy", "", SL_STATE_RUNNING }, idle = { "", "idle", "", SL_STATE_SLEEPING };
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_REGION])
     if ((span->flags & SL_SPAN_TELLS_BUSY) && (span->flags & SL_SPAN_COUNTED)
         && sl_span_set_find (self->span_set, self->segment, span) != NULL)
       {
-        *sl_sums_at (&self->by_state, name_state (self, &(SlCallsite){ "", "busy", "", SL_STATE_RUNNING })) +=
-            span->busy_ns;
-        *sl_sums_at (&self->by_state, name_state (self, &(SlCallsite){ "", "idle", "", SL_STATE_SLEEPING })) +=
-            sl_span_duration (span) - span->busy_ns;
+        add_state (&busy, NULL, span->busy_ns, self);
+        add_state (&idle, NULL, sl_span_duration (span) - span->busy_ns, self);
       }
-}
-
-static gint64
-end_of (const SlSpan *span)
-{
-  return sl_span_is_open (span) ? G_MAXINT64 : span->end;
-}
-
-/* Running that helps the collector counts as the collector's, in the segment where the first of the two ends. */
-static void
-add_assists (Part *self)
-{
-  const SlSegment *segment = self->segment;
-
-  SL_VEC_FOREACH (assist, &segment->spans[SL_KIND_GC])
-    {
-      const SlTrack *track = &segment->tracks.at[assist->track];
-
-      for (guint32 i = track->first_span[SL_KIND_STATE]; i < track[1].first_span[SL_KIND_STATE]; i++)
-        {
-          const SlSpan *run = &segment->spans[SL_KIND_STATE].at[i];
-          SlRange shared = { MAX (run->start, assist->start), MIN (end_of (run), end_of (assist)) };
-          gint64 ns = shared.from < shared.to && shared.to != G_MAXINT64
-                              && sl_segment_callsite (segment, run)->state == SL_STATE_RUNNING
-                          ? measure_overlap (self, assist->track, shared)
-                          : 0;
-
-          if (ns == 0)
-            continue;
-          *sl_sums_at (&self->by_state, name_state (self, sl_segment_callsite (segment, run))) -= ns;
-          *sl_sums_at (&self->by_state, name_state (self, &(SlCallsite){ .state = SL_STATE_COLLECTOR })) += ns;
-        }
-    }
 }
 
 /* Features */
@@ -172,85 +113,40 @@ add_feature (Part *self, const SlMember *member)
   *seen = TRUE;
 }
 
-/* Lists the members that hold all of @time. */
 static void
-find_holders (Part *self, guint64 track, SlRange time)
+add_labels (Part *self)
 {
-  self->holders.len = 0;
-  for (const SlMember *member = NULL;
-       (member = sl_span_set_next_meeting (self->span_set, track, time, member)) != NULL;)
-    if (member->start <= time.from && member->end >= time.to)
-      *sl_vec_push (&self->holders) = member;
-}
-
-/* The same by descent, where rows are shared and say nothing of what belongs together. */
-static void
-find_ancestors (Part *self, guint32 region)
-{
-  const SlSpan *spans = self->segment->spans[SL_KIND_REGION].at;
-
-  self->holders.len = 0;
-  for (int level = 0; region != SL_NONE && level < SL_MAX_DEPTH; region = spans[region].parent, level++)
-    {
-      const SlMember *member = sl_span_set_find (self->span_set, self->segment, &spans[region]);
-      if (member != NULL)
-        *sl_vec_push (&self->holders) = member;
-    }
-}
-
-static void
-add_labels (Part *self, gboolean goes_by_descent)
-{
+  SlHolders holders = { 0 };
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_REGION])
     {
       const char *labels = self->segment->labels->pdata[span->labels];
 
       if (span->labels == 0 || !(span->flags & SL_SPAN_COUNTED))
         continue;
-      if (goes_by_descent)
-        find_ancestors (self, (guint32) (span - self->segment->spans[SL_KIND_REGION].at));
-      else
-        find_holders (self, self->segment->tracks.at[span->track].serial, (SlRange){ span->start, span->end });
-      SL_VEC_FOREACH (holder, &self->holders)
+      sl_inside_find_holders (self->span_set, self->segment, (guint32) (span - self->segment->spans[SL_KIND_REGION].at),
+                              &holders);
+      SL_VEC_FOREACH (holder, &holders)
         SL_LABELS_FOREACH (key, labels)
           {
             g_string_printf (self->text, "%s=%s", key, sl_label_get_value (key));
             add_feature (self, *holder);
           }
     }
+  sl_vec_clear (&holders);
 }
 
 static void
-on_event (const SlEvent *event, gpointer data)
+add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders, gpointer data)
 {
-  const SlEventSite *site = data;
-  Part *self = site->owner;
-  guint32 index = sl_id_map_get (&self->tracks, event->track_id);
-  if (event->region != 0)
-    find_ancestors (self, event->region - 1);
-  else if (index != SL_NONE)
-    find_holders (self, self->segment->tracks.at[index].serial, (SlRange){ event->time, event->time });
-  if ((event->region == 0 && index == SL_NONE) || self->holders.len == 0)
-    return;
-  g_string_assign (self->text, site->callsite.name[0] != '\0' ? site->callsite.name : site->callsite.key);
+  Part *self = data;
+
+  g_string_assign (self->text, callsite->name[0] != '\0' ? callsite->name : callsite->key);
   sl_event_read_fields (event, &self->fields);
   if (sl_fields_find (&self->fields, "message") >= 0)
     sl_fields_print_value (&self->fields, (guint) sl_fields_find (&self->fields, "message"),
                            g_string_append (self->text, ": "));
-  SL_VEC_FOREACH (holder, &self->holders)
+  SL_VEC_FOREACH (holder, holders)
     add_feature (self, *holder);
-}
-
-/* Where events have no names of the program's own, the others only repeat the states. */
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer data)
-{
-  Part *self = data;
-
-  if (callsite->role != SL_EVENT_LOG && !(callsite->role == SL_EVENT_PLAIN && self->has_named_events))
-    return (SlEventHandler){ 0 };
-  g_ptr_array_add (self->sites, sl_event_site_new (callsite, self));
-  return (SlEventHandler){ on_event, self->sites->pdata[self->sites->len - 1] };
 }
 
 /* The reducer */
@@ -259,24 +155,16 @@ static gpointer
 inside_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   const InsideReducer *self = (InsideReducer *) reducer;
-  const SlFormat *format = sl_store_get_format (self->store);
+  /* Where events have no names of the program's own, the others only repeat the states. */
+  guint roles = 1u << SL_EVENT_LOG | (sl_store_get_format (self->store)->names_events ? 1u << SL_EVENT_PLAIN : 0);
   Part *part = g_new (Part, 1);
 
-  *part = (Part){ self->span_set,
-                  segment,
-                  format->names_events,
-                  sl_sums_new (),
-                  .features = sl_string_pool_new (),
-                  .sites = g_ptr_array_new_with_free_func (g_free),
-                  .text = g_string_new (NULL) };
-  SL_VEC_FOREACH (track, &segment->tracks)
-    if (track->type == format->worker_type || track->named != NULL)
-      *sl_id_map_put (&part->tracks, track->id) = (guint32) (track - segment->tracks.at);
-  add_states (part);
-  add_assists (part);
+  *part =
+      (Part){ self->span_set, segment, sl_sums_new (), .features = sl_string_pool_new (), .text = g_string_new (NULL) };
+  sl_inside_walk_states (self->span_set, segment, add_state, part);
   add_busy_times (part);
-  add_labels (part, sl_store_get_segment_file (self->store) != NULL);
-  if (!sl_store_dispatch (self->store, segment->index, on_callsite, part, error))
+  add_labels (part);
+  if (!sl_inside_walk_events (self->span_set, self->store, segment, NULL, roles, add_event, part, error))
     g_clear_pointer (&part, part_free);
   return part;
 }
@@ -358,11 +246,10 @@ finish (SlAttribution *self, SlReducer *wall, GError **error)
 /* The span sets came from a pass, so the trace is linked and this one never begins again. */
 gboolean
 sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution *attributions, guint n_span_sets,
-                     const SlPass *style, GCancellable *cancellable, GError **error)
+                     const SlPass *base, GCancellable *cancellable, GError **error)
 {
   static const SlValue wall = SL_VALUE_WALL;
   g_autoptr (GPtrArray) reducers = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_reducer_free);
-  SlPass pass = *style;
 
   for (guint i = 0; i < n_span_sets; i++)
     {
@@ -380,17 +267,9 @@ sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution 
                                      store, &(SlStackQuery){ &wall, span_sets[i]->time, .span_set = span_sets[i] }));
       g_ptr_array_add (reducers, g_memdup2 (&inside, sizeof inside));
     }
-  g_autoptr (GPtrArray) all = g_ptr_array_new ();
-
-  g_ptr_array_extend (all, reducers, NULL, NULL);
-  for (guint i = 0; i < style->n_reducers; i++)
-    g_ptr_array_add (all, style->reducers[i]);
-  pass.reducers = (SlReducer **) all->pdata;
-  pass.n_reducers = all->len;
-
-  gboolean is_done = sl_pass_run (&pass, store, cancellable, error);
+  gboolean is_done = sl_pass_run_with (base, (SlReducer **) reducers->pdata, reducers->len, store, cancellable, error);
 
   for (gsize i = 0; is_done && i < n_span_sets; i++)
-    is_done = finish (&attributions[i], pass.reducers[2 * i], error);
+    is_done = finish (&attributions[i], reducers->pdata[2 * i], error);
   return is_done;
 }

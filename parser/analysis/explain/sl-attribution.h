@@ -25,7 +25,7 @@ typedef struct
   const char *undercount;     /* why the time of some state is only a lower bound, or NULL */
 } SlAttribution;
 
-/* Fills in one for each of @span_sets, in one pass. The reducers of @style are run too. Clear them even if it fails. */
+/* Fills in one for each of @span_sets, in one pass.  Clear them even if it fails. */
 gboolean sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution *attributions,
-                              guint n_span_sets, const SlPass *style, GCancellable *cancellable, GError **error);
+                              guint n_span_sets, const SlPass *base, GCancellable *cancellable, GError **error);
 void sl_attribution_clear (SlAttribution *self);

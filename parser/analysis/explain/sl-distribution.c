@@ -37,8 +37,8 @@ distribution_new (SlBrush brush, SlRange time)
   self->brush = brush;
   self->ticks.time = time;
   self->durations = SL_RANGE_EMPTY;
-  self->brushed = sl_instances_new (SL_MAX_BRUSHED);
-  self->incomplete = sl_instances_new (SL_MAX_BRUSHED);
+  self->brushed = sl_span_list_new (SL_MAX_BRUSHED);
+  self->incomplete = sl_span_list_new (SL_MAX_BRUSHED);
   return self;
 }
 
@@ -51,8 +51,8 @@ sl_distribution_ref (SlDistribution *self)
 static void
 distribution_clear (gpointer data)
 {
-  sl_instances_free (((SlDistribution *) data)->brushed);
-  sl_instances_free (((SlDistribution *) data)->incomplete);
+  sl_span_list_free (((SlDistribution *) data)->brushed);
+  sl_span_list_free (((SlDistribution *) data)->incomplete);
 }
 
 void
@@ -99,7 +99,7 @@ distribution_merge (SlReducer *reducer, gpointer data, GError **error)
 
       if (span->flags & SL_SPAN_INCOMPLETE)
         {
-          sl_instances_add (all->incomplete, part->segment, kind, span);
+          sl_span_list_add (all->incomplete, part->segment, kind, span);
           continue;
         }
       sl_range_include (&all->durations, sl_span_duration (span), sl_span_duration (span));
@@ -108,7 +108,7 @@ distribution_merge (SlReducer *reducer, gpointer data, GError **error)
       if (!sl_brush_holds (&all->brush, span))
         continue;
       all->ticks.are_lit[slot_of (all->ticks.time, span->start, SL_N_TICKS)] = TRUE;
-      sl_instances_add (all->brushed, part->segment, kind, span);
+      sl_span_list_add (all->brushed, part->segment, kind, span);
     }
   return TRUE;
 }
@@ -146,8 +146,8 @@ sl_distribution_reducer_get (SlReducer *reducer)
 {
   SlDistribution *distribution = ((DistributionReducer *) reducer)->distribution;
 
-  sl_instances_settle (distribution->brushed);
-  sl_instances_settle (distribution->incomplete);
+  sl_span_list_settle (distribution->brushed);
+  sl_span_list_settle (distribution->incomplete);
   return distribution;
 }
 
@@ -156,7 +156,7 @@ sl_distribution_reducer_get (SlReducer *reducer)
 typedef struct
 {
   SlReducer parent;
-  const SlInstances *listed;
+  const SlSpanList *listed;
   gint64 *waited_ns;
   SlIdMap first_of_track; /* by serial, an index into those listed */
   guint32 next_of_track[SL_MAX_BRUSHED];
@@ -175,7 +175,7 @@ waits_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   SL_VEC_FOREACH (track, &segment->tracks)
     for (guint32 i = sl_id_map_get (&self->first_of_track, track->serial); i != SL_NONE; i = self->next_of_track[i])
       {
-        const SlInstance *instance = &self->listed->longest.at[i];
+        const SlListedSpan *instance = &self->listed->longest.at[i];
 
         if (sl_range_is_empty (reach) || instance->place.end < reach.from || instance->place.start > segment->time.to)
           continue;

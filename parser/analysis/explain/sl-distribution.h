@@ -3,8 +3,10 @@
 #pragma once
 
 #include "analysis/query/sl-brush.h"
+#include "analysis/query/sl-query.h"
+#include "analysis/query/sl-span-list.h"
 #include "analysis/query/sl-ticks.h"
-#include "analysis/stacks/sl-instances.h"
+#include "store/sl-pass.h"
 
 #define SL_MAX_BRUSHED 10000
 #define SL_HEAT_COLUMNS 96
@@ -18,8 +20,8 @@ typedef struct
   SlTicks ticks;
   SlRange durations;                           /* the least and the greatest; empty if there is no span */
   guint64 heat[SL_HEAT_BINS][SL_HEAT_COLUMNS]; /* by duration, and by start in the ticks' time */
-  SlInstances *brushed;
-  SlInstances *incomplete; /* whatever the brush */
+  SlSpanList *brushed;
+  SlSpanList *incomplete; /* whatever the brush */
 } SlDistribution;
 
 /* @key is as sl_stats_dup_key() gives it. It and @query must outlive the reducer. @time must hold all starts. */

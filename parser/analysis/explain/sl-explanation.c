@@ -1,5 +1,14 @@
 #include "analysis/explain/sl-explanation.h"
 
+/* Each row's reducers. Those that it does not need are NULL. */
+enum
+{
+  DISTRIBUTION,
+  ALL,
+  CHOSEN,
+  N_REDUCERS
+};
+
 static gint64
 find_shortest (const SlSpanSet *span_set)
 {
@@ -10,46 +19,77 @@ find_shortest (const SlSpanSet *span_set)
   return shortest;
 }
 
-gboolean
-sl_explanation_list (SlExplanation *self, const SlPass *style, GCancellable *cancellable, GError **error)
+static void
+make_reducers (const SlExplanation *self, SlReducer *reducers[N_REDUCERS])
 {
   SlRange whole = sl_store_get_status (self->store).time, starts = self->query->starts;
-  gboolean has_brush = sl_brush_is_set (self->brush);
-  g_autoptr (SlReducer) distribution = sl_distribution_reducer_new (
-      self->query, self->key, self->brush, (SlRange){ MAX (whole.from, starts.from), MIN (whole.to, starts.to) });
-  g_autoptr (SlReducer) all = sl_span_set_reducer_new (self->query, self->key, SL_NO_BRUSH);
-  g_autoptr (SlReducer) brushed = sl_span_set_reducer_new (self->query, self->key, self->brush);
-  SlReducer *reducers[] = { distribution, all, brushed };
-  SlPass pass = *style;
 
-  pass.reducers = reducers;
-  pass.n_reducers = has_brush ? 3 : 2;
+  if (self->wants_distribution)
+    reducers[DISTRIBUTION] = sl_distribution_reducer_new (
+        self->query, self->key, self->brush, (SlRange){ MAX (whole.from, starts.from), MIN (whole.to, starts.to) });
+  reducers[ALL] = sl_span_set_reducer_new (self->query, self->key, SL_NO_BRUSH);
+  if (!sl_brush_is_set (self->brush) && self->filter == NULL)
+    return;
+  reducers[CHOSEN] = sl_span_set_reducer_new (self->query, self->key, self->brush);
+  sl_span_set_reducer_narrow (reducers[CHOSEN], self->filter);
+}
 
-  if (!sl_pass_run (&pass, self->store, cancellable, error))
-    return FALSE;
-
-  g_autoptr (SlSpanSet) row = sl_span_set_reducer_take (all);
+static void
+choose_sets (SlExplanation *self, SlReducer *const reducers[N_REDUCERS])
+{
+  g_autoptr (SlSpanSet) row = sl_span_set_reducer_take (reducers[ALL]);
+  g_autoptr (SlSpanSet) chosen = reducers[CHOSEN] != NULL ? sl_span_set_reducer_take (reducers[CHOSEN]) : NULL;
   g_autoptr (SlSpanSet) slowest = sl_span_set_dup_slowest (row);
 
-  self->distribution = sl_distribution_ref (sl_distribution_reducer_get (distribution));
+  self->row = (SlSetSize){ row->members.len, row->is_sampled };
+  if (chosen != NULL)
+    self->chosen = (SlSetSize){ chosen->members.len, chosen->is_sampled };
+  if (self->wants_distribution)
+    self->distribution = sl_distribution_ref (sl_distribution_reducer_get (reducers[DISTRIBUTION]));
   self->slowest_from = find_shortest (slowest);
-  self->span_sets[0] = self->is_of_pair ? g_steal_pointer (&row) : sl_span_set_dup_typical (row);
-  self->span_sets[1] = has_brush || self->is_of_pair ? sl_span_set_reducer_take (brushed) : g_steal_pointer (&slowest);
-  return TRUE;
+
+  self->span_sets[0] = self->mode == SL_EXPLAIN_TAIL                       ? sl_span_set_dup_typical (row)
+                       : self->mode == SL_EXPLAIN_CHOSEN && chosen != NULL ? g_steal_pointer (&chosen)
+                                                                           : g_steal_pointer (&row);
+  self->span_sets[1] =
+      self->mode == SL_EXPLAIN_TAIL && chosen == NULL ? g_steal_pointer (&slowest) : g_steal_pointer (&chosen);
 }
 
 gboolean
-sl_explanation_look_inside (SlExplanation *self, const SlPass *style, GCancellable *cancellable, GError **error)
+sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *base, GCancellable *cancellable,
+                        GError **error)
 {
-  g_autoptr (SlReducer) waits = sl_distribution_waits_reducer_new (self->distribution, self->waited_ns);
-  SlPass pass = *style;
+  guint n_reducers = n_rows * N_REDUCERS;
+  g_autofree SlReducer **reducers = g_new0 (SlReducer *, n_reducers);
 
-  pass.reducers = &waits;
-  pass.n_reducers = !self->is_of_pair && self->distribution->brushed->count > 0 ? 1 : 0;
+  for (gsize i = 0; i < n_rows; i++)
+    make_reducers (rows[i], reducers + i * N_REDUCERS);
+
+  gboolean is_done = sl_pass_run_with (base, reducers, n_reducers, rows[0]->store, cancellable, error);
+
+  for (gsize i = 0; is_done && i < n_rows; i++)
+    choose_sets (rows[i], reducers + i * N_REDUCERS);
+  for (guint i = 0; i < n_reducers; i++)
+    g_clear_pointer (&reducers[i], sl_reducer_free);
+  return is_done;
+}
+
+gboolean
+sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlReducer) waits = NULL;
+  SlPass pass = { &waits, 1, base->progress, base->data, base->is_background };
+
+  if (self->mode == SL_EXPLAIN_TAIL && self->distribution != NULL && self->distribution->brushed->count > 0)
+    {
+      self->waited_ns = g_new0 (gint64, SL_MAX_BRUSHED);
+      waits = sl_distribution_waits_reducer_new (self->distribution, self->waited_ns);
+    }
 
   gboolean is_done = self->query->subject->kind != SL_KIND_REGION || self->span_sets[0]->members.len == 0
                      || sl_attribution_take (self->store, self->span_sets, self->attributions,
-                                             self->span_sets[1]->members.len > 0 ? 2 : 1, &pass, cancellable, error);
+                                             self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2 : 1,
+                                             &pass, cancellable, error);
 
   for (guint i = 0; i < 2; i++)
     g_clear_pointer (&self->span_sets[i], sl_span_set_free);
@@ -60,6 +100,7 @@ void
 sl_explanation_clear (SlExplanation *self)
 {
   g_clear_pointer (&self->distribution, sl_distribution_unref);
+  g_clear_pointer (&self->waited_ns, g_free);
   for (guint i = 0; i < 2; i++)
     {
       g_clear_pointer (&self->span_sets[i], sl_span_set_free);

@@ -1,35 +1,52 @@
-/* A close look at one row of a statistic, in two passes: which spans it has, and then what they did. */
+/* Explains one row of a statistic in two passes: which spans it has, and then where their time went. */
 
 #pragma once
 
 #include "analysis/explain/sl-attribution.h"
 #include "analysis/explain/sl-distribution.h"
 
-/* Its maker fills in the first five, and keeps what they point to. */
+/* The sets of spans whose time is attributed. The chosen spans are those that the brush or the filter picks. */
+typedef enum
+{
+  SL_EXPLAIN_TAIL,   /* the typical spans; and the chosen ones, or else the slowest hundredth */
+  SL_EXPLAIN_SIDE,   /* all spans, and the chosen ones */
+  SL_EXPLAIN_CHOSEN, /* only one set: the chosen spans, or else all */
+} SlExplainMode;
+
 typedef struct
 {
-  SlStore *store; /* wholly linked */
+  guint n_members;
+  gboolean is_sampled;
+} SlSetSize;
+
+typedef struct
+{
+  /* The question. Its maker keeps what these point to. */
+  SlStore *store;
   const SlQuery *query;
   const char *key;
   SlBrush brush;
-  gboolean is_of_pair; /* it is one side of a comparison */
+  SlExplainMode mode;
+  gboolean wants_distribution; /* for which the store must be wholly linked */
+  SlFilter *filter;            /* or NULL */
 
+  /* After the first pass. */
+  SlSetSize row, chosen;
   SlDistribution *distribution;
   gint64 slowest_from; /* the least duration of its slowest hundredth */
 
-  /* Only of regions, and each may be of no span. Of a pair they are all spans and the brushed ones. Otherwise they
-   * are the typical ones and the brushed ones, or without a brush the slowest hundredth. */
+  /* After the second, and only of regions. Each may be of no span. */
   SlAttribution attributions[2];
-  gint64 waited_ns[SL_MAX_BRUSHED];
+  gint64 *waited_ns; /* of a tail with a distribution: for each of its brushed spans */
 
   /*< private >*/
   SlSpanSet *span_sets[2];
 } SlExplanation;
 
-/* Of @style both take all but the reducers. */
-gboolean sl_explanation_list (SlExplanation *self, const SlPass *style, GCancellable *cancellable, GError **error);
-gboolean sl_explanation_look_inside (SlExplanation *self, const SlPass *style, GCancellable *cancellable,
-                                     GError **error);
+/* The first pass, for at least one row of one store. */
+gboolean sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *base,
+                                 GCancellable *cancellable, GError **error);
+gboolean sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error);
 void sl_explanation_clear (SlExplanation *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlExplanation, sl_explanation_clear)

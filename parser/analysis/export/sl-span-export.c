@@ -357,7 +357,7 @@ sl_span_export_check_path (const char *path, GError **error)
 }
 
 gboolean
-sl_span_export (SlStore *store, const SlQuery *query, const char *path, const SlPass *style, SlExported *exported,
+sl_span_export (SlStore *store, const SlQuery *query, const char *path, const SlPass *base, SlExported *exported,
                 GCancellable *cancellable, GError **error)
 {
   const Dialect *dialect = find_dialect (path, error);
@@ -368,13 +368,7 @@ sl_span_export (SlStore *store, const SlQuery *query, const char *path, const Sl
                             output,
                             FALSE,
                             { 0 } };
-  SlReducer *reducers[] = { &reducer.parent };
-  SlPass pass = *style;
-
-  pass.reducers = reducers;
-  pass.n_reducers = G_N_ELEMENTS (reducers);
-
-  if (output == NULL || !sl_pass_run (&pass, store, cancellable, error))
+  if (output == NULL || !sl_pass_run_with (base, (SlReducer *[]){ &reducer.parent }, 1, store, cancellable, error))
     return FALSE;
 
   *exported = reducer.exported;

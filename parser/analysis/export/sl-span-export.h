@@ -14,6 +14,6 @@ typedef struct
 /* Fails unless @path ends in .csv or .json, which chooses the format. */
 gboolean sl_span_export_check_path (const char *path, GError **error);
 
-/* The file appears whole or not at all. Of @style it takes all but the reducers. The store must tell tracks apart. */
-gboolean sl_span_export (SlStore *store, const SlQuery *query, const char *path, const SlPass *style,
+/* The file appears whole or not at all.  The store must tell tracks apart. */
+gboolean sl_span_export (SlStore *store, const SlQuery *query, const char *path, const SlPass *base,
                          SlExported *exported, GCancellable *cancellable, GError **error);

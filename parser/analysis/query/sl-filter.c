@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/query/sl-pattern.h"
 #include "io/sl-error.h"
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
@@ -153,46 +154,26 @@ find_closing_slash (const char *at)
 }
 
 static GRegex *
-compile_text (SlTermType type, const char *text, GError **error)
-{
-  static const char *const frames[][2] = {
-    [SL_TERM_NAME] = { "(?i)", "" },
-    [SL_TERM_WORKLOAD] = { "\\A", "\\z" },
-    [SL_TERM_TRACK] = { "(?i)(?!(?<=\\d)\\d)", "(?!(?<=\\d)\\d)" }, /* neither end is inside a number */
-    [SL_TERM_FIELD] = { "\\A", "\\z" },
-  };
-  g_autofree char *escaped = g_regex_escape_string (text, -1);
-  g_autofree char *source = g_strconcat (frames[type][0], escaped, frames[type][1], NULL);
-
-  return g_regex_new (source, 0, 0, error);
-}
-
-static GRegex *
 take_pattern (const char **at, SlTermType type, GError **error)
 {
-  const char *closing = **at == '/' ? find_closing_slash (*at) : NULL;
-  gboolean is_quoted = **at == '"';
+  SlTextMatch match = type == SL_TERM_NAME    ? SL_TEXT_ANYWHERE
+                      : type == SL_TERM_TRACK ? SL_TEXT_BETWEEN_NUMBERS
+                                              : SL_TEXT_WHOLE;
 
-  if (closing != NULL)
+  if (**at == '"')
     {
-      g_autofree char *source = g_strndup (*at + 1, (gsize) (closing - *at - 1));
+      g_autofree char *quoted = take_quoted (at, error);
 
-      *at = closing + 1;
-      return g_regex_new (source, 0, 0, error);
+      return quoted != NULL ? sl_pattern_for_text (quoted, match, error) : NULL;
     }
 
-  g_autofree char *text = is_quoted ? take_quoted (at, error) : take_word (at);
+  const char *closing = **at == '/' ? find_closing_slash (*at) : NULL;
+  g_autofree char *text = g_strndup (*at, closing != NULL ? (gsize) (closing + 1 - *at) : strcspn (*at, SPACES));
 
-  if (text == NULL)
-    return NULL;
-
-  /* Otherwise it is a path, such as /etc/rc.d. */
-  if (!is_quoted && text[0] == '/' && strpbrk (text, "\\^$|?*+()[]{}") != NULL)
-    refuse (error, _ ("The pattern's closing slash is missing."));
-  else if (!is_quoted && text[0] == '\0')
-    refuse (error, _ ("A value must follow. For an empty one, write \"\"."));
-  else
-    return compile_text (type, text, error);
+  *at += strlen (text);
+  if (text[0] != '\0')
+    return sl_pattern_parse (text, match, error);
+  refuse (error, _ ("A value must follow. For an empty one, write \"\"."));
   return NULL;
 }
 

@@ -2,7 +2,7 @@
 
 typedef struct
 {
-  GArray *spans;
+  SlSpanList *spans;
   guint64 n_incomplete;
 } List;
 
@@ -15,47 +15,9 @@ typedef struct
 } LongestReducer;
 
 static void
-listed_clear (gpointer data)
-{
-  SlListedSpan *span = data;
-
-  g_free (span->name);
-  g_free (span->track);
-  g_free (span->workload);
-}
-
-static GArray *
-spans_new (void)
-{
-  GArray *spans = g_array_new (FALSE, FALSE, sizeof (SlListedSpan));
-
-  g_array_set_clear_func (spans, listed_clear);
-  return spans;
-}
-
-static int
-compare_listed (gconstpointer a, gconstpointer b)
-{
-  const SlListedSpan *x = a, *y = b;
-  int order = SL_COMPARE (y->duration, x->duration);
-
-  order = order != 0 ? order : SL_COMPARE (x->start, y->start);
-  order = order != 0 ? order : strcmp (x->track, y->track);
-  order = order != 0 ? order : strcmp (x->name, y->name);
-  return order != 0 ? order : strcmp (x->workload, y->workload);
-}
-
-static void
-keep_longest (GArray *spans, guint limit)
-{
-  g_array_sort (spans, compare_listed);
-  g_array_set_size (spans, MIN (spans->len, limit));
-}
-
-static void
 part_free (gpointer data)
 {
-  g_array_unref (((List *) data)->spans);
+  sl_span_list_free (((List *) data)->spans);
   g_free (data);
 }
 
@@ -66,34 +28,20 @@ longest_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   g_autoptr (SlStringPool) names = sl_string_pool_new ();
   g_auto (SlQueryIter) matches = { 0 };
   List *part = g_new (List, 1);
-  gint64 least = 0;
 
-  *part = (List){ spans_new (), 0 };
+  *part = (List){ sl_span_list_new (self->limit), 0 };
   sl_query_iter_init (&matches, self->query, segment, names);
   while (sl_query_iter_next (&matches))
     {
-      const SlSpan *span = matches.span;
-      const SlTrack *track = &segment->tracks.at[span->track];
+      gboolean is_incomplete = (matches.span->flags & SL_SPAN_INCOMPLETE) != 0;
+      SlListedSpan *listed =
+          is_incomplete ? NULL : sl_span_list_add (part->spans, segment, self->query->subject->kind, matches.span);
 
-      if (span->flags & SL_SPAN_INCOMPLETE)
-        part->n_incomplete++;
-      else if (sl_span_duration (span) >= least)
-        {
-          SlListedSpan listed = {
-            g_strdup (sl_string_pool_get (names, sl_query_iter_get_name (&matches))),
-            sl_segment_describe_track (segment, track),
-            g_strdup (sl_string_pool_get (names, sl_query_iter_get_workload (&matches))),
-            span->start,
-            sl_span_duration (span),
-            span->flags & SL_SPAN_TELLS_BUSY ? span->busy_ns : -1,
-          };
-          g_array_append_val (part->spans, listed);
-        }
-      if (part->spans->len / 2 > self->limit)
-        {
-          keep_longest (part->spans, self->limit);
-          least = g_array_index (part->spans, SlListedSpan, self->limit - 1).duration;
-        }
+      part->n_incomplete += is_incomplete;
+      if (listed == NULL)
+        continue;
+      listed->name = self->query->subject->states != 0 ? listed->callsite->reason : listed->name;
+      listed->workload = g_strdup (sl_string_pool_get (names, sl_query_iter_get_workload (&matches)));
     }
 
   if (!sl_query_iter_check (&matches, error))
@@ -105,13 +53,9 @@ static gboolean
 longest_merge (SlReducer *reducer, gpointer data, GError **error)
 {
   LongestReducer *self = (LongestReducer *) reducer;
-  List *part = data;
-  gsize n_spans;
-  g_autofree SlListedSpan *spans = g_array_steal (part->spans, &n_spans);
+  const List *part = data;
 
-  g_array_append_vals (self->all.spans, spans, (guint) n_spans);
-  if (self->all.spans->len / 2 > self->limit)
-    keep_longest (self->all.spans, self->limit);
+  sl_span_list_merge (self->all.spans, part->spans);
   self->all.n_incomplete += part->n_incomplete;
   return TRUE;
 }
@@ -121,8 +65,8 @@ longest_restart (SlReducer *reducer)
 {
   LongestReducer *self = (LongestReducer *) reducer;
 
-  g_array_set_size (self->all.spans, 0);
-  self->all.n_incomplete = 0;
+  sl_span_list_free (self->all.spans);
+  self->all = (List){ sl_span_list_new (self->limit), 0 };
 }
 
 static void
@@ -130,7 +74,7 @@ longest_free (SlReducer *reducer)
 {
   LongestReducer *self = (LongestReducer *) reducer;
 
-  g_array_unref (self->all.spans);
+  sl_span_list_free (self->all.spans);
   sl_query_unref (self->query);
   g_free (self);
 }
@@ -145,17 +89,14 @@ sl_longest_reducer_new (SlQuery *query, guint limit)
                               longest_free },
                             sl_query_ref (query),
                             limit,
-                            { spans_new (), 0 } };
+                            { sl_span_list_new (limit), 0 } };
   return &self->parent;
 }
 
-const GArray *
+const SlSpanList *
 sl_longest_reducer_peek (SlReducer *reducer)
 {
-  LongestReducer *self = (LongestReducer *) reducer;
-
-  keep_longest (self->all.spans, self->limit);
-  return self->all.spans;
+  return sl_span_list_settle (((LongestReducer *) reducer)->all.spans);
 }
 
 guint64

@@ -6,38 +6,56 @@
 
 #define LEAST_ID_LENGTH 12
 
-GRegex *
-sl_pattern_parse (const char *text, GError **error)
+static GRegex *
+compile (const char *source, GError **error)
 {
-  gsize length = strlen (text);
-  gboolean is_regex = length > 2 && text[0] == '/' && text[length - 1] == '/';
-
-  /* A path is a name, but this can hardly be one. */
-  if (!is_regex && text[0] == '/' && strpbrk (text, "\\^$|?*+[]{}") != NULL)
-    {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, _ ("The pattern's closing slash is missing."));
-      return NULL;
-    }
-
-  g_autofree char *source = is_regex ? g_strndup (text + 1, length - 2) : g_regex_escape_string (text, -1);
   g_autoptr (GError) fault = NULL;
-  GRegex *regex = g_regex_new (source, is_regex ? 0 : G_REGEX_CASELESS, 0, &fault);
+  GRegex *regex = g_regex_new (source, 0, 0, &fault);
 
   if (regex == NULL)
     g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault->message);
   return regex;
 }
 
+GRegex *
+sl_pattern_for_text (const char *text, SlTextMatch match, GError **error)
+{
+  static const char *const formats[] = {
+    [SL_TEXT_ANYWHERE] = "(?i:%s)",
+    [SL_TEXT_BETWEEN_NUMBERS] = "(?!(?<=\\d)\\d)(?i:%s)(?!(?<=\\d)\\d)",
+    [SL_TEXT_WHOLE] = "\\A%s\\z",
+  };
+  g_autofree char *escaped = g_regex_escape_string (text, -1);
+  g_autofree char *source = g_strdup_printf (formats[match], escaped);
+
+  return compile (source, error);
+}
+
+GRegex *
+sl_pattern_parse (const char *text, SlTextMatch match, GError **error)
+{
+  gsize length = strlen (text);
+  g_autofree char *source =
+      length > 2 && text[0] == '/' && text[length - 1] == '/' ? g_strndup (text + 1, length - 2) : NULL;
+
+  if (source != NULL)
+    return compile (source, error);
+  /* A path such as /etc/rc.d is a plain text, but this can hardly be one. */
+  if (text[0] != '/' || strpbrk (text, "\\^$|?*+()[]{}") == NULL)
+    return sl_pattern_for_text (text, match, error);
+  g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, _ ("The pattern's closing slash is missing."));
+  return NULL;
+}
+
 char *
 sl_pattern_add_name (const char *text, const char *name)
 {
-  g_autoptr (GRegex) old = text != NULL ? sl_pattern_parse (text, NULL) : NULL;
+  g_autoptr (GRegex) old = text != NULL ? sl_pattern_parse (text, SL_TEXT_ANYWHERE, NULL) : NULL;
   g_autofree char *escaped = g_regex_escape_string (name, -1);
 
   if (old == NULL)
     return g_strdup_printf ("/^%s$/", escaped);
-  return g_strdup_printf (g_regex_get_compile_flags (old) & G_REGEX_CASELESS ? "/(?i:%s)|^%s$/" : "/%s|^%s$/",
-                          g_regex_get_pattern (old), escaped);
+  return g_strdup_printf ("/%s|^%s$/", g_regex_get_pattern (old), escaped);
 }
 
 GRegex *

@@ -4,8 +4,17 @@
 
 #include <glib.h>
 
-/* A part of a name in either case, or a regular expression between slashes. */
-GRegex *sl_pattern_parse (const char *text, GError **error);
+/* Where a plain text must stand in a name. */
+typedef enum
+{
+  SL_TEXT_ANYWHERE,        /* in either case */
+  SL_TEXT_BETWEEN_NUMBERS, /* the same, but with neither end inside a number */
+  SL_TEXT_WHOLE,
+} SlTextMatch;
+
+GRegex *sl_pattern_for_text (const char *text, SlTextMatch match, GError **error);
+/* A regular expression between slashes, or else a plain text. */
+GRegex *sl_pattern_parse (const char *text, SlTextMatch match, GError **error);
 
 /* A text for that function which also matches exactly @name. @text may be NULL. */
 char *sl_pattern_add_name (const char *text, const char *name);

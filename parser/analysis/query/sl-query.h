@@ -6,6 +6,9 @@
 
 #define SL_MAX_LEVELS 2
 
+/* Keys that appear after this many others share one row. */
+#define SL_STATS_MAX_KEYS 100000
+
 typedef enum
 {
   SL_BY_NOTHING,

@@ -229,11 +229,11 @@ sl_span_set_find (const SlSpanSet *self, const SlSegment *segment, const SlSpan 
 {
   guint64 track = segment->tracks.at[span->track].serial;
 
-  if (self->members.len == 0 || (span->flags & SL_SPAN_NO_START))
+  if (self->members.len == 0)
     return NULL;
   for (const SlMember *after = find_after (self, track, span->start);
        after > self->members.at && after[-1].track == track && after[-1].start == span->start; after--)
-    if (after[-1].depth == span->depth
+    if (after[-1].depth == span->depth && after[-1].has_no_start == ((span->flags & SL_SPAN_NO_START) != 0)
         && (after[-1].end == span->end || (sl_span_is_open (span) && after[-1].end > span->start)))
       return &after[-1];
   return NULL;

@@ -16,6 +16,7 @@ typedef struct
   gint64 end;
   gint64 reach; /* the last end of this and all earlier members of its track */
   gint16 depth;
+  gboolean has_no_start; /* no set from a query has such a member */
 } SlMember;
 
 /* Immutable. */
@@ -39,7 +40,7 @@ void sl_span_set_free (SlSpanSet *self);
 SlSpanSet *sl_span_set_dup_typical (const SlSpanSet *self);
 SlSpanSet *sl_span_set_dup_slowest (const SlSpanSet *self);
 
-/* The member that a region is, or NULL. */
+/* The member that a span is, or NULL. */
 const SlMember *sl_span_set_find (const SlSpanSet *self, const SlSegment *segment, const SlSpan *span);
 /* Goes through the members of a track that meet @time, the latest first. @after is NULL at first. */
 const SlMember *sl_span_set_next_meeting (const SlSpanSet *self, guint64 track, SlRange time, const SlMember *after);

@@ -12,93 +12,27 @@ typedef struct
   SlStore *store;
   const SlStackQuery *query;
   const char *function;
-  SlInstances *all;
+  SlSpanList *all;
 } InstanceReducer;
 
-void
-sl_instances_free (SlInstances *self)
-{
-  SL_VEC_FOREACH (instance, &self->longest)
-    g_free (instance->track);
-  sl_vec_clear (&self->longest);
-  g_free (self);
-}
-
-SlInstances *
-sl_instances_new (guint limit)
-{
-  return g_memdup2 (&(SlInstances){ .limit = limit }, sizeof (SlInstances));
-}
-
-static gint64
-duration_of (const SlInstance *instance)
-{
-  return instance->place.end - instance->place.start;
-}
-
-static int
-compare_instances (const void *a, const void *b)
-{
-  const SlInstance *x = a, *y = b;
-
-  return duration_of (x) != duration_of (y) ? SL_COMPARE (duration_of (y), duration_of (x))
-         : x->place.start != y->place.start ? SL_COMPARE (x->place.start, y->place.start)
-                                            : SL_COMPARE (x->place.row, y->place.row);
-}
-
-SlInstances *
-sl_instances_settle (SlInstances *self)
-{
-  sl_vec_sort (&self->longest, compare_instances);
-  for (; self->longest.len > self->limit; self->least = duration_of (sl_vec_last (&self->longest)))
-    g_free (self->longest.at[--self->longest.len].track);
-  return self;
-}
-
-/* Returns the place for its track's name, or NULL if it is too short to be listed. */
-static char **
-insert (SlInstances *self, SlInstance instance)
-{
-  if (self->longest.len == 2 * self->limit)
-    sl_instances_settle (self);
-  if (duration_of (&instance) < self->least)
-    return NULL;
-  *sl_vec_push (&self->longest) = instance;
-  return &sl_vec_last (&self->longest)->track;
-}
-
-void
-sl_instances_add (SlInstances *self, const SlSegment *segment, SlKind kind, const SlSpan *span)
-{
-  const SlTrack *own = &segment->tracks.at[span->track];
-  char **track = insert (self, (SlInstance){ sl_span_ref_of (segment, kind, span), NULL, own->serial, span->id,
-                                             (span->flags & SL_SPAN_NO_END) != 0 });
-
-  self->count++;
-  if (track != NULL)
-    *track = sl_segment_describe_track (segment, own);
-}
-
-static SlInstances *
+static SlSpanList *
 find_in_boot (SlStore *store, SlRange window, const char *function)
 {
   g_autoptr (SlBoot) boot = sl_boot_new (store);
-  SlInstances *self = sl_instances_new (MOST_LISTED);
+  SlSpanList *self = sl_span_list_new (MOST_LISTED);
 
   SL_VEC_FOREACH (frame, &boot->frames)
     {
       if (sl_boot_frame_clip (frame, window) == 0 || !g_str_equal (frame->callsite->name, function))
         continue;
 
-      char **track = insert (self, (SlInstance){ sl_boot_get_ref (boot, frame) });
+      SlListedSpan *listed = sl_span_list_add_place (self, sl_boot_get_ref (boot, frame));
+      const SlNamedTrack *source = sl_store_get_named_track (store, frame->source_row);
 
-      self->count++;
-      if (track != NULL)
-        *track = g_strdup (frame->source_row != SL_NONE
-                               ? sl_loaded_trace_get_row (sl_store_get_loaded (store), frame->source_row)->name
-                               : _ ("Boot path"));
+      if (listed != NULL)
+        listed->track = g_strdup (source != NULL ? source->name : _ ("Boot path"));
     }
-  return sl_instances_settle (self);
+  return sl_span_list_settle (self);
 }
 
 /* @verdicts keeps what is known of the segment's stacks. */
@@ -134,7 +68,7 @@ instances_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   SlKind kind = self->query->value->source == SL_OF_WAITS ? SL_KIND_STATE : SL_KIND_REGION;
   gboolean wants_unended = g_str_equal (self->function, sl_stacks_get_unended_name ());
   g_autofree gboolean *is_wanted = g_new (gboolean, segment->callsites->len);
-  g_autoptr (SlInstances) part = sl_instances_new (MOST_LISTED);
+  g_autoptr (SlSpanList) part = sl_span_list_new (MOST_LISTED);
   g_auto (SlIdMap) verdicts = { 0 };
   GError *fault = NULL;
 
@@ -155,7 +89,7 @@ instances_map (SlReducer *reducer, const SlSegment *segment, GError **error)
           || !is_on_track (self, segment, span))
         continue;
 
-      sl_instances_add (part, segment, kind, span);
+      sl_span_list_add (part, segment, kind, span);
     }
   if (fault == NULL)
     return g_steal_pointer (&part);
@@ -166,16 +100,7 @@ instances_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 static gboolean
 instances_merge (SlReducer *reducer, gpointer data, GError **error)
 {
-  SlInstances *all = ((InstanceReducer *) reducer)->all, *part = data;
-
-  all->count += part->count;
-  SL_VEC_FOREACH (instance, &part->longest)
-    {
-      char **track = insert (all, *instance);
-
-      if (track != NULL)
-        instance->track = NULL;
-    }
+  sl_span_list_merge (((InstanceReducer *) reducer)->all, data);
   return TRUE;
 }
 
@@ -184,11 +109,11 @@ instances_restart (SlReducer *reducer)
 {
   InstanceReducer *self = (InstanceReducer *) reducer;
 
-  sl_instances_free (self->all);
-  self->all = sl_instances_new (MOST_LISTED);
+  sl_span_list_free (self->all);
+  self->all = sl_span_list_new (MOST_LISTED);
 }
 
-SlInstances *
+SlSpanList *
 sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function, GCancellable *cancellable,
                    GError **error)
 {
@@ -196,15 +121,15 @@ sl_instances_find (SlStore *store, const SlStackQuery *query, const char *functi
     return find_in_boot (store, query->window, function);
 
   InstanceReducer reducer = { { sl_stack_query_get_needs (query), instances_map, instances_merge,
-                                (GDestroyNotify) sl_instances_free, instances_restart },
+                                (GDestroyNotify) sl_span_list_free, instances_restart },
                               store,
                               query,
                               function,
-                              sl_instances_new (MOST_LISTED) };
+                              sl_span_list_new (MOST_LISTED) };
 
   if (sl_pass_run (&(SlPass){ (SlReducer *[]){ &reducer.parent }, 1, .is_background = TRUE }, store, cancellable,
                    error))
-    return sl_instances_settle (reducer.all);
-  sl_instances_free (reducer.all);
+    return sl_span_list_settle (reducer.all);
+  sl_span_list_free (reducer.all);
   return NULL;
 }

@@ -49,7 +49,8 @@ sl_stacks_describe (const SlStacks *self)
   const SlValue *value = self->value;
   g_autofree char *of_period = self->period != 0 ? describe_period (self) : NULL;
   const char *meaning = of_period != NULL ? of_period : translate (value, value->meaning),
-             *hint = value->source == SL_OF_REGIONS ? sl_store_get_format (self->store)->region_hint : value->hint;
+             *hint =
+                 value->source == SL_OF_REGIONS ? sl_store_get_format (self->store)->texts.region_hint : value->hint;
   guint64 n_samples = self->has_samples ? (guint64) MAX (self->sum.basis, 0) : self->tally.n_samples;
 
   if (self->weights.len == 0 && value->source == SL_OF_PROFILE)

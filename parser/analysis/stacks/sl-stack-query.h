@@ -1,4 +1,4 @@
-/* From a question to SlStacks, for any format and any value. */
+/* What is to be added up by stack, and the values that a trace offers. */
 
 #pragma once
 
@@ -18,6 +18,9 @@ typedef struct
   const SlSpanSet *span_set;  /* if not NULL, wall time is only that of its members, each as the root of its stacks */
   gboolean wants_only_groups; /* samples' stacks are not read */
   gboolean has_pids;          /* a boot's frames are spelt as in folded stacks, and not as in its table */
+  const GRegex *hidden;       /* frames whose time goes to their callers, or NULL */
+  gboolean collapses_recursion;
+  gboolean may_be_early; /* it need not wait for the whole trace, which may name addresses and tell of losses */
 } SlStackQuery;
 
 /* Up to a zeroed one. */
@@ -27,29 +30,6 @@ const SlValue *sl_value_find (SlStore *store, const char *id, GError **error);
 /* A profile's own choice. Of a trace its samples, if its first segments have any, and else the next value. */
 const SlValue *sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **error);
 SlNeeds sl_stack_query_get_needs (const SlStackQuery *self);
-
-/* Of @style it takes all but the reducers. Addresses are named as far as the trace is linked. */
-SlStacks *sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *style, GCancellable *cancellable,
-                            GError **error);
-
-/* What the reducers behind it share. */
-typedef struct _SlStackReducer SlStackReducer;
-
-struct _SlStackReducer
-{
-  SlReducer parent;
-  SlStore *store;
-  SlStackQuery query;
-
-  SlStacks *all;
-  /* Adds what it still holds, and lets go of it. */
-  void (*flush) (SlStackReducer *self);
-};
-
-/* For a value of samples, waits or regions. @store and what the query borrows must outlive it. */
-SlReducer *sl_stack_reducer_new (SlStore *store, const SlStackQuery *query);
-/* Call once, after the pass. */
-SlStacks *sl_stack_reducer_finish (SlReducer *reducer, GError **error);
 
 /* The group of a track's weights, or SL_NONE if they are not wanted. */
 guint32 sl_stack_query_group_track (const SlStackQuery *self, const char *name, SlStacks *stacks);

@@ -1,9 +1,23 @@
-/* Where sl-stack-query.c gets each sort of value from. */
+/* Where sl-stack-gather.c gets each sort of value from. */
 
 #pragma once
 
 #include "analysis/boot/sl-boot.h"
 #include "analysis/stacks/sl-stack-query.h"
+
+/* What the reducers of a value share. */
+typedef struct _SlStackReducer SlStackReducer;
+
+struct _SlStackReducer
+{
+  SlReducer parent;
+  SlStore *store;
+  SlStackQuery query;
+
+  SlStacks *all;
+  /* Adds what it still holds, and lets go of it. */
+  void (*flush) (SlStackReducer *self);
+};
 
 /* sl-stacks-of-profile.c */
 gboolean sl_stacks_add_profile (SlStacks *self, const SlStackQuery *query, GError **error);

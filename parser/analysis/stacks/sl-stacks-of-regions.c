@@ -1,5 +1,5 @@
-/* Wall time. A segment's regions get their stacks and are sorted into trees in parallel. The trees are then swept in
- * order, and one that goes on into later segments keeps its sweep. */
+/* Wall time. A segment's regions get their stacks and are sorted into trees in parallel. The trees' instants are then
+ * shared out in order, and a tree that goes on into later segments is kept. */
 
 #include "analysis/stacks/sl-stack-sources.h"
 
@@ -21,16 +21,10 @@ typedef struct
 
 typedef struct
 {
-  TreeKey tree;
-  SlActiveSpan span;
-} Kept;
-
-typedef struct
-{
   SlStackReducer parent;
   GHashTable *trees;       /* a set of Tree, or NULL */
   SlExclusiveTime passing; /* for a tree that lies in one segment */
-  SL_VEC (Kept) kept;      /* a boot's segments go by their spans' ends, so it is swept after the last */
+
 } WallReducer;
 
 /* What a region inherits. */
@@ -228,14 +222,6 @@ wall_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 
 /* All segments */
 
-static int
-compare_trees (const TreeKey *a, const TreeKey *b)
-{
-  return a->track != b->track   ? SL_COMPARE (a->track, b->track)
-         : a->start != b->start ? SL_COMPARE (a->start, b->start)
-                                : SL_COMPARE (a->lane, b->lane);
-}
-
 static guint
 tree_hash (gconstpointer tree)
 {
@@ -245,7 +231,7 @@ tree_hash (gconstpointer tree)
 static gboolean
 tree_equal (gconstpointer a, gconstpointer b)
 {
-  return compare_trees (a, b) == 0;
+  return memcmp (a, b, sizeof (TreeKey)) == 0;
 }
 
 static void
@@ -312,11 +298,9 @@ add_tree (WallReducer *self, const Part *part, guint first, guint32 *weights)
   const SlSpan *top = &part->spans[root];
   gboolean is_thread = is_one_tree (part, top->track);
   TreeKey key = { part->segment->tracks.at[top->track].serial, is_thread ? 0 : top->start, is_thread ? 0 : top->depth };
-  gboolean has_segment_file = sl_store_get_segment_file (self->parent.store) != NULL;
-  gboolean is_whole = !has_segment_file && sl_store_get_loaded (self->parent.store) != NULL;
   const SlStackQuery *query = &self->parent.query;
   SlRange window = { query->window.from, query->span_set != NULL ? get_member_end (part, root) : query->window.to };
-  Tree *tree = is_whole || (!is_thread && (top->flags & all_here) == all_here) ? NULL : find_tree (self, key, window);
+  Tree *tree = !is_thread && (top->flags & all_here) == all_here ? NULL : find_tree (self, key, window);
   SlExclusiveTime *exclusive = tree != NULL ? &tree->exclusive : &self->passing;
   gint64 latest = top->start;
   guint next = first;
@@ -332,17 +316,14 @@ add_tree (WallReducer *self, const Part *part, guint first, guint32 *weights)
 
       SlActiveSpan active = prepare (self, part, part->order[next], weights);
 
-      active.end = is_whole ? MIN (span->end, window.to) : active.end;
-      if (is_whole && (span->flags & SL_SPAN_COUNTED))
-        *sl_vec_push (&self->kept) = (Kept){ key, active };
-      else if (!is_whole && ((span->flags & SL_SPAN_BEGINS_HERE) || !sl_exclusive_time_update (exclusive, &active)))
+      if ((span->flags & SL_SPAN_BEGINS_HERE) || !sl_exclusive_time_update (exclusive, &active))
         sl_exclusive_time_add (exclusive, &active);
     }
 
   if (tree == NULL)
     sl_exclusive_time_end (exclusive);
   else if (is_thread || !(top->flags & SL_SPAN_COUNTED))
-    sl_exclusive_time_settle (exclusive, has_segment_file ? part->segment->time.to : latest);
+    sl_exclusive_time_settle (exclusive, MIN (latest, part->segment->time.to));
   else
     g_hash_table_remove (self->trees, tree);
   return next;
@@ -361,33 +342,13 @@ wall_merge (SlReducer *reducer, gpointer data, GError **error)
   return TRUE;
 }
 
-static int
-compare_kept (const void *a, const void *b)
-{
-  const Kept *x = a, *y = b;
-  int order = compare_trees (&x->tree, &y->tree);
-
-  return order != 0 ? order : SL_COMPARE (x->span.start, y->span.start);
-}
-
 static void
 wall_flush (SlStackReducer *reducer)
 {
   WallReducer *self = (WallReducer *) reducer;
 
-  sl_vec_sort (&self->kept, compare_kept);
-  SL_VEC_FOREACH (kept, &self->kept)
-    {
-      if (kept == self->kept.at || compare_trees (&kept[-1].tree, &kept->tree) != 0)
-        {
-          sl_exclusive_time_end (&self->passing);
-          sl_exclusive_time_begin (&self->passing, reducer->all, reducer->query.window);
-        }
-      sl_exclusive_time_add (&self->passing, &kept->span);
-    }
-  sl_exclusive_time_end (&self->passing);
   sl_vec_clear (&self->passing.open);
-  sl_vec_clear (&self->kept);
+
   g_clear_pointer (&self->trees, g_hash_table_unref);
 }
 

@@ -9,9 +9,6 @@
 #include "model/sl-span-ref.h"
 #include "store/sl-pass.h"
 
-/* Keys that appear after this many others share one row. */
-#define SL_STATS_MAX_KEYS 100000
-
 typedef struct
 {
   char *keys[SL_MAX_LEVELS]; /* the second is empty unless the query has two levels */

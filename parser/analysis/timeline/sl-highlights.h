@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/sl-span-ref.h"
+#include "analysis/query/sl-span-list.h"
 #include "store/sl-pass.h"
 
 #define SL_MAX_HIGHLIGHTS SL_MAX_GAPS
@@ -15,28 +15,12 @@ typedef enum
   SL_N_HIGHLIGHT_TYPES
 } SlHighlightType;
 
-typedef enum
-{
-  SL_DOUBT_NONE,
-  SL_DOUBT_INCOMPLETE, /* a span that lasted at least so long */
-  SL_DOUBT_FLUSH,      /* a gap at a flush, where a ring buffer may have dropped segments */
-} SlDoubt;
-
-typedef struct
-{
-  SlSpanRef place;      /* a gap has no row */
-  SlCallsite *callsite; /* and no callsite */
-  SlDoubt doubt;
-} SlHighlight;
-
 /* Immutable and shared. */
 typedef struct
 {
-  struct
-  {
-    SlHighlight at[SL_MAX_HIGHLIGHTS];
-    guint len;
-  } lists[SL_N_HIGHLIGHT_TYPES]; /* the longest first */
+  /* A gap has no row and no callsite. It is incomplete if it lies at a flush, where a ring buffer may have dropped
+   * segments. */
+  SlSpanList *lists[SL_N_HIGHLIGHT_TYPES];
 } SlHighlights;
 
 SlHighlights *sl_highlights_ref (SlHighlights *self);

@@ -189,13 +189,12 @@ static const SlValue values[] = {
 
 const SlFormat sl_chrome_format = {
   .id = "chrome-json",
-  .title = "Chrome",
-  .region_hint = N_ ("Slices come from events of the phases X, B and E, or b and e."),
   .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT),
   .track_types = track_types,
   .names_events = TRUE,
   .has_exact_times = TRUE,
   .values = values,
-  .find_record = find_record,
-  .read = read_trace,
+  .texts = { .title = "Chrome", .region_hint = N_ ("Slices come from events of the phases X, B and E, or b and e.") },
+  .detector = { .find_record = find_record },
+  .importer = &(const SlFormatImporter){ .read = read_trace },
 };

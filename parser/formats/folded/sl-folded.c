@@ -183,7 +183,7 @@ read_stacks (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 
 const SlFormat sl_folded_format = {
   .id = "folded",
-  .title = "Folded stacks",
-  .resembles = resembles,
-  .read = read_stacks,
+  .texts = { .title = "Folded stacks" },
+  .detector = { .resembles = resembles },
+  .importer = &(const SlFormatImporter){ .read = read_stacks },
 };

@@ -9,9 +9,9 @@
 
 #include "base/sl-heap.h"
 #include "formats/go/sl-go-private.h"
-#include "ingest/sl-segment-file-builder.h"
 #include "io/sl-error.h"
 #include "io/sl-spool.h"
+#include "model/sl-diagnostics.h"
 #include "text/sl-humanize.h"
 
 #define MAX_PROCESSORS 4096

@@ -202,28 +202,14 @@ write_slice (SlSlicing *slicing, GError **error)
 }
 
 const SlFormat sl_go_format = {
-  .id = "go-trace",
-  .title = "Go",
-  .region_hint =
-      N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."),
-  .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE),
-  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFETIME)
+.id = "go-trace",
+.kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_LIFETIME)
            | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC) | SL_KIND_BIT (SL_KIND_CPU_SLICE),
-  .track_types = track_types,
-  .suffix = ".trace",
-  .unit_title = N_ ("Generations"),
-  .values = values,
-  .worker_type = GO_TRACK_GOROUTINE,
-  .describe_undercount = describe_undercount,
-  .probe = probe,
-  .translate = translate,
-  .scan = go_scan,
-  .load_tables = load_tables,
-  .clear_tables = (GDestroyNotify) go_tables_clear,
-  .decode = go_decode,
-  .free_workspace = go_free_workspace,
-  .dispatch = go_dispatch,
-  .dispatch_samples = go_dispatch_samples,
-  .read_stack = read_stack,
-  .write_slice = write_slice,
+.track_types = track_types,
+.values = values,
+.worker_type = GO_TRACK_GOROUTINE,
+.texts = { .title = "Go", .region_hint =
+      N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."), .unit_title = N_ ("Generations"), .describe_undercount = describe_undercount, },
+.detector = { .probe = probe },
+.decoder = &(const SlFormatDecoder){ .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE), .suffix = ".trace", .translate = translate, .scan = go_scan, .load_tables = load_tables, .clear_tables = (GDestroyNotify) go_tables_clear, .decode = go_decode, .free_workspace = go_free_workspace, .dispatch = go_dispatch, .dispatch_samples = go_dispatch_samples, .read_stack = read_stack, .write_slice = write_slice, },
 };

@@ -75,17 +75,16 @@ read_boot (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 }
 
 const SlFormat sl_initcall_format = {
-  .id = "linux-initcall",
-  .title = "Linux",
-  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_PATH_KINDS,
-  .track_types = track_types,
-  .category_titles = {
+.id = "linux-initcall",
+.kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_PATH_KINDS,
+.track_types = track_types,
+.values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
+.texts = { .title = "Linux", .category_titles = {
     [SL_CATEGORY_STEP] = N_ ("Initcall"),
     [SL_CATEGORY_DEVICE] = N_ ("Probe"),
     [SL_CATEGORY_FUNCTION] = N_ ("Module"),
     [SL_CATEGORY_UNEXPLAINED] = N_ ("Unexplained"),
-  },
-  .values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
-  .recognise = initcall_recognise,
-  .read = read_boot,
+  } },
+.detector = { .recognise = initcall_recognise },
+.importer = &(const SlFormatImporter){ .read = read_boot },
 };

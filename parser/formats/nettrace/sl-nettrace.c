@@ -101,33 +101,18 @@ read_stack (const SlDecoderInput *input, guint32 stack, guint64 id, GArray *fram
 }
 
 const SlFormat sl_nettrace_format = {
-  .id = "nettrace",
-  .title = "NetTrace",
-  .region_hint = N_ (
-      "Write events named …Start and …Stop from an EventSource, and record its provider, to see them as activities."),
-  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC)
+.id = "nettrace",
+.kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC)
            | SL_KIND_BIT (SL_KIND_EVENT),
-  .track_types = track_types,
-  .suffix = ".nettrace",
-  .unit_title = N_ ("Segments"),
-  .traits = SL_TRAITS_ALL,
-  .level_titles = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"), N_ ("Verbose") },
-  .names_events = TRUE,
-  .tells_gaps = TRUE,
-  .has_costly_labels = TRUE,
-  .has_exact_times = TRUE,
-  .values = values,
-  .worker_type = NT_TRACK_THREAD,
-  .has_late_symbols = TRUE,
-  .probe = nt_probe,
-  .open = open_trace,
-  .close = close_trace,
-  .scan = nt_scan,
-  .load_tables = nt_tables_load,
-  .clear_tables = (GDestroyNotify) nt_tables_clear,
-  .decode = nt_decode,
-  .free_workspace = nt_free_workspace,
-  .dispatch = nt_dispatch,
-  .read_stack = read_stack,
-  .write_slice = nt_write_slice,
+.track_types = track_types,
+.traits = SL_TRAITS_ALL,
+.names_events = TRUE,
+.tells_gaps = TRUE,
+.has_exact_times = TRUE, .values = values,
+.worker_type = NT_TRACK_THREAD,
+.has_late_symbols = TRUE,
+.texts = { .title = "NetTrace", .region_hint = N_ (
+      "Write events named …Start and …Stop from an EventSource, and record its provider, to see them as activities."), .unit_title = N_ ("Segments"), .level_titles = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"), N_ ("Verbose") }, },
+.detector = { .probe = nt_probe },
+.decoder = &(const SlFormatDecoder){ .suffix = ".nettrace", .has_costly_labels = TRUE,  .open = open_trace, .close = close_trace, .scan = nt_scan, .load_tables = nt_tables_load, .clear_tables = (GDestroyNotify) nt_tables_clear, .decode = nt_decode, .free_workspace = nt_free_workspace, .dispatch = nt_dispatch, .read_stack = read_stack, .write_slice = nt_write_slice, },
 };

@@ -139,9 +139,8 @@ read_profile (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 
 const SlFormat sl_pprof_format = {
   .id = "pprof",
-  .title = "pprof",
-  .label_hint = N_ ("No sample has a label “workload.id”. In Go, set one with pprof.Do and pprof.Labels."),
-  .recognise = pprof_recognise_text,
-  .probe = probe,
-  .read = read_profile,
+  .texts = { .title = "pprof",
+             .label_hint = N_ ("No sample has a label “workload.id”. In Go, set one with pprof.Do and pprof.Labels.") },
+  .detector = { .recognise = pprof_recognise_text, .probe = probe },
+  .importer = &(const SlFormatImporter){ .read = read_profile },
 };

@@ -256,7 +256,7 @@ warn (Reader *self)
                           _ ("The log ends inside a line, which was left out. Whatever followed is missing."));
   if (tracing->n_lines[TRACING_NEW] + tracing->n_lines[TRACING_CLOSE] == 0)
     sl_loaded_trace_warn (tracing->loaded, SL_WARN_OF_ODDITY, _ ("This log has events and no spans. %s"),
-                          _ (sl_tracing_format.region_hint));
+                          _ (sl_tracing_format.texts.region_hint));
   if (tracing->n_lines[TRACING_CLOSE] > 0 && tracing->n_lines[TRACING_NEW] + tracing->n_lines[TRACING_ENTER] == 0)
     sl_loaded_trace_warn (
         tracing->loaded, SL_WARN_OF_ROUTINE,

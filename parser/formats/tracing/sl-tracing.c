@@ -127,15 +127,12 @@ read_log (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 }
 
 const SlFormat sl_tracing_format = {
-  .id = "rust-tracing",
-  .title = "Rust",
-  .region_hint = N_ ("To record spans, add .with_span_events(FmtSpan::NEW | FmtSpan::CLOSE) to the subscriber."),
-  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT) | SL_KIND_BIT (SL_KIND_CPU_SLICE),
-  .track_types = track_types,
-  .traits = 1u << SL_TRAIT_LEVEL,
-  .level_titles = { [SL_LEVEL_ERROR] = N_ ("Error"), N_ ("Warning"), N_ ("Info"), N_ ("Debug"), N_ ("Trace") },
-  .has_exact_times = TRUE,
-  .values = (const SlValue[]){ SL_VALUE_WALL, { 0 } },
-  .find_record = tracing_find_record,
-  .read = read_log,
+.id = "rust-tracing",
+.kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT) | SL_KIND_BIT (SL_KIND_CPU_SLICE),
+.track_types = track_types,
+.traits = 1u << SL_TRAIT_LEVEL,
+.has_exact_times = TRUE, .values = (const SlValue[]){ SL_VALUE_WALL, { 0 } },
+.texts = { .title = "Rust", .region_hint = N_ ("To record spans, add .with_span_events(FmtSpan::NEW | FmtSpan::CLOSE) to the subscriber."), .level_titles = { [SL_LEVEL_ERROR] = N_ ("Error"), N_ ("Warning"), N_ ("Info"), N_ ("Debug"), N_ ("Trace") }, },
+.detector = { .find_record = tracing_find_record },
+.importer = &(const SlFormatImporter){ .read = read_log },
 };

@@ -96,11 +96,11 @@ read_boot (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 }
 
 const SlFormat sl_tslog_format = {
-  .id = "tslog",
-  .title = "TSLOG",
-  .kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PROCESS) | SL_PATH_KINDS,
-  .track_types = track_types,
-  .category_titles = {
+.id = "tslog",
+.kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PROCESS) | SL_PATH_KINDS,
+.track_types = track_types,
+.values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
+.texts = { .title = "TSLOG", .category_titles = {
     [SL_CATEGORY_STEP] = N_ ("SYSINIT, rc.d"),
     [SL_CATEGORY_DEVICE] = N_ ("Device"),
     [SL_CATEGORY_FUNCTION] = N_ ("Function"),
@@ -111,9 +111,7 @@ const SlFormat sl_tslog_format = {
     [SL_CATEGORY_WAIT] = N_ ("Wait"),
     [SL_CATEGORY_UNEXPLAINED] = N_ ("Unexplained"),
     [SL_CATEGORY_FIRMWARE] = N_ ("Firmware"),
-  },
-  .values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
-  .joins_files = TRUE,
-  .recognise = tslog_recognise,
-  .read = read_boot,
+  } },
+.detector = { .recognise = tslog_recognise },
+.importer = &(const SlFormatImporter){ .joins_files = TRUE, .read = read_boot },
 };

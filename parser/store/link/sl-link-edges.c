@@ -90,7 +90,7 @@ give_back_overhang (SlLink *self, SlOpenSpan *parent, const SlEdge *end)
   while (run->first > child - spans)
     run--;
   if (run->parent == parent && !(child->flags & SL_SPAN_INCOMPLETE))
-    parent->inner_ns -= sl_time_inside (sl_span_get_time (child), (SlRange){ parent->end, child->end });
+    parent->inner_ns -= sl_range_overlap (sl_span_get_time (child), (SlRange){ parent->end, child->end });
 }
 
 static void

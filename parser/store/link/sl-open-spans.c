@@ -155,7 +155,7 @@ sl_open_span_add_child (SlOpenSpan *self, SlRange child)
   if (self->kind == SL_KIND_TASK)
     sl_coverage_add (get_subtasks (self), child);
   else
-    sl_time_add (&self->inner_ns, sl_time_inside (child, (SlRange){ child.from, time_so_far (self).to }));
+    sl_time_add (&self->inner_ns, sl_range_overlap (child, (SlRange){ child.from, time_so_far (self).to }));
 }
 
 void

@@ -95,7 +95,6 @@ static char *
 describe (const SlTimelineImage *self, double lacking)
 {
   SlStore *store = sl_lod_tree_get_store (self->lod_tree);
-  const SlLoadedTrace *whole = sl_store_get_loaded (store);
   const char *caveat = sl_store_get_status (store).guesses_rate ? _ (" · tick rate unknown, times assume 1 GHz") : "";
 
   if (lacking > 0)
@@ -104,7 +103,7 @@ describe (const SlTimelineImage *self, double lacking)
     return g_strconcat (_ ("Timeline"), caveat, NULL);
 
   g_autofree char *phases = sl_boot_describe_phases (self->boot.boot, self->counted, " · ");
-  return g_strconcat (whole->title, caveat, phases[0] != '\0' ? " · " : "", phases, NULL);
+  return g_strconcat (sl_store_get_title (store), caveat, phases[0] != '\0' ? " · " : "", phases, NULL);
 }
 
 static void

@@ -41,7 +41,7 @@ paint_origin (SlCanvas *canvas, const SlScene *scene, gint64 origin, gint64 unit
 
   if (origin == 0 && scene->boot.boot != NULL)
     {
-      sl_canvas_text_within (canvas, sl_store_get_loaded (scene->boot.boot->store)->origin, SL_TEXT_SMALL,
+      sl_canvas_text_within (canvas, sl_store_get_origin (scene->boot.boot->store), SL_TEXT_SMALL,
                              canvas->palette->dim_text, 28, MIDDLE, right - 24);
       return;
     }

@@ -74,8 +74,8 @@ show_brush (SlChangePanels *self)
 static const char *
 find_obstacle (SlChangePanels *self)
 {
-  if (!sl_explanation_loader_is_done (self->loader))
-    return sl_explanation_loader_describe (self->loader);
+  if (sl_loader_get_answer (self->loader) == NULL)
+    return sl_loader_describe (self->loader);
 
   const SlExplanation *a = sl_explanation_loader_get (self->loader, 0),
                       *b = sl_explanation_loader_get (self->loader, 1);
@@ -175,7 +175,7 @@ on_studied (SlChangePanels *self)
     }
   show_brush (self);
   show_breakdown (self);
-  if (sl_explanation_loader_is_done (self->loader) && !self->has_difference)
+  if (sl_loader_get_answer (self->loader) != NULL && !self->has_difference)
     show_difference_of_row (self);
 }
 
@@ -184,7 +184,7 @@ ask (SlChangePanels *self)
 {
   if (!is_of_spans (self) || self->row == NULL
       || ((const SlStatsRow *) self->row->sides[self->row->sides[0] == NULL])->is_rest)
-    sl_explanation_loader_forget (self->loader);
+    sl_loader_load (self->loader, NULL);
   else if (sl_session_get_place (self->session)->page == SL_PAGE_COMPARE)
     sl_explanation_loader_ask (
         self->loader,
@@ -218,7 +218,7 @@ sl_change_panels_set (SlChangePanels *self, SlComparison *comparison, const SlCo
   self->comparison = comparison != NULL ? sl_comparison_ref (comparison) : NULL;
   self->row = row;
   self->has_difference = FALSE;
-  sl_explanation_loader_forget (self->loader);
+  sl_loader_load (self->loader, NULL);
   sl_plot_chart_set (self->histogram, NULL, 0, "");
   if (comparison != NULL)
     {

@@ -119,7 +119,7 @@ on_activated (SlCompareView *self)
 
   if (self->shown == sl_comparison_loader_get (self->loader) && sl_comparison_has_stats (self->shown)
       && own->durations.count > 0 && !sl_span_ref_equal (&own->longest, &SL_NO_SPAN))
-    sl_session_show_on_side (self->session, side, &(SlInstance){ own->longest });
+    sl_session_show_on_side (self->session, side, &(SlListedSpan){ own->longest });
 }
 
 static char *
@@ -253,6 +253,7 @@ sl_compare_view_new (SlSession *session)
   g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (on_activated), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_compared), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (on_compared), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "moved", G_CALLBACK (show_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (show_sides), self, G_CONNECT_SWAPPED);
   show_sides (self);

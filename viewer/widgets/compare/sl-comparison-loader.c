@@ -1,41 +1,8 @@
 #include "widgets/compare/sl-comparison-loader.h"
 
-#include "session/sl-job.h"
 #include "widgets/compare/sl-side-question.h"
 
 #include <glib/gi18n-lib.h>
-
-#define REPORT_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
-
-struct _SlComparisonLoader
-{
-  GObject parent_instance;
-
-  SlSession *session;
-  SlSideQuestion questions[2]; /* zeroed while there are none */
-  double threshold;
-  SlJob job;
-  double fraction;
-  SlComparison *comparison;
-  char *error;
-
-  /* The last answers, of which one side often still holds. */
-  SlSideQuestion answered[2];
-  SlComparison *last;
-};
-
-G_DEFINE_FINAL_TYPE (SlComparisonLoader, sl_comparison_loader, G_TYPE_OBJECT)
-
-static guint changed_signal;
-
-static void
-questions_clear (SlSideQuestion questions[2])
-{
-  sl_side_question_clear (&questions[0]);
-  sl_side_question_clear (&questions[1]);
-}
-
-/* On a worker */
 
 typedef struct
 {
@@ -43,92 +10,65 @@ typedef struct
   double threshold;
   SlSide *sides[2]; /* each is NULL until it is known */
   SlComparison *comparison;
+} Request;
 
-  SlJobRun *run;
-  guint side;
+struct _SlComparisonLoader
+{
+  SlLoader parent_instance;
+
+  SlSession *session;
+  Request *answered; /* the last, of which one side often still holds; or NULL */
+
+  /* While it waits for the traces. */
   double fraction;
-  gint64 next_report;
-} Work;
+  char *error;
+};
+
+G_DEFINE_FINAL_TYPE (SlComparisonLoader, sl_comparison_loader, SL_TYPE_LOADER)
 
 static void
-work_free (gpointer data)
+request_clear (gpointer data)
 {
-  Work *work = data;
+  Request *self = data;
 
-  g_clear_pointer (&work->comparison, sl_comparison_unref);
-  g_clear_pointer (&work->sides[0], sl_side_unref);
-  g_clear_pointer (&work->sides[1], sl_side_unref);
-  questions_clear (work->questions);
-  g_free (work);
+  g_clear_pointer (&self->comparison, sl_comparison_unref);
+  for (guint side = 0; side < 2; side++)
+    {
+      g_clear_pointer (&self->sides[side], sl_side_unref);
+      sl_side_question_clear (&self->questions[side]);
+    }
 }
 
 static void
-on_news (gpointer owner, gpointer data, const GError *error)
+request_unref (Request *self)
 {
-  SL_COMPARISON_LOADER (owner)->fraction = ((const Work *) data)->fraction;
-  g_signal_emit (owner, changed_signal, 0);
-}
-
-static void
-on_progress (double fraction, gpointer data)
-{
-  Work *work = data;
-
-  if (g_get_monotonic_time () < work->next_report)
-    return;
-  work->fraction = (work->side + MAX (fraction, 0)) / 2;
-  sl_job_report (work->run, on_news, work);
-  work->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
+  g_atomic_rc_box_release_full (self, request_clear);
 }
 
 static gboolean
-run_comparing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+answer (gpointer data, SlJobRun *run, const SlPass *base, GCancellable *cancellable, GError **error)
 {
-  Work *work = data;
+  Request *self = data;
 
-  SlPass style = { .progress = on_progress, work, TRUE };
-
-  work->run = run;
-  work->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
-  if (!sl_run_sorts_check (sl_run_sort_of (work->questions[0].store), sl_run_sort_of (work->questions[1].store), error))
+  if (!sl_run_sorts_check (sl_run_sort_of (self->questions[0].store), sl_run_sort_of (self->questions[1].store), error))
     return FALSE;
-  for (; work->side < 2; work->side++)
-    if (work->sides[work->side] == NULL
-        && (work->sides[work->side] =
-                sl_side_question_answer (&work->questions[work->side], &style, cancellable, error))
+  for (guint side = 0; side < 2; side++)
+    if (self->sides[side] == NULL
+        && (self->sides[side] = sl_side_question_answer (&self->questions[side], side, run, base, cancellable, error))
                == NULL)
       return FALSE;
-  return (work->comparison = sl_comparison_new (work->sides, work->threshold, error)) != NULL;
-}
-
-/* On the main thread */
-
-static void
-on_compared (gpointer owner, gpointer data, const GError *error)
-{
-  SlComparisonLoader *self = owner;
-
-  self->error = error != NULL ? g_strdup (error->message) : NULL;
-  self->comparison = g_steal_pointer (&((Work *) data)->comparison);
-  if (self->comparison != NULL)
-    {
-      questions_clear (self->answered);
-      g_clear_pointer (&self->last, sl_comparison_unref);
-      self->last = sl_comparison_ref (self->comparison);
-      for (guint side = 0; side < 2; side++)
-        self->answered[side] = sl_side_question_copy (&self->questions[side]);
-    }
-  g_signal_emit (self, changed_signal, 0);
+  return (self->comparison = sl_comparison_new (self->sides, self->threshold, error)) != NULL;
 }
 
 static void
-forget (SlComparisonLoader *self)
+keep_answer (SlLoader *loader)
 {
-  sl_job_cancel (&self->job);
-  questions_clear (self->questions);
-  g_clear_pointer (&self->comparison, sl_comparison_unref);
-  g_clear_pointer (&self->error, g_free);
-  self->fraction = -1;
+  SlComparisonLoader *self = SL_COMPARISON_LOADER (loader);
+
+  if (sl_loader_get_answer (self) == NULL)
+    return;
+  g_clear_pointer (&self->answered, request_unref);
+  self->answered = g_atomic_rc_box_acquire (sl_loader_get_answer (self));
 }
 
 /* Says how far they are, or why one cannot be read, unless both are ready. */
@@ -153,20 +93,21 @@ await_sides (SlComparisonLoader *self)
     }
   if (are_ready && error == NULL)
     return TRUE;
-  forget (self);
+  g_free (self->error);
   self->error = g_steal_pointer (&error);
   self->fraction = fraction;
-  g_signal_emit (self, changed_signal, 0);
+  sl_loader_load (self, NULL);
+  g_signal_emit_by_name (self, "changed");
   return FALSE;
 }
 
 /* From the last comparison, or NULL. */
 static SlSide *
-recall_side (SlComparisonLoader *self, guint side)
+recall_side (SlComparisonLoader *self, const SlSideQuestion *question)
 {
-  for (guint i = 0; self->last != NULL && i < 2; i++)
-    if (sl_side_question_equal (&self->questions[side], &self->answered[i]))
-      return sl_side_ref (self->last->sides[i]);
+  for (guint side = 0; self->answered != NULL && side < 2; side++)
+    if (sl_side_question_equal (question, &self->answered->questions[side]))
+      return sl_side_ref (self->answered->sides[side]);
   return NULL;
 }
 
@@ -176,46 +117,38 @@ ask (SlComparisonLoader *self)
   if (sl_session_get_place (self->session)->page != SL_PAGE_COMPARE || !await_sides (self))
     return;
 
-  SlSideQuestion questions[2] = { sl_side_question_new (self->session, 0), sl_side_question_new (self->session, 1) };
-  double threshold = sl_session_get_place (self->session)->comparing.threshold;
+  const Request *last = sl_loader_get_request (self);
+  Request request = { { sl_side_question_new (self->session, 0), sl_side_question_new (self->session, 1) },
+                      sl_session_get_place (self->session)->comparing.threshold };
 
-  if (sl_side_question_equal (&questions[0], &self->questions[0])
-      && sl_side_question_equal (&questions[1], &self->questions[1]) && threshold == self->threshold)
-    {
-      questions_clear (questions);
-      return;
-    }
-
-  Work *work = g_new0 (Work, 1);
-
-  forget (self);
-  self->threshold = work->threshold = threshold;
   for (guint side = 0; side < 2; side++)
-    {
-      self->questions[side] = questions[side];
-      work->questions[side] = sl_side_question_copy (&questions[side]);
-      work->sides[side] = recall_side (self, side);
-    }
-  sl_job_start (&self->job, run_comparing, on_compared, self, work, work_free);
-  g_signal_emit (self, changed_signal, 0);
+    request.sides[side] = recall_side (self, &request.questions[side]);
+  if (last != NULL && request.threshold == last->threshold
+      && sl_side_question_equal (&request.questions[0], &last->questions[0])
+      && sl_side_question_equal (&request.questions[1], &last->questions[1]))
+    request_clear (&request);
+  else
+    sl_loader_load (self, g_atomic_rc_box_dup (sizeof request, &request));
 }
 
 SlComparison *
 sl_comparison_loader_get (SlComparisonLoader *self)
 {
-  return self->comparison;
+  const Request *request = sl_loader_get_answer (self);
+
+  return request != NULL ? request->comparison : NULL;
 }
 
 const char *
 sl_comparison_loader_get_error (SlComparisonLoader *self)
 {
-  return self->error;
+  return sl_loader_get_request (self) != NULL ? sl_loader_get_error (self) : self->error;
 }
 
 double
 sl_comparison_loader_get_fraction (SlComparisonLoader *self)
 {
-  return self->fraction;
+  return sl_loader_get_request (self) != NULL ? sl_loader_get_fraction (self) : self->fraction;
 }
 
 SlComparisonLoader *
@@ -236,9 +169,8 @@ sl_comparison_loader_finalize (GObject *object)
 {
   SlComparisonLoader *self = SL_COMPARISON_LOADER (object);
 
-  forget (self);
-  questions_clear (self->answered);
-  g_clear_pointer (&self->last, sl_comparison_unref);
+  g_clear_pointer (&self->answered, request_unref);
+  g_free (self->error);
   g_object_unref (self->session);
   G_OBJECT_CLASS (sl_comparison_loader_parent_class)->finalize (object);
 }
@@ -247,8 +179,9 @@ static void
 sl_comparison_loader_class_init (SlComparisonLoaderClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_comparison_loader_finalize;
-  changed_signal =
-      g_signal_new ("changed", SL_TYPE_COMPARISON_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  SL_LOADER_CLASS (klass)->answer = answer;
+  SL_LOADER_CLASS (klass)->clear_request = request_clear;
+  SL_LOADER_CLASS (klass)->changed = keep_answer;
 }
 
 static void

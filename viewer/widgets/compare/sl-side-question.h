@@ -3,13 +3,14 @@
 #pragma once
 
 #include "analysis/compare/sl-side.h"
+#include "session/sl-job.h"
 #include "session/sl-session.h"
 
 /* It holds all that it points to. */
 typedef struct
 {
   SlStore *store;
-  SlBoot *boot; /* or NULL */
+
   SlQuery *query;
   SlRange window;       /* that stacks and boots are cut to */
   const SlValue *value; /* if it is compared by stacks */
@@ -21,14 +22,14 @@ typedef struct
 
 /* The side's document must have been read. */
 SlSideQuestion sl_side_question_new (SlSession *owner, guint side);
-SlSideQuestion sl_side_question_copy (const SlSideQuestion *self);
+
 void sl_side_question_clear (SlSideQuestion *self);
-/* @b may have been cleared. */
+
 gboolean sl_side_question_equal (const SlSideQuestion *a, const SlSideQuestion *b);
 
-/* The progress of @style is told of all runs together. */
-SlSide *sl_side_question_answer (const SlSideQuestion *self, const SlPass *style, GCancellable *cancellable,
-                                 GError **error);
+/* Its runs are the steps of one half of the job, which @half chooses. */
+SlSide *sl_side_question_answer (const SlSideQuestion *self, guint half, SlJobRun *run, const SlPass *base,
+                                 GCancellable *cancellable, GError **error);
 
 /* The value by whose stacks @side is compared, or NULL: the one that @owner has chosen, or failing that a profile's
  * own default. */

@@ -12,7 +12,7 @@
 static void
 add_title (GtkBox *content, const SlEventRecord *event, SlStore *store)
 {
-  const char *const *level_titles = sl_store_get_format (store)->level_titles;
+  const char *const *level_titles = sl_store_get_format (store)->texts.level_titles;
   gint64 wall_clock = sl_store_get_status (store).wall_clock;
   const SlEventCallsite *callsite = &event->site->callsite;
   SlSection section = sl_section_new (content, NULL, NULL);

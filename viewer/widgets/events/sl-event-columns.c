@@ -65,7 +65,7 @@ describe (const SlEventRecord *event, const SlFormat *format, Column column, SlC
   const SlEventCallsite *callsite = &event->site->callsite;
   g_autofree char *level =
       column == COLUMN_LEVEL
-          ? sl_trait_describe (SL_TRAIT_LEVEL, event->traits.values[SL_TRAIT_LEVEL], format->level_titles)
+          ? sl_trait_describe (SL_TRAIT_LEVEL, event->traits.values[SL_TRAIT_LEVEL], format->texts.level_titles)
           : NULL;
   const char *const texts[N_COLUMNS] = { [COLUMN_TRACK] = event->track,
                                          [COLUMN_EVENT] = callsite->name[0] != '\0' ? callsite->name : callsite->key,

@@ -188,16 +188,16 @@ sl_event_filter_bar_new (const SlFormat *format)
   add_chooser (self, OPCODE, _ ("Opcode"), _ ("All Opcodes"), (format->traits & 1u << SL_TRAIT_OPCODE) != 0);
   for (guint value = 0; value < N_OPCODES; value++)
     {
-      g_autofree char *opcode = sl_trait_describe (SL_TRAIT_OPCODE, value, format->level_titles);
+      g_autofree char *opcode = sl_trait_describe (SL_TRAIT_OPCODE, value, format->texts.level_titles);
 
       append_choice (self, OPCODE, opcode);
     }
   self->levels[0] = SL_ANY;
   for (int level = SL_LEVEL_CRITICAL, position = 1; level < SL_N_LEVELS; level++)
-    if (format->level_titles[level] != NULL)
+    if (format->texts.level_titles[level] != NULL)
       {
         self->levels[position++] = level;
-        append_choice (self, LEVEL, _ (format->level_titles[level]));
+        append_choice (self, LEVEL, _ (format->texts.level_titles[level]));
       }
 
   self->keywords = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Keywords"), "tooltip-text",

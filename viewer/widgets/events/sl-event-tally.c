@@ -1,17 +1,14 @@
 #include "widgets/events/sl-event-tally.h"
 
-#define FIRST_REPORT (200 * G_TIME_SPAN_MILLISECOND)
-#define REPORT_INTERVAL G_TIME_SPAN_SECOND
-
 typedef struct
 {
   SlEventTally tally;
   SlStore *store;
   SlEventFilter *filter;
   SlReducer *reducer;
-  SlJobRun *run;
+
   SlJobCallback callback;
-  gint64 next_report;
+
 } Counting;
 
 static void
@@ -27,26 +24,15 @@ counting_free (gpointer data)
 }
 
 static void
-gather (Counting *counting, gboolean is_final)
+gather (gpointer data)
 {
+  Counting *counting = data;
   SlEventTally *tally = &counting->tally;
 
   g_clear_pointer (&tally->rows, g_array_unref);
-  *tally = (SlEventTally){ sl_event_counts_reducer_dup (counting->reducer), 0, is_final };
+  *tally = (SlEventTally){ sl_event_counts_reducer_dup (counting->reducer) };
   for (guint i = 0; i < tally->rows->len; i++)
     tally->total += g_array_index (tally->rows, SlEventCount, i).count;
-}
-
-static void
-on_progress (double fraction, gpointer data)
-{
-  Counting *counting = data;
-
-  if (g_get_monotonic_time () < counting->next_report)
-    return;
-  gather (counting, FALSE);
-  sl_job_report (counting->run, counting->callback, &counting->tally);
-  counting->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
 }
 
 static gboolean
@@ -54,13 +40,11 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
 {
   Counting *counting = data;
 
-  counting->run = run;
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather, counting->callback });
+  gboolean is_done = sl_pass_run_with (&base, &counting->reducer, 1, counting->store, cancellable, error);
 
-  gboolean is_done = sl_pass_run (&(SlPass){ &counting->reducer, 1, on_progress, counting, TRUE }, counting->store,
-                                  cancellable, error);
-
-  gather (counting, is_done);
-  return is_done;
+  gather (counting);
+  return counting->tally.is_final = is_done;
 }
 
 void
@@ -68,10 +52,8 @@ sl_event_tally_start (SlJob *job, SlStore *store, const SlEventFilter *filter, S
 {
   Counting *counting = g_new (Counting, 1);
 
-  *counting = (Counting){ .store = sl_store_ref (store),
-                          .filter = sl_event_filter_copy (filter),
-                          .callback = callback,
-                          .next_report = g_get_monotonic_time () + FIRST_REPORT };
+  *counting =
+      (Counting){ .store = sl_store_ref (store), .filter = sl_event_filter_copy (filter), .callback = callback };
   counting->reducer = sl_event_counts_reducer_new (store, counting->filter);
   sl_job_start (job, run_counting, callback, owner, counting, counting_free);
 }

@@ -33,7 +33,8 @@ sl_flame_answer_unref (SlFlameAnswer *self)
 static gboolean
 reshape (SlFlameAnswer *self, GError **error)
 {
-  g_autoptr (GRegex) hidden = self->place.hidden != NULL ? sl_pattern_parse (self->place.hidden, error) : NULL;
+  g_autoptr (GRegex) hidden =
+      self->place.hidden != NULL ? sl_pattern_parse (self->place.hidden, SL_TEXT_ANYWHERE, error) : NULL;
 
   return (self->place.hidden == NULL || hidden != NULL)
          && (self->stacks = sl_stacks_transform (self->gathered, hidden, self->place.collapses_recursion, error))

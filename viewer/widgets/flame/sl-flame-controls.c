@@ -194,7 +194,7 @@ on_frames_changed (SlFlameControls *self)
   SlFlamePlace place = sl_session_get_place (self->session)->flame;
   const char *text = gtk_editable_get_text (self->hiding);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GRegex) pattern = sl_pattern_parse (text, &error);
+  g_autoptr (GRegex) pattern = sl_pattern_parse (text, SL_TEXT_ANYWHERE, &error);
 
   sl_label_set (self->hint, error != NULL
                                 ? error->message

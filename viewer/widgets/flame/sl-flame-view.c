@@ -96,7 +96,7 @@ static char *
 describe_status (SlFlameView *self)
 {
   if (sl_stack_loader_get (self->loader) == NULL)
-    return sl_stack_loader_describe (self->loader);
+    return g_strdup (sl_loader_describe (self->loader));
   if (!is_current (self))
     return g_strdup (self->error != NULL ? self->error : _ ("Reading…"));
   if (self->answer->stacks->weights.len == 0)
@@ -384,6 +384,7 @@ sl_flame_view_new (SlSession *session)
   gtk_menu_button_set_popover (self->spans_button, spans);
   g_signal_connect_object (spans, "show", G_CALLBACK (find_spans), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   sl_search_entry_share (self->search, session);
   g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   ask (self);

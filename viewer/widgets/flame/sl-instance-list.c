@@ -12,7 +12,7 @@ struct _SlInstanceList
 
   SlSession *session;
   SlJob job;
-  SlInstances *instances;
+  SlSpanList *instances;
   GtkWidget *title;
   GtkListBox *list;
 };
@@ -24,7 +24,7 @@ typedef struct
   SlStore *store;
   SlStackQuery query;
   const char *function;
-  SlInstances *instances;
+  SlSpanList *instances;
 } Search;
 
 static void
@@ -32,7 +32,7 @@ search_free (gpointer data)
 {
   Search *search = data;
 
-  g_clear_pointer (&search->instances, sl_instances_free);
+  g_clear_pointer (&search->instances, sl_span_list_free);
   sl_store_unref (search->store);
   g_free (search);
 }
@@ -47,10 +47,10 @@ run_search (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 }
 
 static GtkWidget *
-row_new (const SlInstance *instance)
+row_new (const SlListedSpan *instance)
 {
-  g_autofree char *title =
-      g_strdup_printf (instance->is_unended ? _ ("%s (never ended: at least so long)") : "%s", instance->track);
+  g_autofree char *title = g_strdup_printf (
+      instance->flags & SL_SPAN_NO_END ? _ ("%s (never ended: at least so long)") : "%s", instance->track);
 
   return sl_listed_span_new (instance->place.start, instance->place.end, title);
 }
@@ -59,7 +59,7 @@ static void
 on_found (gpointer owner, gpointer data, const GError *error)
 {
   SlInstanceList *self = owner;
-  const SlInstances *found = self->instances = g_steal_pointer (&((Search *) data)->instances);
+  const SlSpanList *found = self->instances = g_steal_pointer (&((Search *) data)->instances);
   g_autofree char *title = found == NULL ? g_strdup (error->message)
                            : found->count > found->longest.len
                                ? g_strdup_printf (_ ("The longest %u of %s spans"), found->longest.len,
@@ -82,7 +82,7 @@ sl_instance_list_find (SlInstanceList *self, const SlStackQuery *query, const ch
 
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
-  g_clear_pointer (&self->instances, sl_instances_free);
+  g_clear_pointer (&self->instances, sl_span_list_free);
   sl_label_set (self->title, _ ("Looking…"));
   sl_job_start (&self->job, run_search, on_found, self, g_memdup2 (&search, sizeof search), search_free);
 }
@@ -129,7 +129,7 @@ sl_instance_list_dispose (GObject *object)
   SlInstanceList *self = SL_INSTANCE_LIST (object);
 
   sl_job_cancel (&self->job);
-  g_clear_pointer (&self->instances, sl_instances_free);
+  g_clear_pointer (&self->instances, sl_span_list_free);
 
   G_OBJECT_CLASS (sl_instance_list_parent_class)->dispose (object);
 }

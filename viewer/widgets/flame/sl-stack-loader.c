@@ -1,12 +1,6 @@
 #include "widgets/flame/sl-stack-loader.h"
 
 #include "analysis/stacks/sl-block-rate.h"
-#include "session/sl-job.h"
-
-#include <glib/gi18n-lib.h>
-
-#define REPORT_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
-
 /* Its texts are interned. */
 typedef struct
 {
@@ -16,82 +10,47 @@ typedef struct
   gboolean has_symbols;
 } Question;
 
+typedef struct
+{
+  Question question;
+  SlStore *store;
+  SlRule *rule; /* of the split, or NULL */
+  const SlValue *default_value;
+  SlStacks *stacks;
+} Request;
+
 struct _SlStackLoader
 {
-  GObject parent_instance;
+  SlLoader parent_instance;
 
   SlSession *session;
   SlPage page;
-  gboolean has_asked;
-  Question question;
-  SlJob job;
-  double fraction;
-  SlStacks *stacks;
-  char *error;
 };
 
-G_DEFINE_FINAL_TYPE (SlStackLoader, sl_stack_loader, G_TYPE_OBJECT)
-
-static guint changed_signal;
-
-typedef struct
-{
-  SlStore *store;
-  SlStackQuery query;
-  SlRule *rule;
-  SlJobRun *run;
-  gint64 next_report;
-  double fraction;
-  SlStacks *stacks;
-} Gathering;
+G_DEFINE_FINAL_TYPE (SlStackLoader, sl_stack_loader, SL_TYPE_LOADER)
 
 static void
-gathering_free (gpointer data)
+request_clear (gpointer data)
 {
-  Gathering *self = data;
+  Request *self = data;
 
   g_clear_pointer (&self->stacks, sl_stacks_unref);
   g_clear_pointer (&self->rule, sl_rule_unref);
   sl_store_unref (self->store);
-  g_free (self);
-}
-
-static void
-on_news (gpointer owner, gpointer data, const GError *error)
-{
-  SL_STACK_LOADER (owner)->fraction = ((const Gathering *) data)->fraction;
-  g_signal_emit (owner, changed_signal, 0);
-}
-
-static void
-on_progress (double fraction, gpointer data)
-{
-  Gathering *self = data;
-
-  if (g_get_monotonic_time () < self->next_report)
-    return;
-  self->fraction = fraction;
-  sl_job_report (self->run, on_news, self);
-  self->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
 }
 
 /* A short time is shown at once, with addresses for the names that are yet to come. */
 static gboolean
-run_gathering (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+answer (gpointer data, SlJobRun *run, const SlPass *base, GCancellable *cancellable, GError **error)
 {
-  Gathering *self = data;
-  SlPass pass = { .progress = on_progress, .data = self, .is_background = TRUE };
-  gboolean awaits_symbols =
-      sl_store_get_format (self->store)->has_late_symbols && sl_range_equal (self->query.window, SL_RANGE_ALL);
+  Request *self = data;
+  SlStackQuery query = self->question.query;
 
-  self->run = run;
-  self->next_report = g_get_monotonic_time () + REPORT_INTERVAL;
-  if (self->query.value == NULL)
-    return (self->query.value = sl_value_choose_default (self->store, cancellable, error)) != NULL;
-  if (awaits_symbols && self->query.value->source != SL_OF_REGIONS
-      && !sl_pass_run (&pass, self->store, cancellable, error))
-    return FALSE;
-  return (self->stacks = sl_stacks_gather (self->store, &self->query, &pass, cancellable, error)) != NULL;
+  query.split = self->rule;
+  query.may_be_early = !sl_range_equal (query.window, SL_RANGE_ALL);
+  if (query.value == NULL)
+    return (self->default_value = sl_value_choose_default (self->store, cancellable, error)) != NULL;
+  return (self->stacks = sl_stacks_gather (self->store, &query, base, cancellable, error)) != NULL;
 }
 
 /* Without regions there is no wall time to share out, but there may be waits. */
@@ -104,21 +63,16 @@ choose_telling (SlStackLoader *self, const SlValue *usual)
 }
 
 static void
-on_gathered (gpointer owner, gpointer data, const GError *error)
+take_default_value (SlLoader *loader)
 {
-  SlStackLoader *self = owner;
-  Gathering *gathering = data;
+  SlStackLoader *self = SL_STACK_LOADER (loader);
+  const Request *request = sl_loader_get_answer (self);
   SlFlamePlace place = sl_session_get_place (self->session)->flame;
 
-  self->error = error != NULL ? g_strdup (error->message) : NULL;
-  self->stacks = g_steal_pointer (&gathering->stacks);
-  if (self->stacks != NULL || error != NULL)
-    g_signal_emit (self, changed_signal, 0);
-  else
-    {
-      place.value = choose_telling (self, gathering->query.value)->id;
-      sl_session_set_flame (self->session, place);
-    }
+  if (request == NULL || request->default_value == NULL)
+    return;
+  place.value = choose_telling (self, request->default_value)->id;
+  sl_session_set_flame (self->session, place);
 }
 
 /* A choice that does not apply to the value is kept for one that it does. */
@@ -158,16 +112,6 @@ questions_equal (const Question *a, const Question *b)
 }
 
 static void
-forget (SlStackLoader *self)
-{
-  sl_job_cancel (&self->job);
-  g_clear_pointer (&self->question.workload, sl_rule_unref);
-  g_clear_pointer (&self->stacks, sl_stacks_unref);
-  g_clear_pointer (&self->error, g_free);
-  self->has_asked = FALSE;
-}
-
-static void
 ask (SlStackLoader *self)
 {
   if (sl_session_get_place (self->session)->page != self->page)
@@ -175,44 +119,33 @@ ask (SlStackLoader *self)
 
   Question question = make_question (self);
 
-  if (self->has_asked && questions_equal (&question, &self->question))
+  const Request *last = sl_loader_get_request (self);
+
+  if (last != NULL && questions_equal (&question, &last->question))
     return;
 
-  Gathering gathering = { sl_store_ref (sl_session_get_store (self->session)), question.query };
+  Request request = { question, sl_store_ref (sl_session_get_store (self->session)),
+                      question.workload != NULL ? sl_rule_ref (question.workload)
+                      : question.split != NULL  ? sl_rule_parse (question.split, NULL)
+                                                : NULL };
 
-  if (question.workload != NULL)
-    gathering.rule = sl_rule_ref (sl_rule_ref (question.workload));
-  else if (question.split != NULL)
-    gathering.rule = sl_rule_parse (question.split, NULL);
-  gathering.query.split = gathering.rule;
-
-  forget (self);
-  self->question = question;
-  self->has_asked = TRUE;
-  self->fraction = -1;
-  sl_job_start (&self->job, run_gathering, on_gathered, self, g_memdup2 (&gathering, sizeof gathering), gathering_free);
-  g_signal_emit (self, changed_signal, 0);
+  sl_loader_load (self, g_atomic_rc_box_dup (sizeof request, &request));
 }
 
 SlStacks *
 sl_stack_loader_get (SlStackLoader *self)
 {
-  return self->stacks;
+  const Request *request = sl_loader_get_answer (self);
+
+  return request != NULL ? request->stacks : NULL;
 }
 
 SlStackQuery
 sl_stack_loader_get_query (SlStackLoader *self)
 {
-  return self->question.query;
-}
+  const Request *request = sl_loader_get_request (self);
 
-char *
-sl_stack_loader_describe (SlStackLoader *self)
-{
-  if (self->error != NULL)
-    return g_strdup (self->error);
-  return self->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (self->fraction * 100, 99))
-                             : g_strdup (_ ("Reading…"));
+  return request != NULL ? request->question.query : (SlStackQuery){ 0 };
 }
 
 SlStackLoader *
@@ -231,7 +164,7 @@ sl_stack_loader_new (SlSession *session, SlPage page)
 static void
 sl_stack_loader_finalize (GObject *object)
 {
-  forget (SL_STACK_LOADER (object));
+
   g_object_unref (SL_STACK_LOADER (object)->session);
   G_OBJECT_CLASS (sl_stack_loader_parent_class)->finalize (object);
 }
@@ -240,8 +173,9 @@ static void
 sl_stack_loader_class_init (SlStackLoaderClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_stack_loader_finalize;
-  changed_signal =
-      g_signal_new ("changed", SL_TYPE_STACK_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  SL_LOADER_CLASS (klass)->answer = answer;
+  SL_LOADER_CLASS (klass)->clear_request = request_clear;
+  SL_LOADER_CLASS (klass)->changed = take_default_value;
 }
 
 static void

@@ -59,7 +59,7 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
 
   for (guint i = 0; i < inputs->len; i++)
     add_fact (&section, _ ("File"), "%s", sl_input_get_name (inputs->pdata[i]));
-  add_fact (&section, _ ("Format"), "%s%s%s", format->title, version[0] != '\0' ? " " : "", version);
+  add_fact (&section, _ ("Format"), "%s%s%s", format->texts.title, version[0] != '\0' ? " " : "", version);
   if (recorded != NULL)
     add_fact (&section, _ ("Recorded"), "%s", recorded);
   if (profile != NULL && status->duration > 0)
@@ -70,8 +70,8 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
     add_fact (&section, _ ("Duration"), _ ("%s, from %s to %s"),
               sl_humanize_duration (status->time.to - status->time.from).text,
               sl_humanize_instant (status->time.from, 1000).text, sl_humanize_instant (status->time.to, 1000).text);
-  if (format->unit_title != NULL)
-    add_fact (&section, _ (format->unit_title), "%s", sl_humanize_count (status->n_units).text);
+  if (format->texts.unit_title != NULL)
+    add_fact (&section, _ (format->texts.unit_title), "%s", sl_humanize_count (status->n_units).text);
   if (profile == NULL)
     add_fact (&section, _ ("Tracks"), "%s", tracks[0] != '\0' ? tracks : sl_humanize_count (status->n_tracks).text);
   if (sl_symbols_count (sl_store_get_symbols (store)) > 0)
@@ -133,7 +133,7 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
   SlSection section = add_panel (self, _ ("Memory"), NULL);
   guint n_decoded = 0, n_flushes = 0;
 
-  if (sl_store_get_loaded (store) != NULL && sl_store_get_segment_file (store) == NULL)
+  if (status->is_in_memory)
     {
       sl_section_add_line (
           &section, sl_wrapped (sl_text_new (_ ("A trace of this format is read whole, and stays in memory."), NULL)),
@@ -145,7 +145,7 @@ add_cache (SlInfoView *self, SlStore *store, const SlStoreStatus *status)
       n_decoded += g_array_index (states, SlSegmentState, i).is_decoded;
       n_flushes += g_array_index (states, SlSegmentState, i).follows_flush;
     }
-  if (sl_store_get_loaded (store) == NULL)
+  if (status->has_index)
     add_fact (&section, _ ("Index"), "%s",
               status->is_restored ? _ ("Kept from an earlier opening") : _ ("Made in this opening"));
   add_fact (&section, _ ("Cache"), _ ("%s of %s"), used, budget);

@@ -100,11 +100,11 @@ describe_trace (SlTraceView *self)
   guint n_files = sl_document_get_inputs (sl_session_get_document (self->session))->len;
 
   if (sl_store_get_profile (store) != NULL)
-    return g_strjoin (" · ", sl_store_get_loaded (store)->title,
+    return g_strjoin (" · ", sl_store_get_title (store),
                       known->status.duration > 0 ? sl_humanize_duration (known->status.duration).text : NULL, NULL);
   if (known->boot != NULL)
-    return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_loaded (store)->title, n_files)
-                       : g_strdup_printf ("%s · %s", sl_store_get_loaded (store)->title,
+    return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_title (store), n_files)
+                       : g_strdup_printf ("%s · %s", sl_store_get_title (store),
                                           sl_humanize_duration (known->boot->time.to - known->boot->time.from).text);
   guint64 n_regions = sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION);
   g_autofree char *extent = NULL;
@@ -120,8 +120,8 @@ describe_trace (SlTraceView *self)
                                   : g_strdup (_ ("partly read"));
 
   if (sl_store_get_version (store)[0] == '\0')
-    return g_strdup_printf ("%s · %s", sl_store_get_format (store)->title, extent);
-  return g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->title, sl_store_get_version (store), extent);
+    return g_strdup_printf ("%s · %s", sl_store_get_format (store)->texts.title, extent);
+  return g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->texts.title, sl_store_get_version (store), extent);
 }
 
 static void

@@ -30,7 +30,7 @@ struct _SlLongestList
 G_DEFINE_FINAL_TYPE (SlLongestList, sl_longest_list, GTK_TYPE_POPOVER)
 
 static const char *
-explain_gap (const SlDocumentState *known, const SlHighlight *gap)
+explain_gap (const SlDocumentState *known, const SlListedSpan *gap)
 {
   for (guint i = 0; i < known->losses->len; i++)
     {
@@ -39,28 +39,27 @@ explain_gap (const SlDocumentState *known, const SlHighlight *gap)
       if (loss.from < gap->place.end && loss.to > gap->place.start)
         return _ ("Events were lost here");
     }
-  return gap->doubt == SL_DOUBT_FLUSH ? _ ("At a flush: segments may be missing") : _ ("No event on any track");
+  return gap->flags != 0 ? _ ("At a flush: segments may be missing") : _ ("No event on any track");
 }
 
 static GtkWidget *
-row_new (const SlDocumentState *known, const SlHighlight *highlight)
+row_new (const SlDocumentState *known, const SlListedSpan *highlight)
 {
 
-  g_autofree char *name =
-      highlight->callsite == NULL
-          ? g_strdup (explain_gap (known, highlight))
-          : g_strdup_printf (highlight->doubt == SL_DOUBT_INCOMPLETE ? _ ("%s (incomplete: at least so long)") : "%s",
-                             sl_key_or_none (highlight->callsite->name));
+  g_autofree char *name = highlight->callsite == NULL
+                              ? g_strdup (explain_gap (known, highlight))
+                              : g_strdup_printf (highlight->flags != 0 ? _ ("%s (incomplete: at least so long)") : "%s",
+                                                 sl_key_or_none (highlight->callsite->name));
   return sl_listed_span_new (highlight->place.start, highlight->place.end, name);
 }
 
 static gboolean
 is_the_same (const SlHighlights *a, const SlHighlights *b, SlHighlightType type)
 {
-  gboolean is_same = a != NULL && a->lists[type].len == b->lists[type].len;
+  gboolean is_same = a != NULL && a->lists[type]->longest.len == b->lists[type]->longest.len;
 
-  for (guint i = 0; is_same && i < b->lists[type].len; i++)
-    is_same = sl_span_ref_equal (&a->lists[type].at[i].place, &b->lists[type].at[i].place);
+  for (guint i = 0; is_same && i < b->lists[type]->longest.len; i++)
+    is_same = sl_span_ref_equal (&a->lists[type]->longest.at[i].place, &b->lists[type]->longest.at[i].place);
   return is_same;
 }
 
@@ -83,8 +82,8 @@ update (SlLongestList *self)
         continue;
       for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->lists[type], 0)) != NULL;)
         gtk_list_box_remove (self->lists[type], GTK_WIDGET (row));
-      for (guint i = 0; i < self->shown->lists[type].len; i++)
-        gtk_list_box_append (self->lists[type], row_new (known, &self->shown->lists[type].at[i]));
+      for (guint i = 0; i < self->shown->lists[type]->longest.len; i++)
+        gtk_list_box_append (self->lists[type], row_new (known, &self->shown->lists[type]->longest.at[i]));
     }
 }
 
@@ -97,7 +96,7 @@ on_activated (SlLongestList *self, GtkListBoxRow *row, GtkListBox *list)
   while (self->lists[type] != list)
     type++;
 
-  SlSpanRef place = self->shown->lists[type].at[gtk_list_box_row_get_index (row)].place;
+  SlSpanRef place = self->shown->lists[type]->longest.at[gtk_list_box_row_get_index (row)].place;
 
   gtk_popover_popdown (GTK_POPOVER (self));
   if (place.row != SL_NONE)
@@ -112,7 +111,7 @@ focus_first (SlLongestList *self)
   for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
     if (self->lists[type] != NULL
         && gtk_widget_is_ancestor (GTK_WIDGET (self->lists[type]), gtk_stack_get_visible_child (self->stack))
-        && self->shown->lists[type].len > 0)
+        && self->shown->lists[type]->longest.len > 0)
       gtk_widget_grab_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (self->lists[type], 0)));
 }
 

@@ -69,6 +69,8 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
       sl_match_loader_get (self->match_loader, &scene, sl_scene_get_level (&scene, canvas->density), nearby);
   sl_timeline_paint (canvas, &scene);
   self->is_painted = sl_view_data_loader_is_settled (self->loader) && !sl_match_loader_is_busy (self->match_loader);
+  if (self->is_painted)
+    sl_document_note_painted (sl_session_get_document (self->session));
   g_signal_emit (self, painted_signal, 0);
 }
 

@@ -49,9 +49,9 @@ static char *
 describe (SlProfileWorkloads *self, const SlStacks *stacks, const GArray *rows)
 {
   if (stacks == NULL)
-    return sl_stack_loader_describe (self->loader);
+    return g_strdup (sl_loader_describe (self->loader));
   if (stacks->weights.len > 0 && sl_string_pool_count (stacks->groups) == 1)
-    return g_strdup (_ (sl_store_get_format (sl_session_get_store (self->session))->label_hint));
+    return g_strdup (_ (sl_store_get_format (sl_session_get_store (self->session))->texts.label_hint));
   if (stacks->weights.len > 0 && rows->len == 0)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (rows->len > SL_MAX_TOP_ROWS)
@@ -122,6 +122,7 @@ sl_profile_workloads_new (SlSession *session)
 
   sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (button, "clicked", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);

@@ -53,11 +53,11 @@ static void
 show_breakdown (SlRowPanels *self)
 {
   const SlExplanation *explanation =
-      sl_explanation_loader_is_done (self->loader) ? sl_explanation_loader_get (self->loader, 0) : NULL;
+      sl_loader_get_answer (self->loader) != NULL ? sl_explanation_loader_get (self->loader, 0) : NULL;
 
   if (explanation == NULL || explanation->attributions[1].count == 0)
     {
-      sl_breakdown_panel_say (self->breakdown, explanation == NULL ? sl_explanation_loader_describe (self->loader)
+      sl_breakdown_panel_say (self->breakdown, explanation == NULL ? sl_loader_describe (self->loader)
                                                : explanation->query->subject->kind != SL_KIND_REGION
                                                    ? _ ("Only regions can be broken down.")
                                                : explanation->attributions[0].count == 0
@@ -104,7 +104,7 @@ ask (SlRowPanels *self)
   SlStore *store = sl_session_get_store (self->session);
 
   if (self->row == NULL || self->row->is_rest || self->stats != known->stats || !known->stats_are_final)
-    sl_explanation_loader_forget (self->loader);
+    sl_loader_load (self->loader, NULL);
   else if (sl_session_get_place (self->session)->page == SL_PAGE_WORKLOADS)
     sl_explanation_loader_ask (self->loader, &store, &self->stats->query, 1, self->key,
                                sl_session_get_brush (self->session, self->key));

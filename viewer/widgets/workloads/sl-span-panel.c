@@ -12,8 +12,8 @@ struct _SlSpanPanel
 
   SlSession *session;
   SlExplanationLoader *loader;
-  const SlInstances *listed; /* the feed's, or NULL */
-  const gint64 *waited_ns;   /* likewise */
+  const SlSpanList *listed; /* the feed's, or NULL */
+  const gint64 *waited_ns;  /* likewise */
 
   SlPanel panel;
   SlTableView *table;
@@ -34,7 +34,7 @@ static void
 fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
 {
   const SlSpanPanel *self = data;
-  const SlInstance *span = &self->listed->longest.at[row];
+  const SlListedSpan *span = &self->listed->longest.at[row];
 
   if (id == TRACK)
     cell->text = span->track;
@@ -49,7 +49,7 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
 static char *
 describe (SlSpanPanel *self, const SlExplanation *explanation, gboolean are_incomplete)
 {
-  const SlInstances *listed = self->listed;
+  const SlSpanList *listed = self->listed;
   const char *which = are_incomplete                         ? _ ("in no figure")
                       : sl_brush_is_set (explanation->brush) ? _ ("brushed")
                                                              : _ ("in all");
@@ -68,16 +68,16 @@ show_list (SlSpanPanel *self)
   gboolean are_incomplete = n_incomplete > 0
                             && (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->incomplete_button))
                                 || sl_range_is_empty (explanation->distribution->durations));
-  const SlInstances *listed = explanation == NULL ? NULL
-                              : are_incomplete    ? explanation->distribution->incomplete
-                                                  : explanation->distribution->brushed;
+  const SlSpanList *listed = explanation == NULL ? NULL
+                             : are_incomplete    ? explanation->distribution->incomplete
+                                                 : explanation->distribution->brushed;
   guint selected = listed == self->listed ? sl_table_view_get_selected (self->table) : 0;
   g_autofree char *incomplete = g_strdup_printf (_ ("%s Incomplete"), sl_humanize_count (n_incomplete).text);
   SlTable table = { fill_cell, self, listed != NULL ? listed->longest.len : 0 };
 
   sl_table_view_set (self->table, NULL, 0);
   self->listed = listed;
-  self->waited_ns = explanation != NULL && sl_explanation_loader_is_done (self->loader) ? explanation->waited_ns : NULL;
+  self->waited_ns = explanation != NULL && sl_loader_get_answer (self->loader) != NULL ? explanation->waited_ns : NULL;
   gtk_button_set_label (GTK_BUTTON (self->incomplete_button), incomplete);
   gtk_widget_set_visible (self->incomplete_button, n_incomplete > 0);
   gtk_widget_set_sensitive (self->show_button, table.n_rows > 0);

@@ -42,7 +42,7 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
   const SlQuery *query = sl_document_get_query (sl_session_get_document (self->session));
-  const char *hint = sl_store_get_format (sl_lod_tree_get_store (known->lod_tree))->region_hint;
+  const char *hint = sl_store_get_format (sl_lod_tree_get_store (known->lod_tree))->texts.region_hint;
   gboolean is_by_root = query->by[0] == SL_BY_WORKLOAD
                         && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
 
@@ -175,7 +175,7 @@ show_longest (SlWorkloadsView *self)
   const SlStatsRow *row = sl_stats_table_get_selected (self->table);
 
   if (row != NULL && row->durations.count > 0)
-    sl_session_show_instance (self->session, &(SlInstance){ row->longest });
+    sl_session_show_instance (self->session, &(SlListedSpan){ row->longest });
 }
 
 GtkWidget *

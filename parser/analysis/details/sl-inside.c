@@ -1,0 +1,150 @@
+#include "analysis/details/sl-inside.h"
+
+#include "analysis/events/sl-event-filter.h"
+
+/* States */
+
+static gint64
+measure_overlap (const SlSpanSet *set, const SlTrack *track, SlRange time)
+{
+  gint64 ns = 0;
+
+  for (const SlMember *member = NULL; (member = sl_span_set_next_meeting (set, track->serial, time, member)) != NULL;)
+    ns += sl_range_overlap ((SlRange){ member->start, member->end }, time);
+  return ns;
+}
+
+static gint64
+end_of (const SlSpan *span)
+{
+  return sl_span_is_open (span) ? G_MAXINT64 : span->end;
+}
+
+/* A run's help for the collector is told in the segment where the first of the two ends. */
+static void
+walk_assists (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data)
+{
+  static const SlCallsite collector = { "", "collector", "", SL_STATE_COLLECTOR };
+
+  SL_VEC_FOREACH (assist, &segment->spans[SL_KIND_GC])
+    {
+      const SlTrack *track = &segment->tracks.at[assist->track];
+
+      for (guint32 i = track->first_span[SL_KIND_STATE]; i < track[1].first_span[SL_KIND_STATE]; i++)
+        {
+          const SlSpan *run = &segment->spans[SL_KIND_STATE].at[i];
+          const SlCallsite *state = sl_segment_callsite (segment, run);
+          SlRange shared = { MAX (run->start, assist->start), MIN (end_of (run), end_of (assist)) };
+          gint64 ns = shared.from < shared.to && shared.to != G_MAXINT64 && state->state == SL_STATE_RUNNING
+                          ? measure_overlap (set, track, shared)
+                          : 0;
+
+          if (ns == 0)
+            continue;
+          func (state, NULL, -ns, data);
+          func (&collector, NULL, ns, data);
+        }
+    }
+}
+
+void
+sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data)
+{
+  SL_VEC_FOREACH (span, &segment->spans[SL_KIND_STATE])
+    {
+      gint64 ns = (span->flags & SL_SPAN_ENDS_HERE) && span->parent == SL_NONE
+                      ? measure_overlap (set, &segment->tracks.at[span->track], sl_span_get_time (span))
+                      : 0;
+
+      if (ns != 0)
+        func (sl_segment_callsite (segment, span), span, ns, data);
+    }
+  walk_assists (set, segment, func, data);
+}
+
+/* Descendants and events */
+
+void
+sl_inside_find_holders (const SlSpanSet *set, const SlSegment *segment, guint32 region, SlHolders *holders)
+{
+  const SlSpan *spans = segment->spans[SL_KIND_REGION].at;
+
+  holders->len = 0;
+  for (int level = 0; region != SL_NONE && level < SL_MAX_DEPTH; region = spans[region].parent, level++)
+    {
+      const SlMember *member = sl_span_set_find (set, segment, &spans[region]);
+
+      if (member != NULL)
+        *sl_vec_push (holders) = member;
+    }
+}
+
+typedef struct
+{
+  const SlSpanSet *set;
+  const SlSegment *segment;
+  const SlTrack *track;
+  guint roles;
+  SlHeldEventFunc func;
+  gpointer data;
+  SlIdMap tracks; /* that have events, by ID */
+  SlHolders holders;
+  GPtrArray *sites;
+} EventWalk;
+
+static const SlTrack *
+find_track (const EventWalk *self, const SlEvent *event)
+{
+  guint32 index = sl_id_map_get (&self->tracks, event->track_id);
+
+  if (self->track != NULL && self->track->id == event->track_id && self->track->type == event->track_type)
+    return self->track;
+  return index != SL_NONE ? &self->segment->tracks.at[index] : NULL;
+}
+
+/* Where a format tells an event's region, its rows are shared and say nothing of what belongs together. */
+static void
+on_event (const SlEvent *event, gpointer data)
+{
+  const SlEventSite *site = data;
+  EventWalk *self = site->owner;
+  const SlTrack *track = event->region == 0 ? find_track (self, event) : NULL;
+
+  sl_inside_find_holders (self->set, self->segment, event->region - 1, &self->holders);
+  for (const SlMember *member = NULL;
+       track != NULL
+       && (member = sl_span_set_next_meeting (self->set, track->serial, (SlRange){ event->time, event->time }, member))
+              != NULL;)
+    *sl_vec_push (&self->holders) = member;
+  if (self->holders.len > 0)
+    self->func (event, &site->callsite, &self->holders, self->data);
+}
+
+static SlEventHandler
+on_callsite (const SlEventCallsite *callsite, gpointer data)
+{
+  EventWalk *self = data;
+
+  if (!(self->roles & 1u << callsite->role))
+    return (SlEventHandler){ 0 };
+  g_ptr_array_add (self->sites, sl_event_site_new (callsite, self));
+  return (SlEventHandler){ on_event, self->sites->pdata[self->sites->len - 1] };
+}
+
+gboolean
+sl_inside_walk_events (const SlSpanSet *set, SlStore *store, const SlSegment *segment, const SlTrack *track,
+                       guint roles, SlHeldEventFunc func, gpointer data, GError **error)
+{
+  g_autoptr (GPtrArray) sites = g_ptr_array_new_with_free_func (g_free);
+  EventWalk walk = { set, segment, track, roles, func, data, .sites = sites };
+
+  SL_VEC_FOREACH (own, &segment->tracks)
+    if (own->type == sl_store_get_format (store)->worker_type || own->named != NULL)
+      *sl_id_map_put (&walk.tracks, own->id) = (guint32) (own - segment->tracks.at);
+
+  gboolean is_done = sl_store_dispatch (store, segment->index, on_callsite, &walk, error);
+
+  sl_id_map_clear (&walk.tracks);
+  sl_vec_clear (&walk.holders);
+  return is_done;
+}

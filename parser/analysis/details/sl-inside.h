@@ -1,0 +1,24 @@
+/* Walks what lies inside some spans, one segment at a time: their tracks' states, their descendants and their events.
+ * Details walks one span with this, and an attribution walks many. */
+
+#pragma once
+
+#include "analysis/query/sl-span-set.h"
+
+/* The members that hold something. */
+typedef SL_VEC (const SlMember *) SlHolders;
+
+/* The members spent @ns in @state. @span is NULL for running that helped the collector: that time is taken back from
+ * the run, as a negative @ns, and given to SL_STATE_COLLECTOR. */
+typedef void (*SlStateFunc) (const SlCallsite *state, const SlSpan *span, gint64 ns, gpointer data);
+typedef void (*SlHeldEventFunc) (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders,
+                                 gpointer data);
+
+/* Each state is told in one segment, and an instant counts for each member that holds it. */
+void sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data);
+/* Sets @holders to the members among a region and its ancestors. */
+void sl_inside_find_holders (const SlSpanSet *set, const SlSegment *segment, guint32 region, SlHolders *holders);
+/* Only the events of @roles, which are bits. @track is one to look at even if it has no part in the segment, or NULL.
+ */
+gboolean sl_inside_walk_events (const SlSpanSet *set, SlStore *store, const SlSegment *segment, const SlTrack *track,
+                                guint roles, SlHeldEventFunc func, gpointer data, GError **error);

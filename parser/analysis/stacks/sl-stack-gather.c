@@ -1,0 +1,208 @@
+#include "analysis/stacks/sl-stack-gather.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/stacks/sl-stack-sources.h"
+#include "analysis/stacks/sl-stack-transform.h"
+
+static SlStacks *
+stacks_new (SlStore *store, const SlStackQuery *query)
+{
+  const SlProfile *profile = sl_store_get_profile (store);
+  SlStacks *stacks = sl_stacks_new (store, query->value, profile != NULL ? profile->table : NULL);
+
+  stacks->tally.is_narrowed =
+      query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
+  stacks->is_split = query->split != NULL || query->splits_by_track;
+  return stacks;
+}
+
+static void
+reducer_restart (SlReducer *reducer)
+{
+  SlStackReducer *self = (SlStackReducer *) reducer;
+
+  self->flush (self);
+  sl_stacks_unref (self->all);
+  self->all = stacks_new (self->store, &self->query);
+}
+
+static void
+reducer_free (SlReducer *reducer)
+{
+  SlStackReducer *self = (SlStackReducer *) reducer;
+
+  self->flush (self);
+  sl_stacks_unref (self->all);
+  g_free (self);
+}
+
+/* Only sums by group are kept, which have no stacks. */
+static void
+reducer_save (SlReducer *reducer, GString *out)
+{
+  SlStackReducer *self = (SlStackReducer *) reducer;
+
+  self->flush (self);
+  sl_put_struct (out, &self->all->tally);
+  SL_VEC_FOREACH (weight, &self->all->weights)
+    {
+      sl_put_text (out, sl_string_pool_get (self->all->groups, weight->group));
+      sl_put_struct (out, &weight->amount);
+    }
+}
+
+static void
+reducer_restore (SlReducer *reducer, SlCursor *in)
+{
+  SlStacks *all = ((SlStackReducer *) reducer)->all;
+
+  sl_cursor_struct (in, &all->tally);
+  while (sl_cursor_left (in) > 0)
+    {
+      guint32 weight = sl_stacks_find_weight (all, SL_EMPTY_STACK, sl_stacks_add_group (all, sl_cursor_text (in)));
+
+      sl_cursor_struct (in, &all->weights.at[weight].amount);
+    }
+}
+
+/* A region that overlaps its siblings shows only where it begins and ends, so reading must start where the first of
+ * them began. One that nests on its track is among the ancestors of all that happens there. */
+static gint64
+find_first_overlap (SlStore *store, SlRange window)
+{
+  const SlFormat *format = sl_store_get_format (store);
+  SlStoreStatus status = sl_store_get_status (store);
+  gint64 first = window.from;
+
+  if (format->track_types[format->worker_type].trackless_type == 0)
+    return first;
+  for (guint index = 0; index < status.n_linked; index++)
+    if (sl_range_meets (sl_store_get_segment_reach (store, index), window))
+      first = MIN (first, sl_store_get_segment_reach (store, index).from);
+  return status.is_linked ? first : SL_RANGE_ALL.from;
+}
+
+SlReducer *
+sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
+{
+  gboolean is_of_regions = query->value->source == SL_OF_REGIONS;
+  SlStackReducer *self = is_of_regions ? sl_wall_reducer_new () : sl_sample_reducer_new ();
+
+  self->parent.restart = reducer_restart;
+  self->parent.free = reducer_free;
+  self->parent.needs = sl_stack_query_get_needs (query);
+  if (is_of_regions)
+    self->parent.needs.time.from = find_first_overlap (store, query->window);
+  self->store = store;
+  self->query = *query;
+
+  self->all = stacks_new (store, query);
+  if (query->wants_only_groups && !self->all->tally.is_narrowed)
+    {
+      self->parent.name = sl_rule_dup_key (query->split, query->value->id);
+      self->parent.save = reducer_save;
+      self->parent.restore = reducer_restore;
+    }
+  return &self->parent;
+}
+
+SlStacks *
+sl_stack_reducer_finish (SlReducer *reducer, GError **error)
+{
+  SlStackReducer *self = (SlStackReducer *) reducer;
+
+  self->flush (self);
+  return sl_stacks_finish (self->all, error) ? sl_stacks_ref (self->all) : NULL;
+}
+
+/* Samples need only the scan, so a short time of a trace that is still being read need not wait for the link. */
+static gboolean
+reduce_unlinked (SlStore *store, SlReducer *reducer, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlSegment) segment = sl_segment_new (sl_store_get_format (store)->track_types);
+  gboolean has_next = TRUE;
+
+  for (guint index = 0; has_next; index++)
+    {
+      /* A segment's reach is known once the next is found. */
+      if (!sl_store_await_segment (store, index + 1, &has_next, cancellable, error))
+        return FALSE;
+      if (index == sl_store_get_status (store).n_segments
+          || !sl_range_meets (reducer->needs.time, sl_store_get_segment_reach (store, index)))
+        continue;
+
+      segment->index = index;
+
+      gpointer part = reducer->map (reducer, segment, error);
+      gboolean is_merged = part != NULL && reducer->merge (reducer, part, error);
+
+      g_clear_pointer (&part, reducer->free_part);
+      if (!is_merged)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static SlStacks *
+reduce_stacks (SlStore *store, const SlStackQuery *query, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlReducer) reducer = sl_stack_reducer_new (store, query);
+  gboolean is_linked = sl_store_get_status (store).is_linked;
+  gboolean skips_link =
+      query->may_be_early && !is_linked && reducer->needs.kinds == 0 && query->window.from > SL_RANGE_ALL.from;
+  gboolean awaits_symbols = !query->may_be_early && !is_linked && sl_store_get_format (store)->has_late_symbols
+                            && query->value->source != SL_OF_REGIONS;
+
+  if (awaits_symbols && !sl_pass_run (base, store, cancellable, error))
+    return NULL;
+  if (skips_link ? !reduce_unlinked (store, reducer, cancellable, error)
+                 : !sl_pass_run_with (base, &reducer, 1, store, cancellable, error))
+    return NULL;
+  return sl_stack_reducer_finish (reducer, error);
+}
+
+static const char *
+find_misfit (const SlStackQuery *query)
+{
+  SlValueSource source = query->value->source;
+
+  if (source != SL_OF_PROFILE && query->block_rate != 0)
+    return _ ("Only a block profile has a sampling rate to correct for. A trace holds every wait.");
+  if (source == SL_OF_BOOT && (query->split != NULL || sl_stack_query_names_tracks (query)))
+    return _ ("A boot path has no workloads and no tracks. The value “wall” has both.");
+  if (source == SL_OF_PROFILE && sl_stack_query_names_tracks (query))
+    return _ ("A profile has no tracks.");
+  if (source == SL_OF_PROFILE && (query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to))
+    return _ ("A profile has no timeline, so no part of its time can be chosen.");
+  if (source == SL_OF_PROFILE && query->split != NULL && query->split->label_keys[0] == NULL)
+    return _ ("A profile has no spans, so its workloads come from labels. Use the rule auto or label:KEY.");
+  return NULL;
+}
+
+static SlStacks *
+gather (SlStore *store, const SlStackQuery *query, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  if (query->value->source != SL_OF_PROFILE && query->value->source != SL_OF_BOOT)
+    return reduce_stacks (store, query, base, cancellable, error);
+
+  g_autoptr (SlStacks) stacks = stacks_new (store, query);
+
+  if (query->value->source == SL_OF_BOOT)
+    sl_stacks_add_boot (stacks, query);
+  else if (!sl_stacks_add_profile (stacks, query, error))
+    return NULL;
+  return sl_stacks_finish (stacks, error) ? g_steal_pointer (&stacks) : NULL;
+}
+
+SlStacks *
+sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *base, GCancellable *cancellable,
+                  GError **error)
+{
+  const char *misfit = find_misfit (query);
+  g_autoptr (SlStacks) stacks = misfit == NULL ? gather (store, query, base, cancellable, error) : NULL;
+
+  if (misfit != NULL)
+    g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, misfit);
+  return stacks != NULL ? sl_stacks_transform (stacks, query->hidden, query->collapses_recursion, error) : NULL;
+}

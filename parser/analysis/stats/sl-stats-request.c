@@ -1,0 +1,39 @@
+#include "analysis/stats/sl-stats-request.h"
+
+#include "analysis/stacks/sl-stack-gather.h"
+
+/* A sample knows its workload, but not whether its span matches a filter. */
+static SlReducer *
+cpu_reducer_new (SlStore *store, const SlQuery *query)
+{
+  const SlValue *value = sl_values_of (store);
+
+  if (value->usual_period == 0 || query->filter != NULL || query->by[0] != SL_BY_WORKLOAD
+      || query->by[1] != SL_BY_NOTHING)
+    return NULL;
+  return sl_stack_reducer_new (
+      store, &(SlStackQuery){
+                 value, { query->starts.from, query->starts.to + 1 }, query->workload, .wants_only_groups = TRUE });
+}
+
+gboolean
+sl_stats_compute (SlStore *store, SlStatsRequest *request, const SlPass *base, SlStats **stats,
+                  GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlReducer) spans = request->reducer = sl_stats_reducer_new (request->query);
+  g_autoptr (SlReducer) cpu = request->wants_cpu ? cpu_reducer_new (store, request->query) : NULL;
+  gboolean is_done = sl_pass_run_with (base, (SlReducer *[]){ spans, cpu }, 2, store, cancellable, error);
+  g_autoptr (SlStacks) samples = is_done && cpu != NULL ? sl_stack_reducer_finish (cpu, error) : NULL;
+
+  request->reducer = NULL;
+  *stats = sl_stats_reducer_take (spans);
+  if (samples != NULL)
+    sl_stats_add_cpu (*stats, samples);
+  return is_done && (cpu == NULL || samples != NULL);
+}
+
+SlStats *
+sl_stats_request_copy_partial (const SlStatsRequest *self)
+{
+  return sl_stats_reducer_copy (self->reducer);
+}

@@ -1,0 +1,20 @@
+/* From a query to its statistics. */
+
+#pragma once
+
+#include "analysis/stats/sl-stats.h"
+
+typedef struct
+{
+  SlQuery *query;     /* borrowed */
+  gboolean wants_cpu; /* of workloads, where the trace has samples */
+
+  /*< private >*/
+  SlReducer *reducer;
+} SlStatsRequest;
+
+/* Sets @stats even if it fails, to the figures so far. */
+gboolean sl_stats_compute (SlStore *store, SlStatsRequest *request, const SlPass *base, SlStats **stats,
+                           GCancellable *cancellable, GError **error);
+/* The figures so far, without CPU times. Call it from the progress function of the base. */
+SlStats *sl_stats_request_copy_partial (const SlStatsRequest *self);

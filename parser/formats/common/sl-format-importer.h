@@ -1,0 +1,29 @@
+/* How an unsegmented format is read: once, from its start to its end, as the trace is opened. */
+
+#pragma once
+
+#include "ingest/sl-segment-file-builder.h"
+#include "io/sl-sorter.h"
+
+/* The files of a trace of an unsegmented format, and what the user has said of it. */
+typedef struct
+{
+  SlSource *const *sources;
+  const char *const *names; /* for messages; the only one is NULL */
+  guint n_sources;
+  guint64 tick_rate; /* in hertz, for a trace that states none; or 0 */
+  GCancellable *cancellable;
+  const char *folder;   /* for temporary files, or NULL */
+  guint64 segment_size; /* of a segment file */
+} SlReading;
+
+/* For an unsegmented format that writes a segment file. */
+SlSorter *sl_reading_new_sorter (const SlReading *self, gsize record_size);
+SlSegmentFileBuilder *sl_reading_new_file_builder (const SlReading *self, SlLoadedTrace *loaded,
+                                                   const SlSegmentFileClass *class, const SlTrackType *track_types);
+
+typedef struct
+{
+  gboolean (*read) (const SlReading *reading, SlLoadedTrace *loaded, GError **error);
+  gboolean joins_files; /* a trace may come in several */
+} SlFormatImporter;

@@ -1,0 +1,158 @@
+#include "session/sl-loader.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  SlJob job;
+  gpointer request;
+  gboolean has_failed;
+  char *status;
+} SlLoaderPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SlLoader, sl_loader, G_TYPE_OBJECT)
+
+enum
+{
+  CHANGED,
+  PROGRESSED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+/* The loader may go before its worker does, and its class does not. */
+typedef struct
+{
+  const SlLoaderClass *class;
+  gpointer request;
+} Work;
+
+static void
+work_free (gpointer data)
+{
+  Work *work = data;
+
+  g_atomic_rc_box_release_full (work->request, work->class->clear_request);
+  g_free (work);
+}
+
+/* Takes @status. */
+static void
+tell (SlLoader *self, char *status, guint signal)
+{
+  SlLoaderPrivate *priv = sl_loader_get_instance_private (self);
+
+  g_free (priv->status);
+  priv->status = status;
+  g_signal_emit (self, signals[signal], 0);
+}
+
+static void
+on_progress (gpointer self, gpointer data, const GError *error)
+{
+  double fraction = sl_loader_get_fraction (self);
+
+  if (fraction >= 0)
+    tell (self, g_strdup_printf (_ ("%d%% read"), (int) MIN (fraction * 100, 99)), PROGRESSED);
+}
+
+static void
+on_done (gpointer self, gpointer data, const GError *error)
+{
+  SlLoaderPrivate *priv = sl_loader_get_instance_private (self);
+
+  priv->has_failed = error != NULL;
+  tell (self, g_strdup (error != NULL ? error->message : NULL), CHANGED);
+}
+
+static gboolean
+answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Work *work = data;
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ .callback = on_progress });
+
+  return work->class->answer (work->request, run, &base, cancellable, error);
+}
+
+void
+sl_loader_load (gpointer self, gpointer request)
+{
+  SlLoaderPrivate *priv = sl_loader_get_instance_private (self);
+  const SlLoaderClass *class = SL_LOADER_GET_CLASS (self);
+  gpointer old = priv->request;
+
+  sl_job_cancel (&priv->job);
+  priv->request = request;
+  priv->has_failed = FALSE;
+  if (request != NULL)
+    sl_job_start (&priv->job, answer, on_done, self,
+                  g_memdup2 (&(Work){ class, g_atomic_rc_box_acquire (request) }, sizeof (Work)), work_free);
+  if (request != NULL || old != NULL)
+    tell (self, g_strdup (request != NULL ? _ ("Reading…") : NULL), CHANGED);
+  if (old != NULL)
+    g_atomic_rc_box_release_full (old, class->clear_request);
+}
+
+gpointer
+sl_loader_get_request (gpointer self)
+{
+  return ((SlLoaderPrivate *) sl_loader_get_instance_private (self))->request;
+}
+
+gpointer
+sl_loader_get_answer (gpointer self)
+{
+  const SlLoaderPrivate *priv = sl_loader_get_instance_private (self);
+
+  return !sl_job_is_running (&priv->job) && !priv->has_failed ? priv->request : NULL;
+}
+
+const char *
+sl_loader_get_error (gpointer self)
+{
+  const SlLoaderPrivate *priv = sl_loader_get_instance_private (self);
+
+  return priv->has_failed ? priv->status : NULL;
+}
+
+double
+sl_loader_get_fraction (gpointer self)
+{
+  return ((SlLoaderPrivate *) sl_loader_get_instance_private (self))->job.fraction;
+}
+
+const char *
+sl_loader_describe (gpointer self)
+{
+  const SlLoaderPrivate *priv = sl_loader_get_instance_private (self);
+
+  return priv->status != NULL ? priv->status : "";
+}
+
+static void
+sl_loader_finalize (GObject *object)
+{
+  SlLoaderPrivate *priv = sl_loader_get_instance_private (SL_LOADER (object));
+
+  sl_job_cancel (&priv->job);
+  if (priv->request != NULL)
+    g_atomic_rc_box_release_full (priv->request, SL_LOADER_GET_CLASS (object)->clear_request);
+  g_free (priv->status);
+  G_OBJECT_CLASS (sl_loader_parent_class)->finalize (object);
+}
+
+static void
+sl_loader_class_init (SlLoaderClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = sl_loader_finalize;
+  signals[CHANGED] = g_signal_new ("changed", SL_TYPE_LOADER, G_SIGNAL_RUN_FIRST,
+                                   G_STRUCT_OFFSET (SlLoaderClass, changed), NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[PROGRESSED] =
+      g_signal_new ("progressed", SL_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+sl_loader_init (SlLoader *self)
+{
+}

@@ -1,0 +1,36 @@
+/* Answers a page's latest question in the background, and keeps the answer, the progress or the error for it.
+ *
+ * A request holds a question and gets its answer. It is an atomic rc box, of a type that the subclass chooses.
+ *
+ * Signals: "changed" when the request is replaced or has more of its answer; "progressed" in between. */
+
+#pragma once
+
+#include "session/sl-job.h"
+
+#define SL_TYPE_LOADER (sl_loader_get_type ())
+G_DECLARE_DERIVABLE_TYPE (SlLoader, sl_loader, SL, LOADER, GObject)
+
+struct _SlLoaderClass
+{
+  GObjectClass parent_class;
+
+  /* On a worker. @base tells of the progress of its passes. */
+  gboolean (*answer) (gpointer request, SlJobRun *run, const SlPass *base, GCancellable *cancellable, GError **error);
+  GDestroyNotify clear_request;
+  /* Runs before all other handlers of that signal. It may be NULL. */
+  void (*changed) (SlLoader *self);
+};
+
+/* Takes @request, or with NULL stops. The old answer lasts until all have heard of the change. */
+void sl_loader_load (gpointer self, gpointer request);
+/* The request or NULL. Only its question may be read while it is not done. */
+gpointer sl_loader_get_request (gpointer self);
+/* NULL unless the request has been answered. */
+gpointer sl_loader_get_answer (gpointer self);
+/* Why it has failed, or NULL. */
+const char *sl_loader_get_error (gpointer self);
+/* The share that is done, or a negative number. */
+double sl_loader_get_fraction (gpointer self);
+/* Why there is no answer, for people: the progress or the error. It is empty if nothing is awaited. */
+const char *sl_loader_describe (gpointer self);
