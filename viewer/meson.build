@@ -40,12 +40,13 @@ session_sources = files(
   'session/sl-document.c',
   'session/sl-job.c',
   'session/sl-loader.c',
-  'session/sl-session-bookmarks.c',
-  'session/sl-session-hiding.c',
-  'session/sl-session-rows.c',
-  'session/sl-session-search.c',
-  'session/sl-session-selection.c',
+  'session/sl-marks.c',
+  'session/sl-searcher.c',
+  'session/sl-selection.c',
   'session/sl-session.c',
+  'session/sl-view-state-rows.c',
+  'session/sl-view-state-time.c',
+  'session/sl-view-state.c',
 )
 
 widget_sources = files(

@@ -77,9 +77,9 @@ take_memory (SlApplication *self)
       SlSession *session = SL_IS_WINDOW (link->data) ? sl_window_get_session (link->data) : NULL;
 
       if (session != NULL)
-        sl_document_set_memory (sl_session_get_document (session), self->options.memory);
+        sl_document_set_memory (session->document, self->options.memory);
       if (session != NULL && sl_session_get_other (session) != NULL)
-        sl_document_set_memory (sl_session_get_document (sl_session_get_other (session)), self->options.memory);
+        sl_document_set_memory (sl_session_get_other (session)->document, self->options.memory);
     }
 }
 
@@ -235,7 +235,7 @@ sl_application_activate (GApplication *application)
   GtkWindow *window = sl_window_new (GTK_APPLICATION (self), &self->options, self->document);
 
   if (self->document != NULL && self->time != NULL)
-    sl_session_go_to (sl_window_get_session (SL_WINDOW (window)), self->time);
+    sl_view_state_go_to (sl_window_get_session (SL_WINDOW (window))->view, self->time);
   if (self->document != NULL && self->runs[0] != NULL)
     {
       sl_session_set_further_runs (sl_window_get_session (SL_WINDOW (window)), (const char *const *) self->runs[1] + 1);

@@ -8,7 +8,7 @@
 static void
 compare_with_trace (SlWindow *self, const char *const *paths)
 {
-  SlDocument *own = sl_session_get_document (self->session);
+  SlDocument *own = self->session->document;
   g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
   g_autoptr (SlDocument) other =
       sl_document_new (inputs, sl_document_get_options (own), sl_document_get_query (own)->workload);
@@ -27,7 +27,7 @@ void
 sl_window_compare_with (SlWindow *self, const char *const *paths)
 {
   if (adw_bin_get_child (self->trace_bin) != NULL)
-    sl_session_remember (self->session);
+    sl_view_state_remember (self->session->view);
   compare_with_trace (self, paths);
 }
 
@@ -35,8 +35,7 @@ static gboolean
 part_other (gpointer data)
 {
   SlWindow *self = data;
-  g_auto (GStrv) paths =
-      sl_inputs_dup_paths (sl_document_get_inputs (sl_session_get_document (sl_session_get_other (self->session))));
+  g_auto (GStrv) paths = sl_inputs_dup_paths (sl_document_get_inputs (sl_session_get_other (self->session)->document));
 
   self->parting_other_id = 0;
   sl_window_compare_with_runs (self, (const char *const *) paths);
@@ -46,7 +45,7 @@ part_other (gpointer data)
 void
 sl_window_on_other_changed (SlWindow *self)
 {
-  SlDocument *other = sl_session_get_document (sl_session_get_other (self->session));
+  SlDocument *other = sl_session_get_other (self->session)->document;
 
   g_clear_handle_id (&self->parting_other_id, g_source_remove);
   if (sl_document_peek (other)->error != NULL && sl_document_get_inputs (other)->len > 1)
@@ -76,8 +75,7 @@ add_runs (SlWindow *self, const char *const *paths)
   g_autoptr (GPtrArray) further = sl_inputs_new (sl_session_get_further_runs (side));
 
   for (; *paths != NULL; paths++)
-    if (!sl_inputs_include (further, *paths)
-        && !sl_inputs_include (sl_document_get_inputs (sl_session_get_document (side)), *paths))
+    if (!sl_inputs_include (further, *paths) && !sl_inputs_include (sl_document_get_inputs (side->document), *paths))
       g_ptr_array_extend_and_steal (further, sl_inputs_new ((const char *[]){ *paths, NULL }));
 
   g_auto (GStrv) all = sl_inputs_dup_paths (further);

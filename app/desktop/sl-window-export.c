@@ -16,7 +16,7 @@ peek_path (SlWindow *self, GPtrArray *files)
 
   if (path == NULL)
     sl_window_say (self, _ ("Only local files can be written."));
-  else if (sl_inputs_include (sl_document_get_inputs (sl_session_get_document (self->session)), path))
+  else if (sl_inputs_include (sl_document_get_inputs (self->session->document), path))
     sl_window_say (self, _ ("The file would replace the trace. Choose another name."));
   else
     return path;
@@ -27,7 +27,7 @@ peek_path (SlWindow *self, GPtrArray *files)
 static char *
 suggest_name (GtkWidget *window, const char *ending)
 {
-  const char *trace = sl_document_get_name (sl_session_get_document (SL_WINDOW (window)->session));
+  const char *trace = sl_document_get_name (SL_WINDOW (window)->session->document);
 
   return g_strdup_printf ("%.*s%s", (int) strcspn (trace, "."), trace, ending);
 }
@@ -61,7 +61,8 @@ export_picture_to (GtkWindow *window, GPtrArray *files)
 
   if (path == NULL)
     return;
-  if (sl_session_peek (self->session)->boot != NULL && sl_session_get_place (self->session)->page == SL_PAGE_TIMELINE)
+  if (sl_session_peek (self->session)->boot != NULL
+      && sl_view_state_peek (self->session->view)->page == SL_PAGE_TIMELINE)
     sl_export_boot_chart (self->session, path, is_dark, &self->exporting);
   else
     sl_export_page (self->session, sl_trace_view_get_pages (SL_TRACE_VIEW (adw_bin_get_child (self->trace_bin))), path,

@@ -63,7 +63,7 @@ add_to_recent (SlWindow *self)
   if (self->is_recent || adw_bin_get_child (self->trace_bin) == NULL)
     return;
   self->is_recent = TRUE;
-  sl_recent_add (sl_session_get_document (self->session));
+  sl_recent_add (self->session->document);
 }
 
 static void
@@ -89,7 +89,7 @@ set_trace_view (SlWindow *self, SlTraceView *view)
     g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (details));
   gtk_stack_set_visible_child_name (self->states, "trace");
   sl_trace_view_focus_page (view);
-  sl_session_open_bookmarks (self->session);
+  sl_marks_open (self->session->marks);
   self->is_recent = FALSE;
   if (sl_session_peek (self->session)->state != SL_READING)
     add_to_recent (self);
@@ -98,7 +98,7 @@ set_trace_view (SlWindow *self, SlTraceView *view)
 static void
 show_status (SlWindow *self, AdwStatusPage *page, const char *title_format, const char *description)
 {
-  g_autofree char *name = sl_text_printable (sl_document_get_name (sl_session_get_document (self->session)));
+  g_autofree char *name = sl_text_printable (sl_document_get_name (self->session->document));
   g_autofree char *title = g_strdup_printf (title_format, name);
   g_autofree char *markup = g_markup_escape_text (description, -1);
 
@@ -119,7 +119,7 @@ show_welcome (SlWindow *self)
 static void
 enable_actions (SlWindow *self)
 {
-  SlDocument *document = self->session != NULL ? sl_session_get_document (self->session) : NULL;
+  SlDocument *document = self->session != NULL ? self->session->document : NULL;
   const SlDocumentState *known = document != NULL ? sl_document_peek (document) : &(SlDocumentState){ 0 };
   gboolean can_reload = document != NULL;
   gboolean has_timeline =
@@ -136,19 +136,19 @@ enable_actions (SlWindow *self)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-range",
                                  known->lod_tree != NULL
                                      && sl_slice_get_suffix (sl_lod_tree_get_store (known->lod_tree)) != NULL
-                                     && !sl_range_is_empty (sl_session_get_place (self->session)->range));
+                                     && !sl_range_is_empty (sl_view_state_peek (self->session->view)->range));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.set-tick-rate",
                                  known->status.guesses_rate || known->status.uses_given_rate);
 }
 
-static void set_document (SlWindow *self, SlDocument *document, const SlPlace *place);
+static void set_document (SlWindow *self, SlDocument *document, const SlViewValues *place);
 
 /* Several files are first tried as one trace. If they are not, each gets a window, and tells its own faults there. */
 static gboolean
 part_files (gpointer data)
 {
   SlWindow *self = data;
-  g_autoptr (SlDocument) joined = g_object_ref (sl_session_get_document (self->session));
+  g_autoptr (SlDocument) joined = g_object_ref (self->session->document);
   const GPtrArray *inputs = sl_document_get_inputs (joined);
 
   self->parting_id = 0;
@@ -180,7 +180,7 @@ on_document_changed (SlWindow *self)
     set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
   else if (known->state == SL_READING)
     show_status (self, self->opening_page, _ ("Opening %s"), "");
-  else if (known->error != NULL && sl_document_get_inputs (sl_session_get_document (self->session))->len > 1)
+  else if (known->error != NULL && sl_document_get_inputs (self->session->document)->len > 1)
     self->parting_id = g_idle_add (part_files, self);
   else if (known->state == SL_READ_ALL || known->error != NULL)
     {
@@ -198,12 +198,12 @@ on_document_changed (SlWindow *self)
 static void
 show_other (SlWindow *self, const SlListedSpan *span)
 {
-  SlDocument *document = sl_session_get_document (sl_session_get_other (self->session));
+  SlDocument *document = sl_session_get_other (self->session)->document;
 
   if (self->other_window == NULL || self->other_window->session == NULL
-      || sl_session_get_document (self->other_window->session) != document)
+      || self->other_window->session->document != document)
     g_set_weak_pointer (&self->other_window, SL_WINDOW (new_sibling (self, document)));
-  sl_session_show_instance (self->other_window->session, span);
+  sl_selection_show_listed (self->other_window->session->selection, span);
   gtk_window_present (GTK_WINDOW (self->other_window));
 }
 
@@ -218,15 +218,16 @@ drop_session (SlWindow *self)
   g_clear_handle_id (&self->parting_id, g_source_remove);
   g_clear_handle_id (&self->parting_other_id, g_source_remove);
   g_signal_handlers_disconnect_by_func (self->session, sl_window_on_other_changed, self);
-  g_signal_handlers_disconnect_by_data (sl_session_get_document (self->session), self);
+  g_signal_handlers_disconnect_by_data (self->session->document, self);
+  g_signal_handlers_disconnect_by_data (self->session->view, self);
   add_to_recent (self);
   set_trace_view (self, NULL);
-  sl_session_keep_view (self->session);
+  sl_marks_save_view (self->session->marks);
   g_clear_object (&self->session);
 }
 
 static void
-set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
+set_document (SlWindow *self, SlDocument *document, const SlViewValues *place)
 {
   g_autofree char *name = sl_text_printable (sl_document_get_name (document));
   g_autofree char *title = g_strdup_printf ("%s – Spanlight", name);
@@ -239,8 +240,8 @@ set_document (SlWindow *self, SlDocument *document, const SlPlace *place)
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "show-other", G_CALLBACK (show_other), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (sl_window_on_other_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "message", G_CALLBACK (sl_window_say), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (enable_actions), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "message", G_CALLBACK (sl_window_say), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (enable_actions), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
 }
 
@@ -318,10 +319,10 @@ open_sample (GtkWidget *widget, const char *action, GVariant *names)
 
 /* A comparison goes on. Its other side is read again only for a new tick rate. */
 static void
-replace_document (SlWindow *self, SlDocument *document, const SlPlace *place)
+replace_document (SlWindow *self, SlDocument *document, const SlViewValues *place)
 {
   g_autoptr (SlSession) old = g_object_ref (self->session);
-  SlDocument *other = sl_session_get_other (old) != NULL ? sl_session_get_document (sl_session_get_other (old)) : NULL;
+  SlDocument *other = sl_session_get_other (old) != NULL ? sl_session_get_other (old)->document : NULL;
 
   set_document (self, document, place);
   if (other == NULL)
@@ -329,7 +330,7 @@ replace_document (SlWindow *self, SlDocument *document, const SlPlace *place)
 
   const SlStoreOptions *options = sl_document_get_options (document);
   g_autoptr (SlDocument) next =
-      other == sl_session_get_document (old) ? g_object_ref (document)
+      other == old->document ? g_object_ref (document)
       : options->tick_rate == sl_document_get_options (other)->tick_rate
           ? g_object_ref (other)
           : sl_document_new (sl_document_get_inputs (other), options, sl_document_get_query (document)->workload);
@@ -341,13 +342,13 @@ static void
 reload (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlWindow *self = SL_WINDOW (widget);
-  SlDocument *old = sl_session_get_document (self->session);
+  SlDocument *old = self->session->document;
   g_auto (GStrv) paths = sl_inputs_dup_paths (sl_document_get_inputs (old));
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) paths);
   g_autoptr (SlDocument) document =
       sl_document_new (inputs, sl_document_get_options (old), sl_document_get_query (old)->workload);
   replace_document (self, document,
-                    adw_bin_get_child (self->trace_bin) != NULL ? sl_session_get_place (self->session) : NULL);
+                    adw_bin_get_child (self->trace_bin) != NULL ? sl_view_state_peek (self->session->view) : NULL);
 }
 
 static gboolean
@@ -362,7 +363,7 @@ is_tick_rate (const char *text)
 static void
 set_tick_rate (GtkWindow *window, const char *text)
 {
-  SlDocument *old = sl_session_get_document (SL_WINDOW (window)->session);
+  SlDocument *old = SL_WINDOW (window)->session->document;
   SlStoreOptions options = *sl_document_get_options (old);
   g_autofree char *stripped = g_strstrip (g_strdup (text));
 
@@ -390,7 +391,7 @@ is_time (const char *text)
 static void
 go_to (GtkWindow *window, const char *text)
 {
-  sl_session_go_to (SL_WINDOW (window)->session, text);
+  sl_view_state_go_to (SL_WINDOW (window)->session->view, text);
 }
 
 static void
@@ -415,7 +416,7 @@ show_longest (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 stop (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  sl_document_stop (sl_session_get_document (SL_WINDOW (widget)->session));
+  sl_document_stop (SL_WINDOW (widget)->session->document);
 }
 
 static void
@@ -486,7 +487,7 @@ static void
 reread_marks (SlWindow *self)
 {
   if (self->session != NULL && gtk_window_is_active (GTK_WINDOW (self)))
-    sl_session_reread_marks (self->session);
+    sl_marks_reread (self->session->marks);
 }
 
 static void

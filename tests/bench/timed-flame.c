@@ -56,7 +56,7 @@ move_on (gpointer application)
     return G_SOURCE_CONTINUE;
 
   SlSession *session = sl_window_get_session (SL_WINDOW (window));
-  SlFlamePlace place = sl_session_get_place (session)->flame;
+  SlFlameChoice place = sl_view_state_peek (session->view)->flame;
 
   g_print ("%.0f ", take_lap ());
   if (place.mode == SL_FLAME_HEAVIEST)
@@ -66,7 +66,7 @@ move_on (gpointer application)
       g_print ("%u\n", sl_flame_chart_get_scene (find_widget (view, SL_TYPE_FLAME_CHART)).flame->stacks->weights.len);
       exit (0);
     }
-  sl_session_set_flame (session, place);
+  sl_view_state_set_flame (session->view, place);
   return G_SOURCE_CONTINUE;
 }
 

@@ -11,13 +11,13 @@ static void
 time_search (SlSession *session, const char *query)
 {
   g_autoptr (GTimer) timer = g_timer_new ();
-  const SlSearchResults *found = sl_session_get_search_results (session);
+  const SlSearchResults *found = sl_searcher_peek (session->searcher);
 
-  for (sl_session_search (session, query); !found->is_done; g_main_context_iteration (NULL, TRUE))
+  for (sl_view_state_set_search (session->view, query); !found->is_done; g_main_context_iteration (NULL, TRUE))
     if (found->fault != NULL)
       g_error ("%s", found->fault);
   g_print (" %.2f %" G_GUINT64_FORMAT, g_timer_elapsed (timer, NULL), found->search->count);
-  sl_session_search (session, "");
+  sl_view_state_set_search (session->view, "");
 }
 
 static void

@@ -131,7 +131,7 @@ time_bare (GtkApplication *application)
 static gint64
 get_length (SlSession *session)
 {
-  return sl_session_get_place (session)->view.to - sl_session_get_place (session)->view.from;
+  return sl_view_state_peek (session->view)->view.to - sl_view_state_peek (session->view)->view.from;
 }
 
 /* From the whole trace down to microseconds, it pans at each level and zooms on to the next. */
@@ -140,7 +140,7 @@ time_frames (SlSession *session, GtkWidget *timeline)
 {
   double worst = 0;
 
-  sl_session_set_view (session, sl_session_get_extent (session));
+  sl_view_state_set_view (session->view, sl_view_state_get_extent (session->view));
   AWAIT (sl_timeline_view_is_settled (SL_TIMELINE_VIEW (timeline)));
   for (g_array_set_size (frames, 0); get_length (session) > 10000;)
     {
@@ -149,10 +149,10 @@ time_frames (SlSession *session, GtkWidget *timeline)
       for (guint i = 0; i < N_PANS + N_ZOOMS; i++)
         {
           if (i < N_PANS)
-            sl_session_pan (session, i < N_PANS / 2 ? 0.02 : -0.02);
+            sl_view_state_pan (session->view, i < N_PANS / 2 ? 0.02 : -0.02);
           else
-            sl_session_zoom (session, pow (ZOOM_BETWEEN_LEVELS, -1.0 / N_ZOOMS),
-                             sl_session_get_place (session)->view.from + get_length (session) / 2);
+            sl_view_state_zoom (session->view, pow (ZOOM_BETWEEN_LEVELS, -1.0 / N_ZOOMS),
+                                sl_view_state_peek (session->view)->view.from + get_length (session) / 2);
           await_frame (timeline);
         }
       g_debug ("%s: median %.1f, p99 %.1f", sl_humanize_duration (get_length (session)).text,
@@ -167,7 +167,7 @@ regroup (SlSession *session, const char *rule_text)
 {
   g_autoptr (SlRule) rule = sl_rule_parse (rule_text, NULL);
 
-  sl_document_set_workload (sl_session_get_document (session), rule);
+  sl_document_set_workload (session->document, rule);
 }
 
 static void
@@ -176,17 +176,17 @@ time_stalls (SlSession *session, GtkWidget *timeline)
   const SlDocumentState *known = sl_session_peek (session);
 
   /* The search bar and the page are opened first, as a user opens them. */
-  sl_session_set_view (session, sl_session_get_extent (session));
+  sl_view_state_set_view (session->view, sl_view_state_get_extent (session->view));
   gtk_widget_activate_action (timeline, "view.search", NULL);
   await_frame (timeline);
   AWAIT (sl_timeline_view_is_settled (SL_TIMELINE_VIEW (timeline)));
   poll_end = 0;
-  sl_session_search (session, "dur>=0");
-  AWAIT (sl_session_get_search_results (session)->is_done);
+  sl_view_state_set_search (session->view, "dur>=0");
+  AWAIT (sl_searcher_peek (session->searcher)->is_done);
   print_stall ();
 
-  sl_session_search (session, "");
-  sl_session_set_page (session, SL_PAGE_WORKLOADS);
+  sl_view_state_set_search (session->view, "");
+  sl_view_state_set_page (session->view, SL_PAGE_WORKLOADS);
   await_frame (GTK_WIDGET (gtk_widget_get_root (timeline)));
   poll_end = 0;
   regroup (session, "regex:^(..)");
@@ -195,16 +195,16 @@ time_stalls (SlSession *session, GtkWidget *timeline)
 
   /* This is for the peak of memory. */
   regroup (session, "regex:^(.)");
-  sl_session_set_page (session, SL_PAGE_FLAME);
-  sl_session_search (session, "dur>=1us");
-  sl_session_set_page (session, SL_PAGE_TIMELINE);
+  sl_view_state_set_page (session->view, SL_PAGE_FLAME);
+  sl_view_state_set_search (session->view, "dur>=1us");
+  sl_view_state_set_page (session->view, SL_PAGE_TIMELINE);
   for (guint index = 0; known->state == SL_READING; index += 7)
     {
-      sl_session_set_view (
-          session, sl_store_get_segment_time (sl_session_get_store (session), index % (known->status.n_segments - 1)));
+      sl_view_state_set_view (session->view, sl_store_get_segment_time (sl_session_get_store (session),
+                                                                        index % (known->status.n_segments - 1)));
       await_frame (timeline);
     }
-  sl_session_search (session, "");
+  sl_view_state_set_search (session->view, "");
 }
 
 /* The view is the middle half of a segment. Emptying the cache then makes it decode the same one again. */
@@ -234,7 +234,7 @@ time_jumps (SlSession *session, GtkWidget *timeline)
       sl_store_set_memory (store, status.cache_budget);
 
       start = now ();
-      sl_session_set_view (session, (SlRange){ time.from + quarter, time.to - quarter });
+      sl_view_state_set_view (session->view, (SlRange){ time.from + quarter, time.to - quarter });
       AWAIT (sl_timeline_view_is_settled (SL_TIMELINE_VIEW (timeline)));
       g_array_append_vals (jumps, &(gint64){ now () - start }, 1);
     }

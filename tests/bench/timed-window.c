@@ -46,7 +46,7 @@ move_on (gpointer timeline)
     {
       SlRange time = sl_store_get_segment_time (store, next++);
       if (!sl_range_is_empty (time))
-        sl_session_set_view (session, time);
+        sl_view_state_set_view (session->view, time);
     }
   else if (known->state == SL_READ_ALL)
     {

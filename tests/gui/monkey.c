@@ -170,15 +170,14 @@ use_session (SlWindow *window, SlSession *session)
   int way = roll (12);
 
   if (way == 0)
-    sl_session_search (session, PICK (queries));
+    sl_view_state_set_search (session->view, PICK (queries));
   else if (way == 1 && sl_store_get_profile (sl_session_get_store (session)) == NULL)
-    sl_document_set_workload (sl_session_get_document (session), rule);
+    sl_document_set_workload (session->document, rule);
   else if (way == 2)
     sl_window_compare_with (
-        window, (const char *const[]){
-                    roll (2) ? pick_path ()
-                             : sl_input_get_path (sl_document_get_inputs (sl_session_get_document (session))->pdata[0]),
-                    NULL });
+        window,
+        (const char *const[]){
+            roll (2) ? pick_path () : sl_input_get_path (sl_document_get_inputs (session->document)->pdata[0]), NULL });
   else if (g_action_group_get_action_parameter_type (G_ACTION_GROUP (actions), name) == NULL)
     g_action_group_activate_action (G_ACTION_GROUP (actions), name, NULL);
 }

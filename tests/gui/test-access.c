@@ -110,21 +110,21 @@ test_range_by_keys (void)
 {
   SlWindow *window = open_sample ("clang.json.zst");
   SlSession *session = sl_window_get_session (window);
-  SlRange all = sl_session_get_extent (session);
+  SlRange all = sl_view_state_get_extent (session->view);
   gint64 step = (all.to - all.from) / 100;
 
   for (int i = 0; i < 60 && !SL_IS_MINIMAP (gtk_root_get_focus (GTK_ROOT (window))); i++)
     driver_do ("key shift+Tab");
   driver_do ("key Right Right Right Left shift+Left");
-  g_assert_cmpint (sl_session_get_place (session)->range.from, ==, all.from + 2 * step);
-  g_assert_cmpint (sl_session_get_place (session)->range.to, ==, all.to - step);
+  g_assert_cmpint (sl_view_state_peek (session->view)->range.from, ==, all.from + 2 * step);
+  g_assert_cmpint (sl_view_state_peek (session->view)->range.to, ==, all.to - step);
 
   /* Back undoes Escape, and the turning of a page. */
   driver_do ("key Escape alt+3");
-  g_assert_true (sl_range_is_empty (sl_session_get_place (session)->range));
+  g_assert_true (sl_range_is_empty (sl_view_state_peek (session->view)->range));
   driver_do ("key alt+Left alt+Left");
-  g_assert_cmpint (sl_session_get_place (session)->page, ==, SL_PAGE_TIMELINE);
-  g_assert_cmpint (sl_session_get_place (session)->range.to, ==, all.to - step);
+  g_assert_cmpint (sl_view_state_peek (session->view)->page, ==, SL_PAGE_TIMELINE);
+  g_assert_cmpint (sl_view_state_peek (session->view)->range.to, ==, all.to - step);
   driver_close (window);
 }
 

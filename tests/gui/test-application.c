@@ -226,12 +226,12 @@ test_pages_without_data (void)
 
   AWAIT (driver_shows (window, "Flame Graph|Info|shop.folded.zst|"));
   driver_do ("key alt+1 alt+3 alt+4");
-  g_assert_cmpint (sl_session_get_place (sl_window_get_session (window))->page, ==, SL_PAGE_FLAME);
+  g_assert_cmpint (sl_view_state_peek (sl_window_get_session (window)->view)->page, ==, SL_PAGE_FLAME);
   driver_close (window);
 
   window = driver_open (chrome, &(SlStoreOptions){ 0 });
   driver_await_timeline (window);
-  sl_session_set_range (sl_window_get_session (window), (SlRange){ 1, 2 });
+  sl_view_state_set_range (sl_window_get_session (window)->view, (SlRange){ 1, 2 });
   driver_do ("key alt+3");
   AWAIT (driver_shows (window, "|No Workloads|No such span starts in the range."));
   driver_do ("sleep 0.1 key Escape");

@@ -51,10 +51,10 @@ open_boot (const SlStoreOptions *options)
   return driver_open_files ((const char *const[]){ first, second, NULL }, options);
 }
 
-static const SlPlace *
+static const SlViewValues *
 place_of (SlWindow *window)
 {
-  return sl_session_get_place (sl_window_get_session (window));
+  return sl_view_state_peek (sl_window_get_session (window)->view);
 }
 
 /* At a time in a lane of the phases or of the boot path. Returns what the tooltip would say there. */

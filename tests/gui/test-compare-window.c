@@ -35,10 +35,10 @@ save_text (const char *name, const char *text)
   return save_bytes (name, bytes);
 }
 
-static const SlPlace *
+static const SlViewValues *
 place_of (SlWindow *window)
 {
-  return sl_session_get_place (sl_window_get_session (window));
+  return sl_view_state_peek (sl_window_get_session (window)->view);
 }
 
 /* The second widget of a type, where the first lies in a sibling of its own or of an ancestor. */
@@ -127,13 +127,13 @@ test_a_p99_regressed (void)
   g_assert_cmpint (place_of (window)->selection.start, ==, 9950 * MS);
   g_assert_true (driver_shows (window, "Goroutine 2|compact|+11.0 µs|32.0|ms|level: 3|"));
 
-  SlWake wake = sl_session_get_wake (sl_window_get_session (window));
+  SlWake wake = sl_selection_get_wake (sl_window_get_session (window)->selection);
 
   g_assert_cmpint (wake.time, ==, 9982 * MS);
   driver_do ("key bracketleft");
   AWAIT (driver_shows (window, "Stack as it ended the wait||sync.(*Mutex).Unlock|"));
   g_assert_cmpuint (place_of (window)->selection.row, ==, wake.waker);
-  g_assert_cmpuint (sl_session_get_wake (sl_window_get_session (window)).woken, ==, wake.woken);
+  g_assert_cmpuint (sl_selection_get_wake (sl_window_get_session (window)->selection).woken, ==, wake.woken);
   driver_do ("key alt+Left");
   AWAIT (place_of (window)->selection.row == wake.woken);
   driver_do ("key alt+Left");
@@ -234,7 +234,7 @@ test_two_ranges (void)
   SlWindow *window = driver_open (path, &defaults);
 
   driver_await_timeline (window);
-  sl_session_set_range (sl_window_get_session (window), (SlRange){ 0, 499 * MS });
+  sl_view_state_set_range (sl_window_get_session (window)->view, (SlRange){ 0, 499 * MS });
   gtk_widget_activate_action (GTK_WIDGET (window), "trace.compare-ranges", NULL);
   AWAIT (driver_shows (window, "get|Slower|mean|190|10|1.21|ms|40.0|ms|"));
   g_assert_true (driver_shows (window, "A lasts 9.50 s and B 499 ms"));
@@ -280,14 +280,14 @@ test_runs_value_and_threshold (void)
 
   gpointer page = find_widget (window, SL_TYPE_COMPARE_VIEW);
 
-  sl_session_set_range (sl_session_get_other (session), (SlRange){ 500 * MS, 10000 * MS });
+  sl_view_state_set_range (sl_session_get_other (session)->view, (SlRange){ 500 * MS, 10000 * MS });
   AWAIT (driver_shows (page, "Slower. B has a longer tail: 20 of its 200 spans take"));
   AWAIT (driver_shows (page, "Breakdown|first runs: all of A, all of B|"));
   gtk_spin_button_set_value (find_widget (page, GTK_TYPE_SPIN_BUTTON), 1000);
   AWAIT (driver_shows (page, "grew by more than 1000%"));
   gtk_spin_button_set_value (find_widget (page, GTK_TYPE_SPIN_BUTTON), 25);
 
-  sl_session_set_comparing (session, (SlCompareChoice){ 0.25, "lock" });
+  g_object_set (session->view, "comparing", &(SlCompareChoice){ 0.25, "lock" }, NULL);
   AWAIT (driver_shows (page, "The total is 0 ns in A and 621 ms in B"));
   assert_told (describe_frame (page, "sync.(*Mutex).Lock"), "sync.(*Mutex).Lock\nA  –\nB  621 ms\n+621 ms");
 

@@ -41,7 +41,7 @@ test_a_stall (void)
   NetTruth truth;
   SlWindow *window = open_trace (simulate (&truth));
   SlSession *session = sl_window_get_session (window);
-  const SlPlace *place = sl_session_get_place (session);
+  const SlViewValues *place = sl_view_state_peek (session->view);
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
   const gint64 start = (gint64) truth.stall_start;
 
@@ -59,7 +59,7 @@ test_a_stall (void)
   AWAIT (place->selection.start == start && driver_shows (details, "Request|"));
   driver_do ("key r key h");
   g_assert_true (sl_range_equal (place->range, (SlRange){ start, place->selection.end }));
-  AWAIT (sl_layout_count_hidden (sl_session_peek (session)->layout) >= 5);
+  AWAIT (sl_layout_count_hidden (sl_view_state_get_layout (session->view)) >= 5);
   driver_await_timeline (window);
 
   /* Where the threads stood, by the names from the trace's end. */
@@ -84,9 +84,9 @@ test_a_stall (void)
   AWAIT (driver_shows (window, "|1 of 1|") && place->selection.start == start);
   driver_do ("key Escape key m sleep 0.3 type stall");
   driver_do ("key Return");
-  AWAIT (sl_session_get_marks (session)->marks.len == 1
-         && g_str_equal (sl_session_get_marks (session)->marks.at[0].note, "stall"));
-  g_assert_cmpint (sl_session_get_marks (session)->marks.at[0].time.from, ==, start);
+  AWAIT (sl_marks_peek (session->marks)->marks.len == 1
+         && g_str_equal (sl_marks_peek (session->marks)->marks.at[0].note, "stall"));
+  g_assert_cmpint (sl_marks_peek (session->marks)->marks.at[0].time.from, ==, start);
 
   /* Save Range writes the segments around it. */
   g_autofree char *path = g_build_filename (g_get_user_data_dir (), "stall.nettrace", NULL);
@@ -116,7 +116,7 @@ test_sliding_and_filters (void)
   NetTruth truth;
   SlWindow *window = open_trace (simulate (&truth));
   SlSession *session = sl_window_get_session (window);
-  const SlPlace *place = sl_session_get_place (session);
+  const SlViewValues *place = sl_view_state_peek (session->view);
 
   driver_do ("key alt+4");
   AWAIT (shows_count (window, truth.n_events) && !sl_range_is_empty (place->listed));

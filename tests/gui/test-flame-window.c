@@ -214,7 +214,7 @@ test_trace (void)
   /* The graph follows the range. */
   driver_do ("key alt+2");
   g_assert_cmpint (await_root (window), ==, 100000000);
-  sl_session_set_range (session, (SlRange){ 50000000, 420000000 });
+  sl_view_state_set_range (session->view, (SlRange){ 50000000, 420000000 });
   g_assert_cmpint (await_root (window), ==, 90000000);
   choose (window, "Nothing", "Workload");
   AWAIT (await_flame (window).flame->stacks->is_split);
@@ -230,8 +230,9 @@ test_trace (void)
   driver_do ("click 1 key s");
   AWAIT (driver_shows (window, "|1 span|50.0|ms|Goroutine 1|"));
   driver_do ("key Return");
-  AWAIT (sl_session_get_place (session)->page == SL_PAGE_TIMELINE && sl_session_get_details (session) != NULL);
-  g_assert_cmpint (sl_session_get_place (session)->selection.start, ==, 400000000);
+  AWAIT (sl_view_state_peek (session->view)->page == SL_PAGE_TIMELINE
+         && sl_selection_get_details (session->selection) != NULL);
+  g_assert_cmpint (sl_view_state_peek (session->view)->selection.start, ==, 400000000);
   driver_focus (window);
   driver_do ("key alt+Left");
   g_assert_cmpstr (await_flame (window).function, ==, "os.Read");

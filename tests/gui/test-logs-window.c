@@ -59,7 +59,7 @@ test_following_a_flow (void)
   driver_await_timeline (window);
 
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
-  const SlPlace *place = sl_session_get_place (sl_window_get_session (window));
+  const SlViewValues *place = sl_view_state_peek (sl_window_get_session (window)->view);
 
   select_first ("send");
   AWAIT (driver_shows (details, "|Flows|") && driver_shows (details, "|take|"));

@@ -57,7 +57,7 @@ test_steps (void)
   g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
   SlWindow *window = open_as ("latch.trace", bytes, &(SlStoreOptions){ .memory = 60000, .segment_size = 700 });
   SlSession *session = sl_window_get_session (window);
-  const SlPlace *place = sl_session_get_place (session);
+  const SlViewValues *place = sl_view_state_peek (session->view);
   SlStore *store = sl_session_get_store (session);
 
   search ("latch dur>5ms");
@@ -73,22 +73,22 @@ test_steps (void)
       press_for (window, i % 2 == 0 ? "Return" : "ctrl+g", count);
       g_assert_cmpint (place->selection.start / 500000000, ==, i);
       g_assert_true (place->view.from <= place->selection.start && place->selection.end <= place->view.to);
-      g_assert_cmpstr (sl_session_get_details (session)->callsite->name, ==, "latch");
+      g_assert_cmpstr (sl_selection_get_details (session->selection)->callsite->name, ==, "latch");
     }
   g_assert_cmpuint (sl_store_get_status (store).n_decoded - n_decoded, >=, 10);
   press_for (window, "Return", "|1 of 20|");
   press_for (window, "shift+Return", "|20 of 20|");
 
   driver_click_label (window, "Only Matches");
-  AWAIT (sl_layout_count_hidden (sl_session_peek (session)->layout) > 0);
-  g_assert_nonnull (sl_layout_find_line (sl_session_peek (session)->layout, SL_NONE, place->selection.row));
+  AWAIT (sl_layout_count_hidden (sl_view_state_get_layout (session->view)) > 0);
+  g_assert_nonnull (sl_layout_find_line (sl_view_state_get_layout (session->view), SL_NONE, place->selection.row));
 
   /* More than the list holds at once. */
   search ("/^(read|put)$/");
   AWAIT (driver_shows (window, "|400 matches|"));
   press_for (window, "Escape", "Timeline");
   g_assert_null (place->search);
-  g_assert_cmpuint (sl_layout_count_hidden (sl_session_peek (session)->layout), ==, 0);
+  g_assert_cmpuint (sl_layout_count_hidden (sl_view_state_get_layout (session->view)), ==, 0);
   driver_do ("key Escape key 0");
   search ("/^(read|put)$/");
   press_for (window, "shift+Return", "|400 of 400|");
@@ -107,12 +107,12 @@ test_leaving_a_step (void)
   SlWindow *window = open_as ("latch.trace", bytes, &(SlStoreOptions){ 0 });
   SlSession *session = sl_window_get_session (window);
 
-  sl_session_search (session, "latch");
-  sl_session_step (session, 1);
-  sl_session_set_page (session, SL_PAGE_WORKLOADS);
-  sl_document_set_workload (sl_session_get_document (session), rule);
-  AWAIT (sl_session_get_search_results (session)->is_done);
-  g_assert_cmpint (sl_session_get_place (session)->page, ==, SL_PAGE_WORKLOADS);
+  sl_view_state_set_search (session->view, "latch");
+  sl_searcher_step (session->searcher, 1);
+  sl_view_state_set_page (session->view, SL_PAGE_WORKLOADS);
+  sl_document_set_workload (session->document, rule);
+  AWAIT (sl_searcher_peek (session->searcher)->is_done);
+  g_assert_cmpint (sl_view_state_peek (session->view)->page, ==, SL_PAGE_WORKLOADS);
   driver_close (window);
 }
 
@@ -133,8 +133,8 @@ test_other_views (void)
   press_for (window, "alt+2", "Frames only have names");
 
   /* The entries that follow the search do not undo it. */
-  sl_session_search (sl_window_get_session (window), "latch  dur>5ms");
-  g_assert_cmpstr (sl_session_get_place (sl_window_get_session (window))->search, ==, "latch  dur>5ms");
+  sl_view_state_set_search (sl_window_get_session (window)->view, "latch  dur>5ms");
+  g_assert_cmpstr (sl_view_state_peek (sl_window_get_session (window)->view)->search, ==, "latch  dur>5ms");
 
   g_autofree char *spans = export_as (window, "ctrl+shift+e", "spans.csv", "|Regions exported to spans.csv: 20|");
 
@@ -171,32 +171,33 @@ test_marks (void)
   driver_do ("key Escape key p");
   mark (window, "<b>slow");
 
-  SlSpanRef span = sl_session_get_place (session)->selection;
-  SlRange view = sl_session_get_place (session)->view;
+  SlSpanRef span = sl_view_state_peek (session->view)->selection;
+  SlRange view = sl_view_state_peek (session->view)->view;
 
-  g_assert_cmpstr (sl_session_get_marks (session)->marks.at[0].note, ==, "<b>slow");
+  g_assert_cmpstr (sl_marks_peek (session->marks)->marks.at[0].note, ==, "<b>slow");
 
   g_free (save_bytes ("growing.trace", whole));
   driver_do ("key ctrl+r");
   driver_await_timeline (window);
-  AWAIT (sl_session_get_marks (sl_window_get_session (window))->marks.len == 1);
+  AWAIT (sl_marks_peek (sl_window_get_session (window)->marks)->marks.len == 1);
   driver_close_keeping_marks (window);
 
   window = open_as ("renamed.trace", whole, &(SlStoreOptions){ 0 });
   session = sl_window_get_session (window);
-  AWAIT (sl_range_equal (sl_session_get_place (session)->view, view));
-  g_assert_cmpuint (sl_layout_get_lines (sl_session_peek (session)->layout, 0, &(guint){ 0 })->row, ==, span.row);
+  AWAIT (sl_range_equal (sl_view_state_peek (session->view)->view, view));
+  g_assert_cmpuint (sl_layout_get_lines (sl_view_state_get_layout (session->view), 0, &(guint){ 0 })->row, ==,
+                    span.row);
 
   driver_do ("key End key 0 key ctrl+m");
   driver_do ("key Return");
-  AWAIT (sl_span_ref_equal (&sl_session_get_place (session)->selection, &span));
+  AWAIT (sl_span_ref_equal (&sl_view_state_peek (session->view)->selection, &span));
 
   /* A second window, whose mark the first has not seen when it adds its own. */
   SlWindow *second = open_as ("copy.trace", whole, &(SlStoreOptions){ 0 });
 
   mark (second, "second");
-  sl_session_set_note (session, sl_session_get_marks (session)->marks.at[0].id, "first");
-  g_assert_cmpuint (sl_session_get_marks (session)->marks.len, ==, 2);
+  sl_marks_set_note (session->marks, sl_marks_peek (session->marks)->marks.at[0].id, "first");
+  g_assert_cmpuint (sl_marks_peek (session->marks)->marks.len, ==, 2);
   gtk_window_destroy (GTK_WINDOW (second));
   driver_focus (window);
   driver_close (window);
@@ -210,17 +211,17 @@ test_kept_choices (void)
   SlWindow *window = open_as ("server.trace", bytes, &(SlStoreOptions){ 0 });
   SlSession *session = sl_window_get_session (window);
 
-  sl_session_sort (session, SL_ORDER_LONGEST);
-  sl_session_set_colouring (session, SL_COLOUR_BY_NAME);
-  sl_document_set_workload (sl_session_get_document (session), rule);
+  sl_view_state_sort (session->view, SL_ORDER_LONGEST);
+  g_object_set (session->view, "colouring", SL_COLOUR_BY_NAME, NULL);
+  sl_document_set_workload (session->document, rule);
   driver_await_timeline (window);
   driver_close_keeping_marks (window);
 
   window = open_as ("server.trace", bytes, &(SlStoreOptions){ 0 });
   session = sl_window_get_session (window);
   AWAIT (driver_shows (window, "|Longest Span|") && driver_shows (window, "|Name|"));
-  g_assert_cmpint (sl_session_get_place (session)->order, ==, SL_ORDER_LONGEST);
-  g_assert_cmpint (sl_session_get_place (session)->colouring, ==, SL_COLOUR_BY_NAME);
+  g_assert_cmpint (sl_view_state_peek (session->view)->order, ==, SL_ORDER_LONGEST);
+  g_assert_cmpint (sl_view_state_peek (session->view)->colouring, ==, SL_COLOUR_BY_NAME);
   AWAIT (sl_session_peek (session)->stats_are_final);
   g_assert_true (sl_rule_equal (sl_session_peek (session)->stats->query->workload, rule));
   driver_close (window);
@@ -263,13 +264,13 @@ test_find_track (void)
   g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 40, 3, 200000, 40000 }, NULL, NULL);
   SlWindow *window = open_as ("server.trace", bytes, &(SlStoreOptions){ 0 });
   SlSession *session = sl_window_get_session (window);
-  const SlLayout *layout = sl_session_peek (session)->layout;
+  const SlLayout *layout = sl_view_state_get_layout (session->view);
 
   find_track (window, "33");
-  AWAIT (sl_session_get_chosen_row (session) != SL_NONE);
-  assert_told (sl_layout_describe_row (layout, sl_session_get_chosen_row (session)), "Goroutine 33");
+  AWAIT (sl_view_state_get_chosen_row (session->view) != SL_NONE);
+  assert_told (sl_layout_describe_row (layout, sl_view_state_get_chosen_row (session->view)), "Goroutine 33");
   driver_do ("key p");
-  g_assert_true (sl_layout_is_pinned (layout, sl_session_get_chosen_row (session)));
+  g_assert_true (sl_layout_is_pinned (layout, sl_view_state_get_chosen_row (session->view)));
 
   /* This one shares its row with many others. */
   find_track (window, "90");

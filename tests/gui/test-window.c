@@ -67,10 +67,10 @@ open_trace (GBytes *bytes, const SlStoreOptions *options)
   return driver_open (path, options);
 }
 
-static const SlPlace *
+static const SlViewValues *
 place_of (SlWindow *window)
 {
-  return sl_session_get_place (sl_window_get_session (window));
+  return sl_view_state_peek (sl_window_get_session (window)->view);
 }
 
 static gint64
@@ -134,7 +134,7 @@ test_keyboard (void)
   SlWindow *window = open_trace (write_requests (NULL), &defaults);
   driver_await_timeline (window);
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
-  const SlPlace *place = place_of (window);
+  const SlViewValues *place = place_of (window);
   gint64 whole = view_length (window);
 
   driver_do ("key plus key ctrl+plus");
@@ -249,7 +249,7 @@ test_scrolling_evicts_and_parses_again (void)
       open_trace (go_simulate (&(GoSimulation){ 1, 26, 12, 3, 1500000, 200000, 2000 }, NULL, NULL), &options);
   SlTimelineView *timeline = driver_await_timeline (window);
   SlStore *store = sl_lod_tree_get_store (sl_session_peek (sl_window_get_session (window))->lod_tree);
-  const SlPlace *place = place_of (window);
+  const SlViewValues *place = place_of (window);
 
   driver_do ("key 0 key --repeat 6 plus");
   driver_point_at (find_widget (window, SL_TYPE_MINIMAP), 1, 30);
@@ -330,7 +330,7 @@ test_loading_from_a_pipe (void)
   SlTimelineView *timeline = find_widget (window, SL_TYPE_TIMELINE_VIEW);
   g_assert_cmpuint (count_in_view (timeline), >, 100);
 
-  sl_document_stop (sl_session_get_document (sl_window_get_session (window)));
+  sl_document_stop (sl_window_get_session (window)->document);
   driver_click_label (window, "Read the Rest");
   g_assert_true (g_output_stream_close (g_subprocess_get_stdin_pipe (writer), NULL, NULL));
   driver_await_timeline (window);

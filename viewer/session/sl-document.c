@@ -6,6 +6,7 @@
 #include "analysis/stats/sl-stats-request.h"
 #include "io/sl-allocator.h"
 #include "session/sl-job.h"
+#include "session/sl-signals.h"
 
 /* Reading waits no longer than this for the first frame. Low priority is not enough where cores share their units. */
 #define FIRST_FRAME_DEADLINE_MS 150
@@ -30,6 +31,7 @@ enum
 {
   CHANGED,
   STATS_CHANGED,
+  CACHE_CHANGED,
   N_SIGNALS
 };
 
@@ -66,7 +68,7 @@ pass_free (gpointer data)
   g_clear_pointer (&pass->highlights_reducer, sl_reducer_free);
   g_clear_pointer (&pass->lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&pass->stats, sl_stats_unref);
-  g_clear_pointer (&pass->rows, sl_row_list_free);
+  g_clear_pointer (&pass->rows, sl_row_list_unref);
   g_clear_pointer (&pass->highlights, sl_highlights_unref);
   g_clear_pointer (&pass->by_name, sl_stats_unref);
   g_clear_object (&pass->stop);
@@ -109,12 +111,13 @@ take_rows (SlDocument *self, Pass *pass)
     {
       known->lod_tree = sl_lod_tree_ref (pass->lod_tree);
       known->boot = g_steal_pointer (&pass->boot);
-      known->layout = sl_layout_new (sl_store_get_format (store)->track_types);
+
       sl_document_set_memory (self, self->options.memory);
       self->deadline_id =
           g_timeout_add_once (FIRST_FRAME_DEADLINE_MS, (GSourceOnceFunc) sl_document_note_painted, self);
     }
-  sl_layout_update (known->layout, g_steal_pointer (&pass->rows));
+  g_clear_pointer (&known->rows, sl_row_list_unref);
+  known->rows = g_steal_pointer (&pass->rows);
   g_clear_pointer (&known->highlights, sl_highlights_unref);
   known->highlights = g_steal_pointer (&pass->highlights);
   g_strfreev (known->warnings);
@@ -383,6 +386,25 @@ sl_document_peek (SlDocument *self)
   return &self->known;
 }
 
+SlStore *
+sl_document_get_store (SlDocument *self)
+{
+  return sl_lod_tree_get_store (self->known.lod_tree);
+}
+
+gboolean
+sl_document_lacks_regions (SlDocument *self)
+{
+  return self->known.state == SL_READ_ALL && self->known.boot == NULL
+         && sl_lod_tree_count_spans (self->known.lod_tree, SL_KIND_REGION) == 0;
+}
+
+void
+sl_document_note_decoding (SlDocument *self)
+{
+  g_signal_emit (self, signals[CACHE_CHANGED], 0);
+}
+
 const SlQuery *
 sl_document_get_query (SlDocument *self)
 {
@@ -415,7 +437,7 @@ sl_document_finalize (GObject *object)
   sl_job_cancel (&self->counting);
   g_cancellable_cancel (self->stop_reading);
   g_clear_object (&self->stop_reading);
-  g_clear_pointer (&known->layout, sl_layout_free);
+  g_clear_pointer (&known->rows, sl_row_list_unref);
   g_clear_pointer (&known->boot, sl_boot_unref);
   g_clear_pointer (&known->lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&known->losses, g_array_unref);
@@ -435,12 +457,13 @@ static void
 sl_document_class_init (SlDocumentClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_document_finalize;
-  signals[CHANGED] = g_signal_new ("changed", SL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[STATS_CHANGED] =
-      g_signal_new ("stats-changed", SL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[CHANGED] = sl_signal_new (klass, "changed", G_TYPE_NONE);
+  signals[STATS_CHANGED] = sl_signal_new (klass, "stats-changed", G_TYPE_NONE);
+  signals[CACHE_CHANGED] = sl_signal_new (klass, "cache-changed", G_TYPE_NONE);
 }
 
 static void
 sl_document_init (SlDocument *self)
 {
+  g_signal_connect_after (self, "changed", G_CALLBACK (sl_document_note_decoding), NULL);
 }

@@ -1,6 +1,7 @@
 /* A trace as the window knows it. It reads in the background, and keeps the latest answers for the main thread.
  *
- * Signals: "changed" when more is known of the trace; "stats-changed" when the figures or their query change. */
+ * Signals: "changed" when more is known of the trace; "stats-changed" when the figures or their query change;
+ * "cache-changed" when other segments may be decoded now. */
 
 #pragma once
 
@@ -27,7 +28,7 @@ typedef struct
 
   /* NULL until the first segment is read. */
   SlLodTree *lod_tree;
-  SlLayout *layout;
+  SlRowList *rows;
   SlBoot *boot; /* and for good, if the trace is none */
   GStrv warnings;
   GArray *losses;
@@ -56,6 +57,12 @@ const char *sl_document_get_name (SlDocument *self);
 /* The members are replaced before a signal, and must not be kept across one. */
 const SlDocumentState *sl_document_peek (SlDocument *self);
 
+/* It must have a level-of-detail tree. */
+SlStore *sl_document_get_store (SlDocument *self);
+/* Whether it is all read, and has none. */
+gboolean sl_document_lacks_regions (SlDocument *self);
+/* Call after work that may have decoded segments. */
+void sl_document_note_decoding (SlDocument *self);
 /* Reading waits after its first segment until that is on the screen, or for a moment if nothing shows it. */
 void sl_document_note_painted (SlDocument *self);
 void sl_document_stop (SlDocument *self);

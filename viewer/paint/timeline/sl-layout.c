@@ -36,7 +36,7 @@ struct _SlLayout
 SlRowList *
 sl_row_list_new (SlLodTree *lod_tree)
 {
-  SlRowList *self = g_new (SlRowList, 1);
+  SlRowList *self = g_atomic_rc_box_new (SlRowList);
 
   self->loads = sl_lod_tree_dup_loads (lod_tree);
   self->rows = sl_store_dup_rows (sl_lod_tree_get_store (lod_tree), &self->groups);
@@ -44,13 +44,25 @@ sl_row_list_new (SlLodTree *lod_tree)
   return self;
 }
 
-void
-sl_row_list_free (SlRowList *self)
+static void
+row_list_clear (gpointer data)
 {
+  SlRowList *self = data;
   g_array_unref (self->rows);
   g_array_unref (self->loads);
   g_strfreev (self->groups);
-  g_free (self);
+}
+
+SlRowList *
+sl_row_list_ref (SlRowList *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+sl_row_list_unref (SlRowList *self)
+{
+  g_atomic_rc_box_release_full (self, row_list_clear);
 }
 
 SlLayout *
@@ -66,7 +78,7 @@ sl_layout_new (const SlTrackType *track_types)
 void
 sl_layout_free (SlLayout *self)
 {
-  g_clear_pointer (&self->list, sl_row_list_free);
+  g_clear_pointer (&self->list, sl_row_list_unref);
   sl_vec_clear (&self->groups);
   sl_vec_clear (&self->group_order);
   sl_vec_clear (&self->row_order);
@@ -318,7 +330,7 @@ sl_layout_update (SlLayout *self, SlRowList *rows)
 {
   guint n_old_rows = self->row_order.len, n_old_groups = self->group_order.len;
 
-  g_clear_pointer (&self->list, sl_row_list_free);
+  g_clear_pointer (&self->list, sl_row_list_unref);
   self->list = rows;
   for (guint32 row = SL_MINIMAP_ROW + 1 + n_old_rows; row < rows->rows->len; row++)
     *sl_vec_push (&self->row_order) = row;

@@ -16,11 +16,12 @@
 /* The group of the rows that stand under no heading, at the top. */
 #define SL_NO_GROUP 0
 
-/* The rows of a trace at one moment. It may be made on any thread. */
+/* The rows of a trace at one moment. It is immutable and shared. */
 typedef struct _SlRowList SlRowList;
 
 SlRowList *sl_row_list_new (SlLodTree *lod_tree);
-void sl_row_list_free (SlRowList *self);
+SlRowList *sl_row_list_ref (SlRowList *self);
+void sl_row_list_unref (SlRowList *self);
 
 typedef enum
 {

@@ -29,15 +29,15 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
 }
 
 static void
-update (SlSession *session, SlChart *chart)
+update (SlViewState *view, GParamSpec *property, SlChart *chart)
 {
   const Legend *old = sl_chart_get_subject (chart);
-  SlRange counted = sl_session_get_counted (session);
+  SlRange counted = sl_view_state_get_counted (view);
 
   if (old != NULL && sl_range_equal (old->counted, counted))
     return;
 
-  SlBoot *boot = sl_session_peek (session)->boot;
+  SlBoot *boot = (SlBoot *) sl_view_state_get_boot_view (view).boot;
   Legend legend = { sl_boot_ref (boot), counted, sl_boot_sum_categories (boot, counted) };
   g_autofree char *words = sl_legend_describe_boot (boot, &legend.totals);
 
@@ -52,7 +52,7 @@ sl_boot_legend_new (SlSession *session)
   GtkWidget *chart = sl_chart_new (paint, 0, SL_LEGEND_HEIGHT, _ ("Time by kind"));
 
   g_object_set (chart, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-  g_signal_connect_object (session, "moved", G_CALLBACK (update), chart, 0);
-  update (session, SL_CHART (chart));
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (update), chart, 0);
+  update (session->view, NULL, SL_CHART (chart));
   return chart;
 }

@@ -142,9 +142,9 @@ on_chosen (SlBootPanel *self)
 static void
 follow_selection (SlBootPanel *self)
 {
-  const SlDetails *details = sl_session_get_details (self->session);
+  const SlDetails *details = sl_selection_get_details (self->session->selection);
 
-  if (details != NULL || sl_session_get_place (self->session)->selection.row == SL_NONE)
+  if (details != NULL || sl_view_state_peek (self->session->view)->selection.row == SL_NONE)
     sl_stats_table_select (self->names, details != NULL ? details->callsite->name : NULL);
 }
 
@@ -153,7 +153,7 @@ on_names (gpointer owner, gpointer data, const GError *error)
 {
   SlBootPanel *self = owner;
   const Request *request = data;
-  gboolean has_range = !sl_range_is_empty (sl_session_get_place (self->session)->range);
+  gboolean has_range = !sl_range_is_empty (sl_view_state_peek (self->session->view)->range);
   SlHumanized length = sl_humanize_duration (request->counted.to - request->counted.from);
   g_autofree char *scope = request->stats->rows->len == 0
                                ? g_strdup (has_range ? _ ("none of it is in the range") : _ ("this trace has none"))
@@ -167,7 +167,7 @@ on_names (gpointer owner, gpointer data, const GError *error)
 static void
 on_moved (SlBootPanel *self)
 {
-  SlRange counted = sl_session_get_counted (self->session);
+  SlRange counted = sl_view_state_get_counted (self->session->view);
 
   if (sl_range_equal (counted, self->counted))
     return;
@@ -181,7 +181,7 @@ on_picked (SlBootPanel *self, SlStatsTable *table)
   SlSpanRef span = sl_stats_table_get_selected (table)->longest;
 
   if (span.row != SL_NONE)
-    sl_session_point_out (self->session, &span);
+    sl_selection_point_out (self->session->selection, &span);
 }
 
 static void
@@ -190,7 +190,7 @@ on_activated (SlBootPanel *self, SlStatsTable *table)
   SlSpanRef span = sl_stats_table_get_selected (table)->longest;
 
   if (span.row != SL_NONE)
-    sl_session_show (self->session, &span);
+    sl_selection_show (self->session->selection, &span);
 }
 
 GtkWidget *
@@ -199,8 +199,8 @@ sl_boot_panel_new (SlSession *session)
   SlBootPanel *self = g_object_new (SL_TYPE_BOOT_PANEL, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "details-changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "range boot-end shows-firmware", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
+  g_signal_connect_object (session->selection, "changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
   on_moved (self);
   on_chosen (self);
   return GTK_WIDGET (self);

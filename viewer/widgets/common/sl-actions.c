@@ -26,7 +26,7 @@ typedef enum
   WITH_BOOT,
   WITH_BOOT_SELECTION,
   WITH_MOVED_END,
-  WITH_FOLDED_FIRMWARE,
+  WITH_COLLAPSED_FIRMWARE,
   WITH_SHOWN_FIRMWARE,
   WITH_HOLDER,
   WITH_OWN_TRACK,
@@ -72,7 +72,7 @@ sl_event_record_describe (const SlEventRecord *event)
 static SlRange
 selected_time (SlSession *session)
 {
-  const SlSpanRef *selection = &sl_session_get_place (session)->selection;
+  const SlSpanRef *selection = &sl_view_state_peek (session->view)->selection;
   return selection->row != SL_NONE ? (SlRange){ selection->start, selection->end } : SL_RANGE_EMPTY;
 }
 
@@ -80,35 +80,36 @@ selected_time (SlSession *session)
 static void
 zoom (SlSession *session, int direction)
 {
-  SlRange view = sl_session_get_place (session)->view, around = selected_time (session);
+  SlRange view = sl_view_state_peek (session->view)->view, around = selected_time (session);
 
   around = sl_range_meets (around, view) ? (SlRange){ MAX (around.from, view.from), MIN (around.to, view.to) } : view;
-  sl_session_zoom (session, direction > 0 ? 1 / ZOOM_STEP : ZOOM_STEP, around.from + (around.to - around.from) / 2);
+  sl_view_state_zoom (session->view, direction > 0 ? 1 / ZOOM_STEP : ZOOM_STEP,
+                      around.from + (around.to - around.from) / 2);
 }
 
 static void
 pan (SlSession *session, int direction)
 {
-  sl_session_pan (session, direction * PAN_STEP);
+  sl_view_state_pan (session->view, direction * PAN_STEP);
 }
 
 static void
 zoom_to_all (SlSession *session, int unused)
 {
-  sl_session_fit (session, sl_session_get_extent (session));
+  sl_view_state_fit (session->view, sl_view_state_get_extent (session->view));
 }
 
 static void
 zoom_to_range (SlSession *session, int unused)
 {
-  sl_session_fit (session, sl_session_get_place (session)->range);
+  sl_view_state_fit (session->view, sl_view_state_peek (session->view)->range);
 }
 
 static void
 zoom_to_target (SlSession *session, int unused)
 {
   SlRange time = selected_time (session);
-  sl_session_fit (session, sl_range_is_empty (time) ? sl_session_get_place (session)->range : time);
+  sl_view_state_fit (session->view, sl_range_is_empty (time) ? sl_view_state_peek (session->view)->range : time);
 }
 
 static void
@@ -118,43 +119,44 @@ range_from_span (SlSession *session, int unused)
 
   if (time.from == time.to)
     return;
-  sl_session_remember (session);
-  sl_session_set_range (session, time);
+  sl_view_state_remember (session->view);
+  sl_view_state_set_range (session->view, time);
 }
 
 static void
 clear_range (SlSession *session, int unused)
 {
-  sl_session_remember (session);
-  sl_session_set_range (session, SL_RANGE_EMPTY);
+  sl_view_state_remember (session->view);
+  sl_view_state_set_range (session->view, SL_RANGE_EMPTY);
 }
 
 static void
 clear_selection (SlSession *session, int unused)
 {
-  sl_session_select (session, &SL_NO_SPAN);
+  sl_selection_select (session->selection, &SL_NO_SPAN);
 }
 
 static void
 clear_brush (SlSession *session, int unused)
 {
-  sl_session_clear_brush (session);
+  sl_view_state_clear_brush (session->view);
 }
 
 /* The search goes first. The brush comes next on its own pages, and last on the others. */
 static void
 clear (SlSession *session, int unused)
 {
-  const SlPlace *place = sl_session_get_place (session);
+  const SlViewValues *place = sl_view_state_peek (session->view);
   gboolean has_other = place->selection.row != SL_NONE || place->has_event || !sl_range_is_empty (place->range);
 
   if (place->search != NULL)
-    sl_session_search (session, "");
+    sl_view_state_set_search (session->view, "");
   else if (sl_brush_is_set (place->brush)
            && (place->page == SL_PAGE_WORKLOADS || place->page == SL_PAGE_COMPARE || !has_other))
-    sl_session_clear_brush (session);
-  else if (sl_session_get_place (session)->selection.row != SL_NONE || sl_session_get_place (session)->has_event)
-    sl_session_select (session, &SL_NO_SPAN);
+    sl_view_state_clear_brush (session->view);
+  else if (sl_view_state_peek (session->view)->selection.row != SL_NONE
+           || sl_view_state_peek (session->view)->has_event)
+    sl_selection_select (session->selection, &SL_NO_SPAN);
   else
     clear_range (session, 0);
 }
@@ -162,79 +164,80 @@ clear (SlSession *session, int unused)
 static void
 move (SlSession *session, int how)
 {
-  sl_session_move (session, &sl_session_get_place (session)->selection, (SlMove) how);
+  sl_selection_move (session->selection, &sl_view_state_peek (session->view)->selection, (SlMove) how);
 }
 
 static void
 copy (SlSession *session, int unused)
 {
-  const SlEventRecord *event = sl_session_get_event (session);
-  g_autofree char *text =
-      event != NULL ? sl_event_record_describe (event) : sl_details_describe (sl_session_get_details (session));
+  const SlEventRecord *event = sl_selection_get_event (session->selection);
+  g_autofree char *text = event != NULL ? sl_event_record_describe (event)
+                                        : sl_details_describe (sl_selection_get_details (session->selection));
 
   gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), text);
-  sl_session_say (session, event != NULL ? _ ("Event copied") : _ ("Span copied"));
+  sl_view_state_say (session->view, event != NULL ? _ ("Event copied") : _ ("Span copied"));
 }
 
 static void
 use_children (SlSession *session, int unused)
 {
-  g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_get_details (session)->callsite->name, NULL);
+  g_autoptr (SlRule) rule =
+      sl_rule_new (SL_RULE_UNDER, sl_selection_get_details (session->selection)->callsite->name, NULL);
 
-  sl_document_set_workload (sl_session_get_document (session), rule);
-  sl_session_say (session, _ ("Its children are now the workloads"));
+  sl_document_set_workload (session->document, rule);
+  sl_view_state_say (session->view, _ ("Its children are now the workloads"));
 }
 
 static void
 collapse_all (SlSession *session, int is_collapsed)
 {
-  sl_session_collapse (session, SL_NONE, is_collapsed);
+  sl_view_state_collapse (session->view, SL_NONE, is_collapsed);
 }
 
 static void
 show_page (SlSession *session, int page)
 {
-  if (sl_session_get_place (session)->page != (SlPage) page)
-    sl_session_remember (session);
-  sl_session_set_page (session, (SlPage) page);
+  if (sl_view_state_peek (session->view)->page != (SlPage) page)
+    sl_view_state_remember (session->view);
+  sl_view_state_set_page (session->view, (SlPage) page);
 }
 
 static void
 show_event (SlSession *session, int unused)
 {
-  sl_session_show_event (session);
+  sl_selection_show_event (session->selection);
 }
 
 static void
 zoom_to_boot (SlSession *session, int unused)
 {
-  sl_session_fit_boot (session);
+  sl_view_state_fit_boot (session->view);
 }
 
 static void
 move_boot_end (SlSession *session, int is_to_selection)
 {
-  sl_session_remember (session);
-  sl_session_set_boot_end (session, is_to_selection ? selected_time (session).to : SL_TIME_MAX);
+  sl_view_state_remember (session->view);
+  sl_view_state_set_boot_end (session->view, is_to_selection ? selected_time (session).to : SL_TIME_MAX);
 }
 
 static void
 follow (SlSession *session, int unused)
 {
-  sl_session_move (session, &sl_session_get_details (session)->source.place, SL_MOVE_HERE);
+  sl_selection_move (session->selection, &sl_selection_get_details (session->selection)->source.place, SL_MOVE_HERE);
 }
 
 static void
 follow_waker (SlSession *session, int unused)
 {
-  sl_session_follow_waker (session);
+  sl_selection_follow_waker (session->selection);
 }
 
 static void
 compare_ranges (SlSession *session, int unused)
 {
-  sl_session_remember (session);
-  sl_session_compare (session, sl_session_get_document (session));
+  sl_view_state_remember (session->view);
+  sl_session_compare (session, session->document);
 }
 
 static void
@@ -246,26 +249,45 @@ swap_sides (SlSession *session, int unused)
 static void
 search_task (SlSession *session, int unused)
 {
-  g_autofree char *query = g_strdup_printf ("task:%" G_GUINT64_FORMAT, sl_session_get_details (session)->task_id);
+  g_autofree char *query =
+      g_strdup_printf ("task:%" G_GUINT64_FORMAT, sl_selection_get_details (session->selection)->task_id);
 
-  sl_session_search (session, query);
+  sl_view_state_set_search (session->view, query);
 }
 
 static void
 mark (SlSession *session, int unused)
 {
-  sl_session_mark (session);
+  sl_marks_add (session->marks);
 }
 
 static void
 pin (SlSession *session, int unused)
 {
-  sl_session_toggle_pin (session, sl_session_get_chosen_row (session));
+  sl_marks_toggle_pin (session->marks, sl_view_state_get_chosen_row (session->view));
+}
+
+static void
+step (SlSession *session, int direction)
+{
+  sl_searcher_step (session->searcher, direction);
+}
+
+static void
+show_firmware (SlSession *session, int is_shown)
+{
+  sl_view_state_show_firmware (session->view, is_shown);
+}
+
+static void
+travel (SlSession *session, int direction)
+{
+  sl_view_state_travel (session->view, direction);
 }
 
 static const Action actions[] = {
-  { "next-match", sl_session_step, 1, WITH_SEARCH },
-  { "previous-match", sl_session_step, -1, WITH_SEARCH },
+  { "next-match", step, 1, WITH_SEARCH },
+  { "previous-match", step, -1, WITH_SEARCH },
   { "search-task", search_task, 0, WITH_TASK },
   { "mark", mark, 0, WITH_TIMELINE },
   { "pin", pin, 0, WITH_ROW },
@@ -297,8 +319,8 @@ static const Action actions[] = {
   { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
   { "show-event", show_event, 0, WITH_EVENT },
   { "zoom-to-boot", zoom_to_boot, 0, WITH_BOOT },
-  { "show-firmware", sl_session_show_firmware, TRUE, WITH_FOLDED_FIRMWARE },
-  { "fold-firmware", sl_session_show_firmware, FALSE, WITH_SHOWN_FIRMWARE },
+  { "show-firmware", show_firmware, TRUE, WITH_COLLAPSED_FIRMWARE },
+  { "fold-firmware", show_firmware, FALSE, WITH_SHOWN_FIRMWARE },
   { "end-boot-here", move_boot_end, TRUE, WITH_BOOT_SELECTION },
   { "restore-boot-end", move_boot_end, FALSE, WITH_MOVED_END },
   { "follow-wait", follow, 0, WITH_HOLDER },
@@ -308,46 +330,46 @@ static const Action actions[] = {
   { "show-compare", show_page, SL_PAGE_COMPARE, WITH_OTHER },
   { "swap-sides", swap_sides, 0, WITH_OTHER },
   { "clear-brush", clear_brush, 0, WITH_BRUSH },
-  { "back", sl_session_travel, -1, WITH_PAST },
-  { "forward", sl_session_travel, 1, WITH_FUTURE },
+  { "back", travel, -1, WITH_PAST },
+  { "forward", travel, 1, WITH_FUTURE },
 };
 
 static gboolean
 holds (SlSession *session, Condition condition)
 {
-  const SlDetails *details = sl_session_get_details (session);
-  gboolean has_selection = sl_session_get_place (session)->selection.row != SL_NONE;
-  gboolean has_range = !sl_range_is_empty (sl_session_get_place (session)->range);
-  SlBootView view = sl_session_get_boot_view (session);
+  const SlDetails *details = sl_selection_get_details (session->selection);
+  gboolean has_selection = sl_view_state_peek (session->view)->selection.row != SL_NONE;
+  gboolean has_range = !sl_range_is_empty (sl_view_state_peek (session->view)->range);
+  SlBootView view = sl_view_state_get_boot_view (session->view);
   gboolean has_path = view.boot != NULL && view.boot->frames.len > 0;
   gboolean has_source = details != NULL && details->source.name != NULL;
   const gboolean truths[] = {
     [ALWAYS] = TRUE,
-    [WITH_TIMELINE] = sl_session_has_page (session, SL_PAGE_TIMELINE),
-    [WITH_WORKLOADS] = sl_session_has_page (session, SL_PAGE_WORKLOADS),
-    [WITH_EVENTS] = sl_session_has_page (session, SL_PAGE_EVENTS),
+    [WITH_TIMELINE] = sl_view_state_has_page (session->view, SL_PAGE_TIMELINE),
+    [WITH_WORKLOADS] = sl_view_state_has_page (session->view, SL_PAGE_WORKLOADS),
+    [WITH_EVENTS] = sl_view_state_has_page (session->view, SL_PAGE_EVENTS),
     [WITH_SELECTION] = has_selection,
     [WITH_TARGET] = has_selection || has_range,
     [WITH_RANGE] = has_range,
-    [WITH_DETAILS] = details != NULL || sl_session_get_event (session) != NULL,
-    [WITH_EVENT] = sl_session_get_place (session)->has_event,
+    [WITH_DETAILS] = details != NULL || sl_selection_get_event (session->selection) != NULL,
+    [WITH_EVENT] = sl_view_state_peek (session->view)->has_event,
     [WITH_WAKER] = details != NULL && details->waker.place.row != SL_NONE,
     [WITH_OTHER] = sl_session_get_other (session) != NULL,
-    [WITH_BRUSH] = sl_brush_is_set (sl_session_get_place (session)->brush),
-    [WITH_SEARCH] = sl_session_get_search_results (session)->filter != NULL
+    [WITH_BRUSH] = sl_brush_is_set (sl_view_state_peek (session->view)->brush),
+    [WITH_SEARCH] = sl_searcher_peek (session->searcher)->filter != NULL
                     && sl_store_get_profile (sl_session_get_store (session)) == NULL,
-    [WITH_ROW] = sl_session_get_chosen_row (session) != SL_NONE,
+    [WITH_ROW] = sl_view_state_get_chosen_row (session->view) != SL_NONE,
     [WITH_TASK] = details != NULL && details->task_id != 0,
-    [WITH_ANYTHING] = sl_session_get_place (session)->search != NULL
-                      || sl_brush_is_set (sl_session_get_place (session)->brush) || has_selection || has_range
-                      || sl_session_get_place (session)->has_event,
+    [WITH_ANYTHING] = sl_view_state_peek (session->view)->search != NULL
+                      || sl_brush_is_set (sl_view_state_peek (session->view)->brush) || has_selection || has_range
+                      || sl_view_state_peek (session->view)->has_event,
     [WITH_CHILDREN] = details != NULL && details->descendants.len > 0 && details->kind == SL_KIND_REGION,
-    [WITH_PAST] = sl_session_can_travel (session, -1),
-    [WITH_FUTURE] = sl_session_can_travel (session, 1),
+    [WITH_PAST] = sl_view_state_can_travel (session->view, -1),
+    [WITH_FUTURE] = sl_view_state_can_travel (session->view, 1),
     [WITH_BOOT] = has_path,
     [WITH_BOOT_SELECTION] = has_path && has_selection,
     [WITH_MOVED_END] = has_path && view.end < view.boot->time.to,
-    [WITH_FOLDED_FIRMWARE] = sl_boot_view_collapses_firmware (&view),
+    [WITH_COLLAPSED_FIRMWARE] = sl_boot_view_collapses_firmware (&view),
     [WITH_SHOWN_FIRMWARE] = has_path && view.shows_firmware,
     [WITH_HOLDER] = has_source && details->callsite->category == SL_CATEGORY_WAIT,
     [WITH_OWN_TRACK] = has_source && details->callsite->category != SL_CATEGORY_WAIT,
@@ -357,8 +379,9 @@ holds (SlSession *session, Condition condition)
 }
 
 static void
-update (SlSession *session, GActionMap *group)
+update (GActionMap *group)
 {
+  SlSession *session = g_object_get_data (G_OBJECT (group), "session");
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, actions[i].name)),
                                  holds (session, actions[i].condition));
@@ -366,21 +389,21 @@ update (SlSession *session, GActionMap *group)
   GSimpleAction *hiding = G_SIMPLE_ACTION (g_action_map_lookup_action (group, "hide-idle"));
 
   g_simple_action_set_enabled (hiding, holds (session, WITH_RANGE));
-  g_simple_action_set_state (hiding, g_variant_new_boolean (sl_session_get_place (session)->hides_idle));
+  g_simple_action_set_state (hiding, g_variant_new_boolean (sl_view_state_peek (session->view)->hides_idle));
   g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (group, "only-matches")),
-                             g_variant_new_boolean (sl_session_get_place (session)->only_matches));
+                             g_variant_new_boolean (sl_view_state_peek (session->view)->only_matches));
 }
 
 static void
 on_only_matches_toggled (SlSession *session, GVariant *state)
 {
-  sl_session_show_only_matches (session, g_variant_get_boolean (state));
+  g_object_set (session->view, "only-matches", g_variant_get_boolean (state), NULL);
 }
 
 static void
 on_hiding_toggled (SlSession *session, GVariant *state)
 {
-  sl_session_hide_idle (session, g_variant_get_boolean (state));
+  g_object_set (session->view, "hides-idle", g_variant_get_boolean (state), NULL);
 }
 
 static void
@@ -397,7 +420,7 @@ show_named (SlSession *session, GVariant *name)
   g_autofree char *query = sl_filter_quote ("", g_variant_get_string (name, NULL));
 
   show_page (session, SL_PAGE_TIMELINE);
-  sl_session_search (session, query);
+  sl_view_state_set_search (session->view, query);
 }
 
 static void
@@ -427,8 +450,10 @@ sl_actions_new (SlSession *session)
       g_signal_connect_object (action, "activate", G_CALLBACK (on_activate), session, 0);
       g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
     }
-  g_signal_connect_object (session, "moved", G_CALLBACK (update), group, 0);
-  g_signal_connect_object (session, "details-changed", G_CALLBACK (update), group, 0);
-  update (session, G_ACTION_MAP (group));
+  g_object_set_data_full (G_OBJECT (group), "session", g_object_ref (session), g_object_unref);
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (update), group, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->selection, "changed", G_CALLBACK (update), group, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (update), group, G_CONNECT_SWAPPED);
+  update (G_ACTION_MAP (group));
   return group;
 }

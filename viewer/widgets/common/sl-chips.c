@@ -5,10 +5,10 @@
 
 #include <glib/gi18n-lib.h>
 
-typedef void (*Update) (SlSession *session, GtkWidget *chip);
+typedef void (*Update) (SlViewState *view, GParamSpec *property, GtkWidget *chip);
 
 static GtkWidget *
-chip_new (SlSession *session, const char *title, Update update, void (*clear) (SlSession *session))
+chip_new (SlSession *session, const char *title, Update update, void (*clear) (SlViewState *view))
 {
   GtkWidget *chip = g_object_new (GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_CENTER, NULL),
             *heading = sl_label_new (title, "section-title"),
@@ -23,9 +23,9 @@ chip_new (SlSession *session, const char *title, Update update, void (*clear) (S
   gtk_box_append (GTK_BOX (chip), heading);
   gtk_box_append (GTK_BOX (chip), label);
   gtk_box_append (GTK_BOX (chip), button);
-  g_signal_connect_object (button, "clicked", G_CALLBACK (clear), session, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (update), chip, 0);
-  update (session, chip);
+  g_signal_connect_object (button, "clicked", G_CALLBACK (clear), session->view, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (update), chip, 0);
+  update (session->view, NULL, chip);
   return chip;
 }
 
@@ -40,17 +40,17 @@ set_text (GtkWidget *chip, char *text)
 }
 
 static void
-update_brush (SlSession *session, GtkWidget *chip)
+update_brush (SlViewState *view, GParamSpec *property, GtkWidget *chip)
 {
-  SlBrush brush = sl_session_get_place (session)->brush;
+  SlBrush brush = sl_view_state_peek (view)->brush;
 
   set_text (chip, sl_brush_is_set (brush) ? sl_brush_describe (brush) : NULL);
 }
 
 static void
-update_named_brush (SlSession *session, GtkWidget *chip)
+update_named_brush (SlViewState *view, GParamSpec *property, GtkWidget *chip)
 {
-  const SlPlace *place = sl_session_get_place (session);
+  const SlViewValues *place = sl_view_state_peek (view);
   g_autofree char *extent = sl_brush_describe (place->brush);
 
   set_text (chip, sl_brush_is_set (place->brush) ? g_strdup_printf (_ ("%s of %s"), extent, sl_key_or_none (place->row))
@@ -60,21 +60,21 @@ update_named_brush (SlSession *session, GtkWidget *chip)
 GtkWidget *
 sl_brush_chip_new (SlSession *session, gboolean names_row)
 {
-  return chip_new (session, _ ("Brush"), names_row ? update_named_brush : update_brush, sl_session_clear_brush);
+  return chip_new (session, _ ("Brush"), names_row ? update_named_brush : update_brush, sl_view_state_clear_brush);
 }
 
 static void
-update_range (SlSession *session, GtkWidget *chip)
+update_range (SlViewState *view, GParamSpec *property, GtkWidget *chip)
 {
-  SlRange range = sl_session_get_place (session)->range;
+  SlRange range = sl_view_state_peek (view)->range;
 
   set_text (chip, !sl_range_is_empty (range) ? sl_range_describe (range) : NULL);
 }
 
 static void
-clear_range (SlSession *session)
+clear_range (SlViewState *view)
 {
-  sl_session_set_range (session, SL_RANGE_EMPTY);
+  sl_view_state_set_range (view, SL_RANGE_EMPTY);
 }
 
 GtkWidget *

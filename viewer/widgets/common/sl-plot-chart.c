@@ -1,5 +1,7 @@
 #include "widgets/common/sl-plot-chart.h"
 
+#include "session/sl-signals.h"
+
 #include <glib/gi18n-lib.h>
 
 #define EDGE_REACH 5
@@ -194,8 +196,7 @@ sl_plot_chart_class_init (SlPlotChartClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = sl_plot_chart_finalize;
   widget_class->query_tooltip = sl_plot_chart_query_tooltip;
-  brushed_signal = g_signal_new ("brushed", SL_TYPE_PLOT_CHART, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                                 G_TYPE_POINTER);
+  brushed_signal = sl_signal_new (klass, "brushed", G_TYPE_POINTER);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, 0, on_arrow, "(ii)", -1, 0);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, 0, on_arrow, "(ii)", 1, 0);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, GDK_SHIFT_MASK, on_arrow, "(ii)", 0, -1);

@@ -66,7 +66,7 @@ show_brush (SlChangePanels *self)
   g_autofree char *whole = dup_remark (self, label);
 
   sl_plot_chart_set_brush (self->histogram,
-                           sl_session_get_brush (self->session, self->row != NULL ? self->row->key : NULL),
+                           sl_view_state_get_brush (self->session->view, self->row != NULL ? self->row->key : NULL),
                            sl_explanation_loader_get (self->loader, 0) != NULL ? whole : NULL);
 }
 
@@ -185,13 +185,13 @@ ask (SlChangePanels *self)
   if (!is_of_spans (self) || self->row == NULL
       || ((const SlStatsRow *) self->row->sides[self->row->sides[0] == NULL])->is_rest)
     sl_loader_load (self->loader, NULL);
-  else if (sl_session_get_place (self->session)->page == SL_PAGE_COMPARE)
+  else if (sl_view_state_peek (self->session->view)->page == SL_PAGE_COMPARE)
     sl_explanation_loader_ask (
         self->loader,
         (SlStore *[]){ sl_session_get_store (sl_session_get_side (self->session, 0)),
                        sl_session_get_store (sl_session_get_side (self->session, 1)) },
         (SlQuery *[]){ self->comparison->sides[0]->stats->query, self->comparison->sides[1]->stats->query }, 2,
-        self->row->key, sl_session_get_brush (self->session, self->row->key));
+        self->row->key, sl_view_state_get_brush (self->session->view, self->row->key));
   show_brush (self);
 }
 
@@ -246,7 +246,7 @@ static void
 on_brushed (SlChangePanels *self, const SlBrush *brush)
 {
   if (self->row != NULL)
-    sl_session_set_row (self->session, self->row->key, *brush);
+    sl_view_state_set_row (self->session->view, self->row->key, *brush);
 }
 
 static void
@@ -294,7 +294,7 @@ sl_change_panels_new (SlSession *session, GtkWidget **widget)
   *widget = build (self);
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  sl_view_state_watch (session->view, "page row brush", G_CALLBACK (ask), self, G_CONNECT_AFTER);
   on_studied (self);
   return self;
 }

@@ -34,16 +34,16 @@ find_position (SlSession *session)
 }
 
 static void
-show_value (SlSession *session, GtkDropDown *list)
+show_value (GtkDropDown *list)
 {
-  gtk_drop_down_set_selected (list, find_position (session));
+  gtk_drop_down_set_selected (list, find_position (g_object_get_data (G_OBJECT (list), "session")));
 }
 
 static void
 on_value_chosen (GtkDropDown *list, GParamSpec *property, SlSession *session)
 {
   const SlValue *values = sl_values_of (sl_session_get_store (session));
-  SlPlace place = *sl_session_get_place (session);
+  SlViewValues place = *sl_view_state_peek (session->view);
   guint position = gtk_drop_down_get_selected (list);
 
   if (position == find_position (session))
@@ -51,11 +51,11 @@ on_value_chosen (GtkDropDown *list, GParamSpec *property, SlSession *session)
   if (offers_spans (session))
     {
       place.comparing.value = position > 0 ? values[position - 1].id : NULL;
-      sl_session_set_comparing (session, place.comparing);
+      g_object_set (session->view, "comparing", &place.comparing, NULL);
       return;
     }
   place.flame.value = values[position].id;
-  sl_session_set_flame (session, place.flame);
+  sl_view_state_set_flame (session->view, place.flame);
 }
 
 GtkWidget *
@@ -68,9 +68,10 @@ sl_compared_value_chooser_new (SlSession *session)
 
   GtkWidget *list = gtk_drop_down_new (G_LIST_MODEL (titles), NULL);
 
-  show_value (session, GTK_DROP_DOWN (list));
+  g_object_set_data_full (G_OBJECT (list), "session", g_object_ref (session), g_object_unref);
+  show_value (GTK_DROP_DOWN (list));
   g_signal_connect_object (list, "notify::selected", G_CALLBACK (on_value_chosen), session, 0);
-  g_signal_connect_object (session, "moved", G_CALLBACK (show_value), list, 0);
+  sl_view_state_watch (session->view, "flame comparing", G_CALLBACK (show_value), list, G_CONNECT_DEFAULT);
   return labelled (_ ("Value"), list);
 }
 
@@ -79,10 +80,10 @@ sl_compared_value_chooser_new (SlSession *session)
 static void
 on_threshold_changed (GtkSpinButton *button, SlSession *session)
 {
-  SlCompareChoice choice = sl_session_get_place (session)->comparing;
+  SlCompareChoice choice = sl_view_state_peek (session->view)->comparing;
 
   choice.threshold = gtk_spin_button_get_value (button) / 100;
-  sl_session_set_comparing (session, choice);
+  g_object_set (session->view, "comparing", &choice, NULL);
 }
 
 GtkWidget *
@@ -90,7 +91,7 @@ sl_threshold_chooser_new (SlSession *session)
 {
   GtkWidget *button = gtk_spin_button_new_with_range (0, MOST_PERCENT, 5);
 
-  gtk_spin_button_set_value (GTK_SPIN_BUTTON (button), 100 * sl_session_get_place (session)->comparing.threshold);
+  gtk_spin_button_set_value (GTK_SPIN_BUTTON (button), 100 * sl_view_state_peek (session->view)->comparing.threshold);
   gtk_widget_set_tooltip_text (button, _ ("The least change that counts, in percent"));
   g_signal_connect_object (button, "value-changed", G_CALLBACK (on_threshold_changed), session, 0);
   return labelled (_ ("Threshold in %"), button);

@@ -62,7 +62,7 @@ show_sides (SlCompareView *self)
 static guint
 find_row (SlCompareView *self)
 {
-  const char *key = sl_session_get_place (self->session)->row;
+  const char *key = sl_view_state_peek (self->session->view)->row;
   guint selected = sl_table_view_get_selected (self->table);
 
   if (key != NULL && selected < self->shown->rows.len && g_str_equal (self->shown->rows.at[selected].key, key))
@@ -85,7 +85,7 @@ show_reason (SlCompareView *self, const SlComparedRow *row)
 static void
 show_selection (SlCompareView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
   SlComparison *comparison = sl_comparison_loader_get (self->loader);
   const SlComparedRow *row = comparison != NULL ? &comparison->rows.at[find_row (self)] : NULL;
 
@@ -106,7 +106,7 @@ on_picked (SlCompareView *self)
 {
   const char *key = self->shown->rows.at[sl_table_view_get_selected (self->table)].key;
 
-  sl_session_set_row (self->session, key, sl_session_get_brush (self->session, key));
+  sl_view_state_set_row (self->session->view, key, sl_view_state_get_brush (self->session->view, key));
 }
 
 /* The longest span of B, or else of A. Stacks have none. */
@@ -254,7 +254,7 @@ sl_compare_view_new (SlSession *session)
   g_signal_connect_object (self->table, "activated", G_CALLBACK (on_activated), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_compared), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (on_compared), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (show_selection), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "page row comparing", G_CALLBACK (show_selection), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (show_sides), self, G_CONNECT_SWAPPED);
   show_sides (self);
   on_compared (self);

@@ -85,9 +85,8 @@ await_sides (SlComparisonLoader *self)
       const SlDocumentState *known = sl_session_peek (session);
 
       if (error == NULL && (known->error != NULL || (known->state != SL_READING && known->lod_tree == NULL)))
-        error =
-            g_strdup_printf (_ ("%s cannot be compared. %s"), sl_document_get_name (sl_session_get_document (session)),
-                             known->error != NULL ? known->error : "");
+        error = g_strdup_printf (_ ("%s cannot be compared. %s"), sl_document_get_name (session->document),
+                                 known->error != NULL ? known->error : "");
       are_ready &= known->state != SL_READING;
       fraction += (known->state == SL_READING ? MAX (known->fraction, 0) : 1) / 2;
     }
@@ -114,12 +113,12 @@ recall_side (SlComparisonLoader *self, const SlSideQuestion *question)
 static void
 ask (SlComparisonLoader *self)
 {
-  if (sl_session_get_place (self->session)->page != SL_PAGE_COMPARE || !await_sides (self))
+  if (sl_view_state_peek (self->session->view)->page != SL_PAGE_COMPARE || !await_sides (self))
     return;
 
   const Request *last = sl_loader_get_request (self);
   Request request = { { sl_side_question_new (self->session, 0), sl_side_question_new (self->session, 1) },
-                      sl_session_get_place (self->session)->comparing.threshold };
+                      sl_view_state_peek (self->session->view)->comparing.threshold };
 
   for (guint side = 0; side < 2; side++)
     request.sides[side] = recall_side (self, &request.questions[side]);
@@ -157,9 +156,11 @@ sl_comparison_loader_new (SlSession *session)
   SlComparisonLoader *self = g_object_new (SL_TYPE_COMPARISON_LOADER, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "page range rows search flame comparing boot-end shows-firmware",
+                       G_CALLBACK (ask), self, G_CONNECT_DEFAULT);
+  g_signal_connect_object (session, "runs-changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (sl_session_get_document (session), "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   ask (self);
   return self;
 }

@@ -22,7 +22,7 @@ struct _SlDifferencePanel
   SlDifferenceSide sides[2];
   char *remark;
   Basis chosen;      /* where it applies */
-  const char *focus; /* as in SlFlamePlace */
+  const char *focus; /* as in SlFlameChoice */
   SlJob job;
   SlFlameAnswer *answer;
   double divisors[2];
@@ -74,7 +74,7 @@ static void on_answered (gpointer owner, gpointer data, const GError *error);
 static void
 lay_out (SlDifferencePanel *self, SlStacks *both)
 {
-  sl_flame_answer_start (&self->job, both, &(SlFlamePlace){ .focus = self->focus }, NULL, self->answer, on_answered,
+  sl_flame_answer_start (&self->job, both, &(SlFlameChoice){ .focus = self->focus }, NULL, self->answer, on_answered,
                          self);
 }
 

@@ -8,7 +8,7 @@ const SlValue *
 sl_side_question_choose_value (SlSession *owner, SlSession *side)
 {
   SlStore *own = sl_session_get_store (owner), *store = sl_session_get_store (side);
-  const SlPlace *place = sl_session_get_place (owner);
+  const SlViewValues *place = sl_view_state_peek (owner->view);
   gboolean is_profile = sl_store_get_profile (own) != NULL;
   const char *id = is_profile ? place->flame.value : place->comparing.value;
 
@@ -27,13 +27,13 @@ SlSideQuestion
 sl_side_question_new (SlSession *owner, guint side)
 {
   SlSession *session = sl_session_get_side (owner, side);
-  const SlPlace *place = sl_session_get_place (session);
+  const SlViewValues *place = sl_view_state_peek (session->view);
   SlSideQuestion self = { sl_store_ref (sl_session_get_store (session)),
                           sl_session_dup_query (owner),
                           sl_range_is_empty (place->range) ? SL_RANGE_ALL : place->range,
                           sl_side_question_choose_value (owner, session),
                           g_strdupv ((GStrv) sl_session_get_further_runs (session)),
-                          *sl_document_get_options (sl_session_get_document (session)),
+                          *sl_document_get_options (session->document),
                           place->shows_firmware };
 
   self.query->starts = self.window;

@@ -26,7 +26,7 @@ show_length (SlDocument *document, GtkWidget *label)
 static char *
 dup_path (SlSession *owner, guint side)
 {
-  const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_document (sl_session_get_side (owner, side)));
+  const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_side (owner, side)->document);
 
   return g_canonicalize_filename (sl_input_get_path (inputs->pdata[0]), NULL);
 }
@@ -44,7 +44,7 @@ dup_name (SlSession *owner, guint side)
       other_start--;
     }
   if (g_str_equal (own, other) || strchr (own + start, G_DIR_SEPARATOR) == NULL)
-    return g_strdup (sl_document_get_name (sl_session_get_document (sl_session_get_side (owner, side))));
+    return g_strdup (sl_document_get_name (sl_session_get_side (owner, side)->document));
   while (start > 0 && own[start - 1] != G_DIR_SEPARATOR)
     start--;
   return g_filename_display_name (own + start);
@@ -71,7 +71,7 @@ runs_button_new (SlSession *session, guint side)
                                     GTK_ALIGN_CENTER, "width-request", 96, NULL);
 
   gtk_widget_set_tooltip_text (button, side == 0 ? _ ("The runs of A") : _ ("The runs of B"));
-  g_signal_connect_object (session, "moved", G_CALLBACK (show_runs), button, 0);
+  g_signal_connect_object (session, "runs-changed", G_CALLBACK (show_runs), button, 0);
   show_runs (session, GTK_MENU_BUTTON (button));
   return button;
 }
@@ -80,7 +80,7 @@ static GtkWidget *
 row_new (SlSession *owner, guint side)
 {
   SlSession *session = sl_session_get_side (owner, side);
-  SlDocument *document = sl_session_get_document (session);
+  SlDocument *document = session->document;
   gboolean has_time =
       sl_session_peek (session)->lod_tree != NULL && sl_store_get_profile (sl_session_get_store (session)) == NULL;
   GtkBox *row = g_object_new (GTK_TYPE_BOX, "spacing", 8, "margin-start", 12, "height-request", 30, NULL);

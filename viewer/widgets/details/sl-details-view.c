@@ -45,9 +45,9 @@ on_link (SlDetailsView *self, const char *uri)
   Link link = self->links.at[g_ascii_strtoull (uri, NULL, 10)];
 
   if (link.is_exact)
-    sl_session_show (self->session, &link.place);
+    sl_selection_show (self->session->selection, &link.place);
   else
-    sl_session_move (self->session, &link.place, SL_MOVE_HERE);
+    sl_selection_move (self->session->selection, &link.place, SL_MOVE_HERE);
   return GDK_EVENT_STOP;
 }
 
@@ -396,7 +396,7 @@ rebuild (gpointer data)
     add_flows, add_labels,  add_moment, add_logs,   add_task_log,  add_stack,
   };
   SlDetailsView *self = data;
-  const SlDetails *details = sl_session_get_details (self->session);
+  const SlDetails *details = sl_selection_get_details (self->session->selection);
 
   self->rebuild_id = 0;
   self->links.len = 0;
@@ -404,11 +404,11 @@ rebuild (gpointer data)
                                 (const char *[]){ "details", NULL }, NULL);
   for (gsize i = 0; details != NULL && i < G_N_ELEMENTS (sections); i++)
     sections[i](self, details);
-  if (sl_session_get_event (self->session) != NULL)
-    sl_sections_add_event (self->content, sl_session_get_event (self->session),
+  if (sl_selection_get_event (self->session->selection) != NULL)
+    sl_sections_add_event (self->content, sl_selection_get_event (self->session->selection),
                            sl_lod_tree_get_store (sl_session_peek (self->session)->lod_tree));
-  else if (sl_session_get_place (self->session)->selection.row == SL_NONE
-           && !sl_session_get_place (self->session)->has_event)
+  else if (sl_view_state_peek (self->session->view)->selection.row == SL_NONE
+           && !sl_view_state_peek (self->session->view)->has_event)
     add_hints (self);
   else if (details == NULL)
     gtk_box_append (self->content, sl_wrapped (sl_label_new (sl_session_is_busy (self->session)
@@ -423,7 +423,8 @@ rebuild (gpointer data)
 static void
 on_details_changed (SlDetailsView *self)
 {
-  gboolean is_awaited = sl_session_get_details (self->session) == NULL && sl_session_is_busy (self->session);
+  gboolean is_awaited =
+      sl_selection_get_details (self->session->selection) == NULL && sl_session_is_busy (self->session);
 
   g_clear_handle_id (&self->rebuild_id, g_source_remove);
   self->rebuild_id = g_timeout_add (is_awaited ? BLANK_DELAY_MS : 0, rebuild, self);
@@ -435,7 +436,7 @@ sl_details_view_new (SlSession *session)
   SlDetailsView *self = g_object_new (SL_TYPE_DETAILS_VIEW, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "details-changed", G_CALLBACK (on_details_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->selection, "changed", G_CALLBACK (on_details_changed), self, G_CONNECT_SWAPPED);
   rebuild (self);
   return GTK_WIDGET (self);
 }

@@ -119,7 +119,7 @@ on_bind (GtkSignalListItemFactory *factory, GtkListItem *cell, SlSession *sessio
 {
   const SlEventRecord *event = sl_event_item_peek (gtk_list_item_get_item (cell));
   GtkWidget *label = gtk_list_item_get_child (cell);
-  SlRange range = sl_session_get_place (session)->range;
+  SlRange range = sl_view_state_peek (session->view)->range;
   guint64 level = event->traits.values[SL_TRAIT_LEVEL];
   SlCell own = { 0 };
 

@@ -4,6 +4,7 @@
 
 #include "analysis/events/sl-event-counts.h"
 #include "base/sl-string-pool.h"
+#include "session/sl-signals.h"
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 #include "widgets/common/sl-widget-utils.h"
@@ -222,8 +223,7 @@ static void
 sl_event_filter_bar_class_init (SlEventFilterBarClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_event_filter_bar_finalize;
-  changed_signal =
-      g_signal_new ("changed", SL_TYPE_EVENT_FILTER_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = sl_signal_new (klass, "changed", G_TYPE_NONE);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "widgets/events/sl-event-list.h"
 
 #include "session/sl-job.h"
+#include "session/sl-signals.h"
 
 #define PAGE_LENGTH 200
 #define MOST_EVENTS (4 * PAGE_LENGTH)
@@ -249,10 +250,8 @@ static void
 sl_event_list_class_init (SlEventListClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_event_list_finalize;
-  signals[JUMPED] =
-      g_signal_new ("jumped", SL_TYPE_EVENT_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
-  signals[CHANGED] =
-      g_signal_new ("changed", SL_TYPE_EVENT_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[JUMPED] = sl_signal_new (klass, "jumped", G_TYPE_UINT);
+  signals[CHANGED] = sl_signal_new (klass, "changed", G_TYPE_NONE);
 }
 
 static void

@@ -23,7 +23,7 @@ struct _SlEventsView
   GtkSingleSelection *selection;
   SlEventFilter *filter; /* in force; NULL until the page is first shown */
   SlRange range;         /* that the rows were made for */
-  SlPlace left;          /* as the page was left */
+  SlViewValues left;     /* as the page was left */
   gboolean is_shown;
   gboolean is_updating;
   gboolean wants_focus; /* for a row that is still to be read */
@@ -137,7 +137,7 @@ on_scrolled (SlEventsView *self)
     return;
   if (count_rows (self) == 0)
     {
-      sl_session_set_listed (self->session, SL_RANGE_EMPTY);
+      g_object_set (self->session->view, "listed", &SL_RANGE_EMPTY, NULL);
       return;
     }
 
@@ -157,7 +157,7 @@ on_scrolled (SlEventsView *self)
                                 0.01, 0.1, LEAST_SLIDER);
       self->is_updating = FALSE;
     }
-  sl_session_set_listed (self->session, time);
+  g_object_set (self->session->view, "listed", &time, NULL);
   sl_event_list_approach (self->list, (guint) rows.from, (guint) rows.to);
 }
 
@@ -248,7 +248,7 @@ on_key_pressed (SlEventsView *self, guint keyval)
 static void
 show_selection (SlEventsView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
   guint found = GTK_INVALID_LIST_POSITION;
 
   for (guint i = 0; place->has_event && i < count_rows (self); i++)
@@ -264,14 +264,14 @@ on_selected (SlEventsView *self)
   gpointer item = gtk_single_selection_get_selected_item (self->selection);
 
   if (!self->is_updating && item != NULL)
-    sl_session_select_event (self->session, sl_event_item_peek (item)->key);
+    sl_selection_select_event (self->session->selection, sl_event_item_peek (item)->key);
 }
 
 static void
 on_activate (SlEventsView *self, guint position)
 {
-  sl_session_select_event (self->session, sl_event_list_peek (self->list, position)->key);
-  sl_session_show_event (self->session);
+  sl_selection_select_event (self->session->selection, sl_event_list_peek (self->list, position)->key);
+  sl_selection_show_event (self->session->selection);
 }
 
 static void
@@ -281,7 +281,7 @@ on_list_changed (SlEventsView *self)
   if (!sl_event_list_is_busy (self->list))
     show_selection (self);
   if (sl_event_list_get_error (self->list) != NULL && count_rows (self) > 0)
-    sl_session_say (self->session, sl_event_list_get_error (self->list));
+    sl_view_state_say (self->session->view, sl_event_list_get_error (self->list));
 }
 
 /* The filter, and the session */
@@ -290,7 +290,7 @@ on_list_changed (SlEventsView *self)
 static SlEventKey
 find_focus (SlEventsView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
 
   if (place->has_event)
     return place->event;
@@ -305,12 +305,12 @@ find_focus (SlEventsView *self)
 static gboolean
 update_filter (SlEventsView *self)
 {
-  SlRange range = sl_session_get_place (self->session)->range;
+  SlRange range = sl_view_state_peek (self->session->view)->range;
   SlEventFilter filter = sl_event_filter_bar_get (self->bar);
   gboolean has_new_range = !sl_range_equal (range, self->range);
 
   self->range = range;
-  filter.query = sl_session_get_search_results (self->session)->filter;
+  filter.query = sl_searcher_peek (self->session->searcher)->filter;
   gtk_widget_set_visible (self->only_range, !sl_range_is_empty (range));
   if (!sl_range_is_empty (range) && gtk_check_button_get_active (GTK_CHECK_BUTTON (self->only_range)))
     filter.time = range;
@@ -330,7 +330,7 @@ update_filter (SlEventsView *self)
 static void
 on_filter_changed (SlEventsView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
   SlRange listed = place->listed;
   gboolean shows_selection =
       place->has_event && sl_range_meets (listed, (SlRange){ place->event.time, place->event.time });
@@ -343,7 +343,7 @@ static void
 on_clear (SlEventsView *self)
 {
   if (self->filter->query != NULL)
-    sl_session_search (self->session, "");
+    sl_view_state_set_search (self->session->view, "");
   else if (sl_event_filter_equal (&(SlEventFilter){ self->filter->time, .level = SL_ANY, .opcode = SL_ANY },
                                   self->filter))
     gtk_check_button_set_active (GTK_CHECK_BUTTON (self->only_range), FALSE);
@@ -352,7 +352,7 @@ on_clear (SlEventsView *self)
 }
 
 static gboolean
-has_moved_since_left (SlEventsView *self, const SlPlace *place)
+has_moved_since_left (SlEventsView *self, const SlViewValues *place)
 {
   return !sl_range_equal (place->view, self->left.view)
          || !sl_span_ref_equal (&place->selection, &self->left.selection);
@@ -362,7 +362,7 @@ has_moved_since_left (SlEventsView *self, const SlPlace *place)
 static void
 on_moved (SlEventsView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
   gboolean was_shown = self->is_shown;
 
   self->is_shown = place->page == SL_PAGE_EVENTS;
@@ -383,7 +383,7 @@ static void
 on_went_to (SlEventsView *self)
 {
   if (self->is_shown)
-    jump (self, sl_event_key_before (sl_session_get_place (self->session)->cursor));
+    jump (self, sl_event_key_before (sl_view_state_peek (self->session->view)->cursor));
 }
 
 static void
@@ -426,10 +426,9 @@ sl_events_view_new (SlSession *session)
   g_signal_connect_object (self->bar, "changed", G_CALLBACK (on_filter_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (scroll, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (scroll, "changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "went-to", G_CALLBACK (on_went_to), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (sl_session_get_document (session), "changed", G_CALLBACK (on_document_changed), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "went-to", G_CALLBACK (on_went_to), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   sl_event_tally_start (&self->cataloguing, store_of (self), &SL_ALL_EVENTS, on_catalogued, self);
   on_moved (self);
   return GTK_WIDGET (self);

@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-/* Fills @box for a focus as in SlFlamePlace, and hides it without one. A button activates "flame.keep" with the number
+/* Fills @box for a focus as in SlFlameChoice, and hides it without one. A button activates "flame.keep" with the number
  * of names up to its own. */
 void sl_breadcrumbs_show (GtkBox *box, const char *focus);
 /* The first @n_names of a focus, or all but the last if that is negative. NULL if that leaves none. */

@@ -94,20 +94,20 @@ run_answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 }
 
 static gboolean
-has_same_frames (const SlFlamePlace *a, const SlFlamePlace *b)
+has_same_frames (const SlFlameChoice *a, const SlFlameChoice *b)
 {
   return a->hidden == b->hidden && a->collapses_recursion == b->collapses_recursion;
 }
 
 gboolean
-sl_flame_place_looks_like (const SlFlamePlace *a, const SlFlamePlace *b)
+sl_flame_choice_looks_like (const SlFlameChoice *a, const SlFlameChoice *b)
 {
   return has_same_frames (a, b) && a->mode == b->mode && a->focus == b->focus;
 }
 
 void
-sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, SlFilter *search, SlFlameAnswer *last,
-                       SlJobCallback callback, gpointer owner)
+sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlameChoice *place, SlFilter *search,
+                       SlFlameAnswer *last, SlJobCallback callback, gpointer owner)
 {
   SlFlameAnswer *self = g_atomic_rc_box_new (SlFlameAnswer);
 

@@ -10,7 +10,7 @@
 typedef struct
 {
   SlStacks *gathered;
-  SlFlamePlace place;
+  SlFlameChoice place;
   SlFilter *search; /* or NULL */
 
   SlStacks *stacks;  /* with frames hidden and folded */
@@ -23,13 +23,13 @@ typedef struct
 
 /* @callback gets an SlFlameAnswer, which is whole unless there is an error. What still holds of @last, which may be
  * NULL, is not worked out again. */
-void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlamePlace *place, SlFilter *search,
+void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlameChoice *place, SlFilter *search,
                             SlFlameAnswer *last, SlJobCallback callback, gpointer owner);
 
 SlFlameAnswer *sl_flame_answer_ref (SlFlameAnswer *self);
 void sl_flame_answer_unref (SlFlameAnswer *self);
 
 /* Whether two places have the same frames in the same layout. */
-gboolean sl_flame_place_looks_like (const SlFlamePlace *a, const SlFlamePlace *b);
-/* The focus that makes a node the root, as in SlFlamePlace. */
+gboolean sl_flame_choice_looks_like (const SlFlameChoice *a, const SlFlameChoice *b);
+/* The focus that makes a node the root, as in SlFlameChoice. */
 char *sl_flame_answer_dup_focus (const SlFlameAnswer *self, guint32 node);

@@ -1,5 +1,6 @@
 #include "widgets/flame/sl-flame-chart.h"
 
+#include "session/sl-signals.h"
 #include "widgets/common/sl-context-menu.h"
 
 #include <glib/gi18n-lib.h>
@@ -108,7 +109,7 @@ sl_flame_chart_set_answer (SlFlameChart *self, SlFlameAnswer *answer)
       flame != NULL && flame->nodes.at[0].type != SL_FLAME_ALL
       && (self->function == NULL || g_str_equal (sl_flame_get_name (flame, flame->nodes.at), self->function));
 
-  self->shows_root |= old == NULL || answer == NULL || !sl_flame_place_looks_like (&old->place, &answer->place);
+  self->shows_root |= old == NULL || answer == NULL || !sl_flame_choice_looks_like (&old->place, &answer->place);
   self->answer = answer != NULL ? sl_flame_answer_ref (answer) : NULL;
   select_node (self, has_root_chosen ? 0 : flame != NULL ? sl_flame_find_function (flame, self->function) : SL_NONE);
   g_clear_pointer (&old, sl_flame_answer_unref);
@@ -290,7 +291,7 @@ sl_flame_chart_class_init (SlFlameChartClass *klass)
   G_OBJECT_CLASS (klass)->dispose = sl_flame_chart_dispose;
   widget_class->size_allocate = sl_flame_chart_size_allocate;
   widget_class->query_tooltip = sl_flame_chart_query_tooltip;
-  picked_signal = g_signal_new ("picked", SL_TYPE_FLAME_CHART, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  picked_signal = sl_signal_new (klass, "picked", G_TYPE_NONE);
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_class_add_binding_action (widget_class, actions[i].key, actions[i].modifiers, actions[i].action, NULL);

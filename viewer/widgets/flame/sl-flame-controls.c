@@ -30,7 +30,7 @@ struct _SlFlameControls
   GtkBox parent_instance;
 
   SlSession *session;
-  SlFlamePlace shown;
+  SlFlameChoice shown;
   gboolean has_graph;
   gboolean is_updating;
   Choice choices[N_CHOICES];
@@ -79,9 +79,9 @@ show_choice (Choice *choice, const char *id, gboolean is_visible)
 static void
 offer_selection (SlFlameControls *self)
 {
-  const SlDetails *details = sl_session_get_details (self->session);
-  const SlEventRecord *event = sl_session_get_event (self->session);
-  const SlFlamePlace *place = &sl_session_get_place (self->session)->flame;
+  const SlDetails *details = sl_selection_get_details (self->session->selection);
+  const SlEventRecord *event = sl_selection_get_event (self->session->selection);
+  const SlFlameChoice *place = &sl_view_state_peek (self->session->view)->flame;
   const char *tracks[] = { place->track, event != NULL ? event->track : details != NULL ? details->track : NULL };
   Choice *choice = &self->choices[TRACK];
 
@@ -106,7 +106,7 @@ offer_selection (SlFlameControls *self)
 static void
 update (SlFlameControls *self)
 {
-  const SlFlamePlace *place = &sl_session_get_place (self->session)->flame;
+  const SlFlameChoice *place = &sl_view_state_peek (self->session->view)->flame;
   const SlValue *value =
       place->value != NULL ? sl_value_find (sl_session_get_store (self->session), place->value, NULL) : NULL;
   gboolean can_split = value != NULL && value->source != SL_OF_BOOT && self->choices[SPLIT].ids->len > 1;
@@ -134,7 +134,7 @@ update (SlFlameControls *self)
 static void
 on_moved (SlFlameControls *self)
 {
-  if (memcmp (&self->shown, &sl_session_get_place (self->session)->flame, sizeof self->shown) != 0)
+  if (memcmp (&self->shown, &sl_view_state_peek (self->session->view)->flame, sizeof self->shown) != 0)
     update (self);
 }
 
@@ -150,12 +150,12 @@ get_chosen (const Choice *choice)
 
 /* A focus is a way through the frames, so it goes when they change. That of callers is one function, and stays. */
 static void
-go (SlFlameControls *self, SlFlamePlace place, gboolean changes_frames)
+go (SlFlameControls *self, SlFlameChoice place, gboolean changes_frames)
 {
   if (self->is_updating)
     return;
   place.focus = changes_frames && place.mode != SL_FLAME_CALLERS ? NULL : place.focus;
-  sl_session_set_flame (self->session, place);
+  sl_view_state_set_flame (self->session->view, place);
 }
 
 static void
@@ -163,7 +163,7 @@ on_chosen (SlFlameControls *self)
 {
   if (self->is_updating)
     return;
-  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
   gboolean changes_frames = place.split != get_chosen (&self->choices[SPLIT])
                             || (place.value != get_chosen (&self->choices[VALUE])
                                 && sl_store_get_profile (sl_session_get_store (self->session)) == NULL);
@@ -177,21 +177,21 @@ on_chosen (SlFlameControls *self)
 static void
 on_mode_toggled (SlFlameControls *self, GtkToggleButton *button)
 {
-  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
 
   if (self->is_updating || !gtk_toggle_button_get_active (button))
     return;
   for (place.mode = SL_FLAME_HEAVIEST; self->modes[place.mode] != button;)
     place.mode++;
   place.focus = place.function;
-  sl_session_remember (self->session);
+  sl_view_state_remember (self->session->view);
   go (self, place, TRUE);
 }
 
 static void
 on_frames_changed (SlFlameControls *self)
 {
-  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
   const char *text = gtk_editable_get_text (self->hiding);
   g_autoptr (GError) error = NULL;
   g_autoptr (GRegex) pattern = sl_pattern_parse (text, SL_TEXT_ANYWHERE, &error);
@@ -209,7 +209,7 @@ on_frames_changed (SlFlameControls *self)
 static void
 on_hiding_changed (SlFlameControls *self)
 {
-  const char *hidden = sl_session_get_place (self->session)->flame.hidden;
+  const char *hidden = sl_view_state_peek (self->session->view)->flame.hidden;
 
   if (!g_str_equal (gtk_editable_get_text (self->hiding), hidden != NULL ? hidden : ""))
     on_frames_changed (self);
@@ -340,8 +340,8 @@ sl_flame_controls_new (SlSession *session, gboolean has_graph)
   add_choices (self);
   if (has_graph)
     add_frames (self);
-  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "details-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "flame", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
+  g_signal_connect_object (session->selection, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
   return GTK_WIDGET (self);
 }

@@ -24,7 +24,7 @@ struct _SlFlameView
   SlSession *session;
   SlStackLoader *loader;
   SlJob job;
-  SlFlamePlace asked; /* of the job */
+  SlFlameChoice asked; /* of the job */
   const char *asked_search;
   SlFlameAnswer *answer; /* the last, which is dimmed while other stacks are gathered; or NULL */
   char *error;
@@ -41,10 +41,10 @@ struct _SlFlameView
 
 G_DEFINE_FINAL_TYPE (SlFlameView, sl_flame_view, ADW_TYPE_BIN)
 
-static SlFlamePlace
+static SlFlameChoice
 get_place (SlFlameView *self)
 {
-  return sl_session_get_place (self->session)->flame;
+  return sl_view_state_peek (self->session->view)->flame;
 }
 
 static gboolean
@@ -73,7 +73,7 @@ static void
 enable_actions (SlFlameView *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  SlFlamePlace place = get_place (self);
+  SlFlameChoice place = get_place (self);
   const SlFlameNode *node = get_selected (self);
   gboolean has_function = is_current (self) && place.function != NULL,
            has_focus = place.focus != NULL && place.mode != SL_FLAME_CALLERS;
@@ -136,7 +136,7 @@ describe_matches (const SlFlameAnswer *answer)
 static void
 show_matched (SlFlameView *self, const char *matched)
 {
-  const SlSearchResults *found = sl_session_get_search_results (self->session);
+  const SlSearchResults *found = sl_searcher_peek (self->session->searcher);
   g_autofree char *text = g_strconcat (matched, matched[0] != '\0' ? " · " : "",
                                        _ ("Frames only have names; the other terms are left out"), NULL);
 
@@ -173,7 +173,7 @@ on_answered (gpointer owner, gpointer data, const GError *error)
 
   g_free (self->error);
   self->error = error != NULL ? g_strdup (error->message) : NULL;
-  (error != NULL || sl_session_get_search_results (self->session)->fault != NULL
+  (error != NULL || sl_searcher_peek (self->session->searcher)->fault != NULL
        ? gtk_widget_add_css_class
        : gtk_widget_remove_css_class) (self->matched, "error");
   if (error != NULL)
@@ -195,11 +195,11 @@ on_answered (gpointer owner, gpointer data, const GError *error)
 static void
 ask (SlFlameView *self)
 {
-  SlFilter *filter = sl_session_get_search_results (self->session)->filter;
+  SlFilter *filter = sl_searcher_peek (self->session->searcher)->filter;
   SlStacks *stacks = sl_stack_loader_get (self->loader);
 
   self->asked = get_place (self);
-  self->asked_search = sl_session_get_place (self->session)->search;
+  self->asked_search = sl_view_state_peek (self->session->view)->search;
   sl_job_cancel (&self->job);
   if (stacks != NULL)
     sl_flame_answer_start (&self->job, stacks, &self->asked,
@@ -211,14 +211,14 @@ ask (SlFlameView *self)
 static void
 on_moved (SlFlameView *self)
 {
-  SlFlamePlace place = get_place (self);
+  SlFlameChoice place = get_place (self);
 
-  if (sl_session_get_place (self->session)->page != SL_PAGE_FLAME)
+  if (sl_view_state_peek (self->session->view)->page != SL_PAGE_FLAME)
     return;
   sl_flame_chart_set_function (self->chart, place.function);
   sl_top_table_select (self->table, place.function);
-  if (!sl_flame_place_looks_like (&place, &self->asked)
-      || sl_session_get_place (self->session)->search != self->asked_search)
+  if (!sl_flame_choice_looks_like (&place, &self->asked)
+      || sl_view_state_peek (self->session->view)->search != self->asked_search)
     ask (self);
   enable_actions (self);
 }
@@ -228,34 +228,34 @@ on_moved (SlFlameView *self)
 static void
 on_frame_picked (SlFlameView *self)
 {
-  SlFlamePlace place = get_place (self);
+  SlFlameChoice place = get_place (self);
 
   place.function = sl_flame_chart_get_scene (self->chart).function;
-  sl_session_set_flame (self->session, place);
+  sl_view_state_set_flame (self->session->view, place);
 }
 
 /* Going down the table shows each function's callers in turn. */
 static void
 on_row_picked (SlFlameView *self)
 {
-  SlFlamePlace place = get_place (self);
+  SlFlameChoice place = get_place (self);
 
   place.function = sl_top_table_get_selected (self->table);
   place.focus = place.mode == SL_FLAME_CALLERS ? place.function : place.focus;
-  sl_session_set_flame (self->session, place);
+  sl_view_state_set_flame (self->session->view, place);
 }
 
 static void
 jump (SlFlameView *self, SlFlameMode mode, const char *focus)
 {
-  SlFlamePlace place = get_place (self);
+  SlFlameChoice place = get_place (self);
 
   if (place.mode == mode && place.focus == g_intern_string (focus))
     return;
   place.mode = mode;
   place.focus = focus;
-  sl_session_remember (self->session);
-  sl_session_set_flame (self->session, place);
+  sl_view_state_remember (self->session->view);
+  sl_view_state_set_flame (self->session->view, place);
 }
 
 static void
@@ -288,7 +288,7 @@ static void
 keep (GtkWidget *widget, const char *action, GVariant *n_names)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
-  SlFlamePlace place = get_place (self);
+  SlFlameChoice place = get_place (self);
   g_autofree char *way = place.focus != NULL
                              ? sl_breadcrumbs_cut (place.focus, n_names != NULL ? g_variant_get_int32 (n_names)
                                                                 : g_str_equal (action, "flame.widen") ? -1
@@ -303,14 +303,14 @@ static void
 hide (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
-  SlFlamePlace place = get_place (self);
+  SlFlameChoice place = get_place (self);
   g_autofree char *pattern = sl_pattern_add_name (place.hidden, place.function);
 
   place.hidden = pattern;
   place.focus = place.mode == SL_FLAME_CALLERS && place.focus != place.function ? place.focus : NULL;
   place.function = NULL;
-  sl_session_remember (self->session);
-  sl_session_set_flame (self->session, place);
+  sl_view_state_remember (self->session->view);
+  sl_view_state_set_flame (self->session->view, place);
 }
 
 static void
@@ -322,7 +322,7 @@ copy (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *printable = sl_text_printable (name != NULL ? name : "");
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), printable);
-  sl_session_say (self->session, _ ("Name copied"));
+  sl_view_state_say (self->session->view, _ ("Name copied"));
 }
 
 static void
@@ -386,7 +386,7 @@ sl_flame_view_new (SlSession *session)
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   sl_search_entry_share (self->search, session);
-  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "page flame search", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
   ask (self);
   on_moved (self);
   return GTK_WIDGET (self);

@@ -91,7 +91,7 @@ static void
 on_activated (SlInstanceList *self, GtkListBoxRow *row)
 {
   gtk_popover_popdown (GTK_POPOVER (self));
-  sl_session_show (self->session, &self->instances->longest.at[gtk_list_box_row_get_index (row)].place);
+  sl_selection_show (self->session->selection, &self->instances->longest.at[gtk_list_box_row_get_index (row)].place);
 }
 
 static void

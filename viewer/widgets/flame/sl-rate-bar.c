@@ -39,18 +39,18 @@ show_rate (SlRateBar *self, guint64 rate)
 static void
 on_moved (SlRateBar *self)
 {
-  if (sl_session_get_place (self->session)->flame.block_rate != self->shown_rate)
-    show_rate (self, sl_session_get_place (self->session)->flame.block_rate);
+  if (sl_view_state_peek (self->session->view)->flame.block_rate != self->shown_rate)
+    show_rate (self, sl_view_state_peek (self->session->view)->flame.block_rate);
 }
 
 static void
 set_rate (SlRateBar *self, guint64 rate)
 {
-  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
 
   place.block_rate = rate;
-  sl_session_remember (self->session);
-  sl_session_set_flame (self->session, place);
+  sl_view_state_remember (self->session->view);
+  sl_view_state_set_flame (self->session->view, place);
 }
 
 static void
@@ -63,7 +63,7 @@ on_correct (SlRateBar *self)
   if (text[0] == '\0' || sl_block_rate_parse (text, &rate, &error))
     set_rate (self, rate);
   else
-    sl_session_say (self->session, error->message);
+    sl_view_state_say (self->session->view, error->message);
 }
 
 static void
@@ -104,8 +104,8 @@ sl_rate_bar_new (SlSession *session)
     return GTK_WIDGET (self);
 
   g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (on_correct), self);
-  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
-  show_rate (self, sl_session_get_place (session)->flame.block_rate);
+  sl_view_state_watch (session->view, "flame", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
+  show_rate (self, sl_view_state_peek (session->view)->flame.block_rate);
   return GTK_WIDGET (self);
 }
 

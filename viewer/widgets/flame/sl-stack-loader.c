@@ -59,7 +59,8 @@ choose_telling (SlStackLoader *self, const SlValue *usual)
 {
   const SlValue *waits = sl_value_find (sl_session_get_store (self->session), "wait", NULL);
 
-  return usual->source == SL_OF_REGIONS && waits != NULL && sl_session_lacks_regions (self->session) ? waits : usual;
+  return usual->source == SL_OF_REGIONS && waits != NULL && sl_document_lacks_regions (self->session->document) ? waits
+                                                                                                                : usual;
 }
 
 static void
@@ -67,31 +68,31 @@ take_default_value (SlLoader *loader)
 {
   SlStackLoader *self = SL_STACK_LOADER (loader);
   const Request *request = sl_loader_get_answer (self);
-  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
 
   if (request == NULL || request->default_value == NULL)
     return;
   place.value = choose_telling (self, request->default_value)->id;
-  sl_session_set_flame (self->session, place);
+  sl_view_state_set_flame (self->session->view, place);
 }
 
 /* A choice that does not apply to the value is kept for one that it does. */
 static Question
 make_question (SlStackLoader *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
   SlStore *store = sl_session_get_store (self->session);
   const SlValue *value = place->flame.value != NULL ? sl_value_find (store, place->flame.value, NULL) : NULL;
   Question question = { { value, sl_range_is_empty (place->range) ? SL_RANGE_ALL : place->range } };
 
   if (value != NULL && value->source == SL_OF_BOOT)
-    question.query.window = sl_session_get_counted (self->session);
+    question.query.window = sl_view_state_get_counted (self->session->view);
   else if (value != NULL)
     {
       question.split = place->flame.split != NULL || self->page == SL_PAGE_FLAME ? place->flame.split
                                                                                  : g_intern_static_string ("workload");
       question.workload = g_strcmp0 (question.split, "workload") == 0
-                              ? sl_document_get_query (sl_session_get_document (self->session))->workload
+                              ? sl_document_get_query (self->session->document)->workload
                               : NULL;
       question.query.splits_by_track = g_strcmp0 (question.split, "track") == 0;
       question.query.track = place->flame.track;
@@ -114,7 +115,7 @@ questions_equal (const Question *a, const Question *b)
 static void
 ask (SlStackLoader *self)
 {
-  if (sl_session_get_place (self->session)->page != self->page)
+  if (sl_view_state_peek (self->session->view)->page != self->page)
     return;
 
   Question question = make_question (self);
@@ -155,8 +156,9 @@ sl_stack_loader_new (SlSession *session, SlPage page)
 
   self->session = g_object_ref (session);
   self->page = page;
-  g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (sl_session_get_document (session), "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "page range flame boot-end shows-firmware", G_CALLBACK (ask), self,
+                       G_CONNECT_DEFAULT);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   ask (self);
   return self;
 }

@@ -32,7 +32,7 @@ G_DEFINE_FINAL_TYPE (SlMatchList, sl_match_list, GTK_TYPE_BOX)
 static void
 fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
 {
-  const SlSearchPage *page = sl_session_get_search_results (((const SlMatchList *) data)->session)->page;
+  const SlSearchPage *page = sl_searcher_peek (((const SlMatchList *) data)->session->searcher)->page;
 
   if (page == NULL || row >= page->matches.len)
     return;
@@ -54,7 +54,7 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
 static void
 update (SlMatchList *self)
 {
-  const SlSearchResults *found = sl_session_get_search_results (self->session);
+  const SlSearchResults *found = sl_searcher_peek (self->session->searcher);
   const SlSearchPage *page = found->page;
   SlTable table = { fill_cell, self, page != NULL ? page->matches.len : 0 };
 
@@ -78,13 +78,13 @@ on_picked (SlMatchList *self)
   guint row = sl_table_view_get_selected (self->table);
 
   if (row != GTK_INVALID_LIST_POSITION)
-    sl_session_show_match (self->session, row);
+    sl_searcher_show_match (self->session->searcher, row);
 }
 
 static void
 on_turned (SlMatchList *self, GtkWidget *button)
 {
-  sl_session_turn_page (self->session, button == self->later ? 1 : -1);
+  sl_searcher_turn_page (self->session->searcher, button == self->later ? 1 : -1);
 }
 
 static GtkWidget *
@@ -115,7 +115,7 @@ sl_match_list_new (SlSession *session)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (turns));
   g_signal_connect_swapped (self->table, "picked", G_CALLBACK (on_picked), self);
   g_signal_connect_swapped (self->table, "activated", G_CALLBACK (on_picked), self);
-  g_signal_connect_object (session, "found", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->searcher, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
   return GTK_WIDGET (self);
 }

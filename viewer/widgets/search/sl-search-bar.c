@@ -22,15 +22,16 @@ G_DEFINE_FINAL_TYPE (SlSearchBar, sl_search_bar, GTK_TYPE_BOX)
 static void
 commit (GtkEditable *entry, SlSession *session)
 {
-  sl_session_search (session, gtk_editable_get_text (entry));
+  sl_view_state_set_search (session->view, gtk_editable_get_text (entry));
 }
 
 /* The entry lags behind the keys, so it only takes a query that has changed since it last looked. */
 static void
-follow (SlSession *session, GtkEditable *entry)
+follow (GtkEditable *entry)
 {
-  const char *text = sl_session_get_place (session)->search;
-  SlRange place = sl_session_get_search_results (session)->fault_place;
+  SlSession *session = g_object_get_data (G_OBJECT (entry), "session");
+  const char *text = sl_view_state_peek (session->view)->search;
+  SlRange place = sl_searcher_peek (session->searcher)->fault_place;
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 
   if (text != g_object_get_data (G_OBJECT (entry), "query") && g_strcmp0 (text, gtk_editable_get_text (entry)) != 0)
@@ -51,16 +52,17 @@ follow (SlSession *session, GtkEditable *entry)
       pango_attr_list_insert (attributes, squiggle);
     }
   gtk_text_set_attributes (GTK_TEXT (gtk_editable_get_delegate (entry)), attributes);
-  (sl_session_get_search_results (session)->fault != NULL ? gtk_widget_add_css_class
-                                                          : gtk_widget_remove_css_class) (GTK_WIDGET (entry), "error");
+  (sl_searcher_peek (session->searcher)->fault != NULL ? gtk_widget_add_css_class
+                                                       : gtk_widget_remove_css_class) (GTK_WIDGET (entry), "error");
 }
 
 void
 sl_search_entry_share (GtkSearchEntry *entry, SlSession *session)
 {
-  follow (session, GTK_EDITABLE (entry));
+  g_object_set_data (G_OBJECT (entry), "session", session);
+  follow (GTK_EDITABLE (entry));
   g_signal_connect_object (entry, "search-changed", G_CALLBACK (commit), session, 0);
-  g_signal_connect_object (session, "found", G_CALLBACK (follow), entry, 0);
+  g_signal_connect_object (session->searcher, "changed", G_CALLBACK (follow), entry, G_CONNECT_SWAPPED);
 }
 
 /* The bar */
@@ -86,8 +88,8 @@ describe_matches (const SlSearchResults *found)
 static char *
 describe (SlSearchBar *self)
 {
-  const SlSearchResults *found = sl_session_get_search_results (self->session);
-  SlPage page = sl_session_get_place (self->session)->page;
+  const SlSearchResults *found = sl_searcher_peek (self->session->searcher);
+  SlPage page = sl_view_state_peek (self->session->view)->page;
 
   if (found->fault != NULL)
     return g_strdup (found->fault);
@@ -107,8 +109,8 @@ describe (SlSearchBar *self)
 static void
 update (SlSearchBar *self)
 {
-  const SlSearchResults *found = sl_session_get_search_results (self->session);
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlSearchResults *found = sl_searcher_peek (self->session->searcher);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
   gboolean is_timeline = place->page == SL_PAGE_TIMELINE;
   g_autofree char *status = describe (self);
   g_autofree char *events = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s Event", "%s Events", found->n_events),
@@ -150,7 +152,7 @@ end (SlSearchBar *self)
 {
   gtk_widget_activate_action (GTK_WIDGET (self), "view.focus-page", NULL);
   gtk_editable_set_text (GTK_EDITABLE (self->entry), "");
-  sl_session_search (self->session, "");
+  sl_view_state_set_search (self->session->view, "");
   self->is_begun = FALSE;
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
 }
@@ -161,8 +163,8 @@ step (GtkWidget *widget, const char *action, GVariant *direction)
   SlSearchBar *self = SL_SEARCH_BAR (widget);
 
   commit (GTK_EDITABLE (self->entry), self->session);
-  if (sl_session_get_place (self->session)->page == SL_PAGE_TIMELINE)
-    sl_session_step (self->session, g_variant_get_int32 (direction));
+  if (sl_view_state_peek (self->session->view)->page == SL_PAGE_TIMELINE)
+    sl_searcher_step (self->session->searcher, g_variant_get_int32 (direction));
   else
     gtk_widget_activate_action (widget, "view.focus-page", NULL);
 }
@@ -182,8 +184,8 @@ sl_search_bar_new (SlSession *session, GtkWidget *list, gboolean has_room)
   self->list = list;
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->list_button), has_room);
   sl_search_entry_share (self->entry, session);
-  g_signal_connect_object (session, "found", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->searcher, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "page search", G_CALLBACK (update), self, G_CONNECT_DEFAULT);
   update (self);
   return self;
 }

@@ -49,7 +49,7 @@ tell_of_picture (SlSession *session, const char *path, const GError *error)
   g_autofree char *name = g_filename_display_basename (path);
   g_autofree char *done = g_strdup_printf (_ ("Exported %s"), name);
 
-  sl_session_say (session, error != NULL ? error->message : done);
+  sl_view_state_say (session->view, error != NULL ? error->message : done);
 }
 
 static void
@@ -61,7 +61,7 @@ on_exported (gpointer owner, gpointer data, const GError *error)
 void
 sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, SlJob *job)
 {
-  SlDocument *document = sl_session_get_document (session);
+  SlDocument *document = session->document;
   const SlDocumentState *known = sl_session_peek (session);
 
   Export *export = g_new (Export, 1);
@@ -73,17 +73,17 @@ sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, Sl
     .lod_tree = sl_lod_tree_ref (known->lod_tree),
     .name = export->name,
     .workload = export->workload,
-    .colouring = sl_session_get_place (session)->colouring,
-    .boot = sl_session_get_boot_view (session),
+    .colouring = sl_view_state_peek (session->view)->colouring,
+    .boot = sl_view_state_get_boot_view (session->view),
     .is_boot_chart = TRUE,
-    .view = sl_session_get_place (session)->view,
-    .range = sl_session_get_place (session)->range,
-    .counted = sl_session_get_counted (session),
+    .view = sl_view_state_peek (session->view)->view,
+    .range = sl_view_state_peek (session->view)->range,
+    .counted = sl_view_state_get_counted (session->view),
     .width = WIDTH,
     .is_dark = is_dark,
   };
-  if (sl_session_get_search_results (session)->is_done)
-    export->image.search = sl_search_ref (sl_session_get_search_results (session)->search);
+  if (sl_searcher_peek (session->searcher)->is_done)
+    export->image.search = sl_search_ref (sl_searcher_peek (session->searcher)->search);
   sl_job_start (job, run_export, on_exported, session, export, export_free);
 }
 
@@ -125,15 +125,15 @@ on_saved (gpointer owner, gpointer data, const GError *error)
                        sl_humanize_count (saving->slice.n_all_units).text, name,
                        saving->slice.leaves_symbols ? _ (" Symbols in the others stay behind.") : "");
 
-  sl_session_say (owner, error != NULL ? error->message : done);
+  sl_view_state_say (SL_SESSION (owner)->view, error != NULL ? error->message : done);
 }
 
 void
 sl_export_range (SlSession *session, const char *path, SlJob *job)
 {
   Saving saving = { sl_store_ref (sl_session_get_store (session)),
-                    g_ptr_array_ref (sl_document_get_inputs (sl_session_get_document (session))),
-                    sl_session_get_place (session)->range,
+                    g_ptr_array_ref (sl_document_get_inputs (session->document)),
+                    sl_view_state_peek (session->view)->range,
                     g_strdup (path),
                     { 0 } };
 
@@ -146,7 +146,7 @@ sl_export_range (SlSession *session, const char *path, SlJob *job)
 static char *
 describe_page (SlSession *session, const char *title)
 {
-  const SlPlace *place = sl_session_get_place (session);
+  const SlViewValues *place = sl_view_state_peek (session->view);
   GString *text = g_string_new (title);
   g_autofree char *range = sl_range_is_empty (place->range) ? NULL : sl_range_describe (place->range);
 
@@ -173,8 +173,8 @@ sl_export_page (SlSession *session, AdwViewStack *pages, const char *path, gbool
   if (file != NULL)
     {
       cairo_translate (file->canvas->cr, 0,
-                       sl_image_file_paint_title (file, sl_document_get_name (sl_session_get_document (session)),
-                                                  subject, sl_session_peek (session)->status.has_loss));
+                       sl_image_file_paint_title (file, sl_document_get_name (session->document), subject,
+                                                  sl_session_peek (session)->status.has_loss));
       sl_charts_draw_within (page, file->canvas->cr);
       sl_image_file_save (file, &error);
     }
@@ -211,7 +211,7 @@ tell_progress (gpointer owner, gpointer data, const GError *error)
   double fraction = ((const Listing *) data)->fraction;
   g_autofree char *text = g_strdup_printf (_ ("Exporting spans: %d%%"), (int) MIN (fraction * 100, 99));
 
-  sl_session_say (owner, fraction >= 0 ? text : _ ("Exporting spans…"));
+  sl_view_state_say (SL_SESSION (owner)->view, fraction >= 0 ? text : _ ("Exporting spans…"));
 }
 
 static void
@@ -246,7 +246,7 @@ on_listed (gpointer owner, gpointer data, const GError *error)
   g_autofree char *done = g_strdup_printf (_ ("%s exported to %s: %s"), _ (listing->query->subject->title), name,
                                            sl_humanize_count (listing->exported.count).text);
 
-  sl_session_say (owner, error != NULL ? error->message : done);
+  sl_view_state_say (SL_SESSION (owner)->view, error != NULL ? error->message : done);
 }
 
 void

@@ -49,10 +49,10 @@ add_trace (SlInfoView *self, SlStore *store, const SlStoreStatus *status, const 
   const SlFormat *format = sl_store_get_format (store);
   const char *version = sl_store_get_version (store);
   const SlProfile *profile = sl_store_get_profile (store);
-  const GPtrArray *inputs = sl_document_get_inputs (sl_session_get_document (self->session));
+  const GPtrArray *inputs = sl_document_get_inputs (self->session->document);
   SlSection section = add_panel (self, _ ("Trace"), caveat);
   g_auto (GStrv) facts = sl_store_dup_facts (store);
-  g_autofree char *tracks = sl_layout_describe_tracks (sl_session_peek (self->session)->layout);
+  g_autofree char *tracks = sl_layout_describe_tracks (sl_view_state_get_layout (self->session->view));
   g_autoptr (GDateTime) start =
       status->wall_clock != 0 ? g_date_time_new_from_unix_local (status->wall_clock / 1000000000) : NULL;
   g_autofree char *recorded = start != NULL ? g_date_time_format (start, "%F %T %Z") : NULL;
@@ -98,7 +98,7 @@ add_losses (SlInfoView *self, const SlStoreStatus *status, const char *caveat)
 static void
 add_processes (SlInfoView *self, SlStore *store, const char *caveat)
 {
-  const SlLayout *layout = sl_session_peek (self->session)->layout;
+  const SlLayout *layout = sl_view_state_get_layout (self->session->view);
   g_auto (SlIdMap) seen = { 0 };
   SlSection section = { 0 };
   const SlRow *row;
@@ -181,7 +181,7 @@ sl_info_view_new (SlSession *session)
   SlInfoView *self = g_object_new (SL_TYPE_INFO_VIEW, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "cache-changed", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "cache-changed", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
   g_signal_connect_after (self, "map", G_CALLBACK (rebuild), NULL);
   return GTK_WIDGET (self);
 }

@@ -64,7 +64,7 @@ enum
 static SlPage
 present_page (SlTraceView *self)
 {
-  return self->session != NULL ? sl_session_get_place (self->session)->page : SL_PAGE_TIMELINE;
+  return self->session != NULL ? sl_view_state_peek (self->session->view)->page : SL_PAGE_TIMELINE;
 }
 
 static gboolean
@@ -97,7 +97,7 @@ describe_trace (SlTraceView *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
   SlStore *store = sl_lod_tree_get_store (known->lod_tree);
-  guint n_files = sl_document_get_inputs (sl_session_get_document (self->session))->len;
+  guint n_files = sl_document_get_inputs (self->session->document)->len;
 
   if (sl_store_get_profile (store) != NULL)
     return g_strjoin (" · ", sl_store_get_title (store),
@@ -143,7 +143,7 @@ show_progress (SlTraceView *self)
 static void
 show_range (SlTraceView *self)
 {
-  SlRange range = sl_session_get_place (self->session)->range;
+  SlRange range = sl_view_state_peek (self->session->view)->range;
 
   gtk_widget_set_visible (self->range_chip, !sl_range_is_empty (range));
   if (sl_range_is_empty (range))
@@ -198,7 +198,7 @@ pop_up (SlTraceView *self, GtkMenuButton *button)
   if (is_profile (self))
     return;
   if (!gtk_widget_is_visible (GTK_WIDGET (button)))
-    sl_session_set_page (self->session, SL_PAGE_TIMELINE);
+    sl_view_state_set_page (self->session->view, SL_PAGE_TIMELINE);
   gtk_menu_button_popup (button);
 }
 
@@ -234,7 +234,7 @@ static void
 begin_search (SlTraceView *self)
 {
   if (present_page (self) == SL_PAGE_INFO || is_profile (self))
-    sl_session_set_page (self->session, is_profile (self) ? SL_PAGE_FLAME : SL_PAGE_TIMELINE);
+    sl_view_state_set_page (self->session->view, is_profile (self) ? SL_PAGE_FLAME : SL_PAGE_TIMELINE);
   if (present_page (self) == SL_PAGE_FLAME)
     gtk_widget_activate_action (adw_bin_get_child (bin_of (self, SL_PAGE_FLAME)), "flame.search", NULL);
   else
@@ -318,7 +318,7 @@ show_page (SlTraceView *self)
   for (SlPage each = 0; each < SL_N_PAGES; each++)
     adw_view_stack_page_set_visible (
         adw_view_stack_get_page (self->pages, adw_view_stack_get_child_by_name (self->pages, sl_page_names[each])),
-        sl_session_has_page (self->session, each));
+        sl_view_state_has_page (self->session->view, each));
   if (g_str_equal (gtk_stack_get_visible_child_name (self->controls), sl_page_names[page]))
     return;
 
@@ -344,7 +344,7 @@ show_page (SlTraceView *self)
 static void
 on_moved (SlTraceView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
 
   show_range (self);
   show_page (self);
@@ -360,7 +360,7 @@ on_page_switched (SlTraceView *self)
   for (SlPage page = 0; self->session != NULL && page < SL_N_PAGES; page++)
     if (page != present_page (self)
         && g_strcmp0 (adw_view_stack_get_visible_child_name (self->pages), sl_page_names[page]) == 0)
-      sl_session_set_page (self->session, page);
+      sl_view_state_set_page (self->session->view, page);
 }
 
 static void
@@ -368,8 +368,8 @@ on_sort_chosen (SlTraceView *self)
 {
   SlOrder order = (SlOrder) gtk_drop_down_get_selected (self->sort);
 
-  if (order != sl_session_get_place (self->session)->order)
-    sl_session_sort (self->session, order);
+  if (order != sl_view_state_peek (self->session->view)->order)
+    sl_view_state_sort (self->session->view, order);
 }
 
 static void
@@ -377,8 +377,8 @@ on_colour_chosen (SlTraceView *self)
 {
   SlColouring colouring = (SlColouring) gtk_drop_down_get_selected (self->colour);
 
-  if (colouring != sl_session_get_place (self->session)->colouring)
-    sl_session_set_colouring (self->session, colouring);
+  if (colouring != sl_view_state_peek (self->session->view)->colouring)
+    g_object_set (self->session->view, "colouring", colouring, NULL);
 }
 
 /* This is the first that is known of the page's height. */
@@ -432,7 +432,7 @@ GtkWidget *
 sl_trace_view_new (SlSession *session)
 {
   SlTraceView *self = g_object_new (SL_TYPE_TRACE_VIEW, NULL);
-  SlDocument *document = sl_session_get_document (session);
+  SlDocument *document = session->document;
 
   self->session = g_object_ref (session);
   self->timeline = sl_timeline_view_new (session, self->span_menu);
@@ -455,8 +455,9 @@ sl_trace_view_new (SlSession *session)
   sl_label_set (self->name, sl_document_get_name (document));
   gtk_widget_set_tooltip_text (self->name, gtk_label_get_text (GTK_LABEL (self->name)));
 
-  g_signal_connect_object (session, "moved", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "marked", G_CALLBACK (on_marked), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "page range order colouring search is-comparing", G_CALLBACK (on_moved), self,
+                       G_CONNECT_DEFAULT);
+  g_signal_connect_object (session->marks, "marked", G_CALLBACK (on_marked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (show_progress), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->stop_button, "clicked", G_CALLBACK (sl_document_stop), document, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self,

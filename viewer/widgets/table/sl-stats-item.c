@@ -1,5 +1,7 @@
 #include "widgets/table/sl-stats-item.h"
 
+#include "session/sl-signals.h"
+
 G_DEFINE_FINAL_TYPE (SlStatsItem, sl_stats_item, G_TYPE_OBJECT)
 
 static guint changed_signal;
@@ -29,7 +31,7 @@ static void
 sl_stats_item_class_init (SlStatsItemClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_stats_item_finalize;
-  changed_signal = g_signal_new ("changed", SL_TYPE_STATS_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = sl_signal_new (klass, "changed", G_TYPE_NONE);
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include "analysis/query/sl-pattern.h"
 #include "paint/charts/sl-small-histogram.h"
+#include "session/sl-signals.h"
 #include "text/sl-humanize.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/table/sl-incremental-model.h"
@@ -348,12 +349,9 @@ sl_stats_table_class_init (SlStatsTableClass *klass)
   G_OBJECT_CLASS (klass)->dispose = sl_stats_table_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_stats_table_grab_focus;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "table.tick", "u", on_tick_action);
-  signals[CHOSEN] =
-      g_signal_new ("chosen", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[PICKED] =
-      g_signal_new ("picked", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[ACTIVATED] =
-      g_signal_new ("activated", SL_TYPE_STATS_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[CHOSEN] = sl_signal_new (klass, "chosen", G_TYPE_NONE);
+  signals[PICKED] = sl_signal_new (klass, "picked", G_TYPE_NONE);
+  signals[ACTIVATED] = sl_signal_new (klass, "activated", G_TYPE_NONE);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "widgets/table/sl-table-view.h"
 
 #include "paint/common/sl-table-paint.h"
+#include "session/sl-signals.h"
 #include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/table/sl-incremental-model.h"
@@ -313,9 +314,8 @@ sl_table_view_class_init (SlTableViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = sl_table_view_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_table_view_grab_focus;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "tableview");
-  signals[PICKED] = g_signal_new ("picked", SL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[ACTIVATED] =
-      g_signal_new ("activated", SL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[PICKED] = sl_signal_new (klass, "picked", G_TYPE_NONE);
+  signals[ACTIVATED] = sl_signal_new (klass, "activated", G_TYPE_NONE);
 }
 
 static void

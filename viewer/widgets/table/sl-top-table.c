@@ -1,6 +1,7 @@
 #include "widgets/table/sl-top-table.h"
 
 #include "analysis/stacks/sl-stack-notes.h"
+#include "session/sl-signals.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/table/sl-table-copy.h"
 #include "widgets/table/sl-top-item.h"
@@ -208,9 +209,8 @@ sl_top_table_class_init (SlTopTableClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = sl_top_table_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_top_table_grab_focus;
-  signals[PICKED] = g_signal_new ("picked", SL_TYPE_TOP_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[ACTIVATED] =
-      g_signal_new ("activated", SL_TYPE_TOP_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[PICKED] = sl_signal_new (klass, "picked", G_TYPE_NONE);
+  signals[ACTIVATED] = sl_signal_new (klass, "activated", G_TYPE_NONE);
 }
 
 static void

@@ -100,9 +100,9 @@ on_activated (SlLongestList *self, GtkListBoxRow *row, GtkListBox *list)
 
   gtk_popover_popdown (GTK_POPOVER (self));
   if (place.row != SL_NONE)
-    sl_session_show (self->session, &place);
+    sl_selection_show (self->session->selection, &place);
   else
-    sl_session_show_range (self->session, (SlRange){ place.start, place.end });
+    sl_selection_show_range (self->session->selection, (SlRange){ place.start, place.end });
 }
 
 static void
@@ -148,7 +148,7 @@ sl_longest_list_new (SlSession *session)
   gtk_box_append (box, GTK_WIDGET (self->stack));
   gtk_box_append (box, self->progress);
   g_object_set (self, "child", box, "halign", GTK_ALIGN_START, "has-arrow", FALSE, NULL);
-  g_signal_connect_object (sl_session_get_document (session), "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_after (self, "show", G_CALLBACK (focus_first), NULL);
   update (self);
   return GTK_WIDGET (self);

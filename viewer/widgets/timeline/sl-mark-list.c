@@ -47,7 +47,7 @@ keep_note (SlMarkList *self)
   g_autofree char *id = note != NULL ? dup_id (note) : NULL;
 
   if (note != NULL && self->session != NULL)
-    sl_session_set_note (self->session, id, gtk_editable_get_text (GTK_EDITABLE (note)));
+    sl_marks_set_note (self->session->marks, id, gtk_editable_get_text (GTK_EDITABLE (note)));
 }
 
 static void
@@ -66,7 +66,7 @@ on_chosen (SlMarkList *self, GtkWidget *button)
   g_autofree char *id = dup_id (button);
 
   gtk_popover_popdown (GTK_POPOVER (self));
-  sl_session_show_mark (self->session, id);
+  sl_marks_show (self->session->marks, id);
 }
 
 static void
@@ -75,7 +75,7 @@ on_removed (SlMarkList *self, GtkWidget *button)
   g_autofree char *id = dup_id (button);
 
   keep_note (self);
-  sl_session_remove_mark (self->session, id);
+  sl_marks_remove (self->session->marks, id);
 }
 
 static GtkWidget *
@@ -120,8 +120,8 @@ follow_note (SlMarkList *self, GtkWidget *note, const char *text)
 static void
 update (SlMarkList *self)
 {
-  const SlBookmarks *pages = sl_session_get_marks (self->session);
-  const char *fault = sl_session_get_marks_fault (self->session);
+  const SlBookmarks *pages = sl_marks_peek (self->session->marks);
+  const char *fault = sl_marks_get_fault (self->session->marks);
   GtkWidget *box = GTK_WIDGET (self->rows), *last = NULL;
 
   SL_VEC_FOREACH (mark, &pages->marks)
@@ -168,7 +168,7 @@ sl_mark_list_new (SlSession *session)
   gtk_box_append (box, self->remark);
   gtk_popover_set_child (GTK_POPOVER (self), GTK_WIDGET (box));
   g_signal_connect (self, "unmap", G_CALLBACK (keep_note), NULL);
-  g_signal_connect_object (session, "marks-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->marks, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
   return GTK_WIDGET (self);
 }

@@ -67,7 +67,7 @@ on_answer (gpointer owner, gpointer data, const GError *error)
   *(Request *) data = old;
   gtk_widget_queue_draw (self->widget);
   if (error != NULL)
-    sl_session_say (self->session, error->message);
+    sl_view_state_say (self->session->view, error->message);
 }
 
 static gboolean
@@ -81,7 +81,7 @@ is_answered (const Request *last, const SlScene *scene, guint level, const GArra
 const SlViewData *
 sl_match_loader_get (SlMatchLoader *self, const SlScene *scene, guint level, GArray *rows)
 {
-  SlSearch *search = sl_session_get_search_results (self->session)->search;
+  SlSearch *search = sl_searcher_peek (self->session->searcher)->search;
   const Request *last = &self->answered;
 
   if (search == NULL || sl_search_count_segments (search, widen (scene->view)) > SL_MOST_MATCHED_SEGMENTS)

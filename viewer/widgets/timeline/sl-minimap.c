@@ -41,23 +41,23 @@ find_shared_length (SlMinimap *self)
 
   if (other == NULL || sl_session_peek (other)->boot == NULL || sl_session_peek (self->session)->boot == NULL)
     return 0;
-  return sl_session_get_extent (other).to - sl_session_get_extent (other).from;
+  return sl_view_state_get_extent (other->view).to - sl_view_state_get_extent (other->view).from;
 }
 
 static SlMinimapScene
 get_scene (SlMinimap *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
-  const SlPlace *place = sl_session_get_place (self->session);
-  const SlSearch *search = sl_session_get_search_results (self->session)->search;
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlSearch *search = sl_searcher_peek (self->session->searcher)->search;
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
   return (SlMinimapScene){
     sl_view_data_loader_get (self->loader),
-    sl_layout_get_pause_row (known->layout),
+    sl_layout_get_pause_row (sl_view_state_get_layout (self->session->view)),
     known->losses,
     self->segments,
-    sl_session_get_extent (self->session),
+    sl_view_state_get_extent (self->session->view),
     place->page == SL_PAGE_TIMELINE ? place->view
     : place->page == SL_PAGE_EVENTS ? place->listed
                                     : SL_RANGE_EMPTY,
@@ -67,7 +67,7 @@ get_scene (SlMinimap *self)
     search != NULL && place->page == SL_PAGE_TIMELINE ? &search->ticks
                                                       : sl_session_get_ticks (self->session, self->owner),
     self->is_side_b,
-    sl_session_get_marks (self->session),
+    sl_marks_peek (self->session->marks),
     find_shared_length (self),
   };
 }
@@ -98,7 +98,7 @@ drag_at (SlMinimap *self, double x)
   SlBox handle = sl_minimap_scene_get_handle (&scene);
   gboolean has_edges = handle.width > 5 * EDGE_REACH;
 
-  if (sl_session_get_place (self->session)->page != SL_PAGE_TIMELINE)
+  if (sl_view_state_peek (self->session->view)->page != SL_PAGE_TIMELINE)
     return DRAG_RANGE;
   if (has_edges && fabs (x - handle.x) <= EDGE_REACH)
     return DRAG_FROM;
@@ -120,15 +120,15 @@ on_drag_begin (SlMinimap *self, double x)
   self->drag = drag_at (self, self->drag_x);
   self->is_remembered = self->drag != DRAG_RANGE;
   if (self->is_remembered)
-    sl_session_remember (self->session);
+    sl_view_state_remember (self->session->view);
   if (self->drag == DRAG_VIEW
       && (self->drag_x < handle.x - EDGE_REACH || self->drag_x > handle.x + handle.width + EDGE_REACH))
     {
       gint64 length = scene.view.to - scene.view.from,
              from = sl_minimap_scene_get_time (&scene, self->drag_x) - length / 2;
-      sl_session_set_view (self->session, (SlRange){ from, from + length });
+      sl_view_state_set_view (self->session->view, (SlRange){ from, from + length });
     }
-  self->drag_view = sl_session_get_place (self->session)->view;
+  self->drag_view = sl_view_state_peek (self->session->view)->view;
 }
 
 static void
@@ -142,14 +142,14 @@ on_drag_update (SlMinimap *self, double dx)
 
   if (!self->is_remembered && fabs (dx) >= EDGE_REACH)
     {
-      sl_session_remember (self->session);
+      sl_view_state_remember (self->session->view);
       self->is_remembered = TRUE;
     }
   if (self->drag == DRAG_VIEW)
-    sl_session_set_view (self->session,
-                         (SlRange){ self->drag_view.from + time - start, self->drag_view.to + time - start });
+    sl_view_state_set_view (self->session->view,
+                            (SlRange){ self->drag_view.from + time - start, self->drag_view.to + time - start });
   else if (fabs (dx) >= EDGE_REACH && swept.from < swept.to)
-    (self->drag == DRAG_RANGE ? sl_session_set_range : sl_session_set_view) (self->session, swept);
+    (self->drag == DRAG_RANGE ? sl_view_state_set_range : sl_view_state_set_view) (self->session->view, swept);
 }
 
 /* In the list of events, a click goes to its time. */
@@ -159,8 +159,8 @@ on_drag_end (SlMinimap *self, double dx)
   SlMinimapScene scene = get_scene (self);
   gint64 time = sl_minimap_scene_get_time (&scene, self->drag_x);
 
-  if (fabs (dx) < EDGE_REACH && sl_session_get_place (self->session)->page == SL_PAGE_EVENTS)
-    sl_session_set_cursor (self->session, CLAMP (time, scene.trace.from, scene.trace.to));
+  if (fabs (dx) < EDGE_REACH && sl_view_state_peek (self->session->view)->page == SL_PAGE_EVENTS)
+    sl_view_state_set_cursor (self->session->view, CLAMP (time, scene.trace.from, scene.trace.to));
 }
 
 static gboolean
@@ -197,7 +197,7 @@ static gboolean
 on_arrow (GtkWidget *widget, GVariant *arguments, gpointer unused)
 {
   SlSession *session = SL_MINIMAP (widget)->session;
-  SlRange all = sl_session_get_extent (session), range = sl_session_get_place (session)->range;
+  SlRange all = sl_view_state_get_extent (session->view), range = sl_view_state_peek (session->view)->range;
   gint64 step = MAX ((all.to - all.from) / 100, 1);
   int from, to;
 
@@ -205,7 +205,7 @@ on_arrow (GtkWidget *widget, GVariant *arguments, gpointer unused)
   range = sl_range_is_empty (range) ? all : range;
   range = (SlRange){ MAX (range.from + from * step, all.from), MIN (range.to + to * step, all.to) };
   if (range.from < range.to)
-    sl_session_set_range (session, range);
+    sl_view_state_set_range (session->view, range);
   return GDK_EVENT_STOP;
 }
 
@@ -217,10 +217,10 @@ sl_minimap_new (SlSession *session)
   self->session = g_object_ref (session);
   self->owner = g_object_ref (session);
   self->loader = sl_view_data_loader_new (GTK_WIDGET (self), session, SL_EFFORT_TILES);
-  g_signal_connect_object (session, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "found", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "marks-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "cache-changed", G_CALLBACK (forget_segments), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->searcher, "changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->marks, "changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "cache-changed", G_CALLBACK (forget_segments), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 
@@ -237,7 +237,7 @@ sl_minimap_new_for_side (SlSession *owner, guint side)
   sl_chart_setup (SL_CHART (self), paint, 200, 42);
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
   g_signal_connect_object (owner, "other-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (owner, "moved", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (owner->view, "notify", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 

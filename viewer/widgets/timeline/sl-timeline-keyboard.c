@@ -54,10 +54,10 @@ move_for (SlTimelineView *self, const double seconds[SL_N_GLIDES])
   SlScene scene = sl_timeline_view_get_scene (self);
   double gutter = sl_gutter_width (scene.width);
 
-  sl_session_zoom (
-      self->session, pow (GLIDE_ZOOM, seconds[SL_GLIDE_OUT] - seconds[SL_GLIDE_IN]),
+  sl_view_state_zoom (
+      self->session->view, pow (GLIDE_ZOOM, seconds[SL_GLIDE_OUT] - seconds[SL_GLIDE_IN]),
       sl_scene_get_time (&scene, self->pointer_x >= gutter ? self->pointer_x : (gutter + scene.width) / 2));
-  sl_session_pan (self->session, GLIDE_PAN * (seconds[SL_GLIDE_RIGHT] - seconds[SL_GLIDE_LEFT]));
+  sl_view_state_pan (self->session->view, GLIDE_PAN * (seconds[SL_GLIDE_RIGHT] - seconds[SL_GLIDE_LEFT]));
 }
 
 static gboolean
@@ -171,7 +171,7 @@ step_line (SlTimelineView *self, int direction, gboolean stops_at_headings)
         continue;
       self->chosen_group = span.row == SL_NONE ? lines[i].group : SL_NONE;
       sl_timeline_view_scroll_to (self, &lines[i]);
-      sl_session_select (self->session, &span);
+      sl_selection_select (self->session->selection, &span);
       return;
     }
 }
@@ -182,8 +182,8 @@ on_dead_end (SlTimelineView *self, guint move)
   if (move == SL_MOVE_PARENT || move == SL_MOVE_CHILD)
     step_line (self, move == SL_MOVE_CHILD ? 1 : -1, TRUE);
   else
-    sl_session_say (self->session,
-                    move == SL_MOVE_HERE ? _ ("Nothing is recorded there") : _ ("There is no further such span"));
+    sl_view_state_say (self->session->view,
+                       move == SL_MOVE_HERE ? _ ("Nothing is recorded there") : _ ("There is no further such span"));
 }
 
 static void
@@ -192,9 +192,9 @@ press_arrow (SlTimelineView *self, const SlScene *scene, SlMove move)
   gboolean is_sideways = move == SL_MOVE_PREVIOUS || move == SL_MOVE_NEXT;
 
   if (scene->selection.row != SL_NONE)
-    sl_session_move (self->session, &scene->selection, move);
+    sl_selection_move (self->session->selection, &scene->selection, move);
   else if (scene->chosen_group != SL_NONE && is_sideways)
-    sl_session_collapse (self->session, scene->chosen_group, move == SL_MOVE_PREVIOUS);
+    sl_view_state_collapse (self->session->view, scene->chosen_group, move == SL_MOVE_PREVIOUS);
   else
     step_line (self, move == SL_MOVE_PARENT ? -1 : 1, !is_sideways);
 }
@@ -225,10 +225,10 @@ on_key_pressed (SlTimelineView *self, guint keyval, guint keycode, GdkModifierTy
     press_arrow (self, &scene,
                  (SlMove[]){ SL_MOVE_PREVIOUS, SL_MOVE_PARENT, SL_MOVE_NEXT, SL_MOVE_CHILD }[keyval - GDK_KEY_Left]);
   else if ((keyval == GDK_KEY_Return || keyval == GDK_KEY_space) && scene.chosen_group != SL_NONE)
-    sl_session_collapse (self->session, scene.chosen_group,
-                         !sl_layout_get_group (scene.layout, scene.chosen_group)->is_collapsed);
+    sl_view_state_collapse (self->session->view, scene.chosen_group,
+                            !sl_layout_get_group (scene.layout, scene.chosen_group)->is_collapsed);
   else if (keyval == GDK_KEY_Return)
-    sl_session_step (self->session, modifiers & GDK_SHIFT_MASK ? -1 : 1);
+    sl_searcher_step (self->session->searcher, modifiers & GDK_SHIFT_MASK ? -1 : 1);
   else if (keyval == GDK_KEY_Page_Up || keyval == GDK_KEY_Page_Down)
     gtk_adjustment_set_value (
         scroller, scene.scroll + (keyval == GDK_KEY_Page_Up ? -1 : 1) * gtk_adjustment_get_page_increment (scroller));
@@ -254,7 +254,7 @@ sl_timeline_view_add_keyboard (SlTimelineView *self)
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   g_signal_connect_swapped (keys, "key-released", G_CALLBACK (on_key_released), self);
   g_signal_connect_swapped (focus, "leave", G_CALLBACK (on_focus_left), self);
-  g_signal_connect_object (self->session, "dead-end", G_CALLBACK (on_dead_end), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->session->selection, "dead-end", G_CALLBACK (on_dead_end), self, G_CONNECT_SWAPPED);
   gtk_widget_add_controller (GTK_WIDGET (self), shortcuts);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
   gtk_widget_add_controller (GTK_WIDGET (self), focus);

@@ -62,10 +62,10 @@ on_scroll (GtkEventControllerScroll *controller, double dx, double dy, SlTimelin
   double unit = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? 1 : SWIPE_PIXELS;
 
   if (modifiers_of (controller) & GDK_CONTROL_MASK)
-    sl_session_zoom (self->session, pow (WHEEL_ZOOM, dy / unit),
-                     sl_scene_get_time (&scene, MAX (self->pointer_x, sl_gutter_width (scene.width))));
+    sl_view_state_zoom (self->session->view, pow (WHEEL_ZOOM, dy / unit),
+                        sl_scene_get_time (&scene, MAX (self->pointer_x, sl_gutter_width (scene.width))));
   else if ((modifiers_of (controller) & GDK_SHIFT_MASK) || fabs (dx) > fabs (dy))
-    sl_session_pan (self->session, (dx + dy) / unit * WHEEL_PAN);
+    sl_view_state_pan (self->session->view, (dx + dy) / unit * WHEEL_PAN);
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
@@ -94,11 +94,12 @@ on_pinch_begin (GtkGesture *gesture, GdkEventSequence *sequence, SlTimelineView 
 static void
 on_pinch (SlTimelineView *self, double scale)
 {
-  SlRange view = sl_session_get_place (self->session)->view;
+  SlRange view = sl_view_state_peek (self->session->view)->view;
 
-  sl_session_zoom (self->session,
-                   (double) (self->gesture_view.to - self->gesture_view.from) / scale / (double) (view.to - view.from),
-                   self->drag_time);
+  sl_view_state_zoom (self->session->view,
+                      (double) (self->gesture_view.to - self->gesture_view.from) / scale
+                          / (double) (view.to - view.from),
+                      self->drag_time);
 }
 
 static gint64
@@ -135,27 +136,29 @@ on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimelineView *self
   if (!self->is_dragging && hypot (dx, dy) < DRAG_THRESHOLD)
     return;
   if (!self->is_dragging && !self->drag_pans)
-    sl_session_remember (self->session);
+    sl_view_state_remember (self->session->view);
   self->is_dragging = TRUE;
   gtk_gesture_set_state (GTK_GESTURE (drag), GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_gesture_drag_get_start_point (drag, &x, &y);
 
   if (self->drag_moves_end)
-    sl_session_set_boot_end (
-        self->session, time_for_range (drag, &scene, sl_scene_get_x (&scene, self->drag_time) + to_scene (self, dx),
-                                       to_scene (self, y + dy)));
+    sl_view_state_set_boot_end (self->session->view,
+                                time_for_range (drag, &scene,
+                                                sl_scene_get_x (&scene, self->drag_time) + to_scene (self, dx),
+                                                to_scene (self, y + dy)));
   else if (self->drag_pans)
     {
       gint64 shift = llround (to_scene (self, dx) * sl_scene_get_ns_per_pixel (&scene));
-      sl_session_set_view (self->session, (SlRange){ self->gesture_view.from - shift, self->gesture_view.to - shift });
+      sl_view_state_set_view (self->session->view,
+                              (SlRange){ self->gesture_view.from - shift, self->gesture_view.to - shift });
       gtk_adjustment_set_value (sl_timeline_view_scroller (self), self->gesture_scroll - to_scene (self, dy));
     }
   else
     {
       gint64 time = time_for_range (drag, &scene, to_scene (self, x + dx), to_scene (self, y + dy));
-      sl_session_set_range (self->session, time != self->drag_time
-                                               ? (SlRange){ MIN (time, self->drag_time), MAX (time, self->drag_time) }
-                                               : SL_RANGE_EMPTY);
+      sl_view_state_set_range (self->session->view, time != self->drag_time ? (SlRange){ MIN (time, self->drag_time),
+                                                                                         MAX (time, self->drag_time) }
+                                                                            : SL_RANGE_EMPTY);
     }
 }
 
@@ -171,9 +174,9 @@ on_press (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineV
   SlHit hit = sl_scene_hit (&scene, to_scene (self, x), to_scene (self, y));
   gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
   if (hit.item != NULL)
-    sl_session_select (self->session, &hit.span);
+    sl_selection_select (self->session->selection, &hit.span);
   else if (hit.line != NULL && hit.line->row != SL_NONE)
-    sl_session_choose_row (self->session, hit.line->row);
+    sl_selection_choose_row (self->session->selection, hit.line->row);
   sl_timeline_view_open_menu (self, to_scene (self, x), to_scene (self, y));
 }
 
@@ -188,14 +191,16 @@ on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelin
   self->chosen_group = SL_NONE;
   if (hit.line != NULL && hit.line->row == SL_NONE)
     {
-      sl_session_collapse (self->session, hit.line->group,
-                           !sl_layout_get_group (scene.layout, hit.line->group)->is_collapsed);
+      sl_view_state_collapse (self->session->view, hit.line->group,
+                              !sl_layout_get_group (scene.layout, hit.line->group)->is_collapsed);
       return;
     }
   if (hit.line != NULL && to_scene (self, x) < sl_gutter_width (scene.width))
     {
-      (to_scene (self, x) < SL_PIN_WIDTH ? sl_session_toggle_pin : sl_session_choose_row) (self->session,
-                                                                                           hit.line->row);
+      if (to_scene (self, x) < SL_PIN_WIDTH)
+        sl_marks_toggle_pin (self->session->marks, hit.line->row);
+      else
+        sl_selection_choose_row (self->session->selection, hit.line->row);
       return;
     }
 
@@ -203,13 +208,13 @@ on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelin
       && sl_lane_get_kind (hit.span.lane) == SL_KIND_PHASE)
     {
       if (n_presses == 1)
-        sl_session_show_firmware (self->session, !scene.boot.shows_firmware);
+        sl_view_state_show_firmware (self->session->view, !scene.boot.shows_firmware);
       return;
     }
 
-  sl_session_select (self->session, &hit.span);
+  sl_selection_select (self->session->selection, &hit.span);
   if (n_presses == 2 && hit.item != NULL)
-    sl_session_fit (self->session, (SlRange){ hit.span.start, hit.span.end });
+    sl_view_state_fit (self->session->view, (SlRange){ hit.span.start, hit.span.end });
 }
 
 static gboolean

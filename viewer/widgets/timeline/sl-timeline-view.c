@@ -2,6 +2,7 @@
 
 #include "paint/timeline/sl-legend.h"
 #include "paint/timeline/sl-timeline.h"
+#include "session/sl-signals.h"
 #include "widgets/common/sl-actions.h"
 #include "widgets/common/sl-context-menu.h"
 #include "widgets/timeline/sl-timeline-view-private.h"
@@ -26,12 +27,12 @@ SlScene
 sl_timeline_view_get_scene (SlTimelineView *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
-  const SlPlace *place = sl_session_get_place (self->session);
-  const SlDetails *details = sl_session_get_details (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlDetails *details = sl_selection_get_details (self->session->selection);
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
   return (SlScene){
-    .layout = known->layout,
+    .layout = sl_view_state_get_layout (self->session->view),
     .view_data = sl_view_data_loader_get (self->loader),
     .losses = known->losses,
     .view = place->view,
@@ -45,12 +46,12 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .chosen_group = place->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
     .selected = details,
     .colouring = place->colouring,
-    .wake = sl_session_get_wake (self->session),
-    .boot = sl_session_get_boot_view (self->session),
+    .wake = sl_selection_get_wake (self->session->selection),
+    .boot = sl_view_state_get_boot_view (self->session->view),
     .wall_clock = known->status.wall_clock,
-    .search = sl_session_get_search_results (self->session)->search,
-    .bookmarks = sl_session_get_marks (self->session),
-    .chosen_row = sl_session_get_chosen_row (self->session),
+    .search = sl_searcher_peek (self->session->searcher)->search,
+    .bookmarks = sl_marks_peek (self->session->marks),
+    .chosen_row = sl_view_state_get_chosen_row (self->session->view),
     .hovered_row = self->hovered_row,
   };
 }
@@ -70,7 +71,7 @@ paint (SlChart *chart, SlCanvas *canvas, double width, double height)
   sl_timeline_paint (canvas, &scene);
   self->is_painted = sl_view_data_loader_is_settled (self->loader) && !sl_match_loader_is_busy (self->match_loader);
   if (self->is_painted)
-    sl_document_note_painted (sl_session_get_document (self->session));
+    sl_document_note_painted (self->session->document);
   g_signal_emit (self, painted_signal, 0);
 }
 
@@ -94,18 +95,18 @@ on_scrolled (SlTimelineView *self)
 {
   double scroll = gtk_adjustment_get_value (sl_timeline_view_scroller (self));
   guint n_lines;
-  const SlLine *line = sl_layout_get_lines (sl_session_peek (self->session)->layout, scroll, &n_lines);
+  const SlLine *line = sl_layout_get_lines (sl_view_state_get_layout (self->session->view), scroll, &n_lines);
 
   if (!self->is_restoring_scroll && line != NULL)
-    sl_session_set_top (self->session, scroll > 0 ? line->group : SL_NONE, scroll > 0 ? line->row : SL_NONE,
-                        scroll - line->y);
+    sl_view_state_set_top (self->session->view, scroll > 0 ? line->group : SL_NONE, scroll > 0 ? line->row : SL_NONE,
+                           scroll - line->y);
   redraw (self);
 }
 
 static void
 restore_scroll (SlTimelineView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
   SlScene scene = sl_timeline_view_get_scene (self);
   const SlLine *line = sl_layout_find_line (scene.layout, place->top_group, place->top_row);
   double page = MAX (scene.height - SL_AXIS_HEIGHT, 1), offset = place->top_offset;
@@ -147,7 +148,7 @@ static void
 reveal (SlTimelineView *self, guint row)
 {
   const SlLine *line =
-      row != SL_NONE ? sl_layout_find_line (sl_session_peek (self->session)->layout, SL_NONE, row) : NULL;
+      row != SL_NONE ? sl_layout_find_line (sl_view_state_get_layout (self->session->view), SL_NONE, row) : NULL;
 
   /* A page that has never been shown has no height yet. */
   self->row_to_reveal = gtk_widget_get_height (GTK_WIDGET (self)) == 0 ? row : SL_NONE;
@@ -158,10 +159,10 @@ reveal (SlTimelineView *self, guint row)
 static char *
 describe_choice (SlTimelineView *self)
 {
-  const SlDetails *details = sl_session_get_details (self->session);
-  const SlEventRecord *event = sl_session_get_event (self->session);
-  const SlLayout *layout = sl_session_peek (self->session)->layout;
-  guint32 row = sl_session_get_chosen_row (self->session);
+  const SlDetails *details = sl_selection_get_details (self->session->selection);
+  const SlEventRecord *event = sl_selection_get_event (self->session->selection);
+  const SlLayout *layout = sl_view_state_get_layout (self->session->view);
+  guint32 row = sl_view_state_get_chosen_row (self->session->view);
 
   if (event != NULL)
     return sl_event_record_describe (event);
@@ -218,8 +219,9 @@ sl_timeline_view_new_legend (SlTimelineView *self)
   GtkWidget *legend = sl_chart_new (paint_legend, 0, SL_LEGEND_HEIGHT, _ ("The colours of states"));
 
   sl_chart_set_subject (SL_CHART (legend), self, NULL);
-  g_signal_connect_object (self->session, "moved", G_CALLBACK (gtk_widget_queue_draw), legend, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->session, "layout-changed", G_CALLBACK (gtk_widget_queue_draw), legend,
+  g_signal_connect_object (self->session->view, "notify", G_CALLBACK (gtk_widget_queue_draw), legend,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->session->view, "layout-changed", G_CALLBACK (gtk_widget_queue_draw), legend,
                            G_CONNECT_SWAPPED);
   return legend;
 }
@@ -233,15 +235,16 @@ sl_timeline_view_new (SlSession *session, GMenuModel *menu)
   self->loader = sl_view_data_loader_new (GTK_WIDGET (self), session, SL_EFFORT_DECODE);
   self->match_loader = sl_match_loader_new (GTK_WIDGET (self), session);
   self->menu_model = g_object_ref (menu);
-  g_signal_connect_object (session, "found", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "marks-changed", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->searcher, "changed", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->marks, "changed", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
 
-  g_signal_connect_object (session, "moved", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "layout-changed", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "layout-changed", G_CALLBACK (restore_scroll), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "take-focus", G_CALLBACK (gtk_widget_grab_focus), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "details-changed", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "layout-changed", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "layout-changed", G_CALLBACK (restore_scroll), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "reveal", G_CALLBACK (reveal), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->selection, "take-focus", G_CALLBACK (gtk_widget_grab_focus), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->selection, "changed", G_CALLBACK (name_selection), self, G_CONNECT_SWAPPED);
   sl_timeline_view_add_pointer (self);
   sl_timeline_view_add_keyboard (self);
   name_selection (self);
@@ -317,8 +320,7 @@ sl_timeline_view_class_init (SlTimelineViewClass *klass)
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
   g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
-  painted_signal =
-      g_signal_new ("painted", SL_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  painted_signal = sl_signal_new (klass, "painted", G_TYPE_NONE);
 }
 
 static void

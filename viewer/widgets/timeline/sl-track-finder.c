@@ -32,8 +32,8 @@ make_query (SlTrackFinder *self)
 static void
 on_pin_toggled (SlTrackFinder *self, GtkWidget *button)
 {
-  sl_session_toggle_pin (self->session, self->rows[gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (
-                                            gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW)))]);
+  sl_marks_toggle_pin (self->session->marks, self->rows[gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (
+                                                 gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW)))]);
 }
 
 static void
@@ -43,7 +43,7 @@ add_row (SlTrackFinder *self, guint32 row, const char *name, const char *group)
   GtkWidget *pin = sl_icon_button_new (GTK_TYPE_TOGGLE_BUTTON, "view-pin-symbolic", _ ("Pin to the Top"));
 
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (pin),
-                                sl_layout_is_pinned (sl_session_peek (self->session)->layout, row));
+                                sl_layout_is_pinned (sl_view_state_get_layout (self->session->view), row));
   g_signal_connect_swapped (pin, "toggled", G_CALLBACK (on_pin_toggled), self);
   gtk_box_append (box, sl_shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END));
   gtk_box_append (box, sl_shortened (sl_label_new (group, "secondary"), PANGO_ELLIPSIZE_START));
@@ -58,7 +58,7 @@ update (SlTrackFinder *self)
   if (self->session == NULL)
     return;
 
-  const SlLayout *layout = sl_session_peek (self->session)->layout;
+  const SlLayout *layout = sl_view_state_get_layout (self->session->view);
   const char *text = gtk_editable_get_text (self->entry);
   g_autofree char *query = sl_filter_quote ("track:", text);
   g_autoptr (SlFilter) filter = sl_filter_parse (query, NULL, NULL);
@@ -90,11 +90,11 @@ choose (SlTrackFinder *self, guint index)
 
   gtk_popover_popdown (GTK_POPOVER (self));
   if (index < self->n_rows)
-    sl_session_show_row (self->session, self->rows[index]);
+    sl_selection_show_row (self->session->selection, self->rows[index]);
   else
     {
-      sl_session_search (self->session, query);
-      sl_session_step (self->session, 1);
+      sl_view_state_set_search (self->session->view, query);
+      sl_searcher_step (self->session->searcher, 1);
     }
 }
 

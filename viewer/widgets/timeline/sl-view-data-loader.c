@@ -47,7 +47,7 @@ request_new (SlViewDataLoader *self, SlEffort effort)
   gint64 margin = (self->time.to - self->time.from) / MARGIN_DIVISOR;
 
   request->lod_tree = sl_lod_tree_ref (sl_session_peek (self->session)->lod_tree);
-  request->workload = sl_rule_ref (sl_document_get_query (sl_session_get_document (self->session))->workload);
+  request->workload = sl_rule_ref (sl_document_get_query (self->session->document)->workload);
   request->rows = g_array_ref (self->nearby);
   request->viewport = (SlViewport){ { self->time.from - margin, self->time.to + margin },
                                     self->level,
@@ -94,7 +94,7 @@ run_read_ahead (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
 static void
 on_read_ahead (gpointer owner, gpointer data, const GError *error)
 {
-  sl_session_note_decoding (((SlViewDataLoader *) owner)->session);
+  sl_document_note_decoding (((SlViewDataLoader *) owner)->session->document);
 }
 
 static void
@@ -160,7 +160,7 @@ on_quick (gpointer owner, gpointer data, const GError *error)
 
   if (error != NULL)
     {
-      sl_session_say (self->session, error->message);
+      sl_view_state_say (self->session->view, error->message);
       return;
     }
 
@@ -181,13 +181,13 @@ on_deep (gpointer owner, gpointer data, const GError *error)
 
   if (error != NULL)
     {
-      sl_session_say (self->session, error->message);
+      sl_view_state_say (self->session->view, error->message);
       return;
     }
   if (covers (self, request->view_data) && !sl_view_data_loader_is_settled (self))
     show (self, request);
   /* What it decoded is in the cache, and may serve the present view. */
-  sl_session_note_decoding (self->session);
+  sl_document_note_decoding (self->session->document);
   self->needs_quick = TRUE;
   pump (self);
 }
@@ -270,15 +270,14 @@ sl_view_data_loader_new (GtkWidget *widget, SlSession *session, SlEffort most_ef
                               .needed = g_array_new (FALSE, FALSE, sizeof (guint32)),
                               .nearby = g_array_new (FALSE, FALSE, sizeof (guint32)),
                               .needs_quick = TRUE };
-  self->handler =
-      g_signal_connect_swapped (sl_session_get_document (session), "changed", G_CALLBACK (on_document_changed), self);
+  self->handler = g_signal_connect_swapped (session->document, "changed", G_CALLBACK (on_document_changed), self);
   return self;
 }
 
 void
 sl_view_data_loader_free (SlViewDataLoader *self)
 {
-  g_signal_handler_disconnect (sl_session_get_document (self->session), self->handler);
+  g_signal_handler_disconnect (self->session->document, self->handler);
   sl_job_cancel (&self->quick);
   sl_job_cancel (&self->deep);
   sl_job_cancel (&self->ahead);

@@ -27,7 +27,7 @@ G_DEFINE_FINAL_TYPE (SlProfileWorkloads, sl_profile_workloads, GTK_TYPE_BOX)
 static const char *
 get_split (SlProfileWorkloads *self)
 {
-  const char *split = sl_session_get_place (self->session)->flame.split;
+  const char *split = sl_view_state_peek (self->session->view)->flame.split;
 
   return split != NULL ? split : "workload";
 }
@@ -82,15 +82,15 @@ update (SlProfileWorkloads *self)
 static void
 show_flame (SlProfileWorkloads *self)
 {
-  SlFlamePlace place = sl_session_get_place (self->session)->flame;
+  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
 
   place.split = get_split (self);
   place.mode = place.mode == SL_FLAME_CALLERS ? SL_FLAME_HEAVIEST : place.mode;
   place.focus = sl_top_table_get_selected (self->table);
   place.function = NULL;
-  sl_session_remember (self->session);
-  sl_session_set_flame (self->session, place);
-  sl_session_set_page (self->session, SL_PAGE_FLAME);
+  sl_view_state_remember (self->session->view);
+  sl_view_state_set_flame (self->session->view, place);
+  sl_view_state_set_page (self->session->view, SL_PAGE_FLAME);
 }
 
 GtkWidget *

@@ -40,7 +40,7 @@ static void
 show_brush (SlRowPanels *self)
 {
   const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
-  SlBrush brush = sl_session_get_brush (self->session, self->key);
+  SlBrush brush = sl_view_state_get_brush (self->session->view, self->key);
   guint64 count = explanation != NULL ? explanation->distribution->brushed->count : 0;
   g_autofree char *label =
       g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s span", "%s spans", count), sl_humanize_count (count).text);
@@ -105,9 +105,9 @@ ask (SlRowPanels *self)
 
   if (self->row == NULL || self->row->is_rest || self->stats != known->stats || !known->stats_are_final)
     sl_loader_load (self->loader, NULL);
-  else if (sl_session_get_place (self->session)->page == SL_PAGE_WORKLOADS)
+  else if (sl_view_state_peek (self->session->view)->page == SL_PAGE_WORKLOADS)
     sl_explanation_loader_ask (self->loader, &store, &self->stats->query, 1, self->key,
-                               sl_session_get_brush (self->session, self->key));
+                               sl_view_state_get_brush (self->session->view, self->key));
   show_brush (self);
 }
 
@@ -115,7 +115,7 @@ static void
 on_brushed (SlRowPanels *self, const SlBrush *brush)
 {
   if (self->key != NULL)
-    sl_session_set_row (self->session, self->key, *brush);
+    sl_view_state_set_row (self->session->view, self->key, *brush);
 }
 
 static void
@@ -212,7 +212,7 @@ sl_row_panels_new (SlSession *session, GtkWidget **charts, GtkWidget **side)
 
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  sl_view_state_watch (session->view, "page row brush", G_CALLBACK (ask), self, G_CONNECT_AFTER);
   on_studied (self);
   return self;
 }

@@ -20,7 +20,7 @@ G_DEFINE_FINAL_TYPE (SlRowsChooser, sl_rows_chooser, GTK_TYPE_BOX)
 static gboolean
 is_in_force (SlRowsChooser *self, const SlRowChoice *choice)
 {
-  SlRowChoice rows = sl_session_get_rows (self->session);
+  SlRowChoice rows = sl_view_state_get_rows (self->session->view);
 
   return rows.subject == choice->subject && rows.by[0] == choice->by[0] && rows.by[1] == choice->by[1];
 }
@@ -28,7 +28,7 @@ is_in_force (SlRowsChooser *self, const SlRowChoice *choice)
 static void
 show_choice (SlRowsChooser *self)
 {
-  gtk_widget_set_visible (self->rule_box, sl_session_get_rows (self->session).by[0] == SL_BY_WORKLOAD);
+  gtk_widget_set_visible (self->rule_box, sl_view_state_get_rows (self->session->view).by[0] == SL_BY_WORKLOAD);
   SL_VEC_FOREACH (choice, &self->choices)
     if (is_in_force (self, choice))
       gtk_drop_down_set_selected (self->list, (guint) (choice - self->choices.at));
@@ -40,7 +40,7 @@ on_chosen (SlRowsChooser *self)
   const SlRowChoice *choice = &self->choices.at[gtk_drop_down_get_selected (self->list)];
 
   if (!is_in_force (self, choice))
-    sl_session_set_rows (self->session, *choice);
+    sl_view_state_set_rows (self->session->view, *choice);
 }
 
 static GListModel *
@@ -78,9 +78,9 @@ sl_rows_chooser_new (SlSession *session)
 
   show_choice (self);
   g_signal_connect_object (self->list, "notify::selected", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "moved", G_CALLBACK (show_choice), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (sl_session_get_document (session), "changed", G_CALLBACK (show_choice), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (show_choice), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "rows", G_CALLBACK (show_choice), self, G_CONNECT_DEFAULT);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (show_choice), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 

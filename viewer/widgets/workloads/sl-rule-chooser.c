@@ -127,7 +127,7 @@ update_preview (Option *option)
 static void
 show_rule (SlRuleChooser *self)
 {
-  const SlRule *rule = sl_document_get_query (sl_session_get_document (self->session))->workload;
+  const SlRule *rule = sl_document_get_query (self->session->document)->workload;
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     if (rules[i].type == rule->type)
@@ -141,7 +141,7 @@ show_rule (SlRuleChooser *self)
 static void
 on_opened (SlRuleChooser *self)
 {
-  const SlRule *rule = sl_document_get_query (sl_session_get_document (self->session))->workload;
+  const SlRule *rule = sl_document_get_query (self->session->document)->workload;
   const char *dominant_root = sl_session_peek (self->session)->dominant_root;
 
   self->is_showing = TRUE;
@@ -163,7 +163,7 @@ on_opened (SlRuleChooser *self)
 static gboolean
 apply (Option *option)
 {
-  SlDocument *document = sl_session_get_document (option->chooser->session);
+  SlDocument *document = option->chooser->session->document;
   g_autoptr (SlRule) rule = rule_of (option, NULL);
 
   if (rule != NULL)
@@ -219,8 +219,7 @@ sl_rule_chooser_new (SlSession *session)
   SlRuleChooser *self = g_object_new (SL_TYPE_RULE_CHOOSER, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (sl_session_get_document (session), "stats-changed", G_CALLBACK (show_rule), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "stats-changed", G_CALLBACK (show_rule), self, G_CONNECT_SWAPPED);
   show_rule (self);
   return GTK_WIDGET (self);
 }

@@ -107,7 +107,7 @@ show_span (SlSpanPanel *self)
   guint row = sl_table_view_get_selected (self->table);
 
   if (row != GTK_INVALID_LIST_POSITION)
-    sl_session_show_instance (self->session, &self->listed->longest.at[row]);
+    sl_selection_show_listed (self->session->selection, &self->listed->longest.at[row]);
 }
 
 GtkWidget *

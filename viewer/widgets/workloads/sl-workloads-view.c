@@ -41,7 +41,7 @@ static char *
 find_advice (SlWorkloadsView *self, gboolean *offers_children)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
-  const SlQuery *query = sl_document_get_query (sl_session_get_document (self->session));
+  const SlQuery *query = sl_document_get_query (self->session->document);
   const char *hint = sl_store_get_format (sl_lod_tree_get_store (known->lod_tree))->texts.region_hint;
   gboolean is_by_root = query->by[0] == SL_BY_WORKLOAD
                         && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
@@ -50,7 +50,7 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
     return g_strdup (known->stats_error);
   if (self->hides_all && known->stats != NULL && known->stats->rows->len > 0)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
-  if (sl_session_lacks_regions (self->session))
+  if (sl_document_lacks_regions (self->session->document))
     return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
   if ((*offers_children =
            known->dominant_root != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0)))
@@ -98,14 +98,14 @@ show_advice (SlWorkloadsView *self)
 static void
 ask (SlWorkloadsView *self)
 {
-  const SlPlace *place = sl_session_get_place (self->session);
+  const SlViewValues *place = sl_view_state_peek (self->session->view);
 
   if (place->page != SL_PAGE_WORKLOADS)
     return;
 
   g_autoptr (SlQuery) query = sl_session_dup_query (self->session);
 
-  sl_document_ask (sl_session_get_document (self->session), query);
+  sl_document_ask (self->session->document, query);
   sl_stats_table_select (self->table, place->row);
 }
 
@@ -126,7 +126,7 @@ on_filtered (SlWorkloadsView *self)
 static void
 clear_search (SlWorkloadsView *self)
 {
-  sl_session_search (self->session, "");
+  sl_view_state_set_search (self->session->view, "");
 }
 
 static void
@@ -134,7 +134,7 @@ on_unwrap (SlWorkloadsView *self)
 {
   g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_peek (self->session)->dominant_root, NULL);
 
-  sl_document_set_workload (sl_session_get_document (self->session), rule);
+  sl_document_set_workload (self->session->document, rule);
 }
 
 static void
@@ -166,7 +166,7 @@ on_picked (SlWorkloadsView *self)
   g_autofree char *key =
       sl_stats_dup_key (sl_session_peek (self->session)->stats, sl_stats_table_get_selected (self->table));
 
-  sl_session_set_row (self->session, key, sl_session_get_brush (self->session, key));
+  sl_view_state_set_row (self->session->view, key, sl_view_state_get_brush (self->session->view, key));
 }
 
 static void
@@ -175,7 +175,7 @@ show_longest (SlWorkloadsView *self)
   const SlStatsRow *row = sl_stats_table_get_selected (self->table);
 
   if (row != NULL && row->durations.count > 0)
-    sl_session_show_instance (self->session, &(SlListedSpan){ row->longest });
+    sl_selection_show_listed (self->session->selection, &(SlListedSpan){ row->longest });
 }
 
 GtkWidget *
@@ -275,13 +275,13 @@ GtkWidget *
 sl_workloads_view_new (SlSession *session)
 {
   SlWorkloadsView *self = g_object_new (SL_TYPE_WORKLOADS_VIEW, NULL);
-  SlDocument *document = sl_session_get_document (session);
+  SlDocument *document = session->document;
 
   self->session = g_object_ref (session);
   build_table (self);
   build_controls (self);
   build_page (self);
-  g_signal_connect_object (session, "moved", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "page range rows row search", G_CALLBACK (ask), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "stats-changed", G_CALLBACK (on_stats_changed), self, G_CONNECT_SWAPPED);
   on_stats_changed (self);

@@ -1,28 +1,65 @@
-/* The shared query, the search for it, and steps from match to match. */
+#include "session/sl-searcher.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "analysis/events/sl-event-counts.h"
-#include "session/sl-session-private.h"
+#include "session/sl-job.h"
+#include "session/sl-signals.h"
 
 /* A step leaves the zoom alone while the view is from the first to the second so many times as long as the match. */
 #define LEAST_ROOM 2
 #define MOST_ROOM 20
 
+typedef struct
+{
+  SlMatchKey from;
+  int count;
+} PageRequest;
+
+struct _SlSearcher
+{
+  GObject parent_instance;
+
+  SlDocument *document;
+  SlViewState *view;
+  SlSelection *selection;
+  const SlViewValues *values; /* the view state's */
+
+  SlSearchResults found;
+  SlRule *searched_rule; /* NULL until a search has been started */
+  guint searched_kinds;
+  PageRequest page_request;
+  guint64 n_when_paged;
+  int awaited_step; /* its direction, or 0 */
+  SlJob searching;
+  SlJob paging;
+};
+
+G_DEFINE_FINAL_TYPE (SlSearcher, sl_searcher, G_TYPE_OBJECT)
+
+enum
+{
+  CHANGED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
 const SlSearchResults *
-sl_session_get_search_results (SlSession *self)
+sl_searcher_peek (SlSearcher *self)
 {
   return &self->found;
 }
 
 static void
-announce (SlSession *self)
+announce (SlSearcher *self)
 {
-  g_signal_emit (self, sl_session_signals[FOUND], 0);
+  sl_view_state_set_matches (self->view, self->found.search);
+  g_signal_emit (self, signals[CHANGED], 0);
 }
 
 static void
-set_fault (SlSession *self, const GError *error)
+set_fault (SlSearcher *self, const GError *error)
 {
   g_free (self->found.fault);
   self->found.fault = error != NULL ? g_strdup (error->message) : NULL;
@@ -34,7 +71,7 @@ typedef struct
 {
   SlSearch *search;
   SlStore *store;
-  SlPageRequest request;
+  PageRequest request;
   gboolean is_step;
   gboolean is_final;
   SlSearchPage *page;
@@ -64,10 +101,10 @@ run_paging (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 static void on_paged (gpointer owner, gpointer data, const GError *error);
 
 static void
-load_page (SlSession *self, SlPageRequest request, gboolean is_step)
+load_page (SlSearcher *self, PageRequest request, gboolean is_step)
 {
   Paging paging = { sl_search_ref (self->found.search),
-                    sl_store_ref (sl_session_get_store (self)),
+                    sl_store_ref (sl_document_get_store (self->document)),
                     request,
                     is_step,
                     self->found.is_done,
@@ -76,16 +113,16 @@ load_page (SlSession *self, SlPageRequest request, gboolean is_step)
   sl_job_start (&self->paging, run_paging, on_paged, self, g_memdup2 (&paging, sizeof paging), paging_free);
 }
 
-static SlPageRequest
+static PageRequest
 from_the_end (int direction)
 {
-  return (SlPageRequest){ sl_match_key_before (direction > 0 ? SL_RANGE_ALL.from : SL_RANGE_ALL.to),
-                          direction * SL_SEARCH_PAGE_LENGTH };
+  return (PageRequest){ sl_match_key_before (direction > 0 ? SL_RANGE_ALL.from : SL_RANGE_ALL.to),
+                        direction * SL_SEARCH_PAGE_LENGTH };
 }
 
 /* While the search runs, only the first page follows it: that one costs no segment. */
 static void
-catch_up (SlSession *self)
+catch_up (SlSearcher *self)
 {
   const SlSearchResults *found = &self->found;
   int direction = self->awaited_step;
@@ -94,8 +131,8 @@ catch_up (SlSession *self)
     return;
   self->awaited_step = 0;
   /* Somebody who has gone to another page is not brought back. A step may also begin the search anew. */
-  if (direction != 0 && self->place.page == SL_PAGE_TIMELINE)
-    sl_session_step (self, direction);
+  if (direction != 0 && self->values->page == SL_PAGE_TIMELINE)
+    sl_searcher_step (self, direction);
   if (found->search != NULL && !sl_job_is_running (&self->paging) && self->n_when_paged != found->search->count
       && (found->is_done || found->page == NULL
           || (found->page->n_before == 0 && found->page->matches.len < SL_SEARCH_PAGE_LENGTH)))
@@ -103,7 +140,7 @@ catch_up (SlSession *self)
 }
 
 static void
-take_page (SlSession *self, Paging *paging)
+take_page (SlSearcher *self, Paging *paging)
 {
   g_autoptr (SlSearchPage) old = self->found.page;
   const SlMatch *current = self->found.current != SL_NONE ? &old->matches.at[self->found.current] : NULL;
@@ -121,28 +158,29 @@ take_page (SlSession *self, Paging *paging)
 static void
 on_paged (gpointer owner, gpointer data, const GError *error)
 {
-  SlSession *self = owner;
+  SlSearcher *self = owner;
   Paging *paging = data;
   int direction = paging->request.count > 0 ? 1 : -1;
 
   if (error != NULL)
     {
-      sl_session_say (self, error->message);
+      sl_view_state_say (self->view, error->message);
       return;
     }
 
   guint length = paging->page->matches.len;
 
-  sl_session_note_decoding (self);
+  sl_document_note_decoding (self->document);
   if (length > 0)
     take_page (self, paging);
   if (length > 0 && paging->is_step)
-    sl_session_show_match (self, direction > 0 ? 0 : length - 1);
+    sl_searcher_show_match (self, direction > 0 ? 0 : length - 1);
   else if (paging->is_step && !paging->is_final)
     self->awaited_step = direction;
   else if (paging->is_step && paging->search->count > 0)
     {
-      sl_session_say (self, direction > 0 ? _ ("Went on from the first match") : _ ("Went on from the last match"));
+      sl_view_state_say (self->view,
+                         direction > 0 ? _ ("Went on from the first match") : _ ("Went on from the last match"));
       load_page (self, from_the_end (direction), TRUE);
     }
   if (paging->search != self->found.search || self->found.is_done != paging->is_final
@@ -151,14 +189,14 @@ on_paged (gpointer owner, gpointer data, const GError *error)
 }
 
 void
-sl_session_turn_page (SlSession *self, int direction)
+sl_searcher_turn_page (SlSearcher *self, int direction)
 {
   const SlSearchPage *page = self->found.page;
 
   g_return_if_fail (page != NULL);
   load_page (self,
-             (SlPageRequest){ page->matches.at[direction > 0 ? page->matches.len - 1 : 0].key,
-                              direction * SL_SEARCH_PAGE_LENGTH },
+             (PageRequest){ page->matches.at[direction > 0 ? page->matches.len - 1 : 0].key,
+                            direction * SL_SEARCH_PAGE_LENGTH },
              FALSE);
 }
 
@@ -171,44 +209,44 @@ can_select (const SlSpanRef *place)
 }
 
 void
-sl_session_show_match (SlSession *self, guint index)
+sl_searcher_show_match (SlSearcher *self, guint index)
 {
   const SlMatch *match = &self->found.page->matches.at[index];
   SlSpanRef place = match->key.place;
-  SlRange view = self->place.view;
+  SlRange view = self->values->view;
   gint64 duration = MIN (place.end - place.start, SL_TIME_MAX / MOST_ROOM), length = view.to - view.from;
 
   length = duration > 0 ? CLAMP (length, duration * LEAST_ROOM, duration * MOST_ROOM)
-                        : sl_session_choose_close_length (self, place.start);
+                        : sl_view_state_choose_close_length (self->view, place.start);
   if (self->found.current == SL_NONE)
-    sl_session_remember (self);
+    sl_view_state_remember (self->view);
   self->found.current = index;
   if (place.row == SL_NONE)
-    sl_session_show_instance (self, &(SlListedSpan){ .place = place, .id = match->id });
+    sl_selection_show_listed (self->selection, &(SlListedSpan){ .place = place, .id = match->id });
   else
     {
       if (length != view.to - view.from || place.start < view.from || place.end > view.to)
-        sl_session_set_view (self, (SlRange){ place.start + duration / 2 - length / 2,
-                                              place.start + duration / 2 - length / 2 + length });
-      sl_session_select (self, can_select (&place) ? &place : &SL_NO_SPAN);
-      sl_session_reveal_row (self, place.row);
+        sl_view_state_set_view (self->view, (SlRange){ place.start + duration / 2 - length / 2,
+                                                       place.start + duration / 2 - length / 2 + length });
+      sl_selection_select (self->selection, can_select (&place) ? &place : &SL_NO_SPAN);
+      sl_view_state_reveal_row (self->view, place.row);
     }
   announce (self);
 }
 
 /* The match that was last shown, unless another span has been selected since; or else that span, or the view's edge. */
 static SlMatchKey
-find_footing (SlSession *self, int direction)
+find_footing (SlSearcher *self, int direction)
 {
   const SlMatchKey *current =
       self->found.current != SL_NONE ? &self->found.page->matches.at[self->found.current].key : NULL;
-  const SlSpanRef *selection = &self->place.selection;
+  const SlSpanRef *selection = &self->values->selection;
 
   if (current != NULL && (!can_select (&current->place) || sl_span_ref_equal (&current->place, selection)))
     return *current;
   if (selection->row != SL_NONE)
     return (SlMatchKey){ *selection, direction > 0 ? G_MAXUINT : 0, 0 };
-  return sl_match_key_before (direction > 0 ? self->place.view.from : self->place.view.to + 1);
+  return sl_match_key_before (direction > 0 ? self->values->view.from : self->values->view.to + 1);
 }
 
 /* SL_NONE if a match outside the page may be nearer. */
@@ -231,23 +269,24 @@ find_in_page (const SlSearchResults *found, const SlMatchKey *from, int directio
 }
 
 static gboolean
-has_reached (SlSession *self, gint64 time)
+has_reached (SlSearcher *self, gint64 time)
 {
   const SlSearch *search = self->found.search;
 
   return search != NULL
          && (self->found.is_done
              || (search->segments.len > 0
-                 && sl_store_get_segment_time (sl_session_get_store (self), search->segments.len - 1).to >= time));
+                 && sl_store_get_segment_time (sl_document_get_store (self->document), search->segments.len - 1).to
+                        >= time));
 }
 
 void
-sl_session_step (SlSession *self, int direction)
+sl_searcher_step (SlSearcher *self, int direction)
 {
   if (self->found.filter == NULL || self->found.fault != NULL)
     return;
-  if (self->place.page != SL_PAGE_TIMELINE)
-    sl_session_set_page (self, SL_PAGE_TIMELINE);
+  if (self->values->page != SL_PAGE_TIMELINE)
+    sl_view_state_set_page (self->view, SL_PAGE_TIMELINE);
 
   SlMatchKey from = find_footing (self, direction);
 
@@ -260,9 +299,9 @@ sl_session_step (SlSession *self, int direction)
   guint index = find_in_page (&self->found, &from, direction);
 
   if (index != SL_NONE)
-    sl_session_show_match (self, index);
+    sl_searcher_show_match (self, index);
   else
-    load_page (self, (SlPageRequest){ from, direction * SL_SEARCH_PAGE_LENGTH }, TRUE);
+    load_page (self, (PageRequest){ from, direction * SL_SEARCH_PAGE_LENGTH }, TRUE);
 }
 
 /* The search */
@@ -291,7 +330,7 @@ searching_free (gpointer data)
 static void
 on_news (gpointer owner, gpointer data, const GError *error)
 {
-  SlSession *self = owner;
+  SlSearcher *self = owner;
   SlSearchResults *news = &((Searching *) data)->news;
 
   if (news->search != NULL)
@@ -303,8 +342,7 @@ on_news (gpointer owner, gpointer data, const GError *error)
   self->found.is_done = news->is_done;
   self->found.n_events = news->n_events;
   set_fault (self, error);
-  if (self->place.only_matches)
-    sl_session_hide_rows (self);
+
   announce (self);
   if (error == NULL)
     catch_up (self);
@@ -353,8 +391,8 @@ run_searching (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
   return sl_filter_is_for_spans (self->filter) || count_events (self, cancellable, error);
 }
 
-void
-sl_session_forget_matches (SlSession *self)
+static void
+forget_matches (SlSearcher *self)
 {
   sl_job_cancel (&self->searching);
   sl_job_cancel (&self->paging);
@@ -368,17 +406,18 @@ sl_session_forget_matches (SlSession *self)
   self->awaited_step = 0;
 }
 
-void
-sl_session_update_search (SlSession *self)
+static void
+update_search (SlSearcher *self)
 {
   SlFilter *filter = self->found.filter;
 
-  if (filter == NULL || self->place.page != SL_PAGE_TIMELINE || sl_session_peek (self)->lod_tree == NULL)
+  if (filter == NULL || self->values->page != SL_PAGE_TIMELINE || sl_document_peek (self->document)->lod_tree == NULL)
     return;
 
-  SlStore *store = sl_session_get_store (self);
+  SlStore *store = sl_document_get_store (self->document);
   SlRule *rule = sl_document_get_query (self->document)->workload;
-  guint kinds = sl_search_choose_kinds (filter, sl_store_get_format (store), !sl_session_lacks_regions (self));
+  guint kinds =
+      sl_search_choose_kinds (filter, sl_store_get_format (store), !sl_document_lacks_regions (self->document));
 
   if (rule == self->searched_rule && kinds == self->searched_kinds)
     return;
@@ -387,7 +426,7 @@ sl_session_update_search (SlSession *self)
                           sl_search_reducer_new (filter, rule, kinds, sl_store_get_status (store).time),
                           sl_filter_ref (filter) };
 
-  sl_session_forget_matches (self);
+  forget_matches (self);
   self->searched_rule = sl_rule_ref (rule);
   self->searched_kinds = kinds;
   sl_job_start (&self->searching, run_searching, on_news, self, g_memdup2 (&searching, sizeof searching),
@@ -395,30 +434,63 @@ sl_session_update_search (SlSession *self)
   announce (self);
 }
 
-void
-sl_session_search (SlSession *self, const char *text)
+static void
+on_query_changed (SlSearcher *self)
 {
+  const char *text = self->values->search;
   g_autoptr (GError) error = NULL;
 
-  text = text[strspn (text, " ")] != '\0' ? g_intern_string (text) : NULL;
-  if (text == self->place.search)
-    return;
-
-  self->place.search = text;
-  sl_session_forget_matches (self);
+  forget_matches (self);
   g_clear_pointer (&self->found.filter, sl_filter_unref);
   self->found.filter = text != NULL ? sl_filter_parse (text, &self->found.fault_place, &error) : NULL;
   set_fault (self, error);
-  if (self->place.only_matches)
-    sl_session_hide_rows (self);
   announce (self);
-  g_signal_emit (self, sl_session_signals[MOVED], 0);
+  update_search (self);
 }
 
-void
-sl_session_show_only_matches (SlSession *self, gboolean only_matches)
+gboolean
+sl_searcher_is_paging (SlSearcher *self)
 {
-  self->place.only_matches = only_matches;
-  sl_session_hide_rows (self);
-  g_signal_emit (self, sl_session_signals[MOVED], 0);
+  return sl_job_is_running (&self->paging);
+}
+
+SlSearcher *
+sl_searcher_new (SlDocument *document, SlViewState *view, SlSelection *selection)
+{
+  SlSearcher *self = g_object_new (SL_TYPE_SEARCHER, NULL);
+
+  self->document = g_object_ref (document);
+  self->view = g_object_ref (view);
+  self->selection = g_object_ref (selection);
+  self->values = sl_view_state_peek (view);
+  sl_view_state_watch (view, "search", G_CALLBACK (on_query_changed), self, G_CONNECT_DEFAULT);
+  sl_view_state_watch (view, "page", G_CALLBACK (update_search), self, G_CONNECT_DEFAULT);
+  g_signal_connect_object (document, "changed", G_CALLBACK (update_search), self, G_CONNECT_SWAPPED);
+  on_query_changed (self);
+  return self;
+}
+
+static void
+sl_searcher_finalize (GObject *object)
+{
+  SlSearcher *self = SL_SEARCHER (object);
+
+  forget_matches (self);
+  g_clear_pointer (&self->found.filter, sl_filter_unref);
+  g_object_unref (self->selection);
+  g_object_unref (self->view);
+  g_object_unref (self->document);
+  G_OBJECT_CLASS (sl_searcher_parent_class)->finalize (object);
+}
+
+static void
+sl_searcher_class_init (SlSearcherClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = sl_searcher_finalize;
+  signals[CHANGED] = sl_signal_new (klass, "changed", G_TYPE_NONE);
+}
+
+static void
+sl_searcher_init (SlSearcher *self)
+{
 }
