@@ -32,6 +32,9 @@ typedef struct
   int id;           /* for its maker */
   SlShows shows;
   SlAudience audience;
+  /* For the window, which keeps a hidden column in case it comes back. */
+  gboolean is_hidden;
+  gboolean is_first_order; /* it sorts by this, descending, until the user chooses */
 } SlTableColumn;
 
 typedef enum

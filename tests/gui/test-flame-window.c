@@ -95,7 +95,7 @@ test_focus (void)
   /* A double click focuses, the breadcrumb leads out, and Back leads in again. */
   driver_do ("click --repeat 2 --delay 30 1");
   g_assert_cmpint (await_root (window), ==, 600000000);
-  g_assert_cmpstr (sl_top_table_get_selected (table), ==, "db.scan");
+  g_assert_cmpstr (sl_table_view_get_selected_key (SL_TABLE_VIEW (table)), ==, "db.scan");
   g_assert_true (driver_shows (window, "|Everything|›|main.serve|›|db.scan|"));
   driver_click_label (window, "main.serve");
   g_assert_cmpint (await_root (window), ==, 900000000);

@@ -116,7 +116,7 @@ on_callers_toggled (SlBootPanel *self)
 static void
 show_saving (SlBootPanel *self)
 {
-  g_autoptr (GPtrArray) rows = sl_stats_table_list_ticked (self->names);
+  g_autoptr (GPtrArray) rows = sl_stats_table_list_ticked (self->names, NULL);
   gint64 sum = 0;
 
   for (guint i = 0; i < rows->len; i++)

@@ -71,7 +71,7 @@ check_width (GtkWidget *widget)
 
   if (is_narrow == gtk_widget_has_css_class (widget, "narrow"))
     return;
-  (is_narrow ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, "narrow");
+  sl_widget_set_class (widget, "narrow", is_narrow);
   arrange (widget, is_narrow);
 }
 

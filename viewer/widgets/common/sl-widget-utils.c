@@ -1,5 +1,6 @@
 #include "widgets/common/sl-widget-utils.h"
 
+#include "base/sl-id-map.h"
 #include "text/sl-humanize.h"
 
 #define SWATCH_SIZE 10
@@ -158,6 +159,43 @@ void
 sl_swatch_set_state (GtkWidget *self, SlState state)
 {
   sl_swatch_set_hue (self, SL_N_ALL_HUES + state);
+}
+
+typedef struct
+{
+  double share;
+  guint hue;
+} Meter;
+
+static void
+paint_meter (SlChart *chart, SlCanvas *canvas, double width, double height)
+{
+  const Meter *meter = sl_chart_get_subject (chart);
+
+  if (meter == NULL || meter->share == 0)
+    return;
+  sl_canvas_trace_rounded (canvas, (SlBox){ 0, 0, MAX (width * meter->share, 1), height }, 3);
+  sl_canvas_set_colour (
+      canvas, meter->hue == SL_NONE ? canvas->palette->tick : canvas->palette->tones[SL_TONE_SWATCH][meter->hue], 1);
+  cairo_fill (canvas->cr);
+}
+
+GtkWidget *
+sl_meter_new (int width)
+{
+  return sl_chart_new (paint_meter, width, 8, NULL);
+}
+
+void
+sl_meter_set (GtkWidget *self, double share, guint hue)
+{
+  sl_chart_set_subject (SL_CHART (self), g_memdup2 (&(Meter){ share, hue }, sizeof (Meter)), g_free);
+}
+
+void
+sl_widget_set_class (GtkWidget *widget, const char *name, gboolean is_set)
+{
+  (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
 }
 
 void

@@ -31,6 +31,12 @@ GtkWidget *sl_swatch_new (void);
 void sl_swatch_set_hue (GtkWidget *self, guint hue);
 void sl_swatch_set_state (GtkWidget *self, SlState state);
 
+/* A bar that fills a share of its room, which is at least @width. With SL_NONE for a hue it is grey. */
+GtkWidget *sl_meter_new (int width);
+void sl_meter_set (GtkWidget *self, double share, guint hue);
+
+void sl_widget_set_class (GtkWidget *widget, const char *name, gboolean is_set);
+
 /* Sets the name that a screen reader speaks. If @widget holds a table, its list gets it too. */
 void sl_name_for_readers (gpointer widget, const char *name);
 

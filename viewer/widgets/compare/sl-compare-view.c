@@ -148,7 +148,8 @@ show_table (SlCompareView *self, SlComparison *comparison)
   SlTable table = sl_comparison_get_table (comparison);
 
   self->shown = sl_comparison_ref (comparison);
-  sl_table_view_set (self->table, &table, find_row (self));
+  sl_table_view_set (self->table, &table);
+  sl_table_view_select (self->table, find_row (self));
   sl_advice_set (self->advice, caveats);
   sl_label_set (self->headline, headline);
   sl_label_set (self->legend, legend);
@@ -166,7 +167,7 @@ on_compared (SlCompareView *self)
   sl_label_set (self->progress, progress);
   gtk_widget_set_visible (self->progress, comparison == NULL && error == NULL);
   gtk_widget_set_visible (self->body, error == NULL);
-  (comparison == NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->body, "stale");
+  sl_widget_set_class (self->body, "stale", comparison == NULL);
   if (error != NULL)
     sl_label_set (self->headline, "");
   if (comparison == NULL)
@@ -174,7 +175,7 @@ on_compared (SlCompareView *self)
   else if (comparison != self->shown)
     show_table (self, comparison);
   if (error != NULL)
-    sl_table_view_set (self->table, NULL, 0);
+    sl_table_view_set (self->table, NULL);
   show_selection (self);
 }
 

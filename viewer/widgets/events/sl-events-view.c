@@ -4,9 +4,9 @@
 
 #include "text/sl-humanize.h"
 #include "widgets/common/sl-widget-utils.h"
-#include "widgets/events/sl-event-columns.h"
+
 #include "widgets/events/sl-event-filter-bar.h"
-#include "widgets/events/sl-event-list.h"
+#include "widgets/events/sl-event-table.h"
 #include "widgets/events/sl-event-tally.h"
 
 /* After a jump, this share of the view is of the events before it. */
@@ -41,7 +41,7 @@ struct _SlEventsView
   SlEventFilterBar *bar;
   GtkBox *column;
   GtkScrolledWindow *scroller;
-  GtkColumnView *table;
+  SlEventTable *table;
   GtkAdjustment *position;
   GtkWidget *blank, *blank_label, *clear_button, *controls, *spinner, *total, *only_range;
 };
@@ -179,24 +179,6 @@ on_position_dragged (SlEventsView *self)
   jump (self, sl_event_key_before (extent.from + llround (share * (double) (extent.to - extent.from + 1))));
 }
 
-static GtkWidget *
-get_rows (SlEventsView *self)
-{
-  return gtk_widget_get_last_child (GTK_WIDGET (self->table));
-}
-
-/* Arrow keys go on from the row that has the focus. */
-static void
-focus_row (SlEventsView *self, guint position)
-{
-  const SlEventRecord *event = sl_event_list_peek (self->list, position);
-
-  for (GtkWidget *row = gtk_widget_get_first_child (get_rows (self)); row != NULL;
-       row = gtk_widget_get_next_sibling (row))
-    if (sl_event_columns_peek (row) == event)
-      gtk_widget_grab_focus (row);
-}
-
 /* GTK 4.8 cannot be told to scroll until new rows have been measured. */
 static gboolean
 on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
@@ -212,7 +194,7 @@ on_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
     return G_SOURCE_CONTINUE;
   if (self->is_shown
       && (self->wants_focus || focus == NULL || gtk_widget_is_ancestor (focus, GTK_WIDGET (self->table))))
-    focus_row (self, self->target);
+    sl_event_table_focus_row (self->table, self->target);
   self->wants_focus = FALSE;
   self->scroll_id = 0;
   on_scrolled (self);
@@ -268,9 +250,8 @@ on_selected (SlEventsView *self)
 }
 
 static void
-on_activate (SlEventsView *self, guint position)
+on_activated (SlEventsView *self)
 {
-  sl_selection_select_event (self->session->selection, sl_event_list_peek (self->list, position)->key);
   sl_selection_show_event (self->session->selection);
 }
 
@@ -412,12 +393,10 @@ sl_events_view_new (SlSession *session)
   self->session = g_object_ref (session);
   self->list = sl_event_list_new (store_of (self));
   self->bar = SL_EVENT_FILTER_BAR (sl_event_filter_bar_new (sl_store_get_format (store_of (self))));
-  self->selection = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model",
-                                  sl_event_list_get_model (self->list), NULL);
+
   self->n_scanned = sl_session_peek (session)->status.n_segments;
   gtk_box_prepend (self->column, GTK_WIDGET (self->bar));
-  gtk_column_view_set_model (self->table, GTK_SELECTION_MODEL (self->selection));
-  sl_event_columns_append (self->table, session);
+  sl_event_table_setup (self->table, session, self->list);
 
   g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->selection, "items-changed", G_CALLBACK (on_rows_replaced), self, G_CONNECT_SWAPPED);
@@ -442,7 +421,8 @@ sl_events_view_grab_focus (GtkWidget *widget)
 
   self->wants_focus = sl_event_list_is_busy (self->list) || self->scroll_id != 0;
   if (count_rows (self) > 0)
-    focus_row (self, selected != GTK_INVALID_LIST_POSITION ? selected : (guint) get_visible_rows (self).from);
+    sl_event_table_focus_row (self->table,
+                              selected != GTK_INVALID_LIST_POSITION ? selected : (guint) get_visible_rows (self).from);
   return TRUE;
 }
 
@@ -454,7 +434,7 @@ sl_events_view_dispose (GObject *object)
   sl_job_cancel (&self->cataloguing);
   sl_job_cancel (&self->counting);
   g_clear_object (&self->session);
-  g_clear_object (&self->selection);
+
   g_clear_object (&self->list);
   g_clear_pointer (&self->filter, sl_event_filter_free);
   G_OBJECT_CLASS (sl_events_view_parent_class)->dispose (object);
@@ -467,10 +447,11 @@ sl_events_view_class_init (SlEventsViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sl_events_view_dispose;
   widget_class->grab_focus = sl_events_view_grab_focus;
+  g_type_ensure (SL_TYPE_EVENT_TABLE);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "trace.copy", NULL);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-events-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlEventsView, column);
-  gtk_widget_class_bind_template_child (widget_class, SlEventsView, scroller);
+
   gtk_widget_class_bind_template_child (widget_class, SlEventsView, table);
   gtk_widget_class_bind_template_child (widget_class, SlEventsView, position);
   gtk_widget_class_bind_template_child (widget_class, SlEventsView, blank);
@@ -480,7 +461,7 @@ sl_events_view_class_init (SlEventsViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlEventsView, spinner);
   gtk_widget_class_bind_template_child (widget_class, SlEventsView, total);
   gtk_widget_class_bind_template_child (widget_class, SlEventsView, only_range);
-  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_position_dragged);
   gtk_widget_class_bind_template_callback (widget_class, on_clear);
   gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
@@ -493,6 +474,11 @@ sl_events_view_init (SlEventsView *self)
 
   self->range = SL_RANGE_EMPTY;
   gtk_widget_init_template (GTK_WIDGET (self));
+  GtkColumnView *columns = sl_table_view_get_column_view (SL_TABLE_VIEW (self->table));
+
+  self->selection = GTK_SINGLE_SELECTION (gtk_column_view_get_model (columns));
+  self->scroller = GTK_SCROLLED_WINDOW (gtk_widget_get_parent (GTK_WIDGET (columns)));
+  gtk_scrolled_window_set_policy (self->scroller, GTK_POLICY_AUTOMATIC, GTK_POLICY_EXTERNAL);
   sl_name_for_readers (self, _ ("Events"));
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);

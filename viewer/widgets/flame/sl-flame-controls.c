@@ -199,7 +199,7 @@ on_frames_changed (SlFlameControls *self)
   sl_label_set (self->hint, error != NULL
                                 ? error->message
                                 : _ ("A part of a name, or a /regular expression/. Their time goes to their callers."));
-  (error != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->hint, "error");
+  sl_widget_set_class (self->hint, "error", error != NULL);
   place.hidden = pattern == NULL ? place.hidden : text[0] != '\0' ? text : NULL;
   place.collapses_recursion = gtk_check_button_get_active (self->folding);
   go (self, place, TRUE);

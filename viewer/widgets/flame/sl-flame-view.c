@@ -173,9 +173,8 @@ on_answered (gpointer owner, gpointer data, const GError *error)
 
   g_free (self->error);
   self->error = error != NULL ? g_strdup (error->message) : NULL;
-  (error != NULL || sl_searcher_peek (self->session->searcher)->fault != NULL
-       ? gtk_widget_add_css_class
-       : gtk_widget_remove_css_class) (self->matched, "error");
+  sl_widget_set_class (self->matched, "error",
+                       error != NULL || sl_searcher_peek (self->session->searcher)->fault != NULL);
   if (error != NULL)
     sl_label_set (self->matched, error->message);
   else
@@ -183,7 +182,7 @@ on_answered (gpointer owner, gpointer data, const GError *error)
       self->answer = sl_flame_answer_ref (answer);
       if (old == NULL || old->functions != answer->functions)
         sl_top_table_set_rows (self->table, answer->stacks, answer->functions, NULL);
-      sl_top_table_select (self->table, get_place (self).function);
+      sl_table_view_select_key (SL_TABLE_VIEW (self->table), get_place (self).function);
       sl_flame_chart_set_answer (self->chart, answer);
       sl_breadcrumbs_show (self->breadcrumbs, answer->place.mode != SL_FLAME_CALLERS ? answer->place.focus : NULL);
       show_words (self, answer);
@@ -216,7 +215,7 @@ on_moved (SlFlameView *self)
   if (sl_view_state_peek (self->session->view)->page != SL_PAGE_FLAME)
     return;
   sl_flame_chart_set_function (self->chart, place.function);
-  sl_top_table_select (self->table, place.function);
+  sl_table_view_select_key (SL_TABLE_VIEW (self->table), place.function);
   if (!sl_flame_choice_looks_like (&place, &self->asked)
       || sl_view_state_peek (self->session->view)->search != self->asked_search)
     ask (self);
@@ -240,7 +239,7 @@ on_row_picked (SlFlameView *self)
 {
   SlFlameChoice place = get_place (self);
 
-  place.function = sl_top_table_get_selected (self->table);
+  place.function = sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table));
   place.focus = place.mode == SL_FLAME_CALLERS ? place.function : place.focus;
   sl_view_state_set_flame (self->session->view, place);
 }

@@ -66,7 +66,7 @@ update (SlMatchList *self)
   sl_table_add_column (&table, (SlTableColumn){ _ ("Name"), NULL, NAME, SL_SHOWS_TEXT });
   sl_table_add_column (&table, (SlTableColumn){ _ ("Track"), NULL, TRACK, SL_SHOWS_TEXT });
   if (page != self->page || page == NULL)
-    sl_table_view_set (self->table, &table, 0);
+    sl_table_view_set (self->table, &table);
   self->page = page;
   if (found->current != SL_NONE)
     sl_table_view_select (self->table, found->current);

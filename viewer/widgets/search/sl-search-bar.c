@@ -52,8 +52,7 @@ follow (GtkEditable *entry)
       pango_attr_list_insert (attributes, squiggle);
     }
   gtk_text_set_attributes (GTK_TEXT (gtk_editable_get_delegate (entry)), attributes);
-  (sl_searcher_peek (session->searcher)->fault != NULL ? gtk_widget_add_css_class
-                                                       : gtk_widget_remove_css_class) (GTK_WIDGET (entry), "error");
+  sl_widget_set_class (GTK_WIDGET (entry), "error", sl_searcher_peek (session->searcher)->fault != NULL);
 }
 
 void

@@ -1,29 +1,13 @@
-#include "widgets/table/sl-table-view.h"
+#include "widgets/table/sl-table-view-private.h"
 
-#include "paint/common/sl-table-paint.h"
+#include "analysis/query/sl-pattern.h"
 #include "session/sl-signals.h"
 #include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/table/sl-incremental-model.h"
 #include "widgets/table/sl-table-copy.h"
 
-/* A column's index is the data of its callbacks, and a row's is that of its item. */
-#define MOST_NARROW_COLUMNS 10
-
-struct _SlTableView
-{
-  AdwBin parent_instance;
-
-  SlTable table;
-  char *titles; /* of the columns that are built */
-  GtkColumnView *view;
-  GListStore *items;
-  GtkSingleSelection *selection;
-  gboolean is_updating;
-  GtkSliceListModel *incremental_model;
-};
-
-G_DEFINE_FINAL_TYPE (SlTableView, sl_table_view, ADW_TYPE_BIN)
+G_DEFINE_TYPE_WITH_PRIVATE (SlTableView, sl_table_view, ADW_TYPE_BIN)
 
 enum
 {
@@ -34,285 +18,304 @@ enum
 
 static guint signals[N_SIGNALS];
 
+SlTableViewPrivate *
+sl_table_view_get_private (SlTableView *self)
+{
+  return sl_table_view_get_instance_private (self);
+}
+
+GtkColumnView *
+sl_table_view_get_column_view (SlTableView *self)
+{
+  return sl_table_view_get_private (self)->view;
+}
+
+/* Items. Each stands for a row, and has its key. */
+
+#define SL_TYPE_TABLE_ITEM (sl_table_item_get_type ())
+G_DECLARE_FINAL_TYPE (SlTableItem, sl_table_item, SL, TABLE_ITEM, GObject)
+
+struct _SlTableItem
+{
+  GObject parent_instance;
+  guint row;
+  char *key; /* or NULL */
+};
+
+G_DEFINE_FINAL_TYPE (SlTableItem, sl_table_item, G_TYPE_OBJECT)
+
+static void
+sl_table_item_finalize (GObject *object)
+{
+  g_free (SL_TABLE_ITEM (object)->key);
+  G_OBJECT_CLASS (sl_table_item_parent_class)->finalize (object);
+}
+
+static void
+sl_table_item_class_init (SlTableItemClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = sl_table_item_finalize;
+}
+
+static void
+sl_table_item_init (SlTableItem *self)
+{
+}
+
+guint
+sl_table_item_get_row (gconstpointer item)
+{
+  return ((const SlTableItem *) item)->row;
+}
+
+/* The list holds the item. */
+static SlTableItem *
+item_at (gpointer list, guint position)
+{
+  g_autoptr (SlTableItem) item = g_list_model_get_item (list, position);
+  return item;
+}
+
 static guint
-index_of (gpointer object)
+row_at (const SlTableViewPrivate *priv, guint position)
 {
-  return GPOINTER_TO_UINT (g_object_get_data (object, "index"));
+  const SlTableItem *item = item_at (priv->listed, position);
+
+  return priv->is_sliding ? position : item != NULL ? item->row : GTK_INVALID_LIST_POSITION;
 }
 
-static guint
-row_at (SlTableView *self, guint position)
-{
-  g_autoptr (GObject) item = g_list_model_get_item (gtk_slice_list_model_get_model (self->incremental_model), position);
-
-  return item != NULL ? index_of (item) : GTK_INVALID_LIST_POSITION;
-}
-
-/* Cells */
-
-static void
-paint_bar (SlChart *chart, SlCanvas *canvas, double width, double height)
-{
-  if (sl_chart_get_subject (chart) != NULL)
-    sl_table_paint_bar (canvas, sl_chart_get_subject (chart), (SlBox){ 0, 0, width, height });
-}
-
-static GtkWidget *
-cell_new (SlShows shows)
-{
-  GtkWidget *box, *label;
-
-  if (shows == SL_SHOWS_BAR)
-    return sl_chart_new (paint_bar, 70, 28, NULL);
-  if (shows == SL_SHOWS_QUANTITY)
-    return sl_duration_label_new ();
-  if (shows >= SL_SHOWS_VERDICT)
-    return g_object_new (GTK_TYPE_LABEL, "halign", shows == SL_SHOWS_NUMBER ? GTK_ALIGN_END : GTK_ALIGN_START, NULL);
-
-  label = sl_cell_label_new ("key", shows == SL_SHOWS_KEY ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_START);
-  g_object_set (label, "width-chars", shows == SL_SHOWS_KEY ? 16 : 8, "max-width-chars", shows == SL_SHOWS_KEY ? 18 : 8,
-                NULL);
-  box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-  if (shows == SL_SHOWS_KEY)
-    gtk_box_append (GTK_BOX (box), sl_swatch_new ());
-  gtk_box_append (GTK_BOX (box), label);
-  return box;
-}
-
-static void
-on_setup (GObject *factory, GtkListItem *item, SlTableView *self)
-{
-  GtkWidget *child = cell_new (self->table.columns[index_of (factory)].shows);
-
-  gtk_widget_set_valign (child, GTK_ALIGN_CENTER);
-  gtk_list_item_set_child (item, child);
-}
-
-static void
-on_bind (GObject *factory, GtkListItem *item, SlTableView *self)
-{
-  static const char *const tones[] = { NULL, "secondary", "more", "less" };
-  SlShows shows = self->table.columns[index_of (factory)].shows;
-  SlCell cell = sl_table_get (&self->table, index_of (gtk_list_item_get_item (item)), index_of (factory));
-  GtkWidget *child = gtk_list_item_get_child (item);
-
-  gtk_widget_set_css_classes (child, (const char *[]){ shows == SL_SHOWS_VERDICT  ? "verdict"
-                                                       : shows >= SL_SHOWS_NUMBER ? "numeric"
-                                                                                  : "horizontal",
-                                                       tones[cell.tone], NULL });
-  if (shows == SL_SHOWS_KEY)
-    sl_swatch_set_hue (gtk_widget_get_first_child (child), sl_hue_of_key (sl_cell_get_text (&cell)));
-  if (shows == SL_SHOWS_BAR)
-    sl_chart_set_subject (SL_CHART (child), g_memdup2 (&cell, sizeof cell), g_free);
-  else if (shows == SL_SHOWS_QUANTITY)
-    sl_figure_label_set (child, sl_cell_get_text (&cell));
-  else
-    sl_label_set (shows <= SL_SHOWS_TEXT ? gtk_widget_get_last_child (child) : child, sl_cell_get_text (&cell));
-}
-
-/* Columns */
-
-typedef struct
-{
-  SlTableView *view;
-  guint column;
-} Order;
-
-/* A cell without a number is the least. */
-static int
-compare_rows (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Order *order = data;
-  SlCell x = sl_table_get (&order->view->table, index_of ((gpointer) a), order->column),
-         y = sl_table_get (&order->view->table, index_of ((gpointer) b), order->column);
-
-  if (order->view->table.columns[order->column].shows <= SL_SHOWS_TEXT)
-    return gtk_ordering_from_cmpfunc (strcmp (sl_cell_get_text (&x), sl_cell_get_text (&y)));
-  return isnan (x.number) || isnan (y.number) ? !isnan (x.number) - !isnan (y.number)
-                                              : (x.number > y.number) - (x.number < y.number);
-}
-
-static void
-append_column (SlTableView *self, guint index)
-{
-  const SlTableColumn *model = &self->table.columns[index];
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autofree char *title = sl_text_printable (model->title);
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
-  g_autoptr (GtkCustomSorter) sorter =
-      gtk_custom_sorter_new (compare_rows, g_memdup2 (&(Order){ self, index }, sizeof (Order)), g_free);
-
-  g_object_set_data (G_OBJECT (factory), "index", GUINT_TO_POINTER (index));
-  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), self);
-  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), self);
-  g_object_set (column, "expand",
-                model->shows <= SL_SHOWS_TEXT
-                    || (model->shows == SL_SHOWS_BAR && self->table.columns[0].shows == SL_SHOWS_KEY),
-                "sorter", model->shows != SL_SHOWS_BAR ? sorter : NULL, NULL);
-  g_object_set_data (G_OBJECT (column), "repeats",
-                     GINT_TO_POINTER (model->shows == SL_SHOWS_BAR || model->shows == SL_SHOWS_WORD));
-  gtk_column_view_append_column (self->view, column);
-  if (model->shows >= SL_SHOWS_NUMBER)
-    gtk_widget_set_halign (sl_column_view_get_last_title (self->view), GTK_ALIGN_END);
-}
-
-/* A bar or a word only repeats what stands elsewhere, so those are the first to go. */
-static void
-fit_columns (GtkWidget *widget, gboolean is_narrow)
-{
-  SlTableView *self = SL_TABLE_VIEW (widget);
-  GListModel *built = gtk_column_view_get_columns (self->view);
-
-  for (guint i = 0; i < g_list_model_get_n_items (built); i++)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (built, i);
-
-      gtk_column_view_column_set_visible (column, !is_narrow || g_list_model_get_n_items (built) <= MOST_NARROW_COLUMNS
-                                                      || g_object_get_data (G_OBJECT (column), "repeats") == NULL);
-    }
-}
-
-/* The same columns stay, and with them the user's order. */
-static void
-build_columns (SlTableView *self)
-{
-  GListModel *built = gtk_column_view_get_columns (self->view);
-  g_autoptr (GString) titles = g_string_new (NULL);
-
-  for (guint i = 0; i < self->table.n_columns; i++)
-    g_string_append_printf (titles, "%s %d\n", self->table.columns[i].title, self->table.columns[i].shows);
-  if (g_strcmp0 (titles->str, self->titles) == 0)
-    return;
-
-  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
-  while (g_list_model_get_n_items (built) > 0)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (built, 0);
-
-      gtk_column_view_remove_column (self->view, column);
-    }
-  g_free (self->titles);
-  self->titles = g_strdup (titles->str);
-  for (guint i = 0; i < self->table.n_columns; i++)
-    if (self->table.columns[i].audience != SL_FOR_PROGRAMS)
-      append_column (self, i);
-  fit_columns (GTK_WIDGET (self), gtk_widget_has_css_class (GTK_WIDGET (self), "narrow"));
-}
-
-/* Rows */
+/* The selection */
 
 guint
 sl_table_view_get_selected (SlTableView *self)
 {
-  return row_at (self, gtk_single_selection_get_selected (self->selection));
+  const SlTableViewPrivate *priv = sl_table_view_get_private (self);
+
+  return row_at (priv, gtk_single_selection_get_selected (priv->selection));
 }
 
-static void
-add_rows (SlTableView *self)
+const char *
+sl_table_view_get_selected_key (SlTableView *self)
 {
-  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
+  const SlTableViewPrivate *priv = sl_table_view_get_private (self);
+  const SlTableItem *item = item_at (priv->listed, gtk_single_selection_get_selected (priv->selection));
 
-  for (guint row = 0; row < self->table.n_rows; row++)
-    {
-      GObject *item = g_object_new (G_TYPE_OBJECT, NULL);
+  return item != NULL ? item->key : NULL;
+}
 
-      g_object_set_data (item, "index", GUINT_TO_POINTER (row));
-      g_ptr_array_add (items, item);
-    }
-  sl_incremental_model_restart (self->incremental_model);
-  g_list_store_splice (self->items, 0, 0, items->pdata, items->len);
+void
+sl_table_view_set_needs_selection (SlTableView *self, gboolean needs_selection)
+{
+  g_object_set (sl_table_view_get_private (self)->selection, "autoselect", needs_selection, "can-unselect",
+                !needs_selection, NULL);
+}
+
+/* Selects @row or, if that is not listed, the row of the chosen key. */
+static void
+place_selection (SlTableViewPrivate *priv, guint row, gboolean scrolls)
+{
+  guint position = gtk_single_selection_get_autoselect (priv->selection) ? 0 : GTK_INVALID_LIST_POSITION;
+  gboolean is_sought = row != GTK_INVALID_LIST_POSITION || priv->selected_key != NULL, is_found = FALSE;
+  const SlTableItem *item;
+
+  priv->is_updating = TRUE;
+  for (guint i = 0; is_sought && !is_found && (item = item_at (priv->listed, i)) != NULL; i++)
+    if ((is_found = item->row == row || (item->key != NULL && g_strcmp0 (item->key, priv->selected_key) == 0)))
+      sl_incremental_model_reach (priv->incremental_model, (position = i) + 1);
+  gtk_single_selection_set_selected (priv->selection, position);
+  priv->is_updating = FALSE;
+  if (scrolls && item_at (priv->listed, position) != NULL)
+    sl_column_view_scroll_to (priv->view, position);
 }
 
 void
 sl_table_view_select (SlTableView *self, guint row)
 {
-  guint position = 0;
+  SlTableViewPrivate *priv = sl_table_view_get_private (self);
 
-  if (row == sl_table_view_get_selected (self) || row >= self->table.n_rows)
-    return;
-  while (row_at (self, position) != row)
-    position++;
-  self->is_updating = TRUE;
-  sl_incremental_model_reach (self->incremental_model, position + 1);
-  gtk_single_selection_set_selected (self->selection, position);
-  self->is_updating = FALSE;
-  sl_column_view_scroll_to (self->view, position);
-}
-
-void
-sl_table_view_set (SlTableView *self, const SlTable *table, guint selected)
-{
-  gboolean has_focus =
-      gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL && gtk_widget_get_mapped (GTK_WIDGET (self));
-
-  self->is_updating = TRUE;
-  if (has_focus)
-    sl_column_view_grab_focus (self->view);
-  g_list_store_remove_all (self->items);
-  self->table.n_rows = 0;
-  if (table != NULL)
-    {
-      self->table = *table;
-      build_columns (self);
-    }
-  add_rows (self);
-  self->is_updating = FALSE;
-  sl_table_view_select (self, selected);
+  if (row != sl_table_view_get_selected (self) && row < priv->table.n_rows)
+    place_selection (priv, row, TRUE);
 }
 
 static void
-fill_sorted (gconstpointer data, guint position, int id, SlCell *cell)
+keep_focus (SlTableView *self)
 {
-  SlTableView *self = (SlTableView *) data;
-
-  self->table.fill (self->table.data, row_at (self, position), id, cell);
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    sl_column_view_grab_focus (sl_table_view_get_column_view (self));
 }
 
-static SlTable
-get_sorted (GtkWidget *widget)
+gboolean
+sl_table_view_select_key (SlTableView *self, const char *key)
 {
-  SlTable table = SL_TABLE_VIEW (widget)->table;
+  SlTableViewPrivate *priv = sl_table_view_get_private (self);
 
-  table.fill = fill_sorted;
-  table.data = widget;
-  table.n_columns = table.n_rows > 0 ? table.n_columns : 0;
-  return table;
+  if (g_strcmp0 (key, priv->selected_key) == 0)
+    return FALSE;
+  g_free (priv->selected_key);
+  priv->selected_key = g_strdup (key);
+  place_selection (priv, GTK_INVALID_LIST_POSITION, TRUE);
+  keep_focus (self);
+  return TRUE;
 }
 
 static void
 on_selected (SlTableView *self)
 {
-  if (!self->is_updating && self->table.n_rows > 0)
-    g_signal_emit (self, signals[PICKED], 0);
+  SlTableViewPrivate *priv = sl_table_view_get_private (self);
+
+  if (priv->is_updating || sl_table_view_get_selected (self) == GTK_INVALID_LIST_POSITION)
+    return;
+  g_free (priv->selected_key);
+  priv->selected_key = g_strdup (sl_table_view_get_selected_key (self));
+  g_signal_emit (self, signals[PICKED], 0);
 }
 
 static void
 on_activated (SlTableView *self, guint position)
 {
-  gtk_single_selection_set_selected (self->selection, position);
+  gtk_single_selection_set_selected (sl_table_view_get_private (self)->selection, position);
   g_signal_emit (self, signals[ACTIVATED], 0);
+}
+
+/* Rows */
+
+/* Gives the items that stay their new rows, and adds the others to @added. Returns all of them. */
+static GPtrArray *
+match_items (SlTableView *self, guint n_rows, GPtrArray *added)
+{
+  char *(*dup_key) (SlTableView *, guint) = SL_TABLE_VIEW_GET_CLASS (self)->dup_key;
+  g_autoptr (GHashTable) old = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *all = g_ptr_array_new_full (n_rows, g_object_unref);
+  SlTableItem *item;
+
+  for (guint i = 0; dup_key != NULL && (item = item_at (sl_table_view_get_private (self)->items, i)) != NULL; i++)
+    g_hash_table_insert (old, item->key, item);
+  for (guint row = 0; row < n_rows; row++)
+    {
+      g_autofree char *key = dup_key != NULL ? dup_key (self, row) : NULL;
+
+      if (key != NULL && g_hash_table_steal_extended (old, key, NULL, (gpointer *) &item))
+        g_object_ref (item);
+      else
+        {
+          g_ptr_array_add (added, item = g_object_new (SL_TYPE_TABLE_ITEM, NULL));
+          item->key = g_steal_pointer (&key);
+        }
+      item->row = row;
+      g_ptr_array_add (all, item);
+    }
+  return all;
+}
+
+void
+sl_table_view_set (SlTableView *self, const SlTable *table)
+{
+  SlTableViewPrivate *priv = sl_table_view_get_private (self);
+  guint n_old = g_list_model_get_n_items (G_LIST_MODEL (priv->items));
+  g_autoptr (GPtrArray) added = g_ptr_array_new (), all = match_items (self, table != NULL ? table->n_rows : 0, added);
+  gboolean only_grows = n_old > 0 && all->len - added->len == n_old;
+  const GPtrArray *appended = only_grows ? added : all;
+
+  priv->is_updating = TRUE;
+  if (!only_grows)
+    {
+      keep_focus (self);
+      g_list_store_remove_all (priv->items);
+      sl_incremental_model_restart (priv->incremental_model);
+      priv->table.n_rows = 0;
+    }
+  if (table != NULL)
+    sl_table_view_adopt (self, table);
+  sl_table_view_refresh (self);
+  gtk_sorter_changed (gtk_column_view_get_sorter (priv->view), GTK_SORTER_CHANGE_DIFFERENT);
+  g_list_store_splice (priv->items, only_grows ? n_old : 0, 0, appended->pdata, appended->len);
+  place_selection (priv, GTK_INVALID_LIST_POSITION, !only_grows);
+}
+
+void
+sl_table_view_set_sliding (SlTableView *self, const SlTable *table, GListModel *rows)
+{
+  SlTableViewPrivate *priv = sl_table_view_get_private (self);
+
+  priv->is_sliding = TRUE;
+  sl_table_view_adopt (self, table);
+  gtk_single_selection_set_model (priv->selection, rows);
+}
+
+static gboolean
+passes_filter (gpointer item, gpointer pattern)
+{
+  return g_regex_match (pattern, SL_TABLE_ITEM (item)->key, 0, NULL);
+}
+
+guint
+sl_table_view_filter (SlTableView *self, const char *text)
+{
+  SlTableViewPrivate *priv = sl_table_view_get_private (self);
+
+  priv->is_updating = TRUE;
+  gtk_custom_filter_set_filter_func (priv->filter, passes_filter, sl_pattern_for_key (text),
+                                     (GDestroyNotify) g_regex_unref);
+  place_selection (priv, GTK_INVALID_LIST_POSITION, FALSE);
+  return g_list_model_get_n_items (priv->listed);
+}
+
+/* Copying */
+
+static void
+fill_listed (gconstpointer data, guint position, int id, SlCell *cell)
+{
+  const SlTableViewPrivate *priv = data;
+
+  priv->table.fill (priv->table.data, row_at (priv, position), id, cell);
+}
+
+static SlTable
+get_listed (GtkWidget *widget)
+{
+  const SlTableViewPrivate *priv = sl_table_view_get_private (SL_TABLE_VIEW (widget));
+  SlTable table = { fill_listed, priv,
+                    g_list_model_get_n_items (priv->is_sliding ? G_LIST_MODEL (priv->selection) : priv->listed) };
+
+  for (guint i = 0; table.n_rows > 0 && i < priv->table.n_columns; i++)
+    if (!priv->table.columns[i].is_hidden)
+      sl_table_add_column (&table, priv->table.columns[i]);
+  return table;
 }
 
 static gboolean
 sl_table_view_grab_focus (GtkWidget *widget)
 {
-  return sl_column_view_grab_focus (SL_TABLE_VIEW (widget)->view);
+  return sl_column_view_grab_focus (sl_table_view_get_column_view (SL_TABLE_VIEW (widget)));
 }
 
 static void
 sl_table_view_dispose (GObject *object)
 {
-  SL_TABLE_VIEW (object)->is_updating = TRUE;
-
-  g_clear_pointer (&SL_TABLE_VIEW (object)->titles, g_free);
+  sl_table_view_get_private (SL_TABLE_VIEW (object))->is_updating = TRUE;
   G_OBJECT_CLASS (sl_table_view_parent_class)->dispose (object);
+}
+
+static void
+sl_table_view_finalize (GObject *object)
+{
+  SlTableViewPrivate *priv = sl_table_view_get_private (SL_TABLE_VIEW (object));
+
+  for (guint i = 0; i < SL_MAX_COLUMNS; i++)
+    g_free (priv->numbers[i]);
+  g_hash_table_unref (priv->bound);
+  g_object_unref (priv->incremental_model);
+  g_free (priv->selected_key);
+  G_OBJECT_CLASS (sl_table_view_parent_class)->finalize (object);
 }
 
 static void
 sl_table_view_class_init (SlTableViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = sl_table_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = sl_table_view_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_table_view_grab_focus;
+  sl_table_view_class_init_cells (klass);
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "tableview");
   signals[PICKED] = sl_signal_new (klass, "picked", G_TYPE_NONE);
   signals[ACTIVATED] = sl_signal_new (klass, "activated", G_TYPE_NONE);
@@ -321,19 +324,25 @@ sl_table_view_class_init (SlTableViewClass *klass)
 static void
 sl_table_view_init (SlTableView *self)
 {
-  self->items = g_list_store_new (G_TYPE_OBJECT);
-  self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
+  SlTableViewPrivate *priv = sl_table_view_get_private (self);
 
-  self->incremental_model = sl_incremental_model_new (G_LIST_MODEL (
-      gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)))));
+  priv->bound = g_hash_table_new (NULL, NULL);
+  priv->items = g_list_store_new (SL_TYPE_TABLE_ITEM);
+  priv->filter = gtk_custom_filter_new (NULL, NULL, NULL);
+  priv->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
+  priv->listed = G_LIST_MODEL (gtk_sort_list_model_new (
+      G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (priv->items), GTK_FILTER (priv->filter))),
+      g_object_ref (gtk_column_view_get_sorter (priv->view))));
+  priv->incremental_model = sl_incremental_model_new (priv->listed);
 
-  g_autoptr (GtkSingleSelection) selection = gtk_single_selection_new (G_LIST_MODEL (self->incremental_model));
+  g_autoptr (GtkSingleSelection) selection =
+      gtk_single_selection_new (G_LIST_MODEL (g_object_ref (priv->incremental_model)));
 
-  self->selection = selection;
-  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
-  sl_follow_width (GTK_WIDGET (self), fit_columns);
+  priv->selection = selection;
+  gtk_column_view_set_model (priv->view, GTK_SELECTION_MODEL (selection));
+  sl_follow_width (GTK_WIDGET (self), sl_table_view_fit_columns);
   g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activated), self);
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
-  sl_table_copy_offer (GTK_WIDGET (self), get_sorted);
+  g_signal_connect_swapped (priv->view, "activate", G_CALLBACK (on_activated), self);
+  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view, NULL));
+  sl_table_copy_offer (GTK_WIDGET (self), get_listed);
 }

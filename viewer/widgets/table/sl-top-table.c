@@ -1,237 +1,265 @@
 #include "widgets/table/sl-top-table.h"
 
 #include "analysis/stacks/sl-stack-notes.h"
-#include "session/sl-signals.h"
+#include "analysis/stats/sl-stats.h"
+#include "paint/common/sl-name-paint.h"
 #include "widgets/common/sl-widget-utils.h"
-#include "widgets/table/sl-table-copy.h"
-#include "widgets/table/sl-top-item.h"
 
 #include <glib/gi18n-lib.h>
 
+/* A column's ID is its part, plus OF_TOTAL unless it is of a row's own amount. */
 enum
 {
-  SELF,
-  TOTAL
+  KEY,
+  BASIS,
+  VALUE,
+  MOST,
+  SHARE,
+  BAR,
+  OF_TOTAL
 };
 
 struct _SlTopTable
 {
-  AdwBin parent_instance;
+  SlTableView parent_instance;
 
-  GtkColumnView *view;
-  GtkColumnViewColumn *columns[2][SL_TOP_N_PARTS];
-  GListStore *items;
-  GtkSingleSelection *selection;
-  gboolean is_updating;
+  SlStacks *stacks;
+  GArray *rows;       /* SlTopRow */
+  char *group_title;  /* NULL if they are functions */
+  gint64 greatest[2]; /* of any row's self and total */
 };
 
-G_DEFINE_FINAL_TYPE (SlTopTable, sl_top_table, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (SlTopTable, sl_top_table, SL_TYPE_TABLE_VIEW)
 
-enum
+static SlHumanized
+format (const SlStacks *stacks, int part, gint64 value)
 {
-  PICKED,
-  ACTIVATED,
-  N_SIGNALS
-};
-static guint signals[N_SIGNALS];
-
-const char *
-sl_top_table_get_selected (SlTopTable *self)
-{
-  const SlTopItem *item = gtk_single_selection_get_selected_item (self->selection);
-
-  return item != NULL ? item->row.key : NULL;
+  if (value == 0)
+    return (SlHumanized){ "–" };
+  if (part == SHARE)
+    return sl_humanize_share ((double) value, (double) stacks->sum.value);
+  if (part == BASIS && stacks->has_samples)
+    return sl_value_format (&(SlValue){ .unit = SL_UNIT_COUNT }, value);
+  return part == VALUE ? sl_stacks_format (stacks, value) : sl_value_format (stacks->value, value);
 }
 
-static guint
-find_row (SlTopTable *self, const char *key)
-{
-  for (guint i = 0; key != NULL && i < g_list_model_get_n_items (G_LIST_MODEL (self->selection)); i++)
-    {
-      g_autoptr (SlTopItem) item = g_list_model_get_item (G_LIST_MODEL (self->selection), i);
-
-      if (g_str_equal (item->row.key, key))
-        return i;
-    }
-  return GTK_INVALID_LIST_POSITION;
-}
-
-void
-sl_top_table_select (SlTopTable *self, const char *key)
-{
-  if (g_strcmp0 (key, sl_top_table_get_selected (self)) == 0)
-    return;
-  self->is_updating = TRUE;
-  gtk_single_selection_set_selected (self->selection, find_row (self, key));
-  self->is_updating = FALSE;
-  if (sl_top_table_get_selected (self) != NULL)
-    sl_column_view_scroll_to (self->view, gtk_single_selection_get_selected (self->selection));
-}
-
-/* A group has only one amount, which its row has twice. */
 static void
-arrange_columns (SlTopTable *self, const SlStacks *stacks, const char *group_title)
+fill_cell (gconstpointer data, guint index, int id, SlCell *cell)
 {
-  gboolean is_corrected = stacks->block_rate != 0;
+  const SlTopTable *self = data;
+  const SlTopRow *row = &g_array_index (self->rows, SlTopRow, index);
+  const SlAmount *amount = id >= OF_TOTAL ? &row->total : &row->self;
+  int part = id % OF_TOTAL;
+  gint64 value = part == BASIS ? amount->basis : part == MOST ? amount->most : amount->value;
 
-  gtk_column_view_column_set_title (self->columns[SELF][SL_TOP_KEY], group_title != NULL ? group_title
-                                                                     : sl_value_has_functions (stacks->value)
-                                                                         ? _ ("Function")
-                                                                         : _ ("Name"));
-  for (int side = SELF; side <= TOTAL; side++)
+  if (part == KEY)
+    cell->text = (self->group_title != NULL ? sl_group_or_none : sl_key_or_none) (row->key);
+  else if (part == BAR)
+    cell->number = (double) ABS (value) / (double) MAX (self->greatest[id >= OF_TOTAL], 1);
+  else if (part != SHARE || !self->stacks->has_negatives)
+    sl_cell_print (cell, (double) value / (part == SHARE ? (double) self->stacks->sum.value : 1), "%s",
+                   format (self->stacks, part, value).text);
+}
+
+static char *
+dup_key (SlTableView *view, guint row)
+{
+  return g_strdup (g_array_index (SL_TOP_TABLE (view)->rows, SlTopRow, row).key);
+}
+
+static void
+style_column (SlTableView *view, GtkColumnViewColumn *built, const SlTableColumn *column)
+{
+  int part = column->id % OF_TOTAL;
+
+  g_object_set (built, "expand", part == KEY || part == BAR, "fixed-width", part == KEY ? 280 : -1, NULL);
+  if (part == SHARE)
+    gtk_column_view_column_set_sorter (built, NULL);
+}
+
+static GtkWidget *
+key_cell_new (void)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
+  GtkWidget *name = sl_cell_label_new ("key", PANGO_ELLIPSIZE_MIDDLE),
+            *scope = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_START);
+
+  g_object_set (name, "hexpand", FALSE, NULL);
+  g_object_set (scope, "max-width-chars", 1, NULL);
+  gtk_box_append (box, sl_swatch_new ());
+  gtk_box_append (box, name);
+  gtk_box_append (box, scope);
+  return GTK_WIDGET (box);
+}
+
+static GtkWidget *
+new_cell (SlTableView *view, const SlTableColumn *column)
+{
+  int part = column->id % OF_TOTAL;
+  GtkWidget *widget = part == KEY ? key_cell_new () : part == BAR ? sl_meter_new (24) : sl_duration_label_new ();
+
+  if (part != KEY && part != VALUE)
+    gtk_widget_add_css_class (widget, "secondary");
+  gtk_widget_set_margin_start (widget, part == BASIS || part == VALUE ? 16 : 0);
+  return widget;
+}
+
+/* A function's own name comes first, and its package or class after it. */
+static void
+bind_key (SlTopTable *self, GtkWidget *box, const char *key, const char *text)
+{
+  gsize start =
+      self->group_title == NULL && sl_value_has_functions (self->stacks->value) ? sl_name_find_function (key) : 0;
+  g_autofree char *scope = g_strndup (key, start);
+
+  while (scope[0] != '\0' && strchr (".:", scope[strlen (scope) - 1]) != NULL)
+    scope[strlen (scope) - 1] = '\0';
+  sl_label_set (gtk_widget_get_prev_sibling (gtk_widget_get_last_child (box)), text + start);
+  sl_label_set (gtk_widget_get_last_child (box), scope);
+}
+
+static void
+bind_cell (SlTableView *view, GtkWidget *widget, const SlTableColumn *column, guint row, const SlCell *cell)
+{
+  SlTopTable *self = SL_TOP_TABLE (view);
+  const char *key = g_array_index (self->rows, SlTopRow, row).key;
+  guint hue = key[0] == '\0'              ? sl_hue_of_category (SL_CATEGORY_SLEEPING)
+              : self->group_title != NULL ? sl_hue_of_key (key)
+                                          : sl_hue_of_frame (key);
+
+  if (column->id == KEY)
     {
-      const char *titles[SL_TOP_N_PARTS] = {
-        [SL_TOP_BASIS] = is_corrected                          ? _ ("Raw")
-                         : stacks->has_samples && side == SELF ? _ ("Samples")
-                                                               : NULL,
-        [SL_TOP_VALUE] = group_title != NULL ? is_corrected ? _ ("Corrected") : sl_value_get_title (stacks->value)
-                         : side == SELF ? is_corrected ? _ ("Self, corrected") : _ ("Self")
-                         : is_corrected ? _ ("Total, corrected")
-                                             : _ ("Total"),
-        [SL_TOP_MOST] = stacks->sum.most != 0 ? _ ("Up to") : NULL,
-        [SL_TOP_SHARE] = _ ("Share"),
-        [SL_TOP_BAR] = "",
-      };
-
-      for (SlTopPart part = SL_TOP_BASIS; part < SL_TOP_N_PARTS; part++)
-        g_object_set (self->columns[side][part], "title", titles[part] != NULL ? titles[part] : "", "visible",
-                      titles[part] != NULL && (side == SELF || group_title == NULL), NULL);
+      sl_swatch_set_hue (gtk_widget_get_first_child (widget), hue);
+      bind_key (self, widget, key, cell->text);
     }
+  else if (column->shows == SL_SHOWS_BAR)
+    sl_meter_set (widget, cell->number, column->id >= OF_TOTAL ? SL_NONE : hue);
+  else
+    {
+      sl_figure_label_set (widget, sl_cell_get_text (cell));
+      gtk_widget_set_visible (gtk_widget_get_last_child (widget),
+                              column->unit != NULL && self->stacks->value->unit != SL_UNIT_COUNT);
+    }
+}
+
+/* NULL if the stacks have nothing for the column. A group has only one amount, which its row has twice. */
+static const char *
+get_title (const SlTopTable *self, int id)
+{
+  const SlStacks *stacks = self->stacks;
+  gboolean is_corrected = stacks->block_rate != 0, has_groups = self->group_title != NULL;
+
+  if (has_groups && id >= OF_TOTAL)
+    return NULL;
+  switch (id % OF_TOTAL)
+    {
+    case KEY:
+      return has_groups ? self->group_title : sl_value_has_functions (stacks->value) ? _ ("Function") : _ ("Name");
+    case BASIS:
+      return is_corrected ? _ ("Raw") : stacks->has_samples && id == BASIS ? _ ("Samples") : NULL;
+    case VALUE:
+      if (has_groups)
+        return is_corrected ? _ ("Corrected") : sl_value_get_title (stacks->value);
+      if (id == VALUE)
+        return is_corrected ? _ ("Self, corrected") : _ ("Self");
+      return is_corrected ? _ ("Total, corrected") : _ ("Total");
+    case MOST:
+      return stacks->sum.most != 0 ? _ ("Up to") : NULL;
+    default:
+      return id % OF_TOTAL == SHARE ? _ ("Share") : "";
+    }
+}
+
+static void
+show_rows (SlTopTable *self)
+{
+  SlTable table = { fill_cell, self, MIN (self->rows->len, SL_MAX_TOP_ROWS) };
+
+  for (int id = KEY; id < 2 * OF_TOTAL; id++)
+    {
+      int part = id % OF_TOTAL;
+      const char *title = get_title (self, id);
+      gboolean has_unit = part == VALUE || part == MOST || (part == BASIS && !self->stacks->has_samples);
+
+      if (id != OF_TOTAL + KEY)
+        sl_table_add_column (&table,
+                             (SlTableColumn){ title != NULL ? title : "",
+                                              has_unit ? sl_unit_get_title (self->stacks->value->unit) : NULL, id,
+                                              part == KEY   ? SL_SHOWS_TEXT
+                                              : part == BAR ? SL_SHOWS_BAR
+                                                            : SL_SHOWS_NUMBER,
+                                              .is_hidden = title == NULL, .is_first_order = id == VALUE });
+    }
+  sl_table_view_set (SL_TABLE_VIEW (self), &table);
 }
 
 static int
 compare_totals (gconstpointer a, gconstpointer b)
 {
-  return SL_COMPARE (ABS ((*(const SlTopRow *const *) b)->total.value),
-                     ABS ((*(const SlTopRow *const *) a)->total.value));
+  return SL_COMPARE (ABS (((const SlTopRow *) b)->total.value), ABS (((const SlTopRow *) a)->total.value));
 }
 
 static void
-add_items (SlTopTable *self, SlStacks *stacks, const GArray *rows, gboolean are_groups)
+clear (SlTopTable *self)
 {
-  g_autoptr (GPtrArray) listed = g_ptr_array_sized_new (rows->len);
-  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
-  gint64 greatest[2] = { 0 };
-
-  for (guint i = 0; i < rows->len; i++)
-    {
-      const SlTopRow *row = &g_array_index (rows, SlTopRow, i);
-
-      greatest[SELF] = MAX (greatest[SELF], ABS (row->self.value));
-      greatest[TOTAL] = MAX (greatest[TOTAL], ABS (row->total.value));
-      g_ptr_array_add (listed, (gpointer) row);
-    }
-  if (listed->len > SL_MAX_TOP_ROWS)
-    g_ptr_array_sort (listed, compare_totals);
-  for (guint i = 0; i < MIN (listed->len, SL_MAX_TOP_ROWS); i++)
-    {
-      SlTopItem *item = g_object_new (SL_TYPE_TOP_ITEM, NULL);
-
-      item->stacks = sl_stacks_ref (stacks);
-      item->row = *(const SlTopRow *) listed->pdata[i];
-      item->is_group = are_groups;
-      memcpy (item->greatest, greatest, sizeof greatest);
-      g_ptr_array_add (items, item);
-    }
-  g_list_store_splice (self->items, 0, 0, items->pdata, items->len);
+  g_clear_pointer (&self->stacks, sl_stacks_unref);
+  g_clear_pointer (&self->rows, g_array_unref);
+  g_clear_pointer (&self->group_title, g_free);
+  self->greatest[0] = self->greatest[1] = 0;
 }
 
 void
-sl_top_table_set_rows (SlTopTable *self, SlStacks *stacks, const GArray *rows, const char *group_title)
+sl_top_table_set_rows (SlTopTable *self, SlStacks *stacks, GArray *rows, const char *group_title)
 {
-  self->is_updating = TRUE;
-  g_list_store_remove_all (self->items);
-  if (rows != NULL)
+  sl_table_view_set (SL_TABLE_VIEW (self), NULL);
+  clear (self);
+  if (rows == NULL)
+    return;
+  self->stacks = sl_stacks_ref (stacks);
+  self->rows = g_array_copy (rows);
+  self->group_title = g_strdup (group_title);
+  for (guint i = 0; i < rows->len; i++)
     {
-      arrange_columns (self, stacks, group_title);
-      add_items (self, stacks, rows, group_title != NULL);
+      self->greatest[0] = MAX (self->greatest[0], ABS (g_array_index (rows, SlTopRow, i).self.value));
+      self->greatest[1] = MAX (self->greatest[1], ABS (g_array_index (rows, SlTopRow, i).total.value));
     }
-  self->is_updating = FALSE;
-}
-
-static void
-on_selected (SlTopTable *self)
-{
-  if (!self->is_updating && sl_top_table_get_selected (self) != NULL)
-    g_signal_emit (self, signals[PICKED], 0);
-}
-
-static void
-on_activated (SlTopTable *self, guint position)
-{
-  gtk_single_selection_set_selected (self->selection, position);
-  g_signal_emit (self, signals[ACTIVATED], 0);
-}
-
-static void
-fill_cell (gconstpointer selection, guint row, int id, SlCell *cell)
-{
-  g_autoptr (SlTopItem) item = g_list_model_get_item ((gpointer) selection, row);
-
-  sl_top_column_fill (id, item, cell);
-}
-
-static SlTable
-get_table (GtkWidget *widget)
-{
-  SlTopTable *self = SL_TOP_TABLE (widget);
-  SlTable table = { fill_cell, self->selection, g_list_model_get_n_items (G_LIST_MODEL (self->selection)) };
-  g_autoptr (SlTopItem) first = g_list_model_get_item (G_LIST_MODEL (self->items), 0);
-
-  for (int side = SELF; first != NULL && side <= TOTAL; side++)
-    for (SlTopPart part = side == SELF ? SL_TOP_KEY : SL_TOP_BASIS; part < SL_TOP_N_PARTS; part++)
-      if (gtk_column_view_column_get_visible (self->columns[side][part]))
-        sl_table_add_column (&table, sl_top_column_describe (
-                                         part, side == TOTAL,
-                                         gtk_column_view_column_get_title (self->columns[side][part]), first->stacks));
-  return table;
+  if (rows->len > SL_MAX_TOP_ROWS)
+    g_array_sort (self->rows, compare_totals);
+  show_rows (self);
 }
 
 static gboolean
 sl_top_table_grab_focus (GtkWidget *widget)
 {
-  SlTopTable *self = SL_TOP_TABLE (widget);
+  GtkSelectionModel *selection = gtk_column_view_get_model (sl_table_view_get_column_view (SL_TABLE_VIEW (widget)));
 
-  if (sl_top_table_get_selected (self) == NULL)
-    gtk_single_selection_set_selected (self->selection, 0);
-  return sl_column_view_grab_focus (self->view);
+  if (sl_table_view_get_selected_key (SL_TABLE_VIEW (widget)) == NULL)
+    gtk_single_selection_set_selected (GTK_SINGLE_SELECTION (selection), 0);
+  return GTK_WIDGET_CLASS (sl_top_table_parent_class)->grab_focus (widget);
 }
 
 static void
-sl_top_table_dispose (GObject *object)
+sl_top_table_finalize (GObject *object)
 {
-  SL_TOP_TABLE (object)->is_updating = TRUE;
-  G_OBJECT_CLASS (sl_top_table_parent_class)->dispose (object);
+  clear (SL_TOP_TABLE (object));
+  G_OBJECT_CLASS (sl_top_table_parent_class)->finalize (object);
 }
 
 static void
 sl_top_table_class_init (SlTopTableClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = sl_top_table_dispose;
+  SlTableViewClass *view_class = SL_TABLE_VIEW_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = sl_top_table_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_top_table_grab_focus;
-  signals[PICKED] = sl_signal_new (klass, "picked", G_TYPE_NONE);
-  signals[ACTIVATED] = sl_signal_new (klass, "activated", G_TYPE_NONE);
+  view_class->style_column = style_column;
+  view_class->new_cell = new_cell;
+  view_class->bind_cell = bind_cell;
+  view_class->dup_key = dup_key;
 }
 
 static void
 sl_top_table_init (SlTopTable *self)
 {
-  self->items = g_list_store_new (SL_TYPE_TOP_ITEM);
-  self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
-  for (int side = SELF; side <= TOTAL; side++)
-    for (SlTopPart part = side == SELF ? SL_TOP_KEY : SL_TOP_BASIS; part < SL_TOP_N_PARTS; part++)
-      self->columns[side][part] = sl_top_columns_append (self->view, part, side == TOTAL);
-
-  g_autoptr (GtkSortListModel) sorted =
-      gtk_sort_list_model_new (G_LIST_MODEL (self->items), g_object_ref (gtk_column_view_get_sorter (self->view)));
-  g_autoptr (GtkSingleSelection) selection =
-      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model", sorted, NULL);
-
-  self->selection = selection;
-  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
-  gtk_column_view_sort_by_column (self->view, self->columns[SELF][SL_TOP_VALUE], GTK_SORT_DESCENDING);
-  g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activated), self);
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
-  sl_table_copy_offer (GTK_WIDGET (self), get_table);
+  sl_table_view_set_needs_selection (SL_TABLE_VIEW (self), FALSE);
 }

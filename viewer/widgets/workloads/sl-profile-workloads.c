@@ -66,15 +66,15 @@ update (SlProfileWorkloads *self)
   SlStacks *stacks = sl_stack_loader_get (self->loader);
   g_autoptr (GArray) rows = stacks != NULL ? list_rows (self, stacks) : NULL;
   g_autofree char *remark = describe (self, stacks, rows),
-                  *selected = g_strdup (sl_top_table_get_selected (self->table));
+                  *selected = g_strdup (sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table)));
   const char *colon = strchr (get_split (self), ':');
   g_autofree char *title = sl_text_printable (colon != NULL ? colon + 1 : _ ("Workload"));
 
   sl_label_set (self->remark, remark);
   sl_top_table_set_rows (self->table, stacks, rows, title);
-  sl_top_table_select (self->table, selected);
-  if (sl_top_table_get_selected (self->table) == NULL && rows != NULL && rows->len > 0)
-    sl_top_table_select (self->table, g_array_index (rows, SlTopRow, 0).key);
+  sl_table_view_select_key (SL_TABLE_VIEW (self->table), selected);
+  if (sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table)) == NULL && rows != NULL && rows->len > 0)
+    sl_table_view_select_key (SL_TABLE_VIEW (self->table), g_array_index (rows, SlTopRow, 0).key);
   if (gtk_widget_get_focus_child (GTK_WIDGET (self->table)) != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->table));
 }
@@ -86,7 +86,7 @@ show_flame (SlProfileWorkloads *self)
 
   place.split = get_split (self);
   place.mode = place.mode == SL_FLAME_CALLERS ? SL_FLAME_HEAVIEST : place.mode;
-  place.focus = sl_top_table_get_selected (self->table);
+  place.focus = sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table));
   place.function = NULL;
   sl_view_state_remember (self->session->view);
   sl_view_state_set_flame (self->session->view, place);

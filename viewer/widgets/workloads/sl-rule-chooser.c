@@ -110,7 +110,7 @@ update_preview (Option *option)
   g_autoptr (SlRule) rule = rule_of (option, &error);
 
   sl_job_cancel (&option->job);
-  (error != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (option->preview, "error");
+  sl_widget_set_class (option->preview, "error", error != NULL);
   if (rule == NULL)
     {
       sl_label_set (option->preview, error != NULL ? error->message : _ ("Type to see its keys, then press Enter"));

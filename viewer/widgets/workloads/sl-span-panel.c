@@ -75,7 +75,7 @@ show_list (SlSpanPanel *self)
   g_autofree char *incomplete = g_strdup_printf (_ ("%s Incomplete"), sl_humanize_count (n_incomplete).text);
   SlTable table = { fill_cell, self, listed != NULL ? listed->longest.len : 0 };
 
-  sl_table_view_set (self->table, NULL, 0);
+  sl_table_view_set (self->table, NULL);
   self->listed = listed;
   self->waited_ns = explanation != NULL && sl_loader_get_answer (self->loader) != NULL ? explanation->waited_ns : NULL;
   gtk_button_set_label (GTK_BUTTON (self->incomplete_button), incomplete);
@@ -97,7 +97,8 @@ show_list (SlSpanPanel *self)
       && (sl_store_get_format (explanation->store)->kinds & SL_KIND_BIT (SL_KIND_STATE)))
     sl_table_add_column (&table, (SlTableColumn){ _ ("Waited"), "ns", WAITED, SL_SHOWS_QUANTITY });
   sl_table_add_column (&table, (SlTableColumn){ _ ("Track"), NULL, TRACK, SL_SHOWS_TEXT });
-  sl_table_view_set (self->table, &table, selected);
+  sl_table_view_set (self->table, &table);
+  sl_table_view_select (self->table, selected);
   sl_label_set (self->panel.remark, remark);
 }
 

@@ -154,10 +154,10 @@ on_stats_changed (SlWorkloadsView *self)
 static void
 on_chosen (SlWorkloadsView *self)
 {
-  g_autoptr (GPtrArray) rows = sl_stats_table_list_chosen (self->table);
+  const SlStatsRow *selected = sl_stats_table_get_selected (self->table);
+  g_autoptr (GPtrArray) rows = sl_stats_table_list_ticked (self->table, selected);
 
-  sl_row_panels_set (self->panels, sl_session_peek (self->session)->stats, rows,
-                     sl_stats_table_get_selected (self->table));
+  sl_row_panels_set (self->panels, sl_session_peek (self->session)->stats, rows, selected);
 }
 
 static void
@@ -198,9 +198,7 @@ build_table (SlWorkloadsView *self)
                               "css-classes", (const char *[]){ "panel", NULL }, NULL);
   sl_stats_table_setup (self->table, &style);
   sl_name_for_readers (self->table, _ ("Workloads"));
-  sl_stats_table_show_column (self->table, SL_COLUMN_CPU, FALSE);
-  sl_stats_table_show_column (self->table, SL_COLUMN_BUSY, FALSE);
-  sl_stats_table_show_column (self->table, SL_COLUMN_INNER_KEY, FALSE);
+
   g_signal_connect_object (self->table, "chosen", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (show_longest), self, G_CONNECT_SWAPPED);
