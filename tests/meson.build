@@ -5,6 +5,7 @@ support = declare_dependency(
       'support/answers.c',
       'support/boot-answers.c',
       'writers/boot-simulation.c',
+      'support/bytes-source.c',
       'support/fixtures.c',
       'writers/go-old-trace.c',
       'writers/go-simulation.c',

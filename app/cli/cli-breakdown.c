@@ -15,9 +15,7 @@ begin_table (const char *alignments, const char *title, const char *const sides[
   CliTable *table = cli_table_new (alignments);
 
   cli_print ("\n");
-  cli_table_add (table, title);
-  cli_table_add (table, sides[0]);
-  cli_table_add (table, sides[1]);
+  cli_table_add (table, title, sides[0], sides[1]);
   return table;
 }
 

@@ -27,8 +27,7 @@ open_run (Cli *cli, SlSide *const sides[2], guint side, SlRunRequest *request, G
     }
   if (cli->query->filter == NULL)
     return cli_open_for_stacks (cli, &request->stacks, error);
-  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("It is compared by its stacks, and --filter chooses spans."));
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_ABSENT, _ ("It is compared by its stacks, and --filter chooses spans."));
 }
 
 static gboolean
@@ -52,10 +51,7 @@ cli_compare_runs (const Cli *cli, GError **error)
   SlSide *sides[] = { a, b };
 
   if (!(threshold >= 0 && threshold <= 1e6))
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--threshold takes a percentage, such as 25."));
-      return NULL;
-    }
+    return SL_FAIL_NULL (error, SL_ERROR_USAGE, _ ("--threshold takes a percentage, such as 25."));
   for (guint side = 0; side < 2; side++)
     if (!cli_read_side (cli, side, CLI_ALL_RUNS, read_run, sides, error))
       return NULL;

@@ -1,5 +1,4 @@
 #include "cli.h"
-#include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 
 #define MAX_JOBS 1024
@@ -22,13 +21,6 @@ texts_clear (Texts *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Texts, texts_clear)
 
-static gboolean
-refuse (GError **error, const char *message)
-{
-  g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, message);
-  return FALSE;
-}
-
 gboolean
 cli_parse_window (SlQuery *query, const char *from, const char *to, GError **error)
 {
@@ -40,7 +32,8 @@ cli_parse_window (SlQuery *query, const char *from, const char *to, GError **err
   /* The end is left out, so that windows which meet add up. */
   if (to != NULL)
     query->starts.to = end - 1;
-  return (query->starts.to >= MAX (query->starts.from, 0)) || refuse (error, _ ("--to must be later than --from."));
+  return (query->starts.to >= MAX (query->starts.from, 0))
+         || SL_FAIL (error, SL_ERROR_USAGE, _ ("--to must be later than --from."));
 }
 
 static gboolean
@@ -51,7 +44,7 @@ parse_filter (SlQuery *query, const Texts *texts, GError **error)
   if (filter == NULL)
     return FALSE;
   if (texts->kind != NULL && filter->subject != NULL && filter->subject != query->subject)
-    return refuse (error, _ ("--kind and the filter name different kinds of span."));
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("--kind and the filter name different kinds of span."));
   sl_query_set_filter (query, filter);
   return TRUE;
 }
@@ -63,7 +56,7 @@ parse_query (SlQuery *query, const Texts *texts, GError **error)
 
   for (gsize i = 0; i < G_N_ELEMENTS (from_traces); i++)
     if (from_traces[i] != NULL && !g_utf8_validate (from_traces[i], -1, NULL))
-      return refuse (error, _ ("Names and patterns must be UTF-8."));
+      return SL_FAIL (error, SL_ERROR_USAGE, _ ("Names and patterns must be UTF-8."));
 
   g_autoptr (SlRule) rule = sl_rule_parse (texts->workload != NULL ? texts->workload : "auto", error);
   if (rule == NULL)
@@ -82,7 +75,7 @@ parse_resources (SlStoreOptions *options, const Texts *texts, GError **error)
   guint64 jobs = 0;
 
   if (texts->jobs != NULL && !g_ascii_string_to_unsigned (texts->jobs, 10, 1, MAX_JOBS, &jobs, NULL))
-    return refuse (error, _ ("--jobs takes a number from 1 to 1024."));
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("--jobs takes a number from 1 to 1024."));
   options->jobs = (guint) jobs;
   return (texts->memory == NULL || sl_parse_size (texts->memory, &options->memory, error))
          && (texts->segment_size == NULL || sl_parse_size (texts->segment_size, &options->segment_size, error))
@@ -127,8 +120,8 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &texts.to, N_ ("Only what starts before this time"), N_ ("TIME") },
     { "tsc-freq", 0, 0, G_OPTION_ARG_FILENAME, &texts.tick_rate,
       N_ ("The tick rate of a TSLOG dump that does not state it, such as 2.4GHz"), N_ ("HZ") },
-    { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory, N_ ("The budget for decoded segments (128M)"),
-      N_ ("SIZE") },
+    { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory,
+      N_ ("The budget for decoded segments (32M for each core, from 128M to 512M)"), N_ ("SIZE") },
     { "jobs", 0, 0, G_OPTION_ARG_FILENAME, &texts.jobs, N_ ("Decoding threads (all cores that the budget allows)"),
       "N" },
     { "no-cache", 0, 0, G_OPTION_ARG_NONE, &self->options.no_cache, N_ ("Neither read nor write the cache folder"),
@@ -165,11 +158,11 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     return FALSE;
 
   if (command->reads_no_trace && copy[1] != NULL)
-    return refuse (error, _ ("This command takes no file."));
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("This command takes no file."));
   if (files == NULL && !command->reads_no_trace)
-    return refuse (error, _ ("Name one trace, or - for standard input."));
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name one trace, or - for standard input."));
   if (json && markdown)
-    return refuse (error, _ ("Choose --json or --markdown, not both."));
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Choose --json or --markdown, not both."));
   self->inputs = sl_inputs_new (files != NULL ? (const char *const *) files : (const char *const[]){ NULL });
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
   self->is_by_track = command->sums_stacks && g_strcmp0 (texts.by, "track") == 0;

@@ -52,10 +52,17 @@ cli_separate_json_rows (guint i)
   fputs (i == 0 ? "[\n  " : "},\n  ", stdout);
 }
 
-static void
-begin_object (const char *member, const char *text)
+void
+cli_begin_json_object (const char *member, const char *text)
 {
   printf ("{\"%s\": ", member);
+  cli_print_json_string (text);
+}
+
+void
+cli_print_json_text (const char *member, const char *text)
+{
+  printf (", \"%s\": ", member);
   cli_print_json_string (text);
 }
 
@@ -63,7 +70,7 @@ void
 cli_begin_json_row (guint i, const char *member, const char *text)
 {
   cli_separate_json_rows (i);
-  begin_object (member, text);
+  cli_begin_json_object (member, text);
 }
 
 void
@@ -72,12 +79,12 @@ cli_end_json_rows (guint n_rows)
   puts (n_rows == 0 ? "[]" : "}\n]");
 }
 
-static void
-begin_stats_row (const SlStats *stats, const SlStatsRow *row)
+void
+cli_begin_json_stats_row (const SlStats *stats, const SlStatsRow *row)
 {
   g_autofree char *key = sl_stats_dup_key (stats, row);
 
-  begin_object ("key", key);
+  cli_begin_json_object ("key", key);
   if (row->is_rest)
     fputs (", \"rest\": true", stdout);
   else if (stats->query->by[1] != SL_BY_NOTHING)
@@ -91,19 +98,12 @@ begin_stats_row (const SlStats *stats, const SlStatsRow *row)
 }
 
 void
-cli_begin_json_stats_row (guint i, const SlStats *stats)
-{
-  cli_separate_json_rows (i);
-  begin_stats_row (stats, stats->rows->pdata[i]);
-}
-
-void
 cli_print_json_stats_row (const SlStats *stats, const SlStatsRow *row)
 {
   static const guint percents[] = { 50, 90, 99 };
   const SlDurations *durations = &row->durations;
 
-  begin_stats_row (stats, row);
+  cli_begin_json_stats_row (stats, row);
   cli_print (", \"count\": %" G_GUINT64_FORMAT ", \"total_ns\": %" G_GINT64_FORMAT ", \"self_ns\": %" G_GINT64_FORMAT,
              durations->count, sl_sum_get (durations->total), sl_sum_get (row->self));
   cli_print (", \"min_ns\": %" G_GINT64_FORMAT ", \"max_ns\": %" G_GINT64_FORMAT ", \"mean_ns\": %" G_GINT64_FORMAT,
@@ -120,7 +120,7 @@ cli_print_json_stats_row (const SlStats *stats, const SlStatsRow *row)
 void
 cli_print_json_top_row (const SlStacks *stacks, const SlTopRow *row)
 {
-  begin_object ("key", row->key);
+  cli_begin_json_object ("key", row->key);
   if (stacks->tally.has_rest && g_str_equal (row->key, sl_stacks_get_rest_name ()))
     cli_print (", \"rest\": true");
   cli_print (", \"self\": %s, \"total\": %s", sl_value_format_plain (stacks->value, row->self.value).text,

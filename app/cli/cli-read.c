@@ -37,10 +37,7 @@ cli_open_any (Cli *self, guint kinds, GError **error)
     return TRUE;
   for (guint i = 0; i < self->inputs->len; i++)
     if (g_str_equal (sl_input_get_path (self->inputs->pdata[i]), "-") && isatty (STDIN_FILENO))
-      {
-        g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("This is a terminal. Pipe a trace in, or name a file."));
-        return FALSE;
-      }
+      return SL_FAIL (error, SL_ERROR_READ, _ ("This is a terminal. Pipe a trace in, or name a file."));
 
   self->options.kinds = kinds;
   return (self->store = sl_store_open (self->inputs, &self->options, NULL, error)) != NULL;
@@ -52,12 +49,9 @@ cli_open (Cli *self, guint kinds, GError **error)
   if (!cli_open_any (self, kinds, error))
     return FALSE;
   if (sl_store_get_profile (self->store) != NULL)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                   _ ("This is a profile, which has no spans and no events. Use info, top, folded, compare or render "
-                      "--view flame."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_ABSENT,
+                    _ ("This is a profile, which has no spans and no events. Use info, top, folded, compare or render "
+                       "--view flame."));
 
   const SlFormat *format = sl_store_get_format (self->store);
   const SlSubject *subject = self->query->subject;
@@ -65,9 +59,8 @@ cli_open (Cli *self, guint kinds, GError **error)
     return TRUE;
 
   g_autofree char *offered = sl_subjects_list (format->kinds), *formats = sl_format_list_offering (subject->kind);
-  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("--kind %s is for %s, and this is %s. Its kinds are: %s."),
-               subject->id, formats, format->id, offered);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_ABSENT, _ ("--kind %s is for %s, and this is %s. Its kinds are: %s."), subject->id,
+                  formats, format->id, offered);
 }
 
 SlBoot *

@@ -113,12 +113,10 @@ print_paragraph (const char *mark, char *text)
 static void
 print_unfinished (SlReducer *reducer)
 {
-  const char *const titles[] = { _ ("Spans"), _ ("Innermost open span"), _ ("Last state"), _ ("In function") };
   g_autoptr (GPtrArray) places = sl_unfinished_reducer_list (reducer);
   g_autoptr (CliTable) table = cli_table_new ("rlll");
 
-  for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
-    cli_table_add (table, titles[i]);
+  cli_table_add (table, _ ("Spans"), _ ("Innermost open span"), _ ("Last state"), _ ("In function"));
   for (guint i = 0; i < MIN (places->len, MOST_SECTION_ROWS); i++)
     {
       const SlUnfinishedPlace *place = places->pdata[i];
@@ -152,10 +150,7 @@ print_leaves (const SlComparison *comparison, const SlComparedRow *row)
                               { comparison->sides[0]->n_runs, comparison->sides[1]->n_runs } };
   g_autoptr (GArray) leaves = sl_difference_list_leaves (&difference, row->key);
   g_autoptr (CliTable) table = cli_table_new ("lrrr");
-  const char *const titles[] = { _ ("By innermost frame"), "A", "B", _ ("Change") };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
-    cli_table_add (table, titles[i]);
+  cli_table_add (table, _ ("By innermost frame"), "A", "B", _ ("Change"));
   for (guint i = 0; i < MIN (leaves->len, MOST_SECTION_ROWS); i++)
     {
       const SlDifferenceLeaf *leaf = &g_array_index (leaves, SlDifferenceLeaf, i);

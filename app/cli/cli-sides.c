@@ -76,13 +76,10 @@ gboolean
 cli_read_side (const Cli *self, guint side, guint only, CliRunFunc read, gpointer data, GError **error)
 {
   if (self->inputs->len > 2 || !cli_has_sides (self))
-    {
-      g_set_error (
-          error, SL_ERROR, SL_ERROR_USAGE,
-          _ ("Name two files or folders, A and then B; or one, with --from-a, --to-a, --from-b and --to-b. Put "
-             "several runs of a side in a folder, and join a boot's two dumps with cat."));
-      return FALSE;
-    }
+    return SL_FAIL (
+        error, SL_ERROR_USAGE,
+        _ ("Name two files or folders, A and then B; or one, with --from-a, --to-a, --from-b and --to-b. Put "
+           "several runs of a side in a folder, and join a boot's two dumps with cat."));
 
   g_auto (GStrv) paths = sl_run_list_files (sl_input_get_path (get_input (self, side)), error);
 

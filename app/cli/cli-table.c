@@ -95,9 +95,10 @@ cli_table_free (CliTable *self)
 }
 
 void
-cli_table_add (CliTable *self, const char *text)
+cli_table_add_cells (CliTable *self, const char *const *texts)
 {
-  g_ptr_array_add (self->cells, g_strdup (text));
+  for (; *texts != NULL; texts++)
+    g_ptr_array_add (self->cells, g_strdup (*texts));
 }
 
 static void

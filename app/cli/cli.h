@@ -159,11 +159,14 @@ void cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Prints as printf() does, but in UTF-8 whatever the locale. */
 void cli_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void cli_print_json_string (const char *text);
+/* They print an object's first member and a later one. */
+void cli_begin_json_object (const char *member, const char *text);
+void cli_print_json_text (const char *member, const char *text);
 /* Prints what goes before element number @i of the top array, and the element's first member. */
 void cli_begin_json_row (guint i, const char *member, const char *text);
 void cli_end_json_rows (guint n_rows);
 /* Begins a row with its key and, where they apply, its separate keys and whether it is the rest. */
-void cli_begin_json_stats_row (guint i, const SlStats *stats);
+void cli_begin_json_stats_row (const SlStats *stats, const SlStatsRow *row);
 
 /* Both print an object, all but its closing brace. */
 void cli_print_json_stats_row (const SlStats *stats, const SlStatsRow *row);
@@ -182,7 +185,9 @@ typedef struct _CliTable CliTable;
 /* @alignments has an 'l' or an 'r' for each column. The first cells that are added are the titles. */
 CliTable *cli_table_new (const char *alignments);
 void cli_table_free (CliTable *self);
-void cli_table_add (CliTable *self, const char *text);
+void cli_table_add_cells (CliTable *self, const char *const *texts);
+/* Adds cells, up to the last or to one that is NULL. */
+#define cli_table_add(self, ...) cli_table_add_cells (self, (const char *const[]){ __VA_ARGS__, NULL })
 void cli_table_print (CliTable *self, CliStyle style);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Cli, cli_clear)

@@ -8,8 +8,7 @@ static gboolean clears;
 static void
 print_json (const char *folder, const GArray *uses, guint64 total)
 {
-  cli_print ("{\"folder\": ");
-  cli_print_json_string (folder);
+  cli_begin_json_object ("folder", folder);
   cli_print (", \"bytes\": %" G_GUINT64_FORMAT ", \"limit_bytes\": %" G_GUINT64_FORMAT ", \"traces\": ", total,
              SL_DISK_CACHE_DEFAULT_LIMIT);
   for (guint i = 0; i < uses->len; i++)
@@ -28,9 +27,7 @@ print_table (const GArray *uses, CliStyle style)
 {
   g_autoptr (CliTable) table = cli_table_new ("lrl");
 
-  cli_table_add (table, _ ("Trace"));
-  cli_table_add (table, _ ("Index"));
-  cli_table_add (table, _ ("Last used"));
+  cli_table_add (table, _ ("Trace"), _ ("Index"), _ ("Last used"));
   for (guint i = 0; i < uses->len; i++)
     {
       const SlDiskCacheUse *use = &g_array_index (uses, SlDiskCacheUse, i);
@@ -38,9 +35,7 @@ print_table (const GArray *uses, CliStyle style)
       g_autofree char *size = g_format_size (use->size),
                       *date = time != NULL ? g_date_time_format (time, "%F %R") : g_strdup ("");
 
-      cli_table_add (table, use->trace[0] != '\0' ? use->trace : _ ("(damaged or unfinished)"));
-      cli_table_add (table, size);
-      cli_table_add (table, date);
+      cli_table_add (table, use->trace[0] != '\0' ? use->trace : _ ("(damaged or unfinished)"), size, date);
     }
   cli_table_print (table, style);
   cli_print ("\n");

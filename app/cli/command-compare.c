@@ -45,10 +45,7 @@ print_json (const SlComparison *comparison)
       if (sl_verdict_is_change (judgement->verdict))
         cli_print (", \"reason\": \"%s\"", sl_reason_get_id (judgement->reason));
       if (row->other_key != NULL)
-        {
-          cli_print (", \"may_be\": ");
-          cli_print_json_string (row->other_key);
-        }
+        cli_print_json_text ("may_be", row->other_key);
       print_json_real ("ratio", judgement->change.ratio);
       print_json_real ("ratio_low", judgement->change.low);
       print_json_real ("ratio_high", judgement->change.high);

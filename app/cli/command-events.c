@@ -176,22 +176,17 @@ list (Cli *cli, const SlEventFilter *filter, GError **error)
 static gboolean
 parse_filter (SlEventFilter *filter, GError **error)
 {
-
   filter->provider = provider;
   filter->callsite = callsite_key;
   filter->level = level;
   filter->opcode = opcode;
   if (filter->query != NULL && sl_filter_is_for_spans (filter->query))
-    {
-      g_set_error (
-          error, SL_ERROR, SL_ERROR_USAGE,
-          _ ("Only spans have dur, workload:, kind: and task:. Events take text, /regex/, track:X and KEY=VALUE."));
-      return FALSE;
-    }
+    return SL_FAIL (
+        error, SL_ERROR_USAGE,
+        _ ("Only spans have dur, workload:, kind: and task:. Events take text, /regex/, track:X and KEY=VALUE."));
   if (MIN (level, opcode) >= SL_ANY && MAX (level, opcode) <= MAX_TRAIT)
     return keywords == NULL || sl_parse_mask (keywords, &filter->keywords, error);
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--level and --opcode take a number from 0 to %d."), MAX_TRAIT);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_USAGE, _ ("--level and --opcode take a number from 0 to %d."), MAX_TRAIT);
 }
 
 static gboolean
@@ -207,14 +202,11 @@ run (Cli *cli, GError **error)
     return FALSE;
   const SlFormat *format = sl_store_get_format (cli->store);
   if (sl_event_filter_get_traits (&filter) & ~format->traits)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                   format->traits == 0
-                       ? _ ("The events of %s have no level, keywords or opcode. Use --provider or --callsite.")
-                       : _ ("The events of %s have no keywords or opcode. Use --level, --provider or --callsite."),
-                   format->id);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_ABSENT,
+                    format->traits == 0
+                        ? _ ("The events of %s have no level, keywords or opcode. Use --provider or --callsite.")
+                        : _ ("The events of %s have no keywords or opcode. Use --level, --provider or --callsite."),
+                    format->id);
   return (wants_count ? count : list) (cli, &filter, error);
 }
 

@@ -5,20 +5,6 @@
 
 static char *key;
 
-typedef struct
-{
-  SlAttribution attributions[2];
-} Runs;
-
-static void
-runs_clear (Runs *self)
-{
-  for (guint side = 0; side < 2; side++)
-    sl_attribution_clear (&self->attributions[side]);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Runs, runs_clear)
-
 /* Reading */
 
 static gboolean
@@ -72,11 +58,8 @@ read_sides (const Cli *cli, SlAttribution *attributions, GError **error)
 {
   for (guint i = 0; i < cli->inputs->len; i++)
     if (g_file_test (sl_input_get_path (cli->inputs->pdata[i]), G_FILE_TEST_IS_DIR))
-      {
-        g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-                     _ ("explain takes one run a side. For folders of runs, use compare --markdown."));
-        return FALSE;
-      }
+      return SL_FAIL (error, SL_ERROR_USAGE,
+                      _ ("explain takes one run a side. For folders of runs, use compare --markdown."));
   return cli_read_side (cli, 0, 0, read_run, attributions, error)
          && cli_read_side (cli, 1, 0, read_run, attributions, error);
 }
@@ -141,13 +124,10 @@ print_tables (const Cli *cli, const SlAttribution attributions[2], const SlBreak
 static gboolean
 run (Cli *cli, GError **error)
 {
-  g_auto (Runs) self = { 0 };
+  g_auto (SlExplanation) self = { 0 };
 
   if (key == NULL || !g_utf8_validate (key, -1, NULL) || cli->query->subject->kind != SL_KIND_REGION)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("Name a row of regions, as in --by workload --key checkout."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name a row of regions, as in --by workload --key checkout."));
   if (!(cli_has_sides (cli) ? read_sides (cli, self.attributions, error)
                             : explain (cli, SL_EXPLAIN_TAIL, cli->query->filter, self.attributions, error)))
     return FALSE;

@@ -17,8 +17,7 @@ report (Cli *cli, const SlExported *exported)
     cli_explain_no_spans (cli);
   if (cli->style == CLI_JSON)
     {
-      cli_print ("{\"output\": ");
-      cli_print_json_string (name);
+      cli_begin_json_object ("output", name);
       cli_print (", \"spans\": %" G_GUINT64_FORMAT ", \"incomplete\": %" G_GUINT64_FORMAT "}\n", exported->count,
                  exported->n_incomplete);
     }
@@ -34,12 +33,9 @@ run (Cli *cli, GError **error)
   CliBar bar;
 
   if (output == NULL || sl_inputs_include (cli->inputs, output))
-    {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE,
-                           output == NULL ? _ ("Name the file to write, as in -o spans.csv.")
-                                          : _ ("The file would replace the trace. Choose another name."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_USAGE, "%s",
+                    output == NULL ? _ ("Name the file to write, as in -o spans.csv.")
+                                   : _ ("The file would replace the trace. Choose another name."));
 
   cli->options.tells_tracks_apart = TRUE;
   if (cli->options.segment_size == 0)

@@ -14,8 +14,7 @@ run (Cli *cli, GError **error)
 
   if (stacks == NULL)
     return FALSE;
-  cli_table_add (table, _ ("Stack"));
-  cli_table_add (table, _ ("Self"));
+  cli_table_add (table, _ ("Stack"), _ ("Self"));
   SL_VEC_FOREACH (weight, &stacks->weights)
     {
       g_autofree char *key = sl_stacks_dup_key (stacks, weight);
@@ -29,8 +28,7 @@ run (Cli *cli, GError **error)
         }
       else if (cli->style == CLI_MARKDOWN)
         {
-          cli_table_add (table, key);
-          cli_table_add (table, sl_stacks_format (stacks, weight->amount.value).text);
+          cli_table_add (table, key, sl_stacks_format (stacks, weight->amount.value).text);
         }
       else
         {

@@ -52,7 +52,8 @@ print_json (const SlStats *stats)
       const SlStatsRow *row = stats->rows->pdata[i];
       g_auto (Bins) bins = count_bins (&row->durations, JSON_BINS_PER_OCTAVE, G_MAXINT);
 
-      cli_begin_json_stats_row (i, stats);
+      cli_separate_json_rows (i);
+      cli_begin_json_stats_row (stats, row);
       cli_print (", \"count\": %" G_GUINT64_FORMAT ", \"incomplete\": %" G_GUINT64_FORMAT ", \"buckets\": [",
                  row->durations.count, row->incomplete);
       for (int bin = 0; bin < bins.n_bins; bin++)
@@ -89,19 +90,14 @@ print_bars (const SlStats *stats, const SlStatsRow *row, CliStyle style)
                        sl_humanize_count (row->durations.count).text, sl_humanize_count (row->incomplete).text);
   guint64 most = 1;
 
-  cli_table_add (table, _ ("From"));
-  cli_table_add (table, _ ("Below"));
-  cli_table_add (table, _ ("Count"));
-  cli_table_add (table, title);
+  cli_table_add (table, _ ("From"), _ ("Below"), _ ("Count"), title);
   for (int bin = 0; bin < bins.n_bins; bin++)
     most = MAX (most, bins.counts[bin]);
   for (int bin = 0; bin < bins.n_bins; bin++)
     {
       g_autofree char *bar = draw_bar (bins.counts[bin], most);
-      cli_table_add (table, sl_humanize_duration (edge (&bins, bin)).text);
-      cli_table_add (table, sl_humanize_duration (edge (&bins, bin + 1)).text);
-      cli_table_add (table, sl_humanize_count (bins.counts[bin]).text);
-      cli_table_add (table, bar);
+      cli_table_add (table, sl_humanize_duration (edge (&bins, bin)).text,
+                     sl_humanize_duration (edge (&bins, bin + 1)).text, sl_humanize_count (bins.counts[bin]).text, bar);
     }
   cli_table_print (table, style);
 }

@@ -24,43 +24,36 @@ print_json (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 }
 
 static void
-add_line (CliTable *table, const char *title, const char *value)
-{
-  cli_table_add (table, title);
-  cli_table_add (table, value);
-}
-
-static void
 print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 {
   const SlProfile *profile = sl_store_get_profile (cli->store);
   g_autoptr (GString) values = g_string_new (NULL);
   g_autoptr (CliTable) table = cli_table_new ("ll");
 
-  add_line (table, _ ("Format"), sl_store_get_format (cli->store)->id);
+  cli_table_add (table, _ ("Format"), sl_store_get_format (cli->store)->id);
   if (sl_store_get_version (cli->store)[0] != '\0')
-    add_line (table, _ ("Version"), sl_store_get_version (cli->store));
+    cli_table_add (table, _ ("Version"), sl_store_get_version (cli->store));
   if (status->wall_clock != 0)
     {
       g_autoptr (GDateTime) start = g_date_time_new_from_unix_utc (status->wall_clock / 1000000000);
       g_autofree char *text = g_date_time_format (start, "%F %T UTC");
-      add_line (table, _ ("Recorded"), text);
+      cli_table_add (table, _ ("Recorded"), text);
     }
   if (status->duration > 0 || profile == NULL)
-    add_line (table, _ ("Duration"), sl_humanize_duration (status->duration).text);
+    cli_table_add (table, _ ("Duration"), sl_humanize_duration (status->duration).text);
   if (boot != NULL)
-    add_line (table, _ ("Boot path"), sl_humanize_duration (boot->time.to - boot->time.from).text);
-  add_line (table, profile != NULL ? _ ("Records") : _ ("Segments"),
-            sl_humanize_count (profile != NULL ? profile->records.len : status->n_units).text);
+    cli_table_add (table, _ ("Boot path"), sl_humanize_duration (boot->time.to - boot->time.from).text);
+  cli_table_add (table, profile != NULL ? _ ("Records") : _ ("Segments"),
+                 sl_humanize_count (profile != NULL ? profile->records.len : status->n_units).text);
   if (profile == NULL)
-    add_line (table, _ ("Tracks"), sl_humanize_count (status->n_tracks).text);
+    cli_table_add (table, _ ("Tracks"), sl_humanize_count (status->n_tracks).text);
   for (const SlValue *value = sl_values_of (cli->store); value->id != NULL; value++)
     g_string_append_printf (values, "%s%s", values->len > 0 ? ", " : "", value->id);
-  add_line (table, _ ("Values"), values->str);
-  add_line (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));
+  cli_table_add (table, _ ("Values"), values->str);
+  cli_table_add (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));
   if (status->n_lost_events > 0)
-    add_line (table, _ ("Lost events"), sl_humanize_count (status->n_lost_events).text);
-  add_line (table, _ ("Data lost"), status->has_loss ? _ ("yes, see the warnings") : _ ("none"));
+    cli_table_add (table, _ ("Lost events"), sl_humanize_count (status->n_lost_events).text);
+  cli_table_add (table, _ ("Data lost"), status->has_loss ? _ ("yes, see the warnings") : _ ("none"));
   cli_table_print (table, cli->style);
 }
 

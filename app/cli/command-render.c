@@ -190,18 +190,14 @@ run (Cli *cli, GError **error)
   else if (sl_inputs_include (cli->inputs, output))
     fault = _ ("The picture would replace the trace. Choose another name.");
   if (fault != NULL)
-    {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_USAGE, "%s", fault);
   if (!sl_image_file_check_path (output, error) || !draw (cli, error))
     return FALSE;
 
   if (cli->style == CLI_JSON)
     {
       g_autofree char *name = g_filename_display_name (output);
-      cli_print ("{\"output\": ");
-      cli_print_json_string (name);
+      cli_begin_json_object ("output", name);
       cli_print (", \"width\": %d, \"height\": %d}\n", width, height);
     }
   return TRUE;

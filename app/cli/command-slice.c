@@ -10,10 +10,7 @@ run (Cli *cli, GError **error)
   SlSlice slice;
 
   if (output == NULL)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("Name the trace to write, as in -o part.nettrace."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name the trace to write, as in -o part.nettrace."));
   if (!cli_open (cli, CLI_FEWEST_KINDS, error)
       || !sl_slice_write (cli->store, cli->inputs, cli->query->starts, output, &slice, NULL, error))
     return FALSE;
@@ -26,8 +23,7 @@ run (Cli *cli, GError **error)
     cli_say (_ ("note: %s"), sl_slice_get_symbols_remark ());
   if (cli->style == CLI_JSON)
     {
-      cli_print ("{\"output\": ");
-      cli_print_json_string (name);
+      cli_begin_json_object ("output", name);
       cli_print (", \"segments\": %u, \"from_ns\": %" G_GINT64_FORMAT ", \"to_ns\": %" G_GINT64_FORMAT
                  ", \"leaves_symbols\": %s}\n",
                  slice.n_units, slice.time.from, slice.time.to, slice.leaves_symbols ? "true" : "false");

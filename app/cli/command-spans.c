@@ -14,10 +14,8 @@ print_json (const SlSpanList *spans)
       const SlListedSpan *span = &spans->longest.at[i];
 
       cli_begin_json_row (i, "name", span->name);
-      cli_print (", \"track\": ");
-      cli_print_json_string (span->track);
-      cli_print (", \"workload\": ");
-      cli_print_json_string (span->workload);
+      cli_print_json_text ("track", span->track);
+      cli_print_json_text ("workload", span->workload);
       cli_print (", \"start_ns\": %" G_GINT64_FORMAT ", \"duration_ns\": %" G_GINT64_FORMAT, span->place.start,
                  sl_listed_span_duration (span));
       if (span->busy_ns >= 0)
@@ -30,22 +28,18 @@ print_json (const SlSpanList *spans)
 static void
 print_table (const SlSpanList *spans, CliStyle style)
 {
-  const char *const titles[] = { _ ("Duration"), _ ("Start"), _ ("Name"), _ ("Workload"), _ ("Track"), _ ("≈ Busy") };
   gboolean tells_busy = spans->longest.len > 0 && spans->longest.at[0].busy_ns >= 0;
   g_autoptr (CliTable) table = cli_table_new (tells_busy ? "rrlllr" : "rrlll");
 
-  for (gsize i = 0; i < G_N_ELEMENTS (titles) - !tells_busy; i++)
-    cli_table_add (table, titles[i]);
+  cli_table_add (table, _ ("Duration"), _ ("Start"), _ ("Name"), _ ("Workload"), _ ("Track"),
+                 tells_busy ? _ ("≈ Busy") : NULL);
   for (guint i = 0; i < spans->longest.len; i++)
     {
       const SlListedSpan *span = &spans->longest.at[i];
-      cli_table_add (table, sl_humanize_duration (sl_listed_span_duration (span)).text);
-      cli_table_add (table, sl_humanize_instant (span->place.start, 1000).text);
-      cli_table_add (table, sl_key_or_none (span->name));
-      cli_table_add (table, sl_key_or_none (span->workload));
-      cli_table_add (table, span->track);
-      if (tells_busy)
-        cli_table_add (table, sl_humanize_duration (span->busy_ns).text);
+      cli_table_add (table, sl_humanize_duration (sl_listed_span_duration (span)).text,
+                     sl_humanize_instant (span->place.start, 1000).text, sl_key_or_none (span->name),
+                     sl_key_or_none (span->workload), span->track,
+                     tells_busy ? sl_humanize_duration (span->busy_ns).text : NULL);
     }
   cli_table_print (table, style);
 }
@@ -54,10 +48,7 @@ static gboolean
 run (Cli *cli, GError **error)
 {
   if (limit < 1 || limit > MAX_LIMIT)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("--limit takes a number from 1 to %d."), MAX_LIMIT);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("--limit takes a number from 1 to %d."), MAX_LIMIT);
 
   g_autoptr (SlReducer) reducer = sl_longest_reducer_new (cli->query, (guint) limit);
   if (!cli_open (cli, sl_query_get_needs (cli->query).kinds, error) || !cli_reduce (cli, &reducer, 1, error))

@@ -42,8 +42,6 @@ add_row (CliTable *table, const SlStatsRow *row, guint n_levels, gboolean tells_
 static void
 print_table (const SlStats *stats, CliStyle style)
 {
-  const char *const titles[] = { _ ("Count"), _ ("Total"), _ ("Self"), _ ("Mean"),       "p50",
-                                 "p90",       "p99",       _ ("Max"),  _ ("Incomplete"), _ ("≈ Busy") };
   gboolean tells_busy = sl_stats_tell_busy (stats);
   guint n_levels = stats->query->by[1] != SL_BY_NOTHING ? 2 : 1;
   g_autofree char *alignments = g_strconcat (n_levels == 2 ? "ll" : "l", "rrrrrrrrr", tells_busy ? "r" : "", NULL);
@@ -52,8 +50,8 @@ print_table (const SlStats *stats, CliStyle style)
 
   for (guint level = 0; level < n_levels; level++)
     cli_table_add (table, sl_query_get_level_title (stats->query, level));
-  for (gsize i = 0; i < G_N_ELEMENTS (titles) - !tells_busy; i++)
-    cli_table_add (table, titles[i]);
+  cli_table_add (table, _ ("Count"), _ ("Total"), _ ("Self"), _ ("Mean"), "p50", "p90", "p99", _ ("Max"),
+                 _ ("Incomplete"), tells_busy ? _ ("≈ Busy") : NULL);
   for (guint i = 0; i < stats->rows->len; i++)
     {
       const SlStatsRow *row = stats->rows->pdata[i];

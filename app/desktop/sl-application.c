@@ -8,7 +8,6 @@
 #include "desktop/sl-compat.h"
 #include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
-#include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 
 #define EXIT_USAGE 2

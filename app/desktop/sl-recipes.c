@@ -1,5 +1,7 @@
 #include "desktop/sl-recipes.h"
 
+#include "widgets/common/sl-widget-utils.h"
+
 #include <glib/gi18n.h>
 
 static const struct
@@ -34,22 +36,21 @@ copy (GtkWidget *button, const char *command)
 static GtkWidget *
 recipe_new (const char *need, const char *command)
 {
-  GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
+  GtkBox *row = sl_hbox_new (12, NULL);
   GtkBox *texts = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, "hexpand", TRUE,
                                 "valign", GTK_ALIGN_CENTER, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "tooltip-text",
-                                    _ ("Copy Command"), "valign", GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
+  GtkWidget *button = sl_icon_button_new (GTK_TYPE_BUTTON, "edit-copy-symbolic", _ ("Copy Command"));
 
-  gtk_box_append (texts, g_object_new (GTK_TYPE_LABEL, "label", command, "xalign", 0.0, "selectable", TRUE, "focusable",
-                                       FALSE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "css-classes",
-                                       (const char *[]){ "monospace", NULL }, NULL));
-  gtk_box_append (texts, g_object_new (GTK_TYPE_LABEL, "label", need, "xalign", 0.0, "wrap", TRUE, "css-classes",
-                                       (const char *[]){ "caption", "secondary", NULL }, NULL));
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Copy Command"), -1);
+  sl_box_add (texts,
+              g_object_new (GTK_TYPE_LABEL, "label", command, "xalign", 0.0, "selectable", TRUE, "focusable", FALSE,
+                            "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "css-classes",
+                            (const char *[]){ "monospace", NULL }, NULL),
+              g_object_new (GTK_TYPE_LABEL, "label", need, "xalign", 0.0, "wrap", TRUE, "css-classes",
+                            (const char *[]){ "caption", "secondary", NULL }, NULL),
+              NULL);
+
   g_signal_connect (button, "clicked", G_CALLBACK (copy), (gpointer) command);
-  gtk_box_append (row, GTK_WIDGET (texts));
-  gtk_box_append (row, button);
-  return GTK_WIDGET (row);
+  return sl_box_add (row, texts, button, NULL);
 }
 
 GtkWidget *

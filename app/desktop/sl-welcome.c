@@ -5,6 +5,7 @@
 #include "config.h"
 #include "desktop/sl-recent.h"
 #include "desktop/sl-recipes.h"
+#include "widgets/common/sl-containers.h"
 
 /* The other samples are folded into one more row. */
 #define N_FIRST_SAMPLES 3
@@ -72,7 +73,7 @@ samples_new (void)
 GtkWidget *
 sl_welcome_new (void)
 {
-  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 24));
+  GtkBox *box = sl_vbox_new (24, NULL);
   GtkBox *columns = g_object_new (GTK_TYPE_BOX, "spacing", 24, "homogeneous", TRUE, NULL);
 
   gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Open Trace…"), "use-underline", TRUE, "action-name",
@@ -80,8 +81,7 @@ sl_welcome_new (void)
                                      (const char *[]){ "pill", "suggested-action", NULL }, NULL));
   gtk_box_append (columns, sl_recent_group_new (N_FIRST_SAMPLES + 1));
   gtk_box_append (columns, samples_new ());
-  gtk_box_append (box, GTK_WIDGET (columns));
-  gtk_box_append (box, sl_recipes_new ());
+  sl_box_add (box, columns, sl_recipes_new (), NULL);
   return g_object_new (
       ADW_TYPE_STATUS_PAGE, "icon-name", APP_ID, "title", _ ("See Where the Time Went"), "description",
       _ ("Open a trace, a profile or a boot log, or drop one here"), "css-classes", (const char *[]){ "welcome", NULL },

@@ -175,12 +175,9 @@ sl_bookmark_file_parse (GKeyFile *file, guint64 tick_rate, SlBookmarks *pages, G
   g_auto (GStrv) groups = g_key_file_get_groups (file, NULL);
 
   if (reader.fault == NULL && version != SL_BOOKMARK_FILE_VERSION)
-    {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_READ,
-                           version > SL_BOOKMARK_FILE_VERSION ? _ ("It is from a newer version of Spanlight")
-                                                              : _ ("It states no version"));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_READ, "%s",
+                    version > SL_BOOKMARK_FILE_VERSION ? _ ("It is from a newer version of Spanlight")
+                                                       : _ ("It states no version"));
 
   for (char **group = groups; *group != NULL && reader.fault == NULL; group++)
     {

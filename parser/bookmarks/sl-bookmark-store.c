@@ -156,11 +156,10 @@ load (SlBookmarkStore *self, const GPtrArray *names, GError **error)
                                      &fault)
           && sl_bookmark_file_parse (files->pdata[i], self->tick_rate, &pages, &fault))
         continue;
-      g_set_error (
-          error, SL_ERROR, SL_ERROR_READ,
+      return SL_FAIL_NULL (
+          error, SL_ERROR_READ,
           _ ("This trace's marks cannot be read, and no new ones are kept: %s. Their file is left as it is: %s"),
           fault->message, shown);
-      return NULL;
     }
 
   SlBookmarks old = self->pages;
@@ -185,8 +184,7 @@ sl_bookmark_store_read (SlBookmarkStore *self, GError **error)
 static gboolean
 fail_to_keep (const char *reason, GError **error)
 {
-  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("Marks and pins cannot be kept: %s."), reason);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_WRITE, _ ("Marks and pins cannot be kept: %s."), reason);
 }
 
 static gboolean

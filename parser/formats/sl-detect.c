@@ -124,7 +124,6 @@ recognise_text (SlSource *source, const SlFormat **format, gboolean *has_record,
 static void
 refuse (SlSource *source, gsize size, GError **error)
 {
-
   if (sl_source_get_damage (source) != NULL)
     g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("%s No trace can be read from it. Copy or record it again."),
                  sl_source_get_damage (source));

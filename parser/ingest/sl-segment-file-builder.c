@@ -3,10 +3,6 @@
 #include "base/sl-heap.h"
 #include "ingest/sl-coverage.h"
 #include "ingest/sl-segment-file-writer.h"
-#include "io/sl-error.h"
-#include "text/sl-humanize.h"
-
-#include <glib/gi18n-lib.h>
 
 #define FLAGS_OF_A_SEGMENT (SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
 

@@ -10,7 +10,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "io/sl-source.h"
+#include "base/sl-ref-count.h"
 
 /* With less room than this, a folder is passed over, and a file in it stops growing: other programs need the rest. */
 #define LEAST_ROOM ((guint64) 16 * 1024 * 1024)
@@ -97,12 +97,6 @@ sl_block_file_new_for_reading (int fd, guint64 size, const char *folder)
   return self;
 }
 
-SlBlockFile *
-sl_block_file_ref (SlBlockFile *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 block_file_clear (gpointer data)
 {
@@ -113,11 +107,7 @@ block_file_clear (gpointer data)
   g_free (self->folder);
 }
 
-void
-sl_block_file_unref (SlBlockFile *self)
-{
-  g_atomic_rc_box_release_full (self, block_file_clear);
-}
+SL_DEFINE_REF_COUNTED (SlBlockFile, sl_block_file, block_file_clear)
 
 SlSource *
 sl_block_file_get_bytes (SlBlockFile *self, guint64 *size)
@@ -131,9 +121,8 @@ sl_block_file_get_bytes (SlBlockFile *self, guint64 *size)
 static gboolean
 fail_to_write (SlBlockFile *self, const char *cause, GError **error)
 {
-  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The temporary file in %s cannot be written: %s. Make room there."),
-               self->folder, cause);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_WRITE, _ ("The temporary file in %s cannot be written: %s. Make room there."),
+                  self->folder, cause);
 }
 
 static gboolean
@@ -190,9 +179,8 @@ sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock 
 static GBytes *
 fail_to_read (SlBlockFile *self, GError **error)
 {
-  g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The trace's index in %s is damaged. Open the trace again."),
-               self->folder);
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_READ, _ ("The trace's index in %s is damaged. Open the trace again."),
+                       self->folder);
 }
 
 GBytes *

@@ -308,8 +308,7 @@ sl_disk_cache_clear (GError **error)
         const char *cause = g_strerror (errno);
         g_autofree char *name = g_filename_display_name (folder);
 
-        g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The cache in %s cannot be cleared: %s."), name, cause);
-        return FALSE;
+        return SL_FAIL (error, SL_ERROR_WRITE, _ ("The cache in %s cannot be cleared: %s."), name, cause);
       }
   return TRUE;
 }

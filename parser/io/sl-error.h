@@ -17,3 +17,7 @@ typedef enum
 } SlError;
 
 GQuark sl_error_quark (void);
+
+/* For a return statement: they set the error, and are FALSE and NULL. */
+#define SL_FAIL(error, code, ...) (g_set_error (error, SL_ERROR, code, __VA_ARGS__), FALSE)
+#define SL_FAIL_NULL(error, code, ...) (g_set_error (error, SL_ERROR, code, __VA_ARGS__), NULL)

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/sl-ref-count.h"
 #include "io/sl-spool.h"
 
 #define FINE_TICK (10 * G_TIME_SPAN_MILLISECOND)
@@ -51,12 +52,6 @@ sl_inputs_dup_paths (const GPtrArray *inputs)
   return paths;
 }
 
-SlInput *
-sl_input_ref (SlInput *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 input_clear (gpointer data)
 {
@@ -69,11 +64,7 @@ input_clear (gpointer data)
   g_free (self->identity);
 }
 
-void
-sl_input_unref (SlInput *self)
-{
-  g_atomic_rc_box_release_full (self, input_clear);
-}
+SL_DEFINE_REF_COUNTED (SlInput, sl_input, input_clear)
 
 const char *
 sl_input_get_path (const SlInput *self)
@@ -165,9 +156,8 @@ open_plain (SlInput *self, const char *spool_folder, GError **error)
   int code = errno;
   if (fd >= 0)
     close (fd);
-  g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The file cannot be read: %s. %s"), g_strerror (code),
-               remedy_for (code));
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_READ, _ ("The file cannot be read: %s. %s"), g_strerror (code),
+                       remedy_for (code));
 }
 
 /* A frame, or one of the 16 skippable frames that parallel compressors put first. */

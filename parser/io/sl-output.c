@@ -21,8 +21,7 @@ fail (const char *path, const char *reason, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
 
-  g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("“%s” cannot be written: %s."), name, reason);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_WRITE, _ ("“%s” cannot be written: %s."), name, reason);
 }
 
 static int

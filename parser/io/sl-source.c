@@ -60,13 +60,13 @@ sl_source_get_damage (SlSource *self)
   return self->class->damage != NULL ? self->class->damage (self) : NULL;
 }
 
-/* A source of known size: a file, or else bytes in memory. */
+/* A file of known size. */
 typedef struct
 {
   SlSource parent;
   guint64 size;
   int fd;
-  GBytes *bytes;
+
 } Plain;
 
 static gssize
@@ -93,18 +93,6 @@ read_file (SlSource *source, guint64 offset, void *buffer, gsize size, GCancella
   return (gssize) done;
 }
 
-static gssize
-read_bytes (SlSource *source, guint64 offset, void *buffer, gsize size, GCancellable *cancellable, GError **error)
-{
-  Plain *self = (Plain *) source;
-
-  if (offset >= self->size)
-    return 0;
-  size = MIN (size, self->size - offset);
-  memcpy (buffer, (const char *) g_bytes_get_data (self->bytes, NULL) + offset, size);
-  return (gssize) size;
-}
-
 static double
 plain_fraction (SlSource *source, guint64 offset)
 {
@@ -115,12 +103,7 @@ plain_fraction (SlSource *source, guint64 offset)
 static void
 plain_clear (SlSource *source)
 {
-  Plain *self = (Plain *) source;
-
-  if (self->bytes != NULL)
-    g_bytes_unref (self->bytes);
-  else
-    close (self->fd);
+  close (((Plain *) source)->fd);
 }
 
 SlSource *
@@ -131,17 +114,6 @@ sl_source_new_for_file (int fd, guint64 size)
 
   self->fd = fd;
   self->size = size;
-  return &self->parent;
-}
-
-SlSource *
-sl_source_new_for_bytes (GBytes *bytes)
-{
-  static const SlSourceClass class = { read_bytes, plain_fraction, NULL, plain_clear };
-  Plain *self = (Plain *) sl_source_new (&class, sizeof (Plain));
-
-  self->bytes = g_bytes_ref (bytes);
-  self->size = g_bytes_get_size (bytes);
   return &self->parent;
 }
 

@@ -25,7 +25,7 @@ struct _SlSource
 };
 
 SlSource *sl_source_new (const SlSourceClass *class, gsize size);
-SlSource *sl_source_new_for_bytes (GBytes *bytes);
+
 /* Takes @fd, a regular file of @size bytes. */
 SlSource *sl_source_new_for_file (int fd, guint64 size);
 /* The same, but a read fails once the file has shrunk or been written anew. */

@@ -37,10 +37,9 @@ sl_profile_add_value (SlProfile *self, const SlValue *value)
 gboolean
 sl_profile_refuse_size (GError **error)
 {
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-               _ ("The profile has more than %s frames or %s values in all, which are the limits."),
-               sl_humanize_count (SL_MAX_FRAMES).text, sl_humanize_count (SL_MAX_PROFILE_AMOUNTS).text);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_LIMIT,
+                  _ ("The profile has more than %s frames or %s values in all, which are the limits."),
+                  sl_humanize_count (SL_MAX_FRAMES).text, sl_humanize_count (SL_MAX_PROFILE_AMOUNTS).text);
 }
 
 gboolean
@@ -62,9 +61,8 @@ sl_profile_finish (SlProfile *self, SlSource *source, GError **error)
   sl_stack_table_seal (self->table);
   if (sl_source_get_damage (source) == NULL)
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_READ,
-               _ ("A profile that is cut off or damaged would give wrong figures. Copy or record it again."));
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_READ,
+                  _ ("A profile that is cut off or damaged would give wrong figures. Copy or record it again."));
 }
 
 guint32

@@ -1,5 +1,7 @@
 #include "model/sl-segment.h"
 
+#include "base/sl-ref-count.h"
+
 #define MOST_IDLE_BYTES ((gsize) 1024 * 1024)
 
 SlSegment *
@@ -14,12 +16,6 @@ sl_segment_new (const SlTrackType *track_types)
   g_ptr_array_add (self->labels, g_ref_string_new (""));
   sl_segment_reset (self, 0);
   return self;
-}
-
-SlSegment *
-sl_segment_ref (SlSegment *self)
-{
-  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -43,7 +39,6 @@ drop_leftovers (SlSegment *self)
 void
 sl_segment_clear (SlSegment *self)
 {
-
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     sl_vec_clear (&self->spans[kind]);
   drop_leftovers (self);
@@ -56,11 +51,7 @@ sl_segment_clear (SlSegment *self)
   g_ptr_array_unref (self->labels);
 }
 
-void
-sl_segment_unref (SlSegment *self)
-{
-  g_atomic_rc_box_release_full (self, (GDestroyNotify) sl_segment_clear);
-}
+SL_DEFINE_REF_COUNTED (SlSegment, sl_segment, sl_segment_clear)
 
 /* A rare segment needs far more of an array than the others: in Go, the one with every goroutine's status. */
 #define EMPTY(vec)                                                                                                     \

@@ -2,6 +2,8 @@
 
 #include "model/sl-stack-table.h"
 
+#include "base/sl-ref-count.h"
+
 #include <xxhash.h>
 
 SlStackTable *
@@ -12,12 +14,6 @@ sl_stack_table_new (void)
   self->names = sl_string_pool_new ();
   *sl_vec_push (&self->ends) = 0;
   return self;
-}
-
-SlStackTable *
-sl_stack_table_ref (SlStackTable *self)
-{
-  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -31,11 +27,7 @@ table_clear (gpointer data)
   sl_id_map_clear (&self->by_hash);
 }
 
-void
-sl_stack_table_unref (SlStackTable *self)
-{
-  g_atomic_rc_box_release_full (self, table_clear);
-}
+SL_DEFINE_REF_COUNTED (SlStackTable, sl_stack_table, table_clear)
 
 /* A stack whose hash is taken by another has the next free one, which is left in @hash. */
 static guint32

@@ -64,9 +64,7 @@ parse_query (SlStore *store, const char *kind, const char *by, const char *workl
   query->subject = kind != NULL ? sl_subject_find (kind) : query->subject;
   if (query->subject != NULL && (kinds & SL_KIND_BIT (query->subject->kind)))
     return g_steal_pointer (&query);
-  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("This trace has no such kind of span. Its kinds are: %s."),
-               offered);
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_ABSENT, _ ("This trace has no such kind of span. Its kinds are: %s."), offered);
 }
 
 SpanlightStats *

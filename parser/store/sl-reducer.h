@@ -21,7 +21,7 @@ struct _SlReducer
   GDestroyNotify free_part;
   /* Forgets the answer so far, because the pass begins again. NULL if parts simply replace earlier ones. */
   void (*restart) (SlReducer *self);
-  void (*free) (SlReducer *self);
+  void (*clear) (SlReducer *self); /* frees its own members */
 
   /* If it has a name, which must tell all that the answer depends on, its answer is kept in the user's cache folder.
    * A later pass then restores it, into an empty reducer, and reads nothing for its sake. */
@@ -37,7 +37,8 @@ sl_reducer_free (SlReducer *self)
 {
   g_free (self->name);
   g_clear_pointer (&self->blocks, sl_block_file_unref);
-  self->free (self);
+  self->clear (self);
+  g_free (self);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlReducer, sl_reducer_free)

@@ -47,12 +47,8 @@ choose_units (SlStore *store, GArray *units, SlRange time, SlSlice *slice, GErro
     if (sl_range_meets (g_array_index (units, SlSegmentInfo, i).time, time))
       sl_range_include (&touched, i, i);
   if (sl_range_is_empty (touched))
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                   _ ("No segment lies in that time. The trace's events are from %s to %s."),
-                   sl_humanize_instant (all.from, 1000).text, sl_humanize_instant (all.to, 1000).text);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_ABSENT, _ ("No segment lies in that time. The trace's events are from %s to %s."),
+                    sl_humanize_instant (all.from, 1000).text, sl_humanize_instant (all.to, 1000).text);
   *slice = (SlSlice){ (guint) (touched.to - touched.from + 1), units->len, SL_RANGE_EMPTY, FALSE };
   g_array_set_size (g_array_remove_range (units, 0, (guint) touched.from), slice->n_units);
   for (guint i = 0; i < units->len; i++)
@@ -72,18 +68,12 @@ sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const cha
                 GCancellable *cancellable, GError **error)
 {
   if (sl_inputs_include (inputs, path))
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("The slice would replace the trace. Choose another name."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("The slice would replace the trace. Choose another name."));
   if (sl_slice_get_suffix (store) == NULL)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                   _ ("Only a trace that comes in segments can be sliced (go-trace, nettrace), and this is %s. Use "
-                      "info, stats, spans, hist, events, folded or render."),
-                   store->format->id);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_ABSENT,
+                    _ ("Only a trace that comes in segments can be sliced (go-trace, nettrace), and this is %s. Use "
+                       "info, stats, spans, hist, events, folded or render."),
+                    store->format->id);
 
   g_autoptr (GArray) units = list_units (store, cancellable, error);
   g_autoptr (SlOutput) output =

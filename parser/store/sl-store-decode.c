@@ -1,10 +1,7 @@
 /* The way from a record in the table to a linked segment, and the cache in front of it. */
 
-#include <glib/gi18n-lib.h>
-
 #include "store/link/sl-context.h"
 #include "store/sl-store-private.h"
-#include "text/sl-humanize.h"
 
 /* In bytes, with its share of its track. */
 #define OPEN_SPAN_COST 160

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/sl-ref-count.h"
 #include "formats/sl-detect.h"
 #include "store/sl-store-private.h"
 
@@ -27,7 +28,6 @@ sl_store_choose_memory (guint jobs)
 static SlStoreOptions
 with_defaults (SlStoreOptions options, const SlFormat *format)
 {
-
   options.kinds = (options.kinds != 0 ? options.kinds : SL_KINDS_ALL) & format->kinds;
   options.jobs = options.jobs != 0 ? options.jobs : g_get_num_processors ();
   options.memory = options.memory != 0 ? options.memory : sl_store_choose_memory (options.jobs);
@@ -181,22 +181,13 @@ sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *c
         }
       if (inputs->len > 1
           && (format->importer == NULL || !format->importer->joins_files || (before != NULL && before != format)))
-        {
-          g_set_error (
-              error, SL_ERROR, SL_ERROR_USAGE,
-              _ ("These files are not one trace: only the two dumps of a TSLOG boot go together. Name one trace."));
-          return NULL;
-        }
+        return SL_FAIL_NULL (
+            error, SL_ERROR_USAGE,
+            _ ("These files are not one trace: only the two dumps of a TSLOG boot go together. Name one trace."));
     }
   return open_reading (
       &(SlReading){ (SlSource **) sources->pdata, names, inputs->len, options->tick_rate, cancellable },
       inputs->pdata[0], format, version, options, error);
-}
-
-SlStore *
-sl_store_ref (SlStore *self)
-{
-  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -240,11 +231,7 @@ store_clear (gpointer data)
   g_cond_clear (&self->changed);
 }
 
-void
-sl_store_unref (SlStore *self)
-{
-  g_atomic_rc_box_release_full (self, store_clear);
-}
+SL_DEFINE_REF_COUNTED (SlStore, sl_store, store_clear)
 
 const SlFormat *
 sl_store_get_format (SlStore *self)

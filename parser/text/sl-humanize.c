@@ -1,6 +1,5 @@
 #include "text/sl-humanize.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "base/sl-range.h"

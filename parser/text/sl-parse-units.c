@@ -40,9 +40,8 @@ sl_parse_duration (const char *text, gint64 *ns, GError **error)
 
   if (parse_with_unit (text, units, G_N_ELEMENTS (units), ns))
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-               _ ("“%s” is not a time. Write a number and a unit, such as 1.5s or 200ms."), text);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_USAGE, _ ("“%s” is not a time. Write a number and a unit, such as 1.5s or 200ms."),
+                  text);
 }
 
 /* A time of day is the first such from an hour before the trace on. */
@@ -96,9 +95,8 @@ sl_parse_mask (const char *text, guint64 *mask, GError **error)
   if (g_ascii_string_to_unsigned (text + (is_hexadecimal ? 2 : 0), is_hexadecimal ? 16 : 10, 1, G_MAXUINT64, mask,
                                   NULL))
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-               _ ("“%s” is not a mask. Write a number with at least one bit, such as 0x80."), text);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_USAGE, _ ("“%s” is not a mask. Write a number with at least one bit, such as 0x80."),
+                  text);
 }
 
 gboolean
@@ -113,8 +111,7 @@ sl_parse_size (const char *text, guint64 *bytes, GError **error)
       *bytes = (guint64) size;
       return TRUE;
     }
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a size. Write one such as 64M or 2G."), text);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_USAGE, _ ("“%s” is not a size. Write one such as 64M or 2G."), text);
 }
 
 gboolean
@@ -130,7 +127,5 @@ sl_parse_rate (const char *text, guint64 *hertz, GError **error)
       *hertz = (guint64) rate;
       return TRUE;
     }
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("“%s” is not a tick rate. Write one such as 2400000000 or 2.4GHz."),
-               text);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_USAGE, _ ("“%s” is not a tick rate. Write one such as 2400000000 or 2.4GHz."), text);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/stats/sl-dominant-root.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 
 static const SlTrackType track_types[] = { { .shape = SL_TRACK_FIXED, .title = "Thread", .group = "Threads" } };
 
@@ -66,7 +67,7 @@ open_words (const char *text)
   };
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
 
-  return sl_store_open_source (sl_source_new_for_bytes (bytes), &format, &(SlStoreOptions){ 0 }, NULL, NULL);
+  return sl_store_open_source (bytes_source_new (bytes), &format, &(SlStoreOptions){ 0 }, NULL, NULL);
 }
 
 static void

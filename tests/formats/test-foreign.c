@@ -3,6 +3,7 @@
 #include "formats/common/sl-format.h"
 #include "formats/sl-detect.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 
 #define HEAD(text, words)                                                                                              \
   {                                                                                                                    \
@@ -44,7 +45,7 @@ test_kinds (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GBytes) bytes = g_bytes_new_static (cases[i].bytes, cases[i].size);
-      g_autoptr (SlSource) source = sl_source_new_for_bytes (bytes);
+      g_autoptr (SlSource) source = bytes_source_new (bytes);
       g_autoptr (GError) error = NULL;
       g_autofree char *version = NULL;
 

@@ -1,6 +1,7 @@
 /* Go traces from before 1.22. */
 
 #include "store/sl-slice.h"
+#include "support/bytes-source.h"
 #include "support/log-answers.h"
 #include "writers/go-old-trace.h"
 
@@ -32,7 +33,7 @@ static SlStore *
 try_to_read (GBytes *bytes, GError **error)
 {
   g_autoptr (SlStore) store =
-      sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, error);
+      sl_store_open_source (bytes_source_new (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, error);
 
   return store != NULL && sl_pass_run (&(SlPass){ 0 }, store, NULL, error) ? g_steal_pointer (&store) : NULL;
 }

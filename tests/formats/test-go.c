@@ -1,6 +1,7 @@
 /* Hard cases of the Go format, each small enough to work out by hand. A row reads KEY COUNT TOTAL SELF INCOMPLETE. */
 
 #include "support/answers.h"
+#include "support/bytes-source.h"
 #include "writers/go-simulation.h"
 
 typedef struct
@@ -485,8 +486,7 @@ test_versions (void)
     {
       g_autoptr (GBytes) bytes = go_writer_finish (go_writer_new (refusals[i].version, NULL));
       g_autoptr (GError) error = NULL;
-      g_assert_null (
-          sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
+      g_assert_null (sl_store_open_source (bytes_source_new (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
       g_assert_error (error, SL_ERROR, SL_ERROR_VERSION);
       g_assert_nonnull (strstr (error->message, refusals[i].message));
     }

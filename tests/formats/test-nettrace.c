@@ -2,6 +2,7 @@
 #include "analysis/events/sl-event-page.h"
 #include "io/sl-input.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 #include "writers/net-simulation.h"
 
 #define RUNTIME "Microsoft-Windows-DotNETRuntime"
@@ -406,8 +407,7 @@ test_refusals (void)
 
       g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (array);
 
-      g_assert_null (
-          sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
+      g_assert_null (sl_store_open_source (bytes_source_new (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, &error));
       g_assert_true (g_pattern_match_simple (cases[i].pattern, error->message));
     }
 }

@@ -4,6 +4,7 @@
 #include "analysis/stacks/sl-top.h"
 #include "support/answers.h"
 #include "support/boot-answers.h"
+#include "support/bytes-source.h"
 #include "writers/pprof-writer.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@
 static SlStore *
 try_bytes (GBytes *bytes, GError **error)
 {
-  return sl_store_open_source (sl_source_new_for_bytes (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, error);
+  return sl_store_open_source (bytes_source_new (bytes), NULL, &(SlStoreOptions){ 0 }, NULL, error);
 }
 
 static SlStore *

@@ -22,6 +22,7 @@
 #include "paint/charts/sl-histogram.h"
 #include "paint/common/sl-image-file.h"
 #include "paint/timeline/sl-timeline.h"
+#include "support/bytes-source.h"
 
 static SlImageFile *
 get_image_file (void)
@@ -276,7 +277,7 @@ fuzz_try_trace (const guint8 *data, gsize size)
 {
   const SlStoreOptions options = { .jobs = 1, .no_cache = TRUE, .segment_size = size % 2 == 0 ? 0 : size / 6 + 1 };
   g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
-  SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, NULL);
+  SlSource *source = sl_input_unpack (bytes_source_new (bytes), NULL, NULL, NULL);
   g_autoptr (SlStore) store = source != NULL ? sl_store_open_source (source, NULL, &options, NULL, NULL) : NULL;
 
   return store != NULL && fuzz_examine (store, size / 2, NULL);

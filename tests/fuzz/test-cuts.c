@@ -3,6 +3,7 @@
 #include "analysis/events/sl-event-counts.h"
 #include "analysis/query/sl-longest.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 #include "support/fixtures.h"
 
 typedef struct
@@ -63,7 +64,7 @@ add_spans_and_events (Facts *self, SlStore *store, GError **error)
 static gboolean
 learn (Facts *self, GBytes *bytes, GError **error)
 {
-  SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, error);
+  SlSource *source = sl_input_unpack (bytes_source_new (bytes), NULL, NULL, error);
   g_autoptr (SlStore) store =
       source != NULL
           ? sl_store_open_source (source, NULL, &(SlStoreOptions){ .jobs = 1, .no_cache = TRUE }, NULL, error)

@@ -6,6 +6,7 @@
 #include "analysis/events/sl-event-page.h"
 #include "bookmarks/sl-bookmark-store.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 #include "support/fixtures.h"
 #include "writers/go-simulation.h"
 #include "writers/log-simulation.h"
@@ -82,7 +83,7 @@ tell_failing (GBytes *bytes, gint *n_left, GError **error)
   static const SlSourceClass class = { failing_read, failing_fraction, NULL, failing_clear };
   Failing *failing = (Failing *) sl_source_new (&class, sizeof (Failing));
 
-  failing->inner = sl_source_new_for_bytes (bytes);
+  failing->inner = bytes_source_new (bytes);
   failing->n_left = n_left;
 
   SlSource *source = sl_input_unpack (&failing->parent, NULL, NULL, error);
@@ -191,7 +192,7 @@ test_bomb (void)
     g_byte_array_append (frames, g_bytes_get_data (frame, NULL), (guint) g_bytes_get_size (frame));
 
   g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (frames);
-  g_autoptr (SlSource) source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, NULL);
+  g_autoptr (SlSource) source = sl_input_unpack (bytes_source_new (bytes), NULL, NULL, NULL);
 
   g_assert_cmpint (sl_source_read (source, (guint64) 15 << 30, (char[1]){ 0 }, 1, NULL, &error), ==, -1);
   g_assert_error (error, SL_ERROR, SL_ERROR_LIMIT);

@@ -1,5 +1,6 @@
 #include "io/sl-input.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 #include "writers/go-simulation.h"
 #include "writers/packers.h"
 
@@ -104,7 +105,7 @@ assert_zip_refused (const guint8 *data, gsize size, const char *words)
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, &error));
+  g_assert_null (sl_input_unpack (bytes_source_new (bytes), NULL, NULL, &error));
   g_assert_nonnull (strstr (error->message, words));
 }
 
@@ -140,7 +141,7 @@ test_spool_reads_anywhere (void)
 {
   g_autoptr (GBytes) plain = go_simulate (&(GoSimulation){ 2, 26, 20, 2, 6000000, 1000000 }, NULL, NULL);
   g_autoptr (GBytes) packed = pack_zstd (plain);
-  g_autoptr (SlSource) source = sl_input_unpack (sl_source_new_for_bytes (packed), NULL, NULL, NULL);
+  g_autoptr (SlSource) source = sl_input_unpack (bytes_source_new (packed), NULL, NULL, NULL);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autofree char *buffer = g_malloc (300000);
   gsize size = g_bytes_get_size (plain);
@@ -169,7 +170,7 @@ test_lines (void)
   g_string_append_len (text, "a\0b\xff\nlast", 9);
 
   g_autoptr (GBytes) bytes = g_bytes_new_static (text->str, text->len);
-  g_autoptr (SlSource) source = sl_source_new_for_bytes (bytes);
+  g_autoptr (SlSource) source = bytes_source_new (bytes);
   sl_lines_init (&lines, source, NULL, NULL);
   while (sl_lines_next (&lines))
     g_string_append_printf (told, "%u %s, ", (guint) lines.number,

@@ -3,6 +3,7 @@
 
 #include "analysis/query/sl-longest.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 #include "writers/go-simulation.h"
 #include "writers/go-writer.h"
 
@@ -273,7 +274,7 @@ test_jump_reads_nothing_earlier (void)
   g_autoptr (GBytes) bytes = simulate (5, 0);
   Watched *source = (Watched *) sl_source_new (&class, sizeof (Watched));
 
-  source->inner = sl_source_new_for_bytes (bytes);
+  source->inner = bytes_source_new (bytes);
   g_autoptr (SlStore) store =
       sl_store_open_source (&source->parent, NULL, &(SlStoreOptions){ .memory = 1, .segment_size = 5000 }, NULL, NULL);
   run_reducer (store, NULL);

@@ -2,6 +2,7 @@
 
 #include "analysis/events/sl-event-counts.h"
 #include "io/sl-input.h"
+#include "support/bytes-source.h"
 
 static char *home;
 
@@ -33,7 +34,7 @@ SlStore *
 open_bytes (GBytes *bytes, const SlStoreOptions *options)
 {
   g_autoptr (GError) error = NULL;
-  SlSource *source = sl_input_unpack (sl_source_new_for_bytes (bytes), NULL, NULL, &error);
+  SlSource *source = sl_input_unpack (bytes_source_new (bytes), NULL, NULL, &error);
 
   g_assert_no_error (error);
   SlStore *store =

@@ -1,12 +1,10 @@
 #include "session/sl-document.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "analysis/stats/sl-dominant-root.h"
 #include "analysis/stats/sl-stats-request.h"
 #include "io/sl-allocator.h"
 #include "session/sl-job.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 
 /* Reading waits no longer than this for the first frame. Low priority is not enough where cores share their units. */
 #define FIRST_FRAME_DEADLINE_MS 150
@@ -88,8 +86,7 @@ set_stats (SlDocument *self, Pass *pass, gboolean are_final, const GError *error
   self->known.stats = pass != NULL ? g_steal_pointer (&pass->stats) : NULL;
   self->known.stats_fraction = pass == NULL ? 0 : pass->stop != NULL ? self->reading.fraction : self->counting.fraction;
   self->known.stats_are_final = are_final;
-  g_free (self->known.stats_error);
-  self->known.stats_error = error != NULL ? g_strdup (error->message) : NULL;
+  sl_set_string (&self->known.stats_error, error != NULL ? error->message : NULL);
   g_signal_emit (self, signals[STATS_CHANGED], 0);
 }
 
@@ -131,8 +128,6 @@ take_rows (SlDocument *self, Pass *pass)
     sl_document_note_painted (self);
 }
 
-static void read_trace (SlDocument *self);
-
 static void
 on_news (gpointer owner, gpointer data, const GError *error)
 {
@@ -169,7 +164,7 @@ on_read (gpointer owner, gpointer data, const GError *error)
     take_rows (self, pass);
   if (self->reads_again)
     {
-      read_trace (self);
+      sl_document_resume (self);
       return;
     }
 
@@ -284,8 +279,8 @@ count (SlDocument *self)
 }
 
 /* Only one pass may write the level-of-detail tree, so a new one waits for the old one's last word. */
-static void
-read_trace (SlDocument *self)
+void
+sl_document_resume (SlDocument *self)
 {
   self->reads_again = sl_job_is_running (&self->reading);
   g_cancellable_cancel (self->stop_reading);
@@ -338,7 +333,7 @@ sl_document_set_workload (SlDocument *self, SlRule *workload)
 
   sl_query_set_workload (query, workload);
   replace_query (self, query);
-  read_trace (self);
+  sl_document_resume (self);
 }
 
 void
@@ -346,12 +341,6 @@ sl_document_stop (SlDocument *self)
 {
   self->reads_again = FALSE;
   g_cancellable_cancel (self->stop_reading);
-}
-
-void
-sl_document_resume (SlDocument *self)
-{
-  read_trace (self);
 }
 
 GPtrArray *
@@ -422,7 +411,7 @@ sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workl
   self->query->by[0] = SL_BY_WORKLOAD;
   if (workload != NULL)
     sl_query_set_workload (self->query, workload);
-  read_trace (self);
+  sl_document_resume (self);
   return self;
 }
 

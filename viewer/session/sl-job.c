@@ -1,5 +1,6 @@
 #include "session/sl-job.h"
 
+#include <glib/gi18n-lib.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -128,6 +129,12 @@ sl_job_follow_passes (SlJobRun *run, SlJobProgress progress)
   run->progress = progress;
   run->next_report = progress.starts_at_once ? 0 : g_get_monotonic_time () + REPORT_INTERVAL;
   return (SlPass){ .progress = on_progress, .data = run, .is_background = TRUE };
+}
+
+char *
+sl_describe_progress (double fraction, const char *otherwise)
+{
+  return fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (fraction * 100, 99)) : g_strdup (otherwise);
 }
 
 void

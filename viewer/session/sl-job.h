@@ -43,5 +43,7 @@ typedef struct
 
 /* Returns a background pass without reducers, as the base of the work's own. */
 SlPass sl_job_follow_passes (SlJobRun *run, SlJobProgress progress);
+/* "42% read", or @otherwise if the share is unknown. */
+char *sl_describe_progress (double fraction, const char *otherwise);
 /* For work of several passes: says which comes next. */
 void sl_job_set_step (SlJobRun *run, guint step, guint n_steps);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "session/sl-object-utils.h"
+
 typedef struct
 {
   SlJob job;
@@ -51,10 +53,7 @@ tell (SlLoader *self, char *status, guint signal)
 static void
 on_progress (gpointer self, gpointer data, const GError *error)
 {
-  double fraction = sl_loader_get_fraction (self);
-
-  if (fraction >= 0)
-    tell (self, g_strdup_printf (_ ("%d%% read"), (int) MIN (fraction * 100, 99)), PROGRESSED);
+  tell (self, sl_describe_progress (sl_loader_get_fraction (self), _ ("Reading…")), PROGRESSED);
 }
 
 static void
@@ -148,8 +147,7 @@ sl_loader_class_init (SlLoaderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = sl_loader_finalize;
   signals[CHANGED] = g_signal_new ("changed", SL_TYPE_LOADER, G_SIGNAL_RUN_FIRST,
                                    G_STRUCT_OFFSET (SlLoaderClass, changed), NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[PROGRESSED] =
-      g_signal_new ("progressed", SL_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[PROGRESSED] = sl_signal_new (klass, "progressed", G_TYPE_NONE);
 }
 
 static void

@@ -5,7 +5,7 @@
 #include "bookmarks/sl-bookmark-store.h"
 #include "paint/timeline/sl-row-key.h"
 #include "session/sl-job.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 
 struct _SlMarks
 {
@@ -70,8 +70,7 @@ place_pins (SlMarks *self)
 static gboolean
 settle (SlMarks *self, const GError *error)
 {
-  g_free (self->fault);
-  self->fault = error != NULL ? g_strdup (error->message) : NULL;
+  sl_set_string (&self->fault, error != NULL ? error->message : NULL);
   place_pins (self);
   g_signal_emit (self, signals[CHANGED], 0);
   return error == NULL;
@@ -229,7 +228,6 @@ on_document_changed (SlMarks *self)
 void
 sl_marks_open (SlMarks *self)
 {
-
   Opening opening = { g_ptr_array_ref (sl_document_get_inputs (self->document)),
                       sl_document_peek (self->document)->status.assumed_rate, NULL };
 
@@ -366,9 +364,9 @@ sl_marks_new (SlDocument *document, SlViewState *view, SlSelection *selection)
 {
   SlMarks *self = g_object_new (SL_TYPE_MARKS, NULL);
 
-  self->document = g_object_ref (document);
-  self->view = g_object_ref (view);
-  self->selection = g_object_ref (selection);
+  self->document = sl_hold (self, document);
+  self->view = sl_hold (self, view);
+  self->selection = sl_hold (self, selection);
   self->values = sl_view_state_peek (view);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   return self;
@@ -382,9 +380,6 @@ sl_marks_finalize (GObject *object)
   sl_job_cancel (&self->opening);
   g_clear_pointer (&self->bookmarks, sl_bookmark_store_free);
   g_free (self->fault);
-  g_object_unref (self->selection);
-  g_object_unref (self->view);
-  g_object_unref (self->document);
   G_OBJECT_CLASS (sl_marks_parent_class)->finalize (object);
 }
 

@@ -4,7 +4,7 @@
 
 #include "analysis/events/sl-event-counts.h"
 #include "session/sl-job.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 
 /* A step leaves the zoom alone while the view is from the first to the second so many times as long as the match. */
 #define LEAST_ROOM 2
@@ -61,8 +61,7 @@ announce (SlSearcher *self)
 static void
 set_fault (SlSearcher *self, const GError *error)
 {
-  g_free (self->found.fault);
-  self->found.fault = error != NULL ? g_strdup (error->message) : NULL;
+  sl_set_string (&self->found.fault, error != NULL ? error->message : NULL);
 }
 
 /* Pages */
@@ -368,11 +367,7 @@ count_events (Searching *self, GCancellable *cancellable, GError **error)
 
   if (!sl_pass_run (&(SlPass){ &reducer, 1, .is_background = TRUE }, self->store, cancellable, error))
     return FALSE;
-
-  g_autoptr (GArray) rows = sl_event_counts_reducer_dup (reducer);
-
-  for (guint i = 0; i < rows->len; i++)
-    self->news.n_events += g_array_index (rows, SlEventCount, i).count;
+  self->news.n_events = sl_event_counts_reducer_get_total (reducer);
   return TRUE;
 }
 
@@ -459,9 +454,9 @@ sl_searcher_new (SlDocument *document, SlViewState *view, SlSelection *selection
 {
   SlSearcher *self = g_object_new (SL_TYPE_SEARCHER, NULL);
 
-  self->document = g_object_ref (document);
-  self->view = g_object_ref (view);
-  self->selection = g_object_ref (selection);
+  self->document = sl_hold (self, document);
+  self->view = sl_hold (self, view);
+  self->selection = sl_hold (self, selection);
   self->values = sl_view_state_peek (view);
   sl_view_state_watch (view, "search", G_CALLBACK (on_query_changed), self, G_CONNECT_DEFAULT);
   sl_view_state_watch (view, "page", G_CALLBACK (update_search), self, G_CONNECT_DEFAULT);
@@ -477,9 +472,6 @@ sl_searcher_finalize (GObject *object)
 
   forget_matches (self);
   g_clear_pointer (&self->found.filter, sl_filter_unref);
-  g_object_unref (self->selection);
-  g_object_unref (self->view);
-  g_object_unref (self->document);
   G_OBJECT_CLASS (sl_searcher_parent_class)->finalize (object);
 }
 

@@ -2,7 +2,7 @@
 
 #include "analysis/details/sl-stack-at-time.h"
 #include "session/sl-job.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -466,8 +466,8 @@ sl_selection_new (SlDocument *document, SlViewState *view)
 {
   SlSelection *self = g_object_new (SL_TYPE_SELECTION, NULL);
 
-  self->document = g_object_ref (document);
-  self->view = g_object_ref (view);
+  self->document = sl_hold (self, document);
+  self->view = sl_hold (self, view);
   self->values = sl_view_state_peek (view);
   self->span = self->values->selection;
   sl_view_state_watch (view, "selection has-event event", G_CALLBACK (on_selected), self, G_CONNECT_DEFAULT);
@@ -485,8 +485,6 @@ sl_selection_finalize (GObject *object)
   sl_job_cancel (&self->moving);
   g_clear_pointer (&self->details, sl_details_free);
   g_clear_pointer (&self->event, sl_event_record_unref);
-  g_object_unref (self->view);
-  g_object_unref (self->document);
   G_OBJECT_CLASS (sl_selection_parent_class)->finalize (object);
 }
 

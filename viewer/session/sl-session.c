@@ -1,6 +1,6 @@
 #include "session/sl-session.h"
 
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 
 G_DEFINE_FINAL_TYPE (SlSession, sl_session, G_TYPE_OBJECT)
 

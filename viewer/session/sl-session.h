@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/explain/sl-distribution.h"
+#include "session/sl-job.h"
 #include "session/sl-marks.h"
 #include "session/sl-searcher.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/sl-job.h"
+#include "session/sl-object-utils.h"
 #include "session/sl-view-state.h"
 
 struct _SlViewState

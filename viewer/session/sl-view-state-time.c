@@ -133,8 +133,7 @@ sl_view_state_try_destination (SlViewState *self)
 void
 sl_view_state_go_to (SlViewState *self, const char *text)
 {
-  g_free (self->destination);
-  self->destination = g_strdup (text);
+  sl_set_string (&self->destination, text);
   sl_view_state_try_destination (self);
   if (self->destination != NULL && sl_document_peek (self->document)->lod_tree != NULL)
     sl_view_state_say (self, _ ("The trace has not been read so far yet. The view goes there when it has."));

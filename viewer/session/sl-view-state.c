@@ -1,7 +1,7 @@
 /* The values, their properties and their history. */
 
 #include "analysis/compare/sl-verdict.h"
-#include "session/sl-signals.h"
+
 #include "session/sl-view-state-private.h"
 
 #define MAX_HISTORY 100
@@ -341,7 +341,7 @@ sl_view_state_new (SlDocument *document, const SlViewValues *values)
 {
   SlViewState *self = g_object_new (SL_TYPE_VIEW_STATE, NULL);
 
-  self->document = g_object_ref (document);
+  self->document = sl_hold (self, document);
   self->has_view = values != NULL;
   self->is_untouched = values == NULL;
   if (values != NULL)
@@ -367,7 +367,6 @@ sl_view_state_finalize (GObject *object)
   g_free (self->destination);
   sl_vec_clear (&self->history[0]);
   sl_vec_clear (&self->history[1]);
-  g_object_unref (self->document);
   G_OBJECT_CLASS (sl_view_state_parent_class)->finalize (object);
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/sl-ref-count.h"
 #include "text/sl-humanize.h"
 
 static int
@@ -91,12 +92,6 @@ sl_boot_new (SlStore *store)
   return self;
 }
 
-SlBoot *
-sl_boot_ref (SlBoot *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 boot_clear (gpointer data)
 {
@@ -109,11 +104,7 @@ boot_clear (gpointer data)
   sl_store_unref (self->store);
 }
 
-void
-sl_boot_unref (SlBoot *self)
-{
-  g_atomic_rc_box_release_full (self, boot_clear);
-}
+SL_DEFINE_REF_COUNTED (SlBoot, sl_boot, boot_clear)
 
 gint64
 sl_boot_measure_call (const SlBoot *self, const SlSpanRef *frame, guint *n_pieces)

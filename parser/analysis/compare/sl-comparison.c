@@ -1,5 +1,7 @@
 #include "analysis/compare/sl-comparison.h"
 
+#include "base/sl-ref-count.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -24,16 +26,13 @@ check_sides (SlSide *const sides[2], GError **error)
   for (guint side = 0; side < 2; side++)
     if (is_empty (sides[side])
         && (sides[side]->stats != NULL || sides[side]->stacks->value->source != SL_OF_WAITS || is_empty (sides[!side])))
-      {
-        g_set_error (
-            error, SL_ERROR, SL_ERROR_ABSENT,
-            sides[side]->stats != NULL
-                ? _ ("%s has no such spans, so there is nothing to compare. Try another kind of span, a longer time, "
-                     "or a value such as its samples or its waits.")
-                : _ ("%s has no samples of this value, so there is nothing to compare. Try another value."),
-            side == 0 ? "A" : "B");
-        return FALSE;
-      }
+      return SL_FAIL (
+          error, SL_ERROR_ABSENT,
+          sides[side]->stats != NULL
+              ? _ ("%s has no such spans, so there is nothing to compare. Try another kind of span, a longer time, "
+                   "or a value such as its samples or its waits.")
+              : _ ("%s has no samples of this value, so there is nothing to compare. Try another value."),
+          side == 0 ? "A" : "B");
   if (sides[0]->stats != NULL)
     return TRUE;
 
@@ -41,11 +40,10 @@ check_sides (SlSide *const sides[2], GError **error)
 
   if (sl_values_are_alike (a, b))
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-               _ ("A measures “%s” in %s, and B “%s” in %s. Choose a value that both have; on the command "
-                  "line, that is --value."),
-               a->id, sl_unit_get_title (a->unit), b->id, sl_unit_get_title (b->unit));
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_ABSENT,
+                  _ ("A measures “%s” in %s, and B “%s” in %s. Choose a value that both have; on the command "
+                     "line, that is --value."),
+                  a->id, sl_unit_get_title (a->unit), b->id, sl_unit_get_title (b->unit));
 }
 
 /* Matching */
@@ -294,12 +292,6 @@ sl_comparison_new (SlSide *const sides[2], double threshold, GError **error)
   return g_steal_pointer (&self);
 }
 
-SlComparison *
-sl_comparison_ref (SlComparison *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 comparison_clear (gpointer data)
 {
@@ -316,11 +308,7 @@ comparison_clear (gpointer data)
     }
 }
 
-void
-sl_comparison_unref (SlComparison *self)
-{
-  g_atomic_rc_box_release_full (self, comparison_clear);
-}
+SL_DEFINE_REF_COUNTED (SlComparison, sl_comparison, comparison_clear)
 
 const SlValue *
 sl_comparison_get_value (const SlComparison *self)

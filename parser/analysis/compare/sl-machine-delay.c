@@ -55,10 +55,9 @@ delay_restart (SlReducer *reducer)
 }
 
 static void
-delay_free (SlReducer *reducer)
+delay_clear (SlReducer *reducer)
 {
   delay_restart (reducer);
-  g_free (reducer);
 }
 
 static void
@@ -79,7 +78,7 @@ SlReducer *
 sl_machine_delay_reducer_new (SlRange starts)
 {
   DelayReducer self = { { sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), delay_map, delay_merge, part_free,
-                          delay_restart, delay_free,
+                          delay_restart, delay_clear,
                           .name = sl_range_equal (starts, SL_RANGE_ALL) ? g_strdup ("machine delay") : NULL,
                           .save = delay_save, .restore = delay_restore } };
 

@@ -129,11 +129,7 @@ sl_run_list_files (const char *path, GError **error)
     if (name[0] != '.')
       g_ptr_array_add (paths, g_build_filename (path, name, NULL));
   if (paths->len == 0)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("The folder %s is empty. Put one file in it for each run."),
-                   title);
-      return NULL;
-    }
+    return SL_FAIL_NULL (error, SL_ERROR_ABSENT, _ ("The folder %s is empty. Put one file in it for each run."), title);
   g_ptr_array_sort (paths, compare_paths);
   g_ptr_array_add (paths, NULL);
   return (GStrv) g_ptr_array_free (g_steal_pointer (&paths), FALSE);

@@ -1,6 +1,7 @@
 #include "analysis/compare/sl-side.h"
 
 #include "analysis/stacks/sl-top.h"
+#include "base/sl-ref-count.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -45,12 +46,6 @@ sl_side_new (void)
   return self;
 }
 
-SlSide *
-sl_side_ref (SlSide *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 side_clear (gpointer data)
 {
@@ -61,11 +56,7 @@ side_clear (gpointer data)
   g_clear_pointer (&self->stacks, sl_stacks_unref);
 }
 
-void
-sl_side_unref (SlSide *self)
-{
-  g_atomic_rc_box_release_full (self, side_clear);
-}
+SL_DEFINE_REF_COUNTED (SlSide, sl_side, side_clear)
 
 /* Adding a run */
 
@@ -169,11 +160,10 @@ sl_side_check_format (const SlSide *self, const SlFormat *format, GError **error
 {
   if (self->n_runs == 0 || format == self->format)
     return TRUE;
-  g_set_error (
-      error, SL_ERROR, SL_ERROR_ABSENT,
+  return SL_FAIL (
+      error, SL_ERROR_ABSENT,
       _ ("The formats are mixed: this run is %s, and the first is %s. All runs of a side must have one format."),
       format->id, self->format->id);
-  return FALSE;
 }
 
 static gboolean

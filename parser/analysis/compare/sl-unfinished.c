@@ -148,17 +148,16 @@ unfinished_restart (SlReducer *reducer)
 }
 
 static void
-unfinished_free (SlReducer *reducer)
+unfinished_clear (SlReducer *reducer)
 {
   g_hash_table_unref (((UnfinishedReducer *) reducer)->places);
-  g_free (reducer);
 }
 
 SlReducer *
 sl_unfinished_reducer_new (SlStore *store, const SlQuery *query, const char *key, gint64 least_ns)
 {
   UnfinishedReducer self = { { sl_query_get_key_needs (query), unfinished_map, unfinished_merge,
-                               (GDestroyNotify) g_hash_table_unref, unfinished_restart, unfinished_free },
+                               (GDestroyNotify) g_hash_table_unref, unfinished_restart, unfinished_clear },
                              store,
                              query,
                              key,

@@ -84,12 +84,12 @@ typedef struct
   const SlSpanSet *set;
   const SlSegment *segment;
   const SlTrack *track;
-  guint roles;
+
   SlHeldEventFunc func;
   gpointer data;
   SlIdMap tracks; /* that have events, by ID */
   SlHolders holders;
-  GPtrArray *sites;
+
 } EventWalk;
 
 static const SlTrack *
@@ -104,10 +104,9 @@ find_track (const EventWalk *self, const SlEvent *event)
 
 /* Where a format tells an event's region, its rows are shared and say nothing of what belongs together. */
 static void
-on_event (const SlEvent *event, gpointer data)
+on_event (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
 {
-  const SlEventSite *site = data;
-  EventWalk *self = site->owner;
+  EventWalk *self = data;
   const SlTrack *track = event->region == 0 ? find_track (self, event) : NULL;
 
   sl_inside_find_holders (self->set, self->segment, event->region - 1, &self->holders);
@@ -117,32 +116,20 @@ on_event (const SlEvent *event, gpointer data)
               != NULL;)
     *sl_vec_push (&self->holders) = member;
   if (self->holders.len > 0)
-    self->func (event, &site->callsite, &self->holders, self->data);
-}
-
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer data)
-{
-  EventWalk *self = data;
-
-  if (!(self->roles & 1u << callsite->role))
-    return (SlEventHandler){ 0 };
-  g_ptr_array_add (self->sites, sl_event_site_new (callsite, self));
-  return (SlEventHandler){ on_event, self->sites->pdata[self->sites->len - 1] };
+    self->func (event, callsite, &self->holders, self->data);
 }
 
 gboolean
 sl_inside_walk_events (const SlSpanSet *set, SlStore *store, const SlSegment *segment, const SlTrack *track,
                        guint roles, SlHeldEventFunc func, gpointer data, GError **error)
 {
-  g_autoptr (GPtrArray) sites = g_ptr_array_new_with_free_func (g_free);
-  EventWalk walk = { set, segment, track, roles, func, data, .sites = sites };
+  EventWalk walk = { set, segment, track, func, data };
 
   SL_VEC_FOREACH (own, &segment->tracks)
     if (own->type == sl_store_get_format (store)->worker_type || own->named != NULL)
       *sl_id_map_put (&walk.tracks, own->id) = (guint32) (own - segment->tracks.at);
 
-  gboolean is_done = sl_store_dispatch (store, segment->index, on_callsite, &walk, error);
+  gboolean is_done = sl_events_walk (store, segment->index, &SL_ALL_EVENTS, roles, on_event, &walk, error);
 
   sl_id_map_clear (&walk.tracks);
   sl_vec_clear (&walk.holders);

@@ -1,39 +1,26 @@
 #include "analysis/details/sl-stack-at-time.h"
 
-typedef struct
-{
-  guint64 track_id;
-  gint64 time;
-  GArray *stack;
-} Search;
+#include "analysis/events/sl-event-filter.h"
 
 static void
-on_event (const SlEvent *event, gpointer data)
+keep_first_stack (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
 {
-  Search *search = data;
+  GArray **stack = data;
 
-  if (event->time == search->time && event->track_id == search->track_id && event->stack != 0 && search->stack == NULL)
-    search->stack = sl_event_read_stack (event);
-}
-
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer search)
-{
-  return (SlEventHandler){ callsite->role == SL_EVENT_PLAIN ? on_event : NULL, search };
+  if (event->stack != 0 && *stack == NULL)
+    *stack = sl_event_read_stack (event);
 }
 
 GArray *
 sl_stack_at_time (SlStore *store, guint64 track_id, gint64 time, GError **error)
 {
-  Search search = { track_id, time, NULL };
+  SlEventFilter filter = { { time, time }, .level = SL_ANY, .opcode = SL_ANY, .track_id = track_id };
   guint n_linked = sl_store_get_status (store).n_linked;
+  g_autoptr (GArray) stack = NULL;
 
-  for (guint index = 0; index < n_linked && search.stack == NULL; index++)
-    if (sl_range_meets (sl_store_get_segment_time (store, index), (SlRange){ time, time })
-        && !sl_store_dispatch (store, index, on_callsite, &search, error))
-      {
-        g_clear_pointer (&search.stack, g_array_unref);
-        return NULL;
-      }
-  return search.stack != NULL ? search.stack : sl_stack_new ();
+  for (guint index = 0; index < n_linked && stack == NULL; index++)
+    if (sl_range_meets (sl_store_get_segment_time (store, index), filter.time)
+        && !sl_events_walk (store, index, &filter, 1u << SL_EVENT_PLAIN, keep_first_stack, &stack, error))
+      return NULL;
+  return stack != NULL ? g_steal_pointer (&stack) : sl_stack_new ();
 }

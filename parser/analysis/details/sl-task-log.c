@@ -7,7 +7,7 @@ typedef struct
   SlTaskLog *task_log;
   guint64 id;
   SlIdMap family; /* the IDs of the task and of its descendants */
-  GPtrArray *sites;
+
   SlFields fields;
 } Reader;
 
@@ -15,7 +15,7 @@ static void
 reader_clear (Reader *self)
 {
   sl_id_map_clear (&self->family);
-  g_ptr_array_unref (self->sites);
+
   sl_fields_clear (&self->fields);
 }
 
@@ -57,10 +57,9 @@ add_line (SlTaskLog *self, SlTaskLogLine line)
 }
 
 static void
-on_log (const SlEvent *event, gpointer data)
+on_log (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
 {
-  const SlEventSite *site = data;
-  Reader *self = site->owner;
+  Reader *self = data;
 
   sl_event_read_fields (event, &self->fields);
 
@@ -69,7 +68,7 @@ on_log (const SlEvent *event, gpointer data)
   if (task < 0 || message < 0 || sl_id_map_get (&self->family, self->fields.items.at[task].natural) == SL_NONE)
     return;
 
-  GString *text = g_string_new (site->callsite.name);
+  GString *text = g_string_new (callsite->name);
 
   sl_fields_print_value (&self->fields, (guint) message, g_string_append (text, text->len > 0 ? ": " : ""));
   add_line (self->task_log, (SlTaskLogLine){ { SL_NONE, 0, event->time, event->time },
@@ -77,17 +76,6 @@ on_log (const SlEvent *event, gpointer data)
                                              sl_event_describe_track (event),
                                              TRUE,
                                              FALSE });
-}
-
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer data)
-{
-  Reader *self = data;
-
-  if (callsite->role != SL_EVENT_LOG)
-    return (SlEventHandler){ 0 };
-  g_ptr_array_add (self->sites, sl_event_site_new (callsite, self));
-  return (SlEventHandler){ on_log, self->sites->pdata[self->sites->len - 1] };
 }
 
 /* Parents may come after their children, so this goes round until none is new. */
@@ -130,7 +118,7 @@ sl_task_log_load (SlStore *store, guint64 id, gint64 start, guint max_segments, 
                   GError **error)
 {
   g_autoptr (SlTaskLog) task_log = g_memdup2 (&(SlTaskLog){ { start, start }, SL_SPAN_NO_END }, sizeof (SlTaskLog));
-  g_auto (Reader) reader = { task_log, id, .sites = g_ptr_array_new_with_free_func (g_free) };
+  g_auto (Reader) reader = { task_log, id };
   guint n_linked = sl_store_get_status (store).n_linked;
 
   *sl_id_map_put (&reader.family, id) = TRUE;
@@ -146,7 +134,7 @@ sl_task_log_load (SlStore *store, guint64 id, gint64 start, guint max_segments, 
       if (segment == NULL)
         return NULL;
       read_spans (&reader, segment);
-      if (!sl_store_dispatch (store, index, on_callsite, &reader, error))
+      if (!sl_events_walk (store, index, &SL_ALL_EVENTS, 1u << SL_EVENT_LOG, on_log, &reader, error))
         return NULL;
     }
   return g_steal_pointer (&task_log);

@@ -23,7 +23,7 @@ typedef struct
   SlStore *store;
   SlEventFilter filter;
   GHashTable *counters; /* by key */
-  guint64 rest;
+  guint64 rest, total;
 } CountsReducer;
 
 static void
@@ -85,13 +85,14 @@ counts_merge (SlReducer *reducer, gpointer part, GError **error)
 
       if (counter == NULL && more->count > 0 && g_hash_table_size (self->counters) < SL_STATS_MAX_KEYS)
         {
-          counter = sl_event_site_new_sized (&more->site.callsite, NULL, sizeof (Counter));
+          counter = sl_event_site_new (&more->site.callsite, NULL, sizeof (Counter));
           g_hash_table_insert (self->counters, (gpointer) counter->site.callsite.key, counter);
         }
       /* Events of several names may share a key. */
       if (counter != NULL && more->count > 0 && !g_str_equal (counter->site.callsite.name, more->site.callsite.name))
         counter->site.callsite.name = "";
       *(counter != NULL ? &counter->count : &self->rest) += more->count;
+      self->total += more->count;
     }
   return TRUE;
 }
@@ -100,14 +101,13 @@ static void
 counts_restart (SlReducer *reducer)
 {
   g_hash_table_remove_all (((CountsReducer *) reducer)->counters);
-  ((CountsReducer *) reducer)->rest = 0;
+  ((CountsReducer *) reducer)->rest = ((CountsReducer *) reducer)->total = 0;
 }
 
 static void
-counts_free (SlReducer *reducer)
+counts_clear (SlReducer *reducer)
 {
   g_hash_table_unref (((CountsReducer *) reducer)->counters);
-  g_free (reducer);
 }
 
 SlReducer *
@@ -116,12 +116,18 @@ sl_event_counts_reducer_new (SlStore *store, const SlEventFilter *filter)
   CountsReducer *self = g_new (CountsReducer, 1);
 
   *self = (CountsReducer){ { SL_NEEDS_EVENTS, counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref,
-                             counts_restart, counts_free },
+                             counts_restart, counts_clear },
                            store,
                            *filter,
                            g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),
                            0 };
   return &self->parent;
+}
+
+guint64
+sl_event_counts_reducer_get_total (SlReducer *reducer)
+{
+  return ((CountsReducer *) reducer)->total;
 }
 
 static int

@@ -16,3 +16,4 @@ typedef struct
 SlReducer *sl_event_counts_reducer_new (SlStore *store, const SlEventFilter *filter);
 /* SlEventCount, the most frequent first. The texts are the reducer's. */
 GArray *sl_event_counts_reducer_dup (SlReducer *reducer);
+guint64 sl_event_counts_reducer_get_total (SlReducer *reducer);

@@ -1,7 +1,7 @@
 #include "analysis/events/sl-event-filter.h"
 
 gpointer
-sl_event_site_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size)
+sl_event_site_new (const SlEventCallsite *callsite, gpointer owner, gsize size)
 {
   SlEventSite *self =
       g_malloc0 (size + strlen (callsite->key) + strlen (callsite->name) + strlen (callsite->provider) + 3);
@@ -12,12 +12,6 @@ sl_event_site_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize 
   g_stpcpy (provider, callsite->provider);
   *self = (SlEventSite){ owner, { key, name, provider, callsite->role }, 0 };
   return self;
-}
-
-SlEventSite *
-sl_event_site_new (const SlEventCallsite *callsite, gpointer owner)
-{
-  return sl_event_site_new_sized (callsite, owner, sizeof (SlEventSite));
 }
 
 SlEventFilter *
@@ -70,7 +64,7 @@ sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite
   if (names != 0 && callsite->role != SL_EVENT_LOG)
     return NULL;
 
-  SlEventSite *site = sl_event_site_new_sized (callsite, owner, size);
+  SlEventSite *site = sl_event_site_new (callsite, owner, size);
 
   site->unmet = query != NULL ? names | query->of_type[SL_TERM_TRACK] | query->of_type[SL_TERM_FIELD] : 0;
   return site;
@@ -109,4 +103,46 @@ sl_event_meets_terms (SlFilter *query, const SlEventSite *site, const SlEvent *e
       terms = strike_fields (query, terms, &site->callsite, &fields);
     }
   return terms == 0;
+}
+
+/* Walking */
+
+typedef struct
+{
+  const SlEventFilter *filter;
+  guint roles;
+  SlEventFunc func;
+  gpointer data;
+  GPtrArray *sites;
+} Walk;
+
+static void
+on_event (const SlEvent *event, gpointer data)
+{
+  const SlEventSite *site = data;
+  const Walk *walk = site->owner;
+
+  if (sl_event_filter_passes (walk->filter, site, event))
+    walk->func (event, &site->callsite, walk->data);
+}
+
+static SlEventHandler
+on_callsite (const SlEventCallsite *callsite, gpointer data)
+{
+  Walk *walk = data;
+  SlEventSite *site =
+      walk->roles & 1u << callsite->role ? sl_event_filter_keep (walk->filter, callsite, walk, sizeof *site) : NULL;
+
+  g_ptr_array_add (walk->sites, site);
+  return (SlEventHandler){ site != NULL ? on_event : NULL, site };
+}
+
+gboolean
+sl_events_walk (SlStore *store, guint segment, const SlEventFilter *filter, guint roles, SlEventFunc func,
+                gpointer data, GError **error)
+{
+  g_autoptr (GPtrArray) sites = g_ptr_array_new_with_free_func (g_free);
+
+  return sl_store_dispatch (store, segment, on_callsite, &(Walk){ filter, roles, func, data, sites }, error)
+         && sl_filter_check (filter->query, error);
 }

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "analysis/query/sl-filter.h"
-#include "model/sl-event.h"
-#include "model/sl-span.h"
+#include "store/sl-store.h"
 
 #define SL_ANY (-1)
 
@@ -36,6 +35,15 @@ sl_event_filter_get_traits (const SlEventFilter *self)
          | (guint) (self->keywords != 0) << SL_TRAIT_KEYWORDS;
 }
 
+typedef void (*SlEventFunc) (const SlEvent *event, const SlEventCallsite *callsite, gpointer data);
+
+#define SL_ALL_ROLES G_MAXUINT
+
+/* Calls @func for each event of a segment that passes @filter and has one of @roles, which are bits. @func may narrow
+ * the filter's time. */
+gboolean sl_events_walk (SlStore *store, guint segment, const SlEventFilter *filter, guint roles, SlEventFunc func,
+                         gpointer data, GError **error);
+
 /* A copy of a callsite, which is only lent, beside whatever its handler needs. It is freed with g_free(). */
 typedef struct
 {
@@ -44,10 +52,8 @@ typedef struct
   guint32 unmet; /* the query's terms that each event must meet by itself */
 } SlEventSite;
 
-SlEventSite *sl_event_site_new (const SlEventCallsite *callsite, gpointer owner);
-
-/* Where it is the first member of a larger structure, of @size bytes, whose rest is zeroed. */
-gpointer sl_event_site_new_sized (const SlEventCallsite *callsite, gpointer owner, gsize size);
+/* It is the first member of a structure of @size bytes, whose rest is zeroed. */
+gpointer sl_event_site_new (const SlEventCallsite *callsite, gpointer owner, gsize size);
 
 /* The same, but NULL if the filter wants none of its events. */
 gpointer sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite, gpointer owner, gsize size);

@@ -2,6 +2,7 @@
 
 #include "analysis/events/sl-event-page.h"
 
+#include "base/sl-ref-count.h"
 #include "text/sl-humanize.h"
 
 #define SUMMARY_LENGTH 200
@@ -18,8 +19,7 @@ typedef struct
   guint segment;
   SL_VEC (SlEventKey) keys;
   SlIdMap by_place; /* to a key of the segment */
-  GPtrArray *sites; /* during a dispatch */
-  void (*handle) (const SlEvent *event, gpointer site);
+
   GPtrArray *records; /* by key */
 } Search;
 
@@ -42,12 +42,6 @@ sl_event_key_compare (const SlEventKey *a, const SlEventKey *b)
                                     : SL_COMPARE (a->place, b->place);
 }
 
-SlEventRecord *
-sl_event_record_ref (SlEventRecord *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 record_clear (gpointer data)
 {
@@ -61,11 +55,7 @@ record_clear (gpointer data)
   g_clear_pointer (&self->stack, g_array_unref);
 }
 
-void
-sl_event_record_unref (SlEventRecord *self)
-{
-  g_atomic_rc_box_release_full (self, record_clear);
-}
+SL_DEFINE_REF_COUNTED (SlEventRecord, sl_event_record, record_clear)
 
 static void
 unref_if_any (gpointer record)
@@ -95,41 +85,23 @@ keep_nearest (Search *self)
 }
 
 static void
-add_key (const SlEvent *event, gpointer data)
+add_key (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
 {
-  const SlEventSite *site = data;
-  Search *self = site->owner;
+  Search *self = data;
   SlEventKey key = { event->time, self->segment, event->place };
 
-  if (sl_event_key_compare (&key, &self->from) != self->direction
-      || !sl_event_filter_passes (&self->filter, site, event))
+  if (sl_event_key_compare (&key, &self->from) != self->direction)
     return;
   *sl_vec_push (&self->keys) = key;
   if (self->keys.len > 2 * self->count)
     keep_nearest (self);
 }
 
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer data)
-{
-  Search *self = data;
-  SlEventSite *site = sl_event_filter_keep (&self->filter, callsite, self, sizeof *site);
-
-  if (site != NULL)
-    g_ptr_array_add (self->sites, site);
-  return (SlEventHandler){ site != NULL ? self->handle : NULL, site };
-}
-
 static gboolean
-dispatch (Search *self, guint segment, void (*handle) (const SlEvent *event, gpointer site), GCancellable *cancellable,
-          GError **error)
+walk (Search *self, guint segment, SlEventFunc func, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) sites = self->sites = g_ptr_array_new_with_free_func (g_free);
-
-  self->handle = handle;
   return !g_cancellable_set_error_if_cancelled (cancellable, error)
-         && sl_store_dispatch (self->store, segment, on_callsite, self, error)
-         && sl_filter_check (self->filter.query, error);
+         && sl_events_walk (self->store, segment, &self->filter, SL_ALL_ROLES, func, self, error);
 }
 
 /* A segment's time is that of its spans, or what its headers claim. Its other events may lie between it and its
@@ -161,7 +133,7 @@ find_keys (Search *self, GCancellable *cancellable, GError **error)
       self->segment = self->direction > 0 ? i : n_segments - 1 - i;
       if (!sl_range_meets (find_reach (self->store, self->segment, n_segments), self->filter.time))
         continue;
-      if (!dispatch (self, self->segment, add_key, cancellable, error))
+      if (!walk (self, self->segment, add_key, cancellable, error))
         return FALSE;
       keep_nearest (self);
     }
@@ -186,10 +158,9 @@ summarise (const SlEventRecord *record)
 }
 
 static void
-add_record (const SlEvent *event, gpointer data)
+add_record (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
 {
-  const SlEventSite *site = data;
-  Search *self = site->owner;
+  Search *self = data;
   guint32 index = sl_id_map_remove (&self->by_place, event->place);
 
   if (index == SL_NONE)
@@ -198,7 +169,7 @@ add_record (const SlEvent *event, gpointer data)
   SlEventRecord *record = self->records->pdata[index] = g_atomic_rc_box_new (SlEventRecord);
 
   *record = (SlEventRecord){ self->keys.at[index],
-                             sl_event_site_new (&site->callsite, NULL),
+                             sl_event_site_new (callsite, NULL, sizeof (SlEventSite)),
                              sl_event_describe_track (event),
                              event->track_id,
                              event->track_type,
@@ -219,6 +190,8 @@ add_record (const SlEvent *event, gpointer data)
 static gboolean
 read_records (Search *self, GCancellable *cancellable, GError **error)
 {
+  self->filter.time = SL_RANGE_ALL;
+  self->filter.query = NULL;
   self->records = g_ptr_array_new_with_free_func (unref_if_any);
   g_ptr_array_set_size (self->records, (int) self->keys.len);
   for (guint first = 0; first < self->keys.len; first++)
@@ -230,7 +203,7 @@ read_records (Search *self, GCancellable *cancellable, GError **error)
       for (guint i = first; i < self->keys.len; i++)
         if (self->keys.at[i].segment == segment)
           *sl_id_map_put (&self->by_place, self->keys.at[i].place) = i;
-      if (!dispatch (self, segment, add_record, cancellable, error))
+      if (!walk (self, segment, add_record, cancellable, error))
         return FALSE;
       if (self->by_place.len > 0)
         {

@@ -20,7 +20,7 @@ typedef struct
   SL_VEC (Line) lines;
   guint next;
   GString *text;
-  GPtrArray *sites;
+
   SlFields scratch;
 } Part;
 
@@ -42,7 +42,7 @@ part_clear (gpointer data)
 
   sl_vec_clear (&part->lines);
   g_string_free (part->text, TRUE);
-  g_ptr_array_unref (part->sites);
+
   sl_fields_clear (&part->scratch);
 }
 
@@ -53,29 +53,14 @@ part_unref (gpointer part)
 }
 
 static void
-print_event (const SlEvent *event, gpointer data)
-{
-  const SlEventSite *site = data;
-  Part *part = site->owner;
-  gsize offset = part->text->len;
-
-  if (!sl_event_filter_passes (&part->reducer->filter, site, event))
-    return;
-  part->reducer->sink.print (event, &site->callsite, &part->scratch, part->text, part->reducer->sink.data);
-  *sl_vec_push (&part->lines) = (Line){ event->time, event->place, offset, part->text->len - offset };
-  part->begins = MIN (part->begins, event->time);
-}
-
-static SlEventHandler
-on_callsite (const SlEventCallsite *callsite, gpointer data)
+print_event (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
 {
   Part *part = data;
+  gsize offset = part->text->len;
 
-  SlEventSite *site = sl_event_filter_keep (&part->reducer->filter, callsite, part, sizeof *site);
-
-  if (site != NULL)
-    g_ptr_array_add (part->sites, site);
-  return (SlEventHandler){ site != NULL ? print_event : NULL, site };
+  part->reducer->sink.print (event, callsite, &part->scratch, part->text, part->reducer->sink.data);
+  *sl_vec_push (&part->lines) = (Line){ event->time, event->place, offset, part->text->len - offset };
+  part->begins = MIN (part->begins, event->time);
 }
 
 static int
@@ -92,10 +77,8 @@ stream_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   StreamReducer *self = (StreamReducer *) reducer;
   Part *part = g_atomic_rc_box_new (Part);
 
-  *part =
-      (Part){ self, segment->time.from, .text = g_string_new (NULL), .sites = g_ptr_array_new_with_free_func (g_free) };
-  if (!sl_store_dispatch (self->store, segment->index, on_callsite, part, error)
-      || !sl_filter_check (self->filter.query, error))
+  *part = (Part){ self, segment->time.from, .text = g_string_new (NULL) };
+  if (!sl_events_walk (self->store, segment->index, &self->filter, SL_ALL_ROLES, print_event, part, error))
     g_clear_pointer (&part, part_unref);
   else
     sl_vec_sort (&part->lines, compare_lines);
@@ -142,10 +125,9 @@ stream_merge (SlReducer *reducer, gpointer data, GError **error)
 }
 
 static void
-stream_free (SlReducer *reducer)
+stream_clear (SlReducer *reducer)
 {
   g_ptr_array_unref (((StreamReducer *) reducer)->held);
-  g_free (reducer);
 }
 
 SlReducer *
@@ -153,7 +135,7 @@ sl_event_stream_reducer_new (SlStore *store, const SlEventFilter *filter, const 
 {
   StreamReducer *self = g_new (StreamReducer, 1);
 
-  *self = (StreamReducer){ { SL_NEEDS_EVENTS, stream_map, stream_merge, part_unref, NULL, stream_free },
+  *self = (StreamReducer){ { SL_NEEDS_EVENTS, stream_map, stream_merge, part_unref, NULL, stream_clear },
                            store,
                            *filter,
                            *sink,

@@ -200,10 +200,9 @@ inside_merge (SlReducer *reducer, gpointer data, GError **error)
 }
 
 static void
-inside_free (SlReducer *reducer)
+inside_clear (SlReducer *reducer)
 {
   sl_id_map_clear (&((InsideReducer *) reducer)->counted);
-  g_free (reducer);
 }
 
 void
@@ -228,8 +227,7 @@ begin (SlAttribution *self, const SlSpanSet *span_set, GError **error)
                            sl_sums_new (),        sl_sums_new (),     sl_sums_new () };
   if (self->total_ns < G_MAXINT64 / 2)
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("These spans add up to more than 146 years, which is the limit."));
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_LIMIT, _ ("These spans add up to more than 146 years, which is the limit."));
 }
 
 static gboolean
@@ -254,7 +252,7 @@ sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution 
   for (guint i = 0; i < n_span_sets; i++)
     {
       InsideReducer inside = { { sl_needs_during (SL_NEEDS_ALL, span_sets[i]->time), inside_map, inside_merge,
-                                 part_free, NULL, inside_free },
+                                 part_free, NULL, inside_clear },
                                store,
                                span_sets[i],
                                &attributions[i],

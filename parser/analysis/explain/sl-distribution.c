@@ -1,6 +1,7 @@
 #include "analysis/explain/sl-distribution.h"
 
 #include "analysis/stats/sl-durations.h"
+#include "base/sl-ref-count.h"
 
 typedef struct
 {
@@ -42,12 +43,6 @@ distribution_new (SlBrush brush, SlRange time)
   return self;
 }
 
-SlDistribution *
-sl_distribution_ref (SlDistribution *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 distribution_clear (gpointer data)
 {
@@ -55,11 +50,7 @@ distribution_clear (gpointer data)
   sl_span_list_free (((SlDistribution *) data)->incomplete);
 }
 
-void
-sl_distribution_unref (SlDistribution *self)
-{
-  g_atomic_rc_box_release_full (self, distribution_clear);
-}
+SL_DEFINE_REF_COUNTED (SlDistribution, sl_distribution, distribution_clear)
 
 /* The spans */
 
@@ -123,17 +114,16 @@ distribution_restart (SlReducer *reducer)
 }
 
 static void
-distribution_reducer_free (SlReducer *reducer)
+distribution_reducer_clear (SlReducer *reducer)
 {
   sl_distribution_unref (((DistributionReducer *) reducer)->distribution);
-  g_free (reducer);
 }
 
 SlReducer *
 sl_distribution_reducer_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time)
 {
   DistributionReducer reducer = { { sl_query_get_needs (query), distribution_map, distribution_merge, part_free,
-                                    distribution_restart, distribution_reducer_free },
+                                    distribution_restart, distribution_reducer_clear },
                                   query,
                                   key,
                                   distribution_new (brush, time) };
@@ -199,10 +189,9 @@ waits_merge (SlReducer *reducer, gpointer part, GError **error)
 }
 
 static void
-waits_reducer_free (SlReducer *reducer)
+waits_reducer_clear (SlReducer *reducer)
 {
   sl_id_map_clear (&((WaitsReducer *) reducer)->first_of_track);
-  g_free (reducer);
 }
 
 SlReducer *
@@ -211,7 +200,7 @@ sl_distribution_waits_reducer_new (const SlDistribution *distribution, gint64 wa
   WaitsReducer *self = g_new (WaitsReducer, 1);
 
   *self = (WaitsReducer){ { sl_needs_during (sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), SL_RANGE_EMPTY),
-                            waits_map, waits_merge, g_free, NULL, waits_reducer_free },
+                            waits_map, waits_merge, g_free, NULL, waits_reducer_clear },
                           distribution->brushed,
                           waited_ns };
   SL_VEC_FOREACH (instance, &distribution->brushed->longest)

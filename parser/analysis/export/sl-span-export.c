@@ -345,9 +345,7 @@ find_dialect (const char *path, GError **error)
   for (gsize i = 0; dot != NULL && i < G_N_ELEMENTS (dialects); i++)
     if (g_ascii_strcasecmp (dot, dialects[i].ending) == 0)
       return &dialects[i];
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-               _ ("The name must end in .csv, or in .json for Chrome's trace events."));
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_USAGE, _ ("The name must end in .csv, or in .json for Chrome's trace events."));
 }
 
 gboolean

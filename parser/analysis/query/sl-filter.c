@@ -3,17 +3,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/query/sl-pattern.h"
+#include "base/sl-ref-count.h"
 #include "io/sl-error.h"
-#include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 
 #define SPACES " \t\r\n"
-
-SlFilter *
-sl_filter_ref (SlFilter *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
 
 static void
 filter_clear (gpointer data)
@@ -30,11 +24,7 @@ filter_clear (gpointer data)
   g_clear_error (&self->fault);
 }
 
-void
-sl_filter_unref (SlFilter *self)
-{
-  g_atomic_rc_box_release_full (self, filter_clear);
-}
+SL_DEFINE_REF_COUNTED (SlFilter, sl_filter, filter_clear)
 
 gboolean
 sl_filter_equal (const SlFilter *a, const SlFilter *b)
@@ -96,13 +86,6 @@ sl_filter_check (const SlFilter *self, GError **error)
 /* Reading */
 
 static gboolean
-refuse (GError **error, const char *message)
-{
-  g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, message);
-  return FALSE;
-}
-
-static gboolean
 ends_term (char c)
 {
   return c == '\0' || strchr (SPACES, c) != NULL;
@@ -139,8 +122,7 @@ take_quoted (const char **at, GError **error)
     }
   if (skip (at, "\""))
     return g_string_free (g_steal_pointer (&text), FALSE);
-  refuse (error, _ ("The closing quote is missing."));
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_USAGE, _ ("The closing quote is missing."));
 }
 
 /* The slash that closes a pattern also ends its term, so those inside need no backslash. NULL if there is none. */
@@ -173,8 +155,7 @@ take_pattern (const char **at, SlTermType type, GError **error)
   *at += strlen (text);
   if (text[0] != '\0')
     return sl_pattern_parse (text, match, error);
-  refuse (error, _ ("A value must follow. For an empty one, write \"\"."));
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_USAGE, _ ("A value must follow. For an empty one, write \"\"."));
 }
 
 static gboolean
@@ -194,7 +175,8 @@ take_text_term (SlFilter *self, const char **at, GError **error)
   if (pattern == NULL)
     return FALSE;
   if (self->terms.len == SL_MAX_TERMS)
-    return refuse (error, _ ("A query has at most 32 terms. Put words that belong together in quotes."));
+    return SL_FAIL (error, SL_ERROR_USAGE,
+                    _ ("A query has at most 32 terms. Put words that belong together in quotes."));
 
   self->of_type[type] |= 1u << self->terms.len;
   *sl_vec_push (&self->terms) = (SlTerm){ g_steal_pointer (&key), g_steal_pointer (&pattern) };
@@ -241,7 +223,7 @@ take_term (SlFilter *self, const char **at, GError **error)
   if (is_kind)
     return (self->subject = sl_subject_parse (word, error)) != NULL;
   return g_ascii_string_to_unsigned (word, 10, 1, G_MAXUINT64, &self->task, NULL)
-         || refuse (error, _ ("A task goes by its number, as in task:12."));
+         || SL_FAIL (error, SL_ERROR_USAGE, _ ("A task goes by its number, as in task:12."));
 }
 
 SlFilter *
@@ -262,9 +244,8 @@ sl_filter_parse (const char *text, SlRange *place, GError **error)
 
   if (place != NULL)
     *place = (SlRange){ term - text, at - text };
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("At character %ld of the query, “%.*s”: %s"),
-               g_utf8_pointer_to_offset (text, term) + 1, (int) (at - term), term, fault->message);
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_USAGE, _ ("At character %ld of the query, “%.*s”: %s"),
+                       g_utf8_pointer_to_offset (text, term) + 1, (int) (at - term), term, fault->message);
 }
 
 char *

@@ -70,13 +70,12 @@ longest_restart (SlReducer *reducer)
 }
 
 static void
-longest_free (SlReducer *reducer)
+longest_clear (SlReducer *reducer)
 {
   LongestReducer *self = (LongestReducer *) reducer;
 
   sl_span_list_free (self->all.spans);
   sl_query_unref (self->query);
-  g_free (self);
 }
 
 SlReducer *
@@ -86,7 +85,7 @@ sl_longest_reducer_new (SlQuery *query, guint limit)
 
   LongestReducer *self = g_new (LongestReducer, 1);
   *self = (LongestReducer){ { sl_query_get_needs (query), longest_map, longest_merge, part_free, longest_restart,
-                              longest_free },
+                              longest_clear },
                             sl_query_ref (query),
                             limit,
                             { sl_span_list_new (limit), 0 } };

@@ -43,8 +43,7 @@ sl_pattern_parse (const char *text, SlTextMatch match, GError **error)
   /* A path such as /etc/rc.d is a plain text, but this can hardly be one. */
   if (text[0] != '/' || strpbrk (text, "\\^$|?*+()[]{}") == NULL)
     return sl_pattern_for_text (text, match, error);
-  g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, _ ("The pattern's closing slash is missing."));
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_USAGE, _ ("The pattern's closing slash is missing."));
 }
 
 char *

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/sl-ref-count.h"
 #include "io/sl-error.h"
 
 SlQuery *
@@ -31,12 +32,6 @@ sl_query_copy (const SlQuery *self)
   return copy;
 }
 
-SlQuery *
-sl_query_ref (SlQuery *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 query_clear (gpointer data)
 {
@@ -49,11 +44,7 @@ query_clear (gpointer data)
   g_clear_pointer (&self->filter, sl_filter_unref);
 }
 
-void
-sl_query_unref (SlQuery *self)
-{
-  g_atomic_rc_box_release_full (self, query_clear);
-}
+SL_DEFINE_REF_COUNTED (SlQuery, sl_query, query_clear)
 
 void
 sl_query_set_workload (SlQuery *self, SlRule *rule)
@@ -127,8 +118,9 @@ sl_query_is_by_workload (const SlQuery *self)
   return self->by[0] == SL_BY_WORKLOAD || self->by[1] == SL_BY_WORKLOAD;
 }
 
-gboolean
-sl_query_counts_beginnings (const SlQuery *self)
+/* Whether a span counts only where its workload or its label begins, and not wherever it inherits one. */
+static gboolean
+counts_beginnings (const SlQuery *self)
 {
   gboolean tells_spans_apart = self->name != NULL || (self->filter != NULL && self->filter->of_type[SL_TERM_NAME] != 0);
 
@@ -195,9 +187,9 @@ sl_query_iter_init (SlQueryIter *self, const SlQuery *query, const SlSegment *se
     if (query->by[level] == SL_BY_RULE)
       self->levels[level] = sl_resolver_new (query->by_rule[level], segment, subject->kind, names);
 
-  if (sl_query_counts_beginnings (query) && sl_query_is_by_workload (query))
+  if (counts_beginnings (query) && sl_query_is_by_workload (query))
     self->beginnings[0] = self->workloads;
-  else if (sl_query_counts_beginnings (query))
+  else if (counts_beginnings (query))
     memcpy (self->beginnings, self->levels, sizeof self->levels);
 
   /* A callsite is judged once; SL_NONE as its name leaves its spans out. */

@@ -46,8 +46,7 @@ const char *sl_query_get_level_title (const SlQuery *self, guint level);
 void sl_query_set_filter (SlQuery *self, SlFilter *filter);
 
 gboolean sl_query_is_by_workload (const SlQuery *self);
-/* Whether a span counts only where its workload or its label begins, and not wherever it inherits one. */
-gboolean sl_query_counts_beginnings (const SlQuery *self);
+
 /* Whether they have the same answer. */
 gboolean sl_query_equal (const SlQuery *a, const SlQuery *b);
 

@@ -222,7 +222,6 @@ stronger (Claim own, Claim above)
 static inline Claim
 resolve (SlResolver *self, const SlSpan *span, Claim above)
 {
-
   SlRuleType type = self->rule->type;
 
   if (span->parent == SL_NONE && (type == SL_RULE_AUTO || type == SL_RULE_ROOT))

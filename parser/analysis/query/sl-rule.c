@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/sl-ref-count.h"
 #include "io/sl-error.h"
 
 static const char *const spellings[] = {
@@ -16,10 +17,7 @@ sl_rule_new (SlRuleType type, const char *argument, GError **error)
   GRegex *regex = type == SL_RULE_REGEX ? g_regex_new (argument, 0, 0, &fault) : NULL;
 
   if (fault != NULL)
-    {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE, fault->message);
-      return NULL;
-    }
+    return SL_FAIL_NULL (error, SL_ERROR_USAGE, "%s", fault->message);
 
   SlRule *self = g_atomic_rc_box_new (SlRule);
   if (type == SL_RULE_AUTO)
@@ -40,9 +38,9 @@ sl_rule_parse (const char *text, GError **error)
       if (g_str_has_prefix (text, spellings[type]) && (text[length] != '\0') == (spellings[type][length - 1] == ':'))
         return sl_rule_new (type, text + length, error);
     }
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-               _ ("“%s” is not a workload rule. Use auto, root, task, under:NAME, label:KEY or regex:PATTERN."), text);
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_USAGE,
+                       _ ("“%s” is not a workload rule. Use auto, root, task, under:NAME, label:KEY or regex:PATTERN."),
+                       text);
 }
 
 char *
@@ -85,12 +83,6 @@ sl_rule_add_needs (const SlRule *self, SlNeeds needs)
   return needs;
 }
 
-SlRule *
-sl_rule_ref (SlRule *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 rule_clear (gpointer data)
 {
@@ -100,8 +92,4 @@ rule_clear (gpointer data)
   g_clear_pointer (&self->regex, g_regex_unref);
 }
 
-void
-sl_rule_unref (SlRule *self)
-{
-  g_atomic_rc_box_release_full (self, rule_clear);
-}
+SL_DEFINE_REF_COUNTED (SlRule, sl_rule, rule_clear)

@@ -131,17 +131,16 @@ span_set_restart (SlReducer *reducer)
 }
 
 static void
-span_set_reducer_free (SlReducer *reducer)
+span_set_reducer_clear (SlReducer *reducer)
 {
   sl_span_set_free (((SpanSetReducer *) reducer)->all);
-  g_free (reducer);
 }
 
 SlReducer *
 sl_span_set_reducer_new (const SlQuery *query, const char *key, SlBrush brush)
 {
   SpanSetReducer reducer = { { sl_query_get_key_needs (query), span_set_map, span_set_merge,
-                               (GDestroyNotify) sl_span_set_free, span_set_restart, span_set_reducer_free },
+                               (GDestroyNotify) sl_span_set_free, span_set_restart, span_set_reducer_clear },
                              query,
                              key,
                              brush,

@@ -45,7 +45,7 @@ typedef struct
 {
   SlViewData *view_data;
   SlLodBuilder builder;
-} Tracing;
+} Building;
 
 static gboolean
 shows (const SlSegmentHits *hits, SlRange time)
@@ -64,9 +64,9 @@ sl_search_count_segments (const SlSearch *search, SlRange time)
 }
 
 static void
-trace_match (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer data)
+add_match (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer data)
 {
-  Tracing *self = data;
+  Building *self = data;
   SlLodRow *lod_row = (SlLodRow *) sl_view_data_get_lod_row (self->view_data, segment->tracks.at[span->track].row);
 
   if (lod_row != NULL)
@@ -85,16 +85,16 @@ sl_search_load_view_data (const SlSearch *search, SlStore *store, const SlViewpo
         continue;
 
       g_autoptr (SlSegment) segment = sl_store_get_segment (store, index, cancellable, error);
-      Tracing tracing = { view_data, { 0 } };
+      Building building = { view_data, { 0 } };
 
       if (segment == NULL)
         return NULL;
-      sl_lod_builder_init (&tracing.builder, segment, viewport->workload, view_data->names);
+      sl_lod_builder_init (&building.builder, segment, viewport->workload, view_data->names);
 
-      gboolean is_traced = sl_search_visit (search, segment, trace_match, &tracing, error);
+      gboolean is_built = sl_search_visit (search, segment, add_match, &building, error);
 
-      sl_lod_builder_clear (&tracing.builder);
-      if (!is_traced)
+      sl_lod_builder_clear (&building.builder);
+      if (!is_built)
         return NULL;
     }
   return g_steal_pointer (&view_data);

@@ -1,5 +1,7 @@
 #include "analysis/search/sl-search.h"
 
+#include "base/sl-ref-count.h"
+
 typedef struct
 {
   SlReducer parent;
@@ -18,7 +20,7 @@ typedef struct
 typedef struct
 {
   const SlSegment *segment;
-  SlSegmentHits lod_tree;
+  SlSegmentHits summary;
   SL_VEC (Hit) hits;
 } Part;
 
@@ -33,12 +35,6 @@ sl_search_choose_kinds (const SlFilter *filter, const SlFormat *format, gboolean
   return format->kinds & (named | (has_regions ? 0 : SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_LIFETIME)));
 }
 
-SlSearch *
-sl_search_ref (SlSearch *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 search_clear (gpointer data)
 {
@@ -51,11 +47,7 @@ search_clear (gpointer data)
   sl_search_page_free (self->first);
 }
 
-void
-sl_search_unref (SlSearch *self)
-{
-  g_atomic_rc_box_release_full (self, search_clear);
-}
+SL_DEFINE_REF_COUNTED (SlSearch, sl_search, search_clear)
 
 gboolean
 sl_search_has_row (const SlSearch *self, guint32 row)
@@ -111,9 +103,9 @@ add_hit (const SlSegment *segment, SlKind kind, const SlSpan *span, gpointer dat
   Part *part = data;
 
   *sl_vec_push (&part->hits) = (Hit){ span->start, segment->tracks.at[span->track].row, kind, span };
-  part->lod_tree.count++;
-  sl_range_include (&part->lod_tree.starts, span->start, span->start);
-  sl_range_include (&part->lod_tree.reach, span->start, span->end);
+  part->summary.count++;
+  sl_range_include (&part->summary.starts, span->start, span->start);
+  sl_range_include (&part->summary.reach, span->start, span->end);
 }
 
 static gpointer
@@ -159,7 +151,7 @@ search_merge (SlReducer *reducer, gpointer data, GError **error)
   SlPager *pager = &((SearchReducer *) reducer)->pager;
   const Part *part = data;
 
-  while (part->lod_tree.starts.to >= self->ticks.time.to)
+  while (part->summary.starts.to >= self->ticks.time.to)
     double_time (self);
 
   gint64 length = tick_length (self);
@@ -178,9 +170,9 @@ search_merge (SlReducer *reducer, gpointer data, GError **error)
       light_bin (&self->rows.at[hit->row], tick / SL_TICKS_PER_BIN);
     }
   sl_pager_settle (pager);
-  self->count += part->lod_tree.count;
+  self->count += part->summary.count;
   sl_vec_extend (&self->segments, part->segment->index);
-  *sl_vec_push (&self->segments) = part->lod_tree;
+  *sl_vec_push (&self->segments) = part->summary;
   return TRUE;
 }
 
@@ -204,17 +196,16 @@ search_restart (SlReducer *reducer)
 }
 
 static void
-search_reducer_free (SlReducer *reducer)
+search_reducer_clear (SlReducer *reducer)
 {
   sl_search_unref (((SearchReducer *) reducer)->search);
-  g_free (reducer);
 }
 
 SlReducer *
 sl_search_reducer_new (SlFilter *filter, SlRule *workload, guint kinds, SlRange time)
 {
   SlNeeds needs = sl_filter_matcher_add_needs (filter, workload, sl_needs_of_kinds (kinds));
-  SearchReducer reducer = { { needs, search_map, search_merge, part_free, search_restart, search_reducer_free },
+  SearchReducer reducer = { { needs, search_map, search_merge, part_free, search_restart, search_reducer_clear },
                             g_atomic_rc_box_new (SlSearch) };
   gint64 from = MIN (time.from, 0), length = MAX (time.to - from, 0) / SL_N_TICKS + 1;
 

@@ -90,9 +90,8 @@ sl_block_rate_parse (const char *text, guint64 *rate, GError **error)
       *rate = (guint64) ns;
       return TRUE;
     }
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-               _ ("“%s” is not a sampling rate. Write the nanoseconds that SetBlockProfileRate was given, or a time "
-                  "such as 10ms."),
-               text);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_USAGE,
+                  _ ("“%s” is not a sampling rate. Write the nanoseconds that SetBlockProfileRate was given, or a time "
+                     "such as 10ms."),
+                  text);
 }

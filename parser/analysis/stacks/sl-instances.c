@@ -1,8 +1,8 @@
 #include "analysis/stacks/sl-instances.h"
 
-#include "analysis/stacks/sl-stack-sources.h"
-
 #include <glib/gi18n-lib.h>
+
+#include "analysis/boot/sl-boot.h"
 
 #define MOST_LISTED 200
 

@@ -28,13 +28,12 @@ reducer_restart (SlReducer *reducer)
 }
 
 static void
-reducer_free (SlReducer *reducer)
+reducer_clear (SlReducer *reducer)
 {
   SlStackReducer *self = (SlStackReducer *) reducer;
 
   self->flush (self);
   sl_stacks_unref (self->all);
-  g_free (self);
 }
 
 /* Only sums by group are kept, which have no stacks. */
@@ -90,7 +89,7 @@ sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
   SlStackReducer *self = is_of_regions ? sl_wall_reducer_new () : sl_sample_reducer_new ();
 
   self->parent.restart = reducer_restart;
-  self->parent.free = reducer_free;
+  self->parent.clear = reducer_clear;
   self->parent.needs = sl_stack_query_get_needs (query);
   if (is_of_regions)
     self->parent.needs.time.from = find_first_overlap (store, query->window);

@@ -26,8 +26,7 @@ sl_value_find (SlStore *store, const char *id, GError **error)
         return value;
       g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", value->id);
     }
-  g_set_error (error, SL_ERROR, SL_ERROR_ABSENT, _ ("This file has no value “%s”. Its values are: %s."), id, ids->str);
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_ABSENT, _ ("This file has no value “%s”. Its values are: %s."), id, ids->str);
 }
 
 static void

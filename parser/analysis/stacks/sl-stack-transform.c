@@ -15,8 +15,7 @@ sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error)
     matches[i] = (guint8) g_regex_match_full (pattern, sl_string_pool_get (names, i), -1, 0, 0, NULL, &fault);
   if (fault == NULL)
     return g_steal_pointer (&matches);
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("%s. Use a simpler pattern."), fault->message);
-  return NULL;
+  return SL_FAIL_NULL (error, SL_ERROR_LIMIT, _ ("%s. Use a simpler pattern."), fault->message);
 }
 
 guint8 *

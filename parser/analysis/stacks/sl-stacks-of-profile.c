@@ -10,11 +10,8 @@ settle_rate (SlStacks *self, const SlProfile *profile, guint64 rate, GError **er
   if (rate == 0)
     return TRUE;
   if (!sl_value_is_of_blocking (self->value, profile))
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                   _ ("Only the delay and the contentions of a block profile have a sampling rate to correct for."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_ABSENT,
+                    _ ("Only the delay and the contentions of a block profile have a sampling rate to correct for."));
   self->refusal = sl_block_rate_find_objection (profile, (gint64) rate);
   self->block_rate = self->refusal == NULL ? rate : 0;
   return TRUE;

@@ -1,5 +1,7 @@
 #include "analysis/stacks/sl-stacks.h"
 
+#include "base/sl-ref-count.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -15,12 +17,6 @@ sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *table)
                       .has_samples = value->usual_period != 0,
                       .is_sharing = table != NULL };
   return self;
-}
-
-SlStacks *
-sl_stacks_ref (SlStacks *self)
-{
-  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -44,11 +40,7 @@ stacks_clear (gpointer data)
   g_clear_pointer (&self->value_store, sl_store_unref);
 }
 
-void
-sl_stacks_unref (SlStacks *self)
-{
-  g_atomic_rc_box_release_full (self, stacks_clear);
-}
+SL_DEFINE_REF_COUNTED (SlStacks, sl_stacks, stacks_clear)
 
 /* Stacks */
 
@@ -241,12 +233,9 @@ sl_stacks_finish (SlStacks *self, GError **error)
       if (self->tally.overflows || MIN (amount.value, MIN (amount.basis, amount.most)) == G_MININT64
           || !sl_amount_add_checked (&magnitude,
                                      (SlAmount){ ABS (amount.value), ABS (amount.basis), ABS (amount.most) }))
-        {
-          g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-                       _ ("The values of “%s” add up to more than 63 bits hold, so no figure of them would be right."),
-                       self->value->id);
-          return FALSE;
-        }
+        return SL_FAIL (error, SL_ERROR_LIMIT,
+                        _ ("The values of “%s” add up to more than 63 bits hold, so no figure of them would be right."),
+                        self->value->id);
       sl_amount_add (&self->sum, amount);
       self->has_negatives |= amount.value < 0;
       if (amount.value != 0)

@@ -56,14 +56,11 @@ parse_figure (SlRequirement *self, GError **error)
     self->figure++;
   if (self->figure == PERCENTILE
       && (self->figure_id[0] != 'p' || !g_ascii_string_to_unsigned (self->figure_id + 1, 10, 1, 100, &percent, NULL)))
-    {
-      g_set_error (
-          error, SL_ERROR, SL_ERROR_USAGE,
-          _ ("“%s” is not a figure. Use count, incomplete, total, self, min, max, mean, busy, idle, or a whole "
-             "percentile such as p99."),
-          self->figure_id);
-      return FALSE;
-    }
+    return SL_FAIL (
+        error, SL_ERROR_USAGE,
+        _ ("“%s” is not a figure. Use count, incomplete, total, self, min, max, mean, busy, idle, or a whole "
+           "percentile such as p99."),
+        self->figure_id);
   self->percent = (guint) percent;
   return TRUE;
 }
@@ -90,12 +87,9 @@ parse_parts (SlRequirement *self, GError **error)
   g_autoptr (GMatchInfo) match = NULL;
 
   if (!g_utf8_validate (self->text, -1, NULL) || !g_regex_match (pattern, self->text, 0, &match))
-    {
-      g_set_error_literal (error, SL_ERROR, SL_ERROR_USAGE,
-                           _ ("Write a row's key, a colon, a figure, one of < <= > >= =, and a limit, as in "
-                              "'checkout: p99<50ms'. Without the key, it holds for every row."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_USAGE,
+                    _ ("Write a row's key, a colon, a figure, one of < <= > >= =, and a limit, as in "
+                       "'checkout: p99<50ms'. Without the key, it holds for every row."));
 
   g_autofree char *limit = g_match_info_fetch_named (match, "limit"), *ns = g_match_info_fetch_named (match, "ns");
 

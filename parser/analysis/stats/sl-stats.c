@@ -1,5 +1,7 @@
 #include "analysis/stats/sl-stats.h"
 
+#include "base/sl-ref-count.h"
+
 #include <glib/gi18n-lib.h>
 
 typedef struct
@@ -325,7 +327,7 @@ stats_restart (SlReducer *reducer)
 }
 
 static void
-stats_reducer_free (SlReducer *reducer)
+stats_reducer_clear (SlReducer *reducer)
 {
   StatsReducer *self = (StatsReducer *) reducer;
 
@@ -333,7 +335,6 @@ stats_reducer_free (SlReducer *reducer)
   g_hash_table_unref (self->rows);
   g_clear_pointer (&self->path, part_free);
   sl_query_unref (self->query);
-  g_free (self);
 }
 
 static void
@@ -409,7 +410,7 @@ sl_stats_reducer_new (SlQuery *query)
                               stats_merge,
                               part_free,
                               stats_restart,
-                              stats_reducer_free,
+                              stats_reducer_clear,
 
                               .name = name_answer (query),
                               .save = stats_save,
@@ -541,12 +542,6 @@ sl_stats_of_segment (SlQuery *query, const SlSegment *segment, GError **error)
   return is_merged ? sl_stats_reducer_take (reducer) : NULL;
 }
 
-SlStats *
-sl_stats_ref (SlStats *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 stats_clear (gpointer data)
 {
@@ -556,11 +551,7 @@ stats_clear (gpointer data)
   g_ptr_array_unref (self->rows);
 }
 
-void
-sl_stats_unref (SlStats *self)
-{
-  g_atomic_rc_box_release_full (self, stats_clear);
-}
+SL_DEFINE_REF_COUNTED (SlStats, sl_stats, stats_clear)
 
 const SlStatsRow *
 sl_stats_find (const SlStats *self, const char *key)

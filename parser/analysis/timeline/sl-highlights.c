@@ -1,5 +1,7 @@
 #include "analysis/timeline/sl-highlights.h"
 
+#include "base/sl-ref-count.h"
+
 typedef struct
 {
   SlHighlights found;
@@ -31,17 +33,7 @@ highlights_clear (gpointer data)
     sl_span_list_free (((SlHighlights *) data)->lists[type]);
 }
 
-SlHighlights *
-sl_highlights_ref (SlHighlights *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-sl_highlights_unref (SlHighlights *self)
-{
-  g_atomic_rc_box_release_full (self, highlights_clear);
-}
+SL_DEFINE_REF_COUNTED (SlHighlights, sl_highlights, highlights_clear)
 
 static void
 add_all (SlHighlights *self, const SlHighlights *more)
@@ -128,10 +120,9 @@ highlights_restore (SlReducer *reducer, SlCursor *in)
 }
 
 static void
-highlights_free (SlReducer *reducer)
+highlights_reducer_clear (SlReducer *reducer)
 {
   highlights_clear (&((HighlightsReducer *) reducer)->all.found);
-  g_free (reducer);
 }
 
 SlReducer *
@@ -140,7 +131,7 @@ sl_highlights_reducer_new (SlStore *store)
   HighlightsReducer *self = g_new (HighlightsReducer, 1);
 
   *self = (HighlightsReducer){ { SL_NEEDS_ALL, highlights_map, highlights_merge, part_free, highlights_restart,
-                                 highlights_free, .name = g_strdup ("highlights"), .save = highlights_save,
+                                 highlights_reducer_clear, .name = g_strdup ("highlights"), .save = highlights_save,
                                  .restore = highlights_restore },
                                store,
                                { highlights_new (), SL_RANGE_EMPTY } };

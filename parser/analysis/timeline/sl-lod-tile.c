@@ -4,6 +4,7 @@
 #include "analysis/timeline/sl-lod-tile.h"
 
 #include "analysis/timeline/sl-lod-builder.h"
+#include "base/sl-ref-count.h"
 
 #define CHUNK_SIZE ((gsize) 32 * 1024)
 
@@ -27,12 +28,6 @@ struct _SlLodTileWriter
   GString *body;
 };
 
-SlLodTile *
-sl_lod_tile_ref (SlLodTile *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 tile_clear (gpointer data)
 {
@@ -40,11 +35,7 @@ tile_clear (gpointer data)
   sl_block_file_unref (((SlLodTile *) data)->file);
 }
 
-void
-sl_lod_tile_unref (SlLodTile *self)
-{
-  g_atomic_rc_box_release_full (self, tile_clear);
-}
+SL_DEFINE_REF_COUNTED (SlLodTile, sl_lod_tile, tile_clear)
 
 void
 sl_lod_tile_save (const SlLodTile *self, GString *out)

@@ -1,6 +1,7 @@
 #include "analysis/timeline/sl-lod-tree.h"
 
 #include "analysis/timeline/sl-lod-builder.h"
+#include "base/sl-ref-count.h"
 
 #define LEAST_BINS 64
 /* A segment with few spans can afford more, and in a short trace the minimap needs them. */
@@ -50,12 +51,6 @@ sl_lod_tree_new (SlStore *store)
   return self;
 }
 
-SlLodTree *
-sl_lod_tree_ref (SlLodTree *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 tree_clear (gpointer data)
 {
@@ -72,11 +67,7 @@ tree_clear (gpointer data)
   sl_store_unref (self->store);
 }
 
-void
-sl_lod_tree_unref (SlLodTree *self)
-{
-  g_atomic_rc_box_release_full (self, tree_clear);
-}
+SL_DEFINE_REF_COUNTED (SlLodTree, sl_lod_tree, tree_clear)
 
 SlStore *
 sl_lod_tree_get_store (SlLodTree *self)
@@ -358,13 +349,12 @@ tree_restore (SlReducer *reducer, SlCursor *in)
 }
 
 static void
-tree_reducer_free (SlReducer *reducer)
+tree_reducer_clear (SlReducer *reducer)
 {
   TreeReducer *self = (TreeReducer *) reducer;
 
   sl_lod_tree_unref (self->lod_tree);
   sl_rule_unref (self->workload);
-  g_free (self);
 }
 
 SlReducer *
@@ -372,7 +362,7 @@ sl_lod_tree_reducer_new (SlLodTree *self, SlRule *workload)
 {
   TreeReducer *reducer = g_new (TreeReducer, 1);
 
-  *reducer = (TreeReducer){ { SL_NEEDS_ALL, tree_map, tree_merge, leaf_free, NULL, tree_reducer_free,
+  *reducer = (TreeReducer){ { SL_NEEDS_ALL, tree_map, tree_merge, leaf_free, NULL, tree_reducer_clear,
                               .name = sl_rule_dup_key (workload, "summary"), .save = tree_save, .restore = tree_restore,
                               .blocks = sl_store_new_block_file (self->store) },
                             sl_lod_tree_ref (self),

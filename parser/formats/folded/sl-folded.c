@@ -90,9 +90,8 @@ read_count (Reader *self, const char *text, gint64 *count, GError **error)
     sl_lines_tally (&self->lines, &self->rounded);
   if (ABS (*count) < G_MAXINT64)
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The count on line %s does not fit in 64 bits."),
-               sl_humanize_count (self->lines.number).text);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_LIMIT, _ ("The count on line %s does not fit in 64 bits."),
+                  sl_humanize_count (self->lines.number).text);
 }
 
 static gboolean

@@ -1,7 +1,5 @@
 #include "formats/go/sl-go-interpreter.h"
 
-#include "base/sl-id-map.h"
-
 enum
 {
   PROCS_CHANGE = 9,

@@ -102,9 +102,8 @@ begin_stretch (Translation *self, guint64 ticks, GError **error)
   *self->stretch = (Stretch){ self->offset, 0, ticks };
   if (self->processors.len <= MAX_PROCESSORS)
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_LIMIT, _ ("The trace has more than %d processors, which is the limit."),
-               MAX_PROCESSORS);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_LIMIT, _ ("The trace has more than %d processors, which is the limit."),
+                  MAX_PROCESSORS);
 }
 
 static void
@@ -142,13 +141,11 @@ end_survey (Translation *self, gboolean is_whole, GError **error)
   const char *damage = sl_source_get_damage (self->old);
 
   if (self->frequency == 0)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_READ,
-                   _ ("%s%sThe trace is cut off or damaged at byte %s. Before version 1.22, Go writes its clock's rate "
-                      "last, so no time in it can be told. Let the program call trace.Stop, or copy the file again."),
-                   damage != NULL ? damage : "", damage != NULL ? " " : "", sl_humanize_count (self->offset).text);
-      return FALSE;
-    }
+    return SL_FAIL (
+        error, SL_ERROR_READ,
+        _ ("%s%sThe trace is cut off or damaged at byte %s. Before version 1.22, Go writes its clock's rate "
+           "last, so no time in it can be told. Let the program call trace.Stop, or copy the file again."),
+        damage != NULL ? damage : "", damage != NULL ? " " : "", sl_humanize_count (self->offset).text);
   self->parent.damage =
       go_is_header_at (self->old, self->offset) ? go_describe_joined (self->offset)
       : damage == NULL && (!is_whole || self->n_stacks < self->last_stack)

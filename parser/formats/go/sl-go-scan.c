@@ -77,12 +77,9 @@ add_batch (Scan *self, guint64 offset, const GoBatch *batch, GError **error)
   open->last_ticks = MAX (open->last_ticks, batch->ticks);
 
   if (open->weights.len == MAX_BATCHES)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-                   _ ("A generation has more than %s batches, which is the limit. No Go program writes such a trace."),
-                   sl_humanize_count (MAX_BATCHES).text);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_LIMIT,
+                    _ ("A generation has more than %s batches, which is the limit. No Go program writes such a trace."),
+                    sl_humanize_count (MAX_BATCHES).text);
   if (go_batch_has_events (batch))
     *sl_vec_push (&open->weights) = (GoWeight){ batch->ticks, batch->size };
   else if (batch->type == GO_BATCH && (batch->content == GO_FREQUENCY || batch->content == GO_SYNC))

@@ -236,12 +236,9 @@ initcall_add_spans (Initcall *self, GError **error)
 
   pair_records (self);
   if (loaded->time.to >= SL_TIME_MAX)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-                   _ ("A time in this log is more than two years after the boot, which is the limit. Leave out the "
-                      "lines that follow the boot."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_LIMIT,
+                    _ ("A time in this log is more than two years after the boot, which is the limit. Leave out the "
+                       "lines that follow the boot."));
   if (self->is_stamped)
     find_parents (self);
 

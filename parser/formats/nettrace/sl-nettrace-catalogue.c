@@ -219,13 +219,10 @@ index_block (const NtBlock *block, gpointer data, GError **error)
                  block->kind == NT_BLOCK_REMOVAL ? REMOVED : (guint32) sl_cursor_left (&row));
     }
   if (self->rows.len > NT_MAX_DEFINITIONS)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-                   _ ("More than %s types of event or threads are defined without a flush between them, which is the "
-                      "limit. Have the writer flush them at its sequence points."),
-                   sl_humanize_count (NT_MAX_DEFINITIONS).text);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_LIMIT,
+                    _ ("More than %s types of event or threads are defined without a flush between them, which is the "
+                       "limit. Have the writer flush them at its sequence points."),
+                    sl_humanize_count (NT_MAX_DEFINITIONS).text);
   self->end = block->offset + block->size + (self->header->is_version_6 ? 0 : 1);
   return TRUE;
 }

@@ -219,13 +219,10 @@ static gboolean
 add_block (Scan *self, const NtBlock *block, guint64 start, guint64 end, GError **error)
 {
   if (++self->n_blocks > NT_MAX_BLOCKS)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-                   _ ("More than %s blocks lie between two sequence points, which is the limit. Have the writer add "
-                      "sequence points."),
-                   sl_humanize_count (NT_MAX_BLOCKS).text);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_LIMIT,
+                    _ ("More than %s blocks lie between two sequence points, which is the limit. Have the writer add "
+                       "sequence points."),
+                    sl_humanize_count (NT_MAX_BLOCKS).text);
   nt_catalogue_add (self->trace->catalogue, block, start, end);
   self->n_faulty += block->kind == NT_BLOCK_FAULTY;
   if (block->kind == NT_BLOCK_EVENTS)

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 
 #define MAGIC "Nettrace"
@@ -333,11 +332,11 @@ nt_probe (const guint8 *head, gsize size, GError **error)
     return NULL;
   if (is_old ? version == 4 || version == 5 : version == NEWEST_VERSION)
     return g_strdup (is_old ? "4" : "6");
-  g_set_error (error, SL_ERROR, SL_ERROR_VERSION,
-               _ ("This NetTrace file has version %u, and this Spanlight reads versions 4 to %d. Update Spanlight, or "
-                  "record in one of those."),
-               version, NEWEST_VERSION);
-  return NULL;
+  return SL_FAIL_NULL (
+      error, SL_ERROR_VERSION,
+      _ ("This NetTrace file has version %u, and this Spanlight reads versions 4 to %d. Update Spanlight, or "
+         "record in one of those."),
+      version, NEWEST_VERSION);
 }
 
 static void

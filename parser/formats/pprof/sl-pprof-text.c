@@ -64,9 +64,8 @@ pprof_recognise_text (const char *line)
 static gboolean
 refuse (Reader *self, const char *fault, GError **error)
 {
-  g_set_error (error, SL_ERROR, SL_ERROR_READ, _ ("The profile cannot be read at line %s: %s"),
-               sl_humanize_count (self->lines.number).text, fault);
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_READ, _ ("The profile cannot be read at line %s: %s"),
+                  sl_humanize_count (self->lines.number).text, fault);
 }
 
 /* A record without names has its addresses. */
@@ -210,11 +209,8 @@ pprof_read_text (const SlReading *reading, SlLoadedTrace *loaded, GError **error
     return FALSE;
 
   if (!self.has_heading)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_VERSION,
-                   _ ("Only block and mutex profiles are read as text. Fetch this one again without debug=1."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_VERSION,
+                    _ ("Only block and mutex profiles are read as text. Fetch this one again without debug=1."));
   if (self.lines.overlong.count > 0)
     return refuse (&self, _ ("a line before it is longer than 16 MB."), error);
   loaded->truncated |= self.has_names && self.frames.len == 0;

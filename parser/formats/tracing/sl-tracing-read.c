@@ -288,12 +288,9 @@ tracing_read_lines (Tracing *tracing, gboolean *must_repeat, GError **error)
   if (!sl_json_stream_check (&tracing->stream, error) || !sl_loaded_trace_set_extent (loaded, tracing->time, error))
     return FALSE;
   if (sl_range_is_empty (tracing->time))
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_ABSENT,
-                   _ ("No line of this log has a time stamp in RFC 3339. Record it with the default timer, and not "
-                      "with .without_time() or an uptime."));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_ABSENT,
+                    _ ("No line of this log has a time stamp in RFC 3339. Record it with the default timer, and not "
+                       "with .without_time() or an uptime."));
 
   loaded->wall_clock = tracing->time.from;
   if (self.stamped.from == tracing->time.from && self.stamped.to > tracing->time.to - MOST_DISORDER)

@@ -125,13 +125,10 @@ tslog_set_clock (Tslog *self, guint64 given_rate, GError **error)
       process->exit = process->has_exited ? convert (&clock, process->exit, clock.restart, &self->table_time) : 0;
     }
   if (clock.overflows)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-                   _ ("At %s ticks a second, a stamp lies more than two years after power-on, which is the limit. "
-                      "Check the tick rate (--tsc-freq), and look for a damaged line."),
-                   sl_humanize_count (clock.rate).text);
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_LIMIT,
+                    _ ("At %s ticks a second, a stamp lies more than two years after power-on, which is the limit. "
+                       "Check the tick rate (--tsc-freq), and look for a damaged line."),
+                    sl_humanize_count (clock.rate).text);
 
   sl_range_include (&all, self->loader_time.from, self->loader_time.to);
   sl_range_include (&all, self->kernel_time.from, self->kernel_time.to);

@@ -365,12 +365,9 @@ tslog_parse (Tslog *self, const SlReading *reading, GError **error)
       if (!sl_lines_check (&lines, error))
         return FALSE;
       if (held & more)
-        {
-          g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-                       _ ("These files are not one trace: %s holds a second dump of %s. Name the files of one boot."),
-                       reading->names[i], held & more & HOLDS_RECORDS ? "debug.tslog" : "debug.tslog_user");
-          return FALSE;
-        }
+        return SL_FAIL (error, SL_ERROR_USAGE,
+                        _ ("These files are not one trace: %s holds a second dump of %s. Name the files of one boot."),
+                        reading->names[i], held & more & HOLDS_RECORDS ? "debug.tslog" : "debug.tslog_user");
       held |= more;
     }
 

@@ -274,7 +274,6 @@ pair_task (SlLink *self, const SlEdge *edge)
     }
   else if (held != NULL)
     {
-
       sl_open_spans_identify (&self->open, held, edge->index);
       if (local->flags & SL_SPAN_ENDS_HERE)
         {

@@ -162,9 +162,8 @@ paint_curve (const Painter *self, const SlCurve *curve, const double *values)
   sl_canvas_set_colour (canvas, canvas->palette->tones[SL_TONE_SWATCH][hue], curve->is_selected ? 0.55 : 0.13);
   if (!rises)
     cairo_fill_preserve (canvas->cr);
-  sl_canvas_set_colour (canvas, canvas->palette->tones[SL_TONE_CURVE][hue], curve->is_selected ? 1 : 0.8);
-  cairo_set_line_width (canvas->cr, (curve->is_selected ? 1.6 : 1) * (rises ? 1.4 : 1));
-  cairo_stroke (canvas->cr);
+  sl_canvas_stroke (canvas, (curve->is_selected ? 1.6 : 1) * (rises ? 1.4 : 1),
+                    canvas->palette->tones[SL_TONE_CURVE][hue], curve->is_selected ? 1 : 0.8);
   return peak;
 }
 
@@ -260,9 +259,7 @@ paint_name (Painter *self, const SlCurve *curve, SlBox peak)
     {
       cairo_move_to (canvas->cr, CLAMP (middle, box.x, box.x + width), box.y + LINE_HEIGHT);
       cairo_line_to (canvas->cr, middle, peak.y - 2);
-      sl_canvas_set_colour (canvas, colour, 0.6);
-      cairo_set_line_width (canvas->cr, 1);
-      cairo_stroke (canvas->cr);
+      sl_canvas_stroke (canvas, 1, colour, 0.6);
     }
   sl_canvas_text_within (canvas, name, style, curve->is_selected ? canvas->palette->text : colour, box.x,
                          box.y + LINE_HEIGHT / 2.0, width);
@@ -308,18 +305,14 @@ paint_sides (Painter *self, double *const *values)
   for (guint i = 2; i < self->histogram->n_curves; i++)
     {
       trace_bars (self, values[i]);
-      sl_canvas_set_colour (
-          canvas, self->histogram->curves[i].side == 0 ? canvas->palette->selection : canvas->palette->more, 0.4);
-      cairo_set_line_width (canvas->cr, 1);
-      cairo_stroke (canvas->cr);
+      sl_canvas_stroke (canvas, 1,
+                        self->histogram->curves[i].side == 0 ? canvas->palette->selection : canvas->palette->more, 0.4);
     }
   trace_bars (self, values[1]);
   sl_canvas_set_colour (canvas, canvas->palette->more, 0.8);
   cairo_fill (canvas->cr);
   trace_bars (self, values[0]);
-  sl_canvas_set_colour (canvas, canvas->palette->selection, 1);
-  cairo_set_line_width (canvas->cr, 1.6);
-  cairo_stroke (canvas->cr);
+  sl_canvas_stroke (canvas, 1.6, canvas->palette->selection, 1);
   paint_marks (self, (Mark[]){ marks[first], marks[1 - first] }, a->count > 0 && b->count > 0 ? 2 : 1);
 }
 

@@ -11,9 +11,7 @@ paint_label (SlCanvas *canvas, const SlPlot *self, SlBox box)
   double width = sl_canvas_measure (canvas, self->brush_label, SL_TEXT_BOLD) + 18;
   SlBox pill = { MIN (box.x + 9, self->width - width - 4), box.y + 12, width, 18 };
 
-  sl_canvas_trace_rounded (canvas, pill, 9);
-  sl_canvas_set_colour (canvas, canvas->palette->pill, 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, pill, 9, canvas->palette->pill, 1);
   sl_canvas_text (canvas, self->brush_label, SL_TEXT_BOLD, 0xffffff, pill.x + 9, pill.y + 9, 0);
 }
 

@@ -74,6 +74,22 @@ sl_canvas_push_clip (SlCanvas *self, SlBox box)
 }
 
 void
+sl_canvas_fill_rounded (SlCanvas *self, SlBox box, double radius, SlColour colour, double alpha)
+{
+  sl_canvas_trace_rounded (self, box, radius);
+  sl_canvas_set_colour (self, colour, alpha);
+  cairo_fill (self->cr);
+}
+
+void
+sl_canvas_stroke (SlCanvas *self, double width, SlColour colour, double alpha)
+{
+  sl_canvas_set_colour (self, colour, alpha);
+  cairo_set_line_width (self->cr, width);
+  cairo_stroke (self->cr);
+}
+
+void
 sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha)
 {
   enum
@@ -108,10 +124,8 @@ sl_canvas_chevron (SlCanvas *self, double x, double y, double angle)
   cairo_move_to (cr, -4, -2);
   cairo_line_to (cr, 0, 2);
   cairo_line_to (cr, 4, -2);
-  cairo_set_line_width (cr, 1.5);
   cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
-  sl_canvas_set_colour (self, self->palette->dim_text, 1);
-  cairo_stroke (cr);
+  sl_canvas_stroke (self, 1.5, self->palette->dim_text, 1);
   cairo_restore (cr);
 }
 

@@ -53,9 +53,12 @@ sl_canvas_snap (const SlCanvas *self, double position)
 }
 
 void sl_canvas_set_colour (SlCanvas *self, SlColour colour, double alpha);
-/* Both put their edges on the device's pixels. */
+/* These put their edges on the device's pixels. */
 void sl_canvas_fill (SlCanvas *self, SlBox box, SlColour colour, double alpha);
+void sl_canvas_fill_rounded (SlCanvas *self, SlBox box, double radius, SlColour colour, double alpha);
 void sl_canvas_trace_rounded (SlCanvas *self, SlBox box, double radius);
+/* Along the path that has been traced. */
+void sl_canvas_stroke (SlCanvas *self, double width, SlColour colour, double alpha);
 /* Diagonal lines, for what is unread or lost. */
 void sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha);
 /* It points down at an @angle of 0, and right at a quarter turn back. */

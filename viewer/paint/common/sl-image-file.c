@@ -27,8 +27,7 @@ sl_image_file_check_path (const char *path, GError **error)
 {
   if (ends_in (path, ".png") || ends_in (path, ".svg") || ends_in (path, ".pdf"))
     return TRUE;
-  g_set_error (error, SL_ERROR, SL_ERROR_USAGE, _ ("A picture's name must end in .png, .svg or .pdf."));
-  return FALSE;
+  return SL_FAIL (error, SL_ERROR_USAGE, _ ("A picture's name must end in .png, .svg or .pdf."));
 }
 
 static cairo_surface_t *
@@ -106,11 +105,7 @@ sl_image_file_save (SlImageFile *self, GError **error)
   if (status == CAIRO_STATUS_SUCCESS)
     status = cairo_surface_status (self->surface);
   if (status != CAIRO_STATUS_SUCCESS)
-    {
-      g_set_error (error, SL_ERROR, SL_ERROR_WRITE, _ ("The picture cannot be drawn: %s."),
-                   cairo_status_to_string (status));
-      return FALSE;
-    }
+    return SL_FAIL (error, SL_ERROR_WRITE, _ ("The picture cannot be drawn: %s."), cairo_status_to_string (status));
 
   g_autoptr (SlOutput) output = sl_output_new (self->path, error);
 

@@ -122,9 +122,7 @@ sl_raster_fill_rounded (SlCanvas *canvas, SlBox box, double radius, SlColour col
 
   if (raster.image == NULL)
     {
-      sl_canvas_trace_rounded (canvas, box, radius);
-      sl_canvas_set_colour (canvas, colour, 1);
-      cairo_fill (canvas->cr);
+      sl_canvas_fill_rounded (canvas, box, radius, colour, 1);
       return;
     }
 

@@ -16,14 +16,12 @@ sl_table_paint_bar (SlCanvas *canvas, const SlCell *cell, SlBox box)
   sl_canvas_fill (canvas, (SlBox){ zero, box.y, 1, box.height }, palette->tick, 1);
   if (isnan (cell->number))
     return;
-  sl_canvas_trace_rounded (
-      canvas, (SlBox){ zero + MIN (cell->number, 0) * half, middle - 4, MAX (fabs (cell->number) * half, 1), 9 }, 2);
-  sl_canvas_set_colour (canvas,
-                        cell->tone == SL_CELL_MORE   ? palette->more
-                        : cell->tone == SL_CELL_LESS ? palette->less
-                                                     : palette->states[SL_STATE_SLEEPING],
-                        1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (
+      canvas, (SlBox){ zero + MIN (cell->number, 0) * half, middle - 4, MAX (fabs (cell->number) * half, 1), 9 }, 2,
+      cell->tone == SL_CELL_MORE   ? palette->more
+      : cell->tone == SL_CELL_LESS ? palette->less
+                                   : palette->states[SL_STATE_SLEEPING],
+      1);
   if (cell->low == cell->high)
     return;
   sl_canvas_fill (canvas, (SlBox){ zero + cell->low * half, middle, (cell->high - cell->low) * half, 1 }, palette->text,

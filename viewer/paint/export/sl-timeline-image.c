@@ -69,9 +69,8 @@ paint_table (SlCanvas *canvas, const SlStats *stats, double width)
                    SL_TEXT_SMALL, palette->text, middle, width);
       sl_canvas_trace_rounded (canvas, (SlBox){ 12, middle - 5, 10, 10 }, 3);
       if (bar_room > 40)
-        sl_canvas_trace_rounded (canvas, (SlBox){ 596, middle - 4, MAX (bar_room * (double) self_ns / most, 1), 8 }, 3);
-      sl_canvas_set_colour (canvas, palette->tones[SL_TONE_SWATCH][sl_hue_of_category (row->category)], 1);
-      cairo_fill (canvas->cr);
+        sl_canvas_fill_rounded (canvas, (SlBox){ 596, middle - 4, MAX (bar_room * (double) self_ns / most, 1), 8 }, 3,
+                                palette->tones[SL_TONE_SWATCH][sl_hue_of_category (row->category)], 1);
     }
 }
 

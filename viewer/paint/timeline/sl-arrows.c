@@ -12,9 +12,7 @@ paint_tag (SlCanvas *canvas, const SlScene *scene, double x, double y)
   SlBox box = { x + 8 + width < scene->width ? x + 8 : x - 8 - width,
                 CLAMP (y, SL_AXIS_HEIGHT + 12, scene->height - 12) - 9, width, 18 };
 
-  sl_canvas_trace_rounded (canvas, box, 9);
-  sl_canvas_set_colour (canvas, canvas->palette->text, 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, box, 9, canvas->palette->text, 1);
   sl_canvas_text (canvas, text, SL_TEXT_SMALL, canvas->palette->canvas, box.x + 7, box.y + 9, 0);
 }
 
@@ -60,9 +58,7 @@ paint_flow (SlCanvas *canvas, double from_x, double from_y, double to_x, double 
   cairo_set_line_width (cr, 3.5);
   sl_canvas_set_colour (canvas, canvas->palette->canvas, 0.6);
   cairo_stroke_preserve (cr);
-  cairo_set_line_width (cr, 1.5);
-  sl_canvas_set_colour (canvas, canvas->palette->text, 1);
-  cairo_stroke (cr);
+  sl_canvas_stroke (canvas, 1.5, canvas->palette->text, 1);
 
   cairo_arc (cr, from_x, from_y, HEAD - 1, 0, 2 * G_PI);
   cairo_move_to (cr, to_x, to_y);

@@ -78,9 +78,7 @@ paint_range (SlCanvas *canvas, const SlScene *scene)
   sl_canvas_fill (canvas, (SlBox){ from, MIDDLE, to - from, 1 }, palette->selection, 1);
   sl_canvas_fill (canvas, (SlBox){ from, MIDDLE - 4, 1, SL_AXIS_HEIGHT }, palette->selection, 1);
   sl_canvas_fill (canvas, (SlBox){ to, MIDDLE - 4, 1, SL_AXIS_HEIGHT }, palette->selection, 1);
-  sl_canvas_trace_rounded (canvas, pill, PILL_HEIGHT / 2.0);
-  sl_canvas_set_colour (canvas, palette->pill, 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, pill, PILL_HEIGHT / 2.0, palette->pill, 1);
   sl_canvas_text (canvas, length.text, SL_TEXT_BOLD | SL_TEXT_FIGURES, 0xffffff, pill.x + width / 2, MIDDLE, 0.5);
 
   left = MIN (from, pill.x);

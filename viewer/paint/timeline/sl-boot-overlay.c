@@ -41,9 +41,7 @@ sl_boot_paint_phase (SlCanvas *canvas, const SlScene *scene, const SlItem *item,
   box.width = MAX (box.width - 1, 1);
   if (is_firmware)
     box = (SlBox){ left, box.y, MAX (right - left, 0), box.height };
-  sl_canvas_trace_rounded (canvas, box, 4);
-  sl_canvas_set_colour (canvas, canvas->palette->phase, 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, box, 4, canvas->palette->phase, 1);
 
   if (is_firmware && sl_boot_view_collapses_firmware (&scene->boot))
     sl_canvas_hatch (canvas, box, canvas->palette->tick, 0.7);
@@ -99,9 +97,7 @@ sl_boot_paint_marker (SlCanvas *canvas, const SlScene *scene)
   g_autofree char *text = g_strdup_printf (_ ("End of boot  %s"), sl_humanize_duration (scene->boot.end).text);
   sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, scene->boot.end), box.y + 4, 1, SL_AXIS_HEIGHT },
                   canvas->palette->text, 1);
-  sl_canvas_trace_rounded (canvas, box, 4);
-  sl_canvas_set_colour (canvas, canvas->palette->text, 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, box, 4, canvas->palette->text, 1);
   sl_canvas_text_within (
       canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES, canvas->palette->canvas,
       box.x + MAX (box.width - sl_canvas_measure (canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES), 4) / 2,
@@ -206,9 +202,7 @@ paint_callout (SlCanvas *canvas, const SlScene *scene, const SlLine *path, doubl
     return;
   sl_canvas_fill (canvas, (SlBox){ x, lane.y + lane.height, 1, pill.y - lane.y - lane.height },
                   canvas->palette->selection, 1);
-  sl_canvas_trace_rounded (canvas, pill, PILL_HEIGHT / 2.0);
-  sl_canvas_set_colour (canvas, canvas->palette->pill, 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, pill, PILL_HEIGHT / 2.0, canvas->palette->pill, 1);
   sl_canvas_text_within (canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES, 0xffffff, pill.x + 8, pill.y + PILL_HEIGHT / 2.0,
                          width - 15);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/sl-ref-count.h"
 #include "text/sl-humanize.h"
 
 #define SERIES_HEIGHT 40
@@ -53,17 +54,7 @@ row_list_clear (gpointer data)
   g_strfreev (self->groups);
 }
 
-SlRowList *
-sl_row_list_ref (SlRowList *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-sl_row_list_unref (SlRowList *self)
-{
-  g_atomic_rc_box_release_full (self, row_list_clear);
-}
+SL_DEFINE_REF_COUNTED (SlRowList, sl_row_list, row_list_clear)
 
 SlLayout *
 sl_layout_new (const SlTrackType *track_types)

@@ -104,9 +104,8 @@ lay_out (SlCanvas *canvas, const SlBoot *boot, const SlBootTotals *totals, Brevi
 
       if (end <= width)
         {
-          sl_canvas_trace_rounded (canvas, (SlBox){ x, MIDDLE - 5, 10, 10 }, 3);
-          sl_canvas_set_colour (canvas, palette->tones[SL_TONE_DENSE][sl_hue_of_category (category)], 1);
-          cairo_fill (canvas->cr);
+          sl_canvas_fill_rounded (canvas, (SlBox){ x, MIDDLE - 5, 10, 10 }, 3,
+                                  palette->tones[SL_TONE_DENSE][sl_hue_of_category (category)], 1);
           sl_canvas_text (canvas, title, SL_TEXT_SMALL, palette->dim_text, x + 15, MIDDLE, 0);
           sl_canvas_text (canvas, total.text, SL_TEXT_BOLD | SL_TEXT_FIGURES, palette->text, total_x, MIDDLE, 0);
         }

@@ -189,9 +189,7 @@ paint_handle (SlCanvas *canvas, const SlMinimapScene *self)
   sl_canvas_trace_rounded (canvas, box, 4);
   sl_canvas_set_colour (canvas, canvas->palette->selection, 0.1);
   cairo_fill_preserve (canvas->cr);
-  sl_canvas_set_colour (canvas, canvas->palette->selection, 1);
-  cairo_set_line_width (canvas->cr, 1.2);
-  cairo_stroke (canvas->cr);
+  sl_canvas_stroke (canvas, 1.2, canvas->palette->selection, 1);
   for (int side = 0; side < 2; side++)
     sl_canvas_trace_rounded (canvas, (SlBox){ box.x + side * box.width - 2, box.y + box.height / 2 - 7, 4, 14 }, 2);
   cairo_fill (canvas->cr);

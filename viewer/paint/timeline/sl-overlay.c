@@ -93,9 +93,7 @@ paint_flag (SlCanvas *canvas, const SlBookmark *mark, double x, double room)
       sl_mark_paint_sign (canvas, x + 0.5, SL_AXIS_HEIGHT - 10);
       return;
     }
-  sl_canvas_trace_rounded (canvas, flag, 3);
-  sl_canvas_set_colour (canvas, canvas->palette->mark, 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, flag, 3, canvas->palette->mark, 1);
   sl_canvas_text_within (canvas, text, SL_TEXT_SMALL, canvas->palette->canvas, x + 5, flag.y + FLAG_HEIGHT / 2.0,
                          flag.width - 8);
 }

@@ -136,9 +136,7 @@ paint_selection (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
   SlBox time = time_box (scene, (SlRange){ scene->selection.start, scene->selection.end });
 
   sl_canvas_trace_rounded (canvas, (SlBox){ time.x - 1, lane.y - 1, MAX (time.width - 1, 1) + 2, lane.height + 2 }, 4);
-  sl_canvas_set_colour (canvas, canvas->palette->selection, 1);
-  cairo_set_line_width (canvas->cr, 2);
-  cairo_stroke (canvas->cr);
+  sl_canvas_stroke (canvas, 2, canvas->palette->selection, 1);
 }
 
 static void

@@ -198,7 +198,7 @@ sl_boot_panel_new (SlSession *session)
 {
   SlBootPanel *self = g_object_new (SL_TYPE_BOOT_PANEL, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   sl_view_state_watch (session->view, "range boot-end shows-firmware", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (session->selection, "changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
   on_moved (self);
@@ -214,7 +214,6 @@ sl_boot_panel_dispose (GObject *object)
   sl_job_cancel (&self->naming);
   sl_job_cancel (&self->calling);
   g_clear_pointer (&self->callee, g_free);
-  g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_boot_panel_parent_class)->dispose (object);
 }
 

@@ -390,14 +390,6 @@ update (GActionMap *group)
 
   g_simple_action_set_enabled (hiding, holds (session, WITH_RANGE));
   g_simple_action_set_state (hiding, g_variant_new_boolean (sl_view_state_peek (session->view)->hides_idle));
-  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (group, "only-matches")),
-                             g_variant_new_boolean (sl_view_state_peek (session->view)->only_matches));
-}
-
-static void
-on_only_matches_toggled (SlSession *session, GVariant *state)
-{
-  g_object_set (session->view, "only-matches", g_variant_get_boolean (state), NULL);
 }
 
 static void
@@ -423,26 +415,20 @@ show_named (SlSession *session, GVariant *name)
   sl_view_state_set_search (session->view, query);
 }
 
-static void
-add_toggle (GSimpleActionGroup *group, const char *name, GCallback toggled, SlSession *session)
-{
-  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (name, NULL, g_variant_new_boolean (FALSE));
-
-  g_signal_connect_object (action, "change-state", toggled, session, G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (action));
-}
-
 GSimpleActionGroup *
 sl_actions_new (SlSession *session)
 {
   GSimpleActionGroup *group = g_simple_action_group_new ();
   g_autoptr (GSimpleAction) named = g_simple_action_new ("show-named", G_VARIANT_TYPE_STRING);
 
-  g_signal_connect_object (named, "activate", G_CALLBACK (show_named), session, G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (named));
+  g_autoptr (GSimpleAction) hiding = g_simple_action_new_stateful ("hide-idle", NULL, g_variant_new_boolean (FALSE));
+  g_autoptr (GPropertyAction) only_matches = g_property_action_new ("only-matches", session->view, "only-matches");
 
-  add_toggle (group, "hide-idle", G_CALLBACK (on_hiding_toggled), session);
-  add_toggle (group, "only-matches", G_CALLBACK (on_only_matches_toggled), session);
+  g_signal_connect_object (named, "activate", G_CALLBACK (show_named), session, G_CONNECT_SWAPPED);
+  g_signal_connect_object (hiding, "change-state", G_CALLBACK (on_hiding_toggled), session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (named));
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (hiding));
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (only_matches));
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {

@@ -166,7 +166,6 @@ sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static void
 sl_chart_unmap (GtkWidget *widget)
 {
-
   GTK_WIDGET_CLASS (sl_chart_parent_class)->unmap (widget);
   forget_images (sl_chart_get_instance_private (SL_CHART (widget)));
 }

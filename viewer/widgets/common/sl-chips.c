@@ -20,9 +20,7 @@ chip_new (SlSession *session, const char *title, Update update, void (*clear) (S
   gtk_widget_set_margin_start (heading, 12);
   gtk_widget_set_hexpand (label, FALSE);
 
-  gtk_box_append (GTK_BOX (chip), heading);
-  gtk_box_append (GTK_BOX (chip), label);
-  gtk_box_append (GTK_BOX (chip), button);
+  sl_box_add (chip, heading, label, button, NULL);
   g_signal_connect_object (button, "clicked", G_CALLBACK (clear), session->view, G_CONNECT_SWAPPED);
   g_signal_connect_object (session->view, "notify", G_CALLBACK (update), chip, 0);
   update (session->view, NULL, chip);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "widgets/common/sl-containers.h"
+
 static gboolean
 begin (GtkWidget *page, GVariant *arguments, gpointer entry)
 {
@@ -18,12 +20,7 @@ clear (GtkEditable *entry)
 void
 sl_key_filter_setup (GtkSearchEntry *entry, GtkWidget *page, GtkWidget *target)
 {
-  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
-
-  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts),
-                                        gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("<Control>f|slash"),
-                                                          gtk_callback_action_new (begin, entry, NULL)));
-  gtk_widget_add_controller (page, shortcuts);
+  sl_add_shortcut (page, "<Control>f|slash", gtk_callback_action_new (begin, entry, NULL));
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Filter Rows"), -1);
   g_signal_connect (entry, "stop-search", G_CALLBACK (clear), NULL);
   g_signal_connect_object (entry, "stop-search", G_CALLBACK (gtk_widget_grab_focus), target, G_CONNECT_SWAPPED);

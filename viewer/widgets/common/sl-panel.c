@@ -12,7 +12,7 @@ SlPanel
 sl_panel_fill (gpointer box, const char *title, GtkWidget *content)
 {
   SlPanel panel = { box, sl_label_new (title, "section-title"), sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END),
-                    g_object_new (GTK_TYPE_BOX, "spacing", 8, NULL) };
+                    sl_hbox_new (8, NULL) };
 
   g_object_set (box, "orientation", GTK_ORIENTATION_VERTICAL, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
   g_object_set (panel.title, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", (int) g_utf8_strlen (title, -1) - 1,
@@ -21,19 +21,9 @@ sl_panel_fill (gpointer box, const char *title, GtkWidget *content)
   gtk_widget_add_css_class (box, "panel");
   gtk_widget_add_css_class (GTK_WIDGET (panel.controls), "panel-title");
   gtk_widget_set_vexpand (content, TRUE);
-  gtk_box_append (panel.controls, panel.title);
-  gtk_box_append (panel.controls, panel.remark);
-  gtk_box_append (box, GTK_WIDGET (panel.controls));
-  gtk_box_append (box, content);
+  sl_box_add (panel.controls, panel.title, panel.remark, NULL);
+  sl_box_add (box, panel.controls, content, NULL);
   return panel;
-}
-
-/* This is the first that is known of its height. */
-static void
-place_handle (GtkPaned *paned, GParamSpec *unused, gpointer percent)
-{
-  g_signal_handlers_disconnect_by_func (paned, place_handle, percent);
-  gtk_paned_set_position (paned, gtk_widget_get_height (GTK_WIDGET (paned)) * GPOINTER_TO_INT (percent) / 100);
 }
 
 GtkWidget *
@@ -43,7 +33,7 @@ sl_split_above (GtkWidget *top, GtkWidget *bottom, double share)
                                    "wide-handle", TRUE, "start-child", top, "end-child", bottom, "shrink-start-child",
                                    FALSE, "shrink-end-child", FALSE, NULL);
 
-  g_signal_connect (paned, "notify::max-position", G_CALLBACK (place_handle), GINT_TO_POINTER ((int) (share * 100)));
+  sl_paned_divide (GTK_PANED (paned), share, G_MAXINT);
   return paned;
 }
 

@@ -1,6 +1,6 @@
 #include "widgets/common/sl-plot-chart.h"
 
-#include "session/sl-signals.h"
+#include "widgets/common/sl-widget-utils.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -68,8 +68,7 @@ void
 sl_plot_chart_set_brush (SlPlotChart *self, SlBrush brush, const char *label)
 {
   self->brush = brush;
-  g_free (self->label);
-  self->label = g_strdup (label);
+  sl_set_string (&self->label, label);
 
   g_autofree char *extent = sl_brush_is_set (brush) ? sl_brush_describe (brush) : NULL;
   g_autofree char *description = extent != NULL ? g_strdup_printf (_ ("Brushed: %s"), extent) : NULL;
@@ -206,14 +205,8 @@ sl_plot_chart_class_init (SlPlotChartClass *klass)
 static void
 sl_plot_chart_init (SlPlotChart *self)
 {
-  GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkEventController *motion = gtk_event_controller_motion_new ();
-
   self->brush = SL_NO_BRUSH;
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
-  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
-  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
-  gtk_widget_add_controller (GTK_WIDGET (self), motion);
+  sl_add_controller (self, gtk_gesture_drag_new (), "drag-begin", on_drag_begin, "drag-update", on_drag_update,
+                     "drag-end", on_drag_end, NULL);
+  sl_add_controller (self, gtk_event_controller_motion_new (), "motion", on_motion, NULL);
 }

@@ -56,18 +56,14 @@ sl_duration_new (gint64 ns)
 {
   GtkWidget *label = sl_duration_label_new ();
 
-  sl_duration_label_set (label, ns);
+  sl_figure_label_set (label, ns >= 0 ? sl_humanize_duration (ns).text : "–");
   return label;
 }
 
 GtkWidget *
 sl_pair_new (GtkWidget *first, GtkWidget *second)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-
-  gtk_box_append (GTK_BOX (box), first);
-  gtk_box_append (GTK_BOX (box), second);
-  return box;
+  return sl_box_add (sl_hbox_new (8, NULL), first, second, NULL);
 }
 
 void
@@ -124,14 +120,11 @@ sl_section_add_value (SlSection *section, const char *name, const char *value)
 GtkWidget *
 sl_listed_span_new (gint64 start, gint64 end, const char *title)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12), *duration = sl_duration_new (end - start);
+  GtkWidget *box = sl_hbox_new (12, NULL), *duration = sl_duration_new (end - start);
   GtkWidget *label = sl_shortened (sl_label_new (title, NULL), PANGO_ELLIPSIZE_END);
   g_autofree char *time = g_strdup_printf (_ ("at %s"), sl_humanize_instant (start, 1000000).text);
 
   g_object_set (label, "max-width-chars", 34, "width-chars", 34, "has-tooltip", FALSE, NULL);
   g_object_set (gtk_widget_get_first_child (duration), "width-chars", 4, "xalign", 1.0, NULL);
-  gtk_box_append (GTK_BOX (box), duration);
-  gtk_box_append (GTK_BOX (box), label);
-  gtk_box_append (GTK_BOX (box), sl_label_new (time, "secondary numeric"));
-  return box;
+  return sl_box_add (box, duration, label, sl_label_new (time, "secondary numeric"), NULL);
 }

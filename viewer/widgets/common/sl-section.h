@@ -21,6 +21,7 @@ void sl_section_add_remainder (SlSection *section, guint64 n_shown, guint64 n_al
 
 /* A label whose text can be selected. */
 GtkWidget *sl_text_new (const char *text, const char *classes);
+/* A negative duration is absent, and shows as a dash. */
 GtkWidget *sl_duration_new (gint64 ns);
 GtkWidget *sl_pair_new (GtkWidget *first, GtkWidget *second);
 

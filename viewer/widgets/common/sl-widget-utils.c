@@ -44,10 +44,9 @@ sl_cell_label_new (const char *classes, PangoEllipsizeMode where)
 GtkWidget *
 sl_duration_label_new (void)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 3);
+  GtkWidget *box = sl_hbox_new (3, NULL);
 
-  gtk_box_append (GTK_BOX (box), sl_label_new ("", "numeric"));
-  gtk_box_append (GTK_BOX (box), sl_label_new ("", "secondary unit"));
+  sl_box_add (box, sl_label_new ("", "numeric"), sl_label_new ("", "secondary unit"), NULL);
   gtk_widget_set_halign (box, GTK_ALIGN_END);
   gtk_widget_set_direction (box, GTK_TEXT_DIR_LTR);
   return box;
@@ -66,12 +65,6 @@ sl_figure_label_set (GtkWidget *self, const char *figure)
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (self)), digits);
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (self)), unit);
-}
-
-void
-sl_duration_label_set (GtkWidget *self, gint64 ns)
-{
-  sl_figure_label_set (self, ns >= 0 ? sl_humanize_duration (ns).text : "–");
 }
 
 GtkColumnView *
@@ -131,12 +124,10 @@ paint_swatch (SlChart *chart, SlCanvas *canvas, double width, double height)
 {
   guint subject = GPOINTER_TO_UINT (sl_chart_get_subject (chart));
 
-  sl_canvas_trace_rounded (canvas, (SlBox){ 0, 0, SWATCH_SIZE, SWATCH_SIZE }, 3);
-  sl_canvas_set_colour (canvas,
-                        subject < SL_N_ALL_HUES ? canvas->palette->tones[SL_TONE_SWATCH][subject]
-                                                : canvas->palette->states[subject - SL_N_ALL_HUES],
-                        1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (canvas, (SlBox){ 0, 0, SWATCH_SIZE, SWATCH_SIZE }, 3,
+                          subject < SL_N_ALL_HUES ? canvas->palette->tones[SL_TONE_SWATCH][subject]
+                                                  : canvas->palette->states[subject - SL_N_ALL_HUES],
+                          1);
 }
 
 GtkWidget *
@@ -174,10 +165,9 @@ paint_meter (SlChart *chart, SlCanvas *canvas, double width, double height)
 
   if (meter == NULL || meter->share == 0)
     return;
-  sl_canvas_trace_rounded (canvas, (SlBox){ 0, 0, MAX (width * meter->share, 1), height }, 3);
-  sl_canvas_set_colour (
-      canvas, meter->hue == SL_NONE ? canvas->palette->tick : canvas->palette->tones[SL_TONE_SWATCH][meter->hue], 1);
-  cairo_fill (canvas->cr);
+  sl_canvas_fill_rounded (
+      canvas, (SlBox){ 0, 0, MAX (width * meter->share, 1), height }, 3,
+      meter->hue == SL_NONE ? canvas->palette->tick : canvas->palette->tones[SL_TONE_SWATCH][meter->hue], 1);
 }
 
 GtkWidget *
@@ -211,13 +201,11 @@ sl_name_for_readers (gpointer widget, const char *name)
 GtkWidget *
 sl_scale_legend_new (const char *low, GtkWidget *scale, const char *high)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+  GtkWidget *box = sl_hbox_new (8, NULL);
 
   gtk_widget_set_direction (box, GTK_TEXT_DIR_LTR);
-  gtk_box_append (GTK_BOX (box), sl_label_new (low, "secondary caption-text"));
-  gtk_box_append (GTK_BOX (box), scale);
-  gtk_box_append (GTK_BOX (box), sl_label_new (high, "secondary caption-text"));
-  return box;
+  return sl_box_add (box, sl_label_new (low, "secondary caption-text"), scale,
+                     sl_label_new (high, "secondary caption-text"), NULL);
 }
 
 GtkWidget *
@@ -228,6 +216,28 @@ sl_icon_button_new (GType type, const char *icon, const char *title)
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
   return button;
+}
+
+static void
+set_up_choice (GtkSignalListItemFactory *factory, GtkListItem *item, const int *widths)
+{
+  GtkWidget *label = sl_label_new ("", NULL);
+  GtkExpression *string = gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item");
+
+  g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", widths[0], "max-width-chars", widths[1], NULL);
+  gtk_expression_bind (gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, string, "string"), label, "label", item);
+  gtk_list_item_set_child (item, label);
+}
+
+GtkListItemFactory *
+sl_choice_factory_new (int least, int most)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect_data (factory, "setup", G_CALLBACK (set_up_choice),
+                         g_memdup2 ((int[]){ least, most }, 2 * sizeof (int)), (GClosureNotify) (GCallback) g_free,
+                         G_CONNECT_DEFAULT);
+  return factory;
 }
 
 GtkWidget *

@@ -2,7 +2,9 @@
 
 #pragma once
 
+#include "session/sl-object-utils.h"
 #include "widgets/common/sl-chart.h"
+#include "widgets/common/sl-containers.h"
 
 /* A label at the left. @text may come from a trace. @classes are style classes with spaces between, or NULL. */
 GtkWidget *sl_label_new (const char *text, const char *classes);
@@ -13,10 +15,7 @@ GtkWidget *sl_cell_label_new (const char *classes, PangoEllipsizeMode where);
 
 /* Digits at the right, then the unit in a dim column of its own. */
 GtkWidget *sl_duration_label_new (void);
-/* A negative duration is absent, and shows as a dash. */
-void sl_duration_label_set (GtkWidget *self, gint64 ns);
-
-/* The same widget for any figure, with or without a unit. */
+/* It takes any figure, with or without a unit. */
 void sl_figure_label_set (GtkWidget *self, const char *figure);
 
 /* The first at or below @widget, or NULL. */
@@ -45,6 +44,9 @@ GtkWidget *sl_scale_legend_new (const char *low, GtkWidget *scale, const char *h
 
 /* A flat button or toggle, of @type, whose title is its tooltip and its accessible name. */
 GtkWidget *sl_icon_button_new (GType type, const char *icon, const char *title);
+
+/* For a drop-down of strings, whose labels it gives from @least to @most characters. @least may be -1. */
+GtkListItemFactory *sl_choice_factory_new (int least, int most);
 
 /* For a list in a popover, which keeps its size. It follows the focus. */
 GtkWidget *sl_scroller_new (GtkWidget *child, int height);

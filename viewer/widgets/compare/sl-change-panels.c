@@ -270,9 +270,8 @@ build (SlChangePanels *self)
   self->breakdown = g_object_new (SL_TYPE_BREAKDOWN_PANEL, NULL);
   for (guint side = 0; side < 2; side++)
     {
-      gtk_box_append (self->durations.controls, sl_side_badge_new (side));
-      gtk_box_append (self->durations.controls,
-                      sl_label_new (side == 0 ? _ ("outlined") : _ ("filled"), "secondary caption-text"));
+      sl_box_add (self->durations.controls, sl_side_badge_new (side),
+                  sl_label_new (side == 0 ? _ ("outlined") : _ ("filled"), "secondary caption-text"), NULL);
       gtk_box_append (foot, self->show_buttons[side] =
                                 sl_button_new (side == 0 ? _ ("Show Slowest in A") : _ ("Show Slowest in B"),
                                                G_CALLBACK (show_slowest), self));
@@ -289,7 +288,7 @@ sl_change_panels_new (SlSession *session, GtkWidget **widget)
 {
   SlChangePanels *self = g_object_new (SL_TYPE_CHANGE_PANELS, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->loader = g_object_new (SL_TYPE_EXPLANATION_LOADER, NULL);
   *widget = build (self);
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
@@ -306,7 +305,6 @@ sl_change_panels_finalize (GObject *object)
 
   g_clear_pointer (&self->comparison, sl_comparison_unref);
   g_object_unref (self->loader);
-  g_object_unref (self->session);
   G_OBJECT_CLASS (sl_change_panels_parent_class)->finalize (object);
 }
 

@@ -11,7 +11,7 @@
 #include "widgets/compare/sl-compare-controls.h"
 #include "widgets/compare/sl-comparison-loader.h"
 #include "widgets/compare/sl-sides-bar.h"
-#include "widgets/table/sl-table-copy.h"
+#include "widgets/table/sl-table-menu.h"
 #include "widgets/table/sl-table-view.h"
 #include "widgets/workloads/sl-rows-chooser.h"
 
@@ -160,9 +160,7 @@ on_compared (SlCompareView *self)
 {
   SlComparison *comparison = sl_comparison_loader_get (self->loader);
   const char *error = sl_comparison_loader_get_error (self->loader);
-  double fraction = sl_comparison_loader_get_fraction (self->loader);
-  g_autofree char *progress =
-      fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (fraction * 100, 99)) : g_strdup (_ ("Reading…"));
+  g_autofree char *progress = sl_describe_progress (sl_comparison_loader_get_fraction (self->loader), _ ("Reading…"));
 
   sl_label_set (self->progress, progress);
   gtk_widget_set_visible (self->progress, comparison == NULL && error == NULL);
@@ -184,13 +182,12 @@ on_compared (SlCompareView *self)
 static GtkWidget *
 toolbar_new (SlCompareView *self)
 {
-  GtkBox *toolbar = g_object_new (GTK_TYPE_BOX, "spacing", 8, NULL);
+  GtkBox *toolbar = sl_hbox_new (8, NULL);
 
   self->ranges = g_object_new (ADW_TYPE_BIN, "hexpand", TRUE, "halign", GTK_ALIGN_START, NULL);
   self->progress = sl_label_new ("", "partial numeric");
   gtk_widget_add_css_class (GTK_WIDGET (toolbar), "trace-toolbar");
-  gtk_box_append (toolbar, GTK_WIDGET (self->ranges));
-  gtk_box_append (toolbar, self->progress);
+  sl_box_add (toolbar, self->ranges, self->progress, NULL);
   if (sl_run_sort_of (sl_session_get_store (self->session)) == SL_RUN_OF_SPANS)
     gtk_box_append (toolbar, self->rows_chooser = sl_rows_chooser_new (self->session));
   gtk_box_append (toolbar, sl_button_new (_ ("Swap A and B"), G_CALLBACK (sl_session_swap_sides), self->session));
@@ -201,7 +198,7 @@ toolbar_new (SlCompareView *self)
 static GtkWidget *
 headline_new (SlCompareView *self)
 {
-  GtkBox *line = g_object_new (GTK_TYPE_BOX, "spacing", 12, NULL);
+  GtkBox *line = sl_hbox_new (12, NULL);
 
   self->headline = sl_label_new ("", "heading");
   g_object_set (self->headline, "hexpand", TRUE, "wrap", TRUE, "margin-start", 4, NULL);
@@ -215,7 +212,7 @@ headline_new (SlCompareView *self)
 static GtkWidget *
 content_new (SlCompareView *self)
 {
-  GtkBox *content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
+  GtkBox *content = sl_vbox_new (8, NULL);
   GtkBox *card =
       g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
   GtkWidget *panels;
@@ -227,13 +224,8 @@ content_new (SlCompareView *self)
   self->body = sl_split_above (GTK_WIDGET (card), panels, 0.44);
   gtk_widget_add_css_class (GTK_WIDGET (card), "panel");
   gtk_widget_add_css_class (GTK_WIDGET (content), "workloads");
-  gtk_box_append (card, GTK_WIDGET (self->table));
-  gtk_box_append (card, self->reason);
-  gtk_box_append (card, self->legend);
-  gtk_box_append (content, headline_new (self));
-  gtk_box_append (content, self->advice);
-  gtk_box_append (content, self->body);
-  return GTK_WIDGET (content);
+  sl_box_add (card, self->table, self->reason, self->legend, NULL);
+  return sl_box_add (content, headline_new (self), self->advice, self->body, NULL);
 }
 
 GtkWidget *
@@ -241,13 +233,12 @@ sl_compare_view_new (SlSession *session)
 {
   SlCompareView *self = g_object_new (SL_TYPE_COMPARE_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->head = g_object_new (ADW_TYPE_BIN, NULL);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "vexpand", TRUE, "height-request", 90, NULL);
   sl_name_for_readers (self->table, _ ("Changes from A to B"));
 
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->head));
-  gtk_box_append (GTK_BOX (self), toolbar_new (self));
+  sl_box_add (self, self->head, toolbar_new (self), NULL);
   gtk_box_append (GTK_BOX (self), content_new (self));
   self->loader = sl_comparison_loader_new (session);
 
@@ -279,7 +270,6 @@ sl_compare_view_dispose (GObject *object)
   g_clear_pointer (&self->shown, sl_comparison_unref);
   g_clear_object (&self->sides[0]);
   g_clear_object (&self->sides[1]);
-  g_clear_object (&self->session);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "widgets/compare/sl-comparison-loader.h"
 
+#include "session/sl-object-utils.h"
 #include "widgets/compare/sl-side-question.h"
 
 #include <glib/gi18n-lib.h>
@@ -155,7 +156,7 @@ sl_comparison_loader_new (SlSession *session)
 {
   SlComparisonLoader *self = g_object_new (SL_TYPE_COMPARISON_LOADER, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   sl_view_state_watch (session->view, "page range rows search flame comparing boot-end shows-firmware",
                        G_CALLBACK (ask), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (session, "runs-changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
@@ -172,7 +173,6 @@ sl_comparison_loader_finalize (GObject *object)
 
   g_clear_pointer (&self->answered, request_unref);
   g_free (self->error);
-  g_object_unref (self->session);
   G_OBJECT_CLASS (sl_comparison_loader_parent_class)->finalize (object);
 }
 

@@ -173,8 +173,7 @@ sl_difference_panel_set (SlDifferencePanel *self, const SlDifferenceSide *sides,
       if (self->sides[side].stacks != NULL)
         sl_stacks_ref (self->sides[side].stacks);
     }
-  g_free (self->remark);
-  self->remark = g_strdup (remark);
+  sl_set_string (&self->remark, remark);
   self->focus = NULL;
   merge (self);
 }
@@ -239,7 +238,7 @@ sl_difference_panel_class_init (SlDifferencePanelClass *klass)
 static void
 sl_difference_panel_init (SlDifferencePanel *self)
 {
-  GtkBox *graph = g_object_new (GTK_TYPE_BOX, NULL);
+  GtkBox *graph = sl_hbox_new (0, NULL);
   g_autoptr (GMenu) menu = g_menu_new ();
 
   self->remark = g_strdup ("");
@@ -249,13 +248,13 @@ sl_difference_panel_init (SlDifferencePanel *self)
   g_menu_append (menu, _ ("Show Everything"), "flame.show-all");
   sl_flame_chart_set_menu (self->chart, G_MENU_MODEL (menu));
   sl_flame_chart_set_divisors (self->chart, self->divisors);
-  gtk_box_append (graph, GTK_WIDGET (self->chart));
-  gtk_box_append (graph, gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, sl_flame_chart_get_adjustment (self->chart)));
+  sl_box_add (graph, self->chart,
+              gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, sl_flame_chart_get_adjustment (self->chart)), NULL);
 
   self->panel = sl_panel_fill (self, _ ("Difference"), GTK_WIDGET (graph));
   self->bases = sl_toggles_new ((const char *[]){ _ ("Per Span"), _ ("Per Second"), _ ("Raw"), NULL },
                                 G_CALLBACK (on_basis_chosen), self);
-  gtk_box_append (self->panel.controls,
-                  sl_scale_legend_new (_ ("less"), sl_chart_new (paint_legend, 70, 10, NULL), _ ("more")));
-  gtk_box_append (self->panel.controls, self->bases);
+  sl_box_add (self->panel.controls,
+              sl_scale_legend_new (_ ("less"), sl_chart_new (paint_legend, 70, 10, NULL), _ ("more")), self->bases,
+              NULL);
 }

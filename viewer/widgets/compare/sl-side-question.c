@@ -45,7 +45,6 @@ sl_side_question_new (SlSession *owner, guint side)
 void
 sl_side_question_clear (SlSideQuestion *self)
 {
-
   g_clear_pointer (&self->store, sl_store_unref);
   g_clear_pointer (&self->query, sl_query_unref);
   g_clear_pointer (&self->further_runs, g_strfreev);

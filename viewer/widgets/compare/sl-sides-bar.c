@@ -95,10 +95,7 @@ row_new (SlSession *owner, guint side)
   g_signal_connect_object (document, "changed", G_CALLBACK (show_length), length, 0);
   show_length (document, length);
   gtk_widget_set_direction (GTK_WIDGET (row), GTK_TEXT_DIR_LTR);
-  gtk_box_append (title, sl_side_badge_new (side));
-  gtk_box_append (title, name);
-  gtk_box_append (title, length);
-  gtk_box_append (title, runs_button_new (session, side));
+  sl_box_add (title, sl_side_badge_new (side), name, length, runs_button_new (session, side), NULL);
   gtk_box_append (row, GTK_WIDGET (title));
   if (has_time)
     gtk_box_append (row, sl_minimap_new_for_side (owner, side));
@@ -108,7 +105,7 @@ row_new (SlSession *owner, guint side)
 GtkWidget *
 sl_sides_bar_new (SlSession *session)
 {
-  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *bar = sl_vbox_new (0, NULL);
 
   gtk_widget_add_css_class (bar, "overview");
   for (guint side = 0; side < 2; side++)

@@ -400,8 +400,7 @@ rebuild (gpointer data)
 
   self->rebuild_id = 0;
   self->links.len = 0;
-  self->content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 16, "css-classes",
-                                (const char *[]){ "details", NULL }, NULL);
+  self->content = sl_vbox_new (16, "details");
   for (gsize i = 0; details != NULL && i < G_N_ELEMENTS (sections); i++)
     sections[i](self, details);
   if (sl_selection_get_event (self->session->selection) != NULL)
@@ -435,7 +434,7 @@ sl_details_view_new (SlSession *session)
 {
   SlDetailsView *self = g_object_new (SL_TYPE_DETAILS_VIEW, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   g_signal_connect_object (session->selection, "changed", G_CALLBACK (on_details_changed), self, G_CONNECT_SWAPPED);
   rebuild (self);
   return GTK_WIDGET (self);
@@ -447,7 +446,6 @@ sl_details_view_dispose (GObject *object)
   SlDetailsView *self = SL_DETAILS_VIEW (object);
 
   g_clear_handle_id (&self->rebuild_id, g_source_remove);
-  g_clear_object (&self->session);
   sl_vec_clear (&self->links);
   G_OBJECT_CLASS (sl_details_view_parent_class)->dispose (object);
 }
@@ -464,5 +462,5 @@ sl_details_view_init (SlDetailsView *self)
   adw_bin_set_child (ADW_BIN (self),
                      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
   gtk_widget_set_hexpand (GTK_WIDGET (self), FALSE);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Details"), -1);
+  sl_name_for_readers (self, _ ("Details"));
 }

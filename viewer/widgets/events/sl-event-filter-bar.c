@@ -4,7 +4,7 @@
 
 #include "analysis/events/sl-event-counts.h"
 #include "base/sl-string-pool.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 #include "widgets/common/sl-widget-utils.h"
@@ -115,8 +115,7 @@ on_changed (SlEventFilterBar *self, GParamSpec *pspec, gpointer source)
   for (int chooser = PROVIDER; chooser <= CALLSITE; chooser++)
     if (source == self->choosers[chooser] && get_choice (self, chooser) > 0)
       gtk_drop_down_set_selected (self->choosers[CALLSITE - chooser], 0);
-  (read_keywords (self, &(guint64){ 0 }) ? gtk_widget_remove_css_class
-                                         : gtk_widget_add_css_class) (GTK_WIDGET (self->keywords), "error");
+  sl_widget_set_class (GTK_WIDGET (self->keywords), "error", !read_keywords (self, &(guint64){ 0 }));
   self->is_changing = FALSE;
   g_signal_emit (self, changed_signal, 0);
 }
@@ -133,29 +132,6 @@ sl_event_filter_bar_clear (SlEventFilterBar *self)
 }
 
 static void
-on_setup (GtkSignalListItemFactory *factory, GtkListItem *item, gpointer most_characters)
-{
-  GtkWidget *label = sl_label_new ("", NULL);
-
-  g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", GPOINTER_TO_INT (most_characters),
-                "width-chars", GPOINTER_TO_INT (most_characters) > 30 ? 44 : 6, NULL);
-  gtk_expression_bind (gtk_property_expression_new (GTK_TYPE_STRING_OBJECT,
-                                                    gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item"),
-                                                    "string"),
-                       label, "label", item);
-  gtk_list_item_set_child (item, label);
-}
-
-static GtkListItemFactory *
-factory_new (int most_characters)
-{
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-
-  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), GINT_TO_POINTER (most_characters));
-  return factory;
-}
-
-static void
 add_chooser (SlEventFilterBar *self, int chooser, const char *title, const char *all, gboolean is_visible)
 {
   GtkExpression *text = gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
@@ -163,14 +139,14 @@ add_chooser (SlEventFilterBar *self, int chooser, const char *title, const char 
 
   if (chooser <= CALLSITE)
     {
-      g_autoptr (GtkListItemFactory) narrow = factory_new (24);
-      g_autoptr (GtkListItemFactory) wide = factory_new (70);
+      g_autoptr (GtkListItemFactory) narrow = sl_choice_factory_new (6, 24);
+      g_autoptr (GtkListItemFactory) wide = sl_choice_factory_new (44, 70);
 
       g_object_set (widget, "enable-search", TRUE, "factory", narrow, "list-factory", wide, NULL);
     }
   self->choosers[chooser] = GTK_DROP_DOWN (widget);
   g_object_set (widget, "tooltip-text", title, "visible", is_visible, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+  sl_name_for_readers (widget, title);
   g_signal_connect_object (widget, "notify::selected", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   gtk_box_append (GTK_BOX (adw_bin_get_child (ADW_BIN (self))), widget);
 }
@@ -178,8 +154,7 @@ add_chooser (SlEventFilterBar *self, int chooser, const char *title, const char 
 GtkWidget *
 sl_event_filter_bar_new (const SlFormat *format)
 {
-  GtkBox *box =
-      g_object_new (GTK_TYPE_BOX, "spacing", 4, "css-classes", (const char *[]){ "trace-toolbar", NULL }, NULL);
+  GtkBox *box = sl_hbox_new (4, "trace-toolbar");
   SlEventFilterBar *self = g_object_new (SL_TYPE_EVENT_FILTER_BAR, "child", box, NULL);
 
   add_chooser (self, PROVIDER, _ ("Provider"), _ ("All Providers"), TRUE);
@@ -205,7 +180,7 @@ sl_event_filter_bar_new (const SlFormat *format)
                                  _ ("A mask such as 0x80. Events with any of its bits are listed."), "width-chars", 9,
                                  "max-width-chars", 12, "valign", GTK_ALIGN_CENTER, "visible",
                                  (format->traits & 1u << SL_TRAIT_KEYWORDS) != 0, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->keywords), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Keywords"), -1);
+  sl_name_for_readers (self->keywords, _ ("Keywords"));
   g_signal_connect_object (self->keywords, "notify::text", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   gtk_box_append (box, GTK_WIDGET (self->keywords));
   return GTK_WIDGET (self);

@@ -1,45 +1,10 @@
 #include "widgets/events/sl-event-list.h"
 
 #include "session/sl-job.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 
 #define PAGE_LENGTH 200
 #define MOST_EVENTS (4 * PAGE_LENGTH)
-
-#define SL_TYPE_EVENT_ITEM (sl_event_item_get_type ())
-G_DECLARE_FINAL_TYPE (SlEventItem, sl_event_item, SL, EVENT_ITEM, GObject)
-
-struct _SlEventItem
-{
-  GObject parent_instance;
-  SlEventRecord *record;
-};
-
-G_DEFINE_FINAL_TYPE (SlEventItem, sl_event_item, G_TYPE_OBJECT)
-
-static void
-sl_event_item_finalize (GObject *object)
-{
-  sl_event_record_unref (SL_EVENT_ITEM (object)->record);
-  G_OBJECT_CLASS (sl_event_item_parent_class)->finalize (object);
-}
-
-static void
-sl_event_item_class_init (SlEventItemClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = sl_event_item_finalize;
-}
-
-static void
-sl_event_item_init (SlEventItem *self)
-{
-}
-
-const SlEventRecord *
-sl_event_item_peek (gpointer item)
-{
-  return SL_EVENT_ITEM (item)->record;
-}
 
 struct _SlEventList
 {
@@ -114,9 +79,10 @@ add_items (GPtrArray *items, const GPtrArray *records)
 {
   for (guint i = 0; records != NULL && i < records->len; i++)
     {
-      SlEventItem *item = g_object_new (SL_TYPE_EVENT_ITEM, NULL);
+      GObject *item = g_object_new (G_TYPE_OBJECT, NULL);
 
-      item->record = sl_event_record_ref (records->pdata[i]);
+      g_object_set_data_full (item, "record", sl_event_record_ref (records->pdata[i]),
+                              (GDestroyNotify) sl_event_record_unref);
       g_ptr_array_add (items, item);
     }
 }
@@ -201,9 +167,9 @@ sl_event_list_get_model (SlEventList *self)
 const SlEventRecord *
 sl_event_list_peek (SlEventList *self, guint position)
 {
-  g_autoptr (SlEventItem) item = g_list_model_get_item (G_LIST_MODEL (self->items), position);
+  g_autoptr (GObject) item = g_list_model_get_item (G_LIST_MODEL (self->items), position);
 
-  return item != NULL ? item->record : NULL;
+  return item != NULL ? g_object_get_data (item, "record") : NULL;
 }
 
 gboolean
@@ -257,5 +223,5 @@ sl_event_list_class_init (SlEventListClass *klass)
 static void
 sl_event_list_init (SlEventList *self)
 {
-  self->items = g_list_store_new (SL_TYPE_EVENT_ITEM);
+  self->items = g_list_store_new (G_TYPE_OBJECT);
 }

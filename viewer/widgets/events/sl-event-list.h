@@ -13,9 +13,9 @@
 G_DECLARE_FINAL_TYPE (SlEventList, sl_event_list, SL, EVENT_LIST, GObject)
 
 SlEventList *sl_event_list_new (SlStore *store);
-/* Its items are for sl_event_item_peek(). */
+/* It has an item for each position. */
 GListModel *sl_event_list_get_model (SlEventList *self);
-const SlEventRecord *sl_event_item_peek (gpointer item);
+
 /* Returns NULL past the end. */
 const SlEventRecord *sl_event_list_peek (SlEventList *self, guint position);
 

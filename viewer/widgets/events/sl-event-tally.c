@@ -30,9 +30,8 @@ gather (gpointer data)
   SlEventTally *tally = &counting->tally;
 
   g_clear_pointer (&tally->rows, g_array_unref);
-  *tally = (SlEventTally){ sl_event_counts_reducer_dup (counting->reducer) };
-  for (guint i = 0; i < tally->rows->len; i++)
-    tally->total += g_array_index (tally->rows, SlEventCount, i).count;
+  *tally = (SlEventTally){ sl_event_counts_reducer_dup (counting->reducer),
+                           sl_event_counts_reducer_get_total (counting->reducer) };
 }
 
 static gboolean

@@ -217,11 +217,12 @@ on_jumped (SlEventsView *self, guint position)
 }
 
 static gboolean
-on_key_pressed (SlEventsView *self, guint keyval)
+on_key_pressed (GtkWidget *table, guint keyval)
 {
   if (keyval != GDK_KEY_Home && keyval != GDK_KEY_End)
     return GDK_EVENT_PROPAGATE;
-  jump (self, sl_event_key_before (keyval == GDK_KEY_Home ? SL_RANGE_ALL.from : SL_RANGE_ALL.to));
+  jump (SL_EVENTS_VIEW (gtk_widget_get_ancestor (table, SL_TYPE_EVENTS_VIEW)),
+        sl_event_key_before (keyval == GDK_KEY_Home ? SL_RANGE_ALL.from : SL_RANGE_ALL.to));
   return GDK_EVENT_STOP;
 }
 
@@ -243,10 +244,10 @@ show_selection (SlEventsView *self)
 static void
 on_selected (SlEventsView *self)
 {
-  gpointer item = gtk_single_selection_get_selected_item (self->selection);
-
-  if (!self->is_updating && item != NULL)
-    sl_selection_select_event (self->session->selection, sl_event_item_peek (item)->key);
+  if (!self->is_updating)
+    sl_selection_select_event (
+        self->session->selection,
+        sl_event_list_peek (self->list, gtk_single_selection_get_selected (self->selection))->key);
 }
 
 static void
@@ -398,7 +399,7 @@ sl_events_view_new (SlSession *session)
   gtk_box_prepend (self->column, GTK_WIDGET (self->bar));
   sl_event_table_setup (self->table, session, self->list);
 
-  g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "picked", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->selection, "items-changed", G_CALLBACK (on_rows_replaced), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->list, "jumped", G_CALLBACK (on_jumped), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->list, "changed", G_CALLBACK (on_list_changed), self, G_CONNECT_SWAPPED);
@@ -470,8 +471,6 @@ sl_events_view_class_init (SlEventsViewClass *klass)
 static void
 sl_events_view_init (SlEventsView *self)
 {
-  GtkEventController *keys = gtk_event_controller_key_new ();
-
   self->range = SL_RANGE_EMPTY;
   gtk_widget_init_template (GTK_WIDGET (self));
   GtkColumnView *columns = sl_table_view_get_column_view (SL_TABLE_VIEW (self->table));
@@ -480,7 +479,7 @@ sl_events_view_init (SlEventsView *self)
   self->scroller = GTK_SCROLLED_WINDOW (gtk_widget_get_parent (GTK_WIDGET (columns)));
   gtk_scrolled_window_set_policy (self->scroller, GTK_POLICY_AUTOMATIC, GTK_POLICY_EXTERNAL);
   sl_name_for_readers (self, _ ("Events"));
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self->table), keys);
+  gtk_event_controller_set_propagation_phase (
+      sl_add_controller (self->table, gtk_event_controller_key_new (), "key-pressed", on_key_pressed, NULL),
+      GTK_PHASE_CAPTURE);
 }

@@ -25,8 +25,7 @@ add_breadcrumb (GtkBox *box, const char *name, int n_names)
 void
 sl_breadcrumbs_show (GtkBox *box, const char *focus)
 {
-  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
-    gtk_box_remove (box, child);
+  sl_box_empty (box);
   gtk_widget_set_visible (GTK_WIDGET (box), focus != NULL);
   if (focus == NULL)
     return;

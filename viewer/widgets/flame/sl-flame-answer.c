@@ -3,12 +3,7 @@
 #include "analysis/query/sl-pattern.h"
 #include "analysis/stacks/sl-stack-notes.h"
 #include "analysis/stacks/sl-stack-transform.h"
-
-SlFlameAnswer *
-sl_flame_answer_ref (SlFlameAnswer *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
+#include "base/sl-ref-count.h"
 
 static void
 answer_clear (gpointer data)
@@ -24,11 +19,7 @@ answer_clear (gpointer data)
   g_clear_pointer (&self->search, sl_filter_unref);
 }
 
-void
-sl_flame_answer_unref (SlFlameAnswer *self)
-{
-  g_atomic_rc_box_release_full (self, answer_clear);
-}
+SL_DEFINE_REF_COUNTED (SlFlameAnswer, sl_flame_answer, answer_clear)
 
 static gboolean
 reshape (SlFlameAnswer *self, GError **error)

@@ -1,7 +1,7 @@
 #include "widgets/flame/sl-flame-chart.h"
 
-#include "session/sl-signals.h"
 #include "widgets/common/sl-context-menu.h"
+#include "widgets/common/sl-widget-utils.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -278,13 +278,12 @@ sl_flame_chart_class_init (SlFlameChartClass *klass)
   static const struct
   {
     guint key;
-    GdkModifierType modifiers;
+
     const char *action;
   } actions[] = {
-    { GDK_KEY_Return, 0, "flame.focus" }, { GDK_KEY_KP_Enter, 0, "flame.focus" },
-    { GDK_KEY_f, 0, "flame.focus" },      { GDK_KEY_BackSpace, 0, "flame.widen" },
-    { GDK_KEY_0, 0, "flame.show-all" },   { GDK_KEY_c, 0, "flame.show-callers" },
-    { GDK_KEY_s, 0, "flame.show-spans" }, { GDK_KEY_h, 0, "flame.hide" },
+    { GDK_KEY_Return, "flame.focus" },    { GDK_KEY_KP_Enter, "flame.focus" }, { GDK_KEY_f, "flame.focus" },
+    { GDK_KEY_BackSpace, "flame.widen" }, { GDK_KEY_0, "flame.show-all" },     { GDK_KEY_c, "flame.show-callers" },
+    { GDK_KEY_s, "flame.show-spans" },    { GDK_KEY_h, "flame.hide" },
   };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
@@ -294,7 +293,7 @@ sl_flame_chart_class_init (SlFlameChartClass *klass)
   picked_signal = sl_signal_new (klass, "picked", G_TYPE_NONE);
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    gtk_widget_class_add_binding_action (widget_class, actions[i].key, actions[i].modifiers, actions[i].action, NULL);
+    gtk_widget_class_add_binding_action (widget_class, actions[i].key, 0, actions[i].action, NULL);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, 0, on_arrow, "(ii)", -1, 0);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, 0, on_arrow, "(ii)", 1, 0);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Up, 0, on_arrow, "(ii)", 0, -1);
@@ -310,9 +309,6 @@ sl_flame_chart_class_init (SlFlameChartClass *klass)
 static void
 sl_flame_chart_init (SlFlameChart *self)
 {
-  GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL);
-  GtkEventController *wheel = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
-
   self->scroll = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   self->menu = sl_context_menu_new (GTK_WIDGET (self), NULL);
   sl_chart_setup (SL_CHART (self), paint, 300, 5 * SL_FLAME_ROW_HEIGHT);
@@ -320,8 +316,7 @@ sl_flame_chart_init (SlFlameChart *self)
   select_node (self, SL_NONE);
 
   g_signal_connect_object (self->scroll, "value-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
-  g_signal_connect_swapped (wheel, "scroll", G_CALLBACK (on_scroll), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), click);
-  gtk_widget_add_controller (GTK_WIDGET (self), wheel);
+  sl_add_controller (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed", on_pressed, NULL);
+  sl_add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll", on_scroll,
+                     NULL);
 }

@@ -3,7 +3,6 @@
 #include "analysis/query/sl-pattern.h"
 #include "analysis/stacks/sl-stack-notes.h"
 #include "analysis/stacks/sl-stack-query.h"
-#include "analysis/stacks/sl-stack-transform.h"
 #include "widgets/common/sl-widget-utils.h"
 
 #include <glib/gi18n-lib.h>
@@ -30,7 +29,7 @@ struct _SlFlameControls
   GtkBox parent_instance;
 
   SlSession *session;
-  SlFlameChoice shown;
+
   gboolean has_graph;
   gboolean is_updating;
   Choice choices[N_CHOICES];
@@ -97,10 +96,9 @@ offer_selection (SlFlameControls *self)
 
   if (place->split != NULL && g_str_has_prefix (place->split, "label:"))
     offer_label (self, strchr (place->split, ':') + 1);
-  for (const char *key = details != NULL ? details->labels : NULL;
-       key != NULL && key < details->labels + g_ref_string_length (details->labels);
-       key = strchr (strchr (key, '\0') + 1, '\0') + 1)
-    offer_label (self, key);
+  if (details != NULL)
+    SL_LABELS_FOREACH (key, details->labels)
+      offer_label (self, key);
 }
 
 static void
@@ -112,7 +110,7 @@ update (SlFlameControls *self)
   gboolean can_split = value != NULL && value->source != SL_OF_BOOT && self->choices[SPLIT].ids->len > 1;
 
   self->is_updating = TRUE;
-  self->shown = *place;
+
   offer_selection (self);
   show_choice (&self->choices[VALUE], place->value, value != NULL && self->choices[VALUE].ids->len > 1);
   show_choice (&self->choices[TRACK], place->track, can_split && value->source != SL_OF_PROFILE);
@@ -128,14 +126,6 @@ update (SlFlameControls *self)
         gtk_editable_set_text (self->hiding, place->hidden != NULL ? place->hidden : "");
     }
   self->is_updating = FALSE;
-}
-
-/* The session also moves while another page is laid out, when no widget may change its size. */
-static void
-on_moved (SlFlameControls *self)
-{
-  if (memcmp (&self->shown, &sl_view_state_peek (self->session->view)->flame, sizeof self->shown) != 0)
-    update (self);
 }
 
 /* To the place */
@@ -217,36 +207,20 @@ on_hiding_changed (SlFlameControls *self)
 
 /* Building */
 
-static void
-set_up_title (GtkSignalListItemFactory *factory, GtkListItem *cell)
-{
-  gtk_list_item_set_child (
-      cell, g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 22, NULL));
-}
-
-static void
-bind_title (GtkSignalListItemFactory *factory, GtkListItem *cell)
-{
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (cell)),
-                      gtk_string_object_get_string (gtk_list_item_get_item (cell)));
-}
-
 /* Its button can shrink, so that the toolbar fits a small window. */
 static void
 add_choice (SlFlameControls *self, Choice *choice, const char *title)
 {
-  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkListItemFactory) factory = sl_choice_factory_new (-1, 22);
   GtkWidget *label = sl_label_new (title, "secondary");
 
-  *choice = (Choice){ gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2),
-                      GTK_DROP_DOWN (gtk_drop_down_new_from_strings ((const char *[]){ NULL })), g_ptr_array_new () };
-  g_signal_connect (factory, "setup", G_CALLBACK (set_up_title), NULL);
-  g_signal_connect (factory, "bind", G_CALLBACK (bind_title), NULL);
+  *choice = (Choice){ sl_hbox_new (2, NULL), GTK_DROP_DOWN (gtk_drop_down_new_from_strings ((const char *[]){ NULL })),
+                      g_ptr_array_new () };
+
   gtk_drop_down_set_list_factory (choice->list, gtk_drop_down_get_factory (choice->list));
   gtk_drop_down_set_factory (choice->list, factory);
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), GTK_WIDGET (choice->list));
-  gtk_box_append (GTK_BOX (choice->box), label);
-  gtk_box_append (GTK_BOX (choice->box), GTK_WIDGET (choice->list));
+  sl_box_add (choice->box, label, choice->list, NULL);
   gtk_box_append (GTK_BOX (self), choice->box);
   g_signal_connect_object (choice->list, "notify::selected", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
 }
@@ -297,8 +271,7 @@ add_modes (SlFlameControls *self)
 static void
 add_frames (SlFlameControls *self)
 {
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
-                              (const char *[]){ "rules", NULL }, NULL);
+  GtkBox *box = sl_vbox_new (6, "rules");
   GtkWidget *title = sl_label_new (_ ("Hide Frames"), "section-title");
 
   self->folding = GTK_CHECK_BUTTON (gtk_check_button_new_with_label (_ ("Fold Recursion")));
@@ -308,10 +281,7 @@ add_frames (SlFlameControls *self)
   g_object_set (self->hint, "ellipsize", PANGO_ELLIPSIZE_START, "width-chars", 62, "max-width-chars", 62,
                 "margin-bottom", 6, NULL);
   gtk_label_set_mnemonic_widget (GTK_LABEL (title), GTK_WIDGET (self->hiding));
-  gtk_box_append (box, title);
-  gtk_box_append (box, GTK_WIDGET (self->hiding));
-  gtk_box_append (box, self->hint);
-  gtk_box_append (box, GTK_WIDGET (self->folding));
+  sl_box_add (box, title, self->hiding, self->hint, self->folding, NULL);
   self->frames_button = g_object_new (
       GTK_TYPE_MENU_BUTTON, "has-frame", FALSE, "tooltip-text", _ ("Hide Frames, or Fold Recursion"), "popover",
       g_object_new (GTK_TYPE_POPOVER, "child", box, "has-arrow", FALSE, "halign", GTK_ALIGN_END, NULL), NULL);
@@ -332,7 +302,7 @@ sl_flame_controls_new (SlSession *session, gboolean has_graph)
 {
   SlFlameControls *self = g_object_new (SL_TYPE_FLAME_CONTROLS, "spacing", 8, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->has_graph = has_graph;
   self->is_updating = TRUE;
   if (has_graph)
@@ -340,7 +310,7 @@ sl_flame_controls_new (SlSession *session, gboolean has_graph)
   add_choices (self);
   if (has_graph)
     add_frames (self);
-  sl_view_state_watch (session->view, "flame", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
+  sl_view_state_watch (session->view, "flame", G_CALLBACK (update), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (session->selection, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
   return GTK_WIDGET (self);
@@ -354,7 +324,6 @@ sl_flame_controls_dispose (GObject *object)
   G_OBJECT_CLASS (sl_flame_controls_parent_class)->dispose (object);
   for (gsize i = 0; i < N_CHOICES; i++)
     g_clear_pointer (&self->choices[i].ids, g_ptr_array_unref);
-  g_clear_object (&self->session);
 }
 
 static void

@@ -2,7 +2,6 @@
 
 #include "analysis/query/sl-pattern.h"
 #include "analysis/stacks/sl-stack-notes.h"
-#include "analysis/stacks/sl-stack-transform.h"
 #include "widgets/common/sl-key-filter.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/flame/sl-breadcrumbs.h"
@@ -114,7 +113,7 @@ show_status (SlFlameView *self)
   sl_label_set (self->status, status != NULL ? status : "");
   gtk_widget_set_visible (self->status, status != NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
-    (is_current (self) ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (figures[i], "stale");
+    sl_widget_set_class (figures[i], "stale", !is_current (self));
   enable_actions (self);
 }
 
@@ -171,8 +170,7 @@ on_answered (gpointer owner, gpointer data, const GError *error)
   SlFlameView *self = owner;
   SlFlameAnswer *answer = data, *old = self->answer;
 
-  g_free (self->error);
-  self->error = error != NULL ? g_strdup (error->message) : NULL;
+  sl_set_string (&self->error, error != NULL ? error->message : NULL);
   sl_widget_set_class (self->matched, "error",
                        error != NULL || sl_searcher_peek (self->session->searcher)->fault != NULL);
   if (error != NULL)
@@ -363,21 +361,13 @@ on_escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
 
 /* The widget */
 
-/* This is the first that is known of the page's height. */
-static void
-place_divider (GtkPaned *paned)
-{
-  g_signal_handlers_disconnect_by_func (paned, place_divider, NULL);
-  gtk_paned_set_position (paned, (int) (gtk_widget_get_height (GTK_WIDGET (paned)) * GRAPH_SHARE));
-}
-
 GtkWidget *
 sl_flame_view_new (SlSession *session)
 {
   SlFlameView *self = g_object_new (SL_TYPE_FLAME_VIEW, NULL);
   GtkWidget *spans = sl_instance_list_new (session);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->loader = sl_stack_loader_new (session, SL_PAGE_FLAME);
   gtk_box_prepend (self->graph_box, sl_rate_bar_new (session));
   gtk_menu_button_set_popover (self->spans_button, spans);
@@ -406,7 +396,6 @@ sl_flame_view_dispose (GObject *object)
   g_clear_pointer (&self->answer, sl_flame_answer_unref);
   g_clear_pointer (&self->error, g_free);
   g_clear_object (&self->loader);
-  g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_flame_view_parent_class)->dispose (object);
 }
 
@@ -446,7 +435,7 @@ sl_flame_view_class_init (SlFlameViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, search);
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, table);
   gtk_widget_class_bind_template_child (widget_class, SlFlameView, menu);
-  gtk_widget_class_bind_template_callback (widget_class, place_divider);
+
   gtk_widget_class_bind_template_callback (widget_class, on_frame_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_row_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
@@ -463,6 +452,8 @@ static void
 sl_flame_view_init (SlFlameView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sl_paned_divide (GTK_PANED (gtk_widget_get_ancestor (GTK_WIDGET (self->graph_box), GTK_TYPE_PANED)), GRAPH_SHARE,
+                   G_MAXINT);
   sl_name_for_readers (self->table, _ ("Functions"));
   gtk_scrollbar_set_adjustment (self->scrollbar, sl_flame_chart_get_adjustment (self->chart));
   g_signal_connect_object (sl_flame_chart_get_adjustment (self->chart), "changed", G_CALLBACK (show_scrollbar),

@@ -80,8 +80,7 @@ sl_instance_list_find (SlInstanceList *self, const SlStackQuery *query, const ch
 {
   Search search = { sl_store_ref (sl_session_get_store (self->session)), *query, function, NULL };
 
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  sl_list_box_empty (self->list);
   g_clear_pointer (&self->instances, sl_span_list_free);
   sl_label_set (self->title, _ ("Looking…"));
   sl_job_start (&self->job, run_search, on_found, self, g_memdup2 (&search, sizeof search), search_free);
@@ -104,19 +103,18 @@ GtkWidget *
 sl_instance_list_new (SlSession *session)
 {
   SlInstanceList *self = g_object_new (SL_TYPE_INSTANCE_LIST, "has-arrow", FALSE, "halign", GTK_ALIGN_END, NULL);
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
-                              (const char *[]){ "longest", NULL }, NULL);
+  GtkBox *box = sl_vbox_new (6, "longest");
 
   self->session = session;
   self->title = sl_cell_label_new ("section-title", PANGO_ELLIPSIZE_END);
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   /* Its size must not change: GTK closes a popover that outgrows its surface. */
   g_object_set (self->title, "width-chars", 64, "max-width-chars", 64, "margin-start", 8, NULL);
-  gtk_box_append (box, self->title);
-  gtk_box_append (
-      box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_EXTERNAL, "min-content-height", 210,
-                         "child", g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", self->list, NULL),
-                         NULL));
+  sl_box_add (box, self->title,
+              g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_EXTERNAL, "min-content-height",
+                            210, "child",
+                            g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", self->list, NULL), NULL),
+              NULL);
   gtk_popover_set_child (GTK_POPOVER (self), GTK_WIDGET (box));
   g_signal_connect_object (self->list, "row-activated", G_CALLBACK (on_activated), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "closed", G_CALLBACK (on_closed), NULL);

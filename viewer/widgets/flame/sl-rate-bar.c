@@ -1,6 +1,7 @@
 #include "widgets/flame/sl-rate-bar.h"
 
 #include "analysis/stacks/sl-block-rate.h"
+#include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
 
 #include <glib/gi18n-lib.h>
@@ -72,16 +73,6 @@ on_undo (SlRateBar *self)
   set_rate (self, 0);
 }
 
-static GtkWidget *
-add_button (SlRateBar *self, const char *title, void (*clicked) (SlRateBar *self))
-{
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", title, "valign", GTK_ALIGN_CENTER, NULL);
-
-  g_signal_connect_swapped (button, "clicked", G_CALLBACK (clicked), self);
-  gtk_box_append (GTK_BOX (self), button);
-  return button;
-}
-
 GtkWidget *
 sl_rate_bar_new (SlSession *session)
 {
@@ -90,16 +81,15 @@ sl_rate_bar_new (SlSession *session)
       g_object_new (SL_TYPE_RATE_BAR, "spacing", 8, "visible",
                     sl_profile_is_of_waits (profile) && !profile->is_of_mutexes && !profile->has_start_lines, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "hexpand", TRUE, NULL);
   self->entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("such as 10 ms"), "width-chars", 13,
                               "max-width-chars", 13, "valign", GTK_ALIGN_CENTER, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Sampling Rate"), -1);
+  sl_name_for_readers (self->entry, _ ("Sampling Rate"));
   gtk_widget_add_css_class (GTK_WIDGET (self), "advice");
-  gtk_box_append (GTK_BOX (self), self->label);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->entry));
-  add_button (self, _ ("Correct"), on_correct);
-  self->undo_button = add_button (self, _ ("Show Raw"), on_undo);
+  self->undo_button = sl_button_new (_ ("Show Raw"), G_CALLBACK (on_undo), self);
+  sl_box_add (self, self->label, self->entry, sl_button_new (_ ("Correct"), G_CALLBACK (on_correct), self),
+              self->undo_button, NULL);
   if (!gtk_widget_get_visible (GTK_WIDGET (self)))
     return GTK_WIDGET (self);
 
@@ -110,16 +100,8 @@ sl_rate_bar_new (SlSession *session)
 }
 
 static void
-sl_rate_bar_dispose (GObject *object)
-{
-  g_clear_object (&SL_RATE_BAR (object)->session);
-  G_OBJECT_CLASS (sl_rate_bar_parent_class)->dispose (object);
-}
-
-static void
 sl_rate_bar_class_init (SlRateBarClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = sl_rate_bar_dispose;
 }
 
 static void

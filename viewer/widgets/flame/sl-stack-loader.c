@@ -1,6 +1,7 @@
 #include "widgets/flame/sl-stack-loader.h"
 
 #include "analysis/stacks/sl-block-rate.h"
+#include "session/sl-object-utils.h"
 /* Its texts are interned. */
 typedef struct
 {
@@ -154,7 +155,7 @@ sl_stack_loader_new (SlSession *session, SlPage page)
 {
   SlStackLoader *self = g_object_new (SL_TYPE_STACK_LOADER, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->page = page;
   sl_view_state_watch (session->view, "page range flame boot-end shows-firmware", G_CALLBACK (ask), self,
                        G_CONNECT_DEFAULT);
@@ -166,8 +167,6 @@ sl_stack_loader_new (SlSession *session, SlPage page)
 static void
 sl_stack_loader_finalize (GObject *object)
 {
-
-  g_object_unref (SL_STACK_LOADER (object)->session);
   G_OBJECT_CLASS (sl_stack_loader_parent_class)->finalize (object);
 }
 

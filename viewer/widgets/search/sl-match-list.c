@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/stats/sl-stats.h"
-#include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/table/sl-table-view.h"
 
@@ -104,15 +103,14 @@ sl_match_list_new (SlSession *session)
 {
   SlMatchList *self =
       g_object_new (SL_TYPE_MATCH_LIST, "vexpand", FALSE, "css-classes", (const char *[]){ "events", NULL }, NULL);
-  GtkBox *turns = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  GtkBox *turns = sl_vbox_new (0, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "hexpand", TRUE, "height-request", HEIGHT, NULL);
   sl_name_for_readers (self->table, _ ("Matches"));
   self->earlier = add_turn (self, turns, "go-up-symbolic", _ ("Earlier Matches"));
   self->later = add_turn (self, turns, "go-down-symbolic", _ ("Later Matches"));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (turns));
+  sl_box_add (self, self->table, turns, NULL);
   g_signal_connect_swapped (self->table, "picked", G_CALLBACK (on_picked), self);
   g_signal_connect_swapped (self->table, "activated", G_CALLBACK (on_picked), self);
   g_signal_connect_object (session->searcher, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
@@ -121,16 +119,8 @@ sl_match_list_new (SlSession *session)
 }
 
 static void
-sl_match_list_dispose (GObject *object)
-{
-  G_OBJECT_CLASS (sl_match_list_parent_class)->dispose (object);
-  g_clear_object (&SL_MATCH_LIST (object)->session);
-}
-
-static void
 sl_match_list_class_init (SlMatchListClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = sl_match_list_dispose;
 }
 
 static void

@@ -179,7 +179,7 @@ sl_search_bar_new (SlSession *session, GtkWidget *list, gboolean has_room)
 {
   SlSearchBar *self = g_object_new (SL_TYPE_SEARCH_BAR, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->list = list;
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->list_button), has_room);
   sl_search_entry_share (self->entry, session);
@@ -190,18 +190,10 @@ sl_search_bar_new (SlSession *session, GtkWidget *list, gboolean has_room)
 }
 
 static void
-sl_search_bar_dispose (GObject *object)
-{
-  g_clear_object (&SL_SEARCH_BAR (object)->session);
-  G_OBJECT_CLASS (sl_search_bar_parent_class)->dispose (object);
-}
-
-static void
 sl_search_bar_class_init (SlSearchBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = sl_search_bar_dispose;
   gtk_widget_class_install_action (widget_class, "search.step", "i", step);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Return, GDK_SHIFT_MASK, "search.step", "i", -1);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-search-bar.ui");

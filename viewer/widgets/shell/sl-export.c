@@ -12,25 +12,46 @@
 
 #define WIDTH 1440
 
+/* What a job writes. Each sort uses some of the members. */
 typedef struct
 {
-  SlTimelineImage image;
-  SlBoot *boot;
-  SlRule *workload;
-  char *name;
+  SlStore *store;
+  GPtrArray *inputs;
+  SlQuery *query;
   char *path;
+
+  SlTimelineImage image;
+  SlRange time;
+  SlSlice slice;
+  SlExported exported;
+
+  /* For telling of the progress */
+  SlJobRun *run;
+  gint64 next_report;
+  double fraction;
 } Export;
+
+static Export *
+export_new (SlSession *session, const char *path)
+{
+  Export export = { sl_store_ref (sl_session_get_store (session)),
+                    g_ptr_array_ref (sl_document_get_inputs (session->document)), sl_session_dup_query (session),
+                    g_strdup (path), .time = sl_view_state_peek (session->view)->range };
+
+  return g_memdup2 (&export, sizeof export);
+}
 
 static void
 export_free (gpointer data)
 {
   Export *export = data;
 
-  sl_lod_tree_unref (export->image.lod_tree);
+  g_clear_pointer (&export->image.lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&export->image.search, sl_search_unref);
-  sl_boot_unref (export->boot);
-  sl_rule_unref (export->workload);
-  g_free (export->name);
+  g_clear_pointer ((SlBoot **) &export->image.boot.boot, sl_boot_unref);
+  sl_store_unref (export->store);
+  g_ptr_array_unref (export->inputs);
+  sl_query_unref (export->query);
   g_free (export->path);
   g_free (export);
 }
@@ -61,18 +82,14 @@ on_exported (gpointer owner, gpointer data, const GError *error)
 void
 sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, SlJob *job)
 {
-  SlDocument *document = session->document;
   const SlDocumentState *known = sl_session_peek (session);
+  Export *export = export_new (session, path);
 
-  Export *export = g_new (Export, 1);
-  *export = (Export){ .boot = sl_boot_ref (known->boot),
-                      .workload = sl_rule_ref (sl_document_get_query (document)->workload),
-                      .name = g_strdup (sl_document_get_name (document)),
-                      .path = g_strdup (path) };
+  sl_boot_ref (known->boot);
   export->image = (SlTimelineImage){
     .lod_tree = sl_lod_tree_ref (known->lod_tree),
-    .name = export->name,
-    .workload = export->workload,
+    .name = sl_input_get_name (export->inputs->pdata[0]),
+    .workload = export->query->workload,
     .colouring = sl_view_state_peek (session->view)->colouring,
     .boot = sl_view_state_get_boot_view (session->view),
     .is_boot_chart = TRUE,
@@ -87,30 +104,10 @@ sl_export_boot_chart (SlSession *session, const char *path, gboolean is_dark, Sl
   sl_job_start (job, run_export, on_exported, session, export, export_free);
 }
 
-typedef struct
-{
-  SlStore *store;
-  GPtrArray *inputs;
-  SlRange time;
-  char *path;
-  SlSlice slice;
-} Saving;
-
-static void
-saving_free (gpointer data)
-{
-  Saving *saving = data;
-
-  sl_store_unref (saving->store);
-  g_ptr_array_unref (saving->inputs);
-  g_free (saving->path);
-  g_free (saving);
-}
-
 static gboolean
 run_saving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
-  Saving *saving = data;
+  Export *saving = data;
 
   return sl_slice_write (saving->store, saving->inputs, saving->time, saving->path, &saving->slice, cancellable, error);
 }
@@ -118,7 +115,7 @@ run_saving (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 static void
 on_saved (gpointer owner, gpointer data, const GError *error)
 {
-  const Saving *saving = data;
+  const Export *saving = data;
   g_autofree char *name = g_filename_display_basename (saving->path);
   g_autofree char *done =
       g_strdup_printf (_ ("Saved %s of %s segments as %s.%s"), sl_humanize_count (saving->slice.n_units).text,
@@ -131,13 +128,7 @@ on_saved (gpointer owner, gpointer data, const GError *error)
 void
 sl_export_range (SlSession *session, const char *path, SlJob *job)
 {
-  Saving saving = { sl_store_ref (sl_session_get_store (session)),
-                    g_ptr_array_ref (sl_document_get_inputs (session->document)),
-                    sl_view_state_peek (session->view)->range,
-                    g_strdup (path),
-                    { 0 } };
-
-  sl_job_start (job, run_saving, on_saved, session, g_memdup2 (&saving, sizeof saving), saving_free);
+  sl_job_start (job, run_saving, on_saved, session, export_new (session, path), export_free);
 }
 
 /* Any page */
@@ -183,32 +174,10 @@ sl_export_page (SlSession *session, AdwViewStack *pages, const char *path, gbool
 
 /* Spans */
 
-typedef struct
-{
-  SlStore *store;
-  SlQuery *query;
-  char *path;
-  SlJobRun *run;
-  gint64 next_report;
-  double fraction;
-  SlExported exported;
-} Listing;
-
-static void
-listing_free (gpointer data)
-{
-  Listing *listing = data;
-
-  sl_store_unref (listing->store);
-  sl_query_unref (listing->query);
-  g_free (listing->path);
-  g_free (listing);
-}
-
 static void
 tell_progress (gpointer owner, gpointer data, const GError *error)
 {
-  double fraction = ((const Listing *) data)->fraction;
+  double fraction = ((const Export *) data)->fraction;
   g_autofree char *text = g_strdup_printf (_ ("Exporting spans: %d%%"), (int) MIN (fraction * 100, 99));
 
   sl_view_state_say (SL_SESSION (owner)->view, fraction >= 0 ? text : _ ("Exporting spans…"));
@@ -217,7 +186,7 @@ tell_progress (gpointer owner, gpointer data, const GError *error)
 static void
 on_progress (double fraction, gpointer data)
 {
-  Listing *listing = data;
+  Export *listing = data;
 
   if (g_get_monotonic_time () < listing->next_report)
     return;
@@ -229,7 +198,7 @@ on_progress (double fraction, gpointer data)
 static gboolean
 run_listing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
-  Listing *listing = data;
+  Export *listing = data;
 
   listing->run = run;
   listing->next_report = g_get_monotonic_time () + G_TIME_SPAN_SECOND;
@@ -241,7 +210,7 @@ run_listing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **e
 static void
 on_listed (gpointer owner, gpointer data, const GError *error)
 {
-  const Listing *listing = data;
+  const Export *listing = data;
   g_autofree char *name = g_filename_display_basename (listing->path);
   g_autofree char *done = g_strdup_printf (_ ("%s exported to %s: %s"), _ (listing->query->subject->title), name,
                                            sl_humanize_count (listing->exported.count).text);
@@ -252,9 +221,9 @@ on_listed (gpointer owner, gpointer data, const GError *error)
 void
 sl_export_spans (SlSession *session, const char *path, SlJob *job)
 {
-  Listing listing = { sl_store_ref (sl_session_get_store (session)), sl_session_dup_query (session), g_strdup (path) };
+  Export *listing = export_new (session, path);
 
   /* Every span, and not only those at which a workload begins. */
-  listing.query->by[0] = SL_BY_NAME;
-  sl_job_start (job, run_listing, on_listed, session, g_memdup2 (&listing, sizeof listing), listing_free);
+  listing->query->by[0] = SL_BY_NAME;
+  sl_job_start (job, run_listing, on_listed, session, listing, export_free);
 }

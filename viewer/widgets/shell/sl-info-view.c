@@ -167,8 +167,7 @@ rebuild (SlInfoView *self)
 
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
-  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (self->content))) != NULL;)
-    gtk_box_remove (self->content, child);
+  sl_box_empty (self->content);
   add_trace (self, store, &status, caveat);
   add_losses (self, &status, caveat);
   add_processes (self, store, caveat);
@@ -180,7 +179,7 @@ sl_info_view_new (SlSession *session)
 {
   SlInfoView *self = g_object_new (SL_TYPE_INFO_VIEW, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   g_signal_connect_object (session->document, "cache-changed", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
   g_signal_connect_after (self, "map", G_CALLBACK (rebuild), NULL);
   return GTK_WIDGET (self);
@@ -193,24 +192,15 @@ sl_info_view_grab_focus (GtkWidget *widget)
 }
 
 static void
-sl_info_view_dispose (GObject *object)
-{
-  g_clear_object (&SL_INFO_VIEW (object)->session);
-  G_OBJECT_CLASS (sl_info_view_parent_class)->dispose (object);
-}
-
-static void
 sl_info_view_class_init (SlInfoViewClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = sl_info_view_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = sl_info_view_grab_focus;
 }
 
 static void
 sl_info_view_init (SlInfoView *self)
 {
-  self->content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, "css-classes",
-                                (const char *[]){ "trace-info", NULL }, NULL);
+  self->content = sl_vbox_new (12, "trace-info");
   adw_bin_set_child (ADW_BIN (self),
                      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child",
                                    g_object_new (ADW_TYPE_CLAMP, "maximum-size", 760, "tightening-threshold", 760,

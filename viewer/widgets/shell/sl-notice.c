@@ -56,8 +56,7 @@ sl_notice_new_for_routine (SlDocument *document)
   gtk_label_set_text (GTK_LABEL (label), text);
   g_object_set (button, "icon-name", "help-about-symbolic", "has-frame", FALSE, "tooltip-text",
                 _ ("Notes on This Trace"), NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Notes on This Trace"),
-                                  -1);
+  sl_name_for_readers (button, _ ("Notes on This Trace"));
   return button;
 }
 
@@ -91,7 +90,7 @@ sl_notice_new (SlDocument *document)
 {
   SlNotice *self = g_object_new (SL_TYPE_NOTICE, NULL);
 
-  self->document = g_object_ref (document);
+  self->document = sl_hold (self, document);
   g_signal_connect_object (document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->resume_button, "clicked", G_CALLBACK (sl_document_resume), document,
                            G_CONNECT_SWAPPED);
@@ -100,16 +99,8 @@ sl_notice_new (SlDocument *document)
 }
 
 static void
-sl_notice_dispose (GObject *object)
-{
-  g_clear_object (&SL_NOTICE (object)->document);
-  G_OBJECT_CLASS (sl_notice_parent_class)->dispose (object);
-}
-
-static void
 sl_notice_class_init (SlNoticeClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = sl_notice_dispose;
 }
 
 static void
@@ -124,11 +115,8 @@ sl_notice_init (SlNotice *self)
   self->rate_button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Set Tick Rate…"), "action-name", "win.set-tick-rate",
                                     "valign", GTK_ALIGN_CENTER, NULL);
   self->resume_button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Read the Rest"), "valign", GTK_ALIGN_CENTER, NULL);
-  gtk_box_append (box, gtk_image_new_from_icon_name ("dialog-warning-symbolic"));
-  gtk_box_append (box, self->label);
-  gtk_box_append (box, self->more_button);
-  gtk_box_append (box, self->rate_button);
-  gtk_box_append (box, self->resume_button);
+  sl_box_add (box, gtk_image_new_from_icon_name ("dialog-warning-symbolic"), self->label, self->more_button,
+              self->rate_button, self->resume_button, NULL);
   self->revealer = g_object_new (GTK_TYPE_REVEALER, "child", box, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->revealer));
 }

@@ -116,8 +116,7 @@ describe_trace (SlTraceView *self)
                                     sl_humanize_brief (n_regions).text)
                  : g_strdup (sl_humanize_duration (known->status.time.to - known->status.time.from).text);
   else
-    extent = known->fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->fraction * 100, 99))
-                                  : g_strdup (_ ("partly read"));
+    extent = sl_describe_progress (known->fraction, _ ("partly read"));
 
   if (sl_store_get_version (store)[0] == '\0')
     return g_strdup_printf ("%s · %s", sl_store_get_format (store)->texts.title, extent);
@@ -349,7 +348,7 @@ on_moved (SlTraceView *self)
   show_range (self);
   show_page (self);
   gtk_drop_down_set_selected (self->sort, place->order);
-  gtk_drop_down_set_selected (self->colour, place->colouring);
+
   if (place->search != NULL)
     build_search (self);
 }
@@ -372,25 +371,6 @@ on_sort_chosen (SlTraceView *self)
     sl_view_state_sort (self->session->view, order);
 }
 
-static void
-on_colour_chosen (SlTraceView *self)
-{
-  SlColouring colouring = (SlColouring) gtk_drop_down_get_selected (self->colour);
-
-  if (colouring != sl_view_state_peek (self->session->view)->colouring)
-    g_object_set (self->session->view, "colouring", colouring, NULL);
-}
-
-/* This is the first that is known of the page's height. */
-static void
-place_divider (GtkPaned *paned)
-{
-  int height = gtk_widget_get_height (GTK_WIDGET (paned));
-
-  g_signal_handlers_disconnect_by_func (paned, place_divider, NULL);
-  gtk_paned_set_position (paned, height - (int) MIN (height * PANEL_SHARE, MOST_PANEL_HEIGHT));
-}
-
 /* A boot has its legend in the toolbar and a table below. Details begin closed, as the chart needs the width. */
 static void
 arrange_for_boot (SlTraceView *self)
@@ -406,7 +386,7 @@ arrange_for_boot (SlTraceView *self)
   GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "vexpand", TRUE,
                                    "start-child", body, "end-child", self->boot_panel, "resize-end-child", FALSE,
                                    "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
-  g_signal_connect (paned, "notify::max-position", G_CALLBACK (place_divider), NULL);
+  sl_paned_divide (GTK_PANED (paned), 1 - PANEL_SHARE, MOST_PANEL_HEIGHT);
   gtk_box_append (column, paned);
 
   self->boot_legend = sl_boot_legend_new (self->session);
@@ -423,7 +403,6 @@ arrange_for_boot (SlTraceView *self)
 static void
 arrange_for_profile (SlTraceView *self)
 {
-
   gtk_widget_set_visible (GTK_WIDGET (self->minimap_bin), FALSE);
   g_object_set (self->name_box, "hexpand", TRUE, "margin-bottom", 6, NULL);
 }
@@ -455,7 +434,7 @@ sl_trace_view_new (SlSession *session)
   sl_label_set (self->name, sl_document_get_name (document));
   gtk_widget_set_tooltip_text (self->name, gtk_label_get_text (GTK_LABEL (self->name)));
 
-  sl_view_state_watch (session->view, "page range order colouring search is-comparing", G_CALLBACK (on_moved), self,
+  sl_view_state_watch (session->view, "page range order search is-comparing", G_CALLBACK (on_moved), self,
                        G_CONNECT_DEFAULT);
   g_signal_connect_object (session->marks, "marked", G_CALLBACK (on_marked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (show_progress), self, G_CONNECT_SWAPPED);
@@ -463,7 +442,8 @@ sl_trace_view_new (SlSession *session)
   g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->sort, "notify::selected", G_CALLBACK (on_sort_chosen), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->colour, "notify::selected", G_CALLBACK (on_colour_chosen), self, G_CONNECT_SWAPPED);
+  g_object_bind_property (session->view, "colouring", self->colour, "selected",
+                          G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
   show_progress (self);
   on_moved (self);
   return GTK_WIDGET (self);

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "paint/charts/sl-small-histogram.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 #include "widgets/common/sl-widget-utils.h"
 
 struct _SlStatsTable
@@ -231,15 +231,12 @@ key_cell_new (SlStatsTable *self, SlColumn column)
   if (column == SL_COLUMN_INNER_KEY)
     return label;
 
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8), *button = gtk_check_button_new ();
+  GtkWidget *box = sl_hbox_new (8, NULL), *button = gtk_check_button_new ();
 
   g_object_set (button, "focusable", FALSE, "visible", column == SL_COLUMN_TICKED_KEY, NULL);
   gtk_accessible_update_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY, label, NULL, -1);
   g_signal_connect_object (button, "toggled", G_CALLBACK (on_toggled), self, G_CONNECT_SWAPPED);
-  gtk_box_append (GTK_BOX (box), button);
-  gtk_box_append (GTK_BOX (box), sl_swatch_new ());
-  gtk_box_append (GTK_BOX (box), label);
-  return box;
+  return sl_box_add (box, button, sl_swatch_new (), label, NULL);
 }
 
 static GtkWidget *
@@ -419,13 +416,9 @@ sl_stats_table_class_init (SlStatsTableClass *klass)
 static void
 sl_stats_table_init (SlStatsTable *self)
 {
-  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
+  GtkEventController *shortcuts = sl_add_shortcut (self, "space", gtk_callback_action_new (on_space, NULL, NULL));
 
   self->ticked_keys = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_signal_connect (self, "picked", G_CALLBACK (emit_chosen), NULL);
   gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (shortcuts),
-      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_space, 0), gtk_callback_action_new (on_space, NULL, NULL)));
-  gtk_widget_add_controller (GTK_WIDGET (self), shortcuts);
 }

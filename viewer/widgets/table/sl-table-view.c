@@ -1,11 +1,11 @@
 #include "widgets/table/sl-table-view-private.h"
 
 #include "analysis/query/sl-pattern.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 #include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/table/sl-incremental-model.h"
-#include "widgets/table/sl-table-copy.h"
+#include "widgets/table/sl-table-menu.h"
 
 G_DEFINE_TYPE_WITH_PRIVATE (SlTableView, sl_table_view, ADW_TYPE_BIN)
 
@@ -151,8 +151,7 @@ sl_table_view_select_key (SlTableView *self, const char *key)
 
   if (g_strcmp0 (key, priv->selected_key) == 0)
     return FALSE;
-  g_free (priv->selected_key);
-  priv->selected_key = g_strdup (key);
+  sl_set_string (&priv->selected_key, key);
   place_selection (priv, GTK_INVALID_LIST_POSITION, TRUE);
   keep_focus (self);
   return TRUE;
@@ -165,8 +164,7 @@ on_selected (SlTableView *self)
 
   if (priv->is_updating || sl_table_view_get_selected (self) == GTK_INVALID_LIST_POSITION)
     return;
-  g_free (priv->selected_key);
-  priv->selected_key = g_strdup (sl_table_view_get_selected_key (self));
+  sl_set_string (&priv->selected_key, sl_table_view_get_selected_key (self));
   g_signal_emit (self, signals[PICKED], 0);
 }
 
@@ -344,5 +342,5 @@ sl_table_view_init (SlTableView *self)
   g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (priv->view, "activate", G_CALLBACK (on_activated), self);
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view, NULL));
-  sl_table_copy_offer (GTK_WIDGET (self), get_listed);
+  sl_table_menu_offer (GTK_WIDGET (self), get_listed);
 }

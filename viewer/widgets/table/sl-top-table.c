@@ -80,16 +80,13 @@ style_column (SlTableView *view, GtkColumnViewColumn *built, const SlTableColumn
 static GtkWidget *
 key_cell_new (void)
 {
-  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
+  GtkBox *box = sl_hbox_new (8, NULL);
   GtkWidget *name = sl_cell_label_new ("key", PANGO_ELLIPSIZE_MIDDLE),
             *scope = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_START);
 
   g_object_set (name, "hexpand", FALSE, NULL);
   g_object_set (scope, "max-width-chars", 1, NULL);
-  gtk_box_append (box, sl_swatch_new ());
-  gtk_box_append (box, name);
-  gtk_box_append (box, scope);
-  return GTK_WIDGET (box);
+  return sl_box_add (box, sl_swatch_new (), name, scope, NULL);
 }
 
 static GtkWidget *

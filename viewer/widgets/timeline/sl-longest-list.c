@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "text/sl-humanize.h"
 #include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
 
@@ -45,7 +44,6 @@ explain_gap (const SlDocumentState *known, const SlListedSpan *gap)
 static GtkWidget *
 row_new (const SlDocumentState *known, const SlListedSpan *highlight)
 {
-
   g_autofree char *name = highlight->callsite == NULL
                               ? g_strdup (explain_gap (known, highlight))
                               : g_strdup_printf (highlight->flags != 0 ? _ ("%s (incomplete: at least so long)") : "%s",
@@ -80,8 +78,7 @@ update (SlLongestList *self)
     {
       if (self->lists[type] == NULL || (is_the_same (old, self->shown, type) && known->state == SL_READING))
         continue;
-      for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->lists[type], 0)) != NULL;)
-        gtk_list_box_remove (self->lists[type], GTK_WIDGET (row));
+      sl_list_box_empty (self->lists[type]);
       for (guint i = 0; i < self->shown->lists[type]->longest.len; i++)
         gtk_list_box_append (self->lists[type], row_new (known, &self->shown->lists[type]->longest.at[i]));
     }
@@ -134,19 +131,17 @@ GtkWidget *
 sl_longest_list_new (SlSession *session)
 {
   SlLongestList *self = g_object_new (SL_TYPE_LONGEST_LIST, NULL);
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "css-classes",
-                              (const char *[]){ "longest", NULL }, NULL);
+  GtkBox *box = sl_vbox_new (6, "longest");
   gboolean has_gaps = sl_store_get_format (sl_session_get_store (session))->tells_gaps;
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->stack = GTK_STACK (gtk_stack_new ());
   self->progress = sl_label_new ("", "partial numeric");
   for (SlHighlightType type = 0; type < SL_N_HIGHLIGHT_TYPES; type++)
     if (type != SL_HIGHLIGHT_GAP || has_gaps)
       add_tab (self, type);
-  gtk_box_append (box, g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, NULL));
-  gtk_box_append (box, GTK_WIDGET (self->stack));
-  gtk_box_append (box, self->progress);
+  sl_box_add (box, g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, NULL), self->stack, self->progress,
+              NULL);
   g_object_set (self, "child", box, "halign", GTK_ALIGN_START, "has-arrow", FALSE, NULL);
   g_signal_connect_object (session->document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_after (self, "show", G_CALLBACK (focus_first), NULL);
@@ -157,7 +152,6 @@ sl_longest_list_new (SlSession *session)
 static void
 sl_longest_list_dispose (GObject *object)
 {
-  g_clear_object (&SL_LONGEST_LIST (object)->session);
   g_clear_pointer (&SL_LONGEST_LIST (object)->shown, sl_highlights_unref);
   G_OBJECT_CLASS (sl_longest_list_parent_class)->dispose (object);
 }

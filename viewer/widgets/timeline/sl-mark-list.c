@@ -10,7 +10,7 @@
 struct _SlMarkList
 {
   GtkPopover parent_instance;
-  SlSession *session; /* weak */
+  SlSession *session;
   GtkBox *rows;
   GtkWidget *remark;
   GtkWidget *edited; /* the note that has changes not yet kept, or NULL */
@@ -46,7 +46,7 @@ keep_note (SlMarkList *self)
   GtkWidget *note = g_steal_pointer (&self->edited);
   g_autofree char *id = note != NULL ? dup_id (note) : NULL;
 
-  if (note != NULL && self->session != NULL)
+  if (note != NULL)
     sl_marks_set_note (self->session->marks, id, gtk_editable_get_text (GTK_EDITABLE (note)));
 }
 
@@ -95,10 +95,8 @@ row_new (SlMarkList *self, const SlBookmark *mark)
       g_object_new (GTK_TYPE_ENTRY, "text", mark->note, "placeholder-text", _ ("Note"), "hexpand", TRUE, NULL);
   GtkWidget *remove = sl_icon_button_new (GTK_TYPE_BUTTON, "user-trash-symbolic", _ ("Remove Mark"));
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (note), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Note"), -1);
-  gtk_box_append (row, button);
-  gtk_box_append (row, note);
-  gtk_box_append (row, remove);
+  sl_name_for_readers (note, _ ("Note"));
+  sl_box_add (row, button, note, remove, NULL);
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_chosen), self);
   g_signal_connect_swapped (note, "changed", G_CALLBACK (on_typed), self);
   g_signal_connect_swapped (note, "activate", G_CALLBACK (gtk_popover_popdown), self);
@@ -161,11 +159,10 @@ sl_mark_list_new (SlSession *session)
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "width-request", 520,
                               "css-classes", (const char *[]){ "longest", "marks", NULL }, NULL);
 
-  g_set_weak_pointer (&self->session, session);
-  self->rows = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
+  self->session = sl_hold (self, session);
+  self->rows = sl_vbox_new (4, NULL);
   self->remark = sl_wrapped (sl_label_new ("", NULL));
-  gtk_box_append (box, sl_scroller_new (GTK_WIDGET (self->rows), 170));
-  gtk_box_append (box, self->remark);
+  sl_box_add (box, sl_scroller_new (GTK_WIDGET (self->rows), 170), self->remark, NULL);
   gtk_popover_set_child (GTK_POPOVER (self), GTK_WIDGET (box));
   g_signal_connect (self, "unmap", G_CALLBACK (keep_note), NULL);
   g_signal_connect_object (session->marks, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
@@ -177,7 +174,7 @@ static void
 sl_mark_list_dispose (GObject *object)
 {
   SL_MARK_LIST (object)->edited = NULL;
-  g_clear_weak_pointer (&SL_MARK_LIST (object)->session);
+
   G_OBJECT_CLASS (sl_mark_list_parent_class)->dispose (object);
 }
 

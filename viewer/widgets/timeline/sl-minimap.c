@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "paint/timeline/sl-minimap-paint.h"
+#include "widgets/common/sl-containers.h"
 #include "widgets/timeline/sl-view-data-loader.h"
 
 #define EDGE_REACH 4
@@ -268,18 +269,13 @@ sl_minimap_class_init (SlMinimapClass *klass)
 static void
 sl_minimap_init (SlMinimap *self)
 {
-  GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkEventController *motion = gtk_event_controller_motion_new ();
-
   sl_chart_setup (SL_CHART (self), paint, 200, 50);
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
-  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
-  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  sl_add_controller (self, gtk_gesture_drag_new (), "drag-begin", on_drag_begin, "drag-update", on_drag_update,
+                     "drag-end", on_drag_end, NULL);
+  sl_add_controller (self, gtk_event_controller_motion_new (), "motion", on_motion, NULL);
   g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
   g_object_set (self, "has-tooltip", TRUE, "focusable", TRUE, NULL);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
-  gtk_widget_add_controller (GTK_WIDGET (self), motion);
+
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Activity over the whole trace"), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   _ ("Left and Right move the start of the range, and with Shift its end."), -1);

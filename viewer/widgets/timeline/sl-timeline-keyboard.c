@@ -3,6 +3,7 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
+#include "widgets/common/sl-containers.h"
 #include "widgets/timeline/sl-timeline-view-private.h"
 
 /* While a key is held, in a second. */
@@ -244,18 +245,10 @@ on_key_pressed (SlTimelineView *self, guint keyval, guint keycode, GdkModifierTy
 void
 sl_timeline_view_add_keyboard (SlTimelineView *self)
 {
-  GtkEventController *keys = gtk_event_controller_key_new (), *focus = gtk_event_controller_focus_new (),
-                     *shortcuts = gtk_shortcut_controller_new ();
-
   for (gsize i = 0; i < G_N_ELEMENTS (bindings); i++)
-    gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts),
-                                          gtk_shortcut_new (gtk_shortcut_trigger_parse_string (bindings[i].keys),
-                                                            gtk_named_action_new (bindings[i].action)));
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  g_signal_connect_swapped (keys, "key-released", G_CALLBACK (on_key_released), self);
-  g_signal_connect_swapped (focus, "leave", G_CALLBACK (on_focus_left), self);
+    sl_add_shortcut (self, bindings[i].keys, gtk_named_action_new (bindings[i].action));
+  sl_add_controller (self, gtk_event_controller_key_new (), "key-pressed", on_key_pressed, "key-released",
+                     on_key_released, NULL);
+  sl_add_controller (self, gtk_event_controller_focus_new (), "leave", on_focus_left, NULL);
   g_signal_connect_object (self->session->selection, "dead-end", G_CALLBACK (on_dead_end), self, G_CONNECT_SWAPPED);
-  gtk_widget_add_controller (GTK_WIDGET (self), shortcuts);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
-  gtk_widget_add_controller (GTK_WIDGET (self), focus);
 }

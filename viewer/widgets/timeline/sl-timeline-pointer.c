@@ -2,6 +2,7 @@
 
 #include "paint/timeline/sl-boot-overlay.h"
 #include "paint/timeline/sl-overlay.h"
+#include "widgets/common/sl-containers.h"
 #include "widgets/timeline/sl-timeline-view-private.h"
 
 /* For one click of the wheel. */
@@ -56,7 +57,7 @@ on_leave (SlTimelineView *self)
 }
 
 static gboolean
-on_scroll (GtkEventControllerScroll *controller, double dx, double dy, SlTimelineView *self)
+on_scroll (SlTimelineView *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
   SlScene scene = sl_timeline_view_get_scene (self);
   double unit = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? 1 : SWIPE_PIXELS;
@@ -82,7 +83,7 @@ begin_gesture (SlTimelineView *self, double x)
 }
 
 static void
-on_pinch_begin (GtkGesture *gesture, GdkEventSequence *sequence, SlTimelineView *self)
+on_pinch_begin (SlTimelineView *self, GdkEventSequence *sequence, GtkGesture *gesture)
 {
   double x = 0, y = 0;
 
@@ -110,7 +111,7 @@ time_for_range (GtkGestureDrag *drag, const SlScene *scene, double x, double y)
 }
 
 static void
-on_drag_begin (GtkGestureDrag *drag, double x, double y, SlTimelineView *self)
+on_drag_begin (SlTimelineView *self, double x, double y, GtkGestureDrag *drag)
 {
   SlScene scene = sl_timeline_view_get_scene (self);
   guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (drag));
@@ -128,7 +129,7 @@ on_drag_begin (GtkGestureDrag *drag, double x, double y, SlTimelineView *self)
 }
 
 static void
-on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimelineView *self)
+on_drag_update (SlTimelineView *self, double dx, double dy, GtkGestureDrag *drag)
 {
   SlScene scene = sl_timeline_view_get_scene (self);
   double x, y;
@@ -163,7 +164,7 @@ on_drag_update (GtkGestureDrag *drag, double dx, double dy, SlTimelineView *self
 }
 
 static void
-on_press (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineView *self)
+on_press (SlTimelineView *self, int n_presses, double x, double y, GtkGestureClick *click)
 {
   SlScene scene = sl_timeline_view_get_scene (self);
 
@@ -181,7 +182,7 @@ on_press (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineV
 }
 
 static void
-on_release (GtkGestureClick *click, int n_presses, double x, double y, SlTimelineView *self)
+on_release (SlTimelineView *self, int n_presses, double x, double y, GtkGestureClick *click)
 {
   SlScene scene = sl_timeline_view_get_scene (self);
   SlHit hit = sl_scene_hit (&scene, to_scene (self, x), to_scene (self, y));
@@ -227,34 +228,18 @@ on_query_tooltip (SlTimelineView *self, int x, int y, gboolean is_for_keyboard, 
   return text != NULL;
 }
 
-static gpointer
-add_controller (SlTimelineView *self, gpointer controller)
-{
-  if (GTK_IS_GESTURE_SINGLE (controller))
-    gtk_gesture_single_set_button (controller, 0);
-  gtk_widget_add_controller (GTK_WIDGET (self), controller);
-  return controller;
-}
-
 void
 sl_timeline_view_add_pointer (SlTimelineView *self)
 {
-  gpointer motion = add_controller (self, gtk_event_controller_motion_new ());
-  gpointer scroll = add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
-  gpointer pinch = add_controller (self, gtk_gesture_zoom_new ());
-  gpointer click = add_controller (self, gtk_gesture_click_new ());
-  gpointer drag = add_controller (self, gtk_gesture_drag_new ());
-
-  g_signal_connect_swapped (motion, "enter", G_CALLBACK (on_motion), self);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
-  g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
-  g_signal_connect (scroll, "scroll", G_CALLBACK (on_scroll), self);
-  g_signal_connect (pinch, "begin", G_CALLBACK (on_pinch_begin), self);
-  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (on_pinch), self);
-  g_signal_connect (click, "pressed", G_CALLBACK (on_press), self);
-  g_signal_connect (click, "released", G_CALLBACK (on_release), self);
-  g_signal_connect (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
-  g_signal_connect (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  sl_add_controller (self, gtk_event_controller_motion_new (), "enter", on_motion, "motion", on_motion, "leave",
+                     on_leave, NULL);
+  sl_add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll", on_scroll,
+                     NULL);
+  sl_add_controller (self, gtk_gesture_zoom_new (), "begin", on_pinch_begin, "scale-changed", on_pinch, NULL);
+  sl_add_controller (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL), "pressed", on_press, "released",
+                     on_release, NULL);
+  sl_add_controller (self, g_object_new (GTK_TYPE_GESTURE_DRAG, "button", 0, NULL), "drag-begin", on_drag_begin,
+                     "drag-update", on_drag_update, NULL);
   g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }

@@ -2,7 +2,7 @@
 
 #include "paint/timeline/sl-legend.h"
 #include "paint/timeline/sl-timeline.h"
-#include "session/sl-signals.h"
+#include "session/sl-object-utils.h"
 #include "widgets/common/sl-actions.h"
 #include "widgets/common/sl-context-menu.h"
 #include "widgets/timeline/sl-timeline-view-private.h"

@@ -10,7 +10,7 @@
 struct _SlTrackFinder
 {
   GtkPopover parent_instance;
-  SlSession *session; /* weak */
+  SlSession *session;
   GtkEditable *entry;
   GtkListBox *list;
   guint32 rows[MOST_ROWS]; /* after these, the list may offer a search */
@@ -39,15 +39,14 @@ on_pin_toggled (SlTrackFinder *self, GtkWidget *button)
 static void
 add_row (SlTrackFinder *self, guint32 row, const char *name, const char *group)
 {
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "spacing", 8, NULL);
+  GtkBox *box = sl_hbox_new (8, NULL);
   GtkWidget *pin = sl_icon_button_new (GTK_TYPE_TOGGLE_BUTTON, "view-pin-symbolic", _ ("Pin to the Top"));
 
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (pin),
                                 sl_layout_is_pinned (sl_view_state_get_layout (self->session->view), row));
   g_signal_connect_swapped (pin, "toggled", G_CALLBACK (on_pin_toggled), self);
-  gtk_box_append (box, sl_shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END));
-  gtk_box_append (box, sl_shortened (sl_label_new (group, "secondary"), PANGO_ELLIPSIZE_START));
-  gtk_box_append (box, pin);
+  sl_box_add (box, sl_shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END),
+              sl_shortened (sl_label_new (group, "secondary"), PANGO_ELLIPSIZE_START), pin, NULL);
   gtk_list_box_append (self->list, GTK_WIDGET (box));
   self->rows[self->n_rows++] = row;
 }
@@ -55,17 +54,13 @@ add_row (SlTrackFinder *self, guint32 row, const char *name, const char *group)
 static void
 update (SlTrackFinder *self)
 {
-  if (self->session == NULL)
-    return;
-
   const SlLayout *layout = sl_view_state_get_layout (self->session->view);
   const char *text = gtk_editable_get_text (self->entry);
   g_autofree char *query = sl_filter_quote ("track:", text);
   g_autoptr (SlFilter) filter = sl_filter_parse (query, NULL, NULL);
   g_autofree char *offer = g_strdup_printf (_ ("Search all tracks for “%s”"), text);
 
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  sl_list_box_empty (self->list);
   self->n_rows = 0;
   for (guint32 row = SL_MINIMAP_ROW + 1;
        filter != NULL && sl_layout_get_row (layout, row) != NULL && self->n_rows < MOST_ROWS; row++)
@@ -126,12 +121,11 @@ sl_track_finder_new (SlSession *session)
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "width-request", 440,
                               "css-classes", (const char *[]){ "longest", NULL }, NULL);
 
-  g_set_weak_pointer (&self->session, session);
+  self->session = sl_hold (self, session);
   self->entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("A track's name, number or group"), NULL);
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Find Track"), -1);
-  gtk_box_append (box, GTK_WIDGET (self->entry));
-  gtk_box_append (box, sl_scroller_new (GTK_WIDGET (self->list), 280));
+  sl_name_for_readers (self->entry, _ ("Find Track"));
+  sl_box_add (box, self->entry, sl_scroller_new (GTK_WIDGET (self->list), 280), NULL);
   gtk_popover_set_child (GTK_POPOVER (self), GTK_WIDGET (box));
   g_signal_connect_swapped (self->entry, "search-changed", G_CALLBACK (update), self);
   g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (on_entered), self);
@@ -142,16 +136,8 @@ sl_track_finder_new (SlSession *session)
 }
 
 static void
-sl_track_finder_dispose (GObject *object)
-{
-  g_clear_weak_pointer (&SL_TRACK_FINDER (object)->session);
-  G_OBJECT_CLASS (sl_track_finder_parent_class)->dispose (object);
-}
-
-static void
 sl_track_finder_class_init (SlTrackFinderClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = sl_track_finder_dispose;
 }
 
 static void

@@ -5,7 +5,7 @@
 #include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
-#include "widgets/table/sl-table-copy.h"
+#include "widgets/table/sl-table-menu.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -181,12 +181,8 @@ paint_bars (SlChart *chart, SlCanvas *canvas, double width, double height)
 
   for (int side = 0; side < 2; side++)
     if (bars->shares[side] > 0)
-      {
-        sl_canvas_trace_rounded (canvas, (SlBox){ 0, side * 4, MAX (width * bars->shares[side], 2), side == 0 ? 3 : 6 },
-                                 1.5);
-        sl_canvas_set_colour (canvas, colours[side], 1);
-        cairo_fill (canvas->cr);
-      }
+      sl_canvas_fill_rounded (canvas, (SlBox){ 0, side * 4, MAX (width * bars->shares[side], 2), side == 0 ? 3 : 6 },
+                              1.5, colours[side], 1);
 }
 
 static GtkWidget *
@@ -365,5 +361,5 @@ sl_breakdown_panel_init (SlBreakdownPanel *self)
                                  110, "focusable", TRUE, NULL);
   sl_name_for_readers (self->scroller, _ ("Breakdown"));
   self->panel = sl_panel_fill (self, _ ("Breakdown"), GTK_WIDGET (self->scroller));
-  sl_table_copy_offer (GTK_WIDGET (self), get_table);
+  sl_table_menu_offer (GTK_WIDGET (self), get_table);
 }

@@ -2,8 +2,8 @@
 
 #include "analysis/query/sl-pattern.h"
 #include "analysis/stacks/sl-stack-notes.h"
-#include "analysis/stacks/sl-stack-transform.h"
 #include "widgets/common/sl-key-filter.h"
+#include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/flame/sl-rate-bar.h"
 #include "widgets/flame/sl-stack-loader.h"
@@ -98,34 +98,25 @@ sl_profile_workloads_new (SlSession *session)
 {
   SlProfileWorkloads *self = g_object_new (SL_TYPE_PROFILE_WORKLOADS, "orientation", GTK_ORIENTATION_VERTICAL,
                                            "spacing", 8, "css-classes", (const char *[]){ "workloads", NULL }, NULL);
-  GtkBox *panel = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow", GTK_OVERFLOW_HIDDEN,
-                                "css-classes", (const char *[]){ "panel", NULL }, NULL);
-  GtkBox *title =
-      g_object_new (GTK_TYPE_BOX, "spacing", 8, "css-classes", (const char *[]){ "panel-title", NULL }, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Flame Graph"), "valign", GTK_ALIGN_CENTER, NULL);
-
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->loader = sl_stack_loader_new (session, SL_PAGE_WORKLOADS);
-  self->remark = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END);
+
   self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
                                GTK_ALIGN_CENTER, NULL);
   self->table = g_object_new (SL_TYPE_TOP_TABLE, "vexpand", TRUE, NULL);
   sl_name_for_readers (self->table, _ ("Workloads"));
-  gtk_box_append (title, sl_label_new (_ ("Workloads"), "section-title"));
-  gtk_box_append (title, self->remark);
-  gtk_box_append (title, GTK_WIDGET (self->filter));
-  gtk_box_append (title, button);
-  gtk_box_append (panel, GTK_WIDGET (title));
-  gtk_box_append (panel, GTK_WIDGET (self->table));
-  gtk_box_append (GTK_BOX (self), sl_rate_bar_new (session));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (panel));
+  SlPanel panel = sl_panel_new (_ ("Workloads"), GTK_WIDGET (self->table));
 
+  self->remark = panel.remark;
+  sl_box_add (panel.controls, self->filter, sl_button_new (_ ("Show Flame Graph"), G_CALLBACK (show_flame), self),
+              NULL);
+  sl_box_add (self, sl_rate_bar_new (session), panel.widget, NULL);
   sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (button, "clicked", G_CALLBACK (show_flame), self, G_CONNECT_SWAPPED);
+
   update (self);
   return GTK_WIDGET (self);
 }
@@ -140,7 +131,6 @@ static void
 sl_profile_workloads_dispose (GObject *object)
 {
   g_clear_object (&SL_PROFILE_WORKLOADS (object)->loader);
-  g_clear_object (&SL_PROFILE_WORKLOADS (object)->session);
   G_OBJECT_CLASS (sl_profile_workloads_parent_class)->dispose (object);
 }
 

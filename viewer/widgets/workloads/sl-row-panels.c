@@ -184,8 +184,7 @@ build_charts (SlRowPanels *self)
   self->heights = sl_toggles_new ((const char *[]){ _ ("Count"), _ ("Time"), _ ("Cumulative"), NULL },
                                   G_CALLBACK (show_curves), self);
   self->slowest_button = sl_button_new (_ ("Slowest 1%"), G_CALLBACK (brush_slowest), self);
-  gtk_box_append (self->durations.controls, self->heights);
-  gtk_box_append (self->durations.controls, self->slowest_button);
+  sl_box_add (self->durations.controls, self->heights, self->slowest_button, NULL);
 
   self->heatmap = sl_plot_chart_new (110);
   self->over_time = sl_panel_new (_ ("Over time"), GTK_WIDGET (self->heatmap));
@@ -202,7 +201,7 @@ sl_row_panels_new (SlSession *session, GtkWidget **charts, GtkWidget **side)
 {
   SlRowPanels *self = g_object_new (SL_TYPE_ROW_PANELS, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->loader = g_object_new (SL_TYPE_EXPLANATION_LOADER, NULL);
   self->names = g_ptr_array_new_with_free_func (g_free);
   self->breakdown = g_object_new (SL_TYPE_BREAKDOWN_PANEL, NULL);
@@ -226,7 +225,6 @@ sl_row_panels_finalize (GObject *object)
   g_ptr_array_unref (self->names);
   sl_vec_clear (&self->curves);
   g_object_unref (self->loader);
-  g_object_unref (self->session);
   G_OBJECT_CLASS (sl_row_panels_parent_class)->finalize (object);
 }
 

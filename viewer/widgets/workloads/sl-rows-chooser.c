@@ -66,19 +66,15 @@ sl_rows_chooser_new (SlSession *session)
   SlRowsChooser *self = g_object_new (SL_TYPE_ROWS_CHOOSER, "spacing", 4, NULL);
   GtkWidget *label = sl_label_new (_ ("Rows"), "secondary");
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   self->list = GTK_DROP_DOWN (gtk_drop_down_new (list_choices (self), NULL));
   self->rule_box = g_object_new (GTK_TYPE_BOX, "spacing", 4, "margin-end", 8, NULL);
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), GTK_WIDGET (self->list));
-  gtk_box_append (GTK_BOX (self->rule_box), sl_label_new (_ ("Group by"), "secondary"));
-  gtk_box_append (GTK_BOX (self->rule_box), sl_rule_chooser_new (session));
-  gtk_box_append (GTK_BOX (self), self->rule_box);
-  gtk_box_append (GTK_BOX (self), label);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->list));
+  sl_box_add (self->rule_box, sl_label_new (_ ("Group by"), "secondary"), sl_rule_chooser_new (session), NULL);
+  sl_box_add (self, self->rule_box, label, self->list, NULL);
 
   show_choice (self);
   g_signal_connect_object (self->list, "notify::selected", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session->document, "changed", G_CALLBACK (show_choice), self, G_CONNECT_SWAPPED);
   sl_view_state_watch (session->view, "rows", G_CALLBACK (show_choice), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (session->document, "changed", G_CALLBACK (show_choice), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
@@ -88,7 +84,6 @@ static void
 sl_rows_chooser_finalize (GObject *object)
 {
   sl_vec_clear (&SL_ROWS_CHOOSER (object)->choices);
-  g_object_unref (SL_ROWS_CHOOSER (object)->session);
   G_OBJECT_CLASS (sl_rows_chooser_parent_class)->finalize (object);
 }
 

@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "session/sl-job.h"
-#include "text/sl-humanize.h"
 #include "widgets/common/sl-widget-utils.h"
 
 #define N_PREVIEWED_KEYS 5
@@ -206,8 +205,7 @@ add_option (SlRuleChooser *self, GtkGrid *grid, int i)
     return;
 
   option->entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ (rules[i].placeholder), "hexpand", TRUE, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (option->entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _ (rules[i].title),
-                                  -1);
+  sl_name_for_readers (option->entry, _ (rules[i].title));
   g_signal_connect_swapped (option->entry, "changed", G_CALLBACK (update_preview), option);
   g_signal_connect_swapped (option->entry, "activate", G_CALLBACK (on_entered), option);
   gtk_grid_attach (grid, GTK_WIDGET (option->entry), 1, 2 * i, 1, 1);
@@ -218,7 +216,7 @@ sl_rule_chooser_new (SlSession *session)
 {
   SlRuleChooser *self = g_object_new (SL_TYPE_RULE_CHOOSER, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   g_signal_connect_object (session->document, "stats-changed", G_CALLBACK (show_rule), self, G_CONNECT_SWAPPED);
   show_rule (self);
   return GTK_WIDGET (self);
@@ -231,7 +229,6 @@ sl_rule_chooser_dispose (GObject *object)
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     sl_job_cancel (&self->options[i].job);
-  g_clear_object (&self->session);
   G_OBJECT_CLASS (sl_rule_chooser_parent_class)->dispose (object);
 }
 

@@ -115,10 +115,10 @@ GtkWidget *
 sl_span_panel_new (SlSession *session, SlExplanationLoader *loader)
 {
   SlSpanPanel *self = g_object_new (SL_TYPE_SPAN_PANEL, NULL);
-  GtkBox *foot = g_object_new (GTK_TYPE_BOX, "spacing", 8, "css-classes", (const char *[]){ "panel-foot", NULL }, NULL);
+  GtkBox *foot = sl_hbox_new (8, "panel-foot");
 
-  self->session = g_object_ref (session);
-  self->loader = g_object_ref (loader);
+  self->session = sl_hold (self, session);
+  self->loader = sl_hold (self, loader);
   self->table = g_object_new (SL_TYPE_TABLE_VIEW, "height-request", 140, NULL);
   sl_name_for_readers (self->table, _ ("Slowest spans"));
   self->panel = sl_panel_fill (self, _ ("Slowest spans"), GTK_WIDGET (self->table));
@@ -127,8 +127,7 @@ sl_span_panel_new (SlSession *session, SlExplanationLoader *loader)
       g_object_new (GTK_TYPE_TOGGLE_BUTTON, "tooltip-text",
                     _ ("Spans whose beginning or end the trace lacks. A hung request is in no percentile."), NULL);
   gtk_widget_set_hexpand (self->show_button, TRUE);
-  gtk_box_append (foot, self->incomplete_button);
-  gtk_box_append (foot, self->show_button);
+  sl_box_add (foot, self->incomplete_button, self->show_button, NULL);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (foot));
 
   g_signal_connect_object (self->incomplete_button, "toggled", G_CALLBACK (show_list), self, G_CONNECT_SWAPPED);
@@ -139,17 +138,8 @@ sl_span_panel_new (SlSession *session, SlExplanationLoader *loader)
 }
 
 static void
-sl_span_panel_finalize (GObject *object)
-{
-  g_object_unref (SL_SPAN_PANEL (object)->loader);
-  g_object_unref (SL_SPAN_PANEL (object)->session);
-  G_OBJECT_CLASS (sl_span_panel_parent_class)->finalize (object);
-}
-
-static void
 sl_span_panel_class_init (SlSpanPanelClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = sl_span_panel_finalize;
 }
 
 static void

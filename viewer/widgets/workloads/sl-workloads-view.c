@@ -4,7 +4,7 @@
 #include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/table/sl-stats-table.h"
-#include "widgets/table/sl-table-copy.h"
+#include "widgets/table/sl-table-menu.h"
 #include "widgets/workloads/sl-row-panels.h"
 #include "widgets/workloads/sl-rows-chooser.h"
 
@@ -141,9 +141,7 @@ static void
 on_stats_changed (SlWorkloadsView *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
-  g_autofree char *progress = known->stats_fraction >= 0
-                                  ? g_strdup_printf (_ ("%d%% read"), (int) MIN (known->stats_fraction * 100, 99))
-                                  : g_strdup (_ ("Partly read"));
+  g_autofree char *progress = sl_describe_progress (known->stats_fraction, _ ("Partly read"));
 
   gtk_label_set_text (GTK_LABEL (self->progress), progress);
   gtk_widget_set_visible (self->progress, !known->stats_are_final);
@@ -207,15 +205,13 @@ build_table (SlWorkloadsView *self)
 static void
 build_controls (SlWorkloadsView *self)
 {
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "spacing", 12, NULL);
+  GtkBox *box = sl_hbox_new (12, NULL);
 
   self->controls = GTK_WIDGET (box);
   self->progress = sl_label_new ("", "partial numeric");
   self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter, or paste an ID"), "valign",
                                GTK_ALIGN_CENTER, NULL);
-  gtk_box_append (box, self->progress);
-  gtk_box_append (box, GTK_WIDGET (self->filter));
-  gtk_box_append (box, sl_rows_chooser_new (self->session));
+  sl_box_add (box, self->progress, self->filter, sl_rows_chooser_new (self->session), NULL);
   gtk_box_append (box, sl_table_copy_button_new (GTK_WIDGET (self->table)));
   sl_key_filter_setup (self->filter, GTK_WIDGET (self), GTK_WIDGET (self->table));
   g_signal_connect_object (self->filter, "search-changed", G_CALLBACK (on_filtered), self, G_CONNECT_SWAPPED);
@@ -246,23 +242,20 @@ arrange (GtkWidget *widget, gboolean is_narrow)
 static void
 build_page (SlWorkloadsView *self)
 {
-  GtkBox *page = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
+  GtkBox *page = sl_vbox_new (8, NULL);
 
   self->panels = sl_row_panels_new (self->session, &self->charts, &self->side);
   self->body = ADW_BIN (adw_bin_new ());
   self->advice = sl_advice_new ();
   self->unwrap_button = sl_button_new (_ ("Group by Its Children"), G_CALLBACK (on_unwrap), self);
   self->clear_button = sl_button_new (_ ("Clear Search"), G_CALLBACK (clear_search), self);
-  gtk_box_append (GTK_BOX (self->advice), self->unwrap_button);
-  gtk_box_append (GTK_BOX (self->advice), self->clear_button);
+  sl_box_add (self->advice, self->unwrap_button, self->clear_button, NULL);
   /* A status page cannot hold the focus, without which Escape would not reach the trace. */
   self->empty = g_object_new (GTK_TYPE_BOX, "focusable", TRUE, "visible", FALSE, NULL);
   gtk_box_append (GTK_BOX (self->empty),
                   g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "spanlight-workloads-symbolic", "title",
                                 _ ("No Workloads"), "hexpand", TRUE, "vexpand", TRUE, NULL));
-  gtk_box_append (page, self->empty);
-  gtk_box_append (page, self->advice);
-  gtk_box_append (page, GTK_WIDGET (self->body));
+  sl_box_add (page, self->empty, self->advice, self->body, NULL);
   arrange (GTK_WIDGET (self), FALSE);
   sl_follow_width (GTK_WIDGET (self), arrange);
   gtk_widget_add_css_class (GTK_WIDGET (page), "workloads");
@@ -275,7 +268,7 @@ sl_workloads_view_new (SlSession *session)
   SlWorkloadsView *self = g_object_new (SL_TYPE_WORKLOADS_VIEW, NULL);
   SlDocument *document = session->document;
 
-  self->session = g_object_ref (session);
+  self->session = sl_hold (self, session);
   build_table (self);
   build_controls (self);
   build_page (self);
@@ -299,7 +292,6 @@ static void
 sl_workloads_view_dispose (GObject *object)
 {
   g_clear_object (&SL_WORKLOADS_VIEW (object)->panels);
-  g_clear_object (&SL_WORKLOADS_VIEW (object)->session);
   G_OBJECT_CLASS (sl_workloads_view_parent_class)->dispose (object);
 }
 

@@ -1,4 +1,4 @@
-/* Lets people copy a table as Markdown or CSV: from its context menu, or with Ctrl+Shift+C. */
+/* A table's context menu, which sorts it and copies it as Markdown or CSV. Ctrl+Shift+C copies it too. */
 
 #pragma once
 
@@ -9,7 +9,7 @@
 /* Returns what @widget shows now, in its order. */
 typedef SlTable (*SlTableFunc) (GtkWidget *widget);
 
-void sl_table_copy_offer (GtkWidget *widget, SlTableFunc get_table);
+void sl_table_menu_offer (GtkWidget *widget, SlTableFunc get_table);
 
 /* A menu button for a toolbar, for such a widget. */
 GtkWidget *sl_table_copy_button_new (GtkWidget *widget);
