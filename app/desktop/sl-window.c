@@ -141,7 +141,7 @@ enable_actions (SlWindow *self)
                                  known->status.guesses_rate || known->status.uses_given_rate);
 }
 
-static void set_document (SlWindow *self, SlDocument *document, const SlViewValues *place);
+static void set_document (SlWindow *self, SlDocument *document, const SlViewValues *values);
 
 /* Several files are first tried as one trace. If they are not, each gets a window, and tells its own faults there. */
 static gboolean
@@ -227,11 +227,11 @@ drop_session (SlWindow *self)
 }
 
 static void
-set_document (SlWindow *self, SlDocument *document, const SlViewValues *place)
+set_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
 {
   g_autofree char *name = sl_text_printable (sl_document_get_name (document));
   g_autofree char *title = g_strdup_printf ("%s – Spanlight", name);
-  SlSession *session = sl_session_new (document, place);
+  SlSession *session = sl_session_new (document, values);
 
   drop_session (self);
   self->session = session;
@@ -319,12 +319,12 @@ open_sample (GtkWidget *widget, const char *action, GVariant *names)
 
 /* A comparison goes on. Its other side is read again only for a new tick rate. */
 static void
-replace_document (SlWindow *self, SlDocument *document, const SlViewValues *place)
+replace_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
 {
   g_autoptr (SlSession) old = g_object_ref (self->session);
   SlDocument *other = sl_session_get_other (old) != NULL ? sl_session_get_other (old)->document : NULL;
 
-  set_document (self, document, place);
+  set_document (self, document, values);
   if (other == NULL)
     return;
 
@@ -335,7 +335,7 @@ replace_document (SlWindow *self, SlDocument *document, const SlViewValues *plac
           ? g_object_ref (other)
           : sl_document_new (sl_document_get_inputs (other), options, sl_document_get_query (document)->workload);
 
-  sl_session_resume_comparing (self->session, old, next, place != NULL);
+  sl_session_resume_comparing (self->session, old, next, values != NULL);
 }
 
 static void

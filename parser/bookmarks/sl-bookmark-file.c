@@ -38,9 +38,9 @@ sl_bookmark_file_name_mark (const char *id)
 char *
 sl_bookmark_file_name_pin (const char *row)
 {
-  g_autofree char *tile = g_compute_checksum_for_string (G_CHECKSUM_SHA256, row, -1);
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, row, -1);
 
-  return g_strdup_printf (PIN_PREFIX "%.16s", tile);
+  return g_strdup_printf (PIN_PREFIX "%.16s", digest);
 }
 
 /* Writing */

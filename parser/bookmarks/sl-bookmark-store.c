@@ -87,9 +87,9 @@ sl_bookmark_store_peek (const SlBookmarkStore *self)
 static char *
 name_prefix (GBytes *head, gsize size)
 {
-  g_autofree char *tile = g_compute_checksum_for_data (G_CHECKSUM_SHA256, g_bytes_get_data (head, NULL), size);
+  g_autofree char *digest = g_compute_checksum_for_data (G_CHECKSUM_SHA256, g_bytes_get_data (head, NULL), size);
 
-  return g_strdup_printf ("%06" G_GSIZE_FORMAT "-%s.ini", size, tile);
+  return g_strdup_printf ("%06" G_GSIZE_FORMAT "-%s.ini", size, digest);
 }
 
 static void

@@ -3,7 +3,7 @@
  * A format gives one track at a time, each in its own order. There are three ways to pair:
  *
  *   nested  regions: an end closes the innermost open one of its callsite
- *   serial  states, lives, collections: one at a time, so an end closes whatever is open
+ *   serial  states, lifetimes, collections: one at a time, so an end closes whatever is open
  *   keyed   tasks: by ID
  *
  * A format whose spans wander between tracks instead gives async tracks and async spans, in any order, and leaves all

@@ -1,4 +1,4 @@
-/* Takes a whole trace in the order of time, lays its spans out in rows and lanes, and cuts it into a segment file's
+/* Takes all of a trace in the order of time, lays its spans out in rows and lanes, and cuts it into a segment file's
  * segments. It holds only the spans that are open.
  */
 

@@ -77,5 +77,5 @@ typedef struct
   guint32 process;
   char *name;
   gint64 time;
-  SlSymbolLifetime life;
+  SlSymbolLifetime lifetime;
 } SlSymbol;

@@ -8,7 +8,7 @@ typedef enum
 {
   SL_KIND_REGION,   /* nested work that the program named */
   SL_KIND_TASK,     /* a piece of work that regions on any track belong to */
-  SL_KIND_LIFETIME, /* a track's whole life, named by what it started in */
+  SL_KIND_LIFETIME, /* a track's lifetime, named by what it started in */
   SL_KIND_STATE,    /* running, waiting and so on */
   SL_KIND_GC,       /* collections, pauses and help given to the collector */
   SL_KIND_EVENT,    /* an instant on a track that is the end of no span */
@@ -62,8 +62,8 @@ typedef struct
       guint32 stack;
       guint32 origin;
     };
-    /* For a frame of the boot path, where its call or its wait's holder is drawn; for a turn of an unsegmented format,
-     * where its region is. The row may be SL_NONE. */
+    /* For a frame of the boot path, where its call or its wait's holder is drawn; for a CPU slice of an unsegmented
+     * format, where its region is. The row may be SL_NONE. */
     struct
     {
       guint32 row;

@@ -5,7 +5,7 @@
 typedef enum
 {
   SL_TRACK_HIDDEN,        /* its spans are counted, but have no row */
-  SL_TRACK_SLOTTED,       /* one of many that come and go. They share rows, in groups named by their life spans */
+  SL_TRACK_SLOTTED,       /* one of many that come and go. They share rows, in groups named by their lifetime spans */
   SL_TRACK_FIXED,         /* spans, in a row of its own */
   SL_TRACK_PAUSES,        /* like the last; its spans stop the whole program, and are painted behind all rows */
   SL_TRACK_GAUGE,         /* measured values */
@@ -43,7 +43,7 @@ typedef struct
   const char *title;     /* "Goroutine" */
   const char *singular;  /* "goroutine" and "goroutines", to count those of a slotted type */
   const char *plural;
-  const char *group; /* of its row, if that has a heading; for a slotted type, of tracks whose life has no name */
+  const char *group; /* of its row, if that has a heading; for a slotted type, of tracks whose lifetime has no name */
   SlSeries series[SL_MAX_SERIES];
   const char *tick_titles[3]; /* for the legend: of its plain instants, its warnings and its faint ones, or NULL */
   /* If not NULL, its spans show a label beside their names: the first of these keys, or else their own first. */

@@ -16,7 +16,7 @@ typedef struct
   /* Once it is linked. */
   SlBlock context;
   SlRange starts;                /* of the spans that it counts */
-  guint32 shape;                 /* a tile of its arrays' lengths, which its context relies on */
+  guint32 shape;                 /* a digest of its arrays' lengths, which its context relies on */
   guint32 skipped_shape;         /* the same without the kinds that can be skipped */
   guint32 n_tracks, n_callsites; /* before its context */
   SlSegment *resident;           /* borrowed from the loaded trace, if it keeps its segments in memory */
@@ -31,7 +31,7 @@ typedef struct
   SlBuilder *builder;
   gpointer workspace;
   SlSegment *segment;    /* for passes, which keep none */
-  gboolean skips;        /* the format's sparable kinds. Only a linked segment may be loaded so */
+  gboolean skips;        /* the format's skippable kinds. Only a linked segment may be loaded so */
   gboolean skips_labels; /* of a segment file */
 } SlDecoder;
 

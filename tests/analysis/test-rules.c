@@ -154,7 +154,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rules/auto", test_auto);
   g_test_add_func ("/rules/labels", test_labels);
   g_test_add_func ("/rules/under-and-regex", test_under_and_regex);
-  g_test_add_func ("/rules/wrapper", test_dominant_root);
+  g_test_add_func ("/rules/dominant-root", test_dominant_root);
   g_test_add_func ("/rules/spelling", test_spelling);
   return g_test_run ();
 }

@@ -291,7 +291,7 @@ test_against_a_scan (void)
 
       g_assert_true (sl_pass_run (&(SlPass){ 0 }, whole, NULL, NULL));
 
-      /* The first search links the trace, and the others spare what they can. */
+      /* The first search links the trace, and the others skip what they can. */
       for (guint round = 0; round < 4; round++)
         {
           Question question;

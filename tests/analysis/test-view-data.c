@@ -272,11 +272,12 @@ int
 main (int argc, char **argv)
 {
   init_tests (&argc, &argv);
-  g_test_add ("/picture/agrees-with-all-spans", Fixture, NULL, set_up, test_pictures, tear_down);
-  g_test_add ("/picture/zoomed-out-decodes-nothing", Fixture, NULL, set_up, test_zoomed_out_decodes_nothing, tear_down);
-  g_test_add ("/picture/census", Fixture, NULL, set_up, test_state_counter, tear_down);
-  g_test_add ("/picture/neighbours", Fixture, NULL, set_up, test_neighbours, tear_down);
-  g_test_add ("/picture/details-add-up", Fixture, NULL, set_up, test_details_add_up, tear_down);
-  g_test_add_func ("/picture/details", test_details);
+  g_test_add ("/view-data/agrees-with-all-spans", Fixture, NULL, set_up, test_pictures, tear_down);
+  g_test_add ("/view-data/zoomed-out-decodes-nothing", Fixture, NULL, set_up, test_zoomed_out_decodes_nothing,
+              tear_down);
+  g_test_add ("/view-data/state-counter", Fixture, NULL, set_up, test_state_counter, tear_down);
+  g_test_add ("/view-data/neighbours", Fixture, NULL, set_up, test_neighbours, tear_down);
+  g_test_add ("/view-data/details-add-up", Fixture, NULL, set_up, test_details_add_up, tear_down);
+  g_test_add_func ("/view-data/details", test_details);
   return g_test_run ();
 }

@@ -56,17 +56,17 @@ move_on (gpointer application)
     return G_SOURCE_CONTINUE;
 
   SlSession *session = sl_window_get_session (SL_WINDOW (window));
-  SlFlameChoice place = sl_view_state_peek (session->view)->flame;
+  SlFlameChoice flame = sl_view_state_peek (session->view)->flame;
 
   g_print ("%.0f ", take_lap ());
-  if (place.mode == SL_FLAME_HEAVIEST)
+  if (flame.mode == SL_FLAME_HEAVIEST)
     g_print ("%.1f ", time_painting (find_widget (view, SL_TYPE_FLAME_CHART)));
-  if (place.mode++ == SL_FLAME_CALLERS)
+  if (flame.mode++ == SL_FLAME_CALLERS)
     {
       g_print ("%u\n", sl_flame_chart_get_scene (find_widget (view, SL_TYPE_FLAME_CHART)).flame->stacks->weights.len);
       exit (0);
     }
-  sl_view_state_set_flame (session->view, place);
+  sl_view_state_set_flame (session->view, flame);
   return G_SOURCE_CONTINUE;
 }
 

@@ -162,8 +162,8 @@ test_version_1 (void)
 
   g_assert_true (g_file_get_contents (trace_path, &trace, NULL, NULL));
 
-  g_autofree char *tile = g_compute_checksum_for_string (G_CHECKSUM_SHA256, trace, -1),
-                  *name = g_strconcat ("/001000-", tile, ".ini", NULL);
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, trace, -1),
+                  *name = g_strconcat ("/001000-", digest, ".ini", NULL);
 
   g_assert_true (g_str_has_suffix (path, name));
   g_file_set_contents (path,
@@ -222,11 +222,11 @@ int
 main (int argc, char **argv)
 {
   init_tests (&argc, &argv);
-  g_test_add_func ("/notebook/round-trip", test_round_trip);
-  g_test_add_func ("/notebook/growth", test_growth);
-  g_test_add_func ("/notebook/tick-rate", test_tick_rate);
-  g_test_add_func ("/notebook/two-writers", test_two_writers);
-  g_test_add_func ("/notebook/version-1", test_version_1);
-  g_test_add_func ("/notebook/strange-files", test_strange_files);
+  g_test_add_func ("/bookmarks/round-trip", test_round_trip);
+  g_test_add_func ("/bookmarks/growth", test_growth);
+  g_test_add_func ("/bookmarks/tick-rate", test_tick_rate);
+  g_test_add_func ("/bookmarks/two-writers", test_two_writers);
+  g_test_add_func ("/bookmarks/version-1", test_version_1);
+  g_test_add_func ("/bookmarks/strange-files", test_strange_files);
   return g_test_run ();
 }

@@ -373,15 +373,15 @@ int
 main (int argc, char **argv)
 {
   init_tests (&argc, &argv);
-  g_test_add_func ("/stash/same-answers", test_same_answers);
-  g_test_add_func ("/stash/a-kept-answer-reads-nothing", test_reads_nothing_again);
-  g_test_add_func ("/stash/stale", test_stale);
-  g_test_add_func ("/stash/damaged", test_damaged);
-  g_test_add_func ("/stash/private", test_private);
-  g_test_add_func ("/stash/oldest-goes-first", test_oldest_goes);
-  g_test_add_func ("/stash/without-a-cache", test_without_cache);
-  g_test_add_func ("/stash/cleared-while-open", test_cleared_while_open);
-  g_test_add_func ("/store/spared-labels-change-nothing", test_skipped_labels);
+  g_test_add_func ("/disk-cache/same-answers", test_same_answers);
+  g_test_add_func ("/disk-cache/a-kept-answer-reads-nothing", test_reads_nothing_again);
+  g_test_add_func ("/disk-cache/stale", test_stale);
+  g_test_add_func ("/disk-cache/damaged", test_damaged);
+  g_test_add_func ("/disk-cache/private", test_private);
+  g_test_add_func ("/disk-cache/oldest-goes-first", test_oldest_goes);
+  g_test_add_func ("/disk-cache/without-a-cache", test_without_cache);
+  g_test_add_func ("/disk-cache/cleared-while-open", test_cleared_while_open);
+  g_test_add_func ("/store/skipped-labels-change-nothing", test_skipped_labels);
   g_test_add_func ("/store/budget-holds-for-several-passes", test_budget);
   return g_test_run ();
 }

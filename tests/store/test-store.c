@@ -303,19 +303,19 @@ test_slots (void)
     {
       g_autoptr (SlSegment) segment = sl_store_get_segment (store, i, NULL, NULL);
       g_autofree gint64 *before = g_memdup2 (free_since, rows->len * sizeof (gint64));
-      SL_VEC_FOREACH (life, &segment->spans[SL_KIND_LIFETIME])
+      SL_VEC_FOREACH (lifetime, &segment->spans[SL_KIND_LIFETIME])
         {
-          guint32 row = segment->tracks.at[life->track].row;
-          if (!(life->flags & SL_SPAN_ENDS_HERE))
+          guint32 row = segment->tracks.at[lifetime->track].row;
+          if (!(lifetime->flags & SL_SPAN_ENDS_HERE))
             continue;
-          g_assert_cmpint (life->start, >=, before[row]);
+          g_assert_cmpint (lifetime->start, >=, before[row]);
           SL_VEC_FOREACH (other, &segment->spans[SL_KIND_LIFETIME])
-            g_assert_true (other == life || !(other->flags & SL_SPAN_ENDS_HERE)
-                           || segment->tracks.at[other->track].row != row || other->end <= life->start
-                           || other->start >= life->end);
+            g_assert_true (other == lifetime || !(other->flags & SL_SPAN_ENDS_HERE)
+                           || segment->tracks.at[other->track].row != row || other->end <= lifetime->start
+                           || other->start >= lifetime->end);
           g_assert_cmpstr (groups[g_array_index (rows, SlRow, row).group], ==,
-                           sl_segment_callsite (segment, life)->name);
-          free_since[row] = MAX (free_since[row], life->end);
+                           sl_segment_callsite (segment, lifetime)->name);
+          free_since[row] = MAX (free_since[row], lifetime->end);
           n_lives++;
         }
     }

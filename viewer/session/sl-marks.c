@@ -145,20 +145,20 @@ restore_view (SlMarks *self)
 void
 sl_marks_save_view (SlMarks *self)
 {
-  const SlViewValues *place = self->values;
+  const SlViewValues *values = self->values;
 
-  if (self->bookmarks == NULL || (sl_view_state_is_untouched (self->view) && place->top_row == SL_NONE)
+  if (self->bookmarks == NULL || (sl_view_state_is_untouched (self->view) && values->top_row == SL_NONE)
       || sl_store_get_profile (sl_document_get_store (self->document)) != NULL)
     return;
 
-  g_autofree char *row = sl_row_key_new (sl_view_state_get_layout (self->view), place->top_row);
+  g_autofree char *row = sl_row_key_new (sl_view_state_get_layout (self->view), values->top_row);
   g_autofree char *rule = sl_rule_dup_spelling (sl_document_get_query (self->document)->workload);
-  SlSavedView view = { .page = sl_page_names[place->page],
-                       .view = place->view,
-                       .range = place->range,
+  SlSavedView view = { .page = sl_page_names[values->page],
+                       .view = values->view,
+                       .range = values->range,
                        .top_row = row,
-                       .order = order_names[place->order],
-                       .colouring = colouring_names[place->colouring],
+                       .order = order_names[values->order],
+                       .colouring = colouring_names[values->colouring],
                        .workload = rule };
 
   sl_bookmark_store_put_view (self->bookmarks, &view, NULL);
@@ -246,16 +246,16 @@ has_bookmarks (SlMarks *self)
 }
 
 static SlRange
-choose_time (const SlViewValues *place)
+choose_time (const SlViewValues *values)
 {
-  gint64 instant = place->has_event ? place->event.time
-                   : place->cursor >= place->view.from && place->cursor <= place->view.to
-                       ? place->cursor
-                       : place->view.from + (place->view.to - place->view.from) / 2;
+  gint64 instant = values->has_event ? values->event.time
+                   : values->cursor >= values->view.from && values->cursor <= values->view.to
+                       ? values->cursor
+                       : values->view.from + (values->view.to - values->view.from) / 2;
 
-  if (place->selection.row != SL_NONE)
-    return (SlRange){ place->selection.start, place->selection.end };
-  return place->has_event || sl_range_is_empty (place->range) ? (SlRange){ instant, instant } : place->range;
+  if (values->selection.row != SL_NONE)
+    return (SlRange){ values->selection.start, values->selection.end };
+  return values->has_event || sl_range_is_empty (values->range) ? (SlRange){ instant, instant } : values->range;
 }
 
 static const SlBookmark *

@@ -299,7 +299,7 @@ sl_selection_show (SlSelection *self, const SlSpanRef *span)
 {
   sl_view_state_fit (self->view, (SlRange){ span->start, span->end });
   sl_view_state_set_page (self->view, SL_PAGE_TIMELINE);
-  /* A track's life is not drawn as a span. */
+  /* A track's lifetime is not drawn as a span. */
   sl_selection_select (self, sl_lane_get_kind (span->lane) != SL_KIND_LIFETIME ? span : &SL_NO_SPAN);
   sl_view_state_reveal_row (self->view, span->row);
   g_signal_emit (self, signals[TAKE_FOCUS], 0);

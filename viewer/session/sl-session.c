@@ -42,10 +42,10 @@ sl_session_set_ticks (SlSession *self, const char *key, const SlDistribution *di
 const SlTicks *
 sl_session_get_ticks (SlSession *self, SlSession *owner)
 {
-  const SlViewValues *place = sl_view_state_peek (owner->view);
+  const SlViewValues *values = sl_view_state_peek (owner->view);
 
-  return sl_brush_is_set (place->brush) && self->ticked_row == place->row
-                 && sl_brush_equal (self->ticked_brush, place->brush)
+  return sl_brush_is_set (values->brush) && self->ticked_row == values->row
+                 && sl_brush_equal (self->ticked_brush, values->brush)
              ? &self->ticks
              : NULL;
 }

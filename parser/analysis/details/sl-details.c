@@ -106,7 +106,7 @@ find_source (SlStore *store, const SlSpan *frame)
                          { frame->source.row, sl_lane_of (kind, frame->source.depth), frame->start, frame->end } };
 }
 
-/* The state of the slotted track @id at @time. An ID may have several lives in one segment. */
+/* The state of the slotted track @id at @time. An ID may have several lifetimes in one segment. */
 static SlLinkedName
 find_worker (const SlSegment *segment, guint8 type, guint64 id, gint64 time)
 {

@@ -19,7 +19,7 @@ typedef struct
 /* Adds what it takes to judge by @filter, which may be NULL. */
 SlNeeds sl_filter_matcher_add_needs (const SlFilter *filter, const SlRule *workload, SlNeeds needs);
 
-/* All must outlive the judge. */
+/* All must outlive the matcher. */
 void sl_filter_matcher_init (SlFilterMatcher *self, SlFilter *filter, const SlRule *workload, const SlSegment *segment,
                              SlKind kind);
 void sl_filter_matcher_clear (SlFilterMatcher *self);

@@ -1,4 +1,4 @@
-/* Finds frames by their names, hides them, and reducers recursion. None of it changes the sum. */
+/* Finds frames by their names, hides them, and collapses recursion. None of it changes the sum. */
 
 #pragma once
 

@@ -156,7 +156,7 @@ sl_dominant_root_reducer_new (SlRule *workload)
   SlNeeds needs = sl_rule_add_needs (workload, sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_REGION)));
 
   *self = (DominantRootReducer){ { needs, dominant_root_map, dominant_root_merge, tally_free, dominant_root_restart,
-                                   dominant_root_clear, .name = sl_rule_dup_key (workload, "wrapper"),
+                                   dominant_root_clear, .name = sl_rule_dup_key (workload, "dominant-root"),
                                    .save = dominant_root_save, .restore = dominant_root_restore },
                                  sl_rule_new (SL_RULE_ROOT, "", NULL),
                                  sl_rule_ref (workload),

@@ -1,4 +1,4 @@
-/* Traces a segment's tracks into LOD rows. */
+/* Draws a segment's tracks into LOD rows. */
 
 #pragma once
 

@@ -4,7 +4,7 @@
  * item by itself. Shorter ones that start in the same bin of a lane merge into one item, which keeps their count,
  * their total and the longest of them. So an LOD row's size follows its bins and not its spans; merging is by sum and
  * maximum, so the order does not matter; and an LOD row can be merged into a coarser one with the same result as its
- * spans would give. View data on the screen and summaries in the index are both made of LOD rows. */
+ * spans would give. View data on the screen and tiles in the index are both made of LOD rows. */
 
 #pragma once
 

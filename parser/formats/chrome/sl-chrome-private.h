@@ -1,7 +1,7 @@
 /* Most files are unsorted, and none is held in memory:
  *
  *     document ─► sort records ─┬─► sorter ─► pairs ─┐
- *                        └────────────────────┴─► sorter ─► play ─► file builder */
+ *                        └────────────────────┴─► sorter ─► replay ─► file builder */
 
 #pragma once
 

@@ -27,7 +27,7 @@ typedef struct
 {
   guint64 offset;
   guint32 size; /* or REMOVED */
-  guint32 life;
+  guint32 lifetime;
 } Row;
 
 typedef SL_VEC (guint32) History;
@@ -144,7 +144,7 @@ nt_catalogue_visit (NtCatalogue *self, NtSubject subject, guint64 from, guint64 
 static void
 add_row (NtEpoch *self, guint64 id, guint64 offset, guint32 size)
 {
-  guint32 *entry = sl_id_map_put (&self->by_id, id), life = 0;
+  guint32 *entry = sl_id_map_put (&self->by_id, id), lifetime = 0;
 
   if (*entry == SL_NONE)
     *entry = self->rows.len;
@@ -159,10 +159,10 @@ add_row (NtEpoch *self, guint64 id, guint64 offset, guint32 size)
 
       History *history = &self->histories.at[*entry & ~HAS_HISTORY];
 
-      life = self->rows.at[*sl_vec_last (history)].life;
+      lifetime = self->rows.at[*sl_vec_last (history)].lifetime;
       *sl_vec_push (history) = self->rows.len;
     }
-  *sl_vec_push (&self->rows) = (Row){ offset, size, life + (size == REMOVED) };
+  *sl_vec_push (&self->rows) = (Row){ offset, size, lifetime + (size == REMOVED) };
 }
 
 /* Sets @row to the bytes of the next one, or fails @rows. */
@@ -316,7 +316,7 @@ find_row (const NtEpoch *self, guint64 id, guint64 offset, NtDefinition *definit
 
   *definition = (NtDefinition){ NULL, row != NULL ? row->offset + 1 : 0,
                                 low < history.len ? self->rows.at[history.at[low]].offset : G_MAXUINT64,
-                                row != NULL ? row->life : 0 };
+                                row != NULL ? row->lifetime : 0 };
   return row != NULL && row->size != REMOVED ? history.at[low - 1] : SL_NONE;
 }
 

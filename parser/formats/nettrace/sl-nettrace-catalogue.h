@@ -36,7 +36,7 @@ typedef struct
   gpointer row; /* a reference to an NtType or an NtThread, which stands in for one that is missing */
   guint64 from;
   guint64 to;
-  guint32 life; /* how often the ID was given up before */
+  guint32 lifetime; /* how often the ID was given up before */
 } NtDefinition;
 
 /* Rows that are used together lie together, so they are read a few at a time. A zeroed one is empty. */

@@ -62,7 +62,8 @@ guint64 nt_hash (NtKey use, guint64 a, guint64 b, guint64 c);
 
 /* Returns the index of the track of @type for the present event's process. */
 guint32 nt_decoder_get_process_track (NtDecoder *self, NtTrackType type);
-/* Async edges the present event. A beginning gets its stack and, as labels, @labels and its own texts and integers. */
+/* Adds the present event as an async edge. A beginning gets its stack and, as labels, @labels and its own texts and
+ * integers. */
 void nt_decoder_add_edge (NtDecoder *self, SlAsyncEdge *edge, guint32 callsite, const NtLabels *labels);
 
 /* sl-nettrace-semantics.c: what the present event says of the runtime's work, or of symbols. */

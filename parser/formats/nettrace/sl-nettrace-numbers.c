@@ -13,7 +13,7 @@ static const SlDiagnosticType diagnostic_damaged_mark = {
 static guint64
 identify (const NtDecoder *self, guint64 index, guint32 thread)
 {
-  return nt_hash (NT_KEY_WRITER, index, self->reader.used[NT_THREADS].all.at[thread].life, 0);
+  return nt_hash (NT_KEY_WRITER, index, self->reader.used[NT_THREADS].all.at[thread].lifetime, 0);
 }
 
 static void

@@ -127,7 +127,7 @@ read_method (NtDecoder *self, SlCursor *in, gboolean is_loaded)
   guint64 method = sl_cursor_fixed (in, 8);
   SlSymbol symbol = { .process = nt_process_of (self->thread_id),
                       .time = self->reader.time,
-                      .life = is_loaded ? SL_SYMBOL_LOADED : SL_SYMBOL_PRESENT };
+                      .lifetime = is_loaded ? SL_SYMBOL_LOADED : SL_SYMBOL_PRESENT };
 
   sl_cursor_take (in, 8);
   symbol.address = sl_cursor_fixed (in, 8);

@@ -1,4 +1,4 @@
-/* The lives of tracks from segment to segment, and their rows. */
+/* The lifetimes of tracks from segment to segment, and their rows. */
 
 #include <glib/gi18n-lib.h>
 
@@ -71,13 +71,13 @@ sl_link_count_open (const SlLink *self)
 
 /* Rows */
 
-/* The name of a track's life as far as this segment knows it, or "". */
+/* The name of a track's lifetime as far as this segment knows it, or "". */
 static const char *
 life_name (const SlSegment *segment, const SlTrack *track)
 {
-  guint32 life = track->first_span[SL_KIND_LIFETIME];
-  return life < track[1].first_span[SL_KIND_LIFETIME]
-             ? sl_segment_callsite (segment, &segment->spans[SL_KIND_LIFETIME].at[life])->name
+  guint32 lifetime = track->first_span[SL_KIND_LIFETIME];
+  return lifetime < track[1].first_span[SL_KIND_LIFETIME]
+             ? sl_segment_callsite (segment, &segment->spans[SL_KIND_LIFETIME].at[lifetime])->name
              : "";
 }
 

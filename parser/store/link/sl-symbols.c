@@ -111,14 +111,14 @@ claim (SlSymbols *self, Range *range, const SlSymbol *symbol, const char *name)
       return NULL;
     }
 
-  gboolean is_timeless = is_owned && symbol->life == SL_SYMBOL_TIMELESS;
+  gboolean is_timeless = is_owned && symbol->lifetime == SL_SYMBOL_TIMELESS;
   gboolean is_reused = is_timeless && old->address == symbol->address && old->size != symbol->size;
 
   if (is_timeless && !is_reused && old->size < symbol->size)
     return NULL;
-  if (is_owned && symbol->life != SL_SYMBOL_TIMELESS)
+  if (is_owned && symbol->lifetime != SL_SYMBOL_TIMELESS)
     {
-      owner.since = symbol->life == SL_SYMBOL_LOADED ? symbol->time : old->last_seen + 1;
+      owner.since = symbol->lifetime == SL_SYMBOL_LOADED ? symbol->time : old->last_seen + 1;
       owner.previous = range->owner;
     }
   range->owner = self->owners.len;

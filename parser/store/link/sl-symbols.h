@@ -16,7 +16,7 @@ typedef struct _SlSymbols SlSymbols;
 SlSymbols *sl_symbols_new (void);
 void sl_symbols_free (SlSymbols *self);
 
-/* Symbols with a life come in the order of their times. Returns what should be told of it, or NULL. */
+/* Symbols with a lifetime come in the order of their times. Returns what should be told of it, or NULL. */
 const SlDiagnosticType *sl_symbols_add (SlSymbols *self, const SlSymbol *symbol);
 /* Both return NULL if there is no name yet, or else one that lives as long as @self. An address has the name of the
  * innermost symbol around it, or of the code that was there at @time. */

@@ -165,7 +165,7 @@ on_names (gpointer owner, gpointer data, const GError *error)
 }
 
 static void
-on_moved (SlBootPanel *self)
+on_view_changed (SlBootPanel *self)
 {
   SlRange counted = sl_view_state_get_counted (self->session->view);
 
@@ -199,9 +199,10 @@ sl_boot_panel_new (SlSession *session)
   SlBootPanel *self = g_object_new (SL_TYPE_BOOT_PANEL, NULL);
 
   self->session = sl_hold (self, session);
-  sl_view_state_watch (session->view, "range boot-end shows-firmware", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
+  sl_view_state_watch (session->view, "range boot-end shows-firmware", G_CALLBACK (on_view_changed), self,
+                       G_CONNECT_DEFAULT);
   g_signal_connect_object (session->selection, "changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
-  on_moved (self);
+  on_view_changed (self);
   on_chosen (self);
   return GTK_WIDGET (self);
 }

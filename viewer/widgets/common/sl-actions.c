@@ -146,13 +146,13 @@ clear_brush (SlSession *session, int unused)
 static void
 clear (SlSession *session, int unused)
 {
-  const SlViewValues *place = sl_view_state_peek (session->view);
-  gboolean has_other = place->selection.row != SL_NONE || place->has_event || !sl_range_is_empty (place->range);
+  const SlViewValues *values = sl_view_state_peek (session->view);
+  gboolean has_other = values->selection.row != SL_NONE || values->has_event || !sl_range_is_empty (values->range);
 
-  if (place->search != NULL)
+  if (values->search != NULL)
     sl_view_state_set_search (session->view, "");
-  else if (sl_brush_is_set (place->brush)
-           && (place->page == SL_PAGE_WORKLOADS || place->page == SL_PAGE_COMPARE || !has_other))
+  else if (sl_brush_is_set (values->brush)
+           && (values->page == SL_PAGE_WORKLOADS || values->page == SL_PAGE_COMPARE || !has_other))
     sl_view_state_clear_brush (session->view);
   else if (sl_view_state_peek (session->view)->selection.row != SL_NONE
            || sl_view_state_peek (session->view)->has_event)

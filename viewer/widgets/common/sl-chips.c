@@ -48,11 +48,12 @@ update_brush (SlViewState *view, GParamSpec *property, GtkWidget *chip)
 static void
 update_named_brush (SlViewState *view, GParamSpec *property, GtkWidget *chip)
 {
-  const SlViewValues *place = sl_view_state_peek (view);
-  g_autofree char *extent = sl_brush_describe (place->brush);
+  const SlViewValues *values = sl_view_state_peek (view);
+  g_autofree char *extent = sl_brush_describe (values->brush);
 
-  set_text (chip, sl_brush_is_set (place->brush) ? g_strdup_printf (_ ("%s of %s"), extent, sl_key_or_none (place->row))
-                                                 : NULL);
+  set_text (chip, sl_brush_is_set (values->brush)
+                      ? g_strdup_printf (_ ("%s of %s"), extent, sl_key_or_none (values->row))
+                      : NULL);
 }
 
 GtkWidget *

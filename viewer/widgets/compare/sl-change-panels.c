@@ -163,7 +163,7 @@ show_difference_of_runs (SlChangePanels *self)
 }
 
 static void
-on_studied (SlChangePanels *self)
+on_explained (SlChangePanels *self)
 {
   for (guint side = 0; side < 2; side++)
     {
@@ -291,10 +291,10 @@ sl_change_panels_new (SlSession *session, GtkWidget **widget)
   self->session = sl_hold (self, session);
   self->loader = g_object_new (SL_TYPE_EXPLANATION_LOADER, NULL);
   *widget = build (self);
-  g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_explained), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
   sl_view_state_watch (session->view, "page row brush", G_CALLBACK (ask), self, G_CONNECT_AFTER);
-  on_studied (self);
+  on_explained (self);
   return self;
 }
 

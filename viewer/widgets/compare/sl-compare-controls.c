@@ -43,19 +43,19 @@ static void
 on_value_chosen (GtkDropDown *list, GParamSpec *property, SlSession *session)
 {
   const SlValue *values = sl_values_of (sl_session_get_store (session));
-  SlViewValues place = *sl_view_state_peek (session->view);
+  SlViewValues chosen = *sl_view_state_peek (session->view);
   guint position = gtk_drop_down_get_selected (list);
 
   if (position == find_position (session))
     return;
   if (offers_spans (session))
     {
-      place.comparing.value = position > 0 ? values[position - 1].id : NULL;
-      g_object_set (session->view, "comparing", &place.comparing, NULL);
+      chosen.comparing.value = position > 0 ? values[position - 1].id : NULL;
+      g_object_set (session->view, "comparing", &chosen.comparing, NULL);
       return;
     }
-  place.flame.value = values[position].id;
-  sl_view_state_set_flame (session->view, place.flame);
+  chosen.flame.value = values[position].id;
+  sl_view_state_set_flame (session->view, chosen.flame);
 }
 
 GtkWidget *

@@ -58,7 +58,7 @@ show_sides (SlCompareView *self)
   adw_bin_set_child (self->ranges, chips);
 }
 
-/* The first, unless the place has one of them. */
+/* The first, unless the view state has one of them. */
 static guint
 find_row (SlCompareView *self)
 {
@@ -85,13 +85,13 @@ show_reason (SlCompareView *self, const SlComparedRow *row)
 static void
 show_selection (SlCompareView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
   SlComparison *comparison = sl_comparison_loader_get (self->loader);
   const SlComparedRow *row = comparison != NULL ? &comparison->rows.at[find_row (self)] : NULL;
 
   if (self->rows_chooser != NULL)
-    gtk_widget_set_visible (self->rows_chooser, place->comparing.value == NULL);
-  if (place->page != SL_PAGE_COMPARE && comparison != NULL)
+    gtk_widget_set_visible (self->rows_chooser, values->comparing.value == NULL);
+  if (values->page != SL_PAGE_COMPARE && comparison != NULL)
     return;
   if (row != NULL)
     {

@@ -8,9 +8,9 @@ const SlValue *
 sl_side_question_choose_value (SlSession *owner, SlSession *side)
 {
   SlStore *own = sl_session_get_store (owner), *store = sl_session_get_store (side);
-  const SlViewValues *place = sl_view_state_peek (owner->view);
+  const SlViewValues *values = sl_view_state_peek (owner->view);
   gboolean is_profile = sl_store_get_profile (own) != NULL;
-  const char *id = is_profile ? place->flame.value : place->comparing.value;
+  const char *id = is_profile ? values->flame.value : values->comparing.value;
 
   if (id == NULL && is_profile)
     id = sl_value_choose_default (own, NULL, NULL)->id;
@@ -27,18 +27,18 @@ SlSideQuestion
 sl_side_question_new (SlSession *owner, guint side)
 {
   SlSession *session = sl_session_get_side (owner, side);
-  const SlViewValues *place = sl_view_state_peek (session->view);
+  const SlViewValues *values = sl_view_state_peek (session->view);
   SlSideQuestion self = { sl_store_ref (sl_session_get_store (session)),
                           sl_session_dup_query (owner),
-                          sl_range_is_empty (place->range) ? SL_RANGE_ALL : place->range,
+                          sl_range_is_empty (values->range) ? SL_RANGE_ALL : values->range,
                           sl_side_question_choose_value (owner, session),
                           g_strdupv ((GStrv) sl_session_get_further_runs (session)),
                           *sl_document_get_options (session->document),
-                          place->shows_firmware };
+                          values->shows_firmware };
 
   self.query->starts = self.window;
-  if (place->boot_end != 0)
-    self.window.to = MIN (self.window.to, place->boot_end);
+  if (values->boot_end != 0)
+    self.window.to = MIN (self.window.to, values->boot_end);
   return self;
 }
 

@@ -323,7 +323,7 @@ add_stack (SlDetailsView *self, const SlDetails *details)
 }
 
 static void
-add_moment (SlDetailsView *self, const SlDetails *details)
+add_stack_at_time (SlDetailsView *self, const SlDetails *details)
 {
   if (details->stack_at_time != NULL)
     sl_sections_add_stack (self->content, _ ("Stack as it ended the wait"), details->stack_at_time);
@@ -392,8 +392,8 @@ static gboolean
 rebuild (gpointer data)
 {
   static void (*const sections[]) (SlDetailsView *, const SlDetails *) = {
-    add_title, add_figures, add_charts, add_source, add_ancestors, add_descendants, add_wait,
-    add_flows, add_labels,  add_moment, add_logs,   add_task_log,  add_stack,
+    add_title, add_figures, add_charts,        add_source, add_ancestors, add_descendants, add_wait,
+    add_flows, add_labels,  add_stack_at_time, add_logs,   add_task_log,  add_stack,
   };
   SlDetailsView *self = data;
   const SlDetails *details = sl_selection_get_details (self->session->selection);

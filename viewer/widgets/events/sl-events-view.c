@@ -231,11 +231,11 @@ on_key_pressed (GtkWidget *table, guint keyval)
 static void
 show_selection (SlEventsView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
   guint found = GTK_INVALID_LIST_POSITION;
 
-  for (guint i = 0; place->has_event && i < count_rows (self); i++)
-    found = sl_event_key_compare (&sl_event_list_peek (self->list, i)->key, &place->event) == 0 ? i : found;
+  for (guint i = 0; values->has_event && i < count_rows (self); i++)
+    found = sl_event_key_compare (&sl_event_list_peek (self->list, i)->key, &values->event) == 0 ? i : found;
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, found);
   self->is_updating = FALSE;
@@ -266,21 +266,21 @@ on_list_changed (SlEventsView *self)
     sl_view_state_say (self->session->view, sl_event_list_get_error (self->list));
 }
 
-/* The filter, and the session */
+/* The filter, and the view state */
 
 /* Where the user is on the timeline. */
 static SlEventKey
 find_focus (SlEventsView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
 
-  if (place->has_event)
-    return place->event;
-  if (place->cursor >= place->view.from && place->cursor <= place->view.to && place->selection.row == SL_NONE)
-    return sl_event_key_before (place->cursor);
-  return sl_event_key_before (place->selection.row != SL_NONE     ? place->selection.start
-                              : !sl_range_is_empty (place->range) ? place->range.from
-                                                                  : place->view.from);
+  if (values->has_event)
+    return values->event;
+  if (values->cursor >= values->view.from && values->cursor <= values->view.to && values->selection.row == SL_NONE)
+    return sl_event_key_before (values->cursor);
+  return sl_event_key_before (values->selection.row != SL_NONE     ? values->selection.start
+                              : !sl_range_is_empty (values->range) ? values->range.from
+                                                                   : values->view.from);
 }
 
 /* Returns whether anything changed. */
@@ -312,10 +312,10 @@ update_filter (SlEventsView *self)
 static void
 on_filter_changed (SlEventsView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
-  SlRange listed = place->listed;
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
+  SlRange listed = values->listed;
   gboolean shows_selection =
-      place->has_event && sl_range_meets (listed, (SlRange){ place->event.time, place->event.time });
+      values->has_event && sl_range_meets (listed, (SlRange){ values->event.time, values->event.time });
 
   if (update_filter (self))
     jump (self, shows_selection || sl_range_is_empty (listed) ? find_focus (self) : sl_event_key_before (listed.from));
@@ -334,28 +334,28 @@ on_clear (SlEventsView *self)
 }
 
 static gboolean
-has_moved_since_left (SlEventsView *self, const SlViewValues *place)
+has_moved_since_left (SlEventsView *self, const SlViewValues *values)
 {
-  return !sl_range_equal (place->view, self->left.view)
-         || !sl_span_ref_equal (&place->selection, &self->left.selection);
+  return !sl_range_equal (values->view, self->left.view)
+         || !sl_span_ref_equal (&values->selection, &self->left.selection);
 }
 
 /* Nothing is read while the page is hidden, or every drag on the timeline would start a pass. */
 static void
-on_moved (SlEventsView *self)
+on_view_changed (SlEventsView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
   gboolean was_shown = self->is_shown;
 
-  self->is_shown = place->page == SL_PAGE_EVENTS;
+  self->is_shown = values->page == SL_PAGE_EVENTS;
   if (was_shown)
-    self->left = *place;
+    self->left = *values;
   if (!self->is_shown)
     return;
 
   if (was_shown)
     on_filter_changed (self);
-  else if (update_filter (self) || has_moved_since_left (self, place))
+  else if (update_filter (self) || has_moved_since_left (self, values))
     jump (self, find_focus (self));
   if (!self->is_updating)
     show_selection (self);
@@ -406,11 +406,11 @@ sl_events_view_new (SlSession *session)
   g_signal_connect_object (self->bar, "changed", G_CALLBACK (on_filter_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (scroll, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (scroll, "changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session->view, "notify", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->view, "notify", G_CALLBACK (on_view_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session->view, "went-to", G_CALLBACK (on_went_to), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session->document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   sl_event_tally_start (&self->cataloguing, store_of (self), &SL_ALL_EVENTS, on_catalogued, self);
-  on_moved (self);
+  on_view_changed (self);
   return GTK_WIDGET (self);
 }
 

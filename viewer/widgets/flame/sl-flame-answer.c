@@ -22,13 +22,13 @@ answer_clear (gpointer data)
 SL_DEFINE_REF_COUNTED (SlFlameAnswer, sl_flame_answer, answer_clear)
 
 static gboolean
-reshape (SlFlameAnswer *self, GError **error)
+transform (SlFlameAnswer *self, GError **error)
 {
   g_autoptr (GRegex) hidden =
-      self->place.hidden != NULL ? sl_pattern_parse (self->place.hidden, SL_TEXT_ANYWHERE, error) : NULL;
+      self->choice.hidden != NULL ? sl_pattern_parse (self->choice.hidden, SL_TEXT_ANYWHERE, error) : NULL;
 
-  return (self->place.hidden == NULL || hidden != NULL)
-         && (self->stacks = sl_stacks_transform (self->gathered, hidden, self->place.collapses_recursion, error))
+  return (self->choice.hidden == NULL || hidden != NULL)
+         && (self->stacks = sl_stacks_transform (self->gathered, hidden, self->choice.collapses_recursion, error))
                 != NULL;
 }
 
@@ -58,9 +58,9 @@ list_functions (SlFlameAnswer *self)
 static GStrv
 split_focus (const SlFlameAnswer *self)
 {
-  const char *focus = self->place.focus;
+  const char *focus = self->choice.focus;
 
-  if (focus == NULL && self->place.mode == SL_FLAME_CALLERS)
+  if (focus == NULL && self->choice.mode == SL_FLAME_CALLERS)
     focus = self->functions->len > 0 ? g_array_index (self->functions, SlTopRow, 0).key : "";
   if (focus == NULL || focus[0] == '\0')
     return g_strdupv ((char *[]){ (char *) focus, NULL });
@@ -72,7 +72,7 @@ run_answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 {
   SlFlameAnswer *self = data;
 
-  if ((self->stacks == NULL && !reshape (self, error)) || (self->search != NULL && !find_matches (self, error)))
+  if ((self->stacks == NULL && !transform (self, error)) || (self->search != NULL && !find_matches (self, error)))
     return FALSE;
   if (self->functions == NULL)
     list_functions (self);
@@ -80,7 +80,7 @@ run_answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
   g_auto (GStrv) focus = split_focus (self);
 
   self->notes = sl_stacks_dup_notes (self->stacks);
-  return (self->flame = sl_flame_new (self->stacks, self->place.mode, (const char *const *) focus, cancellable, error))
+  return (self->flame = sl_flame_new (self->stacks, self->choice.mode, (const char *const *) focus, cancellable, error))
          != NULL;
 }
 
@@ -97,13 +97,13 @@ sl_flame_choice_looks_like (const SlFlameChoice *a, const SlFlameChoice *b)
 }
 
 void
-sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlameChoice *place, SlFilter *search,
+sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlameChoice *choice, SlFilter *search,
                        SlFlameAnswer *last, SlJobCallback callback, gpointer owner)
 {
   SlFlameAnswer *self = g_atomic_rc_box_new (SlFlameAnswer);
 
-  *self = (SlFlameAnswer){ sl_stacks_ref (gathered), *place, search != NULL ? sl_filter_ref (search) : NULL };
-  if (last != NULL && last->gathered == gathered && has_same_frames (&last->place, place))
+  *self = (SlFlameAnswer){ sl_stacks_ref (gathered), *choice, search != NULL ? sl_filter_ref (search) : NULL };
+  if (last != NULL && last->gathered == gathered && has_same_frames (&last->choice, choice))
     {
       self->stacks = sl_stacks_ref (last->stacks);
       self->functions = sl_filter_equal (last->search, search) ? g_array_ref (last->functions) : NULL;
@@ -122,7 +122,7 @@ sl_flame_answer_dup_focus (const SlFlameAnswer *self, guint32 node)
   for (; node != 0; node = flame->nodes.at[node].parent)
     names = g_slist_prepend (names, (gpointer) sl_flame_get_name (flame, &flame->nodes.at[node]));
 
-  GString *focus = self->place.focus != NULL ? g_string_new (self->place.focus) : NULL;
+  GString *focus = self->choice.focus != NULL ? g_string_new (self->choice.focus) : NULL;
 
   for (const GSList *name = names; name != NULL; name = name->next)
     {

@@ -10,7 +10,7 @@
 typedef struct
 {
   SlStacks *gathered;
-  SlFlameChoice place;
+  SlFlameChoice choice;
   SlFilter *search; /* or NULL */
 
   SlStacks *stacks;  /* with frames hidden and folded */
@@ -23,7 +23,7 @@ typedef struct
 
 /* @callback gets an SlFlameAnswer, which is whole unless there is an error. What still holds of @last, which may be
  * NULL, is not worked out again. */
-void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlameChoice *place, SlFilter *search,
+void sl_flame_answer_start (SlJob *job, SlStacks *gathered, const SlFlameChoice *choice, SlFilter *search,
                             SlFlameAnswer *last, SlJobCallback callback, gpointer owner);
 
 SlFlameAnswer *sl_flame_answer_ref (SlFlameAnswer *self);

@@ -109,7 +109,7 @@ sl_flame_chart_set_answer (SlFlameChart *self, SlFlameAnswer *answer)
       flame != NULL && flame->nodes.at[0].type != SL_FLAME_ALL
       && (self->function == NULL || g_str_equal (sl_flame_get_name (flame, flame->nodes.at), self->function));
 
-  self->shows_root |= old == NULL || answer == NULL || !sl_flame_choice_looks_like (&old->place, &answer->place);
+  self->shows_root |= old == NULL || answer == NULL || !sl_flame_choice_looks_like (&old->choice, &answer->choice);
   self->answer = answer != NULL ? sl_flame_answer_ref (answer) : NULL;
   select_node (self, has_root_chosen ? 0 : flame != NULL ? sl_flame_find_function (flame, self->function) : SL_NONE);
   g_clear_pointer (&old, sl_flame_answer_unref);

@@ -42,7 +42,7 @@ struct _SlFlameControls
 
 G_DEFINE_FINAL_TYPE (SlFlameControls, sl_flame_controls, GTK_TYPE_BOX)
 
-/* From the place */
+/* From the view state */
 
 static void
 offer (Choice *choice, const char *id, const char *title)
@@ -80,12 +80,12 @@ offer_selection (SlFlameControls *self)
 {
   const SlDetails *details = sl_selection_get_details (self->session->selection);
   const SlEventRecord *event = sl_selection_get_event (self->session->selection);
-  const SlFlameChoice *place = &sl_view_state_peek (self->session->view)->flame;
-  const char *tracks[] = { place->track, event != NULL ? event->track : details != NULL ? details->track : NULL };
+  const SlFlameChoice *flame = &sl_view_state_peek (self->session->view)->flame;
+  const char *tracks[] = { flame->track, event != NULL ? event->track : details != NULL ? details->track : NULL };
   Choice *choice = &self->choices[TRACK];
 
   for (guint i = choice->ids->len - 1; i > 0; i--)
-    if (choice->ids->pdata[i] != place->track && g_strcmp0 (choice->ids->pdata[i], tracks[1]) != 0)
+    if (choice->ids->pdata[i] != flame->track && g_strcmp0 (choice->ids->pdata[i], tracks[1]) != 0)
       {
         g_ptr_array_remove_index (choice->ids, i);
         gtk_string_list_remove (GTK_STRING_LIST (gtk_drop_down_get_model (choice->list)), i);
@@ -94,8 +94,8 @@ offer_selection (SlFlameControls *self)
     if (tracks[i] != NULL && tracks[i][0] != '\0')
       offer (choice, tracks[i], tracks[i]);
 
-  if (place->split != NULL && g_str_has_prefix (place->split, "label:"))
-    offer_label (self, strchr (place->split, ':') + 1);
+  if (flame->split != NULL && g_str_has_prefix (flame->split, "label:"))
+    offer_label (self, strchr (flame->split, ':') + 1);
   if (details != NULL)
     SL_LABELS_FOREACH (key, details->labels)
       offer_label (self, key);
@@ -104,31 +104,31 @@ offer_selection (SlFlameControls *self)
 static void
 update (SlFlameControls *self)
 {
-  const SlFlameChoice *place = &sl_view_state_peek (self->session->view)->flame;
+  const SlFlameChoice *flame = &sl_view_state_peek (self->session->view)->flame;
   const SlValue *value =
-      place->value != NULL ? sl_value_find (sl_session_get_store (self->session), place->value, NULL) : NULL;
+      flame->value != NULL ? sl_value_find (sl_session_get_store (self->session), flame->value, NULL) : NULL;
   gboolean can_split = value != NULL && value->source != SL_OF_BOOT && self->choices[SPLIT].ids->len > 1;
 
   self->is_updating = TRUE;
 
   offer_selection (self);
-  show_choice (&self->choices[VALUE], place->value, value != NULL && self->choices[VALUE].ids->len > 1);
-  show_choice (&self->choices[TRACK], place->track, can_split && value->source != SL_OF_PROFILE);
-  show_choice (&self->choices[SPLIT], place->split, can_split);
+  show_choice (&self->choices[VALUE], flame->value, value != NULL && self->choices[VALUE].ids->len > 1);
+  show_choice (&self->choices[TRACK], flame->track, can_split && value->source != SL_OF_PROFILE);
+  show_choice (&self->choices[SPLIT], flame->split, can_split);
   if (self->has_graph)
     {
-      gtk_toggle_button_set_active (self->modes[place->mode], TRUE);
-      gtk_check_button_set_active (self->folding, place->collapses_recursion);
-      gtk_menu_button_set_label (self->frames_button, place->hidden != NULL        ? _ ("Some Hidden")
-                                                      : place->collapses_recursion ? _ ("Folded")
+      gtk_toggle_button_set_active (self->modes[flame->mode], TRUE);
+      gtk_check_button_set_active (self->folding, flame->collapses_recursion);
+      gtk_menu_button_set_label (self->frames_button, flame->hidden != NULL        ? _ ("Some Hidden")
+                                                      : flame->collapses_recursion ? _ ("Folded")
                                                                                    : _ ("Frames"));
       if (!gtk_widget_get_mapped (GTK_WIDGET (self->hiding)))
-        gtk_editable_set_text (self->hiding, place->hidden != NULL ? place->hidden : "");
+        gtk_editable_set_text (self->hiding, flame->hidden != NULL ? flame->hidden : "");
     }
   self->is_updating = FALSE;
 }
 
-/* To the place */
+/* To the view state */
 
 static const char *
 get_chosen (const Choice *choice)
@@ -140,12 +140,12 @@ get_chosen (const Choice *choice)
 
 /* A focus is a way through the frames, so it goes when they change. That of callers is one function, and stays. */
 static void
-go (SlFlameControls *self, SlFlameChoice place, gboolean changes_frames)
+go (SlFlameControls *self, SlFlameChoice flame, gboolean changes_frames)
 {
   if (self->is_updating)
     return;
-  place.focus = changes_frames && place.mode != SL_FLAME_CALLERS ? NULL : place.focus;
-  sl_view_state_set_flame (self->session->view, place);
+  flame.focus = changes_frames && flame.mode != SL_FLAME_CALLERS ? NULL : flame.focus;
+  sl_view_state_set_flame (self->session->view, flame);
 }
 
 static void
@@ -153,35 +153,35 @@ on_chosen (SlFlameControls *self)
 {
   if (self->is_updating)
     return;
-  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
-  gboolean changes_frames = place.split != get_chosen (&self->choices[SPLIT])
-                            || (place.value != get_chosen (&self->choices[VALUE])
+  SlFlameChoice flame = sl_view_state_peek (self->session->view)->flame;
+  gboolean changes_frames = flame.split != get_chosen (&self->choices[SPLIT])
+                            || (flame.value != get_chosen (&self->choices[VALUE])
                                 && sl_store_get_profile (sl_session_get_store (self->session)) == NULL);
 
-  place.value = get_chosen (&self->choices[VALUE]);
-  place.track = get_chosen (&self->choices[TRACK]);
-  place.split = get_chosen (&self->choices[SPLIT]);
-  go (self, place, changes_frames);
+  flame.value = get_chosen (&self->choices[VALUE]);
+  flame.track = get_chosen (&self->choices[TRACK]);
+  flame.split = get_chosen (&self->choices[SPLIT]);
+  go (self, flame, changes_frames);
 }
 
 static void
 on_mode_toggled (SlFlameControls *self, GtkToggleButton *button)
 {
-  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
+  SlFlameChoice flame = sl_view_state_peek (self->session->view)->flame;
 
   if (self->is_updating || !gtk_toggle_button_get_active (button))
     return;
-  for (place.mode = SL_FLAME_HEAVIEST; self->modes[place.mode] != button;)
-    place.mode++;
-  place.focus = place.function;
+  for (flame.mode = SL_FLAME_HEAVIEST; self->modes[flame.mode] != button;)
+    flame.mode++;
+  flame.focus = flame.function;
   sl_view_state_remember (self->session->view);
-  go (self, place, TRUE);
+  go (self, flame, TRUE);
 }
 
 static void
 on_frames_changed (SlFlameControls *self)
 {
-  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
+  SlFlameChoice flame = sl_view_state_peek (self->session->view)->flame;
   const char *text = gtk_editable_get_text (self->hiding);
   g_autoptr (GError) error = NULL;
   g_autoptr (GRegex) pattern = sl_pattern_parse (text, SL_TEXT_ANYWHERE, &error);
@@ -190,12 +190,12 @@ on_frames_changed (SlFlameControls *self)
                                 ? error->message
                                 : _ ("A part of a name, or a /regular expression/. Their time goes to their callers."));
   sl_widget_set_class (self->hint, "error", error != NULL);
-  place.hidden = pattern == NULL ? place.hidden : text[0] != '\0' ? text : NULL;
-  place.collapses_recursion = gtk_check_button_get_active (self->folding);
-  go (self, place, TRUE);
+  flame.hidden = pattern == NULL ? flame.hidden : text[0] != '\0' ? text : NULL;
+  flame.collapses_recursion = gtk_check_button_get_active (self->folding);
+  go (self, flame, TRUE);
 }
 
-/* The entry tells of a change some time later, also of one that came from the place. */
+/* The entry tells of a change some time later, also of one that came from the view state. */
 static void
 on_hiding_changed (SlFlameControls *self)
 {

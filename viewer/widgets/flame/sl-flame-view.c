@@ -41,7 +41,7 @@ struct _SlFlameView
 G_DEFINE_FINAL_TYPE (SlFlameView, sl_flame_view, ADW_TYPE_BIN)
 
 static SlFlameChoice
-get_place (SlFlameView *self)
+get_choice (SlFlameView *self)
 {
   return sl_view_state_peek (self->session->view)->flame;
 }
@@ -72,16 +72,16 @@ static void
 enable_actions (SlFlameView *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  SlFlameChoice place = get_place (self);
+  SlFlameChoice flame = get_choice (self);
   const SlFlameNode *node = get_selected (self);
-  gboolean has_function = is_current (self) && place.function != NULL,
-           has_focus = place.focus != NULL && place.mode != SL_FLAME_CALLERS;
+  gboolean has_function = is_current (self) && flame.function != NULL,
+           has_focus = flame.focus != NULL && flame.mode != SL_FLAME_CALLERS;
   gboolean has_spans = self->answer != NULL && sl_value_has_instances (self->answer->stacks->value);
 
   gtk_widget_action_set_enabled (
       widget, "flame.focus",
       has_function
-          || (is_current (self) && node != NULL && node->type == SL_FLAME_GROUP && place.mode != SL_FLAME_CALLERS));
+          || (is_current (self) && node != NULL && node->type == SL_FLAME_GROUP && flame.mode != SL_FLAME_CALLERS));
   gtk_widget_action_set_enabled (widget, "flame.widen", has_focus);
   gtk_widget_action_set_enabled (widget, "flame.show-all", has_focus);
   gtk_widget_action_set_enabled (widget, "flame.show-callers", has_function);
@@ -180,9 +180,9 @@ on_answered (gpointer owner, gpointer data, const GError *error)
       self->answer = sl_flame_answer_ref (answer);
       if (old == NULL || old->functions != answer->functions)
         sl_top_table_set_rows (self->table, answer->stacks, answer->functions, NULL);
-      sl_table_view_select_key (SL_TABLE_VIEW (self->table), get_place (self).function);
+      sl_table_view_select_key (SL_TABLE_VIEW (self->table), get_choice (self).function);
       sl_flame_chart_set_answer (self->chart, answer);
-      sl_breadcrumbs_show (self->breadcrumbs, answer->place.mode != SL_FLAME_CALLERS ? answer->place.focus : NULL);
+      sl_breadcrumbs_show (self->breadcrumbs, answer->choice.mode != SL_FLAME_CALLERS ? answer->choice.focus : NULL);
       show_words (self, answer);
       g_clear_pointer (&old, sl_flame_answer_unref);
     }
@@ -195,7 +195,7 @@ ask (SlFlameView *self)
   SlFilter *filter = sl_searcher_peek (self->session->searcher)->filter;
   SlStacks *stacks = sl_stack_loader_get (self->loader);
 
-  self->asked = get_place (self);
+  self->asked = get_choice (self);
   self->asked_search = sl_view_state_peek (self->session->view)->search;
   sl_job_cancel (&self->job);
   if (stacks != NULL)
@@ -206,15 +206,15 @@ ask (SlFlameView *self)
 }
 
 static void
-on_moved (SlFlameView *self)
+on_view_changed (SlFlameView *self)
 {
-  SlFlameChoice place = get_place (self);
+  SlFlameChoice flame = get_choice (self);
 
   if (sl_view_state_peek (self->session->view)->page != SL_PAGE_FLAME)
     return;
-  sl_flame_chart_set_function (self->chart, place.function);
-  sl_table_view_select_key (SL_TABLE_VIEW (self->table), place.function);
-  if (!sl_flame_choice_looks_like (&place, &self->asked)
+  sl_flame_chart_set_function (self->chart, flame.function);
+  sl_table_view_select_key (SL_TABLE_VIEW (self->table), flame.function);
+  if (!sl_flame_choice_looks_like (&flame, &self->asked)
       || sl_view_state_peek (self->session->view)->search != self->asked_search)
     ask (self);
   enable_actions (self);
@@ -225,40 +225,40 @@ on_moved (SlFlameView *self)
 static void
 on_frame_picked (SlFlameView *self)
 {
-  SlFlameChoice place = get_place (self);
+  SlFlameChoice flame = get_choice (self);
 
-  place.function = sl_flame_chart_get_scene (self->chart).function;
-  sl_view_state_set_flame (self->session->view, place);
+  flame.function = sl_flame_chart_get_scene (self->chart).function;
+  sl_view_state_set_flame (self->session->view, flame);
 }
 
 /* Going down the table shows each function's callers in turn. */
 static void
 on_row_picked (SlFlameView *self)
 {
-  SlFlameChoice place = get_place (self);
+  SlFlameChoice flame = get_choice (self);
 
-  place.function = sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table));
-  place.focus = place.mode == SL_FLAME_CALLERS ? place.function : place.focus;
-  sl_view_state_set_flame (self->session->view, place);
+  flame.function = sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table));
+  flame.focus = flame.mode == SL_FLAME_CALLERS ? flame.function : flame.focus;
+  sl_view_state_set_flame (self->session->view, flame);
 }
 
 static void
 jump (SlFlameView *self, SlFlameMode mode, const char *focus)
 {
-  SlFlameChoice place = get_place (self);
+  SlFlameChoice flame = get_choice (self);
 
-  if (place.mode == mode && place.focus == g_intern_string (focus))
+  if (flame.mode == mode && flame.focus == g_intern_string (focus))
     return;
-  place.mode = mode;
-  place.focus = focus;
+  flame.mode = mode;
+  flame.focus = focus;
   sl_view_state_remember (self->session->view);
-  sl_view_state_set_flame (self->session->view, place);
+  sl_view_state_set_flame (self->session->view, flame);
 }
 
 static void
 show_callers (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  jump (SL_FLAME_VIEW (widget), SL_FLAME_CALLERS, get_place (SL_FLAME_VIEW (widget)).function);
+  jump (SL_FLAME_VIEW (widget), SL_FLAME_CALLERS, get_choice (SL_FLAME_VIEW (widget)).function);
 }
 
 /* A function that is too narrow to have a frame can still be seen with its callers. */
@@ -270,7 +270,7 @@ focus (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *way = node != SL_NONE ? sl_flame_answer_dup_focus (self->answer, node) : NULL;
 
   if (node != SL_NONE)
-    jump (self, self->answer->place.mode, way);
+    jump (self, self->answer->choice.mode, way);
   else
     show_callers (widget, action, parameter);
 }
@@ -285,14 +285,14 @@ static void
 keep (GtkWidget *widget, const char *action, GVariant *n_names)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
-  SlFlameChoice place = get_place (self);
-  g_autofree char *way = place.focus != NULL
-                             ? sl_breadcrumbs_cut (place.focus, n_names != NULL ? g_variant_get_int32 (n_names)
+  SlFlameChoice flame = get_choice (self);
+  g_autofree char *way = flame.focus != NULL
+                             ? sl_breadcrumbs_cut (flame.focus, n_names != NULL ? g_variant_get_int32 (n_names)
                                                                 : g_str_equal (action, "flame.widen") ? -1
                                                                                                       : 0)
                              : NULL;
 
-  jump (self, place.mode, way);
+  jump (self, flame.mode, way);
   gtk_widget_grab_focus (GTK_WIDGET (self->chart));
 }
 
@@ -300,14 +300,14 @@ static void
 hide (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
-  SlFlameChoice place = get_place (self);
-  g_autofree char *pattern = sl_pattern_add_name (place.hidden, place.function);
+  SlFlameChoice flame = get_choice (self);
+  g_autofree char *pattern = sl_pattern_add_name (flame.hidden, flame.function);
 
-  place.hidden = pattern;
-  place.focus = place.mode == SL_FLAME_CALLERS && place.focus != place.function ? place.focus : NULL;
-  place.function = NULL;
+  flame.hidden = pattern;
+  flame.focus = flame.mode == SL_FLAME_CALLERS && flame.focus != flame.function ? flame.focus : NULL;
+  flame.function = NULL;
   sl_view_state_remember (self->session->view);
-  sl_view_state_set_flame (self->session->view, place);
+  sl_view_state_set_flame (self->session->view, flame);
 }
 
 static void
@@ -315,7 +315,7 @@ copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SlFlameView *self = SL_FLAME_VIEW (widget);
   const char *name = get_selected (self) != NULL ? sl_flame_get_name (self->answer->flame, get_selected (self))
-                                                 : get_place (self).function;
+                                                 : get_choice (self).function;
   g_autofree char *printable = sl_text_printable (name != NULL ? name : "");
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), printable);
@@ -333,7 +333,7 @@ find_spans (SlFlameView *self, SlInstanceList *list)
 {
   SlStackQuery query = sl_stack_loader_get_query (self->loader);
 
-  sl_instance_list_find (list, &query, get_place (self).function);
+  sl_instance_list_find (list, &query, get_choice (self).function);
 }
 
 static void
@@ -350,10 +350,10 @@ on_escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
 
   if (gtk_editable_get_text (GTK_EDITABLE (self->search))[0] != '\0')
     gtk_editable_set_text (GTK_EDITABLE (self->search), "");
-  else if (get_selected (self) != NULL || get_place (self).function != NULL)
+  else if (get_selected (self) != NULL || get_choice (self).function != NULL)
     sl_flame_chart_unselect (self->chart);
-  else if (get_place (self).focus != NULL && get_place (self).mode != SL_FLAME_CALLERS)
-    jump (self, get_place (self).mode, NULL);
+  else if (get_choice (self).focus != NULL && get_choice (self).mode != SL_FLAME_CALLERS)
+    jump (self, get_choice (self).mode, NULL);
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
@@ -375,9 +375,9 @@ sl_flame_view_new (SlSession *session)
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
   sl_search_entry_share (self->search, session);
-  sl_view_state_watch (session->view, "page flame search", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
+  sl_view_state_watch (session->view, "page flame search", G_CALLBACK (on_view_changed), self, G_CONNECT_DEFAULT);
   ask (self);
-  on_moved (self);
+  on_view_changed (self);
   return GTK_WIDGET (self);
 }
 

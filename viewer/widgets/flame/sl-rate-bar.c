@@ -38,7 +38,7 @@ show_rate (SlRateBar *self, guint64 rate)
 }
 
 static void
-on_moved (SlRateBar *self)
+on_view_changed (SlRateBar *self)
 {
   if (sl_view_state_peek (self->session->view)->flame.block_rate != self->shown_rate)
     show_rate (self, sl_view_state_peek (self->session->view)->flame.block_rate);
@@ -47,11 +47,11 @@ on_moved (SlRateBar *self)
 static void
 set_rate (SlRateBar *self, guint64 rate)
 {
-  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
+  SlFlameChoice flame = sl_view_state_peek (self->session->view)->flame;
 
-  place.block_rate = rate;
+  flame.block_rate = rate;
   sl_view_state_remember (self->session->view);
-  sl_view_state_set_flame (self->session->view, place);
+  sl_view_state_set_flame (self->session->view, flame);
 }
 
 static void
@@ -94,7 +94,7 @@ sl_rate_bar_new (SlSession *session)
     return GTK_WIDGET (self);
 
   g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (on_correct), self);
-  sl_view_state_watch (session->view, "flame", G_CALLBACK (on_moved), self, G_CONNECT_DEFAULT);
+  sl_view_state_watch (session->view, "flame", G_CALLBACK (on_view_changed), self, G_CONNECT_DEFAULT);
   show_rate (self, sl_view_state_peek (session->view)->flame.block_rate);
   return GTK_WIDGET (self);
 }

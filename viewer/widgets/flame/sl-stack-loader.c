@@ -69,38 +69,38 @@ take_default_value (SlLoader *loader)
 {
   SlStackLoader *self = SL_STACK_LOADER (loader);
   const Request *request = sl_loader_get_answer (self);
-  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
+  SlFlameChoice flame = sl_view_state_peek (self->session->view)->flame;
 
   if (request == NULL || request->default_value == NULL)
     return;
-  place.value = choose_telling (self, request->default_value)->id;
-  sl_view_state_set_flame (self->session->view, place);
+  flame.value = choose_telling (self, request->default_value)->id;
+  sl_view_state_set_flame (self->session->view, flame);
 }
 
 /* A choice that does not apply to the value is kept for one that it does. */
 static Question
 make_question (SlStackLoader *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
   SlStore *store = sl_session_get_store (self->session);
-  const SlValue *value = place->flame.value != NULL ? sl_value_find (store, place->flame.value, NULL) : NULL;
-  Question question = { { value, sl_range_is_empty (place->range) ? SL_RANGE_ALL : place->range } };
+  const SlValue *value = values->flame.value != NULL ? sl_value_find (store, values->flame.value, NULL) : NULL;
+  Question question = { { value, sl_range_is_empty (values->range) ? SL_RANGE_ALL : values->range } };
 
   if (value != NULL && value->source == SL_OF_BOOT)
     question.query.window = sl_view_state_get_counted (self->session->view);
   else if (value != NULL)
     {
-      question.split = place->flame.split != NULL || self->page == SL_PAGE_FLAME ? place->flame.split
-                                                                                 : g_intern_static_string ("workload");
+      question.split = values->flame.split != NULL || self->page == SL_PAGE_FLAME ? values->flame.split
+                                                                                  : g_intern_static_string ("workload");
       question.workload = g_strcmp0 (question.split, "workload") == 0
                               ? sl_document_get_query (self->session->document)->workload
                               : NULL;
       question.query.splits_by_track = g_strcmp0 (question.split, "track") == 0;
-      question.query.track = place->flame.track;
+      question.query.track = values->flame.track;
       question.query.block_rate =
-          sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? place->flame.block_rate : 0;
+          sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? values->flame.block_rate : 0;
       question.has_symbols = sl_store_get_format (store)->has_late_symbols && value->source != SL_OF_REGIONS
-                             && !sl_range_is_empty (place->range) && sl_session_peek (self->session)->status.is_linked;
+                             && !sl_range_is_empty (values->range) && sl_session_peek (self->session)->status.is_linked;
     }
   return question;
 }

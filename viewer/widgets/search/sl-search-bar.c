@@ -109,17 +109,17 @@ static void
 update (SlSearchBar *self)
 {
   const SlSearchResults *found = sl_searcher_peek (self->session->searcher);
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
-  gboolean is_timeline = place->page == SL_PAGE_TIMELINE;
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
+  gboolean is_timeline = values->page == SL_PAGE_TIMELINE;
   g_autofree char *status = describe (self);
   g_autofree char *events = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s Event", "%s Events", found->n_events),
                                              sl_humanize_count (found->n_events).text);
 
-  self->is_begun = (self->is_begun && place->search == NULL) || gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+  self->is_begun = (self->is_begun && values->search == NULL) || gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 
   /* The flame graph has an entry of its own. */
-  gtk_widget_set_visible (GTK_WIDGET (self), (place->search != NULL || self->is_begun) && place->page != SL_PAGE_FLAME
-                                                 && place->page != SL_PAGE_INFO);
+  gtk_widget_set_visible (GTK_WIDGET (self), (values->search != NULL || self->is_begun) && values->page != SL_PAGE_FLAME
+                                                 && values->page != SL_PAGE_INFO);
   sl_label_set (self->status, status);
   gtk_widget_set_css_classes (
       self->status,

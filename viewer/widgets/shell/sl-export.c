@@ -137,14 +137,14 @@ sl_export_range (SlSession *session, const char *path, SlJob *job)
 static char *
 describe_page (SlSession *session, const char *title)
 {
-  const SlViewValues *place = sl_view_state_peek (session->view);
+  const SlViewValues *values = sl_view_state_peek (session->view);
   GString *text = g_string_new (title);
-  g_autofree char *range = sl_range_is_empty (place->range) ? NULL : sl_range_describe (place->range);
+  g_autofree char *range = sl_range_is_empty (values->range) ? NULL : sl_range_describe (values->range);
 
   if (range != NULL)
     g_string_append_printf (text, _ (" · range %s"), range);
-  if (place->search != NULL)
-    g_string_append_printf (text, _ (" · search %s"), place->search);
+  if (values->search != NULL)
+    g_string_append_printf (text, _ (" · search %s"), values->search);
   if (sl_session_peek (session)->state != SL_READ_ALL)
     g_string_append (text, _ (" · partly read"));
   return g_string_free (text, FALSE);

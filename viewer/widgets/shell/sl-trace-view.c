@@ -341,15 +341,15 @@ show_page (SlTraceView *self)
 }
 
 static void
-on_moved (SlTraceView *self)
+on_view_changed (SlTraceView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
 
   show_range (self);
   show_page (self);
-  gtk_drop_down_set_selected (self->sort, place->order);
+  gtk_drop_down_set_selected (self->sort, values->order);
 
-  if (place->search != NULL)
+  if (values->search != NULL)
     build_search (self);
 }
 
@@ -434,7 +434,7 @@ sl_trace_view_new (SlSession *session)
   sl_label_set (self->name, sl_document_get_name (document));
   gtk_widget_set_tooltip_text (self->name, gtk_label_get_text (GTK_LABEL (self->name)));
 
-  sl_view_state_watch (session->view, "page range order search is-comparing", G_CALLBACK (on_moved), self,
+  sl_view_state_watch (session->view, "page range order search is-comparing", G_CALLBACK (on_view_changed), self,
                        G_CONNECT_DEFAULT);
   g_signal_connect_object (session->marks, "marked", G_CALLBACK (on_marked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (show_progress), self, G_CONNECT_SWAPPED);
@@ -445,7 +445,7 @@ sl_trace_view_new (SlSession *session)
   g_object_bind_property (session->view, "colouring", self->colour, "selected",
                           G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
   show_progress (self);
-  on_moved (self);
+  on_view_changed (self);
   return GTK_WIDGET (self);
 }
 

@@ -24,16 +24,16 @@ give_batch (gpointer self)
     sl_incremental_model_reach (self, gtk_slice_list_model_get_size (self) + BATCH);
   if (is_behind (self))
     return G_SOURCE_CONTINUE;
-  g_object_set_data (self, "is-trickling", NULL);
+  g_object_set_data (self, "is-catching-up", NULL);
   return G_SOURCE_REMOVE;
 }
 
 static void
 catch_up (GtkSliceListModel *self)
 {
-  if (!is_behind (self) || g_object_get_data (G_OBJECT (self), "is-trickling") != NULL)
+  if (!is_behind (self) || g_object_get_data (G_OBJECT (self), "is-catching-up") != NULL)
     return;
-  g_object_set_data (G_OBJECT (self), "is-trickling", self);
+  g_object_set_data (G_OBJECT (self), "is-catching-up", self);
   g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, FRAME_MS, give_batch, g_object_ref (self), g_object_unref);
 }
 

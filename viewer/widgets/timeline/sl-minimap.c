@@ -29,7 +29,7 @@ struct _SlMinimap
   Drag drag;
   SlRange drag_view;
   double drag_x;
-  gboolean is_remembered; /* the place before the drag */
+  gboolean is_remembered; /* the view before the drag */
 };
 
 G_DEFINE_FINAL_TYPE (SlMinimap, sl_minimap, SL_TYPE_CHART)
@@ -49,7 +49,7 @@ static SlMinimapScene
 get_scene (SlMinimap *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
   const SlSearch *search = sl_searcher_peek (self->session->searcher)->search;
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
@@ -59,14 +59,14 @@ get_scene (SlMinimap *self)
     known->losses,
     self->segments,
     sl_view_state_get_extent (self->session->view),
-    place->page == SL_PAGE_TIMELINE ? place->view
-    : place->page == SL_PAGE_EVENTS ? place->listed
-                                    : SL_RANGE_EMPTY,
-    place->range,
+    values->page == SL_PAGE_TIMELINE ? values->view
+    : values->page == SL_PAGE_EVENTS ? values->listed
+                                     : SL_RANGE_EMPTY,
+    values->range,
     gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
     gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
-    search != NULL && place->page == SL_PAGE_TIMELINE ? &search->ticks
-                                                      : sl_session_get_ticks (self->session, self->owner),
+    search != NULL && values->page == SL_PAGE_TIMELINE ? &search->ticks
+                                                       : sl_session_get_ticks (self->session, self->owner),
     self->is_side_b,
     sl_marks_peek (self->session->marks),
     find_shared_length (self),

@@ -27,7 +27,7 @@ SlScene
 sl_timeline_view_get_scene (SlTimelineView *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
   const SlDetails *details = sl_selection_get_details (self->session->selection);
   double zoom = sl_chart_get_zoom (SL_CHART (self));
 
@@ -35,17 +35,17 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .layout = sl_view_state_get_layout (self->session->view),
     .view_data = sl_view_data_loader_get (self->loader),
     .losses = known->losses,
-    .view = place->view,
+    .view = values->view,
     .end = known->status.time.to,
     .scroll = gtk_adjustment_get_value (sl_timeline_view_scroller (self)),
     .width = gtk_widget_get_width (GTK_WIDGET (self)) / zoom,
     .height = gtk_widget_get_height (GTK_WIDGET (self)) / zoom,
-    .range = place->range,
-    .cursor = place->cursor,
-    .selection = place->selection,
-    .chosen_group = place->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
+    .range = values->range,
+    .cursor = values->cursor,
+    .selection = values->selection,
+    .chosen_group = values->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
     .selected = details,
-    .colouring = place->colouring,
+    .colouring = values->colouring,
     .wake = sl_selection_get_wake (self->session->selection),
     .boot = sl_view_state_get_boot_view (self->session->view),
     .wall_clock = known->status.wall_clock,
@@ -106,14 +106,14 @@ on_scrolled (SlTimelineView *self)
 static void
 restore_scroll (SlTimelineView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
   SlScene scene = sl_timeline_view_get_scene (self);
-  const SlLine *line = sl_layout_find_line (scene.layout, place->top_group, place->top_row);
-  double page = MAX (scene.height - SL_AXIS_HEIGHT, 1), offset = place->top_offset;
+  const SlLine *line = sl_layout_find_line (scene.layout, values->top_group, values->top_row);
+  double page = MAX (scene.height - SL_AXIS_HEIGHT, 1), offset = values->top_offset;
 
   if (line == NULL)
     {
-      line = sl_layout_find_line (scene.layout, place->top_group, SL_NONE);
+      line = sl_layout_find_line (scene.layout, values->top_group, SL_NONE);
       offset = 0;
     }
   self->is_restoring_scroll = TRUE;

@@ -164,7 +164,7 @@ on_quick (gpointer owner, gpointer data, const GError *error)
       return;
     }
 
-  /* Full detail from a moment ago is better than a coarse view data of now. */
+  /* Full detail from a moment ago is better than a coarse view of now. */
   gboolean old_will_do =
       covers (self, self->view_data) && is_fine (self, self->view_data) && self->view_data->level <= self->level + 1;
   self->needs_deep = !is_fine (self, request->view_data);

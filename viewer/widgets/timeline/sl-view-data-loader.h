@@ -11,7 +11,7 @@
 
 typedef struct _SlViewDataLoader SlViewDataLoader;
 
-/* @widget is drawn again whenever the view data changes. Both must outlive the feed. */
+/* @widget is drawn again whenever the view data changes. Both must outlive the loader. */
 SlViewDataLoader *sl_view_data_loader_new (GtkWidget *widget, SlSession *session, SlEffort most_effort);
 void sl_view_data_loader_free (SlViewDataLoader *self);
 

@@ -82,14 +82,14 @@ update (SlProfileWorkloads *self)
 static void
 show_flame (SlProfileWorkloads *self)
 {
-  SlFlameChoice place = sl_view_state_peek (self->session->view)->flame;
+  SlFlameChoice flame = sl_view_state_peek (self->session->view)->flame;
 
-  place.split = get_split (self);
-  place.mode = place.mode == SL_FLAME_CALLERS ? SL_FLAME_HEAVIEST : place.mode;
-  place.focus = sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table));
-  place.function = NULL;
+  flame.split = get_split (self);
+  flame.mode = flame.mode == SL_FLAME_CALLERS ? SL_FLAME_HEAVIEST : flame.mode;
+  flame.focus = sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table));
+  flame.function = NULL;
   sl_view_state_remember (self->session->view);
-  sl_view_state_set_flame (self->session->view, place);
+  sl_view_state_set_flame (self->session->view, flame);
   sl_view_state_set_page (self->session->view, SL_PAGE_FLAME);
 }
 

@@ -81,7 +81,7 @@ show_breakdown (SlRowPanels *self)
 }
 
 static void
-on_studied (SlRowPanels *self)
+on_explained (SlRowPanels *self)
 {
   const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
   SlHeatmap heatmap =
@@ -96,7 +96,7 @@ on_studied (SlRowPanels *self)
     sl_session_set_ticks (self->session, explanation->key, explanation->distribution);
 }
 
-/* A row is studied once its figures are final, and only while it is seen. */
+/* A row is explained once its figures are final, and only while it is seen. */
 static void
 ask (SlRowPanels *self)
 {
@@ -209,10 +209,10 @@ sl_row_panels_new (SlSession *session, GtkWidget **charts, GtkWidget **side)
   *side = sl_panel_pair_new (GTK_WIDGET (self->breakdown), _ ("Breakdown"), sl_span_panel_new (session, self->loader),
                              _ ("Spans"), 0.53);
 
-  g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_studied), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_explained), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
   sl_view_state_watch (session->view, "page row brush", G_CALLBACK (ask), self, G_CONNECT_AFTER);
-  on_studied (self);
+  on_explained (self);
   return self;
 }
 

@@ -12,7 +12,7 @@ struct _SlSpanPanel
 
   SlSession *session;
   SlExplanationLoader *loader;
-  const SlSpanList *listed; /* the feed's, or NULL */
+  const SlSpanList *listed; /* the loader's, or NULL */
   const gint64 *waited_ns;  /* likewise */
 
   SlPanel panel;

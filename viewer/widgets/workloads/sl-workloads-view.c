@@ -98,15 +98,15 @@ show_advice (SlWorkloadsView *self)
 static void
 ask (SlWorkloadsView *self)
 {
-  const SlViewValues *place = sl_view_state_peek (self->session->view);
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
 
-  if (place->page != SL_PAGE_WORKLOADS)
+  if (values->page != SL_PAGE_WORKLOADS)
     return;
 
   g_autoptr (SlQuery) query = sl_session_dup_query (self->session);
 
   sl_document_ask (self->session->document, query);
-  sl_stats_table_select (self->table, place->row);
+  sl_stats_table_select (self->table, values->row);
 }
 
 static void
