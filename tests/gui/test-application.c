@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "config.h"
+#include "desktop/sl-preferences.h"
 #include "gui/driver.h"
 #include "io/sl-disk-cache.h"
 #include "support/answers.h"
@@ -83,6 +84,94 @@ file_holds (const char *path, const char *text)
   g_autofree char *contents = NULL;
 
   return g_file_get_contents (path, &contents, NULL, NULL) && strstr (contents, text) != NULL;
+}
+
+static void
+restore_stored (const char *name, const char *home, const char *folder)
+{
+  g_autofree char *from = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "../../tests/gui/stored-by-4f3aafb", name,
+                                            NULL),
+                  *parent = g_build_filename (home, folder, NULL), *to = g_build_filename (parent, name, NULL),
+                  *contents = NULL;
+
+  g_mkdir_with_parents (parent, 0700);
+  g_assert_true (g_file_get_contents (from, &contents, NULL, NULL) && g_file_set_contents (to, contents, -1, NULL));
+}
+
+/* The released window wrote these files, after a user's keys had marked, pinned, zoomed and chosen a budget. */
+static void
+test_stored_by_release (void)
+{
+  const SlRange marked = { 3329725, 10174136 };
+  g_autofree char *path = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "kv-server-go1.19.trace.zst", NULL);
+
+  restore_stored ("settings.ini", g_get_user_config_dir (), "spanlight");
+  restore_stored ("154654-b0e0eac23c552de25d52a807b5c2e68d3c8e8e6ec4fa487e79736e35145d48bb.ini", g_get_user_data_dir (),
+                  "spanlight/marks");
+
+  g_autoptr (GSettings) settings = sl_settings_new ();
+  SlWindow *window = driver_open (path, &defaults);
+  SlSession *session = sl_window_get_session (window);
+  const SlViewValues *values = sl_view_state_peek (session->view);
+
+  g_assert_cmpuint (sl_settings_get_memory (settings), ==, (guint64) 96 * 1024 * 1024);
+  driver_await_timeline (window);
+  AWAIT (sl_range_equal (values->view, (SlRange){ 34222055, 102666165 }) && sl_range_equal (values->range, marked));
+
+  const SlLayout *layout = sl_view_state_get_layout (session->view);
+  const SlBookmarks *stored = sl_marks_peek (session->marks);
+
+  g_assert_null (sl_marks_get_fault (session->marks));
+  assert_told (sl_layout_describe_row (layout, values->top_row), "Goroutine 22");
+  g_assert_cmpuint (stored->marks.len, ==, 2);
+  g_assert_cmpstr (stored->marks.at[0].note, ==, "cache miss; \\ é = \"x\"");
+  g_assert_cmpstr (stored->marks.at[1].note, ==, "the range");
+  g_assert_true (sl_range_equal (stored->marks.at[1].time, marked));
+
+  sl_marks_show (session->marks, stored->marks.at[0].id);
+  AWAIT (sl_selection_get_details (session->selection) != NULL);
+
+  const SlDetails *details = sl_selection_get_details (session->selection);
+
+  g_assert_cmpstr (details->callsite->name, ==, "storage.read");
+  g_assert_cmpstr (details->track, ==, "Goroutine 27");
+  g_assert_true (sl_range_equal ((SlRange){ details->ref.start, details->ref.end }, marked));
+  g_assert_true (sl_layout_is_pinned (layout, details->ref.row));
+  driver_close (window);
+}
+
+static void
+note_change (SlViewState *view, GParamSpec *property, GString *told)
+{
+  g_string_append_printf (told, "%s on page %d; ", property->name, sl_view_state_peek (view)->page);
+}
+
+/* Only what changes is notified, and only when all of it has. */
+static void
+test_view_state (void)
+{
+  g_autoptr (GBytes) bytes = simulate ();
+  g_autofree char *path = save_bytes ("watched.trace", bytes), *search = NULL;
+  SlWindow *window = driver_open (path, &defaults);
+  SlViewState *view = sl_window_get_session (window)->view;
+  g_autoptr (GString) told = g_string_new (NULL);
+
+  driver_await_timeline (window);
+
+  SlViewValues values = *sl_view_state_peek (view);
+
+  g_signal_connect (view, "notify", G_CALLBACK (note_change), told);
+  sl_view_state_remember (view);
+  values.search = "RAFT";
+  values.page = SL_PAGE_INFO;
+  sl_view_state_set (view, &values);
+  g_object_set (view, "search", "RAFT", NULL);
+  g_object_get (view, "search", &search, NULL);
+  g_assert_cmpstr (search, ==, "RAFT");
+  sl_view_state_travel (view, -1);
+  g_assert_cmpstr (told->str, ==, "search on page 5; page on page 5; page on page 0; ");
+  g_signal_handlers_disconnect_by_data (view, told);
+  driver_close (window);
 }
 
 static void
@@ -247,6 +336,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/application/zstd-while-it-arrives", "zstd", test_packed_and_arriving);
   g_test_add_func ("/application/second-opening", test_second_opening);
   g_test_add_func ("/application/preferences", test_preferences);
+  g_test_add_func ("/application/stored-by-the-release", test_stored_by_release);
+  g_test_add_func ("/application/view-state", test_view_state);
   g_test_add_func ("/application/recent", test_recent);
   g_test_add_func ("/application/windows", test_windows);
   g_test_add_func ("/application/reload-under-a-popover", test_reload_under_popover);

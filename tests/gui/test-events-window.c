@@ -41,24 +41,24 @@ test_a_stall (void)
   NetTruth truth;
   SlWindow *window = open_trace (simulate (&truth));
   SlSession *session = sl_window_get_session (window);
-  const SlViewValues *place = sl_view_state_peek (session->view);
+  const SlViewValues *values = sl_view_state_peek (session->view);
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
   const gint64 start = (gint64) truth.stall_start;
 
   /* The time in the log. */
   driver_do ("key ctrl+i");
   driver_answer ("Go.To.Time", "2025-06-02T09:30:00.5Z");
-  AWAIT (place->cursor == 500000000);
-  g_assert_true (place->view.from < place->cursor && place->view.to > place->cursor);
+  AWAIT (values->cursor == 500000000);
+  g_assert_true (values->view.from < values->cursor && values->view.to > values->cursor);
   driver_focus (window);
 
   /* Or the longest. Jump, make it the range, and keep only the tracks that are active there. */
   driver_do ("key ctrl+l");
   AWAIT (driver_shows (find_widget (window, SL_TYPE_LONGEST_LIST), "|800|ms|Request|"));
   driver_do ("key Return");
-  AWAIT (place->selection.start == start && driver_shows (details, "Request|"));
+  AWAIT (values->selection.start == start && driver_shows (details, "Request|"));
   driver_do ("key r key h");
-  g_assert_true (sl_range_equal (place->range, (SlRange){ start, place->selection.end }));
+  g_assert_true (sl_range_equal (values->range, (SlRange){ start, values->selection.end }));
   AWAIT (sl_layout_count_hidden (sl_view_state_get_layout (session->view)) >= 5);
   driver_await_timeline (window);
 
@@ -81,7 +81,7 @@ test_a_stall (void)
   driver_do ("key alt+1 key 0 key ctrl+f type Request");
   driver_do ("key space type dur>500ms");
   driver_do ("key Return");
-  AWAIT (driver_shows (window, "|1 of 1|") && place->selection.start == start);
+  AWAIT (driver_shows (window, "|1 of 1|") && values->selection.start == start);
   driver_do ("key Escape key m sleep 0.3 type stall");
   driver_do ("key Return");
   AWAIT (sl_marks_peek (session->marks)->marks.len == 1
@@ -116,22 +116,22 @@ test_sliding_and_filters (void)
   NetTruth truth;
   SlWindow *window = open_trace (simulate (&truth));
   SlSession *session = sl_window_get_session (window);
-  const SlViewValues *place = sl_view_state_peek (session->view);
+  const SlViewValues *values = sl_view_state_peek (session->view);
 
   driver_do ("key alt+4");
-  AWAIT (shows_count (window, truth.n_events) && !sl_range_is_empty (place->listed));
+  AWAIT (shows_count (window, truth.n_events) && !sl_range_is_empty (values->listed));
 
   /* Far beyond the events that the list holds at first, it goes on without a step back. */
   for (guint i = 0; i < 50; i++)
     {
-      gint64 before = place->listed.from;
+      gint64 before = values->listed.from;
 
       driver_do ("key Next");
-      g_assert_cmpint (place->listed.from, >=, before);
+      g_assert_cmpint (values->listed.from, >=, before);
     }
-  g_assert_cmpint (place->listed.from, >, 2000000);
+  g_assert_cmpint (values->listed.from, >, 2000000);
   driver_do ("key End");
-  AWAIT (place->listed.to == sl_session_peek (session)->status.time.to && driver_shows (window, "MethodName=Query"));
+  AWAIT (values->listed.to == sl_session_peek (session)->status.time.to && driver_shows (window, "MethodName=Query"));
 
   driver_click_label (window, "Keywords");
   driver_do ("type 0x2");

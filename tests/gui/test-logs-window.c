@@ -59,12 +59,12 @@ test_following_a_flow (void)
   driver_await_timeline (window);
 
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
-  const SlViewValues *place = sl_view_state_peek (sl_window_get_session (window)->view);
+  const SlViewValues *values = sl_view_state_peek (sl_window_get_session (window)->view);
 
   select_first ("send");
   AWAIT (driver_shows (details, "|Flows|") && driver_shows (details, "|take|"));
   driver_click_label (details, "take");
-  AWAIT (place->selection.start == 60000 && driver_shows (details, "|send|"));
+  AWAIT (values->selection.start == 60000 && driver_shows (details, "|send|"));
   driver_close (window);
 }
 

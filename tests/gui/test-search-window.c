@@ -57,7 +57,7 @@ test_steps (void)
   g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
   SlWindow *window = open_as ("latch.trace", bytes, &(SlStoreOptions){ .memory = 60000, .segment_size = 700 });
   SlSession *session = sl_window_get_session (window);
-  const SlViewValues *place = sl_view_state_peek (session->view);
+  const SlViewValues *values = sl_view_state_peek (session->view);
   SlStore *store = sl_session_get_store (session);
 
   search ("latch dur>5ms");
@@ -71,8 +71,8 @@ test_steps (void)
       g_autofree char *count = g_strdup_printf ("|%d of 20|", (int) i + 1);
 
       press_for (window, i % 2 == 0 ? "Return" : "ctrl+g", count);
-      g_assert_cmpint (place->selection.start / 500000000, ==, i);
-      g_assert_true (place->view.from <= place->selection.start && place->selection.end <= place->view.to);
+      g_assert_cmpint (values->selection.start / 500000000, ==, i);
+      g_assert_true (values->view.from <= values->selection.start && values->selection.end <= values->view.to);
       g_assert_cmpstr (sl_selection_get_details (session->selection)->callsite->name, ==, "latch");
     }
   g_assert_cmpuint (sl_store_get_status (store).n_decoded - n_decoded, >=, 10);
@@ -81,13 +81,13 @@ test_steps (void)
 
   driver_click_label (window, "Only Matches");
   AWAIT (sl_layout_count_hidden (sl_view_state_get_layout (session->view)) > 0);
-  g_assert_nonnull (sl_layout_find_line (sl_view_state_get_layout (session->view), SL_NONE, place->selection.row));
+  g_assert_nonnull (sl_layout_find_line (sl_view_state_get_layout (session->view), SL_NONE, values->selection.row));
 
   /* More than the list holds at once. */
   search ("/^(read|put)$/");
   AWAIT (driver_shows (window, "|400 matches|"));
   press_for (window, "Escape", "Timeline");
-  g_assert_null (place->search);
+  g_assert_null (values->search);
   g_assert_cmpuint (sl_layout_count_hidden (sl_view_state_get_layout (session->view)), ==, 0);
   driver_do ("key Escape key 0");
   search ("/^(read|put)$/");

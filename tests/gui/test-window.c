@@ -134,14 +134,14 @@ test_keyboard (void)
   SlWindow *window = open_trace (write_requests (NULL), &defaults);
   driver_await_timeline (window);
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
-  const SlViewValues *place = place_of (window);
+  const SlViewValues *values = place_of (window);
   gint64 whole = view_length (window);
 
   driver_do ("key plus key ctrl+plus");
   g_assert_cmpint (view_length (window), ==, whole / 4);
-  gint64 from = place->view.from;
+  gint64 from = values->view.from;
   driver_do ("keydown d sleep 0.2 keyup d");
-  AWAIT (place->view.from > from);
+  AWAIT (values->view.from > from);
   driver_do ("key w sleep 0.3");
   AWAIT (view_length (window) < whole / 4);
   driver_do ("key 0");
@@ -157,15 +157,15 @@ test_keyboard (void)
   driver_do ("key period");
   AWAIT (driver_shows (details, "7.00 ms|7.00 ms|1.010500 s|"));
   driver_do ("key Up");
-  AWAIT (place->selection.start == 1010 * MS);
+  AWAIT (values->selection.start == 1010 * MS);
 
   driver_do ("key f key r");
   g_assert_cmpint (view_length (window), ==, 96 * MS / 10);
   g_assert_true (driver_shows (window, "Range|1.0100 – 1.0180 s|"));
   driver_do ("key Escape");
-  g_assert_true (place->selection.row == SL_NONE && !sl_range_is_empty (place->range));
+  g_assert_true (values->selection.row == SL_NONE && !sl_range_is_empty (values->range));
   driver_do ("key Escape key F9");
-  g_assert_true (sl_range_is_empty (place->range));
+  g_assert_true (sl_range_is_empty (values->range));
   g_assert_false (gtk_widget_get_mapped (GTK_WIDGET (details)));
 
   /* Reloading keeps the view. */
@@ -249,12 +249,12 @@ test_scrolling_evicts_and_parses_again (void)
       open_trace (go_simulate (&(GoSimulation){ 1, 26, 12, 3, 1500000, 200000, 2000 }, NULL, NULL), &options);
   SlTimelineView *timeline = driver_await_timeline (window);
   SlStore *store = sl_lod_tree_get_store (sl_session_peek (sl_window_get_session (window))->lod_tree);
-  const SlViewValues *place = place_of (window);
+  const SlViewValues *values = place_of (window);
 
   driver_do ("key 0 key --repeat 6 plus");
   driver_point_at (find_widget (window, SL_TYPE_MINIMAP), 1, 30);
   driver_do ("click 1");
-  g_assert_cmpint (place->view.from, ==, 0);
+  g_assert_cmpint (values->view.from, ==, 0);
   guint64 n_at_first = count_in_view (timeline);
   g_autoptr (SlSegment) first = sl_store_get_cached_segment (store, 0);
   g_assert_cmpuint (n_at_first, >, 100);
@@ -267,7 +267,7 @@ test_scrolling_evicts_and_parses_again (void)
       g_assert_cmpuint (count_in_view (timeline), >, 0);
       g_assert_cmpuint (sl_store_get_status (store).cache_used, <=, options.memory);
     }
-  g_assert_cmpint (place->view.from, >, 20 * view_length (window));
+  g_assert_cmpint (values->view.from, >, 20 * view_length (window));
   g_assert_null (sl_store_get_cached_segment (store, 0));
 
   /* The next segment in the direction of travel is read ahead. */
