@@ -5,7 +5,7 @@
       <range min="32" max="65536"/>
       <default>128</default>
       <summary>Memory for each trace</summary>
-      <description>The budget for decoded segments and the threads that decode them, in mebibytes.</description>
+      <description>The budget for decoded segments and the threads that decode them, in mebibytes. Until the user sets it, the budget follows the number of cores.</description>
     </key>
   </schema>
 </schemalist>
