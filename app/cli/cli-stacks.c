@@ -141,7 +141,8 @@ cli_compute_stacks (Cli *cli, GError **error)
 
   SlStacks *stacks = sl_stacks_gather (cli->store, &query, cli_bar_start (&bar, cli), NULL, error);
 
-  if (cli_bar_finish (&bar, stacks != NULL))
+  cli_bar_finish (&bar, TRUE);
+  if (stacks != NULL)
     cli_explain_stacks (cli, stacks);
   return stacks;
 }

@@ -71,6 +71,7 @@ recognise_json (SlSource *source, guint64 *before, const SlFormat **format, GCan
     {
       g_auto (SlJsonStream) stream = { 0 };
 
+      g_assert (sl_formats[i] != NULL);
       if (sl_formats[i]->detector.find_record == NULL)
         continue;
       sl_json_stream_init (&stream, source, cancellable);

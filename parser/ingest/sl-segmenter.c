@@ -39,7 +39,7 @@ static void
 list_spans (Segmenter *self, SlKind kind)
 {
   SlSpans *spans = &self->loaded->spans[kind];
-  SlRange *trees = self->trees[kind] = g_new (SlRange, spans->len);
+  SlRange *trees = self->trees[kind] = g_new0 (SlRange, spans->len);
 
   self->places[kind] = g_new (guint32, spans->len);
   sl_spans_measure_children (spans);

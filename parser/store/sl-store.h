@@ -32,8 +32,8 @@ typedef struct
   gboolean no_cache;             /* neither read nor write the user's cache folder */
   guint64 tick_rate;             /* in hertz, for a trace that states none */
   gboolean never_jumps;          /* only passes will read it, and they are faster with larger segments */
-  guint64 disk_cache_limit;      /* of all that is kept in that folder */
-  gboolean starts_paused; /* background passes take one segment and the scan finds a few, until sl_store_resume() */
+  gboolean starts_paused;   /* background passes take one segment and the scan finds a few, until sl_store_resume() */
+  guint64 disk_cache_limit; /* of all that is kept in the cache folder */
 } SlStoreOptions;
 
 typedef struct

@@ -24,7 +24,7 @@ static void
 assert_percent_read (guint least)
 {
   g_test_message ("%u of %u were read", n_read, n_tried);
-  g_assert_cmpuint (n_read * 100, >=, n_tried * least);
+  g_assert_cmpuint ((guint64) n_read * 100, >=, (guint64) n_tried * least);
   n_tried = n_read = 0;
 }
 

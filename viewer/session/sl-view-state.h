@@ -24,9 +24,9 @@ SlViewState *sl_view_state_new (SlDocument *document, const SlViewValues *values
 const SlViewValues *sl_view_state_peek (SlViewState *self);
 /* Changes any number of them at once, and interns their texts. */
 void sl_view_state_set (SlViewState *self, const SlViewValues *values);
-/* Calls @callback with @object, for as long as that lives, when one of @properties changes. They have spaces between.
- */
-void sl_view_state_watch (SlViewState *self, const char *properties, GCallback callback, gpointer object,
+/* Calls @callback with @object, for as long as that lives, when one of the properties in @names changes. They have
+ * spaces between. */
+void sl_view_state_watch (SlViewState *self, const char *names, GCallback callback, gpointer object,
                           GConnectFlags flags);
 /* Whether it has only followed the document so far. */
 gboolean sl_view_state_is_untouched (SlViewState *self);

@@ -55,12 +55,6 @@ delay_restart (SlReducer *reducer)
 }
 
 static void
-delay_clear (SlReducer *reducer)
-{
-  delay_restart (reducer);
-}
-
-static void
 delay_save (SlReducer *reducer, GString *out)
 {
   sl_put_struct (out, &((DelayReducer *) reducer)->waits.ends);
@@ -78,7 +72,7 @@ SlReducer *
 sl_machine_delay_reducer_new (SlRange starts)
 {
   DelayReducer self = { { sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_STATE)), delay_map, delay_merge, part_free,
-                          delay_restart, delay_clear,
+                          delay_restart, delay_restart,
                           .name = sl_range_equal (starts, SL_RANGE_ALL) ? g_strdup ("machine delay") : NULL,
                           .save = delay_save, .restore = delay_restore } };
 
