@@ -14,12 +14,6 @@ sl_builder_add_async_track (SlBuilder *self, guint8 type, guint64 id, guint32 ti
   return self->segment->tracks.len - 1;
 }
 
-void
-sl_builder_choose_track (SlBuilder *self, guint32 track)
-{
-  self->track = track;
-}
-
 static inline SlSpan *
 add_async_span (SlBuilder *self, SlKind kind, guint32 track, guint32 callsite, gint64 time, guint16 flags)
 {

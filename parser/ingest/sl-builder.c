@@ -110,9 +110,9 @@ sl_builder_cover (SlBuilder *self, gint64 from, gint64 to)
 }
 
 void
-sl_builder_sample (SlBuilder *self, guint8 series, gint64 time, gint64 value)
+sl_builder_sample (SlBuilder *self, guint32 track, guint8 series, gint64 time, gint64 value)
 {
-  *sl_vec_push (&self->segment->samples) = (SlSample){ time, value, self->track, series };
+  *sl_vec_push (&self->segment->samples) = (SlSample){ time, value, track, series };
 }
 
 /* A faulty clock can put an end before its beginning: the duration is then 0. */
@@ -414,7 +414,7 @@ finish_track (SlBuilder *self)
       add_edge (self, SL_EDGE_SERIAL_LAST, kind, self->serial[kind]);
 }
 
-void
+guint32
 sl_builder_track (SlBuilder *self, guint8 type, guint64 id)
 {
   SlSegment *segment = self->segment;
@@ -431,6 +431,7 @@ sl_builder_track (SlBuilder *self, guint8 type, guint64 id)
   self->first_run_edge = segment->edges.len;
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     self->serial[kind] = SL_NONE;
+  return self->track;
 }
 
 void

@@ -41,15 +41,15 @@ void sl_builder_diagnose (SlBuilder *self, const SlDiagnosticType *type, guint64
 /* Says that the segment has events from @from to @to. */
 void sl_builder_cover (SlBuilder *self, gint64 from, gint64 to);
 
-/* All that follows is on this track. */
-void sl_builder_track (SlBuilder *self, guint8 type, guint64 id);
+/* All that follows is on this track. Returns its index. */
+guint32 sl_builder_track (SlBuilder *self, guint8 type, guint64 id);
 /* Tells the time of a slotted track's first event here, and whether that is its birth. */
 void sl_builder_appear (SlBuilder *self, gint64 time, gboolean is_born);
 /* Gives up what is open, because events are missing. */
 void sl_builder_abandon (SlBuilder *self, gint64 time);
 /* The track ends, and gives up what is open. */
 void sl_builder_die (SlBuilder *self, gint64 time);
-void sl_builder_sample (SlBuilder *self, guint8 series, gint64 time, gint64 value);
+void sl_builder_sample (SlBuilder *self, guint32 track, guint8 series, gint64 time, gint64 value);
 
 SlSpan *sl_builder_begin_nested (SlBuilder *self, guint32 callsite, gint64 time);
 void sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time);
@@ -70,8 +70,7 @@ guint32 sl_builder_find_task (SlBuilder *self, guint64 id, gint64 time);
 
 /* Returns its index. @title is a callsite, or 0. */
 guint32 sl_builder_add_async_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time);
-/* Makes an async track the one that samples are on. */
-void sl_builder_choose_track (SlBuilder *self, guint32 track);
+
 SlSpan *sl_builder_add_instant (SlBuilder *self, guint32 track, guint32 callsite, gint64 time);
 /* @edge has no span or callsite yet. Returns the span of a beginning, or NULL. */
 SlSpan *sl_builder_add_async_edge (SlBuilder *self, const SlAsyncEdge *edge, guint32 callsite);

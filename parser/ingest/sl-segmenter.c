@@ -15,7 +15,8 @@ typedef SL_VEC (Listed) List;
 typedef struct
 {
   SlLoadedTrace *loaded;
-  SlRange *trees[SL_N_KINDS];  /* from the first start to the last end in each span's tree */
+  gint64 *tree_ends[SL_N_KINDS]; /* the last end in each span's tree */
+  guint n_uncounted[SL_N_KINDS];
   guint32 *places[SL_N_KINDS]; /* each member's index in the present segment */
   List by_start;               /* of the trees */
   guint n_taken;
@@ -39,18 +40,39 @@ static void
 list_spans (Segmenter *self, SlKind kind)
 {
   SlSpans *spans = &self->loaded->spans[kind];
-  SlRange *trees = self->trees[kind] = g_new0 (SlRange, spans->len);
+  gint64 *ends = self->tree_ends[kind] = g_new0 (gint64, spans->len);
+  guint first = self->by_start.len;
 
   self->places[kind] = g_new (guint32, spans->len);
+  self->n_uncounted[kind] = spans->len;
   sl_spans_measure_children (spans);
   for (guint32 i = 0; i < spans->len; i++)
-    trees[i] = sl_span_get_time (&spans->at[i]);
+    {
+      *sl_vec_push (&self->by_start) = (Listed){ spans->at[i].start, i, (guint8) kind };
+      ends[i] = spans->at[i].end;
+    }
+
   SL_VEC_FOREACH (span, spans)
-    for (guint32 i = span->parent; i != SL_NONE && (trees[i].from > span->start || trees[i].to < span->end);
+    for (guint32 i = span->parent;
+         i != SL_NONE && (self->by_start.at[first + i].key > span->start || ends[i] < span->end);
          i = spans->at[i].parent)
-      sl_range_include (&trees[i], span->start, span->end);
-  for (guint32 i = 0; i < spans->len; i++)
-    *sl_vec_push (&self->by_start) = (Listed){ trees[i].from, i, (guint8) kind };
+      {
+        self->by_start.at[first + i].key = MIN (self->by_start.at[first + i].key, span->start);
+        ends[i] = MAX (ends[i], span->end);
+      }
+}
+
+/* The segments are a second copy of the spans, so each kind goes as soon as it can. */
+static void
+drop_counted_kinds (Segmenter *self)
+{
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    if (self->n_uncounted[kind] == 0)
+      {
+        sl_vec_clear (&self->loaded->spans[kind]);
+        g_clear_pointer (&self->tree_ends[kind], g_free);
+        g_clear_pointer (&self->places[kind], g_free);
+      }
 }
 
 /* Returns the time up to which it took all spans. It takes at least as many as are carried over from the last segment,
@@ -101,7 +123,7 @@ copy_member (Segmenter *self, const Listed *member, SlRange time, SlSegment *seg
     }
   span.flags |= (span.start > time.from ? SL_SPAN_BEGINS_HERE : 0)
                 | (span.end > time.from && span.end <= time.to ? SL_SPAN_ENDS_HERE : 0)
-                | (self->trees[member->kind][member->index].to <= time.to ? SL_SPAN_COUNTED : 0);
+                | (self->tree_ends[member->kind][member->index] <= time.to ? SL_SPAN_COUNTED : 0);
   self->places[member->kind][member->index] = segment->spans[member->kind].len;
   *sl_vec_push (&segment->spans[member->kind]) = span;
 }
@@ -126,12 +148,14 @@ fill_segment (Segmenter *self, SlRange time, SlSegment *segment)
 
       if (span->parent != SL_NONE)
         span->parent = self->places[member->kind][span->parent];
+      self->n_uncounted[member->kind] -= (span->flags & SL_SPAN_COUNTED) != 0;
       if (span->flags & SL_SPAN_COUNTED)
         sl_range_include (&starts, span->start, span->start);
       else
         self->members.at[n_kept++] = *member;
     }
   self->members.len = n_kept;
+  drop_counted_kinds (self);
   sl_segment_trim (segment);
   return starts;
 }
@@ -234,11 +258,6 @@ sl_segmenter_cut (SlLoadedTrace *loaded, const SlTrackType *track_types, guint k
       *sl_vec_push (&source.instant_ends) = instant;
     }
 
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    {
-      g_free (self.trees[kind]);
-      g_free (self.places[kind]);
-    }
   sl_vec_clear (&self.by_start);
   sl_vec_clear (&self.members);
   sl_id_map_clear (&self.callsites);

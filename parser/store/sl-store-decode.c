@@ -262,7 +262,7 @@ sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segmen
   g_autoptr (GBytes) context = get_context (self, segment, skipped, error);
   if (context == NULL)
     return FALSE;
-  sl_context_apply_skipping (context, segment, skipped);
+  sl_context_apply (context, segment, skipped);
   sl_late_parents_apply (self->late_parents, segment);
   segment->time = sl_store_get_segment_time (self, index);
   return TRUE;
@@ -332,7 +332,7 @@ guess (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCanc
   g_mutex_lock (&self->link_lock);
   g_autoptr (GBytes) context = sl_link_guess (self->link, segment);
   g_mutex_unlock (&self->link_lock);
-  sl_context_apply (context, segment);
+  sl_context_apply (context, segment, 0);
   stop_at_edges (segment);
   return TRUE;
 }
@@ -380,7 +380,7 @@ sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->link_lock);
   g_autoptr (GBytes) context = sl_link_peek (self->link, segment, rows, n_rows, self->linked_time.to);
 
-  sl_context_apply (context, segment);
+  sl_context_apply (context, segment, 0);
   return segment;
 }
 

@@ -98,10 +98,10 @@ decode_runtime_spans (Decoder *self, GoTrackType type, const GoSteps *steps)
 static void
 decode_runtime (Decoder *self)
 {
-  sl_builder_track (self->builder, GO_TRACK_HEAP, 0);
+  guint32 heap = sl_builder_track (self->builder, GO_TRACK_HEAP, 0);
   /* With the collector off, the goal is no size. */
   SL_VEC_FOREACH (step, &self->pieces.heap)
-    sl_builder_sample (self->builder, step->type == GO_HEAP_GOAL, go_clock_ns (&self->clock, step->ticks),
+    sl_builder_sample (self->builder, heap, step->type == GO_HEAP_GOAL, go_clock_ns (&self->clock, step->ticks),
                        step->value < (guint64) 1 << 56 ? (gint64) step->value : 0);
   sl_builder_track (self->builder, GO_TRACK_STATE_COUNTER, 0);
   decode_runtime_spans (self, GO_TRACK_COLLECTOR, &self->pieces.collections);

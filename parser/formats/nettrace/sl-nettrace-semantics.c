@@ -76,10 +76,9 @@ read_heap (NtDecoder *self, SlCursor *in)
     size += sl_cursor_fixed (in, 8);
   if (sl_cursor_left (in) >= to_pinned + 8 && sl_cursor_take (in, to_pinned) != NULL)
     size += sl_cursor_fixed (in, 8);
-  if (in->failed || !(self->kinds & SL_KIND_BIT (SL_KIND_EVENT)))
-    return;
-  sl_builder_choose_track (self->builder, nt_decoder_get_process_track (self, NT_TRACK_HEAP));
-  sl_builder_sample (self->builder, 0, self->reader.time, (gint64) MIN (size, (guint64) SL_TIME_MAX));
+  if (!in->failed && (self->kinds & SL_KIND_BIT (SL_KIND_EVENT)))
+    sl_builder_sample (self->builder, nt_decoder_get_process_track (self, NT_TRACK_HEAP), 0, self->reader.time,
+                       (gint64) MIN (size, (guint64) SL_TIME_MAX));
 }
 
 /* A thread's states may nest: compiling one method can run code that needs another. */

@@ -313,7 +313,7 @@ orphan_tasks (SlSpans *tasks)
 }
 
 void
-sl_context_apply_skipping (GBytes *context, SlSegment *segment, guint skipped)
+sl_context_apply (GBytes *context, SlSegment *segment, guint skipped)
 {
   static void (*const appliers[]) (SlCursor *, SlSegment *) = {
     [EDIT_CALLSITE] = apply_callsite, [EDIT_LABELS] = apply_labels,         [EDIT_RUN] = apply_run,

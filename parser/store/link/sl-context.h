@@ -49,10 +49,4 @@ void sl_context_async_beginning (SlContextWriter *self, const SlAsyncEdge *edge,
 void sl_context_async_end (SlContextWriter *self, guint32 distance);
 
 /* The segment has no spans of the kinds that were @skipped, and gets none. */
-void sl_context_apply_skipping (GBytes *context, SlSegment *segment, guint skipped);
-
-static inline void
-sl_context_apply (GBytes *context, SlSegment *segment)
-{
-  sl_context_apply_skipping (context, segment, 0);
-}
+void sl_context_apply (GBytes *context, SlSegment *segment, guint skipped);
