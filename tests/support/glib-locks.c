@@ -11,7 +11,7 @@ void __tsan_release (void *address);
 
 DECLARE (g_mutex_lock);
 DECLARE (g_mutex_unlock);
-DECLARE (g_cond_wait_until);
+DECLARE (g_cond_wait);
 DECLARE (g_thread_new);
 DECLARE (g_thread_join);
 DECLARE (g_once_impl);
@@ -34,15 +34,12 @@ __wrap_g_mutex_unlock (GMutex *mutex)
   __real_g_mutex_unlock (mutex);
 }
 
-gboolean
-__wrap_g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
+void
+__wrap_g_cond_wait (GCond *cond, GMutex *mutex)
 {
   __tsan_release (mutex);
-
-  gboolean is_signalled = __real_g_cond_wait_until (cond, mutex, end_time);
-
+  __real_g_cond_wait (cond, mutex);
   __tsan_acquire (mutex);
-  return is_signalled;
 }
 
 typedef struct
