@@ -1,0 +1,3 @@
+module ticketshop
+
+go 1.25
