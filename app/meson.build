@@ -20,6 +20,7 @@ cli_sources = files(
   'cli/cli-table.c',
   'cli/command-cache.c',
   'cli/command-compare.c',
+  'cli/command-critical-path.c',
   'cli/command-events.c',
   'cli/command-explain.c',
   'cli/command-export.c',

@@ -37,6 +37,7 @@ test_environment = environment(
     'LC_ALL': 'C.UTF-8',
     'SPANLIGHT_CLI': cli.full_path(),
     'SPANLIGHT_SAMPLES': meson.project_source_root() / 'data/samples',
+    'SPANLIGHT_RECORDINGS': meson.current_source_dir() / 'recordings',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
     'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'races.supp',
@@ -64,6 +65,8 @@ foreach program : [
   ['stacks', ['analysis/test-stacks.c'], []],
   ['flame', ['analysis/test-flame.c'], []],
   ['explain', ['analysis/test-explain.c'], []],
+  ['requests', ['analysis/test-requests.c'], []],
+  ['paths', ['analysis/test-paths.c'], []],
   ['search', ['analysis/test-search.c'], []],
   ['bookmarks', ['bookmarks/test-bookmarks.c'], []],
   ['compare', ['analysis/test-compare.c'], []],
@@ -131,7 +134,7 @@ endif
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['access', 'application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window']
+foreach name : ['access', 'application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window', 'path-window']
   test(
     name,
     find_program('gui/with-display'),
@@ -158,4 +161,5 @@ executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
 executable('timed-use', 'bench/timed-use.c', link_with: driver, dependencies: [support, desktop])
 executable('timed-search', 'bench/timed-search.c', dependencies: desktop)
+executable('timed-path', 'bench/timed-path.c', dependencies: support)
 executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])

@@ -2,11 +2,24 @@
 
 #include "cli.h"
 
+/* The JSON has all. */
+#define MOST_CAUSES 10
+
+void
+cli_print_json_cause (const SlCause *cause)
+{
+  cli_print_json_text ("state", cause != NULL ? cause->state : "");
+  cli_print_json_text ("stack", cause != NULL ? cause->stack : "");
+  cli_print_json_text ("waiter", cause != NULL ? cause->waiter : "");
+  if (cause != NULL && cause->source != SL_STACK_OF_SPAN && cause->frames->len > 0)
+    cli_print_json_text ("stack_from", sl_stack_source_get_id (cause->source));
+}
+
 gboolean
 cli_open_for_explanation (Cli *cli, GError **error)
 {
   cli->options.tells_tracks_apart = TRUE;
-  return cli_open (cli, sl_query_get_needs (cli->query).kinds | SL_ATTRIBUTION_KINDS, error);
+  return cli_open (cli, sl_query_get_needs (cli->query).kinds | SL_PATH_NEEDED_KINDS, error);
 }
 
 static CliTable *
@@ -54,6 +67,7 @@ print_means (const char *title, const GArray *rows, const SlBreakdown *breakdown
 void
 cli_print_breakdown (const SlBreakdown *breakdown, const char *const sides[2], guint most_rows, CliStyle style)
 {
+  print_means (_ ("By cause"), breakdown->by_cause, breakdown, sides, MIN (most_rows, MOST_CAUSES), style);
   print_means (_ ("By inner span"), breakdown->by_name, breakdown, sides, most_rows, style);
   print_means (_ ("By state"), breakdown->by_state, breakdown, sides, most_rows, style);
   if (breakdown->apart->len == 0)

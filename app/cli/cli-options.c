@@ -106,7 +106,7 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
                              : N_ ("Group by function (default), workload, track or label:KEY"),
       N_ ("KEYS") },
     { "workload", 0, 0, G_OPTION_ARG_FILENAME, &texts.workload,
-      N_ ("What a workload is: auto (default), root, under:NAME, task, label:KEY, regex:PATTERN"), N_ ("RULE") },
+      N_ ("What a workload is: auto (default), root, under:NAME, task, job, label:KEY, regex:PATTERN"), N_ ("RULE") },
     { 0 },
   };
   const GOptionEntry style_options[] = {

@@ -112,6 +112,8 @@ cli_print_json_stats_row (const SlStats *stats, const SlStatsRow *row)
     cli_print (", \"p%u_ns\": %" G_GINT64_FORMAT, percents[p], sl_durations_percentile (durations, percents[p]));
   cli_print (", \"incomplete\": %" G_GUINT64_FORMAT ", \"percentiles_exact\": %s", row->incomplete,
              sl_durations_are_exact (durations) ? "true" : "false");
+  cli_print (", \"inferred\": %s%s", sl_stats_row_is_inferred (row) ? "true" : "false",
+             sl_stats_row_is_biased (row) ? ", \"biased\": true" : "");
   if (row->tells_busy)
     cli_print (", \"busy_ns\": %" G_GINT64_FORMAT ", \"idle_ns\": %" G_GINT64_FORMAT, sl_sum_get (row->busy),
                sl_sum_get (durations->total) - sl_sum_get (row->busy));

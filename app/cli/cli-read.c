@@ -40,6 +40,7 @@ cli_open_any (Cli *self, guint kinds, GError **error)
       return SL_FAIL (error, SL_ERROR_READ, _ ("This is a terminal. Pipe a trace in, or name a file."));
 
   self->options.kinds = kinds;
+  self->options.infers_jobs = self->query->workload->type == SL_RULE_JOB;
   return (self->store = sl_store_open (self->inputs, &self->options, NULL, error)) != NULL;
 }
 
@@ -168,18 +169,26 @@ cli_explain_no_spans (Cli *self)
 static void
 explain (Cli *self, const SlStats *stats)
 {
-  gboolean overflows = FALSE, has_rest = FALSE;
+  gboolean overflows = FALSE, has_rest = FALSE, has_inferred = FALSE;
 
   for (guint i = 0; i < stats->rows->len; i++)
     {
       const SlStatsRow *row = stats->rows->pdata[i];
       overflows |= !sl_sum_fits (row->durations.total);
       has_rest |= row->is_rest;
+      has_inferred |= row->n_inferred > 0;
+      if (sl_stats_row_is_biased (row))
+        cli_say (
+            _ ("warning: The row “%s” is biased. This handler shows in the trace only when it is preempted or held "
+               "up, so its other requests are in “(handler not seen)”."),
+            row->keys[0]);
     }
   if (overflows)
     cli_say (_ ("warning: A total exceeds 292 years, the most that can be printed, and is shown as that."));
   if (has_rest)
     cli_warn_of_rest ();
+  if (has_inferred)
+    cli_say (_ ("note: Requests that the program did not mark were inferred from its stacks."));
   if (stats->n_without_workload > 0)
     cli_say (sl_query_is_by_workload (stats->query)
                  ? _ ("note: Some spans have no workload under this rule, and are in no row: at least %s.")

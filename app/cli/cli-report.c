@@ -69,9 +69,9 @@ read_run (Cli *cli, guint side, gpointer data, GError **error)
       /* Of a tail, B's spans are those that lie in it. */
       if (side == 1 && judgement->reason == SL_FOR_TAIL)
         section->sides[side].brush.durations.from = judgement->bound;
-      if (judgement->reason != SL_FOR_UNFINISHED && query->subject->kind == SL_KIND_REGION)
+      if (judgement->reason != SL_FOR_UNFINISHED)
         rows[n_rows++] = &section->sides[side];
-      else if (judgement->reason == SL_FOR_UNFINISHED && side == 1)
+      else if (side == 1)
         unfinished[pass->n_reducers++] = section->unfinished =
             sl_unfinished_reducer_new (cli->store, query, section->row->key, judgement->bound);
     }

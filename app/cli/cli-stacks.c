@@ -19,7 +19,7 @@ static gboolean shows_firmware;
 const GOptionEntry cli_stack_options[] = {
   { "value", 0, 0, G_OPTION_ARG_FILENAME, &value_id,
     N_ ("What to add up: a profile's sample type; or cpu, samples, wall, async, boot, lock, channel, network, syscall, "
-        "scheduler, wait"),
+        "scheduler, wait, blocker"),
     N_ ("VALUE") },
   { "block-rate", 0, 0, G_OPTION_ARG_STRING, &block_rate,
     N_ ("Correct a block profile from before Go 1.17 that was sampled at this rate"), N_ ("NS") },
@@ -80,9 +80,10 @@ choose_kinds (SlStackQuery query)
 {
   query.value = value_id != NULL ? sl_format_find_any_value (value_id) : NULL;
 
-  guint kinds = query.value != NULL ? sl_stack_query_get_needs (&query).kinds
-                                    : SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PATH)
-                                          | (query.split != NULL ? SL_KIND_BIT (SL_KIND_TASK) : 0);
+  guint kinds = query.value != NULL
+                    ? sl_stack_query_get_needs (&query).kinds
+                    : SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PATH)
+                          | (query.split != NULL ? SL_KIND_BIT (SL_KIND_TASK) | SL_ASSIGNMENT_KINDS : 0);
 
   return kinds != 0 ? kinds : CLI_FEWEST_KINDS;
 }

@@ -55,7 +55,7 @@ typedef struct
 } CliCommand;
 
 extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
-    cli_slice, cli_export, cli_compare, cli_explain, cli_cache;
+    cli_slice, cli_export, cli_compare, cli_explain, cli_critical_path, cli_cache;
 
 /* cli-options.c */
 
@@ -132,6 +132,8 @@ char *cli_dup_side_name (const Cli *self, guint side);
 
 /* cli-breakdown.c */
 
+/* Prints the members that describe a cause, which may be NULL. */
+void cli_print_json_cause (const SlCause *cause);
 /* Opens the trace for all that an explanation needs. */
 gboolean cli_open_for_explanation (Cli *cli, GError **error);
 /* @sides are the titles of their columns. */

@@ -67,7 +67,7 @@ read_sides (const Cli *cli, SlAttribution *attributions, GError **error)
 /* Printing */
 
 static void
-print_json_means (const char *name, const GArray *rows)
+print_json_means (const char *name, const GArray *rows, gboolean has_causes)
 {
   cli_print (",\n\"%s\": ", name);
   for (guint i = 0; i < rows->len; i++)
@@ -75,6 +75,8 @@ print_json_means (const char *name, const GArray *rows)
       const SlBreakdownRow *row = &g_array_index (rows, SlBreakdownRow, i);
 
       cli_begin_json_row (i, "key", row->key);
+      if (has_causes)
+        cli_print_json_cause (row->cause);
       cli_print (", \"a_ns\": %" G_GINT64_FORMAT ", \"b_ns\": %" G_GINT64_FORMAT, row->ns[0], row->ns[1]);
     }
   cli_print ("%s]", rows->len > 0 ? "}\n" : "[");
@@ -89,8 +91,9 @@ print_json (const SlAttribution sides[2], const SlBreakdown *breakdown)
     cli_print ("%s: {\"count\": %" G_GUINT64_FORMAT ", \"mean_ns\": %" G_GINT64_FORMAT "%s}",
                side == 0 ? "{\"a\"" : ",\n\"b\"", sides[side].count, breakdown->mean_ns[side],
                sides[side].is_sampled ? ", \"estimate\": true" : "");
-  print_json_means ("by_name", breakdown->by_name);
-  print_json_means ("by_state", breakdown->by_state);
+  print_json_means ("by_cause", breakdown->by_cause, TRUE);
+  print_json_means ("by_name", breakdown->by_name, FALSE);
+  print_json_means ("by_state", breakdown->by_state, FALSE);
   cli_print (",\n\"apart\": ");
   for (guint i = 0; i < breakdown->apart->len; i++)
     {
@@ -126,8 +129,8 @@ run (Cli *cli, GError **error)
 {
   g_auto (SlExplanation) self = { 0 };
 
-  if (key == NULL || !g_utf8_validate (key, -1, NULL) || cli->query->subject->kind != SL_KIND_REGION)
-    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name a row of regions, as in --by workload --key checkout."));
+  if (key == NULL || !g_utf8_validate (key, -1, NULL))
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name a row of stats, as in --by workload --key checkout."));
   if (!(cli_has_sides (cli) ? read_sides (cli, self.attributions, error)
                             : explain (cli, SL_EXPLAIN_TAIL, cli->query->filter, self.attributions, error)))
     return FALSE;

@@ -18,6 +18,8 @@ print_json (const SlSpanList *spans)
       cli_print_json_text ("workload", span->workload);
       cli_print (", \"start_ns\": %" G_GINT64_FORMAT ", \"duration_ns\": %" G_GINT64_FORMAT, span->place.start,
                  sl_listed_span_duration (span));
+      if (span->callsite->traits & SL_CALLSITE_INFERRED)
+        cli_print (", \"inferred\": true");
       if (span->busy_ns >= 0)
         cli_print (", \"busy_ns\": %" G_GINT64_FORMAT ", \"idle_ns\": %" G_GINT64_FORMAT, span->busy_ns,
                    sl_listed_span_duration (span) - span->busy_ns);
@@ -50,7 +52,7 @@ run (Cli *cli, GError **error)
   if (limit < 1 || limit > MAX_LIMIT)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("--limit takes a number from 1 to %d."), MAX_LIMIT);
 
-  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (cli->query, (guint) limit);
+  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (cli->query, NULL, (guint) limit);
   if (!cli_open (cli, sl_query_get_needs (cli->query).kinds, error) || !cli_reduce (cli, &reducer, 1, error))
     return FALSE;
 

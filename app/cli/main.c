@@ -13,9 +13,9 @@ enum
   EXIT_REGRESSION
 };
 
-static const CliCommand *const commands[] = { &cli_info,    &cli_stats,  &cli_spans, &cli_hist,   &cli_compare,
-                                              &cli_explain, &cli_events, &cli_top,   &cli_folded, &cli_render,
-                                              &cli_slice,   &cli_export, &cli_cache };
+static const CliCommand *const commands[] = { &cli_info,    &cli_stats,         &cli_spans,  &cli_hist, &cli_compare,
+                                              &cli_explain, &cli_critical_path, &cli_events, &cli_top,  &cli_folded,
+                                              &cli_render,  &cli_slice,         &cli_export, &cli_cache };
 
 static void
 print_help (FILE *out)

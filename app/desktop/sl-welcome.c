@@ -18,11 +18,14 @@ static const struct
   const char *subtitle;
   const char *other; /* to compare it with, or NULL */
 } samples[] = {
-  { "kv-server.trace.zst", "spanlight-workloads-symbolic", N_ ("A Slow Request"), N_ ("Find the tail in a Go server") },
+  { "http-service.trace.zst", "spanlight-workloads-symbolic", N_ ("A Slow Request"),
+    N_ ("Find the cause in a plain Go HTTP server") },
   { "kv-server.trace.zst", "spanlight-compare-symbolic", N_ ("A Regression"),
-    N_ ("The same server, before and after that tail"), "kv-server-before.trace.zst" },
+    N_ ("A Go server, before and after it grew a tail"), "kv-server-before.trace.zst" },
   { "simulated-freebsd.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
     N_ ("From the loader to the end of rc") },
+  { "kv-server.trace.zst", "spanlight-workloads-symbolic", N_ ("A Go Server With Regions"),
+    N_ ("Nested regions, tasks and CPU samples") },
   { "linux-dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),
     N_ ("The initcalls and probes of Debian's kernel") },
   { "shop.nettrace.zst", "spanlight-events-symbolic", N_ ("A .NET Shop"),

@@ -142,6 +142,7 @@ enable_actions (SlWindow *self)
 }
 
 static void set_document (SlWindow *self, SlDocument *document, const SlViewValues *values);
+static void follow_rule (SlWindow *self, SlDocument *document);
 
 /* Several files are first tried as one trace. If they are not, each gets a window, and tells its own faults there. */
 static gboolean
@@ -238,6 +239,7 @@ set_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
   gtk_window_set_title (GTK_WINDOW (self), title);
 
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "stats-changed", G_CALLBACK (follow_rule), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "show-other", G_CALLBACK (show_other), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (sl_window_on_other_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session->view, "message", G_CALLBACK (sl_window_say), self, G_CONNECT_SWAPPED);
@@ -317,7 +319,7 @@ open_sample (GtkWidget *widget, const char *action, GVariant *names)
     sl_window_compare_with (SL_WINDOW (widget), (const char *const[]){ other_path, NULL });
 }
 
-/* A comparison goes on. Its other side is read again only for a new tick rate. */
+/* A comparison goes on. Its other side is read again only for a new tick rate, or for jobs. */
 static void
 replace_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
 {
@@ -332,10 +334,42 @@ replace_document (SlWindow *self, SlDocument *document, const SlViewValues *valu
   g_autoptr (SlDocument) next =
       other == old->document ? g_object_ref (document)
       : options->tick_rate == sl_document_get_options (other)->tick_rate
+              && options->infers_jobs == sl_document_get_options (other)->infers_jobs
           ? g_object_ref (other)
           : sl_document_new (sl_document_get_inputs (other), options, sl_document_get_query (document)->workload);
 
   sl_session_resume_comparing (self->session, old, next, values != NULL);
+}
+
+static gboolean
+fits_rule (SlDocument *document)
+{
+  return sl_document_get_options (document)->infers_jobs
+         == (sl_document_get_query (document)->workload->type == SL_RULE_JOB);
+}
+
+static gboolean
+read_for_rule (gpointer data)
+{
+  SlWindow *self = data;
+  SlDocument *old = self->session != NULL ? self->session->document : NULL;
+
+  if (old != NULL && !fits_rule (old))
+    {
+      g_autoptr (SlDocument) document = sl_document_new (sl_document_get_inputs (old), sl_document_get_options (old),
+                                                         sl_document_get_query (old)->workload);
+
+      replace_document (self, document, sl_view_state_peek (self->session->view));
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* Jobs are spans only in a store that was opened for them. The widget that chose the rule must return first. */
+static void
+follow_rule (SlWindow *self, SlDocument *document)
+{
+  if (!fits_rule (document))
+    g_idle_add_full (G_PRIORITY_DEFAULT, read_for_rule, g_object_ref (self), g_object_unref);
 }
 
 static void

@@ -8,6 +8,7 @@ struct _SlBuilder
 {
   guint kinds;
   guint skipped;
+  guint required;
   SlSegment *segment;
   GHashTable *callsites; /* SlCallsite to its index */
 

@@ -31,6 +31,7 @@ sl_builder_start (SlBuilder *self, SlSegment *segment)
   self->segment = segment;
   self->track = self->task_track = SL_NONE;
   self->is_async = FALSE;
+  self->required = 0;
   sl_id_map_empty (&self->tasks);
   sl_id_map_empty (&self->labels);
   g_hash_table_remove_all (self->callsites);
@@ -40,7 +41,7 @@ sl_builder_start (SlBuilder *self, SlSegment *segment)
 guint
 sl_builder_get_kinds (const SlBuilder *self)
 {
-  return self->kinds & ~self->skipped;
+  return (self->kinds & ~self->skipped) | self->required;
 }
 
 gboolean
@@ -61,7 +62,13 @@ sl_builder_skip (SlBuilder *self, guint kinds)
 guint
 sl_builder_get_skipped (const SlBuilder *self)
 {
-  return self->skipped;
+  return self->skipped & ~self->required;
+}
+
+void
+sl_builder_require (SlBuilder *self, guint kinds)
+{
+  self->required |= kinds;
 }
 
 guint32
@@ -113,6 +120,19 @@ void
 sl_builder_sample (SlBuilder *self, guint32 track, guint8 series, gint64 time, gint64 value)
 {
   *sl_vec_push (&self->segment->samples) = (SlSample){ time, value, track, series };
+}
+
+void
+sl_builder_add_clue (SlBuilder *self, SlClue clue)
+{
+  *sl_vec_push (&self->segment->clues) = clue;
+}
+
+void
+sl_builder_add_wake (SlBuilder *self, const SlSpan *wait, guint32 stack)
+{
+  *sl_vec_push (&self->segment->wakes) =
+      (SlWakeStack){ (guint32) (wait - self->segment->spans[SL_KIND_STATE].at), stack };
 }
 
 /* A faulty clock can put an end before its beginning: the duration is then 0. */
@@ -317,7 +337,7 @@ sl_builder_begin_task (SlBuilder *self, guint64 id, guint32 callsite, gint64 tim
 }
 
 void
-sl_builder_end_task (SlBuilder *self, guint64 id, gint64 time)
+sl_builder_end_task (SlBuilder *self, guint64 id, guint64 track, gint64 time)
 {
   guint32 index = mention_task (self, id, time);
   SlSpan *span = &self->segment->spans[SL_KIND_TASK].at[index];
@@ -325,6 +345,8 @@ sl_builder_end_task (SlBuilder *self, guint64 id, gint64 time)
   gint64 other_end = span->end;
 
   end_span (span, has_ended ? MIN (time, other_end) : time);
+  if (sl_builder_get_kinds (self) & SL_KIND_BIT (SL_KIND_STATE))
+    *sl_vec_push (&self->segment->task_ends) = (SlTaskEnd){ id, track };
   /* A second end looks like that of a task from before the trace once the first is in another segment, so it is
    * counted as one everywhere. */
   if (has_ended)

@@ -33,6 +33,8 @@ gboolean sl_builder_wants_label (const SlBuilder *self, const char *key, gsize s
  * others. */
 void sl_builder_skip (SlBuilder *self, guint kinds);
 guint sl_builder_get_skipped (const SlBuilder *self);
+/* Adds kinds without which this segment's regions would be wrong, whether they are skipped or not wanted at all. */
+void sl_builder_require (SlBuilder *self, guint kinds);
 /* Both return an index for a span; equals get the same one. */
 guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite);
 /* @text is a key, a NUL, a value, a NUL and so on. */
@@ -51,6 +53,10 @@ void sl_builder_abandon (SlBuilder *self, gint64 time);
 void sl_builder_die (SlBuilder *self, gint64 time);
 void sl_builder_sample (SlBuilder *self, guint32 track, guint8 series, gint64 time, gint64 value);
 
+void sl_builder_add_clue (SlBuilder *self, SlClue clue);
+/* Tells where the track stood that ended @wait, or that created this track if @wait is its first state. */
+void sl_builder_add_wake (SlBuilder *self, const SlSpan *wait, guint32 stack);
+
 SlSpan *sl_builder_begin_nested (SlBuilder *self, guint32 callsite, gint64 time);
 void sl_builder_end_nested (SlBuilder *self, guint32 callsite, gint64 time);
 
@@ -62,7 +68,8 @@ SlSpan *sl_builder_end_serial (SlBuilder *self, SlKind kind, guint32 callsite, g
 /* Tasks come in any order within each of three rounds: beginnings, ends, parents. All lie on one track.
  * Beginning fails if @id has begun before. */
 SlSpan *sl_builder_begin_task (SlBuilder *self, guint64 id, guint32 callsite, gint64 time);
-void sl_builder_end_task (SlBuilder *self, guint64 id, gint64 time);
+/* @track is the ID of the one that ends it. */
+void sl_builder_end_task (SlBuilder *self, guint64 id, guint64 track, gint64 time);
 /* The format must not make a cycle. */
 void sl_builder_set_task_parent (SlBuilder *self, guint64 id, guint64 parent_id);
 /* Returns the index of the task @id if it may be open at @time, or SL_NONE. Any later track may ask. */

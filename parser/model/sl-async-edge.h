@@ -14,6 +14,7 @@ typedef enum
                              */
   SL_ASYNC_END,
   SL_ASYNC_END_IF_OPEN, /* the event also happens without a beginning, and then means nothing */
+  SL_ASYNC_ASSIGN,      /* no end: the track now works for the latest open member of `parent_family`, or for none */
 } SlAsyncEdgeType;
 
 /* One end of a span that is paired by keys. An end tries its keys in turn, and closes the latest open span that has

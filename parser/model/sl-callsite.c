@@ -18,7 +18,8 @@ sl_callsite_copy (const SlCallsite *model)
 
   g_stpcpy (label, model->label != NULL ? model->label : "");
   *self = (SlCallsite){
-    has_key ? key : name, name, reason, model->state, model->category, model->label != NULL ? label : NULL
+    has_key ? key : name, name, reason, model->state, model->category, model->label != NULL ? label : NULL,
+    model->traits
   };
   return self;
 }
@@ -42,6 +43,7 @@ sl_callsite_save (const SlCallsite *self, GString *out)
   sl_put_text (out, self->name);
   sl_put_text (out, self->reason);
   sl_put_varint (out, self->state);
+  sl_put_varint (out, self->traits);
 }
 
 SlCallsite *
@@ -53,6 +55,7 @@ sl_callsite_restore (SlCursor *in)
   model.name = sl_cursor_text (in);
   model.reason = sl_cursor_text (in);
   model.state = (SlState) sl_cursor_varint (in);
+  model.traits = (guint) sl_cursor_varint (in);
   return sl_callsite_copy (&model);
 }
 
@@ -67,7 +70,7 @@ gboolean
 sl_callsite_equal (gconstpointer a, gconstpointer b)
 {
   const SlCallsite *x = a, *y = b;
-  return x->state == y->state && x->category == y->category && g_str_equal (x->key, y->key)
+  return x->state == y->state && x->category == y->category && x->traits == y->traits && g_str_equal (x->key, y->key)
          && g_str_equal (x->name, y->name) && g_str_equal (x->reason, y->reason);
 }
 
@@ -75,10 +78,10 @@ const char *
 sl_state_get_title (SlState state)
 {
   static const char *const titles[SL_N_STATES] = {
-    [SL_STATE_NONE] = N_ ("Not recorded"),   [SL_STATE_RUNNING] = N_ ("Running"),
-    [SL_STATE_RUNNABLE] = N_ ("Runnable"),   [SL_STATE_BLOCKED] = N_ ("Blocked"),
-    [SL_STATE_SYSCALL] = N_ ("System call"), [SL_STATE_COLLECTOR] = N_ ("Collector"),
-    [SL_STATE_SLEEPING] = N_ ("Sleeping"),   [SL_STATE_WAITING] = N_ ("Waiting"),
+    [SL_STATE_NONE] = N_ ("Not recorded"),         [SL_STATE_RUNNING] = N_ ("Running"),
+    [SL_STATE_RUNNABLE] = N_ ("Runnable"),         [SL_STATE_BLOCKED] = N_ ("Blocked"),
+    [SL_STATE_SYSCALL] = N_ ("System call"),       [SL_STATE_COLLECTOR] = N_ ("Collector"),
+    [SL_STATE_SLEEPING] = N_ ("Sleeping or idle"), [SL_STATE_WAITING] = N_ ("Waiting"),
     [SL_STATE_COMPILING] = N_ ("Compiling"),
   };
   return _ (titles[state]);

@@ -52,6 +52,16 @@ sl_category_is_waste (SlCategory self)
   return self >= SL_CATEGORY_SLEEPING && self <= SL_CATEGORY_CONSOLE;
 }
 
+typedef enum
+{
+  SL_CALLSITE_INFERRED = 1 << 0,   /* the program did not mark its spans */
+  SL_CALLSITE_BY_CHANCE = 1 << 1,  /* its name is from an event that most such spans lack, such as a preemption */
+  SL_CALLSITE_OF_REQUEST = 1 << 2, /* a task that a request began */
+  SL_CALLSITE_ROUTE = 1 << 3,      /* a server's request, whose reason is its route */
+  SL_CALLSITE_WRAPPER = 1 << 4,    /* it only holds requests, as a connection does */
+  SL_CALLSITE_ROOT_CAUSE = 1 << 5, /* a wait for a timer, the network or the runtime, whichever track ends it */
+} SlCallsiteTraits;
+
 /* All texts are valid UTF-8, and empty where unknown. */
 typedef struct
 {
@@ -62,6 +72,7 @@ typedef struct
   /* Only in unsegmented formats, which never go through a context. */
   SlCategory category;
   const char *label; /* the telling part of the name; NULL stands for all of it */
+  guint traits;      /* SlCallsiteTraits */
 } SlCallsite;
 
 SlCallsite *sl_callsite_copy (const SlCallsite *model);
@@ -78,6 +89,13 @@ static inline const char *
 sl_callsite_get_label (const SlCallsite *self)
 {
   return self->label != NULL ? self->label : self->name;
+}
+
+/* Whether @later is a better name for a span that has had @self. */
+static inline gboolean
+sl_callsite_yields_to (const SlCallsite *self, const SlCallsite *later)
+{
+  return later->name[0] != '\0' && (self->name[0] == '\0' || (self->traits & ~later->traits & SL_CALLSITE_BY_CHANCE));
 }
 
 const char *sl_state_get_title (SlState state);

@@ -122,13 +122,5 @@ typedef struct
   guint32 process;
 } SlFrame;
 
-/* Whether it belongs to Go or .NET, and not to the recorded program. */
-static inline gboolean
-sl_function_is_of_runtime (const char *name)
-{
-  return g_str_has_prefix (name, "runtime.") || g_str_has_prefix (name, "runtime/")
-         || g_str_has_prefix (name, "internal/") || g_str_has_prefix (name, "System.");
-}
-
 /* An empty array of SlFrame, which frees its frames' texts. Stacks are leaf first. */
 GArray *sl_stack_new (void);

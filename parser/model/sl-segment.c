@@ -1,5 +1,7 @@
 #include "model/sl-segment.h"
 
+#include "model/sl-event.h"
+
 #include "base/sl-ref-count.h"
 
 #define MOST_IDLE_BYTES ((gsize) 1024 * 1024)
@@ -31,6 +33,8 @@ static void
 drop_leftovers (SlSegment *self)
 {
   sl_vec_clear (&self->edges);
+  sl_vec_clear (&self->clues);
+  sl_vec_clear (&self->carried_requests);
   sl_vec_clear (&self->async_edges);
   sl_vec_clear (&self->numberings);
   drop_symbols (self);
@@ -46,6 +50,9 @@ sl_segment_clear (SlSegment *self)
   sl_vec_clear (&self->gaps);
   sl_vec_clear (&self->strays);
   sl_vec_clear (&self->samples);
+  sl_vec_clear (&self->wakes);
+  sl_vec_clear (&self->assignments);
+  sl_vec_clear (&self->task_ends);
   sl_vec_clear (&self->diagnostics);
   g_ptr_array_unref (self->callsites);
   g_ptr_array_unref (self->labels);
@@ -67,6 +74,7 @@ sl_segment_reset (SlSegment *self, guint index)
   EMPTY (&self->tracks);
   EMPTY (&self->edges);
   self->strays.len = self->samples.len = self->diagnostics.len = 0;
+  self->wakes.len = self->assignments.len = self->task_ends.len = self->clues.len = self->carried_requests.len = 0;
   self->async_edges.len = self->numberings.len = self->gaps.len = 0;
   drop_symbols (self);
   g_ptr_array_set_size (self->callsites, 1);
@@ -74,11 +82,38 @@ sl_segment_reset (SlSegment *self, guint index)
   sl_segment_end_tracks (self);
 }
 
+#define COPY(to, from, length)                                                                                         \
+  ((to)->at = g_memdup2 ((from)->at, (length) * sizeof *(from)->at), (to)->len = (from)->len, (to)->capacity = (length))
+
+SlSegment *
+sl_segment_copy (const SlSegment *self)
+{
+  SlSegment *copy = g_atomic_rc_box_new (SlSegment);
+
+  *copy = (SlSegment){ self->index, self->track_types, self->time, self->knows_ends, self->read_stack, self->store };
+  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+    COPY (&copy->spans[kind], &self->spans[kind], self->spans[kind].len);
+  COPY (&copy->tracks, &self->tracks, self->tracks.len + 1);
+  COPY (&copy->strays, &self->strays, self->strays.len);
+  COPY (&copy->samples, &self->samples, self->samples.len);
+  COPY (&copy->wakes, &self->wakes, self->wakes.len);
+  COPY (&copy->task_ends, &self->task_ends, self->task_ends.len);
+  COPY (&copy->assignments, &self->assignments, self->assignments.len);
+  copy->callsites = g_ptr_array_copy (self->callsites, NULL, NULL);
+  copy->labels = g_ptr_array_copy (self->labels, NULL, NULL);
+  for (guint i = 0; i < copy->callsites->len; i++)
+    sl_callsite_ref (copy->callsites->pdata[i]);
+  for (guint i = 0; i < copy->labels->len; i++)
+    g_ref_string_acquire (copy->labels->pdata[i]);
+  return copy;
+}
+
 gsize
 sl_segment_trim (SlSegment *self)
 {
-  gsize bytes =
-      sizeof *self + sl_vec_bytes (&self->tracks) + sl_vec_bytes (&self->strays) + sl_vec_bytes (&self->samples);
+  gsize bytes = sizeof *self + sl_vec_bytes (&self->tracks) + sl_vec_bytes (&self->strays)
+                + sl_vec_bytes (&self->samples) + sl_vec_bytes (&self->wakes) + sl_vec_bytes (&self->assignments)
+                + sl_vec_bytes (&self->task_ends);
 
   drop_leftovers (self);
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
@@ -99,7 +134,7 @@ sl_segment_end_tracks (SlSegment *self)
   sl_vec_reserve (&self->tracks, self->tracks.len + 1);
 
   SlTrack *end = &self->tracks.at[self->tracks.len];
-  *end = (SlTrack){ .first_edge = self->edges.len, .row = SL_NONE };
+  *end = (SlTrack){ .first_edge = self->edges.len, .first_clue = self->clues.len, .row = SL_NONE };
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     end->first_span[kind] = self->spans[kind].len;
 }
@@ -113,6 +148,25 @@ sl_segment_add_track (SlSegment *self, guint8 type, guint64 id)
   track->type = type;
   track->id = id;
   return track;
+}
+
+guint32
+sl_segment_find_assignment (const SlSegment *self, guint32 track, gint64 time)
+{
+  const SlAssignment *all = self->assignments.at;
+  guint low = 0;
+
+  for (guint high = self->assignments.len, middle; (middle = (low + high) / 2) < high;)
+    if (all[middle].track != track ? all[middle].track > track : all[middle].time > time)
+      high = middle;
+    else
+      low = middle + 1;
+  if (low == 0 || all[low - 1].track != track || all[low - 1].region == SL_NONE)
+    return SL_NONE;
+
+  const SlSpan *region = &self->spans[SL_KIND_REGION].at[all[low - 1].region];
+
+  return sl_span_is_open (region) || region->end > time ? all[low - 1].region : SL_NONE;
 }
 
 const char *
@@ -162,6 +216,23 @@ sl_segment_describe_track (const SlSegment *self, const SlTrack *track)
   if (track->title != 0)
     return g_strdup (((const SlCallsite *) self->callsites->pdata[track->title])->name);
   return sl_track_describe (&self->track_types[track->type], track->id, track->named);
+}
+
+char *
+sl_segment_describe_stack (const SlSegment *self, const SlSpan *span, GError **error)
+{
+  g_autoptr (GArray) frames = self->read_stack != NULL ? self->read_stack (self->store, span, error) : sl_stack_new ();
+
+  if (frames == NULL)
+    return NULL;
+
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < frames->len; i++)
+    if (text->len > 0 || i + 1 == frames->len
+        || !g_str_has_prefix (g_array_index (frames, SlFrame, i).function, "runtime."))
+      g_string_append (g_string_append (text, text->len > 0 ? " ← " : ""), g_array_index (frames, SlFrame, i).function);
+  return g_string_free (text, FALSE);
 }
 
 #define MOST_CAPTION_CHARACTERS 120

@@ -8,6 +8,7 @@
 
 #include "model/sl-async-edge.h"
 #include "model/sl-callsite.h"
+#include "model/sl-clue.h"
 #include "model/sl-diagnostics.h"
 #include "model/sl-track.h"
 
@@ -52,6 +53,27 @@ typedef struct
   guint8 series;
 } SlSample;
 
+/* Where a track stood as it ended another's wait. */
+typedef struct
+{
+  guint32 wait; /* an index of the states */
+  guint32 stack;
+} SlWakeStack;
+
+typedef struct
+{
+  guint64 task; /* both are IDs */
+  guint64 track;
+} SlTaskEnd;
+
+/* From `time` on, a track works for a region that lies on no track, for as long as that is open. */
+typedef struct
+{
+  gint64 time;
+  guint32 track;
+  guint32 region; /* or SL_NONE */
+} SlAssignment;
+
 typedef SL_VEC (SlSpan) SlSpans;
 typedef SL_VEC (SlAsyncEdge) SlAsyncEdges;
 
@@ -63,12 +85,21 @@ typedef struct
   const SlTrackType *track_types;
   SlRange time;        /* of its own events */
   gboolean knows_ends; /* a span has its end from the segment where it begins, and not only where it ends */
+  /* Returns a span's SlFrame, leaf first. The store sets both, and must be open. */
+  GArray *(*read_stack) (gpointer store, const SlSpan *span, GError **error);
+  gpointer store;
+
   SlSpans spans[SL_N_KINDS];
   SL_VEC (SlTrack) tracks; /* and one more, not counted in len, at which the last one's parts end */
   SL_VEC (SlEdge) edges;
   SL_VEC (SlStray) strays;
   SL_VEC (SlSample) samples;
-  SlAsyncEdges async_edges; /* by time */
+  SL_VEC (SlWakeStack) wakes;        /* in the order of the waits */
+  SL_VEC (SlTaskEnd) task_ends;      /* only if it has states */
+  SL_VEC (SlAssignment) assignments; /* by track, then by time */
+  SL_VEC (SlClue) clues;
+  SL_VEC (SlCarriedRequest) carried_requests; /* from the context */
+  SlAsyncEdges async_edges;                   /* by time */
   SL_VEC (SlNumbering) numberings;
   SL_VEC (SlSymbol) symbols;
   SL_VEC (SlRange) gaps; /* the longest times between its events, if its format tells them */
@@ -86,6 +117,8 @@ void sl_segment_clear (SlSegment *self);
 /* Empties it but keeps the memory that it has been using: fresh pages for every segment would cost a third of a pass.
  */
 void sl_segment_reset (SlSegment *self, guint index);
+/* A copy that has all but what only the link needs. */
+SlSegment *sl_segment_copy (const SlSegment *self);
 /* Gives back spare memory, and returns the bytes that it then holds. */
 gsize sl_segment_trim (SlSegment *self);
 
@@ -105,6 +138,9 @@ sl_segment_callsite (const SlSegment *self, const SlSpan *span)
 }
 
 char *sl_segment_describe_track (const SlSegment *self, const SlTrack *track);
+
+/* The region that a track is assigned to at @time, or SL_NONE. */
+guint32 sl_segment_find_assignment (const SlSegment *self, guint32 track, gint64 time);
 
 /* The name of a span's task, or "". */
 const char *sl_segment_owner_name (const SlSegment *self, const SlSpan *span);
@@ -141,6 +177,9 @@ sl_span_iter_next (SlSpanIter *self)
     }
   return NULL;
 }
+
+/* A span's functions from the innermost outwards, without the runtime's own. It is empty if the span has no stack. */
+char *sl_segment_describe_stack (const SlSegment *self, const SlSpan *span, GError **error);
 
 /* The label that is shown beside the span's name, kept short; or NULL. */
 char *sl_segment_dup_caption (const SlSegment *self, const SlSpan *span);

@@ -25,6 +25,9 @@ typedef enum
 #define SL_KIND_BIT(kind) (1u << (kind))
 #define SL_KINDS_ALL (SL_KIND_BIT (SL_N_KINDS) - 1)
 
+/* A format that assigns tracks to regions does so only if all of these are wanted. */
+#define SL_ASSIGNMENT_KINDS (SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT))
+
 /* Depths beyond this, either way, are drawn in one lane. */
 #define SL_MAX_DEPTH 256
 
@@ -37,6 +40,7 @@ typedef enum
   SL_SPAN_ENDS_HERE = 1 << 3,  /* or is given up here. Both times are final, and this segment draws it */
   SL_SPAN_COUNTED = 1 << 4,    /* its descendants have ended too. All is final, and this segment counts it */
   SL_SPAN_TELLS_BUSY = 1 << 5, /* it has `busy_ns` */
+  SL_SPAN_ASIDE = 1 << 6,      /* a region in a server, on a track that serves no requests itself */
 } SlSpanFlags;
 
 #define SL_SPAN_INCOMPLETE (SL_SPAN_NO_START | SL_SPAN_NO_END)
@@ -46,8 +50,15 @@ typedef struct
   gint64 start;
   gint64 end;
   gint64 inner_ns; /* the time that its complete direct children cover; see sl-coverage.h */
-  guint64 id; /* of a task; of the track whose turn it is; of the track whose owner ended this wait, or 0; of the call
-               * that this is a piece of. Of an async span, that of the track on which it began */
+  /* What it is depends on the kind.
+   *
+   *   task          its own ID
+   *   lifetime      the ID of the track that created this one, or 0
+   *   wait          the ID of the track that ended it, or 0. A track's first runnable state has its creator's
+   *   CPU slice     the ID of the track that runs
+   *   boot path     the call that this frame is a piece of
+   *   async span    the ID of the track on which it began */
+  guint64 id;
   /* Indexes into the segment. */
   guint32 callsite;
   guint32 labels;

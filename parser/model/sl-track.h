@@ -80,12 +80,15 @@ typedef struct
   guint32 first_span[SL_N_KINDS];
   guint32 first_edge;
   guint32 first_stray;
+  guint32 first_clue;
 
   guint32 title; /* if not 0, a callsite whose name is the track's, and whose reason is its group's */
   /* From the link. */
   guint32 row;
   guint64 serial;            /* unique in the trace, which `id` need not be */
   const SlNamedTrack *named; /* or NULL */
+  gboolean has_requests;
+  gint64 unsettled; /* if so, a later segment may still add one that begins at this time; or it is G_MAXINT64 */
 } SlTrack;
 
 /* "Goroutine 23", "Heap". @named may be NULL. */

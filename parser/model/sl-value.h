@@ -13,7 +13,8 @@ typedef enum
   SL_OF_SAMPLES,
   SL_OF_REGIONS,
   SL_OF_BOOT,
-  SL_OF_WAITS
+  SL_OF_WAITS,
+  SL_OF_BLOCKERS, /* waits, by what their critical paths lead to */
 } SlValueSource;
 
 typedef enum

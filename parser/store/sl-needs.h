@@ -20,6 +20,8 @@ typedef struct
   /* Only events and spans that meet it matter. It gets every segment from the first that reaches this time, but for
    * those that hold nothing from before its end. */
   SlRange time;
+  /* Whether it reads the names in spans' stacks, which some formats know only once all is linked. */
+  gboolean symbols;
 } SlNeeds;
 
 #define SL_NEEDS_ALL ((SlNeeds){ SL_KINDS_ALL, TRUE, TRUE, SL_RANGE_ALL, SL_RANGE_ALL })

@@ -310,7 +310,13 @@ sl_pass_run_with (const SlPass *base, SlReducer *const *reducers, guint n_reduce
     }
   if (pass.n_reducers == 0 && n_restored > 0)
     return TRUE;
-  if (!run_rounds (&pass, store, cancellable, error))
+  gboolean awaits_symbols = FALSE;
+
+  for (guint i = 0; i < pass.n_reducers; i++)
+    awaits_symbols |=
+        unanswered[i]->needs.symbols && store->format->has_late_symbols && !sl_store_get_status (store).is_linked;
+  if ((awaits_symbols && !run_rounds (&(SlPass){ .is_background = pass.is_background }, store, cancellable, error))
+      || !run_rounds (&pass, store, cancellable, error))
     return FALSE;
 
   sl_store_save_link (store);

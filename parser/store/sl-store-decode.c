@@ -69,11 +69,18 @@ open_part (SlStore *self, guint index, OpenPart *out, GError **error)
   SlDecoderInput *input = &out->input;
   gsize cost;
 
-  *input = (SlDecoderInput){ self->source, self->scanner.shared, &out->info, sl_lru_cache_get (self->cache, key) };
+  *input = (SlDecoderInput){ self->source, self->scanner.shared, &out->info, sl_lru_cache_get (self->cache, key),
+                             self->options.infers_jobs };
   if (input->tables == NULL && (input->tables = self->format->decoder->load_tables (input, &cost, error)) != NULL)
     /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
     sl_lru_cache_put (self->cache, key, input->tables, out->clear_tables, MAX (cost, self->options.segment_size));
   return input->tables != NULL;
+}
+
+static GArray *
+read_stack (gpointer self, const SlSpan *span, GError **error)
+{
+  return sl_store_read_stack (self, span, error);
 }
 
 static gboolean
@@ -82,6 +89,8 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
   g_auto (OpenPart) open = { 0 };
 
   sl_segment_reset (segment, index);
+  segment->read_stack = read_stack;
+  segment->store = self;
   if (sl_store_get_record (self, index).closes)
     {
       /* It needs no workspace, and may be the largest segment of all. */
@@ -262,8 +271,13 @@ sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segmen
   g_autoptr (GBytes) context = get_context (self, segment, skipped, error);
   if (context == NULL)
     return FALSE;
-  sl_context_apply (context, segment, skipped);
+  /* The format may have required a kind after all. A closing segment cannot know, and its regions may need tasks. */
+  sl_context_apply (context, segment,
+                    skipped
+                        & ~(sl_store_get_record (self, index).closes ? SL_KIND_BIT (SL_KIND_TASK)
+                                                                     : sl_builder_get_kinds (decoder->builder)));
   sl_late_parents_apply (self->late_parents, segment);
+  sl_requests_add (segment, self->corrections);
   segment->time = sl_store_get_segment_time (self, index);
   return TRUE;
 }
@@ -333,6 +347,7 @@ guess (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCanc
   g_autoptr (GBytes) context = sl_link_guess (self->link, segment);
   g_mutex_unlock (&self->link_lock);
   sl_context_apply (context, segment, 0);
+  sl_requests_add (segment, self->corrections);
   stop_at_edges (segment);
   return TRUE;
 }

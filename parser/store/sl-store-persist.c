@@ -67,6 +67,7 @@ describe (SlStore *self)
   put_diagnostics (out, &self->diagnostics);
   sl_rows_save (self->rows, out);
   sl_late_parents_save (self->late_parents, out);
+  sl_request_corrections_save (self->corrections, out);
   sl_lost_events_save (self->lost_events, out);
   sl_symbols_save (self->symbols, out);
   return out;
@@ -105,6 +106,7 @@ sl_store_restore_link (SlStore *self)
   read_diagnostics (self, &in);
   sl_rows_restore (self->rows, &in);
   sl_late_parents_restore (self->late_parents, &in);
+  sl_request_corrections_restore (self->corrections, &in);
   sl_lost_events_restore (self->lost_events, &in);
   sl_symbols_restore (self->symbols, &in);
   self->status.n_decoded = 0;

@@ -49,6 +49,7 @@ struct _SlStore
   SlDiagnosticType *restored_diagnostic_types;
   SlLruCache *cache;
   SlLateParents *late_parents;
+  SlRequestCorrections *corrections;
   GThread *scan_thread;
   GCancellable *scan_cancellable;
 

@@ -83,12 +83,13 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   self->index = sl_store_new_block_file (self);
   self->cache = sl_lru_cache_new (self->options.memory);
   self->late_parents = sl_late_parents_new ();
+  self->corrections = sl_request_corrections_new ();
   self->rows = sl_rows_new ();
   self->symbols = sl_symbols_new ();
   self->lost_events = sl_lost_events_new ();
   self->facts = g_ptr_array_new_with_free_func (g_free);
-  self->link =
-      sl_link_new (format->track_types, wants_rows ? self->rows : NULL, self->late_parents, &self->link_diagnostics);
+  self->link = sl_link_new (format->track_types, wants_rows ? self->rows : NULL, self->late_parents, self->corrections,
+                            &self->link_diagnostics);
   self->linked_time = SL_RANGE_EMPTY;
   self->loss_messages = g_ptr_array_new_with_free_func (g_free);
   self->idle_decoders = g_ptr_array_new ();
@@ -105,8 +106,8 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
       g_autofree char *keys =
           self->options.label_keys != NULL ? g_strjoinv ("\n", (char **) self->options.label_keys) : NULL;
       g_autofree char *variant =
-          g_strdup_printf ("%" G_GUINT64_FORMAT " %x %d %d%s", self->options.segment_size, self->options.kinds,
-                           wants_rows, keys != NULL, keys != NULL ? keys : "");
+          g_strdup_printf ("%" G_GUINT64_FORMAT " %x %d %d %d%s", self->options.segment_size, self->options.kinds,
+                           wants_rows, options->infers_jobs, keys != NULL, keys != NULL ? keys : "");
 
       self->disk_cache = sl_disk_cache_new (sl_input_get_path (input), variant, sl_input_get_identity (input),
                                             self->options.disk_cache_limit);
@@ -135,7 +136,7 @@ open_reading (SlReading *reading, const SlInput *input, const SlFormat *format, 
       format->decoder->translate != NULL ? format->decoder->translate (source, folder, error) : sl_source_ref (source);
   if (self->source == NULL
       || (format->decoder->open != NULL
-          && (shared = format->decoder->open (source, reading->cancellable, error)) == NULL))
+          && (shared = format->decoder->open (self->source, reading->cancellable, error)) == NULL))
     return NULL;
   sl_store_start_scan (self, shared);
   return g_steal_pointer (&self);
@@ -205,6 +206,7 @@ store_clear (gpointer data)
   sl_link_free (self->link);
   sl_rows_free (self->rows);
   sl_late_parents_free (self->late_parents);
+  sl_request_corrections_free (self->corrections);
   sl_lru_cache_free (self->cache);
   if (self->scanner.shared != NULL)
     self->format->decoder->close (self->scanner.shared);

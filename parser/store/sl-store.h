@@ -29,6 +29,7 @@ typedef struct
   guint kinds;                   /* of spans that will be asked about. Tracks get rows only with SL_KIND_LIFETIME */
   const char *const *label_keys; /* the only labels that will be asked about, up to a NULL */
   gboolean tells_tracks_apart;   /* spans that belong to no track get their slots, even without that kind */
+  gboolean infers_jobs;          /* the jobs of workers' loops are regions, as requests are */
   gboolean no_cache;             /* neither read nor write the user's cache folder */
   guint64 tick_rate;             /* in hertz, for a trace that states none */
   gboolean never_jumps;          /* only passes will read it, and they are faster with larger segments */

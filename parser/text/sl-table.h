@@ -4,7 +4,7 @@
 
 #include "text/sl-humanize.h"
 
-#define SL_MAX_COLUMNS 20
+#define SL_MAX_COLUMNS 21
 
 typedef enum
 {

@@ -71,8 +71,8 @@ test_brush (gconstpointer store_options)
 
   g_auto (SlBreakdown) breakdown = sl_breakdown_new (explanation.attributions);
 
-  /* Ranks 80 to 120 are one read of 1.1 ms and forty of 1.2 ms. */
-  assert_told (tell_means (breakdown.by_name), "latch 10000 30555000, read 1197560 1400000, ");
+  /* Ranks 80 to 120 are one read of 1.1 ms and forty of 1.2 ms. The wait for the latch goes to its holder's region. */
+  assert_told (tell_means (breakdown.by_name), "compact 0 30538000, read 1197560 1400000, latch 10000 17000, ");
   assert_told (tell_means (breakdown.by_state), "waiting: sync 0 30540000, running 1207560 1410000, runnable 0 5000, ");
   g_assert_cmpuint (breakdown.apart->len, ==, 1);
   g_assert_cmpstr (g_array_index (breakdown.apart, SlFeature, 0).key, ==, "slow: compaction");
@@ -121,7 +121,7 @@ test_breakdown_adds_up (void)
           g_assert_cmpuint (explanation.attributions[1].count, ==, explanation.distribution->brushed->count);
           for (guint side = 0; side < 2; side++)
             {
-              assert_adds_up (&explanation.attributions[side].by_name, breakdown.by_name,
+              assert_adds_up (sl_path_sums_get_regions (explanation.attributions[side].paths), breakdown.by_name,
                               &explanation.attributions[side], side);
               assert_adds_up (&explanation.attributions[side].by_state, breakdown.by_state,
                               &explanation.attributions[side], side);

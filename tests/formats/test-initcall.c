@@ -126,7 +126,7 @@ test_threads_and_tracks (void)
                         "usecs\n[0.000018][ T8] probe of async returned 0 after 6 usecs\n[0.000020][ T1] initcall a "
                         "returned 0 after 10 usecs\n[0.000030][ T1] initcall b returned 0 after 1 usecs\n");
   g_autoptr (SlQuery) query = sl_query_new ();
-  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (query, 9);
+  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (query, NULL, 9);
   g_autoptr (GString) told = g_string_new (NULL);
 
   run_reducer (store, reducer);

@@ -69,7 +69,7 @@ explanation_row (SlStore *store, const SlStats *stats, const SlStatsRow *row)
     {
       gint64 in_names = 0;
 
-      SL_VEC_FOREACH (sum, &explanation.attributions[side].by_name.sums)
+      SL_VEC_FOREACH (sum, &sl_path_sums_get_regions (explanation.attributions[side].paths)->sums)
         in_names += *sum;
       g_assert_cmpint (in_names, ==, explanation.attributions[side].total_ns);
     }

@@ -40,7 +40,7 @@ static gboolean
 add_spans_and_events (Facts *self, SlStore *store, GError **error)
 {
   g_autoptr (SlQuery) query = sl_query_new ();
-  g_autoptr (SlReducer) spans = sl_longest_reducer_new (query, 10000),
+  g_autoptr (SlReducer) spans = sl_longest_reducer_new (query, NULL, 10000),
                         events = sl_event_counts_reducer_new (store, &SL_ALL_EVENTS);
 
   if (!sl_pass_run (&(SlPass){ (SlReducer *[]){ spans, events }, 2 }, store, NULL, error))

@@ -117,7 +117,9 @@ test_a_p99_regressed (void)
 
   /* The second hump. */
   drag (find_widget (page, SL_TYPE_PLOT_CHART), 0.6, 0.5, 0.99, 0.5);
-  AWAIT (driver_shows (page, "Breakdown|all of A, 18 brushed in B|By inner span|A|B|latch|10.0|µs|31.2|ms|"));
+  AWAIT (driver_shows (page, "Breakdown|all of A, 18 brushed in B|By cause|A|B|sync.Mutex in main.get, held up by "));
+  g_assert_true (driver_shows (page, "main.compactor|–||31.1|ms|"));
+  g_assert_true (driver_shows (page, "By inner span|compact|–||31.1|ms|"));
   g_assert_true (driver_shows (page, "By state|Blocked: sync|–||31.1|ms|"));
   g_assert_true (driver_shows (page, "What sets them apart|slow: compaction|0.0%|100.0%|"));
 
@@ -130,7 +132,7 @@ test_a_p99_regressed (void)
   SlWake wake = sl_selection_get_wake (sl_window_get_session (window)->selection);
 
   g_assert_cmpint (wake.time, ==, 9982 * MS);
-  driver_do ("key bracketleft");
+  driver_click_label (window, "Goroutine 2");
   AWAIT (driver_shows (window, "Stack as it ended the wait||sync.(*Mutex).Unlock|"));
   g_assert_cmpuint (place_of (window)->selection.row, ==, wake.waker);
   g_assert_cmpuint (sl_selection_get_wake (sl_window_get_session (window)->selection).woken, ==, wake.woken);
@@ -221,7 +223,7 @@ test_brush_in_workloads (void)
 
   /* A task is shown by its first region. */
   choose_rows (window, 3);
-  AWAIT (driver_shows (window, "Only regions can be broken down."));
+  AWAIT (driver_shows (window, "By cause|Typical|Slowest|sync.Mutex in main.get, held up by "));
   driver_click_label (spans, "Show on Timeline");
   AWAIT (driver_shows (window, "Task|request · 33.4 ms|"));
   driver_close (window);

@@ -109,9 +109,9 @@ test_zoom_select_and_details (void)
 
   point_at_span (timeline, start + 4 * MS, 0);
   driver_do ("click 1");
-  AWAIT (driver_shows (
-      details,
-      "get|Region on Goroutine 7|Duration|Self|Start|8.00 ms|1.00 ms|1.010000 s|Rank|1 of 100, slowest first|"));
+  AWAIT (driver_shows (details, "get|Region on Goroutine 7|Duration|Self|Start|8.00 ms|1.00 ms|1.010000 s|Where the "
+                                "time went||running|on Goroutine 9|75.0%|"));
+  g_assert_true (driver_shows (details, "Rank|1 of 100, slowest first|"));
   g_assert_true (driver_shows (details, "Blocked|75.0%|6.00|ms|Running|25.0%|2.00|ms|"));
   g_assert_true (driver_shows (details, "storage.read|87.5%|7.00|ms|"));
   g_assert_true (driver_shows (details, "sync|6.00|ms|Woken by|Goroutine 9|"));
@@ -293,7 +293,7 @@ static void
 test_states (void)
 {
   g_autoptr (GBytes) whole = write_requests (NULL);
-  SlWindow *window = driver_open_sample ("A Slow Request");
+  SlWindow *window = driver_open_sample ("A Go Server With Regions");
 
   driver_await_timeline (window);
   g_assert_true (driver_shows (window, "kv-server.trace.zst|Go 1.26"));

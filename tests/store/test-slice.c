@@ -10,7 +10,7 @@ static char *
 tell_spans (SlStore *store, SlRange time, gint64 shift)
 {
   g_autoptr (SlQuery) query = sl_query_new ();
-  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (query, 1000000);
+  g_autoptr (SlReducer) reducer = sl_longest_reducer_new (query, NULL, 1000000);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
   run_reducer (store, reducer);

@@ -21,7 +21,7 @@ tell_everything (SlStore *store)
                                          "task path",   "state callsite",  "goroutine name",
                                          "gc name" };
   g_autoptr (SlQuery) query = parse_query ("region name");
-  g_autoptr (SlReducer) longest = sl_longest_reducer_new (query, 50);
+  g_autoptr (SlReducer) longest = sl_longest_reducer_new (query, NULL, 50);
   GString *text = g_string_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (queries); i++)
@@ -120,7 +120,7 @@ tell_narrowed (const char *path, const SlStoreOptions *options, const char *word
   query->starts = from > 0 ? (SlRange){ from, 3 * from } : SL_RANGE_ALL;
 
   g_autoptr (SlStore) store = open_file (path, options), other_store = open_file (path, options);
-  g_autoptr (SlReducer) counts = sl_stats_reducer_new (query), longest = sl_longest_reducer_new (query, 5);
+  g_autoptr (SlReducer) counts = sl_stats_reducer_new (query), longest = sl_longest_reducer_new (query, NULL, 5);
 
   run_reducer (store, counts);
   run_reducer (other_store, longest);

@@ -54,6 +54,15 @@ open_file (const char *path, const SlStoreOptions *options)
   return store;
 }
 
+SlStore *
+open_recording (const char *name, const SlStoreOptions *options)
+{
+  g_autofree char *own = g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_RECORDINGS"), name);
+  g_autofree char *sample = g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_SAMPLES"), name);
+
+  return open_file (g_file_test (own, G_FILE_TEST_EXISTS) ? own : sample, options);
+}
+
 void
 run_reducer (SlStore *store, SlReducer *reducer)
 {

@@ -185,10 +185,12 @@ go_writer_stack (GoWriter *self, const char *functions)
   put (row, g_strv_length (frames));
   for (guint i = 0; frames[i] != NULL; i++)
     {
+      g_auto (GStrv) place = g_strsplit (frames[i], "@", 2);
+
       put (row, g_str_hash (frames[i]));
-      put (row, go_writer_string (self, frames[i]));
+      put (row, go_writer_string (self, frames[i][0] != '\0' ? place[0] : ""));
       put (row, go_writer_string (self, "/src/main.go"));
-      put (row, 10 + i);
+      put (row, g_strv_length (place) == 2 ? g_ascii_strtoull (place[1], NULL, 10) : 10 + i);
     }
   return id;
 }

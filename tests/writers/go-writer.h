@@ -67,7 +67,8 @@ guint64 go_writer_get_size (const GoWriter *self);
 void go_writer_set_thread (GoWriter *self, guint64 thread);
 void go_writer_event (GoWriter *self, guint64 time, guint8 type, const guint64 *arguments, gsize n_arguments);
 void go_writer_sample (GoWriter *self, guint64 time, guint64 goroutine, guint64 stack);
-/* Both return an ID that is good until the generation ends. A stack is functions with spaces between, leaf first. */
+/* Both return an ID that is good until the generation ends. A stack is functions with spaces between, leaf first,
+ * and FUNCTION@LINE gives one its line. */
 guint64 go_writer_string (GoWriter *self, const char *text);
 guint64 go_writer_stack (GoWriter *self, const char *functions);
 void go_writer_end_batches (GoWriter *self);

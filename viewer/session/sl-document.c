@@ -411,6 +411,7 @@ sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workl
   self->query->by[0] = SL_BY_WORKLOAD;
   if (workload != NULL)
     sl_query_set_workload (self->query, workload);
+  self->options.infers_jobs = self->query->workload->type == SL_RULE_JOB;
   sl_document_resume (self);
   return self;
 }

@@ -122,6 +122,21 @@ take_subject (SlSelection *self, const SlViewValues *values)
   self->key = values->event;
 }
 
+const SlCriticalStep *
+sl_selection_get_step (SlSelection *self)
+{
+  return self->details != NULL && self->details->path != NULL && self->values->path_time != SL_NO_CURSOR
+             ? sl_critical_path_get_step (self->details->path, self->values->path_time)
+             : NULL;
+}
+
+static void
+emit_changed (SlSelection *self)
+{
+  sl_view_state_show_path_rows (self->view, sl_selection_get_step (self) != NULL ? self->details->path : NULL);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
 static void
 on_described (gpointer owner, gpointer data, const GError *error)
 {
@@ -139,7 +154,7 @@ on_described (gpointer owner, gpointer data, const GError *error)
   take_subject (self, &values);
   sl_view_state_set (self->view, &values);
   sl_document_note_decoding (self->document);
-  g_signal_emit (self, signals[CHANGED], 0);
+  emit_changed (self);
   if (error != NULL)
     sl_view_state_say (self->view, error->message);
 }
@@ -203,7 +218,7 @@ run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
     return (lookup->details->stack_at_time = sl_stack_at_time (sl_lod_tree_get_store (lookup->lod_tree),
                                                                lookup->details->track_id, lookup->wake.time, error))
            != NULL;
-  if (lookup->details == NULL || lookup->details->read_until == span.end)
+  if (lookup->details == NULL || (lookup->details->read_until == span.end && !lookup->details->lacks_path))
     return TRUE;
 
   sl_job_report (run, on_described, lookup);
@@ -233,7 +248,7 @@ on_selected (SlSelection *self)
   sl_job_cancel (&self->moving);
   sl_job_cancel (&self->describing);
   describe_selection (self);
-  g_signal_emit (self, signals[CHANGED], 0);
+  emit_changed (self);
 }
 
 static void
@@ -255,6 +270,7 @@ set_selection (SlSelection *self, const SlSpanRef *span, const SlEventKey *event
 
   values.selection = *span;
   values.chosen_row = SL_NONE;
+  values.path_time = SL_NO_CURSOR;
   values.has_event = event != NULL;
   values.event = event != NULL ? *event : values.event;
   sl_view_state_set (self->view, &values);
@@ -299,8 +315,7 @@ sl_selection_show (SlSelection *self, const SlSpanRef *span)
 {
   sl_view_state_fit (self->view, (SlRange){ span->start, span->end });
   sl_view_state_set_page (self->view, SL_PAGE_TIMELINE);
-  /* A track's lifetime is not drawn as a span. */
-  sl_selection_select (self, sl_lane_get_kind (span->lane) != SL_KIND_LIFETIME ? span : &SL_NO_SPAN);
+  sl_selection_select (self, span);
   sl_view_state_reveal_row (self->view, span->row);
   g_signal_emit (self, signals[TAKE_FOCUS], 0);
 }
@@ -311,6 +326,61 @@ sl_selection_choose_row (SlSelection *self, guint32 row)
   if (row != self->values->selection.row)
     sl_selection_select (self, &SL_NO_SPAN);
   g_object_set (self->view, "chosen-row", row, NULL);
+}
+
+static gboolean
+run_finding_lifetime (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Lookup *lookup = data;
+
+  return sl_find_lifetime (sl_lod_tree_get_store (lookup->lod_tree), lookup->from.row, lookup->from.start,
+                           &lookup->found, cancellable, error);
+}
+
+static void
+on_lifetime_found (gpointer owner, gpointer data, const GError *error)
+{
+  SlSelection *self = owner;
+
+  if (error != NULL)
+    sl_view_state_say (self->view, error->message);
+  else if (((const Lookup *) data)->found.row != SL_NONE)
+    set_selection (self, &((const Lookup *) data)->found, NULL);
+}
+
+void
+sl_selection_select_track (SlSelection *self, guint32 row)
+{
+  SlRange view = self->values->view;
+  gint64 time =
+      self->values->selection.row == row ? self->values->selection.start : view.from + (view.to - view.from) / 2;
+
+  sl_selection_choose_row (self, row);
+  if ((sl_store_get_format (sl_document_get_store (self->document))->kinds & SL_KIND_BIT (SL_KIND_LIFETIME))
+      && sl_layout_get_type (sl_view_state_get_layout (self->view), row)->shape == SL_TRACK_SLOTTED)
+    sl_job_start (&self->moving, run_finding_lifetime, on_lifetime_found, self,
+                  lookup_new (self, &(SlSpanRef){ row, 0, time, time }, SL_MOVE_HERE), lookup_free);
+}
+
+void
+sl_selection_show_path (SlSelection *self, const SlSpanRef *span, gint64 time)
+{
+  sl_selection_show (self, span);
+  g_object_set (self->view, "path-time", time, NULL);
+}
+
+void
+sl_selection_show_step (SlSelection *self, const SlCriticalStep *step)
+{
+  SlCriticalStep own = *step;
+  SlSpanRef span = self->values->selection;
+
+  if (sl_selection_get_step (self) == NULL)
+    sl_selection_show_path (self, &span, own.start);
+  else if (!sl_range_meets (self->values->view, (SlRange){ own.start, own.end }))
+    sl_view_state_fit (self->view, (SlRange){ span.start, span.end });
+  g_object_set (self->view, "path-time", own.start, NULL);
+  g_signal_emit_by_name (self->view, "reveal", own.row);
 }
 
 void
@@ -404,6 +474,8 @@ sl_selection_get_wake (SlSelection *self)
 {
   const SlDetails *details = self->details;
 
+  if (sl_selection_get_step (self) != NULL)
+    return (SlWake){ .waker = SL_NONE };
   if (details != NULL && details->waker.place.row != SL_NONE)
     return (SlWake){ details->waker.place.row, details->ref.row, details->wait_ref.end, details->waker.name };
   return is_waker (&self->values->wake, &self->values->selection) ? self->values->wake : (SlWake){ .waker = SL_NONE };
@@ -471,6 +543,7 @@ sl_selection_new (SlDocument *document, SlViewState *view)
   self->values = sl_view_state_peek (view);
   self->span = self->values->selection;
   sl_view_state_watch (view, "selection has-event event", G_CALLBACK (on_selected), self, G_CONNECT_DEFAULT);
+  sl_view_state_watch (view, "path-time", G_CALLBACK (emit_changed), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
   return self;

@@ -20,12 +20,16 @@ const SlDetails *sl_selection_get_details (SlSelection *self);
 const SlEventRecord *sl_selection_get_event (SlSelection *self);
 /* The arrow that goes with the selection. Its name is borrowed from the details. */
 SlWake sl_selection_get_wake (SlSelection *self);
+/* The chosen step while the timeline shows the selection's critical path, and otherwise NULL. It is the details'. */
+const SlCriticalStep *sl_selection_get_step (SlSelection *self);
 /* Whether the details or a move are still being looked for. */
 gboolean sl_selection_is_busy (SlSelection *self);
 
 void sl_selection_select (SlSelection *self, const SlSpanRef *span);
 void sl_selection_select_event (SlSelection *self, SlEventKey key);
 void sl_selection_choose_row (SlSelection *self, guint32 row);
+/* The same, and then selects the lifetime of the row's track that is in view, if the format has those. */
+void sl_selection_select_track (SlSelection *self, guint32 row);
 /* Selects a span and brings it into view, without zooming or taking the focus. */
 void sl_selection_point_out (SlSelection *self, const SlSpanRef *span);
 /* Looks for a span in the background, then selects it and brings it into view. */
@@ -35,6 +39,10 @@ void sl_selection_move (SlSelection *self, const SlSpanRef *from, SlMove move);
 void sl_selection_show (SlSelection *self, const SlSpanRef *span);
 /* A task has no place of its own, and is shown by its first region. */
 void sl_selection_show_listed (SlSelection *self, const SlListedSpan *span);
+/* Shows the critical path of @span, with the step at @time chosen. */
+void sl_selection_show_path (SlSelection *self, const SlSpanRef *span, gint64 time);
+/* The same for a step of the selection's own path. It is no jump if that is shown already. */
+void sl_selection_show_step (SlSelection *self, const SlCriticalStep *step);
 /* @time becomes the range. */
 void sl_selection_show_range (SlSelection *self, SlRange time);
 void sl_selection_show_row (SlSelection *self, guint32 row);

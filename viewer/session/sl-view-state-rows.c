@@ -136,6 +136,22 @@ sl_view_state_pin (SlViewState *self, const guint32 *rows, guint n_rows)
 }
 
 void
+sl_view_state_show_path_rows (SlViewState *self, const SlCriticalPath *path)
+{
+  guint n_rows = path != NULL ? path->rows.len : 0;
+  g_autofree guint32 *rows = g_new (guint32, n_rows + 1);
+
+  for (guint i = 0; i < n_rows; i++)
+    rows[i] = path->rows.at[i].row;
+  if (self->layout == NULL || !sl_layout_isolate (self->layout, rows, n_rows))
+    return;
+
+  g_signal_emit (self, sl_view_state_signals[LAYOUT_CHANGED], 0);
+  if (path == NULL && self->values.selection.row != SL_NONE)
+    sl_view_state_reveal_row (self, self->values.selection.row);
+}
+
+void
 sl_view_state_set_top (SlViewState *self, guint32 group, guint32 row, double offset)
 {
   self->values.top_group = group;

@@ -72,6 +72,7 @@ typedef struct
   gint64 boot_end; /* 0 unless it was moved */
   gboolean shows_firmware;
   guint32 chosen_row; /* that was last pointed at, if no span is selected; or SL_NONE */
+  gint64 path_time;   /* in the chosen step, while the timeline shows the selection's critical path; or SL_NO_CURSOR */
   SlFlameChoice flame;
 
   SlWake wake; /* that was last followed to its waker. It has no name */

@@ -14,6 +14,7 @@ enum
   KEY,
   VERDICT,
   REASON,
+  CAVEAT,
   COUNT,
   INCOMPLETE = COUNT + 2,
   MEAN = INCOMPLETE + 2,
@@ -135,6 +136,23 @@ fill_change (const SlComparedRow *row, int id, SlCell *cell)
     fill_interval (change, id, cell);
 }
 
+static const char *
+get_caveat (const SlComparedRow *row)
+{
+  gboolean is_of_a = row->sides[1] == NULL || (row->sides[0] != NULL && sl_stats_row_is_biased (row->sides[0]));
+
+  return sl_stats_row_get_caveat (row->sides[is_of_a ? 0 : 1]);
+}
+
+static gboolean
+has_caveats (const SlComparison *self)
+{
+  SL_VEC_FOREACH (row, &self->rows)
+    if (get_caveat (row) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 fill_judged (gconstpointer data, guint index, int id, SlCell *cell)
 {
@@ -151,6 +169,8 @@ fill_judged (gconstpointer data, guint index, int id, SlCell *cell)
     cell->text = sl_key_or_none (row->key);
   else if (id == VERDICT)
     fill_verdict (judgement->verdict, cell);
+  else if (id == CAVEAT)
+    *cell = (SlCell){ get_caveat (row), .own = "–", .number = NAN, .tone = SL_CELL_DIM };
   else if (id == REASON)
     fill_reason (judgement, cell);
   else if (id < END && row->sides[side] != NULL)
@@ -206,6 +226,7 @@ sl_comparison_get_table (const SlComparison *comparison)
   SlShows amount = sl_comparison_get_value (comparison)->unit == SL_UNIT_COUNT ? SL_SHOWS_NUMBER : SL_SHOWS_QUANTITY;
   const SlTableColumn judged[] = {
     { get_key_title (comparison), NULL, KEY, SL_SHOWS_KEY },
+    { _ ("Spans"), NULL, CAVEAT, SL_SHOWS_WORD },
     { _ ("Verdict"), NULL, VERDICT, SL_SHOWS_VERDICT },
     { _ ("Reason"), NULL, REASON, SL_SHOWS_WORD },
     { _ ("Count A"), NULL, COUNT, SL_SHOWS_NUMBER },
@@ -242,7 +263,8 @@ sl_comparison_get_table (const SlComparison *comparison)
   SlTable table = { is_judged ? fill_judged : fill_summed, comparison, comparison->rows.len };
 
   for (const SlTableColumn *column = is_judged ? judged : summed; column->title != NULL; column++)
-    if (column->id != INTERVAL || is_judged || comparison->whole.judgement.change.high > 0)
+    if (column->id == CAVEAT ? has_caveats (comparison)
+                             : column->id != INTERVAL || is_judged || comparison->whole.judgement.change.high > 0)
       sl_table_add_column (&table, *column);
   return table;
 }

@@ -1,4 +1,5 @@
 #include "analysis/compare/sl-unfinished.h"
+#include "model/sl-function.h"
 
 typedef struct
 {

@@ -27,6 +27,8 @@ sl_details_free (SlDetails *self)
   g_ref_string_release (self->labels);
   g_free (self->waker.name);
   g_free (self->source.name);
+  g_free (self->creator.name);
+  g_clear_pointer (&self->path, sl_critical_path_unref);
   g_free (self->track);
   g_free (self->origin);
   g_free (self->workload);
@@ -77,6 +79,7 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
     .labels = g_ref_string_acquire (segment->labels->pdata[span->labels]),
     .read_until = span->end,
     .source.place = SL_NO_SPAN,
+    .creator.place = SL_NO_SPAN,
     .wait_ref = SL_NO_SPAN,
     .waker.place = SL_NO_SPAN,
   };
@@ -163,6 +166,36 @@ sl_details_consider_wait (SlDetails *details, const SlSegment *segment, const Sl
       find_worker (segment, segment->tracks.at[span->track].type, details->knows_wakers ? span->id : 0, span->end);
 }
 
+static gboolean
+add_creator (SlDetails *self, SlStore *store, const SlSpan *lifetime, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlSegment) birth = sl_store_get_segment (store, lifetime->origin, cancellable, error);
+
+  if (birth != NULL)
+    self->creator = find_worker (birth, sl_store_get_format (store)->worker_type, lifetime->id, lifetime->start);
+  return birth != NULL;
+}
+
+static guint
+count_segments (SlStore *store, const SlSegment *last, gint64 from)
+{
+  guint first = last->index;
+
+  while (first > 0 && sl_store_get_segment_time (store, first - 1).to >= from)
+    first--;
+  return last->index - first + 1;
+}
+
+/* A boot has a path of its own. */
+static gboolean
+has_path (const SlDetails *self, SlStore *store)
+{
+  return !(self->flags & SL_SPAN_INCOMPLETE) && self->ref.end > self->ref.start
+         && self->callsite->category == SL_CATEGORY_NONE
+         && (self->kind == SL_KIND_REGION
+             || (self->kind == SL_KIND_STATE && sl_store_get_format (store)->tells_wakers && self->waker.name != NULL));
+}
+
 gboolean
 sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *workload, guint max_segments,
                  SlDetails **details, GCancellable *cancellable, GError **error)
@@ -195,6 +228,12 @@ sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *worklo
     self->source = find_worker (segment, sl_store_get_format (store)->worker_type, span->id,
                                 span->start + sl_span_duration (span) / 2);
   if ((self->stack = sl_store_read_stack (store, span, error)) == NULL)
+    return FALSE;
+  if (self->kind == SL_KIND_LIFETIME && span->id != 0 && !add_creator (self, store, span, cancellable, error))
+    return FALSE;
+  if (has_path (self, store)
+      && (self->lacks_path = count_segments (store, segment, span->start) > max_segments) == FALSE
+      && (self->path = sl_critical_path_find (store, segment, self->kind, span, cancellable, error)) == NULL)
     return FALSE;
   g_clear_pointer (&segment, sl_segment_unref);
   if (has_inside && !sl_details_read_inside (self, lod_tree, &track, depth, max_segments, cancellable, error))

@@ -1,6 +1,7 @@
 /* All that is known of one span. */
 
 #pragma once
+#include "analysis/path/sl-critical-path.h"
 
 #include "analysis/details/sl-task-log.h"
 #include "analysis/timeline/sl-find.h"
@@ -70,6 +71,11 @@ typedef struct
   /* For a frame of the boot path, the track of its call or of its wait's holder; for a turn, whose it is. The name is
    * NULL if it has none. */
   SlLinkedName source;
+
+  SlLinkedName creator; /* of a lifetime's track. The name is NULL if that is not known */
+  /* Of a complete region or wait. It is NULL if it could tell nothing, or if too few segments were allowed. */
+  SlCriticalPath *path;
+  gboolean lacks_path; /* for the second reason */
 
   SL_VEC (SlLinkedFlow) flows; /* the first few hundred */
   guint n_flows;

@@ -2,7 +2,7 @@
 
 #include "analysis/details/sl-inside.h"
 #include "analysis/stacks/sl-stack-gather.h"
-#include "analysis/stacks/sl-top.h"
+
 #include "analysis/stats/sl-durations.h"
 
 #include <glib/gi18n-lib.h>
@@ -88,7 +88,7 @@ static void
 add_busy_times (Part *self)
 {
   static const SlCallsite busy = { "", "busy", "", SL_STATE_RUNNING }, idle = { "", "idle", "", SL_STATE_SLEEPING };
-  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_REGION])
+  SL_VEC_FOREACH (span, &self->segment->spans[self->span_set->kind])
     if ((span->flags & SL_SPAN_TELLS_BUSY) && (span->flags & SL_SPAN_COUNTED)
         && sl_span_set_find (self->span_set, self->segment, span) != NULL)
       {
@@ -121,7 +121,7 @@ add_labels (Part *self)
     {
       const char *labels = self->segment->labels->pdata[span->labels];
 
-      if (span->labels == 0 || !(span->flags & SL_SPAN_COUNTED))
+      if (span->labels == 0 || !(span->flags & SL_SPAN_COUNTED) || self->span_set->kind != SL_KIND_REGION)
         continue;
       sl_inside_find_holders (self->span_set, self->segment, (guint32) (span - self->segment->spans[SL_KIND_REGION].at),
                               &holders);
@@ -205,10 +205,57 @@ inside_clear (SlReducer *reducer)
   sl_id_map_clear (&((InsideReducer *) reducer)->counted);
 }
 
+/* Critical paths. All sets share one reducer, so that each segment is copied and indexed once. */
+
+typedef struct
+{
+  SlReducer parent;
+  SlStore *store;
+  SlSpanSet *const *span_sets;
+  SlAttribution *attributions;
+  guint n_span_sets;
+} PathReducer;
+
+static gpointer
+paths_map (SlReducer *reducer, const SlSegment *lent, GError **error)
+{
+  const PathReducer *self = (PathReducer *) reducer;
+  g_autoptr (SlSegment) segment = sl_segment_copy (lent);
+  g_autoptr (SlSchedule) schedule = sl_schedule_new (self->store, segment, error);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_path_sums_free);
+
+  for (guint i = 0; schedule != NULL && i < self->n_span_sets; i++)
+    {
+      const SlSpanSet *span_set = self->span_sets[i];
+      SlPathSums *part = sl_path_sums_new_part (self->attributions[i].paths, schedule);
+
+      g_ptr_array_add (parts, part);
+      SL_VEC_FOREACH (span, &segment->spans[span_set->kind])
+        if ((span->flags & SL_SPAN_ENDS_HERE) && sl_span_set_find (span_set, segment, span) != NULL)
+          sl_path_sums_add (part, span_set->kind, span, "");
+      if (!sl_path_sums_finish_part (part, error))
+        return NULL;
+    }
+  return schedule != NULL ? g_steal_pointer (&parts) : NULL;
+}
+
+static gboolean
+paths_merge (SlReducer *reducer, gpointer data, GError **error)
+{
+  const GPtrArray *parts = data;
+
+  for (guint i = 0; i < parts->len; i++)
+    if (!sl_path_sums_merge (((PathReducer *) reducer)->attributions[i].paths, parts->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+/* The whole */
+
 void
 sl_attribution_clear (SlAttribution *self)
 {
-  sl_sums_clear (&self->by_name);
+  g_clear_pointer (&self->paths, sl_path_sums_free);
   sl_sums_clear (&self->by_state);
   sl_sums_clear (&self->states);
   sl_sums_clear (&self->features);
@@ -217,28 +264,26 @@ sl_attribution_clear (SlAttribution *self)
 
 /* Half of the range is left as room for clocks that disagree. */
 static gboolean
-begin (SlAttribution *self, const SlSpanSet *span_set, GError **error)
+begin (SlAttribution *self, SlStore *store, const SlSpanSet *span_set, GError **error)
 {
   SlSum total = { 0 };
 
   SL_VEC_FOREACH (member, &span_set->members)
     sl_sum_add (&total, (SlSum){ (guint64) (member->end - member->start), 0 });
-  *self = (SlAttribution){ span_set->members.len, sl_sum_get (total), span_set->is_sampled, sl_sums_new (),
-                           sl_sums_new (),        sl_sums_new (),     sl_sums_new () };
+  *self = (SlAttribution){ span_set->members.len, sl_sum_get (total),
+                           span_set->is_sampled,  sl_path_sums_new (store, SL_RANGE_ALL, TRUE),
+                           sl_sums_new (),        sl_sums_new (),
+                           sl_sums_new () };
   if (self->total_ns < G_MAXINT64 / 2)
     return TRUE;
   return SL_FAIL (error, SL_ERROR_LIMIT, _ ("These spans add up to more than 146 years, which is the limit."));
 }
 
 static gboolean
-finish (SlAttribution *self, SlReducer *wall, GError **error)
+finish (SlAttribution *self, SlReducer *wall, GCancellable *cancellable, GError **error)
 {
-  const SlStacks *stacks = self->stacks = sl_stack_reducer_finish (wall, error);
-  g_autoptr (GArray) rows = stacks != NULL ? sl_top_functions (stacks) : NULL;
-
-  for (guint i = 0; rows != NULL && i < rows->len; i++)
-    *sl_sums_of (&self->by_name, g_array_index (rows, SlTopRow, i).key) = g_array_index (rows, SlTopRow, i).self.value;
-  return rows != NULL;
+  return sl_path_sums_finish (self->paths, cancellable, error)
+         && (wall == NULL || (self->stacks = sl_stack_reducer_finish (wall, error)) != NULL);
 }
 
 /* The span sets came from a pass, so the trace is linked and this one never begins again. */
@@ -247,27 +292,39 @@ sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution 
                      const SlPass *base, GCancellable *cancellable, GError **error)
 {
   static const SlValue wall = SL_VALUE_WALL;
-  g_autoptr (GPtrArray) reducers = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_reducer_free);
+  PathReducer paths = { { sl_needs_during (SL_NEEDS_ALL, SL_RANGE_EMPTY), paths_map, paths_merge,
+                          (GDestroyNotify) g_ptr_array_unref },
+                        store,
+                        span_sets,
+                        attributions,
+                        n_span_sets };
+  guint n_own = 2 * n_span_sets;
+  g_autofree SlReducer **reducers = g_new0 (SlReducer *, n_own + 1);
+  gboolean is_done = TRUE;
 
-  for (guint i = 0; i < n_span_sets; i++)
+  for (gsize i = 0; is_done && i < n_span_sets; i++)
     {
-      InsideReducer inside = { { sl_needs_during (SL_NEEDS_ALL, span_sets[i]->time), inside_map, inside_merge,
-                                 part_free, NULL, inside_clear },
+      SlRange time = span_sets[i]->time;
+      InsideReducer inside = { { sl_needs_during (SL_NEEDS_ALL, time), inside_map, inside_merge, part_free, NULL,
+                                 inside_clear },
                                store,
                                span_sets[i],
                                &attributions[i],
                                { 0 } };
 
-      if (!begin (&attributions[i], span_sets[i], error))
-        return FALSE;
+      is_done = begin (&attributions[i], store, span_sets[i], error);
       attributions[i].undercount = sl_store_describe_undercount (store, G_MAXUINT);
-      g_ptr_array_add (reducers, sl_stack_reducer_new (
-                                     store, &(SlStackQuery){ &wall, span_sets[i]->time, .span_set = span_sets[i] }));
-      g_ptr_array_add (reducers, g_memdup2 (&inside, sizeof inside));
+      sl_range_include (&paths.parent.needs.time, time.from, time.to);
+      if (span_sets[i]->kind == SL_KIND_REGION)
+        reducers[2 * i] = sl_stack_reducer_new (store, &(SlStackQuery){ &wall, time, .span_set = span_sets[i] });
+      reducers[2 * i + 1] = g_memdup2 (&inside, sizeof inside);
     }
-  gboolean is_done = sl_pass_run_with (base, (SlReducer **) reducers->pdata, reducers->len, store, cancellable, error);
+  reducers[n_own] = &paths.parent;
 
+  is_done = is_done && sl_pass_run_with (base, reducers, n_own + 1, store, cancellable, error);
   for (gsize i = 0; is_done && i < n_span_sets; i++)
-    is_done = finish (&attributions[i], reducers->pdata[2 * i], error);
+    is_done = finish (&attributions[i], reducers[2 * i], cancellable, error);
+  for (guint i = 0; i < n_own; i++)
+    g_clear_pointer (&reducers[i], sl_reducer_free);
   return is_done;
 }

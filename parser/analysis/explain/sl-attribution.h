@@ -1,6 +1,7 @@
 /* What a span set's spans did: their time by inner span and by state, and what was logged in them. */
 
 #pragma once
+#include "analysis/path/sl-path-sums.h"
 
 #include "analysis/query/sl-span-set.h"
 #include "analysis/stacks/sl-stacks.h"
@@ -8,20 +9,17 @@
 
 #define SL_MAX_FEATURES 100000
 
-/* The kinds of span that a store must decode for it. */
-#define SL_ATTRIBUTION_KINDS (SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC))
-
 typedef struct
 {
   guint64 count;
   gint64 total_ns;
   gboolean is_sampled;
-  SlSums by_name;             /* each instant goes to the deepest open region */
+  SlPathSums *paths;          /* their time by cause and by region, along their critical paths */
   SlSums by_state;            /* which need not cover all of the time */
   SlSums states;              /* the SlState of each of those keys */
   SlSums features;            /* how many spans hold each log, label or field */
   gboolean has_more_features; /* than SL_MAX_FEATURES, and the later ones are left out */
-  SlStacks *stacks;           /* of wall time, each span being a root */
+  SlStacks *stacks;           /* of wall time, each span being a root; or NULL if they are no regions */
   const char *undercount;     /* why the time of some state is only a lower bound, or NULL */
 } SlAttribution;
 

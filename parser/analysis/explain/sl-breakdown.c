@@ -62,6 +62,41 @@ list_means (const SlAttribution sides[2], const SlSums *const sums[2], const cha
   return rows;
 }
 
+static GArray *
+list_causes (const SlAttribution sides[2])
+{
+  g_autoptr (GHashTable) greatest = g_hash_table_new (g_str_hash, g_str_equal);
+  SlSums sums[] = { sl_sums_new (), sl_sums_new () };
+
+  /* B comes first, so that its stacks are the ones shown. */
+  for (guint side = 2; side-- > 0;)
+    {
+      g_autoptr (GPtrArray) causes = sl_causes_list (sl_path_sums_get_causes (sides[side].paths));
+
+      for (guint i = 0; i < causes->len; i++)
+        {
+          SlCause *cause = causes->pdata[i];
+
+          *sl_sums_of (&sums[side], cause->title) += cause->ns;
+          if (!g_hash_table_contains (greatest, cause->title))
+            g_hash_table_insert (greatest, cause->title, cause);
+        }
+    }
+
+  GArray *rows = list_means (sides, (const SlSums *[]){ &sums[0], &sums[1] }, _ ("(remainder)"));
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      SlBreakdownRow *row = &g_array_index (rows, SlBreakdownRow, i);
+
+      if ((row->cause = g_hash_table_lookup (greatest, row->key)) != NULL)
+        row->key = row->cause->title;
+    }
+  sl_sums_clear (&sums[0]);
+  sl_sums_clear (&sums[1]);
+  return rows;
+}
+
 static int
 compare_leads (gconstpointer a, gconstpointer b)
 {
@@ -110,7 +145,11 @@ sl_breakdown_new (const SlAttribution sides[2])
 {
   return (SlBreakdown){
     { sides[0].total_ns / (gint64) sides[0].count, sides[1].total_ns / (gint64) sides[1].count },
-    list_means (sides, (const SlSums *[]){ &sides[0].by_name, &sides[1].by_name }, _ ("(remainder)")),
+    list_causes (sides),
+    list_means (
+        sides,
+        (const SlSums *[]){ sl_path_sums_get_regions (sides[0].paths), sl_path_sums_get_regions (sides[1].paths) },
+        _ ("(remainder)")),
     list_means (sides, (const SlSums *[]){ &sides[0].by_state, &sides[1].by_state }, _ ("(no state recorded)")),
     list_apart (sides),
   };
@@ -119,6 +158,7 @@ sl_breakdown_new (const SlAttribution sides[2])
 void
 sl_breakdown_clear (SlBreakdown *self)
 {
+  g_clear_pointer (&self->by_cause, g_array_unref);
   g_clear_pointer (&self->by_name, g_array_unref);
   g_clear_pointer (&self->by_state, g_array_unref);
   g_clear_pointer (&self->apart, g_array_unref);

@@ -6,8 +6,9 @@
 
 typedef struct
 {
-  const char *key; /* borrowed from the attributions */
-  gint64 ns[2];    /* the mean for a span of each side */
+  const char *key;      /* borrowed from the attributions */
+  gint64 ns[2];         /* the mean for a span of each side */
+  const SlCause *cause; /* only by cause: of all with this title, the one that has the most time */
 } SlBreakdownRow;
 
 typedef struct
@@ -20,6 +21,7 @@ typedef struct
 {
   gint64 mean_ns[2];
   /* SlBreakdownRow, the most growth first. Each side of each adds up to its mean exactly. */
+  GArray *by_cause;
   GArray *by_name;
   GArray *by_state;
   GArray *apart; /* SlFeature, the most typical of B first */

@@ -86,7 +86,7 @@ sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable 
       waits = sl_distribution_waits_reducer_new (self->distribution, self->waited_ns);
     }
 
-  gboolean is_done = self->query->subject->kind != SL_KIND_REGION || self->span_sets[0]->members.len == 0
+  gboolean is_done = self->span_sets[0]->members.len == 0
                      || sl_attribution_take (self->store, self->span_sets, self->attributions,
                                              self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2 : 1,
                                              &pass, cancellable, error);

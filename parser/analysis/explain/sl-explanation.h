@@ -35,7 +35,7 @@ typedef struct
   SlDistribution *distribution;
   gint64 slowest_from; /* the least duration of its slowest hundredth */
 
-  /* After the second, and only of regions. Each may be of no span. */
+  /* After the second. Each may be of no span. */
   SlAttribution attributions[2];
   gint64 *waited_ns; /* of a tail with a distribution: for each of its brushed spans */
 

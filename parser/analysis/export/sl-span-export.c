@@ -277,6 +277,8 @@ prepare (Writer *self, const SlSpan *span)
     sl_print_json_string (labels + at, g_string_append (self->labels, n_texts == 0       ? ""
                                                                       : n_texts % 2 == 0 ? ","
                                                                                          : ":"));
+  if (sl_segment_callsite (self->segment, span)->traits & SL_CALLSITE_INFERRED)
+    g_string_append (self->labels, "\"inferred\":\"true\"");
 }
 
 static void

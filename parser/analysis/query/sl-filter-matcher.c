@@ -12,6 +12,7 @@ sl_filter_matcher_add_needs (const SlFilter *filter, const SlRule *workload, SlN
 {
   if (filter == NULL)
     return needs;
+  needs.symbols |= filter->of_type[SL_TERM_STACK] != 0;
   needs.labels |= filter->of_type[SL_TERM_FIELD] != 0;
   needs.kinds |= filter->task != 0 ? SL_KIND_BIT (SL_KIND_TASK) : 0;
   return sl_rule_add_needs (filter->of_type[SL_TERM_WORKLOAD] != 0 ? workload : NULL, needs);
@@ -33,6 +34,8 @@ sl_filter_matcher_clear (SlFilterMatcher *self)
 {
   g_clear_pointer (&self->workloads, sl_resolver_free);
   g_clear_pointer (&self->names, sl_string_pool_free);
+  sl_id_map_clear (&self->stack_verdicts);
+  g_clear_error (&self->error);
   for (SlTermType type = 0; type < SL_N_TERM_TYPES; type++)
     sl_vec_clear (&self->verdicts[type]);
 }
@@ -40,7 +43,9 @@ sl_filter_matcher_clear (SlFilterMatcher *self)
 gboolean
 sl_filter_matcher_check (SlFilterMatcher *self, GError **error)
 {
-  return sl_filter_check (self->filter, error)
+  if (self->error != NULL)
+    g_propagate_error (error, g_error_copy (self->error));
+  return self->error == NULL && sl_filter_check (self->filter, error)
          && (self->workloads == NULL || sl_resolver_check (self->workloads, error));
 }
 
@@ -123,6 +128,22 @@ is_of_workload (SlFilterMatcher *self, const SlSpan *span)
   return workload != SL_NONE && recall (self, SL_TERM_WORKLOAD, workload);
 }
 
+static gboolean
+has_stack (SlFilterMatcher *self, const SlSpan *span)
+{
+  guint32 *verdict = sl_id_map_put (&self->stack_verdicts, (guint64) span->origin << 32 | span->stack);
+
+  if (*verdict == SL_NONE)
+    {
+      g_autofree char *stack =
+          self->error == NULL ? sl_segment_describe_stack (self->segment, span, &self->error) : NULL;
+
+      *verdict =
+          stack != NULL && sl_filter_strike (self->filter, self->filter->of_type[SL_TERM_STACK], NULL, stack) == 0;
+    }
+  return *verdict != 0;
+}
+
 gboolean
 sl_filter_matcher_passes (SlFilterMatcher *self, const SlSpan *span)
 {
@@ -131,5 +152,6 @@ sl_filter_matcher_passes (SlFilterMatcher *self, const SlSpan *span)
   return recall (self, SL_TERM_NAME, span->callsite) && lasts (filter->durations, span)
          && (filter->of_type[SL_TERM_FIELD] == 0 || recall (self, SL_TERM_FIELD, span->labels))
          && (filter->of_type[SL_TERM_TRACK] == 0 || recall (self, SL_TERM_TRACK, span->track))
-         && (filter->task == 0 || is_of_task (self, span)) && (self->workloads == NULL || is_of_workload (self, span));
+         && (filter->task == 0 || is_of_task (self, span)) && (self->workloads == NULL || is_of_workload (self, span))
+         && (filter->of_type[SL_TERM_STACK] == 0 || has_stack (self, span));
 }

@@ -14,6 +14,8 @@ typedef struct
   SlStringPool *names;
   SlResolver *workloads; /* only if a term asks for them */
   SL_VEC (guint8) verdicts[SL_N_TERM_TYPES];
+  SlIdMap stack_verdicts;
+  GError *error; /* of reading a stack */
 } SlFilterMatcher;
 
 /* Adds what it takes to judge by @filter, which may be NULL. */

@@ -35,8 +35,9 @@ sl_filter_equal (const SlFilter *a, const SlFilter *b)
 gboolean
 sl_filter_is_for_spans (const SlFilter *self)
 {
-  return !sl_range_equal (self->durations, SL_RANGE_ALL) || self->of_type[SL_TERM_WORKLOAD] != 0
-         || self->subject != NULL || self->task != 0;
+  return !sl_range_equal (self->durations, SL_RANGE_ALL)
+         || (self->of_type[SL_TERM_WORKLOAD] | self->of_type[SL_TERM_STACK]) != 0 || self->subject != NULL
+         || self->task != 0;
 }
 
 gboolean
@@ -138,9 +139,9 @@ find_closing_slash (const char *at)
 static GRegex *
 take_pattern (const char **at, SlTermType type, GError **error)
 {
-  SlTextMatch match = type == SL_TERM_NAME    ? SL_TEXT_ANYWHERE
-                      : type == SL_TERM_TRACK ? SL_TEXT_BETWEEN_NUMBERS
-                                              : SL_TEXT_WHOLE;
+  SlTextMatch match = type == SL_TERM_NAME || type == SL_TERM_STACK ? SL_TEXT_ANYWHERE
+                      : type == SL_TERM_TRACK                       ? SL_TEXT_BETWEEN_NUMBERS
+                                                                    : SL_TEXT_WHOLE;
 
   if (**at == '"')
     {
@@ -164,6 +165,7 @@ take_text_term (SlFilter *self, const char **at, GError **error)
   gsize key_length = **at == '/' ? 0 : strcspn (*at, "=\"" SPACES);
   SlTermType type = skip (at, "workload:")                       ? SL_TERM_WORKLOAD
                     : skip (at, "track:")                        ? SL_TERM_TRACK
+                    : skip (at, "stack:")                        ? SL_TERM_STACK
                     : key_length > 0 && (*at)[key_length] == '=' ? SL_TERM_FIELD
                                                                  : SL_TERM_NAME;
   g_autofree char *key = type == SL_TERM_FIELD ? g_strndup (*at, key_length) : NULL;

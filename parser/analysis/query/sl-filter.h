@@ -14,6 +14,7 @@ typedef enum
   SL_TERM_WORKLOAD,
   SL_TERM_TRACK,
   SL_TERM_FIELD,
+  SL_TERM_STACK,
   SL_N_TERM_TYPES
 } SlTermType;
 

@@ -10,6 +10,7 @@ typedef struct
 {
   SlReducer parent;
   SlQuery *query;
+  const char *key;
   guint limit;
   List all;
 } LongestReducer;
@@ -31,7 +32,7 @@ longest_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 
   *part = (List){ sl_span_list_new (self->limit), 0 };
   sl_query_iter_init (&matches, self->query, segment, names);
-  while (sl_query_iter_next (&matches))
+  while (self->key != NULL ? sl_query_iter_next_of (&matches, self->key) : sl_query_iter_next (&matches))
     {
       gboolean is_incomplete = (matches.span->flags & SL_SPAN_INCOMPLETE) != 0;
       SlListedSpan *listed =
@@ -79,7 +80,7 @@ longest_clear (SlReducer *reducer)
 }
 
 SlReducer *
-sl_longest_reducer_new (SlQuery *query, guint limit)
+sl_longest_reducer_new (SlQuery *query, const char *key, guint limit)
 {
   g_return_val_if_fail (limit > 0, NULL);
 
@@ -87,6 +88,7 @@ sl_longest_reducer_new (SlQuery *query, guint limit)
   *self = (LongestReducer){ { sl_query_get_needs (query), longest_map, longest_merge, part_free, longest_restart,
                               longest_clear },
                             sl_query_ref (query),
+                            key,
                             limit,
                             { sl_span_list_new (limit), 0 } };
   return &self->parent;

@@ -1,4 +1,4 @@
-/* The longest complete spans of a query. */
+/* The longest complete spans of a query or, if @key is not NULL, of that row. The key must outlive the reducer. */
 
 #pragma once
 
@@ -6,7 +6,7 @@
 #include "analysis/query/sl-span-list.h"
 #include "store/sl-pass.h"
 
-SlReducer *sl_longest_reducer_new (SlQuery *query, guint limit);
+SlReducer *sl_longest_reducer_new (SlQuery *query, const char *key, guint limit);
 /* The list is the reducer's. Its spans have their workloads. */
 const SlSpanList *sl_longest_reducer_peek (SlReducer *reducer);
 /* How many spans were passed over for being incomplete. */

@@ -79,6 +79,7 @@ parse_level (SlQuery *self, guint level, const char *text)
                     : g_str_equal (text, "name")     ? SL_BY_NAME
                     : g_str_equal (text, "callsite") ? SL_BY_CALLSITE
                     : g_str_equal (text, "workload") ? SL_BY_WORKLOAD
+                    : g_str_equal (text, "stack")    ? SL_BY_STACK
                                                      : SL_BY_NOTHING;
   return self->by[level] != SL_BY_NOTHING;
 }
@@ -93,10 +94,11 @@ sl_query_parse_by (SlQuery *self, const char *text, GError **error)
   for (guint level = 0; is_valid && level < n_levels; level++)
     is_valid = parse_level (self, level, levels[level]);
   if (!is_valid)
-    g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
-                 _ ("“%s” is not a grouping. Use name, path, workload, callsite or label:KEY, or two of them with a "
-                    "comma between."),
-                 text);
+    g_set_error (
+        error, SL_ERROR, SL_ERROR_USAGE,
+        _ ("“%s” is not a grouping. Use name, path, workload, callsite, stack or label:KEY, or two of them with a "
+           "comma between."),
+        text);
   return is_valid;
 }
 
@@ -109,7 +111,9 @@ sl_query_get_level_title (const SlQuery *self, guint level)
     return self->subject->states != 0                ? _ ("Reason")
            : self->subject->kind == SL_KIND_LIFETIME ? _ ("Start function")
                                                      : _ ("Name");
-  return self->by[level] == SL_BY_WORKLOAD ? _ ("Workload") : _ ("Callsite");
+  return self->by[level] == SL_BY_WORKLOAD ? _ ("Workload")
+         : self->by[level] == SL_BY_STACK  ? _ ("Stack")
+                                           : _ ("Callsite");
 }
 
 gboolean
@@ -126,6 +130,7 @@ counts_beginnings (const SlQuery *self)
 
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     tells_spans_apart |= self->by[level] == SL_BY_NAME || self->by[level] == SL_BY_CALLSITE
+                         || self->by[level] == SL_BY_STACK
                          || (self->by[level] == SL_BY_RULE && self->by_rule[level]->type == SL_RULE_PATH);
   return !tells_spans_apart;
 }
@@ -146,6 +151,7 @@ sl_query_get_key_needs (const SlQuery *self)
   SlNeeds needs = sl_needs_of_kinds (SL_KIND_BIT (self->subject->kind));
 
   needs.starts = self->starts;
+  needs.symbols = self->by[0] == SL_BY_STACK || self->by[1] == SL_BY_STACK;
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
     needs = sl_rule_add_needs (self->by[level] == SL_BY_WORKLOAD ? self->workload : self->by_rule[level], needs);
   return sl_filter_matcher_add_needs (self->filter, self->workload, needs);
@@ -212,6 +218,8 @@ sl_query_iter_clear (SlQueryIter *self)
   g_free (self->callsite_names);
   g_free (self->callsite_keys);
   sl_id_map_clear (&self->verdicts);
+  sl_id_map_clear (&self->stacks);
+  g_clear_error (&self->error);
   sl_filter_matcher_clear (&self->matcher);
   g_clear_pointer (&self->workloads, sl_resolver_free);
   for (guint level = 0; level < SL_MAX_LEVELS; level++)
@@ -221,7 +229,9 @@ sl_query_iter_clear (SlQueryIter *self)
 gboolean
 sl_query_iter_check (SlQueryIter *self, GError **error)
 {
-  return sl_resolver_check (self->workloads, error)
+  if (self->error != NULL)
+    g_propagate_error (error, g_error_copy (self->error));
+  return self->error == NULL && sl_resolver_check (self->workloads, error)
          && (self->matcher.filter == NULL || sl_filter_matcher_check (&self->matcher, error));
 }
 
@@ -249,19 +259,32 @@ sl_query_iter_get_workload (SlQueryIter *self)
 static inline gboolean
 begins_key (SlQueryIter *self, const SlSpan *span, guint32 index)
 {
-  guint32 parent = span->parent;
   gboolean has_key = FALSE;
 
   for (guint i = 0; i < SL_MAX_LEVELS && self->beginnings[i] != NULL; i++)
     {
-      guint32 key = sl_resolver_get (self->beginnings[i], index);
-
-      if (key != SL_NONE && (parent == SL_NONE || sl_resolver_get (self->beginnings[i], parent) != key))
+      if (sl_resolver_begins (self->beginnings[i], index))
         return TRUE;
-      has_key |= key != SL_NONE;
+      has_key |= sl_resolver_get (self->beginnings[i], index) != SL_NONE;
     }
-  self->n_without_workload += !has_key && span == self->span && span->inner_ns == 0;
+  self->n_without_workload += !has_key && span == self->span && span->inner_ns == 0
+                              && !(sl_segment_callsite (self->segment, span)->traits & SL_CALLSITE_WRAPPER);
   return FALSE;
+}
+
+static guint32
+get_stack_key (SlQueryIter *self)
+{
+  guint32 *key = sl_id_map_put (&self->stacks, (guint64) self->span->origin << 32 | self->span->stack);
+
+  if (*key == SL_NONE)
+    {
+      g_autofree char *stack =
+          self->error == NULL ? sl_segment_describe_stack (self->segment, self->span, &self->error) : NULL;
+
+      *key = sl_string_pool_add (self->names, stack != NULL ? stack : "");
+    }
+  return *key;
 }
 
 static inline guint32
@@ -275,6 +298,8 @@ key_at (SlQueryIter *self, guint level)
       return self->callsite_keys[self->span->callsite];
     case SL_BY_WORKLOAD:
       return sl_query_iter_get_workload (self);
+    case SL_BY_STACK:
+      return get_stack_key (self);
     case SL_BY_RULE:
       return or_empty (sl_resolver_get (self->levels[level], self->next - 1));
     case SL_BY_NOTHING:

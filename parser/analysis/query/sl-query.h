@@ -15,6 +15,7 @@ typedef enum
   SL_BY_NAME,
   SL_BY_CALLSITE,
   SL_BY_WORKLOAD,
+  SL_BY_STACK,
   SL_BY_RULE
 } SlBy;
 
@@ -74,6 +75,8 @@ typedef struct
   guint32 *callsite_names;
   guint32 *callsite_keys;
   SlIdMap verdicts; /* by keys: whether they are the row's */
+  SlIdMap stacks;   /* to their keys */
+  GError *error;    /* of reading one */
   SlFilterMatcher matcher;
   SlResolver *workloads;
   SlResolver *levels[SL_MAX_LEVELS];

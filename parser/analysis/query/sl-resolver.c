@@ -92,10 +92,10 @@ sl_resolver_check (SlResolver *self, GError **error)
   return self->error == NULL;
 }
 
-static const char *
-name_of (const SlResolver *self, guint32 callsite)
+static const SlCallsite *
+callsite_at (const SlResolver *self, guint32 callsite)
 {
-  return ((const SlCallsite *) self->segment->callsites->pdata[callsite])->name;
+  return self->segment->callsites->pdata[callsite];
 }
 
 guint32
@@ -104,7 +104,7 @@ sl_resolver_get_name (SlResolver *self, guint32 callsite)
   Site *site = &self->sites[callsite];
 
   if (G_UNLIKELY (site->name == UNRESOLVED))
-    site->name = claim (sl_string_pool_add (self->names, name_of (self, callsite)), BY_NAME);
+    site->name = claim (sl_string_pool_add (self->names, callsite_at (self, callsite)->name), BY_NAME);
   return key_of (site->name);
 }
 
@@ -123,8 +123,9 @@ match_pattern (SlResolver *self, const char *name)
 }
 
 static Claim
-match_name (SlResolver *self, const char *name)
+match_name (SlResolver *self, const SlCallsite *callsite)
 {
+  const char *name = callsite->name;
   const char *end = g_str_has_prefix (name, "w:") ? strstr (name + 2, " r:") : NULL;
   g_autofree char *key = NULL;
 
@@ -132,6 +133,8 @@ match_name (SlResolver *self, const char *name)
     return g_str_equal (name, self->rule->argument) ? ANCHOR : NOTHING;
   if (self->rule->type == SL_RULE_REGEX)
     key = match_pattern (self, name);
+  else if (callsite->traits & SL_CALLSITE_ROUTE)
+    key = g_strdup (callsite->reason);
   else if (end != NULL)
     key = g_strndup (name + 2, (gsize) (end - name - 2));
   return key != NULL ? claim (sl_string_pool_add (self->names, key), BY_NAME) : NOTHING;
@@ -143,7 +146,7 @@ match_callsite (SlResolver *self, guint32 callsite)
   Site *site = &self->sites[callsite];
 
   if (G_UNLIKELY (site->match == UNRESOLVED))
-    site->match = match_name (self, name_of (self, callsite));
+    site->match = match_name (self, callsite_at (self, callsite));
   return site->match;
 }
 
@@ -213,6 +216,30 @@ extend_path (SlResolver *self, const SlSpan *span, Claim above)
   return claim (*path, BY_NAME);
 }
 
+/* An outermost region that belongs to a request's task, on another track, is a part of that request. */
+static Claim
+match_request (SlResolver *self, const SlSpan *span)
+{
+  const SlSpan *tasks = self->segment->spans[SL_KIND_TASK].at;
+  guint32 task = span->flags & SL_SPAN_ASIDE ? span->owner : SL_NONE;
+
+  for (int level = 0; task != SL_NONE && level < SL_MAX_DEPTH; task = tasks[task].parent, level++)
+    if (callsite_at (self, tasks[task].callsite)->traits & SL_CALLSITE_OF_REQUEST)
+      return claim (sl_resolver_get_name (self, tasks[task].callsite), BY_ROOT);
+  return NOTHING;
+}
+
+/* What a span without a workload above it starts from, under the automatic rule. */
+static Claim
+match_outermost (SlResolver *self, const SlSpan *span)
+{
+  Claim request = match_request (self, span);
+
+  return request != NOTHING || (callsite_at (self, span->callsite)->traits & SL_CALLSITE_WRAPPER)
+             ? request
+             : claim (sl_resolver_get_name (self, span->callsite), BY_ROOT);
+}
+
 static inline Claim
 stronger (Claim own, Claim above)
 {
@@ -224,12 +251,12 @@ resolve (SlResolver *self, const SlSpan *span, Claim above)
 {
   SlRuleType type = self->rule->type;
 
-  if (span->parent == SL_NONE && (type == SL_RULE_AUTO || type == SL_RULE_ROOT))
-    above = claim (sl_resolver_get_name (self, span->callsite), BY_ROOT);
-
   switch (type)
     {
     case SL_RULE_AUTO:
+    case SL_RULE_JOB:
+      if (above == NOTHING)
+        above = match_outermost (self, span);
       if (span->labels != 0)
         above = stronger (match_labels (self, span), above);
       return stronger (match_callsite (self, span->callsite), above);
@@ -247,7 +274,7 @@ resolve (SlResolver *self, const SlSpan *span, Claim above)
       return extend_path (self, span, above);
     case SL_RULE_ROOT:
     default:
-      return above;
+      return span->parent == SL_NONE ? claim (sl_resolver_get_name (self, span->callsite), BY_ROOT) : above;
     }
 }
 
@@ -295,4 +322,19 @@ sl_resolver_get (SlResolver *self, guint32 index)
   if (G_UNLIKELY (self->claims[index] == UNRESOLVED))
     resolve_from (self, index);
   return strength_of (self->claims[index]) > ANCHOR ? key_of (self->claims[index]) : SL_NONE;
+}
+
+gboolean
+sl_resolver_begins (SlResolver *self, guint32 index)
+{
+  const SlSpan *span = &self->segment->spans[self->kind].at[index];
+  guint32 key = sl_resolver_get (self, index);
+
+  if (key == SL_NONE || span->parent != SL_NONE)
+    return key != SL_NONE && sl_resolver_get (self, span->parent) != key;
+
+  Claim request =
+      self->rule->type == SL_RULE_AUTO || self->rule->type == SL_RULE_TASK ? match_request (self, span) : NOTHING;
+
+  return request == NOTHING || key_of (request) != key;
 }

@@ -6,8 +6,8 @@
 #include "io/sl-error.h"
 
 static const char *const spellings[] = {
-  [SL_RULE_AUTO] = "auto", [SL_RULE_ROOT] = "root",    [SL_RULE_UNDER] = "under:",
-  [SL_RULE_TASK] = "task", [SL_RULE_LABEL] = "label:", [SL_RULE_REGEX] = "regex:",
+  [SL_RULE_AUTO] = "auto",    [SL_RULE_ROOT] = "root",    [SL_RULE_UNDER] = "under:", [SL_RULE_TASK] = "task",
+  [SL_RULE_LABEL] = "label:", [SL_RULE_REGEX] = "regex:", [SL_RULE_JOB] = "job",
 };
 
 SlRule *
@@ -20,7 +20,7 @@ sl_rule_new (SlRuleType type, const char *argument, GError **error)
     return SL_FAIL_NULL (error, SL_ERROR_USAGE, "%s", fault->message);
 
   SlRule *self = g_atomic_rc_box_new (SlRule);
-  if (type == SL_RULE_AUTO)
+  if (type == SL_RULE_AUTO || type == SL_RULE_JOB)
     *self = (SlRule){ type, g_strdup (argument), NULL, { "workload.id", "workload_id", "workloadID", "workload" } };
   else
     *self = (SlRule){ type, g_strdup (argument), regex };
@@ -38,9 +38,9 @@ sl_rule_parse (const char *text, GError **error)
       if (g_str_has_prefix (text, spellings[type]) && (text[length] != '\0') == (spellings[type][length - 1] == ':'))
         return sl_rule_new (type, text + length, error);
     }
-  return SL_FAIL_NULL (error, SL_ERROR_USAGE,
-                       _ ("“%s” is not a workload rule. Use auto, root, task, under:NAME, label:KEY or regex:PATTERN."),
-                       text);
+  return SL_FAIL_NULL (
+      error, SL_ERROR_USAGE,
+      _ ("“%s” is not a workload rule. Use auto, root, task, job, under:NAME, label:KEY or regex:PATTERN."), text);
 }
 
 char *

@@ -14,6 +14,7 @@ typedef enum
   SL_RULE_TASK,
   SL_RULE_LABEL,
   SL_RULE_REGEX, /* the first group of the nearest name that matches */
+  SL_RULE_JOB,   /* as the first, in a store that infers jobs */
   SL_RULE_PATH,  /* all names from the outermost down; not a rule for workloads */
 } SlRuleType;
 
@@ -53,6 +54,8 @@ SlResolver *sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKin
 void sl_resolver_free (SlResolver *self);
 /* Returns the key of the span at @index, or SL_NONE. */
 guint32 sl_resolver_get (SlResolver *self, guint32 index);
+/* Whether the span's key begins at it, and is not that of its parent or of the request that it is a part of. */
+gboolean sl_resolver_begins (SlResolver *self, guint32 index);
 /* The number of a callsite's name. */
 guint32 sl_resolver_get_name (SlResolver *self, guint32 callsite);
 /* Fails if a pattern could not be matched to the end. */

@@ -121,6 +121,7 @@ sl_span_set_reducer_take (SlReducer *reducer)
 
   self->all = g_new0 (SlSpanSet, 1);
   self->mask = 0;
+  all->kind = self->query->subject->kind;
   return settle (all);
 }
 
@@ -168,6 +169,7 @@ dup_ranks (const SlSpanSet *self, guint64 first, guint64 last)
   SlSpanSet *part = g_new0 (SlSpanSet, 1);
 
   part->is_sampled = self->is_sampled;
+  part->kind = self->kind;
   SL_VEC_FOREACH (member, &self->members)
     *sl_vec_push (&part->members) = *member;
   if (part->members.len == 0)

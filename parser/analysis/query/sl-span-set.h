@@ -1,4 +1,4 @@
-/* Some complete regions of one row of a statistic, by where they lie, so that a later pass can look inside them. */
+/* Some complete spans of one row of a statistic, by where they lie, so that a later pass can look inside them. */
 
 #pragma once
 
@@ -24,6 +24,7 @@ typedef struct
 {
   SL_VEC (SlMember) members; /* by track, then by start */
   SlRange time;
+  SlKind kind;
   gboolean is_sampled;
 } SlSpanSet;
 

@@ -117,6 +117,9 @@ SlSpanList *
 sl_instances_find (SlStore *store, const SlStackQuery *query, const char *function, GCancellable *cancellable,
                    GError **error)
 {
+  /* A blocker's time is in pieces of waits, and is no span. */
+  if (query->value->source == SL_OF_BLOCKERS)
+    return sl_span_list_new (MOST_LISTED);
   if (query->value->source == SL_OF_BOOT)
     return find_in_boot (store, query->window, function);
 

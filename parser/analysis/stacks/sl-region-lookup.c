@@ -4,12 +4,15 @@ typedef struct
 {
   guint32 first;
   guint32 end;
-  gboolean dies;
+  gboolean tells;   /* even without a region */
+  gint64 unsettled; /* as in SlTrack */
   gboolean is_sorted;
+  guint32 index; /* in the segment */
 } Track;
 
 struct _SlRegionLookup
 {
+  const SlSegment *segment;
   const SlSpan *spans;
   SlResolver *resolver;
   SlIdMap by_id;
@@ -26,7 +29,7 @@ sl_region_lookup_new (const SlRule *rule, const SlSegment *segment, guint8 track
   guint32 first = 0;
 
   /* The first track takes the regions of all other types. An ID may have several parts in a segment. */
-  *self = (SlRegionLookup){ spans->at, sl_resolver_new (rule, segment, SL_KIND_REGION, names),
+  *self = (SlRegionLookup){ segment, spans->at, sl_resolver_new (rule, segment, SL_KIND_REGION, names),
                             .regions = g_new (guint32, spans->len + 1) };
   sl_vec_extend (&self->tracks, 1);
   for (guint i = 0; i < segment->tracks.len; i++)
@@ -36,7 +39,10 @@ sl_region_lookup_new (const SlRule *rule, const SlSegment *segment, guint8 track
 
         numbers[i] = *number = *number != SL_NONE ? *number : self->tracks.len;
         sl_vec_extend (&self->tracks, *number + 1);
-        self->tracks.at[*number].dies |= segment->tracks.at[i].dies_here;
+        self->tracks.at[*number].index = i;
+        self->tracks.at[*number].tells |= segment->tracks.at[i].dies_here || segment->tracks.at[i].has_requests;
+        self->tracks.at[*number].unsettled =
+            segment->tracks.at[i].has_requests ? segment->tracks.at[i].unsettled : G_MAXINT64;
       }
 
   SL_VEC_FOREACH (span, spans)
@@ -76,14 +82,28 @@ compare_regions (gconstpointer a, gconstpointer b, gpointer spans)
   return x->start != y->start ? SL_COMPARE (x->start, y->start) : x->depth - y->depth;
 }
 
+static guint32
+get_key (SlRegionLookup *self, guint32 region)
+{
+  guint32 key = region != SL_NONE ? sl_resolver_get (self->resolver, region) : SL_NONE;
+
+  return key != SL_NONE ? key : 0;
+}
+
 guint32
 sl_region_lookup_find (SlRegionLookup *self, guint64 track_id, gint64 time)
 {
   guint32 number = sl_id_map_get (&self->by_id, track_id);
   Track *track = number != SL_NONE ? &self->tracks.at[number] : NULL;
 
-  if (track == NULL || track->first == track->end)
-    return track != NULL && track->dies ? 0 : SL_NONE;
+  if (track == NULL || time >= track->unsettled)
+    return SL_NONE;
+  guint32 assigned = sl_segment_find_assignment (self->segment, track->index, time);
+
+  if (assigned != SL_NONE)
+    return get_key (self, assigned);
+  if (track->first == track->end)
+    return track->tells ? 0 : SL_NONE;
   if (!track->is_sorted)
     g_qsort_with_data (self->regions + track->first, (int) (track->end - track->first), sizeof (guint32),
                        compare_regions, (gpointer) self->spans);
@@ -102,7 +122,5 @@ sl_region_lookup_find (SlRegionLookup *self, guint64 track_id, gint64 time)
   while (region != SL_NONE && !sl_span_is_open (&self->spans[region]) && self->spans[region].end <= time)
     region = self->spans[region].parent;
 
-  guint32 key = region != SL_NONE ? sl_resolver_get (self->resolver, region) : SL_NONE;
-
-  return key != SL_NONE ? key : 0;
+  return get_key (self, region);
 }

@@ -86,7 +86,9 @@ SlReducer *
 sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
 {
   gboolean is_of_regions = query->value->source == SL_OF_REGIONS;
-  SlStackReducer *self = is_of_regions ? sl_wall_reducer_new () : sl_sample_reducer_new ();
+  SlStackReducer *self = is_of_regions                            ? sl_wall_reducer_new ()
+                         : query->value->source == SL_OF_BLOCKERS ? sl_blocker_reducer_new (store, query->window)
+                                                                  : sl_sample_reducer_new ();
 
   self->parent.restart = reducer_restart;
   self->parent.clear = reducer_clear;
@@ -97,7 +99,7 @@ sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
   self->query = *query;
 
   self->all = stacks_new (store, query);
-  if (query->wants_only_groups && !self->all->tally.is_narrowed)
+  if (query->wants_only_groups && self->finish == NULL && !self->all->tally.is_narrowed)
     {
       self->parent.name = sl_rule_dup_key (query->split, query->value->id);
       self->parent.save = reducer_save;
@@ -110,6 +112,9 @@ SlStacks *
 sl_stack_reducer_finish (SlReducer *reducer, GError **error)
 {
   SlStackReducer *self = (SlStackReducer *) reducer;
+
+  if (self->finish != NULL && !self->finish (self, error))
+    return NULL;
 
   self->flush (self);
   return sl_stacks_finish (self->all, error) ? sl_stacks_ref (self->all) : NULL;
@@ -153,7 +158,8 @@ reduce_stacks (SlStore *store, const SlStackQuery *query, const SlPass *base, GC
   gboolean awaits_symbols = !query->may_be_early && !is_linked && sl_store_get_format (store)->has_late_symbols
                             && query->value->source != SL_OF_REGIONS;
 
-  if (awaits_symbols && !sl_pass_run (base, store, cancellable, error))
+  if ((awaits_symbols || (query->value->source == SL_OF_BLOCKERS && !is_linked))
+      && !sl_pass_run (base, store, cancellable, error))
     return NULL;
   if (skips_link ? !reduce_unlinked (store, reducer, cancellable, error)
                  : !sl_pass_run_with (base, &reducer, 1, store, cancellable, error))

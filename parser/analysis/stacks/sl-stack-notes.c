@@ -119,6 +119,8 @@ sl_stacks_dup_notes (const SlStacks *self)
   add_note (notes, self->tally.n_stackless, _ ("Samples without a stack, which are in no row: %s."));
   add_note (notes, self->tally.n_unnamed,
             _ ("Samples at an address without a symbol: %s. Most symbols come at a trace's end."));
+  if (self->tally.has_inferred)
+    g_strv_builder_add (notes, _ ("Requests that the program did not mark were inferred from its stacks."));
   if (self->tally.has_unended)
     g_strv_builder_add (notes,
                         _ ("“(never ended)” has the time of spans whose end the trace lacks, as far as it goes."));

@@ -73,9 +73,13 @@ SlNeeds
 sl_stack_query_get_needs (const SlStackQuery *self)
 {
   SlValueSource source = self->value->source;
-  SlNeeds needs = sl_needs_of_kinds ((source == SL_OF_REGIONS || self->split != NULL ? SL_KIND_BIT (SL_KIND_REGION) : 0)
-                                     | (source == SL_OF_WAITS ? SL_KIND_BIT (SL_KIND_STATE) : 0)
-                                     | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0));
+  SlNeeds needs =
+      sl_needs_of_kinds ((source == SL_OF_REGIONS ? SL_KIND_BIT (SL_KIND_REGION)
+                          : self->split != NULL   ? SL_ASSIGNMENT_KINDS
+                                                  : 0)
+                         | (source == SL_OF_BLOCKERS ? SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC) : 0)
+                         | (source == SL_OF_WAITS ? SL_KIND_BIT (SL_KIND_STATE) : 0)
+                         | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0));
 
   needs.ancestors = source == SL_OF_REGIONS;
   return sl_needs_during (sl_rule_add_needs (self->split, needs), self->window);

@@ -17,6 +17,8 @@ struct _SlStackReducer
   SlStacks *all;
   /* Adds what it still holds, and lets go of it. */
   void (*flush) (SlStackReducer *self);
+  /* What it must read after the pass and before that, or NULL. */
+  gboolean (*finish) (SlStackReducer *self, GError **error);
 };
 
 /* sl-stacks-of-profile.c */
@@ -30,3 +32,5 @@ void sl_stacks_add_boot (SlStacks *self, const SlStackQuery *query);
  */
 SlStackReducer *sl_sample_reducer_new (void);
 SlStackReducer *sl_wall_reducer_new (void);
+/* sl-stacks-of-blockers.c: the same, for a store that is wholly linked. */
+SlStackReducer *sl_blocker_reducer_new (SlStore *store, SlRange window);

@@ -125,6 +125,8 @@ place_region (Part *self, guint32 index, guint32 name, guint32 group)
   self->nodes[index] =
       (Node){ sl_stacks_find_weight (stacks, stack, group != SL_NONE ? group : 0) + 1,
               parent != NULL ? parent->level + 1 : 0, times, is_timed ? find_root (self, index, parent) : SL_NONE };
+  if (G_UNLIKELY (span->depth < 0) && is_timed)
+    stacks->tally.has_inferred |= (sl_segment_callsite (self->segment, span)->traits & SL_CALLSITE_INFERRED) != 0;
   if (!is_timed && is_wanted && (span->flags & SL_SPAN_COUNTED)
       && sl_range_meets ((SlRange){ span->start, span->end }, self->query->window))
     stacks->tally.n_unbegun++;

@@ -200,6 +200,7 @@ sl_stacks_add_tally (SlStacks *self, const SlStackTally *more)
   self->tally.n_cut += more->n_cut;
   self->tally.n_unbegun += more->n_unbegun;
   self->tally.has_unended |= more->has_unended;
+  self->tally.has_inferred |= more->has_inferred;
   self->tally.has_rest |= more->has_rest;
   self->tally.overflows |= more->overflows;
 }

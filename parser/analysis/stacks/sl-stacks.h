@@ -52,6 +52,7 @@ typedef struct
   guint64 n_cut;       /* samples or waits whose stacks have as many frames as the recorder keeps */
   guint64 n_unbegun;   /* spans whose beginning the trace lacks */
   gboolean has_unended;
+  gboolean has_inferred;
   gboolean has_rest;
   gboolean is_narrowed; /* to a window or a track */
   gboolean overflows;

@@ -61,6 +61,22 @@ add_child (Root *root, guint32 name)
   root->child = root->child != 0 ? root->child : name;
 }
 
+/* The names that are known to hold requests, and so hide nothing; or NULL if there is none. */
+static SlStringPool *
+list_wrappers (const SlSegment *segment)
+{
+  SlStringPool *names = NULL;
+
+  for (guint i = 0; i < segment->callsites->len; i++)
+    {
+      const SlCallsite *callsite = segment->callsites->pdata[i];
+
+      if (callsite->traits & SL_CALLSITE_WRAPPER)
+        sl_string_pool_add (names = names != NULL ? names : sl_string_pool_new (), callsite->name);
+    }
+  return names;
+}
+
 static gpointer
 dominant_root_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
@@ -73,6 +89,8 @@ dominant_root_map (SlReducer *reducer, const SlSegment *segment, GError **error)
           : NULL;
   const SlSpans *spans = &segment->spans[SL_KIND_REGION];
 
+  g_autoptr (SlStringPool) wrappers = list_wrappers (segment);
+
   for (guint32 i = 0; i < spans->len; i++)
     {
       const SlSpan *span = &spans->at[i];
@@ -81,6 +99,10 @@ dominant_root_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 
       part->n_spans++;
       if (workloads != NULL && sl_resolver_get (workloads, i) != sl_resolver_get (resolver, i))
+        continue;
+
+      if (wrappers != NULL
+          && sl_string_pool_find (wrappers, sl_string_pool_get (part->names, sl_resolver_get (resolver, i))) != 0)
         continue;
 
       Root *root = get_root (part, sl_resolver_get (resolver, i));

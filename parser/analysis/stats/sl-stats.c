@@ -107,6 +107,8 @@ sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more)
   sl_sum_add (&self->busy, more->busy);
   self->tells_busy |= more->tells_busy;
   self->incomplete += more->incomplete;
+  self->n_inferred += more->n_inferred;
+  self->n_by_chance += more->n_by_chance;
 }
 
 static void
@@ -211,6 +213,14 @@ add_to_call (Part *part, const PartRow *row, const SlSpan *piece)
   return TRUE;
 }
 
+/* Inferred spans lie above all that the program marked. */
+static void
+count_inferred (SlStatsRow *row, guint traits, const SlSpan *span)
+{
+  row->n_inferred += (traits & SL_CALLSITE_INFERRED) != 0;
+  row->n_by_chance += (traits & SL_CALLSITE_BY_CHANCE) && !(span->flags & SL_SPAN_INCOMPLETE);
+}
+
 static gboolean
 add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError **error)
 {
@@ -225,6 +235,8 @@ add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError 
       PartRow *row = find_part_row (part, matches.keys);
 
       row->first_end = MIN (row->first_end, span->end);
+      if (G_UNLIKELY (span->depth < 0))
+        count_inferred (&row->row, sl_segment_callsite (segment, span)->traits, span);
       if (span->flags & SL_SPAN_INCOMPLETE)
         {
           row->row.incomplete++;
@@ -572,6 +584,12 @@ sl_stats_tell_busy (const SlStats *self)
     if (((const SlStatsRow *) self->rows->pdata[i])->tells_busy)
       return TRUE;
   return FALSE;
+}
+
+const char *
+sl_stats_row_get_caveat (const SlStatsRow *self)
+{
+  return sl_stats_row_is_biased (self) ? _ ("biased") : sl_stats_row_is_inferred (self) ? _ ("inferred") : NULL;
 }
 
 char *

@@ -19,12 +19,28 @@ typedef struct
   SlSum busy; /* an estimate, if its spans tell it */
   gboolean tells_busy;
   guint64 incomplete;
-  SlSpanRef longest; /* if any is complete */
-  gint64 cpu_ns;     /* an estimate, if the statistics have it */
-                     /* Only from sl_stats_reducer_new_for_verdicts(). */
+  guint64 n_inferred;  /* of all its spans */
+  guint64 n_by_chance; /* of those, the ones that were named by chance */
+  SlSpanRef longest;   /* if any is complete */
+  gint64 cpu_ns;       /* an estimate, if the statistics have it */
+                       /* Only from sl_stats_reducer_new_for_verdicts(). */
   SlTimeSlices slices;
   SlDurations unfinished; /* how long each span had been open that began and never ended */
 } SlStatsRow;
+
+/* Whether the program marked none of its spans. */
+static inline gboolean
+sl_stats_row_is_inferred (const SlStatsRow *self)
+{
+  return self->n_inferred > 0 && self->n_inferred == self->durations.count + self->incomplete;
+}
+
+/* Whether its handler shows only when it is preempted or held up, so that its fast requests are in another row. */
+static inline gboolean
+sl_stats_row_is_biased (const SlStatsRow *self)
+{
+  return self->durations.count > 0 && self->n_by_chance * 2 > self->durations.count;
+}
 
 /* Immutable and shared. */
 typedef struct
@@ -53,6 +69,9 @@ gboolean sl_stats_row_equal (gconstpointer a, gconstpointer b);
 const SlStatsRow *sl_stats_find (const SlStats *self, const char *key);
 /* Whether any row does. */
 gboolean sl_stats_tell_busy (const SlStats *self);
+
+/* "inferred", "biased", or NULL for a row that needs no such word. */
+const char *sl_stats_row_get_caveat (const SlStatsRow *self);
 
 /* Its keys as one, joined by a semicolon. */
 char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);

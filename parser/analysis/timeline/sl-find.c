@@ -106,6 +106,43 @@ sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment, const S
   return TRUE;
 }
 
+static gint64
+measure_distance (const SlSpanRef *span, gint64 time)
+{
+  return MAX (MAX (span->start - time, time - span->end), 0);
+}
+
+/* A lifetime is known where it ends. That is most often near the time, or at the trace's end. */
+gboolean
+sl_find_lifetime (SlStore *store, guint32 row, gint64 time, SlSpanRef *found, GCancellable *cancellable, GError **error)
+{
+  guint n_linked = sl_store_get_status (store).n_linked, near = 0;
+
+  while (near + 1 < n_linked && sl_store_get_segment_time (store, near).to < time)
+    near++;
+
+  *found = SL_NO_SPAN;
+  for (guint turn = 0;
+       turn <= n_linked && n_linked > 0 && (found->row == SL_NONE || (turn == 1 && measure_distance (found, time) > 0));
+       turn++)
+    {
+      guint index = turn == 1 ? n_linked - 1 : (near + turn - (turn > 0)) % n_linked;
+      g_autoptr (SlSegment) segment = sl_store_get_segment (store, index, cancellable, error);
+
+      if (segment == NULL)
+        return FALSE;
+      SL_VEC_FOREACH (span, &segment->spans[SL_KIND_LIFETIME])
+        {
+          SlSpanRef place = sl_span_ref_of (segment, SL_KIND_LIFETIME, span);
+
+          if (place.row == row && (span->flags & SL_SPAN_ENDS_HERE)
+              && (found->row == SL_NONE || measure_distance (&place, time) < measure_distance (found, time)))
+            *found = place;
+        }
+    }
+  return TRUE;
+}
+
 static int
 compare_refs (const SlSpanRef *a, const SlSpanRef *b)
 {

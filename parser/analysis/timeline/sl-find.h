@@ -23,5 +23,9 @@ gboolean sl_find_relative (SlLodTree *lod_tree, const SlSpanRef *from, SlMove mo
 gboolean sl_find_span (SlStore *store, const SlSpanRef *ref, SlSegment **segment, const SlSpan **span,
                        GCancellable *cancellable, GError **error);
 
+/* The lifetime of a row's track that lives at @time, or else of one that lives near it. */
+gboolean sl_find_lifetime (SlStore *store, guint32 row, gint64 time, SlSpanRef *found, GCancellable *cancellable,
+                           GError **error);
+
 /* Everything that one row shows at one instant, exactly. */
 SlViewData *sl_find_instant (SlLodTree *lod_tree, guint32 row, gint64 time, GCancellable *cancellable, GError **error);

@@ -53,12 +53,15 @@ sl_lod_row_add_visible (SlLodRow *self, SlLane *lane, const SlItem *item, SlRang
 static void
 describe_region (SlLodBuilder *self, const SlSpan *span, SlItem *item)
 {
-  guint32 workload = sl_resolver_get (self->workloads, (guint32) (span - self->segment->spans[SL_KIND_REGION].at));
+  guint32 index = (guint32) (span - self->segment->spans[SL_KIND_REGION].at);
+  guint32 workload = sl_resolver_get (self->workloads, index);
 
+  if (sl_segment_callsite (self->segment, span)->traits & SL_CALLSITE_INFERRED)
+    item->flags |= SL_ITEM_INFERRED;
   if (workload == SL_NONE)
     return;
   item->detail = workload;
-  if (span->parent != SL_NONE && sl_resolver_get (self->workloads, span->parent) == workload)
+  if (!sl_resolver_begins (self->workloads, index))
     item->flags |= SL_ITEM_NESTED;
 }
 

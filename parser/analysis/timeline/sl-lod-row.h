@@ -18,7 +18,8 @@ typedef enum
   SL_ITEM_NO_START = SL_SPAN_NO_START,
   SL_ITEM_NO_END = SL_SPAN_NO_END,
   SL_ITEM_INCOMPLETE = SL_ITEM_NO_START | SL_ITEM_NO_END,
-  SL_ITEM_NESTED = 1 << 2, /* its parent has the same workload */
+  SL_ITEM_NESTED = 1 << 2, /* its workload does not begin at it */
+  SL_ITEM_INFERRED = 1 << 3,
 } SlItemFlags;
 
 typedef struct

@@ -9,11 +9,11 @@
 #define CHUNK_SIZE ((gsize) 32 * 1024)
 
 /* In an item's first number, beside its flags and its state. */
-#define IS_MERGED 0x8
+#define IS_MERGED 0x10
 #define FLAGS_MASK (IS_MERGED - 1)
-#define STATE_SHIFT 4
-#define CATEGORY_SHIFT 8
-#define HAS_CAPTION 0x1000
+#define STATE_SHIFT 5
+#define CATEGORY_SHIFT 9
+#define HAS_CAPTION 0x2000
 
 G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEGORIES << CATEGORY_SHIFT <= HAS_CAPTION);
 

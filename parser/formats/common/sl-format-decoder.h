@@ -46,6 +46,7 @@ typedef struct
   gpointer shared;
   const SlSegmentInfo *info;
   gpointer tables;
+  gboolean infers_jobs;
 } SlDecoderInput;
 
 /* Whole units that follow one another, to be written as a trace of their own. */

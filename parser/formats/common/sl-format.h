@@ -32,6 +32,7 @@ typedef struct
   guint traits;          /* of its events, as bits */
   gboolean names_events; /* their names are the program's own */
   gboolean tells_gaps;
+  gboolean tells_wakers;     /* its workers have a state at every instant, and a wait tells which of them ended it */
   gboolean has_exact_times;  /* no event lies outside its segment's time */
   gboolean has_late_symbols; /* its stacks are addresses, which have names only once all of it is linked */
 

@@ -13,6 +13,15 @@ classify_wait (const char *reason)
   return g_strv_contains (idle, reason) ? SL_STATE_SLEEPING : SL_STATE_BLOCKED;
 }
 
+/* At a stack where a goroutine waits for work, it may also be stopped for the collector. */
+static SlState
+classify_idle_wait (const char *reason)
+{
+  static const char *const for_work[] = { "network", "chan receive", "select", NULL };
+
+  return g_strv_contains (for_work, reason) ? SL_STATE_SLEEPING : classify_wait (reason);
+}
+
 /* The reason that the runtime gives to a wait in each of these functions. A name is matched by its beginning. */
 static const char *const reasons_by_function[][2] = {
   { "runtime.chanrecv", "chan receive" },
@@ -61,7 +70,33 @@ add (GoCallsites *self, const char *name, const char *reason, SlState state)
 {
   g_autofree char *key = reason[0] != '\0' ? g_strconcat (name, "/", reason, NULL) : NULL;
 
-  return sl_builder_callsite (self->builder, &(SlCallsite){ key != NULL ? key : name, name, reason, state });
+  gboolean is_root_cause = g_strv_contains ((const char *[]){ "sleep", "network", "preempted", NULL }, reason)
+                           || strstr (reason, "GC") != NULL;
+
+  return sl_builder_callsite (self->builder, &(SlCallsite){ key != NULL ? key : name, name, reason, state,
+                                                            .traits = is_root_cause ? SL_CALLSITE_ROOT_CAUSE : 0 });
+}
+
+static guint32
+add_named (GoCallsites *self, const char *name, guint traits)
+{
+  return name[0] != '\0' ? sl_builder_callsite (self->builder, &(SlCallsite){ name, name, "", .traits = traits }) : 0;
+}
+
+static guint32
+add_by_role (GoCallsites *self, GoSite site, const GoRole *role)
+{
+  if (site == GO_SITE_LIFETIME)
+    return add_named (self, role->goroutine, role->has_weak_name ? SL_CALLSITE_BY_CHANCE : 0);
+  if (site != GO_SITE_CREATED && role->handler == NULL)
+    return add_named (self, "(handler not seen)", SL_CALLSITE_INFERRED);
+  if (site != GO_SITE_CREATED)
+    return add_named (self, role->handler,
+                      SL_CALLSITE_INFERRED | (site == GO_SITE_HANDLER_BY_CHANCE ? SL_CALLSITE_BY_CHANCE : 0));
+
+  g_autofree char *name = role->caller[0] != '\0' ? g_strconcat ("started by ", role->caller, NULL) : g_strdup ("");
+
+  return add_named (self, name, SL_CALLSITE_BY_CHANCE);
 }
 
 static guint32
@@ -69,10 +104,11 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
 {
   if (self->error != NULL)
     return 0;
+  if (site >= GO_SITE_LIFETIME && site < GO_SITE_PARKED)
+    return add_by_role (self, site, go_roles_find (self->roles, id));
 
-  g_autofree char *text = site == GO_SITE_LIFETIME ? go_tables_read_root (self->tables, id, &self->error)
-                          : site == GO_SITE_PARKED ? infer_reason (self->tables, id, &self->error)
-                                                   : go_tables_read_string (self->tables, id, &self->error);
+  g_autofree char *text = site == GO_SITE_PARKED ? infer_reason (self->tables, id, &self->error)
+                                                 : go_tables_read_string (self->tables, id, &self->error);
   if (text == NULL)
     return 0;
   if (site < GO_SITE_LIFETIME && id != 0 && go_rows_find (&self->tables->strings, id) == NULL)
@@ -88,8 +124,14 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
     case GO_SITE_SYSCALL:
       return add (self, "syscall", "", SL_STATE_SYSCALL);
     case GO_SITE_WAITING:
-    case GO_SITE_PARKED:
       return add (self, "waiting", text, classify_wait (text));
+    case GO_SITE_IDLE:
+      return add (self, "waiting", text, classify_idle_wait (text));
+    case GO_SITE_PARKED:
+      return add (self, "waiting", text,
+                  (go_roles_find (self->roles, id)->is_idle ? classify_idle_wait : classify_wait) (text));
+    case GO_SITE_REQUEST_TASK:
+      return add_named (self, text, SL_CALLSITE_OF_REQUEST);
     case GO_SITE_SWITCHED:
       return add (self, "waiting", "coroutine switch", SL_STATE_BLOCKED);
     case GO_SITE_COLLECTION:
@@ -102,7 +144,7 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
         return add (self, name, "", SL_STATE_COLLECTOR);
       }
     case GO_SITE_NAMED:
-    case GO_SITE_LIFETIME:
+
     default:
       return add (self, text, "", SL_STATE_NONE);
     }
@@ -111,7 +153,7 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
 guint32
 go_callsites_find (GoCallsites *self, GoSite site, guint32 id)
 {
-  guint32 *index = sl_id_map_put (&self->known, (guint64) id << 4 | site);
+  guint32 *index = sl_id_map_put (&self->known, (guint64) id * GO_N_SITES + site);
 
   if (*index == SL_NONE)
     *index = add_callsite (self, site, id);

@@ -2,8 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/go/sl-go-callsites.h"
-#include "formats/go/sl-go-pieces.h"
+#include "formats/go/sl-go-clues.h"
 
 static const SlDiagnosticType diagnostic_lost_name = {
   N_ ("A generation's table of names, stacks or CPU samples is damaged. A "
@@ -22,6 +21,8 @@ typedef struct
   GoClock clock;
   guint kinds;
   gboolean names_states; /* though it may build none */
+  gboolean has_clues;
+  GoClues clues;
 
   /* Of the present goroutine. */
   gboolean has_track;
@@ -41,7 +42,20 @@ site (Decoder *self, GoSite site, guint32 id)
   return go_callsites_get (&self->callsites, site, id);
 }
 
+static inline const GoRole *
+role_of (const Decoder *self, guint32 stack)
+{
+  return go_roles_find (self->callsites.roles, stack);
+}
+
 /* Tasks and the runtime */
+
+static guint32
+task_site (Decoder *self, const GoTaskStep *begin)
+{
+  return site (self, self->has_clues && role_of (self, begin->stack)->serves ? GO_SITE_REQUEST_TASK : GO_SITE_NAMED,
+               begin->name);
+}
 
 static void
 decode_tasks (Decoder *self)
@@ -50,7 +64,7 @@ decode_tasks (Decoder *self)
   SL_VEC_FOREACH (begin, &self->pieces.task_begins)
     {
       gint64 time = go_clock_ns (&self->clock, begin->ticks);
-      SlSpan *span = sl_builder_begin_task (self->builder, begin->id, site (self, GO_SITE_NAMED, begin->name), time);
+      SlSpan *span = sl_builder_begin_task (self->builder, begin->id, task_site (self, begin), time);
       if (span != NULL)
         span->stack = begin->stack;
       else
@@ -60,7 +74,7 @@ decode_tasks (Decoder *self)
         }
     }
   SL_VEC_FOREACH (end, &self->pieces.task_ends)
-    sl_builder_end_task (self->builder, end->id, go_clock_ns (&self->clock, end->ticks));
+    sl_builder_end_task (self->builder, end->id, end->parent, go_clock_ns (&self->clock, end->ticks));
   /* The runtime counts IDs upwards, so insisting on that costs nothing and rules out cycles. */
   SL_VEC_FOREACH (begin, &self->pieces.task_begins)
     if (begin->parent != 0 && begin->parent < begin->id)
@@ -72,7 +86,7 @@ spare_tasks (Decoder *self)
 {
   sl_builder_track (self->builder, GO_TRACK_TASKS, 0);
   SL_VEC_FOREACH (begin, &self->pieces.task_begins)
-    site (self, GO_SITE_NAMED, begin->name);
+    task_site (self, begin);
 }
 
 static void
@@ -114,6 +128,8 @@ static void
 lose_track (Decoder *self, gint64 time)
 {
   sl_builder_abandon (self->builder, time);
+  if (self->has_clues)
+    sl_builder_add_clue (self->builder, (SlClue){ time, .type = SL_CLUE_LOSS });
   self->status = GO_STATUS_UNKNOWN;
 }
 
@@ -134,9 +150,9 @@ state_site (Decoder *self, GoSite state, guint32 reason)
   return self->names_states ? site (self, state, reason) : 0;
 }
 
-/* Returns the stack of the state that ends, as far as this segment knows it. */
+/* Returns the stack of the state that ends, as far as this segment knows it. @waking is the step that ends a wait. */
 static inline guint32
-leave (Decoder *self, GoStatus status, gint64 time, guint64 waker)
+leave (Decoder *self, GoStatus status, gint64 time, const GoStep *waking)
 {
   guint32 callsite = state_site (self, (GoSite) status, 0);
 
@@ -146,18 +162,25 @@ leave (Decoder *self, GoStatus status, gint64 time, guint64 waker)
 
   SlSpan *span = sl_builder_end_serial (self->builder, SL_KIND_STATE, callsite, time);
 
-  span->id = waker;
+  if (waking != NULL && (span->id = waking->value) != 0)
+    sl_builder_add_wake (self->builder, span, waking->string);
   return span->stack;
 }
 
-static inline void
+/* Returns NULL if states are not wanted. */
+static inline SlSpan *
 enter (Decoder *self, GoSite state, guint32 reason, guint32 stack, gint64 time)
 {
   guint32 callsite = state_site (self, state, reason);
 
-  self->status = state == GO_SITE_SWITCHED ? GO_STATUS_WAITING : (GoStatus) state;
-  if (wants (self, SL_KIND_STATE))
-    sl_builder_begin_serial (self->builder, SL_KIND_STATE, callsite, time)->stack = stack;
+  self->status = state == GO_SITE_SWITCHED || state == GO_SITE_IDLE ? GO_STATUS_WAITING : (GoStatus) state;
+  if (!wants (self, SL_KIND_STATE))
+    return NULL;
+
+  SlSpan *span = sl_builder_begin_serial (self->builder, SL_KIND_STATE, callsite, time);
+
+  span->stack = stack;
+  return span;
 }
 
 /* A status is no transition: it tells what the state has been up to now. */
@@ -201,30 +224,39 @@ begin_goroutine (Decoder *self, guint64 id, const GoStep *step, gint64 time)
   self->has_track = TRUE;
   self->status = GO_STATUS_UNKNOWN;
   self->wants_name = wants (self, SL_KIND_LIFETIME);
+  go_clues_begin_goroutine (&self->clues);
   if (self->wants_name && born_here)
     {
-      guint32 callsite = site (self, GO_SITE_LIFETIME, step->string);
-      sl_builder_begin_serial (self->builder, SL_KIND_LIFETIME, callsite, time)->stack = step->stack;
-      self->wants_name = callsite == 0;
+      const GoRole *role = role_of (self, step->string);
+      guint32 callsite =
+          role->has_weak_name ? site (self, GO_SITE_CREATED, step->stack) : site (self, GO_SITE_LIFETIME, step->string);
+      SlSpan *span = sl_builder_begin_serial (self->builder, SL_KIND_LIFETIME, callsite, time);
+
+      span->stack = step->stack;
+      span->id = step->value;
+      self->wants_name = callsite == 0 || role->has_weak_name;
     }
   else if (self->wants_name)
     sl_builder_continue_serial (self->builder, SL_KIND_LIFETIME, 0, time);
 }
 
-/* A goroutine from before the trace shows its start function only at the root of its stacks. */
+/* A goroutine from before the trace, or one that a wrapper starts, shows its function only in its later stacks. */
 static void
 learn_name (Decoder *self, guint32 stack, gint64 time)
 {
   guint32 callsite = site (self, GO_SITE_LIFETIME, stack);
 
-  sl_builder_continue_serial (self->builder, SL_KIND_LIFETIME, 0, time)->callsite = callsite;
-  self->wants_name = callsite == 0;
+  SlSpan *span = sl_builder_continue_serial (self->builder, SL_KIND_LIFETIME, 0, time);
+
+  self->wants_name = callsite == 0 || role_of (self, stack)->has_weak_name;
+  if (!self->wants_name || span->callsite == 0)
+    span->callsite = callsite;
 }
 
 static void
 end_goroutine (Decoder *self, GoStatus status, gint64 time)
 {
-  leave (self, status, time, 0);
+  leave (self, status, time, NULL);
   if (wants (self, SL_KIND_LIFETIME))
     sl_builder_end_serial (self->builder, SL_KIND_LIFETIME, 0, time);
   sl_builder_die (self->builder, time);
@@ -252,6 +284,8 @@ take_region_step (Decoder *self, const GoStep *step, gint64 time)
 
   span->stack = step->stack;
   span->owner = owner;
+  if (G_UNLIKELY (self->has_clues) && !self->clues.infers_jobs && !role_of (self, step->stack)->serves)
+    span->flags |= SL_SPAN_ASIDE;
 }
 
 /* A runnable goroutine stands where it waited, or at its start function. */
@@ -264,37 +298,40 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
   switch (step->type)
     {
     case GO_CREATE:
+      if ((span = enter (self, GO_SITE_RUNNABLE, 0, step->string, time)) != NULL && (span->id = step->value) != 0)
+        sl_builder_add_wake (self->builder, span, step->stack);
+      break;
     case GO_CREATE_BLOCKED:
     case GO_CREATE_SYSCALL:
-      enter (self,
-             step->type == GO_CREATE           ? GO_SITE_RUNNABLE
-             : step->type == GO_CREATE_BLOCKED ? GO_SITE_SWITCHED
-                                               : GO_SITE_SYSCALL,
-             0, step->string, time);
+      enter (self, step->type == GO_CREATE_BLOCKED ? GO_SITE_SWITCHED : GO_SITE_SYSCALL, 0, step->string, time);
       break;
     case GO_START:
-      leave (self, GO_STATUS_RUNNABLE, time, 0);
+      leave (self, GO_STATUS_RUNNABLE, time, NULL);
       enter (self, GO_SITE_RUNNING, 0, 0, time);
       break;
     case GO_STOP:
     case GO_BLOCK:
-      leave (self, GO_STATUS_RUNNING, time, 0);
-      enter (self, step->type == GO_STOP ? GO_SITE_RUNNABLE : GO_SITE_WAITING, step->string, step->stack, time);
+      leave (self, GO_STATUS_RUNNING, time, NULL);
+      enter (self,
+             step->type == GO_STOP                                        ? GO_SITE_RUNNABLE
+             : self->names_states && role_of (self, step->stack)->is_idle ? GO_SITE_IDLE
+                                                                          : GO_SITE_WAITING,
+             step->string, step->stack, time);
       break;
     case GO_SYSCALL_BEGIN:
     case GO_SWITCH_AWAY:
-      leave (self, GO_STATUS_RUNNING, time, 0);
+      leave (self, GO_STATUS_RUNNING, time, NULL);
       enter (self, step->type == GO_SYSCALL_BEGIN ? GO_SITE_SYSCALL : GO_SITE_SWITCHED, 0, step->stack, time);
       break;
     case GO_UNBLOCK:
     case GO_SWITCH:
-      stack = leave (self, GO_STATUS_WAITING, time, step->value);
+      stack = leave (self, GO_STATUS_WAITING, time, step);
       enter (self, step->type == GO_UNBLOCK ? GO_SITE_RUNNABLE : GO_SITE_RUNNING, 0,
              step->type == GO_UNBLOCK ? stack : 0, time);
       break;
     case GO_SYSCALL_END:
     case GO_SYSCALL_END_BLOCKED:
-      stack = leave (self, GO_STATUS_SYSCALL, time, 0);
+      stack = leave (self, GO_STATUS_SYSCALL, time, NULL);
       enter (self, step->type == GO_SYSCALL_END ? GO_SITE_RUNNING : GO_SITE_RUNNABLE, 0,
              step->type == GO_SYSCALL_END ? 0 : stack, time);
       break;
@@ -342,6 +379,8 @@ take_step (Decoder *self, guint64 id, const GoStep *step)
   if (G_UNLIKELY (self->wants_name) && step->stack != 0 && !is_creation (step))
     learn_name (self, step->stack, time);
 
+  if (self->has_clues)
+    go_clues_take (&self->clues, step, time);
   if (!is_of_region (step))
     take_scheduling_step (self, step, time);
   else if (wants (self, SL_KIND_REGION))
@@ -402,7 +441,7 @@ decode_goroutine (Decoder *self, const GoGoroutine *goroutine)
         }
       for (const GoStep *step = first, *end = steps + piece->end_step; step < end; step++)
         {
-          if (is_of_region (step) && self->has_track && !self->wants_name
+          if (is_of_region (step) && self->has_track && !self->wants_name && !self->has_clues
               && (step = take_plain_steps (self, step, end)) == end)
             break;
           if (step != first && (step->flags & GO_STEP_FOREIGN))
@@ -422,7 +461,18 @@ go_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace,
 
   Decoder *self = *workspace;
   GoCallsites *callsites = &self->callsites;
-  if (!go_pieces_gather (&self->pieces, input, builder, error))
+  const GoRoles *roles = go_roles_get (input->tables, input->shared, error);
+
+  if (roles == NULL)
+    return FALSE;
+
+  self->has_clues =
+      (roles->has_servers || input->infers_jobs) && (sl_builder_get_kinds (builder) & SL_KIND_BIT (SL_KIND_REGION));
+  self->clues = (GoClues){ callsites, input->infers_jobs, roles->has_queues || input->infers_jobs };
+  /* A region's task tells whether it is a part of a request. */
+  if (self->has_clues)
+    sl_builder_require (builder, SL_KIND_BIT (SL_KIND_TASK));
+  if (!go_pieces_gather (&self->pieces, input, self->has_clues, builder, error))
     return FALSE;
 
   self->builder = builder;
@@ -430,7 +480,7 @@ go_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace,
   self->kinds = sl_builder_get_kinds (builder);
   self->names_states = ((self->kinds | sl_builder_get_skipped (builder)) & SL_KIND_BIT (SL_KIND_STATE)) != 0;
   sl_id_map_empty (&callsites->known);
-  *callsites = (GoCallsites){ .tables = input->tables, .builder = builder, .known = callsites->known };
+  *callsites = (GoCallsites){ .tables = input->tables, .roles = roles, .builder = builder, .known = callsites->known };
 
   if (wants (self, SL_KIND_TASK))
     decode_tasks (self);

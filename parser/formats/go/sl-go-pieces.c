@@ -19,7 +19,8 @@ typedef struct
   guint64 near_from, near_to; /* the last and the first tick that are within the margin of a cut */
   guint kinds;
   gboolean gathers_tasks; /* if only for their names */
-  guint32 run;            /* the piece that the thread's goroutine is adding to */
+  gboolean wants_stacks;
+  guint32 run; /* the piece that the thread's goroutine is adding to */
   guint64 thread;
 } Gather;
 
@@ -108,14 +109,23 @@ with (GoStep step, guint64 value, guint64 string, guint64 stack)
   return step;
 }
 
+/* The first step of a run gives the goroutine a part in the segment, and with that its open regions. */
 static inline void
-gather_task (Gather *self, guint8 type, guint64 ticks, const guint64 *args)
+add_act (Gather *self, const GoEvent *event, GoStep step, guint64 stack)
+{
+  step.type = GO_ACTS;
+  if ((self->wants_stacks || self->run == SL_NONE) && event->before.goroutine != 0)
+    add_own (self, event, with (step, 0, 0, stack));
+}
+
+static inline void
+gather_task (Gather *self, guint8 type, guint64 ticks, guint64 goroutine, const guint64 *args)
 {
   if (type == GO_TASK_BEGIN)
     *sl_vec_push (&self->out->task_begins) =
         (GoTaskStep){ ticks, args[0], args[1], go_table_id (args[2]), go_table_id (args[3]) };
   else if (self->kinds & SL_KIND_BIT (SL_KIND_TASK))
-    *sl_vec_push (&self->out->task_ends) = (GoTaskStep){ .ticks = ticks, .id = args[0] };
+    *sl_vec_push (&self->out->task_ends) = (GoTaskStep){ .ticks = ticks, .id = args[0], .parent = goroutine };
 }
 
 /* Events of the runtime and of tasks belong to no goroutine's order, so their places alone decide their segment. */
@@ -130,7 +140,7 @@ gather_shared (Gather *self, const GoEvent *event, GoStep step)
     case GO_TASK_BEGIN:
     case GO_TASK_END:
       if (self->gathers_tasks)
-        gather_task (self, event->type, step.ticks, args);
+        gather_task (self, event->type, step.ticks, event->before.goroutine, args);
       break;
     case GO_GC_ACTIVE:
     case GO_GC_BEGIN:
@@ -194,12 +204,16 @@ gather_event (Gather *self, const GoEvent *event, guint8 flags)
       step.type = GO_SWITCH;
       G_GNUC_FALLTHROUGH;
     case GO_START:
-    case GO_UNBLOCK:
       add_named (self, event, args[1], with (step, event->before.goroutine, 0, 0));
+      break;
+    case GO_UNBLOCK:
+      add_act (self, event, step, args[2]);
+      add_named (self, event, args[1], with (step, event->before.goroutine, args[2], 0));
       break;
     case GO_CREATE:
     case GO_CREATE_BLOCKED:
-      add_named (self, event, 0, with (step, 0, args[1], args[2]));
+      add_act (self, event, step, args[2]);
+      add_named (self, event, 0, with (step, event->before.goroutine, args[1], args[2]));
       break;
     case GO_CREATE_SYSCALL:
       add_named (self, event, 0, step);
@@ -209,6 +223,10 @@ gather_event (Gather *self, const GoEvent *event, guint8 flags)
     case GO_STATUS_STACK:
       add_named (self, event, 0, with (step, args[2], 0, event->type == GO_STATUS_STACK ? args[3] : 0));
       break;
+    case GO_TASK_BEGIN:
+      if (self->wants_stacks && event->before.goroutine != 0)
+        add_own (self, event, with (step, 0, args[2], args[3]));
+      G_GNUC_FALLTHROUGH;
     default:
       if (is_inside (flags))
         gather_shared (self, event, step);
@@ -251,7 +269,7 @@ gather_annotations (Gather *self, GoWalk *walk)
       if (type >= GO_REGION_BEGIN)
         *step++ = (GoStep){ ticks, task, go_table_id (second), go_table_id (third), type, 0 };
       else if (self->gathers_tasks)
-        gather_task (self, type, ticks, (const guint64[]){ task, second, third, fourth });
+        gather_task (self, type, ticks, walk->running.goroutine, (const guint64[]){ task, second, third, fourth });
     }
   if (step > steps->at + steps->len)
     self->out->unordered.at[self->run].end_step = steps->len = (guint) (step - steps->at);
@@ -356,7 +374,8 @@ empty (GoPieces *self)
 }
 
 gboolean
-go_pieces_gather (GoPieces *self, const SlDecoderInput *input, SlBuilder *builder, GError **error)
+go_pieces_gather (GoPieces *self, const SlDecoderInput *input, gboolean wants_stacks, SlBuilder *builder,
+                  GError **error)
 {
   GoSlice slice = go_slice_of (input->info);
   Gather gather = {
@@ -366,6 +385,7 @@ go_pieces_gather (GoPieces *self, const SlDecoderInput *input, SlBuilder *builde
     .kinds = sl_builder_get_kinds (builder),
     .gathers_tasks =
         ((sl_builder_get_kinds (builder) | sl_builder_get_skipped (builder)) & SL_KIND_BIT (SL_KIND_TASK)) != 0,
+    .wants_stacks = wants_stacks,
     .run = SL_NONE,
     .near_from = slice.from + slice.margin - 1,
     .near_to = slice.to - slice.margin + 1,
@@ -387,8 +407,8 @@ go_pieces_gather (GoPieces *self, const SlDecoderInput *input, SlBuilder *builde
       if (is_inside (flags) && (gather.kinds & SL_KIND_BIT (SL_KIND_CPU_SLICE)))
         go_cpu_slices_take (&self->cpu_slices, walk, &event);
       gather_event (&gather, &event, flags);
-      if (flags == 0 && is_annotation (*walk->cursor.at) && gather.run != SL_NONE && event.after.goroutine != 0
-          && event.ticks == event.place)
+      if (flags == 0 && is_annotation (*walk->cursor.at) && !wants_stacks && gather.run != SL_NONE
+          && event.after.goroutine != 0 && event.ticks == event.place)
         gather_annotations (&gather, walk);
       if (is_inside (flags))
         {

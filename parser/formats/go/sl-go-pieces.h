@@ -21,13 +21,15 @@ typedef enum
 
 /* The half of a coroutine switch that concerns the goroutine that is left. No real event has this type. */
 #define GO_SWITCH_AWAY 255
+/* A goroutine wakes or creates another. That is the other's step, and this one only tells where the first stood. */
+#define GO_ACTS 254
 
 /* An event, reduced to what makes spans. */
 typedef struct
 {
   guint64 ticks;
   guint64 value;  /* a task, a status, a heap size, an order among the runtime's steps, or the goroutine that acted */
-  guint32 string; /* or, for a creation, the new goroutine's stack */
+  guint32 string; /* or the stack of a new goroutine, or of the one that wakes this */
   guint32 stack;
   guint8 type;
   guint8 flags;
@@ -53,7 +55,7 @@ typedef struct
 {
   guint64 ticks;
   guint64 id;
-  guint64 parent;
+  guint64 parent; /* or, for an end, the goroutine that ends it */
   guint32 name;
   guint32 stack;
 } GoTaskStep;
@@ -77,5 +79,7 @@ typedef struct
   SlIdMap goroutine_indexes;
 } GoPieces;
 
-gboolean go_pieces_gather (GoPieces *self, const SlDecoderInput *input, SlBuilder *builder, GError **error);
+/* Every stack of a goroutine becomes one of its steps only with @wants_stacks. */
+gboolean go_pieces_gather (GoPieces *self, const SlDecoderInput *input, gboolean wants_stacks, SlBuilder *builder,
+                           GError **error);
 void go_pieces_clear (GoPieces *self);

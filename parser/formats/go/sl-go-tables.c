@@ -2,22 +2,13 @@
 
 #include "model/sl-event.h"
 
-/* The runtime records no more frames than this, and drops the outer ones. */
-#define MAX_FRAMES 128
 /* Each frame has copies of two strings, which may be long. Outer ones become an ellipsis. */
-#define MOST_READ_FRAMES (4 * MAX_FRAMES)
+#define MOST_READ_FRAMES 512
 
-typedef struct
-{
-  guint64 function;
-  guint64 file;
-  guint64 line;
-} RawFrame;
-
-static RawFrame
+static GoRawFrame
 read_frame (SlCursor *cursor)
 {
-  RawFrame frame;
+  GoRawFrame frame;
 
   sl_cursor_varint (cursor); /* the program counter */
   frame.function = sl_cursor_varint (cursor);
@@ -101,6 +92,7 @@ go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error)
   GoBatch batch;
 
   self->source = source;
+  g_mutex_init (&self->roles_lock);
   for (guint64 at = offset; at < offset + size; at = batch.offset + batch.size)
     {
       GoRead result = go_batch_read (source, at, &batch, NULL, error);
@@ -135,6 +127,8 @@ go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error)
 void
 go_tables_clear (GoTables *self)
 {
+  g_clear_pointer (&self->roles, self->free_roles);
+  g_mutex_clear (&self->roles_lock);
   sl_vec_clear (&self->batches);
   sl_vec_clear (&self->sample_batches);
   sl_vec_clear (&self->strings);
@@ -155,11 +149,8 @@ go_tables_get_cost (const GoTables *self)
 }
 
 const GoRow *
-go_rows_find (const GoRows *rows, guint64 id)
+go_rows_search (const GoRows *rows, guint64 id)
 {
-  /* The runtime counts from 1 and seldom skips. */
-  if (id - 1 < rows->len && rows->at[id - 1].id == id)
-    return &rows->at[id - 1];
   if (id == 0 || rows->len == 0)
     return NULL;
   return bsearch (&(GoRow){ .id = go_table_id (id) }, rows->at, rows->len, sizeof (GoRow), compare_rows);
@@ -190,17 +181,17 @@ go_tables_read_string (const GoTables *self, guint64 id, GError **error)
   return bytes != NULL ? g_utf8_make_valid (g_bytes_get_data (bytes, NULL), row->size) : NULL;
 }
 
-static GArray *
-read_raw_stack (const GoTables *self, const GoRow *row, GError **error)
+GArray *
+go_tables_read_raw_stack (const GoTables *self, const GoRow *row, GError **error)
 {
   g_autoptr (GBytes) bytes = read_row (self, row, error);
   if (bytes == NULL)
     return NULL;
 
-  GArray *frames = g_array_new (FALSE, FALSE, sizeof (RawFrame));
+  GArray *frames = g_array_new (FALSE, FALSE, sizeof (GoRawFrame));
   for (SlCursor cursor = sl_cursor_for_bytes (bytes); sl_cursor_left (&cursor) > 0;)
     {
-      RawFrame frame = read_frame (&cursor);
+      GoRawFrame frame = read_frame (&cursor);
       g_array_append_val (frames, frame);
     }
   return frames;
@@ -209,13 +200,13 @@ read_raw_stack (const GoTables *self, const GoRow *row, GError **error)
 gboolean
 go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error)
 {
-  g_autoptr (GArray) raw = read_raw_stack (self, go_rows_find (&self->stacks, id), error);
+  g_autoptr (GArray) raw = go_tables_read_raw_stack (self, go_rows_find (&self->stacks, id), error);
 
   if (raw == NULL)
     return FALSE;
   for (guint i = 0; i < MIN (raw->len, MOST_READ_FRAMES); i++)
     {
-      const RawFrame *ids = &g_array_index (raw, RawFrame, i);
+      const GoRawFrame *ids = &g_array_index (raw, GoRawFrame, i);
       SlFrame frame = { go_tables_read_string (self, ids->function, error), NULL, ids->line };
       if (frame.function != NULL)
         frame.file = go_tables_read_string (self, ids->file, error);
@@ -231,14 +222,14 @@ go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError *
 char *
 go_tables_read_root (const GoTables *self, guint64 id, GError **error)
 {
-  g_autoptr (GArray) raw = read_raw_stack (self, go_rows_find (&self->stacks, id), error);
+  g_autoptr (GArray) raw = go_tables_read_raw_stack (self, go_rows_find (&self->stacks, id), error);
 
   if (raw == NULL)
     return NULL;
-  /* The runtime skips a few frames of its own before it counts. */
-  if (raw->len == 0 || raw->len > MAX_FRAMES - 8)
+
+  if (raw->len == 0 || raw->len > GO_MOST_WHOLE_FRAMES)
     return g_strdup ("");
-  return go_tables_read_string (self, g_array_index (raw, RawFrame, raw->len - 1).function, error);
+  return go_tables_read_string (self, g_array_index (raw, GoRawFrame, raw->len - 1).function, error);
 }
 
 gboolean
@@ -247,12 +238,12 @@ go_tables_check_stacks (const GoTables *self, gboolean *is_whole, GError **error
   *is_whole = TRUE;
   SL_VEC_FOREACH (row, &self->stacks)
     {
-      g_autoptr (GArray) raw = read_raw_stack (self, row, error);
+      g_autoptr (GArray) raw = go_tables_read_raw_stack (self, row, error);
       if (raw == NULL)
         return FALSE;
       for (guint i = 0; i < raw->len; i++)
         {
-          const RawFrame *ids = &g_array_index (raw, RawFrame, i);
+          const GoRawFrame *ids = &g_array_index (raw, GoRawFrame, i);
           if ((ids->function != 0 && go_rows_find (&self->strings, ids->function) == NULL)
               || (ids->file != 0 && go_rows_find (&self->strings, ids->file) == NULL))
             *is_whole = FALSE;

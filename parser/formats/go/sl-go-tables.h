@@ -36,6 +36,8 @@ typedef struct
 
 typedef SL_VEC (GoRow) GoRows;
 
+typedef struct _GoRoles GoRoles;
+
 typedef struct
 {
   SlSource *source;
@@ -44,7 +46,21 @@ typedef struct
   GoRows strings; /* by ID */
   GoRows stacks;
   gboolean is_damaged; /* a batch of strings, stacks or samples could not be read to its end */
+                       /* For sl-go-roles.c. */
+  GMutex roles_lock;
+  GoRoles *roles;
+  void (*free_roles) (GoRoles *roles);
 } GoTables;
+
+/* The runtime records 128 frames, counting a few of its own that it skips. A longer stack may lack its outer ones. */
+#define GO_MOST_WHOLE_FRAMES 120
+
+typedef struct
+{
+  guint64 function; /* both are IDs of strings */
+  guint64 file;
+  guint64 line;
+} GoRawFrame;
 
 /* Returns an atomic rc box. */
 GoTables *go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error);
@@ -52,10 +68,19 @@ void go_tables_clear (GoTables *self);
 void go_tables_unref (GoTables *self);
 gsize go_tables_get_cost (const GoTables *self);
 
-const GoRow *go_rows_find (const GoRows *rows, guint64 id);
+const GoRow *go_rows_search (const GoRows *rows, guint64 id);
+
+static inline const GoRow *
+go_rows_find (const GoRows *rows, guint64 id)
+{
+  /* The runtime counts from 1 and seldom skips. */
+  return id - 1 < rows->len && rows->at[id - 1].id == id ? &rows->at[id - 1] : go_rows_search (rows, id);
+}
 
 /* Returns valid UTF-8: a stand-in if the table lacks @id, and NULL only if reading fails. */
 char *go_tables_read_string (const GoTables *self, guint64 id, GError **error);
+/* GoRawFrame, leaf first. @row may be NULL. */
+GArray *go_tables_read_raw_stack (const GoTables *self, const GoRow *row, GError **error);
 /* Appends SlFrame to @frames. */
 gboolean go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error);
 /* The function of a stack's outermost frame, or "" if the stack is absent or was cut short. */

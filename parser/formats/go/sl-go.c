@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "formats/go/sl-go-handlers.h"
 #include "formats/go/sl-go-old.h"
 #include "formats/go/sl-go-private.h"
 #include "formats/go/sl-go-sample-period.h"
@@ -47,7 +48,7 @@ static const SlTrackType track_types[] = {
                                                           __VA_ARGS__                                                  \
   }
 #define BLOCKED_BY(id, title, meaning, ...)                                                                            \
-  WAITS (id, title, meaning, 1u << SL_STATE_BLOCKED, .reasons = (const char *const[]){ __VA_ARGS__, NULL })
+  WAITS (id, title, meaning, SL_STATES_WAITING, .reasons = (const char *const[]){ __VA_ARGS__, NULL })
 
 /* The reasons are the runtime's, from traceBlockReasonStrings. */
 static const SlValue values[] = {
@@ -67,6 +68,9 @@ static const SlValue values[] = {
          N_ ("Every wait for a processor, under the stack that was ready to go on."), 1u << SL_STATE_RUNNABLE, ),
   WAITS ("wait", N_ ("All Blocking"), N_ ("Every wait of a goroutine that could not run, sleeps too."),
          SL_STATES_WAITING, ),
+  { "blocker", N_ ("Blockers"), SL_OF_BLOCKERS, SL_UNIT_NANOSECONDS,
+    N_ ("Every wait for a lock, a channel or another goroutine, under the stack of its root cause."),
+    .states = 1u << SL_STATE_BLOCKED },
   { 0 },
 };
 
@@ -165,6 +169,12 @@ translate (SlSource *source, const char *folder, GError **error)
 }
 
 static gpointer
+open_trace (SlSource *source, GCancellable *cancellable, GError **error)
+{
+  return go_handlers_new (source);
+}
+
+static gpointer
 load_tables (const SlDecoderInput *input, gsize *cost, GError **error)
 {
   GoTables *tables = go_tables_load (input->source, input->info->offset, input->info->size, error);
@@ -208,8 +218,12 @@ const SlFormat sl_go_format = {
 .track_types = track_types,
 .values = values,
 .worker_type = GO_TRACK_GOROUTINE,
+  .tells_wakers = TRUE,
 .texts = { .title = "Go", .region_hint =
-      N_ ("Wrap each request in trace.WithRegion(ctx, workloadID, …) from runtime/trace to see it as a workload."), .unit_title = N_ ("Generations"), .describe_undercount = describe_undercount, },
+      N_ ("No HTTP or gRPC server handled a request in it. Wrap other work in trace.WithRegion(ctx, workloadID, …) "
+          "from runtime/trace to see it as a workload."), .unit_title = N_ ("Generations"), .describe_undercount = describe_undercount, },
 .detector = { .probe = probe },
-.decoder = &(const SlFormatDecoder){ .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE), .suffix = ".trace", .translate = translate, .scan = go_scan, .load_tables = load_tables, .clear_tables = (GDestroyNotify) go_tables_clear, .decode = go_decode, .free_workspace = go_free_workspace, .dispatch = go_dispatch, .dispatch_samples = go_dispatch_samples, .read_stack = read_stack, .write_slice = write_slice, },
+.decoder = &(const SlFormatDecoder){ .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE), .suffix = ".trace", .translate = translate,
+        .open = open_trace,
+        .close = (GDestroyNotify) go_handlers_free, .scan = go_scan, .load_tables = load_tables, .clear_tables = (GDestroyNotify) go_tables_clear, .decode = go_decode, .free_workspace = go_free_workspace, .dispatch = go_dispatch, .dispatch_samples = go_dispatch_samples, .read_stack = read_stack, .write_slice = write_slice, },
 };

@@ -75,7 +75,7 @@ nt_decoder_get_process_track (NtDecoder *self, NtTrackType type)
   return add_track (self, type, process, name, _ (about->group));
 }
 
-static void
+static NtThreadState *
 find_track (NtDecoder *self)
 {
   guint32 number = nt_reader_find_thread (&self->reader, self->reader.rows.row.thread);
@@ -94,6 +94,7 @@ find_track (NtDecoder *self)
     sl_builder_diagnose (self->builder, &diagnostic_partial_thread, 1, self->reader.time);
   self->thread_id = thread->id;
   self->track = state->track - 1;
+  return state;
 }
 
 /* Spans */
@@ -180,8 +181,11 @@ add_region_edge (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean
 
   if (G_UNLIKELY (site->region == 0))
     {
+      site->naming = nt_type_get_naming (type);
       site->region =
-          sl_builder_callsite (self->builder, &(SlCallsite){ type->callsite.key, type->span_name, "", SL_STATE_NONE })
+          sl_builder_callsite (self->builder,
+                               &(SlCallsite){ type->callsite.key, type->span_name, "",
+                                              .traits = site->naming == NT_NAMED_WRAPPER ? SL_CALLSITE_WRAPPER : 0 })
           + 1;
       site->name_hash = XXH3_64bits_withSeed (type->span_name, strlen (type->span_name),
                                               XXH3_64bits (type->callsite.provider, strlen (type->callsite.provider)));
@@ -213,7 +217,24 @@ add_region_edge (NtDecoder *self, NtSite *site, const NtLabels *labels, gboolean
     edge.keys[BY_ID] = nt_hash (NT_KEY_SPAN, bond, 0, process);
   if (begins ? !edge.lacks_id : edge.lacks_id)
     edge.keys[BY_NAME_AND_THREAD] = nt_hash (NT_KEY_THREAD, self->thread_id, site->name_hash, 0);
-  nt_decoder_add_edge (self, &edge, site->region - 1, labels);
+  nt_decoder_add_edge (
+      self, &edge, begins && site->naming > NT_NAMED_WRAPPER ? nt_decoder_name_region (self, site) : site->region - 1,
+      labels);
+}
+
+/* A sample has no activity, so it takes that of its thread's last event. */
+static void
+assign_thread (NtDecoder *self, NtThreadState *thread, const NtLabels *labels)
+{
+  guint64 family = labels->activity != NULL ? hash_id (NT_KEY_ACTIVITY, labels->activity, 0) : 0;
+
+  if (thread->activity != MAX (family, 1))
+    nt_decoder_add_edge (
+        self,
+        &(SlAsyncEdge){
+            .parent_family = family, .track = self->track, .kind = SL_KIND_REGION, .type = SL_ASYNC_ASSIGN },
+        0, NULL);
+  thread->activity = MAX (family, 1);
 }
 
 static void
@@ -241,7 +262,7 @@ read_event (NtDecoder *self)
   NtLabels labels;
 
   nt_decoder_number_event (self);
-  find_track (self);
+  NtThreadState *thread = find_track (self);
   self->stack = nt_reader_get_stack (reader);
   nt_reader_read_labels (reader, &labels);
   sl_vec_extend (&self->sites, reader->site + 1);
@@ -258,6 +279,12 @@ read_event (NtDecoder *self)
     add_region_edge (self, &self->sites.at[reader->site], &labels, opcode == NT_OPCODE_START);
   else if (!is_tie && (self->kinds & SL_KIND_BIT (SL_KIND_EVENT)))
     add_instant (self, &self->sites.at[reader->site], nt_labels_choose (&labels, type->traits, SL_TRAIT_LEVEL));
+
+  /* After a Stop, the link assigns the thread to the parent. */
+  if (is_tie && opcode == NT_OPCODE_STOP)
+    thread->activity = 0;
+  else if (!(~self->kinds & SL_ASSIGNMENT_KINDS) && type->callsite.role == SL_EVENT_PLAIN)
+    assign_thread (self, thread, &labels);
 }
 
 /* Segments */

@@ -4,11 +4,21 @@
 
 #include "formats/nettrace/sl-nettrace-reader.h"
 
+typedef enum
+{
+  NT_NAMED_BY_EVENT,
+  NT_NAMED_WRAPPER, /* the same, and it only holds requests */
+  NT_NAMED_BY_ACTIVITY,
+  NT_NAMED_BY_ROUTE,
+  NT_NAMED_WITH_ROUTE, /* by its event, though its workload is its route */
+} NtNaming;
+
 /* What is known of one of the reader's types or threads. Indexes are the segment's, plus 1, or 0 until needed. */
 typedef struct
 {
   guint32 instants[2]; /* of plain events, and of those that warn */
   guint32 region;
+  NtNaming naming;
   gboolean is_judged;
   gboolean has_labels; /* a field that is wanted as one */
   guint64 name_hash;   /* of its provider and its spans' name */
@@ -17,6 +27,7 @@ typedef struct
 typedef struct
 {
   guint32 track;
+  guint64 activity; /* the family that it was last assigned to, 1 for none, or 0 if that is not known */
   gboolean is_numbering;
   SlNumbering numbering; /* of the events that it has captured without a gap */
 } NtThreadState;
@@ -65,6 +76,11 @@ guint32 nt_decoder_get_process_track (NtDecoder *self, NtTrackType type);
 /* Adds the present event as an async edge. A beginning gets its stack and, as labels, @labels and its own texts and
  * integers. */
 void nt_decoder_add_edge (NtDecoder *self, SlAsyncEdge *edge, guint32 callsite, const NtLabels *labels);
+
+/* sl-nettrace-regions.c */
+NtNaming nt_type_get_naming (const NtType *type);
+/* The callsite of the region that the present event begins, for a naming that reads the payload. */
+guint32 nt_decoder_name_region (NtDecoder *self, const NtSite *site);
 
 /* sl-nettrace-semantics.c: what the present event says of the runtime's work, or of symbols. */
 void nt_decoder_interpret (NtDecoder *self);

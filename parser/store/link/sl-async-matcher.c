@@ -18,6 +18,7 @@ typedef struct
   SlSpan span; /* its indexes are those of the segment of `step` */
   guint32 parent;
   guint32 root;
+  guint64 family;      /* by which tracks are assigned to it */
   guint32 level;       /* below that */
   guint32 n_children;  /* that are held */
   SlCoverage children; /* that have ended */
@@ -44,6 +45,14 @@ typedef struct
   SlCallsite *title;
 } HeldSpan;
 
+/* A track's last assignment. */
+typedef struct
+{
+  guint64 serial;
+  guint64 family;
+  gint64 time;
+} Assigned;
+
 struct _SlAsyncMatcher
 {
   SlRows *rows;
@@ -53,7 +62,8 @@ struct _SlAsyncMatcher
   guint count;
   SlLatestIndex by_key[SL_N_ASYNC_KEYS]; /* the open ones */
   SlLatestIndex by_family[SL_N_FAMILIES];
-  GHashTable *unbegun; /* by name, the time of the last end that had neither an ID nor a beginning */
+  GHashTable *unbegun;  /* by name, the time of the last end that had neither an ID nor a beginning */
+  GHashTable *assigned; /* a set of Assigned */
 
   /* Of the step: the linking of one segment. */
   guint32 step;
@@ -73,6 +83,7 @@ sl_async_matcher_new (SlRows *rows, SlDiagnostics *diagnostics)
   self->rows = rows;
   self->diagnostics = diagnostics;
   self->unbegun = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->assigned = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   self->vacant = SL_NONE;
   return self;
 }
@@ -100,6 +111,7 @@ empty_pool (SlAsyncMatcher *self)
   for (guint i = 0; i < SL_N_FAMILIES; i++)
     sl_latest_index_clear (&self->by_family[i]);
   g_hash_table_remove_all (self->unbegun);
+  g_hash_table_remove_all (self->assigned);
 }
 
 void
@@ -107,6 +119,7 @@ sl_async_matcher_free (SlAsyncMatcher *self)
 {
   empty_pool (self);
   g_hash_table_unref (self->unbegun);
+  g_hash_table_unref (self->assigned);
   sl_id_map_clear (&self->tracks);
   sl_vec_clear (&self->groups);
   sl_vec_clear (&self->touched);
@@ -223,6 +236,48 @@ finish_step (SlAsyncMatcher *self)
     }
 }
 
+/* Assignments */
+
+static void
+write_assignment (SlAsyncMatcher *self, guint32 track, const Assigned *assigned)
+{
+  guint32 number = sl_latest_index_find (&self->by_family[SL_N_FAMILIES - 1], assigned->family);
+
+  touch (self, number);
+  sl_context_assign (self->writer, &(SlAssignment){ assigned->time, track,
+                                                    number != SL_NONE ? self->pool.at[number].index : SL_NONE });
+}
+
+static Assigned *
+find_assigned (SlAsyncMatcher *self, guint32 track)
+{
+  return g_hash_table_lookup (self->assigned, &sl_context_get_place (self->writer, track)->serial);
+}
+
+static void
+assign (SlAsyncMatcher *self, const SlAsyncEdge *edge, guint64 family)
+{
+  Assigned *assigned = find_assigned (self, edge->track);
+
+  if (assigned == NULL)
+    g_hash_table_add (self->assigned,
+                      assigned = g_memdup2 (&(Assigned){ sl_context_get_place (self->writer, edge->track)->serial },
+                                            sizeof (Assigned)));
+  if (assigned->family != family)
+    {
+      *assigned = (Assigned){ assigned->serial, family, edge->time };
+      write_assignment (self, edge->track, assigned);
+    }
+}
+
+static void
+restate_assignments (SlAsyncMatcher *self)
+{
+  for (guint32 track = 0; g_hash_table_size (self->assigned) > 0 && track < self->segment->tracks.len; track++)
+    if (find_assigned (self, track) != NULL)
+      write_assignment (self, track, find_assigned (self, track));
+}
+
 /* Beginnings */
 
 static guint32
@@ -310,6 +365,7 @@ begin (SlAsyncMatcher *self, const SlAsyncEdge *edge, guint32 edge_index)
     }
   held->root = held->parent != SL_NONE ? self->pool.at[held->parent].root : number;
   held->kind = edge->kind;
+  held->family = edge->families[SL_N_FAMILIES - 1];
   held->is_held = held->is_open = TRUE;
   held->has_lane = held->has_slot = FALSE;
   held->index = edge->span;
@@ -416,7 +472,12 @@ end_latest (SlAsyncMatcher *self, const SlAsyncEdge *edge, guint32 edge_index)
 
   sl_context_async_end (self->writer, began_here ? edge_index - held->edge : 0);
 
-  if (held != NULL)
+  /* Its track goes on with the parent. */
+  if (held != NULL && held->kind == SL_KIND_REGION && g_hash_table_size (self->assigned) > 0 && !edge->lacks_id)
+    assign (self, edge, held->parent != SL_NONE ? self->pool.at[held->parent].family : 0);
+  if (edge->type == SL_ASYNC_ASSIGN)
+    assign (self, edge, edge->parent_family);
+  else if (held != NULL)
     end (self, number, edge->time, TRUE);
   else if (edge->type == SL_ASYNC_END)
     end_alone (self, edge);
@@ -426,6 +487,7 @@ void
 sl_async_matcher_add (SlAsyncMatcher *self, const SlSegment *segment, SlContextWriter *writer, SlRange *starts)
 {
   begin_step (self, segment, writer, starts);
+  restate_assignments (self);
   for (guint32 i = 0; i < segment->async_edges.len; i++)
     (sl_async_edge_begins (&segment->async_edges.at[i]) ? begin : end_latest) (self, &segment->async_edges.at[i], i);
   finish_step (self);

@@ -8,7 +8,9 @@ typedef enum
   EDIT_LABELS,
   EDIT_RUN,
   EDIT_SPAN,
-  EDIT_INNER_TIME
+  EDIT_INNER_TIME,
+  EDIT_REQUEST,
+  EDIT_ASSIGNMENT,
 } Edit;
 
 struct _SlContextWriter
@@ -148,6 +150,22 @@ sl_context_set_inner_time (SlContextWriter *self, SlKind kind, guint32 index, gi
 }
 
 void
+sl_context_assign (SlContextWriter *self, const SlAssignment *assignment)
+{
+  sl_put_varint (self->edits, EDIT_ASSIGNMENT);
+  sl_put_signed (self->edits, assignment->time);
+  sl_put_varint (self->edits, assignment->track);
+  put_index (self->edits, assignment->region);
+}
+
+void
+sl_context_carry_request (SlContextWriter *self, const SlCarriedRequest *request)
+{
+  sl_put_varint (self->edits, EDIT_REQUEST);
+  sl_put_struct (self->edits, request);
+}
+
+void
 sl_context_async_beginning (SlContextWriter *self, const SlAsyncEdge *edge, guint32 parent, guint32 track, int depth)
 {
   /* No span is its own parent, so 0 is none. */
@@ -249,6 +267,30 @@ apply_inner_time (SlCursor *cursor, SlSegment *segment)
 }
 
 static void
+apply_assignment (SlCursor *cursor, SlSegment *segment)
+{
+  SlAssignment *assignment = sl_vec_push (&segment->assignments);
+
+  assignment->time = sl_cursor_signed (cursor);
+  assignment->track = (guint32) sl_cursor_varint (cursor);
+  assignment->region = read_index (cursor);
+}
+
+static int
+compare_assignments (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return SL_COMPARE (((const SlAssignment *) a)->track, ((const SlAssignment *) b)->track);
+}
+
+static void
+apply_request (SlCursor *cursor, SlSegment *segment)
+{
+  SlCarriedRequest *request = sl_vec_push (&segment->carried_requests);
+
+  sl_cursor_struct (cursor, request);
+}
+
+static void
 apply_callsite (SlCursor *cursor, SlSegment *segment)
 {
   g_ptr_array_add (segment->callsites, sl_callsite_restore (cursor));
@@ -303,12 +345,12 @@ apply_span (SlCursor *cursor, SlSegment *segment)
   span->end = span->start + duration;
 }
 
-/* A task that was mentioned, but that the link did not know, is nobody's parent. */
+/* A task that was mentioned, but that the link did not know, is nobody's parent. A stand-in has no ID. */
 static void
 orphan_tasks (SlSpans *tasks)
 {
   SL_VEC_FOREACH (task, tasks)
-    if (task->parent != SL_NONE && (tasks->at[task->parent].flags & SL_SPAN_NO_START))
+    if (task->parent != SL_NONE && task->id != 0 && (tasks->at[task->parent].flags & SL_SPAN_NO_START))
       task->parent = SL_NONE;
 }
 
@@ -316,8 +358,13 @@ void
 sl_context_apply (GBytes *context, SlSegment *segment, guint skipped)
 {
   static void (*const appliers[]) (SlCursor *, SlSegment *) = {
-    [EDIT_CALLSITE] = apply_callsite, [EDIT_LABELS] = apply_labels,         [EDIT_RUN] = apply_run,
-    [EDIT_SPAN] = apply_span,         [EDIT_INNER_TIME] = apply_inner_time,
+    [EDIT_CALLSITE] = apply_callsite,
+    [EDIT_LABELS] = apply_labels,
+    [EDIT_RUN] = apply_run,
+    [EDIT_SPAN] = apply_span,
+    [EDIT_INNER_TIME] = apply_inner_time,
+    [EDIT_REQUEST] = apply_request,
+    [EDIT_ASSIGNMENT] = apply_assignment,
   };
   SlCursor cursor = sl_cursor_for_bytes (context);
 
@@ -332,6 +379,8 @@ sl_context_apply (GBytes *context, SlSegment *segment, guint skipped)
     (sl_async_edge_begins (edge) ? apply_beginning : apply_end) (&cursor, edge, segment->spans[edge->kind].at);
   while (sl_cursor_left (&cursor) > 0)
     appliers[sl_cursor_varint (&cursor)](&cursor, segment);
+  g_qsort_with_data (segment->assignments.at, (int) segment->assignments.len, sizeof (SlAssignment),
+                     compare_assignments, NULL);
   sl_segment_index_strays (segment);
   orphan_tasks (&segment->spans[SL_KIND_TASK]);
 }

@@ -42,6 +42,10 @@ void sl_context_set_span (SlContextWriter *self, SlKind kind, guint32 index, con
 /* For a span of the segment's own that is otherwise as its async edges leave it. */
 void sl_context_set_inner_time (SlContextWriter *self, SlKind kind, guint32 index, gint64 inner_ns);
 
+/* Those of one track come in the order of time. */
+void sl_context_assign (SlContextWriter *self, const SlAssignment *assignment);
+void sl_context_carry_request (SlContextWriter *self, const SlCarriedRequest *request);
+
 /* One of these two answers each of the segment's async edges, in their order. Setting a span wins over both. */
 void sl_context_async_beginning (SlContextWriter *self, const SlAsyncEdge *edge, guint32 parent, guint32 track,
                                  int depth);

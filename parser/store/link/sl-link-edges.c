@@ -146,7 +146,8 @@ learn_from (SlLink *self, SlOpenSpan *span, const SlSpan *local)
 {
   SlCallsite *callsite = local_callsite (self, local);
 
-  if (span->callsite->name[0] == '\0' || (span->callsite->reason[0] == '\0' && callsite->reason[0] != '\0'))
+  if (sl_callsite_yields_to (span->callsite, callsite)
+      || (span->callsite->reason[0] == '\0' && callsite->reason[0] != '\0'))
     {
       sl_callsite_unref (span->callsite);
       span->callsite = sl_callsite_ref (callsite);
@@ -156,7 +157,8 @@ learn_from (SlLink *self, SlOpenSpan *span, const SlSpan *local)
       span->stack = local->stack;
       span->origin = local->origin;
     }
-  span->id = local->id;
+  if (local->id != 0)
+    span->id = local->id;
 }
 
 /* A runnable state has the stack of the wait before it, which the segment lacked. Returns the state if it is open. */
@@ -219,6 +221,10 @@ sl_link_pair_track (SlLink *self, SlLiveTrack *live, guint32 track)
 {
   const SlSegment *segment = self->open.segment;
   const SlTrack *part = &segment->tracks.at[track];
+
+  /* A segment tells which regions a track is in, even if none of them changes there. */
+  if (live->nest != NULL)
+    sl_open_spans_touch (&self->open, live->nest, track);
 
   for (guint32 i = part->first_edge; i < part[1].first_edge; i++)
     {

@@ -4,6 +4,8 @@
 #include "store/link/sl-link.h"
 #include "store/link/sl-open-spans.h"
 
+typedef struct _SlHeldRequest SlHeldRequest;
+
 /* A track that has appeared and not died. */
 typedef struct
 {
@@ -12,6 +14,7 @@ typedef struct
   gint64 birth;     /* as far back as its spans without a start may reach */
   SlOpenSpan *nest; /* the innermost open region */
   SlOpenSpan *serial_spans[SL_N_KINDS];
+  SlHeldRequest *request; /* NULL until it has had a clue */
   guint32 row;
   gint16 base_depth; /* of its outermost regions */
   guint16 kinds_seen;
@@ -25,6 +28,7 @@ struct _SlLink
   const SlTrackType *track_types;
   SlRows *rows;
   SlLateParents *late_parents;
+  SlRequestCorrections *corrections;
   SlDiagnostics *diagnostics;
 
   gboolean has_begun;
@@ -36,6 +40,8 @@ struct _SlLink
   guint8 task_track_type;
   SlOpenSpans open;
   SlAsyncMatcher *async_matcher;
+  gboolean was_covered[2]; /* of the last request with regions, by whether its region was direct */
+  GPtrArray *lent_callsites;
   SlLinked result;
 };
 
@@ -44,3 +50,9 @@ struct _SlLink
 void sl_link_pair_tasks (SlLink *self);
 void sl_link_pair_track (SlLink *self, SlLiveTrack *live, guint32 track);
 void sl_link_abandon (SlLink *self, SlLiveTrack *live, guint32 track, gint64 time, gboolean keep_life);
+
+/* sl-link-requests.c */
+void sl_held_request_free (SlHeldRequest *self);
+void sl_link_follow_requests (SlLink *self, SlLiveTrack *live, guint32 track);
+gboolean sl_link_has_open_request (const SlLiveTrack *live);
+void sl_link_give_up_request (SlLink *self, SlLiveTrack *live, guint32 track, gint64 time);

@@ -36,13 +36,17 @@ find_live (const SlLink *self, const SlTrack *track)
 }
 
 SlLink *
-sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_parents, SlDiagnostics *diagnostics)
+sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_parents,
+             SlRequestCorrections *corrections, SlDiagnostics *diagnostics)
 {
   SlLink *self = g_new0 (SlLink, 1);
 
   self->track_types = track_types;
   self->rows = rows;
   self->late_parents = late_parents;
+  self->corrections = corrections;
+  self->was_covered[TRUE] = TRUE;
+  self->lent_callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
   self->diagnostics = diagnostics;
   self->live = g_hash_table_new_full (live_hash, live_equal, g_free, NULL);
   self->tasks = g_hash_table_new (g_int64_hash, g_int64_equal);
@@ -58,6 +62,7 @@ sl_link_free (SlLink *self)
   g_bytes_unref (sl_link_close (self, empty, 0).context);
   g_hash_table_unref (self->live);
   g_hash_table_unref (self->tasks);
+  g_ptr_array_unref (self->lent_callsites);
   sl_async_matcher_free (self->async_matcher);
   sl_vec_clear (&self->by_row);
   g_free (self);
@@ -71,21 +76,22 @@ sl_link_count_open (const SlLink *self)
 
 /* Rows */
 
-/* The name of a track's lifetime as far as this segment knows it, or "". */
-static const char *
-life_name (const SlSegment *segment, const SlTrack *track)
+/* That of a track's lifetime as far as this segment knows it. It may be nameless. */
+static const SlCallsite *
+life_callsite (const SlSegment *segment, const SlTrack *track)
 {
   guint32 lifetime = track->first_span[SL_KIND_LIFETIME];
-  return lifetime < track[1].first_span[SL_KIND_LIFETIME]
-             ? sl_segment_callsite (segment, &segment->spans[SL_KIND_LIFETIME].at[lifetime])->name
-             : "";
+
+  return segment->callsites
+      ->pdata[lifetime < track[1].first_span[SL_KIND_LIFETIME] ? segment->spans[SL_KIND_LIFETIME].at[lifetime].callsite
+                                                               : 0];
 }
 
 static guint32
 group_of (SlLink *self, const SlSegment *segment, const SlTrack *track)
 {
   const SlCallsite *title = segment->callsites->pdata[track->title];
-  const char *name = track->title != 0 ? title->reason : life_name (segment, track);
+  const char *name = track->title != 0 ? title->reason : life_callsite (segment, track)->name;
   return sl_rows_add_group (self->rows, name[0] != '\0' ? name : _ (self->track_types[track->type].group));
 }
 
@@ -178,7 +184,8 @@ needs_part (const SlLink *self, const SlLiveTrack *live)
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     if (live->serial_spans[kind] != NULL)
       return TRUE;
-  return live->nest != NULL || self->track_types[live->type].shape == SL_TRACK_STATE_COUNTER;
+  return live->nest != NULL || sl_link_has_open_request (live)
+         || self->track_types[live->type].shape == SL_TRACK_STATE_COUNTER;
 }
 
 static void
@@ -187,6 +194,7 @@ give_up_track (SlLink *self, SlLiveTrack *live, gint64 time)
   guint32 track = needs_part (self, live) ? append_track (self, live) : SL_NONE;
 
   sl_link_abandon (self, live, track, time, FALSE);
+  sl_link_give_up_request (self, live, track, time);
   leave_row (self, live, time);
 }
 
@@ -235,11 +243,12 @@ link_track (SlLink *self, const SlSegment *segment, guint32 index, Arrivals *arr
         set_row (self, live, fixed_row (self, segment, track));
     }
   else if (live->row != SL_NONE && !live->has_slot && live->serial_spans[SL_KIND_LIFETIME] != NULL
-           && live->serial_spans[SL_KIND_LIFETIME]->callsite->name[0] == '\0')
+           && sl_callsite_yields_to (live->serial_spans[SL_KIND_LIFETIME]->callsite, life_callsite (segment, track)))
     sl_rows_set_group (self->rows, live->row, group_of (self, segment, track));
 
   sl_context_place_track (self->open.writer, index, live->row, live->serial);
   sl_link_pair_track (self, live, index);
+  sl_link_follow_requests (self, live, index);
   if (track->dies_here && live != &passing)
     {
       sl_link_abandon (self, live, index, track->death, FALSE);
@@ -253,6 +262,7 @@ finish_step (SlLink *self)
 {
   self->result.context = sl_open_spans_finish_step (&self->open, NULL);
   self->result.starts = self->open.starts;
+  g_ptr_array_set_size (self->lent_callsites, 0);
   return self->result;
 }
 
@@ -372,8 +382,8 @@ sl_link_guess (SlLink *self, const SlSegment *segment)
   SL_VEC_FOREACH (arrival, &arrivals)
     {
       const SlTrack *track = &segment->tracks.at[arrival->track];
-      guint32 row = sl_rows_take_slot (copy, sl_rows_add_group (copy, life_name (segment, track)), track->type,
-                                       track->id, arrival->time);
+      guint32 row = sl_rows_take_slot (copy, sl_rows_add_group (copy, life_callsite (segment, track)->name),
+                                       track->type, track->id, arrival->time);
       if (track->dies_here)
         sl_rows_release_slot (copy, row, track->death);
       if (row < n_rows)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "store/link/sl-late-parents.h"
+#include "store/link/sl-requests.h"
 #include "store/link/sl-rows.h"
 
 typedef struct _SlLink SlLink;
@@ -18,9 +19,9 @@ typedef struct
   guint64 n_new_tracks;
 } SlLinked;
 
-/* Faults go to @diagnostics. Without @rows, tracks get none. All three must outlive the link. */
+/* Faults go to @diagnostics. Without @rows, tracks get none. All of these must outlive the link. */
 SlLink *sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_parents,
-                     SlDiagnostics *diagnostics);
+                     SlRequestCorrections *corrections, SlDiagnostics *diagnostics);
 void sl_link_free (SlLink *self);
 
 /* @start is the time at which the segment begins. */

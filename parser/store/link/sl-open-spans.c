@@ -78,6 +78,27 @@ allocate (SlOpenSpans *self)
   return *sl_vec_last (&self->blocks) + BLOCK_LENGTH - self->n_unused--;
 }
 
+static SlCallsite *
+find_request_task (const SlOpenSpans *self, guint32 task)
+{
+  const SlSpan *tasks = self->segment->spans[SL_KIND_TASK].at;
+
+  for (int level = 0; task != SL_NONE && level < SL_MAX_DEPTH; level++, task = tasks[task].parent)
+    {
+      const SlOpenSpan *held = sl_open_spans_find (self, SL_KIND_TASK, task);
+      SlCallsite *callsite = self->segment->callsites->pdata[tasks[task].callsite];
+
+      for (; held != NULL && level < SL_MAX_DEPTH && !(callsite->traits & SL_CALLSITE_OF_REQUEST); level++)
+        {
+          callsite = held->callsite;
+          held = held->parent;
+        }
+      if (callsite->traits & SL_CALLSITE_OF_REQUEST)
+        return sl_callsite_ref (callsite);
+    }
+  return NULL;
+}
+
 SlOpenSpan *
 sl_open_spans_hold (SlOpenSpans *self, SlKind kind, guint32 index)
 {
@@ -107,6 +128,8 @@ sl_open_spans_hold (SlOpenSpans *self, SlKind kind, guint32 index)
           held != NULL ? held->callsite
                        : segment->callsites->pdata[segment->spans[SL_KIND_TASK].at[local->owner].callsite]);
     }
+  if (local->flags & SL_SPAN_ASIDE)
+    span->request_task = find_request_task (self, local->owner);
   self->count++;
   sl_open_spans_identify (self, span, index);
   return span;
@@ -117,6 +140,7 @@ let_go (SlOpenSpans *self, SlOpenSpan *span)
 {
   sl_callsite_unref (span->callsite);
   g_clear_pointer (&span->owner, sl_callsite_unref);
+  g_clear_pointer (&span->request_task, sl_callsite_unref);
   g_clear_pointer (&span->labels, g_ref_string_release);
   if (span->subtasks != NULL)
     sl_coverage_clear (span->subtasks);
@@ -199,20 +223,18 @@ settle_ancestors (SlOpenSpans *self)
 
 /* A task may be long gone when its region ends, so a stand-in carries its name. */
 static guint32
-write_owner (SlOpenSpans *self, const SlOpenSpan *span, SlIdMap *owners)
+write_task (SlOpenSpans *self, const SlCallsite *task, guint32 parent, guint32 track, SlIdMap *owners)
 {
-  guint32 callsite = sl_context_add_callsite (self->writer, span->owner);
-  guint32 *index = sl_id_map_put (owners, callsite);
+  guint32 callsite = sl_context_add_callsite (self->writer, task);
+  guint32 *index = sl_id_map_put (owners, (guint64) parent << 32 | callsite);
 
   if (*index == SL_NONE)
     {
       *index = sl_context_add_span (self->writer, SL_KIND_TASK);
-      sl_context_set_span (self->writer, SL_KIND_TASK, *index,
-                           &(SlSpan){ .callsite = callsite,
-                                      .track = span->track,
-                                      .parent = SL_NONE,
-                                      .owner = SL_NONE,
-                                      .flags = SL_SPAN_INCOMPLETE });
+      sl_context_set_span (
+          self->writer, SL_KIND_TASK, *index,
+          &(SlSpan){
+              .callsite = callsite, .track = track, .parent = parent, .owner = SL_NONE, .flags = SL_SPAN_INCOMPLETE });
     }
   return *index;
 }
@@ -235,7 +257,10 @@ write_span (SlOpenSpans *self, const SlOpenSpan *span, SlIdMap *owners, const gi
 
   out.callsite = sl_context_add_callsite (self->writer, span->callsite);
   out.labels = span->labels != NULL ? sl_context_add_labels (self->writer, span->labels) : 0;
-  out.owner = span->owner != NULL ? write_owner (self, span, owners) : SL_NONE;
+  out.owner =
+      span->request_task != NULL ? write_task (self, span->request_task, SL_NONE, span->track, owners) : SL_NONE;
+  if (span->owner != span->request_task)
+    out.owner = write_task (self, span->owner, out.owner, span->track, owners);
   if (peek_at != NULL && !span->has_ended)
     {
       out.end = MAX (span->start, *peek_at);
@@ -268,7 +293,7 @@ sl_open_spans_finish_step (SlOpenSpans *self, const gint64 *peek_at)
         let_go (self, span);
       else
         {
-          span->flags &= SL_SPAN_INCOMPLETE;
+          span->flags &= SL_SPAN_INCOMPLETE | SL_SPAN_ASIDE;
           span->is_touched = span->is_as_decoded = FALSE;
           if (span->subtasks != NULL)
             sl_coverage_pack (span->subtasks, MIN (self->segment->time.from, time_so_far (span).to));

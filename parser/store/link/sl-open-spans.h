@@ -18,9 +18,10 @@ struct _SlOpenSpan
   gint64 inner_ns;
   guint64 id;
   SlCallsite *callsite;
-  SlCallsite *owner;    /* of its task, or NULL */
-  char *labels;         /* a GRefString, or NULL */
-  SlCoverage *subtasks; /* of a task that has had any; they may overlap, which nested spans cannot */
+  SlCallsite *owner;        /* of its task, or NULL */
+  SlCallsite *request_task; /* of that task's ancestor that a request began, or NULL */
+  char *labels;             /* a GRefString, or NULL */
+  SlCoverage *subtasks;     /* of a task that has had any; they may overlap, which nested spans cannot */
   SlOpenSpan *parent;
   SlOpenSpan *below; /* the next open one in its track's nest */
   guint32 stack;

@@ -1,4 +1,5 @@
 #include "paint/charts/sl-flame-paint.h"
+#include "model/sl-function.h"
 
 #include "analysis/compare/sl-difference.h"
 #include "analysis/stacks/sl-stack-notes.h"

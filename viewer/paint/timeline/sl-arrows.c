@@ -7,7 +7,7 @@
 static void
 paint_tag (SlCanvas *canvas, const SlScene *scene, double x, double y)
 {
-  g_autofree char *text = g_strdup_printf (_ ("Woken by %s  ["), scene->wake.waker_name);
+  g_autofree char *text = g_strdup_printf (_ ("Woken by %s"), scene->wake.waker_name);
   double width = sl_canvas_measure (canvas, text, SL_TEXT_SMALL) + 14;
   SlBox box = { x + 8 + width < scene->width ? x + 8 : x - 8 - width,
                 CLAMP (y, SL_AXIS_HEIGHT + 12, scene->height - 12) - 9, width, 18 };

@@ -1,5 +1,7 @@
 #include "paint/timeline/sl-lanes.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "paint/common/sl-raster.h"
 
 #include "paint/common/sl-name-paint.h"
@@ -188,6 +190,8 @@ compose_label (const Painter *self, const SlItem *item, double width)
 
   if (item->category != SL_CATEGORY_NONE)
     return g_strdup (detail);
+  if ((item->flags & SL_ITEM_INFERRED) && width >= 2 * LEAST_SELF_NAMING_WIDTH)
+    return g_strdup_printf (_ ("%s · inferred"), name);
   if (width < 4 * LEAST_LABELLED_WIDTH || !sl_lane_is_nested (self->lane->id) || (item->flags & SL_ITEM_NESTED)
       || strstr (name, detail) != NULL || strstr (text_of (self, item->caption), detail) != NULL)
     return g_strdup (name);

@@ -31,6 +31,7 @@ struct _SlLayout
   const SlTrackType *ticking_type;
   gboolean has_states;
   Numbers pinned;
+  Numbers isolated;
   GArray *idle; /* or NULL */
 };
 
@@ -75,6 +76,7 @@ sl_layout_free (SlLayout *self)
   sl_vec_clear (&self->row_order);
   sl_vec_clear (&self->lines);
   sl_vec_clear (&self->pinned);
+  sl_vec_clear (&self->isolated);
   g_clear_pointer (&self->idle, g_array_unref);
   g_free (self);
 }
@@ -174,12 +176,9 @@ leaves_group (const SlLayout *self, guint32 row)
 }
 
 static void
-place_lines (SlLayout *self)
+list_lines (SlLayout *self)
 {
   guint n_lines = self->pinned.len;
-  double y = 0;
-
-  self->lines.len = 0;
   SL_VEC_FOREACH (row, &self->pinned)
     *sl_vec_push (&self->lines) = (SlLine){ 0, height_of (self, *row), row_at (self, *row)->group, *row };
 
@@ -208,6 +207,21 @@ place_lines (SlLayout *self)
       if (!self->groups.at[group].is_collapsed && !leaves_group (self, *row))
         self->lines.at[self->groups.at[group].next_line++] = (SlLine){ 0, height_of (self, *row), group, *row };
     }
+}
+
+static void
+place_lines (SlLayout *self)
+{
+  double y = 0;
+
+  self->lines.len = 0;
+  SL_VEC_FOREACH (row, &self->isolated)
+    if (sl_layout_get_row (self, *row) != NULL)
+      *sl_vec_push (&self->lines) =
+          (SlLine){ 0, height_of (self, *row) + SL_RIBBON_HEIGHT, row_at (self, *row)->group, *row };
+  if (self->isolated.len == 0)
+    list_lines (self);
+
   SL_VEC_FOREACH (line, &self->lines)
     {
       line->y = y;
@@ -398,10 +412,23 @@ sl_layout_pin (SlLayout *self, const guint32 *rows, guint n_rows)
   return TRUE;
 }
 
+gboolean
+sl_layout_isolate (SlLayout *self, const guint32 *rows, guint n_rows)
+{
+  if (n_rows == self->isolated.len && (n_rows == 0 || memcmp (rows, self->isolated.at, n_rows * sizeof *rows) == 0))
+    return FALSE;
+
+  self->isolated.len = 0;
+  for (guint i = 0; i < n_rows; i++)
+    *sl_vec_push (&self->isolated) = rows[i];
+  place_lines (self);
+  return TRUE;
+}
+
 double
 sl_layout_get_pinned_height (const SlLayout *self)
 {
-  const SlLine *last = self->pinned.len > 0 ? &self->lines.at[self->pinned.len - 1] : NULL;
+  const SlLine *last = self->pinned.len > 0 && self->isolated.len == 0 ? &self->lines.at[self->pinned.len - 1] : NULL;
 
   return last != NULL ? last->y + last->height : 0;
 }

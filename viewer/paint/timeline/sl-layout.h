@@ -13,6 +13,9 @@
 /* A row that marks its instants has this much more at its top. */
 #define SL_TICKS_HEIGHT 8
 
+/* A row of a critical path has this much more at its foot. */
+#define SL_RIBBON_HEIGHT 28
+
 /* The group of the rows that stand under no heading, at the top. */
 #define SL_NO_GROUP 0
 
@@ -86,6 +89,9 @@ gboolean sl_layout_unhide (SlLayout *self, guint32 row);
 
 /* These rows leave their groups for the top, where they are never hidden. Returns whether that changed anything. */
 gboolean sl_layout_pin (SlLayout *self, const guint32 *rows, guint n_rows);
+/* Shows only these rows, in this order, without headings and with room for a ribbon. With none it shows all again.
+ * Returns whether that changed anything. */
+gboolean sl_layout_isolate (SlLayout *self, const guint32 *rows, guint n_rows);
 gboolean sl_layout_is_pinned (const SlLayout *self, guint32 row);
 double sl_layout_get_pinned_height (const SlLayout *self);
 

@@ -22,7 +22,7 @@ static double
 paint_state (SlCanvas *canvas, double x, SlState state)
 {
   return paint_entry (canvas, x, 14, sl_state_get_thickness (state, SL_STRIP_HEIGHT), canvas->palette->states[state],
-                      state == SL_STATE_SLEEPING ? _ ("Sleeping or idle") : sl_state_get_title (state));
+                      sl_state_get_title (state));
 }
 
 static double

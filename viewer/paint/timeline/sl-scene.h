@@ -45,8 +45,9 @@ typedef struct
   SlRange range; /* empty if none */
   gint64 cursor; /* a time that was gone to, or SL_NO_CURSOR */
   SlSpanRef selection;
-  const SlDetails *selected; /* of the selection, once they are known */
-  guint32 chosen_group;      /* the heading that has the keyboard, or SL_NONE */
+  const SlDetails *selected;  /* of the selection, once they are known */
+  const SlCriticalStep *step; /* the chosen one, while the selection's critical path is shown; or NULL */
+  guint32 chosen_group;       /* the heading that has the keyboard, or SL_NONE */
   SlColouring colouring;
   const char *only_name; /* if not NULL, regions of other names are pale */
   gint64 wall_clock;

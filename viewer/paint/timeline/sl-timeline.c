@@ -7,6 +7,7 @@
 #include "paint/timeline/sl-boot-overlay.h"
 #include "paint/timeline/sl-lanes.h"
 #include "paint/timeline/sl-overlay.h"
+#include "paint/timeline/sl-ribbon.h"
 #include "paint/timeline/sl-series.h"
 #include "text/sl-humanize.h"
 
@@ -108,6 +109,8 @@ paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
 
   if (is_selected)
     sl_canvas_fill (canvas, (SlBox){ 0, top, gutter, line->height }, palette->selection, 0.09);
+  if (sl_ribbon_paint_name (canvas, scene, line, NAME_X))
+    return;
   if (named != NULL)
     {
       paint_own_name (canvas, scene, line, named);
@@ -226,6 +229,7 @@ sl_timeline_paint (SlCanvas *canvas, const SlScene *scene)
     paint_cursor (canvas, scene);
   sl_wake_paint (canvas, scene);
   sl_flows_paint (canvas, scene);
+  sl_ribbon_paint (canvas, scene);
   sl_boot_paint_over (canvas, scene);
   cairo_restore (canvas->cr);
 

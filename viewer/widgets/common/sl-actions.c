@@ -31,6 +31,9 @@ typedef enum
   WITH_HOLDER,
   WITH_OWN_TRACK,
   WITH_WAKER,
+  WITH_PATH,
+  WITH_PATH_TO_FOLLOW,
+  WITH_STEP,
   WITH_OTHER,
   WITH_BRUSH,
   WITH_SEARCH,
@@ -137,6 +140,25 @@ clear_selection (SlSession *session, int unused)
 }
 
 static void
+hide_path (SlSession *session, int unused)
+{
+  g_object_set (session->view, "path-time", SL_NO_CURSOR, NULL);
+}
+
+/* It opens at what took the most time. Once it is open, it goes on by one step, and round at either end. */
+static void
+follow_path (SlSession *session, int direction)
+{
+  const SlCriticalPath *path = sl_selection_get_details (session->selection)->path;
+  const SlCriticalStep *step = sl_selection_get_step (session->selection);
+
+  sl_selection_show_step (
+      session->selection,
+      &path->steps.at[step == NULL ? path->shares.at[0].longest
+                                   : (step - path->steps.at + path->steps.len + direction) % path->steps.len]);
+}
+
+static void
 clear_brush (SlSession *session, int unused)
 {
   sl_view_state_clear_brush (session->view);
@@ -154,6 +176,8 @@ clear (SlSession *session, int unused)
   else if (sl_brush_is_set (values->brush)
            && (values->page == SL_PAGE_WORKLOADS || values->page == SL_PAGE_COMPARE || !has_other))
     sl_view_state_clear_brush (session->view);
+  else if (values->path_time != SL_NO_CURSOR)
+    hide_path (session, 0);
   else if (sl_view_state_peek (session->view)->selection.row != SL_NONE
            || sl_view_state_peek (session->view)->has_event)
     sl_selection_select (session->selection, &SL_NO_SPAN);
@@ -326,6 +350,9 @@ static const Action actions[] = {
   { "follow-wait", follow, 0, WITH_HOLDER },
   { "follow-call", follow, 0, WITH_OWN_TRACK },
   { "follow-waker", follow_waker, 0, WITH_WAKER },
+  { "show-path", follow_path, 0, WITH_PATH },
+  { "follow-path", follow_path, -1, WITH_PATH_TO_FOLLOW },
+  { "next-step", follow_path, 1, WITH_STEP },
   { "compare-ranges", compare_ranges, 0, WITH_TIMELINE },
   { "show-compare", show_page, SL_PAGE_COMPARE, WITH_OTHER },
   { "swap-sides", swap_sides, 0, WITH_OTHER },
@@ -343,6 +370,7 @@ holds (SlSession *session, Condition condition)
   SlBootView view = sl_view_state_get_boot_view (session->view);
   gboolean has_path = view.boot != NULL && view.boot->frames.len > 0;
   gboolean has_source = details != NULL && details->source.name != NULL;
+  gboolean has_step = sl_selection_get_step (session->selection) != NULL;
   const gboolean truths[] = {
     [ALWAYS] = TRUE,
     [WITH_TIMELINE] = sl_view_state_has_page (session->view, SL_PAGE_TIMELINE),
@@ -354,6 +382,9 @@ holds (SlSession *session, Condition condition)
     [WITH_DETAILS] = details != NULL || sl_selection_get_event (session->selection) != NULL,
     [WITH_EVENT] = sl_view_state_peek (session->view)->has_event,
     [WITH_WAKER] = details != NULL && details->waker.place.row != SL_NONE,
+    [WITH_PATH] = details != NULL && details->path != NULL,
+    [WITH_PATH_TO_FOLLOW] = has_step || (details != NULL && details->path != NULL && details->path->depth > 0),
+    [WITH_STEP] = has_step,
     [WITH_OTHER] = sl_session_get_other (session) != NULL,
     [WITH_BRUSH] = sl_brush_is_set (sl_view_state_peek (session->view)->brush),
     [WITH_SEARCH] = sl_searcher_peek (session->searcher)->filter != NULL
@@ -415,9 +446,20 @@ show_named (SlSession *session, GVariant *name)
   sl_view_state_set_search (session->view, query);
 }
 
+static void
+show_path_of (SlSession *session, GVariant *example)
+{
+  SlSpanRef span;
+  gint64 time;
+
+  g_variant_get (example, "(uixxx)", &span.row, &span.lane, &span.start, &span.end, &time);
+  sl_selection_show_path (session->selection, &span, time);
+}
+
 GSimpleActionGroup *
 sl_actions_new (SlSession *session)
 {
+  g_autoptr (GSimpleAction) path_of = g_simple_action_new ("show-path-of", G_VARIANT_TYPE ("(uixxx)"));
   GSimpleActionGroup *group = g_simple_action_group_new ();
   g_autoptr (GSimpleAction) named = g_simple_action_new ("show-named", G_VARIANT_TYPE_STRING);
 
@@ -426,6 +468,8 @@ sl_actions_new (SlSession *session)
 
   g_signal_connect_object (named, "activate", G_CALLBACK (show_named), session, G_CONNECT_SWAPPED);
   g_signal_connect_object (hiding, "change-state", G_CALLBACK (on_hiding_toggled), session, G_CONNECT_SWAPPED);
+  g_signal_connect_object (path_of, "activate", G_CALLBACK (show_path_of), session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (path_of));
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (named));
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (hiding));
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (only_matches));

@@ -1,6 +1,7 @@
 #include "widgets/common/sl-chips.h"
 
 #include "paint/charts/sl-plot.h"
+#include "text/sl-humanize.h"
 #include "widgets/common/sl-widget-utils.h"
 
 #include <glib/gi18n-lib.h>
@@ -60,6 +61,28 @@ GtkWidget *
 sl_brush_chip_new (SlSession *session, gboolean names_row)
 {
   return chip_new (session, _ ("Brush"), names_row ? update_named_brush : update_brush, sl_view_state_clear_brush);
+}
+
+static void
+update_path (SlViewState *view, GParamSpec *property, GtkWidget *chip)
+{
+  const SlViewValues *values = sl_view_state_peek (view);
+
+  set_text (chip, values->path_time != SL_NO_CURSOR && values->page == SL_PAGE_TIMELINE
+                      ? g_strdup (sl_humanize_duration (values->selection.end - values->selection.start).text)
+                      : NULL);
+}
+
+static void
+clear_path (SlViewState *view)
+{
+  g_object_set (view, "path-time", SL_NO_CURSOR, NULL);
+}
+
+GtkWidget *
+sl_path_chip_new (SlSession *session)
+{
+  return chip_new (session, _ ("Critical Path"), update_path, clear_path);
 }
 
 static void

@@ -7,4 +7,5 @@
 #include <gtk/gtk.h>
 
 GtkWidget *sl_brush_chip_new (SlSession *session, gboolean names_row);
+GtkWidget *sl_path_chip_new (SlSession *session);
 GtkWidget *sl_range_chip_new (SlSession *session, const char *title);

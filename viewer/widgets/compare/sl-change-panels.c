@@ -80,8 +80,6 @@ find_obstacle (SlChangePanels *self)
   const SlExplanation *a = sl_explanation_loader_get (self->loader, 0),
                       *b = sl_explanation_loader_get (self->loader, 1);
 
-  if (a->query->subject->kind != SL_KIND_REGION)
-    return _ ("Only regions can be broken down.");
   if (a->attributions[0].count == 0 || b->attributions[0].count == 0)
     return a->attributions[0].count == 0 ? _ ("A has no complete span of this row.")
                                          : _ ("B has no complete span of this row.");

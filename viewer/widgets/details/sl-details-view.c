@@ -7,6 +7,7 @@
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/details/sl-chart-sections.h"
 #include "widgets/details/sl-event-sections.h"
+#include "widgets/details/sl-path-sections.h"
 #include "widgets/details/sl-task-log-section.h"
 
 #define MAX_LINES 14
@@ -118,10 +119,12 @@ add_title (SlDetailsView *self, const SlDetails *details)
   g_autofree char *rest = sl_text_printable (place->str);
   gboolean is_trackless = details->kind == SL_KIND_REGION && details->track_id == 0;
   g_autofree char *track = link_markup (self, is_trackless ? _ ("Activity") : details->track, &details->ref, TRUE);
-  g_autofree char *start = g_strdup_printf (details->kind == SL_KIND_REGION && !is_trackless ? _ ("Region on %s")
-                                            : is_state                                       ? _ ("State of %s")
-                                                                                             : "%s",
-                                            track);
+  g_autofree char *start =
+      g_strdup_printf (callsite->traits & SL_CALLSITE_INFERRED            ? _ ("Inferred from the stacks of %s")
+                       : details->kind == SL_KIND_REGION && !is_trackless ? _ ("Region on %s")
+                       : is_state                                         ? _ ("State of %s")
+                                                                          : "%s",
+                       track);
   g_autofree char *end = g_markup_escape_text (rest, -1);
   g_autofree char *markup = g_strconcat (start, end, NULL);
   sl_section_add_line (&section, sl_pair_new (swatch, sl_wrapped (sl_text_new (title, "details-title"))), NULL, NULL);
@@ -171,6 +174,30 @@ add_figures (SlDetailsView *self, const SlDetails *details)
     sl_section_add_line (&section, sl_wrapped (sl_label_new (pieces, "secondary")), NULL, NULL);
   if (missing)
     sl_section_add_line (&section, sl_wrapped (sl_label_new (_ (gaps[missing]), "secondary")), NULL, NULL);
+}
+
+static void
+add_path (SlDetailsView *self, const SlDetails *details)
+{
+  sl_sections_add_path (self->content, self->session->selection);
+}
+
+static void
+add_creator (SlDetailsView *self, const SlDetails *details)
+{
+  if (details->kind != SL_KIND_LIFETIME)
+    return;
+
+  SlSection section = sl_section_new (self->content, _ ("Created by"), NULL);
+  const char *unknown =
+      details->flags & SL_SPAN_NO_START ? _ ("It was created before the trace began.") : _ ("The runtime");
+
+  sl_section_add_line (&section,
+                       details->creator.name != NULL
+                           ? link_new (self, details->creator.name, &details->creator.place, FALSE)
+                           : sl_wrapped (sl_label_new (unknown, "secondary")),
+                       NULL, NULL);
+  sl_sections_add_stack (self->content, _ ("Creation stack"), details->stack);
 }
 
 static void
@@ -319,7 +346,8 @@ add_labels (SlDetailsView *self, const SlDetails *details)
 static void
 add_stack (SlDetailsView *self, const SlDetails *details)
 {
-  sl_sections_add_stack (self->content, _ ("Stack"), details->stack);
+  if (details->kind != SL_KIND_LIFETIME)
+    sl_sections_add_stack (self->content, _ ("Stack"), details->stack);
 }
 
 static void
@@ -392,8 +420,8 @@ static gboolean
 rebuild (gpointer data)
 {
   static void (*const sections[]) (SlDetailsView *, const SlDetails *) = {
-    add_title, add_figures, add_charts,        add_source, add_ancestors, add_descendants, add_wait,
-    add_flows, add_labels,  add_stack_at_time, add_logs,   add_task_log,  add_stack,
+    add_title, add_figures, add_path,   add_creator,       add_charts, add_source,   add_ancestors, add_descendants,
+    add_wait,  add_flows,   add_labels, add_stack_at_time, add_logs,   add_task_log, add_stack,
   };
   SlDetailsView *self = data;
   const SlDetails *details = sl_selection_get_details (self->session->selection);

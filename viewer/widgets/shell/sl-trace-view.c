@@ -428,6 +428,7 @@ sl_trace_view_new (SlSession *session)
   if (notes != NULL)
     gtk_box_append (self->name_box, notes);
   gtk_box_insert_child_after (self->toolbar, sl_brush_chip_new (session, TRUE), self->range_chip);
+  gtk_box_insert_child_after (self->toolbar, sl_path_chip_new (session), self->range_chip);
   adw_bin_set_child (self->notice_bin, sl_notice_new (document));
   adw_bin_set_child (self->minimap_bin, sl_minimap_new (session));
   adw_bin_set_child (self->details_bin, sl_details_view_new (session));

@@ -236,7 +236,7 @@ key_cell_new (SlStatsTable *self, SlColumn column)
   g_object_set (button, "focusable", FALSE, "visible", column == SL_COLUMN_TICKED_KEY, NULL);
   gtk_accessible_update_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY, label, NULL, -1);
   g_signal_connect_object (button, "toggled", G_CALLBACK (on_toggled), self, G_CONNECT_SWAPPED);
-  return sl_box_add (box, button, sl_swatch_new (), label, NULL);
+  return sl_box_add (box, button, sl_swatch_new (), label, sl_label_new ("", "secondary caption-text"), NULL);
 }
 
 static GtkWidget *
@@ -258,6 +258,23 @@ new_cell (SlTableView *view, const SlTableColumn *column)
 }
 
 static void
+show_caveat (GtkWidget *label, const SlStatsRow *row)
+{
+  const char *caveat = sl_stats_row_get_caveat (row);
+
+  gtk_widget_set_visible (label, caveat != NULL);
+  if (caveat == NULL)
+    return;
+
+  sl_label_set (label, caveat);
+  sl_widget_set_class (label, "partial", sl_stats_row_is_biased (row));
+  gtk_widget_set_tooltip_text (label, sl_stats_row_is_biased (row)
+                                          ? _ ("This handler shows in the trace only when it is preempted or held up. "
+                                               "Its other requests are in “(handler not seen)”.")
+                                          : _ ("The program did not mark these. They were inferred from its stacks."));
+}
+
+static void
 bind_cell (SlTableView *view, GtkWidget *widget, const SlTableColumn *column, guint row, const SlCell *cell)
 {
   SlStatsTable *self = SL_STATS_TABLE (view);
@@ -270,7 +287,8 @@ bind_cell (SlTableView *view, GtkWidget *widget, const SlTableColumn *column, gu
       g_object_set_data (G_OBJECT (button), "row", GUINT_TO_POINTER (row));
       gtk_check_button_set_active (GTK_CHECK_BUTTON (button), self->is_ticked[row]);
       sl_swatch_set_hue (gtk_widget_get_next_sibling (button), hue_of (self, row));
-      sl_label_set (gtk_widget_get_last_child (widget), cell->text);
+      show_caveat (gtk_widget_get_last_child (widget), get_row (self, row));
+      sl_label_set (gtk_widget_get_prev_sibling (gtk_widget_get_last_child (widget)), cell->text);
     }
   else if (column->shows == SL_SHOWS_TEXT)
     sl_label_set (widget, sl_cell_get_text (cell));

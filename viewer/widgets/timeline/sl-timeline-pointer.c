@@ -2,6 +2,7 @@
 
 #include "paint/timeline/sl-boot-overlay.h"
 #include "paint/timeline/sl-overlay.h"
+#include "paint/timeline/sl-ribbon.h"
 #include "widgets/common/sl-containers.h"
 #include "widgets/timeline/sl-timeline-view-private.h"
 
@@ -190,6 +191,16 @@ on_release (SlTimelineView *self, int n_presses, double x, double y, GtkGestureC
   if (self->is_dragging || gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click)) != GDK_BUTTON_PRIMARY)
     return;
   self->chosen_group = SL_NONE;
+
+  const SlCriticalStep *step = sl_ribbon_hit (&scene, to_scene (self, x), to_scene (self, y));
+
+  if (step != NULL)
+    {
+      sl_selection_show_step (self->session->selection, step);
+      if (n_presses == 2)
+        sl_view_state_fit (self->session->view, (SlRange){ step->start, step->end });
+      return;
+    }
   if (hit.line != NULL && hit.line->row == SL_NONE)
     {
       sl_view_state_collapse (self->session->view, hit.line->group,
@@ -201,7 +212,7 @@ on_release (SlTimelineView *self, int n_presses, double x, double y, GtkGestureC
       if (to_scene (self, x) < SL_PIN_WIDTH)
         sl_marks_toggle_pin (self->session->marks, hit.line->row);
       else
-        sl_selection_choose_row (self->session->selection, hit.line->row);
+        sl_selection_select_track (self->session->selection, hit.line->row);
       return;
     }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "paint/timeline/sl-boot-overlay.h"
+#include "paint/timeline/sl-ribbon.h"
 #include "paint/timeline/sl-series.h"
 #include "text/sl-humanize.h"
 #include "widgets/timeline/sl-timeline-view-private.h"
@@ -69,6 +70,8 @@ describe_hit (const SlScene *scene, const SlHit *hit)
   append_printable (text, "%s", is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
   if (is_state && detail[0] != '\0')
     append_printable (text, ": %s", detail);
+  if (item->flags & SL_ITEM_INFERRED)
+    g_string_append (text, _ (" (inferred)"));
   if (item->caption != 0)
     append_printable (text, "\n%s", sl_string_pool_get (scene->view_data->names, item->caption));
   g_string_append_printf (text, item->flags & SL_ITEM_INCOMPLETE ? _ ("\nAt least %s") : "\n%s",
@@ -85,6 +88,15 @@ char *
 sl_timeline_describe_point (const SlScene *scene, double x, double y)
 {
   SlHit hit = sl_scene_hit (scene, x, y);
+  const SlCriticalStep *step = sl_ribbon_hit (scene, x, y);
+
+  if (step != NULL)
+    {
+      GString *text = g_string_new (NULL);
+
+      append_printable (text, "%s\n", step->cause->title);
+      return g_string_free (g_string_append (text, sl_humanize_duration (step->end - step->start).text), FALSE);
+    }
 
   if (sl_box_holds (sl_boot_get_marker_box (scene), x, y))
     return g_strdup (_ ("Drag this to end the boot earlier. The figures stop here."));

@@ -45,6 +45,7 @@ sl_timeline_view_get_scene (SlTimelineView *self)
     .selection = values->selection,
     .chosen_group = values->selection.row == SL_NONE ? self->chosen_group : SL_NONE,
     .selected = details,
+    .step = sl_selection_get_step (self->session->selection),
     .colouring = values->colouring,
     .wake = sl_selection_get_wake (self->session->selection),
     .boot = sl_view_state_get_boot_view (self->session->view),

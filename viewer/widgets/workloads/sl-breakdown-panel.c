@@ -14,6 +14,7 @@
 
 typedef enum
 {
+  BY_CAUSE,
   BY_NAME,
   BY_STATE,
   MEAN,
@@ -21,7 +22,7 @@ typedef enum
   N_PARTS
 } Part;
 
-static const char *const part_titles[N_PARTS] = { N_ ("By inner span"), N_ ("By state"), N_ ("Whole"),
+static const char *const part_titles[N_PARTS] = { N_ ("By cause"), N_ ("By inner span"), N_ ("By state"), N_ ("Whole"),
                                                   N_ ("What sets them apart") };
 
 typedef struct
@@ -31,6 +32,10 @@ typedef struct
   Part part;
   SlState state;
   gboolean is_span; /* its name is that of spans */
+
+  /* Of a cause. */
+  char *stack;            /* for a tooltip */
+  SlCauseExample example; /* its time is empty if it is no link */
 } Line;
 
 struct _SlBreakdownPanel
@@ -54,7 +59,10 @@ static void
 clear_lines (SlBreakdownPanel *self)
 {
   SL_VEC_FOREACH (line, &self->lines)
-    g_free (line->name);
+    {
+      g_free (line->name);
+      g_free (line->stack);
+    }
   sl_vec_clear (&self->lines);
 }
 
@@ -94,6 +102,25 @@ name_line (const SlBreakdownView *view, Part part, const char *key)
   return (Line){ g_strdup (sl_key_or_none (key)), .is_span = part == BY_NAME && key[0] != '\0' };
 }
 
+#define MOST_TOOLTIP_FRAMES 12
+
+/* In a comparison, the example could be of either trace. */
+static Line
+cause_line (const SlBreakdownView *view, const SlCause *cause)
+{
+  GString *stack = g_string_new (NULL);
+  gboolean is_link = !view->is_of_runs && cause->example.span.row != SL_NONE;
+
+  for (guint i = 0; i < MIN (cause->frames->len, MOST_TOOLTIP_FRAMES); i++)
+    {
+      g_autofree char *function = sl_text_brief (g_array_index (cause->frames, SlFrame, i).function, SL_BRIEF);
+
+      g_string_append (g_string_append (stack, i > 0 ? "\n" : ""), function);
+    }
+  return (Line){ g_strdup (cause->title), .state = cause->class, .stack = g_string_free (stack, FALSE),
+                 .example = is_link ? cause->example : (SlCauseExample){ .time = { 0, 0 } } };
+}
+
 static void
 add_means (SlBreakdownPanel *self, const SlBreakdownView *view, Part part, const GArray *rows)
 {
@@ -106,7 +133,7 @@ add_means (SlBreakdownPanel *self, const SlBreakdownView *view, Part part, const
       Line *line = is_among_greatest (rows, i) ? sl_vec_push (&self->lines) : &others;
 
       if (line != &others)
-        *line = name_line (view, part, row->key);
+        *line = row->cause != NULL ? cause_line (view, row->cause) : name_line (view, part, row->key);
       n_others += line == &others;
       line->part = part;
       line->values[0] += (double) row->ns[0];
@@ -202,9 +229,14 @@ bars_new (SlBreakdownPanel *self, const Line *line)
 static gboolean
 show_spans (GtkWidget *label, const char *index, SlBreakdownPanel *self)
 {
-  g_autofree char *name = g_strdup (self->lines.at[g_ascii_strtoull (index, NULL, 10)].name);
+  const Line *line = &self->lines.at[g_ascii_strtoull (index, NULL, 10)];
+  const SlSpanRef *span = &line->example.span;
 
-  gtk_widget_activate_action (label, "trace.show-named", "s", name);
+  if (line->is_span)
+    gtk_widget_activate_action (label, "trace.show-named", "s", line->name);
+  else
+    gtk_widget_activate_action (label, "trace.show-path-of", "(uixxx)", span->row, span->lane, span->start, span->end,
+                                line->example.time.from);
   return GDK_EVENT_STOP;
 }
 
@@ -218,23 +250,31 @@ link_to_spans (SlBreakdownPanel *self, GtkWidget *label, guint index)
   g_signal_connect_object (label, "activate-link", G_CALLBACK (show_spans), self, 0);
 }
 
-static void
+/* Returns the next free row of the grid. A cause is a sentence, so it has a row of its own above its figures. */
+static int
 attach_line (SlBreakdownPanel *self, GtkGrid *grid, int top, guint index, gboolean is_first)
 {
   const Line *line = &self->lines.at[index];
   gboolean is_bold = line->part == MEAN || (is_first && line->values[1] > line->values[0]);
-  GtkWidget *name = sl_cell_label_new (is_bold ? "section-title" : NULL, PANGO_ELLIPSIZE_END);
+  const char *classes = is_bold ? "section-title" : NULL;
+  GtkWidget *name =
+      line->stack != NULL ? sl_wrapped (sl_label_new ("", classes)) : sl_cell_label_new (classes, PANGO_ELLIPSIZE_END);
 
   sl_label_set (name, line->name);
   g_object_set (name, "max-width-chars", 1, NULL);
-  if (line->is_span)
+  if (line->stack != NULL && line->stack[0] != '\0')
+    gtk_widget_set_tooltip_text (name, line->stack);
+  if (line->is_span || line->example.time.to > line->example.time.from)
     link_to_spans (self, name, index);
   if (line->part == BY_STATE)
     {
       name = sl_pair_new (sl_swatch_new (), name);
       sl_swatch_set_state (gtk_widget_get_first_child (name), line->state);
     }
-  gtk_grid_attach (grid, name, 0, top, line->part >= MEAN ? 2 : 1, 1);
+  if (line->part == BY_CAUSE)
+    gtk_grid_attach (grid, name, 0, top++, 4, 1);
+  else
+    gtk_grid_attach (grid, name, 0, top, line->part >= MEAN ? 2 : 1, 1);
   if (line->part < MEAN)
     gtk_grid_attach (grid, bars_new (self, line), 1, top, 1, 1);
   for (int side = 0; side < 2; side++)
@@ -249,6 +289,7 @@ attach_line (SlBreakdownPanel *self, GtkGrid *grid, int top, guint index, gboole
         gtk_widget_add_css_class (gtk_widget_get_first_child (figure), "section-title");
       gtk_grid_attach (grid, figure, 2 + side, top, 1, 1);
     }
+  return top + 1;
 }
 
 static void
@@ -287,7 +328,7 @@ show_lines (SlBreakdownPanel *self, const SlBreakdownView *view)
 
       if (is_first)
         attach_heading (self, grid, top++, self->lines.at[i].part);
-      attach_line (self, grid, top++, i, is_first);
+      top = attach_line (self, grid, top, i, is_first);
     }
   for (guint side = 0; side < 2; side++)
     if (view->sides[side]->undercount != NULL && (side == 0 || view->sides[0]->undercount == NULL))
@@ -316,6 +357,7 @@ sl_breakdown_panel_show (SlBreakdownPanel *self, const SlBreakdownView *view)
   self->hue = sl_hue_of_key (view->key);
   self->is_of_runs = view->is_of_runs;
 
+  add_means (self, view, BY_CAUSE, breakdown.by_cause);
   add_means (self, view, BY_NAME, breakdown.by_name);
   if (view->sides[0]->by_state.sums.len > 0 || view->sides[1]->by_state.sums.len > 0)
     add_means (self, view, BY_STATE, breakdown.by_state);

@@ -1,4 +1,4 @@
-/* Breakdown: two sets of spans side by side, by inner span and by state, and what sets the second apart. */
+/* Breakdown: two sets of spans side by side, by cause, by inner span and by state, and what sets the second apart. */
 
 #pragma once
 

@@ -58,8 +58,7 @@ show_breakdown (SlRowPanels *self)
   if (explanation == NULL || explanation->attributions[1].count == 0)
     {
       sl_breakdown_panel_say (self->breakdown, explanation == NULL ? sl_loader_describe (self->loader)
-                                               : explanation->query->subject->kind != SL_KIND_REGION
-                                                   ? _ ("Only regions can be broken down.")
+
                                                : explanation->attributions[0].count == 0
                                                    ? _ ("This row has no complete span.")
                                                    : _ ("The brush holds no span of this row."));

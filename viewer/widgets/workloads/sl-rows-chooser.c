@@ -57,6 +57,11 @@ list_choices (SlRowsChooser *self)
         *sl_vec_push (&self->choices) = (SlRowChoice){ subject, { SL_BY_NAME } };
         gtk_string_list_append (titles, _ (subject->title));
       }
+  if (kinds & SL_KIND_BIT (SL_KIND_STATE))
+    {
+      *sl_vec_push (&self->choices) = (SlRowChoice){ sl_subject_find ("wait"), { SL_BY_STACK } };
+      gtk_string_list_append (titles, _ ("Waits by Stack"));
+    }
   return G_LIST_MODEL (titles);
 }
 

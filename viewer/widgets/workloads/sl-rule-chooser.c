@@ -18,6 +18,7 @@ static const struct
   { SL_RULE_AUTO, N_ ("Automatic"), NULL },
   { SL_RULE_ROOT, N_ ("Outermost Region"), NULL },
   { SL_RULE_TASK, N_ ("Task"), NULL },
+  { SL_RULE_JOB, N_ ("Automatic, With Workers' Jobs"), NULL },
   { SL_RULE_UNDER, N_ ("Children of"), N_ ("a region's name") },
   { SL_RULE_REGEX, N_ ("Pattern"), N_ ("such as ^w:(\\w+)") },
   { SL_RULE_LABEL, N_ ("Label"), N_ ("a key") },
@@ -113,6 +114,12 @@ update_preview (Option *option)
   if (rule == NULL)
     {
       sl_label_set (option->preview, error != NULL ? error->message : _ ("Type to see its keys, then press Enter"));
+      return;
+    }
+
+  if (option->type == SL_RULE_JOB)
+    {
+      sl_label_set (option->preview, _ ("Also each job of a Go worker's loop. The trace is read again."));
       return;
     }
 

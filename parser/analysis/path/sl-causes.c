@@ -1,0 +1,274 @@
+#include "analysis/path/sl-causes.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/sl-function.h"
+
+struct _SlCauses
+{
+  SlStore *store;
+  GHashTable *all;    /* a set of SlCause */
+  GHashTable *stacks; /* by SlStackRef, those that were read */
+};
+
+static guint
+cause_hash (gconstpointer data)
+{
+  const SlCause *self = data;
+
+  return ((g_str_hash (self->group) * 31 + g_str_hash (self->title)) * 31 + g_str_hash (self->stack)) * 31
+         + g_str_hash (self->waiter);
+}
+
+static int
+compare_texts (const SlCause *a, const SlCause *b)
+{
+  int order = strcmp (a->title, b->title);
+
+  order = order != 0 ? order : strcmp (a->stack, b->stack);
+  order = order != 0 ? order : strcmp (a->waiter, b->waiter);
+  order = order != 0 ? order : strcmp (a->state, b->state);
+  return order != 0 ? order : strcmp (a->group, b->group);
+}
+
+static gboolean
+cause_equal (gconstpointer a, gconstpointer b)
+{
+  return compare_texts (a, b) == 0;
+}
+
+static void
+cause_free (gpointer data)
+{
+  SlCause *self = data;
+
+  g_free (self->group);
+  g_free (self->title);
+  g_free (self->action);
+  g_free (self->state);
+  g_free (self->stack);
+  g_free (self->waiter);
+  g_array_unref (self->frames);
+  g_free (self);
+}
+
+static guint
+stack_hash (gconstpointer self)
+{
+  return ((const SlStackRef *) self)->stack * 31 + ((const SlStackRef *) self)->origin;
+}
+
+static gboolean
+stack_equal (gconstpointer a, gconstpointer b)
+{
+  return memcmp (a, b, sizeof (SlStackRef)) == 0;
+}
+
+SlCauses *
+sl_causes_new (SlStore *store)
+{
+  return g_memdup2 (
+      &(SlCauses){ sl_store_ref (store), g_hash_table_new_full (cause_hash, cause_equal, cause_free, NULL),
+                   g_hash_table_new_full (stack_hash, stack_equal, g_free, (GDestroyNotify) g_array_unref) },
+      sizeof (SlCauses));
+}
+
+void
+sl_causes_free (SlCauses *self)
+{
+  g_hash_table_unref (self->all);
+  g_hash_table_unref (self->stacks);
+  sl_store_unref (self->store);
+  g_free (self);
+}
+
+const char *
+sl_stack_source_get_id (SlStackSource source)
+{
+  return (const char *[]){ "span", "sample", "next event" }[source];
+}
+
+/* Stacks */
+
+#define MOST_KEPT_STACKS 10000
+
+/* Returns a reference. */
+static GArray *
+read_stack (SlCauses *self, const SlStackRef *ref, GError **error)
+{
+  GArray *frames = g_hash_table_lookup (self->stacks, ref);
+
+  if (frames != NULL)
+    return g_array_ref (frames);
+
+  /* The latest symbol at an address is the one that names it. */
+  SlSpan span = { .start = SL_TIME_MAX, .id = ref->id, .stack = ref->stack, .origin = ref->origin };
+
+  if (g_hash_table_size (self->stacks) == MOST_KEPT_STACKS)
+    g_hash_table_remove_all (self->stacks);
+  if ((frames = sl_store_read_stack (self->store, &span, error)) != NULL)
+    g_hash_table_insert (self->stacks, g_memdup2 (ref, sizeof *ref), g_array_ref (frames));
+  return frames;
+}
+
+static const char *
+function_at (const GArray *frames, guint index)
+{
+  return g_array_index (frames, SlFrame, index).function;
+}
+
+static char *
+fold (const GArray *frames)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = frames->len; i > 0; i--)
+    g_string_append (g_string_append (text, i < frames->len ? ";" : ""), function_at (frames, i - 1));
+  return g_string_free (text, FALSE);
+}
+
+/* The innermost function of the program's own. In a stack without any, the standard library's outermost callee. */
+static const char *
+find_place (const GArray *frames)
+{
+  for (guint i = 0; i < frames->len; i++)
+    if (!sl_function_is_standard (function_at (frames, i)))
+      return function_at (frames, i);
+  return frames->len > 0 ? function_at (frames, frames->len - 1) : NULL;
+}
+
+/* Names */
+
+/* The runtime says "sync" of them all. The outermost is the one that the program called. */
+static char *
+name_wait (const SlCallsite *state, const GArray *frames)
+{
+  const char *type = NULL;
+
+  for (guint i = 0; g_str_has_prefix (state->reason, "sync") && i < frames->len; i++)
+    if (g_str_has_prefix (function_at (frames, i), "sync.(*"))
+      type = function_at (frames, i) + strlen ("sync.(*");
+    else if (type != NULL)
+      break;
+  return type != NULL ? g_strdup_printf ("sync.%.*s", (int) strcspn (type, ")"), type) : g_strdup (state->reason);
+}
+
+static char *
+name_state (const SlCallsite *what, const GArray *frames)
+{
+  g_autofree char *wait = SL_STATES_WAITING & 1u << what->state ? name_wait (what, frames) : NULL;
+
+  return wait != NULL && wait[0] != '\0' ? g_strconcat (what->name, ": ", wait, NULL) : g_strdup (what->name);
+}
+
+static char *
+describe (const SlCallsite *what, const GArray *frames, SlStackSource source)
+{
+  g_autofree char *wait = SL_STATES_WAITING & 1u << what->state ? name_wait (what, frames) : NULL;
+  const char *place = what->state != SL_STATE_NONE ? find_place (frames) : NULL;
+  const char *name = what == &sl_path_lost || what == &sl_path_too_long ? _ (what->name)
+                     : wait != NULL && wait[0] != '\0'                  ? wait
+                     : what->state == SL_STATE_RUNNABLE                 ? _ ("waiting for a processor")
+                     : what->state == SL_STATE_SYSCALL                  ? _ ("system call")
+                                                                        : sl_key_or_none (what->name);
+
+  return place == NULL ? g_strdup (name)
+                       : g_strdup_printf (source == SL_STACK_OF_SAMPLE       ? _ ("%s in %s (by samples)")
+                                          : source == SL_STACK_OF_NEXT_EVENT ? _ ("%s up to an event in %s")
+                                                                             : _ ("%s in %s"),
+                                          name, place);
+}
+
+/* The table */
+
+/* Takes @cause, and returns the one that now has its time. */
+static SlCause *
+add (SlCauses *self, SlCause *cause)
+{
+  SlCause *known = g_hash_table_lookup (self->all, cause);
+
+  if (known == NULL && g_hash_table_size (self->all) >= SL_MAX_CAUSES)
+    {
+      char **texts[] = { &cause->title, &cause->action, &cause->state, &cause->stack, &cause->waiter };
+
+      for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+        {
+          g_free (*texts[i]);
+          *texts[i] = g_strdup (i < 2 ? _ ("(all further keys)") : "");
+        }
+      g_array_unref (cause->frames);
+      cause->frames = sl_stack_new ();
+      cause->class = SL_STATE_NONE;
+      known = g_hash_table_lookup (self->all, cause);
+    }
+  if (known == NULL)
+    {
+      g_hash_table_add (self->all, cause);
+      return cause;
+    }
+
+  sl_time_add (&known->ns, cause->ns);
+  known->n_steps += cause->n_steps;
+  sl_cause_example_add (&known->example, &cause->example);
+  cause_free (cause);
+  return known;
+}
+
+SlCause *
+sl_causes_find (SlCauses *self, const char *group, const SlStepCause *step, GError **error)
+{
+  g_autoptr (GArray) frames = read_stack (self, &step->stack, error);
+  g_autoptr (GArray) waiter =
+      frames != NULL ? read_stack (self, step->wait != NULL ? &step->waiter : &step->stack, error) : NULL;
+
+  if (waiter == NULL)
+    return NULL;
+
+  g_autofree char *wait = step->wait != NULL ? describe (step->wait, waiter, SL_STACK_OF_SPAN) : NULL;
+  char *action = describe (step->what, frames, step->source);
+  SlCause cause = {
+    g_strdup (group),
+    wait != NULL ? g_strdup_printf (_ ("%s, held up by %s"), wait, action) : g_strdup (action),
+    action,
+    name_state (step->what, frames),
+    fold (frames),
+    fold (waiter),
+    step->what->state,
+    step->source,
+    step->wait == NULL,
+    g_array_ref (frames),
+  };
+
+  return add (self, g_memdup2 (&cause, sizeof cause));
+}
+
+void
+sl_causes_merge (SlCauses *self, SlCauses *more)
+{
+  g_autoptr (GPtrArray) causes = sl_causes_list (more);
+
+  g_hash_table_steal_all (more->all);
+  for (guint i = 0; i < causes->len; i++)
+    add (self, causes->pdata[i]);
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  const SlCause *x = *(SlCause *const *) a, *y = *(SlCause *const *) b;
+
+  return x->ns != y->ns ? SL_COMPARE (y->ns, x->ns) : compare_texts (x, y);
+}
+
+GPtrArray *
+sl_causes_list (const SlCauses *self)
+{
+  GPtrArray *causes = g_ptr_array_sized_new (g_hash_table_size (self->all));
+  GHashTableIter iter;
+  gpointer cause;
+
+  for (g_hash_table_iter_init (&iter, self->all); g_hash_table_iter_next (&iter, &cause, NULL);)
+    g_ptr_array_add (causes, cause);
+  g_ptr_array_sort (causes, compare_times);
+  return causes;
+}

@@ -1,0 +1,61 @@
+/* The time of critical paths, added up by cause. */
+
+#pragma once
+
+#include "analysis/path/sl-path-walk.h"
+
+/* Those that appear after this many others share one. */
+#define SL_MAX_CAUSES 100000
+
+/* A cause's longest step. */
+typedef struct
+{
+  SlSpanRef span;
+  SlRange time;
+} SlCauseExample;
+
+/* Keeps the longer of the two, and of equals the earlier. */
+static inline void
+sl_cause_example_add (SlCauseExample *self, const SlCauseExample *other)
+{
+  int order = SL_COMPARE (other->time.to - other->time.from, self->time.to - self->time.from);
+
+  order = order != 0 ? order : SL_COMPARE (self->span.start, other->span.start);
+  if (order > 0)
+    *self = *other;
+}
+
+/* Stacks are the names of their functions, root first and with semicolons between. They may be empty. */
+typedef struct
+{
+  char *group;  /* whatever its maker adds up by */
+  char *title;  /* for people: "sync.Mutex in main.lookup, held up by sleep in main.fetchConfig" */
+  char *action; /* the last part of that alone: "sleep in main.fetchConfig" */
+  char *state;  /* "waiting: sleep", or a span's name */
+  char *stack;
+  char *waiter; /* where the span's own worker stood meanwhile */
+  SlState class;
+  SlStackSource source;
+  gboolean is_own; /* the span's own worker was in that state */
+  GArray *frames;  /* SlFrame: the stack, leaf first */
+  gint64 ns;
+  guint64 n_steps;
+  SlCauseExample example;
+} SlCause;
+
+typedef struct _SlCauses SlCauses;
+
+SlCauses *sl_causes_new (SlStore *store);
+void sl_causes_free (SlCauses *self);
+
+/* Finds or adds the cause of a step, without any time. It lives as long as the table. */
+SlCause *sl_causes_find (SlCauses *self, const char *group, const SlStepCause *step, GError **error);
+/* Moves the causes of @more into it. */
+void sl_causes_merge (SlCauses *self, SlCauses *more);
+/* SlCause, the longest first. They are borrowed. */
+GPtrArray *sl_causes_list (const SlCauses *self);
+
+/* "span", "sample" or "next event" */
+const char *sl_stack_source_get_id (SlStackSource source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlCauses, sl_causes_free)

@@ -1,0 +1,65 @@
+#include "formats/go/sl-go-clues.h"
+
+static void
+add (GoClues *self, SlClueType type, guint32 stack, gboolean is_by_chance, gint64 time)
+{
+  const GoRole *role = go_roles_find (self->callsites->roles, stack);
+  guint32 callsite =
+      go_callsites_get (self->callsites, is_by_chance ? GO_SITE_HANDLER_BY_CHANCE : GO_SITE_HANDLER, stack);
+
+  sl_builder_add_clue (self->callsites->builder, (SlClue){ time, callsite, role->rank, (guint8) type,
+                                                           is_by_chance != FALSE, role->is_direct, role->is_of_loop });
+}
+
+/* Whether most requests that pass this stack leave such a step there. */
+static gboolean
+is_regular (const GoStep *step, const GoRole *role)
+{
+  return !role->is_by_chance && step->type != GO_STOP && step->type != GO_ASSIST_BEGIN && step->type != GO_STATUS_STACK;
+}
+
+static void
+take_stack (GoClues *self, const GoStep *step, gint64 time)
+{
+  const GoRole *role = go_roles_find (self->callsites->roles, step->stack);
+  gboolean is_of_job = role->is_of_loop && !role->serves && self->infers_jobs;
+  gboolean waits = step->type == GO_BLOCK || (step->type == GO_STATUS_STACK && step->value == GO_STATUS_WAITING);
+
+  if (waits)
+    self->may_rest = FALSE;
+  if (!role->has_clue && !is_of_job)
+    return;
+
+  if (step->type == GO_REGION_BEGIN || step->type == GO_REGION_END)
+    add (self, step->type == GO_REGION_BEGIN ? SL_CLUE_REGION_BEGIN : SL_CLUE_REGION_END, step->stack, FALSE, time);
+  else if (role->clue == SL_CLUE_REST && waits)
+    {
+      add (self, SL_CLUE_REST, step->stack, FALSE, time);
+      self->may_rest = TRUE;
+    }
+  else if (role->clue == SL_CLUE_REPLY || (role->clue == SL_CLUE_ARRIVAL && step->type == GO_SYSCALL_BEGIN))
+    add (self, role->clue, step->stack, FALSE, time);
+  else if (role->clue == SL_CLUE_WORK && !is_of_job)
+    add (self, step->type == GO_LOG || step->type == GO_TASK_BEGIN ? SL_CLUE_ANNOTATION : SL_CLUE_WORK, step->stack,
+         !is_regular (step, role), time);
+
+  if (step->type == GO_TASK_BEGIN)
+    sl_builder_add_clue (
+        self->callsites->builder,
+        (SlClue){ time, go_callsites_get (self->callsites, GO_SITE_REQUEST_TASK, step->string), .type = SL_CLUE_TASK });
+}
+
+void
+go_clues_take (GoClues *self, const GoStep *step, gint64 time)
+{
+  if (step->type == GO_CREATE || step->type == GO_CREATE_BLOCKED)
+    {
+      self->may_rest = FALSE;
+      if (go_roles_find (self->callsites->roles, step->string)->begins_request)
+        add (self, SL_CLUE_BEGIN, step->string, FALSE, time);
+    }
+  else if (step->type == GO_UNBLOCK && self->may_rest)
+    sl_builder_add_clue (self->callsites->builder, (SlClue){ time, .type = SL_CLUE_WAKE });
+  else if (step->stack != 0)
+    take_stack (self, step, time);
+}
