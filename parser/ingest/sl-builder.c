@@ -479,3 +479,9 @@ sl_builder_finish (SlBuilder *self)
     }
   self->segment = NULL;
 }
+
+void
+sl_builder_lack_logs (SlBuilder *self)
+{
+  self->segment->lacks_logs = TRUE;
+}

@@ -88,6 +88,7 @@ typedef struct
   /* Returns a span's SlFrame, leaf first. The store sets both, and must be open. */
   GArray *(*read_stack) (gpointer store, const SlSpan *span, GError **error);
   gpointer store;
+  gboolean lacks_logs; /* its decoder has seen that it holds none */
 
   SlSpans spans[SL_N_KINDS];
   SL_VEC (SlTrack) tracks; /* and one more, not counted in len, at which the last one's parts end */

@@ -254,7 +254,7 @@ static const struct
   { 3, RUNS "cli compare --by workload --from 500ms --fail-on-regression --json olds news",
     "\"get\", \"verdict\": \"slower\", \"reason\": \"tail\".*\"count\": 2280.*\"runs\": 12" },
   { 0, RUNS "cli compare --by workload --from 500ms --markdown olds news",
-    "^## B is slower(?s).*olds/1 and news/1.*### get\n\nB has a longer tail.: 228 of its 2,280.*\\| latch \\| 10.0 µs "
+    "^## B is slower(?s).*olds/1 and news/1.*### get\n\nB has a longer tail.: 228 of its 2,280.*\\| compact \\| – "
     "\\| 31.1 ms" },
   { 3,
     "event () { printf '{\"name\":\"%s\",\"ph\":\"%s\",\"ts\":%d,\"dur\":5,\"pid\":1,\"tid\":%d},\\n' $*; }; { echo "

@@ -47,18 +47,36 @@ walk_assists (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, 
     }
 }
 
-void
-sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data)
+/* Searching a whole set for each state would take a tenth of an explanation's time. */
+static void
+walk_track (const SlSpanSet *set, const SlSegment *segment, const SlTrack *track, SlStateFunc func, gpointer data)
 {
-  SL_VEC_FOREACH (span, &segment->spans[SL_KIND_STATE])
+  const SlSpan *states = segment->spans[SL_KIND_STATE].at;
+  guint32 first = track->first_span[SL_KIND_STATE], end = track[1].first_span[SL_KIND_STATE];
+  SlRange time = SL_RANGE_EMPTY;
+
+  for (guint32 i = first; i < end; i++)
+    sl_range_include (&time, states[i].start, states[i].end);
+
+  const SlSpanSet near = first < end ? sl_span_set_borrow_part (set, track->serial, time) : (SlSpanSet){ 0 };
+
+  for (guint32 i = first; near.members.len > 0 && i < end; i++)
     {
+      const SlSpan *span = &states[i];
       gint64 ns = (span->flags & SL_SPAN_ENDS_HERE) && span->parent == SL_NONE
-                      ? measure_overlap (set, &segment->tracks.at[span->track], sl_span_get_time (span))
+                      ? measure_overlap (&near, track, sl_span_get_time (span))
                       : 0;
 
       if (ns != 0)
         func (sl_segment_callsite (segment, span), span, ns, data);
     }
+}
+
+void
+sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data)
+{
+  SL_VEC_FOREACH (track, &segment->tracks)
+    walk_track (set, segment, track, func, data);
   walk_assists (set, segment, func, data);
 }
 
@@ -124,6 +142,9 @@ sl_inside_walk_events (const SlSpanSet *set, SlStore *store, const SlSegment *se
                        guint roles, SlHeldEventFunc func, gpointer data, GError **error)
 {
   EventWalk walk = { set, segment, track, func, data };
+
+  if (roles == 1u << SL_EVENT_LOG && segment->lacks_logs)
+    return TRUE;
 
   SL_VEC_FOREACH (own, &segment->tracks)
     if (own->type == sl_store_get_format (store)->worker_type || own->named != NULL)

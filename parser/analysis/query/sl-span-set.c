@@ -239,3 +239,16 @@ sl_span_set_find (const SlSpanSet *self, const SlSegment *segment, const SlSpan 
       return &after[-1];
   return NULL;
 }
+
+SlSpanSet
+sl_span_set_borrow_part (const SlSpanSet *self, guint64 track, SlRange time)
+{
+  const SlMember *last = sl_span_set_next_meeting (self, track, time, NULL), *first = last;
+  SlSpanSet part = *self;
+
+  for (const SlMember *member = last; member != NULL; member = sl_span_set_next_meeting (self, track, time, member))
+    first = member;
+  part.members.at = (SlMember *) first;
+  part.members.len = last != NULL ? (guint) (last - first + 1) : 0;
+  return part;
+}

@@ -46,4 +46,7 @@ const SlMember *sl_span_set_find (const SlSpanSet *self, const SlSegment *segmen
 /* Goes through the members of a track that meet @time, the latest first. @after is NULL at first. */
 const SlMember *sl_span_set_next_meeting (const SlSpanSet *self, guint64 track, SlRange time, const SlMember *after);
 
+/* A set of the members that may meet a track during @time. It shares the memory of @self, and is not freed. */
+SlSpanSet sl_span_set_borrow_part (const SlSpanSet *self, guint64 track, SlRange time);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSpanSet, sl_span_set_free)

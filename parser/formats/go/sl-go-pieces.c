@@ -22,6 +22,7 @@ typedef struct
   gboolean wants_stacks;
   guint32 run; /* the piece that the thread's goroutine is adding to */
   guint64 thread;
+gboolean has_logs;
 } Gather;
 
 static inline guint8
@@ -173,6 +174,7 @@ gather_event (Gather *self, const GoEvent *event, guint8 flags)
     case GO_REGION_BEGIN:
     case GO_REGION_END:
     case GO_LOG:
+      self->has_logs |= event->type == GO_LOG;
       add_own (self, event, with (step, args[0], args[1], event->type == GO_LOG ? args[3] : args[2]));
       break;
     case GO_STOP:
@@ -421,7 +423,10 @@ go_pieces_gather (GoPieces *self, const SlDecoderInput *input, gboolean wants_st
 
   if (first <= last)
     sl_builder_cover (builder, go_clock_ns (&slice.clock, first), go_clock_ns (&slice.clock, last));
-  order_pieces (self);
+  /* Otherwise gather_annotations() may have passed over some. */
+  if (wants_stacks && !gather.has_logs)
+    sl_builder_lack_logs (builder);
+order_pieces (self);
   sl_vec_sort (&self->collections, compare_values);
   sl_vec_sort (&self->pauses, compare_values);
   return TRUE;
