@@ -407,12 +407,12 @@ belongs_here (guint8 flags, guint8 seen)
 }
 
 /* A goroutine's pieces lie all over the steps. Waiting for memory would be two fifths of this file's time. */
-#define PREFETCH_DISTANCE 6
+#define PREFETCH_DISTANCE 12
 
 static inline void
-prefetch_steps (const GoStep *steps)
+prefetch_steps (const GoStep *steps, const GoPiece *piece)
 {
-  for (guint i = 0; i < 8; i += 2)
+  for (guint32 i = piece->first_step; i <= MIN (piece->end_step, piece->first_step + 24); i += 2)
     __builtin_prefetch (steps + i);
 }
 
@@ -430,7 +430,7 @@ decode_goroutine (Decoder *self, const GoGoroutine *goroutine)
       const GoStep *first = &steps[piece->first_step];
 
       if (piece + PREFETCH_DISTANCE <= last_of_all)
-        prefetch_steps (&steps[piece[PREFETCH_DISTANCE].first_step]);
+        prefetch_steps (steps, &piece[PREFETCH_DISTANCE]);
       /* A missing piece may have ended any region and begun another of that name. */
       if (G_UNLIKELY (self->has_track && piece->seq != 0 && piece->seq != piece[-1].seq + 1)
           && belongs_here (first->flags, seen))
