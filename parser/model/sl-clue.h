@@ -14,10 +14,11 @@ typedef enum
   SL_CLUE_TASK,       /* the task that the last clue began */
   SL_CLUE_REGION_BEGIN,
   SL_CLUE_REGION_END,
-  SL_CLUE_REPLY, /* the request has been handled */
-  SL_CLUE_REST,  /* a worker's loop waits for its next job */
-  SL_CLUE_WAKE,  /* a wait ends, which may be that one */
-  SL_CLUE_LOSS,  /* events are missing */
+  SL_CLUE_REPLY,    /* the request has been handled */
+  SL_CLUE_CREATION, /* a track that may be a worker's begins, so it is inside no job */
+  SL_CLUE_REST,     /* a worker's loop waits for its next job */
+  SL_CLUE_WAKE,     /* a wait ends, which may be that one */
+  SL_CLUE_LOSS,     /* events are missing */
 } SlClueType;
 
 typedef struct
@@ -26,7 +27,7 @@ typedef struct
   guint32 callsite; /* the name that it gives to the request. Of a task, the task's own */
   guint16 rank;     /* the name with the highest wins, and 0 is for the stand-in. Of a rest, where the loop waits */
   guint8 type;
-  guint8 is_by_chance : 1; /* most requests leave no such clue */
+  guint8 is_by_chance : 1; /* most requests leave no such clue. Of a rest, it was found in progress */
   guint8 is_direct : 1;    /* of a region: the handler itself begins or ends it, or code outside the handler does */
   guint8 is_of_loop : 1;
 } SlClue;

@@ -91,7 +91,8 @@ sl_segment_copy (const SlSegment *self)
 {
   SlSegment *copy = g_atomic_rc_box_new (SlSegment);
 
-  *copy = (SlSegment){ self->index, self->track_types, self->time, self->knows_ends, self->read_stack, self->store, self->lacks_logs };
+  *copy = (SlSegment){ self->index,      self->track_types, self->time,      self->knows_ends,
+                       self->read_stack, self->store,       self->lacks_logs };
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     COPY (&copy->spans[kind], &self->spans[kind], self->spans[kind].len);
   COPY (&copy->tracks, &self->tracks, self->tracks.len + 1);

@@ -134,11 +134,16 @@ test_jobs_and_names (void)
 
   /* Of five reloads, the first follows a wait whose stack is not recorded, and the last outlasts the trace. */
   g_assert_cmpuint (reloads->durations.count, ==, 3);
-  g_assert_cmpuint (reloads->incomplete, ==, 1);
+  g_assert_cmpuint (reloads->incomplete, ==, 2);
   g_assert_cmpfloat_with_epsilon ((double) reloads->durations.min, 51e6, 1e6);
   g_assert_cmpuint (sl_stats_find (goroutines, "main.(*shop).listSeats.func1")->durations.count, ==,
                     3 * sl_stats_find (jobs, "main.(*shop).listSeats")->durations.count);
   g_assert_null (sl_stats_find (goroutines, "sync.(*WaitGroup).Go.func1"));
+
+  const SlStatsRow *answers = sl_stats_find (jobs, "main.(*shop).answerQueries");
+
+  g_assert_cmpuint (answers->durations.count + answers->incomplete, ==,
+                    3 * sl_stats_find (jobs, "main.(*shop).listSeats")->durations.count);
 }
 
 static void
@@ -277,6 +282,20 @@ test_grpc (void)
   call (w, 130, stack);
   EVENT0 (w, 170, EV_DESTROY);
   assert_requests (w, "region workload", "main.(*greeter).Hello 1 70 70 0");
+}
+
+/* A proxy has read the first header, so the connection's goroutine does not. */
+static void
+test_handed_on (void)
+{
+  GoWriter *w = begin_server ();
+
+  EVENT (w, 100, EV_CREATE, 2, go_writer_stack (w, SERVE), 0);
+  go_writer_set_thread (w, 1);
+  EVENT (w, 120, EV_START, 2, 1);
+  call (w, 130, "syscall.read main.forward " MUX);
+  call (w, 170, REPLY);
+  assert_requests (w, "region workload", "main.forward 1 70 70 0");
 }
 
 static void
@@ -418,6 +437,7 @@ main (int argc, char **argv)
   g_test_add_func ("/requests/hijacked", test_hijacked);
   g_test_add_func ("/requests/names", test_names);
   g_test_add_func ("/requests/grpc", test_grpc);
+  g_test_add_func ("/requests/handed-on", test_handed_on);
   g_test_add_func ("/requests/biased", test_biased);
   g_test_add_func ("/requests/regions", test_regions);
   g_test_add_func ("/requests/routes", test_routes);

@@ -34,7 +34,7 @@ take_stack (GoClues *self, const GoStep *step, gint64 time)
     add (self, step->type == GO_REGION_BEGIN ? SL_CLUE_REGION_BEGIN : SL_CLUE_REGION_END, step->stack, FALSE, time);
   else if (role->clue == SL_CLUE_REST && waits)
     {
-      add (self, SL_CLUE_REST, step->stack, FALSE, time);
+      add (self, SL_CLUE_REST, step->stack, step->type == GO_STATUS_STACK, time);
       self->may_rest = TRUE;
     }
   else if (role->clue == SL_CLUE_REPLY || (role->clue == SL_CLUE_ARRIVAL && step->type == GO_SYSCALL_BEGIN))
@@ -49,15 +49,24 @@ take_stack (GoClues *self, const GoStep *step, gint64 time)
         (SlClue){ time, go_callsites_get (self->callsites, GO_SITE_REQUEST_TASK, step->string), .type = SL_CLUE_TASK });
 }
 
+/* A proxy may have read a connection's first header before it hands the connection on. */
+static void
+take_creation (GoClues *self, guint32 function, gint64 time)
+{
+  const GoRole *role = go_roles_find (self->callsites->roles, function);
+
+  self->may_rest = FALSE;
+  if (role->begins_request || role->begins_connection)
+    add (self, role->begins_request ? SL_CLUE_BEGIN : SL_CLUE_ARRIVAL, function, FALSE, time);
+  else if (self->infers_jobs || (role->serves && role->is_of_loop))
+    sl_builder_add_clue (self->callsites->builder, (SlClue){ time, .type = SL_CLUE_CREATION });
+}
+
 void
 go_clues_take (GoClues *self, const GoStep *step, gint64 time)
 {
   if (step->type == GO_CREATE || step->type == GO_CREATE_BLOCKED)
-    {
-      self->may_rest = FALSE;
-      if (go_roles_find (self->callsites->roles, step->string)->begins_request)
-        add (self, SL_CLUE_BEGIN, step->string, FALSE, time);
-    }
+    take_creation (self, step->string, time);
   else if (step->type == GO_UNBLOCK && self->may_rest)
     sl_builder_add_clue (self->callsites->builder, (SlClue){ time, .type = SL_CLUE_WAKE });
   else if (step->stack != 0)

@@ -22,7 +22,7 @@ typedef struct
   gboolean wants_stacks;
   guint32 run; /* the piece that the thread's goroutine is adding to */
   guint64 thread;
-gboolean has_logs;
+  gboolean has_logs;
 } Gather;
 
 static inline guint8
@@ -426,7 +426,7 @@ go_pieces_gather (GoPieces *self, const SlDecoderInput *input, gboolean wants_st
   /* Otherwise gather_annotations() may have passed over some. */
   if (wants_stacks && !gather.has_logs)
     sl_builder_lack_logs (builder);
-order_pieces (self);
+  order_pieces (self);
   sl_vec_sort (&self->collections, compare_values);
   sl_vec_sort (&self->pauses, compare_values);
   return TRUE;

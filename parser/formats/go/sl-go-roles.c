@@ -103,6 +103,7 @@ describe_request (Reader *self, GoRole *role, const GoServer *server, const GoFr
 {
   role->serves = TRUE;
   role->begins_request = server->serving == GO_SERVES_STREAM;
+  role->begins_connection = server->serving == GO_SERVES_CONNECTION;
   role->is_of_loop = server->serving == GO_SERVES_QUEUE;
   self->roles->has_queues |= role->is_of_loop;
 

@@ -42,14 +42,24 @@ end (SlRequestState *self, gint64 time, gboolean has_end, SlRequest *ended)
   return was_open;
 }
 
+/* A worker from before the trace is in a job until it first rests, unless it has marked that work itself. */
+static gboolean
+is_in_first_job (const SlRequestState *self)
+{
+  return self->phase == SL_REQUEST_UNKNOWN && !self->had_regions;
+}
+
 /* Returns FALSE if the clue lies in no request. One that was read together with the last has no arrival of its own. */
 static gboolean
 confirm (SlRequestState *self, const SlClue *clue)
 {
   if (self->phase == SL_REQUEST_OPEN)
     return TRUE;
-  if (clue->is_of_loop)
-    return FALSE;
+  if (clue->is_of_loop && !(is_in_first_job (self) && (clue->type == SL_CLUE_WORK || clue->type == SL_CLUE_REST)))
+    {
+      self->had_regions |= clue->type == SL_CLUE_REGION_BEGIN || clue->type == SL_CLUE_REGION_END;
+      return FALSE;
+    }
 
   gboolean has_start = self->phase != SL_REQUEST_UNKNOWN;
 
@@ -107,7 +117,7 @@ take_rest (SlRequestState *self, const SlClue *clue, SlRequest *ended)
   if (self->rest != 0 && self->rest != clue->rank)
     return FALSE;
 
-  gboolean has_ended = end (self, clue->time, TRUE, ended);
+  gboolean has_ended = !clue->is_by_chance && confirm (self, clue) && end (self, clue->time, TRUE, ended);
 
   self->rest = clue->rank;
   self->is_of_loop = TRUE;
@@ -143,6 +153,9 @@ sl_request_state_take (SlRequestState *self, const SlClue *clue, SlRequest *ende
       break;
     case SL_CLUE_REPLY:
       has_ended = self->phase != SL_REQUEST_NONE && confirm (self, clue) && end (self, clue->time, TRUE, ended);
+      break;
+    case SL_CLUE_CREATION:
+      self->phase = SL_REQUEST_NONE;
       break;
     case SL_CLUE_REST:
       return take_rest (self, clue, ended);
