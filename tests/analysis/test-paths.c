@@ -293,9 +293,10 @@ test_long_chain (void)
   RUNNING (w, 2000, 2);
   for (guint i = 0; i < 1000000; i++, time += 3, runner = 5 - runner)
     {
-      EVENT (w, time, EV_UNBLOCK, 5 - runner, ++seqs[5 - runner], 0);
+      seqs[5 - runner] += 2;
+      EVENT (w, time, EV_UNBLOCK, 5 - runner, seqs[5 - runner] - 1, 0);
       EVENT (w, time + 1, EV_BLOCK, reason, 0);
-      EVENT (w, time + 2, EV_START, 5 - runner, ++seqs[5 - runner]);
+      EVENT (w, time + 2, EV_START, 5 - runner, seqs[5 - runner]);
     }
   EVENT (w, time, EV_UNBLOCK, 1, 1, 0);
   EVENT (w, time, EV_BLOCK, reason, 0);

@@ -177,6 +177,7 @@ find_track (SlAsyncMatcher *self, const HeldSpan *root)
 static void
 touch (SlAsyncMatcher *self, guint32 number)
 {
+  g_assert (number == SL_NONE || self->pool.at != NULL);
   for (; number != SL_NONE && self->pool.at[number].step != self->step; number = self->pool.at[number].parent)
     {
       HeldSpan *held = &self->pool.at[number];

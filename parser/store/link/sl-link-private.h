@@ -53,6 +53,6 @@ void sl_link_abandon (SlLink *self, SlLiveTrack *live, guint32 track, gint64 tim
 
 /* sl-link-requests.c */
 void sl_held_request_free (SlHeldRequest *self);
-void sl_link_follow_requests (SlLink *self, SlLiveTrack *live, guint32 track);
+void sl_link_follow_requests (SlLink *self, SlLiveTrack *live, guint32 index);
 gboolean sl_link_has_open_request (const SlLiveTrack *live);
 void sl_link_give_up_request (SlLink *self, SlLiveTrack *live, guint32 track, gint64 time);

@@ -25,7 +25,7 @@ static GtkWidget *
 cause_new (SlSelection *selection, const SlCriticalStep *step)
 {
   g_autofree char *action = sl_text_brief (step->cause->action, SL_BRIEF),
-                  *title = sl_text_brief (step->cause->title, 2 * SL_BRIEF);
+                  *title = sl_text_brief (step->cause->title, (glong) 2 * SL_BRIEF);
   g_autofree char *markup = g_markup_printf_escaped ("<a href=\"%" G_GINT64_FORMAT "\">%s</a>", step->start, action);
   g_autofree char *whose = g_strdup_printf (_ ("on %s"), step->track);
   GtkWidget *link = sl_wrapped (sl_label_new ("", NULL)), *swatch = sl_swatch_new ();
