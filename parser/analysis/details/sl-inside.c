@@ -49,16 +49,16 @@ walk_assists (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, 
 
 /* Searching a whole set for each state would take a tenth of an explanation's time. */
 static void
-walk_track (const SlSpanSet *set, const SlSegment *segment, const SlTrack *track, SlStateFunc func, gpointer data)
+walk_track (const SlSpanSet *set, const SlSegment *segment, guint32 first, guint32 end, SlStateFunc func, gpointer data)
 {
   const SlSpan *states = segment->spans[SL_KIND_STATE].at;
-  guint32 first = track->first_span[SL_KIND_STATE], end = track[1].first_span[SL_KIND_STATE];
+  const SlTrack *track = &segment->tracks.at[states[first].track];
   SlRange time = SL_RANGE_EMPTY;
 
   for (guint32 i = first; i < end; i++)
     sl_range_include (&time, states[i].start, states[i].end);
 
-  const SlSpanSet near = first < end ? sl_span_set_borrow_part (set, track->serial, time) : (SlSpanSet){ 0 };
+  const SlSpanSet near = sl_span_set_borrow_part (set, track->serial, time);
 
   for (guint32 i = first; near.members.len > 0 && i < end; i++)
     {
@@ -75,8 +75,15 @@ walk_track (const SlSpanSet *set, const SlSegment *segment, const SlTrack *track
 void
 sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data)
 {
-  SL_VEC_FOREACH (track, &segment->tracks)
-    walk_track (set, segment, track, func, data);
+  const SlSpans *states = &segment->spans[SL_KIND_STATE];
+
+  /* Not by the tracks' own parts, which leave out what the context has added. */
+  for (guint32 first = 0, end = 0; first < states->len; first = end)
+    {
+      while (end < states->len && states->at[end].track == states->at[first].track)
+        end++;
+      walk_track (set, segment, first, end, func, data);
+    }
   walk_assists (set, segment, func, data);
 }
 
