@@ -54,13 +54,36 @@ open_file (const char *path, const SlStoreOptions *options)
   return store;
 }
 
+static char *
+find_recording (const char *name)
+{
+  g_autofree char *own = g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_RECORDINGS"), name);
+
+  return g_file_test (own, G_FILE_TEST_EXISTS)
+             ? g_steal_pointer (&own)
+             : g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_SAMPLES"), name);
+}
+
 SlStore *
 open_recording (const char *name, const SlStoreOptions *options)
 {
-  g_autofree char *own = g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_RECORDINGS"), name);
-  g_autofree char *sample = g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_SAMPLES"), name);
+  g_autofree char *path = find_recording (name);
 
-  return open_file (g_file_test (own, G_FILE_TEST_EXISTS) ? own : sample, options);
+  return open_file (path, options);
+}
+
+GBytes *
+read_recording (const char *name)
+{
+  g_autofree char *path = find_recording (name);
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
+  g_autoptr (SlSource) source = sl_input_open (inputs->pdata[0], NULL, NULL, NULL);
+  const gsize most = 16 << 20;
+  gpointer bytes = g_malloc (most);
+  gssize size = sl_source_read (source, 0, bytes, most, NULL, NULL);
+
+  g_assert_true (size > 0 && (gsize) size < most);
+  return g_bytes_new_take (bytes, (gsize) size);
 }
 
 void

@@ -16,6 +16,8 @@ SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options);
 SlStore *open_file (const char *path, const SlStoreOptions *options);
 /* One of tests/recordings, or else a sample. @name has no ending. */
 SlStore *open_recording (const char *name, const SlStoreOptions *options);
+/* The same, unpacked. */
+GBytes *read_recording (const char *name);
 void run_reducer (SlStore *store, SlReducer *reducer);
 
 /* @words are a subject, a grouping and optionally a workload rule and a name, with spaces between. */

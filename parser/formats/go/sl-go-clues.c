@@ -3,7 +3,7 @@
 static void
 add (GoClues *self, SlClueType type, guint32 stack, gboolean is_by_chance, gint64 time)
 {
-  const GoRole *role = go_roles_find (self->callsites->roles, stack);
+  const GoRole *role = go_roles_find (self->roles, stack);
   guint32 callsite =
       go_callsites_get (self->callsites, is_by_chance ? GO_SITE_HANDLER_BY_CHANCE : GO_SITE_HANDLER, stack);
 
@@ -21,13 +21,13 @@ is_regular (const GoStep *step, const GoRole *role)
 static void
 take_stack (GoClues *self, const GoStep *step, gint64 time)
 {
-  const GoRole *role = go_roles_find (self->callsites->roles, step->stack);
+  const GoRole *role = go_roles_find (self->roles, step->stack);
   gboolean is_of_job = role->is_of_loop && !role->serves && self->infers_jobs;
   gboolean waits = step->type == GO_BLOCK || (step->type == GO_STATUS_STACK && step->value == GO_STATUS_WAITING);
 
   if (waits)
     self->may_rest = FALSE;
-  if (!role->has_clue && !is_of_job)
+  if (!go_clues_want (self, step->type, step->stack))
     return;
 
   if (step->type == GO_REGION_BEGIN || step->type == GO_REGION_END)
@@ -37,7 +37,7 @@ take_stack (GoClues *self, const GoStep *step, gint64 time)
       add (self, SL_CLUE_REST, step->stack, step->type == GO_STATUS_STACK, time);
       self->may_rest = TRUE;
     }
-  else if (role->clue == SL_CLUE_REPLY || (role->clue == SL_CLUE_ARRIVAL && step->type == GO_SYSCALL_BEGIN))
+  else if (role->clue == SL_CLUE_REPLY || role->clue == SL_CLUE_ARRIVAL)
     add (self, role->clue, step->stack, FALSE, time);
   else if (role->clue == SL_CLUE_WORK && !is_of_job)
     add (self, step->type == GO_LOG || step->type == GO_TASK_BEGIN ? SL_CLUE_ANNOTATION : SL_CLUE_WORK, step->stack,
@@ -53,12 +53,12 @@ take_stack (GoClues *self, const GoStep *step, gint64 time)
 static void
 take_creation (GoClues *self, guint32 function, gint64 time)
 {
-  const GoRole *role = go_roles_find (self->callsites->roles, function);
+  const GoRole *role = go_roles_find (self->roles, function);
 
   self->may_rest = FALSE;
   if (role->begins_request || role->begins_connection)
     add (self, role->begins_request ? SL_CLUE_BEGIN : SL_CLUE_ARRIVAL, function, FALSE, time);
-  else if (self->infers_jobs || (role->serves && role->is_of_loop))
+  else if (go_clues_want (self, GO_CREATE, function))
     sl_builder_add_clue (self->callsites->builder, (SlClue){ time, .type = SL_CLUE_CREATION });
 }
 

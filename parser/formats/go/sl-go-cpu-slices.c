@@ -26,48 +26,38 @@ open_cpu_slice (GoCpuSlices *self, GoWalk *walk, guint64 ticks, guint64 goroutin
 }
 
 static void
-end_cpu_slice (GoCpuSlices *self, GoWalk *walk, const GoEvent *event)
+end_cpu_slice (GoCpuSlices *self, GoWalk *walk, guint64 ticks, guint64 goroutine)
 {
   if (self->running == NULL)
-    open_cpu_slice (self, walk, event->ticks, event->before.goroutine, SL_SPAN_NO_START);
+    open_cpu_slice (self, walk, ticks, goroutine, SL_SPAN_NO_START);
   if (self->running == NULL)
     return;
-  sl_vec_last (self->running)->to = event->ticks;
+  sl_vec_last (self->running)->to = ticks;
   sl_vec_last (self->running)->missing &= ~(guint) SL_SPAN_NO_END;
   self->running = NULL;
 }
 
 void
-go_cpu_slices_take (GoCpuSlices *self, GoWalk *walk, const GoEvent *event)
+go_cpu_slices_take (GoCpuSlices *self, GoWalk *walk, guint8 type, guint64 ticks, guint64 before, guint64 after)
+{
+  gboolean is_switch = type == GO_SWITCH || type == GO_SWITCH_DESTROY;
+
+  if (is_switch || type == GO_STOP || type == GO_BLOCK || type == GO_DESTROY || type == GO_SYSCALL_BEGIN)
+    end_cpu_slice (self, walk, ticks, before);
+  if (is_switch || type == GO_START || type == GO_SYSCALL_END)
+    open_cpu_slice (self, walk, ticks, after, 0);
+}
+
+void
+go_cpu_slices_take_any (GoCpuSlices *self, GoWalk *walk, const GoEvent *event)
 {
   if (G_UNLIKELY (walk->batch->thread != self->thread || event->type == GO_UNREADABLE))
     self->running = NULL;
   self->thread = walk->batch->thread;
-
-  switch (event->type)
-    {
-    case GO_STOP:
-    case GO_BLOCK:
-    case GO_DESTROY:
-    case GO_SYSCALL_BEGIN:
-      end_cpu_slice (self, walk, event);
-      break;
-    case GO_SWITCH:
-    case GO_SWITCH_DESTROY:
-      end_cpu_slice (self, walk, event);
-      G_GNUC_FALLTHROUGH;
-    case GO_START:
-    case GO_SYSCALL_END:
-      open_cpu_slice (self, walk, event->ticks, event->after.goroutine, 0);
-      break;
-    case GO_STATUS:
-    case GO_STATUS_STACK:
-      if (event->args[2] == GO_STATUS_RUNNING && self->running == NULL)
-        open_cpu_slice (self, walk, event->ticks, event->after.goroutine, SL_SPAN_NO_START);
-      break;
-    default:
-      break;
-    }
+  if ((event->type == GO_STATUS || event->type == GO_STATUS_STACK) && event->args[2] == GO_STATUS_RUNNING
+      && self->running == NULL)
+    open_cpu_slice (self, walk, event->ticks, event->after.goroutine, SL_SPAN_NO_START);
+  go_cpu_slices_take (self, walk, event->type, event->ticks, event->before.goroutine, event->after.goroutine);
 }
 
 static guint32

@@ -25,7 +25,10 @@ typedef struct
 } GoCpuSlices;
 
 /* For each of a segment's own events, in the order of the walk. It may leave an error in that. */
-void go_cpu_slices_take (GoCpuSlices *self, GoWalk *walk, const GoEvent *event);
+void go_cpu_slices_take_any (GoCpuSlices *self, GoWalk *walk, const GoEvent *event);
+/* The same for a sound event that is no status, and that follows another of its thread. @before and @after are the
+ * thread's goroutines. */
+void go_cpu_slices_take (GoCpuSlices *self, GoWalk *walk, guint8 type, guint64 ticks, guint64 before, guint64 after);
 /* Makes their tracks. */
 void go_cpu_slices_build (GoCpuSlices *self, SlBuilder *builder, const GoClock *clock);
 void go_cpu_slices_empty (GoCpuSlices *self);

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/go/sl-go-clues.h"
+#include "formats/go/sl-go-gather.h"
 
 static const SlDiagnosticType diagnostic_lost_name = {
   N_ ("A generation's table of names, stacks or CPU samples is damaged. A "
@@ -136,7 +136,7 @@ lose_track (Decoder *self, gint64 time)
 static inline void
 expect (Decoder *self, GoStatus status, gint64 time)
 {
-  if (G_UNLIKELY (self->status != status && self->status != GO_STATUS_UNKNOWN))
+  if (G_UNLIKELY (self->status != status && self->status != GO_STATUS_UNKNOWN) && !self->pieces.omits_states)
     {
       sl_builder_diagnose (self->builder, &sl_diagnostic_state_jump, 1, time);
       lose_track (self, time);
@@ -341,7 +341,7 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
       break;
     case GO_STATUS:
     case GO_STATUS_STACK:
-      if (step->value < GO_STATUS_RUNNABLE || step->value > GO_STATUS_WAITING)
+      if (!go_status_is_valid (step->value))
         sl_builder_diagnose (self->builder, &sl_diagnostic_state_jump, 1, time);
       else
         take_status (self, (GoStatus) step->value, step->stack, time);
@@ -381,6 +381,8 @@ take_step (Decoder *self, guint64 id, const GoStep *step)
 
   if (self->has_clues)
     go_clues_take (&self->clues, step, time);
+  if (self->pieces.omits_states && go_step_only_changes_state (step->type))
+    return;
   if (!is_of_region (step))
     take_scheduling_step (self, step, time);
   else if (wants (self, SL_KIND_REGION))
@@ -432,7 +434,8 @@ decode_goroutine (Decoder *self, const GoGoroutine *goroutine)
       if (piece + PREFETCH_DISTANCE <= last_of_all)
         prefetch_steps (steps, &piece[PREFETCH_DISTANCE]);
       /* A missing piece may have ended any region and begun another of that name. */
-      if (G_UNLIKELY (self->has_track && piece->seq != 0 && piece->seq != piece[-1].seq + 1)
+      if (G_UNLIKELY (!self->pieces.omits_states && self->has_track && piece->seq != 0
+                      && piece->seq != piece[-1].seq + 1)
           && belongs_here (first->flags, seen))
         {
           gint64 time = go_clock_ns (&self->clock, first->ticks);
@@ -468,11 +471,11 @@ go_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace,
 
   self->has_clues =
       (roles->has_servers || input->infers_jobs) && (sl_builder_get_kinds (builder) & SL_KIND_BIT (SL_KIND_REGION));
-  self->clues = (GoClues){ callsites, input->infers_jobs, roles->has_queues || input->infers_jobs };
+  self->clues = (GoClues){ callsites, roles, input->infers_jobs, roles->has_queues || input->infers_jobs };
   /* A region's task tells whether it is a part of a request. */
   if (self->has_clues)
     sl_builder_require (builder, SL_KIND_BIT (SL_KIND_TASK));
-  if (!go_pieces_gather (&self->pieces, input, self->has_clues, builder, error))
+  if (!go_gather (&self->pieces, input, self->has_clues ? &self->clues : NULL, builder, error))
     return FALSE;
 
   self->builder = builder;

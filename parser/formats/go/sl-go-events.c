@@ -116,8 +116,9 @@ dispatch_timed (Dispatch *self, GoTables *tables, GError **error)
 {
   GoWalk *walk = go_walk_new (tables, self->slice.from, self->slice.to);
   GoEvent event = { 0 };
+  guint8 is_unwanted[256] = { 0 };
 
-  while (go_walk_next (walk, &event))
+  for (; go_walk_next (walk, &event); go_walk_skip (walk, is_unwanted))
     {
       if (event.type == GO_UNREADABLE)
         continue;
@@ -127,11 +128,12 @@ dispatch_timed (Dispatch *self, GoTables *tables, GError **error)
           find_handler (self, event.type, is_log ? go_table_id (event.args[1]) : 0, &walk->error);
       if (handler == NULL)
         break;
+      is_unwanted[event.type] = handler->call == NULL && !is_log;
       if (handler->call == NULL)
         continue;
 
       guint64 goroutine = event.before.goroutine != 0 ? event.before.goroutine : event.after.goroutine;
-      guint64 place = walk->batch->offset + (guint64) (walk->cursor.at - walk->bytes);
+      guint64 place = walk->batch->offset + (guint64) (walk->position.at - walk->bytes);
       Event timed = { { &event_class, go_clock_ns (&self->slice.clock, event.ticks), place, goroutine,
                         stack_of (&event), GO_TRACK_GOROUTINE },
                       self,

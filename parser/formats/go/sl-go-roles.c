@@ -135,6 +135,8 @@ describe (guint index, const GoFrames *frames, gpointer data)
   guint n_outer = count_outer_frames (frames);
 
   *role = (GoRole){ .caller = "", .clue = SL_CLUE_WORK };
+  self->roles->n_consecutive +=
+      index == self->roles->n_consecutive && self->roles->tables->stacks.at[index].id == index + 1;
   SL_VEC_FOREACH (frame, frames)
     {
       role->caller = go_function_is_own (frame->function.class) ? frame->function.name : role->caller;
@@ -163,6 +165,16 @@ describe (guint index, const GoFrames *frames, gpointer data)
       role->clue = SL_CLUE_REST;
       role->rank = (guint16) (frames->at[own].line % G_MAXUINT16 + 1);
     }
+}
+
+const GoRole *
+go_roles_search (const GoRoles *self, guint32 stack)
+{
+  static const GoRole none = { "", NULL, "" };
+  const GoRows *rows = &self->tables->stacks;
+  const GoRow *row = go_rows_find (rows, stack);
+
+  return row != NULL ? &self->at[row - rows->at] : &none;
 }
 
 static void

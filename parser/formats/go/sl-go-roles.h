@@ -29,6 +29,7 @@ struct _GoRoles
   const GoTables *tables;
   GoRole *at; /* by the rows of the stacks */
   SlStringPool *names;
+  guint n_consecutive; /* rows from the first whose IDs count from 1 */
   gboolean has_servers;
   gboolean has_queues;
 };
@@ -36,12 +37,10 @@ struct _GoRoles
 /* They are worked out at the first call, and live as long as @tables. */
 const GoRoles *go_roles_get (GoTables *tables, GoHandlers *handlers, GError **error);
 
-static inline const GoRole *
+const GoRole *go_roles_search (const GoRoles *self, guint32 stack);
+
+G_ALWAYS_INLINE static inline const GoRole *
 go_roles_find (const GoRoles *self, guint32 stack)
 {
-  static const GoRole none = { "", NULL, "" };
-  const GoRows *rows = &self->tables->stacks;
-  const GoRow *row = go_rows_find (rows, stack);
-
-  return row != NULL ? &self->at[row - rows->at] : &none;
+  return G_LIKELY (stack - 1 < self->n_consecutive) ? &self->at[stack - 1] : go_roles_search (self, stack);
 }

@@ -57,7 +57,7 @@ go_walk_next_batch (GoWalk *self)
   if (self->batch != NULL && self->processor != 0)
     self->batch->last_processor = self->processor;
   if (self->batch != NULL)
-    remember_end (self->batch, self->running);
+    remember_end (self->batch, self->position.running);
 
   while (self->next_batch < self->tables->batches.len)
     {
@@ -66,9 +66,8 @@ go_walk_next_batch (GoWalk *self)
         continue;
       if (!sl_source_read_exactly (self->tables->source, batch->offset, self->bytes, batch->size, &self->error))
         break;
-      self->cursor = sl_cursor (self->bytes, batch->size);
-      self->ticks = batch->ticks;
-      self->running = recall_start (self->tables, batch);
+      self->position = (GoPosition){ self->bytes, self->bytes + batch->size, batch->thread, batch->ticks,
+                                     recall_start (self->tables, batch) };
       self->processor = recall_processor (self->tables, batch);
       return TRUE;
     }
@@ -76,30 +75,63 @@ go_walk_next_batch (GoWalk *self)
   return FALSE;
 }
 
+void
+go_walk_skip (GoWalk *self, const guint8 is_unwanted[256])
+{
+  GoPosition position = self->position;
+  GoEvent event;
+
+#define SKIP(type)                                                                                                     \
+  case type:                                                                                                           \
+    goes_on = go_position_try_event (&position, type, self->to, &event);                                               \
+    break;
+
+  for (gboolean goes_on = position.ticks <= self->to; goes_on && is_unwanted[*position.at];)
+    switch (*position.at)
+      {
+        GO_COMMON_EVENTS (SKIP)
+      default:
+        goes_on = FALSE;
+      }
+  self->position = position;
+}
+
+/* Reads a whole batch, for what it says of its thread at its end. @processor changes only if it tells one. */
+static gboolean
+read_through (GoWalk *self, const GoEventBatch *batch, GoRunning *running, guint64 *processor)
+{
+  g_autofree guint8 *bytes = g_malloc0 (GO_WALK_BUFFER_SIZE);
+  GoPosition position = { bytes, bytes + batch->size, batch->thread, 0, unknown };
+  GoEvent event;
+
+  if (self->error != NULL
+      || !sl_source_read_exactly (self->tables->source, batch->offset, bytes, batch->size, &self->error))
+    return FALSE;
+  while (position.at < position.end)
+    {
+      go_position_read_event (&position, *position.at, &event);
+      go_walk_record_processor (&event, processor);
+    }
+  *running = position.running;
+  return TRUE;
+}
+
 gboolean
 go_walk_look_back (GoWalk *self)
 {
-  g_autofree guint8 *bytes = g_malloc0 (GO_WALK_BUFFER_SIZE);
   GoEventBatch *batch = self->batch;
   GoRunning running = recall_start (self->tables, batch);
 
   while (running.goroutine == GO_GOROUTINE_UNKNOWN)
     {
-      guint64 ticks = 0;
-      GoEvent event = { 0 };
-
-      batch--;
-      if (!sl_source_read_exactly (self->tables->source, batch->offset, bytes, batch->size, &self->error))
+      if (!read_through (self, --batch, &running, &(guint64){ 0 }))
         return FALSE;
-      running = unknown;
-      for (SlCursor cursor = sl_cursor (bytes, batch->size); sl_cursor_left (&cursor) > 0;)
-        go_walk_read_event (&cursor, batch->thread, &ticks, &running, &event);
       if (running.goroutine == GO_GOROUTINE_UNKNOWN)
         running = recall_start (self->tables, batch);
     }
   for (; batch < self->batch; batch++)
     remember_end (batch, running);
-  self->running = running;
+  self->position.running = running;
   return TRUE;
 }
 
@@ -108,26 +140,11 @@ go_walk_find_processor (GoWalk *self)
 {
   if (G_LIKELY (self->processor != 0))
     return self->processor - 1;
-
-  g_autofree guint8 *bytes = g_malloc0 (GO_WALK_BUFFER_SIZE);
   GoEventBatch *batch = self->batch;
 
   while (self->processor == 0 && (self->processor = recall_processor (self->tables, batch)) == 0)
-    {
-      GoRunning running = unknown;
-      GoEvent event = { 0 };
-      guint64 ticks = 0;
-
-      batch--;
-      if (self->error != NULL
-          || !sl_source_read_exactly (self->tables->source, batch->offset, bytes, batch->size, &self->error))
-        return GO_NO_PROCESSOR;
-      for (SlCursor cursor = sl_cursor (bytes, batch->size); sl_cursor_left (&cursor) > 0;)
-        {
-          go_walk_read_event (&cursor, batch->thread, &ticks, &running, &event);
-          go_walk_record_processor (&event, &self->processor);
-        }
-    }
+    if (!read_through (self, --batch, &(GoRunning){ 0 }, &self->processor))
+      return GO_NO_PROCESSOR;
   for (; batch < self->batch; batch++)
     batch->last_processor = self->processor;
   return self->processor - 1;

@@ -28,6 +28,16 @@ typedef struct
   gboolean begins_run;
 } GoEvent;
 
+/* Where the reading of a batch stands. Its bytes must lie in a buffer of GO_WALK_BUFFER_SIZE. */
+typedef struct
+{
+  const guint8 *at;
+  const guint8 *end;
+  guint64 thread;
+  guint64 ticks;
+  GoRunning running;
+} GoPosition;
+
 typedef struct
 {
   GoTables *tables;
@@ -35,9 +45,7 @@ typedef struct
   guint64 to;
   guint next_batch;
   GoEventBatch *batch;
-  SlCursor cursor;
-  guint64 ticks;
-  GoRunning running;
+  GoPosition position;
   guint64 processor; /* the last that the thread took, plus 1; or 0 if that is not known */
   GError *error;
   guint8 bytes[GO_WALK_BUFFER_SIZE];
@@ -52,11 +60,14 @@ gboolean go_walk_finish (GoWalk *self, GError **error);
 /* The processor that the thread last took. GO_NO_PROCESSOR if it has had none, or after an error. */
 guint64 go_walk_find_processor (GoWalk *self);
 
+/* Passes quickly over the events of the present batch that come next, while their types are marked in @is_unwanted. */
+void go_walk_skip (GoWalk *self, const guint8 is_unwanted[256]);
+
 /* For go_walk_next() alone. */
 gboolean go_walk_next_batch (GoWalk *self);
 gboolean go_walk_look_back (GoWalk *self);
 
-static inline guint64
+G_ALWAYS_INLINE static inline guint64
 go_read_padded_varint (const guint8 **at, gboolean *is_sound)
 {
   guint64 value = *(*at)++;
@@ -76,35 +87,41 @@ go_read_padded_varint (const guint8 **at, gboolean *is_sound)
   return 0;
 }
 
-/* The cursor's bytes must lie in a buffer of GO_WALK_BUFFER_SIZE. */
-G_ALWAYS_INLINE static inline void
-go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning *running, GoEvent *event)
+/* @type is the byte at the position. Returns FALSE, with an event of the type GO_UNREADABLE, if the rest of the batch
+ * cannot be read. */
+G_ALWAYS_INLINE static inline gboolean
+go_position_read_event (GoPosition *self, guint8 type, GoEvent *event)
 {
-  const guint8 *at = cursor->at;
-  guint8 type = *at++;
+  const guint8 *at = self->at + 1;
   const GoEventSpec *spec = &go_event_specs[type];
+  GoRunning *running = &self->running;
   gboolean is_sound = spec->name != NULL;
   guint64 delta = go_read_padded_varint (&at, &is_sound);
 
-  for (guint i = 0; i < spec->n_arguments; i++)
-    event->args[i] = go_read_padded_varint (&at, &is_sound);
-  if (G_UNLIKELY (!is_sound || at > cursor->end))
-    {
-      type = GO_UNREADABLE;
-      delta = 0;
-      at = cursor->end;
-    }
-  cursor->at = at;
-  event->type = type;
-  event->ticks = *ticks += delta;
+#pragma GCC unroll 4
+  for (guint i = 0; i < GO_MAX_ARGUMENTS; i++)
+    event->args[i] = i < spec->n_arguments ? go_read_padded_varint (&at, &is_sound) : 0;
+
   event->before = *running;
   event->begins_run = FALSE;
+  if (G_UNLIKELY (!is_sound || at > self->end))
+    {
+      self->at = self->end;
+      event->type = GO_UNREADABLE;
+      event->ticks = self->ticks;
+      event->after = *running = (GoRunning){ 0, 0 };
+      return FALSE;
+    }
+  self->at = at;
+  event->type = type;
+  event->ticks = self->ticks += delta;
 
   switch (type)
     {
     case GO_STATUS:
     case GO_STATUS_STACK:
-      if (event->args[2] != GO_STATUS_RUNNING && (event->args[2] != GO_STATUS_SYSCALL || event->args[1] != thread))
+      if (event->args[2] != GO_STATUS_RUNNING
+          && (event->args[2] != GO_STATUS_SYSCALL || event->args[1] != self->thread))
         break;
       G_GNUC_FALLTHROUGH;
     case GO_CREATE_SYSCALL:
@@ -122,13 +139,32 @@ go_walk_read_event (SlCursor *cursor, guint64 thread, guint64 *ticks, GoRunning 
     case GO_STOP:
     case GO_BLOCK:
     case GO_SYSCALL_END_BLOCKED:
-    case GO_UNREADABLE:
       *running = (GoRunning){ 0, 0 };
       break;
     default:
       break;
     }
   event->after = *running;
+  return TRUE;
+}
+
+/* These make up nearly all of any trace. A loop that must be fast has a case for each, in which the type is a constant.
+ */
+#define GO_COMMON_EVENTS(CASE)                                                                                         \
+  CASE (GO_CREATE)                                                                                                     \
+  CASE (GO_START) CASE (GO_DESTROY) CASE (GO_BLOCK) CASE (GO_UNBLOCK) CASE (GO_SYSCALL_BEGIN) CASE (GO_SYSCALL_END)    \
+      CASE (GO_HEAP_ALLOC) CASE (GO_TASK_BEGIN) CASE (GO_TASK_END) CASE (GO_REGION_BEGIN) CASE (GO_REGION_END)
+
+/* Reads an event, or returns FALSE and leaves it unread if that is damaged or later than @latest. */
+G_ALWAYS_INLINE static inline gboolean
+go_position_try_event (GoPosition *self, guint8 type, guint64 latest, GoEvent *event)
+{
+  GoPosition next = *self;
+
+  if (G_UNLIKELY (!go_position_read_event (&next, type, event) || next.ticks - self->ticks > latest - self->ticks))
+    return FALSE;
+  *self = next;
+  return TRUE;
 }
 
 /* A processor whose status is running (1) or in a system call (3) is that of the thread which tells it. */
@@ -144,17 +180,20 @@ go_walk_record_processor (const GoEvent *event, guint64 *processor)
 static inline gboolean
 go_walk_next (GoWalk *self, GoEvent *event)
 {
-  while (G_LIKELY (sl_cursor_left (&self->cursor) > 0) || go_walk_next_batch (self))
+  GoPosition *position = &self->position;
+
+  while (G_LIKELY (position->at < position->end) || go_walk_next_batch (self))
     {
-      go_walk_read_event (&self->cursor, self->batch->thread, &self->ticks, &self->running, event);
+      go_position_read_event (position, *position->at, event);
       go_walk_record_processor (event, &self->processor);
       event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
       if (event->place < self->from)
         continue;
+
       if (G_UNLIKELY (event->place > self->to))
         {
-          self->cursor.at = self->cursor.end;
-          self->running.goroutine = GO_GOROUTINE_UNKNOWN;
+          position->at = position->end;
+          position->running.goroutine = GO_GOROUTINE_UNKNOWN;
           self->processor = 0;
           continue;
         }
@@ -162,10 +201,10 @@ go_walk_next (GoWalk *self, GoEvent *event)
         {
           if (!go_walk_look_back (self))
             return FALSE;
-          event->before = self->running;
+          event->before = position->running;
           if (event->after.goroutine == GO_GOROUTINE_UNKNOWN)
-            event->after = self->running;
-          self->running = event->after;
+            event->after = position->running;
+          position->running = event->after;
         }
       return TRUE;
     }

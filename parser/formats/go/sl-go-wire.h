@@ -69,6 +69,12 @@ typedef enum
   GO_STATUS_WAITING,
 } GoStatus;
 
+static inline gboolean
+go_status_is_valid (guint64 status)
+{
+  return status >= GO_STATUS_RUNNABLE && status <= GO_STATUS_WAITING;
+}
+
 typedef struct
 {
   const char *name;                     /* NULL for a byte that begins no timed event */
@@ -78,7 +84,61 @@ typedef struct
   const char *fields[GO_MAX_ARGUMENTS]; /* their names, but for the event's own stack */
 } GoEventSpec;
 
-extern const GoEventSpec go_event_specs[256];
+#define GO_ARG(n) (1 << (n))
+
+/* It stands here so that the compiler can read the row of a type that it knows. */
+static const GoEventSpec go_event_specs[256] = {
+  [9] = { "ProcsChange", 2, 0, GO_ARG (1), { "procs" } },
+  [10] = { "ProcStart", 2, 0, 0, { "p", "p_seq" } },
+  [11] = { "ProcStop", 0, 0, 0 },
+  [12] = { "ProcSteal", 3, 0, 0, { "p", "p_seq", "m" } },
+  [13] = { "ProcStatus", 2, 0, 0, { "p", "status" } },
+  [GO_CREATE] = { "GoCreate", 3, 0, GO_ARG (1) | GO_ARG (2), { "new_g", "new_function" } },
+  [GO_CREATE_SYSCALL] = { "GoCreateSyscall", 1, 0, 0, { "new_g" } },
+  [GO_START] = { "GoStart", 2, 0, 0, { "g", "seq" } },
+  [GO_DESTROY] = { "GoDestroy", 0, 0, 0 },
+  [GO_DESTROY_SYSCALL] = { "GoDestroySyscall", 0, 0, 0 },
+  [GO_STOP] = { "GoStop", 2, GO_ARG (0), GO_ARG (1), { "reason" } },
+  [GO_BLOCK] = { "GoBlock", 2, GO_ARG (0), GO_ARG (1), { "reason" } },
+  [GO_UNBLOCK] = { "GoUnblock", 3, 0, GO_ARG (2), { "g", "seq" } },
+  [GO_SYSCALL_BEGIN] = { "GoSyscallBegin", 2, 0, GO_ARG (1), { "p_seq" } },
+  [GO_SYSCALL_END] = { "GoSyscallEnd", 0, 0, 0 },
+  [GO_SYSCALL_END_BLOCKED] = { "GoSyscallEndBlocked", 0, 0, 0 },
+  [GO_STATUS] = { "GoStatus", 3, 0, 0, { "g", "m", "status" } },
+  [GO_STW_BEGIN] = { "STWBegin", 2, GO_ARG (0), GO_ARG (1), { "kind" } },
+  [GO_STW_END] = { "STWEnd", 0, 0, 0 },
+  [GO_GC_ACTIVE] = { "GCActive", 1, 0, 0, { "seq" } },
+  [GO_GC_BEGIN] = { "GCBegin", 2, 0, GO_ARG (1), { "seq" } },
+  [GO_GC_END] = { "GCEnd", 1, 0, 0, { "seq" } },
+  [31] = { "GCSweepActive", 1, 0, 0, { "p" } },
+  [32] = { "GCSweepBegin", 1, 0, GO_ARG (0) },
+  [33] = { "GCSweepEnd", 2, 0, 0, { "swept", "reclaimed" } },
+  [34] = { "GCMarkAssistActive", 1, 0, 0, { "g" } },
+  [GO_ASSIST_BEGIN] = { "GCMarkAssistBegin", 1, 0, GO_ARG (0) },
+  [GO_ASSIST_END] = { "GCMarkAssistEnd", 0, 0, 0 },
+  [GO_HEAP_ALLOC] = { "HeapAlloc", 1, 0, 0, { "bytes" } },
+  [GO_HEAP_GOAL] = { "HeapGoal", 1, 0, 0, { "bytes" } },
+  [GO_LABEL] = { "GoLabel", 1, GO_ARG (0), 0, { "label" } },
+  [GO_TASK_BEGIN] = { "UserTaskBegin", 4, GO_ARG (2), GO_ARG (3), { "task", "parent", "name" } },
+  [GO_TASK_END] = { "UserTaskEnd", 2, 0, GO_ARG (1), { "task" } },
+  [GO_REGION_BEGIN] = { "UserRegionBegin", 3, GO_ARG (1), GO_ARG (2), { "task", "name" } },
+  [GO_REGION_END] = { "UserRegionEnd", 3, GO_ARG (1), GO_ARG (2), { "task", "name" } },
+  [GO_LOG] = { "UserLog", 4, GO_ARG (1) | GO_ARG (2), GO_ARG (3), { "task", "category", "message" } },
+  [GO_SWITCH] = { "GoSwitch", 2, 0, 0, { "g", "seq" } },
+  [GO_SWITCH_DESTROY] = { "GoSwitchDestroy", 2, 0, 0, { "g", "seq" } },
+  [GO_CREATE_BLOCKED] = { "GoCreateBlocked", 3, 0, GO_ARG (1) | GO_ARG (2), { "new_g", "new_function" } },
+  [GO_STATUS_STACK] = { "GoStatusStack", 4, 0, GO_ARG (3), { "g", "m", "status" } },
+  /* GODEBUG=traceallocfree=1 */
+  [128] = { "Span", 3, 0, 0, { "id", "npages", "kindclass" } },
+  [129] = { "SpanAlloc", 3, 0, 0, { "id", "npages", "kindclass" } },
+  [130] = { "SpanFree", 1, 0, 0, { "id" } },
+  [131] = { "HeapObject", 2, 0, 0, { "id", "type" } },
+  [132] = { "HeapObjectAlloc", 2, 0, 0, { "id", "type" } },
+  [133] = { "HeapObjectFree", 1, 0, 0, { "id" } },
+  [134] = { "GoroutineStack", 2, 0, 0, { "id", "order" } },
+  [135] = { "GoroutineStackAlloc", 2, 0, 0, { "id", "order" } },
+  [136] = { "GoroutineStackFree", 1, 0, 0, { "id" } },
+};
 
 typedef struct
 {

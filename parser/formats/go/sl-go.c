@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "formats/go/old/sl-go-old.h"
 #include "formats/go/sl-go-handlers.h"
-#include "formats/go/sl-go-old.h"
 #include "formats/go/sl-go-private.h"
 #include "formats/go/sl-go-sample-period.h"
 #include "formats/go/sl-go-tables.h"

@@ -5,8 +5,8 @@
 
 #pragma once
 
-#include "formats/go/sl-go-batcher.h"
-#include "formats/go/sl-go-old-wire.h"
+#include "formats/go/old/sl-go-batcher.h"
+#include "formats/go/old/sl-go-old-wire.h"
 
 typedef struct _GoInterpreter GoInterpreter;
 

@@ -1,4 +1,4 @@
-#include "formats/go/sl-go-batcher.h"
+#include "formats/go/old/sl-go-batcher.h"
 
 #define GENERATION 1
 #define MOST_NUMBERS ((gsize) (2 + GO_MAX_ARGUMENTS) * SL_VARINT_MAX)

@@ -1,4 +1,4 @@
-#include "formats/go/sl-go-old-wire.h"
+#include "formats/go/old/sl-go-old-wire.h"
 
 enum
 {

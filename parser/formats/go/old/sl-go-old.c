@@ -1,11 +1,11 @@
 /* Old batches have no sizes, so a survey first reads the whole file, and passes its tables on. The processors' events
  * are then merged by time, as far as their goroutines' numbers allow. */
 
-#include "formats/go/sl-go-old.h"
+#include "formats/go/old/sl-go-old.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/go/sl-go-interpreter.h"
+#include "formats/go/old/sl-go-interpreter.h"
 
 #include "base/sl-heap.h"
 #include "formats/go/sl-go-private.h"

@@ -1,4 +1,4 @@
-#include "formats/go/sl-go-interpreter.h"
+#include "formats/go/old/sl-go-interpreter.h"
 
 enum
 {
