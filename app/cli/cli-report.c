@@ -138,7 +138,7 @@ print_breakdown (const Section *section)
   const char *const sides[] = { "A", section->row->judgement.reason == SL_FOR_TAIL ? _ ("B's tail") : "B" };
 
   if (attributions[0].is_sampled || attributions[1].is_sampled)
-    print_paragraph ("", g_strdup (_ ("These figures are estimates from an even sample of its spans.")));
+    print_paragraph ("", g_strdup (_ ("These figures are estimates from a sample of its spans.")));
   cli_print_breakdown (&breakdown, sides, MOST_SECTION_ROWS, CLI_MARKDOWN);
 }
 

@@ -11,8 +11,8 @@ static gboolean
 check_size (SlSetSize size, const char *absence, GError **error)
 {
   if (size.is_sampled)
-    cli_say (_ ("note: The row has more than %s spans. All figures are estimates from an even sample of %s."),
-             sl_humanize_count (SL_MAX_MEMBERS).text, sl_humanize_count (size.n_members).text);
+    cli_say (_ ("note: The row has more than %s spans. All figures are estimates from a sample."),
+             sl_humanize_count (SL_MAX_MEMBERS).text);
   if (size.n_members == 0)
     g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, absence);
   return size.n_members > 0;

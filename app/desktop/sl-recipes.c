@@ -10,7 +10,7 @@ static const struct
   const char *need;
   const char *command;
 } recipes[] = {
-  { "Go", N_ ("Of a program that serves net/http/pprof. Its trace.WithRegion calls become spans"),
+  { "Go", N_ ("Of a program that serves net/http/pprof. Its HTTP and gRPC requests are found without any change to it"),
     "curl -o app.trace \"http://localhost:6060/debug/pprof/trace?seconds=10\"" },
   { ".NET", N_ ("NAME is that of the program's EventSource"),
     "dotnet-trace collect -p PID --providers NAME,System.Threading.Tasks.TplEventSource:0x80" },

@@ -1,5 +1,7 @@
 #include "base/sl-id-map.h"
 
+#include "base/sl-vec.h"
+
 #include <string.h>
 
 void
@@ -9,8 +11,7 @@ sl_id_map_grow (SlIdMap *self)
   guint old_capacity = self->capacity;
 
   self->capacity = MAX (old_capacity * 2, 64);
-  /* A page that calloc() left untouched would fault twice, because a probe reads before it writes. */
-  self->slots = memset (g_new (SlIdSlot, self->capacity), 0, self->capacity * sizeof (SlIdSlot));
+  self->slots = sl_new_zeroed (self->capacity, sizeof (SlIdSlot));
   for (guint i = 0; i < old_capacity; i++)
     if (old[i].used)
       *sl_id_map_probe (self, old[i].id) = old[i];

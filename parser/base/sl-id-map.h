@@ -38,7 +38,7 @@ sl_id_map_home (const SlIdMap *self, guint64 id)
   return (guint) (line + id % 4) & (self->capacity - 1);
 }
 
-static inline SlIdSlot *
+G_ALWAYS_INLINE static inline SlIdSlot *
 sl_id_map_probe (const SlIdMap *self, guint64 id)
 {
   guint mask = self->capacity - 1, at = sl_id_map_home (self, id);

@@ -24,6 +24,13 @@ sl_vec_grow (gpointer elements, guint *capacity, gsize wanted, gsize element_siz
   return g_realloc_n (elements, *capacity, element_size);
 }
 
+/* For a large array that is read before it is written. Each page that calloc() left untouched would fault twice. */
+static inline gpointer
+sl_new_zeroed (gsize n_elements, gsize element_size)
+{
+  return memset (g_malloc_n (n_elements, element_size), 0, n_elements * element_size);
+}
+
 #define sl_vec_reserve(vec, wanted)                                                                                    \
   (G_UNLIKELY ((wanted) > (vec)->capacity)                                                                             \
        ? (void) ((vec)->at = sl_vec_grow ((vec)->at, &(vec)->capacity, (wanted), sizeof *(vec)->at))                   \

@@ -26,7 +26,7 @@ compare_at (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static void
-order_async_edges (Order *self, guint64 *first, guint64 *end)
+order_equal_keys (Order *self, guint64 *first, guint64 *end)
 {
   if (end - first > MOST_INSERTED)
     g_qsort_with_data (first, (int) (end - first), sizeof *first, compare_at, self);
@@ -78,7 +78,7 @@ sl_radix_order (const void *records, gsize record_size, gsize n_records, GCompar
   for (gsize first = 0, end = 1; first < n_records; end++)
     if (end == n_records || keys[end] >> 32 != keys[first] >> 32)
       {
-        order_async_edges (&self, keys + first, keys + end);
+        order_equal_keys (&self, keys + first, keys + end);
         first = end;
       }
   return keys;

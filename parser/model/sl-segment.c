@@ -12,9 +12,9 @@ sl_segment_new (const SlTrackType *track_types)
   SlSegment *self = g_atomic_rc_box_new0 (SlSegment);
 
   self->track_types = track_types;
-  self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
+
   self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
-  g_ptr_array_add (self->callsites, sl_callsite_copy (&(SlCallsite){ "", "", "", SL_STATE_NONE }));
+
   g_ptr_array_add (self->labels, g_ref_string_new (""));
   sl_segment_reset (self, 0);
   return self;
@@ -78,36 +78,28 @@ sl_segment_reset (SlSegment *self, guint index)
   self->wakes.len = self->assignments.len = self->task_ends.len = self->clues.len = self->carried_requests.len = 0;
   self->async_edges.len = self->numberings.len = self->gaps.len = 0;
   drop_symbols (self);
-  g_ptr_array_set_size (self->callsites, 1);
+  /* A walk along a critical path may still hold the old array. */
+  g_clear_pointer (&self->callsites, g_ptr_array_unref);
+  self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
+  g_ptr_array_add (self->callsites, sl_callsite_copy (&(SlCallsite){ "", "", "", SL_STATE_NONE }));
   g_ptr_array_set_size (self->labels, 1);
   sl_segment_end_tracks (self);
 }
 
-#define COPY(to, from, length)                                                                                         \
-  ((to)->at = g_memdup2 ((from)->at, (length) * sizeof *(from)->at), (to)->len = (from)->len, (to)->capacity = (length))
-
 SlSegment *
-sl_segment_copy (const SlSegment *self)
+sl_segment_keep (const SlSegment *lent)
 {
-  SlSegment *copy = g_atomic_rc_box_new (SlSegment);
+  SlSegment *self = sl_segment_ref ((SlSegment *) lent);
 
-  *copy = (SlSegment){ self->index,      self->track_types, self->time,      self->knows_ends,
-                       self->read_stack, self->store,       self->lacks_logs };
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
-    COPY (&copy->spans[kind], &self->spans[kind], self->spans[kind].len);
-  COPY (&copy->tracks, &self->tracks, self->tracks.len + 1);
-  COPY (&copy->strays, &self->strays, self->strays.len);
-  COPY (&copy->samples, &self->samples, self->samples.len);
-  COPY (&copy->wakes, &self->wakes, self->wakes.len);
-  COPY (&copy->task_ends, &self->task_ends, self->task_ends.len);
-  COPY (&copy->assignments, &self->assignments, self->assignments.len);
-  copy->callsites = g_ptr_array_copy (self->callsites, NULL, NULL);
-  copy->labels = g_ptr_array_copy (self->labels, NULL, NULL);
-  for (guint i = 0; i < copy->callsites->len; i++)
-    sl_callsite_ref (copy->callsites->pdata[i]);
-  for (guint i = 0; i < copy->labels->len; i++)
-    g_ref_string_acquire (copy->labels->pdata[i]);
-  return copy;
+  self->n_keepers++;
+  return self;
+}
+
+void
+sl_segment_let_go (SlSegment *self)
+{
+  self->n_keepers--;
+  sl_segment_unref (self);
 }
 
 gsize

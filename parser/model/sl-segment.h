@@ -107,6 +107,7 @@ typedef struct
   GPtrArray *callsites;  /* SlCallsite; the first is nameless */
   GPtrArray *labels;     /* GRefString; the first is empty */
   SlDiagnostics diagnostics;
+  _Atomic guint n_keepers;
 } SlSegment;
 
 SlSegment *sl_segment_new (const SlTrackType *track_types);
@@ -118,8 +119,9 @@ void sl_segment_clear (SlSegment *self);
 /* Empties it but keeps the memory that it has been using: fresh pages for every segment would cost a third of a pass.
  */
 void sl_segment_reset (SlSegment *self, guint index);
-/* A copy that has all but what only the link needs. */
-SlSegment *sl_segment_copy (const SlSegment *self);
+/* A pass uses its segments again. These take and drop a reference that stops it from doing so. */
+SlSegment *sl_segment_keep (const SlSegment *lent);
+void sl_segment_let_go (SlSegment *self);
 /* Gives back spare memory, and returns the bytes that it then holds. */
 gsize sl_segment_trim (SlSegment *self);
 

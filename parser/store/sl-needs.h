@@ -22,6 +22,9 @@ typedef struct
   SlRange time;
   /* Whether it reads the names in spans' stacks, which some formats know only once all is linked. */
   gboolean symbols;
+  /* If there are any, it gets only the segments whose own events meet one of these times. */
+  const SlRange *parts;
+  guint n_parts;
 } SlNeeds;
 
 #define SL_NEEDS_ALL ((SlNeeds){ SL_KINDS_ALL, TRUE, TRUE, SL_RANGE_ALL, SL_RANGE_ALL })

@@ -103,6 +103,11 @@ is_needed (const Round *self, const SlReducer *reducer, guint index)
 
   if (index >= sl_store_get_status (self->store).n_linked)
     return TRUE;
+  for (guint i = 0; i < needs->n_parts; i++)
+    if (sl_range_meets (needs->parts[i], sl_store_get_segment_time (self->store, index)))
+      return TRUE;
+  if (needs->n_parts > 0)
+    return FALSE;
   if (!sl_range_equal (needs->time, SL_RANGE_ALL))
     return index >= self->first_reaching && sl_store_get_segment_reach (self->store, index).from <= needs->time.to;
   return sl_range_equal (needs->starts, SL_RANGE_ALL)
@@ -136,7 +141,7 @@ reduce_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, G
   SlStore *store = self->store;
   guint n_reducers = pass->n_reducers;
   SlRecord record = sl_store_get_record (store, index);
-  const SlSegment *segment = record.resident != NULL ? record.resident : decoder->segment;
+  SlSegment *segment = record.resident != NULL ? record.resident : sl_decoder_lend_segment (decoder, store);
 
   /* It may be the largest segment of all, and waits for the memory of the other decoders. */
   if (record.closes && !wait_to_merge (self, index, error))
@@ -149,10 +154,10 @@ reduce_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, G
     n_reducers = 0;
   else if (record.resident == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
     {
-      sl_segment_reset (decoder->segment, index);
-      decoder->segment->time = sl_store_get_segment_time (store, index);
+      sl_segment_reset (segment, index);
+      segment->time = sl_store_get_segment_time (store, index);
     }
-  else if (record.resident == NULL && !sl_store_load (store, decoder, index, decoder->segment, self->stop, error))
+  else if (record.resident == NULL && !sl_store_load (store, decoder, index, segment, self->stop, error))
     return FALSE;
 
   for (guint i = 0; i < n_reducers; i++)

@@ -25,8 +25,18 @@ sl_decoder_new (SlStore *store)
   SlDecoder *self = g_new0 (SlDecoder, 1);
 
   self->builder = sl_builder_new (store->options.kinds, store->options.label_keys);
-  self->segment = sl_segment_new (store->format->track_types);
+  self->segments = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_segment_unref);
   return self;
+}
+
+SlSegment *
+sl_decoder_lend_segment (SlDecoder *self, SlStore *store)
+{
+  for (guint i = 0; i < self->segments->len; i++)
+    if (((SlSegment *) self->segments->pdata[i])->n_keepers == 0)
+      return self->segments->pdata[i];
+  g_ptr_array_add (self->segments, sl_segment_new (store->format->track_types));
+  return self->segments->pdata[self->segments->len - 1];
 }
 
 void
@@ -35,7 +45,7 @@ sl_decoder_free (SlDecoder *self, SlStore *store)
   if (self->workspace != NULL)
     store->format->decoder->free_workspace (self->workspace);
   sl_builder_free (self->builder);
-  sl_segment_unref (self->segment);
+  g_ptr_array_unref (self->segments);
   g_free (self);
 }
 

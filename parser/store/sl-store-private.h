@@ -30,7 +30,7 @@ typedef struct
 {
   SlBuilder *builder;
   gpointer workspace;
-  SlSegment *segment;    /* for passes, which keep none */
+  GPtrArray *segments;   /* for passes to use again: one, and more while reducers keep some */
   gboolean skips;        /* the format's skippable kinds. Only a linked segment may be loaded so */
   gboolean skips_labels; /* of a segment file */
 } SlDecoder;
@@ -113,6 +113,8 @@ gboolean sl_store_read_loaded (SlStore *self, const SlReading *reading, GError *
 
 SlDecoder *sl_decoder_new (SlStore *store);
 void sl_decoder_free (SlDecoder *self, SlStore *store);
+/* One that nobody keeps. */
+SlSegment *sl_decoder_lend_segment (SlDecoder *self, SlStore *store);
 SlRecord sl_store_get_record (SlStore *self, guint index);
 /* Decodes a segment and applies its context. If it is not linked, this waits for its turn and links it: the caller
  * must know that somebody is at work on every earlier one. */

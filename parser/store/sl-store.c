@@ -299,6 +299,7 @@ sl_store_get_status (SlStore *self)
     return status;
   status.has_index = TRUE;
   status.n_segments = self->records.len;
+  status.n_bytes = self->records.len > 0 ? sl_vec_last (&self->records)->info.progress : 0;
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;
   status.has_loss = self->n_losses > 0;
   SL_VEC_FOREACH (diagnostic, &self->diagnostics)

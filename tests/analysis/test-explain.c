@@ -4,6 +4,7 @@
 #include "analysis/details/sl-stack-at-time.h"
 #include "analysis/explain/sl-breakdown.h"
 #include "analysis/explain/sl-explanation.h"
+#include "analysis/explain/sl-time-sample.h"
 #include "support/answers.h"
 #include "writers/go-simulation.h"
 #include "writers/latch-trace.h"
@@ -205,6 +206,68 @@ test_processors (void)
   g_assert_cmpmem (counts[0], sizeof counts[0], counts[1], sizeof counts[1]);
 }
 
+/* A span begins in each millisecond of 1,000 seconds. Those of one second stall, and hold a tenth of all the time. */
+static void
+test_time_sample (void)
+{
+  g_autoptr (SlSpanSet) set = g_new0 (SlSpanSet, 1);
+  gint64 total = 0, estimate = 0, n_stalled = 0, count = 0;
+
+  for (gint64 i = 0; i < 1000000; i++)
+    {
+      gint64 duration = i / 1000 == 617 ? 111 * MS : MS / 2 + i;
+
+      *sl_vec_push (&set->members) = (SlMember){ 1, i * MS, i * MS + duration, 0, 1 };
+      total += duration;
+    }
+  sl_time_sample_take (&set, 1, (SlRange){ 0, 1000000 * MS }, 1000);
+
+  SL_VEC_FOREACH (member, &set->members)
+    {
+      count += member->weight;
+      estimate += (member->end - member->start) * member->weight;
+      n_stalled += member->end - member->start == 111 * MS && member->weight == 1;
+    }
+  g_assert_true (set->is_sampled);
+  g_assert_cmpuint (set->parts.len, <=, 33);
+  g_assert_cmpint (n_stalled, >=, 999);
+  g_assert_cmpfloat_with_epsilon ((double) count, 1e6, 1e3);
+  g_assert_cmpfloat_with_epsilon ((double) estimate / (double) total, 1, 0.01);
+}
+
+/* If each span stands for three, every sum is three times as great. */
+static void
+test_weights (void)
+{
+  g_autoptr (SlStore) store = open_recording ("inner-regions", &options[1]);
+  g_autoptr (SlQuery) query = parse_query ("region workload");
+  gint64 sums[2][5];
+
+  for (guint i = 0; i < 2; i++)
+    {
+      g_auto (SlExplanation) explanation = { store, query, "main.(*shop).quotePrice", SL_NO_BRUSH, SL_EXPLAIN_CHOSEN };
+      const SlAttribution *all = &explanation.attributions[0];
+
+      g_assert_true (sl_explanations_select ((SlExplanation *[]){ &explanation }, 1, &(SlPass){ 0 }, NULL, NULL));
+      SL_VEC_FOREACH (member, &explanation.span_sets[0]->members)
+        member->weight = 1 + 2 * i;
+      g_assert_true (sl_explanation_attribute (&explanation, &(SlPass){ 0 }, NULL, NULL));
+
+      g_autoptr (GPtrArray) causes = sl_causes_list (sl_path_sums_get_causes (all->paths));
+
+      memcpy (sums[i],
+              (gint64[]){ all->total_ns, ((SlCause *) causes->pdata[0])->ns,
+                          sl_sums_get (&all->by_state, "waiting: sync"),
+                          sl_sums_get (sl_path_sums_get_regions (all->paths), "price list"), all->stacks->sum.value },
+              sizeof sums[i]);
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (sums[0]); i++)
+    {
+      g_assert_cmpint (sums[0][i], >, 0);
+      g_assert_cmpint (sums[1][i], ==, 3 * sums[0][i]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -215,5 +278,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/explain/task-and-waker", &options[0], test_task_and_waker);
   g_test_add_data_func ("/explain/task-and-waker-in-small-segments", &options[1], test_task_and_waker);
   g_test_add_func ("/explain/processors", test_processors);
+  g_test_add_func ("/explain/time-sample", test_time_sample);
+  g_test_add_func ("/explain/weights", test_weights);
   return g_test_run ();
 }

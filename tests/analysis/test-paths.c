@@ -231,6 +231,30 @@ test_creator_and_collector (void)
       "500 Goroutine 1: running");
 }
 
+/* Some segments lie wholly inside the pause, and the path changes its goroutine there. */
+static void
+test_long_pause (void)
+{
+  GoWriter *w = begin_request ();
+
+  block (w, 2000, "chan receive", "main.ask");
+  go_writer_set_thread (w, 1);
+  RUNNING (w, 0, 2);
+  EVENT (w, 3000, EV_STW_BEGIN, go_writer_string (w, "GC"), 0);
+  for (guint64 time = 3100; time < 90000; time += 1000)
+    if (time == 50100)
+      EVENT (w, time, EV_UNBLOCK, 1, 1, go_writer_stack (w, "main.answer"));
+    else
+      EVENT (w, time, EV_HEAP_ALLOC, time);
+  EVENT0 (w, 91000, EV_STW_END);
+  go_writer_set_thread (w, 0);
+  EVENT (w, 91000, EV_START, 1, 2);
+  END (w, 91500, "request");
+  assert_path (w, "1000 Goroutine 1: running up to an event in main.ask | 1000 Goroutine 2: running up to an event in "
+                  "main.answer | "
+                  "47100 Goroutine 2: Pause: GC | 40900 Goroutine 1: Pause: GC | 500 Goroutine 1: running");
+}
+
 /* The waker's numbers jump, so what it did before is not known. */
 static void
 test_lost_data (void)
@@ -345,6 +369,7 @@ main (int argc, char **argv)
   g_test_add_func ("/paths/planted-faults", test_planted_faults);
   g_test_add_func ("/paths/fellow-waiter", test_fellow_waiter);
   g_test_add_func ("/paths/creator-and-collector", test_creator_and_collector);
+  g_test_add_func ("/paths/long-pause", test_long_pause);
   g_test_add_func ("/paths/lost-data", test_lost_data);
   g_test_add_func ("/paths/cycle", test_cycle);
   g_test_add_func ("/paths/long-chain", test_long_chain);

@@ -1,6 +1,6 @@
 #include "writers/go-old-trace.h"
 
-#include "formats/go/sl-go-old-wire.h"
+#include "formats/go/old/sl-go-old-wire.h"
 
 enum
 {

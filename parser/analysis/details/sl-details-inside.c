@@ -190,8 +190,8 @@ read_segment (Reader *self, const SlSegment *segment, GError **error)
       if (span->flags & flag)
         add_descendant (self, segment, span);
   sl_inside_walk_states (&self->set, segment, add_state, self);
-  return sl_inside_walk_events (&self->set, self->store, segment, &self->track,
-                                1u << SL_EVENT_LOG | 1u << SL_EVENT_SAMPLE, add_event, self, error);
+  return sl_inside_walk_events ((const SlSpanSet *[]){ &self->set }, 1, self->store, segment, &self->track,
+                                1u << SL_EVENT_LOG | 1u << SL_EVENT_SAMPLE, add_event, (gpointer[]){ self }, error);
 }
 
 /* What is going on as the span ends is told by whichever segment that ends in, unless it is still open. */
@@ -264,8 +264,9 @@ sl_details_read_inside (SlDetails *details, SlLodTree *lod_tree, const SlTrack *
                         GCancellable *cancellable, GError **error)
 {
   const SlSpanRef *ref = &details->ref;
-  SlMember member = { track->serial, ref->start,     ref->end,
-                      ref->end,      (gint16) depth, (details->flags & SL_SPAN_NO_START) != 0 };
+  SlMember member = {
+    track->serial, ref->start, ref->end, ref->end, 1, (gint16) depth, (details->flags & SL_SPAN_NO_START) != 0
+  };
   g_auto (Reader) reader = { details,
                              sl_lod_tree_get_store (lod_tree),
                              *track,

@@ -10,7 +10,7 @@ measure_overlap (const SlSpanSet *set, const SlTrack *track, SlRange time)
   gint64 ns = 0;
 
   for (const SlMember *member = NULL; (member = sl_span_set_next_meeting (set, track->serial, time, member)) != NULL;)
-    ns += sl_range_overlap ((SlRange){ member->start, member->end }, time);
+    ns += sl_range_overlap ((SlRange){ member->start, member->end }, time) * member->weight;
   return ns;
 }
 
@@ -55,6 +55,8 @@ walk_track (const SlSpanSet *set, const SlSegment *segment, guint32 first, guint
   const SlTrack *track = &segment->tracks.at[states[first].track];
   SlRange time = SL_RANGE_EMPTY;
 
+  if (!sl_span_set_may_have_track (set, track->serial))
+    return;
   for (guint32 i = first; i < end; i++)
     sl_range_include (&time, states[i].start, states[i].end);
 
@@ -77,13 +79,15 @@ sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFu
 {
   const SlSpans *states = &segment->spans[SL_KIND_STATE];
 
-  /* Not by the tracks' own parts, which leave out what the context has added. */
-  for (guint32 first = 0, end = 0; first < states->len; first = end)
-    {
-      while (end < states->len && states->at[end].track == states->at[first].track)
-        end++;
-      walk_track (set, segment, first, end, func, data);
-    }
+  const SlTrack *tracks = segment->tracks.at;
+
+  for (guint32 i = 0; i < segment->tracks.len; i++)
+    if (tracks[i].first_span[SL_KIND_STATE] < tracks[i + 1].first_span[SL_KIND_STATE])
+      walk_track (set, segment, tracks[i].first_span[SL_KIND_STATE], tracks[i + 1].first_span[SL_KIND_STATE], func,
+                  data);
+  /* What is async or added by the context lies in no track's part. */
+  for (guint32 i = tracks[segment->tracks.len].first_span[SL_KIND_STATE]; i < states->len; i++)
+    walk_track (set, segment, i, i + 1, func, data);
   walk_assists (set, segment, func, data);
 }
 
@@ -106,12 +110,12 @@ sl_inside_find_holders (const SlSpanSet *set, const SlSegment *segment, guint32 
 
 typedef struct
 {
-  const SlSpanSet *set;
+  const SlSpanSet *const *sets;
+  guint n_sets;
   const SlSegment *segment;
   const SlTrack *track;
-
   SlHeldEventFunc func;
-  gpointer data;
+  const gpointer *data;
   SlIdMap tracks; /* that have events, by ID */
   SlHolders holders;
 
@@ -134,21 +138,24 @@ on_event (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
   EventWalk *self = data;
   const SlTrack *track = event->region == 0 ? find_track (self, event) : NULL;
 
-  sl_inside_find_holders (self->set, self->segment, event->region - 1, &self->holders);
-  for (const SlMember *member = NULL;
-       track != NULL
-       && (member = sl_span_set_next_meeting (self->set, track->serial, (SlRange){ event->time, event->time }, member))
-              != NULL;)
-    *sl_vec_push (&self->holders) = member;
-  if (self->holders.len > 0)
-    self->func (event, callsite, &self->holders, self->data);
+  for (guint i = 0; i < self->n_sets; i++)
+    {
+      const SlRange time = { event->time, event->time };
+
+      sl_inside_find_holders (self->sets[i], self->segment, event->region - 1, &self->holders);
+      for (const SlMember *member = NULL;
+           track != NULL && (member = sl_span_set_next_meeting (self->sets[i], track->serial, time, member)) != NULL;)
+        *sl_vec_push (&self->holders) = member;
+      if (self->holders.len > 0)
+        self->func (event, callsite, &self->holders, self->data[i]);
+    }
 }
 
 gboolean
-sl_inside_walk_events (const SlSpanSet *set, SlStore *store, const SlSegment *segment, const SlTrack *track,
-                       guint roles, SlHeldEventFunc func, gpointer data, GError **error)
+sl_inside_walk_events (const SlSpanSet *const *sets, guint n_sets, SlStore *store, const SlSegment *segment,
+                       const SlTrack *track, guint roles, SlHeldEventFunc func, const gpointer *data, GError **error)
 {
-  EventWalk walk = { set, segment, track, func, data };
+  EventWalk walk = { sets, n_sets, segment, track, func, data };
 
   if (roles == 1u << SL_EVENT_LOG && segment->lacks_logs)
     return TRUE;

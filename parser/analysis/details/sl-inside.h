@@ -19,6 +19,7 @@ void sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlSt
 /* Sets @holders to the members among a region and its ancestors. */
 void sl_inside_find_holders (const SlSpanSet *set, const SlSegment *segment, guint32 region, SlHolders *holders);
 /* Only the events of @roles, which are bits. @track is one to look at even if it has no part in the segment, or NULL.
- */
-gboolean sl_inside_walk_events (const SlSpanSet *set, SlStore *store, const SlSegment *segment, const SlTrack *track,
-                                guint roles, SlHeldEventFunc func, gpointer data, GError **error);
+ * Each set has its own @data. */
+gboolean sl_inside_walk_events (const SlSpanSet *const *sets, guint n_sets, SlStore *store, const SlSegment *segment,
+                                const SlTrack *track, guint roles, SlHeldEventFunc func, const gpointer *data,
+                                GError **error);

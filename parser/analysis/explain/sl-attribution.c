@@ -10,13 +10,15 @@
 /* Longer features are told apart by their beginnings. */
 #define MAX_FEATURE_CHARACTERS 200
 
+/* All sets share one reducer, so that each segment is indexed once, and its events are read once. */
 typedef struct
 {
   SlReducer parent;
   SlStore *store;
-  const SlSpanSet *span_set;
-  SlAttribution *attribution;
-  SlIdMap counted; /* a member that is in several segments, and a feature that it was counted for */
+  const SlSpanSet *const *span_sets;
+  SlAttribution *attributions;
+  guint n_span_sets;
+  SlIdMap counted; /* a set, a member that is in several segments, and a feature that it was counted for */
 } InsideReducer;
 
 typedef struct
@@ -29,6 +31,7 @@ typedef struct
 {
   const SlSpanSet *span_set;
   const SlSegment *segment;
+  SlPathSums *paths;
   SlSums by_state;
   SlIdMap state_keys;      /* by the address of a callsite */
   SL_VEC (SlState) states; /* by its keys */
@@ -45,6 +48,7 @@ part_free (gpointer data)
 {
   Part *self = data;
 
+  sl_path_sums_free (self->paths);
   sl_sums_clear (&self->by_state);
   sl_vec_clear (&self->states);
   sl_string_pool_free (self->features);
@@ -88,12 +92,14 @@ static void
 add_busy_times (Part *self)
 {
   static const SlCallsite busy = { "", "busy", "", SL_STATE_RUNNING }, idle = { "", "idle", "", SL_STATE_SLEEPING };
+  const SlMember *member;
+
   SL_VEC_FOREACH (span, &self->segment->spans[self->span_set->kind])
     if ((span->flags & SL_SPAN_TELLS_BUSY) && (span->flags & SL_SPAN_COUNTED)
-        && sl_span_set_find (self->span_set, self->segment, span) != NULL)
+        && (member = sl_span_set_find (self->span_set, self->segment, span)) != NULL)
       {
-        add_state (&busy, NULL, span->busy_ns, self);
-        add_state (&idle, NULL, sl_span_duration (span) - span->busy_ns, self);
+        add_state (&busy, NULL, span->busy_ns * member->weight, self);
+        add_state (&idle, NULL, (sl_span_duration (span) - span->busy_ns) * member->weight, self);
       }
 }
 
@@ -151,30 +157,55 @@ add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolder
 
 /* The reducer */
 
+static gboolean
+add_paths (Part *self, GError **error)
+{
+  const SlMember *member;
+
+  SL_VEC_FOREACH (span, &self->segment->spans[self->span_set->kind])
+    if ((span->flags & SL_SPAN_ENDS_HERE) && (member = sl_span_set_find (self->span_set, self->segment, span)) != NULL)
+      sl_path_sums_add (self->paths, self->span_set->kind, span, "", member->weight);
+  return sl_path_sums_finish_part (self->paths, error);
+}
+
 static gpointer
 inside_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   const InsideReducer *self = (InsideReducer *) reducer;
   /* Where events have no names of the program's own, the others only repeat the states. */
   guint roles = 1u << SL_EVENT_LOG | (sl_store_get_format (self->store)->names_events ? 1u << SL_EVENT_PLAIN : 0);
-  Part *part = g_new (Part, 1);
+  g_autoptr (SlSchedule) schedule = sl_schedule_new (self->store, segment, error);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func (part_free);
 
-  *part =
-      (Part){ self->span_set, segment, sl_sums_new (), .features = sl_string_pool_new (), .text = g_string_new (NULL) };
-  sl_inside_walk_states (self->span_set, segment, add_state, part);
-  add_busy_times (part);
-  add_labels (part);
-  if (!sl_inside_walk_events (self->span_set, self->store, segment, NULL, roles, add_event, part, error))
-    g_clear_pointer (&part, part_free);
-  return part;
+  if (schedule == NULL)
+    return NULL;
+  for (guint i = 0; i < self->n_span_sets; i++)
+    {
+      Part *part = g_new (Part, 1);
+
+      *part = (Part){ self->span_sets[i],
+                      segment,
+                      sl_path_sums_new_part (self->attributions[i].paths, schedule),
+                      sl_sums_new (),
+                      .features = sl_string_pool_new (),
+                      .text = g_string_new (NULL) };
+      g_ptr_array_add (parts, part);
+      sl_inside_walk_states (part->span_set, segment, add_state, part);
+      add_busy_times (part);
+      add_labels (part);
+      if (!add_paths (part, error))
+        return NULL;
+    }
+  if (!sl_inside_walk_events (self->span_sets, self->n_span_sets, self->store, segment, NULL, roles, add_event,
+                              parts->pdata, error))
+    return NULL;
+  return g_steal_pointer (&parts);
 }
 
 static gboolean
-inside_merge (SlReducer *reducer, gpointer data, GError **error)
+merge_part (InsideReducer *self, guint set, const Part *part, GError **error)
 {
-  InsideReducer *self = (InsideReducer *) reducer;
-  SlAttribution *all = self->attribution;
-  Part *part = data;
+  SlAttribution *all = &self->attributions[set];
 
   for (guint32 i = 0; i < part->by_state.sums.len; i++)
     *sl_sums_of (&all->by_state, sl_string_pool_get (part->by_state.keys, i)) += part->by_state.sums.at[i];
@@ -182,70 +213,32 @@ inside_merge (SlReducer *reducer, gpointer data, GError **error)
     *sl_sums_of (&all->states, sl_string_pool_get (part->by_state.keys, i)) = part->states.at[i];
   SL_VEC_FOREACH (member_feature, &part->member_features)
     {
-      const SlMember *member = &self->span_set->members.at[member_feature->member];
+      const SlMember *member = &part->span_set->members.at[member_feature->member];
       const char *text = sl_string_pool_get (part->features, member_feature->feature);
       guint32 key = sl_string_pool_count (all->features.keys) <= SL_MAX_FEATURES
                         ? sl_string_pool_add (all->features.keys, text)
                         : sl_string_pool_find (all->features.keys, text);
       gboolean is_inside = member->start > part->segment->time.from && member->end < part->segment->time.to;
-      guint32 *seen =
-          is_inside || key == 0 ? NULL : sl_id_map_put (&self->counted, (guint64) key << 32 | member_feature->member);
+      guint32 *seen = is_inside || key == 0
+                          ? NULL
+                          : sl_id_map_put (&self->counted,
+                                           ((guint64) key * self->n_span_sets + set) << 32 | member_feature->member);
 
       all->has_more_features |= key == 0;
-      *sl_sums_at (&all->features, key) += key != 0 && (seen == NULL || *seen == SL_NONE);
+      *sl_sums_at (&all->features, key) += key != 0 && (seen == NULL || *seen == SL_NONE) ? member->weight : 0;
       if (seen != NULL)
         *seen = TRUE;
     }
-  return TRUE;
-}
-
-static void
-inside_clear (SlReducer *reducer)
-{
-  sl_id_map_clear (&((InsideReducer *) reducer)->counted);
-}
-
-/* Critical paths. All sets share one reducer, so that each segment is copied and indexed once. */
-
-typedef struct
-{
-  SlReducer parent;
-  SlStore *store;
-  SlSpanSet *const *span_sets;
-  SlAttribution *attributions;
-  guint n_span_sets;
-} PathReducer;
-
-static gpointer
-paths_map (SlReducer *reducer, const SlSegment *lent, GError **error)
-{
-  const PathReducer *self = (PathReducer *) reducer;
-  g_autoptr (SlSegment) segment = sl_segment_copy (lent);
-  g_autoptr (SlSchedule) schedule = sl_schedule_new (self->store, segment, error);
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_path_sums_free);
-
-  for (guint i = 0; schedule != NULL && i < self->n_span_sets; i++)
-    {
-      const SlSpanSet *span_set = self->span_sets[i];
-      SlPathSums *part = sl_path_sums_new_part (self->attributions[i].paths, schedule);
-
-      g_ptr_array_add (parts, part);
-      SL_VEC_FOREACH (span, &segment->spans[span_set->kind])
-        if ((span->flags & SL_SPAN_ENDS_HERE) && sl_span_set_find (span_set, segment, span) != NULL)
-          sl_path_sums_add (part, span_set->kind, span, "");
-      if (!sl_path_sums_finish_part (part, error))
-        return NULL;
-    }
-  return schedule != NULL ? g_steal_pointer (&parts) : NULL;
+  return sl_path_sums_merge (all->paths, part->paths, error);
 }
 
 static gboolean
-paths_merge (SlReducer *reducer, gpointer data, GError **error)
+inside_merge (SlReducer *reducer, gpointer data, GError **error)
 {
   const GPtrArray *parts = data;
 
   for (guint i = 0; i < parts->len; i++)
-    if (!sl_path_sums_merge (((PathReducer *) reducer)->attributions[i].paths, parts->pdata[i], error))
+    if (!merge_part ((InsideReducer *) reducer, i, parts->pdata[i], error))
       return FALSE;
   return TRUE;
 }
@@ -268,11 +261,23 @@ begin (SlAttribution *self, SlStore *store, const SlSpanSet *span_set, GError **
 {
   SlSum total = { 0 };
 
+  guint64 count = 0;
+  guint32 most_weight = 1;
+
   SL_VEC_FOREACH (member, &span_set->members)
-    sl_sum_add (&total, (SlSum){ (guint64) (member->end - member->start), 0 });
-  *self = (SlAttribution){ span_set->members.len, sl_sum_get (total),
-                           span_set->is_sampled,  sl_path_sums_new (store, SL_RANGE_ALL, TRUE),
-                           sl_sums_new (),        sl_sums_new (),
+    {
+      for (guint32 i = 0; i < member->weight; i++)
+        sl_sum_add (&total, (SlSum){ (guint64) (member->end - member->start), 0 });
+      count += member->weight;
+      most_weight = MAX (most_weight, member->weight);
+    }
+  *self = (SlAttribution){ count,
+                           sl_sum_get (total),
+                           most_weight,
+                           span_set->is_sampled,
+                           sl_path_sums_new (store, SL_RANGE_ALL, TRUE),
+                           sl_sums_new (),
+                           sl_sums_new (),
                            sl_sums_new () };
   if (self->total_ns < G_MAXINT64 / 2)
     return TRUE;
@@ -292,39 +297,39 @@ sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution 
                      const SlPass *base, GCancellable *cancellable, GError **error)
 {
   static const SlValue wall = SL_VALUE_WALL;
-  PathReducer paths = { { sl_needs_during (SL_NEEDS_ALL, SL_RANGE_EMPTY), paths_map, paths_merge,
-                          (GDestroyNotify) g_ptr_array_unref },
-                        store,
-                        span_sets,
-                        attributions,
-                        n_span_sets };
-  guint n_own = 2 * n_span_sets;
-  g_autofree SlReducer **reducers = g_new0 (SlReducer *, n_own + 1);
+  InsideReducer inside = { { sl_needs_during (SL_NEEDS_ALL, SL_RANGE_EMPTY), inside_map, inside_merge,
+                             (GDestroyNotify) g_ptr_array_unref },
+                           store,
+                           (const SlSpanSet *const *) span_sets,
+                           attributions,
+                           n_span_sets };
+  g_autofree SlReducer **reducers = g_new0 (SlReducer *, n_span_sets + 1);
   gboolean is_done = TRUE;
 
-  for (gsize i = 0; is_done && i < n_span_sets; i++)
+  for (guint i = 0; is_done && i < n_span_sets; i++)
     {
       SlRange time = span_sets[i]->time;
-      InsideReducer inside = { { sl_needs_during (SL_NEEDS_ALL, time), inside_map, inside_merge, part_free, NULL,
-                                 inside_clear },
-                               store,
-                               span_sets[i],
-                               &attributions[i],
-                               { 0 } };
 
       is_done = begin (&attributions[i], store, span_sets[i], error);
       attributions[i].undercount = sl_store_describe_undercount (store, G_MAXUINT);
-      sl_range_include (&paths.parent.needs.time, time.from, time.to);
+      sl_range_include (&inside.parent.needs.time, time.from, time.to);
       if (span_sets[i]->kind == SL_KIND_REGION)
-        reducers[2 * i] = sl_stack_reducer_new (store, &(SlStackQuery){ &wall, time, .span_set = span_sets[i] });
-      reducers[2 * i + 1] = g_memdup2 (&inside, sizeof inside);
+        reducers[i] = sl_stack_reducer_new (store, &(SlStackQuery){ &wall, time, .span_set = span_sets[i] });
     }
-  reducers[n_own] = &paths.parent;
+  reducers[n_span_sets] = &inside.parent;
+  for (guint i = 0; i <= n_span_sets; i++)
+    if (reducers[i] != NULL)
+      {
+        reducers[i]->needs.parts = span_sets[0]->parts.at;
+        reducers[i]->needs.n_parts = span_sets[0]->parts.len;
+      }
 
-  is_done = is_done && sl_pass_run_with (base, reducers, n_own + 1, store, cancellable, error);
-  for (gsize i = 0; is_done && i < n_span_sets; i++)
-    is_done = finish (&attributions[i], reducers[2 * i], cancellable, error);
-  for (guint i = 0; i < n_own; i++)
-    g_clear_pointer (&reducers[i], sl_reducer_free);
+  is_done = is_done && sl_pass_run_with (base, reducers, n_span_sets + 1, store, cancellable, error);
+  for (guint i = 0; i < n_span_sets; i++)
+    {
+      is_done = is_done && finish (&attributions[i], reducers[i], cancellable, error);
+      g_clear_pointer (&reducers[i], sl_reducer_free);
+    }
+  sl_id_map_clear (&inside.counted);
   return is_done;
 }

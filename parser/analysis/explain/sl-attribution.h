@@ -13,6 +13,7 @@ typedef struct
 {
   guint64 count;
   gint64 total_ns;
+  guint32 most_weight; /* the most spans that one stands for, in these and all other figures */
   gboolean is_sampled;
   SlPathSums *paths;          /* their time by cause and by region, along their critical paths */
   SlSums by_state;            /* which need not cover all of the time */
@@ -23,7 +24,7 @@ typedef struct
   const char *undercount;     /* why the time of some state is only a lower bound, or NULL */
 } SlAttribution;
 
-/* Fills in one for each of @span_sets, in one pass.  Clear them even if it fails. */
+/* Fills in one for each of @span_sets, which have the same parts, in one pass. Clear them even if it fails. */
 gboolean sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution *attributions,
                               guint n_span_sets, const SlPass *base, GCancellable *cancellable, GError **error);
 void sl_attribution_clear (SlAttribution *self);

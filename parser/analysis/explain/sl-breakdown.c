@@ -109,7 +109,7 @@ compare_leads (gconstpointer a, gconstpointer b)
 static gboolean
 leads (const SlFeature *feature, const SlAttribution sides[2])
 {
-  double sizes[] = { (double) sides[0].count, (double) sides[1].count };
+  double sizes[] = { (double) sides[0].count / sides[0].most_weight, (double) sides[1].count / sides[1].most_weight };
   double lead = feature->shares[1] - feature->shares[0],
          pooled = (feature->shares[0] * sizes[0] + feature->shares[1] * sizes[1]) / (sizes[0] + sizes[1]);
 
@@ -132,8 +132,8 @@ list_apart (const SlAttribution sides[2])
         key, { (double) counts[0] / (double) sides[0].count, (double) counts[1] / (double) sides[1].count }
       };
 
-      if ((counts[1] > 1 || (sides[1].count == 1 && counts[0] > 0)) && (counts[0] > 0 || !sides[0].has_more_features)
-          && leads (&feature, sides))
+      if ((counts[1] > sides[1].most_weight || (sides[1].count == 1 && counts[0] > 0))
+          && (counts[0] > 0 || !sides[0].has_more_features) && leads (&feature, sides))
         g_array_append_val (features, feature);
     }
   g_array_sort (features, compare_leads);

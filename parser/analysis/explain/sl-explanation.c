@@ -1,5 +1,10 @@
 #include "analysis/explain/sl-explanation.h"
 
+#include "analysis/explain/sl-time-sample.h"
+
+/* Of the slices from which a sample is taken. */
+#define SLICE_BYTES (2 * 1024 * 1024)
+
 /* Each row's reducers. Those that it does not need are NULL. */
 enum
 {
@@ -86,10 +91,17 @@ sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable 
       waits = sl_distribution_waits_reducer_new (self->distribution, self->waited_ns);
     }
 
-  gboolean is_done = self->span_sets[0]->members.len == 0
-                     || sl_attribution_take (self->store, self->span_sets, self->attributions,
-                                             self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2 : 1,
-                                             &pass, cancellable, error);
+  SlStoreStatus status = sl_store_get_status (self->store);
+  guint n_sets = self->span_sets[0]->members.len == 0                                ? 0
+                 : self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2
+                                                                                     : 1;
+
+  if (n_sets > 0 && self->span_sets[0]->is_sampled && self->span_sets[n_sets - 1]->is_sampled)
+    sl_time_sample_take (self->span_sets, n_sets, status.time, (guint) (status.n_bytes / SLICE_BYTES));
+
+  gboolean is_done =
+      n_sets == 0
+      || sl_attribution_take (self->store, self->span_sets, self->attributions, n_sets, &pass, cancellable, error);
 
   for (guint i = 0; i < 2; i++)
     g_clear_pointer (&self->span_sets[i], sl_span_set_free);

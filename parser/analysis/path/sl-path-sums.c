@@ -10,6 +10,7 @@ typedef struct
 {
   SlPathWalk *walk;
   guint32 group;
+  guint32 weight;
 } Unfinished;
 
 /* The time of equal steps, whose stacks have not been read. */
@@ -42,7 +43,7 @@ struct _SlPathSums
   SlPathWalk *spare;
 
   /* These borrow callsites from the walks, so they are emptied before any is freed. */
-  guint32 group; /* of the walk that is going on */
+  Unfinished present; /* the walk that is going on */
   SL_VEC (Tally) tallies;
   SlIdMap by_hash;
   SL_VEC (RegionTally) region_tallies;
@@ -107,7 +108,7 @@ take_step (const SlPathStep *step, gpointer data)
                           cause->stack.id,
                           GPOINTER_TO_SIZE (cause->wait),
                           (guint64) cause->waiter.origin << 32 | cause->waiter.stack,
-                          (guint64) self->group << 32 | cause->source };
+                          (guint64) self->present.group << 32 | cause->source };
 
   if (ns == 0)
     return;
@@ -117,10 +118,10 @@ take_step (const SlPathStep *step, gpointer data)
   if (*index == SL_NONE)
     {
       *index = self->tallies.len;
-      *sl_vec_push (&self->tallies) = (Tally){ *cause, self->group };
+      *sl_vec_push (&self->tallies) = (Tally){ *cause, self->present.group };
     }
-  sl_time_add (&self->tallies.at[*index].ns, ns);
-  self->tallies.at[*index].n_steps++;
+  sl_time_add (&self->tallies.at[*index].ns, ns * self->present.weight);
+  self->tallies.at[*index].n_steps += self->present.weight;
   sl_cause_example_add (&self->tallies.at[*index].example, &(SlCauseExample){ step->span, { step->start, step->end } });
 }
 
@@ -135,7 +136,7 @@ take_region (const SlCallsite *region, gint64 ns, gpointer data)
       *index = self->region_tallies.len;
       *sl_vec_push (&self->region_tallies) = (RegionTally){ region, 0 };
     }
-  sl_time_add (&self->region_tallies.at[*index].ns, ns);
+  sl_time_add (&self->region_tallies.at[*index].ns, ns * self->present.weight);
 }
 
 static gboolean
@@ -164,7 +165,7 @@ empty_tallies (SlPathSums *self, GError **error)
 static gboolean
 advance (SlPathSums *self, const Unfinished *unfinished, SlSchedule *schedule)
 {
-  self->group = unfinished->group;
+  self->present = *unfinished;
   return sl_path_walk_advance (unfinished->walk, schedule,
                                &(SlPathSink){ take_step, self->wants_regions ? take_region : NULL, self });
 }
@@ -181,11 +182,11 @@ sl_path_sums_new_part (const SlPathSums *whole, SlSchedule *schedule)
 }
 
 void
-sl_path_sums_add (SlPathSums *part, SlKind kind, const SlSpan *span, const char *group)
+sl_path_sums_add (SlPathSums *part, SlKind kind, const SlSpan *span, const char *group, guint32 weight)
 {
   Unfinished walk = { part->spare != NULL ? g_steal_pointer (&part->spare)
                                           : sl_path_walk_new (sl_store_get_format (part->store)),
-                      group[0] != '\0' ? sl_string_pool_add (part->groups, group) : 0 };
+                      group[0] != '\0' ? sl_string_pool_add (part->groups, group) : 0, weight };
 
   sl_path_walk_begin (walk.walk, part->schedules[0], kind, span, part->window.from);
   if (advance (part, &walk, part->schedules[0]))
@@ -253,7 +254,8 @@ sl_path_sums_merge (SlPathSums *self, SlPathSums *part, GError **error)
   SL_VEC_FOREACH (unfinished, &part->unfinished)
     *sl_vec_push (&self->unfinished) =
         (Unfinished){ unfinished->walk,
-                      sl_string_pool_add (self->groups, sl_string_pool_get (part->groups, unfinished->group)) };
+                      sl_string_pool_add (self->groups, sl_string_pool_get (part->groups, unfinished->group)),
+                      unfinished->weight };
   part->unfinished.len = 0;
 
   for (guint i = 0; i < N_KEPT_SEGMENTS && self->schedules[i] != NULL; i++)

@@ -17,8 +17,8 @@ void sl_path_sums_free (SlPathSums *self);
 
 /* The part of one segment, for any thread. */
 SlPathSums *sl_path_sums_new_part (const SlPathSums *whole, SlSchedule *schedule);
-/* @span ends in the part's segment. */
-void sl_path_sums_add (SlPathSums *part, SlKind kind, const SlSpan *span, const char *group);
+/* @span ends in the part's segment, and counts @weight times. */
+void sl_path_sums_add (SlPathSums *part, SlKind kind, const SlSpan *span, const char *group, guint32 weight);
 /* Call it after the last span, on the same thread. */
 gboolean sl_path_sums_finish_part (SlPathSums *part, GError **error);
 

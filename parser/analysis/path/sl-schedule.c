@@ -18,6 +18,7 @@ typedef struct
 {
   SL_VEC (Entry) entries; /* in order */
   gboolean is_built;
+  guint last_found; /* the place after that entry */
 } Index;
 
 struct _SlSchedule
@@ -50,31 +51,52 @@ index_add (Index *self, guint64 subject, gint64 time, guint32 index, guint32 det
   *sl_vec_push (&self->entries) = (Entry){ subject, time, index, detail };
 }
 
+/* Mostly only a few are out of order, which began in earlier segments. Those are sorted apart, and merged in. */
 static void
 index_finish (Index *self)
 {
-  guint n_sorted = 1;
+  SL_VEC (Entry) rest = { 0 };
+  Entry *all = self->entries.at;
+  guint n_sorted = 0;
 
-  while (n_sorted < self->entries.len
-         && compare_entries (&self->entries.at[n_sorted - 1], &self->entries.at[n_sorted]) <= 0)
-    n_sorted++;
-  if (n_sorted < self->entries.len)
-    sl_vec_sort (&self->entries, compare_entries);
+  SL_VEC_FOREACH (entry, &self->entries)
+    *(n_sorted == 0 || compare_entries (&all[n_sorted - 1], entry) <= 0 ? &all[n_sorted++] : sl_vec_push (&rest)) =
+        *entry;
+  sl_vec_sort (&rest, compare_entries);
+  for (guint to = self->entries.len; rest.len > 0;)
+    all[--to] = n_sorted > 0 && compare_entries (&all[n_sorted - 1], sl_vec_last (&rest)) > 0 ? all[--n_sorted]
+                                                                                              : rest.at[--rest.len];
+  sl_vec_clear (&rest);
   self->is_built = TRUE;
 }
 
+static inline gboolean
+precedes (const Entry *entry, guint64 subject, gint64 time)
+{
+  return entry->subject != subject ? entry->subject < subject : entry->time < time;
+}
+
+#define NEAR 4
+
 /* A subject's last entry before @time. */
 static const Entry *
-index_find (const Index *self, guint64 subject, gint64 time)
+index_find (Index *self, guint64 subject, gint64 time)
 {
   const Entry *all = self->entries.at;
-  guint low = 0;
+  guint low = 0, high = self->entries.len;
 
-  for (guint high = self->entries.len, middle; (middle = (low + high) / 2) < high;)
-    if (all[middle].subject != subject ? all[middle].subject > subject : all[middle].time >= time)
-      high = middle;
-    else
+  /* A walk goes back in small steps, so the answer is mostly just before the last one. */
+  if (self->last_found > NEAR && precedes (&all[self->last_found - NEAR], subject, time))
+    low = self->last_found - NEAR;
+  if (self->last_found < high && !precedes (&all[self->last_found], subject, time))
+    high = self->last_found;
+
+  for (guint middle; (middle = (low + high) / 2) < high;)
+    if (precedes (&all[middle], subject, time))
       low = middle + 1;
+    else
+      high = middle;
+  self->last_found = low;
   return low > 0 && all[low - 1].subject == subject ? &all[low - 1] : NULL;
 }
 
@@ -109,7 +131,7 @@ read_samples (SlSchedule *self, SlStore *store, GError **error)
 }
 
 SlStackRef
-sl_schedule_find_sample (const SlSchedule *self, guint64 id, gint64 from, gint64 to)
+sl_schedule_find_sample (SlSchedule *self, guint64 id, gint64 from, gint64 to)
 {
   const Entry *sample = index_find (&self->samples, id, to);
 
@@ -123,7 +145,7 @@ schedule_clear (gpointer data)
 {
   SlSchedule *self = data;
 
-  sl_segment_unref (self->segment);
+  sl_segment_let_go (self->segment);
   sl_id_map_clear (&self->workers);
   sl_id_map_clear (&self->task_ends);
   sl_vec_clear (&self->regions.entries);
@@ -135,11 +157,11 @@ schedule_clear (gpointer data)
 SL_DEFINE_REF_COUNTED (SlSchedule, sl_schedule, schedule_clear)
 
 SlSchedule *
-sl_schedule_new (SlStore *store, SlSegment *segment, GError **error)
+sl_schedule_new (SlStore *store, const SlSegment *segment, GError **error)
 {
   g_autoptr (SlSchedule) self = g_atomic_rc_box_new0 (SlSchedule);
 
-  self->segment = sl_segment_ref (segment);
+  self->segment = sl_segment_keep (segment);
   self->format = sl_store_get_format (store);
   self->earlier_end = segment->index > 0 ? sl_store_get_segment_time (store, segment->index - 1).to : G_MININT64;
   return !self->format->tells_wakers || read_samples (self, store, error) ? g_steal_pointer (&self) : NULL;

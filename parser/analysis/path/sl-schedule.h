@@ -21,8 +21,8 @@ typedef struct
   guint64 id;
 } SlStackRef;
 
-/* Takes a reference to @segment, which must not change. The store must be linked as far as the next one. */
-SlSchedule *sl_schedule_new (SlStore *store, SlSegment *segment, GError **error);
+/* Keeps @segment. The store must be linked as far as the next one. */
+SlSchedule *sl_schedule_new (SlStore *store, const SlSegment *segment, GError **error);
 SlSchedule *sl_schedule_ref (SlSchedule *self);
 void sl_schedule_unref (SlSchedule *self);
 
@@ -48,7 +48,7 @@ const SlSpan *sl_schedule_find_child (SlSchedule *self, SlKind kind, guint64 par
 const SlSpan *sl_schedule_find_interruption (SlSchedule *self, guint64 subject, gint64 time, SlKind *kind);
 
 /* The stack of a worker's last sample from @from to just before @to. */
-SlStackRef sl_schedule_find_sample (const SlSchedule *self, guint64 id, gint64 from, gint64 to);
+SlStackRef sl_schedule_find_sample (SlSchedule *self, guint64 id, gint64 from, gint64 to);
 /* Where the worker stood that ended a wait, or that created the worker whose first state this is. */
 SlStackRef sl_schedule_get_wake_stack (const SlSchedule *self, const SlSpan *state);
 /* The ID of the worker that ended a task here, or 0. */

@@ -2,6 +2,8 @@
 
 #include "analysis/query/sl-span-set.h"
 
+#include "io/sl-radix.h"
+
 #include <xxhash.h>
 
 typedef struct
@@ -19,6 +21,8 @@ void
 sl_span_set_free (SlSpanSet *self)
 {
   sl_vec_clear (&self->members);
+  sl_vec_clear (&self->bits);
+  sl_vec_clear (&self->parts);
   g_free (self);
 }
 
@@ -33,18 +37,38 @@ compare_places (const void *a, const void *b)
                                 : SL_COMPARE (x->end, y->end);
 }
 
-static SlSpanSet *
-settle (SlSpanSet *self)
+static inline guint64
+find_bit (const SlSpanSet *self, guint64 value)
+{
+  return (value * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 32) * self->bits.len >> 26;
+}
+
+static inline void
+set_bit (SlSpanSet *self, guint64 value)
+{
+  self->bits.at[find_bit (self, value) / 64] |= (guint64) 1 << find_bit (self, value) % 64;
+}
+
+static inline gboolean
+may_have (const SlSpanSet *self, guint64 value)
+{
+  return self->bits.len == 0 || (self->bits.at[find_bit (self, value) / 64] >> find_bit (self, value) % 64 & 1);
+}
+
+SlSpanSet *
+sl_span_set_settle (SlSpanSet *self)
 {
   self->time = SL_RANGE_EMPTY;
-  sl_vec_sort (&self->members, compare_places);
   sl_vec_trim (&self->members);
+  sl_vec_extend (&self->bits, self->members.len / 2 + 1);
   SL_VEC_FOREACH (member, &self->members)
     {
       member->reach = member > self->members.at && member[-1].track == member->track
                           ? MAX (member[-1].reach, member->end)
                           : member->end;
       sl_range_include (&self->time, member->start, member->end);
+      set_bit (self, member->track);
+      set_bit (self, (guint64) member->start);
     }
   return self;
 }
@@ -70,7 +94,7 @@ span_set_map (SlReducer *reducer, const SlSegment *segment, GError **error)
       if (!(span->flags & SL_SPAN_INCOMPLETE) && sl_brush_holds (&self->brush, span)
           && (self->filter == NULL || sl_filter_matcher_passes (&matcher, span)))
         *sl_vec_push (&part->members) =
-            (SlMember){ segment->tracks.at[span->track].serial, span->start, span->end, 0, span->depth };
+            (SlMember){ segment->tracks.at[span->track].serial, span->start, span->end, 0, 1, span->depth };
     }
   return sl_query_iter_check (&matches, error) && sl_filter_check (self->filter, error) ? g_steal_pointer (&part)
                                                                                         : NULL;
@@ -122,7 +146,13 @@ sl_span_set_reducer_take (SlReducer *reducer)
   self->all = g_new0 (SlSpanSet, 1);
   self->mask = 0;
   all->kind = self->query->subject->kind;
-  return settle (all);
+  g_autofree guint64 *order = sl_radix_order (all->members.at, sizeof (SlMember), all->members.len, compare_places);
+  g_autofree SlMember *unordered = all->members.at;
+
+  all->members.at = g_new (SlMember, all->members.len);
+  for (guint i = 0; i < all->members.len; i++)
+    all->members.at[i] = unordered[(guint32) order[i]];
+  return sl_span_set_settle (all);
 }
 
 static void
@@ -153,31 +183,40 @@ sl_span_set_reducer_new (const SlQuery *query, const char *key, SlBrush brush)
 
 /* Choosing */
 
-static int
-compare_durations (const void *a, const void *b)
+typedef struct
 {
-  const SlMember *x = a, *y = b;
+  gint64 duration;
+  gint64 start;
+} Rank;
 
-  return x->end - x->start != y->end - y->start ? SL_COMPARE (x->end - x->start, y->end - y->start)
-                                                : SL_COMPARE (x->start, y->start);
+static int
+compare_ranks (const void *a, const void *b)
+{
+  const Rank *x = a, *y = b;
+
+  return x->duration != y->duration ? SL_COMPARE (x->duration, y->duration) : SL_COMPARE (x->start, y->start);
 }
 
 /* Ranks count from 1 for the shortest. */
 static SlSpanSet *
 dup_ranks (const SlSpanSet *self, guint64 first, guint64 last)
 {
-  SlSpanSet *part = g_new0 (SlSpanSet, 1);
+  SlSpanSet *part = g_memdup2 (&(SlSpanSet){ .kind = self->kind, .is_sampled = self->is_sampled }, sizeof *part);
+  guint n = self->members.len;
+  g_autofree Rank *ranks = g_new (Rank, n);
+  g_autofree guint8 *is_chosen = g_new0 (guint8, n);
 
-  part->is_sampled = self->is_sampled;
-  part->kind = self->kind;
-  SL_VEC_FOREACH (member, &self->members)
-    *sl_vec_push (&part->members) = *member;
-  if (part->members.len == 0)
-    return settle (part);
-  sl_vec_sort (&part->members, compare_durations);
-  part->members.len = (guint) (last - first + 1);
-  memmove (part->members.at, part->members.at + first - 1, part->members.len * sizeof (SlMember));
-  return settle (part);
+  for (guint i = 0; i < n; i++)
+    ranks[i] = (Rank){ self->members.at[i].end - self->members.at[i].start, self->members.at[i].start };
+
+  g_autofree guint64 *order = sl_radix_order (ranks, sizeof *ranks, n, compare_ranks);
+
+  for (guint64 rank = first; n > 0 && rank <= last; rank++)
+    is_chosen[(guint32) order[rank - 1]] = TRUE;
+  for (guint i = 0; i < n; i++)
+    if (is_chosen[i])
+      *sl_vec_push (&part->members) = self->members.at[i];
+  return sl_span_set_settle (part);
 }
 
 SlSpanSet *
@@ -215,7 +254,7 @@ find_after (const SlSpanSet *self, guint64 track, gint64 time)
 const SlMember *
 sl_span_set_next_meeting (const SlSpanSet *self, guint64 track, SlRange time, const SlMember *after)
 {
-  if (self->members.len == 0)
+  if (self->members.len == 0 || !may_have (self, track))
     return NULL;
   for (after = after != NULL ? after : find_after (self, track, time.to);
        after > self->members.at && after[-1].track == track && after[-1].reach >= time.from;)
@@ -224,13 +263,19 @@ sl_span_set_next_meeting (const SlSpanSet *self, guint64 track, SlRange time, co
   return NULL;
 }
 
+gboolean
+sl_span_set_may_have_track (const SlSpanSet *self, guint64 track)
+{
+  return may_have (self, track);
+}
+
 /* A region of no length may share its start and its lane with the next. */
 const SlMember *
 sl_span_set_find (const SlSpanSet *self, const SlSegment *segment, const SlSpan *span)
 {
   guint64 track = segment->tracks.at[span->track].serial;
 
-  if (self->members.len == 0)
+  if (self->members.len == 0 || !may_have (self, (guint64) span->start))
     return NULL;
   for (const SlMember *after = find_after (self, track, span->start);
        after > self->members.at && after[-1].track == track && after[-1].start == span->start; after--)

@@ -14,9 +14,10 @@ typedef struct
   guint64 track; /* its serial */
   gint64 start;
   gint64 end;
-  gint64 reach; /* the last end of this and all earlier members of its track */
+  gint64 reach;   /* the last end of this and all earlier members of its track */
+  guint32 weight; /* how many spans of the set it stands for */
   gint16 depth;
-  gboolean has_no_start; /* no set from a query has such a member */
+  guint8 has_no_start; /* no set from a query has such a member */
 } SlMember;
 
 /* Immutable. */
@@ -24,8 +25,11 @@ typedef struct
 {
   SL_VEC (SlMember) members; /* by track, then by start */
   SlRange time;
+  SL_VEC (SlRange) parts; /* if there are any, nothing else of that time need be read */
   SlKind kind;
   gboolean is_sampled;
+  /* A bit for the hash of each member's start and of its track, or none. Most searches end at a clear one. */
+  SL_VEC (guint64) bits;
 } SlSpanSet;
 
 /* @key is as sl_stats_dup_key() gives it. It and @query must outlive the reducer. */
@@ -35,12 +39,16 @@ SlReducer *sl_span_set_reducer_new (const SlQuery *query, const char *key, SlBru
  */
 void sl_span_set_reducer_narrow (SlReducer *reducer, SlFilter *filter);
 SlSpanSet *sl_span_set_reducer_take (SlReducer *reducer);
+/* Finishes a set whose maker has put its members in order, and returns it. */
+SlSpanSet *sl_span_set_settle (SlSpanSet *self);
 void sl_span_set_free (SlSpanSet *self);
 
 /* By duration: the members from p40 to p60, and the slowest hundredth. Either has at least one, if @self has. */
 SlSpanSet *sl_span_set_dup_typical (const SlSpanSet *self);
 SlSpanSet *sl_span_set_dup_slowest (const SlSpanSet *self);
 
+/* It may be wrong if it says yes. */
+gboolean sl_span_set_may_have_track (const SlSpanSet *self, guint64 track);
 /* The member that a span is, or NULL. */
 const SlMember *sl_span_set_find (const SlSpanSet *self, const SlSegment *segment, const SlSpan *span);
 /* Goes through the members of a track that meet @time, the latest first. @after is NULL at first. */

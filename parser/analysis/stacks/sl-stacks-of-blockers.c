@@ -72,15 +72,16 @@ add_wait (Part *self, const SlStackQuery *query, const SlSegment *segment, const
     sl_path_sums_add (self->sums, SL_KIND_STATE, wait,
                       query->splits_by_track && name != NULL ? name
                       : self->region_lookup != NULL          ? find_group (self, track, wait)
-                                                             : "");
+                                                             : "",
+                      1);
 }
 
 static gpointer
-blockers_map (SlReducer *reducer, const SlSegment *lent, GError **error)
+blockers_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   const BlockerReducer *self = (BlockerReducer *) reducer;
   const SlStackQuery *query = &self->parent.query;
-  g_autoptr (SlSegment) segment = sl_segment_copy (lent);
+
   g_autoptr (SlSchedule) schedule = sl_schedule_new (self->parent.store, segment, error);
 
   if (schedule == NULL)

@@ -114,8 +114,9 @@ place_region (Part *self, guint32 index, guint32 name, guint32 group)
   const Node *parent = span->parent != SL_NONE ? &self->nodes[span->parent] : NULL;
   SlStacks *stacks = self->stacks;
   const SlSpanSet *span_set = self->query->span_set;
+  const SlMember *member = span_set != NULL ? sl_span_set_find (span_set, self->segment, span) : NULL;
   guint32 inherited = parent != NULL ? parent->times : 0,
-          times = span_set == NULL ? 1 : inherited + (sl_span_set_find (span_set, self->segment, span) != NULL);
+          times = span_set == NULL ? 1 : inherited + (member != NULL ? member->weight : 0);
   guint32 stack = times == 0
                       ? SL_EMPTY_STACK
                       : sl_stacks_extend (
@@ -178,7 +179,7 @@ static void
 order_regions (Part *self)
 {
   guint n_spans = self->segment->spans[SL_KIND_REGION].len;
-  g_autofree guint32 *next = g_new0 (guint32, n_spans + 1);
+  g_autofree guint32 *next = sl_new_zeroed (n_spans + 1, sizeof (guint32));
 
   for (guint32 i = 0; i < n_spans; i++)
     if (self->nodes[i].root != SL_NONE)
@@ -211,7 +212,7 @@ wall_map (SlReducer *reducer, const SlSegment *segment, GError **error)
                   segment,
                   spans->at,
                   sl_stacks_new (self->store, self->query.value, NULL),
-                  g_new0 (Node, spans->len + 1),
+                  sl_new_zeroed (spans->len + 1, sizeof (Node)),
                   g_new0 (guint32, segment->tracks.len + 1),
                   g_new (guint32, spans->len + 1),
                   0 };

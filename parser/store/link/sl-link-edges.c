@@ -226,6 +226,11 @@ sl_link_pair_track (SlLink *self, SlLiveTrack *live, guint32 track)
   if (live->nest != NULL)
     sl_open_spans_touch (&self->open, live->nest, track);
 
+  /* So it does of a pause that lasts all through it. */
+  if (self->track_types[part->type].shape == SL_TRACK_PAUSES && live->serial_spans[SL_KIND_GC] != NULL
+      && part->first_edge == part[1].first_edge)
+    sl_open_spans_touch (&self->open, live->serial_spans[SL_KIND_GC], track);
+
   for (guint32 i = part->first_edge; i < part[1].first_edge; i++)
     {
       const SlEdge *edge = &segment->edges.at[i];
