@@ -24,6 +24,7 @@ cli_sources = files(
   'cli/command-events.c',
   'cli/command-explain.c',
   'cli/command-export.c',
+  'cli/command-findings.c',
   'cli/command-folded.c',
   'cli/command-hist.c',
   'cli/command-info.c',

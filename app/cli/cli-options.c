@@ -82,6 +82,26 @@ parse_resources (SlStoreOptions *options, const Texts *texts, GError **error)
          && (texts->tick_rate == NULL || sl_parse_rate (texts->tick_rate, &options->tick_rate, error));
 }
 
+/* Takes the keys that only stacks have out of @by, and returns the others or NULL. */
+static char *
+take_stack_keys (Cli *self, const char *by)
+{
+  g_auto (GStrv) keys = g_strsplit (by, ",", -1);
+  g_autoptr (GString) others = g_string_new (NULL);
+
+  for (char **key = keys; *key != NULL; key++)
+    if (key[1] == NULL && (g_str_equal (*key, "function") || g_str_equal (*key, "line")))
+      {
+        self->is_by_frame = TRUE;
+        self->is_by_line = g_str_equal (*key, "line");
+      }
+    else if (key == keys && (g_str_equal (*key, "track") || g_str_equal (*key, "type")))
+      *(g_str_equal (*key, "track") ? &self->is_by_track : &self->is_by_type) = TRUE;
+    else
+      g_string_append (g_string_append (others, others->len > 0 ? "," : ""), *key);
+  return others->len > 0 || by[0] == '\0' ? g_strdup (others->str) : NULL;
+}
+
 gboolean
 cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **error)
 {
@@ -102,9 +122,14 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   };
   const GOptionEntry grouping_options[] = {
     { "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by,
-      command->selects_spans ? N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name")
-                             : N_ ("Group by function (default), workload, track or label:KEY"),
+      command->selects_spans
+          ? N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name")
+          : N_ (
+              "Group by function (default), line, workload, track, type or label:KEY; or two, as in workload,function"),
       N_ ("KEYS") },
+    { 0 },
+  };
+  const GOptionEntry workload_options[] = {
     { "workload", 0, 0, G_OPTION_ARG_FILENAME, &texts.workload,
       N_ ("What a workload is: auto (default), root, under:NAME, task, job, label:KEY, regex:PATTERN"), N_ ("RULE") },
     { 0 },
@@ -151,6 +176,8 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     g_option_context_add_main_entries (context, cli_stack_options, GETTEXT_PACKAGE);
   if (command->selects_spans || command->sums_stacks)
     g_option_context_add_main_entries (context, grouping_options, GETTEXT_PACKAGE);
+  if (command->selects_spans || command->sums_stacks || command->has_workloads)
+    g_option_context_add_main_entries (context, workload_options, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, style_options, GETTEXT_PACKAGE);
   if (!command->reads_no_trace)
     g_option_context_add_main_entries (context, trace_options, GETTEXT_PACKAGE);
@@ -165,9 +192,12 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("Choose --json or --markdown, not both."));
   self->inputs = sl_inputs_new (files != NULL ? (const char *const *) files : (const char *const[]){ NULL });
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
-  self->is_by_track = command->sums_stacks && g_strcmp0 (texts.by, "track") == 0;
-  if (self->is_by_track || (command->sums_stacks && g_strcmp0 (texts.by, "function") == 0))
-    g_clear_pointer (&texts.by, g_free);
+  if (command->sums_stacks && texts.by != NULL)
+    {
+      g_autofree char *all = texts.by;
+
+      texts.by = take_stack_keys (self, all);
+    }
   self->has_grouping = texts.by != NULL;
   self->query = sl_query_new ();
   if (!parse_resources (&self->options, &texts, error) || !parse_query (self->query, &texts, error))

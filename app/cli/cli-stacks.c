@@ -13,13 +13,15 @@ static char *value_id;
 static char *block_rate;
 static char *track;
 static char *hidden;
+static char **labels;
+static gboolean hides_idle;
 static gboolean collapses_recursion;
 static gboolean shows_firmware;
 
 const GOptionEntry cli_stack_options[] = {
   { "value", 0, 0, G_OPTION_ARG_FILENAME, &value_id,
     N_ ("What to add up: a profile's sample type; or cpu, samples, wall, async, boot, lock, channel, network, syscall, "
-        "scheduler, wait, blocker"),
+        "scheduler, wait, assist, blocker, alloc, exceptions"),
     N_ ("VALUE") },
   { "block-rate", 0, 0, G_OPTION_ARG_STRING, &block_rate,
     N_ ("Correct a block profile from before Go 1.17 that was sampled at this rate"), N_ ("NS") },
@@ -27,6 +29,9 @@ const GOptionEntry cli_stack_options[] = {
     N_ ("NAME") },
   { "hide", 0, 0, G_OPTION_ARG_FILENAME, &hidden, N_ ("Leave out the frames that hold this text, or match /REGEX/"),
     N_ ("PATTERN") },
+  { "label", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &labels,
+    N_ ("Only a profile's samples that have this label; may be repeated"), N_ ("KEY=VALUE") },
+  { "hide-idle", 0, 0, G_OPTION_ARG_NONE, &hides_idle, N_ ("Leave out .NET's idle threads and async plumbing"), NULL },
   { "fold-recursion", 0, 0, G_OPTION_ARG_NONE, &collapses_recursion, N_ ("Keep one round of each recursion"), NULL },
   { "firmware", 0, 0, G_OPTION_ARG_NONE, &shows_firmware, N_ ("Show and count a boot's firmware"), NULL },
   { 0 },
@@ -41,7 +46,16 @@ cli_shows_firmware (void)
 gboolean
 cli_has_stack_options (void)
 {
-  return value_id != NULL || block_rate != NULL || track != NULL || hidden != NULL || collapses_recursion;
+  return value_id != NULL || block_rate != NULL || track != NULL || hidden != NULL || collapses_recursion
+         || labels != NULL || hides_idle;
+}
+
+static const SlRule *
+get_split (const SlQuery *spans, guint level)
+{
+  gboolean is_by_label = spans->by[level] == SL_BY_RULE && spans->by_rule[level]->type == SL_RULE_LABEL;
+
+  return spans->by[level] == SL_BY_WORKLOAD ? spans->workload : is_by_label ? spans->by_rule[level] : NULL;
 }
 
 static gboolean
@@ -49,19 +63,29 @@ parse (Cli *cli, SlStackQuery *query, GError **error)
 {
   const SlQuery *spans = cli->query;
   const char *texts[] = { value_id, track, hidden }, *fault = NULL;
-  gboolean is_by_label = spans->by[0] == SL_BY_RULE && spans->by_rule[0]->type == SL_RULE_LABEL;
-
   *query = (SlStackQuery){ NULL,
                            cli_get_window (cli),
-                           spans->by[0] == SL_BY_WORKLOAD ? spans->workload
-                           : is_by_label                  ? spans->by_rule[0]
-                                                          : NULL,
+                           get_split (spans, 0),
                            cli->is_by_track,
                            track,
                            .has_pids = cli->has_whole_boot,
-                           .collapses_recursion = collapses_recursion };
-  if (cli->has_grouping && (query->split == NULL || spans->by[1] != SL_BY_NOTHING))
-    fault = _ ("For stacks, --by takes function, workload, track or label:KEY.");
+                           .collapses_recursion = collapses_recursion,
+                           .has_lines = cli->is_by_line,
+                           .hides_idle = hides_idle,
+                           .splits_by_type = cli->is_by_type,
+                           .second_split = get_split (spans, 1),
+                           .labels = (const char *const *) labels };
+
+  if (cli->has_grouping
+      && (query->split == NULL || (spans->by[1] != SL_BY_NOTHING && query->second_split == NULL) || cli->is_by_track
+          || cli->is_by_type))
+    fault = _ ("For stacks, --by takes function, line, workload, track, type or label:KEY. One of the last four may be "
+               "followed by function or line, and a profile's label by another.");
+  if (cli->is_by_line && !cli->takes_lines)
+    fault = _ ("Only the command top takes --by line.");
+  for (char **label = labels; label != NULL && *label != NULL; label++)
+    if (strchr (*label, '=') == NULL)
+      fault = _ ("--label takes a key and its value, as in --label tenant=acme.");
   if (spans->name != NULL || spans->subject != sl_subject_find ("region"))
     fault = _ ("A flame graph takes --value, and not --kind or --name.");
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
@@ -97,6 +121,9 @@ cli_explain_stacks (Cli *cli, const SlStacks *stacks)
   cli_print_warnings (cli);
   if (cli->omits_notes)
     return;
+  if (stacks->group_label != NULL)
+    cli_say (_ ("note: The workloads are the values of the label “%s”. Choose another with --by label:KEY."),
+             stacks->group_label);
   if (stacks->refusal != NULL)
     cli_say (_ ("warning: %s"), stacks->refusal);
   if (meaning[0] != '\0' || value_id == NULL)

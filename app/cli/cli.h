@@ -25,12 +25,17 @@ typedef struct
   SlStoreOptions options;
   SlQuery *query;
   gboolean has_grouping; /* --by was given, and is in the query */
+  /* What else --by asks of stacks. */
   gboolean is_by_track;
+  gboolean is_by_type;
+  gboolean is_by_line;
+  gboolean is_by_frame;    /* by function or line, whether or not by anything before that */
   gboolean has_kind;       /* --kind was given */
   gboolean has_regression; /* for which the program is to fail */
   gboolean prints_while_reading;
   gboolean omits_notes; /* as an earlier run of its side gave them */
 
+  gboolean takes_lines;    /* its command can show stacks by line */
   gboolean has_whole_boot; /* a boot's stacks have the firmware and the pids */
   SlStore *store;
   GRegex *hidden; /* once it is open for stacks; or NULL */
@@ -49,13 +54,14 @@ typedef struct
   gboolean selects_spans;  /* it takes the options of stats */
   gboolean selects_events; /* only its filter */
   gboolean sums_stacks;    /* and those of top */
+  gboolean has_workloads;  /* or only their rule */
   gboolean has_sides;      /* and a time for each of two runs */
   gboolean compares;       /* and a threshold */
   gboolean (*run) (Cli *cli, GError **error);
 } CliCommand;
 
 extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
-    cli_slice, cli_export, cli_compare, cli_explain, cli_critical_path, cli_cache;
+    cli_slice, cli_export, cli_compare, cli_explain, cli_critical_path, cli_findings, cli_cache;
 
 /* cli-options.c */
 

@@ -13,9 +13,10 @@ enum
   EXIT_REGRESSION
 };
 
-static const CliCommand *const commands[] = { &cli_info,    &cli_stats,         &cli_spans,  &cli_hist, &cli_compare,
-                                              &cli_explain, &cli_critical_path, &cli_events, &cli_top,  &cli_folded,
-                                              &cli_render,  &cli_slice,         &cli_export, &cli_cache };
+static const CliCommand *const commands[] = {
+  &cli_info,   &cli_findings, &cli_stats,  &cli_spans,  &cli_hist,  &cli_compare, &cli_explain, &cli_critical_path,
+  &cli_events, &cli_top,      &cli_folded, &cli_render, &cli_slice, &cli_export,  &cli_cache
+};
 
 static void
 print_help (FILE *out)
@@ -28,9 +29,10 @@ print_help (FILE *out)
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     fprintf (out, "  %-8s %s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (out, "\n%s\n",
-           _ ("Start with:  spanlight-cli stats --by workload app.trace\n"
+           _ ("Start with: spanlight-cli findings app.trace\n"
               "Each command has --help, and prints JSON with --json.\n"
-              "Exit status: 0 done, 1 the input or output failed, 2 wrong usage, 3 a regression\nor a requirement that "
+              "Exit status: 0 done, 1 the input or output failed, 2 wrong usage, 3 a regression,\na problem or a "
+              "requirement that "
               "does not hold."));
 }
 

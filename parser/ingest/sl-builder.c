@@ -481,6 +481,12 @@ sl_builder_finish (SlBuilder *self)
 }
 
 void
+sl_builder_count_processors (SlBuilder *self, guint n_processors)
+{
+  self->segment->n_processors = n_processors;
+}
+
+void
 sl_builder_lack_logs (SlBuilder *self)
 {
   self->segment->lacks_logs = TRUE;

@@ -42,6 +42,8 @@ guint32 sl_builder_labels (SlBuilder *self, const char *text, gsize size);
 void sl_builder_diagnose (SlBuilder *self, const SlDiagnosticType *type, guint64 count, gint64 time);
 /* Says that the segment has events from @from to @to. */
 void sl_builder_cover (SlBuilder *self, gint64 from, gint64 to);
+/* Says how many workers can run at once. */
+void sl_builder_count_processors (SlBuilder *self, guint n_processors);
 /* Says that the segment holds no log, which saves reading its events for one. */
 void sl_builder_lack_logs (SlBuilder *self);
 

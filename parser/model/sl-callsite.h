@@ -54,13 +54,19 @@ sl_category_is_waste (SlCategory self)
 
 typedef enum
 {
-  SL_CALLSITE_INFERRED = 1 << 0,   /* the program did not mark its spans */
-  SL_CALLSITE_BY_CHANCE = 1 << 1,  /* its name is from an event that most such spans lack, such as a preemption */
-  SL_CALLSITE_OF_REQUEST = 1 << 2, /* a task that a request began */
-  SL_CALLSITE_ROUTE = 1 << 3,      /* a server's request, whose reason is its route */
-  SL_CALLSITE_WRAPPER = 1 << 4,    /* it only holds requests, as a connection does */
-  SL_CALLSITE_ROOT_CAUSE = 1 << 5, /* a wait for a timer, the network or the runtime, whichever track ends it */
+  SL_CALLSITE_INFERRED = 1 << 0,     /* the program did not mark its spans */
+  SL_CALLSITE_BY_CHANCE = 1 << 1,    /* its name is from an event that most such spans lack, such as a preemption */
+  SL_CALLSITE_OF_REQUEST = 1 << 2,   /* a task that a request began */
+  SL_CALLSITE_ROUTE = 1 << 3,        /* a server's request, whose reason is its route */
+  SL_CALLSITE_WRAPPER = 1 << 4,      /* it only holds requests, as a connection does */
+  SL_CALLSITE_ROOT_CAUSE = 1 << 5,   /* a wait for a timer, the network or the runtime, whichever track ends it */
+  SL_CALLSITE_LOCK = 1 << 6,         /* a wait for a mutex */
+  SL_CALLSITE_QUEUE = 1 << 7,        /* a wait for a semaphore, a pool or room in a queue */
+  SL_CALLSITE_OF_COLLECTOR = 1 << 8, /* the garbage collector's work or pause, or a wait for those */
+  SL_CALLSITE_SPARE = 1 << 9,        /* work that is only done on a processor that would otherwise be idle */
 } SlCallsiteTraits;
+
+#define SL_CALLSITE_CONTENDED (SL_CALLSITE_LOCK | SL_CALLSITE_QUEUE)
 
 /* All texts are valid UTF-8, and empty where unknown. */
 typedef struct

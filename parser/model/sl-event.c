@@ -78,6 +78,14 @@ frame_clear (gpointer data)
   g_free (frame->file);
 }
 
+char *
+sl_frame_dup_name_with_line (const SlFrame *self)
+{
+  if (self->file == NULL || self->file[0] == '\0' || self->line == 0)
+    return g_strdup (self->function);
+  return g_strdup_printf ("%s%c%s:%" G_GUINT64_FORMAT, self->function, SL_LINE_MARK, self->file, self->line);
+}
+
 GArray *
 sl_stack_new (void)
 {

@@ -12,12 +12,38 @@ typedef enum
   SL_EVENT_SWITCH, /* a thread runs again. Its stack is where it blocked, and its weight is for how many nanoseconds */
 } SlEventRole;
 
+/* What a plain event tells of its runtime. */
+typedef enum
+{
+  SL_TOPIC_NONE,
+  SL_TOPIC_ALLOCATION, /* it has a type, and its weight is bytes */
+  SL_TOPIC_EXCEPTION,  /* it has a type */
+  SL_TOPIC_READING,
+} SlEventTopic;
+
+typedef enum
+{
+  SL_READING_LEVEL,       /* a counter's present value, or its rate for each second */
+  SL_READING_POOL_SIZE,   /* how many threads the pool has */
+  SL_READING_POOL_GROWTH, /* the same, as the pool adds one because the others do not come back */
+} SlReadingKind;
+
+/* Its texts are borrowed until the handler returns. */
+typedef struct
+{
+  SlReadingKind kind;
+  const char *name;
+  const char *unit; /* may be empty */
+  double value;     /* finite */
+} SlCounterReading;
+
 typedef struct _SlEventCallsite
 {
   const char *key;      /* "log/slow" */
   const char *name;     /* "slow"; may be empty */
   const char *provider; /* "log"; may be empty */
   SlEventRole role;
+  SlEventTopic topic;
 } SlEventCallsite;
 
 typedef enum
@@ -64,6 +90,9 @@ typedef struct
   void (*read_stack) (const SlEvent *self, GArray *frames);
   char *(*describe_track) (const SlEvent *self);
   gint64 (*read_weight) (const SlEvent *self);
+  /* For events with a topic. The text is borrowed until the handler returns. */
+  const char *(*read_type) (const SlEvent *self);
+  gboolean (*read_counter) (const SlEvent *self, SlCounterReading *reading);
 } SlEventClass;
 
 struct _SlEvent
@@ -121,6 +150,27 @@ typedef struct
   guint64 address;
   guint32 process;
 } SlFrame;
+
+/* Where stacks are told apart by their lines, a frame's name is its function, this byte and "FILE:LINE". No text from a
+ * trace holds it. A frame whose line is not known has only its function. */
+#define SL_LINE_MARK '\xff'
+
+char *sl_frame_dup_name_with_line (const SlFrame *self);
+
+/* Returns the "FILE:LINE" of such a name, or NULL. */
+static inline const char *
+sl_name_get_line (const char *name)
+{
+  const char *mark = strchr (name, SL_LINE_MARK);
+
+  return mark != NULL ? mark + 1 : NULL;
+}
+
+static inline gsize
+sl_name_measure_function (const char *name)
+{
+  return strcspn (name, (const char[]){ SL_LINE_MARK, '\0' });
+}
 
 /* An empty array of SlFrame, which frees its frames' texts. Stacks are leaf first. */
 GArray *sl_stack_new (void);

@@ -8,3 +8,11 @@
 gboolean sl_function_is_of_runtime (const char *name);
 /* Whether it belongs to the standard library of either, and so not to the recorded program. */
 gboolean sl_function_is_standard (const char *name);
+
+/* These three know only .NET. */
+/* Whether it only starts a thread or carries an async method on. */
+gboolean sl_function_is_plumbing (const char *name);
+/* Whether a thread that stands in it waits. */
+gboolean sl_function_blocks (const char *name);
+/* Whether it runs the thread pool's work. */
+gboolean sl_function_runs_pool (const char *name);

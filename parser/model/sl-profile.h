@@ -24,6 +24,12 @@ typedef struct
   SL_VEC (gint64) amounts; /* one for each value of each record */
   GPtrArray *labels;       /* as in a segment */
   SlStringPool *label_keys;
+  /* The same stacks with their lines, if it has any. Each record in turn has a varint for each of its frames, root
+   * first, which is a number in the pool. A second table would take four times as much. */
+  SlStringPool *names_with_lines;
+  GString *frames_with_lines;
+  SL_VEC (guint32) functions; /* of those names, as numbers in the table's */
+  gboolean has_lines;
 
   gint64 period;            /* one sample was taken in so many waits, bytes or nanoseconds; 0 if it does not say */
   gboolean is_of_mutexes;   /* it says so. A profile that does not may be, too */
@@ -38,8 +44,16 @@ void sl_profile_add_value (SlProfile *self, const SlValue *value);
 /* Fails past the limits. */
 gboolean sl_profile_add_record (SlProfile *self, SlFrames frames, guint32 labels, const gint64 *amounts,
                                 GError **error);
+/* Returns a number in the names with lines. */
+guint32 sl_profile_add_frame (SlProfile *self, const SlFrame *frame);
+/* The same as sl_profile_add_record() for such numbers, which it changes. All records must be added in one way. */
+gboolean sl_profile_add_record_with_lines (SlProfile *self, guint32 *frames, guint n_frames, guint32 labels,
+                                           const gint64 *amounts, GError **error);
 /* Call after the last record. A part of a profile would pass for all of it, so this fails if @source is damaged. */
 gboolean sl_profile_finish (SlProfile *self, SlSource *source, GError **error);
+
+/* The key of the label that best divides the records into workloads, or NULL. */
+const char *sl_profile_choose_label (const SlProfile *self);
 
 /* The index of the value with this ID, or SL_NONE. */
 guint32 sl_profile_find_value (const SlProfile *self, const char *id);

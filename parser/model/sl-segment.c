@@ -70,6 +70,7 @@ sl_segment_reset (SlSegment *self, guint index)
   self->index = index;
   self->time = SL_RANGE_EMPTY;
   self->lacks_logs = FALSE;
+  self->n_processors = 0;
   for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
     EMPTY (&self->spans[kind]);
   EMPTY (&self->tracks);

@@ -90,6 +90,7 @@ typedef struct
   gpointer store;
   gboolean lacks_logs; /* its decoder has seen that it holds none */
 
+  guint n_processors; /* if it tells, or 0 */
   SlSpans spans[SL_N_KINDS];
   SL_VEC (SlTrack) tracks; /* and one more, not counted in len, at which the last one's parts end */
   SL_VEC (SlEdge) edges;

@@ -50,6 +50,8 @@ typedef struct
   gboolean is_of_lifetimes;   /* it has the regions that are no work, and only those */
   SlEventRole role;           /* of the samples */
   guint most_frames;          /* the recorder cuts a stack to so many, and loses the outer ones; or 0 */
+  SlEventTopic topic;         /* of the samples */
+  gboolean is_of_assists;     /* its waits are no states, but the help that workers give to the collector */
 } SlValue;
 
 #define SL_VALUE_WALL                                                                                                  \

@@ -29,7 +29,8 @@ is_stale (const Round *self)
 static gboolean
 is_exhausted (const Round *self)
 {
-  return self->n_taken == self->store->records.len && self->store->status.is_scanned;
+  return (self->n_taken == self->store->records.len && self->store->status.is_scanned)
+         || (self->n_taken > 0 && self->n_taken == self->pass->n_segments);
 }
 
 static gboolean
@@ -301,7 +302,7 @@ sl_pass_run_with (const SlPass *base, SlReducer *const *reducers, guint n_reduce
                   GCancellable *cancellable, GError **error)
 {
   g_autofree SlReducer **unanswered = g_new (SlReducer *, n_reducers + base->n_reducers + 1);
-  SlPass pass = { unanswered, 0, base->progress, base->data, base->is_background };
+  SlPass pass = { unanswered, 0, base->progress, base->data, base->is_background, base->n_segments };
   guint n_restored = 0;
 
   for (guint i = 0; i < n_reducers + base->n_reducers; i++)
@@ -325,7 +326,7 @@ sl_pass_run_with (const SlPass *base, SlReducer *const *reducers, guint n_reduce
     return FALSE;
 
   sl_store_save_link (store);
-  for (guint i = 0; i < pass.n_reducers; i++)
+  for (guint i = 0; pass.n_segments == 0 && i < pass.n_reducers; i++)
     sl_store_save_answer (store, unanswered[i]);
   return TRUE;
 }

@@ -17,6 +17,8 @@ typedef struct
   gpointer data;
   /* Its threads give way to all others, such as the one that paints. */
   gboolean is_background;
+  /* If it is not 0, the pass ends after this many segments, and no answer is kept. */
+  guint n_segments;
 
 } SlPass;
 

@@ -155,6 +155,7 @@ publish (SlStore *self, const SlSegment *segment, const SlRecord *record, const 
   sl_range_include (&self->linked_time, segment->time.from, segment->time.to);
   self->revision += linked->revises ? 1 : 0;
   self->status.n_tracks += linked->n_new_tracks;
+  self->status.n_processors = MAX (self->status.n_processors, segment->n_processors);
   self->status.n_linked++;
   /* The spans of a closing segment take as much again, until its pass ends. */
   self->n_open_spans = MAX (sl_link_count_open (self->link), record->closes ? self->n_open_spans : 0);

@@ -58,6 +58,7 @@ typedef struct
   gint64 duration;          /* as the format defines it, which may leave out some of that time */
   gint64 wall_clock;        /* of time 0, in nanoseconds since 1970; 0 if unknown */
   gint64 sample_period;     /* as the gaps between its CPU samples show once it is scanned; 0 if they show none */
+  guint n_processors;       /* the most that the linked segments tell of, or 0 */
   guint64 n_bytes;          /* of the units that were found */
   guint64 n_lost_events;    /* as far as they can be counted */
   guint64 n_tracks;         /* slotted ones, linked so far. Some may be left out unless lifetimes are wanted */

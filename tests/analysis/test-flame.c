@@ -117,8 +117,8 @@ test_adds_up (void)
   for (guint32 seed = 0; seed < 200; seed++)
     {
       g_autoptr (SlStacks) stacks = make_stacks (seed);
-      g_autoptr (SlStacks) folded = sl_stacks_transform (stacks, NULL, TRUE, NULL),
-                           fewer = sl_stacks_transform (stacks, hidden, FALSE, NULL);
+      g_autoptr (SlStacks) folded = sl_stacks_transform (stacks, (SlStackShape){ NULL, TRUE }, NULL),
+                           fewer = sl_stacks_transform (stacks, (SlStackShape){ hidden, FALSE }, NULL);
       g_autoptr (GArray) rows = sl_top_functions (stacks), folded_rows = sl_top_functions (folded);
 
       check_modes (stacks);
@@ -140,7 +140,7 @@ static char *
 tell_reshaped (SlStacks *stacks, const char *pattern, gboolean reducers)
 {
   g_autoptr (GRegex) hidden = pattern != NULL ? sl_pattern_parse (pattern, SL_TEXT_ANYWHERE, NULL) : NULL;
-  g_autoptr (SlStacks) reshaped = sl_stacks_transform (stacks, hidden, reducers, NULL);
+  g_autoptr (SlStacks) reshaped = sl_stacks_transform (stacks, (SlStackShape){ hidden, reducers }, NULL);
 
   return tell_weights (reshaped);
 }

@@ -92,7 +92,8 @@ sum_stacks (SlStore *store, const SlRule *workload, gsize choice)
                              value->source != SL_OF_BOOT && choice % 2 == 0 ? workload : NULL,
                              .block_rate = is_profile && choice % 5 == 0 ? 40000000 : 0 };
       g_autoptr (SlStacks) stacks = sl_stacks_gather (store, &query, &(SlPass){ 0 }, NULL, NULL);
-      g_autoptr (SlStacks) folded = stacks != NULL ? sl_stacks_transform (stacks, NULL, TRUE, NULL) : NULL;
+      g_autoptr (SlStacks) folded =
+          stacks != NULL ? sl_stacks_transform (stacks, (SlStackShape){ NULL, TRUE }, NULL) : NULL;
 
       if (stacks == NULL)
         continue;

@@ -20,31 +20,51 @@ end_of (const SlSpan *span)
   return sl_span_is_open (span) ? G_MAXINT64 : span->end;
 }
 
-/* A run's help for the collector is told in the segment where the first of the two ends. */
-static void
-walk_assists (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data)
+void
+sl_segment_walk_assists (const SlSegment *segment, SlAssistFunc func, gpointer data)
 {
-  static const SlCallsite collector = { "", "collector", "", SL_STATE_COLLECTOR };
+  const SlSpan *states = segment->spans[SL_KIND_STATE].at;
 
   SL_VEC_FOREACH (assist, &segment->spans[SL_KIND_GC])
     {
       const SlTrack *track = &segment->tracks.at[assist->track];
+      guint32 first = track->first_span[SL_KIND_STATE], end = track[1].first_span[SL_KIND_STATE];
 
-      for (guint32 i = track->first_span[SL_KIND_STATE]; i < track[1].first_span[SL_KIND_STATE]; i++)
+      for (guint32 high = end, middle; (middle = (first + high) / 2) < high;)
+        if (end_of (&states[middle]) > assist->start)
+          high = middle;
+        else
+          first = middle + 1;
+      for (guint32 i = first; i < end && states[i].start < end_of (assist); i++)
         {
-          const SlSpan *run = &segment->spans[SL_KIND_STATE].at[i];
-          const SlCallsite *state = sl_segment_callsite (segment, run);
-          SlRange shared = { MAX (run->start, assist->start), MIN (end_of (run), end_of (assist)) };
-          gint64 ns = shared.from < shared.to && shared.to != G_MAXINT64 && state->state == SL_STATE_RUNNING
-                          ? measure_overlap (set, track, shared)
-                          : 0;
+          SlRange shared = { MAX (states[i].start, assist->start), MIN (end_of (&states[i]), end_of (assist)) };
 
-          if (ns == 0)
-            continue;
-          func (state, NULL, -ns, data);
-          func (&collector, NULL, ns, data);
+          if (shared.from < shared.to && shared.to != G_MAXINT64
+              && sl_segment_callsite (segment, &states[i])->state == SL_STATE_RUNNING)
+            func (&states[i], assist, shared, data);
         }
     }
+}
+
+typedef struct
+{
+  const SlSpanSet *set;
+  const SlSegment *segment;
+  SlStateFunc func;
+  gpointer data;
+} StateWalk;
+
+static void
+take_assist (const SlSpan *run, const SlSpan *assist, SlRange time, gpointer data)
+{
+  static const SlCallsite collector = { "", "collector", "", SL_STATE_COLLECTOR };
+  const StateWalk *self = data;
+  gint64 ns = measure_overlap (self->set, &self->segment->tracks.at[run->track], time);
+
+  if (ns == 0)
+    return;
+  self->func (sl_segment_callsite (self->segment, run), NULL, -ns, self->data);
+  self->func (&collector, NULL, ns, self->data);
 }
 
 /* Searching a whole set for each state would take a tenth of an explanation's time. */
@@ -88,7 +108,7 @@ sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFu
   /* What is async or added by the context lies in no track's part. */
   for (guint32 i = tracks[segment->tracks.len].first_span[SL_KIND_STATE]; i < states->len; i++)
     walk_track (set, segment, i, i + 1, func, data);
-  walk_assists (set, segment, func, data);
+  sl_segment_walk_assists (segment, take_assist, &(StateWalk){ set, segment, func, data });
 }
 
 /* Descendants and events */

@@ -14,6 +14,12 @@ typedef void (*SlStateFunc) (const SlCallsite *state, const SlSpan *span, gint64
 typedef void (*SlHeldEventFunc) (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders,
                                  gpointer data);
 
+/* A worker helped the collector during this part of a run. */
+typedef void (*SlAssistFunc) (const SlSpan *run, const SlSpan *assist, SlRange time, gpointer data);
+
+/* Each such part is told in the segment where the first of the two ends. */
+void sl_segment_walk_assists (const SlSegment *segment, SlAssistFunc func, gpointer data);
+
 /* Each state is told in one segment, and an instant counts for each member that holds it. */
 void sl_inside_walk_states (const SlSpanSet *set, const SlSegment *segment, SlStateFunc func, gpointer data);
 /* Sets @holders to the members among a region and its ancestors. */

@@ -10,7 +10,7 @@ sl_event_site_new (const SlEventCallsite *callsite, gpointer owner, gsize size)
   char *provider = g_stpcpy (name, callsite->name) + 1;
 
   g_stpcpy (provider, callsite->provider);
-  *self = (SlEventSite){ owner, { key, name, provider, callsite->role }, 0 };
+  *self = (SlEventSite){ owner, { key, name, provider, callsite->role, callsite->topic }, 0 };
   return self;
 }
 

@@ -2,9 +2,6 @@
 
 #include "analysis/explain/sl-time-sample.h"
 
-/* Of the slices from which a sample is taken. */
-#define SLICE_BYTES (2 * 1024 * 1024)
-
 /* Each row's reducers. Those that it does not need are NULL. */
 enum
 {
@@ -91,13 +88,13 @@ sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable 
       waits = sl_distribution_waits_reducer_new (self->distribution, self->waited_ns);
     }
 
-  SlStoreStatus status = sl_store_get_status (self->store);
   guint n_sets = self->span_sets[0]->members.len == 0                                ? 0
                  : self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2
                                                                                      : 1;
 
   if (n_sets > 0 && self->span_sets[0]->is_sampled && self->span_sets[n_sets - 1]->is_sampled)
-    sl_time_sample_take (self->span_sets, n_sets, status.time, (guint) (status.n_bytes / SLICE_BYTES));
+    sl_time_sample_take (self->span_sets, n_sets, sl_store_get_status (self->store).time,
+                         sl_time_sample_count_slices (self->store, 1));
 
   gboolean is_done =
       n_sets == 0

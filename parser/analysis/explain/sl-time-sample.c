@@ -2,18 +2,18 @@
 
 /* About so many slices are read. */
 #define N_GROUPS 32
-/* The state in which a span ends must be read too. It ends when its worker next waits or is preempted. */
-#define MARGIN_NS (25 * 1000 * 1000)
+#define SLICE_BYTES (2 * 1024 * 1024)
 
-typedef struct
+guint
+sl_time_sample_count_slices (SlStore *store, double share)
 {
-  double score;
-  guint32 weight; /* the size of its group, or 0 if it is not read */
-  SlRange time;   /* of its spans */
-} Slice;
+  guint64 n_slices = (guint64) ((double) sl_store_get_status (store).n_bytes * MIN (share, 1)) / SLICE_BYTES;
 
-static Slice *
-find_slice (Slice *slices, guint n_slices, SlRange time, const SlMember *member)
+  return n_slices / N_GROUPS >= 3 ? (guint) n_slices : 0;
+}
+
+static SlSampledSlice *
+find_slice (SlSampledSlice *slices, guint n_slices, SlRange time, const SlMember *member)
 {
   double place = (double) (member->start - time.from) / (double) MAX (time.to - time.from, 1) * n_slices;
 
@@ -21,7 +21,7 @@ find_slice (Slice *slices, guint n_slices, SlRange time, const SlMember *member)
 }
 
 static void
-add_scores (Slice *slices, guint n_slices, SlRange time, const SlSpanSet *span_set, double share)
+add_scores (SlSampledSlice *slices, guint n_slices, SlRange time, const SlSpanSet *span_set, double share)
 {
   double total = 0;
 
@@ -30,26 +30,26 @@ add_scores (Slice *slices, guint n_slices, SlRange time, const SlSpanSet *span_s
     total += (double) (member->end - member->start + 1);
   SL_VEC_FOREACH (member, &span_set->members)
     {
-      Slice *slice = find_slice (slices, n_slices, time, member);
+      SlSampledSlice *slice = find_slice (slices, n_slices, time, member);
 
       slice->time = slice->score > 0 ? slice->time : SL_RANGE_EMPTY;
       slice->score += (double) (member->end - member->start + 1) / total * share;
-      sl_range_include (&slice->time, member->start, member->end + MARGIN_NS);
+      sl_range_include (&slice->time, member->start, member->end + SL_SLICE_MARGIN_NS);
     }
 }
 
 static int
 compare_scores (gconstpointer a, gconstpointer b)
 {
-  const Slice *x = *(Slice *const *) a, *y = *(Slice *const *) b;
+  const SlSampledSlice *x = *(SlSampledSlice *const *) a, *y = *(SlSampledSlice *const *) b;
 
   return SL_COMPARE (y->score, x->score);
 }
 
 /* The choice within a group is random, so that it cannot keep step with a period of the program's. The seed is fixed,
  * so that a question always has the same answer. */
-static void
-choose (Slice *slices, guint n_slices)
+void
+sl_time_sample_choose (SlSampledSlice *slices, guint n_slices)
 {
   g_autoptr (GPtrArray) order = g_ptr_array_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (n_slices);
@@ -61,16 +61,17 @@ choose (Slice *slices, guint n_slices)
   g_ptr_array_sort (order, compare_scores);
 
   for (guint first = 0, end = 1; first < order->len; end++)
-    if ((score += ((Slice *) order->pdata[end - 1])->score) >= 1.0 / N_GROUPS || end == order->len)
+    if ((score += ((SlSampledSlice *) order->pdata[end - 1])->score) >= 1.0 / N_GROUPS || end == order->len)
       {
-        ((Slice *) order->pdata[g_rand_int_range (random, (gint32) first, (gint32) end)])->weight = end - first;
+        ((SlSampledSlice *) order->pdata[g_rand_int_range (random, (gint32) first, (gint32) end)])->weight =
+            end - first;
         first = end;
         score = 0;
       }
 }
 
 static SlSpanSet *
-dup_chosen (const SlSpanSet *span_set, Slice *slices, guint n_slices, SlRange time)
+dup_chosen (const SlSpanSet *span_set, SlSampledSlice *slices, guint n_slices, SlRange time)
 {
   SlSpanSet *chosen = g_memdup2 (&(SlSpanSet){ .kind = span_set->kind, .is_sampled = TRUE }, sizeof *chosen);
 
@@ -92,14 +93,14 @@ dup_chosen (const SlSpanSet *span_set, Slice *slices, guint n_slices, SlRange ti
 void
 sl_time_sample_take (SlSpanSet **span_sets, guint n_span_sets, SlRange time, guint n_slices)
 {
-  if (n_slices < 3 * N_GROUPS)
+  if (n_slices == 0)
     return;
 
-  g_autofree Slice *slices = g_new0 (Slice, n_slices);
+  g_autofree SlSampledSlice *slices = g_new0 (SlSampledSlice, n_slices);
 
   for (guint i = 0; i < n_span_sets; i++)
     add_scores (slices, n_slices, time, span_sets[i], 1.0 / n_span_sets);
-  choose (slices, n_slices);
+  sl_time_sample_choose (slices, n_slices);
   g_autoptr (GPtrArray) others = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_span_set_free);
 
   for (guint i = 0; i < n_span_sets; i++)

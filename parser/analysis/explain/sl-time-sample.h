@@ -8,5 +8,21 @@
 
 #include "analysis/query/sl-span-set.h"
 
-/* Replaces each set by its members in the slices that are chosen, unless there would be few others. */
+/* The state in which a span ends must be read too. It ends when its worker next waits or is preempted. */
+#define SL_SLICE_MARGIN_NS (25 * 1000 * 1000)
+
+typedef struct
+{
+  double score;   /* all of them add up to 1 */
+  guint32 weight; /* the size of its group, or 0 if it is not read */
+  SlRange time;   /* of its spans, with the margin */
+} SlSampledSlice;
+
+/* How many slices of a size that is worth skipping this share of the trace has, or 0 if there would be too few. */
+guint sl_time_sample_count_slices (SlStore *store, double share);
+
+/* Gives the slices their weights. */
+void sl_time_sample_choose (SlSampledSlice *slices, guint n_slices);
+
+/* Replaces each set by its members in the slices that are chosen. */
 void sl_time_sample_take (SlSpanSet **span_sets, guint n_span_sets, SlRange time, guint n_slices);

@@ -28,6 +28,7 @@ compare_texts (const SlCause *a, const SlCause *b)
   order = order != 0 ? order : strcmp (a->stack, b->stack);
   order = order != 0 ? order : strcmp (a->waiter, b->waiter);
   order = order != 0 ? order : strcmp (a->state, b->state);
+  order = order != 0 ? order : a->is_contended - b->is_contended;
   return order != 0 ? order : strcmp (a->group, b->group);
 }
 
@@ -49,6 +50,10 @@ cause_free (gpointer data)
   g_free (self->stack);
   g_free (self->waiter);
   g_array_unref (self->frames);
+  g_free (self->wait);
+  g_array_unref (self->waiter_frames);
+  g_array_unref (self->release_frames);
+  g_free (self->occurrences.parts);
   g_free (self);
 }
 
@@ -88,6 +93,28 @@ sl_stack_source_get_id (SlStackSource source)
   return (const char *[]){ "span", "sample", "next event" }[source];
 }
 
+/* Occurrences */
+
+void
+sl_occurrences_add (SlOccurrences *self, SlRange whole, const SlCauseExample *example)
+{
+  double place =
+      (double) (example->time.from - whole.from) / (double) MAX (whole.to - whole.from, 1) * SL_N_OCCURRENCES;
+
+  if (self->parts == NULL)
+    self->parts = g_new0 (SlCauseExample, SL_N_OCCURRENCES);
+  sl_cause_example_add (&self->parts[(guint) CLAMP (place, 0, SL_N_OCCURRENCES - 1)], example);
+}
+
+void
+sl_occurrences_merge (SlOccurrences *self, const SlOccurrences *more)
+{
+  if (self->parts == NULL && more->parts != NULL)
+    self->parts = g_new0 (SlCauseExample, SL_N_OCCURRENCES);
+  for (guint i = 0; more->parts != NULL && i < SL_N_OCCURRENCES; i++)
+    sl_cause_example_add (&self->parts[i], &more->parts[i]);
+}
+
 /* Stacks */
 
 #define MOST_KEPT_STACKS 10000
@@ -117,8 +144,8 @@ function_at (const GArray *frames, guint index)
   return g_array_index (frames, SlFrame, index).function;
 }
 
-static char *
-fold (const GArray *frames)
+char *
+sl_frames_fold (const GArray *frames)
 {
   GString *text = g_string_new (NULL);
 
@@ -127,36 +154,41 @@ fold (const GArray *frames)
   return g_string_free (text, FALSE);
 }
 
-/* The innermost function of the program's own. In a stack without any, the standard library's outermost callee. */
-static const char *
-find_place (const GArray *frames)
+int
+sl_frames_find_place (const GArray *frames)
 {
   for (guint i = 0; i < frames->len; i++)
-    if (!sl_function_is_standard (function_at (frames, i)))
-      return function_at (frames, i);
-  return frames->len > 0 ? function_at (frames, frames->len - 1) : NULL;
+    if (!sl_function_is_standard (function_at (frames, i)) && !g_str_has_prefix (function_at (frames, i), "0x"))
+      return (int) i;
+  return (int) frames->len - 1;
+}
+
+const char *
+sl_frames_get_place (const GArray *frames)
+{
+  return frames->len > 0 ? function_at (frames, (guint) sl_frames_find_place (frames)) : NULL;
 }
 
 /* Names */
 
 /* The runtime says "sync" of them all. The outermost is the one that the program called. */
-static char *
-name_wait (const SlCallsite *state, const GArray *frames)
+char *
+sl_frames_name_wait (const GArray *frames, const char *reason)
 {
   const char *type = NULL;
 
-  for (guint i = 0; g_str_has_prefix (state->reason, "sync") && i < frames->len; i++)
+  for (guint i = 0; g_str_has_prefix (reason, "sync") && i < frames->len; i++)
     if (g_str_has_prefix (function_at (frames, i), "sync.(*"))
       type = function_at (frames, i) + strlen ("sync.(*");
     else if (type != NULL)
       break;
-  return type != NULL ? g_strdup_printf ("sync.%.*s", (int) strcspn (type, ")"), type) : g_strdup (state->reason);
+  return type != NULL ? g_strdup_printf ("sync.%.*s", (int) strcspn (type, ")"), type) : g_strdup (reason);
 }
 
 static char *
 name_state (const SlCallsite *what, const GArray *frames)
 {
-  g_autofree char *wait = SL_STATES_WAITING & 1u << what->state ? name_wait (what, frames) : NULL;
+  g_autofree char *wait = SL_STATES_WAITING & 1u << what->state ? sl_frames_name_wait (frames, what->reason) : NULL;
 
   return wait != NULL && wait[0] != '\0' ? g_strconcat (what->name, ": ", wait, NULL) : g_strdup (what->name);
 }
@@ -164,8 +196,8 @@ name_state (const SlCallsite *what, const GArray *frames)
 static char *
 describe (const SlCallsite *what, const GArray *frames, SlStackSource source)
 {
-  g_autofree char *wait = SL_STATES_WAITING & 1u << what->state ? name_wait (what, frames) : NULL;
-  const char *place = what->state != SL_STATE_NONE ? find_place (frames) : NULL;
+  g_autofree char *wait = SL_STATES_WAITING & 1u << what->state ? sl_frames_name_wait (frames, what->reason) : NULL;
+  const char *place = what->state != SL_STATE_NONE ? sl_frames_get_place (frames) : NULL;
   const char *name = what == &sl_path_lost || what == &sl_path_too_long ? _ (what->name)
                      : wait != NULL && wait[0] != '\0'                  ? wait
                      : what->state == SL_STATE_RUNNABLE                 ? _ ("waiting for a processor")
@@ -199,6 +231,8 @@ add (SlCauses *self, SlCause *cause)
       g_array_unref (cause->frames);
       cause->frames = sl_stack_new ();
       cause->class = SL_STATE_NONE;
+      cause->traits = 0;
+      cause->is_contended = FALSE;
       known = g_hash_table_lookup (self->all, cause);
     }
   if (known == NULL)
@@ -210,6 +244,7 @@ add (SlCauses *self, SlCause *cause)
   sl_time_add (&known->ns, cause->ns);
   known->n_steps += cause->n_steps;
   sl_cause_example_add (&known->example, &cause->example);
+  sl_occurrences_merge (&known->occurrences, &cause->occurrences);
   cause_free (cause);
   return known;
 }
@@ -221,7 +256,9 @@ sl_causes_find (SlCauses *self, const char *group, const SlStepCause *step, GErr
   g_autoptr (GArray) waiter =
       frames != NULL ? read_stack (self, step->wait != NULL ? &step->waiter : &step->stack, error) : NULL;
 
-  if (waiter == NULL)
+  g_autoptr (GArray) release = waiter != NULL ? read_stack (self, &step->release, error) : NULL;
+
+  if (release == NULL)
     return NULL;
 
   g_autofree char *wait = step->wait != NULL ? describe (step->wait, waiter, SL_STACK_OF_SPAN) : NULL;
@@ -231,12 +268,18 @@ sl_causes_find (SlCauses *self, const char *group, const SlStepCause *step, GErr
     wait != NULL ? g_strdup_printf (_ ("%s, held up by %s"), wait, action) : g_strdup (action),
     action,
     name_state (step->what, frames),
-    fold (frames),
-    fold (waiter),
+    sl_frames_fold (frames),
+    sl_frames_fold (waiter),
     step->what->state,
     step->source,
     step->wait == NULL,
     g_array_ref (frames),
+    .traits = step->what->traits,
+    .is_contended = step->is_contended,
+    .wait = step->is_contended ? sl_frames_name_wait (waiter, (step->wait != NULL ? step->wait : step->what)->reason)
+                               : NULL,
+    .waiter_frames = g_array_ref (waiter),
+    .release_frames = g_array_ref (release),
   };
 
   return add (self, g_memdup2 (&cause, sizeof cause));

@@ -25,6 +25,17 @@ sl_cause_example_add (SlCauseExample *self, const SlCauseExample *other)
     *self = *other;
 }
 
+#define SL_N_OCCURRENCES 128
+
+/* The longest example in each of so many equal parts of some time. A zeroed one is empty. */
+typedef struct
+{
+  SlCauseExample *parts; /* or NULL. A part without any has one of no length */
+} SlOccurrences;
+
+void sl_occurrences_add (SlOccurrences *self, SlRange whole, const SlCauseExample *example);
+void sl_occurrences_merge (SlOccurrences *self, const SlOccurrences *more);
+
 /* Stacks are the names of their functions, root first and with semicolons between. They may be empty. */
 typedef struct
 {
@@ -41,6 +52,14 @@ typedef struct
   gint64 ns;
   guint64 n_steps;
   SlCauseExample example;
+
+  /* For findings. */
+  guint traits; /* of the state's callsite */
+  gboolean is_contended;
+  char *wait; /* what the waiter called, such as "sync.Mutex"; or NULL */
+  GArray *waiter_frames;
+  GArray *release_frames;
+  SlOccurrences occurrences;
 } SlCause;
 
 typedef struct _SlCauses SlCauses;
@@ -54,6 +73,15 @@ SlCause *sl_causes_find (SlCauses *self, const char *group, const SlStepCause *s
 void sl_causes_merge (SlCauses *self, SlCauses *more);
 /* SlCause, the longest first. They are borrowed. */
 GPtrArray *sl_causes_list (const SlCauses *self);
+
+/* The index of the innermost function of the program's own. In a stack without any, of the outermost; or -1. */
+int sl_frames_find_place (const GArray *frames);
+/* That function, or NULL. */
+const char *sl_frames_get_place (const GArray *frames);
+/* Their functions, root first and with semicolons between. */
+char *sl_frames_fold (const GArray *frames);
+/* What was called, for a wait with this reason: "sync.Mutex", "chan send". */
+char *sl_frames_name_wait (const GArray *frames, const char *reason);
 
 /* "span", "sample" or "next event" */
 const char *sl_stack_source_get_id (SlStackSource source);

@@ -5,6 +5,8 @@
 
 #define N_KEPT_SEGMENTS 2
 #define MOST_WAITING_WALKS 50000
+/* Shorter steps are no occurrences. */
+#define LEAST_OCCURRENCE_NS 100000
 
 typedef struct
 {
@@ -21,6 +23,7 @@ typedef struct
   gint64 ns;
   guint64 n_steps;
   SlCauseExample example;
+  SlOccurrences occurrences;
 } Tally;
 
 typedef struct
@@ -37,6 +40,8 @@ struct _SlPathSums
   SlCauses *causes;
   SlSums regions;
 
+  gboolean looks_for_faults;
+  SlRange fault_time;
   SlSchedule *schedules[N_KEPT_SEGMENTS]; /* the latest first */
   SlStringPool *groups;
   SL_VEC (Unfinished) unfinished;
@@ -58,6 +63,13 @@ sl_path_sums_new (SlStore *store, SlRange window, gboolean wants_regions)
                     sizeof (SlPathSums));
 }
 
+void
+sl_path_sums_look_for_faults (SlPathSums *self, SlRange time)
+{
+  self->looks_for_faults = TRUE;
+  self->fault_time = time;
+}
+
 static void
 drop_scaffolding (SlPathSums *self)
 {
@@ -67,6 +79,8 @@ drop_scaffolding (SlPathSums *self)
     sl_path_walk_free (unfinished->walk);
   sl_vec_clear (&self->unfinished);
   g_clear_pointer (&self->spare, sl_path_walk_free);
+  SL_VEC_FOREACH (tally, &self->tallies)
+    g_free (tally->occurrences.parts);
   sl_vec_clear (&self->tallies);
   sl_id_map_clear (&self->by_hash);
   sl_vec_clear (&self->region_tallies);
@@ -108,7 +122,8 @@ take_step (const SlPathStep *step, gpointer data)
                           cause->stack.id,
                           GPOINTER_TO_SIZE (cause->wait),
                           (guint64) cause->waiter.origin << 32 | cause->waiter.stack,
-                          (guint64) self->present.group << 32 | cause->source };
+                          (guint64) self->present.group << 32 | cause->source << 1 | (guint) cause->is_contended };
+  const SlCauseExample example = { step->span, { step->start, step->end } };
 
   if (ns == 0)
     return;
@@ -122,7 +137,9 @@ take_step (const SlPathStep *step, gpointer data)
     }
   sl_time_add (&self->tallies.at[*index].ns, ns * self->present.weight);
   self->tallies.at[*index].n_steps += self->present.weight;
-  sl_cause_example_add (&self->tallies.at[*index].example, &(SlCauseExample){ step->span, { step->start, step->end } });
+  sl_cause_example_add (&self->tallies.at[*index].example, &example);
+  if (self->looks_for_faults && ns >= LEAST_OCCURRENCE_NS)
+    sl_occurrences_add (&self->tallies.at[*index].occurrences, self->fault_time, &example);
 }
 
 static void
@@ -152,6 +169,8 @@ empty_tallies (SlPathSums *self, GError **error)
       sl_time_add (&cause->ns, tally->ns);
       cause->n_steps += tally->n_steps;
       sl_cause_example_add (&cause->example, &tally->example);
+      sl_occurrences_merge (&cause->occurrences, &tally->occurrences);
+      g_clear_pointer (&tally->occurrences.parts, g_free);
     }
   SL_VEC_FOREACH (tally, &self->region_tallies)
     sl_time_add (sl_sums_of (&self->regions, tally->callsite->name), tally->ns);
@@ -166,8 +185,9 @@ static gboolean
 advance (SlPathSums *self, const Unfinished *unfinished, SlSchedule *schedule)
 {
   self->present = *unfinished;
-  return sl_path_walk_advance (unfinished->walk, schedule,
-                               &(SlPathSink){ take_step, self->wants_regions ? take_region : NULL, self });
+  return sl_path_walk_advance (
+      unfinished->walk, schedule,
+      &(SlPathSink){ take_step, self->wants_regions ? take_region : NULL, self, self->looks_for_faults });
 }
 
 /* One segment */
@@ -177,6 +197,8 @@ sl_path_sums_new_part (const SlPathSums *whole, SlSchedule *schedule)
 {
   SlPathSums *part = sl_path_sums_new (whole->store, whole->window, whole->wants_regions);
 
+  part->looks_for_faults = whole->looks_for_faults;
+  part->fault_time = whole->fault_time;
   part->schedules[0] = sl_schedule_ref (schedule);
   return part;
 }

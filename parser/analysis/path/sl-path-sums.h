@@ -13,6 +13,8 @@ typedef struct _SlPathSums SlPathSums;
 
 /* Only the time in @window counts. @store must be wholly linked. */
 SlPathSums *sl_path_sums_new (SlStore *store, SlRange window, gboolean wants_regions);
+/* Before the first part. Its causes will tell contention apart, and when in @time they occurred. */
+void sl_path_sums_look_for_faults (SlPathSums *self, SlRange time);
 void sl_path_sums_free (SlPathSums *self);
 
 /* The part of one segment, for any thread. */

@@ -22,6 +22,7 @@ typedef struct
   const SlCallsite *region; /* for the time in which it has none itself */
   gboolean is_running;      /* it is known to run now, though that state may end in a later segment */
   SlStackRef next_stack;    /* of its event that comes next */
+  SlStepCause contention;   /* only its wait and its release, if there was such on the way here */
 } Frame;
 
 /* A stretch of one cause that the walk is going back through. */
@@ -104,6 +105,17 @@ flush (SlPathWalk *self)
   self->pending.end = self->pending.start;
 }
 
+static void
+blame_contention (SlStepCause *cause, const SlStepCause *contention)
+{
+  cause->is_contended = contention->wait != NULL || (cause->what->traits & SL_CALLSITE_CONTENDED);
+  if (contention->wait == NULL)
+    return;
+  cause->wait = contention->wait;
+  cause->waiter = contention->waiter;
+  cause->release = contention->release;
+}
+
 /* Gives the time back to @until to @cause, in the step that is pending if there is one. */
 static void
 give (SlPathWalk *self, const SlStepCause *cause, const SlCallsite *region, gint64 until)
@@ -122,6 +134,8 @@ give (SlPathWalk *self, const SlStepCause *cause, const SlCallsite *region, gint
           self->pending.cause.wait = self->own_wait.what;
           self->pending.cause.waiter = self->own_wait.stack;
         }
+      if (self->sink->looks_for_contention)
+        blame_contention (&self->pending.cause, &sl_vec_last (&self->frames)->contention);
     }
   if (cause->what == &running && self->pending.cause.source != SL_STACK_OF_SAMPLE)
     {
@@ -268,6 +282,20 @@ find_region (SlPathWalk *self, const SlTrack *worker, gint64 *since)
   return region != NULL ? sl_segment_callsite (self->segment, region) : NULL;
 }
 
+/* A request that another request wakes has been waiting for its turn, as at a pool that is made of a channel. */
+static gboolean
+is_contended (SlPathWalk *self, const SlSpan *wait)
+{
+  if (sl_segment_callsite (self->segment, wait)->traits & SL_CALLSITE_CONTENDED)
+    return TRUE;
+
+  const SlTrack *waker = self->frames.len == 1 && self->segment->tracks.at[wait->track].has_requests
+                             ? sl_schedule_find_worker (self->schedule, wait->id, self->time)
+                             : NULL;
+
+  return waker != NULL && waker->has_requests;
+}
+
 static void
 follow_wait (SlPathWalk *self, const SlSpan *wait, const SlCallsite *region)
 {
@@ -281,6 +309,13 @@ follow_wait (SlPathWalk *self, const SlSpan *wait, const SlCallsite *region)
   waker.step.level++;
   switch_to (&waker, wait->id, sl_schedule_get_wake_stack (self->schedule, wait));
 
+  if (self->sink->looks_for_contention && is_contended (self, wait))
+    {
+      if (waker.contention.wait == NULL)
+        waker.contention =
+            (SlStepCause){ .wait = sl_segment_callsite (self->segment, wait), .waiter = stack_of (self, wait) };
+      waker.contention.release = waker.next_stack;
+    }
   /* A worker that has nothing more to tell need not be come back to. */
   *(waker.limit == frame->limit && self->frames.len > 1 ? frame : sl_vec_push (&self->frames)) = waker;
 }

@@ -24,6 +24,9 @@ typedef struct
   SlStackSource source;
   const SlCallsite *wait; /* the state of the span's own worker meanwhile, if the step is another's; or NULL */
   SlStackRef waiter;
+  /* Only for a sink that looks for contention. The wait is then the first on the way that was for a lock or a queue. */
+  gboolean is_contended;
+  SlStackRef release; /* where the last of those was ended */
 } SlStepCause;
 
 typedef struct
@@ -52,6 +55,7 @@ typedef struct
   /* All time goes to the innermost region of the worker on the path, or else of those that wait for it. May be NULL. */
   void (*take_region) (const SlCallsite *region, gint64 ns, gpointer data);
   gpointer data;
+  gboolean looks_for_contention;
 } SlPathSink;
 
 typedef struct _SlPathWalk SlPathWalk;

@@ -65,7 +65,7 @@ static gpointer
 instances_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   const InstanceReducer *self = (InstanceReducer *) reducer;
-  SlKind kind = self->query->value->source == SL_OF_WAITS ? SL_KIND_STATE : SL_KIND_REGION;
+  SlKind kind = sl_value_get_kind (self->query->value);
   gboolean wants_unended = g_str_equal (self->function, sl_stacks_get_unended_name ());
   g_autofree gboolean *is_wanted = g_new (gboolean, segment->callsites->len);
   g_autoptr (SlSpanList) part = sl_span_list_new (MOST_LISTED);
@@ -74,7 +74,7 @@ instances_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 
   for (guint i = 0; i < segment->callsites->len; i++)
     is_wanted[i] =
-        kind == SL_KIND_STATE
+        kind != SL_KIND_REGION
             ? sl_value_covers (self->query->value, segment->callsites->pdata[i])
             : wants_unended || g_str_equal (((const SlCallsite *) segment->callsites->pdata[i])->name, self->function);
 
@@ -84,8 +84,10 @@ instances_map (SlReducer *reducer, const SlSegment *segment, GError **error)
       gboolean is_unended = (span->flags & SL_SPAN_NO_END) != 0;
 
       if (!is_wanted[span->callsite] || !(span->flags & SL_SPAN_COUNTED) || !sl_span_has_own_time (span, kind)
+          || (kind == SL_KIND_GC
+              && segment->tracks.at[span->track].type != sl_store_get_format (self->store)->worker_type)
           || sl_stack_query_clip (self->query, span) == 0
-          || (wants_unended ? !is_unended : kind == SL_KIND_STATE && !is_under (self, span, &verdicts, &fault))
+          || (wants_unended ? !is_unended : kind != SL_KIND_REGION && !is_under (self, span, &verdicts, &fault))
           || !is_on_track (self, segment, span))
         continue;
 

@@ -9,11 +9,12 @@ static SlStacks *
 stacks_new (SlStore *store, const SlStackQuery *query)
 {
   const SlProfile *profile = sl_store_get_profile (store);
-  SlStacks *stacks = sl_stacks_new (store, query->value, profile != NULL ? profile->table : NULL);
+  SlStacks *stacks = sl_stacks_new (store, query->value, profile != NULL && !query->has_lines ? profile->table : NULL);
 
   stacks->tally.is_narrowed =
       query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
-  stacks->is_split = query->split != NULL || query->splits_by_track;
+  stacks->is_split = query->split != NULL || query->splits_by_track || query->splits_by_type;
+  stacks->has_lines = query->has_lines;
   return stacks;
 }
 
@@ -172,6 +173,12 @@ find_misfit (const SlStackQuery *query)
 {
   SlValueSource source = query->value->source;
 
+  if (query->has_lines && !sl_value_has_functions (query->value))
+    return _ ("The frames of this value are the names of spans, which have no lines.");
+  if (query->splits_by_type && query->value->topic == SL_TOPIC_NONE)
+    return _ ("Only the values “alloc” and “exceptions” of a .NET trace have types.");
+  if (source != SL_OF_PROFILE && (query->labels != NULL || query->second_split != NULL))
+    return _ ("Only a profile can be filtered by a label, or grouped by two. Group a trace by one label.");
   if (source != SL_OF_PROFILE && query->block_rate != 0)
     return _ ("Only a block profile has a sampling rate to correct for. A trace holds every wait.");
   if (source == SL_OF_BOOT && (query->split != NULL || sl_stack_query_names_tracks (query)))
@@ -209,5 +216,7 @@ sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *base,
 
   if (misfit != NULL)
     g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, misfit);
-  return stacks != NULL ? sl_stacks_transform (stacks, query->hidden, query->collapses_recursion, error) : NULL;
+  return stacks != NULL ? sl_stacks_transform (
+             stacks, (SlStackShape){ query->hidden, query->collapses_recursion, query->hides_idle }, error)
+                        : NULL;
 }

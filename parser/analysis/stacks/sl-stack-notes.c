@@ -102,6 +102,7 @@ sl_stacks_dup_notes (const SlStacks *self)
          "Stacks that reach this limit: %s."),
       self->value->most_frames, sl_humanize_count (self->tally.n_cut).text);
 
+  add_note (notes, (guint64) MAX (self->tally.idle, 0), _ ("Samples of idle threads that are hidden: %s."));
   if (undercount != NULL)
     g_strv_builder_add (notes, undercount);
   if (self->tally.n_cut > 0)

@@ -78,7 +78,7 @@ sl_stack_query_get_needs (const SlStackQuery *self)
                           : self->split != NULL   ? SL_ASSIGNMENT_KINDS
                                                   : 0)
                          | (source == SL_OF_BLOCKERS ? SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_GC) : 0)
-                         | (source == SL_OF_WAITS ? SL_KIND_BIT (SL_KIND_STATE) : 0)
+                         | (source == SL_OF_WAITS ? SL_KIND_BIT (sl_value_get_kind (self->value)) : 0)
                          | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0));
 
   needs.ancestors = source == SL_OF_REGIONS;

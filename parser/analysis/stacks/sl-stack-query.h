@@ -20,7 +20,13 @@ typedef struct
   gboolean has_pids;          /* a boot's frames are spelt as in folded stacks, and not as in its table */
   const GRegex *hidden;       /* frames whose time goes to their callers, or NULL */
   gboolean collapses_recursion;
-  gboolean may_be_early; /* it need not wait for the whole trace, which may name addresses and tell of losses */
+  gboolean may_be_early;   /* it need not wait for the whole trace, which may name addresses and tell of losses */
+  gboolean has_lines;      /* frames are told apart by their lines */
+  gboolean hides_idle;     /* threads, and the frames that only carry async methods on */
+  gboolean splits_by_type; /* of an allocation or an exception */
+  /* Only for a profile. */
+  const SlRule *second_split; /* its key follows the first, after a semicolon; or NULL */
+  const char *const *labels;  /* only the records that have each of these, as KEY=VALUE; up to a NULL, or NULL */
 } SlStackQuery;
 
 /* Up to a zeroed one. */
@@ -38,6 +44,13 @@ static inline gboolean
 sl_stack_query_names_tracks (const SlStackQuery *self)
 {
   return self->track != NULL || self->splits_by_track;
+}
+
+/* Of the spans that a value of waits or regions adds up. */
+static inline SlKind
+sl_value_get_kind (const SlValue *value)
+{
+  return value->source != SL_OF_WAITS ? SL_KIND_REGION : value->is_of_assists ? SL_KIND_GC : SL_KIND_STATE;
 }
 
 /* A wait from before the trace has lasted since its start, and counts if the runtime told where it stood. */

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sl-function.h"
+
 #define LONGEST_CYCLE 8
 
 guint8 *
@@ -12,7 +14,9 @@ sl_stacks_match (const SlStacks *stacks, const GRegex *pattern, GError **error)
   g_autoptr (GError) fault = NULL;
 
   for (guint32 i = 0; pattern != NULL && fault == NULL && i < sl_string_pool_count (names); i++)
-    matches[i] = (guint8) g_regex_match_full (pattern, sl_string_pool_get (names, i), -1, 0, 0, NULL, &fault);
+    matches[i] = (guint8) g_regex_match_full (pattern, sl_string_pool_get (names, i),
+                                              (gssize) sl_name_measure_function (sl_string_pool_get (names, i)), 0, 0,
+                                              NULL, &fault);
   if (fault == NULL)
     return g_steal_pointer (&matches);
   return SL_FAIL_NULL (error, SL_ERROR_LIMIT, _ ("%s. Use a simpler pattern."), fault->message);
@@ -66,39 +70,75 @@ copy_names (SlStringPool *to, const SlStringPool *from)
     sl_string_pool_add (to, sl_string_pool_get (from, i));
 }
 
-SlStacks *
-sl_stacks_transform (SlStacks *stacks, const GRegex *hidden, gboolean collapses_recursion, GError **error)
+static gboolean
+is_main (const char *name)
 {
-  if (hidden == NULL && !collapses_recursion)
+  return g_str_has_suffix (name, ".Main") || g_str_has_suffix (name, ".<Main>") || g_str_has_suffix (name, ".<Main>$");
+}
+
+/* A wait ends in native code, of which a stack may have one more frame. A main thread mostly waits for the end. */
+SlThreadActivity
+sl_stacks_get_activity (const SlStacks *stacks, guint32 stack)
+{
+  SlFrames frames = sl_stack_table_get (stacks->table, stack);
+  gboolean waits = FALSE, is_in_pool = FALSE, has_own_code = FALSE;
+
+  for (guint i = 0; i < frames.len; i++)
+    {
+      const char *name = sl_string_pool_get (stacks->table->names, frames.at[i]);
+      gboolean is_native = g_str_has_prefix (name, "0x") || g_str_has_prefix (name, "Interop+");
+
+      waits = sl_function_blocks (name) || (waits && is_native);
+      is_in_pool |= sl_function_runs_pool (name);
+      has_own_code |= !is_native && !sl_function_is_standard (name) && !is_main (name);
+    }
+  return !waits         ? SL_THREAD_WORKS
+         : is_in_pool   ? SL_THREAD_BLOCKS_POOL
+         : has_own_code ? SL_THREAD_WORKS
+                        : SL_THREAD_IDLES;
+}
+
+SlStacks *
+sl_stacks_transform (SlStacks *stacks, SlStackShape shape, GError **error)
+{
+  shape.hides_idle = shape.hides_idle && sl_store_get_format (stacks->store)->has_idle_threads
+                     && sl_value_has_functions (stacks->value);
+  if (shape.hidden == NULL && !shape.collapses_recursion && !shape.hides_idle)
     return sl_stacks_ref (stacks);
 
-  g_autofree guint8 *is_hidden = sl_stacks_match (stacks, hidden, error);
+  g_autofree guint8 *is_hidden = sl_stacks_match (stacks, shape.hidden, error);
 
   if (is_hidden == NULL)
     return NULL;
 
   g_autoptr (SlStackTable) table = sl_stack_table_new ();
-  g_autoptr (SlStacks) self = sl_stacks_new (stacks->store, stacks->value, table);
+  g_autoptr (SlStacks) self = sl_stacks_new_like (stacks, stacks->value, table);
+  g_autofree guint8 *is_plumbing = g_new0 (guint8, sl_string_pool_count (stacks->table->names));
   SL_VEC (guint32) kept = { 0 };
 
   copy_names (table->names, stacks->table->names);
   copy_names (self->groups, stacks->groups);
-  self->is_split = stacks->is_split;
-  self->tally = stacks->tally;
-  self->has_samples = stacks->has_samples;
-  self->block_rate = stacks->block_rate;
+  for (guint32 i = 0; shape.hides_idle && i < sl_string_pool_count (table->names); i++)
+    is_plumbing[i] = (guint8) sl_function_is_plumbing (sl_string_pool_get (table->names, i));
   self->refusal = stacks->refusal;
   self->value_store = stacks->value_store != NULL ? sl_store_ref (stacks->value_store) : NULL;
   SL_VEC_FOREACH (weight, &stacks->weights)
     {
       SlFrames frames = sl_stack_table_get (stacks->table, weight->stack);
 
+      if (shape.hides_idle && stacks->value->role == SL_EVENT_SAMPLE
+          && sl_stacks_get_activity (stacks, weight->stack) == SL_THREAD_IDLES)
+        {
+          self->tally.idle += weight->amount.value;
+          continue;
+        }
       kept.len = 0;
+      /* Plumbing that is itself at work stays. */
       for (guint i = 0; i < frames.len; i++)
-        if (!is_hidden[frames.at[i]])
+        if (!is_hidden[frames.at[i]] && !(is_plumbing[frames.at[i]] && i + 1 < frames.len))
           {
             *sl_vec_push (&kept) = frames.at[i];
-            kept.len -= collapses_recursion ? count_repeated (kept.at, kept.len) : 0;
+            kept.len -= shape.collapses_recursion ? count_repeated (kept.at, kept.len) : 0;
           }
       /* No stack grows, so the new table has room for all. */
       sl_stacks_add (

@@ -1,4 +1,4 @@
-/* Finds frames by their names, hides them, and collapses recursion. None of it changes the sum. */
+/* Finds frames by their names, hides them, and collapses recursion. Only hiding idle threads changes the sum. */
 
 #pragma once
 
@@ -14,6 +14,22 @@ guint8 *sl_stacks_search (const SlStacks *stacks, SlFilter *filter, GError **err
 /* Of the stacks that hold any of @matches. */
 SlAmount sl_stacks_sum_matches (const SlStacks *stacks, const guint8 *matches);
 
-/* Leaves out the frames that @hidden matches, if it is not NULL: their callees and their own time go to their callers.
- * Folding leaves one round of any cycle of a few frames, so each function keeps its self and its total. */
-SlStacks *sl_stacks_transform (SlStacks *stacks, const GRegex *hidden, gboolean collapses_recursion, GError **error);
+/* What a sampled thread was doing. */
+typedef enum
+{
+  SL_THREAD_WORKS,
+  SL_THREAD_IDLES,       /* it waits, and has nothing of the program's to do */
+  SL_THREAD_BLOCKS_POOL, /* it waits in the middle of the thread pool's work */
+} SlThreadActivity;
+
+SlThreadActivity sl_stacks_get_activity (const SlStacks *stacks, guint32 stack);
+
+typedef struct
+{
+  const GRegex *hidden;         /* or NULL. These frames' callees and their own time go to their callers */
+  gboolean collapses_recursion; /* to one round of any cycle of a few frames, so each function keeps its self and its
+                                   total */
+  gboolean hides_idle;          /* threads and plumbing, in a format that has them */
+} SlStackShape;
+
+SlStacks *sl_stacks_transform (SlStacks *stacks, SlStackShape shape, GError **error);

@@ -148,6 +148,10 @@ read_sampled_stack (Part *self, const SlEvent *event)
   const ReadStack *known = recall_stack (self, *index, event->time);
   g_autoptr (GArray) frames = known == NULL ? sl_event_read_stack (event) : NULL;
 
+  /* An allocation counts even so. */
+  if (frames != NULL && frames->len == 0 && self->query->value->topic != SL_TOPIC_NONE)
+    g_array_append_vals (frames, &(SlFrame){ .function = g_strdup (sl_stacks_get_bare_name ()) }, 1);
+
   return *(known != NULL ? known : add_stack (self, frames, event->time, index));
 }
 
@@ -181,7 +185,10 @@ on_sample (const SlEvent *event, gpointer data)
 
   ReadStack read = query->wants_only_groups ? (ReadStack){ .stack = SL_EMPTY_STACK } : read_sampled_stack (self, event);
 
-  if (event->stack == 0 || (read.stack == SL_EMPTY_STACK && !query->wants_only_groups))
+  if (query->splits_by_type)
+    group = sl_stacks_add_group (self->stacks, event->class->read_type (event));
+  if (query->value->topic == SL_TOPIC_NONE
+      && (event->stack == 0 || (read.stack == SL_EMPTY_STACK && !query->wants_only_groups)))
     {
       tally->n_stackless++;
       return;
@@ -193,14 +200,17 @@ on_sample (const SlEvent *event, gpointer data)
               &(Sample){ event->track_id,
                          event->time,
                          read.stack,
-                         { sl_event_read_weight (event), query->value->usual_period != 0, 0 } },
+                         { sl_event_read_weight (event),
+                           query->value->usual_period != 0 || query->value->topic == SL_TOPIC_ALLOCATION, 0 } },
               query->split != NULL ? read_label (self, event) : group);
 }
 
 static SlEventHandler
 on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
-  return (SlEventHandler){ callsite->role == ((Part *) data)->query->value->role ? on_sample : NULL, data };
+  const SlValue *value = ((Part *) data)->query->value;
+
+  return (SlEventHandler){ callsite->role == value->role && callsite->topic == value->topic ? on_sample : NULL, data };
 }
 
 /* Waits */
@@ -252,9 +262,10 @@ add_waits (Part *self, GError **error)
 
   for (guint i = 0; i < callsites->len; i++)
     is_wanted[i] = sl_value_covers (self->query->value, callsites->pdata[i]);
-  SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
-    if (is_wanted[span->callsite] && (span->flags & SL_SPAN_COUNTED) && span->start < window.to
-        && span->end >= window.from && !add_wait (self, span, error))
+  SL_VEC_FOREACH (span, &self->segment->spans[sl_value_get_kind (self->query->value)])
+    if (is_wanted[span->callsite] && self->segment->tracks.at[span->track].type == self->format->worker_type
+        && (span->flags & SL_SPAN_COUNTED) && span->start < window.to && span->end >= window.from
+        && !add_wait (self, span, error))
       return FALSE;
   return TRUE;
 }
@@ -269,6 +280,7 @@ samples_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 
   *part = (Part){ &self->query, segment, sl_store_get_format (self->store),
                   sl_stacks_new (self->store, self->query.value, NULL), .label = g_string_new (NULL) };
+  part->stacks->has_lines = self->query.has_lines;
   if (!(self->query.value->source == SL_OF_WAITS
             ? add_waits (part, error)
             : sl_store_dispatch_samples (self->store, segment->index, on_callsite, part, error)))

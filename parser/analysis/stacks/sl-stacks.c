@@ -101,7 +101,12 @@ guint32
 sl_stacks_add_frames (SlStacks *self, const GArray *frames)
 {
   for (guint i = frames->len; i > 0; i--)
-    *sl_vec_push (&self->scratch) = sl_stacks_add_name (self, g_array_index (frames, SlFrame, i - 1).function);
+    {
+      const SlFrame *frame = &g_array_index (frames, SlFrame, i - 1);
+      g_autofree char *with_line = self->has_lines ? sl_frame_dup_name_with_line (frame) : NULL;
+
+      *sl_vec_push (&self->scratch) = sl_stacks_add_name (self, with_line != NULL ? with_line : frame->function);
+    }
   return add_scratch (self);
 }
 
@@ -247,13 +252,14 @@ sl_stacks_finish (SlStacks *self, GError **error)
   return TRUE;
 }
 
-/* An empty one that is read in the same way. */
-static SlStacks *
-new_like (const SlStacks *model, const SlValue *value, SlStackTable *table)
+SlStacks *
+sl_stacks_new_like (const SlStacks *model, const SlValue *value, SlStackTable *table)
 {
   SlStacks *self = sl_stacks_new (model->store, value, table);
 
   self->is_split = model->is_split;
+  self->has_lines = model->has_lines;
+  self->group_label = model->group_label;
   self->tally = model->tally;
   self->has_samples = model->has_samples;
   self->period = model->period;
@@ -270,7 +276,7 @@ sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error)
   if (factor <= 1)
     return sl_stacks_ref (self);
 
-  g_autoptr (SlStacks) copy = new_like (self, other->value, self->table);
+  g_autoptr (SlStacks) copy = sl_stacks_new_like (self, other->value, self->table);
 
   copy->value_store = sl_store_ref (other->value_store != NULL ? other->value_store : other->store);
   SL_VEC_FOREACH (weight, &self->weights)
@@ -296,7 +302,7 @@ sl_stacks_merge (SlStacks *a, SlStacks *b, GError **error)
   if (second == NULL)
     return NULL;
 
-  g_autoptr (SlStacks) sum = new_like (first, first->value, NULL);
+  g_autoptr (SlStacks) sum = sl_stacks_new_like (first, first->value, NULL);
   const SlStacks *parts[] = { first, second };
 
   sum->value_store = first->value_store != NULL ? sl_store_ref (first->value_store) : NULL;
@@ -318,6 +324,17 @@ sl_stacks_get_relative_error (const SlStacks *self, SlAmount amount)
   if (amount.basis > 0)
     return sqrt ((self->has_samples || is_count ? 1 : 2) / (double) amount.basis);
   return is_count && self->value->decimals == 0 && amount.value > 0 ? 1 / sqrt ((double) amount.value) : 0;
+}
+
+GArray *
+sl_stacks_dup_frames (const SlStacks *self, guint32 stack)
+{
+  SlFrames names = sl_stack_table_get (self->table, stack);
+  GArray *frames = sl_stack_new ();
+
+  for (guint i = names.len; i > 0; i--)
+    g_array_append_vals (frames, &(SlFrame){ g_strdup (sl_string_pool_get (self->table->names, names.at[i - 1])) }, 1);
+  return frames;
 }
 
 static void

@@ -51,6 +51,7 @@ typedef struct
   guint64 n_unnamed;   /* samples whose leaf is an address without a symbol */
   guint64 n_cut;       /* samples or waits whose stacks have as many frames as the recorder keeps */
   guint64 n_unbegun;   /* spans whose beginning the trace lacks */
+  gint64 idle;         /* the amount of the idle threads' stacks that were hidden */
   gboolean has_unended;
   gboolean has_inferred;
   gboolean has_rest;
@@ -65,6 +66,8 @@ typedef struct
   SlStackTable *table;
   SlStringPool *groups;
   gboolean is_split;
+  gboolean has_lines;        /* in the names of its frames: see SL_LINE_MARK */
+  const char *group_label;   /* the key of the label that was chosen to give the groups, or NULL */
   SL_VEC (SlWeight) weights; /* in the order of their first appearance; once finished, none is 0 */
   SlStackTally tally;
   gboolean has_samples; /* that is what each basis is */
@@ -113,6 +116,8 @@ void sl_stacks_add_tally (SlStacks *self, const SlStackTally *more);
  * more than 63 bits hold. So no sum of any of them overflows. */
 gboolean sl_stacks_finish (SlStacks *self, GError **error);
 
+/* An empty one that is read in the same way as @model. */
+SlStacks *sl_stacks_new_like (const SlStacks *model, const SlValue *value, SlStackTable *table);
 /* The same amounts in the finer unit of @other's value, or @self if that is no finer. */
 SlStacks *sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error);
 
@@ -126,6 +131,9 @@ double sl_stacks_get_relative_error (const SlStacks *self, SlAmount amount);
 const char *sl_stacks_get_rest_name (void);
 const char *sl_stacks_get_unended_name (void);
 const char *sl_stacks_get_bare_name (void);
+/* SlFrame, leaf first. */
+GArray *sl_stacks_dup_frames (const SlStacks *self, guint32 stack);
+
 /* Its group if it is split, and its frames from the root down, with semicolons between. A semicolon in a name becomes
  * a colon. */
 char *sl_stacks_dup_key (const SlStacks *self, const SlWeight *weight);

@@ -33,6 +33,20 @@ finish (GArray *rows, const SlStringPool *keys)
   return rows;
 }
 
+/* @of_frames has the row of each of the weight's frames. */
+static void
+add_weight (GArray *rows, const SlWeight **last_in, const SlWeight *weight, SlFrames of_frames)
+{
+  for (guint i = 0; i < of_frames.len; i++)
+    {
+      if (last_in[of_frames.at[i]] != weight)
+        sl_amount_add (&g_array_index (rows, SlTopRow, of_frames.at[i]).total, weight->amount);
+      last_in[of_frames.at[i]] = weight;
+    }
+  if (of_frames.len > 0)
+    sl_amount_add (&g_array_index (rows, SlTopRow, of_frames.at[of_frames.len - 1]).self, weight->amount);
+}
+
 GArray *
 sl_top_functions (const SlStacks *stacks)
 {
@@ -40,19 +54,46 @@ sl_top_functions (const SlStacks *stacks)
   g_autofree const SlWeight **last_in = g_new0 (const SlWeight *, rows->len);
 
   SL_VEC_FOREACH (weight, &stacks->weights)
+    add_weight (rows, last_in, weight, sl_stack_table_get (stacks->table, weight->stack));
+  return finish (rows, stacks->table->names);
+}
+
+static guint32
+add_key (const SlStacks *stacks, const char *group, guint32 frame, SlStringPool *keys)
+{
+  const char *name = sl_string_pool_get (stacks->table->names, frame), *line = sl_name_get_line (name);
+  g_autofree char *key =
+      g_strconcat (group != NULL ? group : "", group != NULL ? ";" : "", line != NULL ? line : name, NULL);
+
+  return sl_string_pool_add (keys, key);
+}
+
+GArray *
+sl_top_frames (const SlStacks *stacks, gboolean keeps_groups, SlStringPool *keys)
+{
+  GArray *rows = rows_new (keys);
+  g_auto (SlIdMap) known = { 0 };
+  SL_VEC (const SlWeight *) last_in = { 0 };
+  SL_VEC (guint32) of_frames = { 0 };
+
+  SL_VEC_FOREACH (weight, &stacks->weights)
     {
       SlFrames frames = sl_stack_table_get (stacks->table, weight->stack);
+      const char *group = keeps_groups ? sl_string_pool_get (stacks->groups, weight->group) : NULL;
 
+      of_frames.len = 0;
       for (guint i = 0; i < frames.len; i++)
         {
-          if (last_in[frames.at[i]] != weight)
-            sl_amount_add (&g_array_index (rows, SlTopRow, frames.at[i]).total, weight->amount);
-          last_in[frames.at[i]] = weight;
+          guint32 *key = sl_id_map_put (&known, (guint64) (keeps_groups ? weight->group : 0) << 32 | frames.at[i]);
+
+          *sl_vec_push (&of_frames) = *key = *key != SL_NONE ? *key : add_key (stacks, group, frames.at[i], keys);
         }
-      if (frames.len > 0)
-        sl_amount_add (&g_array_index (rows, SlTopRow, frames.at[frames.len - 1]).self, weight->amount);
+      sl_vec_extend (&last_in, sl_string_pool_count (keys));
+      add_weight (g_array_set_size (rows, last_in.len), last_in.at, weight, (SlFrames){ of_frames.at, of_frames.len });
     }
-  return finish (rows, stacks->table->names);
+  sl_vec_clear (&last_in);
+  sl_vec_clear (&of_frames);
+  return finish (rows, keys);
 }
 
 GArray *

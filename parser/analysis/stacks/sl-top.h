@@ -14,3 +14,7 @@ typedef struct
 /* Both return SlTopRow, the greatest magnitude of its own first. */
 GArray *sl_top_functions (const SlStacks *stacks);
 GArray *sl_top_groups (const SlStacks *stacks);
+
+/* The same by "FILE:LINE" if the stacks have lines, and else by function; and by their groups first if @keeps_groups.
+ * The rows' keys are in @keys. */
+GArray *sl_top_frames (const SlStacks *stacks, gboolean keeps_groups, SlStringPool *keys);

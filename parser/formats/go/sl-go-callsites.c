@@ -66,15 +66,26 @@ infer_reason (const GoTables *tables, guint32 stack, GError **error)
 }
 
 static guint32
-add (GoCallsites *self, const char *name, const char *reason, SlState state)
+add (GoCallsites *self, const char *name, const char *reason, SlState state, guint traits)
 {
   g_autofree char *key = reason[0] != '\0' ? g_strconcat (name, "/", reason, NULL) : NULL;
 
-  gboolean is_root_cause = g_strv_contains ((const char *[]){ "sleep", "network", "preempted", NULL }, reason)
-                           || strstr (reason, "GC") != NULL;
+  return sl_builder_callsite (self->builder,
+                              &(SlCallsite){ key != NULL ? key : name, name, reason, state, .traits = traits });
+}
 
-  return sl_builder_callsite (self->builder, &(SlCallsite){ key != NULL ? key : name, name, reason, state,
-                                                            .traits = is_root_cause ? SL_CALLSITE_ROOT_CAUSE : 0 });
+/* A goroutine waits as "preempted" while the collector scans its stack. */
+static guint32
+add_wait (GoCallsites *self, GoSite site, const char *reason)
+{
+  guint traits = strstr (reason, "GC") != NULL || g_str_equal (reason, "preempted")
+                     ? SL_CALLSITE_ROOT_CAUSE | SL_CALLSITE_OF_COLLECTOR
+                 : g_str_equal (reason, "sleep") || g_str_equal (reason, "network") ? SL_CALLSITE_ROOT_CAUSE
+                 : site == GO_SITE_LOCK                                             ? SL_CALLSITE_LOCK
+                 : site == GO_SITE_POOL || g_str_equal (reason, "chan send")        ? SL_CALLSITE_QUEUE
+                                                                                    : 0;
+
+  return add (self, "waiting", reason, (site == GO_SITE_IDLE ? classify_idle_wait : classify_wait) (reason), traits);
 }
 
 static guint32
@@ -117,36 +128,39 @@ add_callsite (GoCallsites *self, GoSite site, guint32 id)
   switch (site)
     {
     case GO_SITE_RUNNABLE:
-      return add (self, "runnable", text, SL_STATE_RUNNABLE);
+      return add (self, "runnable", text, SL_STATE_RUNNABLE, 0);
     case GO_SITE_RUNNING:
       /* Only the collector's workers get a label. */
-      return add (self, "running", text, id != 0 ? SL_STATE_COLLECTOR : SL_STATE_RUNNING);
+      return add (self, "running", text, id != 0 ? SL_STATE_COLLECTOR : SL_STATE_RUNNING,
+                  id == 0                           ? 0
+                  : g_str_equal (text, "GC (idle)") ? SL_CALLSITE_SPARE
+                                                    : SL_CALLSITE_OF_COLLECTOR);
     case GO_SITE_SYSCALL:
-      return add (self, "syscall", "", SL_STATE_SYSCALL);
+      return add (self, "syscall", "", SL_STATE_SYSCALL, 0);
     case GO_SITE_WAITING:
-      return add (self, "waiting", text, classify_wait (text));
     case GO_SITE_IDLE:
-      return add (self, "waiting", text, classify_idle_wait (text));
+    case GO_SITE_LOCK:
+    case GO_SITE_POOL:
+      return add_wait (self, site, text);
     case GO_SITE_PARKED:
-      return add (self, "waiting", text,
-                  (go_roles_find (self->roles, id)->is_idle ? classify_idle_wait : classify_wait) (text));
+      return add_wait (self, go_site_of_wait (go_roles_find (self->roles, id)), text);
     case GO_SITE_REQUEST_TASK:
       return add_named (self, text, SL_CALLSITE_OF_REQUEST);
     case GO_SITE_SWITCHED:
-      return add (self, "waiting", "coroutine switch", SL_STATE_BLOCKED);
+      return add (self, "waiting", "coroutine switch", SL_STATE_BLOCKED, 0);
     case GO_SITE_COLLECTION:
-      return add (self, "GC concurrent mark", "", SL_STATE_COLLECTOR);
+      return add (self, "GC concurrent mark", "", SL_STATE_COLLECTOR, SL_CALLSITE_OF_COLLECTOR);
     case GO_SITE_ASSIST:
-      return add (self, "GC mark assist", "", SL_STATE_COLLECTOR);
+      return add (self, "GC mark assist", "", SL_STATE_COLLECTOR, SL_CALLSITE_OF_COLLECTOR);
     case GO_SITE_PAUSE:
       {
         g_autofree char *name = g_strconcat ("Pause: ", text, NULL);
-        return add (self, name, "", SL_STATE_COLLECTOR);
+        return add (self, name, "", SL_STATE_COLLECTOR, g_str_has_prefix (text, "GC") ? SL_CALLSITE_OF_COLLECTOR : 0);
       }
     case GO_SITE_NAMED:
 
     default:
-      return add (self, text, "", SL_STATE_NONE);
+      return add (self, text, "", SL_STATE_NONE, 0);
     }
 }
 

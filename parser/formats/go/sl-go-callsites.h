@@ -15,6 +15,8 @@ typedef enum
   GO_SITE_WAITING = GO_STATUS_WAITING,
   GO_SITE_PAUSE,
   GO_SITE_IDLE, /* a wait for want of work */
+  GO_SITE_LOCK,
+  GO_SITE_POOL,
   GO_SITE_REQUEST_TASK,
   /* By stack. */
   GO_SITE_LIFETIME,
@@ -40,6 +42,16 @@ typedef struct
   gboolean lost_a_name;
   GError *error; /* the first; after it, callsites have no names */
 } GoCallsites;
+
+/* Of a wait at a stack that has this role. */
+static inline GoSite
+go_site_of_wait (const GoRole *role)
+{
+  return role->is_idle      ? GO_SITE_IDLE
+         : role->is_of_lock ? GO_SITE_LOCK
+         : role->is_of_pool ? GO_SITE_POOL
+                            : GO_SITE_WAITING;
+}
 
 guint32 go_callsites_find (GoCallsites *self, GoSite site, guint32 id);
 

@@ -117,6 +117,7 @@ decode_runtime (Decoder *self)
   SL_VEC_FOREACH (step, &self->pieces.heap)
     sl_builder_sample (self->builder, heap, step->type == GO_HEAP_GOAL, go_clock_ns (&self->clock, step->ticks),
                        step->value < (guint64) 1 << 56 ? (gint64) step->value : 0);
+  sl_builder_count_processors (self->builder, self->pieces.n_processors);
   sl_builder_track (self->builder, GO_TRACK_STATE_COUNTER, 0);
   decode_runtime_spans (self, GO_TRACK_COLLECTOR, &self->pieces.collections);
   decode_runtime_spans (self, GO_TRACK_PAUSES, &self->pieces.pauses);
@@ -173,7 +174,7 @@ enter (Decoder *self, GoSite state, guint32 reason, guint32 stack, gint64 time)
 {
   guint32 callsite = state_site (self, state, reason);
 
-  self->status = state == GO_SITE_SWITCHED || state == GO_SITE_IDLE ? GO_STATUS_WAITING : (GoStatus) state;
+  self->status = (GoStatus) MIN (state, GO_SITE_WAITING); /* All later sites of states are waits. */
   if (!wants (self, SL_KIND_STATE))
     return NULL;
 
@@ -313,9 +314,9 @@ take_scheduling_step (Decoder *self, const GoStep *step, gint64 time)
     case GO_BLOCK:
       leave (self, GO_STATUS_RUNNING, time, NULL);
       enter (self,
-             step->type == GO_STOP                                        ? GO_SITE_RUNNABLE
-             : self->names_states && role_of (self, step->stack)->is_idle ? GO_SITE_IDLE
-                                                                          : GO_SITE_WAITING,
+             step->type == GO_STOP ? GO_SITE_RUNNABLE
+             : self->names_states  ? go_site_of_wait (role_of (self, step->stack))
+                                   : GO_SITE_WAITING,
              step->string, step->stack, time);
       break;
     case GO_SYSCALL_BEGIN:

@@ -219,6 +219,9 @@ gather_shared (Gather *self, const GoEvent *event, GoStep step)
     case GO_GC_END:
       *sl_vec_push (&out->collections) = with (step, args[0], 0, event->type == GO_GC_BEGIN ? args[1] : 0);
       break;
+    case GO_PROCS_CHANGE:
+      out->n_processors = (guint32) CLAMP (args[0], out->n_processors, G_MAXUINT16);
+      break;
     case GO_STW_BEGIN:
       *sl_vec_push (&out->pauses) = with (step, step.ticks, args[0], args[1]);
       break;

@@ -133,6 +133,7 @@ go_pieces_empty (GoPieces *self)
 {
   self->steps.len = self->unordered.len = self->goroutines.len = self->task_begins.len = self->task_ends.len = 0;
   self->collections.len = self->pauses.len = self->heap.len = self->diagnostics.len = self->goroutine_indexes.len = 0;
+  self->n_processors = 0;
   sl_id_map_empty (&self->blocks);
   go_cpu_slices_empty (&self->cpu_slices);
 }

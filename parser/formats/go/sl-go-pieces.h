@@ -93,6 +93,7 @@ typedef struct
   GoSteps collections; /* in order */
   GoSteps pauses;      /* in order */
   GoSteps heap;
+  guint32 n_processors; /* the most that GOMAXPROCS was said to be, or 0 */
   GoCpuSlices cpu_slices;
   SlDiagnostics diagnostics;
   gboolean omits_states; /* steps that only change one are missing, and no event is */

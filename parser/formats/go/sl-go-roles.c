@@ -148,6 +148,9 @@ describe (guint index, const GoFrames *frames, gpointer data)
   gboolean rests = n_outer == own + 1 && waits_on_channel (frames, n_outer);
 
   role->is_idle = rests || HAS_FRAME (frames, "internal/poll.(*FD).Accept");
+  role->is_of_lock = HAS_FRAME (frames, "sync.(*Mutex).Lock", "sync.(*RWMutex).Lock", "sync.(*RWMutex).RLock");
+  role->is_of_pool = HAS_FRAME (frames, "database/sql.(*DB).conn", "golang.org/x/sync/semaphore.(*Weighted).Acquire",
+                                "internal/poll.(*fdMutex).");
   role->is_by_chance = HAS_FRAME (frames, "runtime.asyncPreempt", "runtime.mallocgc", "runtime.gcStart",
                                   "sync.(*Mutex).", "sync.(*RWMutex).");
 

@@ -16,10 +16,12 @@ typedef struct
   guint8 serves : 1;         /* the goroutine is one that handles requests */
   guint8 begins_request : 1; /* if a goroutine is created with this stack */
   guint8 begins_connection : 1;
-  guint8 is_of_loop : 1;    /* the goroutine is, or may be, a worker's loop */
-  guint8 is_by_chance : 1;  /* it is that of a preemption, of the collector or of a contended mutex */
-  guint8 is_direct : 1;     /* as in SlClue */
-  guint8 is_idle : 1;       /* a wait here is for want of work */
+  guint8 is_of_loop : 1;   /* the goroutine is, or may be, a worker's loop */
+  guint8 is_by_chance : 1; /* it is that of a preemption, of the collector or of a contended mutex */
+  guint8 is_direct : 1;    /* as in SlClue */
+  guint8 is_idle : 1;      /* a wait here is for want of work */
+  guint8 is_of_lock : 1;
+  guint8 is_of_pool : 1;    /* or of a semaphore */
   guint8 has_weak_name : 1; /* a later stack may name the goroutine better */
 } GoRole;
 

@@ -21,7 +21,8 @@ typedef enum
   GO_CPU_SAMPLES,
   GO_CPU_SAMPLE,
   GO_FREQUENCY,
-  GO_PROC_START = 10,  /* processor, seq */
+  GO_PROCS_CHANGE,     /* how many, stack */
+  GO_PROC_START,       /* processor, seq */
   GO_PROC_STATUS = 13, /* processor, status */
   GO_CREATE,           /* goroutine, its stack, the creator's stack */
   GO_CREATE_SYSCALL,   /* goroutine */
@@ -88,7 +89,7 @@ typedef struct
 
 /* It stands here so that the compiler can read the row of a type that it knows. */
 static const GoEventSpec go_event_specs[256] = {
-  [9] = { "ProcsChange", 2, 0, GO_ARG (1), { "procs" } },
+  [GO_PROCS_CHANGE] = { "ProcsChange", 2, 0, GO_ARG (1), { "procs" } },
   [10] = { "ProcStart", 2, 0, 0, { "p", "p_seq" } },
   [11] = { "ProcStop", 0, 0, 0 },
   [12] = { "ProcSteal", 3, 0, 0, { "p", "p_seq", "m" } },

@@ -2,13 +2,15 @@
 
 #include "formats/nettrace/sl-nettrace-payload.h"
 #include "formats/nettrace/sl-nettrace-reader.h"
+#include "formats/nettrace/sl-nettrace-topics.h"
 
 typedef struct
 {
   SlEvent event;
   NtReader *reader;
   guint32 thread;
-  SlFields *fields; /* to work in */
+  SlFields *fields; /* these two are to work in */
+  GString *text;
 } Event;
 
 static NtReader *
@@ -62,17 +64,37 @@ describe_track (const SlEvent *event)
   return g_strdup (nt_reader_get_thread (reader_of (event), ((const Event *) event)->thread)->title);
 }
 
+static const SlFields *
+get_fields (const SlEvent *event)
+{
+  sl_event_read_fields (event, ((const Event *) event)->fields);
+  return ((const Event *) event)->fields;
+}
+
+static const char *
+read_type (const SlEvent *event)
+{
+  return nt_read_type (get_fields (event));
+}
+
+static gboolean
+read_counter (const SlEvent *event, SlCounterReading *reading)
+{
+  return nt_read_counter (get_fields (event), ((const Event *) event)->text, reading);
+}
+
 /* The time of a switch is in ticks. */
 static gint64
 read_weight (const SlEvent *event)
 {
   const NtReader *reader = reader_of (event);
   gboolean is_switch = reader->type->callsite.role == SL_EVENT_SWITCH;
-  SlFields *fields = ((const Event *) event)->fields;
-
+  if (reader->type->callsite.topic == SL_TOPIC_ALLOCATION)
+    return nt_read_allocated_bytes (get_fields (event));
   if (reader->type->meaning != NT_MEANS_WEIGHT)
     return 1;
-  sl_event_read_fields (event, fields);
+
+  const SlFields *fields = get_fields (event);
 
   int index = sl_fields_find (fields, "Value");
   const SlField *value = index >= 0 ? &fields->items.at[index] : NULL;
@@ -85,9 +107,8 @@ read_weight (const SlEvent *event)
   return is_switch ? MIN (nt_scale_ticks (reader->header, weight), SL_TIME_MAX) : weight;
 }
 
-static const SlEventClass event_class = {
-  read_fields, read_labels, read_traits, read_stack, describe_track, read_weight
-};
+static const SlEventClass event_class = { read_fields,    read_labels, read_traits, read_stack,
+                                          describe_track, read_weight, read_type,   read_counter };
 
 static guint
 hash_callsite (gconstpointer callsite)
@@ -111,6 +132,7 @@ nt_dispatch (const SlDecoderInput *input, SlEventConsumer consumer, gpointer dat
   g_autoptr (GHashTable) sites = g_hash_table_new (hash_callsite, callsites_equal); /* the first of each, plus 1 */
   g_auto (NtReader) reader = { 0 };
   g_auto (SlFields) fields = { 0 };
+  g_autoptr (GString) text = g_string_new (NULL);
   SL_VEC (SlEventHandler) handlers = { 0 };
 
   for (nt_reader_init (&reader, input); nt_reader_next (&reader);)
@@ -138,7 +160,8 @@ nt_dispatch (const SlDecoderInput *input, SlEventConsumer consumer, gpointer dat
                         nt_reader_get_thread (&reader, thread)->id, nt_reader_get_stack (&reader), NT_TRACK_THREAD },
                       &reader,
                       thread,
-                      &fields };
+                      &fields,
+                      text };
 
       handler->call (&event.event, handler->data);
     }

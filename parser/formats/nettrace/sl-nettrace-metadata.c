@@ -254,8 +254,8 @@ finish (NtDraft *self)
   type->fields = fields;
   type->n_fields = self->fields.len;
   type->texts = memcpy (fields + self->fields.len, self->texts->str, self->texts->len);
-  type->callsite =
-      (SlEventCallsite){ type->texts + key, type->texts + name, type->texts + provider, self->type.callsite.role };
+  type->callsite = (SlEventCallsite){ type->texts + key, type->texts + name, type->texts + provider,
+                                      self->type.callsite.role, self->type.callsite.topic };
   type->span_name =
       g_str_has_prefix (self->provider, "Microsoft-Windows-DotNETRuntime") ? NULL : type->texts + span_name;
   if (!self->has_opcode)

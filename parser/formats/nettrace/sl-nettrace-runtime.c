@@ -2,6 +2,7 @@
  * PerfView shows. */
 
 #include "formats/nettrace/sl-nettrace-metadata.h"
+#include "formats/nettrace/sl-nettrace-topics.h"
 
 typedef struct
 {
@@ -332,4 +333,5 @@ nt_draft_complete (NtDraft *self)
     }
   else if (g_str_equal (provider, "Universal.System") || g_str_equal (provider, "Universal.Events"))
     complete_universal (self, g_str_equal (provider, "Universal.System"));
+  self->type.callsite.topic = nt_find_topic (provider, self->name);
 }

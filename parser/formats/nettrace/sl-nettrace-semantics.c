@@ -16,6 +16,8 @@ enum
   SUSPENDED_TO_PREPARE = 6
 };
 
+#define LOCK_CONTENTION "lock contention"
+
 static const SlDiagnosticType diagnostic_short_payload = {
   N_ ("An event of the runtime is too short for its fields. It is listed, but gave no span, value or symbol."), TRUE
 };
@@ -23,11 +25,15 @@ static const SlDiagnosticType diagnostic_short_payload = {
 static void
 add_work_edge (NtDecoder *self, SlAsyncEdge edge, const char *name, const char *reason, SlState state)
 {
+  guint traits = state == SL_STATE_COLLECTOR             ? SL_CALLSITE_OF_COLLECTOR
+                 : g_str_equal (reason, LOCK_CONTENTION) ? SL_CALLSITE_LOCK
+                                                         : 0;
+
   if (self->kinds & SL_KIND_BIT (edge.kind))
     nt_decoder_add_edge (self, &edge,
-                         edge.type != SL_ASYNC_END_IF_OPEN
-                             ? sl_builder_callsite (self->builder, &(SlCallsite){ name, name, reason, state })
-                             : 0,
+                         edge.type != SL_ASYNC_END_IF_OPEN ? sl_builder_callsite (
+                             self->builder, &(SlCallsite){ name, name, reason, state, .traits = traits })
+                                                           : 0,
                          NULL);
 }
 
@@ -205,7 +211,7 @@ nt_decoder_interpret (NtDecoder *self)
     case NT_MEANS_CONTENTION_START:
     case NT_MEANS_CONTENTION_END:
       add_state_edge (self, nt_hash (NT_KEY_CONTENTION, self->thread_id, 0, 0),
-                      meaning == NT_MEANS_CONTENTION_START ? SL_ASYNC_BEGIN : SL_ASYNC_END, "lock contention",
+                      meaning == NT_MEANS_CONTENTION_START ? SL_ASYNC_BEGIN : SL_ASYNC_END, LOCK_CONTENTION,
                       SL_STATE_BLOCKED);
       break;
     case NT_MEANS_HANDLE_WAIT_START:

@@ -44,6 +44,13 @@ static const SlValue values[] = {
   { "wait", N_ ("Off the CPU"), SL_OF_SAMPLES, SL_UNIT_NANOSECONDS,
     N_ ("The time for which threads were switched out, by the stack at which they blocked."),
     N_ ("Record the cswitch events of the provider Universal.Events, with their stacks."), .role = SL_EVENT_SWITCH },
+  { "alloc", N_ ("Allocations"), SL_OF_SAMPLES, SL_UNIT_BYTES,
+    N_ ("After about every 100 kB, the runtime gives all of them to the type and the stack of the last object."),
+    N_ ("Record Microsoft-Windows-DotNETRuntime with the keyword 0x1, at level 5."), .is_estimate = TRUE,
+    .most_frames = MOST_FRAMES, .topic = SL_TOPIC_ALLOCATION },
+  { "exceptions", N_ ("Exceptions"), SL_OF_SAMPLES, SL_UNIT_COUNT, N_ ("Every exception, by the stack that threw it."),
+    N_ ("Record Microsoft-Windows-DotNETRuntime with the keyword 0x8000."), .most_frames = MOST_FRAMES,
+    .topic = SL_TOPIC_EXCEPTION },
   { 0 },
 };
 
@@ -111,6 +118,7 @@ const SlFormat sl_nettrace_format = {
 .has_exact_times = TRUE, .values = values,
 .worker_type = NT_TRACK_THREAD,
 .has_late_symbols = TRUE,
+  .has_idle_threads = TRUE,
 .texts = { .title = "NetTrace", .region_hint = N_ (
       "Write events named …Start and …Stop from an EventSource, and record its provider, to see them as activities."), .unit_title = N_ ("Segments"), .level_titles = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"), N_ ("Verbose") }, },
 .detector = { .probe = nt_probe },

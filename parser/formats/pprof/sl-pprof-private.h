@@ -10,7 +10,7 @@ SlUnit pprof_parse_unit (const char *name);
 void pprof_add_value (SlLoadedTrace *loaded, const char *type, const char *unit, const char *period);
 /* The name of a frame that has only an address. */
 guint32 pprof_name_address (SlProfile *profile, guint64 address);
-/* @frames are leaf first, and are turned round. */
+/* @frames are from sl_profile_add_frame() and leaf first, and are turned round. */
 gboolean pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 labels, const gint64 *amounts,
                            GError **error);
 

@@ -62,7 +62,8 @@ enum
 };
 enum
 {
-  LINE_FUNCTION = 1
+  LINE_FUNCTION = 1,
+  LINE_NUMBER
 };
 enum
 {
@@ -92,7 +93,8 @@ typedef struct
 
   SlStringPool *texts;
   SL_VEC (guint32) strings; /* numbers in the texts */
-  SlIdMap functions;        /* to names */
+  SlIdMap function_ids;
+  SL_VEC (SlFrame) functions; /* whose texts are borrowed */
   SlIdMap location_ids;
   SL_VEC (Location) locations;
   SL_VEC (guint32) lines;
@@ -114,7 +116,8 @@ reader_clear (Reader *self)
   sl_vec_clear (&self->bytes);
   sl_string_pool_free (self->texts);
   sl_vec_clear (&self->strings);
-  sl_id_map_clear (&self->functions);
+  sl_id_map_clear (&self->function_ids);
+  sl_vec_clear (&self->functions);
   sl_id_map_clear (&self->location_ids);
   sl_vec_clear (&self->locations);
   sl_vec_clear (&self->lines);
@@ -293,19 +296,30 @@ read_function (Reader *self, SlCursor body)
 
   const char *name = get_string (self, numbers[FUNCTION_NAME]),
              *system_name = get_string (self, numbers[FUNCTION_SYSTEM_NAME]);
-  guint32 *known = sl_id_map_put (&self->functions, numbers[FUNCTION_ID]);
-
-  get_string (self, numbers[FUNCTION_FILE]);
+  guint32 *known = sl_id_map_put (&self->function_ids, numbers[FUNCTION_ID]);
   if (*known != SL_NONE)
     refuse (self, _ ("two functions have the ID %s, as when two profiles are joined"), numbers[FUNCTION_ID]);
-  *known = sl_string_pool_add (self->profile->table->names, name[0] != '\0' ? name : system_name);
+  *known = self->functions.len;
+  *sl_vec_push (&self->functions) =
+      (SlFrame){ (char *) (name[0] != '\0' ? name : system_name), (char *) get_string (self, numbers[FUNCTION_FILE]) };
   self->profile->has_start_lines |= numbers[FUNCTION_START_LINE] != 0;
+}
+
+/* A few bytes can refer to a long list or text, any number of times. */
+static gboolean
+expand (Reader *self, gsize size)
+{
+  self->n_expanded += size;
+  if (self->n_expanded > MAX_EXPANSION * (self->bytes.len + (guint64) 1024 * 1024) && self->error == NULL)
+    g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
+                 _ ("The profile's samples expand to more than %d times its size, which is the limit."), MAX_EXPANSION);
+  return self->error == NULL;
 }
 
 static void
 read_location (Reader *self, SlCursor body)
 {
-  guint64 numbers[LOCATION_ADDRESS + 1], line[LINE_FUNCTION + 1];
+  guint64 numbers[LOCATION_ADDRESS + 1], line[LINE_NUMBER + 1];
   guint32 first = self->lines.len;
 
   READ_NUMBERS (self, body, numbers);
@@ -314,12 +328,17 @@ read_location (Reader *self, SlCursor body)
       {
         READ_NUMBERS (self, field.body, line);
 
-        guint32 name = sl_id_map_get (&self->functions, line[LINE_FUNCTION]);
+        guint32 index = sl_id_map_get (&self->function_ids, line[LINE_FUNCTION]);
+        SlFrame frame = index != SL_NONE ? self->functions.at[index] : (SlFrame){ (char *) "", (char *) "" };
 
-        if (name == SL_NONE && line[LINE_FUNCTION] != 0)
+        if (index == SL_NONE && line[LINE_FUNCTION] != 0)
           refuse (self, _ ("it lacks function %s"), line[LINE_FUNCTION]);
-        *sl_vec_push (&self->lines) =
-            name != SL_NONE && name != 0 ? name : pprof_name_address (self->profile, numbers[LOCATION_ADDRESS]);
+        if (!expand (self, strlen (frame.function) + strlen (frame.file)))
+          return;
+        frame.line = (guint64) MAX ((gint64) line[LINE_NUMBER], 0);
+        *sl_vec_push (&self->lines) = frame.function[0] != '\0'
+                                          ? sl_profile_add_frame (self->profile, &frame)
+                                          : pprof_name_address (self->profile, numbers[LOCATION_ADDRESS]);
       }
   if (self->lines.len == first)
     *sl_vec_push (&self->lines) = pprof_name_address (self->profile, numbers[LOCATION_ADDRESS]);
@@ -333,17 +352,6 @@ read_location (Reader *self, SlCursor body)
 }
 
 /* Samples */
-
-/* A few bytes can refer to a long list or text, any number of times. */
-static gboolean
-expand (Reader *self, gsize size)
-{
-  self->n_expanded += size;
-  if (self->n_expanded > MAX_EXPANSION * (self->bytes.len + (guint64) 1024 * 1024) && self->error == NULL)
-    g_set_error (&self->error, SL_ERROR, SL_ERROR_LIMIT,
-                 _ ("The profile's samples expand to more than %d times its size, which is the limit."), MAX_EXPANSION);
-  return self->error == NULL;
-}
 
 static void
 add_frames (Reader *self, guint64 id)
@@ -438,7 +446,7 @@ judge_frame (Reader *self, const char *name)
 }
 
 static gboolean
-is_dropped (Reader *self, guint32 name)
+is_dropped (Reader *self, guint32 frame)
 {
   enum
   {
@@ -446,6 +454,7 @@ is_dropped (Reader *self, guint32 name)
     KEPT,
     DROPPED
   };
+  guint32 name = self->profile->functions.at[frame];
 
   sl_vec_extend (&self->verdicts, name + 1);
   g_assert (self->verdicts.at != NULL);

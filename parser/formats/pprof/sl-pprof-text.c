@@ -117,13 +117,20 @@ add_frame (Reader *self, char *text, GError **error)
 
   char *offset = strstr (name, "+0x");
 
-  const char *line = offset != NULL ? strrchr (offset, ':') : NULL;
+  char *line = offset != NULL ? strrchr (offset, ':') : NULL;
 
   if (*name != '\0' && (line == NULL || !g_ascii_isdigit (line[1])))
     return refuse (self, _ ("a frame is cut off or damaged."), error);
-  if (offset != NULL)
-    *offset = '\0';
-  *sl_vec_push (&self->frames) = *name != '\0' ? sl_string_pool_add (self->loaded->profile->table->names, name)
+  SlFrame frame = { name };
+
+  if (line != NULL)
+    {
+      *offset = *line = '\0';
+      frame.file = offset + 1 + strcspn (offset + 1, BLANKS);
+      frame.file += strspn (frame.file, BLANKS);
+      frame.line = g_ascii_strtoull (line + 1, NULL, 10);
+    }
+  *sl_vec_push (&self->frames) = *name != '\0' ? sl_profile_add_frame (self->loaded->profile, &frame)
                                                : pprof_name_address (self->loaded->profile, address);
   self->has_names = TRUE;
   return TRUE;

@@ -77,7 +77,7 @@ pprof_name_address (SlProfile *profile, guint64 address)
   char name[24];
 
   g_snprintf (name, sizeof name, "0x%" G_GINT64_MODIFIER "x", address);
-  return sl_string_pool_add (profile->table->names, name);
+  return sl_profile_add_frame (profile, &(SlFrame){ name });
 }
 
 gboolean
@@ -91,7 +91,7 @@ pprof_add_record (SlProfile *profile, guint32 *frames, guint n_frames, guint32 l
       frames[i] = frames[n_frames - 1 - i];
       frames[n_frames - 1 - i] = inner;
     }
-  return sl_profile_add_record (profile, (SlFrames){ frames, n_frames }, labels, amounts, error);
+  return sl_profile_add_record_with_lines (profile, frames, n_frames, labels, amounts, error);
 }
 
 /* Go keeps so many frames of a stack, by its version and the kind of profile, and loses the outer ones. */

@@ -28,7 +28,8 @@ transform (SlFlameAnswer *self, GError **error)
       self->choice.hidden != NULL ? sl_pattern_parse (self->choice.hidden, SL_TEXT_ANYWHERE, error) : NULL;
 
   return (self->choice.hidden == NULL || hidden != NULL)
-         && (self->stacks = sl_stacks_transform (self->gathered, hidden, self->choice.collapses_recursion, error))
+         && (self->stacks = sl_stacks_transform (self->gathered,
+                                                 (SlStackShape){ hidden, self->choice.collapses_recursion }, error))
                 != NULL;
 }
 

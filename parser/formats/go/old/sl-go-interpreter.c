@@ -2,7 +2,7 @@
 
 enum
 {
-  PROCS_CHANGE = 9,
+
   PROC_STOP = 11,
   SWEEP_BEGIN = 32,
   SWEEP_END,
@@ -10,7 +10,7 @@ enum
 
 /* Events that the later layout has with the same arguments. */
 static const guint8 equals[GO_OLD_N_TYPES] = {
-  [GO_OLD_PROCS] = PROCS_CHANGE,        [GO_OLD_PROC_STOP] = PROC_STOP,          [GO_OLD_STW_DONE] = GO_STW_END,
+  [GO_OLD_PROCS] = GO_PROCS_CHANGE,     [GO_OLD_PROC_STOP] = PROC_STOP,          [GO_OLD_STW_DONE] = GO_STW_END,
   [GO_OLD_SWEEP_START] = SWEEP_BEGIN,   [GO_OLD_SWEEP_DONE] = SWEEP_END,         [GO_OLD_HEAP_ALLOC] = GO_HEAP_ALLOC,
   [GO_OLD_HEAP_GOAL] = GO_HEAP_GOAL,    [GO_OLD_ASSIST_START] = GO_ASSIST_BEGIN, [GO_OLD_ASSIST_DONE] = GO_ASSIST_END,
   [GO_OLD_TASK_CREATE] = GO_TASK_BEGIN, [GO_OLD_TASK_END] = GO_TASK_END,

@@ -1,0 +1,37 @@
+/* What is wrong in a trace, and how its requests and its runtime fared. */
+
+#pragma once
+
+#include "analysis/findings/sl-finding.h"
+#include "analysis/survey/sl-runtime-plots.h"
+
+/* The kinds of span that a store must decode for it. */
+#define SL_OVERVIEW_KINDS                                                                                              \
+  (SL_PATH_NEEDED_KINDS | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_PATH) | SL_KIND_BIT (SL_KIND_PHASE))
+
+/* Immutable and shared. */
+typedef struct
+{
+  SlRange time;
+  gboolean is_partial; /* it is only of the trace's beginning */
+  SlFindings findings; /* problems first, and then by cost */
+  SlStats *requests;   /* by workload */
+  gint64 request_ns;   /* 0 if those are no requests, but a thread's slices or a boot's calls */
+  SlRuntimeFigures figures;
+  SlRuntimePlots plots;
+  SlSums collections; /* how many, by their names and reasons */
+  /* By type, or NULL. */
+  SlStacks *allocations;
+  SlStacks *exceptions;
+} SlOverview;
+
+/* The query gives the workloads' rule and the time. If @base has a number of segments, the answer is only of those. */
+SlOverview *sl_overview_compute (SlStore *store, const SlQuery *query, const SlPass *base, GCancellable *cancellable,
+                                 GError **error);
+SlOverview *sl_overview_ref (SlOverview *self);
+void sl_overview_unref (SlOverview *self);
+
+/* Whether a trace has anything that findings could be about. */
+gboolean sl_format_has_findings (const SlFormat *format);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlOverview, sl_overview_unref)

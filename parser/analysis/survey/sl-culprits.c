@@ -1,0 +1,364 @@
+#include "analysis/survey/sl-culprits.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "analysis/details/sl-inside.h"
+#include "analysis/explain/sl-time-sample.h"
+
+/* A tail begins at so many times the median, and at least so far above it. */
+#define TAIL_FACTOR 5
+#define LEAST_TAIL_NS (1000 * 1000)
+
+/* Of the requests in tails, and again of the others, at most about so many are walked. */
+#define MOST_WALKS 50000
+
+typedef struct
+{
+  SlReducer parent;
+  SlStore *store;
+  const SlSurvey *survey;
+  const SlStats *requests;
+  SlRange time;
+  SlCulprits *all;
+  SlSampledSlice slices[SL_N_TIME_BINS];
+  SL_VEC (SlRange) parts;
+  guint32 thinning[2]; /* one of so many is walked: of the others, and of the tails */
+} CulpritReducer;
+
+typedef struct
+{
+  gint64 tail;
+  char *groups[2]; /* of the others, and of the tail */
+} Row;
+
+typedef struct
+{
+  const CulpritReducer *reducer;
+  const SlSegment *segment;
+  SlPathSums *paths;
+  SlCauses *long_runs, *assists;
+  GHashTable *known; /* the causes of both, by their stacks */
+  GError *error;
+} Part;
+
+gint64
+sl_row_find_tail (const SlStatsRow *row)
+{
+  gint64 median = row->durations.count > 0 ? sl_durations_percentile (&row->durations, 50) : 0;
+
+  return (gint64) sl_log_bucket_start (
+      sl_log_bucket_of ((guint64) MAX (median * TAIL_FACTOR, median + LEAST_TAIL_NS), 6), 6);
+}
+
+static void
+part_free (gpointer data)
+{
+  Part *self = data;
+
+  sl_path_sums_free (self->paths);
+  sl_causes_free (self->long_runs);
+  sl_causes_free (self->assists);
+  g_hash_table_unref (self->known);
+  g_free (self);
+}
+
+static guint
+find_bin (const CulpritReducer *self, gint64 time)
+{
+  return (guint) MIN (sl_time_bins_find (&self->survey->bins, time), SL_N_TIME_BINS - 1);
+}
+
+static guint32
+get_weight (const CulpritReducer *self, gint64 time)
+{
+  return time >= self->time.from && time < self->time.to ? self->slices[find_bin (self, time)].weight : 0;
+}
+
+/* Requests */
+
+static Row
+describe_row (const SlStats *requests, const char *key)
+{
+  for (guint i = 0; i < MIN (requests->rows->len, SL_MAX_EXPLAINED_ROWS); i++)
+    if (g_str_equal (((const SlStatsRow *) requests->rows->pdata[i])->keys[0], key))
+      return (Row){ sl_row_find_tail (requests->rows->pdata[i]),
+                    { g_strdup_printf ("%c%s", SL_GROUP_OF_OTHERS, key),
+                      g_strdup_printf ("%c%s", SL_GROUP_OF_TAIL, key) } };
+  return (Row){ G_MAXINT64, { g_strdup_printf ("%c", SL_GROUP_OF_OTHERS) } };
+}
+
+static gboolean
+walk_requests (Part *self, GError **error)
+{
+  const CulpritReducer *reducer = self->reducer;
+  const SlSpans *regions = &self->segment->spans[SL_KIND_REGION];
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
+  g_autoptr (SlResolver) workloads =
+      sl_resolver_new (reducer->requests->query->workload, self->segment, SL_KIND_REGION, names);
+  SL_VEC (Row) rows = { 0 };
+
+  for (guint32 i = 0; i < regions->len; i++)
+    {
+      const SlSpan *span = &regions->at[i];
+      guint32 weight = get_weight (reducer, span->start);
+
+      if (weight == 0 || !(span->flags & SL_SPAN_ENDS_HERE) || !sl_region_is_request (self->segment, i, workloads))
+        continue;
+
+      guint32 key = sl_resolver_get (workloads, i);
+
+      sl_vec_extend (&rows, key + 1);
+      g_assert (rows.at != NULL);
+      if (rows.at[key].groups[0] == NULL)
+        rows.at[key] = describe_row (reducer->requests, sl_string_pool_get (names, key));
+
+      gboolean is_in_tail = sl_span_duration (span) >= rows.at[key].tail;
+
+      if (XXH3_64bits (&span->start, sizeof span->start) % reducer->thinning[is_in_tail] == 0)
+        sl_path_sums_add (self->paths, SL_KIND_REGION, span, rows.at[key].groups[is_in_tail],
+                          weight * reducer->thinning[is_in_tail]);
+    }
+  SL_VEC_FOREACH (row, &rows)
+    {
+      g_free (row->groups[0]);
+      g_free (row->groups[1]);
+    }
+  sl_vec_clear (&rows);
+  return sl_resolver_check (workloads, error) && sl_path_sums_finish_part (self->paths, error);
+}
+
+/* Runs */
+
+/* @place is the span whose stack tells where the run was. @later is a later wait of its worker's, or NULL. */
+static void
+add_run (Part *self, SlCauses *causes, const SlSpan *run, const SlSpan *place, const SlSpan *later, SlRange time)
+{
+  guint32 weight = get_weight (self->reducer, time.from);
+  guint64 key =
+      ((guint64) place->origin << 32 | place->stack) << 2 | (guint) (later != NULL) << 1 | (causes == self->assists);
+  SlCause *cause = g_hash_table_lookup (self->known, &key);
+  const SlCauseExample example = { sl_span_ref_of (self->segment, SL_KIND_STATE, run), time };
+
+  if (weight == 0 || self->error != NULL)
+    return;
+  if (cause == NULL)
+    {
+      const SlStepCause step = { sl_segment_callsite (self->segment, run),
+                                 { place->stack, place->origin },
+                                 SL_STACK_OF_SPAN,
+                                 later != NULL ? sl_segment_callsite (self->segment, later) : NULL,
+                                 { later != NULL ? later->stack : 0, later != NULL ? later->origin : 0 } };
+
+      if ((cause = sl_causes_find (causes, "", &step, &self->error)) == NULL)
+        return;
+      g_hash_table_insert (self->known, g_memdup2 (&key, sizeof key), cause);
+    }
+  sl_time_add (&cause->ns, (time.to - time.from) * weight);
+  cause->n_steps += weight;
+  sl_cause_example_add (&cause->example, &example);
+  sl_occurrences_add (&cause->occurrences, self->reducer->time, &example);
+}
+
+static void
+add_assist (const SlSpan *run, const SlSpan *assist, SlRange time, gpointer self)
+{
+  add_run (self, ((Part *) self)->assists, run, assist, NULL, time);
+}
+
+/* The stack of a preemption may lack its outer frames, which that of a wait has. */
+#define MOST_STATES_AHEAD 64
+
+static const SlSpan *
+find_later_wait (const SlSegment *segment, const SlSpan *run)
+{
+  const SlSpan *end = segment->spans[SL_KIND_STATE].at + segment->tracks.at[run->track + 1].first_span[SL_KIND_STATE];
+
+  for (const SlSpan *span = run + 1; span < end && span - run < MOST_STATES_AHEAD; span++)
+    if (span->stack != 0 && sl_segment_callsite (segment, span)->state != SL_STATE_RUNNABLE)
+      return span;
+  return NULL;
+}
+
+/* The state that follows a run begins in the segment where that ends. */
+static void
+add_long_runs (Part *self)
+{
+  const SlSpans *states = &self->segment->spans[SL_KIND_STATE];
+  const SlTimeBins *bins = &self->reducer->survey->bins;
+
+  for (guint32 i = 0; i + 1 < states->len; i++)
+    {
+      const SlSpan *run = &states->at[i];
+
+      if (sl_span_duration (run) >= SL_LONG_DELAY_NS && !(run->flags & SL_SPAN_INCOMPLETE) && run[1].track == run->track
+          && sl_segment_callsite (self->segment, run)->state == SL_STATE_RUNNING
+          && sl_time_bins_get (bins, find_bin (self->reducer, run->end), SL_SUM_DELAY_NS) > 0)
+        add_run (self, self->long_runs, run, &run[1], find_later_wait (self->segment, run), sl_span_get_time (run));
+    }
+}
+
+/* The reducer */
+
+static gpointer
+culprits_map (SlReducer *reducer, const SlSegment *segment, GError **error)
+{
+  const CulpritReducer *self = (CulpritReducer *) reducer;
+  g_autoptr (SlSchedule) schedule = sl_schedule_new (self->store, segment, error);
+
+  if (schedule == NULL)
+    return NULL;
+
+  Part *part = g_new (Part, 1);
+
+  *part = (Part){ self,
+                  segment,
+                  sl_path_sums_new_part (self->all->paths, schedule),
+                  sl_causes_new (self->store),
+                  sl_causes_new (self->store),
+                  g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL) };
+  if (sl_store_get_format (self->store)->tells_wakers)
+    {
+      add_long_runs (part);
+      sl_segment_walk_assists (segment, add_assist, part);
+    }
+  if (part->error == NULL && walk_requests (part, &part->error))
+    return part;
+  g_propagate_error (error, part->error);
+  part_free (part);
+  return NULL;
+}
+
+static gboolean
+culprits_merge (SlReducer *reducer, gpointer data, GError **error)
+{
+  SlCulprits *all = ((CulpritReducer *) reducer)->all;
+  Part *part = data;
+
+  sl_causes_merge (all->long_runs, part->long_runs);
+  sl_causes_merge (all->assists, part->assists);
+  return sl_path_sums_merge (all->paths, part->paths, error);
+}
+
+/* The sample */
+
+static void
+score_slices (CulpritReducer *self)
+{
+  static const struct
+  {
+    SlSumKind kind;
+    double share;
+  } scores[] = { { SL_SUM_REQUEST_NS, 0.7 }, { SL_SUM_DELAY_NS, 0.2 }, { SL_SUM_ASSIST_NS, 0.1 } };
+  const SlTimeBins *bins = &self->survey->bins;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (scores); i++)
+    {
+      double total = (double) MAX (sl_time_bins_total (bins, scores[i].kind), 1);
+
+      for (guint bin = 0; bin < SL_N_TIME_BINS; bin++)
+        self->slices[bin].score += (double) sl_time_bins_get (bins, bin, scores[i].kind) / total * scores[i].share;
+    }
+}
+
+/* A slice must be read until its longest request has ended. */
+static SlRange
+find_time_to_read (const CulpritReducer *self, guint bin)
+{
+  SlRange time = sl_time_bins_get_time (&self->survey->bins, bin, self->time.to);
+  gint64 longest = sl_buckets_find_percentile (self->survey->bins.at[bin]->spreads[SL_SPREAD_OF_REQUESTS],
+                                               SL_N_SPREAD_BUCKETS, SL_SPREAD_BITS, 100);
+
+  return (SlRange){ time.from, time.to + longest + longest / 8 + SL_SLICE_MARGIN_NS };
+}
+
+/* Returns the share of the trace that is read. */
+static double
+choose_slices (CulpritReducer *self)
+{
+  SlRange whole = sl_store_get_status (self->store).time;
+  double share = (double) (self->time.to - self->time.from) / (double) MAX (whole.to - whole.from, 1);
+
+  if (sl_time_sample_count_slices (self->store, share) == 0)
+    {
+      for (guint bin = 0; bin < SL_N_TIME_BINS; bin++)
+        self->slices[bin].weight = 1;
+      return 1;
+    }
+
+  score_slices (self);
+  sl_time_sample_choose (self->slices, SL_N_TIME_BINS);
+  for (guint bin = 0; bin < SL_N_TIME_BINS; bin++)
+    if (self->slices[bin].weight > 0)
+      *sl_vec_push (&self->parts) = find_time_to_read (self, bin);
+  self->parent.needs.parts = self->parts.at;
+  self->parent.needs.n_parts = self->parts.len;
+  return (double) self->parts.len / (find_bin (self, self->time.to) + 1);
+}
+
+static void
+choose_sample (CulpritReducer *self)
+{
+  double share = choose_slices (self);
+  gint64 n_all = sl_time_bins_total (&self->survey->bins, SL_SUM_REQUESTS);
+  guint64 n_in_tails = 0;
+
+  for (guint i = 0; i < MIN (self->requests->rows->len, SL_MAX_EXPLAINED_ROWS); i++)
+    {
+      const SlStatsRow *row = self->requests->rows->pdata[i];
+
+      n_in_tails += sl_durations_count_from (&row->durations, sl_row_find_tail (row));
+    }
+  self->thinning[0] = (guint32) ((double) n_all * share / MOST_WALKS) + 1;
+  self->thinning[1] = (guint32) ((double) MIN (n_in_tails, (guint64) n_all) * share / MOST_WALKS) + 1;
+  self->all->is_estimate = self->parts.len > 0 || self->thinning[0] > 1;
+}
+
+static gboolean
+has_work (const SlTimeBins *bins)
+{
+  return sl_time_bins_total (bins, SL_SUM_REQUEST_NS) > 0 || sl_time_bins_total (bins, SL_SUM_DELAY_NS) > 0
+         || sl_time_bins_total (bins, SL_SUM_ASSIST_NS) > 0;
+}
+
+/* The survey has linked the trace, so this pass never begins again. */
+gboolean
+sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, const SlStats *requests, SlRange time,
+                  const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  g_autofree CulpritReducer *reducer = g_new (CulpritReducer, 1);
+
+  *self = (SlCulprits){ .paths = sl_path_sums_new (store, SL_RANGE_ALL, FALSE),
+                        .long_runs = sl_causes_new (store),
+                        .assists = sl_causes_new (store) };
+  *reducer = (CulpritReducer){ { sl_needs_during (SL_NEEDS_ALL, time), culprits_map, culprits_merge, part_free },
+                               store,
+                               survey,
+                               requests,
+                               time,
+                               self };
+  reducer->parent.needs.ancestors = FALSE;
+  sl_path_sums_look_for_faults (self->paths, time);
+  choose_sample (reducer);
+
+  gboolean is_done = (time.to <= time.from || !has_work (&survey->bins)
+                      || sl_pass_run_with (base, (SlReducer *[]){ &reducer->parent }, 1, store, cancellable, error))
+                     && sl_path_sums_finish (self->paths, cancellable, error);
+
+  sl_vec_clear (&reducer->parts);
+  self->of_requests = sl_causes_list (sl_path_sums_get_causes (self->paths));
+  self->of_long_runs = sl_causes_list (self->long_runs);
+  self->of_assists = sl_causes_list (self->assists);
+  return is_done;
+}
+
+void
+sl_culprits_clear (SlCulprits *self)
+{
+  g_clear_pointer (&self->of_requests, g_ptr_array_unref);
+  g_clear_pointer (&self->of_long_runs, g_ptr_array_unref);
+  g_clear_pointer (&self->of_assists, g_ptr_array_unref);
+  g_clear_pointer (&self->paths, sl_path_sums_free);
+  g_clear_pointer (&self->long_runs, sl_causes_free);
+  g_clear_pointer (&self->assists, sl_causes_free);
+}
