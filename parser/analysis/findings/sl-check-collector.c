@@ -10,6 +10,9 @@
 #define NOTE_SHARE_OF_CPU 0.05
 #define PROBLEM_SHARE_IN_SERVICE 0.1
 #define PROBLEM_SHARE_OF_CPU 0.25
+/* Below both of these it is at its ordinary work, however short the requests are. */
+#define LEAST_SHARE_OF_CPU 0.02
+#define LEAST_PAUSE_NS (5 * 1000 * 1000)
 
 static char *
 dup_if_collector (const SlCause *cause, gconstpointer unused)
@@ -89,8 +92,10 @@ sl_check_collector (const SlFindingEvidence *evidence, SlFindings *findings, GEr
 
   g_autoptr (GPtrArray) groups = sl_causes_group (evidence->culprits->of_requests, dup_if_collector, NULL);
   const SlCauseGroup *held = groups->len > 0 ? groups->pdata[0] : NULL;
-  gboolean holds_requests = held != NULL && sl_evidence_share (evidence, held->ns) >= SL_NOTE_SHARE
-                            && figures->at[SL_FIGURE_COLLECTIONS] >= SL_LEAST_REPEATS;
+  gboolean holds_requests =
+      held != NULL && sl_evidence_share (evidence, held->ns) >= SL_NOTE_SHARE
+      && figures->at[SL_FIGURE_COLLECTIONS] >= SL_LEAST_REPEATS
+      && (figures->at[figure] >= LEAST_SHARE_OF_CPU || figures->at[SL_FIGURE_LONGEST_PAUSE] >= LEAST_PAUSE_NS);
   g_autofree char *taken =
       g_strdup_printf (has_cpu ? _ ("took %s of CPU") : _ ("paused the program for %s of the time"),
                        sl_runtime_figures_format (figures, figure).text);

@@ -5,6 +5,9 @@
 #include "analysis/findings/sl-finding.h"
 
 #define MOST_FINDINGS 5
+/* Waits that are all shorter are a lock's ordinary work, unless they take this share of the requests' time. */
+#define LEAST_WAIT_NS (1000 * 1000)
+#define LEAST_SHARE_OF_SHORT_WAITS 0.2
 
 static char *
 dup_lock (const SlCause *cause, gconstpointer unused)
@@ -54,11 +57,12 @@ add_finding (const SlFindingEvidence *evidence, SlFindings *findings, const SlCa
   int holder = find_holder (cause);
   SlFinding *finding =
       cause->is_own ? sl_findings_add (findings, _ ("Requests wait for %s in %s."), what, waiter)
-      : holder >= 0 && holder != sl_frames_find_place (cause->frames)
+      : holder >= 0 && g_str_has_prefix (cause->wait, "sync.")
+              && !g_str_equal (g_array_index (cause->frames, SlFrame, holder).function, waiter)
           ? sl_findings_add (findings, _ ("Requests wait in %s for %s, which %s holds while it %s."), waiter, what,
                              g_array_index (cause->frames, SlFrame, holder).function, doing)
-          : sl_findings_add (findings, _ ("Requests wait in %s for %s, while the goroutine that they wait for %s."),
-                             waiter, what, doing);
+          : sl_findings_add (findings, _ ("Requests wait in %s for %s, while the goroutine ahead of them %s."), waiter,
+                             what, doing);
 
   sl_finding_set_cost (finding, evidence, lock->ns);
   sl_finding_add_group (finding, lock);
@@ -106,9 +110,11 @@ sl_check_contention (const SlFindingEvidence *evidence, SlFindings *findings, GE
     {
       const SlCauseGroup *lock = locks->pdata[i];
 
+      gboolean is_short = lock->worst.time.to - lock->worst.time.from < LEAST_WAIT_NS;
+
       total_ns += lock->ns;
-      if (sl_evidence_share (evidence, lock->ns) >= SL_NOTE_SHARE && lock->n_steps >= SL_LEAST_REPEATS
-          && n_found++ < MOST_FINDINGS)
+      if (sl_evidence_share (evidence, lock->ns) >= (is_short ? LEAST_SHARE_OF_SHORT_WAITS : SL_NOTE_SHARE)
+          && lock->n_steps >= SL_LEAST_REPEATS && n_found++ < MOST_FINDINGS)
         add_finding (evidence, findings, lock);
     }
   if (n_found == 0 && (evidence->format->tells_wakers || locks->len > 0))

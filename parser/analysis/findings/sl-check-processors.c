@@ -131,7 +131,7 @@ sl_check_processors (const SlFindingEvidence *evidence, SlFindings *findings, GE
   /* A request that has not been read yet waits too, and that is in no span. */
   finding->is_problem |= evidence->request_ns > 0 && has_hog && delay_ns >= evidence->request_ns;
   finding->detail = g_strdup_printf (
-      _ ("that is the p99 · %s of %s processors were in use meanwhile"),
+      _ ("scheduler delay p99 %s · processors in use meanwhile: %s of %s"), p99.text,
       sl_measure_format (SL_MEASURE_NUMBER, MIN (load.busy, 1) * figures->at[SL_FIGURE_PROCESSORS]).text,
       sl_runtime_figures_format (figures, SL_FIGURE_PROCESSORS).text);
   sl_finding_add_bins (finding, evidence, SL_SUM_DELAY_NS, ((gint64) 1 << bins->shift) / 4);

@@ -4,7 +4,7 @@
 
 #include "analysis/findings/sl-finding.h"
 
-#define LEAST_PAUSE_NS (20 * 1000 * 1000)
+#define LEAST_PAUSE_NS (10 * 1000 * 1000)
 #define PROBLEM_NS (250 * 1000 * 1000)
 /* A program that is active in this share of all other ticks is never silent by itself. */
 #define LEAST_ACTIVITY 0.6

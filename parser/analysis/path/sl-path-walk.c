@@ -282,7 +282,8 @@ find_region (SlPathWalk *self, const SlTrack *worker, gint64 *since)
   return region != NULL ? sl_segment_callsite (self->segment, region) : NULL;
 }
 
-/* A request that another request wakes has been waiting for its turn, as at a pool that is made of a channel. */
+/* A request that another request wakes has been waiting for its turn, as at a pool that is made of a channel. Of
+ * the waits in package sync, the stack has already told. */
 static gboolean
 is_contended (SlPathWalk *self, const SlSpan *wait)
 {
@@ -293,7 +294,8 @@ is_contended (SlPathWalk *self, const SlSpan *wait)
                              ? sl_schedule_find_worker (self->schedule, wait->id, self->time)
                              : NULL;
 
-  return waker != NULL && waker->has_requests;
+  return waker != NULL && waker->has_requests
+         && !g_str_has_prefix (sl_segment_callsite (self->segment, wait)->reason, "sync");
 }
 
 static void

@@ -75,11 +75,14 @@ add_processors (SlRuntimeFigures *self, const SlSurvey *survey, SlRange time, gu
 
   self->at[SL_FIGURE_PROCESSORS] = n_processors;
   self->at[SL_FIGURE_PROCESSORS_BUSY] = ((double) sl_time_bins_total (bins, SL_SUM_RUNNING_NS) + collector) / duration;
-  self->at[SL_FIGURE_COLLECTOR_SHARE] =
-      MIN (collector / duration / n_processors + (double) sl_time_bins_total (bins, SL_SUM_PAUSE_NS) / duration, 1);
+
   self->at[SL_FIGURE_ASSIST_SHARE] = (double) sl_time_bins_total (bins, SL_SUM_ASSIST_NS) / duration / n_processors;
-  sl_collector_edges_measure (&survey->collector, time, n_processors, windows, G_N_ELEMENTS (windows),
-                              &self->at[SL_FIGURE_MMU_1MS]);
+  self->at[SL_FIGURE_COLLECTOR_SHARE] = sl_collector_edges_measure (
+      &survey->collector, time, n_processors, windows, G_N_ELEMENTS (windows), &self->at[SL_FIGURE_MMU_1MS]);
+  /* The sums count twice what goes on during a pause. */
+  if (isnan (self->at[SL_FIGURE_COLLECTOR_SHARE]))
+    self->at[SL_FIGURE_COLLECTOR_SHARE] =
+        MIN (collector / duration / n_processors + (double) sl_time_bins_total (bins, SL_SUM_PAUSE_NS) / duration, 1);
 }
 
 SlRuntimeFigures

@@ -82,14 +82,16 @@ compare_edges (gconstpointer a, gconstpointer b)
   return SL_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
 }
 
-void
+double
 sl_collector_edges_measure (const SlCollectorEdges *self, SlRange whole, guint n_processors, const gint64 *windows,
                             guint n_windows, double *least)
 {
   g_autofree guint64 *order = sl_radix_order (self->at, sizeof (gint64), self->len, compare_edges);
 
+  Sweep sweep = { self, order, (int) n_processors, 0, whole.from };
+  gboolean is_whole = self->len < SL_MAX_COLLECTOR_EDGES;
+
   for (guint i = 0; i < n_windows; i++)
-    least[i] = whole.to - whole.from >= windows[i] && self->len < SL_MAX_COLLECTOR_EDGES
-                   ? measure ((Sweep){ self, order, (int) n_processors, 0, whole.from }, whole, windows[i])
-                   : NAN;
+    least[i] = whole.to - whole.from >= windows[i] && is_whole ? measure (sweep, whole, windows[i]) : NAN;
+  return is_whole ? 1 - measure (sweep, whole, whole.to - whole.from) : NAN;
 }

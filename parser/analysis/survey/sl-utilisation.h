@@ -14,6 +14,7 @@ typedef SL_VEC (gint64) SlCollectorEdges;
 
 void sl_collector_edges_add (SlCollectorEdges *self, SlRange time, gboolean is_pause);
 
-/* Sets each of @least for one of @windows, to a share or to NaN if @whole is shorter. All edges lie in @whole. */
-void sl_collector_edges_measure (const SlCollectorEdges *self, SlRange whole, guint n_processors, const gint64 *windows,
-                                 guint n_windows, double *least);
+/* Sets each of @least for one of @windows, to a share or to NaN if @whole is shorter. All edges lie in @whole.
+ * Returns the share of all of it that the collector took. */
+double sl_collector_edges_measure (const SlCollectorEdges *self, SlRange whole, guint n_processors,
+                                   const gint64 *windows, guint n_windows, double *least);
