@@ -20,6 +20,7 @@ libm = cc.find_library('m', required: false)
 pangocairo = [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]
 has_gui = get_option('gui')
 adwaita = has_gui ? [dependency('gtk4', version: '>= 4.8'), dependency('libadwaita-1', version: '>= 1.2')] : []
+source_view = has_gui ? dependency('gtksourceview-5', version: '>= 5.6') : []
 
 add_project_arguments(
   cc.get_supported_arguments(

@@ -1,11 +1,3 @@
-config = configuration_data()
-config.set_quoted('APP_ID', app_id)
-config.set_quoted('VERSION', meson.project_version())
-config.set_quoted('BINDIR', prefix / get_option('bindir'))
-config.set_quoted('LOCALEDIR', prefix / get_option('localedir'))
-config.set_quoted('SAMPLEDIR', prefix / pkgdatadir / 'samples')
-configure_file(output: 'config.h', configuration: config)
-
 program = declare_dependency(sources: files('sl-program.c'), include_directories: '.')
 
 cli_sources = files(

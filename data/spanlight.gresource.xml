@@ -16,6 +16,7 @@
     <file>spanlight-compare-symbolic.svg</file>
     <file>spanlight-events-symbolic.svg</file>
     <file>spanlight-flame-symbolic.svg</file>
+    <file>spanlight-overview-symbolic.svg</file>
     <file>spanlight-timeline-symbolic.svg</file>
     <file>spanlight-workloads-symbolic.svg</file>
   </gresource>

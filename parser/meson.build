@@ -13,6 +13,7 @@ parser_sources = files(
   'analysis/details/sl-details-inside.c',
   'analysis/details/sl-details.c',
   'analysis/details/sl-inside.c',
+  'analysis/details/sl-range-summary.c',
   'analysis/details/sl-stack-at-time.c',
   'analysis/details/sl-task-log.c',
   'analysis/events/sl-event-counts.c',

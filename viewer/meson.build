@@ -1,9 +1,18 @@
+config = configuration_data()
+config.set_quoted('APP_ID', app_id)
+config.set_quoted('VERSION', meson.project_version())
+config.set_quoted('BINDIR', prefix / get_option('bindir'))
+config.set_quoted('LOCALEDIR', prefix / get_option('localedir'))
+config.set_quoted('SAMPLEDIR', prefix / pkgdatadir / 'samples')
+configure_file(output: 'config.h', configuration: config)
+
 paint_sources = files(
   'paint/charts/sl-duration-scale.c',
   'paint/charts/sl-flame-paint.c',
   'paint/charts/sl-heatmap.c',
   'paint/charts/sl-histogram.c',
   'paint/charts/sl-plot.c',
+  'paint/charts/sl-runtime-paint.c',
   'paint/charts/sl-small-histogram.c',
   'paint/common/sl-canvas.c',
   'paint/common/sl-image-file.c',
@@ -45,6 +54,8 @@ session_sources = files(
   'session/sl-searcher.c',
   'session/sl-selection.c',
   'session/sl-session.c',
+  'session/sl-settings.c',
+  'session/sl-source-file.c',
   'session/sl-view-state-rows.c',
   'session/sl-view-state-time.c',
   'session/sl-view-state.c',
@@ -77,6 +88,7 @@ widget_sources = files(
   'widgets/details/sl-details-view.c',
   'widgets/details/sl-event-sections.c',
   'widgets/details/sl-path-sections.c',
+  'widgets/details/sl-range-details.c',
   'widgets/details/sl-task-log-section.c',
   'widgets/events/sl-event-filter-bar.c',
   'widgets/events/sl-event-list.c',
@@ -88,15 +100,25 @@ widget_sources = files(
   'widgets/flame/sl-flame-chart.c',
   'widgets/flame/sl-flame-controls.c',
   'widgets/flame/sl-flame-view.c',
+  'widgets/flame/sl-function-source.c',
   'widgets/flame/sl-instance-list.c',
   'widgets/flame/sl-rate-bar.c',
   'widgets/flame/sl-stack-loader.c',
+  'widgets/overview/sl-finding-evidence.c',
+  'widgets/overview/sl-finding-row.c',
+  'widgets/overview/sl-overview-loader.c',
+  'widgets/overview/sl-overview-tables.c',
+  'widgets/overview/sl-overview-view.c',
+  'widgets/overview/sl-runtime-chart.c',
+  'widgets/overview/sl-trace-facts.c',
   'widgets/search/sl-match-list.c',
   'widgets/search/sl-search-bar.c',
   'widgets/shell/sl-export.c',
-  'widgets/shell/sl-info-view.c',
   'widgets/shell/sl-notice.c',
   'widgets/shell/sl-trace-view.c',
+  'widgets/source/sl-frame-list.c',
+  'widgets/source/sl-source-text.c',
+  'widgets/source/sl-source-view.c',
   'widgets/table/sl-incremental-model.c',
   'widgets/table/sl-stats-table.c',
   'widgets/table/sl-table-menu.c',
@@ -123,5 +145,5 @@ widget_sources = files(
   'widgets/workloads/sl-workloads-view.c',
 )
 
-libwidgets = static_library('widgets', session_sources, widget_sources, dependencies: [paint, adwaita])
-widgets = declare_dependency(link_with: libwidgets, dependencies: [paint, adwaita])
+libwidgets = static_library('widgets', session_sources, widget_sources, dependencies: [paint, adwaita, source_view])
+widgets = declare_dependency(link_with: libwidgets, dependencies: [paint, adwaita, source_view])

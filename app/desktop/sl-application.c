@@ -8,6 +8,7 @@
 #include "desktop/sl-compat.h"
 #include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
+#include "session/sl-settings.h"
 #include "text/sl-parse-units.h"
 
 #define EXIT_USAGE 2
@@ -19,6 +20,7 @@ struct _SlApplication
   SlStoreOptions options;
   SlDocument *document; /* of the files on the command line, until it has a window */
   char *time;           /* to go to in it, or NULL */
+  SlPage page;          /* to open it on, or SL_N_PAGES */
   GStrv runs[2];        /* of A and B, or NULL */
 };
 
@@ -53,7 +55,7 @@ static const struct
   { "trace.show-workloads", { "<Alt>3" } },
   { "trace.show-events", { "<Alt>4" } },
   { "trace.show-compare", { "<Alt>5" } },
-  { "trace.show-info", { "<Alt>6" } },
+  { "trace.show-overview", { "<Alt>0", "<Alt>6" } },
   { "win.compare", { "<Control><Shift>o" } },
   { "win.go-to-time", { "<Control>i" } },
   { "win.longest", { "<Control>l" } },
@@ -133,6 +135,7 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
 {
   SlApplication *self = SL_APPLICATION (application);
   g_autofree const char **paths = NULL;
+  const char *page;
   g_autoptr (GError) error = NULL;
 
   if (g_variant_dict_contains (options, "version"))
@@ -151,6 +154,13 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
       g_printerr ("spanlight: %s\n", error->message);
       return EXIT_USAGE;
     }
+  if (g_variant_dict_lookup (options, "page", "&s", &page)
+      && ((self->page = sl_page_from_name (page)) == SL_N_PAGES || self->page == SL_PAGE_COMPARE))
+    {
+      g_printerr ("spanlight: %s\n", _ ("--page takes overview, timeline, flame, workloads or events."));
+      return EXIT_USAGE;
+    }
+
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
   if (g_variant_dict_contains (options, "compare") && (paths == NULL || g_strv_length ((char **) paths) != 2))
     {
@@ -235,6 +245,8 @@ sl_application_activate (GApplication *application)
 
   if (self->document != NULL && self->time != NULL)
     sl_view_state_go_to (sl_window_get_session (SL_WINDOW (window))->view, self->time);
+  if (self->document != NULL && self->page != SL_N_PAGES)
+    sl_view_state_open_on (sl_window_get_session (SL_WINDOW (window))->view, self->page);
   if (self->document != NULL && self->runs[0] != NULL)
     {
       sl_session_set_further_runs (sl_window_get_session (SL_WINDOW (window)), (const char *const *) self->runs[1] + 1);
@@ -256,7 +268,7 @@ static void
 sl_application_finalize (GObject *object)
 {
   g_clear_object (&SL_APPLICATION (object)->document);
-  g_clear_object (&SL_APPLICATION (object)->settings);
+
   g_free (SL_APPLICATION (object)->time);
   g_strfreev (SL_APPLICATION (object)->runs[0]);
   g_strfreev (SL_APPLICATION (object)->runs[1]);
@@ -286,6 +298,8 @@ sl_application_init (SlApplication *self)
     { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Compare two files or folders of runs, A and then B"), NULL },
     { "memory", 0, 0, G_OPTION_ARG_STRING, NULL,
       _ ("The budget for each trace's decoded segments, in place of the preference"), _ ("SIZE") },
+    { "page", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open on this page: overview, timeline, flame, workloads or events"),
+      _ ("PAGE") },
     { "segment-size", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, NULL, NULL, NULL },
     { "tsc-freq", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("The tick rate of a TSLOG dump that does not state it"),
       _ ("HZ") },
@@ -295,7 +309,8 @@ sl_application_init (SlApplication *self)
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  if ((self->settings = sl_settings_new ()) != NULL)
+  self->page = SL_N_PAGES;
+  if ((self->settings = sl_settings_get_default ()) != NULL)
     {
       g_signal_connect_object (self->settings, "changed::memory", G_CALLBACK (take_memory), self, G_CONNECT_SWAPPED);
       take_memory (self);

@@ -39,6 +39,12 @@ sl_choose_files (GtkWindow *parent, const char *title, SlFilesChosen chosen)
 }
 
 void
+sl_choose_folder (GtkWindow *parent, const char *title, SlFilesChosen chosen)
+{
+  show_chooser (gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, NULL), chosen);
+}
+
+void
 sl_choose_new_file (GtkWindow *parent, const char *title, const char *name, const char *kinds,
                     const char *const *suffixes, SlFilesChosen chosen)
 {

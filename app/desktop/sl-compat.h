@@ -10,6 +10,7 @@
 typedef void (*SlFilesChosen) (GtkWindow *parent, GPtrArray *files);
 
 void sl_choose_files (GtkWindow *parent, const char *title, SlFilesChosen chosen);
+void sl_choose_folder (GtkWindow *parent, const char *title, SlFilesChosen chosen);
 /* For one new file. @name is a suggestion. @kinds describes @suffixes, which end with NULL; both may be NULL. */
 void sl_choose_new_file (GtkWindow *parent, const char *title, const char *name, const char *kinds,
                          const char *const *suffixes, SlFilesChosen chosen);

@@ -1,46 +1,11 @@
 #include "desktop/sl-preferences.h"
 
-#define G_SETTINGS_ENABLE_BACKEND
-#include <gio/gsettingsbackend.h>
 #include <glib/gi18n.h>
 
-#include "config.h"
 #include "io/sl-disk-cache.h"
-#include "store/sl-store.h"
+#include "session/sl-settings.h"
 
 #define MIB ((guint64) 1024 * 1024)
-
-/* The program has a compiled schema of its own, so that it runs from its build folder and from any prefix. */
-static GSettingsSchema *
-find_schema (void)
-{
-  static const char *const places[] = { "../data", "../share/spanlight" };
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL),
-                  *base = g_path_get_dirname (program != NULL ? program : BINDIR "/");
-
-  for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
-    {
-      g_autofree char *folder = g_build_filename (base, places[i], NULL);
-      g_autoptr (GSettingsSchemaSource) source =
-          g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
-
-      if (source != NULL)
-        return g_settings_schema_source_lookup (source, APP_ID, FALSE);
-    }
-  return NULL;
-}
-
-/* In a file, since dconf needs a desktop session, which a forwarded display lacks. */
-GSettings *
-sl_settings_new (void)
-{
-  g_autoptr (GSettingsSchema) schema = find_schema ();
-  g_autofree char *path = g_build_filename (g_get_user_config_dir (), "spanlight", "settings.ini", NULL);
-  g_autoptr (GSettingsBackend) backend =
-      g_keyfile_settings_backend_new (path, "/org/spanlight/Spanlight/", "Spanlight");
-
-  return schema != NULL ? g_settings_new_full (schema, backend, NULL) : NULL;
-}
 
 static GtkWidget *
 row_new (const char *title, const char *subtitle, GtkWidget *control)
@@ -88,15 +53,6 @@ clear_cache (GtkWidget *button)
   else
     adw_action_row_set_subtitle (ADW_ACTION_ROW (gtk_widget_get_ancestor (button, ADW_TYPE_ACTION_ROW)),
                                  error->message);
-}
-
-guint64
-sl_settings_get_memory (GSettings *settings)
-{
-  g_autoptr (GVariant) chosen = g_settings_get_user_value (settings, "memory");
-
-  return chosen != NULL ? (guint64) g_variant_get_int32 (chosen) * MIB
-                        : sl_store_choose_memory (g_get_num_processors ());
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 #include "desktop/sl-recent.h"
 #include "desktop/sl-welcome.h"
 #include "desktop/sl-window-private.h"
+#include "session/sl-settings.h"
 #include "store/sl-slice.h"
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
@@ -128,6 +129,7 @@ enable_actions (SlWindow *self)
   for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.locate-source", sl_settings_get_default () != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", known->lod_tree != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export-spans", has_timeline);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", known->lod_tree != NULL);
@@ -442,6 +444,24 @@ ask_time (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+add_source_folder (SlWindow *self, const char *const *paths)
+{
+  sl_settings_add_source_folder (sl_settings_get_default (), paths[0]);
+}
+
+static void
+on_source_located (GtkWindow *window, GPtrArray *files)
+{
+  sl_window_use_files (window, files, add_source_folder);
+}
+
+static void
+locate_source (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sl_choose_folder (GTK_WINDOW (widget), _ ("Choose the Project's Folder"), on_source_located);
+}
+
+static void
 show_longest (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   sl_trace_view_show_longest (SL_TRACE_VIEW (adw_bin_get_child (SL_WINDOW (widget)->trace_bin)));
@@ -498,6 +518,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);
   sl_window_class_install_exports (widget_class);
   gtk_widget_class_install_action (widget_class, "win.go-to-time", NULL, ask_time);
+  gtk_widget_class_install_action (widget_class, "win.locate-source", NULL, locate_source);
   gtk_widget_class_install_action (widget_class, "win.longest", NULL, show_longest);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-window.ui");

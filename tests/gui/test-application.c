@@ -6,6 +6,7 @@
 #include "desktop/sl-preferences.h"
 #include "gui/driver.h"
 #include "io/sl-disk-cache.h"
+#include "session/sl-settings.h"
 #include "support/answers.h"
 #include "widgets/timeline/sl-mark-list.h"
 #include "writers/go-simulation.h"
@@ -163,7 +164,7 @@ test_view_state (void)
   g_signal_connect (view, "notify", G_CALLBACK (note_change), told);
   sl_view_state_remember (view);
   values.search = "RAFT";
-  values.page = SL_PAGE_INFO;
+  values.page = SL_PAGE_OVERVIEW;
   sl_view_state_set (view, &values);
   g_object_set (view, "search", "RAFT", NULL);
   g_object_get (view, "search", &search, NULL);

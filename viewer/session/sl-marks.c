@@ -121,7 +121,8 @@ restore_view (SlMarks *self)
 
   guint32 row = sl_row_key_find (sl_view_state_get_layout (self->view), kept.top_row);
   SlOrder order = find_name (order_names, G_N_ELEMENTS (order_names), kept.order);
-  SlPage page = find_name (sl_page_names, SL_N_PAGES, kept.page);
+  /* What a stored view calls "info" is the Overview's foot. */
+  SlPage page = g_str_equal (kept.page, "info") ? SL_PAGE_OVERVIEW : sl_page_from_name (kept.page);
 
   if (order != self->values->order)
     sl_view_state_sort (self->view, order);
@@ -147,7 +148,8 @@ sl_marks_save_view (SlMarks *self)
 {
   const SlViewValues *values = self->values;
 
-  if (self->bookmarks == NULL || (sl_view_state_is_untouched (self->view) && values->top_row == SL_NONE)
+  if (self->bookmarks == NULL || values->page == SL_N_PAGES
+      || (sl_view_state_is_untouched (self->view) && values->top_row == SL_NONE)
       || sl_store_get_profile (sl_document_get_store (self->document)) != NULL)
     return;
 

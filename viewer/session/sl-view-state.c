@@ -10,7 +10,17 @@ G_DEFINE_FINAL_TYPE (SlViewState, sl_view_state, G_TYPE_OBJECT)
 
 guint sl_view_state_signals[N_SIGNALS];
 
-const char *const sl_page_names[SL_N_PAGES] = { "timeline", "flame", "workloads", "events", "compare", "info" };
+const char *const sl_page_names[SL_N_PAGES] = { "timeline", "flame", "workloads", "events", "compare", "overview" };
+
+SlPage
+sl_page_from_name (const char *name)
+{
+  SlPage page = 0;
+
+  while (page < SL_N_PAGES && !g_str_equal (sl_page_names[page], name))
+    page++;
+  return page;
+}
 
 /* Properties */
 
@@ -204,7 +214,7 @@ sl_view_state_has_page (SlViewState *self, SlPage page)
     case SL_PAGE_COMPARE:
       return self->values.is_comparing;
     default:
-      return TRUE;
+      return page < SL_N_PAGES;
     }
 }
 
@@ -213,6 +223,14 @@ sl_view_state_set_page (SlViewState *self, SlPage page)
 {
   self->values.page = page;
   sl_view_state_commit (self);
+}
+
+void
+sl_view_state_open_on (SlViewState *self, SlPage page)
+{
+  self->is_untouched = FALSE;
+  if (sl_document_peek (self->document)->lod_tree == NULL || sl_view_state_has_page (self, page))
+    sl_view_state_set_page (self, page);
 }
 
 void
@@ -227,6 +245,14 @@ sl_view_state_set_flame (SlViewState *self, SlFlameChoice flame)
 {
   self->values.flame = flame;
   sl_view_state_commit (self);
+}
+
+void
+sl_view_state_show_flame (SlViewState *self, SlFlameChoice flame)
+{
+  sl_view_state_remember (self);
+  self->values.page = SL_PAGE_FLAME;
+  sl_view_state_set_flame (self, flame);
 }
 
 void
@@ -321,6 +347,17 @@ sl_view_state_say (SlViewState *self, const char *message)
   g_signal_emit (self, sl_view_state_signals[MESSAGE], 0, message);
 }
 
+/* Only a runtime's trace has enough to say of what is wrong. */
+static SlPage
+choose_first_page (SlViewState *self)
+{
+  if (!sl_view_state_has_page (self, SL_PAGE_TIMELINE))
+    return SL_PAGE_FLAME;
+  return sl_store_get_format (sl_document_get_store (self->document))->kinds & SL_KIND_BIT (SL_KIND_GC)
+             ? SL_PAGE_OVERVIEW
+             : SL_PAGE_TIMELINE;
+}
+
 static void
 on_document_changed (SlViewState *self)
 {
@@ -329,7 +366,7 @@ on_document_changed (SlViewState *self)
 
   self->is_following = TRUE;
   if (!sl_view_state_has_page (self, self->values.page))
-    self->values.page = sl_view_state_has_page (self, SL_PAGE_TIMELINE) ? SL_PAGE_TIMELINE : SL_PAGE_FLAME;
+    self->values.page = choose_first_page (self);
   sl_view_state_follow_rows (self);
   sl_view_state_follow_time (self);
   sl_view_state_commit (self);
@@ -391,7 +428,8 @@ static void
 sl_view_state_init (SlViewState *self)
 {
   self->idle_time = SL_RANGE_EMPTY;
-  self->values = (SlViewValues){ .view = { 0, SL_LEAST_VIEW },
+  self->values = (SlViewValues){ .page = SL_N_PAGES,
+                                 .view = { 0, SL_LEAST_VIEW },
                                  .range = SL_RANGE_EMPTY,
                                  .selection = SL_NO_SPAN,
                                  .cursor = SL_NO_CURSOR,

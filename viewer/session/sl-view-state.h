@@ -43,8 +43,12 @@ void sl_view_state_travel (SlViewState *self, int direction);
 /* A page that could show nothing is hidden. The document must have a level-of-detail tree. */
 gboolean sl_view_state_has_page (SlViewState *self, SlPage page);
 void sl_view_state_set_page (SlViewState *self, SlPage page);
+/* The same at any time, for a page that the trace may turn out not to have. No stored view replaces it. */
+void sl_view_state_open_on (SlViewState *self, SlPage page);
 void sl_view_state_set_range (SlViewState *self, SlRange range);
 void sl_view_state_set_flame (SlViewState *self, SlFlameChoice flame);
+/* The same, as a jump to the flame graph. */
+void sl_view_state_show_flame (SlViewState *self, SlFlameChoice flame);
 /* Sets the query that all views share. An empty one clears it. */
 void sl_view_state_set_search (SlViewState *self, const char *text);
 /* Those that were chosen, or else those that suit the trace. */

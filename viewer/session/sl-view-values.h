@@ -15,15 +15,20 @@ typedef enum
   SL_PAGE_WORKLOADS,
   SL_PAGE_EVENTS,
   SL_PAGE_COMPARE,
-  SL_PAGE_INFO,
+  SL_PAGE_OVERVIEW,
   SL_N_PAGES
 } SlPage;
 
 /* "timeline" */
 extern const char *const sl_page_names[SL_N_PAGES];
+/* Returns SL_N_PAGES for any other name. */
+SlPage sl_page_from_name (const char *name);
 
 /* Parts the names of a focus. No text holds it. */
 #define SL_FOCUS_SEPARATOR "\xff"
+
+/* The split of allocations and exceptions by their types. */
+#define SL_SPLIT_BY_TYPE "type"
 
 /* What the flame graph is asked. Its texts are interned, and NULL where nothing is chosen. */
 typedef struct
@@ -34,6 +39,7 @@ typedef struct
   guint64 block_rate;
   const char *hidden; /* a pattern */
   gboolean collapses_recursion;
+  gboolean shows_idle; /* threads, and async plumbing */
   SlFlameMode mode;
   const char *focus;    /* as for sl_flame_new() */
   const char *function; /* that is selected */
@@ -56,7 +62,7 @@ typedef struct
 /* Its texts are interned. */
 typedef struct
 {
-  SlPage page;
+  SlPage page; /* SL_N_PAGES until the trace's format is known */
   SlRange view;
   SlRange range; /* empty if there is none */
   SlSpanRef selection;

@@ -25,11 +25,13 @@ dup_action (const SlCause *cause, gconstpointer unused)
 
 /* The holder's own function is the one that both released the lock and stood in the root cause. */
 static int
-find_holder (const SlCause *cause)
+find_holder (const SlCause *cause, const char *waiter)
 {
   const char *releaser = sl_frames_get_place (cause->release_frames);
 
-  for (guint i = 0; releaser != NULL && i < cause->frames->len; i++)
+  if (releaser == NULL || g_str_equal (releaser, waiter) || !g_str_has_prefix (cause->wait, "sync."))
+    return -1;
+  for (guint i = 0; i < cause->frames->len; i++)
     if (g_str_equal (g_array_index (cause->frames, SlFrame, i).function, releaser))
       return (int) i;
   return -1;
@@ -54,11 +56,10 @@ add_finding (const SlFindingEvidence *evidence, SlFindings *findings, const SlCa
   g_autofree char *doing = sl_cause_describe_doing (cause);
   g_autofree char *what =
       g_strdup_printf (g_str_has_prefix (cause->wait, "sync.") ? _ ("a %s") : "%s", name_lock (cause));
-  int holder = find_holder (cause);
+  int holder = find_holder (cause, waiter);
   SlFinding *finding =
       cause->is_own ? sl_findings_add (findings, _ ("Requests wait for %s in %s."), what, waiter)
-      : holder >= 0 && g_str_has_prefix (cause->wait, "sync.")
-              && !g_str_equal (g_array_index (cause->frames, SlFrame, holder).function, waiter)
+      : holder >= 0
           ? sl_findings_add (findings, _ ("Requests wait in %s for %s, which %s holds while it %s."), waiter, what,
                              g_array_index (cause->frames, SlFrame, holder).function, doing)
           : sl_findings_add (findings, _ ("Requests wait in %s for %s, while the goroutine ahead of them %s."), waiter,
@@ -68,8 +69,8 @@ add_finding (const SlFindingEvidence *evidence, SlFindings *findings, const SlCa
   sl_finding_add_group (finding, lock);
   finding->count = root->n_steps;
   finding->workload = cause->group[1] != '\0' ? g_strdup (cause->group + 1) : NULL;
-  finding->detail = g_strdup_printf (_ ("held up %s%s times, for %s at most"), finding->is_estimate ? "≈ " : "",
-                                     sl_humanize_count (root->n_steps).text,
+  finding->detail = g_strdup_printf (_ ("it held a request up %s%s times, by up to %s"),
+                                     finding->is_estimate ? "≈ " : "", sl_humanize_count (root->n_steps).text,
                                      sl_humanize_duration (lock->worst.time.to - lock->worst.time.from).text);
   sl_finding_add_stack (finding, _ ("Waiters"),
                         g_strdup_printf (_ ("%s in all"), sl_humanize_duration (finding->cost_ns).text),

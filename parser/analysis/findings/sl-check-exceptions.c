@@ -34,7 +34,7 @@ sl_check_exceptions (const SlFindingEvidence *evidence, SlFindings *findings, GE
 
       finding->is_problem = rate >= PROBLEM_RATE;
       finding->count = (guint64) type->self.value;
-      finding->detail = g_strdup (sl_measure_format (SL_MEASURE_RATE, rate).text);
+      finding->detail = g_strdup_printf (_ ("%s on average"), sl_measure_format (SL_MEASURE_RATE, rate).text);
       finding->value = evidence->exceptions->value->id;
       finding->caption = types->len > 1 ? g_strdup (_ ("The strip marks exceptions of all types.")) : NULL;
       sl_finding_add_bins (finding, evidence, SL_SUM_EXCEPTIONS, 1);

@@ -25,6 +25,8 @@ sl_overview_describe_count (const SlOverview *self)
       g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u problem", "%u problems", n_problems), n_problems);
   g_autofree char *notes = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u note", "%u notes", n_notes), n_notes);
 
+  if (self->findings.all->len + self->findings.fine->len == 0)
+    return g_strdup (_ ("Nothing in this recording can be checked for problems"));
   if (n_notes == 0)
     return g_strdup (n_problems == 0 ? _ ("No findings") : problems);
   return n_problems == 0 ? g_strdup_printf (_ ("No problems, and %s"), notes)
@@ -35,6 +37,9 @@ sl_overview_describe_count (const SlOverview *self)
 char *
 sl_overview_describe_cost (const SlOverview *self)
 {
+  if (self->is_partial)
+    return g_strdup_printf (_ ("All of this is only of the first %s, since the rest has not been checked yet."),
+                            sl_humanize_duration (self->time.to - self->time.from).text);
   if (self->request_ns == 0 || self->findings.all->len == 0)
     return g_strdup ("");
   return g_strdup_printf (_ ("Shares are of the %s spent in requests."), sl_humanize_duration (self->request_ns).text);

@@ -6,7 +6,7 @@
 
 /* "2 problems and 1 note", "No findings" */
 char *sl_overview_describe_count (const SlOverview *self);
-/* What the findings' shares are of, or an empty text. */
+/* What the findings and their shares are of, or an empty text. */
 char *sl_overview_describe_cost (const SlOverview *self);
 /* The texts of a list of the findings, with dots between. */
 char *sl_findings_join (const GPtrArray *texts);

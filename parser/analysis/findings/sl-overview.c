@@ -36,12 +36,6 @@ overview_clear (gpointer data)
 
 SL_DEFINE_REF_COUNTED (SlOverview, sl_overview, overview_clear)
 
-gboolean
-sl_format_has_findings (const SlFormat *format)
-{
-  return (format->kinds & (SL_KIND_BIT (SL_KIND_GC) | SL_KIND_BIT (SL_KIND_PATH))) != 0;
-}
-
 /* Evidence */
 
 /* One pass adds up the samples of a format with a thread pool, and the allocations and exceptions of any. */
@@ -149,7 +143,7 @@ sl_overview_compute (SlStore *store, const SlQuery *query, const SlPass *base, G
 
   SlStoreStatus status = sl_store_get_status (store);
 
-  self->is_partial = base->n_segments > 0 && base->n_segments < status.n_segments;
+  self->is_partial = base->n_segments > 0 && (base->n_segments < status.n_segments || !status.is_scanned);
   self->time = (SlRange){ window.from,
                           MIN (window.to, self->is_partial ? sl_store_get_segment_time (store, base->n_segments - 1).to
                                                            : status.time.to) };

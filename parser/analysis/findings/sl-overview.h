@@ -31,7 +31,4 @@ SlOverview *sl_overview_compute (SlStore *store, const SlQuery *query, const SlP
 SlOverview *sl_overview_ref (SlOverview *self);
 void sl_overview_unref (SlOverview *self);
 
-/* Whether a trace has anything that findings could be about. */
-gboolean sl_format_has_findings (const SlFormat *format);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlOverview, sl_overview_unref)

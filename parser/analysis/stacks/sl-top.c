@@ -97,6 +97,23 @@ sl_top_frames (const SlStacks *stacks, gboolean keeps_groups, SlStringPool *keys
 }
 
 GArray *
+sl_top_lines_of (const SlStacks *stacks, const char *function)
+{
+  g_autoptr (GArray) all = sl_top_functions (stacks);
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (SlTopRow));
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      SlTopRow row = g_array_index (all, SlTopRow, i);
+
+      if (sl_name_measure_function (row.key) == strlen (function) && g_str_has_prefix (row.key, function)
+          && (row.key = sl_name_get_line (row.key)) != NULL)
+        g_array_append_val (rows, row);
+    }
+  return rows;
+}
+
+GArray *
 sl_top_groups (const SlStacks *stacks)
 {
   GArray *rows = rows_new (stacks->groups);

@@ -18,7 +18,7 @@ static const struct
   [SL_FIGURE_COLLECTOR_SHARE] = { "collector_share", N_ ("Collector's share of CPU"), SL_MEASURE_SHARE },
   [SL_FIGURE_ASSIST_SHARE] = { "assist_share", N_ ("Assists' share of CPU"), SL_MEASURE_SHARE },
   [SL_FIGURE_PAUSED_SHARE] = { "paused_share", N_ ("Time in the collector's pauses"), SL_MEASURE_SHARE },
-  [SL_FIGURE_LONGEST_PAUSE] = { "longest_pause_ns", N_ ("Longest of those pauses"), SL_MEASURE_TIME },
+  [SL_FIGURE_LONGEST_PAUSE] = { "longest_pause_ns", N_ ("Collector's longest pause"), SL_MEASURE_TIME },
   [SL_FIGURE_MMU_1MS] = { "mmu_1ms", N_ ("Minimum mutator utilisation, 1 ms"), SL_MEASURE_SHARE },
   [SL_FIGURE_MMU_10MS] = { "mmu_10ms", N_ ("Minimum mutator utilisation, 10 ms"), SL_MEASURE_SHARE },
   [SL_FIGURE_MMU_100MS] = { "mmu_100ms", N_ ("Minimum mutator utilisation, 100 ms"), SL_MEASURE_SHARE },

@@ -35,6 +35,7 @@ typedef struct
   gboolean tells_wakers;     /* its workers have a state at every instant, and a wait tells which of them ended it */
   gboolean has_exact_times;  /* no event lies outside its segment's time */
   gboolean has_idle_threads; /* they are sampled too, and its stacks are full of async plumbing */
+  gboolean has_lines;        /* the frames of its stacks tell their files and lines */
   gboolean has_late_symbols; /* its stacks are addresses, which have names only once all of it is linked */
 
   SlFormatTexts texts;

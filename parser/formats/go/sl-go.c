@@ -222,6 +222,7 @@ const SlFormat sl_go_format = {
 .values = values,
 .worker_type = GO_TRACK_GOROUTINE,
   .tells_wakers = TRUE,
+  .has_lines = TRUE,
 .texts = { .title = "Go", .region_hint =
       N_ ("No HTTP or gRPC server handled a request in it. Wrap other work in trace.WithRegion(ctx, workloadID, …) "
           "from runtime/trace to see it as a workload."), .unit_title = N_ ("Generations"), .describe_undercount = describe_undercount, },

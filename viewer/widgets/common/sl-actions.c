@@ -340,7 +340,7 @@ static const Action actions[] = {
   { "show-flame", show_page, SL_PAGE_FLAME, ALWAYS },
   { "show-workloads", show_page, SL_PAGE_WORKLOADS, WITH_WORKLOADS },
   { "show-events", show_page, SL_PAGE_EVENTS, WITH_EVENTS },
-  { "show-info", show_page, SL_PAGE_INFO, ALWAYS },
+  { "show-overview", show_page, SL_PAGE_OVERVIEW, ALWAYS },
   { "show-event", show_event, 0, WITH_EVENT },
   { "zoom-to-boot", zoom_to_boot, 0, WITH_BOOT },
   { "show-firmware", show_firmware, TRUE, WITH_COLLAPSED_FIRMWARE },

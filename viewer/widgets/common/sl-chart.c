@@ -109,14 +109,22 @@ paint_on (SlChart *self, cairo_t *cr, int scale)
   g_clear_pointer (&canvas->cr, cairo_destroy);
 }
 
+void
+sl_charts_leave_out (GtkWidget *widget)
+{
+  gtk_widget_add_css_class (widget, "not-exported");
+}
+
 static void
-redraw_charts (GtkWidget *widget)
+prepare_charts (GtkWidget *widget, gboolean is_exporting)
 {
   if (SL_IS_CHART (widget))
     gtk_widget_queue_draw (widget);
+  if (gtk_widget_has_css_class (widget, "not-exported"))
+    gtk_widget_set_opacity (widget, is_exporting ? 0 : 1);
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
-    redraw_charts (child);
+    prepare_charts (child, is_exporting);
 }
 
 void
@@ -124,11 +132,11 @@ sl_charts_draw_within (GtkWidget *widget, cairo_t *cr)
 {
   GtkSnapshot *snapshot = gtk_snapshot_new ();
 
-  redraw_charts (widget);
+  prepare_charts (widget, TRUE);
   draws_strokes = TRUE;
   gtk_widget_snapshot_child (gtk_widget_get_parent (widget), widget, snapshot);
   draws_strokes = FALSE;
-  redraw_charts (widget);
+  prepare_charts (widget, FALSE);
 
   g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
 

@@ -33,5 +33,7 @@ double sl_chart_get_zoom (SlChart *self);
 
 /* Draws any mapped widget, with the charts inside it as strokes and not as pixels. */
 void sl_charts_draw_within (GtkWidget *widget, cairo_t *cr);
+/* Keeps @widget out of all such drawings. */
+void sl_charts_leave_out (GtkWidget *widget);
 /* How much larger the user's font is than the one that sizes were chosen for. It is at least 1. */
 double sl_measure_font_zoom (GtkWidget *widget);

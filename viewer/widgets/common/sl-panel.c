@@ -1,5 +1,6 @@
 #include "widgets/common/sl-panel.h"
 
+#include "text/sl-humanize.h"
 #include "widgets/common/sl-chart.h"
 #include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
@@ -90,6 +91,17 @@ sl_button_new (const char *title, GCallback clicked, gpointer data)
 }
 
 GtkWidget *
+sl_link_button_new (const char *title, GCallback clicked, gpointer data)
+{
+  g_autofree char *printable = sl_text_brief (title, SL_BRIEF);
+  GtkWidget *button = sl_button_new (printable, clicked, data);
+
+  gtk_widget_add_css_class (button, "text-link");
+  gtk_widget_set_cursor_from_name (button, "pointer");
+  return button;
+}
+
+GtkWidget *
 sl_toggles_new (const char *const *titles, GCallback changed, gpointer data)
 {
   GtkWidget *self = g_object_new (GTK_TYPE_BOX, "valign", GTK_ALIGN_CENTER, NULL);
@@ -126,6 +138,21 @@ sl_toggles_get_active (GtkWidget *self)
     if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (toggle)))
       return index;
   return 0;
+}
+
+GtkWidget *
+sl_facts_new (void)
+{
+  return g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
+                       "max-children-per-line", 4, "column-spacing", 32, "row-spacing", 6, "valign", GTK_ALIGN_START,
+                       "css-classes", (const char *[]){ "short-table", NULL }, NULL);
+}
+
+void
+sl_facts_add (GtkWidget *self, GtkWidget *name, GtkWidget *value)
+{
+  gtk_flow_box_append (GTK_FLOW_BOX (self), g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "focusable", FALSE, "child",
+                                                          sl_pair_new (name, value), NULL));
 }
 
 GtkWidget *

@@ -33,11 +33,17 @@ void sl_follow_width (GtkWidget *widget, SlArrangeFunc arrange);
 
 /* Its callback gets @data first. */
 GtkWidget *sl_button_new (const char *title, GCallback clicked, gpointer data);
+/* The same, but it looks like a link. @title may come from a trace. */
+GtkWidget *sl_link_button_new (const char *title, GCallback clicked, gpointer data);
 
 /* Linked toggles, of which one is down. @titles end with NULL. The callback gets @data first. */
 GtkWidget *sl_toggles_new (const char *const *titles, GCallback changed, gpointer data);
 guint sl_toggles_get_active (GtkWidget *self);
 GtkWidget *sl_toggles_get_nth (GtkWidget *self, guint index);
+
+/* Names and their values, in as many columns as fit. */
+GtkWidget *sl_facts_new (void);
+void sl_facts_add (GtkWidget *self, GtkWidget *name, GtkWidget *value);
 
 /* A line of advice, which is hidden while it has no text. */
 GtkWidget *sl_advice_new (void);

@@ -107,7 +107,7 @@ sl_sides_bar_new (SlSession *session)
 {
   GtkWidget *bar = sl_vbox_new (0, NULL);
 
-  gtk_widget_add_css_class (bar, "overview");
+  gtk_widget_add_css_class (bar, "minimap-bar");
   for (guint side = 0; side < 2; side++)
     gtk_box_append (GTK_BOX (bar), row_new (session, side));
   return bar;

@@ -98,24 +98,21 @@ sl_sections_describe_coverage (const SlDetails *details)
              : NULL;
 }
 
-void
-sl_sections_add_states (GtkBox *content, const SlDetails *details, const char *undercount)
+SlSection
+sl_sections_add_shares (GtkBox *content, const char *remark, const gint64 *state_ns, gboolean tells_busy)
 {
   Share shares[SL_N_STATES];
   double total = 0;
 
   for (SlState state = 0; state < SL_N_STATES; state++)
     {
-      shares[state] = (Share){ state, details->state_ns[state] };
-      total += (double) details->state_ns[state];
+      shares[state] = (Share){ state, state_ns[state] };
+      total += (double) state_ns[state];
     }
-  if (total == (double) details->state_ns[SL_STATE_NONE])
-    return;
+  if (total == (double) state_ns[SL_STATE_NONE])
+    return (SlSection){ NULL };
 
-  gboolean tells_busy = (details->flags & SL_SPAN_TELLS_BUSY) != 0;
-  g_autofree char *coverage =
-      tells_busy ? g_strdup (_ ("≈ rounded by the log")) : sl_sections_describe_coverage (details);
-  SlSection section = sl_section_new (content, tells_busy ? _ ("Busy and idle") : _ ("Time by state"), coverage);
+  SlSection section = sl_section_new (content, tells_busy ? _ ("Busy and idle") : _ ("Time by state"), remark);
   GtkWidget *bar = sl_chart_new (paint_shares, 100, 8, NULL);
   qsort (shares, SL_N_STATES, sizeof *shares, compare_shares);
   sl_chart_set_subject (SL_CHART (bar), g_memdup2 (shares, sizeof shares), g_free);
@@ -134,6 +131,19 @@ sl_sections_add_states (GtkBox *content, const SlDetails *details, const char *u
           sl_at_right (sl_text_new (sl_humanize_share ((double) shares[i].ns, total).text, "secondary numeric")),
           sl_duration_new (shares[i].ns));
     }
+  return section;
+}
+
+void
+sl_sections_add_states (GtkBox *content, const SlDetails *details, const char *undercount)
+{
+  gboolean tells_busy = (details->flags & SL_SPAN_TELLS_BUSY) != 0;
+  g_autofree char *coverage =
+      tells_busy ? g_strdup (_ ("≈ rounded by the log")) : sl_sections_describe_coverage (details);
+  SlSection section = sl_sections_add_shares (content, coverage, details->state_ns, tells_busy);
+
+  if (section.grid == NULL)
+    return;
   if (details->n_samples > 0)
     sl_section_add_line (&section,
                          sl_label_new (details->knows_wakers ? _ ("CPU samples") : _ ("Samples"), "secondary"), NULL,

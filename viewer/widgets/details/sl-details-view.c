@@ -8,6 +8,7 @@
 #include "widgets/details/sl-chart-sections.h"
 #include "widgets/details/sl-event-sections.h"
 #include "widgets/details/sl-path-sections.h"
+#include "widgets/details/sl-range-details.h"
 #include "widgets/details/sl-task-log-section.h"
 
 #define MAX_LINES 14
@@ -416,6 +417,12 @@ add_hints (SlDetailsView *self)
                          sl_wrapped (sl_label_new (hints[i][1], "secondary")), NULL);
 }
 
+static void
+add_range (SlDetailsView *self)
+{
+  gtk_box_append (self->content, sl_range_details_new (self->session));
+}
+
 static gboolean
 rebuild (gpointer data)
 {
@@ -436,7 +443,7 @@ rebuild (gpointer data)
                            sl_lod_tree_get_store (sl_session_peek (self->session)->lod_tree));
   else if (sl_view_state_peek (self->session->view)->selection.row == SL_NONE
            && !sl_view_state_peek (self->session->view)->has_event)
-    add_hints (self);
+    (sl_range_is_empty (sl_view_state_peek (self->session->view)->range) ? add_hints : add_range) (self);
   else if (details == NULL)
     gtk_box_append (self->content, sl_wrapped (sl_label_new (sl_session_is_busy (self->session)
                                                                  ? _ ("Reading…")
@@ -457,6 +464,15 @@ on_details_changed (SlDetailsView *self)
   self->rebuild_id = g_timeout_add (is_awaited ? BLANK_DELAY_MS : 0, rebuild, self);
 }
 
+static void
+on_range_changed (SlDetailsView *self)
+{
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
+
+  if (values->selection.row == SL_NONE && !values->has_event)
+    on_details_changed (self);
+}
+
 GtkWidget *
 sl_details_view_new (SlSession *session)
 {
@@ -464,6 +480,7 @@ sl_details_view_new (SlSession *session)
 
   self->session = sl_hold (self, session);
   g_signal_connect_object (session->selection, "changed", G_CALLBACK (on_details_changed), self, G_CONNECT_SWAPPED);
+  sl_view_state_watch (session->view, "range", G_CALLBACK (on_range_changed), self, G_CONNECT_DEFAULT);
   rebuild (self);
   return GTK_WIDGET (self);
 }

@@ -5,6 +5,7 @@
 #include "text/sl-humanize.h"
 #include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
+#include "widgets/source/sl-frame-list.h"
 
 #define MAX_FRAMES 128
 #define MAX_FIELDS 100
@@ -66,36 +67,18 @@ add_fields (GtkBox *content, const char *title, const SlFields *fields)
   sl_section_add_remainder (&section, MIN (n_fields, MAX_FIELDS), n_fields);
 }
 
-static GtkWidget *
-source_line_new (const SlFrame *frame)
-{
-  const char *slash = strrchr (frame->file, '/');
-  g_autofree char *place = g_strdup_printf ("%s:%" G_GUINT64_FORMAT, frame->file, frame->line);
-  g_autofree char *printable = sl_text_brief (place, SL_BRIEF);
-  GtkWidget *label = sl_text_new (place + (slash != NULL ? slash + 1 - frame->file : 0), "secondary");
-
-  g_object_set (label, "tooltip-text", printable, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 18, NULL);
-  return label;
-}
-
-void
+GtkWidget *
 sl_sections_add_stack (GtkBox *content, const char *title, const GArray *frames)
 {
   if (frames->len == 0)
-    return;
+    return NULL;
 
   SlSection section = sl_section_new (content, title, NULL);
-  guint n_shown = MIN (frames->len, MAX_FRAMES);
+  GtkWidget *list = sl_frame_list_new (frames, 0, MAX_FRAMES, NULL);
 
-  for (guint i = 0; i < n_shown; i++)
-    {
-      const SlFrame *frame = &g_array_index (frames, SlFrame, i);
-      GtkWidget *function = sl_shortened (sl_text_new (frame->function, NULL), PANGO_ELLIPSIZE_START);
-
-      sl_section_add_line (&section, frame->file != NULL ? sl_pair_new (function, source_line_new (frame)) : function,
-                           NULL, NULL);
-    }
-  sl_section_add_remainder (&section, n_shown, frames->len);
+  sl_section_add_line (&section, list, NULL, NULL);
+  sl_section_add_remainder (&section, MAX_FRAMES, frames->len);
+  return list;
 }
 
 void

@@ -7,6 +7,7 @@
 #include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/details/sl-event-sections.h"
+#include "widgets/source/sl-frame-list.h"
 
 #define MOST_SHARES 5
 
@@ -107,7 +108,10 @@ add_step (GtkBox *content, const SlCriticalPath *path, const SlCriticalStep *ste
     sl_section_add_line (&section,
                          sl_wrapped (sl_label_new (_ ("The path follows who woke whom."), "secondary caption-text")),
                          NULL, NULL);
-  sl_sections_add_stack (content, _ (stack_titles[step->cause->source]), step->cause->frames);
+  GtkWidget *frames = sl_sections_add_stack (content, _ (stack_titles[step->cause->source]), step->cause->frames);
+
+  if (frames != NULL)
+    sl_frame_list_choose (frames, (guint) sl_frames_find_place (step->cause->frames));
 }
 
 void

@@ -28,8 +28,9 @@ transform (SlFlameAnswer *self, GError **error)
       self->choice.hidden != NULL ? sl_pattern_parse (self->choice.hidden, SL_TEXT_ANYWHERE, error) : NULL;
 
   return (self->choice.hidden == NULL || hidden != NULL)
-         && (self->stacks = sl_stacks_transform (self->gathered,
-                                                 (SlStackShape){ hidden, self->choice.collapses_recursion }, error))
+         && (self->stacks = sl_stacks_transform (
+                 self->gathered, (SlStackShape){ hidden, self->choice.collapses_recursion, !self->choice.shows_idle },
+                 error))
                 != NULL;
 }
 
@@ -88,7 +89,7 @@ run_answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **er
 static gboolean
 has_same_frames (const SlFlameChoice *a, const SlFlameChoice *b)
 {
-  return a->hidden == b->hidden && a->collapses_recursion == b->collapses_recursion;
+  return a->hidden == b->hidden && a->collapses_recursion == b->collapses_recursion && a->shows_idle == b->shows_idle;
 }
 
 gboolean

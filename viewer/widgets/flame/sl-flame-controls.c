@@ -35,7 +35,7 @@ struct _SlFlameControls
   Choice choices[N_CHOICES];
   GtkToggleButton *modes[SL_FLAME_CALLERS + 1];
   GtkMenuButton *frames_button;
-  GtkCheckButton *folding;
+  GtkCheckButton *folding, *idle_hiding;
   GtkEditable *hiding;
   GtkWidget *hint;
 };
@@ -119,6 +119,10 @@ update (SlFlameControls *self)
     {
       gtk_toggle_button_set_active (self->modes[flame->mode], TRUE);
       gtk_check_button_set_active (self->folding, flame->collapses_recursion);
+      g_object_set (self->idle_hiding, "active", !flame->shows_idle, "visible",
+                    value != NULL && sl_value_has_functions (value)
+                        && sl_store_get_format (sl_session_get_store (self->session))->has_idle_threads,
+                    NULL);
       gtk_menu_button_set_label (self->frames_button, flame->hidden != NULL        ? _ ("Some Hidden")
                                                       : flame->collapses_recursion ? _ ("Folded")
                                                                                    : _ ("Frames"));
@@ -192,6 +196,7 @@ on_frames_changed (SlFlameControls *self)
   sl_widget_set_class (self->hint, "error", error != NULL);
   flame.hidden = pattern == NULL ? flame.hidden : text[0] != '\0' ? text : NULL;
   flame.collapses_recursion = gtk_check_button_get_active (self->folding);
+  flame.shows_idle = !gtk_check_button_get_active (self->idle_hiding);
   go (self, flame, TRUE);
 }
 
@@ -246,6 +251,9 @@ add_choices (SlFlameControls *self)
     offer (&self->choices[SPLIT], "workload", _ ("Workload"));
   if (profile == NULL)
     offer (&self->choices[SPLIT], "track", _ ("Track"));
+  for (const SlValue *value = sl_values_of (store); value->id != NULL; value++)
+    if (value->topic != SL_TOPIC_NONE)
+      offer (&self->choices[SPLIT], SL_SPLIT_BY_TYPE, _ ("Type Allocated or Thrown"));
   for (guint32 i = 0; profile != NULL && i < sl_string_pool_count (profile->label_keys); i++)
     offer_label (self, sl_string_pool_get (profile->label_keys, i));
 }
@@ -275,6 +283,8 @@ add_frames (SlFlameControls *self)
   GtkWidget *title = sl_label_new (_ ("Hide Frames"), "section-title");
 
   self->folding = GTK_CHECK_BUTTON (gtk_check_button_new_with_label (_ ("Fold Recursion")));
+  self->idle_hiding = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Hide Idle"), "tooltip-text",
+                                    _ ("Hide idle threads, and the frames that only carry async methods on"), NULL);
   self->hiding = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("such as /^runtime\\./"), NULL);
   self->hint = sl_label_new ("", "secondary");
   /* Its size must not change: GTK closes a popover that outgrows its surface. */
@@ -285,9 +295,10 @@ add_frames (SlFlameControls *self)
   self->frames_button = g_object_new (
       GTK_TYPE_MENU_BUTTON, "has-frame", FALSE, "tooltip-text", _ ("Hide Frames, or Fold Recursion"), "popover",
       g_object_new (GTK_TYPE_POPOVER, "child", box, "has-arrow", FALSE, "halign", GTK_ALIGN_END, NULL), NULL);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->frames_button));
+  sl_box_add (self, self->idle_hiding, self->frames_button, NULL);
 
   on_frames_changed (self);
+  g_signal_connect_object (self->idle_hiding, "toggled", G_CALLBACK (on_frames_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->folding, "toggled", G_CALLBACK (on_frames_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->hiding, "search-changed", G_CALLBACK (on_hiding_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->hiding, "activate", G_CALLBACK (on_frames_changed), self, G_CONNECT_SWAPPED);

@@ -6,6 +6,7 @@
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/flame/sl-breadcrumbs.h"
 #include "widgets/flame/sl-flame-chart.h"
+#include "widgets/flame/sl-function-source.h"
 #include "widgets/flame/sl-instance-list.h"
 #include "widgets/flame/sl-rate-bar.h"
 #include "widgets/flame/sl-stack-loader.h"
@@ -370,6 +371,7 @@ sl_flame_view_new (SlSession *session)
   self->session = sl_hold (self, session);
   self->loader = sl_stack_loader_new (session, SL_PAGE_FLAME);
   gtk_box_prepend (self->graph_box, sl_rate_bar_new (session));
+  gtk_box_append (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->table))), sl_function_source_new (session));
   gtk_menu_button_set_popover (self->spans_button, spans);
   g_signal_connect_object (spans, "show", G_CALLBACK (find_spans), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);

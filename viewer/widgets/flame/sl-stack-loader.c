@@ -26,6 +26,7 @@ struct _SlStackLoader
 
   SlSession *session;
   SlPage page;
+  gboolean has_lines;
 };
 
 G_DEFINE_FINAL_TYPE (SlStackLoader, sl_stack_loader, SL_TYPE_LOADER)
@@ -90,12 +91,17 @@ make_question (SlStackLoader *self)
     question.query.window = sl_view_state_get_counted (self->session->view);
   else if (value != NULL)
     {
-      question.split = values->flame.split != NULL || self->page == SL_PAGE_FLAME ? values->flame.split
-                                                                                  : g_intern_static_string ("workload");
+      question.query.has_lines = self->has_lines;
+      question.split = self->has_lines ? NULL
+                       : values->flame.split != NULL || self->page != SL_PAGE_WORKLOADS
+                           ? values->flame.split
+                           : g_intern_static_string ("workload");
       question.workload = g_strcmp0 (question.split, "workload") == 0
                               ? sl_document_get_query (self->session->document)->workload
                               : NULL;
       question.query.splits_by_track = g_strcmp0 (question.split, "track") == 0;
+      question.query.splits_by_type =
+          g_strcmp0 (question.split, SL_SPLIT_BY_TYPE) == 0 && value->topic != SL_TOPIC_NONE;
       question.query.track = values->flame.track;
       question.query.block_rate =
           sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? values->flame.block_rate : 0;
@@ -116,7 +122,9 @@ questions_equal (const Question *a, const Question *b)
 static void
 ask (SlStackLoader *self)
 {
-  if (sl_view_state_peek (self->session->view)->page != self->page)
+  const SlViewValues *values = sl_view_state_peek (self->session->view);
+
+  if (values->page != self->page)
     return;
 
   Question question = make_question (self);
@@ -125,6 +133,15 @@ ask (SlStackLoader *self)
 
   if (last != NULL && questions_equal (&question, &last->question))
     return;
+
+  /* Lines that nobody looks at are not worth a pass. */
+  if (self->has_lines
+      && (values->flame.function == NULL || question.query.value == NULL
+          || !sl_value_has_functions (question.query.value)))
+    {
+      sl_loader_load (self, NULL);
+      return;
+    }
 
   Request request = { question, sl_store_ref (sl_session_get_store (self->session)),
                       question.workload != NULL ? sl_rule_ref (question.workload)
@@ -150,13 +167,14 @@ sl_stack_loader_get_query (SlStackLoader *self)
   return request != NULL ? request->question.query : (SlStackQuery){ 0 };
 }
 
-SlStackLoader *
-sl_stack_loader_new (SlSession *session, SlPage page)
+static SlStackLoader *
+loader_new (SlSession *session, SlPage page, gboolean has_lines)
 {
   SlStackLoader *self = g_object_new (SL_TYPE_STACK_LOADER, NULL);
 
   self->session = sl_hold (self, session);
   self->page = page;
+  self->has_lines = has_lines;
   sl_view_state_watch (session->view, "page range flame boot-end shows-firmware", G_CALLBACK (ask), self,
                        G_CONNECT_DEFAULT);
   g_signal_connect_object (session->document, "changed", G_CALLBACK (ask), self, G_CONNECT_SWAPPED);
@@ -164,16 +182,21 @@ sl_stack_loader_new (SlSession *session, SlPage page)
   return self;
 }
 
-static void
-sl_stack_loader_finalize (GObject *object)
+SlStackLoader *
+sl_stack_loader_new (SlSession *session, SlPage page)
 {
-  G_OBJECT_CLASS (sl_stack_loader_parent_class)->finalize (object);
+  return loader_new (session, page, FALSE);
+}
+
+SlStackLoader *
+sl_stack_loader_new_for_lines (SlSession *session)
+{
+  return loader_new (session, SL_PAGE_FLAME, TRUE);
 }
 
 static void
 sl_stack_loader_class_init (SlStackLoaderClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = sl_stack_loader_finalize;
   SL_LOADER_CLASS (klass)->answer = answer;
   SL_LOADER_CLASS (klass)->clear_request = request_clear;
   SL_LOADER_CLASS (klass)->changed = take_default_value;

@@ -9,8 +9,10 @@
 #define SL_TYPE_STACK_LOADER (sl_stack_loader_get_type ())
 G_DECLARE_FINAL_TYPE (SlStackLoader, sl_stack_loader, SL, STACK_LOADER, SlLoader)
 
-/* For any page but the flame graph's, they are split by workload unless the view state has another split. */
+/* For Workloads, they are split by workload unless the view state has another split. */
 SlStackLoader *sl_stack_loader_new (SlSession *session, SlPage page);
+/* The flame graph's stacks with their lines, once a function is selected. */
+SlStackLoader *sl_stack_loader_new_for_lines (SlSession *session);
 /* NULL while they are gathered, or if that failed. */
 SlStacks *sl_stack_loader_get (SlStackLoader *self);
 /* The question that they answer, without its split. */

@@ -119,7 +119,7 @@ update (SlSearchBar *self)
 
   /* The flame graph has an entry of its own. */
   gtk_widget_set_visible (GTK_WIDGET (self), (values->search != NULL || self->is_begun) && values->page != SL_PAGE_FLAME
-                                                 && values->page != SL_PAGE_INFO);
+                                                 && values->page != SL_PAGE_OVERVIEW);
   sl_label_set (self->status, status);
   gtk_widget_set_css_classes (
       self->status,

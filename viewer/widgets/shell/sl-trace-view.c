@@ -13,9 +13,9 @@
 #include "widgets/events/sl-events-view.h"
 #include "widgets/flame/sl-flame-controls.h"
 #include "widgets/flame/sl-flame-view.h"
+#include "widgets/overview/sl-overview-view.h"
 #include "widgets/search/sl-match-list.h"
 #include "widgets/search/sl-search-bar.h"
-#include "widgets/shell/sl-info-view.h"
 #include "widgets/shell/sl-notice.h"
 #include "widgets/timeline/sl-longest-list.h"
 #include "widgets/timeline/sl-mark-list.h"
@@ -232,7 +232,7 @@ build_search (SlTraceView *self)
 static void
 begin_search (SlTraceView *self)
 {
-  if (present_page (self) == SL_PAGE_INFO || is_profile (self))
+  if (present_page (self) == SL_PAGE_OVERVIEW || is_profile (self))
     sl_view_state_set_page (self->session->view, is_profile (self) ? SL_PAGE_FLAME : SL_PAGE_TIMELINE);
   if (present_page (self) == SL_PAGE_FLAME)
     gtk_widget_activate_action (adw_bin_get_child (bin_of (self, SL_PAGE_FLAME)), "flame.search", NULL);
@@ -297,9 +297,11 @@ build_page (SlTraceView *self, SlPage page)
     controls = sl_workloads_view_get_controls (SL_WORKLOADS_VIEW (view = sl_workloads_view_new (self->session)));
   else if (page == SL_PAGE_EVENTS)
     controls = sl_events_view_get_controls (SL_EVENTS_VIEW (view = sl_events_view_new (self->session)));
+  else if (page == SL_PAGE_OVERVIEW)
+    controls = sl_overview_view_get_controls (SL_OVERVIEW_VIEW (view = sl_overview_view_new (self->session)));
   else
     {
-      view = (page == SL_PAGE_COMPARE ? sl_compare_view_new : sl_info_view_new) (self->session);
+      view = sl_compare_view_new (self->session);
       controls = adw_bin_new ();
     }
 
@@ -329,11 +331,12 @@ show_page (SlTraceView *self)
       gtk_widget_set_hexpand (GTK_WIDGET (self->controls), page != SL_PAGE_TIMELINE);
       show_pane (self->boot_panel, page == SL_PAGE_TIMELINE);
     }
-  gtk_widget_set_visible (GTK_WIDGET (self->longest_button), page != SL_PAGE_FLAME && page != SL_PAGE_WORKLOADS
+  gtk_widget_set_visible (GTK_WIDGET (self->longest_button), (page == SL_PAGE_TIMELINE || page == SL_PAGE_EVENTS)
                                                                  && self->boot_panel == NULL && !is_profile (self));
   gtk_widget_set_visible (GTK_WIDGET (self->marks_button), page == SL_PAGE_TIMELINE || page == SL_PAGE_EVENTS);
   gtk_widget_set_visible (GTK_WIDGET (self->tracks_button), page == SL_PAGE_TIMELINE);
-  gtk_widget_set_halign (GTK_WIDGET (self->controls), page == SL_PAGE_FLAME ? GTK_ALIGN_FILL : GTK_ALIGN_END);
+  gtk_widget_set_halign (GTK_WIDGET (self->controls),
+                         page == SL_PAGE_FLAME || page == SL_PAGE_OVERVIEW ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   gtk_stack_set_visible_child_name (self->controls, sl_page_names[page]);
   adw_view_stack_set_visible_child_name (self->pages, sl_page_names[page]);
   g_object_set (self, "shows-details", self->shows_details[page], NULL);
@@ -528,6 +531,7 @@ sl_trace_view_init (SlTraceView *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
   self->shows_details[SL_PAGE_TIMELINE] = self->shows_details[SL_PAGE_EVENTS] = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
+  adw_view_stack_set_visible_child_name (self->pages, sl_page_names[SL_PAGE_TIMELINE]);
   /* The minimap stays above the timeline's spans. */
   gtk_widget_set_direction (gtk_widget_get_parent (GTK_WIDGET (self->minimap_bin)), GTK_TEXT_DIR_LTR);
   sl_name_for_readers (self->progress, _ ("Reading the trace"));

@@ -68,7 +68,9 @@ update (SlProfileWorkloads *self)
   g_autofree char *remark = describe (self, stacks, rows),
                   *selected = g_strdup (sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table)));
   const char *colon = strchr (get_split (self), ':');
-  g_autofree char *title = sl_text_printable (colon != NULL ? colon + 1 : _ ("Workload"));
+  g_autofree char *title = sl_text_printable (colon != NULL                                   ? colon + 1
+                                              : stacks != NULL && stacks->group_label != NULL ? stacks->group_label
+                                                                                              : _ ("Workload"));
 
   sl_label_set (self->remark, remark);
   sl_top_table_set_rows (self->table, stacks, rows, title);
@@ -88,9 +90,7 @@ show_flame (SlProfileWorkloads *self)
   flame.mode = flame.mode == SL_FLAME_CALLERS ? SL_FLAME_HEAVIEST : flame.mode;
   flame.focus = sl_table_view_get_selected_key (SL_TABLE_VIEW (self->table));
   flame.function = NULL;
-  sl_view_state_remember (self->session->view);
-  sl_view_state_set_flame (self->session->view, flame);
-  sl_view_state_set_page (self->session->view, SL_PAGE_FLAME);
+  sl_view_state_show_flame (self->session->view, flame);
 }
 
 GtkWidget *
