@@ -38,6 +38,7 @@ test_environment = environment(
     'SPANLIGHT_CLI': cli.full_path(),
     'SPANLIGHT_SAMPLES': meson.project_source_root() / 'data/samples',
     'SPANLIGHT_RECORDINGS': meson.current_source_dir() / 'recordings',
+    'SPANLIGHT_SERVICE_SOURCE': meson.current_source_dir() / 'bench/go-service',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
     'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'races.supp',
@@ -58,7 +59,7 @@ foreach program : [
   ['store', ['store/test-store.c'], []],
   ['disk-cache', ['store/test-disk-cache.c'], []],
   ['go-omission', ['formats/test-go-omission.c'], []],
-['rules', ['analysis/test-rules.c'], []],
+  ['rules', ['analysis/test-rules.c'], []],
   ['view-data', ['analysis/test-view-data.c'], []],
   ['raster', ['paint/test-raster.c'], [paint]],
   ['boot', ['analysis/test-boot.c'], []],
@@ -68,6 +69,7 @@ foreach program : [
   ['explain', ['analysis/test-explain.c'], []],
   ['requests', ['analysis/test-requests.c'], []],
   ['paths', ['analysis/test-paths.c'], []],
+  ['findings', ['analysis/test-findings.c'], []],
   ['search', ['analysis/test-search.c'], []],
   ['bookmarks', ['bookmarks/test-bookmarks.c'], []],
   ['compare', ['analysis/test-compare.c'], []],
@@ -135,7 +137,7 @@ endif
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['access', 'application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window', 'path-window']
+foreach name : ['access', 'application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window', 'path-window', 'overview-window']
   test(
     name,
     find_program('gui/with-display'),
@@ -161,6 +163,7 @@ test(
 executable('bare-window', 'bench/bare-window.c', dependencies: adwaita)
 executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
 executable('timed-use', 'bench/timed-use.c', link_with: driver, dependencies: [support, desktop])
+executable('timed-overview', 'bench/timed-overview.c', link_with: driver, dependencies: [support, desktop])
 executable('timed-search', 'bench/timed-search.c', dependencies: desktop)
 executable('timed-path', 'bench/timed-path.c', dependencies: support)
 executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])

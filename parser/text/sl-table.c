@@ -52,7 +52,7 @@ sl_markdown_append (GString *out, const char *text)
 
   for (text = printable; *text != '\0'; text++)
     {
-      if (strchr ("\\`*_[]<>|&~$:@", *text) != NULL)
+      if (strchr ("\\`*_[]<>|&~$:@", *text) != NULL && !g_str_has_prefix (text, ": "))
         g_string_append_c (out, '\\');
       g_string_append_c (out, *text);
     }

@@ -49,6 +49,7 @@ main (int argc, char **argv)
 
   GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
 
+  sl_view_state_open_on (sl_window_get_session (SL_WINDOW (window))->view, SL_PAGE_TIMELINE);
   gtk_window_present (window);
   while (sl_document_peek (document)->state == SL_READING)
     g_main_context_iteration (NULL, TRUE);

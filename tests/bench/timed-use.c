@@ -248,6 +248,7 @@ time_use (SlApplication *application, SlDocument *document, const char *mode, gi
   const SlDocumentState *known = sl_document_peek (document);
   GtkWidget *timeline;
 
+  sl_view_state_open_on (sl_window_get_session (SL_WINDOW (window))->view, SL_PAGE_TIMELINE);
   show (window);
   AWAIT ((timeline = find_widget (window, SL_TYPE_TIMELINE_VIEW)) != NULL || known->state == SL_READ_STOPPED);
   await_frame (GTK_WIDGET (window));

@@ -6,16 +6,30 @@ measure_first_picture() {
   # shellcheck disable=SC2016
   "${display[@]}" sh -c 'for _ in 1 2 3 4 5 6 7 8 9; do
       rm -rf "$XDG_CACHE_HOME/spanlight"
-      echo "$(STARTED_NS=$(date +%s%N) "$0/bare-window") $(STARTED_NS=$(date +%s%N) "$0/timed-window" "$1")"
+      echo "$(STARTED_NS=$(date +%s%N) "$0/bare-window") $(STARTED_NS=$(date +%s%N) "$0/timed-window" --page timeline "$1")"
     done' "$build/tests" "$work/trace" >"$work/starts"
   local bare ours
   bare=$(column 1 "$work/starts") ours=$(column 2 "$work/starts")
   report "first picture of spans / bare window" "$(calculate 2 "$ours / $bare")" x '<=' 1.5 "$ours ms, $bare ms"
 }
 
+measure_overview() {
+  # shellcheck disable=SC2016
+  "${display[@]}" sh -c 'for _ in 1 2 3 4 5 6 7 8 9; do
+      echo $(STARTED_NS=$(date +%s%N) "$0/bare-window") $(for text in "About this trace|" "Over time|"; do
+        rm -rf "$XDG_CACHE_HOME/spanlight"
+        AWAITED=$text STARTED_NS=$(date +%s%N) "$0/timed-overview" "$1"
+      done)
+    done' "$build/tests" "$work/trace" >"$work/starts"
+  local bare page findings
+  bare=$(column 1 "$work/starts") page=$(column 2 "$work/starts") findings=$(column 3 "$work/starts")
+  report "first picture of the Overview / bare window" "$(calculate 2 "$page / $bare")" x '<=' 1.5 "$page ms, $bare ms"
+  report "its first findings / bare window" "$(calculate 2 "$findings / $bare")" x '<=' 4 "$findings ms"
+}
+
 measure_scrolling() {
   local n_segments n_decoded
-  measure "${display[@]}" "${timed[@]}" "$build/tests/timed-window" "$work/trace"
+  measure "${display[@]}" "${timed[@]}" "$build/tests/timed-window" --page timeline "$work/trace"
   read -r n_segments n_decoded <"$work/out"
   [ "$n_decoded" -ge "$((n_segments * 9 / 10))" ] || { echo "The window did not decode the trace." >&2; exit 1; }
   report "peak RSS of the window, scrolled end to end" "$peak" MB '<=' 400 "$n_segments segments in $seconds s"

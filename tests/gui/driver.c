@@ -140,6 +140,13 @@ driver_await_timeline (SlWindow *window)
   AWAIT (sl_window_get_session (window) != NULL
          && sl_session_peek (sl_window_get_session (window))->state == SL_READ_ALL);
 
+  SlSession *session = sl_window_get_session (window);
+
+  /* A stored view may yet choose the page. */
+  AWAIT (!sl_marks_are_opening (session->marks));
+  if (sl_view_state_peek (session->view)->page == SL_PAGE_OVERVIEW)
+    sl_view_state_set_page (session->view, SL_PAGE_TIMELINE);
+
   SlTimelineView *timeline = find_widget (window, SL_TYPE_TIMELINE_VIEW);
   g_assert_nonnull (timeline);
   AWAIT (sl_timeline_view_is_settled (timeline));

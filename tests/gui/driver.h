@@ -27,7 +27,7 @@ SlWindow *driver_open (const char *path, const SlStoreOptions *options);
 SlWindow *driver_open_files (const char *const *paths, const SlStoreOptions *options);
 /* From the welcome page, by its title there. */
 SlWindow *driver_open_sample (const char *title);
-/* Waits until the trace is read and the timeline has painted it. */
+/* Waits until the trace is read, leaves the Overview, and waits until the timeline has painted. */
 SlTimelineView *driver_await_timeline (SlWindow *window);
 void driver_focus (gpointer window);
 

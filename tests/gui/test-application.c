@@ -314,7 +314,7 @@ test_pages_without_data (void)
   g_autofree char *chrome = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "clang.json.zst", NULL);
   SlWindow *window = driver_open (folded, &(SlStoreOptions){ 0 });
 
-  AWAIT (driver_shows (window, "Flame Graph|Info|shop.folded.zst|"));
+  AWAIT (driver_shows (window, "Overview|Flame Graph|shop.folded.zst|"));
   driver_do ("key alt+1 alt+3 alt+4");
   g_assert_cmpint (sl_view_state_peek (sl_window_get_session (window)->view)->page, ==, SL_PAGE_FLAME);
   driver_close (window);

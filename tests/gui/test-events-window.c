@@ -101,7 +101,8 @@ test_a_stall (void)
   driver_await_timeline (window);
   driver_do ("key alt+6");
   AWAIT (driver_shows (window, "|Format|NetTrace 6|") && driver_shows (window, "|Segments|1|"));
-  g_assert_true (driver_shows (window, "|Lost events|None|Cut off|No|"));
+  gtk_widget_activate (gtk_widget_get_parent (find_label (window, "All Details")));
+  AWAIT (driver_shows (window, "|Lost events|None|Cut off|No|"));
   g_assert_cmpint (sl_session_peek (sl_window_get_session (window))
                        ->highlights->lists[SL_HIGHLIGHT_REGION]
                        ->longest.at[0]

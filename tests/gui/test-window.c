@@ -326,7 +326,8 @@ test_loading_from_a_pipe (void)
       g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE, NULL, "sh", "-c",
                         "{ head -c 450000 \"$0\"; read -r _; tail -c +450001 \"$0\"; } >\"$1\"", path, fifo, NULL);
   SlWindow *window = driver_open (fifo, &defaults);
-  AWAIT (driver_shows (window, "partly read"));
+  AWAIT (driver_shows (window, "partly read") && driver_shows (window, "All of this is only of the first "));
+  driver_do ("key alt+1");
   SlTimelineView *timeline = find_widget (window, SL_TYPE_TIMELINE_VIEW);
   g_assert_cmpuint (count_in_view (timeline), >, 100);
 

@@ -4,6 +4,8 @@
 #include <xxhash.h>
 
 #define N_KEPT_SEGMENTS 2
+/* Few paths cross all of a larger one, so it is kept alone. */
+#define MOST_STATES_OF_SMALL_SEGMENT 200000
 #define MOST_WAITING_WALKS 50000
 /* Shorter steps are no occurrences. */
 #define LEAST_OCCURRENCE_NS 100000
@@ -288,6 +290,9 @@ sl_path_sums_merge (SlPathSums *self, SlPathSums *part, GError **error)
   for (guint i = N_KEPT_SEGMENTS - 1; i > 0; i--)
     self->schedules[i] = self->schedules[i - 1];
   self->schedules[0] = sl_schedule_ref (part->schedules[0]);
+  if (sl_schedule_get_segment (self->schedules[0])->spans[SL_KIND_STATE].len > MOST_STATES_OF_SMALL_SEGMENT)
+    for (guint i = 1; i < N_KEPT_SEGMENTS; i++)
+      g_clear_pointer (&self->schedules[i], sl_schedule_unref);
   return self->unfinished.len < MOST_WAITING_WALKS || finish_walks (self, NULL, error);
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/survey/sl-survey-part.h"
+#include "analysis/survey/sl-survey-private.h"
 
 #include "analysis/details/sl-inside.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/survey/sl-survey-part.h"
+#include "analysis/survey/sl-survey-private.h"
 
 /* The lists' bounds. The link holds no more open spans than the first. */
 #define MOST_UNENDED SL_MAX_OPEN_SPANS

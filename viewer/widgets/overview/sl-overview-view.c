@@ -242,7 +242,7 @@ sl_overview_view_new (SlSession *session)
   self->session = sl_hold (self, session);
   g_object_set (self->answers, "visible", FALSE, "vexpand", FALSE, NULL);
   adw_bin_set_child (ADW_BIN (self),
-                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child",
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child",
                                    g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "vscroll-policy",
                                                  GTK_SCROLL_NATURAL, "child", content, NULL),
                                    NULL));
