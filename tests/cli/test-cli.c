@@ -254,13 +254,13 @@ static const struct
   { 3, RUNS "cli compare --by workload --from 500ms --fail-on-regression --json olds news",
     "\"get\", \"verdict\": \"slower\", \"reason\": \"tail\".*\"count\": 2280.*\"runs\": 12" },
   { 0, RUNS "cli compare --by workload --from 500ms --markdown olds news",
-    "^## B is slower(?s).*olds/1 and news/1.*### get\n\nB has a longer tail.: 228 of its 2,280.*\\| compact \\| – "
+    "^## B is slower(?s).*olds/1 and news/1.*### get\n\nB has a longer tail: 228 of its 2,280.*\\| compact \\| – "
     "\\| 31.1 ms" },
   { 3,
     "event () { printf '{\"name\":\"%s\",\"ph\":\"%s\",\"ts\":%d,\"dur\":5,\"pid\":1,\"tid\":%d},\\n' $*; }; { echo "
     "'['; for i in $(seq 20); do event get X ${i}00 1; done; } >x; { cat x; for i in $(seq 2 21); do event get B $i "
     "$i; event db B 30 $i; done; } >y; cli compare --markdown --fail-on-regression x y",
-    "### get\n\nB leaves more unfinished.: 20 of its 40(?s).*\\| 20 \\| db \\|" },
+    "### get\n\nB leaves more unfinished: 20 of its 40(?s).*\\| 20 \\| db \\|" },
   { 1, "mkdir -p none; cli compare --fail-on-regression old none", "The folder none is empty" },
   { 1, RUNS "cp -r olds mixed; echo 'a 1' >mixed/z; cli compare mixed new",
     "A \\(mixed/z\\): The formats are mixed.*folded.*go-trace" },

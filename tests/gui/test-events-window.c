@@ -164,6 +164,7 @@ test_overrides_and_losses (void)
   g_assert_true (driver_shows (window, "|<b>Log</b>|P/1|"));
 
   driver_do ("key alt+6");
+  gtk_widget_activate (gtk_widget_get_parent (find_label (window, "All Details")));
   AWAIT (driver_shows (window, "|Lost events|12|"));
   driver_do ("key ctrl+l key alt+g");
   AWAIT (driver_shows (window, "|5.00|ms|Events were lost here|"));

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/findings/sl-finding.h"
+#include "analysis/findings/sl-overview-text.h"
 
 #define MOST_FINDINGS 5
 /* Waits that are all shorter are a lock's ordinary work, unless they take this share of the requests' time. */
@@ -73,8 +73,8 @@ add_finding (const SlFindingEvidence *evidence, SlFindings *findings, const SlCa
                                      finding->is_estimate ? "≈ " : "", sl_humanize_count (root->n_steps).text,
                                      sl_humanize_duration (lock->worst.time.to - lock->worst.time.from).text);
   sl_finding_add_stack (finding, _ ("Waiters"),
-                        g_strdup_printf (_ ("%s in all"), sl_humanize_duration (finding->cost_ns).text),
-                        SL_STATE_BLOCKED, cause->waiter_frames);
+                        g_strdup_printf (_ ("%s in all"), sl_finding_format_cost (finding).text), SL_STATE_BLOCKED,
+                        cause->waiter_frames);
   if (cause->is_own)
     {
       finding->caption = g_strdup (_ ("The trace does not record who held it."));

@@ -24,6 +24,7 @@ struct _SlOverviewView
   SlOverview *shown;           /* or NULL */
   gboolean has_toggled;        /* the user has chosen what is expanded */
   gboolean shows_counters;
+  guint begin_id;
 
   GtkBox *answers;
   GtkWidget *controls, *count, *remark, *copy_button;
@@ -204,8 +205,10 @@ update (SlOverviewView *self)
 
   gboolean is_current = self->shown != NULL && !sl_overview_loader_is_stale (self->loader);
   g_autofree char *count = is_current ? sl_overview_describe_count (self->shown) : NULL;
+  g_autofree char *cost = is_current ? sl_overview_describe_cost (self->shown) : g_strdup ("");
+  gboolean tells_progress = !is_current || sl_session_peek (self->session)->state != SL_READING;
   g_autofree char *remark =
-      is_current ? sl_overview_describe_cost (self->shown) : g_strdup (sl_loader_describe (self->loader));
+      g_strstrip (g_strjoin (" ", cost, tells_progress ? sl_loader_describe (self->loader) : NULL, NULL));
 
   sl_label_set (self->count, is_current                                   ? count
                              : sl_loader_get_error (self->loader) != NULL ? _ ("Nothing could be checked")
@@ -231,11 +234,33 @@ sl_overview_view_get_controls (SlOverviewView *self)
   return self->controls;
 }
 
+/* The first picture does not wait for any answer. */
+static void
+begin_loading (gpointer data)
+{
+  SlOverviewView *self = data;
+  SlStore *store = sl_session_get_store (self->session);
+
+  self->begin_id = 0;
+  if (sl_session_peek (self->session)->boot == NULL && !(sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_GC)))
+    {
+      self->stack_loader = sl_stack_loader_new (self->session, SL_PAGE_OVERVIEW);
+      g_signal_connect_object (self->stack_loader, "changed", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
+    }
+  if (sl_store_get_profile (store) == NULL)
+    {
+      self->loader = sl_overview_loader_new (self->session);
+      g_signal_connect_object (self->loader, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (self->loader, "progressed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+    }
+  sl_document_note_painted (self->session->document);
+}
+
 GtkWidget *
 sl_overview_view_new (SlSession *session)
 {
   SlOverviewView *self = g_object_new (SL_TYPE_OVERVIEW_VIEW, NULL);
-  SlStore *store = sl_session_get_store (session);
+
   GtkWidget *content = sl_box_add (sl_vbox_new (12, "overview"), self->answers = sl_vbox_new (12, NULL),
                                    sl_trace_facts_new (session), NULL);
 
@@ -247,29 +272,24 @@ sl_overview_view_new (SlSession *session)
                                                  GTK_SCROLL_NATURAL, "child", content, NULL),
                                    NULL));
   self->controls = sl_hbox_new (10, NULL);
-  if (sl_session_peek (session)->boot == NULL && !(sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_GC)))
-    {
-      self->stack_loader = sl_stack_loader_new (session, SL_PAGE_OVERVIEW);
-      g_signal_connect_object (self->stack_loader, "changed", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
-    }
-  if (sl_store_get_profile (store) != NULL)
+  if (sl_store_get_profile (sl_session_get_store (session)) != NULL)
     return GTK_WIDGET (self);
 
-  self->loader = sl_overview_loader_new (session);
-  sl_box_add (self->controls, self->count = sl_label_new ("", "section-title"),
+  sl_box_add (self->controls, self->count = sl_label_new (_ ("Looking for problems"), "section-title"),
               self->remark = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END),
               self->copy_button = sl_button_new (_ ("Copy as Markdown"), G_CALLBACK (copy_report), self), NULL);
-  g_signal_connect_object (self->loader, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  update (self);
+  gtk_widget_set_sensitive (self->copy_button, FALSE);
   return GTK_WIDGET (self);
 }
 
 static void
 sl_overview_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
+  SlOverviewView *self = SL_OVERVIEW_VIEW (widget);
+
   GTK_WIDGET_CLASS (sl_overview_view_parent_class)->snapshot (widget, snapshot);
-  sl_document_note_painted (SL_OVERVIEW_VIEW (widget)->session->document);
+  if (self->loader == NULL && self->stack_loader == NULL && self->begin_id == 0)
+    self->begin_id = g_idle_add_once (begin_loading, self);
 }
 
 static gboolean
@@ -283,6 +303,7 @@ sl_overview_view_dispose (GObject *object)
 {
   SlOverviewView *self = SL_OVERVIEW_VIEW (object);
 
+  g_clear_handle_id (&self->begin_id, g_source_remove);
   g_clear_object (&self->loader);
   g_clear_object (&self->stack_loader);
   g_clear_pointer (&self->shown, sl_overview_unref);
