@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "analysis/stats/sl-dominant-root.h"
+#include "analysis/stats/sl-id-rule.h"
 #include "analysis/stats/sl-stats-request.h"
 #include "cli.h"
 #include "text/sl-humanize.h"
@@ -183,6 +184,13 @@ explain (Cli *self, const SlStats *stats)
                "up, so its other requests are in “(handler not seen)”."),
             row->keys[0]);
     }
+  g_autoptr (SlRule) id_rule = sl_id_rule_suggest (stats);
+  g_autofree char *spelling = id_rule != NULL ? sl_rule_dup_spelling (id_rule) : NULL;
+
+  if (spelling != NULL)
+    cli_say (_ ("note: The names of these workloads hold IDs. To group them by what comes before the ID, add "
+                "--workload '%s'"),
+             spelling);
   if (overflows)
     cli_say (_ ("warning: A total exceeds 292 years, the most that can be printed, and is shown as that."));
   if (has_rest)

@@ -4,6 +4,7 @@
 #include "analysis/events/sl-event-counts.h"
 #include "analysis/events/sl-event-stream.h"
 #include "cli.h"
+#include "text/sl-append.h"
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 
@@ -91,19 +92,22 @@ print_json_event (const SlEvent *event, const SlEventCallsite *callsite, SlField
   g_autofree char *track = sl_event_describe_track (event);
   SlTraits traits;
 
-  g_string_append_printf (out, "{\"time_ns\": %" G_GINT64_FORMAT ", \"callsite\": ", event->time);
-  sl_print_json_string (callsite->key, out);
-  sl_print_json_string (callsite->name, g_string_append (out, ", \"name\": "));
-  sl_print_json_string (track, g_string_append (out, ", \"track\": "));
+  sl_append_integer (sl_append (out, "{\"time_ns\": "), event->time);
+  sl_print_json_string (callsite->key, sl_append (out, ", \"callsite\": "));
+  sl_print_json_string (callsite->name, sl_append (out, ", \"name\": "));
+  sl_print_json_string (track, sl_append (out, ", \"track\": "));
   sl_event_read_fields (event, fields);
-  sl_fields_print_json (fields, g_string_append (out, ", \"fields\": "));
+  sl_fields_print_json (fields, sl_append (out, ", \"fields\": "));
   sl_event_read_labels (event, fields);
-  sl_fields_print_json (fields, g_string_append (out, ", \"labels\": "));
+  sl_fields_print_json (fields, sl_append (out, ", \"labels\": "));
   sl_event_read_traits (event, &traits);
   for (SlTrait trait = 0; trait < SL_N_TRAITS; trait++)
     if (traits.present & 1u << trait)
-      g_string_append_printf (out, ", \"%s\": %" G_GUINT64_FORMAT, sl_trait_get_id (trait), traits.values[trait]);
-  g_string_append (out, "}\n");
+      {
+        sl_print_json_string (sl_trait_get_id (trait), sl_append (out, ", "));
+        sl_append_natural (sl_append (out, ": "), traits.values[trait]);
+      }
+  sl_append (out, "}\n");
 }
 
 /* A list without end cannot be measured first, so its columns have fixed widths. */
@@ -117,11 +121,11 @@ print_cells (const char *const cells[4], CliStyle style, GString *out)
       g_autofree char *text = sl_text_printable (cells[i]);
 
       if (style == CLI_MARKDOWN)
-        sl_markdown_append (g_string_append (out, i == 0 ? "| " : " | "), text);
+        sl_markdown_append (sl_append (out, i == 0 ? "| " : " | "), text);
       else
-        cli_append_padded (g_string_append (out, i == 0 ? "" : "  "), text, widths[i]);
+        cli_append_padded (sl_append (out, i == 0 ? "" : "  "), text, widths[i]);
     }
-  g_string_append (out, style == CLI_MARKDOWN ? " |\n" : "\n");
+  sl_append (out, style == CLI_MARKDOWN ? " |\n" : "\n");
 }
 
 static void

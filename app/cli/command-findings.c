@@ -123,7 +123,7 @@ run (Cli *cli, GError **error)
   g_autoptr (SlOverview) overview =
       sl_overview_compute (cli->store, cli->query, cli_bar_start (&bar, cli), NULL, error);
 
-  if (!cli_bar_finish (&bar, overview != NULL))
+  if (!cli_bar_finish (&bar, overview != NULL) || overview == NULL)
     return FALSE;
   cli_print_warnings (cli);
   if (overview->time.to == overview->time.from)

@@ -22,6 +22,12 @@ const SlDiagnosticType sl_diagnostic_state_jump = {
   TRUE
 };
 
+const SlDiagnosticType sl_diagnostic_many_tasks = {
+  N_ ("More than 500,000 tasks were open at once, so the program probably never ends them. "
+      "The oldest count as incomplete, and later regions are not known to belong to those."),
+  FALSE
+};
+
 const SlDiagnosticType sl_diagnostic_lost_events = {
   N_ ("Events were lost while recording, so counts are too low, and a span may "
       "end at another's Stop. A larger buffer or fewer providers would help."),

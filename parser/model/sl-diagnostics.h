@@ -25,6 +25,7 @@ extern const SlDiagnosticType sl_diagnostic_stray_end;
 extern const SlDiagnosticType sl_diagnostic_late_parents;
 extern const SlDiagnosticType sl_diagnostic_state_jump;
 extern const SlDiagnosticType sl_diagnostic_lost_events;
+extern const SlDiagnosticType sl_diagnostic_many_tasks;
 extern const SlDiagnosticType sl_diagnostic_many_symbols;
 extern const SlDiagnosticType sl_diagnostic_reused_address;
 extern const SlDiagnosticType sl_diagnostic_async_without_ids;
@@ -35,6 +36,8 @@ char *sl_diagnostic_describe (const SlDiagnostic *self);
 
 /* A real program has a few for each thread or request in flight. */
 #define SL_MAX_OPEN_SPANS 4000000
+/* Of more tasks that are open at once, the older half is given up. A program may well never end any. */
+#define SL_MAX_OPEN_TASKS 500000
 
 /* For whatever holds more than that. */
 void sl_set_open_spans_error (GError **error);

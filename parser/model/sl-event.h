@@ -44,6 +44,9 @@ typedef struct _SlEventCallsite
   const char *provider; /* "log"; may be empty */
   SlEventRole role;
   SlEventTopic topic;
+  /* If its events have no labels and always the same fields: their names, some of which may be NULL. */
+  const char *const *field_names;
+  guint n_field_names;
 } SlEventCallsite;
 
 typedef enum

@@ -1,5 +1,7 @@
 #include "model/sl-fields.h"
 
+#include "text/sl-append.h"
+
 #include <math.h>
 
 void
@@ -77,7 +79,11 @@ sl_fields_find (const SlFields *self, const char *name)
 void
 sl_print_json_string (const char *text, GString *out)
 {
-  g_string_append_c (out, '"');
+  const char *plain = text;
+
+  while (*text >= ' ' && *text < 0x7f && *text != '"' && *text != '\\')
+    text++;
+  sl_append_bytes (g_string_append_c (out, '"'), plain, (gsize) (text - plain));
   for (; *text != '\0'; text = g_utf8_next_char (text))
     {
       gunichar c = (guchar) *text < 0x80 ? (guchar) *text : g_utf8_get_char (text);
@@ -94,17 +100,6 @@ sl_print_json_string (const char *text, GString *out)
   g_string_append_c (out, '"');
 }
 
-static void
-print_natural (guint64 value, GString *out)
-{
-  char digits[20], *first = digits + sizeof digits;
-
-  do
-    *--first = (char) ('0' + value % 10);
-  while ((value /= 10) != 0);
-  g_string_append_len (out, first, digits + sizeof digits - first);
-}
-
 /* With the fewest digits that give the same number again. JSON has no word for those that are not finite. */
 static void
 print_real (double value, GString *out)
@@ -115,10 +110,7 @@ print_real (double value, GString *out)
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     if (g_ascii_strtod (g_ascii_formatd (text, sizeof text, formats[i], value), NULL) == value)
       break;
-  g_string_append (out, isnan (value)      ? "\"NaN\""
-                        : isfinite (value) ? text
-                        : value > 0        ? "\"Infinity\""
-                                           : "\"-Infinity\"");
+  sl_append (out, isnan (value) ? "\"NaN\"" : isfinite (value) ? text : value > 0 ? "\"Infinity\"" : "\"-Infinity\"");
 }
 
 static guint print_members (const SlFields *self, guint index, gboolean is_object, GString *out);
@@ -128,21 +120,22 @@ static guint
 print_json_value (const SlFields *self, guint index, GString *out)
 {
   const SlField *field = &self->items.at[index];
-  gboolean is_negative = field->type == SL_FIELD_SIGNED && field->integer < 0;
 
   if (field->type >= SL_FIELD_OBJECT)
     return print_members (self, index + 1, field->type == SL_FIELD_OBJECT, out) + 1;
 
   if (field->type == SL_FIELD_NULL)
-    g_string_append (out, "null");
+    sl_append (out, "null");
   else if (field->type == SL_FIELD_BOOLEAN)
-    g_string_append (out, field->integer != 0 ? "true" : "false");
+    sl_append (out, field->integer != 0 ? "true" : "false");
   else if (field->type == SL_FIELD_REAL)
     print_real (field->real, out);
   else if (field->type >= SL_FIELD_TEXT)
     sl_print_json_string (sl_fields_get_text (self, field->text), out);
+  else if (field->type == SL_FIELD_SIGNED)
+    sl_append_integer (out, field->integer);
   else
-    print_natural (is_negative ? -field->natural : field->natural, is_negative ? g_string_append_c (out, '-') : out);
+    sl_append_natural (out, field->natural);
   return index + 1;
 }
 
@@ -153,11 +146,11 @@ print_members (const SlFields *self, guint index, gboolean is_object, GString *o
   for (guint first = index; index < self->items.len && self->items.at[index].type != SL_FIELD_END;)
     {
       if (index > first)
-        g_string_append (out, ", ");
+        sl_append (out, ", ");
       if (is_object)
         {
           sl_print_json_string (sl_fields_get_text (self, self->items.at[index].name), out);
-          g_string_append (out, ": ");
+          sl_append (out, ": ");
         }
       index = print_json_value (self, index, out);
     }
@@ -171,7 +164,7 @@ sl_fields_print_value (const SlFields *self, guint index, GString *out)
   const SlField *field = &self->items.at[index];
 
   if (field->type == SL_FIELD_TEXT || field->type == SL_FIELD_BYTES)
-    g_string_append (out, sl_fields_get_text (self, field->text));
+    sl_append (out, sl_fields_get_text (self, field->text));
   else
     print_json_value (self, index, out);
 }
@@ -187,8 +180,7 @@ sl_fields_print_line (const SlFields *self, gsize length, GString *out)
 {
   for (guint i = 0; i < self->items.len && out->len <= length; i = sl_fields_skip (self, i))
     {
-      g_string_append_printf (out, "%s%s=", out->len > 0 ? "  " : "",
-                              sl_fields_get_text (self, self->items.at[i].name));
-      sl_fields_print_value (self, i, out);
+      sl_append (sl_append (out, out->len > 0 ? " " : ""), sl_fields_get_text (self, self->items.at[i].name));
+      sl_fields_print_value (self, i, g_string_append_c (out, '='));
     }
 }

@@ -2,12 +2,22 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "text/sl-append.h"
+
 char *
 sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *named)
 {
   if (named != NULL)
     return g_strdup (named->name);
+  /* Looking a translation up takes longer than all the rest. */
+  static _Thread_local const char *title, *translation;
+
+  if (title != type->title)
+    translation = _ (title = type->title);
+
+  GString *name = sl_append (g_string_sized_new (strlen (translation) + 21), translation);
+
   if (type->shape == SL_TRACK_SLOTTED || type->is_numbered)
-    return g_strdup_printf ("%s %" G_GUINT64_FORMAT, _ (type->title), id);
-  return g_strdup (_ (type->title));
+    sl_append_natural (g_string_append_c (name, ' '), id);
+  return g_string_free (name, FALSE);
 }

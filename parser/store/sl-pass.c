@@ -314,7 +314,7 @@ sl_pass_run_with (const SlPass *base, SlReducer *const *reducers, guint n_reduce
       else if (reducer != NULL)
         unanswered[pass.n_reducers++] = reducer;
     }
-  if (pass.n_reducers == 0 && n_restored > 0)
+  if (pass.n_reducers == 0 && (n_restored > 0 || sl_store_get_status (store).is_restored))
     return TRUE;
   gboolean awaits_symbols = FALSE;
 

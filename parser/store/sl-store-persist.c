@@ -113,6 +113,12 @@ sl_store_restore_link (SlStore *self)
   return self->status.is_restored = self->is_kept = TRUE;
 }
 
+gboolean
+sl_store_keeps_answers (SlStore *self)
+{
+  return self->disk_cache != NULL;
+}
+
 void
 sl_store_save_answer (SlStore *self, SlReducer *reducer)
 {

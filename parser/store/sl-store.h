@@ -89,6 +89,8 @@ const SlProfile *sl_store_get_profile (SlStore *self);
 
 /* For what is worked out from the trace, and is too large to hold. */
 SlBlockFile *sl_store_new_block_file (SlStore *self);
+/* Whether the answers of reducers that have names go to the user's cache folder. */
+gboolean sl_store_keeps_answers (SlStore *self);
 /* The budget that lets so many threads decode, within bounds. */
 guint64 sl_store_choose_memory (guint jobs);
 void sl_store_resume (SlStore *self);

@@ -130,7 +130,14 @@ sl_humanize_share (double part, double whole)
 char *
 sl_text_printable (const char *text)
 {
-  GString *out = g_string_sized_new (strlen (text));
+  const char *plain = text;
+
+  while (*text >= ' ' && *text < 0x7f)
+    text++;
+  if (*text == '\0')
+    return g_strdup (plain);
+
+  GString *out = g_string_new_len (plain, text - plain);
 
   for (; *text != '\0'; text = g_utf8_next_char (text))
     {

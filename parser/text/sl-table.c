@@ -1,5 +1,7 @@
 #include "text/sl-table.h"
 
+#include "text/sl-append.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -93,11 +95,10 @@ sl_table_to_markdown (const SlTable *self)
 void
 sl_csv_append (GString *out, const char *text)
 {
-  g_string_append (out,
-                   strspn (text + strspn (text, " \t\r\n"), "=+-@") > 0 || strspn (text, "\t\r") > 0 ? "\"'" : "\"");
+  sl_append (out, strspn (text + strspn (text, " \t\r\n"), "=+-@") > 0 || strspn (text, "\t\r") > 0 ? "\"'" : "\"");
   for (const char *quote; (quote = strchr (text, '"')) != NULL; text = quote + 1)
-    g_string_append (g_string_append_len (out, text, quote - text), "\"\"");
-  g_string_append_printf (out, "%s\"", text);
+    sl_append (g_string_append_len (out, text, quote - text), "\"\"");
+  g_string_append_c (sl_append (out, text), '"');
 }
 
 /* It may be pasted into a terminal. */

@@ -36,7 +36,8 @@ test_recording (gconstpointer name)
   g_autoptr (GBytes) bytes = read_recording (name);
 
   for (guint i = 0; i < 4; i++)
-    g_assert_false (assert_alike (bytes, (SlStoreOptions){ .segment_size = i % 2 * 5000, .infers_jobs = i >= 2 }));
+    g_assert_false (
+        assert_alike (bytes, (SlStoreOptions){ .segment_size = (guint64) i % 2 * 5000, .infers_jobs = i >= 2 }));
 }
 
 static void

@@ -192,7 +192,7 @@ test_range (void)
   driver_point_at (find_widget (window, SL_TYPE_RUNTIME_CHART), 200, 20);
   driver_do ("mousedown 1 mousemove_relative 40 0 sleep 0.1 mousemove_relative 40 0 sleep 0.1 mouseup 1");
   g_assert_cmpint (place_of (window)->range.from, ==, 0);
-  g_assert_cmpint (place_of (window)->range.to, <, 600 * 1000 * 1000);
+  g_assert_cmpint (place_of (window)->range.to, <, 600000000);
   AWAIT (driver_shows (window, "|1 problem|") && !driver_shows (window, "sync.RWMutex"));
 
   driver_do ("key alt+1");

@@ -74,8 +74,8 @@ answer (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
   return work->class->answer (work->request, run, &base, cancellable, error);
 }
 
-void
-sl_loader_load (gpointer self, gpointer request)
+static void
+replace_request (gpointer self, gpointer request, gboolean needs_answer)
 {
   SlLoaderPrivate *priv = sl_loader_get_instance_private (self);
   const SlLoaderClass *class = SL_LOADER_GET_CLASS (self);
@@ -84,13 +84,25 @@ sl_loader_load (gpointer self, gpointer request)
   sl_job_cancel (&priv->job);
   priv->request = request;
   priv->has_failed = FALSE;
-  if (request != NULL)
+  if (needs_answer)
     sl_job_start (&priv->job, answer, on_done, self,
                   g_memdup2 (&(Work){ class, g_atomic_rc_box_acquire (request) }, sizeof (Work)), work_free);
   if (request != NULL || old != NULL)
-    tell (self, g_strdup (request != NULL ? _ ("Reading…") : NULL), CHANGED);
+    tell (self, g_strdup (needs_answer ? _ ("Reading…") : NULL), CHANGED);
   if (old != NULL)
     g_atomic_rc_box_release_full (old, class->clear_request);
+}
+
+void
+sl_loader_load (gpointer self, gpointer request)
+{
+  replace_request (self, request, request != NULL);
+}
+
+void
+sl_loader_load_answered (gpointer self, gpointer request)
+{
+  replace_request (self, request, FALSE);
 }
 
 gpointer

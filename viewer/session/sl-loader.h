@@ -24,6 +24,9 @@ struct _SlLoaderClass
 
 /* Takes @request, or with NULL stops. The old answer lasts until all have heard of the change. */
 void sl_loader_load (gpointer self, gpointer request);
+/* The same for a request that an earlier load has answered. */
+void sl_loader_load_answered (gpointer self, gpointer request);
+
 /* The request or NULL. Only its question may be read while it is not done. */
 gpointer sl_loader_get_request (gpointer self);
 /* NULL unless the request has been answered. */

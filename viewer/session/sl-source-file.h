@@ -6,7 +6,7 @@
 
 #include "model/sl-event.h"
 
-#define SL_MAX_SOURCE_SIZE (4 * 1000 * 1000)
+#define SL_MAX_SOURCE_SIZE ((gint64) 4 * 1000 * 1000)
 
 typedef struct
 {

@@ -15,6 +15,7 @@ typedef struct
 {
   SlEventFilter *filter;
   GPtrArray *counters;
+  SlIdMap *tracks;
 } Part;
 
 typedef struct
@@ -40,7 +41,7 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Part *part = data;
 
-  Counter *counter = sl_event_filter_keep (part->filter, callsite, part->filter, sizeof (Counter));
+  Counter *counter = sl_event_filter_keep (part->filter, callsite, part->tracks, part->filter, sizeof (Counter));
 
   if (counter == NULL)
     return (SlEventHandler){ 0 };
@@ -62,10 +63,11 @@ counts_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
   CountsReducer *self = (CountsReducer *) reducer;
   g_autoptr (GPtrArray) counters = g_ptr_array_new_with_free_func (g_free);
+  g_auto (SlIdMap) tracks = { 0 };
 
   if (sl_store_get_format (self->store)->has_exact_times && !sl_range_meets (segment->time, self->filter.time))
     return g_steal_pointer (&counters);
-  if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ &self->filter, counters }, error)
+  if (!sl_store_dispatch (self->store, segment->index, on_callsite, &(Part){ &self->filter, counters, &tracks }, error)
       || !sl_filter_check (self->filter.query, error))
     return NULL;
   g_ptr_array_sort (counters, compare_appearances);

@@ -49,14 +49,17 @@ typedef struct
 {
   gpointer owner;
   SlEventCallsite callsite;
-  guint32 unmet; /* the query's terms that each event must meet by itself */
+  guint32 unmet;   /* the query's terms that each event must meet by itself */
+  SlIdMap *tracks; /* whether each meets the terms of tracks */
 } SlEventSite;
 
 /* It is the first member of a structure of @size bytes, whose rest is zeroed. */
 gpointer sl_event_site_new (const SlEventCallsite *callsite, gpointer owner, gsize size);
 
-/* The same, but NULL if the filter wants none of its events. */
-gpointer sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite, gpointer owner, gsize size);
+/* The same, but NULL if the filter wants none of its events. All sites of a segment share @tracks, which is empty at
+ * first. */
+gpointer sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite, SlIdMap *tracks,
+                               gpointer owner, gsize size);
 
 gboolean sl_event_meets_terms (SlFilter *query, const SlEventSite *site, const SlEvent *event);
 

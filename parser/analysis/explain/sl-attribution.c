@@ -105,18 +105,23 @@ add_busy_times (Part *self)
 
 /* Features */
 
+/* Gives the present text to each of @holders. */
 static void
-add_feature (Part *self, const SlMember *member)
+add_feature (Part *self, const SlHolders *holders)
 {
   g_autofree char *head =
       g_utf8_substring (self->text->str, 0, MIN (g_utf8_strlen (self->text->str, -1), MAX_FEATURE_CHARACTERS));
-  MemberFeature member_feature = { (guint32) (member - self->span_set->members.at),
-                                   sl_string_pool_add (self->features, head) };
-  guint32 *seen = sl_id_map_put (&self->counted, (guint64) member_feature.feature << 32 | member_feature.member);
+  guint32 feature = sl_string_pool_add (self->features, head);
 
-  if (*seen == SL_NONE)
-    *sl_vec_push (&self->member_features) = member_feature;
-  *seen = TRUE;
+  SL_VEC_FOREACH (holder, holders)
+    {
+      guint32 member = (guint32) (*holder - self->span_set->members.at);
+      guint32 *seen = sl_id_map_put (&self->counted, (guint64) feature << 32 | member);
+
+      if (*seen == SL_NONE)
+        *sl_vec_push (&self->member_features) = (MemberFeature){ member, feature };
+      *seen = TRUE;
+    }
 }
 
 static void
@@ -131,11 +136,11 @@ add_labels (Part *self)
         continue;
       sl_inside_find_holders (self->span_set, self->segment, (guint32) (span - self->segment->spans[SL_KIND_REGION].at),
                               &holders);
-      SL_VEC_FOREACH (holder, &holders)
+      if (holders.len > 0)
         SL_LABELS_FOREACH (key, labels)
           {
             g_string_printf (self->text, "%s=%s", key, sl_label_get_value (key));
-            add_feature (self, *holder);
+            add_feature (self, &holders);
           }
     }
   sl_vec_clear (&holders);
@@ -151,8 +156,7 @@ add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolder
   if (sl_fields_find (&self->fields, "message") >= 0)
     sl_fields_print_value (&self->fields, (guint) sl_fields_find (&self->fields, "message"),
                            g_string_append (self->text, ": "));
-  SL_VEC_FOREACH (holder, holders)
-    add_feature (self, *holder);
+  add_feature (self, holders);
 }
 
 /* The reducer */

@@ -1,37 +1,12 @@
 #include "analysis/explain/sl-distribution.h"
 
+#include "analysis/explain/sl-time-sample.h"
+
 #include "analysis/stats/sl-durations.h"
 #include "base/sl-ref-count.h"
 
-typedef struct
-{
-  SlReducer parent;
-  const SlQuery *query;
-  const char *key;
-  SlDistribution *distribution;
-} DistributionReducer;
-
-typedef struct
-{
-  const SlSegment *segment;
-  SL_VEC (guint32) spans;
-} Part;
-
-static void
-part_free (gpointer data)
-{
-  sl_vec_clear (&((Part *) data)->spans);
-  g_free (data);
-}
-
-static Part *
-part_new (const SlSegment *segment)
-{
-  return g_memdup2 (&(Part){ segment, { 0 } }, sizeof (Part));
-}
-
-static SlDistribution *
-distribution_new (SlBrush brush, SlRange time)
+SlDistribution *
+sl_distribution_new (SlBrush brush, SlRange time)
 {
   SlDistribution *self = g_atomic_rc_box_new0 (SlDistribution);
 
@@ -54,21 +29,6 @@ SL_DEFINE_REF_COUNTED (SlDistribution, sl_distribution, distribution_clear)
 
 /* The spans */
 
-static gpointer
-distribution_map (SlReducer *reducer, const SlSegment *segment, GError **error)
-{
-  const DistributionReducer *self = (DistributionReducer *) reducer;
-  g_autoptr (SlStringPool) names = sl_string_pool_new ();
-  g_auto (SlQueryIter) matches = { 0 };
-  Part *part = part_new (segment);
-
-  for (sl_query_iter_init (&matches, self->query, segment, names); sl_query_iter_next_of (&matches, self->key);)
-    *sl_vec_push (&part->spans) = (guint32) (matches.span - segment->spans[self->query->subject->kind].at);
-  if (!sl_query_iter_check (&matches, error))
-    g_clear_pointer (&part, part_free);
-  return part;
-}
-
 static guint
 slot_of (SlRange time, gint64 start, guint n_slots)
 {
@@ -77,68 +37,47 @@ slot_of (SlRange time, gint64 start, guint n_slots)
   return (guint) CLAMP (slot, 0, n_slots - 1);
 }
 
-static gboolean
-distribution_merge (SlReducer *reducer, gpointer data, GError **error)
+static void
+list_span (SlSpanList *list, const SlTableSpan *span)
 {
-  SlDistribution *all = ((DistributionReducer *) reducer)->distribution;
-  SlKind kind = ((DistributionReducer *) reducer)->query->subject->kind;
-  const Part *part = data;
+  SlListedSpan *listed = sl_span_list_add_place (list, span->place);
 
-  SL_VEC_FOREACH (index, &part->spans)
+  if (listed != NULL)
+    *listed = (SlListedSpan){ span->place,
+                              sl_callsite_ref (span->callsite),
+                              span->callsite->name,
+                              span->track_name != NULL ? g_strdup (span->track_name)
+                                                       : sl_track_describe (span->track_type, span->track_id, NULL),
+                              NULL,
+                              span->serial,
+                              span->id,
+                              span->busy_ns,
+                              span->flags };
+}
+
+void
+sl_distribution_add (SlDistribution *self, const SlTableSpan *span)
+{
+  gint64 start = span->place.start, duration = span->place.end - start;
+
+  if (span->flags & SL_SPAN_INCOMPLETE)
     {
-      const SlSpan *span = &part->segment->spans[kind].at[*index];
-
-      if (span->flags & SL_SPAN_INCOMPLETE)
-        {
-          sl_span_list_add (all->incomplete, part->segment, kind, span);
-          continue;
-        }
-      sl_range_include (&all->durations, sl_span_duration (span), sl_span_duration (span));
-      all->heat[sl_bin_of (sl_span_duration (span), SL_HEAT_PER_OCTAVE)]
-               [slot_of (all->ticks.time, span->start, SL_HEAT_COLUMNS)]++;
-      if (!sl_brush_holds (&all->brush, span))
-        continue;
-      all->ticks.are_lit[slot_of (all->ticks.time, span->start, SL_N_TICKS)] = TRUE;
-      sl_span_list_add (all->brushed, part->segment, kind, span);
+      list_span (self->incomplete, span);
+      return;
     }
-  return TRUE;
+  sl_range_include (&self->durations, duration, duration);
+  self->heat[sl_bin_of (duration, SL_HEAT_PER_OCTAVE)][slot_of (self->ticks.time, start, SL_HEAT_COLUMNS)]++;
+  if (!sl_brush_holds (&self->brush, (SlRange){ start, span->place.end }))
+    return;
+  self->ticks.are_lit[slot_of (self->ticks.time, start, SL_N_TICKS)] = TRUE;
+  list_span (self->brushed, span);
 }
 
-static void
-distribution_restart (SlReducer *reducer)
+void
+sl_distribution_settle (SlDistribution *self)
 {
-  SlDistribution *old = ((DistributionReducer *) reducer)->distribution;
-
-  ((DistributionReducer *) reducer)->distribution = distribution_new (old->brush, old->ticks.time);
-  sl_distribution_unref (old);
-}
-
-static void
-distribution_reducer_clear (SlReducer *reducer)
-{
-  sl_distribution_unref (((DistributionReducer *) reducer)->distribution);
-}
-
-SlReducer *
-sl_distribution_reducer_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time)
-{
-  DistributionReducer reducer = { { sl_query_get_needs (query), distribution_map, distribution_merge, part_free,
-                                    distribution_restart, distribution_reducer_clear },
-                                  query,
-                                  key,
-                                  distribution_new (brush, time) };
-
-  return g_memdup2 (&reducer, sizeof reducer);
-}
-
-SlDistribution *
-sl_distribution_reducer_get (SlReducer *reducer)
-{
-  SlDistribution *distribution = ((DistributionReducer *) reducer)->distribution;
-
-  sl_span_list_settle (distribution->brushed);
-  sl_span_list_settle (distribution->incomplete);
-  return distribution;
+  sl_span_list_settle (self->brushed);
+  sl_span_list_settle (self->incomplete);
 }
 
 /* Their waits */
@@ -150,6 +89,7 @@ typedef struct
   gint64 *waited_ns;
   SlIdMap first_of_track; /* by serial, an index into those listed */
   guint32 next_of_track[SL_MAX_BRUSHED];
+  SlRange times[SL_MAX_BRUSHED];
 } WaitsReducer;
 
 static gpointer
@@ -195,7 +135,7 @@ waits_reducer_clear (SlReducer *reducer)
 }
 
 SlReducer *
-sl_distribution_waits_reducer_new (const SlDistribution *distribution, gint64 waited_ns[SL_MAX_BRUSHED])
+sl_distribution_waits_reducer_new (const SlDistribution *distribution, guint n_spans, gint64 waited_ns[SL_MAX_BRUSHED])
 {
   WaitsReducer *self = g_new (WaitsReducer, 1);
 
@@ -203,14 +143,20 @@ sl_distribution_waits_reducer_new (const SlDistribution *distribution, gint64 wa
                             waits_map, waits_merge, g_free, NULL, waits_reducer_clear },
                           distribution->brushed,
                           waited_ns };
-  SL_VEC_FOREACH (instance, &distribution->brushed->longest)
+  for (guint index = 0; index < n_spans; index++)
     {
-      guint32 *first = sl_id_map_put (&self->first_of_track, instance->serial),
-              index = (guint32) (instance - distribution->brushed->longest.at);
+      const SlListedSpan *instance = &distribution->brushed->longest.at[index];
+      guint32 *first = sl_id_map_put (&self->first_of_track, instance->serial);
 
+      self->times[index] = (SlRange){ instance->place.start, instance->place.end + SL_SLICE_MARGIN_NS };
       sl_range_include (&self->parent.needs.time, instance->place.start, instance->place.end);
       self->next_of_track[index] = *first;
       *first = index;
+    }
+  if (n_spans <= SL_FEW_BRUSHED)
+    {
+      self->parent.needs.parts = self->times;
+      self->parent.needs.n_parts = n_spans;
     }
   return &self->parent;
 }

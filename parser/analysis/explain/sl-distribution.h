@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "analysis/explain/sl-span-table.h"
+
 #include "analysis/query/sl-brush.h"
 #include "analysis/query/sl-query.h"
 #include "analysis/query/sl-span-list.h"
@@ -9,6 +11,8 @@
 #include "store/sl-pass.h"
 
 #define SL_MAX_BRUSHED 10000
+/* The waits of so few are found without reading the time between them. */
+#define SL_FEW_BRUSHED 12
 #define SL_HEAT_COLUMNS 96
 #define SL_HEAT_PER_OCTAVE 4
 #define SL_HEAT_BINS (60 * SL_HEAT_PER_OCTAVE)
@@ -24,12 +28,15 @@ typedef struct
   SlSpanList *incomplete; /* whatever the brush */
 } SlDistribution;
 
-/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the reducer. @time must hold all starts. */
-SlReducer *sl_distribution_reducer_new (const SlQuery *query, const char *key, SlBrush brush, SlRange time);
-SlDistribution *sl_distribution_reducer_get (SlReducer *reducer);
+/* @time must hold all starts. Add every span, and then settle it. */
+SlDistribution *sl_distribution_new (SlBrush brush, SlRange time);
+void sl_distribution_add (SlDistribution *self, const SlTableSpan *span);
+void sl_distribution_settle (SlDistribution *self);
 
 SlDistribution *sl_distribution_ref (SlDistribution *self);
 void sl_distribution_unref (SlDistribution *self);
 
-/* Adds to @waited_ns how long each of the listed regions was blocked or asleep. Both must outlive the reducer. */
-SlReducer *sl_distribution_waits_reducer_new (const SlDistribution *distribution, gint64 waited_ns[SL_MAX_BRUSHED]);
+/* Adds to @waited_ns how long each of the first @n_spans listed regions was blocked or asleep. Both must outlive the
+ * reducer. */
+SlReducer *sl_distribution_waits_reducer_new (const SlDistribution *distribution, guint n_spans,
+                                              gint64 waited_ns[SL_MAX_BRUSHED]);

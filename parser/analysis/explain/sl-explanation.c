@@ -2,15 +2,6 @@
 
 #include "analysis/explain/sl-time-sample.h"
 
-/* Each row's reducers. Those that it does not need are NULL. */
-enum
-{
-  DISTRIBUTION,
-  ALL,
-  CHOSEN,
-  N_REDUCERS
-};
-
 static gint64
 find_shortest (const SlSpanSet *span_set)
 {
@@ -21,33 +12,51 @@ find_shortest (const SlSpanSet *span_set)
   return shortest;
 }
 
-static void
-make_reducers (const SlExplanation *self, SlReducer *reducers[N_REDUCERS])
+typedef struct
 {
-  SlRange whole = sl_store_get_status (self->store).time, starts = self->query->starts;
+  SlExplanation *explanation;
+  gboolean has_choice;
+  SlSpanSetBuilder row, chosen;
+} Selection;
 
-  if (self->wants_distribution)
-    reducers[DISTRIBUTION] = sl_distribution_reducer_new (
-        self->query, self->key, self->brush, (SlRange){ MAX (whole.from, starts.from), MIN (whole.to, starts.to) });
-  reducers[ALL] = sl_span_set_reducer_new (self->query, self->key, SL_NO_BRUSH);
-  if (!sl_brush_is_set (self->brush) && self->filter == NULL)
+static void
+add_span (const SlTableSpan *span, gpointer data)
+{
+  Selection *self = data;
+  SlExplanation *explanation = self->explanation;
+  SlMember member = { span->serial, span->place.start, span->place.end, 0, 1, (gint16) span->depth };
+
+  if (explanation->distribution != NULL)
+    sl_distribution_add (explanation->distribution, span);
+  if (span->flags & SL_SPAN_INCOMPLETE)
     return;
-  reducers[CHOSEN] = sl_span_set_reducer_new (self->query, self->key, self->brush);
-  sl_span_set_reducer_narrow (reducers[CHOSEN], self->filter);
+  sl_span_set_builder_add (&self->row, member);
+  if (self->has_choice && (explanation->filter == NULL || span->matches)
+      && sl_brush_holds (&explanation->brush, (SlRange){ member.start, member.end }))
+    sl_span_set_builder_add (&self->chosen, member);
 }
 
-static void
-choose_sets (SlExplanation *self, SlReducer *const reducers[N_REDUCERS])
+static gboolean
+select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (SlSpanSet) row = sl_span_set_reducer_take (reducers[ALL]);
-  g_autoptr (SlSpanSet) chosen = reducers[CHOSEN] != NULL ? sl_span_set_reducer_take (reducers[CHOSEN]) : NULL;
+  SlRange whole = sl_store_get_status (self->store).time, starts = self->query->starts;
+  Selection selection = { self, sl_brush_is_set (self->brush) || self->filter != NULL };
+
+  if (self->wants_distribution)
+    self->distribution =
+        sl_distribution_new (self->brush, (SlRange){ MAX (whole.from, starts.from), MIN (whole.to, starts.to) });
+
+  gboolean is_done = sl_span_table_foreach (self->table, self->key, starts, add_span, &selection, cancellable, error);
+  g_autoptr (SlSpanSet) row = sl_span_set_builder_finish (&selection.row, self->query->subject->kind);
+  g_autoptr (SlSpanSet) chosen =
+      selection.has_choice ? sl_span_set_builder_finish (&selection.chosen, row->kind) : NULL;
   g_autoptr (SlSpanSet) slowest = sl_span_set_dup_slowest (row);
 
   self->row = (SlSetSize){ row->members.len, row->is_sampled };
   if (chosen != NULL)
     self->chosen = (SlSetSize){ chosen->members.len, chosen->is_sampled };
-  if (self->wants_distribution)
-    self->distribution = sl_distribution_ref (sl_distribution_reducer_get (reducers[DISTRIBUTION]));
+  if (self->distribution != NULL)
+    sl_distribution_settle (self->distribution);
   self->slowest_from = find_shortest (slowest);
 
   self->span_sets[0] = self->mode == SL_EXPLAIN_TAIL                       ? sl_span_set_dup_typical (row)
@@ -55,25 +64,28 @@ choose_sets (SlExplanation *self, SlReducer *const reducers[N_REDUCERS])
                                                                            : g_steal_pointer (&row);
   self->span_sets[1] =
       self->mode == SL_EXPLAIN_TAIL && chosen == NULL ? g_steal_pointer (&slowest) : g_steal_pointer (&chosen);
+  return is_done;
 }
 
 gboolean
 sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *base, GCancellable *cancellable,
                         GError **error)
 {
-  guint n_reducers = n_rows * N_REDUCERS;
-  g_autofree SlReducer **reducers = g_new0 (SlReducer *, n_reducers);
+  for (guint i = 0; i < n_rows; i++)
+    {
+      SlExplanation *row = rows[i];
+      SlSpanTable *known = i > 0 ? rows[i - 1]->table : row->table;
+      g_autoptr (SlSpanTable) old = row->table;
 
-  for (gsize i = 0; i < n_rows; i++)
-    make_reducers (rows[i], reducers + i * N_REDUCERS);
-
-  gboolean is_done = sl_pass_run_with (base, reducers, n_reducers, rows[0]->store, cancellable, error);
-
-  for (gsize i = 0; is_done && i < n_rows; i++)
-    choose_sets (rows[i], reducers + i * N_REDUCERS);
-  for (guint i = 0; i < n_reducers; i++)
-    g_clear_pointer (&reducers[i], sl_reducer_free);
-  return is_done;
+      row->table =
+          known != NULL && sl_span_table_covers (known, row->store, row->query, row->filter, row->key)
+              ? sl_span_table_ref (known)
+              : sl_span_table_new (row->store, row->query, row->filter,
+                                   n_rows == 1 && !row->wants_distribution ? row->key : NULL, base, cancellable, error);
+      if (row->table == NULL || !select_spans (row, cancellable, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 gboolean
@@ -82,19 +94,24 @@ sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable 
   g_autoptr (SlReducer) waits = NULL;
   SlPass pass = { &waits, 1, base->progress, base->data, base->is_background };
 
+  guint n_slices = sl_time_sample_count_slices (
+      self->store, self->is_hurried ? sl_time_sample_measure_share (self->store, self->query->starts) : 1);
+
   if (self->mode == SL_EXPLAIN_TAIL && self->distribution != NULL && self->distribution->brushed->count > 0)
     {
       self->waited_ns = g_new0 (gint64, SL_MAX_BRUSHED);
-      waits = sl_distribution_waits_reducer_new (self->distribution, self->waited_ns);
+      self->n_waited = MIN (self->distribution->brushed->longest.len,
+                            self->is_hurried && n_slices > 0 ? SL_FEW_BRUSHED : SL_MAX_BRUSHED);
+      waits = sl_distribution_waits_reducer_new (self->distribution, self->n_waited, self->waited_ns);
     }
 
   guint n_sets = self->span_sets[0]->members.len == 0                                ? 0
                  : self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2
                                                                                      : 1;
 
-  if (n_sets > 0 && self->span_sets[0]->is_sampled && self->span_sets[n_sets - 1]->is_sampled)
+  if (n_sets > 0 && (self->is_hurried || (self->span_sets[0]->is_sampled && self->span_sets[n_sets - 1]->is_sampled)))
     sl_time_sample_take (self->span_sets, n_sets, sl_store_get_status (self->store).time,
-                         sl_time_sample_count_slices (self->store, 1));
+                         n_slices > 0 ? sl_time_sample_count_slices (self->store, 1) : 0);
 
   gboolean is_done =
       n_sets == 0
@@ -110,6 +127,7 @@ sl_explanation_clear (SlExplanation *self)
 {
   g_clear_pointer (&self->distribution, sl_distribution_unref);
   g_clear_pointer (&self->waited_ns, g_free);
+  g_clear_pointer (&self->table, sl_span_table_unref);
   for (guint i = 0; i < 2; i++)
     {
       g_clear_pointer (&self->span_sets[i], sl_span_set_free);

@@ -1,4 +1,4 @@
-/* Explains one row of a statistic in two passes: which spans it has, and then where their time went. */
+/* Explains one row of a statistic in two steps: which spans it has, and then where their time went. */
 
 #pragma once
 
@@ -30,20 +30,24 @@ typedef struct
   gboolean wants_distribution; /* for which the store must be wholly linked */
   SlFilter *filter;            /* or NULL */
 
-  /* After the first pass. */
+  gboolean is_hurried; /* in a large trace it reads only a sample, however few spans the row has */
+  SlSpanTable *table;  /* a reference to one from an earlier question, or NULL. The first step replaces it if it must */
+
+  /* After the first step. */
   SlSetSize row, chosen;
   SlDistribution *distribution;
   gint64 slowest_from; /* the least duration of its slowest hundredth */
 
   /* After the second. Each may be of no span. */
   SlAttribution attributions[2];
-  gint64 *waited_ns; /* of a tail with a distribution: for each of its brushed spans */
+  gint64 *waited_ns; /* of a tail with a distribution: for the first of its brushed spans */
+  guint n_waited;
 
   /*< private >*/
   SlSpanSet *span_sets[2];
 } SlExplanation;
 
-/* The first pass, for at least one row of one store. */
+/* The first step, for at least one row of one store. */
 gboolean sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *base,
                                  GCancellable *cancellable, GError **error);
 gboolean sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error);

@@ -2,7 +2,15 @@
 
 /* About so many slices are read. */
 #define N_GROUPS 32
-#define SLICE_BYTES (2 * 1024 * 1024)
+#define SLICE_BYTES ((guint64) 2 * 1024 * 1024)
+
+double
+sl_time_sample_measure_share (SlStore *store, SlRange time)
+{
+  SlRange whole = sl_store_get_status (store).time;
+
+  return (double) sl_range_overlap (time, whole) / (double) MAX (whole.to - whole.from, 1);
+}
 
 guint
 sl_time_sample_count_slices (SlStore *store, double share)

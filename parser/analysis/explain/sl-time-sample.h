@@ -9,7 +9,7 @@
 #include "analysis/query/sl-span-set.h"
 
 /* The state in which a span ends must be read too. It ends when its worker next waits or is preempted. */
-#define SL_SLICE_MARGIN_NS (25 * 1000 * 1000)
+#define SL_SLICE_MARGIN_NS ((gint64) 25 * 1000 * 1000)
 
 typedef struct
 {
@@ -17,6 +17,9 @@ typedef struct
   guint32 weight; /* the size of its group, or 0 if it is not read */
   SlRange time;   /* of its spans, with the margin */
 } SlSampledSlice;
+
+/* The share of the trace's time that lies in @time. */
+double sl_time_sample_measure_share (SlStore *store, SlRange time);
 
 /* How many slices of a size that is worth skipping this share of the trace has, or 0 if there would be too few. */
 guint sl_time_sample_count_slices (SlStore *store, double share);

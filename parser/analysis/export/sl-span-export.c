@@ -5,6 +5,7 @@
 
 #include "io/sl-output.h"
 #include "model/sl-fields.h"
+#include "text/sl-append.h"
 #include "text/sl-table.h"
 
 /* One segment's spans on their way into text. */
@@ -75,7 +76,7 @@ static void
 append_csv_time (GString *out, gint64 ns, gboolean is_known)
 {
   if (is_known)
-    g_string_append_printf (out, "%" G_GINT64_FORMAT, ns);
+    sl_append_integer (out, ns);
   g_string_append_c (out, ',');
 }
 
@@ -107,8 +108,11 @@ write_csv (Writer *self, const SlSpan *span, GString *out)
 static void
 append_microseconds (GString *out, const char *member, gint64 ns)
 {
-  g_string_append_printf (out, ",\"%s\":%s%" G_GINT64_FORMAT ".%03d", member, ns < 0 ? "-" : "", ABS (ns) / 1000,
-                          (int) (ABS (ns) % 1000));
+  const char fraction[] = { '.', (char) ('0' + ABS (ns) / 100 % 10), (char) ('0' + ABS (ns) / 10 % 10),
+                            (char) ('0' + ABS (ns) % 10) };
+
+  sl_append (sl_append (sl_append (out, ",\""), member), ns < 0 ? "\":-" : "\":");
+  g_string_append_len (sl_append_integer (out, ABS (ns) / 1000), fraction, sizeof fraction);
 }
 
 /* Where regions end out of order, a lane can change from one segment to the next. It is needed only to tell siblings
@@ -164,7 +168,7 @@ write_link (Writer *self, const SlSpan *span, GString *out)
     g_string_append_printf (out, ",\"parent\":\"%llx\"%s", identify (self, parent),
                             is_early (self, span) ? ",\"early\":true" : "");
   if (self->segment->track_types[self->segment->tracks.at[span->track].type].work == SL_WORK_NONE)
-    g_string_append (out, ",\"lifetime\":true");
+    sl_append (out, ",\"lifetime\":true");
   g_string_append_c (out, '}');
 }
 
@@ -188,12 +192,12 @@ write_chrome_event (Writer *self, const SlSpan *span, char phase, gint64 time, G
       g_string_append_c (out, '}');
       return;
     }
-  sl_print_json_string (workload_of (self), g_string_append (out, ",\"args\":{\"workload\":"));
+  sl_print_json_string (workload_of (self), sl_append (out, ",\"args\":{\"workload\":"));
   if (span->flags & SL_SPAN_INCOMPLETE)
     g_string_append_printf (out, ",\"missing\":\"%s\"", describe_absence (span));
   if (self->labels->len > 0)
     g_string_append_printf (out, ",\"labels\":{%s}", self->labels->str);
-  g_string_append (out, "}}");
+  sl_append (out, "}}");
 }
 
 /* On a named track, a span that overlaps a sibling is moved below the lane that its ancestors give it. */
@@ -236,7 +240,7 @@ write_chrome (Writer *self, const SlSpan *span, GString *out)
                                   ",\"name\":\"thread_name\",\"args\":{\"name\":",
                                   self->segment->tracks.at[span->track].serial);
           sl_print_json_string (self->track_name, out);
-          g_string_append (out, "}}");
+          sl_append (out, "}}");
         }
       self->is_new_track = FALSE;
       write_chrome_event (self, span, 'X', span->start, out);
@@ -274,11 +278,9 @@ prepare (Writer *self, const SlSpan *span)
 
   g_string_truncate (self->labels, 0);
   for (gsize at = 0, n_texts = 0; at < g_ref_string_length (labels); at += strlen (labels + at) + 1, n_texts++)
-    sl_print_json_string (labels + at, g_string_append (self->labels, n_texts == 0       ? ""
-                                                                      : n_texts % 2 == 0 ? ","
-                                                                                         : ":"));
+    sl_print_json_string (labels + at, sl_append (self->labels, n_texts == 0 ? "" : n_texts % 2 == 0 ? "," : ":"));
   if (sl_segment_callsite (self->segment, span)->traits & SL_CALLSITE_INFERRED)
-    g_string_append (self->labels, "\"inferred\":\"true\"");
+    sl_append (self->labels, "\"inferred\":\"true\"");
 }
 
 static void

@@ -12,7 +12,7 @@
 #define PROBLEM_SHARE_OF_CPU 0.25
 /* Below both of these it is at its ordinary work, however short the requests are. */
 #define LEAST_SHARE_OF_CPU 0.02
-#define LEAST_PAUSE_NS (5 * 1000 * 1000)
+#define LEAST_PAUSE_NS ((gint64) 5 * 1000 * 1000)
 
 static char *
 dup_if_collector (const SlCause *cause, gconstpointer unused)

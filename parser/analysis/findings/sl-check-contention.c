@@ -6,7 +6,7 @@
 
 #define MOST_FINDINGS 5
 /* Waits that are all shorter are a lock's ordinary work, unless they take this share of the requests' time. */
-#define LEAST_WAIT_NS (1000 * 1000)
+#define LEAST_WAIT_NS ((gint64) 1000 * 1000)
 #define LEAST_SHARE_OF_SHORT_WAITS 0.2
 
 static char *

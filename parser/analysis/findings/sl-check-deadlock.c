@@ -4,7 +4,7 @@
 
 #include "analysis/findings/sl-stuck.h"
 
-#define LEAST_WAIT_NS (500 * 1000 * 1000)
+#define LEAST_WAIT_NS ((gint64) 500 * 1000 * 1000)
 /* One goroutine alone may be waiting for a slow holder. */
 #define LEAST_LONE_WAIT_NS ((gint64) 2 * 1000 * 1000 * 1000)
 

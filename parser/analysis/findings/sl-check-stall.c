@@ -4,8 +4,8 @@
 
 #include "analysis/findings/sl-finding.h"
 
-#define LEAST_PAUSE_NS (10 * 1000 * 1000)
-#define PROBLEM_NS (250 * 1000 * 1000)
+#define LEAST_PAUSE_NS ((gint64) 10 * 1000 * 1000)
+#define PROBLEM_NS ((gint64) 250 * 1000 * 1000)
 /* A program that is active in this share of all other ticks is never silent by itself. */
 #define LEAST_ACTIVITY 0.6
 

@@ -8,7 +8,7 @@
 #define MOST_FINDINGS 5
 
 /* The machine can make any sleep, run or system call some milliseconds longer, and a trace does not show that. */
-#define LEAST_EXCESS_NS (10 * 1000 * 1000)
+#define LEAST_EXCESS_NS ((gint64) 10 * 1000 * 1000)
 
 /* Locks, the collector and the scheduler have findings of their own. */
 static char *

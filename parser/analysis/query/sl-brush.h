@@ -25,8 +25,8 @@ sl_brush_is_set (SlBrush self)
 }
 
 static inline gboolean
-sl_brush_holds (const SlBrush *self, const SlSpan *span)
+sl_brush_holds (const SlBrush *self, SlRange span)
 {
-  return sl_span_duration (span) >= self->durations.from && sl_span_duration (span) <= self->durations.to
-         && span->start >= self->starts.from && span->start <= self->starts.to;
+  return span.to - span.from >= self->durations.from && span.to - span.from <= self->durations.to
+         && span.from >= self->starts.from && span.from <= self->starts.to;
 }

@@ -73,6 +73,16 @@ sl_filter_strike (SlFilter *self, guint32 terms, const char *key, const char *te
   return terms;
 }
 
+guint32
+sl_filter_find_terms_of (const SlFilter *self, const char *key)
+{
+  guint32 terms = 0;
+
+  for (guint i = 0; i < self->terms.len; i++)
+    terms |= (guint32) (g_strcmp0 (key, self->terms.at[i].key) == 0) << i;
+  return terms;
+}
+
 gboolean
 sl_filter_check (const SlFilter *self, GError **error)
 {

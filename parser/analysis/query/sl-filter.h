@@ -55,6 +55,9 @@ gboolean sl_filter_is_of_names (const SlFilter *self);
 /* Those of @terms that @text does not meet. For fields, @key is the name of the one whose value it is. */
 guint32 sl_filter_strike (SlFilter *self, guint32 terms, const char *key, const char *text);
 
+/* The terms about the field of this name. */
+guint32 sl_filter_find_terms_of (const SlFilter *self, const char *key);
+
 /* Fails if a pattern could not be matched to the end. From then on nothing matches. @self may be NULL. */
 gboolean sl_filter_check (const SlFilter *self, GError **error);
 

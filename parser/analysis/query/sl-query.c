@@ -145,6 +145,20 @@ sl_query_equal (const SlQuery *a, const SlQuery *b)
          && sl_range_equal (a->starts, b->starts) && sl_filter_equal (a->filter, b->filter);
 }
 
+/* Answers about part of the spans are too many to keep. */
+char *
+sl_query_dup_answer_name (const SlQuery *self, const char *purpose)
+{
+  if (self->name != NULL || self->filter != NULL || !sl_range_equal (self->starts, SL_RANGE_ALL))
+    return NULL;
+
+  g_autofree char *plain = g_strdup_printf ("%s %s %u %u", purpose, self->subject->id, self->by[0], self->by[1]);
+  g_autofree char *first = sl_rule_dup_key (self->by_rule[0], plain),
+                  *second = sl_rule_dup_key (self->by_rule[1], first);
+
+  return sl_rule_dup_key (self->workload, second);
+}
+
 SlNeeds
 sl_query_get_key_needs (const SlQuery *self)
 {
@@ -340,12 +354,17 @@ sl_query_iter_next (SlQueryIter *self)
   return FALSE;
 }
 
+char *
+sl_query_iter_dup_key (const SlQueryIter *self)
+{
+  return g_strjoin (";", sl_string_pool_get (self->names, self->keys[0]),
+                    self->query->by[1] != SL_BY_NOTHING ? sl_string_pool_get (self->names, self->keys[1]) : NULL, NULL);
+}
+
 static gboolean
 has_key (const SlQueryIter *self, const char *key)
 {
-  g_autofree char *own =
-      g_strjoin (";", sl_string_pool_get (self->names, self->keys[0]),
-                 self->query->by[1] != SL_BY_NOTHING ? sl_string_pool_get (self->names, self->keys[1]) : NULL, NULL);
+  g_autofree char *own = sl_query_iter_dup_key (self);
 
   return g_str_equal (own, key);
 }

@@ -51,6 +51,9 @@ gboolean sl_query_is_by_workload (const SlQuery *self);
 /* Whether they have the same answer. */
 gboolean sl_query_equal (const SlQuery *a, const SlQuery *b);
 
+/* The name under which an answer to it is kept, or NULL if it is not asked often enough to be worth that. */
+char *sl_query_dup_answer_name (const SlQuery *self, const char *purpose);
+
 /* What it takes to find its spans and their keys, and nothing else of them. */
 SlNeeds sl_query_get_key_needs (const SlQuery *self);
 /* The same, and to tell each one's workload and labels. */
@@ -89,6 +92,9 @@ gboolean sl_query_iter_next (SlQueryIter *self);
 gboolean sl_query_iter_includes (SlQueryIter *self, guint32 index);
 /* The same for one row. @key is as sl_stats_dup_key() gives it, and the same in every call. */
 gboolean sl_query_iter_next_of (SlQueryIter *self, const char *key);
+/* Of the present span, as sl_stats_dup_key() gives it. */
+char *sl_query_iter_dup_key (const SlQueryIter *self);
+
 /* Of the present span, as numbers in the names. */
 guint32 sl_query_iter_get_name (SlQueryIter *self);
 guint32 sl_query_iter_get_workload (SlQueryIter *self);

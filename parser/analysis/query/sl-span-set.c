@@ -6,17 +6,6 @@
 
 #include <xxhash.h>
 
-typedef struct
-{
-  SlReducer parent;
-  const SlQuery *query;
-  const char *key;
-  SlBrush brush;
-  SlSpanSet *all;
-  guint64 mask;     /* the bits that are 0 in the hash of a member that is kept */
-  SlFilter *filter; /* or NULL */
-} SpanSetReducer;
-
 void
 sl_span_set_free (SlSpanSet *self)
 {
@@ -75,110 +64,46 @@ sl_span_set_settle (SlSpanSet *self)
 
 /* Gathering */
 
-static gpointer
-span_set_map (SlReducer *reducer, const SlSegment *segment, GError **error)
-{
-  const SpanSetReducer *self = (SpanSetReducer *) reducer;
-  g_autoptr (SlSpanSet) part = g_new0 (SlSpanSet, 1);
-  g_autoptr (SlStringPool) names = sl_string_pool_new ();
-  g_auto (SlQueryIter) matches = { 0 };
-  g_auto (SlFilterMatcher) matcher = { 0 };
-
-  if (self->filter != NULL)
-    sl_filter_matcher_init (&matcher, self->filter, self->query->workload, segment, self->query->subject->kind);
-
-  for (sl_query_iter_init (&matches, self->query, segment, names); sl_query_iter_next_of (&matches, self->key);)
-    {
-      const SlSpan *span = matches.span;
-
-      if (!(span->flags & SL_SPAN_INCOMPLETE) && sl_brush_holds (&self->brush, span)
-          && (self->filter == NULL || sl_filter_matcher_passes (&matcher, span)))
-        *sl_vec_push (&part->members) =
-            (SlMember){ segment->tracks.at[span->track].serial, span->start, span->end, 0, 1, span->depth };
-    }
-  return sl_query_iter_check (&matches, error) && sl_filter_check (self->filter, error) ? g_steal_pointer (&part)
-                                                                                        : NULL;
-}
-
 /* By its start alone, so that the sample favours no duration and does not depend on the segments. */
 static gboolean
-is_kept (const SpanSetReducer *self, const SlMember *member)
+is_kept (const SlSpanSetBuilder *self, const SlMember *member)
 {
   return (XXH3_64bits (&member->start, sizeof member->start) & self->mask) == 0;
 }
 
-static gboolean
-span_set_merge (SlReducer *reducer, gpointer data, GError **error)
+void
+sl_span_set_builder_add (SlSpanSetBuilder *self, SlMember member)
 {
-  SpanSetReducer *self = (SpanSetReducer *) reducer;
-  SlSpanSet *all = self->all;
+  SlSpanSet *all = &self->set;
 
-  SL_VEC_FOREACH (member, &((SlSpanSet *) data)->members)
-    if (is_kept (self, member))
-      *sl_vec_push (&all->members) = *member;
+  if (is_kept (self, &member))
+    *sl_vec_push (&all->members) = member;
   while (all->members.len > SL_MAX_MEMBERS)
     {
       guint n_kept = 0;
 
       self->mask = self->mask << 1 | 1;
-      SL_VEC_FOREACH (member, &all->members)
-        if (is_kept (self, member))
-          all->members.at[n_kept++] = *member;
+      SL_VEC_FOREACH (other, &all->members)
+        if (is_kept (self, other))
+          all->members.at[n_kept++] = *other;
       all->members.len = n_kept;
       all->is_sampled = TRUE;
     }
-  return TRUE;
-}
-
-void
-sl_span_set_reducer_narrow (SlReducer *reducer, SlFilter *filter)
-{
-  reducer->needs = sl_filter_matcher_add_needs (filter, ((SpanSetReducer *) reducer)->query->workload, reducer->needs);
-  ((SpanSetReducer *) reducer)->filter = filter;
 }
 
 SlSpanSet *
-sl_span_set_reducer_take (SlReducer *reducer)
+sl_span_set_builder_finish (SlSpanSetBuilder *self, SlKind kind)
 {
-  SpanSetReducer *self = (SpanSetReducer *) reducer;
-  SlSpanSet *all = self->all;
-
-  self->all = g_new0 (SlSpanSet, 1);
-  self->mask = 0;
-  all->kind = self->query->subject->kind;
+  SlSpanSet *all = g_memdup2 (&self->set, sizeof *all);
   g_autofree guint64 *order = sl_radix_order (all->members.at, sizeof (SlMember), all->members.len, compare_places);
   g_autofree SlMember *unordered = all->members.at;
 
-  all->members.at = g_new (SlMember, all->members.len);
+  *self = (SlSpanSetBuilder){ 0 };
+  all->kind = kind;
+  all->members.at = g_new (SlMember, all->members.capacity = all->members.len);
   for (guint i = 0; i < all->members.len; i++)
     all->members.at[i] = unordered[(guint32) order[i]];
   return sl_span_set_settle (all);
-}
-
-static void
-span_set_restart (SlReducer *reducer)
-{
-  sl_span_set_free (sl_span_set_reducer_take (reducer));
-}
-
-static void
-span_set_reducer_clear (SlReducer *reducer)
-{
-  sl_span_set_free (((SpanSetReducer *) reducer)->all);
-}
-
-SlReducer *
-sl_span_set_reducer_new (const SlQuery *query, const char *key, SlBrush brush)
-{
-  SpanSetReducer reducer = { { sl_query_get_key_needs (query), span_set_map, span_set_merge,
-                               (GDestroyNotify) sl_span_set_free, span_set_restart, span_set_reducer_clear },
-                             query,
-                             key,
-                             brush,
-                             g_new0 (SlSpanSet, 1),
-                             0 };
-
-  return g_memdup2 (&reducer, sizeof reducer);
 }
 
 /* Choosing */

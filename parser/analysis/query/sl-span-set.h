@@ -32,13 +32,16 @@ typedef struct
   SL_VEC (guint64) bits;
 } SlSpanSet;
 
-/* @key is as sl_stats_dup_key() gives it. It and @query must outlive the reducer. */
-SlReducer *sl_span_set_reducer_new (const SlQuery *query, const char *key, SlBrush brush);
+/* Gathers a set from members in any order. A zeroed one is empty. */
+typedef struct
+{
+  SlSpanSet set;
+  guint64 mask; /* the bits that are 0 in the hash of a member that is kept */
+} SlSpanSetBuilder;
 
-/* Only those of the row that @filter matches, which must outlive the reducer too. The query's own would change the row.
- */
-void sl_span_set_reducer_narrow (SlReducer *reducer, SlFilter *filter);
-SlSpanSet *sl_span_set_reducer_take (SlReducer *reducer);
+void sl_span_set_builder_add (SlSpanSetBuilder *self, SlMember member);
+/* It leaves the builder empty. */
+SlSpanSet *sl_span_set_builder_finish (SlSpanSetBuilder *self, SlKind kind);
 /* Finishes a set whose maker has put its members in order, and returns it. */
 SlSpanSet *sl_span_set_settle (SlSpanSet *self);
 void sl_span_set_free (SlSpanSet *self);

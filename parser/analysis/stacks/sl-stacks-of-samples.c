@@ -146,13 +146,16 @@ read_sampled_stack (Part *self, const SlEvent *event)
 {
   guint32 *index = look_up_stack (self, event->stack, 0, event->track_id);
   const ReadStack *known = recall_stack (self, *index, event->time);
-  g_autoptr (GArray) frames = known == NULL ? sl_event_read_stack (event) : NULL;
+  if (known != NULL)
+    return *known;
+
+  g_autoptr (GArray) frames = sl_event_read_stack (event);
 
   /* An allocation counts even so. */
-  if (frames != NULL && frames->len == 0 && self->query->value->topic != SL_TOPIC_NONE)
+  if (frames->len == 0 && self->query->value->topic != SL_TOPIC_NONE)
     g_array_append_vals (frames, &(SlFrame){ .function = g_strdup (sl_stacks_get_bare_name ()) }, 1);
 
-  return *(known != NULL ? known : add_stack (self, frames, event->time, index));
+  return *add_stack (self, frames, event->time, index);
 }
 
 static guint32

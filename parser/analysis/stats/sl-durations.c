@@ -83,10 +83,28 @@ sl_durations_clear (SlDurations *self)
   sl_vec_clear (&self->values);
 }
 
+/* Adds one duration in place, if its bucket is in use. */
+static gboolean
+add_one (SlDurations *self, gint64 duration)
+{
+  guint bucket = bucket_of ((guint64) duration), low = 0;
+
+  for (guint high = self->values.len, middle; (middle = (low + high) / 2) > low;)
+    *(bucket_in (self->values.at[middle]) <= bucket ? &low : &high) = middle;
+  if (bucket_in (self->values.at[low]) != bucket)
+    return FALSE;
+  self->values.at[low]++;
+  self->count++;
+  self->min = MIN (self->min, duration);
+  self->max = MAX (self->max, duration);
+  sl_sum_add (&self->total, (SlSum){ (guint64) duration, 0 });
+  return TRUE;
+}
+
 void
 sl_durations_merge (SlDurations *self, const SlDurations *other)
 {
-  if (other->count == 0)
+  if (other->count == 0 || (other->count == 1 && !sl_durations_are_exact (self) && add_one (self, other->min)))
     return;
 
   SlDurations sum = { self->count + other->count,

@@ -398,20 +398,6 @@ stats_restore (SlReducer *reducer, SlCursor *in)
     }
 }
 
-/* Answers about part of the spans are too many to keep. */
-static char *
-name_answer (const SlQuery *query)
-{
-  if (query->name != NULL || query->filter != NULL || !sl_range_equal (query->starts, SL_RANGE_ALL))
-    return NULL;
-
-  g_autofree char *plain = g_strdup_printf ("stats %s %u %u", query->subject->id, query->by[0], query->by[1]);
-  g_autofree char *first = sl_rule_dup_key (query->by_rule[0], plain),
-                  *second = sl_rule_dup_key (query->by_rule[1], first);
-
-  return sl_rule_dup_key (query->workload, second);
-}
-
 SlReducer *
 sl_stats_reducer_new (SlQuery *query)
 {
@@ -424,7 +410,7 @@ sl_stats_reducer_new (SlQuery *query)
                               stats_restart,
                               stats_reducer_clear,
 
-                              .name = name_answer (query),
+                              .name = sl_query_dup_answer_name (query, "stats"),
                               .save = stats_save,
                               .restore = stats_restore };
 

@@ -8,7 +8,7 @@
 
 /* A tail begins at so many times the median, and at least so far above it. */
 #define TAIL_FACTOR 5
-#define LEAST_TAIL_NS (1000 * 1000)
+#define LEAST_TAIL_NS ((gint64) 1000 * 1000)
 
 /* Of the requests in tails, and again of the others, at most about so many are walked. */
 #define MOST_WALKS 50000
@@ -276,8 +276,7 @@ find_time_to_read (const CulpritReducer *self, guint bin)
 static double
 choose_slices (CulpritReducer *self)
 {
-  SlRange whole = sl_store_get_status (self->store).time;
-  double share = (double) (self->time.to - self->time.from) / (double) MAX (whole.to - whole.from, 1);
+  double share = sl_time_sample_measure_share (self->store, self->time);
 
   if (sl_time_sample_count_slices (self->store, share) == 0)
     {

@@ -10,11 +10,11 @@
 #include "store/sl-reducer.h"
 
 /* A wait for a processor is long from this on. */
-#define SL_LONG_DELAY_NS (1000 * 1000)
+#define SL_LONG_DELAY_NS ((gint64) 1000 * 1000)
 /* So is any other span. */
-#define SL_LONG_SPAN_NS (50 * 1000 * 1000)
+#define SL_LONG_SPAN_NS ((gint64) 50 * 1000 * 1000)
 /* And so is a pause. */
-#define SL_LONG_PAUSE_NS (10 * 1000 * 1000)
+#define SL_LONG_PAUSE_NS ((gint64) 10 * 1000 * 1000)
 /* A silence is made of ticks, each of which lasts two to the power of this many nanoseconds. */
 #define SL_TICK_SHIFT 23
 

@@ -97,8 +97,10 @@ find_handler (Dispatch *self, guint8 type, guint32 category, GError **error)
       g_autofree char *key = g_strconcat (type == GO_LOG ? "log/" : "go/", name, NULL);
       SlEventRole role = type == GO_LOG ? SL_EVENT_LOG : type == GO_CPU_SAMPLE ? SL_EVENT_SAMPLE : SL_EVENT_PLAIN;
       *index = self->handlers.len;
-      *sl_vec_push (&self->handlers) =
-          self->consumer (&(SlEventCallsite){ key, name, type == GO_LOG ? "log" : "go", role }, self->data);
+      *sl_vec_push (&self->handlers) = self->consumer (
+          &(SlEventCallsite){ key, name, type == GO_LOG ? "log" : "go", role,
+                              .field_names = go_event_specs[type].fields, .n_field_names = GO_MAX_ARGUMENTS },
+          self->data);
     }
   return &self->handlers.at[*index];
 }

@@ -89,7 +89,7 @@ follow_own (Gather *self, const GoEvent *event, GoStatus from, GoStatus to)
 {
   if (!self->omits_states || event->before.goroutine == 0)
     return;
-  self->is_continuous &= (self->statuses >> from) & 1;
+  self->is_continuous &= (self->statuses >> from & 1) != 0;
   self->statuses = 1u << to;
   if (to != GO_STATUS_RUNNING && to != GO_STATUS_SYSCALL)
     go_continuity_end_piece (&get_running (self, event)->continuity, event->before.seq, to);

@@ -4,6 +4,9 @@
 
 /* Each frame has copies of two strings, which may be long. Outer ones become an ellipsis. */
 #define MOST_READ_FRAMES 512
+/* A stack is read once for a segment, and a string for each frame or event. */
+#define MOST_KEPT_STRING_BYTES (4 << 20)
+#define MOST_KEPT_STACK_BYTES (1 << 20)
 
 static GoRawFrame
 read_frame (SlCursor *cursor)
@@ -24,6 +27,9 @@ index_rows (GoTables *self, const GoBatch *batch, const guint8 *bytes)
   gboolean are_strings = batch->content == GO_STRINGS;
   SlCursor cursor = sl_cursor (bytes + 1, batch->size - 1);
 
+  *sl_vec_push (&self->table_batches) = (GoTableBatch){ batch->offset, batch->size };
+  self->room[!are_strings] =
+      MIN (self->room[!are_strings] + batch->size, are_strings ? MOST_KEPT_STRING_BYTES : MOST_KEPT_STACK_BYTES);
   while (sl_cursor_left (&cursor) > 0)
     {
       guint8 tag = sl_cursor_byte (&cursor);
@@ -129,6 +135,9 @@ go_tables_clear (GoTables *self)
 {
   g_clear_pointer (&self->roles, self->free_roles);
   g_mutex_clear (&self->roles_lock);
+  SL_VEC_FOREACH (batch, &self->table_batches)
+    g_free (batch->bytes);
+  sl_vec_clear (&self->table_batches);
   sl_vec_clear (&self->batches);
   sl_vec_clear (&self->sample_batches);
   sl_vec_clear (&self->strings);
@@ -144,8 +153,8 @@ go_tables_unref (GoTables *self)
 gsize
 go_tables_get_cost (const GoTables *self)
 {
-  return sizeof *self + sl_vec_bytes (&self->batches) + sl_vec_bytes (&self->sample_batches)
-         + sl_vec_bytes (&self->strings) + sl_vec_bytes (&self->stacks);
+  return sizeof *self + (gsize) (self->room[0] + self->room[1]) + sl_vec_bytes (&self->batches)
+         + sl_vec_bytes (&self->sample_batches) + sl_vec_bytes (&self->strings) + sl_vec_bytes (&self->stacks);
 }
 
 const GoRow *
@@ -156,17 +165,42 @@ go_rows_search (const GoRows *rows, guint64 id)
   return bsearch (&(GoRow){ .id = go_table_id (id) }, rows->at, rows->len, sizeof (GoRow), compare_rows);
 }
 
-/* An absent row has no bytes. */
-static GBytes *
-read_row (const GoTables *self, const GoRow *row, GError **error)
+static GoTableBatch *
+find_batch (const GoTables *self, const GoRow *row)
 {
-  if (row == NULL)
-    return g_bytes_new (NULL, 0);
+  guint low = 0;
 
-  g_autofree char *bytes = g_malloc (row->size);
-  if (!sl_source_read_exactly (self->source, row->offset, bytes, row->size, error))
-    return NULL;
-  return g_bytes_new_take (g_steal_pointer (&bytes), row->size);
+  for (guint high = self->table_batches.len, middle; (middle = (low + high) / 2) > low;)
+    if (self->table_batches.at[middle].offset <= row->offset)
+      low = middle;
+    else
+      high = middle;
+  return &self->table_batches.at[low];
+}
+
+/* Returns the bytes of a row, which is not empty. They are the tables', or else new ones that @own is set to. */
+static const guint8 *
+read_row (const GoTables *self, const GoRow *row, gboolean is_stack, guint8 **own, GError **error)
+{
+  GoTableBatch *batch = find_batch (self, row);
+  _Atomic gint64 *room = &((GoTables *) self)->room[is_stack];
+
+  if (g_atomic_pointer_get (&batch->bytes) == NULL && *room >= batch->size)
+    {
+      g_autofree guint8 *bytes = g_malloc (batch->size);
+
+      if (!sl_source_read_exactly (self->source, batch->offset, bytes, batch->size, error))
+        return NULL;
+      if (g_atomic_pointer_compare_and_exchange (&batch->bytes, NULL, bytes))
+        {
+          *room -= batch->size;
+          bytes = NULL;
+        }
+    }
+  if (g_atomic_pointer_get (&batch->bytes) != NULL)
+    return batch->bytes + (row->offset - batch->offset);
+  *own = g_malloc (row->size);
+  return sl_source_read_exactly (self->source, row->offset, *own, row->size, error) ? *own : NULL;
 }
 
 char *
@@ -177,24 +211,31 @@ go_tables_read_string (const GoTables *self, guint64 id, GError **error)
   if (row == NULL || row->size == 0)
     return g_strdup (row == NULL && id != 0 ? "(name lost)" : "");
 
-  g_autoptr (GBytes) bytes = read_row (self, row, error);
-  return bytes != NULL ? g_utf8_make_valid (g_bytes_get_data (bytes, NULL), row->size) : NULL;
+  g_autofree guint8 *own = NULL;
+  const char *bytes = (const char *) read_row (self, row, FALSE, &own, error);
+
+  return bytes != NULL ? g_utf8_make_valid (bytes, row->size) : NULL;
 }
 
 GArray *
 go_tables_read_raw_stack (const GoTables *self, const GoRow *row, GError **error)
 {
-  g_autoptr (GBytes) bytes = read_row (self, row, error);
+  if (row == NULL || row->size == 0)
+    return g_array_new (FALSE, FALSE, sizeof (GoRawFrame));
+
+  g_autofree guint8 *own = NULL;
+  const guint8 *bytes = read_row (self, row, TRUE, &own, error);
+
   if (bytes == NULL)
     return NULL;
 
-  GArray *frames = g_array_new (FALSE, FALSE, sizeof (GoRawFrame));
-  for (SlCursor cursor = sl_cursor_for_bytes (bytes); sl_cursor_left (&cursor) > 0;)
-    {
-      GoRawFrame frame = read_frame (&cursor);
-      g_array_append_val (frames, frame);
-    }
-  return frames;
+  /* A frame has four numbers. */
+  GArray *frames = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GoRawFrame)), row->size / 4 + 1);
+  guint n_frames = 0;
+
+  for (SlCursor cursor = sl_cursor (bytes, row->size); sl_cursor_left (&cursor) > 0;)
+    g_array_index (frames, GoRawFrame, n_frames++) = read_frame (&cursor);
+  return g_array_set_size (frames, n_frames);
 }
 
 gboolean

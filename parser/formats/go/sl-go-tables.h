@@ -1,7 +1,7 @@
 /* What the segments of one generation share: where its batches, strings and stacks lie.
  *
- * Only positions are kept, and a row is read when it is used: log messages can make the strings as large as the
- * events. */
+ * Log messages can make the strings as large as the events, so a batch of strings or stacks is read only when one of
+ * its rows is used, and only so many of those are kept. */
 
 #pragma once
 
@@ -34,6 +34,14 @@ typedef struct
   guint32 size;
 } GoRow;
 
+/* A batch of strings or stacks. */
+typedef struct
+{
+  guint64 offset;
+  guint32 size;
+  guint8 *bytes; /* NULL unless it is kept. It is set once, atomically */
+} GoTableBatch;
+
 typedef SL_VEC (GoRow) GoRows;
 
 typedef struct _GoRoles GoRoles;
@@ -41,7 +49,9 @@ typedef struct _GoRoles GoRoles;
 typedef struct
 {
   SlSource *source;
-  SL_VEC (GoEventBatch) batches; /* by thread, then in the file's order */
+  SL_VEC (GoEventBatch) batches;       /* by thread, then in the file's order */
+  SL_VEC (GoTableBatch) table_batches; /* in the file's order */
+  _Atomic gint64 room[2];              /* for more bytes of those: of strings, and of stacks */
   GoRows sample_batches;
   GoRows strings; /* by ID */
   GoRows stacks;

@@ -150,10 +150,12 @@ go_position_read_event (GoPosition *self, guint8 type, GoEvent *event)
 
 /* These make up nearly all of any trace. A loop that must be fast has a case for each, in which the type is a constant.
  */
-#define GO_COMMON_EVENTS(CASE)                                                                                         \
-  CASE (GO_CREATE)                                                                                                     \
-  CASE (GO_START) CASE (GO_DESTROY) CASE (GO_BLOCK) CASE (GO_UNBLOCK) CASE (GO_SYSCALL_BEGIN) CASE (GO_SYSCALL_END)    \
-      CASE (GO_HEAP_ALLOC) CASE (GO_TASK_BEGIN) CASE (GO_TASK_END) CASE (GO_REGION_BEGIN) CASE (GO_REGION_END)
+/* clang-format off */
+#define GO_COMMON_EVENTS(CASE) \
+  CASE (GO_CREATE) CASE (GO_START) CASE (GO_DESTROY) CASE (GO_BLOCK) CASE (GO_UNBLOCK) CASE (GO_SYSCALL_BEGIN) \
+  CASE (GO_SYSCALL_END) CASE (GO_HEAP_ALLOC) CASE (GO_TASK_BEGIN) CASE (GO_TASK_END) CASE (GO_REGION_BEGIN) \
+  CASE (GO_REGION_END)
+/* clang-format on */
 
 /* Reads an event, or returns FALSE and leaves it unread if that is damaged or later than @latest. */
 G_ALWAYS_INLINE static inline gboolean

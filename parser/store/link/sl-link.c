@@ -266,6 +266,40 @@ finish_step (SlLink *self)
   return self->result;
 }
 
+static int
+compare_tasks (gconstpointer a, gconstpointer b)
+{
+  const SlOpenSpan *x = *(SlOpenSpan *const *) a, *y = *(SlOpenSpan *const *) b;
+
+  return x->start != y->start ? SL_COMPARE (x->start, y->start) : SL_COMPARE (x->id, y->id);
+}
+
+/* Only those that the segment has no part of. */
+static void
+give_up_old_tasks (SlLink *self, gint64 time)
+{
+  g_autoptr (GPtrArray) tasks = g_ptr_array_new ();
+  GHashTableIter iter;
+  gpointer item;
+
+  for (g_hash_table_iter_init (&iter, self->tasks); g_hash_table_iter_next (&iter, NULL, &item);)
+    if (!((SlOpenSpan *) item)->is_touched)
+      g_ptr_array_add (tasks, item);
+  if (tasks->len < 2)
+    return;
+  g_ptr_array_sort (tasks, compare_tasks);
+
+  guint32 track =
+      sl_context_add_track (self->open.writer, &(SlTrackPlace){ .row = SL_NONE, .type = self->task_track_type });
+
+  for (guint i = 0; i < tasks->len / 2; i++)
+    {
+      g_hash_table_remove (self->tasks, &((SlOpenSpan *) tasks->pdata[i])->id);
+      sl_open_spans_end (&self->open, tasks->pdata[i], track, time, FALSE);
+    }
+  sl_diagnostics_add (self->diagnostics, &sl_diagnostic_many_tasks, tasks->len / 2, time);
+}
+
 SlLinked
 sl_link_add (SlLink *self, const SlSegment *segment, gint64 start)
 {
@@ -285,6 +319,8 @@ sl_link_add (SlLink *self, const SlSegment *segment, gint64 start)
   seat_arrivals (self, segment, &arrivals);
   sl_vec_clear (&arrivals);
   sl_async_matcher_add (self->async_matcher, segment, self->open.writer, &self->open.starts);
+  if (g_hash_table_size (self->tasks) > SL_MAX_OPEN_TASKS)
+    give_up_old_tasks (self, segment->time.to);
   return finish_step (self);
 }
 

@@ -9,6 +9,6 @@
 GtkWidget *sl_frame_list_new (const GArray *frames, guint first, guint n_frames, SlSourceView *source);
 
 /* Marks a frame, by its index in the stack, and shows its source if it has a line. */
-void sl_frame_list_choose (GtkWidget *self, guint index);
+void sl_frame_list_choose (GtkWidget *widget, guint index);
 /* Only marks it. */
-void sl_frame_list_mark (GtkWidget *self, guint index);
+void sl_frame_list_mark (GtkWidget *widget, guint index);

@@ -1,5 +1,8 @@
 #include "widgets/workloads/sl-explanation-loader.h"
 
+/* One may take some megabytes. */
+#define MOST_KEPT 8
+
 /* It holds what its explanations point to. */
 typedef struct
 {
@@ -15,6 +18,8 @@ typedef struct
 struct _SlExplanationLoader
 {
   SlLoader parent_instance;
+  SlSpanTable *tables[2]; /* or NULL */
+  GQueue answered;        /* Request, the latest first */
 };
 
 G_DEFINE_FINAL_TYPE (SlExplanationLoader, sl_explanation_loader, SL_TYPE_LOADER)
@@ -35,9 +40,23 @@ request_clear (gpointer data)
 }
 
 static void
-on_selected (gpointer self, gpointer request, const GError *error)
+request_unref (gpointer self)
 {
-  ((Request *) request)->is_selected = TRUE;
+  g_atomic_rc_box_release_full (self, request_clear);
+}
+
+static void
+on_selected (gpointer owner, gpointer data, const GError *error)
+{
+  SlExplanationLoader *self = owner;
+  Request *request = data;
+
+  request->is_selected = TRUE;
+  for (guint side = 0; side < request->n_sides; side++)
+    {
+      g_clear_pointer (&self->tables[side], sl_span_table_unref);
+      self->tables[side] = g_steal_pointer (&request->sides[side].table);
+    }
   g_signal_emit_by_name (self, "changed");
 }
 
@@ -60,17 +79,57 @@ answer (gpointer data, SlJobRun *run, const SlPass *base, GCancellable *cancella
   return is_done;
 }
 
+static void
+keep_answer (SlLoader *loader)
+{
+  GQueue *answered = &SL_EXPLANATION_LOADER (loader)->answered;
+  Request *request = sl_loader_get_answer (loader);
+
+  if (request == NULL)
+    return;
+  g_queue_push_head (answered, g_queue_remove (answered, request) ? request : g_atomic_rc_box_acquire (request));
+  if (answered->length > MOST_KEPT)
+    request_unref (g_queue_pop_tail (answered));
+}
+
+static gboolean
+is_of_row (const Request *self, SlStore *const *stores, SlQuery *const *queries, const char *key)
+{
+  for (guint side = 0; side < self->n_sides; side++)
+    if (stores[side] != self->sides[side].store || !sl_query_equal (queries[side], self->sides[side].query))
+      return FALSE;
+  return g_str_equal (key, self->key);
+}
+
+/* They would keep a trace open that has been replaced. */
+static void
+forget_others (SlExplanationLoader *self, SlStore *const *stores)
+{
+  const Request *latest = g_queue_peek_head (&self->answered);
+
+  if (latest != NULL
+      && (latest->sides[0].store != stores[0]
+          || latest->sides[latest->n_sides - 1].store != stores[latest->n_sides - 1]))
+    g_queue_clear_full (&self->answered, request_unref);
+}
+
 void
 sl_explanation_loader_ask (SlExplanationLoader *self, SlStore *const *stores, SlQuery *const *queries, guint n_sides,
                            const char *key, SlBrush brush)
 {
   const Request *last = sl_loader_get_request (self);
-  gboolean is_same_row = last != NULL && g_str_equal (key, last->key);
+  gboolean is_same_row = last != NULL && is_of_row (last, stores, queries, key);
 
-  for (guint side = 0; is_same_row && side < n_sides; side++)
-    is_same_row = stores[side] == last->sides[side].store && sl_query_equal (queries[side], last->sides[side].query);
   if (is_same_row && sl_brush_equal (brush, last->sides[0].brush))
     return;
+  forget_others (self, stores);
+  for (const GList *link = self->answered.head; link != NULL; link = link->next)
+    if (is_of_row (link->data, stores, queries, key)
+        && sl_brush_equal (brush, ((const Request *) link->data)->sides[0].brush))
+      {
+        sl_loader_load_answered (self, g_atomic_rc_box_acquire (link->data));
+        return;
+      }
 
   Request *request = g_atomic_rc_box_new0 (Request);
 
@@ -81,12 +140,15 @@ sl_explanation_loader_ask (SlExplanationLoader *self, SlStore *const *stores, Sl
       SlDistribution *earlier = is_same_row ? sl_explanation_loader_get_any_distribution (self, side) : NULL;
 
       request->earlier[side] = earlier != NULL ? sl_distribution_ref (earlier) : NULL;
-      request->sides[side] = (SlExplanation){ sl_store_ref (stores[side]),
-                                              sl_query_ref (queries[side]),
-                                              request->key,
-                                              brush,
-                                              n_sides == 2 ? SL_EXPLAIN_SIDE : SL_EXPLAIN_TAIL,
-                                              TRUE };
+      request->sides[side] =
+          (SlExplanation){ sl_store_ref (stores[side]),
+                           sl_query_ref (queries[side]),
+                           request->key,
+                           brush,
+                           n_sides == 2 ? SL_EXPLAIN_SIDE : SL_EXPLAIN_TAIL,
+                           TRUE,
+                           .is_hurried = TRUE,
+                           .table = self->tables[side] != NULL ? sl_span_table_ref (self->tables[side]) : NULL };
     }
   sl_loader_load (self, request);
 }
@@ -108,8 +170,21 @@ sl_explanation_loader_get (SlExplanationLoader *self, guint side)
 }
 
 static void
+sl_explanation_loader_finalize (GObject *object)
+{
+  SlExplanationLoader *self = SL_EXPLANATION_LOADER (object);
+
+  g_queue_clear_full (&self->answered, request_unref);
+  g_clear_pointer (&self->tables[0], sl_span_table_unref);
+  g_clear_pointer (&self->tables[1], sl_span_table_unref);
+  G_OBJECT_CLASS (sl_explanation_loader_parent_class)->finalize (object);
+}
+
+static void
 sl_explanation_loader_class_init (SlExplanationLoaderClass *klass)
 {
+  G_OBJECT_CLASS (klass)->finalize = sl_explanation_loader_finalize;
+  SL_LOADER_CLASS (klass)->changed = keep_answer;
   SL_LOADER_CLASS (klass)->answer = answer;
   SL_LOADER_CLASS (klass)->clear_request = request_clear;
 }

@@ -1,5 +1,5 @@
 /* Loads the explanation of one row, in one trace or on both sides of a comparison. It also emits "changed" between the
- * two passes. */
+ * two steps. It keeps its latest answers, and the table of spans that they came from. */
 
 #pragma once
 

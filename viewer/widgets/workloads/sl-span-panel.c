@@ -13,7 +13,8 @@ struct _SlSpanPanel
   SlSession *session;
   SlExplanationLoader *loader;
   const SlSpanList *listed; /* the loader's, or NULL */
-  const gint64 *waited_ns;  /* likewise */
+  guint n_waited;
+  const gint64 *waited_ns; /* likewise */
 
   SlPanel panel;
   SlTableView *table;
@@ -42,6 +43,8 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
     sl_cell_print (cell, (double) span->place.start, "%s", sl_humanize_instant (span->place.start, 1000000).text);
   else if (id != WAITED)
     sl_cell_set_duration (cell, span->place.end - span->place.start);
+  else if (self->waited_ns != NULL && row >= self->n_waited)
+    cell->text = _ ("not read");
   else if (self->waited_ns != NULL && self->waited_ns[row] > 0)
     sl_cell_set_duration (cell, self->waited_ns[row]);
 }
@@ -78,6 +81,7 @@ show_list (SlSpanPanel *self)
   sl_table_view_set (self->table, NULL);
   self->listed = listed;
   self->waited_ns = explanation != NULL && sl_loader_get_answer (self->loader) != NULL ? explanation->waited_ns : NULL;
+  self->n_waited = self->waited_ns != NULL ? explanation->n_waited : 0;
   gtk_button_set_label (GTK_BUTTON (self->incomplete_button), incomplete);
   gtk_widget_set_visible (self->incomplete_button, n_incomplete > 0);
   gtk_widget_set_sensitive (self->show_button, table.n_rows > 0);

@@ -1,5 +1,6 @@
 #include "widgets/workloads/sl-workloads-view.h"
 
+#include "analysis/stats/sl-id-rule.h"
 #include "widgets/common/sl-key-filter.h"
 #include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
@@ -16,9 +17,10 @@ struct _SlWorkloadsView
 
   SlSession *session;
   SlRowPanels *panels;
+  SlRule *offered;    /* with the advice, or NULL */
   gboolean hides_all; /* the filter does */
 
-  GtkWidget *empty, *advice, *unwrap_button, *clear_button;
+  GtkWidget *empty, *advice, *rule_button, *clear_button;
   SlStatsTable *table;
   GtkWidget *charts, *side;
   AdwBin *body;
@@ -38,7 +40,7 @@ matches_nothing (SlWorkloadsView *self)
 }
 
 static char *
-find_advice (SlWorkloadsView *self, gboolean *offers_children)
+find_advice (SlWorkloadsView *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
   const SlQuery *query = sl_document_get_query (self->session->document);
@@ -52,10 +54,18 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (sl_document_lacks_regions (self->session->document))
     return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
-  if ((*offers_children =
-           known->dominant_root != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0)))
-    return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
-                            known->dominant_root);
+  if (known->dominant_root != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0))
+    {
+      self->offered = sl_rule_new (SL_RULE_UNDER, known->dominant_root, NULL);
+      gtk_button_set_label (GTK_BUTTON (self->rule_button), _ ("Group by Its Children"));
+      return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
+                              known->dominant_root);
+    }
+  if (known->stats != NULL && (self->offered = sl_id_rule_suggest (known->stats)) != NULL)
+    {
+      gtk_button_set_label (GTK_BUTTON (self->rule_button), _ ("Group Without the IDs"));
+      return g_strdup (_ ("The names of these workloads hold IDs, so nearly every request has a row of its own."));
+    }
   if (known->stats != NULL && known->stats->n_without_workload > 0)
     return g_strdup_printf (sl_query_is_by_workload (known->stats->query)
                                 ? _ ("Some regions have no workload under this rule, and are in no row: at least %s.")
@@ -73,8 +83,9 @@ find_advice (SlWorkloadsView *self, gboolean *offers_children)
 static void
 show_advice (SlWorkloadsView *self)
 {
-  gboolean offers_children = FALSE;
-  g_autofree char *advice = find_advice (self, &offers_children);
+  g_clear_pointer (&self->offered, sl_rule_unref);
+
+  g_autofree char *advice = find_advice (self);
 
   const SlDocumentState *known = sl_session_peek (self->session);
   gboolean is_empty = advice != NULL && known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0
@@ -90,7 +101,7 @@ show_advice (SlWorkloadsView *self)
   if (moves_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
   sl_advice_set (self->advice, is_empty ? NULL : advice);
-  gtk_widget_set_visible (self->unwrap_button, offers_children);
+  gtk_widget_set_visible (self->rule_button, self->offered != NULL);
   gtk_widget_set_visible (self->clear_button, matches_nothing (self));
 }
 
@@ -130,9 +141,9 @@ clear_search (SlWorkloadsView *self)
 }
 
 static void
-on_unwrap (SlWorkloadsView *self)
+take_rule (SlWorkloadsView *self)
 {
-  g_autoptr (SlRule) rule = sl_rule_new (SL_RULE_UNDER, sl_session_peek (self->session)->dominant_root, NULL);
+  g_autoptr (SlRule) rule = sl_rule_ref (self->offered);
 
   sl_document_set_workload (self->session->document, rule);
 }
@@ -247,9 +258,9 @@ build_page (SlWorkloadsView *self)
   self->panels = sl_row_panels_new (self->session, &self->charts, &self->side);
   self->body = ADW_BIN (adw_bin_new ());
   self->advice = sl_advice_new ();
-  self->unwrap_button = sl_button_new (_ ("Group by Its Children"), G_CALLBACK (on_unwrap), self);
+  self->rule_button = sl_button_new ("", G_CALLBACK (take_rule), self);
   self->clear_button = sl_button_new (_ ("Clear Search"), G_CALLBACK (clear_search), self);
-  sl_box_add (self->advice, self->unwrap_button, self->clear_button, NULL);
+  sl_box_add (self->advice, self->rule_button, self->clear_button, NULL);
   /* A status page cannot hold the focus, without which Escape would not reach the trace. */
   self->empty = g_object_new (GTK_TYPE_BOX, "focusable", TRUE, "visible", FALSE, NULL);
   gtk_box_append (GTK_BOX (self->empty),
@@ -292,6 +303,7 @@ static void
 sl_workloads_view_dispose (GObject *object)
 {
   g_clear_object (&SL_WORKLOADS_VIEW (object)->panels);
+  g_clear_pointer (&SL_WORKLOADS_VIEW (object)->offered, sl_rule_unref);
   G_OBJECT_CLASS (sl_workloads_view_parent_class)->dispose (object);
 }
 

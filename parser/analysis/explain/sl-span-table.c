@@ -1,0 +1,383 @@
+/* A segment's rows are written in the order of their keys' hashes, in chunks. A row is its key, its size, and its
+ * spans. A span leaves out what it shares with the one before. */
+
+#include "analysis/explain/sl-span-table.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/sl-ref-count.h"
+
+#define CHUNK_SIZE ((gsize) 16 * 1024)
+
+/* In a span's first byte, above its flags of being incomplete. */
+enum
+{
+  MATCHES = 1 << 2,
+  HAS_TRACK = 1 << 3,
+  HAS_CALLSITE = 1 << 4, /* and its depth. A row defines a callsite where it first uses it */
+  HAS_ID = 1 << 5,
+  HAS_BUSY = 1 << 6,
+};
+
+typedef struct
+{
+  guint32 first_hash, last_hash;
+  SlRange starts;
+  SlBlock block;
+} Chunk;
+
+typedef SL_VEC (Chunk) Chunks;
+
+struct _SlSpanTable
+{
+  SlStore *store;
+  SlQuery *query;
+  SlFilter *filter;
+  char *key;
+  Chunks chunks;
+  SlBlockFile *file;
+};
+
+static void
+table_clear (gpointer data)
+{
+  SlSpanTable *self = data;
+
+  sl_store_unref (self->store);
+  sl_query_unref (self->query);
+  g_clear_pointer (&self->filter, sl_filter_unref);
+  g_free (self->key);
+  sl_vec_clear (&self->chunks);
+  g_clear_pointer (&self->file, sl_block_file_unref);
+}
+
+SL_DEFINE_REF_COUNTED (SlSpanTable, sl_span_table, table_clear)
+
+static guint32
+hash_key (const char *key)
+{
+  return (guint32) XXH3_64bits (key, strlen (key));
+}
+
+/* Writing */
+
+typedef struct
+{
+  SlReducer parent;
+  SlSpanTable *table;
+} TableReducer;
+
+typedef struct
+{
+  char *key;
+  guint32 hash;
+  SL_VEC (guint32) spans; /* their indexes */
+} Row;
+
+typedef SL_VEC (Row) Rows;
+
+typedef struct
+{
+  const SlSegment *segment;
+  SlKind kind;
+  SlFilterMatcher *matcher; /* or NULL */
+  SlIdMap callsites;        /* to their numbers in the present row */
+  GString *body;
+  SlRange starts; /* of the present chunk */
+} Writer;
+
+static void
+put_track (Writer *self, const SlTrack *track, const SlTrack *before)
+{
+  g_autofree char *name =
+      track->title != 0 || track->named != NULL ? sl_segment_describe_track (self->segment, track) : NULL;
+
+  sl_put_signed (self->body, (gint64) (track->serial - before->serial));
+  sl_put_signed (self->body, (gint64) (track->id - before->id));
+  sl_put_varint (self->body, (guint32) (track->row + 1));
+  sl_put_varint (self->body, (guint64) track->type << 1 | (name != NULL));
+  if (name != NULL)
+    sl_put_text (self->body, name);
+}
+
+static void
+put_callsite (Writer *self, const SlSpan *span)
+{
+  guint32 *number = sl_id_map_put (&self->callsites, span->callsite);
+
+  sl_put_signed (self->body, span->depth);
+  sl_put_varint (self->body, *number != SL_NONE ? *number : self->callsites.len - 1);
+  if (*number == SL_NONE)
+    {
+      *number = self->callsites.len - 1;
+      sl_callsite_save (sl_segment_callsite (self->segment, span), self->body);
+    }
+}
+
+static void
+put_spans (Writer *self, const Row *row)
+{
+  const SlTrack *tracks = self->segment->tracks.at, *last_track = &(const SlTrack){ 0 };
+  const SlSpan *last = &(const SlSpan){ .track = SL_NONE, .callsite = SL_NONE };
+
+  sl_id_map_clear (&self->callsites);
+  SL_VEC_FOREACH (index, &row->spans)
+    {
+      const SlSpan *span = &self->segment->spans[self->kind].at[*index];
+      guint head = (span->flags & SL_SPAN_INCOMPLETE)
+                   | (self->matcher != NULL && sl_filter_matcher_passes (self->matcher, span) ? MATCHES : 0)
+                   | (span->track != last->track ? HAS_TRACK : 0)
+                   | (span->callsite != last->callsite || span->depth != last->depth ? HAS_CALLSITE : 0)
+                   | (self->kind == SL_KIND_TASK ? HAS_ID : 0) | (span->flags & SL_SPAN_TELLS_BUSY ? HAS_BUSY : 0);
+
+      g_string_append_c (self->body, (char) head);
+      sl_put_signed (self->body, span->start - last->start);
+      sl_put_signed (self->body, sl_span_duration (span));
+      if (head & HAS_TRACK)
+        put_track (self, &tracks[span->track], last_track);
+      if (head & HAS_CALLSITE)
+        put_callsite (self, span);
+      if (head & HAS_ID)
+        sl_put_varint (self->body, span->id);
+      if (head & HAS_BUSY)
+        sl_put_signed (self->body, span->busy_ns);
+      sl_range_include (&self->starts, span->start, span->start);
+      last = span;
+      last_track = &tracks[span->track];
+    }
+}
+
+static gboolean
+write_chunks (Writer *self, const Rows *rows, SlBlockFile *file, Chunks *chunks, GError **error)
+{
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  guint32 first_hash = 0;
+
+  SL_VEC_FOREACH (row, rows)
+    {
+      if (bytes->len == 0)
+        {
+          first_hash = row->hash;
+          self->starts = SL_RANGE_EMPTY;
+        }
+      g_string_truncate (self->body, 0);
+      put_spans (self, row);
+      sl_put_text (bytes, row->key);
+      sl_put_varint (bytes, self->body->len);
+      g_string_append_len (bytes, self->body->str, (gssize) self->body->len);
+      if (row < sl_vec_last (rows) && bytes->len < CHUNK_SIZE && row[1].spans.len < CHUNK_SIZE / 8)
+        continue;
+      *sl_vec_push (chunks) = (Chunk){ first_hash, row->hash, self->starts };
+      if (!sl_block_file_append_plain (file, bytes->str, bytes->len, &sl_vec_last (chunks)->block, error))
+        return FALSE;
+      g_string_truncate (bytes, 0);
+    }
+  return TRUE;
+}
+
+static gboolean
+gather_rows (const SlSpanTable *table, const SlSegment *segment, Rows *rows, GError **error)
+{
+  g_autoptr (SlStringPool) names = sl_string_pool_new ();
+  g_auto (SlQueryIter) matches = { 0 };
+  g_auto (SlIdMap) by_keys = { 0 };
+
+  sl_query_iter_init (&matches, table->query, segment, names);
+  while (table->key != NULL ? sl_query_iter_next_of (&matches, table->key) : sl_query_iter_next (&matches))
+    {
+      guint32 *index = sl_id_map_put (&by_keys, (guint64) matches.keys[1] << 32 | matches.keys[0]);
+
+      if (*index == SL_NONE)
+        {
+          char *key = sl_query_iter_dup_key (&matches);
+
+          *index = rows->len;
+          *sl_vec_push (rows) = (Row){ key, hash_key (key) };
+        }
+      g_assert (rows->at != NULL);
+      *sl_vec_push (&rows->at[*index].spans) =
+          (guint32) (matches.span - segment->spans[table->query->subject->kind].at);
+    }
+  return sl_query_iter_check (&matches, error);
+}
+
+static int
+compare_rows (const void *a, const void *b)
+{
+  return SL_COMPARE (((const Row *) a)->hash, ((const Row *) b)->hash);
+}
+
+static void
+chunks_free (gpointer data)
+{
+  sl_vec_clear ((Chunks *) data);
+  g_free (data);
+}
+
+static gpointer
+table_map (SlReducer *reducer, const SlSegment *segment, GError **error)
+{
+  const SlSpanTable *table = ((TableReducer *) reducer)->table;
+  g_auto (SlFilterMatcher) matcher = { 0 };
+  g_autoptr (GString) body = g_string_new (NULL);
+  Writer writer = { segment, table->query->subject->kind, table->filter != NULL ? &matcher : NULL, .body = body };
+  Chunks *chunks = g_new0 (Chunks, 1);
+  Rows rows = { 0 };
+  gboolean is_done = gather_rows (table, segment, &rows, error);
+
+  if (table->filter != NULL)
+    sl_filter_matcher_init (&matcher, table->filter, table->query->workload, segment, writer.kind);
+  sl_vec_sort (&rows, compare_rows);
+  if (!is_done || !write_chunks (&writer, &rows, reducer->blocks, chunks, error)
+      || (table->filter != NULL && !sl_filter_matcher_check (&matcher, error)))
+    g_clear_pointer (&chunks, chunks_free);
+  SL_VEC_FOREACH (row, &rows)
+    {
+      g_free (row->key);
+      sl_vec_clear (&row->spans);
+    }
+  sl_vec_clear (&rows);
+  sl_id_map_clear (&writer.callsites);
+  return chunks;
+}
+
+static gboolean
+table_merge (SlReducer *reducer, gpointer part, GError **error)
+{
+  SL_VEC_FOREACH (chunk, (Chunks *) part)
+    *sl_vec_push (&((TableReducer *) reducer)->table->chunks) = *chunk;
+  return TRUE;
+}
+
+static void
+table_restart (SlReducer *reducer)
+{
+  sl_vec_clear (&((TableReducer *) reducer)->table->chunks);
+}
+
+static void
+table_save (SlReducer *reducer, GString *out)
+{
+  sl_put_vec (out, &((TableReducer *) reducer)->table->chunks);
+}
+
+static void
+table_restore (SlReducer *reducer, SlCursor *in)
+{
+  sl_cursor_vec (in, &((TableReducer *) reducer)->table->chunks);
+}
+
+/* One that is kept for later questions has all rows. */
+SlSpanTable *
+sl_span_table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const char *key, const SlPass *base,
+                   GCancellable *cancellable, GError **error)
+{
+  g_autofree char *name =
+      filter == NULL && sl_store_keeps_answers (store) ? sl_query_dup_answer_name (query, "spans") : NULL;
+  g_autoptr (SlSpanTable) self = g_atomic_rc_box_new (SlSpanTable);
+  TableReducer reducer = { { sl_filter_matcher_add_needs (filter, query->workload, sl_query_get_key_needs (query)),
+                             table_map, table_merge, chunks_free, table_restart, .name = name, .save = table_save,
+                             .restore = table_restore, .blocks = sl_store_new_block_file (store) },
+                           self };
+
+  *self = (SlSpanTable){ sl_store_ref (store), sl_query_copy (query), filter != NULL ? sl_filter_ref (filter) : NULL,
+                         name == NULL ? g_strdup (key) : NULL };
+
+  gboolean is_done = sl_pass_run_with (base, (SlReducer *[]){ &reducer.parent }, 1, store, cancellable, error);
+
+  self->file = reducer.parent.blocks;
+  return is_done ? g_steal_pointer (&self) : NULL;
+}
+
+/* Reading */
+
+gboolean
+sl_span_table_covers (const SlSpanTable *self, SlStore *store, const SlQuery *query, const SlFilter *filter,
+                      const char *key)
+{
+  SlQuery widened = *query;
+
+  widened.starts = self->query->starts;
+  return store == self->store && sl_query_equal (&widened, self->query) && query->starts.from >= widened.starts.from
+         && query->starts.to <= widened.starts.to && sl_filter_equal (filter, self->filter)
+         && (self->key == NULL || g_str_equal (key, self->key));
+}
+
+static void
+read_track (const SlSpanTable *self, SlCursor *in, SlTableSpan *span)
+{
+  span->serial += (guint64) sl_cursor_signed (in);
+  span->track_id += (guint64) sl_cursor_signed (in);
+  span->place.row = (guint32) sl_cursor_varint (in) - 1;
+
+  guint64 type = sl_cursor_varint (in);
+
+  span->track_type = &sl_store_get_format (self->store)->track_types[type >> 1];
+  span->track_name = type & 1 ? sl_cursor_text (in) : NULL;
+}
+
+static void
+read_callsite (const SlSpanTable *self, SlCursor *in, GPtrArray *callsites, SlTableSpan *span)
+{
+  span->depth = (int) sl_cursor_signed (in);
+  span->place.lane = sl_lane_of (self->query->subject->kind, span->depth);
+
+  guint64 number = sl_cursor_varint (in);
+
+  if (number == callsites->len)
+    g_ptr_array_add (callsites, sl_callsite_restore (in));
+  span->callsite = callsites->pdata[number];
+}
+
+static void
+read_row (const SlSpanTable *self, SlCursor in, SlRange starts, SlTableSpanFunc func, gpointer data)
+{
+  g_autoptr (GPtrArray) callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
+  SlTableSpan span = { 0 };
+
+  while (sl_cursor_left (&in) > 0)
+    {
+      guint head = sl_cursor_byte (&in);
+
+      span.flags = head & SL_SPAN_INCOMPLETE;
+      span.matches = (head & MATCHES) != 0;
+      span.place.start += sl_cursor_signed (&in);
+      span.place.end = span.place.start + sl_cursor_signed (&in);
+      if (head & HAS_TRACK)
+        read_track (self, &in, &span);
+      if (head & HAS_CALLSITE)
+        read_callsite (self, &in, callsites, &span);
+      span.id = head & HAS_ID ? sl_cursor_varint (&in) : 0;
+      span.busy_ns = head & HAS_BUSY ? sl_cursor_signed (&in) : -1;
+      if (span.place.start >= starts.from && span.place.start <= starts.to)
+        func (&span, data);
+    }
+}
+
+gboolean
+sl_span_table_foreach (const SlSpanTable *self, const char *key, SlRange starts, SlTableSpanFunc func, gpointer data,
+                       GCancellable *cancellable, GError **error)
+{
+  guint32 hash = hash_key (key);
+
+  SL_VEC_FOREACH (chunk, &self->chunks)
+    {
+      if (hash < chunk->first_hash || hash > chunk->last_hash || !sl_range_meets (chunk->starts, starts))
+        continue;
+
+      g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &chunk->block, error);
+
+      if (bytes == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      for (SlCursor in = sl_cursor_for_bytes (bytes); sl_cursor_left (&in) > 0;)
+        {
+          gboolean is_wanted = g_str_equal (sl_cursor_text (&in), key);
+          SlCursor row = sl_cursor_part (&in, sl_cursor_varint (&in));
+
+          if (is_wanted)
+            read_row (self, row, starts, func, data);
+        }
+    }
+  return TRUE;
+}

@@ -1,0 +1,74 @@
+/* The real window on Workloads. For the two greatest rows in turn, for the first again and for a brush, it prints a
+ * line: the milliseconds until the list of spans is there and until Breakdown is, and the seconds of CPU until then.
+ * The first line includes reading the trace. */
+
+#include <time.h>
+
+#include "desktop/sl-application.h"
+#include "desktop/sl-window.h"
+#include "sl-program.h"
+#include "support/widget-tree.h"
+
+static gint64 start;
+static clock_t start_cpu;
+
+static void
+await_text (GtkWindow *window, const char *text)
+{
+  for (;; g_main_context_iteration (NULL, TRUE))
+    {
+      g_autofree char *shown = collect_text (window);
+
+      if (strstr (shown, text) != NULL)
+        break;
+    }
+  g_print ("%.0f ", (double) (g_get_monotonic_time () - start) / 1000);
+}
+
+static void
+await_row (GtkWindow *window, const char *list)
+{
+  await_text (window, list);
+  await_text (window, " near the median|");
+  g_print ("%.2f\n", (double) (clock () - start_cpu) / CLOCKS_PER_SEC);
+  start = g_get_monotonic_time ();
+  start_cpu = clock ();
+}
+
+static void
+choose_row (SlSession *session, guint index, SlBrush brush)
+{
+  sl_view_state_set_row (session->view,
+                         ((const SlStatsRow *) sl_session_peek (session)->stats->rows->pdata[index])->keys[0], brush);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_return_val_if_fail (argc == 2, 2);
+  start = g_get_monotonic_time ();
+  sl_program_init ();
+
+  g_autoptr (SlApplication) application = sl_application_new ();
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ argv[1], NULL });
+  g_autoptr (SlDocument) document = sl_document_new (inputs, &(SlStoreOptions){ 0 }, NULL);
+
+  g_application_register (G_APPLICATION (application), NULL, NULL);
+
+  GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
+  SlSession *session = sl_window_get_session (SL_WINDOW (window));
+
+  sl_view_state_open_on (session->view, SL_PAGE_WORKLOADS);
+  gtk_window_present (window);
+  await_row (window, " in all|");
+  choose_row (session, 1, SL_NO_BRUSH);
+  await_row (window, " in all|");
+  choose_row (session, 0, SL_NO_BRUSH);
+  await_row (window, " in all|");
+
+  const SlDurations *durations = &((const SlStatsRow *) sl_session_peek (session)->stats->rows->pdata[0])->durations;
+
+  choose_row (session, 0, (SlBrush){ { sl_durations_percentile (durations, 90), durations->max }, SL_RANGE_ALL });
+  await_row (window, " brushed|");
+  return 0;
+}
