@@ -46,6 +46,45 @@ sum_heat (const SlDistribution *distribution)
   return sum;
 }
 
+static void
+count_segments (double fraction, gpointer count)
+{
+  ++*(guint *) count;
+}
+
+/* Another row, a brush and a shorter time take no pass. Another grouping does. */
+static void
+test_table_is_reused (void)
+{
+  g_autoptr (GBytes) bytes = write_latch_trace (TRUE);
+  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 700 });
+  g_autoptr (SlQuery) query = parse_query ("region workload"), early = sl_query_copy (query),
+                      names = parse_query ("region name");
+  g_auto (SlExplanation) first = { store, query, "put", SL_NO_BRUSH };
+  guint n_segments = 0;
+  const SlPass counting = { .progress = count_segments, .data = &n_segments };
+
+  run_explanation (&first);
+  early->starts = (SlRange){ 0, 5000 * MS };
+
+  g_auto (SlExplanation) second = { store,
+                                    early,
+                                    "get",
+                                    { { 20 * MS, 100 * MS }, SL_RANGE_ALL },
+                                    .wants_distribution = TRUE,
+                                    .table = sl_span_table_ref (first.table) };
+  g_auto (SlExplanation) third = { store, names, "get", SL_NO_BRUSH, .table = sl_span_table_ref (first.table) };
+
+  g_assert_true (sl_explanations_select ((SlExplanation *[]){ &second }, 1, &counting, NULL, NULL));
+  g_assert_cmpuint (n_segments, ==, 0);
+  g_assert_cmpuint (second.distribution->brushed->count, ==, 10);
+  g_assert_cmpint (second.distribution->brushed->longest.at[0].place.start, ==, 4950 * MS);
+  g_assert_true (g_str_has_prefix (second.distribution->brushed->longest.at[0].track, "Goroutine "));
+  g_assert_true (sl_explanations_select ((SlExplanation *[]){ &third }, 1, &counting, NULL, NULL));
+  g_assert_cmpuint (n_segments, >, 1);
+  g_assert_cmpuint (third.row.n_members, ==, 200);
+}
+
 /* The brush has requests 9, 19 and so on to 99: on average number 54. */
 static void
 test_brush (gconstpointer store_options)
@@ -277,6 +316,7 @@ main (int argc, char **argv)
   g_test_add_func ("/explain/breakdown-adds-up", test_breakdown_adds_up);
   g_test_add_data_func ("/explain/task-and-waker", &options[0], test_task_and_waker);
   g_test_add_data_func ("/explain/task-and-waker-in-small-segments", &options[1], test_task_and_waker);
+  g_test_add_func ("/explain/table-is-reused", test_table_is_reused);
   g_test_add_func ("/explain/processors", test_processors);
   g_test_add_func ("/explain/time-sample", test_time_sample);
   g_test_add_func ("/explain/weights", test_weights);

@@ -39,4 +39,5 @@ report "explain / stats" "$(calculate 2 "$explain / $stats")" x '<=' 3 "$explain
   decoding=$(column 1 "$work/paths") path=$(column 2 "$work/paths")
   report "a request's path / decoding its segment" "$(calculate 2 "$path / $decoding")" x '<=' 3 "$path ms, $decoding ms"
   measure_overview
+  measure_workloads "$stats"
 }

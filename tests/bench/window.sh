@@ -27,6 +27,20 @@ measure_overview() {
   report "its first findings / bare window" "$(calculate 2 "$findings / $bare")" x '<=' 4 "$findings ms"
 }
 
+# It takes the seconds that stats needs.
+measure_workloads() {
+  local list breakdown
+  rm -rf "$XDG_CACHE_HOME"
+  "${display[@]}" "$build/tests/timed-workloads" "$work/trace" >"$work/rows"
+  read -r list breakdown _ < <(sed -n 2p "$work/rows")
+  report "another row, until its spans are listed" "$list" ms '<=' 100
+  report "the same until Breakdown / stats" "$(calculate 2 "$breakdown / 1000 / $1")" x '<=' 1 "$breakdown ms, $1 s"
+  read -r _ breakdown _ < <(sed -n 3p "$work/rows")
+  report "a row that was already seen" "$breakdown" ms '<=' 17
+  read -r list _ _ < <(sed -n 4p "$work/rows")
+  report "a brush, until its spans are listed" "$list" ms '<=' 100
+}
+
 measure_scrolling() {
   local n_segments n_decoded
   measure "${display[@]}" "${timed[@]}" "$build/tests/timed-window" --page timeline "$work/trace"

@@ -1,5 +1,6 @@
 /* Hard cases of the Go format, each small enough to work out by hand. A row reads KEY COUNT TOTAL SELF INCOMPLETE. */
 
+#include "analysis/stats/sl-id-rule.h"
 #include "support/answers.h"
 #include "support/bytes-source.h"
 #include "writers/go-simulation.h"
@@ -598,6 +599,64 @@ test_simulations (void)
     }
 }
 
+/* The newest are still known, and each task is counted once. */
+static void
+test_tasks_that_never_end (void)
+{
+  const guint64 n_tasks = SL_MAX_OPEN_TASKS + SL_MAX_OPEN_TASKS / 2;
+  GoWriter *w = go_writer_new (26, NULL);
+  guint64 name = go_writer_string (w, "job");
+
+  go_writer_set_thread (w, 1);
+  RUNNING (w, 1, 1);
+  for (guint64 id = 1; id <= n_tasks; id++)
+    EVENT (w, id * 10, EV_TASK_BEGIN, id, 0, name, 0);
+  EVENT (w, n_tasks * 10 + 1, EV_TASK_END, n_tasks - SL_MAX_OPEN_TASKS / 4, 0);
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 500000 });
+
+  assert_stats (store, "task name", "job 1 1250001 1250001 749999");
+
+  g_autofree char *warnings = tell_warnings (store);
+
+  g_assert_nonnull (strstr (warnings, "tasks were open at once"));
+}
+
+static void
+test_names_with_ids (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+
+  go_writer_set_thread (w, 1);
+  RUNNING (w, 1, 1);
+  for (guint64 id = 1; id <= 1200; id++)
+    {
+      g_autofree char *name = g_strdup_printf (id % 3 == 0 ? "GET /v2/user/%u" : "PUT /cart/c%u", (guint) id);
+
+      BEGIN (w, id * 10, name);
+      END (w, id * 10 + 5, name);
+    }
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+  g_autoptr (SlStats) stats = compute_stats (store, "region workload");
+  g_autoptr (SlRule) rule = sl_id_rule_suggest (stats);
+  g_autoptr (SlQuery) query = sl_query_copy (stats->query);
+
+  sl_query_set_workload (query, rule);
+
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
+
+  run_reducer (store, reducer);
+
+  g_autoptr (SlStats) grouped = sl_stats_reducer_take (reducer);
+
+  g_assert_cmpuint (sl_stats_find (grouped, "GET /v2/user/")->durations.count, ==, 400);
+  g_assert_cmpuint (sl_stats_find (grouped, "PUT /cart/")->durations.count, ==, 800);
+  g_assert_null (sl_id_rule_suggest (grouped));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -608,6 +667,8 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/go/events", test_events);
+  g_test_add_func ("/go/tasks-that-never-end", test_tasks_that_never_end);
+  g_test_add_func ("/go/names-with-ids", test_names_with_ids);
   g_test_add_func ("/go/versions", test_versions);
   g_test_add_func ("/go/cut-at-every-byte", test_cut_at_every_byte);
   g_test_add_func ("/go/damage-in-the-middle", test_damage_in_the_middle);
