@@ -12,7 +12,7 @@ sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *name
   /* Looking a translation up takes longer than all the rest. */
   static _Thread_local const char *title, *translation;
 
-  if (title != type->title)
+  if (translation == NULL || title != type->title)
     translation = _ (title = type->title);
 
   GString *name = sl_append (g_string_sized_new (strlen (translation) + 21), translation);
