@@ -31,7 +31,12 @@ typedef struct
   guint statuses;    /* as bits, those that the goroutine may have */
 } Gather;
 
+#ifdef __SANITIZE_ADDRESS__
+/* With the sanitizer's checks in each copy, this file would take minutes to compile. */
+#define HOT G_GNUC_NO_INLINE static
+#else
 #define HOT G_ALWAYS_INLINE static inline
+#endif
 
 static inline guint8
 flags_at (const Gather *self, guint64 place)
