@@ -197,8 +197,10 @@ read_row (const GoTables *self, const GoRow *row, gboolean is_stack, guint8 **ow
           bytes = NULL;
         }
     }
-  if (g_atomic_pointer_get (&batch->bytes) != NULL)
-    return batch->bytes + (row->offset - batch->offset);
+  const guint8 *kept = g_atomic_pointer_get (&batch->bytes);
+
+  if (kept != NULL)
+    return kept + (row->offset - batch->offset);
   *own = g_malloc (row->size);
   return sl_source_read_exactly (self->source, row->offset, *own, row->size, error) ? *own : NULL;
 }
