@@ -14,6 +14,7 @@ static const struct
   { "Microsoft.AspNetCore.Hosting", "Host", NT_NAMED_WRAPPER },
   { "Microsoft-AspNetCore-Server-Kestrel", "Request", NT_NAMED_WITH_ROUTE },
   { "Microsoft-AspNetCore-Server-Kestrel", "Connection", NT_NAMED_WRAPPER },
+  { "System.Diagnostics.Metrics", "Collection", NT_NAMED_WRAPPER }, /* the recorder's timer, and no request */
   { "Microsoft-Diagnostics-DiagnosticSource", "Activity", NT_NAMED_BY_ACTIVITY },
   { "Microsoft-Diagnostics-DiagnosticSource", "Activity1", NT_NAMED_BY_ACTIVITY },
   { "Microsoft-Diagnostics-DiagnosticSource", "Activity2", NT_NAMED_BY_ACTIVITY },
