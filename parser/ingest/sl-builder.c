@@ -72,6 +72,13 @@ sl_builder_require (SlBuilder *self, guint kinds)
 }
 
 guint32
+sl_builder_add_callsite (SlBuilder *self, const SlCallsite *callsite)
+{
+  g_ptr_array_add (self->segment->callsites, sl_callsite_copy (callsite));
+  return self->segment->callsites->len - 1;
+}
+
+guint32
 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite)
 {
   GPtrArray *callsites = self->segment->callsites;
@@ -80,10 +87,10 @@ sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite)
   if (g_hash_table_lookup_extended (self->callsites, callsite, NULL, &index))
     return GPOINTER_TO_UINT (index);
 
-  SlCallsite *copy = sl_callsite_copy (callsite);
-  g_hash_table_insert (self->callsites, copy, GUINT_TO_POINTER (callsites->len));
-  g_ptr_array_add (callsites, copy);
-  return callsites->len - 1;
+  guint32 added = sl_builder_add_callsite (self, callsite);
+
+  g_hash_table_insert (self->callsites, callsites->pdata[added], GUINT_TO_POINTER (added));
+  return added;
 }
 
 guint32

@@ -37,6 +37,8 @@ guint sl_builder_get_skipped (const SlBuilder *self);
 void sl_builder_require (SlBuilder *self, guint kinds);
 /* Both return an index for a span; equals get the same one. */
 guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite);
+/* The same without the search, for one that the format knows to be new and never asks for again. */
+guint32 sl_builder_add_callsite (SlBuilder *self, const SlCallsite *callsite);
 /* @text is a key, a NUL, a value, a NUL and so on. */
 guint32 sl_builder_labels (SlBuilder *self, const char *text, gsize size);
 void sl_builder_diagnose (SlBuilder *self, const SlDiagnosticType *type, guint64 count, gint64 time);

@@ -29,7 +29,8 @@ typedef struct
 
 typedef struct
 {
-  /* What the format says of the trace. Texts are from sl_loaded_trace_keep_text(). */
+  /* What the format says of the trace. Texts are from sl_loaded_trace_keep_text(). All before the losses is kept in the
+   * disk cache as it lies in memory. */
   const char *version;
   const char *title;  /* "FreeBSD boot" */
   const char *origin; /* what times are counted from: "Since power-on" */

@@ -218,8 +218,7 @@ sl_segment_file_builder_finish (SlSegmentFileBuilder *self, GError **error)
   cut (self);
   await_writer (self);
   sl_lane_allocator_finish (self->lane_allocator);
-  SL_VEC_FOREACH (stored, &self->segment_file->stored)
-    *sl_vec_push (&self->segment_file->parent.segments) = (SlSourceSegment){ stored->time, stored->starts, NULL };
+  sl_segment_file_list_segments (self->segment_file);
   if (self->error != NULL)
     g_propagate_error (error, g_error_copy (self->error));
   return self->error == NULL;

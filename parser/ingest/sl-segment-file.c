@@ -363,3 +363,10 @@ sl_segment_file_new (const SlLoadedTrace *loaded, const SlSegmentFileOptions *op
 
   return g_memdup2 (&self, sizeof self);
 }
+
+void
+sl_segment_file_list_segments (SlSegmentFile *self)
+{
+  SL_VEC_FOREACH (stored, &self->stored)
+    *sl_vec_push (&self->parent.segments) = (SlSourceSegment){ stored->time, stored->starts, NULL };
+}

@@ -49,3 +49,6 @@ typedef struct
 } SlSegmentFile;
 
 SlSegmentFile *sl_segment_file_new (const SlLoadedTrace *loaded, const SlSegmentFileOptions *options);
+
+/* Once all are stored, lists them in its parent. */
+void sl_segment_file_list_segments (SlSegmentFile *self);

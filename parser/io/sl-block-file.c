@@ -109,6 +109,14 @@ block_file_clear (gpointer data)
 
 SL_DEFINE_REF_COUNTED (SlBlockFile, sl_block_file, block_file_clear)
 
+guint64
+sl_block_file_measure_room (SlBlockFile *self)
+{
+  struct statvfs disk;
+
+  return fstatvfs (self->fd, &disk) == 0 ? (guint64) disk.f_bavail * disk.f_frsize : 0;
+}
+
 SlSource *
 sl_block_file_get_bytes (SlBlockFile *self, guint64 *size)
 {

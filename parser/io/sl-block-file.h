@@ -27,6 +27,9 @@ gboolean sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size,
 gboolean sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error);
 GBytes *sl_block_file_read (SlBlockFile *self, const SlBlock *block, GError **error);
 
+/* The bytes that are free on its disk. It must have a block. */
+guint64 sl_block_file_measure_room (SlBlockFile *self);
+
 /* Borrowed. It is NULL while there are none. */
 SlSource *sl_block_file_get_bytes (SlBlockFile *self, guint64 *size);
 

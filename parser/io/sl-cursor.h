@@ -152,6 +152,22 @@ sl_put_text (GString *out, const char *text)
   g_string_append_len (out, text, (gssize) strlen (text) + 1);
 }
 
+static inline void
+sl_put_texts (GString *out, const GPtrArray *texts)
+{
+  sl_put_varint (out, texts->len);
+  for (guint i = 0; i < texts->len; i++)
+    sl_put_text (out, texts->pdata[i]);
+}
+
+/* Appends copies to @texts. */
+static inline void
+sl_cursor_texts (SlCursor *self, GPtrArray *texts)
+{
+  for (guint64 left = sl_cursor_varint (self); left > 0; left--)
+    g_ptr_array_add (texts, g_strdup (sl_cursor_text (self)));
+}
+
 /* Structures, and vectors of them, as they lie in memory. Only the same build can read them. */
 
 #define sl_put_struct(out, pointer) g_string_append_len (out, (const char *) (pointer), sizeof *(pointer))

@@ -221,6 +221,16 @@ read_part (SlBlockFile *file, guint64 offset, guint64 size)
              : NULL;
 }
 
+gboolean
+sl_disk_cache_has (SlDiskCache *self, const char *name)
+{
+  g_autofree char *path = dup_path (self, name);
+  Footer footer;
+  g_autoptr (SlBlockFile) file = open_file (path, &footer);
+
+  return file != NULL && footer.seal == self->seal;
+}
+
 GBytes *
 sl_disk_cache_get (SlDiskCache *self, const char *name, SlBlockFile **blocks)
 {

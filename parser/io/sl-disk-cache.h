@@ -22,6 +22,9 @@ void sl_disk_cache_free (SlDiskCache *self);
 
 /* @blocks, to which @head may refer, may be NULL. */
 void sl_disk_cache_put (SlDiskCache *self, const char *name, const GString *head, SlBlockFile *blocks);
+/* It reads only the end of the thing, which may yet prove damaged. */
+gboolean sl_disk_cache_has (SlDiskCache *self, const char *name);
+
 /* Returns the head and sets @blocks, or returns NULL if the thing is absent, stale or damaged in any byte. */
 GBytes *sl_disk_cache_get (SlDiskCache *self, const char *name, SlBlockFile **blocks);
 

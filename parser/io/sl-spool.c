@@ -12,6 +12,13 @@
 #define FRAMES_JUDGED 8192
 #define MAX_RATIO 500
 
+/* Packing a frame takes several times as long as unpacking it did. So frames stay plain until they have taken a share
+ * of the disk, unless one that is packed now and then shows that they repeat themselves. */
+#define MOST_PLAIN_BYTES ((guint64) 4 * 1024 * 1024 * 1024)
+#define PLAIN_SHARE_OF_DISK 16
+#define FRAMES_BETWEEN_TRIALS 64
+#define REPETITIVE_RATIO 50
+
 typedef struct
 {
   guint64 number;
@@ -27,6 +34,7 @@ typedef struct
   GMutex pump_lock;
   SlStream *stream;
   GError *failure;
+  guint64 plain_until; /* the number of the next frame that is packed */
   guint64 judged_from; /* the offset of the frames that are judged next */
 
   GMutex lock;
@@ -60,6 +68,20 @@ judge_frames (Spool *self, guint64 end, GError **error)
 }
 
 static gboolean
+write_frame (Spool *self, const char *bytes, gsize size, SlBlock *block, GError **error)
+{
+  if (self->blocks->len < self->plain_until)
+    return sl_block_file_append_plain (self->file, bytes, size, block, error);
+  if (!sl_block_file_append (self->file, bytes, size, block, error))
+    return FALSE;
+  if ((guint64) block->stored_size * REPETITIVE_RATIO > size
+      && block->offset + FRAMES_BETWEEN_TRIALS * FRAME_SIZE
+             < MIN (sl_block_file_measure_room (self->file) / PLAIN_SHARE_OF_DISK, MOST_PLAIN_BYTES))
+    self->plain_until = self->blocks->len + FRAMES_BETWEEN_TRIALS;
+  return TRUE;
+}
+
+static gboolean
 pump_frame (Spool *self, GCancellable *cancellable, GError **error)
 {
   g_autofree char *buffer = g_malloc (FRAME_SIZE);
@@ -70,7 +92,7 @@ pump_frame (Spool *self, GCancellable *cancellable, GError **error)
   while (size < FRAME_SIZE
          && (got = self->stream->read (self->stream, buffer + size, FRAME_SIZE - size, cancellable, error)) > 0)
     size += (gsize) got;
-  if (got < 0 || !sl_block_file_append (self->file, buffer, size, &block, error))
+  if (got < 0 || !write_frame (self, buffer, size, &block, error))
     return FALSE;
 
   if (self->blocks->len % FRAMES_JUDGED == 0 && self->blocks->len > 0 && !judge_frames (self, block.offset, error))

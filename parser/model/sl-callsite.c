@@ -44,6 +44,9 @@ sl_callsite_save (const SlCallsite *self, GString *out)
   sl_put_text (out, self->reason);
   sl_put_varint (out, self->state);
   sl_put_varint (out, self->traits);
+  sl_put_varint (out, self->category << 1 | (self->label != NULL));
+  if (self->label != NULL)
+    sl_put_text (out, self->label);
 }
 
 SlCallsite *
@@ -56,6 +59,11 @@ sl_callsite_restore (SlCursor *in)
   model.reason = sl_cursor_text (in);
   model.state = (SlState) sl_cursor_varint (in);
   model.traits = (guint) sl_cursor_varint (in);
+
+  guint64 rest = sl_cursor_varint (in);
+
+  model.category = (SlCategory) (rest >> 1);
+  model.label = rest & 1 ? sl_cursor_text (in) : NULL;
   return sl_callsite_copy (&model);
 }
 

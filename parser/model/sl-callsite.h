@@ -75,7 +75,7 @@ typedef struct
   const char *name;
   const char *reason;
   SlState state;
-  /* Only in unsegmented formats, which never go through a context. */
+
   SlCategory category;
   const char *label; /* the telling part of the name; NULL stands for all of it */
   guint traits;      /* SlCallsiteTraits */
@@ -84,7 +84,7 @@ typedef struct
 SlCallsite *sl_callsite_copy (const SlCallsite *model);
 SlCallsite *sl_callsite_ref (SlCallsite *self);
 void sl_callsite_unref (SlCallsite *self);
-/* Those of segmented formats, which have no category or label. */
+
 void sl_callsite_save (const SlCallsite *self, GString *out);
 SlCallsite *sl_callsite_restore (SlCursor *in);
 

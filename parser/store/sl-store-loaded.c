@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "ingest/sl-kept-trace.h"
 #include "ingest/sl-segmenter.h"
 #include "store/sl-store-private.h"
 
@@ -34,10 +35,10 @@ add_rows (SlStore *self)
     }
 }
 
-gboolean
-sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
+static gboolean
+import (SlStore *self, const SlReading *reading, GError **error)
 {
-  SlLoadedTrace *loaded = self->loaded = sl_loaded_trace_new ();
+  SlLoadedTrace *loaded = self->loaded;
   g_autoptr (GError) failure = NULL;
   gboolean is_read = self->format->importer->read (reading, loaded, &failure);
 
@@ -52,11 +53,21 @@ sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
       g_prefix_error (&failure, "%s ", damage);
     }
   if (!is_read)
-    {
-      g_propagate_error (error, g_steal_pointer (&failure));
-      return FALSE;
-    }
+    g_propagate_error (error, g_steal_pointer (&failure));
+  else if (self->disk_cache != NULL)
+    sl_loaded_trace_keep (loaded, self->disk_cache);
+  return is_read;
+}
 
+gboolean
+sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
+{
+  SlLoadedTrace *loaded = self->loaded = sl_loaded_trace_new ();
+  gboolean is_restored =
+      self->disk_cache != NULL && sl_loaded_trace_restore (loaded, self->disk_cache, &reading->segment_file);
+
+  if (!is_restored && !import (self, reading, error))
+    return FALSE;
   add_rows (self);
   gboolean is_in_memory = loaded->segments == NULL;
 
@@ -74,6 +85,8 @@ sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
     .n_linked = self->records.len,
     .is_scanned = TRUE,
     .is_linked = TRUE,
+    .has_index = reading->segment_file.class != NULL,
+    .is_restored = is_restored,
     .is_in_memory = is_in_memory,
     .lacks_events = is_in_memory && loaded->instants.len == 0,
     .uses_given_rate = loaded->uses_given_rate,

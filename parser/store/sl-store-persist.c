@@ -5,21 +5,6 @@
 #define NAME "link"
 
 static void
-put_texts (GString *out, const GPtrArray *texts)
-{
-  sl_put_varint (out, texts->len);
-  for (guint i = 0; i < texts->len; i++)
-    sl_put_text (out, texts->pdata[i]);
-}
-
-static void
-read_texts (SlCursor *in, GPtrArray *texts)
-{
-  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
-    g_ptr_array_add (texts, g_strdup (sl_cursor_text (in)));
-}
-
-static void
 put_diagnostics (GString *out, const SlDiagnostics *diagnostics)
 {
   sl_put_vec (out, diagnostics);
@@ -62,8 +47,8 @@ describe (SlStore *self)
   sl_put_struct (out, &self->origin);
   sl_put_struct (out, &self->n_losses);
   sl_put_text (out, sl_store_get_version (self));
-  put_texts (out, self->facts);
-  put_texts (out, self->loss_messages);
+  sl_put_texts (out, self->facts);
+  sl_put_texts (out, self->loss_messages);
   put_diagnostics (out, &self->diagnostics);
   sl_rows_save (self->rows, out);
   sl_late_parents_save (self->late_parents, out);
@@ -76,10 +61,16 @@ describe (SlStore *self)
 void
 sl_store_save_link (SlStore *self)
 {
-  g_autoptr (GString) head = self->disk_cache != NULL ? describe (self) : NULL;
+  g_autoptr (GString) head = self->disk_cache != NULL && self->loaded == NULL ? describe (self) : NULL;
 
   if (head != NULL)
     sl_disk_cache_put (self->disk_cache, NAME, head, self->index);
+}
+
+gboolean
+sl_store_has_kept_link (SlStore *self)
+{
+  return self->disk_cache != NULL && sl_disk_cache_has (self->disk_cache, NAME);
 }
 
 gboolean
@@ -101,8 +92,8 @@ sl_store_restore_link (SlStore *self)
   sl_cursor_struct (&in, &self->origin);
   sl_cursor_struct (&in, &self->n_losses);
   self->version = g_intern_string (sl_cursor_text (&in));
-  read_texts (&in, self->facts);
-  read_texts (&in, self->loss_messages);
+  sl_cursor_texts (&in, self->facts);
+  sl_cursor_texts (&in, self->loss_messages);
   read_diagnostics (self, &in);
   sl_rows_restore (self->rows, &in);
   sl_late_parents_restore (self->late_parents, &in);

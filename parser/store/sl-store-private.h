@@ -99,6 +99,8 @@ void sl_store_start_scan (SlStore *self, gpointer shared);
 
 /* Once all is linked, and only once. */
 void sl_store_save_link (SlStore *self);
+gboolean sl_store_has_kept_link (SlStore *self);
+
 /* Before anybody else has the store. */
 gboolean sl_store_restore_link (SlStore *self);
 void sl_store_save_answer (SlStore *self, SlReducer *reducer);

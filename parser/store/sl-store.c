@@ -70,6 +70,19 @@ sl_store_resume (SlStore *self)
   g_cond_broadcast (&self->changed);
 }
 
+/* All that an index depends on. A segment file is the same whatever will be asked. */
+static char *
+dup_variant (const SlStore *self, gboolean wants_rows)
+{
+  const SlStoreOptions *options = &self->options;
+  g_autofree char *keys = options->label_keys != NULL ? g_strjoinv ("\n", (char **) options->label_keys) : NULL;
+
+  if (self->format->decoder == NULL)
+    return g_strdup_printf ("%" G_GUINT64_FORMAT, options->segment_size);
+  return g_strdup_printf ("%" G_GUINT64_FORMAT " %x %d %d %d%s", options->segment_size, options->kinds, wants_rows,
+                          options->infers_jobs, keys != NULL, keys != NULL ? keys : "");
+}
+
 static SlStore *
 store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput *input)
 {
@@ -101,13 +114,10 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   g_cond_init (&self->changed);
   self->scan_cancellable = g_cancellable_new ();
   sl_store_set_memory (self, self->options.memory);
-  if (!options->no_cache && format->decoder != NULL && input != NULL && sl_input_get_identity (input) != NULL)
+  if (!options->no_cache && (format->decoder != NULL || format->importer->segment_file_class != NULL) && input != NULL
+      && sl_input_get_identity (input) != NULL)
     {
-      g_autofree char *keys =
-          self->options.label_keys != NULL ? g_strjoinv ("\n", (char **) self->options.label_keys) : NULL;
-      g_autofree char *variant =
-          g_strdup_printf ("%" G_GUINT64_FORMAT " %x %d %d %d%s", self->options.segment_size, self->options.kinds,
-                           wants_rows, options->infers_jobs, keys != NULL, keys != NULL ? keys : "");
+      g_autofree char *variant = dup_variant (self, wants_rows);
 
       self->disk_cache = sl_disk_cache_new (sl_input_get_path (input), variant, sl_input_get_identity (input),
                                             self->options.disk_cache_limit);
@@ -115,17 +125,36 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   return self;
 }
 
+/* The link of every kind of span, which the window makes, serves any question that has no link of its own. */
+static SlStore *
+choose_store (const SlFormat *format, const SlStoreOptions *options, const SlInput *input)
+{
+  g_autoptr (SlStore) own = store_new (format, options, input);
+  SlStoreOptions of_all = *options;
+
+  if (format->decoder == NULL || own->disk_cache == NULL || sl_store_has_kept_link (own))
+    return g_steal_pointer (&own);
+  of_all.kinds = 0;
+  of_all.label_keys = NULL;
+  of_all.never_jumps = FALSE;
+
+  g_autoptr (SlStore) complete = store_new (format, &of_all, input);
+
+  return sl_store_has_kept_link (complete) ? g_steal_pointer (&complete) : g_steal_pointer (&own);
+}
+
 static SlStore *
 open_reading (SlReading *reading, const SlInput *input, const SlFormat *format, const char *version,
               const SlStoreOptions *options, GError **error)
 {
-  g_autoptr (SlStore) self = store_new (format, options, input);
+  g_autoptr (SlStore) self = choose_store (format, options, input);
   g_autofree char *folder = temporary_folder (options);
   SlSource *source = reading->sources[0];
   gpointer shared = NULL;
 
-  reading->folder = folder;
-  reading->segment_size = self->options.segment_size;
+  if (format->importer != NULL)
+    reading->segment_file = (SlSegmentFileOptions){ format->importer->segment_file_class, format->track_types, source,
+                                                    folder, self->options.segment_size };
   if (format->importer != NULL && !sl_store_read_loaded (self, reading, error))
     return NULL;
   self->version = g_intern_string (self->loaded != NULL ? self->loaded->version : version);

@@ -44,8 +44,8 @@ typedef struct
   guint n_linked;
   gboolean is_scanned;
   gboolean is_linked;    /* wholly */
-  gboolean has_index;    /* its link can be kept for a later opening */
-  gboolean is_restored;  /* its link was kept from an earlier opening */
+  gboolean has_index;    /* its link or its segment file can be kept for a later opening */
+  gboolean is_restored;  /* that was kept from an earlier opening */
   gboolean is_in_memory; /* all of it, whatever the budget */
   gboolean lacks_events;
   gboolean truncated;

@@ -4,6 +4,7 @@
 #include "analysis/details/sl-stack-at-time.h"
 #include "analysis/explain/sl-breakdown.h"
 #include "analysis/explain/sl-explanation.h"
+#include "analysis/explain/sl-table-stats.h"
 #include "analysis/explain/sl-time-sample.h"
 #include "support/answers.h"
 #include "writers/go-simulation.h"
@@ -274,6 +275,84 @@ test_time_sample (void)
   g_assert_cmpfloat_with_epsilon ((double) estimate / (double) total, 1, 0.01);
 }
 
+static char *
+tell_rows (const SlStats *stats)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < stats->rows->len; i++)
+    {
+      const SlStatsRow *row = stats->rows->pdata[i];
+      const gint64 figures[] = { (gint64) row->durations.count,
+                                 sl_sum_get (row->durations.total),
+                                 sl_sum_get (row->self),
+                                 sl_sum_get (row->busy),
+                                 (gint64) row->incomplete,
+                                 (gint64) row->n_inferred,
+                                 row->longest.start,
+                                 row->durations.count > 0 ? sl_durations_percentile (&row->durations, 90) : 0 };
+
+      g_string_append (text, row->keys[0]);
+      for (gsize j = 0; j < G_N_ELEMENTS (figures); j++)
+        g_string_append_printf (text, " %" G_GINT64_FORMAT, figures[j]);
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* A range has the same figures from the table as from a pass. */
+static void
+test_range_from_table (void)
+{
+  static const char *const names[] = { "kv-server", "http-service", "gallery.jsonl.zst" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autoptr (SlStore) store = open_recording (names[i], &(SlStoreOptions){ .segment_size = 50000 });
+      g_autoptr (SlStats) whole = compute_stats (store, "region name");
+      g_autoptr (SlSpanTable) table = sl_span_table_new (store, whole->query, NULL, NULL, &(SlPass){ 0 }, NULL, NULL);
+      g_autoptr (SlQuery) query = sl_query_copy (whole->query);
+      gint64 length = sl_store_get_status (store).duration;
+
+      query->starts = (SlRange){ length / 3, length };
+
+      g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
+
+      run_reducer (store, reducer);
+
+      g_autoptr (SlStats) passed = sl_stats_reducer_take (reducer),
+                          counted = sl_span_table_count (table, query, NULL, NULL);
+      g_autofree char *expected = tell_rows (passed);
+
+      g_assert_true (sl_span_table_explains (table, whole));
+      g_assert_false (sl_span_table_explains (table, passed));
+      g_assert_cmpuint (passed->rows->len, >, 2);
+      assert_told (tell_rows (counted), expected);
+    }
+}
+
+/* The first estimate reads a few slices of a trace that has many, and comes near the mean. */
+static void
+test_estimate (void)
+{
+  g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 40, 4, 48000000, 4000000 }, NULL, NULL);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+  g_autoptr (SlStats) stats = compute_stats (store, "region name");
+  g_auto (SlExplanation)
+      explanation = { store, stats->query, ((SlStatsRow *) stats->rows->pdata[stats->rows->len - 1])->keys[0],
+                      SL_NO_BRUSH };
+
+  g_assert_true (sl_explanations_select (&(SlExplanation *){ &explanation }, 1, &(SlPass){ 0 }, NULL, NULL));
+  g_assert_true (sl_explanation_estimate (&explanation, &(SlPass){ 0 }, NULL, NULL));
+
+  const SlAttribution *typical = &explanation.estimates[0];
+  double median =
+      (double) sl_durations_percentile (&((SlStatsRow *) stats->rows->pdata[stats->rows->len - 1])->durations, 50);
+
+  g_assert_true (typical->is_sampled);
+  g_assert_cmpuint (typical->most_weight, >, 1);
+  g_assert_cmpfloat_with_epsilon ((double) typical->total_ns / (double) typical->count / median, 1, 0.1);
+}
+
 /* If each span stands for three, every sum is three times as great. */
 static void
 test_weights (void)
@@ -320,5 +399,7 @@ main (int argc, char **argv)
   g_test_add_func ("/explain/processors", test_processors);
   g_test_add_func ("/explain/time-sample", test_time_sample);
   g_test_add_func ("/explain/weights", test_weights);
+  g_test_add_func ("/explain/range-from-table", test_range_from_table);
+  g_test_add_func ("/explain/estimate", test_estimate);
   return g_test_run ();
 }

@@ -260,13 +260,14 @@ choose_question (SlStore *store, GRand *random, Question *question, GStringChunk
 
   while (root->parent != SL_NONE)
     root = &spans->at[root->parent];
-  *question = (Question){
-    g_string_chunk_insert (texts, name),
-    g_rand_boolean (random) ? g_string_chunk_insert (texts, sl_segment_callsite (segment, root)->name) : NULL,
-    sl_store_get_status (store).has_index && g_rand_int_range (random, 0, 3) == 0 ? g_string_chunk_insert (texts, track)
-                                                                                  : NULL,
-    g_rand_boolean (random) ? sl_span_duration (span) / 2 : -1
-  };
+  *question =
+      (Question){ g_string_chunk_insert (texts, name),
+                  g_rand_boolean (random) ? g_string_chunk_insert (texts, sl_segment_callsite (segment, root)->name)
+                                          : NULL,
+                  segment->tracks.at[span->track].named == NULL && g_rand_int_range (random, 0, 3) == 0
+                      ? g_string_chunk_insert (texts, track)
+                      : NULL,
+                  g_rand_boolean (random) ? sl_span_duration (span) / 2 : -1 };
 
   g_autofree char *by_name = sl_filter_quote ("", name);
   g_autofree char *by_root = question->root != NULL ? sl_filter_quote ("workload:", question->root) : g_strdup ("");

@@ -112,7 +112,18 @@ measure_node() {
     ours+=("$seconds")
   done
   seconds=$(printf '%s\n' "${ours[@]}" | median) peer=$(printf '%s\n' "${theirs[@]}" | median)
-  report "JSON.parse of Node $(node --version) / stats" "$(calculate 1 "$peer / $seconds")" x '>=' 3 "$peer s, $seconds s"
+  report "JSON.parse of Node $(node --version) / stats" "$(calculate 1 "$peer / $seconds")" x '>=' 6 "$peer s, $seconds s"
+}
+
+# PERFETTO is a command that takes a trace and a query, and prints the answer of Perfetto's trace processor.
+measure_perfetto() {
+  local ours
+  measure_text "$1" 3
+  ours=$seconds
+  # shellcheck disable=SC2086
+  measure "${timed[@]}" $PERFETTO "$work/trace" 'select count(*) n from slice'
+  grep -qw "$expected" "$work/out" || disagree "Perfetto counts other slices."
+  report "Perfetto's trace processor / stats" "$(calculate 1 "$seconds / $ours")" x '>=' 10 "$seconds s in $peak MB, $ours s"
 }
 
 # At 1000, that is 200 MB and 2 GB.
@@ -123,6 +134,7 @@ measure_texts() {
     write_text "$format" $((size * 1000000)) "$n_threads"
     heading "$format, threads: $n_threads"
     [ "$text" != chrome:8 ] || ! command -v node >/dev/null || measure_node
+    [ "$text" != chrome:8 ] || [ -z "${PERFETTO:-}" ] || measure_perfetto chrome
     measure_text "$format" 3
     small=$seconds
     report "peak RSS" "$peak" MB '<=' $((size / 2 + 50))

@@ -58,7 +58,7 @@ measure_speed() {
   if [ -n "$has_go" ]; then
     measure "${timed[@]}" "$work/go-reader" "$work/trace"
     check_against_peer "$(cut -d' ' -f1 "$work/out")"
-    report "Go's own reader / stats --by workload" "$(calculate 1 "$seconds / $ours")" x '>=' 8 "$seconds s, $ours s"
+    report "Go's own reader / stats --by workload" "$(calculate 1 "$seconds / $ours")" x '>=' 16 "$seconds s, $ours s"
   fi
   report "one thread / two" "$(calculate 2 "$one / $ours")" x '>=' 1.7 \
     "$one s, $ours s; two programs get $(calculate 2 "2 * $one / $pair") x"

@@ -20,7 +20,7 @@ measure_requests() {
     echo -n "$seconds "
     most_for_findings=$((peak > most_for_findings ? peak : most_for_findings))
     grep -q 'contention.*downloadPriceList' "$work/out" || disagree "findings does not name the holder of the lock."
-measure "${timed[@]}" "$cli" explain --no-cache --by workload --key 'main.(*shop).quotePrice' "$work/trace" 2>/dev/null
+    measure "${timed[@]}" "$cli" explain --no-cache --by workload --key 'main.(*shop).quotePrice' "$work/trace" 2>/dev/null
     echo "$seconds"
   done >"$work/speeds"
   grep -q downloadPriceList "$work/out" || disagree "explain does not name the holder of the lock."
@@ -29,15 +29,16 @@ measure "${timed[@]}" "$cli" explain --no-cache --by workload --key 'main.(*shop
   stats=$(column 1 "$work/speeds") findings=$(column 2 "$work/speeds") explain=$(column 3 "$work/speeds")
 
   measure "${timed[@]}" "$work/go-reader" "$work/trace"
-  report "Go's own reader / stats --by workload" "$(calculate 1 "$seconds / $stats")" x '>=' 8 "$seconds s, $stats s"
+  report "Go's own reader / stats --by workload" "$(calculate 1 "$seconds / $stats")" x '>=' 16 "$seconds s, $stats s"
   report "peak RSS of stats --by workload" "$most" MB '<=' 200 "$inferred requests"
   report "findings / stats" "$(calculate 2 "$findings / $stats")" x '<=' 3 "$findings s, $stats s"
   report "peak RSS of findings" "$most_for_findings" MB '<=' 200
-report "explain / stats" "$(calculate 2 "$explain / $stats")" x '<=' 3 "$explain s, $stats s"
+  report "explain / stats" "$(calculate 2 "$explain / $stats")" x '<=' 3 "$explain s, $stats s"
 
   "$build/tests/timed-path" "$work/trace" >"$work/paths"
   decoding=$(column 1 "$work/paths") path=$(column 2 "$work/paths")
   report "a request's path / decoding its segment" "$(calculate 2 "$path / $decoding")" x '<=' 3 "$path ms, $decoding ms"
   measure_overview
-  measure_workloads "$stats"
+  /usr/bin/time -o "$work/time" -f %U+%S "$cli" stats --no-cache --by workload "$work/trace" &>/dev/null
+  measure_workloads "$(calculate 2 "$(cat "$work/time")")"
 }

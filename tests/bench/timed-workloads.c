@@ -1,5 +1,6 @@
 /* The real window on Workloads. For the two greatest rows in turn, for the first again and for a brush, it prints a
- * line: the milliseconds until the list of spans is there and until Breakdown is, and the seconds of CPU until then.
+ * line: the milliseconds until the list of spans is there, until Breakdown has figures and until those are final, and
+ * the seconds of CPU until then. The last line is the milliseconds until a range has its figures.
  * The first line includes reading the trace. */
 
 #include <time.h>
@@ -29,6 +30,7 @@ static void
 await_row (GtkWindow *window, const char *list)
 {
   await_text (window, list);
+  await_text (window, "|Mean duration|");
   await_text (window, " near the median|");
   g_print ("%.2f\n", (double) (clock () - start_cpu) / CLOCKS_PER_SEC);
   start = g_get_monotonic_time ();
@@ -70,5 +72,12 @@ main (int argc, char **argv)
 
   choose_row (session, 0, (SlBrush){ { sl_durations_percentile (durations, 90), durations->max }, SL_RANGE_ALL });
   await_row (window, " brushed|");
+  SlRange time = sl_session_peek (session)->status.time;
+
+  sl_view_state_set_range (session->view, (SlRange){ time.from + (time.to - time.from) / 2, time.to });
+  while (sl_range_equal (sl_document_get_query (document)->starts, SL_RANGE_ALL)
+         || !sl_session_peek (session)->stats_are_final)
+    g_main_context_iteration (NULL, TRUE);
+  g_print ("%.0f\n", (double) (g_get_monotonic_time () - start) / 1000);
   return 0;
 }

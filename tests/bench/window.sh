@@ -27,18 +27,24 @@ measure_overview() {
   report "its first findings / bare window" "$(calculate 2 "$findings / $bare")" x '<=' 4 "$findings ms"
 }
 
-# It takes the seconds that stats needs.
+# It takes the seconds of CPU that stats needs.
 measure_workloads() {
-  local list breakdown
+  local list estimate cpu
   rm -rf "$XDG_CACHE_HOME"
   "${display[@]}" "$build/tests/timed-workloads" "$work/trace" >"$work/rows"
-  read -r list breakdown _ < <(sed -n 2p "$work/rows")
+  read -r _ _ _ cpu <"$work/rows"
+  report "CPU of the first reading with Workloads / stats" "$(calculate 1 "$cpu / $1")" x '<=' 3 "$cpu s, $1 s"
+  read -r list estimate _ cpu < <(sed -n 2p "$work/rows")
   report "another row, until its spans are listed" "$list" ms '<=' 100
-  report "the same until Breakdown / stats" "$(calculate 2 "$breakdown / 1000 / $1")" x '<=' 1 "$breakdown ms, $1 s"
-  read -r _ breakdown _ < <(sed -n 3p "$work/rows")
-  report "a row that was already seen" "$breakdown" ms '<=' 17
-  read -r list _ _ < <(sed -n 4p "$work/rows")
+  report "the same until Breakdown has an estimate" "$estimate" ms '<=' 500
+  report "its CPU until it rests / stats" "$(calculate 2 "$cpu / $1")" x '<=' 1 "$cpu s"
+  read -r _ _ estimate _ < <(sed -n 3p "$work/rows")
+  report "a row that was already seen" "$estimate" ms '<=' 17
+  read -r list _ < <(sed -n 4p "$work/rows")
   report "a brush, until its spans are listed" "$list" ms '<=' 100
+  report "half the trace as a range, until its figures" "$(sed -n 5p "$work/rows")" ms '<=' 100
+  read -r _ _ _ cpu < <("${display[@]}" "$build/tests/timed-workloads" "$work/trace")
+  report "CPU of the second opening / stats" "$(calculate 2 "$cpu / $1")" x '<=' 0.25 "$cpu s"
 }
 
 measure_scrolling() {
@@ -70,7 +76,7 @@ measure_frames() {
   bare=$(use_window bare)
   read -r worst overall < <(use_window pan "$work/trace")
   bare=$(calculate 1 "($bare + $(use_window bare)) / 2")
-  report "p99 of frames at the worst zoom - bare window" "$(calculate 1 "$worst - $bare")" ms '<=' 8 \
+  report "p99 of frames at the worst zoom - bare window" "$(calculate 1 "$worst - $bare")" ms '<=' 4 \
     "$worst ms, $bare ms; $overall ms over all zooms"
 }
 

@@ -105,7 +105,8 @@ test_same_answers (void)
   g_autoptr (GBytes) go = simulate_go (1, 200000), packed = pack_zstd (go),
                      cut = g_bytes_new_from_bytes (go, 0, 150000);
   g_autoptr (GBytes) net = net_simulate (&(NetSimulation){ 1, { 6, FALSE, 1000 }, 4, 200000, 20000, 3 }, NULL);
-  GBytes *traces[] = { go, packed, cut, net };
+  g_autoptr (GBytes) chrome = read_recording ("clang.json.zst"), rust = read_recording ("gallery.jsonl.zst");
+  GBytes *traces[] = { go, packed, cut, net, chrome, rust };
 
   for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
     {
@@ -113,6 +114,22 @@ test_same_answers (void)
 
       assert_told (open_and_tell (path, TRUE), first);
     }
+}
+
+/* The window's index serves a command, but not the other way round. */
+static void
+test_complete_index_is_shared (void)
+{
+  const SlStoreOptions few = { .kinds = SL_KIND_BIT (SL_KIND_REGION), .never_jumps = TRUE };
+  g_autofree char *path = save_go ("shared", 5), *other = save_go ("unshared", 5);
+  g_autoptr (SlStore) window = open_file (path, &(SlStoreOptions){ 0 }), command = open_file (other, &few);
+  g_autofree char *warnings = tell_warnings (window), *expected = tell_stats (command, "region path");
+  g_autoptr (SlStore) later_command = open_file (path, &few), later_window = open_file (other, &(SlStoreOptions){ 0 });
+
+  g_assert_nonnull (warnings);
+  g_assert_true (sl_store_get_status (later_command).is_restored);
+  g_assert_false (sl_store_get_status (later_window).is_restored);
+  assert_told (tell_stats (later_command, "region path"), expected);
 }
 
 static void
@@ -383,5 +400,6 @@ main (int argc, char **argv)
   g_test_add_func ("/disk-cache/cleared-while-open", test_cleared_while_open);
   g_test_add_func ("/store/skipped-labels-change-nothing", test_skipped_labels);
   g_test_add_func ("/store/budget-holds-for-several-passes", test_budget);
+  g_test_add_func ("/disk-cache/complete-index-is-shared", test_complete_index_is_shared);
   return g_test_run ();
 }

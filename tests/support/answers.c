@@ -57,11 +57,11 @@ open_file (const char *path, const SlStoreOptions *options)
 static char *
 find_recording (const char *name)
 {
-  g_autofree char *own = g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_RECORDINGS"), name);
+  g_autofree char *file = g_strconcat (name, strchr (name, '.') != NULL ? "" : ".trace.zst", NULL);
+  g_autofree char *own = g_build_filename (g_getenv ("SPANLIGHT_RECORDINGS"), file, NULL);
 
-  return g_file_test (own, G_FILE_TEST_EXISTS)
-             ? g_steal_pointer (&own)
-             : g_strdup_printf ("%s/%s.trace.zst", g_getenv ("SPANLIGHT_SAMPLES"), name);
+  return g_file_test (own, G_FILE_TEST_EXISTS) ? g_steal_pointer (&own)
+                                               : g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), file, NULL);
 }
 
 SlStore *

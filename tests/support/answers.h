@@ -14,7 +14,7 @@ void init_tests (int *argc, char ***argv);
 /* @options may be NULL. */
 SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options);
 SlStore *open_file (const char *path, const SlStoreOptions *options);
-/* One of tests/recordings, or else a sample. @name has no ending. */
+/* One of tests/recordings, or else a sample. The ending “.trace.zst” may be left out. */
 SlStore *open_recording (const char *name, const SlStoreOptions *options);
 /* The same, unpacked. */
 GBytes *read_recording (const char *name);

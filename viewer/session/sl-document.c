@@ -1,5 +1,6 @@
 #include "session/sl-document.h"
 
+#include "analysis/explain/sl-table-stats.h"
 #include "analysis/stats/sl-dominant-root.h"
 #include "analysis/stats/sl-stats-request.h"
 #include "io/sl-allocator.h"
@@ -16,6 +17,7 @@ struct _SlDocument
   SlStoreOptions options;
   SlQuery *query;
   SlDocumentState known;
+  SlSpanTable *spans;   /* or NULL */
   SlJob reading;        /* the level-of-detail tree, with the figures that were wanted as it began */
   SlJob counting;       /* figures that were wanted later */
   gboolean reads_again; /* once the present reading has stopped */
@@ -44,6 +46,7 @@ typedef struct
   SlBoot *boot;
   SlStatsRequest request; /* with a reference to its query */
 
+  SlSpanTable *spans; /* from which it counts, or NULL */
   GCancellable *stop;
 
   SlReducer *highlights_reducer; /* only in a reading */
@@ -62,6 +65,7 @@ pass_free (gpointer data)
 
   g_clear_pointer (&pass->inputs, g_ptr_array_unref);
   g_clear_pointer (&pass->boot, sl_boot_unref);
+  g_clear_pointer (&pass->spans, sl_span_table_unref);
 
   g_clear_pointer (&pass->highlights_reducer, sl_reducer_free);
   g_clear_pointer (&pass->lod_tree, sl_lod_tree_unref);
@@ -223,9 +227,12 @@ compute_stats (Pass *pass, const SlPass *base, GCancellable *cancellable, GError
 static gboolean
 run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
+  Pass *pass = data;
   SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news });
 
-  return compute_stats (data, &base, cancellable, error);
+  if (pass->spans != NULL)
+    return (pass->stats = sl_span_table_count (pass->spans, pass->request.query, cancellable, error)) != NULL;
+  return compute_stats (pass, &base, cancellable, error);
 }
 
 static gboolean
@@ -275,7 +282,22 @@ pass_new (SlDocument *self)
 static void
 count (SlDocument *self)
 {
-  sl_job_start (&self->counting, run_counting, on_counted, self, pass_new (self), pass_free);
+  Pass *pass = pass_new (self);
+
+  /* The figures of the whole trace are kept in the cache folder. */
+  if (self->spans != NULL && !sl_range_equal (self->query->starts, SL_RANGE_ALL)
+      && sl_span_table_covers (self->spans, sl_document_get_store (self), self->query, NULL, NULL))
+    pass->spans = sl_span_table_ref (self->spans);
+  sl_job_start (&self->counting, run_counting, on_counted, self, pass, pass_free);
+}
+
+void
+sl_document_offer_spans (SlDocument *self, SlSpanTable *table)
+{
+  if (table == self->spans || !self->known.stats_are_final || !sl_span_table_explains (table, self->known.stats))
+    return;
+  g_clear_pointer (&self->spans, sl_span_table_unref);
+  self->spans = sl_span_table_ref (table);
 }
 
 /* Only one pass may write the level-of-detail tree, so a new one waits for the old one's last word. */
@@ -429,6 +451,7 @@ sl_document_finalize (GObject *object)
   g_clear_object (&self->stop_reading);
   g_clear_pointer (&known->rows, sl_row_list_unref);
   g_clear_pointer (&known->boot, sl_boot_unref);
+  g_clear_pointer (&self->spans, sl_span_table_unref);
   g_clear_pointer (&known->lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&known->losses, g_array_unref);
   g_clear_pointer (&known->by_name, sl_stats_unref);

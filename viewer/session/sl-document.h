@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/boot/sl-boot.h"
+#include "analysis/explain/sl-span-table.h"
 #include "analysis/stats/sl-stats.h"
 #include "analysis/timeline/sl-highlights.h"
 #include "paint/timeline/sl-layout.h"
@@ -71,5 +72,8 @@ void sl_document_resume (SlDocument *self);
 const SlQuery *sl_document_get_query (SlDocument *self);
 /* Asks for other figures. @query must have the document's workload rule. */
 void sl_document_ask (SlDocument *self, SlQuery *query);
+/* If the present figures are those of @table, then those of any range within it will be counted from there. */
+void sl_document_offer_spans (SlDocument *self, SlSpanTable *table);
+
 /* Changes the figures, and the colours of the timeline. */
 void sl_document_set_workload (SlDocument *self, SlRule *workload);

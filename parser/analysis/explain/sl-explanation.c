@@ -47,23 +47,24 @@ select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
         sl_distribution_new (self->brush, (SlRange){ MAX (whole.from, starts.from), MIN (whole.to, starts.to) });
 
   gboolean is_done = sl_span_table_foreach (self->table, self->key, starts, add_span, &selection, cancellable, error);
-  g_autoptr (SlSpanSet) row = sl_span_set_builder_finish (&selection.row, self->query->subject->kind);
-  g_autoptr (SlSpanSet) chosen =
-      selection.has_choice ? sl_span_set_builder_finish (&selection.chosen, row->kind) : NULL;
-  g_autoptr (SlSpanSet) slowest = sl_span_set_dup_slowest (row);
+  SlKind kind = self->query->subject->kind;
+  g_autoptr (SlSpanSet) chosen = selection.has_choice ? sl_span_set_builder_dup_all (&selection.chosen, kind) : NULL;
+  g_autoptr (SlSpanSet) slowest = sl_span_set_builder_dup_slowest (&selection.row, kind);
 
-  self->row = (SlSetSize){ row->members.len, row->is_sampled };
+  self->row = (SlSetSize){ selection.row.set.members.len, selection.row.set.is_sampled };
   if (chosen != NULL)
     self->chosen = (SlSetSize){ chosen->members.len, chosen->is_sampled };
   if (self->distribution != NULL)
     sl_distribution_settle (self->distribution);
   self->slowest_from = find_shortest (slowest);
-
-  self->span_sets[0] = self->mode == SL_EXPLAIN_TAIL                       ? sl_span_set_dup_typical (row)
-                       : self->mode == SL_EXPLAIN_CHOSEN && chosen != NULL ? g_steal_pointer (&chosen)
-                                                                           : g_steal_pointer (&row);
+  self->span_sets[0] = self->mode == SL_EXPLAIN_TAIL ? sl_span_set_builder_dup_typical (&selection.row, kind)
+                       : self->mode == SL_EXPLAIN_CHOSEN && chosen != NULL
+                           ? g_steal_pointer (&chosen)
+                           : sl_span_set_builder_dup_all (&selection.row, kind);
   self->span_sets[1] =
       self->mode == SL_EXPLAIN_TAIL && chosen == NULL ? g_steal_pointer (&slowest) : g_steal_pointer (&chosen);
+  sl_span_set_builder_clear (&selection.row);
+  sl_span_set_builder_clear (&selection.chosen);
   return is_done;
 }
 
@@ -88,6 +89,29 @@ sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *
   return TRUE;
 }
 
+static guint
+count_sets (const SlExplanation *self)
+{
+  return self->span_sets[0]->members.len == 0                                ? 0
+         : self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2
+                                                                             : 1;
+}
+
+gboolean
+sl_explanation_estimate (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  SlSpanSet *samples[2] = { NULL };
+
+  if (count_sets (self) < 2 || !sl_time_sample_glance (self->store, self->span_sets, 2, samples))
+    return TRUE;
+
+  gboolean is_done = sl_attribution_take (self->store, samples, self->estimates, 2, base, cancellable, error);
+
+  sl_span_set_free (samples[0]);
+  sl_span_set_free (samples[1]);
+  return is_done;
+}
+
 gboolean
 sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error)
 {
@@ -105,9 +129,7 @@ sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable 
       waits = sl_distribution_waits_reducer_new (self->distribution, self->n_waited, self->waited_ns);
     }
 
-  guint n_sets = self->span_sets[0]->members.len == 0                                ? 0
-                 : self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2
-                                                                                     : 1;
+  guint n_sets = count_sets (self);
 
   if (n_sets > 0 && (self->is_hurried || (self->span_sets[0]->is_sampled && self->span_sets[n_sets - 1]->is_sampled)))
     sl_time_sample_take (self->span_sets, n_sets, sl_store_get_status (self->store).time,
@@ -131,6 +153,7 @@ sl_explanation_clear (SlExplanation *self)
   for (guint i = 0; i < 2; i++)
     {
       g_clear_pointer (&self->span_sets[i], sl_span_set_free);
+      sl_attribution_clear (&self->estimates[i]);
       sl_attribution_clear (&self->attributions[i]);
     }
 }

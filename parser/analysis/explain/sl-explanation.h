@@ -38,6 +38,9 @@ typedef struct
   SlDistribution *distribution;
   gint64 slowest_from; /* the least duration of its slowest hundredth */
 
+  /* After sl_explanation_estimate(). They are of no span if the second step will be about as quick. */
+  SlAttribution estimates[2];
+
   /* After the second. Each may be of no span. */
   SlAttribution attributions[2];
   gint64 *waited_ns; /* of a tail with a distribution: for the first of its brushed spans */
@@ -50,6 +53,9 @@ typedef struct
 /* The first step, for at least one row of one store. */
 gboolean sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *base,
                                  GCancellable *cancellable, GError **error);
+/* A quick first answer of the second step, for somebody who is waiting. */
+gboolean sl_explanation_estimate (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error);
+
 gboolean sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error);
 void sl_explanation_clear (SlExplanation *self);
 

@@ -18,6 +18,7 @@ enum
   HAS_CALLSITE = 1 << 4, /* and its depth. A row defines a callsite where it first uses it */
   HAS_ID = 1 << 5,
   HAS_BUSY = 1 << 6,
+  HAS_INNER = 1 << 7,
 };
 
 typedef struct
@@ -129,7 +130,8 @@ put_spans (Writer *self, const Row *row)
                    | (self->matcher != NULL && sl_filter_matcher_passes (self->matcher, span) ? MATCHES : 0)
                    | (span->track != last->track ? HAS_TRACK : 0)
                    | (span->callsite != last->callsite || span->depth != last->depth ? HAS_CALLSITE : 0)
-                   | (self->kind == SL_KIND_TASK ? HAS_ID : 0) | (span->flags & SL_SPAN_TELLS_BUSY ? HAS_BUSY : 0);
+                   | (self->kind == SL_KIND_TASK ? HAS_ID : 0) | (span->flags & SL_SPAN_TELLS_BUSY ? HAS_BUSY : 0)
+                   | (span->inner_ns != 0 ? HAS_INNER : 0);
 
       g_string_append_c (self->body, (char) head);
       sl_put_signed (self->body, span->start - last->start);
@@ -142,6 +144,8 @@ put_spans (Writer *self, const Row *row)
         sl_put_varint (self->body, span->id);
       if (head & HAS_BUSY)
         sl_put_signed (self->body, span->busy_ns);
+      if (head & HAS_INNER)
+        sl_put_signed (self->body, span->inner_ns);
       sl_range_include (&self->starts, span->start, span->start);
       last = span;
       last_track = &tracks[span->track];
@@ -301,7 +305,13 @@ sl_span_table_covers (const SlSpanTable *self, SlStore *store, const SlQuery *qu
   widened.starts = self->query->starts;
   return store == self->store && sl_query_equal (&widened, self->query) && query->starts.from >= widened.starts.from
          && query->starts.to <= widened.starts.to && sl_filter_equal (filter, self->filter)
-         && (self->key == NULL || g_str_equal (key, self->key));
+         && (self->key == NULL || g_strcmp0 (key, self->key) == 0);
+}
+
+const SlQuery *
+sl_span_table_get_query (const SlSpanTable *self)
+{
+  return self->query;
 }
 
 static void
@@ -331,10 +341,10 @@ read_callsite (const SlSpanTable *self, SlCursor *in, GPtrArray *callsites, SlTa
 }
 
 static void
-read_row (const SlSpanTable *self, SlCursor in, SlRange starts, SlTableSpanFunc func, gpointer data)
+read_row (const SlSpanTable *self, const char *key, SlCursor in, SlRange starts, SlTableSpanFunc func, gpointer data)
 {
   g_autoptr (GPtrArray) callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
-  SlTableSpan span = { 0 };
+  SlTableSpan span = { key, TRUE };
 
   while (sl_cursor_left (&in) > 0)
     {
@@ -350,8 +360,11 @@ read_row (const SlSpanTable *self, SlCursor in, SlRange starts, SlTableSpanFunc 
         read_callsite (self, &in, callsites, &span);
       span.id = head & HAS_ID ? sl_cursor_varint (&in) : 0;
       span.busy_ns = head & HAS_BUSY ? sl_cursor_signed (&in) : -1;
-      if (span.place.start >= starts.from && span.place.start <= starts.to)
-        func (&span, data);
+      span.inner_ns = head & HAS_INNER ? sl_cursor_signed (&in) : 0;
+      if (span.place.start < starts.from || span.place.start > starts.to)
+        continue;
+      func (&span, data);
+      span.begins_run = FALSE;
     }
 }
 
@@ -359,11 +372,12 @@ gboolean
 sl_span_table_foreach (const SlSpanTable *self, const char *key, SlRange starts, SlTableSpanFunc func, gpointer data,
                        GCancellable *cancellable, GError **error)
 {
-  guint32 hash = hash_key (key);
+  guint32 hash = key != NULL ? hash_key (key) : 0;
 
   SL_VEC_FOREACH (chunk, &self->chunks)
     {
-      if (hash < chunk->first_hash || hash > chunk->last_hash || !sl_range_meets (chunk->starts, starts))
+      if ((key != NULL && (hash < chunk->first_hash || hash > chunk->last_hash))
+          || !sl_range_meets (chunk->starts, starts))
         continue;
 
       g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &chunk->block, error);
@@ -372,11 +386,11 @@ sl_span_table_foreach (const SlSpanTable *self, const char *key, SlRange starts,
         return FALSE;
       for (SlCursor in = sl_cursor_for_bytes (bytes); sl_cursor_left (&in) > 0;)
         {
-          gboolean is_wanted = g_str_equal (sl_cursor_text (&in), key);
+          const char *own = sl_cursor_text (&in);
           SlCursor row = sl_cursor_part (&in, sl_cursor_varint (&in));
 
-          if (is_wanted)
-            read_row (self, row, starts, func, data);
+          if (key == NULL || g_str_equal (own, key))
+            read_row (self, own, row, starts, func, data);
         }
     }
   return TRUE;

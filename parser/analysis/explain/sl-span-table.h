@@ -13,7 +13,10 @@ typedef struct _SlSpanTable SlSpanTable;
 /* It is borrowed from the table, until the next one. */
 typedef struct
 {
+  const char *key;
+  gboolean begins_run; /* those that follow it have the same key, until the next that begins one */
   SlSpanRef place;
+  gint64 inner_ns;
   guint flags;      /* of being incomplete */
   gboolean matches; /* the table's filter, if it has one */
   int depth;
@@ -39,9 +42,12 @@ void sl_span_table_unref (SlSpanTable *self);
 gboolean sl_span_table_covers (const SlSpanTable *self, SlStore *store, const SlQuery *query, const SlFilter *filter,
                                const char *key);
 
+const SlQuery *sl_span_table_get_query (const SlSpanTable *self);
+
 typedef void (*SlTableSpanFunc) (const SlTableSpan *span, gpointer data);
 
-/* Calls @func for the spans of one row that start in @starts. @key is as sl_stats_dup_key() gives it. */
+/* Calls @func for the spans of one row that start in @starts. @key is as sl_stats_dup_key() gives it, or NULL for all
+ * rows. */
 gboolean sl_span_table_foreach (const SlSpanTable *self, const char *key, SlRange starts, SlTableSpanFunc func,
                                 gpointer data, GCancellable *cancellable, GError **error);
 

@@ -2,6 +2,7 @@
 
 /* About so many slices are read. */
 #define N_GROUPS 32
+#define N_GLANCED_GROUPS 4
 #define SLICE_BYTES ((guint64) 2 * 1024 * 1024)
 
 double
@@ -56,8 +57,8 @@ compare_scores (gconstpointer a, gconstpointer b)
 
 /* The choice within a group is random, so that it cannot keep step with a period of the program's. The seed is fixed,
  * so that a question always has the same answer. */
-void
-sl_time_sample_choose (SlSampledSlice *slices, guint n_slices)
+static void
+choose (SlSampledSlice *slices, guint n_slices, guint n_groups)
 {
   g_autoptr (GPtrArray) order = g_ptr_array_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (n_slices);
@@ -69,13 +70,19 @@ sl_time_sample_choose (SlSampledSlice *slices, guint n_slices)
   g_ptr_array_sort (order, compare_scores);
 
   for (guint first = 0, end = 1; first < order->len; end++)
-    if ((score += ((SlSampledSlice *) order->pdata[end - 1])->score) >= 1.0 / N_GROUPS || end == order->len)
+    if ((score += ((SlSampledSlice *) order->pdata[end - 1])->score) >= 1.0 / n_groups || end == order->len)
       {
         ((SlSampledSlice *) order->pdata[g_rand_int_range (random, (gint32) first, (gint32) end)])->weight =
             end - first;
         first = end;
         score = 0;
       }
+}
+
+void
+sl_time_sample_choose (SlSampledSlice *slices, guint n_slices)
+{
+  choose (slices, n_slices, N_GROUPS);
 }
 
 static SlSpanSet *
@@ -98,30 +105,57 @@ dup_chosen (const SlSpanSet *span_set, SlSampledSlice *slices, guint n_slices, S
   return sl_span_set_settle (chosen);
 }
 
-void
-sl_time_sample_take (SlSpanSet **span_sets, guint n_span_sets, SlRange time, guint n_slices)
+/* Returns an SlSpanSet for each, or NULL if one would be empty. */
+static GPtrArray *
+dup_samples (SlSpanSet *const *span_sets, guint n_span_sets, SlRange time, guint n_slices, guint n_groups)
 {
   if (n_slices == 0)
-    return;
+    return NULL;
 
   g_autofree SlSampledSlice *slices = g_new0 (SlSampledSlice, n_slices);
+  g_autoptr (GPtrArray) samples = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_span_set_free);
 
   for (guint i = 0; i < n_span_sets; i++)
     add_scores (slices, n_slices, time, span_sets[i], 1.0 / n_span_sets);
-  sl_time_sample_choose (slices, n_slices);
-  g_autoptr (GPtrArray) others = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_span_set_free);
-
+  choose (slices, n_slices, n_groups);
   for (guint i = 0; i < n_span_sets; i++)
     {
-      g_ptr_array_add (others, dup_chosen (span_sets[i], slices, n_slices, time));
-      if (((SlSpanSet *) others->pdata[i])->members.len == 0)
-        return;
+      g_ptr_array_add (samples, dup_chosen (span_sets[i], slices, n_slices, time));
+      if (((SlSpanSet *) samples->pdata[i])->members.len == 0)
+        return NULL;
     }
-  for (guint i = 0; i < n_span_sets; i++)
+  return g_steal_pointer (&samples);
+}
+
+void
+sl_time_sample_take (SlSpanSet **span_sets, guint n_span_sets, SlRange time, guint n_slices)
+{
+  g_autoptr (GPtrArray) samples = dup_samples (span_sets, n_span_sets, time, n_slices, N_GROUPS);
+
+  for (guint i = 0; samples != NULL && i < n_span_sets; i++)
     {
       SlSpanSet *whole = span_sets[i];
 
-      span_sets[i] = others->pdata[i];
-      others->pdata[i] = whole;
+      span_sets[i] = samples->pdata[i];
+      samples->pdata[i] = whole;
     }
+}
+
+gboolean
+sl_time_sample_glance (SlStore *store, SlSpanSet *const *span_sets, guint n_span_sets, SlSpanSet **samples)
+{
+  SlStoreStatus status = sl_store_get_status (store);
+  g_autoptr (GPtrArray) chosen =
+      dup_samples (span_sets, n_span_sets, status.time, (guint) (status.n_bytes / SLICE_BYTES), N_GLANCED_GROUPS);
+  double read_ns = 0;
+
+  if (chosen == NULL)
+    return FALSE;
+  SL_VEC_FOREACH (part, &((SlSpanSet *) chosen->pdata[0])->parts)
+    read_ns += (double) (part->to - part->from);
+  if (3 * read_ns > (double) (span_sets[0]->time.to - span_sets[0]->time.from))
+    return FALSE;
+  for (guint i = 0; i < n_span_sets; i++)
+    samples[i] = g_ptr_array_steal_index (chosen, 0);
+  return TRUE;
 }

@@ -29,3 +29,7 @@ void sl_time_sample_choose (SlSampledSlice *slices, guint n_slices);
 
 /* Replaces each set by its members in the slices that are chosen. */
 void sl_time_sample_take (SlSpanSet **span_sets, guint n_span_sets, SlRange time, guint n_slices);
+
+/* Sets @samples to the members of each set in only a handful of slices. Returns FALSE, and sets none, unless that
+ * leaves out most of the reading. */
+gboolean sl_time_sample_glance (SlStore *store, SlSpanSet *const *span_sets, guint n_span_sets, SlSpanSet **samples);

@@ -197,7 +197,6 @@ void
 sl_query_iter_init (SlQueryIter *self, const SlQuery *query, const SlSegment *segment, SlStringPool *names)
 {
   const SlSubject *subject = query->subject;
-  gboolean wants_keys = query->by[0] == SL_BY_CALLSITE || query->by[1] == SL_BY_CALLSITE;
 
   *self = (SlQueryIter){ .query = query, .segment = segment, .names = names };
   self->workloads = sl_resolver_new (query->workload, segment, subject->kind, names);
@@ -212,25 +211,34 @@ sl_query_iter_init (SlQueryIter *self, const SlQuery *query, const SlSegment *se
   else if (counts_beginnings (query))
     memcpy (self->beginnings, self->levels, sizeof self->levels);
 
-  /* A callsite is judged once; SL_NONE as its name leaves its spans out. */
-  self->callsite_names = g_new (guint32, segment->callsites->len);
-  self->callsite_keys = g_new (guint32, segment->callsites->len);
-  for (guint i = 0; i < segment->callsites->len; i++)
-    {
-      const SlCallsite *callsite = segment->callsites->pdata[i];
-      const char *name = subject->states != 0 ? callsite->reason : callsite->name;
-      gboolean is_wanted =
-          sl_subject_covers (subject, callsite) && (query->name == NULL || g_str_equal (query->name, name));
-      self->callsite_names[i] = is_wanted ? sl_string_pool_add (names, name) : SL_NONE;
-      self->callsite_keys[i] = is_wanted && wants_keys ? sl_string_pool_add (names, callsite->key) : 0;
-    }
+  self->callsites = g_new0 (SlQueryCallsite, segment->callsites->len);
+}
+
+/* Each is judged once, and only if a span has it: a segment can have one for each of its goroutines. */
+static inline const SlQueryCallsite *
+judge_callsite (SlQueryIter *self, const SlSpan *span)
+{
+  SlQueryCallsite *judged = &self->callsites[span->callsite];
+  const SlQuery *query = self->query;
+
+  if (G_LIKELY (judged->is_judged))
+    return judged;
+
+  const SlCallsite *callsite = sl_segment_callsite (self->segment, span);
+  const char *name = query->subject->states != 0 ? callsite->reason : callsite->name;
+  gboolean is_wanted =
+      sl_subject_covers (query->subject, callsite) && (query->name == NULL || g_str_equal (query->name, name));
+  gboolean wants_keys = query->by[0] == SL_BY_CALLSITE || query->by[1] == SL_BY_CALLSITE;
+
+  *judged = (SlQueryCallsite){ is_wanted ? sl_string_pool_add (self->names, name) : SL_NONE,
+                               is_wanted && wants_keys ? sl_string_pool_add (self->names, callsite->key) : 0, TRUE };
+  return judged;
 }
 
 void
 sl_query_iter_clear (SlQueryIter *self)
 {
-  g_free (self->callsite_names);
-  g_free (self->callsite_keys);
+  g_free (self->callsites);
   sl_id_map_clear (&self->verdicts);
   sl_id_map_clear (&self->stacks);
   g_clear_error (&self->error);
@@ -258,7 +266,7 @@ or_empty (guint32 key)
 guint32
 sl_query_iter_get_name (SlQueryIter *self)
 {
-  return self->callsite_names[self->span->callsite];
+  return self->callsites[self->span->callsite].name;
 }
 
 guint32
@@ -309,7 +317,7 @@ key_at (SlQueryIter *self, guint level)
     case SL_BY_NAME:
       return sl_query_iter_get_name (self);
     case SL_BY_CALLSITE:
-      return self->callsite_keys[self->span->callsite];
+      return self->callsites[self->span->callsite].key;
     case SL_BY_WORKLOAD:
       return sl_query_iter_get_workload (self);
     case SL_BY_STACK:
@@ -325,7 +333,7 @@ key_at (SlQueryIter *self, guint level)
 static inline gboolean
 includes (SlQueryIter *self, const SlSpan *span, guint32 index)
 {
-  return self->callsite_names[span->callsite] != SL_NONE && span->start >= self->query->starts.from
+  return judge_callsite (self, span)->name != SL_NONE && span->start >= self->query->starts.from
          && span->start <= self->query->starts.to
          && (self->matcher.filter == NULL || sl_filter_matcher_passes (&self->matcher, span))
          && (self->beginnings[0] == NULL || begins_key (self, span, index));

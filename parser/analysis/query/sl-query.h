@@ -61,6 +61,13 @@ SlNeeds sl_query_get_needs (const SlQuery *self);
 /* The only labels that its keys need, or NULL if they may need any. */
 GStrv sl_query_dup_label_keys (const SlQuery *self);
 
+typedef struct
+{
+  guint32 name; /* SL_NONE leaves its spans out */
+  guint32 key;
+  gboolean is_judged;
+} SlQueryCallsite;
+
 /* Goes through the spans that one segment counts for a query. */
 typedef struct
 {
@@ -75,8 +82,7 @@ typedef struct
   SlStringPool *names;
   guint32 next;
   SlResolver *beginnings[SL_MAX_LEVELS]; /* a span counts only where the key of one of these begins; up to a NULL */
-  guint32 *callsite_names;
-  guint32 *callsite_keys;
+  SlQueryCallsite *callsites;
   SlIdMap verdicts; /* by keys: whether they are the row's */
   SlIdMap stacks;   /* to their keys */
   GError *error;    /* of reading one */

@@ -91,69 +91,92 @@ sl_span_set_builder_add (SlSpanSetBuilder *self, SlMember member)
     }
 }
 
-SlSpanSet *
-sl_span_set_builder_finish (SlSpanSetBuilder *self, SlKind kind)
+void
+sl_span_set_builder_clear (SlSpanSetBuilder *self)
 {
-  SlSpanSet *all = g_memdup2 (&self->set, sizeof *all);
-  g_autofree guint64 *order = sl_radix_order (all->members.at, sizeof (SlMember), all->members.len, compare_places);
-  g_autofree SlMember *unordered = all->members.at;
-
-  *self = (SlSpanSetBuilder){ 0 };
-  all->kind = kind;
-  all->members.at = g_new (SlMember, all->members.capacity = all->members.len);
-  for (guint i = 0; i < all->members.len; i++)
-    all->members.at[i] = unordered[(guint32) order[i]];
-  return sl_span_set_settle (all);
+  sl_vec_clear (&self->set.members);
 }
 
 /* Choosing */
 
-typedef struct
+static inline gboolean
+is_shorter (const SlMember *a, const SlMember *b)
 {
-  gint64 duration;
-  gint64 start;
-} Rank;
+  gint64 lead = (b->end - b->start) - (a->end - a->start);
 
-static int
-compare_ranks (const void *a, const void *b)
-{
-  const Rank *x = a, *y = b;
-
-  return x->duration != y->duration ? SL_COMPARE (x->duration, y->duration) : SL_COMPARE (x->start, y->start);
+  return G_LIKELY (lead != 0) ? lead > 0 : a->start != b->start ? a->start < b->start : compare_places (a, b) < 0;
 }
 
-/* Ranks count from 1 for the shortest. */
-static SlSpanSet *
-dup_ranks (const SlSpanSet *self, guint64 first, guint64 last)
+/* Quickselect: moves the @n_first shortest members before the others. */
+static void
+partition (SlMember *members, gint64 n_members, gint64 n_first)
 {
-  SlSpanSet *part = g_memdup2 (&(SlSpanSet){ .kind = self->kind, .is_sampled = self->is_sampled }, sizeof *part);
-  guint n = self->members.len;
-  g_autofree Rank *ranks = g_new (Rank, n);
-  g_autofree guint8 *is_chosen = g_new0 (guint8, n);
+  g_autoptr (GRand) random = g_rand_new_with_seed (0);
 
-  for (guint i = 0; i < n; i++)
-    ranks[i] = (Rank){ self->members.at[i].end - self->members.at[i].start, self->members.at[i].start };
+  for (gint64 low = 0, high = n_members - 1; low < n_first && n_first <= high;)
+    {
+      const SlMember pivot = members[g_rand_int_range (random, (gint32) low, (gint32) high + 1)];
+      gint64 left = low, right = high;
 
-  g_autofree guint64 *order = sl_radix_order (ranks, sizeof *ranks, n, compare_ranks);
+      while (left <= right)
+        if (is_shorter (&members[left], &pivot))
+          left++;
+        else if (is_shorter (&pivot, &members[right]))
+          right--;
+        else
+          {
+            SlMember moved = members[left];
 
-  for (guint64 rank = first; n > 0 && rank <= last; rank++)
-    is_chosen[(guint32) order[rank - 1]] = TRUE;
-  for (guint i = 0; i < n; i++)
-    if (is_chosen[i])
-      *sl_vec_push (&part->members) = self->members.at[i];
+            members[left++] = members[right];
+            members[right--] = moved;
+          }
+      if (n_first <= right)
+        high = right;
+      else
+        low = left;
+    }
+}
+
+/* Ranks count from 0 for the shortest, and @end is not included. */
+static SlSpanSet *
+dup_ranks (SlSpanSetBuilder *self, SlKind kind, guint first, guint end)
+{
+  SlSpanSet *part = g_memdup2 (&(SlSpanSet){ .kind = kind, .is_sampled = self->set.is_sampled }, sizeof *part);
+  SlMember *all = self->set.members.at;
+
+  if (self->set.members.len == 0)
+    return sl_span_set_settle (part);
+  partition (all, self->set.members.len, end);
+  partition (all, end, first);
+
+  g_autofree guint64 *order = sl_radix_order (all + first, sizeof *all, end - first, compare_places);
+
+  sl_vec_reserve (&part->members, end - first);
+  for (guint i = 0; i < end - first; i++)
+    *sl_vec_push (&part->members) = all[first + (guint32) order[i]];
   return sl_span_set_settle (part);
 }
 
 SlSpanSet *
-sl_span_set_dup_typical (const SlSpanSet *self)
+sl_span_set_builder_dup_all (SlSpanSetBuilder *self, SlKind kind)
 {
-  return dup_ranks (self, ((guint64) self->members.len * 40 + 99) / 100, ((guint64) self->members.len * 60 + 99) / 100);
+  return dup_ranks (self, kind, 0, self->set.members.len);
 }
 
 SlSpanSet *
-sl_span_set_dup_slowest (const SlSpanSet *self)
+sl_span_set_builder_dup_typical (SlSpanSetBuilder *self, SlKind kind)
 {
-  return dup_ranks (self, self->members.len - MAX (self->members.len / 100, 1) + 1, self->members.len);
+  guint n = self->set.members.len;
+
+  return dup_ranks (self, kind, (n * 40 + 99) / 100 - 1, (n * 60 + 99) / 100);
+}
+
+SlSpanSet *
+sl_span_set_builder_dup_slowest (SlSpanSetBuilder *self, SlKind kind)
+{
+  guint n = self->set.members.len;
+
+  return dup_ranks (self, kind, n - MAX (n / 100, 1), n);
 }
 
 /* Finding */

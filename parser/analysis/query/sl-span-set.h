@@ -40,15 +40,16 @@ typedef struct
 } SlSpanSetBuilder;
 
 void sl_span_set_builder_add (SlSpanSetBuilder *self, SlMember member);
-/* It leaves the builder empty. */
-SlSpanSet *sl_span_set_builder_finish (SlSpanSetBuilder *self, SlKind kind);
+void sl_span_set_builder_clear (SlSpanSetBuilder *self);
+
+/* All of its members; by duration, those from p40 to p60; and the slowest hundredth. Each has at least one, if the
+ * builder has. */
+SlSpanSet *sl_span_set_builder_dup_all (SlSpanSetBuilder *self, SlKind kind);
+SlSpanSet *sl_span_set_builder_dup_typical (SlSpanSetBuilder *self, SlKind kind);
+SlSpanSet *sl_span_set_builder_dup_slowest (SlSpanSetBuilder *self, SlKind kind);
 /* Finishes a set whose maker has put its members in order, and returns it. */
 SlSpanSet *sl_span_set_settle (SlSpanSet *self);
 void sl_span_set_free (SlSpanSet *self);
-
-/* By duration: the members from p40 to p60, and the slowest hundredth. Either has at least one, if @self has. */
-SlSpanSet *sl_span_set_dup_typical (const SlSpanSet *self);
-SlSpanSet *sl_span_set_dup_slowest (const SlSpanSet *self);
 
 /* It may be wrong if it says yes. */
 gboolean sl_span_set_may_have_track (const SlSpanSet *self, guint64 track);

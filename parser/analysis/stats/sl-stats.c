@@ -92,12 +92,6 @@ row_free (gpointer data)
   g_free (row);
 }
 
-static inline gboolean
-is_longer (gint64 start, gint64 end, const SlSpanRef *than)
-{
-  return end - start != than->end - than->start ? end - start > than->end - than->start : start < than->start;
-}
-
 void
 sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more)
 {
@@ -111,11 +105,11 @@ sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more)
   self->n_by_chance += more->n_by_chance;
 }
 
-static void
-row_merge (SlStatsRow *row, const SlStatsRow *more)
+void
+sl_stats_row_merge (SlStatsRow *row, const SlStatsRow *more)
 {
   if (more->durations.count > 0
-      && (row->durations.count == 0 || is_longer (more->longest.start, more->longest.end, &row->longest)))
+      && (row->durations.count == 0 || sl_span_is_longer (more->longest.start, more->longest.end, &row->longest)))
     row->longest = more->longest;
   sl_time_slices_merge (&row->slices, &more->slices);
   sl_stats_row_add (row, more);
@@ -213,14 +207,6 @@ add_to_call (Part *part, const PartRow *row, const SlSpan *piece)
   return TRUE;
 }
 
-/* Inferred spans lie above all that the program marked. */
-static void
-count_inferred (SlStatsRow *row, guint traits, const SlSpan *span)
-{
-  row->n_inferred += (traits & SL_CALLSITE_INFERRED) != 0;
-  row->n_by_chance += (traits & SL_CALLSITE_BY_CHANCE) && !(span->flags & SL_SPAN_INCOMPLETE);
-}
-
 static gboolean
 add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError **error)
 {
@@ -235,23 +221,14 @@ add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError 
       PartRow *row = find_part_row (part, matches.keys);
 
       row->first_end = MIN (row->first_end, span->end);
-      if (G_UNLIKELY (span->depth < 0))
-        count_inferred (&row->row, sl_segment_callsite (segment, span)->traits, span);
-      if (span->flags & SL_SPAN_INCOMPLETE)
+      if (!sl_stats_row_tally (&row->row, span, sl_segment_callsite (segment, span)))
         {
-          row->row.incomplete++;
           if (part->is_for_verdicts && !(span->flags & SL_SPAN_NO_START))
             *sl_vec_push (&row->open_times) = MAX (sl_span_duration (span), 0);
         }
       else
         {
-          sl_sum_add (&row->row.self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
-          if (span->flags & SL_SPAN_TELLS_BUSY)
-            {
-              sl_sum_add (&row->row.busy, (SlSum){ (guint64) span->busy_ns, 0 });
-              row->row.tells_busy = TRUE;
-            }
-          if (row->n_durations == 0 || is_longer (span->start, span->end, &row->row.longest))
+          if (row->n_durations == 0 || sl_span_is_longer (span->start, span->end, &row->row.longest))
             row->row.longest = sl_span_ref_of (segment, query->subject->kind, span);
           if (G_UNLIKELY (has_pieces) && add_to_call (part, row, span))
             continue;
@@ -322,7 +299,7 @@ stats_merge (SlReducer *reducer, gpointer data, GError **error)
         }
       else if (row == NULL)
         row = self->rest = self->rest != NULL ? self->rest : row_new (_ ("(all further keys)"), "", TRUE);
-      row_merge (row, &more->row);
+      sl_stats_row_merge (row, &more->row);
     }
   self->n_without_workload += part->n_without_workload;
   return TRUE;
@@ -448,12 +425,18 @@ compare_totals (gconstpointer a, gconstpointer b)
   return x_total != y_total ? SL_COMPARE (y_total, x_total) : compare_keys (x, y);
 }
 
+void
+sl_stats_sort (SlStats *self)
+{
+  g_ptr_array_sort (self->rows, compare_totals);
+}
+
 static SlStatsRow *
 row_copy (SlStatsRow *row)
 {
   SlStatsRow *copy = row_new (row->keys[0], row->keys[1], row->is_rest);
 
-  row_merge (copy, row);
+  sl_stats_row_merge (copy, row);
   return copy;
 }
 
@@ -509,7 +492,7 @@ collect (StatsReducer *reducer, gboolean copies)
     g_ptr_array_add (self->rows, copies ? row_copy (row) : row);
   if (reducer->rest != NULL)
     g_ptr_array_add (self->rows, row_copy (reducer->rest));
-  g_ptr_array_sort (self->rows, compare_totals);
+  sl_stats_sort (self);
   return self;
 }
 

@@ -42,6 +42,39 @@ sl_stats_row_is_biased (const SlStatsRow *self)
   return self->durations.count > 0 && self->n_by_chance * 2 > self->durations.count;
 }
 
+/* Of two spans of one length, the earlier counts as the longer. */
+static inline gboolean
+sl_span_is_longer (gint64 start, gint64 end, const SlSpanRef *than)
+{
+  return end - start != than->end - than->start ? end - start > than->end - than->start : start < than->start;
+}
+
+/* Counts all of a span but its duration. Returns whether it is complete. */
+static inline gboolean
+sl_stats_row_tally (SlStatsRow *self, const SlSpan *span, const SlCallsite *callsite)
+{
+  gboolean is_complete = !(span->flags & SL_SPAN_INCOMPLETE);
+
+  /* Inferred spans lie above all that the program marked. */
+  if (G_UNLIKELY (span->depth < 0))
+    {
+      self->n_inferred += (callsite->traits & SL_CALLSITE_INFERRED) != 0;
+      self->n_by_chance += (callsite->traits & SL_CALLSITE_BY_CHANCE) && is_complete;
+    }
+  if (!is_complete)
+    {
+      self->incomplete++;
+      return FALSE;
+    }
+  sl_sum_add (&self->self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
+  if (span->flags & SL_SPAN_TELLS_BUSY)
+    {
+      sl_sum_add (&self->busy, (SlSum){ (guint64) span->busy_ns, 0 });
+      self->tells_busy = TRUE;
+    }
+  return TRUE;
+}
+
 /* Immutable and shared. */
 typedef struct
 {
@@ -55,8 +88,13 @@ typedef struct
 SlStats *sl_stats_new (SlQuery *query);
 SlStatsRow *sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key);
 
-/* Adds all but the slices. */
+void sl_stats_sort (SlStats *self);
+
+/* Adds a row of another trace, which is all but its slices and its longest span. */
 void sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more);
+
+/* Adds a row of the same trace. */
+void sl_stats_row_merge (SlStatsRow *row, const SlStatsRow *more);
 
 /* Gives workloads' rows the time of their samples. @samples are split by the same rule. */
 void sl_stats_add_cpu (SlStats *self, const SlStacks *samples);

@@ -159,21 +159,60 @@ add_gauge (SlLodBuilder *self, const SlTrack *track, SlRange view, SlLodRow *lod
           view);
 }
 
+/* Changes come by track and not by time. So they are merged here first, in a place that their bin tells. */
+typedef struct
+{
+  SlLodRow *lod_row;
+  SlLane *lane;
+  SlRange view;
+  SlItem bins[SL_LOD_ROW_HINTS]; /* until one is written, its weight is of times from 0, and may wrap round */
+} Changes;
+
+static void
+write_changes (Changes *self, SlItem *bin)
+{
+  if (bin->count == 0)
+    return;
+  bin->weight = (gint64) ((guint64) bin->weight - (guint64) bin->value * (guint64) bin->start);
+  bin->level = (guint8) (bin->end > bin->start ? self->lod_row->level : 0);
+  sl_lod_row_add_visible (self->lod_row, self->lane, bin, self->view);
+}
+
+static inline void
+add_change (Changes *self, gint64 time, gint64 change)
+{
+  guint level = self->lod_row->level;
+  SlItem *bin = &self->bins[(guint64) (time >> level) % G_N_ELEMENTS (self->bins)];
+
+  if (G_UNLIKELY (bin->count == 0 || bin->start >> level != time >> level))
+    {
+      write_changes (self, bin);
+      *bin = (SlItem){ .start = time, .end = time };
+    }
+  bin->start = MIN (bin->start, time);
+  bin->end = MAX (bin->end, time);
+  bin->value += change;
+  bin->weight = (gint64) ((guint64) bin->weight + (guint64) (change * time));
+  bin->count++;
+}
+
 /* Each segment tells the changes that it holds. The count at any time is the sum of all changes before it. */
 static void
 add_state_counter (SlLodBuilder *self, const SlSeries *series, SlLane *lane, SlRange view, SlLodRow *lod_row)
 {
+  Changes changes = { lod_row, lane, view };
+
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
     {
       if (!(series->states & 1u << sl_segment_callsite (self->segment, span)->state))
         continue;
       if (span->flags & SL_SPAN_BEGINS_HERE)
-        sl_lod_row_add_visible (lod_row, lane,
-                                &(SlItem){ .start = span->start, .end = span->start, .value = 1, .count = 1 }, view);
+        add_change (&changes, span->start, 1);
       if (span->flags & SL_SPAN_ENDS_HERE)
-        sl_lod_row_add_visible (lod_row, lane,
-                                &(SlItem){ .start = span->end, .end = span->end, .value = -1, .count = 1 }, view);
+        add_change (&changes, span->end, -1);
     }
+  for (gsize i = 0; i < G_N_ELEMENTS (changes.bins); i++)
+    write_changes (&changes, &changes.bins[i]);
 }
 
 void

@@ -155,8 +155,7 @@ read_once (const SlReading *reading, SlLoadedTrace *loaded, ChromeClock *clock, 
           || loaded->wall_clock < EARLIEST_WALL_CLOCK || loaded->wall_clock > G_MAXINT64 / 2))
     loaded->wall_clock = 0;
 
-  g_autoptr (SlSegmentFileBuilder) builder =
-      sl_reading_new_file_builder (reading, loaded, &segment_file_class, track_types);
+  g_autoptr (SlSegmentFileBuilder) builder = sl_segment_file_builder_new (loaded, &reading->segment_file);
 
   if (!chrome_play (&self, builder, error))
     return FALSE;
@@ -196,5 +195,5 @@ const SlFormat sl_chrome_format = {
   .values = values,
   .texts = { .title = "Chrome", .region_hint = N_ ("Slices come from events of the phases X, B and E, or b and e.") },
   .detector = { .find_record = find_record },
-  .importer = &(const SlFormatImporter){ .read = read_trace },
+  .importer = &(const SlFormatImporter){ read_trace, &segment_file_class },
 };

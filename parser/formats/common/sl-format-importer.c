@@ -7,14 +7,6 @@
 SlSorter *
 sl_reading_new_sorter (const SlReading *self, gsize record_size)
 {
-  return sl_sorter_new (record_size, CLAMP (self->segment_size, LEAST_RUN / 4, MOST_RUN / 4) * 4, self->folder,
-                        self->cancellable);
-}
-
-SlSegmentFileBuilder *
-sl_reading_new_file_builder (const SlReading *self, SlLoadedTrace *loaded, const SlSegmentFileClass *class,
-                             const SlTrackType *track_types)
-{
-  return sl_segment_file_builder_new (
-      loaded, &(SlSegmentFileOptions){ class, track_types, self->sources[0], self->folder, self->segment_size });
+  return sl_sorter_new (record_size, CLAMP (self->segment_file.segment_size, LEAST_RUN / 4, MOST_RUN / 4) * 4,
+                        self->segment_file.folder, self->cancellable);
 }

@@ -13,17 +13,16 @@ typedef struct
   guint n_sources;
   guint64 tick_rate; /* in hertz, for a trace that states none; or 0 */
   GCancellable *cancellable;
-  const char *folder;   /* for temporary files, or NULL */
-  guint64 segment_size; /* of a segment file */
+
+  SlSegmentFileOptions segment_file; /* for a format that writes one */
 } SlReading;
 
 /* For an unsegmented format that writes a segment file. */
 SlSorter *sl_reading_new_sorter (const SlReading *self, gsize record_size);
-SlSegmentFileBuilder *sl_reading_new_file_builder (const SlReading *self, SlLoadedTrace *loaded,
-                                                   const SlSegmentFileClass *class, const SlTrackType *track_types);
 
 typedef struct
 {
   gboolean (*read) (const SlReading *reading, SlLoadedTrace *loaded, GError **error);
-  gboolean joins_files; /* a trace may come in several */
+  const SlSegmentFileClass *segment_file_class; /* if it writes a segment file, which is then kept as its index */
+  gboolean joins_files;                         /* a trace may come in several */
 } SlFormatImporter;

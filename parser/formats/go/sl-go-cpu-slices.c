@@ -69,7 +69,7 @@ find_callsite (GoCpuSlices *self, SlBuilder *builder, guint64 goroutine)
     {
       g_autofree char *name = sl_track_describe (&sl_go_format.track_types[GO_TRACK_GOROUTINE], goroutine, NULL);
 
-      *index = sl_builder_callsite (builder, &(SlCallsite){ name, name, "" });
+      *index = sl_builder_add_callsite (builder, &(SlCallsite){ name, name, "" });
     }
   return *index;
 }

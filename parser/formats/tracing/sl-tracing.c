@@ -99,8 +99,7 @@ read_once (const SlReading *reading, SlLoadedTrace *loaded, SlIdMap *replaced, g
   SL_VEC_FOREACH (thread, &loaded->tracks)
     thread->rank = loaded->tracks.len <= FEW_THREADS ? -1 : SL_SLOT_RANKS;
 
-  g_autoptr (SlSegmentFileBuilder) builder =
-      sl_reading_new_file_builder (reading, loaded, &tracing_segment_file_class, track_types);
+  g_autoptr (SlSegmentFileBuilder) builder = sl_segment_file_builder_new (loaded, &reading->segment_file);
   guint32 slots =
       sl_segment_file_builder_add_slots (builder, &(SlNamedTrack){ .type = TRACING_SPAN_TRACK, .group = _ ("Spans") });
   for (const TracingSortRecord *sort_record;
@@ -134,5 +133,5 @@ const SlFormat sl_tracing_format = {
 .has_exact_times = TRUE, .values = (const SlValue[]){ SL_VALUE_WALL, { 0 } },
 .texts = { .title = "Rust", .region_hint = N_ ("To record spans, add .with_span_events(FmtSpan::NEW | FmtSpan::CLOSE) to the subscriber."), .level_titles = { [SL_LEVEL_ERROR] = N_ ("Error"), N_ ("Warning"), N_ ("Info"), N_ ("Debug"), N_ ("Trace") }, },
 .detector = { .find_record = tracing_find_record },
-.importer = &(const SlFormatImporter){ .read = read_log },
+.importer = &(const SlFormatImporter){ read_log, &tracing_segment_file_class },
 };

@@ -12,6 +12,7 @@ typedef struct
 
   /* Only for the main thread. */
   gboolean is_selected;
+  gboolean is_estimated;
   SlDistribution *earlier[2]; /* of the same row under another brush, or NULL */
 } Request;
 
@@ -60,23 +61,36 @@ on_selected (gpointer owner, gpointer data, const GError *error)
   g_signal_emit_by_name (self, "changed");
 }
 
+static void
+on_estimated (gpointer owner, gpointer request, const GError *error)
+{
+  ((Request *) request)->is_estimated = TRUE;
+  g_signal_emit_by_name (owner, "changed");
+}
+
 static gboolean
 answer (gpointer data, SlJobRun *run, const SlPass *base, GCancellable *cancellable, GError **error)
 {
   Request *self = data;
-  gboolean is_done = TRUE;
 
-  for (guint step = 0; is_done && step < 2 * self->n_sides; step++)
+  for (guint side = 0; side < self->n_sides; side++)
     {
-      SlExplanation *side = &self->sides[step % self->n_sides];
-
-      sl_job_set_step (run, step, 2 * self->n_sides);
-      if (step == self->n_sides)
-        sl_job_report (run, on_selected, self);
-      is_done = step < self->n_sides ? sl_explanations_select (&side, 1, base, cancellable, error)
-                                     : sl_explanation_attribute (side, base, cancellable, error);
+      sl_job_set_step (run, side, 2 * self->n_sides);
+      if (!sl_explanations_select (&(SlExplanation *){ &self->sides[side] }, 1, base, cancellable, error))
+        return FALSE;
     }
-  return is_done;
+  sl_job_report (run, on_selected, self);
+  if (self->n_sides == 1 && !sl_explanation_estimate (self->sides, &(SlPass){ 0 }, cancellable, error))
+    return FALSE;
+  if (self->sides[0].estimates[0].count > 0)
+    sl_job_report (run, on_estimated, self);
+  for (guint side = 0; side < self->n_sides; side++)
+    {
+      sl_job_set_step (run, self->n_sides + side, 2 * self->n_sides);
+      if (!sl_explanation_attribute (&self->sides[side], base, cancellable, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static void
@@ -167,6 +181,21 @@ sl_explanation_loader_get (SlExplanationLoader *self, guint side)
   const Request *request = sl_loader_get_request (self);
 
   return request != NULL && request->is_selected ? &request->sides[side] : NULL;
+}
+
+const SlAttribution *
+sl_explanation_loader_get_estimates (SlExplanationLoader *self)
+{
+  const Request *request = sl_loader_get_request (self);
+
+  return request != NULL && request->is_estimated && sl_loader_get_error (self) == NULL ? request->sides[0].estimates
+                                                                                        : NULL;
+}
+
+SlSpanTable *
+sl_explanation_loader_get_table (SlExplanationLoader *self)
+{
+  return self->tables[0];
 }
 
 static void

@@ -16,3 +16,9 @@ void sl_explanation_loader_ask (SlExplanationLoader *self, SlStore *const *store
 SlDistribution *sl_explanation_loader_get_any_distribution (SlExplanationLoader *self, guint side);
 /* NULL until it has its distribution. Read nothing else of it until the loader has its answer. */
 const SlExplanation *sl_explanation_loader_get (SlExplanationLoader *self, guint side);
+
+/* Of one trace: the two attributions that stand in until it has its answer, or NULL. */
+const SlAttribution *sl_explanation_loader_get_estimates (SlExplanationLoader *self);
+
+/* Of the first trace, or NULL. */
+SlSpanTable *sl_explanation_loader_get_table (SlExplanationLoader *self);

@@ -50,33 +50,48 @@ show_brush (SlRowPanels *self)
 }
 
 static void
+show_attributions (SlRowPanels *self, const SlAttribution sides[2], const char *remark)
+{
+  const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
+  const char *title = sl_brush_is_set (explanation->brush) ? _ ("Brushed") : _ ("Slowest");
+
+  sl_breakdown_panel_show (
+      self->breakdown,
+      &(SlBreakdownView){ { &sides[0], &sides[1] }, { _ ("Typical"), title }, remark, explanation->key, FALSE });
+}
+
+static void
+show_progress (SlRowPanels *self)
+{
+  if (sl_loader_get_answer (self->loader) == NULL && sl_explanation_loader_get_estimates (self->loader) == NULL)
+    sl_breakdown_panel_say (self->breakdown, sl_loader_describe (self->loader));
+}
+
+static void
 show_breakdown (SlRowPanels *self)
 {
-  const SlExplanation *explanation =
-      sl_loader_get_answer (self->loader) != NULL ? sl_explanation_loader_get (self->loader, 0) : NULL;
+  const SlAttribution *estimates = sl_explanation_loader_get_estimates (self->loader);
 
-  if (explanation == NULL || explanation->attributions[1].count == 0)
+  if (sl_loader_get_answer (self->loader) == NULL)
     {
-      sl_breakdown_panel_say (self->breakdown, explanation == NULL ? sl_loader_describe (self->loader)
-
-                                               : explanation->attributions[0].count == 0
-                                                   ? _ ("This row has no complete span.")
-                                                   : _ ("The brush holds no span of this row."));
+      if (estimates != NULL)
+        show_attributions (self, estimates, _ ("still reading…"));
+      show_progress (self);
       return;
     }
 
-  gboolean has_brush = sl_brush_is_set (explanation->brush);
+  const SlExplanation *explanation = sl_explanation_loader_get (self->loader, 0);
+  const SlAttribution *sides = explanation->attributions;
   g_autofree char *remark =
-      g_strdup_printf (has_brush ? _ ("%s brushed, %s near the median") : _ ("%s slowest, %s near the median"),
-                       sl_humanize_count (explanation->attributions[1].count).text,
-                       sl_humanize_count (explanation->attributions[0].count).text);
+      g_strdup_printf (sl_brush_is_set (explanation->brush) ? _ ("%s brushed, %s near the median")
+                                                            : _ ("%s slowest, %s near the median"),
+                       sl_humanize_count (sides[1].count).text, sl_humanize_count (sides[0].count).text);
 
-  sl_breakdown_panel_show (self->breakdown,
-                           &(SlBreakdownView){ { &explanation->attributions[0], &explanation->attributions[1] },
-                                               { _ ("Typical"), has_brush ? _ ("Brushed") : _ ("Slowest") },
-                                               remark,
-                                               explanation->key,
-                                               FALSE });
+  if (sides[1].count > 0)
+    show_attributions (self, sides, remark);
+  else
+    sl_breakdown_panel_say (self->breakdown, sides[0].count == 0 ? _ ("This row has no complete span.")
+                                                                 : _ ("The brush holds no span of this row."));
 }
 
 static void
@@ -91,8 +106,10 @@ on_explained (SlRowPanels *self)
                             explanation != NULL && !sl_range_is_empty (explanation->distribution->durations));
   show_brush (self);
   show_breakdown (self);
-  if (explanation != NULL)
-    sl_session_set_ticks (self->session, explanation->key, explanation->distribution);
+  if (explanation == NULL)
+    return;
+  sl_session_set_ticks (self->session, explanation->key, explanation->distribution);
+  sl_document_offer_spans (self->session->document, sl_explanation_loader_get_table (self->loader));
 }
 
 /* A row is explained once its figures are final, and only while it is seen. */
@@ -209,7 +226,7 @@ sl_row_panels_new (SlSession *session, GtkWidget **charts, GtkWidget **side)
                              _ ("Spans"), 0.53);
 
   g_signal_connect_object (self->loader, "changed", G_CALLBACK (on_explained), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_breakdown), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->loader, "progressed", G_CALLBACK (show_progress), self, G_CONNECT_SWAPPED);
   sl_view_state_watch (session->view, "page row brush", G_CALLBACK (ask), self, G_CONNECT_AFTER);
   on_explained (self);
   return self;
