@@ -338,7 +338,7 @@ test_estimate (void)
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
   g_autoptr (SlStats) stats = compute_stats (store, "region name");
   g_auto (SlExplanation)
-      explanation = { store, stats->query, ((SlStatsRow *) stats->rows->pdata[stats->rows->len - 1])->keys[0],
+      explanation = { store, stats->query, ((SlStatsRow *) stats->rows->pdata[stats->rows->len - 2])->keys[0],
                       SL_NO_BRUSH };
 
   g_assert_true (sl_explanations_select (&(SlExplanation *){ &explanation }, 1, &(SlPass){ 0 }, NULL, NULL));
@@ -346,7 +346,7 @@ test_estimate (void)
 
   const SlAttribution *typical = &explanation.estimates[0];
   double median =
-      (double) sl_durations_percentile (&((SlStatsRow *) stats->rows->pdata[stats->rows->len - 1])->durations, 50);
+      (double) sl_durations_percentile (&((SlStatsRow *) stats->rows->pdata[stats->rows->len - 2])->durations, 50);
 
   g_assert_true (typical->is_sampled);
   g_assert_cmpuint (typical->most_weight, >, 1);

@@ -34,6 +34,7 @@ END
 measure_commands() {
   local plain=stats base key title most arguments ms middle
   heading "$1"
+  rm -rf "$XDG_CACHE_HOME"
   base=$(time_command stats --no-cache "$work/trace")
   [ -n "$base" ] || plain=top base=$(time_command top --no-cache "$work/trace")
   key=$("$cli" $plain --json "$work/trace" 2>/dev/null | sed -n '0,/"key"/s/.*"key": "\([^"]*\)".*/\1/p')
