@@ -21,6 +21,7 @@ cli_sources = files(
   'cli/command-hist.c',
   'cli/command-info.c',
   'cli/command-render.c',
+  'cli/command-save-boot.c',
   'cli/command-slice.c',
   'cli/command-spans.c',
   'cli/command-stats.c',
@@ -36,6 +37,7 @@ endif
 
 desktop_sources = files(
   'desktop/sl-application.c',
+    'desktop/sl-boot-rows.c',
   'desktop/sl-compat.c',
   'desktop/sl-preferences.c',
   'desktop/sl-recent.c',

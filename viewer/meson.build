@@ -19,6 +19,7 @@ paint_sources = files(
   'paint/common/sl-name-paint.c',
   'paint/common/sl-palette.c',
   'paint/common/sl-raster.c',
+  'paint/common/sl-svg-layer.c',
   'paint/common/sl-table-paint.c',
   'paint/export/sl-comparison-image.c',
   'paint/export/sl-flame-image.c',

@@ -110,7 +110,7 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   gboolean json = FALSE, markdown = FALSE;
   const GOptionEntry span_options[] = {
     { "kind", 0, 0, G_OPTION_ARG_FILENAME, &texts.kind,
-      N_ ("Which spans: region (default), task, goroutine, state, wait, gc; of a boot: process, boot, phase"),
+      N_ ("Which spans: region (default), task, goroutine, state, wait, gc; of a boot: process, unit, boot, phase"),
       N_ ("KIND") },
     { "name", 0, 0, G_OPTION_ARG_FILENAME, &texts.name, N_ ("Only spans of this name"), N_ ("NAME") },
     { 0 },
@@ -186,11 +186,12 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
 
   if (command->reads_no_trace && copy[1] != NULL)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("This command takes no file."));
-  if (files == NULL && !command->reads_no_trace)
+  if (files == NULL && !command->reads_no_trace && command->default_path == NULL)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name one trace, or - for standard input."));
   if (json && markdown)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("Choose --json or --markdown, not both."));
-  self->inputs = sl_inputs_new (files != NULL ? (const char *const *) files : (const char *const[]){ NULL });
+  self->inputs = sl_inputs_new (files != NULL ? (const char *const *) files
+                                              : (const char *const[]){ command->default_path, NULL });
   self->style = json ? CLI_JSON : markdown ? CLI_MARKDOWN : CLI_TABLE;
   if (command->sums_stacks && texts.by != NULL)
     {

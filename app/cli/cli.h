@@ -50,6 +50,7 @@ typedef struct
   const char *summary;
   const char *examples;
   const GOptionEntry *options; /* its own, or NULL */
+  const char *default_path;    /* if it needs none to be named */
   gboolean reads_no_trace;
   gboolean selects_spans;  /* it takes the options of stats */
   gboolean selects_events; /* only its filter */
@@ -61,7 +62,7 @@ typedef struct
 } CliCommand;
 
 extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
-    cli_slice, cli_export, cli_compare, cli_explain, cli_critical_path, cli_findings, cli_cache;
+    cli_slice, cli_export, cli_compare, cli_explain, cli_critical_path, cli_findings, cli_save_boot, cli_cache;
 
 /* cli-options.c */
 

@@ -12,6 +12,10 @@ print_json (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
   cli_print (",\n  \"segments\": %u,\n", status->n_units);
   if (boot != NULL)
     cli_print ("  \"boot_ns\": %" G_GINT64_FORMAT ",\n", boot->time.to - boot->time.from);
+  if (sl_store_get_boot_facts (cli->store)->finished != 0)
+    cli_print ("  \"finished_ns\": %" G_GINT64_FORMAT ",\n", sl_store_get_boot_facts (cli->store)->finished);
+  if (status->wall_clock != 0)
+    cli_print ("  \"started_unix_ns\": %" G_GINT64_FORMAT ",\n", status->wall_clock);
   cli_print ("  \"duration_ns\": %" G_GINT64_FORMAT ",\n  \"lost_events\": %" G_GUINT64_FORMAT
              ",\n  \"truncated\": %s,\n  \"warnings\": [",
              status->duration, status->n_lost_events, status->truncated ? "true" : "false");
@@ -43,6 +47,9 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
     cli_table_add (table, _ ("Duration"), sl_humanize_duration (status->duration).text);
   if (boot != NULL)
     cli_table_add (table, _ ("Boot path"), sl_humanize_duration (boot->time.to - boot->time.from).text);
+  if (sl_store_get_boot_facts (cli->store)->finished != 0)
+    cli_table_add (table, _ ("Start-up finished"),
+                   sl_humanize_duration (sl_store_get_boot_facts (cli->store)->finished).text);
   cli_table_add (table, profile != NULL ? _ ("Records") : _ ("Segments"),
                  sl_humanize_count (profile != NULL ? profile->records.len : status->n_units).text);
   if (profile == NULL)

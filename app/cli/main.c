@@ -13,10 +13,10 @@ enum
   EXIT_REGRESSION
 };
 
-static const CliCommand *const commands[] = {
-  &cli_info,   &cli_findings, &cli_stats,  &cli_spans,  &cli_hist,  &cli_compare, &cli_explain, &cli_critical_path,
-  &cli_events, &cli_top,      &cli_folded, &cli_render, &cli_slice, &cli_export,  &cli_cache
-};
+static const CliCommand *const commands[] = { &cli_info,   &cli_findings, &cli_stats,     &cli_spans,
+                                              &cli_hist,   &cli_compare,  &cli_explain,   &cli_critical_path,
+                                              &cli_events, &cli_top,      &cli_folded,    &cli_render,
+                                              &cli_slice,  &cli_export,   &cli_save_boot, &cli_cache };
 
 static void
 print_help (FILE *out)
@@ -24,10 +24,10 @@ print_help (FILE *out)
   fprintf (out, "%s\n\n",
            _ ("Usage: spanlight-cli COMMAND [OPTIONS] FILE...\n\n"
               "Reads a trace of any size in bounded memory. FILE may be compressed with gzip,\n"
-              "zstd or zip, and - is standard input. The two dumps of a TSLOG boot may be\n"
+              "zstd or zip, and - is standard input. The files of one boot may be\n"
               "named together."));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (out, "  %-8s %s\n", commands[i]->name, _ (commands[i]->summary));
+    fprintf (out, "  %-13s %s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (out, "\n%s\n",
            _ ("Start with: spanlight-cli findings app.trace\n"
               "Each command has --help, and prints JSON with --json.\n"

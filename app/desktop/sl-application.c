@@ -8,6 +8,7 @@
 #include "desktop/sl-compat.h"
 #include "desktop/sl-preferences.h"
 #include "desktop/sl-window.h"
+#include "io/sl-system-boot.h"
 #include "session/sl-settings.h"
 #include "text/sl-parse-units.h"
 
@@ -162,6 +163,15 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
     }
 
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
+  if (g_variant_dict_contains (options, "boot") && paths != NULL)
+    {
+      g_printerr (
+          "spanlight: %s\n",
+          _ ("--boot takes no file. To compare a saved boot with this one, run: spanlight --compare FILE boot:0"));
+      return EXIT_USAGE;
+    }
+  if (g_variant_dict_contains (options, "boot"))
+    paths = g_memdup2 ((const char *[]){ SL_PRESENT_BOOT, NULL }, 2 * sizeof *paths);
   if (g_variant_dict_contains (options, "compare") && (paths == NULL || g_strv_length ((char **) paths) != 2))
     {
       g_printerr ("spanlight: %s\n",
@@ -295,6 +305,7 @@ sl_application_init (SlApplication *self)
   const GOptionEntry entries[] = {
     { "at", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open at this time: 1.5s from the start, or 14:02:35.630"),
       _ ("TIME") },
+    { "boot", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Open this computer's boot"), NULL },
     { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Compare two files or folders of runs, A and then B"), NULL },
     { "memory", 0, 0, G_OPTION_ARG_STRING, NULL,
       _ ("The budget for each trace's decoded segments, in place of the preference"), _ ("SIZE") },
@@ -320,5 +331,5 @@ sl_application_init (SlApplication *self)
   g_application_add_main_option_entries (G_APPLICATION (self), entries);
   g_application_set_option_context_summary (
       G_APPLICATION (self),
-      _ ("Opens each trace in a window. - is standard input, and a TSLOG boot's two dumps are one trace."));
+      _ ("Opens each trace in a window. - is standard input, and the files of one boot are one trace."));
 }

@@ -23,7 +23,8 @@ static const struct
   { "perf", N_ ("Folded stacks, after perf record -g"), "perf script | stackcollapse-perf.pl > app.folded" },
   { "FreeBSD", N_ ("With a kernel that was built with options TSLOG"),
     "sysctl debug.tslog debug.tslog_user machdep.tsc_freq > boot.tslog" },
-  { "Linux", N_ ("After a boot with initcall_debug log_buf_len=4M"), "dmesg | spanlight -" },
+  { "Linux", N_ ("On any machine with systemd. For the kernel's part too, boot with initcall_debug log_buf_len=4M"),
+    "(systemctl show; systemctl show --all '*'; journalctl -b -o json) > boot.txt" },
 };
 
 static void

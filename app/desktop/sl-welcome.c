@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "config.h"
+#include "desktop/sl-boot-rows.h"
 #include "desktop/sl-recent.h"
 #include "desktop/sl-recipes.h"
 #include "widgets/common/sl-containers.h"
@@ -22,11 +23,13 @@ static const struct
     N_ ("Find the cause in a plain Go HTTP server") },
   { "kv-server.trace.zst", "spanlight-compare-symbolic", N_ ("A Regression"),
     N_ ("A Go server, before and after it grew a tail"), "kv-server-before.trace.zst" },
+  { "debian.boot.zst", "spanlight-timeline-symbolic", N_ ("A Slow Boot"),
+    N_ ("Debian, from the firmware to the default target") },
   { "simulated-freebsd.zst", "spanlight-timeline-symbolic", N_ ("A FreeBSD Boot (Simulated)"),
     N_ ("From the loader to the end of rc") },
   { "kv-server.trace.zst", "spanlight-workloads-symbolic", N_ ("A Go Server With Regions"),
     N_ ("Nested regions, tasks and CPU samples") },
-  { "linux-dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Boot"),
+  { "linux-dmesg.zst", "spanlight-timeline-symbolic", N_ ("A Linux Kernel"),
     N_ ("The initcalls and probes of Debian's kernel") },
   { "shop.nettrace.zst", "spanlight-events-symbolic", N_ ("A .NET Shop"),
     N_ ("Requests, collections, locks and exceptions") },
@@ -61,7 +64,7 @@ samples_new (void)
 {
   AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Samples"), NULL);
   AdwExpanderRow *more = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", _ ("More Samples"), "subtitle",
-                                       _ ("Linux, .NET, Rust, Chrome and profiles"), NULL);
+                                       _ ("FreeBSD, .NET, Rust, Chrome and profiles"), NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     if (i < N_FIRST_SAMPLES)
@@ -82,7 +85,8 @@ sl_welcome_new (void)
   gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Open Trace…"), "use-underline", TRUE, "action-name",
                                      "win.open", "halign", GTK_ALIGN_CENTER, "css-classes",
                                      (const char *[]){ "pill", "suggested-action", NULL }, NULL));
-  gtk_box_append (columns, sl_recent_group_new (N_FIRST_SAMPLES + 1));
+  gtk_box_append (
+      columns, sl_box_add (sl_vbox_new (12, NULL), sl_recent_group_new (N_FIRST_SAMPLES), sl_boot_rows_new (), NULL));
   gtk_box_append (columns, samples_new ());
   sl_box_add (box, columns, sl_recipes_new (), NULL);
   return g_object_new (

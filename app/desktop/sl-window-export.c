@@ -4,6 +4,7 @@
 
 #include "desktop/sl-compat.h"
 #include "desktop/sl-window-private.h"
+#include "io/sl-output.h"
 #include "store/sl-slice.h"
 #include "widgets/shell/sl-export.h"
 #include "widgets/shell/sl-trace-view.h"
@@ -50,6 +51,29 @@ save_range (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autofree char *name = suggest_name (widget, ending);
 
   sl_choose_new_file (GTK_WINDOW (widget), _ ("Save Range"), name, NULL, NULL, save_range_to);
+}
+
+static void
+save_boot_to (GtkWindow *window, GPtrArray *files)
+{
+  SlWindow *self = SL_WINDOW (window);
+  const char *path = peek_path (self, files),
+             *text = sl_store_get_boot_facts (sl_session_get_store (self->session))->shareable;
+  g_autoptr (GError) error = NULL;
+
+  if (path != NULL && text != NULL)
+    sl_window_say (self, sl_output_save_text (path, text, &error)
+                             ? _ ("Saved the boot's times and dependencies, without its commands or its log")
+                             : error->message);
+}
+
+static void
+save_boot (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *name = g_date_time_format (now, "%F.boot");
+
+  sl_choose_new_file (GTK_WINDOW (widget), _ ("Save Boot"), name, NULL, NULL, save_boot_to);
 }
 
 static void
@@ -106,4 +130,5 @@ sl_window_class_install_exports (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "win.export", NULL, export_picture);
   gtk_widget_class_install_action (widget_class, "win.export-spans", NULL, export_spans);
   gtk_widget_class_install_action (widget_class, "win.save-range", NULL, save_range);
+  gtk_widget_class_install_action (widget_class, "win.save-boot", NULL, save_boot);
 }

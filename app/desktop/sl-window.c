@@ -139,6 +139,9 @@ enable_actions (SlWindow *self)
                                  known->lod_tree != NULL
                                      && sl_slice_get_suffix (sl_lod_tree_get_store (known->lod_tree)) != NULL
                                      && !sl_range_is_empty (sl_view_state_peek (self->session->view)->range));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-boot",
+                                 known->boot != NULL
+                                     && sl_store_get_boot_facts (known->boot->store)->shareable != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.set-tick-rate",
                                  known->status.guesses_rate || known->status.uses_given_rate);
 }
@@ -166,6 +169,7 @@ part_files (gpointer data)
       else
         gtk_window_present (new_sibling (self, document));
     }
+  sl_window_say (self, sl_document_peek (joined)->error);
   return G_SOURCE_REMOVE;
 }
 

@@ -89,6 +89,24 @@ recognise_json (SlSource *source, guint64 *before, const SlFormat **format, GCan
   return TRUE;
 }
 
+/* Returns @format, or the one that claims the text from it. */
+static const SlFormat *
+hear_claims (SlSource *source, const SlFormat *format, GCancellable *cancellable)
+{
+  for (gsize i = 0; i < sl_n_formats; i++)
+    {
+      g_auto (SlLines) lines = { 0 };
+
+      if (sl_formats[i]->companion != format || sl_formats[i]->detector.claims == NULL)
+        continue;
+      sl_lines_init (&lines, source, NULL, cancellable);
+      for (lines.stop_at = MAX_FOREIGN_TEXT; sl_lines_next (&lines);)
+        if (sl_formats[i]->detector.claims (lines.text))
+          return sl_formats[i];
+    }
+  return format;
+}
+
 /* A boot's console can show a service's JSON, and a log in JSON can quote a kernel, so the first record decides. */
 static gboolean
 recognise_text (SlSource *source, const SlFormat **format, gboolean *has_record, GCancellable *cancellable,
@@ -170,5 +188,5 @@ sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, G
     g_propagate_error (error, g_steal_pointer (&failure));
   else if (format == NULL)
     refuse (source, (gsize) size, error);
-  return is_read ? format : NULL;
+  return is_read && format != NULL ? hear_claims (source, format, cancellable) : NULL;
 }

@@ -91,6 +91,10 @@ static const struct
   { "(?m)\\A# callgrind format|^creator: (?:callgrind|xdebug)|^cmd: .*\\n(?:.*\\n){0,12}events: ",
     N_ ("a profile of Callgrind or Cachegrind"), N_ ("It holds no whole stacks. Open it with KCachegrind.") },
   { "(?m)^time_unit: .*\\n#-+\\nsnapshot=0$", N_ ("a profile of Massif"), N_ ("Read it with: ms_print FILE") },
+  { "\\A(?:The time when unit became active|Startup finished in |(?: *(?:[0-9]+min )?[0-9.]+m?s "
+    "\\S+\\.[a-z]+\\r?\\n){3})|(?s)\\A<\\?xml .*?systemd-analyze",
+    N_ ("a summary that systemd-analyze made"),
+    N_ ("It lacks most of the boot. On that machine, run: spanlight-cli save-boot -o today.boot") },
   { "\\Av8-version,[0-9]", N_ ("a log of V8's profiler"), N_ ("Read it with: node --prof-process FILE") },
   { "(?s)\\A<\\?xml .*?Flame graph stack visualization", N_ ("a picture of a flame graph"),
     N_ ("Open the folded stacks that it was drawn from.") },

@@ -3,21 +3,26 @@
 #include "formats/chrome/sl-chrome.h"
 #include "formats/folded/sl-folded.h"
 #include "formats/go/sl-go.h"
-#include "formats/initcall/sl-initcall.h"
+#include "formats/linux/sl-initcall.h"
+#include "formats/linux/systemd/sl-systemd.h"
 #include "formats/nettrace/sl-nettrace.h"
 #include "formats/pprof/sl-pprof.h"
 #include "formats/tracing/sl-tracing.h"
 #include "formats/tslog/sl-tslog.h"
 
 const SlFormat *const sl_formats[] = {
-  &sl_go_format,    &sl_nettrace_format, &sl_tslog_format,   &sl_initcall_format,
+  &sl_go_format,    &sl_nettrace_format, &sl_tslog_format,   &sl_systemd_format, &sl_initcall_format,
   &sl_pprof_format, &sl_chrome_format,   &sl_tracing_format, &sl_folded_format,
 };
 const gsize sl_n_formats = G_N_ELEMENTS (sl_formats);
 
-/* Or if so much has none, and it resembles one. */
-#define MAX_RESEMBLING_TEXT ((guint64) 1024 * 1024)
-#define N_VOTING_LINES 100
+const SlFormat *
+sl_format_join (const SlFormat *a, const SlFormat *b)
+{
+  const SlFormat *both = a == b || a->companion == b ? a : b->companion == a ? b : NULL;
+
+  return both != NULL && both->importer != NULL ? both : NULL;
+}
 char *
 sl_format_list_offering (SlKind kind)
 {

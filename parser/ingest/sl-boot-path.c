@@ -12,7 +12,8 @@ void
 sl_path_init (SlPath *self, SlLoadedTrace *loaded, gint64 start)
 {
   *self = (SlPath){ .now = start, .loaded = loaded, .phase_start = start };
-  self->n_calls = self->n_sources = loaded->spans[SL_KIND_REGION].len + loaded->spans[SL_KIND_PROCESS].len;
+  self->n_calls = self->n_sources =
+      loaded->spans[SL_KIND_REGION].len + loaded->spans[SL_KIND_PROCESS].len + loaded->spans[SL_KIND_UNIT].len;
   self->tracks[SL_PATH_PHASE_TRACK] =
       sl_loaded_trace_add_track (loaded, &(SlNamedTrack){ .name = _ ("Phases"), .type = SL_PATH_PHASE_TRACK });
   self->tracks[SL_PATH_TRACK] =

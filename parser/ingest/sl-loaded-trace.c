@@ -50,6 +50,10 @@ loaded_clear (SlLoadedTrace *self)
   sl_vec_clear (&self->losses);
   sl_vec_clear (&self->tracks);
   sl_vec_clear (&self->instants);
+  sl_vec_clear (&self->flows);
+  sl_vec_clear (&self->boot.units);
+  sl_vec_clear (&self->boot.dependencies);
+  g_free (self->boot.shareable);
   sl_string_pool_free (self->texts);
   g_ptr_array_unref (self->facts);
   g_clear_pointer (&self->profile, sl_profile_free);
@@ -139,6 +143,25 @@ sl_loaded_trace_add_track (SlLoadedTrace *self, const SlNamedTrack *track)
 {
   *sl_vec_push (&self->tracks) = *track;
   return self->tracks.len - 1;
+}
+
+static const char *
+get_name (const SlLoadedTrace *self, guint32 callsite)
+{
+  return ((const SlCallsite *) self->callsites->pdata[callsite])->name;
+}
+
+void
+sl_loaded_trace_pick_flows (const SlLoadedTrace *self, const SlFlow *flows, gsize n_flows, const SlFlowEnd *place,
+                            GArray *found)
+{
+  for (const SlFlow *flow = flows; n_flows > 0 && flow < flows + n_flows; flow++)
+    if (sl_flow_end_is_at (&flow->from, place->row, place->depth, place->span)
+        || sl_flow_end_is_at (&flow->to, place->row, place->depth, place->span))
+      g_array_append_vals (found,
+                           &(SlNamedFlow){ *flow, get_name (self, flow->from.flow),
+                                           get_name (self, flow->from.callsite), get_name (self, flow->to.callsite) },
+                           1);
 }
 
 SlTrack *

@@ -8,6 +8,7 @@
 
 #include "ingest/sl-segment-source.h"
 #include "io/sl-json-stream.h"
+#include "model/sl-boot-facts.h"
 #include "model/sl-profile.h"
 #include "model/sl-segment.h"
 
@@ -45,11 +46,13 @@ typedef struct
   GPtrArray *warnings[SL_N_WARNING_LEVELS];
   GPtrArray *facts; /* a title, a value, a title and so on */
 
-  SlProfile *profile;        /* NULL unless it is one. It then has no tracks and no spans */
+  SlProfile *profile; /* NULL unless it is one. It then has no tracks and no spans */
+  SlBootFacts boot;
   SlSegmentSource *segments; /* if the format sets this, it has all spans and events */
 
   SL_VEC (SlNamedTrack) tracks;
   SL_VEC (SlInstant) instants;
+  SL_VEC (SlFlow) flows;
   SlStringPool *texts;
 
   /* These are given up to the segments, but for the callsites. */
@@ -101,6 +104,10 @@ guint32 sl_loaded_trace_add_span (SlLoadedTrace *self, SlKind kind, const SlSpan
 /* Gives each span of @kind the first depth below its parent's at which its track is free, for spans that overlap
  * without nesting. They must be in the order of their starts, each after its parent. */
 void sl_loaded_trace_pack_lanes (SlLoadedTrace *self, SlKind kind);
+
+/* Appends an SlNamedFlow to @found for each of @flows that leaves or reaches the span at @place. */
+void sl_loaded_trace_pick_flows (const SlLoadedTrace *self, const SlFlow *flows, gsize n_flows, const SlFlowEnd *place,
+                                 GArray *found);
 
 /* Appends one of its tracks to @segment. */
 SlTrack *sl_loaded_trace_lend_track (const SlLoadedTrace *self, guint32 track, SlSegment *segment);

@@ -308,12 +308,6 @@ dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, 
 
 /* Flows */
 
-static const char *
-get_name (const SlSegmentFile *self, guint32 callsite)
-{
-  return ((const SlCallsite *) self->loaded->callsites->pdata[callsite])->name;
-}
-
 static gboolean
 find_flows (const SlSegmentSource *source, guint32 row, int depth, SlRange span, GArray *found, GError **error)
 {
@@ -328,14 +322,9 @@ find_flows (const SlSegmentSource *source, guint32 row, int depth, SlRange span,
       if (bytes == NULL)
         return FALSE;
 
-      const SlFlow *flows = g_bytes_get_data (bytes, NULL);
-      for (gsize i = 0; i < g_bytes_get_size (bytes) / sizeof *flows; i++)
-        if (sl_flow_end_is_at (&flows[i].from, row, depth, span) || sl_flow_end_is_at (&flows[i].to, row, depth, span))
-          g_array_append_vals (found,
-                               &(SlNamedFlow){ flows[i], get_name (self, flows[i].from.flow),
-                                               get_name (self, flows[i].from.callsite),
-                                               get_name (self, flows[i].to.callsite) },
-                               1);
+      sl_loaded_trace_pick_flows (self->loaded, g_bytes_get_data (bytes, NULL),
+                                  g_bytes_get_size (bytes) / sizeof (SlFlow),
+                                  &(SlFlowEnd){ .span = span, .row = row, .depth = depth }, found);
     }
   return TRUE;
 }

@@ -217,6 +217,16 @@ dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, 
   return TRUE;
 }
 
+static gboolean
+find_flows (const SlSegmentSource *source, guint32 row, int depth, SlRange span, GArray *found, GError **error)
+{
+  const SlLoadedTrace *loaded = ((const Source *) source)->loaded;
+
+  sl_loaded_trace_pick_flows (loaded, loaded->flows.at, loaded->flows.len,
+                              &(SlFlowEnd){ .span = span, .row = row, .depth = depth }, found);
+  return TRUE;
+}
+
 static int
 compare_instants (gconstpointer a, gconstpointer b, gpointer unused)
 {
@@ -233,7 +243,7 @@ source_free (SlSegmentSource *source)
 SlSegmentSource *
 sl_segmenter_cut (SlLoadedTrace *loaded, const SlTrackType *track_types, guint kinds, guint n_spans)
 {
-  Source source = { { .dispatch = dispatch, .free = source_free }, loaded };
+  Source source = { { .dispatch = dispatch, .find_flows = find_flows, .free = source_free }, loaded };
   Segmenter self = { loaded };
   guint32 instant = 0;
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
 #include <stdint.h>
 #include <sys/stat.h>
@@ -9,6 +10,7 @@
 
 #include "base/sl-ref-count.h"
 #include "io/sl-spool.h"
+#include "io/sl-system-boot.h"
 
 #define FINE_TICK (10 * G_TIME_SPAN_MILLISECOND)
 #define COARSE_TICK (2 * G_TIME_SPAN_SECOND)
@@ -25,6 +27,18 @@ struct _SlInput
   SlSource *source;
 };
 
+static char *
+dup_name (const char *path)
+{
+  int boot;
+
+  if (!sl_system_boot_parse_path (path, &boot))
+    return g_str_equal (path, "-") ? g_strdup (_ ("Standard input")) : g_filename_display_basename (path);
+  return boot == 0
+             ? g_strdup (_ ("This computer's boot"))
+             : g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%d boot ago", "%d boots ago", (gulong) -boot), -boot);
+}
+
 GPtrArray *
 sl_inputs_new (const char *const *paths)
 {
@@ -35,7 +49,7 @@ sl_inputs_new (const char *const *paths)
       SlInput *input = g_atomic_rc_box_new0 (SlInput);
 
       input->path = g_strdup (*paths);
-      input->name = g_str_equal (*paths, "-") ? g_strdup (_ ("Standard input")) : g_filename_display_basename (*paths);
+      input->name = dup_name (*paths);
       g_mutex_init (&input->lock);
       g_ptr_array_add (inputs, input);
     }
@@ -136,9 +150,17 @@ identify (const struct stat *status)
 }
 
 static SlSource *
-open_plain (SlInput *self, const char *spool_folder, GError **error)
+open_plain (SlInput *self, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
   const char *path = self->path;
+  int boot;
+
+  if (sl_system_boot_parse_path (path, &boot))
+    {
+      SlStream *stream = sl_system_boot_gather (boot, cancellable, error);
+
+      return stream != NULL ? sl_spool_new (stream, spool_folder) : NULL;
+    }
   int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open (path, O_RDONLY | O_CLOEXEC);
   struct stat status;
 
@@ -149,7 +171,7 @@ open_plain (SlInput *self, const char *spool_folder, GError **error)
       if (S_ISREG (status.st_mode))
         return sl_source_new_watching (fd, &status);
       if (!S_ISDIR (status.st_mode))
-        return sl_spool_new (sl_stream_new_for_pipe (fd), spool_folder);
+        return sl_spool_new (sl_stream_new_for_input (g_unix_input_stream_new (fd, TRUE)), spool_folder);
       errno = EISDIR;
     }
 
@@ -211,7 +233,7 @@ SlSource *
 sl_input_open (SlInput *self, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  SlSource *plain = self->source == NULL ? open_plain (self, spool_folder, error) : NULL;
+  SlSource *plain = self->source == NULL ? open_plain (self, spool_folder, cancellable, error) : NULL;
 
   if (plain != NULL)
     self->source = sl_input_unpack (plain, spool_folder, cancellable, error);

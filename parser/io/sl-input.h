@@ -4,8 +4,8 @@
 
 #include "io/sl-source.h"
 
-/* A file, a pipe or, for "-", standard input. It is opened at its first use and then stays open, so that what came
- * through a pipe can be read twice. Threads may share it. */
+/* A file, a pipe, a boot of this system (sl-system-boot.h) or, for "-", standard input. It is opened at its first use
+ * and then stays open, so that what came through a pipe can be read twice. Threads may share it. */
 typedef struct _SlInput SlInput;
 
 /* An array of SlInput, one for each of @paths. */

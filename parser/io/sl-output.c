@@ -120,6 +120,14 @@ sl_output_get_stream (SlOutput *self)
   return self->stream;
 }
 
+gboolean
+sl_output_save_text (const char *path, const char *text, GError **error)
+{
+  g_autoptr (SlOutput) self = sl_output_new (path, error);
+
+  return self != NULL && sl_output_write (self, text, error) && sl_output_commit (self, error);
+}
+
 void
 sl_output_explain (SlOutput *self, GError **error)
 {

@@ -21,6 +21,9 @@ gboolean sl_output_write (SlOutput *self, const char *text, GError **error);
 /* Empties it. */
 gboolean sl_output_rewind (SlOutput *self, GError **error);
 gboolean sl_output_commit (SlOutput *self, GError **error);
+/* All of the above, for a file that is one text. */
+gboolean sl_output_save_text (const char *path, const char *text, GError **error);
+
 /* If @error is the stream's, makes it one of SL_ERROR_WRITE that names the file. */
 void sl_output_explain (SlOutput *self, GError **error);
 

@@ -16,8 +16,8 @@ struct _SlStream
   SlSource *packed; /* what it unpacks, or NULL */
 };
 
-/* Takes @fd. */
-SlStream *sl_stream_new_for_pipe (int fd);
+/* Takes @input. */
+SlStream *sl_stream_new_for_input (GInputStream *input);
 
 /* These take @packed, also when they fail. */
 SlStream *sl_stream_new_for_gzip (SlSource *packed);

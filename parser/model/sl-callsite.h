@@ -42,6 +42,7 @@ typedef enum
   SL_CATEGORY_WAIT,        /* for another thread, whose work lies under it */
   SL_CATEGORY_UNEXPLAINED, /* its self time is in nothing that was recorded */
   SL_CATEGORY_FIRMWARE,
+  SL_CATEGORY_MANAGER, /* the own work of a boot loader or a service manager */
   SL_N_CATEGORIES,
 } SlCategory;
 

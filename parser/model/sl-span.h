@@ -13,12 +13,14 @@ typedef enum
   SL_KIND_GC,       /* collections, pauses and help given to the collector */
   SL_KIND_EVENT,    /* an instant on a track that is the end of no span */
 
-  /* Only unsegmented formats have these three. */
+  /* Only unsegmented formats have these four. */
   SL_KIND_PROCESS, /* from fork to exit, under the process that forked it */
   SL_KIND_PATH,    /* a frame of the boot path: a span, or the piece of it that the boot waited for */
   SL_KIND_PHASE,   /* of a boot */
 
   SL_KIND_CPU_SLICE, /* a track's time on a processor, or a region's on a thread, on the track of that */
+
+  SL_KIND_UNIT, /* the start of a service or another part of a system */
   SL_N_KINDS,
 } SlKind;
 
@@ -27,6 +29,13 @@ typedef enum
 
 /* A format that assigns tracks to regions does so only if all of these are wanted. */
 #define SL_ASSIGNMENT_KINDS (SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT))
+
+/* Whether each span of this kind has a row to itself. */
+static inline gboolean
+sl_kind_is_solitary (SlKind kind)
+{
+  return kind == SL_KIND_PROCESS || kind == SL_KIND_UNIT;
+}
 
 /* Depths beyond this, either way, are drawn in one lane. */
 #define SL_MAX_DEPTH 256

@@ -209,12 +209,13 @@ sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *c
             g_prefix_error (error, "%s: ", names[i]);
           return NULL;
         }
-      if (inputs->len > 1
-          && (format->importer == NULL || !format->importer->joins_files || (before != NULL && before != format)))
-        return SL_FAIL_NULL (
-            error, SL_ERROR_USAGE,
-            _ ("These files are not one trace: only the two dumps of a TSLOG boot go together. Name one trace."));
+      if (inputs->len > 1 && (format = sl_format_join (before != NULL ? before : format, format)) == NULL)
+        return SL_FAIL_NULL (error, SL_ERROR_USAGE,
+                             _ ("These files are not one trace. Only the files of one boot go together."));
     }
+  if (inputs->len > 1 && !format->importer->joins_files)
+    return SL_FAIL_NULL (error, SL_ERROR_USAGE,
+                         _ ("These files are not one trace. Only the files of one boot go together."));
   return open_reading (
       &(SlReading){ (SlSource **) sources->pdata, names, inputs->len, options->tick_rate, cancellable },
       inputs->pdata[0], format, version, options, error);
@@ -307,6 +308,14 @@ sl_store_get_named_track (SlStore *self, guint32 row)
 {
   return self->loaded != NULL && row - 1 < self->loaded->tracks.len ? sl_loaded_trace_get_row (self->loaded, row)
                                                                     : NULL;
+}
+
+const SlBootFacts *
+sl_store_get_boot_facts (SlStore *self)
+{
+  static const SlBootFacts none;
+
+  return self->loaded != NULL ? &self->loaded->boot : &none;
 }
 
 const SlProfile *

@@ -84,6 +84,9 @@ const char *sl_store_get_title (SlStore *self);
 const char *sl_store_get_origin (SlStore *self);
 /* The track that has @row to itself for the whole trace, or NULL. */
 const SlNamedTrack *sl_store_get_named_track (SlStore *self, guint32 row);
+/* It is zeroed unless the trace is a boot. */
+const SlBootFacts *sl_store_get_boot_facts (SlStore *self);
+
 /* NULL unless the trace is one. */
 const SlProfile *sl_store_get_profile (SlStore *self);
 

@@ -137,14 +137,13 @@ add_flows (SlDetails *self, SlStore *store, int depth, GError **error)
       gboolean leaves = sl_flow_end_is_at (&flow->from, self->ref.row, depth, time);
       const SlFlowEnd *own = leaves ? &flow->from : &flow->to, *other = leaves ? &flow->to : &flow->from;
 
-      *sl_vec_push (&self->flows) = (SlLinkedFlow){
-        { g_strdup (sl_key_or_none (leaves ? named->to_name : named->from_name)),
-          { other->row, sl_lane_of (SL_KIND_REGION, other->depth), other->span.from, other->span.to } },
-        named->name,
-        leaves,
-        own->time,
-        other->time
-      };
+      *sl_vec_push (&self->flows) =
+          (SlLinkedFlow){ { g_strdup (sl_key_or_none (leaves ? named->to_name : named->from_name)),
+                            { other->row, sl_lane_of (self->kind, other->depth), other->span.from, other->span.to } },
+                          named->name,
+                          leaves,
+                          own->time,
+                          other->time };
     }
   return TRUE;
 }
@@ -219,7 +218,7 @@ sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *worklo
 
   if (self->kind == SL_KIND_STATE)
     sl_details_consider_wait (self, segment, span);
-  if (self->kind == SL_KIND_REGION && !add_flows (self, store, span->depth, error))
+  if ((self->kind == SL_KIND_REGION || self->kind == SL_KIND_UNIT) && !add_flows (self, store, span->depth, error))
     return FALSE;
   if (track.named != NULL && (self->kind == SL_KIND_PATH || self->kind == SL_KIND_CPU_SLICE)
       && span->source.row != SL_NONE)

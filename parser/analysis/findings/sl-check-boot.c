@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/findings/sl-finding.h"
+#include "analysis/stats/sl-boot-saving.h"
 #include "analysis/stats/sl-boot-stats.h"
 
 #define MOST_FINDINGS 6
@@ -21,10 +22,25 @@ dup_detail (const SlFindingEvidence *evidence, SlRange window, const SlStatsRow 
                           caller->keys[0]);
 }
 
-static const char *
-choose_sentence (SlCategory category)
+static void
+describe_saving (SlFinding *finding, const SlBootSaving *saving)
 {
-  return category == SL_CATEGORY_SLEEPING      ? _ ("The boot sleeps for %s in %s.")
+  SlHumanized gain = sl_humanize_duration (saving->ns);
+
+  finding->is_estimate = TRUE;
+  finding->detail =
+      saving->limit != NULL ? g_strdup_printf (
+          _ ("Without it the boot would be about %s shorter, and would then wait for %s"), gain.text, saving->limit)
+                            : g_strdup_printf (_ ("Without it the boot would be about %s shorter"), gain.text);
+  finding->caption = g_strdup (_ ("This assumes that every other unit takes as long as it did, and starts when those "
+                                  "that it comes after have ended."));
+}
+
+static const char *
+choose_sentence (SlCategory category, gboolean is_unit)
+{
+  return is_unit                               ? _ ("The boot waits %s for %s.")
+         : category == SL_CATEGORY_SLEEPING    ? _ ("The boot sleeps for %s in %s.")
          : category == SL_CATEGORY_SPINNING    ? _ ("The boot spins for %s in %s.")
          : category == SL_CATEGORY_CONSOLE     ? _ ("The boot writes to the console for %s, in %s.")
          : category == SL_CATEGORY_UNEXPLAINED ? _ ("Nothing that was recorded explains %s of the boot, in %s.")
@@ -53,14 +69,19 @@ sl_check_boot (const SlFindingEvidence *evidence, SlFindings *findings, GError *
       if (share < SL_NOTE_SHARE)
         break;
 
-      SlFinding *finding =
-          sl_findings_add (findings, choose_sentence (row->category), sl_humanize_duration (ns).text, row->keys[0]);
+      gboolean is_unit = row->category == SL_CATEGORY_PROCESS && (evidence->format->kinds & SL_KIND_BIT (SL_KIND_UNIT));
+      SlBootSaving saving = sl_boot_estimate_saving (boot, &row, 1);
+      SlFinding *finding = sl_findings_add (findings, choose_sentence (row->category, is_unit),
+                                            sl_humanize_duration (ns).text, row->keys[0]);
 
       finding->is_problem = share >= SL_PROBLEM_SHARE && sl_category_is_waste (row->category);
       finding->culprit = g_strdup (row->keys[0]);
-      finding->detail = dup_detail (evidence, window, row);
-      finding->cost_ns = ns;
-      finding->share = share;
+      if (is_unit && saving.is_modelled)
+        describe_saving (finding, &saving);
+      else
+        finding->detail = dup_detail (evidence, window, row);
+      finding->cost_ns = saving.ns;
+      finding->share = (double) saving.ns / (double) (window.to - window.from);
       finding->count = row->durations.count;
       SL_VEC_FOREACH (frame, &boot->frames)
         if (sl_boot_frame_clip (frame, window) > 0 && g_str_equal (frame->callsite->name, row->keys[0]))

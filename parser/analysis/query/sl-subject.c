@@ -12,6 +12,7 @@ const SlSubject sl_subjects[] = {
   { "wait", N_ ("Waits"), SL_KIND_STATE, SL_STATES_WAITING },
   { "gc", N_ ("Collections"), SL_KIND_GC, 0 },
   { "process", N_ ("Processes"), SL_KIND_PROCESS, 0 },
+  { "unit", N_ ("Units"), SL_KIND_UNIT, 0 },
   { "boot", N_ ("Boot Path"), SL_KIND_PATH, 0 },
   { "phase", N_ ("Phases"), SL_KIND_PHASE, 0 },
   { 0 },

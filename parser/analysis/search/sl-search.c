@@ -28,7 +28,7 @@ guint
 sl_search_choose_kinds (const SlFilter *filter, const SlFormat *format, gboolean has_regions)
 {
   guint named = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_GC) | SL_KIND_BIT (SL_KIND_EVENT)
-                | SL_KIND_BIT (SL_KIND_PROCESS) | SL_KIND_BIT (SL_KIND_PATH);
+                | SL_KIND_BIT (SL_KIND_PROCESS) | SL_KIND_BIT (SL_KIND_UNIT) | SL_KIND_BIT (SL_KIND_PATH);
 
   if (filter->subject != NULL)
     return format->kinds & SL_KIND_BIT (filter->subject->kind);

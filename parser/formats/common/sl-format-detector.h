@@ -24,6 +24,9 @@ typedef struct
   /* A format in JSON, whose records need not be lines, seeks the first with its own reader. Returns its offset, or -1.
    * Later formats read only up to there, so one whose file is a single huge object comes first. */
   gint64 (*find_record) (SlJsonStream *stream);
+  /* Whether a line shows that a file of its companion is really its own. */
+  gboolean (*claims) (const char *line);
+
   /* Failing all else, by what most of its first lines look like. */
   gboolean (*resembles) (const char *line);
 

@@ -20,7 +20,9 @@ typedef struct
   const char *(*describe_undercount) (const char *version, guint states);
 } SlFormatTexts;
 
-typedef struct
+typedef struct _SlFormat SlFormat;
+
+struct _SlFormat
 {
   const char *id; /* "go-trace" */
 
@@ -40,8 +42,9 @@ typedef struct
 
   SlFormatTexts texts;
   SlFormatDetector detector;
+  const SlFormat *companion; /* whose files may be a part of its traces, or NULL */
 
   /* It has one of these two. */
   const SlFormatDecoder *decoder;
   const SlFormatImporter *importer;
-} SlFormat;
+};

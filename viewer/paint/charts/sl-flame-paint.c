@@ -260,6 +260,10 @@ paint_row (SlCanvas *canvas, const SlFlameScene *scene, SlFlameRow row)
       SlBox box = sl_flame_scene_get_box (scene, node);
       Paint paint = choose_paint (canvas->palette, scene, node);
       gboolean is_narrow = box.width < LEAST_WIDTH && !paint.is_notable;
+      g_autofree char *tooltip = sl_canvas_wants_tooltips (canvas) ? sl_flame_describe (scene, node) : NULL;
+
+      if (tooltip != NULL)
+        sl_svg_layer_add_tooltip (canvas->svg_layer, canvas->cr, box, tooltip);
 
       if (is_narrow && run.width > 0 && box.x < run.x + run.width + 1)
         {

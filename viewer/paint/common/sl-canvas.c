@@ -129,6 +129,21 @@ sl_canvas_chevron (SlCanvas *self, double x, double y, double angle)
   cairo_restore (cr);
 }
 
+void
+sl_canvas_add_span_tooltip (SlCanvas *self, SlBox box, const char *name, gint64 duration)
+{
+  g_autofree char *printable = sl_text_brief (name, SL_BRIEF);
+  g_autofree char *text = g_strconcat (printable, "\n", sl_humanize_duration (duration).text, NULL);
+
+  sl_svg_layer_add_tooltip (self->svg_layer, self->cr, box, text);
+}
+
+static int
+get_font_size (SlTextStyle style)
+{
+  return style & SL_TEXT_NORMAL ? 13 : 12;
+}
+
 /* Shaping text costs more than all else in a frame, and the same labels return in the next. */
 static PangoLayout *
 get_layout (SlCanvas *self, const char *text, SlTextStyle style)
@@ -140,7 +155,7 @@ get_layout (SlCanvas *self, const char *text, SlTextStyle style)
   g_autofree char *printable = sl_text_brief (text, SL_BRIEF);
   PangoAttrList *attributes = pango_attr_list_new ();
 
-  pango_attr_list_insert (attributes, pango_attr_size_new_absolute ((style & SL_TEXT_NORMAL ? 13 : 12) * PANGO_SCALE));
+  pango_attr_list_insert (attributes, pango_attr_size_new_absolute (get_font_size (style) * PANGO_SCALE));
   pango_attr_list_insert (attributes,
                           pango_attr_weight_new (style & SL_TEXT_BOLD ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL));
   if (style & SL_TEXT_FIGURES)
@@ -178,9 +193,17 @@ sl_canvas_text (SlCanvas *self, const char *text, SlTextStyle style, SlColour co
 {
   PangoLayout *layout = get_layout (self, text, style);
   double width = width_of (layout);
+  SlBox line = { sl_canvas_snap (self, x - align * width), sl_canvas_snap (self, middle + 4.4), width,
+                 get_font_size (style) };
 
   sl_canvas_set_colour (self, colour, 1);
-  cairo_move_to (self->cr, sl_canvas_snap (self, x - align * width), sl_canvas_snap (self, middle + 4.4));
+  if (self->svg_layer != NULL)
+    {
+      sl_svg_layer_add_text (self->svg_layer, self->cr, line, style & SL_TEXT_BOLD, colour,
+                             pango_layout_get_text (layout));
+      return width;
+    }
+  cairo_move_to (self->cr, line.x, line.y);
   pango_cairo_show_layout_line (self->cr, pango_layout_get_line_readonly (layout, 0));
   cairo_new_path (self->cr);
   return width;

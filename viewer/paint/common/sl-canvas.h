@@ -8,7 +8,7 @@
 #include <math.h>
 #include <pango/pangocairo.h>
 
-#include "paint/common/sl-palette.h"
+#include "paint/common/sl-svg-layer.h"
 
 typedef enum
 {
@@ -26,15 +26,12 @@ typedef struct
   const SlPalette *palette;
   double density; /* device pixels to one of ours */
 
+  GString *svg_layer; /* borrowed, if it paints an SVG picture */
+
   /*< private >*/
   PangoContext *pango;
   GHashTable *layouts[SL_N_TEXT_STYLES]; /* by text */
 } SlCanvas;
-
-typedef struct
-{
-  double x, y, width, height;
-} SlBox;
 
 static inline gboolean
 sl_box_holds (SlBox self, double x, double y)
@@ -65,6 +62,15 @@ void sl_canvas_hatch (SlCanvas *self, SlBox box, SlColour colour, double alpha);
 void sl_canvas_chevron (SlCanvas *self, double x, double y, double angle);
 /* Saves the context and clips it; cairo_restore() undoes both. */
 void sl_canvas_push_clip (SlCanvas *self, SlBox box);
+
+/* Only a picture in SVG keeps tooltips. The window makes its own when they are wanted. */
+static inline gboolean
+sl_canvas_wants_tooltips (const SlCanvas *self)
+{
+  return self->svg_layer != NULL;
+}
+
+void sl_canvas_add_span_tooltip (SlCanvas *self, SlBox box, const char *name, gint64 duration);
 
 /* Text is never markup, and its control characters are spelled out. */
 

@@ -10,7 +10,7 @@
 static cairo_status_t
 append (void *bytes, const unsigned char *data, unsigned int size)
 {
-  g_byte_array_append (bytes, data, size);
+  g_string_append_len (bytes, (const char *) data, size);
   return CAIRO_STATUS_SUCCESS;
 }
 
@@ -31,7 +31,7 @@ sl_image_file_check_path (const char *path, GError **error)
 }
 
 static cairo_surface_t *
-create_surface (const char *path, int width, int height, GByteArray *bytes)
+create_surface (const char *path, int width, int height, GString *bytes)
 {
   if (ends_in (path, ".png"))
     return cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
@@ -49,7 +49,7 @@ sl_image_file_new (const char *path, int width, int height, gboolean is_dark, GE
   if (!sl_image_file_check_path (path, error))
     return NULL;
 
-  GByteArray *bytes = g_byte_array_new ();
+  GString *bytes = g_string_new (NULL);
   cairo_surface_t *surface = create_surface (path, width, height, bytes);
   cairo_t *cr = cairo_create (surface);
   PangoContext *pango = pango_cairo_create_context (cr);
@@ -60,6 +60,7 @@ sl_image_file_new (const char *path, int width, int height, gboolean is_dark, GE
   SlImageFile *self = g_new (SlImageFile, 1);
   *self = (SlImageFile){ sl_canvas_new (pango), width, height, g_strdup (path), surface, bytes };
   self->canvas->cr = cr;
+  self->canvas->svg_layer = ends_in (path, ".svg") ? g_string_new (NULL) : NULL;
   self->canvas->palette = sl_palette_get (is_dark, FALSE);
   sl_canvas_fill (self->canvas, (SlBox){ 0, 0, width, height }, self->canvas->palette->canvas, 1);
   return self;
@@ -69,9 +70,11 @@ void
 sl_image_file_free (SlImageFile *self)
 {
   cairo_destroy (self->canvas->cr);
+  if (self->canvas->svg_layer != NULL)
+    g_string_free (self->canvas->svg_layer, TRUE);
   sl_canvas_free (self->canvas);
   cairo_surface_destroy (self->surface);
-  g_byte_array_unref (self->bytes);
+  g_string_free (self->bytes, TRUE);
   g_free (self->path);
   g_free (self);
 }
@@ -107,11 +110,14 @@ sl_image_file_save (SlImageFile *self, GError **error)
   if (status != CAIRO_STATUS_SUCCESS)
     return SL_FAIL (error, SL_ERROR_WRITE, _ ("The picture cannot be drawn: %s."), cairo_status_to_string (status));
 
+  if (self->canvas->svg_layer != NULL)
+    sl_svg_layer_lay_over (self->canvas->svg_layer, self->bytes);
+
   g_autoptr (SlOutput) output = sl_output_new (self->path, error);
 
   if (output == NULL)
     return FALSE;
-  if (g_output_stream_write_all (sl_output_get_stream (output), self->bytes->data, self->bytes->len, NULL, NULL, error))
+  if (g_output_stream_write_all (sl_output_get_stream (output), self->bytes->str, self->bytes->len, NULL, NULL, error))
     return sl_output_commit (output, error);
   sl_output_explain (output, error);
   return FALSE;

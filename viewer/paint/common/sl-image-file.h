@@ -15,7 +15,7 @@ typedef struct
   /*< private >*/
   char *path;
   cairo_surface_t *surface;
-  GByteArray *bytes;
+  GString *bytes;
 } SlImageFile;
 
 /* Fails unless @path ends as a PNG, an SVG or a PDF does. That ending chooses the sheet's format. */

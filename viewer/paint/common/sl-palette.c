@@ -59,6 +59,7 @@ static const struct
   [SL_CATEGORY_DEVICE] = { 0 },
   [SL_CATEGORY_FUNCTION] = { 7 },
   [SL_CATEGORY_PROCESS] = { 3 },
+  [SL_CATEGORY_MANAGER] = { 8 },
   [SL_CATEGORY_SLEEPING] = { .tones = { { 0xe3e5e8, 0xeff0f2, 0x333333, 0xc7cbd1, 0xb4b9c2, 0x66666b },
                                         { 0x36383b, 0x2c2d30, 0xf2f2f2, 0x4a4d53, 0x666b73, 0xa8a8ad } } },
   [SL_CATEGORY_SPINNING] = { .tones = { { 0xfc9a7c, 0xfdd9cd, 0x333333, 0xfc9a7c, 0xfc9a7c, 0xb54016 },

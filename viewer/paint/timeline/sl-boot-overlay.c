@@ -6,7 +6,7 @@
 
 #define INSET 7
 #define PILL_HEIGHT 18
-#define MARKER_WIDTH 128
+#define MARKER_WIDTH 168
 /* A narrower part of a wait gets its arrow only when it is selected. */
 #define LEAST_LINKED_WIDTH 40
 
@@ -51,6 +51,10 @@ sl_boot_paint_phase (SlCanvas *canvas, const SlScene *scene, const SlItem *item,
       sl_canvas_chevron (canvas, box.x + box.width - MIN (box.width / 2, 12), box.y + box.height / 2,
                          sl_boot_view_collapses_firmware (&scene->boot) ? -G_PI_2 : G_PI_2);
     }
+  if (sl_canvas_wants_tooltips (canvas))
+    sl_canvas_add_span_tooltip (canvas, box, sl_string_pool_get (scene->view_data->names, item->detail),
+                                item->end - item->start);
+
   double inset = right - left < 60 ? 2 : INSET;
   paint_phase_text (canvas, scene, item, (SlBox){ left + inset, box.y, right - left - inset, box.height });
 }
@@ -94,7 +98,10 @@ sl_boot_paint_marker (SlCanvas *canvas, const SlScene *scene)
   if (box.width == 0)
     return;
 
-  g_autofree char *text = g_strdup_printf (_ ("End of boot  %s"), sl_humanize_duration (scene->boot.end).text);
+  const SlBoot *boot = scene->boot.boot;
+  const char *title = scene->boot.end == boot->time.to ? sl_store_get_boot_facts (boot->store)->end_title : NULL;
+  g_autofree char *text = g_strdup_printf ("%s  %s", title != NULL ? title : _ ("End of boot"),
+                                           sl_humanize_duration (scene->boot.end).text);
   sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, scene->boot.end), box.y + 4, 1, SL_AXIS_HEIGHT },
                   canvas->palette->text, 1);
   sl_canvas_fill_rounded (canvas, box, 4, canvas->palette->text, 1);

@@ -101,7 +101,7 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
           : 0;
   gboolean tells_duration =
       duration_width + caption_width <= room && !(item->flags & SL_ITEM_INCOMPLETE)
-      && (sl_lane_get_kind (self->lane->id) != SL_KIND_PROCESS || box.width >= LEAST_SELF_NAMING_WIDTH)
+      && (!sl_kind_is_solitary (sl_lane_get_kind (self->lane->id)) || box.width >= LEAST_SELF_NAMING_WIDTH)
       && !repeats_parent (self, item, &duration);
 
   if (tells_duration)
@@ -212,7 +212,7 @@ static void
 paint_spans (const Painter *self)
 {
   const SlPalette *palette = self->canvas->palette;
-  gboolean is_process = sl_lane_get_kind (self->lane->id) == SL_KIND_PROCESS;
+  gboolean is_solitary = sl_kind_is_solitary (sl_lane_get_kind (self->lane->id));
   const SlItem *painted = NULL;
   Paint paint = { 0 };
   g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
@@ -227,10 +227,14 @@ paint_spans (const Painter *self)
       if (painted == NULL || !look_alike (item, painted))
         paint = choose_paint (self, painted = item);
 
-      SlBox box = item->level == 0 || is_process ? box_of (self, item) : (SlBox){ 0 };
+      SlBox box = item->level == 0 || is_solitary ? box_of (self, item) : (SlBox){ 0 };
 
-      /* A process is alone in its row, so its duration can stand beside it. */
-      if (is_process && box.width < LEAST_SELF_NAMING_WIDTH && !(item->flags & SL_ITEM_INCOMPLETE))
+      if (sl_canvas_wants_tooltips (self->canvas) && item->level == 0)
+        sl_canvas_add_span_tooltip (self->canvas, (SlBox){ box.x, box.y, MAX (box.width, 1), box.height },
+                                    sl_key_or_none (text_of (self, item->name)), item->end - item->start);
+
+      /* It is alone in its row, so its duration can stand beside it. */
+      if (is_solitary && box.width < LEAST_SELF_NAMING_WIDTH && !(item->flags & SL_ITEM_INCOMPLETE))
         sl_canvas_text (self->canvas, sl_humanize_duration (item->end - item->start).text, SL_TEXT_FIGURES,
                         palette->dim_text, box.x + box.width + INSET, box.y + box.height / 2, 0);
       if (item->level != 0 || box.width < LEAST_WIDTH)

@@ -136,7 +136,7 @@ sl_layout_get_metrics (const SlLayout *self, guint32 row)
     return (SlLaneMetrics){ SL_ROW_PADDING, 39, SL_ROW_PADDING, PLAIN_HEIGHT };
   if (type->kind == SL_KIND_PATH)
     return (SlLaneMetrics){ SL_ROW_PADDING + 1, 22, 30, 68 };
-  if (type->kind == SL_KIND_PROCESS)
+  if (sl_kind_is_solitary (type->kind))
     return (SlLaneMetrics){ 2, SL_LANE_HEIGHT, 2, SL_LANE_HEIGHT + 4 };
   return (SlLaneMetrics){ SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING,
                           named != NULL && named->remark != NULL ? 46 : PLAIN_HEIGHT };

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/stats/sl-boot-saving.h"
 #include "analysis/stats/sl-boot-stats.h"
 #include "session/sl-job.h"
 #include "text/sl-humanize.h"
@@ -112,23 +113,26 @@ on_callers_toggled (SlBootPanel *self)
 
 /* Names */
 
-/* Self times never overlap, so they can be added. The boot may then wait for something else, so it is a bound. */
+/* Self times never overlap, so they can be added. The boot may then wait for something else, so their sum is a bound.
+ */
 static void
 show_saving (SlBootPanel *self)
 {
   g_autoptr (GPtrArray) rows = sl_stats_table_list_ticked (self->names, NULL);
-  gint64 sum = 0;
+  SlBootSaving saving = sl_boot_estimate_saving (sl_session_peek (self->session)->boot,
+                                                 (const SlStatsRow *const *) rows->pdata, rows->len);
+  g_autofree char *limit = saving.limit != NULL ? sl_text_brief (saving.limit, 60) : NULL;
+  g_autofree char *sum = g_markup_printf_escaped (
+      saving.is_modelled ? g_dngettext (GETTEXT_PACKAGE, "%u row ticked: saves about <b>%s</b> (%s)",
+                                        "%u rows ticked: saves about <b>%s</b> (%s)", rows->len)
+                         : g_dngettext (GETTEXT_PACKAGE, "%u row ticked: saves at most <b>%s</b> (%s)",
+                                        "%u rows ticked: saves at most <b>%s</b> (%s)", rows->len),
+      rows->len, sl_humanize_duration (saving.ns).text,
+      sl_humanize_share ((double) saving.ns, (double) sl_stats_table_get_self_ns (self->names)).text);
+  g_autofree char *rest = limit != NULL ? g_markup_printf_escaped (_ (", and then %s is the limit"), limit) : NULL;
+  g_autofree char *markup = rows->len == 0 ? g_markup_escape_text (_ ("Tick rows to see what they would save"), -1)
+                                           : g_strconcat (sum, rest, NULL);
 
-  for (guint i = 0; i < rows->len; i++)
-    sum += sl_sum_get (((const SlStatsRow *) rows->pdata[i])->self);
-
-  g_autofree char *markup =
-      rows->len == 0 ? g_markup_escape_text (_ ("Tick rows to add up their time"), -1)
-                     : g_markup_printf_escaped (
-                         g_dngettext (GETTEXT_PACKAGE, "%u row ticked: saves at most <b>%s</b> (%s)",
-                                      "%u rows ticked: saves at most <b>%s</b> (%s)", rows->len),
-                         rows->len, sl_humanize_duration (sum).text,
-                         sl_humanize_share ((double) sum, (double) sl_stats_table_get_self_ns (self->names)).text);
   gtk_label_set_markup (GTK_LABEL (self->saving), markup);
 }
 

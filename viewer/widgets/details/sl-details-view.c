@@ -316,7 +316,10 @@ add_flows (SlDetailsView *self, const SlDetails *details)
   if (details->n_flows == 0)
     return;
 
-  SlSection section = sl_section_new (self->content, _ ("Flows"), NULL);
+  gboolean is_unit = details->kind == SL_KIND_UNIT;
+  const char *const directions[] = { is_unit ? _ ("Waited for") : _ ("From"), is_unit ? _ ("Held up") : _ ("To") };
+  SlSection section =
+      sl_section_new (self->content, is_unit ? _ ("Order") : _ ("Flows"), is_unit ? details->flows.at[0].name : NULL);
   guint n_shown = MIN (details->flows.len, MAX_LINES);
 
   for (guint i = 0; i < n_shown; i++)
@@ -326,8 +329,7 @@ add_flows (SlDetailsView *self, const SlDetails *details)
       g_autofree char *name = sl_text_brief (flow->name, SL_BRIEF);
 
       gtk_widget_set_tooltip_text (link, name);
-      sl_section_add_line (&section,
-                           sl_pair_new (sl_label_new (flow->leaves ? _ ("To") : _ ("From"), "secondary"), link), NULL,
+      sl_section_add_line (&section, sl_pair_new (sl_label_new (directions[flow->leaves], "secondary"), link), NULL,
                            sl_duration_new (ABS (flow->other_time - flow->own_time)));
     }
   sl_section_add_remainder (&section, n_shown, details->n_flows);

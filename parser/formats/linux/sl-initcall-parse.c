@@ -3,7 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/initcall/sl-initcall-private.h"
+#include "formats/linux/sl-initcall-private.h"
 #include "text/sl-humanize.h"
 
 /* The kernel's own lines are at most 1,024 bytes. This bounds the patterns' work. */
@@ -247,26 +247,44 @@ initcall_boot_clear (InitcallBoot *self)
 {
   sl_vec_clear (&self->records);
   sl_vec_clear (&self->drops);
+  linux_log_clear (&self->log);
   *self = (InitcallBoot){ 0 };
 }
 
-/* Keeps @boot if it has a span, and leaves it empty. Returns how many boots that makes: 0 or 1. */
-static guint
-end_boot (Initcall *self, InitcallBoot *boot)
+void
+initcall_clear (Initcall *self)
 {
-  gboolean is_kept = boot->has_span;
-
-  initcall_boot_clear (is_kept ? &self->boot : boot);
-  if (is_kept)
-    self->boot = *boot;
-  *boot = (InitcallBoot){ 0 };
-  return is_kept ? 1 : 0;
+  initcall_boot_clear (&self->present);
+  initcall_boot_clear (&self->boot);
+  sl_vec_clear (&self->calls);
+  sl_vec_clear (&self->by_start);
 }
 
-static guint
-parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
+/* Keeps the present boot if it has a span. */
+static void
+end_boot (Initcall *self)
 {
-  g_autofree char *line = clean (lines->text);
+  gboolean is_kept = self->present.has_span;
+
+  initcall_boot_clear (is_kept ? &self->boot : &self->present);
+  if (is_kept)
+    self->boot = self->present;
+  self->present = (InitcallBoot){ 0 };
+  self->n_boots += is_kept ? 1 : 0;
+}
+
+void
+initcall_end_lines (Initcall *self)
+{
+  end_boot (self);
+  self->is_stamped = self->boot.has_stamp && !self->boot.has_late_stamps;
+}
+
+gboolean
+initcall_take_line (Initcall *self, const char *text, const SlLines *lines)
+{
+  InitcallBoot *boot = &self->present;
+  g_autofree char *line = clean (text);
   InitcallType type;
   g_autoptr (GMatchInfo) info = match_record (line, &type);
   g_autoptr (GMatchInfo) dropped = match (DROPPED, line, -1);
@@ -277,14 +295,16 @@ parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
     boot->n_dropped =
         MIN (boot->n_dropped + (guint64) take_number (g_match_info_fetch (dropped, 1), 1), (guint64) SL_TIME_MAX);
 
-  guint n_ended = info != NULL && type == INITCALL_BANNER ? end_boot (self, boot) : 0;
+  if (info != NULL && type == INITCALL_BANNER)
+    end_boot (self);
+
   gboolean has_delta = add_delta (boot, line, lines);
 
   if (info == NULL)
     {
       if (may_be_damaged (line))
         sl_lines_tally (lines, &boot->damaged);
-      return 0;
+      return FALSE;
     }
 
   InitcallRecord record = make_record (self, boot, line, type, info);
@@ -295,7 +315,7 @@ parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
       boot->has_banner = TRUE;
       boot->sum_of_deltas = 0;
       boot->has_late_stamps = record.stamp > 0 && is_from_journal (line);
-      return n_ended;
+      return FALSE;
     }
 
   record.line = lines->number;
@@ -303,23 +323,34 @@ parse_line (Initcall *self, InitcallBoot *boot, const SlLines *lines)
   boot->dated_among_records = boot->dated;
   boot->has_span |= type != INITCALL_RUN;
   boot->has_stamp |= record.stamp >= 0;
-  *sl_vec_push (&boot->records) = record;
-  return 0;
+  if (boot->records.len <= MAX_RECORDS)
+    *sl_vec_push (&boot->records) = record;
+  return type != INITCALL_RUN;
+}
+
+static void
+log_line (InitcallBoot *boot, const char *line)
+{
+  gint64 time;
+  const char *message = linux_line_read_stamp (line, &time);
+
+  boot->has_systemd |= strstr (line, "systemd[1]: ") != NULL;
+  if (message != NULL && !boot->has_late_stamps)
+    linux_log_add (&boot->log, time, NULL, message);
 }
 
 gboolean
 initcall_parse (Initcall *self, const SlReading *reading, GError **error)
 {
   g_auto (SlLines) lines = { 0 };
-  InitcallBoot boot = { 0 };
-  guint n_boots = 0;
-
   sl_lines_init (&lines, reading->sources[0], NULL, reading->cancellable);
-  while (boot.records.len <= MAX_RECORDS && sl_lines_next (&lines))
-    n_boots += parse_line (self, &boot, &lines);
+  while (self->present.records.len <= MAX_RECORDS && sl_lines_next (&lines))
+    if (!initcall_take_line (self, lines.text, &lines))
+      log_line (&self->present, lines.text);
 
-  gboolean is_too_long = boot.records.len > MAX_RECORDS, is_last = boot.has_span;
-  n_boots += end_boot (self, &boot);
+  gboolean is_too_long = self->present.records.len > MAX_RECORDS, is_last = self->present.has_span;
+
+  initcall_end_lines (self);
   if (!sl_lines_check (&lines, error))
     return FALSE;
 
@@ -327,14 +358,16 @@ initcall_parse (Initcall *self, const SlReading *reading, GError **error)
     g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
                  _ ("A boot in this log has more than %s records, which is the limit."),
                  sl_humanize_count (MAX_RECORDS).text);
-  else if (n_boots == 0)
+  else if (self->n_boots == 0)
     g_set_error (
         error, SL_ERROR, SL_ERROR_ABSENT,
         _ ("This Linux log has no initcall records. Boot with “initcall_debug log_buf_len=4M printk.time=1” on the "
-           "kernel's command line, and save the output of dmesg. A serial console also needs “ignore_loglevel”."));
-  else if (n_boots > 1)
+           "kernel's command line, and save the output of dmesg. A serial console also needs “ignore_loglevel”. "
+           "For a boot with systemd, run “spanlight --boot” on that machine instead."));
+  else if (self->n_boots > 1)
     sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
-                          _ ("The log holds %u boots with initcalls, and only the last of them is read."), n_boots);
+                          _ ("The log holds %u boots with initcalls, and only the last of them is read."),
+                          self->n_boots);
   else if (!is_last)
     sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
                           _ ("The log's last boot has no initcall records, so an earlier one is read."));
@@ -347,6 +380,5 @@ initcall_parse (Initcall *self, const SlReading *reading, GError **error)
       self->loaded, SL_WARN_OF_LOSS, &self->boot.dated_among_records,
       _ ("dmesg -H gives a date in place of the time since the line before, once a minute. That time "
          "is missing here, so a span across it is too short. Save dmesg without -H."));
-  self->is_stamped = self->boot.has_stamp && !self->boot.has_late_stamps;
-  return n_boots > 0 && !is_too_long;
+  return self->n_boots > 0 && !is_too_long;
 }

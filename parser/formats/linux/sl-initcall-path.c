@@ -5,20 +5,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/initcall/sl-initcall-private.h"
+#include "formats/linux/sl-initcall-private.h"
 
 /* After so long with no span, the boot is over. A device that is plugged in later is not on the path. */
 #define QUIET_NS ((gint64) 30 * 1000000000)
-
-typedef struct
-{
-  Initcall *initcall;
-  SlPath path;
-  /* Of the calls that have started, those that close last; or SL_NONE. */
-  guint32 last_initcall;
-  guint32 last_probe;
-  guint32 *last_children;
-} Sweep;
 
 static gboolean
 is_eligible (const Initcall *self, guint32 call)
@@ -46,7 +36,7 @@ find_end (Initcall *self)
 }
 
 static void
-start_call (Sweep *self, guint32 index)
+start_call (InitcallSweep *self, guint32 index)
 {
   const InitcallCall *call = &self->initcall->calls.at[index];
   guint32 *last = call->parent != SL_NONE                ? &self->last_children[call->parent]
@@ -58,15 +48,15 @@ start_call (Sweep *self, guint32 index)
 }
 
 static gboolean
-is_running (const Sweep *self, guint32 call)
+is_running (const InitcallSweep *self, guint32 call)
 {
-  return call != SL_NONE && self->initcall->calls.at[call].end > self->path.now;
+  return call != SL_NONE && self->initcall->calls.at[call].end > self->path->now;
 }
 
 static SlPathFrame
-frame_of (Sweep *self, const InitcallCall *call)
+frame_of (InitcallSweep *self, const InitcallCall *call)
 {
-  SlPathFrame frame = sl_path_frame_of (&self->path, SL_KIND_REGION, call->span);
+  SlPathFrame frame = sl_path_frame_of (self->path, SL_KIND_REGION, call->span);
   SlCallsite callsite = *(const SlCallsite *) self->initcall->loaded->callsites->pdata[frame.callsite];
 
   callsite.key = callsite.name;
@@ -76,60 +66,83 @@ frame_of (Sweep *self, const InitcallCall *call)
 
 /* Writes the present stack, until @until or the first end of a span in it. */
 static void
-advance (Sweep *self, const SlPathFrame *root, gint64 until)
+advance (InitcallSweep *self, const SlPathFrame *root, gint64 until)
 {
   guint32 index = is_running (self, self->last_initcall) ? self->last_initcall : self->last_probe;
   guint depth = 1;
 
-  sl_path_enter (&self->path, 0, root);
+  sl_path_enter (self->path, 0, root);
   for (; is_running (self, index) && depth <= SL_PATH_MAX_NESTING; index = self->last_children[index], depth++)
     {
       const InitcallCall *call = &self->initcall->calls.at[index];
-      SlPathFrame frame = sl_path_frame_of (&self->path, SL_KIND_REGION, call->span);
+      SlPathFrame frame = sl_path_frame_of (self->path, SL_KIND_REGION, call->span);
 
-      if (!sl_path_has (&self->path, depth, &frame))
+      if (!sl_path_has (self->path, depth, &frame))
         frame = frame_of (self, call);
-      sl_path_enter (&self->path, depth, &frame);
+      sl_path_enter (self->path, depth, &frame);
       until = MIN (until, call->end);
     }
-  self->path.is_cut |= is_running (self, index);
-  sl_path_run (&self->path, depth, until);
+  self->path->is_cut |= is_running (self, index);
+  sl_path_run (self->path, depth, until);
+}
+
+InitcallSweep
+initcall_sweep_new (Initcall *initcall, SlPath *path)
+{
+  guint32 *last_children = g_new (guint32, initcall->calls.len + 1);
+
+  memset (last_children, 0xff, initcall->calls.len * sizeof *last_children);
+  return (InitcallSweep){ initcall, path, 0, SL_NONE, SL_NONE, last_children };
+}
+
+void
+initcall_sweep_clear (InitcallSweep *self)
+{
+  g_free (self->last_children);
+}
+
+void
+initcall_sweep_run (InitcallSweep *self, const SlPathFrame *root, gint64 until)
+{
+  const Initcall *initcall = self->initcall;
+
+  while (self->path->now < until)
+    {
+      gint64 next = until;
+
+      for (; self->n_started < initcall->by_start.len; self->n_started++)
+        {
+          gint64 start = initcall->calls.at[initcall->by_start.at[self->n_started]].start;
+
+          if (start > self->path->now)
+            {
+              next = MIN (next, start);
+              break;
+            }
+          start_call (self, initcall->by_start.at[self->n_started]);
+        }
+      advance (self, root, next);
+    }
 }
 
 gboolean
 initcall_write_path (Initcall *self, GError **error)
 {
   static const char *const roots[] = { "kernel", "userspace" }, *const phases[] = { N_ ("Kernel"), N_ ("Userspace") };
-  g_autofree guint32 *last_children = g_new (guint32, self->calls.len + 1);
-  Sweep sweep = { .initcall = self, .last_initcall = SL_NONE, .last_probe = SL_NONE, .last_children = last_children };
   const gint64 ends[] = { self->handover, find_end (self) };
-  guint n_started = 0;
+  SlPath path;
 
-  memset (last_children, 0xff, self->calls.len * sizeof *last_children);
-  sl_path_init (&sweep.path, self->loaded, 0);
+  sl_path_init (&path, self->loaded, 0);
+
+  g_auto (InitcallSweep) sweep = initcall_sweep_new (self, &path);
+
   for (gsize phase = 0; phase < G_N_ELEMENTS (ends); phase++)
     {
       SlPathFrame root = sl_path_frame_new (
-          &sweep.path, &(SlCallsite){ roots[phase], roots[phase], "", .category = SL_CATEGORY_UNEXPLAINED });
+          &path, &(SlCallsite){ roots[phase], roots[phase], "", .category = SL_CATEGORY_UNEXPLAINED });
 
-      while (sweep.path.now < ends[phase])
-        {
-          gint64 next = ends[phase];
-
-          for (; n_started < self->by_start.len; n_started++)
-            {
-              gint64 start = self->calls.at[self->by_start.at[n_started]].start;
-
-              if (start > sweep.path.now)
-                {
-                  next = MIN (next, start);
-                  break;
-                }
-              start_call (&sweep, self->by_start.at[n_started]);
-            }
-          advance (&sweep, &root, next);
-        }
-      sl_path_end_phase (&sweep.path, phases[phase], SL_CATEGORY_UNEXPLAINED, ends[phase]);
+      initcall_sweep_run (&sweep, &root, ends[phase]);
+      sl_path_end_phase (&path, phases[phase], SL_CATEGORY_UNEXPLAINED, ends[phase]);
     }
-  return sl_path_finish (&sweep.path, error);
+  return sl_path_finish (&path, error);
 }

@@ -1,24 +1,11 @@
-#include "formats/initcall/sl-initcall.h"
+#include "formats/linux/sl-initcall.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/initcall/sl-initcall-private.h"
+#include "formats/linux/sl-initcall-private.h"
 #include "text/sl-humanize.h"
 
-static const SlTrackType track_types[] = {
-  SL_PATH_TRACK_TYPES,
-  [INITCALL_TRACK] = { .shape = SL_TRACK_FIXED, .group = N_ ("Threads") },
-};
-
-static void
-initcall_clear (Initcall *self)
-{
-  initcall_boot_clear (&self->boot);
-  sl_vec_clear (&self->calls);
-  sl_vec_clear (&self->by_start);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Initcall, initcall_clear)
+static const SlTrackType track_types[] = { LINUX_TRACK_TYPES };
 
 static void
 warn_of_gaps (Initcall *self)
@@ -51,6 +38,10 @@ warn_of_gaps (Initcall *self)
     sl_loaded_trace_warn (
         loaded, SL_WARN_OF_LOSS, _ ("%s is called but never returns, so it is off the boot path. Such initcalls: %s."),
         initcall_text (self, self->calls.at[self->n_complete].record->name), sl_humanize_count (n_incomplete).text);
+  if (boot->has_systemd)
+    sl_loaded_trace_warn (loaded, SL_WARN_OF_ROUTINE,
+                          _ ("This chart ends with the kernel's last call. Userland, where systemd starts the "
+                             "services, is not covered. For the whole boot, run “spanlight --boot” on that machine."));
   if (boot->n_dropped > 0)
     sl_loaded_trace_warn (
         loaded, SL_WARN_OF_LOSS,
@@ -71,12 +62,15 @@ read_boot (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
   loaded->wall_clock = self.boot.wall_clock;
   loaded->title = _ ("Linux boot");
   loaded->origin = self.is_stamped ? _ ("Since the kernel started") : _ ("Laid end to end");
+  loaded->boot.end_title = _ ("Userland goes on");
+  if (self.is_stamped)
+    linux_log_write (&self.boot.log, loaded, LINUX_LOG_TRACK, 0);
   return initcall_write_path (&self, error);
 }
 
 const SlFormat sl_initcall_format = {
 .id = "linux-initcall",
-.kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_PATH_KINDS,
+.kinds = SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_EVENT) | SL_PATH_KINDS,
 .track_types = track_types,
 .values = (const SlValue[]){ SL_VALUE_BOOT, SL_VALUE_WALL, { 0 } },
 .texts = { .title = "Linux", .category_titles = {

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "formats/initcall/sl-initcall-private.h"
+#include "formats/linux/sl-initcall-private.h"
 #include "text/sl-humanize.h"
 
 /* The clocks of a kernel's processors differ by less. */
@@ -139,6 +139,19 @@ pair_records (Initcall *self)
   sl_id_map_clear (&pairer.by_pid);
 }
 
+static void
+move_to_origin (Initcall *self)
+{
+  SL_VEC_FOREACH (call, &self->calls)
+    {
+      call->start += self->origin;
+      call->end += self->origin;
+    }
+  SL_VEC_FOREACH (loss, &self->loaded->losses)
+    *loss = (SlRange){ loss->from + self->origin, loss->to + self->origin };
+  self->loaded->time.to += self->origin;
+}
+
 static int
 compare_thread_and_start (gconstpointer a, gconstpointer b)
 {
@@ -235,6 +248,7 @@ initcall_add_spans (Initcall *self, GError **error)
   g_auto (SlIdMap) tracks = { 0 };
 
   pair_records (self);
+  move_to_origin (self);
   if (loaded->time.to >= SL_TIME_MAX)
     return SL_FAIL (error, SL_ERROR_LIMIT,
                     _ ("A time in this log is more than two years after the boot, which is the limit. Leave out the "
