@@ -23,6 +23,21 @@ measure_boots() {
   done
 }
 
+# At 1000, that is 100 MB and 1 GB.
+measure_journal() {
+  local small
+  "$build/tests/write-boot" journal $(($1 * 100000)) >"$work/trace"
+  measure "${timed[@]}" "$cli" top "$work/trace" 2>/dev/null
+  small=$seconds
+  mv "$work/out" "$work/answer"
+  "$build/tests/write-boot" journal $(($1 * 1000000)) >"$work/trace"
+  heading "A journal in JSON"
+  measure "${timed[@]}" "$cli" top "$work/trace" 2>/dev/null
+  cmp "$work/out" "$work/answer"
+  report "peak RSS of top" "$peak" MB '<=' 200
+  report "time at ten times the lines / at a tenth" "$(calculate 1 "$seconds / $small")" x '<=' 12 "$seconds s, $small s"
+}
+
 # Both consumers read the fields of the events that they want, through the public header.
 measure_consumers() {
   local rare n_rare

@@ -1,11 +1,13 @@
 /* Writes a boot to standard output, for the benchmark.
  *
  *     write-boot full RECORDS PIDS     the costliest TSLOG dump of its size: every record and pid is on the boot path
- *     write-boot tslog|initcall SEED   a small, disorderly one */
+ *     write-boot tslog|initcall SEED   a small, disorderly one
+ *   write-boot journal BYTES              a journal in JSON, in which a service talks before start-up has finished */
 
 #include <stdio.h>
 
 #include "writers/boot-simulation.h"
+#include "writers/systemd-simulation.h"
 
 static void
 write_full (guint64 n_records, guint64 n_pids)
@@ -53,6 +55,22 @@ write_full (guint64 n_records, guint64 n_pids)
   puts ("machdep.tsc_freq: 2400000000");
 }
 
+static void
+write_journal (guint64 size)
+{
+  SimulatedSystem system = simulate_system (1, MOST_SIMULATED_UNITS, G_MAXUINT);
+  g_autofree char *text = simulated_system_print (&system, AS_JSON_JOURNAL);
+  const char *rest = strchr (text, '\n') + 1;
+
+  printf ("%.*s", (int) (rest - text), text);
+  for (guint64 written = 0; written < size;)
+    written += (guint64) printf ("{\"__MONOTONIC_TIMESTAMP\":\"%" G_GUINT64_FORMAT
+                                 "\",\"_PID\":\"77\",\"_TRANSPORT\":\"stdout\",\"SYSLOG_IDENTIFIER\":\"talker\","
+                                 "\"MESSAGE\":\"It has written %" G_GUINT64_FORMAT " bytes by now\"}\n",
+                                 written / 1000, written);
+  fputs (rest, stdout);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -60,6 +78,8 @@ main (int argc, char **argv)
 
   if (argc == 4 && g_str_equal (argv[1], "full") && first >= 4)
     write_full (first, g_ascii_strtoull (argv[3], NULL, 10));
+  else if (argc == 3 && g_str_equal (argv[1], "journal"))
+    write_journal (first);
   else if (argc == 3 && (g_str_equal (argv[1], "tslog") || g_str_equal (argv[1], "initcall")))
     {
       g_auto (SimulatedBoot) boot =
@@ -68,7 +88,7 @@ main (int argc, char **argv)
     }
   else
     {
-      fputs ("Usage: write-boot full RECORDS PIDS | tslog SEED | initcall SEED\n", stderr);
+      fputs ("Usage: write-boot full RECORDS PIDS | tslog SEED | initcall SEED | journal BYTES\n", stderr);
       return 2;
     }
   return ferror (stdout) != 0;

@@ -189,17 +189,11 @@ fuzz_marks (const guint8 *data, gsize size)
 }
 
 const FuzzTarget fuzz_targets[] = {
-  { "go", fuzz_trace },
-  { "nettrace", fuzz_trace },
-  { "tslog", fuzz_trace },
-  { "initcall", fuzz_trace },
-  { "pprof", fuzz_trace },
-  { "folded", fuzz_trace },
-  { "chrome", fuzz_trace },
-  { "tracing", fuzz_trace },
-  { "json", fuzz_json },
-  { "query", fuzz_query },
-  { "index", fuzz_index },
-  { "marks", fuzz_marks },
-  { NULL },
+  { "go", fuzz_trace },      { "nettrace", fuzz_trace },
+  { "tslog", fuzz_trace },   { "initcall", fuzz_trace },
+  { "systemd", fuzz_trace }, { "pprof", fuzz_trace },
+  { "folded", fuzz_trace },  { "chrome", fuzz_trace },
+  { "tracing", fuzz_trace }, { "json", fuzz_json },
+  { "query", fuzz_query },   { "index", fuzz_index },
+  { "marks", fuzz_marks },   { NULL },
 };

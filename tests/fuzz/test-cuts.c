@@ -39,7 +39,8 @@ add_fact (Facts *self, char *key, gint64 amount)
 static gboolean
 add_spans_and_events (Facts *self, SlStore *store, GError **error)
 {
-  g_autoptr (SlQuery) query = sl_query_new ();
+  g_autoptr (SlQuery) query =
+      parse_query (sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_UNIT) ? "unit name" : "region name");
   g_autoptr (SlReducer) spans = sl_longest_reducer_new (query, NULL, 10000),
                         events = sl_event_counts_reducer_new (store, &SL_ALL_EVENTS);
 
@@ -154,6 +155,10 @@ could_be_whole (const char *format, GBytes *bytes, gsize size)
     return TRUE;
   if (g_str_equal (format, "chrome") || g_str_equal (format, "tracing"))
     return g_str_has_suffix (tail, "}") || g_str_has_suffix (tail, "},");
+  /* What says that start-up has finished comes first here, and the units after it are known by their whole lines. */
+  if (g_str_equal (format, "systemd"))
+    return g_str_has_suffix (tail, "}") || g_str_has_suffix (tail, "},")
+           || (strchr (tail, '{') == NULL && strstr (tail, "Monotonic=") == NULL);
   /* A kernel's log has other lines among its records, and many begin like one. */
   return g_str_equal (format, "initcall") && !g_regex_match_simple ("calling +\\S+ +@| returned .", tail, 0, 0);
 }
@@ -182,8 +187,10 @@ test_cuts (gconstpointer format)
               g_assert_true (error->domain == SL_ERROR && g_str_has_suffix (error->message, "."));
               n_refused++;
             }
-          else if (part.format != whole.format) /* The words and a number that begin a dump are also a folded stack. */
-            g_assert_true (g_str_equal (part.format->id, "folded") && g_hash_table_size (part.amounts) == 1);
+
+          else if (part.format != whole.format) /* The words and a number that begin a dump are also a folded stack,
+                                                   whose count may be 0. */
+            g_assert_true (g_str_equal (part.format->id, "folded") && g_hash_table_size (part.amounts) <= 1);
           else if (!part.doubts_end && find_untruth (&part, &whole) != NULL)
             {
               g_test_fail_printf ("Fixture %u, cut after %zu bytes, has too much of: %s", i, size,
@@ -207,9 +214,8 @@ test_cuts (gconstpointer format)
 int
 main (int argc, char **argv)
 {
-  static const char *const formats[] = {
-    "go", "nettrace", "tslog", "initcall", "pprof", "folded", "chrome", "tracing"
-  };
+  static const char *const formats[] = { "go",    "nettrace", "tslog",  "initcall", "systemd",
+                                         "pprof", "folded",   "chrome", "tracing" };
 
   init_tests (&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)

@@ -281,7 +281,8 @@ static void
 test_samples (void)
 {
   static const char *const samples[][2] = { { "A FreeBSD Boot (Simulated)", "simulated-freebsd.zst|FreeBSD boot · " },
-                                            { "A Linux Boot", "Linux boot · 4.07 s|" } };
+                                            { "A Linux Kernel", "Linux boot · 4.07 s|" },
+                                            { "A Slow Boot", "debian.boot.zst|Linux boot · " } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     {

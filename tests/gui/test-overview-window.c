@@ -103,7 +103,7 @@ export_image (SlWindow *window)
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, 1440, 900);
   cairo_t *cr = cairo_create (surface);
 
-  sl_charts_draw_within (find_widget (window, SL_TYPE_SOURCE_TEXT), cr);
+  sl_charts_draw_within (find_widget (window, SL_TYPE_SOURCE_TEXT), &(SlCanvas){ cr });
   cairo_destroy (cr);
   cairo_surface_flush (surface);
 

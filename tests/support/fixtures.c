@@ -7,6 +7,7 @@
 #include "writers/net-simulation.h"
 #include "writers/packers.h"
 #include "writers/pprof-writer.h"
+#include "writers/systemd-simulation.h"
 
 static int
 compare_paths (gconstpointer a, gconstpointer b)
@@ -56,6 +57,13 @@ simulate (const char *format, guint number)
       g_auto (SimulatedBoot) boot = (g_str_equal (format, "tslog") ? simulate_tslog : simulate_initcalls) (22 + number);
 
       return g_bytes_new (boot.text->str, boot.text->len);
+    }
+  if (g_str_equal (format, "systemd") && number < N_SYSTEMD_FORMS)
+    {
+      SimulatedSystem system = simulate_system (1, 4, G_MAXUINT);
+      char *text = simulated_system_print (&system, number);
+
+      return g_bytes_new_take (text, strlen (text));
     }
   return NULL;
 }

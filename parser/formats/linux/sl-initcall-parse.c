@@ -345,7 +345,7 @@ initcall_parse (Initcall *self, const SlReading *reading, GError **error)
   g_auto (SlLines) lines = { 0 };
   sl_lines_init (&lines, reading->sources[0], NULL, reading->cancellable);
   while (self->present.records.len <= MAX_RECORDS && sl_lines_next (&lines))
-    if (!initcall_take_line (self, lines.text, &lines))
+    if (!initcall_take_line (self, lines.text, &lines) && !sl_lines_is_unended (&lines))
       log_line (&self->present, lines.text);
 
   gboolean is_too_long = self->present.records.len > MAX_RECORDS, is_last = self->present.has_span;

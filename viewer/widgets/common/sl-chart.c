@@ -86,11 +86,16 @@ forget_images (SlChartPrivate *priv)
   g_clear_pointer (&priv->images[1], cairo_surface_destroy);
 }
 
-static gboolean draws_strokes;
+/* While a widget is drawn into a picture. */
+static struct
+{
+  GtkWidget *widget;
+  SlCanvas *picture;
+} export;
 
 /* Takes @cr, which has @scale device pixels to one of the widget's. */
 static void
-paint_on (SlChart *self, cairo_t *cr, int scale)
+paint_on (SlChart *self, cairo_t *cr, int scale, GString *svg_layer)
 {
   SlChartPrivate *priv = sl_chart_get_instance_private (self);
   AdwStyleManager *style = adw_style_manager_get_default ();
@@ -102,6 +107,7 @@ paint_on (SlChart *self, cairo_t *cr, int scale)
   SlCanvas *canvas = priv->canvas;
 
   canvas->cr = cr;
+  canvas->svg_layer = svg_layer;
   canvas->palette = sl_palette_get (adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style));
   canvas->density = get_density (self);
   cairo_scale (cr, priv->zoom * scale, priv->zoom * scale);
@@ -128,20 +134,44 @@ prepare_charts (GtkWidget *widget, gboolean is_exporting)
 }
 
 void
-sl_charts_draw_within (GtkWidget *widget, cairo_t *cr)
+sl_charts_draw_within (GtkWidget *widget, SlCanvas *picture)
 {
   GtkSnapshot *snapshot = gtk_snapshot_new ();
 
   prepare_charts (widget, TRUE);
-  draws_strokes = TRUE;
+  export.widget = widget;
+  export.picture = picture;
   gtk_widget_snapshot_child (gtk_widget_get_parent (widget), widget, snapshot);
-  draws_strokes = FALSE;
+  export.picture = NULL;
   prepare_charts (widget, FALSE);
 
   g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
 
   if (node != NULL)
-    sl_node_paint (node, cr);
+    sl_node_paint (node, picture->cr);
+}
+
+/* The texts of a chart that can be scrolled out of view stay shapes, since those are clipped. */
+static void
+paint_for_export (SlChart *self, cairo_t *cr)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  graphene_point_t place;
+
+  if (export.picture->svg_layer == NULL || gtk_widget_get_ancestor (widget, GTK_TYPE_VIEWPORT) != NULL
+      || gtk_widget_get_ancestor (widget, GTK_TYPE_COLUMN_VIEW) != NULL
+      || !gtk_widget_compute_point (widget, gtk_widget_get_parent (export.widget), &GRAPHENE_POINT_INIT (0, 0), &place))
+    {
+      paint_on (self, cr, 1, NULL);
+      return;
+    }
+
+  double x = place.x, y = place.y;
+
+  cairo_user_to_device (export.picture->cr, &x, &y);
+  g_string_append_printf (export.picture->svg_layer, "<g transform=\"translate(%d %d)\">\n", (int) x, (int) y);
+  paint_on (self, cr, 1, export.picture->svg_layer);
+  g_string_append (export.picture->svg_layer, "</g>\n");
 }
 
 /* For the screen, into an image and not a cairo node, which would record every stroke and play it again at each
@@ -155,9 +185,9 @@ sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (width == 0 || height == 0)
     return;
-  if (draws_strokes)
+  if (export.picture != NULL)
     {
-      paint_on (SL_CHART (widget), gtk_snapshot_append_cairo (snapshot, &bounds), 1);
+      paint_for_export (SL_CHART (widget), gtk_snapshot_append_cairo (snapshot, &bounds));
       return;
     }
 
@@ -166,7 +196,7 @@ sl_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (cairo_surface_status (image) != CAIRO_STATUS_SUCCESS) /* It is wider or higher than 32,767 pixels. */
     return;
-  paint_on (SL_CHART (widget), cairo_create (image), scale);
+  paint_on (SL_CHART (widget), cairo_create (image), scale, NULL);
   cairo_surface_flush (image);
   sl_snapshot_append_image (snapshot, widget, image);
 }

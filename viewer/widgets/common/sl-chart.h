@@ -32,7 +32,7 @@ gpointer sl_chart_get_subject (SlChart *self);
 double sl_chart_get_zoom (SlChart *self);
 
 /* Draws any mapped widget, with the charts inside it as strokes and not as pixels. */
-void sl_charts_draw_within (GtkWidget *widget, cairo_t *cr);
+void sl_charts_draw_within (GtkWidget *widget, SlCanvas *picture);
 /* Keeps @widget out of all such drawings. */
 void sl_charts_leave_out (GtkWidget *widget);
 /* How much larger the user's font is than the one that sizes were chosen for. It is at least 1. */

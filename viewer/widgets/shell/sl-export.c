@@ -166,7 +166,7 @@ sl_export_page (SlSession *session, AdwViewStack *pages, const char *path, gbool
       cairo_translate (file->canvas->cr, 0,
                        sl_image_file_paint_title (file, sl_document_get_name (session->document), subject,
                                                   sl_session_peek (session)->status.has_loss));
-      sl_charts_draw_within (page, file->canvas->cr);
+      sl_charts_draw_within (page, file->canvas);
       sl_image_file_save (file, &error);
     }
   tell_of_picture (session, path, error);

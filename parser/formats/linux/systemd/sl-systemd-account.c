@@ -110,9 +110,12 @@ runs_agree (const SystemdAccount *a, const SystemdAccount *b)
 
   const gint64 *all = (const gint64 *) leads->data;
 
-  return leads->len < LEAST_WITNESSES || holds_most (all, leads->len, 0, slack, 0.5)
-         || ((a->sort == SYSTEMD_KERNEL_LOG || b->sort == SYSTEMD_KERNEL_LOG)
-             && holds_most (all, leads->len, all[leads->len / 2], slack / 5, 0.6));
+  if (leads->len < LEAST_WITNESSES)
+    return TRUE;
+  if (MAX (a->sort, b->sort) == SYSTEMD_KERNEL_LOG && MIN (a->sort, b->sort) <= SYSTEMD_PLOT && !a->was_saved
+      && !b->was_saved)
+    return holds_most (all, leads->len, all[leads->len / 2], 2 * SYSTEMD_MS, 0.7);
+  return holds_most (all, leads->len, 0, slack, 0.5);
 }
 
 static gboolean

@@ -125,8 +125,10 @@ follow_dependencies (SystemdChain *self, const Finder *finder)
       is_visited[run] = TRUE;
       latest = SL_NONE;
       for (guint32 next = 0, other; (other = next_dependency (finder, run, &next)) != SL_NONE;)
-        if (!is_visited[other] && (finder->runs[other].stays_active || precedes (finder, other, run))
-            && is_later (finder, other, latest))
+        if (is_visited[other])
+          self->has_cycle = TRUE;
+        else if ((finder->runs[other].stays_active || precedes (finder, other, run))
+                 && is_later (finder, other, latest))
           latest = other;
     }
 }

@@ -42,6 +42,14 @@ typedef struct
 
 /* Units. Each run's span has the run's own index. */
 
+/* Most units are targets, sockets and the like, which would push those that took time out of view. */
+static gboolean
+is_brief (const Chart *self, const SystemdRun *run)
+{
+  return run->end - run->start < 10 * SYSTEMD_MS && !run->has_failed && run->missing == 0
+         && !self->boot->has_whole_seconds;
+}
+
 static guint32
 add_labels (Chart *self, const SystemdRun *run)
 {
@@ -66,15 +74,13 @@ add_unit (Chart *self, const SystemdRun *run)
   const char *name = sl_loaded_trace_keep_text (self->loaded, "%s", systemd_text (self->systemd, run->name));
   SlCallsite callsite = { name, name, "",
                           .category = g_str_has_suffix (name, ".device") ? SL_CATEGORY_DEVICE : SL_CATEGORY_PROCESS };
+  const char *const groups[] = { _ ("Units"), _ ("Units of the initrd"), _ ("Units that took less than 10 ms") };
+  gint64 group = is_brief (self, run) ? 2 : systemd_run_is_in_initrd (run, self->boot);
   SlNamedTrack track = { .name =
                              run->has_failed ? sl_loaded_trace_keep_text (self->loaded, _ ("%s (failed)"), name) : name,
-                         .rank = run - self->boot->runs.at,
-                         .type = SYSTEMD_UNIT_TRACK,
-                         .group =
-                             systemd_run_is_in_initrd (run, self->boot) ? _ ("Units of the initrd") : _ ("Units") };
-
-  /* Those of userspace come first, since that is where a boot can most be changed. */
-  track.rank += systemd_run_is_in_initrd (run, self->boot) ? SYSTEMD_MOST_RUNS : 0;
+                         .rank = group * SYSTEMD_MOST_RUNS + (run - self->boot->runs.at),
+                         .type = is_brief (self, run) ? SYSTEMD_BRIEF_UNIT_TRACK : SYSTEMD_UNIT_TRACK,
+                         .group = groups[group] };
   sl_loaded_trace_add_span (self->loaded, SL_KIND_UNIT,
                             &(SlSpan){ self->origin + run->start, self->origin + run->end,
                                        .callsite = sl_loaded_trace_add_callsite (self->loaded, &callsite),
@@ -97,16 +103,21 @@ flow_end_of (const Chart *self, guint32 run, gboolean is_at_end, guint32 flow)
                       flow };
 }
 
+/* An arrow passes through brief units, to the one that they in turn waited for. Earlier runs have theirs already. */
 static void
 add_flow (Chart *self, guint32 run)
 {
+  guint32 *blocker = &self->chain.blockers[run];
+
+  if (is_brief (self, &self->boot->runs.at[*blocker]) && self->chain.blockers[*blocker] != SL_NONE)
+    *blocker = self->chain.blockers[*blocker];
   gboolean is_inferred =
       self->boot->dependencies.len == 0 || systemd_run_is_in_initrd (&self->boot->runs.at[run], self->boot);
   const char *name = is_inferred ? _ ("inferred from times") : _ ("by their dependencies");
   guint32 flow = sl_loaded_trace_add_callsite (self->loaded, &(SlCallsite){ name, name, "" });
 
   *sl_vec_push (&self->loaded->flows) =
-      (SlFlow){ flow_end_of (self, self->chain.blockers[run], TRUE, flow), flow_end_of (self, run, FALSE, flow) };
+      (SlFlow){ flow_end_of (self, *blocker, TRUE, flow), flow_end_of (self, run, FALSE, flow) };
 }
 
 /* The path */
@@ -238,6 +249,9 @@ explain_chain (const Chart *self)
     sl_loaded_trace_warn (
         loaded, SL_WARN_OF_ODDITY,
         _ ("The default target was not reached, or is missing here. The chart leads to the end of start-up instead."));
+  if (self->chain.has_cycle)
+    sl_loaded_trace_warn (loaded, SL_WARN_OF_ODDITY,
+                          _ ("The dependencies of the chain's units form a cycle. The chain takes each of them once."));
   if (boot->runs.len > 0 && boot->dependencies.len == 0)
     sl_loaded_trace_warn (
         loaded, SL_WARN_OF_ODDITY,

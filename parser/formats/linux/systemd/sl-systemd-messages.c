@@ -255,7 +255,8 @@ systemd_take_entry (Systemd *self, SystemdAccount *account, const SystemdEntry *
     return;
   else if (g_str_equal (entry->message, "Journal started") || g_str_equal (entry->message, "Journal stopped"))
     account->is_journal_down = g_str_has_suffix (entry->message, "stopped");
-  linux_log_add (&account->log, entry->time, entry->speaker, entry->message);
+  if (account->sort == SYSTEMD_JSON_JOURNAL || !sl_lines_is_unended (&self->lines))
+    linux_log_add (&account->log, entry->time, entry->speaker, entry->message);
 }
 
 /* Once start-up has finished no job is under way, so a start without an end was only not told. */

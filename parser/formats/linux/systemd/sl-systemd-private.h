@@ -7,7 +7,8 @@
 
 enum
 {
-  SYSTEMD_UNIT_TRACK = LINUX_N_TRACK_TYPES
+  SYSTEMD_UNIT_TRACK = LINUX_N_TRACK_TYPES,
+  SYSTEMD_BRIEF_UNIT_TRACK
 };
 
 #define SYSTEMD_MS G_GINT64_CONSTANT (1000000)
@@ -27,8 +28,8 @@ typedef enum
   SYSTEMD_PLOT,
   SYSTEMD_JSON_JOURNAL,
   SYSTEMD_TEXT_JOURNAL,
-  SYSTEMD_KERNEL_LOG,
   SYSTEMD_DUMP,
+  SYSTEMD_KERNEL_LOG, /* it has only the first few units */
   SYSTEMD_N_SORTS,
 } SystemdSort;
 
@@ -188,8 +189,9 @@ const char *systemd_find_manager_message (const char *line);
 /* Which runs waited for which. Its arrays are by the merged runs, which are in the order of their starts. */
 typedef struct
 {
-  guint32 target;                           /* at which the chain ends, or SL_NONE */
-  gboolean is_ready;                        /* that is the default target */
+  guint32 target;    /* at which the chain ends, or SL_NONE */
+  gboolean is_ready; /* that is the default target */
+  gboolean has_cycle;
   guint32 *blockers;                        /* the last run that each waited for, or SL_NONE */
   SL_VEC (guint32) of_initrd, of_userspace; /* the chains, each from its last run */
 } SystemdChain;

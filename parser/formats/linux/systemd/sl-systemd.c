@@ -12,6 +12,7 @@
 static const SlTrackType track_types[] = {
   LINUX_TRACK_TYPES,
   [SYSTEMD_UNIT_TRACK] = { .shape = SL_TRACK_FIXED, .kind = SL_KIND_UNIT },
+  [SYSTEMD_BRIEF_UNIT_TRACK] = { .shape = SL_TRACK_FIXED, .kind = SL_KIND_UNIT, .starts_collapsed = TRUE },
 };
 
 /* Detection */
@@ -107,7 +108,7 @@ read_file (Systemd *self, const SlReading *reading, guint index, GError **error)
   g_string_truncate (self->json, 0);
   systemd_end_properties (self);
   for (SystemdSort sort = SYSTEMD_JSON_JOURNAL; sort <= SYSTEMD_KERNEL_LOG; sort++)
-    if (self->by_sort[sort] != NULL)
+    if (self->by_sort[sort] != NULL && sort != SYSTEMD_DUMP)
       systemd_end_log (self->by_sort[sort]);
 
   gboolean is_read = sl_lines_check (&self->lines, error);
