@@ -95,8 +95,10 @@ take_stack_keys (Cli *self, const char *by)
         self->is_by_frame = TRUE;
         self->is_by_line = g_str_equal (*key, "line");
       }
-    else if (key == keys && (g_str_equal (*key, "track") || g_str_equal (*key, "type")))
-      *(g_str_equal (*key, "track") ? &self->is_by_track : &self->is_by_type) = TRUE;
+    else if (key == keys && (g_str_equal (*key, "track") || g_str_equal (*key, "thread")))
+      self->is_by_track = TRUE;
+    else if (key == keys && (g_str_equal (*key, "type") || g_str_equal (*key, "library")))
+      *(g_str_equal (*key, "type") ? &self->is_by_type : &self->is_by_library) = TRUE;
     else
       g_string_append (g_string_append (others, others->len > 0 ? "," : ""), *key);
   return others->len > 0 || by[0] == '\0' ? g_strdup (others->str) : NULL;

@@ -28,6 +28,7 @@ typedef struct
   /* What else --by asks of stacks. */
   gboolean is_by_track;
   gboolean is_by_type;
+  gboolean is_by_library;
   gboolean is_by_line;
   gboolean is_by_frame;    /* by function or line, whether or not by anything before that */
   gboolean has_kind;       /* --kind was given */

@@ -54,7 +54,7 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
                  sl_humanize_count (profile != NULL ? profile->records.len : status->n_units).text);
   if (profile == NULL)
     cli_table_add (table, _ ("Tracks"), sl_humanize_count (status->n_tracks).text);
-  for (const SlValue *value = sl_values_of (cli->store); value->id != NULL; value++)
+  for (const SlValue *value = sl_store_get_values (cli->store); value->id != NULL; value++)
     g_string_append_printf (values, "%s%s", values->len > 0 ? ", " : "", value->id);
   cli_table_add (table, _ ("Values"), values->str);
   cli_table_add (table, _ ("Truncated"), status->truncated ? _ ("yes") : _ ("no"));

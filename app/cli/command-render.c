@@ -127,7 +127,8 @@ draw_timeline (Cli *cli, gboolean is_boot_chart, GError **error)
                                                                             sl_store_get_status (cli->store).time)
                                                    : NULL;
 
-  if (!cli_reduce (cli, (SlReducer *[]){ reducer, searching }, filter != NULL ? 2 : 1, error))
+  if (!cli_reduce (cli, (SlReducer *[]){ reducer, searching }, filter != NULL ? 2 : 1, error)
+      || !sl_lod_tree_complete (lod_tree, cli->query->workload, &(SlPass){ 0 }, NULL, error))
     return FALSE;
 
   g_autoptr (SlSearch) search = filter != NULL ? sl_search_reducer_copy (searching) : NULL;

@@ -61,7 +61,7 @@ print_table (const SlStats *stats, CliStyle style)
   cli_table_print (table, style);
   if (!are_exact)
     cli_print (_ ("\nPercentiles of more than %d spans are within 1%%. %s\n"), SL_DURATIONS_EXACT,
-               tells_busy ? _ ("Busy times have the log's three digits.") : _ ("All else is exact."));
+               tells_busy ? _ ("Busy times are as exact as the program recorded them.") : _ ("All else is exact."));
 }
 
 static GPtrArray *

@@ -36,9 +36,10 @@ static char *
 dup_key_title (const Cli *cli, const SlStacks *stacks)
 {
   const char *frame = cli->is_by_line ? _ ("Line") : _ ("Function");
-  const char *group = cli->is_by_track  ? _ ("Track")
-                      : cli->is_by_type ? _ ("Type")
-                                        : sl_query_get_level_title (cli->query, 0);
+  const char *group = cli->is_by_track     ? _ ("Track")
+                      : cli->is_by_type    ? _ ("Type")
+                      : cli->is_by_library ? _ ("Library")
+                                           : sl_query_get_level_title (cli->query, 0);
 
   if (!stacks->is_split)
     return g_strdup (frame);

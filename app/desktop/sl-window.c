@@ -305,6 +305,12 @@ choose (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+choose_build (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sl_choose_folder (GTK_WINDOW (widget), _ ("Open a Build's Folder"), open_files);
+}
+
+static void
 open_path (GtkWidget *widget, const char *action, GVariant *path)
 {
   open_paths (SL_WINDOW (widget), (const char *const[]){ g_variant_get_bytestring (path), NULL });
@@ -513,6 +519,7 @@ sl_window_class_init (SlWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sl_window_dispose;
   gtk_widget_class_install_action (widget_class, "win.open", NULL, choose);
+  gtk_widget_class_install_action (widget_class, "win.open-build", NULL, choose_build);
   gtk_widget_class_install_action (widget_class, "win.open-sample", "(ss)", open_sample);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload);
   sl_window_class_install_comparing (widget_class);

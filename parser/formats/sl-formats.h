@@ -11,6 +11,9 @@ extern const gsize sl_n_formats;
 /* The format that could read a file of each as one trace, or NULL. */
 const SlFormat *sl_format_join (const SlFormat *a, const SlFormat *b);
 
+/* The first format that takes a file of this name from a folder, or NULL. */
+const SlFormat *sl_format_find_taker (const char *name);
+
 /* The IDs of the formats that have spans of @kind, with commas between. */
 char *sl_format_list_offering (SlKind kind);
 /* A value of this ID in any format, or NULL. */

@@ -52,6 +52,7 @@ sl_loaded_trace_keep (const SlLoadedTrace *self, SlDiskCache *cache)
   for (guint i = 0; i < self->callsites->len; i++)
     sl_callsite_save (self->callsites->pdata[i], out);
 
+  sl_sample_table_save (self->samples, out);
   sl_put_vec (out, &segment_file->stored);
   sl_disk_cache_put (cache, NAME, out, segment_file->file);
 }
@@ -82,6 +83,7 @@ sl_loaded_trace_restore (SlLoadedTrace *self, SlDiskCache *cache, const SlSegmen
   for (guint64 left = sl_cursor_varint (&in); left > 0; left--)
     g_ptr_array_add (self->callsites, sl_callsite_restore (&in));
 
+  sl_sample_table_restore (self->samples, &in);
   sl_cursor_vec (&in, &segment_file->stored);
   sl_block_file_unref (segment_file->file);
   segment_file->file = blocks;

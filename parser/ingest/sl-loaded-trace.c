@@ -12,6 +12,7 @@ loaded_init (SlLoadedTrace *self)
   for (SlWarningLevel level = 0; level < SL_N_WARNING_LEVELS; level++)
     self->warnings[level] = g_ptr_array_new_with_free_func (g_free);
   self->texts = sl_string_pool_new ();
+  self->samples = sl_sample_table_new ();
   self->facts = g_ptr_array_new_with_free_func (g_free);
   self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
   self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
@@ -54,6 +55,9 @@ loaded_clear (SlLoadedTrace *self)
   sl_vec_clear (&self->boot.units);
   sl_vec_clear (&self->boot.dependencies);
   g_free (self->boot.shareable);
+  sl_vec_clear (&self->build.jobs);
+  sl_vec_clear (&self->build.costs);
+  sl_sample_table_free (self->samples);
   sl_string_pool_free (self->texts);
   g_ptr_array_unref (self->facts);
   g_clear_pointer (&self->profile, sl_profile_free);

@@ -9,7 +9,9 @@
 #include "ingest/sl-segment-source.h"
 #include "io/sl-json-stream.h"
 #include "model/sl-boot-facts.h"
+#include "model/sl-build-facts.h"
 #include "model/sl-profile.h"
+#include "model/sl-sample-table.h"
 #include "model/sl-segment.h"
 
 typedef enum
@@ -48,6 +50,8 @@ typedef struct
 
   SlProfile *profile; /* NULL unless it is one. It then has no tracks and no spans */
   SlBootFacts boot;
+  SlBuildFacts build;
+  SlSampleTable *samples;    /* of those in its segment file */
   SlSegmentSource *segments; /* if the format sets this, it has all spans and events */
 
   SL_VEC (SlNamedTrack) tracks;

@@ -18,6 +18,7 @@ struct _SlSegmentFileBuilder
 
   SlSegmentFileWriter present;
   guint64 weight;
+  guint64 n_samples;
   gint64 latest_start;
   SL_VEC (guint32) spare_nodes;
   SlHeap ends; /* of the open nodes; then their reaches */
@@ -301,7 +302,7 @@ sl_segment_file_builder_add_event (SlSegmentFileBuilder *self, SlFilePlace place
 {
   *sl_vec_push (&self->present.events) =
       (SlStoredEvent){ self->clock, place, callsite, track, region, level, (guint8) role };
-  self->weight += sizeof (SlStoredEvent) + sl_file_place_get_size (place) / 4;
+  self->weight += offsetof (SlStoredEvent, stack) + sl_file_place_get_size (place) / 4;
 }
 
 void
@@ -319,10 +320,23 @@ sl_segment_file_builder_add_tick (SlSegmentFileBuilder *self, guint32 callsite, 
 }
 
 void
-sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 track, gint64 value)
+sl_segment_file_builder_add_reading (SlSegmentFileBuilder *self, guint32 gauge, gint64 value)
 {
-  add_node (self, &(SlSpan){ .start = self->clock, .track = track, .parent = SL_NONE, .busy_ns = value },
+  add_node (self, &(SlSpan){ .start = self->clock, .track = gauge, .parent = SL_NONE, .busy_ns = value },
             SL_SORT_SAMPLE);
+}
+
+void
+sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 callsite, guint32 track, guint32 stack,
+                                    gint64 weight)
+{
+  *sl_vec_push (&self->present.events) = (SlStoredEvent){
+    self->clock, ++self->n_samples << SL_FILE_PLACE_SIZE_BITS, callsite, track, SL_NONE, 0, SL_EVENT_SAMPLE, stack,
+    weight
+  };
+  sl_segment_file_builder_add_tick (self, callsite, track);
+  /* On the timeline, it begins a few calls. */
+  self->weight += 2 * sizeof (SlSpan);
 }
 
 void

@@ -46,7 +46,10 @@ const SlSpan *sl_segment_file_builder_peek (SlSegmentFileBuilder *self, guint32 
 void sl_segment_file_builder_add_event (SlSegmentFileBuilder *self, SlFilePlace place, guint32 callsite, guint32 track,
                                         guint32 region, guint8 level, SlEventRole role);
 void sl_segment_file_builder_add_tick (SlSegmentFileBuilder *self, guint32 callsite, guint32 track);
-void sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 track, gint64 value);
+void sl_segment_file_builder_add_reading (SlSegmentFileBuilder *self, guint32 gauge, gint64 value);
+/* @stack is in the trace's table of samples. */
+void sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 callsite, guint32 track, guint32 stack,
+                                         gint64 weight);
 void sl_segment_file_builder_add_flow (SlSegmentFileBuilder *self, const SlFlow *flow);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlSegmentFileBuilder, sl_segment_file_builder_free)

@@ -7,6 +7,7 @@
 
 #include "io/sl-cursor.h"
 #include "io/sl-json-stream.h"
+#include "model/sl-event.h"
 #include "model/sl-span.h"
 
 /* Above a span's own flags, these say which of its numbers are there. */
@@ -28,6 +29,9 @@ typedef struct
   guint32 region; /* in which it happened, or SL_NONE */
   guint8 level;
   guint8 role;
+  /* Only of a sample, whose place is just a number. */
+  guint32 stack;
+  gint64 weight;
 } SlStoredEvent;
 
 /* Times and offsets are written as their distances from the last. */
@@ -158,6 +162,10 @@ sl_wire_put_event (SlWireOut *self, const SlStoredEvent *event)
   sl_wire_put_index (self, event->track);
   sl_wire_put_index (self, event->region);
   sl_wire_put (self, (guint) event->level << 4 | event->role);
+  if (event->role != SL_EVENT_SAMPLE)
+    return;
+  sl_wire_put (self, event->stack);
+  sl_wire_put (self, (guint64) event->weight);
 }
 
 static inline void
@@ -172,4 +180,6 @@ sl_wire_get_event (SlWireIn *self, SlStoredEvent *event)
   guint64 traits = sl_cursor_varint (&self->cursor);
   event->level = (guint8) (traits >> 4);
   event->role = traits & 15;
+  event->stack = event->role == SL_EVENT_SAMPLE ? (guint32) sl_cursor_varint (&self->cursor) : 0;
+  event->weight = event->role == SL_EVENT_SAMPLE ? (gint64) sl_cursor_varint (&self->cursor) : 0;
 }

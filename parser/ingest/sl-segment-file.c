@@ -194,7 +194,7 @@ typedef struct
   SlEvent parent;
   const SlSegmentFile *segment_file;
   Window *window;
-  guint8 level;
+  const SlStoredEvent *stored;
 } Event;
 
 static void
@@ -218,8 +218,10 @@ read_labels (const SlEvent *event, SlFields *labels)
 static void
 read_traits (const SlEvent *event, SlTraits *traits)
 {
-  traits->values[SL_TRAIT_LEVEL] = traits->usual[SL_TRAIT_LEVEL] = ((const Event *) event)->level;
-  traits->present = ((const Event *) event)->level != 0 ? 1u << SL_TRAIT_LEVEL : 0;
+  guint8 level = ((const Event *) event)->stored->level;
+
+  traits->values[SL_TRAIT_LEVEL] = traits->usual[SL_TRAIT_LEVEL] = level;
+  traits->present = level != 0 ? 1u << SL_TRAIT_LEVEL : 0;
 }
 
 static char *
@@ -234,6 +236,43 @@ describe_track (const SlEvent *event)
 static const SlEventClass event_class = {
   .read_fields = read_fields, .read_labels = read_labels, .read_traits = read_traits, .describe_track = describe_track
 };
+
+static const SlSampleTable *
+get_samples (const SlEvent *event)
+{
+  return ((const Event *) event)->segment_file->loaded->samples;
+}
+
+static void
+read_stack (const SlEvent *event, GArray *frames)
+{
+  sl_sample_table_read_stack (get_samples (event), event->stack, frames);
+}
+
+static gint64
+read_weight (const SlEvent *event)
+{
+  return ((const Event *) event)->stored->weight;
+}
+
+static const char *
+read_library (const SlEvent *event)
+{
+  return sl_sample_table_get_library (get_samples (event), event->stack);
+}
+
+static void
+read_sample_fields (const SlEvent *event, SlFields *fields)
+{
+  sl_fields_add (fields, "weight", SL_FIELD_SIGNED)->integer = read_weight (event);
+  sl_fields_add_text (fields, "library", read_library (event), -1);
+}
+
+static const SlEventClass sample_class = { .read_fields = read_sample_fields,
+                                           .read_stack = read_stack,
+                                           .describe_track = describe_track,
+                                           .read_weight = read_weight,
+                                           .read_library = read_library };
 
 typedef struct
 {
@@ -293,12 +332,12 @@ dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, 
     {
       const SlStoredEvent *stored = &wanted->event;
       gboolean has_track = stored->track != SL_NONE;
-      Event event = { { &event_class, stored->time, stored->place,
-                        has_track ? sl_loaded_trace_row_of (stored->track) : 0, 0,
+      Event event = { { stored->role == SL_EVENT_SAMPLE ? &sample_class : &event_class, stored->time, stored->place,
+                        has_track ? sl_loaded_trace_row_of (stored->track) : 0, stored->stack,
                         has_track ? self->loaded->tracks.at[stored->track].type : 0, stored->region + 1 },
                       self,
                       &window,
-                      stored->level };
+                      stored };
 
       wanted->handler.call (&event.parent, wanted->handler.data);
     }

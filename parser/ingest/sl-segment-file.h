@@ -1,4 +1,4 @@
-/* The finished segments of an unsegmented trace in JSON, which may be of any size, in a temporary file. A file builder
+/* The finished segments of an unsegmented trace, which may be of any size, in a temporary file. A file builder
  * (sl-segment-file-builder.h) writes them. Labels and fields stay in the trace, and are read again from their places.
  *
  * Any thread may read. */
@@ -10,7 +10,7 @@
 #include "io/sl-json-stream.h"
 #include "model/sl-event.h"
 
-/* What a format makes of the objects at the places that it gave. */
+/* What a format makes of the JSON objects at the places that it gave. One that gives none leaves these out. */
 typedef struct
 {
   /* Appends with sl_labels_add_json(). */

@@ -17,12 +17,14 @@
 /* Go gzips every profile, so a gzipped tar of one has three. */
 #define MOST_LAYERS 4
 #define TAR_MAGIC_OFFSET 257
+#define MOST_OPEN_FILES 32
 
 struct _SlInput
 {
   char *path;
   char *name;
   char *identity;
+  gboolean is_one_of_many;
   GMutex lock;
   SlSource *source;
 };
@@ -44,12 +46,15 @@ sl_inputs_new (const char *const *paths)
 {
   GPtrArray *inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_input_unref);
 
+  gboolean are_many = g_strv_length ((char **) paths) > MOST_OPEN_FILES;
+
   for (; *paths != NULL; paths++)
     {
       SlInput *input = g_atomic_rc_box_new0 (SlInput);
 
       input->path = g_strdup (*paths);
       input->name = dup_name (*paths);
+      input->is_one_of_many = are_many;
       g_mutex_init (&input->lock);
       g_ptr_array_add (inputs, input);
     }
@@ -127,7 +132,7 @@ remedy_for (int code)
     case EACCES:
       return _ ("Ask its owner for permission to read it.");
     case EISDIR:
-      return _ ("Choose a trace inside it.");
+      return _ ("Name it alone, or choose a trace inside it.");
     default:
       return _ ("Check the file and try again.");
     }
@@ -149,6 +154,32 @@ identify (const struct stat *status)
                           (intmax_t) status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
 }
 
+static gboolean
+is_perf_data (int fd)
+{
+  char head[sizeof "PERFILE2"] = "";
+
+  return pread (fd, head, sizeof head - 1, 0) > 0 && (g_str_equal (head, "PERFILE2") || g_str_equal (head, "2ELIFREP"));
+}
+
+/* Takes @fd. What perf prints depends on the symbols that are installed, so it has no identity. */
+static SlSource *
+open_regular (SlInput *self, int fd, const struct stat *status, const char *spool_folder, GError **error)
+{
+  gboolean is_named = !g_str_equal (self->path, "-"), needs_perf = is_named && is_perf_data (fd);
+
+  self->identity = is_named && !needs_perf ? identify (status) : NULL;
+  if (!is_named || !(needs_perf || self->is_one_of_many))
+    return sl_source_new_watching (fd, status);
+  close (fd);
+  if (!needs_perf)
+    return sl_source_new_reopening (self->path, status);
+
+  SlStream *stream = sl_stream_new_for_perf (self->path, error);
+
+  return stream != NULL ? sl_spool_new (stream, spool_folder) : NULL;
+}
+
 static SlSource *
 open_plain (SlInput *self, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
@@ -166,10 +197,9 @@ open_plain (SlInput *self, const char *spool_folder, GCancellable *cancellable, 
 
   if (fd >= 0 && fstat (fd, &status) == 0)
     {
-      g_free (self->identity);
-      self->identity = S_ISREG (status.st_mode) && !g_str_equal (path, "-") ? identify (&status) : NULL;
+      g_clear_pointer (&self->identity, g_free);
       if (S_ISREG (status.st_mode))
-        return sl_source_new_watching (fd, &status);
+        return open_regular (self, fd, &status, spool_folder, error);
       if (!S_ISDIR (status.st_mode))
         return sl_spool_new (sl_stream_new_for_input (g_unix_input_stream_new (fd, TRUE)), spool_folder);
       errno = EISDIR;

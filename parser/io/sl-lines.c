@@ -98,7 +98,7 @@ find_end (SlLines *self)
   for (gboolean is_overlong = FALSE;; refill (self))
     {
       while (self->next < self->filled && is_leading_padding (self, self->buffer[self->next]))
-        self->next++;
+        self->follows_tab |= self->buffer[self->next++] == '\t';
 
       char *end = memchr (self->buffer + self->next, '\n', self->filled - self->next);
       gboolean is_full = self->filled - self->next == self->size;
@@ -140,6 +140,7 @@ sl_lines_next (SlLines *self)
   while (!self->has_ended || self->next < self->filled)
     {
       self->number++;
+      self->follows_tab = FALSE;
 
       char *end = find_end (self), *start = self->buffer + self->next;
       self->next = (gsize) (end - self->buffer) + 1;

@@ -25,6 +25,7 @@ typedef struct
 {
   char *text; /* the caller may change it; good until the next line */
   guint64 number;
+  gboolean follows_tab; /* which was dropped from its start */
   SlLineTally overlong;
   guint64 stop_at;       /* an offset at which the text is taken to end */
   gsize longest;         /* SL_MAX_LINE at first */

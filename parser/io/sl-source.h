@@ -30,6 +30,10 @@ SlSource *sl_source_new (const SlSourceClass *class, gsize size);
 SlSource *sl_source_new_for_file (int fd, guint64 size);
 /* The same, but a read fails once the file has shrunk or been written anew. */
 SlSource *sl_source_new_watching (int fd, const struct stat *status);
+/* The same, but it opens @path for each read, so that a trace may be of more files than a process can have open. */
+SlSource *sl_source_new_reopening (const char *path, const struct stat *status);
+/* The first @sizes bytes of each of @sources, one after another, and then @tail. */
+SlSource *sl_source_new_joined (SlSource *const *sources, const guint64 *sizes, guint n_sources, GBytes *tail);
 SlSource *sl_source_ref (SlSource *self);
 void sl_source_unref (SlSource *self);
 

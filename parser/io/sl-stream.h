@@ -19,6 +19,9 @@ struct _SlStream
 /* Takes @input. */
 SlStream *sl_stream_new_for_input (GInputStream *input);
 
+/* What `perf script` prints of the recording at @path. */
+SlStream *sl_stream_new_for_perf (const char *path, GError **error);
+
 /* These take @packed, also when they fail. */
 SlStream *sl_stream_new_for_gzip (SlSource *packed);
 SlStream *sl_stream_new_for_zstd (SlSource *packed);

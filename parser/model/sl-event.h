@@ -93,9 +93,12 @@ typedef struct
   void (*read_stack) (const SlEvent *self, GArray *frames);
   char *(*describe_track) (const SlEvent *self);
   gint64 (*read_weight) (const SlEvent *self);
+
   /* For events with a topic. The text is borrowed until the handler returns. */
   const char *(*read_type) (const SlEvent *self);
   gboolean (*read_counter) (const SlEvent *self, SlCounterReading *reading);
+  /* Of a sample's innermost frame. The text lives as long as the trace. */
+  const char *(*read_library) (const SlEvent *self);
 } SlEventClass;
 
 struct _SlEvent

@@ -21,6 +21,8 @@ typedef enum
   SL_KIND_CPU_SLICE, /* a track's time on a processor, or a region's on a thread, on the track of that */
 
   SL_KIND_UNIT, /* the start of a service or another part of a system */
+  /* Neighbouring samples of a track that have the same frames so far. No format makes these: see sl-sampled-calls.h. */
+  SL_KIND_SAMPLED_CALL,
   SL_N_KINDS,
 } SlKind;
 
@@ -89,7 +91,7 @@ typedef struct
       guint32 row;
       gint32 depth;
     } source;
-    /* How long the program says that it worked in it, to three digits. It was idle for the rest. */
+    /* How long the program says that it worked in it. It was idle for the rest. */
     gint64 busy_ns;
   };
   /* Only layout. It is signed, so that a parent met late goes above its children and moves nothing. */

@@ -48,6 +48,7 @@ typedef struct
   const char *tick_titles[3]; /* for the legend: of its plain instants, its warnings and its faint ones, or NULL */
   /* If not NULL, its spans show a label beside their names: the first of these keys, or else their own first. */
   const char *const *telling_keys;
+  gboolean is_named_by_label; /* it shows only one of those keys, and the first of them in place of the name */
 } SlTrackType;
 
 /* Fills in both words, and lets xgettext find them. */

@@ -52,6 +52,10 @@ typedef struct
   guint most_frames;          /* the recorder cuts a stack to so many, and loses the outer ones; or 0 */
   SlEventTopic topic;         /* of the samples */
   gboolean is_of_assists;     /* its waits are no states, but the help that workers give to the collector */
+  const char *event;          /* the key of the only callsite whose samples it takes, or NULL */
+  gboolean counts_samples;    /* each as 1, whatever it weighs */
+  gboolean is_weighted;       /* its samples' weights differ, so its error follows from how many they are */
+  gboolean has_libraries;     /* its samples tell the library or script that they were taken in */
 } SlValue;
 
 #define SL_VALUE_WALL                                                                                                  \
@@ -63,6 +67,14 @@ typedef struct
   {                                                                                                                    \
     "boot", N_ ("Boot Path"), SL_OF_BOOT, SL_UNIT_NANOSECONDS, N_ ("Width is boot time.")                              \
   }
+
+/* Whether it adds up the events of @callsite. */
+static inline gboolean
+sl_value_takes (const SlValue *self, const SlEventCallsite *callsite)
+{
+  return callsite->role == self->role && callsite->topic == self->topic
+         && (self->event == NULL || g_str_equal (self->event, callsite->key));
+}
 
 /* Whether its frames are functions, and not the names of spans. */
 static inline gboolean

@@ -25,6 +25,8 @@ typedef struct
   /* If there are any, it gets only the segments whose own events meet one of these times. */
   const SlRange *parts;
   guint n_parts;
+  /* Whether it looks at sampled calls. There are none until the names in stacks are known. */
+  gboolean sampled_calls;
 } SlNeeds;
 
 #define SL_NEEDS_ALL ((SlNeeds){ SL_KINDS_ALL, TRUE, TRUE, SL_RANGE_ALL, SL_RANGE_ALL })

@@ -11,6 +11,7 @@ typedef struct
   gboolean uses_ancestors;
 
   gboolean uses_labels;
+  gboolean uses_sampled_calls;
   guint used_kinds;
   guint first_reaching; /* the first segment that reaches any reducer's time */
   guint revision;
@@ -151,6 +152,7 @@ reduce_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, G
   decoder->skips = store->format->decoder != NULL && !(self->used_kinds & store->format->decoder->skippable_kinds)
                    && index < sl_store_get_status (store).n_linked;
   decoder->skips_labels = !self->uses_labels;
+  decoder->adds_sampled_calls = self->uses_sampled_calls;
   if (can_skip (self, index))
     n_reducers = 0;
   else if (record.resident == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
@@ -261,6 +263,7 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
       round.uses_ancestors |= needs->ancestors && (needs->kinds & SL_KIND_BIT (SL_KIND_REGION));
       round.used_kinds |= needs->kinds;
       round.uses_labels |= needs->labels;
+      round.uses_sampled_calls |= needs->sampled_calls;
       if (!sl_range_equal (needs->time, SL_RANGE_ALL))
         round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, needs->time.from));
     }

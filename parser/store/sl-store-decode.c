@@ -1,6 +1,7 @@
 /* The way from a record in the table to a linked segment, and the cache in front of it. */
 
 #include "store/link/sl-context.h"
+#include "store/sl-sampled-calls.h"
 #include "store/sl-store-private.h"
 
 /* In bytes, with its share of its track. */
@@ -10,6 +11,7 @@ typedef enum
 {
   CACHED_TABLES,
   CACHED_SEGMENT,
+  CACHED_UNNAMED_SEGMENT, /* from before the names in stacks were known */
   CACHED_GUESS
 } Cached;
 
@@ -264,9 +266,8 @@ get_context (SlStore *self, SlSegment *segment, guint skipped, GError **error)
   return sl_block_file_read (self->index, &record.context, error);
 }
 
-gboolean
-sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable,
-               GError **error)
+static gboolean
+load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable, GError **error)
 {
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
@@ -293,11 +294,28 @@ sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segmen
   return TRUE;
 }
 
+gboolean
+sl_store_knows_names (SlStore *self)
+{
+  return !self->format->has_late_symbols || sl_store_get_status (self).is_linked;
+}
+
+gboolean
+sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCancellable *cancellable,
+               GError **error)
+{
+  return load (self, decoder, index, segment, cancellable, error)
+         && (!decoder->adds_sampled_calls || !sl_store_knows_names (self)
+             || sl_sampled_calls_add (segment, self, error));
+}
+
 static guint64
 segment_key (SlStore *self, guint index)
 {
+  Cached what = sl_store_knows_names (self) ? CACHED_SEGMENT : CACHED_UNNAMED_SEGMENT;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  return cache_key (CACHED_SEGMENT, self->revision, index);
+
+  return cache_key (what, self->revision, index);
 }
 
 SlSegment *

@@ -88,7 +88,8 @@ sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error)
     .has_index = reading->segment_file.class != NULL,
     .is_restored = is_restored,
     .is_in_memory = is_in_memory,
-    .lacks_events = is_in_memory && loaded->instants.len == 0,
+    .lacks_events = (is_in_memory && loaded->instants.len == 0)
+                    || !(self->format->kinds & SL_KIND_BIT (SL_KIND_EVENT) || is_in_memory),
     .uses_given_rate = loaded->uses_given_rate,
     .assumed_rate = loaded->assumed_rate,
     .truncated = loaded->truncated,

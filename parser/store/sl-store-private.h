@@ -33,6 +33,7 @@ typedef struct
   GPtrArray *segments;   /* for passes to use again: one, and more while reducers keep some */
   gboolean skips;        /* the format's skippable kinds. Only a linked segment may be loaded so */
   gboolean skips_labels; /* of a segment file */
+  gboolean adds_sampled_calls;
 } SlDecoder;
 
 struct _SlStore

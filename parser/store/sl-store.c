@@ -5,6 +5,7 @@
 #include "base/sl-ref-count.h"
 #include "formats/sl-detect.h"
 #include "store/sl-store-private.h"
+#include "store/sl-trace-files.h"
 
 /* The default budget grows with the cores. Past the upper bound, decoders would only wait for the link. */
 #define MEMORY_FOR_A_JOB ((guint64) 32 * 1024 * 1024)
@@ -107,6 +108,7 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   self->loss_messages = g_ptr_array_new_with_free_func (g_free);
   self->idle_decoders = g_ptr_array_new ();
   self->cache_decoder = sl_decoder_new (self);
+  self->cache_decoder->adds_sampled_calls = wants_rows;
   g_mutex_init (&self->lock);
   g_mutex_init (&self->link_lock);
   g_mutex_init (&self->tables_lock);
@@ -187,38 +189,16 @@ sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOpt
 SlStore *
 sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_source_unref);
-  g_autofree const char **names = g_new0 (const char *, inputs->len);
+  g_auto (SlTraceFiles) files = { 0 };
   g_autofree char *folder = temporary_folder (options);
-  g_autofree char *version = NULL;
-  const SlFormat *format = NULL;
 
   g_return_val_if_fail (inputs->len > 0, NULL);
-  for (guint i = 0; i < inputs->len; i++)
-    {
-      SlSource *source = sl_input_open (inputs->pdata[i], folder, cancellable, error);
-      const SlFormat *before = format;
-
-      names[i] = inputs->len > 1 ? sl_input_get_name (inputs->pdata[i]) : NULL;
-      g_clear_pointer (&version, g_free);
-      if (source != NULL)
-        g_ptr_array_add (sources, source);
-      if (source == NULL || (format = sl_format_detect (source, &version, cancellable, error)) == NULL)
-        {
-          if (names[i] != NULL)
-            g_prefix_error (error, "%s: ", names[i]);
-          return NULL;
-        }
-      if (inputs->len > 1 && (format = sl_format_join (before != NULL ? before : format, format)) == NULL)
-        return SL_FAIL_NULL (error, SL_ERROR_USAGE,
-                             _ ("These files are not one trace. Only the files of one boot go together."));
-    }
-  if (inputs->len > 1 && !format->importer->joins_files)
-    return SL_FAIL_NULL (error, SL_ERROR_USAGE,
-                         _ ("These files are not one trace. Only the files of one boot go together."));
-  return open_reading (
-      &(SlReading){ (SlSource **) sources->pdata, names, inputs->len, options->tick_rate, cancellable },
-      inputs->pdata[0], format, version, options, error);
+  if (!sl_trace_files_open (&files, inputs, folder, cancellable, error))
+    return NULL;
+  return open_reading (&(SlReading){ (SlSource **) files.sources->pdata, (const char **) files.names->pdata,
+                                     files.sources->len, options->tick_rate, cancellable,
+                                     .paths = (const char **) files.paths, .is_of_folder = files.is_of_folder },
+                       inputs->pdata[0], files.format, files.version, options, error);
 }
 
 static void
@@ -316,6 +296,26 @@ sl_store_get_boot_facts (SlStore *self)
   static const SlBootFacts none;
 
   return self->loaded != NULL ? &self->loaded->boot : &none;
+}
+
+const SlBuildFacts *
+sl_store_get_build_facts (SlStore *self)
+{
+  static const SlBuildFacts none;
+
+  return self->loaded != NULL ? &self->loaded->build : &none;
+}
+
+const SlValue *
+sl_store_get_values (SlStore *self)
+{
+  static const SlValue only_wall[] = { SL_VALUE_WALL, { 0 } };
+
+  if (self->loaded != NULL && self->loaded->profile != NULL)
+    return self->loaded->profile->values.at;
+  if (self->loaded != NULL && self->loaded->samples->values.len > 0)
+    return self->loaded->samples->values.at;
+  return self->format->values != NULL ? self->format->values : only_wall;
 }
 
 const SlProfile *

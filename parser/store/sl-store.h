@@ -67,7 +67,7 @@ typedef struct
   gsize cache_budget;
 } SlStoreStatus;
 
-/* @inputs are SlInput. Several must be the files of one trace. */
+/* @inputs are SlInput. Several must be the files of one trace, and a folder must hold a build. */
 SlStore *sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
 /* Takes @source. Its format is detected unless @format is given. */
 SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
@@ -87,6 +87,11 @@ const SlNamedTrack *sl_store_get_named_track (SlStore *self, guint32 row);
 /* It is zeroed unless the trace is a boot. */
 const SlBootFacts *sl_store_get_boot_facts (SlStore *self);
 
+/* It is zeroed unless the trace is a build. */
+const SlBuildFacts *sl_store_get_build_facts (SlStore *self);
+/* What can be added up by stack, up to a zeroed one. */
+const SlValue *sl_store_get_values (SlStore *self);
+
 /* NULL unless the trace is one. */
 const SlProfile *sl_store_get_profile (SlStore *self);
 
@@ -104,6 +109,8 @@ SlStoreStatus sl_store_get_status (SlStore *self);
 GStrv sl_store_dup_warnings (SlStore *self);
 /* What the trace says of itself: a title, a value, a title and so on. */
 GStrv sl_store_dup_facts (SlStore *self);
+/* Whether the frames of its stacks have their names yet. */
+gboolean sl_store_knows_names (SlStore *self);
 /* Those of the segments that are linked. */
 SlSymbols *sl_store_get_symbols (SlStore *self);
 /* SlRange: where data is missing. A fault at one instant has no length. */

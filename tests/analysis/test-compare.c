@@ -138,7 +138,7 @@ read_folded (const char *text)
   g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
 
-  return gather_stacks (store, sl_values_of (store)->id, SL_RANGE_ALL);
+  return gather_stacks (store, sl_store_get_values (store)->id, SL_RANGE_ALL);
 }
 
 static void

@@ -154,7 +154,7 @@ test_repeats (void)
 
   assert_stacks (store, "cpu", "main 3");
   assert_stacks (store, "cpu-2", "main 30");
-  g_assert_nonnull (strstr (sl_values_of (store)[1].meaning, "every 10.0 ms"));
+  g_assert_nonnull (strstr (sl_store_get_values (store)[1].meaning, "every 10.0 ms"));
   g_assert_null (try_bytes (bytes, &error));
   g_assert_error (error, SL_ERROR, SL_ERROR_LIMIT);
 }

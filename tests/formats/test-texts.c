@@ -24,7 +24,7 @@ write_sample (const char *format)
 static char *
 tell_all (SlStore *store)
 {
-  g_autofree char *stacks = tell_stacks (store, sl_values_of (store)->id, SL_RANGE_ALL);
+  g_autofree char *stacks = tell_stacks (store, sl_store_get_values (store)->id, SL_RANGE_ALL);
   g_autofree char *spans =
       sl_store_get_profile (store) == NULL ? tell_stats (store, "region workload,path") : g_strdup ("");
   SlStoreStatus status = sl_store_get_status (store);

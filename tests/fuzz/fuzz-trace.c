@@ -82,7 +82,7 @@ sum_stacks (SlStore *store, const SlRule *workload, gsize choice)
   SlRange time = sl_store_get_status (store).time;
   gboolean is_profile = sl_store_get_profile (store) != NULL;
 
-  for (const SlValue *value = sl_values_of (store); value->id != NULL && value < sl_values_of (store) + 9;
+  for (const SlValue *value = sl_store_get_values (store); value->id != NULL && value < sl_store_get_values (store) + 9;
        value++, choice++)
     {
       SlStackQuery query = { value,
@@ -108,7 +108,7 @@ static void
 check_boot (SlLodTree *lod_tree, const SlBoot *boot, const SlRule *workload)
 {
   g_autoptr (SlStacks) stacks = sl_stacks_gather (
-      boot->store, &(SlStackQuery){ sl_values_of (boot->store), boot->time }, &(SlPass){ 0 }, NULL, NULL);
+      boot->store, &(SlStackQuery){ sl_store_get_values (boot->store), boot->time }, &(SlPass){ 0 }, NULL, NULL);
   g_autoptr (SlStats) names = sl_boot_stats_names (boot, boot->time);
   gint64 in_stacks = stacks->sum.value, in_names = 0;
 

@@ -76,7 +76,7 @@ learn (Facts *self, GBytes *bytes, GError **error)
     return FALSE;
   if (sl_store_get_profile (store) != NULL)
     {
-      g_autoptr (SlStacks) stacks = gather_stacks (store, sl_values_of (store)->id, SL_RANGE_ALL);
+      g_autoptr (SlStacks) stacks = gather_stacks (store, sl_store_get_values (store)->id, SL_RANGE_ALL);
 
       SL_VEC_FOREACH (weight, &stacks->weights)
         add_fact (self, sl_stacks_dup_key (stacks, weight), ABS (weight->amount.value));

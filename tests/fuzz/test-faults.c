@@ -21,7 +21,7 @@ try_telling (SlStore *store, GError **error)
 {
   g_autoptr (SlQuery) query = parse_query ("region workload,path");
   g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
-  SlStackQuery all = { sl_values_of (store), SL_RANGE_ALL };
+  SlStackQuery all = { sl_store_get_values (store), SL_RANGE_ALL };
   g_autoptr (SlStacks) stacks = sl_pass_run (&(SlPass){ &reducer, 1 }, store, NULL, error)
                                     ? sl_stacks_gather (store, &all, &(SlPass){ 0 }, NULL, error)
                                     : NULL;

@@ -191,7 +191,7 @@ test_long_window (void)
   g_autoptr (GBytes) bytes = g_bytes_new_static (frame, sizeof frame - 1);
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
 
-  assert_stacks (store, sl_values_of (store)->id, "a 1");
+  assert_stacks (store, sl_store_get_values (store)->id, "a 1");
 }
 
 int

@@ -59,7 +59,7 @@ tell_all (SlStore *store)
   g_auto (GStrv) facts = sl_store_dup_facts (store);
   g_autofree char *paths = tell_stats (store, "region path"), *events = tell_events (store),
                   *warnings = tell_warnings (store), *joined = g_strjoinv (" ", facts),
-                  *stacks = tell_stacks (store, sl_values_of (store)->id, SL_RANGE_ALL);
+                  *stacks = tell_stacks (store, sl_store_get_values (store)->id, SL_RANGE_ALL);
   SlStoreStatus status = sl_store_get_status (store);
   GString *text = g_string_new (NULL);
 

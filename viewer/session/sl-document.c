@@ -260,7 +260,9 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
   base.reducers = (SlReducer *[]){ lod_tree, names, dominant_root, pass->highlights_reducer };
   base.n_reducers = 4;
 
-  gboolean is_done = compute_stats (pass, &base, pass->stop, error);
+  gboolean is_done = compute_stats (pass, &base, pass->stop, error)
+                     && sl_lod_tree_complete (pass->lod_tree, pass->request.query->workload,
+                                              &(SlPass){ .is_background = base.is_background }, pass->stop, error);
 
   gather_rows (pass);
   pass->by_name = sl_stats_reducer_take (names);

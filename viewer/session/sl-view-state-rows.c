@@ -180,6 +180,15 @@ sl_view_state_collapse (SlViewState *self, guint32 group, gboolean is_collapsed)
 }
 
 void
+sl_view_state_show_samples (SlViewState *self, gboolean shows_samples)
+{
+  sl_layout_show_samples (self->layout, shows_samples);
+  if (!shows_samples && sl_lane_get_kind (self->values.selection.lane) == SL_KIND_SAMPLED_CALL)
+    sl_view_state_select (self, &SL_NO_SPAN);
+  g_signal_emit (self, sl_view_state_signals[LAYOUT_CHANGED], 0);
+}
+
+void
 sl_view_state_reveal_row (SlViewState *self, guint32 row)
 {
   const SlRow *info = sl_layout_get_row (self->layout, row);

@@ -99,6 +99,7 @@ void sl_view_state_pin (SlViewState *self, const guint32 *rows, guint n_rows);
 /* The timeline then has only the rows of @path, or again all if that is NULL. */
 void sl_view_state_show_path_rows (SlViewState *self, const SlCriticalPath *path);
 /* Unhides a row, opens its group and scrolls to it. */
+void sl_view_state_show_samples (SlViewState *self, gboolean shows_samples);
 void sl_view_state_reveal_row (SlViewState *self, guint32 row);
 /* The selection's row, or else the one that was last pointed at. It may be SL_NONE. */
 guint32 sl_view_state_get_chosen_row (SlViewState *self);

@@ -128,6 +128,9 @@ sl_run_list_files (const char *path, GError **error)
   for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
     if (name[0] != '.')
       g_ptr_array_add (paths, g_build_filename (path, name, NULL));
+    /* A build's log is hidden, and its folder is one run. */
+    else if (sl_format_find_taker (name) != NULL)
+      return g_strdupv ((char *[]){ (char *) path, NULL });
   if (paths->len == 0)
     return SL_FAIL_NULL (error, SL_ERROR_ABSENT, _ ("The folder %s is empty. Put one file in it for each run."), title);
   g_ptr_array_sort (paths, compare_paths);

@@ -212,9 +212,10 @@ sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *worklo
   g_autoptr (SlDetails) self = describe (segment, span, ref, workload);
   SlTrack track = segment->tracks.at[span->track];
   int depth = span->depth;
-  gboolean has_inside = (sl_lane_is_nested (ref->lane) && self->kind != SL_KIND_CPU_SLICE)
-                        || (segment->track_types[track.type].shape == SL_TRACK_SLOTTED && self->kind != SL_KIND_STATE
-                            && self->kind != SL_KIND_EVENT);
+  gboolean has_inside = self->kind != SL_KIND_SAMPLED_CALL
+                        && ((sl_lane_is_nested (ref->lane) && self->kind != SL_KIND_CPU_SLICE)
+                            || (segment->track_types[track.type].shape == SL_TRACK_SLOTTED
+                                && self->kind != SL_KIND_STATE && self->kind != SL_KIND_EVENT));
 
   if (self->kind == SL_KIND_STATE)
     sl_details_consider_wait (self, segment, span);

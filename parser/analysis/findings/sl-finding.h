@@ -132,4 +132,5 @@ gboolean sl_check_deadlock (const SlFindingEvidence *evidence, SlFindings *findi
 gboolean sl_check_exceptions (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_stall (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_boot (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
+gboolean sl_check_build (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_lost_data (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);

@@ -18,6 +18,7 @@ static const struct
   { "exceptions", sl_check_exceptions },
   { "stall", sl_check_stall },
   { "boot", sl_check_boot },
+  { "build", sl_check_build },
   { "lost-data", sl_check_lost_data },
 };
 
@@ -49,7 +50,7 @@ gather_stacks (SlOverview *self, SlStore *store, SlStacks **samples, const SlPas
   SlReducer *reducers[G_N_ELEMENTS (answers)] = { NULL };
   gboolean has_any = FALSE;
 
-  for (const SlValue *value = sl_values_of (store); value->id != NULL; value++)
+  for (const SlValue *value = sl_store_get_values (store); value->id != NULL; value++)
     if (value->topic != SL_TOPIC_NONE
         || (value->role == SL_EVENT_SAMPLE && sl_store_get_format (store)->has_idle_threads))
       {

@@ -13,7 +13,8 @@ stacks_new (SlStore *store, const SlStackQuery *query)
 
   stacks->tally.is_narrowed =
       query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
-  stacks->is_split = query->split != NULL || query->splits_by_track || query->splits_by_type;
+  stacks->is_split =
+      query->split != NULL || query->splits_by_track || query->splits_by_type || query->splits_by_library;
   stacks->has_lines = query->has_lines;
   return stacks;
 }
@@ -177,6 +178,8 @@ find_misfit (const SlStackQuery *query)
     return _ ("The frames of this value are the names of spans, which have no lines.");
   if (query->splits_by_type && query->value->topic == SL_TOPIC_NONE)
     return _ ("Only the values “alloc” and “exceptions” of a .NET trace have types.");
+  if (query->splits_by_library && !query->value->has_libraries)
+    return _ ("Only the samples of perf and of V8 tell their libraries.");
   if (source != SL_OF_PROFILE && (query->labels != NULL || query->second_split != NULL))
     return _ ("Only a profile can be filtered by a label, or grouped by two. Group a trace by one label.");
   if (source != SL_OF_PROFILE && query->block_rate != 0)

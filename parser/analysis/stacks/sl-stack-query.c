@@ -6,21 +6,11 @@
 #define N_SEGMENTS_PROBED 16
 
 const SlValue *
-sl_values_of (SlStore *store)
-{
-  static const SlValue only_wall[] = { SL_VALUE_WALL, { 0 } };
-  const SlProfile *profile = sl_store_get_profile (store);
-  const SlValue *values = profile != NULL ? profile->values.at : sl_store_get_format (store)->values;
-
-  return values != NULL ? values : only_wall;
-}
-
-const SlValue *
 sl_value_find (SlStore *store, const char *id, GError **error)
 {
   g_autoptr (GString) ids = g_string_new (NULL);
 
-  for (const SlValue *value = sl_values_of (store); value->id != NULL; value++)
+  for (const SlValue *value = sl_store_get_values (store); value->id != NULL; value++)
     {
       if (g_str_equal (value->id, id))
         return value;
@@ -55,7 +45,7 @@ has_only_lifetimes (SlStore *store)
 const SlValue *
 sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **error)
 {
-  const SlValue *value = sl_values_of (store);
+  const SlValue *value = sl_store_get_values (store);
   gboolean has_samples = FALSE, exists = TRUE;
 
   if (sl_store_get_profile (store) != NULL)
@@ -64,7 +54,7 @@ sl_value_choose_default (SlStore *store, GCancellable *cancellable, GError **err
     if (!sl_store_await_segment (store, index, &exists, cancellable, error)
         || (exists && !sl_store_dispatch_samples (store, index, want_samples, &has_samples, error)))
       return NULL;
-  while (value->source == SL_OF_SAMPLES && !has_samples)
+  while (value->source == SL_OF_SAMPLES && !has_samples && value[1].id != NULL)
     value++;
   return value[1].is_of_lifetimes && has_only_lifetimes (store) ? value + 1 : value;
 }

@@ -24,13 +24,12 @@ typedef struct
   gboolean has_lines;      /* frames are told apart by their lines */
   gboolean hides_idle;     /* threads, and the frames that only carry async methods on */
   gboolean splits_by_type; /* of an allocation or an exception */
+  gboolean splits_by_library;
   /* Only for a profile. */
   const SlRule *second_split; /* its key follows the first, after a semicolon; or NULL */
   const char *const *labels;  /* only the records that have each of these, as KEY=VALUE; up to a NULL, or NULL */
 } SlStackQuery;
 
-/* Up to a zeroed one. */
-const SlValue *sl_values_of (SlStore *store);
 /* Fails with a message that lists the others. */
 const SlValue *sl_value_find (SlStore *store, const char *id, GError **error);
 /* A profile's own choice. Of a trace its samples, if its first segments have any, and else the next value. */

@@ -190,6 +190,8 @@ on_sample (const SlEvent *event, gpointer data)
 
   if (query->splits_by_type)
     group = sl_stacks_add_group (self->stacks, event->class->read_type (event));
+  if (query->splits_by_library)
+    group = sl_stacks_add_group (self->stacks, event->class->read_library (event));
   if (query->value->topic == SL_TOPIC_NONE
       && (event->stack == 0 || (read.stack == SL_EMPTY_STACK && !query->wants_only_groups)))
     {
@@ -203,8 +205,8 @@ on_sample (const SlEvent *event, gpointer data)
               &(Sample){ event->track_id,
                          event->time,
                          read.stack,
-                         { sl_event_read_weight (event),
-                           query->value->usual_period != 0 || query->value->topic == SL_TOPIC_ALLOCATION, 0 } },
+                         { query->value->counts_samples ? 1 : sl_event_read_weight (event),
+                           self->stacks->has_samples || query->value->topic == SL_TOPIC_ALLOCATION, 0 } },
               query->split != NULL ? read_label (self, event) : group);
 }
 
@@ -213,7 +215,7 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   const SlValue *value = ((Part *) data)->query->value;
 
-  return (SlEventHandler){ callsite->role == value->role && callsite->topic == value->topic ? on_sample : NULL, data };
+  return (SlEventHandler){ sl_value_takes (value, callsite) ? on_sample : NULL, data };
 }
 
 /* Waits */

@@ -14,7 +14,7 @@ sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *table)
                       value,
                       table != NULL ? sl_stack_table_ref (table) : sl_stack_table_new (),
                       sl_string_pool_new (),
-                      .has_samples = value->usual_period != 0,
+                      .has_samples = value->usual_period != 0 || value->is_weighted,
                       .is_sharing = table != NULL };
   return self;
 }

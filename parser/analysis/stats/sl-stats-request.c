@@ -6,7 +6,7 @@
 static SlReducer *
 cpu_reducer_new (SlStore *store, const SlQuery *query)
 {
-  const SlValue *value = sl_values_of (store);
+  const SlValue *value = sl_store_get_values (store);
 
   if (value->usual_period == 0 || query->filter != NULL || query->by[0] != SL_BY_WORKLOAD
       || query->by[1] != SL_BY_NOTHING)

@@ -6,6 +6,9 @@
 static gboolean
 is_activity (const SlTrackType *type, int lane, const SlItem *item)
 {
+  /* A runtime samples its waiting threads too. */
+  if (sl_lane_get_kind (lane) == SL_KIND_SAMPLED_CALL)
+    return type->shape != SL_TRACK_SLOTTED;
   if (lane == SL_LANE_OF_KIND (SL_KIND_EVENT))
     return item->state != SL_STATE_OF_SAMPLE;
 

@@ -232,5 +232,6 @@ sl_lod_builder_add_track (SlLodBuilder *self, const SlTrack *track, SlRange view
       add_spans (self, track, SL_KIND_STATE, view, lod_row);
       add_spans (self, track, SL_KIND_GC, view, lod_row);
       add_spans (self, track, SL_KIND_EVENT, view, lod_row);
+      add_spans (self, track, SL_KIND_SAMPLED_CALL, view, lod_row);
     }
 }

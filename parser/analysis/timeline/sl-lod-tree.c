@@ -2,6 +2,7 @@
 
 #include "analysis/timeline/sl-lod-builder.h"
 #include "base/sl-ref-count.h"
+#include "store/sl-sampled-calls.h"
 
 #define LEAST_BINS 64
 /* A segment with few spans can afford more, and in a short trace the minimap needs them. */
@@ -16,6 +17,7 @@ struct _SlLodTree
   SL_VEC (SlLodTile *) tiles[MAX_HEIGHT];
   SL_VEC (SlRowLoad) loads;
   guint64 n_spans[SL_N_KINDS];
+  gboolean lacks_sampled_calls; /* only for the thread that runs its reducer */
 };
 
 typedef struct
@@ -39,6 +41,7 @@ typedef struct
   SlLodTile *tile;
   SL_VEC (Placed) tracks;
   guint64 n_spans[SL_N_KINDS];
+  gboolean lacks_sampled_calls;
 } Leaf;
 
 SlLodTree *
@@ -152,6 +155,8 @@ measure_track (const SlSegment *segment, const SlTrack *track)
       if (!(span->flags & SL_SPAN_INCOMPLETE))
         load.longest_ns = MAX (load.longest_ns, sl_span_duration (span));
     }
+  for (guint32 i = track->first_span[SL_KIND_SAMPLED_CALL]; i < track[1].first_span[SL_KIND_SAMPLED_CALL]; i++)
+    load.n_sampled_lanes = (gint16) MAX (load.n_sampled_lanes, segment->spans[SL_KIND_SAMPLED_CALL].at[i].depth + 1);
   if (first <= last)
     {
       load.first_lane = (gint16) first;
@@ -187,7 +192,7 @@ add_activity (const SlSegment *segment, Leaf *leaf, SlLodRow *lod_row)
   gint64 first_bin = segment->time.from >> lod_row->level;
   guint32 counts[2 * LEAST_SMALL_BINS + 2] = { 0 };
 
-  for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+  for (SlKind kind = 0; kind < SL_KIND_SAMPLED_CALL; kind++)
     SL_VEC_FOREACH (span, &segment->spans[kind])
       {
         guint64 bin = (guint64) ((span->end >> lod_row->level) - first_bin);
@@ -244,6 +249,7 @@ tree_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   SlLodRow lod_row = { 0 };
 
   leaf->index = segment->index;
+  leaf->lacks_sampled_calls = !reducer->needs.sampled_calls && sl_segment_marks_samples (segment);
   for (guint32 i = 0; i < segment->tracks.len; i++)
     if (segment->tracks.at[i].row != SL_NONE)
       *sl_vec_push (&leaf->tracks) =
@@ -289,7 +295,16 @@ tree_merge (SlReducer *reducer, gpointer part, GError **error)
       for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
         self->n_spans[kind] += leaf->n_spans[kind];
     }
+  SL_VEC_FOREACH (placed, &leaf->tracks)
+    if (placed->row < self->loads.len)
+      self->loads.at[placed->row].n_sampled_lanes =
+          MAX (self->loads.at[placed->row].n_sampled_lanes, placed->load.n_sampled_lanes);
   g_mutex_unlock (&self->lock);
+
+  /* Without a name, a tree that is not final stays out of the cache folder. */
+  self->lacks_sampled_calls |= leaf->lacks_sampled_calls;
+  if (leaf->lacks_sampled_calls)
+    g_clear_pointer (&reducer->name, g_free);
 
   /* Only this thread changes the tiles, so it reads them without the lock. */
   for (guint height = 0, index = leaf->index; (index + 1) % SL_LOD_TREE_FAN == 0; height++, index /= SL_LOD_TREE_FAN)
@@ -367,5 +382,15 @@ sl_lod_tree_reducer_new (SlLodTree *self, SlRule *workload)
                               .blocks = sl_store_new_block_file (self->store) },
                             sl_lod_tree_ref (self),
                             sl_rule_ref (workload) };
+  reducer->parent.needs.sampled_calls = sl_store_knows_names (self->store);
+  self->lacks_sampled_calls = FALSE;
   return &reducer->parent;
+}
+
+gboolean
+sl_lod_tree_complete (SlLodTree *self, SlRule *workload, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SlReducer) reducer = self->lacks_sampled_calls ? sl_lod_tree_reducer_new (self, workload) : NULL;
+
+  return reducer == NULL || sl_pass_run_with (base, &reducer, 1, self->store, cancellable, error);
 }

@@ -19,6 +19,7 @@ typedef struct
 {
   gint16 first_lane; /* of its nested spans */
   gint16 n_lanes;
+  gint16 n_sampled_lanes;
   gint64 running_ns;
   gint64 stated_ns;  /* in any state */
   gint64 longest_ns; /* of its complete regions; without those, of its runs */
@@ -35,6 +36,11 @@ SlStore *sl_lod_tree_get_store (SlLodTree *self);
 /* Builds the level-of-detail tree, or builds it again for another rule: the old tiles serve until they are replaced.
  * Only one such reducer may run at a time. */
 SlReducer *sl_lod_tree_reducer_new (SlLodTree *self, SlRule *workload);
+
+/* Some formats name their stacks only at the end, so the first reducer had to leave out the sampled calls. This builds
+ * the tree again if so. @base has no reducers. */
+gboolean sl_lod_tree_complete (SlLodTree *self, SlRule *workload, const SlPass *base, GCancellable *cancellable,
+                               GError **error);
 
 /* How many segments it covers. */
 guint sl_lod_tree_get_length (SlLodTree *self);

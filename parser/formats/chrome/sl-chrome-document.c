@@ -1,7 +1,32 @@
 #include "formats/chrome/sl-chrome-document.h"
 
+#include "model/sl-json-fields.h"
+
 /* An empty string or container, with room for a pretty-printer's blanks. */
 #define LEAST_DATA 16
+
+void
+chrome_read_labels (const SlJsonValue *event, GString *labels)
+{
+  SlJsonValue args = sl_json_find (event, "args"), key, value;
+
+  for (SlJson json = sl_json_inside (&args, SL_JSON_OBJECT); sl_json_next_member (&json, &key, &value);)
+    sl_labels_add_json (labels, &key, &value);
+}
+
+gboolean
+chrome_event_is_sum (const ChromeEvent *self)
+{
+  return (sl_json_is (&self->ts, "0") || sl_json_is (&self->ts, "0.0"))
+         && sl_json_find (&self->args, "count").type != SL_JSON_ABSENT
+         && sl_json_find (&self->args, "avg ms").type != SL_JSON_ABSENT;
+}
+
+gboolean
+chrome_event_is_source (const ChromeEvent *self)
+{
+  return sl_json_is (&self->name, "Source") && sl_json_is (&self->cat, "Source") && sl_json_is (&self->id, "0");
+}
 
 static inline SlJsonValue *
 find_member (ChromeEvent *event, const SlJsonValue *key)
@@ -18,6 +43,7 @@ find_member (ChromeEvent *event, const SlJsonValue *key)
   MEMBER (cat);
   MEMBER (dur);
   MEMBER (args);
+  MEMBER (tdur);
   MEMBER (id);
   MEMBER (id2);
   MEMBER (scope);

@@ -8,7 +8,7 @@
 typedef struct
 {
   SlJsonValue object;
-  SlJsonValue ph, name, cat, ts, dur, pid, tid, args;
+  SlJsonValue ph, name, cat, ts, dur, tdur, pid, tid, args;
   SlJsonValue id, id2, scope, bind_id, bp, flow_in, flow_out;
   SlJsonValue spanlight; /* see docs/exporting.md */
 } ChromeEvent;
@@ -34,6 +34,13 @@ typedef struct
   gboolean is_in_object;
   gboolean is_tallied; /* the present line */
 } ChromeDocument;
+
+/* Appends an event's arguments with sl_labels_add_json(). */
+void chrome_read_labels (const SlJsonValue *event, GString *labels);
+/* Whether it is one of the sums that clang's TimeProfiler.cpp adds at the end, each on a thread that it makes up. */
+gboolean chrome_event_is_sum (const ChromeEvent *self);
+/* From version 19, clang writes the reading of a header as a b that its e follows at once. */
+gboolean chrome_event_is_source (const ChromeEvent *self);
 
 /* Goes to the next object that stands where an event would. Returns FALSE at the end. */
 gboolean chrome_document_next (ChromeDocument *self);

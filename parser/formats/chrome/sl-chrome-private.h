@@ -7,6 +7,7 @@
 
 #include "formats/chrome/sl-chrome-clock.h"
 #include "formats/chrome/sl-chrome.h"
+#include "formats/common/sl-v8-tree.h"
 #include "ingest/sl-segment-file-builder.h"
 #include "io/sl-sorter.h"
 
@@ -39,17 +40,20 @@ typedef enum
   CHROME_FLOW_STEP,
   CHROME_FLOW_END,
   CHROME_FLOW_END_AHEAD, /* at the next slice, not at the one around it */
+  CHROME_SAMPLE,         /* of V8 */
 } ChromeRole;
 
 /* What is kept of an event. At one time, slices come first and the longest of them first. */
 typedef struct
 {
   SlSortKey key;
-  guint64 id; /* a hash of an async slice's track, or of a flow; the number of a counter */
+  guint64 id; /* a hash of an async slice's track, or of a flow; the number of a counter; a sample's stack */
   union
   {
     SlFilePlace end; /* of the event that ends a slice, if that has arguments */
     double value;
+    gint64 weight; /* of a sample */
+    gint64 cpu_ns;
     guint64 parent; /* of a linked slice, or 0 */
   };
   guint32 callsite;
@@ -62,6 +66,7 @@ typedef struct
   guint is_linked : 1; /* Spanlight exported it, so it has an ID and names its parent */
   guint is_early : 1;  /* it may come before that parent */
   guint is_lifetime : 1;
+  guint has_cpu_time : 1;
 } ChromeSortRecord;
 
 static inline guint64
@@ -95,6 +100,20 @@ typedef struct
 
 typedef struct
 {
+  SlV8Tree tree;
+  guint32 thread; /* SL_NONE until its Profile event */
+  guint trace;
+  guint64 offset;               /* of its last event */
+  SL_VEC (SlFilePlace) waiting; /* the data of the chunks that came before that */
+
+  /* Its last sample, which is not yet added. */
+  gint64 time;
+  gint64 gap;    /* before it */
+  guint32 stack; /* SL_NONE if there is none, or it is idle */
+} ChromeProfile;
+
+typedef struct
+{
   SlLoadedTrace *loaded;
   SlJsonStream stream;
   SlSorter *ends; /* begins and ends */
@@ -111,12 +130,21 @@ typedef struct
   SlIdMap callsites;      /* by hash */
   SL_VEC (guint32) names; /* by callsite, as numbers in the trace's texts */
 
-  SlTally eventless, untimed, stray, unplotted, unbegun, unended, unbound;
+  SL_VEC (ChromeProfile) profiles;
+  SlIdMap profiles_by_key;
+  guint64 n_samples;
+
+  SlTally unsampled, eventless, untimed, stray, unplotted, unbegun, unended, unbound;
 } Chrome;
 
 /* sl-chrome-records.c */
 void chrome_add_event (Chrome *self, const ChromeEvent *event);
 void chrome_end_events (Chrome *self);
+/* sl-chrome-profiles.c */
+/* Takes any event of the phase P. @key tells its profile from all others. */
+void chrome_add_profile_event (Chrome *self, const ChromeEvent *event, guint64 key, guint32 thread);
+void chrome_end_profiles (Chrome *self);
+void chrome_clear_profiles (Chrome *self);
 /* sl-chrome-pairs.c */
 /* Adds the sort records of a slice. */
 void chrome_join (Chrome *self, const ChromeSortRecord *begin, const ChromeSortRecord *end);

@@ -186,27 +186,10 @@ add_counter (Chrome *self, const ChromeEvent *event, ChromeSortRecord sort_recor
   return sort_record.role != CHROME_COUNTER;
 }
 
-/* The sums that clang's TimeProfiler.cpp adds at the end, each on a thread that it makes up. */
-static gboolean
-is_sum (const ChromeEvent *event)
-{
-  return (sl_json_is (&event->ts, "0") || sl_json_is (&event->ts, "0.0"))
-         && sl_json_find (&event->args, "count").type != SL_JSON_ABSENT
-         && sl_json_find (&event->args, "avg ms").type != SL_JSON_ABSENT;
-}
-
-/* From version 19, clang writes the reading of a header as a b that its e follows at once. It is the thread's own
- * work. */
-static gboolean
-is_source (const ChromeEvent *event)
-{
-  return sl_json_is (&event->name, "Source") && sl_json_is (&event->cat, "Source") && sl_json_is (&event->id, "0");
-}
-
 static inline void
 describe_slice (Chrome *self, const ChromeEvent *event, gint64 duration, ChromeSortRecord *sort_record)
 {
-  if (G_UNLIKELY (is_sum (event)))
+  if (G_UNLIKELY (chrome_event_is_sum (event)))
     {
       sort_record->role = CHROME_SUM;
       return;
@@ -219,6 +202,12 @@ describe_slice (Chrome *self, const ChromeEvent *event, gint64 duration, ChromeS
       return;
     }
   sort_record->role = CHROME_SLICE;
+  /* The two clocks differ a little. */
+  if (event->tdur.type != SL_JSON_ABSENT && sl_json_read_fixed (&event->tdur, 3, &sort_record->cpu_ns))
+    {
+      sort_record->cpu_ns = CLAMP (sort_record->cpu_ns, 0, duration);
+      sort_record->has_cpu_time = TRUE;
+    }
   sort_record->key.rank = -(sort_record->key.time + duration);
   self->time.to = MAX (self->time.to, -sort_record->key.rank);
 }
@@ -240,7 +229,7 @@ describe (Chrome *self, const ChromeEvent *event, char phase, gint64 duration, C
     case 'S':
     case 'F':
       sort_record->role = phase == 'b' || phase == 'S' ? CHROME_BEGIN : CHROME_END;
-      sort_record->is_async = !is_source (event);
+      sort_record->is_async = !chrome_event_is_source (event);
       sort_record->id = g_ascii_isupper (phase)
                             ? sl_json_hash (&event->name, hash_id (event, seed_for (self, SEED_ASYNC)))
                             : hash_id (event, seed_for (self, SEED_ASYNC));
@@ -274,7 +263,7 @@ read_link (Chrome *self, const SlJsonValue *link, ChromeSortRecord *sort_record)
   if (id.type == SL_JSON_ABSENT || sort_record->role > CHROME_UNENDED)
     return;
   sort_record->is_linked = TRUE;
-  sort_record->flows_in = sort_record->flows_out = FALSE;
+  sort_record->flows_in = sort_record->flows_out = sort_record->has_cpu_time = FALSE;
   sort_record->id = sl_json_hash (&id, seed_for (self, SEED_LINK));
   sort_record->parent = parent.type != SL_JSON_ABSENT ? sl_json_hash (&parent, seed_for (self, SEED_LINK)) : 0;
   sort_record->is_early = sl_json_find (link, "early").type == SL_JSON_TRUE;
@@ -314,6 +303,9 @@ add_sort_record (Chrome *self, const ChromeEvent *event, char phase, gint64 dura
   sort_record->thread = find_thread (self, event);
   sort_record->callsite = find_callsite (self, event);
   sort_record->has_args = event->args.type == SL_JSON_OBJECT && event->args.size > strlen ("{}");
+  if (G_UNLIKELY (phase == 'P'))
+    chrome_add_profile_event (self, event, hash_id (event, sl_json_hash (or_zero (&event->pid), seed_for (self, 0))),
+                              sort_record->thread);
   if (phase == 'C' && add_counter (self, event, *sort_record))
     return;
   describe (self, event, phase, duration, sort_record);

@@ -5,6 +5,8 @@
 #include "formats/chrome/sl-chrome-flows.h"
 #include "formats/chrome/sl-chrome-private.h"
 
+#include "formats/common/sl-sample-sorter.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -37,6 +39,7 @@ typedef struct
   SL_VEC (ChromeSortRecord) early; /* linked slices that wait for their parents */
   SlLatestIndex early_by_parent;
   guint n_early;
+  guint32 sample_callsite;
 } Player;
 
 static void
@@ -199,10 +202,13 @@ draft_slice (Player *self, const ChromeSortRecord *sort_record)
               .callsite = sort_record->callsite,
               .track = sort_record->is_async ? SL_NONE : get_track (self, sort_record),
               .parent = SL_NONE,
-              .flags = is_unended                            ? SL_SPAN_NO_END
+              .busy_ns = sort_record->has_cpu_time ? sort_record->cpu_ns : 0,
+              .flags = sort_record->has_cpu_time             ? SL_SPAN_TELLS_BUSY
+                       : is_unended                          ? SL_SPAN_NO_END
                        : sort_record->role == CHROME_UNBEGUN ? SL_SPAN_NO_START
                                                              : 0 },
-    .labels = { sort_record->has_args ? sort_record->key.place : 0, sort_record->is_linked ? 0 : sort_record->end },
+    .labels = { sort_record->has_args ? sort_record->key.place : 0,
+                sort_record->is_linked || sort_record->has_cpu_time ? 0 : sort_record->end },
     .slots = sort_record->is_linked && !sort_record->is_lifetime ? group->exported_slots : group->slots,
   };
 }
@@ -328,11 +334,21 @@ play_instant (Player *self, const ChromeSortRecord *sort_record, gint64 now)
 }
 
 static void
+play_sample (Player *self, const ChromeSortRecord *sort_record)
+{
+  guint32 track = get_track (self, sort_record);
+
+  self->chrome->loaded->tracks.at[track].type = CHROME_TICKING_THREAD_TRACK;
+  sl_segment_file_builder_add_sample (self->builder, self->sample_callsite, track, (guint32) sort_record->id,
+                                      sort_record->weight);
+}
+
+static void
 play_counter (Player *self, const ChromeSortRecord *sort_record)
 {
   guint32 track = self->counters[sort_record->id];
 
-  sl_segment_file_builder_add_sample (
+  sl_segment_file_builder_add_reading (
       self->builder, track, llround (sort_record->value * pow (10, self->chrome->loaded->tracks.at[track].decimals)));
   if (sort_record->role == CHROME_COUNTER)
     sl_segment_file_builder_add_event (self->builder, sort_record->key.place, sort_record->callsite, track, SL_NONE, 0,
@@ -369,6 +385,8 @@ chrome_play (Chrome *chrome, SlSegmentFileBuilder *builder, GError **error)
   rank_threads (&self);
   add_groups (&self);
   add_counters (&self);
+  if (chrome->n_samples > 0)
+    self.sample_callsite = sl_sample_callsite_add (chrome->loaded, SL_V8_EVENT);
   for (const ChromeSortRecord *sort_record; (sort_record = sl_sorter_next (chrome->sort_records)) != NULL;)
     {
       gint64 now = sort_record->key.time - chrome->time.from;
@@ -380,6 +398,8 @@ chrome_play (Chrome *chrome, SlSegmentFileBuilder *builder, GError **error)
       else if (sort_record->role == CHROME_SUM)
         sl_segment_file_builder_add_event (builder, sort_record->key.place, sort_record->callsite, SL_NONE, SL_NONE, 0,
                                            SL_EVENT_PLAIN);
+      else if (sort_record->role == CHROME_SAMPLE)
+        play_sample (&self, sort_record);
       else if (sort_record->role == CHROME_CLOSING)
         play_closing (&self, sort_record, now);
       else if (sort_record->role == CHROME_INSTANT)

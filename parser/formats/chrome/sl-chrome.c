@@ -16,21 +16,12 @@ static const SlTrackType track_types[] = {
   [CHROME_TICKING_THREAD_TRACK] = { .shape = SL_TRACK_FIXED,
                                     .work = SL_WORK_OF_THREAD,
                                     .has_events = TRUE,
-                                    .tick_titles = { N_ ("Instant") },
+                                    .tick_titles = { N_ ("Instant"), NULL, N_ ("Sample") },
                                     .telling_keys = telling_keys },
   [CHROME_ASYNC_TRACK] = { .shape = SL_TRACK_FIXED, .work = SL_WORK_NONE, .telling_keys = telling_keys },
   [CHROME_COUNTER_TRACK] = { .shape = SL_TRACK_GAUGE },
   [CHROME_EXPORTED_TRACK] = { .shape = SL_TRACK_FIXED, .telling_keys = telling_keys },
 };
-
-static void
-read_span_labels (const SlJsonValue *object, GString *labels)
-{
-  SlJsonValue args = sl_json_find (object, "args"), key, value;
-
-  for (SlJson json = sl_json_inside (&args, SL_JSON_OBJECT); sl_json_next_member (&json, &key, &value);)
-    sl_labels_add_json (labels, &key, &value);
-}
 
 static void
 read_event_fields (const SlJsonValue *object, SlFields *fields)
@@ -53,7 +44,7 @@ read_event_labels (const SlJsonValue *object, SlFields *labels)
       sl_fields_add_json (labels, &key, &value);
 }
 
-static const SlSegmentFileClass segment_file_class = { read_span_labels, read_event_fields, read_event_labels };
+static const SlSegmentFileClass segment_file_class = { chrome_read_labels, read_event_fields, read_event_labels };
 
 static gint64
 find_record (SlJsonStream *stream)
@@ -81,6 +72,7 @@ chrome_clear (Chrome *self)
   sl_id_map_clear (&self->counters_by_hash);
   sl_id_map_clear (&self->callsites);
   sl_vec_clear (&self->names);
+  chrome_clear_profiles (self);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Chrome, chrome_clear)
@@ -92,6 +84,8 @@ warn (Chrome *self, const ChromeDocument *document)
     { &document->damaged, SL_WARN_OF_LOSS, _ ("Events that are not valid JSON were left out.") },
     { &self->untimed, SL_WARN_OF_LOSS, _ ("Events without a time in “ts” were left out.") },
     { &self->stray, SL_WARN_OF_LOSS, _ ("Events whose time or duration is years from all the others were left out.") },
+    { &self->unsampled, SL_WARN_OF_LOSS,
+      _ ("Samples of JavaScript without a time, or without the event that begins their profile, were left out.") },
     { &document->unread, SL_WARN_OF_LOSS,
       _ ("The file also has “systemTraceEvents” or “samples”, which are not read.") },
     { &document->foreign, SL_WARN_OF_ODDITY, _ ("Lines that are not part of the trace were skipped.") },
@@ -137,6 +131,7 @@ read_once (const SlReading *reading, SlLoadedTrace *loaded, ChromeClock *clock, 
       chrome_add_event (&self, &document.event);
     }
   chrome_end_events (&self);
+  chrome_end_profiles (&self);
   if (chrome_clock_overflows (clock))
     sl_json_stream_refuse (&self.stream, self.stray.first,
                            _ ("A time is more than %s microseconds from 0, which is the limit. Is it in nanoseconds?"),
@@ -183,6 +178,8 @@ static const SlValue values[] = {
   { "async", N_ ("Async Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,
     N_ ("The lifetimes of async slices. They overlap, so they can add up to more than the trace's length."),
     .is_of_lifetimes = TRUE },
+  SL_VALUES_OF_V8 (
+      N_ ("Record the category disabled-by-default-v8.cpu_profiler, as a browser's performance panel does.")),
   { 0 },
 };
 
@@ -195,5 +192,5 @@ const SlFormat sl_chrome_format = {
   .values = values,
   .texts = { .title = "Chrome", .region_hint = N_ ("Slices come from events of the phases X, B and E, or b and e.") },
   .detector = { .find_record = find_record },
-  .importer = &(const SlFormatImporter){ read_trace, &segment_file_class },
+  .importer = &(const SlFormatImporter){ read_trace, &segment_file_class, .of_several = &sl_clang_format },
 };

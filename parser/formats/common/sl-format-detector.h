@@ -27,6 +27,9 @@ typedef struct
   /* Whether a line shows that a file of its companion is really its own. */
   gboolean (*claims) (const char *line);
 
+  /* Whether a file of this name, in a folder that is opened, is a part of its trace. */
+  gboolean (*takes_member) (const char *name);
+
   /* Failing all else, by what most of its first lines look like. */
   gboolean (*resembles) (const char *line);
 

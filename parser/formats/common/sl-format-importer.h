@@ -15,6 +15,8 @@ typedef struct
   GCancellable *cancellable;
 
   SlSegmentFileOptions segment_file; /* for a format that writes one */
+  const char *const *paths;          /* NULL unless there are files */
+  gboolean is_of_folder;             /* which was searched for them, so some may be no part of the trace */
 } SlReading;
 
 /* For an unsegmented format that writes a segment file. */
@@ -25,4 +27,5 @@ typedef struct
   gboolean (*read) (const SlReading *reading, SlLoadedTrace *loaded, GError **error);
   const SlSegmentFileClass *segment_file_class; /* if it writes a segment file, which is then kept as its index */
   gboolean joins_files;                         /* a trace may come in several */
+  const struct _SlFormat *of_several;           /* if not, the format that several of its files make up, or NULL */
 } SlFormatImporter;

@@ -50,6 +50,12 @@ is_in_view (const Painter *self, const SlItem *item)
   return sl_range_meets (time, self->scene->view);
 }
 
+static gboolean
+is_sampled (const Painter *self)
+{
+  return sl_lane_get_kind (self->lane->id) == SL_KIND_SAMPLED_CALL;
+}
+
 /* Labels */
 
 static gboolean
@@ -65,15 +71,22 @@ repeats_parent (const Painter *self, const SlItem *item, const SlHumanized *dura
 }
 
 /* A path that does not fit is told by its file. */
-static void
-paint_caption (const Painter *self, const char *caption, SlColour colour, SlBox room)
+static const char *
+shorten_path (const Painter *self, const char *caption, double width)
 {
   const char *slash = strrchr (caption, '/');
 
-  if (slash != NULL && slash[1] != '\0' && strpbrk (caption, " =<") == NULL
-      && sl_canvas_measure (self->canvas, caption, SL_TEXT_SMALL) > room.width)
-    caption = slash + 1;
-  sl_canvas_text_within (self->canvas, caption, SL_TEXT_SMALL, colour, room.x, room.y + room.height / 2, room.width);
+  return slash != NULL && slash[1] != '\0' && strpbrk (caption, " =<") == NULL
+                 && sl_canvas_measure (self->canvas, caption, SL_TEXT_SMALL) > width
+             ? slash + 1
+             : caption;
+}
+
+static void
+paint_caption (const Painter *self, const char *caption, SlColour colour, SlBox room)
+{
+  sl_canvas_text_within (self->canvas, shorten_path (self, caption, room.width), SL_TEXT_SMALL, colour, room.x,
+                         room.y + room.height / 2, room.width);
 }
 
 static void
@@ -92,7 +105,9 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
   if (room < 30)
     return;
 
-  SlHumanized duration = sl_humanize_duration (item->end - item->start);
+  SlHumanized exact = sl_humanize_duration (item->end - item->start), duration = { "" };
+
+  g_snprintf (duration.text, sizeof duration.text, "%s%s", is_sampled (self) ? "≈ " : "", exact.text);
   double duration_width = sl_canvas_measure (self->canvas, duration.text, SL_TEXT_FIGURES);
   double caption_width =
       item->caption != 0
@@ -102,7 +117,7 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
   gboolean tells_duration =
       duration_width + caption_width <= room && !(item->flags & SL_ITEM_INCOMPLETE)
       && (!sl_kind_is_solitary (sl_lane_get_kind (self->lane->id)) || box.width >= LEAST_SELF_NAMING_WIDTH)
-      && !repeats_parent (self, item, &duration);
+      && !repeats_parent (self, item, &exact);
 
   if (tells_duration)
     sl_canvas_text (self->canvas, duration.text, SL_TEXT_FIGURES, colour, right, box.y + box.height / 2, 1);
@@ -159,7 +174,7 @@ choose_paint (const Painter *self, const SlItem *item)
   const SlScene *scene = self->scene;
   const char *name = text_of (self, item->name);
   Paint paint = { 0, SL_TONE_SPAN, SL_TONE_DENSE };
-  gboolean is_pale = FALSE;
+  gboolean is_pale = is_sampled (self);
 
   if (!sl_lane_is_nested (self->lane->id))
     paint = (Paint){ SL_HUE_COLLECTOR, SL_TONE_DENSE, SL_TONE_DENSE }; /* to stand out from the pauses behind it */
@@ -213,6 +228,7 @@ paint_spans (const Painter *self)
 {
   const SlPalette *palette = self->canvas->palette;
   gboolean is_solitary = sl_kind_is_solitary (sl_lane_get_kind (self->lane->id));
+  gboolean is_named_by_label = sl_layout_get_type (self->scene->layout, self->line->row)->is_named_by_label;
   const SlItem *painted = NULL;
   Paint paint = { 0 };
   g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
@@ -254,6 +270,17 @@ paint_spans (const Painter *self)
                          palette->tones[SL_TONE_SWATCH][sl_hue_of_category (item->category)], 0.8);
       if (item->category == SL_CATEGORY_WAIT || item->category == SL_CATEGORY_FIRMWARE)
         sl_canvas_hatch (self->canvas, (SlBox){ box.x + 1, box.y, box.width - 3, box.height }, palette->tick, 0.6);
+
+      /* Inside a build's edge, nearly every span is a "Source" or the like, and only its detail tells it apart. */
+      if (item->caption != 0 && is_named_by_label && self->lane->id > 0)
+        {
+          SlItem named = *item;
+
+          named.caption = item->name;
+          paint_label (self, &named, shorten_path (self, text_of (self, item->caption), box.width - 2 * INSET), box,
+                       palette->tones[SL_TONE_LABEL][paint.hue]);
+          continue;
+        }
 
       g_autofree char *label = compose_label (self, item, box.width);
 
@@ -364,8 +391,9 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
   Painter self = { .canvas = canvas, .scene = scene, .line = line, .last_lane = load->first_lane + load->n_lanes - 1 };
 
   /* Regions that are still open, or only guessed at, may lie outside the lanes that the row has so far. */
-  for (int id = load->first_lane; id <= self.last_lane; id++)
+  for (int position = 0; position < sl_layout_count_lanes (scene->layout, line->row); position++)
     {
+      int id = sl_layout_get_lane (scene->layout, line->row, position);
       self.parents = self.lane;
       self.lane = sl_lod_row_find_lane (lod_row, id);
       self.box = sl_scene_get_lane_box (scene, line, id);

@@ -30,6 +30,7 @@ struct _SlLayout
   guint32 pause_row;
   const SlTrackType *ticking_type;
   gboolean has_states;
+  gboolean has_samples, shows_samples, are_samples_chosen;
   Numbers pinned;
   Numbers isolated;
   GArray *idle; /* or NULL */
@@ -142,11 +143,38 @@ sl_layout_get_metrics (const SlLayout *self, guint32 row)
                           named != NULL && named->remark != NULL ? 46 : PLAIN_HEIGHT };
 }
 
+int
+sl_layout_count_lanes (const SlLayout *self, guint32 row)
+{
+  const SlRowLoad *load = sl_layout_get_load (self, row);
+
+  return load->n_lanes + (self->shows_samples ? load->n_sampled_lanes : 0);
+}
+
+int
+sl_layout_get_lane (const SlLayout *self, guint32 row, int position)
+{
+  const SlRowLoad *load = sl_layout_get_load (self, row);
+
+  return position >= load->n_lanes && position < sl_layout_count_lanes (self, row)
+             ? sl_lane_of (SL_KIND_SAMPLED_CALL, position - load->n_lanes)
+             : load->first_lane + position;
+}
+
+int
+sl_layout_find_lane (const SlLayout *self, guint32 row, int lane)
+{
+  const SlRowLoad *load = sl_layout_get_load (self, row);
+
+  return sl_lane_get_kind (lane) == SL_KIND_SAMPLED_CALL ? load->n_lanes + lane - sl_lane_of (SL_KIND_SAMPLED_CALL, 0)
+                                                         : lane - load->first_lane;
+}
+
 static float
 height_of (const SlLayout *self, guint32 row)
 {
   SlTrackShape shape = sl_layout_get_type (self, row)->shape;
-  int n_lanes = sl_layout_get_load (self, row)->n_lanes;
+  int n_lanes = sl_layout_count_lanes (self, row);
   SlLaneMetrics metrics = sl_layout_get_metrics (self, row);
 
   if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_STATE_COUNTER)
@@ -310,6 +338,7 @@ sum_groups (SlLayout *self)
       group->has_events = sl_layout_get_type (self, *row)->has_events;
       self->ticking_type = group->has_events ? sl_layout_get_type (self, *row) : self->ticking_type;
       self->has_states |= group->is_slotted;
+      self->has_samples |= load->n_sampled_lanes > 0;
 
       /* One process's pauses do not stop another. */
       if (shape == SL_TRACK_PAUSES)
@@ -318,6 +347,9 @@ sum_groups (SlLayout *self)
 
   SL_VEC_FOREACH (group, &self->groups)
     most_tracks = MAX (most_tracks, group->has_regions ? group->n_tracks : 0);
+
+  if (!self->are_samples_chosen)
+    self->shows_samples = !has_regions || !self->has_states;
 
   /* Where the program named its work, the tracks on which it named none are collapsed away. Threads with events are
    * worth seeing, so there it is the lesser activities that are collapsed, if they take many rows. */
@@ -378,6 +410,26 @@ sl_layout_collapse_all (SlLayout *self, gboolean is_collapsed)
       group->is_collapse_chosen = TRUE;
     }
   place_lines (self);
+}
+
+void
+sl_layout_show_samples (SlLayout *self, gboolean shows_samples)
+{
+  self->shows_samples = shows_samples;
+  self->are_samples_chosen = TRUE;
+  place_lines (self);
+}
+
+gboolean
+sl_layout_shows_samples (const SlLayout *self)
+{
+  return self->shows_samples && self->has_samples;
+}
+
+gboolean
+sl_layout_has_samples (const SlLayout *self)
+{
+  return self->has_samples;
 }
 
 void

@@ -82,6 +82,11 @@ void sl_layout_sort (SlLayout *self, SlOrder order);
 void sl_layout_set_collapsed (SlLayout *self, guint32 group, gboolean is_collapsed);
 void sl_layout_collapse_all (SlLayout *self, gboolean is_collapsed);
 
+/* Until this is called, sampled calls are shown unless they would push a runtime's regions out of view. */
+void sl_layout_show_samples (SlLayout *self, gboolean shows_samples);
+gboolean sl_layout_shows_samples (const SlLayout *self);
+gboolean sl_layout_has_samples (const SlLayout *self);
+
 /* Takes a reference to @idle, which has a gboolean for each row that there was. NULL shows all again. */
 void sl_layout_hide (SlLayout *self, GArray *idle);
 /* Returns whether it was hidden. */
@@ -109,6 +114,10 @@ const SlRow *sl_layout_get_row (const SlLayout *self, guint32 row);
 const SlRowLoad *sl_layout_get_load (const SlLayout *self, guint32 row);
 const SlTrackType *sl_layout_get_type (const SlLayout *self, guint32 row);
 SlLaneMetrics sl_layout_get_metrics (const SlLayout *self, guint32 row);
+/* A row's nested lanes, from the top: those of its own spans, and then those of its sampled calls. */
+int sl_layout_count_lanes (const SlLayout *self, guint32 row);
+int sl_layout_get_lane (const SlLayout *self, guint32 row, int position);
+int sl_layout_find_lane (const SlLayout *self, guint32 row, int lane);
 /* The row whose spans are painted behind all others, or SL_NONE. */
 guint32 sl_layout_get_pause_row (const SlLayout *self);
 /* "Goroutine 23", or "1,204 goroutines" for a slot that several have had. */

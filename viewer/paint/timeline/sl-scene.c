@@ -61,7 +61,6 @@ sl_scene_list_rows (const SlScene *self, double margin)
 SlBox
 sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane)
 {
-  const SlRowLoad *load = sl_layout_get_load (self->layout, line->row);
   SlBox box = { sl_gutter_width (self->width), sl_scene_get_top (self, line), sl_scene_get_span_width (self),
                 SL_LANE_HEIGHT - 1 };
 
@@ -79,10 +78,10 @@ sl_scene_get_lane_box (const SlScene *self, const SlLine *line, int lane)
     {
       SlLaneMetrics metrics = sl_layout_get_metrics (self->layout, line->row);
 
-      box.y += metrics.top + (float) (lane - load->first_lane) * metrics.pitch;
+      box.y += metrics.top + (float) sl_layout_find_lane (self->layout, line->row, lane) * metrics.pitch;
       box.height = metrics.pitch - 1;
     }
-  else if (load->n_lanes == 0)
+  else if (sl_layout_count_lanes (self->layout, line->row) == 0)
     box.y += SL_ROW_PADDING - 1;
   else
     {
@@ -163,15 +162,14 @@ sl_scene_hit (const SlScene *self, double x, double y)
   if (hit.line == NULL || hit.line->row == SL_NONE || self->view_data == NULL || x < sl_gutter_width (self->width))
     return hit;
 
-  const SlRowLoad *load = sl_layout_get_load (self->layout, hit.line->row);
   SlLaneMetrics metrics = sl_layout_get_metrics (self->layout, hit.line->row);
   double depth = (y - sl_scene_get_top (self, hit.line) - metrics.top) / metrics.pitch;
   for (int reach = 0; reach <= REACH && hit.item == NULL; reach += REACH)
     if (sl_layout_get_type (self->layout, hit.line->row)->has_events
         && y - sl_scene_get_top (self, hit.line) < SL_TICKS_HEIGHT + SL_ROW_PADDING - 1)
       hit_lane (self, SL_LANE_OF_KIND (SL_KIND_EVENT), floor (x), reach, &hit);
-    else if (load->n_lanes > 0 && depth >= 0)
-      hit_lane (self, load->first_lane + (int) depth, floor (x), reach, &hit);
+    else if (sl_layout_count_lanes (self->layout, hit.line->row) > 0 && depth >= 0)
+      hit_lane (self, sl_layout_get_lane (self->layout, hit.line->row, (int) depth), floor (x), reach, &hit);
     else
       for (SlKind kind = SL_KIND_GC; kind >= SL_KIND_STATE && hit.item == NULL; kind--)
         hit_lane (self, SL_LANE_OF_KIND (kind), floor (x), reach, &hit);

@@ -125,11 +125,29 @@ paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
 
   SlHumanized share = sl_humanize_share ((double) load->running_ns, (double) load->stated_ns);
   g_autofree char *busy = g_strdup_printf (_ ("%s running"), share.text);
-  if (load->n_lanes > 0)
+  if (sl_layout_count_lanes (scene->layout, line->row) > 0)
     sl_canvas_text (canvas, busy, SL_TEXT_FIGURES, palette->dim_text, NAME_X, middle + (load->n_lanes > 1 ? 17 : 14),
                     0);
   else if (end + sl_canvas_measure (canvas, share.text, SL_TEXT_FIGURES) + 16 < gutter)
     sl_canvas_text (canvas, share.text, SL_TEXT_FIGURES, palette->dim_text, gutter - 10, middle, 1);
+}
+
+/* It stands beside the first sampled lane that the row's name leaves free. */
+static void
+paint_sampled_mark (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
+{
+  int first = sl_layout_get_load (scene->layout, line->row)->n_lanes,
+      n_lanes = sl_layout_count_lanes (scene->layout, line->row);
+
+  if (first == n_lanes)
+    return;
+
+  SlBox box = sl_scene_get_lane_box (scene, line,
+                                     sl_layout_get_lane (scene->layout, line->row, MAX (first, MIN (n_lanes - 1, 2))));
+
+  if (n_lanes > 1)
+    sl_canvas_text (canvas, _ ("sampled"), SL_TEXT_SMALL, canvas->palette->dim_text, box.x - 8, box.y + box.height / 2,
+                    1);
 }
 
 static void
@@ -149,6 +167,7 @@ paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spa
   const SlLodRow *lod_row = scene->view_data != NULL ? sl_view_data_get_lod_row (scene->view_data, line->row) : NULL;
 
   paint_name (canvas, scene, line);
+  paint_sampled_mark (canvas, scene, line);
   sl_pin_paint (canvas, scene, line);
   sl_canvas_fill (canvas, (SlBox){ 0, sl_scene_get_top (scene, line) + line->height - 1, scene->width, 1 },
                   canvas->palette->hairline, 1);

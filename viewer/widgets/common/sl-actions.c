@@ -421,6 +421,19 @@ update (GActionMap *group)
 
   g_simple_action_set_enabled (hiding, holds (session, WITH_RANGE));
   g_simple_action_set_state (hiding, g_variant_new_boolean (sl_view_state_peek (session->view)->hides_idle));
+
+  GSimpleAction *sampling = G_SIMPLE_ACTION (g_action_map_lookup_action (group, "show-samples"));
+  const SlLayout *layout = sl_view_state_get_layout (session->view);
+
+  g_simple_action_set_enabled (sampling, layout != NULL && sl_layout_has_samples (layout));
+  g_simple_action_set_state (sampling, g_variant_new_boolean (layout != NULL && sl_layout_shows_samples (layout)));
+}
+
+static void
+on_sampling_toggled (SlSession *session, GVariant *state, GSimpleAction *action)
+{
+  sl_view_state_show_samples (session->view, g_variant_get_boolean (state));
+  g_simple_action_set_state (action, state);
 }
 
 static void
@@ -464,6 +477,8 @@ sl_actions_new (SlSession *session)
   g_autoptr (GSimpleAction) named = g_simple_action_new ("show-named", G_VARIANT_TYPE_STRING);
 
   g_autoptr (GSimpleAction) hiding = g_simple_action_new_stateful ("hide-idle", NULL, g_variant_new_boolean (FALSE));
+  g_autoptr (GSimpleAction) sampling =
+      g_simple_action_new_stateful ("show-samples", NULL, g_variant_new_boolean (FALSE));
   g_autoptr (GPropertyAction) only_matches = g_property_action_new ("only-matches", session->view, "only-matches");
 
   g_signal_connect_object (named, "activate", G_CALLBACK (show_named), session, G_CONNECT_SWAPPED);
@@ -471,6 +486,8 @@ sl_actions_new (SlSession *session)
   g_signal_connect_object (path_of, "activate", G_CALLBACK (show_path_of), session, G_CONNECT_SWAPPED);
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (path_of));
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (named));
+  g_signal_connect_object (sampling, "change-state", G_CALLBACK (on_sampling_toggled), session, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (sampling));
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (hiding));
   g_action_map_add_action (G_ACTION_MAP (group), G_ACTION (only_matches));
 

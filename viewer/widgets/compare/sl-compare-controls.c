@@ -30,7 +30,9 @@ find_position (SlSession *session)
 {
   const SlValue *value = sl_side_question_choose_value (session, session);
 
-  return value == NULL ? 0 : (guint) (value - sl_values_of (sl_session_get_store (session)) + offers_spans (session));
+  return value == NULL
+             ? 0
+             : (guint) (value - sl_store_get_values (sl_session_get_store (session)) + offers_spans (session));
 }
 
 static void
@@ -42,7 +44,7 @@ show_value (GtkDropDown *list)
 static void
 on_value_chosen (GtkDropDown *list, GParamSpec *property, SlSession *session)
 {
-  const SlValue *values = sl_values_of (sl_session_get_store (session));
+  const SlValue *values = sl_store_get_values (sl_session_get_store (session));
   SlViewValues chosen = *sl_view_state_peek (session->view);
   guint position = gtk_drop_down_get_selected (list);
 
@@ -63,7 +65,7 @@ sl_compared_value_chooser_new (SlSession *session)
 {
   GtkStringList *titles = gtk_string_list_new ((const char *[]){ offers_spans (session) ? _ ("Spans") : NULL, NULL });
 
-  for (const SlValue *value = sl_values_of (sl_session_get_store (session)); value->id != NULL; value++)
+  for (const SlValue *value = sl_store_get_values (sl_session_get_store (session)); value->id != NULL; value++)
     gtk_string_list_take (titles, sl_text_printable (sl_value_get_title (value)));
 
   GtkWidget *list = gtk_drop_down_new (G_LIST_MODEL (titles), NULL);

@@ -20,7 +20,7 @@ sl_side_question_choose_value (SlSession *owner, SlSession *side)
   if (value == NULL && sl_store_get_profile (store) != NULL)
     return sl_value_choose_default (store, NULL, NULL);
   /* The comparison then says that the two do not measure the same. */
-  return value == NULL && id != NULL ? sl_values_of (store) : value;
+  return value == NULL && id != NULL ? sl_store_get_values (store) : value;
 }
 
 SlSideQuestion

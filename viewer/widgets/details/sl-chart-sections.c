@@ -139,7 +139,7 @@ sl_sections_add_states (GtkBox *content, const SlDetails *details, const char *u
 {
   gboolean tells_busy = (details->flags & SL_SPAN_TELLS_BUSY) != 0;
   g_autofree char *coverage =
-      tells_busy ? g_strdup (_ ("≈ rounded by the log")) : sl_sections_describe_coverage (details);
+      tells_busy ? g_strdup (_ ("≈ as the program recorded it")) : sl_sections_describe_coverage (details);
   SlSection section = sl_sections_add_shares (content, coverage, details->state_ns, tells_busy);
 
   if (section.grid == NULL)

@@ -123,6 +123,7 @@ add_title (SlDetailsView *self, const SlDetails *details)
   g_autofree char *start =
       g_strdup_printf (callsite->traits & SL_CALLSITE_INFERRED            ? _ ("Inferred from the stacks of %s")
                        : details->kind == SL_KIND_REGION && !is_trackless ? _ ("Region on %s")
+                       : details->kind == SL_KIND_SAMPLED_CALL            ? _ ("Sampled on %s")
                        : is_state                                         ? _ ("State of %s")
                                                                           : "%s",
                        track);
@@ -157,9 +158,10 @@ add_figures (SlDetailsView *self, const SlDetails *details)
     g_object_set (values[i], "valign", GTK_ALIGN_BASELINE, "hexpand", TRUE, NULL);
   gtk_grid_set_row_spacing (section.grid, 0);
   sl_section_add_line (&section,
-                       sl_label_new (missing                         ? _ ("At least")
-                                     : details->kind == SL_KIND_PATH ? _ ("On the path")
-                                                                     : _ ("Duration"),
+                       sl_label_new (missing                                 ? _ ("At least")
+                                     : details->kind == SL_KIND_SAMPLED_CALL ? _ ("About")
+                                     : details->kind == SL_KIND_PATH         ? _ ("On the path")
+                                                                             : _ ("Duration"),
                                      "secondary caption-text"),
                        sl_label_new (has_self ? _ ("Self") : "", "secondary caption-text"),
                        sl_label_new (_ ("Start"), "secondary caption-text"));
@@ -173,6 +175,12 @@ add_figures (SlDetailsView *self, const SlDetails *details)
                        sl_humanize_count (n_pieces).text, sl_humanize_duration (call_ns).text);
   if (n_pieces > 1)
     sl_section_add_line (&section, sl_wrapped (sl_label_new (pieces, "secondary")), NULL, NULL);
+  if (details->kind == SL_KIND_SAMPLED_CALL)
+    sl_section_add_line (
+        &section,
+        sl_wrapped (sl_label_new (
+            _ ("This is an estimate from neighbouring samples. It may be many calls, or a part of one."), "secondary")),
+        NULL, NULL);
   if (missing)
     sl_section_add_line (&section, sl_wrapped (sl_label_new (_ (gaps[missing]), "secondary")), NULL, NULL);
 }

@@ -33,6 +33,7 @@ struct _SlFlameControls
   gboolean has_graph;
   gboolean is_updating;
   Choice choices[N_CHOICES];
+  GHashTable *threads; /* the interned names of the tracks that are always offered */
   GtkToggleButton *modes[SL_FLAME_CALLERS + 1];
   GtkMenuButton *frames_button;
   GtkCheckButton *folding, *idle_hiding;
@@ -74,7 +75,32 @@ show_choice (Choice *choice, const char *id, gboolean is_visible)
   gtk_widget_set_visible (choice->box, is_visible);
 }
 
-/* A trace has too many tracks and labels to list, so those of each selected span or event join the lists. */
+/* The threads that have a row to themselves. */
+static void
+offer_threads (SlFlameControls *self)
+{
+  const SlLayout *layout = sl_view_state_get_layout (self->session->view);
+  Choice *choice = &self->choices[TRACK];
+  const SlRow *row;
+
+  for (guint32 number = SL_MINIMAP_ROW + 1;
+       layout != NULL && choice->ids->len < MOST_LABELS && (row = sl_layout_get_row (layout, number)) != NULL; number++)
+    {
+      const SlRowLoad *load = sl_layout_get_load (layout, number);
+      const SlTrackType *type = sl_layout_get_type (layout, number);
+
+      if (row->n_tracks != 1 || row->title != NULL
+          || !(load->n_sampled_lanes > 0 || (load->n_lanes > 0 && type->work == SL_WORK_OF_THREAD)))
+        continue;
+
+      g_autofree char *name = sl_layout_describe_row (layout, number);
+
+      offer (choice, name, name);
+      g_hash_table_add (self->threads, (gpointer) g_intern_string (name));
+    }
+}
+
+/* A trace may have too many tracks and labels to list, so those of each selected span or event join the lists. */
 static void
 offer_selection (SlFlameControls *self)
 {
@@ -85,7 +111,8 @@ offer_selection (SlFlameControls *self)
   Choice *choice = &self->choices[TRACK];
 
   for (guint i = choice->ids->len - 1; i > 0; i--)
-    if (choice->ids->pdata[i] != flame->track && g_strcmp0 (choice->ids->pdata[i], tracks[1]) != 0)
+    if (choice->ids->pdata[i] != flame->track && !g_hash_table_contains (self->threads, choice->ids->pdata[i])
+        && g_strcmp0 (choice->ids->pdata[i], tracks[1]) != 0)
       {
         g_ptr_array_remove_index (choice->ids, i);
         gtk_string_list_remove (GTK_STRING_LIST (gtk_drop_down_get_model (choice->list)), i);
@@ -93,6 +120,9 @@ offer_selection (SlFlameControls *self)
   for (gsize i = 0; i < G_N_ELEMENTS (tracks); i++)
     if (tracks[i] != NULL && tracks[i][0] != '\0')
       offer (choice, tracks[i], tracks[i]);
+
+  if (sl_session_peek (self->session)->state == SL_READ_ALL && g_hash_table_size (self->threads) == 0)
+    offer_threads (self);
 
   if (flame->split != NULL && g_str_has_prefix (flame->split, "label:"))
     offer_label (self, strchr (flame->split, ':') + 1);
@@ -237,12 +267,13 @@ add_choices (SlFlameControls *self)
   const SlProfile *profile = sl_store_get_profile (store);
 
   add_choice (self, &self->choices[VALUE], _ ("Value"));
-  for (const SlValue *value = sl_values_of (store); value->id != NULL; value++)
+  for (const SlValue *value = sl_store_get_values (store); value->id != NULL; value++)
     offer (&self->choices[VALUE], value->id, sl_value_get_title (value));
 
   add_choice (self, &self->choices[TRACK], _ ("Tracks"));
   offer (&self->choices[TRACK], NULL, _ ("All Merged"));
-  gtk_widget_set_tooltip_text (self->choices[TRACK].box, _ ("Select a span on the timeline to choose its track here"));
+  gtk_widget_set_tooltip_text (self->choices[TRACK].box,
+                               _ ("To choose a track that is not listed, select one of its spans on the timeline"));
 
   add_choice (self, &self->choices[SPLIT], self->has_graph ? _ ("Split by") : _ ("Group by"));
   if (self->has_graph)
@@ -251,9 +282,11 @@ add_choices (SlFlameControls *self)
     offer (&self->choices[SPLIT], "workload", _ ("Workload"));
   if (profile == NULL)
     offer (&self->choices[SPLIT], "track", _ ("Track"));
-  for (const SlValue *value = sl_values_of (store); value->id != NULL; value++)
+  for (const SlValue *value = sl_store_get_values (store); value->id != NULL; value++)
     if (value->topic != SL_TOPIC_NONE)
       offer (&self->choices[SPLIT], SL_SPLIT_BY_TYPE, _ ("Type Allocated or Thrown"));
+    else if (value->has_libraries)
+      offer (&self->choices[SPLIT], SL_SPLIT_BY_LIBRARY, _ ("Library or Script"));
   for (guint32 i = 0; profile != NULL && i < sl_string_pool_count (profile->label_keys); i++)
     offer_label (self, sl_string_pool_get (profile->label_keys, i));
 }
@@ -315,6 +348,7 @@ sl_flame_controls_new (SlSession *session, gboolean has_graph)
 
   self->session = sl_hold (self, session);
   self->has_graph = has_graph;
+  self->threads = g_hash_table_new (NULL, NULL);
   self->is_updating = TRUE;
   if (has_graph)
     add_modes (self);
@@ -323,6 +357,8 @@ sl_flame_controls_new (SlSession *session, gboolean has_graph)
     add_frames (self);
   sl_view_state_watch (session->view, "flame", G_CALLBACK (update), self, G_CONNECT_DEFAULT);
   g_signal_connect_object (session->selection, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session->document, "changed", G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   update (self);
   return GTK_WIDGET (self);
 }
@@ -335,6 +371,7 @@ sl_flame_controls_dispose (GObject *object)
   G_OBJECT_CLASS (sl_flame_controls_parent_class)->dispose (object);
   for (gsize i = 0; i < N_CHOICES; i++)
     g_clear_pointer (&self->choices[i].ids, g_ptr_array_unref);
+  g_clear_pointer (&self->threads, g_hash_table_unref);
 }
 
 static void

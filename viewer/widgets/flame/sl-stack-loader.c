@@ -102,6 +102,7 @@ make_question (SlStackLoader *self)
       question.query.splits_by_track = g_strcmp0 (question.split, "track") == 0;
       question.query.splits_by_type =
           g_strcmp0 (question.split, SL_SPLIT_BY_TYPE) == 0 && value->topic != SL_TOPIC_NONE;
+      question.query.splits_by_library = g_strcmp0 (question.split, SL_SPLIT_BY_LIBRARY) == 0 && value->has_libraries;
       question.query.track = values->flame.track;
       question.query.block_rate =
           sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? values->flame.block_rate : 0;

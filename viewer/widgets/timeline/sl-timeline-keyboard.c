@@ -124,17 +124,16 @@ on_focus_left (SlTimelineView *self)
 static SlSpanRef
 nearest_span (const SlScene *scene, guint32 row, gint64 time)
 {
-  const SlRowLoad *load = sl_layout_get_load (scene->layout, row);
+  int n_lanes = sl_layout_count_lanes (scene->layout, row);
   SlSpanRef best = SL_NO_SPAN;
   gint64 least = G_MAXINT64;
 
   /* The arrows begin on the boot path, and reach the phases only from there. */
   if (sl_layout_get_type (scene->layout, row)->kind == SL_KIND_PHASE && scene->selection.row == SL_NONE)
     return best;
-  for (int i = 0; scene->view_data != NULL && i <= load->n_lanes + SL_KIND_EVENT - SL_KIND_STATE && best.row == SL_NONE;
-       i++)
+  for (int i = 0; scene->view_data != NULL && i <= n_lanes + SL_KIND_EVENT - SL_KIND_STATE && best.row == SL_NONE; i++)
     {
-      int id = i < load->n_lanes ? load->first_lane + i : SL_LANE_OF_KIND (SL_KIND_STATE + i - load->n_lanes);
+      int id = i < n_lanes ? sl_layout_get_lane (scene->layout, row, i) : SL_LANE_OF_KIND (SL_KIND_STATE + i - n_lanes);
       const SlLane *lane = sl_view_data_get_lane (scene->view_data, row, id);
       for (guint j = 0; lane != NULL && j < lane->items.len; j++)
         {

@@ -74,7 +74,10 @@ describe_hit (const SlScene *scene, const SlHit *hit)
     g_string_append (text, _ (" (inferred)"));
   if (item->caption != 0)
     append_printable (text, "\n%s", sl_string_pool_get (scene->view_data->names, item->caption));
-  g_string_append_printf (text, item->flags & SL_ITEM_INCOMPLETE ? _ ("\nAt least %s") : "\n%s",
+  g_string_append_printf (text,
+                          item->flags & SL_ITEM_INCOMPLETE                            ? _ ("\nAt least %s")
+                          : sl_lane_get_kind (hit->span.lane) == SL_KIND_SAMPLED_CALL ? _ ("\nAbout %s, by its samples")
+                                                                                      : "\n%s",
                           sl_humanize_duration (item->end - item->start).text);
 
   if (item->category != SL_CATEGORY_NONE && scene->boot.boot != NULL)
