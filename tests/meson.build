@@ -84,6 +84,8 @@ foreach program : [
   ['tslog', ['formats/test-tslog.c'], []],
   ['initcall', ['formats/test-initcall.c'], []],
   ['systemd', ['formats/test-systemd.c'], []],
+  ['samples', ['formats/test-samples.c'], []],
+  ['builds', ['formats/test-builds.c'], []],
   ['pprof', ['formats/test-pprof.c'], []],
   ['folded', ['formats/test-folded.c'], []],
   ['foreign', ['formats/test-foreign.c'], []],
@@ -123,6 +125,7 @@ executable('write-trace', 'bench/write-trace.c', dependencies: support)
 executable('write-boot', 'bench/write-boot.c', dependencies: support)
 executable('write-nettrace', 'bench/write-nettrace.c', dependencies: support)
 executable('write-text', 'bench/write-text.c', dependencies: support)
+executable('write-build', 'bench/write-build.c', dependencies: support)
 executable('write-extreme', 'bench/write-extreme.c', dependencies: support)
 executable('write-profile', 'bench/write-profile.c', dependencies: support)
 executable('watch', '../docs/examples/watch.c', dependencies: spanlight)

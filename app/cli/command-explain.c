@@ -57,7 +57,7 @@ static gboolean
 read_sides (const Cli *cli, SlAttribution *attributions, GError **error)
 {
   for (guint i = 0; i < cli->inputs->len; i++)
-    if (g_file_test (sl_input_get_path (cli->inputs->pdata[i]), G_FILE_TEST_IS_DIR))
+    if (sl_input_is_folder (cli->inputs->pdata[i]))
       return SL_FAIL (error, SL_ERROR_USAGE,
                       _ ("explain takes one run a side. For folders of runs, use compare --markdown."));
   return cli_read_side (cli, 0, 0, read_run, attributions, error)

@@ -35,6 +35,12 @@ static const struct
     N_ ("Requests, collections, locks and exceptions") },
   { "gallery.jsonl.zst", "spanlight-workloads-symbolic", N_ ("A Rust Image Service"),
     N_ ("Async requests, with their busy and idle time") },
+  { "spanlight.perf.zst", "spanlight-timeline-symbolic", N_ ("A Recording of perf"),
+    N_ ("Spanlight's own threads, as it reads a trace") },
+  { "report.cpuprofile.zst", "spanlight-timeline-symbolic", N_ ("A Node.js Script"),
+    N_ ("Samples of JavaScript, in the order of time") },
+  { "library-build", "spanlight-timeline-symbolic", N_ ("A Build"),
+    N_ ("Ninja's jobs, with clang's headers inside them") },
   { "clang.json.zst", "spanlight-timeline-symbolic", N_ ("A Compilation"),
     N_ ("Clang's headers and passes, as a Chrome trace") },
   { "kv-server-cpu.pb.gz", "spanlight-flame-symbolic", N_ ("A CPU Profile"),
@@ -64,7 +70,7 @@ samples_new (void)
 {
   AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Samples"), NULL);
   AdwExpanderRow *more = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", _ ("More Samples"), "subtitle",
-                                       _ ("FreeBSD, .NET, Rust, Chrome and profiles"), NULL);
+                                       _ ("FreeBSD, .NET, Rust, perf, Node.js and more"), NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     if (i < N_FIRST_SAMPLES)

@@ -57,6 +57,17 @@ sl_bookmark_store_new (const char *folder, GPtrArray *inputs, guint64 tick_rate,
                              tick_rate };
   for (guint i = 0; i < inputs->len; i++)
     {
+      const char *path = sl_input_get_path (inputs->pdata[i]);
+
+      /* A folder has no content of its own to be known by. */
+      if (sl_input_is_folder (inputs->pdata[i]))
+        {
+          char *whole = g_canonicalize_filename (path, NULL);
+
+          g_ptr_array_add (self->heads, g_bytes_new_take (whole, strlen (whole) + 1));
+          continue;
+        }
+
       g_autoptr (SlSource) source = sl_input_open (inputs->pdata[i], NULL, cancellable, error);
       gssize size = source != NULL ? sl_source_read (source, 0, head, HEAD_SIZE, cancellable, error) : -1;
 

@@ -97,6 +97,12 @@ sl_input_get_name (const SlInput *self)
   return self->name;
 }
 
+gboolean
+sl_input_is_folder (const SlInput *self)
+{
+  return !g_str_equal (self->path, "-") && g_file_test (self->path, G_FILE_TEST_IS_DIR);
+}
+
 const char *
 sl_input_get_identity (const SlInput *self)
 {

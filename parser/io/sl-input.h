@@ -17,6 +17,7 @@ void sl_input_unref (SlInput *self);
 const char *sl_input_get_path (const SlInput *self);
 /* For people: the file's name without its folder. */
 const char *sl_input_get_name (const SlInput *self);
+gboolean sl_input_is_folder (const SlInput *self);
 /* A text that changes whenever the file does. It is NULL for a pipe, and until the input is opened. */
 const char *sl_input_get_identity (const SlInput *self);
 /* Whether writing to @path would overwrite one of @inputs. */

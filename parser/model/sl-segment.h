@@ -185,6 +185,17 @@ sl_span_iter_next (SlSpanIter *self)
 /* A span's functions from the innermost outwards, without the runtime's own. It is empty if the span has no stack. */
 char *sl_segment_describe_stack (const SlSegment *self, const SlSpan *span, GError **error);
 
+/* The label that names a span better than its callsite does, as a header names clang's "Source"; or NULL. */
+static inline const char *
+sl_segment_get_detail (const SlSegment *self, const SlSpan *span)
+{
+  const SlTrackType *type = span->labels != 0 ? &self->track_types[self->tracks.at[span->track].type] : NULL;
+
+  return type != NULL && type->is_named_by_label
+             ? sl_labels_find (self->labels->pdata[span->labels], type->telling_keys[0])
+             : NULL;
+}
+
 /* The label that is shown beside the span's name, kept short; or NULL. */
 char *sl_segment_dup_caption (const SlSegment *self, const SlSpan *span);
 

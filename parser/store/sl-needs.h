@@ -27,6 +27,8 @@ typedef struct
   guint n_parts;
   /* Whether it looks at sampled calls. There are none until the names in stacks are known. */
   gboolean sampled_calls;
+  /* Whether it calls sl_segment_get_detail(). */
+  gboolean details;
 } SlNeeds;
 
 #define SL_NEEDS_ALL ((SlNeeds){ SL_KINDS_ALL, TRUE, TRUE, SL_RANGE_ALL, SL_RANGE_ALL })

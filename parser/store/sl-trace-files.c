@@ -93,11 +93,9 @@ gboolean
 sl_trace_files_open (SlTraceFiles *self, GPtrArray *inputs, const char *spool_folder, GCancellable *cancellable,
                      GError **error)
 {
-  const char *first = sl_input_get_path (inputs->pdata[0]);
-
   self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_source_unref);
   self->names = g_ptr_array_new_with_free_func (g_free);
-  return inputs->len == 1 && !g_str_equal (first, "-") && g_file_test (first, G_FILE_TEST_IS_DIR)
-             ? open_folder (self, first, spool_folder, cancellable, error)
+  return inputs->len == 1 && sl_input_is_folder (inputs->pdata[0])
+             ? open_folder (self, sl_input_get_path (inputs->pdata[0]), spool_folder, cancellable, error)
              : open_files (self, inputs, spool_folder, cancellable, error);
 }

@@ -38,6 +38,35 @@ measure_journal() {
   report "time at ten times the lines / at a tenth" "$(calculate 1 "$seconds / $small")" x '<=' 12 "$seconds s, $small s"
 }
 
+# At 1000, that is 500 MB. The peer is FlameGraph's script, if it is on the PATH.
+measure_samples() {
+  local expected ours
+  expected=$("$build/tests/write-text" perf $(($1 * 500000)) 8 2>&1 >"$work/trace")
+  heading "Simulated perf script"
+  measure "${timed[@]}" "$cli" top --value samples --json "$work/trace" 2>/dev/null
+  [ "$(add_up self <"$work/out")" = "$expected" ] || disagree "top counts other samples."
+  report "peak RSS of top" "$peak" MB '<=' 200 "$seconds s"
+  command -v stackcollapse-perf.pl >/dev/null || return 0
+  ours=$seconds
+  measure "${timed[@]}" stackcollapse-perf.pl "$work/trace"
+  report "stackcollapse-perf.pl / top" "$(calculate 1 "$seconds / $ours")" x '>=' 20 "$seconds s in $peak MB, $ours s"
+}
+
+# At 1000, that is 500 files and 5,000.
+measure_build() {
+  local expected n_files small=
+  for n_files in $(($1 / 2)) $(($1 * 5)); do
+    expected=$("$build/tests/write-build" "$work/folder" $n_files)
+    small=${seconds:-}
+    measure "${timed[@]}" "$cli" stats --json "$work/folder"
+    [ "$(add_up count <"$work/out")" = "$expected" ] || disagree "stats counts other spans."
+  done
+  printf '\nA simulated build of %s files, %s MB\n' "$n_files" "$(du -s --block-size=1000000 "$work/folder" | cut -f1)"
+  report "peak RSS of stats" "$peak" MB '<=' 400
+  report "time at ten times the files / at a tenth" "$(calculate 1 "$seconds / $small")" x '<=' 12 "$seconds s, $small s"
+  rm -r "$work/folder"
+}
+
 # Both consumers read the fields of the events that they want, through the public header.
 measure_consumers() {
   local rare n_rare

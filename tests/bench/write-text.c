@@ -1,6 +1,6 @@
 /* Writes a trace in a text format to standard output, for the benchmark.
  *
- *   write-text chrome|chrome-pairs|tracing|tracing-closes|folded BYTES THREADS
+ *   write-text chrome|chrome-pairs|tracing|tracing-closes|folded|perf BYTES THREADS
  *
  * The number of its spans or samples goes to standard error. */
 
@@ -30,6 +30,40 @@ write_folded (guint64 size)
   return n_samples;
 }
 
+/* Each thread walks about a tree of calls, in which the first callees are the likeliest. */
+static guint64
+write_perf (guint64 size, guint n_threads)
+{
+  enum
+  {
+    MOST_DEPTH = 32
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autofree guint *paths = g_new0 (guint, (gsize) MOST_DEPTH * n_threads);
+  guint64 n_samples = 0;
+
+  for (guint64 n_written = 0; n_written < size; n_samples++)
+    {
+      guint thread = (guint) (n_samples % n_threads), *path = paths + (gsize) MOST_DEPTH * thread;
+      int depth = g_rand_int_range (random, 8, MOST_DEPTH);
+
+      for (int i = depth - g_rand_int_range (random, 1, 5); i < MOST_DEPTH; i++)
+        path[i] = (path[i - 1] * 31 + (guint) __builtin_ctz (g_rand_int (random) | 0x100) + 1) % 5000;
+      n_written += (guint64) printf ("shop worker %u %u.%06u:     250000 cpu-clock: \n", 100 + thread,
+                                     (guint) (1000 + n_samples / 4000), (guint) (n_samples % 4000 * 250));
+      for (int i = depth - 1; i >= 0; i--)
+        {
+          guint offset = i == depth - 1 ? (guint) g_rand_int_range (random, 0, 256) : 0x40;
+
+          n_written +=
+              (guint64) printf ("\t    %llx shop::Layer%d::step_%u+0x%x (/usr/lib/libshop%d.so)\n",
+                                0x7f3a00000000ull + ((guint64) path[i] << 8) + offset, i / 4, path[i], offset, i / 8);
+        }
+      n_written += (guint64) printf ("\n");
+    }
+  return n_samples;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -43,11 +77,13 @@ main (int argc, char **argv)
     simulation.dialect++;
   if (size > 0 && g_str_equal (argv[1], "folded"))
     count = write_folded (size);
+  else if (size > 0 && simulation.n_threads > 0 && g_str_equal (argv[1], "perf"))
+    count = write_perf (size, simulation.n_threads);
   else if (size > 0 && simulation.n_threads > 0 && simulation.dialect < G_N_ELEMENTS (dialects))
     log_simulate (&simulation, size);
   else
     {
-      fputs ("Usage: write-text chrome|chrome-pairs|tracing|tracing-closes|folded BYTES THREADS\n", stderr);
+      fputs ("Usage: write-text chrome|chrome-pairs|tracing|tracing-closes|folded|perf BYTES THREADS\n", stderr);
       return 2;
     }
 

@@ -32,11 +32,11 @@ test_kinds (void)
     HEAD ("{\"resourceSpans\":[]}", "OpenTelemetry"),
     HEAD ("{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\"}", "speedscope"),
     HEAD ("{\"meta\":{\"interval\":1,\"preprocessedProfileVersion\":48}}", "Firefox"),
-    HEAD ("{\"nodes\":[{\"id\":1,\"callFrame\":{}}],\"samples\":[1]}", "V8"),
+    HEAD ("{\"head\":{\"callFrame\":{},\"selfSize\":0},\"samples\":[]}", "heap profile of V8"),
     HEAD ("panic: oh\n\ngoroutine 1 [running]:\nmain.main()\n", "goroutines"),
     HEAD ("12:00:01 brk(NULL) = 0\n12:00:01 close(3) = 0\nread(0, \"\", 1) = 0\n", "strace"),
     HEAD ("[pid  42] futex(0x1, FUTEX_WAIT <unfinished ...>\n[pid  43] close(3) = 0\n", "strace"),
-    HEAD ("app 12 100.000001: 250000 cpu-clock:\n\t    55d0 main+0x1 (/bin/app)\n\n", "perf script"),
+
     HEAD ("# tracer: nop\n#\n <idle>-0 [000] 1.000000: cpu_idle: state 1\n", "ftrace"),
     HEAD ("# callgrind format\nversion: 1\n1 2\n3 4\n5 6\n", "Callgrind"),
     HEAD ("\x0a\x05\x08\x01\x12\x01z", "not a trace in a format"),

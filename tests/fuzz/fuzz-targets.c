@@ -2,12 +2,15 @@
 
 #include "fuzz/fuzz-targets.h"
 
+#include "formats/chrome/sl-chrome.h"
+
 #include <glib/gstdio.h>
 
 #include "analysis/stats/sl-requirement.h"
 #include "io/sl-disk-cache.h"
 #include "io/sl-json.h"
 #include "support/answers.h"
+#include "support/bytes-source.h"
 #include "support/fixtures.h"
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
@@ -188,12 +191,23 @@ fuzz_marks (const guint8 *data, gsize size)
   fuzz_examine (store, size, sl_bookmark_store_peek (bookmarks));
 }
 
+/* Alone, such a file would be read as any other in Chrome's JSON. */
+static void
+fuzz_clang (const guint8 *data, gsize size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
+  g_autoptr (SlStore) store = sl_store_open_source (bytes_source_new (bytes), &sl_clang_format,
+                                                    &(SlStoreOptions){ .jobs = 1, .no_cache = TRUE }, NULL, NULL);
+
+  if (store != NULL)
+    fuzz_examine (store, size, NULL);
+}
+
 const FuzzTarget fuzz_targets[] = {
-  { "go", fuzz_trace },      { "nettrace", fuzz_trace },
-  { "tslog", fuzz_trace },   { "initcall", fuzz_trace },
-  { "systemd", fuzz_trace }, { "pprof", fuzz_trace },
-  { "folded", fuzz_trace },  { "chrome", fuzz_trace },
-  { "tracing", fuzz_trace }, { "json", fuzz_json },
-  { "query", fuzz_query },   { "index", fuzz_index },
-  { "marks", fuzz_marks },   { NULL },
+  { "perf", fuzz_trace },    { "cpuprofile", fuzz_trace }, { "ninja", fuzz_trace },
+  { "clang", fuzz_clang },   { "go", fuzz_trace },         { "nettrace", fuzz_trace },
+  { "tslog", fuzz_trace },   { "initcall", fuzz_trace },   { "systemd", fuzz_trace },
+  { "pprof", fuzz_trace },   { "folded", fuzz_trace },     { "chrome", fuzz_trace },
+  { "tracing", fuzz_trace }, { "json", fuzz_json },        { "query", fuzz_query },
+  { "index", fuzz_index },   { "marks", fuzz_marks },      { NULL },
 };

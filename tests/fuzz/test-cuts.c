@@ -155,6 +155,7 @@ could_be_whole (const char *format, GBytes *bytes, gsize size)
     return TRUE;
   if (g_str_equal (format, "chrome") || g_str_equal (format, "tracing"))
     return g_str_has_suffix (tail, "}") || g_str_has_suffix (tail, "},");
+
   /* What says that start-up has finished comes first here, and the units after it are known by their whole lines. */
   if (g_str_equal (format, "systemd"))
     return g_str_has_suffix (tail, "}") || g_str_has_suffix (tail, "},")
@@ -214,8 +215,8 @@ test_cuts (gconstpointer format)
 int
 main (int argc, char **argv)
 {
-  static const char *const formats[] = { "go",    "nettrace", "tslog",  "initcall", "systemd",
-                                         "pprof", "folded",   "chrome", "tracing" };
+  static const char *const formats[] = { "go",         "nettrace", "tslog", "initcall", "systemd", "perf",
+                                         "cpuprofile", "ninja",    "pprof", "folded",   "chrome",  "tracing" };
 
   init_tests (&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)

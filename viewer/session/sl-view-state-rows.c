@@ -183,8 +183,7 @@ void
 sl_view_state_show_samples (SlViewState *self, gboolean shows_samples)
 {
   sl_layout_show_samples (self->layout, shows_samples);
-  if (!shows_samples && sl_lane_get_kind (self->values.selection.lane) == SL_KIND_SAMPLED_CALL)
-    sl_view_state_select (self, &SL_NO_SPAN);
+
   g_signal_emit (self, sl_view_state_signals[LAYOUT_CHANGED], 0);
 }
 

@@ -14,6 +14,7 @@ sl_filter_matcher_add_needs (const SlFilter *filter, const SlRule *workload, SlN
     return needs;
   needs.symbols |= filter->of_type[SL_TERM_STACK] != 0;
   needs.labels |= filter->of_type[SL_TERM_FIELD] != 0;
+  needs.details |= filter->of_type[SL_TERM_NAME] != 0;
   needs.kinds |= filter->task != 0 ? SL_KIND_BIT (SL_KIND_TASK) : 0;
   return sl_rule_add_needs (filter->of_type[SL_TERM_WORKLOAD] != 0 ? workload : NULL, needs);
 }
@@ -103,6 +104,19 @@ recall (SlFilterMatcher *self, SlTermType type, guint32 index)
   return (G_LIKELY (verdict != UNKNOWN) ? verdict : matcher (self, type, index)) == PASSES;
 }
 
+static inline gboolean
+has_name (SlFilterMatcher *self, const SlSpan *span)
+{
+  if (recall (self, SL_TERM_NAME, span->callsite))
+    return TRUE;
+
+  const char *detail = sl_segment_get_detail (self->segment, span);
+
+  return detail != NULL
+         && judge_callsite (self, sl_filter_strike (self->filter, self->filter->of_type[SL_TERM_NAME], NULL, detail),
+                            sl_segment_callsite (self->segment, span));
+}
+
 /* An incomplete span may be longer than any bound. */
 static inline gboolean
 lasts (SlRange durations, const SlSpan *span)
@@ -149,7 +163,7 @@ sl_filter_matcher_passes (SlFilterMatcher *self, const SlSpan *span)
 {
   const SlFilter *filter = self->filter;
 
-  return recall (self, SL_TERM_NAME, span->callsite) && lasts (filter->durations, span)
+  return has_name (self, span) && lasts (filter->durations, span)
          && (filter->of_type[SL_TERM_FIELD] == 0 || recall (self, SL_TERM_FIELD, span->labels))
          && (filter->of_type[SL_TERM_TRACK] == 0 || recall (self, SL_TERM_TRACK, span->track))
          && (filter->task == 0 || is_of_task (self, span)) && (self->workloads == NULL || is_of_workload (self, span))

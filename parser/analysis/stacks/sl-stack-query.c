@@ -71,7 +71,7 @@ sl_stack_query_get_needs (const SlStackQuery *self)
                          | (source == SL_OF_WAITS ? SL_KIND_BIT (sl_value_get_kind (self->value)) : 0)
                          | (source == SL_OF_BOOT ? SL_KIND_BIT (SL_KIND_PATH) : 0));
 
-  needs.ancestors = source == SL_OF_REGIONS;
+  needs.ancestors = needs.details = source == SL_OF_REGIONS;
   return sl_needs_during (sl_rule_add_needs (self->split, needs), self->window);
 }
 

@@ -107,6 +107,17 @@ find_root (Part *self, guint32 index, const Node *parent)
   return self->track_roots[track] - 1;
 }
 
+/* @names are by callsite. */
+static inline guint32
+name_region (Part *self, const SlSpan *span, const guint32 *names)
+{
+  const char *detail = sl_segment_get_detail (self->segment, span);
+  g_autofree char *name =
+      detail != NULL ? g_strconcat (sl_segment_callsite (self->segment, span)->name, " ", detail, NULL) : NULL;
+
+  return name != NULL ? sl_stacks_add_name (self->stacks, name) : names[span->callsite];
+}
+
 static inline void
 place_region (Part *self, guint32 index, guint32 name, guint32 group)
 {
@@ -154,7 +165,7 @@ place_regions (Part *self, GError **error)
           guint32 index = unplaced.at[--unplaced.len], group = groups[self->spans[index].track];
           guint32 key = resolver != NULL && group != SL_NONE ? sl_resolver_get (resolver, index) : SL_NONE;
 
-          place_region (self, index, names[self->spans[index].callsite], key != SL_NONE ? key : group);
+          place_region (self, index, name_region (self, &self->spans[index], names), key != SL_NONE ? key : group);
         }
     }
   sl_vec_clear (&unplaced);

@@ -169,7 +169,7 @@ read_profile (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
   if (n_samples == 0)
     return SL_FAIL (error, SL_ERROR_ABSENT, "%s",
                     self.is_whole
-                        ? _ ("The profile has no samples with their times. Record it again with: node --cpu-prof")
+                        ? _ ("The profile has no samples with their times. Record it again with “node --cpu-prof”.")
                         : _ ("The profile is cut or damaged before the times of its samples, which come last. "
                              "Copy or record it again."));
 

@@ -282,13 +282,13 @@ read_lines (Reader *self, GError **error)
         return FALSE;
     }
 
-  gboolean ends_in_heading = is_unended && self->foreign.count > n_foreign;
+  gboolean ends_in_heading = is_unended && (self->foreign.count > n_foreign || !self->is_in_sample);
 
   if (self->is_in_sample && self->lines.number == last && !is_last_whole (self, had_chains, is_unended, has_library))
     self->is_in_sample = FALSE;
   else if (!ends_in_heading)
     return sl_lines_check (&self->lines, error) && end_sample (self, error);
-  self->foreign.count -= ends_in_heading;
+  self->foreign.count = ends_in_heading ? n_foreign : self->foreign.count;
   self->loaded->truncated = TRUE;
   sl_loaded_trace_warn (self->loaded, SL_WARN_OF_LOSS,
                         _ ("The file ends inside a sample, which was left out. Whatever followed is missing."));
@@ -381,7 +381,7 @@ read_script (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
   if (sl_range_is_empty (self.sorter.time))
     return SL_FAIL (
         error, SL_ERROR_ABSENT,
-        _ ("This output of perf has no whole sample with a time. Print it again with: perf script -F +time"));
+        _ ("This output of perf has no whole sample with a time. Print it again with “perf script -F +time”."));
 
   loaded->title = _ ("perf recording");
   name_tracks (&self);

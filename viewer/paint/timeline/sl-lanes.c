@@ -27,6 +27,7 @@ typedef struct
   const SlLane *parents; /* the lane above, or NULL */
   SlBox box;
   int last_lane;
+  gboolean has_paths; /* as its names, which are not to be cut at their dots */
 } Painter;
 
 static const char *
@@ -98,7 +99,8 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
 
   if (right - left < LEAST_LABELLED_WIDTH - 2 * INSET)
     return;
-  sl_paint_name (self->canvas, name, item->category != SL_CATEGORY_NONE, style, colour,
+  sl_paint_name (self->canvas, self->has_paths ? shorten_path (self, name, right - left) : name,
+                 self->has_paths || item->category != SL_CATEGORY_NONE, style, colour,
                  (SlBox){ left, box.y, right - left + 2, box.height });
 
   double room = right - left - sl_canvas_measure (self->canvas, name, style) - 12;
@@ -228,7 +230,7 @@ paint_spans (const Painter *self)
 {
   const SlPalette *palette = self->canvas->palette;
   gboolean is_solitary = sl_kind_is_solitary (sl_lane_get_kind (self->lane->id));
-  gboolean is_named_by_label = sl_layout_get_type (self->scene->layout, self->line->row)->is_named_by_label;
+
   const SlItem *painted = NULL;
   Paint paint = { 0 };
   g_auto (SlDense) dense = sl_dense (self->canvas, self->scene);
@@ -272,13 +274,12 @@ paint_spans (const Painter *self)
         sl_canvas_hatch (self->canvas, (SlBox){ box.x + 1, box.y, box.width - 3, box.height }, palette->tick, 0.6);
 
       /* Inside a build's edge, nearly every span is a "Source" or the like, and only its detail tells it apart. */
-      if (item->caption != 0 && is_named_by_label && self->lane->id > 0)
+      if (item->caption != 0 && self->has_paths && self->lane->id > 0)
         {
           SlItem named = *item;
 
           named.caption = item->name;
-          paint_label (self, &named, shorten_path (self, text_of (self, item->caption), box.width - 2 * INSET), box,
-                       palette->tones[SL_TONE_LABEL][paint.hue]);
+          paint_label (self, &named, text_of (self, item->caption), box, palette->tones[SL_TONE_LABEL][paint.hue]);
           continue;
         }
 
@@ -388,7 +389,11 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
 {
   const SlRowLoad *load = sl_layout_get_load (scene->layout, line->row);
   gboolean is_slotted = sl_layout_get_type (scene->layout, line->row)->shape == SL_TRACK_SLOTTED;
-  Painter self = { .canvas = canvas, .scene = scene, .line = line, .last_lane = load->first_lane + load->n_lanes - 1 };
+  Painter self = { .canvas = canvas,
+                   .scene = scene,
+                   .line = line,
+                   .last_lane = load->first_lane + load->n_lanes - 1,
+                   .has_paths = sl_layout_get_type (scene->layout, line->row)->is_named_by_label };
 
   /* Regions that are still open, or only guessed at, may lie outside the lanes that the row has so far. */
   for (int position = 0; position < sl_layout_count_lanes (scene->layout, line->row); position++)

@@ -181,7 +181,8 @@ paint_row (SlCanvas *canvas, const SlScene *scene, const SlLine *line, SlBox spa
   if (lod_row != NULL)
     sl_lanes_paint (canvas, scene, line, lod_row);
   sl_matches_paint (canvas, scene, line);
-  if (line->row == scene->selection.row)
+  if (line->row == scene->selection.row
+      && (sl_lane_get_kind (scene->selection.lane) != SL_KIND_SAMPLED_CALL || sl_layout_shows_samples (scene->layout)))
     paint_selection (canvas, scene, line);
   cairo_restore (canvas->cr);
 }

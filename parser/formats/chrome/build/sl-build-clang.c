@@ -274,7 +274,7 @@ gboolean
 build_read_compilation (Build *self, guint index, guint64 offset, guint64 *size, GError **error)
 {
   const SlReading *reading = self->reading;
-  const char *name = reading->names[index];
+  const char *name = reading->names[index] != NULL ? reading->names[index] : "clang";
   g_auto (File) file = { self, .time = SL_RANGE_EMPTY };
   g_auto (ChromeDocument) document = { &file.stream };
   gboolean is_trace = TRUE;

@@ -98,7 +98,7 @@ read_lines (Log *self, const SlReading *reading, guint index, GError **error)
       if (self->lines.len > MOST_LINES)
         return SL_FAIL (
             error, SL_ERROR_LIMIT,
-            _ ("The log has more than five million lines, which is the limit. Shorten it with: ninja -t recompact"));
+            _ ("The log has more than five million lines, which is the limit. Shorten it with “ninja -t recompact”."));
     }
   sl_line_tally_add (&self->damaged, &lines.overlong);
   return sl_lines_check (&lines, error);

@@ -249,13 +249,19 @@ write_trace (Build *self, const guint64 *sizes, guint64 size, GError **error)
 }
 
 static gboolean
-is_log (const SlReading *reading, guint index)
+find_logs (const SlReading *reading, gboolean *are_logs, GError **error)
 {
-  guint8 head[64];
-  gssize size = sl_source_read (reading->sources[index], 0, head, sizeof head, reading->cancellable, NULL);
-  g_autofree char *version = build_probe_log (head, (gsize) MAX (size, 0), NULL);
+  for (guint i = 0; i < reading->n_sources; i++)
+    {
+      guint8 head[64] = { 0 };
+      gssize size = sl_source_read (reading->sources[i], 0, head, sizeof head - 1, reading->cancellable, error);
+      g_autofree char *version = build_probe_log (head, (gsize) MAX (size, 0), NULL);
 
-  return version != NULL || g_strcmp0 (reading->names[index], LOG_NAME) == 0;
+      if (size < 0)
+        return FALSE;
+      are_logs[i] = version != NULL || g_strcmp0 (reading->names[i], LOG_NAME) == 0;
+    }
+  return TRUE;
 }
 
 /* A folder's files come the shallowest first, and a deeper log is of a project that one command of the build ran. */
@@ -269,8 +275,10 @@ read_build (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
   guint64 size = 0;
   guint n_logs = 0;
 
+  if (!find_logs (reading, are_logs, error))
+    return FALSE;
   for (guint i = 0; i < reading->n_sources; i++)
-    if ((are_logs[i] = is_log (reading, i)) && n_logs++ == 0 && !build_read_log (&self, i, error))
+    if (are_logs[i] && n_logs++ == 0 && !build_read_log (&self, i, error))
       return FALSE;
   if (n_logs > 1 && !reading->is_of_folder)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("These files are not one trace, since a build has only one log."));
@@ -283,7 +291,8 @@ read_build (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
   for (guint i = 0; i < reading->n_sources; size += sizes[i++])
     if (!are_logs[i] && !build_read_compilation (&self, i, size, &sizes[i], error))
       {
-        g_prefix_error (error, "%s: ", reading->names[i]);
+        if (reading->names[i] != NULL)
+          g_prefix_error (error, "%s: ", reading->names[i]);
         return FALSE;
       }
   if (self.jobs.len == 0)
