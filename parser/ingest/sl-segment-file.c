@@ -255,24 +255,18 @@ read_weight (const SlEvent *event)
   return ((const Event *) event)->stored->weight;
 }
 
-static const char *
-read_library (const SlEvent *event)
-{
-  return sl_sample_table_get_library (get_samples (event), event->stack);
-}
-
 static void
 read_sample_fields (const SlEvent *event, SlFields *fields)
 {
   sl_fields_add (fields, "weight", SL_FIELD_SIGNED)->integer = read_weight (event);
-  sl_fields_add_text (fields, "library", read_library (event), -1);
+  sl_fields_add_text (fields, "library", sl_sample_table_get_library (get_samples (event), event->stack), -1);
 }
 
 static const SlEventClass sample_class = { .read_fields = read_sample_fields,
                                            .read_stack = read_stack,
                                            .describe_track = describe_track,
                                            .read_weight = read_weight,
-                                           .read_library = read_library };
+                                           .get_table = get_samples };
 
 typedef struct
 {

@@ -65,6 +65,22 @@ is_leading_padding (const SlLines *self, char c)
   return is_padding (c) && !(c == ' ' && self->keeps_indent);
 }
 
+/* Whether it is ASCII without a NUL, as most texts are. Its lines then need no checking one by one. */
+static gboolean
+is_plain (const char *text, gsize size)
+{
+  guint64 bits = 0, word;
+
+  for (gsize i = 0; i + sizeof word <= size; i += sizeof word)
+    {
+      memcpy (&word, text + i, sizeof word);
+      bits |= word;
+    }
+  for (gsize i = size - size % sizeof word; i < size; i++)
+    bits |= (guint8) text[i];
+  return (bits & G_GUINT64_CONSTANT (0x8080808080808080)) == 0 && memchr (text, '\0', size) == NULL;
+}
+
 /* Moves the unfinished line to the front, and reads on behind it. */
 static void
 refill (SlLines *self)
@@ -77,6 +93,7 @@ refill (SlLines *self)
 
   self->next = 0;
   self->filled = got < 0 ? 0 : kept + (gsize) got;
+  self->is_plain = is_plain (self->buffer, self->filled);
   self->offset += (guint64) MAX (got, 0);
   self->has_ended = got < (gssize) wanted || self->offset >= self->stop_at;
 }
@@ -156,7 +173,7 @@ sl_lines_next (SlLines *self)
         continue;
 
       *end = '\0';
-      if (!g_utf8_validate (start, end - start, NULL))
+      if (!self->is_plain && !g_utf8_validate (start, end - start, NULL))
         start = self->repaired = g_utf8_make_valid (start, end - start);
       self->text = start;
       return TRUE;

@@ -41,6 +41,7 @@ typedef struct
   gsize size, next, filled;
   guint64 offset;
   gboolean has_ended;
+  gboolean is_plain; /* all of the buffer */
 } SlLines;
 
 /* @file names the source in tallies, and may be NULL. */

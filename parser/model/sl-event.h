@@ -97,8 +97,9 @@ typedef struct
   /* For events with a topic. The text is borrowed until the handler returns. */
   const char *(*read_type) (const SlEvent *self);
   gboolean (*read_counter) (const SlEvent *self, SlCounterReading *reading);
-  /* Of a sample's innermost frame. The text lives as long as the trace. */
-  const char *(*read_library) (const SlEvent *self);
+
+  /* The table that has its stack, for a reader that need not copy the names. */
+  const struct _SlSampleTable *(*get_table) (const SlEvent *self);
 } SlEventClass;
 
 struct _SlEvent

@@ -16,7 +16,7 @@ typedef struct
   guint32 library; /* or script; 0 if it is not known */
 } SlSampledFrame;
 
-typedef struct
+typedef struct _SlSampleTable
 {
   SlStackTable *stacks; /* whose frames are indexes of these */
   SL_VEC (SlSampledFrame) frames;

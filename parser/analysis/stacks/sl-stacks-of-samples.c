@@ -49,6 +49,7 @@ typedef struct
   SlIdMap scopes;    /* of stacks' handles */
   SlIdMap by_handle; /* to an index of those that were read */
   SL_VEC (ReadStack) read;
+  SlIdMap names; /* by the frames of the trace's table of samples */
   SlFields labels;
   GString *label;
 } Part;
@@ -65,6 +66,7 @@ part_free (gpointer data)
   sl_id_map_clear (&self->scopes);
   sl_id_map_clear (&self->by_handle);
   sl_vec_clear (&self->read);
+  sl_id_map_clear (&self->names);
   sl_fields_clear (&self->labels);
   g_string_free (self->label, TRUE);
   g_free (self);
@@ -148,6 +150,16 @@ read_sampled_stack (Part *self, const SlEvent *event)
   const ReadStack *known = recall_stack (self, *index, event->time);
   if (known != NULL)
     return *known;
+  if (event->class->get_table != NULL)
+    {
+      const SlSampleTable *table = event->class->get_table (event);
+
+      *index = self->read.len;
+      return *sl_vec_push (&self->read) =
+                 (ReadStack){ SL_RANGE_ALL,
+                              sl_stacks_copy_numbered (self->stacks, sl_stack_table_get (table->stacks, event->stack),
+                                                       table->frames.at, table->stacks->names, &self->names) };
+    }
 
   g_autoptr (GArray) frames = sl_event_read_stack (event);
 
@@ -191,7 +203,8 @@ on_sample (const SlEvent *event, gpointer data)
   if (query->splits_by_type)
     group = sl_stacks_add_group (self->stacks, event->class->read_type (event));
   if (query->splits_by_library)
-    group = sl_stacks_add_group (self->stacks, event->class->read_library (event));
+    group =
+        sl_stacks_add_group (self->stacks, sl_sample_table_get_library (event->class->get_table (event), event->stack));
   if (query->value->topic == SL_TOPIC_NONE
       && (event->stack == 0 || (read.stack == SL_EMPTY_STACK && !query->wants_only_groups)))
     {
@@ -351,6 +364,23 @@ hold (SampleReducer *self, const Part *part)
     }
 }
 
+static void
+add_weights (SlStacks *all, const SlStacks *part)
+{
+  g_auto (SlIdMap) names = { 0 };
+
+  SL_VEC_FOREACH (weight, &part->weights)
+    {
+      guint32 stack = sl_stacks_copy_numbered (all, sl_stack_table_get (part->table, weight->stack), NULL,
+                                               part->table->names, &names);
+
+      sl_stacks_add (all,
+                     sl_stacks_find_weight (
+                         all, stack, sl_stacks_add_group (all, sl_string_pool_get (part->groups, weight->group))),
+                     weight->amount);
+    }
+}
+
 static gboolean
 samples_merge (SlReducer *reducer, gpointer data, GError **error)
 {
@@ -372,8 +402,7 @@ samples_merge (SlReducer *reducer, gpointer data, GError **error)
     }
   if (part->unplaced.len > 0)
     hold (self, part);
-  for (guint32 i = 0; i < part->stacks->weights.len; i++)
-    sl_stacks_add (all, sl_stacks_copy_weight (all, part->stacks, i), part->stacks->weights.at[i].amount);
+  add_weights (all, part->stacks);
   sl_stacks_add_tally (all, &part->stacks->tally);
   return part->region_lookup == NULL || sl_region_lookup_check (part->region_lookup, error);
 }

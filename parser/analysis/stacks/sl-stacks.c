@@ -121,6 +121,22 @@ sl_stacks_copy_stack (SlStacks *self, const SlStackTable *from, guint32 stack)
 }
 
 guint32
+sl_stacks_copy_numbered (SlStacks *self, SlFrames frames, const SlSampledFrame *functions, const SlStringPool *names,
+                         SlIdMap *known)
+{
+  for (guint i = 0; i < frames.len; i++)
+    {
+      guint32 *name = sl_id_map_put (known, frames.at[i]);
+
+      if (G_UNLIKELY (*name == SL_NONE))
+        *name = sl_stacks_add_name (
+            self, sl_string_pool_get (names, functions != NULL ? functions[frames.at[i]].function : frames.at[i]));
+      *sl_vec_push (&self->scratch) = *name;
+    }
+  return add_scratch (self);
+}
+
+guint32
 sl_stacks_extend (SlStacks *self, guint32 stack, guint32 name)
 {
   guint64 key = (guint64) stack << 32 | name;

@@ -94,9 +94,13 @@ SlStacks *sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *tab
 SlStacks *sl_stacks_ref (SlStacks *self);
 void sl_stacks_unref (SlStacks *self);
 
-/* These four return a stack of the table, which must be its own. @frames are SlFrame, all named and leaf first. */
+/* These five return a stack of the table, which must be its own. @frames are SlFrame, all named and leaf first. */
 guint32 sl_stacks_add_frames (SlStacks *self, const GArray *frames);
 guint32 sl_stacks_copy_stack (SlStacks *self, const SlStackTable *from, guint32 stack);
+/* The same for many stacks of one table, whose names @known keeps; it is zeroed at first. The frames are numbers in
+ * @names, or indexes of @functions if that is not NULL. */
+guint32 sl_stacks_copy_numbered (SlStacks *self, SlFrames frames, const SlSampledFrame *functions,
+                                 const SlStringPool *names, SlIdMap *known);
 /* One frame deeper. @name is a number in the table's names. */
 guint32 sl_stacks_extend (SlStacks *self, guint32 stack, guint32 name);
 /* The same, for the marked frame that has the time of a span without an end. */
