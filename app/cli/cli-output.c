@@ -116,7 +116,9 @@ cli_print_json_stats_row (const SlStats *stats, const SlStatsRow *row)
              sl_stats_row_is_biased (row) ? ", \"biased\": true" : "");
   if (row->tells_busy)
     cli_print (", \"busy_ns\": %" G_GINT64_FORMAT ", \"idle_ns\": %" G_GINT64_FORMAT, sl_sum_get (row->busy),
-               sl_sum_get (durations->total) - sl_sum_get (row->busy));
+               sl_sum_get (row->idle));
+  if (row->failed > 0)
+    cli_print (", \"failed\": %" G_GUINT64_FORMAT, row->failed);
 }
 
 void

@@ -16,7 +16,7 @@ print_json (const SlStats *stats)
 }
 
 static void
-add_row (CliTable *table, const SlStatsRow *row, guint n_levels, gboolean tells_busy)
+add_row (CliTable *table, const SlStatsRow *row, guint n_levels, gboolean tells_busy, gboolean has_failed)
 {
   const SlDurations *durations = &row->durations;
   const gint64 times[] = {
@@ -37,14 +37,17 @@ add_row (CliTable *table, const SlStatsRow *row, guint n_levels, gboolean tells_
   cli_table_add (table, row->incomplete > 0 ? sl_humanize_count (row->incomplete).text : "–");
   if (tells_busy)
     cli_table_add (table, row->tells_busy ? sl_humanize_duration (sl_sum_get (row->busy)).text : "–");
+  if (has_failed)
+    cli_table_add (table, row->failed > 0 ? sl_humanize_count (row->failed).text : "–");
 }
 
 static void
 print_table (const SlStats *stats, CliStyle style)
 {
-  gboolean tells_busy = sl_stats_tell_busy (stats);
+  gboolean tells_busy = sl_stats_tell_busy (stats), has_failed = sl_stats_count_failed (stats) > 0;
   guint n_levels = stats->query->by[1] != SL_BY_NOTHING ? 2 : 1;
-  g_autofree char *alignments = g_strconcat (n_levels == 2 ? "ll" : "l", "rrrrrrrrr", tells_busy ? "r" : "", NULL);
+  g_autofree char *alignments =
+      g_strconcat (n_levels == 2 ? "ll" : "l", "rrrrrrrrr", tells_busy ? "r" : "", has_failed ? "r" : "", NULL);
   g_autoptr (CliTable) table = cli_table_new (alignments);
   gboolean are_exact = TRUE;
 
@@ -52,10 +55,12 @@ print_table (const SlStats *stats, CliStyle style)
     cli_table_add (table, sl_query_get_level_title (stats->query, level));
   cli_table_add (table, _ ("Count"), _ ("Total"), _ ("Self"), _ ("Mean"), "p50", "p90", "p99", _ ("Max"),
                  _ ("Incomplete"), tells_busy ? _ ("≈ Busy") : NULL);
+  if (has_failed)
+    cli_table_add (table, _ ("Failed"));
   for (guint i = 0; i < stats->rows->len; i++)
     {
       const SlStatsRow *row = stats->rows->pdata[i];
-      add_row (table, row, n_levels, tells_busy);
+      add_row (table, row, n_levels, tells_busy, has_failed);
       are_exact &= sl_durations_are_exact (&row->durations);
     }
   cli_table_print (table, style);

@@ -5,8 +5,6 @@
 #include "io/sl-error.h"
 
 #define JSON_WITH(members) "\\A(?:\\xef\\xbb\\xbf)?\\s*+[[{](?s:.*?)" members
-#define VARINT "[\\x80-\\xff]{0,9}[\\x00-\\x7f]"
-
 #define FROM_GPERFTOOLS N_ ("Convert it with: pprof -proto PROGRAM FILE >profile.pb.gz")
 #define UNPACK N_ ("Unpack it first, or pack it with gzip, zstd or zip.")
 
@@ -51,14 +49,6 @@ static const struct
   { "\\A(?:\\xff\\xfe|\\xfe\\xff)", N_ ("text in UTF-16"),
     N_ ("Text must be UTF-8. Convert it with: iconv -f UTF-16 -t UTF-8 FILE") },
 
-  /* Both are lists of messages. OTLP's begin with a resource, and Perfetto's with any of a packet's fields. */
-  { "\\A\\x0a" VARINT "\\x0a" VARINT "\\x0a" VARINT "\\x0a(?s:.{0,2000}?)\\x0cservice\\.name",
-    N_ ("OpenTelemetry data (OTLP)"),
-    N_ ("Spanlight does not read it. Open it with Jaeger, or with another OTLP viewer.") },
-  { "\\A(?=(?s:.{0,200}?)[\\x00-\\x08])\\x0a" VARINT
-    "(?:[\\x18\\x1a\\x32\\x40\\x50\\x5a\\x62\\x68]|[\\x80-\\xff][\\x02-\\x07\\x38])",
-    N_ ("a trace of Perfetto"), N_ ("Convert it with Perfetto's tool: traceconv json FILE trace.json") },
-
   { JSON_WITH ("speedscope\\.app/file-format-schema"), N_ ("a profile in speedscope's format"),
     N_ ("Have the profiler write folded stacks instead, as “py-spy record --format raw” does. For .NET, open the "
         ".nettrace file itself.") },
@@ -69,10 +59,7 @@ static const struct
     N_ ("It holds objects, and no times or samples. Open it with a browser's developer tools.") },
   { JSON_WITH ("\"callFrame\"\\s*:"), N_ ("a heap profile of V8, or a CPU profile in an old form"),
     N_ ("Open it with a browser's developer tools, or record a CPU profile with: node --cpu-prof") },
-  { JSON_WITH ("\"resource_?[Ss]pans\"\\s*:"), N_ ("OpenTelemetry data (OTLP)"),
-    N_ ("Spanlight does not read it. Open it with Jaeger, or with another OTLP viewer.") },
-  { JSON_WITH ("\"traceID\"\\s*:(?s:.*?)\"operationName\"\\s*:"), N_ ("a trace of Jaeger"),
-    N_ ("Spanlight does not read it. Open it with Jaeger.") },
+
   { JSON_WITH ("\"localEndpoint\"\\s*:"), N_ ("a trace of Zipkin"),
     N_ ("Spanlight does not read it. Open it with Zipkin.") },
   { JSON_WITH ("\"log\"\\s*:\\s*\\{(?s:.*?)\"creator\"\\s*:"), N_ ("a browser's log of requests (HAR)"),

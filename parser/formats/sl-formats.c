@@ -7,15 +7,18 @@
 #include "formats/linux/sl-initcall.h"
 #include "formats/linux/systemd/sl-systemd.h"
 #include "formats/nettrace/sl-nettrace.h"
+#include "formats/otlp/sl-otlp.h"
 #include "formats/perf/sl-perf.h"
+#include "formats/perfetto/sl-perfetto.h"
 #include "formats/pprof/sl-pprof.h"
 #include "formats/tracing/sl-tracing.h"
 #include "formats/tslog/sl-tslog.h"
 
 const SlFormat *const sl_formats[] = {
-  &sl_go_format,     &sl_nettrace_format, &sl_tslog_format,      &sl_systemd_format, &sl_initcall_format,
-  &sl_pprof_format,  &sl_perf_format,     &sl_cpuprofile_format, &sl_ninja_format,   &sl_clang_format,
-  &sl_chrome_format, &sl_tracing_format,  &sl_folded_format,
+  &sl_go_format,       &sl_nettrace_format, &sl_tslog_format,      &sl_systemd_format,
+  &sl_initcall_format, &sl_otlp_format,     &sl_jaeger_format,     &sl_perfetto_format,
+  &sl_pprof_format,    &sl_perf_format,     &sl_cpuprofile_format, &sl_ninja_format,
+  &sl_clang_format,    &sl_chrome_format,   &sl_tracing_format,    &sl_folded_format,
 };
 const gsize sl_n_formats = G_N_ELEMENTS (sl_formats);
 

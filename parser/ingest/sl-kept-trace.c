@@ -53,6 +53,7 @@ sl_loaded_trace_keep (const SlLoadedTrace *self, SlDiskCache *cache)
     sl_callsite_save (self->callsites->pdata[i], out);
 
   sl_sample_table_save (self->samples, out);
+  sl_put_vec (out, &self->label_file.blocks);
   sl_put_vec (out, &segment_file->stored);
   sl_disk_cache_put (cache, NAME, out, segment_file->file);
 }
@@ -84,6 +85,7 @@ sl_loaded_trace_restore (SlLoadedTrace *self, SlDiskCache *cache, const SlSegmen
     g_ptr_array_add (self->callsites, sl_callsite_restore (&in));
 
   sl_sample_table_restore (self->samples, &in);
+  sl_cursor_vec (&in, &self->label_file.blocks);
   sl_cursor_vec (&in, &segment_file->stored);
   sl_block_file_unref (segment_file->file);
   segment_file->file = blocks;

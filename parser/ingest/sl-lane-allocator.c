@@ -69,10 +69,9 @@ add_slot (SlLaneAllocator *self, Pool *pool)
 }
 
 static guint32
-take_slot (SlLaneAllocator *self, const SlSpan *span, guint32 model, SlRange tree)
+take_slot (SlLaneAllocator *self, const char *title, guint32 model, SlRange tree)
 {
-  guint32 name =
-      sl_string_pool_add (self->names, ((const SlCallsite *) self->loaded->callsites->pdata[span->callsite])->name);
+  guint32 name = sl_string_pool_add (self->names, title);
   guint32 *pool = sl_id_map_put (&self->by_name, (guint64) model << 32 | name);
 
   if (*pool == SL_NONE)
@@ -102,7 +101,8 @@ find_lane (SlLaneAllocator *self, guint32 track, guint first, guint last, gint64
 }
 
 void
-sl_lane_allocator_place (SlLaneAllocator *self, SlSpan *span, const SlSpan *parent, guint32 slots, SlRange tree)
+sl_lane_allocator_place (SlLaneAllocator *self, SlSpan *span, const SlSpan *parent, guint32 slots, const char *name,
+                         SlRange tree)
 {
   guint first = parent != NULL ? (guint) parent->depth + 1 : 0;
 
@@ -110,7 +110,9 @@ sl_lane_allocator_place (SlLaneAllocator *self, SlSpan *span, const SlSpan *pare
       && find_lane (self, parent->track, first, first + MOST_LANES_BELOW, span->start) < first + MOST_LANES_BELOW)
     span->track = parent->track;
   else if (span->track == SL_NONE)
-    span->track = take_slot (self, span, slots, tree);
+    span->track = take_slot (
+        self, name != NULL ? name : ((const SlCallsite *) self->loaded->callsites->pdata[span->callsite])->name, slots,
+        tree);
 
   guint lane = find_lane (self, span->track, parent != NULL && parent->track == span->track ? first : 0, SL_MAX_DEPTH,
                           span->start);

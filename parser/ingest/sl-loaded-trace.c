@@ -58,6 +58,7 @@ loaded_clear (SlLoadedTrace *self)
   sl_vec_clear (&self->build.jobs);
   sl_vec_clear (&self->build.costs);
   sl_sample_table_free (self->samples);
+  sl_label_file_clear (&self->label_file);
   sl_string_pool_free (self->texts);
   g_ptr_array_unref (self->facts);
   g_clear_pointer (&self->profile, sl_profile_free);
@@ -128,6 +129,32 @@ sl_loaded_trace_warn_of_faults (SlLoadedTrace *self, SlJsonStream *stream, const
       SlLineTally lines = sl_json_stream_locate (stream, faults[i].tally);
       sl_loaded_trace_warn_of_lines (self, faults[i].level, &lines, faults[i].message);
     }
+}
+
+void
+sl_loaded_trace_warn_of_counts (SlLoadedTrace *self, const SlCountedFault *faults, gsize n_faults)
+{
+  for (gsize i = 0; i < n_faults; i++)
+    if (faults[i].count > 0)
+      sl_loaded_trace_warn (self, faults[i].level, faults[i].message, sl_humanize_count (faults[i].count).text);
+}
+
+gboolean
+sl_loaded_trace_end_protobuf (SlLoadedTrace *self, SlProtoStream *stream, const char *file, GError **error)
+{
+  if (stream->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&stream->error));
+      return FALSE;
+    }
+  self->truncated |= stream->is_cut || stream->is_damaged;
+  if (stream->is_cut || stream->is_damaged)
+    sl_loaded_trace_warn (self, SL_WARN_OF_LOSS,
+                          stream->is_cut
+                              ? _ ("%s ends inside a record, after byte %s. That and whatever followed are missing.")
+                              : _ ("%s is damaged near byte %s. Whatever follows that is missing."),
+                          file != NULL ? file : _ ("The file"), sl_humanize_count (stream->offset).text);
+  return TRUE;
 }
 
 gboolean

@@ -6,8 +6,10 @@
 
 #pragma once
 
+#include "ingest/sl-label-file.h"
 #include "ingest/sl-segment-source.h"
 #include "io/sl-json-stream.h"
+#include "io/sl-protobuf-stream.h"
 #include "model/sl-boot-facts.h"
 #include "model/sl-build-facts.h"
 #include "model/sl-profile.h"
@@ -51,7 +53,8 @@ typedef struct
   SlProfile *profile; /* NULL unless it is one. It then has no tracks and no spans */
   SlBootFacts boot;
   SlBuildFacts build;
-  SlSampleTable *samples;    /* of those in its segment file */
+  SlSampleTable *samples; /* of those in its segment file */
+  SlLabelFile label_file;
   SlSegmentSource *segments; /* if the format sets this, it has all spans and events */
 
   SL_VEC (SlNamedTrack) tracks;
@@ -93,6 +96,19 @@ typedef struct
 
 /* The same for each of the faults of a JSON text. */
 void sl_loaded_trace_warn_of_faults (SlLoadedTrace *self, SlJsonStream *stream, const SlFault *faults, gsize n_faults);
+
+typedef struct
+{
+  guint64 count;
+  SlWarningLevel level;
+  const char *message; /* with a %s for the count */
+} SlCountedFault;
+
+/* Warns of those that there are. */
+void sl_loaded_trace_warn_of_counts (SlLoadedTrace *self, const SlCountedFault *faults, gsize n_faults);
+
+/* Hands over the stream's error, or warns if it was cut or damaged. @file may be NULL. */
+gboolean sl_loaded_trace_end_protobuf (SlLoadedTrace *self, SlProtoStream *stream, const char *file, GError **error);
 
 /* Sets its time and duration from the file's own times, whose first becomes 0. Fails if they are too far apart. */
 gboolean sl_loaded_trace_set_extent (SlLoadedTrace *self, SlRange time, GError **error);

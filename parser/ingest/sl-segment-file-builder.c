@@ -18,7 +18,7 @@ struct _SlSegmentFileBuilder
 
   SlSegmentFileWriter present;
   guint64 weight;
-  guint64 n_samples;
+  guint64 n_own_events;
   gint64 latest_start;
   SL_VEC (guint32) spare_nodes;
   SlHeap ends; /* of the open nodes; then their reaches */
@@ -259,15 +259,18 @@ sl_segment_file_builder_add_span (SlSegmentFileBuilder *self, const SlSpanDraft 
   SlSpan span = draft->span;
   gint64 reach = MAX (draft->reach, span.end);
 
-  sl_lane_allocator_place (self->lane_allocator, &span,
-                           span.parent != SL_NONE ? &self->present.nodes.at[span.parent].span : NULL, draft->slots,
-                           (SlRange){ self->clock, reach });
+  if (!draft->is_state)
+    sl_lane_allocator_place (
+        self->lane_allocator, &span,
+        span.parent != SL_NONE && !draft->takes_own_slot ? &self->present.nodes.at[span.parent].span : NULL,
+        draft->slots, draft->slot_name, (SlRange){ self->clock, reach });
   span.flags |= SL_SPAN_BEGINS_HERE;
 
   guint32 handle = add_node (self, &span, SL_SORT_SPAN);
   Node *node = &self->present.nodes.at[handle];
 
   node->kind = (guint8) self->segment_file->track_types[self->segment_file->loaded->tracks.at[span.track].type].kind;
+  node->kind = draft->is_state ? SL_KIND_STATE : node->kind;
   node->reach = reach;
   node->key = draft->key;
   node->is_uncounted = (guint8) draft->is_uncounted;
@@ -306,6 +309,15 @@ sl_segment_file_builder_add_event (SlSegmentFileBuilder *self, SlFilePlace place
 }
 
 void
+sl_segment_file_builder_add_own_event (SlSegmentFileBuilder *self, SlFilePlace fields, guint32 callsite, guint32 track,
+                                       guint32 region, SlEventRole role)
+{
+  sl_segment_file_builder_add_event (self, ++self->n_own_events << SL_FILE_PLACE_SIZE_BITS, callsite, track, region, 0,
+                                     role);
+  sl_vec_last (&self->present.events)->fields = fields;
+}
+
+void
 sl_segment_file_builder_add_tick (SlSegmentFileBuilder *self, guint32 callsite, guint32 track)
 {
   add_node (self,
@@ -330,10 +342,12 @@ void
 sl_segment_file_builder_add_sample (SlSegmentFileBuilder *self, guint32 callsite, guint32 track, guint32 stack,
                                     gint64 weight)
 {
-  *sl_vec_push (&self->present.events) = (SlStoredEvent){
-    self->clock, ++self->n_samples << SL_FILE_PLACE_SIZE_BITS, callsite, track, SL_NONE, 0, SL_EVENT_SAMPLE, stack,
-    weight
-  };
+  *sl_vec_push (&self->present.events) =
+      (SlStoredEvent){ self->clock,     ++self->n_own_events << SL_FILE_PLACE_SIZE_BITS,
+                       callsite,        track,
+                       SL_NONE,         0,
+                       SL_EVENT_SAMPLE, stack,
+                       .weight = weight };
   sl_segment_file_builder_add_tick (self, callsite, track);
   /* On the timeline, it begins a few calls. */
   self->weight += 2 * sizeof (SlSpan);

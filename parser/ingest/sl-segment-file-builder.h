@@ -20,6 +20,9 @@ typedef struct
   SlFilePlace labels[2]; /* the second override the first */
   guint32 slots;         /* from sl_segment_file_builder_add_slots() */
   gboolean is_uncounted;
+  gboolean is_state;       /* of its track, whatever that one's kind */
+  gboolean takes_own_slot; /* though it has a parent */
+  const char *slot_name;   /* if that is not its own name */
 } SlSpanDraft;
 
 /* @loaded has its time, and gets the segment file. */
@@ -45,6 +48,9 @@ const SlSpan *sl_segment_file_builder_peek (SlSegmentFileBuilder *self, guint32 
 /* These happen at the clock's time. An event's @track and @region may be SL_NONE. */
 void sl_segment_file_builder_add_event (SlSegmentFileBuilder *self, SlFilePlace place, guint32 callsite, guint32 track,
                                         guint32 region, guint8 level, SlEventRole role);
+/* The same for an event whose fields are in the label file. */
+void sl_segment_file_builder_add_own_event (SlSegmentFileBuilder *self, SlFilePlace fields, guint32 callsite,
+                                            guint32 track, guint32 region, SlEventRole role);
 void sl_segment_file_builder_add_tick (SlSegmentFileBuilder *self, guint32 callsite, guint32 track);
 void sl_segment_file_builder_add_reading (SlSegmentFileBuilder *self, guint32 gauge, gint64 value);
 /* @stack is in the trace's table of samples. */

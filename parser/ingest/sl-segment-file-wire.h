@@ -16,7 +16,8 @@ enum
   SL_WIRE_INNER = 1 << 6,
   SL_WIRE_LABELS = 1 << 7,
   SL_WIRE_MORE_LABELS = 1 << 8,
-  SL_WIRE_EXTRA = 1 << 9, /* its busy time or its source */
+  SL_WIRE_EXTRA = 1 << 9,  /* its busy time or its source */
+  SL_WIRE_STATE = 1 << 10, /* it is a state, and not of its track's own kind */
   SL_WIRE_FLAGS = SL_WIRE_INNER - 1,
 };
 
@@ -29,9 +30,13 @@ typedef struct
   guint32 region; /* in which it happened, or SL_NONE */
   guint8 level;
   guint8 role;
-  /* Only of a sample, whose place is just a number. */
+  /* Only if the trace is not read again, so that its place is just a number. */
   guint32 stack;
-  gint64 weight;
+  union
+  {
+    gint64 weight;      /* of a sample */
+    SlFilePlace fields; /* of any other, in the label file */
+  };
 } SlStoredEvent;
 
 /* Times and offsets are written as their distances from the last. */
@@ -119,9 +124,10 @@ sl_wire_get_place (SlWireIn *self)
 
 /* It takes at most SL_WIRE_MOST bytes, as does an event. */
 static inline void
-sl_wire_put_span (SlWireOut *self, const SlSpan *span, guint32 parent, const SlFilePlace *labels)
+sl_wire_put_span (SlWireOut *self, const SlSpan *span, SlKind kind, guint32 parent, const SlFilePlace *labels)
 {
-  sl_wire_put (self, span->flags | (span->inner_ns != 0 ? SL_WIRE_INNER : 0) | (labels[0] != 0 ? SL_WIRE_LABELS : 0)
+  sl_wire_put (self, span->flags | (kind == SL_KIND_STATE ? SL_WIRE_STATE : 0)
+                         | (span->inner_ns != 0 ? SL_WIRE_INNER : 0) | (labels[0] != 0 ? SL_WIRE_LABELS : 0)
                          | (labels[1] != 0 ? SL_WIRE_MORE_LABELS : 0) | (span->busy_ns != 0 ? SL_WIRE_EXTRA : 0));
   sl_wire_put_time (self, span->start);
   sl_wire_put (self, (guint64) sl_span_duration (span));
@@ -137,11 +143,10 @@ sl_wire_put_span (SlWireOut *self, const SlSpan *span, guint32 parent, const SlF
     sl_wire_put (self, (guint64) span->busy_ns);
 }
 
+/* @head is its first number. */
 static inline void
-sl_wire_get_span (SlWireIn *self, SlSpan *span, SlFilePlace *labels)
+sl_wire_get_span (SlWireIn *self, guint64 head, SlSpan *span, SlFilePlace *labels)
 {
-  guint64 head = sl_cursor_varint (&self->cursor);
-
   *span = (SlSpan){ .start = sl_wire_get_time (self), .owner = SL_NONE, .flags = head & SL_WIRE_FLAGS };
   span->end = span->start + (gint64) sl_cursor_varint (&self->cursor);
   span->callsite = (guint32) sl_cursor_varint (&self->cursor);
@@ -162,7 +167,7 @@ sl_wire_put_event (SlWireOut *self, const SlStoredEvent *event)
   sl_wire_put_index (self, event->track);
   sl_wire_put_index (self, event->region);
   sl_wire_put (self, (guint) event->level << 4 | event->role);
-  if (event->role != SL_EVENT_SAMPLE)
+  if (sl_file_place_get_size (event->place) != 0)
     return;
   sl_wire_put (self, event->stack);
   sl_wire_put (self, (guint64) event->weight);
@@ -180,6 +185,8 @@ sl_wire_get_event (SlWireIn *self, SlStoredEvent *event)
   guint64 traits = sl_cursor_varint (&self->cursor);
   event->level = (guint8) (traits >> 4);
   event->role = traits & 15;
-  event->stack = event->role == SL_EVENT_SAMPLE ? (guint32) sl_cursor_varint (&self->cursor) : 0;
-  event->weight = event->role == SL_EVENT_SAMPLE ? (gint64) sl_cursor_varint (&self->cursor) : 0;
+  gboolean is_self_contained = sl_file_place_get_size (event->place) == 0;
+
+  event->stack = is_self_contained ? (guint32) sl_cursor_varint (&self->cursor) : 0;
+  event->weight = is_self_contained ? (gint64) sl_cursor_varint (&self->cursor) : 0;
 }

@@ -89,7 +89,8 @@ write_spans (SlSegmentFileWriter *self, SlBlockFile *file, GError **error)
       for (; next < ends[SL_SORT_TICK]; next++)
         {
           const SlStoredNode *node = &self->nodes.at[order[next]];
-          sl_wire_put_span (&out, &node->span, index_of (self, node->span.parent), node->labels);
+          sl_wire_put_span (&out, &node->span, node->sort == SL_SORT_SPAN ? node->kind : SL_KIND_EVENT,
+                            index_of (self, node->span.parent), node->labels);
         }
       for (; next < ends[SL_SORT_SAMPLE]; next++)
         {

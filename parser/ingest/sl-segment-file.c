@@ -6,11 +6,14 @@
 #define LEAST_WINDOW ((gsize) 2048)
 #define MOST_WINDOW ((gsize) 256 * 1024)
 
+const SlSegmentFileClass sl_self_contained_class = { NULL };
+
 /* Reading records again, best in the order of their places */
 
 typedef struct
 {
-  SlSource *source;
+  const SlSegmentFile *segment_file;
+  GBytes *label_block; /* whose number is the offset */
   SL_VEC (char) bytes;
   guint64 offset;
   gsize ahead;
@@ -21,6 +24,7 @@ static void
 window_clear (Window *self)
 {
   sl_vec_clear (&self->bytes);
+  g_clear_pointer (&self->label_block, g_bytes_unref);
   g_clear_error (&self->error);
 }
 
@@ -34,7 +38,8 @@ window_move (Window *self, guint64 offset, gsize size)
                     : LEAST_WINDOW;
   sl_vec_reserve (&self->bytes, size + self->ahead + SL_JSON_PADDING);
 
-  gssize got = sl_source_read (self->source, offset, self->bytes.at, size + self->ahead, NULL, &self->error);
+  gssize got =
+      sl_source_read (self->segment_file->source, offset, self->bytes.at, size + self->ahead, NULL, &self->error);
   self->offset = offset;
   self->bytes.len = (guint) MAX (got, 0);
   memset (self->bytes.at + self->bytes.len, 0, SL_JSON_PADDING);
@@ -58,6 +63,25 @@ window_get (Window *self, SlFilePlace place)
     return (SlJsonValue){ text, (guint32) size, SL_JSON_OBJECT };
   sl_source_set_changed_error (&self->error);
   return (SlJsonValue){ 0 };
+}
+
+/* Appends a set of the label file. */
+static void
+window_append_set (Window *self, SlFilePlace place, GString *out)
+{
+  guint64 number = sl_file_place_get_offset (place) >> SL_LABEL_BLOCK_BITS,
+          offset = sl_file_place_get_offset (place) - (number << SL_LABEL_BLOCK_BITS);
+
+  if (place != 0 && self->error == NULL && (self->label_block == NULL || number != self->offset))
+    {
+      g_clear_pointer (&self->label_block, g_bytes_unref);
+      self->offset = number;
+      self->label_block = sl_block_file_read (self->segment_file->file,
+                                              &self->segment_file->loaded->label_file.blocks.at[number], &self->error);
+    }
+  if (place != 0 && self->label_block != NULL)
+    g_string_append_len (out, (const char *) g_bytes_get_data (self->label_block, NULL) + offset,
+                         (gssize) sl_file_place_get_size (place));
 }
 
 static gboolean
@@ -99,16 +123,18 @@ loader_clear (Loader *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Loader, loader_clear)
 
 static void
-load_spans (Loader *self, SlKind kind, guint64 count)
+load_spans (Loader *self, SlKind usual_kind, guint64 count)
 {
   SlSegment *segment = self->segment;
 
   for (; count > 0; count--)
     {
+      guint64 head = sl_cursor_varint (&self->in.cursor);
+      SlKind kind = head & SL_WIRE_STATE ? SL_KIND_STATE : usual_kind;
       SlSpan *span = sl_vec_push (&segment->spans[kind]);
       SlFilePlace labels[2];
 
-      sl_wire_get_span (&self->in, span, labels);
+      sl_wire_get_span (&self->in, head, span, labels);
       span->track = segment->tracks.len - 1;
       span->callsite =
           sl_loaded_trace_lend_callsite (self->segment_file->loaded, span->callsite, segment, &self->callsites);
@@ -148,7 +174,9 @@ compare_labelled (const void *a, const void *b)
 static gboolean
 load_labels (Loader *self, GError **error)
 {
-  g_auto (Window) window = { self->segment_file->source };
+  g_auto (Window) window = { self->segment_file };
+  gboolean is_self_contained = self->segment_file->class == &sl_self_contained_class;
+  const Labelled *last = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
   GPtrArray *all = self->segment->labels;
 
@@ -156,12 +184,26 @@ load_labels (Loader *self, GError **error)
   SL_VEC_FOREACH (labelled, &self->labelled)
     {
       SlSpan *span = &self->segment->spans[labelled->kind].at[labelled->index];
-      SlJsonValue object = window_get (&window, labelled->place);
+      char *first = all->pdata[span->labels];
 
-      self->segment_file->class->read_span_labels (&object, g_string_truncate (text, 0));
+      if (last != NULL && last->place == labelled->place && !labelled->is_second)
+        {
+          span->labels = all->len - 1;
+          continue;
+        }
+      g_string_truncate (text, 0);
+      if (is_self_contained)
+        window_append_set (&window, labelled->place, text);
+      else
+        {
+          SlJsonValue object = window_get (&window, labelled->place);
+
+          self->segment_file->class->read_span_labels (&object, text);
+        }
       if (text->len == 0)
         continue;
-      g_ptr_array_add (all, span->labels != 0 ? sl_labels_new_overriding (all->pdata[span->labels], text)
+      last = labelled;
+      g_ptr_array_add (all, span->labels != 0 ? sl_labels_new_overriding (first, text)
                                               : g_ref_string_new_len (text->str, (gssize) text->len));
       span->labels = all->len - 1;
     }
@@ -268,6 +310,18 @@ static const SlEventClass sample_class = { .read_fields = read_sample_fields,
                                            .read_weight = read_weight,
                                            .get_table = get_samples };
 
+static void
+read_own_fields (const SlEvent *event, SlFields *fields)
+{
+  g_autoptr (GString) set = g_string_new (NULL);
+
+  window_append_set (((const Event *) event)->window, ((const Event *) event)->stored->fields, set);
+  for (const char *key = set->str; key < set->str + set->len; key = sl_label_get_next (key))
+    sl_fields_add_text (fields, key, sl_label_get_value (key), -1);
+}
+
+static const SlEventClass own_event_class = { .read_fields = read_own_fields, .describe_track = describe_track };
+
 typedef struct
 {
   SlStoredEvent event;
@@ -316,7 +370,7 @@ dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, 
 {
   const SlSegmentFile *self = (const SlSegmentFile *) source;
   g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &self->stored.at[index].events, error);
-  g_auto (Window) window = { self->source };
+  g_auto (Window) window = { self };
 
   if (bytes == NULL)
     return FALSE;
@@ -326,9 +380,12 @@ dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, 
     {
       const SlStoredEvent *stored = &wanted->event;
       gboolean has_track = stored->track != SL_NONE;
-      Event event = { { stored->role == SL_EVENT_SAMPLE ? &sample_class : &event_class, stored->time, stored->place,
-                        has_track ? sl_loaded_trace_row_of (stored->track) : 0, stored->stack,
-                        has_track ? self->loaded->tracks.at[stored->track].type : 0, stored->region + 1 },
+      Event event = { { stored->role == SL_EVENT_SAMPLE           ? &sample_class
+                        : self->class == &sl_self_contained_class ? &own_event_class
+                                                                  : &event_class,
+                        stored->time, stored->place, has_track ? sl_loaded_trace_row_of (stored->track) : 0,
+                        stored->stack, has_track ? self->loaded->tracks.at[stored->track].type : 0,
+                        stored->region + 1 },
                       self,
                       &window,
                       stored };
@@ -381,7 +438,8 @@ sl_segment_file_new (const SlLoadedTrace *loaded, const SlSegmentFileOptions *op
                          .loaded = loaded,
                          .track_types = options->track_types,
                          .source = sl_source_ref (options->source),
-                         .file = sl_block_file_new (options->folder) };
+                         .file = loaded->label_file.file != NULL ? sl_block_file_ref (loaded->label_file.file)
+                                                                 : sl_block_file_new (options->folder) };
 
   return g_memdup2 (&self, sizeof self);
 }

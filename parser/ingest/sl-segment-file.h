@@ -10,7 +10,7 @@
 #include "io/sl-json-stream.h"
 #include "model/sl-event.h"
 
-/* What a format makes of the JSON objects at the places that it gave. One that gives none leaves these out. */
+/* What a format makes of the JSON objects at the places that it gave. */
 typedef struct
 {
   /* Appends with sl_labels_add_json(). */
@@ -18,6 +18,9 @@ typedef struct
   void (*read_event_fields) (const SlJsonValue *object, SlFields *fields);
   void (*read_event_labels) (const SlJsonValue *object, SlFields *labels);
 } SlSegmentFileClass;
+
+/* For a format that never reads its trace again. Its places, if it has any, are in its label file. */
+extern const SlSegmentFileClass sl_self_contained_class;
 
 typedef struct
 {

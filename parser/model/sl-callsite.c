@@ -114,13 +114,20 @@ sl_labels_new (const char *const *keys_and_values)
 char *
 sl_labels_new_overriding (const char *labels, const GString *later)
 {
-  g_autoptr (GHashTable) keys = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GString) text = g_string_new (NULL);
+  /* One label is looked for faster than a table is made. */
+  gboolean has_many = g_ref_string_length ((char *) labels) > 0
+                      && sl_label_get_next (labels) < labels + g_ref_string_length ((char *) labels);
+  g_autoptr (GHashTable) keys = has_many ? g_hash_table_new (g_str_hash, g_str_equal) : NULL;
+  g_autoptr (GString) text = g_string_sized_new (g_ref_string_length ((char *) labels) + later->len);
+  gboolean overrides_only = FALSE;
 
   for (const char *key = later->str; key < later->str + later->len; key = sl_label_get_next (key))
-    g_hash_table_add (keys, (gpointer) key);
+    if (has_many)
+      g_hash_table_add (keys, (gpointer) key);
+    else
+      overrides_only |= g_str_equal (key, labels);
   SL_LABELS_FOREACH (key, labels)
-    if (!g_hash_table_contains (keys, key))
+    if (has_many ? !g_hash_table_contains (keys, key) : !overrides_only)
       g_string_append_len (text, key, sl_label_get_next (key) - key);
   g_string_append_len (text, later->str, (gssize) later->len);
   return g_ref_string_new_len (text->str, (gssize) text->len);

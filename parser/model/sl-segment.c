@@ -242,7 +242,7 @@ sl_segment_dup_caption (const SlSegment *self, const SlSpan *span)
     return NULL;
   for (; *key != NULL && (value == NULL || value[0] == '\0'); key++)
     value = sl_labels_find (labels, *key);
-  if (value == NULL && self->track_types[self->tracks.at[span->track].type].is_named_by_label)
+  if (value == NULL && self->track_types[self->tracks.at[span->track].type].has_only_telling_captions)
     return NULL;
   if (value != NULL && value[0] == '\0' && *sl_label_get_value (labels) == '\0')
     return NULL;

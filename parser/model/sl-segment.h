@@ -185,15 +185,13 @@ sl_span_iter_next (SlSpanIter *self)
 /* A span's functions from the innermost outwards, without the runtime's own. It is empty if the span has no stack. */
 char *sl_segment_describe_stack (const SlSegment *self, const SlSpan *span, GError **error);
 
-/* The label that names a span better than its callsite does, as a header names clang's "Source"; or NULL. */
+/* The label that tells a span from others of its name, such as the header of clang's "Source"; or NULL. */
 static inline const char *
 sl_segment_get_detail (const SlSegment *self, const SlSpan *span)
 {
-  const SlTrackType *type = span->labels != 0 ? &self->track_types[self->tracks.at[span->track].type] : NULL;
+  const char *key = span->labels != 0 ? self->track_types[self->tracks.at[span->track].type].searched_key : NULL;
 
-  return type != NULL && type->is_named_by_label
-             ? sl_labels_find (self->labels->pdata[span->labels], type->telling_keys[0])
-             : NULL;
+  return key != NULL ? sl_labels_find (self->labels->pdata[span->labels], key) : NULL;
 }
 
 /* The label that is shown beside the span's name, kept short; or NULL. */

@@ -1,6 +1,8 @@
 #include "model/sl-track.h"
 
+#include <float.h>
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "text/sl-append.h"
 
@@ -20,4 +22,10 @@ sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *name
   if (type->shape == SL_TRACK_SLOTTED || type->is_numbered)
     sl_append_natural (g_string_append_c (name, ' '), id);
   return g_string_free (name, FALSE);
+}
+
+guint8
+sl_gauge_choose_decimals (double greatest, gboolean has_fractions)
+{
+  return has_fractions ? (guint8) CLAMP (DBL_DIG - 1 - (int) floor (log10 (greatest)), 0, G_MAXUINT8) : 0;
 }

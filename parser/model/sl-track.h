@@ -48,7 +48,10 @@ typedef struct
   const char *tick_titles[3]; /* for the legend: of its plain instants, its warnings and its faint ones, or NULL */
   /* If not NULL, its spans show a label beside their names: the first of these keys, or else their own first. */
   const char *const *telling_keys;
-  gboolean is_named_by_label; /* it shows only one of those keys, and the first of them in place of the name */
+  const char *searched_key;           /* of a label that a search finds as it does a name, or NULL */
+  gboolean has_states;                /* of a type whose tracks have names; others have them if they are slotted */
+  gboolean has_only_telling_captions; /* and never a span's own first label */
+  gboolean is_named_by_label;         /* an inner span shows its caption first */
 } SlTrackType;
 
 /* Fills in both words, and lets xgettext find them. */
@@ -91,6 +94,9 @@ typedef struct
   gboolean has_requests;
   gint64 unsettled; /* if so, a later segment may still add one that begins at this time; or it is G_MAXINT64 */
 } SlTrack;
+
+/* As many as a double of the magnitude @greatest holds. */
+guint8 sl_gauge_choose_decimals (double greatest, gboolean has_fractions);
 
 /* "Goroutine 23", "Heap". @named may be NULL. */
 char *sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *named);

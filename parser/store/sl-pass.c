@@ -264,7 +264,7 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
       round.used_kinds |= needs->kinds;
       round.uses_labels |= needs->labels
                            || (needs->details && store->format->track_types != NULL
-                               && store->format->track_types[store->format->worker_type].is_named_by_label);
+                               && store->format->track_types[store->format->worker_type].searched_key != NULL);
       round.uses_sampled_calls |= needs->sampled_calls;
       if (!sl_range_equal (needs->time, SL_RANGE_ALL))
         round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, needs->time.from));

@@ -198,7 +198,7 @@ sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *c
   return open_reading (&(SlReading){ (SlSource **) files.sources->pdata, (const char **) files.names->pdata,
                                      files.sources->len, options->tick_rate, cancellable,
                                      .paths = (const char **) files.paths, .is_of_folder = files.is_of_folder },
-                       inputs->pdata[0], files.format, files.version, options, error);
+                       inputs->len == 1 ? inputs->pdata[0] : NULL, files.format, files.version, options, error);
 }
 
 static void

@@ -18,8 +18,9 @@ sl_trace_files_clear (SlTraceFiles *self)
 static gboolean
 refuse_mixture (GError **error)
 {
-  return SL_FAIL (error, SL_ERROR_USAGE,
-                  _ ("These files are not one trace. Only the files of one boot or of one build go together."));
+  return SL_FAIL (
+      error, SL_ERROR_USAGE,
+      _ ("These files are not one trace. Only the files of one boot, of one build or of OpenTelemetry go together."));
 }
 
 static gboolean

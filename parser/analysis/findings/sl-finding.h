@@ -130,6 +130,7 @@ gboolean sl_check_thread_pool (const SlFindingEvidence *evidence, SlFindings *fi
 gboolean sl_check_leak (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_deadlock (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_exceptions (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
+gboolean sl_check_failures (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_stall (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_boot (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_build (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);

@@ -16,6 +16,7 @@ static const struct
   { "leak", sl_check_leak },
   { "deadlock", sl_check_deadlock },
   { "exceptions", sl_check_exceptions },
+  { "failures", sl_check_failures },
   { "stall", sl_check_stall },
   { "boot", sl_check_boot },
   { "build", sl_check_build },

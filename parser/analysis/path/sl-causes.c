@@ -268,7 +268,7 @@ sl_causes_find (SlCauses *self, const char *group, const SlStepCause *step, GErr
     wait != NULL ? g_strdup_printf (_ ("%s, held up by %s"), wait, action) : g_strdup (action),
     action,
     name_state (step->what, frames),
-    sl_frames_fold (frames),
+    step->names != NULL ? g_strdup (step->names) : sl_frames_fold (frames),
     sl_frames_fold (waiter),
     step->what->state,
     step->source,

@@ -123,6 +123,7 @@ take_step (const SlPathStep *step, gpointer data)
                           (guint64) cause->stack.origin << 32 | cause->stack.stack,
                           cause->stack.id,
                           GPOINTER_TO_SIZE (cause->wait),
+                          GPOINTER_TO_SIZE (cause->names),
                           (guint64) cause->waiter.origin << 32 | cause->waiter.stack,
                           (guint64) self->present.group << 32 | cause->source << 1 | (guint) cause->is_contended };
   const SlCauseExample example = { step->span, { step->start, step->end } };

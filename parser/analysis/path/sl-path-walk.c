@@ -7,6 +7,8 @@
 /* For one of the span's own waits or children. This bounds both a long chain of wake-ups and a cycle of them. */
 #define MOST_FOREIGN_STATES 100000
 
+#define MOST_NAMED_LEVELS 64
+
 #define UNKNOWN_START G_MININT64
 
 const SlCallsite sl_path_lost = { "", N_ ("(lost data)"), "" },
@@ -23,6 +25,7 @@ typedef struct
   gboolean is_running;      /* it is known to run now, though that state may end in a later segment */
   SlStackRef next_stack;    /* of its event that comes next */
   SlStepCause contention;   /* only its wait and its release, if there was such on the way here */
+  gint64 end;               /* of a span, as far as it lies on the path */
 } Frame;
 
 /* A stretch of one cause that the walk is going back through. */
@@ -49,6 +52,7 @@ struct _SlPathWalk
   SlStepCause own_wait;
   guint n_foreign_states;
   GPtrArray *callsites; /* the arrays of the segments that it has left, or NULL */
+  GStringChunk *names;  /* of its steps, or NULL */
 
   /* During a call. */
   SlSchedule *schedule;
@@ -67,6 +71,7 @@ sl_path_walk_free (SlPathWalk *self)
 {
   sl_vec_clear (&self->frames);
   g_clear_pointer (&self->callsites, g_ptr_array_unref);
+  g_clear_pointer (&self->names, g_string_chunk_free);
   g_free (self);
 }
 
@@ -225,6 +230,18 @@ may_go_on (SlPathWalk *self)
 
 /* Spans with parents */
 
+static const char *
+extend_names (SlPathWalk *self, const char *name)
+{
+  const char *above = self->frames.len > 0 ? sl_vec_last (&self->frames)->step.cause.names : NULL;
+  g_autofree char *names =
+      above != NULL && self->frames.len < MOST_NAMED_LEVELS ? g_strjoin (";", above, name, NULL) : NULL;
+
+  if (self->names == NULL)
+    self->names = g_string_chunk_new (256);
+  return g_string_chunk_insert_const (self->names, names != NULL ? names : name);
+}
+
 static void
 enter_span (SlPathWalk *self, const SlSpan *span, gint64 limit)
 {
@@ -235,6 +252,8 @@ enter_span (SlPathWalk *self, const SlSpan *span, gint64 limit)
                             .level = self->frames.len,
                             .lane = sl_lane_of (self->kind, span->depth) } };
 
+  frame.end = self->time;
+  frame.step.cause.names = self->format->clock_error > 0 ? extend_names (self, callsite->name) : NULL;
   place_on_track (self, &frame.step, track);
   *sl_vec_push (&self->frames) = frame;
 }
@@ -244,7 +263,9 @@ static gboolean
 take_turn_in_span (SlPathWalk *self)
 {
   const Frame *frame = sl_vec_last (&self->frames);
-  const SlSpan *child = sl_schedule_find_child (self->schedule, self->kind, frame->subject, self->time);
+  gint64 error = self->format->clock_error,
+         latest_end = error > 0 && self->time == frame->end ? SL_RANGE_ALL.to : self->time + error;
+  const SlSpan *child = sl_schedule_find_child (self->schedule, self->kind, frame->subject, self->time, latest_end);
   gint64 until = child != NULL ? MAX (child->end, frame->limit) : get_floor (self);
 
   if (until < self->time && self->kind == SL_KIND_REGION)

@@ -27,6 +27,7 @@ typedef struct
   /* Only for a sink that looks for contention. The wait is then the first on the way that was for a lock or a queue. */
   gboolean is_contended;
   SlStackRef release; /* where the last of those was ended */
+  const char *names;  /* of the spans from the path's own down to `what`, in place of a stack; or NULL */
 } SlStepCause;
 
 typedef struct

@@ -287,8 +287,9 @@ sl_span_get_subject (const SlSegment *segment, const SlSpan *span)
   return XXH3_64bits (place, sizeof place) | 1;
 }
 
-const SlSpan *
-sl_schedule_find_child (SlSchedule *self, SlKind kind, guint64 parent, gint64 time)
+/* A segment that knows ends may draw a child later, but the child is in it for as long as it lasts. */
+static const Entry *
+find_last_child (SlSchedule *self, SlKind kind, guint64 parent, gint64 time)
 {
   const SlSpans *spans = &self->segment->spans[kind];
 
@@ -296,16 +297,26 @@ sl_schedule_find_child (SlSchedule *self, SlKind kind, guint64 parent, gint64 ti
     {
       /* Of those that end together, the longest is taken. */
       SL_VEC_FOREACH (span, spans)
-        if ((span->flags & (SL_SPAN_ENDS_HERE | SL_SPAN_INCOMPLETE)) == SL_SPAN_ENDS_HERE && span->parent != SL_NONE
-            && span->end > span->start)
+        if (!(span->flags & SL_SPAN_INCOMPLETE) && span->parent != SL_NONE && span->end > span->start
+            && ((span->flags & SL_SPAN_ENDS_HERE)
+                || (self->format->clock_error > 0 && span->end > self->segment->time.to)))
           index_add (&self->children, sl_span_get_subject (self->segment, &spans->at[span->parent]), span->end,
                      (guint32) (span - spans->at), (guint32) MIN (sl_span_duration (span), G_MAXUINT32));
       index_finish (&self->children);
     }
+  return index_find (&self->children, parent, time + 1);
+}
 
-  const Entry *child = index_find (&self->children, parent, time + 1);
+const SlSpan *
+sl_schedule_find_child (SlSchedule *self, SlKind kind, guint64 parent, gint64 time, gint64 latest_end)
+{
+  const SlSpan *spans = self->segment->spans[kind].at;
 
-  return child != NULL ? &spans->at[child->index] : NULL;
+  for (const Entry *child = find_last_child (self, kind, parent, latest_end); child != NULL && child->subject == parent;
+       child = child > self->children.entries.at ? child - 1 : NULL)
+    if (spans[child->index].start < time)
+      return &spans[child->index];
+  return NULL;
 }
 
 /* Interruptions */

@@ -37,8 +37,9 @@ const SlTrack *sl_schedule_find_worker (SlSchedule *self, guint64 id, gint64 tim
 const SlSpan *sl_schedule_find_state (const SlSchedule *self, const SlTrack *worker, gint64 time);
 /* The innermost region that the program marked. Sets @since to the time from which that is so. */
 const SlSpan *sl_schedule_find_region (SlSchedule *self, const SlTrack *worker, gint64 time, gint64 *since);
-/* The complete child that ends last, but not after @time. All calls must name the same kind. */
-const SlSpan *sl_schedule_find_child (SlSchedule *self, SlKind kind, guint64 parent, gint64 time);
+/* The complete child that ends last, but not after @latest_end, of those that start before @time. All calls must name
+ * the same kind. */
+const SlSpan *sl_schedule_find_child (SlSchedule *self, SlKind kind, guint64 parent, gint64 time, gint64 latest_end);
 
 /* What holds a subject up although its own spans do not say so: help for the collector, or a state of the thread that
  * works for a region. Those of this subject are the pauses, which stop all. */

@@ -111,7 +111,10 @@ find_root (Part *self, guint32 index, const Node *parent)
 static inline guint32
 name_region (Part *self, const SlSpan *span, const guint32 *names)
 {
-  const char *detail = sl_segment_get_detail (self->segment, span);
+  const char *detail =
+      span->labels != 0 && self->segment->track_types[self->segment->tracks.at[span->track].type].is_named_by_label
+          ? sl_segment_get_detail (self->segment, span)
+          : NULL;
   g_autofree char *name =
       detail != NULL ? g_strconcat (sl_segment_callsite (self->segment, span)->name, " ", detail, NULL) : NULL;
 

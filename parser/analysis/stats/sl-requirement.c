@@ -125,7 +125,7 @@ measure (const SlRequirement *self, const SlStatsRow *row)
                              [MAXIMUM] = durations->max,
                              [MEAN] = sl_durations_mean (durations),
                              [BUSY] = row->tells_busy ? busy : -1,
-                             [IDLE] = row->tells_busy ? MAX (total - busy, 0) : -1,
+                             [IDLE] = row->tells_busy ? sl_sum_get (row->idle) : -1,
                              [PERCENTILE] = sl_durations_percentile (durations, self->percent) };
 
   return self->figure < TOTAL || durations->count > 0 ? figures[self->figure] : -1;

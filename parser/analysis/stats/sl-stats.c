@@ -99,6 +99,8 @@ sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more)
   sl_durations_merge (&self->unfinished, &more->unfinished);
   sl_sum_add (&self->self, more->self);
   sl_sum_add (&self->busy, more->busy);
+  sl_sum_add (&self->idle, more->idle);
+  self->failed += more->failed;
   self->tells_busy |= more->tells_busy;
   self->incomplete += more->incomplete;
   self->n_inferred += more->n_inferred;
@@ -544,6 +546,16 @@ sl_stats_find (const SlStats *self, const char *key)
         return row;
     }
   return NULL;
+}
+
+guint64
+sl_stats_count_failed (const SlStats *self)
+{
+  guint64 count = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    count += ((const SlStatsRow *) self->rows->pdata[i])->failed;
+  return count;
 }
 
 gboolean

@@ -17,6 +17,8 @@ typedef struct
   SlDurations durations; /* of complete spans */
   SlSum self;
   SlSum busy; /* an estimate, if its spans tell it */
+  SlSum idle; /* of the same spans */
+  guint64 failed;
   gboolean tells_busy;
   guint64 incomplete;
   guint64 n_inferred;  /* of all its spans */
@@ -66,10 +68,12 @@ sl_stats_row_tally (SlStatsRow *self, const SlSpan *span, const SlCallsite *call
       self->incomplete++;
       return FALSE;
     }
+  self->failed += (callsite->traits & SL_CALLSITE_FAILED) != 0;
   sl_sum_add (&self->self, (SlSum){ (guint64) sl_span_self_ns (span), 0 });
   if (span->flags & SL_SPAN_TELLS_BUSY)
     {
       sl_sum_add (&self->busy, (SlSum){ (guint64) span->busy_ns, 0 });
+      sl_sum_add (&self->idle, (SlSum){ (guint64) MAX (sl_span_duration (span) - span->busy_ns, 0), 0 });
       self->tells_busy = TRUE;
     }
   return TRUE;
@@ -107,6 +111,7 @@ gboolean sl_stats_row_equal (gconstpointer a, gconstpointer b);
 const SlStatsRow *sl_stats_find (const SlStats *self, const char *key);
 /* Whether any row does. */
 gboolean sl_stats_tell_busy (const SlStats *self);
+guint64 sl_stats_count_failed (const SlStats *self);
 
 /* "inferred", "biased", or NULL for a row that needs no such word. */
 const char *sl_stats_row_get_caveat (const SlStatsRow *self);

@@ -58,6 +58,8 @@ describe_region (SlLodBuilder *self, const SlSpan *span, SlItem *item)
 
   if (sl_segment_callsite (self->segment, span)->traits & SL_CALLSITE_INFERRED)
     item->flags |= SL_ITEM_INFERRED;
+  if (sl_segment_callsite (self->segment, span)->traits & SL_CALLSITE_FAILED)
+    item->state = SL_STATE_OF_WARNING;
   if (workload == SL_NONE)
     return;
   item->detail = workload;

@@ -81,7 +81,8 @@ typedef struct
   const char *id;
   const char *name; /* or NULL */
   gint64 sort_index;
-  guint32 process; /* of a thread */
+  guint32 process;    /* of a thread */
+  const char *labels; /* or NULL */
 } ChromeOwner;
 
 typedef struct

@@ -101,9 +101,11 @@ find_callsite (Chrome *self, const ChromeEvent *event)
 static void
 read_metadata (Chrome *self, const ChromeEvent *event)
 {
-  gboolean is_of_process = sl_json_is (&event->name, "process_name") || sl_json_is (&event->name, "process_sort_index");
+  gboolean is_of_process = sl_json_is (&event->name, "process_name") || sl_json_is (&event->name, "process_sort_index")
+                           || sl_json_is (&event->name, "process_labels");
 
-  if (!is_of_process && !sl_json_is (&event->name, "thread_name") && !sl_json_is (&event->name, "thread_sort_index"))
+  if (!is_of_process && !sl_json_is (&event->name, "thread_labels") && !sl_json_is (&event->name, "thread_name")
+      && !sl_json_is (&event->name, "thread_sort_index"))
     return;
 
   guint32 thread = find_thread (self, event);
@@ -111,6 +113,10 @@ read_metadata (Chrome *self, const ChromeEvent *event)
       is_of_process ? &self->processes.list.at[self->threads.list.at[thread].process] : &self->threads.list.at[thread];
   SlJsonValue name = sl_json_find (&event->args, "name"), index = sl_json_find (&event->args, "sort_index");
 
+  SlJsonValue labels = sl_json_find (&event->args, "labels");
+
+  if (labels.size > 0)
+    owner->labels = keep_text (self, &labels);
   if (name.size > 0)
     owner->name = keep_text (self, &name);
   sl_json_read_fixed (&index, 0, &owner->sort_index);

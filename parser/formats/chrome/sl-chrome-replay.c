@@ -2,10 +2,9 @@
  */
 
 #include "base/sl-latest-index.h"
-#include "formats/chrome/sl-chrome-flows.h"
 #include "formats/chrome/sl-chrome-private.h"
-
 #include "formats/common/sl-sample-sorter.h"
+#include "ingest/sl-flow-joiner.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -14,8 +13,7 @@
 #define COUNTER_RANK SL_SLOT_RANKS
 #define ASYNC_RANK (2 * SL_SLOT_RANKS)
 #define PROCESS_RANKS (3 * SL_SLOT_RANKS)
-/* A double holds so many. */
-#define MOST_DIGITS 15
+
 /* Writers round a time and a duration one by one, so a child can end this much after its parent. */
 #define MOST_OVERHANG 1000
 
@@ -35,7 +33,7 @@ typedef struct
   guint32 *thread_ranks;
   guint32 *threads;  /* their tracks plus 1, once they have one */
   guint32 *counters; /* their tracks */
-  ChromeFlows flows;
+  SlFlowJoiner flows;
   SL_VEC (ChromeSortRecord) early; /* linked slices that wait for their parents */
   SlLatestIndex early_by_parent;
   guint n_early;
@@ -49,7 +47,7 @@ player_clear (Player *self)
   g_free (self->thread_ranks);
   g_free (self->threads);
   g_free (self->counters);
-  chrome_flows_clear (&self->flows);
+  sl_flow_joiner_clear (&self->flows);
   sl_vec_clear (&self->early);
   sl_latest_index_clear (&self->early_by_parent);
 }
@@ -89,6 +87,14 @@ rank_threads (Player *self)
     self->thread_ranks[(const ChromeOwner *) order->pdata[i] - self->chrome->threads.list.at] = i;
 }
 
+/* PyTorch gives the name of its Python to each GPU's process, and tells them apart by their labels. */
+static const char *
+describe_owner (SlLoadedTrace *loaded, const ChromeOwner *owner, const char *if_nameless)
+{
+  return sl_loaded_trace_keep_text (loaded, "%s %s%s%s", owner->name != NULL ? owner->name : if_nameless, owner->id,
+                                    owner->labels != NULL ? " · " : "", owner->labels != NULL ? owner->labels : "");
+}
+
 static void
 add_groups (Player *self)
 {
@@ -98,8 +104,7 @@ add_groups (Player *self)
   for (guint i = 0; i < order->len; i++)
     {
       const ChromeOwner *process = order->pdata[i];
-      const char *title = sl_loaded_trace_keep_text (
-          chrome->loaded, "%s %s", process->name != NULL ? process->name : _ ("Process"), process->id);
+      const char *title = describe_owner (chrome->loaded, process, _ ("Process"));
       SlNamedTrack slot = { .rank = i * PROCESS_RANKS + ASYNC_RANK,
                             .type = CHROME_ASYNC_TRACK,
                             .group = sl_loaded_trace_keep_text (chrome->loaded, _ ("%s · async"), title) };
@@ -118,14 +123,14 @@ add_counters (Player *self)
   SL_VEC_FOREACH (counter, &self->chrome->counters)
     {
       const Group *group = &self->groups[counter->process];
-      int decimals = counter->has_fractions ? MOST_DIGITS - 1 - (int) floor (log10 (counter->greatest)) : 0;
 
       self->counters[counter - self->chrome->counters.at] = sl_loaded_trace_add_track (
-          self->chrome->loaded, &(SlNamedTrack){ .name = counter->name,
-                                                 .rank = group->rank + COUNTER_RANK,
-                                                 .type = CHROME_COUNTER_TRACK,
-                                                 .decimals = (guint8) CLAMP (decimals, 0, G_MAXUINT8),
-                                                 .group = group->title });
+          self->chrome->loaded,
+          &(SlNamedTrack){ .name = counter->name,
+                           .rank = group->rank + COUNTER_RANK,
+                           .type = CHROME_COUNTER_TRACK,
+                           .decimals = sl_gauge_choose_decimals (counter->greatest, counter->has_fractions),
+                           .group = group->title });
     }
 }
 
@@ -142,12 +147,10 @@ get_track (Player *self, const ChromeSortRecord *sort_record)
       self->threads[sort_record->thread] =
           1
           + sl_loaded_trace_add_track (
-              loaded,
-              &(SlNamedTrack){ .name = sl_loaded_trace_keep_text (
-                                   loaded, "%s %s", thread->name != NULL ? thread->name : _ ("Thread"), thread->id),
-                               .rank = group->rank + self->thread_ranks[sort_record->thread],
-                               .type = sort_record->is_linked ? CHROME_EXPORTED_TRACK : CHROME_THREAD_TRACK,
-                               .group = group->title });
+              loaded, &(SlNamedTrack){ .name = describe_owner (loaded, thread, _ ("Thread")),
+                                       .rank = group->rank + self->thread_ranks[sort_record->thread],
+                                       .type = sort_record->is_linked ? CHROME_EXPORTED_TRACK : CHROME_THREAD_TRACK,
+                                       .group = group->title });
     }
   return self->threads[sort_record->thread] - 1;
 }
@@ -182,11 +185,11 @@ bind_flow (Player *self, const ChromeSortRecord *sort_record, guint32 slice, gin
       return;
     }
 
-  SlFlowEnd end = chrome_flows_place (&self->flows, slice, now, sort_record->callsite);
-  if (reaches && !chrome_flows_reach (&self->flows, sort_record->id, &end, !leaves))
+  SlFlowEnd end = sl_flow_joiner_place (&self->flows, slice, now, sort_record->callsite);
+  if (reaches && !sl_flow_joiner_reach (&self->flows, sort_record->id, &end, !leaves))
     diagnostic_unbound (self, sort_record);
   if (leaves)
-    chrome_flows_leave (&self->flows, sort_record->id, &end);
+    sl_flow_joiner_leave (&self->flows, sort_record->id, &end);
 }
 
 static inline SlSpanDraft
@@ -245,7 +248,7 @@ play_slice (Player *self, const ChromeSortRecord *sort_record, gint64 now)
     return;
   sl_segment_file_builder_add_event (self->builder, sort_record->key.place, sort_record->callsite, track, SL_NONE, 0,
                                      SL_EVENT_PLAIN);
-  chrome_flows_arrive (&self->flows, track, slice);
+  sl_flow_joiner_arrive (&self->flows, track, slice);
   if (sort_record->flows_in || sort_record->flows_out)
     bind_flow (self, sort_record, slice, now, sort_record->flows_in != 0, sort_record->flows_out != 0);
 }
@@ -366,8 +369,8 @@ play_flow (Player *self, const ChromeSortRecord *sort_record, gint64 now)
       || (slice != SL_NONE && sl_segment_file_builder_peek (self->builder, slice)->start == now))
     bind_flow (self, sort_record, slice, now, sort_record->role != CHROME_FLOW_START,
                sort_record->role <= CHROME_FLOW_STEP);
-  else if (!chrome_flows_await (&self->flows, sort_record->id, track,
-                                sl_file_place_get_offset (sort_record->key.place)))
+  else if (!sl_flow_joiner_await (&self->flows, sort_record->id, track,
+                                  sl_file_place_get_offset (sort_record->key.place)))
     diagnostic_unbound (self, sort_record);
 }
 

@@ -173,11 +173,7 @@ read_trace (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 }
 
 static const SlValue values[] = {
-  { "wall", N_ ("Wall Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,
-    N_ ("Each instant of a thread goes to its deepest open slice. Async slices are in the value “async”.") },
-  { "async", N_ ("Async Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,
-    N_ ("The lifetimes of async slices. They overlap, so they can add up to more than the trace's length."),
-    .is_of_lifetimes = TRUE },
+  SL_VALUES_OF_SLICES,
   SL_VALUES_OF_V8 (
       N_ ("Record the category disabled-by-default-v8.cpu_profiler, as a browser's performance panel does.")),
   { 0 },

@@ -40,6 +40,10 @@ struct _SlFormat
   gboolean has_lines;        /* the frames of its stacks tell their files and lines */
   gboolean has_late_symbols; /* its stacks are addresses, which have names only once all of it is linked */
 
+  /* If its spans come from several machines: how far two that ran in turn may seem to overlap. A critical path then
+   * allows for that, takes a child as far as it lies in its parent, and tells a step by the names above it. */
+  gint64 clock_error;
+
   SlFormatTexts texts;
   SlFormatDetector detector;
   const SlFormat *companion; /* whose files may be a part of its traces, or NULL */

@@ -1,7 +1,5 @@
 #include "formats/common/sl-sample-sorter.h"
 
-const SlSegmentFileClass sl_sampled_file_class = { NULL };
-
 typedef struct
 {
   SlSortKey key;

@@ -9,7 +9,6 @@
   {                                                                                                                    \
     .shape = SL_TRACK_FIXED, .has_events = TRUE, .tick_titles = { [2] = N_ ("Sample") }                                \
   }
-extern const SlSegmentFileClass sl_sampled_file_class;
 
 typedef struct
 {

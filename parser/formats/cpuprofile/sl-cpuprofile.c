@@ -194,5 +194,5 @@ const SlFormat sl_cpuprofile_format = {
              .region_hint =
                  N_ ("A profile of V8 has samples, and no spans. The flame graph and the command top add them up.") },
   .detector = { .probe = probe },
-  .importer = &(const SlFormatImporter){ read_profile, &sl_sampled_file_class },
+  .importer = &(const SlFormatImporter){ read_profile, &sl_self_contained_class },
 };

@@ -404,5 +404,5 @@ const SlFormat sl_perf_format = {
              .region_hint = N_ (
                  "A recording of perf has samples, and no spans. The flame graph and the command top add them up.") },
   .detector = { .recognise = recognise },
-  .importer = &(const SlFormatImporter){ read_script, &sl_sampled_file_class },
+  .importer = &(const SlFormatImporter){ read_script, &sl_self_contained_class },
 };

@@ -2,7 +2,7 @@
 
 #include "formats/pprof/sl-pprof-private.h"
 
-#include "formats/pprof/sl-pprof-wire.h"
+#include "io/sl-protobuf.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -142,8 +142,8 @@ is_message (guint64 number)
 static gboolean
 is_value_type (SlCursor body)
 {
-  for (PprofField field; pprof_next_field (&body, &field);)
-    if (field.number > TYPE_UNIT + 1 || field.type != PPROF_VARINT)
+  for (SlProtoField field; sl_proto_next_field (&body, &field);)
+    if (field.number > TYPE_UNIT + 1 || field.type != SL_PROTO_VARINT)
       return FALSE;
   return TRUE;
 }
@@ -154,12 +154,12 @@ gboolean
 pprof_is_proto (const guint8 *head, gsize size)
 {
   SlCursor in = sl_cursor (head, size);
-  PprofField field = { 0 };
+  SlProtoField field = { 0 };
 
-  while (pprof_next_field (&in, &field) && field.number < N_FIELDS)
+  while (sl_proto_next_field (&in, &field) && field.number < N_FIELDS)
     {
       if (field.number != COMMENT
-          && field.type != (is_message (field.number) || field.number == STRING ? PPROF_BYTES : PPROF_VARINT))
+          && field.type != (is_message (field.number) || field.number == STRING ? SL_PROTO_BYTES : SL_PROTO_VARINT))
         return FALSE;
       if (field.number == STRING)
         return sl_cursor_left (&field.body) == 0;
@@ -167,10 +167,10 @@ pprof_is_proto (const guint8 *head, gsize size)
         return FALSE;
       if (is_message (field.number) && sl_cursor_left (&field.body) > 0 && *field.body.at <= (LOCATION_ADDRESS << 3)
           && (*field.body.at % 8 == 0 || field.number == SAMPLE))
-        return pprof_read_numbers (field.body, &(guint64){ 0 }, 1);
+        return sl_proto_read_numbers (field.body, &(guint64){ 0 }, 1);
     }
   /* The first sample may be longer than the head. */
-  return size == SL_FORMAT_HEAD_SIZE && in.failed && field.number == SAMPLE && field.type == PPROF_BYTES;
+  return size == SL_FORMAT_HEAD_SIZE && in.failed && field.number == SAMPLE && field.type == SL_PROTO_BYTES;
 }
 
 /* @fault is the middle of a sentence, and has one %s for @number. */
@@ -192,7 +192,7 @@ check_message (Reader *self, gboolean is_whole, const guint8 *start)
 }
 
 #define READ_NUMBERS(self, in, numbers)                                                                                \
-  check_message (self, pprof_read_numbers (in, numbers, G_N_ELEMENTS (numbers)), (in).at)
+  check_message (self, sl_proto_read_numbers (in, numbers, G_N_ELEMENTS (numbers)), (in).at)
 
 static const char *
 get_string (Reader *self, guint64 index)
@@ -223,7 +223,7 @@ walk (Reader *self, guint64 number, void (*read) (Reader *self, SlCursor body))
   SlCursor in = sl_cursor (self->bytes.at, self->bytes.len);
   const guint8 *start = in.at;
 
-  for (PprofField field; self->error == NULL && pprof_next_field (&in, &field); start = in.at)
+  for (SlProtoField field; self->error == NULL && sl_proto_next_field (&in, &field); start = in.at)
     if (field.number == number && !g_cancellable_set_error_if_cancelled (self->cancellable, &self->error))
       read (self, field.body);
   check_message (self, !in.failed, start);
@@ -323,7 +323,7 @@ read_location (Reader *self, SlCursor body)
   guint32 first = self->lines.len;
 
   READ_NUMBERS (self, body, numbers);
-  for (PprofField field; pprof_next_field (&body, &field);)
+  for (SlProtoField field; sl_proto_next_field (&body, &field);)
     if (field.number == LOCATION_LINE)
       {
         READ_NUMBERS (self, field.body, line);
@@ -484,7 +484,7 @@ read_sample (Reader *self, SlCursor body)
 
   self->frames.len = self->amounts.len = 0;
   g_string_truncate (self->labels, 0);
-  for (PprofField field; self->error == NULL && pprof_next_field (&body, &field); body.failed |= field.body.failed)
+  for (SlProtoField field; self->error == NULL && sl_proto_next_field (&body, &field); body.failed |= field.body.failed)
     if (field.number == SAMPLE_LABEL)
       add_label (self, field.body);
     else if (field.number == SAMPLE_LOCATION)
@@ -533,7 +533,7 @@ pprof_read_proto (const SlReading *reading, SlLoadedTrace *loaded, GError **erro
   load (&self, reading->sources[0]);
   walk (&self, STRING, read_string);
   get_string (&self, 0);
-  pprof_read_numbers (sl_cursor (self.bytes.at, self.bytes.len), self.numbers, N_FIELDS);
+  sl_proto_read_numbers (sl_cursor (self.bytes.at, self.bytes.len), self.numbers, N_FIELDS);
   walk (&self, MAPPING, read_mapping);
   walk (&self, COMMENT, read_comment);
   walk (&self, PERIOD_TYPE, read_period);

@@ -245,6 +245,7 @@ paint_spans (const Painter *self)
       if (painted == NULL || !look_alike (item, painted))
         paint = choose_paint (self, painted = item);
 
+      gboolean has_failed = item->state == SL_STATE_OF_WARNING && sl_lane_get_kind (self->lane->id) == SL_KIND_REGION;
       SlBox box = item->level == 0 || is_solitary ? box_of (self, item) : (SlBox){ 0 };
 
       if (sl_canvas_wants_tooltips (self->canvas) && item->level == 0)
@@ -258,14 +259,18 @@ paint_spans (const Painter *self)
       if (item->level != 0 || box.width < LEAST_WIDTH)
         {
           sl_dense_add (&dense, item,
-                        sl_lane_is_nested (self->lane->id) ? palette->tones[paint.narrow][paint.hue]
-                                                           : palette->states[SL_STATE_COLLECTOR]);
+                        has_failed                           ? palette->states[item->state]
+                        : sl_lane_is_nested (self->lane->id) ? palette->tones[paint.narrow][paint.hue]
+                                                             : palette->states[SL_STATE_COLLECTOR]);
           continue;
         }
       paint_span (self, item, box,
                   sl_lane_is_nested (self->lane->id) || box.width >= 2 * LEAST_LABELLED_WIDTH
                       ? palette->tones[paint.wide][paint.hue]
                       : palette->states[SL_STATE_COLLECTOR]);
+      if (has_failed)
+        sl_canvas_fill (self->canvas, (SlBox){ box.x, box.y + box.height - 3, box.width - 1, 3 },
+                        palette->states[item->state], 1);
       /* Under such a frame, a gap between its children is not idleness. */
       if (item->category == SL_CATEGORY_UNEXPLAINED && self->lane->id < self->last_lane)
         sl_canvas_hatch (self->canvas, (SlBox){ box.x, box.y + box.height + 1, box.width - 1, box.height },
@@ -412,7 +417,9 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
       self.lane = sl_lod_row_find_lane (lod_row, SL_LANE_OF_KIND (kind));
       self.box = sl_scene_get_lane_box (scene, line, SL_LANE_OF_KIND (kind));
       if (self.lane != NULL)
-        (kind == SL_KIND_EVENT ? paint_ticks : is_slotted ? paint_states : paint_spans) (&self);
+        (kind == SL_KIND_EVENT                 ? paint_ticks
+         : is_slotted || kind == SL_KIND_STATE ? paint_states
+                                               : paint_spans) (&self);
     }
 }
 

@@ -125,7 +125,7 @@ sl_layout_get_metrics (const SlLayout *self, guint32 row)
   const SlNamedTrack *named = row_at (self, row)->named;
 
   /* Above a slotted row's regions is its strip of states, and below the boot path are the marks of the selection. */
-  if (type->has_events && named != NULL)
+  if (type->has_events && named != NULL && !type->has_states)
     return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING,
                             SL_TICKS_HEIGHT + PLAIN_HEIGHT };
   if (type->has_events)

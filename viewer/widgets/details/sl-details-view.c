@@ -110,6 +110,8 @@ add_title (SlDetailsView *self, const SlDetails *details)
   if (callsite->category != SL_CATEGORY_NONE && details->kind != SL_KIND_PHASE)
     g_string_append_printf (place, " · %s",
                             sl_boot_get_category_title (sl_session_peek (self->session)->boot, callsite->category));
+  if (callsite->traits & SL_CALLSITE_FAILED)
+    g_string_append (place, _ (" · failed"));
   if (details->origin != NULL)
     g_string_append_printf (place, _ (" · began on %s"), details->origin);
   if (details->task[0] != '\0')

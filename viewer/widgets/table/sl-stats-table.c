@@ -50,6 +50,7 @@ static const struct
   [SL_COLUMN_MAX] = { N_ ("Max"), SL_SHOWS_QUANTITY, 100 },
   [SL_COLUMN_LONGEST] = { N_ ("Longest"), SL_SHOWS_QUANTITY, 100 },
   [SL_COLUMN_INCOMPLETE] = { N_ ("Incomplete"), SL_SHOWS_NUMBER },
+  [SL_COLUMN_FAILED] = { N_ ("Failed"), SL_SHOWS_NUMBER },
   [SL_COLUMN_HISTOGRAM] = { NULL, SL_SHOWS_BAR },
 };
 
@@ -166,6 +167,8 @@ value_of (const SlStatsRow *row, SlColumn column)
 {
   if (column == SL_COLUMN_INCOMPLETE)
     return row->incomplete > 0 ? (gint64) row->incomplete : -1;
+  if (column == SL_COLUMN_FAILED)
+    return row->failed > 0 ? (gint64) row->failed : -1;
   if (column == SL_COLUMN_CPU)
     return row->cpu_ns > 0 ? row->cpu_ns : -1;
   if (column == SL_COLUMN_BUSY)
@@ -321,6 +324,7 @@ has_values (const SlStats *stats, SlColumn column)
 {
   return column == SL_COLUMN_CPU         ? stats != NULL && stats->has_cpu
          : column == SL_COLUMN_BUSY      ? stats != NULL && sl_stats_tell_busy (stats)
+         : column == SL_COLUMN_FAILED    ? stats != NULL && sl_stats_count_failed (stats) > 0
          : column == SL_COLUMN_INNER_KEY ? stats != NULL && stats->query->by[1] != SL_BY_NOTHING
                                          : TRUE;
 }

@@ -70,6 +70,8 @@ describe_hit (const SlScene *scene, const SlHit *hit)
   append_printable (text, "%s", is_state ? sl_state_get_title (item->state) : sl_key_or_none (name));
   if (is_state && detail[0] != '\0')
     append_printable (text, ": %s", detail);
+  if (item->state == SL_STATE_OF_WARNING && sl_lane_get_kind (hit->span.lane) == SL_KIND_REGION)
+    g_string_append (text, _ (" (failed)"));
   if (item->flags & SL_ITEM_INFERRED)
     g_string_append (text, _ (" (inferred)"));
   if (item->caption != 0)

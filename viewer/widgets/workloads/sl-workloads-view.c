@@ -198,7 +198,7 @@ build_table (SlWorkloadsView *self)
 {
   static const SlTableStyle style = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_INNER_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL,
                                         SL_COLUMN_CPU, SL_COLUMN_BUSY, SL_COLUMN_P50, SL_COLUMN_P90, SL_COLUMN_P99,
-                                        SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
+                                        SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE, SL_COLUMN_FAILED, SL_COLUMN_HISTOGRAM },
                                       SL_COLUMN_TOTAL,
                                       3,
                                       TRUE };

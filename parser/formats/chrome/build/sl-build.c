@@ -20,6 +20,8 @@ static const SlTrackType track_types[] = {
                   .work = SL_WORK_OF_THREAD,
                   .group = N_ ("Jobs"),
                   .telling_keys = (const char *const[]){ "detail", "also writes", NULL },
+                  .searched_key = "detail",
+                  .has_only_telling_captions = TRUE,
                   .is_named_by_label = TRUE },
   [GAUGE_TRACK] = { .shape = SL_TRACK_GAUGE },
 };

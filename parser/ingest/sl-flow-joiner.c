@@ -1,10 +1,10 @@
-#include "formats/chrome/sl-chrome-flows.h"
+#include "ingest/sl-flow-joiner.h"
 
 /* One start may have several ends, so a flow is forgotten only after so many others have ended. */
 #define MOST_ENDED 100000
 
 void
-chrome_flows_clear (ChromeFlows *self)
+sl_flow_joiner_clear (SlFlowJoiner *self)
 {
   SL_VEC_FOREACH (awaited, &self->awaited)
     sl_vec_clear (&awaited->starts);
@@ -16,7 +16,7 @@ chrome_flows_clear (ChromeFlows *self)
 }
 
 SlFlowEnd
-chrome_flows_place (const ChromeFlows *self, guint32 slice, gint64 time, guint32 callsite)
+sl_flow_joiner_place (const SlFlowJoiner *self, guint32 slice, gint64 time, guint32 callsite)
 {
   const SlSpan *span = sl_segment_file_builder_peek (self->builder, slice);
 
@@ -26,7 +26,7 @@ chrome_flows_place (const ChromeFlows *self, guint32 slice, gint64 time, guint32
 }
 
 void
-chrome_flows_leave (ChromeFlows *self, guint64 id, const SlFlowEnd *end)
+sl_flow_joiner_leave (SlFlowJoiner *self, guint64 id, const SlFlowEnd *end)
 {
   guint32 *index = sl_id_map_put (&self->by_id, id);
 
@@ -34,11 +34,11 @@ chrome_flows_leave (ChromeFlows *self, guint64 id, const SlFlowEnd *end)
     *index = self->spare.len > 0 ? self->spare.at[--self->spare.len] : self->known.len;
   sl_vec_extend (&self->known, *index + 1);
   g_assert (self->known.at != NULL);
-  self->known.at[*index] = (ChromeFlow){ *end, FALSE };
+  self->known.at[*index] = (SlKnownFlow){ *end, FALSE };
 }
 
 static void
-remember_ended (ChromeFlows *self, guint64 id)
+remember_ended (SlFlowJoiner *self, guint64 id)
 {
   guint place = (guint) (self->n_ended++ % MOST_ENDED);
 
@@ -58,7 +58,7 @@ remember_ended (ChromeFlows *self, guint64 id)
 
 /* Good until a flow next leaves. */
 static const SlFlowEnd *
-find (ChromeFlows *self, guint64 id, gboolean is_end)
+find (SlFlowJoiner *self, guint64 id, gboolean is_end)
 {
   guint32 index = sl_id_map_get (&self->by_id, id);
 
@@ -70,8 +70,21 @@ find (ChromeFlows *self, guint64 id, gboolean is_end)
   return &self->known.at[index].last;
 }
 
+void
+sl_flow_joiner_let_lapse (SlFlowJoiner *self, guint64 id)
+{
+  find (self, id, TRUE);
+}
+
+void
+sl_flow_joiner_forget (SlFlowJoiner *self, guint64 id)
+{
+  if (sl_id_map_get (&self->by_id, id) != SL_NONE)
+    *sl_vec_push (&self->spare) = sl_id_map_remove (&self->by_id, id);
+}
+
 gboolean
-chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolean is_end)
+sl_flow_joiner_reach (SlFlowJoiner *self, guint64 id, const SlFlowEnd *end, gboolean is_end)
 {
   const SlFlowEnd *from = find (self, id, is_end);
 
@@ -81,7 +94,7 @@ chrome_flows_reach (ChromeFlows *self, guint64 id, const SlFlowEnd *end, gboolea
 }
 
 gboolean
-chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track, guint64 offset)
+sl_flow_joiner_await (SlFlowJoiner *self, guint64 id, guint32 track, guint64 offset)
 {
   const SlFlowEnd *from = find (self, id, TRUE);
 
@@ -95,14 +108,14 @@ chrome_flows_await (ChromeFlows *self, guint64 id, guint32 track, guint64 offset
 }
 
 void
-chrome_flows_arrive (ChromeFlows *self, guint32 track, guint32 slice)
+sl_flow_joiner_arrive (SlFlowJoiner *self, guint32 track, guint32 slice)
 {
   if (track >= self->awaited.len)
     return;
   SL_VEC_FOREACH (from, &self->awaited.at[track].starts)
     sl_segment_file_builder_add_flow (
         self->builder,
-        &(SlFlow){ *from, chrome_flows_place (self, slice, sl_segment_file_builder_peek (self->builder, slice)->start,
-                                              from->flow) });
+        &(SlFlow){ *from, sl_flow_joiner_place (self, slice, sl_segment_file_builder_peek (self->builder, slice)->start,
+                                                from->flow) });
   self->awaited.at[track].starts.len = 0;
 }
