@@ -21,6 +21,10 @@ static const struct
   { "Node", N_ ("Samples of JavaScript, in a file whose name ends in .cpuprofile"), "node --cpu-prof app.js" },
   { "Build", N_ ("Any build by Ninja. For its headers and templates too, compile with clang -ftime-trace"),
     "ninja -C build && spanlight build" },
+  { "OpenTelemetry", N_ ("Put this in the Collector's configuration, and name the exporter in its pipeline of traces"),
+    "exporters: {file: {path: spans.jsonl}}" },
+  { "Perfetto", N_ ("Android's System Tracing and Perfetto's SDK write these too"),
+    "chromium --trace-startup --trace-startup-format=proto --trace-startup-file=start.pftrace" },
   { "Go CPU", N_ ("A pprof profile, of a Go program that serves net/http/pprof"),
     "curl -o cpu.pb.gz \"http://localhost:6060/debug/pprof/profile?seconds=10\"" },
   { "perf", N_ ("Open perf.data itself. For another machine, save what perf script prints"), "perf record -g ./app" },
@@ -57,17 +61,30 @@ recipe_new (const char *need, const char *command)
   return sl_box_add (row, texts, button, NULL);
 }
 
+static void
+show_recipe (GtkDropDown *chooser, GParamSpec *property, GtkStack *stack)
+{
+  if (gtk_drop_down_get_selected (chooser) < G_N_ELEMENTS (recipes))
+    gtk_stack_set_visible_child_name (stack, recipes[gtk_drop_down_get_selected (chooser)].format);
+}
+
 GtkWidget *
 sl_recipes_new (void)
 {
   GtkStack *stack = g_object_new (GTK_TYPE_STACK, "css-classes", (const char *[]){ "card", NULL }, NULL);
-  AdwPreferencesGroup *group =
-      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Record a Trace"), "header-suffix",
-                    g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, "valign", GTK_ALIGN_CENTER, NULL),
-                    "css-classes", (const char *[]){ "recipes", NULL }, NULL);
+  GtkStringList *formats = gtk_string_list_new (NULL);
+  GtkWidget *chooser = g_object_new (GTK_TYPE_DROP_DOWN, "model", formats, "valign", GTK_ALIGN_CENTER, "tooltip-text",
+                                     _ ("What to Record"), NULL);
+  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Record a Trace"), "header-suffix",
+                                             chooser, "css-classes", (const char *[]){ "recipes", NULL }, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
-    gtk_stack_add_titled (stack, recipe_new (_ (recipes[i].need), recipes[i].command), NULL, recipes[i].format);
+    {
+      gtk_stack_add_named (stack, recipe_new (_ (recipes[i].need), recipes[i].command), recipes[i].format);
+      gtk_string_list_append (formats, recipes[i].format);
+    }
+  g_object_unref (formats);
+  g_signal_connect_object (chooser, "notify::selected", G_CALLBACK (show_recipe), stack, G_CONNECT_DEFAULT);
   adw_preferences_group_add (group, GTK_WIDGET (stack));
   return GTK_WIDGET (group);
 }

@@ -130,7 +130,8 @@ sl_lane_allocator_finish (SlLaneAllocator *self)
 {
   SL_VEC_FOREACH (pool, &self->pools)
     {
-      if (pool->tracks.len <= MOST_SLOTS_WITHOUT_HEADING)
+      if (pool->tracks.len <= MOST_SLOTS_WITHOUT_HEADING
+          || g_str_equal (self->models.at[pool->model].group, sl_string_pool_get (self->names, pool->name)))
         continue;
 
       const char *group = sl_loaded_trace_keep_text (self->loaded, "%s · %s", self->models.at[pool->model].group,

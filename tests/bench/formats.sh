@@ -171,6 +171,23 @@ measure_perfetto() {
 }
 
 # At 1000, that is 200 MB and 2 GB.
+measure_spans() {
+  local format small expected
+  for format in otlp-json otlp-proto perfetto; do
+    write_text $format $(($1 * 200000)) 1
+    heading "Simulated $format"
+    [ $format != perfetto ] || [ -z "${PERFETTO:-}" ] || measure_perfetto $format
+    measure_text $format 1
+    small=$seconds
+    report "peak RSS" "$peak" MB '<=' 200
+    write_text $format $(($1 * 2000000)) 1
+    measure_text $format 1
+    report "peak RSS at ten times the size" "$peak" MB '<=' 200
+    report "time at ten times the size / at this" "$(calculate 1 "$seconds / $small")" x '<=' 13 "$seconds s, $small s"
+  done
+}
+
+# At 1000, that is 200 MB and 2 GB.
 measure_texts() {
   local text format n_threads size=$(($1 / 5)) small expected peer
   for text in chrome:8 chrome:1 chrome-pairs:8 chrome-pairs:1 tracing:8 tracing:1 tracing-closes:8 folded:1 tslog:1 initcall:1; do

@@ -1,12 +1,13 @@
-/* Writes a trace in a text format to standard output, for the benchmark.
+/* Writes a trace of an unsegmented format to standard output, for the benchmark.
  *
- *   write-text chrome|chrome-pairs|tracing|tracing-closes|folded|perf BYTES THREADS
+ *   write-text chrome|chrome-pairs|tracing|tracing-closes|folded|perf|otlp-json|otlp-proto|perfetto BYTES THREADS
  *
  * The number of its spans or samples goes to standard error. */
 
 #include <stdio.h>
 
 #include "writers/log-simulation.h"
+#include "writers/span-simulation.h"
 
 static void
 print (const char *text, gsize size, gpointer unused)
@@ -68,6 +69,8 @@ int
 main (int argc, char **argv)
 {
   static const char *const dialects[] = { "chrome", "chrome-pairs", "tracing", "tracing-closes" };
+  static const char *const forms[] = { "otlp-json", "otlp-proto", "perfetto" };
+  SpanSimulation spans = { .write = print };
   guint64 size = argc == 4 ? g_ascii_strtoull (argv[2], NULL, 10) : 0, count = 0;
   LogSimulation simulation = { .n_threads = argc == 4 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 0,
                                .write = print };
@@ -75,7 +78,14 @@ main (int argc, char **argv)
   while (size > 0 && simulation.dialect < G_N_ELEMENTS (dialects)
          && !g_str_equal (argv[1], dialects[simulation.dialect]))
     simulation.dialect++;
-  if (size > 0 && g_str_equal (argv[1], "folded"))
+  while (size > 0 && spans.form < N_SPAN_FORMS && !g_str_equal (argv[1], forms[spans.form]))
+    spans.form++;
+  if (size > 0 && spans.form < N_SPAN_FORMS)
+    {
+      span_simulate (&spans, size);
+      count = spans.n_spans;
+    }
+  else if (size > 0 && g_str_equal (argv[1], "folded"))
     count = write_folded (size);
   else if (size > 0 && simulation.n_threads > 0 && g_str_equal (argv[1], "perf"))
     count = write_perf (size, simulation.n_threads);
@@ -83,7 +93,9 @@ main (int argc, char **argv)
     log_simulate (&simulation, size);
   else
     {
-      fputs ("Usage: write-text chrome|chrome-pairs|tracing|tracing-closes|folded|perf BYTES THREADS\n", stderr);
+      fputs ("Usage: write-text chrome|chrome-pairs|tracing|tracing-closes|folded|perf|otlp-json|otlp-proto|perfetto "
+             "BYTES THREADS\n",
+             stderr);
       return 2;
     }
 

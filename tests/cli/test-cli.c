@@ -348,6 +348,12 @@ static const struct
   { 1, BOOT "cli save-boot -o again k", "systemd" },
   { 0, "cli stats --filter 'source gio/gio.h' \"$SPANLIGHT_SAMPLES\"/library-build", "\nSource +\\d+ " },
   { 0, "cli top --by library \"$SPANLIGHT_SAMPLES\"/spanlight.perf.zst", "Library\n.*\\[kernel\\.kallsyms\\]" },
+  { 0, "cli stats --filter 9e3779b97f4a7c15 --by workload \"$SPANLIGHT_SAMPLES\"/shop.otlp.zst", "\nPOST /cart +5 " },
+  { 0, "cli stats --by workload \"$SPANLIGHT_SAMPLES\"/shop.otlp.zst", "Failed\nGET /item .* \\d+\n" },
+  { 0,
+    "echo '[{\"ph\":\"M\",\"name\":\"process_labels\",\"pid\":2,\"args\":{\"labels\":\"GPU "
+    "2\"}},{\"ph\":\"X\",\"pid\":2,\"ts\":0,\"dur\":9}]' | cli render -o g.svg - && cat g.svg",
+    "Process 2 · GPU 2" },
   { 1, "cli top --by library t", "Only the samples of perf and of V8" },
   { 0, BOOT "cli render --json --view boot --firmware --height 160 --width 320 -o b.png u", "\"height\": 160" },
   { 0, "cli info --json n", "\"nettrace\",\n.*\"version\": \"6\"" },

@@ -26,10 +26,7 @@ test_kinds (void)
     HEAD ("\xfd"
           "7zXZ\0\0\4",
           "xz"),
-    HEAD ("\x0a\x06\x40\x01\x50\x01\x68\x01", "Perfetto"),
-    HEAD ("\x0a\x08\x32\x04\x0a\x02\x08\x06\x50\x01", "Perfetto"),
-    HEAD ("\x0a\x17\x0a\x15\x0a\x13\x0a\x0cservice.name\x12\x03\x0a\x01z", "OpenTelemetry"),
-    HEAD ("{\"resourceSpans\":[]}", "OpenTelemetry"),
+
     HEAD ("{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\"}", "speedscope"),
     HEAD ("{\"meta\":{\"interval\":1,\"preprocessedProfileVersion\":48}}", "Firefox"),
     HEAD ("{\"head\":{\"callFrame\":{},\"selfSize\":0},\"samples\":[]}", "heap profile of V8"),

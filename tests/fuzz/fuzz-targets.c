@@ -204,10 +204,9 @@ fuzz_clang (const guint8 *data, gsize size)
 }
 
 const FuzzTarget fuzz_targets[] = {
-  { "perf", fuzz_trace },    { "cpuprofile", fuzz_trace }, { "ninja", fuzz_trace },
-  { "clang", fuzz_clang },   { "go", fuzz_trace },         { "nettrace", fuzz_trace },
-  { "tslog", fuzz_trace },   { "initcall", fuzz_trace },   { "systemd", fuzz_trace },
-  { "pprof", fuzz_trace },   { "folded", fuzz_trace },     { "chrome", fuzz_trace },
-  { "tracing", fuzz_trace }, { "json", fuzz_json },        { "query", fuzz_query },
-  { "index", fuzz_index },   { "marks", fuzz_marks },      { NULL },
+  { "perf", fuzz_trace },   { "cpuprofile", fuzz_trace }, { "ninja", fuzz_trace },   { "clang", fuzz_clang },
+  { "otlp", fuzz_trace },   { "perfetto", fuzz_trace },   { "go", fuzz_trace },      { "nettrace", fuzz_trace },
+  { "tslog", fuzz_trace },  { "initcall", fuzz_trace },   { "systemd", fuzz_trace }, { "pprof", fuzz_trace },
+  { "folded", fuzz_trace }, { "chrome", fuzz_trace },     { "tracing", fuzz_trace }, { "json", fuzz_json },
+  { "query", fuzz_query },  { "index", fuzz_index },      { "marks", fuzz_marks },   { NULL },
 };

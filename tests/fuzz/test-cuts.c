@@ -139,6 +139,17 @@ ends_field (GBytes *bytes, gsize size)
 
 /* Whether the first @size bytes could as well be a shorter trace. */
 static gboolean
+ends_frame (GBytes *bytes, gsize size)
+{
+  const guint8 *all = g_bytes_get_data (bytes, NULL);
+  gsize end = 0;
+
+  while (end < size)
+    end += 4 + ((gsize) all[end + 2] << 8 | all[end + 3]);
+  return end == size;
+}
+
+static gboolean
 could_be_whole (const char *format, GBytes *bytes, gsize size)
 {
   const char *text = g_bytes_get_data (bytes, NULL), *line_feed = memrchr (text, '\n', size);
@@ -149,7 +160,9 @@ could_be_whole (const char *format, GBytes *bytes, gsize size)
     return FALSE;
   if (g_str_equal (format, "go"))
     return TRUE; /* These are counted instead. */
-  if (g_str_equal (format, "pprof") && text[0] != '-')
+  if (g_str_equal (format, "otlp") && text[0] == '\0')
+    return ends_frame (bytes, size);
+  if ((g_str_equal (format, "pprof") && text[0] != '-') || g_str_equal (format, "perfetto"))
     return ends_field (bytes, size);
   if (g_strstrip (tail)[0] == '\0' || text[size] == '\n')
     return TRUE;
@@ -215,8 +228,8 @@ test_cuts (gconstpointer format)
 int
 main (int argc, char **argv)
 {
-  static const char *const formats[] = { "go",         "nettrace", "tslog", "initcall", "systemd", "perf",
-                                         "cpuprofile", "ninja",    "pprof", "folded",   "chrome",  "tracing" };
+  static const char *const formats[] = { "go",    "nettrace", "tslog",    "initcall", "systemd", "perf",   "cpuprofile",
+                                         "ninja", "otlp",     "perfetto", "pprof",    "folded",  "chrome", "tracing" };
 
   init_tests (&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)

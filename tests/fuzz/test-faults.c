@@ -298,8 +298,8 @@ test_killed_while_marking (void)
 int
 main (int argc, char **argv)
 {
-  static const char *const formats[] = { "go",         "nettrace", "tslog", "initcall", "systemd", "perf",
-                                         "cpuprofile", "ninja",    "pprof", "folded",   "chrome",  "tracing" };
+  static const char *const formats[] = { "go",    "nettrace", "tslog",    "initcall", "systemd", "perf",   "cpuprofile",
+                                         "ninja", "otlp",     "perfetto", "pprof",    "folded",  "chrome", "tracing" };
 
   init_tests (&argc, &argv);
   /* It forks, which is safe only before there are threads. */

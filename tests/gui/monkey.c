@@ -36,8 +36,8 @@ add_trace (GBytes *bytes)
 static void
 list_traces (void)
 {
-  static const char *const formats[] = { "go",         "nettrace", "tslog", "initcall", "systemd", "perf",
-                                         "cpuprofile", "ninja",    "pprof", "folded",   "chrome",  "tracing" };
+  static const char *const formats[] = { "go",    "nettrace", "tslog",    "initcall", "systemd", "perf",   "cpuprofile",
+                                         "ninja", "otlp",     "perfetto", "pprof",    "folded",  "chrome", "tracing" };
   static const char *const samples[] = { "simulated-freebsd.zst", "gallery.jsonl.zst", "clang.json.zst",
                                          "kv-server-cpu.pb.gz", "absent" };
 

@@ -7,6 +7,7 @@
 #include "writers/net-simulation.h"
 #include "writers/packers.h"
 #include "writers/pprof-writer.h"
+#include "writers/span-simulation.h"
 #include "writers/systemd-simulation.h"
 
 static int
@@ -58,6 +59,9 @@ simulate (const char *format, guint number)
 
       return g_bytes_new (boot.text->str, boot.text->len);
     }
+  if ((g_str_equal (format, "otlp") && number < 2) || (g_str_equal (format, "perfetto") && number == 0))
+    return span_simulate_bytes (&(SpanSimulation){ g_str_equal (format, "otlp") ? AS_OTLP_JSON + number : AS_PERFETTO },
+                                1000);
   if (g_str_equal (format, "systemd") && number < N_SYSTEMD_FORMS)
     {
       SimulatedSystem system = simulate_system (1, 4, G_MAXUINT);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "writers/proto-writer.h"
+
 #define N_FUNCTIONS 20000
 
 struct _PprofWriter
@@ -19,38 +21,6 @@ enum
   FUNCTIONS,
   LOCATIONS
 };
-
-static void
-put_varint (GString *out, guint64 value)
-{
-  for (; value >= 0x80; value >>= 7)
-    g_string_append_c (out, (char) (value | 0x80));
-  g_string_append_c (out, (char) value);
-}
-
-static GString *
-put_number (GString *out, guint field, guint64 value)
-{
-  put_varint (out, (guint64) field << 3);
-  put_varint (out, value);
-  return out;
-}
-
-static void
-put_bytes (GString *out, guint field, const char *bytes, gsize size)
-{
-  put_varint (out, (guint64) field << 3 | 2);
-  put_varint (out, size);
-  g_string_append_len (out, bytes, (gssize) size);
-}
-
-/* Takes @message. */
-static void
-put_message (GString *out, guint field, GString *message)
-{
-  put_bytes (out, field, message->str, message->len);
-  g_string_free (message, TRUE);
-}
 
 /* Numbers the texts of a table from 0. Returns whether this one is new. */
 static gboolean
@@ -74,7 +44,7 @@ string (PprofWriter *self, const char *text)
   guint64 index;
 
   if (number (self, STRINGS, text, &index))
-    put_bytes (self->strings, 6, text, strlen (text));
+    proto_bytes (self->strings, 6, text, strlen (text));
   return index;
 }
 
@@ -84,9 +54,9 @@ function (PprofWriter *self, const char *name)
   guint64 id;
 
   if (number (self, FUNCTIONS, name, &id))
-    put_message (self->body, 5,
-                 put_number (put_number (put_number (g_string_new (NULL), 1, id), 2, string (self, name)), 5,
-                             self->style.has_start_lines ? 7 : 0));
+    proto_message (self->body, 5,
+                   proto_number (proto_number (proto_number (g_string_new (NULL), 1, id), 2, string (self, name)), 5,
+                                 self->style.has_start_lines ? 7 : 0));
   return id;
 }
 
@@ -101,11 +71,11 @@ location (PprofWriter *self, const char *text)
   gboolean is_bare = g_str_has_prefix (text, "0x");
   g_auto (GStrv) names = g_strsplit (is_bare ? "" : text, "+", -1);
   GString *message =
-      put_number (put_number (g_string_new (NULL), 1, id), 3, is_bare ? g_ascii_strtoull (text, NULL, 16) : 0);
+      proto_number (proto_number (g_string_new (NULL), 1, id), 3, is_bare ? g_ascii_strtoull (text, NULL, 16) : 0);
 
   for (guint i = g_strv_length (names); i > 0; i--)
-    put_message (message, 4, put_number (g_string_new (NULL), 1, function (self, names[i - 1])));
-  put_message (self->body, 4, message);
+    proto_message (message, 4, proto_number (g_string_new (NULL), 1, function (self, names[i - 1])));
+  proto_message (self->body, 4, message);
   return id;
 }
 
@@ -122,11 +92,12 @@ pprof_writer_new (const PprofStyle *style)
   string (self, "");
   for (char **type = words; *type != NULL; type += 2)
     for (guint field = 1; field <= (type[2] == NULL ? 11 : 1); field += 10)
-      put_message (self->body, field,
-                   put_number (put_number (g_string_new (NULL), 1, string (self, type[0])), 2, string (self, type[1])));
-  put_number (self->body, 12, style->period);
+      proto_message (
+          self->body, field,
+          proto_number (proto_number (g_string_new (NULL), 1, string (self, type[0])), 2, string (self, type[1])));
+  proto_number (self->body, 12, style->period);
   if (style->default_type != NULL)
-    put_number (self->body, 14, string (self, style->default_type));
+    proto_number (self->body, 14, string (self, style->default_type));
   return self;
 }
 
@@ -137,10 +108,10 @@ put_repeated (PprofWriter *self, GString *out, guint field, const guint64 *numbe
 
   for (guint i = 0; i < n_numbers; i++)
     if (self->style.is_odd)
-      put_number (out, field, numbers[i]);
+      proto_number (out, field, numbers[i]);
     else
-      put_varint (packed, numbers[i]);
-  put_message (out, field, packed);
+      sl_put_varint (packed, numbers[i]);
+  proto_message (out, field, packed);
 }
 
 void
@@ -161,23 +132,23 @@ pprof_writer_sample (PprofWriter *self, const char *stack, const gint64 *values,
       gint64 count;
       gboolean is_number = g_ascii_string_to_signed (label[1], 10, G_MININT64, G_MAXINT64, &count, NULL);
 
-      put_message (message, 3,
-                   put_number (put_number (g_string_new (NULL), 1, string (self, label[0])), is_number ? 3 : 2,
-                               is_number ? (guint64) count : string (self, label[1])));
+      proto_message (message, 3,
+                     proto_number (proto_number (g_string_new (NULL), 1, string (self, label[0])), is_number ? 3 : 2,
+                                   is_number ? (guint64) count : string (self, label[1])));
     }
-  put_message (self->body, 2, message);
+  proto_message (self->body, 2, message);
 }
 
 void
 pprof_writer_field (PprofWriter *self, guint field, const char *bytes, gsize size)
 {
-  put_bytes (self->body, field, bytes, size);
+  proto_bytes (self->body, field, bytes, size);
 }
 
 void
 pprof_writer_pattern (PprofWriter *self, guint field, const char *text)
 {
-  put_number (self->body, field, string (self, text));
+  proto_number (self->body, field, string (self, text));
 }
 
 GBytes *

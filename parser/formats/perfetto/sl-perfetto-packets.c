@@ -223,6 +223,14 @@ count_unread (Perfetto *self, guint64 number)
   *count = *count == SL_NONE ? 1 : MIN (*count + 1, SL_NONE - 1);
 }
 
+static inline gboolean
+is_read (guint64 number)
+{
+  return number == TRACK_EVENT || number == TRACK || number == FTRACE || number == PROCESS_TREE || number == PROCESS
+         || number == THREAD || number == SNAPSHOT || number == MARKER || number == ZLIB_PACKETS
+         || number == ZSTD_PACKETS;
+}
+
 static void
 read_content (Perfetto *self, PerfettoSequence *sequence, const SlProtoField *content, gint64 time)
 {
@@ -247,12 +255,8 @@ read_content (Perfetto *self, PerfettoSequence *sequence, const SlProtoField *co
       sequence->track = perfetto_read_thread (self, content->body);
       sequence->legacy_us = (gint64) (sl_proto_find (content->body, THREAD_REFERENCE_US).value & G_MAXINT64);
       break;
-    case 0:
-    case SNAPSHOT:
-    case MARKER:
-      break;
     default:
-      count_unread (self, content->number);
+      break;
     }
 }
 
@@ -271,6 +275,8 @@ perfetto_read_packet (Perfetto *self, SlCursor packet, gboolean may_be_packed)
   while (sl_proto_next_field (&in, &field))
     if (field.type == SL_PROTO_BYTES && field.number == INTERNED)
       has_interned = TRUE;
+    else if (field.type == SL_PROTO_BYTES && field.number != DEFAULTS && !is_read (field.number))
+      count_unread (self, field.number);
     else if (field.type == SL_PROTO_BYTES)
       *(field.number == DEFAULTS ? &defaults : &content) = field;
     else if (field.number < G_N_ELEMENTS (numbers))

@@ -130,7 +130,8 @@ pair (Player *self, const PerfettoEvent *event)
     {
       perfetto->n_unbegun++;
       paired.end = event->key.time;
-      paired.event.key.time = perfetto->time.from;
+      /* Chromium ends hundreds of async slices that it never began, and each would take a row. */
+      paired.event.key.time = track->sort == PERFETTO_THREAD_TRACK ? perfetto->time.from : event->key.time;
       paired.event.thread_ns = -1;
       paired.event.stretch = SL_SPAN_NO_START;
       pass_on (self, &paired);

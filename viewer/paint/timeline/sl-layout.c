@@ -130,7 +130,8 @@ sl_layout_get_metrics (const SlLayout *self, guint32 row)
                             SL_TICKS_HEIGHT + PLAIN_HEIGHT };
   if (type->has_events)
     return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING,
-                            SL_TICKS_HEIGHT + PLAIN_HEIGHT };
+                            SL_TICKS_HEIGHT + PLAIN_HEIGHT
+                                + (type->has_states ? SL_STRIP_HEIGHT + SL_ROW_PADDING : 0) };
   if (type->shape == SL_TRACK_SLOTTED && row_at (self, row)->first_id != 0)
     return (SlLaneMetrics){ SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING, PLAIN_HEIGHT };
   if (type->kind == SL_KIND_PHASE)
