@@ -119,6 +119,7 @@ parser_sources = files(
   'formats/chrome/sl-chrome-records.c',
   'formats/chrome/sl-chrome-replay.c',
   'formats/chrome/sl-chrome.c',
+  'formats/common/sl-format-detector.c',
   'formats/common/sl-format-importer.c',
   'formats/common/sl-sample-sorter.c',
   'formats/common/sl-v8-tree.c',

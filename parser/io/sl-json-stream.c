@@ -261,3 +261,15 @@ sl_json_stream_skip_line (SlJsonStream *self, char stop)
       return self->buffer[self->next];
   return '\0';
 }
+
+static void
+parse_value (SlJson *json, gpointer value)
+{
+  *(SlJsonValue *) value = sl_json_read (json);
+}
+
+gboolean
+sl_json_stream_read (SlJsonStream *self, SlJsonValue *value)
+{
+  return sl_json_stream_peek (self) != '\0' && sl_json_stream_parse (self, parse_value, value) == SL_JSON_SOUND;
+}

@@ -78,6 +78,8 @@ gboolean sl_json_stream_take (SlJsonStream *self, char c);
 /* Runs @parse on what comes next, and again with more text as long as that is cut. It passes the record if it is sound.
  * Values are good until the stream is next used. */
 SlJsonFault sl_json_stream_parse (SlJsonStream *self, void (*parse) (SlJson *json, gpointer data), gpointer data);
+/* The same for any one value. Returns whether it is sound. */
+gboolean sl_json_stream_read (SlJsonStream *self, SlJsonValue *value);
 /* Of a value in the last record. */
 static inline SlFilePlace
 sl_json_stream_get_place (const SlJsonStream *self, const SlJsonValue *value)

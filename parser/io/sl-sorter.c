@@ -8,6 +8,9 @@
 /* The merge holds one of each run. */
 #define BLOCK_SIZE ((gsize) 32 * 1024)
 
+/* Past this, waiting for the disk would cost more than compressing does. */
+#define MOST_PLAIN_BYTES ((guint64) 1024 * 1024 * 1024)
+
 typedef struct
 {
   const char *at;
@@ -118,6 +121,7 @@ spill (gpointer data)
   SlSorter *self = data;
   gsize block_size = MAX (BLOCK_SIZE / self->record_size, 1) * self->record_size;
   Run run = { .next_block = self->blocks->len };
+  gboolean is_large = (guint64) self->blocks->len * BLOCK_SIZE > MOST_PLAIN_BYTES;
   SlBlock block;
 
   if (self->error != NULL)
@@ -130,7 +134,8 @@ spill (gpointer data)
       gsize size = MIN (block_size, self->run_size - done);
 
       gather (&order, done, bytes, size);
-      if (sl_block_file_append_plain (self->file, bytes, size, &block, &self->error))
+      if ((is_large ? sl_block_file_append : sl_block_file_append_plain) (self->file, bytes, size, &block,
+                                                                          &self->error))
         g_array_append_val (self->blocks, block);
     }
   g_free (order.keys);

@@ -54,7 +54,7 @@ test_labels (void)
                     "'exception','timeUnixNano':'1800000000150000000','attributes':[{'key':'exception.message','value':"
                     "{'stringValue':'bad'}}]}],"
                     "'attributes':[{'key':'n','value':{'intValue':'7'}},{'key':'l','value':{'arrayValue':{'values':[{'"
-                    "boolValue':true},{'kvlistValue':{'values':[{'key':'k','value':{'doubleValue':1.5}}]}}]}}}]")));
+                    "boolValue':true},{'kvlistValue':{'values':[{'key':'k','value':{'doubleValue':1.5}}]}}]}}}]")) "]");
   g_autoptr (SlDetails) details = load_details (store, "a");
   static const char *const labels[][2] = { { "service.name", "shop" }, { "status", "error" },
                                            { "status.message", "no" }, { "span.kind", "server" },

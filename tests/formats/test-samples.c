@@ -137,7 +137,7 @@ test_cpuprofile (void)
   g_autoptr (SlStore)
       store = open_json (NODES "'samples':[2,3,4,2],'timeDeltas':[10,20,30,25]}"),
       cut = open_json (NODES "'samples':[2,3,2],'timeDeltas':[10,20,3"),
-      cyclic = open_json ("{'nodes':[{'id':1,'callFrame':{},'children':[1]}],'samples':[1,7],'timeDeltas':[1,1]}");
+      cyclic = open_json ("{'timeDeltas':[1,1],'samples':[1,7],'nodes':[{'id':1,'callFrame':{},'children':[1]}]}");
   g_autofree char *timeless = requote (NODES "'samples':[2,3");
   g_autoptr (SlStacks) deep = gather_stacks (cyclic, "samples", SL_RANGE_ALL);
 

@@ -80,12 +80,6 @@ parse_event (SlJson *json, gpointer data)
   event->object.size = (guint32) (json->at - event->object.text);
 }
 
-static void
-parse_value (SlJson *json, gpointer value)
-{
-  *(SlJsonValue *) value = sl_json_read (json);
-}
-
 /* Reads the outermost object up to its list of events or its end. Returns FALSE if it is no object after all. */
 static gboolean
 read_members (ChromeDocument *self)
@@ -94,7 +88,7 @@ read_members (ChromeDocument *self)
   SlJsonValue text;
 
   self->is_in_object = FALSE;
-  while (sl_json_stream_peek (stream) == '"' && sl_json_stream_parse (stream, parse_value, &text) == SL_JSON_SOUND)
+  while (sl_json_stream_peek (stream) == '"' && sl_json_stream_read (stream, &text))
     {
       gboolean is_list = sl_json_is (&text, "traceEvents"), is_beginning = sl_json_is (&text, "beginningOfTime");
       gboolean is_data = sl_json_is (&text, "systemTraceEvents") || sl_json_is (&text, "samples");
@@ -104,7 +98,7 @@ read_members (ChromeDocument *self)
         return FALSE;
       if (is_list && sl_json_stream_take (stream, '['))
         return self->has_list = self->is_in_array = self->is_in_object = TRUE;
-      if (is_beginning && sl_json_stream_parse (stream, parse_value, &text) == SL_JSON_SOUND)
+      if (is_beginning && sl_json_stream_read (stream, &text))
         sl_json_read_fixed (&text, 3, &self->beginning);
       else if (!sl_json_stream_skip_value (stream))
         return FALSE;

@@ -37,3 +37,6 @@ typedef struct
    * format in a version that is not read. */
   char *(*probe) (const guint8 *head, gsize size, GError **error);
 } SlFormatDetector;
+
+/* A probe for JSON that begins with @bracket, and goes on as @pattern says. */
+char *sl_probe_json (const guint8 *head, gsize size, char bracket, const char *pattern);

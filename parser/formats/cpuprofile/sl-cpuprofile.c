@@ -34,27 +34,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 static char *
 probe (const guint8 *head, gsize size, GError **error)
 {
-  g_autoptr (GRegex) nodes =
-      size > 0 && memchr (head, '{', MIN (size, 16)) != NULL ? g_regex_new (
-          "\\A(?:\\xef\\xbb\\xbf)?\\s*\\{[^{]*\"nodes\"\\s*:\\s*\\[\\s*\\{[^{]*\"callFrame\"", G_REGEX_RAW, 0, NULL)
-                                                             : NULL;
-
-  return nodes != NULL && g_regex_match_full (nodes, (const char *) head, (gssize) size, 0, 0, NULL, NULL)
-             ? g_strdup ("")
-             : NULL;
-}
-
-static void
-parse_value (SlJson *json, gpointer value)
-{
-  *(SlJsonValue *) value = sl_json_read (json);
-}
-
-static gboolean
-read_value (Reader *self, SlJsonValue *value)
-{
-  return sl_json_stream_peek (&self->stream) != '\0'
-         && sl_json_stream_parse (&self->stream, parse_value, value) == SL_JSON_SOUND;
+  return sl_probe_json (
+      head, size, '{',
+      "[^{]*\"(?:nodes\"\\s*:\\s*\\[\\s*\\{[^{]*\"callFrame\"|(?:timeDeltas|samples)\"\\s*:\\s*\\[\\s*-?[0-9])");
 }
 
 /* A number that the text ends with may have lost digits. */
@@ -64,7 +46,7 @@ read_number (Reader *self, int shift, gint64 *number)
   SlJsonValue value;
   gint64 read;
 
-  if (!read_value (self, &value) || !sl_json_read_fixed (&value, shift, &read))
+  if (!sl_json_stream_read (&self->stream, &value) || !sl_json_read_fixed (&value, shift, &read))
     return FALSE;
 
   guint64 end = sl_json_stream_tell (&self->stream);
@@ -99,7 +81,7 @@ read_nodes (Reader *self)
 
   if (!sl_json_stream_take (&self->stream, '['))
     return FALSE;
-  while (sl_json_stream_peek (&self->stream) == '{' && read_value (self, &node))
+  while (sl_json_stream_peek (&self->stream) == '{' && sl_json_stream_read (&self->stream, &node))
     sl_v8_tree_add_node (&self->tree, &node, self->loaded->samples);
   return sl_json_stream_take (&self->stream, ']');
 }
@@ -121,7 +103,8 @@ read_members (Reader *self)
 {
   gboolean is_sound = sl_json_stream_take (&self->stream, '{');
 
-  for (SlJsonValue key; is_sound && sl_json_stream_peek (&self->stream) == '"' && read_value (self, &key);)
+  for (SlJsonValue key;
+       is_sound && sl_json_stream_peek (&self->stream) == '"' && sl_json_stream_read (&self->stream, &key);)
     {
       g_autofree char *name = sl_json_stream_dup_name (&self->stream, &key);
 

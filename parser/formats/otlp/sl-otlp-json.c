@@ -247,19 +247,6 @@ read_span (Reader *self, const SlJsonValue *object)
 
 /* The levels above them. Each returns FALSE if its value is cut or damaged. */
 
-static void
-parse_value (SlJson *json, gpointer value)
-{
-  *(SlJsonValue *) value = sl_json_read (json);
-}
-
-static gboolean
-read_value (Reader *self, SlJsonValue *value)
-{
-  return sl_json_stream_peek (&self->stream) != '\0'
-         && sl_json_stream_parse (&self->stream, parse_value, value) == SL_JSON_SOUND;
-}
-
 static gboolean
 read_spans (Reader *self)
 {
@@ -267,7 +254,7 @@ read_spans (Reader *self)
 
   if (!sl_json_stream_take (&self->stream, '['))
     return sl_json_stream_skip_value (&self->stream);
-  while (sl_json_stream_peek (&self->stream) == '{' && read_value (self, &span))
+  while (sl_json_stream_peek (&self->stream) == '{' && sl_json_stream_read (&self->stream, &span))
     read_span (self, &span);
   return sl_json_stream_take (&self->stream, ']');
 }
@@ -277,7 +264,7 @@ read_owners (Reader *self, gboolean are_processes)
 {
   SlJsonValue value, id, process;
 
-  if (!read_value (self, &value))
+  if (!sl_json_stream_read (&self->stream, &value))
     return FALSE;
   if (!are_processes)
     name_resource (self, self->resource, &value);
@@ -332,7 +319,8 @@ read_object (Reader *self, guint level)
 {
   gboolean is_sound = sl_json_stream_take (&self->stream, '{');
 
-  for (SlJsonValue key; is_sound && sl_json_stream_peek (&self->stream) == '"' && read_value (self, &key);)
+  for (SlJsonValue key;
+       is_sound && sl_json_stream_peek (&self->stream) == '"' && sl_json_stream_read (&self->stream, &key);)
     {
       char name[32];
 
@@ -354,6 +342,9 @@ otlp_read_json (Otlp *otlp, SlSource *source, GError **error)
     {
       guint64 start = sl_json_stream_tell (&self.stream), n_spans = otlp->n_spans;
 
+      /* jq -s puts the lines in a list. */
+      if (sl_json_stream_take (&self.stream, '[') || sl_json_stream_take (&self.stream, ']'))
+        continue;
       self.resource = is_lost ? self.resource : otlp_add_resource (otlp);
       sl_id_map_empty (&self.processes);
       if (read_object (&self, 0))

@@ -27,36 +27,26 @@ static const SlTrackType track_types[] = {
 
 /* Detection */
 
-static char *
-match_head (const char *pattern, const guint8 *head, gsize size)
-{
-  g_autoptr (GRegex) regex =
-      size > 0 && memchr (head, '{', MIN (size, 16)) != NULL ? g_regex_new (pattern, G_REGEX_RAW, 0, NULL) : NULL;
-
-  return regex != NULL && g_regex_match_full (regex, (const char *) head, (gssize) size, 0, 0, NULL, NULL)
-             ? g_strdup ("")
-             : NULL;
-}
-
-#define OBJECT "\\A(?:\\xef\\xbb\\xbf)?\\s*\\{\\s*"
-
 /* A collector may write its metrics and logs to the same file. */
 static char *
 probe_otlp (const guint8 *head, gsize size, GError **error)
 {
-  return otlp_is_proto (head, size)
+  char *of_list = sl_probe_json (head, size, '[', "\\{\\s*\"resourceSpans\"");
+
+  return of_list != NULL ? of_list
+         : otlp_is_proto (head, size)
              ? g_strdup ("")
-             : match_head (OBJECT "(?:\"result\"\\s*:\\s*\\{\\s*)?\"(?:resource_?(?i:spans|metrics|logs)\"\\s*:|"
-                                  "batches\"\\s*:\\s*\\[\\s*\\{\\s*\"resource\")",
-                           head, size);
+             : sl_probe_json (head, size, '{',
+                              "(?:\"result\"\\s*:\\s*\\{\\s*)?\"(?:resource_?(?i:spans|metrics|logs)\"\\s*:|"
+                              "batches\"\\s*:\\s*\\[\\s*\\{\\s*\"resource\")");
 }
 
 static char *
 probe_jaeger (const guint8 *head, gsize size, GError **error)
 {
-  return match_head (OBJECT "(?:\"data\"\\s*:\\s*\\[\\s*\\{\\s*)?(?:\"traceID\"\\s*:\\s*\"\\w*\"\\s*,\\s*)?\"(?:spans|"
-                            "processes)\"\\s*:(?s:.*?)\"(?:spanID|operationName|serviceName)\"",
-                     head, size);
+  return sl_probe_json (head, size, '{',
+                        "(?:\"data\"\\s*:\\s*\\[\\s*\\{\\s*)?(?:\"traceID\"\\s*:\\s*\"\\w*\"\\s*,\\s*)?\"(?:spans|"
+                        "processes)\"\\s*:(?s:.*?)\"(?:spanID|operationName|serviceName)\"");
 }
 
 /* What the readers share */

@@ -290,8 +290,9 @@ read_lines (Reader *self, GError **error)
     return sl_lines_check (&self->lines, error) && end_sample (self, error);
   self->foreign.count = ends_in_heading ? n_foreign : self->foreign.count;
   self->loaded->truncated = TRUE;
-  sl_loaded_trace_warn (self->loaded, SL_WARN_OF_LOSS,
-                        _ ("The file ends inside a sample, which was left out. Whatever followed is missing."));
+  sl_loaded_trace_warn (
+      self->loaded, SL_WARN_OF_LOSS,
+      _ ("The file ends inside a sample, or lacks the blank line after its last one. That sample was left out."));
   return sl_lines_check (&self->lines, error) && end_sample (self, error);
 }
 

@@ -20,13 +20,7 @@ static const SlTrackType track_types[] = {
 static char *
 probe (const guint8 *head, gsize size, GError **error)
 {
-  g_autoptr (GRegex) plot =
-      size > 0 && memchr (head, '[', MIN (size, 8)) != NULL ? g_regex_new (
-          "\\A(?:\\xef\\xbb\\xbf)?\\s*\\[\\s*\\{\\s*\"name\"\\s*:[^{}]*\"activating\"\\s*:", G_REGEX_RAW, 0, NULL)
-                                                            : NULL;
-
-  return plot != NULL && g_regex_match_full (plot, (const char *) head, (gssize) size, 0, 0, NULL, NULL) ? g_strdup ("")
-                                                                                                         : NULL;
+  return sl_probe_json (head, size, '[', "\\{\\s*\"name\"\\s*:[^{}]*\"activating\"\\s*:");
 }
 
 static gboolean
