@@ -6,7 +6,7 @@
 #include "base/sl-id-map.h"
 #include "base/sl-vec.h"
 #include "io/sl-block-file.h"
-#include "io/sl-json-stream.h"
+#include "io/text/sl-json-stream.h"
 
 /* A place's offset is the number of its block, above so many bits for the offset in that. */
 #define SL_LABEL_BLOCK_BITS 16

@@ -8,8 +8,8 @@
 
 #include "ingest/sl-label-file.h"
 #include "ingest/sl-segment-source.h"
-#include "io/sl-json-stream.h"
 #include "io/sl-protobuf-stream.h"
+#include "io/text/sl-json-stream.h"
 #include "model/sl-boot-facts.h"
 #include "model/sl-build-facts.h"
 #include "model/sl-profile.h"

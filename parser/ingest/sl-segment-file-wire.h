@@ -6,7 +6,7 @@
 #pragma once
 
 #include "io/sl-cursor.h"
-#include "io/sl-json-stream.h"
+#include "io/text/sl-json-stream.h"
 #include "model/sl-event.h"
 #include "model/sl-span.h"
 

@@ -7,7 +7,7 @@
 
 #include "ingest/sl-loaded-trace.h"
 #include "io/sl-block-file.h"
-#include "io/sl-json-stream.h"
+#include "io/text/sl-json-stream.h"
 #include "model/sl-event.h"
 
 /* What a format makes of the JSON objects at the places that it gave. */

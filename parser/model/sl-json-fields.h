@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "io/sl-json.h"
+#include "io/text/sl-json.h"
 #include "model/sl-fields.h"
 
 void sl_fields_add_json (SlFields *self, const SlJsonValue *key, const SlJsonValue *value);

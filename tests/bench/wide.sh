@@ -49,7 +49,7 @@ measure_commands() {
   ms=$(time_command $plain --no-cache "$work/trace.zst")
   report "$plain of the file in zstd / $plain" "$(calculate 2 "$ms / $base")" x '<=' 2 "$ms ms"
   middle=$("$cli" info --json "$work/trace" 2>/dev/null | sed -n 's/.*"duration_ns": \([0-9]*\).*/\1/p')
-  [ $plain = stats ] && [ -n "$("$cli" cache --json | grep -F "$work/trace")" ] || return 0
+  [ $plain = stats ] && [[ $("$cli" cache --json) == *"$work/trace"* ]] || return 0
   for title in info spans top; do
     arguments=(--from "$((middle / 2))ns" --to "$((middle / 2 + middle / 1000))ns")
     [ $title != info ] || arguments=()

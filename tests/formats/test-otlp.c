@@ -48,7 +48,7 @@ test_simulations (void)
 static void
 test_labels (void)
 {
-  g_autoptr (SlStore) store = open_json (BATCH (
+  g_autoptr (SlStore) store = open_json ("[" BATCH (
       "shop", SPAN ("a", 1, , 100, 200,
                     ",'kind':'SPAN_KIND_SERVER','status':{'code':'STATUS_CODE_ERROR','message':'no'},'events':[{'name':"
                     "'exception','timeUnixNano':'1800000000150000000','attributes':[{'key':'exception.message','value':"

@@ -2,7 +2,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "io/sl-json-stream.h"
+#include "io/text/sl-json-stream.h"
 #include "support/log-answers.h"
 #include "writers/boot-simulation.h"
 #include "writers/packers.h"

@@ -8,7 +8,7 @@
 
 #include "analysis/stats/sl-requirement.h"
 #include "io/sl-disk-cache.h"
-#include "io/sl-json.h"
+#include "io/text/sl-json.h"
 #include "support/answers.h"
 #include "support/bytes-source.h"
 #include "support/fixtures.h"

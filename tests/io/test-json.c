@@ -2,9 +2,9 @@
 
 #include <json-glib/json-glib.h>
 
-#include "io/sl-json.h"
 #include "io/sl-sorter.h"
-#include "io/sl-timestamp.h"
+#include "io/text/sl-json.h"
+#include "io/text/sl-timestamp.h"
 #include "support/answers.h"
 
 #define PICK(random, list) (list)[g_rand_int_range (random, 0, G_N_ELEMENTS (list))]

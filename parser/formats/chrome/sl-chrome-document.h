@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/sl-vec.h"
-#include "io/sl-json-stream.h"
+#include "io/text/sl-json-stream.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "io/sl-json-stream.h"
+#include "io/text/sl-json-stream.h"
 
 /* Enough for any format to know itself. */
 #define SL_FORMAT_HEAD_SIZE 4096

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "io/sl-json.h"
+#include "io/text/sl-json.h"
 #include "model/sl-sample-table.h"
 
 #define SL_V8_EVENT "JavaScript sample"

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "io/sl-json.h"
+#include "io/text/sl-json.h"
 
 #define MOST_DECIMALS 12
 /* All counts together stay below ten to this power, in the unit of their last decimal. */

@@ -5,7 +5,7 @@
 #include "formats/common/sl-format.h"
 #include "formats/linux/sl-linux-log.h"
 #include "ingest/sl-boot-path.h"
-#include "io/sl-timestamp.h"
+#include "io/text/sl-timestamp.h"
 
 enum
 {

@@ -7,7 +7,7 @@
 
 #include "base/sl-id-map.h"
 #include "base/sl-vec.h"
-#include "io/sl-json.h"
+#include "io/text/sl-json.h"
 
 /* Each optional field of a span doubles them. */
 #define TRACING_MAX_SHAPES 1024

@@ -5,7 +5,7 @@
 #include "formats/tracing/sl-tracing-index.h"
 #include "formats/tracing/sl-tracing-line.h"
 #include "formats/tracing/sl-tracing.h"
-#include "io/sl-timestamp.h"
+#include "io/text/sl-timestamp.h"
 
 enum
 {

@@ -1,4 +1,4 @@
-#include "io/sl-json-stream.h"
+#include "io/text/sl-json-stream.h"
 
 #include "io/sl-error.h"
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "io/sl-json.h"
-#include "io/sl-lines.h"
+#include "io/text/sl-json.h"
+#include "io/text/sl-lines.h"
 
 /* A longer one is refused. */
 #define SL_MAX_RECORD ((gsize) 1 << SL_FILE_PLACE_SIZE_BITS)

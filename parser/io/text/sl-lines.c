@@ -1,4 +1,4 @@
-#include "io/sl-lines.h"
+#include "io/text/sl-lines.h"
 
 #include <glib/gi18n-lib.h>
 

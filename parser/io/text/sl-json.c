@@ -1,4 +1,4 @@
-#include "io/sl-json.h"
+#include "io/text/sl-json.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

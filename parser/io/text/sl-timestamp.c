@@ -1,6 +1,6 @@
-#include "io/sl-timestamp.h"
+#include "io/text/sl-timestamp.h"
 
-#include "io/sl-json.h"
+#include "io/text/sl-json.h"
 
 #define SECONDS_AT (sizeof "2006-01-02T15:04:" - 1)
 #define ZONE_AT (SECONDS_AT + 2)
