@@ -36,6 +36,7 @@ typedef struct
   SlTrackWork work;
   gboolean starts_collapsed;
   gboolean has_events;   /* it marks its instants, and its states are only the few that were recorded */
+  gboolean has_states;   /* of a type whose tracks have names; others have them if they are slotted */
   gboolean is_numbered;  /* its name has its ID, though it is not slotted */
   gboolean has_process;  /* which is the upper half of its ID */
   guint8 trackless_type; /* of the slots for the spans that begin on it but belong to no track */
@@ -49,7 +50,6 @@ typedef struct
   /* If not NULL, its spans show a label beside their names: the first of these keys, or else their own first. */
   const char *const *telling_keys;
   const char *searched_key;           /* of a label that a search finds as it does a name, or NULL */
-  gboolean has_states;                /* of a type whose tracks have names; others have them if they are slotted */
   gboolean has_only_telling_captions; /* and never a span's own first label */
   gboolean is_named_by_label;         /* an inner span shows its caption first */
 } SlTrackType;

@@ -220,7 +220,7 @@ play (Otlp *self, SlSegmentFileBuilder *builder, const Linked *linked)
                                                              .key = linked->key.place + 1,
                                                              .labels = { service->labels, linked->labels },
                                                              .slots = service->slots,
-                                                             .takes_own_slot = linked->begins_service,
+                                                             .takes_own_slot = linked->begins_service != 0,
                                                              .slot_name = service->name });
 }
 

@@ -95,7 +95,7 @@ otlp_name_event_field (const char *key)
 }
 
 /* sl-otlp-json.c */
-gboolean otlp_read_json (Otlp *self, SlSource *source, GError **error);
+gboolean otlp_read_json (Otlp *otlp, SlSource *source, GError **error);
 
 /* sl-otlp-proto.c */
 gboolean otlp_is_proto (const guint8 *head, gsize size);
@@ -108,4 +108,4 @@ enum
   OTLP_TICKING_TRACK
 };
 
-gboolean otlp_link (Otlp *self, GError **error);
+gboolean otlp_link (Otlp *otlp, GError **error);

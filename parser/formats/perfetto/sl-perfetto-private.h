@@ -167,10 +167,10 @@ guint32 perfetto_read_process (Perfetto *self, SlCursor descriptor);
 void perfetto_read_process_tree (Perfetto *self, SlCursor tree);
 
 /* sl-perfetto-track-event.c. @time is negative if the packet has none. */
-void perfetto_read_track_event (Perfetto *self, PerfettoSequence *sequence, SlCursor event, gint64 time);
+void perfetto_read_track_event (Perfetto *perfetto, PerfettoSequence *sequence, SlCursor bytes, gint64 time);
 
 /* sl-perfetto-ftrace.c */
 void perfetto_read_ftrace (Perfetto *self, SlCursor bundle);
 
 /* sl-perfetto-replay.c */
-gboolean perfetto_play (Perfetto *self, GError **error);
+gboolean perfetto_play (Perfetto *perfetto, GError **error);

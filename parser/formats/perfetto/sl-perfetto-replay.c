@@ -102,6 +102,8 @@ close_lapsed (Player *self, PerfettoTrack *track, gint64 now)
 {
   while (track->open != SL_NONE)
     {
+      g_assert (self->open.at != NULL);
+
       const PerfettoEvent *begin = &self->open.at[track->open].slice.event;
       gint64 end = begin->role == PERFETTO_WHOLE ? begin->end : self->perfetto->losses.at[begin->stretch];
 

@@ -199,7 +199,7 @@ sl_canvas_text (SlCanvas *self, const char *text, SlTextStyle style, SlColour co
   sl_canvas_set_colour (self, colour, 1);
   if (self->svg_layer != NULL)
     {
-      sl_svg_layer_add_text (self->svg_layer, self->cr, line, style & SL_TEXT_BOLD, colour,
+      sl_svg_layer_add_text (self->svg_layer, self->cr, line, (style & SL_TEXT_BOLD) != 0, colour,
                              pango_layout_get_text (layout));
       return width;
     }

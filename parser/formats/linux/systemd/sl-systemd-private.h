@@ -203,7 +203,7 @@ void systemd_chain_clear (SystemdChain *self);
 /* sl-systemd-chart.c */
 
 /* @kernel and @log are the best of any account. */
-gboolean systemd_write_chart (Systemd *self, Initcall *kernel, const LinuxLog *log, GError **error);
+gboolean systemd_write_chart (Systemd *systemd, Initcall *kernel, const LinuxLog *log, GError **error);
 
 /* sl-systemd-save.c */
 
