@@ -31,7 +31,7 @@ typedef struct
   guint statuses;    /* as bits, those that the goroutine may have */
 } Gather;
 
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
 /* With the sanitizer's checks in each copy, this file would take minutes to compile. */
 #define HOT G_GNUC_NO_INLINE static
 #else
