@@ -11,12 +11,24 @@ static char *
 describe (const SlDocumentState *known, GFileInfo *info)
 {
   SlStore *store = sl_lod_tree_get_store (known->lod_tree);
-  g_autofree char *size = g_format_size ((guint64) g_file_info_get_size (info));
+  GString *text = g_string_new (sl_store_get_format (store)->texts.title);
 
-  if (known->state != SL_READ_ALL || known->status.duration == 0)
-    return g_strdup_printf ("%s · %s", sl_store_get_format (store)->texts.title, size);
-  return g_strdup_printf ("%s · %s · %s", sl_store_get_format (store)->texts.title,
-                          sl_humanize_duration (known->status.duration).text, size);
+  if (known->state == SL_READ_ALL && known->status.duration != 0)
+    g_string_append_printf (text, " · %s", sl_humanize_duration (known->status.duration).text);
+  if (g_file_info_get_file_type (info) != G_FILE_TYPE_DIRECTORY)
+    {
+      g_autofree char *size = g_format_size ((guint64) g_file_info_get_size (info));
+
+      g_string_append_printf (text, " · %s", size);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static gboolean
+can_open_again (const SlInput *input)
+{
+  return sl_input_is_folder (input)
+         || (sl_input_get_identity (input) != NULL && !g_str_equal (sl_input_get_path (input), "-"));
 }
 
 void
@@ -24,13 +36,12 @@ sl_recent_add (SlDocument *document)
 {
   const GPtrArray *inputs = sl_document_get_inputs (document);
 
-  if (inputs->len != 1 || sl_input_get_identity (inputs->pdata[0]) == NULL
-      || g_str_equal (sl_input_get_path (inputs->pdata[0]), "-"))
+  if (inputs->len != 1 || !can_open_again (inputs->pdata[0]))
     return;
 
   g_autoptr (GFile) file = g_file_new_for_path (sl_input_get_path (inputs->pdata[0]));
-  g_autoptr (GFileInfo) info =
-      g_file_query_info (file, "standard::size,standard::content-type", G_FILE_QUERY_INFO_NONE, NULL, NULL);
+  g_autoptr (GFileInfo) info = g_file_query_info (file, "standard::type,standard::size,standard::content-type",
+                                                  G_FILE_QUERY_INFO_NONE, NULL, NULL);
   if (info == NULL)
     return;
 
