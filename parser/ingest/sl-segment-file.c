@@ -353,7 +353,9 @@ list_wanted (const SlSegmentFile *self, GBytes *bytes, SlEventConsumer consumer,
         {
           const SlCallsite *site = self->loaded->callsites->pdata[next.event.callsite];
 
-          next.handler = consumer (&(SlEventCallsite){ site->key, site->name, site->reason, next.event.role }, data);
+          next.handler = consumer (&(SlEventCallsite){ site->key, site->name, site->reason, next.event.role,
+                                                       .is_embedded = (site->traits & SL_CALLSITE_EMBEDDED) != 0 },
+                                   data);
           *handler = handlers->len;
           g_array_append_val (handlers, next.handler);
         }

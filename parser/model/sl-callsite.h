@@ -65,7 +65,8 @@ typedef enum
   SL_CALLSITE_QUEUE = 1 << 7,        /* a wait for a semaphore, a pool or room in a queue */
   SL_CALLSITE_OF_COLLECTOR = 1 << 8, /* the garbage collector's work or pause, or a wait for those */
   SL_CALLSITE_SPARE = 1 << 9,        /* work that is only done on a processor that would otherwise be idle */
-  SL_CALLSITE_FAILED = 1 << 10, /* its spans ended in an error. Those that did not have a callsite of the same key */
+  SL_CALLSITE_FAILED = 1 << 10,   /* its spans ended in an error. Those that did not have a callsite of the same key */
+  SL_CALLSITE_EMBEDDED = 1 << 11, /* see SlEventCallsite */
 } SlCallsiteTraits;
 
 #define SL_CALLSITE_CONTENDED (SL_CALLSITE_LOCK | SL_CALLSITE_QUEUE)

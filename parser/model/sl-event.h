@@ -47,6 +47,8 @@ typedef struct _SlEventCallsite
   /* If its events have no labels and always the same fields: their names, some of which may be NULL. */
   const char *const *field_names;
   guint n_field_names;
+  /* Its events are parts of others, as the samples of a ProfileChunk are. Lists and counts have those others. */
+  gboolean is_embedded;
 } SlEventCallsite;
 
 typedef enum

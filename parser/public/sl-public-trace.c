@@ -135,6 +135,8 @@ recall_or_ask (const SlEventCallsite *callsite, gpointer data)
   const SlEventHandler *known = g_hash_table_lookup (self->answers, callsite->key);
   SlEventHandler answer = { NULL, self->user_data };
 
+  if (callsite->is_embedded)
+    return answer;
   if (known != NULL)
     return *known;
   if (g_hash_table_size (self->answers) == SL_STATS_MAX_KEYS)

@@ -172,6 +172,7 @@ test_chunks (void)
 
   assert_told (tell_stacks (store, "samples track", SL_RANGE_ALL), "Thread 1;a 2 | Thread 1;a;c 1 | Thread 2;b 1");
   assert_told (tell_stacks (store, "samples", (SlRange){ 50 * US, 101 * US }), "a 2");
+  assert_told (tell_events (store), "Profile 2 | ProfileChunk 4 | Task 1");
   assert_warns (store, "without the event that begins their profile");
   g_assert_cmpint (task->state_ns[SL_STATE_RUNNING], ==, 131 * US);
 }

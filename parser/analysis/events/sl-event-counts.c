@@ -41,6 +41,9 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Part *part = data;
 
+  if (!sl_event_filter_lists (part->filter, callsite))
+    return (SlEventHandler){ 0 };
+
   Counter *counter = sl_event_filter_keep (part->filter, callsite, part->tracks, part->filter, sizeof (Counter));
 
   if (counter == NULL)

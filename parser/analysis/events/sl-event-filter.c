@@ -166,9 +166,10 @@ static SlEventHandler
 on_callsite (const SlEventCallsite *callsite, gpointer data)
 {
   Walk *walk = data;
-  SlEventSite *site = walk->roles & 1u << callsite->role
-                          ? sl_event_filter_keep (walk->filter, callsite, walk->tracks, walk, sizeof *site)
-                          : NULL;
+  gboolean is_wanted = walk->roles == SL_ALL_ROLES ? sl_event_filter_lists (walk->filter, callsite)
+                                                   : (walk->roles & 1u << callsite->role) != 0;
+  SlEventSite *site =
+      is_wanted ? sl_event_filter_keep (walk->filter, callsite, walk->tracks, walk, sizeof *site) : NULL;
 
   g_ptr_array_add (walk->sites, site);
   return (SlEventHandler){ site != NULL ? on_event : NULL, site };

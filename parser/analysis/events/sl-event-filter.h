@@ -35,8 +35,16 @@ sl_event_filter_get_traits (const SlEventFilter *self)
          | (guint) (self->keywords != 0) << SL_TRAIT_KEYWORDS;
 }
 
+/* Embedded events are only listed for one track, where a person may pick their ticks. */
+static inline gboolean
+sl_event_filter_lists (const SlEventFilter *self, const SlEventCallsite *callsite)
+{
+  return !callsite->is_embedded || self->track_id != 0;
+}
+
 typedef void (*SlEventFunc) (const SlEvent *event, const SlEventCallsite *callsite, gpointer data);
 
+/* Every event that the filter lists. */
 #define SL_ALL_ROLES G_MAXUINT
 
 /* Calls @func for each event of a segment that passes @filter and has one of @roles, which are bits. @func may narrow

@@ -3,7 +3,6 @@
 
 #include "base/sl-latest-index.h"
 #include "formats/chrome/sl-chrome-private.h"
-#include "formats/common/sl-sample-sorter.h"
 #include "ingest/sl-flow-joiner.h"
 
 #include <glib/gi18n-lib.h>
@@ -389,7 +388,9 @@ chrome_play (Chrome *chrome, SlSegmentFileBuilder *builder, GError **error)
   add_groups (&self);
   add_counters (&self);
   if (chrome->n_samples > 0)
-    self.sample_callsite = sl_sample_callsite_add (chrome->loaded, SL_V8_EVENT);
+    self.sample_callsite =
+        sl_loaded_trace_add_callsite (chrome->loaded, &(SlCallsite){ SL_V8_EVENT, SL_V8_EVENT, "", SL_STATE_OF_SAMPLE,
+                                                                     .traits = SL_CALLSITE_EMBEDDED });
   for (const ChromeSortRecord *sort_record; (sort_record = sl_sorter_next (chrome->sort_records)) != NULL;)
     {
       gint64 now = sort_record->key.time - chrome->time.from;
