@@ -231,6 +231,7 @@ parser_sources = files(
   'io/sl-output.c',
   'io/sl-protobuf-stream.c',
   'io/sl-radix.c',
+  'io/sl-record-packing.c',
   'io/sl-sorter.c',
   'io/sl-source-joined.c',
   'io/sl-source-watched.c',

@@ -4,6 +4,8 @@
 
 #include <xxhash.h>
 
+#include "text/sl-append.h"
+
 #define BLOCK_SIZE ((gsize) 1 << SL_LABEL_BLOCK_BITS)
 /* A longer text is cut, and so is a set after so many times that. */
 #define MOST_TEXT ((gsize) 1024 * 1024)
@@ -33,10 +35,19 @@ sl_label_file_put (SlLabelFile *self, const void *text, gsize size)
 {
   size = self->set->len < MOST_SET ? MIN (size, MOST_TEXT) : 0;
 
-  g_autofree char *repaired =
-      size == 0 || g_utf8_validate_len (text, size, NULL) ? NULL : g_utf8_make_valid (text, (gssize) size);
+  guint8 bits = 0;
 
-  g_string_append_len (self->set, repaired != NULL ? repaired : text, repaired != NULL ? -1 : (gssize) size);
+  /* A NUL sets the high bit here too. */
+  for (gsize i = 0; i < size; i++)
+    bits |= ((const guint8 *) text)[i] | (guint8) (((const guint8 *) text)[i] - 1);
+
+  g_autofree char *repaired = bits < 0x80 ? NULL : g_utf8_make_valid (text, (gssize) size);
+
+  sl_append_bytes (self->set,
+                   repaired != NULL ? repaired
+                   : size > 0       ? text
+                                    : "",
+                   repaired != NULL ? strlen (repaired) : size);
   g_string_append_c (self->set, '\0');
 }
 
@@ -63,10 +74,11 @@ write_block (SlLabelFile *self)
 SlFilePlace
 sl_label_file_end_set (SlLabelFile *self)
 {
-  gsize size = self->set->len < SL_MAX_RECORD ? self->set->len : 0;
+  gsize size = self->set->len;
 
-  g_string_truncate (self->set, size);
-  if (size == 0)
+  if (size >= SL_MAX_RECORD)
+    g_string_truncate (self->set, 0);
+  if (self->set->len == 0)
     return 0;
   if (self->block->len >= BLOCK_SIZE)
     write_block (self);
@@ -76,7 +88,7 @@ sl_label_file_end_set (SlLabelFile *self)
   if (*offset == SL_NONE)
     {
       *offset = (guint32) self->block->len;
-      g_string_append_len (self->block, self->set->str, (gssize) size);
+      sl_append_bytes (self->block, self->set->str, size);
     }
   g_string_truncate (self->set, 0);
   return ((guint64) self->blocks.len << SL_LABEL_BLOCK_BITS | *offset) << SL_FILE_PLACE_SIZE_BITS | size;

@@ -1,10 +1,13 @@
 #include "ingest/sl-segment-file-builder.h"
 
 #include "base/sl-heap.h"
+#include "base/sl-prefetch.h"
 #include "ingest/sl-coverage.h"
 #include "ingest/sl-segment-file-writer.h"
 
 #define FLAGS_OF_A_SEGMENT (SL_SPAN_BEGINS_HERE | SL_SPAN_ENDS_HERE | SL_SPAN_COUNTED)
+
+#define NODES_AHEAD 16
 
 typedef SlStoredNode Node;
 
@@ -234,12 +237,16 @@ add_node (SlSegmentFileBuilder *self, const SlSpan *span, SlStoredSort sort)
 
   Node *node = handle < self->present.nodes.len ? &self->present.nodes.at[handle] : sl_vec_push (&self->present.nodes);
 
+  /* The writer has read these nodes. */
+  sl_prefetch_for_writing (node, NODES_AHEAD * sizeof *node);
+  sl_prefetch_for_writing (node, NODES_AHEAD * sizeof *node + SL_CACHE_LINE);
   node->span = *span;
   node->labels[0] = node->labels[1] = 0;
   node->sort = (guint8) sort;
   node->is_done = FALSE;
   self->weight += sizeof (SlSpan);
   *sl_vec_push (&self->present.members) = handle;
+  sl_prefetch_for_writing (sl_vec_last (&self->present.members), 2 * SL_CACHE_LINE);
   return handle;
 }
 
@@ -256,32 +263,29 @@ add_child (SlSegmentFileBuilder *self, guint32 parent, SlRange child)
 guint32
 sl_segment_file_builder_add_span (SlSegmentFileBuilder *self, const SlSpanDraft *draft)
 {
-  SlSpan span = draft->span;
-  gint64 reach = MAX (draft->reach, span.end);
+  guint32 handle = add_node (self, &draft->span, SL_SORT_SPAN), parent = draft->span.parent;
+  Node *node = &self->present.nodes.at[handle];
+  gint64 reach = MAX (draft->reach, draft->span.end);
 
   if (!draft->is_state)
-    sl_lane_allocator_place (
-        self->lane_allocator, &span,
-        span.parent != SL_NONE && !draft->takes_own_slot ? &self->present.nodes.at[span.parent].span : NULL,
-        draft->slots, draft->slot_name, (SlRange){ self->clock, reach });
-  span.flags |= SL_SPAN_BEGINS_HERE;
-
-  guint32 handle = add_node (self, &span, SL_SORT_SPAN);
-  Node *node = &self->present.nodes.at[handle];
-
-  node->kind = (guint8) self->segment_file->track_types[self->segment_file->loaded->tracks.at[span.track].type].kind;
+    sl_lane_allocator_place (self->lane_allocator, &node->span,
+                             parent != SL_NONE && !draft->takes_own_slot ? &self->present.nodes.at[parent].span : NULL,
+                             draft->slots, draft->slot_name, (SlRange){ self->clock, reach });
+  node->span.flags |= SL_SPAN_BEGINS_HERE;
+  node->kind =
+      (guint8) self->segment_file->track_types[self->segment_file->loaded->tracks.at[node->span.track].type].kind;
   node->kind = draft->is_state ? SL_KIND_STATE : node->kind;
   node->reach = reach;
   node->key = draft->key;
   node->is_uncounted = (guint8) draft->is_uncounted;
   memcpy (node->labels, draft->labels, sizeof node->labels);
-  self->latest_start = MAX (self->latest_start, span.start);
-  sl_heap_push (&self->ends, span.end, handle);
-  for (guint32 at = span.parent; at != SL_NONE && self->present.nodes.at[at].reach < reach;
+  self->latest_start = MAX (self->latest_start, draft->span.start);
+  sl_heap_push (&self->ends, draft->span.end, handle);
+  for (guint32 at = parent; at != SL_NONE && self->present.nodes.at[at].reach < reach;
        at = self->present.nodes.at[at].span.parent)
     self->present.nodes.at[at].reach = reach;
-  if (span.parent != SL_NONE && !(span.flags & SL_SPAN_INCOMPLETE))
-    add_child (self, span.parent, sl_span_get_time (&span));
+  if (parent != SL_NONE && !(draft->span.flags & SL_SPAN_INCOMPLETE))
+    add_child (self, parent, sl_span_get_time (&draft->span));
   if (draft->key != 0)
     *sl_id_map_put (&self->by_key, draft->key) = handle;
   return handle;

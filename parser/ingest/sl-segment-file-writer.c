@@ -9,6 +9,7 @@ sl_segment_file_writer_clear (SlSegmentFileWriter *self)
   sl_vec_clear (&self->flows);
   sl_vec_clear (&self->tracks);
   sl_vec_clear (&self->shares);
+  sl_vec_clear (&self->indexes);
   sl_vec_clear (&self->bytes);
 }
 
@@ -32,6 +33,8 @@ count_members (SlSegmentFileWriter *self)
       if ((counts[SL_SORT_SPAN] | counts[SL_SORT_TICK] | counts[SL_SORT_SAMPLE]) == 0)
         *sl_vec_push (&self->tracks) = node->span.track;
       counts[node->sort]++;
+      if (node->sort == SL_SORT_SPAN)
+        self->shares.at[node->span.track].of_kind[node->kind]++;
     }
   sl_vec_sort (&self->tracks, compare_tracks);
 }
@@ -51,18 +54,31 @@ order_members (SlSegmentFileWriter *self)
         self->shares.at[*track].counts[sort] = next;
         next += count;
       }
+  SL_VEC_FOREACH (track, &self->tracks)
+    for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
+      {
+        guint32 count = self->shares.at[*track].of_kind[kind];
+
+        self->shares.at[*track].of_kind[kind] = n_of_kind[kind];
+        n_of_kind[kind] += count;
+      }
+  sl_vec_reserve (&self->indexes, self->nodes.len);
   SL_VEC_FOREACH (member, &self->members)
-    order[self->shares.at[self->nodes.at[*member].span.track].counts[self->nodes.at[*member].sort]++] = *member;
-  for (guint32 i = 0; i < self->members.len; i++)
-    if (self->nodes.at[order[i]].sort == SL_SORT_SPAN)
-      self->nodes.at[order[i]].index = n_of_kind[self->nodes.at[order[i]].kind]++;
+    {
+      SlStoredNode *node = &self->nodes.at[*member];
+      SlStoredShare *share = &self->shares.at[node->span.track];
+
+      order[share->counts[node->sort]++] = *member;
+      if (node->sort == SL_SORT_SPAN)
+        self->indexes.at[*member] = share->of_kind[node->kind]++;
+    }
   return order;
 }
 
 static inline guint32
 index_of (const SlSegmentFileWriter *self, guint32 handle)
 {
-  return handle != SL_NONE ? self->nodes.at[handle].index : SL_NONE;
+  return handle != SL_NONE ? self->indexes.at[handle] : SL_NONE;
 }
 
 static SlWireOut

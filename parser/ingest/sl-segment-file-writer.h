@@ -21,7 +21,7 @@ typedef struct
   gint64 reach;
   guint64 key;
   SlFilePlace labels[2];
-  guint32 index; /* in the segment, once it is in order */
+
   guint8 sort;
   guint8 kind;
   guint8 is_uncounted;
@@ -31,6 +31,7 @@ typedef struct
 typedef struct
 {
   guint32 counts[SL_N_SORTS];
+  guint32 of_kind[SL_N_KINDS]; /* of its spans */
 } SlStoredShare;
 
 typedef struct
@@ -44,6 +45,7 @@ typedef struct
   /*< private >*/
   SL_VEC (guint32) tracks;
   SL_VEC (SlStoredShare) shares; /* by track */
+  SL_VEC (guint32) indexes;      /* by handle, a span's among those of its kind in the segment */
   SL_VEC (guint8) bytes;
 } SlSegmentFileWriter;
 

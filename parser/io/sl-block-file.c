@@ -11,6 +11,7 @@
 #include <zstd.h>
 
 #include "base/sl-ref-count.h"
+#include "io/sl-output.h"
 
 /* With less room than this, a folder is passed over, and a file in it stops growing: other programs need the rest. */
 #define LEAST_ROOM ((guint64) 16 * 1024 * 1024)
@@ -42,9 +43,9 @@ static int
 create_unlinked (const char *folder)
 {
   g_autofree char *path = g_build_filename (folder, "spanlight-XXXXXX", NULL);
-  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
+  int fd = sl_open_nameless (folder, 0600);
 
-  if (fd >= 0)
+  if (fd < 0 && (fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
     g_unlink (path);
   return fd;
 }
@@ -115,6 +116,12 @@ sl_block_file_measure_room (SlBlockFile *self)
   struct statvfs disk;
 
   return fstatvfs (self->fd, &disk) == 0 ? (guint64) disk.f_bavail * disk.f_frsize : 0;
+}
+
+int
+sl_block_file_get_descriptor (SlBlockFile *self)
+{
+  return self->fd;
 }
 
 SlSource *

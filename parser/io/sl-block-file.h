@@ -30,6 +30,9 @@ GBytes *sl_block_file_read (SlBlockFile *self, const SlBlock *block, GError **er
 /* The bytes that are free on its disk. It must have a block. */
 guint64 sl_block_file_measure_room (SlBlockFile *self);
 
+/* Borrowed. It must have a block. */
+int sl_block_file_get_descriptor (SlBlockFile *self);
+
 /* Borrowed. It is NULL while there are none. */
 SlSource *sl_block_file_get_bytes (SlBlockFile *self, guint64 *size);
 

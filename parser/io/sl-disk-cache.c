@@ -168,11 +168,18 @@ sl_disk_cache_put (SlDiskCache *self, const char *name, const GString *head, SlB
   if (footer.blocks_size + footer.head_size > self->limit || g_mkdir_with_parents (self->folder, 0700) != 0)
     return;
 
-  g_autoptr (SlOutput) output = sl_output_new_disposable (path, NULL);
+  /* Where it can be, the blocks' own file becomes the kept one. */
+  g_autoptr (SlOutput) output =
+      bytes != NULL ? sl_output_new_continuing (path, sl_block_file_get_descriptor (blocks)) : NULL;
+  gboolean copies = output == NULL;
+
+  if (copies)
+    output = sl_output_new_disposable (path, NULL);
+
   GOutputStream *out = output != NULL ? sl_output_get_stream (output) : NULL;
 
   footer.sum = begin_sum (path, &footer);
-  if (out == NULL || !sum_blocks (bytes, footer.blocks_size, &footer.sum, out))
+  if (out == NULL || !sum_blocks (bytes, footer.blocks_size, &footer.sum, copies ? out : NULL))
     return;
   footer.sum =
       XXH3_64bits_withSeed (self->trace, footer.trace_size, XXH3_64bits_withSeed (head->str, head->len, footer.sum));

@@ -24,12 +24,12 @@ fail (const char *path, const char *reason, GError **error)
   return SL_FAIL (error, SL_ERROR_WRITE, _ ("“%s” cannot be written: %s."), name, reason);
 }
 
-static int
-open_nameless (const char *folder, int mode)
+int
+sl_open_nameless (const char *folder, int mode)
 {
 #ifdef O_TMPFILE
   if (g_file_test ("/proc/self/fd", G_FILE_TEST_IS_DIR))
-    return open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    return open (folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
 #endif
   return -1;
 }
@@ -56,6 +56,18 @@ keep_permissions (const char *path, int fd)
   fchmod (fd, old.st_mode & (keeps_group ? 0777 : 0707));
 }
 
+/* Takes @fd. */
+static SlOutput *
+output_new_for_file (const char *path, int fd, gboolean is_disposable)
+{
+  g_autoptr (GOutputStream) plain = g_unix_output_stream_new (fd, TRUE);
+  SlOutput *self = g_new (SlOutput, 1);
+
+  *self = (SlOutput){ g_strdup (path), NULL, is_disposable, fd,
+                      g_buffered_output_stream_new_sized (plain, (gsize) 256 * 1024) };
+  return self;
+}
+
 static SlOutput *
 output_new (const char *path, gboolean is_disposable, GError **error)
 {
@@ -71,7 +83,8 @@ output_new (const char *path, gboolean is_disposable, GError **error)
   path = target != NULL ? target : path;
 
   g_autofree char *folder = g_path_get_dirname (path);
-  int mode = is_disposable || g_file_test (path, G_FILE_TEST_EXISTS) ? 0600 : 0666, fd = open_nameless (folder, mode);
+  int mode = is_disposable || g_file_test (path, G_FILE_TEST_EXISTS) ? 0600 : 0666,
+      fd = sl_open_nameless (folder, mode);
   g_autofree char *draft = fd < 0 ? dup_draft_name (path) : NULL;
 
   if (fd < 0 && (fd = open (draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode)) < 0)
@@ -83,11 +96,9 @@ output_new (const char *path, gboolean is_disposable, GError **error)
   if (!is_disposable)
     keep_permissions (path, fd);
 
-  g_autoptr (GOutputStream) plain = g_unix_output_stream_new (fd, TRUE);
-  SlOutput *self = g_new (SlOutput, 1);
+  SlOutput *self = output_new_for_file (path, fd, is_disposable);
 
-  *self = (SlOutput){ g_strdup (path), g_steal_pointer (&draft), is_disposable, fd,
-                      g_buffered_output_stream_new_sized (plain, (gsize) 256 * 1024) };
+  self->draft = g_steal_pointer (&draft);
   return self;
 }
 
@@ -173,6 +184,19 @@ give_name (SlOutput *self)
 
   self->draft = dup_draft_name (self->path);
   return linkat (AT_FDCWD, own, AT_FDCWD, self->draft, AT_SYMLINK_FOLLOW) == 0;
+}
+
+SlOutput *
+sl_output_new_continuing (const char *path, int fd)
+{
+  struct stat status;
+
+  if (fstat (fd, &status) != 0 || status.st_nlink > 0 || (fd = fcntl (fd, F_DUPFD_CLOEXEC, 0)) < 0)
+    return NULL;
+
+  g_autoptr (SlOutput) self = output_new_for_file (path, fd, TRUE);
+
+  return lseek (fd, 0, SEEK_END) >= 0 && give_name (self) ? g_steal_pointer (&self) : NULL;
 }
 
 gboolean

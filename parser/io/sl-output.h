@@ -9,9 +9,15 @@ typedef struct _SlOutput SlOutput;
 
 #define SL_OUTPUT_DRAFT_PREFIX ".spanlight-"
 
+/* A file that can be given a name later. Returns -1 where the system cannot do that. */
+int sl_open_nameless (const char *folder, int mode);
+
 SlOutput *sl_output_new (const char *path, GError **error);
 /* For a cache: only the user can read it, and a power cut may damage it. */
 SlOutput *sl_output_new_disposable (const char *path, GError **error);
+/* The same, but it goes on at the end of @fd, which stays the caller's. Returns NULL unless that is a file from
+ * sl_open_nameless() on the same disk. */
+SlOutput *sl_output_new_continuing (const char *path, int fd);
 /* Leaves nothing behind, unless it was committed. */
 void sl_output_free (SlOutput *self);
 

@@ -51,13 +51,18 @@ sl_proto_stream_has_more (SlProtoStream *self)
 SlCursor
 sl_proto_stream_take (SlProtoStream *self, guint64 size)
 {
-  self->is_damaged |= size > SL_MAX_PROTO_FIELD;
-
-  SlCursor bytes = peek (self, self->is_damaged ? 0 : size);
-
-  self->is_cut |= !self->is_damaged && sl_cursor_left (&bytes) < size;
+  if (G_UNLIKELY (size > SL_MAX_PROTO_FIELD))
+    self->is_damaged = TRUE;
   if (self->is_cut || self->is_damaged)
     return sl_cursor_failed ();
+
+  SlCursor bytes = peek (self, size);
+
+  if (G_UNLIKELY (sl_cursor_left (&bytes) < size))
+    {
+      self->is_cut = TRUE;
+      return sl_cursor_failed ();
+    }
   pass (self, size);
   return bytes;
 }
@@ -75,12 +80,15 @@ sl_proto_stream_next (SlProtoStream *self, guint64 end, guint64 *number, guint64
       *size = type == SL_PROTO_BYTES || type == SL_PROTO_VARINT
                   ? sl_cursor_varint (&head)
                   : sl_cursor_fixed (&head, type == SL_PROTO_FIXED64 ? 8 : 4);
-      self->is_cut = head.failed && n_seen < (gsize) 2 * SL_VARINT_MAX;
-      if (self->is_cut)
-        return FALSE;
+      if (G_UNLIKELY (head.failed && n_seen < (gsize) 2 * SL_VARINT_MAX))
+        {
+          self->is_cut = TRUE;
+          return FALSE;
+        }
       pass (self, n_seen - sl_cursor_left (&head));
-      self->is_damaged = head.failed || *number == 0 || (type > SL_PROTO_BYTES && type != SL_PROTO_FIXED32)
-                         || self->offset > end || (type == SL_PROTO_BYTES && *size > end - self->offset);
+      if (G_UNLIKELY (head.failed || *number == 0 || (type > SL_PROTO_BYTES && type != SL_PROTO_FIXED32)
+                      || self->offset > end || (type == SL_PROTO_BYTES && *size > end - self->offset)))
+        self->is_damaged = TRUE;
       if (type == SL_PROTO_BYTES)
         return !self->is_damaged;
     }

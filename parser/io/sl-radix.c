@@ -1,6 +1,7 @@
 #include "io/sl-radix.h"
 
 #define DIGIT_BITS 11
+#define N_DIGITS 3
 #define MOST_INSERTED 8
 
 /* A key has a time's leading bits above a record's index. */
@@ -40,40 +41,54 @@ order_equal_keys (Order *self, guint64 *first, guint64 *end)
         }
 }
 
-static void
-order_by_digit (const guint64 *from, guint64 *to, gsize n, int shift)
+static inline guint
+digit_of (guint64 key, int place)
 {
-  guint32 next[(1 << DIGIT_BITS) + 1] = { 0 };
-
-  for (gsize i = 0; i < n; i++)
-    next[(from[i] >> shift) % (1 << DIGIT_BITS) + 1]++;
-  for (gsize digit = 1; digit < 1 << DIGIT_BITS; digit++)
-    next[digit] += next[digit - 1];
-  for (gsize i = 0; i < n; i++)
-    to[next[(from[i] >> shift) % (1 << DIGIT_BITS)]++] = from[i];
+  return (key >> (32 + place * DIGIT_BITS)) % (1 << DIGIT_BITS);
 }
 
-guint64 *
-sl_radix_order (const void *records, gsize record_size, gsize n_records, GCompareFunc compare)
+/* @next has the count of each digit. */
+static void
+order_by_digit (const guint64 *from, guint64 *to, gsize n, int place, guint32 *next)
+{
+  for (guint32 digit = 0, first = 0; digit < 1 << DIGIT_BITS; digit++)
+    {
+      guint32 count = next[digit];
+
+      next[digit] = first;
+      first += count;
+    }
+  for (gsize i = 0; i < n; i++)
+    to[next[digit_of (from[i], place)]++] = from[i];
+}
+
+void
+sl_radix_order_into (const void *records, gsize record_size, gsize n_records, GCompareFunc compare, guint64 *keys,
+                     guint64 *spare)
 {
   Order self = { records, record_size, compare };
-  g_autofree guint64 *spare = g_new (guint64, n_records + 1);
-  guint64 *keys = g_new (guint64, n_records + 1);
+  guint32 counts[N_DIGITS][1 << DIGIT_BITS] = { 0 };
   gint64 least = G_MAXINT64, most = G_MININT64;
 
   for (gsize i = 0; i < n_records; i++)
     {
-      least = MIN (least, *record_at (&self, i));
-      most = MAX (most, *record_at (&self, i));
+      gint64 time = *record_at (&self, i);
+
+      spare[i] = (guint64) time;
+      least = MIN (least, time);
+      most = MAX (most, time);
     }
 
   int n_dropped = MAX (32 - __builtin_clzll (((guint64) most - (guint64) least) | 1), 0);
 
   for (gsize i = 0; i < n_records; i++)
-    spare[i] = ((guint64) *record_at (&self, i) - (guint64) least) >> n_dropped << 32 | i;
-  order_by_digit (spare, keys, n_records, 32);
-  order_by_digit (keys, spare, n_records, 32 + DIGIT_BITS);
-  order_by_digit (spare, keys, n_records, 32 + 2 * DIGIT_BITS);
+    {
+      spare[i] = (spare[i] - (guint64) least) >> n_dropped << 32 | i;
+      for (int place = 0; place < N_DIGITS; place++)
+        counts[place][digit_of (spare[i], place)]++;
+    }
+  for (int place = 0; place < N_DIGITS; place++)
+    order_by_digit (place % 2 == 0 ? spare : keys, place % 2 == 0 ? keys : spare, n_records, place, counts[place]);
 
   for (gsize first = 0, end = 1; first < n_records; end++)
     if (end == n_records || keys[end] >> 32 != keys[first] >> 32)
@@ -81,5 +96,14 @@ sl_radix_order (const void *records, gsize record_size, gsize n_records, GCompar
         order_equal_keys (&self, keys + first, keys + end);
         first = end;
       }
+}
+
+guint64 *
+sl_radix_order (const void *records, gsize record_size, gsize n_records, GCompareFunc compare)
+{
+  g_autofree guint64 *spare = g_new (guint64, n_records + 1);
+  guint64 *keys = g_new (guint64, n_records + 1);
+
+  sl_radix_order_into (records, record_size, n_records, compare, keys, spare);
   return keys;
 }

@@ -1,5 +1,5 @@
-/* Sorts any number of records in bounded memory. Those that do not fit go to a temporary file in sorted runs, on a
- * second thread, and are merged as they are taken. */
+/* Sorts any number of records in bounded memory. Those that do not fit go to a temporary file in sorted runs, and
+ * are merged as they are taken. A second thread does both. */
 
 #pragma once
 

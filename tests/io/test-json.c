@@ -2,6 +2,7 @@
 
 #include <json-glib/json-glib.h>
 
+#include "io/sl-record-packing.h"
 #include "io/sl-sorter.h"
 #include "io/text/sl-json.h"
 #include "io/text/sl-timestamp.h"
@@ -264,6 +265,30 @@ compare_keys (gconstpointer first, gconstpointer second)
   return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : (a->place > b->place) - (a->place < b->place);
 }
 
+/* Each word of a record varies within another width. */
+static void
+test_packing (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint32 n_records = 1; n_records < 200; n_records += 33)
+    {
+      guint32 records[200][10], unpacked[200][10];
+      guint8 packed[sizeof records + SL_PACKING_ROOM];
+
+      for (guint i = 0; i < n_records; i++)
+        for (guint word = 0; word < 10; word++)
+          records[i][word] =
+              word == 9 ? G_MAXUINT32 * (i % 2) : 0xfffffff0 + (guint32) ((guint64) g_rand_int (random) >> 4 * word);
+
+      gsize size = sl_records_pack (records, sizeof records[0], n_records, packed);
+
+      g_assert_true (n_records < 100 || size < n_records * sizeof records[0] * 2 / 3);
+      g_assert_cmpuint (sl_records_unpack (packed, sizeof records[0], unpacked), ==, n_records);
+      g_assert_cmpmem (unpacked, n_records * sizeof records[0], records, n_records * sizeof records[0]);
+    }
+}
+
 static void
 test_sorter (void)
 {
@@ -302,6 +327,7 @@ main (int argc, char **argv)
   g_test_add_func ("/json/both-refuse", test_both_refuse);
   g_test_add_func ("/json/fixed-point", test_fixed_point);
   g_test_add_func ("/json/timestamps", test_timestamps);
+  g_test_add_func ("/json/packing", test_packing);
   g_test_add_func ("/json/sorter", test_sorter);
   g_test_add_func ("/json/careless-values", test_careless_values);
   return g_test_run ();

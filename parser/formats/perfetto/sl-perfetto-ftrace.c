@@ -35,9 +35,37 @@ convert (Perfetto *self, guint64 stamp, gint64 *time)
   return is_known;
 }
 
+/* A bundle is one stretch of a CPU's time, so the switches inside it are paired as they come. Only its first and its
+ * last are sorted, to meet those of its neighbours. */
+typedef struct
+{
+  guint32 cpu;
+  guint64 n_switches;
+  /* Of the last. */
+  gint64 time;
+  guint32 thread;
+} Bundle;
+
+static void
+sort_switch (Perfetto *self, const Bundle *bundle, guint32 thread)
+{
+  PerfettoEvent *event = perfetto_add_event (self, PERFETTO_SWITCH, bundle->cpu, bundle->time);
+
+  event->callsite = thread;
+  event->stretch = self->tracks.at[bundle->cpu].stretch;
+}
+
+static void
+end_bundle (Perfetto *self, Bundle *bundle)
+{
+  if (bundle->n_switches > 0)
+    sort_switch (self, bundle, bundle->thread);
+  bundle->n_switches = 0;
+}
+
 /* Thread 0 is the idle task. */
 static void
-add_switch (Perfetto *self, guint32 cpu, guint64 stamp, gint32 tid, SlCursor command)
+add_switch (Perfetto *self, Bundle *bundle, guint64 stamp, gint32 tid, SlCursor command)
 {
   guint32 thread = tid != 0 ? perfetto_find_thread (self, 0, tid) : SL_NONE;
   gint64 time;
@@ -48,11 +76,14 @@ add_switch (Perfetto *self, guint32 cpu, guint64 stamp, gint32 tid, SlCursor com
     self->tracks.at[thread].has_states = TRUE;
   if (!convert (self, stamp, &time))
     return;
-  perfetto_add_event (
-      self, time, 0,
-      (PerfettoEvent){
-          .callsite = thread, .track = cpu, .stretch = self->tracks.at[cpu].stretch, .role = PERFETTO_SWITCH });
-  self->tracks.at[cpu].last_time = MAX (self->tracks.at[cpu].last_time, time);
+  if (time < bundle->time)
+    end_bundle (self, bundle);
+  if (bundle->n_switches == 1)
+    sort_switch (self, bundle, SL_NONE);
+  if (bundle->n_switches > 0 && bundle->thread != SL_NONE)
+    perfetto_add_run (self, bundle->cpu, bundle->thread, (SlRange){ bundle->time, time });
+  *bundle = (Bundle){ bundle->cpu, bundle->n_switches + 1, time, thread };
+  self->tracks.at[bundle->cpu].last_time = MAX (self->tracks.at[bundle->cpu].last_time, time);
 }
 
 /* "B|PID|NAME" begins a slice of the thread, and "E" ends one. Returns FALSE for any other text. */
@@ -65,19 +96,19 @@ add_mark (Perfetto *self, guint64 stamp, gint32 tid, SlCursor bytes)
 
   if (name == NULL && !g_str_equal (text, "E") && !g_str_has_prefix (text, "E|"))
     return FALSE;
-  if (convert (self, stamp, &time))
-    perfetto_add_event (
-        self, time, 0,
-        (PerfettoEvent){
-            .thread_ns = -1,
-            .callsite = perfetto_find_callsite (self, "", name != NULL ? name + 1 : ""),
-            .track = perfetto_find_thread (self, name != NULL ? (gint32) g_ascii_strtoll (text + 2, NULL, 10) : 0, tid),
-            .role = name != NULL ? PERFETTO_BEGIN : PERFETTO_END });
+  if (!convert (self, stamp, &time))
+    return TRUE;
+
+  guint32 thread = perfetto_find_thread (self, name != NULL ? (gint32) g_ascii_strtoll (text + 2, NULL, 10) : 0, tid);
+  PerfettoEvent *event = perfetto_add_event (self, name != NULL ? PERFETTO_BEGIN : PERFETTO_END, thread, time);
+
+  event->thread_ns = -1;
+  event->callsite = perfetto_find_callsite (self, "", name != NULL ? name + 1 : "");
   return TRUE;
 }
 
 static void
-read_event (Perfetto *self, guint32 cpu, SlCursor in)
+read_event (Perfetto *self, Bundle *bundle, SlCursor in)
 {
   guint64 stamp = 0, tid = 0;
   SlProtoField content = { 0 };
@@ -88,7 +119,7 @@ read_event (Perfetto *self, guint32 cpu, SlCursor in)
     else if (field.number <= EVENT_TID)
       *(field.number == EVENT_TIME ? &stamp : &tid) = field.value;
   if (content.number == EVENT_SWITCH)
-    add_switch (self, cpu, stamp, (gint32) sl_proto_find (content.body, SWITCH_TID).value,
+    add_switch (self, bundle, stamp, (gint32) sl_proto_find (content.body, SWITCH_TID).value,
                 sl_proto_find (content.body, SWITCH_COMMAND).body);
   else if (content.number != EVENT_PRINT
            || !add_mark (self, stamp, (gint32) tid, sl_proto_find (content.body, PRINT_TEXT).body))
@@ -97,7 +128,7 @@ read_event (Perfetto *self, guint32 cpu, SlCursor in)
 
 /* Columns of packed numbers. The times after the first are differences. */
 static void
-read_compact (Perfetto *self, guint32 cpu, SlCursor compact)
+read_compact (Perfetto *self, Bundle *bundle, SlCursor compact)
 {
   SlCursor stamps = sl_proto_find (compact, COMPACT_TIMES).body, tids = sl_proto_find (compact, COMPACT_TIDS).body,
            indexes = sl_proto_find (compact, COMPACT_COMMAND_INDEXES).body,
@@ -114,7 +145,7 @@ read_compact (Perfetto *self, guint32 cpu, SlCursor compact)
       stamp += sl_cursor_varint (&stamps);
       if (stamps.failed || tids.failed)
         break;
-      add_switch (self, cpu, stamp, (gint32) tid, index < commands.len ? commands.at[index] : sl_cursor (NULL, 0));
+      add_switch (self, bundle, stamp, (gint32) tid, index < commands.len ? commands.at[index] : sl_cursor (NULL, 0));
     }
   for (const guint8 *at = wakings.at; at < wakings.end; at++)
     self->n_unread_kernel_events += *at < 0x80;
@@ -123,19 +154,20 @@ read_compact (Perfetto *self, guint32 cpu, SlCursor compact)
 }
 
 void
-perfetto_read_ftrace (Perfetto *self, SlCursor bundle)
+perfetto_read_ftrace (Perfetto *self, SlCursor in)
 {
-  guint32 cpu = perfetto_find_cpu (self, (gint32) sl_proto_find (bundle, BUNDLE_CPU).value);
-  PerfettoTrack *track = &self->tracks.at[cpu];
-  gboolean has_loss = sl_proto_find (bundle, BUNDLE_HAS_LOSS).value != 0;
+  Bundle bundle = { perfetto_find_cpu (self, (gint32) sl_proto_find (in, BUNDLE_CPU).value) };
+  PerfettoTrack *track = &self->tracks.at[bundle.cpu];
+  gboolean has_loss = sl_proto_find (in, BUNDLE_HAS_LOSS).value != 0;
 
   if (has_loss && track->stretch != 0)
     self->losses.at[track->stretch] = track->last_time;
   self->n_losses += has_loss;
   if (has_loss || track->stretch == 0)
     track->stretch = perfetto_begin_stretch (self);
-  for (SlProtoField field; sl_proto_next_field (&bundle, &field);)
+  for (SlProtoField field; sl_proto_next_field (&in, &field);)
     if (field.type == SL_PROTO_BYTES && (field.number == BUNDLE_EVENT || field.number == BUNDLE_COMPACT))
-      (field.number == BUNDLE_EVENT ? read_event : read_compact) (self, cpu, field.body);
-  self->n_damaged += bundle.failed;
+      (field.number == BUNDLE_EVENT ? read_event : read_compact) (self, &bundle, field.body);
+  end_bundle (self, &bundle);
+  self->n_damaged += in.failed;
 }

@@ -83,7 +83,8 @@ typedef struct
   guint32 callsite; /* of a switch, the track of the thread that comes, or SL_NONE */
   guint32 track;
   guint32 stretch;
-  guint32 role;
+  guint16 role;
+  guint16 is_parent; /* of a slice, once it is paired */
 } PerfettoEvent;
 
 typedef struct
@@ -121,6 +122,7 @@ typedef struct
   SlIdMap by_uuid, by_thread, by_tid, by_pid, by_cpu;
 
   SlSorter *events;
+  SlSorter *paired;
   gint64 n_events;
   SlRange time;
 
@@ -130,7 +132,8 @@ typedef struct
 } Perfetto;
 
 /* sl-perfetto.c */
-void perfetto_add_event (Perfetto *self, gint64 time, SlFilePlace labels, PerfettoEvent event);
+/* The caller fills in the rest at once. */
+PerfettoEvent *perfetto_add_event (Perfetto *self, PerfettoRole role, guint32 track, gint64 time);
 /* Stretch 0 is of no sequence, and never ends. */
 guint32 perfetto_begin_stretch (Perfetto *self);
 /* The texts may be any bytes. */
@@ -170,7 +173,10 @@ void perfetto_read_process_tree (Perfetto *self, SlCursor tree);
 void perfetto_read_track_event (Perfetto *perfetto, PerfettoSequence *sequence, SlCursor bytes, gint64 time);
 
 /* sl-perfetto-ftrace.c */
-void perfetto_read_ftrace (Perfetto *self, SlCursor bundle);
+void perfetto_read_ftrace (Perfetto *self, SlCursor in);
 
 /* sl-perfetto-replay.c */
+SlSorter *perfetto_new_paired_sorter (const SlReading *reading);
+/* For one whose end is known at once. */
+void perfetto_add_run (Perfetto *perfetto, guint32 cpu, guint32 thread, SlRange time);
 gboolean perfetto_play (Perfetto *perfetto, GError **error);

@@ -30,7 +30,7 @@ typedef struct
 typedef struct
 {
   Perfetto *perfetto;
-  SlSorter *paired;
+
   SL_VEC (Open) open;
   guint32 spare;
 
@@ -43,7 +43,6 @@ typedef struct
 static void
 player_clear (Player *self)
 {
-  sl_sorter_free (self->paired);
   sl_vec_clear (&self->open);
   sl_flow_joiner_clear (&self->flows);
   sl_id_map_clear (&self->groups);
@@ -54,14 +53,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Player, player_clear)
 
 /* Pairing */
 
-static inline void
-pass_on (Player *self, const Paired *paired)
+SlSorter *
+perfetto_new_paired_sorter (const SlReading *reading)
 {
-  *(Paired *) sl_sorter_add (self->paired) = *paired;
+  return sl_reading_new_sorter (reading, sizeof (Paired));
 }
 
-static void
-open_slice (Player *self, PerfettoTrack *track, const Paired *slice)
+void
+perfetto_add_run (Perfetto *perfetto, guint32 cpu, guint32 thread, SlRange time)
+{
+  *(Paired *) sl_sorter_add (perfetto->paired) =
+      (Paired){ { { time.from, ++perfetto->n_events }, .callsite = thread, .track = cpu, .role = PERFETTO_RUN },
+                time.to };
+}
+
+static inline void
+push_open (Player *self, PerfettoTrack *track)
 {
   guint32 index = self->spare;
 
@@ -69,7 +76,7 @@ open_slice (Player *self, PerfettoTrack *track, const Paired *slice)
     self->spare = self->open.at[index].outer;
   else
     index = (sl_vec_push (&self->open), self->open.len - 1);
-  self->open.at[index] = (Open){ *slice, track->open };
+  self->open.at[index].outer = track->open;
   track->open = index;
 }
 
@@ -78,7 +85,9 @@ static void
 close_slice (Player *self, PerfettoTrack *track, gint64 time, guint flags, const PerfettoEvent *end)
 {
   Open *open = &self->open.at[track->open];
-  Paired *slice = &open->slice;
+  Paired *slice = sl_sorter_add (self->perfetto->paired);
+
+  *slice = open->slice;
   gint64 thread_ns =
       slice->event.role == PERFETTO_BEGIN && end != NULL && MIN (slice->event.thread_ns, end->thread_ns) >= 0
           ? end->thread_ns - slice->event.thread_ns
@@ -90,7 +99,7 @@ close_slice (Player *self, PerfettoTrack *track, gint64 time, guint flags, const
   slice->event.thread_ns = MIN (thread_ns, slice->end - slice->event.key.time);
   slice->event.stretch = flags;
   self->perfetto->n_unended += flags != 0 && slice->event.role != PERFETTO_RUN;
-  pass_on (self, slice);
+
   open->outer = self->spare;
   self->spare = track->open;
   track->open = outer;
@@ -113,15 +122,29 @@ close_lapsed (Player *self, PerfettoTrack *track, gint64 now)
     }
 }
 
+static void
+add_unbegun (Player *self, const PerfettoEvent *end, guint32 track)
+{
+  Perfetto *perfetto = self->perfetto;
+  Paired *slice = sl_sorter_add (self->perfetto->paired);
+
+  perfetto->n_unbegun++;
+  *slice = (Paired){ *end, end->key.time };
+  /* Chromium ends hundreds of async slices that it never began, and each would take a row. */
+  if (perfetto->tracks.at[track].sort == PERFETTO_THREAD_TRACK)
+    slice->event.key.time = perfetto->time.from;
+  slice->event.track = track;
+  slice->event.thread_ns = -1;
+  slice->event.stretch = SL_SPAN_NO_START;
+}
+
 static inline void
 pair (Player *self, const PerfettoEvent *event)
 {
-  Perfetto *perfetto = self->perfetto;
-  PerfettoTrack *track = &perfetto->tracks.at[event->track];
-  Paired paired = { *event };
+  PerfettoTrack *tracks = self->perfetto->tracks.at;
+  guint32 index = G_UNLIKELY (tracks[event->track].is_alias) ? tracks[event->track].parent : event->track;
+  PerfettoTrack *track = &tracks[index];
 
-  if (G_UNLIKELY (track->is_alias))
-    track = &perfetto->tracks.at[paired.event.track = track->parent];
   close_lapsed (self, track, event->key.time);
   while (event->role == PERFETTO_END && track->open != SL_NONE
          && self->open.at[track->open].slice.event.role == PERFETTO_WHOLE)
@@ -129,23 +152,24 @@ pair (Player *self, const PerfettoEvent *event)
   if (track->open != SL_NONE && (event->role == PERFETTO_END || event->role == PERFETTO_SWITCH))
     close_slice (self, track, event->key.time, 0, event);
   else if (event->role == PERFETTO_END)
-    {
-      perfetto->n_unbegun++;
-      paired.end = event->key.time;
-      /* Chromium ends hundreds of async slices that it never began, and each would take a row. */
-      paired.event.key.time = track->sort == PERFETTO_THREAD_TRACK ? perfetto->time.from : event->key.time;
-      paired.event.thread_ns = -1;
-      paired.event.stretch = SL_SPAN_NO_START;
-      pass_on (self, &paired);
-    }
+    add_unbegun (self, event, index);
+  if (event->role == PERFETTO_END || (event->role == PERFETTO_SWITCH && event->callsite == SL_NONE))
+    return;
 
-  paired.parent = track->open != SL_NONE ? self->open.at[track->open].slice.event.key.rank : 0;
-  paired.event.role = event->role == PERFETTO_SWITCH ? PERFETTO_RUN : event->role;
-  if (event->role == PERFETTO_BEGIN || event->role == PERFETTO_WHOLE
-      || (event->role == PERFETTO_SWITCH && event->callsite != SL_NONE))
-    open_slice (self, track, &paired);
-  else if (event->role != PERFETTO_END && event->role != PERFETTO_SWITCH)
-    pass_on (self, &paired);
+  gint64 parent = 0;
+
+  if (track->open != SL_NONE)
+    {
+      parent = self->open.at[track->open].slice.event.key.rank;
+      self->open.at[track->open].slice.event.is_parent = TRUE;
+    }
+  gboolean opens = event->role == PERFETTO_BEGIN || event->role == PERFETTO_WHOLE || event->role == PERFETTO_SWITCH;
+  Paired *paired =
+      opens ? (push_open (self, track), &self->open.at[track->open].slice) : sl_sorter_add (self->perfetto->paired);
+
+  *paired = (Paired){ *event, .parent = parent };
+  paired->event.track = index;
+  paired->event.role = event->role == PERFETTO_SWITCH ? PERFETTO_RUN : event->role;
 }
 
 static gboolean
@@ -270,7 +294,8 @@ draft_of (Player *self, const Paired *paired, guint32 parent)
   gboolean is_on_thread = self->perfetto->tracks.at[event->track].sort == PERFETTO_THREAD_TRACK;
   guint32 slots = is_on_thread ? 0 : get_slots (self, event->track);
   const PerfettoTrack *track = &self->perfetto->tracks.at[event->track];
-  const char *slot_name = track->sort != PERFETTO_PROCESS_TRACK ? get_text (self, track->name, NULL) : NULL;
+  const char *slot_name =
+      !is_on_thread && track->sort != PERFETTO_PROCESS_TRACK ? get_text (self, track->name, NULL) : NULL;
 
   return (SlSpanDraft){
     .span = { .start = event->key.time - origin,
@@ -280,7 +305,7 @@ draft_of (Player *self, const Paired *paired, guint32 parent)
               .parent = parent,
               .busy_ns = is_on_thread ? MAX (event->thread_ns, 0) : 0,
               .flags = (guint16) (event->stretch | (is_on_thread && event->thread_ns >= 0 ? SL_SPAN_TELLS_BUSY : 0)) },
-    .key = (guint64) event->key.rank,
+    .key = event->is_parent ? (guint64) event->key.rank : 0,
     .labels = { event->key.place, paired->end_labels },
     .slots = slots,
     .slot_name = slot_name
@@ -379,7 +404,7 @@ play (Player *self, const Paired *paired)
 gboolean
 perfetto_play (Perfetto *perfetto, GError **error)
 {
-  g_auto (Player) self = { perfetto, sl_reading_new_sorter (perfetto->reading, sizeof (Paired)), .spare = SL_NONE };
+  g_auto (Player) self = { perfetto, .spare = SL_NONE };
 
   if (!pair_all (&self, error))
     return FALSE;
@@ -388,8 +413,8 @@ perfetto_play (Perfetto *perfetto, GError **error)
   self.running =
       sl_loaded_trace_add_callsite (perfetto->loaded, &(SlCallsite){ "running", "running", "", SL_STATE_RUNNING });
   for (const Paired *paired;
-       (paired = sl_sorter_next (self.paired)) != NULL
+       (paired = sl_sorter_next (perfetto->paired)) != NULL
        && sl_segment_file_builder_advance (self.builder, paired->event.key.time - perfetto->time.from);)
     play (&self, paired);
-  return sl_sorter_check (self.paired, error) && sl_segment_file_builder_finish (self.builder, error);
+  return sl_sorter_check (perfetto->paired, error) && sl_segment_file_builder_finish (self.builder, error);
 }

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "formats/perfetto/sl-perfetto-private.h"
+#include "text/sl-append.h"
 
 #define MOST_LEVELS 8
 #define MOST_KEY 512
@@ -78,7 +79,7 @@ typedef struct
   guint32 track;
   double value;
   gboolean has_flows;
-  guint64 extra_values[PERFETTO_MOST_EXTRAS], extra_tracks[PERFETTO_MOST_EXTRAS];
+  guint64 *extra_values, *extra_tracks; /* each has room for PERFETTO_MOST_EXTRAS */
   guint n_extra_values, n_extra_tracks;
   SlCursor legacy;
 } Event;
@@ -88,7 +89,7 @@ typedef struct
 static GString *
 append_bytes (GString *out, SlCursor bytes)
 {
-  return g_string_append_len (out, (const char *) bytes.at, (gssize) sl_cursor_left (&bytes));
+  return sl_append_bytes (out, (const char *) bytes.at, sl_cursor_left (&bytes));
 }
 
 static void
@@ -117,13 +118,13 @@ put_value (const Event *event, const SlProtoField *field)
       text = field->value != 0 ? "true" : "false";
       break;
     case ANNOTATION_UNSIGNED:
-    case ANNOTATION_POINTER:
-      g_snprintf (number, sizeof number,
-                  field->number == ANNOTATION_POINTER ? "0x%" G_GINT64_MODIFIER "x" : "%" G_GUINT64_FORMAT,
-                  field->value);
+      text = sl_append_natural (g_string_truncate (event->perfetto->text, 0), field->value)->str;
       break;
     case ANNOTATION_SIGNED:
-      g_snprintf (number, sizeof number, "%" G_GINT64_FORMAT, (gint64) field->value);
+      text = sl_append_integer (g_string_truncate (event->perfetto->text, 0), (gint64) field->value)->str;
+      break;
+    case ANNOTATION_POINTER:
+      g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x", field->value);
       break;
     case ANNOTATION_REAL:
       g_ascii_formatd (number, sizeof number, "%.15g", sl_proto_get_double (field));
@@ -141,18 +142,23 @@ read_annotation (const Event *event, SlCursor annotation, guint level)
 {
   GString *key = event->perfetto->key;
   gsize above = key->len;
-  SlCursor in = annotation;
+  SlCursor in = annotation, name = sl_cursor_failed ();
   guint n_elements = 0;
   SlProtoField field;
 
   while (sl_proto_next_field (&in, &field))
-    if (field.number == ANNOTATION_NAME_ID)
-      g_string_append (g_string_append (g_string_truncate (key, above), above > 0 ? "." : ""),
-                       perfetto_get_interned (event->sequence, PERFETTO_ANNOTATION_NAMES, field.value));
-    else if (field.number == ANNOTATION_NAME)
-      append_bytes (g_string_append (g_string_truncate (key, above), above > 0 ? "." : ""), field.body);
+    if (field.number == ANNOTATION_NAME)
+      name = field.body;
+    else if (field.number == ANNOTATION_NAME_ID)
+      {
+        const char *text = perfetto_get_interned (event->sequence, PERFETTO_ANNOTATION_NAMES, field.value);
 
-  gsize own = g_string_truncate (key, MOST_KEY)->len;
+        name = sl_cursor (text, strlen (text));
+      }
+  if (!name.failed)
+    append_bytes (sl_append (key, above > 0 ? "." : ""), name);
+
+  gsize own = key->len > MOST_KEY ? g_string_truncate (key, MOST_KEY)->len : key->len;
 
   while (sl_proto_next_field (&annotation, &field))
     {
@@ -162,7 +168,8 @@ read_annotation (const Event *event, SlCursor annotation, guint level)
         put_value (event, &field);
       else if (level < MOST_LEVELS)
         read_annotation (event, field.body, level + 1);
-      g_string_truncate (key, own);
+      if (key->len > own)
+        g_string_truncate (key, own);
     }
   g_string_truncate (key, above);
 }
@@ -319,8 +326,7 @@ add_reading (const Event *self, guint32 index, double value)
     return value;
   track->greatest = MAX (track->greatest, fabs (value));
   track->has_fractions |= value != floor (value);
-  perfetto_add_event (self->perfetto, self->time, 0,
-                      (PerfettoEvent){ .value = value, .track = index, .role = PERFETTO_READING });
+  perfetto_add_event (self->perfetto, PERFETTO_READING, index, self->time)->value = value;
   return value;
 }
 
@@ -344,29 +350,33 @@ add_extra_readings (const Event *self)
 }
 
 static void
+add_flow (const Event *self, PerfettoRole role, guint64 id, guint32 callsite)
+{
+  PerfettoEvent *event = perfetto_add_event (self->perfetto, role, self->track, self->time);
+
+  event->flow = id;
+  event->callsite = callsite;
+}
+
+static void
 add_flows (const Event *self, guint32 callsite)
 {
   SlCursor in = self->bytes;
 
-  for (SlProtoField field; self->has_flows && sl_proto_next_field (&in, &field);)
+  for (SlProtoField field; sl_proto_next_field (&in, &field);)
     {
       gboolean is_fixed = field.number == EVENT_FLOWS || field.number == EVENT_FLOW_ENDS;
-      PerfettoEvent flow = { .flow = field.value,
-                             .callsite = callsite,
-                             .track = self->track,
-                             .role = field.number == EVENT_FLOWS || field.number == EVENT_OLD_FLOWS
-                                         ? PERFETTO_FLOW
-                                         : PERFETTO_FLOW_END };
+      PerfettoRole role =
+          field.number == EVENT_FLOWS || field.number == EVENT_OLD_FLOWS ? PERFETTO_FLOW : PERFETTO_FLOW_END;
 
       if (!is_fixed && field.number != EVENT_OLD_FLOWS && field.number != EVENT_OLD_FLOW_ENDS)
         continue;
       if (field.type != SL_PROTO_BYTES)
-        perfetto_add_event (self->perfetto, self->time, 0, flow);
+        add_flow (self, role, field.value, callsite);
       while (field.type == SL_PROTO_BYTES && sl_cursor_left (&field.body) > 0 && !field.body.failed)
-        {
-          flow.flow = is_fixed ? sl_cursor_fixed (&field.body, sizeof flow.flow) : sl_cursor_varint (&field.body);
-          perfetto_add_event (self->perfetto, self->time, 0, flow);
-        }
+        add_flow (self, role,
+                  is_fixed ? sl_cursor_fixed (&field.body, sizeof (guint64)) : sl_cursor_varint (&field.body),
+                  callsite);
     }
 }
 
@@ -374,31 +384,35 @@ add_flows (const Event *self, guint32 callsite)
 static void
 add_event (const Event *self, gint64 thread_ns, SlFilePlace labels)
 {
-  PerfettoEvent event = { .thread_ns = thread_ns,
-                          .callsite = find_callsite (self),
-                          .track = self->track,
-                          .stretch = self->sequence->stretch,
-                          .role = self->type == TYPE_BEGIN   ? PERFETTO_BEGIN
-                                  : self->type == TYPE_END   ? PERFETTO_END
-                                  : self->type == TYPE_WHOLE ? PERFETTO_WHOLE
-                                                             : PERFETTO_INSTANT };
+  guint32 callsite = find_callsite (self);
+  PerfettoRole role = self->type == TYPE_BEGIN   ? PERFETTO_BEGIN
+                      : self->type == TYPE_END   ? PERFETTO_END
+                      : self->type == TYPE_WHOLE ? PERFETTO_WHOLE
+                                                 : PERFETTO_INSTANT;
 
-  if (self->type == TYPE_WHOLE)
+  if (self->has_flows && role == PERFETTO_END)
+    add_flows (self, callsite);
+
+  PerfettoEvent *event = perfetto_add_event (self->perfetto, role, self->track, self->time);
+
+  event->key.place = labels;
+  event->thread_ns = thread_ns;
+  event->callsite = callsite;
+  event->stretch = self->sequence->stretch;
+  if (role == PERFETTO_WHOLE)
     {
-      event.end = self->time + self->duration;
-      sl_range_include (&self->perfetto->time, event.end, event.end);
+      event->end = self->time + self->duration;
+      sl_range_include (&self->perfetto->time, event->end, event->end);
     }
-  if (self->type == TYPE_END)
-    add_flows (self, event.callsite);
-  perfetto_add_event (self->perfetto, self->time, labels, event);
-  if (self->type != TYPE_END)
-    add_flows (self, event.callsite);
+  if (self->has_flows && role != PERFETTO_END)
+    add_flows (self, callsite);
 }
 
 void
 perfetto_read_track_event (Perfetto *perfetto, PerfettoSequence *sequence, SlCursor bytes, gint64 time)
 {
-  Event self = { perfetto, sequence, bytes, time, .track = sequence->track };
+  guint64 extras[2][PERFETTO_MOST_EXTRAS];
+  Event self = { perfetto, sequence, bytes, time, .track = sequence->track, .extra_values = extras[0], extras[1] };
 
   for (SlProtoField field; sl_proto_next_field (&bytes, &field);)
     read_field (&self, &field);

@@ -24,12 +24,14 @@ probe (const guint8 *head, gsize size, GError **error)
   return perfetto_is_trace (head, size) ? g_strdup ("") : NULL;
 }
 
-void
-perfetto_add_event (Perfetto *self, gint64 time, SlFilePlace labels, PerfettoEvent event)
+PerfettoEvent *
+perfetto_add_event (Perfetto *self, PerfettoRole role, guint32 track, gint64 time)
 {
-  event.key = (SlSortKey){ time, ++self->n_events, labels };
-  *(PerfettoEvent *) sl_sorter_add (self->events) = event;
+  PerfettoEvent *event = sl_sorter_add (self->events);
+
+  *event = (PerfettoEvent){ { time, ++self->n_events }, .track = track, .role = (guint16) role };
   sl_range_include (&self->time, time, time);
+  return event;
 }
 
 guint32
@@ -65,6 +67,7 @@ perfetto_clear (Perfetto *self)
   sl_vec_clear (&self->tracks);
   perfetto_clocks_clear (&self->clocks);
   g_clear_pointer (&self->events, sl_sorter_free);
+  sl_sorter_free (self->paired);
   g_clear_error (&self->error);
   g_string_free (self->key, TRUE);
   g_string_free (self->text, TRUE);
@@ -156,7 +159,8 @@ warn (Perfetto *self, const char *unread)
 
 /* The whole */
 
-static gboolean
+/* Inlined, a packet's cursors stay in registers. */
+__attribute__ ((flatten)) static gboolean
 read_packets (Perfetto *self, GError **error)
 {
   g_auto (SlProtoStream) stream = { 0 };
@@ -166,8 +170,9 @@ read_packets (Perfetto *self, GError **error)
     {
       SlCursor packet = sl_proto_stream_take (&stream, size);
 
-      stream.is_damaged |= number != 1;
-      if (!packet.failed && !stream.is_damaged)
+      if (number != 1)
+        stream.is_damaged = TRUE;
+      else if (!packet.failed)
         perfetto_read_packet (self, packet, TRUE);
     }
   if (self->error != NULL)
@@ -184,6 +189,7 @@ read_trace (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
                              .key = g_string_new (NULL),
                              .text = g_string_new (NULL),
                              .events = sl_reading_new_sorter (reading, sizeof (PerfettoEvent)),
+                             .paired = perfetto_new_paired_sorter (reading),
                              .time = SL_RANGE_EMPTY_WIDE };
   gint64 epoch;
 
