@@ -41,10 +41,9 @@ measure_journal() {
 # At 1000, that is 500 MB. The peer is FlameGraph's script, if it is on the PATH.
 measure_samples() {
   local expected ours
-  expected=$("$build/tests/write-text" perf $(($1 * 500000)) 8 2>&1 >"$work/trace")
+  write_text perf $(($1 * 500000)) 8
   heading "Simulated perf script"
-  measure "${timed[@]}" "$cli" top --value samples --json "$work/trace" 2>/dev/null
-  [ "$(add_up self <"$work/out")" = "$expected" ] || disagree "top counts other samples."
+  measure_text perf 3
   report "peak RSS of top" "$peak" MB '<=' 200 "$seconds s"
   command -v stackcollapse-perf.pl >/dev/null || return 0
   ours=$seconds
@@ -137,6 +136,7 @@ write_text() {
 measure_text() {
   local times=() most=0 command=(stats) figure=count
   [ "$1" != folded ] || command=(top) figure=self
+  [ "$1" != perf ] || command=(top --value samples) figure=self
   for _ in $(seq "$2"); do
     measure "${timed[@]}" "$cli" "${command[@]}" --json "$work/trace" 2>/dev/null
     times+=("$seconds")
@@ -177,7 +177,7 @@ measure_spans() {
     write_text $format $(($1 * 200000)) 1
     heading "Simulated $format"
     [ $format != perfetto ] || [ -z "${PERFETTO:-}" ] || measure_perfetto $format
-    measure_text $format 1
+    measure_text $format 3
     small=$seconds
     report "peak RSS" "$peak" MB '<=' 200
     write_text $format $(($1 * 2000000)) 1

@@ -27,6 +27,7 @@ typedef struct
 {
   SlStackReducer parent;
   GHashTable *waiting; /* a set of Waiting, or NULL */
+  SlIdMap names;       /* by the frames of the trace's table of samples */
 } SampleReducer;
 
 typedef struct
@@ -43,13 +44,13 @@ typedef struct
   const SlSegment *segment;
   const SlFormat *format;
   SlStacks *stacks;
+  const SlSampleTable *table; /* if the trace has one. The numbers of stacks are then its own until they are merged */
   SlRegionLookup *region_lookup; /* NULL until it is needed */
   SL_VEC (Sample) unplaced;
   SlIdMap tracks;    /* to a group, or UNWANTED */
   SlIdMap scopes;    /* of stacks' handles */
   SlIdMap by_handle; /* to an index of those that were read */
   SL_VEC (ReadStack) read;
-  SlIdMap names; /* by the frames of the trace's table of samples */
   SlFields labels;
   GString *label;
 } Part;
@@ -66,7 +67,7 @@ part_free (gpointer data)
   sl_id_map_clear (&self->scopes);
   sl_id_map_clear (&self->by_handle);
   sl_vec_clear (&self->read);
-  sl_id_map_clear (&self->names);
+
   sl_fields_clear (&self->labels);
   g_string_free (self->label, TRUE);
   g_free (self);
@@ -146,20 +147,18 @@ add_stack (Part *self, GArray *frames, gint64 time, guint32 *index)
 static ReadStack
 read_sampled_stack (Part *self, const SlEvent *event)
 {
-  guint32 *index = look_up_stack (self, event->stack, 0, event->track_id);
-  const ReadStack *known = recall_stack (self, *index, event->time);
-  if (known != NULL)
-    return *known;
   if (event->class->get_table != NULL)
     {
-      const SlSampleTable *table = event->class->get_table (event);
-
-      *index = self->read.len;
-      return *sl_vec_push (&self->read) =
-                 (ReadStack){ SL_RANGE_ALL,
-                              sl_stacks_copy_numbered (self->stacks, sl_stack_table_get (table->stacks, event->stack),
-                                                       table->frames.at, table->stacks->names, &self->names) };
+      self->table = event->class->get_table (event);
+      self->stacks->is_sharing = TRUE;
+      return (ReadStack){ SL_RANGE_ALL, event->stack };
     }
+
+  guint32 *index = look_up_stack (self, event->stack, 0, event->track_id);
+  const ReadStack *known = recall_stack (self, *index, event->time);
+
+  if (known != NULL)
+    return *known;
 
   g_autoptr (GArray) frames = sl_event_read_stack (event);
 
@@ -342,10 +341,21 @@ add_up_equals (Waiting *self, SlStackTally *tally)
   sl_vec_reserve (&self->weights, (gsize) 2 * n_kept);
 }
 
-static void
-hold (SampleReducer *self, const Part *part)
+/* @names is for the part's own table. */
+static guint32
+copy_stack (SampleReducer *self, const Part *part, guint32 stack, SlIdMap *names)
 {
-  g_autofree guint32 *stacks = g_new0 (guint32, sl_stack_table_count (part->stacks->table));
+  const SlStackTable *table = part->table != NULL ? part->table->stacks : part->stacks->table;
+
+  return sl_stacks_copy_numbered (self->parent.all, sl_stack_table_get (table, stack),
+                                  part->table != NULL ? part->table->frames.at : NULL, table->names,
+                                  part->table != NULL ? &self->names : names);
+}
+
+static void
+hold (SampleReducer *self, const Part *part, SlIdMap *names)
+{
+  g_auto (SlIdMap) stacks = { 0 };
 
   if (self->waiting == NULL)
     self->waiting = g_hash_table_new_full (g_int64_hash, g_int64_equal, waiting_free, NULL);
@@ -356,28 +366,26 @@ hold (SampleReducer *self, const Part *part)
       if (waiting == NULL)
         g_hash_table_add (self->waiting,
                           waiting = g_memdup2 (&(Waiting){ sample->track_id, sample->time, { 0 } }, sizeof (Waiting)));
-      if (stacks[sample->stack] == SL_EMPTY_STACK)
-        stacks[sample->stack] = sl_stacks_copy_stack (self->parent.all, part->stacks->table, sample->stack);
+      guint32 *stack = sl_id_map_put (&stacks, sample->stack);
+
+      *stack = *stack != SL_NONE ? *stack : copy_stack (self, part, sample->stack, names);
       if (waiting->weights.len == waiting->weights.capacity)
         add_up_equals (waiting, &self->parent.all->tally);
-      *sl_vec_push (&waiting->weights) = (SlWeight){ stacks[sample->stack], 0, sample->amount };
+      *sl_vec_push (&waiting->weights) = (SlWeight){ *stack, 0, sample->amount };
     }
 }
 
 static void
-add_weights (SlStacks *all, const SlStacks *part)
+add_weights (SampleReducer *self, const Part *part, SlIdMap *names)
 {
-  g_auto (SlIdMap) names = { 0 };
+  SlStacks *all = self->parent.all;
 
-  SL_VEC_FOREACH (weight, &part->weights)
+  SL_VEC_FOREACH (weight, &part->stacks->weights)
     {
-      guint32 stack = sl_stacks_copy_numbered (all, sl_stack_table_get (part->table, weight->stack), NULL,
-                                               part->table->names, &names);
+      guint32 stack = copy_stack (self, part, weight->stack, names),
+              group = sl_stacks_add_group (all, sl_string_pool_get (part->stacks->groups, weight->group));
 
-      sl_stacks_add (all,
-                     sl_stacks_find_weight (
-                         all, stack, sl_stacks_add_group (all, sl_string_pool_get (part->groups, weight->group))),
-                     weight->amount);
+      sl_stacks_add (all, sl_stacks_find_weight (all, stack, group), weight->amount);
     }
 }
 
@@ -387,6 +395,7 @@ samples_merge (SlReducer *reducer, gpointer data, GError **error)
   SampleReducer *self = (SampleReducer *) reducer;
   SlStacks *all = self->parent.all;
   Part *part = data;
+  g_auto (SlIdMap) names = { 0 };
 
   for (guint i = 0; self->waiting != NULL && i < part->segment->tracks.len; i++)
     {
@@ -401,8 +410,8 @@ samples_merge (SlReducer *reducer, gpointer data, GError **error)
       g_hash_table_remove (self->waiting, waiting);
     }
   if (part->unplaced.len > 0)
-    hold (self, part);
-  add_weights (all, part->stacks);
+    hold (self, part, &names);
+  add_weights (self, part, &names);
   sl_stacks_add_tally (all, &part->stacks->tally);
   return part->region_lookup == NULL || sl_region_lookup_check (part->region_lookup, error);
 }
@@ -419,6 +428,7 @@ samples_flush (SlStackReducer *reducer)
   g_autoptr (GHashTable) waiting = g_steal_pointer (&((SampleReducer *) reducer)->waiting);
   g_autoptr (GList) tracks = waiting != NULL ? g_list_sort (g_hash_table_get_keys (waiting), compare_tracks) : NULL;
 
+  sl_id_map_clear (&((SampleReducer *) reducer)->names);
   for (const GList *track = tracks; track != NULL; track = track->next)
     place (reducer->all, track->data, "");
 }

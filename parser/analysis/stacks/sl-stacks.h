@@ -81,7 +81,7 @@ typedef struct
   gboolean has_negatives;
 
   /*< private >*/
-  gboolean is_sharing;
+  gboolean is_sharing;  /* its stacks are those of another's table, so it has no limits of its own */
   SlStore *value_store; /* another that the value is of, or NULL */
 
   SlIdMap by_key;

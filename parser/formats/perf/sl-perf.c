@@ -11,7 +11,9 @@
 #define UNKNOWN "[unknown]"
 #define MOST_EVENTS 1000
 #define MOST_THREADS 1000000
-#define MOST_KNOWN_LINES (1 << 19)
+#define MOST_KNOWN_FRAMES (1 << 19)
+/* Most lines are those of a few callers. So many fit the processor's cache, and the rest are quicker to parse again. */
+#define N_RECENT_LINES (1 << 14)
 
 typedef struct
 {
@@ -29,6 +31,12 @@ typedef struct
 
 typedef struct
 {
+  guint64 hash;
+  guint32 frame; /* plus 1, or 0 */
+} RecentLine;
+
+typedef struct
+{
   SlLoadedTrace *loaded;
   SlLines lines;
   SlSampleSorter sorter;
@@ -37,8 +45,9 @@ typedef struct
   SL_VEC (Event) events;   /* by callsite */
   SL_VEC (Thread) threads; /* by track */
   SlIdMap events_by_hash, threads_by_key;
-  SlIdMap known_lines; /* a hash of a frame's line, to the frame */
-  SlIdMap roots;       /* the frames that a whole stack has begun with */
+  RecentLine *recent_lines; /* by their hashes */
+  SlIdMap known_frames;     /* by a hash of the symbol and the library */
+  SlIdMap roots;            /* the frames that a whole stack has begun with */
   SlLineTally foreign;
 
   /* The sample that is being read. */
@@ -60,7 +69,8 @@ reader_clear (Reader *self)
   sl_vec_clear (&self->threads);
   sl_id_map_clear (&self->events_by_hash);
   sl_id_map_clear (&self->threads_by_key);
-  sl_id_map_clear (&self->known_lines);
+  g_free (self->recent_lines);
+  sl_id_map_clear (&self->known_frames);
   sl_id_map_clear (&self->roots);
   sl_vec_clear (&self->frames);
 }
@@ -94,29 +104,42 @@ copy_text (Reader *self, guint slot, PerfText text, const char *if_empty)
              : if_empty;
 }
 
-/* An inlined function is in its caller's library. Returns FALSE if @line is no frame. */
-static inline gboolean
-add_frame (Reader *self, const char *line)
+/* An inlined function is in its caller's library. */
+static guint32
+find_frame (Reader *self, const PerfFrame *frame)
 {
-  guint64 hash = XXH3_64bits (line, strlen (line));
-  guint32 known = sl_id_map_get (&self->known_lines, hash);
+  if (self->known_frames.len == MOST_KNOWN_FRAMES)
+    sl_id_map_empty (&self->known_frames);
+
+  guint32 *known = sl_id_map_put (&self->known_frames, XXH3_64bits (frame->symbol.at, frame->symbol.size) * 3
+                                                           + XXH3_64bits (frame->library.at, frame->library.size));
+
+  if (*known == SL_NONE)
+    {
+      const char *library = copy_text (self, 1, frame->library, UNKNOWN);
+
+      *known = sl_sample_table_add_frame (self->loaded->samples, copy_text (self, 0, frame->symbol, UNKNOWN),
+                                          g_str_equal (library, "inlined") ? "" : library);
+    }
+  return *known;
+}
+
+/* @text is the present line, or the end of it. Returns FALSE if it is no frame. */
+static inline gboolean
+add_frame (Reader *self, const char *text)
+{
+  guint64 hash = XXH3_64bits (text, self->lines.length - (gsize) (text - self->lines.text));
+  RecentLine *recent = &self->recent_lines[hash % N_RECENT_LINES];
   PerfFrame frame;
 
-  if (G_UNLIKELY (known == SL_NONE))
+  if (recent->hash != hash || recent->frame == 0)
     {
-      if (!perf_parse_frame (line, &frame))
+      if (!perf_parse_frame (text, &frame))
         return FALSE;
-
-      const char *library = copy_text (self, 1, frame.library, UNKNOWN);
-
-      known = sl_sample_table_add_frame (self->loaded->samples, copy_text (self, 0, frame.symbol, UNKNOWN),
-                                         g_str_equal (library, "inlined") ? "" : library);
-      if (self->known_lines.len == MOST_KNOWN_LINES)
-        sl_id_map_empty (&self->known_lines);
-      *sl_id_map_put (&self->known_lines, hash) = known;
+      *recent = (RecentLine){ hash, find_frame (self, &frame) + 1 };
     }
   if (self->frames.len < SL_MAX_SAMPLED_DEPTH)
-    *sl_vec_push (&self->frames) = known;
+    *sl_vec_push (&self->frames) = recent->frame - 1;
   return TRUE;
 }
 
@@ -375,6 +398,7 @@ read_script (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
   g_auto (Reader)
       self = { loaded, .sorter = sl_sample_sorter (reading), .texts = { g_string_new (NULL), g_string_new (NULL) } };
 
+  self.recent_lines = g_new0 (RecentLine, N_RECENT_LINES);
   sl_lines_init (&self.lines, reading->sources[0], NULL, reading->cancellable);
   self.lines.longest = SL_MAX_STACK_LINE;
   if (!read_lines (&self, error))

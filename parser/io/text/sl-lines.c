@@ -176,6 +176,7 @@ sl_lines_next (SlLines *self)
       if (!self->is_plain && !g_utf8_validate (start, end - start, NULL))
         start = self->repaired = g_utf8_make_valid (start, end - start);
       self->text = start;
+      self->length = self->repaired != NULL ? strlen (start) : (gsize) (end - start);
       return TRUE;
     }
   return FALSE;

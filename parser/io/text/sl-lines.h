@@ -24,6 +24,7 @@ typedef struct
 typedef struct
 {
   char *text; /* the caller may change it; good until the next line */
+  gsize length;
   guint64 number;
   gboolean follows_tab; /* which was dropped from its start */
   SlLineTally overlong;
