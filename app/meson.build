@@ -3,7 +3,8 @@ program = declare_dependency(sources: files('sl-program.c'), include_directories
 cli_sources = files(
   'cli/cli-breakdown.c',
   'cli/cli-comparison.c',
-  'cli/cli-options.c',
+  'cli/cli-files.c',
+'cli/cli-options.c',
   'cli/cli-output.c',
   'cli/cli-read.c',
   'cli/cli-report.c',
@@ -45,6 +46,8 @@ desktop_sources = files(
   'desktop/sl-welcome.c',
   'desktop/sl-window-compare.c',
   'desktop/sl-window-export.c',
+  'desktop/sl-window-files.c',
+  'desktop/sl-window-record.c',
   'desktop/sl-window.c',
 )
 

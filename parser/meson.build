@@ -143,6 +143,7 @@ parser_sources = files(
   'formats/go/sl-go-sample-period.c',
   'formats/go/sl-go-scan.c',
   'formats/go/sl-go-servers.c',
+  'formats/go/sl-go-snapshots.c',
   'formats/go/sl-go-tables.c',
   'formats/go/sl-go-walk.c',
   'formats/go/sl-go-wire.c',
@@ -222,18 +223,20 @@ parser_sources = files(
   'ingest/sl-segment-file.c',
   'ingest/sl-segmenter.c',
   'ingest/sl-slots.c',
+  'io/sl-address.c',
   'io/sl-allocator.c',
   'io/sl-block-file.c',
   'io/sl-disk-cache.c',
   'io/sl-error.c',
   'io/sl-folder.c',
+  'io/sl-growing-file.c',
+  'io/sl-http.c',
   'io/sl-input.c',
   'io/sl-output.c',
   'io/sl-protobuf-stream.c',
-  'io/sl-radix.c',
-  'io/sl-record-packing.c',
-  'io/sl-sorter.c',
+  'io/sl-recorder.c',
   'io/sl-source-joined.c',
+  'io/sl-source-spliced.c',
   'io/sl-source-watched.c',
   'io/sl-source.c',
   'io/sl-spool.c',
@@ -242,6 +245,9 @@ parser_sources = files(
   'io/sl-stream-input.c',
   'io/sl-stream-perf.c',
   'io/sl-system-boot.c',
+  'io/sort/sl-radix.c',
+  'io/sort/sl-record-packing.c',
+  'io/sort/sl-sorter.c',
   'io/text/sl-json-stream.c',
   'io/text/sl-json.c',
   'io/text/sl-lines.c',
@@ -252,6 +258,7 @@ parser_sources = files(
   'model/sl-fields.c',
   'model/sl-function.c',
   'model/sl-json-fields.c',
+  'model/sl-profile-merge.c',
   'model/sl-profile.c',
   'model/sl-sample-table.c',
   'model/sl-segment.c',
@@ -277,8 +284,10 @@ parser_sources = files(
   'store/sl-slice.c',
   'store/sl-store-decode.c',
   'store/sl-store-loaded.c',
+  'store/sl-store-open.c',
   'store/sl-store-persist.c',
   'store/sl-store-scan.c',
+  'store/sl-store-subtraces.c',
   'store/sl-store.c',
   'store/sl-trace-files.c',
   'text/sl-humanize.c',
@@ -292,12 +301,15 @@ sources_sum = vcs_tag(
   output: 'sl-sources-sum.h',
 )
 
+soup = dependency('libsoup-3.0', version: '>= 3.2', required: get_option('http'))
+
 # The programs and the tests link all of it. Others get only what include/spanlight.h declares.
 libparser = static_library(
   'parser',
   parser_sources,
   sources_sum,
-  dependencies: [gio, libm, dependency('libzstd'), dependency('zlib'), dependency('libarchive'), dependency('libxxhash')],
+  c_args: soup.found() ? ['-DSL_HAS_HTTP'] : [],
+  dependencies: [gio, libm, soup, dependency('libzstd'), dependency('zlib'), dependency('libarchive'), dependency('libxxhash')],
 )
 parser = declare_dependency(link_with: libparser, include_directories: '.', dependencies: [gio, libm])
 

@@ -16,7 +16,8 @@ support = declare_dependency(
       'writers/net-simulation.c',
       'writers/net-writer.c',
       'writers/packers.c',
-      'writers/pprof-writer.c',
+      'support/pprof-server.c',
+'writers/pprof-writer.c',
       'writers/span-simulation.c',
       'writers/systemd-simulation.c',
       'support/tslog-oracle.c',
@@ -60,7 +61,9 @@ foreach program : [
   ['json', ['io/test-json.c'], [json_glib]],
   ['store', ['store/test-store.c'], []],
   ['disk-cache', ['store/test-disk-cache.c'], []],
-  ['go-omission', ['formats/test-go-omission.c'], []],
+  ['following', ['store/test-following.c'], []],
+  ['several', ['store/test-several.c'], []],
+['go-omission', ['formats/test-go-omission.c'], []],
   ['rules', ['analysis/test-rules.c'], []],
   ['view-data', ['analysis/test-view-data.c'], []],
   ['raster', ['paint/test-raster.c'], [paint]],
@@ -100,7 +103,7 @@ foreach program : [
   ['faults', ['fuzz/test-faults.c'], []],
   ['cli', ['cli/test-cli.c'], [json_glib]],
   ['outputs', ['cli/test-outputs.c'], [json_glib]],
-]
+] + (soup.found() ? [['recording', ['io/test-recording.c'], []]] : [])
   library_tests += executable('test-' + program[0], program[1], dependencies: [support, program[2]])
   test(
     program[0],
@@ -145,11 +148,11 @@ endif
 
 driver = static_library('driver', ['gui/driver.c', 'support/widget-tree.c'], dependencies: [support, widgets], include_directories: '../app')
 
-foreach name : ['access', 'application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window', 'path-window', 'overview-window']
+foreach name : ['access', 'application', 'window', 'boot-window', 'events-window', 'flame-window', 'compare-window', 'search-window', 'logs-window', 'path-window', 'overview-window', 'files-window']
   test(
     name,
     find_program('gui/with-display'),
-    args: executable('test-' + name, 'gui/test-@0@.c'.format(name), link_with: driver, dependencies: [support, desktop]),
+    args: executable('test-' + name, 'gui/test-@0@.c'.format(name), c_args: '-DHAS_HTTP=@0@'.format(soup.found().to_int()), link_with: driver, dependencies: [support, desktop]),
     env: test_environment,
     protocol: 'tap',
     suite: 'window',
@@ -173,6 +176,7 @@ executable('timed-window', 'bench/timed-window.c', dependencies: desktop)
 executable('timed-use', 'bench/timed-use.c', link_with: driver, dependencies: [support, desktop])
 executable('timed-overview', 'bench/timed-overview.c', link_with: driver, dependencies: [support, desktop])
 executable('timed-workloads', 'bench/timed-workloads.c', link_with: driver, dependencies: [support, desktop])
+executable('timed-follow', 'bench/timed-follow.c', link_with: driver, dependencies: [support, desktop])
 executable('timed-search', 'bench/timed-search.c', dependencies: desktop)
 executable('timed-path', 'bench/timed-path.c', dependencies: support)
 executable('timed-flame', 'bench/timed-flame.c', link_with: driver, dependencies: [support, desktop])

@@ -115,6 +115,7 @@ widget_sources = files(
   'widgets/search/sl-match-list.c',
   'widgets/search/sl-search-bar.c',
   'widgets/shell/sl-export.c',
+  'widgets/shell/sl-follow-chip.c',
   'widgets/shell/sl-notice.c',
   'widgets/shell/sl-trace-view.c',
   'widgets/source/sl-frame-list.c',

@@ -97,6 +97,8 @@ take_stack_keys (Cli *self, const char *by)
       }
     else if (key == keys && (g_str_equal (*key, "track") || g_str_equal (*key, "thread")))
       self->is_by_track = TRUE;
+    else if (key == keys && g_str_equal (*key, "file"))
+      self->is_by_file = TRUE;
     else if (key == keys && (g_str_equal (*key, "type") || g_str_equal (*key, "library")))
       *(g_str_equal (*key, "type") ? &self->is_by_type : &self->is_by_library) = TRUE;
     else
@@ -119,15 +121,15 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   };
   const GOptionEntry filter_options[] = {
     { "filter", 0, 0, G_OPTION_ARG_FILENAME, &texts.filter,
-      N_ ("Only what a search matches: text, /regex/, dur>5ms, workload:X, track:X, KEY=VALUE"), N_ ("QUERY") },
+      N_ ("Only what a search matches: text, /regex/, dur>5ms, workload:X, track:X, file:X, KEY=VALUE"), N_ ("QUERY") },
     { 0 },
   };
   const GOptionEntry grouping_options[] = {
     { "by", 0, 0, G_OPTION_ARG_FILENAME, &texts.by,
       command->selects_spans
-          ? N_ ("Group by name, path, workload, callsite or label:KEY; or two, as in workload,name")
-          : N_ (
-              "Group by function (default), line, workload, track, type or label:KEY; or two, as in workload,function"),
+          ? N_ ("Group by name, path, workload, callsite, file or label:KEY; or two, as in workload,name")
+          : N_ ("Group by function (default), line, workload, track, file, type or label:KEY; or two, as in "
+                "workload,function"),
       N_ ("KEYS") },
     { 0 },
   };
@@ -145,6 +147,9 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &texts.from, N_ ("Only what starts at or after this time, such as 1.5s"),
       N_ ("TIME") },
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &texts.to, N_ ("Only what starts before this time"), N_ ("TIME") },
+    { "offset", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->offsets,
+      N_ ("Move one of several files from where its clock puts it, and remember that; may be repeated"),
+      N_ ("FILE=TIME") },
     { "tsc-freq", 0, 0, G_OPTION_ARG_FILENAME, &texts.tick_rate,
       N_ ("The tick rate of a TSLOG dump that does not state it, such as 2.4GHz"), N_ ("HZ") },
     { "memory", 0, 0, G_OPTION_ARG_FILENAME, &texts.memory,
@@ -189,7 +194,7 @@ cli_parse (Cli *self, const CliCommand *command, char **arguments, GError **erro
   if (command->reads_no_trace && copy[1] != NULL)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("This command takes no file."));
   if (files == NULL && !command->reads_no_trace && command->default_path == NULL)
-    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name one trace, or - for standard input."));
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name a trace, or - for standard input."));
   if (json && markdown)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("Choose --json or --markdown, not both."));
   self->inputs = sl_inputs_new (files != NULL ? (const char *const *) files
@@ -216,4 +221,5 @@ cli_clear (Cli *self)
   g_clear_pointer (&self->hidden, g_regex_unref);
   g_clear_pointer (&self->query, sl_query_unref);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
+  g_clear_pointer (&self->offsets, g_strfreev);
 }

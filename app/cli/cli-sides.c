@@ -90,6 +90,7 @@ cli_read_side (const Cli *self, guint side, guint only, CliRunFunc read, gpointe
       run.inputs = list_inputs (self, side, paths[i]);
       run.query = sl_query_copy (self->query);
       run.store = NULL;
+      run.offsets = NULL;
       run.hidden = NULL;
       run.omits_notes = i > 0;
       if ((only == CLI_ALL_RUNS || only == i) && !read_run (&run, side, read, data, error))

@@ -74,15 +74,16 @@ parse (Cli *cli, SlStackQuery *query, GError **error)
                            .hides_idle = hides_idle,
                            .splits_by_type = cli->is_by_type,
                            .splits_by_library = cli->is_by_library,
+                           .splits_by_file = cli->is_by_file,
                            .second_split = get_split (spans, 1),
                            .labels = (const char *const *) labels };
 
   if (cli->has_grouping
       && (query->split == NULL || (spans->by[1] != SL_BY_NOTHING && query->second_split == NULL) || cli->is_by_track
-          || cli->is_by_type || cli->is_by_library))
-    fault = _ ("For stacks, --by takes function, line, workload, track or thread, type, library or label:KEY. One of "
-               "the last five may be "
-               "followed by function or line, and a profile's label by another.");
+          || cli->is_by_type || cli->is_by_library || cli->is_by_file))
+    fault =
+        _ ("For stacks, --by takes function, line, workload, track or thread, file, type, library or label:KEY. One of "
+           "the last six may be followed by function or line, and a profile's label by another.");
   if (cli->is_by_line && !cli->takes_lines)
     fault = _ ("Only the command top takes --by line.");
   for (char **label = labels; label != NULL && *label != NULL; label++)

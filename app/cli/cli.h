@@ -23,12 +23,14 @@ typedef struct
   GPtrArray *inputs; /* SlInput */
   CliStyle style;
   SlStoreOptions options;
+  GStrv offsets; /* each is FILE=TIME; or NULL */
   SlQuery *query;
   gboolean has_grouping; /* --by was given, and is in the query */
   /* What else --by asks of stacks. */
   gboolean is_by_track;
   gboolean is_by_type;
   gboolean is_by_library;
+  gboolean is_by_file;
   gboolean is_by_line;
   gboolean is_by_frame;    /* by function or line, whether or not by anything before that */
   gboolean has_kind;       /* --kind was given */
@@ -108,6 +110,13 @@ SlStats *cli_compute_stats (Cli *self, GError **error);
 
 /* The same for one run of a comparison. */
 gboolean cli_read_run (Cli *self, const SlRunRequest *request, SlRun *run, GError **error);
+
+/* cli-files.c */
+
+/* Remembers each --offset, before the trace is opened. */
+gboolean cli_correct_files (const Cli *self, GError **error);
+/* Says where each recording from an address is kept. */
+void cli_tell_recordings (const Cli *self);
 
 /* cli-stacks.c */
 

@@ -26,6 +26,8 @@ print_json (const SlOverview *overview)
 
       cli_begin_json_row (i, "key", finding->key);
       cli_print_json_text ("severity", finding->is_problem ? "problem" : "note");
+      if (finding->file != NULL)
+        cli_print_json_text ("trace", finding->file);
       cli_print_json_text ("title", finding->title);
       cli_print_json_text ("culprit", finding->culprit != NULL ? finding->culprit : "");
       if (frame != NULL && frame->file != NULL && frame->line != 0)
@@ -90,25 +92,41 @@ print_text (const SlOverview *overview)
 }
 
 static void
-print_figures (const SlOverview *overview, CliStyle style)
+print_json_figures (const SlOverview *overview)
 {
-  g_autoptr (CliTable) table = cli_table_new ("lr");
   guint n_rows = 0;
 
+  SL_VEC_FOREACH (runtime, &overview->runtimes)
+    for (SlFigure figure = 0; figure < SL_N_FIGURES; figure++)
+      if (!isnan (runtime->figures.at[figure]))
+        {
+          cli_begin_json_row (n_rows++, "key", sl_figure_get_id (figure));
+          if (runtime->file != NULL)
+            cli_print_json_text ("trace", runtime->file);
+          print_json_number ("value", runtime->figures.at[figure]);
+          cli_print ("%s", sl_figure_is_estimate (figure) ? ", \"estimate\": true" : "");
+        }
+  cli_end_json_rows (n_rows);
+}
+
+static void
+print_figures (const SlOverview *overview, CliStyle style)
+{
+  g_autoptr (CliTable) table = cli_table_new (overview->runtimes.len > 1 ? "llr" : "lr");
+
+  if (overview->runtimes.len > 1)
+    cli_table_add (table, _ ("File"));
   cli_table_add (table, _ ("Figure"), _ ("Value"));
-  for (SlFigure figure = 0; figure < SL_N_FIGURES; figure++)
-    if (!isnan (overview->figures.at[figure]) && style != CLI_JSON)
-      cli_table_add (table, sl_figure_get_title (figure), sl_runtime_figures_format (&overview->figures, figure).text);
-    else if (!isnan (overview->figures.at[figure]))
-      {
-        cli_begin_json_row (n_rows++, "key", sl_figure_get_id (figure));
-        print_json_number ("value", overview->figures.at[figure]);
-        cli_print ("%s", sl_figure_is_estimate (figure) ? ", \"estimate\": true" : "");
-      }
-  if (style == CLI_JSON)
-    cli_end_json_rows (n_rows);
-  else
-    cli_table_print (table, style);
+  SL_VEC_FOREACH (runtime, &overview->runtimes)
+    for (SlFigure figure = 0; figure < SL_N_FIGURES; figure++)
+      if (!isnan (runtime->figures.at[figure]))
+        {
+          if (overview->runtimes.len > 1)
+            cli_table_add (table, runtime->file);
+          cli_table_add (table, sl_figure_get_title (figure),
+                         sl_runtime_figures_format (&runtime->figures, figure).text);
+        }
+  cli_table_print (table, style);
 }
 
 static gboolean
@@ -131,7 +149,9 @@ run (Cli *cli, GError **error)
 
   g_autofree char *markdown = cli->style == CLI_MARKDOWN ? sl_overview_to_markdown (overview) : NULL;
 
-  if (wants_figures)
+  if (wants_figures && cli->style == CLI_JSON)
+    print_json_figures (overview);
+  else if (wants_figures)
     print_figures (overview, cli->style);
   else if (markdown != NULL)
     cli_print ("%s", markdown);

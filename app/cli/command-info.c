@@ -3,6 +3,50 @@
 #include "text/sl-humanize.h"
 
 static void
+print_json_files (SlStore *store, guint n_subtraces)
+{
+  cli_print ("  \"files\": [");
+  for (guint i = 0; i < n_subtraces; i++)
+    {
+      SlSubtrace file = sl_store_get_subtrace (store, i);
+
+      cli_print (i == 0 ? "\n    " : ",\n    ");
+      cli_begin_json_object ("name", file.name);
+      if (file.wall_clock != 0)
+        cli_print (", \"started_unix_ns\": %" G_GINT64_FORMAT, file.wall_clock);
+      cli_print (", \"offset_ns\": %" G_GINT64_FORMAT ", \"correction_ns\": %" G_GINT64_FORMAT
+                 ", \"duration_ns\": %" G_GINT64_FORMAT "}",
+                 file.offset, file.correction, sl_subtrace_get_duration (&file));
+    }
+  cli_print ("\n  ],\n");
+}
+
+static void
+print_files (Cli *cli, guint n_subtraces)
+{
+  g_autoptr (CliTable) table = cli_table_new ("lrrl");
+
+  cli_table_add (table, _ ("File"), _ ("Begins at"), _ ("Duration"), _ ("Recorded"));
+  for (guint i = 0; i < n_subtraces; i++)
+    {
+      SlSubtrace file = sl_store_get_subtrace (cli->store, i);
+
+      cli_table_add (table, file.name, sl_humanize_duration (file.offset).text,
+                     sl_humanize_duration (sl_subtrace_get_duration (&file)).text,
+                     file.wall_clock != 0 ? sl_humanize_wall_clock (file.wall_clock).text : "–");
+    }
+  cli_print ("\n");
+  cli_table_print (table, cli->style);
+}
+
+/* Merged profiles have no time. */
+static gboolean
+has_files (SlStore *store)
+{
+  return sl_store_get_status (store).n_subtraces > 1 && sl_store_get_profile (store) == NULL;
+}
+
+static void
 print_json (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
 {
   g_auto (GStrv) warnings = sl_store_dup_warnings (cli->store);
@@ -16,6 +60,8 @@ print_json (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
     cli_print ("  \"finished_ns\": %" G_GINT64_FORMAT ",\n", sl_store_get_boot_facts (cli->store)->finished);
   if (status->wall_clock != 0)
     cli_print ("  \"started_unix_ns\": %" G_GINT64_FORMAT ",\n", status->wall_clock);
+  if (has_files (cli->store))
+    print_json_files (cli->store, status->n_subtraces);
   cli_print ("  \"duration_ns\": %" G_GINT64_FORMAT ",\n  \"lost_events\": %" G_GUINT64_FORMAT
              ",\n  \"truncated\": %s,\n  \"warnings\": [",
              status->duration, status->n_lost_events, status->truncated ? "true" : "false");
@@ -38,11 +84,7 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
   if (sl_store_get_version (cli->store)[0] != '\0')
     cli_table_add (table, _ ("Version"), sl_store_get_version (cli->store));
   if (status->wall_clock != 0)
-    {
-      g_autoptr (GDateTime) start = g_date_time_new_from_unix_utc (status->wall_clock / 1000000000);
-      g_autofree char *text = g_date_time_format (start, "%F %T UTC");
-      cli_table_add (table, _ ("Recorded"), text);
-    }
+    cli_table_add (table, _ ("Recorded"), sl_humanize_wall_clock (status->wall_clock).text);
   if (status->duration > 0 || profile == NULL)
     cli_table_add (table, _ ("Duration"), sl_humanize_duration (status->duration).text);
   if (boot != NULL)
@@ -62,6 +104,8 @@ print_table (Cli *cli, const SlStoreStatus *status, const SlBoot *boot)
     cli_table_add (table, _ ("Lost events"), sl_humanize_count (status->n_lost_events).text);
   cli_table_add (table, _ ("Data lost"), status->has_loss ? _ ("yes, see the warnings") : _ ("none"));
   cli_table_print (table, cli->style);
+  if (has_files (cli->store))
+    print_files (cli, status->n_subtraces);
 }
 
 static gboolean

@@ -24,8 +24,8 @@ print_help (FILE *out)
   fprintf (out, "%s\n\n",
            _ ("Usage: spanlight-cli COMMAND [OPTIONS] FILE...\n\n"
               "Reads a trace of any size in bounded memory. FILE may be compressed with gzip,\n"
-              "zstd or zip, and - is standard input. The files of one boot may be\n"
-              "named together."));
+              "zstd or zip, and - is standard input. Several files or a folder are read as one\n"
+              "trace. An address such as http://localhost:6060 records from a Go server."));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     fprintf (out, "  %-13s %s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (out, "\n%s\n",
@@ -42,7 +42,11 @@ run (const CliCommand *command, char **arguments)
   g_auto (Cli) cli = { 0 };
   g_autoptr (GError) error = NULL;
 
-  if (cli_parse (&cli, command, arguments, &error) && command->run (&cli, &error))
+  gboolean is_done =
+      cli_parse (&cli, command, arguments, &error) && cli_correct_files (&cli, &error) && command->run (&cli, &error);
+
+  cli_tell_recordings (&cli);
+  if (is_done)
     return cli.has_regression ? EXIT_REGRESSION : EXIT_DONE;
 
   if (error->domain == G_OPTION_ERROR || g_error_matches (error, SL_ERROR, SL_ERROR_USAGE))

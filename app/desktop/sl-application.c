@@ -33,6 +33,7 @@ static const struct
   const char *keys[4];
 } accelerators[] = {
   { "win.open", { "<Control>o" } },
+  { "win.record", { "<Control><Shift>r" } },
   { "app.new-window", { "<Control>n" } },
   { "app.shortcuts", { "<Control>question" } },
   { "app.quit", { "<Control>q" } },
@@ -114,6 +115,9 @@ open_window (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 close_windows (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
+  for (GList *link = gtk_application_get_windows (self); link != NULL; link = link->next)
+    if (SL_IS_WINDOW (link->data) && sl_window_ask_before_closing (link->data))
+      return;
   for (GList *windows; (windows = gtk_application_get_windows (self)) != NULL;)
     gtk_window_destroy (windows->data);
 }
@@ -178,6 +182,11 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
                   _ ("--compare takes two files or folders of runs, A and then B. Join a boot's two dumps with cat."));
       return EXIT_USAGE;
     }
+  if (g_variant_dict_contains (options, "follow") && (paths == NULL || paths[1] != NULL))
+    {
+      g_printerr ("spanlight: %s\n", _ ("--follow takes one file."));
+      return EXIT_USAGE;
+    }
   for (guint side = 0; side < 2 && paths != NULL && g_variant_dict_contains (options, "compare"); side++)
     if ((self->runs[side] = sl_run_list_files (paths[side], &error)) == NULL)
       {
@@ -188,6 +197,8 @@ sl_application_handle_local_options (GApplication *application, GVariantDict *op
     {
       g_autoptr (GPtrArray) inputs =
           sl_inputs_new (self->runs[1] != NULL ? (const char *[]){ self->runs[1][0], NULL } : paths);
+      if (g_variant_dict_contains (options, "follow"))
+        sl_input_follow (inputs->pdata[0]);
       self->document = sl_document_new (inputs, &self->options, NULL);
     }
   return -1;
@@ -307,6 +318,7 @@ sl_application_init (SlApplication *self)
       _ ("TIME") },
     { "boot", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Open this computer's boot"), NULL },
     { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Compare two files or folders of runs, A and then B"), NULL },
+    { "follow", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Go on reading a Go or .NET trace as it is written"), NULL },
     { "memory", 0, 0, G_OPTION_ARG_STRING, NULL,
       _ ("The budget for each trace's decoded segments, in place of the preference"), _ ("SIZE") },
     { "page", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open on this page: overview, timeline, flame, workloads or events"),
@@ -331,5 +343,6 @@ sl_application_init (SlApplication *self)
   g_application_add_main_option_entries (G_APPLICATION (self), entries);
   g_application_set_option_context_summary (
       G_APPLICATION (self),
-      _ ("Opens each trace in a window. - is standard input, and the files of one boot are one trace."));
+      _ ("Opens a trace, a profile or a boot log. Several files of one time, or a folder, open as one trace.\n"
+         "- is standard input, and an address such as http://localhost:6060 records from a Go server."));
 }

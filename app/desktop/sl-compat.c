@@ -73,10 +73,26 @@ static void
 on_answered (AdwMessageDialog *dialog, const char *response, GtkWindow *parent)
 {
   const SlQuestion *question = g_object_get_data (G_OBJECT (dialog), "question");
-  const char *text = gtk_editable_get_text (GTK_EDITABLE (adw_message_dialog_get_extra_child (dialog)));
+  GtkWidget *entry = gtk_widget_get_first_child (adw_message_dialog_get_extra_child (dialog));
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (entry));
 
-  if (question->accepts (text))
+  if (question->accepts (text) && question->chosen != NULL)
+    question->chosen (parent, gtk_drop_down_get_selected (GTK_DROP_DOWN (gtk_widget_get_next_sibling (entry))), text);
+  else if (question->accepts (text))
     question->answered (parent, text);
+}
+
+void
+sl_confirm (GtkWindow *parent, const SlConfirmation *confirmation)
+{
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, confirmation->heading, confirmation->body));
+
+  adw_message_dialog_add_responses (dialog, "close", confirmation->refusal, "confirm", confirmation->verb, NULL);
+  adw_message_dialog_set_default_response (dialog, "close");
+  g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (confirmation->confirmed), parent,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
 }
 
 void
@@ -85,10 +101,14 @@ sl_ask (GtkWindow *parent, const SlQuestion *question)
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, question->heading, question->body));
   GtkWidget *entry =
       g_object_new (GTK_TYPE_ENTRY, "placeholder-text", question->example, "activates-default", TRUE, NULL);
+  GtkBox *fields = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 12));
 
   g_object_set_data_full (G_OBJECT (dialog), "question", g_memdup2 (question, sizeof *question), g_free);
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, question->heading, -1);
-  adw_message_dialog_set_extra_child (dialog, entry);
+  gtk_box_append (fields, entry);
+  if (question->choices != NULL)
+    gtk_box_append (fields, gtk_drop_down_new_from_strings (question->choices));
+  adw_message_dialog_set_extra_child (dialog, GTK_WIDGET (fields));
   adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "answer", question->verb, NULL);
   adw_message_dialog_set_response_appearance (dialog, "answer", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "answer");

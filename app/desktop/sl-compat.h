@@ -23,8 +23,21 @@ typedef struct
   const char *verb; /* on the button that answers */
   gboolean (*accepts) (const char *text);
   void (*answered) (GtkWindow *parent, const char *text);
+  /* With a list to choose from, up to a NULL, this is called instead. */
+  void (*chosen) (GtkWindow *parent, guint choice, const char *text);
+  const char *const *choices;
 } SlQuestion;
 
+typedef struct
+{
+  const char *heading;
+  const char *body;
+  const char *refusal; /* on the button that changes nothing */
+  const char *verb;
+  void (*confirmed) (GtkWindow *parent);
+} SlConfirmation;
+
+void sl_confirm (GtkWindow *parent, const SlConfirmation *confirmation);
 /* Asks for a line of text. */
 void sl_ask (GtkWindow *parent, const SlQuestion *question);
 

@@ -27,7 +27,7 @@ describe (const SlDocumentState *known, GFileInfo *info)
 static gboolean
 can_open_again (const SlInput *input)
 {
-  return sl_input_is_folder (input)
+  return sl_input_is_folder (input) || sl_input_is_followed (input)
          || (sl_input_get_identity (input) != NULL && !g_str_equal (sl_input_get_path (input), "-"));
 }
 
@@ -39,7 +39,9 @@ sl_recent_add (SlDocument *document)
   if (inputs->len != 1 || !can_open_again (inputs->pdata[0]))
     return;
 
-  g_autoptr (GFile) file = g_file_new_for_path (sl_input_get_path (inputs->pdata[0]));
+  SlRecorder *recorder = sl_document_get_recorder (document);
+  g_autoptr (GFile) file =
+      g_file_new_for_path (recorder != NULL ? sl_recorder_get_path (recorder) : sl_input_get_path (inputs->pdata[0]));
   g_autoptr (GFileInfo) info = g_file_query_info (file, "standard::type,standard::size,standard::content-type",
                                                   G_FILE_QUERY_INFO_NONE, NULL, NULL);
   if (info == NULL)

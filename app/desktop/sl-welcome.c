@@ -92,9 +92,16 @@ sl_welcome_new (void)
   GtkBox *box = sl_vbox_new (24, NULL);
   GtkBox *columns = g_object_new (GTK_TYPE_BOX, "spacing", 24, "homogeneous", TRUE, NULL);
 
-  gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Open Trace…"), "use-underline", TRUE, "action-name",
-                                     "win.open", "halign", GTK_ALIGN_CENTER, "css-classes",
-                                     (const char *[]){ "pill", "suggested-action", NULL }, NULL));
+  GtkWidget *buttons = g_object_new (GTK_TYPE_BOX, "spacing", 12, "halign", GTK_ALIGN_CENTER, NULL);
+
+  sl_box_add (buttons,
+              g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Open Trace…"), "use-underline", TRUE, "action-name",
+                            "win.open", "css-classes", (const char *[]){ "pill", "suggested-action", NULL }, NULL),
+              g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Record…"), "use-underline", TRUE, "action-name",
+                            "win.record", "tooltip-text", _ ("Record From a Go Server"), "css-classes",
+                            (const char *[]){ "pill", NULL }, NULL),
+              NULL);
+  gtk_box_append (box, buttons);
   gtk_box_append (
       columns, sl_box_add (sl_vbox_new (12, NULL), sl_recent_group_new (N_FIRST_SAMPLES), sl_boot_rows_new (), NULL));
   gtk_box_append (columns, samples_new ());
@@ -109,6 +116,7 @@ sl_welcome_new (void)
 void
 sl_welcome_focus (GtkWidget *self)
 {
-  gtk_widget_grab_focus (gtk_widget_get_first_child (
-      adw_clamp_get_child (ADW_CLAMP (adw_status_page_get_child (ADW_STATUS_PAGE (self))))));
+  GtkWidget *box = adw_clamp_get_child (ADW_CLAMP (adw_status_page_get_child (ADW_STATUS_PAGE (self))));
+
+  gtk_widget_grab_focus (gtk_widget_get_first_child (gtk_widget_get_first_child (box)));
 }

@@ -10,8 +10,11 @@ compare_with_trace (SlWindow *self, const char *const *paths)
 {
   SlDocument *own = self->session->document;
   g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
-  g_autoptr (SlDocument) other =
-      sl_document_new (inputs, sl_document_get_options (own), sl_document_get_query (own)->workload);
+  SlStoreOptions options = *sl_document_get_options (own);
+
+  options.never_combines = inputs->len > 1;
+
+  g_autoptr (SlDocument) other = sl_document_new (inputs, &options, sl_document_get_query (own)->workload);
 
   sl_session_compare (self->session, other);
 }

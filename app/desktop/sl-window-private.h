@@ -13,10 +13,12 @@ struct _SlWindow
   SlJob saving;
   guint parting_id;
   guint parting_other_id;
-  guint side_to_add_to;   /* while its runs are being chosen */
-  gboolean is_recent;     /* its trace has been added to that list */
-  AdwToast *toast;        /* weak */
-  SlWindow *other_window; /* weak; it shows spans of the other side of a comparison */
+  guint asking_id;
+  gboolean has_settled_files; /* it is known that they belong in one window */
+  guint side_to_add_to;       /* while its runs are being chosen */
+  gboolean is_recent;         /* its trace has been added to that list */
+  AdwToast *toast;            /* weak */
+  SlWindow *other_window;     /* weak; it shows spans of the other side of a comparison */
 
   GtkWidget *back_button, *search_button, *details_button;
   GtkStack *title_stack, *states;
@@ -28,6 +30,13 @@ struct _SlWindow
   GMenuModel *menu;
 };
 
+GtkWindow *sl_window_new_sibling (SlWindow *self, SlDocument *document);
+/* @values are from an earlier reading of the same files, or NULL. */
+void sl_window_set_document (SlWindow *self, SlDocument *document, const SlViewValues *values);
+/* A window that shows a trace keeps it, and another opens. */
+void sl_window_open_paths (SlWindow *self, const char *const *paths);
+void sl_window_reopen (SlWindow *self, gboolean follows);
+
 /* In passing. A new message replaces the old one, so that they do not queue up. */
 void sl_window_say (SlWindow *self, const char *message);
 
@@ -38,6 +47,17 @@ void sl_window_use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWi
 void sl_window_class_install_comparing (GtkWidgetClass *widget_class);
 /* Files of the other side that turn out not to be one trace become its runs. */
 void sl_window_on_other_changed (SlWindow *self);
+
+/* sl-window-files.c: win.correct-clock. */
+void sl_window_class_install_files (GtkWidgetClass *widget_class);
+/* Several files are first tried as one trace, and get a window each if they are unrelated. Returns whether the document
+ * can be shown. */
+gboolean sl_window_settle_files (SlWindow *self);
+
+/* sl-window-record.c: win.record and win.follow. */
+void sl_window_class_install_recording (GtkWidgetClass *widget_class);
+/* Says where it is kept, if the trace is one. */
+void sl_window_tell_recording (SlWindow *self);
 
 /* sl-window-export.c: win.export, win.export-spans and win.save-range. */
 void sl_window_class_install_exports (GtkWidgetClass *widget_class);

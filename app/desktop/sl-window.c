@@ -5,6 +5,7 @@
 #include "desktop/sl-recent.h"
 #include "desktop/sl-welcome.h"
 #include "desktop/sl-window-private.h"
+#include "io/sl-address.h"
 #include "session/sl-settings.h"
 #include "store/sl-slice.h"
 #include "text/sl-humanize.h"
@@ -20,8 +21,8 @@ sl_window_get_session (SlWindow *self)
   return self->session;
 }
 
-static GtkWindow *
-new_sibling (SlWindow *self, SlDocument *document)
+GtkWindow *
+sl_window_new_sibling (SlWindow *self, SlDocument *document)
 {
   return sl_window_new (gtk_window_get_application (GTK_WINDOW (self)), self->options, document);
 }
@@ -65,6 +66,8 @@ add_to_recent (SlWindow *self)
     return;
   self->is_recent = TRUE;
   sl_recent_add (self->session->document);
+  if (sl_session_peek (self->session)->state == SL_READ_ALL)
+    sl_window_tell_recording (self);
 }
 
 static void
@@ -92,7 +95,7 @@ set_trace_view (SlWindow *self, SlTraceView *view)
   sl_trace_view_focus_page (view);
   sl_marks_open (self->session->marks);
   self->is_recent = FALSE;
-  if (sl_session_peek (self->session)->state != SL_READING)
+  if (sl_session_peek (self->session)->state >= SL_READ_ALL)
     add_to_recent (self);
 }
 
@@ -128,7 +131,10 @@ enable_actions (SlWindow *self)
 
   for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload", can_reload && !sl_document_is_recording (document));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.follow", can_reload && known->has_grown);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.correct-clock",
+                                 can_reload && has_timeline && known->status.n_subtraces > 1);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.locate-source", sl_settings_get_default () != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", known->lod_tree != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export-spans", has_timeline);
@@ -146,31 +152,21 @@ enable_actions (SlWindow *self)
                                  known->status.guesses_rate || known->status.uses_given_rate);
 }
 
-static void set_document (SlWindow *self, SlDocument *document, const SlViewValues *values);
-static void follow_rule (SlWindow *self, SlDocument *document);
+static void check_reading (SlWindow *self, SlDocument *document);
 
-/* Several files are first tried as one trace. If they are not, each gets a window, and tells its own faults there. */
-static gboolean
-part_files (gpointer data)
+static void
+show_opening (SlWindow *self)
 {
-  SlWindow *self = data;
-  g_autoptr (SlDocument) joined = g_object_ref (self->session->document);
-  const GPtrArray *inputs = sl_document_get_inputs (joined);
+  const GPtrArray *inputs = sl_document_get_inputs (self->session->document);
 
-  self->parting_id = 0;
-  for (guint i = 0; i < inputs->len; i++)
-    {
-      g_autoptr (GPtrArray) one = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_input_unref);
-
-      g_ptr_array_add (one, sl_input_ref (inputs->pdata[i]));
-      g_autoptr (SlDocument) document = sl_document_new (one, sl_document_get_options (joined), NULL);
-      if (i == 0)
-        set_document (self, document, NULL);
-      else
-        gtk_window_present (new_sibling (self, document));
-    }
-  sl_window_say (self, sl_document_peek (joined)->error);
-  return G_SOURCE_REMOVE;
+  if (sl_is_address (sl_input_get_path (inputs->pdata[0])))
+    show_status (self, self->opening_page, _ ("Recording From %s"),
+                 _ ("A trace is shown from its first second on, and a profile once it is complete."));
+  else
+    show_status (self, self->opening_page, _ ("Opening %s"),
+                 sl_input_is_followed (inputs->pdata[0])
+                     ? _ ("The trace is shown as soon as its writer has flushed a part of it.")
+                     : "");
 }
 
 static void
@@ -179,16 +175,17 @@ on_document_changed (SlWindow *self)
   const SlDocumentState *known = sl_session_peek (self->session);
 
   enable_actions (self);
-  if (known->state != SL_READING)
+  if (known->state >= SL_READ_ALL)
     add_to_recent (self);
-  if (adw_bin_get_child (self->trace_bin) != NULL || self->parting_id != 0)
+  if (adw_bin_get_child (self->trace_bin) != NULL)
     return;
-  if (known->lod_tree != NULL && known->status.n_linked > 0)
+
+  gboolean is_settled = sl_window_settle_files (self);
+
+  if (is_settled && known->lod_tree != NULL && known->status.n_linked > 0)
     set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
-  else if (known->state == SL_READING)
-    show_status (self, self->opening_page, _ ("Opening %s"), "");
-  else if (known->error != NULL && sl_document_get_inputs (self->session->document)->len > 1)
-    self->parting_id = g_idle_add (part_files, self);
+  else if (!is_settled || known->state == SL_READING)
+    show_opening (self);
   else if (known->state == SL_READ_ALL || known->error != NULL)
     {
       g_autofree char *warnings = known->warnings != NULL ? g_strjoinv (" ", known->warnings) : NULL;
@@ -209,7 +206,7 @@ show_other (SlWindow *self, const SlListedSpan *span)
 
   if (self->other_window == NULL || self->other_window->session == NULL
       || self->other_window->session->document != document)
-    g_set_weak_pointer (&self->other_window, SL_WINDOW (new_sibling (self, document)));
+    g_set_weak_pointer (&self->other_window, SL_WINDOW (sl_window_new_sibling (self, document)));
   sl_selection_show_listed (self->other_window->session->selection, span);
   gtk_window_present (GTK_WINDOW (self->other_window));
 }
@@ -223,6 +220,7 @@ drop_session (SlWindow *self)
   sl_job_cancel (&self->exporting_spans);
   sl_job_cancel (&self->saving);
   g_clear_handle_id (&self->parting_id, g_source_remove);
+  g_clear_handle_id (&self->asking_id, g_source_remove);
   g_clear_handle_id (&self->parting_other_id, g_source_remove);
   g_signal_handlers_disconnect_by_func (self->session, sl_window_on_other_changed, self);
   g_signal_handlers_disconnect_by_data (self->session->document, self);
@@ -233,8 +231,8 @@ drop_session (SlWindow *self)
   g_clear_object (&self->session);
 }
 
-static void
-set_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
+void
+sl_window_set_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
 {
   g_autofree char *name = sl_text_printable (sl_document_get_name (document));
   g_autofree char *title = g_strdup_printf ("%s – Spanlight", name);
@@ -245,7 +243,7 @@ set_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
   gtk_window_set_title (GTK_WINDOW (self), title);
 
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "stats-changed", G_CALLBACK (follow_rule), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "stats-changed", G_CALLBACK (check_reading), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "show-other", G_CALLBACK (show_other), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (sl_window_on_other_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session->view, "message", G_CALLBACK (sl_window_say), self, G_CONNECT_SWAPPED);
@@ -253,17 +251,20 @@ set_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
   on_document_changed (self);
 }
 
-/* A window that shows a trace keeps it. */
-static void
-open_paths (SlWindow *self, const char *const *paths)
+void
+sl_window_open_paths (SlWindow *self, const char *const *paths)
 {
   g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
   g_autoptr (SlDocument) document = sl_document_new (inputs, self->options, NULL);
 
-  if (adw_bin_get_child (self->trace_bin) != NULL)
-    gtk_window_present (new_sibling (self, document));
+  if (adw_bin_get_child (self->trace_bin) != NULL
+      || (self->session != NULL && sl_document_is_recording (self->session->document)))
+    gtk_window_present (sl_window_new_sibling (self, document));
   else
-    set_document (self, document, NULL);
+    {
+      self->has_settled_files = FALSE;
+      sl_window_set_document (self, document, NULL);
+    }
 }
 
 void
@@ -283,7 +284,7 @@ sl_window_use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow 
 static void
 open_files (GtkWindow *window, GPtrArray *files)
 {
-  sl_window_use_files (window, files, open_paths);
+  sl_window_use_files (window, files, sl_window_open_paths);
 }
 
 static gboolean
@@ -307,13 +308,13 @@ choose (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 choose_build (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  sl_choose_folder (GTK_WINDOW (widget), _ ("Open a Build's Folder"), open_files);
+  sl_choose_folder (GTK_WINDOW (widget), _ ("Open a Folder of Traces, or a Build"), open_files);
 }
 
 static void
 open_path (GtkWidget *widget, const char *action, GVariant *path)
 {
-  open_paths (SL_WINDOW (widget), (const char *const[]){ g_variant_get_bytestring (path), NULL });
+  sl_window_open_paths (SL_WINDOW (widget), (const char *const[]){ g_variant_get_bytestring (path), NULL });
 }
 
 static void
@@ -326,7 +327,7 @@ open_sample (GtkWidget *widget, const char *action, GVariant *names)
   g_autofree char *path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, name, NULL);
   g_autofree char *other_path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, other, NULL);
 
-  open_paths (SL_WINDOW (widget), (const char *const[]){ path, NULL });
+  sl_window_open_paths (SL_WINDOW (widget), (const char *const[]){ path, NULL });
   if (other[0] != '\0')
     sl_window_compare_with (SL_WINDOW (widget), (const char *const[]){ other_path, NULL });
 }
@@ -338,7 +339,11 @@ replace_document (SlWindow *self, SlDocument *document, const SlViewValues *valu
   g_autoptr (SlSession) old = g_object_ref (self->session);
   SlDocument *other = sl_session_get_other (old) != NULL ? sl_session_get_other (old)->document : NULL;
 
-  set_document (self, document, values);
+  gboolean is_at_end = sl_session_peek (old)->state == SL_FOLLOWING && sl_view_state_is_at_end (old->view);
+
+  sl_window_set_document (self, document, values);
+  if (is_at_end)
+    sl_view_state_go_to_end (self->session->view);
   if (other == NULL)
     return;
 
@@ -353,20 +358,22 @@ replace_document (SlWindow *self, SlDocument *document, const SlViewValues *valu
   sl_session_resume_comparing (self->session, old, next, values != NULL);
 }
 
+/* Jobs are spans only in a store that was opened for them. */
 static gboolean
-fits_rule (SlDocument *document)
+is_read_rightly (SlDocument *document)
 {
-  return sl_document_get_options (document)->infers_jobs
-         == (sl_document_get_query (document)->workload->type == SL_RULE_JOB);
+  return !sl_document_peek (document)->status.is_misread
+         && sl_document_get_options (document)->infers_jobs
+                == (sl_document_get_query (document)->workload->type == SL_RULE_JOB);
 }
 
 static gboolean
-read_for_rule (gpointer data)
+read_again (gpointer data)
 {
   SlWindow *self = data;
   SlDocument *old = self->session != NULL ? self->session->document : NULL;
 
-  if (old != NULL && !fits_rule (old))
+  if (old != NULL && !is_read_rightly (old))
     {
       g_autoptr (SlDocument) document = sl_document_new (sl_document_get_inputs (old), sl_document_get_options (old),
                                                          sl_document_get_query (old)->workload);
@@ -376,25 +383,33 @@ read_for_rule (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* Jobs are spans only in a store that was opened for them. The widget that chose the rule must return first. */
+/* The widget that chose the rule must return first. */
 static void
-follow_rule (SlWindow *self, SlDocument *document)
+check_reading (SlWindow *self, SlDocument *document)
 {
-  if (!fits_rule (document))
-    g_idle_add_full (G_PRIORITY_DEFAULT, read_for_rule, g_object_ref (self), g_object_unref);
+  if (!is_read_rightly (document))
+    g_idle_add_full (G_PRIORITY_DEFAULT, read_again, g_object_ref (self), g_object_unref);
+}
+
+void
+sl_window_reopen (SlWindow *self, gboolean follows)
+{
+  SlDocument *old = self->session->document;
+  g_auto (GStrv) paths = sl_inputs_dup_paths (sl_document_get_inputs (old));
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) paths);
+
+  if (follows)
+    sl_input_follow (inputs->pdata[0]);
+  g_autoptr (SlDocument) document =
+      sl_document_new (inputs, sl_document_get_options (old), sl_document_get_query (old)->workload);
+  replace_document (self, document,
+                    adw_bin_get_child (self->trace_bin) != NULL ? sl_view_state_peek (self->session->view) : NULL);
 }
 
 static void
 reload (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  SlWindow *self = SL_WINDOW (widget);
-  SlDocument *old = self->session->document;
-  g_auto (GStrv) paths = sl_inputs_dup_paths (sl_document_get_inputs (old));
-  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) paths);
-  g_autoptr (SlDocument) document =
-      sl_document_new (inputs, sl_document_get_options (old), sl_document_get_query (old)->workload);
-  replace_document (self, document,
-                    adw_bin_get_child (self->trace_bin) != NULL ? sl_view_state_peek (self->session->view) : NULL);
+  sl_window_reopen (SL_WINDOW (widget), sl_session_peek (SL_WINDOW (widget)->session)->state == SL_FOLLOWING);
 }
 
 static gboolean
@@ -497,7 +512,7 @@ sl_window_new (GtkApplication *application, const SlStoreOptions *options, SlDoc
   self->options = options;
 
   if (document != NULL)
-    set_document (self, document, NULL);
+    sl_window_set_document (self, document, NULL);
   else
     show_welcome (self);
   return GTK_WINDOW (self);
@@ -528,6 +543,8 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.open-path", "ay", open_path);
   gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);
   sl_window_class_install_exports (widget_class);
+  sl_window_class_install_files (widget_class);
+  sl_window_class_install_recording (widget_class);
   gtk_widget_class_install_action (widget_class, "win.go-to-time", NULL, ask_time);
   gtk_widget_class_install_action (widget_class, "win.locate-source", NULL, locate_source);
   gtk_widget_class_install_action (widget_class, "win.longest", NULL, show_longest);
@@ -566,6 +583,7 @@ sl_window_init (SlWindow *self)
   enable_actions (self);
   sl_guard_focus (GTK_WINDOW (self), "view.focus-page");
   g_signal_connect (self, "notify::is-active", G_CALLBACK (reread_marks), NULL);
+  g_signal_connect (self, "close-request", G_CALLBACK (sl_window_ask_before_closing), NULL);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 }

@@ -15,5 +15,8 @@ void sl_window_compare_with (SlWindow *self, const char *const *paths);
 /* The same for files that are known to be runs. */
 void sl_window_compare_with_runs (SlWindow *self, const char *const *paths);
 
+/* Returns whether it had to ask, as it is recording. It then closes itself if the answer is yes. */
+gboolean sl_window_ask_before_closing (SlWindow *self);
+
 /* NULL while it has no trace. */
 SlSession *sl_window_get_session (SlWindow *self);

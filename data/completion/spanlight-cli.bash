@@ -6,18 +6,18 @@ _spanlight() {
 
   if [[ $1 == *-cli ]]; then
     if ((cword == 1)); then
-      mapfile -t COMPREPLY < <(compgen -W "$("$1" --help | sed -n 's/^  \([a-z]\{1,\}\) .*/\1/p')" -- "$cur")
+      mapfile -t COMPREPLY < <(compgen -W "$("$1" --help | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p')" -- "$cur")
       return
     fi
     program+=("${words[1]}")
   fi
 
   case $prev in
-    --by) choices='name path workload callsite function track label:' ;;
-    --kind) choices='region task goroutine state wait gc process boot phase' ;;
-    --value) choices='cpu samples wall async boot lock channel network syscall scheduler wait' ;;
+    --by) choices='name path workload callsite stack file function line track thread library type label:' ;;
+    --kind) choices='region task goroutine state wait gc process unit boot phase' ;;
+    --value) choices='cpu samples wall async boot lock channel network syscall scheduler wait assist blocker alloc exceptions' ;;
     --view) choices='timeline flame histogram compare boot' ;;
-    --workload) choices='auto root task under: label: regex:' ;;
+    --workload) choices='auto root task job under: label: regex:' ;;
     *)
       if [[ $cur != -* ]] || $split; then
         _filedir

@@ -31,6 +31,13 @@ sl_range_meets (SlRange a, SlRange b)
   return MAX (a.from, b.from) <= MIN (a.to, b.to);
 }
 
+/* An empty one stays as it is. */
+static inline SlRange
+sl_range_shift (SlRange self, gint64 offset)
+{
+  return self.from > self.to ? self : (SlRange){ self.from + offset, self.to + offset };
+}
+
 static inline gboolean
 sl_range_equal (SlRange a, SlRange b)
 {

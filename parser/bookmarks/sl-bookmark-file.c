@@ -77,6 +77,12 @@ sl_bookmark_file_put_pin (GKeyFile *file, const char *group, gconstpointer row, 
 }
 
 void
+sl_bookmark_file_put_correction (GKeyFile *file, const char *group, gconstpointer ns, guint64 tick_rate)
+{
+  g_key_file_set_int64 (file, group, "correction", *(const gint64 *) ns);
+}
+
+void
 sl_bookmark_file_put_view (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate)
 {
   const SlSavedView *view = data;
@@ -157,6 +163,8 @@ read_group (Reader *self, SlBookmarks *pages)
                       (int) read_number (self, "lane", G_MAXINT16) };
   else if (g_str_has_prefix (self->group, PIN_PREFIX))
     *sl_vec_push (&pages->pins) = read_text (self, "row");
+  else if (g_str_equal (self->group, SL_BOOKMARK_FILE_CLOCK_GROUP))
+    pages->correction = read_number (self, "correction", SL_TIME_MAX);
   else if (g_str_equal (self->group, SL_BOOKMARK_FILE_VIEW_GROUP))
     pages->view = (SlSavedView){ read_text (self, "page"),
                                  read_time (self, "time"),

@@ -6,6 +6,7 @@
 
 #define SL_BOOKMARK_FILE_VERSION 1
 #define SL_BOOKMARK_FILE_VIEW_GROUP "View"
+#define SL_BOOKMARK_FILE_CLOCK_GROUP "Clock"
 
 GKeyFile *sl_bookmark_file_new (void);
 
@@ -15,7 +16,8 @@ gboolean sl_bookmark_file_parse (GKeyFile *file, guint64 tick_rate, SlBookmarks 
 char *sl_bookmark_file_name_mark (const char *id);
 char *sl_bookmark_file_name_pin (const char *row);
 
-/* They take an SlBookmark, a row's key and an SlSavedView. */
+/* They take an SlBookmark, a row's key, an SlSavedView and a gint64. */
 void sl_bookmark_file_put_mark (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate);
 void sl_bookmark_file_put_pin (GKeyFile *file, const char *group, gconstpointer row, guint64 tick_rate);
 void sl_bookmark_file_put_view (GKeyFile *file, const char *group, gconstpointer data, guint64 tick_rate);
+void sl_bookmark_file_put_correction (GKeyFile *file, const char *group, gconstpointer ns, guint64 tick_rate);

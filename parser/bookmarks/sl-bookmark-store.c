@@ -69,7 +69,9 @@ sl_bookmark_store_new (const char *folder, GPtrArray *inputs, guint64 tick_rate,
         }
 
       g_autoptr (SlSource) source = sl_input_open (inputs->pdata[i], NULL, cancellable, error);
-      gssize size = source != NULL ? sl_source_read (source, 0, head, HEAD_SIZE, cancellable, error) : -1;
+      gssize size = source != NULL ? sl_source_read_some (source, 0, head, source->is_live ? LEAST_PREFIX : HEAD_SIZE,
+                                                          HEAD_SIZE, cancellable, error)
+                                   : -1;
 
       if (size < 0)
         return NULL;
@@ -85,6 +87,25 @@ sl_bookmark_store_free (SlBookmarkStore *self)
   g_ptr_array_unref (self->heads);
   g_free (self->folder);
   g_free (self);
+}
+
+static int
+compare_heads (gconstpointer a, gconstpointer b)
+{
+  return g_bytes_compare (*(GBytes *const *) a, *(GBytes *const *) b);
+}
+
+void
+sl_bookmark_store_combine (SlBookmarkStore *self)
+{
+  g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  g_ptr_array_sort (self->heads, compare_heads);
+  for (guint i = 0; i < self->heads->len; i++)
+    g_checksum_update (sum, g_bytes_get_data (self->heads->pdata[i], NULL),
+                       (gssize) g_bytes_get_size (self->heads->pdata[i]));
+  g_ptr_array_set_size (self->heads, 0);
+  g_ptr_array_add (self->heads, g_bytes_new (g_checksum_get_string (sum), strlen (g_checksum_get_string (sum))));
 }
 
 const SlBookmarks *
@@ -280,4 +301,35 @@ gboolean
 sl_bookmark_store_put_view (SlBookmarkStore *self, const SlSavedView *view, GError **error)
 {
   return apply (self, &(Change){ SL_BOOKMARK_FILE_VIEW_GROUP, sl_bookmark_file_put_view, view }, error);
+}
+
+/* Corrections of clocks */
+
+static SlBookmarkStore *
+open_for_input (SlInput *input, GError **error)
+{
+  g_autofree char *folder = sl_bookmark_store_dup_folder ();
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
+
+  g_ptr_array_add (inputs, input);
+  return sl_bookmark_store_new (folder, inputs, 0, NULL, error);
+}
+
+gint64
+sl_correction_recall (SlInput *input)
+{
+  g_autoptr (SlBookmarkStore) self = open_for_input (input, NULL);
+
+  return self != NULL && sl_bookmark_store_read (self, NULL) ? self->pages.correction : 0;
+}
+
+gboolean
+sl_correction_remember (SlInput *input, gint64 ns, GError **error)
+{
+  g_autoptr (SlBookmarkStore) self = open_for_input (input, error);
+
+  return self != NULL
+         && apply (self,
+                   &(Change){ SL_BOOKMARK_FILE_CLOCK_GROUP, ns != 0 ? sl_bookmark_file_put_correction : NULL, &ns },
+                   error);
 }

@@ -18,6 +18,8 @@ char *sl_bookmark_store_dup_folder (void);
 SlBookmarkStore *sl_bookmark_store_new (const char *folder, GPtrArray *inputs, guint64 tick_rate,
                                         GCancellable *cancellable, GError **error);
 void sl_bookmark_store_free (SlBookmarkStore *self);
+/* For several traces that are opened as one, whose times and rows are not those of any of them alone. */
+void sl_bookmark_store_combine (SlBookmarkStore *self);
 
 const SlBookmarks *sl_bookmark_store_peek (const SlBookmarkStore *self);
 
@@ -29,5 +31,9 @@ gboolean sl_bookmark_store_put_mark (SlBookmarkStore *self, const SlBookmark *ma
 gboolean sl_bookmark_store_remove_mark (SlBookmarkStore *self, const char *id, GError **error);
 gboolean sl_bookmark_store_pin (SlBookmarkStore *self, const char *row, gboolean is_pinned, GError **error);
 gboolean sl_bookmark_store_put_view (SlBookmarkStore *self, const SlSavedView *view, GError **error);
+
+/* Both are of the user's own folder. Where the file cannot be read, the correction is 0. */
+gint64 sl_correction_recall (SlInput *input);
+gboolean sl_correction_remember (SlInput *input, gint64 ns, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlBookmarkStore, sl_bookmark_store_free)

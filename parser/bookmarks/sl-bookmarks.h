@@ -33,6 +33,7 @@ typedef struct
   SL_VEC (SlBookmark) marks; /* by time */
   SL_VEC (const char *) pins;
   SlSavedView view;
+  gint64 correction; /* that is added to the trace's clock when it is opened with others */
 
   /*< private >*/
   GStringChunk *texts;

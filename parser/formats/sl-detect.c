@@ -10,6 +10,7 @@
 /* Or if so much has none, and it resembles one. */
 #define MAX_RESEMBLING_TEXT ((guint64) 1024 * 1024)
 #define N_VOTING_LINES 100
+#define SEGMENTED_HEAD_SIZE 256
 
 /* The format that most of the first @n_lines resemble, or NULL. */
 static const SlFormat *
@@ -154,9 +155,27 @@ refuse (SlSource *source, gsize size, GError **error)
                  _ ("This is not a trace in a format that Spanlight knows. If it is text, it must be UTF-8."));
 }
 
+/* A segmented format shows in its first few bytes, and a live source may be slow to bring more. */
+static const SlFormat *
+probe_segmented (SlSource *source, char **version, GCancellable *cancellable)
+{
+  guint8 head[SEGMENTED_HEAD_SIZE];
+  gssize size = sl_source_read (source, 0, head, sizeof head, cancellable, NULL);
+
+  for (gsize i = 0; size == sizeof head && i < sl_n_formats; i++)
+    if (sl_formats[i]->decoder != NULL && (*version = sl_formats[i]->detector.probe (head, sizeof head, NULL)) != NULL)
+      return sl_formats[i];
+  return NULL;
+}
+
 const SlFormat *
 sl_format_detect (SlSource *source, char **version, GCancellable *cancellable, GError **error)
 {
+  const SlFormat *segmented = probe_segmented (source, version, cancellable);
+
+  if (segmented != NULL)
+    return segmented;
+
   g_autofree guint8 *head = g_malloc (SL_FOREIGN_HEAD_SIZE);
   gssize size = sl_source_read (source, 0, head, SL_FOREIGN_HEAD_SIZE, cancellable, error);
 

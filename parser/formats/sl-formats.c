@@ -25,9 +25,7 @@ const gsize sl_n_formats = G_N_ELEMENTS (sl_formats);
 const SlFormat *
 sl_format_join (const SlFormat *a, const SlFormat *b)
 {
-  const SlFormat *both = a == b || a->companion == b ? a : b->companion == a ? b : NULL;
-
-  return both != NULL && both->importer != NULL ? both : NULL;
+  return a == b || a->companion == b ? a : b->companion == a ? b : NULL;
 }
 const SlFormat *
 sl_format_find_taker (const char *name)

@@ -8,7 +8,7 @@
 extern const SlFormat *const sl_formats[];
 extern const gsize sl_n_formats;
 
-/* The format that could read a file of each as one trace, or NULL. */
+/* The format under which a file of each can be opened together, or NULL. */
 const SlFormat *sl_format_join (const SlFormat *a, const SlFormat *b);
 
 /* The first format that takes a file of this name from a folder, or NULL. */

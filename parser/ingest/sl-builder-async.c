@@ -1,7 +1,7 @@
 /* Tracks whose events come in any order, and spans whose ends only the link can pair. */
 
 #include "ingest/sl-builder-private.h"
-#include "io/sl-radix.h"
+#include "io/sort/sl-radix.h"
 
 guint32
 sl_builder_add_async_track (SlBuilder *self, guint8 type, guint64 id, guint32 title, gint64 time)

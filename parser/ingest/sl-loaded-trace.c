@@ -182,25 +182,39 @@ get_name (const SlLoadedTrace *self, guint32 callsite)
   return ((const SlCallsite *) self->callsites->pdata[callsite])->name;
 }
 
+static SlFlowEnd
+place_flow_end (const SlLoadedTrace *self, SlFlowEnd end)
+{
+  end.time += self->offset;
+  end.span = sl_range_shift (end.span, self->offset);
+  end.row += end.row != SL_NONE ? self->n_rows_before : 0;
+  return end;
+}
+
 void
 sl_loaded_trace_pick_flows (const SlLoadedTrace *self, const SlFlow *flows, gsize n_flows, const SlFlowEnd *place,
                             GArray *found)
 {
-  for (const SlFlow *flow = flows; n_flows > 0 && flow < flows + n_flows; flow++)
-    if (sl_flow_end_is_at (&flow->from, place->row, place->depth, place->span)
-        || sl_flow_end_is_at (&flow->to, place->row, place->depth, place->span))
-      g_array_append_vals (found,
-                           &(SlNamedFlow){ *flow, get_name (self, flow->from.flow),
-                                           get_name (self, flow->from.callsite), get_name (self, flow->to.callsite) },
-                           1);
+  for (gsize i = 0; i < n_flows; i++)
+    {
+      SlFlow flow = { place_flow_end (self, flows[i].from), place_flow_end (self, flows[i].to) };
+
+      if (sl_flow_end_is_at (&flow.from, place->row, place->depth, place->span)
+          || sl_flow_end_is_at (&flow.to, place->row, place->depth, place->span))
+        g_array_append_vals (found,
+                             &(SlNamedFlow){ flow, get_name (self, flow.from.flow), get_name (self, flow.from.callsite),
+                                             get_name (self, flow.to.callsite) },
+                             1);
+    }
 }
 
 SlTrack *
 sl_loaded_trace_lend_track (const SlLoadedTrace *self, guint32 track, SlSegment *segment)
 {
-  SlTrack *lent = sl_segment_add_track (segment, self->tracks.at[track].type, sl_loaded_trace_row_of (track));
+  guint32 row = self->n_rows_before + sl_loaded_trace_row_of (track);
+  SlTrack *lent = sl_segment_add_track (segment, self->tracks.at[track].type, row);
 
-  lent->serial = lent->row = sl_loaded_trace_row_of (track);
+  lent->serial = lent->row = row;
   lent->named = &self->tracks.at[track];
   return lent;
 }

@@ -50,6 +50,11 @@ typedef struct
   GPtrArray *warnings[SL_N_WARNING_LEVELS];
   GPtrArray *facts; /* a title, a value, a title and so on */
 
+  /* Where it lies among several traces. The store sets these once it is read, and its segments then have them added. */
+  gint64 offset;
+  guint32 n_rows_before;
+  const char *file;
+
   SlProfile *profile; /* NULL unless it is one. It then has no tracks and no spans */
   SlBootFacts boot;
   SlBuildFacts build;
@@ -155,7 +160,7 @@ sl_loaded_trace_row_of (guint32 track)
 static inline const SlNamedTrack *
 sl_loaded_trace_get_row (const SlLoadedTrace *self, guint32 row)
 {
-  return &self->tracks.at[row - 1];
+  return &self->tracks.at[row - 1 - self->n_rows_before];
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlLoadedTrace, sl_loaded_trace_free)

@@ -136,6 +136,8 @@ load_spans (Loader *self, SlKind usual_kind, guint64 count)
 
       sl_wire_get_span (&self->in, head, span, labels);
       span->track = segment->tracks.len - 1;
+      if (kind == SL_KIND_CPU_SLICE && span->source.row != SL_NONE)
+        span->source.row += self->segment_file->loaded->n_rows_before;
       span->callsite =
           sl_loaded_trace_lend_callsite (self->segment_file->loaded, span->callsite, segment, &self->callsites);
       for (guint8 i = 0; self->wants_labels && i < 2; i++)
@@ -214,17 +216,19 @@ static gboolean
 load (const SlSegmentSource *source, SlSegment *segment, gboolean wants_labels, GError **error)
 {
   const SlSegmentFile *self = (const SlSegmentFile *) source;
-  const SlStoredSegment *stored = &self->stored.at[segment->index];
+  const SlStoredSegment *stored = &self->stored.at[segment->index - segment->first_index];
   g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &stored->spans, error);
 
   if (bytes == NULL)
     return FALSE;
 
-  g_auto (Loader) loader = { self, segment, { sl_cursor_for_bytes (bytes) }, .wants_labels = wants_labels };
+  g_auto (Loader) loader = {
+    self, segment, { sl_cursor_for_bytes (bytes), { self->loaded->offset } }, .wants_labels = wants_labels
+  };
   while (sl_cursor_left (&loader.in.cursor) > 0)
     load_track (&loader);
   sl_segment_end_tracks (segment);
-  segment->time = stored->time;
+  segment->time = sl_range_shift (stored->time, self->loaded->offset);
   segment->knows_ends = TRUE;
   return load_labels (&loader, error);
 }
@@ -344,7 +348,7 @@ list_wanted (const SlSegmentFile *self, GBytes *bytes, SlEventConsumer consumer,
   WantedList list = { 0 };
   Wanted next;
 
-  for (SlWireIn in = { sl_cursor_for_bytes (bytes) }; sl_cursor_left (&in.cursor) > 0;)
+  for (SlWireIn in = { sl_cursor_for_bytes (bytes), { self->loaded->offset } }; sl_cursor_left (&in.cursor) > 0;)
     {
       sl_wire_get_event (&in, &next.event);
 
@@ -385,9 +389,10 @@ dispatch (const SlSegmentSource *source, guint index, SlEventConsumer consumer, 
       Event event = { { stored->role == SL_EVENT_SAMPLE           ? &sample_class
                         : self->class == &sl_self_contained_class ? &own_event_class
                                                                   : &event_class,
-                        stored->time, stored->place, has_track ? sl_loaded_trace_row_of (stored->track) : 0,
-                        stored->stack, has_track ? self->loaded->tracks.at[stored->track].type : 0,
-                        stored->region + 1 },
+                        stored->time, stored->place,
+                        has_track ? self->loaded->n_rows_before + sl_loaded_trace_row_of (stored->track) : 0,
+                        stored->stack, has_track ? self->loaded->tracks.at[stored->track].type : 0, stored->region + 1,
+                        self->loaded->file },
                       self,
                       &window,
                       stored };
@@ -407,7 +412,7 @@ find_flows (const SlSegmentSource *source, guint32 row, int depth, SlRange span,
 
   SL_VEC_FOREACH (segment, &self->stored)
     {
-      if (!sl_range_meets (segment->flow_times, span))
+      if (!sl_range_meets (sl_range_shift (segment->flow_times, self->loaded->offset), span))
         continue;
 
       g_autoptr (GBytes) bytes = sl_block_file_read (self->file, &segment->flows, error);

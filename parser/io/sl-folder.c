@@ -9,6 +9,7 @@
 typedef struct
 {
   gboolean (*is_wanted) (const char *name);
+  gboolean descends;
   GQueue folders, linked; /* Those behind links come last, so that a file is found under its own path. */
   GHashTable *visited;
   GPtrArray *found;
@@ -55,7 +56,7 @@ visit (Search *self, const char *folder, GDir *dir)
 
       if (stat (path, &status) != 0)
         continue;
-      if (S_ISDIR (status.st_mode) && name[0] != '.')
+      if (S_ISDIR (status.st_mode) && self->descends && name[0] != '.')
         {
           GQueue *queue = g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? &self->linked : &self->folders;
 
@@ -67,11 +68,12 @@ visit (Search *self, const char *folder, GDir *dir)
 }
 
 GStrv
-sl_folder_search (const char *folder, gboolean (*is_wanted) (const char *name), GCancellable *cancellable,
-                  GError **error)
+sl_folder_search (const char *folder, gboolean (*is_wanted) (const char *name), gboolean descends,
+                  GCancellable *cancellable, GError **error)
 {
-  g_auto (Search) self = { is_wanted, .visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-                           .found = g_ptr_array_new_with_free_func (g_free) };
+  g_auto (Search)
+      self = { is_wanted, descends, .visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+               .found = g_ptr_array_new_with_free_func (g_free) };
   struct stat status;
 
   for (g_queue_push_tail (&self.folders, g_strdup (folder)); self.folders.length + self.linked.length > 0;)

@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #include "base/sl-ref-count.h"
+#include "io/sl-address.h"
+#include "io/sl-growing-file.h"
 #include "io/sl-spool.h"
 #include "io/sl-system-boot.h"
 
@@ -24,7 +26,11 @@ struct _SlInput
   char *path;
   char *name;
   char *identity;
+  char *address;        /* as it was given, or NULL */
+  SlRecorder *recorder; /* atomic */
   gboolean is_one_of_many;
+  gboolean is_followed;
+  _Atomic gboolean is_open;
   GMutex lock;
   SlSource *source;
 };
@@ -34,6 +40,8 @@ dup_name (const char *path)
 {
   int boot;
 
+  if (sl_is_address (path))
+    return g_strndup (strstr (path, "//") + 2, strcspn (strstr (path, "//") + 2, "/"));
   if (!sl_system_boot_parse_path (path, &boot))
     return g_str_equal (path, "-") ? g_strdup (_ ("Standard input")) : g_filename_display_basename (path);
   return boot == 0
@@ -52,8 +60,10 @@ sl_inputs_new (const char *const *paths)
     {
       SlInput *input = g_atomic_rc_box_new0 (SlInput);
 
-      input->path = g_strdup (*paths);
-      input->name = dup_name (*paths);
+      input->address = sl_is_address (*paths) ? g_strdup (*paths) : NULL;
+      input->path = input->address != NULL ? sl_address_dup_public (*paths) : g_strdup (*paths);
+      input->name = dup_name (input->path);
+      input->is_followed = input->address != NULL;
       input->is_one_of_many = are_many;
       g_mutex_init (&input->lock);
       g_ptr_array_add (inputs, input);
@@ -67,7 +77,15 @@ sl_inputs_dup_paths (const GPtrArray *inputs)
   GStrv paths = g_new0 (char *, inputs->len + 1);
 
   for (guint i = 0; i < inputs->len; i++)
-    paths[i] = g_strdup (sl_input_get_path (inputs->pdata[i]));
+    {
+      const SlInput *input = inputs->pdata[i];
+      SlRecorder *recorder = sl_input_get_recorder (input);
+
+      paths[i] = g_strdup (recorder != NULL && g_file_test (sl_recorder_get_path (recorder), G_FILE_TEST_EXISTS)
+                               ? sl_recorder_get_path (recorder)
+                           : input->address != NULL ? input->address
+                                                    : input->path);
+    }
   return paths;
 }
 
@@ -81,9 +99,35 @@ input_clear (gpointer data)
   g_free (self->path);
   g_free (self->name);
   g_free (self->identity);
+  g_free (self->address);
+  g_clear_pointer (&self->recorder, sl_recorder_free);
 }
 
 SL_DEFINE_REF_COUNTED (SlInput, sl_input, input_clear)
+
+void
+sl_input_follow (SlInput *self)
+{
+  self->is_followed = TRUE;
+}
+
+gboolean
+sl_input_is_followed (const SlInput *self)
+{
+  return self->is_followed;
+}
+
+gboolean
+sl_input_is_open (const SlInput *self)
+{
+  return self->is_open;
+}
+
+SlRecorder *
+sl_input_get_recorder (const SlInput *self)
+{
+  return g_atomic_pointer_get (&((SlInput *) self)->recorder);
+}
 
 const char *
 sl_input_get_path (const SlInput *self)
@@ -174,6 +218,8 @@ open_regular (SlInput *self, int fd, const struct stat *status, const char *spoo
 {
   gboolean is_named = !g_str_equal (self->path, "-"), needs_perf = is_named && is_perf_data (fd);
 
+  if (self->is_followed && is_named && !needs_perf)
+    return sl_growing_file_new_following (fd, self->path);
   self->identity = is_named && !needs_perf ? identify (status) : NULL;
   if (!is_named || !(needs_perf || self->is_one_of_many))
     return sl_source_new_watching (fd, status);
@@ -187,10 +233,21 @@ open_regular (SlInput *self, int fd, const struct stat *status, const char *spoo
 }
 
 static SlSource *
+open_address (SlInput *self, GError **error)
+{
+  if (self->recorder == NULL)
+    g_atomic_pointer_set (&self->recorder, sl_recorder_start (self->address, SL_RECORDER_LIMITS, error));
+  return self->recorder != NULL ? sl_source_ref (sl_recorder_get_source (self->recorder)) : NULL;
+}
+
+static SlSource *
 open_plain (SlInput *self, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
   const char *path = self->path;
   int boot;
+
+  if (self->address != NULL)
+    return open_address (self, error);
 
   if (sl_system_boot_parse_path (path, &boot))
     {
@@ -265,10 +322,27 @@ sl_input_unpack (SlSource *source, const char *spool_folder, GCancellable *cance
   return source;
 }
 
+gboolean
+sl_inputs_start_recording (const GPtrArray *inputs, GError **error)
+{
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      SlInput *self = inputs->pdata[i];
+      g_autoptr (GMutexLocker) locker = self->address != NULL ? g_mutex_locker_new (&self->lock) : NULL;
+      g_autoptr (SlSource) source = self->address != NULL ? open_address (self, error) : NULL;
+
+      if (self->address != NULL && source == NULL)
+        return FALSE;
+    }
+  return TRUE;
+}
+
 SlSource *
 sl_input_open (SlInput *self, const char *spool_folder, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  self->is_open = TRUE;
+
   SlSource *plain = self->source == NULL ? open_plain (self, spool_folder, cancellable, error) : NULL;
 
   if (plain != NULL)

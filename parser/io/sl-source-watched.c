@@ -79,6 +79,16 @@ watched_fraction (SlSource *source, guint64 offset)
   return sl_source_get_fraction (((Watched *) source)->file, offset);
 }
 
+static gboolean
+watched_is_being_written (SlSource *source)
+{
+  const Watched *self = (Watched *) source;
+  struct stat now;
+
+  return (fstat (self->fd, &now) == 0 && (guint64) now.st_size > self->size)
+         || sl_file_find_writer (self->fd) == SL_WRITER_PRESENT;
+}
+
 static void
 watched_clear (SlSource *source)
 {
@@ -89,7 +99,8 @@ watched_clear (SlSource *source)
 SlSource *
 sl_source_new_watching (int fd, const struct stat *status)
 {
-  static const SlSourceClass class = { watched_read, watched_fraction, NULL, watched_clear };
+  static const SlSourceClass class = { watched_read, watched_fraction,        NULL, watched_clear,
+                                       NULL,         watched_is_being_written };
   Watched *self = (Watched *) sl_source_new (&class, sizeof (Watched));
 
   self->fd = fd;

@@ -1,7 +1,9 @@
 #include "io/sl-source.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <signal.h>
 #include <unistd.h>
 
 SlSource *
@@ -32,6 +34,19 @@ sl_source_read (SlSource *self, guint64 offset, void *buffer, gsize size, GCance
   return size == 0 ? 0 : self->class->read (self, offset, buffer, size, cancellable, error);
 }
 
+gssize
+sl_source_read_some (SlSource *self, guint64 offset, void *buffer, gsize least, gsize size, GCancellable *cancellable,
+                     GError **error)
+{
+  gint64 n_arrived =
+      self->class->await != NULL ? self->class->await (self, offset + least, cancellable, error) : G_MAXINT64;
+
+  if (n_arrived < 0)
+    return -1;
+  return sl_source_read (self, offset, buffer, MIN (size, MAX ((guint64) n_arrived, offset) - offset), cancellable,
+                         error);
+}
+
 void
 sl_source_set_changed_error (GError **error)
 {
@@ -58,6 +73,27 @@ const char *
 sl_source_get_damage (SlSource *self)
 {
   return self->class->damage != NULL ? self->class->damage (self) : NULL;
+}
+
+gboolean
+sl_source_is_being_written (SlSource *self)
+{
+  return self->class->is_being_written != NULL && self->class->is_being_written (self);
+}
+
+/* Linux refuses a lease while there is a writer. One that came during the lease would raise a signal, so that is made
+ * one which does nothing. */
+SlWriter
+sl_file_find_writer (int fd)
+{
+#ifdef F_SETLEASE
+  if (fcntl (fd, F_SETSIG, SIGURG) != 0 || fcntl (fd, F_SETLEASE, F_RDLCK) != 0)
+    return errno == EAGAIN ? SL_WRITER_PRESENT : SL_WRITER_UNKNOWN;
+  fcntl (fd, F_SETLEASE, F_UNLCK);
+  return SL_WRITER_ABSENT;
+#else
+  return SL_WRITER_UNKNOWN;
+#endif
 }
 
 /* A file of known size. */

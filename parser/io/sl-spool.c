@@ -39,6 +39,9 @@ typedef struct
 
   GMutex lock;
   GArray *blocks; /* SlBlock; all but the last hold FRAME_SIZE bytes */
+  char *filling;  /* the frame after those. The pump writes past its filled part without this lock */
+  gsize n_filled;
+  guint64 n_arrived;
   gboolean ended;
   double fraction;
   Frame recent[RECENT_FRAMES]; /* by number, modulo their count */
@@ -82,52 +85,72 @@ write_frame (Spool *self, const char *bytes, gsize size, SlBlock *block, GError 
 }
 
 static gboolean
-pump_frame (Spool *self, GCancellable *cancellable, GError **error)
+finish_frame (Spool *self, gboolean is_last, GError **error)
 {
-  g_autofree char *buffer = g_malloc (FRAME_SIZE);
-  gsize size = 0;
-  gssize got = 1;
   SlBlock block;
 
-  while (size < FRAME_SIZE
-         && (got = self->stream->read (self->stream, buffer + size, FRAME_SIZE - size, cancellable, error)) > 0)
-    size += (gsize) got;
-  if (got < 0 || !write_frame (self, buffer, size, &block, error))
+  if (!write_frame (self, self->filling, self->n_filled, &block, error)
+      || (self->blocks->len % FRAMES_JUDGED == 0 && self->blocks->len > 0 && !judge_frames (self, block.offset, error)))
     return FALSE;
 
-  if (self->blocks->len % FRAMES_JUDGED == 0 && self->blocks->len > 0 && !judge_frames (self, block.offset, error))
-    return FALSE;
-
-  g_autoptr (GBytes) bytes = g_bytes_new_take (g_steal_pointer (&buffer), size);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (g_steal_pointer (&self->filling), self->n_filled);
+
   remember (self, self->blocks->len, bytes);
   g_array_append_val (self->blocks, block);
-  self->ended = size < FRAME_SIZE;
-  self->fraction = self->stream->fraction;
+  self->filling = is_last ? NULL : g_malloc (FRAME_SIZE);
+  self->n_filled = 0;
+  self->ended = is_last;
   return TRUE;
 }
 
+/* Takes whatever the stream has now. */
 static gboolean
-is_settled (Spool *self, guint64 number)
+pump (Spool *self, GCancellable *cancellable, GError **error)
+{
+  gssize got = self->stream->read (self->stream, self->filling + self->n_filled, FRAME_SIZE - self->n_filled,
+                                   cancellable, error);
+
+  if (got < 0)
+    return FALSE;
+  g_mutex_lock (&self->lock);
+  self->n_filled += (gsize) got;
+  self->n_arrived += (gsize) got;
+  self->fraction = self->stream->fraction;
+  g_mutex_unlock (&self->lock);
+  return (got > 0 && self->n_filled < FRAME_SIZE) || finish_frame (self, got == 0, error);
+}
+
+/* Returns -1 if it must wait. */
+static gint64
+count_arrived (Spool *self, guint64 wanted)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  return number < self->blocks->len || self->ended;
+
+  return self->n_arrived >= wanted || self->ended ? (gint64) self->n_arrived : -1;
 }
 
-static gboolean
-pump_until (Spool *self, guint64 number, GCancellable *cancellable, GError **error)
+/* One who is cancelled leaves the stream good for the next. */
+static gint64
+spool_await (SlSource *source, guint64 size, GCancellable *cancellable, GError **error)
 {
-  if (is_settled (self, number))
-    return TRUE;
+  Spool *self = (Spool *) source;
+  gint64 n_arrived = count_arrived (self, size);
+
+  if (n_arrived >= 0)
+    return n_arrived;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->pump_lock);
-  while (!is_settled (self, number))
-    if (self->failure != NULL || !pump_frame (self, cancellable, &self->failure))
+
+  while ((n_arrived = count_arrived (self, size)) < 0)
+    if (self->failure != NULL || !pump (self, cancellable, &self->failure))
       {
-        g_propagate_error (error, g_error_copy (self->failure));
-        return FALSE;
+        g_propagate_error (error, g_error_matches (self->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+                                      ? g_steal_pointer (&self->failure)
+                                      : g_error_copy (self->failure));
+        break;
       }
-  return TRUE;
+  return n_arrived;
 }
 
 /* Past the end, a frame is empty. */
@@ -138,7 +161,7 @@ get_frame (Spool *self, guint64 number, GError **error)
   const Frame *frame = &self->recent[number % RECENT_FRAMES];
 
   if (number >= self->blocks->len)
-    return g_bytes_new (NULL, 0);
+    return g_bytes_new (self->filling, number == self->blocks->len ? self->n_filled : 0);
   if (frame->bytes != NULL && frame->number == number)
     return g_bytes_ref (frame->bytes);
 
@@ -161,7 +184,10 @@ spool_read (SlSource *source, guint64 offset, void *buffer, gsize size, GCancell
     {
       guint64 number = (offset + done) / FRAME_SIZE;
       gsize skip = (offset + done) % FRAME_SIZE;
-      g_autoptr (GBytes) frame = pump_until (self, number, cancellable, error) ? get_frame (self, number, error) : NULL;
+      g_autoptr (GBytes) frame =
+          spool_await (source, MIN (offset + size, (number + 1) * FRAME_SIZE), cancellable, error) >= 0
+              ? get_frame (self, number, error)
+              : NULL;
       if (frame == NULL)
         return -1;
       if (skip >= g_bytes_get_size (frame))
@@ -179,7 +205,7 @@ spool_fraction (SlSource *source, guint64 offset)
 {
   Spool *self = (Spool *) source;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  double arrived = (double) MAX (self->blocks->len, 1) * FRAME_SIZE;
+  double arrived = (double) MAX (self->n_arrived, 1);
 
   if (!self->ended && self->fraction < 0)
     return -1;
@@ -203,6 +229,7 @@ spool_clear (SlSource *source)
   for (guint i = 0; i < RECENT_FRAMES; i++)
     g_clear_pointer (&self->recent[i].bytes, g_bytes_unref);
   g_array_unref (self->blocks);
+  g_free (self->filling);
   g_clear_error (&self->failure);
   sl_stream_free (self->stream);
   sl_block_file_unref (self->file);
@@ -213,10 +240,12 @@ spool_clear (SlSource *source)
 SlSource *
 sl_spool_new (SlStream *stream, const char *folder)
 {
-  static const SlSourceClass class = { spool_read, spool_fraction, spool_damage, spool_clear };
+  static const SlSourceClass class = { spool_read, spool_fraction, spool_damage, spool_clear, spool_await };
   Spool *self = (Spool *) sl_source_new (&class, sizeof (Spool));
   self->file = sl_block_file_new (folder);
+  self->parent.is_live = stream->is_live || (stream->packed != NULL && stream->packed->is_live);
   self->stream = stream;
+  self->filling = g_malloc (FRAME_SIZE);
   self->blocks = g_array_new (FALSE, FALSE, sizeof (SlBlock));
   g_mutex_init (&self->lock);
   g_mutex_init (&self->pump_lock);

@@ -83,7 +83,8 @@ compressed_read (SlStream *stream, void *buffer, gsize size, GCancellable *cance
       if (self->in.pos < self->in.size)
         continue;
 
-      gssize got = sl_source_read (stream->packed, self->offset, self->buffer, sizeof self->buffer, cancellable, error);
+      gssize got =
+          sl_source_read_some (stream->packed, self->offset, self->buffer, 1, sizeof self->buffer, cancellable, error);
       if (got == 0 && !self->between_members)
         stream->damage = g_strdup_printf (_ ("The %s data is cut off after %llu bytes."), self->name,
                                           (unsigned long long) self->offset);

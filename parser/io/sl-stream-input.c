@@ -24,7 +24,7 @@ sl_stream_new_for_input (GInputStream *input)
 {
   Input *self = g_new0 (Input, 1);
 
-  self->parent = (SlStream){ input_read, input_free, -1, NULL };
+  self->parent = (SlStream){ input_read, input_free, -1, .is_live = TRUE };
   self->input = input;
   return &self->parent;
 }

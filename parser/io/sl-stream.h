@@ -14,6 +14,7 @@ struct _SlStream
   double fraction; /* of the input read so far; negative if unknown */
   char *damage;
   SlSource *packed; /* what it unpacks, or NULL */
+  gboolean is_live; /* as a source may be */
 };
 
 /* Takes @input. */

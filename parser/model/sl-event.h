@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/sl-fields.h"
+#include "model/sl-track.h"
 
 typedef enum
 {
@@ -112,7 +113,8 @@ struct _SlEvent
   guint64 track_id; /* 0 may be no track */
   guint32 stack;    /* 0 for none; the same for one track's equal stacks in a segment, as a rule */
   guint8 track_type;
-  guint32 region; /* where the format tells, the index in its segment of the region in which it happened, plus 1 */
+  guint32 region;   /* where the format tells, the index in its segment of the region in which it happened, plus 1 */
+  const char *file; /* as in its segment */
 };
 
 /* Both replace what the list held. */
@@ -132,7 +134,7 @@ sl_event_read_weight (const SlEvent *self)
 static inline char *
 sl_event_describe_track (const SlEvent *self)
 {
-  return self->class->describe_track (self);
+  return sl_track_name_add_file (self->class->describe_track (self), self->file);
 }
 
 /* "opcode" */

@@ -129,7 +129,8 @@ sl_profile_choose_label (const SlProfile *self)
     {
       const char *key = sl_string_pool_get (self->label_keys, i);
       /* A heap profile gives each record the size of its objects under that key. */
-      double entropy = !g_str_equal (key, "bytes") ? measure_entropy (self, n_records, key) : 0;
+      double entropy =
+          !g_str_equal (key, "bytes") && !g_str_equal (key, SL_FILE_LABEL) ? measure_entropy (self, n_records, key) : 0;
 
       best = entropy > most ? key : best;
       most = MAX (entropy, most);

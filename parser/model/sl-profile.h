@@ -9,6 +9,9 @@
 
 #define SL_MAX_PROFILE_AMOUNTS (1 << 27)
 
+/* The label by which the records of merged profiles tell their files. */
+#define SL_FILE_LABEL "profile.file"
+
 typedef struct
 {
   guint32 stack;
@@ -51,6 +54,10 @@ gboolean sl_profile_add_record_with_lines (SlProfile *self, guint32 *frames, gui
                                            const gint64 *amounts, GError **error);
 /* Call after the last record. A part of a profile would pass for all of it, so this fails if @source is damaged. */
 gboolean sl_profile_finish (SlProfile *self, SlSource *source, GError **error);
+
+/* Adds the records of @other, which is of the file @file. An empty one takes its values, which must outlive it. Seal
+ * its table after the last. */
+gboolean sl_profile_merge (SlProfile *self, const SlProfile *other, const char *file, GError **error);
 
 /* The key of the label that best divides the records into workloads, or NULL. */
 const char *sl_profile_choose_label (const SlProfile *self);

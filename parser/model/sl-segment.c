@@ -208,9 +208,10 @@ sl_segment_index_strays (SlSegment *self)
 char *
 sl_segment_describe_track (const SlSegment *self, const SlTrack *track)
 {
-  if (track->title != 0)
-    return g_strdup (((const SlCallsite *) self->callsites->pdata[track->title])->name);
-  return sl_track_describe (&self->track_types[track->type], track->id, track->named);
+  return sl_track_name_add_file (track->title != 0
+                                     ? g_strdup (((const SlCallsite *) self->callsites->pdata[track->title])->name)
+                                     : sl_track_describe (&self->track_types[track->type], track->id, track->named),
+                                 self->file);
 }
 
 char *

@@ -82,6 +82,11 @@ typedef SL_VEC (SlAsyncEdge) SlAsyncEdges;
 typedef struct
 {
   guint index;
+  /* Of several traces that are opened as one: which it is of, that one's first segment, and its file's name. The
+   * segments of each follow those of the one before. Otherwise all are zero. */
+  guint subtrace;
+  guint first_index;
+  const char *file;
   const SlTrackType *track_types;
   SlRange time;        /* of its own events */
   gboolean knows_ends; /* a span has its end from the segment where it begins, and not only where it ends */

@@ -24,6 +24,17 @@ sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *name
   return g_string_free (name, FALSE);
 }
 
+char *
+sl_track_name_add_file (char *name, const char *file)
+{
+  if (G_LIKELY (file == NULL))
+    return name;
+
+  g_autofree char *own = name;
+
+  return own[0] != '\0' ? g_strdup_printf (_ ("%s in %s"), own, file) : g_strdup (file);
+}
+
 guint8
 sl_gauge_choose_decimals (double greatest, gboolean has_fractions)
 {

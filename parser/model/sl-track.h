@@ -100,3 +100,5 @@ guint8 sl_gauge_choose_decimals (double greatest, gboolean has_fractions);
 
 /* "Goroutine 23", "Heap". @named may be NULL. */
 char *sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *named);
+/* "Goroutine 23 in a.trace". Takes @name. @file may be NULL. */
+char *sl_track_name_add_file (char *name, const char *file);

@@ -2,7 +2,10 @@
 
 #include "store/sl-store-private.h"
 
-/* One trip from the first segment. Its counters are under the store's lock. */
+/* So long without another segment shows that the writer has not flushed one. */
+#define WAIT_FOR_WRITER (50 * G_TIME_SPAN_MILLISECOND)
+
+/* One trip through the segments. Its counters are under the store's lock. */
 typedef struct
 {
   const SlPass *pass;
@@ -16,7 +19,9 @@ typedef struct
   guint first_reaching; /* the first segment that reaches any reducer's time */
   guint revision;
   guint n_waiting; /* threads that are in take_segment() */
-  guint n_taken;
+
+  guint end;     /* or 0, for that of the trace */
+  guint n_taken; /* with those before the first */
   guint n_merged;
   GError *error;
 } Round;
@@ -28,18 +33,22 @@ is_stale (const Round *self)
 }
 
 static gboolean
-is_exhausted (const Round *self)
+is_exhausted (Round *self)
 {
-  return (self->n_taken == self->store->records.len && self->store->status.is_scanned)
-         || (self->n_taken > 0 && self->n_taken == self->pass->n_segments);
+  if (self->end == 0 && self->store->status.is_live && self->pass->follow == NULL)
+    self->end = self->store->records.len;
+  return (self->n_taken >= self->store->records.len && self->store->status.is_scanned)
+         || (self->end > 0 && self->n_taken >= self->end);
 }
 
 static gboolean
-is_over (const Round *self)
+is_over (Round *self)
 {
-  gboolean is_power_of_two = (self->n_taken & (self->n_taken - 1)) == 0;
+  /* One that follows may never get twice as far. */
+  gboolean is_time_to_restart = (self->n_taken & (self->n_taken - 1)) == 0
+                                || (self->store->status.is_live && self->n_taken == self->store->records.len);
 
-  return (is_stale (self) && is_power_of_two) || is_exhausted (self);
+  return (is_stale (self) && is_time_to_restart) || is_exhausted (self);
 }
 
 static gboolean
@@ -120,9 +129,9 @@ static gboolean
 can_skip (const Round *self, guint index)
 {
   for (guint i = 0; i < self->pass->n_reducers; i++)
-    if (is_needed (self, self->pass->reducers[i], index))
+    if (index >= self->pass->reducers[i]->place.next_segment && is_needed (self, self->pass->reducers[i], index))
       return FALSE;
-  return self->pass->n_reducers > 0;
+  return self->pass->n_reducers > 0 && index < sl_store_get_status (self->store).n_linked;
 }
 
 static gboolean
@@ -134,6 +143,36 @@ wait_to_merge (Round *self, guint index, GError **error)
     if (!sl_store_wait (self->store, self->stop, error))
       return FALSE;
   return !g_cancellable_set_error_if_cancelled (self->stop, error);
+}
+
+static double
+measure_progress (SlStore *store, const SlRecord *record, guint index)
+{
+  if (store->loaded != NULL)
+    return (index + 1.0) / store->records.len;
+
+  double fraction =
+      sl_source_get_fraction (sl_store_reader_at (store, record->subtrace)->source, record->info.progress);
+
+  return store->subtraces->len > 1 ? (record->subtrace + MAX (fraction, 0)) / store->subtraces->len : fraction;
+}
+
+static void
+tell_progress (const Round *self, const SlRecord *record, guint index)
+{
+  const SlPass *pass = self->pass;
+  SlStore *store = self->store;
+
+  gboolean is_waiting = pass->follow != NULL && store->subtraces->len == 1 && store->loaded == NULL
+                        && sl_store_reader_at (store, 0)->source->is_live
+                        && !sl_store_expect_segment (store, index + 1, WAIT_FOR_WRITER);
+
+  if (is_waiting)
+    sl_store_go_live (store);
+  if (pass->follow != NULL && sl_store_get_status (store).is_live)
+    pass->follow (index + 1, is_waiting, pass->data);
+  else if (pass->progress != NULL)
+    pass->progress (measure_progress (store, record, index), pass->data);
 }
 
 static gboolean
@@ -157,24 +196,22 @@ reduce_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, G
     n_reducers = 0;
   else if (record.resident == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
     {
-      sl_segment_reset (segment, index);
+      sl_store_reset_segment (store, segment, index);
       segment->time = sl_store_get_segment_time (store, index);
     }
   else if (record.resident == NULL && !sl_store_load (store, decoder, index, segment, self->stop, error))
     return FALSE;
 
   for (guint i = 0; i < n_reducers; i++)
-    if ((parts[i] = pass->reducers[i]->map (pass->reducers[i], segment, error)) == NULL)
+    if (index >= pass->reducers[i]->place.next_segment
+        && (parts[i] = pass->reducers[i]->map (pass->reducers[i], segment, error)) == NULL)
       return FALSE;
   if (!wait_to_merge (self, index, error))
     return FALSE;
   for (guint i = 0; i < n_reducers; i++)
-    if (!pass->reducers[i]->merge (pass->reducers[i], parts[i], error))
+    if (parts[i] != NULL && !pass->reducers[i]->merge (pass->reducers[i], parts[i], error))
       return FALSE;
-  if (pass->progress != NULL)
-    pass->progress (store->loaded != NULL ? (index + 1.0) / store->records.len
-                                          : sl_source_get_fraction (store->source, record.info.progress),
-                    pass->data);
+  tell_progress (self, &record, index);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
   self->n_merged++;
@@ -247,6 +284,29 @@ forward_cancellation (GCancellable *cancellable, gpointer stop)
   g_cancellable_cancel (stop);
 }
 
+/* Makes those begin again whose answers lack a late parent. Returns the first segment that any wants. */
+static guint
+rewind_stale (const SlPass *pass, guint revision, gboolean is_again)
+{
+  guint first = pass->n_reducers > 0 ? G_MAXUINT : 0;
+
+  for (guint i = 0; i < pass->n_reducers; i++)
+    {
+      SlReducer *reducer = pass->reducers[i];
+      SlReducerPlace *place = &reducer->place;
+      gboolean is_stale =
+          place->next_segment > place->first_segment && place->revision != revision && reducer->needs.ancestors;
+
+      if ((is_again || is_stale) && reducer->restart != NULL)
+        reducer->restart (reducer);
+      place->next_segment =
+          is_again || is_stale ? place->first_segment : MAX (place->next_segment, place->first_segment);
+      place->revision = revision;
+      first = MIN (first, place->next_segment);
+    }
+  return first;
+}
+
 static gboolean
 run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GError **error)
 {
@@ -254,7 +314,8 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
   gulong handler =
       cancellable != NULL ? g_cancellable_connect (cancellable, G_CALLBACK (forward_cancellation), stop, NULL) : 0;
   gulong stop_handler = sl_store_wake_on_cancel (store, stop);
-  Round round = { .pass = pass, .store = store, .stop = stop, .first_reaching = G_MAXUINT };
+  Round round = { .pass = pass, .store = store, .stop = stop, .first_reaching = G_MAXUINT, .end = pass->n_segments };
+  gboolean is_again = FALSE;
 
   for (guint i = 0; i < pass->n_reducers; i++)
     {
@@ -275,18 +336,24 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
   sl_store_share_budget (store);
   do
     {
-      gboolean is_again = round.n_taken > 0;
+      guint n_linked = store->status.n_linked;
+
       round.revision = store->revision;
-      round.n_taken = round.n_merged = 0;
       g_mutex_unlock (&store->lock);
-      for (guint i = 0; is_again && i < pass->n_reducers; i++)
-        if (pass->reducers[i]->restart != NULL)
-          pass->reducers[i]->restart (pass->reducers[i]);
+
+      guint first = rewind_stale (pass, round.revision, is_again);
+
+      g_mutex_lock (&store->lock);
+      round.n_taken = round.n_merged = MIN (first, n_linked);
+      g_mutex_unlock (&store->lock);
       run_round (&round);
+      is_again = TRUE;
       g_mutex_lock (&store->lock);
     }
   while (round.error == NULL && is_stale (&round));
 
+  for (guint i = 0; i < pass->n_reducers; i++)
+    pass->reducers[i]->place.next_segment = MAX (pass->reducers[i]->place.next_segment, round.n_merged);
   if (round.error == NULL && store->failure != NULL)
     round.error = g_error_copy (store->failure);
   g_queue_remove (&store->passes, &round);
@@ -302,19 +369,25 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
   return round.error == NULL;
 }
 
+static gboolean
+is_whole (const SlPass *pass, const SlReducer *reducer)
+{
+  return pass->n_segments == 0 && reducer->place.first_segment == 0 && reducer->place.next_segment == 0;
+}
+
 gboolean
 sl_pass_run_with (const SlPass *base, SlReducer *const *reducers, guint n_reducers, SlStore *store,
                   GCancellable *cancellable, GError **error)
 {
   g_autofree SlReducer **unanswered = g_new (SlReducer *, n_reducers + base->n_reducers + 1);
-  SlPass pass = { unanswered, 0, base->progress, base->data, base->is_background, base->n_segments };
+  SlPass pass = { unanswered, 0, base->progress, base->data, base->is_background, base->n_segments, base->follow };
   guint n_restored = 0;
 
   for (guint i = 0; i < n_reducers + base->n_reducers; i++)
     {
       SlReducer *reducer = i < n_reducers ? reducers[i] : base->reducers[i - n_reducers];
 
-      if (reducer != NULL && sl_store_restore_answer (store, reducer))
+      if (reducer != NULL && is_whole (&pass, reducer) && sl_store_restore_answer (store, reducer))
         n_restored++;
       else if (reducer != NULL)
         unanswered[pass.n_reducers++] = reducer;
@@ -324,15 +397,16 @@ sl_pass_run_with (const SlPass *base, SlReducer *const *reducers, guint n_reduce
   gboolean awaits_symbols = FALSE;
 
   for (guint i = 0; i < pass.n_reducers; i++)
-    awaits_symbols |=
-        unanswered[i]->needs.symbols && store->format->has_late_symbols && !sl_store_get_status (store).is_linked;
+    awaits_symbols |= unanswered[i]->needs.symbols && store->format->has_late_symbols
+                      && !sl_store_get_status (store).is_linked && !sl_store_get_status (store).is_live;
   if ((awaits_symbols && !run_rounds (&(SlPass){ .is_background = pass.is_background }, store, cancellable, error))
       || !run_rounds (&pass, store, cancellable, error))
     return FALSE;
 
   sl_store_save_link (store);
-  for (guint i = 0; pass.n_segments == 0 && i < pass.n_reducers; i++)
-    sl_store_save_answer (store, unanswered[i]);
+  for (guint i = 0; i < pass.n_reducers; i++)
+    if (pass.n_segments == 0 && unanswered[i]->place.first_segment == 0)
+      sl_store_save_answer (store, unanswered[i]);
   return TRUE;
 }
 

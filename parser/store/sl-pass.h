@@ -19,7 +19,9 @@ typedef struct
   gboolean is_background;
   /* If it is not 0, the pass ends after this many segments, and no answer is kept. */
   guint n_segments;
-
+  /* If it is not NULL, the pass follows a live store to the trace's end, and calls this in place of `progress`.
+   * @is_waiting says that it has merged all that there is, and must wait for the writer. */
+  void (*follow) (guint n_merged, gboolean is_waiting, gpointer data);
 } SlPass;
 
 /* Blocks until the pass is done. */

@@ -10,6 +10,14 @@
 
 typedef struct _SlReducer SlReducer;
 
+/* How far a reducer has come. A later pass goes on from there, which is how an answer follows a trace that grows. */
+typedef struct
+{
+  guint first_segment; /* it wants none before this */
+  guint next_segment;
+  guint revision; /* the store's */
+} SlReducerPlace;
+
 struct _SlReducer
 {
   SlNeeds needs;
@@ -30,6 +38,8 @@ struct _SlReducer
   void (*restore) (SlReducer *self, SlCursor *in);
   /* What the answer refers to, or NULL. It is kept too, and replaced before the answer is restored. */
   SlBlockFile *blocks;
+
+  SlReducerPlace place;
 };
 
 static inline void

@@ -55,7 +55,7 @@ read_stack (Charter *self, const SlEvent *event)
 {
   g_autoptr (GArray) frames = sl_event_read_stack (event);
 
-  sl_symbols_name_stack (sl_store_get_symbols (self->store), frames, event->time);
+  sl_symbols_name_stack (sl_store_get_symbols (self->store, self->segment->index), frames, event->time);
   self->frames.len = 0;
   for (guint i = frames->len; i > 0 && self->frames.len < SL_MAX_SAMPLED_LANES; i--)
     *sl_vec_push (&self->frames) =
@@ -130,7 +130,7 @@ compare_gaps (const void *a, const void *b)
 static gint64
 find_period (const Charter *self)
 {
-  gint64 period = sl_store_get_status (self->store).sample_period;
+  gint64 period = sl_store_get_subtrace (self->store, self->segment->subtrace).sample_period;
   SL_VEC (gint64) gaps = { 0 };
 
   if (self->value->usual_period != 0)

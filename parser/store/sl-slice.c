@@ -60,7 +60,7 @@ choose_units (SlStore *store, GArray *units, SlRange time, SlSlice *slice, GErro
 const char *
 sl_slice_get_suffix (SlStore *store)
 {
-  return store->format->decoder != NULL ? store->format->decoder->suffix : NULL;
+  return store->format->decoder != NULL && store->subtraces->len == 1 ? store->format->decoder->suffix : NULL;
 }
 
 gboolean
@@ -69,6 +69,8 @@ sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const cha
 {
   if (sl_inputs_include (inputs, path))
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("The slice would replace the trace. Choose another name."));
+  if (store->subtraces->len > 1)
+    return SL_FAIL (error, SL_ERROR_USAGE, _ ("Several traces cannot be written as one file. Slice each by itself."));
   if (sl_slice_get_suffix (store) == NULL)
     return SL_FAIL (error, SL_ERROR_ABSENT,
                     _ ("Only a trace that comes in segments can be sliced (go-trace, nettrace), and this is %s. Use "
@@ -82,8 +84,12 @@ sl_slice_write (SlStore *store, const GPtrArray *inputs, SlRange time, const cha
   if (output == NULL)
     return FALSE;
 
-  SlSlicing slicing = { store->source, store->scanner.shared,         &g_array_index (units, SlSegmentInfo, 0),
-                        units->len,    sl_output_get_stream (output), cancellable,
+  SlSlicing slicing = { sl_store_reader_at (store, 0)->source,
+                        sl_store_reader_at (store, 0)->scanner.shared,
+                        &g_array_index (units, SlSegmentInfo, 0),
+                        units->len,
+                        sl_output_get_stream (output),
+                        cancellable,
                         FALSE };
 
   if (!store->format->decoder->write_slice (&slicing, error))

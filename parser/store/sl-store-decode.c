@@ -73,20 +73,39 @@ open_part (SlStore *self, guint index, OpenPart *out, GError **error)
 {
   if (!sl_store_await_segment (self, index, &(gboolean){ 0 }, NULL, error))
     return FALSE;
+  const SlSubtraceReader *reader = sl_store_find_reader (self, index);
+
   out->info = sl_store_get_record (self, index).info;
   out->clear_tables = self->format->decoder->clear_tables;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
-  guint64 key = cache_key (CACHED_TABLES, 0, out->info.unit);
+  guint64 key = cache_key (CACHED_TABLES, reader->index, out->info.unit);
   SlDecoderInput *input = &out->input;
   gsize cost;
 
-  *input = (SlDecoderInput){ self->source, self->scanner.shared, &out->info, sl_lru_cache_get (self->cache, key),
-                             self->options.infers_jobs };
+  *input = (SlDecoderInput){ reader->source,
+                             reader->scanner.shared,
+                             &out->info,
+                             sl_lru_cache_get (self->cache, key),
+                             self->options.infers_jobs,
+                             reader->about.name };
   if (input->tables == NULL && (input->tables = self->format->decoder->load_tables (input, &cost, error)) != NULL)
     /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
     sl_lru_cache_put (self->cache, key, input->tables, out->clear_tables, MAX (cost, self->options.segment_size));
   return input->tables != NULL;
+}
+
+void
+sl_store_reset_segment (SlStore *self, SlSegment *segment, guint index)
+{
+  sl_segment_reset (segment, index);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const SlSubtraceReader *reader = sl_store_reader_at (self, self->records.at[index].subtrace);
+
+  segment->subtrace = reader->index;
+  segment->first_index = reader->about.first_segment;
+  segment->file = reader->about.name;
 }
 
 static GArray *
@@ -100,7 +119,7 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
 {
   g_auto (OpenPart) open = { 0 };
 
-  sl_segment_reset (segment, index);
+  sl_store_reset_segment (self, segment, index);
   segment->read_stack = read_stack;
   segment->store = self;
   if (sl_store_get_record (self, index).closes)
@@ -153,11 +172,13 @@ publish (SlStore *self, const SlSegment *segment, const SlRecord *record, const 
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  SlSubtrace *about = &sl_store_reader_at (self, segment->subtrace)->about;
+
   self->records.at[segment->index] = *record;
   sl_range_include (&self->linked_time, segment->time.from, segment->time.to);
   self->revision += linked->revises ? 1 : 0;
   self->status.n_tracks += linked->n_new_tracks;
-  self->status.n_processors = MAX (self->status.n_processors, segment->n_processors);
+  about->n_processors = MAX (about->n_processors, segment->n_processors);
   self->status.n_linked++;
   /* The spans of a closing segment take as much again, until its pass ends. */
   self->n_open_spans = MAX (sl_link_count_open (self->link), record->closes ? self->n_open_spans : 0);
@@ -184,7 +205,13 @@ static GBytes *
 link_segment (SlStore *self, const SlSegment *segment, GError **error)
 {
   SlRecord record = sl_store_get_record (self, segment->index);
-  gint64 end = MAX (self->linked_time.to, 0);
+  if (segment->index == segment->first_index)
+    {
+      self->link_end = sl_store_reader_at (self, segment->subtrace)->about.offset;
+      sl_rows_begin_subtrace (self->rows, segment->subtrace, segment->file);
+    }
+
+  gint64 end = self->link_end = MAX (self->link_end, segment->time.to);
   SlLinked linked = record.closes ? sl_link_close (self->link, segment, end)
                                   : sl_link_add (self->link, segment, record.info.time.from);
   g_autoptr (GBytes) context = linked.context;
@@ -193,7 +220,8 @@ link_segment (SlStore *self, const SlSegment *segment, GError **error)
   sl_lost_events_add (self->lost_events, segment, &self->link_diagnostics);
   SL_VEC_FOREACH (symbol, &segment->symbols)
     {
-      const SlDiagnosticType *diagnostic = sl_symbols_add (self->symbols, symbol);
+      const SlDiagnosticType *diagnostic =
+          sl_symbols_add (sl_store_reader_at (self, segment->subtrace)->symbols, symbol);
 
       if (diagnostic != NULL)
         sl_diagnostics_add (&self->link_diagnostics, diagnostic, 1, segment->time.from);
@@ -273,8 +301,10 @@ load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCance
     return FALSE;
   if (self->loaded != NULL)
     {
-      sl_segment_reset (segment, index);
-      return self->loaded->segments->load (self->loaded->segments, segment, !decoder->skips_labels, error);
+      sl_store_reset_segment (self, segment, index);
+      const SlSegmentSource *source = sl_store_reader_at (self, segment->subtrace)->loaded->segments;
+
+      return source->load (source, segment, !decoder->skips_labels, error);
     }
   if (!decode (self, decoder, index, segment, error) || !wait_for_turn (self, index, cancellable, error))
     return FALSE;
@@ -422,7 +452,7 @@ sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows)
 {
   SlSegment *segment = sl_segment_new (self->format->track_types);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->link_lock);
-  g_autoptr (GBytes) context = sl_link_peek (self->link, segment, rows, n_rows, self->linked_time.to);
+  g_autoptr (GBytes) context = sl_link_peek (self->link, segment, rows, n_rows, self->link_end);
 
   sl_context_apply (context, segment, 0);
   return segment;
@@ -434,7 +464,12 @@ sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointe
   g_auto (OpenPart) open = { 0 };
 
   if (self->loaded != NULL)
-    return self->loaded->segments->dispatch (self->loaded->segments, index, consumer, data, error);
+    {
+      const SlSubtraceReader *reader = sl_store_find_reader (self, index);
+
+      return reader->loaded->segments->dispatch (reader->loaded->segments, index - reader->about.first_segment,
+                                                 consumer, data, error);
+    }
   return sl_store_get_record (self, index).closes
          || (open_part (self, index, &open, error)
              && self->format->decoder->dispatch (&open.input, consumer, data, error));
@@ -455,7 +490,10 @@ sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer,
 GArray *
 sl_store_find_flows (SlStore *self, guint32 row, int depth, SlRange span, GError **error)
 {
-  const SlSegmentSource *source = self->loaded != NULL ? self->loaded->segments : NULL;
+  SlRange segments = sl_store_get_linked_segments (self, sl_store_find_subtrace_of_row (self, row));
+  const SlSegmentSource *source = self->loaded != NULL && !sl_range_is_empty (segments)
+                                      ? sl_store_find_reader (self, (guint) segments.from)->loaded->segments
+                                      : NULL;
   g_autoptr (GArray) flows = g_array_new (FALSE, FALSE, sizeof (SlNamedFlow));
 
   if (source != NULL && source->find_flows != NULL && !source->find_flows (source, row, depth, span, flows, error))
@@ -481,7 +519,7 @@ sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error)
 {
   GArray *frames = sl_store_read_addresses (self, span, error);
 
-  if (frames != NULL)
-    sl_symbols_name_stack (self->symbols, frames, span->start);
+  if (frames != NULL && frames->len > 0)
+    sl_symbols_name_stack (sl_store_get_symbols (self, span->origin), frames, span->start);
   return frames;
 }

@@ -54,7 +54,12 @@ describe (SlStore *self)
   sl_late_parents_save (self->late_parents, out);
   sl_request_corrections_save (self->corrections, out);
   sl_lost_events_save (self->lost_events, out);
-  sl_symbols_save (self->symbols, out);
+  sl_put_texts (out, self->notes);
+  for (guint i = 0; i < self->subtraces->len; i++)
+    {
+      g_string_append_len (out, (const char *) &sl_store_reader_at (self, i)->about, offsetof (SlSubtrace, name));
+      sl_symbols_save (sl_store_reader_at (self, i)->symbols, out);
+    }
   return out;
 }
 
@@ -99,7 +104,14 @@ sl_store_restore_link (SlStore *self)
   sl_late_parents_restore (self->late_parents, &in);
   sl_request_corrections_restore (self->corrections, &in);
   sl_lost_events_restore (self->lost_events, &in);
-  sl_symbols_restore (self->symbols, &in);
+  g_ptr_array_set_size (self->notes, 0);
+  sl_cursor_texts (&in, self->notes);
+  for (guint i = 0; i < self->subtraces->len; i++)
+    {
+      memcpy (&sl_store_reader_at (self, i)->about, sl_cursor_take (&in, offsetof (SlSubtrace, name)),
+              offsetof (SlSubtrace, name));
+      sl_symbols_restore (sl_store_reader_at (self, i)->symbols, &in);
+    }
   self->status.n_decoded = 0;
   return self->status.is_restored = self->is_kept = TRUE;
 }

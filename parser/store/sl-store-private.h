@@ -12,6 +12,7 @@
 typedef struct
 {
   SlSegmentInfo info;
+  guint subtrace;
   gboolean closes;
   /* Once it is linked. */
   SlBlock context;
@@ -36,15 +37,32 @@ typedef struct
   gboolean adds_sampled_calls;
 } SlDecoder;
 
-struct _SlStore
+/* A subtrace, and what it is read from. */
+typedef struct
 {
   SlScanner scanner;
-  SlStoreOptions options;
+  SlSubtrace about; /* under the store's lock */
+  SlStore *store;
+  guint index;
+  const SlFormat *format;
+  SlInput *input;        /* its first, or NULL */
   SlSource *source;      /* of a segmented format */
   SlLoadedTrace *loaded; /* of the others */
+  SlSymbols *symbols;
+  guint n_units;
+  guint64 rescanned_until; /* an offset; all of them, unless the link was restored */
+} SlSubtraceReader;
+
+struct _SlStore
+{
+  SlStoreOptions options;
+  gboolean wants_rows;
+  GPtrArray *subtraces;    /* SlSubtraceReader */
+  SlLoadedTrace *loaded;   /* NULL for a segmented format; else borrowed from the first of those, or the next */
+  SlLoadedTrace *merged;   /* of several profiles, or NULL */
+  SL_VEC (SlValue) values; /* of the loaded traces' samples, and a zeroed one after them */
   const SlFormat *format;
   const char *version; /* interned */
-  SlSymbols *symbols;
   SlBlockFile *index;
   SlDiskCache *disk_cache; /* or NULL, if nothing of this trace is kept */
   SlDiagnosticType *restored_diagnostic_types;
@@ -64,11 +82,11 @@ struct _SlStore
   gboolean is_link_broken;
   gint64 origin; /* where the first segment begins */
   GPtrArray *facts;
+  GPtrArray *notes; /* on how its files were combined */
   GPtrArray *loss_messages;
   guint n_losses;
   SlDiagnostics diagnostics;
   guint64 n_open_spans;
-  guint64 rescanned_until; /* an offset; all of them, unless the link was restored */
   gboolean is_kept;
   guint64 memory;
   guint max_decoders;
@@ -79,6 +97,7 @@ struct _SlStore
 
   GMutex link_lock;
   SlLink *link;
+  gint64 link_end; /* the latest time of the subtrace that it is in */
   SlRows *rows;
   SlLostEvents *lost_events;
   SlDiagnostics link_diagnostics;
@@ -88,13 +107,46 @@ struct _SlStore
   SlDecoder *cache_decoder;
 };
 
+/* sl-store.c */
+
+/* It has no subtraces yet. */
+SlStore *sl_store_new (const SlFormat *format, const SlStoreOptions *options);
+/* NULL for the system's. */
+char *sl_store_dup_temporary_folder (const SlStoreOptions *options);
+
+/* sl-store-subtraces.c */
+
+/* @input and @name may be NULL. */
+SlSubtraceReader *sl_subtrace_reader_new (const SlFormat *format, SlInput *input, SlSource *source, const char *name);
+void sl_subtrace_reader_free (SlSubtraceReader *self);
+/* @message, after its file's name if it has one. */
+char *sl_subtrace_reader_dup_message (const SlSubtraceReader *self, const char *message);
+/* Finds the wall clocks of readers of a segmented format, and makes one of those that are snapshots of one recording.
+ */
+gboolean sl_subtraces_join (GPtrArray *readers, GCancellable *cancellable, GError **error);
+/* Gives several their offsets and their order, and sets @wall_clock to that of time 0. */
+gboolean sl_subtraces_place (GPtrArray *readers, gint64 *wall_clock, GError **error);
+/* With the lock held, once all of them have their times. */
+void sl_store_relate_subtraces (SlStore *self);
+
+static inline SlSubtraceReader *
+sl_store_reader_at (const SlStore *self, guint subtrace)
+{
+  return self->subtraces->pdata[subtrace];
+}
+
+/* That of a segment. */
+SlSubtraceReader *sl_store_find_reader (SlStore *self, guint index);
+
 /* sl-store-scan.c */
 
 /* Lowers the calling thread's priority for good. */
 void sl_thread_lower_priority (void);
 
-/* Restores the link, if it was kept. @shared is what the format's `open` gave. */
-void sl_store_start_scan (SlStore *self, gpointer shared);
+/* Restores the link, if it was kept. */
+void sl_store_start_scan (SlStore *self);
+/* Whether the segment is there within @timeout microseconds, or the scan has ended. */
+gboolean sl_store_expect_segment (SlStore *self, guint index, gint64 timeout);
 
 /* sl-store-persist.c */
 
@@ -109,8 +161,11 @@ gboolean sl_store_restore_answer (SlStore *self, SlReducer *reducer);
 
 /* sl-store-loaded.c */
 
-/* Reads an unsegmented format, and fills the table with its finished segments. */
-gboolean sl_store_read_loaded (SlStore *self, const SlReading *reading, GError **error);
+/* Reads an unsegmented format, or takes it from @cache if that is not NULL and has it. */
+gboolean sl_store_import (SlStore *self, SlSubtraceReader *reader, const SlReading *reading, SlDiskCache *cache,
+                          GError **error);
+/* Fills the table with the finished segments of its subtraces, or merges their profiles. */
+gboolean sl_store_add_loaded (SlStore *self, GError **error);
 
 /* sl-store-decode.c */
 

@@ -1,11 +1,9 @@
-/* Opening a trace, its scan, and what is known of it so far. */
+/* A store's life, and what is known of its trace so far. */
 
 #include <glib/gi18n-lib.h>
 
 #include "base/sl-ref-count.h"
-#include "formats/sl-detect.h"
 #include "store/sl-store-private.h"
-#include "store/sl-trace-files.h"
 
 /* The default budget grows with the cores. Past the upper bound, decoders would only wait for the link. */
 #define MEMORY_FOR_A_JOB ((guint64) 32 * 1024 * 1024)
@@ -13,9 +11,10 @@
 #define MOST_DEFAULT_MEMORY (16 * MEMORY_FOR_A_JOB)
 /* It bounds the cost of a jump. Decoded, a segment is about five times as large. */
 #define DEFAULT_SEGMENT_SIZE ((guint64) 2 * 1024 * 1024)
+
 /* The system's temporary folder is often in memory, so large files go to the cache folder. */
-static char *
-temporary_folder (const SlStoreOptions *options)
+char *
+sl_store_dup_temporary_folder (const SlStoreOptions *options)
 {
   return options->no_cache ? NULL : sl_disk_cache_dup_folder ();
 }
@@ -46,7 +45,7 @@ with_defaults (SlStoreOptions options, const SlFormat *format)
 SlBlockFile *
 sl_store_new_block_file (SlStore *self)
 {
-  g_autofree char *folder = temporary_folder (&self->options);
+  g_autofree char *folder = sl_store_dup_temporary_folder (&self->options);
 
   return sl_block_file_new (folder);
 }
@@ -71,27 +70,14 @@ sl_store_resume (SlStore *self)
   g_cond_broadcast (&self->changed);
 }
 
-/* All that an index depends on. A segment file is the same whatever will be asked. */
-static char *
-dup_variant (const SlStore *self, gboolean wants_rows)
-{
-  const SlStoreOptions *options = &self->options;
-  g_autofree char *keys = options->label_keys != NULL ? g_strjoinv ("\n", (char **) options->label_keys) : NULL;
-
-  if (self->format->decoder == NULL)
-    return g_strdup_printf ("%" G_GUINT64_FORMAT, options->segment_size);
-  return g_strdup_printf ("%" G_GUINT64_FORMAT " %x %d %d %d%s", options->segment_size, options->kinds, wants_rows,
-                          options->infers_jobs, keys != NULL, keys != NULL ? keys : "");
-}
-
-static SlStore *
-store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput *input)
+SlStore *
+sl_store_new (const SlFormat *format, const SlStoreOptions *options)
 {
   SlStore *self = g_atomic_rc_box_new0 (SlStore);
-  gboolean wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFETIME))
-                        || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFETIME)));
-  self->options = with_defaults (*options, format);
 
+  self->wants_rows = options->kinds == 0 || (options->kinds & SL_KIND_BIT (SL_KIND_LIFETIME))
+                     || (options->tells_tracks_apart && !(format->kinds & SL_KIND_BIT (SL_KIND_LIFETIME)));
+  self->options = with_defaults (*options, format);
   self->format = format;
   self->is_paused = options->starts_paused;
   self->index = sl_store_new_block_file (self);
@@ -99,16 +85,16 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   self->late_parents = sl_late_parents_new ();
   self->corrections = sl_request_corrections_new ();
   self->rows = sl_rows_new ();
-  self->symbols = sl_symbols_new ();
   self->lost_events = sl_lost_events_new ();
   self->facts = g_ptr_array_new_with_free_func (g_free);
-  self->link = sl_link_new (format->track_types, wants_rows ? self->rows : NULL, self->late_parents, self->corrections,
-                            &self->link_diagnostics);
+  self->notes = g_ptr_array_new_with_free_func (g_free);
+  self->link = sl_link_new (format->track_types, self->wants_rows ? self->rows : NULL, self->late_parents,
+                            self->corrections, &self->link_diagnostics);
   self->linked_time = SL_RANGE_EMPTY;
   self->loss_messages = g_ptr_array_new_with_free_func (g_free);
   self->idle_decoders = g_ptr_array_new ();
   self->cache_decoder = sl_decoder_new (self);
-  self->cache_decoder->adds_sampled_calls = wants_rows;
+  self->cache_decoder->adds_sampled_calls = self->wants_rows;
   g_mutex_init (&self->lock);
   g_mutex_init (&self->link_lock);
   g_mutex_init (&self->tables_lock);
@@ -116,89 +102,7 @@ store_new (const SlFormat *format, const SlStoreOptions *options, const SlInput 
   g_cond_init (&self->changed);
   self->scan_cancellable = g_cancellable_new ();
   sl_store_set_memory (self, self->options.memory);
-  if (!options->no_cache && (format->decoder != NULL || format->importer->segment_file_class != NULL) && input != NULL
-      && sl_input_get_identity (input) != NULL)
-    {
-      g_autofree char *variant = dup_variant (self, wants_rows);
-
-      self->disk_cache = sl_disk_cache_new (sl_input_get_path (input), variant, sl_input_get_identity (input),
-                                            self->options.disk_cache_limit);
-    }
   return self;
-}
-
-/* The link of every kind of span, which the window makes, serves any question that has no link of its own. */
-static SlStore *
-choose_store (const SlFormat *format, const SlStoreOptions *options, const SlInput *input)
-{
-  g_autoptr (SlStore) own = store_new (format, options, input);
-  SlStoreOptions of_all = *options;
-
-  if (format->decoder == NULL || own->disk_cache == NULL || sl_store_has_kept_link (own))
-    return g_steal_pointer (&own);
-  of_all.kinds = 0;
-  of_all.label_keys = NULL;
-  of_all.never_jumps = FALSE;
-
-  g_autoptr (SlStore) complete = store_new (format, &of_all, input);
-
-  return sl_store_has_kept_link (complete) ? g_steal_pointer (&complete) : g_steal_pointer (&own);
-}
-
-static SlStore *
-open_reading (SlReading *reading, const SlInput *input, const SlFormat *format, const char *version,
-              const SlStoreOptions *options, GError **error)
-{
-  g_autoptr (SlStore) self = choose_store (format, options, input);
-  g_autofree char *folder = temporary_folder (options);
-  SlSource *source = reading->sources[0];
-  gpointer shared = NULL;
-
-  if (format->importer != NULL)
-    reading->segment_file = (SlSegmentFileOptions){ format->importer->segment_file_class, format->track_types, source,
-                                                    folder, self->options.segment_size };
-  if (format->importer != NULL && !sl_store_read_loaded (self, reading, error))
-    return NULL;
-  self->version = g_intern_string (self->loaded != NULL ? self->loaded->version : version);
-  if (self->loaded != NULL)
-    return g_steal_pointer (&self);
-
-  self->source =
-      format->decoder->translate != NULL ? format->decoder->translate (source, folder, error) : sl_source_ref (source);
-  if (self->source == NULL
-      || (format->decoder->open != NULL
-          && (shared = format->decoder->open (self->source, reading->cancellable, error)) == NULL))
-    return NULL;
-  sl_store_start_scan (self, shared);
-  return g_steal_pointer (&self);
-}
-
-SlStore *
-sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
-                      GCancellable *cancellable, GError **error)
-{
-  g_autoptr (SlSource) owned = source;
-  g_autofree char *version = NULL;
-
-  if (format == NULL && (format = sl_format_detect (source, &version, cancellable, error)) == NULL)
-    return NULL;
-  return open_reading (&(SlReading){ &owned, (const char *[]){ NULL }, 1, options->tick_rate, cancellable }, NULL,
-                       format, version, options, error);
-}
-
-SlStore *
-sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *cancellable, GError **error)
-{
-  g_auto (SlTraceFiles) files = { 0 };
-  g_autofree char *folder = temporary_folder (options);
-
-  g_return_val_if_fail (inputs->len > 0, NULL);
-  if (!sl_trace_files_open (&files, inputs, folder, cancellable, error))
-    return NULL;
-  return open_reading (&(SlReading){ (SlSource **) files.sources->pdata, (const char **) files.names->pdata,
-                                     files.sources->len, options->tick_rate, cancellable,
-                                     .paths = (const char **) files.paths, .is_of_folder = files.is_of_folder },
-                       inputs->len == 1 ? inputs->pdata[0] : NULL, files.format, files.version, options, error);
 }
 
 static void
@@ -218,17 +122,16 @@ store_clear (gpointer data)
   sl_late_parents_free (self->late_parents);
   sl_request_corrections_free (self->corrections);
   sl_lru_cache_free (self->cache);
-  if (self->scanner.shared != NULL)
-    self->format->decoder->close (self->scanner.shared);
-  sl_symbols_free (self->symbols);
+  g_clear_pointer (&self->merged, sl_loaded_trace_free);
+  g_clear_pointer (&self->subtraces, g_ptr_array_unref);
+  sl_vec_clear (&self->values);
+  g_ptr_array_unref (self->notes);
   sl_lost_events_free (self->lost_events);
   g_ptr_array_unref (self->facts);
   sl_block_file_unref (self->index);
   g_clear_pointer (&self->disk_cache, sl_disk_cache_free);
   g_free (self->restored_diagnostic_types);
   g_strfreev ((char **) self->options.label_keys);
-  g_clear_pointer (&self->source, sl_source_unref);
-  g_clear_pointer (&self->loaded, sl_loaded_trace_free);
 
   sl_vec_clear (&self->records);
   sl_vec_clear (&self->diagnostics);
@@ -266,9 +169,10 @@ sl_store_get_version (SlStore *self)
 }
 
 SlSymbols *
-sl_store_get_symbols (SlStore *self)
+sl_store_get_symbols (SlStore *self, guint segment)
 {
-  return self->symbols;
+  return self->subtraces->len == 1 ? sl_store_reader_at (self, 0)->symbols
+                                   : sl_store_find_reader (self, segment)->symbols;
 }
 
 const char *
@@ -286,8 +190,14 @@ sl_store_get_origin (SlStore *self)
 const SlNamedTrack *
 sl_store_get_named_track (SlStore *self, guint32 row)
 {
-  return self->loaded != NULL && row - 1 < self->loaded->tracks.len ? sl_loaded_trace_get_row (self->loaded, row)
-                                                                    : NULL;
+  for (guint i = 0; self->loaded != NULL && i < self->subtraces->len; i++)
+    {
+      const SlLoadedTrace *loaded = sl_store_reader_at (self, i)->loaded;
+
+      if (row - 1 - loaded->n_rows_before < loaded->tracks.len)
+        return sl_loaded_trace_get_row (loaded, row);
+    }
+  return NULL;
 }
 
 const SlBootFacts *
@@ -313,8 +223,8 @@ sl_store_get_values (SlStore *self)
 
   if (self->loaded != NULL && self->loaded->profile != NULL)
     return self->loaded->profile->values.at;
-  if (self->loaded != NULL && self->loaded->samples->values.len > 0)
-    return self->loaded->samples->values.at;
+  if (self->values.len > 0)
+    return self->values.at;
   return self->format->values != NULL ? self->format->values : only_wall;
 }
 
@@ -333,11 +243,12 @@ sl_store_get_status (SlStore *self)
 
   status.cache_used = cache_used;
   status.cache_budget = cache_budget;
+  status.n_subtraces = self->subtraces->len;
   if (self->loaded != NULL)
     return status;
   status.has_index = TRUE;
   status.n_segments = self->records.len;
-  status.n_bytes = self->records.len > 0 ? sl_vec_last (&self->records)->info.progress : 0;
+
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;
   status.has_loss = self->n_losses > 0;
   SL_VEC_FOREACH (diagnostic, &self->diagnostics)
@@ -366,14 +277,26 @@ copy_text (gconstpointer text, gpointer unused)
   return g_strdup (text);
 }
 
+static void
+add_loaded_warnings (SlStore *self, SlWarningLevel level, GPtrArray *warnings)
+{
+  for (guint i = 0; self->loaded != NULL && i < self->subtraces->len; i++)
+    {
+      const SlSubtraceReader *reader = sl_store_reader_at (self, i);
+
+      for (guint j = 0; j < reader->loaded->warnings[level]->len; j++)
+        g_ptr_array_add (warnings, sl_subtrace_reader_dup_message (reader, reader->loaded->warnings[level]->pdata[j]));
+    }
+}
+
 GStrv
 sl_store_dup_warnings (SlStore *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GPtrArray *warnings = g_ptr_array_new ();
 
-  for (SlWarningLevel level = 0; self->loaded != NULL && level < SL_N_WARNING_LEVELS; level++)
-    g_ptr_array_extend (warnings, self->loaded->warnings[level], copy_text, NULL);
+  for (SlWarningLevel level = 0; level < SL_WARN_OF_ROUTINE; level++)
+    add_loaded_warnings (self, level, warnings);
   for (guint i = 0; i < self->loss_messages->len; i++)
     g_ptr_array_add (warnings, g_strdup (self->loss_messages->pdata[i]));
   if (self->n_losses > self->loss_messages->len)
@@ -382,6 +305,16 @@ sl_store_dup_warnings (SlStore *self)
   sl_vec_sort (&self->diagnostics, compare_diagnostics);
   SL_VEC_FOREACH (diagnostic, &self->diagnostics)
     g_ptr_array_add (warnings, sl_diagnostic_describe (diagnostic));
+  for (guint i = 0; i < self->subtraces->len; i++)
+    {
+      const SlSubtraceReader *reader = sl_store_reader_at (self, i);
+      SlRecorder *recorder = reader->input != NULL ? sl_input_get_recorder (reader->input) : NULL;
+
+      if (recorder != NULL && sl_recorder_get_remark (recorder) != NULL)
+        g_ptr_array_add (warnings, sl_subtrace_reader_dup_message (reader, sl_recorder_get_remark (recorder)));
+    }
+  g_ptr_array_extend (warnings, self->notes, copy_text, NULL);
+  add_loaded_warnings (self, SL_WARN_OF_ROUTINE, warnings);
   g_ptr_array_add (warnings, NULL);
   return (GStrv) g_ptr_array_free (warnings, FALSE);
 }
@@ -403,13 +336,15 @@ sl_store_dup_losses (SlStore *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GArray *losses = g_array_new (FALSE, FALSE, sizeof (SlRange));
 
-  if (self->loaded != NULL)
-    return g_array_append_vals (losses, self->loaded->losses.at, self->loaded->losses.len);
+  for (guint i = 0; self->loaded != NULL && i < self->subtraces->len; i++)
+    SL_VEC_FOREACH (loss, &sl_store_reader_at (self, i)->loaded->losses)
+      g_array_append_vals (losses, (SlRange[]){ sl_range_shift (*loss, sl_store_reader_at (self, i)->about.offset) },
+                           1);
   SL_VEC_FOREACH (record, &self->records)
     {
-      gboolean is_last = record == sl_vec_last (&self->records);
+      gboolean is_last = record == sl_vec_last (&self->records) || record[1].subtrace != record->subtrace;
       gint64 from = record->info.time.to;
-      if (record->closes && (!is_last || self->status.truncated))
+      if (record->closes && (!is_last || sl_store_reader_at (self, record->subtrace)->about.truncated))
         g_array_append_vals (losses, &(SlRange){ from, is_last ? from : MAX (from, record[1].info.time.from) }, 1);
     }
   SL_VEC_FOREACH (diagnostic, &self->diagnostics)
@@ -450,7 +385,10 @@ sl_store_get_segment_time (SlStore *self, guint index)
 static SlRange
 find_neighbour (SlStore *self, guint index, int direction)
 {
-  for (index += (guint) direction; index < self->records.len; index += (guint) direction)
+  guint subtrace = self->records.at[index].subtrace;
+
+  for (index += (guint) direction; index < self->records.len && self->records.at[index].subtrace == subtrace;
+       index += (guint) direction)
     if (!self->records.at[index].closes && !sl_range_is_empty (self->records.at[index].info.time))
       return self->records.at[index].info.time;
   return SL_RANGE_EMPTY;

@@ -8,7 +8,14 @@
  *
  * A finished link is kept in the user's cache folder, and a second opening of the same file begins with it.
  *
- * An unsegmented format is read to its end as it is opened. Its segments are then all linked. */
+ * An unsegmented format is read to its end as it is opened. Its segments are then all linked.
+ *
+ * Several traces of one format can be opened as one. Each is then a subtrace, with its own rows and its times moved to
+ * where its wall clock puts it. The table has all segments of one and then those of the next, so it is in the order of
+ * time only within a subtrace.
+ *
+ * A store is live while it follows a trace that is still being written. Passes then end with the segments that there
+ * are, unless they ask to follow too. */
 
 #pragma once
 
@@ -30,16 +37,52 @@ typedef struct
   const char *const *label_keys; /* the only labels that will be asked about, up to a NULL */
   gboolean tells_tracks_apart;   /* spans that belong to no track get their slots, even without that kind */
   gboolean infers_jobs;          /* the jobs of workers' loops are regions, as requests are */
-  gboolean no_cache;             /* neither read nor write the user's cache folder */
-  guint64 tick_rate;             /* in hertz, for a trace that states none */
-  gboolean never_jumps;          /* only passes will read it, and they are faster with larger segments */
+  gboolean is_hurried; /* a trace that is being written is read before enough has come to know how: see is_misread */
+  gboolean never_combines;  /* files that are not parts of one trace are refused */
+  gboolean no_cache;        /* neither read nor write the user's cache folder */
+  guint64 tick_rate;        /* in hertz, for a trace that states none */
+  gboolean never_jumps;     /* only passes will read it, and they are faster with larger segments */
   gboolean starts_paused;   /* background passes take one segment and the scan finds a few, until sl_store_resume() */
   guint64 disk_cache_limit; /* of all that is kept in the cache folder */
 } SlStoreOptions;
 
+/* How several files lie to each other. */
+typedef enum
+{
+  SL_FILES_TOGETHER, /* they are one trace, or were recorded at the same time */
+  SL_FILES_UNCLEAR,
+  SL_FILES_APART, /* by a day or more */
+} SlFilesRelation;
+
 typedef struct
 {
-  guint n_units; /* the format's own, that were found whole */
+  gint64 offset;     /* where its own time 0 lies */
+  gint64 correction; /* what the user has added to its clock */
+  gint64 wall_clock; /* of its own time 0, without that; 0 if unknown */
+  /* Its segments are from the first up to the other. Each is G_MAXUINT until the scan has come so far. */
+  guint first_segment, end_segment;
+  SlRange time;
+  gint64 sample_period; /* as the gaps between its CPU samples show once it is scanned; 0 if they show none */
+  guint n_processors;   /* the most that its linked segments tell of, or 0 */
+  guint64 n_bytes;
+  gboolean truncated;
+  const char *name; /* of its file, unique in the store. It is NULL if there is only one */
+} SlSubtrace;
+
+static inline gint64
+sl_subtrace_get_duration (const SlSubtrace *self)
+{
+  return sl_range_is_empty (self->time) ? 0 : self->time.to - self->offset;
+}
+
+typedef struct
+{
+  guint n_subtraces;
+  guint n_combined;         /* files that were opened as one though each is a trace or a profile by itself; or 0 */
+  SlFilesRelation relation; /* of those, once it is scanned */
+  gboolean is_live;
+  gboolean is_misread; /* in the hurry. Its inputs must be opened again without that option */
+  guint n_units;       /* the format's own, that were found whole */
   guint n_segments;
   guint n_linked;
   gboolean is_scanned;
@@ -57,17 +100,16 @@ typedef struct
   SlRange time;             /* exact once it is linked */
   gint64 duration;          /* as the format defines it, which may leave out some of that time */
   gint64 wall_clock;        /* of time 0, in nanoseconds since 1970; 0 if unknown */
-  gint64 sample_period;     /* as the gaps between its CPU samples show once it is scanned; 0 if they show none */
-  guint n_processors;       /* the most that the linked segments tell of, or 0 */
-  guint64 n_bytes;          /* of the units that were found */
-  guint64 n_lost_events;    /* as far as they can be counted */
-  guint64 n_tracks;         /* slotted ones, linked so far. Some may be left out unless lifetimes are wanted */
-  guint64 n_decoded;        /* times that a segment was decoded for the cache */
+
+  guint64 n_bytes;       /* of the units that were found */
+  guint64 n_lost_events; /* as far as they can be counted */
+  guint64 n_tracks;      /* slotted ones, linked so far. Some may be left out unless lifetimes are wanted */
+  guint64 n_decoded;     /* times that a segment was decoded for the cache */
   gsize cache_used;
   gsize cache_budget;
 } SlStoreStatus;
 
-/* @inputs are SlInput. Several must be the files of one trace, and a folder must hold a build. */
+/* @inputs are SlInput: files of one format, or a folder with those or with a build. */
 SlStore *sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
 /* Takes @source. Its format is detected unless @format is given. */
 SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
@@ -111,12 +153,40 @@ GStrv sl_store_dup_warnings (SlStore *self);
 GStrv sl_store_dup_facts (SlStore *self);
 /* Whether the frames of its stacks have their names yet. */
 gboolean sl_store_knows_names (SlStore *self);
-/* Those of the segments that are linked. */
-SlSymbols *sl_store_get_symbols (SlStore *self);
+/* Those of the subtrace that has this segment, as far as it is linked. */
+SlSymbols *sl_store_get_symbols (SlStore *self, guint segment);
 /* SlRange: where data is missing. A fault at one instant has no length. */
 GArray *sl_store_dup_losses (SlStore *self);
 /* SlRow, by number. Sets @groups to the names of their groups. */
 GArray *sl_store_dup_rows (SlStore *self, GStrv *groups);
+
+/* Subtraces, which are in the order of their starts */
+
+SlSubtrace sl_store_get_subtrace (SlStore *self, guint subtrace);
+/* The same, once the scan has passed it. */
+gboolean sl_store_await_subtrace (SlStore *self, guint index, SlSubtrace *subtrace, GCancellable *cancellable,
+                                  GError **error);
+/* The first and the last of its segments that are linked. It is empty if none is. */
+SlRange sl_store_get_linked_segments (SlStore *self, guint subtrace);
+guint sl_store_find_subtrace_of_row (SlStore *self, guint32 row);
+guint sl_store_find_subtrace_of_segment (SlStore *self, guint index);
+/* Moves a subtrace by @ns from where its clock puts it, from the next opening on and wherever it is opened with others.
+ */
+gboolean sl_store_correct_subtrace (SlStore *self, guint subtrace, gint64 ns, GError **error);
+
+/* Following */
+
+/* Whether its format can be read while it is written. */
+gboolean sl_store_can_follow (SlStore *self);
+/* Makes it live, unless its trace has ended. A pass that follows does so too, once it has to wait for the writer. */
+void sl_store_go_live (SlStore *self);
+/* Takes the trace to end with the segments that there are. */
+void sl_store_stop_following (SlStore *self);
+
+/* Segments */
+
+/* Empties @segment, and makes it the one with this index. */
+void sl_store_reset_segment (SlStore *self, SlSegment *segment, guint index);
 
 typedef struct
 {
@@ -135,7 +205,7 @@ SlRange sl_store_get_segment_time (SlStore *self, guint index);
 
 /* A time that holds all of a segment's events and, once it is linked, all spans that it counts. */
 SlRange sl_store_get_segment_reach (SlStore *self, guint index);
-/* Waits until the scan has found the segment, or has ended. */
+/* Waits until the scan has found the segment, or has ended. A live store waits only for its first. */
 gboolean sl_store_await_segment (SlStore *self, guint index, gboolean *exists, GCancellable *cancellable,
                                  GError **error);
 /* A linked segment, from the cache or else decoded again. */

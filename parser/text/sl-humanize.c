@@ -83,6 +83,17 @@ sl_humanize_instant (gint64 ns, gint64 resolution)
 }
 
 SlHumanized
+sl_humanize_wall_clock (gint64 ns)
+{
+  g_autoptr (GDateTime) time = g_date_time_new_from_unix_utc (MAX (ns, 0) / 1000000000);
+  g_autofree char *second = g_date_time_format (time, "%F %T");
+  SlHumanized clock;
+
+  g_snprintf (clock.text, sizeof clock.text, "%s.%03d UTC", second, (int) (MAX (ns, 0) / 1000000 % 1000));
+  return clock;
+}
+
+SlHumanized
 sl_humanize_count (guint64 count)
 {
   char digits[24];

@@ -16,6 +16,8 @@ SlHumanized sl_humanize_duration (gint64 ns);
 SlHumanized sl_humanize_tick (gint64 ns);
 /* Seconds, to the digits that tell instants @resolution apart: "4.640591 s". */
 SlHumanized sl_humanize_instant (gint64 ns, gint64 resolution);
+/* From nanoseconds since 1970: "2026-03-01 14:02:35.630 UTC". */
+SlHumanized sl_humanize_wall_clock (gint64 ns);
 /* "38,145" */
 SlHumanized sl_humanize_count (guint64 count);
 /* The same up to a million, and then "39.6 M". */

@@ -44,6 +44,17 @@ sl_parse_duration (const char *text, gint64 *ns, GError **error)
                   text);
 }
 
+gboolean
+sl_parse_signed_duration (const char *text, gint64 *ns, GError **error)
+{
+  gboolean is_negative = text[0] == '-' || g_str_has_prefix (text, "−");
+
+  if (!sl_parse_duration (is_negative || text[0] == '+' ? g_utf8_next_char (text) : text, ns, error))
+    return FALSE;
+  *ns = is_negative ? -*ns : *ns;
+  return TRUE;
+}
+
 /* A time of day is the first such from an hour before the trace on. */
 static GDateTime *
 parse_wall_time (const char *text, gint64 wall_clock)

@@ -9,6 +9,8 @@
 
 /* "1.5s", "200ms", "0". */
 gboolean sl_parse_duration (const char *text, gint64 *ns, GError **error);
+/* The same, after a plus or a minus if there is one. */
+gboolean sl_parse_signed_duration (const char *text, gint64 *ns, GError **error);
 /* A time in a trace: "1.5s" or "1.5" from its start; "14:02:35.630" by the local clock; or a date and time as in ISO
  * 8601.
  * @wall_clock is that of its start, in nanoseconds since 1970, or 0 if unknown. */

@@ -191,7 +191,7 @@ test_task_and_waker (gconstpointer store_options)
   g_assert_true (sl_range_equal (details->task_log->time, (SlRange){ 9950 * MS, 9950 * MS + 33405000 }));
   g_assert_cmpstr (details->waker.name, ==, "Goroutine 2");
 
-  g_autoptr (GArray) stack = sl_stack_at_time (store, 2, details->wait_ref.end, NULL);
+  g_autoptr (GArray) stack = sl_stack_at_time (store, 0, 2, details->wait_ref.end, NULL);
 
   g_assert_cmpuint (stack->len, ==, 2);
   g_assert_cmpstr (g_array_index (stack, SlFrame, 1).function, ==, "main.compactor");

@@ -137,7 +137,7 @@ test_collector (void)
 
   g_autoptr (SlStore) store = end_trace (writer, 1000 * MS);
   g_autoptr (SlOverview) overview = compute (store, SL_RANGE_ALL, 0);
-  const double *figures = overview->figures.at;
+  const double *figures = overview->runtimes.at[0].figures.at;
 
   g_assert_cmpfloat_with_epsilon (figures[SL_FIGURE_COLLECTOR_SHARE], (8 + 4 + 96 / 2.0) / 1000, 1e-6);
   g_assert_cmpfloat_with_epsilon (figures[SL_FIGURE_LONGEST_PAUSE], 8 * MS, 1);

@@ -18,6 +18,10 @@
 #define BOOTS                                                                                                          \
   "rm -rf boots longer; mkdir boots longer; boot () { printf '0xa 10 ENTER start_init\\n0xa %d EXIT start_init\\n' "   \
   "$1; }; for i in 1 2 3 4 5; do boot $((980 + 10 * i)) >boots/$i; boot $((1380 + 10 * i)) >longer/$i; done; "
+/* Two snapshots of one recording, which share a generation. */
+#define SNAPSHOTS                                                                                                      \
+  "kv=$SPANLIGHT_SAMPLES/kv-server.trace.zst; cli slice -o whole $kv; cli slice --to 1.5s -o s1 $kv; cli slice "       \
+  "--from 1.5s -o s2 $kv; if cmp -s s1 whole || cmp -s s2 whole; then exit 9; fi; "
 #define AWKWARD "a|b \"q\" \\ <b>\033[2J\n"
 
 typedef struct
@@ -208,6 +212,17 @@ static const struct
   { 0, "cli stats --by workload --filter 'latch dur>5ms' new", "\nget +20 " },
   { 0, "cli stats --filter 'kind:wait' new", "^Reason .*\nsync +20 " },
   { 0, "cli stats --filter nothing t", "No span matches" },
+  { 0, SNAPSHOTS "cli stats --json s2 s1 s1 >joined; cli stats --json whole | cmp - joined && echo same", "same" },
+  { 0, "cli info old new", "\nFile +Begins at +Duration +Recorded\n(old|new) +0 ns " },
+  { 0, "cli stats --by file --filter file:ol --name get old new", "^File .*\nold +\\d+ .*\n(\n.*\n)?[^\n]*$" },
+  { 0, "cli top --value wall --by file old new", "% +new\n.*% +old\n" },
+  { 0, "cli findings --figures old new", "\nold +Requests " },
+  { 0,
+    "cp new shifted; cli info --offset shifted=+2s old shifted >/dev/null; cli info --json old shifted; cli info "
+    "--offset shifted=0 old shifted >/dev/null",
+    "\"correction_ns\": 2000000000" },
+  { 2, "cli info --offset new old new", "--offset takes a file and a time" },
+  { 2, "cli info --offset absent=1s old new", "which is not a file" },
   { 2, "cli stats --filter 'io /(/' t", "At character 4 of the query, “/\\(/”" },
   { 2, "cli stats --kind task --filter kind:wait t", "different kinds" },
   { 0, "cli events --count --filter level=3 new", "\nlog/level +20\n$" },
@@ -418,7 +433,7 @@ static const struct
   { 2, BOOT "cli stats --tsc-freq 2.4 k", "not a tick rate" },
   { 2, BOOT "cp u u.svg; cli render --view boot -o u.svg k u.svg", "would replace the trace" },
   { 1, "cli info missing", "missing: .*No such file.*Check its name" },
-  { 1, "cli info .", "holds no build\\. Choose a trace inside it" },
+  { 1, "mkdir -p none; cli info none", "holds no build, and no trace lies directly in it" },
   { 1, ": >empty; cli info empty", "empty.*Record the trace again" },
   { 1, "printf '\\377\\376[\\0{\\0' | cli stats -", "standard input: This is text in UTF-16.*UTF-8" },
   { 0,
@@ -446,7 +461,7 @@ static const struct
   { 1, "cli stats t >/dev/full", "cannot be written" },
   { 2, "cli", "Usage" },
   { 2, "cli frobnicate t", "not a command" },
-  { 2, "cli stats", "Name one trace" },
+  { 2, "cli stats", "Name a trace" },
   { 2, "cli stats --by colour t", "not a grouping" },
   { 2, "cli stats --workload 'regex:(' t", "regular expression" },
   { 2, "cli stats --from 2s --to 1s t", "later than" },

@@ -101,7 +101,7 @@ test_zoom_select_and_details (void)
   SlTimelineView *timeline = driver_await_timeline (window);
   SlDetailsView *details = find_widget (window, SL_TYPE_DETAILS_VIEW);
 
-  g_assert_true (driver_shows (window, "test.trace|Go 1.26 · 1.99 s · 400 regions|"));
+  g_assert_true (driver_shows (window, "test.trace|Go 1.26 · 1.99 s|"));
   point_at_span (timeline, start + 4 * MS, 0);
   driver_do ("keydown ctrl click --repeat 10 --delay 20 4 keyup ctrl");
   AWAIT (view_length (window) < 70 * MS);
@@ -309,7 +309,8 @@ test_states (void)
   window = open_trace (g_bytes_new_from_bytes (whole, 0, g_bytes_get_size (whole) - 30), &defaults);
   driver_await_timeline (window);
   g_assert_true (driver_shows (window, "The trace is cut off or damaged. Everything after byte"));
-  g_assert_true (driver_shows (window, "300 regions"));
+  g_assert_cmpuint (
+      sl_lod_tree_count_spans (sl_session_peek (sl_window_get_session (window))->lod_tree, SL_KIND_REGION), ==, 300);
   driver_close (window);
 }
 

@@ -2,8 +2,8 @@
 
 #include <json-glib/json-glib.h>
 
-#include "io/sl-record-packing.h"
-#include "io/sl-sorter.h"
+#include "io/sort/sl-record-packing.h"
+#include "io/sort/sl-sorter.h"
 #include "io/text/sl-json.h"
 #include "io/text/sl-timestamp.h"
 #include "support/answers.h"

@@ -1,6 +1,7 @@
 #include "support/answers.h"
 
 #include "analysis/events/sl-event-counts.h"
+#include "analysis/findings/sl-overview-text.h"
 #include "io/sl-input.h"
 #include "support/bytes-source.h"
 
@@ -46,8 +47,14 @@ open_bytes (GBytes *bytes, const SlStoreOptions *options)
 SlStore *
 open_file (const char *path, const SlStoreOptions *options)
 {
+  return open_files ((const char *const[]){ path, NULL }, options);
+}
+
+SlStore *
+open_files (const char *const *paths, const SlStoreOptions *options)
+{
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ path, NULL });
+  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
   SlStore *store = sl_store_open (inputs, options != NULL ? options : &(SlStoreOptions){ 0 }, NULL, &error);
 
   g_assert_no_error (error);
@@ -137,6 +144,13 @@ char *
 tell_stats (SlStore *store, const char *words)
 {
   g_autoptr (SlStats) stats = compute_stats (store, words);
+
+  return tell_stats_rows (stats);
+}
+
+char *
+tell_stats_rows (const SlStats *stats)
+{
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < stats->rows->len; i++)
@@ -149,6 +163,24 @@ tell_stats (SlStore *store, const char *words)
                                                sl_sum_get (row->self), row->incomplete));
     }
   return join_sorted (lines);
+}
+
+char *
+tell_overview (SlStore *store)
+{
+  g_autoptr (SlQuery) query = sl_query_new ();
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SlOverview) overview = sl_overview_compute (store, query, &(SlPass){ 0 }, NULL, &error);
+
+  g_assert_no_error (error);
+
+  g_autofree char *report = sl_overview_to_markdown (overview);
+  GString *text = g_string_new (report);
+
+  SL_VEC_FOREACH (runtime, &overview->runtimes)
+    for (SlFigure figure = 0; figure < SL_N_FIGURES; figure++)
+      g_string_append_printf (text, " %.9g", runtime->figures.at[figure]);
+  return g_string_free (text, FALSE);
 }
 
 char *

@@ -14,6 +14,7 @@ void init_tests (int *argc, char ***argv);
 /* @options may be NULL. */
 SlStore *open_bytes (GBytes *bytes, const SlStoreOptions *options);
 SlStore *open_file (const char *path, const SlStoreOptions *options);
+SlStore *open_files (const char *const *paths, const SlStoreOptions *options);
 /* One of tests/recordings, or else a sample. The ending “.trace.zst” may be left out. */
 SlStore *open_recording (const char *name, const SlStoreOptions *options);
 /* The same, unpacked. */
@@ -36,6 +37,7 @@ char *join_sorted (GPtrArray *lines);
   G_STMT_END
 
 /* "KEY COUNT TOTAL SELF INCOMPLETE" for each row, by key, with " | " between. */
+char *tell_stats_rows (const SlStats *stats);
 char *tell_stats (SlStore *store, const char *words);
 #define assert_stats(store, words, expected) assert_told (tell_stats (store, words), expected)
 
@@ -48,6 +50,8 @@ char *tell_stacks (SlStore *store, const char *words, SlRange window);
 
 /* "KEY COUNT" for each callsite, with " | " between. */
 char *tell_events (SlStore *store);
+/* The findings as Markdown, and the runtime's figures. */
+char *tell_overview (SlStore *store);
 /* All warnings after a whole pass, a line each. */
 char *tell_warnings (SlStore *store);
 /* Under the automatic rule. */

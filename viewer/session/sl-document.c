@@ -1,11 +1,15 @@
 #include "session/sl-document.h"
 
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
 #include "analysis/explain/sl-table-stats.h"
 #include "analysis/stats/sl-dominant-root.h"
 #include "analysis/stats/sl-stats-request.h"
 #include "io/sl-allocator.h"
 #include "session/sl-job.h"
 #include "session/sl-object-utils.h"
+#include "text/sl-humanize.h"
 
 /* Reading waits no longer than this for the first frame. Low priority is not enough where cores share their units. */
 #define FIRST_FRAME_DEADLINE_MS 150
@@ -14,6 +18,7 @@ struct _SlDocument
 {
   GObject parent_instance;
   GPtrArray *inputs;
+  char *name;
   SlStoreOptions options;
   SlQuery *query;
   SlDocumentState known;
@@ -22,7 +27,9 @@ struct _SlDocument
   SlJob counting;       /* figures that were wanted later */
   gboolean reads_again; /* once the present reading has stopped */
   GCancellable *stop_reading;
-  guint deadline_id; /* while reading waits for the first frame */
+  guint deadline_id;     /* while reading waits for the first frame */
+  GFileMonitor *monitor; /* or NULL */
+  gint64 size;           /* of its one file, as reading began or following ended */
 };
 
 G_DEFINE_FINAL_TYPE (SlDocument, sl_document, G_TYPE_OBJECT)
@@ -86,9 +93,11 @@ static void
 set_stats (SlDocument *self, Pass *pass, gboolean are_final, const GError *error)
 {
   g_autoptr (SlStats) old = self->known.stats;
+  const SlJob *job = pass == NULL ? &(SlJob){ 0 } : pass->stop != NULL ? &self->reading : &self->counting;
 
   self->known.stats = pass != NULL ? g_steal_pointer (&pass->stats) : NULL;
-  self->known.stats_fraction = pass == NULL ? 0 : pass->stop != NULL ? self->reading.fraction : self->counting.fraction;
+  self->known.stats_fraction = job->fraction;
+  self->known.stats_frontier = job->frontier;
   self->known.stats_are_final = are_final;
   sl_set_string (&self->known.stats_error, error != NULL ? error->message : NULL);
   g_signal_emit (self, signals[STATS_CHANGED], 0);
@@ -141,6 +150,8 @@ on_news (gpointer owner, gpointer data, const GError *error)
   if (pass->rows != NULL)
     {
       take_rows (self, pass);
+      self->known.frontier = self->reading.frontier;
+      self->known.state = self->known.frontier > 0 ? SL_FOLLOWING : SL_READING;
       g_signal_emit (self, signals[CHANGED], 0);
     }
   if (pass->request.query == self->query)
@@ -155,6 +166,37 @@ on_counted (gpointer owner, gpointer data, const GError *error)
 
   if (pass->request.query == SL_DOCUMENT (owner)->query)
     set_stats (owner, pass, error == NULL, is_stopped ? NULL : error);
+}
+
+static gint64
+measure_file (SlDocument *self)
+{
+  GStatBuf file;
+
+  return self->inputs->len == 1 && g_stat (sl_input_get_path (self->inputs->pdata[0]), &file) == 0
+                 && S_ISREG (file.st_mode)
+             ? file.st_size
+             : -1;
+}
+
+static void
+look_for_growth (SlDocument *self)
+{
+  if (self->known.has_grown || self->known.state != SL_READ_ALL || self->size < 0 || measure_file (self) <= self->size)
+    return;
+  self->known.has_grown = TRUE;
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+watch_file (SlDocument *self)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (sl_input_get_path (self->inputs->pdata[0]));
+
+  if (self->monitor == NULL && self->size >= 0
+      && (self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL)) != NULL)
+    g_signal_connect_object (self->monitor, "changed", G_CALLBACK (look_for_growth), self, G_CONNECT_SWAPPED);
+  look_for_growth (self);
 }
 
 static void
@@ -182,8 +224,12 @@ on_read (gpointer owner, gpointer data, const GError *error)
   else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     known->error = g_strdup (error->message);
   known->state = error == NULL ? SL_READ_ALL : SL_READ_STOPPED;
+  known->frontier = 0;
+  if (sl_input_is_followed (self->inputs->pdata[0]))
+    self->size = measure_file (self);
   g_signal_emit (self, signals[CHANGED], 0);
   on_counted (self, pass, error);
+  watch_file (self);
 }
 
 /* On a worker */
@@ -228,7 +274,7 @@ static gboolean
 run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Pass *pass = data;
-  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news });
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, .follows = TRUE });
 
   if (pass->spans != NULL)
     return (pass->stats = sl_span_table_count (pass->spans, pass->request.query, cancellable, error)) != NULL;
@@ -254,7 +300,7 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
   g_autoptr (SlReducer) lod_tree = sl_lod_tree_reducer_new (pass->lod_tree, pass->request.query->workload);
   g_autoptr (SlReducer) names = sl_stats_reducer_new (by_name);
   g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (pass->request.query->workload);
-  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE });
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE, .follows = TRUE });
 
   pass->highlights_reducer = sl_highlights_reducer_new (sl_lod_tree_get_store (pass->lod_tree));
   base.reducers = (SlReducer *[]){ lod_tree, names, dominant_root, pass->highlights_reducer };
@@ -323,6 +369,7 @@ sl_document_resume (SlDocument *self)
   g_clear_pointer (&self->known.error, g_free);
   self->known.state = SL_READING;
   self->known.fraction = 0;
+  self->known.frontier = 0;
   sl_job_start (&self->reading, run_reading, on_read, self, pass, pass_free);
   g_signal_emit (self, signals[CHANGED], 0);
 }
@@ -360,9 +407,43 @@ sl_document_set_workload (SlDocument *self, SlRule *workload)
   sl_document_resume (self);
 }
 
+static void
+stop_recording (SlDocument *self)
+{
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (sl_input_get_recorder (self->inputs->pdata[i]) != NULL)
+      sl_recorder_stop (sl_input_get_recorder (self->inputs->pdata[i]));
+}
+
+SlRecorder *
+sl_document_get_recorder (SlDocument *self)
+{
+  SlRecorder *recorder = NULL;
+
+  for (guint i = 0; i < self->inputs->len && recorder == NULL; i++)
+    recorder = sl_input_get_recorder (self->inputs->pdata[i]);
+  return recorder;
+}
+
+gboolean
+sl_document_is_recording (SlDocument *self)
+{
+  return sl_document_get_recorder (self) != NULL && sl_recorder_is_running (sl_document_get_recorder (self));
+}
+
 void
 sl_document_stop (SlDocument *self)
 {
+  if (sl_document_is_recording (self))
+    {
+      stop_recording (self);
+      return;
+    }
+  if (self->known.state == SL_FOLLOWING)
+    {
+      sl_store_stop_following (sl_document_get_store (self));
+      return;
+    }
   self->reads_again = FALSE;
   g_cancellable_cancel (self->stop_reading);
 }
@@ -390,7 +471,7 @@ sl_document_set_memory (SlDocument *self, guint64 memory)
 const char *
 sl_document_get_name (SlDocument *self)
 {
-  return sl_input_get_name (self->inputs->pdata[0]);
+  return self->name;
 }
 
 const SlDocumentState *
@@ -405,10 +486,20 @@ sl_document_get_store (SlDocument *self)
   return sl_lod_tree_get_store (self->known.lod_tree);
 }
 
+GStrv
+sl_document_dup_file_names (SlDocument *self)
+{
+  GStrv names = g_new0 (char *, self->known.status.n_subtraces + 1);
+
+  for (guint i = 0; i < self->known.status.n_subtraces; i++)
+    names[i] = sl_text_brief (sl_store_get_subtrace (sl_document_get_store (self), i).name, 60);
+  return names;
+}
+
 gboolean
 sl_document_lacks_regions (SlDocument *self)
 {
-  return self->known.state == SL_READ_ALL && self->known.boot == NULL
+  return (self->known.state == SL_READ_ALL || self->known.state == SL_FOLLOWING) && self->known.boot == NULL
          && sl_lod_tree_count_spans (self->known.lod_tree, SL_KIND_REGION) == 0;
 }
 
@@ -431,6 +522,12 @@ sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, SlRule *workl
 
   self->inputs = g_ptr_array_ref (inputs);
   self->options = *options;
+  /* Inputs that have been opened before have had their time. */
+  self->options.is_hurried = inputs->len == 1 && !sl_input_is_open (inputs->pdata[0]);
+  self->name = inputs->len > 1
+                   ? g_strdup_printf (_ ("%s and %u more"), sl_input_get_name (inputs->pdata[0]), inputs->len - 1)
+                   : g_strdup (sl_input_get_name (inputs->pdata[0]));
+  self->size = measure_file (self);
   self->query = sl_query_new ();
   self->query->by[0] = SL_BY_WORKLOAD;
   if (workload != NULL)
@@ -451,6 +548,7 @@ sl_document_finalize (GObject *object)
   sl_job_cancel (&self->counting);
   g_cancellable_cancel (self->stop_reading);
   g_clear_object (&self->stop_reading);
+  g_clear_object (&self->monitor);
   g_clear_pointer (&known->rows, sl_row_list_unref);
   g_clear_pointer (&known->boot, sl_boot_unref);
   g_clear_pointer (&self->spans, sl_span_table_unref);
@@ -464,6 +562,7 @@ sl_document_finalize (GObject *object)
   g_free (known->dominant_root);
   g_free (known->stats_error);
   sl_query_unref (self->query);
+  g_free (self->name);
   g_ptr_array_unref (self->inputs);
   G_OBJECT_CLASS (sl_document_parent_class)->finalize (object);
 }

@@ -17,6 +17,7 @@ G_DECLARE_FINAL_TYPE (SlDocument, sl_document, SL, DOCUMENT, GObject)
 typedef enum
 {
   SL_READING,
+  SL_FOLLOWING, /* it has caught up with a trace that is still being written */
   SL_READ_ALL,
   SL_READ_STOPPED, /* by the user or by an error */
 } SlReadState;
@@ -26,6 +27,9 @@ typedef struct
   SlReadState state;
   double fraction; /* negative if unknown */
   char *error;     /* why reading stopped, unless the user stopped it */
+
+  guint frontier;     /* while it follows, the segments that have been read; otherwise 0 */
+  gboolean has_grown; /* its one file has, since all of it was read */
 
   /* NULL until the first segment is read. */
   SlLodTree *lod_tree;
@@ -45,6 +49,7 @@ typedef struct
   SlStats *stats;
   double stats_fraction;
   gboolean stats_are_final;
+  guint stats_frontier;
   char *stats_error;
 } SlDocumentState;
 
@@ -53,19 +58,25 @@ SlDocument *sl_document_new (GPtrArray *inputs, const SlStoreOptions *options, S
 GPtrArray *sl_document_get_inputs (SlDocument *self);
 const SlStoreOptions *sl_document_get_options (SlDocument *self);
 void sl_document_set_memory (SlDocument *self, guint64 memory);
-/* Of the first file. */
+/* That of the first address among the inputs, or NULL. */
+SlRecorder *sl_document_get_recorder (SlDocument *self);
+gboolean sl_document_is_recording (SlDocument *self);
+
 const char *sl_document_get_name (SlDocument *self);
 /* The members are replaced before a signal, and must not be kept across one. */
 const SlDocumentState *sl_document_peek (SlDocument *self);
 
 /* It must have a level-of-detail tree. */
 SlStore *sl_document_get_store (SlDocument *self);
+/* Those of its several subtraces, fit to be shown. */
+GStrv sl_document_dup_file_names (SlDocument *self);
 /* Whether it is all read, and has none. */
 gboolean sl_document_lacks_regions (SlDocument *self);
 /* Call after work that may have decoded segments. */
 void sl_document_note_decoding (SlDocument *self);
 /* Reading waits after its first segment until that is on the screen, or for a moment if nothing shows it. */
 void sl_document_note_painted (SlDocument *self);
+/* A trace that it follows then ends with what there is, and so does its recording. */
 void sl_document_stop (SlDocument *self);
 void sl_document_resume (SlDocument *self);
 

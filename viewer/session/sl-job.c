@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "text/sl-humanize.h"
+
 #define NICENESS 5
 #define REPORT_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 /* Costly reports come more seldom, since the main thread spends twice as much on them again. */
@@ -25,6 +27,7 @@ struct _SlJobRun
   SlJobProgress progress;
   guint step, n_steps;
   double fraction;
+  guint frontier;
   gint64 next_report;
 
   GMutex lock;
@@ -64,6 +67,7 @@ deliver (gpointer data)
     return G_SOURCE_REMOVE;
 
   run->job->fraction = run->fraction;
+  run->job->frontier = run->is_last ? 0 : run->frontier;
   if (run->is_last)
     g_clear_object (&run->job->cancellable);
   run->callback (run->owner, run->news, run->error);
@@ -123,18 +127,43 @@ on_progress (double fraction, gpointer data)
   run->next_report = g_get_monotonic_time () + CLAMP (INTERVAL_FOR_COST * cost, REPORT_INTERVAL, LONGEST_INTERVAL);
 }
 
+static void
+on_following (guint n_merged, gboolean is_waiting, gpointer data)
+{
+  SlJobRun *run = data;
+
+  run->frontier = is_waiting || run->frontier > 0 ? n_merged : 0;
+  run->next_report = is_waiting ? 0 : run->next_report;
+  on_progress (-1, run);
+}
+
 SlPass
 sl_job_follow_passes (SlJobRun *run, SlJobProgress progress)
 {
   run->progress = progress;
   run->next_report = progress.starts_at_once ? 0 : g_get_monotonic_time () + REPORT_INTERVAL;
-  return (SlPass){ .progress = on_progress, .data = run, .is_background = TRUE };
+  return (SlPass){
+    .progress = on_progress, .data = run, .is_background = TRUE, .follow = progress.follows ? on_following : NULL
+  };
+}
+
+void
+sl_job_end_following (SlJobRun *run)
+{
+  run->frontier = 0;
 }
 
 char *
 sl_describe_progress (double fraction, const char *otherwise)
 {
   return fraction >= 0 ? g_strdup_printf (_ ("%d%% read"), (int) MIN (fraction * 100, 99)) : g_strdup (otherwise);
+}
+
+char *
+sl_describe_frontier (SlStore *store, guint frontier)
+{
+  return g_strdup_printf (_ ("Up to %s"),
+                          sl_humanize_duration (sl_store_get_segment_time (store, frontier - 1).to).text);
 }
 
 void

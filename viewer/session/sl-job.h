@@ -11,6 +11,7 @@ typedef struct
 {
   GCancellable *cancellable;
   double fraction; /* that was done at the last report; negative if unknown */
+  guint frontier;  /* the segments that it had then, once it has caught up with a trace's writer; otherwise 0 */
 } SlJob;
 
 /* On the worker. It leaves its result in @data. */
@@ -39,11 +40,16 @@ typedef struct
   void (*prepare) (gpointer data); /* on the worker, while no reducer changes; or NULL */
   SlJobCallback callback;          /* gets the job's data */
   gboolean starts_at_once;         /* the first segment is told of too */
+  gboolean follows;                /* a trace that is still being written, to its end */
 } SlJobProgress;
 
 /* Returns a background pass without reducers, as the base of the work's own. */
 SlPass sl_job_follow_passes (SlJobRun *run, SlJobProgress progress);
+/* For work that goes on after the pass that followed. */
+void sl_job_end_following (SlJobRun *run);
 /* "42% read", or @otherwise if the share is unknown. */
 char *sl_describe_progress (double fraction, const char *otherwise);
+/* "Up to 12.3 s", for an answer that has so many segments of a trace that is still being written. */
+char *sl_describe_frontier (SlStore *store, guint frontier);
 /* For work of several passes: says which comes next. */
 void sl_job_set_step (SlJobRun *run, guint step, guint n_steps);

@@ -20,12 +20,24 @@ struct _SlLoaderClass
   GDestroyNotify clear_request;
   /* Runs before all other handlers of that signal. It may be NULL. */
   void (*changed) (SlLoader *self);
+  /* Returns a new request for the question of @answered, from which it may take what has been read, unless the trace
+   * has ended. Only a loader that follows needs it. */
+  gpointer (*renew) (SlLoader *self, gpointer answered, gboolean has_ended);
 };
 
 /* Takes @request, or with NULL stops. The old answer lasts until all have heard of the change. */
 void sl_loader_load (gpointer self, gpointer request);
 /* The same for a request that an earlier load has answered. */
 void sl_loader_load_answered (gpointer self, gpointer request);
+
+/* For a trace that is still being written, with any number of segments. */
+#define SL_ANY_FRONTIER G_MAXUINT
+
+/* Says how many segments answers are to have from now on, which is 0 for all of a trace that has ended. An answer that
+ * has others is renewed in the background, and stays until then. */
+void sl_loader_follow (gpointer self, guint frontier);
+/* That of the present answer. */
+guint sl_loader_get_frontier (gpointer self);
 
 /* The request or NULL. Only its question may be read while it is not done. */
 gpointer sl_loader_get_request (gpointer self);

@@ -115,6 +115,7 @@ restore_view (SlMarks *self)
   SlSavedView kept = sl_marks_peek (self)->view;
 
   if (self->has_restored_view || !sl_view_state_is_untouched (self->view) || kept.page == NULL
+      || sl_input_is_followed (sl_document_get_inputs (self->document)->pdata[0])
       || (kept.view.to > known->status.time.to && known->state == SL_READING)
       || sl_store_get_profile (sl_document_get_store (self->document)) != NULL)
     return;
@@ -172,6 +173,7 @@ typedef struct
 {
   GPtrArray *inputs;
   guint64 tick_rate;
+  gboolean is_combined;
   SlBookmarkStore *bookmarks;
 } Opening;
 
@@ -191,9 +193,12 @@ run_opening (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **e
   Opening *opening = data;
   g_autofree char *folder = sl_bookmark_store_dup_folder ();
 
-  return (opening->bookmarks = sl_bookmark_store_new (folder, opening->inputs, opening->tick_rate, cancellable, error))
-             != NULL
-         && sl_bookmark_store_read (opening->bookmarks, error);
+  if ((opening->bookmarks = sl_bookmark_store_new (folder, opening->inputs, opening->tick_rate, cancellable, error))
+      == NULL)
+    return FALSE;
+  if (opening->is_combined)
+    sl_bookmark_store_combine (opening->bookmarks);
+  return sl_bookmark_store_read (opening->bookmarks, error);
 }
 
 void
@@ -231,7 +236,8 @@ void
 sl_marks_open (SlMarks *self)
 {
   Opening opening = { g_ptr_array_ref (sl_document_get_inputs (self->document)),
-                      sl_document_peek (self->document)->status.assumed_rate, NULL };
+                      sl_document_peek (self->document)->status.assumed_rate,
+                      sl_document_peek (self->document)->status.n_subtraces > 1, NULL };
 
   sl_job_start (&self->opening, run_opening, on_opened, self, g_memdup2 (&opening, sizeof opening), opening_free);
 }

@@ -338,7 +338,8 @@ on_news (gpointer owner, gpointer data, const GError *error)
       self->found.search = g_steal_pointer (&news->search);
     }
   self->found.fraction = self->searching.fraction;
-  self->found.is_done = news->is_done;
+  self->found.frontier = self->searching.frontier;
+  self->found.is_done = news->is_done || self->found.frontier > 0;
   self->found.n_events = news->n_events;
   set_fault (self, error);
 
@@ -376,12 +377,13 @@ run_searching (SlJobRun *run, gpointer data, GCancellable *cancellable, GError *
 {
   Searching *self = data;
 
-  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE });
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE, .follows = TRUE });
 
   if (!sl_pass_run_with (&base, &self->reducer, 1, self->store, cancellable, error))
     return FALSE;
   self->news.is_done = TRUE;
   gather_news (self);
+  sl_job_end_following (run);
   sl_job_report (run, on_news, self);
   return sl_filter_is_for_spans (self->filter) || count_events (self, cancellable, error);
 }

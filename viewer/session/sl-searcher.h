@@ -16,6 +16,7 @@ typedef struct
   SlRange fault_place; /* in the query's bytes; may be empty */
 
   SlSearch *search; /* so far, or NULL. Only the timeline starts one */
+  guint frontier;   /* the segments that it is done with, of a trace that is still being written; otherwise 0 */
   double fraction;  /* negative if unknown */
   gboolean is_done;
   guint64 n_events; /* that match too. They are counted after the spans */

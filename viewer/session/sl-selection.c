@@ -179,8 +179,14 @@ find_event (Lookup *lookup, GCancellable *cancellable, GError **error)
   filter.callsite = lookup->details->callsite->key;
   filter.track_id = lookup->details->track_id;
 
-  g_autoptr (GPtrArray) page = sl_event_page_load (sl_lod_tree_get_store (lookup->lod_tree), &filter,
-                                                   sl_event_key_before (filter.time.from), 1, cancellable, error);
+  SlStore *store = sl_lod_tree_get_store (lookup->lod_tree);
+  SlEventKey before = sl_event_key_before (filter.time.from);
+  SlSubtrace own = sl_store_get_subtrace (store, sl_store_find_subtrace_of_row (store, lookup->from.row));
+
+  if (own.first_segment > 0)
+    before = (SlEventKey){ filter.time.from, own.first_segment - 1, G_MAXUINT64 };
+
+  g_autoptr (GPtrArray) page = sl_event_page_load (store, &filter, before, 1, cancellable, error);
 
   if (page == NULL || page->len == 0)
     return page != NULL;
@@ -215,8 +221,10 @@ run_describing (SlJobRun *run, gpointer data, GCancellable *cancellable, GError 
   if (lookup->details != NULL && lookup->details->kind == SL_KIND_EVENT)
     return find_event (lookup, cancellable, error);
   if (lookup->details != NULL && is_waker (&lookup->wake, &span))
-    return (lookup->details->stack_at_time = sl_stack_at_time (sl_lod_tree_get_store (lookup->lod_tree),
-                                                               lookup->details->track_id, lookup->wake.time, error))
+    return (lookup->details->stack_at_time =
+                sl_stack_at_time (sl_lod_tree_get_store (lookup->lod_tree),
+                                  sl_store_find_subtrace_of_row (sl_lod_tree_get_store (lookup->lod_tree), span.row),
+                                  lookup->details->track_id, lookup->wake.time, error))
            != NULL;
   if (lookup->details == NULL || (lookup->details->read_until == span.end && !lookup->details->lacks_path))
     return TRUE;
@@ -497,7 +505,16 @@ static gboolean
 run_finding_task (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **error)
 {
   Lookup *lookup = data;
-  g_autoptr (SlTaskLog) task_log = sl_task_log_load (sl_lod_tree_get_store (lookup->lod_tree), lookup->task,
+  SlStore *store = sl_lod_tree_get_store (lookup->lod_tree);
+  g_autoptr (SlSegment) home = NULL;
+  const SlSpan *span;
+
+  /* A task has no row that would tell its file. */
+  if (sl_store_get_status (store).n_subtraces > 1
+      && !sl_find_span (store, &lookup->from, &home, &span, cancellable, error))
+    return FALSE;
+
+  g_autoptr (SlTaskLog) task_log = sl_task_log_load (store, home != NULL ? home->subtrace : 0, lookup->task,
                                                      lookup->from.start, QUICK_SEGMENTS, cancellable, error);
 
   for (guint i = 0; task_log != NULL && i < task_log->lines.len && lookup->found.row == SL_NONE; i++)

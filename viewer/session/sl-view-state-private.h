@@ -17,6 +17,8 @@ struct _SlViewState
 
   gboolean has_view;
   gboolean follows_trace; /* the view is all of it, and grows with it */
+  gboolean follows_end;   /* it moves on with a trace that is still being written */
+  gboolean was_following; /* the document was, at its last change */
   char *destination;      /* a time to go to, once the scan has come so far */
 
   SlLayout *layout;

@@ -107,9 +107,10 @@ sl_view_state_follow_rows (SlViewState *self)
     self->layout = sl_layout_new (sl_store_get_format (sl_document_get_store (self->document))->track_types);
   sl_layout_update (self->layout, sl_row_list_ref (known->rows));
   /* Groups were ordered as they appeared. Somebody who has not scrolled yet is better served by the final order. */
-  if (known->state == SL_READ_ALL && !self->is_sorted && self->values.top_group == SL_NONE)
+  if ((known->state == SL_READ_ALL || known->state == SL_FOLLOWING) && !self->is_sorted
+      && self->values.top_group == SL_NONE)
     sl_layout_sort (self->layout, self->values.order);
-  self->is_sorted |= known->state == SL_READ_ALL;
+  self->is_sorted |= known->state == SL_READ_ALL || known->state == SL_FOLLOWING;
   sl_view_state_update_idle (self, known->state == SL_READ_ALL);
   if (self->values.only_matches)
     sl_view_state_hide_rows (self);

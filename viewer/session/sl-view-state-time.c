@@ -13,6 +13,8 @@
 #define LEAST_SHOWN_FRACTION 0.04
 /* One that turns out so small is read before anybody has looked, and is then shown whole after all. */
 #define FEW_SEGMENTS 16
+/* Of a trace that is followed, so much is shown at first. */
+#define NEWEST_LENGTH ((gint64) 10 * 1000 * 1000 * 1000)
 
 SlRange
 sl_view_state_get_extent (SlViewState *self)
@@ -37,6 +39,7 @@ sl_view_state_set_view (SlViewState *self, SlRange view)
   self->values.view = (SlRange){ from, from + length };
   self->has_view = TRUE;
   self->follows_trace = sl_range_equal (self->values.view, all);
+  self->follows_end = self->values.view.to == all.to || (self->follows_end && self->is_following);
   sl_view_state_commit (self);
 }
 
@@ -67,6 +70,28 @@ sl_view_state_fit (SlViewState *self, SlRange time)
 
   sl_view_state_remember (self);
   sl_view_state_set_view (self, (SlRange){ time.from - margin, time.to + margin });
+}
+
+gboolean
+sl_view_state_is_at_end (SlViewState *self)
+{
+  return self->follows_end;
+}
+
+static void
+view_end (SlViewState *self, gint64 length)
+{
+  SlRange all = sl_view_state_get_extent (self);
+
+  sl_view_state_set_view (self, (SlRange){ MAX (all.to - length, all.from), all.to });
+}
+
+void
+sl_view_state_go_to_end (SlViewState *self)
+{
+  if (sl_document_peek (self->document)->lod_tree != NULL)
+    view_end (self, self->values.view.to - self->values.view.from);
+  self->follows_end = TRUE;
 }
 
 /* The length of the first segment that reaches @time. */
@@ -118,7 +143,8 @@ sl_view_state_try_destination (SlViewState *self)
       g_strdup_printf (_ ("The trace only runs from %s to %s."), sl_humanize_instant (all.from, 1000000).text,
                        sl_humanize_instant (all.to, 1000000).text);
 
-  if (is_time && time > all.to && known->state == SL_READING && !known->status.is_scanned)
+  if (is_time && time > all.to && (known->state == SL_READING || known->state == SL_FOLLOWING)
+      && !known->status.is_scanned)
     return;
   g_clear_pointer (&self->destination, g_free);
   if (is_time)
@@ -206,7 +232,16 @@ sl_view_state_follow_time (SlViewState *self)
   SlRange first = known->status.n_linked > 0 ? sl_store_get_segment_time (sl_document_get_store (self->document), 0)
                                              : SL_RANGE_EMPTY;
 
-  if (!self->has_view && known->boot != NULL)
+  /* The trace's last segments come together with its end. */
+  gboolean was_following = self->was_following;
+
+  self->was_following = known->state == SL_FOLLOWING;
+  gint64 length = self->values.view.to - self->values.view.from;
+  gboolean is_usual = self->is_untouched || (self->follows_trace && length <= NEWEST_LENGTH);
+
+  if ((known->state == SL_FOLLOWING || was_following) && (is_usual || (self->follows_end && !self->follows_trace)))
+    view_end (self, is_usual ? NEWEST_LENGTH : length);
+  else if (!self->has_view && known->boot != NULL)
     view_boot (self);
   else if (!self->has_view && known->fraction < LEAST_SHOWN_FRACTION && !sl_range_is_empty (first))
     sl_view_state_set_view (self, first);

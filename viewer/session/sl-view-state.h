@@ -71,6 +71,9 @@ void sl_view_state_zoom (SlViewState *self, double factor, gint64 anchor);
 void sl_view_state_pan (SlViewState *self, double share);
 /* A jump to a view a little wider than @time. */
 void sl_view_state_fit (SlViewState *self, SlRange time);
+/* The view of a trace that is followed stays at its newest end, until it is moved away from there. */
+gboolean sl_view_state_is_at_end (SlViewState *self);
+void sl_view_state_go_to_end (SlViewState *self);
 /* The length of a view at @time that shows single spans. */
 gint64 sl_view_state_choose_close_length (SlViewState *self, gint64 time);
 /* A jump to a time, in such a view. */

@@ -30,6 +30,7 @@ SlPage sl_page_from_name (const char *name);
 /* The split of allocations and exceptions by their types. */
 #define SL_SPLIT_BY_TYPE "type"
 #define SL_SPLIT_BY_LIBRARY "library"
+#define SL_SPLIT_BY_FILE "file"
 
 /* What the flame graph is asked. Its texts are interned, and NULL where nothing is chosen. */
 typedef struct

@@ -231,12 +231,13 @@ read_last_states (Reader *self, SlLodTree *lod_tree, GCancellable *cancellable, 
 }
 
 static gboolean
-read_inside (Reader *self, SlLodTree *lod_tree, guint max_segments, GCancellable *cancellable, GError **error)
+read_inside (Reader *self, SlLodTree *lod_tree, SlRange segments, guint max_segments, GCancellable *cancellable,
+             GError **error)
 {
   SlDetails *details = self->details;
   SlRange time = { details->ref.start, details->ref.end };
 
-  for (guint index = 0, n_linked = sl_store_get_status (self->store).n_linked; index < n_linked; index++)
+  for (guint index = (guint) segments.from; index <= segments.to; index++)
     {
       gboolean is_inside = sl_range_meets (sl_store_get_segment_time (self->store, index), time);
 
@@ -260,8 +261,8 @@ read_inside (Reader *self, SlLodTree *lod_tree, guint max_segments, GCancellable
 }
 
 gboolean
-sl_details_read_inside (SlDetails *details, SlLodTree *lod_tree, const SlTrack *track, int depth, guint max_segments,
-                        GCancellable *cancellable, GError **error)
+sl_details_read_inside (SlDetails *details, SlLodTree *lod_tree, guint subtrace, const SlTrack *track, int depth,
+                        guint max_segments, GCancellable *cancellable, GError **error)
 {
   const SlSpanRef *ref = &details->ref;
   SlMember member = {
@@ -274,7 +275,8 @@ sl_details_read_inside (SlDetails *details, SlLodTree *lod_tree, const SlTrack *
                              sl_string_pool_new (),
                              .stated_until = ref->start };
 
-  if (!read_inside (&reader, lod_tree, max_segments, cancellable, error))
+  if (!read_inside (&reader, lod_tree, sl_store_get_linked_segments (reader.store, subtrace), max_segments, cancellable,
+                    error))
     return FALSE;
   order_descendants (details);
 

@@ -180,7 +180,7 @@ count_segments (SlStore *store, const SlSegment *last, gint64 from)
 {
   guint first = last->index;
 
-  while (first > 0 && sl_store_get_segment_time (store, first - 1).to >= from)
+  while (first > last->first_index && sl_store_get_segment_time (store, first - 1).to >= from)
     first--;
   return last->index - first + 1;
 }
@@ -235,12 +235,14 @@ sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *worklo
       && (self->lacks_path = count_segments (store, segment, span->start) > max_segments) == FALSE
       && (self->path = sl_critical_path_find (store, segment, self->kind, span, cancellable, error)) == NULL)
     return FALSE;
+  guint subtrace = segment->subtrace;
+
   g_clear_pointer (&segment, sl_segment_unref);
-  if (has_inside && !sl_details_read_inside (self, lod_tree, &track, depth, max_segments, cancellable, error))
+  if (has_inside && !sl_details_read_inside (self, lod_tree, subtrace, &track, depth, max_segments, cancellable, error))
     return FALSE;
   if (self->task_id != 0
-      && (self->task_log =
-              sl_task_log_load (store, self->task_id, self->task_start, TASK_LOG_SEGMENTS, cancellable, error))
+      && (self->task_log = sl_task_log_load (store, subtrace, self->task_id, self->task_start, TASK_LOG_SEGMENTS,
+                                             cancellable, error))
              == NULL)
     return FALSE;
   *details = g_steal_pointer (&self);

@@ -12,13 +12,13 @@ keep_first_stack (const SlEvent *event, const SlEventCallsite *callsite, gpointe
 }
 
 GArray *
-sl_stack_at_time (SlStore *store, guint64 track_id, gint64 time, GError **error)
+sl_stack_at_time (SlStore *store, guint subtrace, guint64 track_id, gint64 time, GError **error)
 {
   SlEventFilter filter = { { time, time }, .level = SL_ANY, .opcode = SL_ANY, .track_id = track_id };
-  guint n_linked = sl_store_get_status (store).n_linked;
+  SlRange segments = sl_store_get_linked_segments (store, subtrace);
   g_autoptr (GArray) stack = NULL;
 
-  for (guint index = 0; index < n_linked && stack == NULL; index++)
+  for (guint index = (guint) segments.from; index <= segments.to && stack == NULL; index++)
     if (sl_range_meets (sl_store_get_segment_time (store, index), filter.time)
         && !sl_events_walk (store, index, &filter, 1u << SL_EVENT_PLAIN, keep_first_stack, &stack, error))
       return NULL;

@@ -114,15 +114,15 @@ read_spans (Reader *self, const SlSegment *segment)
 }
 
 SlTaskLog *
-sl_task_log_load (SlStore *store, guint64 id, gint64 start, guint max_segments, GCancellable *cancellable,
-                  GError **error)
+sl_task_log_load (SlStore *store, guint subtrace, guint64 id, gint64 start, guint max_segments,
+                  GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlTaskLog) task_log = g_memdup2 (&(SlTaskLog){ { start, start }, SL_SPAN_NO_END }, sizeof (SlTaskLog));
   g_auto (Reader) reader = { task_log, id };
-  guint n_linked = sl_store_get_status (store).n_linked;
+  SlRange segments = sl_store_get_linked_segments (store, subtrace);
 
   *sl_id_map_put (&reader.family, id) = TRUE;
-  for (guint index = 0; index < n_linked && !(task_log->flags & SL_SPAN_COUNTED); index++)
+  for (guint index = (guint) segments.from; index <= segments.to && !(task_log->flags & SL_SPAN_COUNTED); index++)
     {
       if (sl_store_get_segment_time (store, index).to < start)
         continue;

@@ -25,8 +25,8 @@ typedef struct
 } SlTaskLog;
 
 /* The task has @id and is open at @start, or begins then. */
-SlTaskLog *sl_task_log_load (SlStore *store, guint64 id, gint64 start, guint max_segments, GCancellable *cancellable,
-                             GError **error);
+SlTaskLog *sl_task_log_load (SlStore *store, guint subtrace, guint64 id, gint64 start, guint max_segments,
+                             GCancellable *cancellable, GError **error);
 void sl_task_log_free (SlTaskLog *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlTaskLog, sl_task_log_free)

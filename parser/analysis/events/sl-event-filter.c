@@ -82,7 +82,9 @@ sl_event_filter_keep (const SlEventFilter *self, const SlEventCallsite *callsite
   SlEventSite *site = sl_event_site_new (callsite, owner, size);
 
   site->tracks = tracks;
-  site->unmet = query != NULL ? names | query->of_type[SL_TERM_TRACK] | query->of_type[SL_TERM_FIELD] : 0;
+  site->unmet = query != NULL ? names | query->of_type[SL_TERM_TRACK] | query->of_type[SL_TERM_FILE]
+                                    | query->of_type[SL_TERM_FIELD]
+                              : 0;
   return site;
 }
 
@@ -118,7 +120,9 @@ is_on_track (SlFilter *query, const SlEventSite *site, const SlEvent *event)
     {
       g_autofree char *track = sl_event_describe_track (event);
 
-      *verdict = sl_filter_strike (query, query->of_type[SL_TERM_TRACK], NULL, track) == 0;
+      *verdict =
+          sl_filter_strike (query, query->of_type[SL_TERM_TRACK], NULL, track) == 0
+          && sl_filter_strike (query, query->of_type[SL_TERM_FILE], NULL, event->file != NULL ? event->file : "") == 0;
     }
   return *verdict != 0;
 }
@@ -126,7 +130,7 @@ is_on_track (SlFilter *query, const SlEventSite *site, const SlEvent *event)
 gboolean
 sl_event_meets_terms (SlFilter *query, const SlEventSite *site, const SlEvent *event)
 {
-  guint32 terms = site->unmet & ~query->of_type[SL_TERM_TRACK];
+  guint32 terms = site->unmet & ~(query->of_type[SL_TERM_TRACK] | query->of_type[SL_TERM_FILE]);
 
   if (terms != site->unmet && !is_on_track (query, site, event))
     return FALSE;

@@ -110,8 +110,10 @@ static SlRange
 find_reach (SlStore *store, guint index, guint n_segments)
 {
   SlRange reach = sl_store_get_segment_time (store, index);
-  SlRange before = index > 0 ? sl_store_get_segment_time (store, index - 1) : SL_RANGE_EMPTY;
-  SlRange after = index + 2 < n_segments ? sl_store_get_segment_time (store, index + 1) : SL_RANGE_EMPTY;
+  SlSubtrace own = sl_store_get_subtrace (store, sl_store_find_subtrace_of_segment (store, index));
+  SlRange before = index > own.first_segment ? sl_store_get_segment_time (store, index - 1) : SL_RANGE_EMPTY;
+  SlRange after =
+      index + 2 < MIN (n_segments, own.end_segment) ? sl_store_get_segment_time (store, index + 1) : SL_RANGE_EMPTY;
 
   if (!sl_store_get_format (store)->has_exact_times)
     sl_range_include (&reach, before.to, after.from);
@@ -241,7 +243,7 @@ sl_event_record_load (SlStore *store, SlEventKey key, GCancellable *cancellable,
 
   SlEventRecord *record = self.records->pdata[0];
 
-  sl_symbols_name_stack (sl_store_get_symbols (store), record->stack, key.time);
+  sl_symbols_name_stack (sl_store_get_symbols (store, key.segment), record->stack, key.time);
   for (guint i = 0; segment != NULL && i < segment->tracks.len; i++)
     if (segment->tracks.at[i].id == record->track_id && segment->tracks.at[i].type == record->track_type)
       record->row = segment->tracks.at[i].row;

@@ -16,6 +16,7 @@ typedef struct _StreamReducer StreamReducer;
 typedef struct
 {
   const StreamReducer *reducer;
+  guint subtrace;
   gint64 begins;
   SL_VEC (Line) lines;
   guint next;
@@ -33,6 +34,7 @@ struct _StreamReducer
   GPtrArray *held; /* Part, in the order of the segments */
   gint64 now;
   guint64 n_late;
+  guint subtrace;
 };
 
 static void
@@ -77,7 +79,7 @@ stream_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   StreamReducer *self = (StreamReducer *) reducer;
   Part *part = g_atomic_rc_box_new (Part);
 
-  *part = (Part){ self, segment->time.from, .text = g_string_new (NULL) };
+  *part = (Part){ self, segment->subtrace, segment->time.from, .text = g_string_new (NULL) };
   if (!sl_events_walk (self->store, segment->index, &self->filter, SL_ALL_ROLES, print_event, part, error))
     g_clear_pointer (&part, part_unref);
   else
@@ -119,6 +121,14 @@ stream_merge (SlReducer *reducer, gpointer data, GError **error)
   StreamReducer *self = (StreamReducer *) reducer;
   Part *part = data;
 
+  /* To merge several files, a segment of each would have to be held. */
+  if (part->subtrace != self->subtrace)
+    {
+      if (!emit_until (self, G_MAXINT64, error))
+        return FALSE;
+      self->subtrace = part->subtrace;
+      self->now = G_MININT64;
+    }
   if (part->lines.len > 0)
     g_ptr_array_add (self->held, g_atomic_rc_box_acquire (part));
   return part->begins > SL_TIME_MAX || emit_until (self, part->begins, error);

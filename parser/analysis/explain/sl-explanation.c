@@ -80,7 +80,7 @@ sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *
 
       row->table =
           known != NULL && sl_span_table_covers (known, row->store, row->query, row->filter, row->key)
-              ? sl_span_table_ref (known)
+              ? sl_span_table_bring_up_to_date (known, base, cancellable, error)
               : sl_span_table_new (row->store, row->query, row->filter,
                                    n_rows == 1 && !row->wants_distribution ? row->key : NULL, base, cancellable, error);
       if (row->table == NULL || !select_spans (row, cancellable, error))
@@ -116,7 +116,7 @@ gboolean
 sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlReducer) waits = NULL;
-  SlPass pass = { &waits, 1, base->progress, base->data, base->is_background };
+  SlPass pass = { &waits, 1, base->progress, base->data, base->is_background, base->n_segments };
 
   guint n_slices = sl_time_sample_count_slices (
       self->store, self->is_hurried ? sl_time_sample_measure_share (self->store, self->query->starts) : 1);

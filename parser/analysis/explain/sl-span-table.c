@@ -38,6 +38,7 @@ struct _SlSpanTable
   char *key;
   Chunks chunks;
   SlBlockFile *file;
+  SlReducerPlace place;
 };
 
 static void
@@ -91,8 +92,9 @@ typedef struct
 static void
 put_track (Writer *self, const SlTrack *track, const SlTrack *before)
 {
-  g_autofree char *name =
-      track->title != 0 || track->named != NULL ? sl_segment_describe_track (self->segment, track) : NULL;
+  g_autofree char *name = track->title != 0 || track->named != NULL || self->segment->file != NULL
+                              ? sl_segment_describe_track (self->segment, track)
+                              : NULL;
 
   sl_put_signed (self->body, (gint64) (track->serial - before->serial));
   sl_put_signed (self->body, (gint64) (track->id - before->id));
@@ -272,6 +274,30 @@ table_restore (SlReducer *reducer, SlCursor *in)
   sl_cursor_vec (in, &((TableReducer *) reducer)->table->chunks);
 }
 
+static gboolean
+fill (SlSpanTable *self, char *name, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  TableReducer reducer = { { sl_filter_matcher_add_needs (self->filter, self->query->workload,
+                                                          sl_query_get_key_needs (self->query)),
+                             table_map, table_merge, chunks_free, table_restart, .name = name, .save = table_save,
+                             .restore = table_restore, .blocks = self->file, .place = self->place },
+                           self };
+  gboolean is_done = sl_pass_run_with (base, (SlReducer *[]){ &reducer.parent }, 1, self->store, cancellable, error);
+
+  self->file = reducer.parent.blocks;
+  self->place = reducer.parent.place;
+  return is_done;
+}
+
+static SlSpanTable *
+table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const char *key, SlBlockFile *file)
+{
+  SlSpanTable table = { sl_store_ref (store), sl_query_copy (query), filter != NULL ? sl_filter_ref (filter) : NULL,
+                        g_strdup (key), .file = file };
+
+  return g_atomic_rc_box_dup (sizeof table, &table);
+}
+
 /* One that is kept for later questions has all rows. */
 SlSpanTable *
 sl_span_table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const char *key, const SlPass *base,
@@ -279,19 +305,28 @@ sl_span_table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const
 {
   g_autofree char *name =
       filter == NULL && sl_store_keeps_answers (store) ? sl_query_dup_answer_name (query, "spans") : NULL;
-  g_autoptr (SlSpanTable) self = g_atomic_rc_box_new (SlSpanTable);
-  TableReducer reducer = { { sl_filter_matcher_add_needs (filter, query->workload, sl_query_get_key_needs (query)),
-                             table_map, table_merge, chunks_free, table_restart, .name = name, .save = table_save,
-                             .restore = table_restore, .blocks = sl_store_new_block_file (store) },
-                           self };
+  g_autoptr (SlSpanTable) self =
+      table_new (store, query, filter, name == NULL ? key : NULL, sl_store_new_block_file (store));
 
-  *self = (SlSpanTable){ sl_store_ref (store), sl_query_copy (query), filter != NULL ? sl_filter_ref (filter) : NULL,
-                         name == NULL ? g_strdup (key) : NULL };
+  return fill (self, name, base, cancellable, error) ? g_steal_pointer (&self) : NULL;
+}
 
-  gboolean is_done = sl_pass_run_with (base, (SlReducer *[]){ &reducer.parent }, 1, store, cancellable, error);
+/* One that was restored has come nowhere, and is whole. */
+SlSpanTable *
+sl_span_table_bring_up_to_date (SlSpanTable *old, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  guint end = base->n_segments > 0 ? base->n_segments : sl_store_get_status (old->store).n_segments;
 
-  self->file = reducer.parent.blocks;
-  return is_done ? g_steal_pointer (&self) : NULL;
+  if (old->place.next_segment == 0 || old->place.next_segment >= end)
+    return sl_span_table_ref (old);
+
+  g_autoptr (SlSpanTable) self =
+      table_new (old->store, old->query, old->filter, old->key, sl_block_file_ref (old->file));
+
+  self->place = old->place;
+  SL_VEC_FOREACH (chunk, &old->chunks)
+    *sl_vec_push (&self->chunks) = *chunk;
+  return fill (self, NULL, base, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
 /* Reading */

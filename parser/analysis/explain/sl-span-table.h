@@ -34,6 +34,9 @@ typedef struct
 /* @filter marks some of the spans, and may be NULL. If @key is not NULL, the table may have only that row. */
 SlSpanTable *sl_span_table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const char *key,
                                 const SlPass *base, GCancellable *cancellable, GError **error);
+/* Returns a table that also has the segments that the store has gained since, and reads only those. */
+SlSpanTable *sl_span_table_bring_up_to_date (SlSpanTable *old, const SlPass *base, GCancellable *cancellable,
+                                             GError **error);
 SlSpanTable *sl_span_table_ref (SlSpanTable *self);
 void sl_span_table_unref (SlSpanTable *self);
 

@@ -50,8 +50,9 @@ sl_findings_add (SlFindings *self, const char *format, ...)
   va_list arguments;
 
   va_start (arguments, format);
-  *finding =
-      (SlFinding){ self->key, .title = g_strdup_vprintf (format, arguments), .share = NAN, .worst.span = SL_NO_SPAN };
+  *finding = (SlFinding){
+    .key = self->key, .title = g_strdup_vprintf (format, arguments), .share = NAN, .worst.span = SL_NO_SPAN
+  };
   va_end (arguments);
   g_ptr_array_add (self->all, finding);
   return finding;

@@ -25,6 +25,7 @@ typedef struct
 {
   const char *key; /* its kind's */
   gboolean is_problem;
+  const char *file; /* of several; the store's. Otherwise NULL */
   char *title;
   char *detail;  /* a short line of evidence, or NULL */
   char *caption; /* how it was concluded, or NULL */
@@ -59,6 +60,7 @@ typedef struct
   const SlStacks *samples;     /* of a format with a thread pool, by thread */
   const SlStacks *allocations; /* by type */
   const SlStacks *exceptions;  /* by type */
+  guint subtrace;              /* which all of this is of */
 } SlFindingEvidence;
 
 typedef struct

@@ -37,11 +37,16 @@ sl_overview_describe_count (const SlOverview *self)
 char *
 sl_overview_describe_cost (const SlOverview *self)
 {
+  if (self->is_live)
+    return g_strdup_printf (_ ("All of this holds up to %s, and the trace is still being written."),
+                            sl_humanize_duration (self->time.to).text);
   if (self->is_partial)
     return g_strdup_printf (_ ("All of this is only of the first %s, since the rest has not been checked yet."),
                             sl_humanize_duration (self->time.to - self->time.from).text);
   if (self->request_ns == 0 || self->findings.all->len == 0)
     return g_strdup ("");
+  if (self->runtimes.len > 1)
+    return g_strdup (_ ("Each file is checked by itself, and shares are of the time that it spent in requests."));
   return g_strdup_printf (_ ("Shares are of the %s spent in requests."), sl_humanize_duration (self->request_ns).text);
 }
 

@@ -9,21 +9,40 @@
 #define SL_OVERVIEW_KINDS                                                                                              \
   (SL_PATH_NEEDED_KINDS | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_PATH) | SL_KIND_BIT (SL_KIND_PHASE))
 
-/* Immutable and shared. */
+/* How the runtime of one file fared. */
 typedef struct
 {
+  const char *file; /* the store's, or NULL if it has only one */
   SlRange time;
-  gboolean is_partial; /* it is only of the trace's beginning */
-  SlFindings findings; /* problems first, and then by cost */
-  SlStats *requests;   /* by workload */
-  gint64 request_ns;   /* 0 if those are no requests, but a thread's slices or a boot's calls */
   SlRuntimeFigures figures;
   SlRuntimePlots plots;
   SlSums collections; /* how many, by their names and reasons */
   /* By type, or NULL. */
   SlStacks *allocations;
   SlStacks *exceptions;
+} SlRuntime;
+
+/* Immutable and shared. Each of several files is checked by itself, since each has a runtime of its own. */
+typedef struct
+{
+  SlRange time;
+  gboolean is_partial;         /* it is only of the trace's beginning */
+  gboolean is_live;            /* the rest has yet to be written */
+  SlFindings findings;         /* problems first, and then by cost */
+  SlStats *requests;           /* by workload */
+  gint64 request_ns;           /* 0 if those are no requests, but a thread's slices or a boot's calls */
+  SL_VEC (SlRuntime) runtimes; /* one for each subtrace */
 } SlOverview;
+
+/* It keeps what it has read of a trace that grows. */
+typedef struct _SlOverviewReader SlOverviewReader;
+
+/* The store must have one subtrace, and outlive the reader. */
+SlOverviewReader *sl_overview_reader_new (SlStore *store, const SlQuery *query);
+void sl_overview_reader_free (SlOverviewReader *self);
+/* Reads the segments that have come since the last call. */
+SlOverview *sl_overview_reader_read (SlOverviewReader *self, const SlPass *base, GCancellable *cancellable,
+                                     GError **error);
 
 /* The query gives the workloads' rule and the time. If @base has a number of segments, the answer is only of those. */
 SlOverview *sl_overview_compute (SlStore *store, const SlQuery *query, const SlPass *base, GCancellable *cancellable,
@@ -32,3 +51,4 @@ SlOverview *sl_overview_ref (SlOverview *self);
 void sl_overview_unref (SlOverview *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlOverview, sl_overview_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlOverviewReader, sl_overview_reader_free)

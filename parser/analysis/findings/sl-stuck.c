@@ -93,7 +93,7 @@ compare_sizes (gconstpointer a, gconstpointer b)
 static gboolean
 add_unended (Lister *self, gboolean are_at_locks, GError **error)
 {
-  gint64 end = sl_store_get_status (self->evidence->store).time.to;
+  gint64 end = sl_store_get_subtrace (self->evidence->store, self->evidence->subtrace).time.to;
 
   SL_VEC_FOREACH (wait, &self->evidence->survey->unended_waits)
     {

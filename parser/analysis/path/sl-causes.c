@@ -107,6 +107,16 @@ sl_occurrences_add (SlOccurrences *self, SlRange whole, const SlCauseExample *ex
 }
 
 void
+sl_occurrences_spread (SlOccurrences *self, SlRange whole)
+{
+  g_autofree SlCauseExample *old = g_steal_pointer (&self->parts);
+
+  for (guint i = 0; old != NULL && i < SL_N_OCCURRENCES; i++)
+    if (old[i].time.to > old[i].time.from)
+      sl_occurrences_add (self, whole, &old[i]);
+}
+
+void
 sl_occurrences_merge (SlOccurrences *self, const SlOccurrences *more)
 {
   if (self->parts == NULL && more->parts != NULL)

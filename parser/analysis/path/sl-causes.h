@@ -34,6 +34,8 @@ typedef struct
 } SlOccurrences;
 
 void sl_occurrences_add (SlOccurrences *self, SlRange whole, const SlCauseExample *example);
+/* Puts each into its part of a longer time. */
+void sl_occurrences_spread (SlOccurrences *self, SlRange whole);
 void sl_occurrences_merge (SlOccurrences *self, const SlOccurrences *more);
 
 /* Stacks are the names of their functions, root first and with semicolons between. They may be empty. */

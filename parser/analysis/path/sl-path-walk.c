@@ -210,7 +210,8 @@ give_uninterrupted (SlPathWalk *self, const SlStepCause *cause, const SlCallsite
 static gint64
 get_floor (const SlPathWalk *self)
 {
-  return MAX (sl_vec_last (&self->frames)->limit, self->segment->index > 0 ? self->segment->time.from : G_MININT64);
+  return MAX (sl_vec_last (&self->frames)->limit,
+              self->segment->index > self->segment->first_index ? self->segment->time.from : G_MININT64);
 }
 
 static void
@@ -494,7 +495,7 @@ sl_path_walk_advance (SlPathWalk *self, SlSchedule *schedule, const SlPathSink *
     else if ((sl_range_is_empty (self->segment->time)
               || !(self->follows_wakers ? take_turn_in_worker : take_turn_in_span) (self)))
       {
-        if (self->segment->index > 0)
+        if (self->segment->index > self->segment->first_index)
           break;
         give_up (self, &sl_path_lost);
       }

@@ -121,7 +121,9 @@ want_samples (const SlEventCallsite *callsite, gpointer self)
 static gboolean
 read_samples (SlSchedule *self, SlStore *store, GError **error)
 {
-  guint end = MIN (self->segment->index + 2, sl_store_get_status (store).n_segments);
+  guint last =
+      MIN (sl_store_get_status (store).n_segments, sl_store_get_subtrace (store, self->segment->subtrace).end_segment);
+  guint end = MIN (self->segment->index + 2, last);
 
   for (self->sampled_segment = self->segment->index; self->sampled_segment < end; self->sampled_segment++)
     if (!sl_store_dispatch_samples (store, self->sampled_segment, want_samples, self, error))
@@ -163,7 +165,8 @@ sl_schedule_new (SlStore *store, const SlSegment *segment, GError **error)
 
   self->segment = sl_segment_keep (segment);
   self->format = sl_store_get_format (store);
-  self->earlier_end = segment->index > 0 ? sl_store_get_segment_time (store, segment->index - 1).to : G_MININT64;
+  self->earlier_end =
+      segment->index > segment->first_index ? sl_store_get_segment_time (store, segment->index - 1).to : G_MININT64;
   return !self->format->tells_wakers || read_samples (self, store, error) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -176,7 +179,8 @@ sl_schedule_get_segment (const SlSchedule *self)
 gboolean
 sl_schedule_may_be_earlier (const SlSchedule *self, gint64 time)
 {
-  return self->segment->index > 0 && (time <= self->segment->time.from || time <= self->earlier_end);
+  return self->segment->index > self->segment->first_index
+         && (time <= self->segment->time.from || time <= self->earlier_end);
 }
 
 /* Workers */

@@ -82,14 +82,15 @@ matcher (SlFilterMatcher *self, SlTermType type, guint32 index)
 {
   const SlSegment *segment = self->segment;
   guint32 terms = self->filter->of_type[type];
-  g_autofree char *track =
-      type == SL_TERM_TRACK ? sl_segment_describe_track (segment, &segment->tracks.at[index]) : NULL;
-  gboolean passes = type == SL_TERM_NAME ? judge_callsite (self, terms, segment->callsites->pdata[index])
-                    : type == SL_TERM_FIELD
-                        ? judge_labels (self, terms, segment->labels->pdata[index])
-                        : sl_filter_strike (self->filter, terms, NULL,
-                                            track != NULL ? track : sl_string_pool_get (self->names, index))
-                              == 0;
+  g_autofree char *name = type == SL_TERM_TRACK  ? sl_segment_describe_track (segment, &segment->tracks.at[index])
+                          : type == SL_TERM_FILE ? g_strdup (segment->file != NULL ? segment->file : "")
+                                                 : NULL;
+  gboolean passes =
+      type == SL_TERM_NAME ? judge_callsite (self, terms, segment->callsites->pdata[index])
+      : type == SL_TERM_FIELD
+          ? judge_labels (self, terms, segment->labels->pdata[index])
+          : sl_filter_strike (self->filter, terms, NULL, name != NULL ? name : sl_string_pool_get (self->names, index))
+                == 0;
 
   sl_vec_extend (&self->verdicts[type], index + 1);
   g_assert (self->verdicts[type].at != NULL);
@@ -166,6 +167,7 @@ sl_filter_matcher_passes (SlFilterMatcher *self, const SlSpan *span)
   return has_name (self, span) && lasts (filter->durations, span)
          && (filter->of_type[SL_TERM_FIELD] == 0 || recall (self, SL_TERM_FIELD, span->labels))
          && (filter->of_type[SL_TERM_TRACK] == 0 || recall (self, SL_TERM_TRACK, span->track))
+         && (filter->of_type[SL_TERM_FILE] == 0 || recall (self, SL_TERM_FILE, 0))
          && (filter->task == 0 || is_of_task (self, span)) && (self->workloads == NULL || is_of_workload (self, span))
          && (filter->of_type[SL_TERM_STACK] == 0 || has_stack (self, span));
 }

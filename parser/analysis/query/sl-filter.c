@@ -43,7 +43,8 @@ sl_filter_is_for_spans (const SlFilter *self)
 gboolean
 sl_filter_is_of_names (const SlFilter *self)
 {
-  return !sl_filter_is_for_spans (self) && (self->of_type[SL_TERM_TRACK] | self->of_type[SL_TERM_FIELD]) == 0;
+  return !sl_filter_is_for_spans (self)
+         && (self->of_type[SL_TERM_TRACK] | self->of_type[SL_TERM_FILE] | self->of_type[SL_TERM_FIELD]) == 0;
 }
 
 /* Matching */
@@ -149,9 +150,9 @@ find_closing_slash (const char *at)
 static GRegex *
 take_pattern (const char **at, SlTermType type, GError **error)
 {
-  SlTextMatch match = type == SL_TERM_NAME || type == SL_TERM_STACK ? SL_TEXT_ANYWHERE
-                      : type == SL_TERM_TRACK                       ? SL_TEXT_BETWEEN_NUMBERS
-                                                                    : SL_TEXT_WHOLE;
+  SlTextMatch match = type == SL_TERM_NAME || type == SL_TERM_STACK   ? SL_TEXT_ANYWHERE
+                      : type == SL_TERM_TRACK || type == SL_TERM_FILE ? SL_TEXT_BETWEEN_NUMBERS
+                                                                      : SL_TEXT_WHOLE;
 
   if (**at == '"')
     {
@@ -173,11 +174,12 @@ static gboolean
 take_text_term (SlFilter *self, const char **at, GError **error)
 {
   gsize key_length = **at == '/' ? 0 : strcspn (*at, "=\"" SPACES);
-  SlTermType type = skip (at, "workload:")                       ? SL_TERM_WORKLOAD
-                    : skip (at, "track:")                        ? SL_TERM_TRACK
-                    : skip (at, "stack:")                        ? SL_TERM_STACK
-                    : key_length > 0 && (*at)[key_length] == '=' ? SL_TERM_FIELD
-                                                                 : SL_TERM_NAME;
+  SlTermType type = skip (at, "workload:")                                     ? SL_TERM_WORKLOAD
+                    : skip (at, "track:")                                      ? SL_TERM_TRACK
+                    : !g_str_has_prefix (*at, "file://") && skip (at, "file:") ? SL_TERM_FILE
+                    : skip (at, "stack:")                                      ? SL_TERM_STACK
+                    : key_length > 0 && (*at)[key_length] == '='               ? SL_TERM_FIELD
+                                                                               : SL_TERM_NAME;
   g_autofree char *key = type == SL_TERM_FIELD ? g_strndup (*at, key_length) : NULL;
 
   *at += key != NULL ? key_length + 1 : 0;

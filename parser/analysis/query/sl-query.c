@@ -80,6 +80,7 @@ parse_level (SlQuery *self, guint level, const char *text)
                     : g_str_equal (text, "callsite") ? SL_BY_CALLSITE
                     : g_str_equal (text, "workload") ? SL_BY_WORKLOAD
                     : g_str_equal (text, "stack")    ? SL_BY_STACK
+                    : g_str_equal (text, "file")     ? SL_BY_FILE
                                                      : SL_BY_NOTHING;
   return self->by[level] != SL_BY_NOTHING;
 }
@@ -94,11 +95,11 @@ sl_query_parse_by (SlQuery *self, const char *text, GError **error)
   for (guint level = 0; is_valid && level < n_levels; level++)
     is_valid = parse_level (self, level, levels[level]);
   if (!is_valid)
-    g_set_error (
-        error, SL_ERROR, SL_ERROR_USAGE,
-        _ ("“%s” is not a grouping. Use name, path, workload, callsite, stack or label:KEY, or two of them with a "
-           "comma between."),
-        text);
+    g_set_error (error, SL_ERROR, SL_ERROR_USAGE,
+                 _ ("“%s” is not a grouping. Use name, path, workload, callsite, stack, file or label:KEY, or two of "
+                    "them with a "
+                    "comma between."),
+                 text);
   return is_valid;
 }
 
@@ -113,6 +114,7 @@ sl_query_get_level_title (const SlQuery *self, guint level)
                                                      : _ ("Name");
   return self->by[level] == SL_BY_WORKLOAD ? _ ("Workload")
          : self->by[level] == SL_BY_STACK  ? _ ("Stack")
+         : self->by[level] == SL_BY_FILE   ? _ ("File")
                                            : _ ("Callsite");
 }
 
@@ -211,6 +213,8 @@ sl_query_iter_init (SlQueryIter *self, const SlQuery *query, const SlSegment *se
   else if (counts_beginnings (query))
     memcpy (self->beginnings, self->levels, sizeof self->levels);
 
+  if (segment->file != NULL && (query->by[0] == SL_BY_FILE || query->by[1] == SL_BY_FILE))
+    self->file = sl_string_pool_add (names, segment->file);
   self->callsites = g_new0 (SlQueryCallsite, segment->callsites->len);
 }
 
@@ -322,6 +326,8 @@ key_at (SlQueryIter *self, guint level)
       return sl_query_iter_get_workload (self);
     case SL_BY_STACK:
       return get_stack_key (self);
+    case SL_BY_FILE:
+      return self->file;
     case SL_BY_RULE:
       return or_empty (sl_resolver_get (self->levels[level], self->next - 1));
     case SL_BY_NOTHING:

@@ -16,6 +16,7 @@ typedef enum
   SL_BY_CALLSITE,
   SL_BY_WORKLOAD,
   SL_BY_STACK,
+  SL_BY_FILE,
   SL_BY_RULE
 } SlBy;
 
@@ -81,6 +82,7 @@ typedef struct
   const SlSegment *segment;
   SlStringPool *names;
   guint32 next;
+  guint32 file;                          /* its name's number */
   SlResolver *beginnings[SL_MAX_LEVELS]; /* a span counts only where the key of one of these begins; up to a NULL */
   SlQueryCallsite *callsites;
   SlIdMap verdicts; /* by keys: whether they are the row's */

@@ -2,7 +2,7 @@
 
 #include "analysis/query/sl-span-set.h"
 
-#include "io/sl-radix.h"
+#include "io/sort/sl-radix.h"
 
 #include <xxhash.h>
 

@@ -13,8 +13,8 @@ stacks_new (SlStore *store, const SlStackQuery *query)
 
   stacks->tally.is_narrowed =
       query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
-  stacks->is_split =
-      query->split != NULL || query->splits_by_track || query->splits_by_type || query->splits_by_library;
+  stacks->is_split = query->split != NULL || query->splits_by_track || query->splits_by_type || query->splits_by_library
+                     || query->splits_by_file;
   stacks->has_lines = query->has_lines;
   return stacks;
 }
@@ -101,7 +101,7 @@ sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
   self->query = *query;
 
   self->all = stacks_new (store, query);
-  if (query->wants_only_groups && self->finish == NULL && !self->all->tally.is_narrowed)
+  if (query->wants_only_groups && !self->only_lends && !self->all->tally.is_narrowed)
     {
       self->parent.name = sl_rule_dup_key (query->split, query->value->id);
       self->parent.save = reducer_save;
@@ -115,11 +115,24 @@ sl_stack_reducer_finish (SlReducer *reducer, GError **error)
 {
   SlStackReducer *self = (SlStackReducer *) reducer;
 
-  if (self->finish != NULL && !self->finish (self, error))
+  if (self->only_lends && !self->lend (self, self->all, error))
     return NULL;
 
   self->flush (self);
   return sl_stacks_finish (self->all, error) ? sl_stacks_ref (self->all) : NULL;
+}
+
+SlStacks *
+sl_stack_reducer_copy (SlReducer *reducer, GError **error)
+{
+  SlStackReducer *self = (SlStackReducer *) reducer;
+  g_autoptr (SlStacks) copy = sl_stacks_new_like (self->all, self->all->value, NULL);
+
+  for (guint32 i = 0; i < self->all->weights.len; i++)
+    sl_stacks_add (copy, sl_stacks_copy_weight (copy, self->all, i), self->all->weights.at[i].amount);
+  return (self->lend == NULL || self->lend (self, copy, error)) && sl_stacks_finish (copy, error)
+             ? g_steal_pointer (&copy)
+             : NULL;
 }
 
 /* Samples need only the scan, so a short time of a trace that is still being read need not wait for the link. */
@@ -138,7 +151,7 @@ reduce_unlinked (SlStore *store, SlReducer *reducer, GCancellable *cancellable, 
           || !sl_range_meets (reducer->needs.time, sl_store_get_segment_reach (store, index)))
         continue;
 
-      segment->index = index;
+      sl_store_reset_segment (store, segment, index);
 
       gpointer part = reducer->map (reducer, segment, error);
       gboolean is_merged = part != NULL && reducer->merge (reducer, part, error);
@@ -148,6 +161,16 @@ reduce_unlinked (SlStore *store, SlReducer *reducer, GCancellable *cancellable, 
         return FALSE;
     }
   return TRUE;
+}
+
+static SlStacks *
+reduce_more (SlStore *store, const SlStackQuery *query, SlReducer **reducer, const SlPass *base,
+             GCancellable *cancellable, GError **error)
+{
+  if (*reducer == NULL)
+    *reducer = sl_stack_reducer_new (store, query);
+  return sl_pass_run_with (base, reducer, 1, store, cancellable, error) ? sl_stack_reducer_copy (*reducer, error)
+                                                                        : NULL;
 }
 
 static SlStacks *
@@ -184,6 +207,8 @@ find_misfit (const SlStackQuery *query)
     return _ ("Only a profile can be filtered by a label, or grouped by two. Group a trace by one label.");
   if (source != SL_OF_PROFILE && query->block_rate != 0)
     return _ ("Only a block profile has a sampling rate to correct for. A trace holds every wait.");
+  if (source == SL_OF_BOOT && query->splits_by_file)
+    return _ ("A boot is one trace, so it cannot be split by file.");
   if (source == SL_OF_BOOT && (query->split != NULL || sl_stack_query_names_tracks (query)))
     return _ ("A boot path has no workloads and no tracks. The value “wall” has both.");
   if (source == SL_OF_PROFILE && sl_stack_query_names_tracks (query))
@@ -196,10 +221,12 @@ find_misfit (const SlStackQuery *query)
 }
 
 static SlStacks *
-gather (SlStore *store, const SlStackQuery *query, const SlPass *base, GCancellable *cancellable, GError **error)
+gather (SlStore *store, const SlStackQuery *query, SlReducer **reducer, const SlPass *base, GCancellable *cancellable,
+        GError **error)
 {
   if (query->value->source != SL_OF_PROFILE && query->value->source != SL_OF_BOOT)
-    return reduce_stacks (store, query, base, cancellable, error);
+    return reducer != NULL ? reduce_more (store, query, reducer, base, cancellable, error)
+                           : reduce_stacks (store, query, base, cancellable, error);
 
   g_autoptr (SlStacks) stacks = stacks_new (store, query);
 
@@ -214,8 +241,24 @@ SlStacks *
 sl_stacks_gather (SlStore *store, const SlStackQuery *query, const SlPass *base, GCancellable *cancellable,
                   GError **error)
 {
-  const char *misfit = find_misfit (query);
-  g_autoptr (SlStacks) stacks = misfit == NULL ? gather (store, query, base, cancellable, error) : NULL;
+  return sl_stacks_gather_more (store, query, NULL, base, cancellable, error);
+}
+
+SlStacks *
+sl_stacks_gather_more (SlStore *store, const SlStackQuery *query, SlReducer **reducer, const SlPass *base,
+                       GCancellable *cancellable, GError **error)
+{
+  /* Merged profiles have their files as a label. */
+  g_autoptr (SlRule) by_file = query->splits_by_file && query->value->source == SL_OF_PROFILE
+                                   ? sl_rule_new (SL_RULE_LABEL, SL_FILE_LABEL, NULL)
+                                   : NULL;
+  SlStackQuery own = *query;
+
+  own.split = by_file != NULL ? by_file : own.split;
+  own.splits_by_file &= by_file == NULL;
+
+  const char *misfit = find_misfit (&own);
+  g_autoptr (SlStacks) stacks = misfit == NULL ? gather (store, &own, reducer, base, cancellable, error) : NULL;
 
   if (misfit != NULL)
     g_set_error_literal (error, SL_ERROR, SL_ERROR_ABSENT, misfit);

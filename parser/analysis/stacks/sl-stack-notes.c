@@ -37,6 +37,9 @@ sl_stacks_format (const SlStacks *self, gint64 value)
 static char *
 describe_period (const SlStacks *self)
 {
+  if (self->has_other_periods)
+    return g_strdup (
+        _ ("The files were sampled at different rates, and each sample counts for the usual gap in its own file."));
   return g_strdup_printf (self->is_period_measured
                               ? _ ("Each counts for %s, the usual gap between two samples of a thread in this trace.")
                               : _ ("Each counts for %s, the profiler's default. The trace shows no other rate."),

@@ -76,9 +76,11 @@ sl_stack_query_get_needs (const SlStackQuery *self)
 }
 
 guint32
-sl_stack_query_group_track (const SlStackQuery *self, const char *name, SlStacks *stacks)
+sl_stack_query_group_track (const SlStackQuery *self, const SlSegment *segment, const char *name, SlStacks *stacks)
 {
   if (self->track != NULL && !g_str_equal (name, self->track))
     return SL_NONE;
+  if (self->splits_by_file && segment->file != NULL)
+    return sl_stacks_add_group (stacks, segment->file);
   return self->splits_by_track ? sl_stacks_add_group (stacks, name) : 0;
 }

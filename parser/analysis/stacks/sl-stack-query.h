@@ -25,6 +25,7 @@ typedef struct
   gboolean hides_idle;     /* threads, and the frames that only carry async methods on */
   gboolean splits_by_type; /* of an allocation or an exception */
   gboolean splits_by_library;
+  gboolean splits_by_file;
   /* Only for a profile. */
   const SlRule *second_split; /* its key follows the first, after a semicolon; or NULL */
   const char *const *labels;  /* only the records that have each of these, as KEY=VALUE; up to a NULL, or NULL */
@@ -37,12 +38,13 @@ const SlValue *sl_value_choose_default (SlStore *store, GCancellable *cancellabl
 SlNeeds sl_stack_query_get_needs (const SlStackQuery *self);
 
 /* The group of a track's weights, or SL_NONE if they are not wanted. */
-guint32 sl_stack_query_group_track (const SlStackQuery *self, const char *name, SlStacks *stacks);
+guint32 sl_stack_query_group_track (const SlStackQuery *self, const SlSegment *segment, const char *name,
+                                    SlStacks *stacks);
 
 static inline gboolean
 sl_stack_query_names_tracks (const SlStackQuery *self)
 {
-  return self->track != NULL || self->splits_by_track;
+  return self->track != NULL || self->splits_by_track || self->splits_by_file;
 }
 
 /* Of the spans that a value of waits or regions adds up. */

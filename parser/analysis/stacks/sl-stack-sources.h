@@ -17,8 +17,9 @@ struct _SlStackReducer
   SlStacks *all;
   /* Adds what it still holds, and lets go of it. */
   void (*flush) (SlStackReducer *self);
-  /* What it must read after the pass and before that, or NULL. */
-  gboolean (*finish) (SlStackReducer *self, GError **error);
+  /* Adds what it holds to @stacks instead, and keeps it. It may be NULL. */
+  gboolean (*lend) (SlStackReducer *self, SlStacks *stacks, GError **error);
+  gboolean only_lends; /* its flush adds nothing */
 };
 
 /* sl-stacks-of-profile.c */

@@ -24,6 +24,7 @@ typedef struct
 
 typedef struct
 {
+  gboolean is_first; /* of its subtrace */
   SlPathSums *sums;
   SlStringPool *groups;
   SlRegionLookup *region_lookup; /* or NULL */
@@ -70,9 +71,10 @@ add_wait (Part *self, const SlStackQuery *query, const SlSegment *segment, const
 
   if (query->track == NULL || g_strcmp0 (name, query->track) == 0)
     sl_path_sums_add (self->sums, SL_KIND_STATE, wait,
-                      query->splits_by_track && name != NULL ? name
-                      : self->region_lookup != NULL          ? find_group (self, track, wait)
-                                                             : "",
+                      query->splits_by_track && name != NULL           ? name
+                      : query->splits_by_file && segment->file != NULL ? segment->file
+                      : self->region_lookup != NULL                    ? find_group (self, track, wait)
+                                                                       : "",
                       1);
 }
 
@@ -87,8 +89,9 @@ blockers_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   if (schedule == NULL)
     return NULL;
 
-  Part *part =
-      g_memdup2 (&(Part){ sl_path_sums_new_part (self->sums, schedule), sl_string_pool_new () }, sizeof (Part));
+  Part *part = g_memdup2 (&(Part){ segment->index == segment->first_index, sl_path_sums_new_part (self->sums, schedule),
+                                   sl_string_pool_new () },
+                          sizeof (Part));
 
   if (query->split != NULL)
     part->region_lookup = sl_region_lookup_new (query->split, segment,
@@ -111,6 +114,8 @@ blockers_merge (SlReducer *reducer, gpointer data, GError **error)
   Part *part = data;
   guint n_kept = 0;
 
+  if (part->is_first)
+    self->unplaced.len = 0;
   SL_VEC_FOREACH (unplaced, &self->unplaced)
     {
       guint32 group = sl_region_lookup_find (part->region_lookup, unplaced->track_id, unplaced->time);
@@ -130,10 +135,9 @@ blockers_merge (SlReducer *reducer, gpointer data, GError **error)
 }
 
 static gboolean
-blockers_finish (SlStackReducer *reducer, GError **error)
+blockers_lend (SlStackReducer *reducer, SlStacks *all, GError **error)
 {
   BlockerReducer *self = (BlockerReducer *) reducer;
-  SlStacks *all = reducer->all;
 
   if (!sl_path_sums_finish (self->sums, NULL, error))
     return FALSE;
@@ -177,7 +181,8 @@ sl_blocker_reducer_new (SlStore *store, SlRange window)
   BlockerReducer *self = g_new0 (BlockerReducer, 1);
 
   self->parent.parent = (SlReducer){ .map = blockers_map, .merge = blockers_merge, .free_part = part_free };
-  self->parent.finish = blockers_finish;
+  self->parent.lend = blockers_lend;
+  self->parent.only_lends = TRUE;
   self->parent.flush = blockers_flush;
   self->sums = sl_path_sums_new (store, window, FALSE);
   self->placed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);

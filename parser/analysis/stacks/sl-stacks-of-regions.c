@@ -90,7 +90,7 @@ group_tracks (Part *self)
       {
         g_autofree char *name = sl_segment_describe_track (self->segment, &self->segment->tracks.at[i]);
 
-        groups[i] = sl_stack_query_group_track (query, name, self->stacks);
+        groups[i] = sl_stack_query_group_track (query, self->segment, name, self->stacks);
       }
   return groups;
 }

@@ -28,6 +28,7 @@ typedef struct
   SlStackReducer parent;
   GHashTable *waiting; /* a set of Waiting, or NULL */
   SlIdMap names;       /* by the frames of the trace's table of samples */
+  guint subtrace;      /* of both */
 } SampleReducer;
 
 typedef struct
@@ -53,6 +54,7 @@ typedef struct
   SL_VEC (ReadStack) read;
   SlFields labels;
   GString *label;
+  gint64 period; /* if it is its subtrace's own, and not that of all; otherwise 0 */
 } Part;
 
 static void
@@ -98,7 +100,7 @@ add_sample (Part *self, const Sample *sample, guint32 group)
 static guint32
 judge_track (Part *self, guint64 track_id, char *name)
 {
-  guint32 group = sl_stack_query_group_track (self->query, name, self->stacks);
+  guint32 group = sl_stack_query_group_track (self->query, self->segment, name, self->stacks);
 
   g_free (name);
   *sl_id_map_put (&self->tracks, track_id) = group != SL_NONE ? group : UNWANTED;
@@ -129,7 +131,7 @@ recall_stack (const Part *self, guint32 index, gint64 time)
 static const ReadStack *
 add_stack (Part *self, GArray *frames, gint64 time, guint32 *index)
 {
-  SlSymbols *symbols = sl_store_get_symbols (self->stacks->store);
+  SlSymbols *symbols = sl_store_get_symbols (self->stacks->store, self->segment->index);
   const SlFrame *leaf = frames->len > 0 ? &g_array_index (frames, SlFrame, 0) : NULL;
   ReadStack read = { .is_unnamed = leaf != NULL && leaf->function == NULL
                                    && sl_symbols_find (symbols, leaf->process, leaf->address, time) == NULL,
@@ -217,7 +219,9 @@ on_sample (const SlEvent *event, gpointer data)
               &(Sample){ event->track_id,
                          event->time,
                          read.stack,
-                         { query->value->counts_samples ? 1 : sl_event_read_weight (event),
+                         { self->period != 0              ? self->period
+                           : query->value->counts_samples ? 1
+                                                          : sl_event_read_weight (event),
                            self->stacks->has_samples || query->value->topic == SL_TOPIC_ALLOCATION, 0 } },
               query->split != NULL ? read_label (self, event) : group);
 }
@@ -289,6 +293,21 @@ add_waits (Part *self, GError **error)
 
 /* The reducer */
 
+static gboolean
+add_samples (Part *self, GError **error)
+{
+  SlStore *store = self->stacks->store;
+  SlSubtrace own;
+
+  if (self->query->value->usual_period != 0 && self->segment->file != NULL)
+    {
+      if (!sl_store_await_subtrace (store, self->segment->subtrace, &own, NULL, error))
+        return FALSE;
+      self->period = own.sample_period != 0 ? own.sample_period : self->query->value->usual_period;
+    }
+  return sl_store_dispatch_samples (store, self->segment->index, on_callsite, self, error);
+}
+
 static gpointer
 samples_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
@@ -298,9 +317,7 @@ samples_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   *part = (Part){ &self->query, segment, sl_store_get_format (self->store),
                   sl_stacks_new (self->store, self->query.value, NULL), .label = g_string_new (NULL) };
   part->stacks->has_lines = self->query.has_lines;
-  if (!(self->query.value->source == SL_OF_WAITS
-            ? add_waits (part, error)
-            : sl_store_dispatch_samples (self->store, segment->index, on_callsite, part, error)))
+  if (!(self->query.value->source == SL_OF_WAITS ? add_waits (part, error) : add_samples (part, error)))
     g_clear_pointer (&part, part_free);
   return part;
 }
@@ -313,10 +330,16 @@ waiting_free (gpointer data)
 }
 
 static void
-place (SlStacks *all, const Waiting *waiting, const char *group)
+place (const SampleReducer *self, const Waiting *waiting, const char *group, SlStacks *to)
 {
+  const SlStacks *all = self->parent.all;
+
   SL_VEC_FOREACH (weight, &waiting->weights)
-    sl_stacks_add (all, sl_stacks_find_weight (all, weight->stack, sl_stacks_add_group (all, group)), weight->amount);
+    {
+      guint32 stack = to == all ? weight->stack : sl_stacks_copy_stack (to, all->table, weight->stack);
+
+      sl_stacks_add (to, sl_stacks_find_weight (to, stack, sl_stacks_add_group (to, group)), weight->amount);
+    }
 }
 
 static int
@@ -397,6 +420,10 @@ samples_merge (SlReducer *reducer, gpointer data, GError **error)
   Part *part = data;
   g_auto (SlIdMap) names = { 0 };
 
+  /* Neither tracks nor the frames of a table go on into another file. */
+  if (part->segment->subtrace != self->subtrace)
+    self->parent.flush (&self->parent);
+  self->subtrace = part->segment->subtrace;
   for (guint i = 0; self->waiting != NULL && i < part->segment->tracks.len; i++)
     {
       const SlTrack *track = &part->segment->tracks.at[i];
@@ -406,7 +433,7 @@ samples_merge (SlReducer *reducer, gpointer data, GError **error)
 
       if (group == SL_NONE)
         continue;
-      place (all, waiting, sl_string_pool_get (part->stacks->groups, group));
+      place (self, waiting, sl_string_pool_get (part->stacks->groups, group), all);
       g_hash_table_remove (self->waiting, waiting);
     }
   if (part->unplaced.len > 0)
@@ -422,15 +449,26 @@ compare_tracks (gconstpointer a, gconstpointer b)
   return SL_COMPARE (((const Waiting *) a)->track_id, ((const Waiting *) b)->track_id);
 }
 
+static gboolean
+samples_lend (SlStackReducer *reducer, SlStacks *stacks, GError **error)
+{
+  const SampleReducer *self = (SampleReducer *) reducer;
+  g_autoptr (GList) tracks =
+      self->waiting != NULL ? g_list_sort (g_hash_table_get_keys (self->waiting), compare_tracks) : NULL;
+
+  for (const GList *track = tracks; track != NULL; track = track->next)
+    place (self, track->data, "", stacks);
+  return TRUE;
+}
+
 static void
 samples_flush (SlStackReducer *reducer)
 {
-  g_autoptr (GHashTable) waiting = g_steal_pointer (&((SampleReducer *) reducer)->waiting);
-  g_autoptr (GList) tracks = waiting != NULL ? g_list_sort (g_hash_table_get_keys (waiting), compare_tracks) : NULL;
+  SampleReducer *self = (SampleReducer *) reducer;
 
-  sl_id_map_clear (&((SampleReducer *) reducer)->names);
-  for (const GList *track = tracks; track != NULL; track = track->next)
-    place (reducer->all, track->data, "");
+  samples_lend (reducer, reducer->all, NULL);
+  g_clear_pointer (&self->waiting, g_hash_table_unref);
+  sl_id_map_clear (&self->names);
 }
 
 SlStackReducer *
@@ -440,5 +478,6 @@ sl_sample_reducer_new (void)
 
   self->parent.parent = (SlReducer){ .map = samples_map, .merge = samples_merge, .free_part = part_free };
   self->parent.flush = samples_flush;
+  self->parent.lend = samples_lend;
   return &self->parent;
 }

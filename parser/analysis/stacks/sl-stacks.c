@@ -226,15 +226,24 @@ sl_stacks_add_tally (SlStacks *self, const SlStackTally *more)
   self->tally.overflows |= more->overflows;
 }
 
+/* The samples of several files have their values already. */
 static void
 apply_period (SlStacks *self)
 {
-  gint64 measured = sl_store_get_status (self->store).sample_period;
+  guint n_subtraces = sl_store_get_status (self->store).n_subtraces;
 
-  self->is_period_measured = measured != 0;
-  self->period = measured != 0 ? measured : self->value->usual_period;
-  SL_VEC_FOREACH (weight, &self->weights)
-    self->tally.overflows |= __builtin_mul_overflow (weight->amount.basis, self->period, &weight->amount.value);
+  for (guint i = n_subtraces; i-- > 0;)
+    {
+      gint64 measured = sl_store_get_subtrace (self->store, i).sample_period,
+             period = measured != 0 ? measured : self->value->usual_period;
+
+      self->is_period_measured |= measured != 0;
+      self->has_other_periods |= self->period != 0 && self->period != period;
+      self->period = period;
+    }
+  if (n_subtraces == 1)
+    SL_VEC_FOREACH (weight, &self->weights)
+      self->tally.overflows |= __builtin_mul_overflow (weight->amount.basis, self->period, &weight->amount.value);
 }
 
 gboolean
@@ -280,6 +289,7 @@ sl_stacks_new_like (const SlStacks *model, const SlValue *value, SlStackTable *t
   self->has_samples = model->has_samples;
   self->period = model->period;
   self->is_period_measured = model->is_period_measured;
+  self->has_other_periods = model->has_other_periods;
   self->block_rate = model->block_rate;
   return self;
 }

@@ -73,8 +73,9 @@ typedef struct
   gboolean has_samples; /* that is what each basis is */
   gint64 period;        /* that each sample counts for, or 0 */
   gboolean is_period_measured;
-  guint64 block_rate;  /* by which it is corrected, or 0 */
-  const char *refusal; /* why it was not corrected though that was asked for, or NULL */
+  gboolean has_other_periods; /* that one is only the first file's */
+  guint64 block_rate;         /* by which it is corrected, or 0 */
+  const char *refusal;        /* why it was not corrected though that was asked for, or NULL */
 
   /* Once it is finished. */
   SlAmount sum;

@@ -24,6 +24,7 @@ typedef struct
   SlSampledSlice slices[SL_N_TIME_BINS];
   SL_VEC (SlRange) parts;
   guint32 thinning[2]; /* one of so many is walked: of the others, and of the tails */
+  gboolean goes_on;    /* from an earlier pass */
 } CulpritReducer;
 
 typedef struct
@@ -278,7 +279,7 @@ choose_slices (CulpritReducer *self)
 {
   double share = sl_time_sample_measure_share (self->store, self->time);
 
-  if (sl_time_sample_count_slices (self->store, share) == 0)
+  if (self->goes_on || sl_time_sample_count_slices (self->store, share) == 0)
     {
       for (guint bin = 0; bin < SL_N_TIME_BINS; bin++)
         self->slices[bin].weight = 1;
@@ -308,9 +309,11 @@ choose_sample (CulpritReducer *self)
 
       n_in_tails += sl_durations_count_from (&row->durations, sl_row_find_tail (row));
     }
+  share *= 1 - (double) self->all->n_requests / (double) MAX (n_all, 1);
+  self->all->n_requests = n_all;
   self->thinning[0] = (guint32) ((double) n_all * share / MOST_WALKS) + 1;
   self->thinning[1] = (guint32) ((double) MIN (n_in_tails, (guint64) n_all) * share / MOST_WALKS) + 1;
-  self->all->is_estimate = self->parts.len > 0 || self->thinning[0] > 1;
+  self->all->is_estimate |= self->goes_on || self->parts.len > 0 || self->thinning[0] > 1;
 }
 
 static gboolean
@@ -320,6 +323,23 @@ has_work (const SlTimeBins *bins)
          || sl_time_bins_total (bins, SL_SUM_ASSIST_NS) > 0;
 }
 
+void
+sl_culprits_init (SlCulprits *self, SlStore *store, guint first_segment)
+{
+  *self = (SlCulprits){ .paths = sl_path_sums_new (store, SL_RANGE_ALL, FALSE),
+                        .long_runs = sl_causes_new (store),
+                        .assists = sl_causes_new (store),
+                        .place = { first_segment } };
+}
+
+static void
+drop_list (GPtrArray **causes, SlRange time)
+{
+  for (guint i = 0; *causes != NULL && i < (*causes)->len; i++)
+    sl_occurrences_spread (&((SlCause *) (*causes)->pdata[i])->occurrences, time);
+  g_clear_pointer (causes, g_ptr_array_unref);
+}
+
 /* The survey has linked the trace, so this pass never begins again. */
 gboolean
 sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, const SlStats *requests, SlRange time,
@@ -327,9 +347,9 @@ sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, cons
 {
   g_autofree CulpritReducer *reducer = g_new (CulpritReducer, 1);
 
-  *self = (SlCulprits){ .paths = sl_path_sums_new (store, SL_RANGE_ALL, FALSE),
-                        .long_runs = sl_causes_new (store),
-                        .assists = sl_causes_new (store) };
+  drop_list (&self->of_requests, time);
+  drop_list (&self->of_long_runs, time);
+  drop_list (&self->of_assists, time);
   *reducer = (CulpritReducer){ { sl_needs_during (SL_NEEDS_ALL, time), culprits_map, culprits_merge, part_free },
                                store,
                                survey,
@@ -337,6 +357,8 @@ sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, cons
                                time,
                                self };
   reducer->parent.needs.ancestors = FALSE;
+  reducer->parent.place = self->place;
+  reducer->goes_on = self->place.next_segment > self->place.first_segment;
   sl_path_sums_look_for_faults (self->paths, time);
   choose_sample (reducer);
 
@@ -345,6 +367,7 @@ sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, cons
                      && sl_path_sums_finish (self->paths, cancellable, error);
 
   sl_vec_clear (&reducer->parts);
+  self->place = reducer->parent.place;
   self->of_requests = sl_causes_list (sl_path_sums_get_causes (self->paths));
   self->of_long_runs = sl_causes_list (self->long_runs);
   self->of_assists = sl_causes_list (self->assists);

@@ -25,12 +25,16 @@ typedef struct
   /*< private >*/
   SlPathSums *paths;
   SlCauses *long_runs, *assists;
+  SlReducerPlace place;
+  gint64 n_requests; /* up to there */
 } SlCulprits;
 
 /* The least duration of a row's tail. It is one that its distribution can count from exactly. */
 gint64 sl_row_find_tail (const SlStatsRow *row);
 
-/* @requests are by workload, and of the same time as @survey. Clear it even if it fails. */
+void sl_culprits_init (SlCulprits *self, SlStore *store, guint first_segment);
+/* @requests are by workload, and of the same time as @survey. A second call reads only the segments that have come
+ * since, and judges them by the tails as they are then. */
 gboolean sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, const SlStats *requests,
                            SlRange time, const SlPass *base, GCancellable *cancellable, GError **error);
 void sl_culprits_clear (SlCulprits *self);

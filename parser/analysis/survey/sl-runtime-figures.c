@@ -86,7 +86,7 @@ add_processors (SlRuntimeFigures *self, const SlSurvey *survey, SlRange time, gu
 }
 
 SlRuntimeFigures
-sl_runtime_figures_new (SlStore *store, const SlSurvey *survey, SlRange time, gboolean is_partial)
+sl_runtime_figures_new (SlStore *store, const SlSurvey *survey, SlRange time, guint n_processors, gboolean is_partial)
 {
   const SlTimeBins *bins = &survey->bins;
   gboolean has_workers = sl_store_get_format (store)->tells_wakers;
@@ -111,8 +111,8 @@ sl_runtime_figures_new (SlStore *store, const SlSurvey *survey, SlRange time, gb
       self.at[SL_FIGURE_PAUSED_SHARE] = (double) sl_time_bins_total (bins, SL_SUM_PAUSE_NS) / 1e9 / seconds;
       self.at[SL_FIGURE_LONGEST_PAUSE] = or_absent ((double) survey->totals.pause_ns);
     }
-  if (sl_store_get_status (store).n_processors > 0)
-    add_processors (&self, survey, time, sl_store_get_status (store).n_processors);
+  if (n_processors > 0)
+    add_processors (&self, survey, time, n_processors);
   if (has_workers && !is_partial)
     {
       self.at[SL_FIGURE_FIRST_WORKERS] = (double) survey->totals.n_first_workers;

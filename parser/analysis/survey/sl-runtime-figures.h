@@ -46,7 +46,8 @@ typedef struct
 } SlRuntimeFigures;
 
 /* A survey that @is_partial knows nothing of the workers whose waits have not ended yet. */
-SlRuntimeFigures sl_runtime_figures_new (SlStore *store, const SlSurvey *survey, SlRange time, gboolean is_partial);
+SlRuntimeFigures sl_runtime_figures_new (SlStore *store, const SlSurvey *survey, SlRange time, guint n_processors,
+                                         gboolean is_partial);
 
 /* "collector_share" */
 const char *sl_figure_get_id (SlFigure figure);

@@ -372,6 +372,8 @@ sl_survey_part_new (SlStore *store, const SlSegment *segment, const SlRule *work
       g_free (part);
       return NULL;
     }
+  self.has_next &= segment->index + 1 != sl_store_get_subtrace (store, segment->subtrace).end_segment
+                   || segment->time.from != segment->time.to;
   sl_survey_init (&part->survey, window.from);
   if (self.format->tells_wakers)
     take_states (&self);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "io/sl-radix.h"
+#include "io/sort/sl-radix.h"
 
 enum
 {

@@ -116,9 +116,10 @@ measure_distance (const SlSpanRef *span, gint64 time)
 gboolean
 sl_find_lifetime (SlStore *store, guint32 row, gint64 time, SlSpanRef *found, GCancellable *cancellable, GError **error)
 {
-  guint n_linked = sl_store_get_status (store).n_linked, near = 0;
+  SlRange segments = sl_store_get_linked_segments (store, sl_store_find_subtrace_of_row (store, row));
+  guint first = (guint) segments.from, n_linked = (guint) MAX (segments.to - segments.from + 1, 0), near = 0;
 
-  while (near + 1 < n_linked && sl_store_get_segment_time (store, near).to < time)
+  while (near + 1 < n_linked && sl_store_get_segment_time (store, first + near).to < time)
     near++;
 
   *found = SL_NO_SPAN;
@@ -126,7 +127,7 @@ sl_find_lifetime (SlStore *store, guint32 row, gint64 time, SlSpanRef *found, GC
        turn <= n_linked && n_linked > 0 && (found->row == SL_NONE || (turn == 1 && measure_distance (found, time) > 0));
        turn++)
     {
-      guint index = turn == 1 ? n_linked - 1 : (near + turn - (turn > 0)) % n_linked;
+      guint index = first + (turn == 1 ? n_linked - 1 : (near + turn - (turn > 0)) % n_linked);
       g_autoptr (SlSegment) segment = sl_store_get_segment (store, index, cancellable, error);
 
       if (segment == NULL)

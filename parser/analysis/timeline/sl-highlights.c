@@ -7,6 +7,7 @@ typedef struct
   SlHighlights found;
   SlRange time;
   gboolean follows_flush;
+  gboolean is_first; /* of its subtrace */
 } Part;
 
 typedef struct
@@ -63,8 +64,9 @@ highlights_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   gboolean has_events = sl_store_get_segment_state (((HighlightsReducer *) reducer)->store, segment->index, &state);
   Part *part = g_new (Part, 1);
 
-  *part = (Part){ highlights_new (), .time = has_events ? segment->time : SL_RANGE_EMPTY,
-                  .follows_flush = has_events && state.follows_flush };
+  *part =
+      (Part){ highlights_new (), .time = has_events ? segment->time : SL_RANGE_EMPTY,
+              .follows_flush = has_events && state.follows_flush, .is_first = segment->index == segment->first_index };
   SL_VEC_FOREACH (span, &segment->spans[SL_KIND_REGION])
     if ((span->flags & SL_SPAN_ENDS_HERE) && span->start < span->end && span->parent == SL_NONE)
       sl_span_list_add (part->found.lists[SL_HIGHLIGHT_REGION], segment, SL_KIND_REGION, span);
@@ -84,6 +86,8 @@ highlights_merge (SlReducer *reducer, gpointer data, GError **error)
   const Part *part = data;
 
   add_all (&self->all.found, &part->found);
+  if (part->is_first)
+    self->all.time = SL_RANGE_EMPTY;
   if (sl_store_get_format (self->store)->tells_gaps && !sl_range_is_empty (self->all.time)
       && !sl_range_is_empty (part->time))
     add_gap (&self->all.found, (SlRange){ self->all.time.to, part->time.from }, part->follows_flush);

@@ -199,7 +199,8 @@ add_provisional (Query *self, guint length, const SlStoreStatus *status, GError 
   for (guint index = length - MIN (length, SL_LOD_TREE_FAN); index < length; index++)
     self->view_data->read_until = MAX (self->view_data->read_until, sl_store_get_segment_time (self->store, index).to);
   add_segment (self, open, TRUE);
-  return self->view_data->time.from <= self->view_data->read_until || add_guesses (self, length, status, error);
+  return self->view_data->time.from <= self->view_data->read_until || status->n_subtraces > 1
+         || add_guesses (self, length, status, error);
 }
 
 SlViewData *

@@ -9,7 +9,7 @@
 #include "formats/chrome/sl-chrome.h"
 #include "formats/common/sl-v8-tree.h"
 #include "ingest/sl-segment-file-builder.h"
-#include "io/sl-sorter.h"
+#include "io/sort/sl-sorter.h"
 
 #define CHROME_THREAD_BITS 20
 

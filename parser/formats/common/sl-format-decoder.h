@@ -25,11 +25,12 @@ typedef struct _SlScanner SlScanner;
 struct _SlScanner
 {
   guint64 segment_size;
+  gint64 offset;   /* which is added to all of the trace's times */
   gpointer shared; /* what the format's `open` gave */
   void (*add_segment) (SlScanner *self, const SlSegmentInfo *info);
   /* Data is missing after the segments so far, so nothing that is open may be paired with what follows. */
   void (*add_loss) (SlScanner *self, const char *message, gboolean is_end_of_file);
-  /* The wall-clock time of the trace's start, in nanoseconds since 1970. */
+  /* The wall-clock time of the trace's own start, in nanoseconds since 1970. */
   void (*set_wall_clock) (SlScanner *self, gint64 unix_ns);
   /* The CPU time that one sample stands for, if the trace shows it. */
   void (*set_sample_period) (SlScanner *self, gint64 ns);
@@ -47,6 +48,7 @@ typedef struct
   const SlSegmentInfo *info;
   gpointer tables;
   gboolean infers_jobs;
+  const char *file; /* for its events */
 } SlDecoderInput;
 
 /* Whole units that follow one another, to be written as a trace of their own. */
@@ -69,10 +71,17 @@ typedef struct
   guint skippable_kinds;
   gboolean has_costly_labels; /* it asks its builder which are wanted */
 
+  /* Sets @joined if @second begins inside @first or right after it, as snapshots of one recording do. It may be NULL.
+   */
+  gboolean (*join) (SlSource *first, SlSource *second, SlSource **joined, GCancellable *cancellable, GError **error);
+  /* For a format that learns from a trace's beginning how to read it; or NULL. The scan has come to @offset, and
+   * decoding is to make do with that. Returns TRUE once it turns out that the rest of the beginning says something
+   * else. */
+  gboolean (*hurry) (gpointer shared, guint64 offset, gboolean has_ended);
   /* Returns the source that all the rest read, if that need not be the file's own. @folder is for temporary files. */
   SlSource *(*translate) (SlSource *source, const char *folder, GError **error);
 
-  /* If the format has these, all other functions share what `open` returns, from any thread. */
+  /* All other functions share what `open` returns, from any thread. */
   gpointer (*open) (SlSource *source, GCancellable *cancellable, GError **error);
   GDestroyNotify close;
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ingest/sl-segment-file-builder.h"
-#include "io/sl-sorter.h"
+#include "io/sort/sl-sorter.h"
 
 /* The files of a trace of an unsegmented format, and what the user has said of it. */
 typedef struct

@@ -9,6 +9,7 @@ typedef struct
 {
   const GoTables *tables;
   GoSlice slice;
+  const char *file;
   SlEventConsumer consumer;
   gpointer data;
   SlIdMap known; /* an event's type and category, to an index of handlers */
@@ -137,7 +138,7 @@ dispatch_timed (Dispatch *self, GoTables *tables, GError **error)
       guint64 goroutine = event.before.goroutine != 0 ? event.before.goroutine : event.after.goroutine;
       guint64 place = walk->batch->offset + (guint64) (walk->position.at - walk->bytes);
       Event timed = { { &event_class, go_clock_ns (&self->slice.clock, event.ticks), place, goroutine,
-                        stack_of (&event), GO_TRACK_GOROUTINE },
+                        stack_of (&event), GO_TRACK_GOROUTINE, .file = self->file },
                       self,
                       &event };
 
@@ -164,7 +165,7 @@ dispatch_samples (Dispatch *self, const GoRow *batch, GError **error)
       {
         guint64 place = batch->offset + (guint64) (cursor.at - bytes);
         Event event = { { &event_class, go_clock_ns (&self->slice.clock, sample.ticks), place, sample.goroutine,
-                          go_table_id (sample.stack), GO_TRACK_GOROUTINE },
+                          go_table_id (sample.stack), GO_TRACK_GOROUTINE, .file = self->file },
                         self,
                         NULL };
 
@@ -176,8 +177,9 @@ dispatch_samples (Dispatch *self, const GoRow *batch, GError **error)
 static gboolean
 dispatch (const SlDecoderInput *input, gboolean has_timed, SlEventConsumer consumer, gpointer data, GError **error)
 {
-  g_auto (Dispatch)
-      self = { .tables = input->tables, .slice = go_slice_of (input->info), .consumer = consumer, .data = data };
+  g_auto (Dispatch) self = {
+    .tables = input->tables, .slice = go_slice_of (input->info), .file = input->file, .consumer = consumer, .data = data
+  };
 
   SL_VEC_FOREACH (batch, &self.tables->sample_batches)
     if (!dispatch_samples (&self, batch, error))

@@ -3,11 +3,17 @@
 /* Generations are read until one ends past this. The first picture waits for them. */
 #define LEARNT_BYTES ((guint64) 4 * 1024 * 1024)
 
+/* A pipe from a file has brought as much by then. */
+#define PATIENCE (200 * G_TIME_SPAN_MILLISECOND)
+
 struct _GoHandlers
 {
   SlSource *source;
   GMutex lock;
   gboolean has_learnt;
+  guint64 n_usable; /* bytes. A generation that begins later is not waited for */
+  GCond arrived;
+  gboolean is_provisional;
   GHashTable *wrappers; /* the names of functions that were seen to pass a request on */
   GHashTable *callees;  /* a place in the source, to the one function that is called there, or "" for several */
   GHashTable *firsts;   /* the names that come first after the last dispatcher */
@@ -20,7 +26,9 @@ go_handlers_new (SlSource *source)
   GoHandlers *self = g_new0 (GoHandlers, 1);
 
   self->source = source;
+  self->n_usable = LEARNT_BYTES;
   g_mutex_init (&self->lock);
+  g_cond_init (&self->arrived);
   self->wrappers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->firsts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->callees = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -34,6 +42,7 @@ go_handlers_free (GoHandlers *self)
   g_hash_table_unref (self->firsts);
   g_hash_table_unref (self->callees);
   g_mutex_clear (&self->lock);
+  g_cond_clear (&self->arrived);
   g_free (self);
 }
 
@@ -149,7 +158,7 @@ find_generation_end (SlSource *source, guint64 offset, guint64 *end, GError **er
 static gboolean
 read_generations (GoHandlers *self, GError **error)
 {
-  for (guint64 offset = GO_HEADER_SIZE, end; offset < LEARNT_BYTES; offset = end)
+  for (guint64 offset = GO_HEADER_SIZE, end; offset < self->n_usable; offset = end)
     {
       if (!find_generation_end (self->source, offset, &end, error))
         return FALSE;
@@ -183,14 +192,52 @@ go_handlers_learn (GoHandlers *self, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  for (gint64 deadline = g_get_monotonic_time () + PATIENCE; !self->has_learnt && self->n_usable < LEARNT_BYTES;)
+    if (!g_cond_wait_until (&self->arrived, &self->lock, deadline))
+      break;
   if (!self->has_learnt && read_generations (self, error))
     {
+      self->is_provisional = self->n_usable < LEARNT_BYTES;
       g_hash_table_foreach_remove (self->firsts, is_wrapper, self->wrappers);
       self->has_one_route =
           g_hash_table_size (self->firsts) <= 1 && g_hash_table_find (self->callees, is_several, NULL) == NULL;
       self->has_learnt = TRUE;
     }
   return self->has_learnt;
+}
+
+static guint
+count_forks (const GoHandlers *self)
+{
+  GHashTableIter iter;
+  gpointer callee;
+  guint count = 0;
+
+  for (g_hash_table_iter_init (&iter, self->callees); g_hash_table_iter_next (&iter, NULL, &callee);)
+    count += (guint) is_several (NULL, callee, NULL);
+  return count;
+}
+
+/* What is learnt only grows, so its size tells whether it has changed. */
+gboolean
+go_handlers_hurry (gpointer data, guint64 offset, gboolean has_ended)
+{
+  GoHandlers *self = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->n_usable = has_ended ? LEARNT_BYTES : MIN (offset, LEARNT_BYTES);
+  g_cond_broadcast (&self->arrived);
+  if (!self->is_provisional || self->n_usable < LEARNT_BYTES)
+    return FALSE;
+  self->is_provisional = FALSE;
+
+  GoHandlers *final = go_handlers_new (self->source);
+  gboolean differs = go_handlers_learn (final, NULL)
+                     && (final->has_one_route != self->has_one_route || count_forks (final) != count_forks (self)
+                         || g_hash_table_size (final->wrappers) != g_hash_table_size (self->wrappers));
+
+  go_handlers_free (final);
+  return differs;
 }
 
 /* Finding */

@@ -14,6 +14,9 @@ typedef struct _GoHandlers GoHandlers;
 GoHandlers *go_handlers_new (SlSource *source);
 void go_handlers_free (GoHandlers *self);
 
+/* As SlFormatDecoder.hurry. */
+gboolean go_handlers_hurry (gpointer data, guint64 offset, gboolean has_ended);
+
 /* Call this before the next. Only the first call reads. */
 gboolean go_handlers_learn (GoHandlers *self, GError **error);
 /* Returns the index of the handler's frame, or 0 if the stack shows none. */

@@ -72,6 +72,7 @@ guint go_read_version (SlSource *source, GError **error);
 gboolean go_is_header_at (SlSource *source, guint64 offset);
 char *go_describe_joined (guint64 offset);
 
+gboolean go_join (SlSource *first, SlSource *second, SlSource **joined, GCancellable *cancellable, GError **error);
 gboolean go_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError **error);
 gboolean go_decode (const SlDecoderInput *input, SlBuilder *builder, gpointer *workspace, GError **error);
 void go_free_workspace (gpointer workspace);

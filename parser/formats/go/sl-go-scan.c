@@ -25,6 +25,7 @@ typedef struct
   guint64 last_end;
   GoClock clock;
   GoSampleTimes samples;
+  guint n_judged_samples;
 } Scan;
 
 static void
@@ -127,9 +128,11 @@ set_clock (Scan *self)
   double ns_per_tick = 1e9 / (double) open->frequency;
 
   if (self->n_whole == 0 || ns_per_tick != self->clock.ns_per_tick)
-    self->clock = go_clock (first, self->n_whole == 0 ? 0 : go_clock_ns (&self->clock, first), ns_per_tick);
+    self->clock =
+        go_clock (first, self->n_whole == 0 ? self->scanner->offset : go_clock_ns (&self->clock, first), ns_per_tick);
   if (self->n_whole == 0 && open->wall_ns != 0)
-    self->scanner->set_wall_clock (self->scanner, open->wall_ns - go_clock_ns (&self->clock, open->wall_ticks));
+    self->scanner->set_wall_clock (
+        self->scanner, open->wall_ns - (go_clock_ns (&self->clock, open->wall_ticks) - self->scanner->offset));
 }
 
 static void
@@ -150,6 +153,15 @@ report_gap (Scan *self)
     self->scanner->add_loss (self->scanner, message, FALSE);
 }
 
+static void
+tell_sample_period (Scan *self)
+{
+  if (self->samples.len > self->n_judged_samples)
+    self->scanner->set_sample_period (self->scanner,
+                                      go_sample_times_find_period (&self->samples, self->clock.ns_per_tick));
+  self->n_judged_samples = self->samples.len;
+}
+
 /* Hands over the open generation if it is whole. @ended_well says that nothing suggests otherwise. */
 static gboolean
 close_generation (Scan *self, gboolean ended_well, GError **error)
@@ -164,6 +176,8 @@ close_generation (Scan *self, gboolean ended_well, GError **error)
       go_generation_sort (open);
       set_clock (self);
       report_gap (self);
+      if (self->source->is_live)
+        tell_sample_period (self);
       go_generation_cut (open, self->n_whole++, &self->clock, self->scanner);
       self->last_number = open->number;
       self->last_end = open->end;
@@ -208,9 +222,9 @@ finish (Scan *self, GoRead last_read, guint64 offset, const GoBatch *batch, GErr
 
   if (!open_is_cut && !close_generation (self, next_has_begun && !self->is_marked, error))
     return FALSE;
+  self->n_judged_samples = 0;
   if (self->n_whole > 0)
-    self->scanner->set_sample_period (self->scanner,
-                                      go_sample_times_find_period (&self->samples, self->clock.ns_per_tick));
+    tell_sample_period (self);
   if (is_joined)
     {
       g_autofree char *message = go_describe_joined (offset);

@@ -52,11 +52,19 @@ GoRead
 go_batch_read (SlSource *source, guint64 offset, GoBatch *batch, GCancellable *cancellable, GError **error)
 {
   guint8 bytes[GO_MAX_BATCH_HEADER_SIZE + 1];
-  gssize got = sl_source_read (source, offset, bytes, sizeof bytes, cancellable, error);
-  if (got < 0)
-    return GO_READ_FAILED;
+  GoRead result;
+  gssize got = 0, least;
 
-  GoRead result = go_batch_parse (bytes, (gsize) got, offset, batch);
+  /* What follows the header may be yet to be written. */
+  do
+    {
+      if ((got =
+               sl_source_read_some (source, offset, bytes, (gsize) (least = got + 1), sizeof bytes, cancellable, error))
+          < 0)
+        return GO_READ_FAILED;
+      result = go_batch_parse (bytes, (gsize) got, offset, batch);
+    }
+  while (got >= least && (result == GO_READ_CUT || (batch->size > 0 && batch->offset == offset + (guint64) got)));
   if (result != GO_READ_OK || batch->size == 0)
     return result;
 

@@ -227,7 +227,7 @@ const SlFormat sl_go_format = {
       N_ ("No HTTP or gRPC server handled a request in it. Wrap other work in trace.WithRegion(ctx, workloadID, …) "
           "from runtime/trace to see it as a workload."), .unit_title = N_ ("Generations"), .describe_undercount = describe_undercount, },
 .detector = { .probe = probe },
-.decoder = &(const SlFormatDecoder){ .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE), .suffix = ".trace", .translate = translate,
+.decoder = &(const SlFormatDecoder){ .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE), .suffix = ".trace", .join = go_join, .hurry = go_handlers_hurry, .translate = translate,
         .open = open_trace,
         .close = (GDestroyNotify) go_handlers_free, .scan = go_scan, .load_tables = load_tables, .clear_tables = (GDestroyNotify) go_tables_clear, .decode = go_decode, .free_workspace = go_free_workspace, .dispatch = go_dispatch, .dispatch_samples = go_dispatch_samples, .read_stack = read_stack, .write_slice = write_slice, },
 };

@@ -157,7 +157,8 @@ nt_dispatch (const SlDecoderInput *input, SlEventConsumer consumer, gpointer dat
 
       guint32 thread = nt_reader_find_thread (&reader, reader.rows.row.thread);
       Event event = { { &event_class, reader.time, nt_reader_get_place (&reader),
-                        nt_reader_get_thread (&reader, thread)->id, nt_reader_get_stack (&reader), NT_TRACK_THREAD },
+                        nt_reader_get_thread (&reader, thread)->id, nt_reader_get_stack (&reader), NT_TRACK_THREAD,
+                        .file = input->file },
                       &reader,
                       thread,
                       &fields,

@@ -284,6 +284,7 @@ nt_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError
                          .info.offset = first };
   NtWalk walk = { &trace->header, first, cancellable };
 
+  trace->header.offset = scanner->offset;
   tell_facts (&trace->header, scanner);
   for (;;)
     {
@@ -303,5 +304,8 @@ nt_scan (SlSource *source, SlScanner *scanner, GCancellable *cancellable, GError
         }
       if (!add_block (&self, &block, start, walk.offset, error))
         return FALSE;
+      /* The next events may be long in coming. */
+      if (source->is_live && self.last_point != 0 && walk.n_held == 1)
+        close_unit (&self, self.last_point);
     }
 }

@@ -186,38 +186,49 @@ parse_body (const NtHeader *header, SlCursor in, NtBlock *block)
 }
 
 static gboolean
-hold (NtWalk *self, guint64 offset, GError **error)
+hold (NtWalk *self, guint64 offset, gsize least, GError **error)
 {
-  gssize got = sl_source_read (self->header->source, offset, self->held, sizeof self->held, self->cancellable, error);
+  gssize got = sl_source_read_some (self->header->source, offset, self->held, least, sizeof self->held,
+                                    self->cancellable, error);
 
   self->held_offset = offset;
   self->n_held = (gsize) MAX (got, 0);
   return got >= 0;
 }
 
-/* The read that finds a block's last byte also brings the next one's first. */
+/* Returns FALSE if the frame is damaged. */
+static gboolean
+parse_frame (const NtWalk *self, SlCursor *in, NtBlock *block)
+{
+  gsize skipped = (gsize) MIN (self->offset - self->held_offset, self->n_held);
+
+  *in = sl_cursor (self->held + skipped, self->n_held - skipped);
+  *block = (NtBlock){ .kind = NT_BLOCK_END };
+  if (!self->header->is_version_6)
+    return parse_old_frame (in, self->offset, block);
+
+  guint32 frame = (guint32) sl_cursor_fixed (in, 4);
+
+  block->size = frame & 0xffffff;
+  block->frame_size = 4;
+  block->kind = MIN (frame >> 24, NT_BLOCK_UNKNOWN);
+  return TRUE;
+}
+
+/* The read that finds a block's last byte also brings the next one's first, as far as those have been written. */
 NtRead
 nt_walk_next (NtWalk *self, NtBlock *block, GError **error)
 {
-  gboolean is_old = !self->header->is_version_6, is_sound = TRUE;
-  gsize skipped = self->n_held > 0 && self->held_offset + 1 == self->offset ? 1 : 0;
+  gboolean is_old = !self->header->is_version_6, is_sound;
+  SlCursor in;
 
-  if (skipped == 0 && !hold (self, self->offset, error))
+  if ((self->n_held == 0 || self->held_offset + 1 != self->offset) && !hold (self, self->offset, 1, error))
     return NT_READ_FAILED;
-
-  SlCursor in = sl_cursor (self->held + skipped, self->n_held - skipped);
-
-  *block = (NtBlock){ .kind = NT_BLOCK_END };
-  if (is_old)
-    is_sound = parse_old_frame (&in, self->offset, block);
-  else
-    {
-      guint32 frame = (guint32) sl_cursor_fixed (&in, 4);
-
-      block->size = frame & 0xffffff;
-      block->frame_size = 4;
-      block->kind = MIN (frame >> 24, NT_BLOCK_UNKNOWN);
-    }
+  for (gsize least = 0;
+       is_sound = parse_frame (self, &in, block), self->n_held >= least && self->n_held < sizeof self->held
+                                                      && (in.failed || sl_cursor_left (&in) < block->size);)
+    if (!hold (self, self->held_offset, least = self->n_held + 1, error))
+      return NT_READ_FAILED;
   if (in.failed || !is_sound)
     return in.failed ? NT_READ_CUT : NT_READ_DAMAGED;
 
@@ -229,7 +240,7 @@ nt_walk_next (NtWalk *self, NtBlock *block, GError **error)
 
   guint64 end = block->offset + block->size + (has_tag ? 1 : 0);
 
-  if (!hold (self, end - 1, error))
+  if (!hold (self, end - 1, 1, error))
     return NT_READ_FAILED;
   if (self->n_held == 0)
     return NT_READ_CUT;

@@ -41,7 +41,8 @@ typedef struct
   SlSource *source;
   gboolean is_version_6;
   guint64 first_block; /* after the header and the trace block */
-  guint64 sync_ticks;  /* at time 0 */
+  guint64 sync_ticks;  /* at its own time 0 */
+  gint64 offset;       /* of that time, from the scan */
   guint64 frequency;
   gint64 ns_per_tick; /* 0 unless it is a whole number */
   gint64 wall_clock;  /* 0 if unknown */
@@ -63,7 +64,8 @@ nt_header_get_time (const NtHeader *self, guint64 ticks)
 
   if (self->ns_per_tick == 0 || __builtin_mul_overflow (since, self->ns_per_tick, &ns))
     ns = nt_scale_ticks (self, since);
-  return CLAMP (ns, -SL_TIME_MAX, SL_TIME_MAX);
+  ns = CLAMP (ns, -SL_TIME_MAX, SL_TIME_MAX) + self->offset;
+  return MIN (ns, SL_TIME_MAX);
 }
 
 typedef struct

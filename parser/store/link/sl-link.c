@@ -45,7 +45,6 @@ sl_link_new (const SlTrackType *track_types, SlRows *rows, SlLateParents *late_p
   self->rows = rows;
   self->late_parents = late_parents;
   self->corrections = corrections;
-  self->was_covered[TRUE] = TRUE;
   self->lent_callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
   self->diagnostics = diagnostics;
   self->live = g_hash_table_new_full (live_hash, live_equal, g_free, NULL);
@@ -158,13 +157,9 @@ seat_arrivals (SlLink *self, const SlSegment *segment, Arrivals *arrivals)
 static guint32
 fixed_row (SlLink *self, const SlSegment *segment, const SlTrack *track)
 {
-  guint n_rows;
-  const SlRow *rows = sl_rows_peek (self->rows, &n_rows);
+  guint32 row = sl_rows_find (self->rows, track->type, track->id);
 
-  for (guint32 row = SL_MINIMAP_ROW + 1; row < n_rows; row++)
-    if (rows[row].type == track->type && rows[row].first_id == track->id)
-      return row;
-  return add_row (self, segment, track);
+  return row != SL_NONE ? row : add_row (self, segment, track);
 }
 
 /* Tracks */
@@ -308,6 +303,11 @@ sl_link_add (SlLink *self, const SlSegment *segment, gint64 start)
   if (!self->has_begun)
     self->beginning = start;
   self->has_begun = TRUE;
+  if (segment->index == segment->first_index)
+    {
+      self->was_covered[FALSE] = FALSE;
+      self->was_covered[TRUE] = TRUE;
+    }
   self->result = (SlLinked){ 0 };
   SL_VEC_FOREACH (diagnostic, &segment->diagnostics)
     sl_diagnostics_add (self->diagnostics, diagnostic->type, diagnostic->count, diagnostic->first_time);

@@ -96,16 +96,27 @@ add_numbering (SlLostEvents *self, const SlNumbering *numbering, SlDiagnostics *
     join_ranges (self);
 }
 
+static void
+forget_writers (SlLostEvents *self)
+{
+  sl_id_map_clear (&self->by_id);
+  self->writers.len = self->vacant.len = 0;
+}
+
 void
 sl_lost_events_add (SlLostEvents *self, const SlSegment *segment, SlDiagnostics *diagnostics)
 {
+  if (segment->index == segment->first_index)
+    {
+      forget_writers (self);
+      self->has_forgotten = self->has_seen_events = FALSE;
+    }
   SL_VEC_FOREACH (numbering, &segment->numberings)
     if (numbering->type != SL_NUMBERS_FORGET)
       add_numbering (self, numbering, diagnostics);
     else
       {
-        sl_id_map_clear (&self->by_id);
-        self->writers.len = self->vacant.len = 0;
+        forget_writers (self);
         self->has_forgotten = TRUE;
       }
 }

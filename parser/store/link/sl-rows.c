@@ -8,6 +8,9 @@ struct _SlRows
   SlStringPool *groups;
   SlStringPool *titles;
   SlSlots slots; /* in a pool for each group */
+  guint32 subtrace;
+  guint32 first_row; /* of that */
+  const char *file;
 };
 
 SlRows *
@@ -46,16 +49,36 @@ sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_taken)
   return copy;
 }
 
+void
+sl_rows_begin_subtrace (SlRows *self, guint32 subtrace, const char *file)
+{
+  self->subtrace = subtrace;
+  self->first_row = self->rows.len;
+  self->file = file;
+}
+
+guint32
+sl_rows_find (const SlRows *self, guint8 type, guint64 id)
+{
+  for (guint32 row = MAX (self->first_row, SL_MINIMAP_ROW + 1); row < self->rows.len; row++)
+    if (self->rows.at[row].type == type && self->rows.at[row].first_id == id)
+      return row;
+  return SL_NONE;
+}
+
 guint32
 sl_rows_add_group (SlRows *self, const char *name)
 {
-  return sl_string_pool_add (self->groups, name);
+  g_autofree char *whole =
+      self->file != NULL ? g_strjoin (" · ", self->file, name[0] != '\0' ? name : NULL, NULL) : NULL;
+
+  return sl_string_pool_add (self->groups, whole != NULL ? whole : name);
 }
 
 guint32
 sl_rows_add (SlRows *self, guint32 group, guint8 type, guint64 id, gint64 time)
 {
-  *sl_vec_push (&self->rows) = (SlRow){ group, type, id, 1, time };
+  *sl_vec_push (&self->rows) = (SlRow){ group, self->subtrace, type, id, 1, time };
   return self->rows.len - 1;
 }
 

@@ -18,6 +18,7 @@
 typedef struct
 {
   guint32 group; /* a number in the groups' names */
+  guint32 subtrace;
   guint8 type;
   guint64 first_id; /* of its first track */
   guint64 n_tracks;
@@ -33,6 +34,11 @@ void sl_rows_free (SlRows *self);
 
 /* A copy in which every row is a free slot, except those that are not NULL in @taken. */
 SlRows *sl_rows_copy_vacant (const SlRows *self, const gpointer *taken, guint n_taken);
+
+/* The rows that are added from now on are of the next of several traces, and their groups are named after its file. */
+void sl_rows_begin_subtrace (SlRows *self, guint32 subtrace, const char *file);
+/* The row of that trace which a track keeps to itself, or SL_NONE. */
+guint32 sl_rows_find (const SlRows *self, guint8 type, guint64 id);
 
 guint32 sl_rows_add_group (SlRows *self, const char *name);
 /* Returns a new row that no other track will get. */

@@ -13,6 +13,7 @@ struct _SlRowList
 {
   GArray *rows;
   GArray *loads;
+  gint64 *ends; /* by subtrace */
   GStrv groups;
 };
 
@@ -44,6 +45,13 @@ sl_row_list_new (SlLodTree *lod_tree)
   self->loads = sl_lod_tree_dup_loads (lod_tree);
   self->rows = sl_store_dup_rows (sl_lod_tree_get_store (lod_tree), &self->groups);
   g_array_set_size (self->loads, self->rows->len);
+
+  SlStore *store = sl_lod_tree_get_store (lod_tree);
+  guint n_subtraces = sl_store_get_status (store).n_subtraces;
+
+  self->ends = g_new (gint64, n_subtraces);
+  for (guint i = 0; i < n_subtraces; i++)
+    self->ends[i] = n_subtraces > 1 ? sl_store_get_subtrace (store, i).time.to : G_MAXINT64;
   return self;
 }
 
@@ -54,6 +62,7 @@ row_list_clear (gpointer data)
   g_array_unref (self->rows);
   g_array_unref (self->loads);
   g_strfreev (self->groups);
+  g_free (self->ends);
 }
 
 SL_DEFINE_REF_COUNTED (SlRowList, sl_row_list, row_list_clear)
@@ -92,6 +101,12 @@ static const SlRow *
 row_at (const SlLayout *self, guint32 row)
 {
   return &g_array_index (self->list->rows, SlRow, row);
+}
+
+gint64
+sl_layout_get_end (const SlLayout *self, guint32 row)
+{
+  return self->list->ends[row_at (self, row)->subtrace];
 }
 
 const SlRowLoad *
@@ -277,13 +292,15 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   return order != 0 ? order : SL_COMPARE (x, y);
 }
 
-/* Groups of fixed rows come first, in the format's order; then those with regions. */
+/* Within each file, groups of fixed rows come first, in the format's order; then those with regions. */
 static int
 compare_groups (gconstpointer a, gconstpointer b, gpointer data)
 {
   const SlLayout *self = data;
   const SlGroup *x = &self->groups.at[*(const guint32 *) a], *y = &self->groups.at[*(const guint32 *) b];
 
+  if (x->subtrace != y->subtrace)
+    return SL_COMPARE (x->subtrace, y->subtrace);
   if (!x->is_slotted && !y->is_slotted)
     return SL_COMPARE (x, y);
   if (x->is_slotted != y->is_slotted)
@@ -329,6 +346,7 @@ sum_groups (SlLayout *self)
       SlGroup *group = &self->groups.at[row_at (self, *row)->group];
 
       group->n_rows++;
+      group->subtrace = row_at (self, *row)->subtrace;
       group->n_tracks += row_at (self, *row)->n_tracks;
       sl_time_add (&group->running_ns, load->running_ns);
       group->longest_ns = MAX (group->longest_ns, load->longest_ns);

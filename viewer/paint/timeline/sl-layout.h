@@ -57,6 +57,7 @@ typedef struct
 
   /*< private >*/
   gboolean starts_collapsed;
+  guint subtrace;
   gboolean is_placed;
   gboolean is_collapse_chosen;
   guint32 next_line;
@@ -111,6 +112,8 @@ const SlLine *sl_layout_find_line (const SlLayout *self, guint32 group, guint32 
 const SlGroup *sl_layout_get_group (const SlLayout *self, guint32 group);
 /* NULL if there is no such row yet. */
 const SlRow *sl_layout_get_row (const SlLayout *self, guint32 row);
+/* That of the row's file, if there are several. Otherwise no time is later. */
+gint64 sl_layout_get_end (const SlLayout *self, guint32 row);
 const SlRowLoad *sl_layout_get_load (const SlLayout *self, guint32 row);
 const SlTrackType *sl_layout_get_type (const SlLayout *self, guint32 row);
 SlLaneMetrics sl_layout_get_metrics (const SlLayout *self, guint32 row);

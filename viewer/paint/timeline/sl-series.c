@@ -12,13 +12,16 @@ typedef struct
   gint64 time;
   double value;
   gboolean is_exact; /* and not the peak or the mean of a bin */
+  gint64 end;
 } Step;
 
 static void
 add_step (GArray *steps, gint64 time, double value, gboolean is_exact)
 {
-  if (steps->len > 0)
-    time = MAX (time, g_array_index (steps, Step, steps->len - 1).time);
+  Step *last = steps->len > 0 ? &g_array_index (steps, Step, steps->len - 1) : NULL;
+
+  if (last != NULL)
+    time = last->end = MAX (time, last->time);
   g_array_append_vals (steps, &(Step){ time, value, is_exact }, 1);
 }
 
@@ -49,14 +52,11 @@ list_steps (const SlScene *scene, const SlLine *line, int series)
       value = (double) item->value + (is_state_counter ? value : 0);
       add_step (steps, item->level != 0 ? bin.to + 1 : item->start, value, TRUE);
     }
+  if (lane != NULL && steps->len > 0)
+    g_array_index (steps, Step, steps->len - 1).end =
+        MIN (MIN (scene->view_data->time.to, scene->view_data->read_until),
+             MIN (scene->end, sl_layout_get_end (scene->layout, line->row)));
   return steps;
-}
-
-static gint64
-end_of (const SlScene *scene, const GArray *steps, guint i)
-{
-  return i + 1 < steps->len ? g_array_index (steps, Step, i + 1).time
-                            : MIN (MIN (scene->view_data->time.to, scene->view_data->read_until), scene->end);
 }
 
 /* From the bottom of the plot to its top. It always has 0. */
@@ -71,7 +71,7 @@ widen_scale (Scale *scale, const SlScene *scene, const GArray *steps)
   for (guint i = 0; i < steps->len; i++)
     {
       const Step *step = &g_array_index (steps, Step, i);
-      if (end_of (scene, steps, i) > MAX (step->time, scene->view.from) && step->time <= scene->view.to)
+      if (g_array_index (steps, Step, i).end > MAX (step->time, scene->view.from) && step->time <= scene->view.to)
         *scale = (Scale){ MIN (scale->low, floor (step->value)), MAX (scale->high, ceil (step->value)) };
     }
 }
@@ -91,7 +91,7 @@ paint_steps (SlCanvas *canvas, const SlScene *scene, const GArray *steps, SlBox 
   for (guint i = 0; i < steps->len; i++)
     {
       const Step *step = &g_array_index (steps, Step, i);
-      gint64 end = end_of (scene, steps, i);
+      gint64 end = g_array_index (steps, Step, i).end;
       double right = MIN (sl_scene_get_x (scene, end) - box.x, n_columns);
       for (int x = (int) MAX (sl_scene_get_x (scene, step->time) - box.x, 0); end > step->time && x < right; x++)
         heights[x] = MAX (heights[x],
@@ -209,7 +209,7 @@ sl_series_describe (const SlScene *scene, const SlLine *line, double x)
       for (guint i = 0; i < steps->len; i++)
         {
           const Step *step = &g_array_index (steps, Step, i);
-          if (step->time <= time && time < end_of (scene, steps, i))
+          if (step->time <= time && time < g_array_index (steps, Step, i).end)
             {
               g_autofree char *value = format_value (scene, line, step->value, step->is_exact, 15);
               g_autofree char *title =

@@ -120,6 +120,11 @@ paint_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line)
   double end = NAME_X
                + sl_canvas_text_within (canvas, name, SL_TEXT_NORMAL | (is_selected ? SL_TEXT_BOLD : 0), palette->text,
                                         NAME_X, middle, gutter - NAME_X - 6);
+  gint64 read_until = scene->view_data != NULL ? scene->view_data->read_until : 0;
+
+  /* A state that is still open is not yet counted, and may be nearly all of the time. */
+  if (read_until < SL_TIME_MAX && load->stated_ns < read_until / 10 * 9)
+    return;
   if (load->stated_ns == 0 || sl_layout_get_type (scene->layout, line->row)->has_events)
     return;
 

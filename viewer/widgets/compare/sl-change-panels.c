@@ -180,6 +180,11 @@ on_explained (SlChangePanels *self)
 static void
 ask (SlChangePanels *self)
 {
+  gboolean is_live = FALSE;
+
+  for (guint side = 0; is_of_spans (self) && side < 2; side++)
+    is_live |= sl_session_peek (sl_session_get_side (self->session, side))->state == SL_FOLLOWING;
+  sl_explanation_loader_follow (self->loader, is_live ? SL_ANY_FRONTIER : 0);
   if (!is_of_spans (self) || self->row == NULL
       || ((const SlStatsRow *) self->row->sides[self->row->sides[0] == NULL])->is_rest)
     sl_loader_load (self->loader, NULL);

@@ -34,7 +34,8 @@ sl_side_question_new (SlSession *owner, guint side)
                           sl_side_question_choose_value (owner, session),
                           g_strdupv ((GStrv) sl_session_get_further_runs (session)),
                           *sl_document_get_options (session->document),
-                          values->shows_firmware };
+                          values->shows_firmware,
+                          sl_session_peek (session)->state == SL_FOLLOWING };
 
   self.query->starts = self.window;
   if (values->boot_end != 0)
@@ -54,7 +55,7 @@ gboolean
 sl_side_question_equal (const SlSideQuestion *a, const SlSideQuestion *b)
 {
   return a->store == b->store && a->value == b->value && sl_range_equal (a->window, b->window)
-         && a->shows_firmware == b->shows_firmware && sl_query_equal (a->query, b->query)
+         && a->shows_firmware == b->shows_firmware && a->is_live == b->is_live && sl_query_equal (a->query, b->query)
          && g_strv_equal ((const char *const *) a->further_runs, (const char *const *) b->further_runs);
 }
 

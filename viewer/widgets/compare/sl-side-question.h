@@ -18,6 +18,7 @@ typedef struct
   GStrv further_runs;
   SlStoreOptions options;
   gboolean shows_firmware;
+  gboolean is_live; /* it is asked again when its trace has ended */
 } SlSideQuestion;
 
 /* The side's document must have been read. */

@@ -39,7 +39,7 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
 {
   Counting *counting = data;
 
-  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather, counting->callback });
+  SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather, counting->callback, .follows = TRUE });
   gboolean is_done = sl_pass_run_with (&base, &counting->reducer, 1, counting->store, cancellable, error);
 
   gather (counting);

@@ -61,7 +61,7 @@ offer_label (SlFlameControls *self, const char *key)
 {
   g_autofree char *id = g_strconcat ("label:", key, NULL), *title = g_strdup_printf (_ ("Label “%s”"), key);
 
-  if (key[0] != '\0')
+  if (key[0] != '\0' && !g_str_equal (key, SL_FILE_LABEL))
     offer (&self->choices[SPLIT], id, title);
 }
 
@@ -282,6 +282,8 @@ add_choices (SlFlameControls *self)
     offer (&self->choices[SPLIT], "workload", _ ("Workload"));
   if (profile == NULL)
     offer (&self->choices[SPLIT], "track", _ ("Track"));
+  if (sl_store_get_status (store).n_subtraces > 1 || (profile != NULL && sl_store_get_status (store).n_combined > 0))
+    offer (&self->choices[SPLIT], SL_SPLIT_BY_FILE, _ ("File"));
   for (const SlValue *value = sl_store_get_values (store); value->id != NULL; value++)
     if (value->topic != SL_TOPIC_NONE)
       offer (&self->choices[SPLIT], SL_SPLIT_BY_TYPE, _ ("Type Allocated or Thrown"));

@@ -27,6 +27,7 @@ struct _SlFlameView
   SlFlameChoice asked; /* of the job */
   const char *asked_search;
   SlFlameAnswer *answer; /* the last, which is dimmed while other stacks are gathered; or NULL */
+  gboolean is_outdated;  /* it is that of another question, and not just of a shorter trace */
   char *error;
 
   GtkBox *graph_box, *breadcrumbs;
@@ -50,7 +51,7 @@ get_choice (SlFlameView *self)
 static gboolean
 is_current (SlFlameView *self)
 {
-  return self->answer != NULL && self->answer->gathered == sl_stack_loader_get (self->loader);
+  return self->answer != NULL && !self->is_outdated && sl_stack_loader_get (self->loader) != NULL;
 }
 
 gboolean
@@ -161,7 +162,11 @@ show_words (SlFlameView *self, const SlFlameAnswer *answer)
   gtk_label_set_text (GTK_LABEL (self->notes), notes->str);
   g_object_set (self->notes_button, "label", count, "visible", n_notes > 0, NULL);
   sl_label_set (self->title, sl_value_has_functions (answer->stacks->value) ? _ ("Functions") : _ ("Names"));
-  sl_label_set (self->meaning, answer->stacks->weights.len > 0 ? meaning : "");
+  guint frontier = sl_loader_get_frontier (self->loader);
+  g_autofree char *until = frontier > 0 ? sl_describe_frontier (answer->stacks->store, frontier) : NULL;
+  g_autofree char *dated = until != NULL ? g_strconcat (until, " · ", meaning, NULL) : NULL;
+
+  sl_label_set (self->meaning, answer->stacks->weights.len == 0 ? "" : dated != NULL ? dated : meaning);
   show_matched (self, matched);
 }
 
@@ -179,6 +184,7 @@ on_answered (gpointer owner, gpointer data, const GError *error)
   else
     {
       self->answer = sl_flame_answer_ref (answer);
+      self->is_outdated = FALSE;
       if (old == NULL || old->functions != answer->functions)
         sl_top_table_set_rows (self->table, answer->stacks, answer->functions, NULL);
       sl_table_view_select_key (SL_TABLE_VIEW (self->table), get_choice (self).function);
@@ -196,6 +202,7 @@ ask (SlFlameView *self)
   SlFilter *filter = sl_searcher_peek (self->session->searcher)->filter;
   SlStacks *stacks = sl_stack_loader_get (self->loader);
 
+  self->is_outdated |= stacks == NULL;
   self->asked = get_choice (self);
   self->asked_search = sl_view_state_peek (self->session->view)->search;
   sl_job_cancel (&self->job);

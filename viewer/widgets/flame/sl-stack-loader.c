@@ -17,6 +17,7 @@ typedef struct
   SlStore *store;
   SlRule *rule; /* of the split, or NULL */
   const SlValue *default_value;
+  SlReducer *reducer; /* with what has been read of a trace that is followed; or NULL */
   SlStacks *stacks;
 } Request;
 
@@ -37,6 +38,7 @@ request_clear (gpointer data)
   Request *self = data;
 
   g_clear_pointer (&self->stacks, sl_stacks_unref);
+  g_clear_pointer (&self->reducer, sl_reducer_free);
   g_clear_pointer (&self->rule, sl_rule_unref);
   sl_store_unref (self->store);
 }
@@ -52,7 +54,19 @@ answer (gpointer data, SlJobRun *run, const SlPass *base, GCancellable *cancella
   query.may_be_early = !sl_range_equal (query.window, SL_RANGE_ALL);
   if (query.value == NULL)
     return (self->default_value = sl_value_choose_default (self->store, cancellable, error)) != NULL;
-  return (self->stacks = sl_stacks_gather (self->store, &query, base, cancellable, error)) != NULL;
+  return (self->stacks = sl_stacks_gather_more (self->store, &query, base->n_segments > 0 ? &self->reducer : NULL, base,
+                                                cancellable, error))
+         != NULL;
+}
+
+static gpointer
+renew (SlLoader *loader, gpointer data, gboolean has_ended)
+{
+  Request *old = data;
+  Request request = { old->question, sl_store_ref (old->store), old->rule != NULL ? sl_rule_ref (old->rule) : NULL,
+                      .reducer = has_ended ? NULL : g_steal_pointer (&old->reducer) };
+
+  return g_atomic_rc_box_dup (sizeof request, &request);
 }
 
 /* Without regions there is no wall time to share out, but there may be waits. */
@@ -103,6 +117,7 @@ make_question (SlStackLoader *self)
       question.query.splits_by_type =
           g_strcmp0 (question.split, SL_SPLIT_BY_TYPE) == 0 && value->topic != SL_TOPIC_NONE;
       question.query.splits_by_library = g_strcmp0 (question.split, SL_SPLIT_BY_LIBRARY) == 0 && value->has_libraries;
+      question.query.splits_by_file = g_strcmp0 (question.split, SL_SPLIT_BY_FILE) == 0;
       question.query.track = values->flame.track;
       question.query.block_rate =
           sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? values->flame.block_rate : 0;
@@ -132,6 +147,7 @@ ask (SlStackLoader *self)
 
   const Request *last = sl_loader_get_request (self);
 
+  sl_loader_follow (self, sl_session_peek (self->session)->frontier);
   if (last != NULL && questions_equal (&question, &last->question))
     return;
 
@@ -201,6 +217,7 @@ sl_stack_loader_class_init (SlStackLoaderClass *klass)
   SL_LOADER_CLASS (klass)->answer = answer;
   SL_LOADER_CLASS (klass)->clear_request = request_clear;
   SL_LOADER_CLASS (klass)->changed = take_default_value;
+  SL_LOADER_CLASS (klass)->renew = renew;
 }
 
 static void

@@ -9,7 +9,8 @@ typedef struct
 {
   SlStore *store;
   SlQuery *query;
-  guint n_segments; /* or 0 for all */
+  guint n_segments;         /* or 0 for all */
+  SlOverviewReader *reader; /* of a trace that is followed, or NULL */
   SlOverview *overview;
 } Request;
 
@@ -28,6 +29,7 @@ request_clear (gpointer data)
   Request *self = data;
 
   g_clear_pointer (&self->overview, sl_overview_unref);
+  g_clear_pointer (&self->reader, sl_overview_reader_free);
   sl_query_unref (self->query);
   sl_store_unref (self->store);
 }
@@ -44,8 +46,23 @@ answer (gpointer data, SlJobRun *run, const SlPass *base, GCancellable *cancella
   Request *self = data;
   SlPass pass = *base;
 
+  if (base->n_segments > 0)
+    {
+      self->reader = self->reader != NULL ? self->reader : sl_overview_reader_new (self->store, self->query);
+      return (self->overview = sl_overview_reader_read (self->reader, base, cancellable, error)) != NULL;
+    }
   pass.n_segments = self->n_segments;
   return (self->overview = sl_overview_compute (self->store, self->query, &pass, cancellable, error)) != NULL;
+}
+
+static gpointer
+renew (SlLoader *loader, gpointer data, gboolean has_ended)
+{
+  Request *old = data;
+  Request request = { sl_store_ref (old->store), sl_query_ref (old->query), 0,
+                      has_ended ? NULL : g_steal_pointer (&old->reader) };
+
+  return g_atomic_rc_box_dup (sizeof request, &request);
 }
 
 static SlQuery *
@@ -67,8 +84,8 @@ choose_length (SlOverviewLoader *self)
   const SlDocumentState *known = sl_session_peek (self->session);
   guint n_read = sl_lod_tree_get_length (known->lod_tree), length = 1;
 
-  if (known->state == SL_READ_ALL || known->boot != NULL
-      || !sl_range_is_empty (sl_view_state_peek (self->session->view)->range))
+  if (known->state == SL_READ_ALL || known->state == SL_FOLLOWING || known->status.n_subtraces > 1
+      || known->boot != NULL || !sl_range_is_empty (sl_view_state_peek (self->session->view)->range))
     return 0;
   if (known->state == SL_READ_STOPPED)
     return MAX (n_read, 1);
@@ -93,6 +110,7 @@ ask (SlOverviewLoader *self)
   g_autoptr (SlQuery) query = dup_query (self);
   guint n_segments = choose_length (self);
 
+  sl_loader_follow (self, sl_session_peek (self->session)->frontier);
   if (last != NULL && sl_query_equal (query, last->query)
       && (last->n_segments == 0 || (n_segments != 0 && n_segments <= last->n_segments)))
     return;
@@ -154,6 +172,7 @@ sl_overview_loader_class_init (SlOverviewLoaderClass *klass)
   SL_LOADER_CLASS (klass)->answer = answer;
   SL_LOADER_CLASS (klass)->clear_request = request_clear;
   SL_LOADER_CLASS (klass)->changed = keep_answer;
+  SL_LOADER_CLASS (klass)->renew = renew;
 }
 
 static void

@@ -317,11 +317,11 @@ sl_phases_table_new (SlSession *session)
 
 /* Go's are all alike. */
 GtkWidget *
-sl_collections_table_new (const SlOverview *overview)
+sl_collections_table_new (const SlRuntime *runtime)
 {
-  const SlSums *counts = &overview->collections;
+  const SlSums *counts = &runtime->collections;
 
-  if (!isnan (overview->figures.at[SL_FIGURE_PROCESSORS]) || !(overview->figures.at[SL_FIGURE_COLLECTIONS] > 0))
+  if (!isnan (runtime->figures.at[SL_FIGURE_PROCESSORS]) || !(runtime->figures.at[SL_FIGURE_COLLECTIONS] > 0))
     return NULL;
 
   Table table = table_new (_ ("Collections"));
@@ -336,9 +336,9 @@ sl_collections_table_new (const SlOverview *overview)
 }
 
 GtkWidget *
-sl_figures_table_new (SlSession *session, const SlOverview *overview)
+sl_figures_table_new (SlSession *session, const SlRuntime *runtime)
 {
-  const SlRuntimeFigures *figures = &overview->figures;
+  const SlRuntimeFigures *figures = &runtime->figures;
 
   if (isnan (figures->at[SL_FIGURE_COLLECTIONS]))
     return NULL;

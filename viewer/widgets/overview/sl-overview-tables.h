@@ -11,5 +11,5 @@ GtkWidget *sl_requests_table_new (SlSession *session, SlOverview *overview);
 /* Of the greatest groups of @stacks if they are split, and else of their functions. @stacks may be NULL. */
 GtkWidget *sl_heaviest_table_new (SlSession *session, SlStacks *stacks);
 GtkWidget *sl_phases_table_new (SlSession *session);
-GtkWidget *sl_collections_table_new (const SlOverview *overview);
-GtkWidget *sl_figures_table_new (SlSession *session, const SlOverview *overview);
+GtkWidget *sl_collections_table_new (const SlRuntime *runtime);
+GtkWidget *sl_figures_table_new (SlSession *session, const SlRuntime *runtime);

@@ -27,6 +27,7 @@ struct _SlOverviewView
   guint begin_id;
 
   GtkBox *answers;
+  GtkDropDown *files; /* whose runtime is shown; NULL unless there are several */
   GtkWidget *controls, *count, *remark, *copy_button;
   /* These are among the answers, or NULL. */
   SlFindingRow *expanded;
@@ -34,6 +35,18 @@ struct _SlOverviewView
 };
 
 G_DEFINE_FINAL_TYPE (SlOverviewView, sl_overview_view, ADW_TYPE_BIN)
+
+static const SlRuntime *
+get_runtime (SlOverviewView *self)
+{
+  GtkStringObject *file = self->files != NULL ? gtk_drop_down_get_selected_item (self->files) : NULL;
+  SlStore *store = sl_session_get_store (self->session);
+
+  SL_VEC_FOREACH (runtime, &self->shown->runtimes)
+    if (file != NULL && runtime->file == sl_store_get_subtrace (store, gtk_drop_down_get_selected (self->files)).name)
+      return runtime;
+  return self->shown->runtimes.at;
+}
 
 /* Findings */
 
@@ -45,8 +58,12 @@ expand (SlOverviewView *self, SlFindingRow *row)
   self->expanded = row;
   if (self->expanded != NULL)
     sl_finding_row_expand (row, TRUE);
+  const SlFinding *finding = row != NULL ? sl_finding_row_get_finding (row) : NULL;
+
   if (self->chart != NULL)
-    sl_runtime_chart_shade (self->chart, self->expanded != NULL ? sl_finding_row_get_finding (row) : NULL);
+    sl_runtime_chart_shade (
+        self->chart,
+        finding != NULL && (finding->file == NULL || finding->file == get_runtime (self)->file) ? finding : NULL);
 }
 
 static void
@@ -72,7 +89,8 @@ findings_new (SlOverviewView *self, const SlFinding *before)
       SlFindingRow *row = sl_finding_row_new (self->session, self->shown, finding);
 
       if (i == 0
-          || (before != NULL && finding->key == before->key && g_strcmp0 (finding->culprit, before->culprit) == 0))
+          || (before != NULL && finding->key == before->key && finding->file == before->file
+              && g_strcmp0 (finding->culprit, before->culprit) == 0))
         chosen = row;
       g_signal_connect_object (row, "toggled", G_CALLBACK (toggle), self, G_CONNECT_SWAPPED);
       gtk_box_append (panel, GTK_WIDGET (row));
@@ -101,7 +119,9 @@ arrange_beside_plots (GtkWidget *line, gboolean is_narrow)
 static GtkWidget *
 plots_new (SlOverviewView *self, GtkWidget *table, GtkWidget *figures)
 {
-  SlPanel panel = sl_panel_new (_ ("Over time"), GTK_WIDGET (self->chart));
+  const char *file = get_runtime (self)->file;
+  g_autofree char *title = file != NULL ? g_strdup_printf (_ ("Over time in %s"), file) : g_strdup (_ ("Over time"));
+  SlPanel panel = sl_panel_new (title, GTK_WIDGET (self->chart));
 
   sl_label_set (panel.remark, _ ("Drag to choose a range"));
   if (table == NULL && figures == NULL)
@@ -127,7 +147,7 @@ toggle_counters (SlOverviewView *self, GtkWidget *link)
 static void
 add_counters (SlOverviewView *self)
 {
-  GtkWidget *chart = GTK_WIDGET (sl_runtime_chart_new (self->session->view, self->shown, TRUE));
+  GtkWidget *chart = GTK_WIDGET (sl_runtime_chart_new (self->session->view, self->shown, get_runtime (self), TRUE));
 
   if (chart == NULL)
     return;
@@ -148,13 +168,14 @@ static void
 add_tables (SlOverviewView *self, GtkWidget *heaviest)
 {
   SlOverview *overview = self->shown;
+  const SlRuntime *runtime = get_runtime (self);
   GtkWidget *tables[] = { sl_phases_table_new (self->session),
                           sl_requests_table_new (self->session, overview),
                           heaviest,
-                          sl_heaviest_table_new (self->session, overview->allocations),
-                          sl_heaviest_table_new (self->session, overview->exceptions),
-                          sl_collections_table_new (overview) };
-  GtkWidget *figures = sl_figures_table_new (self->session, overview), *first = NULL;
+                          sl_heaviest_table_new (self->session, runtime->allocations),
+                          sl_heaviest_table_new (self->session, runtime->exceptions),
+                          sl_collections_table_new (runtime) };
+  GtkWidget *figures = sl_figures_table_new (self->session, runtime), *first = NULL;
   GtkWidget *line = g_object_new (GTK_TYPE_BOX, "spacing", 12, "homogeneous", TRUE, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
@@ -189,7 +210,7 @@ rebuild (SlOverviewView *self)
       sl_box_add (self->answers, heaviest, NULL);
       return;
     }
-  self->chart = sl_runtime_chart_new (self->session->view, overview, FALSE);
+  self->chart = sl_runtime_chart_new (self->session->view, overview, get_runtime (self), FALSE);
   gtk_box_append (self->answers, findings_new (self, before));
   add_tables (self, heaviest);
   add_counters (self);
@@ -256,6 +277,19 @@ begin_loading (gpointer data)
   sl_document_note_painted (self->session->document);
 }
 
+static GtkWidget *
+file_chooser_new (SlOverviewView *self)
+{
+  GtkWidget *label = sl_label_new (_ ("Runtime of"), "secondary");
+  g_auto (GStrv) names = sl_document_dup_file_names (self->session->document);
+
+  self->files =
+      GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (gtk_string_list_new ((const char *const *) names)), NULL));
+  gtk_label_set_mnemonic_widget (GTK_LABEL (label), GTK_WIDGET (self->files));
+  g_signal_connect_object (self->files, "notify::selected", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
+  return sl_box_add (sl_hbox_new (4, NULL), label, self->files, NULL);
+}
+
 GtkWidget *
 sl_overview_view_new (SlSession *session)
 {
@@ -276,7 +310,10 @@ sl_overview_view_new (SlSession *session)
     return GTK_WIDGET (self);
 
   sl_box_add (self->controls, self->count = sl_label_new (_ ("Looking for problems"), "section-title"),
-              self->remark = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END),
+              self->remark = sl_cell_label_new ("secondary", PANGO_ELLIPSIZE_END), NULL);
+  if (sl_session_peek (session)->status.n_subtraces > 1)
+    sl_box_add (self->controls, file_chooser_new (self), NULL);
+  sl_box_add (self->controls,
               self->copy_button = sl_button_new (_ ("Copy as Markdown"), G_CALLBACK (copy_report), self), NULL);
   gtk_widget_set_sensitive (self->copy_button, FALSE);
   return GTK_WIDGET (self);

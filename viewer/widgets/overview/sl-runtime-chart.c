@@ -97,9 +97,9 @@ describe (const SlRuntimeScene *scene)
 }
 
 SlRuntimeChart *
-sl_runtime_chart_new (SlViewState *view, SlOverview *overview, gboolean of_counters)
+sl_runtime_chart_new (SlViewState *view, SlOverview *overview, const SlRuntime *runtime, gboolean of_counters)
 {
-  SlRuntimeScene scene = { &overview->plots, of_counters, .pointer = -1, .swept = SL_RANGE_EMPTY };
+  SlRuntimeScene scene = { &runtime->plots, of_counters, .pointer = -1, .swept = SL_RANGE_EMPTY };
 
   if (sl_runtime_scene_count (&scene) == 0)
     return NULL;

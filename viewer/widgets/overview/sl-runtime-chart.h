@@ -10,7 +10,8 @@
 G_DECLARE_FINAL_TYPE (SlRuntimeChart, sl_runtime_chart, SL, RUNTIME_CHART, SlChart)
 
 /* Of the program's counters, or of all the other plots. Returns NULL if there are none. */
-SlRuntimeChart *sl_runtime_chart_new (SlViewState *view, SlOverview *overview, gboolean of_counters);
+SlRuntimeChart *sl_runtime_chart_new (SlViewState *view, SlOverview *overview, const SlRuntime *runtime,
+                                      gboolean of_counters);
 
 /* @finding is the overview's, or NULL. */
 void sl_runtime_chart_shade (SlRuntimeChart *self, const SlFinding *finding);

@@ -7,6 +7,7 @@
 #include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
 
+#define MOST_NAMED_FILES 4
 #define MOST_PROCESSES 100
 
 struct _SlTraceFacts
@@ -48,7 +49,9 @@ summarize (SlTraceFacts *self)
       status->wall_clock != 0 ? g_date_time_new_from_unix_local (status->wall_clock / 1000000000) : NULL;
   g_autofree char *recorded = start != NULL ? g_date_time_format (start, "%F %T %Z") : NULL;
 
-  for (guint i = 0; i < inputs->len; i++)
+  if (inputs->len > MOST_NAMED_FILES)
+    add_summary_fact (facts, _ ("Files"), sl_humanize_count (inputs->len).text);
+  for (guint i = 0; i < inputs->len && inputs->len <= MOST_NAMED_FILES; i++)
     add_summary_fact (facts, _ ("File"), sl_input_get_name (inputs->pdata[i]));
   add_summary_fact (facts, _ ("Format"), title);
   if (recorded != NULL)
@@ -63,6 +66,9 @@ summarize (SlTraceFacts *self)
     add_summary_fact (facts, _ (format->texts.unit_title), sl_humanize_count (status->n_units).text);
   if (profile == NULL)
     add_summary_fact (facts, _ ("Tracks"), tracks[0] != '\0' ? tracks : sl_humanize_count (status->n_tracks).text);
+  if (sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION) > 0)
+    add_summary_fact (facts, _ ("Spans"),
+                      sl_humanize_count (sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION)).text);
   add_summary_fact (facts, _ ("Warnings"), n_warnings > 0 ? sl_humanize_count (n_warnings).text : _ ("None"));
   adw_bin_set_child (self->summary, facts);
   sl_label_set (self->remark, known->state != SL_READ_ALL ? _ ("as far as it has been read") : "");
@@ -100,8 +106,16 @@ add_trace (SlTraceFacts *self, SlStore *store, const SlStoreStatus *status)
   if (sl_store_get_profile (store) == NULL)
     add_fact (&section, _ ("Time"), _ ("From %s to %s"), sl_humanize_instant (status->time.from, 1000).text,
               sl_humanize_instant (status->time.to, 1000).text);
-  if (sl_symbols_count (sl_store_get_symbols (store)) > 0)
-    add_fact (&section, _ ("Symbols"), "%s", sl_humanize_count (sl_symbols_count (sl_store_get_symbols (store))).text);
+  if (status->n_subtraces == 1 && status->n_segments > 0 && sl_symbols_count (sl_store_get_symbols (store, 0)) > 0)
+    add_fact (&section, _ ("Symbols"), "%s",
+              sl_humanize_count (sl_symbols_count (sl_store_get_symbols (store, 0))).text);
+  for (guint i = 0; status->n_subtraces > 1 && sl_store_get_profile (store) == NULL && i < status->n_subtraces; i++)
+    {
+      SlSubtrace file = sl_store_get_subtrace (store, i);
+
+      add_fact (&section, file.name, _ ("Begins at %s, and lasts %s"), sl_humanize_duration (file.offset).text,
+                sl_humanize_duration (sl_subtrace_get_duration (&file)).text);
+    }
   for (char **fact = facts; *fact != NULL; fact += 2)
     add_fact (&section, fact[0], "%s", fact[1]);
 }
@@ -140,7 +154,9 @@ add_processes (SlTraceFacts *self, SlStore *store)
         continue;
 
       const SlGroup *group = sl_layout_get_group (layout, row->group);
-      const char *name = sl_symbols_find_process (sl_store_get_symbols (store), (guint32) (row->first_id >> 32));
+      const char *name = sl_symbols_find_process (
+          sl_store_get_symbols (store, sl_store_get_subtrace (store, row->subtrace).first_segment),
+          (guint32) (row->first_id >> 32));
 
       if (section.grid == NULL)
         section = add_panel (self, _ ("Processes"));

@@ -67,7 +67,7 @@ sl_search_entry_share (GtkSearchEntry *entry, SlSession *session)
 /* The bar */
 
 static char *
-describe_matches (const SlSearchResults *found)
+describe_matches (const SlSearchResults *found, SlStore *store)
 {
   guint64 count = found->search != NULL ? found->search->count : 0;
   g_autofree char *tally =
@@ -77,8 +77,14 @@ describe_matches (const SlSearchResults *found)
           : g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s match", "%s matches", count),
                              sl_humanize_count (count).text);
 
+  g_autofree char *until = found->frontier > 0 ? sl_describe_frontier (store, found->frontier) : NULL;
+
+  if (until != NULL)
+    return g_strjoin (" · ", tally, until, NULL);
+  if (found->is_done && count == 0)
+    return g_strdup (found->n_events > 0 ? _ ("Only events match") : _ ("No span matches"));
   if (found->is_done)
-    return count > 0 ? g_steal_pointer (&tally) : g_strdup (_ ("No span matches"));
+    return g_steal_pointer (&tally);
   return found->fraction >= 0
              ? g_strdup_printf (_ ("%s so far · %d%% searched"), tally, (int) MIN (found->fraction * 100, 99))
              : g_strdup_printf (_ ("%s so far"), tally);
@@ -95,7 +101,7 @@ describe (SlSearchBar *self)
   if (found->filter == NULL)
     return g_strdup (_ ("text, /regex/, dur>5ms, workload:X, track:X, KEY=VALUE, kind:wait"));
   if (page == SL_PAGE_TIMELINE)
-    return describe_matches (found);
+    return describe_matches (found, sl_session_get_store (self->session));
   if (page == SL_PAGE_EVENTS)
     return g_strdup (sl_filter_is_for_spans (found->filter) ? _ ("Only spans have dur, workload:, kind: and task:")
                                                             : _ ("Only events that match are listed"));

@@ -15,6 +15,7 @@ struct _SlNotice
   GtkWidget *more_label;
   GtkWidget *resume_button;
   GtkWidget *rate_button;
+  GtkWidget *follow_button;
 };
 
 G_DEFINE_FINAL_TYPE (SlNotice, sl_notice, ADW_TYPE_BIN)
@@ -68,11 +69,18 @@ update (SlNotice *self)
   g_autofree char *stop = g_strdup_printf (_ ("Reading stopped before the end, so the figures may be partial. %s"),
                                            known->error != NULL ? known->error : "");
   guint n_warnings = g_strv_length (known->warnings), n_grave = n_warnings - known->status.n_routine_warnings;
-  guint n_shown = !is_stopped && n_grave > 0 ? 1 : 0;
+  guint n_shown = !is_stopped && !known->has_grown && n_grave > 0 ? 1 : 0;
   g_autofree char *more = join_warnings (known, n_shown);
   g_autofree char *more_title = g_strdup_printf (_ ("%u More"), n_warnings - n_shown);
 
-  if (known->status.guesses_rate && !is_stopped)
+  gboolean can_follow = sl_store_can_follow (sl_document_get_store (self->document));
+
+  gtk_widget_set_visible (self->follow_button, known->has_grown);
+  g_object_set (self->follow_button, "label", can_follow ? _ ("_Follow") : _ ("_Reload"), "action-name",
+                can_follow ? "win.follow" : "win.reload", NULL);
+  if (known->has_grown)
+    sl_label_set (self->label, _ ("The file has grown since it was read. What is shown here lacks the new part."));
+  else if (known->status.guesses_rate && !is_stopped)
     gtk_label_set_markup (GTK_LABEL (self->label),
                           _ ("<b>Tick rate unknown</b>  Times assume 1 GHz. Proportions are right."));
   else if (is_stopped || n_grave > 0)
@@ -82,7 +90,7 @@ update (SlNotice *self)
   gtk_menu_button_set_label (GTK_MENU_BUTTON (self->more_button), more_title);
   gtk_widget_set_visible (self->more_button, n_grave > n_shown);
   gtk_widget_set_visible (self->resume_button, is_stopped && known->error == NULL);
-  gtk_revealer_set_reveal_child (self->revealer, is_stopped || n_grave > 0);
+  gtk_revealer_set_reveal_child (self->revealer, is_stopped || known->has_grown || n_grave > 0);
 }
 
 GtkWidget *
@@ -115,8 +123,9 @@ sl_notice_init (SlNotice *self)
   self->rate_button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Set Tick Rate…"), "action-name", "win.set-tick-rate",
                                     "valign", GTK_ALIGN_CENTER, NULL);
   self->resume_button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Read the Rest"), "valign", GTK_ALIGN_CENTER, NULL);
+  self->follow_button = g_object_new (GTK_TYPE_BUTTON, "use-underline", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   sl_box_add (box, gtk_image_new_from_icon_name ("dialog-warning-symbolic"), self->label, self->more_button,
-              self->rate_button, self->resume_button, NULL);
+              self->rate_button, self->resume_button, self->follow_button, NULL);
   self->revealer = g_object_new (GTK_TYPE_REVEALER, "child", box, NULL);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->revealer));
 }

@@ -16,6 +16,7 @@
 #include "widgets/overview/sl-overview-view.h"
 #include "widgets/search/sl-match-list.h"
 #include "widgets/search/sl-search-bar.h"
+#include "widgets/shell/sl-follow-chip.h"
 #include "widgets/shell/sl-notice.h"
 #include "widgets/timeline/sl-longest-list.h"
 #include "widgets/timeline/sl-mark-list.h"
@@ -106,21 +107,16 @@ describe_trace (SlTraceView *self)
     return n_files > 1 ? g_strdup_printf (_ ("%s · %u files"), sl_store_get_title (store), n_files)
                        : g_strdup_printf ("%s · %s", sl_store_get_title (store),
                                           sl_humanize_duration (known->boot->time.to - known->boot->time.from).text);
-  guint64 n_regions = sl_lod_tree_count_spans (known->lod_tree, SL_KIND_REGION);
-  g_autofree char *extent = NULL;
+  gboolean is_whole = sl_lod_tree_get_length (known->lod_tree) == known->status.n_segments && known->status.is_scanned;
+  g_autofree char *what =
+      known->status.n_subtraces > 1
+          ? g_strdup_printf (_ ("%u files"), known->status.n_subtraces)
+          : g_strstrip (g_strjoin (" ", sl_store_get_format (store)->texts.title, sl_store_get_version (store), NULL));
+  g_autofree char *extent = is_whole || known->state == SL_FOLLOWING
+                                ? g_strdup (sl_humanize_duration (known->status.time.to - known->status.time.from).text)
+                                : sl_describe_progress (known->fraction, _ ("partly read"));
 
-  if (sl_lod_tree_get_length (known->lod_tree) == known->status.n_segments && known->status.is_scanned)
-    extent = n_regions > 0
-                 ? g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s · %s region", "%s · %s regions", n_regions),
-                                    sl_humanize_duration (known->status.time.to - known->status.time.from).text,
-                                    sl_humanize_brief (n_regions).text)
-                 : g_strdup (sl_humanize_duration (known->status.time.to - known->status.time.from).text);
-  else
-    extent = sl_describe_progress (known->fraction, _ ("partly read"));
-
-  if (sl_store_get_version (store)[0] == '\0')
-    return g_strdup_printf ("%s · %s", sl_store_get_format (store)->texts.title, extent);
-  return g_strdup_printf ("%s %s · %s", sl_store_get_format (store)->texts.title, sl_store_get_version (store), extent);
+  return g_strjoin (" · ", what, extent, NULL);
 }
 
 static void
@@ -129,9 +125,15 @@ show_progress (SlTraceView *self)
   const SlDocumentState *known = sl_session_peek (self->session);
   gboolean is_reading = known->state == SL_READING;
   g_autofree char *facts = describe_trace (self);
+  const char *stop = sl_document_is_recording (self->session->document) ? _ ("Stop Recording")
+                     : is_reading                                       ? _ ("Cancel Reading")
+                                                                        : _ ("Stop Following");
+
   gtk_label_set_text (GTK_LABEL (self->facts), facts);
   gtk_widget_set_tooltip_text (self->facts, facts);
-  gtk_widget_set_visible (self->stop_button, is_reading);
+  gtk_widget_set_visible (self->stop_button, is_reading || known->state == SL_FOLLOWING);
+  gtk_widget_set_tooltip_text (self->stop_button, stop);
+  sl_name_for_readers (self->stop_button, stop);
   gtk_widget_set_visible (self->progress, is_reading);
   if (known->fraction >= 0)
     gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress), known->fraction);
@@ -432,6 +434,7 @@ sl_trace_view_new (SlSession *session)
     gtk_box_append (self->name_box, notes);
   gtk_box_insert_child_after (self->toolbar, sl_brush_chip_new (session, TRUE), self->range_chip);
   gtk_box_insert_child_after (self->toolbar, sl_path_chip_new (session), self->range_chip);
+  gtk_box_prepend (self->toolbar, sl_follow_chip_new (session));
   adw_bin_set_child (self->notice_bin, sl_notice_new (document));
   adw_bin_set_child (self->minimap_bin, sl_minimap_new (session));
   adw_bin_set_child (self->details_bin, sl_details_view_new (session));

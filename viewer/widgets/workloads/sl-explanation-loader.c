@@ -21,6 +21,7 @@ struct _SlExplanationLoader
   SlLoader parent_instance;
   SlSpanTable *tables[2]; /* or NULL */
   GQueue answered;        /* Request, the latest first */
+  guint frontier;         /* of those */
 };
 
 G_DEFINE_FINAL_TYPE (SlExplanationLoader, sl_explanation_loader, SL_TYPE_LOADER)
@@ -99,7 +100,7 @@ keep_answer (SlLoader *loader)
   GQueue *answered = &SL_EXPLANATION_LOADER (loader)->answered;
   Request *request = sl_loader_get_answer (loader);
 
-  if (request == NULL)
+  if (request == NULL || sl_loader_get_frontier (loader) != SL_EXPLANATION_LOADER (loader)->frontier)
     return;
   g_queue_push_head (answered, g_queue_remove (answered, request) ? request : g_atomic_rc_box_acquire (request));
   if (answered->length > MOST_KEPT)
@@ -127,6 +128,50 @@ forget_others (SlExplanationLoader *self, SlStore *const *stores)
     g_queue_clear_full (&self->answered, request_unref);
 }
 
+static Request *
+request_new (SlExplanationLoader *self, SlStore *const *stores, SlQuery *const *queries, guint n_sides, const char *key,
+             SlBrush brush)
+{
+  Request *request = g_atomic_rc_box_new0 (Request);
+
+  request->n_sides = n_sides;
+  request->key = g_strdup (key);
+  for (guint side = 0; side < n_sides; side++)
+    request->sides[side] =
+        (SlExplanation){ sl_store_ref (stores[side]),
+                         sl_query_ref (queries[side]),
+                         request->key,
+                         brush,
+                         n_sides == 2 ? SL_EXPLAIN_SIDE : SL_EXPLAIN_TAIL,
+                         TRUE,
+                         .is_hurried = TRUE,
+                         .table = self->tables[side] != NULL ? sl_span_table_ref (self->tables[side]) : NULL };
+  return request;
+}
+
+static gpointer
+renew (SlLoader *loader, gpointer data, gboolean has_ended)
+{
+  const Request *old = data;
+
+  return request_new (SL_EXPLANATION_LOADER (loader), (SlStore *[]){ old->sides[0].store, old->sides[1].store },
+                      (SlQuery *[]){ (SlQuery *) old->sides[0].query, (SlQuery *) old->sides[1].query }, old->n_sides,
+                      old->key, old->sides[0].brush);
+}
+
+/* A table's stacks may lack names that only the trace's end gives. */
+void
+sl_explanation_loader_follow (SlExplanationLoader *self, guint frontier)
+{
+  if (frontier == self->frontier)
+    return;
+  self->frontier = frontier;
+  g_queue_clear_full (&self->answered, request_unref);
+  for (guint side = 0; side < 2 && frontier == 0; side++)
+    g_clear_pointer (&self->tables[side], sl_span_table_unref);
+  sl_loader_follow (self, frontier);
+}
+
 void
 sl_explanation_loader_ask (SlExplanationLoader *self, SlStore *const *stores, SlQuery *const *queries, guint n_sides,
                            const char *key, SlBrush brush)
@@ -145,24 +190,13 @@ sl_explanation_loader_ask (SlExplanationLoader *self, SlStore *const *stores, Sl
         return;
       }
 
-  Request *request = g_atomic_rc_box_new0 (Request);
+  Request *request = request_new (self, stores, queries, n_sides, key, brush);
 
-  request->n_sides = n_sides;
-  request->key = g_strdup (key);
   for (guint side = 0; side < n_sides; side++)
     {
       SlDistribution *earlier = is_same_row ? sl_explanation_loader_get_any_distribution (self, side) : NULL;
 
       request->earlier[side] = earlier != NULL ? sl_distribution_ref (earlier) : NULL;
-      request->sides[side] =
-          (SlExplanation){ sl_store_ref (stores[side]),
-                           sl_query_ref (queries[side]),
-                           request->key,
-                           brush,
-                           n_sides == 2 ? SL_EXPLAIN_SIDE : SL_EXPLAIN_TAIL,
-                           TRUE,
-                           .is_hurried = TRUE,
-                           .table = self->tables[side] != NULL ? sl_span_table_ref (self->tables[side]) : NULL };
     }
   sl_loader_load (self, request);
 }
@@ -214,6 +248,7 @@ sl_explanation_loader_class_init (SlExplanationLoaderClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sl_explanation_loader_finalize;
   SL_LOADER_CLASS (klass)->changed = keep_answer;
+  SL_LOADER_CLASS (klass)->renew = renew;
   SL_LOADER_CLASS (klass)->answer = answer;
   SL_LOADER_CLASS (klass)->clear_request = request_clear;
 }

@@ -10,6 +10,9 @@
 G_DECLARE_FINAL_TYPE (SlExplanationLoader, sl_explanation_loader, SL, EXPLANATION_LOADER, SlLoader)
 
 /* The same question again changes nothing. */
+/* As sl_loader_follow(). */
+void sl_explanation_loader_follow (SlExplanationLoader *self, guint frontier);
+
 void sl_explanation_loader_ask (SlExplanationLoader *self, SlStore *const *stores, SlQuery *const *queries,
                                 guint n_sides, const char *key, SlBrush brush);
 /* The row's, under this brush or an earlier one; or NULL. */

@@ -109,7 +109,8 @@ on_explained (SlRowPanels *self)
   if (explanation == NULL)
     return;
   sl_session_set_ticks (self->session, explanation->key, explanation->distribution);
-  sl_document_offer_spans (self->session->document, sl_explanation_loader_get_table (self->loader));
+  if (sl_loader_get_frontier (self->loader) == 0 && sl_explanation_loader_get_table (self->loader) != NULL)
+    sl_document_offer_spans (self->session->document, sl_explanation_loader_get_table (self->loader));
 }
 
 /* A row is explained once its figures are final, and only while it is seen. */
@@ -119,11 +120,15 @@ ask (SlRowPanels *self)
   const SlDocumentState *known = sl_session_peek (self->session);
   SlStore *store = sl_session_get_store (self->session);
 
-  if (self->row == NULL || self->row->is_rest || self->stats != known->stats || !known->stats_are_final)
+  if (self->row == NULL || self->row->is_rest || self->stats != known->stats
+      || (!known->stats_are_final && known->stats_frontier == 0))
     sl_loader_load (self->loader, NULL);
   else if (sl_view_state_peek (self->session->view)->page == SL_PAGE_WORKLOADS)
-    sl_explanation_loader_ask (self->loader, &store, &self->stats->query, 1, self->key,
-                               sl_view_state_get_brush (self->session->view, self->key));
+    {
+      sl_explanation_loader_follow (self->loader, known->stats_frontier);
+      sl_explanation_loader_ask (self->loader, &store, &self->stats->query, 1, self->key,
+                                 sl_view_state_get_brush (self->session->view, self->key));
+    }
   show_brush (self);
 }
 

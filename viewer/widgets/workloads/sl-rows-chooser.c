@@ -51,6 +51,11 @@ list_choices (SlRowsChooser *self)
 
   *sl_vec_push (&self->choices) = (SlRowChoice){ sl_subject_find ("region"), { SL_BY_WORKLOAD } };
   *sl_vec_push (&self->choices) = (SlRowChoice){ sl_subject_find ("region"), { SL_BY_WORKLOAD, SL_BY_NAME } };
+  if (sl_session_peek (self->session)->status.n_subtraces > 1)
+    {
+      *sl_vec_push (&self->choices) = (SlRowChoice){ sl_subject_find ("region"), { SL_BY_WORKLOAD, SL_BY_FILE } };
+      gtk_string_list_append (titles, _ ("Workloads and Files"));
+    }
   for (const SlSubject *subject = sl_subjects; subject->id != NULL; subject++)
     if (kinds & SL_KIND_BIT (subject->kind))
       {

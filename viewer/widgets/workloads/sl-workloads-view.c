@@ -152,7 +152,9 @@ static void
 on_stats_changed (SlWorkloadsView *self)
 {
   const SlDocumentState *known = sl_session_peek (self->session);
-  g_autofree char *progress = sl_describe_progress (known->stats_fraction, _ ("Partly read"));
+  g_autofree char *progress = known->stats_frontier > 0
+                                  ? sl_describe_frontier (sl_session_get_store (self->session), known->stats_frontier)
+                                  : sl_describe_progress (known->stats_fraction, _ ("Partly read"));
 
   gtk_label_set_text (GTK_LABEL (self->progress), progress);
   gtk_widget_set_visible (self->progress, !known->stats_are_final);

@@ -12,6 +12,9 @@
 #define MOST_NAMED_FILES 10
 #define MOST_COSTS 200000
 
+/* Any compilation has named one of clang's own spans by then. */
+#define MOST_FOREIGN_SPANS 100000
+
 typedef struct
 {
   SlRange time;
@@ -282,7 +285,7 @@ build_read_compilation (Build *self, guint index, guint64 offset, guint64 *size,
   sl_json_stream_init (&file.stream, reading->sources[index], reading->cancellable);
   if (reading->is_of_folder && !begins_like_trace (reading->sources[index], reading->cancellable, &is_trace, error))
     return FALSE;
-  while (is_trace && chrome_document_next (&document))
+  while (is_trace && (file.is_of_clang || file.spans.len < MOST_FOREIGN_SPANS) && chrome_document_next (&document))
     add_event (&file, &document.event);
   if (!sl_json_stream_check (&file.stream, error))
     return FALSE;

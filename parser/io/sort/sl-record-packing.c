@@ -1,4 +1,4 @@
-#include "io/sl-record-packing.h"
+#include "io/sort/sl-record-packing.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "io/sl-sorter.h"
+#include "io/sort/sl-sorter.h"
 
 #include "base/sl-prefetch.h"
 #include "io/sl-block-file.h"
-#include "io/sl-radix.h"
-#include "io/sl-record-packing.h"
+#include "io/sort/sl-radix.h"
+#include "io/sort/sl-record-packing.h"
 
 /* The merge holds one of each run. */
 #define BLOCK_SIZE ((gsize) 24 * 1024)

@@ -1,4 +1,4 @@
-#include "io/sl-radix.h"
+#include "io/sort/sl-radix.h"
 
 #define DIGIT_BITS 11
 #define N_DIGITS 3
