@@ -4,15 +4,23 @@ install_subdir('samples', install_dir: pkgdatadir)
 install_man('man/spanlight-cli.1')
 install_data('completion/spanlight-cli.bash', rename: 'spanlight-cli', install_dir: datadir / 'bash-completion/completions')
 install_data('completion/_spanlight', install_dir: datadir / 'zsh/vendor-completions')
-install_data('../LICENSE', rename: 'copyright', install_dir: datadir / 'doc' / meson.project_name())
-install_data('../README.md', '../CHANGELOG.md', install_dir: datadir / 'doc' / meson.project_name())
-install_subdir('../docs', install_dir: datadir / 'doc' / meson.project_name(), exclude_files: 'take-screenshots')
-
 subdir('po')
 
 if not has_gui
+  install_data('../LICENSE', rename: 'copyright', install_dir: datadir / 'doc' / meson.project_name())
+  install_data('../README.md', '../CHANGELOG.md', install_dir: datadir / 'doc' / meson.project_name())
+  install_subdir('../docs', install_dir: datadir / 'doc' / meson.project_name(), exclude_files: 'take-screenshots')
   subdir_done()
 endif
+
+custom_target(
+  'manual',
+  output: meson.project_name(),
+  command: [find_program('make-manual'), find_program('lowdown'), meson.project_source_root(), '@OUTPUT@'],
+  build_always_stale: true,
+  install: true,
+  install_dir: datadir / 'doc',
+)
 
 resources = gnome.compile_resources(
   'resources',

@@ -161,9 +161,9 @@ cli_explain_no_spans (Cli *self)
   else if (query->subject->kind == SL_KIND_REGION && hint != NULL && sl_store_get_status (self->store).n_units > 0)
     {
       if (kinds[0] != '\0')
-        cli_say (_ ("note: This trace has no regions; try another --kind (%s). %s"), kinds, _ (hint));
+        cli_say (_ ("note: The program marked no spans in this trace. Try another --kind (%s). %s"), kinds, _ (hint));
       else
-        cli_say (_ ("note: This trace has no regions. %s"), _ (hint));
+        cli_say (_ ("note: The program marked no spans in this trace. %s"), _ (hint));
     }
 }
 
@@ -199,8 +199,9 @@ explain (Cli *self, const SlStats *stats)
     cli_say (_ ("note: Requests that the program did not mark were inferred from its stacks."));
   if (stats->n_without_workload > 0)
     cli_say (sl_query_is_by_workload (stats->query)
-                 ? _ ("note: Some spans have no workload under this rule, and are in no row: at least %s.")
-                 : _ ("note: Some spans lack this label, and are in no row: at least %s."),
+                 ? _ ("note: Some spans have no workload under this rule, so they are left out. There are at least %s "
+                      "of them.")
+                 : _ ("note: Some spans lack this label, so they are left out. There are at least %s of them."),
              sl_humanize_count (stats->n_without_workload).text);
   else if (stats->rows->len == 0)
     cli_explain_no_spans (self);
@@ -242,8 +243,8 @@ suggest_rule (SlReducer *dominant_root)
   g_autofree char *rule = g_strconcat ("under:", name, NULL);
   g_autofree char *quoted = g_shell_quote (rule);
 
-  cli_say (_ ("note: “%s” is wrapped round nearly every region. To see the workloads inside it, add --workload %s"),
-           name, quoted);
+  cli_say (_ ("note: “%s” encloses nearly every span. To see the workloads inside it, add --workload %s"), name,
+           quoted);
 }
 
 SlStats *

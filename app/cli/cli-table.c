@@ -1,5 +1,9 @@
 #include "cli.h"
 
+/* In characters. The last column pushes no other aside, so it may be wider. */
+#define WIDEST_CELL 100
+#define WIDEST_LAST_CELL 240
+
 struct _CliTable
 {
   const char *alignments;
@@ -26,11 +30,20 @@ cli_append_padded (GString *out, const char *text, int width)
 
 /* The titles are line 0. */
 static char *
-dup_text (const SlTable *table, guint line, guint column)
+dup_text (const SlTable *table, guint line, guint column, gboolean *is_shortened)
 {
   SlCell cell = line == 0 ? (SlCell){ table->columns[column].title } : sl_table_get (table, line - 1, column);
 
-  return sl_text_printable (sl_cell_get_text (&cell));
+  g_autofree char *text = sl_text_printable (sl_cell_get_text (&cell));
+  glong length = g_utf8_strlen (text, -1), most = column == table->n_columns - 1 ? WIDEST_LAST_CELL : WIDEST_CELL;
+
+  if (length <= most)
+    return g_steal_pointer (&text);
+
+  g_autofree char *head = g_utf8_substring (text, 0, most / 2);
+
+  *is_shortened = TRUE;
+  return g_strconcat (head, "…", g_utf8_offset_to_pointer (text, length - most / 2 + 1), NULL);
 }
 
 static void
@@ -41,7 +54,7 @@ print_line (const SlTable *table, guint line, const int *widths)
   for (guint column = 0; column < table->n_columns; column++)
     if (sl_table_column_is_read (&table->columns[column]))
       {
-        g_autofree char *text = dup_text (table, line, column);
+        g_autofree char *text = dup_text (table, line, column, &(gboolean){ FALSE });
         gboolean is_last = column == table->n_columns - 1;
 
         cli_append_padded (out, text,
@@ -57,6 +70,7 @@ void
 cli_print_table (const SlTable *table, CliStyle style)
 {
   int widths[SL_MAX_COLUMNS] = { 0 };
+  gboolean is_shortened = FALSE;
 
   if (style == CLI_MARKDOWN)
     {
@@ -68,12 +82,14 @@ cli_print_table (const SlTable *table, CliStyle style)
   for (guint line = 0; line <= table->n_rows; line++)
     for (guint column = 0; column < table->n_columns; column++)
       {
-        g_autofree char *text = dup_text (table, line, column);
+        g_autofree char *text = dup_text (table, line, column, &is_shortened);
 
         widths[column] = MAX (widths[column], width_of (text));
       }
   for (guint line = 0; line <= table->n_rows; line++)
     print_line (table, line, widths);
+  if (is_shortened)
+    cli_say (_ ("note: Very long names are shortened in the middle. --json has them whole."));
 }
 
 /* A table that is filled cell by cell */

@@ -59,7 +59,7 @@ read_sides (const Cli *cli, SlAttribution *attributions, GError **error)
   for (guint i = 0; i < cli->inputs->len; i++)
     if (sl_input_is_folder (cli->inputs->pdata[i]))
       return SL_FAIL (error, SL_ERROR_USAGE,
-                      _ ("explain takes one run a side. For folders of runs, use compare --markdown."));
+                      _ ("explain takes one run on each side. For folders of runs, use compare --markdown."));
   return cli_read_side (cli, 0, 0, read_run, attributions, error)
          && cli_read_side (cli, 1, 0, read_run, attributions, error);
 }

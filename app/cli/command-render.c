@@ -2,6 +2,7 @@
 #include "cli.h"
 #include "paint/charts/sl-histogram.h"
 #include "paint/common/sl-image-file.h"
+#include "paint/common/sl-name-paint.h"
 #include "paint/export/sl-comparison-image.h"
 #include "paint/export/sl-flame-image.h"
 #include "paint/export/sl-timeline-image.h"
@@ -56,6 +57,8 @@ draw_histogram (Cli *cli, GError **error)
   g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
   SlCurve curves[MOST_CURVES];
   guint n_curves = MIN (stats->rows->len, MOST_CURVES);
+
+  sl_hues_spread_rows (stats);
   for (guint i = 0; i < n_curves; i++)
     {
       const SlStatsRow *row = stats->rows->pdata[i];

@@ -36,6 +36,7 @@ static const struct
   { "win.record", { "<Control><Shift>r" } },
   { "app.new-window", { "<Control>n" } },
   { "app.shortcuts", { "<Control>question" } },
+  { "app.help", { "F1" } },
   { "app.quit", { "<Control>q" } },
   { "app.preferences", { "<Control>comma" } },
   { "win.reload", { "<Control>r" } },
@@ -97,6 +98,27 @@ static void
 show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   sl_show_shortcuts (gtk_application_get_active_window (self));
+}
+
+/* It lies beside the program, in its build folder or under any prefix. */
+static void
+show_help (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  GtkWindow *window = gtk_application_get_active_window (self);
+  g_autofree char *path =
+      sl_find_installed ("../data/spanlight/docs/README.html", "../share/doc/spanlight/docs/README.html");
+  g_autofree char *uri = path != NULL ? g_filename_to_uri (path, NULL, NULL) : NULL;
+  g_autoptr (GdkAppLaunchContext) context = gdk_display_get_app_launch_context (gdk_display_get_default ());
+
+  if (uri != NULL && g_app_info_launch_default_for_uri (uri, G_APP_LAUNCH_CONTEXT (context), NULL))
+    return;
+
+  g_autofree char *name = path != NULL ? g_filename_display_name (path) : NULL;
+  g_autofree char *message = name != NULL
+                                 ? g_strdup_printf (_ ("No web browser could be started. The manual is %s"), name)
+                                 : g_strdup (_ ("The manual is not installed."));
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.say", "s", message);
 }
 
 static void
@@ -310,9 +332,11 @@ sl_application_class_init (SlApplicationClass *klass)
 static void
 sl_application_init (SlApplication *self)
 {
-  static const GActionEntry actions[] = {
-    { "new-window", open_window }, { "shortcuts", show_shortcuts }, { "about", show_about }, { "quit", close_windows }
-  };
+  static const GActionEntry actions[] = { { "new-window", open_window },
+                                          { "shortcuts", show_shortcuts },
+                                          { "help", show_help },
+                                          { "about", show_about },
+                                          { "quit", close_windows } };
   const GOptionEntry entries[] = {
     { "at", 0, 0, G_OPTION_ARG_STRING, NULL, _ ("Open at this time: 1.5s from the start, or 14:02:35.630"),
       _ ("TIME") },

@@ -74,10 +74,12 @@ sl_preferences_page_new (GSettings *settings)
   gtk_accessible_update_property (GTK_ACCESSIBLE (memory), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Memory for each trace, in MiB"), -1);
   add_group (page, _ ("Memory"),
-             _ ("More keeps more of a trace in full detail, and lets more cores read it. No figure depends on it."),
+             _ ("With more memory, more of a trace stays in full detail, and more cores can read it. No figure depends "
+                "on it."),
              row_new (_ ("For each trace"), _ ("In MiB, besides the window's own"), memory));
   add_group (page, _ ("Cache"),
-             _ ("A trace that has an index opens with all its figures at once. Those used longest ago go first."),
+             _ ("A trace that has an index opens with all its figures at once. The indexes that were used longest ago "
+                "are removed first."),
              row_new (_ ("Indexes"), "", clear));
   g_signal_connect (clear, "clicked", G_CALLBACK (clear_cache), NULL);
   show_cache (clear);

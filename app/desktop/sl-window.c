@@ -579,6 +579,8 @@ sl_window_init (SlWindow *self)
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  /* Tabs that are all as wide as the widest would leave no room for their padding on a small screen. */
+  g_object_set (gtk_widget_get_layout_manager (GTK_WIDGET (self->switcher)), "homogeneous", FALSE, NULL);
   gtk_menu_button_set_create_popup_func (self->menu_button, make_menu, self, NULL);
   enable_actions (self);
   sl_guard_focus (GTK_WINDOW (self), "view.focus-page");

@@ -9,6 +9,8 @@
 #define MARK_PREFIX "Mark "
 #define PIN_PREFIX "Pin "
 
+static const char *const group_keys[] = { "unfolded", "folded" };
+
 /* It keeps the first fault, and reads on as if there were none. */
 typedef struct
 {
@@ -94,6 +96,10 @@ sl_bookmark_file_put_view (GKeyFile *file, const char *group, gconstpointer data
   g_key_file_set_string (file, group, "order", view->order);
   g_key_file_set_string (file, group, "colouring", view->colouring);
   g_key_file_set_string (file, group, "workload", view->workload);
+  for (gsize i = 0; i < G_N_ELEMENTS (group_keys); i++)
+    if (view->groups[i] != NULL)
+      g_key_file_set_string_list (file, group, group_keys[i], (const char *const *) view->groups[i],
+                                  g_strv_length (view->groups[i]));
 }
 
 /* Reading */
@@ -151,6 +157,24 @@ read_time (Reader *self, const char *key)
 }
 
 static void
+read_view (Reader *self, SlSavedView *view)
+{
+  g_strfreev (view->groups[0]);
+  g_strfreev (view->groups[1]);
+  *view = (SlSavedView){ read_text (self, "page"),
+                         read_time (self, "time"),
+                         has (self, "range") ? read_time (self, "range") : SL_RANGE_EMPTY,
+                         read_text (self, "row"),
+                         read_text (self, "order"),
+                         read_text (self, "colouring"),
+                         read_text (self, "workload") };
+  for (gsize i = 0; i < G_N_ELEMENTS (group_keys); i++)
+    if (has (self, group_keys[i]))
+      view->groups[i] =
+          g_key_file_get_string_list (self->file, self->group, group_keys[i], NULL, place_for_fault (self));
+}
+
+static void
 read_group (Reader *self, SlBookmarks *pages)
 {
   if (g_str_has_prefix (self->group, MARK_PREFIX))
@@ -166,13 +190,7 @@ read_group (Reader *self, SlBookmarks *pages)
   else if (g_str_equal (self->group, SL_BOOKMARK_FILE_CLOCK_GROUP))
     pages->correction = read_number (self, "correction", SL_TIME_MAX);
   else if (g_str_equal (self->group, SL_BOOKMARK_FILE_VIEW_GROUP))
-    pages->view = (SlSavedView){ read_text (self, "page"),
-                                 read_time (self, "time"),
-                                 has (self, "range") ? read_time (self, "range") : SL_RANGE_EMPTY,
-                                 read_text (self, "row"),
-                                 read_text (self, "order"),
-                                 read_text (self, "colouring"),
-                                 read_text (self, "workload") };
+    read_view (self, &pages->view);
 }
 
 gboolean

@@ -41,6 +41,8 @@ pages_clear (SlBookmarks *self)
 {
   sl_vec_clear (&self->marks);
   sl_vec_clear (&self->pins);
+  g_clear_pointer (&self->view.groups[0], g_strfreev);
+  g_clear_pointer (&self->view.groups[1], g_strfreev);
   g_clear_pointer (&self->texts, g_string_chunk_free);
 }
 

@@ -25,6 +25,7 @@ typedef struct
   const char *order; /* of the rows */
   const char *colouring;
   const char *workload; /* the rule */
+  GStrv groups[2];      /* the names of those that were unfolded, and of those that were folded. Each may be NULL */
 } SlSavedView;
 
 /* What the files held when they were last read. It is replaced by each reading and each change. */

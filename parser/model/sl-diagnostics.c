@@ -6,15 +6,14 @@
 #include "text/sl-humanize.h"
 
 const SlDiagnosticType sl_diagnostic_misnested = {
-  N_ ("Regions ended out of order. Each end closed the innermost open region of its name, and the others stayed open."),
+  N_ ("Spans ended out of order. Each end closed the innermost open span of its name, and the others stayed open."),
   FALSE
 };
 const SlDiagnosticType sl_diagnostic_stray_end = {
-  N_ ("A region ended that was not open. It counts as incomplete, and is the parent of nothing."), FALSE
+  N_ ("A span ended that was not open. It counts as incomplete, and is the parent of nothing."), FALSE
 };
 const SlDiagnosticType sl_diagnostic_late_parents = {
-  N_ ("Too many regions ended without a beginning. Those past the limit count as incomplete, and enclose nothing."),
-  FALSE
+  N_ ("Too many spans ended without a beginning. Those past the limit count as incomplete, and enclose nothing."), FALSE
 };
 const SlDiagnosticType sl_diagnostic_state_jump = {
   N_ ("A state does not follow from the one before it, so events are missing. "
@@ -24,7 +23,7 @@ const SlDiagnosticType sl_diagnostic_state_jump = {
 
 const SlDiagnosticType sl_diagnostic_many_tasks = {
   N_ ("More than 500,000 tasks were open at once, so the program probably never ends them. "
-      "The oldest count as incomplete, and later regions are not known to belong to those."),
+      "The oldest count as incomplete, and later spans are not known to belong to those."),
   FALSE
 };
 
@@ -78,7 +77,7 @@ void
 sl_set_open_spans_error (GError **error)
 {
   g_set_error (error, SL_ERROR, SL_ERROR_LIMIT,
-               _ ("More than %s spans are open at once, which is the limit. Check that the program ends its regions "
-                  "and tasks, or record a shorter trace."),
+               _ ("More than %s spans are open at once, which is the limit. Check that the program ends its spans and "
+                  "tasks, or record a shorter trace."),
                sl_humanize_count (SL_MAX_OPEN_SPANS).text);
 }

@@ -61,14 +61,14 @@ typedef struct
 #define SL_VALUE_WALL                                                                                                  \
   {                                                                                                                    \
     "wall", N_ ("Wall Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,                                                      \
-        N_ ("Each instant goes to the deepest region that was open.")                                                  \
+        N_ ("Each instant goes to the innermost span that was open.")                                                  \
   }
 #define SL_VALUES_OF_SLICES                                                                                            \
   { "wall", N_ ("Wall Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,                                                      \
-    N_ ("Each instant of a thread goes to its deepest open slice. Async slices are in the value “async”.") },          \
+    N_ ("Each instant of a thread goes to its innermost open span. Async spans are in the value “async”.") },          \
   {                                                                                                                    \
     "async", N_ ("Async Time"), SL_OF_REGIONS, SL_UNIT_NANOSECONDS,                                                    \
-        N_ ("The lifetimes of async slices. They overlap, so they can add up to more than the trace's length."),       \
+        N_ ("The time in async spans. They overlap, so they can add up to more than the trace's length."),             \
         .is_of_lifetimes = TRUE                                                                                        \
   }
 #define SL_VALUE_BOOT                                                                                                  \

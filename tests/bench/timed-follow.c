@@ -6,6 +6,7 @@
 #include "desktop/sl-window.h"
 #include "sl-program.h"
 #include "support/widget-tree.h"
+#include "widgets/flame/sl-flame-view.h"
 #include "widgets/timeline/sl-timeline-view.h"
 
 #define SECONDS_ON_PAGE 15
@@ -16,7 +17,7 @@ static const struct
   const char *answer;
 } pages[] = { { SL_PAGE_TIMELINE, " in view|" },
               { SL_PAGE_OVERVIEW, "|Copy as Markdown|" },
-              { SL_PAGE_FLAME, "|Each instant goes" },
+              { SL_PAGE_FLAME, "|Value|" },
               { SL_PAGE_WORKLOADS, " near the median|" } };
 
 static void
@@ -50,7 +51,8 @@ has_answer (GtkWindow *window, guint page)
 {
   g_autofree char *text = collect_text (window);
 
-  return strstr (text, pages[page].answer) != NULL && strstr (text, "|Looking for problems|") == NULL
+  return (pages[page].page != SL_PAGE_FLAME || sl_flame_view_is_settled (find_widget (window, SL_TYPE_FLAME_VIEW)))
+         && strstr (text, pages[page].answer) != NULL && strstr (text, "|Looking for problems|") == NULL
          && strstr (text, "is still being written") == NULL && strstr (text, "Up to ") == NULL;
 }
 

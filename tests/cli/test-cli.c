@@ -258,7 +258,8 @@ static const struct
   { 1, BLOCK "cli compare b old", "A is a profile and B is a trace" },
   { 1, BLOCK "echo 'a 1' >f; cli compare b f", "A measures “delay” in ns, and B .* in counts.*--value" },
   { 0, BOOT "cat k u >x; sed 's/^5 1 60 90/7 1 60 99/' x >y; cli compare x y",
-    "^The boot takes 80 ns in A and 89 ns in B.*threshold alone(?s).*Path\nUnsure +\\+9 ns +\\+30% +30 ns +39 ns "
+    "^The boot takes 80 ns in A and 89 ns in B.*With one run on each side(?s).*Path\nUnsure +\\+9 ns +\\+30% +30 ns "
+    "+39 ns "
     "+/sbin/init;/etc/rc\n" },
   { 3, BOOT "cat k u >x; sed 's/^5 1 60 90/7 1 60 99/' x >y; cli compare --fail-on-regression --threshold 10 x y",
     "That is slower(?s).*\nSlower +\\+9 ns" },
@@ -280,7 +281,7 @@ static const struct
   { 1, RUNS "cp -r olds mixed; echo 'a 1' >mixed/z; cli compare mixed new",
     "A \\(mixed/z\\): The formats are mixed.*folded.*go-trace" },
   { 1, RUNS "cp -r olds broken; echo '?' >broken/2; cli compare new broken", "B \\(broken/2\\): This is not a trace" },
-  { 2, RUNS "cli explain --key get olds news", "one run a side" },
+  { 2, RUNS "cli explain --key get olds news", "one run on each side" },
   { 1, "cli compare --fail-on-regression t old", "Nothing can be judged.*no key in common" },
   { 1, "cli compare --fail-on-regression --name get --from 1s --to 1010ms old new",
     "Nothing can be judged.*two complete spans" },
@@ -317,7 +318,7 @@ static const struct
   { 0, "cli explain --key get --json new", "by_cause.*\n.*\"stack\": \"main.compactor;.*\"waiter\": \"main.get;" },
   { 0, "cli critical-path --key get new", "takes 33.4 ms(?s).* 32.0 ms .*Goroutine 2 .*main.compactor" },
   { 0, "cli critical-path --key get --rank 200 --json new", "\"state\": \"running\".*\"start_ns\"" },
-  { 1, "cli critical-path --key get --rank 5000 new", "no span of rank 5,000.*number 200" },
+  { 1, "cli critical-path --key get --rank 5000 new", "no span of rank 5,000.*that row is 200" },
   { 2, "cli critical-path --key get --rank 0 new", "--rank takes a number" },
   { 2, "cli critical-path new", "Name a row" },
   { 0, "cli top --value blocker new", "main.compactor" },
@@ -415,7 +416,7 @@ static const struct
   { 1, "cli top --block-rate 1ms t", "Only a block profile" },
   { 1, "cli render --view flame --callers nobody -o f.png t", "No stack has that function" },
   { 1, BOOT "cli top --by workload k", "boot path has no workloads" },
-  { 2, "cli top --by path t", "takes function, line, workload, track or thread, type, library or label" },
+  { 2, "cli top --by path t", "takes function, line, workload, track or thread, file, type, library or label" },
   { 3, "cli findings --fail-on-problem \"$SPANLIGHT_SAMPLES\"/http-service.trace.zst", "Problem \\(contention\\)" },
   { 0, "cli findings --fail-on-problem --to 0.5s --from 0.4s --json \"$SPANLIGHT_SAMPLES\"/http-service.trace.zst",
     "^\\[\\s*\\]" },

@@ -65,7 +65,7 @@ test_slices (void)
       "{'traceEvents':[" X ("b", 0, 20, "") "{}],'beginningOfTime':1700000000000000}",
       "a 1 9000 9000 0 | b 1 20000 20000 0", "holds 2 traces, one after the other. Each is shown at the time" },
     { "[" X ("a", 0, 9, "") "{}][" X ("b", 1, 2, "") "{}]", "a 1 9000 9000 0 | b 1 2000 2000 0", "all are shown from 0" },
-    { "[" X ("b", 1, 1, "") AT ("E", "a", 3, ""), "a 0 0 0 1 | b 1 1000 1000 0", "never began" },
+    { "[" X ("b", 1, 1, "") AT ("E", "a", 3, ""), "a 0 0 0 1 | b 1 1000 1000 0", "without having begun" },
     { "[\n" X ("a", 0, 1, "") "\n{'ph':'X','name':'b'}]", "a 1 1000 1000 0",
       "without a time in “ts” were left out. Once, at line 3" },
     { "[" X ("a", 0, 1, "") "\n{'ph':X},\n" X ("b", 2, 1, ""), "a 1 1000 1000 0 | b 1 1000 1000 0",

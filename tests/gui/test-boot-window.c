@@ -145,7 +145,7 @@ test_a_ten_second_boot (void)
   AWAIT (driver_shows (details, "WAIT root mount|Boot path · Wait|")
          && driver_shows (details, "Held longest by||usbus0|"));
   driver_do ("key bracketleft");
-  AWAIT (driver_shows (details, "usb_bus_explore|Region on usbus0 · Function|"));
+  AWAIT (driver_shows (details, "usb_bus_explore|Span on usbus0 · Function|"));
   driver_do ("key F9");
 
   /* Sleeps, busy delays and console output have their own colours. */
@@ -158,7 +158,7 @@ test_a_ten_second_boot (void)
     gint64 time;
     int depth;
     guint32 colour;
-  } samples[] = { { 6000 * MS, 6, 0xe3e5e8 }, { 3400 * MS, 3, 0xfc9a7c }, { 3800 * MS, 3, 0xfadc7d } };
+  } samples[] = { { 6000 * MS, 6, 0xf9b4cb }, { 3400 * MS, 3, 0xfc9a7c }, { 3800 * MS, 3, 0xfadc7d } };
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     g_assert_cmphex (
         get_colour_at (timeline, sl_scene_get_x (&scene, samples[i].time),

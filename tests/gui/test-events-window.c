@@ -160,7 +160,8 @@ test_overrides_and_losses (void)
 
   driver_do ("key alt+4");
   driver_click_label (window, "Error *");
-  AWAIT (driver_shows (window, "|Level|Error|Overridden by its label list. The metadata says Information.|"));
+  AWAIT (
+      driver_shows (window, "|Level|Error|This event overrides the value of its definition, which is Information.|"));
   g_assert_true (driver_shows (window, "|<b>Log</b>|P/1|"));
 
   driver_do ("key alt+6");

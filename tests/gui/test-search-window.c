@@ -130,13 +130,13 @@ test_other_views (void)
   search ("latch dur>5ms");
   press_for (window, "alt+3", "|get|20|");
   g_assert_false (driver_shows (window, "|put|"));
-  press_for (window, "alt+2", "Frames only have names");
+  press_for (window, "alt+2", "Only the names in the search apply");
 
   /* The entries that follow the search do not undo it. */
   sl_view_state_set_search (sl_window_get_session (window)->view, "latch  dur>5ms");
   g_assert_cmpstr (sl_view_state_peek (sl_window_get_session (window)->view)->search, ==, "latch  dur>5ms");
 
-  g_autofree char *spans = export_as (window, "ctrl+shift+e", "spans.csv", "|Regions exported to spans.csv: 20|");
+  g_autofree char *spans = export_as (window, "ctrl+shift+e", "spans.csv", "|Spans exported to spans.csv: 20|");
 
   g_assert_true (g_str_has_prefix (strchr (spans, '\n'), "\n\"latch\","));
 

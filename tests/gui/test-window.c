@@ -109,7 +109,7 @@ test_zoom_select_and_details (void)
 
   point_at_span (timeline, start + 4 * MS, 0);
   driver_do ("click 1");
-  AWAIT (driver_shows (details, "get|Region on Goroutine 7|Duration|Self|Start|8.00 ms|1.00 ms|1.010000 s|Where the "
+  AWAIT (driver_shows (details, "get|Span on Goroutine 7|Duration|Self|Start|8.00 ms|1.00 ms|1.010000 s|Where the "
                                 "time went||running|on Goroutine 9|75.0%|"));
   g_assert_true (driver_shows (details, "Rank|1 of 100, slowest first|"));
   g_assert_true (driver_shows (details, "Blocked|75.0%|6.00|ms|Running|25.0%|2.00|ms|"));
@@ -123,7 +123,7 @@ test_zoom_select_and_details (void)
   driver_click_label (details, "Goroutine 9");
   AWAIT (driver_shows (details, "Running|State of Goroutine 9|At least|"));
   driver_do ("key alt+Left");
-  AWAIT (driver_shows (details, "get|Region on Goroutine 7|"));
+  AWAIT (driver_shows (details, "get|Span on Goroutine 7|"));
   g_assert_cmpint (view_length (window), ==, length);
   driver_close (window);
 }
@@ -149,11 +149,11 @@ test_keyboard (void)
 
   driver_await_timeline (window);
   driver_do ("key Right");
-  AWAIT (driver_shows (details, "get|Region on Goroutine 7|Duration|Self|Start|2.00 ms|1.00 ms|0.990000 s|"));
+  AWAIT (driver_shows (details, "get|Span on Goroutine 7|Duration|Self|Start|2.00 ms|1.00 ms|0.990000 s|"));
   driver_do ("key Right");
-  AWAIT (driver_shows (details, "<b>put</b> & \\x1b|Region on Goroutine 7|"));
+  AWAIT (driver_shows (details, "<b>put</b> & \\x1b|Span on Goroutine 7|"));
   driver_do ("key Down");
-  AWAIT (driver_shows (details, "storage.read|Region on Goroutine 7 · workload <b>put</b> & \\x1b|"));
+  AWAIT (driver_shows (details, "storage.read|Span on Goroutine 7 · workload <b>put</b> & \\x1b|"));
   driver_do ("key period");
   AWAIT (driver_shows (details, "7.00 ms|7.00 ms|1.010500 s|"));
   driver_do ("key Up");
@@ -216,7 +216,7 @@ test_rules (void)
 
   SlRuleChooser *chooser = find_widget (window, SL_TYPE_RULE_CHOOSER);
   driver_click_label (chooser, "Children of “runner”");
-  AWAIT (driver_shows (chooser, "Outermost Region|runner|"));
+  AWAIT (driver_shows (chooser, "Outermost Span|runner|"));
   driver_do ("key Tab key Tab type (");
   AWAIT (driver_shows (chooser, "missing terminating )"));
   driver_do ("type s.*e)");
@@ -293,7 +293,7 @@ static void
 test_states (void)
 {
   g_autoptr (GBytes) whole = write_requests (NULL);
-  SlWindow *window = driver_open_sample ("A Go Server With Regions");
+  SlWindow *window = driver_open_sample ("An Instrumented Go Server");
 
   driver_await_timeline (window);
   g_assert_true (driver_shows (window, "kv-server.trace.zst|Go 1.26"));
@@ -327,14 +327,18 @@ test_loading_from_a_pipe (void)
       g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE, NULL, "sh", "-c",
                         "{ head -c 450000 \"$0\"; read -r _; tail -c +450001 \"$0\"; } >\"$1\"", path, fifo, NULL);
   SlWindow *window = driver_open (fifo, &defaults);
-  AWAIT (driver_shows (window, "partly read") && driver_shows (window, "All of this is only of the first "));
+  AWAIT (driver_shows (window, "|Following|") && driver_shows (window, "All of this holds up to "));
   driver_do ("key alt+1");
   SlTimelineView *timeline = find_widget (window, SL_TYPE_TIMELINE_VIEW);
   g_assert_cmpuint (count_in_view (timeline), >, 100);
 
+  g_assert_true (g_output_stream_close (g_subprocess_get_stdin_pipe (writer), NULL, NULL));
+  driver_await_timeline (window);
+
+  /* What came through it can be read again. */
+  sl_document_resume (sl_window_get_session (window)->document);
   sl_document_stop (sl_window_get_session (window)->document);
   driver_click_label (window, "Read the Rest");
-  g_assert_true (g_output_stream_close (g_subprocess_get_stdin_pipe (writer), NULL, NULL));
   driver_await_timeline (window);
   g_assert_cmpuint (sl_session_peek (sl_window_get_session (window))->status.n_units, ==, 9);
   g_assert_false (driver_shows (window, "Reading stopped"));

@@ -7,6 +7,7 @@
 #include "analysis/stats/sl-dominant-root.h"
 #include "analysis/stats/sl-stats-request.h"
 #include "io/sl-allocator.h"
+#include "paint/common/sl-name-paint.h"
 #include "session/sl-job.h"
 #include "session/sl-object-utils.h"
 #include "text/sl-humanize.h"
@@ -96,6 +97,8 @@ set_stats (SlDocument *self, Pass *pass, gboolean are_final, const GError *error
   const SlJob *job = pass == NULL ? &(SlJob){ 0 } : pass->stop != NULL ? &self->reading : &self->counting;
 
   self->known.stats = pass != NULL ? g_steal_pointer (&pass->stats) : NULL;
+  if (self->known.stats != NULL)
+    sl_hues_spread_rows (self->known.stats);
   self->known.stats_fraction = job->fraction;
   self->known.stats_frontier = job->frontier;
   self->known.stats_are_final = are_final;

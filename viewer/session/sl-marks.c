@@ -125,6 +125,9 @@ restore_view (SlMarks *self)
   /* What a stored view calls "info" is the Overview's foot. */
   SlPage page = g_str_equal (kept.page, "info") ? SL_PAGE_OVERVIEW : sl_page_from_name (kept.page);
 
+  for (int are_folded = FALSE; are_folded <= TRUE; are_folded++)
+    if (kept.groups[are_folded] != NULL)
+      sl_view_state_restore_folds (self->view, (const char *const *) kept.groups[are_folded], are_folded);
   if (order != self->values->order)
     sl_view_state_sort (self->view, order);
   if (row != SL_NONE)
@@ -156,13 +159,16 @@ sl_marks_save_view (SlMarks *self)
 
   g_autofree char *row = sl_row_key_new (sl_view_state_get_layout (self->view), values->top_row);
   g_autofree char *rule = sl_rule_dup_spelling (sl_document_get_query (self->document)->workload);
+  g_auto (GStrv) unfolded = sl_layout_dup_chosen (sl_view_state_get_layout (self->view), FALSE),
+                 folded = sl_layout_dup_chosen (sl_view_state_get_layout (self->view), TRUE);
   SlSavedView view = { .page = sl_page_names[values->page],
                        .view = values->view,
                        .range = values->range,
                        .top_row = row,
                        .order = order_names[values->order],
                        .colouring = colouring_names[values->colouring],
-                       .workload = rule };
+                       .workload = rule,
+                       .groups = { unfolded, folded } };
 
   sl_bookmark_store_put_view (self->bookmarks, &view, NULL);
 }

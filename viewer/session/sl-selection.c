@@ -531,7 +531,7 @@ on_task_found (gpointer owner, gpointer data, const GError *error)
     sl_selection_point_out (self, &((const Lookup *) data)->found);
   else
     sl_view_state_say (self->view,
-                       error != NULL ? error->message : _ ("No region of this task was found near its start."));
+                       error != NULL ? error->message : _ ("No span of this task was found near its start."));
 }
 
 void

@@ -8,24 +8,33 @@
 
 #define MOST_SOURCE_FOLDERS 20
 
-/* The program has a compiled schema of its own, so that it runs from its build folder and from any prefix. */
-static GSettingsSchema *
-find_schema (void)
+char *
+sl_find_installed (const char *in_build, const char *in_prefix)
 {
-  static const char *const places[] = { "../data", "../share/spanlight" };
+  const char *const places[] = { in_build, in_prefix };
   g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL),
                   *base = g_path_get_dirname (program != NULL ? program : BINDIR "/");
 
   for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
     {
-      g_autofree char *folder = g_build_filename (base, places[i], NULL);
-      g_autoptr (GSettingsSchemaSource) source =
-          g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+      g_autofree char *path = g_canonicalize_filename (places[i], base);
 
-      if (source != NULL)
-        return g_settings_schema_source_lookup (source, APP_ID, FALSE);
+      if (g_file_test (path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer (&path);
     }
   return NULL;
+}
+
+/* The program has a compiled schema of its own, so that it runs from its build folder and from any prefix. */
+static GSettingsSchema *
+find_schema (void)
+{
+  g_autofree char *path = sl_find_installed ("../data/gschemas.compiled", "../share/spanlight/gschemas.compiled");
+  g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : NULL;
+  g_autoptr (GSettingsSchemaSource) source =
+      folder != NULL ? g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL) : NULL;
+
+  return source != NULL ? g_settings_schema_source_lookup (source, APP_ID, FALSE) : NULL;
 }
 
 /* In a file, since dconf needs a desktop session, which a forwarded display lacks. */

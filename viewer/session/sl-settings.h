@@ -15,3 +15,6 @@ guint64 sl_settings_get_memory (GSettings *settings);
 /* The folders of the user's projects, the newest first. @settings may be NULL. */
 GStrv sl_settings_dup_source_folders (GSettings *settings);
 void sl_settings_add_source_folder (GSettings *settings, const char *folder);
+
+/* Returns the path of one of the program's own files, or NULL. Both are relative to the program's folder. */
+char *sl_find_installed (const char *in_build, const char *in_prefix);

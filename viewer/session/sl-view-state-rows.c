@@ -177,6 +177,14 @@ sl_view_state_collapse (SlViewState *self, guint32 group, gboolean is_collapsed)
     sl_layout_collapse_all (self->layout, is_collapsed);
   else
     sl_layout_set_collapsed (self->layout, group, is_collapsed);
+  self->is_untouched = FALSE;
+  g_signal_emit (self, sl_view_state_signals[LAYOUT_CHANGED], 0);
+}
+
+void
+sl_view_state_restore_folds (SlViewState *self, const char *const *groups, gboolean are_collapsed)
+{
+  sl_layout_restore_chosen (self->layout, groups, are_collapsed);
   g_signal_emit (self, sl_view_state_signals[LAYOUT_CHANGED], 0);
 }
 

@@ -98,6 +98,7 @@ void sl_view_state_set_top (SlViewState *self, guint32 group, guint32 row, doubl
 void sl_view_state_sort (SlViewState *self, SlOrder order);
 /* Of all groups if @group is SL_NONE. */
 void sl_view_state_collapse (SlViewState *self, guint32 group, gboolean is_collapsed);
+void sl_view_state_restore_folds (SlViewState *self, const char *const *groups, gboolean are_collapsed);
 void sl_view_state_pin (SlViewState *self, const guint32 *rows, guint n_rows);
 /* The timeline then has only the rows of @path, or again all if that is NULL. */
 void sl_view_state_show_path_rows (SlViewState *self, const SlCriticalPath *path);

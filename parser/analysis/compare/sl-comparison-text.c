@@ -59,10 +59,10 @@ tell_whole (const SlComparison *self, GString *text)
                 verdict == SL_SLOWER   ? _ ("That is slower, by a threshold of %g%%.")
                 : verdict == SL_FASTER ? _ ("That is faster, by a threshold of %g%%.")
                 : verdict == SL_SAME   ? _ ("That is within the threshold of %g%%.")
-                                       : _ ("It is unsure whether that passes the threshold of %g%%."),
+                                       : _ ("It is not certain that this passes the threshold of %g%%."),
                 100 * self->threshold);
   if (ratio > 0 && whole->judgement.change.high == 0)
-    add_sentence (text, "%s", _ ("One run a side shows no spread, so the threshold alone judges."));
+    add_sentence (text, "%s", _ ("With one run on each side, a change may be noise. Compare several runs to be sure."));
   tell_omissions (&whole->judgement.change, text);
 }
 
@@ -119,7 +119,8 @@ tell_excess (const SlComparedRow *row, GString *text)
                 side_names[worse], counts[worse].text, totals[worse].text, sl_humanize_duration (judgement->bound).text,
                 counts[!worse].text, totals[!worse].text, side_names[!worse]);
   if (judgement->verdict == SL_UNSURE)
-    add_sentence (text, "%s", _ ("That may be chance, the machine or one run, so record more."));
+    add_sentence (text, "%s",
+                  _ ("That may be due to chance, to the machine or to a single run. Record more runs to be sure."));
 }
 
 static void
@@ -195,12 +196,12 @@ sl_comparison_dup_caveats (const SlComparison *self)
   add_renamings (self, caveats);
   if (self->sort != SL_RUN_OF_BOOT && shorter > 0
       && longer > shorter * (self->sort == SL_RUN_OF_SPANS ? UNEQUAL_LENGTHS : 1 + self->threshold))
-    g_ptr_array_add (caveats,
-                     g_strdup_printf (self->sort == SL_RUN_OF_SPANS
-                                          ? _ ("A lasts %s and B %s, so their counts, totals and tails are not alike.")
-                                          : _ ("A lasts %s and B %s. Their totals are alike only if both did the same "
-                                               "work."),
-                                      sl_humanize_duration (lengths[0]).text, sl_humanize_duration (lengths[1]).text));
+    g_ptr_array_add (
+        caveats,
+        g_strdup_printf (self->sort == SL_RUN_OF_SPANS
+                             ? _ ("A lasts %s and B %s, so their counts, totals and tails cannot be compared directly.")
+                             : _ ("A lasts %s and B %s. Their totals can be compared only if both did the same work."),
+                         sl_humanize_duration (lengths[0]).text, sl_humanize_duration (lengths[1]).text));
   for (guint side = 0; side < 2; side++)
     {
       if (sides[side]->has_loss)
@@ -223,8 +224,8 @@ sl_comparison_dup_legend (const SlComparison *self)
       text,
       self->sort == SL_RUN_OF_SPANS
           ? _ ("A row is slower if its mean clearly grew by more than %g%%, if it has a new tail, or if more of "
-               "its spans never end. A count's + is its incomplete spans. ≈ marks a percentile with fewer "
-               "than ten spans beyond it.")
+               "its spans never end. A count of 1,050 + 3 means that 3 more spans never finished, and those are left "
+               "out of the durations. ≈ marks a percentile that rests on fewer than ten spans.")
           : _ ("A row is slower if its total clearly grew by more than %g%%, and by a hundredth of the whole."),
       100 * self->threshold);
   if (sl_comparison_has_several_runs (self))
@@ -235,6 +236,7 @@ sl_comparison_dup_legend (const SlComparison *self)
   if (self->sides[0]->n_runs > 2 || self->sides[1]->n_runs > 2)
     add_sentence (text, "%s", _ ("† marks a change that leaves out one run, which lies far from the others."));
   if (self->sort == SL_RUN_OF_BOOT && !sl_comparison_has_several_runs (self))
-    add_sentence (text, "%s", _ ("With one boot a side, a row's change counts only if the boot changed the same way."));
+    add_sentence (text, "%s",
+                  _ ("With one boot on each side, a row counts as slower or faster only if the whole boot does."));
   return g_string_free (text, FALSE);
 }

@@ -172,11 +172,11 @@ check_costs (const SlBuildFacts *build, SlBuildSort sort, gint64 job_ns, const S
                                                       "%s compilations · %s of all jobs' time", cost->n_jobs),
                                          sl_humanize_count (cost->n_jobs).text,
                                          sl_humanize_share ((double) cost->ns, (double) job_ns).text);
-      finding->caption =
-          g_strdup (sort == SL_BUILD_HEADER ? _ ("This holds the headers that it was the first to include. Jobs run "
-                                                 "side by side, so the build would gain less.")
-                                            : _ ("This holds all of its instances, and those that they need. Jobs run "
-                                                 "side by side, so the build would gain less."));
+      finding->caption = g_strdup (sort == SL_BUILD_HEADER
+                                       ? _ ("This includes the headers that it was the first to include. Jobs run "
+                                            "side by side, so the build would gain less.")
+                                       : _ ("This includes all of its instances, and those that they need. Jobs run "
+                                            "side by side, so the build would gain less."));
       finding->cost_ns = cost->ns;
       finding->count = cost->n_jobs;
       sl_finding_add_occurrence (finding, evidence, build->jobs.at[cost->worst_job].span, cost->worst);

@@ -56,8 +56,8 @@ sl_check_deadlock (const SlFindingEvidence *evidence, SlFindings *findings, GErr
   finding->cost_ns = measure_first (first);
   finding->detail =
       g_strdup_printf (_ ("for at least %s, until the trace ends"), sl_humanize_duration (finding->cost_ns).text);
-  finding->caption =
-      g_strdup (_ ("A trace does not record who holds a lock. No wait for one that ended took even half as long."));
+  finding->caption = g_strdup (
+      _ ("A trace does not record who holds a lock. Every wait for a lock that did end took less than half as long."));
   for (guint i = 0; i < n_groups; i++)
     {
       const SlSpanRef *span = &((const SlStuckGroup *) groups->pdata[i])->waits.at[0]->span;

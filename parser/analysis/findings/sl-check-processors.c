@@ -143,6 +143,7 @@ sl_check_processors (const SlFindingEvidence *evidence, SlFindings *findings, GE
   sl_finding_add_stack (finding, _ ("Long runs"),
                         g_strdup_printf (_ ("%s on a processor"), sl_humanize_duration (hog->ns).text),
                         SL_STATE_RUNNING, frames);
-  finding->caption = g_strdup (_ ("This is where its runs of a millisecond or more were preempted or ended."));
+  finding->caption =
+      g_strdup (_ ("The stack shows where it was preempted or stopped, after running for a millisecond or more."));
   return TRUE;
 }

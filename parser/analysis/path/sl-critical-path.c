@@ -207,6 +207,7 @@ sl_critical_path_of_row (SlStore *store, SlQuery *query, const char *key, guint 
         if (is_listed (segment, span, listed))
           return sl_critical_path_find (store, segment, kind, span, cancellable, error);
     }
-  return SL_FAIL_NULL (error, SL_ERROR_ABSENT, _ ("There is no span of rank %s. That row's complete spans number %s."),
+  return SL_FAIL_NULL (error, SL_ERROR_ABSENT,
+                       _ ("There is no span of rank %s. The number of complete spans in that row is %s."),
                        sl_humanize_count (rank).text, sl_humanize_count (spans->count).text);
 }

@@ -5,7 +5,7 @@
 #include "io/sl-error.h"
 
 const SlSubject sl_subjects[] = {
-  { "region", N_ ("Regions"), SL_KIND_REGION, 0 },
+  { "region", N_ ("Spans"), SL_KIND_REGION, 0 },
   { "task", N_ ("Tasks"), SL_KIND_TASK, 0 },
   { "goroutine", N_ ("Goroutines"), SL_KIND_LIFETIME, 0 },
   { "state", N_ ("States"), SL_KIND_STATE, 0 },

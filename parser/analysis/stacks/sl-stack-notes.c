@@ -61,14 +61,14 @@ sl_stacks_describe (const SlStacks *self)
                          ? _ ("The profile has no samples. The program was idle, or its profiler was off.")
                          : _ ("No sample has any of this value."));
   if (self->weights.len == 0 && self->tally.is_narrowed)
-    return g_strdup (_ ("The chosen time or track has none of this value."));
+    return g_strdup (_ ("Nothing of this value was recorded in the chosen time or track."));
   if (self->weights.len == 0)
     return g_strstrip (g_strconcat (value->source == SL_OF_SAMPLES ? _ ("There are no samples here.")
                                                                    : _ ("There is no such time here."),
                                     " ", hint != NULL ? _ (hint) : "", NULL));
   if (self->block_rate != 0)
     return g_strdup_printf (
-        _ ("Corrected for a sampling rate of %s, so each figure is an estimate of at least so much."),
+        _ ("Corrected for a sampling rate of %s, so each figure is an estimate, and the truth may be higher."),
         sl_humanize_tick ((gint64) self->block_rate).text);
   if (value->is_estimate && n_samples > 0)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s sample, and so an estimate. %s",
@@ -115,20 +115,21 @@ sl_stacks_dup_notes (const SlStacks *self)
         notes,
         _ ("There are too many different stacks or groups. Those that appear later share “(all further keys)”."));
   if (self->has_negatives)
-    g_strv_builder_add (
-        notes,
-        _ ("Some values are negative. A frame is as wide as its stacks' magnitudes, and its figure is their sum."));
+    g_strv_builder_add (notes, _ ("Some values are negative. A frame's width counts them as if they were positive, but "
+                                  "its figure subtracts them."));
   if (bare.value != 0)
     g_strv_builder_add (notes, of_bare);
-  add_note (notes, self->tally.n_stackless, _ ("Samples without a stack, which are in no row: %s."));
+  add_note (notes, self->tally.n_stackless, _ ("Samples without a stack are left out. Their number is %s."));
   add_note (notes, self->tally.n_unnamed,
             _ ("Samples at an address without a symbol: %s. Most symbols come at a trace's end."));
   if (self->tally.has_inferred)
     g_strv_builder_add (notes, _ ("Requests that the program did not mark were inferred from its stacks."));
   if (self->tally.has_unended)
-    g_strv_builder_add (notes,
-                        _ ("“(never ended)” has the time of spans whose end the trace lacks, as far as it goes."));
-  add_note (notes, self->tally.n_unbegun,
-            _ ("Spans whose beginning the trace lacks, which have no time of their own here: %s."));
+    g_strv_builder_add (
+        notes,
+        _ ("Some spans have no end in the trace. The time that they had taken by then is under “(never ended)”."));
+  add_note (
+      notes, self->tally.n_unbegun,
+      _ ("Some spans have no beginning in the trace, so only the spans inside them are counted. Their number is %s."));
   return g_strv_builder_end (notes);
 }

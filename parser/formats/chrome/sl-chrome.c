@@ -92,10 +92,10 @@ warn (Chrome *self, const ChromeDocument *document)
     { &self->eventless, SL_WARN_OF_ODDITY, _ ("Objects without a phase in “ph” were skipped.") },
     { &self->unplotted, SL_WARN_OF_ODDITY,
       _ ("Values of counters that are not numbers, or exceed 4e18, are not plotted.") },
-    { &self->unbegun, SL_WARN_OF_ROUTINE, _ ("Slices end that never began. They count as incomplete.") },
-    { &self->unended, SL_WARN_OF_ROUTINE, _ ("Slices begin that never end. They count as incomplete.") },
+    { &self->unbegun, SL_WARN_OF_ROUTINE, _ ("Some spans end without having begun. They count as incomplete.") },
+    { &self->unended, SL_WARN_OF_ROUTINE, _ ("Some spans begin but never end. They count as incomplete.") },
     { &self->unbound, SL_WARN_OF_ROUTINE,
-      _ ("Flow events without a slice around them, or without a start, have no arrow.") },
+      _ ("Flow events without a span around them, or without a start, have no arrow.") },
   };
 
   self->loaded->truncated = document->is_cut;
@@ -186,7 +186,7 @@ const SlFormat sl_chrome_format = {
   .names_events = TRUE,
   .has_exact_times = TRUE,
   .values = values,
-  .texts = { .title = "Chrome", .region_hint = N_ ("Slices come from events of the phases X, B and E, or b and e.") },
+  .texts = { .title = "Chrome", .region_hint = N_ ("Spans come from events of the phases X, B and E, or b and e.") },
   .detector = { .find_record = find_record },
   .importer = &(const SlFormatImporter){ read_trace, &segment_file_class, .of_several = &sl_clang_format },
 };

@@ -22,9 +22,9 @@ static const SlTrackType track_types[] = {
                         SL_COUNTED ("thread", "threads"),
                         .group = N_ ("Threads") },
   [NT_TRACK_ACTIVITY] = { .shape = SL_TRACK_SLOTTED,
-                          .title = N_ ("Activity"),
-                          SL_COUNTED ("activity", "activities"),
-                          .group = N_ ("Activities") },
+                          .title = N_ ("Span"),
+                          SL_COUNTED ("async span", "async spans"),
+                          .group = N_ ("Async spans") },
 };
 
 /* The runtime's EP_MAX_STACK_DEPTH. */
@@ -120,7 +120,7 @@ const SlFormat sl_nettrace_format = {
 .has_late_symbols = TRUE,
   .has_idle_threads = TRUE,
 .texts = { .title = "NetTrace", .region_hint = N_ (
-      "Write events named …Start and …Stop from an EventSource, and record its provider, to see them as activities."), .unit_title = N_ ("Segments"), .level_titles = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"), N_ ("Verbose") }, },
+      "Write events named …Start and …Stop from an EventSource, and record its provider, to see them as spans."), .unit_title = N_ ("Segments"), .level_titles = { N_ ("Always"), N_ ("Critical"), N_ ("Error"), N_ ("Warning"), N_ ("Information"), N_ ("Verbose") }, },
 .detector = { .probe = nt_probe },
 .decoder = &(const SlFormatDecoder){ .suffix = ".nettrace", .has_costly_labels = TRUE,  .open = open_trace, .close = close_trace, .scan = nt_scan, .load_tables = nt_tables_load, .clear_tables = (GDestroyNotify) nt_tables_clear, .decode = nt_decode, .free_workspace = nt_free_workspace, .dispatch = nt_dispatch, .read_stack = read_stack, .write_slice = nt_write_slice, },
 };

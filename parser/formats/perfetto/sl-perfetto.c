@@ -139,13 +139,13 @@ static void
 warn (Perfetto *self, const char *unread)
 {
   const SlCountedFault faults[] = {
-    { self->n_losses, SL_WARN_OF_LOSS, _ ("Times that the recorder lost data, across which no slice is paired: %s.") },
+    { self->n_losses, SL_WARN_OF_LOSS, _ ("Times that the recorder lost data, across which no span is paired: %s.") },
     { self->n_skipped, SL_WARN_OF_LOSS,
       _ ("Packets that were skipped, because the names or clocks that they need were lost: %s.") },
     { self->n_damaged, SL_WARN_OF_LOSS, _ ("Damaged packets that were left out: %s.") },
     { self->n_untimed, SL_WARN_OF_LOSS, _ ("Events without a time in a known clock, which were left out: %s.") },
-    { self->n_unbegun, SL_WARN_OF_ROUTINE, _ ("Slices that end but never began, and count as incomplete: %s.") },
-    { self->n_unended, SL_WARN_OF_ROUTINE, _ ("Slices that begin but never end, and count as incomplete: %s.") },
+    { self->n_unbegun, SL_WARN_OF_ROUTINE, _ ("Spans that end but never began, and count as incomplete: %s.") },
+    { self->n_unended, SL_WARN_OF_ROUTINE, _ ("Spans that begin but never end, and count as incomplete: %s.") },
   };
 
   sl_loaded_trace_warn_of_counts (self->loaded, faults, G_N_ELEMENTS (faults));
@@ -227,7 +227,7 @@ const SlFormat sl_perfetto_format = {
   .names_events = TRUE,
   .has_exact_times = TRUE,
   .values = (const SlValue[]){ SL_VALUES_OF_SLICES, { 0 } },
-  .texts = { .title = "Perfetto", .region_hint = N_ ("Slices come from the data source track_event, or from atrace.") },
+  .texts = { .title = "Perfetto", .region_hint = N_ ("Spans come from the data source track_event, or from atrace.") },
   .detector = { .probe = probe },
   .importer = &(const SlFormatImporter){ read_trace, &sl_self_contained_class },
 };

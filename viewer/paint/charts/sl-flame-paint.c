@@ -183,7 +183,7 @@ choose_paint (const SlPalette *palette, const SlFlameScene *scene, const SlFlame
   if (scene->divisors != NULL)
     return choose_change_paint (palette, scene, node);
   if (name == NULL || name[0] == '\0')
-    return (Paint){ palette->tones[SL_TONE_SPAN][sl_hue_of_category (SL_CATEGORY_SLEEPING)], palette->text, FALSE };
+    return (Paint){ palette->tones[SL_TONE_SPAN][SL_HUE_NEUTRAL], palette->text, FALSE };
   if (is_frame && scene->matches != NULL && !is_match)
     return (Paint){ palette->phase, palette->dim_text, is_chosen (scene, node) };
 

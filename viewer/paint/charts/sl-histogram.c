@@ -23,6 +23,7 @@ typedef struct
   SlDurationScale scale;
   double ceiling;       /* the height at the plot's top */
   SL_VEC (SlBox) taken; /* where no name may go */
+  guint first_name;     /* of those */
 } Painter;
 
 /* Returns FALSE if no curve has anything to show. */
@@ -220,41 +221,42 @@ paint_marks (Painter *self, const Mark *marks, int n_marks)
 /* Names */
 
 static gboolean
-is_free (const Painter *self, SlBox box)
+is_free (const Painter *self, SlBox box, gboolean may_cover_lines)
 {
   SL_VEC_FOREACH (other, &self->taken)
-    if (box.x < other->x + other->width + 2 && other->x < box.x + box.width + 2 && box.y < other->y + other->height
-        && other->y < box.y + box.height)
+    if ((!may_cover_lines || other >= self->taken.at + self->first_name) && box.x < other->x + other->width + 2
+        && other->x < box.x + box.width + 2 && box.y < other->y + other->height && other->y < box.y + box.height)
       return FALSE;
   return box.x >= self->scale.box.x && box.x + box.width <= self->histogram->plot.width && box.y >= TOP - 4;
 }
 
-/* Above the peak, or beside it; failing that higher up, with a line down to it. */
+#define N_PLACES 24
+
+/* Above the peak, or beside it; failing that higher up, with a line down to it. A name that would cover another is left
+ * out, and the table's colours tell it. */
 static void
 paint_name (Painter *self, const SlCurve *curve, SlBox peak)
 {
   SlCanvas *canvas = self->canvas;
-  SlBox plot = self->scale.box;
   const char *name = sl_key_or_none (curve->name);
   SlTextStyle style = curve->is_selected ? SL_TEXT_BOLD : SL_TEXT_SMALL;
   double width = MIN (sl_canvas_measure (canvas, name, style), MOST_NAME_WIDTH), middle = peak.x + peak.width / 2;
-  const double lefts[] = { middle - width / 2, peak.x - width - 8, peak.x + peak.width + 8 };
-  SlBox box = { CLAMP (lefts[0], plot.x, plot.x + plot.width - width), MAX (peak.y - LINE_HEIGHT - 2, TOP), width,
-                LINE_HEIGHT };
+  const double lefts[] = { MAX (MIN (middle - width / 2, self->histogram->plot.width - width), self->scale.box.x),
+                           peak.x - width - 8, peak.x + peak.width + 8 };
+  SlBox box = { 0 };
   SlColour colour = canvas->palette->tones[SL_TONE_CURVE][sl_hue_of_key (curve->name)];
 
-  for (int try = 0; try < 24; try++)
+  for (int try = 0; try < 2 * N_PLACES && box.width == 0; try++)
     {
-      int rise = try / 3;
+      int rise = try % N_PLACES / 3;
       SlBox place = { lefts[try % 3], MAX (peak.y - LINE_HEIGHT - 2, TOP - 4) - rise * LINE_HEIGHT, width,
                       LINE_HEIGHT };
 
-      if ((try % 3 != 0 || self->histogram->heights != SL_HEIGHTS_CUMULATIVE) && is_free (self, place))
-        {
-          box = place;
-          break;
-        }
+      if ((try % 3 != 0 || self->histogram->heights != SL_HEIGHTS_CUMULATIVE) && is_free (self, place, try >= N_PLACES))
+        box = place;
     }
+  if (box.width == 0)
+    return;
   if (peak.y - box.y > 2 * LINE_HEIGHT)
     {
       cairo_move_to (canvas->cr, CLAMP (middle, box.x, box.x + width), box.y + LINE_HEIGHT);
@@ -285,13 +287,15 @@ paint_rows (Painter *self, double *const *values)
           peaks[i] = paint_curve (self, &curves[i], values[i]);
           *sl_vec_push (&self->taken) =
               (SlBox){ peaks[i].x - peaks[i].width, peaks[i].y, peaks[i].width * 3, self->histogram->plot.height };
-          if (is_selected)
+          if (is_selected && own->count > 1)
             paint_marks (self, (Mark[]){ { "p50", own, 50, text }, { "p90", own, 90, text }, { "p99", own, 99, text } },
                          MOST_MARKS);
         }
-  for (guint i = 0; i < n_curves; i++)
-    if (curves[i].durations->count > 0)
-      paint_name (self, &curves[i], peaks[i]);
+  self->first_name = self->taken.len;
+  for (int is_selected = TRUE; is_selected >= FALSE; is_selected--)
+    for (guint i = 0; i < n_curves; i++)
+      if (curves[i].is_selected == is_selected && curves[i].durations->count > 0)
+        paint_name (self, &curves[i], peaks[i]);
 }
 
 static void

@@ -9,6 +9,16 @@ sl_hue_of_frame (const char *name)
                                                            : sl_hue_of_name (name);
 }
 
+void
+sl_hues_spread_rows (const SlStats *stats)
+{
+  g_auto (GStrv) keys = g_new0 (char *, SL_N_SPREAD_HUES + 1);
+
+  for (guint i = 0; i < MIN (stats->rows->len, SL_N_SPREAD_HUES); i++)
+    keys[i] = sl_stats_dup_key (stats, stats->rows->pdata[i]);
+  sl_hues_spread ((const char *const *) keys);
+}
+
 /* A Go package ends at its first dot, and a .NET class at its last. Arguments and receivers may hold more. */
 gsize
 sl_name_find_function (const char *name)
@@ -25,17 +35,49 @@ sl_name_find_function (const char *name)
   return name[start] != '\0' && !g_ascii_isdigit (name[start]) ? start : 0;
 }
 
-/* "storage.read" gives "read", and "70/1:/Table/106" gives "70/1". */
+/* What precedes its arguments, if that is one word. */
+static gboolean
+is_identifier (const char *name)
+{
+  return strcspn (name, " '\"") >= strcspn (name, "([<");
+}
+
+/* The file at the end of a text, without a quote after it; or NULL. */
+static char *
+find_file (const char *text)
+{
+  const char *slash = strrchr (text, '/');
+
+  return slash != NULL && slash[1] != '\0' && strchr (slash, ' ') == NULL
+             ? g_strndup (slash + 1, strcspn (slash + 1, "'\""))
+             : NULL;
+}
+
+/* "storage.read" gives "read", "70/1:/Table/106" gives "70/1", and "rc.d/netif" gives "netif". A sentence keeps its
+ * beginning, unless it ends in a file. */
 static char *
 shorten (const char *name)
 {
-  const char *dot = strrchr (name, '.'), *colon = strchr (name, ':');
+  const char *dot = strrchr (name, '.'), *colon = strchr (name, ':'), *slash = strrchr (name, '/');
+  gboolean is_in_folder = slash != NULL && dot != NULL && (dot < slash || !is_identifier (name));
+  char *file = is_in_folder ? find_file (name) : NULL;
 
+  if (file != NULL)
+    return file;
   if (colon != NULL && colon > name + 1 && colon[1] != ':' && colon[1] != '.')
     return g_strndup (name, (gsize) (colon - name));
-  return g_strdup (dot != NULL && g_ascii_isalpha (dot[1]) && strpbrk (dot, " ])") == NULL
-                       ? dot + 1
-                       : name + sl_name_find_function (name));
+  if (!is_identifier (name))
+    return g_strdup (name);
+
+  char *brief = g_strdup (dot != NULL && g_ascii_isalpha (dot[1]) && strpbrk (dot, " ])") == NULL
+                              ? dot + 1
+                              : name + sl_name_find_function (name));
+  char *arguments = strchr (brief, '(');
+
+  /* A .NET method's name says more than the types of its arguments. */
+  if (arguments != NULL && arguments > brief)
+    *arguments = '\0';
+  return brief;
 }
 
 /* "github.com/a/storage.(*Engine).Get" gives "storage.(*Engine).Get". */

@@ -5,6 +5,10 @@
 
 #define FIRST_HUE 165.0
 #define HUE_STEP 14.0
+/* Neighbouring hues are told apart by their lightness too. */
+#define LIGHTNESS_STEP 0.055
+/* In hues. A key that lies so far from the others keeps the hue of its hash, which is the same in every run. */
+#define AMPLE_DISTANCE 3
 
 /* OKLCH lightness and chroma, light then dark. All lie inside sRGB at every hue. */
 static const double tones[SL_N_TONES][2][2] = {
@@ -60,8 +64,10 @@ static const struct
   [SL_CATEGORY_FUNCTION] = { 7 },
   [SL_CATEGORY_PROCESS] = { 3 },
   [SL_CATEGORY_MANAGER] = { 8 },
-  [SL_CATEGORY_SLEEPING] = { .tones = { { 0xe3e5e8, 0xeff0f2, 0x333333, 0xc7cbd1, 0xb4b9c2, 0x66666b },
-                                        { 0x36383b, 0x2c2d30, 0xf2f2f2, 0x4a4d53, 0x666b73, 0xa8a8ad } } },
+  [SL_CATEGORY_SLEEPING] = { .tones = { { 0xf9b4cb, 0xfde3ec, 0x333333, 0xf59ab8, 0xf08cae, 0xad3a66 },
+                                        { 0xf0a0bc, 0xb98a9a, 0x262626, 0xf0a0bc, 0xf0a0bc, 0xf0a0bc } } },
+  [SL_CATEGORY_NONE] = { .tones = { { 0xe3e5e8, 0xeff0f2, 0x333333, 0xc7cbd1, 0xb4b9c2, 0x66666b },
+                                    { 0x36383b, 0x2c2d30, 0xf2f2f2, 0x4a4d53, 0x666b73, 0xa8a8ad } } },
   [SL_CATEGORY_SPINNING] = { .tones = { { 0xfc9a7c, 0xfdd9cd, 0x333333, 0xfc9a7c, 0xfc9a7c, 0xb54016 },
                                         { 0xfc9a7c, 0xc98f7d, 0x262626, 0xfc9a7c, 0xfc9a7c, 0xfc9a7c } } },
   [SL_CATEGORY_CONSOLE] = { .tones = { { 0xfadc7d, 0xfdf1cb, 0x333333, 0xf5cf55, 0xf5cf55, 0x8a6a00 },
@@ -109,7 +115,9 @@ make_palettes (gpointer unused)
       for (SlTone tone = 0; tone < SL_N_TONES; tone++)
         for (guint hue = 0; hue < SL_N_HUES; hue++)
           palette->tones[tone][hue] =
-              from_oklch (tones[tone][is_dark][0], tones[tone][is_dark][1], FIRST_HUE + HUE_STEP * hue);
+              from_oklch (tones[tone][is_dark][0]
+                              - (hue % 2 == 1 && tone != SL_TONE_LABEL && tone != SL_TONE_NESTED ? LIGHTNESS_STEP : 0),
+                          tones[tone][is_dark][1], FIRST_HUE + HUE_STEP * hue);
       for (SlTone tone = 0; tone < SL_N_TONES; tone++)
         for (SlCategory category = 0; category < SL_N_CATEGORIES; category++)
           {
@@ -148,10 +156,68 @@ hue_of (const char *text, gsize length)
   return hash % SL_N_HUES;
 }
 
+/* By key, plus 1. */
+static GHashTable *spread_hues;
+G_LOCK_DEFINE_STATIC (spread_hues);
+
+static guint
+find_spread_hue (const char *key)
+{
+  return spread_hues != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (spread_hues, key)) - 1 : G_MAXUINT;
+}
+
 guint
 sl_hue_of_key (const char *key)
 {
-  return hue_of (key, strlen (key));
+  G_LOCK (spread_hues);
+
+  guint hue = find_spread_hue (key);
+
+  G_UNLOCK (spread_hues);
+  return hue != G_MAXUINT ? hue : hue_of (key, strlen (key));
+}
+
+/* @taken are bits. */
+static guint
+measure_distance (guint hue, guint taken)
+{
+  guint distance = 0;
+
+  while (distance < SL_N_HUES && !(taken & (1u << hue << distance | 1u << hue >> distance)))
+    distance++;
+  return distance;
+}
+
+static guint
+choose_hue (const char *key, guint taken)
+{
+  guint best = hue_of (key, strlen (key));
+
+  if (measure_distance (best, taken) < AMPLE_DISTANCE)
+    for (guint hue = 0; hue < SL_N_HUES; hue++)
+      best = measure_distance (hue, taken) > measure_distance (best, taken) ? hue : best;
+  return best;
+}
+
+void
+sl_hues_spread (const char *const *keys)
+{
+  guint n_keys = MIN (g_strv_length ((char **) keys), SL_N_SPREAD_HUES), taken = 0;
+
+  G_LOCK (spread_hues);
+  if (spread_hues == NULL)
+    spread_hues = g_hash_table_new (g_str_hash, g_str_equal);
+  for (guint i = 0; i < n_keys; i++)
+    taken |= find_spread_hue (keys[i]) != G_MAXUINT ? 1u << find_spread_hue (keys[i]) : 0;
+  for (guint i = 0; i < n_keys; i++)
+    if (find_spread_hue (keys[i]) == G_MAXUINT)
+      {
+        guint hue = choose_hue (keys[i], taken);
+
+        g_hash_table_insert (spread_hues, g_strdup (keys[i]), GUINT_TO_POINTER (hue + 1));
+        taken |= 1u << hue;
+      }
+  G_UNLOCK (spread_hues);
 }
 
 guint

@@ -5,6 +5,7 @@
 #include "model/sl-callsite.h"
 
 #define SL_N_HUES 12
+#define SL_N_SPREAD_HUES 8
 /* After the hues of names come those of categories. */
 #define SL_N_ALL_HUES (SL_N_HUES + SL_N_CATEGORIES)
 
@@ -33,8 +34,11 @@ typedef struct
 
 const SlPalette *sl_palette_get (gboolean is_dark, gboolean is_high_contrast);
 
-/* A key has the same hue in every view and every run. */
+/* A key has the same hue in every view. */
 guint sl_hue_of_key (const char *key);
+/* Gives the first few of @keys, up to a NULL, hues that are far from each other. One that has been given a hue keeps
+ * it. */
+void sl_hues_spread (const char *const *keys);
 /* Names from one package share a hue. */
 guint sl_hue_of_name (const char *name);
 
@@ -43,6 +47,9 @@ sl_hue_of_category (SlCategory category)
 {
   return SL_N_HUES + category;
 }
+
+/* Of what has no name. */
+#define SL_HUE_NEUTRAL sl_hue_of_category (SL_CATEGORY_NONE)
 
 /* The collector's own spans. */
 #define SL_HUE_COLLECTOR 11

@@ -102,13 +102,15 @@ sl_boot_paint_marker (SlCanvas *canvas, const SlScene *scene)
   const char *title = scene->boot.end == boot->time.to ? sl_store_get_boot_facts (boot->store)->end_title : NULL;
   g_autofree char *text = g_strdup_printf ("%s  %s", title != NULL ? title : _ ("End of boot"),
                                            sl_humanize_duration (scene->boot.end).text);
+  double lack = MAX (sl_canvas_measure (canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES) + 2 * INSET - box.width, 0);
+
+  box.x -= box.x < sl_scene_get_x (scene, scene->boot.end) - 1 ? lack : 0;
+  box.width += lack;
   sl_canvas_fill (canvas, (SlBox){ sl_scene_get_x (scene, scene->boot.end), box.y + 4, 1, SL_AXIS_HEIGHT },
                   canvas->palette->text, 1);
   sl_canvas_fill_rounded (canvas, box, 4, canvas->palette->text, 1);
-  sl_canvas_text_within (
-      canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES, canvas->palette->canvas,
-      box.x + MAX (box.width - sl_canvas_measure (canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES), 4) / 2,
-      box.y + box.height / 2, box.width - 4);
+  sl_canvas_text (canvas, text, SL_TEXT_BOLD | SL_TEXT_FIGURES, canvas->palette->canvas, box.x + box.width / 2,
+                  box.y + box.height / 2, 0.5);
 }
 
 /* Waits */

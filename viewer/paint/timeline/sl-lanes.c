@@ -27,7 +27,8 @@ typedef struct
   const SlLane *parents; /* the lane above, or NULL */
   SlBox box;
   int last_lane;
-  gboolean has_paths; /* as its names, which are not to be cut at their dots */
+  gboolean is_of_requests; /* whose inner spans share their workload's colour. A thread's would all be alike */
+  gboolean has_paths;      /* as its names, which are not to be cut at their dots */
 } Painter;
 
 static const char *
@@ -182,7 +183,8 @@ choose_paint (const Painter *self, const SlItem *item)
     paint = (Paint){ SL_HUE_COLLECTOR, SL_TONE_DENSE, SL_TONE_DENSE }; /* to stand out from the pauses behind it */
   else if (scene->colouring != SL_COLOUR_BY_NAME && item->category != SL_CATEGORY_NONE)
     paint.hue = sl_hue_of_category (item->category);
-  else if (scene->colouring != SL_COLOUR_BY_NAME && item->detail != 0)
+  else if (scene->colouring != SL_COLOUR_BY_NAME && item->detail != 0
+           && (self->is_of_requests || !(item->flags & SL_ITEM_NESTED)))
     {
       paint.hue = sl_hue_of_key (text_of (self, item->detail));
       is_pale = (item->flags & SL_ITEM_NESTED) != 0 && scene->view_data != scene->matches;
@@ -398,6 +400,7 @@ sl_lanes_paint (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
                    .scene = scene,
                    .line = line,
                    .last_lane = load->first_lane + load->n_lanes - 1,
+                   .is_of_requests = sl_layout_get_type (scene->layout, line->row)->work != SL_WORK_OF_THREAD,
                    .has_paths = sl_layout_get_type (scene->layout, line->row)->is_named_by_label };
 
   /* Regions that are still open, or only guessed at, may lie outside the lanes that the row has so far. */

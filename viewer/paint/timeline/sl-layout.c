@@ -8,6 +8,8 @@
 #define SERIES_HEIGHT 40
 #define PLAIN_HEIGHT 26
 #define MOST_UNFOLDED_ROWS 12
+/* A group with so many times fewer tracks than the largest does not hold the requests. */
+#define RARE_SPANS 10
 
 struct _SlRowList
 {
@@ -30,11 +32,12 @@ struct _SlLayout
   SL_VEC (SlLine) lines;
   guint32 pause_row;
   const SlTrackType *ticking_type;
-  gboolean has_states;
+  gboolean has_states, has_regions;
   gboolean has_samples, shows_samples, are_samples_chosen;
   Numbers pinned;
   Numbers isolated;
-  GArray *idle; /* or NULL */
+  GArray *idle;        /* or NULL */
+  GHashTable *choices; /* the names of groups, to whether they were collapsed by choice */
 };
 
 SlRowList *
@@ -73,6 +76,7 @@ sl_layout_new (const SlTrackType *track_types)
   SlLayout *self = g_new0 (SlLayout, 1);
 
   self->track_types = track_types;
+  self->choices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->pause_row = SL_NONE;
   return self;
 }
@@ -87,6 +91,7 @@ sl_layout_free (SlLayout *self)
   sl_vec_clear (&self->lines);
   sl_vec_clear (&self->pinned);
   sl_vec_clear (&self->isolated);
+  g_hash_table_unref (self->choices);
   g_clear_pointer (&self->idle, g_array_unref);
   g_free (self);
 }
@@ -237,6 +242,7 @@ list_lines (SlLayout *self)
       if (group->n_rows == group->n_hidden)
         continue;
       sl_vec_reserve (&self->lines, n_lines + 1 + group->n_rows);
+      self->groups.at[*number].heading = n_lines;
       if (*number != SL_NO_GROUP)
         self->lines.at[n_lines++] = (SlLine){ 0, SL_GROUP_HEIGHT, *number, SL_NONE };
       self->groups.at[*number].next_line = n_lines;
@@ -282,6 +288,10 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   gboolean are_slotted = sl_layout_get_type (self, x)->shape == SL_TRACK_SLOTTED;
   int order = SL_COMPARE (are_slotted, sl_layout_get_type (self, y)->shape == SL_TRACK_SLOTTED);
 
+  /* Those that only wait would otherwise come first, as they are the oldest. */
+  if (order == 0 && are_slotted)
+    order =
+        SL_COMPARE (x_load->running_ns == 0 && x_load->n_lanes == 0, y_load->running_ns == 0 && y_load->n_lanes == 0);
   if (order == 0 && are_slotted && self->order != SL_ORDER_START)
     order = self->order == SL_ORDER_BUSY ? SL_COMPARE (y_load->running_ns, x_load->running_ns)
                                          : SL_COMPARE (y_load->longest_ns, x_load->longest_ns);
@@ -327,16 +337,12 @@ sum_groups (SlLayout *self)
 {
   gboolean has_regions = FALSE;
   guint n_pause_rows = 0;
-  guint64 most_tracks = 0;
 
   sl_vec_extend (&self->groups, g_strv_length (self->list->groups));
   for (guint i = 0; i < self->groups.len; i++)
     {
       const SlGroup *old = &self->groups.at[i];
-      self->groups.at[i] = (SlGroup){ .name = self->list->groups[i],
-                                      .is_collapsed = old->is_collapsed,
-                                      .is_placed = old->is_placed,
-                                      .is_collapse_chosen = old->is_collapse_chosen };
+      self->groups.at[i] = (SlGroup){ .name = self->list->groups[i], .is_placed = old->is_placed };
     }
 
   SL_VEC_FOREACH (row, &self->row_order)
@@ -364,21 +370,30 @@ sum_groups (SlLayout *self)
         self->pause_row = n_pause_rows++ == 0 ? *row : SL_NONE;
     }
 
-  SL_VEC_FOREACH (group, &self->groups)
-    most_tracks = MAX (most_tracks, group->has_regions ? group->n_tracks : 0);
-
+  self->has_regions = has_regions;
   if (!self->are_samples_chosen)
     self->shows_samples = !has_regions || !self->has_states;
+}
 
-  /* Where the program named its work, the tracks on which it named none are collapsed away. Threads with events are
-   * worth seeing, so there it is the lesser activities that are collapsed, if they take many rows. */
+/* Where the program named its work, the tracks on which it named none are collapsed away. Threads with events are worth
+ * seeing, so there it is the rare spans that are collapsed, if they take many rows. */
+static void
+collapse_groups (SlLayout *self)
+{
+  guint64 most_tracks = 0;
+  gpointer choice;
+
   SL_VEC_FOREACH (group, &self->groups)
-    if (!group->is_collapse_chosen)
+    most_tracks = MAX (most_tracks, group->has_regions && !group->has_events ? group->n_tracks : 0);
+  SL_VEC_FOREACH (group, &self->groups)
+    if (g_hash_table_lookup_extended (self->choices, group->name, NULL, &choice))
+      group->is_collapsed = choice != NULL;
+    else
       group->is_collapsed =
           group->starts_collapsed
           || (self->ticking_type != NULL ? group->is_slotted && group->has_regions && group->n_rows > MOST_UNFOLDED_ROWS
-                                               && group->n_tracks < most_tracks && !group->has_events
-                                         : has_regions && group->is_slotted && !group->has_regions);
+                                               && group->n_tracks < most_tracks / RARE_SPANS && !group->has_events
+                                         : self->has_regions && group->is_slotted && !group->has_regions);
 }
 
 void
@@ -391,6 +406,7 @@ sl_layout_update (SlLayout *self, SlRowList *rows)
   for (guint32 row = SL_MINIMAP_ROW + 1 + n_old_rows; row < rows->rows->len; row++)
     *sl_vec_push (&self->row_order) = row;
   sum_groups (self);
+  collapse_groups (self);
   for (guint32 number = 0; number < self->groups.len; number++)
     {
       SlGroup *group = &self->groups.at[number];
@@ -412,11 +428,17 @@ sl_layout_sort (SlLayout *self, SlOrder order)
   place_lines (self);
 }
 
+static void
+choose (SlLayout *self, SlGroup *group, gboolean is_collapsed)
+{
+  group->is_collapsed = is_collapsed;
+  g_hash_table_insert (self->choices, g_strdup (group->name), GINT_TO_POINTER (is_collapsed));
+}
+
 void
 sl_layout_set_collapsed (SlLayout *self, guint32 group, gboolean is_collapsed)
 {
-  self->groups.at[group].is_collapsed = is_collapsed;
-  self->groups.at[group].is_collapse_chosen = TRUE;
+  choose (self, &self->groups.at[group], is_collapsed);
   place_lines (self);
 }
 
@@ -424,10 +446,30 @@ void
 sl_layout_collapse_all (SlLayout *self, gboolean is_collapsed)
 {
   SL_VEC_FOREACH (group, &self->groups)
-    {
-      group->is_collapsed = is_collapsed;
-      group->is_collapse_chosen = TRUE;
-    }
+    choose (self, group, is_collapsed);
+  place_lines (self);
+}
+
+GStrv
+sl_layout_dup_chosen (const SlLayout *self, gboolean are_collapsed)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  GHashTableIter iter;
+  gpointer name, choice;
+
+  for (g_hash_table_iter_init (&iter, self->choices); g_hash_table_iter_next (&iter, &name, &choice);)
+    if ((choice != NULL) == are_collapsed)
+      g_strv_builder_add (names, name);
+  return g_strv_builder_end (names);
+}
+
+void
+sl_layout_restore_chosen (SlLayout *self, const char *const *names, gboolean are_collapsed)
+{
+  for (; *names != NULL; names++)
+    if (!g_hash_table_contains (self->choices, *names))
+      g_hash_table_insert (self->choices, g_strdup (*names), GINT_TO_POINTER (are_collapsed));
+  collapse_groups (self);
   place_lines (self);
 }
 
@@ -543,6 +585,14 @@ sl_layout_find_line (const SlLayout *self, guint32 group, guint32 row)
     if (line->row == row && (row != SL_NONE || line->group == group))
       return line;
   return NULL;
+}
+
+const SlLine *
+sl_layout_get_heading (const SlLayout *self, const SlLine *line)
+{
+  return self->isolated.len == 0 && line->group != SL_NO_GROUP && line >= self->lines.at + self->pinned.len
+             ? &self->lines.at[self->groups.at[line->group].heading]
+             : NULL;
 }
 
 static char *

@@ -59,7 +59,8 @@ typedef struct
   gboolean starts_collapsed;
   guint subtrace;
   gboolean is_placed;
-  gboolean is_collapse_chosen;
+
+  guint32 heading; /* its line */
   guint32 next_line;
 } SlGroup;
 
@@ -81,6 +82,10 @@ void sl_layout_free (SlLayout *self);
 void sl_layout_update (SlLayout *self, SlRowList *rows);
 void sl_layout_sort (SlLayout *self, SlOrder order);
 void sl_layout_set_collapsed (SlLayout *self, guint32 group, gboolean is_collapsed);
+/* The names of the groups that were set so. */
+GStrv sl_layout_dup_chosen (const SlLayout *self, gboolean are_collapsed);
+/* Sets the groups of these names, also those that have yet to appear. */
+void sl_layout_restore_chosen (SlLayout *self, const char *const *names, gboolean are_collapsed);
 void sl_layout_collapse_all (SlLayout *self, gboolean is_collapsed);
 
 /* Until this is called, sampled calls are shown unless they would push a runtime's regions out of view. */
@@ -109,6 +114,8 @@ double sl_layout_get_height (const SlLayout *self);
 const SlLine *sl_layout_get_lines (const SlLayout *self, double y, guint *n_lines);
 /* The line of @row, or that of the heading of @group if @row is SL_NONE. NULL if it is collapsed away. */
 const SlLine *sl_layout_find_line (const SlLayout *self, guint32 group, guint32 row);
+/* That of the group which @line stands in, or NULL if it stands in none. */
+const SlLine *sl_layout_get_heading (const SlLayout *self, const SlLine *line);
 const SlGroup *sl_layout_get_group (const SlLayout *self, guint32 group);
 /* NULL if there is no such row yet. */
 const SlRow *sl_layout_get_row (const SlLayout *self, guint32 row);

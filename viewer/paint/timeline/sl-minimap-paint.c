@@ -53,30 +53,47 @@ sl_minimap_scene_get_handle (const SlMinimapScene *self)
                   box.height + 2 };
 }
 
+static int
+compare_counts (const void *a, const void *b)
+{
+  return SL_COMPARE (*(const double *) a, *(const double *) b);
+}
+
+/* A spike is cut off at a few times the usual busy column, or it would flatten all the others. */
+static double
+find_ceiling (const double *counts, int n_columns)
+{
+  g_autofree double *sorted = g_memdup2 (counts, (gsize) n_columns * sizeof *counts);
+  int n_idle = 0;
+
+  qsort (sorted, (gsize) n_columns, sizeof *sorted, compare_counts);
+  while (n_idle < n_columns - 1 && sorted[n_idle] == 0)
+    n_idle++;
+  return MIN (sorted[n_columns - 1], 3 * sorted[n_idle + (n_columns - n_idle) * 9 / 10]);
+}
+
 static void
 paint_activity (SlCanvas *canvas, const SlMinimapScene *self, const SlLane *lane)
 {
   SlBox box = box_of (self, self->trace);
   int n_columns = (int) (self->width / COLUMN) + 1;
   g_autofree double *counts = g_new0 (double, n_columns);
-  double most = 0;
 
   SL_VEC_FOREACH (item, &lane->items)
     {
       double left = x_of (self, item->start) / COLUMN, right = MAX (x_of (self, item->end) / COLUMN, left + 0.001);
       for (int column = (int) left; column < right && column < n_columns; column++)
-        {
-          counts[column] += (double) item->value * (MIN (right, column + 1) - MAX (left, column)) / (right - left);
-          most = MAX (most, counts[column]);
-        }
+        counts[column] += (double) item->value * (MIN (right, column + 1) - MAX (left, column)) / (right - left);
     }
+
+  double most = find_ceiling (counts, n_columns);
 
   sl_canvas_push_clip (canvas, box);
   cairo_move_to (canvas->cr, 0, box.y + box.height);
   /* By square roots, so that a quiet stretch still shows beside a burst. */
   for (int column = 0; column < n_columns && most > 0; column++)
     cairo_line_to (canvas->cr, (column + 0.5) * COLUMN,
-                   box.y + box.height - (box.height - 3) * sqrt (counts[column] / most));
+                   box.y + box.height - (box.height - 3) * sqrt (MIN (counts[column] / most, 1)));
   cairo_line_to (canvas->cr, self->width, box.y + box.height);
   sl_canvas_set_colour (canvas, self->is_side_b ? canvas->palette->more : canvas->palette->selection,
                         self->is_side_b ? 0.65 : 0.3);

@@ -107,11 +107,30 @@ sl_scene_find_middle (const SlScene *self, guint32 row, int lane, double *y)
   return line != NULL;
 }
 
+const SlLine *
+sl_scene_get_sticky_heading (const SlScene *self, double *top)
+{
+  double edge = SL_AXIS_HEIGHT + sl_scene_get_fixed_height (self);
+  guint n_lines;
+  const SlLine *lines = sl_scene_get_lines (self, 0, &n_lines);
+  const SlLine *heading = n_lines > 0 && self->scroll > 0 ? sl_layout_get_heading (self->layout, lines) : NULL;
+
+  *top = edge;
+  for (guint i = 1; i < MIN (n_lines, 3); i++)
+    if (lines[i].row == SL_NONE)
+      *top = MIN (*top, sl_scene_get_top (self, &lines[i]) - SL_GROUP_HEIGHT);
+  return heading != NULL && sl_scene_get_top (self, heading) < edge ? heading : NULL;
+}
+
 static const SlLine *
 line_at (const SlScene *self, double y)
 {
   guint n_lines;
-  double depth = y - SL_AXIS_HEIGHT;
+  double depth = y - SL_AXIS_HEIGHT, top;
+  const SlLine *heading = sl_scene_get_sticky_heading (self, &top);
+
+  if (heading != NULL && depth >= sl_scene_get_fixed_height (self) && y < top + SL_GROUP_HEIGHT)
+    return heading;
   const SlLine *line = sl_layout_get_lines (
       self->layout, depth + (depth < sl_scene_get_fixed_height (self) ? 0 : round (self->scroll)), &n_lines);
 

@@ -138,5 +138,7 @@ typedef struct
 } SlHit;
 
 SlHit sl_scene_hit (const SlScene *self, double x, double y);
+/* The heading that has scrolled out of view while its rows have not, or NULL. It stays over them, at @top. */
+const SlLine *sl_scene_get_sticky_heading (const SlScene *self, double *top);
 /* The edge of a span in the row at @y that is within a few pixels of @x, or else the time at @x. */
 gint64 sl_scene_snap (const SlScene *self, double x, double y);

@@ -83,7 +83,10 @@ paint_own_name (SlCanvas *canvas, const SlScene *scene, const SlLine *line, cons
          room = sl_gutter_width (scene->width) - x - 6;
   double middle =
       MAX (top, MIN (SL_AXIS_HEIGHT
-                         + (sl_layout_is_pinned (scene->layout, line->row) ? 0 : sl_scene_get_fixed_height (scene)),
+                         + (sl_layout_is_pinned (scene->layout, line->row)
+                                ? 0
+                                : sl_scene_get_fixed_height (scene)
+                                      + (sl_layout_get_heading (scene->layout, line) != NULL ? SL_GROUP_HEIGHT : 0)),
                      top + line->height - MAX (metrics.least_height, metrics.top + metrics.pitch + metrics.top)))
       + metrics.top + (metrics.pitch - 1) / 2;
 
@@ -220,6 +223,11 @@ paint_lines (SlCanvas *canvas, const SlScene *scene, gboolean are_fixed, SlBox s
       paint_row (canvas, scene, &lines[i], spans_area);
     else
       paint_heading (canvas, scene, lines[i].group, sl_scene_get_top (scene, &lines[i]));
+  double top;
+  const SlLine *sticky = are_fixed ? NULL : sl_scene_get_sticky_heading (scene, &top);
+
+  if (sticky != NULL)
+    paint_heading (canvas, scene, sticky->group, top);
   if (are_fixed)
     sl_canvas_fill (canvas, (SlBox){ 0, edge - 1, scene->width, 1 }, canvas->palette->tick, 1);
   cairo_restore (canvas->cr);

@@ -33,7 +33,10 @@ update (SlViewState *view, GParamSpec *property, SlChart *chart)
 {
   const Legend *old = sl_chart_get_subject (chart);
   SlRange counted = sl_view_state_get_counted (view);
+  gboolean is_by_kind = sl_view_state_peek (view)->colouring != SL_COLOUR_BY_NAME;
 
+  /* It keeps its place, as it holds the toolbar's other controls to the right. */
+  g_object_set (chart, "opacity", is_by_kind ? 1.0 : 0.0, "can-target", is_by_kind, NULL);
   if (old != NULL && sl_range_equal (old->counted, counted))
     return;
 

@@ -52,7 +52,7 @@ sl_sections_add_rank (GtkBox *content, const SlDetails *details, SlStats *stats,
       g_strdup_printf (_ ("%s%s of %s, slowest first"), is_exact ? "" : "≈ ", sl_humanize_count (place).text,
                        sl_humanize_count (row->durations.count).text);
   SlSection section = sl_section_new (content, _ ("Rank"), text);
-  GtkWidget *chart = sl_chart_new (paint_rank, 100, 54, _ ("Durations of all regions of this name"));
+  GtkWidget *chart = sl_chart_new (paint_rank, 100, 54, _ ("Durations of all spans of this name"));
 
   sl_chart_set_subject (SL_CHART (chart), g_memdup2 (&rank, sizeof rank), rank_free);
   sl_section_add_line (&section, chart, NULL, NULL);

@@ -121,10 +121,10 @@ add_title (SlDetailsView *self, const SlDetails *details)
 
   g_autofree char *rest = sl_text_printable (place->str);
   gboolean is_trackless = details->kind == SL_KIND_REGION && details->track_id == 0;
-  g_autofree char *track = link_markup (self, is_trackless ? _ ("Activity") : details->track, &details->ref, TRUE);
+  g_autofree char *track = link_markup (self, is_trackless ? _ ("Span") : details->track, &details->ref, TRUE);
   g_autofree char *start =
       g_strdup_printf (callsite->traits & SL_CALLSITE_INFERRED            ? _ ("Inferred from the stacks of %s")
-                       : details->kind == SL_KIND_REGION && !is_trackless ? _ ("Region on %s")
+                       : details->kind == SL_KIND_REGION && !is_trackless ? _ ("Span on %s")
                        : details->kind == SL_KIND_SAMPLED_CALL            ? _ ("Sampled on %s")
                        : is_state                                         ? _ ("State of %s")
                                                                           : "%s",
@@ -139,9 +139,10 @@ static void
 add_figures (SlDetailsView *self, const SlDetails *details)
 {
   static const char *const gaps[] = {
-    [SL_SPAN_NO_START] = N_ ("The trace does not hold its beginning, so it is in no statistic."),
-    [SL_SPAN_NO_END] = N_ ("The trace does not hold its end, so it is in no statistic."),
-    [SL_SPAN_INCOMPLETE] = N_ ("The trace holds neither its beginning nor its end, so it is in no statistic."),
+    [SL_SPAN_NO_START] = N_ ("The trace does not hold its beginning, so it is left out of the statistics."),
+    [SL_SPAN_NO_END] = N_ ("The trace does not hold its end, so it is left out of the statistics."),
+    [SL_SPAN_INCOMPLETE] =
+        N_ ("The trace holds neither its beginning nor its end, so it is left out of the statistics."),
   };
   guint missing = details->flags & SL_SPAN_INCOMPLETE;
   gboolean has_self =

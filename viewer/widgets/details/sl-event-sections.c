@@ -40,7 +40,8 @@ add_title (GtkBox *content, const SlEventRecord *event, SlStore *store)
         continue;
       g_autofree char *value = sl_trait_describe (trait, event->traits.values[trait], level_titles);
       g_autofree char *usual = sl_trait_describe (trait, event->traits.usual[trait], level_titles);
-      g_autofree char *remark = g_strdup_printf (_ ("Overridden by its label list. The metadata says %s."), usual);
+      g_autofree char *remark =
+          g_strdup_printf (_ ("This event overrides the value of its definition, which is %s."), usual);
 
       sl_section_add_value (&section, sl_trait_get_title (trait), value);
       if (event->traits.overridden & 1u << trait)

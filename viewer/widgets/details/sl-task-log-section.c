@@ -48,6 +48,7 @@ sl_sections_add_task_log (GtkBox *content, const SlDetails *details, SlLinkFunc 
   sl_section_add_remainder (&section, task_log->lines.len, task_log->n_lines);
   if (!(task_log->flags & SL_SPAN_COUNTED))
     sl_section_add_line (&section,
-                         sl_wrapped (sl_label_new (_ ("It goes on, and only its beginning is listed."), "secondary")),
+                         sl_wrapped (sl_label_new (
+                             _ ("The task goes on for longer, and only its beginning is listed here."), "secondary")),
                          NULL, NULL);
 }

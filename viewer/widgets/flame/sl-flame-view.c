@@ -102,7 +102,8 @@ describe_status (SlFlameView *self)
     return g_strdup (self->error != NULL ? self->error : _ ("Reading…"));
   if (self->answer->stacks->weights.len == 0)
     return sl_stacks_describe (self->answer->stacks);
-  return self->answer->flame->nodes.at[0].width == 0 ? g_strdup (_ ("The frame in focus has none of this value here."))
+  return self->answer->flame->nodes.at[0].width == 0 ? g_strdup (
+             _ ("The frame that you focused on has no part in this value. Press Backspace to see all frames."))
                                                      : NULL;
 }
 
@@ -139,7 +140,7 @@ show_matched (SlFlameView *self, const char *matched)
 {
   const SlSearchResults *found = sl_searcher_peek (self->session->searcher);
   g_autofree char *text = g_strconcat (matched, matched[0] != '\0' ? " · " : "",
-                                       _ ("Frames only have names; the other terms are left out"), NULL);
+                                       _ ("Only the names in the search apply to a flame graph"), NULL);
 
   sl_label_set (self->matched, found->fault != NULL                                              ? found->fault
                                : found->filter != NULL && !sl_filter_is_of_names (found->filter) ? text
@@ -155,7 +156,7 @@ show_words (SlFlameView *self, const SlFlameAnswer *answer)
   g_autofree char *count = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u Note", "%u Notes", n_notes), n_notes);
 
   if (answer->functions->len > SL_MAX_TOP_ROWS)
-    g_string_printf (notes, _ ("The table has the %s greatest totals of %s. Search to find any other."),
+    g_string_printf (notes, _ ("The table lists the %s greatest totals, out of %s. Search to find any other."),
                      sl_humanize_count (SL_MAX_TOP_ROWS).text, sl_humanize_count (answer->functions->len).text);
   for (char **note = answer->notes; *note != NULL; note++)
     g_string_append_printf (notes, "%s%s", notes->len > 0 ? "\n\n" : "", *note);

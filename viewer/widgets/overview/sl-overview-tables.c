@@ -198,8 +198,9 @@ sl_requests_table_new (SlSession *session, SlOverview *overview)
   if (sl_stats_row_is_inferred (all))
     {
       sl_label_set (table.panel.remark, _ ("inferred"));
-      add_foot (&table, _ ("The program did not mark these, so they were inferred from its stacks. A handler is seen "
-                           "only if a stack was recorded while it ran, which short requests often lack."));
+      add_foot (&table,
+                _ ("The program did not mark these requests, so they were inferred from its stacks. A handler is seen "
+                   "only if a stack was recorded while it ran, which short requests often lack."));
     }
   return table.panel.widget;
 }

@@ -214,9 +214,45 @@ sl_search_bar_class_init (SlSearchBarClass *klass)
 }
 
 static void
+make_syntax (GtkMenuButton *button, gpointer unused)
+{
+  static const char *const terms[][2] = {
+    { "read  \"cache miss\"", N_ ("The name contains this text") },
+    { "/^storage\\./", N_ ("The name matches this regular expression") },
+    { "dur>5ms  dur<1s", N_ ("The span is longer or shorter than this") },
+    { "workload:checkout", N_ ("It belongs to this workload") },
+    { "track:23", N_ ("It is on this thread or goroutine") },
+    { "file:n2", N_ ("It is in this one of several files") },
+    { "tenant=acme", N_ ("It has this label or field") },
+    { "stack:lookup", N_ ("Its stack has this function") },
+    { "kind:wait", N_ ("It is of this kind, such as wait, task or gc") },
+  };
+  GtkGrid *grid = gtk_menu_button_get_popover (button) == NULL
+                      ? g_object_new (GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 18, NULL)
+                      : NULL;
+
+  if (grid == NULL)
+    return;
+  gtk_grid_attach (grid, sl_label_new (_ ("Put spaces between the terms. A match must meet all of them."), "secondary"),
+                   0, -1, 2, 1);
+  for (int i = 0; i < (int) G_N_ELEMENTS (terms); i++)
+    {
+      gtk_grid_attach (grid, sl_label_new (terms[i][0], "monospace"), 0, i, 1, 1);
+      gtk_grid_attach (grid, sl_label_new (_ (terms[i][1]), NULL), 1, i, 1, 1);
+    }
+  gtk_menu_button_set_popover (button, g_object_new (GTK_TYPE_POPOVER, "child", grid, NULL));
+}
+
+static void
 sl_search_bar_init (SlSearchBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->status = sl_cell_label_new (NULL, PANGO_ELLIPSIZE_END);
   gtk_box_insert_child_after (GTK_BOX (self), self->status, self->steps);
+
+  GtkWidget *syntax =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Syntax"), "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (syntax), make_syntax, NULL, NULL);
+  gtk_box_insert_child_after (GTK_BOX (self), syntax, self->status);
 }

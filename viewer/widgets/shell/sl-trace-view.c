@@ -27,7 +27,7 @@
 #include "widgets/workloads/sl-workloads-view.h"
 
 /* A boot's table begins with this share of its page, but no higher than this. */
-#define PANEL_SHARE 0.36
+#define PANEL_SHARE 0.34
 #define MOST_PANEL_HEIGHT 270
 
 /* A lower page would leave too little of the timeline above the list of matches. */
@@ -388,9 +388,9 @@ arrange_for_boot (SlTraceView *self)
   gtk_box_remove (column, body);
   self->boot_panel = sl_boot_panel_new (self->session);
 
-  GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "vexpand", TRUE,
-                                   "start-child", body, "end-child", self->boot_panel, "resize-end-child", FALSE,
-                                   "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+  GtkWidget *paned =
+      g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "vexpand", TRUE, "start-child", body,
+                    "end-child", self->boot_panel, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
   sl_paned_divide (GTK_PANED (paned), 1 - PANEL_SHARE, MOST_PANEL_HEIGHT);
   gtk_box_append (column, paned);
 

@@ -34,7 +34,7 @@ static const struct
 } columns[SL_N_COLUMNS] = {
   [SL_COLUMN_KEY] = { N_ ("Name"), SL_SHOWS_KEY },
   [SL_COLUMN_TICKED_KEY] = { N_ ("Name"), SL_SHOWS_KEY },
-  [SL_COLUMN_INNER_KEY] = { N_ ("Region"), SL_SHOWS_TEXT },
+  [SL_COLUMN_INNER_KEY] = { N_ ("Span"), SL_SHOWS_TEXT },
   [SL_COLUMN_KIND] = { N_ ("Kind"), SL_SHOWS_TEXT },
   [SL_COLUMN_COUNT] = { N_ ("Count"), SL_SHOWS_NUMBER },
   [SL_COLUMN_CALLS] = { N_ ("Calls"), SL_SHOWS_NUMBER },
@@ -271,10 +271,11 @@ show_caveat (GtkWidget *label, const SlStatsRow *row)
 
   sl_label_set (label, caveat);
   sl_widget_set_class (label, "partial", sl_stats_row_is_biased (row));
-  gtk_widget_set_tooltip_text (label, sl_stats_row_is_biased (row)
-                                          ? _ ("This handler shows in the trace only when it is preempted or held up. "
-                                               "Its other requests are in “(handler not seen)”.")
-                                          : _ ("The program did not mark these. They were inferred from its stacks."));
+  gtk_widget_set_tooltip_text (
+      label, sl_stats_row_is_biased (row)
+                 ? _ ("This handler shows in the trace only when it is preempted or held up. "
+                      "Its other requests are in “(handler not seen)”.")
+                 : _ ("The program did not mark these requests. They were inferred from its stacks."));
 }
 
 static void

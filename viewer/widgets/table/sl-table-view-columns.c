@@ -34,8 +34,7 @@ new_cell (SlTableView *self, const SlTableColumn *column)
   if (shows >= SL_SHOWS_VERDICT)
     return g_object_new (GTK_TYPE_LABEL, "halign", shows == SL_SHOWS_NUMBER ? GTK_ALIGN_END : GTK_ALIGN_START, NULL);
 
-  GtkWidget *box = sl_hbox_new (8, NULL),
-            *label = sl_cell_label_new ("key", shows == SL_SHOWS_KEY ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_START);
+  GtkWidget *box = sl_hbox_new (8, NULL), *label = sl_cell_label_new ("key", PANGO_ELLIPSIZE_MIDDLE);
 
   g_object_set (label, "width-chars", shows == SL_SHOWS_KEY ? 16 : 8, "max-width-chars", shows == SL_SHOWS_KEY ? 18 : 8,
                 NULL);

@@ -110,12 +110,27 @@ sl_table_view_set_needs_selection (SlTableView *self, gboolean needs_selection)
                 !needs_selection, NULL);
 }
 
+/* Before its rows have been measured, a list takes them all to be at its top, and would then draw only the first. */
+static gboolean
+scroll_once_measured (GtkWidget *view, GdkFrameClock *clock, gpointer n_frames)
+{
+  guint position =
+      gtk_single_selection_get_selected (GTK_SINGLE_SELECTION (gtk_column_view_get_model (GTK_COLUMN_VIEW (view))));
+
+  if (++*(guint *) n_frames < 2)
+    return G_SOURCE_CONTINUE;
+  if (position != GTK_INVALID_LIST_POSITION)
+    sl_column_view_scroll_to (GTK_COLUMN_VIEW (view), position);
+  return G_SOURCE_REMOVE;
+}
+
 /* Selects @row or, if that is not listed, the row of the chosen key. */
 static void
 place_selection (SlTableViewPrivate *priv, guint row, gboolean scrolls)
 {
   guint position = gtk_single_selection_get_autoselect (priv->selection) ? 0 : GTK_INVALID_LIST_POSITION;
   gboolean is_sought = row != GTK_INVALID_LIST_POSITION || priv->selected_key != NULL, is_found = FALSE;
+  guint n_given = gtk_slice_list_model_get_size (priv->incremental_model);
   const SlTableItem *item;
 
   priv->is_updating = TRUE;
@@ -124,8 +139,12 @@ place_selection (SlTableViewPrivate *priv, guint row, gboolean scrolls)
       sl_incremental_model_reach (priv->incremental_model, (position = i) + 1);
   gtk_single_selection_set_selected (priv->selection, position);
   priv->is_updating = FALSE;
-  if (scrolls && item_at (priv->listed, position) != NULL)
+  if (!scrolls || item_at (priv->listed, position) == NULL)
+    return;
+  if (position < n_given)
     sl_column_view_scroll_to (priv->view, position);
+  else
+    gtk_widget_add_tick_callback (GTK_WIDGET (priv->view), scroll_once_measured, g_new0 (guint, 1), g_free);
 }
 
 void

@@ -120,9 +120,7 @@ bind_cell (SlTableView *view, GtkWidget *widget, const SlTableColumn *column, gu
 {
   SlTopTable *self = SL_TOP_TABLE (view);
   const char *key = g_array_index (self->rows, SlTopRow, row).key;
-  guint hue = key[0] == '\0'              ? sl_hue_of_category (SL_CATEGORY_SLEEPING)
-              : self->group_title != NULL ? sl_hue_of_key (key)
-                                          : sl_hue_of_frame (key);
+  guint hue = key[0] == '\0' ? SL_HUE_NEUTRAL : self->group_title != NULL ? sl_hue_of_key (key) : sl_hue_of_frame (key);
 
   if (column->id == KEY)
     {

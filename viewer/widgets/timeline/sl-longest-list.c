@@ -10,7 +10,7 @@ static const struct
   const char *title;
   const char *absence;
 } tabs[SL_N_HIGHLIGHT_TYPES] = {
-  [SL_HIGHLIGHT_REGION] = { N_ ("_Spans"), N_ ("No regions or activities") },
+  [SL_HIGHLIGHT_REGION] = { N_ ("_Spans"), N_ ("No spans") },
   [SL_HIGHLIGHT_PAUSE] = { N_ ("_Pauses"), N_ ("No pauses of the collector") },
   [SL_HIGHLIGHT_GAP] = { N_ ("_Gaps"), N_ ("No time without events") },
 };

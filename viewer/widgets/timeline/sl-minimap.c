@@ -234,7 +234,7 @@ sl_minimap_new_for_side (SlSession *owner, guint side)
   self->is_of_side = TRUE;
   self->is_side_b = side == 1;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  side == 0 ? _ ("Activity and range of A") : _ ("Activity and range of B"), -1);
+                                  side == 0 ? _ ("Overview and range of A") : _ ("Overview and range of B"), -1);
   sl_chart_setup (SL_CHART (self), paint, 200, 42);
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
   g_signal_connect_object (owner, "other-changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
@@ -277,6 +277,6 @@ sl_minimap_init (SlMinimap *self)
   g_object_set (self, "has-tooltip", TRUE, "focusable", TRUE, NULL);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Activity over the whole trace"), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("Minimap of the whole trace"), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   _ ("Left and Right move the start of the range, and with Shift its end."), -1);
 }

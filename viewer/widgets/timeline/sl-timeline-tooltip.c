@@ -119,5 +119,5 @@ sl_timeline_describe_point (const SlScene *scene, double x, double y)
     return sl_text_printable (row->named->name);
   if (row->title != NULL)
     return sl_text_printable (row->title);
-  return row->n_tracks > 1 ? g_strdup (_ ("These lived one after another, and share this row.")) : NULL;
+  return row->n_tracks > 1 ? g_strdup (_ ("These tracks lived one after another, so they share this row.")) : NULL;
 }

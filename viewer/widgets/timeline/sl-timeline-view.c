@@ -141,7 +141,8 @@ sl_timeline_view_scroll_to (SlTimelineView *self, const SlLine *line)
       SlBox lane = sl_scene_get_lane_box (&scene, line, scene.selection.lane);
       double top = line->y + lane.y - sl_scene_get_top (&scene, line);
 
-      gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), top - fixed, top + lane.height + SL_GROUP_HEIGHT);
+      gtk_adjustment_clamp_page (sl_timeline_view_scroller (self), top - fixed - SL_GROUP_HEIGHT,
+                                 top + lane.height + SL_GROUP_HEIGHT);
     }
 }
 

@@ -55,7 +55,7 @@ describe (SlProfileWorkloads *self, const SlStacks *stacks, const GArray *rows)
   if (stacks->weights.len > 0 && rows->len == 0)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (rows->len > SL_MAX_TOP_ROWS)
-    return g_strdup_printf (_ ("The greatest %s of %s. Filter to find any other."),
+    return g_strdup_printf (_ ("These are the %s greatest rows, out of %s. Use the filter to find any other."),
                             sl_humanize_count (SL_MAX_TOP_ROWS).text, sl_humanize_count (rows->len).text);
   return sl_stacks_describe (stacks);
 }

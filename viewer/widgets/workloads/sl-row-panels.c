@@ -63,7 +63,11 @@ show_attributions (SlRowPanels *self, const SlAttribution sides[2], const char *
 static void
 show_progress (SlRowPanels *self)
 {
-  if (sl_loader_get_answer (self->loader) == NULL && sl_explanation_loader_get_estimates (self->loader) == NULL)
+  if (self->row != NULL && self->row->is_rest)
+    sl_breakdown_panel_say (self->breakdown,
+                            _ ("This row adds up all keys after the first 100,000, so its spans are not listed or "
+                               "explained. Choose a rule under Group by that gives fewer keys, or a shorter range."));
+  else if (sl_loader_get_answer (self->loader) == NULL && sl_explanation_loader_get_estimates (self->loader) == NULL)
     sl_breakdown_panel_say (self->breakdown, sl_loader_describe (self->loader));
 }
 
@@ -187,6 +191,8 @@ sl_row_panels_set (SlRowPanels *self, SlStats *stats, const GPtrArray *rows, con
   sl_chart_set_subject (SL_CHART (self->legend), GUINT_TO_POINTER (get_hue (self)), NULL);
   show_curves (self);
   ask (self);
+  show_progress (self);
+  gtk_widget_set_visible (self->over_time.widget, selected == NULL || !selected->is_rest);
 }
 
 static void

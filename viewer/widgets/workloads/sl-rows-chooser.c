@@ -46,7 +46,8 @@ on_chosen (SlRowsChooser *self)
 static GListModel *
 list_choices (SlRowsChooser *self)
 {
-  GtkStringList *titles = gtk_string_list_new ((const char *[]){ _ ("Workloads"), _ ("Workloads and Regions"), NULL });
+  GtkStringList *titles =
+      gtk_string_list_new ((const char *[]){ _ ("Workloads"), _ ("Workloads and Inner Spans"), NULL });
   guint kinds = sl_store_get_format (sl_session_get_store (self->session))->kinds;
 
   *sl_vec_push (&self->choices) = (SlRowChoice){ sl_subject_find ("region"), { SL_BY_WORKLOAD } };

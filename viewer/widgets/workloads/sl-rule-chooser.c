@@ -16,10 +16,10 @@ static const struct
   const char *placeholder; /* if it takes an argument */
 } rules[] = {
   { SL_RULE_AUTO, N_ ("Automatic"), NULL },
-  { SL_RULE_ROOT, N_ ("Outermost Region"), NULL },
+  { SL_RULE_ROOT, N_ ("Outermost Span"), NULL },
   { SL_RULE_TASK, N_ ("Task"), NULL },
   { SL_RULE_JOB, N_ ("Automatic, With Workers' Jobs"), NULL },
-  { SL_RULE_UNDER, N_ ("Children of"), N_ ("a region's name") },
+  { SL_RULE_UNDER, N_ ("Children of"), N_ ("a span's name") },
   { SL_RULE_REGEX, N_ ("Pattern"), N_ ("such as ^w:(\\w+)") },
   { SL_RULE_LABEL, N_ ("Label"), N_ ("a key") },
 };
@@ -119,7 +119,7 @@ update_preview (Option *option)
 
   if (option->type == SL_RULE_JOB)
     {
-      sl_label_set (option->preview, _ ("Also each job of a Go worker's loop. The trace is read again."));
+      sl_label_set (option->preview, _ ("This also counts each job of a Go worker's loop. The trace is read again."));
       return;
     }
 

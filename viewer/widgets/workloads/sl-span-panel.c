@@ -53,9 +53,7 @@ static char *
 describe (SlSpanPanel *self, const SlExplanation *explanation, gboolean are_incomplete)
 {
   const SlSpanList *listed = self->listed;
-  const char *which = are_incomplete                         ? _ ("in no figure")
-                      : sl_brush_is_set (explanation->brush) ? _ ("brushed")
-                                                             : _ ("in all");
+  const char *which = !are_incomplete && sl_brush_is_set (explanation->brush) ? _ ("brushed") : _ ("in all");
 
   if (listed->count > listed->longest.len)
     return g_strdup_printf (_ ("%s of %s %s"), sl_humanize_count (listed->longest.len).text,
@@ -127,9 +125,10 @@ sl_span_panel_new (SlSession *session, SlExplanationLoader *loader)
   sl_name_for_readers (self->table, _ ("Slowest spans"));
   self->panel = sl_panel_fill (self, _ ("Slowest spans"), GTK_WIDGET (self->table));
   self->show_button = sl_button_new (_ ("Show on Timeline"), G_CALLBACK (show_span), self);
-  self->incomplete_button =
-      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "tooltip-text",
-                    _ ("Spans whose beginning or end the trace lacks. A hung request is in no percentile."), NULL);
+  self->incomplete_button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "tooltip-text",
+                                          _ ("These spans have no beginning or no end in the trace, as when a request "
+                                             "hangs. They are left out of the durations."),
+                                          NULL);
   gtk_widget_set_hexpand (self->show_button, TRUE);
   sl_box_add (foot, self->incomplete_button, self->show_button, NULL);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (foot));

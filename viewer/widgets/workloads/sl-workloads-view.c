@@ -53,13 +53,12 @@ find_advice (SlWorkloadsView *self)
   if (self->hides_all && known->stats != NULL && known->stats->rows->len > 0)
     return g_strdup (_ ("No row matches the filter. Press Escape in it to see them all."));
   if (sl_document_lacks_regions (self->session->document))
-    return g_strdup_printf (_ ("This trace has no regions. %s"), hint != NULL ? _ (hint) : "");
+    return g_strdup_printf (_ ("The program marked no spans in this trace. %s"), hint != NULL ? _ (hint) : "");
   if (known->dominant_root != NULL && is_by_root && (known->stats == NULL || known->stats->rows->len > 0))
     {
       self->offered = sl_rule_new (SL_RULE_UNDER, known->dominant_root, NULL);
       gtk_button_set_label (GTK_BUTTON (self->rule_button), _ ("Group by Its Children"));
-      return g_strdup_printf (_ ("“%s” is wrapped round nearly every region, so it hides the workloads."),
-                              known->dominant_root);
+      return g_strdup_printf (_ ("“%s” encloses nearly every span, so it hides the workloads."), known->dominant_root);
     }
   if (known->stats != NULL && (self->offered = sl_id_rule_suggest (known->stats)) != NULL)
     {
@@ -67,10 +66,11 @@ find_advice (SlWorkloadsView *self)
       return g_strdup (_ ("The names of these workloads hold IDs, so nearly every request has a row of its own."));
     }
   if (known->stats != NULL && known->stats->n_without_workload > 0)
-    return g_strdup_printf (sl_query_is_by_workload (known->stats->query)
-                                ? _ ("Some regions have no workload under this rule, and are in no row: at least %s.")
-                                : _ ("Some spans lack this label, and are in no row: at least %s."),
-                            sl_humanize_count (known->stats->n_without_workload).text);
+    return g_strdup_printf (
+        sl_query_is_by_workload (known->stats->query)
+            ? _ ("Some spans have no workload under this rule, so they are left out. There are at least %s of them.")
+            : _ ("Some spans lack this label, so they are left out. There are at least %s of them."),
+        sl_humanize_count (known->stats->n_without_workload).text);
   if (matches_nothing (self))
     return g_strdup (_ ("No span matches the search."));
   if (known->stats != NULL && known->stats_are_final && known->stats->rows->len == 0)
@@ -205,9 +205,16 @@ build_table (SlWorkloadsView *self)
                                       3,
                                       TRUE };
 
+  /* Most of a boot's steps happen once, and have no percentiles. */
+  static const SlTableStyle of_boot = { { SL_COLUMN_TICKED_KEY, SL_COLUMN_INNER_KEY, SL_COLUMN_COUNT, SL_COLUMN_TOTAL,
+                                          SL_COLUMN_SELF, SL_COLUMN_MAX, SL_COLUMN_INCOMPLETE, SL_COLUMN_HISTOGRAM },
+                                        SL_COLUMN_TOTAL,
+                                        3,
+                                        TRUE };
+
   self->table = g_object_new (SL_TYPE_STATS_TABLE, "overflow", GTK_OVERFLOW_HIDDEN, "height-request", 146,
                               "css-classes", (const char *[]){ "panel", NULL }, NULL);
-  sl_stats_table_setup (self->table, &style);
+  sl_stats_table_setup (self->table, sl_session_peek (self->session)->boot != NULL ? &of_boot : &style);
   sl_name_for_readers (self->table, _ ("Workloads"));
 
   g_signal_connect_object (self->table, "chosen", G_CALLBACK (on_chosen), self, G_CONNECT_SWAPPED);

@@ -239,7 +239,7 @@ const SlFormat sl_systemd_format = {
   .track_types = track_types,
   .values = (const SlValue[]){ SL_VALUE_BOOT, { 0 } },
   .texts = { .title = "systemd",
-             .region_hint = N_ ("The regions of a Linux boot are its initcalls, which the kernel logs if it is started with initcall_debug."),
+             .region_hint = N_ ("The spans of a Linux kernel are its initcalls, which the kernel logs if it is started with initcall_debug."),
              .category_titles = {
                [SL_CATEGORY_STEP] = N_ ("Initcall"),
                [SL_CATEGORY_DEVICE] = N_ ("Device"),
