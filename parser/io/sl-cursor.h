@@ -57,7 +57,7 @@ sl_cursor_byte (SlCursor *self)
   return 0;
 }
 
-static inline guint64
+G_ALWAYS_INLINE static inline guint64
 sl_cursor_varint (SlCursor *self)
 {
   guint64 value = sl_cursor_byte (self);

@@ -21,7 +21,7 @@ typedef struct
 } SlProtoField;
 
 /* Returns FALSE at the end, or if @in fails. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 sl_proto_next_field (SlCursor *in, SlProtoField *field)
 {
   if (in->failed || sl_cursor_left (in) == 0)

@@ -194,17 +194,16 @@ read_defaults (Perfetto *self, PerfettoSequence *sequence, SlCursor defaults)
 
 /* The buffer's pages are only touched as far as they are filled. */
 static void
-read_packed (Perfetto *self, const SlProtoField *field)
+read_packed (Perfetto *self, guint64 number, SlCursor packed)
 {
   uLongf size = SL_MAX_PROTO_FIELD;
   gboolean is_sound;
 
   self->unpacked = self->unpacked != NULL ? self->unpacked : g_malloc (SL_MAX_PROTO_FIELD);
-  if (field->number == ZLIB_PACKETS)
-    is_sound = uncompress (self->unpacked, &size, field->body.at, sl_cursor_left (&field->body)) == Z_OK;
+  if (number == ZLIB_PACKETS)
+    is_sound = uncompress (self->unpacked, &size, packed.at, sl_cursor_left (&packed)) == Z_OK;
   else
-    is_sound =
-        !ZSTD_isError (size = ZSTD_decompress (self->unpacked, size, field->body.at, sl_cursor_left (&field->body)));
+    is_sound = !ZSTD_isError (size = ZSTD_decompress (self->unpacked, size, packed.at, sl_cursor_left (&packed)));
 
   SlCursor in = sl_cursor (self->unpacked, is_sound ? size : 0);
 
@@ -231,7 +230,7 @@ is_read (guint64 number)
          || number == ZSTD_PACKETS;
 }
 
-static void
+static inline void
 read_content (Perfetto *self, PerfettoSequence *sequence, const SlProtoField *content, gint64 time)
 {
   switch (content->number)
@@ -265,9 +264,9 @@ void
 perfetto_read_packet (Perfetto *self, SlCursor packet, gboolean may_be_packed)
 {
   guint64 numbers[CLOCK + 1];
-  SlProtoField content = { 0 }, defaults = { 0 }, field;
+  SlProtoField content = { 0 }, field;
   SlCursor in = packet;
-  gboolean has_stamp = FALSE, has_interned = FALSE;
+  gboolean has_stamp = FALSE, has_interned = FALSE, has_defaults = FALSE;
   gint64 time = -1;
 
   numbers[SEQUENCE] = numbers[FLAGS] = numbers[WAS_CLEARED] = numbers[FOLLOWS_LOSS] = numbers[CLOCK] = numbers[STAMP] =
@@ -275,10 +274,12 @@ perfetto_read_packet (Perfetto *self, SlCursor packet, gboolean may_be_packed)
   while (sl_proto_next_field (&in, &field))
     if (field.type == SL_PROTO_BYTES && field.number == INTERNED)
       has_interned = TRUE;
-    else if (field.type == SL_PROTO_BYTES && field.number != DEFAULTS && !is_read (field.number))
-      count_unread (self, field.number);
+    else if (field.type == SL_PROTO_BYTES && is_read (field.number))
+      content = (SlProtoField){ field.number, .body = sl_cursor (field.body.at, sl_cursor_left (&field.body)) };
+    else if (field.type == SL_PROTO_BYTES && field.number == DEFAULTS)
+      has_defaults = TRUE;
     else if (field.type == SL_PROTO_BYTES)
-      *(field.number == DEFAULTS ? &defaults : &content) = field;
+      count_unread (self, field.number);
     else if (field.number < G_N_ELEMENTS (numbers))
       {
         numbers[field.number] = field.value;
@@ -287,7 +288,7 @@ perfetto_read_packet (Perfetto *self, SlCursor packet, gboolean may_be_packed)
   if (in.failed || content.number == ZLIB_PACKETS || content.number == ZSTD_PACKETS)
     {
       if (may_be_packed && !in.failed)
-        read_packed (self, &content);
+        read_packed (self, content.number, content.body);
       else
         self->n_damaged++;
       return;
@@ -300,8 +301,8 @@ perfetto_read_packet (Perfetto *self, SlCursor packet, gboolean may_be_packed)
       self->n_skipped++;
       return;
     }
-  if (defaults.number != 0)
-    read_defaults (self, sequence, defaults.body);
+  if (has_defaults)
+    read_defaults (self, sequence, sl_proto_find (packet, DEFAULTS).body);
   while (has_interned && sl_proto_next_field (&packet, &field))
     if (field.number == INTERNED && field.type == SL_PROTO_BYTES)
       read_interned (sequence, field.body);
