@@ -92,6 +92,7 @@ struct _SlStore
   guint max_decoders;
   GQueue passes; /* those that run, in the order in which they get their next decoders */
   gboolean is_paused;
+  gboolean is_scan_awaited; /* a pass needs the end of a file, so the scan goes on in spite of a pause */
   guint n_busy_decoders;
   GPtrArray *idle_decoders;
 

@@ -60,7 +60,7 @@ on_segment (SlScanner *scanner, const SlSegmentInfo *info)
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  while (self->is_paused && self->records.len == AHEAD)
+  while (self->is_paused && !self->is_scan_awaited && self->records.len == AHEAD)
     sl_store_wait (self, NULL, NULL);
   if (self->records.len == 0)
     self->status.time.from = self->status.time.to = self->origin = info->time.from;
@@ -290,6 +290,9 @@ await_subtrace (SlStore *self, guint index, GCancellable *cancellable, GError **
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  if (!self->is_scan_awaited)
+    g_cond_broadcast (&self->changed);
+  self->is_scan_awaited = TRUE;
   while (sl_store_reader_at (self, index)->about.end_segment == G_MAXUINT)
     if (!sl_store_wait (self, cancellable, error))
       return FALSE;

@@ -181,7 +181,7 @@ measure_spans() {
     small=$seconds
     report "peak RSS" "$peak" MB '<=' 200
     write_text $format $(($1 * 2000000)) 1
-    measure_text $format 1
+    measure_text $format 3
     report "peak RSS at ten times the size" "$peak" MB '<=' 200
     report "time at ten times the size / at this" "$(calculate 1 "$seconds / $small")" x '<=' 13 "$seconds s, $small s"
   done

@@ -15,7 +15,7 @@ static const struct
 {
   SlPage page;
   const char *answer;
-} pages[] = { { SL_PAGE_TIMELINE, " in view|" },
+} pages[] = { { SL_PAGE_TIMELINE, "|Nothing selected|" },
               { SL_PAGE_OVERVIEW, "|Copy as Markdown|" },
               { SL_PAGE_FLAME, "|Value|" },
               { SL_PAGE_WORKLOADS, " near the median|" } };
@@ -30,6 +30,8 @@ tell_shown (GdkFrameClock *clock, SlWindow *window)
   if (known->frontier <= n_told || known->frontier < known->status.n_segments || timeline == NULL
       || (gtk_widget_get_mapped (GTK_WIDGET (timeline)) && !sl_timeline_view_is_settled (timeline)))
     return;
+  if (known->state == SL_FOLLOWING && !sl_view_state_is_at_end (sl_window_get_session (window)->view))
+    g_error ("The view has left the newest end.");
   n_told = known->frontier;
   g_print ("%u %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT "\n", known->status.n_units, known->status.n_bytes,
            g_get_monotonic_time ());
@@ -51,7 +53,9 @@ has_answer (GtkWindow *window, guint page)
 {
   g_autofree char *text = collect_text (window);
 
-  return (pages[page].page != SL_PAGE_FLAME || sl_flame_view_is_settled (find_widget (window, SL_TYPE_FLAME_VIEW)))
+  return (pages[page].page != SL_PAGE_TIMELINE
+          || sl_timeline_view_is_settled (find_widget (window, SL_TYPE_TIMELINE_VIEW)))
+         && (pages[page].page != SL_PAGE_FLAME || sl_flame_view_is_settled (find_widget (window, SL_TYPE_FLAME_VIEW)))
          && strstr (text, pages[page].answer) != NULL && strstr (text, "|Looking for problems|") == NULL
          && strstr (text, "is still being written") == NULL && strstr (text, "Up to ") == NULL;
 }

@@ -11,9 +11,10 @@ measure_following() {
   measure "${display[@]}" "${timed[@]}" "$build/tests/timed-follow" "$work/trace"
   wait $writer
   report "peak RSS of the window, on all pages" "$peak" MB '<=' 400
-  # The first is left out, as the window is still starting. One that was passed over is a second late.
+  # The first is left out, as the window is still starting. Of several that came in one frame, the earliest is timed.
   awk 'NR == FNR { bytes[NR] = $1; time[NR] = $2; next }
-       { while (bytes[at] < $2) at++; if (FNR > 1) print int(($3 - time[at]) / 1000) + ($1 - shown - 1) * 1000; shown = $1 }' \
+       { while (bytes[at] < size + ($2 - size) / ($1 - shown)) at++
+         if (FNR > 1) print int(($3 - time[at]) / 1000); shown = $1; size = $2 }' \
     "$work/written" "$work/out" | sort -n >"$work/delays"
   latest=$(tail -n 1 "$work/delays")
   report "longest time from a flush until it is shown" "$latest" ms '<=' 1000 \

@@ -106,6 +106,19 @@ test_go (void)
   check_pair ("http-service", "kv-server", (const char *[]){ "wall", "cpu", "wait", "blocker", NULL });
 }
 
+/* The weight of a sample is known at the end of its file, which the window's paused scan has yet to reach. */
+static void
+test_samples_while_paused (void)
+{
+  g_autofree char *a = save_recording ("http-service", "a"), *b = save_recording ("kv-server", "b");
+  const char *paths[] = { a, b, NULL };
+  g_autoptr (SlStore) paused = open_files (paths, &(SlStoreOptions){ .segment_size = 1, .starts_paused = TRUE });
+  g_autofree char *told = tell_stacks_by_file (paused, "cpu");
+  g_autoptr (SlStore) plain = open_files (paths, &(SlStoreOptions){ 0 });
+
+  assert_told (tell_stacks_by_file (plain, "cpu"), told);
+}
+
 static void
 test_nettrace (void)
 {
@@ -186,6 +199,7 @@ main (int argc, char **argv)
 {
   init_tests (&argc, &argv);
   g_test_add_func ("/several/go", test_go);
+  g_test_add_func ("/several/samples-while-paused", test_samples_while_paused);
   g_test_add_func ("/several/nettrace", test_nettrace);
   g_test_add_func ("/several/unsegmented", test_unsegmented);
   g_test_add_func ("/several/clocks", test_clocks);

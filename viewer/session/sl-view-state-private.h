@@ -13,6 +13,7 @@ struct _SlViewState
   SlViewValues notified;            /* as they were when their properties were last notified */
   SL_VEC (SlViewValues) history[2]; /* back, forward */
   gboolean is_untouched;
+  gboolean is_moved;     /* the time in view was chosen by the person */
   gboolean is_following; /* the document, at this moment */
 
   gboolean has_view;

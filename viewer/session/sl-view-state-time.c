@@ -38,6 +38,7 @@ sl_view_state_set_view (SlViewState *self, SlRange view)
 
   self->values.view = (SlRange){ from, from + length };
   self->has_view = TRUE;
+  self->is_moved |= !self->is_following;
   self->follows_trace = sl_range_equal (self->values.view, all);
   self->follows_end = self->values.view.to == all.to || (self->follows_end && self->is_following);
   sl_view_state_commit (self);
@@ -237,7 +238,7 @@ sl_view_state_follow_time (SlViewState *self)
 
   self->was_following = known->state == SL_FOLLOWING;
   gint64 length = self->values.view.to - self->values.view.from;
-  gboolean is_usual = self->is_untouched || (self->follows_trace && length <= NEWEST_LENGTH);
+  gboolean is_usual = !self->is_moved || (self->follows_trace && length <= NEWEST_LENGTH);
 
   if ((known->state == SL_FOLLOWING || was_following) && (is_usual || (self->follows_end && !self->follows_trace)))
     view_end (self, is_usual ? NEWEST_LENGTH : length);

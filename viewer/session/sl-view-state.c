@@ -380,7 +380,7 @@ sl_view_state_new (SlDocument *document, const SlViewValues *values)
   SlViewState *self = g_object_new (SL_TYPE_VIEW_STATE, NULL);
 
   self->document = sl_hold (self, document);
-  self->has_view = values != NULL;
+  self->has_view = self->is_moved = values != NULL;
   self->is_untouched = values == NULL;
   if (values != NULL)
     self->values = *values;

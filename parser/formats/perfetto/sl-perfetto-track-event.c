@@ -68,20 +68,31 @@ typedef enum
   TYPE_WHOLE = 256 /* only of the legacy form */
 } Type;
 
+/* The readings of other counters that an event brings along. */
+typedef struct
+{
+  guint n_values, n_tracks;
+  guint64 values[PERFETTO_MOST_EXTRAS], tracks[PERFETTO_MOST_EXTRAS];
+} Extras;
+
+/* It is kept small, as one is cleared for each event. */
 typedef struct
 {
   Perfetto *perfetto;
   PerfettoSequence *sequence;
-  SlCursor bytes;
-  gint64 time, duration;
-  guint64 type, name_id;
+  const SlCursor *bytes;
+  Extras *extras;
+  gint64 time;
+  guint64 name_id;
   guint64 hash; /* of all that names it */
+  union
+  {
+    double value;    /* of a counter */
+    gint64 duration; /* of a whole slice */
+  };
   guint32 track;
-  double value;
-  gboolean has_flows;
-  guint64 *extra_values, *extra_tracks; /* each has room for PERFETTO_MOST_EXTRAS */
-  guint n_extra_values, n_extra_tracks;
-  SlCursor legacy;
+  guint16 type;
+  guint8 has_flows, has_legacy;
 } Event;
 
 /* Annotations */
@@ -191,7 +202,7 @@ read_field (Event *self, const SlProtoField *field)
   switch (field->number)
     {
     case EVENT_TYPE:
-      self->type = MIN (field->value, TYPE_WHOLE - 1);
+      self->type = (guint16) MIN (field->value, TYPE_WHOLE - 1);
       break;
     case EVENT_TRACK:
       self->track = perfetto_find_track (self->perfetto, field->value);
@@ -220,10 +231,10 @@ read_field (Event *self, const SlProtoField *field)
       self->value = field->number == EVENT_VALUE ? (double) (gint64) field->value : sl_proto_get_double (field);
       break;
     case EVENT_EXTRA_VALUES:
-      read_numbers (*field, self->extra_values, &self->n_extra_values);
+      read_numbers (*field, self->extras->values, &self->extras->n_values);
       break;
     case EVENT_EXTRA_TRACKS:
-      read_numbers (*field, self->extra_tracks, &self->n_extra_tracks);
+      read_numbers (*field, self->extras->tracks, &self->extras->n_tracks);
       break;
     case EVENT_FLOWS:
     case EVENT_FLOW_ENDS:
@@ -241,7 +252,7 @@ read_field (Event *self, const SlProtoField *field)
       }
       break;
     case EVENT_LEGACY:
-      self->legacy = field->body;
+      self->has_legacy = TRUE;
       break;
     default:
       self->perfetto->n_typed_arguments += field->type == SL_PROTO_BYTES;
@@ -254,7 +265,7 @@ find_callsite (const Event *self)
   Perfetto *perfetto = self->perfetto;
   guint32 *callsite =
       sl_id_map_put (&self->sequence->callsites, self->hash ^ self->name_id * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15));
-  SlCursor in = self->bytes;
+  SlCursor in = *self->bytes;
 
   if (G_LIKELY (*callsite != SL_NONE))
     return *callsite;
@@ -281,7 +292,7 @@ read_legacy (Event *self)
   Perfetto *perfetto = self->perfetto;
   guint64 numbers[N_LEGACY_FIELDS];
 
-  sl_proto_read_numbers (self->legacy, numbers, N_LEGACY_FIELDS);
+  sl_proto_read_numbers (sl_proto_find (*self->bytes, EVENT_LEGACY).body, numbers, N_LEGACY_FIELDS);
   self->name_id = self->name_id != 0 ? self->name_id : numbers[LEGACY_NAME_ID];
   if (self->type != 0)
     return;
@@ -334,14 +345,14 @@ add_reading (const Event *self, guint32 index, double value)
 static gint64
 add_extra_readings (const Event *self)
 {
-  guint n_tracks = self->n_extra_tracks > 0 ? self->n_extra_tracks : self->sequence->extra_counters.len;
+  guint n_tracks = self->extras->n_tracks > 0 ? self->extras->n_tracks : self->sequence->extra_counters.len;
   gint64 thread_ns = -1;
 
-  for (guint i = 0; i < MIN (self->n_extra_values, n_tracks); i++)
+  for (guint i = 0; i < MIN (self->extras->n_values, n_tracks); i++)
     {
-      guint32 track = self->n_extra_tracks > 0 ? perfetto_find_track (self->perfetto, self->extra_tracks[i])
-                                               : self->sequence->extra_counters.at[i];
-      double value = add_reading (self, track, (double) (gint64) self->extra_values[i]);
+      guint32 track = self->extras->n_tracks > 0 ? perfetto_find_track (self->perfetto, self->extras->tracks[i])
+                                                 : self->sequence->extra_counters.at[i];
+      double value = add_reading (self, track, (double) (gint64) self->extras->values[i]);
 
       if (self->perfetto->tracks.at[track].sort == PERFETTO_THREAD_TIME_TRACK && value >= 0)
         thread_ns = (gint64) value;
@@ -361,7 +372,7 @@ add_flow (const Event *self, PerfettoRole role, guint64 id, guint32 callsite)
 static void
 add_flows (const Event *self, guint32 callsite)
 {
-  SlCursor in = self->bytes;
+  SlCursor in = *self->bytes;
 
   for (SlProtoField field; sl_proto_next_field (&in, &field);)
     {
@@ -411,21 +422,23 @@ add_event (const Event *self, gint64 thread_ns, SlFilePlace labels)
 void
 perfetto_read_track_event (Perfetto *perfetto, PerfettoSequence *sequence, SlCursor bytes, gint64 time)
 {
-  guint64 extras[2][PERFETTO_MOST_EXTRAS];
-  Event self = { perfetto, sequence, bytes, time, .track = sequence->track, .extra_values = extras[0], extras[1] };
+  Extras extras;
+  Event self = { perfetto, sequence, &bytes, &extras, time, .track = sequence->track };
+  SlCursor in = sl_cursor (bytes.at, sl_cursor_left (&bytes));
 
-  for (SlProtoField field; sl_proto_next_field (&bytes, &field);)
+  extras.n_values = extras.n_tracks = 0;
+  for (SlProtoField field; sl_proto_next_field (&in, &field);)
     read_field (&self, &field);
   self.track = self.track != SL_NONE ? self.track : perfetto_find_track (perfetto, 0);
-  if (self.legacy.at != NULL)
+  if (self.has_legacy)
     read_legacy (&self);
 
   SlFilePlace labels = sl_label_file_end_set (&perfetto->loaded->label_file);
   gint64 thread_ns = add_extra_readings (&self);
 
   sequence->last_time = MAX (sequence->last_time, self.time);
-  if (bytes.failed || self.time < 0)
-    ++*(bytes.failed ? &perfetto->n_damaged : &perfetto->n_untimed);
+  if (in.failed || self.time < 0)
+    ++*(in.failed ? &perfetto->n_damaged : &perfetto->n_untimed);
   else if (self.type == TYPE_COUNTER)
     add_reading (&self, self.track, self.value);
   else if (self.type == TYPE_WHOLE || (self.type >= TYPE_BEGIN && self.type <= TYPE_INSTANT))

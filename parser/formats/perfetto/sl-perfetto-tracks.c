@@ -39,12 +39,8 @@ enum
 };
 
 static guint32
-find (Perfetto *self, SlIdMap *map, guint64 key, PerfettoTrack model)
+add (Perfetto *self, SlIdMap *map, guint64 key, PerfettoTrackSort sort, gint32 pid, gint32 tid)
 {
-  guint32 index = sl_id_map_get (map, key);
-
-  if (G_LIKELY (index != SL_NONE))
-    return index;
   if (self->tracks.len == PERFETTO_MOST_TRACKS)
     {
       if (self->error == NULL)
@@ -52,28 +48,36 @@ find (Perfetto *self, SlIdMap *map, guint64 key, PerfettoTrack model)
                      _ ("There are more than two million tracks, which is the limit."));
       return 0;
     }
-  model.parent = model.open = model.row = SL_NONE;
-  model.unit = 1;
-  *sl_vec_push (&self->tracks) = model;
+  *sl_vec_push (&self->tracks) = (PerfettoTrack){
+    .parent = SL_NONE, .pid = pid, .tid = tid, .sort = (guint8) sort, .unit = 1, .open = SL_NONE, .row = SL_NONE
+  };
   return *sl_id_map_put (map, key) = self->tracks.len - 1;
+}
+
+static inline guint32
+find (Perfetto *self, SlIdMap *map, guint64 key, PerfettoTrackSort sort, gint32 pid, gint32 tid)
+{
+  guint32 index = sl_id_map_get (map, key);
+
+  return G_LIKELY (index != SL_NONE) ? index : add (self, map, key, sort, pid, tid);
 }
 
 guint32
 perfetto_find_track (Perfetto *self, guint64 uuid)
 {
-  return find (self, &self->by_uuid, uuid, (PerfettoTrack){ .sort = PERFETTO_PLAIN_TRACK });
+  return find (self, &self->by_uuid, uuid, PERFETTO_PLAIN_TRACK, 0, 0);
 }
 
 guint32
 perfetto_find_process (Perfetto *self, gint32 pid)
 {
-  return find (self, &self->by_pid, (guint32) pid, (PerfettoTrack){ .pid = pid, .sort = PERFETTO_PROCESS_TRACK });
+  return find (self, &self->by_pid, (guint32) pid, PERFETTO_PROCESS_TRACK, pid, 0);
 }
 
 guint32
 perfetto_find_cpu (Perfetto *self, gint32 cpu)
 {
-  return find (self, &self->by_cpu, (guint32) cpu, (PerfettoTrack){ .tid = cpu, .sort = PERFETTO_CPU_TRACK });
+  return find (self, &self->by_cpu, (guint32) cpu, PERFETTO_CPU_TRACK, 0, cpu);
 }
 
 /* The kernel knows a thread by its ID alone. Sandboxed processes each have a thread of the same ID. */
@@ -91,8 +95,7 @@ perfetto_find_thread (Perfetto *self, gint32 pid, gint32 tid)
       *sl_id_map_put (&self->by_thread, key) = last;
     }
 
-  guint32 thread =
-      find (self, &self->by_thread, key, (PerfettoTrack){ .pid = pid, .tid = tid, .sort = PERFETTO_THREAD_TRACK });
+  guint32 thread = find (self, &self->by_thread, key, PERFETTO_THREAD_TRACK, pid, tid);
 
   return *sl_id_map_put (&self->by_tid, (guint32) tid) = thread;
 }
