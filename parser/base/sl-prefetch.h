@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#define SL_CACHE_LINE 64
+#define SL_CACHE_LINE ((gsize) 64)
 
 /* The memory @ahead bytes after @at need not exist. Without flags for a newer x86, GCC would only ask to read it. */
 static inline void

@@ -7,7 +7,7 @@
 #include "text/sl-humanize.h"
 
 #define SECOND ((gint64) 1000 * 1000 * 1000)
-#define DAY (24 * 3600 * SECOND)
+#define DAY (SECOND * 24 * 3600)
 /* Gaps that take this many times as long as the traces leave little to see, unless they are short anyway. */
 #define SQUEEZING_GAPS 10
 #define LEAST_SQUEEZING_GAP (60 * SECOND)

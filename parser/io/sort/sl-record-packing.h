@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-#define SL_MOST_RECORD_SIZE 256
+#define SL_MOST_RECORD_SIZE ((gsize) 256)
 /* The room that packing may need beyond the records' own size. */
 #define SL_PACKING_ROOM (2 * SL_MOST_RECORD_SIZE)
 

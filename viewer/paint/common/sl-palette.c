@@ -208,7 +208,11 @@ sl_hues_spread (const char *const *keys)
   if (spread_hues == NULL)
     spread_hues = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint i = 0; i < n_keys; i++)
-    taken |= find_spread_hue (keys[i]) != G_MAXUINT ? 1u << find_spread_hue (keys[i]) : 0;
+    {
+      guint hue = find_spread_hue (keys[i]);
+
+      taken |= hue < SL_N_HUES ? 1u << hue : 0;
+    }
   for (guint i = 0; i < n_keys; i++)
     if (find_spread_hue (keys[i]) == G_MAXUINT)
       {
