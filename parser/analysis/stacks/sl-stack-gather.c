@@ -27,6 +27,8 @@ reducer_restart (SlReducer *reducer)
   self->flush (self);
   sl_stacks_unref (self->all);
   self->all = stacks_new (self->store, &self->query);
+  if (self->begin != NULL)
+    self->begin (self);
 }
 
 static void
@@ -89,7 +91,7 @@ sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
 {
   gboolean is_of_regions = query->value->source == SL_OF_REGIONS;
   SlStackReducer *self = is_of_regions                            ? sl_wall_reducer_new ()
-                         : query->value->source == SL_OF_BLOCKERS ? sl_blocker_reducer_new (store, query->window)
+                         : query->value->source == SL_OF_BLOCKERS ? sl_blocker_reducer_new ()
                                                                   : sl_sample_reducer_new ();
 
   self->parent.restart = reducer_restart;
@@ -101,6 +103,8 @@ sl_stack_reducer_new (SlStore *store, const SlStackQuery *query)
   self->query = *query;
 
   self->all = stacks_new (store, query);
+  if (self->begin != NULL)
+    self->begin (self);
   if (query->wants_only_groups && !self->only_lends && !self->all->tally.is_narrowed)
     {
       self->parent.name = sl_rule_dup_key (query->split, query->value->id);

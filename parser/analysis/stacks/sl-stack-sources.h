@@ -15,6 +15,8 @@ struct _SlStackReducer
   SlStackQuery query;
 
   SlStacks *all;
+  /* Makes it ready to read again after a flush. It may be NULL. */
+  void (*begin) (SlStackReducer *self);
   /* Adds what it still holds, and lets go of it. */
   void (*flush) (SlStackReducer *self);
   /* Adds what it holds to @stacks instead, and keeps it. It may be NULL. */
@@ -34,4 +36,4 @@ void sl_stacks_add_boot (SlStacks *self, const SlStackQuery *query);
 SlStackReducer *sl_sample_reducer_new (void);
 SlStackReducer *sl_wall_reducer_new (void);
 /* sl-stacks-of-blockers.c: the same, for a store that is wholly linked. */
-SlStackReducer *sl_blocker_reducer_new (SlStore *store, SlRange window);
+SlStackReducer *sl_blocker_reducer_new (void);

@@ -166,6 +166,15 @@ blockers_lend (SlStackReducer *reducer, SlStacks *all, GError **error)
 }
 
 static void
+blockers_begin (SlStackReducer *reducer)
+{
+  BlockerReducer *self = (BlockerReducer *) reducer;
+
+  self->sums = sl_path_sums_new (reducer->store, reducer->query.window, FALSE);
+  self->placed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}
+
+static void
 blockers_flush (SlStackReducer *reducer)
 {
   BlockerReducer *self = (BlockerReducer *) reducer;
@@ -176,15 +185,14 @@ blockers_flush (SlStackReducer *reducer)
 }
 
 SlStackReducer *
-sl_blocker_reducer_new (SlStore *store, SlRange window)
+sl_blocker_reducer_new (void)
 {
   BlockerReducer *self = g_new0 (BlockerReducer, 1);
 
   self->parent.parent = (SlReducer){ .map = blockers_map, .merge = blockers_merge, .free_part = part_free };
   self->parent.lend = blockers_lend;
   self->parent.only_lends = TRUE;
+  self->parent.begin = blockers_begin;
   self->parent.flush = blockers_flush;
-  self->sums = sl_path_sums_new (store, window, FALSE);
-  self->placed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return &self->parent;
 }
