@@ -47,7 +47,7 @@ assert_fails (const char *address, const char *words)
 static void
 test_trace (void)
 {
-  g_autoptr (PprofServer) server = serve_trace (SERVER_FINISHES);
+  g_autoptr (PprofServer) server = serve_trace (SERVER_AWAITS_PROFILE);
   g_autofree char *address = dup_address (server, "ann:secret@", "");
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ address, NULL });
   g_autoptr (SlStore) store = sl_store_open (inputs, &(SlStoreOptions){ 0 }, NULL, NULL),

@@ -30,7 +30,7 @@ send_body (PprofServer *self, GOutputStream *out)
   const char *bytes = g_bytes_get_data (self->body, &size);
 
   send_chunk (out, bytes, size / 2);
-  while (self->manner == SERVER_STALLS && !self->is_released)
+  while ((self->manner == SERVER_STALLS || self->manner == SERVER_AWAITS_PROFILE) && !self->is_released)
     g_usleep (1000);
   if (self->manner == SERVER_DIES)
     return;
@@ -55,6 +55,9 @@ answer (gpointer socket, gpointer data)
   g_mutex_unlock (&self->lock);
 
   gboolean is_beside = strstr (request, "/profile?") != NULL;
+
+  if (is_beside && self->manner == SERVER_AWAITS_PROFILE)
+    pprof_server_release (self);
 
   g_output_stream_printf (out, NULL, NULL, NULL,
                           "HTTP/1.1 %s\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n",

@@ -7,8 +7,9 @@
 typedef enum
 {
   SERVER_FINISHES,
-  SERVER_DIES,   /* halfway */
-  SERVER_STALLS, /* halfway, until it is released */
+  SERVER_AWAITS_PROFILE, /* it finishes once it was asked for one, as a real trace lasts long enough for that */
+  SERVER_DIES,           /* halfway */
+  SERVER_STALLS,         /* halfway, until it is released */
 } ServerManner;
 
 typedef struct _PprofServer PprofServer;
