@@ -12,6 +12,7 @@ void __tsan_release (void *address);
 DECLARE (g_mutex_lock);
 DECLARE (g_mutex_unlock);
 DECLARE (g_cond_wait);
+DECLARE (g_cond_wait_until);
 DECLARE (g_thread_new);
 DECLARE (g_thread_join);
 DECLARE (g_once_impl);
@@ -40,6 +41,17 @@ __wrap_g_cond_wait (GCond *cond, GMutex *mutex)
   __tsan_release (mutex);
   __real_g_cond_wait (cond, mutex);
   __tsan_acquire (mutex);
+}
+
+gboolean
+__wrap_g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
+{
+  __tsan_release (mutex);
+
+  gboolean is_signalled = __real_g_cond_wait_until (cond, mutex, end_time);
+
+  __tsan_acquire (mutex);
+  return is_signalled;
 }
 
 typedef struct
