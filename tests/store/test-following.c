@@ -232,6 +232,9 @@ check_pieces (GBytes *bytes, const char *const *values, gboolean is_pipe)
     {
       append (&file, bytes, cuts[i], cuts[i + 1]);
       g_usleep (120 * G_TIME_SPAN_MILLISECOND);
+      /* A slow follower gets time to catch up once, before the file ends. */
+      for (guint left = 3000; !is_pipe && i == N_PIECES - 1 && follower.frontier == 0 && left > 0; left--)
+        g_usleep (10 * G_TIME_SPAN_MILLISECOND);
       if (follower.frontier > frontier)
         {
           renew (&answers, frontier = follower.frontier);
