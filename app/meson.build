@@ -47,7 +47,9 @@ desktop_sources = files(
   'desktop/sl-window-compare.c',
   'desktop/sl-window-export.c',
   'desktop/sl-window-files.c',
+  'desktop/sl-window-open.c',
   'desktop/sl-window-record.c',
+  'desktop/sl-window-reload.c',
   'desktop/sl-window.c',
 )
 

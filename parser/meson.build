@@ -85,6 +85,7 @@ parser_sources = files(
   'analysis/stats/sl-durations.c',
   'analysis/stats/sl-id-rule.c',
   'analysis/stats/sl-requirement.c',
+  'analysis/stats/sl-stats-reducer.c',
   'analysis/stats/sl-stats-request.c',
   'analysis/stats/sl-stats.c',
   'analysis/stats/sl-time-slices.c',

@@ -33,15 +33,23 @@ struct _SlWindow
 GtkWindow *sl_window_new_sibling (SlWindow *self, SlDocument *document);
 /* @values are from an earlier reading of the same files, or NULL. */
 void sl_window_set_document (SlWindow *self, SlDocument *document, const SlViewValues *values);
-/* A window that shows a trace keeps it, and another opens. */
-void sl_window_open_paths (SlWindow *self, const char *const *paths);
-void sl_window_reopen (SlWindow *self, gboolean follows);
 
 /* In passing. A new message replaces the old one, so that they do not queue up. */
 void sl_window_say (SlWindow *self, const char *message);
 
+/* sl-window-open.c: win.open, win.open-build, win.open-sample and win.open-path. */
+void sl_window_class_install_opening (GtkWidgetClass *widget_class);
+void sl_window_accept_drops (SlWindow *self);
+/* A window that shows a trace keeps it, and another opens. */
+void sl_window_open_paths (SlWindow *self, const char *const *paths);
 /* Calls @use with their paths, or says why they have none. @files are GFile. */
 void sl_window_use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, const char *const *paths));
+
+/* sl-window-reload.c: win.reload and win.set-tick-rate. */
+void sl_window_class_install_reloading (GtkWidgetClass *widget_class);
+void sl_window_reopen (SlWindow *self, gboolean follows);
+/* Reads the trace again if @document turns out to need other options. */
+void sl_window_check_reading (SlWindow *self, SlDocument *document);
 
 /* sl-window-compare.c: win.compare, win.add-runs and win.drop-runs. */
 void sl_window_class_install_comparing (GtkWidgetClass *widget_class);

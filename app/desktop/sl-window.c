@@ -1,6 +1,5 @@
 #include <glib/gi18n.h>
 
-#include "config.h"
 #include "desktop/sl-compat.h"
 #include "desktop/sl-recent.h"
 #include "desktop/sl-welcome.h"
@@ -152,8 +151,6 @@ enable_actions (SlWindow *self)
                                  known->status.guesses_rate || known->status.uses_given_rate);
 }
 
-static void check_reading (SlWindow *self, SlDocument *document);
-
 static void
 show_opening (SlWindow *self)
 {
@@ -243,204 +240,12 @@ sl_window_set_document (SlWindow *self, SlDocument *document, const SlViewValues
   gtk_window_set_title (GTK_WINDOW (self), title);
 
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "stats-changed", G_CALLBACK (check_reading), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "stats-changed", G_CALLBACK (sl_window_check_reading), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "show-other", G_CALLBACK (show_other), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "other-changed", G_CALLBACK (sl_window_on_other_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session->view, "message", G_CALLBACK (sl_window_say), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session->view, "notify", G_CALLBACK (enable_actions), self, G_CONNECT_SWAPPED);
   on_document_changed (self);
-}
-
-void
-sl_window_open_paths (SlWindow *self, const char *const *paths)
-{
-  g_autoptr (GPtrArray) inputs = sl_inputs_new (paths);
-  g_autoptr (SlDocument) document = sl_document_new (inputs, self->options, NULL);
-
-  if (adw_bin_get_child (self->trace_bin) != NULL
-      || (self->session != NULL && sl_document_is_recording (self->session->document)))
-    gtk_window_present (sl_window_new_sibling (self, document));
-  else
-    {
-      self->has_settled_files = FALSE;
-      sl_window_set_document (self, document, NULL);
-    }
-}
-
-void
-sl_window_use_files (GtkWindow *window, GPtrArray *files, void (*use) (SlWindow *self, const char *const *paths))
-{
-  g_autofree const char **paths = g_new0 (const char *, files->len + 1);
-
-  for (guint i = 0; i < files->len; i++)
-    if ((paths[i] = g_file_peek_path (files->pdata[i])) == NULL)
-      {
-        sl_window_say (SL_WINDOW (window), _ ("Only local files can be opened. Copy the trace here first."));
-        return;
-      }
-  use (SL_WINDOW (window), paths);
-}
-
-static void
-open_files (GtkWindow *window, GPtrArray *files)
-{
-  sl_window_use_files (window, files, sl_window_open_paths);
-}
-
-static gboolean
-on_drop (SlWindow *self, const GValue *value)
-{
-  g_autoptr (GPtrArray) files = g_ptr_array_new ();
-
-  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
-    g_ptr_array_add (files, item->data);
-  if (files->len > 0)
-    open_files (GTK_WINDOW (self), files);
-  return files->len > 0;
-}
-
-static void
-choose (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  sl_choose_files (GTK_WINDOW (widget), _ ("Open Trace"), open_files);
-}
-
-static void
-choose_build (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  sl_choose_folder (GTK_WINDOW (widget), _ ("Open a Folder of Traces, or a Build"), open_files);
-}
-
-static void
-open_path (GtkWidget *widget, const char *action, GVariant *path)
-{
-  sl_window_open_paths (SL_WINDOW (widget), (const char *const[]){ g_variant_get_bytestring (path), NULL });
-}
-
-static void
-open_sample (GtkWidget *widget, const char *action, GVariant *names)
-{
-  const char *folder = g_getenv ("SPANLIGHT_SAMPLES"), *name, *other;
-
-  g_variant_get (names, "(&s&s)", &name, &other);
-
-  g_autofree char *path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, name, NULL);
-  g_autofree char *other_path = g_build_filename (folder != NULL ? folder : SAMPLEDIR, other, NULL);
-
-  sl_window_open_paths (SL_WINDOW (widget), (const char *const[]){ path, NULL });
-  if (other[0] != '\0')
-    sl_window_compare_with (SL_WINDOW (widget), (const char *const[]){ other_path, NULL });
-}
-
-/* A comparison goes on. Its other side is read again only for a new tick rate, or for jobs. */
-static void
-replace_document (SlWindow *self, SlDocument *document, const SlViewValues *values)
-{
-  g_autoptr (SlSession) old = g_object_ref (self->session);
-  SlDocument *other = sl_session_get_other (old) != NULL ? sl_session_get_other (old)->document : NULL;
-
-  gboolean is_at_end = sl_session_peek (old)->state == SL_FOLLOWING && sl_view_state_is_at_end (old->view);
-
-  sl_window_set_document (self, document, values);
-  if (is_at_end)
-    sl_view_state_go_to_end (self->session->view);
-  if (other == NULL)
-    return;
-
-  const SlStoreOptions *options = sl_document_get_options (document);
-  g_autoptr (SlDocument) next =
-      other == old->document ? g_object_ref (document)
-      : options->tick_rate == sl_document_get_options (other)->tick_rate
-              && options->infers_jobs == sl_document_get_options (other)->infers_jobs
-          ? g_object_ref (other)
-          : sl_document_new (sl_document_get_inputs (other), options, sl_document_get_query (document)->workload);
-
-  sl_session_resume_comparing (self->session, old, next, values != NULL);
-}
-
-/* Jobs are spans only in a store that was opened for them. */
-static gboolean
-is_read_rightly (SlDocument *document)
-{
-  return !sl_document_peek (document)->status.is_misread
-         && sl_document_get_options (document)->infers_jobs
-                == (sl_document_get_query (document)->workload->type == SL_RULE_JOB);
-}
-
-static gboolean
-read_again (gpointer data)
-{
-  SlWindow *self = data;
-  SlDocument *old = self->session != NULL ? self->session->document : NULL;
-
-  if (old != NULL && !is_read_rightly (old))
-    {
-      g_autoptr (SlDocument) document = sl_document_new (sl_document_get_inputs (old), sl_document_get_options (old),
-                                                         sl_document_get_query (old)->workload);
-
-      replace_document (self, document, sl_view_state_peek (self->session->view));
-    }
-  return G_SOURCE_REMOVE;
-}
-
-/* The widget that chose the rule must return first. */
-static void
-check_reading (SlWindow *self, SlDocument *document)
-{
-  if (!is_read_rightly (document))
-    g_idle_add_full (G_PRIORITY_DEFAULT, read_again, g_object_ref (self), g_object_unref);
-}
-
-void
-sl_window_reopen (SlWindow *self, gboolean follows)
-{
-  SlDocument *old = self->session->document;
-  g_auto (GStrv) paths = sl_inputs_dup_paths (sl_document_get_inputs (old));
-  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) paths);
-
-  if (follows)
-    sl_input_follow (inputs->pdata[0]);
-  g_autoptr (SlDocument) document =
-      sl_document_new (inputs, sl_document_get_options (old), sl_document_get_query (old)->workload);
-  replace_document (self, document,
-                    adw_bin_get_child (self->trace_bin) != NULL ? sl_view_state_peek (self->session->view) : NULL);
-}
-
-static void
-reload (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  sl_window_reopen (SL_WINDOW (widget), sl_session_peek (SL_WINDOW (widget)->session)->state == SL_FOLLOWING);
-}
-
-static gboolean
-is_tick_rate (const char *text)
-{
-  g_autofree char *stripped = g_strstrip (g_strdup (text));
-
-  return sl_parse_rate (stripped, &(guint64){ 0 }, NULL);
-}
-
-/* The inputs are still open, so this works for a pipe too. */
-static void
-set_tick_rate (GtkWindow *window, const char *text)
-{
-  SlDocument *old = SL_WINDOW (window)->session->document;
-  SlStoreOptions options = *sl_document_get_options (old);
-  g_autofree char *stripped = g_strstrip (g_strdup (text));
-
-  sl_parse_rate (stripped, &options.tick_rate, NULL);
-  g_autoptr (SlDocument) document =
-      sl_document_new (sl_document_get_inputs (old), &options, sl_document_get_query (old)->workload);
-  replace_document (SL_WINDOW (window), document, NULL);
-}
-
-static void
-ask_tick_rate (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  sl_ask (GTK_WINDOW (widget), &(SlQuestion){ _ ("Set Tick Rate"),
-                                              _ ("How fast the counter ran on the machine that booted. On amd64, "
-                                                 "“sysctl machdep.tsc_freq” prints it. On arm64 it is often 24 MHz."),
-                                              _ ("2400000000, or 2.4 GHz"), _ ("_Set"), is_tick_rate, set_tick_rate });
 }
 
 static gboolean
@@ -533,15 +338,11 @@ sl_window_class_init (SlWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sl_window_dispose;
-  gtk_widget_class_install_action (widget_class, "win.open", NULL, choose);
-  gtk_widget_class_install_action (widget_class, "win.open-build", NULL, choose_build);
-  gtk_widget_class_install_action (widget_class, "win.open-sample", "(ss)", open_sample);
-  gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload);
-  sl_window_class_install_comparing (widget_class);
   gtk_widget_class_install_action (widget_class, "win.say", "s", say_action);
   gtk_widget_class_install_action (widget_class, "win.stop", NULL, stop);
-  gtk_widget_class_install_action (widget_class, "win.open-path", "ay", open_path);
-  gtk_widget_class_install_action (widget_class, "win.set-tick-rate", NULL, ask_tick_rate);
+  sl_window_class_install_opening (widget_class);
+  sl_window_class_install_reloading (widget_class);
+  sl_window_class_install_comparing (widget_class);
   sl_window_class_install_exports (widget_class);
   sl_window_class_install_files (widget_class);
   sl_window_class_install_recording (widget_class);
@@ -576,8 +377,6 @@ reread_marks (SlWindow *self)
 static void
 sl_window_init (SlWindow *self)
 {
-  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
-
   gtk_widget_init_template (GTK_WIDGET (self));
   /* Tabs that are all as wide as the widest would leave no room for their padding on a small screen. */
   g_object_set (gtk_widget_get_layout_manager (GTK_WIDGET (self->switcher)), "homogeneous", FALSE, NULL);
@@ -586,6 +385,5 @@ sl_window_init (SlWindow *self)
   sl_guard_focus (GTK_WINDOW (self), "view.focus-page");
   g_signal_connect (self, "notify::is-active", G_CALLBACK (reread_marks), NULL);
   g_signal_connect (self, "close-request", G_CALLBACK (sl_window_ask_before_closing), NULL);
-  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+  sl_window_accept_drops (self);
 }

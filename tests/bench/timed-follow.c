@@ -2,8 +2,7 @@
  * when the last has its answer for the whole. Meanwhile it prints the generations and the bytes that it has come to
  * show, and the time. */
 
-#include "desktop/sl-application.h"
-#include "desktop/sl-window.h"
+#include "bench/open-window.h"
 #include "sl-program.h"
 #include "support/widget-tree.h"
 #include "widgets/flame/sl-flame-view.h"
@@ -49,7 +48,7 @@ turn_page (gpointer window)
 }
 
 static gboolean
-has_answer (GtkWindow *window, guint page)
+has_answer (SlWindow *window, guint page)
 {
   g_autofree char *text = collect_text (window);
 
@@ -66,21 +65,15 @@ main (int argc, char **argv)
   g_return_val_if_fail (argc >= 2, 2);
   sl_program_init ();
 
-  g_autoptr (SlApplication) application = sl_application_new ();
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const *) argv + 1);
 
   if (!sl_input_is_folder (inputs->pdata[0]))
     sl_input_follow (inputs->pdata[0]);
 
-  g_autoptr (SlDocument) document = sl_document_new (inputs, sl_application_get_options (application), NULL);
+  SlWindow *window = open_window (inputs, pages[0].page);
+  SlDocument *document = sl_window_get_session (window)->document;
+  SlViewState *view = sl_window_get_session (window)->view;
 
-  g_application_register (G_APPLICATION (application), NULL, NULL);
-
-  GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
-  SlViewState *view = sl_window_get_session (SL_WINDOW (window))->view;
-
-  sl_view_state_open_on (view, pages[0].page);
-  gtk_window_present (window);
   g_signal_connect_after (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint", G_CALLBACK (tell_shown),
                           window);
   g_timeout_add_seconds (SECONDS_ON_PAGE, turn_page, window);

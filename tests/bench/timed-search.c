@@ -1,8 +1,7 @@
 /* timed-search TRACE CLI: the real application, watched from inside. Once it has read the trace, each round prints the
  * seconds of CLI's stats, and the seconds and the count of a search for few spans and of one for all. */
 
-#include "desktop/sl-application.h"
-#include "desktop/sl-window.h"
+#include "bench/open-window.h"
 #include "sl-program.h"
 
 #define N_ROUNDS 5
@@ -41,23 +40,16 @@ main (int argc, char **argv)
   g_return_val_if_fail (argc == 3, 2);
   sl_program_init ();
 
-  g_autoptr (SlApplication) application = sl_application_new ();
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ argv[1], NULL });
-  g_autoptr (SlDocument) document = sl_document_new (inputs, &(SlStoreOptions){ 0 }, NULL);
+  SlSession *session = sl_window_get_session (open_window (inputs, SL_PAGE_TIMELINE));
 
-  g_application_register (G_APPLICATION (application), NULL, NULL);
-
-  GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
-
-  sl_view_state_open_on (sl_window_get_session (SL_WINDOW (window))->view, SL_PAGE_TIMELINE);
-  gtk_window_present (window);
-  while (sl_document_peek (document)->state == SL_READING)
+  while (sl_session_peek (session)->state == SL_READING)
     g_main_context_iteration (NULL, TRUE);
   for (guint round = 0; round < N_ROUNDS; round++)
     {
       time_stats (argv[2], argv[1]);
-      time_search (sl_window_get_session (SL_WINDOW (window)), "read dur>20ms");
-      time_search (sl_window_get_session (SL_WINDOW (window)), "dur>=0");
+      time_search (session, "read dur>20ms");
+      time_search (session, "dur>=0");
       g_print ("\n");
     }
   return 0;

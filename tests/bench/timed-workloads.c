@@ -5,8 +5,7 @@
 
 #include <time.h>
 
-#include "desktop/sl-application.h"
-#include "desktop/sl-window.h"
+#include "bench/open-window.h"
 #include "sl-program.h"
 #include "support/widget-tree.h"
 
@@ -14,7 +13,7 @@ static gint64 start;
 static clock_t start_cpu;
 
 static void
-await_text (GtkWindow *window, const char *text)
+await_text (SlWindow *window, const char *text)
 {
   for (;; g_main_context_iteration (NULL, TRUE))
     {
@@ -27,7 +26,7 @@ await_text (GtkWindow *window, const char *text)
 }
 
 static void
-await_row (GtkWindow *window, const char *list)
+await_row (SlWindow *window, const char *list)
 {
   await_text (window, list);
   await_text (window, "|Mean duration|");
@@ -51,17 +50,10 @@ main (int argc, char **argv)
   start = g_get_monotonic_time ();
   sl_program_init ();
 
-  g_autoptr (SlApplication) application = sl_application_new ();
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ argv[1], NULL });
-  g_autoptr (SlDocument) document = sl_document_new (inputs, &(SlStoreOptions){ 0 }, NULL);
+  SlWindow *window = open_window (inputs, SL_PAGE_WORKLOADS);
+  SlSession *session = sl_window_get_session (window);
 
-  g_application_register (G_APPLICATION (application), NULL, NULL);
-
-  GtkWindow *window = sl_window_new (GTK_APPLICATION (application), sl_application_get_options (application), document);
-  SlSession *session = sl_window_get_session (SL_WINDOW (window));
-
-  sl_view_state_open_on (session->view, SL_PAGE_WORKLOADS);
-  gtk_window_present (window);
   await_row (window, " in all|");
   choose_row (session, 1, SL_NO_BRUSH);
   await_row (window, " in all|");
@@ -75,7 +67,7 @@ main (int argc, char **argv)
   SlRange time = sl_session_peek (session)->status.time;
 
   sl_view_state_set_range (session->view, (SlRange){ time.from + (time.to - time.from) / 2, time.to });
-  while (sl_range_equal (sl_document_get_query (document)->starts, SL_RANGE_ALL)
+  while (sl_range_equal (sl_document_get_query (session->document)->starts, SL_RANGE_ALL)
          || !sl_session_peek (session)->stats_are_final)
     g_main_context_iteration (NULL, TRUE);
   g_print ("%.0f\n", (double) (g_get_monotonic_time () - start) / 1000);

@@ -22,6 +22,7 @@ top|3|top
 folded|3|folded
 explain|6|explain --key KEY
 critical-path|6|critical-path --key KEY
+compare|3|compare $work/trace
 events --count|3|events --count
 events --filter|3|events --filter category=absent
 events --json|15|events --json
@@ -45,6 +46,7 @@ measure_commands() {
     [ -z "$ms" ] || report "$title / $plain" "$(calculate 2 "$ms / $base")" x '<=' "$most" "$ms ms"
   done < <(list_commands)
 
+  [ -f "$work/trace" ] || return 0
   zstd -q -1 -c "$work/trace" >"$work/trace.zst"
   ms=$(time_command $plain --no-cache "$work/trace.zst")
   report "$plain of the file in zstd / $plain" "$(calculate 2 "$ms / $base")" x '<=' 2 "$ms ms"
@@ -65,10 +67,16 @@ measure_wide() {
   measure_commands "$origin"
   "$build/tests/write-nettrace" server $(($1 * 100000)) >"$work/trace"
   measure_commands "Simulated NetTrace"
-  for format in chrome tracing folded; do
+  for format in chrome tracing folded perf otlp-json otlp-proto perfetto; do
     write_text $format $(($1 * 100000)) 8
     measure_commands "Simulated $format"
   done
   "$build/tests/write-boot" full 262144 100000 >"$work/trace"
   measure_commands "A full TSLOG buffer"
+  "$build/tests/write-boot" journal $(($1 * 100000)) >"$work/trace"
+  measure_commands "A journal in JSON"
+  rm "$work/trace"
+  "$build/tests/write-build" "$work/trace" $(($1 * 5 / 6)) >/dev/null
+  measure_commands "A simulated build"
+  rm -r "$work/trace"
 }

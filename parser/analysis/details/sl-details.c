@@ -1,4 +1,7 @@
+#include <glib/gi18n-lib.h>
+
 #include "analysis/details/sl-details-private.h"
+#include "text/sl-humanize.h"
 
 #define MAX_FLOWS 200
 /* A task may last as long as its program, and each click would read all of that. */
@@ -247,4 +250,17 @@ sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRule *worklo
     return FALSE;
   *details = g_steal_pointer (&self);
   return TRUE;
+}
+
+char *
+sl_details_describe (const SlDetails *details)
+{
+  const char *reason = details->callsite->reason;
+  g_autofree char *text = g_strdup_printf (
+      details->flags & SL_SPAN_INCOMPLETE ? _ ("%s%s%s on %s, at least %s from %s") : _ ("%s%s%s on %s, %s from %s"),
+      details->callsite->name, reason[0] != '\0' ? ": " : "", reason, details->track,
+      sl_humanize_duration (details->ref.end - details->ref.start).text,
+      sl_humanize_instant (details->ref.start, 1).text);
+
+  return sl_text_printable (text);
 }

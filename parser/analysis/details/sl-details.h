@@ -102,4 +102,7 @@ gboolean sl_details_load (SlLodTree *lod_tree, const SlSpanRef *ref, const SlRul
                           SlDetails **details, GCancellable *cancellable, GError **error);
 void sl_details_free (SlDetails *self);
 
+/* The span in a line of text, for the clipboard and for screen readers. */
+char *sl_details_describe (const SlDetails *details);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlDetails, sl_details_free)

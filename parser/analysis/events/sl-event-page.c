@@ -2,6 +2,8 @@
 
 #include "analysis/events/sl-event-page.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "base/sl-ref-count.h"
 #include "text/sl-humanize.h"
 
@@ -248,4 +250,14 @@ sl_event_record_load (SlStore *store, SlEventKey key, GCancellable *cancellable,
     if (segment->tracks.at[i].id == record->track_id && segment->tracks.at[i].type == record->track_type)
       record->row = segment->tracks.at[i].row;
   return sl_event_record_ref (record);
+}
+
+char *
+sl_event_record_describe (const SlEventRecord *event)
+{
+  g_autofree char *text =
+      g_strdup_printf (_ ("%s %s on %s at %s: %s"), event->site->callsite.key, event->site->callsite.name, event->track,
+                       sl_humanize_instant (event->key.time, 1).text, event->summary);
+
+  return sl_text_printable (text);
 }

@@ -44,6 +44,8 @@ typedef struct
 
 SlEventRecord *sl_event_record_ref (SlEventRecord *self);
 void sl_event_record_unref (SlEventRecord *self);
+/* The event in a line of text, for the clipboard and for screen readers. */
+char *sl_event_record_describe (const SlEventRecord *event);
 
 /* SlEventRecord, in their order: the nearest after @from, or before it if @count is negative. There are fewer than
  * were asked for only at an end of what has been scanned. */

@@ -2,22 +2,11 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/sl-ref-count.h"
 #include "text/sl-humanize.h"
 
-#define SERIES_HEIGHT 40
-#define PLAIN_HEIGHT 26
 #define MOST_UNFOLDED_ROWS 12
 /* A group with so many times fewer tracks than the largest does not hold the requests. */
 #define RARE_SPANS 10
-
-struct _SlRowList
-{
-  GArray *rows;
-  GArray *loads;
-  gint64 *ends; /* by subtrace */
-  GStrv groups;
-};
 
 typedef SL_VEC (guint32) Numbers;
 
@@ -39,36 +28,6 @@ struct _SlLayout
   GArray *idle;        /* or NULL */
   GHashTable *choices; /* the names of groups, to whether they were collapsed by choice */
 };
-
-SlRowList *
-sl_row_list_new (SlLodTree *lod_tree)
-{
-  SlRowList *self = g_atomic_rc_box_new (SlRowList);
-
-  self->loads = sl_lod_tree_dup_loads (lod_tree);
-  self->rows = sl_store_dup_rows (sl_lod_tree_get_store (lod_tree), &self->groups);
-  g_array_set_size (self->loads, self->rows->len);
-
-  SlStore *store = sl_lod_tree_get_store (lod_tree);
-  guint n_subtraces = sl_store_get_status (store).n_subtraces;
-
-  self->ends = g_new (gint64, n_subtraces);
-  for (guint i = 0; i < n_subtraces; i++)
-    self->ends[i] = n_subtraces > 1 ? sl_store_get_subtrace (store, i).time.to : G_MAXINT64;
-  return self;
-}
-
-static void
-row_list_clear (gpointer data)
-{
-  SlRowList *self = data;
-  g_array_unref (self->rows);
-  g_array_unref (self->loads);
-  g_strfreev (self->groups);
-  g_free (self->ends);
-}
-
-SL_DEFINE_REF_COUNTED (SlRowList, sl_row_list, row_list_clear)
 
 SlLayout *
 sl_layout_new (const SlTrackType *track_types)
@@ -138,71 +97,6 @@ sl_layout_get_pause_row (const SlLayout *self)
   return self->pause_row;
 }
 
-SlLaneMetrics
-sl_layout_get_metrics (const SlLayout *self, guint32 row)
-{
-  const SlTrackType *type = sl_layout_get_type (self, row);
-  const SlNamedTrack *named = row_at (self, row)->named;
-
-  /* Above a slotted row's regions is its strip of states, and below the boot path are the marks of the selection. */
-  if (type->has_events && named != NULL && !type->has_states)
-    return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING,
-                            SL_TICKS_HEIGHT + PLAIN_HEIGHT };
-  if (type->has_events)
-    return (SlLaneMetrics){ SL_TICKS_HEIGHT + SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING,
-                            SL_TICKS_HEIGHT + PLAIN_HEIGHT
-                                + (type->has_states ? SL_STRIP_HEIGHT + SL_ROW_PADDING : 0) };
-  if (type->shape == SL_TRACK_SLOTTED && row_at (self, row)->first_id != 0)
-    return (SlLaneMetrics){ SL_ROW_PADDING + 2 * SL_STRIP_HEIGHT, SL_LANE_HEIGHT, SL_ROW_PADDING, PLAIN_HEIGHT };
-  if (type->kind == SL_KIND_PHASE)
-    return (SlLaneMetrics){ SL_ROW_PADDING, 39, SL_ROW_PADDING, PLAIN_HEIGHT };
-  if (type->kind == SL_KIND_PATH)
-    return (SlLaneMetrics){ SL_ROW_PADDING + 1, 22, 30, 68 };
-  if (sl_kind_is_solitary (type->kind))
-    return (SlLaneMetrics){ 2, SL_LANE_HEIGHT, 2, SL_LANE_HEIGHT + 4 };
-  return (SlLaneMetrics){ SL_ROW_PADDING, SL_LANE_HEIGHT, SL_ROW_PADDING,
-                          named != NULL && named->remark != NULL ? 46 : PLAIN_HEIGHT };
-}
-
-int
-sl_layout_count_lanes (const SlLayout *self, guint32 row)
-{
-  const SlRowLoad *load = sl_layout_get_load (self, row);
-
-  return load->n_lanes + (self->shows_samples ? load->n_sampled_lanes : 0);
-}
-
-int
-sl_layout_get_lane (const SlLayout *self, guint32 row, int position)
-{
-  const SlRowLoad *load = sl_layout_get_load (self, row);
-
-  return position >= load->n_lanes && position < sl_layout_count_lanes (self, row)
-             ? sl_lane_of (SL_KIND_SAMPLED_CALL, position - load->n_lanes)
-             : load->first_lane + position;
-}
-
-int
-sl_layout_find_lane (const SlLayout *self, guint32 row, int lane)
-{
-  const SlRowLoad *load = sl_layout_get_load (self, row);
-
-  return sl_lane_get_kind (lane) == SL_KIND_SAMPLED_CALL ? load->n_lanes + lane - sl_lane_of (SL_KIND_SAMPLED_CALL, 0)
-                                                         : lane - load->first_lane;
-}
-
-static float
-height_of (const SlLayout *self, guint32 row)
-{
-  SlTrackShape shape = sl_layout_get_type (self, row)->shape;
-  int n_lanes = sl_layout_count_lanes (self, row);
-  SlLaneMetrics metrics = sl_layout_get_metrics (self, row);
-
-  if (shape == SL_TRACK_GAUGE || shape == SL_TRACK_STATE_COUNTER)
-    return SERIES_HEIGHT;
-  return MAX (n_lanes > 0 ? metrics.top + (float) n_lanes * metrics.pitch + metrics.bottom : 0, metrics.least_height);
-}
-
 static gboolean
 is_hidden (const SlLayout *self, guint32 row)
 {
@@ -229,7 +123,8 @@ list_lines (SlLayout *self)
 {
   guint n_lines = self->pinned.len;
   SL_VEC_FOREACH (row, &self->pinned)
-    *sl_vec_push (&self->lines) = (SlLine){ 0, height_of (self, *row), row_at (self, *row)->group, *row };
+    *sl_vec_push (&self->lines) =
+        (SlLine){ 0, sl_layout_get_row_height (self, *row), row_at (self, *row)->group, *row };
 
   SL_VEC_FOREACH (group, &self->groups)
     group->n_hidden = 0;
@@ -255,7 +150,8 @@ list_lines (SlLayout *self)
     {
       guint32 group = row_at (self, *row)->group;
       if (!self->groups.at[group].is_collapsed && !leaves_group (self, *row))
-        self->lines.at[self->groups.at[group].next_line++] = (SlLine){ 0, height_of (self, *row), group, *row };
+        self->lines.at[self->groups.at[group].next_line++] =
+            (SlLine){ 0, sl_layout_get_row_height (self, *row), group, *row };
     }
 }
 
@@ -268,7 +164,7 @@ place_lines (SlLayout *self)
   SL_VEC_FOREACH (row, &self->isolated)
     if (sl_layout_get_row (self, *row) != NULL)
       *sl_vec_push (&self->lines) =
-          (SlLine){ 0, height_of (self, *row) + SL_RIBBON_HEIGHT, row_at (self, *row)->group, *row };
+          (SlLine){ 0, sl_layout_get_row_height (self, *row) + SL_RIBBON_HEIGHT, row_at (self, *row)->group, *row };
   if (self->isolated.len == 0)
     list_lines (self);
 

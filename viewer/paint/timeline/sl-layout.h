@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "analysis/timeline/sl-lod-tree.h"
+#include "paint/timeline/sl-row-list.h"
 
 #define SL_GROUP_HEIGHT 24
 #define SL_LANE_HEIGHT 18
@@ -18,13 +18,6 @@
 
 /* The group of the rows that stand under no heading, at the top. */
 #define SL_NO_GROUP 0
-
-/* The rows of a trace at one moment. It is immutable and shared. */
-typedef struct _SlRowList SlRowList;
-
-SlRowList *sl_row_list_new (SlLodTree *lod_tree);
-SlRowList *sl_row_list_ref (SlRowList *self);
-void sl_row_list_unref (SlRowList *self);
 
 typedef enum
 {
@@ -123,6 +116,7 @@ const SlRow *sl_layout_get_row (const SlLayout *self, guint32 row);
 gint64 sl_layout_get_end (const SlLayout *self, guint32 row);
 const SlRowLoad *sl_layout_get_load (const SlLayout *self, guint32 row);
 const SlTrackType *sl_layout_get_type (const SlLayout *self, guint32 row);
+float sl_layout_get_row_height (const SlLayout *self, guint32 row);
 SlLaneMetrics sl_layout_get_metrics (const SlLayout *self, guint32 row);
 /* A row's nested lanes, from the top: those of its own spans, and then those of its sampled calls. */
 int sl_layout_count_lanes (const SlLayout *self, guint32 row);

@@ -49,29 +49,6 @@ typedef struct
   Condition condition;
 } Action;
 
-char *
-sl_details_describe (const SlDetails *details)
-{
-  const char *reason = details->callsite->reason;
-  g_autofree char *text = g_strdup_printf (
-      details->flags & SL_SPAN_INCOMPLETE ? _ ("%s%s%s on %s, at least %s from %s") : _ ("%s%s%s on %s, %s from %s"),
-      details->callsite->name, reason[0] != '\0' ? ": " : "", reason, details->track,
-      sl_humanize_duration (details->ref.end - details->ref.start).text,
-      sl_humanize_instant (details->ref.start, 1).text);
-
-  return sl_text_printable (text);
-}
-
-char *
-sl_event_record_describe (const SlEventRecord *event)
-{
-  g_autofree char *text =
-      g_strdup_printf (_ ("%s %s on %s at %s: %s"), event->site->callsite.key, event->site->callsite.name, event->track,
-                       sl_humanize_instant (event->key.time, 1).text, event->summary);
-
-  return sl_text_printable (text);
-}
-
 static SlRange
 selected_time (SlSession *session)
 {

@@ -6,7 +6,3 @@
 
 /* The group is meant for the prefix "trace". It keeps the session, and enables each action when it applies. */
 GSimpleActionGroup *sl_actions_new (SlSession *session);
-
-/* The selected span in a line of text, for the clipboard and for screen readers. */
-char *sl_details_describe (const SlDetails *details);
-char *sl_event_record_describe (const SlEventRecord *event);
