@@ -16,7 +16,10 @@ width_of (const char *text)
   int width = 0;
 
   for (; *text != '\0'; text = g_utf8_next_char (text))
-    width += g_unichar_iszerowidth (g_utf8_get_char (text)) ? 0 : g_unichar_iswide (g_utf8_get_char (text)) ? 2 : 1;
+    width += (guchar) *text < 0x80                            ? 1
+             : g_unichar_iszerowidth (g_utf8_get_char (text)) ? 0
+             : g_unichar_iswide (g_utf8_get_char (text))      ? 2
+                                                              : 1;
   return width;
 }
 
@@ -24,8 +27,11 @@ void
 cli_append_padded (GString *out, const char *text, int width)
 {
   int padding = width != 0 ? MAX (ABS (width) - width_of (text), 0) : 0;
+  gsize start = out->len, length = strlen (text);
 
-  g_string_append_printf (out, "%*s%s%*s", width < 0 ? padding : 0, "", text, width < 0 ? 0 : padding, "");
+  g_string_set_size (out, start + length + (gsize) padding);
+  memset (out->str + start, ' ', out->len - start);
+  memcpy (out->str + start + (width < 0 ? padding : 0), text, length);
 }
 
 /* The titles are line 0. */
@@ -35,7 +41,8 @@ dup_text (const SlTable *table, guint line, guint column, gboolean *is_shortened
   SlCell cell = line == 0 ? (SlCell){ table->columns[column].title } : sl_table_get (table, line - 1, column);
 
   g_autofree char *text = sl_text_printable (sl_cell_get_text (&cell));
-  glong length = g_utf8_strlen (text, -1), most = column == table->n_columns - 1 ? WIDEST_LAST_CELL : WIDEST_CELL;
+  glong most = column == table->n_columns - 1 ? WIDEST_LAST_CELL : WIDEST_CELL;
+  glong length = strlen (text) > (gsize) most ? g_utf8_strlen (text, -1) : 0;
 
   if (length <= most)
     return g_steal_pointer (&text);

@@ -5,12 +5,15 @@
 #include <string.h>
 
 void
-sl_id_map_grow (SlIdMap *self)
+sl_id_map_reserve (SlIdMap *self, guint len)
 {
+  if ((gsize) len * 2 <= self->capacity)
+    return;
+
   g_autofree SlIdSlot *old = self->slots;
   guint old_capacity = self->capacity;
 
-  self->capacity = MAX (old_capacity * 2, 64);
+  self->capacity = MAX (1u << g_bit_storage (len * 2 - 1), 64);
   self->slots = sl_new_zeroed (self->capacity, sizeof (SlIdSlot));
   for (guint i = 0; i < old_capacity; i++)
     if (old[i].used)

@@ -22,7 +22,8 @@ typedef struct
   guint len;
 } SlIdMap;
 
-void sl_id_map_grow (SlIdMap *self);
+/* Makes room for @len IDs in all. */
+void sl_id_map_reserve (SlIdMap *self, guint len);
 void sl_id_map_empty (SlIdMap *self);
 void sl_id_map_clear (SlIdMap *self);
 
@@ -60,7 +61,7 @@ G_ALWAYS_INLINE static inline guint32 *
 sl_id_map_put (SlIdMap *self, guint64 id)
 {
   if (G_UNLIKELY (self->len * 2 >= self->capacity))
-    sl_id_map_grow (self);
+    sl_id_map_reserve (self, self->len + 1);
 
   SlIdSlot *slot = sl_id_map_probe (self, id);
   if (!slot->used)

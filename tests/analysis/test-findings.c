@@ -147,6 +147,42 @@ test_collector (void)
   assert_told (tell_findings (store, SL_RANGE_ALL), "collector 0 main.build");
 }
 
+/* Every fourth request is paused, and one of those for longer than all the others together. */
+static void
+test_sampled_requests (void)
+{
+  GoWriter *writer = begin_trace ();
+  guint64 time = MS, paused_ns = 0;
+
+  for (guint64 i = 0; i < 120000; i++)
+    {
+      guint64 pause = i == 77776 ? 20000 * MS : i % 4 == 0 ? (i % 97 + 1) * 10000 : 0;
+
+      BEGIN (writer, time, "request");
+      if (pause > 0)
+        {
+          EVENT (writer, time + 500, EV_GC_BEGIN, i / 2 + 1, 0);
+          add_pause (writer, time + 1000, time + 1000 + pause, "GC mark termination");
+          EVENT (writer, time + pause + 1500, EV_GC_END, i / 2 + 2);
+        }
+      END (writer, time + pause + 50000, "request");
+      time += pause + 60000;
+      paused_ns += pause;
+    }
+
+  g_autoptr (SlStore) store = end_trace (writer, time);
+  g_autoptr (SlOverview) overview = compute (store, SL_RANGE_ALL, 0);
+  const SlFinding *finding = NULL;
+
+  /* The longest pause is also a stall. */
+  for (guint i = 0; i < overview->findings.all->len; i++)
+    if (g_str_equal (((const SlFinding *) overview->findings.all->pdata[i])->key, "collector"))
+      finding = overview->findings.all->pdata[i];
+  g_assert_nonnull (finding);
+  g_assert_true (finding->is_estimate);
+  g_assert_cmpfloat_with_epsilon ((double) finding->cost_ns / (double) paused_ns, 1, 0.02);
+}
+
 static void
 test_stall (void)
 {
@@ -229,6 +265,7 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/same-in-any-segments", test_same_in_any_segments);
   g_test_add_func ("/findings/beginning", test_beginning);
   g_test_add_func ("/findings/collector", test_collector);
+  g_test_add_func ("/findings/sampled-requests", test_sampled_requests);
   g_test_add_func ("/findings/stall", test_stall);
   g_test_add_func ("/findings/leak", test_leak);
   g_test_add_func ("/findings/deadlock", test_deadlock);

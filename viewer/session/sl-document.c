@@ -6,7 +6,6 @@
 #include "analysis/explain/sl-table-stats.h"
 #include "analysis/stats/sl-dominant-root.h"
 #include "analysis/stats/sl-stats-request.h"
-#include "io/sl-allocator.h"
 #include "paint/common/sl-name-paint.h"
 #include "session/sl-job.h"
 #include "session/sl-object-utils.h"
@@ -58,7 +57,6 @@ typedef struct
   GCancellable *stop;
 
   SlReducer *highlights_reducer; /* only in a reading */
-  gboolean has_reported;
   SlStats *stats;
   SlRowList *rows;
   SlHighlights *highlights;
@@ -255,10 +253,6 @@ gather_news (gpointer data)
   pass->stats = sl_stats_request_copy_partial (&pass->request);
   if (pass->highlights_reducer != NULL)
     gather_rows (pass);
-  /* What a pass and the timeline free between them would otherwise stay with the process. */
-  if (pass->has_reported)
-    sl_allocator_trim ();
-  pass->has_reported = TRUE;
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "io/sl-allocator.h"
 #include "text/sl-humanize.h"
 
 #define NICENESS 5
@@ -29,6 +30,7 @@ struct _SlJobRun
   double fraction;
   guint frontier;
   gint64 next_report;
+  gboolean has_reported;
 
   GMutex lock;
   gboolean is_delivering;
@@ -120,6 +122,10 @@ on_progress (double fraction, gpointer data)
     return;
   if (run->progress.prepare != NULL)
     run->progress.prepare (run->data);
+  /* What a long pass and the timeline free between them would otherwise stay with the process. */
+  if (run->has_reported)
+    sl_allocator_trim ();
+  run->has_reported = TRUE;
 
   gint64 cost = g_get_monotonic_time () - now;
 

@@ -222,6 +222,25 @@ sl_durations_count_from (const SlDurations *self, gint64 duration)
   return count;
 }
 
+/* One of those that stand at @index. */
+static gint64
+duration_at (const SlDurations *self, guint index)
+{
+  return sl_durations_are_exact (self) ? (gint64) self->values.at[index]
+                                       : middle_of (self, bucket_in (self->values.at[index]));
+}
+
+double
+sl_durations_sum_between (const SlDurations *self, gint64 from, gint64 to)
+{
+  double ns = 0;
+
+  for (guint i = 0; i < self->values.len; i++)
+    if (duration_at (self, i) >= from && duration_at (self, i) < to)
+      ns += (double) count_in (packed_at (self, i)) * (double) duration_at (self, i);
+  return ns;
+}
+
 /* The steps of an octave that are nearest to the eighth roots of 2. */
 static const guint8 eighths[] = { 0, 6, 12, 19, 27, 35, 44, 53 };
 
@@ -269,8 +288,6 @@ sl_durations_fill_time (const SlDurations *self, guint per_octave, int first_bin
       int bin = sl_bin_of ((gint64) bucket_start (bucket_in (packed)), per_octave) - first_bin;
 
       if (bin >= 0 && bin < n_bins)
-        ns[bin] += sl_durations_are_exact (self)
-                       ? (double) self->values.at[i]
-                       : (double) count_in (packed) * (double) middle_of (self, bucket_in (packed));
+        ns[bin] += (double) count_in (packed) * (double) duration_at (self, i);
     }
 }

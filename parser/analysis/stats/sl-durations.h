@@ -86,6 +86,8 @@ guint64 sl_durations_rank (const SlDurations *self, gint64 duration, gboolean *i
 
 /* How many last at least @duration. It is exact if that has no more than seven significant bits. */
 guint64 sl_durations_count_from (const SlDurations *self, gint64 duration);
+/* The time of those that last at least @from and less than @to. That of buckets is worked out from their middles. */
+double sl_durations_sum_between (const SlDurations *self, gint64 from, gint64 to);
 
 /* Histograms. Bins lie evenly on a logarithmic scale, as nearly as edges of buckets allow, so their counts are exact.
  * @per_octave is 1, 2, 4 or 8. Bin 0 holds the durations of 0 ns. */

@@ -79,6 +79,8 @@ sl_time_slices_merge (SlTimeSlices *self, const SlTimeSlices *other)
   SlTimeSlices sum = { other->ends };
   SlIdMap places = { 0 };
 
+  sl_id_map_reserve (&places, self->cells.len + other->cells.len);
+  sl_vec_reserve (&sum.cells, (gsize) self->cells.len + other->cells.len);
   if (self->cells.len > 0)
     sl_range_include (&sum.ends, self->ends.from, self->ends.to);
   for (guint i = self->cells.len == 0; i < 2; i++)

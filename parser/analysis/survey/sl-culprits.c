@@ -10,8 +10,13 @@
 #define TAIL_FACTOR 5
 #define LEAST_TAIL_NS ((gint64) 1000 * 1000)
 
-/* Of the requests in tails, and again of the others, at most about so many are walked. */
-#define MOST_WALKS 50000
+/* Up to so many requests are all walked. */
+#define MOST_EXACT_WALKS 50000
+/* Of more, about so many are, each with a chance in proportion to its duration. That puts the standard error of a
+ * cause's share below one percentage point, and misses no request that matters alone. */
+#define N_SAMPLED_WALKS 10000
+/* A row's tail and its other requests are also judged on their own, so each gets at least about so many. */
+#define LEAST_WALKS_OF_GROUP 1000
 
 typedef struct
 {
@@ -23,14 +28,21 @@ typedef struct
   SlCulprits *all;
   SlSampledSlice slices[SL_N_TIME_BINS];
   SL_VEC (SlRange) parts;
-  guint32 thinning[2]; /* one of so many is walked: of the others, and of the tails */
-  gboolean goes_on;    /* from an earlier pass */
+  double share;     /* of the requests, that lie in what is read; 0 if all of those are walked */
+  gboolean goes_on; /* from an earlier pass */
 } CulpritReducer;
 
 typedef struct
 {
+  char *name;
+  double stride_ns; /* one request is walked for so much of their time */
+  double least_ns;  /* a shorter one has the chance of this duration, which bounds its weight */
+} Group;
+
+typedef struct
+{
   gint64 tail;
-  char *groups[2]; /* of the others, and of the tail */
+  Group groups[2]; /* of the others, and of the tail */
 } Row;
 
 typedef struct
@@ -78,15 +90,45 @@ get_weight (const CulpritReducer *self, gint64 time)
 
 /* Requests */
 
-static Row
-describe_row (const SlStats *requests, const char *key)
+/* Takes @name. The group has @count requests, which take @ns. */
+static Group
+describe_group (const CulpritReducer *self, char *name, double count, double ns)
 {
-  for (guint i = 0; i < MIN (requests->rows->len, SL_MAX_EXPLAINED_ROWS); i++)
-    if (g_str_equal (((const SlStatsRow *) requests->rows->pdata[i])->keys[0], key))
-      return (Row){ sl_row_find_tail (requests->rows->pdata[i]),
-                    { g_strdup_printf ("%c%s", SL_GROUP_OF_OTHERS, key),
-                      g_strdup_printf ("%c%s", SL_GROUP_OF_TAIL, key) } };
-  return (Row){ G_MAXINT64, { g_strdup_printf ("%c", SL_GROUP_OF_OTHERS) } };
+  double all_ns = (double) sl_time_bins_total (&self->survey->bins, SL_SUM_REQUEST_NS);
+
+  if (count * self->share <= LEAST_WALKS_OF_GROUP)
+    return (Group){ name, 0, 1 };
+  return (Group){ name, self->share * MIN (all_ns / N_SAMPLED_WALKS, ns / LEAST_WALKS_OF_GROUP),
+                  MAX (ns / count / 4, 1) };
+}
+
+static Row
+describe_row (const CulpritReducer *self, const char *key)
+{
+  const GPtrArray *rows = self->requests->rows;
+  const SlTimeBins *bins = &self->survey->bins;
+
+  for (guint i = 0; i < MIN (rows->len, SL_MAX_EXPLAINED_ROWS); i++)
+    {
+      const SlStatsRow *row = rows->pdata[i];
+
+      if (!g_str_equal (row->keys[0], key))
+        continue;
+
+      gint64 tail = sl_row_find_tail (row);
+      guint64 n_slow = sl_durations_count_from (&row->durations, tail);
+
+      return (Row){ tail,
+                    { describe_group (self, g_strdup_printf ("%c%s", SL_GROUP_OF_OTHERS, key),
+                                      (double) (row->durations.count - n_slow),
+                                      sl_durations_sum_between (&row->durations, 0, tail)),
+                      describe_group (self, g_strdup_printf ("%c%s", SL_GROUP_OF_TAIL, key), (double) n_slow,
+                                      sl_durations_sum_between (&row->durations, tail, G_MAXINT64)) } };
+    }
+  return (Row){ G_MAXINT64,
+                { describe_group (self, g_strdup_printf ("%c", SL_GROUP_OF_OTHERS),
+                                  (double) sl_time_bins_total (bins, SL_SUM_REQUESTS),
+                                  (double) sl_time_bins_total (bins, SL_SUM_REQUEST_NS)) } };
 }
 
 static gboolean
@@ -111,19 +153,19 @@ walk_requests (Part *self, GError **error)
 
       sl_vec_extend (&rows, key + 1);
       g_assert (rows.at != NULL);
-      if (rows.at[key].groups[0] == NULL)
-        rows.at[key] = describe_row (reducer->requests, sl_string_pool_get (names, key));
+      if (rows.at[key].groups[0].name == NULL)
+        rows.at[key] = describe_row (reducer, sl_string_pool_get (names, key));
 
-      gboolean is_in_tail = sl_span_duration (span) >= rows.at[key].tail;
+      const Group *group = &rows.at[key].groups[sl_span_duration (span) >= rows.at[key].tail];
+      guint32 one_in = (guint32) (group->stride_ns / MAX ((double) sl_span_duration (span), group->least_ns)) + 1;
 
-      if (XXH3_64bits (&span->start, sizeof span->start) % reducer->thinning[is_in_tail] == 0)
-        sl_path_sums_add (self->paths, SL_KIND_REGION, span, rows.at[key].groups[is_in_tail],
-                          weight * reducer->thinning[is_in_tail]);
+      if (XXH3_64bits (&span->start, sizeof span->start) % one_in == 0)
+        sl_path_sums_add (self->paths, SL_KIND_REGION, span, group->name, weight * one_in);
     }
   SL_VEC_FOREACH (row, &rows)
     {
-      g_free (row->groups[0]);
-      g_free (row->groups[1]);
+      g_free (row->groups[0].name);
+      g_free (row->groups[1].name);
     }
   sl_vec_clear (&rows);
   return sl_resolver_check (workloads, error) && sl_path_sums_finish_part (self->paths, error);
@@ -301,19 +343,11 @@ choose_sample (CulpritReducer *self)
 {
   double share = choose_slices (self);
   gint64 n_all = sl_time_bins_total (&self->survey->bins, SL_SUM_REQUESTS);
-  guint64 n_in_tails = 0;
 
-  for (guint i = 0; i < MIN (self->requests->rows->len, SL_MAX_EXPLAINED_ROWS); i++)
-    {
-      const SlStatsRow *row = self->requests->rows->pdata[i];
-
-      n_in_tails += sl_durations_count_from (&row->durations, sl_row_find_tail (row));
-    }
   share *= 1 - (double) self->all->n_requests / (double) MAX (n_all, 1);
   self->all->n_requests = n_all;
-  self->thinning[0] = (guint32) ((double) n_all * share / MOST_WALKS) + 1;
-  self->thinning[1] = (guint32) ((double) MIN (n_in_tails, (guint64) n_all) * share / MOST_WALKS) + 1;
-  self->all->is_estimate |= self->goes_on || self->parts.len > 0 || self->thinning[0] > 1;
+  self->share = (double) n_all * share >= MOST_EXACT_WALKS ? share : 0;
+  self->all->is_estimate |= self->goes_on || self->parts.len > 0 || self->share > 0;
 }
 
 static gboolean
