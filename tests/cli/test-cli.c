@@ -399,7 +399,7 @@ static const struct
   { 0, "cli top --by workload --workload under:runner --json t", "\"réad\", \"self\": 25000000, \"total\": 25000000}" },
   { 0, "cli folded --value wall n | cli top - | grep Request", "100.0% +Request" },
   { 0, "cli top --value samples --by track n", "Track\n.*Thread \\d" },
-  { 0, "cli top --value lock t", "no such time" },
+  { 0, "cli top --value lock t", "No wait of this kind" },
   { 0, "cli top --value cpu t", "no samples here.*CPU profiler" },
   { 0,
     "for o in '' --bottom-up '--callers io'; do cli render --view flame $o -o f.png t && head -c 4 f.png | tail -c 3; "

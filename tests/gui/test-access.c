@@ -3,6 +3,7 @@
 #include "gui/driver.h"
 #include "support/widget-tree.h"
 #include "widgets/common/sl-chart.h"
+#include "widgets/overview/sl-overview-view.h"
 #include "widgets/timeline/sl-minimap.h"
 
 static const SlStoreOptions defaults;
@@ -106,6 +107,23 @@ test_welcome (void)
 }
 
 static void
+test_narrow_overview (void)
+{
+  SlWindow *window = open_sample ("frames.pftrace.zst");
+
+  driver_do ("getwindowfocus windowsize 1024 600 key alt+0");
+  AWAIT (gtk_widget_get_width (GTK_WIDGET (window)) <= 1024 && driver_shows (window, "|Heaviest names|")
+         && driver_shows (window, "|Open in Workloads|"));
+  driver_do ("sleep 0.3");
+
+  GtkAdjustment *across = gtk_scrolled_window_get_hadjustment (
+      find_widget (find_widget (window, SL_TYPE_OVERVIEW_VIEW), GTK_TYPE_SCROLLED_WINDOW));
+
+  g_assert_cmpfloat (gtk_adjustment_get_upper (across), ==, gtk_adjustment_get_page_size (across));
+  driver_close (window);
+}
+
+static void
 test_range_by_keys (void)
 {
   SlWindow *window = open_sample ("clang.json.zst");
@@ -185,6 +203,7 @@ main (int argc, char **argv)
       g_autofree char *name = g_strconcat ("/access/pages/", samples[i], NULL);
       g_test_add_data_func (name, samples[i], test_pages);
     }
+  g_test_add_func ("/access/narrow-overview", test_narrow_overview);
   g_test_add_func ("/access/welcome", test_welcome);
   g_test_add_func ("/access/range-by-keys", test_range_by_keys);
   g_test_add_func ("/access/sorting-by-keys", test_sorting_by_keys);

@@ -63,8 +63,9 @@ sl_stacks_describe (const SlStacks *self)
   if (self->weights.len == 0 && self->tally.is_narrowed)
     return g_strdup (_ ("Nothing of this value was recorded in the chosen time or track."));
   if (self->weights.len == 0)
-    return g_strstrip (g_strconcat (value->source == SL_OF_SAMPLES ? _ ("There are no samples here.")
-                                                                   : _ ("There is no such time here."),
+    return g_strstrip (g_strconcat (value->source == SL_OF_SAMPLES   ? _ ("There are no samples here.")
+                                    : value->source == SL_OF_REGIONS ? _ ("No time was spent in spans.")
+                                                                     : _ ("No wait of this kind was recorded."),
                                     " ", hint != NULL ? _ (hint) : "", NULL));
   if (self->block_rate != 0)
     return g_strdup_printf (

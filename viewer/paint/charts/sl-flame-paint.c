@@ -196,6 +196,16 @@ choose_paint (const SlPalette *palette, const SlFlameScene *scene, const SlFlame
   };
 }
 
+/* Those of a build's files and a boot's units must not be cut at their dots. */
+static gboolean
+has_file_names (const SlStacks *stacks)
+{
+  const SlFormat *format = sl_store_get_format (stacks->store);
+
+  return stacks->value->source == SL_OF_BOOT
+         || (stacks->value->source == SL_OF_REGIONS && format->track_types[format->worker_type].is_named_by_label);
+}
+
 static void
 paint_label (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *node, SlBox box, SlColour colour)
 {
@@ -207,8 +217,10 @@ paint_label (SlCanvas *canvas, const SlFlameScene *scene, const SlFlameNode *nod
       scene->divisors != NULL ? format_change (scene, node) : sl_stacks_format (flame->stacks, node->total.value);
   g_autofree char *title = dup_title (flame, node);
   double room = box.width - 2 * INSET - sl_canvas_measure (canvas, title, style) - 12;
+  gboolean is_file = has_file_names (flame->stacks);
 
-  sl_paint_name (canvas, title, node->type != SL_FLAME_FRAME, style, colour,
+  sl_paint_name (canvas, is_file ? sl_name_shorten_path (canvas, title, box.width - 2 * INSET) : title,
+                 is_file || node->type != SL_FLAME_FRAME, style, colour,
                  (SlBox){ box.x + INSET, box.y, box.width - 2 * INSET + 2, box.height });
   if (room < 20
       || (node->parent != SL_NONE && scene->divisors == NULL

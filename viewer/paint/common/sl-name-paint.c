@@ -89,6 +89,17 @@ skip_path (const char *name)
   return slash != NULL ? slash + 1 : name;
 }
 
+const char *
+sl_name_shorten_path (SlCanvas *canvas, const char *name, double width)
+{
+  const char *slash = strrchr (name, '/');
+
+  return slash != NULL && slash[1] != '\0' && strpbrk (name, " =<") == NULL
+                 && sl_canvas_measure (canvas, name, SL_TEXT_SMALL) > width
+             ? slash + 1
+             : name;
+}
+
 static gboolean
 is_fingerprint (const char *name)
 {

@@ -72,23 +72,11 @@ repeats_parent (const Painter *self, const SlItem *item, const SlHumanized *dura
   return FALSE;
 }
 
-/* A path that does not fit is told by its file. */
-static const char *
-shorten_path (const Painter *self, const char *caption, double width)
-{
-  const char *slash = strrchr (caption, '/');
-
-  return slash != NULL && slash[1] != '\0' && strpbrk (caption, " =<") == NULL
-                 && sl_canvas_measure (self->canvas, caption, SL_TEXT_SMALL) > width
-             ? slash + 1
-             : caption;
-}
-
 static void
 paint_caption (const Painter *self, const char *caption, SlColour colour, SlBox room)
 {
-  sl_canvas_text_within (self->canvas, shorten_path (self, caption, room.width), SL_TEXT_SMALL, colour, room.x,
-                         room.y + room.height / 2, room.width);
+  sl_canvas_text_within (self->canvas, sl_name_shorten_path (self->canvas, caption, room.width), SL_TEXT_SMALL, colour,
+                         room.x, room.y + room.height / 2, room.width);
 }
 
 static void
@@ -100,7 +88,7 @@ paint_label (const Painter *self, const SlItem *item, const char *name, SlBox bo
 
   if (right - left < LEAST_LABELLED_WIDTH - 2 * INSET)
     return;
-  sl_paint_name (self->canvas, self->has_paths ? shorten_path (self, name, right - left) : name,
+  sl_paint_name (self->canvas, self->has_paths ? sl_name_shorten_path (self->canvas, name, right - left) : name,
                  self->has_paths || item->category != SL_CATEGORY_NONE, style, colour,
                  (SlBox){ left, box.y, right - left + 2, box.height });
 

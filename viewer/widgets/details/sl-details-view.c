@@ -406,6 +406,8 @@ add_logs (SlDetailsView *self, const SlDetails *details)
 static void
 add_hints (SlDetailsView *self)
 {
+  /* The first are the timeline's. */
+  const gsize first_for_events = 5;
   const char *const hints[][2] = {
     { _ ("Ctrl+wheel, W, S"), _ ("zoom") },
     { _ ("Shift+wheel, A, D"), _ ("pan") },
@@ -418,14 +420,18 @@ add_hints (SlDetailsView *self)
     { _ ("Alt+Left"), _ ("go back") },
     { _ ("Ctrl+?"), _ ("all keys") },
   };
+  gboolean is_for_events = sl_view_state_peek (self->session->view)->page == SL_PAGE_EVENTS;
   SlSection section = sl_section_new (self->content, _ ("Nothing selected"), NULL);
 
-  sl_section_add_line (&section,
-                       sl_wrapped (sl_label_new (
-                           _ ("Click a span to see where its time went, or an event to see its fields."), "secondary")),
-                       NULL, NULL);
+  sl_section_add_line (
+      &section,
+      sl_wrapped (sl_label_new (is_for_events
+                                    ? _ ("Click an event to see all its fields.")
+                                    : _ ("Click a span to see where its time went, or an event to see its fields."),
+                                "secondary")),
+      NULL, NULL);
   section = sl_section_new (self->content, NULL, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (hints); i++)
+  for (gsize i = is_for_events ? first_for_events : 0; i < G_N_ELEMENTS (hints); i++)
     sl_section_add_line (&section, sl_label_new (hints[i][0], NULL),
                          sl_wrapped (sl_label_new (hints[i][1], "secondary")), NULL);
 }
@@ -478,7 +484,7 @@ on_details_changed (SlDetailsView *self)
 }
 
 static void
-on_range_changed (SlDetailsView *self)
+on_view_changed (SlDetailsView *self)
 {
   const SlViewValues *values = sl_view_state_peek (self->session->view);
 
@@ -493,7 +499,7 @@ sl_details_view_new (SlSession *session)
 
   self->session = sl_hold (self, session);
   g_signal_connect_object (session->selection, "changed", G_CALLBACK (on_details_changed), self, G_CONNECT_SWAPPED);
-  sl_view_state_watch (session->view, "range", G_CALLBACK (on_range_changed), self, G_CONNECT_DEFAULT);
+  sl_view_state_watch (session->view, "page range", G_CALLBACK (on_view_changed), self, G_CONNECT_DEFAULT);
   rebuild (self);
   return GTK_WIDGET (self);
 }

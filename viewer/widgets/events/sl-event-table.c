@@ -2,18 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-widget-utils.h"
-
-struct _SlEventTable
-{
-  SlTableView parent_instance;
-
-  SlViewState *view;
-  const SlFormat *format;
-  SlEventList *list;
-};
-
-G_DEFINE_FINAL_TYPE (SlEventTable, sl_event_table, SL_TYPE_TABLE_VIEW)
 
 enum
 {
@@ -26,20 +16,32 @@ enum
   N_COLUMNS
 };
 
+struct _SlEventTable
+{
+  SlTableView parent_instance;
+
+  SlViewState *view;
+  const SlFormat *format;
+  SlEventList *list;
+  GtkColumnViewColumn *built[N_COLUMNS]; /* NULL for those that the format lacks */
+};
+
+G_DEFINE_FINAL_TYPE (SlEventTable, sl_event_table, SL_TYPE_TABLE_VIEW)
+
 /* Widths are fixed, or they would change as the list slides. */
 static const struct
 {
   const char *title;
-  int width;
+  int widths[2]; /* in a wide window, and in a narrow one. 0 hides it */
   PangoEllipsizeMode ellipsize;
   const char *classes;
 } columns[N_COLUMNS] = {
-  [TIME] = { N_ ("Time"), 132, PANGO_ELLIPSIZE_END, "numeric" },
-  [TRACK] = { N_ ("Track"), 130, PANGO_ELLIPSIZE_END },
-  [EVENT] = { N_ ("Event"), 170, PANGO_ELLIPSIZE_MIDDLE },
-  [PROVIDER] = { N_ ("Provider"), 130, PANGO_ELLIPSIZE_START, "secondary" },
-  [LEVEL] = { N_ ("Level"), 100, PANGO_ELLIPSIZE_END },
-  [FIELDS] = { N_ ("Fields and Labels"), -1, PANGO_ELLIPSIZE_END },
+  [TIME] = { N_ ("Time"), { 132, 132 }, PANGO_ELLIPSIZE_END, "numeric" },
+  [TRACK] = { N_ ("Track"), { 130, 110 }, PANGO_ELLIPSIZE_END },
+  [EVENT] = { N_ ("Event"), { 170, 150 }, PANGO_ELLIPSIZE_MIDDLE },
+  [PROVIDER] = { N_ ("Provider"), { 130, 0 }, PANGO_ELLIPSIZE_START, "secondary" },
+  [LEVEL] = { N_ ("Level"), { 100, 90 }, PANGO_ELLIPSIZE_END },
+  [FIELDS] = { N_ ("Fields and Labels"), { -1, -1 }, PANGO_ELLIPSIZE_END },
 };
 
 static void
@@ -66,8 +68,20 @@ fill_cell (gconstpointer data, guint row, int id, SlCell *cell)
 static void
 style_column (SlTableView *view, GtkColumnViewColumn *built, const SlTableColumn *column)
 {
-  g_object_set (built, "fixed-width", columns[column->id].width, "resizable", TRUE, "expand", column->id == FIELDS,
+  SL_EVENT_TABLE (view)->built[column->id] = built;
+  g_object_set (built, "fixed-width", columns[column->id].widths[0], "resizable", TRUE, "expand", column->id == FIELDS,
                 NULL);
+}
+
+static void
+arrange (GtkWidget *widget, gboolean is_narrow)
+{
+  GtkColumnViewColumn *const *built = SL_EVENT_TABLE (widget)->built;
+
+  for (int id = 0; id < N_COLUMNS; id++)
+    if (built[id] != NULL)
+      g_object_set (built[id], "fixed-width", columns[id].widths[is_narrow], "visible",
+                    columns[id].widths[is_narrow] != 0, NULL);
 }
 
 static GtkWidget *
@@ -110,6 +124,7 @@ sl_event_table_setup (SlEventTable *self, SlSession *session, SlEventList *list)
       sl_table_add_column (&table, (SlTableColumn){ _ (columns[id].title), id == TIME ? "ns" : NULL, id,
                                                     id == TIME ? SL_SHOWS_NUMBER : SL_SHOWS_TEXT });
   sl_table_view_set_sliding (SL_TABLE_VIEW (self), &table, sl_event_list_get_model (list));
+  sl_follow_width (GTK_WIDGET (self), arrange);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include "analysis/stacks/sl-block-rate.h"
 #include "session/sl-object-utils.h"
+
 /* Its texts are interned. */
 typedef struct
 {
@@ -119,6 +120,7 @@ make_question (SlStackLoader *self)
       question.query.splits_by_library = g_strcmp0 (question.split, SL_SPLIT_BY_LIBRARY) == 0 && value->has_libraries;
       question.query.splits_by_file = g_strcmp0 (question.split, SL_SPLIT_BY_FILE) == 0;
       question.query.track = values->flame.track;
+      question.query.hides_idle = self->page == SL_PAGE_OVERVIEW;
       question.query.block_rate =
           sl_value_is_of_blocking (value, sl_store_get_profile (store)) ? values->flame.block_rate : 0;
       question.has_symbols = sl_store_get_format (store)->has_late_symbols && value->source != SL_OF_REGIONS

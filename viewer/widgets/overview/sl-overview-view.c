@@ -3,8 +3,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/findings/sl-overview-text.h"
+#include "analysis/stacks/sl-stack-notes.h"
 #include "session/sl-object-utils.h"
 #include "widgets/common/sl-panel.h"
+#include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
 #include "widgets/flame/sl-stack-loader.h"
 #include "widgets/overview/sl-finding-row.h"
@@ -20,7 +22,7 @@ struct _SlOverviewView
   AdwBin parent_instance;
   SlSession *session;
   SlOverviewLoader *loader;    /* NULL for a profile */
-  SlStackLoader *stack_loader; /* only for a trace that has neither a runtime nor a boot */
+  SlStackLoader *stack_loader; /* NULL if there are better things to show than the heaviest stacks */
   SlOverview *shown;           /* or NULL */
   gboolean has_toggled;        /* the user has chosen what is expanded */
   gboolean shows_counters;
@@ -163,6 +165,13 @@ add_counters (SlOverviewView *self)
   gtk_box_append (self->answers, panel.widget);
 }
 
+static void
+arrange_tables (GtkWidget *line, gboolean is_narrow)
+{
+  g_object_set (line, "orientation", is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, "homogeneous",
+                !is_narrow, NULL);
+}
+
 /* The first table and the runtime's figures stand beside the plots, and the others share a line. */
 static void
 add_tables (SlOverviewView *self, GtkWidget *heaviest)
@@ -185,8 +194,23 @@ add_tables (SlOverviewView *self, GtkWidget *heaviest)
       sl_box_add (line, tables[i], NULL);
   if (self->chart != NULL)
     gtk_box_append (self->answers, plots_new (self, first, g_steal_pointer (&figures)));
+  sl_follow_width (line, arrange_tables);
   gtk_widget_set_visible (line, gtk_widget_get_first_child (line) != NULL);
   sl_box_add (self->answers, line, figures, NULL);
+}
+
+/* The table, or the reason that it would be empty, or NULL. */
+static GtkWidget *
+heaviest_new (SlOverviewView *self)
+{
+  SlStacks *stacks = self->stack_loader != NULL ? sl_stack_loader_get (self->stack_loader) : NULL;
+
+  if (stacks == NULL || stacks->weights.len > 0)
+    return sl_heaviest_table_new (self->session, stacks);
+
+  g_autofree char *reason = sl_stacks_describe (stacks);
+
+  return sl_wrapped (sl_label_new (reason, "secondary"));
 }
 
 static void
@@ -196,9 +220,7 @@ rebuild (SlOverviewView *self)
   const SlFinding *before =
       self->has_toggled && self->expanded != NULL ? sl_finding_row_get_finding (self->expanded) : NULL;
   SlOverview *overview = self->loader != NULL ? sl_overview_loader_get (self->loader) : NULL;
-  GtkWidget *heaviest = self->stack_loader != NULL
-                            ? sl_heaviest_table_new (self->session, sl_stack_loader_get (self->stack_loader))
-                            : NULL;
+  GtkWidget *heaviest = heaviest_new (self);
 
   self->shown = overview != NULL ? sl_overview_ref (overview) : NULL;
   self->expanded = NULL;
@@ -255,6 +277,20 @@ sl_overview_view_get_controls (SlOverviewView *self)
   return self->controls;
 }
 
+/* A boot and a runtime have better things to show, unless the runtime tells of neither spans nor waits. */
+static void
+load_heaviest (SlOverviewView *self)
+{
+  const SlFormat *format = sl_store_get_format (sl_session_get_store (self->session));
+
+  if (self->stack_loader != NULL || sl_session_peek (self->session)->boot != NULL
+      || ((format->kinds & SL_KIND_BIT (SL_KIND_GC))
+          && (format->tells_wakers || !sl_document_lacks_regions (self->session->document))))
+    return;
+  self->stack_loader = sl_stack_loader_new (self->session, SL_PAGE_OVERVIEW);
+  g_signal_connect_object (self->stack_loader, "changed", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
+}
+
 /* The first picture does not wait for any answer. */
 static void
 begin_loading (gpointer data)
@@ -263,11 +299,8 @@ begin_loading (gpointer data)
   SlStore *store = sl_session_get_store (self->session);
 
   self->begin_id = 0;
-  if (sl_session_peek (self->session)->boot == NULL && !(sl_store_get_format (store)->kinds & SL_KIND_BIT (SL_KIND_GC)))
-    {
-      self->stack_loader = sl_stack_loader_new (self->session, SL_PAGE_OVERVIEW);
-      g_signal_connect_object (self->stack_loader, "changed", G_CALLBACK (rebuild), self, G_CONNECT_SWAPPED);
-    }
+  load_heaviest (self);
+  g_signal_connect_object (self->session->document, "changed", G_CALLBACK (load_heaviest), self, G_CONNECT_SWAPPED);
   if (sl_store_get_profile (store) == NULL)
     {
       self->loader = sl_overview_loader_new (self->session);

@@ -271,6 +271,7 @@ attach_line (SlBreakdownPanel *self, GtkGrid *grid, int top, guint index, gboole
       name = sl_pair_new (sl_swatch_new (), name);
       sl_swatch_set_state (gtk_widget_get_first_child (name), line->state);
     }
+  gtk_widget_set_margin_top (name, line->part == BY_CAUSE && !is_first ? 5 : 0);
   if (line->part == BY_CAUSE)
     gtk_grid_attach (grid, name, 0, top++, 4, 1);
   else

@@ -158,7 +158,9 @@ show_curves (SlRowPanels *self)
       sl_histogram_new (self->curves.at, self->curves.len, (SlHeights) sl_toggles_get_active (self->heights), 0, 0);
   g_autoptr (GString) remark = g_string_new (NULL);
 
-  if (self->row != NULL)
+  if (self->row != NULL && self->row->durations.count < 2)
+    g_string_printf (remark, g_dngettext (GETTEXT_PACKAGE, "%u row", "%u rows", self->curves.len), self->curves.len);
+  else if (self->row != NULL)
     g_string_printf (
         remark,
         g_dngettext (GETTEXT_PACKAGE, "%u row · percentiles of %s", "%u rows · percentiles of %s", self->curves.len),

@@ -212,8 +212,8 @@ build_table (SlWorkloadsView *self)
                                         3,
                                         TRUE };
 
-  self->table = g_object_new (SL_TYPE_STATS_TABLE, "overflow", GTK_OVERFLOW_HIDDEN, "height-request", 146,
-                              "css-classes", (const char *[]){ "panel", NULL }, NULL);
+  self->table = g_object_new (SL_TYPE_STATS_TABLE, "overflow", GTK_OVERFLOW_HIDDEN, "height-request", 90, "css-classes",
+                              (const char *[]){ "panel", NULL }, NULL);
   sl_stats_table_setup (self->table, sl_session_peek (self->session)->boot != NULL ? &of_boot : &style);
   sl_name_for_readers (self->table, _ ("Workloads"));
 
@@ -279,7 +279,9 @@ build_page (SlWorkloadsView *self)
   arrange (GTK_WIDGET (self), FALSE);
   sl_follow_width (GTK_WIDGET (self), arrange);
   gtk_widget_add_css_class (GTK_WIDGET (page), "workloads");
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (page));
+  /* On a small screen, a warning and some advice may leave too little height. */
+  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                                   "focusable", FALSE, "child", page, NULL));
 }
 
 GtkWidget *
