@@ -15,7 +15,8 @@ cc = meson.get_compiler('c')
 gnome = import('gnome')
 i18n = import('i18n')
 
-gio = [dependency('gio-2.0', version: '>= 2.74'), dependency('gio-unix-2.0')]
+# As system headers, since the macros of a newer GLib shadow their own variables where they are nested.
+gio = [dependency('gio-2.0', version: '>= 2.74', include_type: 'system'), dependency('gio-unix-2.0')]
 libm = cc.find_library('m', required: false)
 pangocairo = [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]
 has_gui = get_option('gui')

@@ -38,8 +38,10 @@ list_traces (void)
 {
   static const char *const formats[] = { "go",    "nettrace", "tslog",    "initcall", "systemd", "perf",   "cpuprofile",
                                          "ninja", "otlp",     "perfetto", "pprof",    "folded",  "chrome", "tracing" };
-  static const char *const samples[] = { "simulated-freebsd.zst", "gallery.jsonl.zst", "clang.json.zst",
-                                         "kv-server-cpu.pb.gz", "absent" };
+  static const char *const samples[] = { "simulated-freebsd.zst", "gallery.jsonl.zst",
+                                         "clang.json.zst",        "kv-server-cpu.pb.gz",
+                                         "debian.boot.zst",       "library-build",
+                                         "shop.otlp.zst",         "absent" };
 
   paths = g_ptr_array_new_with_free_func (g_free);
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
@@ -122,7 +124,15 @@ get_window (void)
 static void
 open_window (void)
 {
-  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *const[]){ pick_path (), NULL });
+  /* The last traces are Go's and .NET's by turns, so two with one between them open as one. */
+  guint way = (guint) roll (8), first = paths->len - 3 - (guint) roll (6);
+  g_autoptr (GPtrArray) inputs = sl_inputs_new (
+      way < 2 ? (const char *const[]){ paths->pdata[first], way == 0 ? paths->pdata[first + 2] : NULL, NULL }
+              : (const char *const[]){ pick_path (), NULL });
+
+  if (way == 1)
+    sl_input_follow (inputs->pdata[0]);
+
   g_autoptr (SlDocument) document = sl_document_new (
       inputs, &(SlStoreOptions){ .segment_size = 30000, .memory = 2000000, .no_cache = roll (3) > 0 }, NULL);
   GtkWindow *window =
