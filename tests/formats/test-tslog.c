@@ -134,7 +134,7 @@ test_stamps (void)
   assert_stats (restart, "process name", "/etc/rc 1 30 30 0 | d 0 0 0 1");
   assert_warns (restart, "restarted");
   assert_stats (back, "region name", "f 1 0 0 0 | g 1 4 4 0");
-  assert_warns (back, "raised to it: 1");
+  assert_warns (back, "raised to it. Their number is 1");
 }
 
 static void

@@ -65,7 +65,8 @@ on_idle_found (gpointer owner, gpointer data, const GError *error)
 void
 sl_view_state_update_idle (SlViewState *self, gboolean is_forced)
 {
-  SlRange time = self->values.hides_idle ? self->values.range : SL_RANGE_EMPTY;
+  SlLodTree *lod_tree = sl_document_peek (self->document)->lod_tree;
+  SlRange time = self->values.hides_idle && lod_tree != NULL ? self->values.range : SL_RANGE_EMPTY;
 
   if (sl_range_equal (time, self->idle_time) && (!is_forced || sl_range_is_empty (time)))
     return;
@@ -75,9 +76,7 @@ sl_view_state_update_idle (SlViewState *self, gboolean is_forced)
     on_idle_found (self, NULL, NULL);
   else
     sl_job_start (&self->finding_idle, run_finding_idle, on_idle_found, self,
-                  g_memdup2 (&(Idleness){ sl_lod_tree_ref (sl_document_peek (self->document)->lod_tree), time, NULL },
-                             sizeof (Idleness)),
-                  idleness_free);
+                  g_memdup2 (&(Idleness){ sl_lod_tree_ref (lod_tree), time, NULL }, sizeof (Idleness)), idleness_free);
 }
 
 void

@@ -11,7 +11,8 @@
 #define CURSOR_ZOOM 10
 /* A trace of which the first news covers less than this opens on its beginning, and not on all of it. */
 #define LEAST_SHOWN_FRACTION 0.04
-/* One that turns out so small is read before anybody has looked, and is then shown whole after all. */
+/* One that turns out so small is read before anybody has looked, and is then shown whole after all. So is any that was
+ * read behind the Overview. */
 #define FEW_SEGMENTS 16
 /* Of a trace that is followed, so much is shown at first. */
 #define NEWEST_LENGTH ((gint64) 10 * 1000 * 1000 * 1000)
@@ -248,7 +249,7 @@ sl_view_state_follow_time (SlViewState *self)
     sl_view_state_set_view (self, first);
   else if (!self->has_view || self->follows_trace
            || (self->is_untouched && known->boot == NULL && known->state == SL_READ_ALL
-               && known->status.n_segments <= FEW_SEGMENTS))
+               && (known->status.n_segments <= FEW_SEGMENTS || self->values.page == SL_PAGE_OVERVIEW)))
     sl_view_state_set_view (self, sl_view_state_get_extent (self));
   else if (known->state == SL_READ_ALL)
     sl_view_state_set_view (self, self->values.view);

@@ -211,11 +211,12 @@ static void
 warn (const Otlp *self)
 {
   const SlCountedFault faults[] = {
-    { self->n_untimed, SL_WARN_OF_LOSS, _ ("Spans without a start, or that end before it, were left out: %s.") },
-    { self->n_orphans, SL_WARN_OF_ODDITY, _ ("Spans whose parent is missing, and which count as outermost: %s.") },
+    { self->n_untimed, SL_WARN_OF_LOSS,
+      _ ("Spans that have no start, or that end before it, were left out. Their number is %s.") },
+    { self->n_orphans, SL_WARN_OF_ODDITY, _ ("Spans whose parent is missing count as outermost. Their number is %s.") },
     { self->n_cycles, SL_WARN_OF_ODDITY,
-      _ ("Spans that are their own ancestors, and were taken from their parents: %s.") },
-    { self->n_copies, SL_WARN_OF_ODDITY, _ ("Repeated copies of a span were left out: %s.") },
+      _ ("Spans that are their own ancestors were taken from their parents. Their number is %s.") },
+    { self->n_copies, SL_WARN_OF_ODDITY, _ ("Repeated copies of a span were left out. Their number is %s.") },
     { self->n_shared_ids, SL_WARN_OF_ODDITY,
       _ ("Spans with the ID of another: %s. The one that starts last has the children.") },
   };

@@ -139,13 +139,17 @@ static void
 warn (Perfetto *self, const char *unread)
 {
   const SlCountedFault faults[] = {
-    { self->n_losses, SL_WARN_OF_LOSS, _ ("Times that the recorder lost data, across which no span is paired: %s.") },
+    { self->n_losses, SL_WARN_OF_LOSS,
+      _ ("The recorder lost data, and no span is paired across such a gap. The number of gaps is %s.") },
     { self->n_skipped, SL_WARN_OF_LOSS,
-      _ ("Packets that were skipped, because the names or clocks that they need were lost: %s.") },
-    { self->n_damaged, SL_WARN_OF_LOSS, _ ("Damaged packets that were left out: %s.") },
-    { self->n_untimed, SL_WARN_OF_LOSS, _ ("Events without a time in a known clock, which were left out: %s.") },
-    { self->n_unbegun, SL_WARN_OF_ROUTINE, _ ("Spans that end but never began, and count as incomplete: %s.") },
-    { self->n_unended, SL_WARN_OF_ROUTINE, _ ("Spans that begin but never end, and count as incomplete: %s.") },
+      _ ("Packets were skipped where the names or clocks that they need were lost. Their number is %s.") },
+    { self->n_damaged, SL_WARN_OF_LOSS, _ ("Damaged packets were left out. Their number is %s.") },
+    { self->n_untimed, SL_WARN_OF_LOSS,
+      _ ("Events without a time in a known clock were left out. Their number is %s.") },
+    { self->n_unbegun, SL_WARN_OF_ROUTINE,
+      _ ("Spans that end but never began count as incomplete. Their number is %s.") },
+    { self->n_unended, SL_WARN_OF_ROUTINE,
+      _ ("Spans that begin but never end count as incomplete. Their number is %s.") },
   };
 
   sl_loaded_trace_warn_of_counts (self->loaded, faults, G_N_ELEMENTS (faults));

@@ -65,9 +65,10 @@ raise_stamps (Tslog *self)
       record->stamp = latest[record->address] = MAX (record->stamp, latest[record->address]);
     }
   if (n_raised > 0)
-    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ROUTINE,
-                          _ ("Stamps that were below their thread's previous one, and were raised to it: %s."),
-                          sl_humanize_count (n_raised).text);
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ROUTINE,
+        _ ("Stamps that were below their thread's previous one were raised to it. Their number is %s."),
+        sl_humanize_count (n_raised).text);
 }
 
 static const TslogRecord *

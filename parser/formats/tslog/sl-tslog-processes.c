@@ -38,12 +38,13 @@ add_spans (Tslog *self)
     sl_loaded_trace_warn (
         self->loaded, SL_WARN_OF_ROUTINE,
         _ ("Processes that never exit, such as daemons, are incomplete, and what they fork is off the boot "
-           "path. There are %s."),
+           "path. Their number is %s."),
         sl_humanize_count (n_running).text);
   if (n_backwards > 0)
-    sl_loaded_trace_warn (self->loaded, SL_WARN_OF_ODDITY,
-                          _ ("Processes that exit before they are forked, and are taken to last no time: %s."),
-                          sl_humanize_count (n_backwards).text);
+    sl_loaded_trace_warn (
+        self->loaded, SL_WARN_OF_ODDITY,
+        _ ("Processes that exit before they are forked are taken to last no time. Their number is %s."),
+        sl_humanize_count (n_backwards).text);
 }
 
 /* The first of a cycle to be forked cannot have had its parent, and loses it. */

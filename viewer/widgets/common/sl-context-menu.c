@@ -14,6 +14,11 @@ sl_context_menu_new (GtkWidget *parent, GMenuModel *model)
 void
 sl_context_menu_open (GtkWidget *self, double x, double y)
 {
+  GtkWidget *parent = gtk_widget_get_parent (self);
+
+  /* The keyboard may open it for something that is scrolled away, where there is no monitor to show it on. */
+  x = MAX (MIN (x, gtk_widget_get_width (parent) - 1), 0);
+  y = MAX (MIN (y, gtk_widget_get_height (parent) - 1), 0);
   gtk_popover_set_pointing_to (GTK_POPOVER (self), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self));
 }

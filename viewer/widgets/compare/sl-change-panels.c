@@ -180,12 +180,18 @@ on_explained (SlChangePanels *self)
 static void
 ask (SlChangePanels *self)
 {
-  gboolean is_live = FALSE;
+  /* A side may just have been replaced by one that is not open yet. */
+  gboolean is_live = FALSE, are_open = TRUE;
 
   for (guint side = 0; is_of_spans (self) && side < 2; side++)
-    is_live |= sl_session_peek (sl_session_get_side (self->session, side))->state == SL_FOLLOWING;
+    {
+      const SlDocumentState *known = sl_session_peek (sl_session_get_side (self->session, side));
+
+      is_live |= known->state == SL_FOLLOWING;
+      are_open &= known->lod_tree != NULL;
+    }
   sl_explanation_loader_follow (self->loader, is_live ? SL_ANY_FRONTIER : 0);
-  if (!is_of_spans (self) || self->row == NULL
+  if (!is_of_spans (self) || !are_open || self->row == NULL
       || ((const SlStatsRow *) self->row->sides[self->row->sides[0] == NULL])->is_rest)
     sl_loader_load (self->loader, NULL);
   else if (sl_view_state_peek (self->session->view)->page == SL_PAGE_COMPARE)
