@@ -134,11 +134,18 @@ static gboolean
 gather_stacks (SlOverviewReader *self, SlStacks **const *answers, const SlPass *base, GCancellable *cancellable,
                GError **error)
 {
+  const SlTimeBins *bins = &sl_survey_reducer_get (self->survey)->bins;
+  /* Each would go through all events again, also to find none. */
+  SlReducer *wanted[N_TOPICS] = {
+    [SL_TOPIC_NONE] = self->stacks[SL_TOPIC_NONE],
+    [SL_TOPIC_ALLOCATION] = sl_time_bins_total (bins, SL_SUM_ALLOCATED) > 0 ? self->stacks[SL_TOPIC_ALLOCATION] : NULL,
+    [SL_TOPIC_EXCEPTION] = sl_time_bins_total (bins, SL_SUM_EXCEPTIONS) > 0 ? self->stacks[SL_TOPIC_EXCEPTION] : NULL,
+  };
   gboolean has_any = FALSE;
 
   for (guint i = 0; i < N_TOPICS; i++)
-    has_any |= self->stacks[i] != NULL;
-  if (has_any && !sl_pass_run_with (base, self->stacks, N_TOPICS, self->store, cancellable, error))
+    has_any |= wanted[i] != NULL;
+  if (has_any && !sl_pass_run_with (base, wanted, N_TOPICS, self->store, cancellable, error))
     return FALSE;
   for (guint i = 0; i < N_TOPICS; i++)
     if (self->stacks[i] != NULL && (*answers[i] = sl_stack_reducer_copy (self->stacks[i], error)) == NULL)
