@@ -245,7 +245,8 @@ sl_view_state_follow_time (SlViewState *self)
     view_end (self, is_usual ? NEWEST_LENGTH : length);
   else if (!self->has_view && known->boot != NULL)
     view_boot (self);
-  else if (!self->has_view && known->fraction < LEAST_SHOWN_FRACTION && !sl_range_is_empty (first))
+  else if (!self->has_view && known->state != SL_READ_ALL && known->fraction < LEAST_SHOWN_FRACTION
+           && !sl_range_is_empty (first))
     sl_view_state_set_view (self, first);
   else if (!self->has_view || self->follows_trace
            || (self->is_untouched && known->boot == NULL && known->state == SL_READ_ALL

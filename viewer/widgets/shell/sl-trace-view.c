@@ -193,42 +193,43 @@ make_popover (GtkMenuButton *button, gpointer data)
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
-/* A button that has just been shown has no place yet for its popover to point at. */
-static gboolean
-pop_up_if_placed (GtkWidget *button, GdkFrameClock *clock, gpointer edited_mark)
+/* A button that has just been shown has no place yet for its popover to point at. Waiting for the next frame would
+ * lose the keys that are typed ahead. */
+static void
+lay_out_now (GtkWidget *widget)
 {
-  if (!gtk_widget_get_mapped (button))
-    return G_SOURCE_REMOVE;
-  if (gtk_widget_get_width (button) == 0)
-    return G_SOURCE_CONTINUE;
-  gtk_menu_button_popup (GTK_MENU_BUTTON (button));
-  if (edited_mark != NULL)
-    sl_mark_list_edit (SL_MARK_LIST (gtk_menu_button_get_popover (GTK_MENU_BUTTON (button))), edited_mark);
-  return G_SOURCE_REMOVE;
+  GtkWidget *bin = gtk_widget_get_parent (widget);
+  GtkRequisition least;
+
+  gtk_widget_get_preferred_size (widget, &least, NULL);
+  gtk_widget_allocate (widget, MAX (gtk_widget_get_width (bin), least.width),
+                       MAX (gtk_widget_get_height (bin), least.height), -1, NULL);
+  gtk_widget_queue_resize (widget);
 }
 
-/* @edited_mark is the ID of one in the list of marks, or NULL. */
 static void
-pop_up (SlTraceView *self, GtkMenuButton *button, const char *edited_mark)
+pop_up (SlTraceView *self, GtkMenuButton *button)
 {
   if (is_profile (self))
     return;
   if (!gtk_widget_is_visible (GTK_WIDGET (button)))
     sl_view_state_set_page (self->session->view, SL_PAGE_TIMELINE);
-  if (pop_up_if_placed (GTK_WIDGET (button), NULL, (gpointer) edited_mark) == G_SOURCE_CONTINUE)
-    gtk_widget_add_tick_callback (GTK_WIDGET (button), pop_up_if_placed, g_strdup (edited_mark), g_free);
+  if (gtk_widget_get_width (GTK_WIDGET (button)) == 0)
+    lay_out_now (GTK_WIDGET (self));
+  gtk_menu_button_popup (button);
 }
 
 void
 sl_trace_view_show_longest (SlTraceView *self)
 {
-  pop_up (self, self->longest_button, NULL);
+  pop_up (self, self->longest_button);
 }
 
 static void
 on_marked (SlTraceView *self, const char *id)
 {
-  pop_up (self, self->marks_button, id);
+  pop_up (self, self->marks_button);
+  sl_mark_list_edit (SL_MARK_LIST (gtk_menu_button_get_popover (self->marks_button)), id);
 }
 
 static void
@@ -271,7 +272,7 @@ on_action (GSimpleAction *action, GVariant *parameter, gpointer data)
   else if (g_str_equal (name, "focus-page"))
     sl_trace_view_focus_page (self);
   else
-    pop_up (self, g_str_equal (name, "marks") ? self->marks_button : self->tracks_button, NULL);
+    pop_up (self, g_str_equal (name, "marks") ? self->marks_button : self->tracks_button);
 }
 
 GActionGroup *

@@ -162,6 +162,7 @@ sl_mark_list_new (SlSession *session)
   self->session = sl_hold (self, session);
   self->rows = sl_vbox_new (4, NULL);
   self->remark = sl_wrapped (sl_label_new ("", NULL));
+  gtk_label_set_max_width_chars (GTK_LABEL (self->remark), 50);
   sl_box_add (box, sl_scroller_new (GTK_WIDGET (self->rows), 170), self->remark, NULL);
   gtk_popover_set_child (GTK_POPOVER (self), GTK_WIDGET (box));
   g_signal_connect (self, "unmap", G_CALLBACK (keep_note), NULL);

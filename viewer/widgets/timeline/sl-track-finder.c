@@ -46,7 +46,7 @@ add_row (SlTrackFinder *self, guint32 row, const char *name, const char *group)
                                 sl_layout_is_pinned (sl_view_state_get_layout (self->session->view), row));
   g_signal_connect_swapped (pin, "toggled", G_CALLBACK (on_pin_toggled), self);
   sl_box_add (box, sl_shortened (sl_label_new (name, NULL), PANGO_ELLIPSIZE_END),
-              sl_shortened (sl_label_new (group, "secondary"), PANGO_ELLIPSIZE_START), pin, NULL);
+              sl_at_right (sl_shortened (sl_label_new (group, "secondary"), PANGO_ELLIPSIZE_START)), pin, NULL);
   gtk_list_box_append (self->list, GTK_WIDGET (box));
   self->rows[self->n_rows++] = row;
 }
