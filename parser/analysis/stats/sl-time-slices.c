@@ -36,13 +36,12 @@ add_cell (SlTimeSlices *self, SlIdMap *places, SlSliceCell cell)
 {
   guint32 *place = sl_id_map_put (places, (guint64) cell.slice % N_SLICES * N_LEVELS + cell.level);
 
-  if (*place == SL_NONE)
+  if (*place >= self->cells.len)
     {
       *place = self->cells.len;
       *sl_vec_push (&self->cells) = cell;
       return;
     }
-  g_assert (self->cells.at != NULL);
   self->cells.at[*place].count += cell.count;
   self->cells.at[*place].total += cell.total;
 }
