@@ -106,13 +106,14 @@ test_go (void)
   check_pair ("http-service", "kv-server", (const char *[]){ "wall", "cpu", "wait", "blocker", NULL });
 }
 
-/* The weight of a sample is known at the end of its file, which the window's paused scan has yet to reach. */
+/* The weight of a sample is known at the end of its file, which the window's paused scan has yet to reach: it stops
+ * after 16 segments, and each file has more than 30. */
 static void
 test_samples_while_paused (void)
 {
   g_autofree char *a = save_recording ("http-service", "a"), *b = save_recording ("kv-server", "b");
   const char *paths[] = { a, b, NULL };
-  g_autoptr (SlStore) paused = open_files (paths, &(SlStoreOptions){ .segment_size = 1, .starts_paused = TRUE });
+  g_autoptr (SlStore) paused = open_files (paths, &(SlStoreOptions){ .segment_size = 10000, .starts_paused = TRUE });
   g_autofree char *told = tell_stacks_by_file (paused, "cpu");
   g_autoptr (SlStore) plain = open_files (paths, &(SlStoreOptions){ 0 });
 
