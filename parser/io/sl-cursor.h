@@ -8,6 +8,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/sl-sums.h"
+
 #define SL_VARINT_MAX 10
 
 typedef struct
@@ -168,6 +170,22 @@ sl_cursor_texts (SlCursor *self, GPtrArray *texts)
     g_ptr_array_add (texts, g_strdup (sl_cursor_text (self)));
 }
 
+static inline void
+sl_put_pool (GString *out, const SlStringPool *pool)
+{
+  sl_put_varint (out, sl_string_pool_count (pool));
+  for (guint32 i = 0; i < sl_string_pool_count (pool); i++)
+    sl_put_text (out, sl_string_pool_get (pool, i));
+}
+
+/* The texts keep their numbers if @pool is new. */
+static inline void
+sl_cursor_pool (SlCursor *self, SlStringPool *pool)
+{
+  for (guint64 left = sl_cursor_varint (self); left > 0; left--)
+    sl_string_pool_add (pool, sl_cursor_text (self));
+}
+
 /* Structures, and vectors of them, as they lie in memory. Only the same build can read them. */
 
 #define sl_put_struct(out, pointer) g_string_append_len (out, (const char *) (pointer), sizeof *(pointer))
@@ -188,3 +206,18 @@ sl_cursor_dup (SlCursor *self, gsize size)
 #define sl_cursor_vec(self, vec)                                                                                       \
   ((vec)->len = (vec)->capacity = (guint) sl_cursor_varint (self),                                                     \
    (vec)->at = sl_cursor_dup (self, (vec)->len * sizeof *(vec)->at))
+
+static inline void
+sl_put_sums (GString *out, const SlSums *sums)
+{
+  sl_put_pool (out, sums->keys);
+  sl_put_vec (out, &sums->sums);
+}
+
+/* @sums must be new. */
+static inline void
+sl_cursor_sums (SlCursor *self, SlSums *sums)
+{
+  sl_cursor_pool (self, sums->keys);
+  sl_cursor_vec (self, &sums->sums);
+}

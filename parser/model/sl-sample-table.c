@@ -104,12 +104,8 @@ sl_sample_table_get_library (const SlSampleTable *self, guint32 stack)
 void
 sl_sample_table_save (const SlSampleTable *self, GString *out)
 {
-  sl_put_varint (out, sl_string_pool_count (self->stacks->names));
-  for (guint32 i = 0; i < sl_string_pool_count (self->stacks->names); i++)
-    sl_put_text (out, sl_string_pool_get (self->stacks->names, i));
+  sl_stack_table_save (self->stacks, out);
   sl_put_vec (out, &self->frames);
-  sl_put_vec (out, &self->stacks->frames);
-  sl_put_vec (out, &self->stacks->ends);
   sl_put_varint (out, self->values.len);
   SL_VEC_FOREACH (value, &self->values)
     {
@@ -124,13 +120,8 @@ sl_sample_table_save (const SlSampleTable *self, GString *out)
 void
 sl_sample_table_restore (SlSampleTable *self, SlCursor *in)
 {
-  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
-    sl_string_pool_add (self->stacks->names, sl_cursor_text (in));
+  sl_stack_table_restore (self->stacks, in);
   sl_cursor_vec (in, &self->frames);
-  sl_vec_clear (&self->stacks->frames);
-  sl_vec_clear (&self->stacks->ends);
-  sl_cursor_vec (in, &self->stacks->frames);
-  sl_cursor_vec (in, &self->stacks->ends);
   for (guint64 left = sl_cursor_varint (in); left > 0; left--)
     {
       SlValue value;

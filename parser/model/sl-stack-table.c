@@ -78,3 +78,21 @@ sl_stack_table_seal (SlStackTable *self)
   sl_vec_trim (&self->frames);
   sl_vec_trim (&self->ends);
 }
+
+void
+sl_stack_table_save (const SlStackTable *self, GString *out)
+{
+  sl_put_pool (out, self->names);
+  sl_put_vec (out, &self->frames);
+  sl_put_vec (out, &self->ends);
+}
+
+void
+sl_stack_table_restore (SlStackTable *self, SlCursor *in)
+{
+  sl_vec_clear (&self->frames);
+  sl_vec_clear (&self->ends);
+  sl_cursor_pool (in, self->names);
+  sl_cursor_vec (in, &self->frames);
+  sl_cursor_vec (in, &self->ends);
+}

@@ -6,6 +6,7 @@
 #include "base/sl-id-map.h"
 #include "base/sl-string-pool.h"
 #include "base/sl-vec.h"
+#include "io/sl-cursor.h"
 
 #define SL_EMPTY_STACK 0
 #define SL_MAX_FRAMES (1 << 28)
@@ -36,6 +37,10 @@ guint32 sl_stack_table_add (SlStackTable *self, SlFrames frames);
 guint32 sl_stack_table_find (const SlStackTable *self, SlFrames frames);
 /* Gives back the memory that those two need. */
 void sl_stack_table_seal (SlStackTable *self);
+
+void sl_stack_table_save (const SlStackTable *self, GString *out);
+/* Into a new table, which is then sealed. */
+void sl_stack_table_restore (SlStackTable *self, SlCursor *in);
 
 static inline guint
 sl_stack_table_count (const SlStackTable *self)

@@ -123,6 +123,29 @@ sl_store_keeps_answers (SlStore *self)
 }
 
 void
+sl_store_keep_answer (SlStore *self, const char *name, const GString *answer)
+{
+  if (self->disk_cache != NULL)
+    sl_disk_cache_put (self->disk_cache, name, answer, NULL);
+}
+
+static GBytes *
+find_answer (SlStore *self, const char *name, SlBlockFile **blocks)
+{
+  return self->disk_cache != NULL && name != NULL && sl_store_get_status (self).is_linked
+             ? sl_disk_cache_get (self->disk_cache, name, blocks)
+             : NULL;
+}
+
+GBytes *
+sl_store_find_answer (SlStore *self, const char *name)
+{
+  g_autoptr (SlBlockFile) blocks = NULL;
+
+  return find_answer (self, name, &blocks);
+}
+
+void
 sl_store_save_answer (SlStore *self, SlReducer *reducer)
 {
   if (self->disk_cache == NULL || reducer->name == NULL)
@@ -137,9 +160,8 @@ sl_store_save_answer (SlStore *self, SlReducer *reducer)
 gboolean
 sl_store_restore_answer (SlStore *self, SlReducer *reducer)
 {
-  gboolean may_be_kept = self->disk_cache != NULL && reducer->name != NULL && sl_store_get_status (self).is_linked;
   SlBlockFile *blocks = NULL;
-  g_autoptr (GBytes) head = may_be_kept ? sl_disk_cache_get (self->disk_cache, reducer->name, &blocks) : NULL;
+  g_autoptr (GBytes) head = find_answer (self, reducer->name, &blocks);
 
   if (head == NULL)
     return FALSE;

@@ -86,6 +86,84 @@ test_table_is_reused (void)
   g_assert_cmpuint (third.row.n_members, ==, 200);
 }
 
+/* All that the second step found, and how many segments it read. */
+static char *
+explain_file (const char *path, const char *words, guint row, SlExplainMode mode, SlBrush brush, guint *n_segments)
+{
+  g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .segment_size = 20000 });
+  g_autoptr (SlStats) stats = compute_stats (store, words);
+  g_auto (SlExplanation)
+      self = { store, stats->query, ((const SlStatsRow *) stats->rows->pdata[row])->keys[0], brush, mode, TRUE };
+  GString *text = g_string_new (NULL);
+
+  *n_segments = 0;
+  g_assert_true (sl_explanations_select ((SlExplanation *[]){ &self }, 1, &(SlPass){ 0 }, NULL, NULL));
+  g_assert_true (
+      sl_explanation_attribute (&self, &(SlPass){ .progress = count_segments, .data = n_segments }, NULL, NULL));
+  for (guint i = 0; i < self.n_waited; i++)
+    g_string_append_printf (text, "%" G_GINT64_FORMAT " ", self.waited_ns[i]);
+  for (const SlAttribution *side = self.attributions; side < self.attributions + 2 && side->count > 0; side++)
+    {
+      g_autoptr (GPtrArray) causes = sl_causes_list (sl_path_sums_get_causes (side->paths));
+      g_autofree char *stacks = side->stacks != NULL ? tell_weights (side->stacks) : NULL;
+      const SlSums *sums[] = { sl_path_sums_get_regions (side->paths), &side->by_state, &side->states,
+                               &side->features };
+
+      g_string_append_printf (text, "\n%" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT, side->count,
+                              side->total_ns, stacks != NULL ? stacks : "",
+                              stacks != NULL ? side->stacks->sum.value : 0);
+      for (gsize i = 0; i < G_N_ELEMENTS (sums); i++)
+        for (guint32 key = 0; key < sums[i]->sums.len; key++)
+          g_string_append_printf (text, "\n%s %" G_GINT64_FORMAT, sl_string_pool_get (sums[i]->keys, key),
+                                  sums[i]->sums.at[key]);
+      for (guint i = 0; i < causes->len; i++)
+        {
+          const SlCause *cause = causes->pdata[i];
+          g_autofree char *frames = sl_frames_fold (cause->frames), *waiter = sl_frames_fold (cause->waiter_frames);
+
+          g_string_append_printf (text, "\n%s|%s|%s|%s|%s|%s|%" G_GINT64_FORMAT "|%" G_GINT64_FORMAT, cause->title,
+                                  cause->action, cause->state, cause->stack, frames, waiter, cause->ns,
+                                  cause->example.time.from);
+        }
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* A second opening reads nothing for a whole row, and never takes one question's answer for another's. */
+static void
+test_answer_is_kept (void)
+{
+  static const struct
+  {
+    const char *words;
+    guint row;
+    SlExplainMode mode;
+  } questions[] = { { "region workload", 0, SL_EXPLAIN_TAIL },
+                    { "region workload", 1, SL_EXPLAIN_TAIL },
+                    { "region workload", 0, SL_EXPLAIN_CHOSEN },
+                    { "region name", 0, SL_EXPLAIN_TAIL },
+                    { "task name", 0, SL_EXPLAIN_TAIL } };
+  g_autoptr (GBytes) bytes = read_recording ("kv-server");
+  g_autofree char *path = save_bytes ("kept", bytes);
+  guint n_segments;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (questions); i++)
+    {
+      g_autofree char *first =
+          explain_file (path, questions[i].words, questions[i].row, questions[i].mode, SL_NO_BRUSH, &n_segments);
+
+      g_assert_cmpuint (n_segments, >, 0);
+      g_assert_nonnull (strstr (first, " in main."));
+      assert_told (
+          explain_file (path, questions[i].words, questions[i].row, questions[i].mode, SL_NO_BRUSH, &n_segments),
+          first);
+      g_assert_cmpuint (n_segments, ==, 0);
+    }
+  g_free (explain_file (path, "region workload", 0, SL_EXPLAIN_TAIL, (SlBrush){ { 1, SL_TIME_MAX }, SL_RANGE_ALL },
+                        &n_segments));
+  g_assert_cmpuint (n_segments, >, 0);
+}
+
 /* The brush has requests 9, 19 and so on to 99: on average number 54. */
 static void
 test_brush (gconstpointer store_options)
@@ -357,7 +435,8 @@ test_estimate (void)
 static void
 test_weights (void)
 {
-  g_autoptr (SlStore) store = open_recording ("inner-regions", &options[1]);
+  g_autoptr (SlStore) store =
+      open_recording ("inner-regions", &(SlStoreOptions){ .segment_size = 700, .no_cache = TRUE });
   g_autoptr (SlQuery) query = parse_query ("region workload");
   gint64 sums[2][5];
 
@@ -396,6 +475,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/explain/task-and-waker", &options[0], test_task_and_waker);
   g_test_add_data_func ("/explain/task-and-waker-in-small-segments", &options[1], test_task_and_waker);
   g_test_add_func ("/explain/table-is-reused", test_table_is_reused);
+  g_test_add_func ("/explain/answer-is-kept", test_answer_is_kept);
   g_test_add_func ("/explain/processors", test_processors);
   g_test_add_func ("/explain/time-sample", test_time_sample);
   g_test_add_func ("/explain/weights", test_weights);

@@ -249,6 +249,8 @@ inside_merge (SlReducer *reducer, gpointer data, GError **error)
 
 /* The whole */
 
+static const SlValue wall_time = SL_VALUE_WALL;
+
 void
 sl_attribution_clear (SlAttribution *self)
 {
@@ -257,6 +259,17 @@ sl_attribution_clear (SlAttribution *self)
   sl_sums_clear (&self->states);
   sl_sums_clear (&self->features);
   g_clear_pointer (&self->stacks, sl_stacks_unref);
+}
+
+/* Gives it empty sums, and leaves its figures as they are. */
+static void
+prepare (SlAttribution *self, SlStore *store)
+{
+  self->paths = sl_path_sums_new (store, SL_RANGE_ALL, TRUE);
+  self->by_state = sl_sums_new ();
+  self->states = sl_sums_new ();
+  self->features = sl_sums_new ();
+  self->undercount = sl_store_describe_undercount (store, G_MAXUINT);
 }
 
 /* Half of the range is left as room for clocks that disagree. */
@@ -275,14 +288,8 @@ begin (SlAttribution *self, SlStore *store, const SlSpanSet *span_set, GError **
       count += member->weight;
       most_weight = MAX (most_weight, member->weight);
     }
-  *self = (SlAttribution){ count,
-                           sl_sum_get (total),
-                           most_weight,
-                           span_set->is_sampled,
-                           sl_path_sums_new (store, SL_RANGE_ALL, TRUE),
-                           sl_sums_new (),
-                           sl_sums_new (),
-                           sl_sums_new () };
+  *self = (SlAttribution){ count, sl_sum_get (total), most_weight, span_set->is_sampled };
+  prepare (self, store);
   if (self->total_ns < G_MAXINT64 / 2)
     return TRUE;
   return SL_FAIL (error, SL_ERROR_LIMIT, _ ("These spans add up to more than 146 years, which is the limit."));
@@ -300,7 +307,6 @@ gboolean
 sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution *attributions, guint n_span_sets,
                      const SlPass *base, GCancellable *cancellable, GError **error)
 {
-  static const SlValue wall = SL_VALUE_WALL;
   InsideReducer inside = { { sl_needs_during (SL_NEEDS_ALL, SL_RANGE_EMPTY), inside_map, inside_merge,
                              (GDestroyNotify) g_ptr_array_unref },
                            store,
@@ -315,10 +321,9 @@ sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution 
       SlRange time = span_sets[i]->time;
 
       is_done = begin (&attributions[i], store, span_sets[i], error);
-      attributions[i].undercount = sl_store_describe_undercount (store, G_MAXUINT);
       sl_range_include (&inside.parent.needs.time, time.from, time.to);
       if (span_sets[i]->kind == SL_KIND_REGION)
-        reducers[i] = sl_stack_reducer_new (store, &(SlStackQuery){ &wall, time, .span_set = span_sets[i] });
+        reducers[i] = sl_stack_reducer_new (store, &(SlStackQuery){ &wall_time, time, .span_set = span_sets[i] });
     }
   reducers[n_span_sets] = &inside.parent;
   for (guint i = 0; i <= n_span_sets; i++)
@@ -336,4 +341,38 @@ sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution 
     }
   sl_id_map_clear (&inside.counted);
   return is_done;
+}
+
+/* Keeping */
+
+void
+sl_attribution_save (const SlAttribution *self, GString *out)
+{
+  sl_put_struct (out, self);
+  if (self->paths == NULL)
+    return;
+  sl_path_sums_save (self->paths, out);
+  sl_put_sums (out, &self->by_state);
+  sl_put_sums (out, &self->states);
+  sl_put_sums (out, &self->features);
+  if (self->stacks != NULL)
+    sl_stacks_save (self->stacks, out);
+}
+
+gboolean
+sl_attribution_restore (SlAttribution *self, SlStore *store, SlCursor *in, GError **error)
+{
+  sl_cursor_struct (in, self);
+  if (self->paths == NULL)
+    return TRUE;
+  prepare (self, store);
+  sl_path_sums_restore (self->paths, in);
+  sl_cursor_sums (in, &self->by_state);
+  sl_cursor_sums (in, &self->states);
+  sl_cursor_sums (in, &self->features);
+  if (self->stacks == NULL)
+    return TRUE;
+  self->stacks = sl_stacks_new (store, &wall_time, NULL);
+  sl_stacks_restore (self->stacks, in);
+  return sl_stacks_finish (self->stacks, error);
 }

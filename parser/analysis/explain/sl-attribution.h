@@ -28,3 +28,8 @@ typedef struct
 gboolean sl_attribution_take (SlStore *store, SlSpanSet *const *span_sets, SlAttribution *attributions,
                               guint n_span_sets, const SlPass *base, GCancellable *cancellable, GError **error);
 void sl_attribution_clear (SlAttribution *self);
+
+/* It may be of no span. */
+void sl_attribution_save (const SlAttribution *self, GString *out);
+/* Clear it even if it fails. */
+gboolean sl_attribution_restore (SlAttribution *self, SlStore *store, SlCursor *in, GError **error);

@@ -2,6 +2,9 @@
 
 #include "analysis/explain/sl-time-sample.h"
 
+/* A trace of fewer segments is explained so quickly that its answers would only crowd the cache folder. */
+#define LEAST_SEGMENTS_TO_KEEP 8
+
 static gint64
 find_shortest (const SlSpanSet *span_set)
 {
@@ -12,22 +15,22 @@ find_shortest (const SlSpanSet *span_set)
   return shortest;
 }
 
+/* The span sets */
+
 typedef struct
 {
-  SlExplanation *explanation;
+  const SlExplanation *explanation;
   gboolean has_choice;
   SlSpanSetBuilder row, chosen;
 } Selection;
 
 static void
-add_span (const SlTableSpan *span, gpointer data)
+select_span (const SlTableSpan *span, gpointer data)
 {
   Selection *self = data;
-  SlExplanation *explanation = self->explanation;
+  const SlExplanation *explanation = self->explanation;
   SlMember member = { span->serial, span->place.start, span->place.end, 0, 1, (gint16) span->depth };
 
-  if (explanation->distribution != NULL)
-    sl_distribution_add (explanation->distribution, span);
   if (span->flags & SL_SPAN_INCOMPLETE)
     return;
   sl_span_set_builder_add (&self->row, member);
@@ -37,16 +40,11 @@ add_span (const SlTableSpan *span, gpointer data)
 }
 
 static gboolean
-select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
+select_sets (SlExplanation *self, GCancellable *cancellable, GError **error)
 {
-  SlRange whole = sl_store_get_status (self->store).time, starts = self->query->starts;
   Selection selection = { self, sl_brush_is_set (self->brush) || self->filter != NULL };
-
-  if (self->wants_distribution)
-    self->distribution =
-        sl_distribution_new (self->brush, (SlRange){ MAX (whole.from, starts.from), MIN (whole.to, starts.to) });
-
-  gboolean is_done = sl_span_table_foreach (self->table, self->key, starts, add_span, &selection, cancellable, error);
+  gboolean is_done =
+      sl_span_table_foreach (self->table, self->key, self->query->starts, select_span, &selection, cancellable, error);
   SlKind kind = self->query->subject->kind;
   g_autoptr (SlSpanSet) chosen = selection.has_choice ? sl_span_set_builder_dup_all (&selection.chosen, kind) : NULL;
   g_autoptr (SlSpanSet) slowest = sl_span_set_builder_dup_slowest (&selection.row, kind);
@@ -54,8 +52,6 @@ select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
   self->row = (SlSetSize){ selection.row.set.members.len, selection.row.set.is_sampled };
   if (chosen != NULL)
     self->chosen = (SlSetSize){ chosen->members.len, chosen->is_sampled };
-  if (self->distribution != NULL)
-    sl_distribution_settle (self->distribution);
   self->slowest_from = find_shortest (slowest);
   self->span_sets[0] = self->mode == SL_EXPLAIN_TAIL ? sl_span_set_builder_dup_typical (&selection.row, kind)
                        : self->mode == SL_EXPLAIN_CHOSEN && chosen != NULL
@@ -66,6 +62,74 @@ select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
   sl_span_set_builder_clear (&selection.row);
   sl_span_set_builder_clear (&selection.chosen);
   return is_done;
+}
+
+/* The distribution */
+
+typedef struct
+{
+  const SlExplanation *explanation;
+  GCancellable *cancellable;
+} Distributing;
+
+static void
+distribute_span (const SlTableSpan *span, gpointer distribution)
+{
+  sl_distribution_add (distribution, span);
+}
+
+/* Returns an error, or NULL. */
+static gpointer
+distribute (gpointer data)
+{
+  const Distributing *work = data;
+  const SlExplanation *self = work->explanation;
+  GError *error = NULL;
+
+  sl_span_table_foreach (self->table, self->key, self->query->starts, distribute_span, self->distribution,
+                         work->cancellable, &error);
+  sl_distribution_settle (self->distribution);
+  return error;
+}
+
+/* The first step */
+
+/* The sets and the distribution take about equally long, so each has a thread. */
+static gboolean
+select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
+{
+  if (!self->wants_distribution)
+    return select_sets (self, cancellable, error);
+
+  SlRange whole = sl_store_get_status (self->store).time, starts = self->query->starts;
+  Distributing work = { self, cancellable };
+
+  self->distribution =
+      sl_distribution_new (self->brush, (SlRange){ MAX (whole.from, starts.from), MIN (whole.to, starts.to) });
+
+  GThread *thread = g_thread_new ("distribute", distribute, &work);
+  gboolean has_sets = select_sets (self, cancellable, error);
+  g_autoptr (GError) failure = g_thread_join (thread);
+
+  if (!has_sets || failure == NULL)
+    return has_sets;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+/* Only answers about a whole row are kept, as brushes and filters are too many. */
+static char *
+name_answer (const SlExplanation *self, const SlPass *base)
+{
+  if (self->filter != NULL || sl_brush_is_set (self->brush) || base->n_segments > 0
+      || sl_store_get_status (self->store).n_segments < LEAST_SEGMENTS_TO_KEEP)
+    return NULL;
+
+  g_autofree char *purpose =
+      g_strdup_printf ("explanation %d %d %d %" G_GSIZE_FORMAT " %s", self->mode, self->is_hurried,
+                       self->wants_distribution, strlen (self->key), self->key);
+
+  return sl_query_dup_answer_name (self->query, purpose);
 }
 
 gboolean
@@ -85,9 +149,13 @@ sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *
                                    n_rows == 1 && !row->wants_distribution ? row->key : NULL, base, cancellable, error);
       if (row->table == NULL || !select_spans (row, cancellable, error))
         return FALSE;
+      row->answer_name = name_answer (row, base);
+      row->kept = sl_store_find_answer (row->store, row->answer_name);
     }
   return TRUE;
 }
+
+/* The second step */
 
 static guint
 count_sets (const SlExplanation *self)
@@ -102,7 +170,7 @@ sl_explanation_estimate (SlExplanation *self, const SlPass *base, GCancellable *
 {
   SlSpanSet *samples[2] = { NULL };
 
-  if (count_sets (self) < 2 || !sl_time_sample_glance (self->store, self->span_sets, 2, samples))
+  if (self->kept != NULL || count_sets (self) < 2 || !sl_time_sample_glance (self->store, self->span_sets, 2, samples))
     return TRUE;
 
   gboolean is_done = sl_attribution_take (self->store, samples, self->estimates, 2, base, cancellable, error);
@@ -112,8 +180,8 @@ sl_explanation_estimate (SlExplanation *self, const SlPass *base, GCancellable *
   return is_done;
 }
 
-gboolean
-sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error)
+static gboolean
+attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error)
 {
   g_autoptr (SlReducer) waits = NULL;
   SlPass pass = { &waits, 1, base->progress, base->data, base->is_background, base->n_segments };
@@ -135,9 +203,44 @@ sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable 
     sl_time_sample_take (self->span_sets, n_sets, sl_store_get_status (self->store).time,
                          n_slices > 0 ? sl_time_sample_count_slices (self->store, 1) : 0);
 
-  gboolean is_done =
-      n_sets == 0
-      || sl_attribution_take (self->store, self->span_sets, self->attributions, n_sets, &pass, cancellable, error);
+  return n_sets == 0
+         || sl_attribution_take (self->store, self->span_sets, self->attributions, n_sets, &pass, cancellable, error);
+}
+
+static void
+keep_answer (const SlExplanation *self)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  sl_put_varint (out, self->n_waited);
+  for (guint i = 0; i < self->n_waited; i++)
+    sl_put_signed (out, self->waited_ns[i]);
+  sl_attribution_save (&self->attributions[0], out);
+  sl_attribution_save (&self->attributions[1], out);
+  sl_store_keep_answer (self->store, self->answer_name, out);
+}
+
+static gboolean
+restore_answer (SlExplanation *self, GError **error)
+{
+  SlCursor in = sl_cursor_for_bytes (self->kept);
+
+  self->n_waited = (guint) sl_cursor_varint (&in);
+  self->waited_ns = g_new (gint64, self->n_waited);
+  for (guint i = 0; i < self->n_waited; i++)
+    self->waited_ns[i] = sl_cursor_signed (&in);
+  return sl_attribution_restore (&self->attributions[0], self->store, &in, error)
+         && sl_attribution_restore (&self->attributions[1], self->store, &in, error);
+}
+
+gboolean
+sl_explanation_attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  gboolean is_done = self->kept != NULL ? restore_answer (self, error) : attribute (self, base, cancellable, error);
+
+  if (is_done && self->kept == NULL && self->answer_name != NULL)
+    keep_answer (self);
+  g_clear_pointer (&self->kept, g_bytes_unref);
 
   for (guint i = 0; i < 2; i++)
     g_clear_pointer (&self->span_sets[i], sl_span_set_free);
@@ -149,6 +252,8 @@ sl_explanation_clear (SlExplanation *self)
 {
   g_clear_pointer (&self->distribution, sl_distribution_unref);
   g_clear_pointer (&self->waited_ns, g_free);
+  g_clear_pointer (&self->answer_name, g_free);
+  g_clear_pointer (&self->kept, g_bytes_unref);
   g_clear_pointer (&self->table, sl_span_table_unref);
   for (guint i = 0; i < 2; i++)
     {

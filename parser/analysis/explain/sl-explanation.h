@@ -48,6 +48,8 @@ typedef struct
 
   /*< private >*/
   SlSpanSet *span_sets[2];
+  char *answer_name; /* under which the second step's answer is kept in the cache folder, or NULL */
+  GBytes *kept;      /* that answer, if an earlier opening has left it */
 } SlExplanation;
 
 /* The first step, for at least one row of one store. */

@@ -11,6 +11,11 @@ struct _SlCauses
   GHashTable *stacks; /* by SlStackRef, those that were read */
 };
 
+/* Where a cause has the texts that it owns. */
+static const gsize cause_texts[] = { offsetof (SlCause, group), offsetof (SlCause, title), offsetof (SlCause, action),
+                                     offsetof (SlCause, state), offsetof (SlCause, stack), offsetof (SlCause, waiter),
+                                     offsetof (SlCause, wait) };
+
 static guint
 cause_hash (gconstpointer data)
 {
@@ -43,14 +48,9 @@ cause_free (gpointer data)
 {
   SlCause *self = data;
 
-  g_free (self->group);
-  g_free (self->title);
-  g_free (self->action);
-  g_free (self->state);
-  g_free (self->stack);
-  g_free (self->waiter);
+  for (gsize text = 0; text < G_N_ELEMENTS (cause_texts); text++)
+    g_free (G_STRUCT_MEMBER (char *, self, cause_texts[text]));
   g_array_unref (self->frames);
-  g_free (self->wait);
   g_array_unref (self->waiter_frames);
   g_array_unref (self->release_frames);
   g_free (self->occurrences.parts);
@@ -324,4 +324,88 @@ sl_causes_list (const SlCauses *self)
     g_ptr_array_add (causes, cause);
   g_ptr_array_sort (causes, compare_times);
   return causes;
+}
+
+/* Keeping */
+
+/* A structure is written first, and its pointers tell which of its texts follow. */
+static void
+put_text_if_any (GString *out, const char *text)
+{
+  if (text != NULL)
+    sl_put_text (out, text);
+}
+
+static void
+read_text_if_any (SlCursor *in, char **text)
+{
+  if (*text != NULL)
+    *text = g_strdup (sl_cursor_text (in));
+}
+
+static void
+put_frames (GString *out, const GArray *frames)
+{
+  sl_put_varint (out, frames->len);
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const SlFrame *frame = &g_array_index (frames, SlFrame, i);
+
+      sl_put_struct (out, frame);
+      put_text_if_any (out, frame->function);
+      put_text_if_any (out, frame->file);
+    }
+}
+
+static GArray *
+read_frames (SlCursor *in)
+{
+  GArray *frames = sl_stack_new ();
+
+  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
+    {
+      SlFrame frame;
+
+      sl_cursor_struct (in, &frame);
+      read_text_if_any (in, &frame.function);
+      read_text_if_any (in, &frame.file);
+      g_array_append_val (frames, frame);
+    }
+  return frames;
+}
+
+void
+sl_causes_save (const SlCauses *self, GString *out)
+{
+  g_autoptr (GPtrArray) causes = sl_causes_list (self);
+
+  sl_put_varint (out, causes->len);
+  for (guint i = 0; i < causes->len; i++)
+    {
+      SlCause *cause = causes->pdata[i];
+
+      sl_put_struct (out, cause);
+      for (gsize text = 0; text < G_N_ELEMENTS (cause_texts); text++)
+        put_text_if_any (out, G_STRUCT_MEMBER (char *, cause, cause_texts[text]));
+      put_frames (out, cause->frames);
+      put_frames (out, cause->waiter_frames);
+      put_frames (out, cause->release_frames);
+    }
+}
+
+void
+sl_causes_restore (SlCauses *self, SlCursor *in)
+{
+  for (guint64 left = sl_cursor_varint (in); left > 0; left--)
+    {
+      SlCause *cause = sl_cursor_dup (in, sizeof *cause);
+
+      for (gsize text = 0; text < G_N_ELEMENTS (cause_texts); text++)
+        read_text_if_any (in, G_STRUCT_MEMBER_P (cause, cause_texts[text]));
+      cause->frames = read_frames (in);
+      cause->waiter_frames = read_frames (in);
+      cause->release_frames = read_frames (in);
+      cause->occurrences.parts = NULL;
+      g_hash_table_add (self->all, cause);
+    }
 }

@@ -76,6 +76,10 @@ void sl_causes_merge (SlCauses *self, SlCauses *more);
 /* SlCause, the longest first. They are borrowed. */
 GPtrArray *sl_causes_list (const SlCauses *self);
 
+/* It leaves out their occurrences. */
+void sl_causes_save (const SlCauses *self, GString *out);
+void sl_causes_restore (SlCauses *self, SlCursor *in);
+
 /* The index of the innermost function of the program's own. In a stack without any, of the outermost; or -1. */
 int sl_frames_find_place (const GArray *frames);
 /* That function, or NULL. */

@@ -111,6 +111,20 @@ sl_path_sums_get_regions (const SlPathSums *self)
   return &self->regions;
 }
 
+void
+sl_path_sums_save (const SlPathSums *self, GString *out)
+{
+  sl_causes_save (self->causes, out);
+  sl_put_sums (out, &self->regions);
+}
+
+void
+sl_path_sums_restore (SlPathSums *self, SlCursor *in)
+{
+  sl_causes_restore (self->causes, in);
+  sl_cursor_sums (in, &self->regions);
+}
+
 /* Tallies */
 
 static void

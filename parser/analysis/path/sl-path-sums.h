@@ -31,5 +31,8 @@ gboolean sl_path_sums_finish (SlPathSums *self, GCancellable *cancellable, GErro
 /* Once it is finished. */
 const SlCauses *sl_path_sums_get_causes (const SlPathSums *self);
 const SlSums *sl_path_sums_get_regions (const SlPathSums *self);
+void sl_path_sums_save (const SlPathSums *self, GString *out);
+/* Into a new one, which is then finished. */
+void sl_path_sums_restore (SlPathSums *self, SlCursor *in);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlPathSums, sl_path_sums_free)

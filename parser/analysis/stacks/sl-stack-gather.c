@@ -40,33 +40,19 @@ reducer_clear (SlReducer *reducer)
   sl_stacks_unref (self->all);
 }
 
-/* Only sums by group are kept, which have no stacks. */
 static void
 reducer_save (SlReducer *reducer, GString *out)
 {
   SlStackReducer *self = (SlStackReducer *) reducer;
 
   self->flush (self);
-  sl_put_struct (out, &self->all->tally);
-  SL_VEC_FOREACH (weight, &self->all->weights)
-    {
-      sl_put_text (out, sl_string_pool_get (self->all->groups, weight->group));
-      sl_put_struct (out, &weight->amount);
-    }
+  sl_stacks_save (self->all, out);
 }
 
 static void
 reducer_restore (SlReducer *reducer, SlCursor *in)
 {
-  SlStacks *all = ((SlStackReducer *) reducer)->all;
-
-  sl_cursor_struct (in, &all->tally);
-  while (sl_cursor_left (in) > 0)
-    {
-      guint32 weight = sl_stacks_find_weight (all, SL_EMPTY_STACK, sl_stacks_add_group (all, sl_cursor_text (in)));
-
-      sl_cursor_struct (in, &all->weights.at[weight].amount);
-    }
+  sl_stacks_restore (((SlStackReducer *) reducer)->all, in);
 }
 
 /* A region that overlaps its siblings shows only where it begins and ends, so reading must start where the first of

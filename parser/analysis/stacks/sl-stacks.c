@@ -277,6 +277,25 @@ sl_stacks_finish (SlStacks *self, GError **error)
   return TRUE;
 }
 
+void
+sl_stacks_save (const SlStacks *self, GString *out)
+{
+  sl_stack_table_save (self->table, out);
+  sl_put_pool (out, self->groups);
+  sl_put_vec (out, &self->weights);
+  sl_put_struct (out, &self->tally);
+}
+
+void
+sl_stacks_restore (SlStacks *self, SlCursor *in)
+{
+  sl_vec_clear (&self->weights);
+  sl_stack_table_restore (self->table, in);
+  sl_cursor_pool (in, self->groups);
+  sl_cursor_vec (in, &self->weights);
+  sl_cursor_struct (in, &self->tally);
+}
+
 SlStacks *
 sl_stacks_new_like (const SlStacks *model, const SlValue *value, SlStackTable *table)
 {

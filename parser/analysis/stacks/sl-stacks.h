@@ -121,6 +121,11 @@ void sl_stacks_add_tally (SlStacks *self, const SlStackTally *more);
  * more than 63 bits hold. So no sum of any of them overflows. */
 gboolean sl_stacks_finish (SlStacks *self, GError **error);
 
+/* Its amounts and their stacks, but not how they are to be read. They are restored into one that has no amounts, and
+ * that can then only be finished. */
+void sl_stacks_save (const SlStacks *self, GString *out);
+void sl_stacks_restore (SlStacks *self, SlCursor *in);
+
 /* An empty one that is read in the same way as @model. */
 SlStacks *sl_stacks_new_like (const SlStacks *model, const SlValue *value, SlStackTable *table);
 /* The same amounts in the finer unit of @other's value, or @self if that is no finer. */

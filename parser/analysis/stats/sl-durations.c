@@ -261,9 +261,11 @@ sl_bin_of (gint64 duration, guint per_octave)
   if (duration <= 0)
     return 0;
 
-  int bin = (64 - __builtin_clzll ((guint64) duration)) * (int) per_octave;
-  while (sl_bin_start (bin, per_octave) > duration)
-    bin--;
+  int n_zeros = __builtin_clzll ((guint64) duration), bin = (63 - n_zeros) * (int) per_octave;
+  guint64 step = ((guint64) duration << n_zeros >> (63 - STEP_BITS)) - STEPS;
+
+  for (guint i = 0; i < per_octave; i++)
+    bin += eighths[i * (G_N_ELEMENTS (eighths) / per_octave)] <= step;
   return bin;
 }
 
