@@ -303,6 +303,10 @@ sl_application_activate (GApplication *application)
 SlApplication *
 sl_application_new (void)
 {
+  /* The program has set its locale. A trace is opened while GTK starts, and setting it again would free the name that
+   * the opening thread reads. */
+  if (!gtk_is_initialized ())
+    gtk_disable_setlocale ();
   g_set_application_name ("Spanlight");
   return g_object_new (SL_TYPE_APPLICATION, "application-id", APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
 }

@@ -1,6 +1,7 @@
 #include "gui/driver.h"
 
 #include <glib/gstdio.h>
+#include <locale.h>
 
 #include "support/answers.h"
 
@@ -29,6 +30,7 @@ void
 driver_init (int *argc, char ***argv)
 {
   init_tests (argc, argv);
+  setlocale (LC_ALL, "");
   application = sl_application_new ();
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-font-name", "Cantarell 11", NULL);
