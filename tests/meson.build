@@ -72,6 +72,7 @@ foreach program : [
   ['stacks', ['analysis/test-stacks.c'], []],
   ['flame', ['analysis/test-flame.c'], []],
   ['explain', ['analysis/test-explain.c'], []],
+  ['number-pairs', ['analysis/test-number-pairs.c'], []],
   ['requests', ['analysis/test-requests.c'], []],
   ['paths', ['analysis/test-paths.c'], []],
   ['findings', ['analysis/test-findings.c'], []],

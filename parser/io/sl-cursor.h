@@ -78,10 +78,15 @@ sl_cursor_varint (SlCursor *self)
 }
 
 static inline gint64
+sl_unzigzag (guint64 zigzag)
+{
+  return (gint64) ((zigzag >> 1) ^ -(zigzag & 1));
+}
+
+static inline gint64
 sl_cursor_signed (SlCursor *self)
 {
-  guint64 zigzag = sl_cursor_varint (self);
-  return (gint64) ((zigzag >> 1) ^ -(zigzag & 1));
+  return sl_unzigzag (sl_cursor_varint (self));
 }
 
 /* Returns the next @size bytes, or NULL if there are fewer. */

@@ -432,6 +432,42 @@ test_estimate (void)
 }
 
 /* If each span stands for three, every sum is three times as great. */
+/* More than a set holds, gathered forwards and backwards. */
+static void
+test_sampled_members (void)
+{
+  const gint64 n_spans = 3 * (gint64) SL_MAX_MEMBERS;
+  g_autoptr (SlSpanSet) forwards = NULL, backwards = NULL;
+
+  for (guint round = 0; round < 2; round++)
+    {
+      SlSpanSetBuilder builder = { 0 };
+
+      for (gint64 i = 0; i < n_spans; i++)
+        {
+          gint64 start = round == 0 ? i : n_spans - 1 - i;
+
+          sl_span_set_builder_add (&builder, (guint64) start % 1000, (SlRange){ start, 2 * start }, 0);
+        }
+      g_assert_cmpfloat_with_epsilon (builder.set.members.len, (double) n_spans / 4, (double) n_spans / 400);
+      *(round == 0 ? &forwards : &backwards) = sl_span_set_builder_dup_slowest (&builder, SL_KIND_REGION);
+      sl_span_set_builder_clear (&builder);
+    }
+  sl_span_set_order (forwards);
+  sl_span_set_order (backwards);
+  g_assert_true (forwards->is_sampled);
+  g_assert_cmpfloat_with_epsilon ((double) forwards->time.from, 0.99 * (double) n_spans, 0.001 * (double) n_spans);
+  g_assert_cmpuint (forwards->members.len, ==, backwards->members.len);
+  for (guint i = 0; i < forwards->members.len; i++)
+    {
+      const SlMember *member = &forwards->members.at[i];
+
+      g_assert_cmpint (member->start, ==, backwards->members.at[i].start);
+      g_assert_true (sl_span_set_next_meeting (forwards, member->track, (SlRange){ member->start, member->start }, NULL)
+                     == member);
+    }
+}
+
 static void
 test_weights (void)
 {
@@ -478,6 +514,7 @@ main (int argc, char **argv)
   g_test_add_func ("/explain/answer-is-kept", test_answer_is_kept);
   g_test_add_func ("/explain/processors", test_processors);
   g_test_add_func ("/explain/time-sample", test_time_sample);
+  g_test_add_func ("/explain/sampled-members", test_sampled_members);
   g_test_add_func ("/explain/weights", test_weights);
   g_test_add_func ("/explain/range-from-table", test_range_from_table);
   g_test_add_func ("/explain/estimate", test_estimate);

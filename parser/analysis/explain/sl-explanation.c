@@ -29,14 +29,13 @@ select_span (const SlTableSpan *span, gpointer data)
 {
   Selection *self = data;
   const SlExplanation *explanation = self->explanation;
-  SlMember member = { span->serial, span->place.start, span->place.end, 0, 1, (gint16) span->depth };
+  SlRange time = { span->place.start, span->place.end };
 
   if (span->flags & SL_SPAN_INCOMPLETE)
     return;
-  sl_span_set_builder_add (&self->row, member);
-  if (self->has_choice && (explanation->filter == NULL || span->matches)
-      && sl_brush_holds (&explanation->brush, (SlRange){ member.start, member.end }))
-    sl_span_set_builder_add (&self->chosen, member);
+  sl_span_set_builder_add (&self->row, span->serial, time, span->depth);
+  if (self->has_choice && (explanation->filter == NULL || span->matches) && sl_brush_holds (&explanation->brush, time))
+    sl_span_set_builder_add (&self->chosen, span->serial, time, span->depth);
 }
 
 static gboolean
@@ -157,9 +156,12 @@ sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *
 
 /* The second step */
 
+/* Returns how many have members. The first step leaves this undone, as its list of spans need not wait for it. */
 static guint
-count_sets (const SlExplanation *self)
+order_sets (SlExplanation *self)
 {
+  for (guint i = 0; i < 2 && self->span_sets[i] != NULL; i++)
+    sl_span_set_order (self->span_sets[i]);
   return self->span_sets[0]->members.len == 0                                ? 0
          : self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2
                                                                              : 1;
@@ -170,7 +172,7 @@ sl_explanation_estimate (SlExplanation *self, const SlPass *base, GCancellable *
 {
   SlSpanSet *samples[2] = { NULL };
 
-  if (self->kept != NULL || count_sets (self) < 2 || !sl_time_sample_glance (self->store, self->span_sets, 2, samples))
+  if (self->kept != NULL || order_sets (self) < 2 || !sl_time_sample_glance (self->store, self->span_sets, 2, samples))
     return TRUE;
 
   gboolean is_done = sl_attribution_take (self->store, samples, self->estimates, 2, base, cancellable, error);
@@ -197,7 +199,7 @@ attribute (SlExplanation *self, const SlPass *base, GCancellable *cancellable, G
       waits = sl_distribution_waits_reducer_new (self->distribution, self->n_waited, self->waited_ns);
     }
 
-  guint n_sets = count_sets (self);
+  guint n_sets = order_sets (self);
 
   if (n_sets > 0 && (self->is_hurried || (self->span_sets[0]->is_sampled && self->span_sets[n_sets - 1]->is_sampled)))
     sl_time_sample_take (self->span_sets, n_sets, sl_store_get_status (self->store).time,

@@ -6,9 +6,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "analysis/explain/sl-number-pairs.h"
 #include "base/sl-ref-count.h"
 
 #define CHUNK_SIZE ((gsize) 16 * 1024)
+/* So many spans are decoded before any is used. A processor stalls if it copies fields that it has only just stored. */
+#define BATCH_SIZE 64
 
 /* In a span's first byte, above its flags of being incomplete. */
 enum
@@ -96,10 +99,9 @@ put_track (Writer *self, const SlTrack *track, const SlTrack *before)
                               ? sl_segment_describe_track (self->segment, track)
                               : NULL;
 
-  sl_put_signed (self->body, (gint64) (track->serial - before->serial));
-  sl_put_signed (self->body, (gint64) (track->id - before->id));
-  sl_put_varint (self->body, (guint32) (track->row + 1));
-  sl_put_varint (self->body, (guint64) track->type << 1 | (name != NULL));
+  sl_put_pair (self->body, sl_zigzag ((gint64) (track->serial - before->serial)),
+               sl_zigzag ((gint64) (track->id - before->id)));
+  sl_put_pair (self->body, (guint32) (track->row + 1), (guint64) track->type << 1 | (name != NULL));
   if (name != NULL)
     sl_put_text (self->body, name);
 }
@@ -136,8 +138,7 @@ put_spans (Writer *self, const Row *row)
                    | (span->inner_ns != 0 ? HAS_INNER : 0);
 
       g_string_append_c (self->body, (char) head);
-      sl_put_signed (self->body, span->start - last->start);
-      sl_put_signed (self->body, sl_span_duration (span));
+      sl_put_pair (self->body, sl_zigzag (span->start - last->start), (guint64) sl_span_duration (span));
       if (head & HAS_TRACK)
         put_track (self, &tracks[span->track], last_track);
       if (head & HAS_CALLSITE)
@@ -174,6 +175,7 @@ write_chunks (Writer *self, const Rows *rows, SlBlockFile *file, Chunks *chunks,
       g_string_append_len (bytes, self->body->str, (gssize) self->body->len);
       if (row < sl_vec_last (rows) && bytes->len < CHUNK_SIZE && row[1].spans.len < CHUNK_SIZE / 8)
         continue;
+      g_string_append_len (bytes, (char[SL_PAIR_PADDING]){ 0 }, SL_PAIR_PADDING);
       *sl_vec_push (chunks) = (Chunk){ first_hash, row->hash, self->starts };
       if (!sl_block_file_append_plain (file, bytes->str, bytes->len, &sl_vec_last (chunks)->block, error))
         return FALSE;
@@ -349,57 +351,91 @@ sl_span_table_get_query (const SlSpanTable *self)
   return self->query;
 }
 
-static void
-read_track (const SlSpanTable *self, SlCursor *in, SlTableSpan *span)
+/* What a span may share with the one before. */
+typedef struct
 {
-  span->serial += (guint64) sl_cursor_signed (in);
-  span->track_id += (guint64) sl_cursor_signed (in);
-  span->place.row = (guint32) sl_cursor_varint (in) - 1;
+  guint64 serial, id;
+  guint32 row;
+  const SlTrackType *type;
+  const char *name;
+} Track;
 
-  guint64 type = sl_cursor_varint (in);
+static inline Track
+read_track (SlCursor *in, Track before, const SlTrackType *types)
+{
+  SlNumberPair steps = sl_cursor_pair (in), row_and_type = sl_cursor_pair (in);
 
-  span->track_type = &sl_store_get_format (self->store)->track_types[type >> 1];
-  span->track_name = type & 1 ? sl_cursor_text (in) : NULL;
+  return (Track){ before.serial + (guint64) sl_unzigzag (steps.first), before.id + (guint64) sl_unzigzag (steps.second),
+                  (guint32) row_and_type.first - 1, &types[row_and_type.second >> 1],
+                  row_and_type.second & 1 ? sl_cursor_text (in) : NULL };
 }
 
-static void
-read_callsite (const SlSpanTable *self, SlCursor *in, GPtrArray *callsites, SlTableSpan *span)
+/* The copy lets the caller's cursor stay in registers. */
+static inline SlCallsite *
+read_callsite (SlCursor *in, GPtrArray *callsites)
 {
-  span->depth = (int) sl_cursor_signed (in);
-  span->place.lane = sl_lane_of (self->query->subject->kind, span->depth);
-
   guint64 number = sl_cursor_varint (in);
 
   if (number == callsites->len)
-    g_ptr_array_add (callsites, sl_callsite_restore (in));
-  span->callsite = callsites->pdata[number];
+    {
+      SlCursor copy = *in;
+
+      g_ptr_array_add (callsites, sl_callsite_restore (&copy));
+      *in = copy;
+    }
+  return callsites->pdata[number];
 }
 
 static void
 read_row (const SlSpanTable *self, const char *key, SlCursor in, SlRange starts, SlTableSpanFunc func, gpointer data)
 {
   g_autoptr (GPtrArray) callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
-  SlTableSpan span = { key, TRUE };
+  const SlTrackType *types = sl_store_get_format (self->store)->track_types;
+  SlTableSpan batch[BATCH_SIZE];
+  guint64 n_read = 0;
+  SlCallsite *callsite = NULL;
+  Track track = { 0 };
+  gint64 start = 0;
+  int depth = 0;
 
   while (sl_cursor_left (&in) > 0)
     {
-      guint head = sl_cursor_byte (&in);
+      guint n_batched = 0;
 
-      span.flags = head & SL_SPAN_INCOMPLETE;
-      span.matches = (head & MATCHES) != 0;
-      span.place.start += sl_cursor_signed (&in);
-      span.place.end = span.place.start + sl_cursor_signed (&in);
-      if (head & HAS_TRACK)
-        read_track (self, &in, &span);
-      if (head & HAS_CALLSITE)
-        read_callsite (self, &in, callsites, &span);
-      span.id = head & HAS_ID ? sl_cursor_varint (&in) : 0;
-      span.busy_ns = head & HAS_BUSY ? sl_cursor_signed (&in) : -1;
-      span.inner_ns = head & HAS_INNER ? sl_cursor_signed (&in) : 0;
-      if (span.place.start < starts.from || span.place.start > starts.to)
-        continue;
-      func (&span, data);
-      span.begins_run = FALSE;
+      while (n_batched < BATCH_SIZE && sl_cursor_left (&in) > 0)
+        {
+          SlTableSpan *span = &batch[n_batched];
+          guint head = sl_cursor_byte (&in);
+          SlNumberPair step_and_duration = sl_cursor_pair (&in);
+
+          start += sl_unzigzag (step_and_duration.first);
+          if (head & HAS_TRACK)
+            track = read_track (&in, track, types);
+          if (head & HAS_CALLSITE)
+            {
+              depth = (int) sl_cursor_signed (&in);
+              callsite = read_callsite (&in, callsites);
+            }
+          span->key = key;
+          span->begins_run = n_read + n_batched == 0;
+          span->place = (SlSpanRef){ track.row, sl_lane_of (self->query->subject->kind, depth), start,
+                                     start + (gint64) step_and_duration.second };
+          span->flags = head & SL_SPAN_INCOMPLETE;
+          span->matches = (head & MATCHES) != 0;
+          span->depth = depth;
+          span->callsite = callsite;
+          span->id = head & HAS_ID ? sl_cursor_varint (&in) : 0;
+          span->busy_ns = head & HAS_BUSY ? sl_cursor_signed (&in) : -1;
+          span->inner_ns = head & HAS_INNER ? sl_cursor_signed (&in) : 0;
+          span->serial = track.serial;
+          span->track_id = track.id;
+          span->track_type = track.type;
+          span->track_name = track.name;
+          n_batched += start >= starts.from && start <= starts.to;
+        }
+      for (guint i = 0; i < n_batched; i++)
+        func (&batch[i], data);
+      n_read += n_batched;
     }
 }
 
@@ -419,7 +455,7 @@ sl_span_table_foreach (const SlSpanTable *self, const char *key, SlRange starts,
 
       if (bytes == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      for (SlCursor in = sl_cursor_for_bytes (bytes); sl_cursor_left (&in) > 0;)
+      for (SlCursor in = sl_cursor_for_bytes (bytes); sl_cursor_left (&in) > SL_PAIR_PADDING;)
         {
           const char *own = sl_cursor_text (&in);
           SlCursor row = sl_cursor_part (&in, sl_cursor_varint (&in));

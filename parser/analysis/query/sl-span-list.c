@@ -1,5 +1,10 @@
 #include "analysis/query/sl-span-list.h"
 
+#include "io/sort/sl-radix.h"
+
+/* A radix sort has a fixed cost, which fewer spans would not repay. */
+#define LEAST_TO_SORT 128
+
 SlSpanList *
 sl_span_list_new (guint limit)
 {
@@ -35,10 +40,16 @@ compare_places (const SlSpanRef *a, const SlSpanRef *b)
   return order != 0 ? order : SL_COMPARE (a->start, b->start);
 }
 
-static int
-compare_spans (const void *a, const void *b)
+typedef struct
 {
-  const SlListedSpan *x = a, *y = b;
+  gint64 shortness;
+  const SlListedSpan *span;
+} SortKey;
+
+static int
+compare_keys (const void *a, const void *b)
+{
+  const SlListedSpan *x = ((const SortKey *) a)->span, *y = ((const SortKey *) b)->span;
   int order = compare_places (&x->place, &y->place);
 
   order = order != 0 ? order : g_strcmp0 (x->track, y->track);
@@ -46,10 +57,27 @@ compare_spans (const void *a, const void *b)
   return order != 0 ? order : g_strcmp0 (x->workload, y->workload);
 }
 
+static void
+sort (SlSpanList *self)
+{
+  guint n_spans = self->longest.len;
+  g_autofree SlListedSpan *spans = g_memdup2 (self->longest.at, n_spans * sizeof *spans);
+  g_autofree SortKey *keys = g_new (SortKey, n_spans);
+
+  for (guint i = 0; i < n_spans; i++)
+    keys[i] = (SortKey){ -sl_listed_span_duration (&spans[i]), &spans[i] };
+
+  g_autofree guint64 *order = sl_radix_order (keys, sizeof *keys, n_spans, compare_keys);
+
+  for (guint i = 0; i < n_spans; i++)
+    self->longest.at[i] = spans[(guint32) order[i]];
+}
+
 SlSpanList *
 sl_span_list_settle (SlSpanList *self)
 {
-  sl_vec_sort (&self->longest, compare_spans);
+  if (self->longest.len > 1)
+    sort (self);
   shorten (self, self->limit);
   if (self->longest.len == self->limit)
     self->least = sl_vec_last (&self->longest)->place;
@@ -60,7 +88,7 @@ SlListedSpan *
 sl_span_list_add_place (SlSpanList *self, SlSpanRef place)
 {
   self->count++;
-  if (self->longest.len == 2 * self->limit)
+  if (self->longest.len == MAX (2 * self->limit, LEAST_TO_SORT))
     sl_span_list_settle (self);
   if (compare_places (&place, &self->least) > 0)
     return NULL;

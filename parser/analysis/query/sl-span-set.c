@@ -62,33 +62,56 @@ sl_span_set_settle (SlSpanSet *self)
   return self;
 }
 
+void
+sl_span_set_order (SlSpanSet *self)
+{
+  if (self->bits.len > 0)
+    return;
+
+  g_autofree SlMember *members = self->members.at;
+  g_autofree guint64 *order = sl_radix_order (members, sizeof *members, self->members.len, compare_places);
+
+  self->members.at = g_new (SlMember, self->members.capacity);
+  for (guint i = 0; i < self->members.len; i++)
+    self->members.at[i] = members[(guint32) order[i]];
+  sl_span_set_settle (self);
+}
+
 /* Gathering */
 
 /* By its start alone, so that the sample favours no duration and does not depend on the segments. */
-static gboolean
-is_kept (const SlSpanSetBuilder *self, const SlMember *member)
+static inline gboolean
+is_kept (const SlSpanSetBuilder *self, gint64 start)
 {
-  return (XXH3_64bits (&member->start, sizeof member->start) & self->mask) == 0;
+  return (XXH3_64bits (&start, sizeof start) & self->mask) == 0;
 }
 
-void
-sl_span_set_builder_add (SlSpanSetBuilder *self, SlMember member)
+static void
+halve_sample (SlSpanSetBuilder *self)
 {
-  SlSpanSet *all = &self->set;
+  SlMember *members = self->set.members.at;
+  guint n_kept = 0;
 
-  if (is_kept (self, &member))
-    *sl_vec_push (&all->members) = member;
-  while (all->members.len > SL_MAX_MEMBERS)
+  self->mask = self->mask << 1 | 1;
+  for (guint i = 0; i < self->set.members.len; i++)
     {
-      guint n_kept = 0;
+      gboolean stays = is_kept (self, members[i].start);
 
-      self->mask = self->mask << 1 | 1;
-      SL_VEC_FOREACH (other, &all->members)
-        if (is_kept (self, other))
-          all->members.at[n_kept++] = *other;
-      all->members.len = n_kept;
-      all->is_sampled = TRUE;
+      members[n_kept] = members[i];
+      n_kept += stays;
     }
+  self->set.members.len = n_kept;
+  self->set.is_sampled = TRUE;
+}
+
+/* No branch could foresee which are kept, so each is written, and the next may take its place. */
+void
+sl_span_set_builder_add (SlSpanSetBuilder *self, guint64 track, SlRange time, int depth)
+{
+  *sl_vec_push (&self->set.members) = (SlMember){ track, time.from, time.to, .weight = 1, .depth = (gint16) depth };
+  self->set.members.len -= !is_kept (self, time.from);
+  while (G_UNLIKELY (self->set.members.len > SL_MAX_MEMBERS))
+    halve_sample (self);
 }
 
 void
@@ -145,16 +168,12 @@ dup_ranks (SlSpanSetBuilder *self, SlKind kind, guint first, guint end)
   SlMember *all = self->set.members.at;
 
   if (self->set.members.len == 0)
-    return sl_span_set_settle (part);
+    return part;
   partition (all, self->set.members.len, end);
   partition (all, end, first);
-
-  g_autofree guint64 *order = sl_radix_order (all + first, sizeof *all, end - first, compare_places);
-
-  sl_vec_reserve (&part->members, end - first);
-  for (guint i = 0; i < end - first; i++)
-    *sl_vec_push (&part->members) = all[first + (guint32) order[i]];
-  return sl_span_set_settle (part);
+  part->members.len = part->members.capacity = end - first;
+  part->members.at = g_memdup2 (all + first, (end - first) * sizeof *all);
+  return part;
 }
 
 SlSpanSet *

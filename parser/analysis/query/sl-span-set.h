@@ -20,7 +20,7 @@ typedef struct
   guint8 has_no_start; /* no set from a query has such a member */
 } SlMember;
 
-/* Immutable. */
+/* Immutable, once it is finished. */
 typedef struct
 {
   SL_VEC (SlMember) members; /* by track, then by start */
@@ -39,16 +39,18 @@ typedef struct
   guint64 mask; /* the bits that are 0 in the hash of a member that is kept */
 } SlSpanSetBuilder;
 
-void sl_span_set_builder_add (SlSpanSetBuilder *self, SlMember member);
+void sl_span_set_builder_add (SlSpanSetBuilder *self, guint64 track, SlRange time, int depth);
 void sl_span_set_builder_clear (SlSpanSetBuilder *self);
 
 /* All of its members; by duration, those from p40 to p60; and the slowest hundredth. Each has at least one, if the
- * builder has. */
+ * builder has. Such a set can be counted at once, but must be ordered before it is searched. */
 SlSpanSet *sl_span_set_builder_dup_all (SlSpanSetBuilder *self, SlKind kind);
 SlSpanSet *sl_span_set_builder_dup_typical (SlSpanSetBuilder *self, SlKind kind);
 SlSpanSet *sl_span_set_builder_dup_slowest (SlSpanSetBuilder *self, SlKind kind);
 /* Finishes a set whose maker has put its members in order, and returns it. */
 SlSpanSet *sl_span_set_settle (SlSpanSet *self);
+/* Puts the members in order and finishes the set, unless that has been done. */
+void sl_span_set_order (SlSpanSet *self);
 void sl_span_set_free (SlSpanSet *self);
 
 /* It may be wrong if it says yes. */
