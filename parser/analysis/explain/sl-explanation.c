@@ -160,8 +160,9 @@ sl_explanations_select (SlExplanation *const *rows, guint n_rows, const SlPass *
 static guint
 order_sets (SlExplanation *self)
 {
-  for (guint i = 0; i < 2 && self->span_sets[i] != NULL; i++)
-    sl_span_set_order (self->span_sets[i]);
+  sl_span_set_order (self->span_sets[0]);
+  if (self->span_sets[1] != NULL)
+    sl_span_set_order (self->span_sets[1]);
   return self->span_sets[0]->members.len == 0                                ? 0
          : self->span_sets[1] != NULL && self->span_sets[1]->members.len > 0 ? 2
                                                                              : 1;

@@ -15,10 +15,10 @@ typedef struct
 {
   const char *key;
   gboolean begins_run; /* those that follow it have the same key, until the next that begins one */
+  gboolean matches;    /* the table's filter, if it has one */
   SlSpanRef place;
   gint64 inner_ns;
-  guint flags;      /* of being incomplete */
-  gboolean matches; /* the table's filter, if it has one */
+  guint flags; /* of being incomplete */
   int depth;
   SlCallsite *callsite;
   guint64 id;     /* of a task */
