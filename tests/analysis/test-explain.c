@@ -431,13 +431,13 @@ test_estimate (void)
   g_assert_cmpfloat_with_epsilon ((double) typical->total_ns / (double) typical->count / median, 1, 0.1);
 }
 
-/* If each span stands for three, every sum is three times as great. */
 /* More than a set holds, gathered forwards and backwards. */
 static void
 test_sampled_members (void)
 {
   const gint64 n_spans = 3 * (gint64) SL_MAX_MEMBERS;
-  g_autoptr (SlSpanSet) forwards = NULL, backwards = NULL;
+  g_autoptr (SlSpanSet) forwards = NULL;
+  g_autoptr (SlSpanSet) backwards = NULL;
 
   for (guint round = 0; round < 2; round++)
     {
@@ -468,6 +468,7 @@ test_sampled_members (void)
     }
 }
 
+/* If each span stands for three, every sum is three times as great. */
 static void
 test_weights (void)
 {
