@@ -207,6 +207,15 @@ tell_warnings (SlStore *store)
   return g_strjoinv ("\n", warnings);
 }
 
+void
+assert_warns (SlStore *store, const char *words)
+{
+  g_autofree char *warnings = tell_warnings (store);
+
+  if (strstr (warnings, words) == NULL)
+    g_test_fail_printf ("“%s” is in none of these warnings: %s", words, warnings);
+}
+
 SlLodTree *
 build_lod_tree (SlStore *store)
 {

@@ -54,6 +54,8 @@ char *tell_events (SlStore *store);
 char *tell_overview (SlStore *store);
 /* All warnings after a whole pass, a line each. */
 char *tell_warnings (SlStore *store);
+/* It looks for @words in those. */
+void assert_warns (SlStore *store, const char *words);
 /* Under the automatic rule. */
 SlLodTree *build_lod_tree (SlStore *store);
 

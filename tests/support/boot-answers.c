@@ -35,15 +35,6 @@ tell_folded (SlStore *store)
 }
 
 void
-assert_warns (SlStore *store, const char *words)
-{
-  g_autofree char *warnings = tell_warnings (store);
-
-  if (strstr (warnings, words) == NULL)
-    g_test_fail_printf ("“%s” is in none of these warnings: %s", words, warnings);
-}
-
-void
 assert_refused (const char *text, SlError code, const char *words)
 {
   g_autoptr (GError) error = NULL;

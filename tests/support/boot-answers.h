@@ -13,6 +13,5 @@ SlStore *open_text (const char *text);
 char *tell_folded (SlStore *store);
 #define assert_folded(store, expected) assert_told (tell_folded (store), expected)
 
-/* Both look for @words in a message. */
-void assert_warns (SlStore *store, const char *words);
+/* It looks for @words in the message. */
 void assert_refused (const char *text, SlError code, const char *words);
