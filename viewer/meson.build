@@ -80,6 +80,7 @@ widget_sources = files(
   'widgets/common/sl-plot-chart.c',
   'widgets/common/sl-section.c',
   'widgets/common/sl-widget-utils.c',
+  'widgets/common/sl-wrap-box.c',
   'widgets/compare/sl-change-panels.c',
   'widgets/compare/sl-compare-controls.c',
   'widgets/compare/sl-compare-view.c',

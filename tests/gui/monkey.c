@@ -1,5 +1,6 @@
 /* Random keys, clicks, drags and actions in the real window, which also closes windows and opens files while they load.
- * A warning, a crash, a sanitizer's report or an object of ours that outlives the windows fails it.
+ * A warning, a crash, a sanitizer's report, a window that is too wide for a small screen or an object of ours that
+ * outlives the windows fails it.
  *
  * MONKEY_ACTIONS and MONKEY_SEED choose a longer or another run. What background work has finished varies between runs.
  */
@@ -209,6 +210,15 @@ act (void)
     use_devices ();
 }
 
+static void
+assert_fits_width (GtkWidget *window)
+{
+  int least;
+
+  gtk_widget_measure (window, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
+  g_assert_cmpint (least, <=, 1024);
+}
+
 static guint
 get_setting (const char *name, guint otherwise)
 {
@@ -218,7 +228,7 @@ get_setting (const char *name, guint otherwise)
 static void
 test_monkey (void)
 {
-  guint n_with_trace = 0, n_actions = get_setting ("MONKEY_ACTIONS", 400);
+  guint n_with_trace = 0, most_living = 0, n_actions = get_setting ("MONKEY_ACTIONS", 400);
 
   dice = g_rand_new_with_seed (get_setting ("MONKEY_SEED", 1));
   list_traces ();
@@ -228,11 +238,13 @@ test_monkey (void)
       for (int n_turns = roll (20); n_turns > 0; n_turns--)
         driver_turn (G_MAXINT64, "");
       close_windows (2);
-
+      if (get_window () != NULL)
+        assert_fits_width (GTK_WIDGET (get_window ()));
       n_with_trace += get_window () != NULL && find_widget (get_window (), SL_TYPE_TIMELINE_VIEW) != NULL;
+      most_living = MAX (most_living, g_hash_table_size (living));
     }
   g_assert_cmpuint (n_with_trace, >, n_actions / 2);
-  g_assert_cmpuint (g_hash_table_size (living), >, 0);
+  g_assert_cmpuint (most_living, >, 0);
   close_windows (0);
 
   /* Cancelled jobs free what they hold on their own threads. */

@@ -3,6 +3,7 @@
 #include "gui/driver.h"
 #include "support/widget-tree.h"
 #include "widgets/common/sl-chart.h"
+#include "widgets/common/sl-wrap-box.h"
 #include "widgets/overview/sl-overview-view.h"
 #include "widgets/timeline/sl-minimap.h"
 
@@ -123,6 +124,35 @@ test_narrow_overview (void)
   driver_close (window);
 }
 
+/* A range and a brush each put a chip into the toolbar, which then has too much for one line. */
+static void
+test_crowded_toolbar (void)
+{
+  SlWindow *window = open_sample ("kv-server.trace.zst");
+  SlSession *session = sl_window_get_session (window);
+  SlRange all = sl_view_state_get_extent (session->view);
+  GtkWidget *toolbar = find_widget (window, SL_TYPE_WRAP_BOX);
+  graphene_rect_t controls;
+
+  driver_do ("getwindowfocus windowsize 1024 600 key alt+1");
+  AWAIT (gtk_widget_get_width (GTK_WIDGET (window)) <= 1024 && gtk_widget_get_width (toolbar) < 800);
+
+  int one_line = gtk_widget_get_height (toolbar);
+
+  sl_view_state_set_range (session->view, (SlRange){ all.to / 7, all.to / 3 });
+  sl_view_state_set_row (session->view, "RAFT", (SlBrush){ { 1234, 5678901 }, SL_RANGE_ALL });
+  AWAIT (gtk_widget_get_height (toolbar) > one_line);
+  check_page (window, "A crowded toolbar");
+  g_assert_true (gtk_widget_compute_bounds (gtk_widget_get_last_child (toolbar), toolbar, &controls));
+  g_assert_cmpfloat (controls.origin.y, >=, one_line);
+  g_assert_cmpfloat (controls.origin.x + controls.size.width, ==, gtk_widget_get_width (toolbar));
+
+  sl_view_state_clear_brush (session->view);
+  sl_view_state_set_range (session->view, SL_RANGE_EMPTY);
+  AWAIT (gtk_widget_get_height (toolbar) == one_line);
+  driver_close (window);
+}
+
 static void
 test_range_by_keys (void)
 {
@@ -204,6 +234,7 @@ main (int argc, char **argv)
       g_test_add_data_func (name, samples[i], test_pages);
     }
   g_test_add_func ("/access/narrow-overview", test_narrow_overview);
+  g_test_add_func ("/access/crowded-toolbar", test_crowded_toolbar);
   g_test_add_func ("/access/welcome", test_welcome);
   g_test_add_func ("/access/range-by-keys", test_range_by_keys);
   g_test_add_func ("/access/sorting-by-keys", test_sorting_by_keys);

@@ -6,6 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* A chip that lacks room still shows so much of its text. */
+#define LEAST_CHARACTERS 10
+
 typedef void (*Update) (SlViewState *view, GParamSpec *property, GtkWidget *chip);
 
 static GtkWidget *
@@ -32,9 +35,14 @@ chip_new (SlSession *session, const char *title, Update update, void (*clear) (S
 static void
 set_text (GtkWidget *chip, char *text)
 {
+  GtkWidget *label = gtk_widget_get_next_sibling (gtk_widget_get_first_child (chip));
+
   gtk_widget_set_visible (chip, text != NULL);
   if (text != NULL)
-    sl_label_set (gtk_widget_get_next_sibling (gtk_widget_get_first_child (chip)), text);
+    {
+      sl_label_set (label, text);
+      gtk_label_set_width_chars (GTK_LABEL (label), (int) MIN (g_utf8_strlen (text, -1), LEAST_CHARACTERS));
+    }
   g_free (text);
 }
 

@@ -8,6 +8,7 @@
 #include "widgets/boot/sl-boot-panel.h"
 #include "widgets/common/sl-chips.h"
 #include "widgets/common/sl-widget-utils.h"
+#include "widgets/common/sl-wrap-box.h"
 #include "widgets/compare/sl-compare-view.h"
 #include "widgets/details/sl-details-view.h"
 #include "widgets/events/sl-events-view.h"
@@ -46,7 +47,8 @@ struct _SlTraceView
   GSimpleActionGroup *actions;
   GtkWidget *scene, *name, *facts, *progress, *stop_button, *range_chip, *range_label, *sort_label;
   GtkWidget *boot_legend, *boot_panel; /* or NULL */
-  GtkBox *name_box, *toolbar;
+  GtkBox *name_box;
+  GtkWidget *toolbar;
   GtkStack *controls;
   GtkDropDown *sort, *colour;
   AdwViewStack *pages;
@@ -342,7 +344,7 @@ show_page (SlTraceView *self)
     return;
 
   gtk_widget_set_visible (self->scene, page != SL_PAGE_COMPARE);
-  gtk_widget_set_visible (GTK_WIDGET (self->toolbar), page != SL_PAGE_COMPARE);
+  gtk_widget_set_visible (self->toolbar, page != SL_PAGE_COMPARE);
   if (self->boot_panel != NULL)
     {
       gtk_widget_set_visible (self->boot_legend, page == SL_PAGE_TIMELINE);
@@ -411,7 +413,7 @@ arrange_for_boot (SlTraceView *self)
   gtk_box_append (column, paned);
 
   self->boot_legend = sl_boot_legend_new (self->session);
-  gtk_box_insert_child_after (self->toolbar, self->boot_legend, self->range_chip);
+  gtk_widget_insert_after (self->boot_legend, self->toolbar, self->range_chip);
   gtk_widget_set_hexpand (GTK_WIDGET (self->controls), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->longest_button), FALSE);
   gtk_widget_set_visible (self->sort_label, FALSE);
@@ -448,9 +450,9 @@ sl_trace_view_new (SlSession *session)
   GtkWidget *notes = sl_notice_new_for_routine (document);
   if (notes != NULL)
     gtk_box_append (self->name_box, notes);
-  gtk_box_insert_child_after (self->toolbar, sl_brush_chip_new (session, TRUE), self->range_chip);
-  gtk_box_insert_child_after (self->toolbar, sl_path_chip_new (session), self->range_chip);
-  gtk_box_prepend (self->toolbar, sl_follow_chip_new (session));
+  gtk_widget_insert_after (sl_brush_chip_new (session, TRUE), self->toolbar, self->range_chip);
+  gtk_widget_insert_after (sl_path_chip_new (session), self->toolbar, self->range_chip);
+  gtk_widget_insert_after (sl_follow_chip_new (session), self->toolbar, NULL);
   adw_bin_set_child (self->notice_bin, sl_notice_new (document));
   adw_bin_set_child (self->minimap_bin, sl_minimap_new (session));
   adw_bin_set_child (self->details_bin, sl_details_view_new (session));
@@ -512,6 +514,7 @@ sl_trace_view_class_init (SlTraceViewClass *klass)
 
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_f, GDK_CONTROL_MASK, "view.search", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_slash, 0, "view.search", NULL);
+  g_type_ensure (SL_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/spanlight/Spanlight/sl-trace-view.ui");
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, notice_bin);
   gtk_widget_class_bind_template_child (widget_class, SlTraceView, scene);
