@@ -1,5 +1,7 @@
 #include "model/sl-callsite.h"
 
+#include "text/sl-append.h"
+
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
@@ -80,6 +82,15 @@ sl_callsite_equal (gconstpointer a, gconstpointer b)
   const SlCallsite *x = a, *y = b;
   return x->state == y->state && x->category == y->category && x->traits == y->traits && g_str_equal (x->key, y->key)
          && g_str_equal (x->name, y->name) && g_str_equal (x->reason, y->reason);
+}
+
+char *
+sl_name_with_number (const char *name, guint64 number)
+{
+  GString *text = sl_append (g_string_sized_new (strlen (name) + 21), name);
+
+  sl_append_natural (g_string_append_c (text, ' '), number);
+  return g_string_free (text, FALSE);
 }
 
 const char *

@@ -67,6 +67,7 @@ typedef enum
   SL_CALLSITE_SPARE = 1 << 9,        /* work that is only done on a processor that would otherwise be idle */
   SL_CALLSITE_FAILED = 1 << 10,   /* its spans ended in an error. Those that did not have a callsite of the same key */
   SL_CALLSITE_EMBEDDED = 1 << 11, /* see SlEventCallsite */
+  SL_CALLSITE_NUMBERED = 1 << 12, /* each span's name is the callsite's, followed by the span's ID */
 } SlCallsiteTraits;
 
 #define SL_CALLSITE_CONTENDED (SL_CALLSITE_LOCK | SL_CALLSITE_QUEUE)
@@ -106,6 +107,9 @@ sl_callsite_yields_to (const SlCallsite *self, const SlCallsite *later)
 {
   return later->name[0] != '\0' && (self->name[0] == '\0' || (self->traits & ~later->traits & SL_CALLSITE_BY_CHANCE));
 }
+
+/* The name of a span of a numbered callsite: "Goroutine 23". */
+char *sl_name_with_number (const char *name, guint64 number);
 
 const char *sl_state_get_title (SlState state);
 /* @key, or words that stand for the empty key. */

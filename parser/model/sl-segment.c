@@ -205,6 +205,19 @@ sl_segment_index_strays (SlSegment *self)
         self->strays.at[--tracks[self->spans[kind].at[i].track].first_stray] = (SlStray){ i, (guint8) kind };
 }
 
+SlCallsite *
+sl_segment_dup_callsite (const SlSegment *self, const SlSpan *span)
+{
+  SlCallsite *shared = self->callsites->pdata[span->callsite];
+
+  if (sl_segment_get_number (self, span) == 0)
+    return sl_callsite_ref (shared);
+
+  g_autofree char *name = sl_name_with_number (shared->name, span->id);
+
+  return sl_callsite_copy (&(SlCallsite){ name, name, "" });
+}
+
 char *
 sl_segment_describe_track (const SlSegment *self, const SlTrack *track)
 {

@@ -146,6 +146,16 @@ sl_segment_callsite (const SlSegment *self, const SlSpan *span)
   return g_ptr_array_index (self->callsites, span->callsite);
 }
 
+/* What follows the name of a span's callsite in its own name, or 0. */
+static inline guint64
+sl_segment_get_number (const SlSegment *self, const SlSpan *span)
+{
+  return sl_segment_callsite (self, span)->traits & SL_CALLSITE_NUMBERED ? span->id : 0;
+}
+
+/* A span's callsite, with the span's number in its name if it has one. */
+SlCallsite *sl_segment_dup_callsite (const SlSegment *self, const SlSpan *span);
+
 char *sl_segment_describe_track (const SlSegment *self, const SlTrack *track);
 
 /* The region that a track is assigned to at @time, or SL_NONE. */

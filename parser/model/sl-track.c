@@ -4,7 +4,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "text/sl-append.h"
+#include "model/sl-callsite.h"
 
 char *
 sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *named)
@@ -16,12 +16,8 @@ sl_track_describe (const SlTrackType *type, guint64 id, const SlNamedTrack *name
 
   if (translation == NULL || title != type->title)
     translation = _ (title = type->title);
-
-  GString *name = sl_append (g_string_sized_new (strlen (translation) + 21), translation);
-
-  if (type->shape == SL_TRACK_SLOTTED || type->is_numbered)
-    sl_append_natural (g_string_append_c (name, ' '), id);
-  return g_string_free (name, FALSE);
+  return type->shape == SL_TRACK_SLOTTED || type->is_numbered ? sl_name_with_number (translation, id)
+                                                              : g_strdup (translation);
 }
 
 char *

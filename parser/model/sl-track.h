@@ -25,7 +25,7 @@ typedef enum
 typedef struct
 {
   const char *title;
-  guint states; /* those that a state counter counts, as bits */
+  guint states; /* those that a state counter counts, as bits. No two series share one */
 } SlSeries;
 
 /* What a format says of one type of its tracks. Texts are translated where they are shown. */

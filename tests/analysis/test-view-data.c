@@ -268,6 +268,38 @@ test_details (void)
   g_assert_cmpint (partial->read_until, ==, 1500);
 }
 
+/* A turn on a processor has the name of its goroutine, both in the tiles and in a decoded segment. */
+static void
+test_names_of_turns (Fixture *self, gconstpointer unused)
+{
+  const int lane = sl_lane_of (SL_KIND_CPU_SLICE, 0);
+  const SlSpanRef *turn = self->spans.at;
+
+  while (turn->lane != lane)
+    turn++;
+  for (SlEffort effort = SL_EFFORT_TILES; effort <= SL_EFFORT_DECODE; effort += SL_EFFORT_DECODE)
+    {
+      g_autoptr (SlViewData) view_data =
+          take (self, self->time,
+                sl_level_for ((self->time.to - self->time.from) / (effort == SL_EFFORT_TILES ? 60 : 1 << 20)),
+                turn->row, effort);
+      const SlLane *turns = sl_view_data_get_lane (view_data, turn->row, lane);
+
+      g_assert_cmpuint (turns->items.len, >, 20);
+      for (guint i = 0; i < turns->items.len; i += turns->items.len / 20)
+        {
+          const SlItem *item = &turns->items.at[i];
+          SlSpanRef ref = { turn->row, lane, item->start, item->end };
+          g_autoptr (SlDetails) details = NULL;
+
+          g_assert_true (sl_details_load (self->lod_tree, &ref, self->rule, 1, &details, NULL, NULL));
+          g_assert_true (g_str_has_prefix (details->source.name, "Goroutine "));
+          g_assert_cmpstr (details->callsite->name, ==, details->source.name);
+          g_assert_cmpstr (sl_string_pool_get (view_data->names, item->name), ==, details->source.name);
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -278,6 +310,7 @@ main (int argc, char **argv)
   g_test_add ("/view-data/state-counter", Fixture, NULL, set_up, test_state_counter, tear_down);
   g_test_add ("/view-data/neighbours", Fixture, NULL, set_up, test_neighbours, tear_down);
   g_test_add ("/view-data/details-add-up", Fixture, NULL, set_up, test_details_add_up, tear_down);
+  g_test_add ("/view-data/names-of-turns", Fixture, NULL, set_up, test_names_of_turns, tear_down);
   g_test_add_func ("/view-data/details", test_details);
   return g_test_run ();
 }

@@ -68,7 +68,7 @@ describe (const SlSegment *segment, const SlSpan *span, const SlSpanRef *ref, co
   *self = (SlDetails){
     .ref = *ref,
     .kind = kind,
-    .callsite = sl_callsite_ref (segment->callsites->pdata[span->callsite]),
+    .callsite = sl_segment_dup_callsite (segment, span),
     .flags = span->flags,
     .self_ns = (span->flags & (SL_SPAN_COUNTED | SL_SPAN_INCOMPLETE)) == SL_SPAN_COUNTED ? sl_span_self_ns (span) : -1,
     .track = sl_segment_describe_track (segment, track),

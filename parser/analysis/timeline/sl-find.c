@@ -188,7 +188,8 @@ find_same_name (SlStore *store, const SlSpanRef *from, int direction, SlSpanRef 
           SlSpanRef place = sl_span_ref_of (segment, kind, other);
           if ((other->flags & SL_SPAN_ENDS_HERE) && compare_refs (&place, from) == direction
               && (found->row == SL_NONE || compare_refs (found, &place) == direction)
-              && are_same_names (sl_segment_callsite (segment, other), sl_segment_callsite (home, span)))
+              && are_same_names (sl_segment_callsite (segment, other), sl_segment_callsite (home, span))
+              && sl_segment_get_number (segment, other) == sl_segment_get_number (home, span))
             *found = place;
         }
     }

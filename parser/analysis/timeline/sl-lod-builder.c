@@ -82,16 +82,14 @@ describe_callsite (SlLodBuilder *self, const SlSpan *span, SlItem *item)
   item->category = (guint8) callsite->category;
 }
 
-void
-sl_lod_builder_add_span (SlLodBuilder *self, SlKind kind, const SlSpan *span, SlRange view, SlLodRow *lod_row)
+static void
+add_item (SlLodBuilder *self, SlKind kind, const SlSpan *span, SlLodRow *lod_row, SlLane *lane)
 {
-  if (!shows (span->start, span->end, lod_row->level, view))
-    return;
-
   SlItem item = {
     .start = span->start,
     .end = span->end,
     .value = sl_span_duration (span),
+    .number = sl_segment_get_number (self->segment, span),
     .count = 1,
     .name = sl_resolver_get_name (self->workloads, span->callsite),
     .flags = span->flags & SL_SPAN_INCOMPLETE,
@@ -105,7 +103,28 @@ sl_lod_builder_add_span (SlLodBuilder *self, SlKind kind, const SlSpan *span, Sl
   g_autofree char *caption =
       span->labels != 0 && item.value >> lod_row->level != 0 ? sl_segment_dup_caption (self->segment, span) : NULL;
   item.caption = caption != NULL ? sl_string_pool_add (self->names, caption) : 0;
-  sl_lod_row_add (lod_row, sl_lod_row_get_lane (lod_row, sl_lane_of (kind, span->depth)), &item);
+  sl_lod_row_add (lod_row, lane, &item);
+}
+
+/* @lane is that of the span before, or NULL. Returns what to pass for the next. */
+G_ALWAYS_INLINE static inline SlLane *
+add_span (SlLodBuilder *self, SlKind kind, const SlSpan *span, SlRange view, SlLodRow *lod_row, SlLane *lane)
+{
+  int id = sl_lane_of (kind, span->depth);
+
+  if (!shows (span->start, span->end, lod_row->level, view))
+    return lane;
+  if (lane == NULL || lane->id != id)
+    lane = sl_lod_row_get_lane (lod_row, id);
+  if (!sl_lod_row_absorb (lod_row, lane, span->start, span->end))
+    add_item (self, kind, span, lod_row, lane);
+  return lane;
+}
+
+void
+sl_lod_builder_add_span (SlLodBuilder *self, SlKind kind, const SlSpan *span, SlRange view, SlLodRow *lod_row)
+{
+  add_span (self, kind, span, view, lod_row, NULL);
 }
 
 static int
@@ -119,10 +138,11 @@ add_spans (SlLodBuilder *self, const SlTrack *track, SlKind kind, SlRange view, 
 {
   SlSpanIter iter = sl_segment_iter (self->segment, track, kind);
   g_autoptr (GPtrArray) deepest = NULL;
+  SlLane *lane = NULL;
 
   for (const SlSpan *span; (span = sl_span_iter_next (&iter)) != NULL;)
     if (G_LIKELY (span->depth < SL_MAX_DEPTH))
-      sl_lod_builder_add_span (self, kind, span, view, lod_row);
+      lane = add_span (self, kind, span, view, lod_row, lane);
     else
       {
         deepest = deepest != NULL ? deepest : g_ptr_array_new ();
@@ -165,7 +185,7 @@ add_gauge (SlLodBuilder *self, const SlTrack *track, SlRange view, SlLodRow *lod
 typedef struct
 {
   SlLodRow *lod_row;
-  SlLane *lane;
+  int lane;
   SlRange view;
   SlItem bins[SL_LOD_ROW_HINTS]; /* until one is written, its weight is of times from 0, and may wrap round */
 } Changes;
@@ -177,7 +197,7 @@ write_changes (Changes *self, SlItem *bin)
     return;
   bin->weight = (gint64) ((guint64) bin->weight - (guint64) bin->value * (guint64) bin->start);
   bin->level = (guint8) (bin->end > bin->start ? self->lod_row->level : 0);
-  sl_lod_row_add_visible (self->lod_row, self->lane, bin, self->view);
+  sl_lod_row_add_visible (self->lod_row, sl_lod_row_get_lane (self->lod_row, self->lane), bin, self->view);
 }
 
 static inline void
@@ -200,40 +220,44 @@ add_change (Changes *self, gint64 time, gint64 change)
 
 /* Each segment tells the changes that it holds. The count at any time is the sum of all changes before it. */
 static void
-add_state_counter (SlLodBuilder *self, const SlSeries *series, SlLane *lane, SlRange view, SlLodRow *lod_row)
+add_state_counters (SlLodBuilder *self, const SlTrackType *type, SlRange view, SlLodRow *lod_row)
 {
-  Changes changes = { lod_row, lane, view };
+  Changes all[SL_MAX_SERIES];
+  Changes *by_state[SL_N_STATES] = { NULL };
 
+  for (int i = 0; i < SL_MAX_SERIES; i++)
+    {
+      all[i] = (Changes){ lod_row, SL_LANE_STATE_COUNTER + i, view };
+      for (SlState state = 0; state < SL_N_STATES; state++)
+        if (type->series[i].states & 1u << state)
+          by_state[state] = &all[i];
+    }
   SL_VEC_FOREACH (span, &self->segment->spans[SL_KIND_STATE])
     {
-      if (!(series->states & 1u << sl_segment_callsite (self->segment, span)->state))
-        continue;
-      if (span->flags & SL_SPAN_BEGINS_HERE)
-        add_change (&changes, span->start, 1);
-      if (span->flags & SL_SPAN_ENDS_HERE)
-        add_change (&changes, span->end, -1);
+      Changes *changes = by_state[sl_segment_callsite (self->segment, span)->state];
+
+      if (changes != NULL && (span->flags & SL_SPAN_BEGINS_HERE))
+        add_change (changes, span->start, 1);
+      if (changes != NULL && (span->flags & SL_SPAN_ENDS_HERE))
+        add_change (changes, span->end, -1);
     }
-  for (gsize i = 0; i < G_N_ELEMENTS (changes.bins); i++)
-    write_changes (&changes, &changes.bins[i]);
+  for (Changes *changes = all; changes < all + SL_MAX_SERIES; changes++)
+    for (gsize i = 0; i < G_N_ELEMENTS (changes->bins); i++)
+      write_changes (changes, &changes->bins[i]);
 }
 
 void
 sl_lod_builder_add_track (SlLodBuilder *self, const SlTrack *track, SlRange view, SlLodRow *lod_row)
 {
   const SlTrackType *type = &self->segment->track_types[track->type];
+  const SlKind kinds[] = { type->kind, SL_KIND_STATE, SL_KIND_GC, SL_KIND_EVENT, SL_KIND_SAMPLED_CALL };
 
   if (type->shape == SL_TRACK_GAUGE)
     add_gauge (self, track, view, lod_row);
   else if (type->shape == SL_TRACK_STATE_COUNTER)
-    for (int i = 0; i < SL_MAX_SERIES; i++)
-      add_state_counter (self, &type->series[i], sl_lod_row_get_lane (lod_row, SL_LANE_STATE_COUNTER + i), view,
-                         lod_row);
+    add_state_counters (self, type, view, lod_row);
   else
-    {
-      add_spans (self, track, type->kind, view, lod_row);
-      add_spans (self, track, SL_KIND_STATE, view, lod_row);
-      add_spans (self, track, SL_KIND_GC, view, lod_row);
-      add_spans (self, track, SL_KIND_EVENT, view, lod_row);
-      add_spans (self, track, SL_KIND_SAMPLED_CALL, view, lod_row);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+      if (track->first_span[kinds[i]] < track[1].first_span[kinds[i]] || track->first_stray < track[1].first_stray)
+        add_spans (self, track, kinds[i], view, lod_row);
 }

@@ -29,8 +29,13 @@ typedef struct
   gint64 end;
   /* The spans' total time; a gauge's last value; a state counter's net change. */
   gint64 value;
-  /* A gauge's peak; a state counter's changes, each times its distance from `start`. */
-  gint64 weight;
+  union
+  {
+    /* A gauge's peak; a state counter's changes, each times its distance from `start`. */
+    gint64 weight;
+    /* What is still to be added to the longest span's name, or 0. View data has none. */
+    guint64 number;
+  };
   guint32 count;
   /* Of the longest span, as numbers in a pool of names. */
   guint32 name;
@@ -76,6 +81,22 @@ const SlLane *sl_lod_row_find_lane (const SlLodRow *self, int id);
 SlLane *sl_lod_row_get_lane (SlLodRow *self, int id);
 /* An inexact item from a coarser LOD row stays as it is, and stands in for its spans. */
 void sl_lod_row_add (SlLodRow *self, SlLane *lane, const SlItem *item);
+
+/* Most spans are short, and share the bin of the one before, which has a longer one. Such a span needs no item of its
+ * own: this adds it to that bin's, and returns TRUE. */
+static inline gboolean
+sl_lod_row_absorb (const SlLodRow *self, SlLane *lane, gint64 start, gint64 end)
+{
+  SlItem *last = lane->items.len > 0 ? sl_vec_last (&lane->items) : NULL;
+
+  if (last == NULL || (start ^ last->start) >> self->level != 0 || end - start >= last->end - last->start
+      || (last->end - last->start) >> self->level != 0 || last->level > self->level)
+    return FALSE;
+  last->value = (gint64) MIN ((guint64) last->value + (guint64) (end - start), G_MAXINT64);
+  last->count += last->count < G_MAXUINT32;
+  last->level = (guint8) self->level;
+  return TRUE;
+}
 
 static inline SlRange
 sl_bin_around (gint64 time, guint level)

@@ -14,6 +14,7 @@
 #define STATE_SHIFT 5
 #define CATEGORY_SHIFT 9
 #define HAS_CAPTION 0x2000
+#define HAS_NUMBER 0x4000
 
 G_STATIC_ASSERT (SL_N_STATES << STATE_SHIFT <= 1 << CATEGORY_SHIFT && SL_N_CATEGORIES << CATEGORY_SHIFT <= HAS_CAPTION);
 
@@ -129,8 +130,11 @@ put_lane (SlLodTileWriter *self, const SlLane *lane)
   sl_put_varint (out, lane->items.len);
   SL_VEC_FOREACH (item, &lane->items)
     {
-      sl_put_varint (out, item->flags | (guint) item->state << STATE_SHIFT | (item->count > 1 ? IS_MERGED : 0)
-                              | (guint) item->category << CATEGORY_SHIFT | (item->caption != 0 ? HAS_CAPTION : 0));
+      gboolean has_number = !is_series && item->number != 0;
+
+      sl_put_varint (out, (has_number ? HAS_NUMBER : 0) | item->flags | (guint) item->state << STATE_SHIFT
+                              | (item->count > 1 ? IS_MERGED : 0) | (guint) item->category << CATEGORY_SHIFT
+                              | (item->caption != 0 ? HAS_CAPTION : 0));
       sl_put_signed (out, item->start - time);
       sl_put_varint (out, (guint64) (item->end - item->start));
       if (item->count > 1)
@@ -146,6 +150,8 @@ put_lane (SlLodTileWriter *self, const SlLane *lane)
         }
       if (item->caption != 0)
         put_name (self, item->caption);
+      if (has_number)
+        sl_put_varint (out, item->number);
       time = item->end;
 
       sl_range_include (&tile->extent, item->start, item->end);
@@ -246,7 +252,7 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
 
   item->flags = head & FLAGS_MASK;
   item->state = (guint8) head >> STATE_SHIFT;
-  item->category = (guint8) ((head & ~HAS_CAPTION) >> CATEGORY_SHIFT);
+  item->category = (guint8) ((head & (HAS_CAPTION - 1)) >> CATEGORY_SHIFT);
   item->start = item->end + sl_cursor_signed (in);
   item->end = item->start + (gint64) sl_cursor_varint (in);
   item->count = head & IS_MERGED ? (guint32) sl_cursor_varint (in) : 1;
@@ -259,6 +265,7 @@ read_item (SlChunkReader *self, gboolean is_series, SlItem *item)
       item->name = read_name (self);
       item->detail = read_name (self);
       item->caption = head & HAS_CAPTION ? read_name (self) : 0;
+      item->number = head & HAS_NUMBER ? sl_cursor_varint (in) : 0;
     }
 }
 

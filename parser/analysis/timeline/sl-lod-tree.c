@@ -1,7 +1,9 @@
 #include "analysis/timeline/sl-lod-tree.h"
 
 #include "analysis/timeline/sl-lod-builder.h"
+#include "base/sl-prefetch.h"
 #include "base/sl-ref-count.h"
+#include "io/sort/sl-radix.h"
 #include "store/sl-sampled-calls.h"
 
 #define LEAST_BINS 64
@@ -9,6 +11,7 @@
 #define LEAST_SMALL_BINS 256
 #define MOST_SMALL_SPANS 50000
 #define MAX_HEIGHT 16
+#define PREFETCH_DISTANCE 4
 
 struct _SlLodTree
 {
@@ -29,17 +32,22 @@ typedef struct
 
 typedef struct
 {
+  gint64 time;
   guint32 row;
   guint32 track;
-  gint64 time;
-  SlRowLoad load;
 } Placed;
+
+typedef struct
+{
+  guint32 row;
+  SlRowLoad load;
+} LeafLoad;
 
 typedef struct
 {
   guint index;
   SlLodTile *tile;
-  SL_VEC (Placed) tracks;
+  SL_VEC (LeafLoad) loads;
   guint64 n_spans[SL_N_KINDS];
   gboolean lacks_sampled_calls;
 } Leaf;
@@ -128,6 +136,7 @@ load_merge (SlRowLoad *self, const SlRowLoad *more)
   sl_time_add (&self->running_ns, more->running_ns);
   sl_time_add (&self->stated_ns, more->stated_ns);
   self->longest_ns = MAX (self->longest_ns, more->longest_ns);
+  self->n_sampled_lanes = MAX (self->n_sampled_lanes, more->n_sampled_lanes);
 }
 
 static SlRowLoad
@@ -174,15 +183,60 @@ leaf_free (gpointer data)
   Leaf *leaf = data;
 
   g_clear_pointer (&leaf->tile, sl_lod_tile_unref);
-  sl_vec_clear (&leaf->tracks);
+  sl_vec_clear (&leaf->loads);
   g_free (leaf);
 }
 
 static int
-compare_placed (const void *a, const void *b)
+compare_times (const void *a, const void *b)
 {
-  const Placed *x = a, *y = b;
-  return x->row != y->row ? SL_COMPARE (x->row, y->row) : SL_COMPARE (x->time, y->time);
+  return SL_COMPARE (((const Placed *) a)->time, ((const Placed *) b)->time);
+}
+
+/* Returns the tracks that have rows, by row and then by time, up to a NULL. */
+static const SlTrack **
+order_tracks (const SlSegment *segment)
+{
+  g_autofree Placed *placed = g_new (Placed, segment->tracks.len + 1);
+  SL_VEC (guint32) firsts = { 0 }; /* by row */
+  guint32 n_placed = 0;
+
+  SL_VEC_FOREACH (track, &segment->tracks)
+    if (track->row != SL_NONE)
+      {
+        placed[n_placed++] = (Placed){ track->first_time, track->row, (guint32) (track - segment->tracks.at) };
+        sl_vec_extend (&firsts, track->row + 2);
+        firsts.at[track->row + 1]++;
+      }
+  for (guint row = 1; row < firsts.len; row++)
+    firsts.at[row] += firsts.at[row - 1];
+
+  g_autofree guint64 *by_time = sl_radix_order (placed, sizeof *placed, n_placed, compare_times);
+  const SlTrack **tracks = g_new0 (const SlTrack *, n_placed + 2 * PREFETCH_DISTANCE + 1);
+
+  for (guint32 i = 0; i < n_placed; i++)
+    {
+      const Placed *next = &placed[(guint32) by_time[i]];
+
+      tracks[firsts.at[next->row]++] = &segment->tracks.at[next->track];
+    }
+  sl_vec_clear (&firsts);
+  return tracks;
+}
+
+/* In the order of rows, tracks and their spans lie all over memory. */
+static inline void
+prefetch_tracks (const SlSegment *segment, const SlTrack *const *tracks)
+{
+  const SlTrack *near = tracks[PREFETCH_DISTANCE], *far = tracks[2 * PREFETCH_DISTANCE];
+
+  if (far == NULL)
+    return;
+  for (gsize at = 0; at < 2 * sizeof *far; at += SL_CACHE_LINE)
+    __builtin_prefetch ((const char *) far + at);
+  for (SlKind kind = SL_KIND_REGION; kind <= SL_KIND_STATE; kind += SL_KIND_STATE - SL_KIND_REGION)
+    for (guint32 i = near->first_span[kind]; i < MIN (near[1].first_span[kind], near->first_span[kind] + 16); i++)
+      __builtin_prefetch (&segment->spans[kind].at[i].flags);
 }
 
 static void
@@ -227,15 +281,24 @@ write_leaf (TreeReducer *self, const SlSegment *segment, Leaf *leaf, SlLodRow *l
     return FALSE;
 
   sl_lod_row_reset (lod_row, level);
-  SL_VEC_FOREACH (placed, &leaf->tracks)
+
+  g_autofree const SlTrack **tracks = order_tracks (segment);
+  SlRowLoad load = { 0 };
+
+  for (const SlTrack **next = tracks, *track; (track = *next++) != NULL;)
     {
-      const SlTrack *track = &segment->tracks.at[placed->track];
+      prefetch_tracks (segment, next);
       sl_lod_builder_add_track (&builder, track, SL_RANGE_ALL, lod_row);
-      placed->load = measure_track (segment, track);
-      if (placed < sl_vec_last (&leaf->tracks) && placed[1].row == placed->row)
+
+      SlRowLoad more = measure_track (segment, track);
+
+      load_merge (&load, &more);
+      if (*next != NULL && (*next)->row == track->row)
         continue;
-      if (!sl_lod_tile_writer_add (writer, placed->row, lod_row, error))
+      if (!sl_lod_tile_writer_add (writer, track->row, lod_row, error))
         return FALSE;
+      *sl_vec_push (&leaf->loads) = (LeafLoad){ track->row, load };
+      load = (SlRowLoad){ 0 };
       sl_lod_row_reset (lod_row, level);
     }
   return sl_resolver_check (builder.workloads, error)
@@ -250,12 +313,6 @@ tree_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 
   leaf->index = segment->index;
   leaf->lacks_sampled_calls = !reducer->needs.sampled_calls && sl_segment_marks_samples (segment);
-  for (guint32 i = 0; i < segment->tracks.len; i++)
-    if (segment->tracks.at[i].row != SL_NONE)
-      *sl_vec_push (&leaf->tracks) =
-          (Placed){ .row = segment->tracks.at[i].row, .track = i, .time = segment->tracks.at[i].first_time };
-  sl_vec_sort (&leaf->tracks, compare_placed);
-
   if (!write_leaf ((TreeReducer *) reducer, segment, leaf, &lod_row, error))
     g_clear_pointer (&leaf, leaf_free);
   sl_lod_row_clear (&lod_row);
@@ -287,18 +344,18 @@ tree_merge (SlReducer *reducer, gpointer part, GError **error)
   g_mutex_lock (&self->lock);
   if (put_tile (self, 0, leaf->index, leaf->tile))
     {
-      SL_VEC_FOREACH (placed, &leaf->tracks)
+      SL_VEC_FOREACH (more, &leaf->loads)
         {
-          sl_vec_extend (&self->loads, placed->row + 1);
-          load_merge (&self->loads.at[placed->row], &placed->load);
+          sl_vec_extend (&self->loads, more->row + 1);
+          load_merge (&self->loads.at[more->row], &more->load);
         }
       for (SlKind kind = 0; kind < SL_N_KINDS; kind++)
         self->n_spans[kind] += leaf->n_spans[kind];
     }
-  SL_VEC_FOREACH (placed, &leaf->tracks)
-    if (placed->row < self->loads.len)
-      self->loads.at[placed->row].n_sampled_lanes =
-          MAX (self->loads.at[placed->row].n_sampled_lanes, placed->load.n_sampled_lanes);
+  SL_VEC_FOREACH (more, &leaf->loads)
+    if (more->row < self->loads.len)
+      self->loads.at[more->row].n_sampled_lanes =
+          MAX (self->loads.at[more->row].n_sampled_lanes, more->load.n_sampled_lanes);
   g_mutex_unlock (&self->lock);
 
   /* Without a name, a tree that is not final stays out of the cache folder. */

@@ -203,6 +203,20 @@ add_provisional (Query *self, guint length, const SlStoreStatus *status, GError 
          || add_guesses (self, length, status, error);
 }
 
+/* Only the few names that are shown are worth putting together. */
+static void
+add_numbers_to_names (SlViewData *self, SlLane *lane)
+{
+  SL_VEC_FOREACH (item, &lane->items)
+    if (item->number != 0)
+      {
+        g_autofree char *name = sl_name_with_number (sl_string_pool_get (self->names, item->name), item->number);
+
+        item->name = sl_string_pool_add (self->names, name);
+        item->number = 0;
+      }
+}
+
 SlViewData *
 sl_view_data_load (SlLodTree *lod_tree, const SlViewport *viewport, GCancellable *cancellable, GError **error)
 {
@@ -217,5 +231,9 @@ sl_view_data_load (SlLodTree *lod_tree, const SlViewport *viewport, GCancellable
     return NULL;
   if ((!status.is_scanned || length < status.n_segments) && !add_provisional (&query, length, &status, error))
     return NULL;
+  SL_VEC_FOREACH (lod_row, &self->lod_rows)
+    SL_VEC_FOREACH (lane, &lod_row->lanes)
+      if (!sl_lane_is_series (lane->id))
+        add_numbers_to_names (self, lane);
   return g_steal_pointer (&self);
 }

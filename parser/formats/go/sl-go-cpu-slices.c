@@ -60,25 +60,9 @@ go_cpu_slices_take_any (GoCpuSlices *self, GoWalk *walk, const GoEvent *event)
   go_cpu_slices_take (self, walk, event->type, event->ticks, event->before.goroutine, event->after.goroutine);
 }
 
-static guint32
-find_callsite (GoCpuSlices *self, SlBuilder *builder, guint64 goroutine)
-{
-  guint32 *index = sl_id_map_put (&self->callsites, goroutine);
-
-  if (G_UNLIKELY (*index == SL_NONE))
-    {
-      g_autofree char *name = sl_track_describe (&sl_go_format.track_types[GO_TRACK_GOROUTINE], goroutine, NULL);
-
-      *index = sl_builder_add_callsite (builder, &(SlCallsite){ name, name, "" });
-    }
-  return *index;
-}
-
 static void
-build_cpu_slice (GoCpuSlices *self, SlBuilder *builder, const GoClock *clock, const GoCpuSlice *cpu_slice)
+build_cpu_slice (SlBuilder *builder, guint32 callsite, const GoClock *clock, const GoCpuSlice *cpu_slice)
 {
-  guint32 callsite = find_callsite (self, builder, cpu_slice->goroutine);
-
   (cpu_slice->missing & SL_SPAN_NO_START ? sl_builder_continue_serial : sl_builder_begin_serial) (
       builder, SL_KIND_CPU_SLICE, callsite, go_clock_ns (clock, cpu_slice->from))
       ->id = cpu_slice->goroutine;
@@ -91,15 +75,21 @@ void
 go_cpu_slices_build (GoCpuSlices *self, SlBuilder *builder, const GoClock *clock)
 {
   static const guint rounds[] = { SL_SPAN_NO_START, 0, SL_SPAN_INCOMPLETE, SL_SPAN_NO_END };
+  const char *title = _ (sl_go_format.track_types[GO_TRACK_GOROUTINE].title);
 
   SL_VEC_FOREACH (processor, &self->processors)
     {
-      if (processor->len > 0)
-        sl_builder_track (builder, GO_TRACK_PROCESSOR, (guint64) (processor - self->processors.at));
+      if (processor->len == 0)
+        continue;
+
+      guint32 callsite =
+          sl_builder_callsite (builder, &(SlCallsite){ title, title, "", .traits = SL_CALLSITE_NUMBERED });
+
+      sl_builder_track (builder, GO_TRACK_PROCESSOR, (guint64) (processor - self->processors.at));
       for (gsize round = 0; round < G_N_ELEMENTS (rounds); round++)
         SL_VEC_FOREACH (cpu_slice, processor)
           if (cpu_slice->missing == rounds[round])
-            build_cpu_slice (self, builder, clock, cpu_slice);
+            build_cpu_slice (builder, callsite, clock, cpu_slice);
     }
   if (self->has_strays)
     sl_builder_diagnose (builder, &note_strays, 1, clock->base_ns);
@@ -112,7 +102,6 @@ go_cpu_slices_empty (GoCpuSlices *self)
     processor->len = 0;
   self->running = NULL;
   self->has_strays = FALSE;
-  sl_id_map_empty (&self->callsites);
 }
 
 void
@@ -121,5 +110,4 @@ go_cpu_slices_clear (GoCpuSlices *self)
   SL_VEC_FOREACH (processor, &self->processors)
     sl_vec_clear (processor);
   sl_vec_clear (&self->processors);
-  sl_id_map_clear (&self->callsites);
 }

@@ -21,7 +21,6 @@ typedef struct
   guint64 thread;
   GoProcessor *running; /* whose last turn is open on that thread, or NULL */
   gboolean has_strays;  /* turns on processors past the limit */
-  SlIdMap callsites;
 } GoCpuSlices;
 
 /* For each of a segment's own events, in the order of the walk. It may leave an error in that. */

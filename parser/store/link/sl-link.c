@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "io/sort/sl-radix.h"
 #include "store/link/sl-link-private.h"
 
 /* A slotted track that is new in this segment. Rows are given in the order of time, not of tracks. */
@@ -11,6 +12,7 @@ typedef struct
   guint64 id;
   guint64 serial;
   guint32 track;
+  guint64 namer; /* equal for those whose group has its name from the same callsite */
 } Arrival;
 
 typedef SL_VEC (Arrival) Arrivals;
@@ -76,14 +78,18 @@ sl_link_count_open (const SlLink *self)
 /* Rows */
 
 /* That of a track's lifetime as far as this segment knows it. It may be nameless. */
-static const SlCallsite *
-life_callsite (const SlSegment *segment, const SlTrack *track)
+static guint32
+find_life_callsite (const SlSegment *segment, const SlTrack *track)
 {
   guint32 lifetime = track->first_span[SL_KIND_LIFETIME];
 
-  return segment->callsites
-      ->pdata[lifetime < track[1].first_span[SL_KIND_LIFETIME] ? segment->spans[SL_KIND_LIFETIME].at[lifetime].callsite
-                                                               : 0];
+  return lifetime < track[1].first_span[SL_KIND_LIFETIME] ? segment->spans[SL_KIND_LIFETIME].at[lifetime].callsite : 0;
+}
+
+static const SlCallsite *
+life_callsite (const SlSegment *segment, const SlTrack *track)
+{
+  return segment->callsites->pdata[find_life_callsite (segment, track)];
 }
 
 static guint32
@@ -136,12 +142,20 @@ compare_arrivals (const void *a, const void *b)
 static void
 seat_arrivals (SlLink *self, const SlSegment *segment, Arrivals *arrivals)
 {
-  sl_vec_sort (arrivals, compare_arrivals);
-  SL_VEC_FOREACH (arrival, arrivals)
+  g_autofree guint64 *order = sl_radix_order (arrivals->at, sizeof *arrivals->at, arrivals->len, compare_arrivals);
+  g_auto (SlIdMap) groups = { 0 };
+
+  for (guint i = 0; i < arrivals->len; i++)
     {
+      const Arrival *arrival = &arrivals->at[(guint32) order[i]];
       const SlTrack *track = &segment->tracks.at[arrival->track];
-      guint32 row = track->born_here ? sl_rows_take_slot (self->rows, group_of (self, segment, track), track->type,
-                                                          track->id, arrival->time)
+      guint32 *group = sl_id_map_put (&groups, arrival->namer);
+
+      __builtin_prefetch (&segment->tracks.at[arrivals->at[(guint32) order[MIN (i + 8, arrivals->len - 1)]].track]);
+      if (*group == SL_NONE)
+        *group = group_of (self, segment, track);
+
+      guint32 row = track->born_here ? sl_rows_take_slot (self->rows, *group, track->type, track->id, arrival->time)
                                      : add_row (self, segment, track);
       SlLiveTrack *live = track->dies_here ? NULL : find_live (self, track);
 
@@ -208,8 +222,11 @@ begin_life (SlLink *self, const SlSegment *segment, guint32 index, Arrivals *arr
   };
 
   self->result.n_new_tracks += shape == SL_TRACK_SLOTTED;
+  guint64 namer =
+      track->title != 0 ? (guint64) track->title << 1 | 1 : (guint64) find_life_callsite (segment, track) << 1;
+
   if (self->rows != NULL && shape == SL_TRACK_SLOTTED)
-    *sl_vec_push (arrivals) = (Arrival){ track->first_time, track->id, live.serial, index };
+    *sl_vec_push (arrivals) = (Arrival){ track->first_time, track->id, live.serial, index, namer << 8 | track->type };
   return live;
 }
 
