@@ -65,6 +65,18 @@ cli_open (Cli *self, guint kinds, GError **error)
                   formats, format->id, offered);
 }
 
+gboolean
+cli_open_with_labels (Cli *self, guint kinds, GStrv label_keys, GError **error)
+{
+  self->options.label_keys = (const char *const *) label_keys;
+
+  gboolean is_open = cli_open (self, kinds, error);
+
+  self->options.label_keys = NULL;
+  g_strfreev (label_keys);
+  return is_open;
+}
+
 SlBoot *
 cli_open_boot (Cli *self, guint kinds, const char *what, GError **error)
 {
@@ -210,15 +222,9 @@ explain (Cli *self, const SlStats *stats)
 static gboolean
 open_for_query (Cli *self, GError **error)
 {
-  g_auto (GStrv) label_keys = sl_query_dup_label_keys (self->query);
-
-  self->options.label_keys = (const char *const *) label_keys;
   self->options.never_jumps = TRUE;
-
-  gboolean is_open = cli_open (self, sl_query_get_key_needs (self->query).kinds, error);
-
-  self->options.label_keys = NULL;
-  return is_open;
+  return cli_open_with_labels (self, sl_query_get_key_needs (self->query).kinds, sl_query_dup_label_keys (self->query),
+                               error);
 }
 
 /* Returns NULL if no region can hide the query's workloads. */

@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "text/sl-append.h"
 
 /* In characters. The last column pushes no other aside, so it may be wider. */
 #define WIDEST_CELL 100
@@ -7,6 +8,7 @@
 struct _CliTable
 {
   const char *alignments;
+  GStringChunk *texts;
   GPtrArray *cells;
 };
 
@@ -34,43 +36,41 @@ cli_append_padded (GString *out, const char *text, int width)
   memcpy (out->str + start + (width < 0 ? padding : 0), text, length);
 }
 
-/* The titles are line 0. */
-static char *
-dup_text (const SlTable *table, guint line, guint column, gboolean *is_shortened)
+/* Appends a cell's text and a NUL. The titles are line 0. Returns whether it was shortened. */
+static gboolean
+append_cell (GString *out, const SlTable *table, guint line, guint column)
 {
   SlCell cell = line == 0 ? (SlCell){ table->columns[column].title } : sl_table_get (table, line - 1, column);
-
   g_autofree char *text = sl_text_printable (sl_cell_get_text (&cell));
   glong most = column == table->n_columns - 1 ? WIDEST_LAST_CELL : WIDEST_CELL;
   glong length = strlen (text) > (gsize) most ? g_utf8_strlen (text, -1) : 0;
 
-  if (length <= most)
-    return g_steal_pointer (&text);
-
-  g_autofree char *head = g_utf8_substring (text, 0, most / 2);
-
-  *is_shortened = TRUE;
-  return g_strconcat (head, "…", g_utf8_offset_to_pointer (text, length - most / 2 + 1), NULL);
+  if (length > most)
+    sl_append (sl_append_bytes (out, text, (gsize) (g_utf8_offset_to_pointer (text, most / 2) - text)), "…");
+  g_string_append_c (sl_append (out, length > most ? g_utf8_offset_to_pointer (text, length - most / 2 + 1) : text),
+                     '\0');
+  return length > most;
 }
 
-static void
-print_line (const SlTable *table, guint line, const int *widths)
+/* @texts are those of the line's cells, each with its NUL. Returns those that follow. */
+static const char *
+print_line (const SlTable *table, const char *texts, const int *widths, GString *out)
 {
-  g_autoptr (GString) out = g_string_new (NULL);
-
+  g_string_truncate (out, 0);
   for (guint column = 0; column < table->n_columns; column++)
     if (sl_table_column_is_read (&table->columns[column]))
       {
-        g_autofree char *text = dup_text (table, line, column, &(gboolean){ FALSE });
         gboolean is_last = column == table->n_columns - 1;
 
-        cli_append_padded (out, text,
+        cli_append_padded (out, texts,
                            table->columns[column].shows >= SL_SHOWS_NUMBER ? -widths[column]
                            : is_last                                       ? 0
                                                                            : widths[column]);
-        g_string_append (out, is_last ? "" : "  ");
+        sl_append (out, is_last ? "" : "  ");
+        texts += strlen (texts) + 1;
       }
   cli_print ("%s\n", out->str);
+  return texts;
 }
 
 void
@@ -86,15 +86,23 @@ cli_print_table (const SlTable *table, CliStyle style)
       cli_print ("%s", text);
       return;
     }
+
+  g_autoptr (GString) texts = g_string_new (NULL), out = g_string_new (NULL);
+
   for (guint line = 0; line <= table->n_rows; line++)
     for (guint column = 0; column < table->n_columns; column++)
-      {
-        g_autofree char *text = dup_text (table, line, column, &is_shortened);
+      if (sl_table_column_is_read (&table->columns[column]))
+        {
+          gsize start = texts->len;
 
-        widths[column] = MAX (widths[column], width_of (text));
-      }
-  for (guint line = 0; line <= table->n_rows; line++)
-    print_line (table, line, widths);
+          is_shortened |= append_cell (texts, table, line, column);
+
+          int width = width_of (texts->str + start);
+
+          widths[column] = MAX (widths[column], width);
+        }
+  for (const char *next = texts->str; next < texts->str + texts->len;)
+    next = print_line (table, next, widths, out);
   if (is_shortened)
     cli_say (_ ("note: Very long names are shortened in the middle. --json has them whole."));
 }
@@ -106,7 +114,7 @@ cli_table_new (const char *alignments)
 {
   CliTable *self = g_new (CliTable, 1);
 
-  *self = (CliTable){ alignments, g_ptr_array_new_with_free_func (g_free) };
+  *self = (CliTable){ alignments, g_string_chunk_new (4096), g_ptr_array_new () };
   return self;
 }
 
@@ -114,6 +122,7 @@ void
 cli_table_free (CliTable *self)
 {
   g_ptr_array_unref (self->cells);
+  g_string_chunk_free (self->texts);
   g_free (self);
 }
 
@@ -121,7 +130,7 @@ void
 cli_table_add_cells (CliTable *self, const char *const *texts)
 {
   for (; *texts != NULL; texts++)
-    g_ptr_array_add (self->cells, g_strdup (*texts));
+    g_ptr_array_add (self->cells, g_string_chunk_insert (self->texts, *texts));
 }
 
 static void

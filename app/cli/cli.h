@@ -80,6 +80,8 @@ void cli_clear (Cli *self);
 gboolean cli_open_any (Cli *self, guint kinds, GError **error);
 /* The same, but it fails if the format has none of those that the query is about. */
 gboolean cli_open (Cli *self, guint kinds, GError **error);
+/* The same, if no labels will be read but those of @label_keys. It takes them, and NULL stands for all. */
+gboolean cli_open_with_labels (Cli *self, guint kinds, GStrv label_keys, GError **error);
 /* The same for a trace that must be a boot. @what is the command or the option that needs one. */
 SlBoot *cli_open_boot (Cli *self, guint kinds, const char *what, GError **error);
 /* The time from --from to --to. */

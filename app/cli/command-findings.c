@@ -135,7 +135,7 @@ run (Cli *cli, GError **error)
   CliBar bar;
 
   cli->options.tells_tracks_apart = TRUE;
-  if (!cli_open (cli, SL_OVERVIEW_KINDS, error))
+  if (!cli_open_with_labels (cli, sl_overview_get_kinds (cli->query), sl_overview_dup_label_keys (cli->query), error))
     return FALSE;
 
   g_autoptr (SlOverview) overview =

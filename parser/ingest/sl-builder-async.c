@@ -55,6 +55,12 @@ sl_builder_symbol (SlBuilder *self, const SlSymbol *symbol)
   *sl_vec_push (&self->segment->symbols) = *symbol;
 }
 
+void
+sl_builder_want_gaps (SlBuilder *self, gboolean wants_gaps)
+{
+  self->wants_gaps = wants_gaps;
+}
+
 static void
 keep_gap (SlSegment *segment, SlRange gap)
 {
@@ -73,7 +79,7 @@ keep_gap (SlSegment *segment, SlRange gap)
 void
 sl_builder_find_gaps (SlBuilder *self, const gint64 *times, guint n_times)
 {
-  if (n_times < 2)
+  if (n_times < 2 || !self->wants_gaps)
     return;
 
   SlRange all = self->segment->time;

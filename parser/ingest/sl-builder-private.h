@@ -16,6 +16,7 @@ struct _SlBuilder
   const char *const *label_keys;
   SlAsyncEdges spare_async_edges;
   gboolean is_async;
+  gboolean wants_gaps;
 
   /* Of the present track. */
   guint32 track;

@@ -35,6 +35,8 @@ void sl_builder_skip (SlBuilder *self, guint kinds);
 guint sl_builder_get_skipped (const SlBuilder *self);
 /* Adds kinds without which this segment's regions would be wrong, whether they are skipped or not wanted at all. */
 void sl_builder_require (SlBuilder *self, guint kinds);
+/* Says whether anybody will look at the gaps between events, until the next call. */
+void sl_builder_want_gaps (SlBuilder *self, gboolean wants_gaps);
 /* Both return an index for a span; equals get the same one. */
 guint32 sl_builder_callsite (SlBuilder *self, const SlCallsite *callsite);
 /* The same without the search, for one that the format knows to be new and never asks for again. */
@@ -91,7 +93,8 @@ SlSpan *sl_builder_add_async_edge (SlBuilder *self, const SlAsyncEdge *edge, gui
 void sl_builder_number (SlBuilder *self, const SlNumbering *numbering);
 /* Takes the symbol's name. */
 void sl_builder_symbol (SlBuilder *self, const SlSymbol *symbol);
-/* Keeps the longest gaps between @times, which are those of all events that it covers, in any order. */
+/* Keeps the longest gaps between @times, which are those of all events that it covers, in any order. It does nothing
+ * unless they are wanted. */
 void sl_builder_find_gaps (SlBuilder *self, const gint64 *times, guint n_times);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlBuilder, sl_builder_free)

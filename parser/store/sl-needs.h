@@ -29,6 +29,8 @@ typedef struct
   gboolean sampled_calls;
   /* Whether it calls sl_segment_get_detail(). */
   gboolean details;
+  /* Whether it looks at the gaps between a segment's events. */
+  gboolean gaps;
 } SlNeeds;
 
 #define SL_NEEDS_ALL ((SlNeeds){ SL_KINDS_ALL, TRUE, TRUE, SL_RANGE_ALL, SL_RANGE_ALL })

@@ -15,6 +15,7 @@ typedef struct
 
   gboolean uses_labels;
   gboolean uses_sampled_calls;
+  gboolean uses_gaps;
   guint used_kinds;
   guint first_reaching; /* the first segment that reaches any reducer's time */
   guint revision;
@@ -192,6 +193,7 @@ reduce_segment (Round *self, SlDecoder *decoder, guint index, gpointer *parts, G
                    && index < sl_store_get_status (store).n_linked;
   decoder->skips_labels = !self->uses_labels;
   decoder->adds_sampled_calls = self->uses_sampled_calls;
+  sl_builder_want_gaps (decoder->builder, self->uses_gaps);
   if (can_skip (self, index))
     n_reducers = 0;
   else if (record.resident == NULL && self->used_kinds == 0 && index < sl_store_get_status (store).n_linked)
@@ -327,6 +329,7 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
                            || (needs->details && store->format->track_types != NULL
                                && store->format->track_types[store->format->worker_type].searched_key != NULL);
       round.uses_sampled_calls |= needs->sampled_calls;
+      round.uses_gaps |= needs->gaps;
       if (!sl_range_equal (needs->time, SL_RANGE_ALL))
         round.first_reaching = MIN (round.first_reaching, find_first_reaching (store, needs->time.from));
     }

@@ -4,6 +4,10 @@
 
 #include "base/sl-range.h"
 
+#define MOST_DIGITS 23
+
+G_STATIC_ASSERT (sizeof (SlHumanized) >= sizeof "−" + MOST_DIGITS);
+
 typedef struct
 {
   const char *name;
@@ -27,12 +31,12 @@ unit_for (double ns)
 static SlHumanized
 decimal (double value, int places, const char *unit)
 {
-  char format[8], digits[24];
+  const char format[] = { '%', '.', (char) ('0' + places), 'f', '\0' };
   SlHumanized figure;
 
-  g_snprintf (format, sizeof format, "%%.%df", places);
-  g_ascii_formatd (digits, sizeof digits, format, fabs (value));
-  g_snprintf (figure.text, sizeof figure.text, "%s%s%s%s", value < 0 ? "−" : "", digits, *unit == '%' ? "" : " ", unit);
+  g_ascii_formatd (g_stpcpy (figure.text, value < 0 ? "−" : ""), MOST_DIGITS + 1, format, fabs (value));
+  g_strlcat (figure.text, *unit == '%' ? "" : " ", sizeof figure.text);
+  g_strlcat (figure.text, unit, sizeof figure.text);
   return figure;
 }
 

@@ -66,6 +66,24 @@ overview_new (void)
   return self;
 }
 
+guint
+sl_overview_get_kinds (const SlQuery *query)
+{
+  const guint own = SL_PATH_NEEDED_KINDS | SL_KIND_BIT (SL_KIND_PATH) | SL_KIND_BIT (SL_KIND_PHASE);
+
+  return sl_rule_add_needs (query->workload, sl_needs_of_kinds (own)).kinds;
+}
+
+GStrv
+sl_overview_dup_label_keys (const SlQuery *query)
+{
+  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
+
+  g_strv_builder_addv (keys, (const char **) query->workload->label_keys);
+  g_strv_builder_add (keys, SL_COLLECTION_REASON_KEY);
+  return g_strv_builder_end (keys);
+}
+
 /* One subtrace */
 
 static SlQuery *

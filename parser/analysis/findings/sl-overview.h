@@ -5,9 +5,9 @@
 #include "analysis/findings/sl-finding.h"
 #include "analysis/survey/sl-runtime-plots.h"
 
-/* The kinds of span that a store must decode for it. */
-#define SL_OVERVIEW_KINDS                                                                                              \
-  (SL_PATH_NEEDED_KINDS | SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_PATH) | SL_KIND_BIT (SL_KIND_PHASE))
+/* The kinds of span and the labels that a store must decode for it. */
+guint sl_overview_get_kinds (const SlQuery *query);
+GStrv sl_overview_dup_label_keys (const SlQuery *query);
 
 /* How the runtime of one file fared. */
 typedef struct

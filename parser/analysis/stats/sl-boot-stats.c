@@ -191,11 +191,53 @@ sl_boot_stats_stacks (const SlBoot *boot, SlRange window, GError **error)
   return sl_stacks_finish (stacks, error) ? g_steal_pointer (&stacks) : NULL;
 }
 
+typedef struct
+{
+  SlStatsRow *row;
+  gint64 longest;
+  SL_VEC (gint64) self_times;
+} PathTally;
+
+static void
+path_tally_finish (gpointer data)
+{
+  PathTally *self = data;
+
+  sl_durations_init (&self->row->durations, self->self_times.at, self->self_times.len);
+  self->row->self = self->row->durations.total;
+  sl_vec_clear (&self->self_times);
+  g_free (self);
+}
+
+static void
+add_paths (SlStats *stats, const SlBoot *boot, SlRange window)
+{
+  g_autofree gint64 *self_ns = measure_self_times (boot, window);
+  g_autoptr (GHashTable) tallies = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, path_tally_finish);
+
+  for (guint32 i = 0; i < boot->frames.len; i++)
+    {
+      if (self_ns[i] <= 0)
+        continue;
+
+      g_autofree char *path = dup_path (boot, i);
+      PathTally *tally = g_hash_table_lookup (tallies, path);
+
+      if (tally == NULL)
+        {
+          tally = g_memdup2 (&(PathTally){ sl_stats_add_row (stats, path, "") }, sizeof *tally);
+          g_hash_table_insert (tallies, tally->row->keys[0], tally);
+        }
+      if (self_ns[i] > tally->longest)
+        tally->row->longest = sl_boot_get_ref (boot, &boot->frames.at[i]);
+      tally->longest = MAX (tally->longest, self_ns[i]);
+      *sl_vec_push (&tally->self_times) = self_ns[i];
+    }
+}
+
 SlStats *
 sl_boot_stats_paths (const SlBoot *boot, SlRange window)
 {
-  g_autofree gint64 *self_ns = measure_self_times (boot, window);
-  g_autoptr (GHashTable) rows = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (SlQuery) query = sl_query_new ();
 
   query->subject = sl_subject_find ("boot");
@@ -203,26 +245,7 @@ sl_boot_stats_paths (const SlBoot *boot, SlRange window)
 
   SlStats *stats = sl_stats_new (query);
 
-  for (guint32 i = 0; i < boot->frames.len; i++)
-    {
-      g_autofree char *path = self_ns[i] > 0 ? dup_path (boot, i) : NULL;
-      SlStatsRow *row = path != NULL ? g_hash_table_lookup (rows, path) : NULL;
-      SlDurations one;
-
-      if (path == NULL)
-        continue;
-      if (row == NULL)
-        {
-          row = sl_stats_add_row (stats, path, "");
-          g_hash_table_insert (rows, row->keys[0], row);
-        }
-      if (self_ns[i] > row->durations.max)
-        row->longest = sl_boot_get_ref (boot, &boot->frames.at[i]);
-      sl_durations_init (&one, &self_ns[i], 1);
-      sl_durations_merge (&row->durations, &one);
-      sl_durations_clear (&one);
-      row->self = row->durations.total;
-    }
+  add_paths (stats, boot, window);
   g_ptr_array_sort (stats->rows, compare_self_times);
   return stats;
 }

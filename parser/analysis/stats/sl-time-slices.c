@@ -31,10 +31,16 @@ find_shift (SlRange ends)
   return shift;
 }
 
+static inline guint32 *
+find_place (SlIdMap *places, const SlSliceCell *cell)
+{
+  return sl_id_map_put (places, (guint64) cell->slice % N_SLICES * N_LEVELS + cell->level);
+}
+
 static inline void
 add_cell (SlTimeSlices *self, SlIdMap *places, SlSliceCell cell)
 {
-  guint32 *place = sl_id_map_put (places, (guint64) cell.slice % N_SLICES * N_LEVELS + cell.level);
+  guint32 *place = find_place (places, &cell);
 
   if (*place >= self->cells.len)
     {
@@ -68,31 +74,43 @@ sl_time_slices_clear (SlTimeSlices *self)
   sl_vec_clear (&self->cells);
 }
 
+/* @cells may be its own, as no cell is written before it has been read. */
+static void
+add_cells (SlTimeSlices *self, SlIdMap *places, const SlSliceCell *cells, guint n_cells, guint widening)
+{
+  for (guint i = 0; i < n_cells; i++)
+    add_cell (self, places,
+              (SlSliceCell){ cells[i].slice >> widening, cells[i].level, cells[i].count, cells[i].total });
+}
+
 void
 sl_time_slices_merge (SlTimeSlices *self, const SlTimeSlices *other)
 {
   if (other->cells.len == 0)
     return;
 
-  const SlTimeSlices *parts[] = { self, other };
-  SlTimeSlices sum = { other->ends };
-  SlIdMap places = { 0 };
+  guint own_shift = self->cells.len > 0 ? find_shift (self->ends) : 0;
+  g_auto (SlIdMap) places = { 0 };
 
-  sl_id_map_reserve (&places, self->cells.len + other->cells.len);
-  sl_vec_reserve (&sum.cells, (gsize) self->cells.len + other->cells.len);
-  if (self->cells.len > 0)
-    sl_range_include (&sum.ends, self->ends.from, self->ends.to);
-  for (guint i = self->cells.len == 0; i < 2; i++)
+  self->ends = self->cells.len > 0 ? self->ends : other->ends;
+  sl_range_include (&self->ends, other->ends.from, other->ends.to);
+
+  guint shift = find_shift (self->ends), n_own = self->cells.len;
+
+  /* The other's slices are mostly later than nearly all of these, which then stay as they are. */
+  if (shift == own_shift)
     {
-      guint widening = find_shift (sum.ends) - find_shift (parts[i]->ends);
-
-      SL_VEC_FOREACH (cell, &parts[i]->cells)
-        add_cell (&sum, &places, (SlSliceCell){ cell->slice >> widening, cell->level, cell->count, cell->total });
+      SL_VEC_FOREACH (cell, &self->cells)
+        if (cell->slice >= other->ends.from >> shift && cell->slice <= other->ends.to >> shift)
+          *find_place (&places, cell) = (guint32) (cell - self->cells.at);
     }
-  sl_id_map_clear (&places);
-  sl_vec_trim (&sum.cells);
-  sl_time_slices_clear (self);
-  *self = sum;
+  else
+    {
+      self->cells.len = 0;
+      add_cells (self, &places, self->cells.at, n_own, shift - own_shift);
+    }
+  add_cells (self, &places, other->cells.at, other->cells.len, shift - find_shift (other->ends));
+  sl_vec_trim (&self->cells);
 }
 
 static guint
@@ -143,50 +161,74 @@ sl_time_slices_get_peak (const SlTimeSlices *self, guint n_slices)
 
 /* Tails */
 
+/* How many durations each slice has from some level up. */
+typedef struct
+{
+  double counts[N_SLICES];
+  guint8 order[N_SLICES]; /* the slices that have any */
+  guint n_slices;
+} Counts;
+
+/* The greatest comes first. From one level to the next, few change places. */
+static void
+order_counts (Counts *self)
+{
+  for (guint next = 1; next < self->n_slices; next++)
+    {
+      guint8 moved = self->order[next];
+      guint at = next;
+
+      for (; at > 0 && self->counts[self->order[at - 1]] < self->counts[moved]; at--)
+        self->order[at] = self->order[at - 1];
+      self->order[at] = moved;
+    }
+}
+
 /* A slice counts for no more than the upper quartile of those that have any. */
 static SlTailStep
-measure_step (guint level, const double counts[N_SLICES])
+measure_step (guint level, Counts *slices)
 {
-  SlTailStep step = { level_start (level) };
-  double sorted[N_SLICES];
-  guint n_slices = 0;
+  SlTailStep step = { level_start (level), .n_slices = slices->n_slices };
+  guint quartile = MIN ((slices->n_slices + 3) / 4, slices->n_slices - 1);
 
-  for (guint i = 0; i < N_SLICES; i++)
-    if (counts[i] > 0)
-      sorted[n_slices++] = counts[i];
-  qsort (sorted, n_slices, sizeof *sorted, compare_greatest_first);
-  for (guint i = 0; i < n_slices; i++)
+  order_counts (slices);
+  for (guint i = 0; i < slices->n_slices; i++)
     {
-      double count = sorted[MAX (i, MIN ((n_slices + 3) / 4, n_slices - 1))];
+      double count = slices->counts[slices->order[MAX (i, quartile)]];
 
       step.count += count;
       step.squares += count * count;
     }
-  step.n_slices = n_slices;
   return step;
-}
-
-static int
-compare_levels (const void *a, const void *b)
-{
-  return SL_COMPARE (((const SlSliceCell *) b)->level, ((const SlSliceCell *) a)->level);
 }
 
 void
 sl_tail_init (SlTail *self, const SlTimeSlices *slices)
 {
-  guint n_cells = slices->cells.len;
-  g_autofree SlSliceCell *cells = g_memdup2 (slices->cells.at, n_cells * sizeof *cells);
-  double counts[N_SLICES] = { 0 };
+  const SlSliceCell *cells = slices->cells.at;
+  /* Each level's cells are chained, by their indexes plus 1. */
+  g_autofree guint32 *nexts = g_new (guint32, slices->cells.len + 1);
+  guint32 firsts[N_LEVELS] = { 0 };
+  Counts counts = { 0 };
 
   *self = (SlTail){ 0 };
-  if (n_cells > 1)
-    qsort (cells, n_cells, sizeof *cells, compare_levels);
-  for (guint i = 0; i < n_cells; i++)
+  for (guint32 i = 0; i < slices->cells.len; i++)
     {
-      counts[index_of (&cells[i])] += cells[i].count;
-      if (i + 1 == n_cells || cells[i + 1].level != cells[i].level)
-        *sl_vec_push (self) = measure_step (cells[i].level, counts);
+      nexts[i] = firsts[cells[i].level];
+      firsts[cells[i].level] = i + 1;
+    }
+  for (guint level = N_LEVELS; level-- > 0;)
+    {
+      for (guint32 link = firsts[level]; link != 0; link = nexts[link - 1])
+        {
+          guint slice = index_of (&cells[link - 1]);
+
+          if (counts.counts[slice] == 0)
+            counts.order[counts.n_slices++] = (guint8) slice;
+          counts.counts[slice] += cells[link - 1].count;
+        }
+      if (firsts[level] != 0)
+        *sl_vec_push (self) = measure_step (level, &counts);
     }
   sl_vec_trim (self);
 }

@@ -218,7 +218,7 @@ take_collections (Surveyor *self)
       take_pause (self, span);
     else if (!is_pause (segment, span) && !(span->flags & SL_SPAN_NO_START) && holds (self, span->start))
       {
-        const char *reason = sl_labels_find (segment->labels->pdata[span->labels], "Reason");
+        const char *reason = sl_labels_find (segment->labels->pdata[span->labels], SL_COLLECTION_REASON_KEY);
         g_autofree char *key = g_strjoin (", ", sl_segment_callsite (segment, span)->name, reason, NULL);
 
         add (self, SL_SUM_COLLECTIONS, span->start, 1);

@@ -9,6 +9,9 @@
 #include "base/sl-sums.h"
 #include "store/sl-reducer.h"
 
+/* Of the label that tells why a collection began. A survey reads no other. */
+#define SL_COLLECTION_REASON_KEY "Reason"
+
 /* A wait for a processor is long from this on. */
 #define SL_LONG_DELAY_NS ((gint64) 1000 * 1000)
 /* So is any other span. */

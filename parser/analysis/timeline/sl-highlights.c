@@ -139,6 +139,7 @@ sl_highlights_reducer_new (SlStore *store)
                                  .restore = highlights_restore },
                                store,
                                { highlights_new (), SL_RANGE_EMPTY } };
+  self->parent.needs.gaps = TRUE;
   return &self->parent;
 }
 

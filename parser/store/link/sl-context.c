@@ -43,6 +43,7 @@ sl_context_writer_new (const SlSegment *segment)
   SlContextWriter *self = g_new0 (SlContextWriter, 1);
 
   self->segment = segment;
+  sl_vec_reserve (&self->tracks, segment->tracks.len + segment->tracks.len / 8);
   SL_VEC_FOREACH (track, &segment->tracks)
     *sl_vec_push (&self->tracks) =
         (SlTrackPlace){ .id = track->id, .row = SL_NONE, .title = track->title, .type = track->type };
@@ -276,10 +277,24 @@ apply_assignment (SlCursor *cursor, SlSegment *segment)
   assignment->region = read_index (cursor);
 }
 
-static int
-compare_assignments (gconstpointer a, gconstpointer b, gpointer unused)
+/* They come in the order of time, which a counting sort keeps. */
+static void
+order_assignments (SlSegment *segment)
 {
-  return SL_COMPARE (((const SlAssignment *) a)->track, ((const SlAssignment *) b)->track);
+  guint n = segment->assignments.len;
+
+  if (n < 2)
+    return;
+
+  g_autofree SlAssignment *by_time = g_memdup2 (segment->assignments.at, n * sizeof *by_time);
+  g_autofree guint32 *firsts = g_new0 (guint32, segment->tracks.len + 1);
+
+  for (guint i = 0; i < n; i++)
+    firsts[by_time[i].track + 1]++;
+  for (guint track = 1; track < segment->tracks.len; track++)
+    firsts[track] += firsts[track - 1];
+  for (guint i = 0; i < n; i++)
+    segment->assignments.at[firsts[by_time[i].track]++] = by_time[i];
 }
 
 static void
@@ -379,8 +394,7 @@ sl_context_apply (GBytes *context, SlSegment *segment, guint skipped)
     (sl_async_edge_begins (edge) ? apply_beginning : apply_end) (&cursor, edge, segment->spans[edge->kind].at);
   while (sl_cursor_left (&cursor) > 0)
     appliers[sl_cursor_varint (&cursor)](&cursor, segment);
-  g_qsort_with_data (segment->assignments.at, (int) segment->assignments.len, sizeof (SlAssignment),
-                     compare_assignments, NULL);
+  order_assignments (segment);
   sl_segment_index_strays (segment);
   orphan_tasks (&segment->spans[SL_KIND_TASK]);
 }

@@ -62,12 +62,13 @@ dup_template (const char *instance)
 
   for (const char *at = instance; *at != '\0'; at++)
     {
-      gboolean is_operator = g_str_has_suffix (name->str, "operator") || g_str_has_suffix (name->str, "operator<");
+      gboolean is_operator = *at == '<' && depth == 0
+                             && (g_str_has_suffix (name->str, "operator") || g_str_has_suffix (name->str, "operator<"));
 
       depth -= *at == '>' && depth > 0 && at[-1] != '-';
       if (depth == 0)
         g_string_append_c (name, *at);
-      depth += *at == '<' && !(depth == 0 && is_operator);
+      depth += *at == '<' && !is_operator;
     }
   return g_string_free (name, FALSE);
 }
