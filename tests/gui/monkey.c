@@ -1,5 +1,5 @@
 /* Random keys, clicks, drags and actions in the real window, which also closes windows and opens files while they load.
- * A warning, a crash, a sanitizer's report, a window that is too wide for a small screen or an object of ours that
+ * A warning, a crash, a sanitizer's report, a window that is too large for a small screen or an object of ours that
  * outlives the windows fails it.
  *
  * MONKEY_ACTIONS and MONKEY_SEED choose a longer or another run. What background work has finished varies between runs.
@@ -211,12 +211,14 @@ act (void)
 }
 
 static void
-assert_fits_width (GtkWidget *window)
+assert_fits_screen (GtkWidget *window)
 {
   int least;
 
   gtk_widget_measure (window, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
   g_assert_cmpint (least, <=, 1024);
+  gtk_widget_measure (window, GTK_ORIENTATION_VERTICAL, 1024, &least, NULL, NULL, NULL);
+  g_assert_cmpint (least, <=, 600);
 }
 
 static guint
@@ -239,7 +241,7 @@ test_monkey (void)
         driver_turn (G_MAXINT64, "");
       close_windows (2);
       if (get_window () != NULL)
-        assert_fits_width (GTK_WIDGET (get_window ()));
+        assert_fits_screen (GTK_WIDGET (get_window ()));
       n_with_trace += get_window () != NULL && find_widget (get_window (), SL_TYPE_TIMELINE_VIEW) != NULL;
       most_living = MAX (most_living, g_hash_table_size (living));
     }

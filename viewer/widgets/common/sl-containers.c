@@ -49,6 +49,12 @@ sl_list_box_empty (GtkListBox *list)
     gtk_list_box_remove (list, GTK_WIDGET (row));
 }
 
+GtkWidget *
+sl_page_scroller_new (gpointer page)
+{
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "focusable", FALSE, "vexpand", TRUE, "child", page, NULL);
+}
+
 typedef struct
 {
   double share;

@@ -12,6 +12,10 @@ GtkWidget *sl_box_add (gpointer box, ...) G_GNUC_NULL_TERMINATED;
 void sl_box_empty (GtkBox *box);
 void sl_list_box_empty (GtkListBox *list);
 
+/* Holds a page, which fills it. On a small screen, warnings or the details may leave too little room, and then it
+ * scrolls. */
+GtkWidget *sl_page_scroller_new (gpointer page);
+
 /* Once @paned has a height, gives its first child @share of that, but leaves the second no more than @most_left. */
 void sl_paned_divide (GtkPaned *paned, double share, int most_left);
 

@@ -239,7 +239,7 @@ sl_compare_view_new (SlSession *session)
   sl_name_for_readers (self->table, _ ("Changes from A to B"));
 
   sl_box_add (self, self->head, toolbar_new (self), NULL);
-  gtk_box_append (GTK_BOX (self), content_new (self));
+  gtk_box_append (GTK_BOX (self), sl_page_scroller_new (content_new (self)));
   self->loader = sl_comparison_loader_new (session);
 
   g_signal_connect_object (self->table, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);

@@ -279,9 +279,7 @@ build_page (SlWorkloadsView *self)
   arrange (GTK_WIDGET (self), FALSE);
   sl_follow_width (GTK_WIDGET (self), arrange);
   gtk_widget_add_css_class (GTK_WIDGET (page), "workloads");
-  /* On a small screen, a warning and some advice may leave too little height. */
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                                   "focusable", FALSE, "child", page, NULL));
+  adw_bin_set_child (ADW_BIN (self), sl_page_scroller_new (page));
 }
 
 GtkWidget *
