@@ -174,8 +174,8 @@ sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, Sl
   return TRUE;
 }
 
-gboolean
-sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
+static gboolean
+append_packed (SlBlockFile *self, const void *bytes, gsize size, int level, SlBlock *block, GError **error)
 {
   if (size == 0 || size > G_MAXUINT32)
     return sl_block_file_append_plain (self, bytes, size, block, error);
@@ -183,12 +183,24 @@ sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock 
     g_private_set (&compressor, ZSTD_createCCtx ());
 
   g_autofree char *frame = g_malloc (size);
-  gsize stored = ZSTD_compressCCtx (g_private_get (&compressor), frame, size - 1, bytes, size, 1);
+  gsize stored = ZSTD_compressCCtx (g_private_get (&compressor), frame, size - 1, bytes, size, level);
   gboolean is_written = ZSTD_isError (stored) ? sl_block_file_append_plain (self, bytes, size, block, error)
                                               : sl_block_file_append_plain (self, frame, stored, block, error);
 
   block->size = (guint32) size;
   return is_written;
+}
+
+gboolean
+sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
+{
+  return append_packed (self, bytes, size, 1, block, error);
+}
+
+gboolean
+sl_block_file_append_numbers (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error)
+{
+  return append_packed (self, bytes, size, -1, block, error);
 }
 
 static GBytes *

@@ -23,6 +23,9 @@ SlBlockFile *sl_block_file_ref (SlBlockFile *self);
 void sl_block_file_unref (SlBlockFile *self);
 
 gboolean sl_block_file_append (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error);
+/* For varints that are nearly random. Coding them by frequency would take twice as long, and save only a tenth. */
+gboolean sl_block_file_append_numbers (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block,
+                                       GError **error);
 /* For bytes that are soon read again, or are already packed. */
 gboolean sl_block_file_append_plain (SlBlockFile *self, const void *bytes, gsize size, SlBlock *block, GError **error);
 GBytes *sl_block_file_read (SlBlockFile *self, const SlBlock *block, GError **error);

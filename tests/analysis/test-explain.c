@@ -47,12 +47,6 @@ sum_heat (const SlDistribution *distribution)
   return sum;
 }
 
-static void
-count_segments (double fraction, gpointer count)
-{
-  ++*(guint *) count;
-}
-
 /* Another row, a brush and a shorter time take no pass. Another grouping does. */
 static void
 test_table_is_reused (void)
@@ -162,6 +156,35 @@ test_answer_is_kept (void)
   g_free (explain_file (path, "region workload", 0, SL_EXPLAIN_TAIL, (SlBrush){ { 1, SL_TIME_MAX }, SL_RANGE_ALL },
                         &n_segments));
   g_assert_cmpuint (n_segments, >, 0);
+}
+
+static void
+count_listed (const SlTableSpan *span, gpointer n_spans)
+{
+  *(guint64 *) n_spans += !(span->flags & SL_SPAN_INCOMPLETE);
+}
+
+static void
+test_table_is_prepared (void)
+{
+  g_autoptr (GBytes) bytes = read_recording ("kv-server");
+  g_autofree char *path = save_bytes ("prepared", bytes);
+  g_autoptr (SlStore) store = open_file (path, NULL),
+                      uncached = open_file (path, &(SlStoreOptions){ .no_cache = TRUE });
+  g_autoptr (SlStats) stats = compute_stats (uncached, "region workload");
+  g_autoptr (SlReducer) reducer = sl_span_table_prepare (store, stats->query);
+  guint64 n_spans = 0;
+  guint n_segments = 0;
+
+  g_assert_null (sl_span_table_prepare (uncached, stats->query));
+  run_reducer (store, reducer);
+
+  g_autoptr (SlSpanTable) table = sl_span_table_new (
+      store, stats->query, NULL, NULL, &(SlPass){ .progress = count_segments, .data = &n_segments }, NULL, NULL);
+
+  g_assert_cmpuint (n_segments, ==, 0);
+  g_assert_true (sl_span_table_foreach (table, "RAFT", SL_RANGE_ALL, count_listed, &n_spans, NULL, NULL));
+  g_assert_cmpuint (n_spans, ==, sl_stats_find (stats, "RAFT")->durations.count);
 }
 
 /* The brush has requests 9, 19 and so on to 99: on average number 54. */
@@ -512,6 +535,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/explain/task-and-waker", &options[0], test_task_and_waker);
   g_test_add_data_func ("/explain/task-and-waker-in-small-segments", &options[1], test_task_and_waker);
   g_test_add_func ("/explain/table-is-reused", test_table_is_reused);
+  g_test_add_func ("/explain/table-is-prepared", test_table_is_prepared);
   g_test_add_func ("/explain/answer-is-kept", test_answer_is_kept);
   g_test_add_func ("/explain/processors", test_processors);
   g_test_add_func ("/explain/time-sample", test_time_sample);

@@ -78,6 +78,50 @@ test_same_in_any_segments (void)
     }
 }
 
+/* The report, and every place that the findings mark on the minimap. */
+static char *
+open_and_tell (const char *path, guint *n_segments)
+{
+  g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .segment_size = 5000 });
+  g_autoptr (SlQuery) query = sl_query_new ();
+  g_autoptr (SlOverview) overview =
+      sl_overview_compute (store, query, &(SlPass){ .progress = count_segments, .data = n_segments }, NULL, NULL);
+  g_autofree char *report = sl_overview_to_markdown (overview);
+  GString *text = g_string_new (report);
+
+  for (guint i = 0; i < overview->findings.all->len; i++)
+    {
+      const SlCauseExample *parts = ((const SlFinding *) overview->findings.all->pdata[i])->occurrences.parts;
+
+      for (guint part = 0; parts != NULL && part < SL_N_OCCURRENCES; part++)
+        g_string_append_printf (text, " at %" G_GINT64_FORMAT " in %u", parts[part].time.from, parts[part].span.row);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_kept (void)
+{
+  g_autoptr (GBytes) bytes = read_recording ("http-service");
+  g_autofree char *path = save_bytes ("kept", bytes), *prepared = save_bytes ("prepared", bytes);
+  guint n_first = 0, n_second = 0, n_prepared = 0;
+  g_autofree char *first = open_and_tell (path, &n_first);
+
+  g_assert_nonnull (strstr (first, " at 0 in 0 at "));
+  assert_told (open_and_tell (path, &n_second), first);
+  g_assert_cmpuint (n_first, >, 20);
+  g_assert_cmpuint (n_second, ==, 0);
+
+  /* A pass that is run anyway takes the place of the first of the two. */
+  g_autoptr (SlStore) store = open_file (prepared, &(SlStoreOptions){ .segment_size = 5000 });
+  g_autoptr (SlQuery) query = parse_query ("region workload");
+  g_autoptr (SlReducer) survey = sl_overview_prepare (store, query->workload), stats = sl_stats_reducer_new (query);
+
+  g_assert_true (sl_pass_run (&(SlPass){ (SlReducer *[]){ survey, stats }, 2 }, store, NULL, NULL));
+  assert_told (open_and_tell (prepared, &n_prepared), first);
+  g_assert_cmpuint (n_prepared, ==, n_first / 2);
+}
+
 static void
 test_beginning (void)
 {
@@ -263,6 +307,7 @@ main (int argc, char **argv)
   init_tests (&argc, &argv);
   g_test_add_func ("/findings/planted-faults", test_planted_faults);
   g_test_add_func ("/findings/same-in-any-segments", test_same_in_any_segments);
+  g_test_add_func ("/findings/kept", test_kept);
   g_test_add_func ("/findings/beginning", test_beginning);
   g_test_add_func ("/findings/collector", test_collector);
   g_test_add_func ("/findings/sampled-requests", test_sampled_requests);

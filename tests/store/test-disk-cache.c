@@ -132,12 +132,6 @@ test_complete_index_is_shared (void)
   assert_told (tell_stats (later_command, "region path"), expected);
 }
 
-static void
-count_step (double fraction, gpointer n_steps)
-{
-  ++*(guint *) n_steps;
-}
-
 static guint
 count_segments_read (const char *path, const char *words)
 {
@@ -146,7 +140,7 @@ count_segments_read (const char *path, const char *words)
   g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
   guint n_steps = 0;
 
-  g_assert_true (sl_pass_run (&(SlPass){ &reducer, 1, count_step, &n_steps }, store, NULL, NULL));
+  g_assert_true (sl_pass_run (&(SlPass){ &reducer, 1, count_segments, &n_steps }, store, NULL, NULL));
   return n_steps;
 }
 

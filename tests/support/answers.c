@@ -277,3 +277,9 @@ tell_stacks (SlStore *store, const char *words, SlRange window)
 
   return tell_weights (stacks);
 }
+
+void
+count_segments (double fraction, gpointer n_segments)
+{
+  ++*(guint *) n_segments;
+}

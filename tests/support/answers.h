@@ -61,3 +61,6 @@ SlLodTree *build_lod_tree (SlStore *store);
 
 /* Returns the path of a new file in the test's own folder. */
 char *save_bytes (const char *name, GBytes *bytes);
+
+/* For the progress of a pass, whose data is a guint. */
+void count_segments (double fraction, gpointer n_segments);

@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "analysis/explain/sl-table-stats.h"
+#include "analysis/findings/sl-overview.h"
 #include "analysis/stats/sl-dominant-root.h"
 #include "analysis/stats/sl-stats-request.h"
 #include "paint/common/sl-name-paint.h"
@@ -297,11 +298,15 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
   g_autoptr (SlReducer) lod_tree = sl_lod_tree_reducer_new (pass->lod_tree, pass->request.query->workload);
   g_autoptr (SlReducer) names = sl_stats_reducer_new (by_name);
   g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (pass->request.query->workload);
+  /* These cost little beside the decoding, which the Overview and Workloads would otherwise repeat. */
+  g_autoptr (SlReducer) survey =
+      sl_overview_prepare (sl_lod_tree_get_store (pass->lod_tree), pass->request.query->workload);
+  g_autoptr (SlReducer) spans = sl_span_table_prepare (sl_lod_tree_get_store (pass->lod_tree), pass->request.query);
   SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE, .follows = TRUE });
 
   pass->highlights_reducer = sl_highlights_reducer_new (sl_lod_tree_get_store (pass->lod_tree));
-  base.reducers = (SlReducer *[]){ lod_tree, names, dominant_root, pass->highlights_reducer };
-  base.n_reducers = 4;
+  base.reducers = (SlReducer *[]){ lod_tree, names, dominant_root, pass->highlights_reducer, survey, spans };
+  base.n_reducers = 6;
 
   gboolean is_done = compute_stats (pass, &base, pass->stop, error)
                      && sl_lod_tree_complete (pass->lod_tree, pass->request.query->workload,

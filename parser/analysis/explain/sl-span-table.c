@@ -276,18 +276,35 @@ table_restore (SlReducer *reducer, SlCursor *in)
   sl_cursor_vec (in, &((TableReducer *) reducer)->table->chunks);
 }
 
+static void
+table_reducer_clear (SlReducer *reducer)
+{
+  sl_span_table_unref (((TableReducer *) reducer)->table);
+}
+
+/* It takes @name, and has the table's file until it is done. */
+static SlReducer *
+table_reducer_new (SlSpanTable *table, char *name)
+{
+  TableReducer *self = g_new (TableReducer, 1);
+
+  *self = (TableReducer){
+    { sl_filter_matcher_add_needs (table->filter, table->query->workload, sl_query_get_key_needs (table->query)),
+      table_map, table_merge, chunks_free, table_restart, table_reducer_clear, .name = name, .save = table_save,
+      .restore = table_restore, .blocks = g_steal_pointer (&table->file), .place = table->place },
+    sl_span_table_ref (table)
+  };
+  return &self->parent;
+}
+
 static gboolean
 fill (SlSpanTable *self, char *name, const SlPass *base, GCancellable *cancellable, GError **error)
 {
-  TableReducer reducer = { { sl_filter_matcher_add_needs (self->filter, self->query->workload,
-                                                          sl_query_get_key_needs (self->query)),
-                             table_map, table_merge, chunks_free, table_restart, .name = name, .save = table_save,
-                             .restore = table_restore, .blocks = self->file, .place = self->place },
-                           self };
-  gboolean is_done = sl_pass_run_with (base, (SlReducer *[]){ &reducer.parent }, 1, self->store, cancellable, error);
+  g_autoptr (SlReducer) reducer = table_reducer_new (self, name);
+  gboolean is_done = sl_pass_run_with (base, &reducer, 1, self->store, cancellable, error);
 
-  self->file = reducer.parent.blocks;
-  self->place = reducer.parent.place;
+  self->file = g_steal_pointer (&reducer->blocks);
+  self->place = reducer->place;
   return is_done;
 }
 
@@ -300,13 +317,29 @@ table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const char *k
   return g_atomic_rc_box_dup (sizeof table, &table);
 }
 
+/* Returns NULL unless the store would keep a table of @query. */
+static char *
+name_table (SlStore *store, const SlQuery *query)
+{
+  return sl_store_keeps_answers (store) ? sl_query_dup_answer_name (query, "spans") : NULL;
+}
+
+SlReducer *
+sl_span_table_prepare (SlStore *store, const SlQuery *query)
+{
+  char *name = name_table (store, query);
+  g_autoptr (SlSpanTable) table =
+      name != NULL ? table_new (store, query, NULL, NULL, sl_store_new_block_file (store)) : NULL;
+
+  return table != NULL ? table_reducer_new (table, name) : NULL;
+}
+
 /* One that is kept for later questions has all rows. */
 SlSpanTable *
 sl_span_table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const char *key, const SlPass *base,
                    GCancellable *cancellable, GError **error)
 {
-  g_autofree char *name =
-      filter == NULL && sl_store_keeps_answers (store) ? sl_query_dup_answer_name (query, "spans") : NULL;
+  char *name = filter == NULL ? name_table (store, query) : NULL;
   g_autoptr (SlSpanTable) self =
       table_new (store, query, filter, name == NULL ? key : NULL, sl_store_new_block_file (store));
 

@@ -34,6 +34,9 @@ typedef struct
 /* @filter marks some of the spans, and may be NULL. If @key is not NULL, the table may have only that row. */
 SlSpanTable *sl_span_table_new (SlStore *store, const SlQuery *query, SlFilter *filter, const char *key,
                                 const SlPass *base, GCancellable *cancellable, GError **error);
+/* Returns a reducer for a pass that is run anyway, after which a table of @query without a filter needs no pass of its
+ * own. It returns NULL if the store could not keep that table. */
+SlReducer *sl_span_table_prepare (SlStore *store, const SlQuery *query);
 /* Returns a table that also has the segments that the store has gained since, and reads only those. */
 SlSpanTable *sl_span_table_bring_up_to_date (SlSpanTable *old, const SlPass *base, GCancellable *cancellable,
                                              GError **error);

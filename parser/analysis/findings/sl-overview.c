@@ -332,6 +332,14 @@ compute_of_several (SlStore *store, const SlQuery *query, const SlPass *base, GC
   return finish (self, store, error) ? g_steal_pointer (&self) : NULL;
 }
 
+SlReducer *
+sl_overview_prepare (SlStore *store, const SlRule *workload)
+{
+  return sl_store_keeps_answers (store) && sl_store_get_status (store).n_subtraces == 1
+             ? sl_survey_reducer_new (store, workload, (SlRange){ 0, SL_RANGE_ALL.to })
+             : NULL;
+}
+
 SlOverview *
 sl_overview_compute (SlStore *store, const SlQuery *query, const SlPass *base, GCancellable *cancellable,
                      GError **error)

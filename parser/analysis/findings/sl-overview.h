@@ -47,6 +47,9 @@ SlOverview *sl_overview_reader_read (SlOverviewReader *self, const SlPass *base,
 /* The query gives the workloads' rule and the time. If @base has a number of segments, the answer is only of those. */
 SlOverview *sl_overview_compute (SlStore *store, const SlQuery *query, const SlPass *base, GCancellable *cancellable,
                                  GError **error);
+/* Returns a reducer for a pass that is run anyway, after which an overview of the whole trace needs no first pass of
+ * its own. It returns NULL if the store could not keep its answer. @workload must outlive it. */
+SlReducer *sl_overview_prepare (SlStore *store, const SlRule *workload);
 SlOverview *sl_overview_ref (SlOverview *self);
 void sl_overview_unref (SlOverview *self);
 

@@ -374,6 +374,29 @@ read_frames (SlCursor *in)
   return frames;
 }
 
+/* Each that is not empty follows its place plus 1, up to a 0. */
+static void
+put_occurrences (GString *out, const SlOccurrences *occurrences)
+{
+  for (guint i = 0; occurrences->parts != NULL && i < SL_N_OCCURRENCES; i++)
+    if (occurrences->parts[i].time.to > occurrences->parts[i].time.from)
+      {
+        sl_put_varint (out, i + 1);
+        sl_put_struct (out, &occurrences->parts[i]);
+      }
+  sl_put_varint (out, 0);
+}
+
+static void
+read_occurrences (SlCursor *in, SlOccurrences *occurrences)
+{
+  guint64 place = sl_cursor_varint (in);
+
+  occurrences->parts = place != 0 ? g_new0 (SlCauseExample, SL_N_OCCURRENCES) : NULL;
+  for (; place != 0; place = sl_cursor_varint (in))
+    sl_cursor_struct (in, &occurrences->parts[place - 1]);
+}
+
 void
 sl_causes_save (const SlCauses *self, GString *out)
 {
@@ -390,6 +413,7 @@ sl_causes_save (const SlCauses *self, GString *out)
       put_frames (out, cause->frames);
       put_frames (out, cause->waiter_frames);
       put_frames (out, cause->release_frames);
+      put_occurrences (out, &cause->occurrences);
     }
 }
 
@@ -405,7 +429,7 @@ sl_causes_restore (SlCauses *self, SlCursor *in)
       cause->frames = read_frames (in);
       cause->waiter_frames = read_frames (in);
       cause->release_frames = read_frames (in);
-      cause->occurrences.parts = NULL;
+      read_occurrences (in, &cause->occurrences);
       g_hash_table_add (self->all, cause);
     }
 }

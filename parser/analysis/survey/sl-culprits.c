@@ -374,16 +374,49 @@ drop_list (GPtrArray **causes, SlRange time)
   g_clear_pointer (causes, g_ptr_array_unref);
 }
 
+/* Keeping */
+
+/* Only an answer about the whole of one trace is kept. */
+static char *
+name_answer (SlStore *store, const SlQuery *query, const SlPass *base)
+{
+  return base->n_segments == 0 && sl_store_get_status (store).n_subtraces == 1
+             ? sl_query_dup_answer_name (query, "culprits")
+             : NULL;
+}
+
+static void
+keep_answer (const SlCulprits *self, SlStore *store, const char *name)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  sl_put_struct (out, &self->is_estimate);
+  sl_path_sums_save (self->paths, out);
+  sl_causes_save (self->long_runs, out);
+  sl_causes_save (self->assists, out);
+  sl_store_keep_answer (store, name, out);
+}
+
+static void
+restore_answer (SlCulprits *self, GBytes *answer)
+{
+  SlCursor in = sl_cursor_for_bytes (answer);
+
+  sl_cursor_struct (&in, &self->is_estimate);
+  sl_path_sums_restore (self->paths, &in);
+  sl_causes_restore (self->long_runs, &in);
+  sl_causes_restore (self->assists, &in);
+}
+
+/* The whole */
+
 /* The survey has linked the trace, so this pass never begins again. */
-gboolean
-sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, const SlStats *requests, SlRange time,
-                  const SlPass *base, GCancellable *cancellable, GError **error)
+static gboolean
+read_sample (SlCulprits *self, SlStore *store, const SlSurvey *survey, const SlStats *requests, SlRange time,
+             const SlPass *base, GCancellable *cancellable, GError **error)
 {
   g_autofree CulpritReducer *reducer = g_new (CulpritReducer, 1);
 
-  drop_list (&self->of_requests, time);
-  drop_list (&self->of_long_runs, time);
-  drop_list (&self->of_assists, time);
   *reducer = (CulpritReducer){ { sl_needs_during (SL_NEEDS_ALL, time), culprits_map, culprits_merge, part_free },
                                store,
                                survey,
@@ -402,6 +435,24 @@ sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, cons
 
   sl_vec_clear (&reducer->parts);
   self->place = reducer->parent.place;
+  return is_done;
+}
+
+gboolean
+sl_culprits_find (SlCulprits *self, SlStore *store, const SlSurvey *survey, const SlStats *requests, SlRange time,
+                  const SlPass *base, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *name = self->of_requests == NULL ? name_answer (store, requests->query, base) : NULL;
+  g_autoptr (GBytes) kept = sl_store_find_answer (store, name);
+  gboolean is_done = TRUE;
+
+  drop_list (&self->of_requests, time);
+  drop_list (&self->of_long_runs, time);
+  drop_list (&self->of_assists, time);
+  if (kept != NULL)
+    restore_answer (self, kept);
+  else if ((is_done = read_sample (self, store, survey, requests, time, base, cancellable, error)) && name != NULL)
+    keep_answer (self, store, name);
   self->of_requests = sl_causes_list (sl_path_sums_get_causes (self->paths));
   self->of_long_runs = sl_causes_list (self->long_runs);
   self->of_assists = sl_causes_list (self->assists);

@@ -93,7 +93,7 @@ flush (SlLodTileWriter *self, GError **error)
   sl_put_varint (bytes, self->numbers.len);
   g_string_append_len (bytes, self->texts->str, (gssize) self->texts->len);
   g_string_append_len (bytes, self->rows->str, (gssize) self->rows->len);
-  if (!sl_block_file_append (self->tile->file, bytes->str, bytes->len, &self->chunk.block, error))
+  if (!sl_block_file_append_numbers (self->tile->file, bytes->str, bytes->len, &self->chunk.block, error))
     return FALSE;
 
   *sl_vec_push (&self->tile->chunks) = self->chunk;
