@@ -111,14 +111,17 @@ go_pieces_order (GoPieces *self)
       goroutine->n_pieces = 0;
     }
 
-  sl_vec_reserve (&self->pieces, n);
+  /* The pieces that are left out all go to one place after the others, which spares a branch that nobody can foresee.
+   */
+  sl_vec_reserve (&self->pieces, n + 1);
   self->pieces.len = n;
   SL_VEC_FOREACH (piece, &self->unordered)
     {
       GoGoroutine *goroutine = &self->goroutines.at[piece->goroutine];
+      guint32 is_kept = !is_left_out (goroutine);
 
-      if (!is_left_out (goroutine))
-        self->pieces.at[goroutine->first_piece + goroutine->n_pieces++] = *piece;
+      self->pieces.at[n - is_kept * (n - goroutine->first_piece - goroutine->n_pieces)] = *piece;
+      goroutine->n_pieces += is_kept;
     }
 
   SL_VEC_FOREACH (goroutine, &self->goroutines)

@@ -65,6 +65,7 @@ void go_walk_skip (GoWalk *self, const guint8 is_unwanted[256]);
 
 /* For go_walk_next() alone. */
 gboolean go_walk_next_batch (GoWalk *self);
+void go_walk_skip_early (GoWalk *self);
 gboolean go_walk_look_back (GoWalk *self);
 
 G_ALWAYS_INLINE static inline guint64
@@ -190,7 +191,10 @@ go_walk_next (GoWalk *self, GoEvent *event)
       go_walk_record_processor (event, &self->processor);
       event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
       if (event->place < self->from)
-        continue;
+        {
+          go_walk_skip_early (self);
+          continue;
+        }
 
       if (G_UNLIKELY (event->place > self->to))
         {
