@@ -120,6 +120,7 @@ widget_sources = files(
   'widgets/shell/sl-export.c',
   'widgets/shell/sl-follow-chip.c',
   'widgets/shell/sl-notice.c',
+  'widgets/shell/sl-preview.c',
   'widgets/shell/sl-trace-view.c',
   'widgets/source/sl-frame-list.c',
   'widgets/source/sl-source-text.c',

@@ -25,7 +25,7 @@ struct _SlWindow
   AdwViewSwitcher *switcher;
   AdwToastOverlay *toasts;
   AdwStatusPage *opening_page, *unreadable_page;
-  AdwBin *welcome_bin, *trace_bin;
+  AdwBin *welcome_bin, *preview_bin, *trace_bin;
   GtkMenuButton *menu_button;
   GMenuModel *menu;
 };

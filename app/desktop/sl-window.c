@@ -10,6 +10,7 @@
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 #include "widgets/common/sl-actions.h"
+#include "widgets/shell/sl-preview.h"
 #include "widgets/shell/sl-trace-view.h"
 
 G_DEFINE_FINAL_TYPE (SlWindow, sl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -83,6 +84,7 @@ set_trace_view (SlWindow *self, SlTraceView *view)
   gtk_widget_set_visible (self->search_button, view != NULL);
   gtk_widget_set_visible (self->details_button, has_details);
   g_action_map_remove_action (G_ACTION_MAP (self), "details");
+  adw_bin_set_child (self->preview_bin, NULL);
   adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
   if (view == NULL)
     return;
@@ -156,6 +158,8 @@ show_opening (SlWindow *self)
 {
   const GPtrArray *inputs = sl_document_get_inputs (self->session->document);
 
+  if (adw_bin_get_child (self->preview_bin) == NULL)
+    adw_bin_set_child (self->preview_bin, sl_preview_new (self->session->document));
   if (sl_is_address (sl_input_get_path (inputs->pdata[0])))
     show_status (self, self->opening_page, _ ("Recording From %s"),
                  _ ("A trace is shown from its first second on, and a profile once it is complete."));
@@ -173,7 +177,10 @@ on_document_changed (SlWindow *self)
 
   enable_actions (self);
   if (known->state >= SL_READ_ALL)
-    add_to_recent (self);
+    {
+      add_to_recent (self);
+      adw_bin_set_child (self->preview_bin, NULL);
+    }
   if (adw_bin_get_child (self->trace_bin) != NULL)
     return;
 
@@ -360,6 +367,7 @@ sl_window_class_init (SlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SlWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, opening_page);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, unreadable_page);
+  gtk_widget_class_bind_template_child (widget_class, SlWindow, preview_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, trace_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, welcome_bin);
   gtk_widget_class_bind_template_child (widget_class, SlWindow, menu_button);

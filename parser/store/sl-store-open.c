@@ -6,6 +6,10 @@
 #include "store/sl-store-private.h"
 #include "store/sl-trace-files.h"
 
+/* A beginning is worth reading by itself in a file that is so many times as long. */
+#define BEGINNING_SIZE ((guint64) 2 * 1024 * 1024)
+#define LEAST_BEGINNINGS 16
+
 #define MOST_SUBTRACES 1000
 
 /* The cache */
@@ -272,6 +276,23 @@ sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *c
   return sl_trace_files_open (&files, inputs, folder, cancellable, error)
              ? open_files (&files, options, cancellable, error)
              : NULL;
+}
+
+SlStore *
+sl_store_open_beginning (SlInput *input, const SlStoreOptions *options, GCancellable *cancellable, GError **error)
+{
+  const guint64 size = options->segment_size != 0 ? options->segment_size : BEGINNING_SIZE;
+  g_autofree char *folder = sl_store_dup_temporary_folder (options), *version = NULL;
+  g_autoptr (SlSource) source = sl_input_open (input, folder, cancellable, error);
+  const SlFormat *format = source != NULL ? sl_format_detect (source, &version, cancellable, error) : NULL;
+  g_autoptr (GBytes) nothing = g_bytes_new (NULL, 0);
+
+  if (format == NULL)
+    return NULL;
+  if (format->importer == NULL || format->importer->segment_file_class == NULL
+      || sl_source_read (source, LEAST_BEGINNINGS * size, &(char){ 0 }, 1, cancellable, NULL) != 1)
+    return SL_FAIL_NULL (error, SL_ERROR_ABSENT, _ ("All of this file can be shown about as soon as its beginning."));
+  return sl_store_open_source (sl_source_new_joined (&source, &size, 1, nothing), format, options, cancellable, error);
 }
 
 SlStore *

@@ -111,6 +111,10 @@ typedef struct
 
 /* @inputs are SlInput: files of one format, or a folder with those or with a build. */
 SlStore *sl_store_open (GPtrArray *inputs, const SlStoreOptions *options, GCancellable *cancellable, GError **error);
+/* Only the first few megabytes, as if the file ended there. It fails with SL_ERROR_ABSENT unless the file is far longer
+ * and must be read to its end before any of it can be shown. */
+SlStore *sl_store_open_beginning (SlInput *input, const SlStoreOptions *options, GCancellable *cancellable,
+                                  GError **error);
 /* Takes @source. Its format is detected unless @format is given. */
 SlStore *sl_store_open_source (SlSource *source, const SlFormat *format, const SlStoreOptions *options,
                                GCancellable *cancellable, GError **error);

@@ -202,6 +202,7 @@ measure_texts() {
     write_text "$format" $((size * 10000000)) "$n_threads"
     measure_text "$format" 1
     report "peak RSS at ten times the size" "$peak" MB '<=' $((size * 5 + 50))
+    [ "$text" != chrome:8 ] || measure_preview
     report "time at ten times the size / at this" "$(calculate 1 "$seconds / $small")" x '<=' 13 "$seconds s, $small s"
   done
 }

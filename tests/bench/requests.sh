@@ -39,6 +39,7 @@ measure_requests() {
   decoding=$(column 1 "$work/paths") path=$(column 2 "$work/paths")
   report "a request's path / decoding its segment" "$(calculate 2 "$path / $decoding")" x '<=' 3 "$path ms, $decoding ms"
   measure_overview
+  measure_whole_overview "$stats"
   /usr/bin/time -o "$work/time" -f %U+%S "$cli" stats --no-cache --by workload "$work/trace" &>/dev/null
   measure_workloads "$(calculate 2 "$(cat "$work/time")")"
 }

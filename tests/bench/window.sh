@@ -13,6 +13,18 @@ measure_first_picture() {
   report "first picture of spans / bare window" "$(calculate 2 "$ours / $bare")" x '<=' 1.5 "$ours ms, $bare ms"
 }
 
+# For a file that must be sorted before the pages can show it.
+measure_preview() {
+  # shellcheck disable=SC2016
+  "${display[@]}" sh -c 'for _ in 1 2 3 4 5 6 7 8 9; do
+      rm -rf "$XDG_CACHE_HOME/spanlight"
+      echo "$(STARTED_NS=$(date +%s%N) "$0/bare-window") $(AWAITED="only the beginning" STARTED_NS=$(date +%s%N) "$0/timed-overview" "$1")"
+    done' "$build/tests" "$work/trace" >"$work/starts"
+  local bare ours
+  bare=$(column 1 "$work/starts") ours=$(column 2 "$work/starts")
+  report "picture of its beginning / bare window" "$(calculate 2 "$ours / $bare")" x '<=' 1.5 "$ours ms, $bare ms"
+}
+
 measure_overview() {
   # shellcheck disable=SC2016
   "${display[@]}" sh -c 'for _ in 1 2 3 4 5 6 7 8 9; do
@@ -25,6 +37,17 @@ measure_overview() {
   bare=$(column 1 "$work/starts") page=$(column 2 "$work/starts") findings=$(column 3 "$work/starts")
   report "first picture of the Overview / bare window" "$(calculate 2 "$page / $bare")" x '<=' 1.5 "$page ms, $bare ms"
   report "its first findings / bare window" "$(calculate 2 "$findings / $bare")" x '<=' 4 "$findings ms"
+}
+
+# It takes the seconds that stats needs. Only an Overview of the whole trace says what its shares are of.
+measure_whole_overview() {
+  local opening ms
+  rm -rf "$XDG_CACHE_HOME"
+  for opening in first second; do
+    # shellcheck disable=SC2016
+    ms=$("${display[@]}" sh -c 'AWAITED="Shares are of" STARTED_NS=$(date +%s%N) "$0/timed-overview" "$1"' "$build/tests" "$work/trace")
+    tell "the findings of all, at a $opening opening / stats" "$(calculate 2 "$ms / 1000 / $1")" x "$ms ms, $1 s"
+  done
 }
 
 # It takes the seconds of CPU that stats needs.

@@ -6,6 +6,8 @@
 #include "gui/driver.h"
 #include "support/answers.h"
 #include "support/pprof-server.h"
+#include "widgets/common/sl-chart.h"
+#include "widgets/shell/sl-preview.h"
 #include "writers/go-simulation.h"
 
 static const SlDocumentState *
@@ -158,12 +160,39 @@ test_unclear (void)
   driver_close (window);
 }
 
+/* The window's own preview is gone as soon as the trace is shown, so this puts one into a window of its own. */
+static void
+test_preview (void)
+{
+  g_autofree char *path = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), "gallery.jsonl.zst", NULL);
+  SlWindow *window = driver_open (path, &(SlStoreOptions){ .segment_size = 20000, .no_cache = TRUE });
+
+  driver_await_timeline (window);
+  g_assert_null (find_widget (window, SL_TYPE_PREVIEW));
+
+  GtkWidget *preview = sl_preview_new (sl_window_get_session (window)->document);
+  GtkWindow *frame = g_object_new (GTK_TYPE_WINDOW, "child", preview, "default-width", 800, NULL);
+
+  gtk_window_present (frame);
+  AWAIT (driver_shows (frame, "only the beginning") && gtk_widget_get_width (find_widget (frame, SL_TYPE_CHART)) > 0);
+
+  GtkWidget *chart = find_widget (frame, SL_TYPE_CHART);
+  g_autoptr (GHashTable) colours = g_hash_table_new (NULL, NULL);
+
+  for (int y = 40; y < 240; y += 10)
+    g_hash_table_add (colours, GUINT_TO_POINTER (get_colour_at (chart, 200 + 2 * y, y)));
+  g_assert_cmpuint (g_hash_table_size (colours), >, 3);
+  gtk_window_destroy (frame);
+  driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   g_test_add_func ("/files-window/following", test_following);
   g_test_add_func ("/files-window/recording", test_recording);
+  g_test_add_func ("/files-window/preview", test_preview);
   g_test_add_func ("/files-window/several", test_several);
   g_test_add_func ("/files-window/unclear", test_unclear);
   return g_test_run ();

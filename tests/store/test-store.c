@@ -509,6 +509,45 @@ test_many_cores (void)
   g_assert_cmpint (meeting.n_inside, >, N_CORES);
 }
 
+static SlStore *
+open_beginning (const char *sample, guint64 size, GError **error)
+{
+  g_autofree char *path = g_build_filename (g_getenv ("SPANLIGHT_SAMPLES"), sample, NULL);
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
+
+  return sl_store_open_beginning (inputs->pdata[0], &(SlStoreOptions){ .segment_size = size }, NULL, error);
+}
+
+static guint64
+count_drawn (SlStore *store)
+{
+  g_autoptr (SlLodTree) lod_tree = build_lod_tree (store);
+
+  return sl_lod_tree_count_spans (lod_tree, SL_KIND_REGION) + sl_lod_tree_count_spans (lod_tree, SL_KIND_EVENT);
+}
+
+static void
+test_beginning (void)
+{
+  static const char *const sorted[] = { "clang.json.zst", "gallery.jsonl.zst", "shop.otlp.zst", "frames.pftrace.zst",
+                                        "spanlight.perf.zst" };
+  g_autoptr (GError) of_go = NULL, of_small = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sorted); i++)
+    {
+      g_autoptr (GBytes) bytes = read_recording (sorted[i]);
+      g_autoptr (SlStore) beginning = open_beginning (sorted[i], g_bytes_get_size (bytes) / 17, NULL),
+                          whole = open_recording (sorted[i], NULL);
+
+      g_assert_cmpuint (count_drawn (beginning), >, 0);
+      g_assert_cmpuint (count_drawn (beginning), <, count_drawn (whole) / 4);
+    }
+  g_assert_null (open_beginning ("kv-server.trace.zst", 4000, &of_go));
+  g_assert_error (of_go, SL_ERROR, SL_ERROR_ABSENT);
+  g_assert_null (open_beginning ("clang.json.zst", 0, &of_small));
+  g_assert_error (of_small, SL_ERROR, SL_ERROR_ABSENT);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -523,6 +562,7 @@ main (int argc, char **argv)
   g_test_add_func ("/store/file-shrinks", test_file_shrinks);
   g_test_add_func ("/store/key-limit", test_key_limit);
   g_test_add_func ("/store/same-answers-with-filters-ranges-and-caches", test_same_narrowed_answers);
+  g_test_add_func ("/store/beginning", test_beginning);
   g_test_add_func ("/store/pause", test_pause);
   g_test_add_func ("/store/default-budget-uses-many-cores", test_many_cores);
   return g_test_run ();

@@ -129,6 +129,16 @@ sl_wrap_box_get_request_mode (GtkWidget *widget)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
+GtkWidget *
+sl_wrap_box_new (GtkWidget *const *children)
+{
+  GtkWidget *self = g_object_new (SL_TYPE_WRAP_BOX, NULL);
+
+  for (; *children != NULL; children++)
+    gtk_widget_set_parent (*children, self);
+  return self;
+}
+
 static void
 sl_wrap_box_dispose (GObject *object)
 {

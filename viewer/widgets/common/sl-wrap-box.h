@@ -6,3 +6,6 @@
 
 #define SL_TYPE_WRAP_BOX (sl_wrap_box_get_type ())
 G_DECLARE_FINAL_TYPE (SlWrapBox, sl_wrap_box, SL, WRAP_BOX, GtkWidget)
+
+/* Takes its children, up to a NULL. More can be added with gtk_widget_insert_after(). */
+GtkWidget *sl_wrap_box_new (GtkWidget *const *children);

@@ -7,6 +7,7 @@
 #include "widgets/common/sl-panel.h"
 #include "widgets/common/sl-section.h"
 #include "widgets/common/sl-widget-utils.h"
+#include "widgets/common/sl-wrap-box.h"
 #include "widgets/compare/sl-change-panels.h"
 #include "widgets/compare/sl-compare-controls.h"
 #include "widgets/compare/sl-comparison-loader.h"
@@ -49,10 +50,10 @@ show_sides (SlCompareView *self)
   if (!has_changed)
     return;
 
-  GtkWidget *chips = sl_pair_new (sl_range_chip_new (self->sides[0], _ ("Range A")),
-                                  sl_range_chip_new (self->sides[1], _ ("Range B")));
+  GtkWidget *chips = sl_wrap_box_new ((GtkWidget *[]){ sl_range_chip_new (self->sides[0], _ ("Range A")),
+                                                       sl_range_chip_new (self->sides[1], _ ("Range B")),
+                                                       sl_brush_chip_new (self->session, FALSE), NULL });
 
-  gtk_box_append (GTK_BOX (chips), sl_brush_chip_new (self->session, FALSE));
   self->has_other_lod_tree = has_lod_tree;
   adw_bin_set_child (self->head, sl_sides_bar_new (self->session));
   adw_bin_set_child (self->ranges, chips);
@@ -182,17 +183,19 @@ on_compared (SlCompareView *self)
 static GtkWidget *
 toolbar_new (SlCompareView *self)
 {
-  GtkBox *toolbar = sl_hbox_new (8, NULL);
+  GtkBox *controls = g_object_new (GTK_TYPE_BOX, "spacing", 8, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
 
-  self->ranges = g_object_new (ADW_TYPE_BIN, "hexpand", TRUE, "halign", GTK_ALIGN_START, NULL);
-  self->progress = sl_label_new ("", "partial numeric");
-  gtk_widget_add_css_class (GTK_WIDGET (toolbar), "trace-toolbar");
-  sl_box_add (toolbar, self->ranges, self->progress, NULL);
+  self->ranges = g_object_new (ADW_TYPE_BIN, "margin-top", 7, "margin-bottom", 7, NULL);
+  gtk_box_append (controls, self->progress = sl_label_new ("", "partial numeric"));
   if (sl_run_sort_of (sl_session_get_store (self->session)) == SL_RUN_OF_SPANS)
-    gtk_box_append (toolbar, self->rows_chooser = sl_rows_chooser_new (self->session));
-  gtk_box_append (toolbar, sl_button_new (_ ("Swap A and B"), G_CALLBACK (sl_session_swap_sides), self->session));
-  gtk_box_append (toolbar, sl_table_copy_markdown_button_new (GTK_WIDGET (self->table)));
-  return GTK_WIDGET (toolbar);
+    gtk_box_append (controls, self->rows_chooser = sl_rows_chooser_new (self->session));
+  sl_box_add (controls, sl_button_new (_ ("Swap A and B"), G_CALLBACK (sl_session_swap_sides), self->session),
+              sl_table_copy_markdown_button_new (GTK_WIDGET (self->table)), NULL);
+
+  GtkWidget *toolbar = sl_wrap_box_new ((GtkWidget *[]){ GTK_WIDGET (self->ranges), GTK_WIDGET (controls), NULL });
+
+  gtk_widget_add_css_class (toolbar, "trace-toolbar");
+  return toolbar;
 }
 
 static GtkWidget *
