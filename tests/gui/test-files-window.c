@@ -177,11 +177,17 @@ test_preview (void)
   AWAIT (driver_shows (frame, "only the beginning") && gtk_widget_get_width (find_widget (frame, SL_TYPE_CHART)) > 0);
 
   GtkWidget *chart = find_widget (frame, SL_TYPE_CHART);
-  g_autoptr (GHashTable) colours = g_hash_table_new (NULL, NULL);
+  guint n_coloured = 0;
 
-  for (int y = 40; y < 240; y += 10)
-    g_hash_table_add (colours, GUINT_TO_POINTER (get_colour_at (chart, 200 + 2 * y, y)));
-  g_assert_cmpuint (g_hash_table_size (colours), >, 3);
+  /* All but the spans is grey. */
+  for (int x = 200; x < 800; x += 50)
+    for (int y = 60; y < 260; y += 15)
+      {
+        guint32 colour = get_colour_at (chart, x, y);
+
+        n_coloured += ABS ((int) (colour >> 16) - (int) (colour >> 8 & 0xff)) > 16;
+      }
+  g_assert_cmpuint (n_coloured, >, 3);
   gtk_window_destroy (frame);
   driver_close (window);
 }
