@@ -30,7 +30,6 @@ typedef struct
   guint8 is_by_chance : 1; /* most requests leave no such clue. Of a rest, it was found in progress */
   guint8 is_direct : 1;    /* of a region: the handler itself begins or ends it, or code outside the handler does */
   guint8 is_of_loop : 1;
-  guint8 unused : 5; /* without a name, these bits would be read from memory to be kept */
 } SlClue;
 
 typedef enum

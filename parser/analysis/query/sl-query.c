@@ -356,9 +356,7 @@ sl_query_iter_next (SlQueryIter *self)
 {
   const SlSpans *spans = &self->segment->spans[self->query->subject->kind];
 
-  SlResolver *only_key = self->beginnings[1] == NULL ? self->beginnings[0] : NULL;
-
-  while ((self->next = only_key != NULL ? sl_resolver_skip_inheriting (only_key, self->next) : self->next) < spans->len)
+  while (self->next < spans->len)
     {
       const SlSpan *span = self->span = &spans->at[self->next++];
       if (!(span->flags & SL_SPAN_COUNTED) || !includes (self, span, self->next - 1))

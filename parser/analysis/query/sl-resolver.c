@@ -50,10 +50,9 @@ struct _SlResolver
   const SlSegment *segment;
   SlKind kind;
   SlStringPool *names;
-  Claim *claims;    /* by span */
-  guint8 *inherits; /* by span: it is known to have its parent's key */
-  Site *sites;      /* by callsite */
-  Claim *labels;    /* what each set of them says */
+  Claim *claims; /* by span */
+  Site *sites;   /* by callsite */
+  Claim *labels; /* what each set of them says */
   SL_VEC (guint32) ancestors;
   SlIdMap paths; /* a parent's path and a name, to a path */
   GError *error;
@@ -66,7 +65,6 @@ sl_resolver_new (const SlRule *rule, const SlSegment *segment, SlKind kind, SlSt
 
   *self = (SlResolver){ .rule = rule, .segment = segment, .kind = kind, .names = names };
   self->claims = g_new0 (Claim, segment->spans[kind].len);
-  self->inherits = g_new0 (guint8, segment->spans[kind].len + 1);
   self->labels = g_new0 (Claim, segment->labels->len);
   self->sites = g_new0 (Site, segment->callsites->len);
   for (guint i = 0; (rule->type == SL_RULE_ROOT || rule->type == SL_RULE_LABEL) && i < segment->callsites->len; i++)
@@ -78,7 +76,6 @@ void
 sl_resolver_free (SlResolver *self)
 {
   g_free (self->claims);
-  g_free (self->inherits);
   g_free (self->sites);
   g_free (self->labels);
   sl_vec_clear (&self->ancestors);
@@ -313,10 +310,7 @@ resolve_from (SlResolver *self, guint32 first)
       /* Waiting for the next run's memory would be two thirds of this loop. */
       __builtin_prefetch (&spans->at[MIN (index + RUN_LENGTH, spans->len - 1)].parent);
       if (above > ANCHOR && span->labels == 0 && self->sites[span->callsite].match == NOTHING)
-        {
-          self->claims[index] = above;
-          self->inherits[index] = TRUE;
-        }
+        self->claims[index] = above;
       else
         resolve_alone (self, spans->at, index);
     }
@@ -330,24 +324,9 @@ sl_resolver_get (SlResolver *self, guint32 index)
   return strength_of (self->claims[index]) > ANCHOR ? key_of (self->claims[index]) : SL_NONE;
 }
 
-guint32
-sl_resolver_skip_inheriting (SlResolver *self, guint32 index)
-{
-  for (;; resolve_from (self, index))
-    {
-      while (self->inherits[index])
-        index++;
-      if (index == self->segment->spans[self->kind].len || self->claims[index] != UNRESOLVED)
-        return index;
-    }
-}
-
 gboolean
 sl_resolver_begins (SlResolver *self, guint32 index)
 {
-  if (self->inherits[index])
-    return FALSE;
-
   const SlSpan *span = &self->segment->spans[self->kind].at[index];
   guint32 key = sl_resolver_get (self, index);
 

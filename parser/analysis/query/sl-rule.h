@@ -56,8 +56,6 @@ void sl_resolver_free (SlResolver *self);
 guint32 sl_resolver_get (SlResolver *self, guint32 index);
 /* Whether the span's key begins at it, and is not that of its parent or of the request that it is a part of. */
 gboolean sl_resolver_begins (SlResolver *self, guint32 index);
-/* Passes over spans from @index on that simply have their parent's key. Returns the next, or the number of spans. */
-guint32 sl_resolver_skip_inheriting (SlResolver *self, guint32 index);
 /* The number of a callsite's name. */
 guint32 sl_resolver_get_name (SlResolver *self, guint32 callsite);
 /* Fails if a pattern could not be matched to the end. */

@@ -111,17 +111,14 @@ go_pieces_order (GoPieces *self)
       goroutine->n_pieces = 0;
     }
 
-  /* The pieces that are left out all go to one place after the others, which spares a branch that nobody can foresee.
-   */
-  sl_vec_reserve (&self->pieces, n + 1);
+  sl_vec_reserve (&self->pieces, n);
   self->pieces.len = n;
   SL_VEC_FOREACH (piece, &self->unordered)
     {
       GoGoroutine *goroutine = &self->goroutines.at[piece->goroutine];
-      guint32 is_kept = !is_left_out (goroutine);
 
-      self->pieces.at[n - is_kept * (n - goroutine->first_piece - goroutine->n_pieces)] = *piece;
-      goroutine->n_pieces += is_kept;
+      if (!is_left_out (goroutine))
+        self->pieces.at[goroutine->first_piece + goroutine->n_pieces++] = *piece;
     }
 
   SL_VEC_FOREACH (goroutine, &self->goroutines)

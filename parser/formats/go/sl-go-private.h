@@ -21,31 +21,23 @@ typedef struct
   guint64 base_ticks;
   gint64 base_ns;
   double ns_per_tick;
-  gint64 whole_ns; /* the same if that is a small whole number, as on Linux; otherwise 0 */
+  double safe_ns; /* from its base, within which no time needs clamping */
 } GoClock;
-
-/* So near to its base, a clock with whole nanoseconds needs neither rounding nor clamping. */
-#define GO_CLOCK_NEAR_TICKS ((gint64) 1 << 40)
-#define GO_CLOCK_MOST_WHOLE_NS 4096
 
 static inline GoClock
 go_clock (guint64 base_ticks, gint64 base_ns, double ns_per_tick)
 {
-  gboolean is_whole = ns_per_tick == floor (ns_per_tick) && ns_per_tick <= GO_CLOCK_MOST_WHOLE_NS
-                      && ABS (base_ns) < SL_TIME_MAX - GO_CLOCK_NEAR_TICKS * GO_CLOCK_MOST_WHOLE_NS;
-
-  return (GoClock){ base_ticks, base_ns, ns_per_tick, is_whole ? (gint64) ns_per_tick : 0 };
+  return (GoClock){ base_ticks, base_ns, ns_per_tick, (double) (SL_TIME_MAX - ABS (base_ns)) / 2 };
 }
 
 static inline gint64
 go_clock_ns (const GoClock *self, guint64 ticks)
 {
-  gint64 passed = (gint64) (ticks - self->base_ticks);
+  double ns = (double) (gint64) (ticks - self->base_ticks) * self->ns_per_tick;
 
-  if (G_LIKELY (self->whole_ns != 0 && passed > -GO_CLOCK_NEAR_TICKS && passed < GO_CLOCK_NEAR_TICKS))
-    return self->base_ns + passed * self->whole_ns;
+  if (G_LIKELY (fabs (ns) < self->safe_ns))
+    return self->base_ns + (gint64) ns;
 
-  double ns = (double) passed * self->ns_per_tick;
   gint64 time = self->base_ns + (gint64) CLAMP (ns, (double) -SL_TIME_MAX, (double) SL_TIME_MAX);
 
   return CLAMP (time, -SL_TIME_MAX, SL_TIME_MAX);

@@ -75,19 +75,18 @@ go_walk_next_batch (GoWalk *self)
   return FALSE;
 }
 
-/* @is_unwanted may be NULL, for all types. */
-G_ALWAYS_INLINE static inline void
-skip (GoWalk *self, guint64 latest, const guint8 is_unwanted[256])
+void
+go_walk_skip (GoWalk *self, const guint8 is_unwanted[256])
 {
   GoPosition position = self->position;
   GoEvent event;
 
 #define SKIP(type)                                                                                                     \
   case type:                                                                                                           \
-    goes_on = go_position_try_event (&position, type, latest, &event);                                                 \
+    goes_on = go_position_try_event (&position, type, self->to, &event);                                               \
     break;
 
-  for (gboolean goes_on = position.ticks <= latest; goes_on && (is_unwanted == NULL || is_unwanted[*position.at]);)
+  for (gboolean goes_on = position.ticks <= self->to; goes_on && is_unwanted[*position.at];)
     switch (*position.at)
       {
         GO_COMMON_EVENTS (SKIP)
@@ -95,18 +94,6 @@ skip (GoWalk *self, guint64 latest, const guint8 is_unwanted[256])
         goes_on = FALSE;
       }
   self->position = position;
-}
-
-void
-go_walk_skip (GoWalk *self, const guint8 is_unwanted[256])
-{
-  skip (self, self->to, is_unwanted);
-}
-
-void
-go_walk_skip_early (GoWalk *self)
-{
-  skip (self, self->from - 1, NULL);
 }
 
 /* Reads a whole batch, for what it says of its thread at its end. @processor changes only if it tells one. */

@@ -65,7 +65,6 @@ void go_walk_skip (GoWalk *self, const guint8 is_unwanted[256]);
 
 /* For go_walk_next() alone. */
 gboolean go_walk_next_batch (GoWalk *self);
-void go_walk_skip_early (GoWalk *self);
 gboolean go_walk_look_back (GoWalk *self);
 
 G_ALWAYS_INLINE static inline guint64
@@ -191,10 +190,7 @@ go_walk_next (GoWalk *self, GoEvent *event)
       go_walk_record_processor (event, &self->processor);
       event->place = CLAMP (event->ticks, self->batch->floor, self->batch->ceiling);
       if (event->place < self->from)
-        {
-          go_walk_skip_early (self);
-          continue;
-        }
+        continue;
 
       if (G_UNLIKELY (event->place > self->to))
         {
