@@ -362,6 +362,8 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
   g_queue_remove (&store->passes, &round);
   while (store->passes.length == 0 && store->idle_decoders->len > 0)
     sl_decoder_free (g_ptr_array_steal_index (store->idle_decoders, 0), store);
+  if (store->passes.length == 0)
+    g_ptr_array_set_size (store->kept_segments, 0);
   sl_store_share_budget (store);
   g_mutex_unlock (&store->lock);
 

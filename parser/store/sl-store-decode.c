@@ -27,18 +27,25 @@ sl_decoder_new (SlStore *store)
   SlDecoder *self = g_new0 (SlDecoder, 1);
 
   self->builder = sl_builder_new (store->options.kinds, store->options.label_keys);
-  self->segments = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_segment_unref);
   return self;
 }
 
+/* One that a reducer has kept goes to the store, so that whichever decoder next needs one can use it again. */
 SlSegment *
 sl_decoder_lend_segment (SlDecoder *self, SlStore *store)
 {
-  for (guint i = 0; i < self->segments->len; i++)
-    if (((SlSegment *) self->segments->pdata[i])->n_keepers == 0)
-      return self->segments->pdata[i];
-  g_ptr_array_add (self->segments, sl_segment_new (store->format->track_types));
-  return self->segments->pdata[self->segments->len - 1];
+  if (self->segment != NULL && self->segment->n_keepers == 0)
+    return self->segment;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
+  GPtrArray *kept = store->kept_segments;
+
+  if (self->segment != NULL)
+    g_ptr_array_add (kept, self->segment);
+  for (guint i = 0; i < kept->len; i++)
+    if (((SlSegment *) kept->pdata[i])->n_keepers == 0)
+      return self->segment = g_ptr_array_steal_index_fast (kept, i);
+  return self->segment = sl_segment_new (store->format->track_types);
 }
 
 void
@@ -47,7 +54,7 @@ sl_decoder_free (SlDecoder *self, SlStore *store)
   if (self->workspace != NULL)
     store->format->decoder->free_workspace (self->workspace);
   sl_builder_free (self->builder);
-  g_ptr_array_unref (self->segments);
+  g_clear_pointer (&self->segment, sl_segment_unref);
   g_free (self);
 }
 
@@ -158,8 +165,8 @@ void
 sl_store_share_budget (SlStore *self)
 {
   guint64 decoders = self->passes.length > 0 ? self->max_decoders * SL_DECODER_FACTOR * self->options.segment_size : 0;
-  /* One that builds every kind of span takes about twice as much, and the cache has a decoder of its own. */
-  if (self->options.kinds == self->format->kinds)
+  /* One that builds states or every kind of span takes about twice as much, and the cache has a decoder of its own. */
+  if (self->options.kinds == self->format->kinds || (self->options.kinds & SL_KIND_BIT (SL_KIND_STATE)))
     decoders *= 2;
 
   guint64 others = decoders + (self->passes.length > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);

@@ -31,7 +31,7 @@ typedef struct
 {
   SlBuilder *builder;
   gpointer workspace;
-  GPtrArray *segments;   /* for passes to use again: one, and more while reducers keep some */
+  SlSegment *segment;    /* for passes to use again, or NULL */
   gboolean skips;        /* the format's skippable kinds. Only a linked segment may be loaded so */
   gboolean skips_labels; /* of a segment file */
   gboolean adds_sampled_calls;
@@ -95,6 +95,7 @@ struct _SlStore
   gboolean is_scan_awaited; /* a pass needs the end of a file, so the scan goes on in spite of a pause */
   guint n_busy_decoders;
   GPtrArray *idle_decoders;
+  GPtrArray *kept_segments; /* that decoders have left to reducers, until no pass is running */
 
   GMutex link_lock;
   SlLink *link;

@@ -93,6 +93,7 @@ sl_store_new (const SlFormat *format, const SlStoreOptions *options)
   self->linked_time = SL_RANGE_EMPTY;
   self->loss_messages = g_ptr_array_new_with_free_func (g_free);
   self->idle_decoders = g_ptr_array_new ();
+  self->kept_segments = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_segment_unref);
   self->cache_decoder = sl_decoder_new (self);
   self->cache_decoder->adds_sampled_calls = self->wants_rows;
   g_mutex_init (&self->lock);
@@ -117,6 +118,7 @@ store_clear (gpointer data)
 
   sl_decoder_free (self->cache_decoder, self);
   g_ptr_array_unref (self->idle_decoders);
+  g_ptr_array_unref (self->kept_segments);
   sl_link_free (self->link);
   sl_rows_free (self->rows);
   sl_late_parents_free (self->late_parents);

@@ -73,10 +73,16 @@ sl_path_sums_look_for_faults (SlPathSums *self, SlRange time)
 }
 
 static void
-drop_scaffolding (SlPathSums *self)
+drop_schedules (SlPathSums *self)
 {
   for (guint i = 0; i < N_KEPT_SEGMENTS; i++)
     g_clear_pointer (&self->schedules[i], sl_schedule_unref);
+}
+
+static void
+drop_scaffolding (SlPathSums *self)
+{
+  drop_schedules (self);
   SL_VEC_FOREACH (unfinished, &self->unfinished)
     sl_path_walk_free (unfinished->walk);
   sl_vec_clear (&self->unfinished);
@@ -314,6 +320,8 @@ sl_path_sums_merge (SlPathSums *self, SlPathSums *part, GError **error)
 gboolean
 sl_path_sums_finish (SlPathSums *self, GCancellable *cancellable, GError **error)
 {
+  drop_schedules (self);
+
   gboolean is_done = finish_walks (self, cancellable, error);
 
   drop_scaffolding (self);
