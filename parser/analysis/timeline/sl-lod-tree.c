@@ -11,7 +11,8 @@
 #define LEAST_SMALL_BINS 256
 #define MOST_SMALL_SPANS 50000
 #define MAX_HEIGHT 16
-#define PREFETCH_DISTANCE 4
+#define PREFETCH_DISTANCE ((gsize) 4)
+#define MOST_PREFETCHED_SPANS 16
 
 struct _SlLodTree
 {
@@ -201,6 +202,8 @@ order_tracks (const SlSegment *segment)
   SL_VEC (guint32) firsts = { 0 }; /* by row */
   guint32 n_placed = 0;
 
+  sl_vec_extend (&firsts, 1);
+  g_assert (firsts.at != NULL);
   SL_VEC_FOREACH (track, &segment->tracks)
     if (track->row != SL_NONE)
       {
@@ -224,6 +227,15 @@ order_tracks (const SlSegment *segment)
   return tracks;
 }
 
+static inline void
+prefetch_spans (const SlSegment *segment, const SlTrack *track, SlKind kind)
+{
+  guint32 first = track->first_span[kind];
+
+  for (guint32 i = first; i < MIN (track[1].first_span[kind], first + MOST_PREFETCHED_SPANS); i++)
+    __builtin_prefetch (&segment->spans[kind].at[i].flags);
+}
+
 /* In the order of rows, tracks and their spans lie all over memory. */
 static inline void
 prefetch_tracks (const SlSegment *segment, const SlTrack *const *tracks)
@@ -234,9 +246,8 @@ prefetch_tracks (const SlSegment *segment, const SlTrack *const *tracks)
     return;
   for (gsize at = 0; at < 2 * sizeof *far; at += SL_CACHE_LINE)
     __builtin_prefetch ((const char *) far + at);
-  for (SlKind kind = SL_KIND_REGION; kind <= SL_KIND_STATE; kind += SL_KIND_STATE - SL_KIND_REGION)
-    for (guint32 i = near->first_span[kind]; i < MIN (near[1].first_span[kind], near->first_span[kind] + 16); i++)
-      __builtin_prefetch (&segment->spans[kind].at[i].flags);
+  prefetch_spans (segment, near, SL_KIND_REGION);
+  prefetch_spans (segment, near, SL_KIND_STATE);
 }
 
 static void
