@@ -127,8 +127,8 @@ enable_actions (SlWindow *self)
   SlDocument *document = self->session != NULL ? self->session->document : NULL;
   const SlDocumentState *known = document != NULL ? sl_document_peek (document) : &(SlDocumentState){ 0 };
   gboolean can_reload = document != NULL;
-  gboolean has_timeline =
-      known->lod_tree != NULL && sl_store_get_profile (sl_lod_tree_get_store (known->lod_tree)) == NULL;
+  gboolean has_pages = known->lod_tree != NULL && adw_bin_get_child (self->trace_bin) != NULL;
+  gboolean has_timeline = has_pages && sl_store_get_profile (sl_lod_tree_get_store (known->lod_tree)) == NULL;
 
   for (guint i = 0; can_reload && i < sl_document_get_inputs (document)->len; i++)
     can_reload = !g_str_equal (sl_input_get_path (sl_document_get_inputs (document)->pdata[i]), "-");
@@ -137,14 +137,13 @@ enable_actions (SlWindow *self)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.correct-clock",
                                  can_reload && has_timeline && known->status.n_subtraces > 1);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.locate-source", sl_settings_get_default () != NULL);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", known->lod_tree != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", has_pages);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export-spans", has_timeline);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", known->lod_tree != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.compare", has_pages);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.go-to-time", has_timeline);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.longest", has_timeline && known->boot == NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-range",
-                                 known->lod_tree != NULL
-                                     && sl_slice_get_suffix (sl_lod_tree_get_store (known->lod_tree)) != NULL
+                                 has_pages && sl_slice_get_suffix (sl_lod_tree_get_store (known->lod_tree)) != NULL
                                      && !sl_range_is_empty (sl_view_state_peek (self->session->view)->range));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.save-boot",
                                  known->boot != NULL
@@ -187,7 +186,10 @@ on_document_changed (SlWindow *self)
   gboolean is_settled = sl_window_settle_files (self);
 
   if (is_settled && known->lod_tree != NULL && known->status.n_linked > 0)
-    set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
+    {
+      set_trace_view (self, SL_TRACE_VIEW (sl_trace_view_new (self->session)));
+      enable_actions (self);
+    }
   else if (!is_settled || known->state == SL_READING)
     show_opening (self);
   else if (known->state == SL_READ_ALL || known->error != NULL)

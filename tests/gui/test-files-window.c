@@ -192,12 +192,28 @@ test_preview (void)
   driver_close (window);
 }
 
+/* It opens as a trace, but has nothing to show. */
+static void
+test_keys_without_pages (void)
+{
+  g_autoptr (GBytes) header = g_bytes_new_static ("go 1.26 trace\0\0", 16);
+  g_autofree char *path = save_bytes ("only-header", header);
+  SlWindow *window = driver_open (path, &(SlStoreOptions){ 0 });
+
+  AWAIT (driver_shows (window, "Cannot Show"));
+  g_assert_nonnull (known_by (window)->lod_tree);
+  driver_do ("key ctrl+l ctrl+e ctrl+i");
+  g_assert_cmpuint (g_list_model_get_n_items (gtk_window_get_toplevels ()), ==, 1);
+  driver_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   g_test_add_func ("/files-window/following", test_following);
   g_test_add_func ("/files-window/recording", test_recording);
+  g_test_add_func ("/files-window/keys-without-pages", test_keys_without_pages);
   g_test_add_func ("/files-window/preview", test_preview);
   g_test_add_func ("/files-window/several", test_several);
   g_test_add_func ("/files-window/unclear", test_unclear);
