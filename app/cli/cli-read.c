@@ -42,7 +42,7 @@ cli_open_any (Cli *self, guint kinds, GError **error)
 
   self->options.kinds = kinds;
   self->options.infers_jobs = self->query->workload->type == SL_RULE_JOB;
-  return (self->store = sl_store_open (self->inputs, &self->options, NULL, error)) != NULL;
+  return (self->store = sl_store_open (self->inputs, &self->options, self->cancellable, error)) != NULL;
 }
 
 gboolean

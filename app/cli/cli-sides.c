@@ -54,14 +54,50 @@ list_inputs (const Cli *self, guint side, const char *path)
   return inputs;
 }
 
-static gboolean
-read_run (Cli *run, guint side, CliRunFunc read, gpointer data, GError **error)
+static void
+run_free (gpointer run)
+{
+  cli_clear (run);
+  g_free (run);
+}
+
+GPtrArray *
+cli_list_runs (const Cli *self, guint side, GError **error)
+{
+  if (self->inputs->len > 2 || !cli_has_sides (self))
+    return SL_FAIL_NULL (
+        error, SL_ERROR_USAGE,
+        _ ("Name two files or folders, A and then B; or one, with --from-a, --to-a, --from-b and --to-b. Put "
+           "several runs of a side in a folder, and join a boot's two dumps with cat."));
+
+  g_auto (GStrv) paths = sl_run_list_files (sl_input_get_path (get_input (self, side)), error);
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func (run_free);
+
+  if (paths == NULL)
+    return NULL;
+  for (guint i = 0; paths[i] != NULL; i++)
+    {
+      Cli *run = g_memdup2 (self, sizeof *self);
+
+      run->inputs = list_inputs (self, side, paths[i]);
+      run->query = sl_query_copy (self->query);
+      run->store = NULL;
+      run->offsets = NULL;
+      run->hidden = NULL;
+      run->omits_notes = i > 0;
+      g_ptr_array_add (runs, run);
+      if (!cli_parse_window (run->query, bounds[side][0], bounds[side][1], error))
+        return NULL;
+    }
+  return g_steal_pointer (&runs);
+}
+
+gboolean
+cli_read_as_side (Cli *run, guint side, CliRunFunc read, gpointer data, GError **error)
 {
   g_autofree char *name = cli_dup_side_name (run, 0);
   g_autofree char *speaker = g_strdup_printf ("%s (%s): ", side == 0 ? "A" : "B", name);
 
-  if (!cli_parse_window (run->query, bounds[side][0], bounds[side][1], error))
-    return FALSE;
   cli_set_speaker (speaker);
 
   gboolean is_read = read (run, side, data, error);
@@ -73,28 +109,9 @@ read_run (Cli *run, guint side, CliRunFunc read, gpointer data, GError **error)
 }
 
 gboolean
-cli_read_side (const Cli *self, guint side, guint only, CliRunFunc read, gpointer data, GError **error)
+cli_read_side (const Cli *self, guint side, guint run, CliRunFunc read, gpointer data, GError **error)
 {
-  if (self->inputs->len > 2 || !cli_has_sides (self))
-    return SL_FAIL (
-        error, SL_ERROR_USAGE,
-        _ ("Name two files or folders, A and then B; or one, with --from-a, --to-a, --from-b and --to-b. Put "
-           "several runs of a side in a folder, and join a boot's two dumps with cat."));
+  g_autoptr (GPtrArray) runs = cli_list_runs (self, side, error);
 
-  g_auto (GStrv) paths = sl_run_list_files (sl_input_get_path (get_input (self, side)), error);
-
-  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
-    {
-      g_auto (Cli) run = *self;
-
-      run.inputs = list_inputs (self, side, paths[i]);
-      run.query = sl_query_copy (self->query);
-      run.store = NULL;
-      run.offsets = NULL;
-      run.hidden = NULL;
-      run.omits_notes = i > 0;
-      if ((only == CLI_ALL_RUNS || only == i) && !read_run (&run, side, read, data, error))
-        return FALSE;
-    }
-  return paths != NULL;
+  return runs != NULL && (run >= runs->len || cli_read_as_side (runs->pdata[run], side, read, data, error));
 }

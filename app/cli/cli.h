@@ -41,7 +41,8 @@ typedef struct
   gboolean takes_lines;    /* its command can show stacks by line */
   gboolean has_whole_boot; /* a boot's stacks have the firmware and the pids */
   SlStore *store;
-  GRegex *hidden; /* once it is open for stacks; or NULL */
+  GCancellable *cancellable; /* of its opening; or NULL */
+  GRegex *hidden;            /* once it is open for stacks; or NULL */
 } Cli;
 
 /* For a command that wants no spans. */
@@ -139,13 +140,15 @@ SlStacks *cli_compute_stacks (Cli *cli, GError **error);
 /* Reads a run, whose trace is not yet open. */
 typedef gboolean (*CliRunFunc) (Cli *run, guint side, gpointer data, GError **error);
 
-#define CLI_ALL_RUNS G_MAXUINT
-
 extern const GOptionEntry cli_side_options[];
 gboolean cli_has_side_times (void);
 gboolean cli_has_sides (const Cli *self);
-/* Calls @read for run number @only of a side, or for each in turn. All that is said meanwhile names the run. */
-gboolean cli_read_side (const Cli *self, guint side, guint only, CliRunFunc read, gpointer data, GError **error);
+/* A Cli for each run of a side. */
+GPtrArray *cli_list_runs (const Cli *self, guint side, GError **error);
+/* Calls @read for one of those. All that is said meanwhile names the run. */
+gboolean cli_read_as_side (Cli *run, guint side, CliRunFunc read, gpointer data, GError **error);
+/* The same for a run by its number. */
+gboolean cli_read_side (const Cli *self, guint side, guint run, CliRunFunc read, gpointer data, GError **error);
 /* For people: a side's file or folder, as it was given. */
 char *cli_dup_side_name (const Cli *self, guint side);
 
@@ -167,8 +170,8 @@ gboolean cli_print_report (const Cli *cli, const SlComparison *comparison, GErro
 
 extern const GOptionEntry cli_comparison_options[];
 
-/* Reads both sides, and warns of whatever weakens the figures. */
-SlComparison *cli_compare_runs (const Cli *cli, GError **error);
+/* Reads both sides, and warns of whatever weakens the figures. Their stacks may be missing unless @wants_stacks. */
+SlComparison *cli_compare_runs (const Cli *cli, gboolean wants_stacks, GError **error);
 
 /* cli-output.c */
 

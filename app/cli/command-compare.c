@@ -87,7 +87,7 @@ print_table (const SlComparison *comparison, const char *headline)
 static gboolean
 run (Cli *cli, GError **error)
 {
-  g_autoptr (SlComparison) comparison = cli_compare_runs (cli, error);
+  g_autoptr (SlComparison) comparison = cli_compare_runs (cli, cli->style == CLI_MARKDOWN, error);
 
   if (comparison == NULL)
     return FALSE;

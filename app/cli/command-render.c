@@ -83,7 +83,7 @@ draw_histogram (Cli *cli, GError **error)
 static gboolean
 draw_comparison (Cli *cli, GError **error)
 {
-  g_autoptr (SlComparison) comparison = cli_compare_runs (cli, error);
+  g_autoptr (SlComparison) comparison = cli_compare_runs (cli, TRUE, error);
   g_autofree char *a = cli_dup_side_name (cli, 0), *b = cli_dup_side_name (cli, 1);
   g_autofree char *title = g_strdup_printf (_ ("A: %s    B: %s"), a, b);
 

@@ -82,3 +82,9 @@ sl_string_pool_count (const SlStringPool *self)
 {
   return self->texts->len;
 }
+
+guint
+sl_text_hash (gconstpointer text)
+{
+  return (guint) XXH3_64bits (text, strlen (text));
+}

@@ -18,4 +18,7 @@ guint32 sl_string_pool_find (const SlStringPool *self, const char *text);
 const char *sl_string_pool_get (const SlStringPool *self, guint32 number);
 guint32 sl_string_pool_count (const SlStringPool *self);
 
+/* As g_str_hash(), which is slow on texts as long as a stack. */
+guint sl_text_hash (gconstpointer text);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlStringPool, sl_string_pool_free)

@@ -225,11 +225,15 @@ static void
 compare_with_itself (SlStore *store, SlQuery *query)
 {
   g_autoptr (SlSide) side = sl_side_new ();
-  g_auto (SlRun) run = { 0 };
 
-  if (!sl_run_read (&run, store, &(SlRunRequest){ query, .wants_spans = TRUE }, &(SlPass){ 0 }, NULL, NULL))
-    return;
-  g_assert_true (sl_side_add_run (side, &run, NULL) && sl_side_add_run (side, &run, NULL));
+  for (guint i = 0; i < 2; i++)
+    {
+      g_auto (SlRun) run = { 0 };
+
+      if (!sl_run_read (&run, store, &(SlRunRequest){ query, .wants_spans = TRUE }, &(SlPass){ 0 }, NULL, NULL))
+        return;
+      g_assert_true (sl_side_add_run (side, &run, NULL));
+    }
 
   g_autoptr (SlComparison) comparison = sl_comparison_new ((SlSide *[]){ side, side }, 0, NULL);
 

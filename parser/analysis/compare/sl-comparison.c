@@ -56,58 +56,45 @@ per_run (const SlComparison *self, guint side, gint64 total)
   return total / n_runs + total % n_runs * 2 / n_runs;
 }
 
-/* All of A's come first. @places leads from a row of A to its index plus 1. Takes @key. */
-static void
-match (SlComparison *self, GHashTable *places, guint side, gconstpointer row, char *key, gint64 total)
+/* A's rows come first, so @place is the number of one of those, or SL_NONE. */
+static SlComparedRow *
+match (SlComparison *self, guint32 place, guint side, guint32 number, gconstpointer row, gint64 total)
 {
-  guint place = side == 1 ? GPOINTER_TO_UINT (g_hash_table_lookup (places, row)) : 0;
+  if (place == SL_NONE)
+    sl_vec_extend (&self->rows, (place = self->rows.len) + 1);
+  g_assert (place < self->rows.len && self->rows.at != NULL);
 
-  if (place == 0)
-    sl_vec_extend (&self->rows, place = self->rows.len + 1);
-  if (side == 0)
-    g_hash_table_insert (places, (gpointer) row, GUINT_TO_POINTER (place));
+  SlComparedRow *both = &self->rows.at[place];
 
-  g_assert (place <= self->rows.len && self->rows.at != NULL);
-
-  SlComparedRow *both = &self->rows.at[place - 1];
-
-  g_free (both->key);
-  both->key = key;
   both->sides[side] = row;
+  both->numbers[side] = number;
   both->totals[side] = per_run (self, side, total);
+  return both;
 }
 
 static void
 match_stats (SlComparison *self)
 {
-  g_autoptr (GHashTable) places = g_hash_table_new (sl_stats_row_hash, sl_stats_row_equal);
-
   for (guint side = 0; side < 2; side++)
     for (guint i = 0; i < self->sides[side]->stats->rows->len; i++)
       {
         const SlStatsRow *row = self->sides[side]->stats->rows->pdata[i];
+        SlComparedRow *both = match (self, side == 1 ? sl_side_find_row (self->sides[0], row) : SL_NONE, side, i, row,
+                                     sl_sum_get (row->durations.total));
 
-        match (self, places, side, row, sl_stats_dup_key (self->sides[side]->stats, row),
-               sl_sum_get (row->durations.total));
+        if (both->key == NULL)
+          {
+            g_autofree char *key = sl_stats_dup_key (self->sides[side]->stats, row);
+
+            both->key = g_string_chunk_insert (self->keys, key);
+          }
       }
-}
-
-static guint
-top_hash (gconstpointer row)
-{
-  return g_str_hash (((const SlTopRow *) row)->key);
-}
-
-static gboolean
-top_equal (gconstpointer a, gconstpointer b)
-{
-  return g_str_equal (((const SlTopRow *) a)->key, ((const SlTopRow *) b)->key);
 }
 
 static void
 match_tops (SlComparison *self)
 {
-  g_autoptr (GHashTable) places = g_hash_table_new (top_hash, top_equal);
+  g_autoptr (GHashTable) in_a = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint side = 0; side < 2; side++)
     {
@@ -116,8 +103,12 @@ match_tops (SlComparison *self)
       for (guint i = 0; i < self->tops[side]->len; i++)
         {
           const SlTopRow *row = &g_array_index (self->tops[side], SlTopRow, i);
+          gpointer place;
+          gboolean is_in_a = side == 1 && g_hash_table_lookup_extended (in_a, row->key, NULL, &place);
 
-          match (self, places, side, row, g_strdup (row->key), row->total.value);
+          if (side == 0)
+            g_hash_table_insert (in_a, (gpointer) row->key, GUINT_TO_POINTER (i));
+          match (self, is_in_a ? GPOINTER_TO_UINT (place) : SL_NONE, side, i, row, row->total.value)->key = row->key;
         }
     }
 }
@@ -159,7 +150,7 @@ judge_total (const SlComparison *self, const SlComparedRow *row)
   SlEstimates runs[2];
 
   for (guint side = 0; side < 2; side++)
-    runs[side] = sl_comparison_has_stats (self) ? sl_side_estimate_row (self->sides[side], row->sides[side])
+    runs[side] = sl_comparison_has_stats (self) ? sl_side_estimate_row (self->sides[side], row->numbers[side])
                                                 : sl_side_estimate_function (self->sides[side], row->key);
 
   SlJudgement judgement = sl_verdict_judge_amounts (runs, self->threshold);
@@ -175,7 +166,7 @@ judge_total (const SlComparison *self, const SlComparedRow *row)
 
 /* The rows of further keys hold other keys on each side. */
 static SlJudgement
-matcher (const SlComparison *self, const SlComparedRow *row)
+judge_row (const SlComparison *self, const SlComparedRow *row)
 {
   if (row->sides[0] == NULL || row->sides[1] == NULL)
     return (SlJudgement){ row->sides[0] == NULL ? SL_ADDED : SL_REMOVED, SL_FOR_NOTHING };
@@ -275,7 +266,8 @@ sl_comparison_new (SlSide *const sides[2], double threshold, GError **error)
   *self = (SlComparison){ sides[0]->sort,
                           { sl_side_ref (sides[0]), sl_side_ref (sides[1]) },
                           .threshold = threshold,
-                          .whole.judgement = { SL_UNSURE, SL_FOR_NOTHING } };
+                          .whole.judgement = { SL_UNSURE, SL_FOR_NOTHING },
+                          .keys = g_string_chunk_new (4096) };
   for (guint side = 0; side < 2 && sides[side]->stacks != NULL; side++)
     if ((self->stacks[side] = sl_stacks_convert (sides[side]->stacks, sides[!side]->stacks, error)) == NULL)
       return NULL;
@@ -285,7 +277,7 @@ sl_comparison_new (SlSide *const sides[2], double threshold, GError **error)
   SL_VEC_FOREACH (row, &self->rows)
     {
       self->most_growth = MAX (self->most_growth, fabs (sl_compared_row_get_growth (row)));
-      row->judgement = matcher (self, row);
+      row->judgement = judge_row (self, row);
     }
   sl_vec_sort (&self->rows, self->sort == SL_RUN_OF_SPANS ? compare_verdicts : compare_growths);
   find_renamings (self);
@@ -297,8 +289,7 @@ comparison_clear (gpointer data)
 {
   SlComparison *self = data;
 
-  SL_VEC_FOREACH (row, &self->rows)
-    g_free (row->key);
+  g_string_chunk_free (self->keys);
   sl_vec_clear (&self->rows);
   for (guint side = 0; side < 2; side++)
     {

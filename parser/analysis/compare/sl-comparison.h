@@ -7,8 +7,9 @@
 
 typedef struct
 {
-  char *key;
+  const char *key;
   gconstpointer sides[2]; /* SlStatsRow, or SlTopRow if the sides have no statistics. One may be NULL */
+  guint32 numbers[2];     /* of those, among their sides' rows */
   gint64 totals[2];       /* for one run, on average */
   SlJudgement judgement;
   const char *other_key; /* of an added or removed row: that of the one that it may be under another name, or NULL */
@@ -33,6 +34,7 @@ typedef struct
 
   /*< private >*/
   GArray *tops[2];
+  GStringChunk *keys;
 } SlComparison;
 
 /* Fails, and says what to try, if a side is empty or the two are not alike. */

@@ -94,10 +94,16 @@ sl_run_read (SlRun *self, SlStore *store, const SlRunRequest *request, const SlP
     }
 
   window.from = request->shows_firmware ? window.from : MAX (window.from, boot->firmware_end);
+
+  SlStacks *stacks = NULL;
+
+  if (!request->omits_stacks && (stacks = sl_boot_stats_stacks (boot, window, error)) == NULL)
+    return FALSE;
   *self = describe (store, window);
   self->length = sl_range_overlap (boot->time, window);
   self->stats = sl_boot_stats_paths (boot, window);
-  return (self->stacks = sl_boot_stats_stacks (boot, window, error)) != NULL;
+  self->stacks = stacks;
+  return TRUE;
 }
 
 void

@@ -42,6 +42,7 @@ typedef struct
   SlStackQuery stacks;
   gboolean wants_spans;    /* even of a boot, which is otherwise its path */
   gboolean shows_firmware; /* on that path */
+  gboolean omits_stacks;   /* of that path, which only a flame graph needs */
 } SlRunRequest;
 
 /* Only a run of spans takes the reducers of @base through the trace. */

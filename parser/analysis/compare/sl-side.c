@@ -6,43 +6,13 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* No text of a trace holds these bytes. */
-#define ID_OF_ALL "\xfe"
-#define ID_OF_REST "\xfd"
-#define ID_SEPARATOR "\xff"
-
-/* Of the runs that are pooled in one place. */
-typedef struct
-{
-  double total;
-  double variance; /* 0 if it is unknown */
-} Sum;
-
-typedef struct
-{
-  SlStatsRow *figures;
-  SlRowRuns runs;
-  SL_VEC (Sum) sums;
-} Row;
-
-static void
-row_free (gpointer data)
-{
-  Row *row = data;
-
-  SL_VEC_FOREACH (run, &row->runs)
-    sl_row_run_clear (run);
-  sl_vec_clear (&row->runs);
-  sl_vec_clear (&row->sums);
-  g_free (row);
-}
-
 SlSide *
 sl_side_new (void)
 {
   SlSide *self = g_atomic_rc_box_new0 (SlSide);
 
-  self->rows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, row_free);
+  self->numbers = g_hash_table_new (sl_stats_row_hash, sl_stats_row_equal);
+  self->functions = sl_string_pool_new ();
   return self;
 }
 
@@ -51,89 +21,129 @@ side_clear (gpointer data)
 {
   SlSide *self = data;
 
-  g_hash_table_unref (self->rows);
+  SL_VEC_FOREACH (runs, &self->runs)
+    {
+      SL_VEC_FOREACH (run, runs)
+        sl_row_run_clear (run);
+      sl_vec_clear (runs);
+    }
+  sl_vec_clear (&self->runs);
+  for (guint place = 0; place < SL_MAX_RUNS; place++)
+    sl_vec_clear (&self->sums[place]);
+  g_hash_table_unref (self->numbers);
+  sl_string_pool_free (self->functions);
   g_clear_pointer (&self->stats, sl_stats_unref);
   g_clear_pointer (&self->stacks, sl_stacks_unref);
 }
 
 SL_DEFINE_REF_COUNTED (SlSide, sl_side, side_clear)
 
+guint32
+sl_side_find_row (const SlSide *self, const SlStatsRow *like)
+{
+  gpointer number;
+
+  return g_hash_table_lookup_extended (self->numbers, like, NULL, &number) ? GPOINTER_TO_UINT (number) : SL_NONE;
+}
+
 /* Adding a run */
 
-static char *
-dup_id (const SlStatsRow *row)
-{
-  return row->is_rest ? g_strdup (ID_OF_REST) : g_strconcat (row->keys[0], ID_SEPARATOR, row->keys[1], NULL);
-}
+/* The sum of everything comes first. */
+#define SUM_OF_ALL 0
+#define SUM_OF_ROW(number) ((number) + 1)
 
-static Row *
-ensure_row (SlSide *self, const char *id)
+static void
+add_sum (SlSide *self, guint32 index, SlSideSum more)
 {
-  Row *row = g_hash_table_lookup (self->rows, id);
+  SlSideSums *sums = &self->sums[self->n_runs % SL_MAX_RUNS];
 
-  if (row == NULL)
-    g_hash_table_insert (self->rows, g_strdup (id), row = g_new0 (Row, 1));
-  return row;
+  sl_vec_extend (sums, index + 1);
+  g_assert (sums->at != NULL);
+  sums->at[index].total += more.total;
+  sums->at[index].variance += more.variance;
 }
 
 static void
-add_sum (SlSide *self, Row *row, Sum more)
+add_spans (SlSide *self, guint32 number, const SlRun *run, const SlStatsRow *more)
 {
   guint place = self->n_runs % SL_MAX_RUNS;
 
-  sl_vec_extend (&row->sums, place + 1);
-  g_assert (row->sums.at != NULL);
-  row->sums.at[place].total += more.total;
-  row->sums.at[place].variance += more.variance;
+  sl_vec_extend (&self->runs, number + 1);
+  g_assert (self->runs.at != NULL);
+
+  SlRowRuns *runs = &self->runs.at[number];
+
+  sl_vec_extend (runs, place + 1);
+  g_assert (runs->at != NULL);
+  sl_row_run_add (&runs->at[place], &more->durations, &more->unfinished, &more->slices);
+  runs->at[place].machine_delay = MAX (runs->at[place].machine_delay, run->machine_delay);
+  runs->at[place].n_lost_events += run->n_lost_events;
 }
 
 static void
-add_spans (SlSide *self, Row *row, const SlRun *run, const SlStatsRow *more)
+add_to_row (SlSide *self, guint32 number, const SlRun *run, const SlStatsRow *more)
 {
-  guint place = self->n_runs % SL_MAX_RUNS;
+  if (run->sort == SL_RUN_OF_SPANS)
+    add_spans (self, number, run, more);
+  else
+    add_sum (self, SUM_OF_ROW (number), (SlSideSum){ (double) sl_sum_get (more->durations.total), 0 });
+}
 
-  sl_vec_extend (&row->runs, place + 1);
-  g_assert (row->runs.at != NULL);
-  sl_row_run_add (&row->runs.at[place], &more->durations, &more->unfinished, &more->slices);
-  row->runs.at[place].machine_delay = MAX (row->runs.at[place].machine_delay, run->machine_delay);
-  row->runs.at[place].n_lost_events += run->n_lost_events;
+static void
+take_first_stats (SlSide *self, SlRun *run)
+{
+  self->stats = g_steal_pointer (&run->stats);
+  for (guint32 number = 0; number < self->stats->rows->len; number++)
+    {
+      SlStatsRow *row = self->stats->rows->pdata[number];
+
+      g_hash_table_insert (self->numbers, row, GUINT_TO_POINTER (number));
+      add_to_row (self, number, run, row);
+      sl_time_slices_clear (&row->slices);
+      if (row->durations.count == 0)
+        row->longest = SL_NO_SPAN;
+    }
+}
+
+/* Once there are too many keys, a new one counts in the row of the rest. */
+static guint32
+ensure_row (SlSide *self, const SlStatsRow *like)
+{
+  const SlStatsRow rest = { { (char *) sl_stacks_get_rest_name (), (char *) "" }, .is_rest = TRUE };
+  guint32 number = sl_side_find_row (self, like);
+
+  if (number == SL_NONE && (like->is_rest || self->stats->rows->len >= SL_STATS_MAX_KEYS))
+    number = sl_side_find_row (self, like = &rest);
+  if (number != SL_NONE)
+    return number;
+
+  SlStatsRow *row = sl_stats_add_row (self->stats, like->keys[0], like->keys[1]);
+
+  row->is_rest = like->is_rest;
+  row->longest = SL_NO_SPAN;
+  g_hash_table_insert (self->numbers, row, GUINT_TO_POINTER (self->stats->rows->len - 1));
+  return self->stats->rows->len - 1;
 }
 
 static void
 add_stats (SlSide *self, const SlRun *run)
 {
-  if (self->stats == NULL)
-    self->stats = sl_stats_new (run->stats->query);
   for (guint i = 0; i < run->stats->rows->len; i++)
     {
       const SlStatsRow *more = run->stats->rows->pdata[i];
-      g_autofree char *id = dup_id (more);
-      gboolean is_rest = more->is_rest
-                         || (self->n_runs > 0 && self->stats->rows->len >= SL_STATS_MAX_KEYS
-                             && !g_hash_table_contains (self->rows, id));
-      Row *row = ensure_row (self, is_rest ? ID_OF_REST : id);
+      guint32 number = ensure_row (self, more);
 
-      if (row->figures == NULL)
-        {
-          row->figures = is_rest ? sl_stats_add_row (self->stats, sl_stacks_get_rest_name (), "")
-                                 : sl_stats_add_row (self->stats, more->keys[0], more->keys[1]);
-          row->figures->is_rest = is_rest;
-          row->figures->longest = self->n_runs == 0 && more->durations.count > 0 ? more->longest : SL_NO_SPAN;
-        }
-      sl_stats_row_add (row->figures, more);
-      if (run->sort == SL_RUN_OF_SPANS)
-        add_spans (self, row, run, more);
-      else
-        add_sum (self, row, (Sum){ (double) sl_sum_get (more->durations.total), 0 });
+      sl_stats_row_add (self->stats->rows->pdata[number], more);
+      add_to_row (self, number, run, more);
     }
 }
 
-static Sum
+static SlSideSum
 measure (const SlStacks *stacks, SlAmount amount)
 {
   double total = (double) amount.value * sl_value_get_scale (stacks->value);
 
-  return (Sum){ total, pow (total * sl_stacks_get_relative_error (stacks, amount), 2) };
+  return (SlSideSum){ total, pow (total * sl_stacks_get_relative_error (stacks, amount), 2) };
 }
 
 static void
@@ -142,7 +152,7 @@ add_functions (SlSide *self, const SlStacks *stacks)
   g_autoptr (GArray) rows = (stacks->is_split ? sl_top_groups : sl_top_functions) (stacks);
 
   for (guint i = 0; i < rows->len; i++)
-    add_sum (self, ensure_row (self, g_array_index (rows, SlTopRow, i).key),
+    add_sum (self, SUM_OF_ROW (sl_string_pool_add (self->functions, g_array_index (rows, SlTopRow, i).key)),
              measure (stacks, g_array_index (rows, SlTopRow, i).total));
 }
 
@@ -185,19 +195,21 @@ check_run (const SlSide *self, const SlRun *run, GError **error)
 }
 
 gboolean
-sl_side_add_run (SlSide *self, const SlRun *run, GError **error)
+sl_side_add_run (SlSide *self, SlRun *run, GError **error)
 {
   g_assert (run->stats != NULL || run->stacks != NULL);
   if (!check_run (self, run, error) || (run->stacks != NULL && !add_stacks (self, run->stacks, error)))
     return FALSE;
-  if (run->stats != NULL)
-    add_stats (self, run);
-  else
+  if (run->stats == NULL)
     add_functions (self, run->stacks);
+  else if (self->stats == NULL)
+    take_first_stats (self, run);
+  else
+    add_stats (self, run);
   if (run->sort == SL_RUN_OF_BOOT)
-    add_sum (self, ensure_row (self, ID_OF_ALL), (Sum){ (double) run->length, 0 });
+    add_sum (self, SUM_OF_ALL, (SlSideSum){ (double) run->length, 0 });
   else if (run->stacks != NULL)
-    add_sum (self, ensure_row (self, ID_OF_ALL), measure (run->stacks, run->stacks->sum));
+    add_sum (self, SUM_OF_ALL, measure (run->stacks, run->stacks->sum));
   self->sort = run->sort;
   self->format = run->format;
   sl_time_add (&self->length, MIN (run->length, SL_TIME_MAX));
@@ -212,9 +224,7 @@ sl_side_add_run (SlSide *self, const SlRun *run, GError **error)
 const SlRowRuns *
 sl_side_get_runs (const SlSide *self, const SlStatsRow *row)
 {
-  g_autofree char *id = dup_id (row);
-
-  return &((const Row *) g_hash_table_lookup (self->rows, id))->runs;
+  return &self->runs.at[sl_side_find_row (self, row)];
 }
 
 guint
@@ -240,14 +250,13 @@ sl_side_find_typical_run (const SlSide *self, const SlStatsRow *row)
 }
 
 static SlEstimates
-estimate (const SlSide *self, const char *id)
+estimate (const SlSide *self, guint32 index)
 {
-  const Row *row = g_hash_table_lookup (self->rows, id);
   SlEstimates estimates = { .len = MIN (self->n_runs, SL_MAX_RUNS) };
 
   for (guint place = 0; place < estimates.len; place++)
     {
-      Sum sum = row != NULL && place < row->sums.len ? row->sums.at[place] : (Sum){ 0 };
+      SlSideSum sum = index < self->sums[place].len ? self->sums[place].at[index] : (SlSideSum){ 0 };
       guint n_pooled = (self->n_runs - place + SL_MAX_RUNS - 1) / SL_MAX_RUNS;
 
       estimates.at[place] =
@@ -257,21 +266,21 @@ estimate (const SlSide *self, const char *id)
 }
 
 SlEstimates
-sl_side_estimate_row (const SlSide *self, const SlStatsRow *row)
+sl_side_estimate_row (const SlSide *self, guint32 number)
 {
-  g_autofree char *id = dup_id (row);
-
-  return estimate (self, id);
+  return estimate (self, SUM_OF_ROW (number));
 }
 
 SlEstimates
 sl_side_estimate_function (const SlSide *self, const char *name)
 {
-  return estimate (self, name);
+  guint32 number = sl_string_pool_find (self->functions, name);
+
+  return estimate (self, number != 0 || name[0] == '\0' ? SUM_OF_ROW (number) : SL_NONE);
 }
 
 SlEstimates
 sl_side_estimate_all (const SlSide *self)
 {
-  return estimate (self, ID_OF_ALL);
+  return estimate (self, SUM_OF_ALL);
 }

@@ -1,5 +1,7 @@
 #include "analysis/stats/sl-boot-stats.h"
 
+#include "text/sl-append.h"
+
 #include <glib/gi18n-lib.h>
 
 typedef struct
@@ -146,15 +148,18 @@ sl_boot_stats_callers (const SlBoot *boot, SlRange window, const char *name)
 /* A key has the innermost names, or the keys' size would grow with the square of the depth. */
 #define MOST_PATH_NAMES 24
 
-static char *
-dup_path (const SlBoot *boot, guint32 frame)
+static const char *
+print_path (const SlBoot *boot, guint32 frame, GString *out)
 {
-  const char *names[MOST_PATH_NAMES + 2] = { NULL };
-  guint first = MOST_PATH_NAMES + 1;
+  const char *names[MOST_PATH_NAMES + 1];
+  guint n_names = 0;
 
-  for (; frame != SL_NONE && first > 0; frame = boot->frames.at[frame].parent, first--)
-    names[first - 1] = first > 1 ? boot->frames.at[frame].callsite->name : "…";
-  return g_strjoinv (";", (char **) names + first);
+  for (; frame != SL_NONE && n_names <= MOST_PATH_NAMES; frame = boot->frames.at[frame].parent, n_names++)
+    names[n_names] = n_names < MOST_PATH_NAMES ? boot->frames.at[frame].callsite->name : "…";
+  g_string_truncate (out, 0);
+  while (n_names-- > 0)
+    sl_append (sl_append (out, names[n_names]), n_names > 0 ? ";" : "");
+  return out->str;
 }
 
 /* By frame. */
@@ -191,48 +196,46 @@ sl_boot_stats_stacks (const SlBoot *boot, SlRange window, GError **error)
   return sl_stacks_finish (stacks, error) ? g_steal_pointer (&stacks) : NULL;
 }
 
-typedef struct
-{
-  SlStatsRow *row;
-  gint64 longest;
-  SL_VEC (gint64) self_times;
-} PathTally;
-
+/* Its frames are those from @last back along @earlier. */
 static void
-path_tally_finish (gpointer data)
+add_path (SlStats *stats, const char *path, const SlBoot *boot, const gint64 *self_ns, guint32 last,
+          const guint32 *earlier, GArray *scratch)
 {
-  PathTally *self = data;
+  SlStatsRow *row = sl_stats_add_row (stats, path, "");
+  guint32 longest = last;
 
-  sl_durations_init (&self->row->durations, self->self_times.at, self->self_times.len);
-  self->row->self = self->row->durations.total;
-  sl_vec_clear (&self->self_times);
-  g_free (self);
+  g_array_set_size (scratch, 0);
+  for (guint32 frame = last; frame != SL_NONE; frame = earlier[frame])
+    {
+      longest = self_ns[frame] >= self_ns[longest] ? frame : longest;
+      g_array_append_val (scratch, self_ns[frame]);
+    }
+  sl_durations_init (&row->durations, &g_array_index (scratch, gint64, 0), scratch->len);
+  row->self = row->durations.total;
+  row->longest = sl_boot_get_ref (boot, &boot->frames.at[longest]);
 }
 
 static void
 add_paths (SlStats *stats, const SlBoot *boot, SlRange window)
 {
   g_autofree gint64 *self_ns = measure_self_times (boot, window);
-  g_autoptr (GHashTable) tallies = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, path_tally_finish);
+  /* By the number of a path its last frame plus 1, and by frame the one before it that has its path. */
+  g_autofree guint32 *lasts = g_new0 (guint32, boot->frames.len + 1), *earlier = g_new (guint32, boot->frames.len + 1);
+  g_autoptr (SlStringPool) paths = sl_string_pool_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GArray) scratch = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   for (guint32 i = 0; i < boot->frames.len; i++)
-    {
-      if (self_ns[i] <= 0)
-        continue;
+    if (self_ns[i] > 0)
+      {
+        guint32 path = sl_string_pool_add (paths, print_path (boot, i, text));
 
-      g_autofree char *path = dup_path (boot, i);
-      PathTally *tally = g_hash_table_lookup (tallies, path);
-
-      if (tally == NULL)
-        {
-          tally = g_memdup2 (&(PathTally){ sl_stats_add_row (stats, path, "") }, sizeof *tally);
-          g_hash_table_insert (tallies, tally->row->keys[0], tally);
-        }
-      if (self_ns[i] > tally->longest)
-        tally->row->longest = sl_boot_get_ref (boot, &boot->frames.at[i]);
-      tally->longest = MAX (tally->longest, self_ns[i]);
-      *sl_vec_push (&tally->self_times) = self_ns[i];
-    }
+        earlier[i] = lasts[path] > 0 ? lasts[path] - 1 : SL_NONE;
+        lasts[path] = i + 1;
+      }
+  for (guint32 path = 0; path < sl_string_pool_count (paths); path++)
+    if (lasts[path] > 0)
+      add_path (stats, sl_string_pool_get (paths, path), boot, self_ns, lasts[path] - 1, earlier, scratch);
 }
 
 SlStats *
@@ -246,7 +249,6 @@ sl_boot_stats_paths (const SlBoot *boot, SlRange window)
   SlStats *stats = sl_stats_new (query);
 
   add_paths (stats, boot, window);
-  g_ptr_array_sort (stats->rows, compare_self_times);
   return stats;
 }
 

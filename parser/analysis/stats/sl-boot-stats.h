@@ -14,7 +14,8 @@ SlStats *sl_boot_stats_names (const SlBoot *boot, SlRange window);
 /* The frames of one name, in a row for the name of each direct caller. */
 SlStats *sl_boot_stats_callers (const SlBoot *boot, SlRange window, const char *name);
 
-/* A row for each stack of names, which hold no pids. Its durations are its frames' self times, so the totals add up. */
+/* A row for each stack of names, which hold no pids, in the order of the boot. Its durations are its frames' self
+ * times, so the totals add up. */
 SlStats *sl_boot_stats_paths (const SlBoot *boot, SlRange window);
 /* The same as stacks. */
 SlStacks *sl_boot_stats_stacks (const SlBoot *boot, SlRange window, GError **error);

@@ -7,7 +7,8 @@ guint
 sl_stats_row_hash (gconstpointer data)
 {
   const SlStatsRow *row = data;
-  return g_str_hash (row->keys[0]) * 31 + g_str_hash (row->keys[1]);
+
+  return sl_text_hash (row->keys[0]) * 31 + sl_text_hash (row->keys[1]);
 }
 
 int
@@ -20,7 +21,8 @@ sl_stats_row_compare_keys (const SlStatsRow *a, const SlStatsRow *b)
 gboolean
 sl_stats_row_equal (gconstpointer a, gconstpointer b)
 {
-  return sl_stats_row_compare_keys (a, b) == 0;
+  return sl_stats_row_compare_keys (a, b) == 0
+         && ((const SlStatsRow *) a)->is_rest == ((const SlStatsRow *) b)->is_rest;
 }
 
 SlStatsRow *
