@@ -52,13 +52,25 @@ has_pool_sizes (const SlSurvey *survey)
   return FALSE;
 }
 
+static gint64
+count_added_threads (const SlSurvey *survey)
+{
+  return sl_time_bins_total (&survey->bins, SL_SUM_POOL_GROWTH);
+}
+
+gboolean
+sl_thread_pool_may_be_starved (const SlSurvey *survey)
+{
+  return count_added_threads (survey) >= SL_LEAST_REPEATS || !has_pool_sizes (survey);
+}
+
 gboolean
 sl_check_thread_pool (const SlFindingEvidence *evidence, SlFindings *findings, GError **error)
 {
   if (evidence->samples == NULL)
     return TRUE;
 
-  gint64 n_added = sl_time_bins_total (&evidence->survey->bins, SL_SUM_POOL_GROWTH);
+  gint64 n_added = count_added_threads (evidence->survey);
   gboolean has_samples = evidence->samples->weights.len > 0;
   Blocking blocking = has_samples ? measure_blocking (evidence->samples, evidence->time) : (Blocking){ 0 };
   gint64 blocked_ns = (gint64) MIN ((double) blocking.n_samples * (double) blocking.period, (double) SL_TIME_MAX);

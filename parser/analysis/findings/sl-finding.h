@@ -129,6 +129,8 @@ gboolean sl_check_tail (const SlFindingEvidence *evidence, SlFindings *findings,
 gboolean sl_check_collector (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_processors (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_thread_pool (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
+/* Otherwise that check needs no samples. */
+gboolean sl_thread_pool_may_be_starved (const SlSurvey *survey);
 gboolean sl_check_leak (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_deadlock (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);
 gboolean sl_check_exceptions (const SlFindingEvidence *evidence, SlFindings *findings, GError **error);

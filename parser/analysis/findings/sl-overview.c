@@ -152,10 +152,11 @@ static gboolean
 gather_stacks (SlOverviewReader *self, SlStacks **const *answers, const SlPass *base, GCancellable *cancellable,
                GError **error)
 {
-  const SlTimeBins *bins = &sl_survey_reducer_get (self->survey)->bins;
+  const SlSurvey *survey = sl_survey_reducer_get (self->survey);
+  const SlTimeBins *bins = &survey->bins;
   /* Each would go through all events again, also to find none. */
   SlReducer *wanted[N_TOPICS] = {
-    [SL_TOPIC_NONE] = self->stacks[SL_TOPIC_NONE],
+    [SL_TOPIC_NONE] = sl_thread_pool_may_be_starved (survey) ? self->stacks[SL_TOPIC_NONE] : NULL,
     [SL_TOPIC_ALLOCATION] = sl_time_bins_total (bins, SL_SUM_ALLOCATED) > 0 ? self->stacks[SL_TOPIC_ALLOCATION] : NULL,
     [SL_TOPIC_EXCEPTION] = sl_time_bins_total (bins, SL_SUM_EXCEPTIONS) > 0 ? self->stacks[SL_TOPIC_EXCEPTION] : NULL,
   };

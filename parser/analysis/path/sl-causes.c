@@ -2,14 +2,23 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/sl-string-pool.h"
 #include "model/sl-function.h"
 
 struct _SlCauses
 {
   SlStore *store;
   GHashTable *all;    /* a set of SlCause */
-  GHashTable *stacks; /* by SlStackRef, those that were read */
+  GHashTable *stacks; /* a set of Stack, which were read */
 };
+
+typedef struct
+{
+  SlStackRef ref;
+  GArray *frames;
+  char *folded;
+  const char *place;
+} Stack;
 
 /* Where a cause has the texts that it owns. */
 static const gsize cause_texts[] = { offsetof (SlCause, group), offsetof (SlCause, title), offsetof (SlCause, action),
@@ -21,8 +30,8 @@ cause_hash (gconstpointer data)
 {
   const SlCause *self = data;
 
-  return ((g_str_hash (self->group) * 31 + g_str_hash (self->title)) * 31 + g_str_hash (self->stack)) * 31
-         + g_str_hash (self->waiter);
+  return ((sl_text_hash (self->group) * 31 + sl_text_hash (self->title)) * 31 + sl_text_hash (self->stack)) * 31
+         + sl_text_hash (self->waiter);
 }
 
 static int
@@ -69,13 +78,23 @@ stack_equal (gconstpointer a, gconstpointer b)
   return memcmp (a, b, sizeof (SlStackRef)) == 0;
 }
 
+static void
+stack_free (gpointer data)
+{
+  Stack *self = data;
+
+  g_array_unref (self->frames);
+  g_free (self->folded);
+  g_free (self);
+}
+
 SlCauses *
 sl_causes_new (SlStore *store)
 {
-  return g_memdup2 (
-      &(SlCauses){ sl_store_ref (store), g_hash_table_new_full (cause_hash, cause_equal, cause_free, NULL),
-                   g_hash_table_new_full (stack_hash, stack_equal, g_free, (GDestroyNotify) g_array_unref) },
-      sizeof (SlCauses));
+  return g_memdup2 (&(SlCauses){ sl_store_ref (store),
+                                 g_hash_table_new_full (cause_hash, cause_equal, cause_free, NULL),
+                                 g_hash_table_new_full (stack_hash, stack_equal, stack_free, NULL) },
+                    sizeof (SlCauses));
 }
 
 void
@@ -129,23 +148,23 @@ sl_occurrences_merge (SlOccurrences *self, const SlOccurrences *more)
 
 #define MOST_KEPT_STACKS 10000
 
-/* Returns a reference. */
-static GArray *
+static const Stack *
 read_stack (SlCauses *self, const SlStackRef *ref, GError **error)
 {
-  GArray *frames = g_hash_table_lookup (self->stacks, ref);
+  Stack *stack = g_hash_table_lookup (self->stacks, ref);
 
-  if (frames != NULL)
-    return g_array_ref (frames);
+  if (stack != NULL)
+    return stack;
 
   /* The latest symbol at an address is the one that names it. */
   SlSpan span = { .start = SL_TIME_MAX, .id = ref->id, .stack = ref->stack, .origin = ref->origin };
+  GArray *frames = sl_store_read_stack (self->store, &span, error);
 
-  if (g_hash_table_size (self->stacks) == MOST_KEPT_STACKS)
-    g_hash_table_remove_all (self->stacks);
-  if ((frames = sl_store_read_stack (self->store, &span, error)) != NULL)
-    g_hash_table_insert (self->stacks, g_memdup2 (ref, sizeof *ref), g_array_ref (frames));
-  return frames;
+  if (frames == NULL)
+    return NULL;
+  stack = g_memdup2 (&(Stack){ *ref, frames, sl_frames_fold (frames), sl_frames_get_place (frames) }, sizeof *stack);
+  g_hash_table_add (self->stacks, stack);
+  return stack;
 }
 
 static const char *
@@ -204,10 +223,11 @@ name_state (const SlCallsite *what, const GArray *frames)
 }
 
 static char *
-describe (const SlCallsite *what, const GArray *frames, SlStackSource source)
+describe (const SlCallsite *what, const Stack *stack, SlStackSource source)
 {
-  g_autofree char *wait = SL_STATES_WAITING & 1u << what->state ? sl_frames_name_wait (frames, what->reason) : NULL;
-  const char *place = what->state != SL_STATE_NONE ? sl_frames_get_place (frames) : NULL;
+  g_autofree char *wait =
+      SL_STATES_WAITING & 1u << what->state ? sl_frames_name_wait (stack->frames, what->reason) : NULL;
+  const char *place = what->state != SL_STATE_NONE ? stack->place : NULL;
   const char *name = what == &sl_path_lost || what == &sl_path_too_long ? _ (what->name)
                      : wait != NULL && wait[0] != '\0'                  ? wait
                      : what->state == SL_STATE_RUNNABLE                 ? _ ("waiting for a processor")
@@ -262,34 +282,36 @@ add (SlCauses *self, SlCause *cause)
 SlCause *
 sl_causes_find (SlCauses *self, const char *group, const SlStepCause *step, GError **error)
 {
-  g_autoptr (GArray) frames = read_stack (self, &step->stack, error);
-  g_autoptr (GArray) waiter =
-      frames != NULL ? read_stack (self, step->wait != NULL ? &step->waiter : &step->stack, error) : NULL;
+  if (g_hash_table_size (self->stacks) >= MOST_KEPT_STACKS)
+    g_hash_table_remove_all (self->stacks);
 
-  g_autoptr (GArray) release = waiter != NULL ? read_stack (self, &step->release, error) : NULL;
+  const Stack *own = read_stack (self, &step->stack, error);
+  const Stack *waiter = own != NULL && step->wait != NULL ? read_stack (self, &step->waiter, error) : own;
+  const Stack *release = waiter != NULL ? read_stack (self, &step->release, error) : NULL;
 
   if (release == NULL)
     return NULL;
 
   g_autofree char *wait = step->wait != NULL ? describe (step->wait, waiter, SL_STACK_OF_SPAN) : NULL;
-  char *action = describe (step->what, frames, step->source);
+  char *action = describe (step->what, own, step->source);
   SlCause cause = {
     g_strdup (group),
     wait != NULL ? g_strdup_printf (_ ("%s, held up by %s"), wait, action) : g_strdup (action),
     action,
-    name_state (step->what, frames),
-    step->names != NULL ? g_strdup (step->names) : sl_frames_fold (frames),
-    sl_frames_fold (waiter),
+    name_state (step->what, own->frames),
+    g_strdup (step->names != NULL ? step->names : own->folded),
+    g_strdup (waiter->folded),
     step->what->state,
     step->source,
     step->wait == NULL,
-    g_array_ref (frames),
+    g_array_ref (own->frames),
     .traits = step->what->traits,
     .is_contended = step->is_contended,
-    .wait = step->is_contended ? sl_frames_name_wait (waiter, (step->wait != NULL ? step->wait : step->what)->reason)
-                               : NULL,
-    .waiter_frames = g_array_ref (waiter),
-    .release_frames = g_array_ref (release),
+    .wait = step->is_contended
+                ? sl_frames_name_wait (waiter->frames, (step->wait != NULL ? step->wait : step->what)->reason)
+                : NULL,
+    .waiter_frames = g_array_ref (waiter->frames),
+    .release_frames = g_array_ref (release->frames),
   };
 
   return add (self, g_memdup2 (&cause, sizeof cause));
