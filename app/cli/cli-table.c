@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "cli.h"
 #include "text/sl-append.h"
 
@@ -8,6 +10,7 @@
 struct _CliTable
 {
   const char *alignments;
+  guint n_columns;
   GStringChunk *texts;
   GPtrArray *cells;
 };
@@ -25,15 +28,20 @@ width_of (const char *text)
   return width;
 }
 
+static void
+append_spaces (GString *out, int count)
+{
+  for (; count > 0; count--)
+    g_string_append_c (out, ' ');
+}
+
 void
 cli_append_padded (GString *out, const char *text, int width)
 {
-  int padding = width != 0 ? MAX (ABS (width) - width_of (text), 0) : 0;
-  gsize start = out->len, length = strlen (text);
+  int padding = width != 0 ? ABS (width) - width_of (text) : 0;
 
-  g_string_set_size (out, start + length + (gsize) padding);
-  memset (out->str + start, ' ', out->len - start);
-  memcpy (out->str + start + (width < 0 ? padding : 0), text, length);
+  append_spaces (out, width < 0 ? padding : 0);
+  append_spaces (sl_append (out, text), width > 0 ? padding : 0);
 }
 
 /* Appends a cell's text and a NUL. The titles are line 0. Returns whether it was shortened. */
@@ -41,15 +49,27 @@ static gboolean
 append_cell (GString *out, const SlTable *table, guint line, guint column)
 {
   SlCell cell = line == 0 ? (SlCell){ table->columns[column].title } : sl_table_get (table, line - 1, column);
-  g_autofree char *text = sl_text_printable (sl_cell_get_text (&cell));
+  gsize start = out->len;
+  const char *text = sl_append_printable (out, sl_cell_get_text (&cell))->str + start;
   glong most = column == table->n_columns - 1 ? WIDEST_LAST_CELL : WIDEST_CELL;
-  glong length = strlen (text) > (gsize) most ? g_utf8_strlen (text, -1) : 0;
+  glong length = out->len - start > (gsize) most ? g_utf8_strlen (text, -1) : 0;
 
   if (length > most)
-    sl_append (sl_append_bytes (out, text, (gsize) (g_utf8_offset_to_pointer (text, most / 2) - text)), "…");
-  g_string_append_c (sl_append (out, length > most ? g_utf8_offset_to_pointer (text, length - most / 2 + 1) : text),
-                     '\0');
+    {
+      const char *cut = g_utf8_offset_to_pointer (text, most / 2);
+      gssize at = cut - out->str;
+
+      g_string_insert (g_string_erase (out, at, g_utf8_offset_to_pointer (cut, length - most + 1) - cut), at, "…");
+    }
+  g_string_append_c (out, '\0');
   return length > most;
+}
+
+/* The last column needs no width unless it stands at the right. */
+static gboolean
+is_padded (const SlTable *table, guint column)
+{
+  return column < table->n_columns - 1 || table->columns[column].shows >= SL_SHOWS_NUMBER;
 }
 
 /* @texts are those of the line's cells, each with its NUL. Returns those that follow. */
@@ -60,16 +80,12 @@ print_line (const SlTable *table, const char *texts, const int *widths, GString 
   for (guint column = 0; column < table->n_columns; column++)
     if (sl_table_column_is_read (&table->columns[column]))
       {
-        gboolean is_last = column == table->n_columns - 1;
-
         cli_append_padded (out, texts,
-                           table->columns[column].shows >= SL_SHOWS_NUMBER ? -widths[column]
-                           : is_last                                       ? 0
-                                                                           : widths[column]);
-        sl_append (out, is_last ? "" : "  ");
+                           table->columns[column].shows >= SL_SHOWS_NUMBER ? -widths[column] : widths[column]);
+        sl_append (out, column == table->n_columns - 1 ? "" : "  ");
         texts += strlen (texts) + 1;
       }
-  cli_print ("%s\n", out->str);
+  puts (out->str);
   return texts;
 }
 
@@ -97,7 +113,7 @@ cli_print_table (const SlTable *table, CliStyle style)
 
           is_shortened |= append_cell (texts, table, line, column);
 
-          int width = width_of (texts->str + start);
+          int width = is_padded (table, column) ? width_of (texts->str + start) : 0;
 
           widths[column] = MAX (widths[column], width);
         }
@@ -114,7 +130,7 @@ cli_table_new (const char *alignments)
 {
   CliTable *self = g_new (CliTable, 1);
 
-  *self = (CliTable){ alignments, g_string_chunk_new (4096), g_ptr_array_new () };
+  *self = (CliTable){ alignments, (guint) strlen (alignments), g_string_chunk_new (4096), g_ptr_array_new () };
   return self;
 }
 
@@ -138,13 +154,13 @@ fill_cell (gconstpointer data, guint row, int column, SlCell *cell)
 {
   const CliTable *self = data;
 
-  cell->text = self->cells->pdata[(row + 1) * strlen (self->alignments) + (guint) column];
+  cell->text = self->cells->pdata[(row + 1) * self->n_columns + (guint) column];
 }
 
 void
 cli_table_print (CliTable *self, CliStyle style)
 {
-  SlTable table = { fill_cell, self, self->cells->len / (guint) strlen (self->alignments) - 1 };
+  SlTable table = { fill_cell, self, self->cells->len / self->n_columns - 1 };
 
   for (int column = 0; self->alignments[column] != '\0'; column++)
     sl_table_add_column (&table, (SlTableColumn){ self->cells->pdata[column], NULL, column,

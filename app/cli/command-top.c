@@ -15,21 +15,55 @@ print_json (const GArray *rows, const SlStacks *stacks)
   cli_end_json_rows (rows->len);
 }
 
-/* The cells of one amount or, without one, their titles. */
+/* The table */
+
+/* The IDs of the total's columns follow those of the self value. */
+enum
+{
+  KEY,
+  RAW,
+  VALUE,
+  MOST,
+  SHARE,
+  OF_TOTAL
+};
+
+typedef struct
+{
+  const SlStacks *stacks;
+  const GArray *rows;
+  gboolean is_of_groups;
+  const char *mark; /* before each value */
+} Top;
+
 static void
-add_amount (CliTable *table, const SlStacks *stacks, const SlAmount *amount, const char *title)
+fill_cell (gconstpointer data, guint index, int id, SlCell *cell)
+{
+  const Top *self = data;
+  const SlStacks *stacks = self->stacks;
+  const SlTopRow *row = &g_array_index (self->rows, SlTopRow, index);
+  const SlAmount *amount = id >= OF_TOTAL ? &row->total : &row->self;
+  int part = id % OF_TOTAL;
+
+  if (part == KEY)
+    cell->text = (self->is_of_groups ? sl_group_or_none : sl_key_or_none) (row->key);
+  else if (part == RAW || part == MOST)
+    g_stpcpy (cell->own, sl_value_format (stacks->value, part == RAW ? amount->basis : amount->most).text);
+  else if (part == VALUE && amount->value != 0)
+    g_stpcpy (g_stpcpy (cell->own, self->mark), sl_value_format (stacks->value, amount->value).text);
+  else if (part == SHARE && !stacks->has_negatives)
+    g_stpcpy (cell->own, sl_humanize_share ((double) amount->value, (double) stacks->sum.value).text);
+}
+
+static void
+add_columns (SlTable *table, const SlStacks *stacks, int first_id, const char *title)
 {
   if (stacks->block_rate != 0)
-    cli_table_add (table, amount != NULL ? sl_value_format (stacks->value, amount->basis).text : _ ("Raw"));
-  cli_table_add (table, amount == NULL       ? title
-                        : amount->value != 0 ? sl_stacks_format (stacks, amount->value).text
-                                             : "–");
+    sl_table_add_column (table, (SlTableColumn){ _ ("Raw"), NULL, first_id + RAW, SL_SHOWS_NUMBER });
+  sl_table_add_column (table, (SlTableColumn){ title, NULL, first_id + VALUE, SL_SHOWS_NUMBER });
   if (stacks->sum.most != 0)
-    cli_table_add (table, amount != NULL ? sl_value_format (stacks->value, amount->most).text : _ ("Up to"));
-  cli_table_add (table, amount == NULL ? _ ("Share")
-                        : stacks->has_negatives
-                            ? "–"
-                            : sl_humanize_share ((double) amount->value, (double) stacks->sum.value).text);
+    sl_table_add_column (table, (SlTableColumn){ _ ("Up to"), NULL, first_id + MOST, SL_SHOWS_NUMBER });
+  sl_table_add_column (table, (SlTableColumn){ _ ("Share"), NULL, first_id + SHARE, SL_SHOWS_NUMBER });
 }
 
 static char *
@@ -53,25 +87,15 @@ dup_key_title (const Cli *cli, const SlStacks *stacks)
 static void
 print_table (const Cli *cli, const GArray *rows, const SlStacks *stacks)
 {
-  gboolean is_of_groups = stacks->is_split && !cli->is_by_frame;
+  Top top = { stacks, rows, stacks->is_split && !cli->is_by_frame, sl_stacks_get_mark (stacks) };
   g_autofree char *key_title = dup_key_title (cli, stacks);
-  guint n_figures = (2 + (stacks->block_rate != 0) + (stacks->sum.most != 0)) * (is_of_groups ? 1 : 2);
-  g_autofree char *alignments = g_strnfill (n_figures + 1, 'r');
+  SlTable table = { fill_cell, &top, rows->len };
 
-  alignments[n_figures] = 'l';
-
-  g_autoptr (CliTable) table = cli_table_new (alignments);
-
-  for (guint i = 0; i <= rows->len; i++)
-    {
-      const SlTopRow *row = i > 0 ? &g_array_index (rows, SlTopRow, i - 1) : NULL;
-
-      if (!is_of_groups)
-        add_amount (table, stacks, row != NULL ? &row->self : NULL, _ ("Self"));
-      add_amount (table, stacks, row != NULL ? &row->total : NULL, _ ("Total"));
-      cli_table_add (table, row != NULL ? (is_of_groups ? sl_group_or_none : sl_key_or_none) (row->key) : key_title);
-    }
-  cli_table_print (table, cli->style);
+  if (!top.is_of_groups)
+    add_columns (&table, stacks, 0, _ ("Self"));
+  add_columns (&table, stacks, OF_TOTAL, _ ("Total"));
+  sl_table_add_column (&table, (SlTableColumn){ key_title, NULL, KEY, SL_SHOWS_TEXT });
+  cli_print_table (&table, cli->style);
 }
 
 static gboolean

@@ -125,10 +125,13 @@ sl_value_format (const SlValue *self, gint64 amount)
       g_strlcpy (figure.text, text, sizeof figure.text);
     }
 
+  if (amount >= 0)
+    return figure;
+
   SlHumanized with_sign = { "−" };
 
   g_strlcat (with_sign.text, figure.text, sizeof with_sign.text);
-  return amount < 0 ? with_sign : figure;
+  return with_sign;
 }
 
 SlHumanized

@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "base/sl-range.h"
+#include "text/sl-append.h"
 
 #define MOST_DIGITS 23
 
-G_STATIC_ASSERT (sizeof (SlHumanized) >= sizeof "−" + MOST_DIGITS);
+G_STATIC_ASSERT (sizeof (SlHumanized) >= sizeof "− µs" + MOST_DIGITS);
 
 typedef struct
 {
@@ -27,16 +28,37 @@ unit_for (double ns)
   return unit;
 }
 
-/* Figures use a full stop in every locale, as their thousands use a comma. */
+/* Rounds the product as printf() would, which is by its exact value. */
+static guint64
+round_product (double value, double factor)
+{
+  double product = MIN (value * factor, 0x1p63), nearest = rint (product);
+  double lost = fabs (product - nearest) == 0.5 ? fma (value, factor, -product) : 0;
+
+  return (guint64) (lost != 0 ? product + copysign (0.5, lost) : nearest);
+}
+
+/* Figures use a full stop in every locale, as their thousands use a comma. A table may have millions, and printf()
+ * is slow. */
 static SlHumanized
 decimal (double value, int places, const char *unit)
 {
-  const char format[] = { '%', '.', (char) ('0' + places), 'f', '\0' };
+  char digits[MOST_DIGITS + 1] = "", *first = digits + MOST_DIGITS;
+  double factor = 1;
   SlHumanized figure;
 
-  g_ascii_formatd (g_stpcpy (figure.text, value < 0 ? "−" : ""), MOST_DIGITS + 1, format, fabs (value));
-  g_strlcat (figure.text, *unit == '%' ? "" : " ", sizeof figure.text);
-  g_strlcat (figure.text, unit, sizeof figure.text);
+  for (int i = 0; i < places; i++)
+    factor *= 10;
+
+  guint64 rest = round_product (fabs (value), factor);
+
+  for (int place = places; rest > 0 || place >= 0; place--, rest /= 10)
+    {
+      *--first = (char) ('0' + rest % 10);
+      if (place == 1)
+        *--first = '.';
+    }
+  g_stpcpy (g_stpcpy (g_stpcpy (g_stpcpy (figure.text, value < 0 ? "−" : ""), first), *unit == '%' ? "" : " "), unit);
   return figure;
 }
 
@@ -142,18 +164,14 @@ sl_humanize_share (double part, double whole)
   return decimal (whole > 0 ? 100 * part / whole : 0, 1, "%");
 }
 
-char *
-sl_text_printable (const char *text)
+GString *
+sl_append_printable (GString *out, const char *text)
 {
   const char *plain = text;
 
   while (*text >= ' ' && *text < 0x7f)
     text++;
-  if (*text == '\0')
-    return g_strdup (plain);
-
-  GString *out = g_string_new_len (plain, text - plain);
-
+  sl_append_bytes (out, plain, (gsize) (text - plain));
   for (; *text != '\0'; text = g_utf8_next_char (text))
     {
       gunichar c = g_utf8_get_char (text);
@@ -166,7 +184,13 @@ sl_text_printable (const char *text)
       else
         g_string_append_unichar (out, c);
     }
-  return g_string_free (out, FALSE);
+  return out;
+}
+
+char *
+sl_text_printable (const char *text)
+{
+  return g_string_free (sl_append_printable (g_string_new (NULL), text), FALSE);
 }
 
 char *

@@ -29,6 +29,7 @@ SlHumanized sl_humanize_share (double part, double whole);
 
 /* A trace's text on one line, with control characters spelled out so that they cannot act on a terminal. */
 char *sl_text_printable (const char *text);
+GString *sl_append_printable (GString *out, const char *text);
 /* The same, with an ellipsis after @most characters. Cairo draws on nothing larger than 32,767 pixels. */
 char *sl_text_brief (const char *text, glong most);
 /* For a tooltip, or a name on a canvas. */

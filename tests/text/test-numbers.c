@@ -109,6 +109,26 @@ test_figures (void)
   assert_figure (sl_humanize_share (52, 1000), "5.2%");
 }
 
+/* Most of these lie at or beside a half. */
+static void
+test_rounding (void)
+{
+  for (int ns = 1000; ns < 999500; ns += 5)
+    {
+      char number[G_ASCII_DTOSTR_BUF_SIZE];
+      g_autofree char *expected = g_strconcat (g_ascii_formatd (number, sizeof number,
+                                                                ns >= 99950  ? "%.0f"
+                                                                : ns >= 9995 ? "%.1f"
+                                                                             : "%.2f",
+                                                                ns / 1e3),
+                                               " µs", NULL);
+
+      assert_figure (sl_humanize_duration (ns), expected);
+    }
+  assert_figure (sl_humanize_share (1, 3000), "0.0%");
+  assert_figure (sl_humanize_tick (-1000000001), "−1.000000001 s");
+}
+
 static void
 test_parsing (void)
 {
@@ -139,6 +159,7 @@ main (int argc, char **argv)
   g_test_add_func ("/numbers/distributions", test_distributions);
   g_test_add_func ("/numbers/rank-and-overflow", test_rank_and_overflow);
   g_test_add_func ("/numbers/figures", test_figures);
+  g_test_add_func ("/numbers/rounding", test_rounding);
   g_test_add_func ("/numbers/parsing", test_parsing);
   g_test_add_func ("/numbers/printable", test_printable);
   return g_test_run ();

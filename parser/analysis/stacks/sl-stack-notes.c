@@ -20,16 +20,21 @@ sl_group_or_none (const char *name)
   return name[0] != '\0' ? name : _ ("(none)");
 }
 
+const char *
+sl_stacks_get_mark (const SlStacks *self)
+{
+  if (self->block_rate != 0 || sl_store_describe_undercount (self->store, self->value->states) != NULL)
+    return "≥ ";
+  /* A number of samples is exact, whatever it stands for. */
+  return self->value->is_estimate && !g_str_equal (self->value->id, "samples") ? "≈ " : "";
+}
+
 SlHumanized
 sl_stacks_format (const SlStacks *self, gint64 value)
 {
-  SlHumanized figure = { 0 };
+  SlHumanized figure;
 
-  /* A number of samples is exact, whatever it stands for. */
-  if (self->block_rate != 0 || sl_store_describe_undercount (self->store, self->value->states) != NULL)
-    g_strlcat (figure.text, "≥ ", sizeof figure.text);
-  else if (self->value->is_estimate && !g_str_equal (self->value->id, "samples"))
-    g_strlcat (figure.text, "≈ ", sizeof figure.text);
+  g_strlcpy (figure.text, sl_stacks_get_mark (self), sizeof figure.text);
   g_strlcat (figure.text, sl_value_format (self->value, value).text, sizeof figure.text);
   return figure;
 }

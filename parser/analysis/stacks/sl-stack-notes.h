@@ -16,6 +16,8 @@ char *sl_stacks_describe (const SlStacks *self);
 GStrv sl_stacks_dup_notes (const SlStacks *self);
 /* "2.84 s"; or "≈ 2.84 s", or "≥ 2.84 s" for a corrected value. */
 SlHumanized sl_stacks_format (const SlStacks *self, gint64 value);
+/* What it puts before each figure. */
+const char *sl_stacks_get_mark (const SlStacks *self);
 /* Translated, where that applies. */
 const char *sl_value_get_title (const SlValue *self);
 /* @name, or words that stand for being in no group. */

@@ -23,6 +23,7 @@ static void
 drop_maps (SlStacks *self)
 {
   sl_id_map_clear (&self->by_key);
+  sl_vec_clear (&self->by_stack);
   sl_id_map_clear (&self->extensions);
   sl_vec_clear (&self->scratch);
 }
@@ -176,25 +177,35 @@ sl_stacks_add_group (SlStacks *self, const char *name)
   return sl_string_pool_add (self->groups, sl_stacks_get_rest_name ());
 }
 
+/* Most stacks are in no group, and those need no hash. */
+static inline guint32
+get_weight (const SlStacks *self, guint32 stack, guint32 group)
+{
+  if (group != 0)
+    return sl_id_map_get (&self->by_key, (guint64) group << 32 | stack);
+  return stack < self->by_stack.len && self->by_stack.at[stack] > 0 ? self->by_stack.at[stack] - 1 : SL_NONE;
+}
+
+static guint32
+add_weight (SlStacks *self, guint32 stack, guint32 group)
+{
+  *sl_vec_push (&self->weights) = (SlWeight){ stack, group, { 0 } };
+  if (group != 0)
+    return *sl_id_map_put (&self->by_key, (guint64) group << 32 | stack) = self->weights.len - 1;
+  sl_vec_extend (&self->by_stack, stack + 1);
+  g_assert (self->by_stack.at != NULL);
+  return (self->by_stack.at[stack] = self->weights.len) - 1;
+}
+
 /* A group keeps its total when its stacks are too many. */
 guint32
 sl_stacks_find_weight (SlStacks *self, guint32 stack, guint32 group)
 {
-  guint32 known = sl_id_map_get (&self->by_key, (guint64) group << 32 | stack);
+  guint32 known = get_weight (self, stack, group);
 
-  if (G_LIKELY (known != SL_NONE))
-    return known;
-  if (!self->is_sharing && self->weights.len >= SL_MAX_STACKS)
-    stack = get_rest (self);
-
-  guint32 *index = sl_id_map_put (&self->by_key, (guint64) group << 32 | stack);
-
-  if (*index == SL_NONE)
-    {
-      *index = self->weights.len;
-      *sl_vec_push (&self->weights) = (SlWeight){ stack, group, { 0 } };
-    }
-  return *index;
+  if (G_UNLIKELY (known == SL_NONE) && !self->is_sharing && self->weights.len >= SL_MAX_STACKS)
+    known = get_weight (self, stack = get_rest (self), group);
+  return known != SL_NONE ? known : add_weight (self, stack, group);
 }
 
 guint32

@@ -86,6 +86,7 @@ typedef struct
   SlStore *value_store; /* another that the value is of, or NULL */
 
   SlIdMap by_key;
+  SL_VEC (guint32) by_stack; /* the weights of group 0, plus 1 */
   SlIdMap extensions;
   SL_VEC (guint32) scratch;
 } SlStacks;
