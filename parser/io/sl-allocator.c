@@ -9,30 +9,36 @@
 #endif
 
 #define MAPPING_THRESHOLD (384 * 1024)
+#define TRIM_THRESHOLD (2 * 1024 * 1024)
 #define MOST_MAPPING_THRESHOLD (32 * 1024 * 1024)
+
+static void *room;
 
 void
 sl_allocator_tune (void)
 {
   /* Left alone, glibc raises this threshold to 32 MB, and evicted segments then stay in each thread's heap. */
   mallopt (M_MMAP_THRESHOLD, MAPPING_THRESHOLD);
-  mallopt (M_TRIM_THRESHOLD, 2 * 1024 * 1024);
+  mallopt (M_TRIM_THRESHOLD, TRIM_THRESHOLD);
 }
 
-/* M_ARENA_MAX must stay high. A thread that shared this one's heap would put its segments in the room, and the heap
- * would grow by another with each frame. */
+/* M_TOP_PAD would keep such room too, but in the heap of every thread. M_ARENA_MAX must stay high: a thread that shared
+ * this one's heap would put its segments in the room, and the heap would grow by another with each frame. */
 void
 sl_allocator_keep_room (size_t size)
 {
-  if (size >= MOST_MAPPING_THRESHOLD / 2)
-    return;
-  mallopt (M_TOP_PAD, (int) size + MAPPING_THRESHOLD);
-  mallopt (M_MMAP_THRESHOLD, MOST_MAPPING_THRESHOLD);
-
-  void *volatile room = malloc (size);
-
-  mallopt (M_MMAP_THRESHOLD, MAPPING_THRESHOLD);
   free (room);
+  mallopt (M_MMAP_THRESHOLD, MOST_MAPPING_THRESHOLD);
+  room = size < MOST_MAPPING_THRESHOLD / 2 ? malloc (size + TRIM_THRESHOLD) : NULL;
+  sl_allocator_tune ();
+}
+
+void
+sl_allocator_lend_room (void)
+{
+  mallopt (M_TRIM_THRESHOLD, MOST_MAPPING_THRESHOLD);
+  free (room);
+  room = NULL;
 }
 
 void

@@ -73,6 +73,28 @@ append_bands (GtkSnapshot *snapshot, cairo_surface_t *image, int width, int heig
   cairo_pattern_destroy (pattern);
 }
 
+static gsize lent_size;
+
+static gboolean
+take_room_back (gpointer unused)
+{
+  sl_allocator_keep_room (lent_size);
+  lent_size = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* The cairo renderer allocates an image of the whole window for each frame. */
+static void
+lend_room (gsize size)
+{
+  if (lent_size == 0)
+    {
+      sl_allocator_lend_room ();
+      g_idle_add_full (G_PRIORITY_HIGH, take_room_back, NULL, NULL);
+    }
+  lent_size = MAX (lent_size, size);
+}
+
 /* The cairo renderer of GTK 4.8 would take each pixel of a texture through floating point, in every frame. */
 void
 sl_snapshot_append_image (GtkSnapshot *snapshot, GtkWidget *widget, cairo_surface_t *image)
@@ -86,8 +108,7 @@ sl_snapshot_append_image (GtkSnapshot *snapshot, GtkWidget *widget, cairo_surfac
       return;
     }
   append_bands (snapshot, image, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
-  /* It also allocates an image of the whole window for each frame. */
   if (cairo_image_surface_get_stride (image) * (gint64) cairo_image_surface_get_height (image) > (gint64) BAND_BYTES)
-    sl_allocator_keep_room (4 * scale * scale * (gsize) gtk_widget_get_width (GTK_WIDGET (native))
-                            * (gsize) gtk_widget_get_height (GTK_WIDGET (native)));
+    lend_room (4 * scale * scale * (gsize) gtk_widget_get_width (GTK_WIDGET (native))
+               * (gsize) gtk_widget_get_height (GTK_WIDGET (native)));
 }
