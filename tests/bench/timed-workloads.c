@@ -39,8 +39,9 @@ await_row (SlWindow *window, const char *list)
 static void
 choose_row (SlSession *session, guint index, SlBrush brush)
 {
-  sl_view_state_set_row (session->view,
-                         ((const SlStatsRow *) sl_session_peek (session)->stats->rows->pdata[index])->keys[0], brush);
+  const GPtrArray *rows = sl_session_peek (session)->stats->rows;
+
+  sl_view_state_set_row (session->view, ((const SlStatsRow *) rows->pdata[index % rows->len])->keys[0], brush);
 }
 
 int
