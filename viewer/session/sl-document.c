@@ -251,7 +251,7 @@ gather_news (gpointer data)
   Pass *pass = data;
 
   g_clear_pointer (&pass->stats, sl_stats_unref);
-  pass->stats = sl_stats_request_copy_partial (&pass->request);
+  pass->stats = sl_stats_request_copy_partial (&pass->request, sl_lod_tree_get_store (pass->lod_tree));
   if (pass->highlights_reducer != NULL)
     gather_rows (pass);
 }

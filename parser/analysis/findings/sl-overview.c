@@ -238,7 +238,8 @@ read_subtrace (SlOverviewReader *self, SlReducer *also, const SlPass *base, GCan
                                         : status.time.to;
 
   overview->time = (SlRange){ self->window.from, CLAMP (end, self->window.from, self->window.to) };
-  overview->requests = overview->is_partial ? sl_stats_reducer_copy (self->stats) : sl_stats_reducer_take (self->stats);
+  overview->requests = overview->is_partial ? sl_stats_reducer_copy (self->stats, SL_STATS_MAX_KEYS)
+                                            : sl_stats_reducer_take (self->stats);
   return judge (self, overview, base, cancellable, error) ? g_steal_pointer (&overview) : NULL;
 }
 

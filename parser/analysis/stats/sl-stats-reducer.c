@@ -24,6 +24,8 @@ typedef struct
   SlStringPool *names;
   SL_VEC (PartRow) rows;
   SlIdMap by_keys;
+  GHashTable *only; /* the reducer's rows if those can get no more; or NULL. All other keys then share one row */
+  guint32 rest;     /* that one's index plus 1 */
   SL_VEC (Measure) measures;
   gboolean is_for_verdicts;
   SL_VEC (gint64) ends; /* then one for each measure */
@@ -38,6 +40,7 @@ typedef struct
   gboolean is_for_verdicts;
   GHashTable *rows; /* a set of SlStatsRow */
   SlStatsRow *rest;
+  int is_full; /* atomic: the set no longer changes, so any thread may look into it */
   guint64 n_without_workload;
   /* The pieces of one call on a boot path may lie in any segments, so all of those make one part. NULL for other spans.
    */
@@ -71,18 +74,28 @@ part_free (gpointer data)
   g_free (part);
 }
 
+static guint32
+add_part_row (Part *part, const guint32 *keys)
+{
+  PartRow row = { .row.keys = { (char *) sl_string_pool_get (part->names, keys[0]),
+                                (char *) sl_string_pool_get (part->names, keys[1]) },
+                  .first_end = G_MAXINT64 };
+
+  row.row.is_rest = part->only != NULL && !g_hash_table_contains (part->only, &row.row);
+  if (row.row.is_rest && part->rest > 0)
+    return part->rest - 1;
+  *sl_vec_push (&part->rows) = row;
+  part->rest = row.row.is_rest ? part->rows.len : part->rest;
+  return part->rows.len - 1;
+}
+
 static inline PartRow *
 find_part_row (Part *part, const guint32 *keys)
 {
   guint32 *index = sl_id_map_put (&part->by_keys, (guint64) keys[1] << 32 | keys[0]);
 
   if (G_UNLIKELY (*index == SL_NONE))
-    {
-      *index = part->rows.len;
-      *sl_vec_push (&part->rows) = (PartRow){ .row.keys = { (char *) sl_string_pool_get (part->names, keys[0]),
-                                                            (char *) sl_string_pool_get (part->names, keys[1]) },
-                                              .first_end = G_MAXINT64 };
-    }
+    *index = add_part_row (part, keys);
   g_assert (*index < part->rows.len && part->rows.at != NULL);
   return &part->rows.at[*index];
 }
@@ -174,10 +187,12 @@ add_segment (Part *part, const SlQuery *query, const SlSegment *segment, GError 
 static gpointer
 stats_map (SlReducer *reducer, const SlSegment *segment, GError **error)
 {
+  StatsReducer *self = (StatsReducer *) reducer;
   Part *part = part_new ();
 
-  part->is_for_verdicts = ((StatsReducer *) reducer)->is_for_verdicts;
-  if (!add_segment (part, ((StatsReducer *) reducer)->query, segment, error))
+  part->is_for_verdicts = self->is_for_verdicts;
+  part->only = g_atomic_int_get (&self->is_full) ? self->rows : NULL;
+  if (!add_segment (part, self->query, segment, error))
     {
       part_free (part);
       return NULL;
@@ -201,6 +216,12 @@ path_merge (SlReducer *reducer, gpointer segment, GError **error)
 }
 
 /* The whole */
+
+static SlStatsRow *
+rest_new (void)
+{
+  return sl_stats_row_new (_ ("(all further keys)"), "", TRUE);
+}
 
 static int
 compare_appearances (const void *a, const void *b)
@@ -228,10 +249,11 @@ stats_merge (SlReducer *reducer, gpointer data, GError **error)
           g_hash_table_add (self->rows, row);
         }
       else if (row == NULL)
-        row = self->rest = self->rest != NULL ? self->rest : sl_stats_row_new (_ ("(all further keys)"), "", TRUE);
+        row = self->rest = self->rest != NULL ? self->rest : rest_new ();
       sl_stats_row_merge (row, &more->row);
     }
   self->n_without_workload += part->n_without_workload;
+  g_atomic_int_set (&self->is_full, self->rest != NULL);
   return TRUE;
 }
 
@@ -240,6 +262,7 @@ stats_restart (SlReducer *reducer)
 {
   StatsReducer *self = (StatsReducer *) reducer;
 
+  g_atomic_int_set (&self->is_full, FALSE);
   g_hash_table_remove_all (self->rows);
   g_clear_pointer (&self->rest, sl_stats_row_free);
   self->n_without_workload = 0;
@@ -344,8 +367,9 @@ sl_stats_reducer_new_for_verdicts (SlQuery *query)
   return &self->parent;
 }
 
+/* The rows are still the reducer's. */
 static SlStats *
-collect (StatsReducer *reducer, gboolean copies)
+collect (StatsReducer *reducer)
 {
   SlStats *self = sl_stats_new (reducer->query);
   GHashTableIter iter;
@@ -359,25 +383,37 @@ collect (StatsReducer *reducer, gboolean copies)
     }
   self->n_without_workload = reducer->n_without_workload;
   for (g_hash_table_iter_init (&iter, reducer->rows); g_hash_table_iter_next (&iter, &row, NULL);)
-    g_ptr_array_add (self->rows, copies ? sl_stats_row_copy (row) : row);
+    g_ptr_array_add (self->rows, row);
   if (reducer->rest != NULL)
-    g_ptr_array_add (self->rows, sl_stats_row_copy (reducer->rest));
+    g_ptr_array_add (self->rows, reducer->rest);
   sl_stats_sort (self);
   return self;
 }
 
 SlStats *
-sl_stats_reducer_copy (SlReducer *reducer)
+sl_stats_reducer_copy (SlReducer *reducer, guint most_keys)
 {
-  return collect ((StatsReducer *) reducer, TRUE);
+  SlStats *self = collect ((StatsReducer *) reducer);
+  gsize n_rows;
+  g_autofree SlStatsRow **rows = (SlStatsRow **) g_ptr_array_steal (self->rows, &n_rows);
+
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      if (i <= most_keys)
+        g_ptr_array_add (self->rows, i < most_keys ? sl_stats_row_copy (rows[i]) : rest_new ());
+      if (i >= most_keys)
+        sl_stats_row_merge (self->rows->pdata[most_keys], rows[i]);
+    }
+  return self;
 }
 
 SlStats *
 sl_stats_reducer_take (SlReducer *reducer)
 {
-  SlStats *self = collect ((StatsReducer *) reducer, FALSE);
+  SlStats *self = collect ((StatsReducer *) reducer);
 
   g_hash_table_steal_all (((StatsReducer *) reducer)->rows);
+  ((StatsReducer *) reducer)->rest = NULL;
   stats_restart (reducer);
   return self;
 }

@@ -2,6 +2,8 @@
 
 #include "analysis/stacks/sl-stack-gather.h"
 
+#define MOST_PARTIAL_KEYS 5000
+
 /* A sample knows its workload, but not whether its span matches a filter. */
 static SlReducer *
 cpu_reducer_new (SlStore *store, const SlQuery *query)
@@ -33,7 +35,8 @@ sl_stats_compute (SlStore *store, SlStatsRequest *request, const SlPass *base, S
 }
 
 SlStats *
-sl_stats_request_copy_partial (const SlStatsRequest *self)
+sl_stats_request_copy_partial (const SlStatsRequest *self, SlStore *store)
 {
-  return sl_stats_reducer_copy (self->reducer);
+  return sl_stats_reducer_copy (self->reducer,
+                                sl_store_get_status (store).is_live ? SL_STATS_MAX_KEYS : MOST_PARTIAL_KEYS);
 }

@@ -16,5 +16,6 @@ typedef struct
 /* Sets @stats even if it fails, to the figures so far. */
 gboolean sl_stats_compute (SlStore *store, SlStatsRequest *request, const SlPass *base, SlStats **stats,
                            GCancellable *cancellable, GError **error);
-/* The figures so far, without CPU times. Call it from the progress function of the base. */
-SlStats *sl_stats_request_copy_partial (const SlStatsRequest *self);
+/* The figures so far, without CPU times. Unless @store is live, the smallest of very many rows are added up in
+ * one. Call it from the progress function of the base. */
+SlStats *sl_stats_request_copy_partial (const SlStatsRequest *self, SlStore *store);

@@ -121,8 +121,9 @@ char *sl_stats_dup_key (const SlStats *self, const SlStatsRow *row);
 
 SlReducer *sl_stats_reducer_new (SlQuery *query);
 SlReducer *sl_stats_reducer_new_for_verdicts (SlQuery *query);
-/* A copy of the answer so far. Not while a merge may run. */
-SlStats *sl_stats_reducer_copy (SlReducer *reducer);
+/* A copy of the answer so far, in which all but the greatest @most_keys share the last row. Not while a merge may run.
+ */
+SlStats *sl_stats_reducer_copy (SlReducer *reducer, guint most_keys);
 /* Hands over the answer, and leaves the reducer empty. */
 SlStats *sl_stats_reducer_take (SlReducer *reducer);
 
