@@ -21,6 +21,13 @@ typedef struct
   guint last_found; /* the place after that entry */
 } Index;
 
+/* A region or an ancestor of it. */
+typedef struct
+{
+  gint64 latest_end; /* of it and those inside it; G_MAXINT64 if one is open */
+  guint32 index;
+} Enclosing;
+
 struct _SlSchedule
 {
   SlSegment *segment;
@@ -28,9 +35,10 @@ struct _SlSchedule
   gint64 earlier_end;
   SlIdMap workers;
   SlIdMap task_ends;
-  Index regions;       /* by track and start */
-  Index children;      /* by parent and end */
-  Index interruptions; /* by start */
+  Index regions;           /* by track and start */
+  SL_VEC (Enclosing) nest; /* from the region that was last looked up outwards, as far as was needed */
+  Index children;          /* by parent and end */
+  Index interruptions;     /* by start */
   Index samples;
   guint sampled_segment; /* while its samples are read */
 };
@@ -151,6 +159,7 @@ schedule_clear (gpointer data)
   sl_id_map_clear (&self->workers);
   sl_id_map_clear (&self->task_ends);
   sl_vec_clear (&self->regions.entries);
+  sl_vec_clear (&self->nest);
   sl_vec_clear (&self->children.entries);
   sl_vec_clear (&self->interruptions.entries);
   sl_vec_clear (&self->samples.entries);
@@ -258,6 +267,34 @@ is_marked (const SlSegment *segment, const SlSpan *region)
   return !(sl_segment_callsite (segment, region)->traits & SL_CALLSITE_INFERRED);
 }
 
+/* Returns the place in the nest of the first that lasts until @time, or its length. A walk through a deep nest asks
+ * about the same region once for each level. */
+static guint
+climb_nest (SlSchedule *self, guint32 innermost, gint64 time)
+{
+  const SlSpan *regions = self->segment->spans[SL_KIND_REGION].at;
+  guint low = 0;
+
+  if (self->nest.len > 0 && self->nest.at[0].index != innermost)
+    self->nest.len = 0;
+  for (gint64 end = self->nest.len > 0 ? sl_vec_last (&self->nest)->latest_end : G_MININT64;
+       self->nest.len == 0 || end < time;)
+    {
+      guint32 next = self->nest.len > 0 ? regions[sl_vec_last (&self->nest)->index].parent : innermost;
+
+      if (next == SL_NONE)
+        break;
+      end = sl_span_is_open (&regions[next]) ? G_MAXINT64 : MAX (end, regions[next].end);
+      *sl_vec_push (&self->nest) = (Enclosing){ end, next };
+    }
+  for (guint high = self->nest.len, middle; (middle = (low + high) / 2) < high;)
+    if (self->nest.at[middle].latest_end >= time)
+      high = middle;
+    else
+      low = middle + 1;
+  return low;
+}
+
 const SlSpan *
 sl_schedule_find_region (SlSchedule *self, const SlTrack *worker, gint64 time, gint64 *since)
 {
@@ -275,12 +312,15 @@ sl_schedule_find_region (SlSchedule *self, const SlTrack *worker, gint64 time, g
   const Entry *last = index_find (&self->regions, (guint64) (worker - self->segment->tracks.at), time);
 
   *since = last != NULL ? last->time : G_MININT64;
-  for (guint32 index = last != NULL ? last->index : SL_NONE; index != SL_NONE; index = regions->at[index].parent)
-    if (sl_span_is_open (&regions->at[index]) || regions->at[index].end >= time)
-      return is_marked (self->segment, &regions->at[index]) ? &regions->at[index] : NULL;
-    else
-      *since = MAX (*since, regions->at[index].end);
-  return NULL;
+  if (last == NULL)
+    return NULL;
+
+  guint place = climb_nest (self, last->index, time);
+  const SlSpan *region = place < self->nest.len ? &regions->at[self->nest.at[place].index] : NULL;
+
+  if (place > 0)
+    *since = MAX (*since, self->nest.at[place - 1].latest_end);
+  return region != NULL && is_marked (self->segment, region) ? region : NULL;
 }
 
 guint64
