@@ -367,6 +367,7 @@ run_rounds (const SlPass *pass, SlStore *store, GCancellable *cancellable, GErro
   sl_store_share_budget (store);
   g_mutex_unlock (&store->lock);
 
+  sl_store_drop_recent_tables (store, 1);
   g_cancellable_disconnect (cancellable, handler);
   g_cancellable_disconnect (stop, stop_handler);
   if (round.error != NULL)

@@ -75,31 +75,62 @@ open_part_clear (OpenPart *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (OpenPart, open_part_clear)
 
+static void
+drop_tables (SlStore *self, SlRecentTables *recent)
+{
+  if (recent->box != NULL)
+    g_atomic_rc_box_release_full (g_steal_pointer (&recent->box), self->format->decoder->clear_tables);
+}
+
+void
+sl_store_drop_recent_tables (SlStore *self, guint n_kept)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
+
+  for (guint i = n_kept; i < G_N_ELEMENTS (self->recent_tables); i++)
+    drop_tables (self, &self->recent_tables[i]);
+}
+
+/* Tables that are too large for the cache would be loaded again for each segment, so the latest two stay. */
+static gpointer
+get_tables (SlStore *self, const SlDecoderInput *input, guint64 key, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
+  SlRecentTables *recent = self->recent_tables;
+  gpointer tables = sl_lru_cache_get (self->cache, key);
+  gsize cost;
+
+  for (guint i = 0; tables == NULL && i < G_N_ELEMENTS (self->recent_tables); i++)
+    if (recent[i].box != NULL && recent[i].key == key)
+      tables = g_atomic_rc_box_acquire (recent[i].box);
+  if (tables != NULL)
+    return tables;
+
+  drop_tables (self, &recent[1]);
+  if ((tables = self->format->decoder->load_tables (input, &cost, error)) == NULL)
+    return NULL;
+  recent[1] = recent[0];
+  recent[0] = (SlRecentTables){ key, g_atomic_rc_box_acquire (tables) };
+  /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
+  sl_lru_cache_put (self->cache, key, tables, self->format->decoder->clear_tables,
+                    MAX (cost, self->options.segment_size));
+  return tables;
+}
+
 static gboolean
 open_part (SlStore *self, guint index, OpenPart *out, GError **error)
 {
   if (!sl_store_await_segment (self, index, &(gboolean){ 0 }, NULL, error))
     return FALSE;
+
   const SlSubtraceReader *reader = sl_store_find_reader (self, index);
 
   out->info = sl_store_get_record (self, index).info;
   out->clear_tables = self->format->decoder->clear_tables;
-
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
-  guint64 key = cache_key (CACHED_TABLES, reader->index, out->info.unit);
-  SlDecoderInput *input = &out->input;
-  gsize cost;
-
-  *input = (SlDecoderInput){ reader->source,
-                             reader->scanner.shared,
-                             &out->info,
-                             sl_lru_cache_get (self->cache, key),
-                             self->options.infers_jobs,
-                             reader->about.name };
-  if (input->tables == NULL && (input->tables = self->format->decoder->load_tables (input, &cost, error)) != NULL)
-    /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
-    sl_lru_cache_put (self->cache, key, input->tables, out->clear_tables, MAX (cost, self->options.segment_size));
-  return input->tables != NULL;
+  out->input = (SlDecoderInput){ reader->source, reader->scanner.shared,    &out->info,
+                                 NULL,           self->options.infers_jobs, reader->about.name };
+  out->input.tables = get_tables (self, &out->input, cache_key (CACHED_TABLES, reader->index, out->info.unit), error);
+  return out->input.tables != NULL;
 }
 
 void

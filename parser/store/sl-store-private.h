@@ -53,6 +53,12 @@ typedef struct
   guint64 rescanned_until; /* an offset; all of them, unless the link was restored */
 } SlSubtraceReader;
 
+typedef struct
+{
+  guint64 key;
+  gpointer box; /* or NULL */
+} SlRecentTables;
+
 struct _SlStore
 {
   SlStoreOptions options;
@@ -105,6 +111,7 @@ struct _SlStore
   SlDiagnostics link_diagnostics;
 
   GMutex tables_lock;
+  SlRecentTables recent_tables[2]; /* under that lock; the latest first */
   GMutex cache_decoder_lock;
   SlDecoder *cache_decoder;
 };
@@ -182,6 +189,8 @@ gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegmen
                         GError **error);
 /* With the lock held, gives the cache what the passes and the link leave of the budget. */
 void sl_store_share_budget (SlStore *self);
+/* Lets go of all but the latest @n_kept. */
+void sl_store_drop_recent_tables (SlStore *self, guint n_kept);
 /* Without the lock, makes @cancellable end any wait. Returns an ID for g_cancellable_disconnect(). */
 gulong sl_store_wake_on_cancel (SlStore *self, GCancellable *cancellable);
 /* With the lock held, waits for a change. Returns FALSE if cancelled. */

@@ -123,6 +123,7 @@ store_clear (gpointer data)
   sl_rows_free (self->rows);
   sl_late_parents_free (self->late_parents);
   sl_request_corrections_free (self->corrections);
+  sl_store_drop_recent_tables (self, 0);
   sl_lru_cache_free (self->cache);
   g_clear_pointer (&self->merged, sl_loaded_trace_free);
   g_clear_pointer (&self->subtraces, g_ptr_array_unref);

@@ -243,6 +243,7 @@ typedef struct
   SlSource *inner;
   guint64 lowest;
   gboolean is_watched;
+  _Atomic guint64 n_bytes;
 } Watched;
 
 static gssize
@@ -250,6 +251,7 @@ watched_read (SlSource *source, guint64 offset, void *buffer, gsize size, GCance
 {
   Watched *self = (Watched *) source;
 
+  self->n_bytes += size;
   if (self->is_watched)
     self->lowest = MIN (self->lowest, offset);
   return sl_source_read (self->inner, offset, buffer, size, cancellable, error);
@@ -267,14 +269,46 @@ watched_clear (SlSource *source)
   sl_source_unref (((Watched *) source)->inner);
 }
 
+static Watched *
+watched_new (GBytes *bytes)
+{
+  static const SlSourceClass class = { watched_read, watched_fraction, NULL, watched_clear };
+  Watched *self = (Watched *) sl_source_new (&class, sizeof (Watched));
+
+  self->inner = bytes_source_new (bytes);
+  return self;
+}
+
+/* Most of this trace is its strings, and the budget has no room for them. */
+static void
+test_tables_are_loaded_once (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+
+  go_writer_set_batch_size (w, 1000);
+  RUNNING (w, 0, 1);
+  for (guint i = 1; i <= 5000; i++)
+    {
+      g_autofree char *message = g_strdup_printf ("%0200u", i);
+
+      EVENT (w, (guint64) i * 1000, EV_LOG, 0, go_writer_string (w, "id"), go_writer_string (w, message), 0);
+    }
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  Watched *source = watched_new (bytes);
+  g_autoptr (SlStore) store =
+      sl_store_open_source (&source->parent, NULL, &(SlStoreOptions){ .memory = 1, .segment_size = 1000 }, NULL, NULL);
+
+  run_reducer (store, NULL);
+  g_assert_cmpuint (sl_store_get_status (store).n_segments, >, 30);
+  g_assert_cmpuint (source->n_bytes, <, 5 * g_bytes_get_size (bytes));
+}
+
 static void
 test_jump_reads_nothing_earlier (void)
 {
-  static const SlSourceClass class = { watched_read, watched_fraction, NULL, watched_clear };
   g_autoptr (GBytes) bytes = simulate (5, 0);
-  Watched *source = (Watched *) sl_source_new (&class, sizeof (Watched));
-
-  source->inner = bytes_source_new (bytes);
+  Watched *source = watched_new (bytes);
   g_autoptr (SlStore) store =
       sl_store_open_source (&source->parent, NULL, &(SlStoreOptions){ .memory = 1, .segment_size = 5000 }, NULL, NULL);
   run_reducer (store, NULL);
@@ -426,6 +460,36 @@ test_key_limit (void)
     }
 }
 
+static void
+test_copy_of_greatest (void)
+{
+  static const char *const names[] = { "a", "b", "c", "d" };
+  GoWriter *w = go_writer_new (26, NULL);
+
+  RUNNING (w, 0, 1);
+  for (guint64 i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      BEGIN (w, i * 100 + 1, names[i]);
+      END (w, i * 110 + 11, names[i]);
+    }
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+  g_autoptr (SlQuery) query = parse_query ("region name");
+  g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
+
+  run_reducer (store, reducer);
+
+  g_autoptr (SlStats) some = sl_stats_reducer_copy (reducer, 2), all = sl_stats_reducer_copy (reducer, 4);
+  const SlStatsRow *rest = some->rows->pdata[some->rows->len - 1];
+
+  g_assert_cmpuint (some->rows->len, ==, 3);
+  g_assert_nonnull (sl_stats_find (some, "c"));
+  g_assert_true (rest->is_rest);
+  g_assert_cmpint (sl_sum_get (rest->durations.total), ==, 10 + 20);
+  g_assert_nonnull (sl_stats_find (all, "a"));
+}
+
 typedef struct
 {
   SlStore *store;
@@ -561,6 +625,8 @@ main (int argc, char **argv)
   g_test_add_func ("/store/cancel-and-go-on", test_cancel_and_go_on);
   g_test_add_func ("/store/file-shrinks", test_file_shrinks);
   g_test_add_func ("/store/key-limit", test_key_limit);
+  g_test_add_func ("/store/copy-of-the-greatest-keys", test_copy_of_greatest);
+  g_test_add_func ("/store/tables-are-loaded-once", test_tables_are_loaded_once);
   g_test_add_func ("/store/same-answers-with-filters-ranges-and-caches", test_same_narrowed_answers);
   g_test_add_func ("/store/beginning", test_beginning);
   g_test_add_func ("/store/pause", test_pause);
