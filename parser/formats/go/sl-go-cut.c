@@ -4,6 +4,8 @@
 #define LEAST_MARGIN 64
 #define MOST_MARGIN 16384
 
+#define LEAST_HALVED_SIZE ((guint64) 2 * 1024 * 1024)
+
 static int
 compare_weights (const void *a, const void *b)
 {
@@ -34,6 +36,24 @@ add_slice (const GoGeneration *self, guint unit, const GoSlice *slice, double sh
   scanner->add_segment (scanner, &info);
 }
 
+/* Each cut reads a batch of every thread twice. Where that is little, smaller segments cost no time, and save memory.
+ */
+static guint64
+choose_segment_size (const GoGeneration *self, guint64 most)
+{
+  g_auto (SlIdMap) by_thread = { 0 };
+  guint64 read_twice = 0;
+
+  SL_VEC_FOREACH (weight, &self->weights)
+    {
+      guint32 *largest = sl_id_map_put (&by_thread, weight->thread), before = *largest != SL_NONE ? *largest : 0;
+
+      *largest = MAX (before, weight->size);
+      read_twice += *largest - before;
+    }
+  return most >= LEAST_HALVED_SIZE && read_twice <= most / 4 ? most / 2 : most;
+}
+
 /* A batch's bytes are taken to lie evenly between its own beginning and the next of any thread. That is wrong by at
  * most one batch for each thread. */
 void
@@ -43,7 +63,7 @@ go_generation_cut (const GoGeneration *self, guint unit, const GoClock *clock, S
   SL_VEC_FOREACH (weight, &self->weights)
     total += weight->size;
 
-  guint64 n_slices = total / scanner->segment_size + 1;
+  guint64 n_slices = total / choose_segment_size (self, scanner->segment_size) + 1;
   guint64 share = total / n_slices + 1;
   guint64 length = total > 0 ? self->last_ticks - self->weights.at[0].ticks : 0;
   GoSlice slice = { *clock, 0, 0, CLAMP (length / n_slices / 8, LEAST_MARGIN, MOST_MARGIN) };

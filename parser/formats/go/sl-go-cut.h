@@ -7,6 +7,7 @@
 typedef struct
 {
   guint64 ticks;
+  guint64 thread;
   guint32 size;
 } GoWeight;
 

@@ -82,7 +82,7 @@ add_batch (Scan *self, guint64 offset, const GoBatch *batch, GError **error)
                     _ ("A generation has more than %s batches, which is the limit. No Go program writes such a trace."),
                     sl_humanize_count (MAX_BATCHES).text);
   if (go_batch_has_events (batch))
-    *sl_vec_push (&open->weights) = (GoWeight){ batch->ticks, batch->size };
+    *sl_vec_push (&open->weights) = (GoWeight){ batch->ticks, batch->thread, batch->size };
   else if (batch->type == GO_BATCH && (batch->content == GO_FREQUENCY || batch->content == GO_SYNC))
     return read_sync (self, batch, error);
   else if (batch->type == GO_BATCH && batch->size > 0 && batch->content == GO_CPU_SAMPLES)
