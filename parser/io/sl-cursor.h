@@ -77,6 +77,28 @@ sl_cursor_varint (SlCursor *self)
   return 0;
 }
 
+/* The same as reading @count of them, but eight bytes at a time. */
+static inline void
+sl_cursor_skip_varints (SlCursor *self, guint64 count)
+{
+  const guint64 ones = G_GUINT64_CONSTANT (0x0101010101010101);
+  guint n_pending = 0; /* the bytes that were passed of a number which has not ended */
+
+  for (guint64 word; count > sizeof word && sl_cursor_left (self) >= sizeof word; self->at += sizeof word)
+    {
+      memcpy (&word, self->at, sizeof word);
+
+      guint64 ends = ~GUINT64_FROM_LE (word) >> 7 & ones;
+
+      if (ends == 0 || n_pending + (guint) __builtin_ctzll (ends) / 8 >= SL_VARINT_MAX)
+        break;
+      n_pending = (guint) __builtin_clzll (ends) / 8;
+      count -= ends * ones >> 56;
+    }
+  for (self->at -= n_pending; count > 0 && !self->failed; count--)
+    sl_cursor_varint (self);
+}
+
 static inline gint64
 sl_unzigzag (guint64 zigzag)
 {

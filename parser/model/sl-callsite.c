@@ -1,5 +1,7 @@
 #include "model/sl-callsite.h"
 
+#include "base/sl-string-pool.h"
+
 #include "text/sl-append.h"
 
 #include <glib/gi18n-lib.h>
@@ -73,7 +75,7 @@ guint
 sl_callsite_hash (gconstpointer self)
 {
   const SlCallsite *callsite = self;
-  return (g_str_hash (callsite->key) * 31 + g_str_hash (callsite->reason)) * 31 + g_str_hash (callsite->name);
+  return sl_text_hash (callsite->key) * 31 + g_str_hash (callsite->reason);
 }
 
 gboolean

@@ -74,8 +74,8 @@ frame_clear (gpointer data)
 {
   SlFrame *frame = data;
 
-  g_free (frame->function);
-  g_free (frame->file);
+  g_clear_pointer (&frame->function, g_ref_string_release);
+  g_clear_pointer (&frame->file, g_ref_string_release);
 }
 
 char *
@@ -89,8 +89,22 @@ sl_frame_dup_name_with_line (const SlFrame *self)
 GArray *
 sl_stack_new (void)
 {
-  GArray *frames = g_array_new (FALSE, FALSE, sizeof (SlFrame));
+  GArray *frames = g_array_new (FALSE, TRUE, sizeof (SlFrame));
 
   g_array_set_clear_func (frames, frame_clear);
   return frames;
+}
+
+void
+sl_stack_add (GArray *frames, SlFrame model)
+{
+  model.function = model.function != NULL ? g_ref_string_new (model.function) : NULL;
+  model.file = model.file != NULL ? g_ref_string_new (model.file) : NULL;
+  g_array_append_val (frames, model);
+}
+
+void
+sl_stack_add_function (GArray *frames, const char *name)
+{
+  sl_stack_add (frames, (SlFrame){ (char *) name });
 }

@@ -183,5 +183,8 @@ sl_name_measure_function (const char *name)
   return strcspn (name, (const char[]){ SL_LINE_MARK, '\0' });
 }
 
-/* An empty array of SlFrame, which frees its frames' texts. Stacks are leaf first. */
+/* An empty array of SlFrame, whose texts are GRefStrings that it releases. Stacks are leaf first. */
 GArray *sl_stack_new (void);
+/* Both append a frame with copies of the texts. */
+void sl_stack_add (GArray *frames, SlFrame model);
+void sl_stack_add_function (GArray *frames, const char *name);

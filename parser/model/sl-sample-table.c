@@ -85,9 +85,7 @@ sl_sample_table_read_stack (const SlSampleTable *self, guint32 stack, GArray *fr
   SlFrames indexes = sl_stack_table_get (self->stacks, stack);
 
   for (guint i = indexes.len; i-- > 0;)
-    g_array_append_vals (
-        frames,
-        &(SlFrame){ g_strdup (sl_string_pool_get (self->stacks->names, self->frames.at[indexes.at[i]].function)) }, 1);
+    sl_stack_add_function (frames, sl_string_pool_get (self->stacks->names, self->frames.at[indexes.at[i]].function));
 }
 
 const char *

@@ -272,6 +272,77 @@ test_breakdown_adds_up (void)
     }
 }
 
+/* Each request waits at a stack of its own, and the last waits longest. */
+static void
+test_many_deep_stacks (void)
+{
+  const guint n_requests = 4000, depth = 100;
+  GoWriter *w = go_writer_new (26, NULL);
+  gint64 ns = 0;
+  gsize n_frames = 0;
+
+  RUNNING (w, 0, 1);
+  for (guint64 i = 0; i < n_requests; i++)
+    {
+      g_autoptr (GString) stack = g_string_new ("runtime.Gosched main.wait");
+      guint64 time = i * 10000 + 1;
+
+      for (guint level = 0; level < depth; level++)
+        g_string_append (stack, level < 16 && (i >> level & 1) ? " main.left" : " main.right");
+      g_string_append (stack, " main.main");
+      BEGIN (w, time, "request");
+      EVENT (w, time, EV_STOP, go_writer_string (w, "yield"), go_writer_stack (w, stack->str));
+      EVENT (w, time + 100 + i, EV_START, 1, i + 1);
+      END (w, time + 100 + i, "request");
+    }
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+  g_autoptr (SlQuery) query = parse_query ("region name");
+  g_auto (SlExplanation) explanation = { store, query, "request", SL_NO_BRUSH, SL_EXPLAIN_CHOSEN };
+
+  run_explanation (&explanation);
+
+  g_autoptr (GPtrArray) causes = sl_causes_list (sl_path_sums_get_causes (explanation.attributions[0].paths));
+  const SlCause *shortened = causes->pdata[0], *longest = causes->pdata[1];
+
+  for (guint i = 0; i < causes->len; i++)
+    {
+      const SlCause *cause = causes->pdata[i];
+
+      g_assert_cmpstr (cause->title, ==, "waiting for a processor in main.wait");
+      ns += cause->ns;
+      n_frames += cause->frames->len + cause->waiter_frames->len;
+    }
+  g_assert_cmpint (ns, ==, explanation.attributions[0].total_ns);
+  g_assert_cmpuint (n_frames, <, SL_MAX_FRAMES_OF_CAUSES + 3 * depth);
+  g_assert_cmpstr (shortened->stack, ==, "main.main;…;main.wait;runtime.Gosched");
+  g_assert_cmpint (longest->ns, ==, 100 + n_requests - 1);
+  g_assert_cmpuint (longest->frames->len, ==, depth + 3);
+}
+
+/* Slices of one thread cross, so that several hold each instant. */
+static void
+test_features_of_crossing_spans (void)
+{
+  g_autoptr (GString) json = g_string_new ("[");
+
+  for (guint i = 0; i < 10; i++)
+    g_string_append_printf (json, "{\"ph\":\"X\",\"name\":\"work\",\"pid\":1,\"tid\":1,\"ts\":%u,\"dur\":35},\n",
+                            10 * i);
+  for (guint time = 32; time < 60; time += 10)
+    g_string_append_printf (json, "{\"ph\":\"X\",\"name\":\"miss\",\"pid\":1,\"tid\":1,\"ts\":%u,\"dur\":1},\n", time);
+  g_string_append (json, "{}]");
+
+  g_autoptr (GBytes) bytes = g_bytes_new (json->str, json->len);
+  g_autoptr (SlStore) store = open_bytes (bytes, NULL);
+  g_autoptr (SlQuery) query = parse_query ("region name");
+  g_auto (SlExplanation) explanation = { store, query, "work", SL_NO_BRUSH, SL_EXPLAIN_CHOSEN };
+
+  run_explanation (&explanation);
+  g_assert_cmpint (*sl_sums_of (&explanation.attributions[0].features, "miss"), ==, 6);
+}
+
 static void
 test_task_and_waker (gconstpointer store_options)
 {
@@ -534,6 +605,8 @@ main (int argc, char **argv)
   g_test_add_func ("/explain/breakdown-adds-up", test_breakdown_adds_up);
   g_test_add_data_func ("/explain/task-and-waker", &options[0], test_task_and_waker);
   g_test_add_data_func ("/explain/task-and-waker-in-small-segments", &options[1], test_task_and_waker);
+  g_test_add_func ("/explain/many-deep-stacks", test_many_deep_stacks);
+  g_test_add_func ("/explain/features-of-crossing-spans", test_features_of_crossing_spans);
   g_test_add_func ("/explain/table-is-reused", test_table_is_reused);
   g_test_add_func ("/explain/table-is-prepared", test_table_is_prepared);
   g_test_add_func ("/explain/answer-is-kept", test_answer_is_kept);

@@ -277,6 +277,8 @@ static const struct
     "'['; for i in $(seq 20); do event get X ${i}00 1; done; } >x; { cat x; for i in $(seq 2 21); do event get B $i "
     "$i; event db B 30 $i; done; } >y; cli compare --markdown --fail-on-regression x y",
     "### get\n\nB leaves more unfinished: 20 of its 40(?s).*\\| 20 \\| db \\|" },
+  { 1, "echo '{' >bad; cli compare bad new", "A \\(bad\\): " },
+  { 1, "echo '{' >bad; cli compare old bad", "B \\(bad\\): " },
   { 1, "mkdir -p none; cli compare --fail-on-regression old none", "The folder none is empty" },
   { 1, RUNS "cp -r olds mixed; echo 'a 1' >mixed/z; cli compare mixed new",
     "A \\(mixed/z\\): The formats are mixed.*folded.*go-trace" },

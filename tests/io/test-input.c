@@ -194,6 +194,33 @@ test_long_window (void)
   assert_stacks (store, sl_store_get_values (store)->id, "a 1");
 }
 
+/* The bytes make numbers of every length, and some that are too long. */
+static void
+test_skipping_varints (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  guint n_failures = 0, n_rounds = 20000;
+
+  for (guint round = 0; round < n_rounds; round++)
+    {
+      guint8 bytes[200];
+      guint count = round % 70;
+
+      for (gsize i = 0; i < sizeof bytes; i++)
+        bytes[i] = g_rand_double (random) < round % 9 / 10.0 ? 0x81 : 0x7f;
+
+      SlCursor reading = sl_cursor (bytes, sizeof bytes - round % 11), skipping = reading;
+
+      sl_cursor_skip_varints (&skipping, count);
+      while (count-- > 0)
+        sl_cursor_varint (&reading);
+      g_assert_cmpint (skipping.failed, ==, reading.failed);
+      g_assert_true (reading.failed || skipping.at == reading.at);
+      n_failures += (guint) reading.failed;
+    }
+  g_assert_true (n_failures > 0 && n_failures < n_rounds / 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -206,5 +233,6 @@ main (int argc, char **argv)
   g_test_add_func ("/input/spool-reads-anywhere", test_spool_reads_anywhere);
   g_test_add_func ("/input/long-window", test_long_window);
   g_test_add_func ("/input/lines", test_lines);
+  g_test_add_func ("/input/skipping-varints", test_skipping_varints);
   return g_test_run ();
 }

@@ -136,7 +136,8 @@ compare_logs (const void *a, const void *b)
 }
 
 static void
-add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders, gpointer data)
+add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders, const SlMember *latest,
+           gpointer data)
 {
   SlDetails *details = ((Reader *) data)->details;
 

@@ -161,13 +161,12 @@ on_event (const SlEvent *event, const SlEventCallsite *callsite, gpointer data)
   for (guint i = 0; i < self->n_sets; i++)
     {
       const SlRange time = { event->time, event->time };
+      const SlMember *latest =
+          track != NULL ? sl_span_set_next_meeting (self->sets[i], track->serial, time, NULL) : NULL;
 
       sl_inside_find_holders (self->sets[i], self->segment, event->region - 1, &self->holders);
-      for (const SlMember *member = NULL;
-           track != NULL && (member = sl_span_set_next_meeting (self->sets[i], track->serial, time, member)) != NULL;)
-        *sl_vec_push (&self->holders) = member;
-      if (self->holders.len > 0)
-        self->func (event, callsite, &self->holders, self->data[i]);
+      if (self->holders.len > 0 || latest != NULL)
+        self->func (event, callsite, &self->holders, latest, self->data[i]);
     }
 }
 

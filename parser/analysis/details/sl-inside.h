@@ -11,8 +11,10 @@ typedef SL_VEC (const SlMember *) SlHolders;
 /* The members spent @ns in @state. @span is NULL for running that helped the collector: that time is taken back from
  * the run, as a negative @ns, and given to SL_STATE_COLLECTOR. */
 typedef void (*SlStateFunc) (const SlCallsite *state, const SlSpan *span, gint64 ns, gpointer data);
+/* @holders are the members among the event's region and its ancestors. If it has no region, @latest is the last to
+ * begin of those that hold its time on its track, from which sl_span_set_next_meeting() leads to the others. */
 typedef void (*SlHeldEventFunc) (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders,
-                                 gpointer data);
+                                 const SlMember *latest, gpointer data);
 
 /* A worker helped the collector during this part of a run. */
 typedef void (*SlAssistFunc) (const SlSpan *run, const SlSpan *assist, SlRange time, gpointer data);

@@ -29,6 +29,13 @@ typedef struct
 
 typedef struct
 {
+  gboolean is_set;
+  guint64 track;
+  gint64 time;
+} Sighting;
+
+typedef struct
+{
   const SlSpanSet *span_set;
   const SlSegment *segment;
   SlPathSums *paths;
@@ -38,6 +45,7 @@ typedef struct
   SlStringPool *features;
   SlIdMap counted;
   SL_VEC (MemberFeature) member_features;
+  SL_VEC (Sighting) last_seen; /* by feature */
 
   SlFields fields;
   GString *text;
@@ -54,6 +62,7 @@ part_free (gpointer data)
   sl_string_pool_free (self->features);
   sl_id_map_clear (&self->counted);
   sl_vec_clear (&self->member_features);
+  sl_vec_clear (&self->last_seen);
   sl_id_map_clear (&self->state_keys);
   sl_fields_clear (&self->fields);
   g_string_free (self->text, TRUE);
@@ -105,8 +114,19 @@ add_busy_times (Part *self)
 
 /* Features */
 
-/* Gives the present text to each of @holders. */
 static void
+give_feature (Part *self, guint32 feature, const SlMember *holder)
+{
+  guint32 member = (guint32) (holder - self->span_set->members.at);
+  guint32 *seen = sl_id_map_put (&self->counted, (guint64) feature << 32 | member);
+
+  if (*seen == SL_NONE)
+    *sl_vec_push (&self->member_features) = (MemberFeature){ member, feature };
+  *seen = TRUE;
+}
+
+/* Gives the present text to each of @holders, and returns its number. */
+static guint32
 add_feature (Part *self, const SlHolders *holders)
 {
   g_autofree char *head =
@@ -114,14 +134,25 @@ add_feature (Part *self, const SlHolders *holders)
   guint32 feature = sl_string_pool_add (self->features, head);
 
   SL_VEC_FOREACH (holder, holders)
-    {
-      guint32 member = (guint32) (*holder - self->span_set->members.at);
-      guint32 *seen = sl_id_map_put (&self->counted, (guint64) feature << 32 | member);
+    give_feature (self, feature, *holder);
+  return feature;
+}
 
-      if (*seen == SL_NONE)
-        *sl_vec_push (&self->member_features) = (MemberFeature){ member, feature };
-      *seen = TRUE;
-    }
+/* Gives it to all that hold @time on the track of @latest. Thousands may, but those that also held its last time on
+ * that track have it already. */
+static void
+add_feature_on_track (Part *self, guint32 feature, const SlMember *latest, gint64 time)
+{
+  sl_vec_extend (&self->last_seen, feature + 1);
+  g_assert (self->last_seen.at != NULL);
+
+  Sighting *last = &self->last_seen.at[feature];
+  gint64 since = last->is_set && last->track == latest->track && last->time <= time ? last->time : G_MININT64;
+
+  *last = (Sighting){ TRUE, latest->track, time };
+  for (const SlMember *member = latest; member != NULL && member->start > since;
+       member = sl_span_set_next_meeting (self->span_set, member->track, (SlRange){ time, time }, member))
+    give_feature (self, feature, member);
 }
 
 static void
@@ -147,7 +178,8 @@ add_labels (Part *self)
 }
 
 static void
-add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders, gpointer data)
+add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolders *holders, const SlMember *latest,
+           gpointer data)
 {
   Part *self = data;
 
@@ -156,7 +188,11 @@ add_event (const SlEvent *event, const SlEventCallsite *callsite, const SlHolder
   if (sl_fields_find (&self->fields, "message") >= 0)
     sl_fields_print_value (&self->fields, (guint) sl_fields_find (&self->fields, "message"),
                            g_string_append (self->text, ": "));
-  add_feature (self, holders);
+
+  guint32 feature = add_feature (self, holders);
+
+  if (latest != NULL)
+    add_feature_on_track (self, feature, latest, event->time);
 }
 
 /* The reducer */

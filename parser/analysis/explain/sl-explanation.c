@@ -120,8 +120,8 @@ select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
 static char *
 name_answer (const SlExplanation *self, const SlPass *base)
 {
-  if (self->filter != NULL || sl_brush_is_set (self->brush) || base->n_segments > 0
-      || sl_store_get_status (self->store).n_segments < LEAST_SEGMENTS_TO_KEEP)
+  if (!sl_store_keeps_answers (self->store) || self->filter != NULL || sl_brush_is_set (self->brush)
+      || base->n_segments > 0 || sl_store_get_status (self->store).n_segments < LEAST_SEGMENTS_TO_KEEP)
     return NULL;
 
   g_autofree char *purpose =

@@ -49,12 +49,6 @@ get_root (const GArray *frames)
   return frames->len > 0 ? g_array_index (frames, SlFrame, frames->len - 1).function : "";
 }
 
-static void
-append_frame (GArray *frames, const SlFrame *frame)
-{
-  g_array_append_vals (frames, &(SlFrame){ g_strdup (frame->function), g_strdup (frame->file), frame->line }, 1);
-}
-
 /* A function without a frame of its own hides its callers from the stack of a preemption. The goroutine's own function
  * is then taken from where it next waited. */
 static GArray *
@@ -64,14 +58,14 @@ dup_stack (const SlCauseGroup *hog)
   GArray *frames = sl_stack_new ();
 
   for (guint i = 0; i < own->len; i++)
-    append_frame (frames, &g_array_index (own, SlFrame, i));
+    sl_stack_add (frames, g_array_index (own, SlFrame, i));
   for (guint i = 0; i < hog->members->len && frames->len == own->len; i++)
     {
       const SlCause *member = hog->members->pdata[i];
 
       if (g_str_equal (member->stack, hog->greatest->stack) && member->waiter_frames->len > 0
           && !g_str_equal (get_root (member->waiter_frames), get_root (own)))
-        append_frame (frames, &(SlFrame){ (char *) get_root (member->waiter_frames) });
+        sl_stack_add_function (frames, get_root (member->waiter_frames));
     }
   return frames;
 }

@@ -10,6 +10,8 @@ struct _SlCauses
   SlStore *store;
   GHashTable *all;    /* a set of SlCause */
   GHashTable *stacks; /* a set of Stack, which were read */
+  gsize n_frames;     /* of the causes */
+  gsize n_read_frames;
 };
 
 typedef struct
@@ -146,7 +148,7 @@ sl_occurrences_merge (SlOccurrences *self, const SlOccurrences *more)
 
 /* Stacks */
 
-#define MOST_KEPT_STACKS 10000
+#define MOST_READ_FRAMES 100000
 
 static const Stack *
 read_stack (SlCauses *self, const SlStackRef *ref, GError **error)
@@ -164,6 +166,7 @@ read_stack (SlCauses *self, const SlStackRef *ref, GError **error)
     return NULL;
   stack = g_memdup2 (&(Stack){ *ref, frames, sl_frames_fold (frames), sl_frames_get_place (frames) }, sizeof *stack);
   g_hash_table_add (self->stacks, stack);
+  self->n_read_frames += frames->len + 1;
   return stack;
 }
 
@@ -243,12 +246,41 @@ describe (const SlCallsite *what, const Stack *stack, SlStackSource source)
 
 /* The table */
 
+/* Leaves out the frames between its place and its root. @folded, which may be NULL, is its text. */
+static void
+shorten_stack (GArray **frames, char **folded)
+{
+  guint n_inner = (guint) (sl_frames_find_place (*frames) + 1);
+
+  if ((*frames)->len <= n_inner + 2)
+    return;
+
+  g_autoptr (GArray) whole = *frames;
+
+  *frames = sl_stack_new ();
+  for (guint i = 0; i < n_inner; i++)
+    sl_stack_add (*frames, g_array_index (whole, SlFrame, i));
+  sl_stack_add_function (*frames, "…");
+  sl_stack_add (*frames, g_array_index (whole, SlFrame, whole->len - 1));
+  if (folded == NULL)
+    return;
+  g_free (*folded);
+  *folded = sl_frames_fold (*frames);
+}
+
 /* Takes @cause, and returns the one that now has its time. */
 static SlCause *
 add (SlCauses *self, SlCause *cause)
 {
   SlCause *known = g_hash_table_lookup (self->all, cause);
 
+  if (known == NULL && self->n_frames >= SL_MAX_FRAMES_OF_CAUSES)
+    {
+      shorten_stack (&cause->frames, &cause->stack);
+      shorten_stack (&cause->waiter_frames, &cause->waiter);
+      shorten_stack (&cause->release_frames, NULL);
+      known = g_hash_table_lookup (self->all, cause);
+    }
   if (known == NULL && g_hash_table_size (self->all) >= SL_MAX_CAUSES)
     {
       char **texts[] = { &cause->title, &cause->action, &cause->state, &cause->stack, &cause->waiter };
@@ -268,6 +300,7 @@ add (SlCauses *self, SlCause *cause)
   if (known == NULL)
     {
       g_hash_table_add (self->all, cause);
+      self->n_frames += cause->frames->len + cause->waiter_frames->len;
       return cause;
     }
 
@@ -282,8 +315,11 @@ add (SlCauses *self, SlCause *cause)
 SlCause *
 sl_causes_find (SlCauses *self, const char *group, const SlStepCause *step, GError **error)
 {
-  if (g_hash_table_size (self->stacks) >= MOST_KEPT_STACKS)
-    g_hash_table_remove_all (self->stacks);
+  if (self->n_read_frames >= MOST_READ_FRAMES)
+    {
+      g_hash_table_remove_all (self->stacks);
+      self->n_read_frames = 0;
+    }
 
   const Stack *own = read_stack (self, &step->stack, error);
   const Stack *waiter = own != NULL && step->wait != NULL ? read_stack (self, &step->waiter, error) : own;
@@ -389,9 +425,9 @@ read_frames (SlCursor *in)
       SlFrame frame;
 
       sl_cursor_struct (in, &frame);
-      read_text_if_any (in, &frame.function);
-      read_text_if_any (in, &frame.file);
-      g_array_append_val (frames, frame);
+      frame.function = frame.function != NULL ? (char *) sl_cursor_text (in) : NULL;
+      frame.file = frame.file != NULL ? (char *) sl_cursor_text (in) : NULL;
+      sl_stack_add (frames, frame);
     }
   return frames;
 }

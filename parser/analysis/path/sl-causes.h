@@ -6,6 +6,8 @@
 
 /* Those that appear after this many others share one. */
 #define SL_MAX_CAUSES 100000
+/* Once their stacks have so many frames, a new one keeps only its root and the frames that its title names. */
+#define SL_MAX_FRAMES_OF_CAUSES 500000
 
 /* A cause's longest step. */
 typedef struct

@@ -179,9 +179,18 @@ take_region (const SlCallsite *region, gint64 ns, gpointer data)
   sl_time_add (&self->region_tallies.at[*index].ns, ns * self->present.weight);
 }
 
+static int
+compare_tallies (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return SL_COMPARE (((const Tally *) b)->ns, ((const Tally *) a)->ns);
+}
+
 static gboolean
 empty_tallies (SlPathSums *self, GError **error)
 {
+  /* If there are more than the causes have room for, the greatest must have their whole stacks. */
+  if (self->tallies.len > SL_MAX_FRAMES_OF_CAUSES / 256)
+    g_qsort_with_data (self->tallies.at, (int) self->tallies.len, sizeof (Tally), compare_tallies, NULL);
   SL_VEC_FOREACH (tally, &self->tallies)
     {
       SlCause *cause =

@@ -166,7 +166,7 @@ read_sampled_stack (Part *self, const SlEvent *event)
 
   /* An allocation counts even so. */
   if (frames->len == 0 && self->query->value->topic != SL_TOPIC_NONE)
-    g_array_append_vals (frames, &(SlFrame){ .function = g_strdup (sl_stacks_get_bare_name ()) }, 1);
+    sl_stack_add_function (frames, sl_stacks_get_bare_name ());
 
   return *add_stack (self, frames, event->time, index);
 }
@@ -263,7 +263,7 @@ add_wait (Part *self, const SlSpan *span, GError **error)
       if (frames == NULL)
         return FALSE;
       if (frames->len == 0)
-        g_array_append_vals (frames, &(SlFrame){ .function = g_strdup (sl_stacks_get_bare_name ()) }, 1);
+        sl_stack_add_function (frames, sl_stacks_get_bare_name ());
       read = add_stack (self, frames, span->start, index);
     }
 

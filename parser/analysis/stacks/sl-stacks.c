@@ -389,7 +389,7 @@ sl_stacks_dup_frames (const SlStacks *self, guint32 stack)
   GArray *frames = sl_stack_new ();
 
   for (guint i = names.len; i > 0; i--)
-    g_array_append_vals (frames, &(SlFrame){ g_strdup (sl_string_pool_get (self->table->names, names.at[i - 1])) }, 1);
+    sl_stack_add_function (frames, sl_string_pool_get (self->table->names, names.at[i - 1]));
   return frames;
 }
 

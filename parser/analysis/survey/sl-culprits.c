@@ -380,7 +380,7 @@ drop_list (GPtrArray **causes, SlRange time)
 static char *
 name_answer (SlStore *store, const SlQuery *query, const SlPass *base)
 {
-  return base->n_segments == 0 && sl_store_get_status (store).n_subtraces == 1
+  return sl_store_keeps_answers (store) && base->n_segments == 0 && sl_store_get_status (store).n_subtraces == 1
              ? sl_query_dup_answer_name (query, "culprits")
              : NULL;
 }

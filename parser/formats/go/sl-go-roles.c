@@ -36,16 +36,15 @@ count_outer_frames (const GoFrames *frames)
   return length;
 }
 
-static gboolean
-has_frame (const GoFrames *frames, const char *const *prefixes)
+static guint
+gather_marks (const GoFrames *frames)
 {
-  SL_VEC_FOREACH (frame, frames)
-    if (has_any_prefix (frame->function.name, prefixes))
-      return TRUE;
-  return FALSE;
-}
+  guint marks = 0;
 
-#define HAS_FRAME(frames, ...) has_frame (frames, (const char *const[]){ __VA_ARGS__, NULL })
+  SL_VEC_FOREACH (frame, frames)
+    marks |= frame->function.marks;
+  return marks;
+}
 
 /* Returns the index of the frame that names the goroutine. */
 static guint
@@ -94,7 +93,7 @@ describe_connection (GoRole *role, const GoServer *server, const GoFrames *frame
   role->is_idle = stage->clue == SL_CLUE_ARRIVAL && is_io;
   /* What is left of a body may be read before the reply, or after it. */
   role->has_clue = stage->clue == SL_CLUE_ARRIVAL ? is_io
-                   : stage->clue == SL_CLUE_REPLY ? !HAS_FRAME (frames, "net/http.(*body).")
+                   : stage->clue == SL_CLUE_REPLY ? !(gather_marks (frames) & GO_IN_BODY)
                                                   : TRUE;
 }
 
@@ -112,7 +111,7 @@ describe_request (Reader *self, GoRole *role, const GoServer *server, const GoFr
   else
     role->has_clue = TRUE;
   /* The request that makes the recording is no part of what is recorded. */
-  role->has_clue &= !HAS_FRAME (frames, "net/http/pprof.Trace");
+  role->has_clue &= !(gather_marks (frames) & GO_IN_RECORDING);
 
   if (!role->has_clue || role->clue != SL_CLUE_WORK || self->error != NULL
       || !go_handlers_learn (self->handlers, &self->error))
@@ -134,25 +133,17 @@ describe (guint index, const GoFrames *frames, gpointer data)
   const GoServer *server = go_server_find (name_at (frames, 0));
   guint n_outer = count_outer_frames (frames);
 
-  *role = (GoRole){ .caller = "", .clue = SL_CLUE_WORK };
-  self->roles->n_consecutive +=
-      index == self->roles->n_consecutive && self->roles->tables->stacks.at[index].id == index + 1;
   SL_VEC_FOREACH (frame, frames)
-    {
-      role->caller = go_function_is_own (frame->function.class) ? frame->function.name : role->caller;
-      self->roles->has_servers |=
-          frame->function.class == GO_FUNCTION_LIBRARY && go_server_find (frame->function.name) != NULL;
-    }
+    role->caller = go_function_is_own (frame->function.class) ? frame->function.name : role->caller;
 
-  guint own = name_goroutine (role, frames);
+  guint own = name_goroutine (role, frames), marks = gather_marks (frames);
   gboolean rests = n_outer == own + 1 && waits_on_channel (frames, n_outer);
 
-  role->is_idle = rests || HAS_FRAME (frames, "internal/poll.(*FD).Accept");
-  role->is_of_lock = HAS_FRAME (frames, "sync.(*Mutex).Lock", "sync.(*RWMutex).Lock", "sync.(*RWMutex).RLock");
-  role->is_of_pool = HAS_FRAME (frames, "database/sql.(*DB).conn", "golang.org/x/sync/semaphore.(*Weighted).Acquire",
-                                "internal/poll.(*fdMutex).");
-  role->is_by_chance = HAS_FRAME (frames, "runtime.asyncPreempt", "runtime.mallocgc", "runtime.gcStart",
-                                  "sync.(*Mutex).", "sync.(*RWMutex).");
+  self->roles->has_servers |= (marks & GO_IN_SERVER) != 0;
+  role->is_idle = rests || (marks & GO_IN_ACCEPT);
+  role->is_of_lock = (marks & GO_IN_LOCK) != 0;
+  role->is_of_pool = (marks & GO_IN_POOL) != 0;
+  role->is_by_chance = (marks & GO_IN_CHANCE) != 0;
 
   if (server != NULL && server->serving != GO_SERVES_LISTENER)
     describe_request (self, role, server, frames);
@@ -199,6 +190,11 @@ go_roles_get (GoTables *tables, GoHandlers *handlers, GError **error)
   Reader reader = { g_new (GoRoles, 1), handlers, NULL };
 
   *reader.roles = (GoRoles){ tables, g_new (GoRole, tables->stacks.len), sl_string_pool_new () };
+  for (guint i = 0; i < tables->stacks.len; i++)
+    {
+      reader.roles->at[i] = (GoRole){ "", NULL, "", .clue = SL_CLUE_WORK };
+      reader.roles->n_consecutive += i == reader.roles->n_consecutive && tables->stacks.at[i].id == i + 1;
+    }
   if (go_frames_foreach (tables, reader.roles->names, describe, &reader, error) && reader.error == NULL)
     {
       tables->free_roles = roles_free;

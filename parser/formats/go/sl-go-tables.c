@@ -2,55 +2,72 @@
 
 #include "model/sl-event.h"
 
-/* Each frame has copies of two strings, which may be long. Outer ones become an ellipsis. */
+/* Each frame may have copies of two strings, which may be long. Outer ones become an ellipsis. */
 #define MOST_READ_FRAMES 512
 /* A stack is read once for a segment, and a string for each frame or event. */
 #define MOST_KEPT_STRING_BYTES (4 << 20)
+/* Or, of very many, so much for each. Names that hold IDs are all read, and are no larger than twice their rows. */
+#define KEPT_BYTES_OF_STRING 32
 #define MOST_KEPT_STACK_BYTES (1 << 20)
 
-static GoRawFrame
-read_frame (SlCursor *cursor)
-{
-  GoRawFrame frame;
+/* Loading */
 
-  sl_cursor_varint (cursor); /* the program counter */
-  frame.function = sl_cursor_varint (cursor);
-  frame.file = sl_cursor_varint (cursor);
-  frame.line = sl_cursor_varint (cursor);
-  return frame;
+/* Both tables are rows of a tag, an ID, a count, and that many bytes or frames. A frame is four numbers. */
+typedef struct
+{
+  const GoTableBatch *batch;
+  const guint8 *bytes;
+  SlCursor cursor;
+  /* The present row. */
+  GoRow row;
+  guint64 count;
+  const guint8 *body;
+} RowIter;
+
+static RowIter
+row_iter (const GoTableBatch *batch, const guint8 *bytes)
+{
+  return (RowIter){ batch, bytes, sl_cursor (bytes + 1, batch->size - 1) };
 }
 
-/* Both tables are rows of a tag, an ID, a count, and that many bytes or frames. */
+/* At damage, it ends with a cursor that has failed. */
+static inline gboolean
+row_iter_next (RowIter *self)
+{
+  SlCursor *cursor = &self->cursor;
+
+  if (sl_cursor_left (cursor) == 0)
+    return FALSE;
+
+  guint8 tag = sl_cursor_byte (cursor);
+  guint64 id = sl_cursor_varint (cursor);
+
+  self->count = sl_cursor_varint (cursor);
+  self->body = cursor->at;
+  if (self->batch->has_stacks)
+    sl_cursor_skip_varints (cursor, 4 * MIN (self->count, GO_MAX_BATCH_SIZE));
+  else
+    sl_cursor_take (cursor, self->count);
+  cursor->failed |= tag != (self->batch->has_stacks ? GO_STACKS : GO_STRINGS) + 1 || id >= G_MAXUINT32;
+  self->row = (GoRow){ self->batch->offset + (guint64) (self->body - self->bytes), (guint32) id,
+                       (guint32) (cursor->at - self->body) };
+  return !cursor->failed;
+}
+
 static void
 index_rows (GoTables *self, const GoBatch *batch, const guint8 *bytes)
 {
-  gboolean are_strings = batch->content == GO_STRINGS;
-  SlCursor cursor = sl_cursor (bytes + 1, batch->size - 1);
+  gboolean has_stacks = batch->content == GO_STACKS;
+  GoRows *rows = has_stacks ? &self->stacks : &self->strings;
 
-  *sl_vec_push (&self->table_batches) = (GoTableBatch){ batch->offset, batch->size };
-  self->room[!are_strings] =
-      MIN (self->room[!are_strings] + batch->size, are_strings ? MOST_KEPT_STRING_BYTES : MOST_KEPT_STACK_BYTES);
-  while (sl_cursor_left (&cursor) > 0)
-    {
-      guint8 tag = sl_cursor_byte (&cursor);
-      guint64 id = sl_cursor_varint (&cursor);
-      guint64 count = sl_cursor_varint (&cursor);
-      const guint8 *body = cursor.at;
+  *sl_vec_push (&self->table_batches) = (GoTableBatch){ batch->offset, batch->size, has_stacks };
+  self->room[has_stacks] += batch->size;
 
-      if (are_strings)
-        sl_cursor_take (&cursor, count);
-      for (; !are_strings && count > 0 && !cursor.failed; count--)
-        read_frame (&cursor);
-      if (cursor.failed || tag != batch->content + 1 || id >= G_MAXUINT32)
-        {
-          self->is_damaged = TRUE;
-          return;
-        }
+  RowIter iter = row_iter (sl_vec_last (&self->table_batches), bytes);
 
-      GoRows *rows = are_strings ? &self->strings : &self->stacks;
-      *sl_vec_push (rows) =
-          (GoRow){ batch->offset + (guint64) (body - bytes), (guint32) id, (guint32) (cursor.at - body) };
-    }
+  while (row_iter_next (&iter))
+    *sl_vec_push (rows) = iter.row;
+  self->is_damaged |= iter.cursor.failed;
 }
 
 static void
@@ -69,6 +86,37 @@ static int
 compare_rows (const void *a, const void *b)
 {
   return SL_COMPARE (((const GoRow *) a)->id, ((const GoRow *) b)->id);
+}
+
+/* The runtime counts from 1 and seldom skips, so each row can go straight to its place. Fails if they are too sparse.
+ * Of rows with one ID, the last is kept. */
+static gboolean
+place_rows (GoRows *rows)
+{
+  guint32 most = 0, n_placed = 0;
+
+  SL_VEC_FOREACH (row, rows)
+    most = MAX (most, row->id);
+  if (most / 2 >= rows->len)
+    return FALSE;
+
+  g_autofree GoRow *places = sl_new_zeroed ((gsize) most + 1, sizeof (GoRow));
+
+  SL_VEC_FOREACH (row, rows)
+    places[row->id] = *row;
+  for (guint32 id = 0; id <= most; id++)
+    if (places[id].offset != 0)
+      rows->at[n_placed++] = places[id];
+  rows->len = n_placed;
+  return TRUE;
+}
+
+static void
+order_rows (GoRows *rows)
+{
+  if (!place_rows (rows))
+    sl_vec_sort (rows, compare_rows);
+  sl_vec_trim (rows);
 }
 
 static int
@@ -125,8 +173,10 @@ go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error)
     }
 
   order_batches (self);
-  sl_vec_sort (&self->strings, compare_rows);
-  sl_vec_sort (&self->stacks, compare_rows);
+  order_rows (&self->strings);
+  order_rows (&self->stacks);
+  self->room[0] = MIN (self->room[0], MAX (MOST_KEPT_STRING_BYTES, KEPT_BYTES_OF_STRING * (gint64) self->strings.len));
+  self->room[1] = MIN (self->room[1], MOST_KEPT_STACK_BYTES);
   return g_steal_pointer (&self);
 }
 
@@ -157,6 +207,8 @@ go_tables_get_cost (const GoTables *self)
          + sl_vec_bytes (&self->sample_batches) + sl_vec_bytes (&self->strings) + sl_vec_bytes (&self->stacks);
 }
 
+/* Reading */
+
 const GoRow *
 go_rows_search (const GoRows *rows, guint64 id)
 {
@@ -180,10 +232,10 @@ find_batch (const GoTables *self, const GoRow *row)
 
 /* Returns the bytes of a row, which is not empty. They are the tables', or else new ones that @own is set to. */
 static const guint8 *
-read_row (const GoTables *self, const GoRow *row, gboolean is_stack, guint8 **own, GError **error)
+read_row (const GoTables *self, const GoRow *row, guint8 **own, GError **error)
 {
   GoTableBatch *batch = find_batch (self, row);
-  _Atomic gint64 *room = &((GoTables *) self)->room[is_stack];
+  _Atomic gint64 *room = &((GoTables *) self)->room[batch->has_stacks];
 
   if (g_atomic_pointer_get (&batch->bytes) == NULL && *room >= batch->size)
     {
@@ -214,83 +266,167 @@ go_tables_read_string (const GoTables *self, guint64 id, GError **error)
     return g_strdup (row == NULL && id != 0 ? "(name lost)" : "");
 
   g_autofree guint8 *own = NULL;
-  const char *bytes = (const char *) read_row (self, row, FALSE, &own, error);
+  const char *bytes = (const char *) read_row (self, row, &own, error);
 
   return bytes != NULL ? g_utf8_make_valid (bytes, row->size) : NULL;
 }
 
-GArray *
-go_tables_read_raw_stack (const GoTables *self, const GoRow *row, GError **error)
+/* Stacks */
+
+static void
+parse_frames (const guint8 *bytes, guint32 size, GoRawFrames *frames)
 {
-  if (row == NULL || row->size == 0)
-    return g_array_new (FALSE, FALSE, sizeof (GoRawFrame));
+  SlCursor cursor = sl_cursor (bytes, size);
 
+  sl_vec_reserve (frames, size / 4 + 1);
+  for (frames->len = 0; sl_cursor_left (&cursor) > 0; frames->len++)
+    {
+      GoRawFrame *frame = &frames->at[frames->len];
+
+      sl_cursor_varint (&cursor); /* the program counter */
+      frame->function = sl_cursor_varint (&cursor);
+      frame->file = sl_cursor_varint (&cursor);
+      frame->line = sl_cursor_varint (&cursor);
+    }
+}
+
+static void
+raw_frames_clear (GoRawFrames *self)
+{
+  sl_vec_clear (self);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GoRawFrames, raw_frames_clear)
+
+/* @frames stay empty if the table lacks @id. */
+static gboolean
+read_raw_stack (const GoTables *self, guint64 id, GoRawFrames *frames, GError **error)
+{
+  const GoRow *row = go_rows_find (&self->stacks, id);
   g_autofree guint8 *own = NULL;
-  const guint8 *bytes = read_row (self, row, TRUE, &own, error);
 
-  if (bytes == NULL)
-    return NULL;
+  if (row == NULL || row->size == 0)
+    return TRUE;
 
-  /* A frame has four numbers. */
-  GArray *frames = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GoRawFrame)), row->size / 4 + 1);
-  guint n_frames = 0;
+  const guint8 *bytes = read_row (self, row, &own, error);
 
-  for (SlCursor cursor = sl_cursor (bytes, row->size); sl_cursor_left (&cursor) > 0;)
-    g_array_index (frames, GoRawFrame, n_frames++) = read_frame (&cursor);
-  return g_array_set_size (frames, n_frames);
+  if (bytes != NULL)
+    parse_frames (bytes, row->size, frames);
+  return bytes != NULL;
+}
+
+/* The strings that a stack's frames have had, which are borrowed from those. Most stacks repeat theirs. */
+typedef struct
+{
+  guint64 id;
+  char *text;
+} RecentString;
+
+#define N_RECENT_STRINGS 32
+
+/* Returns a GRefString, or NULL. */
+static inline char *
+share_string (const GoTables *self, guint64 id, RecentString *recent, GError **error)
+{
+  RecentString *known = &recent[id % N_RECENT_STRINGS];
+
+  if (known->text != NULL && known->id == id)
+    return g_ref_string_acquire (known->text);
+
+  g_autofree char *text = go_tables_read_string (self, id, error);
+
+  *known = (RecentString){ id, text != NULL ? g_ref_string_new (text) : NULL };
+  return known->text;
 }
 
 gboolean
 go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error)
 {
-  g_autoptr (GArray) raw = go_tables_read_raw_stack (self, go_rows_find (&self->stacks, id), error);
+  g_auto (GoRawFrames) raw = { 0 };
+  RecentString recent[N_RECENT_STRINGS] = { 0 };
 
-  if (raw == NULL)
+  if (!read_raw_stack (self, id, &raw, error))
     return FALSE;
-  for (guint i = 0; i < MIN (raw->len, MOST_READ_FRAMES); i++)
+
+  guint first = frames->len;
+
+  g_array_set_size (frames, first + MIN (raw.len, MOST_READ_FRAMES));
+  for (guint i = first; i < frames->len; i++)
     {
-      const GoRawFrame *ids = &g_array_index (raw, GoRawFrame, i);
-      SlFrame frame = { go_tables_read_string (self, ids->function, error), NULL, ids->line };
-      if (frame.function != NULL)
-        frame.file = go_tables_read_string (self, ids->file, error);
-      g_array_append_val (frames, frame);
-      if (frame.file == NULL)
-        return FALSE;
+      SlFrame *frame = &g_array_index (frames, SlFrame, i);
+
+      frame->line = raw.at[i - first].line;
+      if ((frame->function = share_string (self, raw.at[i - first].function, recent, error)) == NULL
+          || (frame->file = share_string (self, raw.at[i - first].file, recent, error)) == NULL)
+        {
+          g_array_set_size (frames, i);
+          return FALSE;
+        }
     }
-  if (raw->len > MOST_READ_FRAMES)
-    g_array_append_vals (frames, &(SlFrame){ g_strdup ("…") }, 1);
+  if (raw.len > MOST_READ_FRAMES)
+    sl_stack_add_function (frames, "…");
   return TRUE;
 }
 
 char *
 go_tables_read_root (const GoTables *self, guint64 id, GError **error)
 {
-  g_autoptr (GArray) raw = go_tables_read_raw_stack (self, go_rows_find (&self->stacks, id), error);
+  g_auto (GoRawFrames) raw = { 0 };
 
-  if (raw == NULL)
+  if (!read_raw_stack (self, id, &raw, error))
     return NULL;
-
-  if (raw->len == 0 || raw->len > GO_MOST_WHOLE_FRAMES)
+  if (raw.len == 0 || raw.len > GO_MOST_WHOLE_FRAMES)
     return g_strdup ("");
-  return go_tables_read_string (self, g_array_index (raw, GoRawFrame, raw->len - 1).function, error);
+  return go_tables_read_string (self, sl_vec_last (&raw)->function, error);
+}
+
+gboolean
+go_tables_foreach_stack (const GoTables *self, guint most_frames, GoRawStackFunc func, gpointer data, GError **error)
+{
+  g_autofree guint8 *bytes = g_malloc (GO_MAX_BATCH_SIZE);
+  g_auto (GoRawFrames) frames = { 0 };
+
+  SL_VEC_FOREACH (batch, &self->table_batches)
+    {
+      if (!batch->has_stacks)
+        continue;
+      if (!sl_source_read_exactly (self->source, batch->offset, bytes, batch->size, error))
+        return FALSE;
+      for (RowIter iter = row_iter (batch, bytes); row_iter_next (&iter);)
+        {
+          const GoRow *row = iter.count <= most_frames ? go_rows_find (&self->stacks, iter.row.id) : NULL;
+
+          if (row == NULL || row->offset != iter.row.offset)
+            continue;
+          parse_frames (iter.body, iter.row.size, &frames);
+          func ((guint) (row - self->stacks.at), &frames, data);
+        }
+    }
+  return TRUE;
+}
+
+typedef struct
+{
+  const GoRows *strings;
+  gboolean is_whole;
+} StackCheck;
+
+static void
+check_stack (guint index, const GoRawFrames *frames, gpointer data)
+{
+  StackCheck *self = data;
+
+  SL_VEC_FOREACH (frame, frames)
+    self->is_whole &= (frame->function == 0 || go_rows_find (self->strings, frame->function) != NULL)
+                      && (frame->file == 0 || go_rows_find (self->strings, frame->file) != NULL);
 }
 
 gboolean
 go_tables_check_stacks (const GoTables *self, gboolean *is_whole, GError **error)
 {
-  *is_whole = TRUE;
-  SL_VEC_FOREACH (row, &self->stacks)
-    {
-      g_autoptr (GArray) raw = go_tables_read_raw_stack (self, row, error);
-      if (raw == NULL)
-        return FALSE;
-      for (guint i = 0; i < raw->len; i++)
-        {
-          const GoRawFrame *ids = &g_array_index (raw, GoRawFrame, i);
-          if ((ids->function != 0 && go_rows_find (&self->strings, ids->function) == NULL)
-              || (ids->file != 0 && go_rows_find (&self->strings, ids->file) == NULL))
-            *is_whole = FALSE;
-        }
-    }
-  return TRUE;
+  StackCheck check = { &self->strings, TRUE };
+  gboolean is_read = go_tables_foreach_stack (self, G_MAXUINT, check_stack, &check, error);
+
+  *is_whole = check.is_whole;
+  return is_read;
 }

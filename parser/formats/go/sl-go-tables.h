@@ -39,6 +39,7 @@ typedef struct
 {
   guint64 offset;
   guint32 size;
+  gboolean has_stacks;
   guint8 *bytes; /* NULL unless it is kept. It is set once, atomically */
 } GoTableBatch;
 
@@ -72,6 +73,12 @@ typedef struct
   guint64 line;
 } GoRawFrame;
 
+/* Leaf first. */
+typedef SL_VEC (GoRawFrame) GoRawFrames;
+
+/* Gets the index of a stack among the rows. */
+typedef void (*GoRawStackFunc) (guint index, const GoRawFrames *frames, gpointer data);
+
 /* Returns an atomic rc box. */
 GoTables *go_tables_load (SlSource *source, guint64 offset, guint64 size, GError **error);
 void go_tables_clear (GoTables *self);
@@ -89,8 +96,9 @@ go_rows_find (const GoRows *rows, guint64 id)
 
 /* Returns valid UTF-8: a stand-in if the table lacks @id, and NULL only if reading fails. */
 char *go_tables_read_string (const GoTables *self, guint64 id, GError **error);
-/* GoRawFrame, leaf first. @row may be NULL. */
-GArray *go_tables_read_raw_stack (const GoTables *self, const GoRow *row, GError **error);
+/* Goes through those that have at most so many frames, in the order of the file. */
+gboolean go_tables_foreach_stack (const GoTables *self, guint most_frames, GoRawStackFunc func, gpointer data,
+                                  GError **error);
 /* Appends SlFrame to @frames. */
 gboolean go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error);
 /* The function of a stack's outermost frame, or "" if the stack is absent or was cut short. */

@@ -221,7 +221,7 @@ nt_reader_read_stack (NtReader *self, guint32 stack, guint32 process, GArray *fr
   SlCursor addresses = take_stack (&in);
 
   if (addresses.failed)
-    g_array_append_vals (frames, &(SlFrame){ .function = g_strdup ("(damaged stack)") }, 1);
+    sl_stack_add_function (frames, "(damaged stack)");
   while (sl_cursor_left (&addresses) >= self->header->pointer_size)
     g_array_append_vals (
         frames, &(SlFrame){ .address = sl_cursor_fixed (&addresses, self->header->pointer_size), .process = process },

@@ -229,8 +229,9 @@ sl_symbols_name_stack (SlSymbols *self, GArray *frames, gint64 time)
 
       g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
       const char *name = find_name (self, frame->process, frame->address, time, &steady);
+      g_autofree char *address = name == NULL ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", frame->address) : NULL;
 
-      frame->function = name != NULL ? g_strdup (name) : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", frame->address);
+      frame->function = g_ref_string_new (name != NULL ? name : address);
     }
   return steady;
 }
