@@ -9,6 +9,7 @@ say() { echo "… $*" >&2; }
 calculate() { awk "BEGIN { printf \"%.$1f\", $2 }"; }
 median() { sort -n | awk '{ values[NR] = $1 } END { print values[int((NR + 1) / 2)] }'; }
 add_up() { sed -n "s/.*\"$1\": \([0-9]*\).*/\1/p" | awk '{ n += $1 } END { printf "%d", n }'; }
+get_first_key() { sed -n '0,/"key"/s/.*"key": "\([^"]*\)".*/\1/p'; }
 heading() { printf '\n%s, %s MB\n' "$1" "$(($(du -sb "$work/trace" | cut -f1) / 1000000))"; }
 column() { cut -d' ' -f"$1" "$2" | median; }
 disagree() { echo "$1" >&2; exit 1; }

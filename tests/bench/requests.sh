@@ -9,6 +9,14 @@ record_service() {
   heading "$origin, without regions"
 }
 
+# It takes the seconds of stats.
+measure_second_row() {
+  measure "${timed[@]}" "$cli" explain --by workload --key 'main.(*shop).quotePrice' "$work/trace" 2>/dev/null
+  "${timed[@]}" "$cli" explain --by workload --key 'main.(*shop).placeOrder' "$work/trace" &>/dev/null
+  read -r seconds _ <"$work/time"
+  report "with an index: explain of another row / stats" "$(calculate 2 "$seconds / $1")" x '<=' 1 "$seconds s"
+}
+
 measure_requests() {
   local stats most=0 findings most_for_findings=0 explain decoding path served inferred
   for _ in 1 2 3; do
@@ -38,6 +46,7 @@ measure_requests() {
   "$build/tests/timed-path" "$work/trace" >"$work/paths"
   decoding=$(column 1 "$work/paths") path=$(column 2 "$work/paths")
   report "a request's path / decoding its segment" "$(calculate 2 "$path / $decoding")" x '<=' 3 "$path ms, $decoding ms"
+  measure_second_row "$stats"
   measure_overview
   measure_whole_overview "$stats"
   /usr/bin/time -o "$work/time" -f %U+%S "$cli" stats --no-cache --by workload "$work/trace" &>/dev/null

@@ -1,5 +1,6 @@
 /* timed-search TRACE CLI: the real application, watched from inside. Once it has read the trace, each round prints the
- * seconds of CLI's stats, and the seconds and the count of a search for few spans and of one for all. */
+ * seconds of CLI's stats, and the seconds and the count of a search for few spans, for all, for a log and for a
+ * track. */
 
 #include "bench/open-window.h"
 #include "sl-program.h"
@@ -50,6 +51,8 @@ main (int argc, char **argv)
       time_stats (argv[2], argv[1]);
       time_search (session, "read dur>20ms");
       time_search (session, "dur>=0");
+      time_search (session, "rows=12");
+      time_search (session, "track:23");
       g_print ("\n");
     }
   return 0;

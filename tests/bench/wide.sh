@@ -38,7 +38,7 @@ measure_commands() {
   rm -rf "$XDG_CACHE_HOME"
   base=$(time_command stats --no-cache "$work/trace")
   [ -n "$base" ] || plain=top base=$(time_command top --no-cache "$work/trace")
-  key=$("$cli" $plain --json "$work/trace" 2>/dev/null | sed -n '0,/"key"/s/.*"key": "\([^"]*\)".*/\1/p')
+  key=$("$cli" $plain --json "$work/trace" 2>/dev/null | get_first_key)
   tell $plain "$base" ms ""
   while IFS='|' read -r title most arguments; do
     read -r -a arguments <<<"$arguments"

@@ -122,6 +122,8 @@ measure_search() {
   report "a search in the window / stats" "$(calculate 2 "$rare / $stats")" x '<=' 1.2 \
     "$rare s for $(cut -d' ' -f3 "$work/out" | median) matches, $stats s"
   report "one that matches everything / stats" "$(calculate 2 "$all / $stats")" x '<=' 1.2 "$all s for $n_all matches"
+  report "one for KEY=VALUE / stats" "$(calculate 2 "$(column 6 "$work/out") / $stats")" x '<=' 3 "$(column 7 "$work/out") matches"
+  report "one for a track / stats" "$(calculate 2 "$(column 8 "$work/out") / $stats")" x '<=' 3 "$(column 9 "$work/out") matches"
   report "peak RSS of the window, searching" "$peak" MB '<=' 400
   measure "${timed[@]}" "$cli" stats --filter 'dur>=0' "$work/trace"
   report "peak RSS of stats --filter, matching everything" "$peak" MB '<=' 200 "$seconds s"
