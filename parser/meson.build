@@ -286,6 +286,7 @@ parser_sources = files(
   'store/sl-store-decode.c',
   'store/sl-store-loaded.c',
   'store/sl-store-open.c',
+  'store/sl-store-parts.c',
   'store/sl-store-persist.c',
   'store/sl-store-scan.c',
   'store/sl-store-subtraces.c',

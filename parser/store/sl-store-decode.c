@@ -7,20 +7,6 @@
 /* In bytes, with its share of its track. */
 #define OPEN_SPAN_COST 160
 
-typedef enum
-{
-  CACHED_TABLES,
-  CACHED_SEGMENT,
-  CACHED_UNNAMED_SEGMENT, /* from before the names in stacks were known */
-  CACHED_GUESS
-} Cached;
-
-static guint64
-cache_key (Cached what, guint revision, guint index)
-{
-  return (guint64) revision << 34 | (guint64) what << 32 | index;
-}
-
 SlDecoder *
 sl_decoder_new (SlStore *store)
 {
@@ -58,81 +44,6 @@ sl_decoder_free (SlDecoder *self, SlStore *store)
   g_free (self);
 }
 
-/* A segment's entry, with a reference to its tables. */
-typedef struct
-{
-  SlDecoderInput input;
-  SlSegmentInfo info;
-  GDestroyNotify clear_tables;
-} OpenPart;
-
-static void
-open_part_clear (OpenPart *self)
-{
-  if (self->input.tables != NULL)
-    g_atomic_rc_box_release_full (self->input.tables, self->clear_tables);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (OpenPart, open_part_clear)
-
-static void
-drop_tables (SlStore *self, SlRecentTables *recent)
-{
-  if (recent->box != NULL)
-    g_atomic_rc_box_release_full (g_steal_pointer (&recent->box), self->format->decoder->clear_tables);
-}
-
-void
-sl_store_drop_recent_tables (SlStore *self, guint n_kept)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
-
-  for (guint i = n_kept; i < G_N_ELEMENTS (self->recent_tables); i++)
-    drop_tables (self, &self->recent_tables[i]);
-}
-
-/* Tables that are too large for the cache would be loaded again for each segment, so the latest two stay. */
-static gpointer
-get_tables (SlStore *self, const SlDecoderInput *input, guint64 key, GError **error)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->tables_lock);
-  SlRecentTables *recent = self->recent_tables;
-  gpointer tables = sl_lru_cache_get (self->cache, key);
-  gsize cost;
-
-  for (guint i = 0; tables == NULL && i < G_N_ELEMENTS (self->recent_tables); i++)
-    if (recent[i].box != NULL && recent[i].key == key)
-      tables = g_atomic_rc_box_acquire (recent[i].box);
-  if (tables != NULL)
-    return tables;
-
-  drop_tables (self, &recent[1]);
-  if ((tables = self->format->decoder->load_tables (input, &cost, error)) == NULL)
-    return NULL;
-  recent[1] = recent[0];
-  recent[0] = (SlRecentTables){ key, g_atomic_rc_box_acquire (tables) };
-  /* A pass leaves each unit's tables behind. Charging them well keeps that trail short. */
-  sl_lru_cache_put (self->cache, key, tables, self->format->decoder->clear_tables,
-                    MAX (cost, self->options.segment_size));
-  return tables;
-}
-
-static gboolean
-open_part (SlStore *self, guint index, OpenPart *out, GError **error)
-{
-  if (!sl_store_await_segment (self, index, &(gboolean){ 0 }, NULL, error))
-    return FALSE;
-
-  const SlSubtraceReader *reader = sl_store_find_reader (self, index);
-
-  out->info = sl_store_get_record (self, index).info;
-  out->clear_tables = self->format->decoder->clear_tables;
-  out->input = (SlDecoderInput){ reader->source, reader->scanner.shared,    &out->info,
-                                 NULL,           self->options.infers_jobs, reader->about.name };
-  out->input.tables = get_tables (self, &out->input, cache_key (CACHED_TABLES, reader->index, out->info.unit), error);
-  return out->input.tables != NULL;
-}
-
 void
 sl_store_reset_segment (SlStore *self, SlSegment *segment, guint index)
 {
@@ -155,7 +66,7 @@ read_stack (gpointer self, const SlSpan *span, GError **error)
 static gboolean
 decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GError **error)
 {
-  g_auto (OpenPart) open = { 0 };
+  g_auto (SlOpenPart) open = { 0 };
 
   sl_store_reset_segment (self, segment, index);
   segment->read_stack = read_stack;
@@ -166,7 +77,7 @@ decode (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GErr
       g_clear_pointer (&decoder->workspace, self->format->decoder->free_workspace);
       return TRUE;
     }
-  if (!open_part (self, index, &open, error))
+  if (!sl_store_open_part (self, index, &open, error))
     return FALSE;
 
   sl_builder_skip (decoder->builder, decoder->skips ? self->format->decoder->skippable_kinds : 0);
@@ -380,10 +291,10 @@ sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segmen
 static guint64
 segment_key (SlStore *self, guint index)
 {
-  Cached what = sl_store_knows_names (self) ? CACHED_SEGMENT : CACHED_UNNAMED_SEGMENT;
+  SlCached what = sl_store_knows_names (self) ? SL_CACHED_SEGMENT : SL_CACHED_UNNAMED_SEGMENT;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  return cache_key (what, self->revision, index);
+  return sl_cache_key (what, self->revision, index);
 }
 
 SlSegment *
@@ -402,7 +313,7 @@ sl_store_get_segment_state (SlStore *self, guint index, SlSegmentState *state)
 
   *state = (SlSegmentState){ record.info.time, begins_unit, begins_unit && record.info.follows_flush,
                              sl_lru_cache_has (self->cache, segment_key (self, index))
-                                 || sl_lru_cache_has (self->cache, cache_key (CACHED_GUESS, 0, index)) };
+                                 || sl_lru_cache_has (self->cache, sl_cache_key (SL_CACHED_GUESS, 0, index)) };
   return self->loaded == NULL && !record.closes && !sl_range_is_empty (record.info.time);
 }
 
@@ -452,7 +363,7 @@ guess (SlStore *self, SlDecoder *decoder, guint index, SlSegment *segment, GCanc
 static SlSegment *
 get_through_cache (SlStore *self, guint index, gboolean is_guess, GCancellable *cancellable, GError **error)
 {
-  guint64 key = is_guess ? cache_key (CACHED_GUESS, 0, index) : segment_key (self, index);
+  guint64 key = is_guess ? sl_cache_key (SL_CACHED_GUESS, 0, index) : segment_key (self, index);
   g_autoptr (SlSegment) segment =
       is_guess ? sl_lru_cache_get (self->cache, key) : sl_store_get_cached_segment (self, index);
   if (segment != NULL)
@@ -494,70 +405,4 @@ sl_store_peek_open (SlStore *self, const guint32 *rows, guint n_rows)
 
   sl_context_apply (context, segment, 0);
   return segment;
-}
-
-gboolean
-sl_store_dispatch (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error)
-{
-  g_auto (OpenPart) open = { 0 };
-
-  if (self->loaded != NULL)
-    {
-      const SlSubtraceReader *reader = sl_store_find_reader (self, index);
-
-      return reader->loaded->segments->dispatch (reader->loaded->segments, index - reader->about.first_segment,
-                                                 consumer, data, error);
-    }
-  return sl_store_get_record (self, index).closes
-         || (open_part (self, index, &open, error)
-             && self->format->decoder->dispatch (&open.input, consumer, data, error));
-}
-
-gboolean
-sl_store_dispatch_samples (SlStore *self, guint index, SlEventConsumer consumer, gpointer data, GError **error)
-{
-  g_auto (OpenPart) open = { 0 };
-
-  if (self->loaded != NULL || self->format->decoder->dispatch_samples == NULL)
-    return sl_store_dispatch (self, index, consumer, data, error);
-  return sl_store_get_record (self, index).closes
-         || (open_part (self, index, &open, error)
-             && self->format->decoder->dispatch_samples (&open.input, consumer, data, error));
-}
-
-GArray *
-sl_store_find_flows (SlStore *self, guint32 row, int depth, SlRange span, GError **error)
-{
-  SlRange segments = sl_store_get_linked_segments (self, sl_store_find_subtrace_of_row (self, row));
-  const SlSegmentSource *source = self->loaded != NULL && !sl_range_is_empty (segments)
-                                      ? sl_store_find_reader (self, (guint) segments.from)->loaded->segments
-                                      : NULL;
-  g_autoptr (GArray) flows = g_array_new (FALSE, FALSE, sizeof (SlNamedFlow));
-
-  if (source != NULL && source->find_flows != NULL && !source->find_flows (source, row, depth, span, flows, error))
-    return NULL;
-  return g_steal_pointer (&flows);
-}
-
-GArray *
-sl_store_read_addresses (SlStore *self, const SlSpan *span, GError **error)
-{
-  g_autoptr (GArray) frames = sl_stack_new ();
-  g_auto (OpenPart) open = { 0 };
-
-  if (self->loaded == NULL && span->stack != 0
-      && (!open_part (self, span->origin, &open, error)
-          || !self->format->decoder->read_stack (&open.input, span->stack, span->id, frames, error)))
-    return NULL;
-  return g_steal_pointer (&frames);
-}
-
-GArray *
-sl_store_read_stack (SlStore *self, const SlSpan *span, GError **error)
-{
-  GArray *frames = sl_store_read_addresses (self, span, error);
-
-  if (frames != NULL && frames->len > 0)
-    sl_symbols_name_stack (sl_store_get_symbols (self, span->origin), frames, span->start);
-  return frames;
 }

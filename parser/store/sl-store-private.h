@@ -189,9 +189,45 @@ gboolean sl_store_load (SlStore *self, SlDecoder *decoder, guint index, SlSegmen
                         GError **error);
 /* With the lock held, gives the cache what the passes and the link leave of the budget. */
 void sl_store_share_budget (SlStore *self);
-/* Lets go of all but the latest @n_kept. */
-void sl_store_drop_recent_tables (SlStore *self, guint n_kept);
 /* Without the lock, makes @cancellable end any wait. Returns an ID for g_cancellable_disconnect(). */
 gulong sl_store_wake_on_cancel (SlStore *self, GCancellable *cancellable);
 /* With the lock held, waits for a change. Returns FALSE if cancelled. */
 gboolean sl_store_wait (SlStore *self, GCancellable *cancellable, GError **error);
+
+/* What the cache holds. */
+typedef enum
+{
+  SL_CACHED_TABLES,
+  SL_CACHED_SEGMENT,
+  SL_CACHED_UNNAMED_SEGMENT, /* from before the names in stacks were known */
+  SL_CACHED_GUESS
+} SlCached;
+
+static inline guint64
+sl_cache_key (SlCached what, guint revision, guint index)
+{
+  return (guint64) revision << 34 | (guint64) what << 32 | index;
+}
+
+/* sl-store-parts.c */
+
+/* A segment's entry, with a reference to its tables. */
+typedef struct
+{
+  SlDecoderInput input;
+  SlSegmentInfo info;
+  GDestroyNotify clear_tables;
+} SlOpenPart;
+
+static inline void
+sl_open_part_clear (SlOpenPart *self)
+{
+  if (self->input.tables != NULL)
+    g_atomic_rc_box_release_full (self->input.tables, self->clear_tables);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlOpenPart, sl_open_part_clear)
+
+gboolean sl_store_open_part (SlStore *self, guint index, SlOpenPart *out, GError **error);
+/* Lets go of all but the latest @n_kept. */
+void sl_store_drop_recent_tables (SlStore *self, guint n_kept);
