@@ -1,6 +1,6 @@
-/* timed-search TRACE CLI: the real application, watched from inside. Once it has read the trace, each round prints the
- * seconds of CLI's stats, and the seconds and the count of a search for few spans, for all, for a log and for a
- * track. */
+/* timed-search TRACE CLI LOG: the real application, watched from inside. Once it has read the trace, each round prints
+ * the seconds of CLI's stats, and the seconds and the count of a search for few spans, for all, for LOG and for a
+ * track. LOG is KEY=VALUE, and some event must match it. */
 
 #include "bench/open-window.h"
 #include "sl-program.h"
@@ -8,15 +8,17 @@
 #define N_ROUNDS 5
 
 static void
-time_search (SlSession *session, const char *query)
+time_search (SlSession *session, const char *query, gboolean is_for_events)
 {
   g_autoptr (GTimer) timer = g_timer_new ();
   const SlSearchResults *found = sl_searcher_peek (session->searcher);
 
-  for (sl_view_state_set_search (session->view, query); !found->is_done; g_main_context_iteration (NULL, TRUE))
+  for (sl_view_state_set_search (session->view, query); !found->is_done || (is_for_events && found->n_events == 0);
+       g_main_context_iteration (NULL, TRUE))
     if (found->fault != NULL)
       g_error ("%s", found->fault);
-  g_print (" %.2f %" G_GUINT64_FORMAT, g_timer_elapsed (timer, NULL), found->search->count);
+  g_print (" %.2f %" G_GUINT64_FORMAT, g_timer_elapsed (timer, NULL),
+           is_for_events ? found->n_events : found->search->count);
   sl_view_state_set_search (session->view, "");
 }
 
@@ -38,7 +40,7 @@ time_stats (char *cli, char *trace)
 int
 main (int argc, char **argv)
 {
-  g_return_val_if_fail (argc == 3, 2);
+  g_return_val_if_fail (argc == 4, 2);
   sl_program_init ();
 
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ argv[1], NULL });
@@ -49,10 +51,10 @@ main (int argc, char **argv)
   for (guint round = 0; round < N_ROUNDS; round++)
     {
       time_stats (argv[2], argv[1]);
-      time_search (session, "read dur>20ms");
-      time_search (session, "dur>=0");
-      time_search (session, "rows=12");
-      time_search (session, "track:23");
+      time_search (session, "read dur>20ms", FALSE);
+      time_search (session, "dur>=0", FALSE);
+      time_search (session, argv[3], TRUE);
+      time_search (session, "track:23", FALSE);
       g_print ("\n");
     }
   return 0;

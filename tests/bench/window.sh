@@ -115,14 +115,15 @@ measure_use() {
 
 # The window's own search, of a trace that it has read. The peer runs between the searches, while the window is idle.
 measure_search() {
-  local stats rare all n_all
-  measure "${display[@]}" "${timed[@]}" "$build/tests/timed-search" "$work/trace" "$cli"
+  local stats rare all n_all log=rows=12
+  [ -n "$has_go" ] || log='rows=/./'
+  measure "${display[@]}" "${timed[@]}" "$build/tests/timed-search" "$work/trace" "$cli" "$log"
   stats=$(cut -d' ' -f1 "$work/out" | median) rare=$(cut -d' ' -f2 "$work/out" | median)
   all=$(cut -d' ' -f4 "$work/out" | median) n_all=$(cut -d' ' -f5 "$work/out" | median)
   report "a search in the window / stats" "$(calculate 2 "$rare / $stats")" x '<=' 1.2 \
     "$rare s for $(cut -d' ' -f3 "$work/out" | median) matches, $stats s"
   report "one that matches everything / stats" "$(calculate 2 "$all / $stats")" x '<=' 1.2 "$all s for $n_all matches"
-  report "one for KEY=VALUE / stats" "$(calculate 2 "$(column 6 "$work/out") / $stats")" x '<=' 3 "$(column 7 "$work/out") matches"
+  report "one for KEY=VALUE / stats" "$(calculate 2 "$(column 6 "$work/out") / $stats")" x '<=' 3 "$(column 7 "$work/out") events"
   report "one for a track / stats" "$(calculate 2 "$(column 8 "$work/out") / $stats")" x '<=' 3 "$(column 9 "$work/out") matches"
   report "peak RSS of the window, searching" "$peak" MB '<=' 400
   measure "${timed[@]}" "$cli" stats --filter 'dur>=0' "$work/trace"
