@@ -9,7 +9,7 @@
 #endif
 
 #define MAPPING_THRESHOLD (384 * 1024)
-#define TRIM_THRESHOLD (2 * 1024 * 1024)
+#define TRIM_THRESHOLD (2 << 20)
 #define MOST_MAPPING_THRESHOLD (32 * 1024 * 1024)
 
 static void *room;

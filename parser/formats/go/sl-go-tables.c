@@ -351,15 +351,15 @@ go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError *
   guint first = frames->len;
 
   g_array_set_size (frames, first + MIN (raw.len, MOST_READ_FRAMES));
-  for (guint i = first; i < frames->len; i++)
+  for (guint i = 0; i < MIN (raw.len, MOST_READ_FRAMES); i++)
     {
-      SlFrame *frame = &g_array_index (frames, SlFrame, i);
+      SlFrame *frame = &g_array_index (frames, SlFrame, first + i);
 
-      frame->line = raw.at[i - first].line;
-      if ((frame->function = share_string (self, raw.at[i - first].function, recent, error)) == NULL
-          || (frame->file = share_string (self, raw.at[i - first].file, recent, error)) == NULL)
+      frame->line = raw.at[i].line;
+      if ((frame->function = share_string (self, raw.at[i].function, recent, error)) == NULL
+          || (frame->file = share_string (self, raw.at[i].file, recent, error)) == NULL)
         {
-          g_array_set_size (frames, i);
+          g_array_set_size (frames, first + i);
           return FALSE;
         }
     }

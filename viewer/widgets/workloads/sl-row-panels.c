@@ -64,7 +64,7 @@ static void
 show_progress (SlRowPanels *self)
 {
   /* While the trace is being read, such a row may only stand for keys that will have their own. */
-  if (self->row != NULL && self->row->is_rest && self->stats->rows->len > SL_STATS_MAX_KEYS)
+  if (self->stats != NULL && self->row != NULL && self->row->is_rest && self->stats->rows->len > SL_STATS_MAX_KEYS)
     sl_breakdown_panel_say (self->breakdown,
                             _ ("This row adds up all keys after the first 100,000, so its spans are not listed or "
                                "explained. Choose a rule under Group by that gives fewer keys, or a shorter range."));
