@@ -227,7 +227,8 @@ sl_schedule_find_state (const SlSchedule *self, const SlTrack *worker, gint64 ti
       low = middle + 1;
 
   /* A first state of no length still tells the creator. */
-  if (low == first && first < end && states[first].end == time && states[first].id != 0)
+  if (low == first && first < end && states[first].end == time && states[first].id != 0
+      && sl_segment_callsite (self->segment, &states[first])->state == SL_STATE_RUNNABLE)
     low++;
   return low > first ? &states[low - 1] : NULL;
 }
