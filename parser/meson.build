@@ -280,6 +280,7 @@ parser_sources = files(
   'store/link/sl-requests.c',
   'store/link/sl-rows.c',
   'store/link/sl-symbols.c',
+  'store/sl-function-reader.c',
   'store/sl-pass.c',
   'store/sl-sampled-calls.c',
   'store/sl-slice.c',

@@ -17,6 +17,14 @@ typedef struct
   guint len;
 } SlFrames;
 
+/* One stack after another, read from a file whose functions have IDs. */
+typedef struct
+{
+  SlStringPool *names;
+  SlIdMap known;           /* the IDs that have come, to numbers in the names */
+  SL_VEC (guint32) frames; /* such numbers, root first */
+} SlFunctionNumbers;
+
 typedef struct
 {
   SlStringPool *names;

@@ -4,6 +4,7 @@
 #include "analysis/stacks/sl-stack-sources.h"
 
 #include "analysis/stacks/sl-region-lookup.h"
+#include "store/sl-function-reader.h"
 
 #define UNWANTED (SL_NONE - 1)
 
@@ -47,6 +48,7 @@ typedef struct
   SlStacks *stacks;
   const SlSampleTable *table; /* if the trace has one. The numbers of stacks are then its own until they are merged */
   SlRegionLookup *region_lookup; /* NULL until it is needed */
+  SlFunctionReader *functions;   /* or NULL, if the frames of waits must be read whole */
   SL_VEC (Sample) unplaced;
   SlIdMap tracks;    /* to a group, or UNWANTED */
   SlIdMap scopes;    /* of stacks' handles */
@@ -63,6 +65,7 @@ part_free (gpointer data)
   Part *self = data;
 
   g_clear_pointer (&self->region_lookup, sl_region_lookup_free);
+  g_clear_pointer (&self->functions, sl_function_reader_free);
   sl_stacks_unref (self->stacks);
   sl_vec_clear (&self->unplaced);
   sl_id_map_clear (&self->tracks);
@@ -127,7 +130,16 @@ recall_stack (const Part *self, guint32 index, gint64 time)
   return index != SL_NONE && read->time.from <= time && time <= read->time.to ? read : NULL;
 }
 
-/* Names @frames, and sets @index to what it returns. */
+/* Sets @index to what it returns. */
+static const ReadStack *
+remember_stack (Part *self, ReadStack read, guint32 *index)
+{
+  *index = self->read.len;
+  *sl_vec_push (&self->read) = read;
+  return sl_vec_last (&self->read);
+}
+
+/* The same for @frames, which it names. */
 static const ReadStack *
 add_stack (Part *self, GArray *frames, gint64 time, guint32 *index)
 {
@@ -139,9 +151,7 @@ add_stack (Part *self, GArray *frames, gint64 time, guint32 *index)
 
   read.time = sl_symbols_name_stack (symbols, frames, time);
   read.stack = sl_stacks_add_frames (self->stacks, frames);
-  *index = self->read.len;
-  *sl_vec_push (&self->read) = read;
-  return sl_vec_last (&self->read);
+  return remember_stack (self, read, index);
 }
 
 /* Samples */
@@ -236,6 +246,28 @@ on_callsite (const SlEventCallsite *callsite, gpointer data)
 
 /* Waits */
 
+static const ReadStack *
+read_waiting_stack (Part *self, const SlSpan *span, guint32 *index, GError **error)
+{
+  SlFrames functions = { 0 };
+
+  if (self->functions != NULL && !sl_function_reader_read (self->functions, span, &functions, error))
+    return NULL;
+  if (functions.len > 0)
+    return remember_stack (self,
+                           (ReadStack){ SL_RANGE_ALL, sl_stacks_add_numbered (self->stacks, functions),
+                                        .is_cut = functions.len == self->query->value->most_frames },
+                           index);
+
+  g_autoptr (GArray) frames = sl_store_read_addresses (self->stacks->store, span, error);
+
+  if (frames == NULL)
+    return NULL;
+  if (frames->len == 0)
+    sl_stack_add_function (frames, sl_stacks_get_bare_name ());
+  return add_stack (self, frames, span->start, index);
+}
+
 static gboolean
 add_wait (Part *self, const SlSpan *span, GError **error)
 {
@@ -256,16 +288,8 @@ add_wait (Part *self, const SlSpan *span, GError **error)
   guint32 *index = look_up_stack (self, span->stack, span->origin, track->id);
   const ReadStack *read = recall_stack (self, *index, span->start);
 
-  if (G_UNLIKELY (read == NULL))
-    {
-      g_autoptr (GArray) frames = sl_store_read_addresses (self->stacks->store, span, error);
-
-      if (frames == NULL)
-        return FALSE;
-      if (frames->len == 0)
-        sl_stack_add_function (frames, sl_stacks_get_bare_name ());
-      read = add_stack (self, frames, span->start, index);
-    }
+  if (G_UNLIKELY (read == NULL) && (read = read_waiting_stack (self, span, index, error)) == NULL)
+    return FALSE;
 
   guint32 stack = span->flags & SL_SPAN_NO_END ? sl_stacks_extend_unended (self->stacks, read->stack) : read->stack;
 
@@ -281,6 +305,8 @@ add_waits (Part *self, GError **error)
   g_autofree gboolean *is_wanted = g_new (gboolean, callsites->len);
   SlRange window = self->query->window;
 
+  if (!self->query->has_lines)
+    self->functions = sl_function_reader_new (self->stacks->store, self->stacks->table->names);
   for (guint i = 0; i < callsites->len; i++)
     is_wanted[i] = sl_value_covers (self->query->value, callsites->pdata[i]);
   SL_VEC_FOREACH (span, &self->segment->spans[sl_value_get_kind (self->query->value)])

@@ -88,14 +88,21 @@ sl_stacks_add_name (SlStacks *self, const char *name)
   return number != 0 || name[0] == '\0' ? number : SL_NONE;
 }
 
+guint32
+sl_stacks_add_numbered (SlStacks *self, SlFrames frames)
+{
+  guint32 stack = is_full (self) ? sl_stack_table_find (self->table, frames) : sl_stack_table_add (self->table, frames);
+
+  return stack != SL_NONE ? stack : get_rest (self);
+}
+
 static guint32
 add_scratch (SlStacks *self)
 {
   SlFrames frames = { self->scratch.at, self->scratch.len };
-  guint32 stack = is_full (self) ? sl_stack_table_find (self->table, frames) : sl_stack_table_add (self->table, frames);
 
   self->scratch.len = 0;
-  return stack != SL_NONE ? stack : get_rest (self);
+  return sl_stacks_add_numbered (self, frames);
 }
 
 guint32

@@ -96,7 +96,9 @@ SlStacks *sl_stacks_new (SlStore *store, const SlValue *value, SlStackTable *tab
 SlStacks *sl_stacks_ref (SlStacks *self);
 void sl_stacks_unref (SlStacks *self);
 
-/* These five return a stack of the table, which must be its own. @frames are SlFrame, all named and leaf first. */
+/* These six return a stack of the table, which must be its own. The frames are numbers in its names. */
+guint32 sl_stacks_add_numbered (SlStacks *self, SlFrames frames);
+/* @frames are SlFrame, all named and leaf first. */
 guint32 sl_stacks_add_frames (SlStacks *self, const GArray *frames);
 guint32 sl_stacks_copy_stack (SlStacks *self, const SlStackTable *from, guint32 stack);
 /* The same for many stacks of one table, whose names @known keeps; it is zeroed at first. The frames are numbers in

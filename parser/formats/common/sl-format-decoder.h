@@ -6,6 +6,7 @@
 #include "ingest/sl-builder.h"
 #include "io/sl-source.h"
 #include "model/sl-event.h"
+#include "model/sl-stack-table.h"
 
 /* Where a segment lies. This is all that is kept of one that is not in use. */
 typedef struct
@@ -102,6 +103,8 @@ typedef struct
   gboolean (*dispatch_samples) (const SlDecoderInput *input, SlEventConsumer consumer, gpointer data, GError **error);
   /* Appends SlFrame to @frames. @id is that of the stack's span. */
   gboolean (*read_stack) (const SlDecoderInput *input, guint32 stack, guint64 id, GArray *frames, GError **error);
+  /* Appends only the functions of the same frames. NULL if they are addresses. */
+  gboolean (*read_functions) (const SlDecoderInput *input, guint32 stack, SlFunctionNumbers *numbers, GError **error);
 
   gboolean (*write_slice) (SlSlicing *slicing, GError **error);
 } SlFormatDecoder;

@@ -4,6 +4,7 @@
 
 /* Each frame may have copies of two strings, which may be long. Outer ones become an ellipsis. */
 #define MOST_READ_FRAMES 512
+#define ELLIPSIS "…"
 /* A stack is read once for a segment, and a string for each frame or event. */
 #define MOST_KEPT_STRING_BYTES (4 << 20)
 /* Or, of very many, so much for each. Names that hold IDs are all read, and are no larger than twice their rows. */
@@ -59,14 +60,18 @@ index_rows (GoTables *self, const GoBatch *batch, const guint8 *bytes)
 {
   gboolean has_stacks = batch->content == GO_STACKS;
   GoRows *rows = has_stacks ? &self->stacks : &self->strings;
+  GoTableBatch *own = sl_vec_push (&self->table_batches);
 
-  *sl_vec_push (&self->table_batches) = (GoTableBatch){ batch->offset, batch->size, has_stacks };
+  *own = (GoTableBatch){ batch->offset, batch->size, has_stacks, G_MAXUINT64 };
   self->room[has_stacks] += batch->size;
 
-  RowIter iter = row_iter (sl_vec_last (&self->table_batches), bytes);
+  RowIter iter = row_iter (own, bytes);
 
   while (row_iter_next (&iter))
-    *sl_vec_push (rows) = iter.row;
+    {
+      *sl_vec_push (rows) = iter.row;
+      own->least_count = MIN (own->least_count, iter.count);
+    }
   self->is_damaged |= iter.cursor.failed;
 }
 
@@ -364,7 +369,33 @@ go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError *
         }
     }
   if (raw.len > MOST_READ_FRAMES)
-    sl_stack_add_function (frames, "…");
+    sl_stack_add_function (frames, ELLIPSIS);
+  return TRUE;
+}
+
+gboolean
+go_tables_read_functions (const GoTables *self, guint64 id, SlFunctionNumbers *numbers, GError **error)
+{
+  g_auto (GoRawFrames) raw = { 0 };
+
+  if (!read_raw_stack (self, id, &raw, error))
+    return FALSE;
+  if (raw.len > MOST_READ_FRAMES)
+    *sl_vec_push (&numbers->frames) = sl_string_pool_add (numbers->names, ELLIPSIS);
+  for (guint i = MIN (raw.len, MOST_READ_FRAMES); i-- > 0;)
+    {
+      guint32 *number = sl_id_map_put (&numbers->known, raw.at[i].function);
+
+      if (G_UNLIKELY (*number == SL_NONE))
+        {
+          g_autofree char *name = go_tables_read_string (self, raw.at[i].function, error);
+
+          if (name == NULL)
+            return FALSE;
+          *number = sl_string_pool_add (numbers->names, name);
+        }
+      *sl_vec_push (&numbers->frames) = *number;
+    }
   return TRUE;
 }
 
@@ -388,7 +419,7 @@ go_tables_foreach_stack (const GoTables *self, guint most_frames, GoRawStackFunc
 
   SL_VEC_FOREACH (batch, &self->table_batches)
     {
-      if (!batch->has_stacks)
+      if (!batch->has_stacks || batch->least_count > most_frames)
         continue;
       if (!sl_source_read_exactly (self->source, batch->offset, bytes, batch->size, error))
         return FALSE;

@@ -9,6 +9,7 @@
 
 #include "base/sl-vec.h"
 #include "formats/go/sl-go-wire.h"
+#include "model/sl-stack-table.h"
 
 #define GO_GOROUTINE_UNKNOWN G_MAXUINT64
 
@@ -40,7 +41,8 @@ typedef struct
   guint64 offset;
   guint32 size;
   gboolean has_stacks;
-  guint8 *bytes; /* NULL unless it is kept. It is set once, atomically */
+  guint64 least_count; /* of frames or bytes in any of its rows */
+  guint8 *bytes;       /* NULL unless it is kept. It is set once, atomically */
 } GoTableBatch;
 
 typedef SL_VEC (GoRow) GoRows;
@@ -101,6 +103,7 @@ gboolean go_tables_foreach_stack (const GoTables *self, guint most_frames, GoRaw
                                   GError **error);
 /* Appends SlFrame to @frames. */
 gboolean go_tables_read_stack (const GoTables *self, guint64 id, GArray *frames, GError **error);
+gboolean go_tables_read_functions (const GoTables *self, guint64 id, SlFunctionNumbers *numbers, GError **error);
 /* The function of a stack's outermost frame, or "" if the stack is absent or was cut short. */
 char *go_tables_read_root (const GoTables *self, guint64 id, GError **error);
 /* Sets @is_whole to whether all strings that the stacks refer to exist. */

@@ -193,6 +193,12 @@ read_stack (const SlDecoderInput *input, guint32 stack, guint64 id, GArray *fram
   return go_tables_read_stack (input->tables, stack, frames, error);
 }
 
+static gboolean
+read_functions (const SlDecoderInput *input, guint32 stack, SlFunctionNumbers *numbers, GError **error)
+{
+  return go_tables_read_functions (input->tables, stack, numbers, error);
+}
+
 /* A generation restates all that it needs, so any run of them is a trace. */
 static gboolean
 write_slice (SlSlicing *slicing, GError **error)
@@ -229,5 +235,5 @@ const SlFormat sl_go_format = {
 .detector = { .probe = probe },
 .decoder = &(const SlFormatDecoder){ .skippable_kinds = SL_KIND_BIT (SL_KIND_TASK) | SL_KIND_BIT (SL_KIND_STATE) | SL_KIND_BIT (SL_KIND_CPU_SLICE), .suffix = ".trace", .join = go_join, .hurry = go_handlers_hurry, .translate = translate,
         .open = open_trace,
-        .close = (GDestroyNotify) go_handlers_free, .scan = go_scan, .load_tables = load_tables, .clear_tables = (GDestroyNotify) go_tables_clear, .decode = go_decode, .free_workspace = go_free_workspace, .dispatch = go_dispatch, .dispatch_samples = go_dispatch_samples, .read_stack = read_stack, .write_slice = write_slice, },
+        .close = (GDestroyNotify) go_handlers_free, .scan = go_scan, .load_tables = load_tables, .clear_tables = (GDestroyNotify) go_tables_clear, .decode = go_decode, .free_workspace = go_free_workspace, .dispatch = go_dispatch, .dispatch_samples = go_dispatch_samples, .read_stack = read_stack, .read_functions = read_functions, .write_slice = write_slice, },
 };
