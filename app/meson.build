@@ -20,6 +20,7 @@ cli_sources = files(
   'cli/command-findings.c',
   'cli/command-folded.c',
   'cli/command-hist.c',
+  'cli/command-index.c',
   'cli/command-info.c',
   'cli/command-render.c',
   'cli/command-save-boot.c',

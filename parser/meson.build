@@ -45,6 +45,7 @@ parser_sources = files(
   'analysis/findings/sl-overview-text.c',
   'analysis/findings/sl-overview.c',
   'analysis/findings/sl-stuck.c',
+  'analysis/index/sl-indexing.c',
   'analysis/path/sl-causes.c',
   'analysis/path/sl-critical-path.c',
   'analysis/path/sl-path-sums.c',

@@ -222,9 +222,9 @@ explain (Cli *self, const SlStats *stats)
 static gboolean
 open_for_query (Cli *self, GError **error)
 {
-  self->options.never_jumps = TRUE;
-  return cli_open_with_labels (self, sl_query_get_key_needs (self->query).kinds, sl_query_dup_label_keys (self->query),
-                               error);
+  GStrv label_keys = sl_stats_narrow_options (self->query, &self->options);
+
+  return cli_open_with_labels (self, self->options.kinds, label_keys, error);
 }
 
 /* Returns NULL if no region can hide the query's workloads. */

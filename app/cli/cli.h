@@ -66,7 +66,8 @@ typedef struct
 } CliCommand;
 
 extern const CliCommand cli_info, cli_stats, cli_spans, cli_hist, cli_events, cli_top, cli_folded, cli_render,
-    cli_slice, cli_export, cli_compare, cli_explain, cli_critical_path, cli_findings, cli_save_boot, cli_cache;
+    cli_slice, cli_export, cli_compare, cli_explain, cli_critical_path, cli_findings, cli_save_boot, cli_index,
+    cli_cache;
 
 /* cli-options.c */
 

@@ -16,7 +16,8 @@ enum
 static const CliCommand *const commands[] = { &cli_info,   &cli_findings, &cli_stats,     &cli_spans,
                                               &cli_hist,   &cli_compare,  &cli_explain,   &cli_critical_path,
                                               &cli_events, &cli_top,      &cli_folded,    &cli_render,
-                                              &cli_slice,  &cli_export,   &cli_save_boot, &cli_cache };
+                                              &cli_slice,  &cli_export,   &cli_save_boot, &cli_index,
+                                              &cli_cache };
 
 static void
 print_help (FILE *out)

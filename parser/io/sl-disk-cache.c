@@ -28,7 +28,8 @@ typedef struct
 struct _SlDiskCache
 {
   char *folder;
-  char *trace;
+  char *trace; /* the first path */
+  char *others;
   char *variant;
   guint64 seal;
   guint64 limit;
@@ -41,16 +42,26 @@ sl_disk_cache_dup_folder (void)
 }
 
 SlDiskCache *
-sl_disk_cache_new (const char *trace, const char *variant, const char *identity, guint64 limit)
+sl_disk_cache_new (const char *const *paths, const char *variant, const char *identity, guint64 limit)
 {
   /* Heads are structures as they lie in memory, and hold translated texts. */
   g_autofree char *seal = g_strdup_printf ("%s\n%s\n%d\n%s\n%s", identity, SL_SOURCES_SUM, GLIB_SIZEOF_VOID_P,
                                            g_get_language_names ()[0], setlocale (LC_ALL, NULL));
   SlDiskCache *self = g_new (SlDiskCache, 1);
 
-  *self = (SlDiskCache){ sl_disk_cache_dup_folder (), g_canonicalize_filename (trace, NULL), g_strdup (variant),
-                         XXH3_64bits (seal, strlen (seal)), limit };
+  *self = (SlDiskCache){
+    sl_disk_cache_dup_folder (), g_canonicalize_filename (paths[0], NULL), g_strjoinv ("\n", (char **) paths + 1),
+    g_strdup (variant),          XXH3_64bits (seal, strlen (seal)),        limit
+  };
   return self;
+}
+
+SlDiskCache *
+sl_disk_cache_new_variant (const SlDiskCache *self, const char *variant)
+{
+  return g_memdup2 (&(SlDiskCache){ g_strdup (self->folder), g_strdup (self->trace), g_strdup (self->others),
+                                    g_strdup (variant), self->seal, self->limit },
+                    sizeof *self);
 }
 
 void
@@ -58,6 +69,7 @@ sl_disk_cache_free (SlDiskCache *self)
 {
   g_free (self->folder);
   g_free (self->trace);
+  g_free (self->others);
   g_free (self->variant);
   g_free (self);
 }
@@ -124,7 +136,7 @@ trim (const SlDiskCache *self)
 static char *
 dup_path (const SlDiskCache *self, const char *name)
 {
-  g_autofree char *key = g_strjoin ("\n", self->trace, self->variant, name, NULL);
+  g_autofree char *key = g_strjoin ("\n", self->trace, self->others, self->variant, name, NULL);
   XXH128_hash_t hash = XXH3_128bits (key, strlen (key));
 
   return g_strdup_printf ("%s/%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x" SUFFIX, self->folder,

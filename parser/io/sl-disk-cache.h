@@ -15,10 +15,14 @@ typedef struct _SlDiskCache SlDiskCache;
 
 char *sl_disk_cache_dup_folder (void);
 
-/* Things are found by @trace, which is a path, by @variant and by their names. They are taken only if @identity, the
- * program's sources and its language are as they were. Past @limit bytes in all, those used longest ago go. */
-SlDiskCache *sl_disk_cache_new (const char *trace, const char *variant, const char *identity, guint64 limit);
+/* Things are found by @paths, which end in a NULL, by @variant and by their names. They are taken only if @identity,
+ * the program's sources and its language are as they were. Past @limit bytes in all, those used longest ago go. */
+SlDiskCache *sl_disk_cache_new (const char *const *paths, const char *variant, const char *identity, guint64 limit);
+/* The same trace's things of another variant. */
+SlDiskCache *sl_disk_cache_new_variant (const SlDiskCache *self, const char *variant);
 void sl_disk_cache_free (SlDiskCache *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SlDiskCache, sl_disk_cache_free)
 
 /* @blocks, to which @head may refer, may be NULL. */
 void sl_disk_cache_put (SlDiskCache *self, const char *name, const GString *head, SlBlockFile *blocks);

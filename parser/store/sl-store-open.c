@@ -14,26 +14,13 @@
 
 /* The cache */
 
-/* All that an index depends on. A segment file is the same whatever will be asked. */
-static GString *
-describe_variant (const SlStore *self)
-{
-  const SlStoreOptions *options = &self->options;
-  g_autofree char *keys = options->label_keys != NULL ? g_strjoinv ("\n", (char **) options->label_keys) : NULL;
-  GString *variant = g_string_new (NULL);
-
-  g_string_printf (variant, "%" G_GUINT64_FORMAT, options->segment_size);
-  if (self->format->decoder != NULL)
-    g_string_append_printf (variant, " %x %d %d %d%s", options->kinds, self->wants_rows, options->infers_jobs,
-                            keys != NULL, keys != NULL ? keys : "");
-  return variant;
-}
-
 /* Returns NULL if nothing of these inputs can be kept. @readers place them, or are NULL. */
 static SlDiskCache *
 cache_new (const SlStore *self, SlInput *const *inputs, guint n_inputs, const GPtrArray *readers)
 {
-  g_autoptr (GString) variant = describe_variant (self), identity = g_string_new (NULL);
+  g_autofree char *variant = sl_store_describe_variant (self);
+  g_autofree const char **paths = g_new0 (const char *, n_inputs + 1);
+  g_autoptr (GString) identity = g_string_new (NULL);
 
   if (self->options.no_cache || n_inputs == 0
       || (self->format->decoder == NULL && self->format->importer->segment_file_class == NULL))
@@ -43,7 +30,7 @@ cache_new (const SlStore *self, SlInput *const *inputs, guint n_inputs, const GP
       if (sl_input_get_identity (inputs[i]) == NULL)
         return NULL;
       g_string_append_printf (identity, "%s\n", sl_input_get_identity (inputs[i]));
-      g_string_append_printf (variant, "\n%s", i > 0 ? sl_input_get_path (inputs[i]) : "");
+      paths[i] = sl_input_get_path (inputs[i]);
     }
   for (guint i = 0; readers != NULL && n_inputs > 1 && i < readers->len; i++)
     {
@@ -52,7 +39,7 @@ cache_new (const SlStore *self, SlInput *const *inputs, guint n_inputs, const GP
       g_string_append_printf (identity, "%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s\n", about->offset,
                               about->correction, about->name != NULL ? about->name : "");
     }
-  return sl_disk_cache_new (sl_input_get_path (inputs[0]), variant->str, identity->str, self->options.disk_cache_limit);
+  return sl_disk_cache_new (paths, variant, identity->str, self->options.disk_cache_limit);
 }
 
 static SlStore *
@@ -165,7 +152,8 @@ import (SlStore *self, SlSubtraceReader *reader, const SlTraceFiles *files, guin
 {
   g_autofree char *folder = sl_store_dup_temporary_folder (&self->options);
   gboolean is_alone = count == 1 && !files->is_of_build;
-  SlDiskCache *cache = is_alone ? cache_new (self, &reader->input, reader->input != NULL ? 1 : 0, NULL) : NULL;
+  g_autoptr (SlDiskCache) cache =
+      is_alone ? cache_new (self, &reader->input, reader->input != NULL ? 1 : 0, NULL) : NULL;
   SlReading reading = { (SlSource **) files->sources->pdata + first,
                         is_alone ? (const char *[]){ NULL } : (const char **) files->names->pdata,
                         count,
@@ -175,10 +163,8 @@ import (SlStore *self, SlSubtraceReader *reader, const SlTraceFiles *files, guin
                           self->options.segment_size },
                         files->paths != NULL ? (const char **) files->paths + first : NULL,
                         files->is_of_build };
-  gboolean is_read = sl_store_import (self, reader, &reading, cache, error);
 
-  g_clear_pointer (&cache, sl_disk_cache_free);
-  return is_read || blame (reader, error);
+  return sl_store_import (self, reader, &reading, cache, error) || blame (reader, error);
 }
 
 /* Each of @count subtraces has an equal share of the files. */

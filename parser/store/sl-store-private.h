@@ -166,6 +166,8 @@ gboolean sl_store_has_kept_link (SlStore *self);
 /* Before anybody else has the store. */
 gboolean sl_store_restore_link (SlStore *self);
 void sl_store_save_answer (SlStore *self, SlReducer *reducer);
+/* All of its options that an index depends on. */
+char *sl_store_describe_variant (const SlStore *self);
 gboolean sl_store_restore_answer (SlStore *self, SlReducer *reducer);
 
 /* sl-store-loaded.c */

@@ -149,6 +149,11 @@ gboolean sl_store_keeps_answers (SlStore *self);
 void sl_store_keep_answer (SlStore *self, const char *name, const GString *answer);
 /* Returns NULL if there is none. */
 GBytes *sl_store_find_answer (SlStore *self, const char *name);
+/* Whether a later opening would find it, and the link that it needs. */
+gboolean sl_store_has_answer (SlStore *self, const char *name);
+/* The answer that this store has kept, or one of the same trace that was opened with @options; or NULL. It need not
+ * wait for the link, but the rows and the segments that it names may be other ones. */
+GBytes *sl_store_borrow_answer (SlStore *self, const SlStoreOptions *options, const char *name);
 /* The budget that lets so many threads decode, within bounds. */
 guint64 sl_store_choose_memory (guint jobs);
 void sl_store_resume (SlStore *self);

@@ -68,6 +68,10 @@ measure_workloads() {
   report "half the trace as a range, until its figures" "$(sed -n 5p "$work/rows")" ms '<=' 100
   read -r _ _ _ cpu < <("${display[@]}" "$build/tests/timed-workloads" "$work/trace")
   report "CPU of the second opening / stats" "$(calculate 2 "$cpu / $1")" x '<=' 0.25 "$cpu s"
+  rm -rf "$XDG_CACHE_HOME"
+  "$cli" index "$work/trace" &>/dev/null
+  read -r _ _ _ cpu < <("${display[@]}" "$build/tests/timed-workloads" "$work/trace")
+  report "CPU of an opening after index / stats" "$(calculate 2 "$cpu / $1")" x '<=' 0.25 "$cpu s"
 }
 
 measure_scrolling() {

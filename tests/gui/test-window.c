@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include "analysis/stats/sl-stats-request.h"
 #include "gui/driver.h"
 #include "support/answers.h"
 #include "widgets/details/sl-details-view.h"
@@ -345,6 +346,36 @@ test_loading_from_a_pipe (void)
   driver_close (window);
 }
 
+static void
+note_first_figures (SlDocument *document, char **told)
+{
+  const SlDocumentState *known = sl_document_peek (document);
+
+  if (*told == NULL && known->stats != NULL && known->stats_are_whole && known->state == SL_READING)
+    *told = tell_stats_rows (known->stats);
+}
+
+static void
+test_figures_of_the_command_line (void)
+{
+  g_autoptr (GBytes) bytes = write_requests (NULL);
+  g_autofree char *path = save_bytes ("counted.trace", bytes), *early = NULL;
+  g_autoptr (SlQuery) query = parse_query ("region workload");
+  SlStoreOptions narrow = defaults;
+  g_auto (GStrv) label_keys G_GNUC_UNUSED = sl_stats_narrow_options (query, &narrow);
+  g_autoptr (SlStore) command = open_file (path, &narrow);
+  g_autofree char *expected = tell_stats (command, "region workload");
+  g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });
+  g_autoptr (SlDocument) document = sl_document_new (inputs, &defaults, NULL);
+  const SlDocumentState *known = sl_document_peek (document);
+
+  g_signal_connect (document, "stats-changed", G_CALLBACK (note_first_figures), &early);
+  AWAIT (known->stats_are_final);
+  g_assert_cmpstr (early, ==, expected);
+  assert_told (tell_stats_rows (known->stats), expected);
+  g_assert_cmpuint (sl_stats_find (known->stats, "get")->longest.row, !=, SL_NONE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -356,5 +387,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/scrolling-evicts-and-parses-again", test_scrolling_evicts_and_parses_again);
   g_test_add_func ("/window/empty-unreadable-and-damaged", test_states);
   g_test_add_func ("/window/loading-from-a-pipe", test_loading_from_a_pipe);
+  g_test_add_func ("/window/figures-of-the-command-line", test_figures_of_the_command_line);
   return g_test_run ();
 }

@@ -4,9 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "analysis/explain/sl-table-stats.h"
-#include "analysis/findings/sl-overview.h"
-#include "analysis/stats/sl-dominant-root.h"
-#include "analysis/stats/sl-stats-request.h"
+#include "analysis/index/sl-indexing.h"
 #include "paint/common/sl-name-paint.h"
 #include "session/sl-job.h"
 #include "session/sl-object-utils.h"
@@ -50,19 +48,17 @@ typedef struct
 {
   GPtrArray *inputs;
   SlStoreOptions options;
-  SlLodTree *lod_tree;
   SlBoot *boot;
-  SlStatsRequest request; /* with a reference to its query */
+  SlIndexing indexing; /* with references to its tree and its query. Counting uses only those and its request */
 
   SlSpanTable *spans; /* from which it counts, or NULL */
-  GCancellable *stop;
+  GCancellable *stop; /* only in a reading */
 
-  SlReducer *highlights_reducer; /* only in a reading */
+  gboolean has_sought_whole;
+  SlStats *whole; /* figures that an earlier run has left, or NULL */
   SlStats *stats;
   SlRowList *rows;
   SlHighlights *highlights;
-  SlStats *by_name;
-  char *dominant_root;
 } Pass;
 
 static void
@@ -73,16 +69,14 @@ pass_free (gpointer data)
   g_clear_pointer (&pass->inputs, g_ptr_array_unref);
   g_clear_pointer (&pass->boot, sl_boot_unref);
   g_clear_pointer (&pass->spans, sl_span_table_unref);
-
-  g_clear_pointer (&pass->highlights_reducer, sl_reducer_free);
-  g_clear_pointer (&pass->lod_tree, sl_lod_tree_unref);
+  sl_indexing_clear (&pass->indexing);
+  g_clear_pointer (&pass->indexing.lod_tree, sl_lod_tree_unref);
+  sl_query_unref (pass->indexing.request.query);
+  g_clear_pointer (&pass->whole, sl_stats_unref);
   g_clear_pointer (&pass->stats, sl_stats_unref);
   g_clear_pointer (&pass->rows, sl_row_list_unref);
   g_clear_pointer (&pass->highlights, sl_highlights_unref);
-  g_clear_pointer (&pass->by_name, sl_stats_unref);
   g_clear_object (&pass->stop);
-  sl_query_unref (pass->request.query);
-  g_free (pass->dominant_root);
   g_free (pass);
 }
 
@@ -101,6 +95,7 @@ set_stats (SlDocument *self, Pass *pass, gboolean are_final, const GError *error
   self->known.stats_fraction = job->fraction;
   self->known.stats_frontier = job->frontier;
   self->known.stats_are_final = are_final;
+  self->known.stats_are_whole = are_final || (self->known.stats != NULL && self->known.stats == pass->whole);
   sl_set_string (&self->known.stats_error, error != NULL ? error->message : NULL);
   g_signal_emit (self, signals[STATS_CHANGED], 0);
 }
@@ -117,11 +112,11 @@ static void
 take_rows (SlDocument *self, Pass *pass)
 {
   SlDocumentState *known = &self->known;
-  SlStore *store = sl_lod_tree_get_store (pass->lod_tree);
+  SlStore *store = sl_lod_tree_get_store (pass->indexing.lod_tree);
 
   if (known->lod_tree == NULL)
     {
-      known->lod_tree = sl_lod_tree_ref (pass->lod_tree);
+      known->lod_tree = sl_lod_tree_ref (pass->indexing.lod_tree);
       known->boot = g_steal_pointer (&pass->boot);
 
       sl_document_set_memory (self, self->options.memory);
@@ -156,7 +151,7 @@ on_news (gpointer owner, gpointer data, const GError *error)
       self->known.state = self->known.frontier > 0 ? SL_FOLLOWING : SL_READING;
       g_signal_emit (self, signals[CHANGED], 0);
     }
-  if (pass->request.query == self->query)
+  if (pass->indexing.request.query == self->query && (pass->whole == NULL || pass->whole != self->known.stats))
     set_stats (self, pass, FALSE, NULL);
 }
 
@@ -166,7 +161,7 @@ on_counted (gpointer owner, gpointer data, const GError *error)
   Pass *pass = data;
   gboolean is_stopped = g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
-  if (pass->request.query == SL_DOCUMENT (owner)->query)
+  if (pass->indexing.request.query == SL_DOCUMENT (owner)->query)
     set_stats (owner, pass, error == NULL, is_stopped ? NULL : error);
 }
 
@@ -220,8 +215,8 @@ on_read (gpointer owner, gpointer data, const GError *error)
     {
       g_clear_pointer (&known->by_name, sl_stats_unref);
       g_free (known->dominant_root);
-      known->by_name = g_steal_pointer (&pass->by_name);
-      known->dominant_root = g_steal_pointer (&pass->dominant_root);
+      known->by_name = g_steal_pointer (&pass->indexing.by_name);
+      known->dominant_root = g_steal_pointer (&pass->indexing.dominant_root);
     }
   else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     known->error = g_strdup (error->message);
@@ -240,32 +235,25 @@ static void
 gather_rows (Pass *pass)
 {
   g_clear_pointer (&pass->highlights, sl_highlights_unref);
-  pass->highlights = sl_highlights_reducer_copy (pass->highlights_reducer);
+  pass->highlights = sl_highlights_reducer_copy (pass->indexing.highlights);
   if (pass->rows == NULL)
-    pass->rows = sl_row_list_new (pass->lod_tree);
+    pass->rows = sl_row_list_new (pass->indexing.lod_tree);
 }
 
 static void
 gather_news (gpointer data)
 {
   Pass *pass = data;
+  SlStore *store = sl_lod_tree_get_store (pass->indexing.lod_tree);
 
+  if (pass->stop != NULL && !pass->has_sought_whole)
+    pass->whole = sl_stats_recall (store, &pass->options, pass->indexing.request.query);
+  pass->has_sought_whole = TRUE;
   g_clear_pointer (&pass->stats, sl_stats_unref);
-  pass->stats = sl_stats_request_copy_partial (&pass->request, sl_lod_tree_get_store (pass->lod_tree));
-  if (pass->highlights_reducer != NULL)
+  pass->stats =
+      pass->whole != NULL ? sl_stats_ref (pass->whole) : sl_stats_request_copy_partial (&pass->indexing.request, store);
+  if (pass->stop != NULL)
     gather_rows (pass);
-}
-
-static gboolean
-compute_stats (Pass *pass, const SlPass *base, GCancellable *cancellable, GError **error)
-{
-  SlStats *stats;
-  gboolean is_done =
-      sl_stats_compute (sl_lod_tree_get_store (pass->lod_tree), &pass->request, base, &stats, cancellable, error);
-
-  g_clear_pointer (&pass->stats, sl_stats_unref);
-  pass->stats = stats;
-  return is_done;
 }
 
 static gboolean
@@ -273,10 +261,16 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
 {
   Pass *pass = data;
   SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, .follows = TRUE });
+  SlStats *stats = NULL;
+  gboolean is_done =
+      pass->spans != NULL
+          ? (stats = sl_span_table_count (pass->spans, pass->indexing.request.query, cancellable, error)) != NULL
+          : sl_stats_compute (sl_lod_tree_get_store (pass->indexing.lod_tree), &pass->indexing.request, &base, &stats,
+                              cancellable, error);
 
-  if (pass->spans != NULL)
-    return (pass->stats = sl_span_table_count (pass->spans, pass->request.query, cancellable, error)) != NULL;
-  return compute_stats (pass, &base, cancellable, error);
+  g_clear_pointer (&pass->stats, sl_stats_unref);
+  pass->stats = stats;
+  return is_done;
 }
 
 static gboolean
@@ -284,37 +278,22 @@ run_reading (SlJobRun *run, gpointer data, GCancellable *unused, GError **error)
 {
   Pass *pass = data;
 
-  if (pass->lod_tree == NULL)
+  if (pass->indexing.lod_tree == NULL)
     {
       g_autoptr (SlStore) store = sl_store_open (pass->inputs, &pass->options, pass->stop, error);
 
       if (store == NULL)
         return FALSE;
-      pass->lod_tree = sl_lod_tree_new (store);
+      pass->indexing.lod_tree = sl_lod_tree_new (store);
       pass->boot = sl_boot_new (store);
     }
 
-  g_autoptr (SlQuery) by_name = sl_query_new ();
-  g_autoptr (SlReducer) lod_tree = sl_lod_tree_reducer_new (pass->lod_tree, pass->request.query->workload);
-  g_autoptr (SlReducer) names = sl_stats_reducer_new (by_name);
-  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (pass->request.query->workload);
-  /* These cost little beside the decoding, which the Overview and Workloads would otherwise repeat. */
-  g_autoptr (SlReducer) survey =
-      sl_overview_prepare (sl_lod_tree_get_store (pass->lod_tree), pass->request.query->workload);
-  g_autoptr (SlReducer) spans = sl_span_table_prepare (sl_lod_tree_get_store (pass->lod_tree), pass->request.query);
   SlPass base = sl_job_follow_passes (run, (SlJobProgress){ gather_news, on_news, TRUE, .follows = TRUE });
-
-  pass->highlights_reducer = sl_highlights_reducer_new (sl_lod_tree_get_store (pass->lod_tree));
-  base.reducers = (SlReducer *[]){ lod_tree, names, dominant_root, pass->highlights_reducer, survey, spans };
-  base.n_reducers = 6;
-
-  gboolean is_done = compute_stats (pass, &base, pass->stop, error)
-                     && sl_lod_tree_complete (pass->lod_tree, pass->request.query->workload,
-                                              &(SlPass){ .is_background = base.is_background }, pass->stop, error);
+  gboolean is_done = sl_indexing_run (&pass->indexing, &base, pass->stop, error);
 
   gather_rows (pass);
-  pass->by_name = sl_stats_reducer_take (names);
-  pass->dominant_root = sl_dominant_root_reducer_dup_name (dominant_root);
+  g_clear_pointer (&pass->stats, sl_stats_unref);
+  pass->stats = !is_done && pass->whole != NULL ? sl_stats_ref (pass->whole) : g_steal_pointer (&pass->indexing.stats);
   return is_done;
 }
 
@@ -323,9 +302,9 @@ pass_new (SlDocument *self)
 {
   Pass *pass = g_new0 (Pass, 1);
 
-  pass->lod_tree = self->known.lod_tree != NULL ? sl_lod_tree_ref (self->known.lod_tree) : NULL;
-  pass->request.query = sl_query_ref (self->query);
-  pass->request.wants_cpu = TRUE;
+  pass->indexing.lod_tree = self->known.lod_tree != NULL ? sl_lod_tree_ref (self->known.lod_tree) : NULL;
+  pass->indexing.request.query = sl_query_ref (self->query);
+  pass->indexing.request.wants_cpu = TRUE;
   return pass;
 }
 

@@ -48,6 +48,7 @@ typedef struct
   /* The answer to the query so far, or NULL. */
   SlStats *stats;
   double stats_fraction;
+  gboolean stats_are_whole; /* of all the trace. Unless they are final too, they lack CPU times and longest spans */
   gboolean stats_are_final;
   guint stats_frontier;
   char *stats_error;

@@ -6,6 +6,7 @@
 #include "io/sort/sl-radix.h"
 #include "store/sl-sampled-calls.h"
 
+#define ANSWER_NAME "summary"
 #define LEAST_BINS 64
 /* A segment with few spans can afford more, and in a short trace the minimap needs them. */
 #define LEAST_SMALL_BINS 256
@@ -446,13 +447,21 @@ sl_lod_tree_reducer_new (SlLodTree *self, SlRule *workload)
   TreeReducer *reducer = g_new (TreeReducer, 1);
 
   *reducer = (TreeReducer){ { SL_NEEDS_ALL, tree_map, tree_merge, leaf_free, NULL, tree_reducer_clear,
-                              .name = sl_rule_dup_key (workload, "summary"), .save = tree_save, .restore = tree_restore,
-                              .blocks = sl_store_new_block_file (self->store) },
+                              .name = sl_rule_dup_key (workload, ANSWER_NAME), .save = tree_save,
+                              .restore = tree_restore, .blocks = sl_store_new_block_file (self->store) },
                             sl_lod_tree_ref (self),
                             sl_rule_ref (workload) };
   reducer->parent.needs.sampled_calls = sl_store_knows_names (self->store);
   self->lacks_sampled_calls = FALSE;
   return &reducer->parent;
+}
+
+gboolean
+sl_lod_tree_is_kept (SlLodTree *self, const SlRule *workload)
+{
+  g_autofree char *name = sl_rule_dup_key (workload, ANSWER_NAME);
+
+  return sl_store_has_answer (self->store, name);
 }
 
 gboolean

@@ -42,6 +42,9 @@ SlReducer *sl_lod_tree_reducer_new (SlLodTree *self, SlRule *workload);
 gboolean sl_lod_tree_complete (SlLodTree *self, SlRule *workload, const SlPass *base, GCancellable *cancellable,
                                GError **error);
 
+/* Whether the next opening will find it in the cache folder. */
+gboolean sl_lod_tree_is_kept (SlLodTree *self, const SlRule *workload);
+
 /* How many segments it covers. */
 guint sl_lod_tree_get_length (SlLodTree *self);
 /* The tile of the SL_LOD_TREE_FAN^height segments from number index × that many, or NULL if there is none yet. */

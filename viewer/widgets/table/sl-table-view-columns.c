@@ -217,6 +217,7 @@ sl_table_view_adopt (SlTableView *self, const SlTable *table)
         gtk_column_view_remove_column (priv->view, g_steal_pointer (&priv->built[i]));
     }
   priv->table = *table;
+  gtk_widget_set_visible (adw_bin_get_child (ADW_BIN (self)), TRUE);
   for (guint i = 0; i < table->n_columns; i++)
     if (table->columns[i].audience != SL_FOR_PROGRAMS)
       {

@@ -360,6 +360,8 @@ sl_table_view_init (SlTableView *self)
   sl_follow_width (GTK_WIDGET (self), sl_table_view_fit_columns);
   g_signal_connect_object (selection, "notify::selected-item", G_CALLBACK (on_selected), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (priv->view, "activate", G_CALLBACK (on_activated), self);
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view, NULL));
+  /* Until it has columns, GTK would draw it as if it had been scrolled past its end. */
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view, "visible", FALSE, NULL));
   sl_table_menu_offer (GTK_WIDGET (self), get_listed);
 }

@@ -68,6 +68,9 @@ show_progress (SlRowPanels *self)
     sl_breakdown_panel_say (self->breakdown,
                             _ ("This row adds up all keys after the first 100,000, so its spans are not listed or "
                                "explained. Choose a rule under Group by that gives fewer keys, or a shorter range."));
+  else if (self->row != NULL && sl_loader_get_request (self->loader) == NULL
+           && !sl_session_peek (self->session)->stats_are_final)
+    sl_breakdown_panel_say (self->breakdown, _ ("This row is explained once all of the trace has been read."));
   else if (sl_loader_get_answer (self->loader) == NULL && sl_explanation_loader_get_estimates (self->loader) == NULL)
     sl_breakdown_panel_say (self->breakdown, sl_loader_describe (self->loader));
 }

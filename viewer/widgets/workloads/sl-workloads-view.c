@@ -157,7 +157,7 @@ on_stats_changed (SlWorkloadsView *self)
                                   : sl_describe_progress (known->stats_fraction, _ ("Partly read"));
 
   gtk_label_set_text (GTK_LABEL (self->progress), progress);
-  gtk_widget_set_visible (self->progress, !known->stats_are_final);
+  gtk_widget_set_visible (self->progress, !known->stats_are_whole);
   sl_stats_table_set_stats (self->table, known->stats);
   on_filtered (self);
 }
@@ -185,7 +185,7 @@ show_longest (SlWorkloadsView *self)
 {
   const SlStatsRow *row = sl_stats_table_get_selected (self->table);
 
-  if (row != NULL && row->durations.count > 0)
+  if (row != NULL && row->durations.count > 0 && row->longest.row != SL_NONE)
     sl_selection_show_listed (self->session->selection, &(SlListedSpan){ row->longest });
 }
 
