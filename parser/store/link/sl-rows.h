@@ -18,7 +18,7 @@
 typedef struct
 {
   guint32 group; /* a number in the groups' names */
-  guint32 subtrace;
+  guint16 subtrace;
   guint8 type;
   guint64 first_id; /* of its first track */
   guint64 n_tracks;
