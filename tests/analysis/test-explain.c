@@ -4,6 +4,7 @@
 #include "analysis/explain/sl-explanation.h"
 #include "analysis/explain/sl-table-stats.h"
 #include "analysis/explain/sl-time-sample.h"
+#include "analysis/stats/sl-stats-request.h"
 #include "support/answers.h"
 #include "writers/go-simulation.h"
 #include "writers/latch-trace.h"
@@ -385,6 +386,7 @@ tell_rows (const SlStats *stats)
                                  (gint64) row->incomplete,
                                  (gint64) row->n_inferred,
                                  row->longest.start,
+                                 row->cpu_ns,
                                  row->durations.count > 0 ? sl_durations_percentile (&row->durations, 90) : 0 };
 
       g_string_append (text, row->keys[0]);
@@ -415,13 +417,54 @@ test_range_from_table (void)
       run_reducer (store, reducer);
 
       g_autoptr (SlStats) passed = sl_stats_reducer_take (reducer),
-                          counted = sl_span_table_count (table, query, NULL, NULL);
+                          counted = sl_span_table_count (table, query, NULL, NULL, NULL);
       g_autofree char *expected = tell_rows (passed);
 
       g_assert_true (sl_span_table_explains (table, whole));
       g_assert_false (sl_span_table_explains (table, passed));
       g_assert_cmpuint (passed->rows->len, >, 2);
       assert_told (tell_rows (counted), expected);
+    }
+}
+
+static SlStats *
+compute_with_cpu (SlStore *store, SlQuery *query)
+{
+  SlStats *stats;
+
+  g_assert_true (sl_stats_compute (store, &(SlStatsRequest){ query, TRUE }, &(SlPass){ 0 }, &stats, NULL, NULL));
+  return stats;
+}
+
+/* Small segments make samples wait for their regions. The second opening has them from the cache folder. */
+static void
+test_cpu_of_range (gconstpointer recording)
+{
+  g_autoptr (GBytes) bytes = read_recording (recording);
+  g_autofree char *path = save_bytes ("sampled", bytes);
+
+  for (guint opening = 0; opening < 2; opening++)
+    {
+      g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .segment_size = 3000 });
+      g_autoptr (SlQuery) of_all = parse_query ("region workload"), query = sl_query_copy (of_all);
+      g_autoptr (SlStats) whole = compute_with_cpu (store, of_all);
+      g_autoptr (SlSpanTable) table = sl_span_table_new (store, of_all, NULL, NULL, &(SlPass){ 0 }, NULL, NULL);
+      gint64 length = sl_store_get_status (store).duration, cpu_ns = 0;
+
+      g_assert_true (sl_span_table_explains (table, whole));
+      for (gint64 from = 0; from < length; from += length / 5 + 1)
+        {
+          query->starts = (SlRange){ from, from + length / 5 };
+
+          g_autoptr (SlStats) passed = compute_with_cpu (store, query),
+                              counted = sl_span_table_count (table, query, whole->samples, NULL, NULL);
+          g_autofree char *expected = tell_rows (passed);
+
+          assert_told (tell_rows (counted), expected);
+          for (guint i = 0; i < counted->rows->len; i++)
+            cpu_ns += ((const SlStatsRow *) counted->rows->pdata[i])->cpu_ns;
+        }
+      g_assert_cmpint (cpu_ns, >, 0);
     }
 }
 
@@ -535,6 +578,8 @@ main (int argc, char **argv)
   g_test_add_func ("/explain/sampled-members", test_sampled_members);
   g_test_add_func ("/explain/weights", test_weights);
   g_test_add_func ("/explain/range-from-table", test_range_from_table);
+  g_test_add_data_func ("/explain/cpu-of-a-range/go", "kv-server", test_cpu_of_range);
+  g_test_add_data_func ("/explain/cpu-of-a-range/go-1.19", "kv-server-go1.19.trace.zst", test_cpu_of_range);
   g_test_add_func ("/explain/estimate", test_estimate);
   return g_test_run ();
 }

@@ -171,7 +171,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Answers, answers_clear)
 static void
 assert_renewed (const Answers *self, SlStore *whole)
 {
-  g_autoptr (SlStats) counted = sl_span_table_count (self->table, self->query, NULL, NULL);
+  g_autoptr (SlStats) counted = sl_span_table_count (self->table, self->query, NULL, NULL, NULL);
   g_autofree char *rows = tell_stats (whole, "region workload");
 
   for (guint i = 0; self->values[i] != NULL; i++)

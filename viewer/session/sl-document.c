@@ -22,6 +22,7 @@ struct _SlDocument
   SlQuery *query;
   SlDocumentState known;
   SlSpanTable *spans;   /* or NULL */
+  SlStacks *samples;    /* of its rows, or NULL */
   SlJob reading;        /* the level-of-detail tree, with the figures that were wanted as it began */
   SlJob counting;       /* figures that were wanted later */
   gboolean reads_again; /* once the present reading has stopped */
@@ -52,6 +53,7 @@ typedef struct
   SlIndexing indexing; /* with references to its tree and its query. Counting uses only those and its request */
 
   SlSpanTable *spans; /* from which it counts, or NULL */
+  SlStacks *samples;
   GCancellable *stop; /* only in a reading */
 
   gboolean has_sought_whole;
@@ -69,6 +71,7 @@ pass_free (gpointer data)
   g_clear_pointer (&pass->inputs, g_ptr_array_unref);
   g_clear_pointer (&pass->boot, sl_boot_unref);
   g_clear_pointer (&pass->spans, sl_span_table_unref);
+  g_clear_pointer (&pass->samples, sl_stacks_unref);
   sl_indexing_clear (&pass->indexing);
   g_clear_pointer (&pass->indexing.lod_tree, sl_lod_tree_unref);
   sl_query_unref (pass->indexing.request.query);
@@ -264,7 +267,8 @@ run_counting (SlJobRun *run, gpointer data, GCancellable *cancellable, GError **
   SlStats *stats = NULL;
   gboolean is_done =
       pass->spans != NULL
-          ? (stats = sl_span_table_count (pass->spans, pass->indexing.request.query, cancellable, error)) != NULL
+          ? (stats = sl_span_table_count (pass->spans, pass->indexing.request.query, pass->samples, cancellable, error))
+                != NULL
           : sl_stats_compute (sl_lod_tree_get_store (pass->indexing.lod_tree), &pass->indexing.request, &base, &stats,
                               cancellable, error);
 
@@ -316,7 +320,10 @@ count (SlDocument *self)
   /* The figures of the whole trace are kept in the cache folder. */
   if (self->spans != NULL && !sl_range_equal (self->query->starts, SL_RANGE_ALL)
       && sl_span_table_covers (self->spans, sl_document_get_store (self), self->query, NULL, NULL))
-    pass->spans = sl_span_table_ref (self->spans);
+    {
+      pass->spans = sl_span_table_ref (self->spans);
+      pass->samples = self->samples != NULL ? sl_stacks_ref (self->samples) : NULL;
+    }
   sl_job_start (&self->counting, run_counting, on_counted, self, pass, pass_free);
 }
 
@@ -326,7 +333,9 @@ sl_document_offer_spans (SlDocument *self, SlSpanTable *table)
   if (table == self->spans || !self->known.stats_are_final || !sl_span_table_explains (table, self->known.stats))
     return;
   g_clear_pointer (&self->spans, sl_span_table_unref);
+  g_clear_pointer (&self->samples, sl_stacks_unref);
   self->spans = sl_span_table_ref (table);
+  self->samples = self->known.stats->samples != NULL ? sl_stacks_ref (self->known.stats->samples) : NULL;
 }
 
 /* Only one pass may write the level-of-detail tree, so a new one waits for the old one's last word. */
@@ -533,6 +542,7 @@ sl_document_finalize (GObject *object)
   g_clear_pointer (&known->rows, sl_row_list_unref);
   g_clear_pointer (&known->boot, sl_boot_unref);
   g_clear_pointer (&self->spans, sl_span_table_unref);
+  g_clear_pointer (&self->samples, sl_stacks_unref);
   g_clear_pointer (&known->lod_tree, sl_lod_tree_unref);
   g_clear_pointer (&known->losses, g_array_unref);
   g_clear_pointer (&known->by_name, sl_stats_unref);

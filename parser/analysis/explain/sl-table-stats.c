@@ -17,8 +17,8 @@ sl_span_table_explains (const SlSpanTable *self, const SlStats *stats)
   const SlQuery *query = stats->query;
 
   return sl_query_equal (query, sl_span_table_get_query (self)) && query->by[1] == SL_BY_NOTHING
-         && query->subject->kind != SL_KIND_PATH && !stats->has_cpu && stats->n_without_workload == 0
-         && stats->rows->len <= SL_STATS_MAX_KEYS;
+         && query->subject->kind != SL_KIND_PATH && (stats->samples == NULL || !stats->samples->tally.lacks_times)
+         && stats->n_without_workload == 0 && stats->rows->len <= SL_STATS_MAX_KEYS;
 }
 
 static void
@@ -64,7 +64,8 @@ count_span (const SlTableSpan *listed, gpointer data)
 }
 
 SlStats *
-sl_span_table_count (const SlSpanTable *self, SlQuery *query, GCancellable *cancellable, GError **error)
+sl_span_table_count (const SlSpanTable *self, SlQuery *query, const SlStacks *samples, GCancellable *cancellable,
+                     GError **error)
 {
   g_autoptr (SlStats) stats = sl_stats_new (query);
   g_autoptr (GHashTable) rows = g_hash_table_new (g_str_hash, g_str_equal);
@@ -74,5 +75,14 @@ sl_span_table_count (const SlSpanTable *self, SlQuery *query, GCancellable *canc
   end_run (&count);
   sl_vec_clear (&count.durations);
   sl_stats_sort (stats);
-  return is_done ? g_steal_pointer (&stats) : NULL;
+  if (!is_done || samples == NULL)
+    return is_done ? g_steal_pointer (&stats) : NULL;
+
+  g_autoptr (SlStacks) within =
+      sl_stacks_narrow (samples, (SlRange){ query->starts.from, query->starts.to + 1 }, error);
+
+  if (within == NULL)
+    return NULL;
+  sl_stats_add_cpu (stats, within);
+  return g_steal_pointer (&stats);
 }

@@ -16,7 +16,7 @@ typedef struct
   const char *track;          /* only the one of this name, or NULL */
   guint64 block_rate;         /* in nanoseconds, to correct a block profile; or 0 */
   const SlSpanSet *span_set;  /* if not NULL, wall time is only that of its members, each as the root of its stacks */
-  gboolean wants_only_groups; /* samples' stacks are not read */
+  gboolean wants_only_groups; /* samples' stacks are not read, and their times are kept */
   gboolean has_pids;          /* a boot's frames are spelt as in folded stacks, and not as in its table */
   const GRegex *hidden;       /* frames whose time goes to their callers, or NULL */
   gboolean collapses_recursion;

@@ -22,6 +22,7 @@ typedef struct
   guint64 track_id;
   gint64 time; /* of any of them */
   SL_VEC (SlWeight) weights;
+  SL_VEC (guint32) timed; /* their indexes among the timed samples of all */
 } Waiting;
 
 typedef struct
@@ -87,16 +88,30 @@ find_region (Part *self, guint64 track_id, gint64 time)
   return sl_region_lookup_find (self->region_lookup, track_id, time);
 }
 
+/* Returns whether there was room. */
+static gboolean
+add_timed (SlStacks *stacks, SlTimedSample sample)
+{
+  stacks->tally.lacks_times |= stacks->timed.len == SL_MAX_TIMED_SAMPLES;
+  if (!stacks->tally.lacks_times)
+    *sl_vec_push (&stacks->timed) = sample;
+  return !stacks->tally.lacks_times;
+}
+
 /* @group is 0 unless the sample's track or label has settled it. */
 static void
 add_sample (Part *self, const Sample *sample, guint32 group)
 {
   if (group == 0 && self->query->split != NULL && sample->track_id != 0)
     group = find_region (self, sample->track_id, sample->time);
-  if (group != SL_NONE)
-    sl_stacks_add (self->stacks, sl_stacks_find_weight (self->stacks, sample->stack, group), sample->amount);
-  else
-    *sl_vec_push (&self->unplaced) = *sample;
+  if (group == SL_NONE)
+    {
+      *sl_vec_push (&self->unplaced) = *sample;
+      return;
+    }
+  sl_stacks_add (self->stacks, sl_stacks_find_weight (self->stacks, sample->stack, group), sample->amount);
+  if (self->query->wants_only_groups)
+    add_timed (self->stacks, (SlTimedSample){ sample->time, sample->amount.value, group });
 }
 
 /* Takes @name. */
@@ -352,6 +367,7 @@ static void
 waiting_free (gpointer data)
 {
   sl_vec_clear (&((Waiting *) data)->weights);
+  sl_vec_clear (&((Waiting *) data)->timed);
   g_free (data);
 }
 
@@ -366,6 +382,8 @@ place (const SampleReducer *self, const Waiting *waiting, const char *group, SlS
 
       sl_stacks_add (to, sl_stacks_find_weight (to, stack, sl_stacks_add_group (to, group)), weight->amount);
     }
+  for (guint i = 0; to == all && i < waiting->timed.len; i++)
+    to->timed.at[waiting->timed.at[i]].group = sl_stacks_add_group (to, group);
 }
 
 static int
@@ -421,6 +439,9 @@ hold (SampleReducer *self, const Part *part, SlIdMap *names)
       if (waiting->weights.len == waiting->weights.capacity)
         add_up_equals (waiting, &self->parent.all->tally);
       *sl_vec_push (&waiting->weights) = (SlWeight){ *stack, 0, sample->amount };
+      if (part->query->wants_only_groups
+          && add_timed (self->parent.all, (SlTimedSample){ sample->time, sample->amount.value }))
+        *sl_vec_push (&waiting->timed) = self->parent.all->timed.len - 1;
     }
 }
 
@@ -436,6 +457,10 @@ add_weights (SampleReducer *self, const Part *part, SlIdMap *names)
 
       sl_stacks_add (all, sl_stacks_find_weight (all, stack, group), weight->amount);
     }
+  SL_VEC_FOREACH (sample, &part->stacks->timed)
+    add_timed (all,
+               (SlTimedSample){ sample->time, sample->value,
+                                sl_stacks_add_group (all, sl_string_pool_get (part->stacks->groups, sample->group)) });
 }
 
 static gboolean

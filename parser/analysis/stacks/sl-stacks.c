@@ -35,6 +35,7 @@ stacks_clear (gpointer data)
 
   drop_maps (self);
   sl_vec_clear (&self->weights);
+  sl_vec_clear (&self->timed);
   sl_string_pool_free (self->groups);
   sl_stack_table_unref (self->table);
   sl_store_unref (self->store);
@@ -241,6 +242,7 @@ sl_stacks_add_tally (SlStacks *self, const SlStackTally *more)
   self->tally.has_unended |= more->has_unended;
   self->tally.has_inferred |= more->has_inferred;
   self->tally.has_rest |= more->has_rest;
+  self->tally.lacks_times |= more->lacks_times;
   self->tally.overflows |= more->overflows;
 }
 
@@ -301,6 +303,7 @@ sl_stacks_save (const SlStacks *self, GString *out)
   sl_stack_table_save (self->table, out);
   sl_put_pool (out, self->groups);
   sl_put_vec (out, &self->weights);
+  sl_put_vec (out, &self->timed);
   sl_put_struct (out, &self->tally);
 }
 
@@ -311,6 +314,7 @@ sl_stacks_restore (SlStacks *self, SlCursor *in)
   sl_stack_table_restore (self->table, in);
   sl_cursor_pool (in, self->groups);
   sl_cursor_vec (in, &self->weights);
+  sl_cursor_vec (in, &self->timed);
   sl_cursor_struct (in, &self->tally);
 }
 
@@ -329,6 +333,21 @@ sl_stacks_new_like (const SlStacks *model, const SlValue *value, SlStackTable *t
   self->has_other_periods = model->has_other_periods;
   self->block_rate = model->block_rate;
   return self;
+}
+
+SlStacks *
+sl_stacks_narrow (const SlStacks *self, SlRange window, GError **error)
+{
+  g_autoptr (SlStacks) part = sl_stacks_new (self->store, self->value, NULL);
+
+  SL_VEC_FOREACH (sample, &self->timed)
+    if (window.from <= sample->time && sample->time < window.to)
+      {
+        guint32 group = sl_stacks_add_group (part, sl_string_pool_get (self->groups, sample->group));
+
+        sl_stacks_add (part, sl_stacks_find_weight (part, SL_EMPTY_STACK, group), (SlAmount){ sample->value, 1 });
+      }
+  return sl_stacks_finish (part, error) ? g_steal_pointer (&part) : NULL;
 }
 
 SlStacks *

@@ -43,6 +43,16 @@ typedef struct
   SlAmount amount;
 } SlWeight;
 
+/* Past so many samples, their times are not kept. */
+#define SL_MAX_TIMED_SAMPLES 500000
+
+typedef struct
+{
+  gint64 time;
+  gint64 value; /* before any period is applied */
+  guint32 group;
+} SlTimedSample;
+
 /* What the figures leave out, or should be read with. */
 typedef struct
 {
@@ -56,6 +66,7 @@ typedef struct
   gboolean has_inferred;
   gboolean has_rest;
   gboolean is_narrowed; /* to a window or a track */
+  gboolean lacks_times; /* some of its samples are not among the timed ones */
   gboolean overflows;
 } SlStackTally;
 
@@ -66,9 +77,10 @@ typedef struct
   SlStackTable *table;
   SlStringPool *groups;
   gboolean is_split;
-  gboolean has_lines;        /* in the names of its frames: see SL_LINE_MARK */
-  const char *group_label;   /* the key of the label that was chosen to give the groups, or NULL */
-  SL_VEC (SlWeight) weights; /* in the order of their first appearance; once finished, none is 0 */
+  gboolean has_lines;           /* in the names of its frames: see SL_LINE_MARK */
+  const char *group_label;      /* the key of the label that was chosen to give the groups, or NULL */
+  SL_VEC (SlWeight) weights;    /* in the order of their first appearance; once finished, none is 0 */
+  SL_VEC (SlTimedSample) timed; /* only of a query that wants only groups */
   SlStackTally tally;
   gboolean has_samples; /* that is what each basis is */
   gint64 period;        /* that each sample counts for, or 0 */
@@ -131,6 +143,8 @@ void sl_stacks_restore (SlStacks *self, SlCursor *in);
 
 /* An empty one that is read in the same way as @model. */
 SlStacks *sl_stacks_new_like (const SlStacks *model, const SlValue *value, SlStackTable *table);
+/* Its timed samples in @window, whose end is left out, as finished stacks. */
+SlStacks *sl_stacks_narrow (const SlStacks *self, SlRange window, GError **error);
 /* The same amounts in the finer unit of @other's value, or @self if that is no finer. */
 SlStacks *sl_stacks_convert (SlStacks *self, const SlStacks *other, GError **error);
 

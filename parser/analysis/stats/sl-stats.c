@@ -123,7 +123,7 @@ sl_stats_add_row (SlStats *self, const char *first_key, const char *second_key)
 }
 
 void
-sl_stats_add_cpu (SlStats *self, const SlStacks *samples)
+sl_stats_add_cpu (SlStats *self, SlStacks *samples)
 {
   g_autofree gint64 *sums = g_new0 (gint64, sl_string_pool_count (samples->groups));
 
@@ -135,7 +135,7 @@ sl_stats_add_cpu (SlStats *self, const SlStacks *samples)
 
       row->cpu_ns = sums[sl_string_pool_find (samples->groups, row->keys[0])];
     }
-  self->has_cpu = samples->weights.len > 0;
+  self->samples = samples->weights.len > 0 ? sl_stacks_ref (samples) : NULL;
 }
 
 static void
@@ -145,6 +145,7 @@ stats_clear (gpointer data)
 
   sl_query_unref (self->query);
   g_ptr_array_unref (self->rows);
+  g_clear_pointer (&self->samples, sl_stacks_unref);
 }
 
 SL_DEFINE_REF_COUNTED (SlStats, sl_stats, stats_clear)

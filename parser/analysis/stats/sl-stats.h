@@ -85,7 +85,7 @@ typedef struct
   SlQuery *query;
   GPtrArray *rows; /* SlStatsRow, the greatest total first */
   guint64 n_without_workload;
-  gboolean has_cpu; /* from sl_stats_add_cpu() */
+  SlStacks *samples; /* that give the rows their CPU times; NULL if there are none */
 } SlStats;
 
 /* For answers that no reducer gives. Their maker adds the rows, and fills them in. */
@@ -101,7 +101,7 @@ void sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more);
 void sl_stats_row_merge (SlStatsRow *row, const SlStatsRow *more);
 
 /* Gives workloads' rows the time of their samples. @samples are split by the same rule. */
-void sl_stats_add_cpu (SlStats *self, const SlStacks *samples);
+void sl_stats_add_cpu (SlStats *self, SlStacks *samples);
 SlStats *sl_stats_ref (SlStats *self);
 void sl_stats_unref (SlStats *self);
 /* Of SlStatsRow, by their keys. */

@@ -323,7 +323,7 @@ style_column (SlTableView *view, GtkColumnViewColumn *built, const SlTableColumn
 static gboolean
 has_values (const SlStats *stats, SlColumn column)
 {
-  return column == SL_COLUMN_CPU         ? stats != NULL && stats->has_cpu
+  return column == SL_COLUMN_CPU         ? stats != NULL && stats->samples != NULL
          : column == SL_COLUMN_BUSY      ? stats != NULL && sl_stats_tell_busy (stats)
          : column == SL_COLUMN_FAILED    ? stats != NULL && sl_stats_count_failed (stats) > 0
          : column == SL_COLUMN_INNER_KEY ? stats != NULL && stats->query->by[1] != SL_BY_NOTHING
