@@ -7,6 +7,7 @@
 #include "analysis/stats/sl-stats-request.h"
 #include "support/answers.h"
 #include "writers/go-simulation.h"
+#include "writers/go-writer.h"
 #include "writers/latch-trace.h"
 
 #define MS G_GINT64_CONSTANT (1000000)
@@ -436,11 +437,37 @@ compute_with_cpu (SlStore *store, SlQuery *query)
   return stats;
 }
 
-/* Small segments make samples wait for their regions. The second opening has them from the cache folder. */
+/* One goroutine stays in each of its regions for many segments, so its samples must wait to be placed. */
+static GBytes *
+write_long_regions (void)
+{
+  GoWriter *w = go_writer_new (26, NULL);
+
+  go_writer_set_batch_size (w, 200);
+  for (guint64 step = 0; step < 4000; step++)
+    for (guint64 id = 1; id <= 2; id++)
+      {
+        guint64 time = step * MS, length = id == 1 ? 1000 : 2;
+        const char *name = id == 2 ? "short" : step / length % 2 == 0 ? "even" : "odd";
+
+        go_writer_set_thread (w, id);
+        if (step == 0)
+          EVENT (w, time, EV_STATUS, id, id, IS_RUNNING);
+        if (step % length == 0)
+          BEGIN (w, time, name);
+        if (step % 10 == 0)
+          go_writer_sample (w, time + 5, id, go_writer_stack (w, "main.work"));
+        if (step % length == length - 1)
+          END (w, time + 10, name);
+      }
+  return go_writer_finish (w);
+}
+
+/* The second opening has the samples from the cache folder. */
 static void
 test_cpu_of_range (gconstpointer recording)
 {
-  g_autoptr (GBytes) bytes = read_recording (recording);
+  g_autoptr (GBytes) bytes = recording != NULL ? read_recording (recording) : write_long_regions ();
   g_autofree char *path = save_bytes ("sampled", bytes);
 
   for (guint opening = 0; opening < 2; opening++)
@@ -578,8 +605,8 @@ main (int argc, char **argv)
   g_test_add_func ("/explain/sampled-members", test_sampled_members);
   g_test_add_func ("/explain/weights", test_weights);
   g_test_add_func ("/explain/range-from-table", test_range_from_table);
-  g_test_add_data_func ("/explain/cpu-of-a-range/go", "kv-server", test_cpu_of_range);
-  g_test_add_data_func ("/explain/cpu-of-a-range/go-1.19", "kv-server-go1.19.trace.zst", test_cpu_of_range);
+  g_test_add_data_func ("/explain/cpu-of-a-range/recorded", "kv-server", test_cpu_of_range);
+  g_test_add_data_func ("/explain/cpu-of-a-range/long-regions", NULL, test_cpu_of_range);
   g_test_add_func ("/explain/estimate", test_estimate);
   return g_test_run ();
 }

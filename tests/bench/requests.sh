@@ -49,6 +49,5 @@ measure_requests() {
   measure_second_row "$stats"
   measure_overview
   measure_whole_overview "$stats"
-  /usr/bin/time -o "$work/time" -f %U+%S "$cli" stats --no-cache --by workload "$work/trace" &>/dev/null
-  measure_workloads "$(calculate 2 "$(cat "$work/time")")"
+  measure_workloads
 }

@@ -50,28 +50,29 @@ measure_whole_overview() {
   done
 }
 
-# It takes the seconds of CPU that stats needs.
 measure_workloads() {
-  local list estimate cpu
+  local stats list estimate cpu
+  /usr/bin/time -o "$work/time" -f %U+%S "$cli" stats --no-cache --by workload "$work/trace" &>/dev/null
+  stats=$(calculate 2 "$(cat "$work/time")")
   rm -rf "$XDG_CACHE_HOME"
   "${display[@]}" "$build/tests/timed-workloads" "$work/trace" >"$work/rows"
   read -r _ _ _ cpu <"$work/rows"
-  report "CPU of the first reading with Workloads / stats" "$(calculate 1 "$cpu / $1")" x '<=' 3 "$cpu s, $1 s"
+  report "CPU of the first reading with Workloads / stats" "$(calculate 1 "$cpu / $stats")" x '<=' 3 "$cpu s, $stats s"
   read -r list estimate _ cpu < <(sed -n 2p "$work/rows")
   report "another row, until its spans are listed" "$list" ms '<=' 100
   report "the same until Breakdown has an estimate" "$estimate" ms '<=' 500
-  report "its CPU until it rests / stats" "$(calculate 2 "$cpu / $1")" x '<=' 1 "$cpu s"
+  report "its CPU until it rests / stats" "$(calculate 2 "$cpu / $stats")" x '<=' 1 "$cpu s"
   read -r _ _ estimate _ < <(sed -n 3p "$work/rows")
   report "a row that was already seen" "$estimate" ms '<=' 17
   read -r list _ < <(sed -n 4p "$work/rows")
   report "a brush, until its spans are listed" "$list" ms '<=' 100
   report "half the trace as a range, until its figures" "$(sed -n 5p "$work/rows")" ms '<=' 100
   read -r _ _ _ cpu < <("${display[@]}" "$build/tests/timed-workloads" "$work/trace")
-  report "CPU of the second opening / stats" "$(calculate 2 "$cpu / $1")" x '<=' 0.25 "$cpu s"
+  report "CPU of the second opening / stats" "$(calculate 2 "$cpu / $stats")" x '<=' 0.25 "$cpu s"
   rm -rf "$XDG_CACHE_HOME"
   "$cli" index "$work/trace" &>/dev/null
   read -r _ _ _ cpu < <("${display[@]}" "$build/tests/timed-workloads" "$work/trace")
-  report "CPU of an opening after index / stats" "$(calculate 2 "$cpu / $1")" x '<=' 0.25 "$cpu s"
+  report "CPU of an opening after index / stats" "$(calculate 2 "$cpu / $stats")" x '<=' 0.25 "$cpu s"
 }
 
 measure_scrolling() {
