@@ -292,6 +292,7 @@ parser_sources = files(
   'store/sl-store-persist.c',
   'store/sl-store-scan.c',
   'store/sl-store-subtraces.c',
+  'store/sl-store-variants.c',
   'store/sl-store.c',
   'store/sl-trace-files.c',
   'text/sl-humanize.c',

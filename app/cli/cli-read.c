@@ -41,6 +41,9 @@ cli_open_any (Cli *self, guint kinds, GError **error)
       return SL_FAIL (error, SL_ERROR_READ, _ ("This is a terminal. Pipe a trace in, or name a file."));
 
   self->options.kinds = kinds;
+  /* A filter may name a track. */
+  self->options.tells_tracks_apart |= self->query->filter != NULL && kinds != SL_NO_KINDS;
+  self->options.time = &self->query->starts;
   self->options.infers_jobs = self->query->workload->type == SL_RULE_JOB;
   return (self->store = sl_store_open (self->inputs, &self->options, self->cancellable, error)) != NULL;
 }
@@ -222,9 +225,9 @@ explain (Cli *self, const SlStats *stats)
 static gboolean
 open_for_query (Cli *self, GError **error)
 {
-  GStrv label_keys = sl_stats_narrow_options (self->query, &self->options);
-
-  return cli_open_with_labels (self, self->options.kinds, label_keys, error);
+  self->options.never_jumps = TRUE;
+  return cli_open_with_labels (self, sl_query_get_key_needs (self->query).kinds, sl_query_dup_label_keys (self->query),
+                               error);
 }
 
 /* Returns NULL if no region can hide the query's workloads. */
@@ -235,7 +238,7 @@ dominant_root_new (const Cli *self)
   gboolean may_hide = sl_query_is_by_workload (query) && query->subject->kind == SL_KIND_REGION
                       && (query->workload->type == SL_RULE_AUTO || query->workload->type == SL_RULE_ROOT);
 
-  return may_hide && !self->omits_notes ? sl_dominant_root_reducer_new (query->workload) : NULL;
+  return may_hide && !self->omits_notes ? sl_dominant_root_reducer_new (query->workload, query->starts) : NULL;
 }
 
 static void

@@ -112,7 +112,7 @@ choose_kinds (SlStackQuery query)
                     : SL_KIND_BIT (SL_KIND_REGION) | SL_KIND_BIT (SL_KIND_PATH)
                           | (query.split != NULL ? SL_KIND_BIT (SL_KIND_TASK) | SL_ASSIGNMENT_KINDS : 0);
 
-  return kinds != 0 ? kinds : CLI_FEWEST_KINDS;
+  return kinds != 0 ? kinds : SL_NO_KINDS;
 }
 
 void

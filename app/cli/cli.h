@@ -45,9 +45,6 @@ typedef struct
   GRegex *hidden;            /* once it is open for stacks; or NULL */
 } Cli;
 
-/* For a command that wants no spans. */
-#define CLI_FEWEST_KINDS SL_KIND_BIT (SL_KIND_GC)
-
 typedef struct
 {
   const char *name;

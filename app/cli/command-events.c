@@ -200,9 +200,8 @@ run (Cli *cli, GError **error)
 
   filter.time = cli->query->starts;
   filter.query = cli->query->filter;
-  if (!wants_count && cli->options.segment_size == 0)
-    cli->options.segment_size = LISTED_SEGMENT_SIZE;
-  if (!parse_filter (&filter, error) || !cli_open (cli, CLI_FEWEST_KINDS, error))
+  cli->options.most_segment_size = wants_count ? 0 : LISTED_SEGMENT_SIZE;
+  if (!parse_filter (&filter, error) || !cli_open (cli, SL_NO_KINDS, error))
     return FALSE;
   const SlFormat *format = sl_store_get_format (cli->store);
   if (sl_event_filter_get_traits (&filter) & ~format->traits)

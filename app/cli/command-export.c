@@ -38,8 +38,7 @@ run (Cli *cli, GError **error)
                                    : _ ("The file would replace the trace. Choose another name."));
 
   cli->options.tells_tracks_apart = TRUE;
-  if (cli->options.segment_size == 0)
-    cli->options.segment_size = EXPORTED_SEGMENT_SIZE;
+  cli->options.most_segment_size = EXPORTED_SEGMENT_SIZE;
 
   if (!sl_span_export_check_path (output, error) || !cli_open (cli, sl_query_get_needs (cli->query).kinds, error)
       || !cli_bar_finish (

@@ -13,7 +13,7 @@ run (Cli *cli, GError **error)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name the file to write, as in -o today.boot."));
   if (sl_inputs_include (cli->inputs, output))
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("The file would replace the trace. Choose another name."));
-  if (!cli_open_any (cli, CLI_FEWEST_KINDS, error))
+  if (!cli_open_any (cli, SL_NO_KINDS, error))
     return FALSE;
 
   const char *text = sl_store_get_boot_facts (cli->store)->shareable;

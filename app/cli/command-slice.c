@@ -11,7 +11,7 @@ run (Cli *cli, GError **error)
 
   if (output == NULL)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("Name the trace to write, as in -o part.nettrace."));
-  if (!cli_open (cli, CLI_FEWEST_KINDS, error)
+  if (!cli_open (cli, SL_NO_KINDS, error)
       || !sl_slice_write (cli->store, cli->inputs, cli->query->starts, output, &slice, NULL, error))
     return FALSE;
 

@@ -53,6 +53,8 @@ run (Cli *cli, GError **error)
     return SL_FAIL (error, SL_ERROR_USAGE, _ ("--limit takes a number from 1 to %d."), MAX_LIMIT);
 
   g_autoptr (SlReducer) reducer = sl_longest_reducer_new (cli->query, NULL, (guint) limit);
+
+  cli->options.tells_tracks_apart = TRUE;
   if (!cli_open (cli, sl_query_get_needs (cli->query).kinds, error) || !cli_reduce (cli, &reducer, 1, error))
     return FALSE;
 

@@ -43,30 +43,16 @@ cache_new (const SlStore *self, SlInput *const *inputs, guint n_inputs, const GP
 }
 
 static SlStore *
-store_new_cached (const SlTraceFiles *files, const SlStoreOptions *options, const GPtrArray *readers)
-{
-  SlStore *self = sl_store_new (files->format, options);
-
-  self->disk_cache = cache_new (self, (SlInput **) files->inputs->pdata, files->inputs->len, readers);
-  return self;
-}
-
-/* The link of every kind of span, which the window makes, serves any question that has no link of its own. */
-static SlStore *
 choose_store (const SlTraceFiles *files, const SlStoreOptions *options, const GPtrArray *readers)
 {
-  g_autoptr (SlStore) own = store_new_cached (files, options, readers);
-  SlStoreOptions of_all = *options;
+  g_autoptr (SlStore) own = sl_store_new (files->format, options);
 
-  if (own->disk_cache == NULL || sl_store_has_kept_link (own))
-    return g_steal_pointer (&own);
-  of_all.kinds = 0;
-  of_all.label_keys = NULL;
-  of_all.never_jumps = FALSE;
+  own->disk_cache = cache_new (own, (SlInput **) files->inputs->pdata, files->inputs->len, readers);
 
-  g_autoptr (SlStore) complete = store_new_cached (files, &of_all, readers);
+  SlStore *other =
+      own->disk_cache != NULL && !sl_store_has_kept_link (own) ? sl_store_borrow_link (own, options) : NULL;
 
-  return sl_store_has_kept_link (complete) ? g_steal_pointer (&complete) : g_steal_pointer (&own);
+  return other != NULL ? other : g_steal_pointer (&own);
 }
 
 /* Either sort of format */

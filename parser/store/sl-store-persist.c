@@ -4,21 +4,6 @@
 
 #define NAME "link"
 
-/* A segment file is the same whatever will be asked. */
-char *
-sl_store_describe_variant (const SlStore *self)
-{
-  const SlStoreOptions *options = &self->options;
-  g_autofree char *keys = options->label_keys != NULL ? g_strjoinv ("\n", (char **) options->label_keys) : NULL;
-  GString *variant = g_string_new (NULL);
-
-  g_string_printf (variant, "%" G_GUINT64_FORMAT, options->segment_size);
-  if (self->format->decoder != NULL)
-    g_string_append_printf (variant, " %x %d %d %d%s", options->kinds, self->wants_rows, options->infers_jobs,
-                            keys != NULL, keys != NULL ? keys : "");
-  return g_string_free (variant, FALSE);
-}
-
 static void
 put_diagnostics (GString *out, const SlDiagnostics *diagnostics)
 {
@@ -83,8 +68,10 @@ sl_store_save_link (SlStore *self)
 {
   g_autoptr (GString) head = self->disk_cache != NULL && self->loaded == NULL ? describe (self) : NULL;
 
-  if (head != NULL)
-    sl_disk_cache_put (self->disk_cache, NAME, head, self->index);
+  if (head == NULL)
+    return;
+  sl_disk_cache_put (self->disk_cache, NAME, head, self->index);
+  sl_store_list_variant (self);
 }
 
 gboolean
@@ -165,21 +152,6 @@ sl_store_has_answer (SlStore *self, const char *name)
 {
   return self->disk_cache != NULL && (self->loaded != NULL || sl_store_has_kept_link (self))
          && sl_disk_cache_has (self->disk_cache, name);
-}
-
-GBytes *
-sl_store_borrow_answer (SlStore *self, const SlStoreOptions *options, const char *name)
-{
-  if (self->disk_cache == NULL || name == NULL)
-    return NULL;
-
-  g_autoptr (SlStore) other = sl_store_new (self->format, options);
-  g_autofree char *variant = sl_store_describe_variant (other);
-  g_autoptr (SlDiskCache) cache = sl_disk_cache_new_variant (self->disk_cache, variant);
-  g_autoptr (SlBlockFile) blocks = NULL;
-  GBytes *own = sl_disk_cache_get (self->disk_cache, name, &blocks);
-
-  return own != NULL ? own : sl_disk_cache_get (cache, name, &blocks);
 }
 
 void

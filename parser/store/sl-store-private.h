@@ -166,8 +166,6 @@ gboolean sl_store_has_kept_link (SlStore *self);
 /* Before anybody else has the store. */
 gboolean sl_store_restore_link (SlStore *self);
 void sl_store_save_answer (SlStore *self, SlReducer *reducer);
-/* All of its options that an index depends on. */
-char *sl_store_describe_variant (const SlStore *self);
 gboolean sl_store_restore_answer (SlStore *self, SlReducer *reducer);
 
 /* sl-store-loaded.c */
@@ -233,3 +231,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SlOpenPart, sl_open_part_clear)
 gboolean sl_store_open_part (SlStore *self, guint index, SlOpenPart *out, GError **error);
 /* Lets go of all but the latest @n_kept. */
 void sl_store_drop_recent_tables (SlStore *self, guint n_kept);
+
+/* sl-store-variants.c */
+
+/* All of its options that an index depends on. */
+char *sl_store_describe_variant (const SlStore *self);
+/* Call once its link is kept. */
+void sl_store_list_variant (SlStore *self);
+/* Returns a new store of the same trace whose link is kept, and which can stand in for this one; or NULL. @asked are
+ * the options that this one was made with. */
+SlStore *sl_store_borrow_link (SlStore *self, const SlStoreOptions *asked);

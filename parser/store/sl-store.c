@@ -28,16 +28,21 @@ sl_store_choose_memory (guint jobs)
 static SlStoreOptions
 with_defaults (SlStoreOptions options, const SlFormat *format)
 {
+  /* A builder needs some kind, and this one has few spans. */
+  options.kinds = options.kinds == SL_NO_KINDS ? SL_KIND_BIT (SL_KIND_GC) : options.kinds;
   options.kinds = (options.kinds != 0 ? options.kinds : SL_KINDS_ALL) & format->kinds;
   options.jobs = options.jobs != 0 ? options.jobs : g_get_num_processors ();
   options.memory = options.memory != 0 ? options.memory : sl_store_choose_memory (options.jobs);
   gboolean has_room = options.memory >= 2 * DEFAULT_SEGMENT_SIZE * SL_DECODER_FACTOR * options.jobs;
 
+  if (options.segment_size == 0 && format->decoder != NULL)
+    options.segment_size = options.most_segment_size;
   if (options.segment_size == 0)
     options.segment_size = DEFAULT_SEGMENT_SIZE * (options.never_jumps && has_room && format->decoder != NULL ? 2 : 1);
   options.label_keys = format->decoder != NULL && format->decoder->has_costly_labels
                            ? (const char *const *) g_strdupv ((char **) options.label_keys)
                            : NULL;
+  options.time = NULL;
   options.disk_cache_limit = options.disk_cache_limit != 0 ? options.disk_cache_limit : SL_DISK_CACHE_DEFAULT_LIMIT;
   return options;
 }

@@ -27,6 +27,9 @@
 
 typedef struct _SlStore SlStore;
 
+/* As the kinds of a store that will be asked about no spans. */
+#define SL_NO_KINDS (1u << SL_N_KINDS)
+
 /* Zero means the default. No answer depends on the first three. */
 typedef struct
 {
@@ -38,12 +41,14 @@ typedef struct
   gboolean tells_tracks_apart;   /* spans that belong to no track get their slots, even without that kind */
   gboolean infers_jobs;          /* the jobs of workers' loops are regions, as requests are */
   gboolean is_hurried; /* a trace that is being written is read before enough has come to know how: see is_misread */
-  gboolean never_combines;  /* files that are not parts of one trace are refused */
-  gboolean no_cache;        /* neither read nor write the user's cache folder */
-  guint64 tick_rate;        /* in hertz, for a trace that states none */
-  gboolean never_jumps;     /* only passes will read it, and they are faster with larger segments */
-  gboolean starts_paused;   /* background passes take one segment and the scan finds a few, until sl_store_resume() */
-  guint64 disk_cache_limit; /* of all that is kept in the cache folder */
+  gboolean never_combines;   /* files that are not parts of one trace are refused */
+  gboolean no_cache;         /* neither read nor write the user's cache folder */
+  guint64 tick_rate;         /* in hertz, for a trace that states none */
+  gboolean never_jumps;      /* only passes will read it, and they are faster with larger segments */
+  gboolean starts_paused;    /* background passes take one segment and the scan finds a few, until sl_store_resume() */
+  guint64 disk_cache_limit;  /* of all that is kept in the cache folder */
+  guint64 most_segment_size; /* for an answer that is many times as large as the segments that it decodes */
+  const SlRange *time; /* if only this will be asked about, more of the kept links can serve. It is read at opening */
 } SlStoreOptions;
 
 /* How several files lie to each other. */
@@ -151,9 +156,9 @@ void sl_store_keep_answer (SlStore *self, const char *name, const GString *answe
 GBytes *sl_store_find_answer (SlStore *self, const char *name);
 /* Whether a later opening would find it, and the link that it needs. */
 gboolean sl_store_has_answer (SlStore *self, const char *name);
-/* The answer that this store has kept, or one of the same trace that was opened with @options; or NULL. It need not
+/* The answer that this store has kept, or any other of the same trace; or NULL. It need not
  * wait for the link, but the rows and the segments that it names may be other ones. */
-GBytes *sl_store_borrow_answer (SlStore *self, const SlStoreOptions *options, const char *name);
+GBytes *sl_store_borrow_answer (SlStore *self, const char *name);
 /* The budget that lets so many threads decode, within bounds. */
 guint64 sl_store_choose_memory (guint jobs);
 void sl_store_resume (SlStore *self);

@@ -62,19 +62,17 @@ test_figures_are_recalled (gconstpointer recording)
 {
   g_autofree char *path = save_recording (recording);
   g_autoptr (SlQuery) query = parse_query ("region workload"), other = parse_query ("region workload root");
-  const SlStoreOptions of_window = { 0 };
-  SlStoreOptions narrow = { 0 };
-  g_auto (GStrv) label_keys G_GNUC_UNUSED = sl_stats_narrow_options (query, &narrow);
-  g_autoptr (SlStore) window = open_file (path, &of_window), command = open_file (path, &narrow);
+  const SlStoreOptions narrow = { .kinds = sl_query_get_key_needs (query).kinds, .never_jumps = TRUE };
+  g_autoptr (SlStore) window = open_file (path, NULL), command = open_file (path, &narrow);
 
-  g_assert_null (sl_stats_recall (window, &of_window, query));
+  g_assert_null (sl_stats_recall (window, query));
 
   g_autofree char *expected = tell_stats (command, "region workload");
-  g_autoptr (SlStats) recalled = sl_stats_recall (window, &of_window, query);
+  g_autoptr (SlStats) recalled = sl_stats_recall (window, query);
 
   assert_told (tell_stats_rows (recalled), expected);
   g_assert_cmpuint (((SlStatsRow *) recalled->rows->pdata[0])->longest.row, ==, SL_NONE);
-  g_assert_null (sl_stats_recall (window, &of_window, other));
+  g_assert_null (sl_stats_recall (window, other));
   assert_stats (window, "region workload", expected);
 }
 

@@ -114,7 +114,7 @@ find_dominant_root (const char *text)
 {
   g_autoptr (SlStore) store = open_words (text);
   g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
-  g_autoptr (SlReducer) reducer = sl_dominant_root_reducer_new (rule);
+  g_autoptr (SlReducer) reducer = sl_dominant_root_reducer_new (rule, SL_RANGE_ALL);
 
   run_reducer (store, reducer);
   return sl_dominant_root_reducer_dup_name (reducer);

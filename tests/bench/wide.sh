@@ -31,9 +31,22 @@ render|10|render -o $work/picture.png
 END
 }
 
+# measure_narrow MILLISECONDS-OF-STATS KEY: every command on a thousandth of the trace's time.
+measure_narrow() {
+  local title arguments ms middle
+  "$cli" index "$work/trace" &>/dev/null || return 0
+  middle=$("$cli" info --json "$work/trace" 2>/dev/null | sed -n 's/.*"duration_ns": \([0-9]*\).*/\1/p')
+  while IFS='|' read -r title _ arguments; do
+    read -r -a arguments <<<"$arguments"
+    [ "$title" = info ] || arguments+=(--from "$((middle / 2))ns" --to "$((middle / 2 + middle / 1000))ns") title+=" of a thousandth"
+    ms=$(time_command "${arguments[@]/#KEY/$2}" "$work/trace")
+    [ -z "$ms" ] || report "with an index: $title / stats" "$(calculate 2 "$ms / $1")" x '<=' 0.1 "$ms ms"
+  done < <(echo 'stats||stats --by workload'; list_commands | grep -v ^compare)
+}
+
 # measure_commands TITLE, for whatever is in $work/trace.
 measure_commands() {
-  local plain=stats base key title most arguments ms middle
+  local plain=stats base key title most arguments ms
   heading "$1"
   rm -rf "$XDG_CACHE_HOME"
   base=$(time_command stats --no-cache "$work/trace")
@@ -50,14 +63,7 @@ measure_commands() {
   zstd -q -1 -c "$work/trace" >"$work/trace.zst"
   ms=$(time_command $plain --no-cache "$work/trace.zst")
   report "$plain of the file in zstd / $plain" "$(calculate 2 "$ms / $base")" x '<=' 2 "$ms ms"
-  middle=$("$cli" info --json "$work/trace" 2>/dev/null | sed -n 's/.*"duration_ns": \([0-9]*\).*/\1/p')
-  [ $plain = stats ] && [[ $("$cli" cache --json) == *"$work/trace"* ]] || return 0
-  for title in info spans top; do
-    arguments=(--from "$((middle / 2))ns" --to "$((middle / 2 + middle / 1000))ns")
-    [ $title != info ] || arguments=()
-    ms=$(time_command $title "${arguments[@]}" "$work/trace")
-    [ -z "$ms" ] || report "with an index: $title ${arguments:+of a thousandth }/ stats" "$(calculate 2 "$ms / $base")" x '<=' 0.1 "$ms ms"
-  done
+  [ $plain != stats ] || measure_narrow "$base" "$key"
 }
 
 # At 1000, the files have 100 MB.

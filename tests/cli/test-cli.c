@@ -338,6 +338,13 @@ static const struct
     "^1\n2\n$" },
   { 1, "gzip <t >t.gz; XDG_CACHE_HOME=$PWD/t TMPDIR=$PWD/t cli stats t.gz", "No temporary file can be made.*TMPDIR" },
   { 2, "cli cache t", "cache" },
+  { 0,
+    "XDG_CACHE_HOME=$PWD/lent; ask () { for c in spans 'stats --filter track:thread' 'stats --by workload' events "
+    "'events --count' 'export -o e.csv'; do cli $c --from 1.16s --to 1.18s \"$@\" 2>&1; done; sort e.csv; }; "
+    "for f in \"$SPANLIGHT_SAMPLES\"/kv-server.trace.zst \"$SPANLIGHT_SAMPLES\"/shop.nettrace.zst; do ask --no-cache "
+    "\"$f\" >cold; "
+    "for first in stats index; do cli $first \"$f\" >out 2>&1; ask \"$f\" | cmp - cold && wc -l <cold; done; done",
+    "^([0-9]{3,}\n){4}$" },
   { 0, "XDG_CACHE_HOME=$PWD/ahead; cli index t && ls ahead/spanlight | wc -l",
     "from its index in /.*\n([6-9]|1[0-9])\n$" },
   { 2, "cli index --no-cache t", "only fills the cache" },

@@ -41,11 +41,25 @@ write_file (const char *path, const void *data, gsize size)
 }
 
 static char *
-dup_only_file (const char *folder)
+dup_largest_file (const char *folder)
 {
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  char *largest = NULL;
+  goffset most = -1;
 
-  return g_build_filename (folder, g_dir_read_name (dir), NULL);
+  for (const char *name; (name = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      GStatBuf status;
+
+      g_assert_cmpint (g_stat (path, &status), ==, 0);
+      if (status.st_size <= most)
+        continue;
+      most = status.st_size;
+      g_free (largest);
+      largest = g_steal_pointer (&path);
+    }
+  return largest;
 }
 
 /* What the tokenizer has passed over, it must be able to go through. */
@@ -138,7 +152,7 @@ fuzz_index (const guint8 *data, gsize size)
 
       sl_disk_cache_clear (NULL);
       run_reducer (first, NULL);
-      path = dup_only_file (folder);
+      path = dup_largest_file (folder);
       g_assert_true (g_file_get_contents (path, &sound, &sound_size, NULL));
       expected = tell_stats (first, "region path");
     }
@@ -173,7 +187,7 @@ fuzz_marks (const guint8 *data, gsize size)
     {
       store = open_bytes (get_go_trace (), &(SlStoreOptions){ .jobs = 1, .no_cache = TRUE });
       g_assert_true (sl_bookmark_store_pin (bookmarks, "row", TRUE, NULL));
-      path = dup_only_file (folder);
+      path = dup_largest_file (folder);
     }
   write_file (path, data, size);
   if (!sl_bookmark_store_read (bookmarks, NULL))

@@ -1,6 +1,5 @@
 #include <sys/stat.h>
 
-#include "analysis/stats/sl-stats-request.h"
 #include "gui/driver.h"
 #include "support/answers.h"
 #include "widgets/details/sl-details-view.h"
@@ -361,8 +360,7 @@ test_figures_of_the_command_line (void)
   g_autoptr (GBytes) bytes = write_requests (NULL);
   g_autofree char *path = save_bytes ("counted.trace", bytes), *early = NULL;
   g_autoptr (SlQuery) query = parse_query ("region workload");
-  SlStoreOptions narrow = defaults;
-  g_auto (GStrv) label_keys G_GNUC_UNUSED = sl_stats_narrow_options (query, &narrow);
+  const SlStoreOptions narrow = { .kinds = sl_query_get_key_needs (query).kinds, .never_jumps = TRUE };
   g_autoptr (SlStore) command = open_file (path, &narrow);
   g_autofree char *expected = tell_stats (command, "region workload");
   g_autoptr (GPtrArray) inputs = sl_inputs_new ((const char *[]){ path, NULL });

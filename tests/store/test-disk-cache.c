@@ -132,6 +132,36 @@ test_complete_index_is_shared (void)
   assert_told (tell_stats (later_command, "region path"), expected);
 }
 
+static gboolean
+is_restored_with (const char *path, const SlStoreOptions *options)
+{
+  g_autoptr (SlStore) store = open_file (path, options);
+
+  return sl_store_get_status (store).is_restored;
+}
+
+static void
+test_short_time_borrows (void)
+{
+  const guint regions = SL_KIND_BIT (SL_KIND_REGION), states = SL_KIND_BIT (SL_KIND_STATE);
+  g_autofree char *path = save_go ("borrowed", 6);
+  g_autoptr (SlStore) first = open_file (path, &(SlStoreOptions){ .kinds = regions, .never_jumps = TRUE });
+
+  run_reducer (first, NULL);
+
+  SlRange all = sl_store_get_status (first).time, part = { all.from, all.from + (all.to - all.from) / 20 };
+
+  g_assert_true (is_restored_with (path, &(SlStoreOptions){ .kinds = regions, .time = &part }));
+  g_assert_true (
+      is_restored_with (path, &(SlStoreOptions){ .kinds = SL_NO_KINDS, .most_segment_size = 5000, .time = &part }));
+  g_assert_false (
+      is_restored_with (path, &(SlStoreOptions){ .kinds = regions, .most_segment_size = 500, .time = &part }));
+  g_assert_false (is_restored_with (path, &(SlStoreOptions){ .kinds = regions, .time = &all }));
+  g_assert_false (is_restored_with (path, &(SlStoreOptions){ .kinds = regions | states, .time = &part }));
+  g_assert_false (is_restored_with (path, &(SlStoreOptions){ .kinds = regions, .infers_jobs = TRUE, .time = &part }));
+  g_assert_false (is_restored_with (path, &(SlStoreOptions){ .kinds = regions, .segment_size = 9000, .time = &part }));
+}
+
 static guint
 count_segments_read (const char *path, const char *words)
 {
@@ -395,5 +425,6 @@ main (int argc, char **argv)
   g_test_add_func ("/store/skipped-labels-change-nothing", test_skipped_labels);
   g_test_add_func ("/store/budget-holds-for-several-passes", test_budget);
   g_test_add_func ("/disk-cache/complete-index-is-shared", test_complete_index_is_shared);
+  g_test_add_func ("/disk-cache/a-short-time-borrows-an-index", test_short_time_borrows);
   return g_test_run ();
 }

@@ -250,7 +250,7 @@ gather_news (gpointer data)
   SlStore *store = sl_lod_tree_get_store (pass->indexing.lod_tree);
 
   if (pass->stop != NULL && !pass->has_sought_whole)
-    pass->whole = sl_stats_recall (store, &pass->options, pass->indexing.request.query);
+    pass->whole = sl_stats_recall (store, pass->indexing.request.query);
   pass->has_sought_whole = TRUE;
   g_clear_pointer (&pass->stats, sl_stats_unref);
   pass->stats =

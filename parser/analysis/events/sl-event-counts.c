@@ -120,8 +120,8 @@ sl_event_counts_reducer_new (SlStore *store, const SlEventFilter *filter)
 {
   CountsReducer *self = g_new (CountsReducer, 1);
 
-  *self = (CountsReducer){ { SL_NEEDS_EVENTS, counts_map, counts_merge, (GDestroyNotify) g_ptr_array_unref,
-                             counts_restart, counts_clear },
+  *self = (CountsReducer){ { sl_needs_during (SL_NEEDS_EVENTS, filter->time), counts_map, counts_merge,
+                             (GDestroyNotify) g_ptr_array_unref, counts_restart, counts_clear },
                            store,
                            *filter,
                            g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),

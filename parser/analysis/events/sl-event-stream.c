@@ -145,7 +145,8 @@ sl_event_stream_reducer_new (SlStore *store, const SlEventFilter *filter, const 
 {
   StreamReducer *self = g_new (StreamReducer, 1);
 
-  *self = (StreamReducer){ { SL_NEEDS_EVENTS, stream_map, stream_merge, part_unref, NULL, stream_clear },
+  *self = (StreamReducer){ { sl_needs_during (SL_NEEDS_EVENTS, filter->time), stream_map, stream_merge, part_unref,
+                             NULL, stream_clear },
                            store,
                            *filter,
                            *sink,

@@ -12,7 +12,7 @@ sl_indexing_run (SlIndexing *self, const SlPass *base, GCancellable *cancellable
   g_autoptr (SlQuery) by_name = sl_query_new ();
   g_autoptr (SlReducer) lod_tree = sl_lod_tree_reducer_new (self->lod_tree, workload);
   g_autoptr (SlReducer) names = sl_stats_reducer_new (by_name);
-  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (workload);
+  g_autoptr (SlReducer) dominant_root = sl_dominant_root_reducer_new (workload, SL_RANGE_ALL);
   /* These cost little beside the decoding, which the Overview and Workloads would otherwise repeat. */
   g_autoptr (SlReducer) survey = sl_overview_prepare (store, workload);
   g_autoptr (SlReducer) spans = sl_span_table_prepare (store, self->request.query);

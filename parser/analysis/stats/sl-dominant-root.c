@@ -4,6 +4,8 @@
 #define LEAST_PERCENT 85
 /* Past this many, a name is tallied only from segments in which it has the majority. */
 #define MAX_NAMES 10000
+/* A part of a trace that has fewer may be only a few requests of one workload. */
+#define LEAST_SPANS_OF_PART 1000
 
 typedef struct
 {
@@ -94,7 +96,8 @@ dominant_root_map (SlReducer *reducer, const SlSegment *segment, GError **error)
   for (guint32 i = 0; i < spans->len; i++)
     {
       const SlSpan *span = &spans->at[i];
-      if (!(span->flags & SL_SPAN_COUNTED))
+      if (!(span->flags & SL_SPAN_COUNTED)
+          || !sl_range_meets (reducer->needs.starts, (SlRange){ span->start, span->start }))
         continue;
 
       part->n_spans++;
@@ -171,18 +174,21 @@ dominant_root_clear (SlReducer *reducer)
 }
 
 SlReducer *
-sl_dominant_root_reducer_new (SlRule *workload)
+sl_dominant_root_reducer_new (SlRule *workload, SlRange starts)
 {
   DominantRootReducer *self = g_new (DominantRootReducer, 1);
 
   SlNeeds needs = sl_rule_add_needs (workload, sl_needs_of_kinds (SL_KIND_BIT (SL_KIND_REGION)));
 
-  *self = (DominantRootReducer){ { needs, dominant_root_map, dominant_root_merge, tally_free, dominant_root_restart,
-                                   dominant_root_clear, .name = sl_rule_dup_key (workload, "dominant-root"),
-                                   .save = dominant_root_save, .restore = dominant_root_restore },
-                                 sl_rule_new (SL_RULE_ROOT, "", NULL),
-                                 sl_rule_ref (workload),
-                                 tally_new () };
+  needs.starts = starts;
+  *self = (DominantRootReducer){
+    { needs, dominant_root_map, dominant_root_merge, tally_free, dominant_root_restart, dominant_root_clear,
+      .name = sl_range_equal (starts, SL_RANGE_ALL) ? sl_rule_dup_key (workload, "dominant-root") : NULL,
+      .save = dominant_root_save, .restore = dominant_root_restore },
+    sl_rule_new (SL_RULE_ROOT, "", NULL),
+    sl_rule_ref (workload),
+    tally_new ()
+  };
   return &self->parent;
 }
 
@@ -191,6 +197,8 @@ sl_dominant_root_reducer_dup_name (SlReducer *reducer)
 {
   const Tally *all = ((DominantRootReducer *) reducer)->tally;
 
+  if (!sl_range_equal (reducer->needs.starts, SL_RANGE_ALL) && all->n_spans < LEAST_SPANS_OF_PART)
+    return NULL;
   for (guint32 name = 1; name < all->roots.len; name++)
     if (all->roots.at[name].n_spans * 100 >= all->n_spans * LEAST_PERCENT && all->roots.at[name].has_several_children)
       return g_strdup (sl_string_pool_get (all->names, name));

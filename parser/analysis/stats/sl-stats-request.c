@@ -4,24 +4,11 @@
 
 #define MOST_PARTIAL_KEYS 5000
 
-GStrv
-sl_stats_narrow_options (const SlQuery *query, SlStoreOptions *options)
-{
-  GStrv label_keys = sl_query_dup_label_keys (query);
-
-  options->kinds = sl_query_get_key_needs (query).kinds;
-  options->label_keys = (const char *const *) label_keys;
-  options->never_jumps = TRUE;
-  return label_keys;
-}
-
 SlStats *
-sl_stats_recall (SlStore *store, const SlStoreOptions *options, SlQuery *query)
+sl_stats_recall (SlStore *store, SlQuery *query)
 {
-  SlStoreOptions narrow = *options;
-  g_auto (GStrv) label_keys G_GNUC_UNUSED = sl_stats_narrow_options (query, &narrow);
   g_autoptr (SlReducer) reducer = sl_stats_reducer_new (query);
-  g_autoptr (GBytes) answer = sl_store_borrow_answer (store, &narrow, reducer->name);
+  g_autoptr (GBytes) answer = sl_store_borrow_answer (store, reducer->name);
 
   if (answer == NULL)
     return NULL;

@@ -13,13 +13,9 @@ typedef struct
   SlReducer *reducer;
 } SlStatsRequest;
 
-/* Makes @options those of a store that is opened only for @query's statistics. Returns their label keys, to be freed.
- */
-GStrv sl_stats_narrow_options (const SlQuery *query, SlStoreOptions *options);
-/* The figures of the whole trace, if @store or one with such narrow options has left them in the cache folder; or
- * NULL. They are as partial ones below, and lack their longest spans. @options are those that @store was opened with.
- */
-SlStats *sl_stats_recall (SlStore *store, const SlStoreOptions *options, SlQuery *query);
+/* The figures of the whole trace, if any earlier opening has left them in the cache folder; or NULL. They are as the
+ * partial ones below, and lack their longest spans. */
+SlStats *sl_stats_recall (SlStore *store, SlQuery *query);
 
 /* Sets @stats even if it fails, to the figures so far. */
 gboolean sl_stats_compute (SlStore *store, SlStatsRequest *request, const SlPass *base, SlStats **stats,
