@@ -279,6 +279,7 @@ sl_segment_file_builder_add_span (SlSegmentFileBuilder *self, const SlSpanDraft 
   node->key = draft->key;
   node->is_uncounted = (guint8) draft->is_uncounted;
   memcpy (node->labels, draft->labels, sizeof node->labels);
+  self->present.segment.n_new_spans++;
   self->latest_start = MAX (self->latest_start, draft->span.start);
   sl_heap_push (&self->ends, draft->span.end, handle);
   for (guint32 at = parent; at != SL_NONE && self->present.nodes.at[at].reach < reach;

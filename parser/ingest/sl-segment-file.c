@@ -455,5 +455,8 @@ void
 sl_segment_file_list_segments (SlSegmentFile *self)
 {
   SL_VEC_FOREACH (stored, &self->stored)
-    *sl_vec_push (&self->parent.segments) = (SlSourceSegment){ stored->time, stored->starts, NULL };
+    {
+      *sl_vec_push (&self->parent.segments) = (SlSourceSegment){ stored->time, stored->starts, NULL };
+      self->parent.n_stored_spans += stored->n_new_spans;
+    }
 }

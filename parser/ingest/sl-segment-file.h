@@ -27,6 +27,7 @@ typedef struct
   SlRange time;
   SlRange starts;     /* of the spans that it counts */
   SlRange flow_times; /* of both ends */
+  guint64 n_new_spans;
   SlBlock spans, events, flows;
 } SlStoredSegment;
 

@@ -29,6 +29,7 @@ struct _SlSegmentSource
   void (*free) (SlSegmentSource *self);
 
   SL_VEC (SlSourceSegment) segments;
+  guint64 n_stored_spans; /* in those that are not resident */
 };
 
 static inline void

@@ -6,6 +6,9 @@
 #include "ingest/sl-segmenter.h"
 #include "store/sl-store-private.h"
 
+/* A span in a segment file takes about as long to explain as so many bytes of a segmented trace. */
+#define BYTES_FOR_A_SPAN 100
+
 static int
 compare_ranks (gconstpointer a, gconstpointer b)
 {
@@ -122,6 +125,7 @@ add_status (SlStoreStatus *status, const SlSubtraceReader *reader)
   const SlLoadedTrace *loaded = reader->loaded;
 
   status->n_units++;
+  status->n_bytes += BYTES_FOR_A_SPAN * loaded->segments->n_stored_spans;
   status->uses_given_rate |= loaded->uses_given_rate;
   status->assumed_rate = loaded->assumed_rate;
   status->truncated |= loaded->truncated;

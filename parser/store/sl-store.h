@@ -106,7 +106,7 @@ typedef struct
   gint64 duration;          /* as the format defines it, which may leave out some of that time */
   gint64 wall_clock;        /* of time 0, in nanoseconds since 1970; 0 if unknown */
 
-  guint64 n_bytes;       /* of the units that were found */
+  guint64 n_bytes;       /* of the units that were found; of a segment file, so many for each span */
   guint64 n_lost_events; /* as far as they can be counted */
   guint64 n_tracks;      /* slotted ones, linked so far. Some may be left out unless lifetimes are wanted */
   guint64 n_decoded;     /* times that a segment was decoded for the cache */

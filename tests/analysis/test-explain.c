@@ -495,11 +495,22 @@ test_cpu_of_range (gconstpointer recording)
     }
 }
 
+static GBytes *
+write_many_slices (void)
+{
+  GString *text = g_string_new ("[");
+
+  for (guint i = 0; i < 500000; i++)
+    g_string_append_printf (text, "{\"ph\":\"X\",\"name\":\"f%u\",\"ts\":%u,\"dur\":%u},", i % 2, i * 200, 10 + i % 97);
+  return g_string_free_to_bytes (text);
+}
+
 /* The first estimate reads a few slices of a trace that has many, and comes near the mean. */
 static void
-test_estimate (void)
+test_estimate (gconstpointer is_go)
 {
-  g_autoptr (GBytes) bytes = go_simulate (&(GoSimulation){ 1, 26, 40, 4, 48000000, 4000000 }, NULL, NULL);
+  g_autoptr (GBytes) bytes =
+      is_go ? go_simulate (&(GoSimulation){ 1, 26, 40, 4, 48000000, 4000000 }, NULL, NULL) : write_many_slices ();
   g_autoptr (SlStore) store = open_bytes (bytes, NULL);
   g_autoptr (SlStats) stats = compute_stats (store, "region name");
   g_auto (SlExplanation)
@@ -607,6 +618,7 @@ main (int argc, char **argv)
   g_test_add_func ("/explain/range-from-table", test_range_from_table);
   g_test_add_data_func ("/explain/cpu-of-a-range/recorded", "kv-server", test_cpu_of_range);
   g_test_add_data_func ("/explain/cpu-of-a-range/long-regions", NULL, test_cpu_of_range);
-  g_test_add_func ("/explain/estimate", test_estimate);
+  g_test_add_data_func ("/explain/estimate/go", GINT_TO_POINTER (TRUE), test_estimate);
+  g_test_add_data_func ("/explain/estimate/chrome", GINT_TO_POINTER (FALSE), test_estimate);
   return g_test_run ();
 }

@@ -7,6 +7,8 @@
 #define LEAST_LEAD 0.1
 #define LEAST_ERRORS 5
 #define LEAST_FACTOR 2
+/* Stretches of time were sampled, and a few spans with a feature may all lie in one. Then no error is known. */
+#define LEAST_SAMPLED 20
 #define MOST_FEATURES 10
 
 static int
@@ -112,9 +114,11 @@ leads (const SlFeature *feature, const SlAttribution sides[2])
   double sizes[] = { (double) sides[0].count / sides[0].most_weight, (double) sides[1].count / sides[1].most_weight };
   double lead = feature->shares[1] - feature->shares[0],
          pooled = (feature->shares[0] * sizes[0] + feature->shares[1] * sizes[1]) / (sizes[0] + sizes[1]);
+  gboolean has_error = sides[1].most_weight == 1 || feature->shares[1] * sizes[1] >= LEAST_SAMPLED;
 
   return feature->shares[1] >= LEAST_FACTOR * feature->shares[0]
-         && (lead >= LEAST_LEAD || lead > LEAST_ERRORS * sqrt (pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1])));
+         && (lead >= LEAST_LEAD
+             || (has_error && lead > LEAST_ERRORS * sqrt (pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1]))));
 }
 
 /* What only one span has, such as its request's ID, proves nothing. Nor does a feature that A may have had no room for.
