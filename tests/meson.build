@@ -75,6 +75,7 @@ foreach program : [
   ['flame', ['analysis/test-flame.c'], []],
   ['explain', ['analysis/test-explain.c'], []],
   ['scheduling', ['analysis/test-scheduling.c'], []],
+  ['span-table', ['analysis/test-span-table.c'], []],
   ['indexing', ['analysis/test-indexing.c'], []],
   ['number-pairs', ['analysis/test-number-pairs.c'], []],
   ['requests', ['analysis/test-requests.c'], []],

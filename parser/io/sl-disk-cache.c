@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include "base/sl-vec.h"
 #include "io/sl-error.h"
 #include "io/sl-output.h"
 #include "sl-sources-sum.h"
@@ -93,10 +94,10 @@ static int
 compare_uses (gconstpointer a, gconstpointer b)
 {
   const File *x = a, *y = b;
-  return (x->last_use < y->last_use) - (x->last_use > y->last_use);
+  return x->last_use != y->last_use ? SL_COMPARE (y->last_use, x->last_use) : SL_COMPARE (y->size, x->size);
 }
 
-/* The latest first, with any drafts that a killed program left. */
+/* The latest first, and of those the largest, with any drafts that a killed program left. */
 static GArray *
 list_files (const char *folder)
 {

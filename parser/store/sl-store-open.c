@@ -49,8 +49,7 @@ choose_store (const SlTraceFiles *files, const SlStoreOptions *options, const GP
 
   own->disk_cache = cache_new (own, (SlInput **) files->inputs->pdata, files->inputs->len, readers);
 
-  SlStore *other =
-      own->disk_cache != NULL && !sl_store_has_kept_link (own) ? sl_store_borrow_link (own, options) : NULL;
+  SlStore *other = own->disk_cache != NULL ? sl_store_borrow_link (own, options) : NULL;
 
   return other != NULL ? other : g_steal_pointer (&own);
 }

@@ -3,6 +3,7 @@
 #include "store/sl-store-private.h"
 
 #define NAME "link"
+#define LEAST_SEGMENTS_TO_KEEP 8
 
 static void
 put_diagnostics (GString *out, const SlDiagnostics *diagnostics)
@@ -70,8 +71,9 @@ sl_store_save_link (SlStore *self)
 
   if (head == NULL)
     return;
-  sl_disk_cache_put (self->disk_cache, NAME, head, self->index);
+  /* In this order, the list never outlasts the last link. */
   sl_store_list_variant (self);
+  sl_disk_cache_put (self->disk_cache, NAME, head, self->index);
 }
 
 gboolean
@@ -122,6 +124,12 @@ gboolean
 sl_store_keeps_answers (SlStore *self)
 {
   return self->disk_cache != NULL;
+}
+
+gboolean
+sl_store_is_worth_keeping (SlStore *self)
+{
+  return sl_store_keeps_answers (self) && sl_store_get_status (self).n_segments >= LEAST_SEGMENTS_TO_KEEP;
 }
 
 void

@@ -236,8 +236,9 @@ void sl_store_drop_recent_tables (SlStore *self, guint n_kept);
 
 /* All of its options that an index depends on. */
 char *sl_store_describe_variant (const SlStore *self);
-/* Call once its link is kept. */
+/* Call as its link is kept. */
 void sl_store_list_variant (SlStore *self);
-/* Returns a new store of the same trace whose link is kept, and which can stand in for this one; or NULL. @asked are
+/* Returns a new store of the same trace whose link is kept, and which can stand in for this one; or NULL, also if
+ * its own link is kept. @asked are
  * the options that this one was made with. */
 SlStore *sl_store_borrow_link (SlStore *self, const SlStoreOptions *asked);

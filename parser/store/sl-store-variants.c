@@ -190,8 +190,11 @@ serves (const Variant *self, const SlStore *store, const SlStoreOptions *asked)
 SlStore *
 sl_store_borrow_link (SlStore *self, const SlStoreOptions *asked)
 {
+  /* Reading the list at every opening keeps it in the folder for as long as the links. */
   g_autoptr (GArray) variants = list_variants (self);
 
+  if (sl_store_has_kept_link (self))
+    return NULL;
   for (guint i = 0; i < variants->len; i++)
     {
       const Variant *variant = &g_array_index (variants, Variant, i);

@@ -150,7 +150,9 @@ const SlProfile *sl_store_get_profile (SlStore *self);
 SlBlockFile *sl_store_new_block_file (SlStore *self);
 /* Whether the answers of reducers that have names go to the user's cache folder. */
 gboolean sl_store_keeps_answers (SlStore *self);
-/* The same for an answer that is no reducer's. @name must tell all that it depends on. */
+/* The same for answers of which a trace may have many. Those of a small one would only crowd the folder. */
+gboolean sl_store_is_worth_keeping (SlStore *self);
+/* Keeps an answer that is no reducer's. @name must tell all that it depends on. */
 void sl_store_keep_answer (SlStore *self, const char *name, const GString *answer);
 /* Returns NULL if there is none. */
 GBytes *sl_store_find_answer (SlStore *self, const char *name);

@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 #include <sys/stat.h>
 
+#include "analysis/stacks/sl-stack-notes.h"
 #include "analysis/timeline/sl-highlights.h"
 #include "analysis/timeline/sl-view-data.h"
 #include "io/sl-disk-cache.h"
@@ -183,6 +184,51 @@ test_reads_nothing_again (void)
   g_assert_cmpuint (count_segments_read (path, "region workload"), ==, 0);
   g_assert_cmpuint (count_segments_read (path, "region workload root"), >, 10);
   g_assert_cmpuint (count_segments_read (path, "task workload"), >, 10);
+}
+
+/* Returns them with their notes, and sets how many segments it read. */
+static char *
+tell_kept_stacks (const char *path, const char *value, gboolean is_split, gboolean has_lines, guint *n_segments)
+{
+  g_autoptr (SlStore) store = open_file (path, &(SlStoreOptions){ .segment_size = 50000 });
+  g_autoptr (SlRule) rule = sl_rule_parse ("auto", NULL);
+  SlStackQuery query = { sl_value_find (store, value, NULL), SL_RANGE_ALL, is_split ? rule : NULL,
+                         .has_lines = has_lines };
+
+  *n_segments = 0;
+
+  g_autoptr (SlStacks) stacks =
+      sl_stacks_gather (store, &query, &(SlPass){ .progress = count_segments, .data = n_segments }, NULL, NULL);
+  g_auto (GStrv) notes = sl_stacks_dup_notes (stacks);
+  g_autofree char *weights = tell_weights (stacks), *meaning = sl_stacks_describe (stacks),
+                  *joined = g_strjoinv (" ", notes);
+
+  g_assert_cmpint (stacks->sum.value, >, 0);
+  return g_strconcat (weights, meaning, joined, NULL);
+}
+
+/* No question takes another's answer, since each is read once. */
+static void
+test_stacks_are_kept (void)
+{
+  static const char *const values[] = { "cpu", "wall", "scheduler", "blocker" };
+  g_autoptr (GBytes) bytes = read_recording ("kv-server");
+  g_autofree char *path = save_bytes ("stacks", bytes);
+  guint n_segments;
+
+  for (gsize i = 0; i < 3 * G_N_ELEMENTS (values); i++)
+    {
+      const char *value = values[i / 3];
+
+      if (i % 3 == 2 && g_str_equal (value, "wall"))
+        continue;
+
+      g_autofree char *first = tell_kept_stacks (path, value, i % 3 == 1, i % 3 == 2, &n_segments);
+
+      g_assert_cmpuint (n_segments, >, 0);
+      assert_told (tell_kept_stacks (path, value, i % 3 == 1, i % 3 == 2, &n_segments), first);
+      g_assert_cmpuint (n_segments, ==, 0);
+    }
 }
 
 /* The name, the inode, the size and the time of modification all stay as they were. */
@@ -426,5 +472,6 @@ main (int argc, char **argv)
   g_test_add_func ("/store/budget-holds-for-several-passes", test_budget);
   g_test_add_func ("/disk-cache/complete-index-is-shared", test_complete_index_is_shared);
   g_test_add_func ("/disk-cache/a-short-time-borrows-an-index", test_short_time_borrows);
+  g_test_add_func ("/disk-cache/stacks-are-kept", test_stacks_are_kept);
   return g_test_run ();
 }

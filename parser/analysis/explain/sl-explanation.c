@@ -2,9 +2,6 @@
 
 #include "analysis/explain/sl-time-sample.h"
 
-/* A trace of fewer segments is explained so quickly that its answers would only crowd the cache folder. */
-#define LEAST_SEGMENTS_TO_KEEP 8
-
 static gint64
 find_shortest (const SlSpanSet *span_set)
 {
@@ -120,8 +117,8 @@ select_spans (SlExplanation *self, GCancellable *cancellable, GError **error)
 static char *
 name_answer (const SlExplanation *self, const SlPass *base)
 {
-  if (!sl_store_keeps_answers (self->store) || self->filter != NULL || sl_brush_is_set (self->brush)
-      || base->n_segments > 0 || sl_store_get_status (self->store).n_segments < LEAST_SEGMENTS_TO_KEEP)
+  if (!sl_store_is_worth_keeping (self->store) || self->filter != NULL || sl_brush_is_set (self->brush)
+      || base->n_segments > 0)
     return NULL;
 
   g_autofree char *purpose =

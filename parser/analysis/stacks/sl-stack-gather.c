@@ -5,14 +5,22 @@
 #include "analysis/stacks/sl-stack-sources.h"
 #include "analysis/stacks/sl-stack-transform.h"
 
+/* More would take about as long to write to the cache folder as to gather again. */
+#define MOST_KEPT_FRAMES (1 << 22)
+
+static gboolean
+is_narrowed (const SlStackQuery *query)
+{
+  return query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
+}
+
 static SlStacks *
 stacks_new (SlStore *store, const SlStackQuery *query)
 {
   const SlProfile *profile = sl_store_get_profile (store);
   SlStacks *stacks = sl_stacks_new (store, query->value, profile != NULL && !query->has_lines ? profile->table : NULL);
 
-  stacks->tally.is_narrowed =
-      query->window.from > SL_RANGE_ALL.from || query->window.to < SL_RANGE_ALL.to || query->track != NULL;
+  stacks->tally.is_narrowed = is_narrowed (query);
   stacks->is_split = query->split != NULL || query->splits_by_track || query->splits_by_type || query->splits_by_library
                      || query->splits_by_file;
   stacks->has_lines = query->has_lines;
@@ -182,6 +190,47 @@ reduce_stacks (SlStore *store, const SlStackQuery *query, const SlPass *base, GC
   return sl_stack_reducer_finish (reducer, error);
 }
 
+/* Only answers about the whole trace are kept, as ranges and tracks are too many. */
+static char *
+name_answer (const SlStackQuery *query, const SlPass *base)
+{
+  if (is_narrowed (query) || query->span_set != NULL || base->n_segments > 0)
+    return NULL;
+
+  g_autofree char *purpose = g_strdup_printf ("stacks %d %d %d %d %d %d %s", query->splits_by_track,
+                                              query->splits_by_type, query->splits_by_library, query->splits_by_file,
+                                              query->has_lines, query->wants_only_groups, query->value->id);
+
+  return sl_rule_dup_key (query->split, purpose);
+}
+
+static SlStacks *
+recall_or_reduce (SlStore *store, const SlStackQuery *query, const SlPass *base, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autofree char *name = name_answer (query, base);
+  g_autoptr (GBytes) kept = sl_store_find_answer (store, name);
+  g_autoptr (SlStacks) stacks =
+      kept != NULL ? stacks_new (store, query) : reduce_stacks (store, query, base, cancellable, error);
+
+  if (kept != NULL)
+    {
+      SlCursor in = sl_cursor_for_bytes (kept);
+
+      sl_stacks_restore (stacks, &in);
+      return sl_stacks_finish (stacks, error) ? g_steal_pointer (&stacks) : NULL;
+    }
+  if (stacks != NULL && name != NULL && sl_store_is_worth_keeping (store)
+      && stacks->table->frames.len <= MOST_KEPT_FRAMES)
+    {
+      g_autoptr (GString) out = g_string_new (NULL);
+
+      sl_stacks_save (stacks, out);
+      sl_store_keep_answer (store, name, out);
+    }
+  return g_steal_pointer (&stacks);
+}
+
 static const char *
 find_misfit (const SlStackQuery *query)
 {
@@ -216,7 +265,7 @@ gather (SlStore *store, const SlStackQuery *query, SlReducer **reducer, const Sl
 {
   if (query->value->source != SL_OF_PROFILE && query->value->source != SL_OF_BOOT)
     return reducer != NULL ? reduce_more (store, query, reducer, base, cancellable, error)
-                           : reduce_stacks (store, query, base, cancellable, error);
+                           : recall_or_reduce (store, query, base, cancellable, error);
 
   g_autoptr (SlStacks) stacks = stacks_new (store, query);
 
