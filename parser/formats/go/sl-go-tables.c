@@ -284,6 +284,7 @@ parse_frames (const guint8 *bytes, guint32 size, GoRawFrames *frames)
   SlCursor cursor = sl_cursor (bytes, size);
 
   sl_vec_reserve (frames, size / 4 + 1);
+  g_assert (frames->at != NULL);
   for (frames->len = 0; sl_cursor_left (&cursor) > 0; frames->len++)
     {
       GoRawFrame *frame = &frames->at[frames->len];
