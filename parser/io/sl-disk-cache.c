@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
-#include <locale.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
@@ -45,9 +44,11 @@ sl_disk_cache_dup_folder (void)
 SlDiskCache *
 sl_disk_cache_new (const char *const *paths, const char *variant, const char *identity, guint64 limit)
 {
-  /* Heads are structures as they lie in memory, and hold translated texts. */
+  /* Heads are structures as they lie in memory, and hold texts for people. A terminal's locale often has another name
+   * than the desktop's, so only its effects count: our translation, whose head this is, and GLib's way with numbers. */
+  g_autofree char *number = g_format_size (1234567);
   g_autofree char *seal = g_strdup_printf ("%s\n%s\n%d\n%s\n%s", identity, SL_SOURCES_SUM, GLIB_SIZEOF_VOID_P,
-                                           g_get_language_names ()[0], setlocale (LC_ALL, NULL));
+                                           g_dgettext (GETTEXT_PACKAGE, ""), number);
   SlDiskCache *self = g_new (SlDiskCache, 1);
 
   *self = (SlDiskCache){

@@ -111,10 +111,9 @@ sl_store_share_budget (SlStore *self)
   if (self->options.kinds == self->format->kinds || (self->options.kinds & SL_KIND_BIT (SL_KIND_STATE)))
     decoders *= 2;
 
-  guint64 others =
-      MIN (decoders, self->memory / 4 * 3) + (self->passes.length > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
+  guint64 others = decoders + (self->passes.length > 0 ? self->n_open_spans * OPEN_SPAN_COST : 0);
 
-  sl_lru_cache_set_budget (self->cache, self->memory - MIN (others, self->memory / 8 * 7));
+  sl_lru_cache_set_budget (self->cache, self->memory - MIN (others, self->memory / 4 * 3));
 }
 
 static void

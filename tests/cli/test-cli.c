@@ -347,6 +347,10 @@ static const struct
     "^([0-9]{3,}\n){4}$" },
   { 0, "XDG_CACHE_HOME=$PWD/ahead; cli index t && ls ahead/spanlight | wc -l",
     "from its index in /.*\n([6-9]|1[0-9])\n$" },
+  { 0,
+    "XDG_CACHE_HOME=$PWD/tongues; cli index t >out; ls -i tongues/spanlight >a; LC_ALL=C.UTF-8 cli index t >out; "
+    "ls -i tongues/spanlight | cmp - a && echo same",
+    "^same\n$" },
   { 2, "cli index --no-cache t", "only fills the cache" },
   { 1, "cat t | cli index -", "No index is kept" },
   { 1, BOOT "cli index k", "No index is kept" },

@@ -107,10 +107,11 @@ tell_excess (const SlComparedRow *row, GString *text)
   for (guint side = 0; side < 2; side++)
     {
       const SlStatsRow *own = row->sides[side];
+      const SlDurations *unfinished = &sl_stats_row_peek_verdict_input (own)->unfinished;
 
       counts[side] =
-          sl_humanize_count (sl_durations_count_from (is_tail ? &own->durations : &own->unfinished, judgement->bound));
-      totals[side] = sl_humanize_count (own->durations.count + (is_tail ? 0 : own->unfinished.count));
+          sl_humanize_count (sl_durations_count_from (is_tail ? &own->durations : unfinished, judgement->bound));
+      totals[side] = sl_humanize_count (own->durations.count + (is_tail ? 0 : unfinished->count));
     }
   add_sentence (text,
                 is_tail ? _ ("%s has a longer tail: %s of its %s spans take %s or more, against %s of %s in %s.")

@@ -75,7 +75,8 @@ add_spans (SlSide *self, guint32 number, const SlRun *run, const SlStatsRow *mor
 
   sl_vec_extend (runs, place + 1);
   g_assert (runs->at != NULL);
-  sl_row_run_add (&runs->at[place], &more->durations, &more->unfinished, &more->slices);
+  sl_row_run_add (&runs->at[place], &more->durations, &sl_stats_row_peek_verdict_input (more)->unfinished,
+                  &sl_stats_row_peek_verdict_input (more)->slices);
   runs->at[place].machine_delay = MAX (runs->at[place].machine_delay, run->machine_delay);
   runs->at[place].n_lost_events += run->n_lost_events;
 }
@@ -99,7 +100,8 @@ take_first_stats (SlSide *self, SlRun *run)
 
       g_hash_table_insert (self->numbers, row, GUINT_TO_POINTER (number));
       add_to_row (self, number, run, row);
-      sl_time_slices_clear (&row->slices);
+      if (row->for_verdicts != NULL)
+        sl_time_slices_clear (&row->for_verdicts->slices);
       if (row->durations.count == 0)
         row->longest = SL_NO_SPAN;
     }

@@ -129,8 +129,11 @@ distribute (Part *part)
       sl_durations_init (&row->row.durations, durations + first, row->n_durations);
       if (!part->is_for_verdicts)
         continue;
-      sl_time_slices_init (&row->row.slices, durations + first, ends + first, row->n_durations);
-      sl_durations_init (&row->row.unfinished, row->open_times.at, row->open_times.len);
+
+      SlVerdictInput *input = sl_stats_row_get_verdict_input (&row->row);
+
+      sl_time_slices_init (&input->slices, durations + first, ends + first, row->n_durations);
+      sl_durations_init (&input->unfinished, row->open_times.at, row->open_times.len);
     }
 }
 
@@ -286,8 +289,11 @@ save_row (const SlStatsRow *row, GString *out)
   sl_put_text (out, row->keys[1]);
   sl_put_struct (out, row);
   sl_put_vec (out, &row->durations.values);
-  sl_put_vec (out, &row->unfinished.values);
-  sl_put_vec (out, &row->slices.cells);
+  if (row->for_verdicts == NULL)
+    return;
+  sl_put_struct (out, row->for_verdicts);
+  sl_put_vec (out, &row->for_verdicts->unfinished.values);
+  sl_put_vec (out, &row->for_verdicts->slices.cells);
 }
 
 static void
@@ -317,8 +323,13 @@ stats_restore (SlReducer *reducer, SlCursor *in)
 
       sl_cursor_struct (in, row);
       sl_cursor_vec (in, &row->durations.values);
-      sl_cursor_vec (in, &row->unfinished.values);
-      sl_cursor_vec (in, &row->slices.cells);
+      if (row->for_verdicts != NULL)
+        {
+          row->for_verdicts = g_new (SlVerdictInput, 1);
+          sl_cursor_struct (in, row->for_verdicts);
+          sl_cursor_vec (in, &row->for_verdicts->unfinished.values);
+          sl_cursor_vec (in, &row->for_verdicts->slices.cells);
+        }
       row->keys[0] = g_strdup (first_key);
       row->keys[1] = g_strdup (second_key);
       if (row->is_rest)

@@ -34,12 +34,29 @@ sl_stats_row_new (const char *first_key, const char *second_key, gboolean is_res
   return row;
 }
 
+const SlVerdictInput *
+sl_stats_row_peek_verdict_input (const SlStatsRow *self)
+{
+  static const SlVerdictInput empty;
+
+  return self->for_verdicts != NULL ? self->for_verdicts : &empty;
+}
+
+SlVerdictInput *
+sl_stats_row_get_verdict_input (SlStatsRow *row)
+{
+  return row->for_verdicts = row->for_verdicts != NULL ? row->for_verdicts : g_new0 (SlVerdictInput, 1);
+}
+
 void
 sl_stats_row_clear (SlStatsRow *row)
 {
   sl_durations_clear (&row->durations);
-  sl_durations_clear (&row->unfinished);
-  sl_time_slices_clear (&row->slices);
+  if (row->for_verdicts == NULL)
+    return;
+  sl_durations_clear (&row->for_verdicts->unfinished);
+  sl_time_slices_clear (&row->for_verdicts->slices);
+  g_clear_pointer (&row->for_verdicts, g_free);
 }
 
 void
@@ -57,7 +74,8 @@ void
 sl_stats_row_add (SlStatsRow *self, const SlStatsRow *more)
 {
   sl_durations_merge (&self->durations, &more->durations);
-  sl_durations_merge (&self->unfinished, &more->unfinished);
+  if (more->for_verdicts != NULL)
+    sl_durations_merge (&sl_stats_row_get_verdict_input (self)->unfinished, &more->for_verdicts->unfinished);
   sl_sum_add (&self->self, more->self);
   sl_sum_add (&self->busy, more->busy);
   sl_sum_add (&self->idle, more->idle);
@@ -74,7 +92,8 @@ sl_stats_row_merge (SlStatsRow *row, const SlStatsRow *more)
   if (more->durations.count > 0
       && (row->durations.count == 0 || sl_span_is_longer (more->longest.start, more->longest.end, &row->longest)))
     row->longest = more->longest;
-  sl_time_slices_merge (&row->slices, &more->slices);
+  if (more->for_verdicts != NULL)
+    sl_time_slices_merge (&sl_stats_row_get_verdict_input (row)->slices, &more->for_verdicts->slices);
   sl_stats_row_add (row, more);
 }
 

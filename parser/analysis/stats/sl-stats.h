@@ -11,6 +11,12 @@
 
 typedef struct
 {
+  SlTimeSlices slices;
+  SlDurations unfinished; /* how long each span had been open that began and never ended */
+} SlVerdictInput;
+
+typedef struct
+{
   char *keys[SL_MAX_LEVELS]; /* the second is empty unless the query has two levels */
   gboolean is_rest;
   SlCategory category;   /* only in a profile of the boot path */
@@ -21,14 +27,15 @@ typedef struct
   guint64 failed;
   gboolean tells_busy;
   guint64 incomplete;
-  guint64 n_inferred;  /* of all its spans */
-  guint64 n_by_chance; /* of those, the ones that were named by chance */
-  SlSpanRef longest;   /* if any is complete */
-  gint64 cpu_ns;       /* an estimate, if the statistics have it */
-                       /* Only from sl_stats_reducer_new_for_verdicts(). */
-  SlTimeSlices slices;
-  SlDurations unfinished; /* how long each span had been open that began and never ended */
+  guint64 n_inferred;           /* of all its spans */
+  guint64 n_by_chance;          /* of those, the ones that were named by chance */
+  SlSpanRef longest;            /* if any is complete */
+  gint64 cpu_ns;                /* an estimate, if the statistics have it */
+  SlVerdictInput *for_verdicts; /* only from sl_stats_reducer_new_for_verdicts(); otherwise NULL */
 } SlStatsRow;
+
+/* An empty one if it has none. */
+const SlVerdictInput *sl_stats_row_peek_verdict_input (const SlStatsRow *self);
 
 /* Whether the program marked none of its spans. */
 static inline gboolean
