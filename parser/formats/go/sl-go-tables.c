@@ -50,8 +50,8 @@ row_iter_next (RowIter *self)
   else
     sl_cursor_take (cursor, self->count);
   cursor->failed |= tag != (self->batch->has_stacks ? GO_STACKS : GO_STRINGS) + 1 || id >= G_MAXUINT32;
-  self->row = (GoRow){ self->batch->offset + (guint64) (self->body - self->bytes), (guint32) id,
-                       (guint32) (cursor->at - self->body) };
+  self->row = (GoRow){ self->batch->offset + (guint64) (self->body - self->bytes), (guint32) (cursor->at - self->body),
+                       (guint32) id };
   return !cursor->failed;
 }
 
@@ -84,7 +84,7 @@ index_samples (GoTables *self, const GoBatch *batch, const guint8 *bytes)
   while (go_sample_read (&cursor, &sample))
     continue;
   self->is_damaged |= cursor.failed;
-  *sl_vec_push (&self->sample_batches) = (GoRow){ batch->offset + 1, 0, batch->size - 1 };
+  *sl_vec_push (&self->sample_batches) = (GoRow){ batch->offset + 1, batch->size - 1, 0 };
 }
 
 static int

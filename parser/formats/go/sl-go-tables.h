@@ -28,12 +28,17 @@ typedef struct
   _Atomic guint64 last_processor; /* that it took, as in a walk */
 } GoEventBatch;
 
-typedef struct
+#define GO_ROW_SIZE_BITS 17
+
+/* In twelve bytes, since a generation may have millions of strings. */
+typedef struct __attribute__ ((packed, aligned (4)))
 {
-  guint64 offset;
+  guint64 offset : 64 - GO_ROW_SIZE_BITS;
+  guint64 size : GO_ROW_SIZE_BITS;
   guint32 id;
-  guint32 size;
 } GoRow;
+
+G_STATIC_ASSERT (GO_MAX_BATCH_SIZE < 1 << GO_ROW_SIZE_BITS);
 
 /* A batch of strings or stacks. */
 typedef struct
