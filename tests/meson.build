@@ -63,6 +63,7 @@ foreach program : [
   ['store', ['store/test-store.c'], []],
   ['pass', ['store/test-pass.c'], []],
   ['disk-cache', ['store/test-disk-cache.c'], []],
+  ['kept-trace', ['store/test-kept-trace.c'], []],
   ['following', ['store/test-following.c'], []],
   ['several', ['store/test-several.c'], []],
   ['go-omission', ['formats/test-go-omission.c'], []],

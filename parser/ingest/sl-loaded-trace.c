@@ -17,6 +17,7 @@ loaded_init (SlLoadedTrace *self)
   self->callsites = g_ptr_array_new_with_free_func ((GDestroyNotify) sl_callsite_unref);
   self->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ref_string_release);
   self->callsite_indexes = g_hash_table_new (sl_callsite_hash, sl_callsite_equal);
+  self->joined.tail = g_string_new (NULL);
   self->kept = g_string_chunk_new (4096);
   sl_loaded_trace_add_labels (self, (const char *const[]){ NULL });
 }
@@ -57,6 +58,8 @@ loaded_clear (SlLoadedTrace *self)
   g_free (self->boot.shareable);
   sl_vec_clear (&self->build.jobs);
   sl_vec_clear (&self->build.costs);
+  sl_vec_clear (&self->joined.sizes);
+  g_string_free (self->joined.tail, TRUE);
   sl_sample_table_free (self->samples);
   sl_label_file_clear (&self->label_file);
   sl_string_pool_free (self->texts);
@@ -77,6 +80,14 @@ sl_loaded_trace_free (SlLoadedTrace *self)
 {
   loaded_clear (self);
   g_free (self);
+}
+
+SlSource *
+sl_loaded_trace_join_sources (const SlLoadedTrace *self, SlSource *const *sources)
+{
+  g_autoptr (GBytes) tail = g_bytes_new_static (self->joined.tail->str, self->joined.tail->len);
+
+  return sl_source_new_joined (sources, self->joined.sizes.at, self->joined.sizes.len, tail);
 }
 
 const char *

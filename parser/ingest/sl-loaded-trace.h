@@ -61,6 +61,12 @@ typedef struct
   SlSampleTable *samples; /* of those in its segment file */
   SlLabelFile label_file;
   SlSegmentSource *segments; /* if the format sets this, it has all spans and events */
+  /* If its labels lie in several files: how many bytes of each count, and the text that follows the last. */
+  struct
+  {
+    SL_VEC (guint64) sizes;
+    GString *tail;
+  } joined;
 
   SL_VEC (SlNamedTrack) tracks;
   SL_VEC (SlInstant) instants;
@@ -82,6 +88,9 @@ void sl_loaded_trace_free (SlLoadedTrace *self);
 /* Empties it, for a format that has learnt something late and reads the file again. */
 void sl_loaded_trace_reset (SlLoadedTrace *self);
 void sl_loaded_trace_drop_spans (SlLoadedTrace *self);
+
+/* Its files as one, which must not outlive it. */
+SlSource *sl_loaded_trace_join_sources (const SlLoadedTrace *self, SlSource *const *sources);
 
 /* Returns a text that lives as long as the trace. */
 const char *sl_loaded_trace_keep_text (SlLoadedTrace *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

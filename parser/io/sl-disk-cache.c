@@ -49,12 +49,19 @@ sl_disk_cache_new (const char *const *paths, const char *variant, const char *id
   g_autofree char *number = g_format_size (1234567);
   g_autofree char *seal = g_strdup_printf ("%s\n%s\n%d\n%s\n%s", identity, SL_SOURCES_SUM, GLIB_SIZEOF_VOID_P,
                                            g_dgettext (GETTEXT_PACKAGE, ""), number);
+  g_autofree char *here = g_get_current_dir ();
+  GString *others = g_string_new (NULL);
   SlDiskCache *self = g_new (SlDiskCache, 1);
 
-  *self = (SlDiskCache){
-    sl_disk_cache_dup_folder (), g_canonicalize_filename (paths[0], NULL), g_strjoinv ("\n", (char **) paths + 1),
-    g_strdup (variant),          XXH3_64bits (seal, strlen (seal)),        limit
-  };
+  for (const char *const *path = paths + 1; *path != NULL; path++)
+    {
+      g_autofree char *whole = g_canonicalize_filename (*path, here);
+
+      g_string_append_c (g_string_append (others, whole), '\n');
+    }
+  *self = (SlDiskCache){ sl_disk_cache_dup_folder (),       g_canonicalize_filename (paths[0], here),
+                         g_string_free (others, FALSE),     g_strdup (variant),
+                         XXH3_64bits (seal, strlen (seal)), limit };
   return self;
 }
 

@@ -22,7 +22,6 @@ typedef struct
 {
   SlStackTable *table;
   SL_VEC (SlValue) values; /* and a zeroed one after the last */
-  guint default_value;
   SL_VEC (SlProfileRecord) records;
   SL_VEC (gint64) amounts; /* one for each value of each record */
   GPtrArray *labels;       /* as in a segment */
@@ -32,8 +31,10 @@ typedef struct
   SlStringPool *names_with_lines;
   GString *frames_with_lines;
   SL_VEC (guint32) functions; /* of those names, as numbers in the table's */
-  gboolean has_lines;
 
+  /* From here on, it is kept in the disk cache as it lies in memory. */
+  guint default_value;
+  gboolean has_lines;
   gint64 period;            /* one sample was taken in so many waits, bytes or nanoseconds; 0 if it does not say */
   gboolean is_of_mutexes;   /* it says so. A profile that does not may be, too */
   gboolean has_start_lines; /* which Go writes from 1.20 on */

@@ -29,9 +29,9 @@ typedef struct
 {
   SlStringPool *names;
   SL_VEC (guint32) frames;
+  SL_VEC (guint32) ends; /* of each stack, in the frames */
 
   /*< private >*/
-  SL_VEC (guint32) ends;
   SlIdMap by_hash;
 } SlStackTable;
 

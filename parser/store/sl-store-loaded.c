@@ -56,8 +56,8 @@ import (SlStore *self, SlLoadedTrace *loaded, const SlReading *reading, SlDiskCa
     }
   if (!is_read)
     g_propagate_error (error, g_steal_pointer (&failure));
-  else if (cache != NULL)
-    sl_loaded_trace_keep (loaded, cache);
+  else
+    self->status.is_import_kept &= cache != NULL && sl_loaded_trace_keep (loaded, cache, reading->segment_file.folder);
   return is_read;
 }
 
@@ -65,10 +65,12 @@ gboolean
 sl_store_import (SlStore *self, SlSubtraceReader *reader, const SlReading *reading, SlDiskCache *cache, GError **error)
 {
   SlLoadedTrace *loaded = reader->loaded = sl_loaded_trace_new ();
-  gboolean is_restored = cache != NULL && sl_loaded_trace_restore (loaded, cache, &reading->segment_file);
+  gboolean is_restored =
+      cache != NULL && sl_loaded_trace_restore (loaded, cache, reading->sources, &reading->segment_file);
 
   if (!is_restored && !import (self, loaded, reading, cache, error))
     return FALSE;
+  self->status.has_index &= cache != NULL;
   self->status.is_restored &= is_restored;
   reader->about.wall_clock = loaded->wall_clock;
   reader->about.truncated = loaded->truncated;
@@ -181,7 +183,6 @@ sl_store_add_loaded (SlStore *self, GError **error)
     }
   self->status.n_segments = self->status.n_linked = self->records.len;
   self->status.is_scanned = self->status.is_linked = TRUE;
-  self->status.has_index = self->format->importer->segment_file_class != NULL;
   if (self->loaded->profile != NULL)
     return self->subtraces->len == 1 || merge_profiles (self, error);
   sl_store_relate_subtraces (self);

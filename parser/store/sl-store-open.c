@@ -14,25 +14,29 @@
 
 /* The cache */
 
-/* Returns NULL if nothing of these inputs can be kept. @readers place them, or are NULL. */
+/* Of the @count files from @first on, or NULL if nothing of them can be kept. @readers place them, or are NULL. */
 static SlDiskCache *
-cache_new (const SlStore *self, SlInput *const *inputs, guint n_inputs, const GPtrArray *readers)
+cache_new (const SlStore *self, const SlTraceFiles *files, guint first, guint count, const GPtrArray *readers)
 {
   g_autofree char *variant = sl_store_describe_variant (self);
-  g_autofree const char **paths = g_new0 (const char *, n_inputs + 1);
+  g_autofree const char **paths = g_new0 (const char *, count + 1);
   g_autoptr (GString) identity = g_string_new (NULL);
 
-  if (self->options.no_cache || n_inputs == 0
-      || (self->format->decoder == NULL && self->format->importer->segment_file_class == NULL))
+  if (self->options.no_cache || files->inputs->len == 0)
     return NULL;
-  for (guint i = 0; i < n_inputs; i++)
+  if (self->format->importer != NULL)
+    g_string_printf (identity, "%s %d %" G_GUINT64_FORMAT "\n", self->format->id, files->is_of_build,
+                     self->options.tick_rate);
+  for (guint i = 0; i < count; i++)
     {
-      if (sl_input_get_identity (inputs[i]) == NULL)
+      const SlInput *input = files->inputs->pdata[first + i];
+
+      if (sl_input_get_identity (input) == NULL)
         return NULL;
-      g_string_append_printf (identity, "%s\n", sl_input_get_identity (inputs[i]));
-      paths[i] = sl_input_get_path (inputs[i]);
+      g_string_append_printf (identity, "%s\n", sl_input_get_identity (input));
+      paths[i] = sl_input_get_path (input);
     }
-  for (guint i = 0; readers != NULL && n_inputs > 1 && i < readers->len; i++)
+  for (guint i = 0; readers != NULL && count > 1 && i < readers->len; i++)
     {
       const SlSubtrace *about = &((const SlSubtraceReader *) readers->pdata[i])->about;
 
@@ -47,7 +51,7 @@ choose_store (const SlTraceFiles *files, const SlStoreOptions *options, const GP
 {
   g_autoptr (SlStore) own = sl_store_new (files->format, options);
 
-  own->disk_cache = cache_new (own, (SlInput **) files->inputs->pdata, files->inputs->len, readers);
+  own->disk_cache = cache_new (own, files, 0, files->sources->len, readers);
 
   SlStore *other = own->disk_cache != NULL ? sl_store_borrow_link (own, options) : NULL;
 
@@ -137,8 +141,7 @@ import (SlStore *self, SlSubtraceReader *reader, const SlTraceFiles *files, guin
 {
   g_autofree char *folder = sl_store_dup_temporary_folder (&self->options);
   gboolean is_alone = count == 1 && !files->is_of_build;
-  g_autoptr (SlDiskCache) cache =
-      is_alone ? cache_new (self, &reader->input, reader->input != NULL ? 1 : 0, NULL) : NULL;
+  g_autoptr (SlDiskCache) cache = cache_new (self, files, first, count, NULL);
   SlReading reading = { (SlSource **) files->sources->pdata + first,
                         is_alone ? (const char *[]){ NULL } : (const char **) files->names->pdata,
                         count,
@@ -160,7 +163,7 @@ open_unsegmented (const SlFormat *format, const SlTraceFiles *files, guint count
   g_autoptr (SlStore) self = sl_store_new (format, options);
   g_autoptr (GPtrArray) readers = readers_new (files, count);
 
-  self->status.is_restored = TRUE;
+  self->status.has_index = self->status.is_restored = self->status.is_import_kept = TRUE;
   for (guint i = 0; i < count; i++)
     if (!import (self, readers->pdata[i], files, i, files->sources->len / count, cancellable, error))
       return NULL;
@@ -168,8 +171,9 @@ open_unsegmented (const SlFormat *format, const SlTraceFiles *files, guint count
       && !sl_subtraces_place (readers, &self->status.wall_clock, error))
     return NULL;
   adopt (self, readers, files);
-  if (count == files->sources->len && !files->is_of_build)
-    self->disk_cache = cache_new (self, (SlInput **) files->inputs->pdata, files->inputs->len, readers);
+  /* What is in memory is soon gone through again, so no answers are kept of it. */
+  if (format->importer->segment_file_class != NULL)
+    self->disk_cache = cache_new (self, files, 0, files->sources->len, readers);
   self->status.n_combined = count > 1 ? count : 0;
   return sl_store_add_loaded (self, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -260,7 +264,7 @@ sl_store_open_beginning (SlInput *input, const SlStoreOptions *options, GCancell
 
   if (format == NULL)
     return NULL;
-  if (format->importer == NULL || format->importer->segment_file_class == NULL
+  if (format->importer == NULL || format->importer->segment_file_class == NULL || format->importer->holds_earlier_runs
       || sl_source_read (source, LEAST_BEGINNINGS * size, &(char){ 0 }, 1, cancellable, NULL) != 1)
     return SL_FAIL_NULL (error, SL_ERROR_ABSENT, _ ("All of this file can be shown about as soon as its beginning."));
   return sl_store_open_source (sl_source_new_joined (&source, &size, 1, nothing), format, options, cancellable, error);

@@ -254,7 +254,7 @@ sl_store_get_status (SlStore *self)
   status.n_subtraces = self->subtraces->len;
   if (self->loaded != NULL)
     return status;
-  status.has_index = TRUE;
+  status.has_index = self->disk_cache != NULL;
   status.n_segments = self->records.len;
 
   status.is_linked = status.is_scanned && status.n_linked == status.n_segments;

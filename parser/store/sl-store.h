@@ -91,10 +91,11 @@ typedef struct
   guint n_segments;
   guint n_linked;
   gboolean is_scanned;
-  gboolean is_linked;    /* wholly */
-  gboolean has_index;    /* its link or its segment file can be kept for a later opening */
-  gboolean is_restored;  /* that was kept from an earlier opening */
-  gboolean is_in_memory; /* all of it, whatever the budget */
+  gboolean is_linked;      /* wholly */
+  gboolean has_index;      /* what was read of it can be kept for a later opening */
+  gboolean is_restored;    /* that was kept from an earlier opening */
+  gboolean is_import_kept; /* it is of an unsegmented format, and the next opening need not read it */
+  gboolean is_in_memory;   /* all of it, whatever the budget */
   gboolean lacks_events;
   gboolean truncated;
   gboolean has_loss;

@@ -25,7 +25,8 @@ SlSorter *sl_reading_new_sorter (const SlReading *self, gsize record_size);
 typedef struct
 {
   gboolean (*read) (const SlReading *reading, SlLoadedTrace *loaded, GError **error);
-  const SlSegmentFileClass *segment_file_class; /* if it writes a segment file, which is then kept as its index */
+  const SlSegmentFileClass *segment_file_class; /* NULL unless it writes a segment file */
   gboolean joins_files;                         /* a trace may come in several */
   const struct _SlFormat *of_several;           /* if not, the format that several of its files make up, or NULL */
+  gboolean holds_earlier_runs;                  /* so a file's beginning may be no part of the trace */
 } SlFormatImporter;

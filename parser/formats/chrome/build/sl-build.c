@@ -218,20 +218,18 @@ tell_facts (Build *self, gint64 origin)
 }
 
 static gboolean
-write_trace (Build *self, const guint64 *sizes, guint64 size, GError **error)
+write_trace (Build *self, guint64 size, GError **error)
 {
   SlRange time = self->has_log ? (SlRange){ 0, 0 } : SL_RANGE_EMPTY_WIDE;
-  GString *labels = g_string_new (NULL);
 
   SL_VEC_FOREACH (job, &self->jobs)
     {
       sl_range_include (&time, job->time.from, job->time.to);
       if (self->has_log)
-        write_labels (job, size, labels);
+        write_labels (job, size, self->loaded->joined.tail);
     }
 
-  g_autoptr (GBytes) tail = g_string_free_to_bytes (labels);
-  g_autoptr (SlSource) joined = sl_source_new_joined (self->reading->sources, sizes, self->reading->n_sources, tail);
+  g_autoptr (SlSource) joined = sl_loaded_trace_join_sources (self->loaded, self->reading->sources);
   SlSegmentFileOptions options = self->reading->segment_file;
   guint32 gauge =
       sl_loaded_trace_add_track (self->loaded, &(SlNamedTrack){ .name = _ ("Jobs running"), .type = GAUGE_TRACK });
@@ -242,7 +240,6 @@ write_trace (Build *self, const guint64 *sizes, guint64 size, GError **error)
     place_edges (self);
   add_job_records (self);
   tell_facts (self, time.from);
-  options.class = &segment_file_class;
   options.source = joined;
 
   g_autoptr (SlSegmentFileBuilder) builder = sl_segment_file_builder_new (self->loaded, &options);
@@ -272,7 +269,6 @@ read_build (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
 {
   g_auto (Build) self = { reading, loaded, .by_stem = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
                           .records = sl_reading_new_sorter (reading, sizeof (BuildRecord)) };
-  g_autofree guint64 *sizes = g_new0 (guint64, reading->n_sources);
   g_autofree gboolean *are_logs = g_new0 (gboolean, reading->n_sources);
   guint64 size = 0;
   guint n_logs = 0;
@@ -290,8 +286,9 @@ read_build (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
         _ ("The folder holds %u logs of Ninja, and only the outermost is read. For another, open its own folder."),
         n_logs);
 
-  for (guint i = 0; i < reading->n_sources; size += sizes[i++])
-    if (!are_logs[i] && !build_read_compilation (&self, i, size, &sizes[i], error))
+  sl_vec_extend (&loaded->joined.sizes, reading->n_sources);
+  for (guint i = 0; i < reading->n_sources; size += loaded->joined.sizes.at[i++])
+    if (!are_logs[i] && !build_read_compilation (&self, i, size, &loaded->joined.sizes.at[i], error))
       {
         if (reading->names[i] != NULL)
           g_prefix_error (error, "%s: ", reading->names[i]);
@@ -301,7 +298,7 @@ read_build (const SlReading *reading, SlLoadedTrace *loaded, GError **error)
     return SL_FAIL (error, SL_ERROR_ABSENT,
                     _ ("This folder holds no build: neither a log of Ninja, nor a whole file from clang -ftime-trace. "
                        "Choose a trace inside it."));
-  return write_trace (&self, sizes, size, error);
+  return write_trace (&self, size, error);
 }
 
 static gboolean
@@ -318,8 +315,8 @@ takes_compilation (const char *name)
              || g_str_has_suffix (name, ".json.zst"));
 }
 
-/* Its labels lie in many files, whose changes no index could notice, so it keeps none. */
-static const SlFormatImporter importer = { .read = read_build, .joins_files = TRUE };
+static const SlFormatImporter importer = { read_build, &segment_file_class, .joins_files = TRUE,
+                                           .holds_earlier_runs = TRUE };
 
 const SlFormat sl_ninja_format = {
   .id = "ninja-log",
