@@ -111,6 +111,9 @@ measure_profiles() {
 
   measure "${timed[@]}" "$cli" top "$work/trace" 2>/dev/null
   ours=$seconds
+  "${timed[@]}" "$cli" top "$work/trace" &>/dev/null
+  read -r seconds _ <"$work/time"
+  tell "top with an index / without" "$(calculate 2 "$seconds / $ours")" x "$seconds s"
   go tool pprof -top "$here/../../data/samples/block-go1.15.pb.gz" >/dev/null 2>&1 # Its first run compiles it.
   measure "${timed[@]}" go tool pprof -top -symbolize=none -nodefraction=0 -unit=ns "$work/trace"
   diff <(awk '$1 ~ /ns$/ { printf "%s %s %s\n", $6, $1, $4 }' "$work/out" | sed 's/ns\b//g' | sort) \

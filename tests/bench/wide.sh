@@ -34,7 +34,7 @@ END
 # measure_narrow MILLISECONDS-OF-STATS KEY: every command on a thousandth of the trace's time.
 measure_narrow() {
   local title arguments ms middle
-  "$cli" index "$work/trace" &>/dev/null || return 0
+  "$cli" index "$work/trace" &>/dev/null
   middle=$("$cli" info --json "$work/trace" 2>/dev/null | sed -n 's/.*"duration_ns": \([0-9]*\).*/\1/p')
   while IFS='|' read -r title _ arguments; do
     read -r -a arguments <<<"$arguments"
@@ -59,10 +59,11 @@ measure_commands() {
     [ -z "$ms" ] || report "$title / $plain" "$(calculate 2 "$ms / $base")" x '<=' "$most" "$ms ms"
   done < <(list_commands)
 
-  [ -f "$work/trace" ] || return 0
-  zstd -q -1 -c "$work/trace" >"$work/trace.zst"
-  ms=$(time_command $plain --no-cache "$work/trace.zst")
-  report "$plain of the file in zstd / $plain" "$(calculate 2 "$ms / $base")" x '<=' 2 "$ms ms"
+  if [ -f "$work/trace" ]; then
+    zstd -q -1 -c "$work/trace" >"$work/trace.zst"
+    ms=$(time_command $plain --no-cache "$work/trace.zst")
+    report "$plain of the file in zstd / $plain" "$(calculate 2 "$ms / $base")" x '<=' 2 "$ms ms"
+  fi
   [ $plain != stats ] || measure_narrow "$base" "$key"
 }
 
