@@ -159,6 +159,31 @@ test_cpu_of_range (gconstpointer recording)
     }
 }
 
+/* The limit is passed while samples wait for their region's end. */
+static void
+test_too_many_samples (void)
+{
+  const guint64 n_samples = SL_MAX_TIMED_SAMPLES + 1000;
+  GoWriter *w = go_writer_new (26, NULL);
+
+  go_writer_set_thread (w, 1);
+  EVENT (w, 0, EV_STATUS, 1, 1, IS_RUNNING);
+  BEGIN (w, 0, "long");
+  for (guint64 i = 0; i < n_samples; i++)
+    go_writer_sample (w, 5 + i * 10 * MS, 1, go_writer_stack (w, "main.work"));
+  END (w, n_samples * 10 * MS, "long");
+
+  g_autoptr (GBytes) bytes = go_writer_finish (w);
+  g_autoptr (SlStore) store = open_bytes (bytes, &(SlStoreOptions){ .segment_size = 200000 });
+  g_autoptr (SlQuery) query = parse_query ("region workload");
+  g_autoptr (SlStats) whole = compute_with_cpu (store, query);
+  g_autoptr (SlSpanTable) table = sl_span_table_new (store, query, NULL, NULL, &(SlPass){ 0 }, NULL, NULL);
+
+  g_assert_cmpint (((const SlStatsRow *) whole->rows->pdata[0])->cpu_ns, ==, (gint64) n_samples * 10000000);
+  g_assert_cmpuint (whole->samples->timed.len, ==, 0);
+  g_assert_false (sl_span_table_explains (table, whole));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -167,5 +192,6 @@ main (int argc, char **argv)
   g_test_add_func ("/span-table/range-from-table", test_range_from_table);
   g_test_add_data_func ("/span-table/cpu-of-a-range/recorded", "kv-server", test_cpu_of_range);
   g_test_add_data_func ("/span-table/cpu-of-a-range/long-regions", NULL, test_cpu_of_range);
+  g_test_add_func ("/span-table/too-many-samples", test_too_many_samples);
   return g_test_run ();
 }

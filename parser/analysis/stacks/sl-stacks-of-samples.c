@@ -88,12 +88,14 @@ find_region (Part *self, guint64 track_id, gint64 time)
   return sl_region_lookup_find (self->region_lookup, track_id, time);
 }
 
-/* Returns whether there was room. */
+/* Returns whether there was room. Without all the times, none is of any use. */
 static gboolean
 add_timed (SlStacks *stacks, SlTimedSample sample)
 {
   stacks->tally.lacks_times |= stacks->timed.len == SL_MAX_TIMED_SAMPLES;
-  if (!stacks->tally.lacks_times)
+  if (stacks->tally.lacks_times)
+    sl_vec_clear (&stacks->timed);
+  else
     *sl_vec_push (&stacks->timed) = sample;
   return !stacks->tally.lacks_times;
 }
@@ -382,7 +384,7 @@ place (const SampleReducer *self, const Waiting *waiting, const char *group, SlS
 
       sl_stacks_add (to, sl_stacks_find_weight (to, stack, sl_stacks_add_group (to, group)), weight->amount);
     }
-  for (guint i = 0; to == all && i < waiting->timed.len; i++)
+  for (guint i = 0; to == all && !all->tally.lacks_times && i < waiting->timed.len; i++)
     to->timed.at[waiting->timed.at[i]].group = sl_stacks_add_group (to, group);
 }
 
