@@ -44,11 +44,11 @@ transfer_bytes (Transfer *self, gpointer bytes, gsize size)
 static void
 transfer_text (Transfer *self, const char **text)
 {
-  if (!transfer_number (self, *text != NULL))
-    *text = NULL;
-  else if (is_reading (self))
-    *text = g_string_chunk_insert (self->trace->kept, sl_cursor_text (&self->in));
-  else
+  gboolean is_present = transfer_number (self, *text != NULL) != 0;
+
+  if (is_reading (self))
+    *text = is_present ? g_string_chunk_insert (self->trace->kept, sl_cursor_text (&self->in)) : NULL;
+  else if (*text != NULL)
     sl_put_text (self->out, *text);
 }
 

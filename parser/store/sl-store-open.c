@@ -171,8 +171,8 @@ open_unsegmented (const SlFormat *format, const SlTraceFiles *files, guint count
       && !sl_subtraces_place (readers, &self->status.wall_clock, error))
     return NULL;
   adopt (self, readers, files);
-  /* What is in memory is soon gone through again, so no answers are kept of it. */
-  if (format->importer->segment_file_class != NULL)
+  /* Without a segment file, all is in memory and soon gone through again, so no answers are kept. */
+  if (sl_store_reader_at (self, 0)->loaded->segments != NULL)
     self->disk_cache = cache_new (self, files, 0, files->sources->len, readers);
   self->status.n_combined = count > 1 ? count : 0;
   return sl_store_add_loaded (self, error) ? g_steal_pointer (&self) : NULL;

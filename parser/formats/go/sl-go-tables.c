@@ -273,7 +273,7 @@ go_tables_read_string (const GoTables *self, guint64 id, GError **error)
   g_autofree guint8 *own = NULL;
   const char *bytes = (const char *) read_row (self, row, &own, error);
 
-  return bytes != NULL ? g_utf8_make_valid (bytes, row->size) : NULL;
+  return bytes != NULL ? g_utf8_make_valid (bytes, (gssize) row->size) : NULL;
 }
 
 /* Stacks */
