@@ -353,7 +353,7 @@ static const struct
     "^same\n$" },
   { 2, "cli index --no-cache t", "only fills the cache" },
   { 1, "cat t | cli index -", "No index is kept" },
-  { 0, BOOT "XDG_CACHE_HOME=$PWD/boot; cli index k u >out && ls boot/spanlight | wc -l", "^1\n$" },
+  { 0, BOOT "XDG_CACHE_HOME=$PWD/boot; cli index --tsc-freq 1000 k u >out && ls boot/spanlight | wc -l", "^1\n$" },
   { 1, BOOT "XDG_CACHE_HOME=$PWD/k cli index k", "could not be kept" },
   { 1, "XDG_CACHE_HOME=$PWD/t cli index t", "could not be kept" },
   { 0, "cli stats --by workload --workload 'regex:^r\\C' t", "\nr\xef\xbf\xbd +5 " },
