@@ -262,6 +262,9 @@ test_profiles_and_mistakes (void)
   sl_window_compare_with (window, (const char *[]){ trace, NULL });
   AWAIT (driver_shows (window, "A is a trace and B is a profile."));
   g_assert_false (driver_shows (window, "kept"));
+  /* Keys would be lost on the hidden table, and GTK 4.8 could keep it for ever. */
+  gtk_widget_activate_action (GTK_WIDGET (window), "view.focus-page", NULL);
+  g_assert_true (gtk_widget_get_mapped (gtk_window_get_focus (GTK_WINDOW (window))));
   sl_window_compare_with (window, (const char *[]){ junk, NULL });
   AWAIT (driver_shows (window, "junk cannot be compared."));
   driver_close (window);

@@ -259,7 +259,10 @@ sl_compare_view_new (SlSession *session)
 static gboolean
 sl_compare_view_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (SL_COMPARE_VIEW (widget)->table));
+  SlCompareView *self = SL_COMPARE_VIEW (widget);
+
+  return gtk_widget_get_visible (self->body) ? gtk_widget_grab_focus (GTK_WIDGET (self->table))
+                                             : gtk_widget_child_focus (GTK_WIDGET (self->head), GTK_DIR_TAB_FORWARD);
 }
 
 static void
