@@ -206,15 +206,6 @@ sl_guard_focus (GtkWindow *window, const char *action)
   g_signal_connect (window, "notify::focus-widget", G_CALLBACK (watch_focus), (gpointer) action);
 }
 
-void
-sl_release_focus (GtkWindow *window, GtkWidget *container)
-{
-  GtkWidget *focus = gtk_window_get_focus (window);
-
-  if (focus != NULL && gtk_widget_is_ancestor (focus, container))
-    gtk_window_set_focus (window, NULL);
-}
-
 static gboolean
 close_if_popover (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
 {

@@ -49,9 +49,6 @@ void sl_show_about (GtkWindow *parent);
  * before then, it never lets go of the first, and a whole trace stays open. This moves the focus at once: to an
  * ancestor, or else by activating @action. */
 void sl_guard_focus (GtkWindow *window, const char *action);
-/* Call it before the child of @container is removed. GTK 4.8 takes a reference to a removed widget that held the focus,
- * and may never give it back. */
-void sl_release_focus (GtkWindow *window, GtkWidget *container);
 
 /* Mends three things for every widget of the program:
  * - Before GTK 4.10.3, a popover that is open as its parent goes keeps its grab, and no window takes input again.

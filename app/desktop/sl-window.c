@@ -10,6 +10,7 @@
 #include "text/sl-humanize.h"
 #include "text/sl-parse-units.h"
 #include "widgets/common/sl-actions.h"
+#include "widgets/common/sl-widget-utils.h"
 #include "widgets/shell/sl-preview.h"
 #include "widgets/shell/sl-trace-view.h"
 
@@ -85,7 +86,7 @@ set_trace_view (SlWindow *self, SlTraceView *view)
   gtk_widget_set_visible (self->details_button, has_details);
   g_action_map_remove_action (G_ACTION_MAP (self), "details");
   adw_bin_set_child (self->preview_bin, NULL);
-  sl_release_focus (GTK_WINDOW (self), GTK_WIDGET (self->trace_bin));
+  sl_widget_release_focus (GTK_WIDGET (self->trace_bin));
   adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
   if (view == NULL)
     return;

@@ -188,6 +188,18 @@ sl_widget_set_class (GtkWidget *widget, const char *name, gboolean is_set)
   (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
 }
 
+gboolean
+sl_widget_release_focus (GtkWidget *widget)
+{
+  GtkRoot *root = gtk_widget_get_root (widget);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+  gboolean holds_focus = focus != NULL && (focus == widget || gtk_widget_is_ancestor (focus, widget));
+
+  if (holds_focus)
+    gtk_root_set_focus (root, NULL);
+  return holds_focus;
+}
+
 void
 sl_name_for_readers (gpointer widget, const char *name)
 {

@@ -36,6 +36,10 @@ void sl_meter_set (GtkWidget *self, double share, guint hue);
 
 void sl_widget_set_class (GtkWidget *widget, const char *name, gboolean is_set);
 
+/* Takes the focus away if it is on @widget or inside it, and tells whether it was. Call it before hiding or emptying
+ * @widget: GTK 4.8 takes a reference to one that goes with the focus in it, and may never give it back. */
+gboolean sl_widget_release_focus (GtkWidget *widget);
+
 /* Sets the name that a screen reader speaks. If @widget holds a table, its list gets it too. */
 void sl_name_for_readers (gpointer widget, const char *name);
 

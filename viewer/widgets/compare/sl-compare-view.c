@@ -162,6 +162,7 @@ on_compared (SlCompareView *self)
   SlComparison *comparison = sl_comparison_loader_get (self->loader);
   const char *error = sl_comparison_loader_get_error (self->loader);
   g_autofree char *progress = sl_describe_progress (sl_comparison_loader_get_fraction (self->loader), _ ("Reading…"));
+  gboolean moves_focus = error != NULL && sl_widget_release_focus (self->body);
 
   sl_label_set (self->progress, progress);
   gtk_widget_set_visible (self->progress, comparison == NULL && error == NULL);
@@ -176,6 +177,8 @@ on_compared (SlCompareView *self)
   if (error != NULL)
     sl_table_view_set (self->table, NULL);
   show_selection (self);
+  if (moves_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 /* The page */

@@ -93,7 +93,7 @@ show_advice (SlWorkloadsView *self)
   g_autofree char *markup = is_empty ? g_markup_escape_text (advice, -1) : NULL;
 
   gboolean moves_focus =
-      is_empty != gtk_widget_get_visible (self->empty) && gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+      is_empty != gtk_widget_get_visible (self->empty) && sl_widget_release_focus (GTK_WIDGET (self));
 
   adw_status_page_set_description (ADW_STATUS_PAGE (gtk_widget_get_first_child (self->empty)), markup);
   gtk_widget_set_visible (self->empty, is_empty);
