@@ -70,6 +70,7 @@ foreach program : [
   ['rules', ['analysis/test-rules.c'], []],
   ['view-data', ['analysis/test-view-data.c'], []],
   ['raster', ['paint/test-raster.c'], [paint]],
+  ['histogram', ['paint/test-histogram.c'], [paint]],
   ['boot', ['analysis/test-boot.c'], []],
   ['events', ['analysis/test-events.c'], []],
   ['stacks', ['analysis/test-stacks.c'], []],

@@ -15,6 +15,8 @@
 #define MOST_NAME_WIDTH 220
 /* A height that is a share is in thousandths, so that its ticks are whole numbers too. */
 #define WHOLE 1000
+/* Eight digits do not fit beside the plot. From this step on, a tick is exact in millions with one decimal. */
+#define LEAST_BRIEF_STEP 100000
 
 typedef struct
 {
@@ -78,7 +80,9 @@ paint_heights (const Painter *self)
   for (gint64 value = 0; (double) value <= MIN (self->ceiling, 0x1p60); value += step)
     {
       double y = box.y + box.height - box.height * (double) value / self->ceiling;
-      SlHumanized label = heights == SL_HEIGHTS_TIME ? sl_humanize_tick (value) : sl_humanize_count ((guint64) value);
+      SlHumanized label = heights == SL_HEIGHTS_TIME ? sl_humanize_tick (value)
+                          : step >= LEAST_BRIEF_STEP ? sl_humanize_brief ((guint64) value)
+                                                     : sl_humanize_count ((guint64) value);
 
       if (heights >= SL_HEIGHTS_CUMULATIVE)
         g_snprintf (label.text, sizeof label.text, "%g%%", 100.0 * (double) value / WHOLE);
